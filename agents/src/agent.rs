@@ -1,0 +1,119 @@
+//! What it takes to fill a seat.
+
+use salad_engine::food::Names;
+use salad_engine::master::Master;
+use salad_engine::solo::Solo;
+use salad_engine::{Game, Move, Moves, Rng, View};
+
+/// A way of choosing moves.
+///
+/// A move must depend on its [`Turn`] alone. An agent may keep scratch space, but no memory: it is asked about
+/// many games at once, in batches of any size, and every thread has its own copy.
+pub trait Agent<G: Game>: Send {
+    /// Writes a legal move for each turn into `moves`, which is as long as `turns`. Forced turns come too.
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError>;
+
+    /// How much the agent is shown. Results mark every agent that asks for more than its view.
+    fn sight(&self) -> Sight {
+        Sight::View
+    }
+
+    /// Promises that every move is `turn.legal().choose(&mut turn.rng())`, which opens a fast path.
+    #[doc(hidden)]
+    fn is_random(&self) -> bool {
+        false
+    }
+}
+
+/// How much an agent is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Sight {
+    /// Its seat's view.
+    #[default]
+    View,
+    /// The names of foods as well, which it could look up.
+    Names,
+    /// The true state.
+    Everything,
+}
+
+/// One decision: a seat's view, and a random stream.
+pub struct Turn<'a, G: Game> {
+    game: &'a G,
+    state: &'a G::State,
+    sight: Sight,
+}
+
+impl<G: Game> Clone for Turn<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for Turn<'_, G> {}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// The decision due in a game that is not over, for an agent with this sight.
+    #[inline(always)]
+    pub fn new(game: &'a G, state: &'a G::State, sight: Sight) -> Self {
+        Self { game, state, sight }
+    }
+
+    /// What the seat to move may know.
+    #[inline(always)]
+    pub fn view(&self) -> View<'a, G> {
+        self.game.view(self.state, self.game.turn(self.state).unwrap_or_default())
+    }
+
+    /// The legal moves.
+    #[inline(always)]
+    pub fn legal(&self) -> Moves {
+        self.game.legal(self.state)
+    }
+
+    /// This decision's own random stream. Each call starts it afresh.
+    #[inline(always)]
+    pub fn rng(&self) -> Rng {
+        self.game.stream(self.state)
+    }
+
+    /// A legal move as people say it. Needs [`Sight::Names`].
+    pub fn move_name(&self, step: Move) -> Option<String> {
+        self.game.move_name(self.state, step).filter(|_| self.sight >= Sight::Names)
+    }
+
+    /// The state, hidden cards and all. Needs [`Sight::Everything`].
+    pub fn true_state(&self) -> Option<&'a G::State> {
+        (self.sight == Sight::Everything).then_some(self.state)
+    }
+}
+
+impl Turn<'_, Master> {
+    /// The door to the foods' names. Needs [`Sight::Names`].
+    pub fn names(&self) -> Option<Names> {
+        (self.sight >= Sight::Names).then(|| self.state.names())
+    }
+}
+
+impl Turn<'_, Solo> {
+    /// The door to the foods' names. Needs [`Sight::Names`].
+    pub fn names(&self) -> Option<Names> {
+        (self.sight >= Sight::Names).then(|| self.state.names())
+    }
+}
+
+/// Why an agent could not decide. It ends the run.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct AgentError {
+    pub(crate) turn: usize,
+    pub(crate) message: String,
+}
+
+impl AgentError {
+    /// A failure at `turns[turn]`.
+    pub fn new(turn: usize, message: impl Into<String>) -> Self {
+        Self { turn, message: message.into() }
+    }
+}

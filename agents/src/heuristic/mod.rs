@@ -1,0 +1,89 @@
+//! The rule-based agent: no search, and fast enough to finish a search's playouts.
+
+pub(crate) mod master;
+pub(crate) mod solo;
+pub(crate) mod tricks;
+
+use salad_engine::master::Master;
+use salad_engine::solo::Solo;
+use salad_engine::tricks::Tricks;
+use salad_engine::{Game, Move};
+
+use crate::{Agent, AgentError, Turn};
+
+/// A game that the built-in agents can play: any of the three.
+pub trait Playable: Game {
+    #[doc(hidden)]
+    type Policy: Agent<Self> + Clone + std::fmt::Debug + 'static;
+
+    #[doc(hidden)]
+    fn policy(&self) -> Self::Policy;
+}
+
+impl Playable for Tricks {
+    type Policy = tricks::Policy;
+
+    fn policy(&self) -> tricks::Policy {
+        tricks::Policy::new(self, &tricks::Weights::TUNED)
+    }
+}
+
+impl Playable for Master {
+    type Policy = master::Policy;
+
+    fn policy(&self) -> master::Policy {
+        master::Policy::default()
+    }
+}
+
+impl Playable for Solo {
+    type Policy = solo::Policy;
+
+    fn policy(&self) -> solo::Policy {
+        solo::Policy::default()
+    }
+}
+
+/// Plays by rules of thumb that it works out from the game's rules.
+#[derive(Clone, Debug)]
+pub struct Heuristic<G: Playable>(G::Policy);
+
+impl<G: Playable> Heuristic<G> {
+    /// Rises whenever the agent would play differently.
+    pub const VERSION: u32 = 1;
+
+    /// A player for this game, and for no other rules.
+    pub fn new(game: &G) -> Self {
+        Self(game.policy())
+    }
+}
+
+impl Heuristic<Master> {
+    /// Sets the chance of telling the truth in table talk. By default that depends on who is ahead.
+    pub fn honesty(mut self, chance: f32) -> Self {
+        self.0.honesty = Some(chance);
+        self
+    }
+
+    /// Sets the chance that it gives a claim of being true. By default that depends on the speaker's record.
+    pub fn trust(mut self, chance: f32) -> Self {
+        self.0.trust = Some(chance.clamp(0.0, 1.0));
+        self
+    }
+}
+
+impl<G: Playable> Agent<G> for Heuristic<G> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        self.0.decide(turns, moves)
+    }
+}
+
+/// The place of the first greatest score.
+#[inline(always)]
+fn best(scores: impl IntoIterator<Item = f32>) -> usize {
+    let mut best = (0, f32::NEG_INFINITY);
+    for (index, score) in scores.into_iter().enumerate() {
+        best = std::hint::select_unpredictable(score > best.1, (index, score), best);
+    }
+    best.0
+}

@@ -1,0 +1,49 @@
+//! What goes into a decision, and what comes out.
+
+use std::marker::PhantomData;
+
+use fearless_simd::prelude::*;
+
+use crate::lanes::{Lanes, SUIT};
+
+/// All the cards that the policy looks at, by suit. Both sets are in the seat's view.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<V> {
+    pub(crate) held: [V; 4],
+    /// The cards that the other seats hold between them.
+    pub(crate) elsewhere: [V; 4],
+}
+
+/// The best card so far in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<S, V> {
+    score: V,
+    /// The card's bit, with its suit above the ace.
+    card: V,
+    cpu: PhantomData<S>,
+}
+
+impl<S: Simd, V: Lanes<S>> Choice<S, V> {
+    #[inline(always)]
+    pub(crate) fn none(like: V) -> Self {
+        Self { score: like.all(i16::MIN), card: like.all(0), cpu: PhantomData }
+    }
+
+    /// Takes the card in lanes where there is one, and it scores higher than the best so far.
+    #[inline(always)]
+    pub(crate) fn offer(&mut self, suit: V, bit: V, score: V) {
+        let score = bit.is_zero().select(bit.all(i16::MIN), score | 1);
+        self.card = score.simd_gt(self.score).select(bit | (suit << 13), self.card);
+        self.score = self.score.max(score);
+    }
+
+    #[inline(always)]
+    pub(crate) fn suit(self) -> V {
+        self.card >> 13
+    }
+
+    #[inline(always)]
+    pub(crate) fn bit(self) -> V {
+        self.card & SUIT
+    }
+}

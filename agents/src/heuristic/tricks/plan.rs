@@ -1,0 +1,266 @@
+//! Turns one hand's rules and the weights into the small integers that the lanes work with.
+
+use libm::{expf, logf, powf, roundf};
+use salad_engine::tricks::{Card, Hand, Suit, Tricks};
+use salad_engine::{Game, MAX_PLAYERS};
+
+use super::Weights;
+use crate::lanes::{Curve, curve};
+
+/// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
+const UNITS: f32 = 36.0;
+
+/// A chance of 1.
+pub(super) const SURE: f32 = 32.0;
+
+/// A factor of 1.
+const WHOLE: f32 = 16.0;
+
+/// The points of one suit's cards, in units.
+#[derive(Clone, Debug)]
+pub(crate) struct SuitPoints {
+    pub(crate) by_rank: Curve,
+    /// What most of its cards cost.
+    pub(super) base: i16,
+    /// The ranks that cost something else, the dearest of them, and their mean cost over `base`.
+    pub(super) penalties: i16,
+    pub(super) dearest: i16,
+    pub(super) extra: i16,
+}
+
+/// A stake that is part fixed, and part a multiple of the points still out in suits and in single cards.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stake {
+    pub(super) fixed: i16,
+    pub(super) suits: i16,
+    pub(super) cards: i16,
+}
+
+/// What matters with a given number of tricks left, or in the slough.
+#[derive(Clone, Debug)]
+pub(super) struct Stage {
+    /// 64 divided by the tricks left.
+    pub(super) share: i16,
+    pub(super) later: Stake,
+    /// This one is 32 times finer, since it is counted for each card.
+    pub(super) high: Stake,
+    pub(super) void: Stake,
+    pub(super) now: Stake,
+    pub(super) later_own: i16,
+    /// The terms of the risk's log-odds, in 16ths.
+    pub(super) risk_lower: Curve,
+    pub(super) risk_guard: Curve,
+}
+
+/// Everything that the policy needs for one hand.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    units_a_point: f32,
+    pub(super) opponents: usize,
+    pub(super) must_follow: bool,
+    pub(crate) suits: [SuitPoints; 4],
+    pub(super) dearest: i16,
+    pub(super) has_penalty_cards: bool,
+    /// Whether anything is worth taking, which makes low cards worth throwing away.
+    pub(super) has_prizes: bool,
+    pub(super) solitaire: SolitaireWeights,
+    /// The slough, then by tricks left.
+    pub(super) stages: Vec<Stage>,
+    pub(super) risk_higher: Curve,
+    pub(super) risk: Curve,
+    pub(super) void: Curve,
+    pub(super) position: [Curve; 2],
+    /// The terms of the chance of taking this trick, the second by seats still to play.
+    pub(super) take_lower: Curve,
+    pub(super) take_higher: [Curve; MAX_PLAYERS],
+    pub(super) take: Curve,
+    /// By seats still to play: how many cannot follow, by cards of the suit elsewhere.
+    pub(super) discards: [Curve; MAX_PLAYERS],
+    pub(super) factors: Factors,
+}
+
+/// Weights in 16ths.
+#[derive(Clone, Debug)]
+pub(super) struct Factors {
+    pub(super) later_under: i16,
+    pub(super) later_suit: i16,
+    pub(super) own_points: i16,
+    pub(super) guard_spent: i16,
+    pub(super) now_under: [i16; MAX_PLAYERS],
+    pub(super) now_suit: i16,
+    pub(super) lead_flush: i16,
+}
+
+/// The solitaire weights as whole numbers.
+#[derive(Clone, Debug)]
+pub(super) struct SolitaireWeights {
+    pub(super) lay_any: i16,
+    pub(super) lay_own: i16,
+    pub(super) lay_wait: i16,
+    pub(super) lay_wait_squared: i16,
+    pub(super) lay_frees: i16,
+    pub(super) lay_next_theirs: i16,
+    pub(super) lay_next_own: i16,
+    pub(super) lay_eight: i16,
+    pub(super) shed_far: i16,
+    pub(super) shed_wait: i16,
+    pub(super) shed_alone: i16,
+    pub(super) shed_blocks: i16,
+}
+
+impl SolitaireWeights {
+    /// Where the rules punish going out early, every preference is reversed.
+    fn new(w: &Weights, early_is_good: bool) -> Self {
+        let scaled = |weight: f32| whole(if early_is_good { 4.0 } else { -4.0 } * weight);
+        Self {
+            lay_any: scaled(w.lay_any),
+            lay_own: scaled(w.lay_own),
+            lay_wait: scaled(w.lay_wait),
+            lay_wait_squared: scaled(w.lay_wait_squared),
+            lay_frees: scaled(w.lay_frees),
+            lay_next_theirs: scaled(w.lay_next_theirs),
+            lay_next_own: scaled(w.lay_next_own),
+            lay_eight: scaled(w.lay_eight),
+            shed_far: scaled(w.shed_far),
+            shed_wait: scaled(w.shed_wait),
+            shed_alone: scaled(w.shed_alone),
+            shed_blocks: scaled(w.shed_blocks),
+        }
+    }
+}
+
+impl Plan {
+    pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights) -> Self {
+        let deck = game.deck().cards();
+        let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
+        let (trick, last) = (hand.trick_points() as f32, (hand.last_trick_points() - hand.trick_points()) as f32);
+        let unit = UNITS / dearest.max(trick.abs()).max(last.abs() / 4.0).max(0.25);
+        let suits = std::array::from_fn(|suit| SuitPoints::new(hand, Suit::ALL[suit], unit));
+        let (opponents, tricks) = (game.players() - 1, game.hand_size());
+        // With two decks, a card that is seen elsewhere usually has its twin there too.
+        let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
+        // The chance that one given opponent holds none of so many cards.
+        let none = |cards: f32| powf(1.0 - 1.0 / (opponents as f32).max(1.05), copies * cards);
+
+        Self {
+            units_a_point: unit,
+            opponents,
+            must_follow: game.rules().must_follow_suit,
+            dearest: whole(dearest * unit),
+            has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties != 0),
+            has_prizes: trick < 0.0 || last < 0.0 || deck.iter().any(|card| hand.card_points(card) < 0),
+            suits,
+            solitaire: SolitaireWeights::new(w, hand.place_points(0) <= hand.place_points(opponents)),
+            stages: (0..=tricks).map(|left| Stage::new(w, trick * unit, last * unit, left, tricks)).collect(),
+            risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
+            risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
+            void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
+            position: [curve(|lower| 4.0 * lower), curve(|higher| 4.0 * w.high_balance * higher)],
+            // Each opponent that holds a higher card must have a lower one too, or it overtakes. On a log-log
+            // scale that is a term for each count. The scale has 2.5 steps to 1, and is kept in 8ths of a step.
+            take_lower: curve(|lower| {
+                20.0 * (w.take + logf(-logf((1.0 - none(lower)).clamp(w.take_floor.clamp(1e-4, 0.9), 0.995))))
+            }),
+            take_higher: std::array::from_fn(|behind| {
+                curve(|higher| 20.0 * logf(behind as f32 * (1.0 - none(higher)) + 1e-9))
+            }),
+            take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
+            discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * none(cards))),
+            factors: Factors {
+                later_under: whole(WHOLE * w.later_under),
+                later_suit: whole(WHOLE * w.later_suit),
+                own_points: whole(SURE * w.own_points),
+                guard_spent: whole(WHOLE * w.guard_spent),
+                now_under: std::array::from_fn(|behind| whole(WHOLE * w.now_under * behind as f32 / opponents as f32)),
+                now_suit: whole(WHOLE * w.now_suit),
+                lead_flush: whole(SURE * w.lead_flush),
+            },
+        }
+    }
+
+    /// Points in the policy's units, rounded towards zero.
+    #[inline(always)]
+    pub(crate) fn in_units(&self, points: i32) -> i16 {
+        (points as f32 * self.units_a_point) as i16
+    }
+}
+
+impl SuitPoints {
+    fn new(hand: &Hand, suit: Suit, unit: f32) -> Self {
+        let units: Vec<i16> = (0..13)
+            .filter_map(|rank| Card::new(suit, rank))
+            .map(|card| whole(hand.card_points(card) as f32 * unit))
+            .collect();
+        let mut sorted = units.clone();
+        sorted.sort_unstable();
+        let (base, top) = (sorted[6], sorted[12]);
+        let ranks = |wanted: &dyn Fn(i16) -> bool| {
+            (0..13).filter(|&rank| wanted(units[rank])).map(|rank| 1 << rank).sum::<i16>()
+        };
+        let penalties = ranks(&|units| units != base);
+        Self {
+            by_rank: curve(|rank| units.get(rank as usize).map_or(0.0, |&units| units.into())),
+            base,
+            penalties,
+            dearest: penalties & ranks(&|units| units == top),
+            extra: units.iter().map(|units| units - base).sum::<i16>() / penalties.count_ones().max(1) as i16,
+        }
+    }
+}
+
+impl Stage {
+    /// No tricks `left` stands for the slough, when all `tricks` are.
+    fn new(w: &Weights, trick: f32, last: f32, left: usize, tricks: usize) -> Self {
+        let sloughing = left == 0;
+        let left = if sloughing { tricks } else { left } as f32;
+        let in_slough = |factor: f32| if sloughing { factor } else { 1.0 };
+        let stake = |scale: f32, fixed: f32, suits: f32, cards: f32| Stake {
+            fixed: whole(scale * fixed),
+            suits: whole(scale * WHOLE * suits),
+            cards: whole(scale * WHOLE * cards),
+        };
+        let after = (left - 1.0).max(1.0);
+        let risk = w.risk + if sloughing { w.slough_risk } else { 0.0 };
+        Self {
+            share: whole(64.0 / left),
+            later: stake(
+                1.0,
+                w.later_trick * trick + (w.later_last + w.later_last_soon / left) * last,
+                w.later_suits,
+                w.later_cards,
+            ),
+            high: stake(
+                32.0 * in_slough(w.slough_high),
+                w.high_trick * trick + w.high_last * last,
+                w.high_suits,
+                w.high_cards,
+            ),
+            void: stake(
+                in_slough(w.slough_void),
+                w.void_trick * trick + w.void_last * last,
+                w.void_suits,
+                w.void_cards,
+            ),
+            now: stake(
+                1.0,
+                (1.0 + w.lead_trick) * trick + w.lead_last * last / (after * after),
+                w.lead_suits,
+                w.lead_cards,
+            ),
+            later_own: whole(WHOLE * w.later_own * in_slough(w.slough_own)),
+            risk_lower: curve(|lower| 16.0 * (risk + w.risk_lower * fading(lower, w.risk_lower_fade))),
+            risk_guard: curve(|guards| {
+                16.0 * w.risk_guard * in_slough(w.slough_guard) * fading(guards, w.risk_guard_fade)
+            }),
+        }
+    }
+}
+
+/// A count in which each further card counts for less.
+fn fading(count: f32, fade: f32) -> f32 {
+    count / (1.0 + fade.max(0.0) * (count - 1.0).max(0.0))
+}
+
+pub(super) fn whole(value: f32) -> i16 {
+    roundf(value) as i16
+}

@@ -1,0 +1,68 @@
+//! Laying and sloughing cards in the solitaire hand.
+
+use fearless_simd::prelude::*;
+use salad_engine::tricks::Card;
+
+use super::plan::Plan;
+use super::{Choice, Seen};
+use crate::lanes::{Lanes, SUIT};
+
+const EIGHT: i16 = 1 << Card::EIGHT;
+const UP_TO_EIGHT: i16 = 2 * EIGHT - 1;
+const FROM_EIGHT: i16 = SUIT & !(EIGHT - 1);
+
+/// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
+#[inline(always)]
+pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {
+    let mut choice = Choice::none(legal[0]);
+    for (suit, &legal) in legal.iter().enumerate() {
+        let (held, elsewhere) = (seen.held[suit], seen.elsewhere[suit]);
+        let (up, down) = ((legal & FROM_EIGHT).highest(), (legal & UP_TO_EIGHT).lowest());
+        let (above, below) = (!(up + up - 1), down - 1);
+        let upwards = side(plan, held & above, elsewhere & above, (held & above).fill_down(), up + up);
+        let downwards = side(plan, held & below, elsewhere & below, !((held & below).lowest() - 1), down >> 1);
+        // An 8 opens both sides at once.
+        let (both, apart) = (upwards + downwards + plan.solitaire.lay_eight, (up & down).is_zero());
+        choice.offer(legal.all(suit as i16), up, apart.select(upwards, both));
+        choice.offer(legal.all(suit as i16), down, apart.select(downwards, both));
+    }
+    choice
+}
+
+/// The worth of opening the cards further along a row. `reach` covers those up to the seat's furthest.
+#[inline(always)]
+fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V) -> V {
+    let w = &plan.solitaire;
+    let wait = (theirs & reach).count_ones();
+    own.all(w.lay_any).if_any(own)
+        + own.count_ones() * w.lay_own
+        + wait * (wait * w.lay_wait_squared + w.lay_wait)
+        + (theirs & !reach).count_ones() * w.lay_frees
+        + own.all(w.lay_next_theirs).if_any(theirs & next)
+        + own.all(w.lay_next_own).if_any(own & next)
+}
+
+/// Passes on the card that would wait longest.
+#[inline(always)]
+pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
+    let mut choice = Choice::none(seen.held[0]);
+    for suit in 0..4 {
+        let (held, elsewhere) = (seen.held[suit], seen.elsewhere[suit]);
+        let (top, bottom) = ((held & FROM_EIGHT).highest(), (held & UP_TO_EIGHT).lowest());
+        let (up_to_top, down_to_bottom) = ((top - 1) & FROM_EIGHT, !(bottom + bottom - 1) & UP_TO_EIGHT);
+        let shared = [(held & up_to_top).fill_down(), !((held & down_to_bottom).lowest() - 1)];
+        choice.offer(held.all(suit as i16), top, burden(plan, elsewhere, up_to_top, shared[0], !(top + top - 1)));
+        choice.offer(held.all(suit as i16), bottom, burden(plan, elsewhere, down_to_bottom, shared[1], bottom - 1));
+    }
+    choice
+}
+
+/// `way` is the ranks from the 8 to the card, and `shared` those that another card of the hand waits for too.
+#[inline(always)]
+fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
+    let w = &plan.solitaire;
+    way.count_ones() * w.shed_far
+        + (theirs & way).count_ones() * w.shed_wait
+        + (theirs & way & !shared).count_ones() * w.shed_alone
+        + (theirs & beyond).count_ones() * w.shed_blocks
+}

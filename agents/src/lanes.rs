@@ -1,0 +1,100 @@
+//! Bit tricks on many games at once: each 16-bit lane holds one game's number, or one suit of its cards.
+//!
+//! All of it must inline into a function compiled for the CPU, so it uses no closures.
+
+use fearless_simd::prelude::*;
+
+const _: () = assert!(cfg!(target_endian = "little"), "`look_up` relies on the order of a lane's bytes");
+
+/// The most lanes that any CPU has.
+pub(crate) const MAX_LANES: usize = 32;
+
+/// All 13 ranks of a suit.
+pub(crate) const SUIT: i16 = 0x1FFF;
+
+/// A table of 16 small numbers, which one shuffle instruction can index in every lane.
+pub(crate) type Curve = [u8; 16];
+
+/// A curve with `value(index)`, rounded to a signed byte.
+pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
+    std::array::from_fn(|index| libm::roundf(value(index as f32)) as i8 as u8)
+}
+
+pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
+    #[inline(always)]
+    fn all(self, value: i16) -> Self {
+        Self::splat(self.token(), value)
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> Self::Mask {
+        self.simd_eq(0)
+    }
+
+    /// This mask where it has any bit, and `other` elsewhere.
+    #[inline(always)]
+    fn or_else(self, other: Self) -> Self {
+        self.is_zero().select(other, self)
+    }
+
+    /// This value where `mask` has any bit, and 0 elsewhere.
+    #[inline(always)]
+    fn if_any(self, mask: Self) -> Self {
+        mask.is_zero().select(self.all(0), self)
+    }
+
+    /// The lowest bit, alone.
+    #[inline(always)]
+    fn lowest(self) -> Self {
+        self & (self.all(0) - self)
+    }
+
+    /// The highest bit and all below it.
+    #[inline(always)]
+    fn fill_down(self) -> Self {
+        let filled = self | (self >> 1);
+        let filled = filled | (filled >> 2);
+        let filled = filled | (filled >> 4);
+        filled | (filled >> 8)
+    }
+
+    /// The highest bit, alone.
+    #[inline(always)]
+    fn highest(self) -> Self {
+        let filled = self.fill_down();
+        filled ^ (filled >> 1)
+    }
+
+    /// The rank of a single bit. Any index from 0 to 15 for none.
+    #[inline(always)]
+    fn rank(self) -> Self {
+        ((self - 1) & SUIT).count_ones()
+    }
+
+    #[inline(always)]
+    fn within(self, low: i16, high: i16) -> Self {
+        self.max(low).min(high)
+    }
+
+    /// In each lane, the entry for that lane's suit.
+    #[inline(always)]
+    fn pick(self, [c, d, h, s]: [Self; 4]) -> Self {
+        let even = (self & 1).is_zero();
+        self.simd_gt(1).select(even.select(h, s), even.select(c, d))
+    }
+
+    #[inline(always)]
+    fn pick_from(self, [c, d, h, s]: [i16; 4]) -> Self {
+        self.pick([self.all(c), self.all(d), self.all(h), self.all(s)])
+    }
+
+    /// The curve's signed entry at each lane's index, which must be from 0 to 15.
+    #[inline(always)]
+    fn look_up(self, curve: &Curve) -> Self {
+        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), curve);
+        let entries = Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks((self << 8).to_bytes());
+        Self::from_bytes(entries) >> 8
+    }
+}
+
+impl<S: Simd, V: SimdInt<S, Element = i16>> Lanes<S> for V {}

@@ -1,0 +1,33 @@
+//! Players for the games of [`salad_engine`], and the loop that lets them play.
+//!
+//! An [`Agent`] turns a seat's view into a move. [`play`] runs a batch of [`Table`]s in step, so that each
+//! agent decides for many games in one call.
+//!
+//! ```
+//! use salad_agents::{Agent, Heuristic, Random, Table, play};
+//! use salad_engine::{Deal, Game, tricks::{Rules, Tricks}};
+//!
+//! let game = Tricks::new(&Rules::default(), 4)?;
+//! let mut agents: [Box<dyn Agent<Tricks>>; 2] = [Box::new(Heuristic::new(&game)), Box::new(Random)];
+//! let mut tables = [Table::new(game.start(Deal::new(7, 0), &[]), &[0, 1, 1, 1])];
+//! play(&game, &mut tables, &mut agents)?;
+//! assert_eq!(game.turn(&tables[0].state), None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agent;
+mod heuristic;
+mod lanes;
+mod random;
+mod table;
+
+pub use agent::{Agent, AgentError, Sight, Turn};
+pub use heuristic::{Heuristic, Playable};
+pub use random::Random;
+pub use table::{BATCH, Fault, Table, play};
+
+/// For this project's own tuner and benchmarks. Not part of the stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::heuristic::tricks::{Policy, Weights};
+}

@@ -1,0 +1,153 @@
+//! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
+
+use crate::{Agent, Sight, Turn};
+
+/// How many games [`play`] runs in step.
+pub const BATCH: usize = 64;
+
+/// Stands in for the agent to move once a game is over.
+const NOBODY: u8 = u8::MAX;
+
+/// A game, and who sits where.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub struct Table<G: Game> {
+    agents: [u8; MAX_PLAYERS],
+    moves: Option<Vec<Move>>,
+    /// The game as it stands.
+    pub state: G::State,
+}
+
+impl<G: Game> Table<G> {
+    /// A table at which seat `s` is filled by agent number `agents[s]`. Seats past the end get agent 0.
+    #[inline]
+    pub fn new(state: G::State, agents: &[u8]) -> Self {
+        let agents = std::array::from_fn(|seat| agents.get(seat).map_or(0, |&agent| agent.min(NOBODY - 1)));
+        Self { agents, moves: None, state }
+    }
+
+    /// Keeps every move from now on.
+    pub fn record(&mut self) {
+        self.moves = Some(Vec::new());
+    }
+
+    /// The moves made since [`record`](Self::record).
+    pub fn moves(&self) -> &[Move] {
+        self.moves.as_deref().unwrap_or_default()
+    }
+
+    /// The number of the agent in a seat.
+    #[inline(always)]
+    pub fn agent(&self, seat: Seat) -> usize {
+        self.agents[seat.index()].into()
+    }
+
+    #[inline(always)]
+    fn mover(&self, game: &G) -> u8 {
+        game.turn(&self.state).map_or(NOBODY, |seat| self.agents[seat.index()])
+    }
+}
+
+/// An agent failed or broke the rules.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("agent {agent} failed at table {table}: {message}")]
+#[non_exhaustive]
+pub struct Fault {
+    /// The agent's number.
+    pub agent: usize,
+    /// The table's place in the slice.
+    pub table: usize,
+    /// What went wrong.
+    pub message: String,
+}
+
+/// Plays every table to the end of its game. No result depends on which tables share a call.
+pub fn play<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
+    for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
+        finish_random_tables(game, tables, agents);
+        dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
+            .map_err(|fault| Fault { table: batch * BATCH + fault.table, ..fault })?;
+    }
+    Ok(())
+}
+
+fn finish_random_tables<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
+    let random: ArrayVec<bool, 255> = agents.iter_mut().take(255).map(|agent| agent.as_mut().is_random()).collect();
+    for table in tables.iter_mut().filter(|table| table.moves.is_none()) {
+        if Seat::all(game.players()).all(|seat| random.get(table.agent(seat)) == Some(&true)) {
+            game.finish_at_random(&mut table.state);
+        }
+    }
+}
+
+#[inline(always)]
+fn play_batch<S: Simd, G: Game, A: AsMut<dyn Agent<G>>>(
+    simd: S,
+    game: &G,
+    tables: &mut [Table<G>],
+    agents: &mut [A],
+) -> Result<(), Fault> {
+    let mut movers = [NOBODY; BATCH];
+    for (mover, table) in movers.iter_mut().zip(&*tables) {
+        *mover = table.mover(game);
+    }
+    let mut moves = [Move::default(); BATCH];
+    loop {
+        // Every game makes one move a round. That keeps games of `tricks` at the same point, and branches predictable.
+        let round = u8x64::from_slice(simd, &movers);
+        let mut waiting = !round.simd_eq(NOBODY).to_bitmask();
+        if waiting == 0 {
+            return Ok(());
+        }
+        while waiting != 0 {
+            let number = round[waiting.trailing_zeros() as usize];
+            let due = round.simd_eq(number).to_bitmask();
+            waiting &= !due;
+            let fault = |turn: usize, message: String| Fault {
+                agent: number.into(),
+                table: Due(due).nth(turn).unwrap_or(0),
+                message,
+            };
+
+            let agent = agents.get_mut(usize::from(number)).ok_or_else(|| fault(0, "there is no such agent".into()))?;
+            let moves = &mut moves[..due.count_ones() as usize];
+            let agent = agent.as_mut();
+            agent
+                .decide(&turns(game, tables, due, agent.sight())[..moves.len()], moves)
+                .map_err(|error| fault(error.turn, error.message))?;
+            for (turn, (index, &step)) in Due(due).zip(&*moves).enumerate() {
+                let table = &mut tables[index];
+                game.play(&mut table.state, step).map_err(|error| fault(turn, error.to_string()))?;
+                if let Some(moves) = &mut table.moves {
+                    moves.push(step);
+                }
+                movers[index] = table.mover(game);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn turns<'a, G: Game>(game: &'a G, tables: &'a [Table<G>], due: u64, sight: Sight) -> ArrayVec<Turn<'a, G>, BATCH> {
+    let mut turns = ArrayVec::new();
+    turns.extend(Due(due).map(|index| Turn::new(game, &tables[index].state, sight)));
+    turns
+}
+
+/// The tables of a batch at which one agent is to move.
+struct Due(u64);
+
+impl Iterator for Due {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(index)
+    }
+}

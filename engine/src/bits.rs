@@ -1,0 +1,72 @@
+//! Finding the set bits of a mask.
+
+use fearless_simd::Simd;
+
+use crate::Rng;
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut mask: u128) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        (mask != 0).then(|| {
+            let position = mask.trailing_zeros() as usize;
+            mask &= mask - 1;
+            position
+        })
+    })
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn deposit(_avx2: Avx2, bit: u64, mask: u64) -> u64 {
+        core::arch::x86_64::_pdep_u64(bit, mask)
+    }
+);
+
+/// Set bit number `n` of `mask`, alone.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn nth<S: Simd>(simd: S, mut mask: u64, n: usize) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return deposit(avx2, 1 << (n % 64), mask);
+    }
+    for _ in 0..n {
+        mask &= mask.wrapping_sub(1);
+    }
+    mask & mask.wrapping_neg()
+}
+
+/// One set bit of `mask`, alone: the one that [`Moves::choose`](crate::Moves::choose) would take.
+#[inline(always)]
+pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
+    let (low, high) = (mask as u64, (mask >> 64) as u64);
+    let n = rng.below(mask.count_ones() as usize);
+    match n.checked_sub(low.count_ones() as usize) {
+        Some(n) if high != 0 => u128::from(nth(simd, high, n)) << 64,
+        _ => nth(simd, low, n).into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use crate::{Moves, Rng};
+
+    #[test]
+    fn every_cpu_picks_the_move_that_plain_code_picks() {
+        let mut masks = Rng::new(1);
+        for round in 0..3000 {
+            let high = if round % 2 == 0 { 0 } else { masks.next_u64() };
+            let low = if round % 6 == 1 { 0 } else { masks.next_u64() & masks.next_u64() };
+            let mask = u128::from(high) << 64 | u128::from(low);
+            let plain = Moves::from_bits(mask).choose(&mut Rng::new(round)).unwrap();
+            for level in [Level::new(), Level::baseline()] {
+                let fast = dispatch!(level, simd => super::pick(simd, mask, &mut Rng::new(round)));
+                assert_eq!(fast, 1 << plain.index());
+            }
+        }
+    }
+}

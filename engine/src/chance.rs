@@ -1,0 +1,170 @@
+//! All the randomness. Every stream derives from a seed, a deal and a purpose, so that none can move another.
+//!
+//! Golden tests freeze this file's output: a change here changes what every saved seed means.
+
+use rand_distr::{Distribution, StandardNormal};
+use rand_pcg::{Pcg64Mcg, rand_core::Rng as _};
+
+use crate::Seat;
+
+const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// The root of a family of random streams.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    /// The key of branch `index`: step `index` of SplitMix64 from this key.
+    #[inline(always)]
+    pub(crate) const fn branch(self, index: u64) -> Self {
+        let mut z = self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO));
+        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        Self(z ^ (z >> 31))
+    }
+
+    #[inline(always)]
+    pub(crate) fn rng(self) -> Rng {
+        Rng(Pcg64Mcg::new(self.0.into()))
+    }
+
+    /// The stream of the seat that makes decision number `decision`.
+    #[inline(always)]
+    pub(crate) fn decision(self, seat: Seat, decision: u32) -> Rng {
+        self.branch(u64::from(decision) << 3 | seat.index() as u64).rng()
+    }
+}
+
+/// What a stream is for. The numbers are part of every saved seed.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Shuffle = 0,
+    Decisions = 1,
+    Guesses = 2,
+    Objectives = 3,
+    Reshuffle = 4,
+    Seating = 5,
+}
+
+/// All the chance in one game: its shuffles, and the noise in each seat's guesses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Deal(Key);
+
+impl Deal {
+    /// Deal number `number` of the run with this seed.
+    #[inline]
+    pub const fn new(seed: u64, number: u64) -> Self {
+        Self(Key(seed).branch(0).branch(number))
+    }
+
+    /// A stream for ordering the players round the table, which no game draws from.
+    #[inline]
+    pub fn seating(self) -> Rng {
+        self.key(Purpose::Seating).rng()
+    }
+
+    /// A deal that has nothing to do with any real one, for a sampled world.
+    #[inline]
+    pub(crate) fn imagined(rng: &mut Rng) -> Self {
+        Self(Key(rng.next_u64()))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn key(self, purpose: Purpose) -> Key {
+        self.0.branch(purpose as u64)
+    }
+}
+
+/// A random stream that gives the same numbers on every platform.
+#[derive(Clone, Debug)]
+pub struct Rng(Pcg64Mcg);
+
+impl Rng {
+    /// The stream of a seed.
+    pub fn new(seed: u64) -> Self {
+        Key(seed).branch(1).rng()
+    }
+
+    /// 64 random bits.
+    #[inline(always)]
+    pub fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 to `bound - 1`, or 0 when `bound` is 0. The bias is under `bound` in 2^64.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number from 0 up to, but never, 1.
+    #[inline(always)]
+    pub fn unit(&mut self) -> f64 {
+        (self.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// A draw from the standard normal distribution.
+    #[inline(always)]
+    pub fn normal(&mut self) -> f64 {
+        StandardNormal.sample(&mut self.0)
+    }
+
+    /// Puts `items` in a random order.
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.shuffle_tail(items, 1);
+    }
+
+    /// Fisher-Yates, stopped once only the first `rest` places are open: the last hand dealt needs no order.
+    #[inline(always)]
+    pub(crate) fn shuffle_tail<T>(&mut self, items: &mut [T], rest: usize) {
+        // One draw serves four swaps. For a deck of 128 that leaves a bias under 2^-36.
+        let swaps_a_draw = if items.len() <= 128 { 4 } else { 1 };
+        let mut open = items.len();
+        while open > rest {
+            let mut draw = self.next_u64();
+            for _ in 0..swaps_a_draw.min(open - rest) {
+                let wide = u128::from(draw) * open as u128;
+                draw = wide as u64;
+                open -= 1;
+                items.swap(open, (wide >> 64) as usize);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Pearson's statistic as standard deviations above its mean, for equally likely cells.
+    fn excess(counts: &[u32]) -> f64 {
+        let expected = f64::from(counts.iter().sum::<u32>()) / counts.len() as f64;
+        let statistic: f64 = counts.iter().map(|&count| (f64::from(count) - expected).powi(2) / expected).sum();
+        let freedom = (counts.len() - 1) as f64;
+        (statistic - freedom) / (2.0 * freedom).sqrt()
+    }
+
+    #[test]
+    fn every_order_is_equally_likely_across_deals() {
+        let mut counts = std::collections::BTreeMap::new();
+        for number in 0..144_000 {
+            let mut items = [0, 1, 2, 3, 4, 5];
+            Deal::new(0, number).key(Purpose::Shuffle).rng().shuffle(&mut items);
+            *counts.entry(items).or_insert(0) += 1;
+        }
+        assert_eq!(counts.len(), 720);
+        assert!(excess(&counts.into_values().collect::<Vec<_>>()).abs() < 4.0);
+    }
+
+    #[test]
+    fn neighbouring_decisions_draw_independently() {
+        let mut counts = [0; 13 * 13];
+        let key = Deal::new(3, 0).key(Purpose::Decisions);
+        for pair in 0..100_000 {
+            let [first, second] = [0, 1].map(|step| key.decision(Seat::new(0), 2 * pair + step).below(13));
+            counts[first * 13 + second] += 1;
+        }
+        assert!(excess(&counts).abs() < 4.0);
+    }
+}

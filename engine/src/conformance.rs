@@ -1,0 +1,141 @@
+//! One suite that every game passes, at every player count.
+
+use std::fmt::Debug;
+
+use crate::food::{Deck, Knowledge};
+use crate::master::{self, Master};
+use crate::solo::{self, Solo};
+use crate::tricks::{self, Tricks};
+use crate::{Deal, Game, Move, Rng, Seat, View, Worlds};
+
+/// What the suite needs to know of a game's insides.
+pub(crate) trait Inspect: Game {
+    /// Panics unless every card is in exactly one place.
+    fn check_cards(&self, state: &Self::State);
+
+    /// Changes everything that `seat` cannot see.
+    fn scramble(&self, state: &mut Self::State, seat: Seat, rng: &mut Rng);
+}
+
+const LONGEST_GAME: u32 = 1500;
+
+/// Plays random games, and hands each finished one to `check_end`.
+fn conform<G: Inspect>(game: &G, deals: u64, check_end: impl Fn(&G::State))
+where
+    for<'a> View<'a, G>: Debug,
+{
+    let mut rng = Rng::new(1);
+    let (mut scrambles, mut changed) = (0, 0);
+    for number in 0..deals {
+        let knowledge: Vec<_> = (0..game.players()).map(|_| Knowledge::LEVELS[rng.below(6)]).collect();
+        let start = game.start(Deal::new(9, number), &knowledge);
+        let mut state = start.clone();
+        let mut made = 0;
+        while let Some(mover) = game.turn(&state) {
+            game.check_cards(&state);
+            let seat = if rng.below(2) == 0 { mover } else { Seat::new(rng.below(game.players())) };
+            let mut twin = state.clone();
+            game.scramble(&mut twin, seat, &mut rng);
+            scrambles += 1;
+            changed += usize::from(twin != state);
+            check_nothing_leaks(game, &state, &twin, seat);
+
+            let legal = game.legal(&state);
+            let illegal = (0..=128).map(Move::new).filter(|&step| !legal.contains(step)).nth(rng.below(3));
+            let before = state.clone();
+            assert!(game.play(&mut state, illegal.unwrap_or(Move::new(200))).is_err());
+            assert!(state == before, "an illegal move changed the state");
+
+            let step = legal.choose(&mut game.stream(&state)).expect("the seat to move has a move");
+            assert!(game.move_name(&state, step).is_some());
+            game.play(&mut state, step).unwrap();
+            made += 1;
+            assert_eq!(game.decisions(&state), made);
+            assert!(made < LONGEST_GAME, "the game does not end");
+        }
+        assert!(game.legal(&state).is_empty() && game.play(&mut state, Move::new(0)).is_err());
+        check_end(&state);
+
+        let mut fast = start;
+        game.finish_at_random(&mut fast);
+        let result = |state| {
+            (Seat::all(game.players()).map(|seat| game.score(state, seat)).collect::<Vec<_>>(), game.decisions(state))
+        };
+        assert_eq!((result(&fast), game.turn(&fast)), (result(&state), None));
+    }
+    assert!(changed * 10 > scrambles * 9, "the scramble must change something for the check to mean anything");
+}
+
+/// `state` and `twin` differ only in what `seat` cannot see.
+fn check_nothing_leaks<G: Inspect>(game: &G, state: &G::State, twin: &G::State, seat: Seat)
+where
+    for<'a> View<'a, G>: Debug,
+{
+    let seen = |state| format!("{:?}", game.view(state, seat));
+    assert_eq!(seen(state), seen(twin));
+
+    let world = |state| {
+        let mut rng = Rng::new(2);
+        Some(game.view(state, seat).worlds(&mut rng)?.draw(&mut rng).clone())
+    };
+    let sampled = world(state);
+    assert!(sampled == world(twin), "a sampled world depends on hidden cards");
+    assert_eq!(sampled.is_some(), game.turn(state) == Some(seat));
+    if let Some(mut sampled) = sampled {
+        game.check_cards(&sampled);
+        assert_eq!(format!("{:?}", game.view(&sampled, seat)), seen(state), "a sampled world contradicts the view");
+        game.finish_at_random(&mut sampled);
+        assert_eq!(game.turn(&sampled), None);
+    }
+}
+
+fn small_deck(foods: usize) -> Deck {
+    Deck::new(Deck::default().foods()[..foods].to_vec()).unwrap()
+}
+
+#[test]
+fn tricks_conforms() {
+    for (players, total) in [(4, 885), (5, 930), (6, 950), (7, 1050), (8, 1940)] {
+        let game = Tricks::new(&tricks::Rules::default(), players).unwrap();
+        conform(&game, 6, |state| {
+            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
+        });
+    }
+}
+
+#[test]
+fn tricks_conforms_under_house_rules() {
+    let mut rules = tricks::Rules { slough: 6, must_follow_suit: false, last_trick_adds: false, ..Default::default() };
+    rules.removed.insert(tricks::Players(2), Vec::new());
+    rules.places.insert(tricks::Players(2), vec![-125, 0]);
+    for (players, total) in [(2, 1010), (4, 880), (8, 1935)] {
+        let game = Tricks::new(&rules, players).unwrap();
+        conform(&game, 2, |state| {
+            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
+        });
+    }
+}
+
+#[test]
+fn master_conforms() {
+    for players in 2..=5 {
+        for (talk, foods) in [(false, 60), (true, 60), (true, 3 * players + 2)] {
+            let game = Master::new(&master::Rules { talk, ..Default::default() }, players, &small_deck(foods)).unwrap();
+            conform(&game, 8, |state| {
+                let scores: Vec<i32> = Seat::all(players).map(|seat| game.score(state, seat)).collect();
+                assert_eq!(scores.iter().filter(|&&score| score >= 3).collect::<Vec<_>>(), [&3]);
+                assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());
+            });
+        }
+    }
+}
+
+#[test]
+fn solo_conforms() {
+    for foods in [6, 7, 60] {
+        for &placement in solo::Placement::ALL {
+            let game = Solo::new(&solo::Rules { placement, ..Default::default() }, &small_deck(foods)).unwrap();
+            conform(&game, 100, |state| assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0)))));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A food as one seat sees it, and the door to its name.
+
+use std::fmt;
+
+use super::{Larder, Nutrient, Spread};
+use crate::Seat;
+
+/// A food whose name is showing, as one seat knows it. Two are equal when they are the same card of a game.
+#[derive(Clone, Copy)]
+pub struct Food<'a> {
+    pub(crate) larder: &'a Larder,
+    pub(crate) spread: &'a Spread,
+    pub(crate) seat: Seat,
+    pub(crate) card: u8,
+}
+
+impl Food<'_> {
+    /// Whether the seat has seen the food's values.
+    #[inline(always)]
+    pub fn is_seen(self) -> bool {
+        self.spread.has_seen(self.seat, self.card)
+    }
+
+    /// The food's place on the nutrient's [`Scale`](super::Scale), once seen.
+    #[inline(always)]
+    pub fn place(self, nutrient: Nutrient) -> Option<usize> {
+        self.is_seen().then(|| self.spread.place(self.card, nutrient).into())
+    }
+
+    /// The food's value, once seen.
+    #[inline]
+    pub fn value(self, nutrient: Nutrient) -> Option<f64> {
+        self.place(nutrient).map(|place| self.larder.scale(nutrient).values()[place])
+    }
+
+    /// The food's level: exact once seen, and the seat's guess until then. A blind seat has no guess.
+    #[inline(always)]
+    pub fn level(self, nutrient: Nutrient) -> Option<f32> {
+        match self.place(nutrient) {
+            Some(place) => Some(self.larder.scale(nutrient).levels()[place]),
+            None => self.spread.guess(self.larder, self.seat, self.card, nutrient),
+        }
+    }
+}
+
+impl PartialEq for Food<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.card == other.card
+    }
+}
+
+impl fmt::Debug for Food<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entries(Nutrient::ALL.iter().map(|&nutrient| (self.value(nutrient), self.level(nutrient))))
+            .finish()
+    }
+}
+
+/// The door from a food to its name, for people, outside bots and logs.
+///
+/// Whoever holds it can look foods up in a nutrition table, so built-in agents never get it.
+#[derive(Clone, Copy, Debug)]
+pub struct Names(pub(crate) ());
+
+impl Names {
+    /// The food's name.
+    pub fn of<'a>(self, food: Food<'a>) -> &'a str {
+        &food.larder.names[usize::from(food.spread.foods[usize::from(food.card)])]
+    }
+
+    /// What the seat guessed from the name, whether or not it has seen the values since.
+    pub fn guess(self, food: Food<'_>, nutrient: Nutrient) -> Option<f32> {
+        food.spread.guess(food.larder, food.seat, food.card, nutrient)
+    }
+}

@@ -1,0 +1,34 @@
+//! A deck laid out for play.
+
+use super::{Deck, Nutrient, Scale};
+
+/// Which food has which values. Only the engine may look this up.
+#[derive(Clone, Debug)]
+pub(crate) struct Larder {
+    /// Sorted, so that the order of a deck's rows changes no deal.
+    pub(super) names: Vec<String>,
+    /// Each food's place on each scale.
+    pub(super) places: Vec<[u8; 4]>,
+    pub(super) scales: [Scale; 4],
+}
+
+impl Larder {
+    pub(crate) fn new(deck: &Deck) -> Self {
+        let mut foods: Vec<_> = deck.foods().iter().collect();
+        foods.sort_by_key(|food| &food.name);
+        let values = |nutrient: usize| foods.iter().map(move |food| food.value(Nutrient::ALL[nutrient]));
+        let scales: [Scale; 4] = std::array::from_fn(|nutrient| Scale::new(values(nutrient).collect()));
+        let places = foods.iter().map(|food| std::array::from_fn(|n| scales[n].place(food.value(Nutrient::ALL[n]))));
+        Self { names: foods.iter().map(|food| food.name.clone()).collect(), places: places.collect(), scales }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn scale(&self, nutrient: Nutrient) -> &Scale {
+        &self.scales[nutrient as usize]
+    }
+}

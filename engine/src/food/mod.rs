@@ -1,0 +1,20 @@
+//! What both Salad Master games share: decks, and what a seat knows about food.
+//!
+//! Knowledge belongs to the seat and strategy to the agent. A view shows a [`Food`] as values, once the seat
+//! has seen them, and as noisy guesses until then. Its name is behind a separate door, [`Names`].
+
+mod deck;
+mod handle;
+mod knowledge;
+mod larder;
+mod scale;
+mod spread;
+mod values;
+
+pub use deck::{Deck, FoodCard, MAX_FOODS, Nutrient};
+pub use handle::{Food, Names};
+pub use knowledge::Knowledge;
+pub(crate) use larder::Larder;
+pub use scale::Scale;
+pub(crate) use spread::{MAX_SEATS, Spread};
+pub(crate) use values::ValueSampler;

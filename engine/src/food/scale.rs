@@ -1,0 +1,74 @@
+//! One nutrient's values across a deck.
+
+use super::MAX_FOODS;
+
+/// The sorted values of one nutrient. Every seat knows them, but not which food has which.
+///
+/// A **place** is an index into the distinct values, and a **level** is `ln(value + floor)`: the scale of guesses.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    values: Vec<f64>,
+    levels: Vec<f32>,
+    pub(super) copies: [u8; MAX_FOODS],
+    floor: f64,
+    mean: f32,
+    variance: f32,
+}
+
+impl Scale {
+    pub(super) fn new(mut all: Vec<f64>) -> Self {
+        all.sort_by(f64::total_cmp);
+        let positive = &all[all.partition_point(|&value| value <= 0.0)..];
+        let floor = match positive.len() {
+            0 => 1.0,
+            count => (f64::midpoint(positive[(count - 1) / 2], positive[count / 2]) / 10.0).max(f64::MIN_POSITIVE),
+        };
+        let level = |value: f64| libm::log(value + floor);
+        let mean = all.iter().map(|&value| level(value)).sum::<f64>() / all.len() as f64;
+        let variance =
+            all.iter().map(|&value| (level(value) - mean) * (level(value) - mean)).sum::<f64>() / all.len() as f64;
+
+        let (mut values, mut levels, mut copies) = (Vec::new(), Vec::<f32>::new(), [0; MAX_FOODS]);
+        for (equals, copies) in all.chunk_by(|a, b| a == b).zip(&mut copies) {
+            values.push(equals[0]);
+            // Perfect knowledge must tell any two values apart, however close they are.
+            let lowest = levels.last().map_or(f32::MIN, |last| last.next_up().max(last + 1e-7));
+            levels.push((level(equals[0]) as f32).max(lowest));
+            *copies = equals.len() as u8;
+        }
+        Self { values, levels, copies, floor, mean: mean as f32, variance: variance as f32 }
+    }
+
+    pub(super) fn place(&self, value: f64) -> u8 {
+        self.values.partition_point(|&other| other < value) as u8
+    }
+
+    /// The distinct values, ascending.
+    #[inline(always)]
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The level of each value.
+    #[inline(always)]
+    pub fn levels(&self) -> &[f32] {
+        &self.levels
+    }
+
+    /// How many foods have each value.
+    #[inline(always)]
+    pub fn copies(&self) -> &[u8] {
+        &self.copies[..self.values.len()]
+    }
+
+    /// A tenth of the median of the values above zero, or 1 if there are none.
+    pub fn floor(&self) -> f64 {
+        self.floor
+    }
+
+    /// The mean and the variance of the foods' levels.
+    #[inline(always)]
+    pub fn moments(&self) -> (f32, f32) {
+        (self.mean, self.variance)
+    }
+}

@@ -1,0 +1,113 @@
+//! Draws the values that a seat has not seen, given its guesses.
+
+use arrayvec::ArrayVec;
+
+use super::spread::MAX_NAMED;
+use super::{Larder, MAX_FOODS, Nutrient, Spread};
+use crate::chance::Purpose;
+use crate::{Deal, Rng, Seat};
+
+/// Rejection sampling gives up after this many clashes in a row, which takes wildly unlucky guesses.
+const TRIES: usize = 1000;
+
+/// Shares out each nutrient's unseen values among the unseen cards. Nutrients are independent, because a seat
+/// knows each one's list but not how the lists pair up.
+#[derive(Clone, Debug)]
+pub(crate) struct ValueSampler {
+    /// Unseen cards whose names show, so that the seat has guesses for them.
+    named: ArrayVec<u8, MAX_NAMED>,
+    unnamed: ArrayVec<u8, MAX_FOODS>,
+    pools: [Pool; 4],
+}
+
+#[derive(Clone, Debug)]
+struct Pool {
+    /// The place of each unseen value, ascending.
+    places: ArrayVec<u8, MAX_FOODS>,
+    /// For each named card, the running total of the likelihood of each of those values.
+    likelihoods: [[f32; MAX_FOODS]; MAX_NAMED],
+}
+
+impl ValueSampler {
+    /// Also wipes from `spread` all that `seat` cannot know. `showing` are the cards whose names it can read.
+    pub(crate) fn new(
+        larder: &Larder,
+        spread: &mut Spread,
+        seat: Seat,
+        showing: impl Iterator<Item = u8>,
+        rng: &mut Rng,
+    ) -> Self {
+        let named: ArrayVec<u8, MAX_NAMED> = showing.filter(|&card| !spread.has_seen(seat, card)).collect();
+        let unnamed = (0..larder.len()).map(|card| card as u8);
+        let unnamed = unnamed.filter(|card| !spread.has_seen(seat, *card) && !named.contains(card)).collect();
+        let guesses = |card| std::array::from_fn(|n| spread.guess(larder, seat, card, Nutrient::ALL[n]).unwrap_or(0.0));
+        spread.kept = named.iter().map(|&card| (seat, card, guesses(card))).collect();
+        spread.foods = std::array::from_fn(|card| card as u8);
+        let pools = std::array::from_fn(|nutrient| Pool::new(larder, spread, seat, Nutrient::ALL[nutrient]));
+        let sampler = Self { named, unnamed, pools };
+        sampler.draw(spread, Nutrient::ALL, rng);
+        sampler
+    }
+
+    /// Draws these nutrients afresh, and every guess but the seat's own of the foods it is looking at.
+    pub(crate) fn draw(&self, spread: &mut Spread, nutrients: &[Nutrient], rng: &mut Rng) {
+        spread.noise = Deal::imagined(rng).key(Purpose::Guesses);
+        for &nutrient in nutrients {
+            let pool = &self.pools[nutrient as usize];
+            let (picks, taken) = pool.pick(self.named.len(), rng);
+            let free = pool.places.iter().enumerate().filter(|(index, _)| taken >> index & 1 == 0);
+            let mut rest: ArrayVec<u8, MAX_FOODS> = free.map(|(_, &place)| place).collect();
+            rng.shuffle(&mut rest);
+            let named = self.named.iter().zip(picks.map(|index| pool.places.get(index).copied().unwrap_or(0)));
+            for (&card, place) in named.chain(self.unnamed.iter().zip(rest)) {
+                spread.places[usize::from(card)][nutrient as usize] = place;
+            }
+        }
+    }
+}
+
+impl Pool {
+    fn new(larder: &Larder, spread: &Spread, seat: Seat, nutrient: Nutrient) -> Self {
+        let copies = spread.unseen(larder, seat, nutrient).into_iter().enumerate();
+        let places: ArrayVec<u8, MAX_FOODS> =
+            copies.flat_map(|(place, copies)| std::iter::repeat_n(place as u8, copies.into())).collect();
+        let levels = larder.scale(nutrient).levels();
+        let sharpness = spread.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
+        let mut likelihoods = [[0.0; MAX_FOODS]; MAX_NAMED];
+        for (likelihoods, (.., guesses)) in likelihoods.iter_mut().zip(&spread.kept) {
+            let mut total = 0.0;
+            for (running, &place) in likelihoods.iter_mut().zip(&places) {
+                let error = (guesses[nutrient as usize] - levels[usize::from(place)]) * sharpness;
+                total += libm::expf(-0.5 * error * error);
+                *running = total;
+            }
+        }
+        Self { places, likelihoods }
+    }
+
+    /// A different value for each named card, and the mask of those taken.
+    ///
+    /// Each card draws alone, and a clash starts over: what is left is exactly their joint distribution.
+    fn pick(&self, cards: usize, rng: &mut Rng) -> ([usize; MAX_NAMED], u128) {
+        let count = self.places.len();
+        let mut tries = 0;
+        'again: loop {
+            tries += 1;
+            let (mut picks, mut taken) = ([0; MAX_NAMED], 0_u128);
+            for (pick, likelihoods) in picks.iter_mut().zip(&self.likelihoods).take(cards) {
+                let target = rng.unit() * f64::from(likelihoods[count - 1]);
+                let wanted = likelihoods[..count - 1].partition_point(|&total| f64::from(total) <= target);
+                *pick = wanted;
+                if taken >> wanted & 1 == 1 {
+                    if tries < TRIES {
+                        continue 'again;
+                    }
+                    let free = (0..count).filter(|index| taken >> index & 1 == 0);
+                    *pick = free.min_by_key(|index| index.abs_diff(wanted)).unwrap_or(wanted);
+                }
+                taken |= 1 << *pick;
+            }
+            return (picks, taken);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The rules of Salad ([`tricks`]), Salad Master ([`master`]) and its one-player form ([`solo`]).
+//!
+//! A [`Game`] is a set of validated rules. It starts a state from a [`Deal`], and shows each seat a
+//! [`View`] that holds only what the seat may know. Play never touches the heap.
+//!
+//! ```
+//! use salad_engine::{Deal, Game, Seat, tricks::{Rules, Tricks}};
+//!
+//! let game = Tricks::new(&Rules::default(), 4)?;
+//! let mut state = game.start(Deal::new(7, 0), &[]);
+//! while let Some(first_legal) = game.legal(&state).iter().next() {
+//!     game.play(&mut state, first_legal)?;
+//! }
+//! assert_eq!(Seat::all(4).map(|seat| game.score(&state, seat)).sum::<i32>(), 885);
+//! # Ok::<(), salad_engine::Error>(())
+//! ```
+
+#[macro_use]
+mod words;
+
+mod bits;
+mod chance;
+#[cfg(test)]
+mod conformance;
+mod error;
+pub mod food;
+mod game;
+pub mod master;
+mod moves;
+mod seat;
+pub mod solo;
+pub mod tricks;
+
+pub use chance::{Deal, Rng};
+pub use error::Error;
+pub use game::{Game, View, Worlds};
+pub use moves::{Move, Moves};
+pub use seat::{MAX_PLAYERS, Seat};
+
+/// Rises whenever a seed and the same moves would give another game.
+pub const VERSION: u32 = 1;
+
+/// Shared with the other `salad` crates. Not part of the stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bits::pick;
+    pub use crate::words::{nearest, unknown};
+}

@@ -1,0 +1,157 @@
+//! Salad Master for 2 to 5 players: win objectives with foods whose values only the others can see.
+//!
+//! A move is a slot among the face-up objectives, in the left neighbour's hand (a claim, or [`SILENT`]) or in
+//! the seat's own hand, or a pile.
+
+#[cfg(test)]
+mod inspect;
+mod piles;
+mod rules;
+mod state;
+mod view;
+mod worlds;
+
+pub use rules::{Aim, Objective, Rules, Tie};
+pub use state::{Phase, State};
+pub use view::Round;
+pub use worlds::Worlds;
+
+use crate::error::require;
+use crate::food::{Deck, Knowledge, Larder, MAX_SEATS, Names, Nutrient, Scale};
+use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
+
+/// How many foods a seat holds.
+pub const HAND: usize = 3;
+
+/// How many objectives lie face up.
+pub const OFFERED: usize = 3;
+
+/// The claim that names no food.
+pub const SILENT: Move = Move::new(HAND);
+
+/// The most objectives that a game may have.
+const MAX_OBJECTIVES: usize = 48;
+
+/// The game of Salad Master, under checked rules.
+#[derive(Clone, Debug)]
+pub struct Master {
+    rules: Rules,
+    players: usize,
+    objectives: Vec<Objective>,
+    larder: Larder,
+}
+
+impl Master {
+    /// Checks that `rules` can be played by this many players with this deck.
+    pub fn new(rules: &Rules, players: usize, deck: &Deck) -> Result<Self, Error> {
+        require!((2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
+        let (foods, needed) = (deck.foods().len(), HAND * players + 2);
+        require!(foods >= needed, "{players} players need a deck of at least {needed} foods, but this one has {foods}");
+        let listed = rules.objectives.len();
+        require!((1..=MAX_OBJECTIVES).contains(&listed), "objectives: list 1 to {MAX_OBJECTIVES}, not {listed}");
+        require!(
+            (1..=MAX_OBJECTIVES).contains(&rules.win_at),
+            "win_at: must be 1 to {MAX_OBJECTIVES}, not {}",
+            rules.win_at
+        );
+        let mut objectives = rules.objectives.clone();
+        objectives.retain(|objective| players > 2 || objective.aim != Aim::Second);
+        require!(
+            !objectives.is_empty(),
+            "objectives: two players leave out the \"second\" ones, and no others are listed"
+        );
+        objectives.sort();
+        Ok(Self { rules: rules.clone(), players, objectives, larder: Larder::new(deck) })
+    }
+
+    /// The rules as given.
+    #[inline(always)]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The objectives in play, sorted.
+    pub fn objectives(&self) -> &[Objective] {
+        &self.objectives
+    }
+
+    /// How many foods the deck has.
+    #[inline(always)]
+    pub fn foods(&self) -> usize {
+        self.larder.len()
+    }
+
+    /// A nutrient's values in the deck.
+    #[inline(always)]
+    pub fn scale(&self, nutrient: Nutrient) -> &Scale {
+        self.larder.scale(nutrient)
+    }
+}
+
+impl crate::game::sealed::Sealed for Master {}
+
+impl Game for Master {
+    type State = State;
+    type Worlds = Worlds;
+
+    const NAME: &'static str = "master";
+    const LOWEST_WINS: bool = false;
+
+    #[inline(always)]
+    fn players(&self) -> usize {
+        self.players
+    }
+
+    #[inline]
+    fn start(&self, deal: Deal, knowledge: &[Knowledge]) -> State {
+        State::new(self, deal, knowledge)
+    }
+
+    #[inline(always)]
+    fn turn(&self, state: &State) -> Option<Seat> {
+        (state.phase != Phase::Over).then_some(state.turn)
+    }
+
+    #[inline(always)]
+    fn legal(&self, state: &State) -> Moves {
+        Moves::first(match state.phase {
+            Phase::Objective => state.offered.len(),
+            Phase::Claim => HAND + 1,
+            Phase::Play => HAND,
+            Phase::Draw => 2,
+            Phase::Over => 0,
+        })
+    }
+
+    #[inline(always)]
+    fn play_unchecked(&self, state: &mut State, step: Move) {
+        state.play(self, step.index());
+    }
+
+    #[inline]
+    fn score(&self, state: &State, seat: Seat) -> i32 {
+        state.scores[seat.index()].into()
+    }
+
+    #[inline]
+    fn decisions(&self, state: &State) -> u32 {
+        state.decisions
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State) -> Rng {
+        state.streams.decision(state.turn, state.decisions)
+    }
+
+    fn move_name(&self, state: &State, step: Move) -> Option<String> {
+        self.legal(state).contains(step).then_some(())?;
+        let food = |seat: Seat| Some(Names(()).of(self.view(state, seat).hand(seat)[step.index()]?).to_owned());
+        match state.phase {
+            Phase::Objective => Some(state.offered[step.index()].to_string()),
+            Phase::Claim if step == SILENT => Some("silent".to_owned()),
+            Phase::Claim => food(state.turn.left(self.players)),
+            Phase::Play => food(state.turn),
+            Phase::Draw | Phase::Over => Some(step.index().to_string()),
+        }
+    }
+}

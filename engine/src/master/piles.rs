@@ -1,0 +1,67 @@
+//! The two draw piles and the discards.
+
+use arrayvec::ArrayVec;
+
+use crate::Rng;
+use crate::chance::Key;
+use crate::food::MAX_FOODS;
+
+type Stack = ArrayVec<u8, MAX_FOODS>;
+
+/// Neither pile is ever empty between draws: the deck is large enough for that.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Piles {
+    /// The top of each is its last card.
+    pub(super) piles: [Stack; 2],
+    pub(super) discards: Stack,
+    /// The key of the next reshuffle.
+    pub(super) reshuffle: Key,
+}
+
+impl Piles {
+    /// Piles from `cards`, given from the bottom up.
+    pub(super) fn new(cards: impl Iterator<Item = u8>, reshuffle: Key) -> Self {
+        Self { piles: split(&cards.collect::<Stack>()), discards: Stack::new(), reshuffle }
+    }
+
+    #[inline(always)]
+    pub(super) fn tops(&self) -> [u8; 2] {
+        [0, 1].map(|pile| self.piles[pile].last().copied().unwrap_or(0))
+    }
+
+    #[inline(always)]
+    pub(super) fn draw(&mut self, pile: usize) -> u8 {
+        let card = self.piles[pile].pop().unwrap_or(0);
+        if self.piles[pile].is_empty() {
+            self.rebuild(1 - pile);
+        }
+        card
+    }
+
+    fn rebuild(&mut self, remaining: usize) {
+        let mut cards = self.piles[remaining].take();
+        if cards.len() == 1 {
+            cards.extend(self.discards.take());
+            self.reshuffle.branch(0).rng().shuffle(&mut cards);
+            self.reshuffle = self.reshuffle.branch(1);
+        }
+        self.piles = split(&cards);
+    }
+
+    /// Puts the cards under the tops in a random order that owes nothing to their present one.
+    pub(super) fn shuffle_buried(&mut self, rng: &mut Rng) {
+        let buried = |pile: &Stack| pile.len() - 1;
+        let set = self.piles.iter().flat_map(|pile| &pile[..buried(pile)]).fold(0_u128, |set, card| set | 1 << card);
+        let mut cards: Stack = crate::bits::ones(set).map(|card| card as u8).collect();
+        rng.shuffle(&mut cards);
+        let (first, second) = cards.split_at(buried(&self.piles[0]));
+        self.piles[0][..first.len()].copy_from_slice(first);
+        self.piles[1][..second.len()].copy_from_slice(second);
+    }
+}
+
+/// The upper half, with any odd card, becomes the first pile.
+fn split(cards: &[u8]) -> [Stack; 2] {
+    let (lower, upper) = cards.split_at(cards.len() / 2);
+    [upper, lower].map(|half| half.iter().copied().collect())
+}

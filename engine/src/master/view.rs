@@ -1,0 +1,166 @@
+//! What one seat may know of a game of `master`.
+
+use std::fmt;
+
+use super::state::{BySeat, Record};
+use super::{HAND, Master, Objective, Phase};
+use crate::food::{Food, MAX_FOODS, Nutrient};
+use crate::{Seat, View};
+
+impl<'a> View<'a, Master> {
+    #[inline(always)]
+    fn food(self, card: u8) -> Food<'a> {
+        Food { larder: &self.game.larder, spread: &self.state.spread, seat: self.seat, card }
+    }
+
+    #[inline(always)]
+    fn foods(self, hands: &[[Option<u8>; HAND]], seat: Seat) -> [Option<Food<'a>>; HAND] {
+        hands.get(seat.index()).unwrap_or(&[None; HAND]).map(|card| card.map(|card| self.food(card)))
+    }
+
+    /// What the seat to move is choosing.
+    #[inline(always)]
+    pub fn phase(&self) -> Phase {
+        self.state.phase
+    }
+
+    /// The seat that starts this round. During the draw, the one that starts the next.
+    #[inline(always)]
+    pub fn start(&self) -> Seat {
+        self.state.start
+    }
+
+    /// The noise in a seat's guesses, or `None` if it has none. Everyone knows how well the others know food.
+    #[inline(always)]
+    pub fn sigma(&self, seat: Seat) -> Option<f32> {
+        self.state.spread.sigma(seat)
+    }
+
+    /// The foods that a seat holds, by slot. A slot is empty from its play until the draw.
+    #[inline(always)]
+    pub fn hand(&self, seat: Seat) -> [Option<Food<'a>>; HAND] {
+        self.foods(&self.state.hands, seat)
+    }
+
+    /// The face-up objectives, by slot.
+    #[inline(always)]
+    pub fn offered(&self) -> &'a [Objective] {
+        &self.state.offered
+    }
+
+    /// The round being claimed or played.
+    #[inline(always)]
+    pub fn round(&self) -> Option<Round<'a>> {
+        let record = self.state.rounds.last().filter(|_| matches!(self.phase(), Phase::Claim | Phase::Play))?;
+        Some(Round { view: *self, record })
+    }
+
+    /// Every round whose objective has been chosen, in order.
+    #[inline(always)]
+    pub fn rounds(&self) -> impl ExactSizeIterator<Item = Round<'a>> + 'a {
+        let view = *self;
+        self.state.rounds.iter().map(move |record| Round { view, record })
+    }
+
+    /// The top food of each pile.
+    #[inline(always)]
+    pub fn tops(&self) -> [Food<'a>; 2] {
+        self.state.piles.tops().map(|card| self.food(card))
+    }
+
+    /// How many foods each pile has.
+    #[inline]
+    pub fn piles(&self) -> [usize; 2] {
+        [0, 1].map(|pile| self.state.piles.piles[pile].len())
+    }
+
+    /// How many foods at each place of the nutrient's scale this seat has not seen.
+    #[inline]
+    pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
+        self.state.spread.unseen(&self.game.larder, self.seat, nutrient)
+    }
+}
+
+/// One round so far, as a seat sees it now.
+#[derive(Clone, Copy)]
+pub struct Round<'a> {
+    view: View<'a, Master>,
+    record: &'a Record,
+}
+
+impl<'a> Round<'a> {
+    #[inline(always)]
+    fn of(self, cards: &BySeat, seat: Seat) -> Option<Food<'a>> {
+        cards.get(seat.index()).copied().flatten().map(|card| self.view.food(card))
+    }
+
+    /// The seat that chose the objective and played first.
+    #[inline(always)]
+    pub fn start(self) -> Seat {
+        self.record.start
+    }
+
+    /// The objectives that it could choose from.
+    pub fn offered(self) -> impl Iterator<Item = Objective> + 'a {
+        self.record.offered.into_iter().flatten()
+    }
+
+    /// The objective that it chose.
+    #[inline(always)]
+    pub fn objective(self) -> Objective {
+        self.record.objective
+    }
+
+    /// The foods that a seat held when the round began.
+    #[inline(always)]
+    pub fn hand(self, seat: Seat) -> [Option<Food<'a>>; HAND] {
+        self.view.foods(&self.record.hands, seat)
+    }
+
+    /// The food that a seat named as its left neighbour's best.
+    #[inline(always)]
+    pub fn claim(self, seat: Seat) -> Option<Food<'a>> {
+        self.of(&self.record.claims, seat)
+    }
+
+    /// The food that a seat played.
+    #[inline(always)]
+    pub fn play(self, seat: Seat) -> Option<Food<'a>> {
+        self.of(&self.record.plays, seat)
+    }
+
+    /// The seat that took the objective.
+    pub fn winner(self) -> Option<Seat> {
+        self.record.winner
+    }
+
+    /// The food that a seat drew after the round.
+    pub fn draw(self, seat: Seat) -> Option<Food<'a>> {
+        self.of(&self.record.draws, seat)
+    }
+}
+
+impl fmt::Debug for Round<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seats = Seat::all(self.view.players())
+            .map(|seat| (self.hand(seat), self.claim(seat), self.play(seat), self.draw(seat)));
+        f.debug_struct("Round")
+            .field("objective", &(self.start(), self.offered().collect::<Vec<_>>(), self.objective(), self.winner()))
+            .field("seats", &seats.collect::<Vec<_>>())
+            .finish()
+    }
+}
+
+/// Shows all that the view holds: tests compare this text to show that nothing hidden gets in.
+impl fmt::Debug for View<'_, Master> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seats = Seat::all(self.players()).map(|seat| (self.score(seat), self.sigma(seat), self.hand(seat)));
+        f.debug_struct("View")
+            .field("turn", &(self.seat, self.turn(), self.phase(), self.start(), self.legal()))
+            .field("seats", &seats.collect::<Vec<_>>())
+            .field("table", &(self.offered(), self.tops(), self.piles()))
+            .field("rounds", &(self.round().is_some(), self.rounds().collect::<Vec<_>>()))
+            .field("unseen", &Nutrient::ALL.iter().map(|&nutrient| self.unseen(nutrient)).collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,34 @@
+//! Draws a seat's own values, the piles, and the objectives to come.
+
+use super::{Master, State};
+use crate::chance::Purpose;
+use crate::food::{Nutrient, ValueSampler};
+use crate::{Deal, Rng, View};
+
+/// Worlds for a seat of `master`. They take no claim as evidence, since any claim may be a lie.
+#[derive(Clone, Debug)]
+pub struct Worlds {
+    world: State,
+    values: ValueSampler,
+}
+
+impl crate::Worlds<Master> for Worlds {
+    fn new(view: View<'_, Master>, rng: &mut Rng) -> Option<Self> {
+        view.turn().filter(|&turn| turn == view.seat)?;
+        let mut world = view.state.clone();
+        world.objectives.sort_unstable();
+        let showing = world.hands[view.seat.index()].into_iter().flatten().chain(world.piles.tops());
+        let values = ValueSampler::new(&view.game.larder, &mut world.spread, view.seat, showing, rng);
+        Some(Self { world, values })
+    }
+
+    fn draw(&mut self, rng: &mut Rng) -> &State {
+        self.values.draw(&mut self.world.spread, Nutrient::ALL, rng);
+        self.world.piles.shuffle_buried(rng);
+        rng.shuffle(&mut self.world.objectives);
+        let future = Deal::imagined(rng);
+        self.world.piles.reshuffle = future.key(Purpose::Reshuffle);
+        self.world.streams = future.key(Purpose::Decisions);
+        &self.world
+    }
+}

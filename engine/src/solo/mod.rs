@@ -1,0 +1,116 @@
+//! Salad Master alone: build an ascending row from foods whose values you cannot see.
+//!
+//! A move is a nutrient (by its place in [`Nutrient::ALL`]), then a slot of the hand and a gap of the row in turn.
+
+#[cfg(test)]
+mod inspect;
+mod rules;
+mod state;
+mod view;
+mod worlds;
+
+pub use rules::{Achievement, NutrientRule, Placement, Rules};
+pub use state::{Phase, State};
+pub use worlds::Worlds;
+
+use crate::error::require;
+use crate::food::{Deck, Knowledge, Larder, Names, Nutrient, Scale};
+use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
+
+/// How many foods the player holds.
+pub const HAND: usize = 5;
+
+const PLAYER: Seat = Seat::new(0);
+
+/// The one-player game, under checked rules.
+#[derive(Clone, Debug)]
+pub struct Solo {
+    rules: Rules,
+    larder: Larder,
+}
+
+impl Solo {
+    /// Checks that the deck is large enough.
+    pub fn new(rules: &Rules, deck: &Deck) -> Result<Self, Error> {
+        let foods = deck.foods().len();
+        require!(foods > HAND, "solo needs a deck of at least {} foods, but this one has {foods}", HAND + 1);
+        Ok(Self { rules: rules.clone(), larder: Larder::new(deck) })
+    }
+
+    /// The rules as given.
+    #[inline(always)]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// How many foods the deck has.
+    #[inline(always)]
+    pub fn foods(&self) -> usize {
+        self.larder.len()
+    }
+
+    /// A nutrient's values in the deck.
+    #[inline(always)]
+    pub fn scale(&self, nutrient: Nutrient) -> &Scale {
+        self.larder.scale(nutrient)
+    }
+}
+
+impl crate::game::sealed::Sealed for Solo {}
+
+impl Game for Solo {
+    type State = State;
+    type Worlds = Worlds;
+
+    const NAME: &'static str = "solo";
+    const LOWEST_WINS: bool = false;
+
+    #[inline(always)]
+    fn players(&self) -> usize {
+        1
+    }
+
+    #[inline]
+    fn start(&self, deal: Deal, knowledge: &[Knowledge]) -> State {
+        State::new(self, deal, knowledge)
+    }
+
+    #[inline(always)]
+    fn turn(&self, state: &State) -> Option<Seat> {
+        (state.phase != Phase::Over).then_some(PLAYER)
+    }
+
+    #[inline(always)]
+    fn legal(&self, state: &State) -> Moves {
+        state.legal(self)
+    }
+
+    #[inline(always)]
+    fn play_unchecked(&self, state: &mut State, step: Move) {
+        state.play(self, step.index());
+    }
+
+    #[inline]
+    fn score(&self, state: &State, _: Seat) -> i32 {
+        state.row.len() as i32 - i32::from(!self.rules.count_start)
+    }
+
+    #[inline]
+    fn decisions(&self, state: &State) -> u32 {
+        state.decisions
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State) -> Rng {
+        state.streams.decision(PLAYER, state.decisions)
+    }
+
+    fn move_name(&self, state: &State, step: Move) -> Option<String> {
+        self.legal(state).contains(step).then_some(())?;
+        Some(match state.phase {
+            Phase::Nutrient => Nutrient::ALL[step.index()].to_string(),
+            Phase::Food => Names(()).of(self.view(state, PLAYER).hand()[step.index()]?).to_owned(),
+            Phase::Gap | Phase::Over => step.index().to_string(),
+        })
+    }
+}

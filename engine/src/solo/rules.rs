@@ -1,0 +1,93 @@
+//! The rule keys of `solo`, and its titles.
+
+use serde::{Deserialize, Serialize};
+
+use crate::food::Nutrient;
+
+/// House rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Whether the starting food counts towards the score.
+    pub count_start: bool,
+    /// Where in the row a food may go.
+    pub placement: Placement,
+    /// Whether equal values may lie side by side.
+    pub allow_equal: bool,
+    /// The nutrient that orders the row.
+    pub nutrient: NutrientRule,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { count_start: true, placement: Placement::Anywhere, allow_equal: true, nutrient: NutrientRule::Choose }
+    }
+}
+
+words! {
+    /// Where in the row a food may go.
+    #[non_exhaustive]
+    Placement, "placement" {
+        /// In any gap.
+        Anywhere = "anywhere",
+        /// At either end.
+        Ends = "ends",
+    }
+}
+
+words! {
+    /// The nutrient that orders the row.
+    #[non_exhaustive]
+    NutrientRule, "nutrient" {
+        /// The player chooses, as in the real game.
+        Choose = "choose",
+        /// Always calories.
+        Calorie = "calorie",
+        /// Always protein.
+        Protein = "protein",
+        /// Always carbohydrate.
+        Carbohydrate = "carbohydrate",
+        /// Always fiber.
+        Fiber = "fiber",
+    }
+}
+
+impl NutrientRule {
+    /// The nutrient, unless the player chooses it.
+    pub fn fixed(self) -> Option<Nutrient> {
+        (self as usize).checked_sub(1).map(|index| Nutrient::ALL[index])
+    }
+}
+
+words! {
+    /// The title that a score earns.
+    Achievement, "achievement" {
+        /// Up to 1.
+        Nothing = "You know nothing about Salad",
+        /// 2 to 5.
+        Newbie = "Salad Newbie",
+        /// 6 to 10.
+        Lover = "Salad Lover",
+        /// 11 to 15.
+        Expert = "Salad Expert",
+        /// 16 to 20.
+        Master = "Salad Master",
+        /// 21 and up.
+        Ultimate = "Ultimate Salad Master",
+    }
+}
+
+impl Achievement {
+    /// The title for a score.
+    pub const fn of(score: i32) -> Self {
+        match score {
+            ..=1 => Self::Nothing,
+            2..=5 => Self::Newbie,
+            6..=10 => Self::Lover,
+            11..=15 => Self::Expert,
+            16..=20 => Self::Master,
+            21.. => Self::Ultimate,
+        }
+    }
+}

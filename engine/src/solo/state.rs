@@ -1,0 +1,125 @@
+//! A game of `solo` in progress, and how a move changes it.
+
+use arrayvec::ArrayVec;
+
+use super::{HAND, PLAYER, Placement, Solo};
+use crate::chance::{Key, Purpose};
+use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, Spread};
+use crate::{Deal, Moves};
+
+words! {
+    /// What the player is choosing.
+    #[non_exhaustive]
+    Phase, "phase" {
+        /// The nutrient that orders the row.
+        Nutrient = "nutrient",
+        /// A food from the hand.
+        Food = "food",
+        /// The gap for that food, 0 being the far left.
+        Gap = "gap",
+        /// Nothing: the game has ended.
+        Over = "over",
+    }
+}
+
+/// The card that starts the row. The hand is the next five, and the rest are drawn in order.
+pub(super) const START: u8 = 0;
+
+/// A game of `solo` in progress, with every hidden value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub(super) phase: Phase,
+    pub(super) nutrient: Option<Nutrient>,
+    pub(super) hand: [Option<u8>; HAND],
+    /// The slot whose food is waiting for a gap.
+    pub(super) chosen: u8,
+    /// How many cards have left the pile.
+    pub(super) drawn: usize,
+    pub(super) decisions: u32,
+    pub(super) streams: Key,
+    pub(super) row: ArrayVec<u8, MAX_FOODS>,
+    /// Each card put into the row, with its gap.
+    pub(super) history: ArrayVec<(u8, u8), MAX_FOODS>,
+    pub(super) spread: Spread,
+}
+
+impl State {
+    #[inline]
+    pub(super) fn new(game: &Solo, deal: Deal, knowledge: &[Knowledge]) -> Self {
+        let nutrient = game.rules.nutrient.fixed();
+        let mut state = Self {
+            phase: if nutrient.is_some() { Phase::Food } else { Phase::Nutrient },
+            nutrient,
+            hand: std::array::from_fn(|slot| Some(slot as u8 + 1)),
+            chosen: 0,
+            drawn: HAND + 1,
+            decisions: 0,
+            streams: deal.key(Purpose::Decisions),
+            row: ArrayVec::new(),
+            history: ArrayVec::new(),
+            spread: Spread::new(&game.larder, deal, knowledge),
+        };
+        state.row.push(START);
+        state.spread.show(START, PLAYER);
+        state
+    }
+
+    /// The door to the foods' names.
+    pub fn names(&self) -> Names {
+        Names(())
+    }
+
+    #[inline(always)]
+    pub(super) fn legal(&self, game: &Solo) -> Moves {
+        match self.phase {
+            Phase::Nutrient => Moves::first(Nutrient::ALL.len()),
+            Phase::Food => Moves::from_bits(
+                self.hand.iter().rev().fold(0, |slots, card| slots << 1 | u32::from(card.is_some())).into(),
+            ),
+            Phase::Gap if game.rules.placement == Placement::Ends => Moves::from_bits(1 | 1 << self.row.len()),
+            Phase::Gap => Moves::first(self.row.len() + 1),
+            Phase::Over => Moves::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn play(&mut self, game: &Solo, step: usize) {
+        self.decisions += 1;
+        self.phase = match (self.phase, self.nutrient) {
+            (Phase::Food, _) => {
+                self.chosen = step as u8;
+                Phase::Gap
+            }
+            (Phase::Gap, Some(nutrient)) => self.place(game, nutrient, step),
+            (Phase::Nutrient, _) => {
+                self.nutrient = Some(Nutrient::ALL[step]);
+                Phase::Food
+            }
+            _ => Phase::Over,
+        };
+    }
+
+    #[inline(always)]
+    fn place(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
+        let Some(card) = self.hand[usize::from(self.chosen)].take() else { return Phase::Over };
+        self.spread.show(card, PLAYER);
+        self.history.push((card, gap as u8));
+
+        let ascends = |low: u8, high: u8| {
+            let (low, high) = (self.spread.place(low, nutrient), self.spread.place(high, nutrient));
+            low < high || (low == high && game.rules.allow_equal)
+        };
+        let (before, after) = self.row.split_at(gap);
+        if before.last().is_some_and(|&low| !ascends(low, card))
+            || after.first().is_some_and(|&high| !ascends(card, high))
+        {
+            return Phase::Over;
+        }
+        self.row.insert(gap, card);
+        if self.drawn < game.larder.len() {
+            self.hand[usize::from(self.chosen)] = Some(self.drawn as u8);
+            self.drawn += 1;
+        }
+        if self.row.len() == game.larder.len() { Phase::Over } else { Phase::Food }
+    }
+}

@@ -1,0 +1,88 @@
+//! What the player may know of a game of `solo`.
+
+use std::fmt;
+
+use super::state::START;
+use super::{HAND, PLAYER, Phase, Solo};
+use crate::View;
+use crate::food::{Food, MAX_FOODS, Nutrient};
+
+impl<'a> View<'a, Solo> {
+    #[inline(always)]
+    fn food(self, card: u8) -> Food<'a> {
+        Food { larder: &self.game.larder, spread: &self.state.spread, seat: PLAYER, card }
+    }
+
+    /// What the player is choosing.
+    #[inline(always)]
+    pub fn phase(&self) -> Phase {
+        self.state.phase
+    }
+
+    /// The nutrient that orders the row, once it is settled.
+    #[inline(always)]
+    pub fn nutrient(&self) -> Option<Nutrient> {
+        self.state.nutrient
+    }
+
+    /// The noise in the player's guesses, or `None` if it has none.
+    #[inline(always)]
+    pub fn sigma(&self) -> Option<f32> {
+        self.state.spread.sigma(PLAYER)
+    }
+
+    /// The foods in the hand, by slot.
+    #[inline(always)]
+    pub fn hand(&self) -> [Option<Food<'a>>; HAND] {
+        self.state.hand.map(|card| card.map(|card| self.food(card)))
+    }
+
+    /// The slot whose food is waiting for a gap.
+    #[inline(always)]
+    pub fn chosen(&self) -> Option<usize> {
+        (self.phase() == Phase::Gap).then_some(self.state.chosen.into())
+    }
+
+    /// The row, from the left.
+    #[inline(always)]
+    pub fn row(&self) -> impl ExactSizeIterator<Item = Food<'a>> + Clone + 'a {
+        let view = *self;
+        self.state.row.iter().map(move |&card| view.food(card))
+    }
+
+    /// The food that started the row.
+    pub fn start(&self) -> Food<'a> {
+        self.food(START)
+    }
+
+    /// Each food played so far, with its gap. A wrong move is the last.
+    pub fn moves(&self) -> impl Iterator<Item = (Food<'a>, usize)> + 'a {
+        let view = *self;
+        self.state.history.iter().map(move |&(card, gap)| (view.food(card), gap.into()))
+    }
+
+    /// How many foods are left to draw.
+    #[inline(always)]
+    pub fn pile(&self) -> usize {
+        self.game.foods() - self.state.drawn
+    }
+
+    /// How many foods at each place of the nutrient's scale the player has not seen.
+    #[inline(always)]
+    pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
+        self.state.spread.unseen(&self.game.larder, PLAYER, nutrient)
+    }
+}
+
+/// Shows all that the view holds: tests compare this text to show that nothing hidden gets in.
+impl fmt::Debug for View<'_, Solo> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("turn", &(self.phase(), self.nutrient(), self.chosen(), self.legal(), self.score(PLAYER)))
+            .field("hand", &(self.hand(), self.sigma(), self.pile()))
+            .field("row", &self.row().collect::<Vec<_>>())
+            .field("moves", &(self.start(), self.moves().collect::<Vec<_>>()))
+            .field("unseen", &Nutrient::ALL.iter().map(|&nutrient| self.unseen(nutrient)).collect::<Vec<_>>())
+            .finish()
+    }
+}

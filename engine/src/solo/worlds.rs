@@ -1,0 +1,30 @@
+//! Draws the values of the hand and the pile.
+
+use super::{PLAYER, Solo, State};
+use crate::chance::Purpose;
+use crate::food::{Nutrient, ValueSampler};
+use crate::{Deal, Rng, View};
+
+/// Worlds for the player of `solo`. Once the nutrient is settled, only its values change between worlds.
+#[derive(Clone, Debug)]
+pub struct Worlds {
+    world: State,
+    values: ValueSampler,
+}
+
+impl crate::Worlds<Solo> for Worlds {
+    fn new(view: View<'_, Solo>, rng: &mut Rng) -> Option<Self> {
+        view.turn().filter(|&turn| turn == view.seat)?;
+        let mut world = view.state.clone();
+        let values =
+            ValueSampler::new(&view.game.larder, &mut world.spread, PLAYER, world.hand.into_iter().flatten(), rng);
+        Some(Self { world, values })
+    }
+
+    fn draw(&mut self, rng: &mut Rng) -> &State {
+        let nutrients = self.world.nutrient.as_ref().map_or(Nutrient::ALL, std::slice::from_ref);
+        self.values.draw(&mut self.world.spread, nutrients, rng);
+        self.world.streams = Deal::imagined(rng).key(Purpose::Decisions);
+        &self.world
+    }
+}

@@ -1,0 +1,213 @@
+//! Playing cards, and sets of them as bitboards: 16 bits a suit, the 2 lowest.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
+use std::str::FromStr;
+
+use crate::{Error, Move, Moves};
+
+words! {
+    /// A suit.
+    Suit, "suit" {
+        /// ♣
+        Clubs = "clubs",
+        /// ♦
+        Diamonds = "diamonds",
+        /// ♥
+        Hearts = "hearts",
+        /// ♠
+        Spades = "spades",
+    }
+}
+
+const RANK_LETTERS: &[u8; 13] = b"23456789TJQKA";
+const SUIT_LETTERS: &[u8; 4] = b"CDHS";
+const ONE_A_SUIT: u64 = 0x0001_0001_0001_0001;
+
+/// A playing card, written `2C`, `TD`, `QH`, `AS`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+impl Card {
+    /// The rank of the 8, which starts a solitaire row.
+    pub const EIGHT: usize = 6;
+
+    /// The card of a suit and a rank, from 0 for the 2 to 12 for the ace.
+    pub const fn new(suit: Suit, rank: usize) -> Option<Self> {
+        if rank < 13 { Some(Self(suit as u8 * 16 + rank as u8)) } else { None }
+    }
+
+    /// The card that a move of `tricks` stands for.
+    pub const fn of(step: Move) -> Option<Self> {
+        if step.index() < 64 && step.index() % 16 < 13 { Some(Self(step.index() as u8)) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn at(bit: usize) -> Self {
+        Self((bit % 64) as u8)
+    }
+
+    /// The card's bit in [`Cards`], and its number as a move: 16 times the suit, plus the rank.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize % 64
+    }
+
+    /// From 0 for the 2 to 12 for the ace.
+    #[inline(always)]
+    pub const fn rank(self) -> usize {
+        self.0 as usize % 16
+    }
+
+    /// The card's suit.
+    #[inline(always)]
+    pub const fn suit(self) -> Suit {
+        match self.index() / 16 {
+            0 => Suit::Clubs,
+            1 => Suit::Diamonds,
+            2 => Suit::Hearts,
+            _ => Suit::Spades,
+        }
+    }
+}
+
+impl From<Card> for Move {
+    #[inline(always)]
+    fn from(card: Card) -> Self {
+        Self::new(card.index())
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(RANK_LETTERS[self.rank()]), char::from(SUIT_LETTERS[self.suit() as usize]))
+    }
+}
+
+impl fmt::Debug for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Card {
+    type Err = Error;
+
+    /// Takes either case, and `10` for `T`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let spelling = text.to_ascii_uppercase().replace("10", "T");
+        Cards::DECK.iter().find(|card| card.to_string() == spelling).ok_or_else(|| {
+            Error::new(format!(
+                "{text:?} is not a card; write a rank (2-9, T, J, Q, K, A) and a suit (C, D, H, S), as in \"QH\""
+            ))
+        })
+    }
+}
+
+stored_as_text!(Card);
+
+/// A set of cards.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Cards(pub(crate) u64);
+
+impl Cards {
+    /// No cards.
+    pub const NONE: Self = Self(0);
+
+    /// All 52.
+    pub const DECK: Self = Self(0x1FFF * ONE_A_SUIT);
+
+    /// The 13 cards of a suit.
+    #[inline(always)]
+    pub const fn of_suit(suit: Suit) -> Self {
+        Self(0x1FFF << (16 * suit as u32))
+    }
+
+    pub(crate) const fn of_rank(rank: usize) -> Self {
+        Self(ONE_A_SUIT << rank)
+    }
+
+    /// The bitboard: see [`Card::index`].
+    #[inline(always)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// How many cards there are.
+    #[inline(always)]
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether there are none.
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether the set holds `card`.
+    #[inline(always)]
+    pub const fn contains(self, card: Card) -> bool {
+        self.0 >> card.index() & 1 == 1
+    }
+
+    /// The cards by suit, low ranks first.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        crate::bits::ones(self.0.into()).map(Card::at)
+    }
+}
+
+impl From<Card> for Cards {
+    #[inline(always)]
+    fn from(card: Card) -> Self {
+        Self(1 << card.index())
+    }
+}
+
+impl From<Cards> for Moves {
+    #[inline(always)]
+    fn from(cards: Cards) -> Self {
+        Self::from_bits(cards.0.into())
+    }
+}
+
+impl BitAnd for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Cards {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Not for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0 & Self::DECK.0)
+    }
+}
+
+impl fmt::Debug for Cards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

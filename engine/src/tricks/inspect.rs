@@ -1,0 +1,45 @@
+//! The conformance suite's access to a state of `tricks`.
+
+use super::{Card, Cards, Phase, Pile, State, Tricks};
+use crate::chance::Purpose;
+use crate::conformance::Inspect;
+use crate::{Deal, Rng, Seat};
+
+impl Inspect for Tricks {
+    fn check_cards(&self, state: &State) {
+        let at = &state.position;
+        let chosen = if at.phase == Phase::Slough { &at.sloughed[..] } else { &[] };
+        let mut cards: Vec<Card> = at.held.iter().chain(chosen).flat_map(|pile| pile.iter()).collect();
+        cards.extend(state.history[..at.plays.into()].iter().map(|play| play.card));
+        cards.sort();
+        assert_eq!(cards, &self.cards[..]);
+        assert!(at.held.iter().zip(at.lacks).all(|(held, lacks)| (held.cards() & lacks).is_empty()));
+    }
+
+    fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
+        state.deal = Deal::imagined(rng);
+        let at = &mut state.position;
+        at.streams = state.deal.key(Purpose::Decisions);
+        let sloughing = at.phase == Phase::Slough;
+        let others: Vec<usize> = (0..self.players).filter(|&other| other != seat.index()).collect();
+        let mut piles: Vec<&mut Pile> = Vec::new();
+        for (other, (held, sloughed)) in at.held.iter_mut().zip(&mut at.sloughed).enumerate() {
+            if others.contains(&other) {
+                piles.push(held);
+                if sloughing {
+                    piles.push(sloughed);
+                } else if other != seat.right(self.players).index() {
+                    *sloughed = Pile::default();
+                }
+            }
+        }
+        let mut cards: Vec<Card> = piles.iter().flat_map(|pile| pile.iter()).collect();
+        rng.shuffle(&mut cards);
+        for pile in piles {
+            *pile = cards.split_off(cards.len() - pile.len()).into_iter().collect();
+        }
+        if at.turn != seat {
+            at.legal = Cards::NONE;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A fast path for one-deck tables where everyone plays at random: whole hands in registers, with no history.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::state::{claim, playable};
+use super::{Card, Cards, Hand, Phase, State, Tricks};
+use crate::chance::Key;
+use crate::game::finish_step_by_step;
+use crate::{MAX_PLAYERS, Seat, bits};
+
+pub(super) fn finish(game: &Tricks, state: &mut State) {
+    if game.deck.twice != 0 || !game.rules.must_follow_suit || state.position.decisions != 0 {
+        return finish_step_by_step(game, state);
+    }
+    dispatch!(Level::new(), simd => {
+        while state.position.phase != Phase::Over {
+            let at = &mut state.position;
+            let hand = &game.hands[usize::from(at.hand)];
+            let held = at.held.map(|pile| pile.once);
+            let mut table = Table { simd, players: game.players, held, streams: at.streams, decisions: 0 };
+            table.slough(hand);
+            at.points = if hand.is_solitaire() { table.solitaire(hand) } else { table.tricks(hand, game.hand_size()) };
+            at.decisions = table.decisions as u8;
+            state.end_hand(game);
+        }
+    });
+}
+
+struct Table<S> {
+    simd: S,
+    players: usize,
+    held: [u64; MAX_PLAYERS],
+    streams: Key,
+    decisions: u32,
+}
+
+impl<S: Simd> Table<S> {
+    /// Takes one of `legal` from the seat's hand, and returns its bit.
+    #[inline(always)]
+    fn take(&mut self, seat: Seat, legal: u64) -> u64 {
+        let card = bits::pick(self.simd, legal.into(), &mut self.streams.decision(seat, self.decisions)) as u64;
+        self.held[seat.index()] ^= card;
+        self.decisions += 1;
+        card
+    }
+
+    #[inline(always)]
+    fn slough(&mut self, hand: &Hand) {
+        let mut received = [0; MAX_PLAYERS];
+        for seat in hand.first.round(self.players) {
+            for _ in 0..hand.slough {
+                received[seat.left(self.players).index()] |= self.take(seat, self.held[seat.index()]);
+            }
+        }
+        for (held, received) in self.held.iter_mut().zip(received) {
+            *held |= received;
+        }
+    }
+
+    #[inline(always)]
+    fn tricks(&mut self, hand: &Hand, tricks: usize) -> [i32; MAX_PLAYERS] {
+        let mut points = [0; MAX_PLAYERS];
+        let mut seat = hand.first;
+        for _ in 0..tricks {
+            let card = Card::at(self.take(seat, self.held[seat.index()]).trailing_zeros() as usize);
+            let led = Cards::of_suit(card.suit());
+            let (mut best, mut pot) = (claim(card, led, 0, seat), hand.trick + hand.card_points(card));
+            for _ in 1..self.players {
+                seat = seat.left(self.players);
+                let held = self.held[seat.index()];
+                let legal = select_unpredictable(held & led.0 != 0, held & led.0, held);
+                let card = Card::at(self.take(seat, legal).trailing_zeros() as usize);
+                best = best.max(claim(card, led, 0, seat));
+                pot += hand.card_points(card);
+            }
+            seat = Seat::new(best as usize);
+            points[seat.index()] += pot;
+        }
+        points[seat.index()] += hand.last_trick - hand.trick;
+        points
+    }
+
+    #[inline(always)]
+    fn solitaire(&mut self, hand: &Hand) -> [i32; MAX_PLAYERS] {
+        let mut points = [0; MAX_PLAYERS];
+        let (mut seat, mut layout, mut out) = (hand.first, Cards::NONE, 0);
+        while out < self.players {
+            let legal = self.held[seat.index()] & playable(layout.into()).0;
+            if legal != 0 {
+                layout |= Cards(self.take(seat, legal));
+                if self.held[seat.index()] == 0 {
+                    points[seat.index()] = hand.place_points(out);
+                    out += 1;
+                }
+            }
+            seat = seat.left(self.players);
+        }
+        points
+    }
+}

@@ -1,0 +1,145 @@
+//! What one seat may know of a game of `tricks`.
+
+use std::fmt;
+
+use super::state::playable;
+use super::{Card, Cards, Hand, Phase, Pile, Play, Tricks};
+use crate::{Seat, View};
+
+impl<'a> View<'a, Tricks> {
+    /// What the seat to move is doing.
+    #[inline(always)]
+    pub fn phase(&self) -> Phase {
+        self.state.position.phase
+    }
+
+    /// The hand being played, by its place in [`Tricks::hands`]. The last one once the game is over.
+    #[inline(always)]
+    pub fn hand_index(&self) -> usize {
+        self.state.position.hand.into()
+    }
+
+    /// The hand being played.
+    #[inline(always)]
+    pub fn hand(&self) -> &'a Hand {
+        &self.game.hands[self.hand_index()]
+    }
+
+    /// The cards that this seat holds, without those it has chosen to slough.
+    #[inline(always)]
+    pub fn held(&self) -> Pile {
+        self.state.held(self.seat)
+    }
+
+    /// How many cards a seat holds. During the slough, that is how many it was dealt.
+    #[inline]
+    pub fn count(&self, seat: Seat) -> usize {
+        let chosen = if self.phase() == Phase::Slough { self.state.sloughed(seat).len() } else { 0 };
+        self.state.held(seat).len() + chosen
+    }
+
+    /// The cards that this seat has sloughed in this hand.
+    #[inline(always)]
+    pub fn sloughed(&self) -> Pile {
+        self.state.sloughed(self.seat)
+    }
+
+    /// The cards that this seat received from its right. None until every seat has chosen.
+    #[inline]
+    pub fn received(&self) -> Pile {
+        match self.phase() {
+            Phase::Slough => Pile::default(),
+            _ => self.state.sloughed(self.seat.right(self.players())),
+        }
+    }
+
+    /// The cards played in this hand, this trick's too. In solitaire, the layout.
+    #[inline(always)]
+    pub fn played(&self) -> Pile {
+        self.state.position.played
+    }
+
+    /// The cards that the other seats hold between them, this seat's slough included.
+    #[inline(always)]
+    pub fn elsewhere(&self) -> Pile {
+        self.game.deck.minus(self.played()).minus(self.held())
+    }
+
+    /// Every card played in this hand, in order.
+    #[inline(always)]
+    pub fn plays(&self) -> &'a [Play] {
+        &self.state.history[..self.state.position.plays.into()]
+    }
+
+    /// The cards of the trick in progress, in order.
+    #[inline(always)]
+    pub fn trick(&self) -> &'a [Play] {
+        let plays = self.plays();
+        &plays[plays.len() - usize::from(self.state.position.in_trick)..]
+    }
+
+    /// The card that is taking the trick in progress, and its owner. Its suit is the one led.
+    #[inline(always)]
+    pub fn winning(&self) -> Option<Play> {
+        let best = self.state.position.best as usize;
+        (best != 0).then(|| Play { seat: Seat::new(best), card: Card::at((best >> 8) - 1) })
+    }
+
+    /// The points of the cards in the trick in progress.
+    #[inline(always)]
+    pub fn pot(&self) -> i32 {
+        self.state.position.pot
+    }
+
+    /// The cards that could join the solitaire layout now, whoever holds them. None in other phases.
+    #[inline]
+    pub fn playable(&self) -> Cards {
+        let unplayed = self.game.deck.minus(self.played()).cards();
+        if self.phase() == Phase::Solitaire { playable(self.played()) & unplayed } else { Cards::NONE }
+    }
+
+    /// The cards that a seat has shown it does not hold, by failing to follow suit or by passing.
+    #[inline(always)]
+    pub fn lacks(&self, seat: Seat) -> Cards {
+        self.state.position.lacks[seat.index()]
+    }
+
+    /// The solitaire passes so far: who passed, and how many cards lay on the table then.
+    pub fn passes(&self) -> impl Iterator<Item = (Seat, usize)> + 'a {
+        let (players, size, first) = (self.players(), self.game.hand_size(), self.hand().first);
+        let plays = if self.hand().is_solitaire() { self.plays() } else { &[] };
+        let to_move = self.turn().filter(|_| self.phase() == Phase::Solitaire);
+        plays.iter().map(|play| play.seat).chain(to_move).enumerate().flat_map(move |(laid, mover)| {
+            let from = plays[..laid].last().map_or(first, |play| play.seat.left(players));
+            let still_in = move |seat: &Seat| plays[..laid].iter().filter(|play| play.seat == *seat).count() < size;
+            from.round(players).take_while(move |&seat| seat != mover).filter(still_in).map(move |seat| (seat, laid))
+        })
+    }
+
+    /// The points that a seat has taken in a hand so far, by the hand's place in [`Tricks::hands`].
+    #[inline]
+    pub fn hand_points(&self, hand: usize, seat: Seat) -> i32 {
+        let running = if hand == self.hand_index() { self.state.position.points[seat.index()] } else { 0 };
+        self.state.hand_points(hand, seat) + running
+    }
+}
+
+/// Shows all that the view holds: tests compare this text to show that nothing hidden gets in.
+impl fmt::Debug for View<'_, Tricks> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seats = Seat::all(self.players()).map(|seat| {
+            let points: Vec<i32> = (0..self.game.hands.len()).map(|hand| self.hand_points(hand, seat)).collect();
+            (self.count(seat), self.lacks(seat), self.score(seat), points)
+        });
+        f.debug_struct("View")
+            .field("turn", &(self.seat, self.turn(), self.phase(), self.hand().name(), self.legal()))
+            .field("held", &self.held())
+            .field("slough", &(self.sloughed(), self.received()))
+            .field("cards", &(self.played(), self.elsewhere(), self.playable()))
+            .field("plays", &self.plays())
+            .field("trick", &(self.trick(), self.winning(), self.pot()))
+            .field("passes", &self.passes().collect::<Vec<_>>())
+            .field("seats", &seats.collect::<Vec<_>>())
+            .finish()
+    }
+}

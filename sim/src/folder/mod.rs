@@ -1,0 +1,131 @@
+//! A run's folder: its options, its games, its checkpoint and its summary.
+
+pub(crate) mod ledger;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use self::ledger::{Checkpoint, Stream};
+use crate::Error;
+use crate::error::{Result, require};
+use crate::setup::config::Out;
+use crate::setup::plan::Outline;
+
+/// The version of the folder's files. It rises when an older program could no longer read them.
+pub(crate) const FORMAT: u32 = 1;
+
+const OPTIONS: &str = "run.toml";
+const GAMES: &str = "games.csv";
+const SUMMARY: &str = "summary.json";
+const CHECKPOINT: &str = "checkpoint.json";
+pub(crate) const DECK: &str = "deck.csv";
+const FILES: [&str; 5] = [OPTIONS, GAMES, SUMMARY, CHECKPOINT, DECK];
+
+pub(crate) fn check_format(format: i64) -> Result<()> {
+    require!(format >= 1, "{format} is not a format version");
+    require!(
+        format <= FORMAT.into(),
+        "it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"
+    );
+    Ok(())
+}
+
+#[derive(Debug)]
+pub(crate) struct Folder {
+    pub(crate) path: PathBuf,
+}
+
+impl Folder {
+    /// Claims a folder for a new run. Nothing that is there already is ever overwritten.
+    pub(crate) fn create(out: &Out, game: &str) -> Result<Self> {
+        let (Out::At(place) | Out::Under(place)) = out;
+        let refuse = |cause: io::Error| Error::bad_input(format!("cannot keep a run in {}: {cause}", place.display()));
+        fs::create_dir_all(place).map_err(refuse)?;
+        let path = match out {
+            Out::At(path) => path.clone(),
+            Out::Under(parent) => fresh_folder(parent, game).map_err(refuse)?,
+        };
+        if let Some(name) = FILES.iter().find(|name| path.join(name).symlink_metadata().is_ok()) {
+            return Err(Error::bad_input(format!(
+                "{} already holds {name}, and a run is never overwritten; choose another --out",
+                path.display()
+            )));
+        }
+        // Of two runs that start at once, only one can make this file.
+        File::create_new(path.join(OPTIONS)).map_err(refuse)?;
+        Ok(Self { path })
+    }
+
+    /// Gives up a folder that nothing has been written to.
+    pub(crate) fn abandon(self, remove_folder: bool) {
+        let _ = fs::remove_file(self.path.join(OPTIONS));
+        if remove_folder {
+            let _ = fs::remove_dir(&self.path);
+        }
+    }
+
+    /// Whether `file` is one that the run itself writes.
+    pub(crate) fn owns(&self, file: &Path) -> bool {
+        let here = || Some(Path::new(".").join(file).parent()?.canonicalize().ok()? == self.path.canonicalize().ok()?);
+        FILES.iter().any(|name| file.file_name().is_some_and(|given| given == *name)) && here() == Some(true)
+    }
+
+    /// Writes the options and the deck, and opens `games.csv` if it is wanted.
+    pub(crate) fn begin(&self, outline: &Outline, header: &[u8]) -> Result<Option<Stream>> {
+        if let Some(deck) = &outline.deck {
+            self.replace(DECK, &crate::setup::deck::to_csv(deck))?;
+        }
+        self.replace(OPTIONS, outline.options.to_toml().as_bytes())?;
+        (!outline.options.no_csv).then(|| Stream::create(self.path.join(GAMES), header)).transpose()
+    }
+
+    pub(crate) fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
+        let mut checkpoint = checkpoint.clone();
+        if let Some(log) = &mut checkpoint.log {
+            log.path = self.locate(Path::new(&log.path)).display().to_string();
+        }
+        self.replace(CHECKPOINT, &serde_json::to_vec(&checkpoint).map_err(Error::failure)?)
+    }
+
+    pub(crate) fn save_summary(&self, json: &str) -> Result<()> {
+        self.replace(SUMMARY, json.as_bytes())
+    }
+
+    /// A file's path from the folder if it lies inside, so that the two can move together; else its full path.
+    fn locate(&self, file: &Path) -> PathBuf {
+        let full = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let file = full(file);
+        file.strip_prefix(full(&self.path)).map(Path::to_owned).unwrap_or(file)
+    }
+
+    /// Whatever stops the program, the file holds either its old content or all of the new.
+    fn replace(&self, name: &str, content: &[u8]) -> Result<()> {
+        let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.draft")));
+        let write = || {
+            let mut file = File::create(&draft)?;
+            file.write_all(content)?;
+            file.sync_data()?;
+            fs::rename(&draft, &path)
+        };
+        write().map_err(|cause| {
+            let _ = fs::remove_file(&draft);
+            Error::cannot_write(&path, cause)
+        })
+    }
+}
+
+fn fresh_folder(parent: &Path, game: &str) -> io::Result<PathBuf> {
+    let name = format!("{}-{game}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
+    let mut path = parent.join(&name);
+    for copy in 2.. {
+        match fs::create_dir(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => path = parent.join(format!("{name}-{copy}")),
+            made => {
+                made?;
+                break;
+            }
+        }
+    }
+    Ok(path)
+}

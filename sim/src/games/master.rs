@@ -1,0 +1,71 @@
+//! Setting up `master`, and writing it down.
+
+use std::sync::Arc;
+
+use salad_agents::Heuristic;
+use salad_engine::food::{Deck, Food, Names};
+use salad_engine::master::{Master, Round, Rules, State};
+use salad_engine::{Game, Seat};
+use serde_json::{Value, json};
+
+use super::{Played, Record, Setting};
+use crate::error::Result;
+use crate::figures::outcome::Outcome;
+use crate::play::rows::Row;
+use crate::setup::entrant::Builder;
+use crate::setup::spec::Spec;
+
+impl Played for Master {
+    type Rules = Rules;
+
+    const HAS_FOOD: bool = true;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        Ok(Self::new(rules, setting.players, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
+    }
+
+    fn heuristic(spec: &mut Spec<'_>) -> Result<Builder<Self>> {
+        let (honesty, trust) = (spec.number("honesty", 0.0..=1.0)?, spec.number("trust", 0.0..=1.0)?);
+        Ok(Arc::new(move |game| {
+            let agent = honesty.into_iter().fold(Heuristic::new(game), Heuristic::honesty);
+            Box::new(trust.into_iter().fold(agent, Heuristic::trust))
+        }))
+    }
+
+    fn columns(&self) -> Vec<String> {
+        vec!["rounds".to_owned()]
+    }
+
+    #[inline]
+    fn fill_row(&self, row: &mut Row<'_>, state: &State, _: &Outcome, seat: Seat, _: &[u8]) {
+        row.number(self.view(state, seat).rounds().len() as i32);
+    }
+
+    fn log(&self, record: Record<'_, Self>) -> Value {
+        let (first, names) = (self.view(&record.start, Seat::new(0)), record.end.names());
+        let dealt = Seat::all(self.players()).map(|seat| first.hand(seat).map(|food| food.map(|food| names.of(food))));
+        let rounds =
+            self.view(record.end, Seat::new(0)).rounds().map(|round| round_json(self, round, names, self.players()));
+        json!({"dealt": dealt.collect::<Vec<_>>(), "rounds": rounds.collect::<Value>()})
+    }
+}
+
+/// A round as the log has it. `spoken` seats have had their turn to make a claim.
+pub(super) fn round_json(game: &Master, round: Round<'_>, names: Names, spoken: usize) -> Value {
+    let in_order = round.start().round(game.players());
+    let entry = |seat: Seat, food: Option<Food<'_>>| json!([seat.index(), food.map(|food| names.of(food))]);
+    let plays = in_order.clone().filter_map(|seat| Some(entry(seat, Some(round.play(seat)?))));
+    let draws = round
+        .start()
+        .left(game.players())
+        .round(game.players())
+        .filter_map(|seat| Some(entry(seat, Some(round.draw(seat)?))));
+    let mut fields = json!({"offered": round.offered().collect::<Vec<_>>(), "objective": round.objective()});
+    if game.rules().talk {
+        fields["claims"] = in_order.take(spoken).map(|seat| entry(seat, round.claim(seat))).collect();
+    }
+    fields["plays"] = plays.collect();
+    fields["winner"] = round.winner().map(Seat::index).into();
+    fields["draws"] = draws.collect();
+    fields
+}

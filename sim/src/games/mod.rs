@@ -1,0 +1,92 @@
+//! What a run needs to know about each game: how to set it up, and how to write it down.
+
+mod master;
+mod solo;
+mod tricks;
+
+use std::sync::Arc;
+
+use salad_agents::{Heuristic, Playable};
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+use salad_engine::{Move, Seat};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::Result;
+use crate::figures::outcome::Outcome;
+use crate::play::rows::Row;
+use crate::setup::entrant::Builder;
+use crate::setup::rules::to_table;
+use crate::setup::spec::Spec;
+
+/// The games' names.
+pub const NAMES: [&str; 3] = ["tricks", "master", "solo"];
+
+/// The options, beside the rules, that make a game.
+pub(crate) struct Setting<'a> {
+    pub(crate) players: usize,
+    pub(crate) hands: &'a [String],
+    pub(crate) deck: Option<&'a Deck>,
+    pub(crate) nutrient: NutrientRule,
+}
+
+/// A finished game, for the log.
+pub(crate) struct Record<'a, G: Played> {
+    pub(crate) start: G::State,
+    pub(crate) moves: &'a [Move],
+    pub(crate) end: &'a G::State,
+    /// Of seat 0.
+    pub(crate) knowledge: Knowledge,
+}
+
+pub(crate) trait Played: Playable {
+    type Rules: Default + Serialize + DeserializeOwned;
+
+    const USUAL_PLAYERS: usize = 4;
+    const HAS_FOOD: bool;
+
+    fn set_up(rules: &Self::Rules, setting: &Setting<'_>) -> Result<Self>;
+
+    /// What is odd about rules that can be played.
+    fn notices(_: &Self::Rules) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// `heuristic`, with the options that it has in this game.
+    fn heuristic(_: &mut Spec<'_>) -> Result<Builder<Self>> {
+        Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
+    }
+
+    /// The names of the parts that a score is the sum of.
+    fn hand_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn hand_points(_: &Self::State, _hand: usize, _: Seat) -> i32 {
+        0
+    }
+
+    /// The game's own columns of `games.csv`.
+    fn columns(&self) -> Vec<String>;
+
+    /// Adds those columns to a seat's row. `knowledge` is that seat's, as text.
+    fn fill_row(&self, row: &mut Row<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
+
+    /// The game's own fields of a line of the log.
+    fn log(&self, record: Record<'_, Self>) -> Value;
+
+    /// In `solo`, the nutrient that the game is set to.
+    fn nutrient(&self) -> Option<NutrientRule> {
+        None
+    }
+}
+
+/// Whether any game has this rule key.
+pub(crate) fn is_rule_key(key: &str) -> bool {
+    use salad_engine::{master, solo, tricks};
+    let tables =
+        [to_table(&tricks::Rules::default()), to_table(&master::Rules::default()), to_table(&solo::Rules::default())];
+    tables.iter().any(|table| table.contains_key(key))
+}

@@ -1,0 +1,47 @@
+//! Setting up `solo`, and writing it down.
+
+use salad_engine::food::{Deck, Nutrient};
+use salad_engine::solo::{Achievement, NutrientRule, Rules, Solo, State};
+use salad_engine::{Game, Seat};
+use serde_json::{Value, json};
+
+use super::{Played, Record, Setting};
+use crate::error::{Result, require};
+use crate::figures::outcome::Outcome;
+use crate::play::rows::Row;
+
+impl Played for Solo {
+    type Rules = Rules;
+
+    const USUAL_PLAYERS: usize = 1;
+    const HAS_FOOD: bool = true;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        require!(setting.players == 1, "solo seats 1 player, not {}", setting.players);
+        let mut rules = rules.clone();
+        rules.nutrient = setting.nutrient;
+        Ok(Self::new(&rules, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
+    }
+
+    fn columns(&self) -> Vec<String> {
+        ["knowledge", "nutrient", "achievement", "chosen"].map(str::to_owned).into()
+    }
+
+    #[inline]
+    fn fill_row(&self, row: &mut Row<'_>, state: &State, outcome: &Outcome, seat: Seat, knowledge: &[u8]) {
+        row.text(knowledge);
+        row.text(self.rules().nutrient.name().as_bytes());
+        row.text(Achievement::of(outcome.score(seat)).name().as_bytes());
+        row.text(self.view(state, seat).nutrient().map_or("", Nutrient::name).as_bytes());
+    }
+
+    fn log(&self, record: Record<'_, Self>) -> Value {
+        let (view, names) = (self.view(record.end, Seat::new(0)), record.end.names());
+        let moves: Vec<_> = view.moves().map(|(food, gap)| (names.of(food), gap)).collect();
+        json!({"knowledge": record.knowledge, "nutrient": view.nutrient(), "start": names.of(view.start()), "moves": moves})
+    }
+
+    fn nutrient(&self) -> Option<NutrientRule> {
+        Some(self.rules().nutrient)
+    }
+}

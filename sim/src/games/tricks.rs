@@ -1,0 +1,64 @@
+//! Setting up `tricks`, and writing it down.
+
+use salad_engine::tricks::{Card, Rules, State, Tricks};
+use salad_engine::{Game, Seat};
+use serde_json::{Value, json};
+
+use super::{Played, Record, Setting};
+use crate::error::Result;
+use crate::figures::outcome::Outcome;
+use crate::play::rows::Row;
+
+impl Played for Tricks {
+    type Rules = Rules;
+
+    const HAS_FOOD: bool = false;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        Ok(Self::new(rules, setting.players)?.only_hands(setting.hands)?)
+    }
+
+    fn notices(rules: &Rules) -> Vec<String> {
+        rules
+            .uncounted()
+            .map(|penalty| format!("points.{penalty} changes nothing, because no hand counts {penalty}"))
+            .collect()
+    }
+
+    fn hand_names(&self) -> Vec<String> {
+        self.hands().iter().map(|hand| hand.name().to_owned()).collect()
+    }
+
+    #[inline]
+    fn hand_points(state: &State, hand: usize, seat: Seat) -> i32 {
+        state.hand_points(hand, seat)
+    }
+
+    fn columns(&self) -> Vec<String> {
+        ["loss".to_owned()].into_iter().chain(self.hands().iter().map(|hand| format!("hand_{}", hand.name()))).collect()
+    }
+
+    #[inline]
+    fn fill_row(&self, row: &mut Row<'_>, state: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
+        row.share(outcome.last_among(seat));
+        for hand in 0..self.hands().len() {
+            row.number(state.hand_points(hand, seat));
+        }
+    }
+
+    fn log(&self, record: Record<'_, Self>) -> Value {
+        let (mut state, mut steps) = (record.start, record.moves.iter());
+        let seats = Seat::all(self.players());
+        let hands = self.hands().iter().enumerate().map(|(index, hand)| {
+            let dealt: Vec<Vec<Card>> = seats.clone().map(|seat| state.held(seat).iter().collect()).collect();
+            let mut moves = Vec::new();
+            for &step in steps.by_ref().take(self.players() * (hand.slough() + self.hand_size())) {
+                moves.push((self.turn(&state).map(Seat::index), Card::of(step)));
+                self.play_unchecked(&mut state, step);
+            }
+            let points: Vec<i32> = seats.clone().map(|seat| state.hand_points(index, seat)).collect();
+            json!({"name": hand.name(), "dealt": dealt, "moves": moves, "points": points})
+        });
+        json!({"hands": hands.collect::<Value>()})
+    }
+}

@@ -1,0 +1,38 @@
+//! Runs games of Salad and Salad Master in bulk, and makes sense of them.
+//!
+//! A [`Config`] says what to play. A [`Run`] checks it, plays it on every core and returns a [`Summary`].
+//! The same seed gives the same results on any number of threads.
+//!
+//! ```
+//! use salad::{Config, Run, Summary};
+//!
+//! let config = Config::tournament("tricks").agents(["heuristic", "random"]).games(400).seed(1);
+//! let Summary::Tournament(results) = Run::new(config)?.play()? else { unreachable!() };
+//! assert!(results.agents[0].figures.mean < results.agents[1].figures.mean);
+//! # Ok::<(), salad::Error>(())
+//! ```
+
+mod error;
+mod figures;
+mod folder;
+mod games;
+mod play;
+mod run;
+mod setup;
+mod text;
+
+pub use error::{Error, ErrorKind};
+pub use figures::summary::{self, Summary};
+pub use run::{Progress, Run};
+pub use salad_agents as agents;
+pub use salad_engine as engine;
+pub use setup::config::Config;
+
+/// For the `salad` binary. Not part of the stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::games::NAMES as GAMES;
+    pub use crate::setup::config::Command;
+    pub use crate::setup::count::parse_count;
+    pub use crate::text::{grouped, printable};
+}

@@ -1,0 +1,200 @@
+//! What to play.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salad_agents::Agent;
+use salad_engine::Game;
+use salad_engine::food::Knowledge;
+use salad_engine::solo::NutrientRule;
+use serde::{Deserialize, Serialize};
+
+use super::entrant::Builder;
+use super::rules::RuleChanges;
+use crate::Error;
+use crate::error::Result;
+
+/// The kind of run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Agents against each other, under one setting.
+    #[default]
+    Tournament,
+    /// The solo game, over a grid of knowledge levels and nutrients.
+    Solo,
+}
+
+/// What to play: a config file, the flags of the command line, or both.
+///
+/// Each method does what the flag of the same name does, and overrides what was set before.
+/// [`Run::new`](crate::Run::new) checks the whole.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub(crate) command: Command,
+    pub(crate) game: Option<String>,
+    pub(crate) agents: Vec<String>,
+    pub(crate) players: Option<usize>,
+    pub(crate) games: Option<u64>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) hands: Vec<String>,
+    pub(crate) deck: Option<PathBuf>,
+    pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) nutrients: Vec<NutrientRule>,
+    pub(crate) no_csv: bool,
+    pub(crate) json: bool,
+    pub(crate) rules: RuleChanges,
+    pub(crate) out: Option<Out>,
+    pub(crate) log: Option<PathBuf>,
+    /// The behaviour versions that a saved run was played with.
+    pub(crate) saved_versions: Option<Versions>,
+    /// The user's own agents. Each is a [`Builder`] for one game.
+    pub(crate) defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
+}
+
+/// Where a run's folder goes.
+#[derive(Clone, Debug)]
+pub(crate) enum Out {
+    At(PathBuf),
+    Under(PathBuf),
+}
+
+/// What decides how a seed is played, apart from the options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Versions {
+    pub(crate) engine: u32,
+    /// By label. A user's own agent and an outside bot have none.
+    pub(crate) agents: BTreeMap<String, u32>,
+}
+
+impl Config {
+    /// A tournament of `tricks`, `master` or `solo`.
+    pub fn tournament(game: &str) -> Self {
+        Self::default().game(game)
+    }
+
+    /// The solo game at every knowledge level and nutrient, unless told which.
+    pub fn solo() -> Self {
+        Self::tournament("solo").command(Command::Solo)
+    }
+
+    /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        super::file::load(path.as_ref())
+    }
+
+    #[doc(hidden)]
+    pub fn command(self, command: Command) -> Self {
+        Self { command, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn game_name(&self) -> Option<&str> {
+        self.game.as_deref()
+    }
+
+    /// Whether the file asks for the summary as JSON.
+    #[doc(hidden)]
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    /// The game: `tricks`, `master` or `solo`.
+    pub fn game(self, game: &str) -> Self {
+        Self { game: Some(game.to_owned()), ..self }
+    }
+
+    /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic`.
+    pub fn agents<S: Into<String>>(self, agents: impl IntoIterator<Item = S>) -> Self {
+        Self { agents: agents.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Makes `name` stand for an agent of your own in [`agents`](Self::agents). Each thread calls `build` once.
+    pub fn define<G: Game, A: Agent<G> + 'static>(
+        mut self,
+        name: &str,
+        build: impl Fn(&G) -> A + Send + Sync + 'static,
+    ) -> Self {
+        let builder: Builder<G> = Arc::new(move |game| Box::new(build(game)));
+        self.defined.insert(name.to_owned(), Arc::new(builder));
+        self
+    }
+
+    /// The number of seats. By default, 4.
+    pub fn players(self, players: usize) -> Self {
+        Self { players: Some(players), ..self }
+    }
+
+    /// How many games to play, rounded up to whole rotations. By default, 10,000.
+    pub fn games(self, games: u64) -> Self {
+        Self { games: Some(games), ..self }
+    }
+
+    /// The seed of every deal. By default, a fresh one below 2^53.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// How many threads play. By default, one a core. It changes no result.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Plays only these hands of `tricks`.
+    pub fn hands<S: Into<String>>(self, hands: impl IntoIterator<Item = S>) -> Self {
+        Self { hands: hands.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The file of foods for `master` and `solo`.
+    pub fn deck(self, path: impl Into<PathBuf>) -> Self {
+        Self { deck: Some(path.into()), ..self }
+    }
+
+    /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
+    pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
+        Self { knowledge: levels.into_iter().collect(), ..self }
+    }
+
+    /// The nutrient of the solo game: one for a tournament, or any number for [`solo`](Self::solo).
+    pub fn nutrients(self, nutrients: impl IntoIterator<Item = NutrientRule>) -> Self {
+        Self { nutrients: nutrients.into_iter().collect(), ..self }
+    }
+
+    /// Sets one rule key. The value is TOML or a bare word, and a dotted key changes one entry of a table.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self, Error> {
+        let (key, value) = (key.trim(), value.trim());
+        let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
+        // These two are rule keys and flags alike.
+        Ok(match key {
+            "deck" => self.deck(parsed.as_str().unwrap_or(value)),
+            "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
+            _ => {
+                self.rules.set(key, parsed);
+                self
+            }
+        })
+    }
+
+    /// Keeps the run in this folder. Without one, nothing is written.
+    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
+        Self { out: Some(Out::At(folder.into())), ..self }
+    }
+
+    /// Keeps the run in a new folder under `parent`, named by the time and the game.
+    pub fn out_under(self, parent: impl Into<PathBuf>) -> Self {
+        Self { out: Some(Out::Under(parent.into())), ..self }
+    }
+
+    /// Leaves `games.csv` out of the run's folder.
+    pub fn no_csv(self) -> Self {
+        Self { no_csv: true, ..self }
+    }
+
+    /// Also writes every move to this file, as JSON Lines.
+    pub fn log(self, path: impl Into<PathBuf>) -> Self {
+        Self { log: Some(path.into()), ..self }
+    }
+}

@@ -1,0 +1,82 @@
+//! From an agent's text to something that can fill a seat.
+
+use std::sync::Arc;
+
+use salad_agents::{Agent, Heuristic, Random};
+use salad_engine::Game;
+use salad_engine::food::Knowledge;
+use salad_engine::internal::unknown;
+
+use super::config::Config;
+use super::spec::Spec;
+use crate::error::{Result, require};
+use crate::games::Played;
+use crate::{Error, text};
+
+/// The longest list of agents.
+const MAX_AGENTS: usize = 32;
+
+const BUILT_IN: [&str; 2] = ["random", "heuristic"];
+
+/// Makes one thread's copy of an agent.
+pub(crate) type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
+
+/// One of the agents in a run.
+#[derive(Clone)]
+pub(crate) struct Entrant<G: Game> {
+    pub(crate) label: String,
+    /// Overrides the run's level.
+    pub(crate) knowledge: Option<Knowledge>,
+    pub(crate) version: Option<u32>,
+    pub(crate) build: Builder<G>,
+}
+
+/// The distinct agents of a list, and for each item of the list, which of them it is.
+pub(crate) fn roster<G: Played>(list: &[String], config: &Config) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+    require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
+    let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
+    for text in list {
+        let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
+        if number == texts.len() {
+            let entrant = Entrant::new(text, config)?;
+            let label = &entrant.label;
+            require!(
+                entrants.iter().all(|other| other.label != *label),
+                "two different agents have the label {label:?}"
+            );
+            entrants.push(entrant);
+            texts.push(text);
+        }
+        numbers.push(number as u8);
+    }
+    Ok((entrants, numbers))
+}
+
+impl<G: Played> Entrant<G> {
+    fn new(text: &str, config: &Config) -> Result<Self> {
+        let in_agent = |error: Error| error.within(format!("agent {text:?}"));
+        let spec = Spec::parse(text).map_err(in_agent)?;
+        let names: Vec<&str> = BUILT_IN.into_iter().chain(config.defined.keys().map(String::as_str)).collect();
+        require!(names.contains(&spec.name), "{}", unknown("agent", spec.name, &names));
+        Self::with_options(text, spec, config).map_err(in_agent)
+    }
+
+    fn with_options(text: &str, mut spec: Spec<'_>, config: &Config) -> Result<Self> {
+        let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
+        let knowledge = spec.take("knowledge", |level| Ok(level.parse()?))?;
+        let (build, version): (Builder<G>, _) = match (config.defined.get(spec.name), spec.name) {
+            (Some(defined), _) => {
+                let builder = defined.downcast_ref::<Builder<G>>().cloned();
+                (
+                    builder
+                        .ok_or_else(|| Error::bad_input(format!("it was defined for another game than {}", G::NAME)))?,
+                    None,
+                )
+            }
+            (None, "random") => (Arc::new(|_| Box::new(Random)), Some(Random::VERSION)),
+            (None, _) => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
+        };
+        spec.finish()?;
+        Ok(Self { label, knowledge, version, build })
+    }
+}

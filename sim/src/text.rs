@@ -1,0 +1,53 @@
+//! Text on its way to a terminal or a spreadsheet.
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// The text with its control characters, except line breaks, written as escapes that a terminal will not obey.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && letter != '\n' { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+    }
+    shown
+}
+
+/// Whether a spreadsheet would run the text as a formula, were the quotes in front of it gone.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A name that stays text in a spreadsheet. [`from_cell`] undoes it.
+pub(crate) fn to_cell(name: &str) -> String {
+    if is_formula(name) { format!("'{name}") } else { name.to_owned() }
+}
+
+pub(crate) fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|_| is_formula(cell)).unwrap_or(cell)
+}
+
+/// Names as CSV fields, quoted where they need it, with no line end.
+pub(crate) fn csv_fields<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(names.into_iter().map(|name| to_cell(name.as_ref()))).expect("a vector takes any write");
+    let mut line = writer.into_inner().expect("a vector takes any write");
+    line.pop();
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_survive_a_spreadsheet_and_come_back() {
+        for name in ["Kale", "=1+1", "'=1+1", "'tis", "-", "@home", ""] {
+            assert!(!to_cell(name).starts_with(['=', '-', '@']));
+            assert_eq!(from_cell(&to_cell(name)), name);
+        }
+        assert_eq!(csv_fields(["mc:worlds=8,goal=win", "=x"]), b"\"mc:worlds=8,goal=win\",'=x");
+        assert_eq!(printable("a\x1b[2Jb\n"), "a\\u{1b}[2Jb\n");
+    }
+}
