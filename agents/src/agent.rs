@@ -18,11 +18,16 @@ pub trait Agent<G: Game>: Send {
         Sight::View
     }
 
-    /// Promises that every move is `turn.legal().choose(&mut turn.rng())`, which opens a fast path.
+    /// A built-in agent's fast path for games in which it holds every seat. It may play any part of them, to
+    /// the same effect as [`decide`](Self::decide).
     #[doc(hidden)]
-    fn is_random(&self) -> bool {
-        false
-    }
+    fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
+}
+
+/// True states, which only this crate can open.
+pub struct Alone<'a, 'b, G: Game> {
+    pub(crate) game: &'a G,
+    pub(crate) states: &'a mut [&'b mut G::State],
 }
 
 /// How much an agent is shown.

@@ -76,24 +76,26 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
         self.max(low).min(high)
     }
 
-    /// In each lane, the entry for that lane's suit.
-    #[inline(always)]
-    fn pick(self, [c, d, h, s]: [Self; 4]) -> Self {
-        let even = (self & 1).is_zero();
-        self.simd_gt(1).select(even.select(h, s), even.select(c, d))
-    }
-
-    #[inline(always)]
-    fn pick_from(self, [c, d, h, s]: [i16; 4]) -> Self {
-        self.pick([self.all(c), self.all(d), self.all(h), self.all(s)])
-    }
-
     /// The curve's signed entry at each lane's index, which must be from 0 to 15.
     #[inline(always)]
     fn look_up(self, curve: &Curve) -> Self {
+        self.shuffle(curve) >> 8
+    }
+
+    /// The same, with a curve for each suit.
+    #[inline(always)]
+    fn look_up_by(self, suit: Self, [c, d, h, s]: [&Curve; 4]) -> Self {
+        let even = (suit & 1).is_zero();
+        suit.simd_gt(1)
+            .select(even.select(self.shuffle(h), self.shuffle(s)), even.select(self.shuffle(c), self.shuffle(d)))
+            >> 8
+    }
+
+    /// The curve's entry in each lane's upper byte.
+    #[inline(always)]
+    fn shuffle(self, curve: &Curve) -> Self {
         let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), curve);
-        let entries = Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks((self << 8).to_bytes());
-        Self::from_bytes(entries) >> 8
+        Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks((self << 8).to_bytes()))
     }
 }
 

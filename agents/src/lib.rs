@@ -18,9 +18,11 @@
 mod agent;
 mod heuristic;
 mod lanes;
+mod playouts;
 mod random;
 mod table;
 
+use agent::Alone;
 pub use agent::{Agent, AgentError, Sight, Turn};
 pub use heuristic::{Heuristic, Playable};
 pub use random::Random;

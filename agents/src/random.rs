@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use salad_engine::{Game, Move, internal};
 
-use crate::{Agent, AgentError, Turn};
+use crate::{Agent, AgentError, Alone, Turn};
 
 /// Takes each legal move with equal chance. Twin cards count as one move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +24,7 @@ impl<G: Game> Agent<G> for Random {
         Ok(())
     }
 
-    fn is_random(&self) -> bool {
-        true
+    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
+        alone.states.iter_mut().for_each(|state| alone.game.finish_at_random(state));
     }
 }

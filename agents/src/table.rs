@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
-use crate::{Agent, Sight, Turn};
+use crate::{Agent, Alone, Sight, Turn};
 
 /// How many games [`play`] runs in step.
 pub const BATCH: usize = 64;
@@ -68,19 +68,21 @@ pub struct Fault {
 /// Plays every table to the end of its game. No result depends on which tables share a call.
 pub fn play<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
-        finish_random_tables(game, tables, agents);
+        offer_fast_paths(game, tables, agents);
         dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
             .map_err(|fault| Fault { table: batch * BATCH + fault.table, ..fault })?;
     }
     Ok(())
 }
 
-fn finish_random_tables<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
-    let random: ArrayVec<bool, 255> = agents.iter_mut().take(255).map(|agent| agent.as_mut().is_random()).collect();
-    for table in tables.iter_mut().filter(|table| table.moves.is_none()) {
-        if Seat::all(game.players()).all(|seat| random.get(table.agent(seat)) == Some(&true)) {
-            game.finish_at_random(&mut table.state);
-        }
+fn offer_fast_paths<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
+    for (number, agent) in agents.iter_mut().enumerate() {
+        let alone = |table: &&mut Table<G>| {
+            table.moves.is_none() && Seat::all(game.players()).all(|seat| table.agent(seat) == number)
+        };
+        let mut states: ArrayVec<&mut G::State, BATCH> =
+            tables.iter_mut().filter(alone).map(|table| &mut table.state).collect();
+        agent.as_mut().play_alone(Alone { game, states: &mut states });
     }
 }
 

@@ -2,10 +2,7 @@
 //!
 //! Golden tests freeze this file's output: a change here changes what every saved seed means.
 
-use rand_distr::{Distribution, StandardNormal};
 use rand_pcg::{Pcg64Mcg, rand_core::Rng as _};
-
-use crate::Seat;
 
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -28,10 +25,11 @@ impl Key {
         Rng(Pcg64Mcg::new(self.0.into()))
     }
 
-    /// The stream of the seat that makes decision number `decision`.
+    /// Stream `index` of this key, for streams made by the hundred: one wide multiplication spreads the seeds.
     #[inline(always)]
-    pub(crate) fn decision(self, seat: Seat, decision: u32) -> Rng {
-        self.branch(u64::from(decision) << 3 | seat.index() as u64).rng()
+    pub(crate) fn stream(self, index: u64) -> Rng {
+        let seed = self.0.wrapping_add(index.wrapping_mul(GOLDEN_RATIO));
+        Rng(Pcg64Mcg::new(u128::from(seed) * u128::from(seed ^ 0xD1B5_4A32_D192_ED03)))
     }
 }
 
@@ -103,33 +101,40 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// A draw from the standard normal distribution.
-    #[inline(always)]
-    pub fn normal(&mut self) -> f64 {
-        StandardNormal.sample(&mut self.0)
-    }
-
     /// Puts `items` in a random order.
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        self.shuffle_tail(items, 1);
+        let mut dice = Dice::new(self);
+        for open in (2..=items.len()).rev() {
+            items.swap(open - 1, if open <= Dice::MAX_SIDES { dice.roll(open) } else { dice.rng.below(open) });
+        }
+    }
+}
+
+/// Small random numbers, four from each draw. That leaves a bias under 2^-36.
+pub(crate) struct Dice<'a> {
+    rng: &'a mut Rng,
+    draw: u64,
+    rolls: u32,
+}
+
+impl<'a> Dice<'a> {
+    const MAX_SIDES: usize = 128;
+
+    #[inline(always)]
+    pub(crate) fn new(rng: &'a mut Rng) -> Self {
+        Self { rng, draw: 0, rolls: 0 }
     }
 
-    /// Fisher-Yates, stopped once only the first `rest` places are open: the last hand dealt needs no order.
     #[inline(always)]
-    pub(crate) fn shuffle_tail<T>(&mut self, items: &mut [T], rest: usize) {
-        // One draw serves four swaps. For a deck of 128 that leaves a bias under 2^-36.
-        let swaps_a_draw = if items.len() <= 128 { 4 } else { 1 };
-        let mut open = items.len();
-        while open > rest {
-            let mut draw = self.next_u64();
-            for _ in 0..swaps_a_draw.min(open - rest) {
-                let wide = u128::from(draw) * open as u128;
-                draw = wide as u64;
-                open -= 1;
-                items.swap(open, (wide >> 64) as usize);
-            }
+    pub(crate) fn roll(&mut self, sides: usize) -> usize {
+        if self.rolls.is_multiple_of(4) {
+            self.draw = self.rng.next_u64();
         }
+        self.rolls += 1;
+        let wide = u128::from(self.draw) * sides as u128;
+        self.draw = wide as u64;
+        (wide >> 64) as usize
     }
 }
 
@@ -162,7 +167,7 @@ mod tests {
         let mut counts = [0; 13 * 13];
         let key = Deal::new(3, 0).key(Purpose::Decisions);
         for pair in 0..100_000 {
-            let [first, second] = [0, 1].map(|step| key.decision(Seat::new(0), 2 * pair + step).below(13));
+            let [first, second] = [0, 1].map(|step| key.stream(2 * pair + step).below(13));
             counts[first * 13 + second] += 1;
         }
         assert!(excess(&counts).abs() < 4.0);

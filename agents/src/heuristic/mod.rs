@@ -9,7 +9,7 @@ use salad_engine::solo::Solo;
 use salad_engine::tricks::Tricks;
 use salad_engine::{Game, Move};
 
-use crate::{Agent, AgentError, Turn};
+use crate::{Agent, AgentError, Alone, Turn};
 
 /// A game that the built-in agents can play: any of the three.
 pub trait Playable: Game {
@@ -75,6 +75,10 @@ impl Heuristic<Master> {
 impl<G: Playable> Agent<G> for Heuristic<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         self.0.decide(turns, moves)
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
+        self.0.play_alone(alone);
     }
 }
 

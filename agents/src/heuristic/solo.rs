@@ -1,8 +1,8 @@
 //! Rules of thumb for `solo`: play the likeliest food into its likeliest gap.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
-use salad_engine::food::{MAX_FOODS, Nutrient, Scale};
-use salad_engine::solo::{HAND, Phase, Placement, Solo};
+use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
+use salad_engine::solo::{HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
 use super::best;
@@ -90,26 +90,37 @@ impl Policy {
     /// Fills `below`, and returns each food's total.
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> f32x8<S> {
-        let mut guesses = [0.0; 8];
-        for (slot, food) in view.hand().into_iter().enumerate() {
-            if view.phase() == Phase::Food || view.chosen() == Some(slot) {
-                guesses[slot] = food.and_then(|food| food.level(nutrient)).unwrap_or(0.0);
-            }
+        let sharpness = view.sigma().map_or(0.0, |sigma| 1.0 / (128.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
+        let (known, unseen, hand) = (view.game().scale(nutrient).levels(), view.unseen(nutrient), view.hand());
+        let (places, below) = (known.len(), &mut self.below[1..]);
+        let (mut levels, mut copies) = ([0.0; MAX_FOODS], [0.0; MAX_FOODS]);
+        levels[..places].copy_from_slice(known);
+        for (copies, unseen) in copies.iter_mut().zip(unseen) {
+            *copies = f32::from(unseen);
         }
-        let guesses = f32x8::from_slice(simd, &guesses);
-        let sharpness = view.sigma().map_or(0.0, |sigma| 1.0 / (512.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
-        let (levels, unseen) = (view.game().scale(nutrient).levels(), view.unseen(nutrient));
 
         let mut total = f32x8::splat(simd, 0.0);
-        for ((&level, &copies), below) in levels.iter().zip(&unseen).zip(&mut self.below[1..]) {
-            // (1 - x / 256)^256 stands in for exp(-x). The floor keeps it clear of slow subnormal numbers.
-            let error = guesses - level;
-            let mut likelihood = (f32x8::splat(simd, 1.0) - error * error * sharpness).max(0.75);
-            for _ in 0..8 {
-                likelihood *= likelihood;
+        if let Some(slot) = view.chosen() {
+            // One food is left to weigh, so the lanes take eight values at a time.
+            let guess = f32x8::splat(simd, guess(hand[slot], nutrient));
+            for (levels, copies) in levels.chunks_exact(8).zip(copies.chunks_exact_mut(8)).take(places.div_ceil(8)) {
+                (likelihood(guess - f32x8::from_slice(simd, levels), sharpness) * f32x8::from_slice(simd, copies))
+                    .store_slice(copies);
             }
-            total += likelihood * f32::from(copies);
-            total.store_slice(below);
+            for place in 0..places {
+                total += copies[place];
+                total.store_slice(&mut below[place]);
+            }
+        } else {
+            let mut guesses = [0.0; 8];
+            for (slot, food) in hand.into_iter().enumerate() {
+                guesses[slot] = guess(food, nutrient);
+            }
+            let guesses = f32x8::from_slice(simd, &guesses);
+            for place in 0..places {
+                total += likelihood(guesses - levels[place], sharpness) * copies[place];
+                total.store_slice(&mut below[place]);
+            }
         }
         total
     }
@@ -135,9 +146,11 @@ impl Policy {
         };
         self.confusion = Some((sigma, deck));
 
-        let mut levels = [[0.0; 4]; HAND + 1];
-        for (levels, food) in levels.iter_mut().zip(view.hand().into_iter().flatten().chain([view.start()])) {
-            *levels = std::array::from_fn(|n| food.level(Nutrient::ALL[n]).unwrap_or(0.0));
+        let mut levels = [view.start().seen_levels().unwrap_or_default(); HAND + 1];
+        for (levels, food) in levels.iter_mut().zip(view.hand()) {
+            if let Some(food) = food {
+                *levels = food.levels().unwrap_or_default();
+            }
         }
         let mut muddle = deck.map(|confusion| DECK_WEIGHT * confusion);
         for (index, first) in levels.iter().enumerate() {
@@ -149,6 +162,24 @@ impl Policy {
         }
         best(muddle.map(|muddle| -muddle))
     }
+}
+
+#[inline(always)]
+fn guess(food: Option<Food<'_>>, nutrient: Nutrient) -> f32 {
+    match food {
+        Some(food) => food.level(nutrient).unwrap_or(0.0),
+        None => 0.0,
+    }
+}
+
+/// The normal curve, with (1 - x / 64)^64 for exp(-x). The floor keeps it clear of slow subnormal numbers.
+#[inline(always)]
+fn likelihood<S: Simd>(error: f32x8<S>, sharpness: f32) -> f32x8<S> {
+    let mut likelihood = (f32x8::splat(error.simd, 1.0) - error * error * sharpness).max(0.35);
+    for _ in 0..6 {
+        likelihood *= likelihood;
+    }
+    likelihood
 }
 
 /// Roughly the chance of putting two foods the wrong way round, when their levels are this far apart.

@@ -36,10 +36,22 @@ impl Food<'_> {
     /// The food's level: exact once seen, and the seat's guess until then. A blind seat has no guess.
     #[inline(always)]
     pub fn level(self, nutrient: Nutrient) -> Option<f32> {
-        match self.place(nutrient) {
-            Some(place) => Some(self.larder.scale(nutrient).levels()[place]),
-            None => self.spread.guess(self.larder, self.seat, self.card, nutrient),
+        Some(self.levels()?[nutrient as usize])
+    }
+
+    /// The food's [`level`](Self::level) for each nutrient.
+    #[inline(always)]
+    pub fn levels(self) -> Option<[f32; 4]> {
+        match self.seen_levels() {
+            None => self.spread.guesses(self.larder, self.seat, self.card),
+            seen => seen,
         }
+    }
+
+    /// The food's level for each nutrient, once seen.
+    #[inline(always)]
+    pub fn seen_levels(self) -> Option<[f32; 4]> {
+        if self.is_seen() { Some(self.spread.levels(self.larder, self.card)) } else { None }
     }
 }
 
@@ -53,7 +65,7 @@ impl PartialEq for Food<'_> {
 impl fmt::Debug for Food<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list()
-            .entries(Nutrient::ALL.iter().map(|&nutrient| (self.value(nutrient), self.level(nutrient))))
+            .entries(Nutrient::ALL.iter().map(|&nutrient| (self.value(nutrient), self.level(nutrient), self.levels())))
             .finish()
     }
 }
@@ -71,7 +83,7 @@ impl Names {
     }
 
     /// What the seat guessed from the name, whether or not it has seen the values since.
-    pub fn guess(self, food: Food<'_>, nutrient: Nutrient) -> Option<f32> {
-        food.spread.guess(food.larder, food.seat, food.card, nutrient)
+    pub fn guesses(self, food: Food<'_>) -> Option<[f32; 4]> {
+        food.spread.guesses(food.larder, food.seat, food.card)
     }
 }

@@ -7,6 +7,7 @@ mod deck;
 mod handle;
 mod knowledge;
 mod larder;
+mod noise;
 mod scale;
 mod spread;
 mod values;

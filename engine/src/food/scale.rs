@@ -8,7 +8,7 @@ use super::MAX_FOODS;
 #[derive(Clone, Debug)]
 pub struct Scale {
     values: Vec<f64>,
-    levels: Vec<f32>,
+    pub(super) levels: [f32; MAX_FOODS],
     pub(super) copies: [u8; MAX_FOODS],
     floor: f64,
     mean: f32,
@@ -36,6 +36,7 @@ impl Scale {
             levels.push((level(equals[0]) as f32).max(lowest));
             *copies = equals.len() as u8;
         }
+        let levels = std::array::from_fn(|place| levels.get(place).copied().unwrap_or(0.0));
         Self { values, levels, copies, floor, mean: mean as f32, variance: variance as f32 }
     }
 
@@ -52,7 +53,7 @@ impl Scale {
     /// The level of each value.
     #[inline(always)]
     pub fn levels(&self) -> &[f32] {
-        &self.levels
+        &self.levels[..self.values.len()]
     }
 
     /// How many foods have each value.

@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Knowledge, Larder, MAX_FOODS, Nutrient};
+use super::{Knowledge, Larder, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Key, Purpose};
-use crate::{Deal, Seat, bits};
+use crate::{Deal, MAX_PLAYERS, Seat};
 
 /// The most seats at a food game.
 pub(crate) const MAX_SEATS: usize = 5;
@@ -18,10 +18,10 @@ pub(crate) struct Spread {
     /// Each card's food in the larder.
     pub(super) foods: [u8; MAX_FOODS],
     pub(super) places: [[u8; 4]; MAX_FOODS],
-    /// The cards whose values each seat has seen.
-    pub(super) seen: [u128; MAX_SEATS],
+    /// By card, a bit for each seat that has seen its values.
+    pub(super) seen: [u8; MAX_FOODS],
     /// Infinite for a seat without guesses.
-    pub(super) sigmas: [f32; MAX_SEATS],
+    pub(super) sigmas: [f32; MAX_PLAYERS],
     /// Guesses are worked out from this when asked for, since most never are.
     pub(super) noise: Key,
     /// In a sampled world, the guesses that its viewer really has.
@@ -39,7 +39,7 @@ impl Spread {
         }
         let sigma = |seat: usize| knowledge.get(seat).copied().unwrap_or_default().sigma().unwrap_or(f64::INFINITY);
         let sigmas = std::array::from_fn(|seat| sigma(seat) as f32);
-        Self { foods, places, seen: [0; MAX_SEATS], sigmas, noise: deal.key(Purpose::Guesses), kept: ArrayVec::new() }
+        Self { foods, places, seen: [0; MAX_FOODS], sigmas, noise: deal.key(Purpose::Guesses), kept: ArrayVec::new() }
     }
 
     #[inline(always)]
@@ -48,37 +48,56 @@ impl Spread {
     }
 
     #[inline(always)]
+    pub(super) fn levels(&self, larder: &Larder, card: u8) -> [f32; 4] {
+        let mut levels = [0.0; 4];
+        for (level, &nutrient) in levels.iter_mut().zip(Nutrient::ALL) {
+            *level = larder.scale(nutrient).levels[usize::from(self.place(card, nutrient)) % MAX_FOODS];
+        }
+        levels
+    }
+
+    #[inline(always)]
     pub(crate) fn show(&mut self, card: u8, seat: Seat) {
-        self.seen[seat.index()] |= 1 << card;
+        self.seen[usize::from(card) % MAX_FOODS] |= 1 << seat.index();
+    }
+
+    /// Shows a card to the first `players` seats, except its holder.
+    #[inline(always)]
+    pub(crate) fn show_others(&mut self, card: u8, holder: Seat, players: usize) {
+        self.seen[usize::from(card) % MAX_FOODS] |= ((1 << players) - 1) & !(1 << holder.index());
     }
 
     #[inline(always)]
     pub(crate) fn has_seen(&self, seat: Seat, card: u8) -> bool {
-        self.seen.get(seat.index()).is_some_and(|seen| seen >> card & 1 == 1)
+        self.seen[usize::from(card) % MAX_FOODS] >> seat.index() & 1 == 1
     }
 
     #[inline(always)]
     pub(crate) fn sigma(&self, seat: Seat) -> Option<f32> {
-        self.sigmas.get(seat.index()).copied().filter(|sigma| sigma.is_finite())
+        let sigma = self.sigmas[seat.index()];
+        if sigma < f32::INFINITY { Some(sigma) } else { None }
     }
 
     #[inline(always)]
-    pub(super) fn guess(&self, larder: &Larder, seat: Seat, card: u8, nutrient: Nutrient) -> Option<f32> {
+    pub(super) fn guesses(&self, larder: &Larder, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
         if let Some((.., guesses)) = self.kept.iter().find(|kept| (kept.0, kept.1) == (seat, card)) {
-            return Some(guesses[nutrient as usize]);
+            return Some(*guesses);
         }
-        let level = larder.scale(nutrient).levels()[usize::from(self.place(card, nutrient))];
-        let index = (seat.index() as u64) << 16 | u64::from(card) << 2 | nutrient as u64;
-        Some(level + sigma * self.noise.branch(index).rng().normal() as f32)
+        let errors = noise::errors(self.noise.stream((seat.index() << 8 | usize::from(card)) as u64));
+        let mut guesses = self.levels(larder, card);
+        for (guess, error) in guesses.iter_mut().zip(errors) {
+            *guess += sigma * error;
+        }
+        Some(guesses)
     }
 
-    /// How many foods at each place of a scale the seat has not seen.
+    /// How many foods at each place of a scale the seat has not seen. It has seen none from card `out` on.
     #[inline(always)]
-    pub(crate) fn unseen(&self, larder: &Larder, seat: Seat, nutrient: Nutrient) -> [u8; MAX_FOODS] {
+    pub(crate) fn unseen(&self, larder: &Larder, seat: Seat, nutrient: Nutrient, out: usize) -> [u8; MAX_FOODS] {
         let mut copies = larder.scale(nutrient).copies;
-        for card in bits::ones(self.seen.get(seat.index()).copied().unwrap_or(0)) {
-            copies[usize::from(self.place(card as u8, nutrient)) % MAX_FOODS] -= 1;
+        for (places, seen) in self.places.iter().zip(&self.seen).take(out) {
+            copies[usize::from(places[nutrient as usize]) % MAX_FOODS] -= seen >> seat.index() & 1;
         }
         copies
     }
@@ -89,7 +108,7 @@ impl Spread {
     /// Swaps the cards that `seat` has not seen, and changes every guess but its own of the `named` cards.
     pub(crate) fn scramble(&mut self, larder: &Larder, seat: Seat, named: &[u8], rng: &mut crate::Rng) {
         let hidden: Vec<u8> = (0..larder.len() as u8).filter(|&card| !self.has_seen(seat, card)).collect();
-        let guesses = |card| std::array::from_fn(|n| self.guess(larder, seat, card, Nutrient::ALL[n]).unwrap_or(0.0));
+        let guesses = |card| self.guesses(larder, seat, card).unwrap_or_default();
         self.kept =
             named.iter().filter(|card| hidden.contains(card)).map(|&card| (seat, card, guesses(card))).collect();
         self.noise = Deal::imagined(rng).key(Purpose::Guesses);

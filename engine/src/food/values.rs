@@ -40,7 +40,7 @@ impl ValueSampler {
         let named: ArrayVec<u8, MAX_NAMED> = showing.filter(|&card| !spread.has_seen(seat, card)).collect();
         let unnamed = (0..larder.len()).map(|card| card as u8);
         let unnamed = unnamed.filter(|card| !spread.has_seen(seat, *card) && !named.contains(card)).collect();
-        let guesses = |card| std::array::from_fn(|n| spread.guess(larder, seat, card, Nutrient::ALL[n]).unwrap_or(0.0));
+        let guesses = |card| spread.guesses(larder, seat, card).unwrap_or_default();
         spread.kept = named.iter().map(|&card| (seat, card, guesses(card))).collect();
         spread.foods = std::array::from_fn(|card| card as u8);
         let pools = std::array::from_fn(|nutrient| Pool::new(larder, spread, seat, Nutrient::ALL[nutrient]));
@@ -68,7 +68,7 @@ impl ValueSampler {
 
 impl Pool {
     fn new(larder: &Larder, spread: &Spread, seat: Seat, nutrient: Nutrient) -> Self {
-        let copies = spread.unseen(larder, seat, nutrient).into_iter().enumerate();
+        let copies = spread.unseen(larder, seat, nutrient, larder.len()).into_iter().enumerate();
         let places: ArrayVec<u8, MAX_FOODS> =
             copies.flat_map(|(place, copies)| std::iter::repeat_n(place as u8, copies.into())).collect();
         let levels = larder.scale(nutrient).levels();

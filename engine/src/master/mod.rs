@@ -140,7 +140,7 @@ impl Game for Master {
 
     #[inline(always)]
     fn stream(&self, state: &State) -> Rng {
-        state.streams.decision(state.turn, state.decisions)
+        state.streams.stream(state.decisions.into())
     }
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {

@@ -26,7 +26,7 @@ impl Piles {
 
     #[inline(always)]
     pub(super) fn tops(&self) -> [u8; 2] {
-        [0, 1].map(|pile| self.piles[pile].last().copied().unwrap_or(0))
+        [*self.piles[0].last().unwrap_or(&0), *self.piles[1].last().unwrap_or(&0)]
     }
 
     #[inline(always)]

@@ -104,9 +104,7 @@ impl State {
         if let Some(slot) = self.hands[seat.index()].iter_mut().find(|slot| slot.is_none()) {
             *slot = Some(card);
         }
-        for other in Seat::all(game.players).filter(|&other| other != seat) {
-            self.spread.show(card, other);
-        }
+        self.spread.show_others(card, seat, game.players);
     }
 
     #[inline(always)]

@@ -15,7 +15,9 @@ impl<'a> View<'a, Master> {
 
     #[inline(always)]
     fn foods(self, hands: &[[Option<u8>; HAND]], seat: Seat) -> [Option<Food<'a>>; HAND] {
-        hands.get(seat.index()).unwrap_or(&[None; HAND]).map(|card| card.map(|card| self.food(card)))
+        // Spelt out, because `array::map` does not always inline.
+        let &[a, b, c] = hands.get(seat.index()).unwrap_or(&[None; HAND]);
+        [a.map(|card| self.food(card)), b.map(|card| self.food(card)), c.map(|card| self.food(card))]
     }
 
     /// What the seat to move is choosing.
@@ -65,7 +67,8 @@ impl<'a> View<'a, Master> {
     /// The top food of each pile.
     #[inline(always)]
     pub fn tops(&self) -> [Food<'a>; 2] {
-        self.state.piles.tops().map(|card| self.food(card))
+        let [first, second] = self.state.piles.tops();
+        [self.food(first), self.food(second)]
     }
 
     /// How many foods each pile has.
@@ -77,7 +80,7 @@ impl<'a> View<'a, Master> {
     /// How many foods at each place of the nutrient's scale this seat has not seen.
     #[inline]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
-        self.state.spread.unseen(&self.game.larder, self.seat, nutrient)
+        self.state.spread.unseen(&self.game.larder, self.seat, nutrient, self.game.foods())
     }
 }
 

@@ -102,7 +102,7 @@ impl Game for Solo {
 
     #[inline(always)]
     fn stream(&self, state: &State) -> Rng {
-        state.streams.decision(PLAYER, state.decisions)
+        state.streams.stream(state.decisions.into())
     }
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {

@@ -34,7 +34,11 @@ impl<'a> View<'a, Solo> {
     /// The foods in the hand, by slot.
     #[inline(always)]
     pub fn hand(&self) -> [Option<Food<'a>>; HAND] {
-        self.state.hand.map(|card| card.map(|card| self.food(card)))
+        let mut hand = [None; HAND];
+        for (food, card) in hand.iter_mut().zip(self.state.hand) {
+            *food = card.map(|card| self.food(card));
+        }
+        hand
     }
 
     /// The slot whose food is waiting for a gap.
@@ -70,7 +74,7 @@ impl<'a> View<'a, Solo> {
     /// How many foods at each place of the nutrient's scale the player has not seen.
     #[inline(always)]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
-        self.state.spread.unseen(&self.game.larder, PLAYER, nutrient)
+        self.state.spread.unseen(&self.game.larder, PLAYER, nutrient, self.state.drawn)
     }
 }
 

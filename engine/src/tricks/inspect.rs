@@ -12,7 +12,7 @@ impl Inspect for Tricks {
         let mut cards: Vec<Card> = at.held.iter().chain(chosen).flat_map(|pile| pile.iter()).collect();
         cards.extend(state.history[..at.plays.into()].iter().map(|play| play.card));
         cards.sort();
-        assert_eq!(cards, &self.cards[..]);
+        assert_eq!(cards, &self.stock[..self.deck.len()]);
         assert!(at.held.iter().zip(at.lacks).all(|(held, lacks)| (held.cards() & lacks).is_empty()));
     }
 

@@ -13,8 +13,6 @@ mod state;
 mod view;
 mod worlds;
 
-use arrayvec::ArrayVec;
-
 pub use card::{Card, Cards, Suit};
 pub use hand::Hand;
 pub use pile::Pile;
@@ -31,14 +29,18 @@ pub const MAX_HANDS: usize = 32;
 
 const MAX_CARDS: usize = 104;
 
+/// Room for them all, at a size that spares an index its bounds check.
+const STOCK: usize = MAX_CARDS.next_power_of_two();
+
 /// The game of Salad, under checked rules.
 #[derive(Clone, Debug)]
 pub struct Tricks {
     rules: Rules,
     players: usize,
     deck: Pile,
-    /// The deck in the order that a shuffle starts from.
-    cards: ArrayVec<Card, MAX_CARDS>,
+    /// The deck in the order that a deal starts from.
+    stock: [Card; STOCK],
+    hand_size: usize,
     hands: Vec<Hand>,
 }
 
@@ -55,7 +57,9 @@ impl Tricks {
         let count = rules.hands.len();
         require!((1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
         let hands = (0..count).map(|number| Hand::new(rules, number, players, deck)).collect::<Result<_, _>>()?;
-        Ok(Self { rules: rules.clone(), players, deck, cards: deck.iter().collect(), hands })
+        let mut cards = deck.iter();
+        let stock = std::array::from_fn(|_| cards.next().unwrap_or_default());
+        Ok(Self { rules: rules.clone(), players, deck, stock, hand_size: each, hands })
     }
 
     /// The game cut down to the named hands, which keep their order, deal and first player. No names keep all.
@@ -88,7 +92,7 @@ impl Tricks {
     /// How many cards each seat is dealt.
     #[inline(always)]
     pub fn hand_size(&self) -> usize {
-        self.cards.len() / self.players
+        self.hand_size
     }
 }
 
@@ -158,7 +162,7 @@ impl Game for Tricks {
 
     #[inline(always)]
     fn stream(&self, state: &State) -> Rng {
-        state.position.streams.decision(state.position.turn, state.position.decisions.into())
+        state.position.streams.stream(state.position.decisions.into())
     }
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {

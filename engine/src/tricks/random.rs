@@ -16,14 +16,13 @@ pub(super) fn finish(game: &Tricks, state: &mut State) {
     }
     dispatch!(Level::new(), simd => {
         while state.position.phase != Phase::Over {
-            let at = &mut state.position;
+            let at = &state.position;
             let hand = &game.hands[usize::from(at.hand)];
             let held = at.held.map(|pile| pile.once);
             let mut table = Table { simd, players: game.players, held, streams: at.streams, decisions: 0 };
             table.slough(hand);
-            at.points = if hand.is_solitaire() { table.solitaire(hand) } else { table.tricks(hand, game.hand_size()) };
-            at.decisions = table.decisions as u8;
-            state.end_hand(game);
+            let points = if hand.is_solitaire() { table.solitaire(hand) } else { table.tricks(hand, game.hand_size) };
+            state.settle_hand(game, points);
         }
     });
 }
@@ -33,14 +32,14 @@ struct Table<S> {
     players: usize,
     held: [u64; MAX_PLAYERS],
     streams: Key,
-    decisions: u32,
+    decisions: u64,
 }
 
 impl<S: Simd> Table<S> {
     /// Takes one of `legal` from the seat's hand, and returns its bit.
     #[inline(always)]
     fn take(&mut self, seat: Seat, legal: u64) -> u64 {
-        let card = bits::pick(self.simd, legal.into(), &mut self.streams.decision(seat, self.decisions)) as u64;
+        let card = bits::pick(self.simd, legal.into(), &mut self.streams.stream(self.decisions)) as u64;
         self.held[seat.index()] ^= card;
         self.decisions += 1;
         card

@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Hand, MAX_CARDS, MAX_HANDS, Pile, Tricks, TwinWins};
-use crate::chance::{Key, Purpose};
-use crate::{Deal, MAX_PLAYERS, Seat};
+use super::{Card, Cards, Hand, MAX_CARDS, MAX_HANDS, Pile, STOCK, Tricks, TwinWins};
+use crate::chance::{Dice, Key, Purpose};
+use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
 words! {
     /// What the seat to move is doing.
@@ -117,20 +117,13 @@ impl State {
 
     fn deal_hand(&mut self, game: &Tricks, index: u8) {
         let hand = &game.hands[usize::from(index)];
-        let size = game.hand_size();
-        let mut cards = [Card::default(); MAX_CARDS];
-        let cards = &mut cards[..game.cards.len()];
-        cards.copy_from_slice(&game.cards);
-        self.deal.key(Purpose::Shuffle).branch(hand.number as u64).rng().shuffle_tail(cards, size);
-
         let streams = self.deal.key(Purpose::Decisions).branch(hand.number as u64);
         self.position = Position { hand: index, turn: hand.first, streams, ..Position::default() };
-        for (held, dealt) in self.position.held.iter_mut().zip(cards.chunks(size)) {
-            *held = if game.deck.twice == 0 {
-                dealt.iter().fold(Cards::NONE, |cards, &card| cards | card.into()).into()
-            } else {
-                dealt.iter().copied().collect()
-            };
+        let mut rng = self.deal.key(Purpose::Shuffle).branch(hand.number as u64).rng();
+        if game.deck.twice == 0 {
+            deal_cards(game, &mut rng, &mut self.position.held, |pile, card| (pile.cards() | card.into()).into());
+        } else {
+            deal_cards(game, &mut rng, &mut self.position.held, |pile, card| pile.plus(card.into()));
         }
         if hand.slough > 0 {
             self.position.phase = Phase::Slough;
@@ -162,7 +155,15 @@ impl State {
         }
     }
 
-    pub(super) fn end_hand(&mut self, game: &Tricks) {
+    /// Ends the hand as if it had been played out for these points. A door for fast paths that play it elsewhere.
+    #[doc(hidden)]
+    pub fn settle_hand(&mut self, game: &Tricks, points: [i32; MAX_PLAYERS]) {
+        let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);
+        (self.position.points, self.position.decisions) = (points, moves as u8);
+        self.end_hand(game);
+    }
+
+    fn end_hand(&mut self, game: &Tricks) {
         let at = &mut self.position;
         let points = std::mem::take(&mut at.points);
         self.sheet[usize::from(at.hand)] = points;
@@ -177,6 +178,23 @@ impl State {
             (at.phase, at.legal) = (Phase::Over, Cards::NONE);
         }
     }
+}
+
+/// Each seat but the last draws its cards at random from what is left, and the last takes the rest.
+#[inline(always)]
+fn deal_cards(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: impl Fn(Pile, Card) -> Pile) {
+    let (mut stock, mut left, mut rest) = (game.stock, game.deck.len(), game.deck);
+    let mut dice = Dice::new(rng);
+    for held in &mut held[..game.players - 1] {
+        *held = (0..game.hand_size).fold(Pile::default(), |pile, _| {
+            let index = dice.roll(left) % STOCK;
+            left -= 1;
+            let last = stock[left % STOCK];
+            add(pile, std::mem::replace(&mut stock[index], last))
+        });
+        rest = rest.minus(*held);
+    }
+    held[game.players - 1] = rest;
 }
 
 /// Ranks the cards of a trick: by rank in the suit led, then by `order` between twins. The seat rides below.

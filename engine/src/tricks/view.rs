@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::state::playable;
 use super::{Card, Cards, Hand, Phase, Pile, Play, Tricks};
-use crate::{Seat, View};
+use crate::{MAX_PLAYERS, Seat, View};
 
 impl<'a> View<'a, Tricks> {
     /// What the seat to move is doing.
@@ -116,10 +116,16 @@ impl<'a> View<'a, Tricks> {
         })
     }
 
+    /// The points that each seat has taken in this hand so far.
+    #[inline(always)]
+    pub fn points(&self) -> [i32; MAX_PLAYERS] {
+        self.state.position.points
+    }
+
     /// The points that a seat has taken in a hand so far, by the hand's place in [`Tricks::hands`].
     #[inline]
     pub fn hand_points(&self, hand: usize, seat: Seat) -> i32 {
-        let running = if hand == self.hand_index() { self.state.position.points[seat.index()] } else { 0 };
+        let running = if hand == self.hand_index() { self.points()[seat.index()] } else { 0 };
         self.state.hand_points(hand, seat) + running
     }
 }

@@ -4,10 +4,10 @@ mod odds;
 mod talk;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::master::{HAND, Master, Objective, Phase};
+use salad_engine::master::{HAND, Master, Phase};
 use salad_engine::{Move, View};
 
-use self::odds::Field;
+use self::odds::{NOW, chances};
 use super::best;
 use crate::{Agent, AgentError, Turn};
 
@@ -27,10 +27,8 @@ impl Agent<Master> for Policy {
             for (turn, step) in turns.iter().zip(moves) {
                 let view = turn.view();
                 *step = Move::new(match view.phase() {
-                    Phase::Objective => objective(simd, view),
                     Phase::Claim => talk::claim(view, self.honesty, &mut turn.rng()),
-                    Phase::Play => play(simd, view, self.trust),
-                    _ => draw(simd, view),
+                    phase => self.choose(simd, view, phase),
                 });
             }
         });
@@ -38,67 +36,59 @@ impl Agent<Master> for Policy {
     }
 }
 
-/// The objective at which the hand's best food has the best chance.
-#[inline(always)]
-fn objective<S: Simd>(simd: S, view: View<'_, Master>) -> usize {
-    let mut scores = [-1.0_f32; 3];
-    for (score, &objective) in scores.iter_mut().zip(view.offered()) {
-        let field = Field::new(view, objective, None);
-        for food in view.hand(view.seat()).into_iter().flatten() {
-            *score = score.max(field.chance(simd, food));
+impl Policy {
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, view: View<'_, Master>, phase: Phase) -> usize {
+        let [a, b, c] = view.hand(view.seat());
+        let foods = if phase == Phase::Draw {
+            let [first, second] = view.tops();
+            [a.or(c), b.or(c), Some(first), Some(second)]
+        } else {
+            [a, b, c, None]
+        };
+        let chances = chances(simd, view, &foods);
+        let offered = &chances[..view.offered().len()];
+        match view.round() {
+            Some(round) => {
+                let [a, b, c, _] = chances[NOW];
+                let mut now = [a, b, c];
+                talk::weigh_claim(view, round, self.trust, &mut now);
+                // With the game at stake there is no later.
+                let last_chance = view.score(view.seat()) + 1 >= view.game().rules().win_at as i32;
+                play(now, offered, if last_chance { 0.0 } else { LATER })
+            }
+            None if phase == Phase::Draw => draw(offered),
+            None => best(offered.iter().map(|&[a, b, c, _]| high(high(a, b), c))),
         }
     }
-    best(scores)
 }
 
 /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
 #[inline(always)]
-fn play<S: Simd>(simd: S, view: View<'_, Master>, trust: Option<f32>) -> usize {
-    let Some(round) = view.round() else { return 0 };
-    let mut scores = chances(simd, view, &Field::new(view, round.objective(), Some(round)));
-    talk::weigh_claim(view, round, trust, &mut scores);
-    // With the game at stake there is no later.
-    if view.score(view.seat()) + 1 < view.game().rules().win_at as i32 {
-        for &objective in view.offered() {
-            let later = chances(simd, view, &Field::new(view, objective, None));
-            for (slot, score) in scores.iter_mut().enumerate() {
-                *score += LATER * later[(slot + 1) % HAND].max(later[(slot + 2) % HAND]);
-            }
+fn play(mut scores: [f32; HAND], offered: &[[f32; 4]], later: f32) -> usize {
+    for &[a, b, c, _] in offered {
+        for (score, kept) in scores.iter_mut().zip([high(b, c), high(a, c), high(a, b)]) {
+            *score += later * kept;
         }
     }
     best(scores)
 }
 
-/// The pile whose top food adds most to the hand's chances at the face-up objectives.
+/// The pile whose top food adds most to the two foods held, at the face-up objectives.
 #[inline(always)]
-fn draw<S: Simd>(simd: S, view: View<'_, Master>) -> usize {
+fn draw(offered: &[[f32; 4]]) -> usize {
     let mut gains = [0.0; 2];
-    for &objective in view.offered() {
-        let (field, held) = best_held(simd, view, objective);
-        for (gain, top) in gains.iter_mut().zip(view.tops()) {
+    for &[a, b, first, second] in offered {
+        for (gain, chance) in gains.iter_mut().zip([first, second]) {
             // The small share of the plain chance settles the choice when neither food beats the hand.
-            let chance = field.chance(simd, top);
-            *gain += chance.max(held) + 0.1 * chance;
+            *gain += high(chance, high(a, b)) + 0.1 * chance;
         }
     }
     best(gains)
 }
 
+/// `f32::max` without its care for NaN, which no chance is.
 #[inline(always)]
-fn best_held<S: Simd>(simd: S, view: View<'_, Master>, objective: Objective) -> (Field, f32) {
-    let field = Field::new(view, objective, None);
-    let held = chances(simd, view, &field).into_iter().fold(0.0, f32::max);
-    (field, held)
-}
-
-/// By slot, the chance that the seat's food takes the objective.
-#[inline(always)]
-fn chances<S: Simd>(simd: S, view: View<'_, Master>, field: &Field) -> [f32; HAND] {
-    let mut chances = [0.0; HAND];
-    for (chance, food) in chances.iter_mut().zip(view.hand(view.seat())) {
-        if let Some(food) = food {
-            *chance = field.chance(simd, food);
-        }
-    }
-    chances
+fn high(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }

@@ -1,112 +1,154 @@
-//! The chance that a food takes an objective.
+//! The chance that a food takes an objective: four foods at each of four objectives, a lane for each pair.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
+use salad_engine::View;
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::master::{Aim, HAND, Master, Objective, Round, Tie};
-use salad_engine::{Seat, View};
 
-/// Eight equally likely values of a standard normal variable.
-const QUANTILES: [f32; 8] = [-1.65, -0.89, -0.49, -0.16, 0.16, 0.49, 0.89, 1.65];
+/// By aim: how often a seat that has yet to play is taken to find its highest, middle and lowest food.
+const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [1.0 / 3.0; 4]];
 
-/// How often a seat that has yet to play is taken to find its best, middle and worst food.
-const FINDS: [f32; HAND] = [0.72, 0.2, 0.08];
-
-/// Levels this close count as equal, and twice this far apart as certainly different.
+/// Levels this close count as equal.
 const HAIR: f32 = 1e-4;
 
-/// What the other seats may play for one objective. Levels are signed, so that higher always ranks first.
-pub(super) struct Field {
-    nutrient: Nutrient,
-    sign: f32,
-    second: bool,
-    /// For each rival, three levels and how likely each is.
-    rivals: [([f32; HAND], [f32; HAND]); 4],
-    count: usize,
-    /// An unseen food's level is believed to be normal: `weight * guess + shift`, give or take `spread`.
-    weight: f32,
-    shift: f32,
-    spread: f32,
-}
+/// The place among the four objectives of the one being played for. The face-up ones come before it.
+pub(super) const NOW: usize = 3;
 
-impl Field {
-    /// `round` is the round being played for this objective, if any: the plays made in it are certain.
-    #[inline(always)]
-    pub(super) fn new(view: View<'_, Master>, objective: Objective, round: Option<Round<'_>>) -> Self {
-        let Objective { aim, nutrient } = objective;
-        let (mean, variance) = view.game().scale(nutrient).moments();
-        let weight =
-            view.sigma(view.seat()).map_or(0.0, |sigma| (variance + 1e-12) / (variance + 1e-12 + sigma * sigma));
-        let mut field = Self {
-            nutrient,
-            sign: if aim == Aim::Least { -1.0 } else { 1.0 },
-            second: aim == Aim::Second,
-            rivals: Default::default(),
-            count: view.players() - 1,
-            weight,
-            shift: (1.0 - weight) * mean,
-            spread: ((1.0 - weight) * variance).sqrt(),
-        };
-        let mut seat = view.seat();
-        for index in 0..field.count {
-            seat = seat.left(view.players());
-            field.rivals[index] = field.rival(view, seat, round.and_then(|round| round.play(seat)), mean);
-        }
-        field
+/// By objective, then food: the chance that the food would beat what the other seats play.
+#[inline(always)]
+pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<Food<'_>>; 4]) -> [[f32; 4]; 4] {
+    let round = view.round();
+    let goals = Goals::new(simd, view, round);
+    let (mut means, mut variances) = ([0.0; 4], [0.0; 4]);
+    for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
+        (means[n], variances[n]) = view.game().scale(nutrient).moments();
     }
+    let mine = Beliefs::new(simd, view, &goals, foods, [means, variances]);
+    let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
+    // The tie rule decides which side of an equal food an earlier one falls.
+    let edge = goals.signs * if view.game().rules().tie == Tie::Latest { -HAIR } else { HAIR };
 
-    #[inline(always)]
-    fn rival(
-        &self,
-        view: View<'_, Master>,
-        seat: Seat,
-        played: Option<Food<'_>>,
-        mean: f32,
-    ) -> ([f32; HAND], [f32; HAND]) {
-        let level =
-            |food: Option<Food<'_>>| self.sign * food.and_then(|food| food.level(self.nutrient)).unwrap_or(mean);
-        if played.is_some() {
-            // The tie rule decides which side of an equal food the earlier one falls.
-            let edge = if view.game().rules().tie == Tie::Latest { -HAIR } else { HAIR };
-            return ([level(played) + edge; HAND], [1.0, 0.0, 0.0]);
-        }
-        let hand = view.hand(seat);
-        let (a, b, c) = (level(hand[0]), level(hand[1]), level(hand[2]));
-        let sorted = [high(high(a, b), c), high(low(a, b), low(high(a, b), c)), low(low(a, b), c)];
-        let guessing = self.second || view.sigma(seat).is_none();
-        (sorted, if guessing { [1.0 / 3.0; HAND] } else { FINDS })
-    }
-
-    #[inline(always)]
-    pub(super) fn chance<S: Simd>(&self, simd: S, food: Food<'_>) -> f32 {
-        let level = food.level(self.nutrient).unwrap_or(0.0);
-        let (centre, spread) =
-            if food.is_seen() { (level, 0.0) } else { (self.weight * level + self.shift, self.spread) };
-        let mine = f32x8::from_slice(simd, &QUANTILES) * spread + self.sign * centre;
-        // Each quantile stands for a band of values, so a rival's level is crossed gradually.
-        let slope = 1.0 / (spread + 2.0 * HAIR);
-
-        let (mut none_above, mut one_above) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
-        for (levels, weights) in &self.rivals[..self.count] {
-            let mut below = f32x8::splat(simd, 0.0);
-            for (&level, &weight) in levels.iter().zip(weights) {
-                below += ((mine - level) * slope + 0.5).max(0.0).min(1.0) * weight;
+    let (mut none_ahead, mut one_ahead) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+    let mut seat = view.seat();
+    for _ in 1..view.players() {
+        seat = seat.left(view.players());
+        // A slot that the seat has yet to fill counts as an average food.
+        let [a, b, c] = view.hand(seat);
+        let (a, b, c) = (seen(simd, a, means), seen(simd, b, means), seen(simd, c, means));
+        let played = round.and_then(|round| round.play(seat));
+        let mut lead = f32x16::splat(simd, 0.0);
+        for (levels, finds) in
+            [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)].into_iter().zip(goals.finds)
+        {
+            let mut levels = goals.spread(levels);
+            if played.is_some() {
+                levels = now.select(goals.spread(seen(simd, played, means)) + edge, levels);
             }
-            one_above = one_above * below + none_above * (f32x8::splat(simd, 1.0) - below);
-            none_above *= below;
+            lead += mine.lead(levels) * finds;
         }
-        // Summed in a fixed order, so that every CPU gets the same result.
-        let p = if self.second { one_above } else { none_above }.to_array();
-        (((p[0] + p[4]) + (p[2] + p[6])) + ((p[1] + p[5]) + (p[3] + p[7]))) / 8.0
+        let beaten = lead * goals.signs * 0.5 + 0.5;
+        one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
+        none_ahead *= beaten;
+    }
+    let mut chances = [[0.0; 4]; 4];
+    goals.finds[0].simd_eq(goals.finds[2]).select(one_ahead, none_ahead).store_slice(chances.as_flattened_mut());
+    chances
+}
+
+#[inline(always)]
+fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<S> {
+    let levels = match food {
+        Some(food) => food.seen_levels().unwrap_or(otherwise),
+        None => otherwise,
+    };
+    f32x4::from_slice(simd, &levels)
+}
+
+/// The four objectives, each across its four lanes.
+struct Goals<S: Simd> {
+    /// The bytes of the objective's nutrient among four levels.
+    nutrients: u32x16<S>,
+    /// -1 where the least ranks first.
+    signs: f32x16<S>,
+    finds: [f32x16<S>; HAND],
+}
+
+impl<S: Simd> Goals<S> {
+    #[inline(always)]
+    fn new(simd: S, view: View<'_, Master>, round: Option<Round<'_>>) -> Self {
+        let mut objectives = [Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }; 4];
+        for (slot, objective) in objectives.iter_mut().enumerate() {
+            *objective = view.offered().get(slot).copied().or(round.map(Round::objective)).unwrap_or(*objective);
+        }
+        let (mut nutrients, mut finds) = ([[0; 4]; 4], [[0.0; 4]; 4]);
+        for (slot, objective) in objectives.into_iter().enumerate() {
+            nutrients[slot] = [bytes_of(objective.nutrient as u32); 4];
+            finds[slot] = FINDS[objective.aim as usize];
+        }
+        let finds = f32x16::from_slice(simd, finds.as_flattened());
+        let finds = [across(finds, 0), across(finds, 1), across(finds, 2)];
+        let signs = finds[0].simd_lt(finds[2]).select(f32x16::splat(simd, -1.0), f32x16::splat(simd, 1.0));
+        Self { nutrients: u32x16::from_slice(simd, nutrients.as_flattened()), signs, finds }
+    }
+
+    /// From a level for each nutrient to the level for each lane's objective.
+    #[inline(always)]
+    fn spread(&self, levels: f32x4<S>) -> f32x16<S> {
+        f32x16::block_splat(levels).swizzle_dyn_within_blocks(self.nutrients.to_bytes())
     }
 }
 
-/// `f32::max` without its care for NaN, which no level is.
+/// The shuffle indices of one of four 32-bit lanes.
 #[inline(always)]
-fn high(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+fn bytes_of(lane: u32) -> u32 {
+    0x0302_0100 + 0x0404_0404 * lane
 }
 
+/// One entry of each group of four, across that group.
 #[inline(always)]
-fn low(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
+fn across<S: Simd>(groups: f32x16<S>, entry: u32) -> f32x16<S> {
+    groups.swizzle_dyn_within_blocks(u32x16::splat(groups.simd, bytes_of(entry)).to_bytes())
+}
+
+/// What the seat believes of each food's level: a guess pulled towards the deck's mean, give or take.
+struct Beliefs<S: Simd> {
+    centres: f32x16<S>,
+    /// How far from the centre a level must be for the food to be 85% sure to lie on one side of it, squared.
+    doubts: f32x16<S>,
+}
+
+impl<S: Simd> Beliefs<S> {
+    #[inline(always)]
+    fn new(
+        simd: S,
+        view: View<'_, Master>,
+        goals: &Goals<S>,
+        foods: &[Option<Food<'_>>; 4],
+        [means, variances]: [[f32; 4]; 2],
+    ) -> Self {
+        let (mut levels, mut noise) =
+            (f32x16::splat(simd, 0.0), [view.sigma(view.seat()).map_or(f32::MAX, |sigma| sigma * sigma); 4]);
+        for (slot, food) in foods.iter().enumerate() {
+            if let Some(food) = food
+                && let Some(believed) = food.levels()
+            {
+                let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
+                levels = own.select(goals.spread(f32x4::from_slice(simd, &believed)), levels);
+                noise[slot] *= f32::from(!food.is_seen());
+            }
+        }
+        let (mean, variance) =
+            (goals.spread(f32x4::from_slice(simd, &means)), goals.spread(f32x4::from_slice(simd, &variances)) + 1e-12);
+        let weight = variance / (variance + f32x16::block_splat(f32x4::from_slice(simd, &noise))).min(1e12);
+        let rest = f32x16::splat(simd, 1.0) - weight;
+        Self { centres: levels * weight + rest * mean, doubts: rest * variance + HAIR * HAIR / 4.0 }
+    }
+
+    /// From 1 for a food that is surely above the level to -1 for one surely below: a curve with the shape of
+    /// the normal one, and longer tails.
+    #[inline(always)]
+    fn lead(&self, levels: f32x16<S>) -> f32x16<S> {
+        let margin = self.centres - levels;
+        margin / (margin * margin + self.doubts).sqrt()
+    }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
+use salad_engine::tricks::Card;
 
 use crate::lanes::{Lanes, SUIT};
 
@@ -29,6 +30,22 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
         Self { score: like.all(i16::MIN), card: like.all(0), cpu: PhantomData }
     }
 
+    /// The same card in every lane.
+    #[inline(always)]
+    pub(crate) fn fixed(like: V, card: Card) -> Self {
+        Self { card: like.all((card.suit() as i16) << 13 | 1 << card.rank()), ..Self::none(like) }
+    }
+
+    /// The card of a hand that has just one.
+    #[inline(always)]
+    pub(crate) fn only(held: &[V; 4]) -> Self {
+        let mut choice = Self::none(held[0]);
+        for (suit, &bit) in held.iter().enumerate() {
+            choice.offer(bit.all(suit as i16), bit, bit.all(0));
+        }
+        choice
+    }
+
     /// Takes the card in lanes where there is one, and it scores higher than the best so far.
     #[inline(always)]
     pub(crate) fn offer(&mut self, suit: V, bit: V, score: V) {
@@ -45,5 +62,15 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
     #[inline(always)]
     pub(crate) fn bit(self) -> V {
         self.card & SUIT
+    }
+
+    /// The card as a set. It is empty in lanes that were offered none.
+    #[inline(always)]
+    pub(crate) fn by_suit(self) -> [V; 4] {
+        let mut cards = [self.bit(); 4];
+        for (suit, cards) in cards.iter_mut().enumerate() {
+            *cards = self.suit().simd_eq(suit as i16).select(*cards, cards.all(0));
+        }
+        cards
     }
 }

@@ -4,6 +4,7 @@
 //! decides for `heuristic` and inside a search's playouts.
 
 mod choice;
+mod outlook;
 mod plan;
 pub(crate) mod solitaire;
 pub(crate) mod trick;
@@ -18,20 +19,23 @@ pub(crate) use self::plan::Plan;
 use self::trick::Trick;
 pub use self::weights::Weights;
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
-use crate::{Agent, AgentError, Turn};
+use crate::playouts::Scoring;
+use crate::{Agent, AgentError, Alone, Turn};
 
 /// The heuristic for `tricks`.
 #[derive(Clone, Debug)]
 pub struct Policy {
     /// By hand.
     pub(crate) plans: Vec<Plan>,
+    pub(crate) scorings: Vec<Option<Scoring>>,
     pub(crate) cpu: Level,
 }
 
 impl Policy {
     /// The policy with any weights, for the tuner.
     pub fn new(game: &Tricks, weights: &Weights) -> Self {
-        Self { plans: game.hands().iter().map(|hand| Plan::new(game, hand, weights)).collect(), cpu: Level::new() }
+        let plans = game.hands().iter().map(|hand| Plan::new(game, hand, weights)).collect();
+        Self { plans, scorings: game.hands().iter().map(|hand| Scoring::new(game, hand)).collect(), cpu: Level::new() }
     }
 
     /// Decides as many of the first turns as stand at the same point of a game and fit the lanes. Returns how many.
@@ -41,27 +45,27 @@ impl Policy {
         let Some(plan) = self.plans.get(first.hand_index()) else { return 1 };
         let (mut held, mut elsewhere, mut legal) = ([0; MAX_LANES], [0; MAX_LANES], [0; MAX_LANES]);
         let (mut winning, mut pot) = ([0; MAX_LANES], [0; MAX_LANES]);
-        let mut count = 0;
+        let (mut count, shared) = (0, point(first));
         for (lane, turn) in turns.iter().take(V::LEN).enumerate() {
             let view = turn.view();
-            if point(view) != point(first) {
+            if point(view) != shared {
                 break;
             }
             held[lane] = view.held().cards().bits();
             elsewhere[lane] = view.elsewhere().cards().bits();
             legal[lane] = turn.legal().bits() as u64;
             winning[lane] = view.winning().map_or(0, |play| play.card.index() as i16);
-            pot[lane] = plan.in_units(view.pot());
+            pot[lane] = (view.pot() >> plan.coarseness) as i16;
             count += 1;
         }
 
         let seen: Seen<V> = Seen { held: by_suit(simd, &held), elsewhere: by_suit(simd, &elsewhere) };
-        let (players, played, in_trick) = (first.players(), first.plays().len(), first.trick().len());
-        let tricks_left = first.game().hand_size() - played / players;
+        let (players, in_trick, tricks_left) = (first.players(), first.trick().len(), first.held().len());
         let choice = match first.phase() {
             Phase::Slough if first.hand().is_solitaire() => solitaire::slough(plan, &seen),
             Phase::Slough => trick::slough(plan, &seen),
             Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
+            _ if tricks_left == 1 => Choice::only(&seen.held),
             _ if in_trick == 0 => trick::lead(plan, &seen, tricks_left),
             _ => {
                 let winning = V::from_slice(simd, &winning[..V::LEN]);
@@ -79,23 +83,22 @@ impl Policy {
     }
 
     #[inline(always)]
-    pub(crate) fn decide_in<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
+    fn decide_all<S: Simd>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
         let mut done = 0;
         while done < turns.len() {
-            done += self.decide_some::<S, V>(simd, &turns[done..], &mut moves[done..]);
+            done += self.decide_some::<S, S::i16s>(simd, &turns[done..], &mut moves[done..]);
         }
-    }
-
-    #[inline(always)]
-    fn decide_natively<S: Simd>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
-        self.decide_in::<S, S::i16s>(simd, turns, moves);
     }
 }
 
 impl Agent<Tricks> for Policy {
     fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), AgentError> {
-        dispatch!(self.cpu, simd => self.decide_natively(simd, turns, moves));
+        dispatch!(self.cpu, simd => self.decide_all(simd, turns, moves));
         Ok(())
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
+        self.play_hands(alone.game, alone.states);
     }
 }
 

@@ -18,8 +18,8 @@ const WHOLE: f32 = 16.0;
 
 /// The points of one suit's cards, in units.
 #[derive(Clone, Debug)]
-pub(crate) struct SuitPoints {
-    pub(crate) by_rank: Curve,
+pub(super) struct SuitPoints {
+    pub(super) by_rank: Curve,
     /// What most of its cards cost.
     pub(super) base: i16,
     /// The ranks that cost something else, the dearest of them, and their mean cost over `base`.
@@ -55,10 +55,12 @@ pub(super) struct Stage {
 /// Everything that the policy needs for one hand.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    units_a_point: f32,
+    /// Points become units by a shift right, and then a factor in 64ths.
+    pub(crate) coarseness: u32,
+    pub(super) units_a_point: i16,
     pub(super) opponents: usize,
     pub(super) must_follow: bool,
-    pub(crate) suits: [SuitPoints; 4],
+    pub(super) suits: [SuitPoints; 4],
     pub(super) dearest: i16,
     pub(super) has_penalty_cards: bool,
     /// Whether anything is worth taking, which makes low cards worth throwing away.
@@ -69,7 +71,8 @@ pub(crate) struct Plan {
     pub(super) risk_higher: Curve,
     pub(super) risk: Curve,
     pub(super) void: Curve,
-    pub(super) position: [Curve; 2],
+    /// How much so many higher cards take from a card's height, where each lower one adds 4.
+    pub(super) higher: Curve,
     /// The terms of the chance of taking this trick, the second by seats still to play.
     pub(super) take_lower: Curve,
     pub(super) take_higher: [Curve; MAX_PLAYERS],
@@ -136,6 +139,7 @@ impl Plan {
         let (trick, last) = (hand.trick_points() as f32, (hand.last_trick_points() - hand.trick_points()) as f32);
         let unit = UNITS / dearest.max(trick.abs()).max(last.abs() / 4.0).max(0.25);
         let suits = std::array::from_fn(|suit| SuitPoints::new(hand, Suit::ALL[suit], unit));
+        let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let (opponents, tricks) = (game.players() - 1, game.hand_size());
         // With two decks, a card that is seen elsewhere usually has its twin there too.
         let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
@@ -143,7 +147,8 @@ impl Plan {
         let none = |cards: f32| powf(1.0 - 1.0 / (opponents as f32).max(1.05), copies * cards);
 
         Self {
-            units_a_point: unit,
+            coarseness,
+            units_a_point: whole(64.0 * unit * (1 << coarseness) as f32),
             opponents,
             must_follow: game.rules().must_follow_suit,
             dearest: whole(dearest * unit),
@@ -155,7 +160,7 @@ impl Plan {
             risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
-            position: [curve(|lower| 4.0 * lower), curve(|higher| 4.0 * w.high_balance * higher)],
+            higher: curve(|higher| 4.0 * w.high_balance * higher),
             // Each opponent that holds a higher card must have a lower one too, or it overtakes. On a log-log
             // scale that is a term for each count. The scale has 2.5 steps to 1, and is kept in 8ths of a step.
             take_lower: curve(|lower| {
@@ -176,12 +181,6 @@ impl Plan {
                 lead_flush: whole(SURE * w.lead_flush),
             },
         }
-    }
-
-    /// Points in the policy's units, rounded towards zero.
-    #[inline(always)]
-    pub(crate) fn in_units(&self, points: i32) -> i16 {
-        (points as f32 * self.units_a_point) as i16
     }
 }
 

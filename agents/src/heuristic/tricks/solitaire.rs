@@ -11,6 +11,12 @@ const EIGHT: i16 = 1 << Card::EIGHT;
 const UP_TO_EIGHT: i16 = 2 * EIGHT - 1;
 const FROM_EIGHT: i16 = SUIT & !(EIGHT - 1);
 
+/// The ranks that could join one suit's row, with one deck.
+#[inline(always)]
+pub(crate) fn playable<S: Simd, V: Lanes<S>>(row: V) -> V {
+    (row << 1) | (row >> 1) | EIGHT
+}
+
 /// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
 #[inline(always)]
 pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {

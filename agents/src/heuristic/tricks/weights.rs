@@ -34,7 +34,7 @@ weights! {
     /// for each lower card of its own that guards it,
     risk_guard: -0.785 ~ 0.12,
     /// and how fast more of those stop mattering.
-    risk_guard_fade: -0.080 ~ 0.05,
+    risk_guard_fade: 0.000 ~ 0.05,
 
     /// What that later trick costs, as multiples of: the points of a trick,
     later_trick: 0.863 ~ 0.2,

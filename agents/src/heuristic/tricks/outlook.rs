@@ -1,0 +1,201 @@
+//! What playing a card spares a seat later, and what it may cost now. Scores are in 8ths of a unit.
+
+use std::marker::PhantomData;
+
+use fearless_simd::prelude::*;
+
+use super::Seen;
+use super::plan::{Plan, Stage, Stake};
+use crate::lanes::Lanes;
+
+/// What is at stake in the rest of the hand. `CARDS` is whether any card costs more or less than its suit:
+/// most hands have none, and then a third of the work goes.
+pub(super) struct Outlook<'a, S, V, const CARDS: bool> {
+    pub(super) plan: &'a Plan,
+    stage: &'a Stage,
+    pub(super) seen: &'a Seen<V>,
+    /// By suit, how many cards are elsewhere.
+    out: [V; 4],
+    later: V,
+    high: V,
+    void: V,
+    now: V,
+    /// What a seat that cannot follow would throw in.
+    discard: V,
+    cpu: PhantomData<S>,
+}
+
+/// One suit, as the seat sees it.
+pub(super) struct Holding<V> {
+    pub(super) held: V,
+    elsewhere: V,
+    out: V,
+    pub(super) penalties: V,
+    dearest: V,
+    base: V,
+    extra: V,
+}
+
+/// Where one card stands in its suit.
+pub(super) struct Standing<V> {
+    lower: V,
+    higher: V,
+    guards: V,
+    /// The points of the penalty cards that others could drop under it.
+    under: V,
+    /// The seat's own penalty cards above it.
+    shields: V,
+    points: V,
+}
+
+impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
+    /// No `tricks_left` stands for the slough.
+    #[inline(always)]
+    pub(super) fn new(plan: &'a Plan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
+        let stage = &plan.stages[tricks_left.min(plan.stages.len() - 1)];
+        let zero = seen.held[0].all(0);
+        let (mut out, mut in_suits, mut in_cards) = ([zero; 4], zero, zero);
+        for (suit, points) in plan.suits.iter().enumerate() {
+            out[suit] = seen.elsewhere[suit].count_ones();
+            in_suits += out[suit] * points.base;
+            if CARDS {
+                in_cards += (seen.elsewhere[suit] & points.penalties).count_ones() * points.extra;
+            }
+        }
+        let discard = (in_suits + in_cards).within(-plan.dearest, plan.dearest);
+        let each = [(in_suits.within(-500, 500) * stage.share) >> 6, (in_cards.within(-500, 500) * stage.share) >> 6];
+        let (later, high) = (stage.later.of(each), stage.high.of(each).within(-500, 500));
+        let (void, now) = (stage.void.of(each), stage.now.of(each));
+        Self { plan, stage, seen, out, later, high, void, now, discard, cpu: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(super) fn holding(&self, suit: usize) -> Holding<V> {
+        let (held, points) = (self.seen.held[suit], &self.plan.suits[suit]);
+        Holding {
+            held,
+            elsewhere: self.seen.elsewhere[suit],
+            out: self.out[suit],
+            penalties: held.all(if CARDS { points.penalties } else { 0 }),
+            dearest: held.all(points.dearest),
+            base: held.all(points.base),
+            extra: held.all(points.extra),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn holding_led(&self, led: V) -> Holding<V> {
+        let even = (led & 1).is_zero();
+        let minor = Holding::either(even, &self.holding(0), &self.holding(1));
+        Holding::either(led.simd_gt(1), &Holding::either(even, &self.holding(2), &self.holding(3)), &minor)
+    }
+
+    /// The card among `cards` that is most worth losing: the dearest, or else the highest.
+    #[inline(always)]
+    pub(super) fn worst(&self, holding: &Holding<V>, cards: V) -> V {
+        let dear = (cards & holding.dearest).or_else(cards & holding.penalties).or_else(cards);
+        if CARDS { dear } else { cards }.highest()
+    }
+
+    /// Those of `cards` that carry no penalty of their own, if there are any; else all.
+    #[inline(always)]
+    pub(super) fn plain(&self, holding: &Holding<V>, cards: V) -> V {
+        if CARDS { (cards & !holding.penalties).or_else(cards) } else { cards }
+    }
+
+    #[inline(always)]
+    pub(super) fn points(&self, suit: usize, bit: V) -> V {
+        let points = &self.plan.suits[suit];
+        if CARDS { bit.rank().look_up(&points.by_rank) } else { bit.all(points.base) }
+    }
+
+    /// A card's points, where its suit differs between lanes.
+    #[inline(always)]
+    pub(super) fn points_in(&self, holding: &Holding<V>, suit: V, bit: V) -> V {
+        let [c, d, h, s] = &self.plan.suits;
+        if CARDS { bit.rank().look_up_by(suit, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]) } else { holding.base }
+    }
+
+    #[inline(always)]
+    pub(super) fn standing(&self, holding: &Holding<V>, bit: V, points: V) -> Standing<V> {
+        let below = bit - 1;
+        let lower = (holding.elsewhere & below).count_ones();
+        let under = (holding.elsewhere & holding.penalties & below).count_ones() * holding.extra;
+        Standing {
+            lower,
+            higher: holding.out - lower,
+            guards: (holding.held & below).count_ones(),
+            under: if CARDS { under } else { bit.all(0) },
+            shields: holding.held & holding.penalties & !(below | bit),
+            points,
+        }
+    }
+
+    /// The trouble that the seat is spared once the card is gone.
+    #[inline(always)]
+    pub(super) fn relief(&self, holding: &Holding<V>, card: &Standing<V>) -> V {
+        let (plan, stage, factors) = (self.plan, self.stage, &self.plan.factors);
+        let odds = card.lower.look_up(&stage.risk_lower)
+            + card.higher.look_up(&plan.risk_higher)
+            + card.guards.look_up(&stage.risk_guard);
+        let risk = ((odds >> 3) + 8).within(0, 15).look_up(&plan.risk);
+        let in_suit =
+            card.points * stage.later_own + card.under * factors.later_under + holding.base * factors.later_suit;
+        let later = risk * (self.later + (in_suit >> 4)).within(-1000, 1000);
+
+        let height = (card.lower << 2) - card.higher.look_up(&plan.higher);
+        let unguarded = ((holding.extra * factors.guard_spent) >> 4).if_any(card.shields);
+        let emptying =
+            holding.held.count_ones().look_up(&plan.void) * if CARDS { self.void - unguarded } else { self.void };
+        (later >> 2) + ((emptying + card.points * factors.own_points) >> 2) + ((height * self.high) >> 4)
+    }
+
+    /// The worth of leading a suit to draw out the penalty cards that others hold in it.
+    #[inline(always)]
+    pub(super) fn flush(&self, holding: &Holding<V>) -> V {
+        let points = (holding.elsewhere & holding.penalties).count_ones() * holding.extra;
+        if CARDS { (points * self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
+    }
+
+    /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
+    #[inline(always)]
+    pub(super) fn stake_now(&self, holding: &Holding<V>, behind: usize) -> V {
+        let followers = holding.out.min(behind as i16) * holding.base * self.plan.factors.now_suit;
+        self.now + ((followers + holding.out.look_up(&self.plan.discards[behind]) * self.discard) >> 4)
+    }
+
+    /// The chance that a card which takes the lead keeps it, times what the trick then costs.
+    #[inline(always)]
+    pub(super) fn cost_now(&self, card: &Standing<V>, stake: V, behind: usize) -> V {
+        let plan = self.plan;
+        let beaten = card.lower.look_up(&plan.take_lower) + card.higher.look_up(&plan.take_higher[behind]);
+        let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
+        (takes * (stake + card.points + ((card.under * plan.factors.now_under[behind]) >> 4)).within(-1000, 1000)) >> 2
+    }
+}
+
+impl Stake {
+    #[inline(always)]
+    fn of<S: Simd, V: Lanes<S>>(self, [in_suits, in_cards]: [V; 2]) -> V {
+        ((in_suits * self.suits + in_cards * self.cards) >> 4) + self.fixed
+    }
+}
+
+impl<V> Holding<V> {
+    /// `yes` in the lanes of `mask`, and `no` in the others.
+    #[inline(always)]
+    pub(super) fn either<S: Simd>(mask: V::Mask, yes: &Self, no: &Self) -> Self
+    where
+        V: Lanes<S>,
+    {
+        Self {
+            held: mask.select(yes.held, no.held),
+            elsewhere: mask.select(yes.elsewhere, no.elsewhere),
+            out: mask.select(yes.out, no.out),
+            penalties: mask.select(yes.penalties, no.penalties),
+            dearest: mask.select(yes.dearest, no.dearest),
+            base: mask.select(yes.base, no.base),
+            extra: mask.select(yes.extra, no.extra),
+        }
+    }
+}

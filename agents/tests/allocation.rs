@@ -1,0 +1,38 @@
+//! Once the rules and the agents are built, a game never touches the heap.
+
+use salad_agents::{Agent, Heuristic, Playable, Random, Table, play};
+use salad_engine::food::Deck;
+use salad_engine::master::{self, Master};
+use salad_engine::solo::{self, Solo};
+use salad_engine::tricks::{self, Tricks};
+use salad_engine::{Deal, Rng, Seat, Worlds};
+
+fn assert_no_allocation<G: Playable>(game: &G) {
+    let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Random), Box::new(Heuristic::new(game))];
+    let mut tables = Vec::with_capacity(100);
+    for seats in [[0; 8], [1; 8], [0, 1, 1, 0, 1, 0, 0, 1]] {
+        let heap = allocation_counter::measure(|| {
+            tables.clear();
+            tables.extend((0..100).map(|deal| Table::new(game.start(Deal::new(1, deal), &[]), &seats)));
+            let mut rng = Rng::new(1);
+            game.view(&tables[0].state, Seat::new(0)).worlds(&mut rng).unwrap().draw(&mut rng);
+            play(game, &mut tables, &mut agents).unwrap();
+        });
+        assert!(tables.iter().all(|table| game.turn(&table.state).is_none()));
+        assert_eq!(heap.count_total, 0, "{} with seats {seats:?}", G::NAME);
+    }
+}
+
+#[test]
+fn the_counter_counts() {
+    assert_eq!(allocation_counter::measure(|| drop(std::hint::black_box(vec![1]))).count_total, 1);
+}
+
+#[test]
+fn no_game_allocates() {
+    (4..=8).for_each(|players| assert_no_allocation(&Tricks::new(&tricks::Rules::default(), players).unwrap()));
+    let mut rules = master::Rules::default();
+    rules.talk = true;
+    (2..=5).for_each(|players| assert_no_allocation(&Master::new(&rules, players, &Deck::default()).unwrap()));
+    assert_no_allocation(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
+}

@@ -1,0 +1,82 @@
+//! The errors in a seat's guesses: four standard normal numbers at once.
+//!
+//! This is the inverse of the normal distribution in plain arithmetic with no branch. It fits one vector register,
+//! and gives the same bits on every platform, which a ziggurat that calls the system's `exp` does not promise.
+
+use fearless_simd::{Level, dispatch, f32x4, i32x4, prelude::*};
+
+use crate::Rng;
+
+/// The coefficients of Giles's approximation of the inverse error function (GPU Computing Gems, 2011).
+const CENTRE: [f32; 9] = [
+    2.8102264e-8,
+    3.4327394e-7,
+    -3.5233877e-6,
+    -4.3915065e-6,
+    2.1858087e-4,
+    -1.253725e-3,
+    -4.1776816e-3,
+    0.24664073,
+    1.5014094,
+];
+const TAIL: [f32; 9] = [
+    -2.0021426e-4,
+    1.0095056e-4,
+    1.3493432e-3,
+    -3.6734284e-3,
+    5.7395077e-3,
+    -7.6224613e-3,
+    9.43887e-3,
+    1.001674,
+    2.8329768,
+];
+
+#[inline(always)]
+pub(super) fn errors(mut rng: Rng) -> [f32; 4] {
+    let (first, second) = (rng.next_u64(), rng.next_u64());
+    normal([first as i32, (first >> 32) as i32, second as i32, (second >> 32) as i32])
+}
+
+/// The top 24 bits of each number pick one of as many equally likely values, which reach to 5.4 either way.
+#[inline(always)]
+fn normal(bits: [i32; 4]) -> [f32; 4] {
+    dispatch!(Level::baseline(), simd => {
+        let x = ((i32x4::from_slice(simd, &bits) >> 7) | 1).to_float::<f32x4<_>>() * (1.0 / (1 << 24) as f32);
+        let w = -ln((-x + 1.0) * (x + 1.0));
+        let inverse_erf = w.simd_lt(5.0).select(polynomial(w - 2.5, CENTRE), polynomial(w.abs().sqrt() - 3.0, TAIL));
+        (x * inverse_erf * std::f32::consts::SQRT_2).to_array()
+    })
+}
+
+/// For positive numbers: the power of two, and a series for what is left, between 0.71 and 1.41.
+#[inline(always)]
+fn ln<S: Simd>(value: f32x4<S>) -> f32x4<S> {
+    let bits: i32x4<S> = value.bitcast();
+    let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let rest: f32x4<S> = (bits - (power << 23)).bitcast();
+    let s = (rest - 1.0) / (rest + 1.0);
+    power.to_float::<f32x4<S>>() * std::f32::consts::LN_2
+        + s * polynomial(s * s, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0])
+}
+
+#[inline(always)]
+fn polynomial<S: Simd, const N: usize>(x: f32x4<S>, highest_first: [f32; N]) -> f32x4<S> {
+    let mut sum = f32x4::splat(x.simd, highest_first[0]);
+    for &coefficient in &highest_first[1..] {
+        sum = sum * x + coefficient;
+    }
+    sum
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_value_sits_at_its_quantile() {
+        for bits in (i32::MIN..=i32::MAX).step_by(65_521).chain([i32::MIN + 256, -1, 0, i32::MAX - 256, i32::MAX]) {
+            let found = f64::from(super::normal([bits; 4])[0]);
+            let tail = (f64::from(1 << 24) - f64::from((bits >> 7 | 1).abs())) / f64::from(1 << 25);
+            let tail_found = libm::erfc(found.abs() / std::f64::consts::SQRT_2) / 2.0;
+            assert!((tail_found / tail - 1.0).abs() < 1e-4 && (found < 0.0) == (bits < 0), "{bits}: {found}");
+        }
+    }
+}

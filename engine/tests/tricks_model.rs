@@ -1,0 +1,200 @@
+//! Holds the bitboard engine equal to a plain model of the rules, made of lists and text.
+
+use salad_engine::tricks::{Card, HandRules, Penalty, Phase, Players, Rules, State, Tricks, TwinWins};
+use salad_engine::{Deal, Game, Rng, Seat};
+
+const RANKS: &str = "23456789TJQKA";
+const RANK_NAMES: [&str; 13] = [
+    "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens", "jacks", "queens", "kings",
+    "aces",
+];
+
+fn rank(card: &str) -> usize {
+    RANKS.find(&card[..1]).unwrap()
+}
+
+fn suit(card: &str) -> &str {
+    &card[1..]
+}
+
+fn texts(cards: impl Iterator<Item = Card>) -> Vec<String> {
+    sorted(cards.map(|card| card.to_string()).collect())
+}
+
+fn sorted(mut cards: Vec<String>) -> Vec<String> {
+    cards.sort();
+    cards
+}
+
+/// Follows one hand, and checks the engine at every step.
+struct Model<'a> {
+    game: &'a Tricks,
+    rules: &'a Rules,
+    state: &'a mut State,
+    rng: &'a mut Rng,
+    hands: Vec<Vec<String>>,
+    played: Vec<String>,
+    passes: Vec<(Seat, usize)>,
+}
+
+impl Model<'_> {
+    /// The engine must offer exactly `legal` to `seat`. Plays one of them on both sides.
+    fn choose(&mut self, seat: usize, phase: Phase, legal: Vec<String>) -> String {
+        assert_eq!(self.game.turn(self.state), Some(Seat::new(seat)));
+        let view = self.game.view(self.state, Seat::new(seat));
+        let mut legal = sorted(legal);
+        legal.dedup();
+        assert_eq!((view.phase(), texts(view.legal().iter().filter_map(Card::of))), (phase, legal.clone()));
+        assert_eq!(texts(view.held().iter()), sorted(self.hands[seat].clone()));
+        assert_eq!(view.plays().iter().map(|play| play.card.to_string()).collect::<Vec<_>>(), self.played);
+        assert_eq!(view.passes().collect::<Vec<_>>(), self.passes);
+
+        let card = legal.swap_remove(self.rng.below(legal.len()));
+        self.game.play(self.state, card.parse::<Card>().unwrap().into()).unwrap();
+        let index = self.hands[seat].iter().position(|held| *held == card).unwrap();
+        self.hands[seat].remove(index);
+        if phase != Phase::Slough {
+            self.played.push(card.clone());
+        }
+        card
+    }
+
+    fn slough(&mut self, first: usize, count: usize) {
+        let players = self.hands.len();
+        let mut passed = vec![Vec::new(); players];
+        for seat in (first..first + players).map(|seat| seat % players) {
+            for _ in 0..count {
+                assert!(self.game.view(self.state, Seat::new(seat)).received().is_empty());
+                passed[(seat + 1) % players].push(self.choose(seat, Phase::Slough, self.hands[seat].clone()));
+            }
+        }
+        for (seat, cards) in passed.into_iter().enumerate() {
+            assert_eq!(texts(self.game.view(self.state, Seat::new(seat)).received().iter()), sorted(cards.clone()));
+            self.hands[seat].extend(cards);
+        }
+    }
+
+    fn tricks(&mut self, mut leader: usize, hand: &HandRules) -> Vec<i32> {
+        let (players, rules) = (self.hands.len(), self.rules);
+        let worth = |name: &str| {
+            hand.counts
+                .iter()
+                .filter(|penalty| penalty.to_string() == name)
+                .map(|penalty| rules.points[penalty])
+                .sum::<i32>()
+        };
+        let mut points = vec![0; players];
+        while !self.hands[leader].is_empty() {
+            let mut trick: Vec<(usize, String)> = Vec::new();
+            for seat in (leader..leader + players).map(|seat| seat % players) {
+                let follows = |card: &&String| trick.first().is_some_and(|(_, led)| suit(led) == suit(card));
+                let following: Vec<String> = self.hands[seat].iter().filter(follows).cloned().collect();
+                let legal =
+                    if following.is_empty() || !rules.must_follow_suit { self.hands[seat].clone() } else { following };
+                trick.push((seat, self.choose(seat, Phase::Trick, legal)));
+            }
+            let mut best = &trick[0];
+            for play in trick.iter().filter(|(_, card)| suit(card) == suit(&trick[0].1)) {
+                if rank(&play.1) > rank(&best.1) || (play.1 == best.1 && rules.twin_wins == TwinWins::Last) {
+                    best = play;
+                }
+            }
+            leader = best.0;
+            for (_, card) in &trick {
+                let suit_name = ["clubs", "diamonds", "hearts", "spades"]["CDHS".find(suit(card)).unwrap()];
+                points[leader] += worth(card) + worth(suit_name) + worth(RANK_NAMES[rank(card)]);
+            }
+            let last = self.hands[leader].is_empty() && hand.counts.contains(&Penalty::LastTrick);
+            points[leader] += if last { worth("last_trick") } else { 0 }
+                + if last && !rules.last_trick_adds { 0 } else { worth("trick") };
+        }
+        points
+    }
+
+    fn solitaire(&mut self, first: usize) -> Vec<i32> {
+        let players = self.hands.len();
+        let mut places = self.rules.places[&Players(players)].iter();
+        let mut points = vec![0; players];
+        for seat in (first..).map(|seat| seat % players) {
+            if self.hands.iter().all(Vec::is_empty) {
+                break;
+            }
+            let lying = |card: &str, rank_wanted| {
+                self.played.iter().filter(|laid| suit(laid) == suit(card) && rank(laid) == rank_wanted).count()
+            };
+            let fits = |card: &&String| match rank(card) {
+                6 => true,
+                own => lying(card, own) < lying(card, if own > 6 { own - 1 } else { own + 1 }),
+            };
+            let legal: Vec<String> = self.hands[seat].iter().filter(fits).cloned().collect();
+            if !legal.is_empty() {
+                self.choose(seat, Phase::Solitaire, legal);
+                if self.hands[seat].is_empty() {
+                    points[seat] = *places.next().unwrap();
+                }
+            } else if !self.hands[seat].is_empty() {
+                self.passes.push((Seat::new(seat), self.played.len()));
+            }
+        }
+        points
+    }
+}
+
+fn compare(rules: &Rules, players: usize) {
+    let game = Tricks::new(rules, players).unwrap();
+    let mut rng = Rng::new(players as u64);
+    for deal in 0..12 {
+        let mut state = game.start(Deal::new(1, deal), &[]);
+        let mut totals = vec![0; players];
+        for (number, hand) in rules.hands.iter().enumerate() {
+            let hands = Seat::all(players).map(|seat| texts(state.held(seat).iter())).collect();
+            let mut model = Model {
+                game: &game,
+                rules,
+                state: &mut state,
+                rng: &mut rng,
+                hands,
+                played: Vec::new(),
+                passes: Vec::new(),
+            };
+            let (first, solitaire) = (number % players, hand.name == "solitaire");
+            model.slough(first, if solitaire && !rules.slough_in_solitaire { 0 } else { rules.slough });
+            let points = if solitaire { model.solitaire(first) } else { model.tricks(first, hand) };
+            assert_eq!(Seat::all(players).map(|seat| state.hand_points(number, seat)).collect::<Vec<_>>(), points);
+            totals.iter_mut().zip(points).for_each(|(total, points)| *total += points);
+        }
+        assert_eq!(game.turn(&state), None);
+        assert_eq!(Seat::all(players).map(|seat| game.score(&state, seat)).collect::<Vec<_>>(), totals);
+    }
+}
+
+#[test]
+fn the_default_rules_match_the_model() {
+    (4..=8).for_each(|players| compare(&Rules::default(), players));
+}
+
+#[test]
+fn every_rule_key_matches_the_model() {
+    let changes: [fn(&mut Rules); 7] = [
+        |rules| rules.slough = 0,
+        |rules| rules.slough = 7,
+        |rules| rules.slough_in_solitaire = false,
+        |rules| rules.must_follow_suit = false,
+        |rules| rules.last_trick_adds = false,
+        |rules| rules.twin_wins = TwinWins::First,
+        |rules| {
+            let counts = ["KS", "tens", "spades", "last_trick"].map(|name| name.parse::<Penalty>().unwrap());
+            rules.points.extend(counts.into_iter().zip([100, -30, 1, 7]));
+            rules.hands.push(HandRules::new("mixed", &counts));
+            rules.removed.insert(
+                Players(8),
+                ["2C", "2C", "3C", "AS", "AS", "AH", "2D", "2H"].map(|card| card.parse().unwrap()).into(),
+            );
+        },
+    ];
+    for change in changes {
+        let mut rules = Rules::default();
+        change(&mut rules);
+        [4, 7, 8].into_iter().for_each(|players| compare(&rules, players));
+    }
+}

@@ -1,0 +1,68 @@
+//! The `salad` command, used as people and scripts use it.
+
+mod bad_input;
+mod repeatable;
+mod results;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// A folder to run `salad` in.
+struct Sandbox(tempfile::TempDir);
+
+type Row = BTreeMap<String, String>;
+
+impl Sandbox {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split as a shell would. `$ROOT` is the repository.
+    fn command(&self, line: &str) -> Command {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        let words = shlex::split(line).unwrap().into_iter().map(|word| word.replace("$ROOT", root.to_str().unwrap()));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_salad"));
+        command.args(words).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs to the end, which must come with this exit status. Returns standard output and standard error.
+    fn exits(&self, status: i32, line: &str) -> (String, String) {
+        let Output { status: found, stdout, stderr } = self.command(line).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(found.code(), Some(status), "salad {line}\n{stderr}");
+        (stdout, stderr)
+    }
+
+    fn summary(&self, line: &str) -> Value {
+        serde_json::from_str(&self.exits(0, &format!("{line} --json")).0).unwrap()
+    }
+
+    fn rows(&self, run: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(run).join("games.csv")).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    fn log(&self, name: &str) -> Vec<Value> {
+        self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
