@@ -20,12 +20,14 @@ mod heuristic;
 mod lanes;
 mod playouts;
 mod random;
+mod search;
 mod table;
 
 use agent::Alone;
 pub use agent::{Agent, AgentError, Sight, Turn};
 pub use heuristic::{Heuristic, Playable};
 pub use random::Random;
+pub use search::{Goal, Search};
 pub use table::{BATCH, Fault, Table, play};
 
 /// For this project's own tuner and benchmarks. Not part of the stable interface.

@@ -1,5 +1,7 @@
 //! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
 
+use std::ops::DerefMut;
+
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
@@ -66,7 +68,11 @@ pub struct Fault {
 }
 
 /// Plays every table to the end of its game. No result depends on which tables share a call.
-pub fn play<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
+pub fn play<G: Game, A: DerefMut<Target = dyn Agent<G>>>(
+    game: &G,
+    tables: &mut [Table<G>],
+    agents: &mut [A],
+) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
         offer_fast_paths(game, tables, agents);
         dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
@@ -75,19 +81,19 @@ pub fn play<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], 
     Ok(())
 }
 
-fn offer_fast_paths<G: Game, A: AsMut<dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
+fn offer_fast_paths<G: Game, A: DerefMut<Target = dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
     for (number, agent) in agents.iter_mut().enumerate() {
         let alone = |table: &&mut Table<G>| {
             table.moves.is_none() && Seat::all(game.players()).all(|seat| table.agent(seat) == number)
         };
         let mut states: ArrayVec<&mut G::State, BATCH> =
             tables.iter_mut().filter(alone).map(|table| &mut table.state).collect();
-        agent.as_mut().play_alone(Alone { game, states: &mut states });
+        agent.play_alone(Alone { game, states: &mut states });
     }
 }
 
 #[inline(always)]
-fn play_batch<S: Simd, G: Game, A: AsMut<dyn Agent<G>>>(
+fn play_batch<S: Simd, G: Game, A: DerefMut<Target = dyn Agent<G>>>(
     simd: S,
     game: &G,
     tables: &mut [Table<G>],
@@ -117,10 +123,8 @@ fn play_batch<S: Simd, G: Game, A: AsMut<dyn Agent<G>>>(
 
             let agent = agents.get_mut(usize::from(number)).ok_or_else(|| fault(0, "there is no such agent".into()))?;
             let moves = &mut moves[..due.count_ones() as usize];
-            let agent = agent.as_mut();
-            agent
-                .decide(&turns(game, tables, due, agent.sight())[..moves.len()], moves)
-                .map_err(|error| fault(error.turn, error.message))?;
+            let sight = agent.sight();
+            agent.decide(&turns(game, tables, due, sight), moves).map_err(|error| fault(error.turn, error.message))?;
             for (turn, (index, &step)) in Due(due).zip(&*moves).enumerate() {
                 let table = &mut tables[index];
                 game.play(&mut table.state, step).map_err(|error| fault(turn, error.to_string()))?;

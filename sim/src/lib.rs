@@ -12,6 +12,7 @@
 //! # Ok::<(), salad::Error>(())
 //! ```
 
+mod bots;
 mod error;
 mod figures;
 mod folder;
@@ -31,6 +32,7 @@ pub use setup::config::Config;
 /// For the `salad` binary. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bots::kill_all as kill_bots;
     pub use crate::games::NAMES as GAMES;
     pub use crate::setup::config::Command;
     pub use crate::setup::count::parse_count;

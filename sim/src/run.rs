@@ -9,6 +9,7 @@ use salad_engine::master::Master;
 use salad_engine::solo::Solo;
 use salad_engine::tricks::Tricks;
 
+use crate::bots::request::Spoken;
 use crate::error::Result;
 use crate::figures::summarise::summarise;
 use crate::figures::totals::Totals;
@@ -71,7 +72,7 @@ impl<G: Played> Cells for Vec<Cell<G>> {
 }
 
 fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
-    fn boxed<G: Played>(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
+    fn boxed<G: Spoken>(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
         plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _))
     }
     match config.game.as_deref() {

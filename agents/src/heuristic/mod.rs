@@ -4,15 +4,16 @@ pub(crate) mod master;
 pub(crate) mod solo;
 pub(crate) mod tricks;
 
+use salad_engine::Move;
 use salad_engine::master::Master;
 use salad_engine::solo::Solo;
 use salad_engine::tricks::Tricks;
-use salad_engine::{Game, Move};
 
+use crate::search::Searchable;
 use crate::{Agent, AgentError, Alone, Turn};
 
 /// A game that the built-in agents can play: any of the three.
-pub trait Playable: Game {
+pub trait Playable: Searchable {
     #[doc(hidden)]
     type Policy: Agent<Self> + Clone + std::fmt::Debug + 'static;
 
@@ -84,7 +85,7 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
 
 /// The place of the first greatest score.
 #[inline(always)]
-fn best(scores: impl IntoIterator<Item = f32>) -> usize {
+pub(crate) fn best(scores: impl IntoIterator<Item = f32>) -> usize {
     let mut best = (0, f32::NEG_INFINITY);
     for (index, score) in scores.into_iter().enumerate() {
         best = std::hint::select_unpredictable(score > best.1, (index, score), best);

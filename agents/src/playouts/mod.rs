@@ -16,7 +16,7 @@ use crate::heuristic::tricks::Policy;
 use crate::lanes::{Curve, Lanes, MAX_LANES, curve};
 
 /// Each seat's points in the hand, for one world.
-pub(crate) type Points = [i32; MAX_PLAYERS];
+pub type Points = [i32; MAX_PLAYERS];
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
@@ -55,8 +55,8 @@ impl Policy {
     /// Plays the current hand of each world to its end, once for each of `openings`: the card that the seat to
     /// move must start with, if any. Fills `points` by opening, then world.
     ///
-    /// The worlds must have made the same number of moves in a hand that [`fits_lanes`](Self::fits_lanes).
-    pub(crate) fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], points: &mut [Points]) {
+    /// The worlds must have made the same number of moves in a hand that fits the lanes.
+    pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], points: &mut [Points]) {
         dispatch!(self.cpu, simd => self.play_out_natively(simd, game, worlds, openings, points));
     }
 

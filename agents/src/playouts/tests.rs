@@ -38,7 +38,7 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
     let worlds: Vec<&State> = worlds.iter().collect();
     let mut found = vec![Points::default(); expected.len()];
     for cpu in paths() {
-        Policy { cpu, ..policy.clone() }.play_out(game, &worlds, openings, &mut found);
+        policy.clone().on(cpu).play_out(game, &worlds, openings, &mut found);
         assert_eq!(found, expected, "{cpu:?}");
     }
     // The width of AVX-512, on whatever this CPU has.

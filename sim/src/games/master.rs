@@ -51,7 +51,7 @@ impl Played for Master {
 }
 
 /// A round as the log has it. `spoken` seats have had their turn to make a claim.
-pub(super) fn round_json(game: &Master, round: Round<'_>, names: Names, spoken: usize) -> Value {
+pub(crate) fn round_json(game: &Master, round: Round<'_>, names: Names, spoken: usize) -> Value {
     let in_order = round.start().round(game.players());
     let entry = |seat: Seat, food: Option<Food<'_>>| json!([seat.index(), food.map(|food| names.of(food))]);
     let plays = in_order.clone().filter_map(|seat| Some(entry(seat, Some(round.play(seat)?))));

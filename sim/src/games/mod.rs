@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use self::master::round_json;
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;

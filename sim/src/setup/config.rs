@@ -36,6 +36,9 @@ pub struct Config {
     pub(crate) command: Command,
     pub(crate) game: Option<String>,
     pub(crate) agents: Vec<String>,
+    /// The file that the agents came from, whose author may not be the user.
+    pub(crate) agents_file: Option<PathBuf>,
+    pub(crate) allow_exec: bool,
     pub(crate) players: Option<usize>,
     pub(crate) games: Option<u64>,
     pub(crate) seed: Option<u64>,
@@ -109,10 +112,15 @@ impl Config {
 
     /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic`.
     pub fn agents<S: Into<String>>(self, agents: impl IntoIterator<Item = S>) -> Self {
-        Self { agents: agents.into_iter().map(Into::into).collect(), ..self }
+        Self { agents: agents.into_iter().map(Into::into).collect(), agents_file: None, ..self }
     }
 
-    /// Makes `name` stand for an agent of your own in [`agents`](Self::agents). Each thread calls `build` once.
+    /// Lets the `exec` agents of a [`load`](Self::load)ed file start their programs.
+    pub fn allow_exec(self) -> Self {
+        Self { allow_exec: true, ..self }
+    }
+
+    /// Makes `name` stand for an agent of your own in [`agents`](Self::agents). `build` makes each thread's copy.
     pub fn define<G: Game, A: Agent<G> + 'static>(
         mut self,
         name: &str,

@@ -2,21 +2,25 @@
 
 use std::sync::Arc;
 
-use salad_agents::{Agent, Heuristic, Random};
+use salad_agents::{Agent, Goal, Heuristic, Random, Search};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 
 use super::config::Config;
+use super::count::parse_count;
 use super::spec::Spec;
+use crate::bots::request::Spoken;
 use crate::error::{Result, require};
-use crate::games::Played;
-use crate::{Error, text};
+use crate::{Error, bots, text};
 
 /// The longest list of agents.
 const MAX_AGENTS: usize = 32;
 
-const BUILT_IN: [&str; 2] = ["random", "heuristic"];
+const BUILT_IN: [&str; 6] = ["random", "heuristic", "mc", "ismcts", "cheater", "exec"];
+
+/// The largest budget of a search. A decision then takes seconds to minutes.
+const MAX_BUDGET: u32 = 1_000_000;
 
 /// Makes one thread's copy of an agent.
 pub(crate) type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
@@ -32,7 +36,7 @@ pub(crate) struct Entrant<G: Game> {
 }
 
 /// The distinct agents of a list, and for each item of the list, which of them it is.
-pub(crate) fn roster<G: Played>(list: &[String], config: &Config) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+pub(crate) fn roster<G: Spoken>(list: &[String], config: &Config) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
     for text in list {
@@ -52,7 +56,7 @@ pub(crate) fn roster<G: Played>(list: &[String], config: &Config) -> Result<(Vec
     Ok((entrants, numbers))
 }
 
-impl<G: Played> Entrant<G> {
+impl<G: Spoken> Entrant<G> {
     fn new(text: &str, config: &Config) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let spec = Spec::parse(text).map_err(in_agent)?;
@@ -74,9 +78,37 @@ impl<G: Played> Entrant<G> {
                 )
             }
             (None, "random") => (Arc::new(|_| Box::new(Random)), Some(Random::VERSION)),
-            (None, _) => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
+            (None, "heuristic") => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
+            (None, "exec") => {
+                if let Some(file) = config.agents_file.as_ref().filter(|_| !config.allow_exec) {
+                    let file = file.display();
+                    return Err(Error::bad_input(format!(
+                        "{file} would start this program. If you trust it, add --allow-exec"
+                    )));
+                }
+                (bots::builder(&mut spec)?, None)
+            }
+            // The playouts are the heuristic's, so a new heuristic is a new search too.
+            (None, _) => (search(&mut spec)?, Some(Search::<G>::VERSION + Heuristic::<G>::VERSION - 1)),
         };
         spec.finish()?;
         Ok(Self { label, knowledge, version, build })
     }
+}
+
+/// `mc`, `ismcts` or `cheater`.
+fn search<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
+    let (tree, cheats) = (spec.name == "ismcts", spec.name == "cheater");
+    let (key, usual) = if tree { ("iterations", Search::<G>::ITERATIONS) } else { ("worlds", Search::<G>::WORLDS) };
+    let budget = spec.take(key, |text| {
+        let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
+        budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", text::grouped(MAX_BUDGET.into()))))
+    })?;
+    let goal: Option<Goal> = spec.take("goal", |word| word.parse().map_err(Error::bad_input))?;
+    require!(goal.is_none() || G::LOWEST_WINS, "goal is for tricks; {} has only one", G::NAME);
+    Ok(Arc::new(move |game| {
+        let search = if tree { Search::tree } else { Search::flat }(game, budget.unwrap_or(usual));
+        let search = search.goal(game, goal.unwrap_or_default());
+        Box::new(if cheats { search.cheating() } else { search })
+    }))
 }

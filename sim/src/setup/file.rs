@@ -115,7 +115,7 @@ impl File<'_> {
     fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
             "game" => config.game = Some(one(value)?),
-            "agents" => config.agents = list(value)?,
+            "agents" => (config.agents, config.agents_file) = (list(value)?, Some(self.path.to_owned())),
             "players" => config.players = Some(one(value)?),
             "games" => config.games = Some(count(value)?),
             "seed" => config.seed = Some(count(value)?),

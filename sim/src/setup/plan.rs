@@ -9,6 +9,7 @@ use super::entrant::{Entrant, roster};
 use super::file::Resolved;
 use super::schedule::Schedule;
 use crate::Error;
+use crate::bots::request::Spoken;
 use crate::error::{Result, require};
 use crate::games::{Played, Setting};
 use crate::text::grouped;
@@ -38,7 +39,7 @@ pub(crate) struct Outline {
     pub(crate) notices: Vec<String>,
 }
 
-pub(crate) fn plan<G: Played>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
+pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
     let grid = config.command == Command::Solo;
     let players = config.players.unwrap_or(G::USUAL_PLAYERS);

@@ -38,6 +38,11 @@ impl Policy {
         Self { plans, scorings: game.hands().iter().map(|hand| Scoring::new(game, hand)).collect(), cpu: Level::new() }
     }
 
+    /// The same policy on another path, for benchmarks.
+    pub fn on(self, cpu: Level) -> Self {
+        Self { cpu, ..self }
+    }
+
     /// Decides as many of the first turns as stand at the same point of a game and fit the lanes. Returns how many.
     #[inline(always)]
     fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> usize {

@@ -104,6 +104,10 @@ struct Bulk {
     #[arg(long, value_name = "T", help_heading = RUN, allow_negative_numbers = true)]
     threads: Option<usize>,
 
+    /// Let exec agents that come from a config file start their programs
+    #[arg(long, help_heading = RUN)]
+    allow_exec: bool,
+
     /// The run's folder [default: a new one under results/runs]
     #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
     out: Option<PathBuf>,
@@ -158,6 +162,9 @@ impl Cli {
         config = given(config, bulk.log, Config::log);
         if bulk.no_csv {
             config = config.no_csv();
+        }
+        if bulk.allow_exec {
+            config = config.allow_exec();
         }
         let json = bulk.json || config.wants_json();
         Ok((config, json))

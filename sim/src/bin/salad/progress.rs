@@ -17,6 +17,7 @@ pub(crate) fn play(run: &mut Run) -> Result<Summary, Error> {
     // first does, and the last checkpoint still stands.
     let _ = ctrlc::set_handler(|| {
         if STOP.swap(true, Ordering::Relaxed) {
+            salad::internal::kill_bots();
             std::process::exit(crate::INTERRUPTED.into());
         }
     });

@@ -1,0 +1,133 @@
+//! Agents that look ahead: draw worlds that fit the view, try each move in them, and let the heuristic play on.
+//!
+//! Budgets are counts, never times, so a search gives the same move on any machine.
+
+mod games;
+mod goal;
+mod judge;
+mod race;
+mod tree;
+
+use salad_engine::{Move, Worlds};
+
+pub(crate) use self::games::Searchable;
+pub use self::goal::Goal;
+use self::judge::{Judge, ROUND};
+use self::race::Race;
+use self::tree::Tree;
+use crate::{Agent, AgentError, Playable, Sight, Turn};
+
+/// A searching agent: `mc`, `ismcts` or `cheater`.
+pub struct Search<G: Playable> {
+    budget: Budget,
+    cheats: bool,
+    judge: Judge<G>,
+    race: Race,
+    tree: Tree<G>,
+    worlds: Vec<G::State>,
+    values: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Budget {
+    /// The most worlds that any one move is tried in.
+    Worlds(u32),
+    /// The most playouts for all the moves together, each of which goes down the tree first.
+    Iterations(u32),
+}
+
+impl<G: Playable> Search<G> {
+    /// Rises whenever one of these agents would play differently.
+    pub const VERSION: u32 = 1;
+
+    /// The budget of [`flat`](Self::flat) search unless told otherwise.
+    pub const WORLDS: u32 = G::USUAL_WORLDS;
+
+    /// The budget of [`tree`](Self::tree) search unless told otherwise.
+    pub const ITERATIONS: u32 = G::USUAL_ITERATIONS;
+
+    /// Flat Monte Carlo: tries each move in up to `worlds` worlds, the same for all.
+    pub fn flat(game: &G, worlds: u32) -> Self {
+        Self::new(game, Budget::Worlds(worlds.max(1)))
+    }
+
+    /// Information-set tree search: also learns the seat's own later moves, over `iterations` playouts a decision.
+    pub fn tree(game: &G, iterations: u32) -> Self {
+        Self::new(game, Budget::Iterations(iterations.max(1)))
+    }
+
+    fn new(game: &G, budget: Budget) -> Self {
+        let (judge, tree) = (Judge::new(game), Tree::default());
+        Self { budget, cheats: false, judge, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
+    }
+
+    /// Searches the true state in place of sampled worlds, which shows what hidden information is worth.
+    pub fn cheating(self) -> Self {
+        Self { cheats: true, ..self }
+    }
+
+    /// What to play for in `tricks`. The food games have one goal each, and ignore this.
+    pub fn goal(mut self, game: &G, goal: Goal) -> Self {
+        self.judge.stakes = game.stakes(goal);
+        self
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
+        let (view, mut rng) = (turn.view(), turn.rng());
+        let moves = G::distinct_moves(view, usual);
+        if moves.len() < 2 {
+            return Ok(usual);
+        }
+        let truth = turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()));
+        let mut sampler = if truth.is_none() { view.worlds(&mut rng) } else { None };
+        self.race.start(usual, moves);
+        self.tree.clear();
+
+        let mut spent = 0;
+        while self.race.runners().len() > 1 {
+            let left = match self.budget {
+                Budget::Worlds(worlds) => worlds.saturating_sub(self.race.worlds()),
+                Budget::Iterations(iterations) => {
+                    iterations.saturating_sub(spent).div_ceil(self.race.runners().len() as u32)
+                }
+            };
+            let count = (left as usize).min(ROUND);
+            if count == 0 {
+                break;
+            }
+            for index in 0..count {
+                let Some(world) = sampler.as_mut().map(|sampler| sampler.draw(&mut rng)).or(truth.as_ref()) else {
+                    return Ok(usual);
+                };
+                match self.worlds.get_mut(index) {
+                    Some(slot) => slot.clone_from(world),
+                    None => self.worlds.push(world.clone()),
+                }
+            }
+            let (worlds, runners) = (&self.worlds[..count], self.race.runners());
+            self.values.resize(count * runners.len(), 0.0);
+            match self.budget {
+                Budget::Worlds(_) if truth.is_none() => self.judge.weigh(view, worlds, runners, &mut self.values)?,
+                Budget::Worlds(_) => self.judge.weigh_with_slips(view, worlds, runners, &mut self.values, &mut rng)?,
+                Budget::Iterations(_) => self.tree.explore(&mut self.judge, view, worlds, runners, &mut self.values)?,
+            }
+            spent += self.values.len() as u32;
+            self.race.record(&self.values);
+        }
+        Ok(self.race.winner())
+    }
+}
+
+impl<G: Playable> Agent<G> for Search<G> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        self.judge.policy.decide(turns, moves)?;
+        for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
+            *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
+        }
+        Ok(())
+    }
+
+    fn sight(&self) -> Sight {
+        if self.cheats { Sight::Everything } else { Sight::View }
+    }
+}

@@ -1,0 +1,148 @@
+//! The tree below each of the seat's moves: what it should do later, given only what it will have seen by then.
+//!
+//! A node is one of the seat's own turns, keyed by its moves and observations on the way there. The other seats
+//! play by the heuristic from their own views, so no node can learn what the world hides.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+use salad_engine::{Move, Moves, View};
+
+use super::judge::{Judge, ROUND, after};
+use crate::{AgentError, Playable};
+
+/// A node follows the heuristic until it has had this many visits: fewer cannot tell its moves apart.
+const RIPE: u32 = 12;
+
+/// The weight of exploration, in standard deviations of the node's values.
+const CURIOSITY: f32 = 1.0;
+
+/// The heuristic's move starts with this share of the prior.
+const TRUST: f32 = 0.75;
+
+pub(super) struct Tree<G: Playable> {
+    index: FxHashMap<(u64, Moves), usize>,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    states: Vec<G::State>,
+    /// The descents of one round that have passed a node: which, and along which edge.
+    steps: Vec<(usize, usize, usize)>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Node {
+    /// The heuristic's move comes first.
+    edges: Range<usize>,
+    visits: u32,
+    sum: f64,
+    squares: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    step: Move,
+    /// Descents that have taken it, and those of them that have come back with a value.
+    taken: u32,
+    visits: u32,
+    sum: f64,
+}
+
+impl<G: Playable> Default for Tree<G> {
+    fn default() -> Self {
+        Self {
+            index: FxHashMap::default(),
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            states: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
+}
+
+impl<G: Playable> Tree<G> {
+    pub(super) fn clear(&mut self) {
+        self.index.clear();
+        self.nodes.clear();
+        self.edges.clear();
+    }
+
+    /// One iteration for each move in each world. Fills `values` by move, then world.
+    pub(super) fn explore(
+        &mut self,
+        judge: &mut Judge<G>,
+        root: View<'_, G>,
+        worlds: &[G::State],
+        moves: &[Move],
+        values: &mut [f32],
+    ) -> Result<(), AgentError> {
+        for (&step, values) in moves.iter().zip(values.chunks_mut(worlds.len())) {
+            after(root.game(), worlds, step, &mut self.states);
+            self.descend(judge, root, step)?;
+            judge.finish(root, &self.states, &[None], values)?;
+            for (descent, node, edge) in self.steps.drain(..) {
+                let (value, node, edge) = (f64::from(values[descent]), &mut self.nodes[node], &mut self.edges[edge]);
+                (node.visits, node.sum, node.squares) =
+                    (node.visits + 1, node.sum + value, node.squares + value * value);
+                (edge.visits, edge.sum) = (edge.visits + 1, edge.sum + value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves all the worlds on in step until each has left the tree, so that their playouts can share a register.
+    fn descend(&mut self, judge: &mut Judge<G>, root: View<'_, G>, first: Move) -> Result<(), AgentError> {
+        let game = root.game();
+        // For each descent still in the tree, the key of its last node and move.
+        let mut trails = [Some(first.index() as u64); ROUND];
+        while self.states.iter().zip(trails).any(|(state, trail)| trail.is_some() && game.turn(state).is_some()) {
+            for (descent, advice) in judge.advise(game, &self.states)?.into_iter().enumerate() {
+                let Some(mut step) = advice else { continue };
+                let view = game.view(&self.states[descent], root.seat());
+                if let Some(trail) = trails[descent].filter(|_| view.legal().len() > 1) {
+                    let mut digest = FxHasher::default();
+                    (trail, step).hash(&mut digest);
+                    G::observe(view, &mut digest);
+                    // With the legal moves in the key, even a clash of digests cannot lead to an illegal one.
+                    let key = (digest.finish(), view.legal());
+                    let node = match self.index.get(&key) {
+                        Some(&node) => node,
+                        None => self.add(key, step, G::distinct_moves(view, step)),
+                    };
+                    let edge = self.select(node);
+                    self.edges[edge].taken += 1;
+                    self.steps.push((descent, node, edge));
+                    step = self.edges[edge].step;
+                    step.hash(&mut digest);
+                    trails[descent] = (self.nodes[node].visits >= RIPE).then(|| digest.finish());
+                }
+                game.play_unchecked(&mut self.states[descent], step);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, key: (u64, Moves), usual: Move, moves: Moves) -> usize {
+        let (start, others) = (self.edges.len(), moves.iter().filter(|&step| step != usual));
+        self.edges.extend([usual].into_iter().chain(others).map(|step| Edge { step, taken: 0, visits: 0, sum: 0.0 }));
+        self.nodes.push(Node { edges: start..self.edges.len(), ..Node::default() });
+        self.index.insert(key, self.nodes.len() - 1);
+        self.nodes.len() - 1
+    }
+
+    /// An upper confidence bound with a prior. Each mean is pulled towards the node's, so one lucky playout leads nobody.
+    fn select(&self, node: usize) -> usize {
+        let Node { ref edges, visits, sum, squares } = self.nodes[node];
+        if visits < RIPE {
+            return edges.start;
+        }
+        let mean = sum / f64::from(visits);
+        let reach = f64::from(CURIOSITY) * ((squares - sum * mean).max(0.0)).sqrt();
+        let bounds = self.edges[edges.clone()].iter().enumerate().map(|(index, edge)| {
+            let prior = if index == 0 { TRUST } else { (1.0 - TRUST) / (edges.len() - 1) as f32 };
+            let gain = (edge.sum - mean * f64::from(edge.visits)) / f64::from(edge.visits + RIPE / 2);
+            (gain + reach * f64::from(prior) / f64::from(edge.taken + RIPE / 2)) as f32
+        });
+        edges.start + crate::heuristic::best(bounds)
+    }
+}

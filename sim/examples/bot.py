@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""A small outside bot for all three games. docs/bots.md describes the protocol.
+
+Use: salad tournament tricks "exec:cmd=python3 sim/examples/bot.py" random
+"""
+
+import json
+import math
+import random
+import sys
+from typing import Any
+
+Json = dict[str, Any]
+RANKS = "23456789TJQKA"
+
+
+def tricks(view: Json, legal: list[str]) -> str:
+    """Gets rid of high cards whenever that cannot take a trick."""
+    cards = sorted(legal, key=lambda card: RANKS.index(card[0]))
+    if view["hand"] == "solitaire":
+        return max(cards, key=lambda card: abs(RANKS.index(card[0]) - RANKS.index("8")))
+    if view["phase"] == "slough":
+        return cards[-1]
+    if not view["trick"]:
+        return cards[0]
+    suit = view["trick"][0][1]
+    top = max(RANKS.index(card[0]) for card in view["trick"] if card[1] == suit)
+    safe = [card for card in cards if card[1] != suit or RANKS.index(card[0]) < top]
+    return safe[-1] if safe else cards[0]
+
+
+def level(view: Json, food: Json, nutrient: str) -> float:
+    """What the seat believes of a food, on the scale of its guesses."""
+    if "values" in food:
+        return math.log(food["values"][nutrient] + view["scales"][nutrient]["floor"])
+    return float(food["guesses"][nutrient]) if food["guesses"] else 0.0
+
+
+def master(view: Json, seat: int) -> str | None:
+    """Plays the food that it believes best for the objective."""
+    if view["phase"] != "play":
+        return None
+    aim, nutrient = view["objective"].split()
+    foods = sorted(view["hands"][seat], key=lambda food: level(view, food, nutrient))
+    return str(foods[{"least": 0, "second": 1, "most": 2}[aim]]["name"])
+
+
+def solo(view: Json, legal: list[str]) -> str | None:
+    """Plays the food that seems furthest from any in the row, where its guess says."""
+    if view["phase"] == "nutrient":
+        return None
+    row = [level(view, food, view["nutrient"]) for food in view["row"]]
+
+    def room(food: Json) -> float:
+        return min(abs(level(view, food, view["nutrient"]) - other) for other in row)
+
+    if view["phase"] == "food":
+        return str(max(view["hand"], key=room)["name"])
+    gap = sum(other < level(view, view["chosen"], view["nutrient"]) for other in row)
+    return min(legal, key=lambda word: abs(int(word) - gap))
+
+
+def choose(request: Json) -> str:
+    view, legal = request["view"], request["legal"]
+    if request["game"] == "tricks":
+        return tricks(view, legal)
+    choice = master(view, request["seat"]) if request["game"] == "master" else solo(view, legal)
+    # Randomness that comes from the request's seed keeps a run repeatable.
+    return choice or random.Random(request["seed"]).choice(legal)
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(choose(json.loads(line)), flush=True)

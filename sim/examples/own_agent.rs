@@ -1,0 +1,41 @@
+//! Enters an agent of your own in a tournament: `cargo run --release --example own_agent`.
+
+use salad::agents::{Agent, AgentError, Turn};
+use salad::engine::Move;
+use salad::engine::tricks::{Card, Phase, Tricks};
+use salad::{Config, Run, Summary};
+
+/// Plays its highest card that cannot take the trick, or else its lowest.
+struct Ducker;
+
+impl Agent<Tricks> for Ducker {
+    fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), AgentError> {
+        for (turn, step) in turns.iter().zip(moves) {
+            let view = turn.view();
+            let cards = view.legal().iter().filter_map(Card::of);
+            let is_safe = |card: &Card| match view.winning() {
+                Some(best) => card.suit() != best.card.suit() || card.rank() < best.card.rank(),
+                None => view.phase() == Phase::Slough,
+            };
+            let duck = cards.clone().filter(is_safe).max_by_key(|&card| (view.hand().card_points(card), card.rank()));
+            *step = duck.or(cards.min_by_key(|card| card.rank())).unwrap_or_default().into();
+        }
+        Ok(())
+    }
+}
+
+fn main() -> Result<(), salad::Error> {
+    let config = Config::tournament("tricks")
+        .define("ducker", |_: &Tricks| Ducker)
+        .agents(["ducker", "heuristic", "random"])
+        .games(20_000)
+        .seed(1);
+    if let Summary::Tournament(results) = Run::new(config)?.play()? {
+        for entry in results.agents {
+            if let (Some(mean), Some([low, high])) = (entry.figures.mean, entry.figures.mean_ci) {
+                println!("{:<10} {mean:6.1} points [{low:.1}, {high:.1}]", entry.agent);
+            }
+        }
+    }
+    Ok(())
+}

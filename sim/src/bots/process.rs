@@ -1,0 +1,198 @@
+//! An outside bot's process. Whatever it does, a question ends within the timeout and nothing is left running.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::text::printable;
+
+/// The longest answer, and the most that a bot may write to standard error between two answers.
+const MAX_ANSWER: usize = 64 << 10;
+const MAX_CHATTER: usize = 1 << 20;
+
+/// How long a bot has to leave by itself once its input is closed.
+const GRACE: Duration = Duration::from_secs(1);
+
+static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+
+/// Ends every bot at once, for a program that is about to exit without unwinding.
+pub fn kill_all() {
+    RUNNING
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter()
+        .filter_map(Weak::upgrade)
+        .for_each(|child| kill(&child));
+}
+
+pub(super) struct Bot {
+    command: Vec<String>,
+    timeout: Duration,
+    process: Option<Process>,
+}
+
+/// A thread does the reading and writing, because either can block for ever.
+struct Process {
+    child: Arc<Mutex<Child>>,
+    questions: Sender<String>,
+    answers: Receiver<Result<String, Trouble>>,
+    chatter: Arc<AtomicUsize>,
+    /// Hangs up once all of the bot's standard error has been passed on.
+    relayed: Receiver<()>,
+}
+
+enum Trouble {
+    Gone,
+    Flood(&'static str),
+}
+
+impl Bot {
+    pub(super) fn new(command: Vec<String>, timeout: Duration) -> Self {
+        Self { command, timeout, process: None }
+    }
+
+    pub(super) fn command(&self) -> String {
+        self.command.join(" ")
+    }
+
+    /// Sends one line, and returns the line that comes back or what went wrong.
+    pub(super) fn ask(&mut self, request: &str) -> Result<String, String> {
+        let process = match &mut self.process {
+            Some(process) => process,
+            empty => {
+                empty.insert(Process::start(&self.command).map_err(|cause| format!("it could not start: {cause}"))?)
+            }
+        };
+        let _ = process.questions.send(format!("{request}\n"));
+        match process.answers.recv_timeout(self.timeout) {
+            Ok(Ok(answer)) => {
+                process.chatter.store(0, Ordering::Relaxed);
+                Ok(answer)
+            }
+            Ok(Err(Trouble::Flood(what))) => Err(format!("it flooded its output: {what}")),
+            Ok(Err(Trouble::Gone)) => Err(match wait(&process.child) {
+                Some(status) => format!("it stopped without answering ({status})"),
+                None => "it closed its input or its output without answering".to_owned(),
+            }),
+            Err(_) => Err(format!(
+                "it gave no answer within timeout={} seconds. Does it flush its output?",
+                self.timeout.as_secs_f64()
+            )),
+        }
+    }
+
+    pub(super) fn kill(&mut self) {
+        if let Some(process) = self.process.take() {
+            kill(&process.child);
+            let _ = process.relayed.recv_timeout(GRACE);
+        }
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        if let Some(Process { child, questions, relayed, .. }) = self.process.take() {
+            drop(questions);
+            wait(&child);
+            kill(&child);
+            let _ = relayed.recv_timeout(GRACE);
+        }
+    }
+}
+
+impl Process {
+    fn start(words: &[String]) -> io::Result<Self> {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, a bot misses the terminal's Ctrl-C, and its own children can be ended with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn()?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let child = Arc::new(Mutex::new(child));
+        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        running.retain(|other| other.strong_count() > 0);
+        running.push(Arc::downgrade(&child));
+
+        let ((questions, asked), (answer, answers), (relaying, relayed)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let chatter = Arc::new(AtomicUsize::new(0));
+        let (complaint, count) = (answer.clone(), chatter.clone());
+        let attend = || {
+            let (Some(input), Some(output), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
+            thread::Builder::new().spawn(move || converse(input, output, &asked, &answer))?;
+            thread::Builder::new().spawn(move || relay(errors, &count, &complaint, relaying))
+        };
+        attend().inspect_err(|_| kill(&child))?;
+        Ok(Self { child, questions, answers, chatter, relayed })
+    }
+}
+
+fn converse(
+    mut input: ChildStdin,
+    output: ChildStdout,
+    questions: &Receiver<String>,
+    answers: &Sender<Result<String, Trouble>>,
+) {
+    let mut output = BufReader::new(output);
+    for question in questions {
+        let mut line = Vec::new();
+        let read = input
+            .write_all(question.as_bytes())
+            .and_then(|()| output.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line));
+        let _ = answers.send(match read {
+            Ok(MAX_ANSWER) => Err(Trouble::Flood("a line of more than 64 KB")),
+            Ok(0) | Err(_) => Err(Trouble::Gone),
+            Ok(_) if !output.buffer().is_empty() => {
+                Err(Trouble::Flood("more than one line for one request. Print notes to standard error"))
+            }
+            Ok(_) => Ok(String::from_utf8_lossy(&line).into_owned()),
+        });
+    }
+    // Its output stays open until it has seen the end of its input, so that a last word does not break a pipe.
+    drop(input);
+    let _ = io::copy(&mut output.take(MAX_ANSWER as u64), &mut io::sink());
+}
+
+/// Passes on what the bot writes to standard error, such as a traceback.
+fn relay(
+    errors: ChildStderr,
+    chatter: &AtomicUsize,
+    answers: &Sender<Result<String, Trouble>>,
+    _until_done: Sender<()>,
+) {
+    let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
+    while errors.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+        if chatter.fetch_add(line.len(), Ordering::Relaxed) > MAX_CHATTER {
+            let _ = answers.send(Err(Trouble::Flood("more than 1 MB on standard error for one request")));
+            return;
+        }
+        let _ = writeln!(io::stderr(), "{}", printable(String::from_utf8_lossy(&line).trim_end()));
+        line.clear();
+    }
+}
+
+/// The bot's exit status, if it ends within the grace period.
+fn wait(child: &Mutex<Child>) -> Option<std::process::ExitStatus> {
+    let began = Instant::now();
+    loop {
+        let status = child.lock().unwrap_or_else(PoisonError::into_inner).try_wait().ok()?;
+        if status.is_some() || began.elapsed() > GRACE {
+            return status;
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn kill(child: &Mutex<Child>) {
+    let mut child = child.lock().unwrap_or_else(PoisonError::into_inner);
+    #[cfg(unix)]
+    let _ =
+        rustix::process::kill_process_group(rustix::process::Pid::from_child(&child), rustix::process::Signal::KILL);
+    let _ = child.kill();
+    let _ = child.wait();
+}
