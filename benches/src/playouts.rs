@@ -1,5 +1,6 @@
-//! Prints the moves a second of playouts by the heuristic, as JSON: for each vector path that this CPU has, and for
-//! the plain engine. A playout is the 52 cards of one of the six hands of tricks, in a sampled world.
+//! Prints the moves a second of playouts by the heuristic on one path: `best`, `avx2`, `portable` or `plain`.
+//!
+//! A playout is the 52 cards of one of the six hands of tricks, in a sampled world.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -42,7 +43,7 @@ fn first_leads(game: &Tricks) -> Result<Vec<Vec<State>>, Box<dyn Error>> {
 
 fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f64 {
     let (began, mut moves) = (Instant::now(), 0);
-    while began.elapsed() < Duration::from_millis(250) {
+    while began.elapsed() < Duration::from_millis(400) {
         sets.iter().for_each(|worlds| play_out(worlds));
         moves += sets.len() * WORLDS * CARDS;
     }
@@ -52,25 +53,28 @@ fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f6
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Tricks::new(&Rules::default(), 4)?;
     let (sets, policy) = (first_leads(&game)?, Policy::new(&game, &Weights::TUNED));
-    let mut paths = vec![("best", Level::new()), ("portable", Level::baseline())];
-    #[cfg(target_arch = "x86_64")]
-    paths.extend(Level::new().as_avx512().and(Level::new().as_avx2()).map(|avx2| ("avx2", Level::Avx2(avx2))));
-
-    print!("{{");
-    for (name, cpu) in paths {
-        let (policy, mut points) = (policy.clone().on(cpu), [[0; 8]; WORLDS]);
-        let speed = moves_a_second(&sets, |worlds| {
+    let cpu = match std::env::args().nth(1).as_deref() {
+        Some("best") => Some(Level::new()),
+        #[cfg(target_arch = "x86_64")]
+        Some("avx2") => Some(Level::Avx2(Level::new().as_avx2().ok_or("this CPU has no AVX2")?)),
+        Some("portable") => Some(Level::baseline()),
+        Some("plain") => None,
+        _ => return Err("name a path: best, avx2, portable or plain".into()),
+    };
+    let speed = if let Some(cpu) = cpu {
+        let (policy, mut points) = (policy.on(cpu), [[0; 8]; WORLDS]);
+        moves_a_second(&sets, |worlds| {
             policy.play_out(&game, &std::array::from_fn::<_, WORLDS, _>(|lane| &worlds[lane]), &[None], &mut points);
             black_box(&points);
-        });
-        print!("\"{name}\": {speed:.0}, ");
-    }
-    let (mut agents, mut tables) = ([Box::new(Stepwise(policy)) as Box<dyn Agent<Tricks>>], Vec::new());
-    let speed = moves_a_second(&sets, |worlds| {
-        tables.clear();
-        tables.extend(worlds.iter().map(|world| Table::new(world.clone(), &[])));
-        play(&game, &mut tables, &mut agents).expect("the heuristic plays legally");
-    });
-    println!("\"plain\": {speed:.0}}}");
+        })
+    } else {
+        let (mut agents, mut tables) = ([Box::new(Stepwise(policy)) as Box<dyn Agent<Tricks>>], Vec::new());
+        moves_a_second(&sets, |worlds| {
+            tables.clear();
+            tables.extend(worlds.iter().map(|world| Table::new(world.clone(), &[])));
+            play(&game, &mut tables, &mut agents).expect("the heuristic plays legally");
+        })
+    };
+    println!("{speed:.0}");
     Ok(())
 }

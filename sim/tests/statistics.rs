@@ -153,7 +153,7 @@ fn the_master_heuristic_uses_what_it_sees_and_what_it_is_told() {
     let [deaf, told, fooled] =
         [("trust=0.3333", "honesty=1"), ("label=a", "honesty=1"), ("trust=1", "honesty=0")].map(|(ours, theirs)| {
             wins(
-                [&format!("heuristic:knowledge=blind,honesty=0.3333,{ours}"), &format!("heuristic:{theirs}")],
+                [&format!("heuristic:knowledge=novice,honesty=0.3333,{ours}"), &format!("heuristic:{theirs}")],
                 3,
                 &talk,
             )

@@ -45,6 +45,15 @@ impl Agent<Solo> for Policy {
 }
 
 impl Policy {
+    /// The chance that the chosen food fits `gap`.
+    pub(crate) fn chance_of(&mut self, view: View<'_, Solo>, gap: usize) -> f32 {
+        let Some(nutrient) = view.nutrient() else { return 0.0 };
+        let total = dispatch!(Level::new(), simd => self.weigh(simd, view, nutrient)[0]);
+        let neighbour = |index: Option<usize>| view.row().nth(index?)?.place(nutrient);
+        let (from, to) = span(view, nutrient, neighbour(gap.checked_sub(1)), neighbour(Some(gap)));
+        (self.below[to][0] - self.below[from][0]) / total.max(f32::MIN_POSITIVE)
+    }
+
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> usize {
         let (chances, gaps) = self.likeliest_gaps(simd, view, nutrient);
@@ -57,23 +66,17 @@ impl Policy {
 
     /// By slot: the chance that the food fits its likeliest gap, and that gap. Each food takes one lane.
     #[inline(always)]
-    pub(crate) fn likeliest_gaps<S: Simd>(
-        &mut self,
-        simd: S,
-        view: View<'_, Solo>,
-        nutrient: Nutrient,
-    ) -> ([f32; 8], [f32; 8]) {
+    fn likeliest_gaps<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> ([f32; 8], [f32; 8]) {
         let (rules, places) = (view.game().rules(), view.game().scale(nutrient).levels().len());
         let total = self.weigh(simd, view, nutrient).max(f32::MIN_POSITIVE);
-        let equal = usize::from(rules.allow_equal);
         let mut row = view.row();
         let last = row.len();
 
         let (mut chances, mut gaps) = (f32x8::splat(simd, -1.0), f32x8::splat(simd, 0.0));
-        let mut from = 0;
+        let mut left = None;
         for gap in 0..=last {
-            let neighbour = row.next().and_then(|food| food.place(nutrient));
-            let to = neighbour.map_or(places, |place| place + equal).max(from);
+            let right = row.next().and_then(|food| food.place(nutrient));
+            let (from, to) = span(view, nutrient, left, right);
             if rules.placement != Placement::Ends || gap == 0 || gap == last {
                 let mut chance = f32x8::from_slice(simd, &self.below[to]) - f32x8::from_slice(simd, &self.below[from]);
                 if rules.placement == Placement::Ends {
@@ -82,7 +85,7 @@ impl Policy {
                 gaps = chance.simd_gt(chances).select(f32x8::splat(simd, gap as f32), gaps);
                 chances = chances.max(chance);
             }
-            from = neighbour.map_or(0, |place| place + 1 - equal);
+            left = right;
         }
         ((chances / total).to_array(), gaps.to_array())
     }
@@ -162,6 +165,14 @@ impl Policy {
         }
         best(muddle.map(|muddle| -muddle))
     }
+}
+
+/// The places that fit between two neighbours, from the first up to but not including the second.
+#[inline(always)]
+fn span(view: View<'_, Solo>, nutrient: Nutrient, left: Option<usize>, right: Option<usize>) -> (usize, usize) {
+    let equal = usize::from(view.game().rules().allow_equal);
+    let from = left.map_or(0, |place| place + 1 - equal);
+    (from, right.map_or(view.game().scale(nutrient).levels().len(), |place| place + equal).max(from))
 }
 
 #[inline(always)]

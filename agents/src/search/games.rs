@@ -10,6 +10,7 @@ use salad_engine::{Game, Move, Moves, Seat, View};
 
 use super::goal::{Goal, Stakes};
 use super::judge::{Judge, ROUND};
+use super::luck::Luck;
 use crate::Playable;
 use crate::playouts::Points;
 
@@ -39,6 +40,17 @@ pub trait Searchable: Game {
     /// What a finished world is worth to the seat that searches from `root`. Higher is better.
     fn value(root: View<'_, Self>, stakes: &Self::Stakes, end: &Self::State) -> f32;
 
+    /// Remembers what this decision's playouts have shown of [`luck`](Self::luck).
+    type Luck: Default + Send;
+
+    /// The part of a playout's value that is known to average zero over sampled worlds.
+    fn luck(_: &mut Judge<Self>, _: &Self, _start: &Self::State, _end: &Self::State) -> f32
+    where
+        Self: Playable,
+    {
+        0.0
+    }
+
     /// Feeds `digest` the part of a view that tells a tree's nodes apart.
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher);
 
@@ -58,10 +70,11 @@ pub trait Searchable: Game {
 }
 
 impl Searchable for Tricks {
-    const USUAL_WORLDS: u32 = 512;
+    const USUAL_WORLDS: u32 = 160;
     const USUAL_ITERATIONS: u32 = 1024;
 
     type Stakes = Stakes;
+    type Luck = ();
 
     fn stakes(&self, goal: Goal) -> Stakes {
         Stakes::new(self, goal)
@@ -124,6 +137,7 @@ impl Searchable for Master {
     const USUAL_ITERATIONS: u32 = 768;
 
     type Stakes = ();
+    type Luck = ();
 
     /// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
     fn value(root: View<'_, Self>, (): &(), end: &master::State) -> f32 {
@@ -147,6 +161,11 @@ impl Searchable for Solo {
     const USUAL_ITERATIONS: u32 = 1024;
 
     type Stakes = ();
+    type Luck = Luck;
+
+    fn luck(judge: &mut Judge<Self>, game: &Self, start: &Self::State, end: &Self::State) -> f32 {
+        judge.luck.of(game, &mut judge.policy, start, end)
+    }
 
     fn value(root: View<'_, Self>, (): &(), end: &Self::State) -> f32 {
         root.game().score(end, root.seat()) as f32

@@ -16,6 +16,7 @@ const SLIP_ONE_IN: usize = 4;
 pub struct Judge<G: Playable> {
     pub(super) policy: G::Policy,
     pub(super) stakes: G::Stakes,
+    pub(super) luck: G::Luck,
     tables: Vec<Table<G>>,
     states: Vec<G::State>,
     pub(super) points: Vec<Points>,
@@ -26,6 +27,7 @@ impl<G: Playable> Judge<G> {
         Self {
             policy: game.policy(),
             stakes: G::Stakes::default(),
+            luck: G::Luck::default(),
             tables: Vec::new(),
             states: Vec::new(),
             points: Vec::new(),
@@ -40,7 +42,7 @@ impl<G: Playable> Judge<G> {
         moves: &[Move],
         values: &mut [f32],
     ) -> Result<(), AgentError> {
-        self.finish(root, worlds, &moves.iter().copied().map(Some).collect::<ArrayVec<_, 128>>(), values)
+        self.finish(root, worlds, worlds, &moves.iter().copied().map(Some).collect::<ArrayVec<_, 128>>(), values)
     }
 
     /// The same for copies of one true state. The heuristic would play them all alike and a search would then bank on
@@ -66,7 +68,7 @@ impl<G: Playable> Judge<G> {
                     slip.or(advice).into_iter().for_each(|step| game.play_unchecked(state, step));
                 }
             }
-            self.finish(root, &states, &[None], values)?;
+            self.finish(root, &[], &states, &[None], values)?;
         }
         self.states = states;
         Ok(())
@@ -84,9 +86,12 @@ impl<G: Playable> Judge<G> {
     }
 
     /// Plays each world to its end, once after each opening move. Fills `values` by opening, then world.
+    ///
+    /// `sampled` are the worlds as they were drawn at the root. There are none when they are the true state.
     pub(super) fn finish(
         &mut self,
         root: View<'_, G>,
+        sampled: &[G::State],
         worlds: &[G::State],
         openings: &[Option<Move>],
         values: &mut [f32],
@@ -103,9 +108,12 @@ impl<G: Playable> Judge<G> {
             }
             play(game, &mut self.tables, &mut [&mut self.policy as &mut dyn Agent<G>])
                 .map_err(|fault| AgentError::new(0, fault.message))?;
-            for (value, table) in values.iter_mut().zip(&self.tables) {
-                *value = G::value(root, &self.stakes, &table.state);
+            let tables = std::mem::take(&mut self.tables);
+            for (world, (value, table)) in values.iter_mut().zip(&tables).enumerate() {
+                let luck = sampled.get(world).map_or(0.0, |start| G::luck(self, game, start, &table.state));
+                *value = G::value(root, &self.stakes, &table.state) - luck;
             }
+            self.tables = tables;
         }
         Ok(())
     }

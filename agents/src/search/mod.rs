@@ -5,6 +5,7 @@
 mod games;
 mod goal;
 mod judge;
+mod luck;
 mod race;
 mod tree;
 
@@ -56,14 +57,14 @@ impl<G: Playable> Search<G> {
         Self::new(game, Budget::Iterations(iterations.max(1)))
     }
 
+    /// [`flat`](Self::flat) search on the true state, which shows what hidden information is worth.
+    pub fn cheater(game: &G, worlds: u32) -> Self {
+        Self { cheats: true, ..Self::flat(game, worlds) }
+    }
+
     fn new(game: &G, budget: Budget) -> Self {
         let (judge, tree) = (Judge::new(game), Tree::default());
         Self { budget, cheats: false, judge, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
-    }
-
-    /// Searches the true state in place of sampled worlds, which shows what hidden information is worth.
-    pub fn cheating(self) -> Self {
-        Self { cheats: true, ..self }
     }
 
     /// What to play for in `tricks`. The food games have one goal each, and ignore this.
@@ -82,6 +83,7 @@ impl<G: Playable> Search<G> {
         let mut sampler = if truth.is_none() { view.worlds(&mut rng) } else { None };
         self.race.start(usual, moves);
         self.tree.clear();
+        self.judge.luck = G::Luck::default();
 
         let mut spent = 0;
         while self.race.runners().len() > 1 {

@@ -79,7 +79,7 @@ impl<G: Playable> Tree<G> {
         for (&step, values) in moves.iter().zip(values.chunks_mut(worlds.len())) {
             after(root.game(), worlds, step, &mut self.states);
             self.descend(judge, root, step)?;
-            judge.finish(root, &self.states, &[None], values)?;
+            judge.finish(root, worlds, &self.states, &[None], values)?;
             for (descent, node, edge) in self.steps.drain(..) {
                 let (value, node, edge) = (f64::from(values[descent]), &mut self.nodes[node], &mut self.edges[edge]);
                 (node.visits, node.sum, node.squares) =

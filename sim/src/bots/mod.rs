@@ -33,12 +33,16 @@ pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
     // A thread has an agent for each cell of a run, and they all share one program.
     let bots: Mutex<HashMap<ThreadId, Weak<Mutex<Bot>>>> = Mutex::default();
-    Ok(Arc::new(move |_| {
+    Ok(Arc::new(move |game| {
         let mut bots = bots.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = bots.entry(thread::current().id()).or_default();
         let bot = slot.upgrade().unwrap_or_else(|| Arc::new(Mutex::new(Bot::new(command.clone(), timeout))));
         *slot = Arc::downgrade(&bot);
-        Box::new(Exec { bot, sight: if G::HAS_FOOD { Sight::Names } else { Sight::View } })
+        Box::new(Exec {
+            bot,
+            rules: game.rules_json().to_string(),
+            sight: if G::HAS_FOOD { Sight::Names } else { Sight::View },
+        })
     }))
 }
 
@@ -53,6 +57,7 @@ fn command(text: &str) -> Result<Vec<String>> {
 
 struct Exec {
     bot: Arc<Mutex<Bot>>,
+    rules: String,
     sight: Sight,
 }
 
@@ -60,7 +65,7 @@ impl<G: Spoken> Agent<G> for Exec {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         let mut bot = self.bot.lock().unwrap_or_else(PoisonError::into_inner);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            *step = ask(&mut bot, turn).map_err(|message| AgentError::new(index, message))?;
+            *step = ask(&mut bot, &self.rules, turn).map_err(|message| AgentError::new(index, message))?;
         }
         Ok(())
     }
@@ -70,7 +75,7 @@ impl<G: Spoken> Agent<G> for Exec {
     }
 }
 
-fn ask<G: Spoken>(bot: &mut Bot, turn: &Turn<'_, G>) -> Result<Move, String> {
+fn ask<G: Spoken>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move, String> {
     let mut legal: Vec<(String, Move)> = Vec::new();
     for step in turn.legal().iter() {
         let name = G::word(turn, step).unwrap_or_default();
@@ -86,17 +91,11 @@ fn ask<G: Spoken>(bot: &mut Bot, turn: &Turn<'_, G>) -> Result<Move, String> {
     let words: Vec<&str> = legal.iter().map(|(name, _)| name.as_str()).collect();
     // The streams' own mixing could be undone, and would then give away the deal. A hash cannot.
     let hash = Sha256::digest(turn.rng().next_u64().to_le_bytes());
-    let request = json!({
-        "protocol": PROTOCOL,
-        "game": G::NAME,
-        "players": view.players(),
-        "seat": view.seat().index(),
-        "rules": view.game().rules_json(),
-        "legal": words,
-        "seed": u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1,
-        "view": G::view_json(turn),
-    })
-    .to_string();
+    let seed = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1;
+    let (game, players, seat, options, view) = (G::NAME, view.players(), view.seat(), json!(words), G::view_json(turn));
+    let request = format!(
+        r#"{{"protocol":{PROTOCOL},"game":"{game}","players":{players},"seat":{seat},"rules":{rules},"legal":{options},"seed":{seed},"view":{view}}}"#
+    );
 
     let chosen = bot.ask(&request).and_then(|answer| {
         let found = legal.iter().find(|(name, _)| name.trim() == answer.trim());

@@ -98,17 +98,16 @@ impl<G: Spoken> Entrant<G> {
 
 /// `mc`, `ismcts` or `cheater`.
 fn search<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
-    let (tree, cheats) = (spec.name == "ismcts", spec.name == "cheater");
-    let (key, usual) = if tree { ("iterations", Search::<G>::ITERATIONS) } else { ("worlds", Search::<G>::WORLDS) };
+    let (new, key, usual): (fn(&G, u32) -> Search<G>, _, _) = match spec.name {
+        "ismcts" => (Search::tree, "iterations", Search::<G>::ITERATIONS),
+        "cheater" => (Search::cheater, "worlds", Search::<G>::WORLDS),
+        _ => (Search::flat, "worlds", Search::<G>::WORLDS),
+    };
     let budget = spec.take(key, |text| {
         let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
         budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", text::grouped(MAX_BUDGET.into()))))
     })?;
     let goal: Option<Goal> = spec.take("goal", |word| word.parse().map_err(Error::bad_input))?;
     require!(goal.is_none() || G::LOWEST_WINS, "goal is for tricks; {} has only one", G::NAME);
-    Ok(Arc::new(move |game| {
-        let search = if tree { Search::tree } else { Search::flat }(game, budget.unwrap_or(usual));
-        let search = search.goal(game, goal.unwrap_or_default());
-        Box::new(if cheats { search.cheating() } else { search })
-    }))
+    Ok(Arc::new(move |game| Box::new(new(game, budget.unwrap_or(usual)).goal(game, goal.unwrap_or_default()))))
 }

@@ -1,6 +1,8 @@
 //! The `salad` command, used as people and scripts use it.
 
 mod bad_input;
+#[cfg(unix)]
+mod bots;
 mod repeatable;
 mod results;
 

@@ -4,7 +4,10 @@ use serde_json::json;
 
 use crate::Sandbox;
 
-const RUNS: [&str; 7] = [
+const RUNS: [&str; 10] = [
+    "tournament tricks mc:worlds=20,goal=win ismcts:iterations=60 cheater:worlds=4 heuristic --games 24",
+    "tournament master mc:worlds=16 ismcts:iterations=50 cheater:worlds=4 --games 24 --players 3 --set talk=true",
+    "solo mc:worlds=16 ismcts:iterations=80 --games 20 --knowledge casual --nutrient choose",
     "tournament tricks heuristic random --games 600",
     "tournament tricks heuristic --games 150 --players 5",
     "tournament tricks random --games 150 --players 7",

@@ -1,0 +1,79 @@
+"""Runs the release build of `salad` as a user would, and times it from outside."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
+
+
+@dataclass
+class Run:
+    summary: dict[str, Any]
+    seconds: float
+    # By agent, then deal: the mean of one column of games.csv.
+    by_deal: dict[str, list[float]]
+
+    @property
+    def moves_a_second(self) -> float:
+        return float(self.summary["decisions"]) / self.seconds
+
+
+def command(arguments: tuple[str, ...], folder: str) -> list[str]:
+    return [str(BUILD / "salad"), "tournament", *arguments, "--json", "--out", folder]
+
+
+def tournament(*arguments: str, column: str | None = None) -> Run:
+    """One whole run, from the start of the process to its end."""
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        done = subprocess.run(command(arguments, folder), capture_output=True, text=True, cwd=ROOT)
+        seconds = time.perf_counter() - began
+        if done.returncode != 0:
+            sys.exit(done.stderr)
+        return Run(json.loads(done.stdout), seconds, by_deal(Path(folder) / "games.csv", column) if column else {})
+
+
+def by_deal(path: Path, column: str) -> dict[str, list[float]]:
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    with path.open() as file:
+        for row in csv.DictReader(file):
+            values[row["agent"]][row["deal"]].append(float(row[column]))
+    return {agent: [sum(deal) / len(deal) for deal in deals.values()] for agent, deals in values.items()}
+
+
+def peak_megabytes(*arguments: str) -> float:
+    """A run's peak resident memory, on Linux. A child's own count would include the Python that it forked from."""
+    with tempfile.TemporaryDirectory() as folder:
+        child = subprocess.Popen(command(arguments, folder), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        peak = 0
+        while child.poll() is None:
+            time.sleep(0.02)
+            lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
+            peak = max([peak, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))])
+        if child.returncode != 0:
+            sys.exit(f"salad {' '.join(arguments)} failed")
+    return peak / 1024
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"

@@ -1,0 +1,76 @@
+"""Speed and memory, as ratios to OpenSpiel in the same run.
+
+A shared machine can slow down by half from one second to the next. So each figure is timed straight after the one
+it is divided by, many times over, and the median of those ratios is reported.
+"""
+
+import json
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+
+import pyspiel
+from harness import BUILD, header, peak_megabytes, row, tournament, verdict
+
+ROLLOUTS = 30_000
+CARDS = 52
+
+
+def peer() -> float:
+    """Moves a second of OpenSpiel's random rollouts of `hearts`, which run wholly in C++."""
+    game = pyspiel.load_game("hearts")
+    state = game.new_initial_state()
+    no_pass = 0
+    for action in [no_pass, *random.sample(range(CARDS), CARDS)]:
+        state.apply_action(action)
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1), 2.0, 1, 1000, False, 1, False)
+    began = time.perf_counter()
+    bot.mcts_search(state)
+    return ROLLOUTS * CARDS / (time.perf_counter() - began)
+
+
+def ours(line: str, threads: int = 1) -> Callable[[], float]:
+    return lambda: tournament(*line.split(), "--threads", str(threads)).moves_a_second
+
+
+def playouts(path: str) -> float:
+    return float(json.loads(subprocess.check_output([BUILD / "playouts", path])))
+
+
+def pairs(rounds: int, base: Callable[[], float], figure: Callable[[], float]) -> tuple[float, float, float]:
+    """The medians of the base, of the figure, and of their ratio."""
+    timings = [(base(), figure()) for _ in range(rounds)]
+    return median(b for b, _ in timings), median(f for _, f in timings), median(f / b for b, f in timings)
+
+
+def report(rounds: int) -> None:
+    against_peer: list[tuple[str, Callable[[], float], float | None]] = [
+        ("`tricks`, `random`", ours("tricks random --games 150k --no-csv"), 25),
+        ("`tricks`, `heuristic`", ours("tricks heuristic --games 100k --no-csv"), 8),
+        ("`tricks`, `heuristic` against three `random`", ours("tricks heuristic random --games 50k --no-csv"), None),
+        ("`master`, `heuristic`", ours("master heuristic --games 50k --no-csv"), 1),
+        ("`solo`, `heuristic`", ours("solo heuristic --games 200k --no-csv"), 1),
+        ("Playouts by the heuristic, best vector path", partial(playouts, "best"), 20),
+        ("The same, portable path", partial(playouts, "portable"), None),
+        ("The same, a move at a time in the engine", partial(playouts, "plain"), None),
+    ]
+    header("One thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")
+    for name, figure, target in against_peer:
+        theirs, speed, ratio = pairs(rounds, peer, figure)
+        aim = ("", "") if target is None else (f"{target}", verdict(ratio >= target))
+        row(name, f"{speed / 1e6:.1f}", f"{theirs / 1e6:.1f}", f"{ratio:.2f}", *aim)
+
+    header("`tricks`, `heuristic`", "Measured", "Target", "")
+    line = "tricks heuristic --games 300k"
+    *_, ratio = pairs(rounds, ours(f"{line} --no-csv"), ours(f"{line} --no-csv", threads=2))
+    row("Two threads against one", f"{ratio:.2f} times", "1.8 or more", verdict(ratio >= 1.8))
+    *_, ratio = pairs(rounds, ours(line), ours(f"{line} --no-csv"))
+    row("Extra time for writing the CSV", f"{ratio - 1:.0%}", "25% or less", verdict(ratio <= 1.25))
+    if sys.platform == "linux":
+        small, large = (peak_megabytes("tricks", "heuristic", "--games", games) for games in ["1M", "10M"])
+        met = large < 50 and large < small + 2
+        row("Peak memory at 1M and 10M games", f"{small:.1f} and {large:.1f} MB", "within 2 MB, under 50", verdict(met))

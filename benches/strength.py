@@ -1,0 +1,83 @@
+"""How well the agents play. Every sample size is fixed beforehand, and every interval is 95% over deals."""
+
+import math
+import shlex
+import sys
+from statistics import mean, stdev
+
+from harness import header, row, tournament, verdict
+
+YARDSTICK = f"exec:label=yardstick,cmd={shlex.quote(sys.executable)} benches/yardstick.py"
+
+# Each search at a quarter of its default budget, at that default, and above it.
+CURVES = {
+    "mc": ["mc:worlds=40", "mc", "mc:worlds=640"],
+    "ismcts": ["ismcts:iterations=256", "ismcts", "ismcts:iterations=2048"],
+}
+MOST_POINTS = {"heuristic": 205, "mc": 160}
+MOST_MILLISECONDS = {"mc": 20}
+
+# The table, the column that is compared, whether more is better, and the games to play.
+AGAINST_HEURISTIC = [
+    ("tricks --players 5", "score", False, 1000),
+    ("tricks --players 8", "score", False, 640),
+    ("master --players 3", "win", True, 2400),
+    ("master --players 5", "win", True, 2000),
+    ("solo", "score", True, 12_000),
+]
+
+
+def interval(values: list[float]) -> tuple[float, float, float]:
+    centre, reach = mean(values), 1.96 * stdev(values) / math.sqrt(len(values))
+    return centre, centre - reach, centre + reach
+
+
+def shown(values: list[float], digits: int = 1) -> str:
+    centre, low, high = interval(values)
+    return f"{centre:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+
+
+def minus(first: list[float], second: list[float]) -> list[float]:
+    return [a - b for a, b in zip(first, second, strict=True)]
+
+
+def milliseconds(agent: str, seed: str) -> float:
+    """A whole game on one thread, of which the three heuristics take a hundredth of a millisecond."""
+    games = 20_000 if agent == "heuristic" else 100
+    run = tournament("tricks", agent, "heuristic:label=rest", *f"--games {games} --seed {seed} --threads 1".split())
+    return 1000 * run.seconds / games
+
+
+def against_yardstick(games: int, seed: str) -> None:
+    header("Against three yardsticks", "Mean points", "Milliseconds a game", "Target", "")
+    points = {}
+    for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater"]:
+        run = tournament("tricks", agent, YARDSTICK, "--games", str(games), "--seed", seed, column="score")
+        points[agent], time = run.by_deal[agent], milliseconds(agent, seed)
+        aim = ("", "")
+        if agent in MOST_POINTS:
+            met = mean(points[agent]) <= MOST_POINTS[agent] and time <= MOST_MILLISECONDS.get(agent, math.inf)
+            limit = f", in {MOST_MILLISECONDS[agent]} ms" if agent in MOST_MILLISECONDS else ""
+            aim = (f"{MOST_POINTS[agent]} or less{limit}", verdict(met))
+        row(f"`{agent}`", shown(points[agent]), f"{time:.3g}", *aim)
+
+    header("The default budget against a quarter of it", "Difference in points", "Target", "")
+    for name, (quarter, default, _) in CURVES.items():
+        difference = minus(points[default], points[quarter])
+        row(f"`{name}`", shown(difference), "below zero", verdict(interval(difference)[2] < 0))
+
+
+def against_heuristic(seed: str) -> None:
+    header("`mc` against `heuristic`", "Games", "Figure", "`mc` less `heuristic`", "Clearly ahead")
+    for table, column, more_is_better, games in AGAINST_HEURISTIC:
+        run = tournament(*table.split(), "mc", "heuristic", "--games", str(games), "--seed", seed, column=column)
+        difference = minus(run.by_deal["mc"], run.by_deal["heuristic"])
+        _, low, high = interval(difference)
+        ahead = low > 0 if more_is_better else high < 0
+        row(f"`{table}`", f"{games:,}", column, shown(difference, 3 if more_is_better else 1), verdict(ahead))
+
+
+def report(games: int, seed: int) -> None:
+    print(f"Seed {seed}, {games:,} games against the yardstick")
+    against_yardstick(games, str(seed))
+    against_heuristic(str(seed))
