@@ -9,7 +9,7 @@ import strength
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument("group", nargs="?", choices=["speed", "strength"], default="speed")
-    parser.add_argument("--rounds", type=int, default=15, help="speed: how often each figure is timed")
+    parser.add_argument("--rounds", type=int, default=9, help="speed: how often each figure is timed")
     parser.add_argument("--games", type=int, default=4000, help="strength: games against the yardstick")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(2**53), help="strength: by default, a fresh one")
     options = parser.parse_args()

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
@@ -35,6 +36,14 @@ def peer() -> float:
 
 def ours(line: str, threads: int = 1) -> Callable[[], float]:
     return lambda: tournament(*line.split(), "--threads", str(threads)).moves_a_second
+
+
+def twice(figure: Callable[[], float]) -> Callable[[], float]:
+    def together() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(lambda _: figure(), range(2)))
+
+    return together
 
 
 def playouts(path: str) -> float:
@@ -68,6 +77,8 @@ def report(rounds: int) -> None:
     line = "tricks heuristic --games 300k"
     *_, ratio = pairs(rounds, ours(f"{line} --no-csv"), ours(f"{line} --no-csv", threads=2))
     row("Two threads against one", f"{ratio:.2f} times", "1.8 or more", verdict(ratio >= 1.8))
+    *_, ratio = pairs(rounds, ours(f"{line} --no-csv"), twice(ours(f"{line} --no-csv")))
+    row("Two separate runs at once against one: what the machine allows", f"{ratio:.2f} times", "", "")
     *_, ratio = pairs(rounds, ours(line), ours(f"{line} --no-csv"))
     row("Extra time for writing the CSV", f"{ratio - 1:.0%}", "25% or less", verdict(ratio <= 1.25))
     if sys.platform == "linux":

@@ -50,10 +50,11 @@ def milliseconds(agent: str, seed: str) -> float:
 
 def against_yardstick(games: int, seed: str) -> None:
     header("Against three yardsticks", "Mean points", "Milliseconds a game", "Target", "")
+    times = {agent: milliseconds(agent, seed) for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater"]}
     points = {}
-    for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater"]:
+    for agent, time in times.items():
         run = tournament("tricks", agent, YARDSTICK, "--games", str(games), "--seed", seed, column="score")
-        points[agent], time = run.by_deal[agent], milliseconds(agent, seed)
+        points[agent] = run.by_deal[agent]
         aim = ("", "")
         if agent in MOST_POINTS:
             met = mean(points[agent]) <= MOST_POINTS[agent] and time <= MOST_MILLISECONDS.get(agent, math.inf)

@@ -17,5 +17,5 @@ pub use handle::{Food, Names};
 pub use knowledge::Knowledge;
 pub(crate) use larder::Larder;
 pub use scale::Scale;
-pub(crate) use spread::{MAX_SEATS, Spread};
+pub(crate) use spread::{MAX_SEATS, Showing, Spread};
 pub(crate) use values::ValueSampler;

@@ -1,7 +1,5 @@
 //! One shuffle of a food deck, and what each seat has learnt of it.
 
-use arrayvec::ArrayVec;
-
 use super::{Knowledge, Larder, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Key, Purpose};
 use crate::{Deal, MAX_PLAYERS, Seat};
@@ -10,7 +8,10 @@ use crate::{Deal, MAX_PLAYERS, Seat};
 pub(crate) const MAX_SEATS: usize = 5;
 
 /// The most foods whose names a seat can be looking at without having seen their values.
-pub(super) const MAX_NAMED: usize = 6;
+pub(super) const MAX_NAMED: usize = 5;
+
+/// The cards whose names a seat can read: its hand by slot, then in `master` the tops of the piles.
+pub(crate) type Showing = [Option<u8>; MAX_NAMED];
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +25,19 @@ pub(crate) struct Spread {
     pub(super) sigmas: [f32; MAX_PLAYERS],
     /// Guesses are worked out from this when asked for, since most never are.
     pub(super) noise: Key,
-    /// In a sampled world, the guesses that its viewer really has.
-    pub(super) kept: ArrayVec<(Seat, u8, [f32; 4]), MAX_NAMED>,
+    notes: [Notes; MAX_SEATS],
+}
+
+/// A seat's guesses for the foods in its hand, which it asks for again and again. In a sampled world they are
+/// also what keeps the viewer's guesses as they really are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Notes {
+    cards: [u8; MAX_NAMED],
+    guesses: [[f32; 4]; MAX_NAMED],
+}
+
+impl Notes {
+    const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED] };
 }
 
 impl Spread {
@@ -39,7 +51,14 @@ impl Spread {
         }
         let sigma = |seat: usize| knowledge.get(seat).copied().unwrap_or_default().sigma().unwrap_or(f64::INFINITY);
         let sigmas = std::array::from_fn(|seat| sigma(seat) as f32);
-        Self { foods, places, seen: [0; MAX_FOODS], sigmas, noise: deal.key(Purpose::Guesses), kept: ArrayVec::new() }
+        Self {
+            foods,
+            places,
+            seen: [0; MAX_FOODS],
+            sigmas,
+            noise: deal.key(Purpose::Guesses),
+            notes: [Notes::NONE; MAX_SEATS],
+        }
     }
 
     #[inline(always)]
@@ -81,8 +100,9 @@ impl Spread {
     #[inline(always)]
     pub(super) fn guesses(&self, larder: &Larder, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
-        if let Some((.., guesses)) = self.kept.iter().find(|kept| (kept.0, kept.1) == (seat, card)) {
-            return Some(*guesses);
+        let notes = self.notes.get(seat.index())?;
+        if let Some(slot) = notes.cards.iter().position(|&noted| noted == card) {
+            return Some(notes.guesses[slot]);
         }
         let errors = noise::errors(self.noise.stream((seat.index() << 8 | usize::from(card)) as u64));
         let mut guesses = self.levels(larder, card);
@@ -90,6 +110,25 @@ impl Spread {
             *guess += sigma * error;
         }
         Some(guesses)
+    }
+
+    /// Works out a seat's guesses for the card in one of its slots.
+    #[inline(always)]
+    pub(crate) fn note(&mut self, larder: &Larder, seat: Seat, slot: usize, card: u8) {
+        let guesses = self.guesses(larder, seat, card).unwrap_or_default();
+        let notes = &mut self.notes[seat.index()];
+        (notes.cards[slot], notes.guesses[slot]) = (card, guesses);
+    }
+
+    /// Drops all notes but one seat's guesses for these cards, which then outlive any change of values or noise.
+    pub(super) fn keep_only(&mut self, larder: &Larder, seat: Seat, cards: Showing) {
+        let mut kept = Notes::NONE;
+        for (slot, card) in cards.into_iter().enumerate() {
+            let Some(card) = card.filter(|&card| !self.has_seen(seat, card)) else { continue };
+            (kept.cards[slot], kept.guesses[slot]) = (card, self.guesses(larder, seat, card).unwrap_or_default());
+        }
+        self.notes = [Notes::NONE; MAX_SEATS];
+        self.notes[seat.index()] = kept;
     }
 
     /// How many foods at each place of a scale the seat has not seen. It has seen none from card `out` on.
@@ -106,11 +145,9 @@ impl Spread {
 #[cfg(test)]
 impl Spread {
     /// Swaps the cards that `seat` has not seen, and changes every guess but its own of the `named` cards.
-    pub(crate) fn scramble(&mut self, larder: &Larder, seat: Seat, named: &[u8], rng: &mut crate::Rng) {
+    pub(crate) fn scramble(&mut self, larder: &Larder, seat: Seat, named: Showing, rng: &mut crate::Rng) {
         let hidden: Vec<u8> = (0..larder.len() as u8).filter(|&card| !self.has_seen(seat, card)).collect();
-        let guesses = |card| self.guesses(larder, seat, card).unwrap_or_default();
-        self.kept =
-            named.iter().filter(|card| hidden.contains(card)).map(|&card| (seat, card, guesses(card))).collect();
+        self.keep_only(larder, seat, named);
         self.noise = Deal::imagined(rng).key(Purpose::Guesses);
         for &card in &hidden {
             let other = hidden[rng.below(hidden.len())];

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::spread::MAX_NAMED;
-use super::{Larder, MAX_FOODS, Nutrient, Spread};
+use super::{Larder, MAX_FOODS, Nutrient, Showing, Spread};
 use crate::chance::Purpose;
 use crate::{Deal, Rng, Seat};
 
@@ -29,21 +29,15 @@ struct Pool {
 }
 
 impl ValueSampler {
-    /// Also wipes from `spread` all that `seat` cannot know. `showing` are the cards whose names it can read.
-    pub(crate) fn new(
-        larder: &Larder,
-        spread: &mut Spread,
-        seat: Seat,
-        showing: impl Iterator<Item = u8>,
-        rng: &mut Rng,
-    ) -> Self {
-        let named: ArrayVec<u8, MAX_NAMED> = showing.filter(|&card| !spread.has_seen(seat, card)).collect();
+    /// Also wipes from `spread` all that `seat` cannot know.
+    pub(crate) fn new(larder: &Larder, spread: &mut Spread, seat: Seat, showing: Showing, rng: &mut Rng) -> Self {
+        let named: ArrayVec<u8, MAX_NAMED> =
+            showing.into_iter().flatten().filter(|&card| !spread.has_seen(seat, card)).collect();
         let unnamed = (0..larder.len()).map(|card| card as u8);
         let unnamed = unnamed.filter(|card| !spread.has_seen(seat, *card) && !named.contains(card)).collect();
-        let guesses = |card| spread.guesses(larder, seat, card).unwrap_or_default();
-        spread.kept = named.iter().map(|&card| (seat, card, guesses(card))).collect();
+        spread.keep_only(larder, seat, showing);
         spread.foods = std::array::from_fn(|card| card as u8);
-        let pools = std::array::from_fn(|nutrient| Pool::new(larder, spread, seat, Nutrient::ALL[nutrient]));
+        let pools = std::array::from_fn(|nutrient| Pool::new(larder, spread, seat, &named, Nutrient::ALL[nutrient]));
         let sampler = Self { named, unnamed, pools };
         sampler.draw(spread, Nutrient::ALL, rng);
         sampler
@@ -67,15 +61,15 @@ impl ValueSampler {
 }
 
 impl Pool {
-    fn new(larder: &Larder, spread: &Spread, seat: Seat, nutrient: Nutrient) -> Self {
+    fn new(larder: &Larder, spread: &Spread, seat: Seat, named: &[u8], nutrient: Nutrient) -> Self {
         let copies = spread.unseen(larder, seat, nutrient, larder.len()).into_iter().enumerate();
         let places: ArrayVec<u8, MAX_FOODS> =
             copies.flat_map(|(place, copies)| std::iter::repeat_n(place as u8, copies.into())).collect();
         let levels = larder.scale(nutrient).levels();
         let sharpness = spread.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
         let mut likelihoods = [[0.0; MAX_FOODS]; MAX_NAMED];
-        for (likelihoods, (.., guesses)) in likelihoods.iter_mut().zip(&spread.kept) {
-            let mut total = 0.0;
+        for (likelihoods, &card) in likelihoods.iter_mut().zip(named) {
+            let (mut total, guesses) = (0.0, spread.guesses(larder, seat, card).unwrap_or_default());
             for (running, &place) in likelihoods.iter_mut().zip(&places) {
                 let error = (guesses[nutrient as usize] - levels[usize::from(place)]) * sharpness;
                 total += libm::expf(-0.5 * error * error);

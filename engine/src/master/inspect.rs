@@ -23,9 +23,8 @@ impl Inspect for Master {
 
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         let played = state.rounds.last().and_then(|round| round.plays[seat.index()]);
-        let named: Vec<u8> =
-            state.hands[seat.index()].into_iter().flatten().chain(played).chain(state.piles.tops()).collect();
-        state.spread.scramble(&self.larder, seat, &named, rng);
+        let named = state.showing(seat).map(|card| card.or(played));
+        state.spread.scramble(&self.larder, seat, named, rng);
         state.piles.shuffle_buried(rng);
         rng.shuffle(&mut state.objectives);
         state.piles.reshuffle = Deal::imagined(rng).key(Purpose::Reshuffle);

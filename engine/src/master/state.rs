@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::piles::Piles;
 use super::{Aim, HAND, MAX_OBJECTIVES, Master, OFFERED, Objective, Tie};
 use crate::chance::{Key, Purpose};
-use crate::food::{Knowledge, MAX_SEATS, Names, Spread};
+use crate::food::{Knowledge, MAX_SEATS, Names, Showing, Spread};
 use crate::{Deal, MAX_PLAYERS, Seat};
 
 words! {
@@ -90,6 +90,11 @@ impl State {
         Names(())
     }
 
+    pub(super) fn showing(&self, seat: Seat) -> Showing {
+        let ([a, b, c], [first, second]) = (self.hands[seat.index()], self.piles.tops());
+        [a, b, c, Some(first), Some(second)]
+    }
+
     fn turn_up_objectives(&mut self) {
         while !self.offered.is_full()
             && let Some(objective) = self.objectives.pop()
@@ -101,9 +106,10 @@ impl State {
     /// Puts a card in a seat's free slot, with its values facing everyone else.
     #[inline(always)]
     fn give(&mut self, game: &Master, seat: Seat, card: u8) {
-        if let Some(slot) = self.hands[seat.index()].iter_mut().find(|slot| slot.is_none()) {
-            *slot = Some(card);
-        }
+        let hand = &mut self.hands[seat.index()];
+        let slot = hand.iter().position(Option::is_none).unwrap_or(0);
+        hand[slot] = Some(card);
+        self.spread.note(&game.larder, seat, slot, card);
         self.spread.show_others(card, seat, game.players);
     }
 

@@ -17,7 +17,7 @@ impl crate::Worlds<Master> for Worlds {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();
         world.objectives.sort_unstable();
-        let showing = world.hands[view.seat.index()].into_iter().flatten().chain(world.piles.tops());
+        let showing = world.showing(view.seat);
         let values = ValueSampler::new(&view.game.larder, &mut world.spread, view.seat, showing, rng);
         Some(Self { world, values })
     }

@@ -14,8 +14,7 @@ impl Inspect for Solo {
     }
 
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
-        let hand: Vec<u8> = state.hand.into_iter().flatten().collect();
-        state.spread.scramble(&self.larder, seat, &hand, rng);
+        state.spread.scramble(&self.larder, seat, state.hand, rng);
         state.streams = Deal::imagined(rng).key(Purpose::Decisions);
     }
 }

@@ -61,6 +61,9 @@ impl State {
         };
         state.row.push(START);
         state.spread.show(START, PLAYER);
+        for slot in 0..HAND {
+            state.spread.note(&game.larder, PLAYER, slot, slot as u8 + 1);
+        }
         state
     }
 
@@ -118,6 +121,7 @@ impl State {
         self.row.insert(gap, card);
         if self.drawn < game.larder.len() {
             self.hand[usize::from(self.chosen)] = Some(self.drawn as u8);
+            self.spread.note(&game.larder, PLAYER, self.chosen.into(), self.drawn as u8);
             self.drawn += 1;
         }
         if self.row.len() == game.larder.len() { Phase::Over } else { Phase::Food }

@@ -16,8 +16,7 @@ impl crate::Worlds<Solo> for Worlds {
     fn new(view: View<'_, Solo>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();
-        let values =
-            ValueSampler::new(&view.game.larder, &mut world.spread, PLAYER, world.hand.into_iter().flatten(), rng);
+        let values = ValueSampler::new(&view.game.larder, &mut world.spread, PLAYER, world.hand, rng);
         Some(Self { world, values })
     }
 

@@ -5,8 +5,8 @@ use salad_engine::View;
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::master::{Aim, HAND, Master, Objective, Round, Tie};
 
-/// By aim: how often a seat that has yet to play is taken to find its highest, middle and lowest food.
-const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [1.0 / 3.0; 4]];
+/// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
+const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
 
 /// Levels this close count as equal.
 const HAIR: f32 = 1e-4;
@@ -35,18 +35,14 @@ pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<
         // A slot that the seat has yet to fill counts as an average food.
         let [a, b, c] = view.hand(seat);
         let (a, b, c) = (seen(simd, a, means), seen(simd, b, means), seen(simd, c, means));
-        let played = round.and_then(|round| round.play(seat));
-        let mut lead = f32x16::splat(simd, 0.0);
-        for (levels, finds) in
-            [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)].into_iter().zip(goals.finds)
-        {
-            let mut levels = goals.spread(levels);
-            if played.is_some() {
-                levels = now.select(goals.spread(seen(simd, played, means)) + edge, levels);
-            }
-            lead += mine.lead(levels) * finds;
+        let (high, middle, low) = (a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c));
+        let mut levels = goals.spread(high) * goals.finds[0]
+            + goals.spread(middle) * goals.finds[1]
+            + goals.spread(low) * goals.finds[2];
+        if let Some(food) = round.and_then(|round| round.play(seat)) {
+            levels = now.select(goals.spread(seen(simd, Some(food), means)) + edge, levels);
         }
-        let beaten = lead * goals.signs * 0.5 + 0.5;
+        let beaten = mine.lead(levels) * goals.signs * 0.5 + 0.5;
         one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
         none_ahead *= beaten;
     }
