@@ -4,18 +4,17 @@ A shared machine can slow down by half from one second to the next. So each figu
 it is divided by, many times over, and the median of those ratios is reported.
 """
 
-import json
 import random
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from statistics import median
 
 import pyspiel
 from harness import BUILD, header, peak_megabytes, row, tournament, verdict
+from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 ROLLOUTS = 30_000
 CARDS = 52
@@ -34,6 +33,24 @@ def peer() -> float:
     return ROLLOUTS * CARDS / (time.perf_counter() - began)
 
 
+def peer_observations() -> float:
+    """Steps a second of OpenSpiel's `hearts` with an observation and the legal actions for each. Dealing is free."""
+    game = pyspiel.load_game("hearts")
+    observation = make_observation(game, INFO_STATE_OBS_TYPE)
+    steps, seconds = 0, 0.0
+    while seconds < 0.4:
+        state = game.new_initial_state()
+        for action in [random.randrange(4), *random.sample(range(CARDS), CARDS)]:
+            state.apply_action(action)
+        began = time.perf_counter()
+        while not state.is_terminal():
+            observation.set_from(state, state.current_player())
+            state.apply_action(random.choice(state.legal_actions()))
+            steps += 1
+        seconds += time.perf_counter() - began
+    return steps / seconds
+
+
 def ours(line: str, threads: int = 1) -> Callable[[], float]:
     return lambda: tournament(*line.split(), "--threads", str(threads)).moves_a_second
 
@@ -46,8 +63,8 @@ def twice(figure: Callable[[], float]) -> Callable[[], float]:
     return together
 
 
-def playouts(path: str) -> float:
-    return float(json.loads(subprocess.check_output([BUILD / "playouts", path])))
+def program(name: str, *arguments: str) -> Callable[[], float]:
+    return lambda: float(subprocess.check_output([BUILD / name, *arguments]))
 
 
 def pairs(rounds: int, base: Callable[[], float], figure: Callable[[], float]) -> tuple[float, float, float]:
@@ -63,15 +80,26 @@ def report(rounds: int) -> None:
         ("`tricks`, `heuristic` against three `random`", ours("tricks heuristic random --games 50k --no-csv"), None),
         ("`master`, `heuristic`", ours("master heuristic --games 50k --no-csv"), 1),
         ("`solo`, `heuristic`", ours("solo heuristic --games 200k --no-csv"), 1),
-        ("Playouts by the heuristic, best vector path", partial(playouts, "best"), 20),
-        ("The same, portable path", partial(playouts, "portable"), None),
-        ("The same, a move at a time in the engine", partial(playouts, "plain"), None),
+        ("Playouts by the heuristic, best vector path", program("playouts", "best"), 20),
+        ("The same, portable path", program("playouts", "portable"), None),
+        ("The same, a move at a time in the engine", program("playouts", "plain"), None),
     ]
     header("One thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")
     for name, figure, target in against_peer:
         theirs, speed, ratio = pairs(rounds, peer, figure)
         aim = ("", "") if target is None else (f"{target}", verdict(ratio >= target))
         row(name, f"{speed / 1e6:.1f}", f"{theirs / 1e6:.1f}", f"{ratio:.2f}", *aim)
+
+    header("One thread", "Million steps a second", "The peer's", "Times the peer", "Target", "")
+    theirs, speed, ratio = pairs(rounds, peer_observations, program("environment"))
+    row(
+        "The `tricks` environment",
+        f"{speed / 1e6:.2f}",
+        f"{theirs / 1e6:.2f}",
+        f"{ratio:.1f}",
+        "20",
+        verdict(ratio >= 20),
+    )
 
     header("`tricks`, `heuristic`", "Measured", "Target", "")
     line = "tricks heuristic --games 300k"

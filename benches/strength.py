@@ -42,7 +42,7 @@ def minus(first: list[float], second: list[float]) -> list[float]:
 
 
 def milliseconds(agent: str, seed: str) -> float:
-    """A whole game on one thread, of which the three heuristics take a hundredth of a millisecond."""
+    """A whole game on one thread, with three heuristics in the other seats. They add about 0.02 ms."""
     games = 20_000 if agent == "heuristic" else 100
     run = tournament("tricks", agent, "heuristic:label=rest", *f"--games {games} --seed {seed} --threads 1".split())
     return 1000 * run.seconds / games

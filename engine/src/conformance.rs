@@ -6,10 +6,10 @@ use crate::food::{Deck, Knowledge};
 use crate::master::{self, Master};
 use crate::solo::{self, Solo};
 use crate::tricks::{self, Tricks};
-use crate::{Deal, Game, Move, Rng, Seat, View, Worlds};
+use crate::{Deal, Encoded, Game, Move, Rng, Seat, View, Worlds};
 
 /// What the suite needs to know of a game's insides.
-pub(crate) trait Inspect: Game {
+pub(crate) trait Inspect: Encoded {
     /// Panics unless every card is in exactly one place.
     fn check_cards(&self, state: &Self::State);
 
@@ -73,6 +73,14 @@ where
 {
     let seen = |state| format!("{:?}", game.view(state, seat));
     assert_eq!(seen(state), seen(twin));
+    let observed = |state| {
+        let (mut row, mut mask) = (vec![f32::NAN; game.observation_size()], vec![true; G::ACTIONS]);
+        G::encode(game.view(state, seat), &mut row);
+        G::mask(game.view(state, seat), &mut mask);
+        (row, mask)
+    };
+    // A number left unwritten would still be NaN, which equals nothing.
+    assert_eq!(observed(state), observed(twin));
 
     let world = |state| {
         let mut rng = Rng::new(2);

@@ -22,6 +22,7 @@ mod bits;
 mod chance;
 #[cfg(test)]
 mod conformance;
+mod encoding;
 mod error;
 pub mod food;
 mod game;
@@ -32,6 +33,7 @@ pub mod solo;
 pub mod tricks;
 
 pub use chance::{Deal, Rng};
+pub use encoding::Encoded;
 pub use error::Error;
 pub use game::{Game, View, Worlds};
 pub use moves::{Move, Moves};

@@ -13,6 +13,7 @@
 //! ```
 
 mod bots;
+pub mod environment;
 mod error;
 mod figures;
 mod folder;

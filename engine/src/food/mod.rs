@@ -4,6 +4,7 @@
 //! has seen them, and as noisy guesses until then. Its name is behind a separate door, [`Names`].
 
 mod deck;
+mod encoding;
 mod handle;
 mod knowledge;
 mod larder;
@@ -13,6 +14,7 @@ mod spread;
 mod values;
 
 pub use deck::{Deck, FoodCard, MAX_FOODS, Nutrient};
+pub(crate) use encoding::Ruler;
 pub use handle::{Food, Names};
 pub use knowledge::Knowledge;
 pub(crate) use larder::Larder;

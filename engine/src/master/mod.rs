@@ -3,6 +3,7 @@
 //! A move is a slot among the face-up objectives, in the left neighbour's hand (a claim, or [`SILENT`]) or in
 //! the seat's own hand, or a pile.
 
+mod encoding;
 #[cfg(test)]
 mod inspect;
 mod piles;

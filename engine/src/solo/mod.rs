@@ -2,6 +2,7 @@
 //!
 //! A move is a nutrient (by its place in [`Nutrient::ALL`]), then a slot of the hand and a gap of the row in turn.
 
+mod encoding;
 #[cfg(test)]
 mod inspect;
 mod rules;

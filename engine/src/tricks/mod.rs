@@ -3,6 +3,7 @@
 //! A move is a [`Card`]. A slough is made one card at a time, and a solitaire pass is no move at all.
 
 mod card;
+mod encoding;
 mod hand;
 #[cfg(test)]
 mod inspect;

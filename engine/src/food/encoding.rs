@@ -1,0 +1,48 @@
+//! Foods for a network. Levels are measured against their own deck, so that a model can move to another.
+
+use super::{Food, Larder, Nutrient};
+use crate::encoding::Fields;
+
+/// No number of a food goes beyond this many standard deviations.
+const LIMIT: f32 = 5.0;
+
+/// Turns levels into standard deviations from the deck's mean.
+pub(crate) struct Ruler {
+    means: [f32; 4],
+    /// 0 for a nutrient in which all foods are alike.
+    scales: [f32; 4],
+}
+
+impl Ruler {
+    #[inline(always)]
+    pub(crate) fn new(larder: &Larder) -> Self {
+        let (mut means, mut scales) = ([0.0; 4], [0.0; 4]);
+        for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
+            let (mean, variance) = larder.scale(nutrient).moments();
+            (means[n], scales[n]) = (mean, if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 });
+        }
+        Self { means, scales }
+    }
+
+    #[inline(always)]
+    pub(crate) fn measure(&self, nutrient: usize, level: f32) -> f32 {
+        ((level - self.means[nutrient]) * self.scales[nutrient]).clamp(-LIMIT, LIMIT)
+    }
+
+    /// Whether there is a food, whether it has been seen, and its four levels. A blind seat's guesses are 0.
+    #[inline(always)]
+    pub(crate) fn food(&self, fields: &mut impl Fields, name: &'static str, food: Option<Food<'_>>) {
+        let numbers = fields.zeros(name, 6);
+        let Some(food) = food else { return };
+        (numbers[0], numbers[1]) = (1.0, f32::from(food.is_seen()));
+        for (nutrient, level) in food.levels().into_iter().flatten().enumerate() {
+            numbers[2 + nutrient] = self.measure(nutrient, level);
+        }
+    }
+
+    /// The noise of the seat's guesses in each nutrient. A blind seat's is at the limit.
+    #[inline(always)]
+    pub(crate) fn noise(&self, fields: &mut impl Fields, sigma: Option<f32>) {
+        fields.numbers("noise", self.scales.map(|scale| sigma.map_or(LIMIT, |sigma| (sigma * scale).min(LIMIT))));
+    }
+}

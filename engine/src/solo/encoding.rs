@@ -1,0 +1,107 @@
+//! `solo` for a network. `docs/encodings/solo.md` says what each part means.
+
+use super::{HAND, Phase, Solo};
+use crate::encoding::Fields;
+use crate::food::{MAX_FOODS, Nutrient, Ruler};
+use crate::{Encoded, Move, View};
+
+/// Each phase has actions of its own, starting here.
+const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
+
+/// Distances between levels are given in sigmas, up to this many.
+const FAR: f32 = 4.0;
+
+impl Encoded for Solo {
+    const ENCODING: u32 = 1;
+    const ACTIONS: usize = FIRST_ACTION[Phase::Over as usize];
+
+    #[inline(always)]
+    fn action(view: View<'_, Self>, step: Move) -> usize {
+        FIRST_ACTION[view.phase() as usize] + step.index()
+    }
+
+    #[inline(always)]
+    fn earned(view: View<'_, Self>) -> f32 {
+        view.score(view.seat()) as f32
+    }
+
+    #[inline(always)]
+    fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
+        let (ruler, hand) = (Ruler::new(&view.game.larder), view.hand());
+        ruler.food(fields, "start", Some(view.start()));
+        for food in hand {
+            ruler.food(fields, "hand", food);
+        }
+        let row = Row::of(view);
+        for food in hand {
+            let guess = view.nutrient().and_then(|nutrient| food?.level(nutrient));
+            fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
+        }
+        for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
+            *number = view.nutrient().map_or(0.0, |nutrient| ruler.measure(nutrient as usize, level));
+        }
+        let fits = fields.zeros("fit", MAX_FOODS);
+        if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.level(nutrient)) {
+            for (gap, fit) in fits.iter_mut().enumerate().take(row.length + 1) {
+                let [below, above] = row.room(guess, gap);
+                *fit = below.min(above);
+            }
+        }
+        let shares = fields.zeros("share", MAX_FOODS);
+        view.nutrient().into_iter().for_each(|nutrient| share_out(view, nutrient, shares));
+        fields.one_of("phase", 3, Some(view.phase() as usize));
+        fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
+        fields.one_of("chosen", HAND, view.chosen());
+        fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
+        ruler.noise(fields, view.sigma());
+    }
+}
+
+/// The row's levels, once the nutrient is settled.
+struct Row {
+    levels: [f32; MAX_FOODS],
+    length: usize,
+    sharpness: f32,
+}
+
+impl Row {
+    fn of(view: View<'_, Solo>) -> Self {
+        let mut row = Self {
+            levels: [0.0; MAX_FOODS],
+            length: 0,
+            sharpness: view.sigma().map_or(0.0, |sigma| 1.0 / sigma.max(1e-9)),
+        };
+        for level in view.row().filter_map(|food| food.level(view.nutrient()?)) {
+            row.levels[row.length] = level;
+            row.length += 1;
+        }
+        row
+    }
+
+    fn levels(&self) -> &[f32] {
+        &self.levels[..self.length]
+    }
+
+    fn gap_of(&self, guess: f32) -> usize {
+        self.levels().partition_point(|&level| level < guess)
+    }
+
+    /// How far a guess lies inside a gap, from its lower and its upper side. Negative outside.
+    fn room(&self, guess: f32, gap: usize) -> [f32; 2] {
+        let (below, above) = self.levels().split_at(gap);
+        let distances = [below.last().map(|level| guess - level), above.first().map(|level| level - guess)];
+        distances.map(|distance| distance.map_or(FAR, |distance| (distance * self.sharpness).clamp(-FAR, FAR)))
+    }
+}
+
+/// For each gap, the share of the unseen values that would fit it.
+fn share_out(view: View<'_, Solo>, nutrient: Nutrient, shares: &mut [f32]) {
+    let (unseen, equal) = (view.unseen(nutrient), usize::from(view.game().rules().allow_equal));
+    let count = |values: &[u8]| values.iter().map(|&copies| u32::from(copies)).sum::<u32>() as f32;
+    let (total, mut from) = (count(&unseen).max(1.0), 0);
+    let places = view.row().map(|food| food.place(nutrient)).chain([None]);
+    for (share, place) in shares.iter_mut().zip(places) {
+        *share = count(unseen.get(from..place.map_or(MAX_FOODS, |place| place + equal)).unwrap_or_default()) / total;
+        from = place.map_or(0, |place| place + 1 - equal);
+    }
+}
