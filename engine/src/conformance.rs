@@ -13,6 +13,9 @@ pub(crate) trait Inspect: Encoded {
     /// Panics unless every card is in exactly one place.
     fn check_cards(&self, state: &Self::State);
 
+    /// Where the cards are, hidden ones too.
+    fn cards(state: &Self::State) -> String;
+
     /// Changes everything that `seat` cannot see.
     fn scramble(&self, state: &mut Self::State, seat: Seat, rng: &mut Rng);
 }
@@ -37,7 +40,7 @@ where
             let mut twin = state.clone();
             game.scramble(&mut twin, seat, &mut rng);
             scrambles += 1;
-            changed += usize::from(twin != state);
+            changed += usize::from(G::cards(&twin) != G::cards(&state));
             check_nothing_leaks(game, &state, &twin, seat);
 
             let legal = game.legal(&state);
@@ -63,7 +66,7 @@ where
         };
         assert_eq!((result(&fast), game.turn(&fast)), (result(&state), None));
     }
-    assert!(changed * 10 > scrambles * 9, "the scramble must change something for the check to mean anything");
+    assert!(changed * 2 > scrambles, "the scramble must move cards for the check to mean anything");
 }
 
 /// `state` and `twin` differ only in what `seat` cannot see.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use salad_engine::food::{Deck, Food, FoodCard, Knowledge, Nutrient};
 use salad_engine::master::{self, Aim, Master, Objective, Tie};
 use salad_engine::solo::{self, NutrientRule, Placement, Solo};
-use salad_engine::{Deal, Game, Move, Rng, Seat};
+use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 /// Few distinct values, so that ties decide many rounds.
 fn tied_deck(foods: usize) -> Deck {
@@ -223,4 +223,20 @@ fn the_order_of_a_decks_rows_changes_nothing() {
         format!("{:?}", game.view(&state, Seat::new(1)))
     });
     assert_eq!(first, second);
+}
+
+#[test]
+fn no_way_leads_from_a_view_to_the_names() {
+    let game = Master::new(&master::Rules::default(), 4, &Deck::default()).unwrap();
+    let (me, mut rng) = (Seat::new(0), Rng::new(1));
+    let right = (0..600).filter(|&deal| {
+        let state = game.start(Deal::new(1, deal), &[]);
+        let view = game.view(&state, me);
+        let doors =
+            [view.worlds(&mut rng).unwrap().draw(&mut rng).names(), view.game().start(Deal::default(), &[]).names()];
+        let food = view.hand(me)[0].unwrap();
+        doors.iter().any(|door| door.of(food) == state.names().of(food))
+    });
+    assert!(right.count() < 50, "two blind guesses among 60 foods are right about 20 times in 600");
+    assert!(!format!("{game:?}").contains("Kale"));
 }

@@ -136,12 +136,14 @@ impl Run {
     pub fn play_watched(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
         let Self { outline, cells, folder, ledger, wanted } = self;
         let (handles, mut saved) = (ledger.handles(), Instant::now());
+        // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
+        // for at the end. A pipe cannot sync, and need not.
+        let sync = || handles.iter().for_each(|file| drop(file.sync_data()));
         let deals = ledger.snapshot().next_deal..outline.deals;
         let hire = || cells.hire(outline.options.seed, *wanted);
         let played = pool::play(deals, outline.options.threads, &hire, ledger, |checkpoint| {
+            sync();
             if let Some(folder) = folder.as_ref().filter(|_| saved.elapsed() >= CHECKPOINT_EVERY) {
-                // The games reach the disk before the checkpoint that counts them. A pipe cannot sync, and need not.
-                handles.iter().for_each(|file| drop(file.sync_data()));
                 folder.save_checkpoint(&checkpoint)?;
                 saved = Instant::now();
             }
@@ -149,6 +151,7 @@ impl Run {
         });
 
         let checkpoint = ledger.snapshot();
+        sync();
         let kept = folder.as_ref().map(|folder| folder.save_checkpoint(&checkpoint)).transpose();
         played.and(kept)?;
         let summary = cells.summarise(outline, &checkpoint.totals);

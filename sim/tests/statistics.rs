@@ -137,6 +137,18 @@ fn the_tricks_heuristic_follows_the_points() {
 }
 
 #[test]
+fn points_on_removed_cards_change_nothing() {
+    let [none, huge] = ["0", "100000"].map(|twos| {
+        let rules = [("points.twos", twos), ("hands", "[{name='a', counts=['twos', 'queens']}]")];
+        tournament(with(
+            Config::tournament("tricks").agents(["heuristic", "random"]).players(6).games(600).seed(1),
+            &rules,
+        ))
+    });
+    assert_eq!(none, huge);
+}
+
+#[test]
 fn the_master_heuristic_uses_what_it_sees_and_what_it_is_told() {
     let wins = |agents: [&str; 2], players, rules: &[(&str, &str)]| {
         let config = Config::tournament("master").agents(agents).players(players).games(24_000).seed(13);

@@ -58,6 +58,8 @@ impl FoodCard {
 
     fn check(&self) -> Result<(), Error> {
         require!(!self.name.trim().is_empty(), "a food has no name");
+        // An outside bot answers with a name on one line.
+        require!(!self.name.contains(['\n', '\r']), "the name {:?} has a line break in it", self.name);
         for &nutrient in Nutrient::ALL {
             let value = self.value(nutrient);
             require!(

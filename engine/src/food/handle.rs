@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Larder, Nutrient, Spread};
+use super::{Larder, MAX_FOODS, Nutrient, Spread};
 use crate::Seat;
 
 /// A food whose name is showing, as one seat knows it. Two are equal when they are the same card of a game.
@@ -73,13 +73,18 @@ impl fmt::Debug for Food<'_> {
 /// The door from a food to its name, for people, outside bots and logs.
 ///
 /// Whoever holds it can look foods up in a nutrition table, so built-in agents never get it.
+/// Each fits one game: that of a sampled world, say, tells nothing of the real one's foods.
 #[derive(Clone, Copy, Debug)]
-pub struct Names(pub(crate) ());
+pub struct Names([u8; MAX_FOODS]);
 
 impl Names {
+    pub(crate) fn new(spread: &Spread) -> Self {
+        Self(spread.foods)
+    }
+
     /// The food's name.
     pub fn of<'a>(self, food: Food<'a>) -> &'a str {
-        &food.larder.names[usize::from(food.spread.foods[usize::from(food.card)])]
+        food.larder.names.get(usize::from(self.0[usize::from(food.card)])).map_or("", String::as_str)
     }
 
     /// What the seat guessed from the name, whether or not it has seen the values since.

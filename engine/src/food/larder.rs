@@ -3,7 +3,7 @@
 use super::{Deck, Nutrient, Scale};
 
 /// Which food has which values. Only the engine may look this up.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Larder {
     /// Sorted, so that the order of a deck's rows changes no deal.
     pub(super) names: Vec<String>,
@@ -30,5 +30,12 @@ impl Larder {
     #[inline(always)]
     pub(crate) fn scale(&self, nutrient: Nutrient) -> &Scale {
         &self.scales[nutrient as usize]
+    }
+}
+
+/// Every view leads to its game, so printing a game must not give the table away.
+impl std::fmt::Debug for Larder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Larder").field("foods", &self.len()).finish_non_exhaustive()
     }
 }

@@ -21,6 +21,10 @@ impl Inspect for Master {
         assert_eq!(objectives, self.objectives);
     }
 
+    fn cards(state: &State) -> String {
+        format!("{:?}", state.names())
+    }
+
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         let played = state.rounds.last().and_then(|round| round.plays[seat.index()]);
         let named = state.showing(seat).map(|card| card.or(played));

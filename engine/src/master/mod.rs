@@ -18,7 +18,7 @@ pub use view::Round;
 pub use worlds::Worlds;
 
 use crate::error::require;
-use crate::food::{Deck, Knowledge, Larder, MAX_SEATS, Names, Nutrient, Scale};
+use crate::food::{Deck, Knowledge, Larder, MAX_SEATS, Nutrient, Scale};
 use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods a seat holds.
@@ -29,6 +29,8 @@ pub const OFFERED: usize = 3;
 
 /// The claim that names no food.
 pub const SILENT: Move = Move::new(HAND);
+
+const SILENCE: &str = "silent";
 
 /// The most objectives that a game may have.
 const MAX_OBJECTIVES: usize = 48;
@@ -48,6 +50,8 @@ impl Master {
         require!((2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
         let (foods, needed) = (deck.foods().len(), HAND * players + 2);
         require!(foods >= needed, "{players} players need a deck of at least {needed} foods, but this one has {foods}");
+        let ambiguous = rules.talk && deck.foods().iter().any(|food| food.name == SILENCE);
+        require!(!ambiguous, "talk: a food is named {SILENCE:?}, which is the word for making no claim; rename it");
         let listed = rules.objectives.len();
         require!((1..=MAX_OBJECTIVES).contains(&listed), "objectives: list 1 to {MAX_OBJECTIVES}, not {listed}");
         require!(
@@ -146,10 +150,10 @@ impl Game for Master {
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {
         self.legal(state).contains(step).then_some(())?;
-        let food = |seat: Seat| Some(Names(()).of(self.view(state, seat).hand(seat)[step.index()]?).to_owned());
+        let food = |seat: Seat| Some(state.names().of(self.view(state, seat).hand(seat)[step.index()]?).to_owned());
         match state.phase {
             Phase::Objective => Some(state.offered[step.index()].to_string()),
-            Phase::Claim if step == SILENT => Some("silent".to_owned()),
+            Phase::Claim if step == SILENT => Some(SILENCE.to_owned()),
             Phase::Claim => food(state.turn.left(self.players)),
             Phase::Play => food(state.turn),
             Phase::Draw | Phase::Over => Some(step.index().to_string()),

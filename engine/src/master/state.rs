@@ -87,7 +87,7 @@ impl State {
 
     /// The door to the foods' names.
     pub fn names(&self) -> Names {
-        Names(())
+        Names::new(&self.spread)
     }
 
     pub(super) fn showing(&self, seat: Seat) -> Showing {

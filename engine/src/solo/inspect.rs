@@ -13,6 +13,10 @@ impl Inspect for Solo {
         assert!(state.drawn <= self.foods());
     }
 
+    fn cards(state: &State) -> String {
+        format!("{:?}", state.names())
+    }
+
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         state.spread.scramble(&self.larder, seat, state.hand, rng);
         state.streams = Deal::imagined(rng).key(Purpose::Decisions);

@@ -15,7 +15,7 @@ pub use state::{Phase, State};
 pub use worlds::Worlds;
 
 use crate::error::require;
-use crate::food::{Deck, Knowledge, Larder, Names, Nutrient, Scale};
+use crate::food::{Deck, Knowledge, Larder, Nutrient, Scale};
 use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods the player holds.
@@ -110,7 +110,7 @@ impl Game for Solo {
         self.legal(state).contains(step).then_some(())?;
         Some(match state.phase {
             Phase::Nutrient => Nutrient::ALL[step.index()].to_string(),
-            Phase::Food => Names(()).of(self.view(state, PLAYER).hand()[step.index()]?).to_owned(),
+            Phase::Food => state.names().of(self.view(state, PLAYER).hand()[step.index()]?).to_owned(),
             Phase::Gap | Phase::Over => step.index().to_string(),
         })
     }

@@ -69,7 +69,7 @@ impl State {
 
     /// The door to the foods' names.
     pub fn names(&self) -> Names {
-        Names(())
+        Names::new(&self.spread)
     }
 
     #[inline(always)]

@@ -16,6 +16,10 @@ impl Inspect for Tricks {
         assert!(at.held.iter().zip(at.lacks).all(|(held, lacks)| (held.cards() & lacks).is_empty()));
     }
 
+    fn cards(state: &State) -> String {
+        format!("{:?}", state.position.held)
+    }
+
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         state.deal = Deal::imagined(rng);
         let at = &mut state.position;

@@ -18,6 +18,9 @@ const STRETCH_TIME: Duration = Duration::from_millis(40);
 const STRETCH_BYTES: usize = 256 << 10;
 const STRETCH_DEALS: u64 = 4096;
 
+/// Many threads share this much between their stretches, so that memory hardly grows with them.
+const ALL_STRETCH_BYTES: usize = 1 << 20;
+
 /// For each thread, how many finished stretches may wait for an earlier one.
 const WAITING: usize = 4;
 
@@ -115,12 +118,12 @@ impl<'a, S: Sink> Shared<'a, S> {
     }
 
     fn work(&self, worker: &mut dyn Work) {
-        let mut size = 1;
+        let (mut size, bytes) = (1, (ALL_STRETCH_BYTES / self.threads).clamp(STRETCH_BYTES / 8, STRETCH_BYTES));
         while let Some(mut stretch) = self.claim(size) {
             let began = Instant::now();
             let played = worker.play(&mut stretch);
             let load = (began.elapsed().as_secs_f64() / STRETCH_TIME.as_secs_f64())
-                .max((stretch.csv.len() + stretch.log.len()) as f64 / STRETCH_BYTES as f64);
+                .max((stretch.csv.len() + stretch.log.len()) as f64 / bytes as f64);
             // Powers of two fill the agents' batches exactly.
             size = if load < 0.5 {
                 (size * 2).min(STRETCH_DEALS)

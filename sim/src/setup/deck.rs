@@ -20,7 +20,7 @@ pub(crate) fn read(path: &Path) -> Result<Deck> {
 fn parse(bytes: &[u8]) -> Result<Deck> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     require!(!damaged, "the file is not UTF-8 text; save it as CSV in UTF-8");
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let headers: Vec<String> = reader.headers().map_err(Error::bad_input)?.iter().map(str::to_lowercase).collect();
     let columns = COLUMNS.iter().map(|wanted| column(&headers, wanted)).collect::<Result<Vec<usize>>>()?;
 
@@ -29,6 +29,12 @@ fn parse(bytes: &[u8]) -> Result<Deck> {
         let row = row.map_err(Error::bad_input)?;
         if row.iter().any(|cell| !cell.is_empty()) {
             let line = row.position().map_or(0, csv::Position::line);
+            require!(
+                row.len() == headers.len(),
+                "line {line} has {} cells, but the first line has {}",
+                row.len(),
+                headers.len()
+            );
             foods.push(food(&row, &columns).map_err(|error| error.within(format!("line {line}")))?);
         }
     }

@@ -16,7 +16,7 @@ use crate::folder::FORMAT;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "game",
     "agents",
     "players",
@@ -30,6 +30,7 @@ const KEYS: [&str; 16] = [
     "no_csv",
     "json",
     "rules",
+    "set",
     "command",
     "format",
     "versions",
@@ -129,6 +130,15 @@ impl File<'_> {
             "command" => config.command = one(value)?,
             "versions" => config.saved_versions = Some(one(value)?),
             "format" => drop(one::<u32>(value)?),
+            "set" => {
+                for change in list::<String>(value)? {
+                    match change.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+                        Some(("deck", path)) => self.apply(config, "deck", path.trim_matches(['"', '\'']).into())?,
+                        Some((key, value)) => *config = std::mem::take(config).set(key, value)?,
+                        None => return Err(Error::bad_input(format!("{change:?} is not KEY=VALUE"))),
+                    }
+                }
+            }
             "rules" => {}
             "out" | "log" | "allow_exec" => {
                 return Err(Error::bad_input(format!(

@@ -90,6 +90,9 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
     if !G::HAS_FOOD && entrants.iter().any(|entrant| entrant.knowledge.is_some()) {
         notices.push(format!("knowledge changes nothing in {}", G::NAME));
     }
+    if let Some(fixed) = entrants.iter().find(|entrant| knowledge.len() > 1 && entrant.knowledge.is_some()) {
+        notices.push(format!("{} has its own knowledge, so it plays the same games at every level", fixed.label));
+    }
     let versions = entrants.iter().filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
     let versions = Versions { engine: salad_engine::VERSION, agents: versions };
     notices.extend(config.saved_versions.iter().flat_map(|saved| changes(saved, &versions)));

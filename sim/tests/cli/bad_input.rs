@@ -91,6 +91,7 @@ fn configs() {
         ),
         ("game = 'tricks'\n[rules]\nslough = 20", "line 3"),
         ("game = 'tricks'\nrules = 3", "line 2"),
+        ("game = 'tricks'\nset = ['slough=14']", "more than the 13 cards"),
         ("format = 99\nsomething = 'new'", "update salad"),
     ] {
         sandbox.write("c.toml", config);
@@ -111,13 +112,16 @@ fn decks() {
         (format!("{HEADER}Kale,1,2,3,4\nBeet,1,x,3,4\n"), "line 3: the protein of \"Beet\""),
         (format!("{HEADER}Kale,1,2,-3,4\n"), "line 2: the carbohydrate of \"Kale\""),
         (format!("{HEADER}Kale,inf,2,3,4\n"), "line 2: the calorie"),
-        (format!("{HEADER}Kale,1,2,3\n"), "line"),
+        (format!("{HEADER}Kale,1,2,3\n"), "line 2 has 4 cells"),
+        (format!("{HEADER}  \n\"Ka\nle\",1,2,3,4\n"), "line break"),
         (format!("{HEADER}Kale,1,2,3,4\nKale,1,2,3,4\n"), "\"Kale\""),
         (format!("{HEADER}{many}"), "the limit is 128"),
     ] {
         sandbox.write("deck.csv", deck);
         assert_refused(&sandbox, "solo --deck deck.csv", expected);
     }
+    sandbox.write("deck.csv", format!("{HEADER}silent,1,1,1,1\n{}", &many[..many.find("f20").unwrap()]));
+    assert_refused(&sandbox, "tournament master --deck deck.csv --set talk=true", "rename it");
     assert_refused(&sandbox, "solo --deck nowhere.xyz", "cannot read the deck nowhere.xyz");
 }
 

@@ -1,7 +1,7 @@
 //! Turns one hand's rules and the weights into the small integers that the lanes work with.
 
 use libm::{expf, logf, powf, roundf};
-use salad_engine::tricks::{Card, Hand, Suit, Tricks};
+use salad_engine::tricks::{Card, Cards, Hand, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
 use super::Weights;
@@ -138,7 +138,7 @@ impl Plan {
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
         let (trick, last) = (hand.trick_points() as f32, (hand.last_trick_points() - hand.trick_points()) as f32);
         let unit = UNITS / dearest.max(trick.abs()).max(last.abs() / 4.0).max(0.25);
-        let suits = std::array::from_fn(|suit| SuitPoints::new(hand, Suit::ALL[suit], unit));
+        let suits = std::array::from_fn(|suit| SuitPoints::new(hand, deck, Suit::ALL[suit], unit));
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let (opponents, tricks) = (game.players() - 1, game.hand_size());
         // With two decks, a card that is seen elsewhere usually has its twin there too.
@@ -185,14 +185,14 @@ impl Plan {
 }
 
 impl SuitPoints {
-    fn new(hand: &Hand, suit: Suit, unit: f32) -> Self {
-        let units: Vec<i16> = (0..13)
-            .filter_map(|rank| Card::new(suit, rank))
-            .map(|card| whole(hand.card_points(card) as f32 * unit))
-            .collect();
-        let mut sorted = units.clone();
+    fn new(hand: &Hand, deck: Cards, suit: Suit, unit: f32) -> Self {
+        let in_deck = |rank| Card::new(suit, rank).filter(|&card| deck.contains(card));
+        let given = (0..13).map(|rank| in_deck(rank).map(|card| whole(hand.card_points(card) as f32 * unit)));
+        let mut sorted: Vec<i16> = given.clone().flatten().collect();
         sorted.sort_unstable();
-        let (base, top) = (sorted[6], sorted[12]);
+        let [base, top] = [sorted.get(sorted.len() / 2), sorted.last()].map(|units| units.copied().unwrap_or(0));
+        // A card that is not in the deck is nothing special, whatever its points.
+        let units: Vec<i16> = given.map(|units| units.unwrap_or(base)).collect();
         let ranks = |wanted: &dyn Fn(i16) -> bool| {
             (0..13).filter(|&rank| wanted(units[rank])).map(|rank| 1 << rank).sum::<i16>()
         };

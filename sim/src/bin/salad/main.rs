@@ -29,11 +29,14 @@ fn run(cli: args::Cli) -> Result<ExitCode, Error> {
     let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
     tell(&format!("Playing {} games with seed {}, into {folder}", grouped(run.progress().total), run.seed()));
 
-    let played = progress::play(&mut run);
+    let (played, stopped) = progress::play(&mut run);
     let reached = run.progress();
     let kept = format!("{} of {} games are kept in {folder}", grouped(reached.games), grouped(reached.total));
-    let summary = played.map_err(|error| Error::failure(format!("{error}\n{kept}")))?;
-    print(&if json { summary.to_json() } else { printable(&show::summary(&summary)) })?;
+    match played {
+        Ok(summary) => print(&if json { summary.to_json() } else { printable(&show::summary(&summary)) })?,
+        Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
+        Err(error) => return Err(Error::failure(format!("{error}\n{kept}"))),
+    }
     if reached.games < reached.total {
         tell(&format!("Interrupted: {kept}"));
         return Ok(ExitCode::from(INTERRUPTED));
