@@ -3,7 +3,7 @@
 import math
 import shlex
 import sys
-from statistics import mean, stdev
+from statistics import mean, median, stdev
 
 from harness import header, row, tournament, verdict
 
@@ -11,7 +11,7 @@ YARDSTICK = f"exec:label=yardstick,cmd={shlex.quote(sys.executable)} benches/yar
 
 # Each search at a quarter of its default budget, at that default, and above it.
 CURVES = {
-    "mc": ["mc:worlds=40", "mc", "mc:worlds=640"],
+    "mc": ["mc:worlds=48", "mc", "mc:worlds=768"],
     "ismcts": ["ismcts:iterations=256", "ismcts", "ismcts:iterations=2048"],
 }
 MOST_POINTS = {"heuristic": 205, "mc": 160}
@@ -43,14 +43,15 @@ def minus(first: list[float], second: list[float]) -> list[float]:
 
 def milliseconds(agent: str, seed: str) -> float:
     """A whole game on one thread, with three heuristics in the other seats. They add about 0.02 ms."""
-    games = 20_000 if agent == "heuristic" else 100
-    run = tournament("tricks", agent, "heuristic:label=rest", *f"--games {games} --seed {seed} --threads 1".split())
-    return 1000 * run.seconds / games
+    games = 20_000 if agent == "heuristic" else 40
+    flags = f"--games {games} --seed {seed} --threads 1".split()
+    seconds = [tournament("tricks", agent, "heuristic:label=rest", *flags).seconds for _ in range(3)]
+    return 1000 * median(seconds) / games
 
 
 def against_yardstick(games: int, seed: str) -> None:
     header("Against three yardsticks", "Mean points", "Milliseconds a game", "Target", "")
-    times = {agent: milliseconds(agent, seed) for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater"]}
+    times = {agent: milliseconds(agent, seed) for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater:worlds=32"]}
     points = {}
     for agent, time in times.items():
         run = tournament("tricks", agent, YARDSTICK, "--games", str(games), "--seed", seed, column="score")

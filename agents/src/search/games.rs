@@ -11,6 +11,7 @@ use salad_engine::{Game, Move, Moves, Seat, View};
 use super::goal::{Goal, Stakes};
 use super::judge::{Judge, ROUND};
 use super::luck::Luck;
+use super::race::Trust;
 use crate::Playable;
 use crate::playouts::Points;
 
@@ -19,6 +20,9 @@ pub trait Searchable: Game {
     /// The default budgets.
     const USUAL_WORLDS: u32;
     const USUAL_ITERATIONS: u32;
+
+    /// The food heuristics are rough, and a small lead over them is worth taking.
+    const TRUST: Trust = Trust { convincing: 0.5, hopeless: 2.0 };
 
     /// What [`value`](Self::value) needs to know of the goal.
     type Stakes: Default + Send;
@@ -70,8 +74,11 @@ pub trait Searchable: Game {
 }
 
 impl Searchable for Tricks {
-    const USUAL_WORLDS: u32 = 160;
+    const USUAL_WORLDS: u32 = 192;
     const USUAL_ITERATIONS: u32 = 1024;
+
+    /// This heuristic is tuned, and usually right. Set by play against it.
+    const TRUST: Trust = Trust { convincing: 1.25, hopeless: 0.5 };
 
     type Stakes = Stakes;
     type Luck = ();
@@ -80,9 +87,10 @@ impl Searchable for Tricks {
         Stakes::new(self, goal)
     }
 
-    /// In a trick, cards of equal cost are one move when no card that could come between them is still in play.
+    /// Cards of equal cost are one move when no card that could come between them is still in play. In the slough
+    /// that is not quite so, but saves a quarter of the dearest decisions' work.
     fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
-        if view.phase() != tricks::Phase::Trick {
+        if view.hand().is_solitaire() {
             return view.legal();
         }
         let rivals = view.elsewhere().cards() | view.winning().map_or(Cards::NONE, |play| play.card.into());

@@ -81,7 +81,12 @@ impl<G: Playable> Search<G> {
         }
         let truth = turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()));
         let mut sampler = if truth.is_none() { view.worlds(&mut rng) } else { None };
-        self.race.start(usual, moves);
+        // A larger budget looks longer before it drops anything.
+        let patience = match self.budget {
+            Budget::Worlds(worlds) => worlds / 12,
+            Budget::Iterations(iterations) => iterations / 64,
+        };
+        self.race.start(usual, moves, G::TRUST, patience);
         self.tree.clear();
         self.judge.luck = G::Luck::default();
 
@@ -93,7 +98,8 @@ impl<G: Playable> Search<G> {
                     iterations.saturating_sub(spent).div_ceil(self.race.runners().len() as u32)
                 }
             };
-            let count = (left as usize).min(ROUND);
+            // Half rounds at first, since most moves are out after one.
+            let count = (left as usize).min(if self.race.worlds() < ROUND as u32 { ROUND / 2 } else { ROUND });
             if count == 0 {
                 break;
             }

@@ -5,20 +5,30 @@
 
 use salad_engine::{Move, Moves};
 
-/// A move is dropped once it trails the leader by this many standard errors.
+/// A move is dropped once it trails the leader by this many standard errors. The heuristic's own gets longer.
 const BEHIND: f64 = 2.0;
-
-/// Another move must beat the heuristic's by this many standard errors, or its lead is taken for noise.
-const CONVINCING: f64 = 0.5;
+const USUAL_BEHIND: f64 = 3.0;
 
 /// Too few worlds give no standard error worth the name.
 const FEWEST: u32 = 16;
+
+/// How far the heuristic's move is trusted, in standard errors.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trust {
+    /// Another move must beat it by this much, or the lead is taken for noise.
+    pub(super) convincing: f64,
+    /// Another move is dropped once it trails it by this much.
+    pub(super) hopeless: f64,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Race {
     /// The moves still in, with the heuristic's first for as long as it lasts.
     runners: Vec<Move>,
     usual: Move,
+    trust: Trust,
+    /// No move is dropped before this many worlds.
+    patience: u32,
     worlds: u32,
     /// Each runner's place in the two tables below.
     places: Vec<usize>,
@@ -28,7 +38,7 @@ pub(super) struct Race {
 }
 
 impl Race {
-    pub(super) fn start(&mut self, usual: Move, moves: Moves) {
+    pub(super) fn start(&mut self, usual: Move, moves: Moves, trust: Trust, patience: u32) {
         self.runners.clear();
         self.runners.extend([usual].into_iter().chain(moves.iter().filter(|&step| step != usual)));
         let count = self.runners.len();
@@ -38,7 +48,7 @@ impl Race {
             table.clear();
             table.resize(size, 0.0);
         }
-        (self.usual, self.worlds) = (usual, 0);
+        (self.usual, self.trust, self.patience, self.worlds) = (usual, trust, patience.max(FEWEST), 0);
     }
 
     pub(super) fn runners(&self) -> &[Move] {
@@ -62,10 +72,16 @@ impl Race {
         }
         self.worlds += count as u32;
 
-        let leader = self.places[self.leader()];
+        if self.worlds < self.patience {
+            return;
+        }
+        let (leader, usual) = (self.places[self.leader()], self.runners[0] == self.usual);
         for runner in (0..self.runners.len()).rev() {
             // A move that has matched the leader in every world goes too: there is nothing to learn from it.
-            if self.worlds >= FEWEST && self.places[runner] != leader && self.leads(leader, self.places[runner], BEHIND)
+            let place = self.places[runner];
+            let hopeless = usual && place != 0 && self.leads(0, place, self.trust.hopeless);
+            if place != leader
+                && (hopeless || self.leads(leader, place, if place == 0 { USUAL_BEHIND } else { BEHIND }))
             {
                 self.runners.remove(runner);
                 self.places.remove(runner);
@@ -76,7 +92,7 @@ impl Race {
     pub(super) fn winner(&self) -> Move {
         let leader = self.leader();
         let unconvincing =
-            self.runners[0] == self.usual && !self.leads(self.places[leader], self.places[0], CONVINCING);
+            self.runners[0] == self.usual && !self.leads(self.places[leader], self.places[0], self.trust.convincing);
         self.runners[if unconvincing { 0 } else { leader }]
     }
 
