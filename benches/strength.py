@@ -51,7 +51,8 @@ def milliseconds(agent: str, seed: str) -> float:
 
 def against_yardstick(games: int, seed: str) -> None:
     header("Against three yardsticks", "Mean points", "Milliseconds a game", "Target", "")
-    times = {agent: milliseconds(agent, seed) for agent in ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater:worlds=32"]}
+    agents = ["heuristic", *CURVES["mc"], *CURVES["ismcts"], "cheater:worlds=32"]
+    times = {agent: milliseconds(agent, seed) for agent in agents}
     points = {}
     for agent, time in times.items():
         run = tournament("tricks", agent, YARDSTICK, "--games", str(games), "--seed", seed, column="score")

@@ -23,7 +23,10 @@ pub(crate) trait Inspect: Encoded {
 const LONGEST_GAME: u32 = 1500;
 
 /// Plays random games, and hands each finished one to `check_end`.
-fn conform<G: Inspect>(game: &G, deals: u64, check_end: impl Fn(&G::State))
+///
+/// With `much_hidden`, most scrambles must move cards, or the leak check would mean nothing. Two players, or a deck
+/// of a few foods, leave little to move.
+fn conform<G: Inspect>(game: &G, deals: u64, much_hidden: bool, check_end: impl Fn(&G::State))
 where
     for<'a> View<'a, G>: Debug,
 {
@@ -66,7 +69,7 @@ where
         };
         assert_eq!((result(&fast), game.turn(&fast)), (result(&state), None));
     }
-    assert!(changed * 2 > scrambles, "the scramble must move cards for the check to mean anything");
+    assert!(!much_hidden || changed * 10 > scrambles * 8, "only {changed} of {scrambles} scrambles moved a card");
 }
 
 /// `state` and `twin` differ only in what `seat` cannot see.
@@ -108,7 +111,7 @@ fn small_deck(foods: usize) -> Deck {
 fn tricks_conforms() {
     for (players, total) in [(4, 885), (5, 930), (6, 950), (7, 1050), (8, 1940)] {
         let game = Tricks::new(&tricks::Rules::default(), players).unwrap();
-        conform(&game, 6, |state| {
+        conform(&game, 6, true, |state| {
             assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
         });
     }
@@ -121,7 +124,7 @@ fn tricks_conforms_under_house_rules() {
     rules.places.insert(tricks::Players(2), vec![-125, 0]);
     for (players, total) in [(2, 1010), (4, 880), (8, 1935)] {
         let game = Tricks::new(&rules, players).unwrap();
-        conform(&game, 2, |state| {
+        conform(&game, 2, players > 2, |state| {
             assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
         });
     }
@@ -132,7 +135,7 @@ fn master_conforms() {
     for players in 2..=5 {
         for (talk, foods) in [(false, 60), (true, 60), (true, 3 * players + 2)] {
             let game = Master::new(&master::Rules { talk, ..Default::default() }, players, &small_deck(foods)).unwrap();
-            conform(&game, 8, |state| {
+            conform(&game, 8, foods == 60, |state| {
                 let scores: Vec<i32> = Seat::all(players).map(|seat| game.score(state, seat)).collect();
                 assert_eq!(scores.iter().filter(|&&score| score >= 3).collect::<Vec<_>>(), [&3]);
                 assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());
@@ -146,7 +149,9 @@ fn solo_conforms() {
     for foods in [6, 7, 60] {
         for &placement in solo::Placement::ALL {
             let game = Solo::new(&solo::Rules { placement, ..Default::default() }, &small_deck(foods)).unwrap();
-            conform(&game, 100, |state| assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0)))));
+            conform(&game, 100, foods == 60, |state| {
+                assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0))))
+            });
         }
     }
 }

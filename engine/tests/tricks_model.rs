@@ -198,3 +198,30 @@ fn every_rule_key_matches_the_model() {
         [4, 7, 8].into_iter().for_each(|players| compare(&rules, players));
     }
 }
+
+#[test]
+fn an_observation_says_what_the_view_does() {
+    use salad_engine::Encoded;
+    let game = Tricks::new(&Rules::default(), 8).unwrap().only_hands(&["all"]).unwrap();
+    let (mut state, mut rng) = (game.start(Deal::new(1, 0), &[]), Rng::new(1));
+    for _ in 0..24 + 8 + 3 {
+        let step = game.legal(&state).choose(&mut rng).unwrap();
+        game.play(&mut state, step).unwrap();
+    }
+    let (view, mut row) = (game.view(&state, game.turn(&state).unwrap()), vec![0.0; game.observation_size()]);
+    Tricks::encode(view, &mut row);
+    let mut rest = &row[..];
+    let parts: std::collections::HashMap<_, _> =
+        game.layout().into_iter().map(|(name, length)| (name, rest.split_off(..length).unwrap())).collect();
+    let listed = |part: &str| {
+        let names = "CDHS".chars().flat_map(|suit| RANKS.chars().map(move |rank| format!("{rank}{suit}")));
+        sorted(names.zip(parts[part]).flat_map(|(name, &copies)| vec![name; copies as usize]).collect())
+    };
+    assert_eq!([listed("held"), listed("elsewhere")], [texts(view.held().iter()), texts(view.elsewhere().iter())]);
+    assert_eq!(listed("winning"), [view.winning().unwrap().card.to_string()]);
+    assert!((parts["card_points"][2 * 13 + 10] - 0.3).abs() < 1e-6 && parts["phase"] == [0.0, 1.0, 0.0]);
+    assert_eq!(
+        parts["seats"].chunks(5).map(|seat| seat[0]).collect::<Vec<_>>(),
+        [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]
+    );
+}

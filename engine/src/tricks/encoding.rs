@@ -9,15 +9,23 @@ const RANKS: usize = 13;
 /// Points are given in hundreds, which keeps a hand's reward near 1.
 const POINT: f32 = 0.01;
 
-/// The bits of each byte, as numbers.
-static BITS: [[f32; 8]; 256] = {
-    let (mut bits, mut index) = ([[0.0; 8]; 256], 0);
+/// The bits of each byte, as numbers and as flags.
+static NUMBERS: [[f32; 8]; 256] = spell_out([0.0, 1.0]);
+static FLAGS: [[bool; 8]; 256] = spell_out([false, true]);
+
+const fn spell_out<T: Copy>(bits: [T; 2]) -> [[T; 8]; 256] {
+    let (mut table, mut index) = ([[bits[0]; 8]; 256], 0);
     while index < 256 * 8 {
-        bits[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as f32;
+        table[index / 8][index % 8] = bits[(index / 8) >> (index % 8) & 1];
         index += 1;
     }
-    bits
-};
+    table
+}
+
+/// A hand's card points as an observation has them.
+pub(super) fn card_points(cards: &[i32; 64]) -> [f32; Tricks::ACTIONS] {
+    std::array::from_fn(|action| POINT * cards[action / RANKS * 16 + action % RANKS] as f32)
+}
 
 impl Encoded for Tricks {
     const ENCODING: u32 = 1;
@@ -41,7 +49,7 @@ impl Encoded for Tricks {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let (hand, players, size) = (view.hand(), view.players(), view.game().hand_size() as f32);
+        let (hand, players, card) = (view.hand(), view.players(), 1.0 / view.game().hand_size() as f32);
         let winning = view.winning();
         pile(fields, "held", view.held());
         pile(fields, "elsewhere", view.elsewhere());
@@ -52,50 +60,57 @@ impl Encoded for Tricks {
         for seat in view.seat().round(players).skip(1) {
             plane(fields, "lacks", view.lacks(seat) & view.elsewhere().cards());
         }
-        for (numbers, points) in
-            fields.part("card_points", Self::ACTIONS).chunks_exact_mut(RANKS).zip(hand.cards.chunks_exact(16))
-        {
-            for rank in 0..RANKS {
-                numbers[rank] = POINT * points[rank] as f32;
-            }
-        }
+        fields.numbers("card_points", hand.encoded_cards);
 
-        let out = Seat::all(players).filter(|&seat| hand.is_solitaire() && view.count(seat) == 0).count();
+        let out =
+            if hand.is_solitaire() { Seat::all(players).filter(|&seat| view.count(seat) == 0).count() } else { 0 };
         let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
         let later = view.game().hands().len() - 1 - view.hand_index();
-        fields.one_of("phase", 3, Some(view.phase() as usize));
+        let phase = view.phase();
+        fields.numbers(
+            "phase",
+            [phase == Phase::Slough, phase == Phase::Trick, phase == Phase::Solitaire].map(f32::from),
+        );
         fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
         let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(out)];
         fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
-        fields.numbers("progress", [to_slough as f32 / size, later as f32 / view.game().hands().len() as f32]);
-        fields.one_of("position", players, Some(view.trick().len()));
-        fields.by_seat("winner", view, |seat| f32::from(winning.is_some_and(|play| play.seat == seat)));
-        fields.by_seat("first", view, |seat| f32::from(seat == hand.first()));
-        fields.by_seat("counts", view, |seat| view.count(seat) as f32 / size);
-        fields.by_seat("scores", view, |seat| POINT * view.score(seat) as f32);
+        fields.numbers("progress", [to_slough as f32 * card, later as f32 / view.game().hands().len() as f32]);
+        let (mut seat, winner) = (view.seat(), winning.map_or(players, |play| play.seat.index()));
+        let leader = view.trick().first().map_or(seat, |play| play.seat);
+        for numbers in fields.part("seats", 5 * players).as_chunks_mut().0 {
+            let played = seat.index() + if seat < leader { players } else { 0 } - leader.index() < view.trick().len();
+            let [played, winning, first] = [played, seat.index() == winner, seat == hand.first()].map(f32::from);
+            *numbers = [played, winning, first, view.count(seat) as f32 * card, POINT * view.score(seat) as f32];
+            seat = seat.left(players);
+        }
+    }
+
+    #[inline(always)]
+    fn mask(view: View<'_, Self>, mask: &mut [bool]) {
+        write(&mut mask[..Self::ACTIONS], Cards(view.legal().bits() as u64), &FLAGS);
     }
 }
 
 /// A 1 for each card of the set.
 #[inline(always)]
 fn plane(fields: &mut impl Fields, name: &'static str, cards: Cards) {
-    write(fields.part(name, Tricks::ACTIONS), cards);
+    write(fields.part(name, Tricks::ACTIONS), cards, &NUMBERS);
 }
 
 /// How many copies there are of each card.
 #[inline(always)]
 fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
     let numbers = fields.part(name, Tricks::ACTIONS);
-    write(numbers, pile.cards());
+    write(numbers, pile.cards(), &NUMBERS);
     pile.twins().iter().for_each(|card: Card| numbers[card.suit() as usize * RANKS + card.rank()] = 2.0);
 }
 
 /// Two copies of eight numbers cover a suit's thirteen, with an overlap.
 #[inline(always)]
-fn write(numbers: &mut [f32], cards: Cards) {
+fn write<T: Copy>(numbers: &mut [T], cards: Cards, bits: &[[T; 8]; 256]) {
     for (suit, numbers) in numbers.chunks_exact_mut(RANKS).enumerate() {
         let ranks = cards.bits() >> (16 * suit);
-        numbers[..8].copy_from_slice(&BITS[usize::from(ranks as u8)]);
-        numbers[RANKS - 8..].copy_from_slice(&BITS[usize::from((ranks >> (RANKS - 8)) as u8)]);
+        numbers[..8].copy_from_slice(&bits[usize::from(ranks as u8)]);
+        numbers[RANKS - 8..].copy_from_slice(&bits[usize::from((ranks >> (RANKS - 8)) as u8)]);
     }
 }

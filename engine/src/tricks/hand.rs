@@ -19,6 +19,7 @@ pub struct Hand {
     pub(super) trick: i32,
     pub(super) last_trick: i32,
     pub(super) cards: [i32; 64],
+    pub(super) encoded_cards: [f32; 52],
     pub(super) places: Option<[i32; MAX_PLAYERS]>,
 }
 
@@ -38,6 +39,7 @@ impl Hand {
             trick: 0,
             last_trick: 0,
             cards: [0; 64],
+            encoded_cards: [0.0; 52],
             places: None,
         };
         if name == SOLITAIRE {
@@ -60,6 +62,7 @@ impl Hand {
         if rules.last_trick_adds || !counts.contains(&Penalty::LastTrick) {
             hand.last_trick += hand.trick;
         }
+        hand.encoded_cards = super::encoding::card_points(&hand.cards);
         Ok(hand)
     }
 
