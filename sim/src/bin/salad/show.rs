@@ -164,13 +164,10 @@ fn number(value: Option<f64>, digits: usize) -> String {
 
 /// A figure and its interval, with more digits where the ends would otherwise look the same.
 fn estimate(value: Option<f64>, interval: Option<Interval>, digits: usize) -> [String; 2] {
-    let ends = interval.map(|[low, high]| {
-        let digits = (digits..digits + 4)
-            .find(|&digits| number(Some(low), digits) != number(Some(high), digits))
-            .unwrap_or(digits + 4);
-        format!("[{low:.digits$}, {high:.digits$}]")
-    });
-    [number(value, digits), ends.unwrap_or_default()]
+    let Some([low, high]) = interval else { return [number(value, digits), String::new()] };
+    let differ = |digits: &usize| number(Some(low), *digits) != number(Some(high), *digits);
+    let digits = (digits..digits + 4).find(differ).unwrap_or(digits + 4);
+    [number(value, digits), format!("[{low:.digits$}, {high:.digits$}]")]
 }
 
 fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
