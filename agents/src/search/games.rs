@@ -88,7 +88,7 @@ impl Searchable for Tricks {
     }
 
     /// Cards of equal cost are one move when no card that could come between them is still in play. In the slough
-    /// that is not quite so, but saves a quarter of the dearest decisions' work.
+    /// that is not quite so, but it saves work on the dearest decisions.
     fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
         if view.hand().is_solitaire() {
             return view.legal();

@@ -2,7 +2,7 @@
 //!
 //! Nearly all of the noise in a score is whether each gamble came off. The player knew the odds of each, so the
 //! surprise (what happened, less those odds) averages zero, and can be taken off at the going price of survival.
-//! This is a control variate: it leaves the mean alone, and a search needs a tenth of the worlds.
+//! This is a control variate: it leaves the mean alone, and a search needs fewer worlds.
 
 use salad_engine::food::MAX_FOODS;
 use salad_engine::solo::{Phase, Solo, State};

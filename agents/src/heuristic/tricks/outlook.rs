@@ -9,7 +9,7 @@ use super::plan::{Plan, Stage, Stake};
 use crate::lanes::Lanes;
 
 /// What is at stake in the rest of the hand. `CARDS` is whether any card costs more or less than its suit:
-/// most hands have none, and then a third of the work goes.
+/// most hands have none, and then the work for them compiles away.
 pub(super) struct Outlook<'a, S, V, const CARDS: bool> {
     pub(super) plan: &'a Plan,
     stage: &'a Stage,

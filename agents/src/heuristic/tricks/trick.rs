@@ -83,7 +83,7 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V
 }
 
 /// Weighs four cards a lane: one duck and three ways to go over where the seat can follow, and one throw-away
-/// from each suit where it cannot. Sharing those four slots halves the work.
+/// from each suit where it cannot. Sharing four slots spares every lane the other kind.
 #[inline(always)]
 fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     outlook: &Outlook<'_, S, V, CARDS>,
