@@ -42,6 +42,12 @@ impl Seat {
         Self(if self.0 as usize + 1 == players { 0 } else { self.0 + 1 })
     }
 
+    /// How many seats clockwise from `first` this one is.
+    #[inline(always)]
+    pub const fn after(self, first: Self, players: usize) -> usize {
+        self.index() + if self.0 < first.0 { players } else { 0 } - first.index()
+    }
+
     /// The previous seat clockwise.
     #[inline(always)]
     pub const fn right(self, players: usize) -> Self {

@@ -71,7 +71,7 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
             (played[lane], leaders[lane], pots[lane]) =
                 (view.played().cards().bits(), leader.index() as i16, view.pot() as i16);
             if let Some(play) = view.winning() {
-                (winning[lane], takers[lane]) = (play.card.index() as i16, position(play.seat, leader, players) as i16);
+                (winning[lane], takers[lane]) = (play.card.index() as i16, play.seat.after(leader, players) as i16);
             }
         }
 
@@ -81,7 +81,7 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
             plan,
             scoring,
             players,
-            mover: if sloughing { position(first.seat(), first.hand().first(), players) } else { in_trick },
+            mover: if sloughing { first.seat().after(first.hand().first(), players) } else { in_trick },
             cards: if sloughing { game.hand_size() } else { first.held().len() },
             to_slough: [0; MAX_PLAYERS],
             leader: V::from_slice(simd, &leaders[..V::LEN]),
@@ -265,10 +265,6 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
         }
         places
     }
-}
-
-fn position(seat: Seat, leader: Seat, players: usize) -> usize {
-    seat.index() + if seat < leader { players } else { 0 } - leader.index()
 }
 
 #[inline(always)]

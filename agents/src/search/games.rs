@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use salad_engine::master::{self, Master};
 use salad_engine::solo::Solo;
 use salad_engine::tricks::{self, Card, Cards, Tricks};
-use salad_engine::{Game, Move, Moves, Seat, View};
+use salad_engine::{Encoded, Game, Move, Moves, Seat, View};
 
 use super::goal::{Goal, Stakes};
 use super::judge::{Judge, ROUND};
@@ -149,10 +149,8 @@ impl Searchable for Master {
 
     /// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
     fn value(root: View<'_, Self>, (): &(), end: &master::State) -> f32 {
-        let scores = Seat::all(root.players()).map(|seat| root.game().score(end, seat));
-        let (own, top) = (root.game().score(end, root.seat()), scores.clone().max().unwrap_or(0));
-        let share = f32::from(own == top) / scores.filter(|&score| score == top).count() as f32;
-        share + own as f32 / root.game().rules().win_at as f32
+        let end = root.game().view(end, root.seat());
+        Self::earned(end) + end.score(root.seat()) as f32 / root.game().rules().win_at as f32
     }
 
     /// Guesses never repeat, so they stay out of the key. They reach it through the heuristic's advice.

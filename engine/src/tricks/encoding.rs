@@ -78,7 +78,7 @@ impl Encoded for Tricks {
         let (mut seat, winner) = (view.seat(), winning.map_or(players, |play| play.seat.index()));
         let leader = view.trick().first().map_or(seat, |play| play.seat);
         for numbers in fields.part("seats", 5 * players).as_chunks_mut().0 {
-            let played = seat.index() + if seat < leader { players } else { 0 } - leader.index() < view.trick().len();
+            let played = seat.after(leader, players) < view.trick().len();
             let [played, winning, first] = [played, seat.index() == winner, seat == hand.first()].map(f32::from);
             *numbers = [played, winning, first, view.count(seat) as f32 * card, POINT * view.score(seat) as f32];
             seat = seat.left(players);
