@@ -40,6 +40,15 @@ impl Ruler {
         }
     }
 
+    /// How each nutrient is spread over the deck.
+    #[inline(always)]
+    pub(crate) fn deck(&self, fields: &mut impl Fields, larder: &Larder) {
+        for &nutrient in Nutrient::ALL {
+            fields
+                .numbers("deck", larder.scale(nutrient).quantiles.map(|level| self.measure(nutrient as usize, level)));
+        }
+    }
+
     /// The noise of the seat's guesses in each nutrient. A blind seat's is at the limit.
     #[inline(always)]
     pub(crate) fn noise(&self, fields: &mut impl Fields, sigma: Option<f32>) {

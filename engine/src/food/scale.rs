@@ -10,6 +10,8 @@ pub struct Scale {
     values: Vec<f64>,
     pub(super) levels: [f32; MAX_FOODS],
     pub(super) copies: [u8; MAX_FOODS],
+    /// The levels at the middles of sixteen equal parts of the deck.
+    pub(super) quantiles: [f32; 16],
     floor: f64,
     mean: f32,
     variance: f32,
@@ -37,7 +39,9 @@ impl Scale {
             *copies = equals.len() as u8;
         }
         let levels = std::array::from_fn(|place| levels.get(place).copied().unwrap_or(0.0));
-        Self { values, levels, copies, floor, mean: mean as f32, variance: variance as f32 }
+        let quantiles = std::array::from_fn(|part| all.get((2 * part + 1) * all.len() / 32));
+        let quantiles = quantiles.map(|value| value.map_or(0.0, |&value| level(value) as f32));
+        Self { values, levels, copies, quantiles, floor, mean: mean as f32, variance: variance as f32 }
     }
 
     pub(super) fn place(&self, value: f64) -> u8 {

@@ -1,6 +1,6 @@
 //! `solo` for a network. `docs/encodings/solo.md` says what each part means.
 
-use super::{HAND, Phase, Solo};
+use super::{HAND, Phase, Placement, Solo};
 use crate::encoding::Fields;
 use crate::food::{MAX_FOODS, Nutrient, Ruler};
 use crate::{Encoded, Move, View};
@@ -49,6 +49,15 @@ impl Encoded for Solo {
         }
         let shares = fields.zeros("share", MAX_FOODS);
         view.nutrient().into_iter().for_each(|nutrient| share_out(view, nutrient, shares));
+        let unseen = fields.zeros("unseen", MAX_FOODS);
+        if let Some(nutrient) = view.nutrient() {
+            let places = view.game().scale(nutrient).levels().iter().zip(view.unseen(nutrient));
+            let levels = places.flat_map(|(&level, copies)| std::iter::repeat_n(level, copies.into()));
+            unseen.iter_mut().zip(levels).for_each(|(number, level)| *number = ruler.measure(nutrient as usize, level));
+        }
+        ruler.deck(fields, &view.game.larder);
+        let rules = view.game().rules();
+        fields.numbers("rules", [rules.allow_equal, rules.placement == Placement::Ends].map(f32::from));
         fields.one_of("phase", 3, Some(view.phase() as usize));
         fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
         fields.one_of("chosen", HAND, view.chosen());

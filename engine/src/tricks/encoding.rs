@@ -54,11 +54,11 @@ impl Encoded for Tricks {
         pile(fields, "held", view.held());
         pile(fields, "elsewhere", view.elsewhere());
         plane(fields, "sloughed", view.sloughed().cards() & view.elsewhere().cards());
-        plane(fields, "trick", view.trick().iter().fold(Cards::NONE, |cards, play| cards | play.card.into()));
-        plane(fields, "winning", winning.map_or(Cards::NONE, |play| play.card.into()));
-        plane(fields, "playable", view.playable());
+        let trick = fields.part("trick", Self::ACTIONS);
+        write(trick, view.trick().iter().fold(Cards::NONE, |cards, play| cards | play.card.into()), &NUMBERS);
+        winning.into_iter().for_each(|play| trick[Self::action(view, play.card.into())] = 2.0);
         for seat in view.seat().round(players).skip(1) {
-            plane(fields, "lacks", view.lacks(seat) & view.elsewhere().cards());
+            fields.numbers("lacks", NUMBERS[sides(view.lacks(seat) & view.elsewhere().cards())]);
         }
         fields.numbers("card_points", hand.encoded_cards);
 
@@ -91,6 +91,16 @@ impl Encoded for Tricks {
     }
 }
 
+/// Two bits a suit: whether the set has a card from the 8 down, and one from the 8 up.
+#[inline(always)]
+fn sides(cards: Cards) -> usize {
+    const SEVEN_RANKS: u64 = 0x007F_007F_007F_007F;
+    let bytes = (cards.bits() & SEVEN_RANKS) | (cards.bits() >> Card::EIGHT & SEVEN_RANKS) << 8;
+    // The sum carries into the top bit of each byte that is not zero, and the product gathers those bits.
+    let tops = (bytes + 0x7F7F_7F7F_7F7F_7F7F) & 0x8080_8080_8080_8080;
+    ((tops >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
+}
+
 /// A 1 for each card of the set.
 #[inline(always)]
 fn plane(fields: &mut impl Fields, name: &'static str, cards: Cards) {
@@ -112,5 +122,22 @@ fn write<T: Copy>(numbers: &mut [T], cards: Cards, bits: &[[T; 8]; 256]) {
         let ranks = cards.bits() >> (16 * suit);
         numbers[..8].copy_from_slice(&bits[usize::from(ranks as u8)]);
         numbers[RANKS - 8..].copy_from_slice(&bits[usize::from((ranks >> (RANKS - 8)) as u8)]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sides_are_those_of_the_cards() {
+        let own = |card: Card| {
+            let (down, up) = (card.rank() <= Card::EIGHT, card.rank() >= Card::EIGHT);
+            (usize::from(down) | usize::from(up) << 1) << (2 * card.suit() as usize)
+        };
+        for (a, b) in Cards::DECK.iter().flat_map(|a| Cards::DECK.iter().map(move |b| (a, b))) {
+            assert_eq!(sides(Cards::from(a) | b.into()), own(a) | own(b));
+        }
+        assert_eq!((sides(Cards::NONE), sides(Cards::DECK)), (0, 255));
     }
 }
