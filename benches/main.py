@@ -3,17 +3,23 @@
 import argparse
 import secrets
 
+import learning
 import speed
 import strength
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
-    parser.add_argument("group", nargs="?", choices=["speed", "strength"], default="speed")
+    parser.add_argument("group", nargs="?", choices=["speed", "strength", "learned", "training"], default="speed")
     parser.add_argument("--rounds", type=int, default=9, help="speed: how often each figure is timed")
-    parser.add_argument("--games", type=int, default=4000, help="strength: games against the yardstick")
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(2**53), help="strength: by default, a fresh one")
+    parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one")
+    parser.add_argument("--minutes", type=float, default=10, help="training: how long")
     options = parser.parse_args()
     if options.group == "speed":
         speed.report(options.rounds)
-    else:
+    elif options.group == "strength":
         strength.report(options.games, options.seed)
+    elif options.group == "learned":
+        learning.embedded(options.games, str(options.seed))
+    else:
+        learning.from_nothing(options.minutes, str(options.seed))

@@ -43,7 +43,7 @@ def minus(first: list[float], second: list[float]) -> list[float]:
 
 def milliseconds(agent: str, seed: str) -> float:
     """A whole game on one thread, with three heuristics in the other seats. They add about 0.02 ms."""
-    games = 20_000 if agent == "heuristic" else 40
+    games = {"heuristic": 20_000, "learned": 2000}.get(agent, 40)
     flags = f"--games {games} --seed {seed} --threads 1".split()
     seconds = [tournament("tricks", agent, "heuristic:label=rest", *flags).seconds for _ in range(3)]
     return 1000 * median(seconds) / games

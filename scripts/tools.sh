@@ -17,3 +17,28 @@ python_with() {
         touch "$env/ready"
     fi
 }
+
+# Sets LIBTORCH to a CPU build in the user's cache, unless it is set already. tch needs this exact version.
+need_libtorch() {
+    [ -z "${LIBTORCH:-}" ] || return 0
+    local home="$CACHE/libtorch-2.15.0" packages=(torch==2.15.0)
+    export LIBTORCH="$home/torch"
+    [ ! -e "$home" ] || return 0
+    command -v c++ >/dev/null || { echo "Install a C++ compiler first: tch needs one" >&2; exit 1; }
+    echo "Installing libtorch in $home. This happens once." >&2
+    # The Linux library loads two NVIDIA ones even with no GPU.
+    [ "$(uname)" != Linux ] || packages+=(nvidia-cuda-runtime==13.2.86 nvidia-cuda-cupti==13.2.86)
+    mkdir -p "$CACHE"
+    local draft
+    draft="$(mktemp -d "$home.XXXXXX")"
+    trap "rm -rf $(printf %q "$draft")" EXIT
+    python3 -m venv "$draft/pip" || { echo "Install Python 3.11 or later, with venv" >&2; exit 1; }
+    "$draft/pip/bin/python" -m pip install --quiet --no-deps --no-compile --target "$draft/ready" "${packages[@]}"
+    if [ "$(uname)" = Linux ]; then
+        (cd "$draft/ready/torch/lib" && rm -f libtorch_cuda*.so libtorch_nvshmem.so libtorch_python.so &&
+            ln -sf libtorch_cpu.so libtorch.so)
+    fi
+    # Only a whole installation gets the name that later runs look for.
+    [ -e "$home" ] || mv "$draft/ready" "$home"
+    rm -rf "$draft"
+}

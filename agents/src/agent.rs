@@ -24,6 +24,20 @@ pub trait Agent<G: Game>: Send {
     fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
 }
 
+impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for Box<A> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        A::decide(self, turns, moves)
+    }
+
+    fn sight(&self) -> Sight {
+        A::sight(self)
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
+        A::play_alone(self, alone);
+    }
+}
+
 /// True states, which only this crate can open.
 pub struct Alone<'a, 'b, G: Game> {
     pub(crate) game: &'a G,

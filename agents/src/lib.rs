@@ -18,6 +18,7 @@
 mod agent;
 mod heuristic;
 mod lanes;
+mod learned;
 mod playouts;
 mod random;
 mod search;
@@ -26,12 +27,14 @@ mod table;
 use agent::Alone;
 pub use agent::{Agent, AgentError, Sight, Turn};
 pub use heuristic::{Heuristic, Playable};
+pub use learned::{Learned, Model, ModelError, Origin};
 pub use random::Random;
 pub use search::{Goal, Search};
 pub use table::{BATCH, Fault, Table, play};
 
-/// For this project's own tuner and benchmarks. Not part of the stable interface.
+/// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::heuristic::tricks::{Policy, Weights};
+    pub use crate::learned::{Head, Network, Readable, Sheet, Thinker, Verdict};
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod bots;
+mod cli;
 pub mod environment;
 mod error;
 mod figures;
@@ -22,6 +23,7 @@ mod play;
 mod run;
 mod setup;
 mod text;
+mod training;
 
 pub use error::{Error, ErrorKind};
 pub use figures::summary::{self, Summary};
@@ -30,12 +32,10 @@ pub use salad_agents as agents;
 pub use salad_engine as engine;
 pub use setup::config::Config;
 
-/// For the `salad` binary. Not part of the stable interface.
+/// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bots::kill_all as kill_bots;
-    pub use crate::games::NAMES as GAMES;
-    pub use crate::setup::config::Command;
-    pub use crate::setup::count::parse_count;
-    pub use crate::text::{grouped, printable};
+    pub use crate::cli::{INTERRUPTED, Stop, course, exit_status, main, print, tell};
+    pub use crate::text::{grouped, shell_line};
+    pub use crate::training::{Course, Decks, Device, Exam, Lesson, Lessons, Method, Point, Recipe, Store};
 }

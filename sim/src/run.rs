@@ -4,23 +4,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use salad_engine::internal::unknown;
-use salad_engine::master::Master;
-use salad_engine::solo::Solo;
-use salad_engine::tricks::Tricks;
-
-use crate::bots::request::Spoken;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::figures::summarise::summarise;
 use crate::figures::totals::Totals;
 use crate::folder::Folder;
 use crate::folder::ledger::{Checkpoint, Ledger, Stream};
-use crate::games::{self, Played};
+use crate::games::{Played, for_game};
 use crate::play::pool::{self, Sink};
 use crate::play::rows;
 use crate::play::worker::{Wanted, Work, Worker};
-use crate::setup::config::Out;
-use crate::setup::plan::{Cell, Outline, plan};
+use crate::setup::cell::Cell;
+use crate::setup::config::{Command, Out};
+use crate::setup::plan::{Outline, plan};
 use crate::{Config, Error, Summary};
 
 /// The most play that a kill or a power cut can lose.
@@ -72,16 +67,8 @@ impl<G: Played> Cells for Vec<Cell<G>> {
 }
 
 fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
-    fn boxed<G: Spoken>(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
-        plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _))
-    }
-    match config.game.as_deref() {
-        Some("tricks") => boxed::<Tricks>(config),
-        Some("master") => boxed::<Master>(config),
-        Some("solo") => boxed::<Solo>(config),
-        Some(other) => Err(Error::bad_input(unknown("game", other, &games::NAMES))),
-        None => Err(Error::bad_input(format!("name a game: {}", games::NAMES.join(", ")))),
-    }
+    require!(config.command != Command::Train, "the config is that of a training run; give it to `salad train`");
+    for_game!(config, G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }
 
 impl Run {

@@ -14,6 +14,18 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// Words as a command that a shell splits back into them.
+pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
+    let plain = |word: &str| {
+        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "=,:./_-".contains(letter))
+    };
+    let quoted = words
+        .iter()
+        .map(AsRef::as_ref)
+        .map(|word| shlex::try_quote(word).ok().filter(|_| !plain(word)).unwrap_or(word.into()));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
 /// Whether a spreadsheet would run the text as a formula, were the quotes in front of it gone.
 fn is_formula(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])

@@ -9,11 +9,12 @@ use salad_engine::master::Master;
 use salad_engine::solo::Solo;
 use salad_engine::tricks::Tricks;
 
+use crate::learned::Readable;
 use crate::search::Searchable;
 use crate::{Agent, AgentError, Alone, Turn};
 
 /// A game that the built-in agents can play: any of the three.
-pub trait Playable: Searchable {
+pub trait Playable: Searchable + Readable {
     #[doc(hidden)]
     type Policy: Agent<Self> + Clone + std::fmt::Debug + 'static;
 

@@ -9,7 +9,7 @@ mod luck;
 mod race;
 mod tree;
 
-use salad_engine::{Move, Worlds};
+use salad_engine::{Move, Rng, View, Worlds};
 
 pub(crate) use self::games::Searchable;
 pub use self::goal::Goal;
@@ -73,6 +73,30 @@ impl<G: Playable> Search<G> {
         self
     }
 
+    /// What each legal move is worth to the seat, over the whole budget of worlds: minus the points that it takes in
+    /// this hand of `tricks`, its share of the win plus its share of the objectives needed in `master`, and its score
+    /// in `solo`. It goes by the view alone, and is empty for a seat that is not to move.
+    pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
+        let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };
+        let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;
+        let distinct: Vec<Move> =
+            G::distinct_moves(view, view.legal().iter().next().unwrap_or_default()).iter().collect();
+        let mut sums = vec![0.0; distinct.len()];
+        self.judge.luck = G::Luck::default();
+        for done in (0..worlds as usize).step_by(ROUND) {
+            let count = ROUND.min(worlds as usize - done);
+            (0..count).for_each(|index| keep(&mut self.worlds, index, sampler.draw(rng)));
+            self.values.resize(count * distinct.len(), 0.0);
+            self.judge.weigh(view, &self.worlds[..count], &distinct, &mut self.values)?;
+            for (sum, values) in sums.iter_mut().zip(self.values.chunks(count)) {
+                *sum += values.iter().sum::<f32>();
+            }
+        }
+        // Moves that count as one are neighbours, and the lowest stands for them.
+        let stand_in = |step: Move| distinct.partition_point(|&other| other <= step) - 1;
+        Ok(view.legal().iter().map(|step| (step, sums[stand_in(step)] / worlds as f32)).collect())
+    }
+
     fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
         let (view, mut rng) = (turn.view(), turn.rng());
         let moves = G::distinct_moves(view, usual);
@@ -107,10 +131,7 @@ impl<G: Playable> Search<G> {
                 let Some(world) = sampler.as_mut().map(|sampler| sampler.draw(&mut rng)).or(truth.as_ref()) else {
                     return Ok(usual);
                 };
-                match self.worlds.get_mut(index) {
-                    Some(slot) => slot.clone_from(world),
-                    None => self.worlds.push(world.clone()),
-                }
+                keep(&mut self.worlds, index, world);
             }
             let (worlds, runners) = (&self.worlds[..count], self.race.runners());
             self.values.resize(count * runners.len(), 0.0);
@@ -123,6 +144,13 @@ impl<G: Playable> Search<G> {
             self.race.record(&self.values);
         }
         Ok(self.race.winner())
+    }
+}
+
+fn keep<S: Clone>(worlds: &mut Vec<S>, index: usize, world: &S) {
+    match worlds.get_mut(index) {
+        Some(slot) => slot.clone_from(world),
+        None => worlds.push(world.clone()),
     }
 }
 

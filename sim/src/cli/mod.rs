@@ -1,27 +1,47 @@
 //! The `salad` command.
 
 mod args;
+mod flags;
 mod progress;
 mod show;
+mod train;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::Parser;
-use salad::internal::{grouped, printable};
-use salad::{Error, ErrorKind, Run};
 
-const INTERRUPTED: u8 = 130;
+use self::args::{Cli, Subcommands};
+pub(crate) use self::flags::RUNS;
+pub use self::progress::Stop;
+pub use self::train::course;
+use crate::error::Result;
+use crate::setup::config::Command;
+use crate::text::{grouped, printable};
+use crate::{Config, Error, ErrorKind, Run};
 
-fn main() -> ExitCode {
-    run(args::Cli::parse()).unwrap_or_else(|error| {
-        tell(&format!("error: {error}"));
-        ExitCode::from(if error.kind() == ErrorKind::BadInput { 2 } else { 1 })
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
+/// Runs the command line, whose first word is the program's name, and returns the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    exit_status(match Cli::parse_from(&arguments).command {
+        Subcommands::Tournament(asked) => asked.config(Command::Tournament).and_then(run),
+        Subcommands::Solo(asked) => asked.config().and_then(run),
+        Subcommands::Train(asked) => train::hand_over(asked, &arguments[2..]),
     })
 }
 
-fn run(cli: args::Cli) -> Result<ExitCode, Error> {
-    let (config, json) = cli.config()?;
+/// Tells the user of an error, if there is one.
+pub fn exit_status(result: Result<u8>) -> u8 {
+    result.unwrap_or_else(|error| {
+        tell(&format!("error: {error}"));
+        if error.kind() == ErrorKind::BadInput { 2 } else { 1 }
+    })
+}
+
+fn run(config: Config) -> Result<u8> {
+    let json = config.json;
     let mut run = Run::new(config)?;
     for notice in run.notices() {
         tell(&format!("note: {notice}"));
@@ -39,18 +59,18 @@ fn run(cli: args::Cli) -> Result<ExitCode, Error> {
     }
     if reached.games < reached.total {
         tell(&format!("Interrupted: {kept}"));
-        return Ok(ExitCode::from(INTERRUPTED));
+        return Ok(INTERRUPTED);
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(0)
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
-fn tell(message: &str) {
+pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no failure.
-fn print(text: &str) -> Result<(), Error> {
+pub fn print(text: &str) -> Result<(), Error> {
     match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failure(format!("cannot print the results: {cause}")))

@@ -6,19 +6,44 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use crate::text::grouped;
+use crate::{Error, Run, Summary};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
-use salad::internal::grouped;
-use salad::{Error, Run, Summary};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// Plays the run under a bar, which shows only on a terminal. Also returns whether it was told to stop.
-pub(crate) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
-    // A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
-    // program at once, and the last checkpoint still stands.
-    let (signal, mut stopping) = (Arc::new(AtomicBool::new(false)), false);
-    for number in [SIGINT, SIGTERM] {
-        let _ = signal_hook::flag::register(number, signal.clone());
+/// Hears Ctrl-C, and a request to terminate.
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
+    /// program at once, and the last checkpoint still stands.
+    pub fn listen() -> Self {
+        let heard = Arc::new(AtomicBool::new(false));
+        for number in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register(number, heard.clone());
+        }
+        Self(heard)
     }
+
+    /// The same, but a second Ctrl-C ends the program at once.
+    pub fn listen_once() -> Self {
+        let heard = Arc::new(AtomicBool::new(false));
+        for number in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register_conditional_shutdown(number, super::INTERRUPTED.into(), heard.clone());
+            let _ = signal_hook::flag::register(number, heard.clone());
+        }
+        Self(heard)
+    }
+
+    /// Whether one has come.
+    pub fn heard(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Plays the run under a bar, which shows only on a terminal. Also returns whether it was told to stop.
+pub(super) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
+    let (Stop(signal), mut stopping) = (Stop::listen(), false);
     let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate} a second, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid").with_key(
         "rate",
@@ -32,10 +57,10 @@ pub(crate) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
         bar.set_position(progress.games);
         if signal.swap(false, Ordering::Relaxed) {
             if std::mem::replace(&mut stopping, true) {
-                salad::internal::kill_bots();
-                std::process::exit(crate::INTERRUPTED.into());
+                crate::bots::kill_all();
+                std::process::exit(super::INTERRUPTED.into());
             }
-            bar.suspend(|| crate::tell("Finishing the games under way. Press Ctrl-C again to leave at once."));
+            bar.suspend(|| super::tell("Finishing the games under way. Press Ctrl-C again to leave at once."));
         }
         if stopping { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
@@ -43,7 +68,7 @@ pub(crate) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
 
     if summary.is_ok() {
         let (games, seconds) = (run.progress().games, began.elapsed().as_secs_f64());
-        crate::tell(&format!(
+        super::tell(&format!(
             "Played {} in {seconds:.2} s ({} a second)\n",
             grouped(games),
             grouped((games as f64 / seconds) as u64)

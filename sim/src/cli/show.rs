@@ -1,11 +1,11 @@
 //! Results as tables and bars for a terminal.
 
+use crate::Summary;
+use crate::summary::{AgentResult, Figures, Interval, Privilege, Solo, SoloResult, Spread, Tournament};
+use crate::text::grouped;
 use comfy_table::{CellAlignment, Table, presets};
 use itertools::Itertools;
-use salad::Summary;
-use salad::engine::solo::{Achievement, NutrientRule};
-use salad::internal::grouped;
-use salad::summary::{AgentResult, Figures, Interval, Privilege, Solo, SoloResult, Spread, Tournament};
+use salad_engine::solo::{Achievement, NutrientRule};
 
 /// The width of a bar that stands for every game.
 const BAR: f64 = 40.0;
@@ -17,7 +17,6 @@ pub(crate) fn summary(summary: &Summary) -> String {
     let sections = match summary {
         Summary::Tournament(results) => tournament(results),
         Summary::Solo(results) => solo(results),
-        _ => vec![summary.to_json()],
     };
     sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n"
 }

@@ -20,8 +20,8 @@ mod shard;
 
 use rayon::prelude::*;
 use salad_agents::{Agent, BATCH};
-use salad_engine::Encoded;
 use salad_engine::food::Knowledge;
+use salad_engine::{Encoded, View};
 
 use self::arrays::Shape;
 pub use self::arrays::{Arrays, ArraysMut};
@@ -77,6 +77,11 @@ impl<G: Encoded> Environment<G> {
     /// The game that is played.
     pub fn game(&self) -> &G {
         &self.setup.game
+    }
+
+    /// What the seat to move knows in one of the games. `None` past the last game, and before a reset.
+    pub fn view(&self, game: usize) -> Option<View<'_, G>> {
+        self.shards.get(game / BATCH).filter(|_| self.started)?.view(&self.setup.game, game % BATCH)
     }
 
     /// Arrays of the right shapes, for a caller that has none.

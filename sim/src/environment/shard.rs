@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch};
 use salad_agents::{Agent, BATCH, Turn};
 use salad_engine::food::Knowledge;
-use salad_engine::{Deal, Encoded, MAX_PLAYERS, Move, Seat};
+use salad_engine::{Deal, Encoded, MAX_PLAYERS, Move, Seat, View};
 
 use super::arrays::Rows;
 use crate::Error;
@@ -72,6 +72,11 @@ impl<G: Encoded> Shard<G> {
         self.advance(setup, &mut rows)?;
         self.observe(&setup.game, &mut rows);
         Ok(())
+    }
+
+    pub(super) fn view<'a>(&'a self, game: &'a G, index: usize) -> Option<View<'a, G>> {
+        let state = &self.episodes.get(index)?.state;
+        Some(game.view(state, game.turn(state)?))
     }
 
     /// Turns the actions into moves, without making any.

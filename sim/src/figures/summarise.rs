@@ -10,13 +10,13 @@ use super::summary::{
 };
 use super::totals::{FIRST_HAND, LOSS, SCORE, Tally, Totals, WIN};
 use crate::games::Played;
+use crate::setup::cell::Cell;
 use crate::setup::config::Command;
-use crate::setup::file::Resolved;
-use crate::setup::plan::Cell;
+use crate::setup::resolved::Resolved;
 
 pub(crate) fn summarise<G: Played>(options: &Resolved, cells: &[Cell<G>], totals: &[Totals]) -> Summary {
     match options.command {
-        Command::Tournament => Summary::Tournament(tournament(options.seed, &cells[0], &totals[0])),
+        Command::Tournament | Command::Train => Summary::Tournament(tournament(options.seed, &cells[0], &totals[0])),
         Command::Solo => Summary::Solo(solo(options.seed, cells, totals)),
     }
 }

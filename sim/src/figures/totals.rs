@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outcome::{Outcome, shares};
 use crate::games::Played;
-use crate::setup::plan::Cell;
+use crate::setup::cell::Cell;
 
 /// The figures that every tally has, by place. An agent's tally has one more for each hand.
 pub(super) const SCORE: usize = 0;

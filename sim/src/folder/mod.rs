@@ -15,7 +15,7 @@ use crate::setup::plan::Outline;
 /// The version of the folder's files. It rises when an older program could no longer read them.
 pub(crate) const FORMAT: u32 = 1;
 
-const OPTIONS: &str = "run.toml";
+pub(crate) const OPTIONS: &str = "run.toml";
 const GAMES: &str = "games.csv";
 const SUMMARY: &str = "summary.json";
 const CHECKPOINT: &str = "checkpoint.json";
@@ -34,6 +34,8 @@ pub(crate) fn check_format(format: i64) -> Result<()> {
 #[derive(Debug)]
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
+    /// Holds the lock, which the system lets go however the process ends.
+    _lock: Option<File>,
 }
 
 impl Folder {
@@ -54,7 +56,15 @@ impl Folder {
         }
         // Of two runs that start at once, only one can make this file.
         File::create_new(path.join(OPTIONS)).map_err(refuse)?;
-        Ok(Self { path })
+        Self::open(path)
+    }
+
+    /// Takes a run's folder for this process alone. Where the file system has no locks, it goes without.
+    pub(crate) fn open(path: PathBuf) -> Result<Self> {
+        let lock = File::open(&path).ok();
+        let taken = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        require!(!taken, "another salad is writing to {}; let it finish, or stop it", path.display());
+        Ok(Self { path, _lock: lock })
     }
 
     /// Gives up a folder that nothing has been written to.
@@ -71,12 +81,19 @@ impl Folder {
         FILES.iter().any(|name| file.file_name().is_some_and(|given| given == *name)) && here() == Some(true)
     }
 
-    /// Writes the options and the deck, and opens `games.csv` if it is wanted.
-    pub(crate) fn begin(&self, outline: &Outline, header: &[u8]) -> Result<Option<Stream>> {
-        if let Some(deck) = &outline.deck {
-            self.replace(DECK, &crate::setup::deck::to_csv(deck))?;
+    /// Writes the decks, and then the options that name them.
+    pub(crate) fn save_options(&self, outline: &Outline) -> Result<()> {
+        for (name, deck) in &outline.decks {
+            let path = self.path.join(name);
+            path.parent().map(fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(&path, cause))?;
+            replace(&path, &crate::setup::deck::to_csv(deck))?;
         }
-        self.replace(OPTIONS, outline.options.to_toml().as_bytes())?;
+        self.replace(OPTIONS, outline.options.to_toml().as_bytes())
+    }
+
+    /// Writes the options, and opens `games.csv` if it is wanted.
+    pub(crate) fn begin(&self, outline: &Outline, header: &[u8]) -> Result<Option<Stream>> {
+        self.save_options(outline)?;
         (!outline.options.no_csv).then(|| Stream::create(self.path.join(GAMES), header)).transpose()
     }
 
@@ -99,24 +116,33 @@ impl Folder {
         file.strip_prefix(full(&self.path)).map(Path::to_owned).unwrap_or(file)
     }
 
-    /// Whatever stops the program, the file holds either its old content or all of the new.
     fn replace(&self, name: &str, content: &[u8]) -> Result<()> {
-        let (path, draft) = (self.path.join(name), self.path.join(format!(".{name}.draft")));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(content)?;
-            file.sync_data()?;
-            fs::rename(&draft, &path)
-        };
-        write().map_err(|cause| {
-            let _ = fs::remove_file(&draft);
-            Error::cannot_write(&path, cause)
-        })
+        replace(&self.path.join(name), content)
     }
 }
 
+/// Whatever stops the program, the file holds either its old content or all of the new.
+pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let draft = path.with_file_name(format!(".{}.draft", path.file_name().unwrap_or_default().display()));
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(content)?;
+        file.sync_data()?;
+        fs::rename(&draft, path)
+    };
+    write().map_err(|cause| {
+        let _ = fs::remove_file(&draft);
+        Error::cannot_write(path, cause)
+    })
+}
+
+/// A name for a new run: the time, and the game.
+pub(crate) fn stamp(game: &str) -> String {
+    format!("{}-{game}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"))
+}
+
 fn fresh_folder(parent: &Path, game: &str) -> io::Result<PathBuf> {
-    let name = format!("{}-{game}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
+    let name = stamp(game);
     let mut path = parent.join(&name);
     for copy in 2.. {
         match fs::create_dir(&path) {

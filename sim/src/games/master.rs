@@ -14,6 +14,7 @@ use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
 use crate::setup::entrant::Builder;
 use crate::setup::spec::Spec;
+use crate::training::{Lesson, Lessons};
 
 impl Played for Master {
     type Rules = Rules;
@@ -30,6 +31,14 @@ impl Played for Master {
             let agent = honesty.into_iter().fold(Heuristic::new(game), Heuristic::honesty);
             Box::new(trust.into_iter().fold(agent, Heuristic::trust))
         }))
+    }
+
+    fn with_deck(&self, deck: &Deck) -> Result<Self> {
+        Ok(Self::new(self.rules(), self.players(), deck)?)
+    }
+
+    fn lessons(lessons: Vec<Lesson<Self>>) -> Lessons {
+        Lessons::Master(lessons)
     }
 
     fn columns(&self) -> Vec<String> {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use salad_agents::{Heuristic, Playable};
 use salad_engine::food::{Deck, Knowledge};
+use salad_engine::internal::unknown;
 use salad_engine::solo::NutrientRule;
 use salad_engine::{Move, Seat};
 use serde::Serialize;
@@ -15,15 +16,41 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use self::master::round_json;
+use crate::Error;
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
 use crate::setup::entrant::Builder;
 use crate::setup::rules::to_table;
 use crate::setup::spec::Spec;
+use crate::training::{Lesson, Lessons};
 
 /// The games' names.
-pub const NAMES: [&str; 3] = ["tricks", "master", "solo"];
+pub(crate) const NAMES: [&str; 3] = ["tricks", "master", "solo"];
+
+/// Evaluates the expression with `G` as the game that a config names.
+macro_rules! for_game {
+    ($config:expr, $game:ident => $body:expr) => {
+        match $config.game.as_deref() {
+            Some("tricks") => for_game!(@as $game = salad_engine::tricks::Tricks, $body),
+            Some("master") => for_game!(@as $game = salad_engine::master::Master, $body),
+            Some("solo") => for_game!(@as $game = salad_engine::solo::Solo, $body),
+            other => Err($crate::games::no_such_game(other)),
+        }
+    };
+    (@as $game:ident = $type:ty, $body:expr) => {{
+        type $game = $type;
+        $body
+    }};
+}
+
+pub(crate) use for_game;
+
+pub(crate) fn no_such_game(name: Option<&str>) -> Error {
+    Error::bad_input(
+        name.map_or_else(|| format!("name a game: {}", NAMES.join(", ")), |name| unknown("game", name, &NAMES)),
+    )
+}
 
 /// The options, beside the rules, that make a game.
 pub(crate) struct Setting<'a> {
@@ -49,6 +76,13 @@ pub(crate) trait Played: Playable {
     const HAS_FOOD: bool;
 
     fn set_up(rules: &Self::Rules, setting: &Setting<'_>) -> Result<Self>;
+
+    /// The same game with other foods, if it has any.
+    fn with_deck(&self, _: &Deck) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn lessons(lessons: Vec<Lesson<Self>>) -> Lessons;
 
     /// What is odd about rules that can be played.
     fn notices(_: &Self::Rules) -> Vec<String> {

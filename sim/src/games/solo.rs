@@ -9,6 +9,7 @@ use super::{Played, Record, Setting};
 use crate::error::{Result, require};
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
+use crate::training::{Lesson, Lessons};
 
 impl Played for Solo {
     type Rules = Rules;
@@ -21,6 +22,14 @@ impl Played for Solo {
         let mut rules = rules.clone();
         rules.nutrient = setting.nutrient;
         Ok(Self::new(&rules, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
+    }
+
+    fn with_deck(&self, deck: &Deck) -> Result<Self> {
+        Ok(Self::new(self.rules(), deck)?)
+    }
+
+    fn lessons(lessons: Vec<Lesson<Self>>) -> Lessons {
+        Lessons::Solo(lessons)
     }
 
     fn columns(&self) -> Vec<String> {

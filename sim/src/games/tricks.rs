@@ -8,6 +8,7 @@ use super::{Played, Record, Setting};
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
+use crate::training::{Lesson, Lessons};
 
 impl Played for Tricks {
     type Rules = Rules;
@@ -32,6 +33,10 @@ impl Played for Tricks {
     #[inline]
     fn hand_points(state: &State, hand: usize, seat: Seat) -> i32 {
         state.hand_points(hand, seat)
+    }
+
+    fn lessons(lessons: Vec<Lesson<Self>>) -> Lessons {
+        Lessons::Tricks(lessons)
     }
 
     fn columns(&self) -> Vec<String> {

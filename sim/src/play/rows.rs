@@ -7,7 +7,7 @@ use salad_engine::Seat;
 
 use crate::figures::outcome::Outcome;
 use crate::games::Played;
-use crate::setup::plan::Cell;
+use crate::setup::cell::Cell;
 use crate::text::csv_fields;
 
 const COLUMNS: [&str; 8] = ["game", "deal", "cell", "seat", "agent", "score", "rank", "win"];

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::figures::totals::Totals;
 use crate::games::{Played, Record};
-use crate::setup::plan::Cell;
+use crate::setup::cell::Cell;
 
 /// Which text a run writes.
 #[derive(Clone, Copy, Debug)]

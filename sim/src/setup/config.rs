@@ -12,19 +12,24 @@ use salad_engine::solo::NutrientRule;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Builder;
+use super::grid::Axis;
 use super::rules::RuleChanges;
+use super::versions::Versions;
 use crate::Error;
 use crate::error::Result;
+use crate::training::Wishes;
 
 /// The kind of run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Command {
+pub(crate) enum Command {
     /// Agents against each other, under one setting.
     #[default]
     Tournament,
     /// The solo game, over a grid of knowledge levels and nutrients.
     Solo,
+    /// Training a model.
+    Train,
 }
 
 /// What to play: a config file, the flags of the command line, or both.
@@ -50,6 +55,8 @@ pub struct Config {
     pub(crate) no_csv: bool,
     pub(crate) json: bool,
     pub(crate) rules: RuleChanges,
+    pub(crate) vary: Vec<Axis>,
+    pub(crate) wishes: Wishes,
     pub(crate) out: Option<Out>,
     pub(crate) log: Option<PathBuf>,
     /// The behaviour versions that a saved run was played with.
@@ -65,14 +72,6 @@ pub(crate) enum Out {
     Under(PathBuf),
 }
 
-/// What decides how a seed is played, apart from the options.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Versions {
-    pub(crate) engine: u32,
-    /// By label. A user's own agent and an outside bot have none.
-    pub(crate) agents: BTreeMap<String, u32>,
-}
-
 impl Config {
     /// A tournament of `tricks`, `master` or `solo`.
     pub fn tournament(game: &str) -> Self {
@@ -81,28 +80,12 @@ impl Config {
 
     /// The solo game at every knowledge level and nutrient, unless told which.
     pub fn solo() -> Self {
-        Self::tournament("solo").command(Command::Solo)
+        Self { command: Command::Solo, ..Self::tournament("solo") }
     }
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         super::file::load(path.as_ref())
-    }
-
-    #[doc(hidden)]
-    pub fn command(self, command: Command) -> Self {
-        Self { command, ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn game_name(&self) -> Option<&str> {
-        self.game.as_deref()
-    }
-
-    /// Whether the file asks for the summary as JSON.
-    #[doc(hidden)]
-    pub fn wants_json(&self) -> bool {
-        self.json
     }
 
     /// The game: `tricks`, `master` or `solo`.
@@ -172,7 +155,11 @@ impl Config {
     }
 
     /// Sets one rule key. The value is TOML or a bare word, and a dotted key changes one entry of a table.
-    pub fn set(mut self, key: &str, value: &str) -> Result<Self, Error> {
+    pub fn set(self, key: &str, value: &str) -> Result<Self, Error> {
+        self.set_by("--set", key, value)
+    }
+
+    pub(super) fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
         let (key, value) = (key.trim(), value.trim());
         let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
         // These two are rule keys and flags alike.
@@ -180,10 +167,25 @@ impl Config {
             "deck" => self.deck(parsed.as_str().unwrap_or(value)),
             "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
             _ => {
-                self.rules.set(key, parsed);
+                self.rules.set(flag, key, parsed);
                 self
             }
         })
+    }
+
+    /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, or an agent's
+    /// option such as `agent.0.worlds`.
+    pub fn vary(mut self, key: &str, values: &str) -> Result<Self, Error> {
+        let axis = Axis::new(key.trim(), values)?;
+        match self.vary.iter_mut().find(|other| other.key == axis.key) {
+            Some(other) => *other = axis,
+            None => self.vary.push(axis),
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn varies(&self, key: &str) -> bool {
+        self.vary.iter().any(|axis| axis.key == key)
     }
 
     /// Keeps the run in this folder. Without one, nothing is written.

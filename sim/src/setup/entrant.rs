@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use salad_agents::{Agent, Goal, Heuristic, Random, Search};
+use salad_agents::{Agent, Goal, Heuristic, Learned, Model, Random, Search};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 
 use super::config::Config;
 use super::count::parse_count;
+use super::shelf::Shelf;
 use super::spec::Spec;
 use crate::bots::request::Spoken;
 use crate::error::{Result, require};
@@ -17,13 +18,13 @@ use crate::{Error, bots, text};
 /// The longest list of agents.
 const MAX_AGENTS: usize = 32;
 
-const BUILT_IN: [&str; 6] = ["random", "heuristic", "mc", "ismcts", "cheater", "exec"];
+const BUILT_IN: [&str; 7] = ["random", "heuristic", "mc", "ismcts", "learned", "cheater", "exec"];
 
 /// The largest budget of a search. A decision then takes seconds to minutes.
 const MAX_BUDGET: u32 = 1_000_000;
 
 /// Makes one thread's copy of an agent.
-pub(crate) type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
+pub type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
 
 /// One of the agents in a run.
 #[derive(Clone)]
@@ -32,17 +33,19 @@ pub(crate) struct Entrant<G: Game> {
     /// Overrides the run's level.
     pub(crate) knowledge: Option<Knowledge>,
     pub(crate) version: Option<u32>,
+    pub(crate) model: Option<Arc<Model>>,
     pub(crate) build: Builder<G>,
 }
 
 /// The distinct agents of a list, and for each item of the list, which of them it is.
-pub(crate) fn roster<G: Spoken>(list: &[String], config: &Config) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+    let list = &config.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
     for text in list {
         let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
         if number == texts.len() {
-            let entrant = Entrant::new(text, config)?;
+            let entrant = Entrant::new(text, config, shelf)?;
             let label = &entrant.label;
             require!(
                 entrants.iter().all(|other| other.label != *label),
@@ -57,17 +60,18 @@ pub(crate) fn roster<G: Spoken>(list: &[String], config: &Config) -> Result<(Vec
 }
 
 impl<G: Spoken> Entrant<G> {
-    fn new(text: &str, config: &Config) -> Result<Self> {
+    fn new(text: &str, config: &Config, shelf: &mut Shelf) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let spec = Spec::parse(text).map_err(in_agent)?;
         let names: Vec<&str> = BUILT_IN.into_iter().chain(config.defined.keys().map(String::as_str)).collect();
         require!(names.contains(&spec.name), "{}", unknown("agent", spec.name, &names));
-        Self::with_options(text, spec, config).map_err(in_agent)
+        Self::with_options(text, spec, config, shelf).map_err(in_agent)
     }
 
-    fn with_options(text: &str, mut spec: Spec<'_>, config: &Config) -> Result<Self> {
+    fn with_options(text: &str, mut spec: Spec<'_>, config: &Config, shelf: &mut Shelf) -> Result<Self> {
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| Ok(level.parse()?))?;
+        let mut model = None;
         let (build, version): (Builder<G>, _) = match (config.defined.get(spec.name), spec.name) {
             (Some(defined), _) => {
                 let builder = defined.downcast_ref::<Builder<G>>().cloned();
@@ -79,6 +83,10 @@ impl<G: Spoken> Entrant<G> {
             }
             (None, "random") => (Arc::new(|_| Box::new(Random)), Some(Random::VERSION)),
             (None, "heuristic") => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
+            (None, "learned") => {
+                let model = model.insert(shelf.model::<G>(spec.take("model", Ok)?, config)?).clone();
+                (Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))), Some(Learned::<G>::VERSION))
+            }
             (None, "exec") => {
                 if let Some(file) = config.agents_file.as_ref().filter(|_| !config.allow_exec) {
                     let file = file.display();
@@ -92,7 +100,7 @@ impl<G: Spoken> Entrant<G> {
             (None, _) => (search(&mut spec)?, Some(Search::<G>::VERSION + Heuristic::<G>::VERSION - 1)),
         };
         spec.finish()?;
-        Ok(Self { label, knowledge, version, build })
+        Ok(Self { label, knowledge, version, model, build })
     }
 }
 

@@ -4,19 +4,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use salad_engine::internal::unknown;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::config::{Command, Config, Versions};
+use super::config::Config;
 use super::count::parse_count;
+use super::grid::unquoted;
 use super::rules::{RuleChanges, explain};
 use crate::Error;
 use crate::error::{Result, require};
-use crate::folder::FORMAT;
+use crate::training::Wishes;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "game",
     "agents",
     "players",
@@ -31,6 +32,7 @@ const KEYS: [&str; 17] = [
     "json",
     "rules",
     "set",
+    "vary",
     "command",
     "format",
     "versions",
@@ -113,6 +115,10 @@ impl File<'_> {
         error.within(self.place(byte))
     }
 
+    fn beside(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(path)
+    }
+
     fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
             "game" => config.game = Some(one(value)?),
@@ -122,7 +128,7 @@ impl File<'_> {
             "seed" => config.seed = Some(count(value)?),
             "threads" => config.threads = Some(one(value)?),
             "hand" => config.hands = list(value)?,
-            "deck" => config.deck = Some(self.path.parent().unwrap_or(Path::new("")).join(one::<PathBuf>(value)?)),
+            "deck" => config.deck = Some(self.beside(one::<PathBuf>(value)?)),
             "knowledge" => config.knowledge = list(split_at_commas(value))?,
             "nutrient" => config.nutrients = list(split_at_commas(value))?,
             "no_csv" => config.no_csv = one(value)?,
@@ -133,11 +139,28 @@ impl File<'_> {
             "set" => {
                 for change in list::<String>(value)? {
                     match change.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
-                        Some(("deck", path)) => self.apply(config, "deck", path.trim_matches(['"', '\'']).into())?,
+                        Some(("deck", path)) => self.apply(config, "deck", unquoted(path).into())?,
                         Some((key, value)) => *config = std::mem::take(config).set(key, value)?,
                         None => return Err(Error::bad_input(format!("{change:?} is not KEY=VALUE"))),
                     }
                 }
+            }
+            "vary" => {
+                for axis in list::<String>(value)? {
+                    let (key, values) =
+                        axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))?;
+                    *config = std::mem::take(config).vary(key, values)?;
+                }
+                for path in config.vary.iter_mut().filter(|axis| axis.key == "deck").flat_map(|axis| &mut axis.values) {
+                    *path = self.beside(unquoted(path)).display().to_string();
+                }
+                config.agents_file = Some(self.path.to_owned());
+            }
+            "steps" => config.wishes.steps = Some(count(value)?),
+            key if Wishes::KEYS.contains(&key) => {
+                let wish: Wishes = one(Table::from_iter([(key.to_owned(), value)]).into())?;
+                config.wishes = wish.and(std::mem::take(&mut config.wishes));
+                config.agents_file = Some(self.path.to_owned());
             }
             "rules" => {}
             "out" | "log" | "allow_exec" => {
@@ -149,7 +172,7 @@ impl File<'_> {
             _ if crate::games::is_rule_key(key) => {
                 return Err(Error::bad_input(format!("{key} is a rule key, so it belongs under [rules]")));
             }
-            _ => return Err(Error::bad_input(unknown("key", key, &KEYS))),
+            _ => return Err(Error::bad_input(unknown("key", key, &[&KEYS[..], &Wishes::KEYS].concat()))),
         }
         Ok(())
     }
@@ -170,42 +193,4 @@ fn split_at_commas(value: Value) -> Value {
 
 fn count(value: Value) -> Result<u64> {
     parse_count(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-}
-
-/// The text of `run.toml`: every option as resolved, in the form that [`load`] reads.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Resolved {
-    pub(crate) command: Command,
-    pub(crate) game: &'static str,
-    pub(crate) agents: Vec<String>,
-    pub(crate) players: usize,
-    pub(crate) games: u64,
-    #[serde(serialize_with = "integer_or_text")]
-    pub(crate) seed: u64,
-    pub(crate) threads: usize,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) hand: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) deck: Option<&'static str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) knowledge: Vec<salad_engine::food::Knowledge>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) nutrient: Vec<salad_engine::solo::NutrientRule>,
-    pub(crate) no_csv: bool,
-    pub(crate) rules: Table,
-    pub(crate) versions: Versions,
-}
-
-impl Resolved {
-    pub(crate) fn to_toml(&self) -> String {
-        format!("format = {FORMAT}\n{}", toml::to_string(self).expect("every option has a TOML form"))
-    }
-}
-
-/// TOML's integers end at 2^63.
-fn integer_or_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-    match i64::try_from(*number) {
-        Ok(number) => serializer.serialize_i64(number),
-        Err(_) => serializer.collect_str(number),
-    }
 }

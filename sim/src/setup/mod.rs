@@ -1,11 +1,16 @@
-//! From what the user asked for to a checked plan. Every bad input is caught here, before any work.
+//! From what the user wrote to a run that is ready to play.
 
+pub(crate) mod cell;
 pub(crate) mod config;
 pub(crate) mod count;
 pub(crate) mod deck;
 pub(crate) mod entrant;
 pub(crate) mod file;
+pub(crate) mod grid;
 pub(crate) mod plan;
+pub(crate) mod resolved;
 pub(crate) mod rules;
 pub(crate) mod schedule;
+mod shelf;
 pub(crate) mod spec;
+pub(crate) mod versions;

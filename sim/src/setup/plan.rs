@@ -1,38 +1,33 @@
 //! A run with every option settled and checked.
 
-use salad_agents::Sight;
+use itertools::Itertools;
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 
-use super::config::{Command, Config, Versions};
-use super::entrant::{Entrant, roster};
-use super::file::Resolved;
-use super::schedule::Schedule;
+use super::cell::Cell;
+use super::config::{Command, Config};
+use super::entrant::roster;
+use super::grid::{self, Axis, MAX_CELLS, Variant};
+use super::resolved::Resolved;
+use super::shelf::Shelf;
+use super::versions::Versions;
 use crate::Error;
 use crate::bots::request::Spoken;
 use crate::error::{Result, require};
-use crate::games::{Played, Setting};
+use crate::folder::DECK;
+use crate::games::Played;
 use crate::text::grouped;
+use crate::training::Wishes;
 
 const DEFAULT_GAMES: u64 = 10_000;
 const MAX_GAMES: u64 = 1_000_000_000_000;
 const MAX_THREADS: usize = 1024;
-const MAX_CELLS: usize = 1000;
-
-/// One setting of a run: a game, and who plays it.
-pub(crate) struct Cell<G: Played> {
-    pub(crate) game: G,
-    pub(crate) entrants: Vec<Entrant<G>>,
-    /// By entrant.
-    pub(crate) knowledge: Vec<Knowledge>,
-    pub(crate) sights: Vec<Sight>,
-    pub(crate) schedule: Schedule,
-}
 
 /// Everything but the cells, which is the same for any game.
 pub(crate) struct Outline {
     pub(crate) options: Resolved,
-    pub(crate) deck: Option<Deck>,
+    /// Each with its path in the run's folder.
+    pub(crate) decks: Vec<(String, Deck)>,
     pub(crate) deals: u64,
     /// In all cells together.
     pub(crate) games: u64,
@@ -41,87 +36,106 @@ pub(crate) struct Outline {
 
 pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
-    let grid = config.command == Command::Solo;
-    let players = config.players.unwrap_or(G::USUAL_PLAYERS);
+    let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::default(), Vec::new());
     let seed = config.seed.map_or_else(fresh_seed, Ok)?;
-    let agents = if config.agents.is_empty() { vec!["heuristic".to_owned()] } else { config.agents.clone() };
-    let (entrants, list) = roster::<G>(&agents, config)?;
-    let rules: G::Rules = config.rules.apply(if G::HAS_FOOD { &["deck"] } else { &[] })?;
-    let deck = G::HAS_FOOD
-        .then(|| config.deck.as_deref().map_or_else(|| Ok(Deck::default()), super::deck::read))
-        .transpose()?;
+    if config.agents.is_empty() {
+        config.agents.push("heuristic".to_owned());
+    }
+    let variants = match config.command {
+        Command::Solo => solo_variants::<G>(&mut config, &mut shelf, &mut notices)?,
+        _ => grid::variants(&config)?,
+    };
+    let cells = variants.iter().map(|variant| {
+        check_game::<G>(&variant.config)?;
+        Cell::new(variant, seed, &mut shelf, &mut notices)
+    });
+    let cells: Vec<Cell<G>> = cells.try_collect()?;
+    let (deals, games) = size(&config, &cells, &mut notices);
 
-    let all_levels = grid && entrants.iter().any(|entrant| entrant.knowledge.is_none());
-    let knowledge =
-        given_or(&config.knowledge, if all_levels { Knowledge::LEVELS.to_vec() } else { vec![Knowledge::default()] });
-    let nutrients =
-        given_or(&config.nutrients, if grid { NutrientRule::ALL.to_vec() } else { vec![NutrientRule::Choose] });
-    let count = knowledge.len().saturating_mul(nutrients.len());
-    require!(count <= MAX_CELLS, "the run has {count} cells, and the limit is {MAX_CELLS}");
+    let entrants = cells.iter().flat_map(|cell| &cell.entrants);
+    let agents = entrants.filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
+    let versions = Versions { engine: salad_engine::VERSION, agents, models: shelf.marks.clone() };
+    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&versions));
+    notices.extend(changes.map(|change| change + ", so the games will differ"));
 
-    let mut cells = Vec::new();
-    for (&level, &nutrient) in itertools::iproduct!(&knowledge, &nutrients) {
-        let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
-        let game = G::set_up(&rules, &setting).map_err(|error| config.rules.blame(error))?;
-        cells.push(Cell {
-            knowledge: entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect(),
-            sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
-            schedule: Schedule::new(&list, players, seed)?,
-            entrants: entrants.clone(),
-            game,
-        });
+    let mut decks = Vec::new();
+    match config.vary.iter().find(|axis| axis.key == "deck") {
+        Some(axis) => {
+            for path in &axis.values {
+                decks.push((grid::saved_deck(path), shelf.deck(&config.clone().set("deck", path)?)?));
+            }
+        }
+        None if G::HAS_FOOD => decks.push((DECK.to_owned(), shelf.deck(&config)?)),
+        None => {}
     }
-
-    let mut notices = G::notices(&rules);
-    let (asked, schedule) = (config.games.unwrap_or(DEFAULT_GAMES), &cells[0].schedule);
-    // The `solo` command counts games for each line of its results, and so for each agent.
-    let deals = if grid { asked } else { schedule.deals_for(asked) };
-    let games = if grid { asked } else { schedule.games_in(deals) };
-    if games != asked {
-        notices.push(format!("playing {} games, not {}, to finish the last rotation", grouped(games), grouped(asked)));
-    }
-    if deals < schedule.cycle() {
-        notices.push(format!(
-            "only {} of the {} possible tables will meet; play more games for all",
-            grouped(deals),
-            grouped(schedule.cycle())
-        ));
-    }
-    if !G::HAS_FOOD && entrants.iter().any(|entrant| entrant.knowledge.is_some()) {
-        notices.push(format!("knowledge changes nothing in {}", G::NAME));
-    }
-    if let Some(fixed) = entrants.iter().find(|entrant| knowledge.len() > 1 && entrant.knowledge.is_some()) {
-        notices.push(format!("{} has its own knowledge, so it plays the same games at every level", fixed.label));
-    }
-    let versions = entrants.iter().filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
-    let versions = Versions { engine: salad_engine::VERSION, agents: versions };
-    notices.extend(config.saved_versions.iter().flat_map(|saved| changes(saved, &versions)));
-
-    let mut rules = super::rules::to_table(&rules);
+    let mut rules = super::rules::to_table(&config.rules.of::<G>()?);
     rules.remove("nutrient");
     let options = Resolved {
         command: config.command,
         game: G::NAME,
-        agents,
-        players,
+        players: config.players.unwrap_or(G::USUAL_PLAYERS),
         games,
         seed,
         threads: config.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
-        hand: config.hands.clone(),
-        deck: G::HAS_FOOD.then_some(crate::folder::DECK),
-        knowledge: if G::HAS_FOOD { knowledge } else { Vec::new() },
-        nutrient: if G::NAME == "solo" { nutrients } else { Vec::new() },
+        deck: (G::HAS_FOOD && !config.varies("deck")).then_some(DECK),
+        knowledge: if G::HAS_FOOD { given_or(&config.knowledge, &[Knowledge::default()]) } else { Vec::new() },
+        nutrient: if G::NAME == "solo" { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
+        vary: config.vary.iter().map(Axis::saved).collect(),
         no_csv: config.no_csv,
+        recipe: None,
+        agents: config.agents,
+        hand: config.hands,
         rules,
         versions,
     };
     let games = cells.iter().map(|cell| cell.schedule.games_in(deals)).sum();
-    Ok((Outline { options, deck, deals, games, notices }, cells))
+    Ok((Outline { options, decks, deals, games, notices: notices.into_iter().unique().collect() }, cells))
 }
 
-/// Refuses flags that are out of range, or that would do nothing in this game.
+/// The cells of the `solo` command. Fills in its lists.
+fn solo_variants<G: Spoken>(config: &mut Config, shelf: &mut Shelf, notices: &mut Vec<String>) -> Result<Vec<Variant>> {
+    let (entrants, _) = roster::<G>(config, shelf)?;
+    if entrants.iter().any(|entrant| entrant.knowledge.is_none()) {
+        config.knowledge = given_or(&config.knowledge, Knowledge::LEVELS);
+    }
+    config.knowledge = given_or(&config.knowledge, &[Knowledge::default()]);
+    config.nutrients = given_or(&config.nutrients, NutrientRule::ALL);
+    if let Some(fixed) = entrants.iter().find(|entrant| config.knowledge.len() > 1 && entrant.knowledge.is_some()) {
+        notices.push(format!("{} has its own knowledge, so it plays the same games at every level", fixed.label));
+    }
+    let count = config.knowledge.len().saturating_mul(config.nutrients.len());
+    require!(count <= MAX_CELLS, "the run has {count} cells, and the limit is {MAX_CELLS}");
+    let settings = itertools::iproduct!(&config.knowledge, &config.nutrients);
+    let configs = settings.map(|(&level, &nutrient)| config.clone().knowledge([level]).nutrients([nutrient]));
+    Ok(configs.map(|config| Variant { set: Vec::new(), config }).collect())
+}
+
+/// How many deals every cell plays, and the count of games that asks for exactly those.
+fn size<G: Played>(config: &Config, cells: &[Cell<G>], notices: &mut Vec<String>) -> (u64, u64) {
+    let asked = config.games.unwrap_or(DEFAULT_GAMES);
+    // These count games for each line of their results, and so for each agent.
+    if matches!(config.command, Command::Solo | Command::Train) {
+        return (asked, asked);
+    }
+    let deals = cells.iter().map(|cell| cell.schedule.deals_for(asked)).max().unwrap_or(0);
+    let games = cells.iter().map(|cell| cell.schedule.games_in(deals));
+    let (fewest, most) = games.minmax().into_option().unwrap_or_default();
+    if most > fewest {
+        let [fewest, most] = [fewest, most].map(grouped);
+        notices
+            .push(format!("every cell plays the same {} deals, which makes {fewest} to {most} games", grouped(deals)));
+    } else if most != asked {
+        notices.push(format!("playing {} games, not {}, to finish the last rotation", grouped(most), grouped(asked)));
+    }
+    if let Some(cycle) = cells.iter().map(|cell| cell.schedule.cycle()).max().filter(|&cycle| deals < cycle) {
+        let [deals, cycle] = [deals, cycle].map(grouped);
+        notices.push(format!("only {deals} of the {cycle} possible tables will meet; play more games for all"));
+    }
+    (deals, fewest)
+}
+
+/// Refuses flags that are out of range, or that would do nothing in this command.
 fn check_flags<G: Played>(config: &Config) -> Result<()> {
-    let game = G::NAME;
     require!(
         config.games.is_none_or(|games| (1..=MAX_GAMES).contains(&games)),
         "--games must be from 1 to {}",
@@ -131,40 +145,36 @@ fn check_flags<G: Played>(config: &Config) -> Result<()> {
         config.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)),
         "--threads must be from 1 to {MAX_THREADS}"
     );
-    require!(game == "tricks" || config.hands.is_empty(), "--hand is for tricks, not {game}");
-    require!(game == "solo" || config.nutrients.is_empty(), "nutrient is a rule of solo, not of {game}");
-    require!(G::HAS_FOOD || config.deck.is_none(), "--deck is for master and solo, not {game}");
-    require!(G::HAS_FOOD || config.knowledge.is_empty(), "--knowledge is for master and solo, not {game}");
-    match config.command {
-        Command::Solo => {
-            require!(game == "solo", "the solo command plays solo, but the config is for {game}");
-        }
-        Command::Tournament => {
-            require!(
-                config.knowledge.len() <= 1 && config.nutrients.len() <= 1,
-                "a tournament plays one knowledge level and one nutrient. Give each agent its own level, as in \
-                 heuristic:knowledge=keen, or use `salad solo`, which takes lists"
-            );
-        }
+    let trains = config.command == Command::Train;
+    require!(trains || config.wishes == Wishes::default(), "the config has keys that only `salad train` takes");
+    require!(trains || config.vary.is_empty(), "the config has `vary`, which is for `salad train`");
+    if config.command == Command::Solo {
+        require!(G::NAME == "solo", "the solo command plays solo, but the config is for {}", G::NAME);
+    } else {
+        require!(
+            config.knowledge.len() <= 1 && config.nutrients.len() <= 1,
+            "a tournament plays one knowledge level and one nutrient. Give each agent its own level, as in \
+             heuristic:knowledge=keen, or use `salad solo`, which takes lists, or --vary"
+        );
     }
     Ok(())
 }
 
-fn given_or<T: Clone>(given: &[T], default: Vec<T>) -> Vec<T> {
-    if given.is_empty() { default } else { given.to_vec() }
+/// Refuses flags that would do nothing in this game.
+fn check_game<G: Played>(config: &Config) -> Result<()> {
+    let game = G::NAME;
+    require!(game == "tricks" || config.hands.is_empty(), "--hand is for tricks, not {game}");
+    require!(game == "solo" || config.nutrients.is_empty(), "nutrient is a rule of solo, not of {game}");
+    require!(G::HAS_FOOD || config.deck.is_none(), "--deck is for master and solo, not {game}");
+    require!(G::HAS_FOOD || config.knowledge.is_empty(), "--knowledge is for master and solo, not {game}");
+    Ok(())
+}
+
+fn given_or<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
+    if given.is_empty() { default } else { given }.to_vec()
 }
 
 /// Below 2^53, so that it survives JSON readers and spreadsheets that hold numbers as floats.
 fn fresh_seed() -> Result<u64> {
     Ok(getrandom::u64().map_err(|cause| Error::failure(format!("cannot draw a seed ({cause}); give --seed")))? >> 11)
-}
-
-/// What would now play differently from a saved run.
-fn changes(saved: &Versions, now: &Versions) -> Vec<String> {
-    let agents = saved.agents.iter().filter_map(|(label, &then)| Some((label.as_str(), then, *now.agents.get(label)?)));
-    let changed =
-        [("the engine", saved.engine, now.engine)].into_iter().chain(agents).filter(|(_, then, now)| then != now);
-    changed
-        .map(|(what, then, now)| format!("{what} was at version {then} and is now at {now}, so the games will differ"))
-        .collect()
 }

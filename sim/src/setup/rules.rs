@@ -2,11 +2,11 @@
 
 use salad_engine::internal::unknown;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use crate::Error;
 use crate::error::Result;
+use crate::games::Played;
 
 /// Changes to a game's default rules, in order.
 #[derive(Clone, Debug, Default)]
@@ -26,15 +26,15 @@ impl RuleChanges {
         self.0.push(Change { path: vec![key], value, place });
     }
 
-    pub(super) fn set(&mut self, key: &str, value: Value) {
+    pub(super) fn set(&mut self, flag: &str, key: &str, value: Value) {
         let path = key.split('.').map(|part| part.trim().to_owned()).collect();
-        self.0.push(Change { path, value, place: format!("--set {key}") });
+        self.0.push(Change { path, value, place: format!("{flag} {key}") });
     }
 
-    /// The rules with every change made. `other_keys` are rule keys that have been taken out as flags.
-    pub(crate) fn apply<R: Default + Serialize + DeserializeOwned>(&self, other_keys: &[&str]) -> Result<R> {
-        let (mut table, mut rules) = (to_table(&R::default()), R::default());
-        let keys: Vec<String> = table.keys().cloned().chain(other_keys.iter().map(|&key| key.to_owned())).collect();
+    /// A game's rules with every change made.
+    pub(crate) fn of<G: Played>(&self) -> Result<G::Rules> {
+        let (mut table, mut rules) = (to_table(&G::Rules::default()), G::Rules::default());
+        let keys: Vec<String> = table.keys().cloned().chain(G::HAS_FOOD.then(|| "deck".to_owned())).collect();
         for change in &self.0 {
             if !table.contains_key(&change.path[0]) {
                 return Err(Error::bad_input(unknown("rule key", &change.path[0], &keys)).within(&change.place));

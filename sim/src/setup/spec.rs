@@ -67,3 +67,14 @@ impl<'a> Spec<'a> {
         }
     }
 }
+
+/// An agent's text, with one option set.
+pub(super) fn with_option(text: &str, key: &str, value: &str) -> Result<String> {
+    require!(key != COMMAND && !format!("{key}{value}").contains([',', '=']), "{key} cannot be {value:?}");
+    let Spec { name, mut options, .. } = Spec::parse(text)?;
+    match options.iter_mut().find(|(other, _)| *other == key) {
+        Some(option) => option.1 = value,
+        None => options.insert(0, (key, value)),
+    }
+    Ok(format!("{name}:{}", options.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")))
+}

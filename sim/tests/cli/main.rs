@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(unix)]
 mod bots;
+mod learned;
 mod repeatable;
 mod results;
 

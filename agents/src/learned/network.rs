@@ -1,0 +1,128 @@
+//! One head's network.
+//!
+//! ```text
+//! row   = relu(deepen(relu(enter(features))))     the same weights for every row
+//! whole = pool(mean of a decision's rows)
+//! score = score(relu(compare(row) + whole))
+//! value = value(relu(whole))                      PPO's critic
+//! ```
+//!
+//! Nothing in it depends on the order of the rows, so what it learns of one suit, slot or food holds for all.
+
+use ndarray::linalg::general_mat_mul;
+use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
+
+use super::Sheet;
+
+/// The weights of one head.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    /// The features in a row.
+    pub inputs: usize,
+    /// The units in each hidden layer.
+    pub width: usize,
+    /// The tensors of [`shapes`](Self::shapes), end to end.
+    pub weights: Vec<f32>,
+}
+
+/// What a network made of a sheet, and the room that it worked in.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Output {
+    /// By row.
+    pub(super) scores: Vec<f32>,
+    /// By decision.
+    pub(super) values: Vec<f32>,
+    hidden: Vec<f32>,
+    rows: Vec<f32>,
+    means: Vec<f32>,
+    wholes: Vec<f32>,
+}
+
+impl Network {
+    /// Each tensor's name and shape. Matrices are `[out, in]`, as in PyTorch.
+    pub fn shapes(inputs: usize, width: usize) -> [(&'static str, Vec<usize>); 10] {
+        [
+            ("enter.weight", vec![width, inputs]),
+            ("enter.bias", vec![width]),
+            ("deepen.weight", vec![width, width]),
+            ("deepen.bias", vec![width]),
+            ("pool.weight", vec![width, width]),
+            ("pool.bias", vec![width]),
+            ("compare.weight", vec![width, width]),
+            ("score.weight", vec![1, width]),
+            ("value.weight", vec![1, width]),
+            ("value.bias", vec![1]),
+        ]
+    }
+
+    /// The tensors, in the order of [`shapes`](Self::shapes).
+    pub(super) fn tensors(&self) -> [&[f32]; 10] {
+        let (inputs, width, mut rest) = (self.inputs, self.width, &self.weights[..]);
+        let square = width * width;
+        [width * inputs, width, square, width, square, width, square, width, width, 1]
+            .map(|length| rest.split_off(..length).unwrap_or_default())
+    }
+
+    /// A row's result never depends on the other decisions: each sum runs over one row's terms, in a fixed order.
+    pub(super) fn run(&self, sheet: &Sheet, out: &mut Output) {
+        let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] =
+            self.tensors();
+        let width = self.width;
+        out.scores.clear();
+        out.values.clear();
+        if sheet.ends.is_empty() {
+            return;
+        }
+        multiply(&sheet.features, enter, width, &mut out.hidden);
+        out.hidden.chunks_exact_mut(width).for_each(|row| activate(row, enter_bias));
+        multiply(&out.hidden, deepen, width, &mut out.rows);
+        out.rows.chunks_exact_mut(width).for_each(|row| activate(row, deepen_bias));
+
+        out.means.clear();
+        out.means.resize(sheet.ends.len() * width, 0.0);
+        for (decision, mean) in out.means.chunks_exact_mut(width).enumerate() {
+            let rows = sheet.rows(decision);
+            let share = 1.0 / rows.len() as f32;
+            for row in out.rows[rows.start * width..rows.end * width].chunks_exact(width) {
+                mean.iter_mut().zip(row).for_each(|(mean, unit)| *mean += share * unit);
+            }
+        }
+        multiply(&out.means, pool, width, &mut out.wholes);
+        multiply(&out.rows, compare, width, &mut out.hidden);
+
+        let dot = |a: &[f32], b: &[f32]| ArrayView1::from(a).dot(&ArrayView1::from(b));
+        let mut hidden = out.hidden.chunks_exact_mut(width);
+        for (decision, whole) in out.wholes.chunks_exact_mut(width).enumerate() {
+            whole.iter_mut().zip(pool_bias).for_each(|(unit, bias)| *unit += bias);
+            for row in hidden.by_ref().take(sheet.rows(decision).len()) {
+                activate(row, whole);
+                out.scores.push(dot(row, score));
+            }
+            whole.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+            out.values.push(dot(whole, value) + value_bias[0]);
+        }
+    }
+}
+
+/// `out = rows * weights^T`, where each row of `out` has `width` numbers.
+fn multiply(rows: &[f32], weights: &[f32], width: usize, out: &mut Vec<f32>) {
+    let inputs = weights.len() / width;
+    let count = rows.len() / inputs;
+    out.resize(count * width, 0.0);
+    let fits = "a model's shapes are checked when it is made";
+    general_mat_mul(
+        1.0,
+        &ArrayView2::from_shape((count, inputs), rows).expect(fits),
+        &ArrayView2::from_shape((width, inputs), weights).expect(fits).t(),
+        0.0,
+        &mut ArrayViewMut2::from_shape((count, width), &mut out[..]).expect(fits),
+    );
+}
+
+#[inline]
+fn activate(row: &mut [f32], bias: &[f32]) {
+    for (unit, bias) in row.iter_mut().zip(bias) {
+        let sum = *unit + bias;
+        *unit = if sum > 0.0 { sum } else { 0.0 };
+    }
+}

@@ -1,0 +1,139 @@
+//! Model files, and the agent that plays them.
+
+use std::sync::Arc;
+
+use salad_agents::internal::Thinker;
+use salad_agents::{Agent, Heuristic, Learned, Model, Playable, Table, play};
+use salad_engine::food::{Deck, FoodCard, Knowledge};
+use salad_engine::master::{self, Master};
+use salad_engine::solo::{self, Placement, Solo};
+use salad_engine::tricks::{self, Tricks};
+use salad_engine::{Deal, Game, Rng, Seat};
+
+fn tricks(players: usize) -> Tricks {
+    Tricks::new(&tricks::Rules::default(), players).unwrap()
+}
+
+fn master(players: usize, deck: &Deck) -> Master {
+    let mut rules = master::Rules::default();
+    rules.talk = true;
+    Master::new(&rules, players, deck).unwrap()
+}
+
+/// The observations and masks of some games of random play.
+fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<(Vec<f32>, Vec<bool>)> {
+    let (mut found, mut rng) = (Vec::new(), Rng::new(1));
+    for deal in 0.. {
+        let mut state = game.start(Deal::new(3, deal), &[knowledge; 8]);
+        while let Some(seat) = game.turn(&state) {
+            let (mut observation, mut mask) = (vec![0.0; game.observation_size()], vec![false; G::ACTIONS]);
+            G::encode(game.view(&state, seat), &mut observation);
+            G::mask(game.view(&state, seat), &mut mask);
+            found.push((observation, mask));
+            let step = game.legal(&state).choose(&mut rng).unwrap();
+            game.play(&mut state, step).unwrap();
+        }
+        if found.len() > 400 {
+            break;
+        }
+    }
+    found
+}
+
+/// Every legal action gets one finite score, with the same bits in a batch of any size.
+fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
+    let (model, decisions) = (Model::embedded::<G>().unwrap(), decisions(game, knowledge));
+    let scores = |size: usize| {
+        let (mut thinker, mut scores) = (Thinker::new(game), Vec::new());
+        for batch in decisions.chunks(size) {
+            thinker.clear();
+            batch.iter().for_each(|(observation, mask)| thinker.read(observation, mask));
+            for (verdict, (_, mask)) in thinker.think(&model).zip(batch) {
+                let offered = verdict.actions.iter().flatten().map(|&action| usize::from(action));
+                assert!(offered.eq((0..G::ACTIONS).filter(|&action| mask[action])));
+                assert!(verdict.sheet.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(verdict.head));
+                scores.extend(verdict.scores.iter().map(|score| score.to_bits()));
+            }
+        }
+        scores
+    };
+    let alone = scores(1);
+    assert!([3, 64].into_iter().all(|size| scores(size) == alone), "{}", G::NAME);
+}
+
+#[test]
+fn scores_are_sound_in_any_batch_and_under_any_rules() {
+    for players in [4, 7, 8] {
+        assert_scores_are_sound(&tricks(players), Knowledge::default());
+    }
+    let mut odd = tricks::Rules::default();
+    odd.must_follow_suit = false;
+    odd.points.values_mut().zip([0, -100_000, 7].into_iter().cycle()).for_each(|(points, value)| *points = value);
+    assert_scores_are_sound(&Tricks::new(&odd, 4).unwrap(), Knowledge::default());
+
+    let alike = (0..17).map(|food| FoodCard::new(&food.to_string(), [0.0, 1.0, f64::from(food % 2), 1e-9]).unwrap());
+    let mut ends = solo::Rules::default();
+    (ends.placement, ends.allow_equal) = (Placement::Ends, false);
+    for deck in [Deck::default(), Deck::new(alike.collect()).unwrap()] {
+        for knowledge in [Knowledge::BLIND, Knowledge::default(), Knowledge::PERFECT] {
+            [2, 5].into_iter().for_each(|players| assert_scores_are_sound(&master(players, &deck), knowledge));
+            for rules in [&solo::Rules::default(), &ends] {
+                assert_scores_are_sound(&Solo::new(rules, &deck).unwrap(), knowledge);
+            }
+        }
+    }
+}
+
+/// The mean score of `learned` in seat 0, against heuristics, and that of `heuristic` in its place.
+fn means<G: Playable>(game: &G, games: u64, knowledge: Knowledge) -> [f64; 2] {
+    let learned = Learned::new(game, Arc::new(Model::embedded::<G>().unwrap())).unwrap();
+    let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Heuristic::new(game)), Box::new(learned)];
+    [1, 0].map(|first| {
+        let table = |deal| Table::new(game.start(Deal::new(99, deal), &[knowledge; 8]), &[first]);
+        let mut tables: Vec<_> = (0..games).map(table).collect();
+        play(game, &mut tables, &mut agents).unwrap();
+        tables.iter().map(|table| f64::from(game.score(&table.state, Seat::new(0)))).sum::<f64>() / games as f64
+    })
+}
+
+#[test]
+fn the_embedded_models_play_well() {
+    let [learned, heuristic] = means(&tricks(4), 400, Knowledge::default());
+    assert!(learned < heuristic - 20.0, "{learned} {heuristic}");
+    let [learned, heuristic] = means(&master(4, &Deck::default()), 3000, Knowledge::default());
+    assert!(learned > heuristic, "{learned} {heuristic}");
+    let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
+    let [learned, heuristic] = means(&solo, 4000, Knowledge::default());
+    assert!(learned > heuristic - 0.15, "{learned} {heuristic}");
+    assert_eq!(means(&solo, 20, Knowledge::PERFECT), [60.0; 2]);
+}
+
+#[test]
+fn a_model_says_what_it_does_not_fit() {
+    let model = Model::embedded::<Tricks>().unwrap();
+    assert_eq!((model.origin().game.as_str(), &model.origin().players[..]), ("tricks", &[4][..]));
+    assert!(model.origin().command.starts_with("salad train tricks") && model.origin().rules[0]["slough"] == 3);
+    assert!(model.check(&tricks(5)).unwrap_err().to_string().contains("trained for 4 players, not 5"));
+    assert!(model.check(&master(4, &Deck::default())).unwrap_err().to_string().contains("plays tricks, not master"));
+}
+
+#[test]
+fn damage_is_found_and_never_panics() {
+    let model = Model::embedded::<Solo>().unwrap();
+    let (bytes, mut rng) = (model.to_bytes(), Rng::new(5));
+    assert_eq!(Model::from_bytes(&bytes).unwrap(), model);
+    let header = 8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
+    for _ in 0..300 {
+        assert!(Model::from_bytes(&bytes[..rng.below(bytes.len())]).is_err());
+        for range in [0..header, header..bytes.len()] {
+            let mut spoilt = bytes.clone();
+            spoilt[range.start + rng.below(range.len())] ^= 1 << rng.below(8);
+            // Only the words that describe a model can change unnoticed.
+            assert!(Model::from_bytes(&spoilt).map_or(true, |read| read.networks() == model.networks()));
+        }
+    }
+    let at = bytes.windows(10).position(|text| text == b"format\\\":1").unwrap();
+    let mut newer = bytes;
+    newer[at + 9] = b'2';
+    assert!(Model::from_bytes(&newer).unwrap_err().to_string().contains("update salad"));
+}

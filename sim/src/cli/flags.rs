@@ -1,0 +1,180 @@
+//! The flags that commands share, and how they change a config.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use salad_engine::food::Knowledge;
+use salad_engine::internal::nearest;
+use salad_engine::solo::NutrientRule;
+
+use crate::Config;
+use crate::error::Result;
+use crate::games::NAMES;
+use crate::setup::count::parse_count;
+
+pub(super) const GAME: &str = "The game";
+pub(super) const RUN: &str = "The run";
+pub(super) const OUTPUT: &str = "Output";
+
+/// Where a run goes unless told otherwise.
+pub(crate) const RUNS: &str = "results/runs";
+
+/// The config file, and changes to the rules.
+#[derive(Debug, Args)]
+pub(super) struct RuleFlags {
+    /// In master and solo, a CSV file of foods: name, calorie, protein, carbohydrate, fiber [default: 60 plant foods]
+    #[arg(long, value_name = "FILE", help_heading = GAME)]
+    deck: Option<PathBuf>,
+
+    /// Change one rule, as in slough=0 or points.kings=100; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, help_heading = GAME)]
+    set: Vec<(String, String)>,
+
+    /// A TOML file with the game, agents, rules and flags, or the run.toml of a run to repeat. The command
+    /// line overrides it
+    #[arg(long, value_name = "FILE", help_heading = GAME)]
+    pub(super) config: Option<PathBuf>,
+}
+
+impl RuleFlags {
+    pub(super) fn config(self) -> Result<Config> {
+        let mut config = self.config.map_or_else(|| Ok(Config::default()), Config::load)?;
+        for (key, value) in &self.set {
+            config = config.set(key, value)?;
+        }
+        Ok(given(config, self.deck, Config::deck))
+    }
+}
+
+/// One setting of any game.
+#[derive(Debug, Args)]
+pub(super) struct TableFlags {
+    /// Seats at the table: 4 to 8 in tricks, 2 to 5 in master [default: 4]
+    #[arg(long, value_name = "N", help_heading = GAME)]
+    players: Option<usize>,
+
+    /// In tricks, play only this hand; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = GAME)]
+    hand: Vec<String>,
+
+    /// In master and solo, how well the seats know food: blind, novice, casual, keen, expert, perfect, or
+    /// a sigma [default: casual]
+    #[arg(long, value_name = "K", value_delimiter = ',', help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<Knowledge>,
+
+    /// In solo, the nutrient: choose, calorie, protein, carbohydrate or fiber [default: choose]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = GAME)]
+    nutrient: Vec<NutrientRule>,
+}
+
+impl TableFlags {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(config, self.players, Config::players);
+        config = given(config, listed(self.hand), Config::hands);
+        config = given(config, listed(self.knowledge), Config::knowledge);
+        given(config, listed(self.nutrient), Config::nutrients)
+    }
+}
+
+/// A grid of settings.
+#[derive(Debug, Args)]
+pub(super) struct GridFlags {
+    /// Values to try for a rule key, players, knowledge or an agent's option (agent.0.worlds); may be repeated
+    #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
+    vary: Vec<(String, String)>,
+}
+
+impl GridFlags {
+    pub(super) fn apply(self, config: Config) -> Result<Config> {
+        for (index, (key, _)) in self.vary.iter().enumerate() {
+            let twice = self.vary[..index].iter().any(|(other, _)| other == key);
+            crate::error::require!(!twice, "--vary {key} is given twice; list all of its values at once");
+        }
+        self.vary.iter().try_fold(config, |config, (key, values)| config.vary(key, values))
+    }
+}
+
+/// What every command that plays games has.
+#[derive(Debug, Args)]
+pub(super) struct RunFlags {
+    /// The same seed gives the same results [default: a fresh one, printed and saved]
+    #[arg(long, value_name = "S", help_heading = RUN, allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Threads to play on; it changes no result [default: all cores]
+    #[arg(long, value_name = "T", help_heading = RUN, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// Let exec agents that come from a config file start their programs
+    #[arg(long, help_heading = RUN)]
+    allow_exec: bool,
+}
+
+impl RunFlags {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(config, self.seed, Config::seed);
+        config = given(config, self.threads, Config::threads);
+        if self.allow_exec { config.allow_exec() } else { config }
+    }
+}
+
+/// The flags of every command that plays games in bulk.
+#[derive(Debug, Args)]
+pub(super) struct Bulk {
+    /// Games to play, as in 50000, 50k, 2M or 1e6; for solo and sweep, in each cell [default: 10000]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
+    games: Option<u64>,
+
+    #[command(flatten)]
+    run: RunFlags,
+
+    /// The run's folder [default: a new one under results/runs]
+    #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
+    out: Option<PathBuf>,
+
+    /// Keep the summary only, without games.csv
+    #[arg(long, help_heading = OUTPUT)]
+    no_csv: bool,
+
+    /// Also write every move, as JSON Lines
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    log: Option<PathBuf>,
+
+    /// Print the summary as JSON, in place of the tables
+    #[arg(long, help_heading = OUTPUT)]
+    json: bool,
+}
+
+impl Bulk {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(self.run.apply(config), self.games, Config::games);
+        config = given(config.out_under(RUNS), self.out, Config::out);
+        config = given(config, self.log, Config::log);
+        Config { no_csv: config.no_csv || self.no_csv, json: config.json || self.json, ..config }
+    }
+}
+
+/// Takes the game, then the agents. With a config that names the game, the first word may be either, and a
+/// misspelt game is a game.
+pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Config {
+    if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &NAMES).is_some()) {
+        config = config.game(&words.remove(0));
+    }
+    given(config, listed(words), Config::agents)
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in slough=0")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+pub(super) fn given<T>(config: Config, value: Option<T>, set: impl FnOnce(Config, T) -> Config) -> Config {
+    match value {
+        Some(value) => set(config, value),
+        None => config,
+    }
+}
+
+pub(super) fn listed<T>(list: Vec<T>) -> Option<Vec<T>> {
+    Some(list).filter(|list| !list.is_empty())
+}

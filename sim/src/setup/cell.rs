@@ -1,0 +1,63 @@
+//! One setting of a run: a game, and who plays it.
+
+use salad_agents::Sight;
+use salad_engine::food::Knowledge;
+use salad_engine::solo::NutrientRule;
+
+use super::entrant::{Entrant, roster};
+use super::grid::Variant;
+use super::schedule::Schedule;
+use super::shelf::Shelf;
+use crate::Error;
+use crate::bots::request::Spoken;
+use crate::error::Result;
+use crate::games::{Played, Setting};
+
+pub(crate) struct Cell<G: Played> {
+    /// The value that each varied key has here.
+    pub(crate) set: Vec<(String, toml::Value)>,
+    pub(crate) game: G,
+    pub(crate) entrants: Vec<Entrant<G>>,
+    /// By entrant.
+    pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) sights: Vec<Sight>,
+    pub(crate) schedule: Schedule,
+}
+
+impl<G: Spoken> Cell<G> {
+    pub(super) fn new(variant: &Variant, seed: u64, shelf: &mut Shelf, notices: &mut Vec<String>) -> Result<Self> {
+        let Variant { set, config } = variant;
+        let (entrants, list) = roster::<G>(config, shelf)?;
+        let (rules, deck) = (config.rules.of::<G>()?, G::HAS_FOOD.then(|| shelf.deck(config)).transpose()?);
+        let players = config.players.unwrap_or(G::USUAL_PLAYERS);
+        let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
+        let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
+        let game = G::set_up(&rules, &setting).map_err(|error| config.rules.blame(error))?;
+
+        notices.extend(G::notices(&rules));
+        for Entrant { label, model, knowledge, .. } in &entrants {
+            if !G::HAS_FOOD && knowledge.is_some() {
+                notices.push(format!("knowledge changes nothing in {}", G::NAME));
+            }
+            let Some(model) = model else { continue };
+            model.check(&game).map_err(|error| Error::bad_input(error).within(format!("agent {label:?}")))?;
+            if !model.origin().rules.iter().any(|trained| same_rules(trained, &game.rules_json())) {
+                notices.push(format!("{label} was trained under other rules, and may play these less well"));
+            }
+        }
+        let level = config.knowledge.first().copied().unwrap_or_default();
+        Ok(Self {
+            set: set.clone(),
+            knowledge: entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect(),
+            sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
+            schedule: Schedule::new(&list, players, seed)?,
+            entrants,
+            game,
+        })
+    }
+}
+
+/// A fixed nutrient is only the game after that choice.
+fn same_rules(trained: &serde_json::Value, now: &serde_json::Value) -> bool {
+    trained.as_object().into_iter().flatten().all(|(key, value)| key == "nutrient" || now[key] == *value)
+}

@@ -1,0 +1,52 @@
+//! The text of `run.toml`.
+
+use serde::Serialize;
+use toml::Table;
+
+use super::config::Command;
+use super::versions::Versions;
+use crate::folder::FORMAT;
+use crate::training::Recipe;
+
+/// Every option as resolved, in the form of a config.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Resolved {
+    pub(crate) command: Command,
+    pub(crate) game: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) agents: Vec<String>,
+    pub(crate) players: usize,
+    pub(crate) games: u64,
+    #[serde(serialize_with = "integer_or_text")]
+    pub(crate) seed: u64,
+    pub(crate) threads: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) hand: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) deck: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) knowledge: Vec<salad_engine::food::Knowledge>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) nutrient: Vec<salad_engine::solo::NutrientRule>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) vary: Vec<String>,
+    pub(crate) no_csv: bool,
+    #[serde(flatten)]
+    pub(crate) recipe: Option<Recipe>,
+    pub(crate) rules: Table,
+    pub(crate) versions: Versions,
+}
+
+impl Resolved {
+    pub(crate) fn to_toml(&self) -> String {
+        format!("format = {FORMAT}\n{}", toml::to_string(self).expect("every option has a TOML form"))
+    }
+}
+
+/// TOML's integers end at 2^63.
+fn integer_or_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    match i64::try_from(*number) {
+        Ok(number) => serializer.serialize_i64(number),
+        Err(_) => serializer.collect_str(number),
+    }
+}

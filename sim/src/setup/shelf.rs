@@ -1,0 +1,74 @@
+//! The decks and models of a run. Each is read once, however many cells and agents use it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salad_agents::{Model, Playable};
+use salad_engine::food::Deck;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::config::Config;
+use crate::Error;
+use crate::error::Result;
+
+const MAX_MODEL_BYTES: u64 = 256 << 20;
+
+/// Stands for the model that plain `learned` plays.
+const EMBEDDED: &str = "(embedded)";
+
+/// What a run remembers of a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ModelMark {
+    pub(crate) sha256: String,
+    /// Where the file was, whichever folder the run is opened from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) path: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    decks: BTreeMap<Option<PathBuf>, Deck>,
+    /// Both by the path as the user wrote it.
+    models: BTreeMap<String, Arc<Model>>,
+    pub(super) marks: BTreeMap<String, ModelMark>,
+}
+
+impl Shelf {
+    pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
+        if !self.decks.contains_key(&config.deck) {
+            let deck = config.deck.as_deref().map_or_else(|| Ok(Deck::default()), super::deck::read)?;
+            self.decks.insert(config.deck.clone(), deck);
+        }
+        Ok(self.decks[&config.deck].clone())
+    }
+
+    /// The model of `model=`, or the embedded one.
+    pub(super) fn model<G: Playable>(&mut self, written: Option<&str>, config: &Config) -> Result<Arc<Model>> {
+        let name = written.unwrap_or(EMBEDDED);
+        if let Some(model) = self.models.get(name) {
+            return Ok(model.clone());
+        }
+        let path = written.map(|written| locate(written, config));
+        let file = path.as_deref().map(|path| super::file::read(path, "model", MAX_MODEL_BYTES)).transpose()?;
+        let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
+        let model = Arc::new(Model::from_bytes(bytes).map_err(Error::bad_input)?);
+        let mark = ModelMark {
+            sha256: Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
+            path: path.map(|path| std::path::absolute(&path).unwrap_or(path).display().to_string()),
+        };
+        self.marks.insert(name.to_owned(), mark);
+        self.models.insert(name.to_owned(), model.clone());
+        Ok(model)
+    }
+}
+
+/// A path in a config is relative to the config. A saved run knows where its models were, and if one has gone
+/// from there, it may have moved along with the run.
+fn locate(written: &str, config: &Config) -> PathBuf {
+    let Some(file) = &config.agents_file else { return written.into() };
+    let beside = file.parent().unwrap_or(Path::new("")).join(written);
+    let saved = config.saved_versions.as_ref().and_then(|saved| saved.models.get(written)?.path.as_ref());
+    saved.map(PathBuf::from).filter(|saved| saved.exists() || !beside.exists()).unwrap_or(beside)
+}

@@ -1,0 +1,53 @@
+//! `learned` on the command line, and `salad train` without its trainer.
+
+use crate::Sandbox;
+
+const MODEL: &[u8] = include_bytes!("../../../agents/models/tricks.safetensors");
+
+#[test]
+fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lab/bot.safetensors", MODEL);
+    sandbox.write("lab/c.toml", "game = 'tricks'\nagents = ['learned:model=bot.safetensors,label=bot', 'heuristic']");
+    let plain = sandbox.summary("tournament tricks learned:label=bot heuristic --games 40 --seed 1 --threads 1");
+    assert_eq!(sandbox.summary("tournament --config lab/c.toml --games 40 --seed 1 --threads 3 --out run"), plain);
+    assert_eq!(sandbox.summary("tournament --config run/run.toml"), plain);
+
+    let mut relabelled = MODEL.to_vec();
+    let at = MODEL.windows(11).position(|text| text == b"salad train").unwrap();
+    relabelled[at] = b'S';
+    sandbox.write("lab/bot.safetensors", relabelled);
+    assert!(sandbox.exits(0, "tournament --config run/run.toml").1.contains("not the one that the run began with"));
+}
+
+#[test]
+fn a_model_that_does_not_fit_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot", MODEL);
+    sandbox.write("torn", &MODEL[..MODEL.len() / 2]);
+    sandbox.write("empty", "");
+    for (line, expected) in [
+        ("tricks learned --players 6", "salad train tricks --players 6"),
+        ("solo learned:model=bot", "it plays tricks, not solo"),
+        ("tricks learned:model=torn", "damaged"),
+        ("tricks learned:model=empty", "damaged"),
+        ("tricks learned:model=bott", "did you mean bot?"),
+    ] {
+        let (_, stderr) = sandbox.exits(2, &format!("tournament {line}"));
+        assert!(stderr.contains(expected), "{line}: {stderr}");
+    }
+    let notices = |rule: &str| sandbox.exits(0, &format!("tournament tricks learned --games 1 --set {rule}")).1;
+    assert!(notices("points.kings=60").contains("other rules") && !notices("points.kings=50").contains("other rules"));
+}
+
+#[test]
+fn train_says_how_to_get_the_trainer() {
+    let sandbox = Sandbox::new();
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let alone = folder.path().join(format!("salad{}", std::env::consts::EXE_SUFFIX));
+    std::fs::hard_link(env!("CARGO_BIN_EXE_salad"), &alone).unwrap();
+    let mut command = std::process::Command::new(alone);
+    let output = command.args(["train", "tricks"]).env("PATH", "").current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("scripts/train"));
+    assert!(!sandbox.path("results").exists());
+}

@@ -1,0 +1,112 @@
+//! All that a run needs to go on exactly as if it had never stopped, in one safetensors file.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::sync::Arc;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use salad::agents::{Model, Origin};
+use salad::engine::Rng;
+use salad::internal::Point;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::games::Trained;
+use crate::learner::Learner;
+
+const FORMAT: u64 = 1;
+const KEY: &str = "salad-checkpoint";
+
+pub(crate) struct Checkpoint {
+    pub(crate) learners: Vec<Learner>,
+    /// Past selves, oldest first.
+    pub(crate) pool: Vec<Arc<Model>>,
+    /// The file of the model that has done best.
+    pub(crate) best: Vec<u8>,
+    pub(crate) rounds: u64,
+    pub(crate) seconds: f64,
+    pub(crate) curve: Vec<Point>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Label {
+    format: u64,
+    rounds: u64,
+    seconds: f64,
+    curve: Vec<Point>,
+    /// By head: its updates and its steps.
+    counts: Vec<(u64, u64)>,
+    pool: usize,
+    /// Of the moments. The models carry their own.
+    sha256: Vec<u8>,
+}
+
+impl Checkpoint {
+    pub(crate) fn new<G: Trained>(width: usize, seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        let learners = G::HEADS.iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
+        Self { learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.learners.iter().map(|learner| learner.steps).sum()
+    }
+
+    /// The model as it stands.
+    pub(crate) fn model<G: Trained>(&self, origin: &Origin) -> Model {
+        Model::new::<G>(origin, self.learners.iter().map(|learner| (learner.network.clone(), learner.steps)).collect())
+    }
+
+    pub(crate) fn to_bytes<G: Trained>(&self, origin: &Origin) -> Result<Vec<u8>, Box<dyn Error>> {
+        let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
+        let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
+        let label = Label {
+            format: FORMAT,
+            rounds: self.rounds,
+            seconds: self.seconds,
+            curve: self.curve.clone(),
+            counts: self.learners.iter().map(|learner| (learner.updates, learner.steps)).collect(),
+            pool: self.pool.len(),
+            sha256: Sha256::digest(&moments).to_vec(),
+        };
+        let mut files =
+            vec![("model".to_owned(), self.model::<G>(origin).to_bytes()), ("best".to_owned(), self.best.clone())];
+        files.extend(self.pool.iter().enumerate().map(|(place, model)| (format!("pool.{place}"), model.to_bytes())));
+        let mut tensors = vec![("moments", TensorView::new(Dtype::F32, vec![moments.len() / 4], &moments)?)];
+        for (name, bytes) in &files {
+            tensors.push((name, TensorView::new(Dtype::U8, vec![bytes.len()], bytes)?));
+        }
+        Ok(safetensors::serialize(tensors, Some(HashMap::from([(KEY.to_owned(), serde_json::to_string(&label)?)])))?)
+    }
+
+    pub(crate) fn from_bytes<G: Trained>(bytes: &[u8]) -> Result<Self, Box<dyn Error>> {
+        let (_, header) = SafeTensors::read_metadata(bytes)?;
+        let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
+        let label: serde_json::Value = serde_json::from_str(label)?;
+        if let Some(format) = label["format"].as_u64().filter(|&format| format > FORMAT) {
+            Err(format!("it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"))?;
+        }
+        let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
+        let file = SafeTensors::deserialize(bytes)?;
+        let model = |name: &str| -> Result<Model, Box<dyn Error>> {
+            let model = Model::from_bytes(file.tensor(name)?.data())?;
+            model.check_shape::<G>()?;
+            Ok(model)
+        };
+
+        let (current, moments) = (model("model")?, file.tensor("moments")?.data());
+        let length: usize = current.networks().iter().map(|network| 8 * network.weights.len()).sum();
+        let whole = moments.len() == length && counts.len() == G::HEADS.len() && !curve.is_empty();
+        if !whole || Sha256::digest(moments)[..] != sha256 {
+            Err("its content does not match its checksum")?;
+        }
+        let mut moments = moments.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+        let learners = current.networks().iter().zip(counts).map(|(network, (updates, steps))| {
+            let moments = [(); 2].map(|()| moments.by_ref().take(network.weights.len()).collect());
+            Learner { network: network.clone(), moments, updates, steps }
+        });
+        let pool = (0..pool).map(|place| model(&format!("pool.{place}")).map(Arc::new)).collect::<Result<_, _>>()?;
+        Ok(Self { learners: learners.collect(), pool, best: model("best")?.to_bytes(), rounds, seconds, curve })
+    }
+}

@@ -1,0 +1,97 @@
+//! One head's weights, and Adam's steps on them.
+//!
+//! tch's own optimiser keeps its moments to itself, and a checkpoint needs them.
+
+use salad::agents::internal::Network;
+use salad::engine::Rng;
+use salad::internal::Method;
+use tch::{Device, Tensor};
+
+use crate::decks::normal;
+use crate::loss::{forward, loss};
+use crate::samples::Samples;
+
+/// The decisions in one gradient step.
+const BATCH: usize = 256;
+
+/// How slowly Adam's two moments forget.
+const MEAN_DECAY: f64 = 0.9;
+const SQUARE_DECAY: f64 = 0.995;
+
+const MAX_GRADIENT: f64 = 1.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Learner {
+    pub(crate) network: Network,
+    /// The running means of the gradient and of its square.
+    pub(crate) moments: [Vec<f32>; 2],
+    pub(crate) updates: u64,
+    /// The decisions that it has learned from.
+    pub(crate) steps: u64,
+}
+
+/// What holds for all the updates of a round.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    pub(crate) method: Method,
+    pub(crate) device: Device,
+    pub(crate) learning_rate: f64,
+    pub(crate) entropy: f64,
+}
+
+impl Learner {
+    /// He's initialisation, with scores near 0 so that play starts at random.
+    pub(crate) fn new(inputs: usize, width: usize, rng: &mut Rng) -> Self {
+        let mut weights = Vec::new();
+        for (name, shape) in Network::shapes(inputs, width) {
+            let size = match (name, &shape[..]) {
+                ("score.weight", _) => 0.01,
+                ("value.weight", _) | (_, [_]) => 0.0,
+                _ => (2.0 / shape[1] as f64).sqrt(),
+            };
+            weights.extend((0..shape.iter().product()).map(|_| (size * normal(rng)) as f32));
+        }
+        let moments = [(); 2].map(|()| vec![0.0; weights.len()]);
+        Self { network: Network { inputs, width, weights }, moments, updates: 0, steps: 0 }
+    }
+
+    /// Learns from each sample once, in a random order. Returns the sum of their policies' entropies.
+    pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> f64 {
+        let all =
+            samples.iter().flat_map(|&samples| (0..samples.choices.len()).map(move |decision| (samples, decision)));
+        let mut order: Vec<_> = all.collect();
+        let Network { inputs, width, .. } = self.network;
+        let [mut weights, mut mean, mut square] = [&self.network.weights, &self.moments[0], &self.moments[1]]
+            .map(|numbers| Tensor::from_slice(numbers).to(pace.device));
+        let (mut batch, mut entropies) = (Samples::default(), Tensor::from(0.0).to(pace.device));
+        rng.shuffle(&mut order);
+        // Batches of equal size, so that no step rests on a few leftovers.
+        let size = order.len().div_ceil(order.len().div_ceil(BATCH).max(1)).max(1);
+        for decisions in order.chunks(size) {
+            batch.clear();
+            decisions.iter().for_each(|&(samples, decision)| batch.copy_from(samples, decision));
+            let tracked = weights.detach().set_requires_grad(true);
+            let (loss, entropy) =
+                loss(pace.method, forward(&tracked, inputs, width, &batch.sheet), &batch, pace.entropy);
+            loss.backward();
+            entropies += entropy * decisions.len() as f64;
+
+            // The hair keeps the moments of unused weights from decaying into slow subnormal numbers.
+            let gradient = tracked.grad();
+            let gradient = &gradient / (gradient.norm() / MAX_GRADIENT).clamp_min(1.0) + 1e-15;
+            self.updates += 1;
+            let filled = |decay: f64| 1.0 - libm::pow(decay, self.updates as f64);
+            mean = mean.lerp(&gradient, 1.0 - MEAN_DECAY);
+            square = square.lerp(&gradient.square(), 1.0 - SQUARE_DECAY);
+            let step = pace.learning_rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
+            weights -= &mean / (square.sqrt() + 1e-8) * step;
+        }
+        let [first, second] = &mut self.moments;
+        for (tensor, numbers) in [(weights, &mut self.network.weights), (mean, first), (square, second)] {
+            let length = numbers.len();
+            tensor.copy_data(numbers, length);
+        }
+        self.steps += order.len() as u64;
+        entropies.double_value(&[])
+    }
+}

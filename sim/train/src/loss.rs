@@ -1,0 +1,135 @@
+//! A head's network in libtorch, and what it is trained to lower.
+
+use salad::agents::internal::{Network, Sheet};
+use salad::internal::Method;
+use tch::{Device, Kind, Tensor};
+
+use crate::samples::{Choice, Samples};
+
+/// PPO gains nothing by moving a chance further than this share from the one that the move was played with.
+const CLIP: f64 = 0.2;
+
+/// The weight of the critic's squared error.
+const CRITIC: f64 = 2.0;
+
+/// The logit of a move that is not there.
+const NEVER: f64 = -1e9;
+
+/// What `Network::run` computes, with gradients: a score for each row, and a value for each decision.
+pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, sheet: &Sheet) -> (Tensor, Tensor) {
+    let (device, shapes) = (weights.device(), Network::shapes(inputs, width).map(|(_, shape)| shape));
+    let parts = weights.split_with_sizes(shapes.each_ref().map(|shape| shape.iter().product::<usize>() as i64), 0);
+    let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] =
+        std::array::from_fn(|part| {
+            parts[part].reshape(shapes[part].iter().map(|&size| size as i64).collect::<Vec<_>>())
+        });
+
+    let sizes = (0..sheet.ends.len()).map(|decision| sheet.rows(decision).len());
+    let owners =
+        tensor(device, sizes.clone().zip(0_i64..).flat_map(|(rows, decision)| std::iter::repeat_n(decision, rows)));
+    let shares = tensor(device, sizes.map(|rows| 1.0 / rows as f32)).unsqueeze(1);
+    let features = Tensor::from_slice(&sheet.features).to(device).view([-1, inputs as i64]);
+
+    let rows = features.linear(&enter, Some(enter_bias)).relu_().linear(&deepen, Some(deepen_bias)).relu_();
+    let sums =
+        Tensor::zeros([sheet.ends.len() as i64, width as i64], (Kind::Float, device)).index_add(0, &owners, &rows);
+    let wholes = (sums * shares).linear(&pool, Some(pool_bias));
+    let scores = wholes.index_select(0, &owners).addmm(&rows, &compare.tr()).relu_().mv(&score.view(-1));
+    (scores, wholes.relu().linear(&value, Some(value_bias)).view(-1))
+}
+
+/// The loss, and the mean entropy of the policy.
+pub(crate) fn loss(
+    method: Method,
+    (scores, values): (Tensor, Tensor),
+    batch: &Samples,
+    bonus: f64,
+) -> (Tensor, Tensor) {
+    let (device, sheet, decisions) = (scores.device(), &batch.sheet, 0..batch.choices.len());
+    // From a number for each row to a table with a line for each decision.
+    let widest = decisions.clone().map(|decision| sheet.rows(decision).len()).max().unwrap_or(1);
+    let cells =
+        decisions.clone().flat_map(|decision| (0..sheet.rows(decision).len()).map(move |row| decision * widest + row));
+    let cells = tensor(device, cells.map(|cell| cell as i64));
+    let table = |rows: &Tensor, blank: f64| {
+        let blanks = Tensor::full([(decisions.len() * widest) as i64], blank, (Kind::Float, device));
+        blanks.index_copy(0, &cells, rows).view([-1, widest as i64])
+    };
+    let illegal = tensor(device, sheet.actions.iter().map(Option::is_none));
+    let log_chances = table(&scores.masked_fill(&illegal, NEVER), NEVER).log_softmax(1, Kind::Float);
+    let chances = log_chances.exp();
+    let entropy = -(&chances * &log_chances).sum(Kind::Float) / decisions.len() as f64;
+
+    let gain = match method {
+        // The policy's expected worth is linear in the playouts, so their noise averages out however few they are.
+        Method::Search => {
+            (chances * table(&Tensor::from_slice(&batch.worths).to(device), 0.0)).sum(Kind::Float)
+                / decisions.len() as f64
+        }
+        Method::Ppo => {
+            let column = |field: fn(&Choice) -> f32| tensor(device, batch.choices.iter().map(field));
+            let chosen = tensor(device, batch.choices.iter().map(|choice| choice.row as i64)).unsqueeze(1);
+            let ratio = (log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance)).exp();
+            let advantage = column(|choice| choice.advantage);
+            let gain = (&ratio * &advantage).minimum(&(ratio.clamp(1.0 - CLIP, 1.0 + CLIP) * advantage));
+            (gain - (values - column(|choice| choice.outcome)).square() * CRITIC).mean(Kind::Float)
+        }
+    };
+    (-(gain + &entropy * bonus), entropy.detach())
+}
+
+fn tensor<T: tch::kind::Element>(device: Device, numbers: impl Iterator<Item = T>) -> Tensor {
+    Tensor::from_slice(&numbers.collect::<Vec<_>>()).to(device)
+}
+
+#[cfg(test)]
+mod tests {
+    use salad::agents::internal::Thinker;
+    use salad::agents::{Model, Origin};
+    use salad::engine::food::Deck;
+    use salad::engine::{Deal, Rng, master, solo, tricks};
+
+    use super::*;
+    use crate::games::Trained;
+
+    /// With the embedded weights, stirred so that the critic's count too.
+    fn assert_ndarray_agrees<G: Trained>(game: &G) {
+        let (mut rng, mut networks) = (Rng::new(1), Model::embedded::<G>().unwrap().networks().to_vec());
+        networks
+            .iter_mut()
+            .flat_map(|network| &mut network.weights)
+            .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
+        let model = Model::new::<G>(&Origin::default(), networks.into_iter().map(|network| (network, 1)).collect());
+        let (mut thinker, mut state) = (Thinker::new(game), game.start(Deal::new(1, 0), &[]));
+        let (mut observation, mut mask) = (vec![0.0; game.observation_size()], vec![false; G::ACTIONS]);
+        while let Some(seat) = game.turn(&state) {
+            G::encode(game.view(&state, seat), &mut observation);
+            G::mask(game.view(&state, seat), &mut mask);
+            thinker.read(&observation, &mask);
+            let step = game.legal(&state).choose(&mut rng).unwrap();
+            game.play(&mut state, step).unwrap();
+        }
+        let mut heads = std::collections::BTreeMap::new();
+        for verdict in thinker.think(&model) {
+            let (scores, values): &(Vec<f32>, Vec<f32>) = heads.entry(verdict.head).or_insert_with(|| {
+                let Network { inputs, width, weights } = &model.networks()[verdict.head];
+                let (scores, values) = forward(&Tensor::from_slice(weights), *inputs, *width, verdict.sheet);
+                (scores.try_into().unwrap(), values.try_into().unwrap())
+            });
+            let pairs = scores[verdict.sheet.rows(verdict.decision)].iter().zip(verdict.scores);
+            for (theirs, ours) in pairs.chain([(&values[verdict.decision], &verdict.value)]) {
+                assert!((theirs - ours).abs() < 1e-4 * (1.0 + theirs.abs()), "{} {theirs} {ours}", G::NAME);
+            }
+        }
+        assert_eq!(heads.len(), G::HEADS.len());
+    }
+
+    #[test]
+    fn learned_computes_what_libtorch_does() {
+        let mut talk = master::Rules::default();
+        talk.talk = true;
+        assert_ndarray_agrees(&tricks::Tricks::new(&tricks::Rules::default(), 4).unwrap());
+        assert_ndarray_agrees(&master::Master::new(&talk, 3, &Deck::default()).unwrap());
+        assert_ndarray_agrees(&solo::Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
+    }
+}

@@ -1,0 +1,137 @@
+//! Plays one batch of games in the environment, and turns every decision into a sample.
+
+use salad::Error;
+use salad::agents::internal::{Thinker, Verdict};
+use salad::agents::{Model, Search};
+use salad::engine::{Rng, View};
+use salad::environment::Environment;
+
+use crate::games::Trained;
+use crate::samples::{Choice, Samples};
+
+/// How far an advantage looks past the critic's next estimate: the lambda of generalised advantage estimation.
+const LAMBDA: f32 = 0.8;
+
+/// One decision, in the order made.
+struct Step {
+    head: usize,
+    decision: usize,
+    chapter: usize,
+    value: f32,
+    /// All that the seat earned before its next decision.
+    reward: f32,
+    /// That decision, if it is in the same chapter.
+    next: Option<usize>,
+}
+
+/// Plays each of the environment's games once. Returns the samples by head. With a `teacher`, they carry its view
+/// of every legal move.
+pub(crate) fn play<G: Trained>(
+    mut games: Environment<G>,
+    model: &Model,
+    mut teacher: Option<Search<G>>,
+    rng: &mut Rng,
+) -> Result<Vec<Samples>, Error> {
+    let (mut arrays, mut thinker, players) = (games.arrays(), Thinker::new(games.game()), games.game().players());
+    games.reset(rng.next_u64(), arrays.view_mut())?;
+    let (mut samples, mut steps) = (vec![Samples::default(); G::HEADS.len()], Vec::<Step>::new());
+    // By game, then seat.
+    let mut latest: Vec<Option<usize>> = vec![None; G::GAMES * players];
+    let (mut live, mut actions): (Vec<usize>, _) = ((0..G::GAMES).collect(), vec![0; G::GAMES]);
+    while !live.is_empty() {
+        let observations = arrays.observations.as_slice().unwrap_or_default();
+        let (size, masks) = (observations.len() / G::GAMES, arrays.masks.as_slice().unwrap_or_default());
+        // The environment has replaced the finished games, and any legal move will do in those.
+        for (action, mask) in actions.iter_mut().zip(masks.chunks(G::ACTIONS)) {
+            *action = mask.iter().position(|&legal| legal).unwrap_or(0);
+        }
+        let open = live.iter().filter_map(|&game| Some((game, games.view(game)?)));
+        let open = open.filter(|(_, view)| view.legal().forced().is_none());
+        thinker.clear();
+        for (game, _) in open.clone() {
+            thinker.read(&observations[game * size..][..size], &masks[game * G::ACTIONS..][..G::ACTIONS]);
+        }
+        for ((game, view), verdict) in open.zip(thinker.think(model)) {
+            let (samples, choice) = (&mut samples[verdict.head], choose(&verdict, rng));
+            actions[game] = verdict.actions[choice.row].map_or(0, usize::from);
+            let (chapter, decision) = (G::chapter(view), samples.choices.len());
+            let earlier = latest[game * players + view.seat().index()].replace(steps.len());
+            if let Some(earlier) = earlier.filter(|&earlier| steps[earlier].chapter == chapter) {
+                steps[earlier].next = Some(steps.len());
+            }
+            steps.push(Step { head: verdict.head, decision, chapter, value: verdict.value, reward: 0.0, next: None });
+            samples.sheet.copy_from(verdict.sheet, verdict.decision);
+            samples.choices.push(choice);
+            if let Some(teacher) = &mut teacher {
+                samples.worths.extend(worths(teacher, view, &verdict, rng)?);
+            }
+        }
+        games.step(&actions, arrays.view_mut())?;
+        for &game in &live {
+            for (step, reward) in latest[game * players..].iter().zip(arrays.rewards.row(game)) {
+                step.iter().for_each(|&step| steps[step].reward += G::REWARD * reward);
+            }
+        }
+        live.retain(|&game| !arrays.done[game]);
+    }
+    look_back(&steps, &mut samples);
+    samples.iter_mut().for_each(Samples::normalise);
+    Ok(samples)
+}
+
+/// Draws a legal row, each as likely as the softmax of its score.
+fn choose(verdict: &Verdict<'_>, rng: &mut Rng) -> Choice {
+    let legal = verdict.scores.iter().copied().enumerate().filter(|&(row, _)| verdict.actions[row].is_some());
+    let top = legal.clone().map(|(_, score)| score).fold(f32::MIN, f32::max);
+    let total: f32 = legal.clone().map(|(_, score)| libm::expf(score - top)).sum();
+    let (mut left, mut choice) = (rng.unit() as f32 * total, Choice::default());
+    for (row, score) in legal {
+        (choice.row, choice.log_chance) = (row, score - top - libm::logf(total));
+        left -= libm::expf(score - top);
+        if left < 0.0 {
+            break;
+        }
+    }
+    choice
+}
+
+fn worths<G: Trained>(
+    teacher: &mut Search<G>,
+    view: View<'_, G>,
+    verdict: &Verdict<'_>,
+    rng: &mut Rng,
+) -> Result<impl Iterator<Item = f32>, Error> {
+    let values = teacher.appraise(view, rng).map_err(Error::failure)?;
+    let mean = values.iter().map(|(_, value)| value).sum::<f32>() / values.len() as f32;
+    Ok(verdict.actions.iter().map(move |action| {
+        let found = values.iter().find(|(step, _)| Some(G::action(view, *step)) == action.map(usize::from));
+        found.map_or(0.0, |(_, value)| value - mean)
+    }))
+}
+
+/// Fills in each choice's advantage and outcome, from the end of the games backwards.
+fn look_back(steps: &[Step], samples: &mut [Samples]) {
+    let mut advantages = vec![0.0; steps.len()];
+    for (index, step) in steps.iter().enumerate().rev() {
+        let ahead = step.next.map_or(0.0, |next| steps[next].value + LAMBDA * advantages[next]);
+        advantages[index] = step.reward + ahead - step.value;
+        let choice = &mut samples[step.head].choices[step.decision];
+        (choice.advantage, choice.outcome) = (advantages[index], step.reward + ahead);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advantages_are_those_of_the_formula() {
+        let step = |decision, value, reward, next| Step { head: 0, decision, chapter: 0, value, reward, next };
+        let steps = [step(0, 0.5, 1.0, Some(2)), step(1, 2.0, 0.0, None), step(2, 0.25, 3.0, None)];
+        let mut samples = [Samples { choices: vec![Choice::default(); 3], ..Samples::default() }];
+        look_back(&steps, &mut samples);
+        let found: Vec<_> = samples[0].choices.iter().map(|choice| (choice.advantage, choice.outcome)).collect();
+        let first = 1.0 + (0.25 + LAMBDA * 2.75);
+        assert_eq!(found, [(first - 0.5, first), (-2.0, 0.0), (2.75, 3.0)]);
+    }
+}

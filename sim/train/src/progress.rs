@@ -1,0 +1,55 @@
+//! What the user sees of a training run: a line for each evaluation, and on a terminal, a bar.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use salad::internal::{Point, grouped, tell};
+
+const TICKS: f64 = 1000.0;
+
+pub(crate) struct Progress(ProgressBar);
+
+impl Progress {
+    pub(crate) fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{wide_bar:.green/dim} {percent}%, {msg}").expect("the template is valid");
+        Self(ProgressBar::new(TICKS as u64).with_style(style))
+    }
+
+    /// `done` is the share of the budget that is spent.
+    pub(crate) fn advance(&self, done: f64, steps: u64, seconds: f64) {
+        let (rate, left) = (steps as f64 / seconds, seconds * (1.0 - done) / done.max(1e-6));
+        self.0.set_message(format!(
+            "{} steps, {} a second, {} left",
+            grouped(steps),
+            grouped(rate as u64),
+            clock(left)
+        ));
+        self.0.set_position((done * TICKS) as u64);
+    }
+
+    pub(crate) fn show(&self, point: &Point) {
+        let (time, steps, mark) = (clock(point.seconds), grouped(point.steps), if point.best { "  saved" } else { "" });
+        self.0.suspend(|| tell(&format!("{time:>8} {steps:>13} steps  {}{mark}", figures(point))));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// A model's figure, its interval, and that of `heuristic`.
+pub(crate) fn figures(point: &Point) -> String {
+    let number = |number: f64| match point.metric.as_str() {
+        "points" => format!("{number:.1}"),
+        "win_rate" => format!("{:.1}%", 100.0 * number),
+        _ => format!("{number:.2}"),
+    };
+    let interval = point.low.zip(point.high).map(|(low, high)| format!(" [{}, {}]", number(low), number(high)));
+    let (name, interval) = (point.metric.replace('_', " "), interval.unwrap_or_default());
+    format!("{name} {}{interval}, heuristic {}", number(point.mean), number(point.heuristic))
+}
+
+fn clock(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}

@@ -1,0 +1,168 @@
+//! The trainer, used as people use it.
+
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use salad::agents::Model;
+use salad::internal::Point;
+use salad::{Config, Run, Summary};
+
+struct Lab(tempfile::TempDir);
+
+impl Lab {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_salad-train"));
+        // Cargo sets this for tests, and users do not.
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
+        command
+    }
+
+    /// Runs to the end, which must come with this exit status. Returns standard error.
+    fn exits(&self, status: i32, line: &str) -> String {
+        let Output { status: found, stderr, .. } = self.command(line).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert_eq!(found.code(), Some(status), "salad train {line}\n{stderr}");
+        stderr
+    }
+
+    fn curve(&self, name: &str) -> Vec<Point> {
+        let mut table = csv::Reader::from_path(self.path(&format!("{name}.train/curve.csv"))).unwrap();
+        table.deserialize().map(|point| Point { seconds: 0.0, ..point.unwrap() }).collect()
+    }
+
+    /// The interval of a model's mean score against `heuristic`, on a seed that training never used.
+    fn judge(&self, config: Config, name: &str) -> [f64; 2] {
+        let agent = format!("learned:model={}", self.path(name).display());
+        let summary = Run::new(config.agents([agent.as_str(), "heuristic"]).seed(4242)).unwrap().play().unwrap();
+        let Summary::Tournament(results) = summary else { unreachable!() };
+        results.agents[0].figures.mean_ci.unwrap()
+    }
+}
+
+#[test]
+fn a_short_search_run_beats_the_heuristic_at_tricks() {
+    let lab = Lab::new();
+    lab.exits(0, "tricks --steps 400k --width 48 --games 200 --seed 1 --out bot.safetensors");
+    let [_, high] = lab.judge(Config::tournament("tricks").games(2000), "bot.safetensors");
+    assert!(high < 885.0 / 4.0, "{high}");
+
+    let curve = lab.curve("bot");
+    assert!(curve[0].steps == 0 && curve[0].mean > 300.0 && curve.last().unwrap().steps >= 400_000);
+    let best = curve.iter().rfind(|point| point.best).unwrap();
+    assert!(curve.iter().all(|point| point.mean >= best.mean));
+}
+
+#[test]
+fn both_methods_learn_the_food_games() {
+    let lab = Lab::new();
+    lab.exits(0, "master --players 3 --method ppo --steps 400k --games 600 --seed 1 --out master");
+    let [low, _] = lab.judge(Config::tournament("master").players(3).games(3000), "master");
+    assert!(low > 1.7, "random scores under 1: {low}");
+    lab.exits(0, "solo --method search --steps 30k --games 400 --seed 1 --out solo");
+    let [low, _] = lab.judge(Config::tournament("solo").games(4000), "solo");
+    assert!(low > 5.5, "random scores 1.7: {low}");
+}
+
+#[test]
+fn a_seed_and_steps_give_the_same_model_and_so_does_its_recorded_command() {
+    let lab = Lab::new();
+    let line = "tricks --players 5 --hand all --set points.kings=80 --steps 30k --width 8 --games 20 --method ppo";
+    for (name, flags) in [("a", "--seed 1 --threads 1"), ("b", "--seed 1 --threads 3"), ("c", "--seed 2")] {
+        lab.exits(0, &format!("{line} {flags} --out {name}"));
+    }
+    assert!(lab.read("a") == lab.read("b") && lab.read("a") != lab.read("c"));
+    let command = Model::from_bytes(&lab.read("a")).unwrap().origin().command.clone();
+    lab.exits(0, &format!("{} --out d", command.strip_prefix("salad train").unwrap()));
+    lab.exits(0, "--config a.train/run.toml --out e");
+    assert!(lab.read("a") == lab.read("d") && lab.read("a") == lab.read("e"));
+
+    let agents = [format!("learned:model={}", lab.path("a").display())];
+    let refusal = Run::new(Config::tournament("tricks").players(5).agents(agents)).err().unwrap();
+    assert!(refusal.to_string().contains("solitaire hand, which it never did in training"), "{refusal}");
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
+    let lab = Lab::new();
+    let line = "master --vary players=2,4 --vary talk=false,true --steps 300k --width 8 --games 100 --seed 3";
+    lab.exits(0, &format!("{line} --out whole"));
+    let mut kills = 0;
+    for attempt in 0.. {
+        let line = if attempt == 0 { format!("{line} --out torn") } else { "--resume torn".to_owned() };
+        let mut child = lab.command(&line).stderr(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+        let curve = || std::fs::read_to_string(lab.path("torn.train/curve.csv")).map_or(0, |text| text.lines().count());
+        // Each attempt gets further, and is killed at another point of its round.
+        while child.try_wait().unwrap().is_none() && curve() < 2 + 3 * attempt {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        std::thread::sleep(Duration::from_millis(17 * attempt as u64));
+        child.kill().unwrap();
+        if child.wait().unwrap().success() {
+            break;
+        }
+        kills += 1;
+        Model::from_bytes(&lab.read("torn")).unwrap();
+        assert!(kills < 20, "it never finishes");
+    }
+    assert!(kills >= 2 && lab.read("torn") == lab.read("whole") && lab.curve("torn") == lab.curve("whole"));
+
+    assert!(lab.exits(0, &format!("{line} --out torn --resume")).contains("budget is spent"));
+    lab.exits(0, "--resume torn --steps 340k");
+    assert!(lab.curve("torn").starts_with(&lab.curve("whole")) && lab.curve("torn").last().unwrap().steps >= 340_000);
+}
+
+#[test]
+fn it_trains_against_any_agent_for_a_time() {
+    let lab = Lab::new();
+    lab.exits(0, "tricks --players 8 --hand no_queens --opponent random --minutes 0.001 --games 8 --out a");
+    lab.exits(0, "tricks --players 8 --hand no_queens --opponent learned:model=a --steps 1 --games 8 --out b");
+    // One seat of eight makes at most 16 decisions a game, and a round has 128 games.
+    assert!((1..=16 * 128).contains(&lab.curve("b")[1].steps));
+}
+
+#[test]
+fn bad_input_is_refused_and_loses_nothing() {
+    let lab = Lab::new();
+    lab.exits(0, "solo --steps 1 --games 10 --seed 1 --out bot");
+    let before = [lab.read("bot"), lab.read("bot.train/run.toml")];
+    for (line, expected) in [
+        ("solo --out bot", "add --resume"),
+        ("--resume bot --width 9", "`width` is not as in"),
+        ("master --resume bot", "nutrient is a rule of solo"),
+        ("--resume other", "no training to resume"),
+        ("solo --resume", "name the model"),
+        ("solo --minutes 0", "--minutes must be"),
+        ("solo --minutes nan", "--minutes must be"),
+        ("solo --steps 0", "--steps must be"),
+        ("solo --width 100000", "--width must be"),
+        ("solo --opponent mc", "no other seats"),
+        ("tricks --opponent heurstic", "did you mean \"heuristic\""),
+        ("tricks --decks varied", "for master and solo"),
+        ("tricks --players 3", "cannot seat 3"),
+        ("solo --out bot.train", "is a folder"),
+    ] {
+        let stderr = lab.exits(2, line);
+        assert!(stderr.contains(expected), "{line}: {stderr}");
+    }
+    if !tch::Cuda::is_available() {
+        assert!(lab.exits(2, "solo --device cuda").contains("no GPU"));
+    }
+    let mut checkpoint = lab.read("bot.train/checkpoint.safetensors");
+    *checkpoint.last_mut().unwrap() ^= 1;
+    std::fs::write(lab.path("bot.train/checkpoint.safetensors"), checkpoint).unwrap();
+    assert!(lab.exits(2, "--resume bot --steps 9k").contains("damaged"));
+    assert!([lab.read("bot"), lab.read("bot.train/run.toml")] == before && !lab.path("results").exists());
+}
