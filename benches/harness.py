@@ -51,6 +51,14 @@ def by_deal(path: Path, column: str) -> dict[str, list[float]]:
     return {agent: [sum(deal) / len(deal) for deal in deals.values()] for agent, deals in values.items()}
 
 
+def report_seconds(*arguments: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(command(arguments, folder), capture_output=True, check=True)
+        began = time.perf_counter()
+        subprocess.run([BUILD / "salad", "report", folder], capture_output=True, check=True)
+        return time.perf_counter() - began
+
+
 def peak_megabytes(*arguments: str) -> float:
     """A run's peak resident memory, on Linux. A child's own count would include the Python that it forked from."""
     with tempfile.TemporaryDirectory() as folder:

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import pyspiel
-from harness import BUILD, header, peak_megabytes, row, tournament, verdict
+from harness import BUILD, header, peak_megabytes, report_seconds, row, tournament, verdict
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 ROLLOUTS = 30_000
@@ -109,6 +109,12 @@ def report(rounds: int) -> None:
     row("Two separate runs at once against one: what the machine allows", f"{ratio:.2f} times", "", "")
     *_, ratio = pairs(rounds, ours(line), ours(f"{line} --no-csv"))
     row("Extra time for writing the CSV", f"{ratio - 1:.0%}", "25% or less", verdict(ratio <= 1.25))
+    for table in ["tricks heuristic --games 200k", "tricks heuristic random --games 100k", "master --games 60k"]:
+        *_, ratio = pairs(rounds, ours(f"{table} --no-csv"), ours(f"{table} --no-csv --figures none"))
+        name = table.split(" --")[0]
+        row(f"Extra time for the default figures: `{name}`", f"{ratio - 1:.0%}", "10% or less", verdict(ratio <= 1.1))
+    seconds = report_seconds("tricks", "heuristic", "--games", "10M", "--no-csv")
+    row("The report on 10M games", f"{seconds:.2f} s", "seconds", verdict(seconds < 10))
     if sys.platform == "linux":
         small, large = (peak_megabytes("tricks", "heuristic", "--games", games) for games in ["1M", "10M"])
         met = large < 50 and large < small + 2

@@ -42,3 +42,17 @@ need_libtorch() {
     [ -e "$home" ] || mv "$draft/ready" "$home"
     rm -rf "$draft"
 }
+
+# Sets CHROMIUM to a browser for the tests of reports. Installs Debian's, where it may.
+need_chromium() {
+    local name
+    for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+        if CHROMIUM="$(command -v "$name")"; then export CHROMIUM && return 0; fi
+    done
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    command -v apt-get >/dev/null || { echo "Install Chromium, or set CHROMIUM to it" >&2; exit 1; }
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq chromium fonts-dejavu-core >/dev/null
+    export CHROMIUM=chromium
+}

@@ -8,7 +8,7 @@ use salad_engine::food::{Deck, FoodCard, Knowledge};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Placement, Solo};
 use salad_engine::tricks::{self, Tricks};
-use salad_engine::{Deal, Game, Rng, Seat};
+use salad_engine::{Deal, Rng, Seat};
 
 fn tricks(players: usize) -> Tricks {
     Tricks::new(&tricks::Rules::default(), players).unwrap()

@@ -218,7 +218,8 @@ fn an_observation_says_what_the_view_does() {
         sorted(names.zip(parts[part]).flat_map(|(name, &copies)| vec![name; copies as usize]).collect())
     };
     assert_eq!([listed("held"), listed("elsewhere")], [texts(view.held().iter()), texts(view.elsewhere().iter())]);
-    assert_eq!(listed("winning"), [view.winning().unwrap().card.to_string()]);
+    let trick: std::collections::BTreeSet<_> = view.trick().iter().map(|play| play.card).collect();
+    assert_eq!(listed("trick"), texts(trick.into_iter().chain([view.winning().unwrap().card])));
     assert!((parts["card_points"][2 * 13 + 10] - 0.3).abs() < 1e-6 && parts["phase"] == [0.0, 1.0, 0.0]);
     assert_eq!(
         parts["seats"].chunks(5).map(|seat| seat[0]).collect::<Vec<_>>(),

@@ -19,7 +19,9 @@ mod error;
 mod figures;
 mod folder;
 mod games;
+mod numbers;
 mod play;
+mod report;
 mod run;
 mod setup;
 mod text;
@@ -27,10 +29,11 @@ mod training;
 
 pub use error::{Error, ErrorKind};
 pub use figures::summary::{self, Summary};
+pub use report::report;
 pub use run::{Progress, Run};
 pub use salad_agents as agents;
 pub use salad_engine as engine;
-pub use setup::config::Config;
+pub use setup::config::{Config, Figures};
 
 /// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]

@@ -1,11 +1,13 @@
 //! A run from start to finish.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::error::{Result, require};
+use crate::figures::duel::look_from;
 use crate::figures::summarise::summarise;
+use crate::figures::summary::Verdict;
 use crate::figures::totals::Totals;
 use crate::folder::Folder;
 use crate::folder::ledger::{Checkpoint, Ledger, Stream};
@@ -36,7 +38,7 @@ pub struct Run {
 pub struct Progress {
     /// The games finished and written.
     pub games: u64,
-    /// The games of the whole run.
+    /// The games of the whole run. For a comparison that is still open, the most that it may play.
     pub total: u64,
 }
 
@@ -50,7 +52,7 @@ trait Cells: Send + Sync {
 
 impl<G: Played> Cells for Vec<Cell<G>> {
     fn header(&self) -> Vec<u8> {
-        rows::header(&self[0].game)
+        rows::header(self)
     }
 
     fn no_totals(&self) -> Vec<Totals> {
@@ -126,29 +128,47 @@ impl Run {
         // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
         // for at the end. A pipe cannot sync, and need not.
         let sync = || handles.iter().for_each(|file| drop(file.sync_data()));
-        let deals = ledger.snapshot().next_deal..outline.deals;
         let hire = || cells.hire(outline.options.seed, *wanted);
-        let played = pool::play(deals, outline.options.threads, &hire, ledger, |checkpoint| {
-            sync();
-            if let Some(folder) = folder.as_ref().filter(|_| saved.elapsed() >= CHECKPOINT_EVERY) {
-                folder.save_checkpoint(&checkpoint)?;
-                saved = Instant::now();
-            }
-            Ok(watch(progress(outline, &checkpoint)))
-        });
+        let (mut played, mut stopped) = (Ok(()), false);
+        while let Some(deals) = outline.next_deals(&ledger.snapshot()).filter(|_| played.is_ok() && !stopped) {
+            played = pool::play(deals, outline.options.threads, &hire, ledger, |checkpoint| {
+                sync();
+                if let Some(folder) = folder.as_ref().filter(|_| saved.elapsed() >= CHECKPOINT_EVERY) {
+                    folder.save_checkpoint(&checkpoint)?;
+                    saved = Instant::now();
+                }
+                let flow = watch(progress(outline, &checkpoint));
+                stopped |= flow.is_break();
+                Ok(flow)
+            });
+        }
 
         let checkpoint = ledger.snapshot();
         sync();
         let kept = folder.as_ref().map(|folder| folder.save_checkpoint(&checkpoint)).transpose();
         played.and(kept)?;
         let summary = cells.summarise(outline, &checkpoint.totals);
-        if let Some(folder) = folder.as_ref().filter(|_| checkpoint.next_deal == outline.deals) {
-            folder.save_summary(&summary.to_json())?;
+        if let Some(folder) = folder.as_ref().filter(|_| outline.next_deals(&checkpoint).is_none()) {
+            folder.save_summary(&summary)?;
         }
         Ok(summary)
     }
 }
 
 fn progress(outline: &Outline, checkpoint: &Checkpoint) -> Progress {
-    Progress { games: checkpoint.totals.iter().map(|totals| totals.games).sum(), total: outline.games }
+    let games = checkpoint.totals.iter().map(|totals| totals.games).sum();
+    Progress { games, total: if outline.next_deals(checkpoint).is_some() { outline.games } else { games } }
+}
+
+impl Outline {
+    /// The deals to play before the run looks again at whether it is over. `None` once it is.
+    fn next_deals(&self, checkpoint: &Checkpoint) -> Option<Range<u64>> {
+        let next = checkpoint.next_deal;
+        let end = match self.options.duel {
+            Some(duel) if look_from(next) == next && duel.verdict(&checkpoint.totals[0]) != Verdict::Undecided => next,
+            Some(_) => look_from(next + 1).min(self.deals),
+            None => self.deals,
+        };
+        (next < end).then_some(next..end)
+    }
 }

@@ -14,6 +14,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// A value as a user would type it: text without its quotes.
+pub(crate) fn plain(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 /// Words as a command that a shell splits back into them.
 pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
     let plain = |word: &str| {

@@ -87,6 +87,12 @@ impl Names {
         food.larder.names.get(usize::from(self.0[usize::from(food.card)])).map_or("", String::as_str)
     }
 
+    /// The place of the food's name among the deck's, sorted.
+    #[inline]
+    pub fn place(self, food: Food<'_>) -> usize {
+        self.0[usize::from(food.card)].into()
+    }
+
     /// What the seat guessed from the name, whether or not it has seen the values since.
     pub fn guesses(self, food: Food<'_>) -> Option<[f32; 4]> {
         food.spread.guesses(food.larder, food.seat, food.card)

@@ -1,14 +1,17 @@
 //! The commands, and the config that each one asks for.
 
+use std::path::PathBuf;
+
 use clap::{Args, Parser, Subcommand};
 use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
 
-use super::flags::{Bulk, GAME, RuleFlags, TableFlags, game_and_agents, given, listed};
+use super::flags::{Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed};
 use super::train::TrainArgs;
 use crate::Config;
 use crate::error::Result;
 use crate::setup::config::Command;
+use crate::summary::Metric;
 
 /// A laboratory for the card games Salad and Salad Master
 #[derive(Debug, Parser)]
@@ -25,11 +28,53 @@ pub(super) enum Subcommands {
     #[command(
         override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
     )]
-    Tournament(TournamentArgs),
+    Tournament {
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        #[command(flatten)]
+        figures: FigureFlags,
+    },
 
     /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
     #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/solo.txt")))]
     Solo(SoloArgs),
+
+    /// Find which of two agents is stronger, and stop as soon as that is known
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/compare.txt")))]
+    #[command(override_usage = "salad compare [OPTIONS] <GAME> <AGENT> <AGENT>")]
+    Compare {
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        /// What to go by [default: points in tricks, wins in master, score in solo]
+        #[arg(long, help_heading = RUN)]
+        metric: Option<Metric>,
+
+        /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]
+        #[arg(long, value_name = "X", help_heading = RUN, allow_negative_numbers = true)]
+        margin: Option<f64>,
+    },
+
+    /// Play a tournament for every setting of a grid, all on the same deals
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/sweep.txt")))]
+    #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
+    Sweep {
+        #[command(flatten)]
+        grid: GridFlags,
+
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        #[command(flatten)]
+        figures: FigureFlags,
+    },
+
+    /// Turn a run into one page of charts, RUN/report.html
+    Report {
+        /// The folder of any run, or a model from salad train
+        run: PathBuf,
+    },
 
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]

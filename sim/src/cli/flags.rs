@@ -7,10 +7,10 @@ use salad_engine::food::Knowledge;
 use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
 
-use crate::Config;
 use crate::error::Result;
 use crate::games::NAMES;
 use crate::setup::count::parse_count;
+use crate::{Config, Figures};
 
 pub(super) const GAME: &str = "The game";
 pub(super) const RUN: &str = "The run";
@@ -79,7 +79,7 @@ impl TableFlags {
 /// A grid of settings.
 #[derive(Debug, Args)]
 pub(super) struct GridFlags {
-    /// Values to try for a rule key, players, knowledge or an agent's option (agent.0.worlds); may be repeated
+    /// Values to try for a rule key, players, knowledge an agent (agent.0) or its option (agent.0.worlds); may be repeated
     #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
     vary: Vec<(String, String)>,
 }
@@ -91,6 +91,19 @@ impl GridFlags {
             crate::error::require!(!twice, "--vary {key} is given twice; list all of its values at once");
         }
         self.vary.iter().try_fold(config, |config, (key, values)| config.vary(key, values))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct FigureFlags {
+    /// The balance figures to gather [default: sampled]
+    #[arg(long, help_heading = OUTPUT)]
+    figures: Option<Figures>,
+}
+
+impl FigureFlags {
+    pub(super) fn apply(self, config: Config) -> Config {
+        given(config, self.figures, Config::figures)
     }
 }
 
@@ -121,7 +134,7 @@ impl RunFlags {
 /// The flags of every command that plays games in bulk.
 #[derive(Debug, Args)]
 pub(super) struct Bulk {
-    /// Games to play, as in 50000, 50k, 2M or 1e6; for solo and sweep, in each cell [default: 10000]
+    /// Games to play, as in 50000, 50k, 2M or 1e6; for solo and sweep in each cell, and for compare at most [default: 10000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 

@@ -13,11 +13,12 @@ use clap::Parser;
 
 use self::args::{Cli, Subcommands};
 pub(crate) use self::flags::RUNS;
+use self::flags::given;
 pub use self::progress::Stop;
 pub use self::train::course;
 use crate::error::Result;
 use crate::setup::config::Command;
-use crate::text::{grouped, printable};
+use crate::text::{grouped, printable, shell_line};
 use crate::{Config, Error, ErrorKind, Run};
 
 /// The exit status after Ctrl-C.
@@ -25,11 +26,22 @@ pub const INTERRUPTED: u8 = 130;
 
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    exit_status(match Cli::parse_from(&arguments).command {
-        Subcommands::Tournament(asked) => asked.config(Command::Tournament).and_then(run),
-        Subcommands::Solo(asked) => asked.config().and_then(run),
+    exit_status(obey(Cli::parse_from(&arguments).command, &arguments))
+}
+
+fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
+    match command {
+        Subcommands::Tournament { tournament, figures } => run(figures.apply(tournament.config(Command::Tournament)?)),
+        Subcommands::Solo(asked) => run(asked.config()?),
+        Subcommands::Compare { tournament, metric, margin } => {
+            run(given(given(tournament.config(Command::Compare)?, metric, Config::metric), margin, Config::margin))
+        }
+        Subcommands::Sweep { grid, tournament, figures } => {
+            run(grid.apply(figures.apply(tournament.config(Command::Sweep)?))?)
+        }
+        Subcommands::Report { run } => print(&printable(&format!("{}\n", crate::report(run)?.display()))).map(|()| 0),
         Subcommands::Train(asked) => train::hand_over(asked, &arguments[2..]),
-    })
+    }
 }
 
 /// Tells the user of an error, if there is one.
@@ -41,13 +53,13 @@ pub fn exit_status(result: Result<u8>) -> u8 {
 }
 
 fn run(config: Config) -> Result<u8> {
-    let json = config.json;
+    let (json, most) = (config.json, if config.command == Command::Compare { "up to " } else { "" });
     let mut run = Run::new(config)?;
     for notice in run.notices() {
         tell(&format!("note: {notice}"));
     }
     let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
-    tell(&format!("Playing {} games with seed {}, into {folder}", grouped(run.progress().total), run.seed()));
+    tell(&format!("Playing {most}{} games with seed {}, into {folder}", grouped(run.progress().total), run.seed()));
 
     let (played, stopped) = progress::play(&mut run);
     let reached = run.progress();
@@ -61,6 +73,7 @@ fn run(config: Config) -> Result<u8> {
         tell(&format!("Interrupted: {kept}"));
         return Ok(INTERRUPTED);
     }
+    tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
     Ok(0)
 }
 

@@ -2,22 +2,55 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use salad_agents::Sight;
 use salad_engine::solo::Achievement;
 
+use super::duel::{Duel, Metric};
+use super::interval::count_interval;
 use super::summary::{
-    AgentResult, Figures, HandResult, Losses, Privilege, SeatResult, Solo, SoloResult, Spread, Summary, Tournament,
+    AgentResult, Comparison, Figures, HandResult, Losses, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
+    Summary, Sweep, SweepResult, Tournament, Verdict,
 };
-use super::totals::{FIRST_HAND, LOSS, SCORE, Tally, Totals, WIN};
+use super::tally::Tally;
+use super::totals::{FIRST_HAND, LOSS, SCORE, Totals, WIN, pair};
 use crate::games::Played;
 use crate::setup::cell::Cell;
 use crate::setup::config::Command;
 use crate::setup::resolved::Resolved;
 
+const LAST_FOODS: usize = 10;
+
 pub(crate) fn summarise<G: Played>(options: &Resolved, cells: &[Cell<G>], totals: &[Totals]) -> Summary {
-    match options.command {
-        Command::Tournament | Command::Train => Summary::Tournament(tournament(options.seed, &cells[0], &totals[0])),
-        Command::Solo => Summary::Solo(solo(options.seed, cells, totals)),
+    let first = || tournament(options.seed, &cells[0], &totals[0]);
+    match (options.command, options.duel) {
+        (Command::Solo, _) => Summary::Solo(solo(options.seed, cells, totals)),
+        (Command::Sweep, _) => Summary::Sweep(sweep(options.seed, cells, totals)),
+        (_, Some(duel)) => Summary::Comparison(comparison(duel, &totals[0], first())),
+        _ => Summary::Tournament(first()),
+    }
+}
+
+fn comparison(duel: Duel, totals: &Totals, results: Tournament) -> Comparison {
+    let ((difference, difference_ci), verdict) = (duel.difference(totals), duel.verdict(totals));
+    let second_leads = (difference > Some(0.0)) == (duel.metric == Metric::Points);
+    let stronger = (verdict == Verdict::Stronger).then(|| results.agents[usize::from(second_leads)].agent.clone());
+    Comparison { verdict, stronger, metric: duel.metric, difference, difference_ci, margin: duel.margin, results }
+}
+
+fn sweep<G: Played>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Sweep {
+    let first = totals[0].balance.jackknife(&cells[0]);
+    let results = cells.iter().zip(totals).enumerate().map(|(number, (cell, totals))| SweepResult {
+        cell: number,
+        set: cell.set.iter().map(|(key, value)| (key.clone(), serde_json::json!(value))).collect(),
+        results: tournament(seed, cell, totals),
+        differences: if number == 0 { Vec::new() } else { totals.balance.jackknife(cell).differences(&first) },
+    });
+    Sweep {
+        seed,
+        games: totals.iter().map(|totals| totals.games).sum(),
+        decisions: totals.iter().map(|totals| totals.decisions).sum(),
+        cells: results.collect(),
     }
 }
 
@@ -34,14 +67,26 @@ fn tournament<G: Played>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tourname
                 .map(|(hand, figure)| HandResult {
                     hand,
                     mean: tally.mean(figure),
-                    mean_ci: tally.mean_interval(figure),
+                    mean_ci: tally.mean_interval(figure, 1),
                 })
                 .collect(),
-            spread: totals.scores.get(agent).map(|counts| spread(counts)),
+            spread: alone.then(|| spread(cell, totals, agent)),
         }
     });
     let seats =
         totals.seats.iter().enumerate().map(|(seat, tally)| SeatResult { seat, figures: figures::<G>(tally, alone) });
+    let pairs = (0..cell.entrants.len()).array_combinations().filter_map(|[earlier, later]| {
+        let tally = totals.pairs.get(pair(earlier, later))?;
+        Some(Pair {
+            agent: cell.entrants[earlier].label.clone(),
+            other: cell.entrants[later].label.clone(),
+            deals: tally.deals,
+            ahead_rate: tally.rate(WIN)?,
+            ahead_rate_ci: tally.rate_interval(WIN, 1),
+            difference: tally.mean(SCORE)?,
+            difference_ci: tally.mean_interval(SCORE, 1),
+        })
+    });
     Tournament {
         game: G::NAME.to_owned(),
         players: cell.game.players(),
@@ -51,16 +96,18 @@ fn tournament<G: Played>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tourname
         decisions: totals.decisions,
         agents: agents.collect(),
         seats: seats.collect(),
+        head_to_head: pairs.collect(),
+        balance: [totals.balance.jackknife(cell).figures(totals.deals), totals.balance.items(cell)].concat(),
     }
 }
 
 /// `fixed` rates follow from the table alone, so they get no interval.
 fn figures<G: Played>(tally: &Tally, fixed: bool) -> Figures {
-    let interval = |figure| tally.rate_interval(figure).filter(|_| !fixed);
+    let interval = |figure| tally.rate_interval(figure, 1).filter(|_| !fixed);
     Figures {
         games: tally.n,
         mean: tally.mean(SCORE),
-        mean_ci: tally.mean_interval(SCORE),
+        mean_ci: tally.mean_interval(SCORE, 1),
         win_rate: tally.rate(WIN),
         win_rate_ci: interval(WIN),
         losses: G::LOWEST_WINS.then(|| Losses { loss_rate: tally.rate(LOSS), loss_rate_ci: interval(LOSS) }),
@@ -69,7 +116,7 @@ fn figures<G: Played>(tally: &Tally, fixed: bool) -> Figures {
 
 fn solo<G: Played>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
     let results = cells.iter().zip(totals).enumerate().flat_map(|(number, (cell, totals))| {
-        totals.agents.iter().zip(&totals.scores).enumerate().filter_map(move |(agent, (tally, counts))| {
+        totals.agents.iter().enumerate().filter_map(move |(agent, tally)| {
             Some(SoloResult {
                 cell: number,
                 agent: cell.entrants[agent].label.clone(),
@@ -78,8 +125,8 @@ fn solo<G: Played>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
                 sees: privilege(cell.sights[agent]),
                 games: tally.n,
                 mean: tally.mean(SCORE),
-                mean_ci: tally.mean_interval(SCORE),
-                spread: spread(counts),
+                mean_ci: tally.mean_interval(SCORE, 1),
+                spread: spread(cell, totals, agent),
             })
         })
     });
@@ -91,13 +138,26 @@ fn solo<G: Played>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
     }
 }
 
-fn spread(counts: &[u64]) -> Spread {
-    let scores: BTreeMap<i32, u64> = (0..).zip(counts.iter().copied()).filter(|&(_, count)| count > 0).collect();
+fn spread<G: Played>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
+    let scores: BTreeMap<i32, u64> =
+        (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();
     let mut achievements = BTreeMap::new();
     for (&score, count) in &scores {
         *achievements.entry(Achievement::of(score)).or_default() += count;
     }
-    Spread { scores, achievements }
+    let all = totals.agents[agent].n;
+    let share = |name: &str, games: u64, claims: usize| Share {
+        name: name.to_owned(),
+        games,
+        rate: games as f64 / all.max(1) as f64,
+        rate_ci: count_interval(games, all, claims),
+    };
+    let titles =
+        Achievement::ALL.iter().map(|title| share(title.name(), achievements.get(title).copied().unwrap_or(0), 1));
+    let foods = cell.foods.iter().zip(&totals.last_foods[agent]).filter(|(_, games)| **games > 0);
+    let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(LAST_FOODS);
+    let last_foods = foods.map(|(name, &games)| share(name, games, cell.foods.len())).collect();
+    Spread { titles: titles.collect(), last_foods, scores, achievements }
 }
 
 fn privilege(sight: Sight) -> Option<Privilege> {

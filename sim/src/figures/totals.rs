@@ -1,10 +1,12 @@
 //! Running totals. They are integers, so they add up to the same result in any order.
 
 use salad_agents::Table;
-use salad_engine::{MAX_PLAYERS, Seat};
+use salad_engine::{Deal, MAX_PLAYERS, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Outcome, shares};
+use super::balance::{Balance, Detail};
+use super::outcome::{Outcome, WHOLE_WIN, shares};
+use super::tally::Tally;
 use crate::games::Played;
 use crate::setup::cell::Cell;
 
@@ -22,67 +24,57 @@ pub(crate) struct Totals {
     pub(super) decisions: u64,
     pub(super) agents: Vec<Tally>,
     pub(super) seats: Vec<Tally>,
-    /// In `solo`, by agent: how many games had each score.
+    /// In `solo`, by agent: how many games had each score, and how many each food ended.
     pub(super) scores: Vec<Vec<u64>>,
+    pub(super) last_foods: Vec<Vec<u64>>,
+    /// By [`pair`]: the earlier agent's lead in score over the later, and how often it finished ahead.
+    pub(super) pairs: Vec<Tally>,
+    /// In a comparison: the first agent's score and wins, less the second's.
+    pub(super) duel: Tally,
+    pub(super) balance: Balance,
 }
 
-/// An agent's or a seat's results, with the deal as the unit: each adds `n` games, and a sum `y` for each figure.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Tally {
-    pub(super) deals: u64,
-    pub(super) n: u64,
-    pub(super) nn: u64,
-    pub(super) sums: Vec<Sums>,
+/// The games of one deal, and how they came out.
+pub(crate) struct Rotations<'a, G: Played> {
+    pub(crate) number: u64,
+    pub(crate) deal: Deal,
+    pub(crate) tables: &'a [Table<G>],
+    pub(crate) outcomes: &'a [Outcome],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sums {
-    pub(super) y: i128,
-    pub(super) yy: i128,
-    pub(super) ny: i128,
+impl<'a, G: Played> Rotations<'a, G> {
+    pub(super) fn games(&self) -> impl Iterator<Item = (&'a Table<G>, &'a Outcome)> + Clone + use<'a, G> {
+        self.tables.iter().zip(self.outcomes)
+    }
 }
 
-impl Tally {
-    pub(super) fn new(figures: usize) -> Self {
-        Self { sums: vec![Sums::default(); figures], ..Self::default() }
-    }
-
-    #[inline]
-    pub(super) fn add_deal(&mut self, n: u64, sums: &[i64]) {
-        (self.deals, self.n, self.nn) = (self.deals + 1, self.n + n, self.nn + n * n);
-        for (total, &y) in self.sums.iter_mut().zip(sums) {
-            total.y += i128::from(y);
-            total.yy += i128::from(y) * i128::from(y);
-            total.ny += i128::from(y * n as i64);
-        }
-    }
-
-    fn absorb(&mut self, other: &Self) {
-        (self.deals, self.n, self.nn) = (self.deals + other.deals, self.n + other.n, self.nn + other.nn);
-        for (total, other) in self.sums.iter_mut().zip(&other.sums) {
-            *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny };
-        }
-    }
+/// The place of two agents among all pairs.
+pub(super) fn pair(earlier: usize, later: usize) -> usize {
+    later * (later - 1) / 2 + earlier
 }
 
 impl Totals {
     pub(crate) fn new<G: Played>(cell: &Cell<G>) -> Self {
         let agents = cell.entrants.len();
+        let counts = vec![Vec::new(); if cell.game.nutrient().is_some() { agents } else { 0 }];
         Self {
             deals: 0,
             games: 0,
             decisions: 0,
-            agents: vec![Tally::new(FIRST_HAND + cell.game.hand_names().len()); agents],
-            seats: vec![Tally::new(FIRST_HAND); cell.game.players()],
-            scores: vec![Vec::new(); if cell.game.nutrient().is_some() { agents } else { 0 }],
+            agents: vec![Tally::default(); agents],
+            seats: vec![Tally::default(); cell.game.players()],
+            scores: counts.clone(),
+            last_foods: counts,
+            pairs: Vec::new(),
+            duel: Tally::default(),
+            balance: Balance::default(),
         }
     }
 
-    /// Adds the games of one deal.
     #[inline]
-    pub(crate) fn add_deal<G: Played>(&mut self, game: &G, tables: &[Table<G>], outcomes: &[Outcome]) {
-        self.deals += 1;
-        self.games += tables.len() as u64;
+    pub(crate) fn add_deal<G: Played>(&mut self, cell: &Cell<G>, deal: &Rotations<'_, G>) {
+        let (game, games) = (&cell.game, deal.tables.len() as u64);
+        (self.deals, self.games) = (self.deals + 1, self.games + games);
         let seats = Seat::all(game.players());
         let figures = |outcome: &Outcome, seat: Seat| {
             [outcome.score(seat).into(), shares(outcome.first_among(seat)), shares(outcome.last_among(seat))]
@@ -90,33 +82,74 @@ impl Totals {
 
         let mut by_seat = [[0; FIRST_HAND]; MAX_PLAYERS];
         let mut present = 0_u32;
-        for (table, outcome) in tables.iter().zip(outcomes) {
+        for (table, outcome) in deal.games() {
             self.decisions += u64::from(game.decisions(&table.state));
             for seat in seats.clone() {
                 add(&mut by_seat[seat.index()], figures(outcome, seat));
                 present |= 1 << table.agent(seat);
             }
-            if let Some(scores) = self.scores.get_mut(table.agent(Seat::new(0))) {
-                let score = outcome.score(Seat::new(0)) as usize;
-                scores.resize(scores.len().max(score + 1), 0);
-                scores[score] += 1;
+            let agent = table.agent(Seat::new(0));
+            if let Some(scores) = self.scores.get_mut(agent) {
+                count(scores, outcome.score(Seat::new(0)) as usize);
+                game.last_food(&table.state).into_iter().for_each(|food| count(&mut self.last_foods[agent], food));
             }
         }
         for (tally, sums) in self.seats.iter_mut().zip(&by_seat) {
-            tally.add_deal(tables.len() as u64, sums);
+            tally.add_deal(games, sums);
         }
 
+        let mut group = (cell.detail >= Detail::Table).then(|| self.balance.add_deal(cell, deal, &by_seat));
+        let mut lead = [0; 2];
         for (agent, tally) in self.agents.iter_mut().enumerate().filter(|(agent, _)| present >> agent & 1 == 1) {
             let (mut n, mut sums) = (0, [0; FIRST_HAND + salad_engine::tricks::MAX_HANDS]);
-            let (totals, hands) = sums[..tally.sums.len()].split_at_mut(FIRST_HAND);
-            for (table, outcome) in tables.iter().zip(outcomes) {
+            let sums = &mut sums[..FIRST_HAND + game.hand_count()];
+            let (totals, hands) = sums.split_at_mut(FIRST_HAND);
+            for (table, outcome) in deal.games() {
                 for seat in seats.clone().filter(|&seat| table.agent(seat) == agent) {
                     n += 1;
                     add(totals, figures(outcome, seat));
                     add(hands, (0..).map(|hand| G::hand_points(&table.state, hand, seat).into()));
                 }
             }
-            tally.add_deal(n, &sums);
+            tally.add_deal(n, sums);
+            group.iter_mut().for_each(|group| group.add_agent(agent, n, sums));
+            add(&mut lead, sums.iter().map(|&sum| if agent == 0 { sum } else { -sum }));
+        }
+        if cell.schedule.is_mirrored() {
+            self.duel.add_deal(game.players() as u64, &lead);
+        }
+        if cell.detail >= Detail::Table && games > 1 {
+            self.add_pairs(game, deal, present);
+        }
+    }
+
+    /// Each seat of one agent meets each seat of another in the same game, or in `solo`, on the same deal.
+    fn add_pairs<G: Played>(&mut self, game: &G, deal: &Rotations<'_, G>, present: u32) {
+        let (players, agents) = (game.players(), self.agents.len());
+        self.pairs.resize(pair(0, agents), Tally::default());
+        let present = (0..agents).filter(|agent| present >> agent & 1 == 1);
+        let together = if players == 1 { deal.tables.len() } else { 1 };
+        for (earlier, later) in present.clone().flat_map(|later| {
+            present.clone().take_while(move |&earlier| earlier < later).map(move |earlier| (earlier, later))
+        }) {
+            let (mut n, mut sums) = (0, [0; 2]);
+            for (tables, outcomes) in deal.tables.chunks(together).zip(deal.outcomes.chunks(together)) {
+                let scores = |agent: usize| {
+                    tables.iter().zip(outcomes).flat_map(move |(table, outcome)| {
+                        Seat::all(players)
+                            .filter(move |&seat| table.agent(seat) == agent)
+                            .map(|seat| i64::from(outcome.score(seat)))
+                    })
+                };
+                scores(earlier).for_each(|own| {
+                    scores(later).for_each(|other| {
+                        let ahead = if G::LOWEST_WINS { other - own } else { own - other }.signum();
+                        n += 1;
+                        add(&mut sums, [own - other, (ahead + 1) * WHOLE_WIN / 2]);
+                    });
+                });
+            }
+            self.pairs[pair(earlier, later)].add_deal(n, &sums);
         }
     }
 
@@ -124,15 +157,27 @@ impl Totals {
         self.deals += other.deals;
         self.games += other.games;
         self.decisions += other.decisions;
-        for (tally, other) in self.agents.iter_mut().chain(&mut self.seats).zip(other.agents.iter().chain(&other.seats))
-        {
-            tally.absorb(other);
+        absorb(&mut self.agents, &other.agents, Tally::absorb);
+        absorb(&mut self.seats, &other.seats, Tally::absorb);
+        absorb(&mut self.pairs, &other.pairs, Tally::absorb);
+        self.duel.absorb(&other.duel);
+        for (counts, other) in [(&mut self.scores, &other.scores), (&mut self.last_foods, &other.last_foods)] {
+            absorb(counts, other, |counts, other| absorb(counts, other, |count, other| *count += other));
         }
-        for (scores, other) in self.scores.iter_mut().zip(&other.scores) {
-            scores.resize(scores.len().max(other.len()), 0);
-            scores.iter_mut().zip(other).for_each(|(count, other)| *count += other);
-        }
+        self.balance.absorb(&other.balance);
     }
+}
+
+/// Lists grow on first use, so either may be the shorter.
+pub(super) fn absorb<T: Default>(own: &mut Vec<T>, other: &[T], add: impl Fn(&mut T, &T)) {
+    own.resize_with(own.len().max(other.len()), T::default);
+    own.iter_mut().zip(other).for_each(|(own, other)| add(own, other));
+}
+
+#[inline]
+fn count(counts: &mut Vec<u64>, index: usize) {
+    counts.resize(counts.len().max(index + 1), 0);
+    counts[index] += 1;
 }
 
 #[inline]

@@ -7,20 +7,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use self::ledger::{Checkpoint, Stream};
-use crate::Error;
 use crate::error::{Result, require};
 use crate::setup::config::Out;
 use crate::setup::plan::Outline;
+use crate::{Error, Summary};
 
 /// The version of the folder's files. It rises when an older program could no longer read them.
 pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) const OPTIONS: &str = "run.toml";
 const GAMES: &str = "games.csv";
-const SUMMARY: &str = "summary.json";
+pub(crate) const SUMMARY: &str = "summary.json";
+const FIGURES: &str = "figures.csv";
 const CHECKPOINT: &str = "checkpoint.json";
 pub(crate) const DECK: &str = "deck.csv";
-const FILES: [&str; 5] = [OPTIONS, GAMES, SUMMARY, CHECKPOINT, DECK];
+const FILES: [&str; 6] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK];
 
 pub(crate) fn check_format(format: i64) -> Result<()> {
     require!(format >= 1, "{format} is not a format version");
@@ -29,6 +30,18 @@ pub(crate) fn check_format(format: i64) -> Result<()> {
         "it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"
     );
     Ok(())
+}
+
+/// The `run.toml` of a folder, once its format is known to be one that this version reads.
+pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
+    let path = folder.join(OPTIONS);
+    require!(path.is_file(), "{} is not a run's folder: it has no {OPTIONS}", folder.display());
+    let text = String::from_utf8_lossy(&crate::setup::file::read(&path, "options", 1 << 24)?).into_owned();
+    let options: toml::Table = text.parse().map_err(|cause| Error::bad_input(cause).within(path.display()))?;
+    let format = options.get("format").and_then(toml::Value::as_integer);
+    require!(format.is_some(), "{} has no format version: the run was stopped before it began", path.display());
+    check_format(format.unwrap_or_default()).map_err(|error| error.within(folder.display()))?;
+    Ok(options)
 }
 
 #[derive(Debug)]
@@ -105,8 +118,9 @@ impl Folder {
         self.replace(CHECKPOINT, &serde_json::to_vec(&checkpoint).map_err(Error::failure)?)
     }
 
-    pub(crate) fn save_summary(&self, json: &str) -> Result<()> {
-        self.replace(SUMMARY, json.as_bytes())
+    pub(crate) fn save_summary(&self, summary: &Summary) -> Result<()> {
+        self.replace(FIGURES, &crate::figures::tidy::to_csv(summary))?;
+        self.replace(SUMMARY, summary.to_json().as_bytes())
     }
 
     /// A file's path from the folder if it lies inside, so that the two can move together; else its full path.

@@ -18,6 +18,7 @@ use serde_json::Value;
 pub(crate) use self::master::round_json;
 use crate::Error;
 use crate::error::Result;
+use crate::figures::balance::Balanced;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
 use crate::setup::entrant::Builder;
@@ -69,7 +70,7 @@ pub(crate) struct Record<'a, G: Played> {
     pub(crate) knowledge: Knowledge,
 }
 
-pub(crate) trait Played: Playable {
+pub(crate) trait Played: Playable + Balanced {
     type Rules: Default + Serialize + DeserializeOwned;
 
     const USUAL_PLAYERS: usize = 4;
@@ -94,16 +95,25 @@ pub(crate) trait Played: Playable {
         Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
     }
 
+    /// Any agent, with the options that all have in this game.
+    fn handicap(_: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
+        Ok(build)
+    }
+
     /// The names of the parts that a score is the sum of.
     fn hand_names(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    fn hand_count(&self) -> usize {
+        0
     }
 
     fn hand_points(_: &Self::State, _hand: usize, _: Seat) -> i32 {
         0
     }
 
-    /// The game's own columns of `games.csv`.
+    /// The game's own columns of `games.csv`, before those of its hands.
     fn columns(&self) -> Vec<String>;
 
     /// Adds those columns to a seat's row. `knowledge` is that seat's, as text.
@@ -118,10 +128,16 @@ pub(crate) trait Played: Playable {
     }
 }
 
+pub(crate) fn default_rules(game: &str) -> toml::Table {
+    use salad_engine::{master, solo, tricks};
+    match game {
+        "tricks" => to_table(&tricks::Rules::default()),
+        "master" => to_table(&master::Rules::default()),
+        _ => to_table(&solo::Rules::default()),
+    }
+}
+
 /// Whether any game has this rule key.
 pub(crate) fn is_rule_key(key: &str) -> bool {
-    use salad_engine::{master, solo, tricks};
-    let tables =
-        [to_table(&tricks::Rules::default()), to_table(&master::Rules::default()), to_table(&solo::Rules::default())];
-    tables.iter().any(|table| table.contains_key(key))
+    NAMES.iter().any(|game| default_rules(game).contains_key(key))
 }

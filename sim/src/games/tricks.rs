@@ -8,6 +8,8 @@ use super::{Played, Record, Setting};
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
+use crate::setup::entrant::Builder;
+use crate::setup::spec::Spec;
 use crate::training::{Lesson, Lessons};
 
 impl Played for Tricks {
@@ -26,8 +28,17 @@ impl Played for Tricks {
             .collect()
     }
 
+    fn handicap(spec: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
+        crate::setup::handicap::slough(spec, build)
+    }
+
     fn hand_names(&self) -> Vec<String> {
         self.hands().iter().map(|hand| hand.name().to_owned()).collect()
+    }
+
+    #[inline]
+    fn hand_count(&self) -> usize {
+        self.hands().len()
     }
 
     #[inline]
@@ -40,15 +51,12 @@ impl Played for Tricks {
     }
 
     fn columns(&self) -> Vec<String> {
-        ["loss".to_owned()].into_iter().chain(self.hands().iter().map(|hand| format!("hand_{}", hand.name()))).collect()
+        vec!["loss".to_owned()]
     }
 
     #[inline]
-    fn fill_row(&self, row: &mut Row<'_>, state: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
+    fn fill_row(&self, row: &mut Row<'_>, _: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
         row.share(outcome.last_among(seat));
-        for hand in 0..self.hands().len() {
-            row.number(state.hand_points(hand, seat));
-        }
     }
 
     fn log(&self, record: Record<'_, Self>) -> Value {

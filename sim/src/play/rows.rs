@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use salad_agents::Table;
 use salad_engine::Seat;
 
@@ -29,8 +30,14 @@ static SMALL_FIELDS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
     (-SMALL..SMALL).map(field).collect()
 });
 
-pub(crate) fn header<G: Played>(game: &G) -> Vec<u8> {
-    let mut line = csv_fields(COLUMNS.map(str::to_owned).into_iter().chain(game.columns()));
+/// Every hand that any cell plays has a column, which is empty in the other cells.
+pub(super) fn hand_columns<G: Played>(cells: &[Cell<G>]) -> Vec<String> {
+    cells.iter().flat_map(|cell| cell.game.hand_names()).unique().collect()
+}
+
+pub(crate) fn header<G: Played>(cells: &[Cell<G>]) -> Vec<u8> {
+    let hands = hand_columns(cells).into_iter().map(|name| format!("hand_{name}"));
+    let mut line = csv_fields(COLUMNS.map(str::to_owned).into_iter().chain(cells[0].game.columns()).chain(hands));
     line.push(b'\n');
     line
 }
@@ -73,15 +80,19 @@ pub(super) struct Rows {
     cell: usize,
     /// By entrant: its label and its knowledge, as fields.
     entrants: Vec<[Vec<u8>; 2]>,
+    /// By column: the place of its hand in this cell.
+    hands: Vec<Option<usize>>,
     start: Vec<u8>,
 }
 
 impl Rows {
-    pub(super) fn new<G: Played>(number: usize, cell: &Cell<G>) -> Self {
+    pub(super) fn new<G: Played>(number: usize, cell: &Cell<G>, hand_columns: &[String]) -> Self {
+        let own = cell.game.hand_names();
+        let hands = hand_columns.iter().map(|name| own.iter().position(|own| own == name)).collect();
         let entrants = cell.entrants.iter().zip(&cell.knowledge);
         let entrants =
             entrants.map(|(entrant, knowledge)| [csv_fields([&entrant.label]), csv_fields([knowledge.to_string()])]);
-        Self { cell: number, entrants: entrants.collect(), start: Vec::new() }
+        Self { cell: number, entrants: entrants.collect(), hands, start: Vec::new() }
     }
 
     #[inline]
@@ -110,6 +121,12 @@ impl Rows {
             row.number(outcome.rank(seat).into());
             row.share(outcome.first_among(seat));
             game.fill_row(&mut row, &table.state, outcome, seat, knowledge);
+            for hand in &self.hands {
+                match *hand {
+                    Some(hand) => row.number(G::hand_points(&table.state, hand, seat)),
+                    None => row.text(b""),
+                }
+            }
             out.push(b'\n');
         }
     }

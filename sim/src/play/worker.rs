@@ -8,11 +8,11 @@ use salad_engine::food::Knowledge;
 use salad_engine::{Deal, MAX_PLAYERS, Seat};
 use serde_json::{Value, json};
 
-use super::rows::Rows;
+use super::rows::{Rows, hand_columns};
 use crate::Error;
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
-use crate::figures::totals::Totals;
+use crate::figures::totals::{Rotations, Totals};
 use crate::games::{Played, Record};
 use crate::setup::cell::Cell;
 
@@ -73,10 +73,11 @@ impl Pages {
 
 impl<'a, G: Played> Worker<'a, G> {
     pub(crate) fn new(cells: &'a [Cell<G>], seed: u64, wanted: Wanted) -> Self {
+        let hands = hand_columns(cells);
         let desks = cells.iter().enumerate().map(|(number, cell)| Desk {
             cell,
             agents: cell.entrants.iter().map(|entrant| (entrant.build)(&cell.game)).collect(),
-            rows: Rows::new(number, cell),
+            rows: Rows::new(number, cell, &hands),
             csv: Pages::default(),
             log: Pages::default(),
         });
@@ -119,7 +120,9 @@ impl<'a, G: Played> Worker<'a, G> {
             let played = tables.split_off(..schedule.rotations(deal)).unwrap_or_default();
             self.outcomes.clear();
             self.outcomes.extend(played.iter().map(|table| Outcome::new(game, &table.state)));
-            totals.add_deal(game, played, &self.outcomes);
+            let rotations =
+                Rotations { number: deal, deal: Deal::new(self.seed, deal), tables: played, outcomes: &self.outcomes };
+            totals.add_deal(desk.cell, &rotations);
             let number = &mut self.numbers[(deal - first) as usize];
             for (table, outcome) in played.iter().zip(&self.outcomes) {
                 if self.wanted.csv {

@@ -1,9 +1,11 @@
 //! One setting of a run: a game, and who plays it.
 
+use itertools::Itertools;
 use salad_agents::Sight;
-use salad_engine::food::Knowledge;
+use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 
+use super::config::{Command, Figures};
 use super::entrant::{Entrant, roster};
 use super::grid::Variant;
 use super::schedule::Schedule;
@@ -11,6 +13,7 @@ use super::shelf::Shelf;
 use crate::Error;
 use crate::bots::request::Spoken;
 use crate::error::Result;
+use crate::figures::balance::Detail;
 use crate::games::{Played, Setting};
 
 pub(crate) struct Cell<G: Played> {
@@ -22,10 +25,13 @@ pub(crate) struct Cell<G: Played> {
     pub(crate) knowledge: Vec<Knowledge>,
     pub(crate) sights: Vec<Sight>,
     pub(crate) schedule: Schedule,
+    pub(crate) detail: Detail,
+    /// The names in the deck, sorted.
+    pub(crate) foods: Vec<String>,
 }
 
 impl<G: Spoken> Cell<G> {
-    pub(super) fn new(variant: &Variant, seed: u64, shelf: &mut Shelf, notices: &mut Vec<String>) -> Result<Self> {
+    pub(super) fn new(variant: &Variant, seed: u64, shelf: &mut Shelf<G>, notices: &mut Vec<String>) -> Result<Self> {
         let Variant { set, config } = variant;
         let (entrants, list) = roster::<G>(config, shelf)?;
         let (rules, deck) = (config.rules.of::<G>()?, G::HAS_FOOD.then(|| shelf.deck(config)).transpose()?);
@@ -50,7 +56,18 @@ impl<G: Spoken> Cell<G> {
             set: set.clone(),
             knowledge: entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect(),
             sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
-            schedule: Schedule::new(&list, players, seed)?,
+            schedule: match config.command {
+                Command::Compare => Schedule::mirrored(players),
+                _ => Schedule::new(&list, players, seed)?,
+            },
+            detail: match (config.command, config.figures.unwrap_or_default()) {
+                (Command::Tournament | Command::Sweep, Figures::All) => Detail::All,
+                (Command::Tournament, Figures::Sampled) => Detail::Sampled,
+                // A sweep's differences come from the counters, and its many cells would each need every card.
+                (Command::Sweep, _) => Detail::Table,
+                _ => Detail::Standings,
+            },
+            foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             entrants,
             game,
         })

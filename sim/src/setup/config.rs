@@ -17,6 +17,7 @@ use super::rules::RuleChanges;
 use super::versions::Versions;
 use crate::Error;
 use crate::error::Result;
+use crate::figures::duel::Metric;
 use crate::training::Wishes;
 
 /// The kind of run.
@@ -28,8 +29,26 @@ pub(crate) enum Command {
     Tournament,
     /// The solo game, over a grid of knowledge levels and nutrients.
     Solo,
+    /// Two agents, until one is known to be stronger.
+    Compare,
+    /// A tournament in each cell of a grid.
+    Sweep,
     /// Training a model.
     Train,
+}
+
+/// How many balance figures a tournament gathers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Figures {
+    /// Only the standings
+    None,
+    /// All of them, but cards and foods from a sample of the deals, and not in a sweep
+    #[default]
+    Sampled,
+    /// All of them, from every deal
+    All,
 }
 
 /// What to play: a config file, the flags of the command line, or both.
@@ -55,6 +74,9 @@ pub struct Config {
     pub(crate) no_csv: bool,
     pub(crate) json: bool,
     pub(crate) rules: RuleChanges,
+    pub(crate) figures: Option<Figures>,
+    pub(crate) metric: Option<Metric>,
+    pub(crate) margin: Option<f64>,
     pub(crate) vary: Vec<Axis>,
     pub(crate) wishes: Wishes,
     pub(crate) out: Option<Out>,
@@ -81,6 +103,17 @@ impl Config {
     /// The solo game at every knowledge level and nutrient, unless told which.
     pub fn solo() -> Self {
         Self { command: Command::Solo, ..Self::tournament("solo") }
+    }
+
+    /// Two [`agents`](Self::agents) on mirrored deals, until one is known to be stronger, they are known to differ by
+    /// less than the [`margin`](Self::margin), or the [`games`](Self::games) run out.
+    pub fn compare(game: &str) -> Self {
+        Self { command: Command::Compare, ..Self::tournament(game) }
+    }
+
+    /// A tournament in each cell of the grid that [`vary`](Self::vary) lays out, all on the same deals.
+    pub fn sweep(game: &str) -> Self {
+        Self { command: Command::Sweep, ..Self::tournament(game) }
     }
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
@@ -173,8 +206,8 @@ impl Config {
         })
     }
 
-    /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, or an agent's
-    /// option such as `agent.0.worlds`.
+    /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, an agent
+    /// such as `agent.0`, or an agent's option such as `agent.0.worlds`.
     pub fn vary(mut self, key: &str, values: &str) -> Result<Self, Error> {
         let axis = Axis::new(key.trim(), values)?;
         match self.vary.iter_mut().find(|other| other.key == axis.key) {
@@ -186,6 +219,22 @@ impl Config {
 
     pub(crate) fn varies(&self, key: &str) -> bool {
         self.vary.iter().any(|axis| axis.key == key)
+    }
+
+    /// What a comparison goes by. By default, points in `tricks`, wins in `master` and the score in `solo`.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric: Some(metric), ..self }
+    }
+
+    /// The difference that is too small to matter in a comparison. By default 2 points, 0.01 of the wins, or 0.05
+    /// of a score.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin: Some(margin), ..self }
+    }
+
+    /// How many balance figures to gather.
+    pub fn figures(self, figures: Figures) -> Self {
+        Self { figures: Some(figures), ..self }
     }
 
     /// Keeps the run in this folder. Without one, nothing is written.

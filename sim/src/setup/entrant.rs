@@ -38,14 +38,15 @@ pub(crate) struct Entrant<G: Game> {
 }
 
 /// The distinct agents of a list, and for each item of the list, which of them it is.
-pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf<G>) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
     let list = &config.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
     for text in list {
         let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
         if number == texts.len() {
-            let entrant = Entrant::new(text, config, shelf)?;
+            let entrant = shelf.entrants.get(text).cloned().map_or_else(|| Entrant::new(text, config, shelf), Ok)?;
+            shelf.entrants.insert(text.clone(), entrant.clone());
             let label = &entrant.label;
             require!(
                 entrants.iter().all(|other| other.label != *label),
@@ -60,7 +61,7 @@ pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf) -> Result<(V
 }
 
 impl<G: Spoken> Entrant<G> {
-    fn new(text: &str, config: &Config, shelf: &mut Shelf) -> Result<Self> {
+    fn new(text: &str, config: &Config, shelf: &mut Shelf<G>) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let spec = Spec::parse(text).map_err(in_agent)?;
         let names: Vec<&str> = BUILT_IN.into_iter().chain(config.defined.keys().map(String::as_str)).collect();
@@ -68,7 +69,7 @@ impl<G: Spoken> Entrant<G> {
         Self::with_options(text, spec, config, shelf).map_err(in_agent)
     }
 
-    fn with_options(text: &str, mut spec: Spec<'_>, config: &Config, shelf: &mut Shelf) -> Result<Self> {
+    fn with_options(text: &str, mut spec: Spec<'_>, config: &Config, shelf: &mut Shelf<G>) -> Result<Self> {
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| Ok(level.parse()?))?;
         let mut model = None;
@@ -84,7 +85,7 @@ impl<G: Spoken> Entrant<G> {
             (None, "random") => (Arc::new(|_| Box::new(Random)), Some(Random::VERSION)),
             (None, "heuristic") => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
             (None, "learned") => {
-                let model = model.insert(shelf.model::<G>(spec.take("model", Ok)?, config)?).clone();
+                let model = model.insert(shelf.model(spec.take("model", Ok)?, config)?).clone();
                 (Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))), Some(Learned::<G>::VERSION))
             }
             (None, "exec") => {
@@ -99,6 +100,7 @@ impl<G: Spoken> Entrant<G> {
             // The playouts are the heuristic's, so a new heuristic is a new search too.
             (None, _) => (search(&mut spec)?, Some(Search::<G>::VERSION + Heuristic::<G>::VERSION - 1)),
         };
+        let build = G::handicap(&mut spec, build)?;
         spec.finish()?;
         Ok(Self { label, knowledge, version, model, build })
     }

@@ -17,7 +17,7 @@ use crate::training::Wishes;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 21] = [
     "game",
     "agents",
     "players",
@@ -33,13 +33,16 @@ const KEYS: [&str; 18] = [
     "rules",
     "set",
     "vary",
+    "figures",
+    "metric",
+    "margin",
     "command",
     "format",
     "versions",
 ];
 
 /// Reads a whole file that may be no larger than `limit`.
-pub(super) fn read(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|cause| {
         Error::bad_input(format!("cannot read the {what} {}: {cause}{}", path.display(), neighbour(path)))
@@ -132,6 +135,9 @@ impl File<'_> {
             "knowledge" => config.knowledge = list(split_at_commas(value))?,
             "nutrient" => config.nutrients = list(split_at_commas(value))?,
             "no_csv" => config.no_csv = one(value)?,
+            "figures" => config.figures = Some(one(value)?),
+            "metric" => config.metric = Some(one(value)?),
+            "margin" => config.margin = Some(one(value)?),
             "json" => config.json = one(value)?,
             "command" => config.command = one(value)?,
             "versions" => config.saved_versions = Some(one(value)?),

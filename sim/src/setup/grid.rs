@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::Value;
 
 use super::config::Config;
-use super::spec::with_option;
+use super::spec::{Spec, with_option};
 use crate::Error;
 use crate::error::{Result, require};
 
@@ -113,13 +113,20 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
         ["agent" | "agents", ref rest @ ..] => {
             let listed = config.agents.len();
             let place = rest.first().and_then(|place| place.parse().ok()).filter(|&place: &usize| place < listed);
-            let (Some(place), [_, option]) = (place, rest) else {
+            let (Some(place), ..=2) = (place, rest.len()) else {
                 return Err(Error::bad_input(format!(
-                    "write agent.N.OPTION, as in agent.0.worlds, with N from 0 to {}",
+                    "write agent.N or agent.N.OPTION, as in agent.0.worlds, with N from 0 to {}",
                     listed.saturating_sub(1)
                 )));
             };
-            config.agents[place] = with_option(&config.agents[place], option, unquoted(value))?;
+            config.agents[place] = match rest.get(1) {
+                Some(option) => with_option(&config.agents[place], option, unquoted(value))?,
+                // A config's own agents need its reader's leave to start a program, and so would these.
+                None if Spec::parse(unquoted(value))?.name == "exec" => {
+                    return Err(Error::bad_input("list an exec agent among the agents"));
+                }
+                None => unquoted(value).to_owned(),
+            };
             Ok(config)
         }
         _ => config.set_by("--vary", key, value),

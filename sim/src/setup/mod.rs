@@ -7,6 +7,7 @@ pub(crate) mod deck;
 pub(crate) mod entrant;
 pub(crate) mod file;
 pub(crate) mod grid;
+pub(crate) mod handicap;
 pub(crate) mod plan;
 pub(crate) mod resolved;
 pub(crate) mod rules;

@@ -10,10 +10,12 @@ use super::entrant::roster;
 use super::grid::{self, Axis, MAX_CELLS, Variant};
 use super::resolved::Resolved;
 use super::shelf::Shelf;
+use super::spec::with_option;
 use super::versions::Versions;
 use crate::Error;
 use crate::bots::request::Spoken;
 use crate::error::{Result, require};
+use crate::figures::duel::Duel;
 use crate::folder::DECK;
 use crate::games::Played;
 use crate::text::grouped;
@@ -36,10 +38,17 @@ pub(crate) struct Outline {
 
 pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
-    let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::default(), Vec::new());
+    let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::<G>::new(), Vec::new());
     let seed = config.seed.map_or_else(fresh_seed, Ok)?;
     if config.agents.is_empty() {
         config.agents.push("heuristic".to_owned());
+    }
+    let compares = config.command == Command::Compare;
+    let duel = compares.then(|| Duel::new(G::NAME, config.metric, config.margin)).transpose()?;
+    if let ([first, second], true) = (&mut config.agents[..], compares)
+        && first == second
+    {
+        *second = with_option(second, "label", "its twin")?;
     }
     let variants = match config.command {
         Command::Solo => solo_variants::<G>(&mut config, &mut shelf, &mut notices)?,
@@ -82,6 +91,9 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
         nutrient: if G::NAME == "solo" { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
         vary: config.vary.iter().map(Axis::saved).collect(),
         no_csv: config.no_csv,
+        figures: matches!(config.command, Command::Tournament | Command::Sweep)
+            .then(|| config.figures.unwrap_or_default()),
+        duel,
         recipe: None,
         agents: config.agents,
         hand: config.hands,
@@ -93,7 +105,11 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
 }
 
 /// The cells of the `solo` command. Fills in its lists.
-fn solo_variants<G: Spoken>(config: &mut Config, shelf: &mut Shelf, notices: &mut Vec<String>) -> Result<Vec<Variant>> {
+fn solo_variants<G: Spoken>(
+    config: &mut Config,
+    shelf: &mut Shelf<G>,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Variant>> {
     let (entrants, _) = roster::<G>(config, shelf)?;
     if entrants.iter().any(|entrant| entrant.knowledge.is_none()) {
         config.knowledge = given_or(&config.knowledge, Knowledge::LEVELS);
@@ -147,7 +163,14 @@ fn check_flags<G: Played>(config: &Config) -> Result<()> {
     );
     let trains = config.command == Command::Train;
     require!(trains || config.wishes == Wishes::default(), "the config has keys that only `salad train` takes");
-    require!(trains || config.vary.is_empty(), "the config has `vary`, which is for `salad train`");
+    let (sweeps, compares) = (config.command == Command::Sweep, config.command == Command::Compare);
+    require!(trains || sweeps || config.vary.is_empty(), "the config has `vary`, which is for `salad sweep`");
+    require!(!sweeps || !config.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
+    require!(
+        compares || config.metric.is_none() && config.margin.is_none(),
+        "metric and margin are for `salad compare`"
+    );
+    require!(!compares || config.agents.len() == 2, "compare takes two agents, not {}", config.agents.len());
     if config.command == Command::Solo {
         require!(G::NAME == "solo", "the solo command plays solo, but the config is for {}", G::NAME);
     } else {

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use toml::Table;
 
-use super::config::Command;
+use super::config::{Command, Figures};
 use super::versions::Versions;
+use crate::figures::duel::Duel;
 use crate::folder::FORMAT;
 use crate::training::Recipe;
 
@@ -31,6 +32,10 @@ pub(crate) struct Resolved {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) vary: Vec<String>,
     pub(crate) no_csv: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) figures: Option<Figures>,
+    #[serde(flatten)]
+    pub(crate) duel: Option<Duel>,
     #[serde(flatten)]
     pub(crate) recipe: Option<Recipe>,
     pub(crate) rules: Table,

@@ -21,6 +21,7 @@ pub(crate) struct Schedule {
     tables: Vec<u32>,
     /// The games of the cycle before each table, and then in all.
     before: Vec<u64>,
+    mirrored: bool,
 }
 
 impl Schedule {
@@ -42,12 +43,28 @@ impl Schedule {
         // So that a run shorter than the cycle does not favour the agents listed first.
         Rng::new(seed).shuffle(&mut tables);
 
-        let mut schedule = Self { players, list, tables, before: vec![0] };
+        let mut schedule = Self { players, list, tables, before: vec![0], mirrored: false };
         for table in 0..schedule.tables.len() {
             let games = if schedule.members(table).iter().all_equal() { 1 } else { size as u64 };
             schedule.before.push(schedule.before[table] + games);
         }
         Ok(schedule)
+    }
+
+    /// Two agents each take half the seats, and then the other half.
+    pub(crate) fn mirrored(players: usize) -> Self {
+        let list: Vec<u8> = (0..players).map(|seat| u8::from(2 * seat >= players)).collect();
+        Self { players, list, tables: vec![(1 << players) - 1], before: vec![0, 2], mirrored: true }
+    }
+
+    #[inline]
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.mirrored
+    }
+
+    /// Whether every table has more than one agent.
+    pub(crate) fn is_always_mixed(&self) -> bool {
+        self.before.windows(2).all(|pair| pair[1] - pair[0] > 1)
     }
 
     #[inline]
@@ -89,9 +106,12 @@ impl Schedule {
         order
     }
 
-    /// The agent in each seat. Each rotation moves every agent one seat to the right.
+    /// The agent in each seat. Each rotation moves every agent one seat to the right, or swaps the two.
     #[inline]
     pub(crate) fn seats(&self, order: &Order, rotation: usize) -> ArrayVec<u8, MAX_PLAYERS> {
+        if self.mirrored {
+            return order.iter().map(|agent| agent ^ rotation as u8).collect();
+        }
         order[rotation..].iter().chain(order).take(self.players).copied().collect()
     }
 }

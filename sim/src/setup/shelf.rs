@@ -1,4 +1,4 @@
-//! The decks and models of a run. Each is read once, however many cells and agents use it.
+//! The decks, models and agents of a run. Each is made once, however many cells use it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::config::Config;
+use super::entrant::Entrant;
 use crate::Error;
 use crate::error::Result;
 
@@ -27,15 +28,20 @@ pub(crate) struct ModelMark {
     pub(crate) path: Option<String>,
 }
 
-#[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct Shelf<G: Playable> {
+    /// By their text. Cells that share an outside bot then share its process too.
+    pub(super) entrants: BTreeMap<String, Entrant<G>>,
     decks: BTreeMap<Option<PathBuf>, Deck>,
     /// Both by the path as the user wrote it.
     models: BTreeMap<String, Arc<Model>>,
     pub(super) marks: BTreeMap<String, ModelMark>,
 }
 
-impl Shelf {
+impl<G: Playable> Shelf<G> {
+    pub(super) fn new() -> Self {
+        Self { entrants: BTreeMap::new(), decks: BTreeMap::new(), models: BTreeMap::new(), marks: BTreeMap::new() }
+    }
+
     pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
         if !self.decks.contains_key(&config.deck) {
             let deck = config.deck.as_deref().map_or_else(|| Ok(Deck::default()), super::deck::read)?;
@@ -45,7 +51,7 @@ impl Shelf {
     }
 
     /// The model of `model=`, or the embedded one.
-    pub(super) fn model<G: Playable>(&mut self, written: Option<&str>, config: &Config) -> Result<Arc<Model>> {
+    pub(super) fn model(&mut self, written: Option<&str>, config: &Config) -> Result<Arc<Model>> {
         let name = written.unwrap_or(EMBEDDED);
         if let Some(model) = self.models.get(name) {
             return Ok(model.clone());

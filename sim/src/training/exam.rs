@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Course;
 use crate::error::Result;
-use crate::setup::config::Command;
+use crate::setup::config::{Command, Figures};
 use crate::setup::grid::variants;
 use crate::{Config, Error, Run, Summary};
 
@@ -43,7 +43,8 @@ impl Course {
                 Config { command: Command::Tournament, vary: Vec::new(), wishes: <_>::default(), ..variant.config };
             let model = model.clone();
             let config = config.define("learned", move |game: &G| Learned::unchecked(game, model.clone()));
-            let config = config.agents(["learned", "heuristic"]).games(games).seed(seeds.next_u64());
+            let config =
+                config.agents(["learned", "heuristic"]).figures(Figures::None).games(games).seed(seeds.next_u64());
             let Summary::Tournament(results) = Run::new(config)?.play()? else {
                 return Err(Error::failure("a tournament gave no standings"));
             };

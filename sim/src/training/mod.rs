@@ -114,7 +114,7 @@ impl Course {
         let mut origin = Origin::default();
         origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
         origin.rules = cells.iter().map(|cell| cell.game.rules_json()).unique().collect();
-        origin.command = command::<G>(&config, &outline);
+        origin.command = command::<G>(&outline);
         let lessons = cells.into_iter().map(|cell| Lesson {
             knowledge: cell.knowledge[0],
             opponent: (!alone).then(|| cell.entrants[0].build.clone()),
@@ -183,7 +183,7 @@ impl Course {
 }
 
 /// A command that trains the same model, with nothing in it that depends on the machine or the place of a file.
-fn command<G: Spoken>(config: &Config, outline: &Outline) -> String {
+fn command<G: Spoken>(outline: &Outline) -> String {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let mut words = ["salad", "train", G::NAME].map(str::to_owned).to_vec();
     let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
@@ -194,8 +194,8 @@ fn command<G: Spoken>(config: &Config, outline: &Outline) -> String {
             }
         }
     }
-    if let Some(deck) = config.deck.as_deref().and_then(Path::file_name) {
-        words.extend(["--deck".to_owned(), deck.to_string_lossy().into_owned()]);
+    if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
+        words.extend(["--deck", folder::DECK].map(str::to_owned));
     }
     let usual = to_table(&G::Rules::default());
     for (key, value) in outline.options.rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)) {

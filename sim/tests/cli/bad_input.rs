@@ -69,6 +69,22 @@ fn flags_agents_and_rules() {
         ("tournament master --set 'objectives=[\"most fibre\"]'", "did you mean \"most fiber\""),
         ("tournament master --players 2 --set 'objectives=[\"second fiber\"]'", "two players leave out"),
         ("tournament master --set nutrient=fiber", "rule of solo"),
+        ("tournament tricks mc:slough=none", "neither chosen nor random"),
+        ("compare tricks mc", "two agents, not 1"),
+        ("compare tricks mc random --margin -1", "from 0 up"),
+        ("compare master mc random --margin 2", "share of the wins"),
+        ("compare solo mc random --metric wins", "no wins"),
+        ("sweep tricks", "something to vary"),
+        ("sweep tricks --vary slough", "KEY=VALUE"),
+        ("sweep tricks --vary slough=1,,2", "empty value"),
+        ("sweep tricks --vary slough=1,1", "lists 1 twice"),
+        ("sweep tricks --vary slough=1 --vary slough=2", "given twice"),
+        ("sweep tricks --vary sloug=1,2", "--vary sloug: unknown rule key"),
+        ("sweep tricks --vary slough=1,14", "more than the 13 cards"),
+        ("sweep tricks --vary players=4,many", "not a number of players"),
+        ("sweep tricks --vary knowledge=keen,blind", "for master and solo"),
+        ("sweep tricks mc --vary agent.1.worlds=1,2", "N from 0 to 0"),
+        ("sweep tricks mc --vary agent.0.world=1,2", "did you mean \"worlds\""),
     ] {
         assert_refused(&sandbox, line, expected);
     }

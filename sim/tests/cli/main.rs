@@ -1,10 +1,13 @@
 //! The `salad` command, used as people and scripts use it.
 
 mod bad_input;
+mod balance;
 #[cfg(unix)]
 mod bots;
 mod learned;
+mod questions;
 mod repeatable;
+mod report;
 mod results;
 
 use std::collections::BTreeMap;
@@ -68,4 +71,10 @@ impl Sandbox {
 
 fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
+}
+
+/// One entry of a list of figures. `item` is empty for a figure that has none.
+fn figure<'a>(figures: &'a Value, name: &str, item: &str) -> &'a Value {
+    let wanted = |figure: &&Value| figure["figure"] == name && figure["item"].as_str().unwrap_or_default() == item;
+    figures.as_array().unwrap().iter().find(wanted).unwrap_or_else(|| panic!("there is no {name} {item}"))
 }

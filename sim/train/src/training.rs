@@ -199,13 +199,14 @@ impl<G: Trained> Training<'_, G> {
         // An untrained model cannot be played, so any trained one replaces it.
         let beaten =
             |point: &Point| point.steps > 0 && if G::LOWEST_WINS { point.mean < mean } else { point.mean > mean };
+        let (least, most) = if self.course.metric() == "win_rate" { (0.0, 1.0) } else { (f64::MIN, f64::MAX) };
         let point = Point {
             steps: self.state.steps(),
             seconds: (seconds * 100.0).round() / 100.0,
             metric: self.course.metric().to_owned(),
             mean,
-            low: (reach > 0.0).then_some(mean - reach),
-            high: (reach > 0.0).then_some(mean + reach),
+            low: (reach > 0.0).then_some((mean - reach).max(least)),
+            high: (reach > 0.0).then_some((mean + reach).min(most)),
             heuristic,
             entropy: entropy.map(|entropy| (entropy * 1e4).round() / 1e4),
             best: !curve.iter().any(beaten),

@@ -1,0 +1,78 @@
+//! Solo results, with a bar for each title.
+
+use itertools::Itertools;
+use salad_engine::solo::{Achievement, NutrientRule};
+
+use super::{footnotes, marked, table};
+use crate::numbers::{estimate, rate};
+use crate::summary::{Share, Solo, SoloResult, Spread};
+use crate::text::grouped;
+
+/// The width of a bar that stands for every game.
+const BAR: f64 = 30.0;
+
+/// One shade for each title, from the lowest.
+const SHADES: [char; 6] = ['·', '░', '▒', '▓', '▚', '█'];
+
+pub(super) fn solo(results: &Solo) -> Vec<String> {
+    let each = grouped(results.cells.first().map_or(0, |cell| cell.games));
+    let mut sections = vec![format!(
+        "solo: {each} games in each setting, on the same deals, seed {}\nThe score is the length of the row. Brackets hold 95% intervals.",
+        results.seed
+    )];
+    let heading = |cell: &SoloResult| {
+        let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
+        let name = marked(&cell.agent, cell.sees);
+        format!("{name}, knowledge {}, nutrient {}: mean {mean} {interval}", cell.knowledge, cell.nutrient)
+            .trim_end()
+            .to_owned()
+    };
+    // The real game gets a bar for each title. Fixed nutrients get one line each, unless they are all there is.
+    let first = results.cells.iter().map(|cell| cell.nutrient).min().unwrap_or(NutrientRule::Choose);
+    let in_full = results.cells.iter().filter(|cell| cell.nutrient == first);
+    sections.extend(in_full.map(|cell| format!("{}\n{}", heading(cell), titles(&cell.spread))));
+
+    if results.cells.iter().any(|cell| cell.nutrient != first) {
+        let rows = results.cells.iter().map(|cell| {
+            let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
+            vec![
+                marked(&cell.agent, cell.sees),
+                cell.knowledge.to_string(),
+                cell.nutrient.to_string(),
+                mean,
+                interval,
+                stacked(&cell.spread),
+            ]
+        });
+        sections.push(table(&["agent", "knowledge", "nutrient", "mean", "", "titles"], rows));
+        let key: Vec<String> =
+            SHADES.iter().zip(Achievement::ALL).map(|(shade, title)| format!("{shade} {title}")).collect();
+        sections.push(key.chunks(3).map(|line| line.join("   ")).join("\n"));
+    }
+    sections.push(footnotes(results.cells.iter().map(|cell| cell.sees)));
+    sections
+}
+
+/// A bar for each title, and the foods that ended most games.
+pub(super) fn titles(spread: &Spread) -> String {
+    let lines = spread.titles.iter().map(|Share { name, games, rate: share, rate_ci }| {
+        // Any title that was earned at all shows a sliver.
+        let eighths = (8.0 * BAR * share).round().max((*games).min(1) as f64) as usize;
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        let [percent, interval] = rate(Some(*share), *rate_ci);
+        format!("  {name:<28} {:>11} {percent:>8} {interval:<17} {bar}", grouped(*games)).trim_end().to_owned()
+    });
+    let foods =
+        spread.last_foods.iter().take(3).map(|food| format!("{} ({:.1}%)", food.name, 100.0 * food.rate)).join(", ");
+    lines.chain((!foods.is_empty()).then(|| format!("  Ended most games here: {foods}"))).join("\n")
+}
+
+/// All the titles in one bar.
+fn stacked(spread: &Spread) -> String {
+    let (mut bar, mut so_far) = (Vec::new(), 0.0);
+    for (title, shade) in spread.titles.iter().zip(SHADES) {
+        so_far += title.rate;
+        bar.resize((BAR * so_far).round() as usize, shade);
+    }
+    bar.into_iter().collect()
+}

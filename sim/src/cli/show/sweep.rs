@@ -1,0 +1,58 @@
+//! A sweep, with a line for each agent in each cell.
+
+use itertools::Itertools;
+
+use super::{footnotes, marked, table};
+use crate::numbers::{rate, score_name, shown};
+use crate::summary::{Figure, Sweep, SweepResult};
+use crate::text::{grouped, plain};
+
+pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
+    let Some(first) = sweep.cells.first() else { return Vec::new() };
+    let (game, cells) = (&first.results.game, sweep.cells.iter());
+    let keys = |rest: &[&'static str]| first.set.keys().map(String::as_str).chain(rest.iter().copied()).collect_vec();
+    let values = |cell: &SweepResult| cell.set.values().map(plain).collect_vec();
+    let find = |figures: &[Figure], name: &str, item: Option<&str>| {
+        figures
+            .iter()
+            .find(|figure| figure.figure == name && figure.item.as_deref() == item)
+            .map(Figure::shown)
+            .unwrap_or_default()
+    };
+
+    let wins = first.results.players > 1 && cells.clone().any(|cell| cell.results.agents.len() > 1);
+    let agents = cells.clone().flat_map(|cell| {
+        cell.results.agents.iter().map(move |agent| {
+            let (own, change) = (&agent.figures, |name: &str| find(&cell.differences, name, Some(&agent.agent)));
+            let mut row = values(cell);
+            row.push(marked(&agent.agent, agent.sees));
+            row.extend(own.mean.map(|mean| shown(false, mean, own.mean_ci)).unwrap_or_default());
+            row.extend(change("mean"));
+            row.extend(
+                [rate(own.win_rate, own.win_rate_ci), change("win_rate")].into_iter().flatten().filter(|_| wins),
+            );
+            row
+        })
+    });
+    let header = ["agent", score_name(game), "", "change", "", "wins", "", "change", ""];
+    let mut sections = vec![
+        format!(
+            "{game}: {} cells on the same {} deals, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.",
+            sweep.cells.len(),
+            grouped(first.results.deals),
+            sweep.seed
+        ),
+        table(&keys(&header[..if wins { 9 } else { 5 }]), agents),
+    ];
+    if first.results.players > 1 {
+        let (second, heading) =
+            if game == "tricks" { ("last_hand_changes_winner", "last hand decides") } else { ("rounds", "rounds") };
+        let rows = cells.clone().map(|cell| {
+            let both = |name: &str| [&cell.results.balance, &cell.differences].map(|figures| find(figures, name, None));
+            values(cell).into_iter().chain(["winning_margin", second].into_iter().flat_map(both).flatten()).collect()
+        });
+        sections.push(table(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
+    }
+    sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.sees)));
+    sections
+}

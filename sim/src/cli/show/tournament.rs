@@ -1,0 +1,102 @@
+//! The standings of a tournament, and the verdict of a comparison.
+
+use itertools::Itertools;
+
+use super::solo::titles;
+use super::{footnotes, marked, table};
+use crate::figures::catalogue::title;
+use crate::numbers::{estimate, number, rate, score_name, shown};
+use crate::summary::{AgentResult, Comparison, Figures, Metric, Tournament};
+use crate::text::grouped;
+
+pub(super) fn tournament(results: &Tournament) -> Vec<String> {
+    let Tournament { game, players, seed, .. } = results;
+    let score = score_name(game);
+    let (goal, digits) = match game.as_str() {
+        "tricks" => ("The lowest total wins and the highest loses.", 1),
+        "master" => ("The most objectives win.", 3),
+        _ => ("The score is the length of the row.", 2),
+    };
+    let size = format!("{} games on {} deals", grouped(results.games), grouped(results.deals));
+    let seats = if *players == 1 { String::new() } else { format!(", {players} players") };
+    let mut sections = vec![format!("{game}{seats}: {size}, seed {seed}\n{goal} Brackets hold 95% intervals.")];
+
+    let standings = |first: &str, rows: Vec<(String, &Figures)>| {
+        let losses = rows.iter().any(|(_, figures)| figures.losses.is_some());
+        let header = [first, "games", score, "", "wins", "", "losses", ""];
+        let width = if *players == 1 { 4 } else { 6 + 2 * usize::from(losses) };
+        let rows = rows.into_iter().map(|(name, figures)| {
+            let mut row = vec![name, grouped(figures.games)];
+            row.extend(estimate(figures.mean, figures.mean_ci, digits));
+            row.extend(rate(figures.win_rate, figures.win_rate_ci));
+            row.extend(figures.losses.iter().flat_map(|losses| rate(losses.loss_rate, losses.loss_rate_ci)));
+            row[..width].to_vec()
+        });
+        table(&header[..width], rows)
+    };
+    sections.push(standings(
+        "agent",
+        results.agents.iter().map(|agent| (marked(&agent.agent, agent.sees), &agent.figures)).collect(),
+    ));
+    if results.agents.len() > 2 && !results.head_to_head.is_empty() {
+        let mut rows = results.pairs_table().into_iter();
+        sections.push(table(&rows.next().unwrap_or_default().iter().map(String::as_str).collect_vec(), rows));
+    }
+    if *players > 1 {
+        sections
+            .push(standings("seat", results.seats.iter().map(|seat| (seat.seat.to_string(), &seat.figures)).collect()));
+    }
+    sections.push(by_hand(&results.agents));
+    sections.extend(
+        results.agents.iter().filter_map(|agent| Some(format!("{}\n{}", agent.agent, titles(agent.spread.as_ref()?)))),
+    );
+    sections.push(balance(results));
+    sections.push(footnotes(results.agents.iter().map(|agent| agent.sees)));
+    sections
+}
+
+fn by_hand(agents: &[AgentResult]) -> String {
+    let Some(first) = agents.first().filter(|first| !first.hands.is_empty()) else { return String::new() };
+    let header: Vec<&str> =
+        ["points by hand"].into_iter().chain(first.hands.iter().map(|hand| hand.hand.as_str())).collect();
+    let rows = agents.iter().map(|agent| {
+        let means = agent.hands.iter().map(|hand| number(hand.mean, 1));
+        [marked(&agent.agent, agent.sees)].into_iter().chain(means).collect()
+    });
+    table(&header, rows)
+}
+
+fn balance(results: &Tournament) -> String {
+    let brief = results.balance.iter().filter(|figure| figure.figure != "decisions").filter_map(|figure| {
+        let name = match (figure.figure.as_str(), figure.item.as_deref()) {
+            (name, None) => title(name).to_owned(),
+            ("result_from", Some(source @ ("deal" | "player"))) => format!("The {source}'s share of a result"),
+            _ => return None,
+        };
+        Some([name].into_iter().chain(figure.shown()).collect())
+    });
+    Some(brief.collect_vec())
+        .filter(|rows| !rows.is_empty())
+        .map_or_else(String::new, |rows| table(&["balance", "estimate", ""], rows.into_iter()))
+}
+
+pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
+    let Comparison { results, difference, difference_ci, .. } = comparison;
+    let (wins, metric) = (comparison.metric == Metric::Wins, comparison.metric_name());
+    let row = |name: String, value: Option<f64>, ci| {
+        [name].into_iter().chain(value.map(|value| shown(wins, value, ci)).unwrap_or_default()).collect()
+    };
+    let agents = results.agents.iter().map(|agent| {
+        row(marked(&agent.agent, agent.sees), if wins { agent.figures.win_rate } else { agent.figures.mean }, None)
+    });
+    vec![
+        comparison.finding(),
+        table(&["agent", metric, ""], agents.chain([row("difference".to_owned(), *difference, *difference_ci)])),
+        format!(
+            "{} deals, each in a seating and its mirror, seed {}. The 95% interval allows for stopping early.",
+            grouped(results.deals),
+            results.seed
+        ),
+        footnotes(results.agents.iter().map(|agent| agent.sees)),
+    ]
+}

@@ -1,0 +1,208 @@
+//! The two kinds of chart, as SVG from plotters. Each is drawn at a desktop's width and at a phone's.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::summary::Interval;
+use crate::text::printable;
+
+pub(super) const WIDTHS: [u32; 2] = [760, 350];
+
+/// Okabe and Ito's colours, which the colour-blind can tell apart.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(60, 60, 60),
+];
+const INK: RGBColor = RGBColor(40, 40, 40);
+const GRID: RGBColor = RGBColor(228, 228, 228);
+
+/// About the width of a letter of a label, in pixels.
+const LETTER: u32 = 7;
+
+type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+/// An estimate, named for the row or the place that it has in a chart.
+#[derive(Clone, Debug)]
+pub(super) struct Mark {
+    pub(super) name: String,
+    pub(super) value: f64,
+    pub(super) ci: Option<Interval>,
+}
+
+impl Mark {
+    pub(super) fn new(name: impl ToString, value: f64, ci: Option<Interval>) -> Self {
+        Self { name: name.to_string(), value, ci }
+    }
+
+    fn ends(&self) -> Interval {
+        self.ci.unwrap_or([self.value; 2])
+    }
+}
+
+/// A value and its interval, where there is a value.
+pub(super) type Estimate = Option<(f64, Option<Interval>)>;
+
+/// A named line: each mark with its place along the bottom.
+pub(super) type Series = (String, Vec<(f64, Mark)>);
+
+pub(super) enum Plot {
+    /// A row for each mark.
+    Dots(Vec<Mark>),
+    /// `ticks` name the places 0, 1 and so on. Without them, places are numbers.
+    Lines { series: Vec<Series>, along: &'static str, ticks: Vec<String> },
+}
+
+pub(super) struct Chart {
+    pub(super) plot: Plot,
+    /// What the values measure.
+    pub(super) axis: String,
+    pub(super) share: bool,
+    /// The value that would mean no effect.
+    pub(super) par: Option<f64>,
+}
+
+pub(super) fn colour(series: usize) -> RGBColor {
+    COLOURS[series % COLOURS.len()]
+}
+
+impl Chart {
+    pub(super) fn svg(&self, width: u32) -> Option<String> {
+        let mut svg = String::new();
+        match &self.plot {
+            Plot::Dots(marks) => {
+                // Long names go above their rows, where they have the whole width.
+                let longest = marks.iter().map(|mark| mark.name.chars().count()).max()? as u32 * LETTER + 8;
+                let (left, pitch) = if longest <= width * 2 / 5 { (longest, 22) } else { (0, 34) };
+                let size = (width, 52 + pitch * marks.len() as u32);
+                self.dots(&SVGBackend::with_string(&mut svg, size).into_drawing_area(), marks, left)
+            }
+            Plot::Lines { series, along, ticks } => {
+                self.lines(&SVGBackend::with_string(&mut svg, (width, 270)).into_drawing_area(), series, along, ticks)
+            }
+        }
+        .ok()?;
+        Some(svg)
+    }
+
+    fn range<'a>(&self, marks: impl Iterator<Item = &'a Mark>) -> Range<f64> {
+        padded(marks.flat_map(Mark::ends).chain(self.par))
+    }
+
+    fn tick(&self, value: f64) -> String {
+        if self.share { short(100.0 * value) + "%" } else { short(value) }
+    }
+
+    fn dots(&self, page: &DrawingArea<SVGBackend<'_>, Shift>, marks: &[Mark], left: u32) -> Drawn {
+        let (rows, width) = (marks.len() as f64, page.dim_in_pixel().0);
+        let mut chart = ChartBuilder::on(page)
+            .margin_top(6)
+            .margin_left(left.max(16))
+            .margin_right(20)
+            .x_label_area_size(44)
+            .build_cartesian_2d(self.range(marks.iter()), 0.0..rows)?;
+        let (tick, labels) = (|value: &f64| self.tick(*value), (width - left) as usize / 60 + 1);
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_y_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
+        mesh.x_labels(labels).x_label_formatter(&tick).x_desc(cut(&self.axis, width - left)).draw()?;
+        chart.draw_series(self.par.map(|par| PathElement::new([(par, 0.0), (par, rows)], INK)))?;
+        for (row, mark) in marks.iter().enumerate() {
+            let (y, [low, high]) = (rows - row as f64 - if left > 0 { 0.5 } else { 0.72 }, mark.ends());
+            chart.draw_series([ErrorBar::new_horizontal(
+                y,
+                low,
+                mark.value,
+                high,
+                colour(0).filled().stroke_width(2),
+                7,
+            )])?;
+            let (_, level) = chart.backend_coord(&(low, y));
+            let (place, side) =
+                if left > 0 { ((left as i32 - 8, level), HPos::Right) } else { ((16, level - 14), HPos::Left) };
+            page.draw_text(&cut(&mark.name, width - 20), &font().pos(Pos::new(side, VPos::Center)), place)?;
+        }
+        Ok(())
+    }
+
+    fn lines(
+        &self,
+        page: &DrawingArea<SVGBackend<'_>, Shift>,
+        series: &[Series],
+        along: &str,
+        ticks: &[String],
+    ) -> Drawn {
+        let (points, width) = (series.iter().flat_map(|(_, points)| points), page.dim_in_pixel().0);
+        let across =
+            if ticks.is_empty() { padded(points.clone().map(|(x, _)| *x)) } else { -0.5..ticks.len() as f64 - 0.5 };
+        let mut chart = ChartBuilder::on(page)
+            .margin_top(10)
+            .margin_left(6)
+            .margin_right(10)
+            .x_label_area_size(44)
+            .y_label_area_size(62)
+            .build_cartesian_2d(across.clone(), self.range(points.map(|(_, mark)| mark)))?;
+        let room = (width - 72) / ticks.len().clamp(1, 13) as u32 + LETTER;
+        let place = |x: &f64| match ticks.get(x.round() as usize) {
+            Some(tick) if (x - x.round()).abs() < 1e-6 => cut(tick, room),
+            _ if ticks.is_empty() => short(*x),
+            _ => String::new(),
+        };
+        let tick = |value: &f64| self.tick(*value);
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
+        mesh.x_labels(if ticks.is_empty() { 7 } else { ticks.len().min(13) + 1 })
+            .x_label_formatter(&place)
+            .x_desc(along);
+        mesh.y_labels(7).y_label_formatter(&tick).y_desc(cut(&self.axis, 230)).draw()?;
+        chart.draw_series(self.par.map(|par| PathElement::new([(across.start, par), (across.end, par)], INK)))?;
+        for (index, (_, points)) in series.iter().enumerate() {
+            let style = colour(index).filled().stroke_width(1);
+            chart
+                .draw_series(LineSeries::new(points.iter().map(|(x, mark)| (*x, mark.value)), style.stroke_width(2)))?;
+            let bar = |(x, mark): &(f64, Mark)| {
+                ErrorBar::new_vertical(*x, mark.ends()[0], mark.value, mark.ends()[1], style, 5)
+            };
+            chart.draw_series(points.iter().map(bar))?;
+        }
+        Ok(())
+    }
+}
+
+fn font() -> TextStyle<'static> {
+    ("sans-serif", 15).into_font().color(&INK)
+}
+
+/// A range round the values, which is never empty or too narrow to put ticks on.
+fn padded(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let values = values.filter(|value| value.is_finite()).map(|value| value.clamp(-1e18, 1e18));
+    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
+    let pad = if high - low > 1e-9 * (1.0 + high.abs()) { 0.06 * (high - low) } else { 0.05 * (1.0 + high.abs()) };
+    low - pad..high + pad
+}
+
+fn short(value: f64) -> String {
+    let (value, suffix) = match value.abs() {
+        1e6.. => (value / 1e6, "M"),
+        1e4.. => (value / 1e3, "k"),
+        _ => (value, ""),
+    };
+    format!("{}{suffix}", (value * 1e8).round() / 1e8 + 0.0)
+}
+
+/// Text that fits so many pixels, with its middle left out if need be. The tables have it whole.
+fn cut(text: &str, pixels: u32) -> String {
+    let (letters, room): (Vec<char>, _) =
+        (printable(text).chars().collect(), (pixels * 8 / 7 / LETTER).max(3) as usize);
+    if letters.len() <= room {
+        return letters.into_iter().collect();
+    }
+    letters[..room / 2].iter().chain(&['…']).chain(&letters[letters.len() - (room - 1) / 2..]).collect()
+}

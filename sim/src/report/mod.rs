@@ -1,0 +1,82 @@
+//! `salad report`: a run as one page of charts. It reads the summary alone, so its cost does not grow with the games.
+
+mod balance;
+mod chart;
+mod claims;
+mod page;
+mod solo;
+mod sweep;
+mod tournament;
+mod training;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::Error;
+use crate::error::{Result, require};
+use crate::folder::{self, OPTIONS, SUMMARY};
+use crate::setup::config::Command;
+use crate::setup::file::read;
+use crate::text::shell_line;
+use crate::training::store::{CURVE, folder_of};
+
+const REPORT: &str = "report.html";
+const MAX_BYTES: u64 = 1 << 30;
+
+/// What a report needs of `run.toml`. It opens whether or not the run's agents, models and bots are still there.
+#[derive(Deserialize)]
+struct Heading {
+    command: Command,
+    game: String,
+    #[serde(default)]
+    rules: toml::Table,
+}
+
+/// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
+/// Returns the page's path.
+pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
+    let run = run.as_ref();
+    let folder =
+        Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
+    let options = folder::saved_options(&folder)?;
+    let Heading { command, game, rules } = options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
+    let mut page = match command {
+        Command::Tournament => tournament::page(&summary(&folder)?),
+        Command::Compare => tournament::comparison(&summary(&folder)?),
+        Command::Sweep => sweep::page(&summary(&folder)?),
+        Command::Solo => solo::page(&summary(&folder)?),
+        Command::Train => {
+            let path = folder.join(CURVE);
+            let bytes = read(&path, "learning curve", MAX_BYTES)?;
+            // A run under way may be in the middle of a line.
+            let whole = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
+            let points: Result<Vec<_>, _> = csv::Reader::from_reader(whole).deserialize().collect();
+            training::page(&game, &points.map_err(|cause| damaged(&path, cause))?)
+        }
+    };
+    let usual = crate::games::default_rules(&game);
+    let changed: Vec<&str> =
+        rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).map(|(key, _)| key.as_str()).collect();
+    if !changed.is_empty() {
+        page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
+    }
+    let path = folder.join(REPORT);
+    folder::replace(&path, page.html().as_bytes())?;
+    Ok(path)
+}
+
+fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {
+    let path = folder.join(SUMMARY);
+    require!(
+        path.exists(),
+        "{} has not finished, so it has no {SUMMARY}; finish it with {}",
+        folder.display(),
+        shell_line(&["salad", "resume", &folder.to_string_lossy()])
+    );
+    serde_json::from_slice(&read(&path, "summary", MAX_BYTES)?).map_err(|cause| damaged(&path, cause))
+}
+
+fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::bad_input(format!("{} is damaged: {cause}", path.display()))
+}

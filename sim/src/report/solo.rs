@@ -1,0 +1,136 @@
+//! The page of a solo run.
+
+use itertools::Itertools;
+use salad_engine::solo::Achievement;
+
+use super::chart::{Chart, Mark, Plot, Series};
+use super::claims::{extreme, together};
+use super::page::{Page, Section};
+use super::tournament::{INTERVALS, marked};
+use crate::numbers::rate;
+use crate::summary::{Share, Solo, SoloResult, Spread};
+use crate::text::grouped;
+
+fn marks(shares: &[Share]) -> Vec<Mark> {
+    shares.iter().map(|share| Mark::new(&share.name, share.rate, share.rate_ci)).collect()
+}
+
+/// One setting's titles, and the foods that ended its games.
+pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 2] {
+    let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
+        let share = rate(Some(title.rate), title.rate_ci).join(" ");
+        format!("The highest title earned is {}, in {} games, which is {share}.", title.name, grouped(title.games))
+    });
+    [
+        Section::dots(
+            format!("Titles: {of}"),
+            "share of games",
+            true,
+            None,
+            marks(&spread.titles),
+            best.unwrap_or_default(),
+        ),
+        last_foods(of, spread),
+    ]
+}
+
+fn last_foods(of: &str, spread: &Spread) -> Section {
+    let foods = marks(&spread.last_foods);
+    let sentence =
+        extreme(&foods, 1.0, "The food that ends most games") + " The chart has at most the ten that end most.";
+    Section::dots(format!("Foods that end the game: {of}"), "share of games", true, None, foods, sentence)
+}
+
+pub(super) fn page(results: &Solo) -> Page {
+    let each = results.cells.first().map_or(0, |cell| cell.games);
+    let mut sections = Vec::new();
+    for agent in results.cells.iter().map(|cell| &cell.agent).unique() {
+        let cells: Vec<&SoloResult> = results.cells.iter().filter(|cell| cell.agent == *agent).collect();
+        let name = marked(agent, cells[0].sees);
+        let nutrients: Vec<Vec<&SoloResult>> = cells
+            .iter()
+            .copied()
+            .into_group_map_by(|cell| cell.nutrient)
+            .into_values()
+            .sorted_by_key(|cells| cells[0].nutrient)
+            .collect();
+        let levels: Vec<String> = nutrients[0].iter().map(|cell| cell.knowledge.to_string()).collect();
+        if levels.len() > 1 {
+            sections.push(means(&name, &nutrients, &levels));
+            sections.extend(nutrients.iter().map(|cells| titles(&name, cells, &levels)));
+        }
+        let of = |cell: &SoloResult| format!("{name}, {}, {}", cell.knowledge, cell.nutrient);
+        if levels.len() == 1 {
+            let means =
+                cells.iter().filter_map(|cell| Some(Mark::new(cell.nutrient, cell.mean?, cell.mean_ci))).collect_vec();
+            let sentence = extreme(&together(&means, each.saturating_sub(1), means.len()), 1.0, "The longest rows");
+            sections.extend((means.len() > 1).then(|| {
+                Section::dots(format!("Mean score: {name}"), "length of the row", false, None, means, sentence)
+            }));
+            sections.extend(cells.iter().flat_map(|cell| spread(&of(cell), &cell.spread)));
+        } else {
+            // The level in the middle, since the best players seldom fail and the worst fail on anything.
+            sections.extend(
+                nutrients
+                    .iter()
+                    .filter_map(|cells| cells.get((levels.len() - 1) / 2))
+                    .map(|cell| last_foods(&of(cell), &cell.spread)),
+            );
+        }
+    }
+    let about =
+        format!("{} games in each setting, on the same deals, seed {}. {INTERVALS}", grouped(each), results.seed);
+    Page { title: "Salad Master solo".to_owned(), about, sections }
+}
+
+fn line(name: impl ToString, cells: &[&SoloResult], figure: impl Fn(&SoloResult) -> Option<Mark>) -> Series {
+    (
+        name.to_string(),
+        cells.iter().enumerate().filter_map(|(place, cell)| Some((place as f64, figure(cell)?))).collect(),
+    )
+}
+
+fn means(agent: &str, nutrients: &[Vec<&SoloResult>], levels: &[String]) -> Section {
+    // Perfect knowledge plays the whole deck, which would flatten the other levels.
+    let levels = levels.strip_suffix(&["perfect".to_owned()]).filter(|rest| rest.len() > 1).unwrap_or(levels);
+    let mean = |cell: &SoloResult| Some(Mark::new(cell.knowledge, cell.mean?, cell.mean_ci));
+    let series =
+        nutrients.iter().map(|cells| line(cells[0].nutrient, &cells[..cells.len().min(levels.len())], mean)).collect();
+    let fixed = nutrients.iter().filter(|cells| cells[0].nutrient.fixed().is_some()).collect_vec();
+    let easiest = levels.iter().enumerate().filter(|_| fixed.len() > 1).filter_map(|(level, name)| {
+        let cells = fixed.iter().filter_map(|cells| cells.get(level));
+        let marks =
+            cells.filter_map(|cell| Some(Mark::new(cell.nutrient, cell.mean?, Some(cell.mean_ci?)))).collect_vec();
+        let joint = together(&marks, fixed[0][0].games.saturating_sub(1), fixed.len() * levels.len());
+        (marks.len() > 1).then(|| extreme(&joint, 1.0, &format!("Easiest at {name}")))
+    });
+    let sentence = Some(easiest.collect_vec().join(" ")).filter(|sentence| !sentence.is_empty());
+    let plot = Plot::Lines { series, along: "knowledge", ticks: levels.to_vec() };
+    let chart = Chart { plot, axis: "length of the row".to_owned(), share: false, par: None };
+    Section::new(
+        format!("Mean score: {agent}"),
+        chart,
+        sentence.unwrap_or_else(|| "The mean length of the row at each level of knowledge.".to_owned()),
+    )
+}
+
+fn titles(agent: &str, cells: &[&SoloResult], levels: &[String]) -> Section {
+    let share = |cell: &SoloResult, title: usize| {
+        cell.spread.titles.get(title).map(|share| Mark::new(cell.knowledge, share.rate, share.rate_ci))
+    };
+    let series =
+        Achievement::ALL.iter().enumerate().map(|(title, name)| line(name, cells, |cell| share(cell, title))).collect();
+    let master = Achievement::of(16) as usize;
+    let rates = cells
+        .iter()
+        .filter_map(|cell| share(cell, master))
+        .map(|mark| format!("{} {}", mark.name, rate(Some(mark.value), mark.ci).join(" ")));
+    let sentence = format!("Games that end with exactly the title Salad Master: {}.", rates.collect_vec().join("; "));
+    let chart = Chart {
+        plot: Plot::Lines { series, along: "knowledge", ticks: levels.to_vec() },
+        axis: "share of games".to_owned(),
+        share: true,
+        par: None,
+    };
+    Section::new(format!("Titles: {agent}, nutrient {}", cells[0].nutrient), chart, sentence)
+}

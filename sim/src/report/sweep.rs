@@ -1,0 +1,103 @@
+//! The page of a sweep: what each cell changes, beside the first.
+
+use itertools::Itertools;
+
+use super::balance::item_name;
+use super::chart::Mark;
+use super::claims::{against, extreme, together, widened};
+use super::page::{Page, Section};
+use super::tournament::{INTERVALS, game_name, marked};
+use crate::figures::balance::GROUPS;
+use crate::figures::catalogue::{is_share, title};
+use crate::numbers::{score_name, setting};
+use crate::summary::{Figure, Sweep, SweepResult};
+use crate::text::grouped;
+
+/// The figures whose changes get a chart, where the game has them.
+const CHARTED: [&str; 12] = [
+    "mean",
+    "win_rate",
+    "winning_margin",
+    "ties",
+    "rounds",
+    "ties_decide",
+    "comebacks",
+    "last_hand_changes_winner",
+    "last_hand_changes_loser",
+    "seat_wins",
+    "hand_spread",
+    "place_takes",
+];
+
+pub(super) fn page(sweep: &Sweep) -> Page {
+    let Some(first) = sweep.cells.first() else {
+        return Page { title: "An empty sweep".to_owned(), about: String::new(), sections: Vec::new() };
+    };
+    let (game, deals) = (&first.results.game, first.results.deals);
+    let freedom = deals.min(GROUPS).saturating_sub(1);
+    let alone = sweep.cells.iter().all(|cell| cell.results.agents.len() == 1);
+    let name = |cell: &SweepResult, item: String| {
+        if item.is_empty() { setting(&cell.set) } else { format!("{}: {item}", setting(&cell.set)) }
+    };
+
+    let means = sweep.cells.iter().flat_map(|cell| {
+        cell.results.agents.iter().filter_map(move |agent| {
+            let who = if alone && agent.sees.is_none() { String::new() } else { marked(&agent.agent, agent.sees) };
+            Some(Mark::new(name(cell, who), agent.figures.mean?, agent.figures.mean_ci))
+        })
+    });
+    let (means, score) = (means.collect_vec(), score_name(game));
+    let sentence = match alone && game == "tricks" {
+        true => "One agent holds every seat, so its mean is the table's, which the rules fix.".to_owned(),
+        false => extreme(&together(&means, deals.saturating_sub(1), means.len()), 1.0, "The highest mean"),
+    };
+    let mut sections = vec![Section::dots(format!("Mean {score} in each cell"), score, false, None, means, sentence)];
+
+    let seats = sweep.cells.iter().flat_map(|cell| {
+        let seats = cell.results.balance.iter().filter(|figure| figure.figure == "seat_wins");
+        seats.map(move |figure| {
+            (cell.results.players, Mark::new(name(cell, item_name(figure)), figure.value, figure.ci))
+        })
+    });
+    // Each cell's seats hold together already, and must now hold with the other cells'.
+    let seats =
+        seats.map(|(players, mark)| widened(&mark, freedom, players, players * sweep.cells.len())).collect_vec();
+    let sentence = against(
+        &seats,
+        0.0,
+        ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured in any cell."],
+    );
+    sections.push(Section::dots(title("seat_wins"), "share of all games", true, Some(0.0), seats, sentence));
+
+    for figure in CHARTED {
+        let changes = sweep.cells.iter().flat_map(|cell| {
+            let item = |change: &Figure| if alone && figure == "mean" { String::new() } else { item_name(change) };
+            let changes = cell.differences.iter().filter(|change| change.figure == figure);
+            changes.map(move |change| Mark::new(name(cell, item(change)), change.value, change.ci))
+        });
+        let changes = changes.collect_vec();
+        if changes.iter().any(|change| change.ci.is_some()) {
+            let words = ["Clearly higher", "Clearly lower", "No cell clearly differs from the first."];
+            let (sentence, axis) = (
+                against(&together(&changes, freedom, changes.len()), 0.0, words),
+                format!("change from {}", setting(&first.set)),
+            );
+            sections.push(Section::dots(
+                format!("What changes: {}", title(figure).to_lowercase()),
+                &axis,
+                is_share(figure),
+                Some(0.0),
+                changes,
+                sentence,
+            ));
+        }
+    }
+    let about = format!(
+        "{} cells and {} games, all on the same {} deals, seed {}. Every number is in figures.csv. {INTERVALS}",
+        sweep.cells.len(),
+        grouped(sweep.games),
+        grouped(deals),
+        sweep.seed
+    );
+    Page { title: format!("{} sweep over {}", game_name(game), first.set.keys().join(", ")), about, sections }
+}

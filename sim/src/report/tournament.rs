@@ -1,0 +1,128 @@
+//! The pages of a tournament and of a comparison.
+
+use itertools::Itertools;
+
+use super::chart::{Estimate, Mark};
+use super::claims::{against, extreme, together};
+use super::page::{Page, Section};
+use super::{balance, solo};
+use crate::numbers::score_name;
+use crate::summary::{AgentResult, Comparison, Metric, Privilege, Tournament};
+use crate::text::grouped;
+
+pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence about many \
+    things at once rests on intervals that are widened to hold together.";
+
+pub(super) fn game_name(game: &str) -> &str {
+    match game {
+        "tricks" => "Salad",
+        "master" => "Salad Master",
+        _ => "Salad Master solo",
+    }
+}
+
+/// A label, with a warning if its agent saw more than its seat may.
+pub(super) fn marked(label: &str, sees: Option<Privilege>) -> String {
+    match sees {
+        None => label.to_owned(),
+        Some(Privilege::Names) => format!("{label} (sees food names)"),
+        Some(Privilege::Everything) => format!("{label} (cheats)"),
+    }
+}
+
+fn heading(results: &Tournament, kind: &str) -> (String, String) {
+    let Tournament { game, players, games, deals, seed, .. } = results;
+    let seats = if *players > 1 { format!(", {players} players") } else { String::new() };
+    (
+        format!("{} {kind}{seats}", game_name(game)),
+        format!("{} games on {} deals, seed {seed}.", grouped(*games), grouped(*deals)),
+    )
+}
+
+pub(super) fn page(results: &Tournament) -> Page {
+    let (title, size) = heading(results, "tournament");
+    let mut sections = standings(results);
+    sections.extend(head_to_head(results));
+    for agent in &results.agents {
+        sections.extend(agent.spread.iter().flat_map(|spread| solo::spread(&marked(&agent.agent, agent.sees), spread)));
+    }
+    sections.extend(balance::sections(results));
+    Page { title, about: format!("{size} {INTERVALS}"), sections }
+}
+
+fn standings(results: &Tournament) -> Vec<Section> {
+    let (agents, score, tricks) = (&results.agents, score_name(&results.game), results.game == "tricks");
+    let marks = |figure: fn(&AgentResult) -> Estimate| -> Vec<Mark> {
+        let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(marked(&agent.agent, agent.sees), value, ci));
+        agents.iter().filter_map(mark).collect()
+    };
+    let joint = |marks: &[Mark]| together(marks, results.deals.saturating_sub(1), marks.len());
+    let means = marks(|agent| Some((agent.figures.mean?, agent.figures.mean_ci)));
+    let sentence = match &means[..] {
+        [only] => format!("{} holds every seat, so this is the game's own mean with that player.", only.name),
+        _ if tricks => extreme(&joint(&means), -1.0, "The fewest points"),
+        _ => extreme(&joint(&means), 1.0, "The highest score"),
+    };
+    let axis = format!("mean {score}{}", if tricks { " (fewer is better)" } else { "" });
+    let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
+    if agents.len() > 1 && results.players > 1 {
+        let (wins, par) =
+            (marks(|agent| Some((agent.figures.win_rate?, agent.figures.win_rate_ci))), 1.0 / results.players as f64);
+        let sentence = against(
+            &joint(&wins),
+            par,
+            [
+                "Clearly above an even share",
+                "Clearly below an even share",
+                "No agent clearly wins more than an even share.",
+            ],
+        );
+        sections.push(Section::dots("Wins by agent", "share of its games", true, Some(par), wins, sentence));
+    }
+    sections
+}
+
+fn head_to_head(results: &Tournament) -> Vec<Section> {
+    let pairs = &results.head_to_head;
+    let marks = pairs.iter().map(|pair| {
+        // Each pair is told from the side that led.
+        let (first, second) =
+            if pair.ahead_rate >= 0.5 { (&pair.agent, &pair.other) } else { (&pair.other, &pair.agent) };
+        let (value, ci) = pair.ahead(first);
+        Mark::new(format!("{first} over {second}"), value, ci)
+    });
+    let marks: Vec<Mark> = marks.sorted_by(|a, b| b.value.total_cmp(&a.value)).collect();
+    let joint = together(&marks, pairs.iter().map(|pair| pair.deals).min().unwrap_or(1).saturating_sub(1), marks.len());
+    let sentence =
+        against(&joint, 0.5, ["Clearly ahead more often than behind", "", "No agent is clearly ahead of another."]);
+    let mut sections =
+        vec![Section::dots("Head to head", "how often it finishes ahead", true, Some(0.5), marks, sentence)];
+    if results.agents.len() > 2 && !pairs.is_empty() {
+        let sentence =
+            "How often the agent of the row finishes ahead of the agent of the column. Equal scores count half.";
+        let table = results.pairs_table();
+        sections.push(Section { title: "Every pair".to_owned(), chart: None, sentence: sentence.to_owned(), table });
+    }
+    sections
+}
+
+pub(super) fn comparison(comparison: &Comparison) -> Page {
+    let (title, size) = heading(&comparison.results, "comparison");
+    let name = comparison.results.agents.iter().map(|agent| marked(&agent.agent, agent.sees)).join(" less ");
+    let marks =
+        comparison.difference.map(|value| Mark::new(name, value, comparison.difference_ci)).into_iter().collect();
+    let axis = comparison.metric_name().to_owned()
+        + if comparison.metric == Metric::Points { " (fewer is better)" } else { "" };
+    let section = Section::dots(
+        "The difference",
+        &axis,
+        comparison.metric == Metric::Wins,
+        Some(0.0),
+        marks,
+        comparison.finding(),
+    );
+    let about = format!(
+        "{size} The bar is a 95% confidence sequence, which allows for stopping as soon as the answer is clear."
+    );
+    Page { title, about, sections: vec![section] }
+}

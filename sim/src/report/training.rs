@@ -1,0 +1,56 @@
+//! The page of a training run.
+
+use super::chart::{Chart, Estimate, Mark, Plot};
+use super::page::{Page, Section};
+use super::tournament::game_name;
+use crate::numbers::shown;
+use crate::text::grouped;
+use crate::training::Point;
+
+pub(super) fn page(game: &str, curve: &[Point]) -> Page {
+    // An untrained model is so far off that it would flatten the rest of the curve.
+    let charted = if curve.len() > 2 { &curve[1..] } else { curve };
+    let line = |name: &str, figure: fn(&Point) -> Estimate| {
+        let mark = |point: &Point| {
+            figure(point).map(|(value, ci)| Mark::new(format!("{} steps", grouped(point.steps)), value, ci))
+        };
+        (name.to_owned(), charted.iter().filter_map(|point| Some((point.steps as f64, mark(point)?))).collect())
+    };
+    let chart = |series, axis: &str, share| Chart {
+        plot: Plot::Lines { series, along: "steps", ticks: Vec::new() },
+        axis: axis.to_owned(),
+        share,
+        par: None,
+    };
+    let interval = |point: &Point| Some([point.low?, point.high?]);
+
+    let mut sections = Vec::new();
+    if let (Some(first), Some(best)) = (curve.first(), curve.iter().rfind(|point| point.best)) {
+        let (share, metric) = (best.metric == "win_rate", best.metric.replace('_', " "));
+        let sentence = format!(
+            "From {} untrained, the saved model reached {} after {} steps, while heuristic had {}. It was picked as the \
+             best on these same deals, so judge it on a fresh seed.",
+            shown(share, first.mean, None)[0],
+            shown(share, best.mean, interval(best)).join(" "),
+            grouped(best.steps),
+            shown(share, best.heuristic, None)[0],
+        );
+        let series = vec![
+            line("the model", |point| Some((point.mean, point.low.zip(point.high).map(Into::into)))),
+            line("heuristic, in the same games", |point| Some((point.heuristic, None))),
+        ];
+        let axis = metric + if game == "tricks" { " (fewer is better)" } else { "" };
+        sections.push(Section::new("Against heuristic", chart(series, &axis, share), sentence));
+    }
+    let entropy = chart(vec![line("entropy", |point| Some((point.entropy?, None)))], "nats", false);
+    let sentence =
+        "The mean entropy of the moves in the round before each evaluation. At 0, it would never try a second move.";
+    sections.push(Section::new("How open its choices were", entropy, sentence.to_owned()));
+
+    let (steps, minutes) = curve.last().map_or((0, 0.0), |last| (last.steps, last.seconds / 60.0));
+    let about = format!(
+        "{} steps in {minutes:.1} minutes. Bars are 95% intervals, on deals that training never saw.",
+        grouped(steps)
+    );
+    Page { title: format!("Training for {}", game_name(game)), about, sections }
+}
