@@ -14,6 +14,7 @@
 
 mod bots;
 mod cli;
+mod decks;
 pub mod environment;
 mod error;
 mod figures;
@@ -21,6 +22,7 @@ mod folder;
 mod games;
 mod numbers;
 mod play;
+mod probe;
 mod report;
 mod run;
 mod setup;
@@ -39,6 +41,7 @@ pub use setup::config::{Config, Figures};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::{INTERRUPTED, Stop, course, exit_status, main, print, tell};
+    pub use crate::probe::probe;
     pub use crate::text::{grouped, shell_line};
     pub use crate::training::{Course, Decks, Device, Exam, Lesson, Lessons, Method, Point, Recipe, Store};
 }

@@ -14,6 +14,23 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// JSON for a person or a program. serde leaves some control characters as they are, which a terminal would obey.
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    let mut shown = String::new();
+    for letter in serde_json::to_string_pretty(value).expect("results have a JSON form").chars() {
+        if letter.is_control() && letter != '\n' {
+            shown += &format!("\\u{:04x}", u32::from(letter))
+        } else {
+            shown.push(letter)
+        }
+    }
+    shown + "\n"
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    <sha2::Sha256 as sha2::Digest>::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// A value as a user would type it: text without its quotes.
 pub(crate) fn plain(value: &serde_json::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)

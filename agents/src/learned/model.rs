@@ -1,6 +1,6 @@
 //! Model files: safetensors, with one metadata entry, `salad`, that says in JSON what the weights are for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -88,8 +88,8 @@ impl Model {
         let Label { origin, heads, sha256, .. } = serde_json::from_value(label).map_err(damaged)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
-        if file.len() != heads.len() * Network::shapes(0, 0).len() {
-            return Err(damaged("its tensors are not those of its heads"));
+        if heads.iter().map(|head| &head.name).collect::<HashSet<_>>().len() < heads.len() {
+            return Err(damaged("two of its heads have one name"));
         }
         let networks = heads.iter().map(|head| read(&file, head)).collect::<Result<_, _>>()?;
         let model = Self { origin, heads, networks };

@@ -6,11 +6,13 @@ use clap::{Args, Parser, Subcommand};
 use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
 
+use super::deck::DeckArgs;
 use super::flags::{Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed};
 use super::train::TrainArgs;
 use crate::Config;
 use crate::error::Result;
 use crate::setup::config::Command;
+use crate::setup::count::parse_count;
 use crate::summary::Metric;
 
 /// A laboratory for the card games Salad and Salad Master
@@ -75,6 +77,50 @@ pub(super) enum Subcommands {
         /// The folder of any run, or a model from salad train
         run: PathBuf,
     },
+
+    /// Go on with a run that stopped, or extend one
+    Resume {
+        /// The run's folder
+        run: PathBuf,
+
+        /// The new size of the whole run
+        #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+        games: Option<u64>,
+
+        /// Threads to play on; it changes no result [default: all cores]
+        #[arg(long, value_name = "T")]
+        threads: Option<usize>,
+
+        /// Let the run's exec agents start their programs
+        #[arg(long)]
+        allow_exec: bool,
+
+        /// Print the summary as JSON, in place of the tables
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Join the shards of a run into the run that one machine would have played
+    Merge {
+        /// The folders of all the shards, in any order
+        #[arg(required = true, value_name = "RUN")]
+        shards: Vec<PathBuf>,
+
+        /// The new run's folder [default: a new one under results/runs]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+
+        /// Also join their move logs, into this file
+        #[arg(long, value_name = "FILE")]
+        log: Option<PathBuf>,
+
+        /// Print the summary as JSON, in place of the tables
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Show how a table of foods is read
+    Deck(DeckArgs),
 
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]

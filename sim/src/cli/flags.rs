@@ -7,9 +7,11 @@ use salad_engine::food::Knowledge;
 use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
 
+use crate::decks::DeckOptions;
 use crate::error::Result;
 use crate::games::NAMES;
 use crate::setup::count::parse_count;
+use crate::setup::shard::Shard;
 use crate::{Config, Figures};
 
 pub(super) const GAME: &str = "The game";
@@ -22,7 +24,7 @@ pub(crate) const RUNS: &str = "results/runs";
 /// The config file, and changes to the rules.
 #[derive(Debug, Args)]
 pub(super) struct RuleFlags {
-    /// In master and solo, a CSV file of foods: name, calorie, protein, carbohydrate, fiber [default: 60 plant foods]
+    /// In master and solo, a CSV, TSV or XLSX table of foods; salad deck shows how it is read [default: 60 plant foods]
     #[arg(long, value_name = "FILE", help_heading = GAME)]
     deck: Option<PathBuf>,
 
@@ -34,15 +36,24 @@ pub(super) struct RuleFlags {
     /// line overrides it
     #[arg(long, value_name = "FILE", help_heading = GAME)]
     pub(super) config: Option<PathBuf>,
+
+    #[command(flatten)]
+    reading: DeckOptions,
 }
 
 impl RuleFlags {
     pub(super) fn config(self) -> Result<Config> {
         let mut config = self.config.map_or_else(|| Ok(Config::default()), Config::load)?;
         for (key, value) in &self.set {
-            config = config.set(key, value)?;
+            config = config.fixed(key).set(key, value)?;
         }
-        Ok(given(config, self.deck, Config::deck))
+        // How a config's deck is read says nothing of another deck.
+        config.reading = self.reading.over(if self.deck.is_some() && config.deck.is_some() {
+            DeckOptions::default()
+        } else {
+            config.reading
+        });
+        Ok(given(config, self.deck, |config, deck| config.fixed("deck").deck(deck)))
     }
 }
 
@@ -69,10 +80,10 @@ pub(super) struct TableFlags {
 
 impl TableFlags {
     pub(super) fn apply(self, mut config: Config) -> Config {
-        config = given(config, self.players, Config::players);
+        config = given(config, self.players, |config, players| config.fixed("players").players(players));
         config = given(config, listed(self.hand), Config::hands);
-        config = given(config, listed(self.knowledge), Config::knowledge);
-        given(config, listed(self.nutrient), Config::nutrients)
+        config = given(config, listed(self.knowledge), |config, levels| config.fixed("knowledge").knowledge(levels));
+        given(config, listed(self.nutrient), |config, nutrients| config.fixed("nutrient").nutrients(nutrients))
     }
 }
 
@@ -141,6 +152,10 @@ pub(super) struct Bulk {
     #[command(flatten)]
     run: RunFlags,
 
+    /// Play only part I, from 1, of N. salad merge joins the parts
+    #[arg(long, value_name = "I/N", help_heading = RUN)]
+    shard: Option<Shard>,
+
     /// The run's folder [default: a new one under results/runs]
     #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
     out: Option<PathBuf>,
@@ -163,7 +178,12 @@ impl Bulk {
         config = given(self.run.apply(config), self.games, Config::games);
         config = given(config.out_under(RUNS), self.out, Config::out);
         config = given(config, self.log, Config::log);
-        Config { no_csv: config.no_csv || self.no_csv, json: config.json || self.json, ..config }
+        Config {
+            shard: self.shard.or(config.shard),
+            no_csv: config.no_csv || self.no_csv,
+            json: config.json || self.json,
+            ..config
+        }
     }
 }
 

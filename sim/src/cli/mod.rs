@@ -1,6 +1,7 @@
 //! The `salad` command.
 
 mod args;
+mod deck;
 mod flags;
 mod progress;
 mod show;
@@ -18,8 +19,10 @@ pub use self::progress::Stop;
 pub use self::train::course;
 use crate::error::Result;
 use crate::setup::config::Command;
+use crate::setup::spec::Spec;
+use crate::summary::Verdict;
 use crate::text::{grouped, printable, shell_line};
-use crate::{Config, Error, ErrorKind, Run};
+use crate::{Config, Error, ErrorKind, Run, Summary};
 
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -30,6 +33,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
+    let run = |config| play(config, Run::new);
     match command {
         Subcommands::Tournament { tournament, figures } => run(figures.apply(tournament.config(Command::Tournament)?)),
         Subcommands::Solo(asked) => run(asked.config()?),
@@ -40,6 +44,15 @@ fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             run(grid.apply(figures.apply(tournament.config(Command::Sweep)?))?)
         }
         Subcommands::Report { run } => print(&printable(&format!("{}\n", crate::report(run)?.display()))).map(|()| 0),
+        Subcommands::Resume { run, games, threads, allow_exec, json } => {
+            let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
+            play(Config { allow_exec, json, ..config }, |config| Run::resume(&run, config))
+        }
+        Subcommands::Merge { shards, out, log, json } => {
+            let config = given(Config::of_run(&shards[0])?.out_under(RUNS), out, Config::out);
+            play(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
+        }
+        Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
         Subcommands::Train(asked) => train::hand_over(asked, &arguments[2..]),
     }
 }
@@ -52,25 +65,37 @@ pub fn exit_status(result: Result<u8>) -> u8 {
     })
 }
 
-fn run(config: Config) -> Result<u8> {
+/// Plays what is left of a run, and shows its results.
+fn play(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
     let (json, most) = (config.json, if config.command == Command::Compare { "up to " } else { "" });
-    let mut run = Run::new(config)?;
-    for notice in run.notices() {
-        tell(&format!("note: {notice}"));
-    }
-    let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
-    tell(&format!("Playing {most}{} games with seed {}, into {folder}", grouped(run.progress().total), run.seed()));
+    let starts_programs = config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == "exec"));
+    let stop = Stop::listen();
+    let mut run = open(config)?;
+    run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let (folder, began) = (run.folder().map(|folder| folder.display().to_string()).unwrap_or_default(), run.progress());
+    let (left, seed) = (grouped(began.total - began.games), run.seed());
+    tell(&match began.games {
+        0 => format!("Playing {most}{left} games with seed {seed}, into {folder}"),
+        all if all == began.total => format!("{folder} has all of its {} games\n", grouped(all)),
+        some => format!("Playing {most}{left} more games after {}, into {folder}", grouped(some)),
+    });
 
-    let (played, stopped) = progress::play(&mut run);
+    let (played, stopped) = progress::play(&mut run, stop);
     let reached = run.progress();
-    let kept = format!("{} of {} games are kept in {folder}", grouped(reached.games), grouped(reached.total));
+    let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(starts_programs)]);
+    let kept = format!("{} of {} games are kept. To go on: {resume}", grouped(reached.games), grouped(reached.total));
     match played {
-        Ok(summary) => print(&if json { summary.to_json() } else { printable(&show::summary(&summary)) })?,
+        Ok(summary) => {
+            print(&if json { summary.to_json() } else { printable(&show::summary(&summary)) })?;
+            if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
+                tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
+            }
+        }
         Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
         Err(error) => return Err(Error::failure(format!("{error}\n{kept}"))),
     }
     if reached.games < reached.total {
-        tell(&format!("Interrupted: {kept}"));
+        tell(&format!("\nInterrupted: {kept}"));
         return Ok(INTERRUPTED);
     }
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));

@@ -22,6 +22,9 @@ impl Stop {
         for number in [SIGINT, SIGTERM] {
             let _ = signal_hook::flag::register(number, heard.clone());
         }
+        // A file that outgrows its limit then fails like one on a full disk.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         Self(heard)
     }
 
@@ -42,8 +45,8 @@ impl Stop {
 }
 
 /// Plays the run under a bar, which shows only on a terminal. Also returns whether it was told to stop.
-pub(super) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
-    let (Stop(signal), mut stopping) = (Stop::listen(), false);
+pub(super) fn play(run: &mut Run, Stop(signal): Stop) -> (Result<Summary, Error>, bool) {
+    let (before, mut stopping) = (run.progress().games, false);
     let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate} a second, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid").with_key(
         "rate",
@@ -51,7 +54,8 @@ pub(super) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
             let _ = out.write_str(&grouped(state.per_sec() as u64));
         },
     );
-    let bar = ProgressBar::new(run.progress().total).with_style(style);
+    let bar = ProgressBar::new(run.progress().total).with_style(style).with_position(before);
+    bar.reset_eta();
     let began = Instant::now();
     let summary = run.play_watched(|progress| {
         bar.set_position(progress.games);
@@ -66,8 +70,8 @@ pub(super) fn play(run: &mut Run) -> (Result<Summary, Error>, bool) {
     });
     bar.finish_and_clear();
 
-    if summary.is_ok() {
-        let (games, seconds) = (run.progress().games, began.elapsed().as_secs_f64());
+    if summary.is_ok() && run.progress().games > before {
+        let (games, seconds) = (run.progress().games - before, began.elapsed().as_secs_f64());
         super::tell(&format!(
             "Played {} in {seconds:.2} s ({} a second)\n",
             grouped(games),

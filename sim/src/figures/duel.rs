@@ -61,7 +61,12 @@ impl Duel {
         )
     }
 
-    pub(crate) fn verdict(self, totals: &Totals) -> Verdict {
+    /// Whether a comparison that has come this far stops here.
+    pub(crate) fn is_settled(self, totals: &Totals) -> bool {
+        look_from(totals.deals) == totals.deals && self.verdict(totals) != Verdict::Undecided
+    }
+
+    pub(super) fn verdict(self, totals: &Totals) -> Verdict {
         match self.difference(totals).1.filter(|_| totals.deals >= FIRST_LOOK) {
             Some([low, high]) if low > 0.0 || high < 0.0 => Verdict::Stronger,
             Some([low, high]) if -self.margin < low && high < self.margin => Verdict::Equivalent,
@@ -80,7 +85,9 @@ pub(crate) fn look_from(deals: u64) -> u64 {
 /// Half the interval's width. `seat` gives the scale of the results.
 fn reach(duel: &Tally, seat: &Tally, figure: usize) -> Option<f64> {
     let deals = duel.deals as f64;
-    let mixture = MIXTURE * (seat.variance(figure)? * deals).max(1.0);
+    // Results that have not varied yet may still fall by much of their size.
+    let floor = 1.0 + seat.mean(figure)? * seat.mean(figure)? / 100.0;
+    let mixture = MIXTURE * (seat.variance(figure)? * deals).max(floor);
     let clock = duel.variance(figure)? * deals * deals + mixture;
     Some((clock * libm::log(clock / (mixture * 0.05 * 0.05))).sqrt() / deals)
 }

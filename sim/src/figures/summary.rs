@@ -15,7 +15,7 @@ pub use super::duel::Metric;
 pub type Interval = [f64; 2];
 
 /// The results of any run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Summary {
@@ -32,7 +32,7 @@ pub enum Summary {
 impl Summary {
     /// The text of `summary.json`.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a summary has a JSON form") + "\n"
+        crate::text::json(self)
     }
 }
 

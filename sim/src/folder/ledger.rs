@@ -1,79 +1,26 @@
 //! What a run has written so far. The files and the totals move on together, so a checkpoint never splits them.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::FORMAT;
-use crate::Error;
-use crate::error::{Result, require};
-use crate::figures::totals::Totals;
+use super::checkpoint::{Checkpoint, LogMark};
+use super::stream::Stream;
+use crate::error::Result;
+use crate::figures::duel::{Duel, look_from};
 use crate::play::pool::Sink;
-use crate::play::worker::Stretch;
-
-/// A point that a run can go on from: cut its files back to these lengths, and play from `next_deal`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Checkpoint {
-    format: u32,
-    pub(crate) next_deal: u64,
-    games_csv_bytes: Option<u64>,
-    pub(super) log: Option<LogMark>,
-    /// By cell.
-    pub(crate) totals: Vec<Totals>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct LogMark {
-    pub(super) path: String,
-    bytes: u64,
-}
-
-/// A file that only grows.
-#[derive(Debug)]
-pub(crate) struct Stream {
-    file: File,
-    path: PathBuf,
-    length: u64,
-}
-
-impl Stream {
-    /// A new file that starts with `header`.
-    pub(super) fn create(path: PathBuf, header: &[u8]) -> Result<Self> {
-        let file = File::create_new(&path).map_err(|cause| Error::cannot_write(&path, cause))?;
-        let mut stream = Self { file, path, length: header.len() as u64 };
-        stream.append(header)?;
-        Ok(stream)
-    }
-
-    /// Opens the move log. An empty file or a device will do, but nothing is written over.
-    pub(crate) fn log(path: &Path) -> Result<Self> {
-        let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        require!(!taken, "{} already exists, and a log is never overwritten; choose another --log", path.display());
-        let open = || {
-            path.parent().map(std::fs::create_dir_all).transpose()?;
-            File::options().create(true).append(true).open(path)
-        };
-        let file = open().map_err(|cause| Error::bad_input(Error::cannot_write(path, cause)))?;
-        Ok(Self { file, path: path.to_owned(), length: 0 })
-    }
-
-    fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).map_err(|cause| Error::cannot_write(&self.path, cause))
-    }
-}
+use crate::play::worker::{Stretch, Wanted};
 
 pub(crate) struct Ledger {
-    next_deal: u64,
-    totals: Vec<Totals>,
-    games: Option<Stream>,
-    log: Option<Stream>,
+    /// Its lengths are the streams' to give.
+    pub(crate) reached: Checkpoint,
+    pub(crate) games: Option<Stream>,
+    pub(crate) log: Option<Stream>,
+    /// The question that may end the run early.
+    pub(crate) duel: Option<Duel>,
 }
 
 impl Ledger {
-    pub(crate) fn new(totals: Vec<Totals>, games: Option<Stream>, log: Option<Stream>) -> Self {
-        Self { next_deal: 0, totals, games, log }
+    pub(crate) fn wanted(&self) -> Wanted {
+        Wanted { csv: self.games.is_some(), log: self.log.is_some() }
     }
 
     /// Second handles on the files, to push them to disk without holding up the threads that write.
@@ -89,29 +36,35 @@ impl Sink for Ledger {
         let mut streams = [(&mut self.games, &stretch.csv), (&mut self.log, &stretch.log)];
         let written = streams
             .iter_mut()
-            .try_for_each(|(stream, text)| stream.as_mut().map_or(Ok(()), |stream| stream.append(text)));
+            .try_for_each(|(stream, text)| stream.as_mut().map_or(Ok(()), |stream| stream.write(text)));
         for (stream, text) in streams {
             let Some(stream) = stream else { continue };
             if written.is_ok() {
                 stream.length += text.len() as u64;
             } else {
                 // Leave no torn line. If even this fails, the checkpoint still says where the good part ends.
-                let _ = stream.file.set_len(stream.length);
+                let _ = stream.cut(stream.length);
             }
         }
         written?;
-        self.next_deal = stretch.deals.end;
-        self.totals.iter_mut().zip(&stretch.totals).for_each(|(totals, more)| totals.absorb(more));
+        self.reached.next_deal = stretch.deals.end;
+        self.reached.totals.iter_mut().zip(&stretch.totals).for_each(|(totals, more)| totals.absorb(more));
         Ok(())
     }
 
+    fn pause_after(&self, deal: u64) -> u64 {
+        self.duel.map_or(u64::MAX, |_| look_from(deal + 1))
+    }
+
+    fn is_full(&self) -> bool {
+        self.duel.is_some_and(|duel| duel.is_settled(&self.reached.totals[0]))
+    }
+
     fn snapshot(&self) -> Checkpoint {
-        Checkpoint {
-            format: FORMAT,
-            next_deal: self.next_deal,
-            games_csv_bytes: self.games.as_ref().map(|games| games.length),
-            log: self.log.as_ref().map(|log| LogMark { path: log.path.display().to_string(), bytes: log.length }),
-            totals: self.totals.clone(),
-        }
+        let mut checkpoint = self.reached.clone();
+        checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.length);
+        checkpoint.log =
+            self.log.as_ref().map(|log| LogMark { path: log.path.display().to_string(), bytes: log.length });
+        checkpoint
     }
 }

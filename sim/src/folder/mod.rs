@@ -1,27 +1,33 @@
 //! A run's folder: its options, its games, its checkpoint and its summary.
 
+pub(crate) mod checkpoint;
 pub(crate) mod ledger;
+pub(crate) mod stream;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use self::ledger::{Checkpoint, Stream};
+use salad_engine::food::Deck;
+
+use self::checkpoint::Checkpoint;
+use self::ledger::Ledger;
 use crate::error::{Result, require};
+use crate::play::pool::Sink;
 use crate::setup::config::Out;
-use crate::setup::plan::Outline;
 use crate::{Error, Summary};
 
 /// The version of the folder's files. It rises when an older program could no longer read them.
 pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) const OPTIONS: &str = "run.toml";
-const GAMES: &str = "games.csv";
+pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const SUMMARY: &str = "summary.json";
 const FIGURES: &str = "figures.csv";
 const CHECKPOINT: &str = "checkpoint.json";
 pub(crate) const DECK: &str = "deck.csv";
-const FILES: [&str; 6] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK];
+pub(crate) const REPORT: &str = "report.html";
+const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, REPORT];
 
 pub(crate) fn check_format(format: i64) -> Result<()> {
     require!(format >= 1, "{format} is not a format version");
@@ -37,9 +43,10 @@ pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(OPTIONS);
     require!(path.is_file(), "{} is not a run's folder: it has no {OPTIONS}", folder.display());
     let text = String::from_utf8_lossy(&crate::setup::file::read(&path, "options", 1 << 24)?).into_owned();
-    let options: toml::Table = text.parse().map_err(|cause| Error::bad_input(cause).within(path.display()))?;
+    let options: toml::Table =
+        text.trim_start_matches('\u{feff}').parse().map_err(|cause| Error::bad_input(cause).within(path.display()))?;
     let format = options.get("format").and_then(toml::Value::as_integer);
-    require!(format.is_some(), "{} has no format version: the run was stopped before it began", path.display());
+    require!(format.is_some(), "{} has no format version, so it is a config and not a run's own", path.display());
     check_format(format.unwrap_or_default()).map_err(|error| error.within(folder.display()))?;
     Ok(options)
 }
@@ -53,7 +60,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Claims a folder for a new run. Nothing that is there already is ever overwritten.
-    pub(crate) fn create(out: &Out, game: &str) -> Result<Self> {
+    pub(crate) fn create(out: &Out, game: &str, decks: &[(String, Deck)]) -> Result<Self> {
         let (Out::At(place) | Out::Under(place)) = out;
         let refuse = |cause: io::Error| Error::bad_input(format!("cannot keep a run in {}: {cause}", place.display()));
         fs::create_dir_all(place).map_err(refuse)?;
@@ -61,15 +68,16 @@ impl Folder {
             Out::At(path) => path.clone(),
             Out::Under(parent) => fresh_folder(parent, game).map_err(refuse)?,
         };
-        if let Some(name) = FILES.iter().find(|name| path.join(name).symlink_metadata().is_ok()) {
-            return Err(Error::bad_input(format!(
-                "{} already holds {name}, and a run is never overwritten; choose another --out",
-                path.display()
-            )));
+        let folder = Self::open(path)?;
+        let mut names = FILES.into_iter().chain(decks.iter().map(|(name, _)| name.as_str()));
+        match names.find(|name| folder.path.join(name).symlink_metadata().is_ok()) {
+            Some(name) => Err(Error::bad_input(format!(
+                "{} already holds {name}, and a run is never overwritten; choose another --out{}",
+                folder.path.display(),
+                if name == OPTIONS { ", or go on with it by `salad resume`" } else { "" }
+            ))),
+            None => Ok(folder),
         }
-        // Of two runs that start at once, only one can make this file.
-        File::create_new(path.join(OPTIONS)).map_err(refuse)?;
-        Self::open(path)
     }
 
     /// Takes a run's folder for this process alone. Where the file system has no locks, it goes without.
@@ -80,14 +88,6 @@ impl Folder {
         Ok(Self { path, _lock: lock })
     }
 
-    /// Gives up a folder that nothing has been written to.
-    pub(crate) fn abandon(self, remove_folder: bool) {
-        let _ = fs::remove_file(self.path.join(OPTIONS));
-        if remove_folder {
-            let _ = fs::remove_dir(&self.path);
-        }
-    }
-
     /// Whether `file` is one that the run itself writes.
     pub(crate) fn owns(&self, file: &Path) -> bool {
         let here = || Some(Path::new(".").join(file).parent()?.canonicalize().ok()? == self.path.canonicalize().ok()?);
@@ -95,19 +95,32 @@ impl Folder {
     }
 
     /// Writes the decks, and then the options that name them.
-    pub(crate) fn save_options(&self, outline: &Outline) -> Result<()> {
-        for (name, deck) in &outline.decks {
+    pub(crate) fn save_options(&self, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+        for (name, deck) in decks {
             let path = self.path.join(name);
             path.parent().map(fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(&path, cause))?;
-            replace(&path, &crate::setup::deck::to_csv(deck))?;
+            replace(&path, &crate::decks::to_csv(deck))?;
         }
-        self.replace(OPTIONS, outline.options.to_toml().as_bytes())
+        self.replace(OPTIONS, options.to_string().as_bytes())
     }
 
-    /// Writes the options, and opens `games.csv` if it is wanted.
-    pub(crate) fn begin(&self, outline: &Outline, header: &[u8]) -> Result<Option<Stream>> {
-        self.save_options(outline)?;
-        (!outline.options.no_csv).then(|| Stream::create(self.path.join(GAMES), header)).transpose()
+    /// The options come last, so that any folder that has them can be resumed.
+    pub(crate) fn begin(&self, ledger: &Ledger, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+        self.save_checkpoint(&ledger.snapshot())?;
+        self.save_options(options, decks)
+    }
+
+    pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
+        let path = self.path.join(CHECKPOINT);
+        let read = || {
+            Checkpoint::from_text(&String::from_utf8_lossy(&crate::setup::file::read(&path, "checkpoint", 1 << 31)?))
+        };
+        path.exists().then(read).transpose().map_err(|error| match error.to_string().contains("damaged") {
+            true => Error::bad_input(format!(
+                "{CHECKPOINT}: {error}. Delete it and resume, to play the run again from its start"
+            )),
+            false => error.within(CHECKPOINT),
+        })
     }
 
     pub(crate) fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
@@ -115,7 +128,16 @@ impl Folder {
         if let Some(log) = &mut checkpoint.log {
             log.path = self.locate(Path::new(&log.path)).display().to_string();
         }
-        self.replace(CHECKPOINT, &serde_json::to_vec(&checkpoint).map_err(Error::failure)?)
+        self.replace(CHECKPOINT, checkpoint.into_text()?.as_bytes())
+    }
+
+    /// Removes what would be out of date once the run has grown.
+    pub(crate) fn drop_results(&self) -> Result<()> {
+        let stale = [SUMMARY, FIGURES, REPORT].map(|name| self.path.join(name));
+        stale
+            .iter()
+            .filter(|path| path.exists())
+            .try_for_each(|path| fs::remove_file(path).map_err(|cause| Error::cannot_write(path, cause)))
     }
 
     pub(crate) fn save_summary(&self, summary: &Summary) -> Result<()> {
@@ -126,6 +148,10 @@ impl Folder {
     /// A file's path from the folder if it lies inside, so that the two can move together; else its full path.
     fn locate(&self, file: &Path) -> PathBuf {
         let full = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        // A device stays as it was named: on another day, `/dev/stdout` is not the file that it leads to now.
+        if is_device(file) {
+            return file.to_owned();
+        }
         let file = full(file);
         file.strip_prefix(full(&self.path)).map(Path::to_owned).unwrap_or(file)
     }
@@ -148,6 +174,10 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
         let _ = fs::remove_file(&draft);
         Error::cannot_write(path, cause)
     })
+}
+
+pub(crate) fn is_device(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|device| path.starts_with(device))
 }
 
 /// A name for a new run: the time, and the game.

@@ -41,6 +41,10 @@ impl Played for Master {
         Lessons::Master(lessons)
     }
 
+    fn bytes_a_seat(&self) -> [usize; 2] {
+        [16, 450]
+    }
+
     fn columns(&self) -> Vec<String> {
         vec!["rounds".to_owned()]
     }

@@ -113,6 +113,9 @@ pub(crate) trait Played: Playable + Balanced {
         0
     }
 
+    /// Roughly what a seat adds to `games.csv` and to the log, beside the game's number and the agent's label.
+    fn bytes_a_seat(&self) -> [usize; 2];
+
     /// The game's own columns of `games.csv`, before those of its hands.
     fn columns(&self) -> Vec<String>;
 

@@ -32,6 +32,10 @@ impl Played for Solo {
         Lessons::Solo(lessons)
     }
 
+    fn bytes_a_seat(&self) -> [usize; 2] {
+        [48, 220]
+    }
+
     fn columns(&self) -> Vec<String> {
         ["knowledge", "nutrient", "achievement", "chosen"].map(str::to_owned).into()
     }

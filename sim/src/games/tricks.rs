@@ -50,6 +50,10 @@ impl Played for Tricks {
         Lessons::Tricks(lessons)
     }
 
+    fn bytes_a_seat(&self) -> [usize; 2] {
+        [18 + 3 * self.hands().len(), self.hands().len() * (30 + 14 * self.hand_size() + 9 * self.rules().slough)]
+    }
+
     fn columns(&self) -> Vec<String> {
         vec!["loss".to_owned()]
     }

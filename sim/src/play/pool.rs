@@ -33,6 +33,12 @@ pub(crate) trait Sink: Send {
 
     fn take(&mut self, stretch: &Stretch) -> Result<()>;
 
+    /// The deal at which a stretch that starts here must end, because the sink may be full there.
+    fn pause_after(&self, deal: u64) -> u64;
+
+    /// Whether it wants no more. Stretches that were under way are then thrown away.
+    fn is_full(&self) -> bool;
+
     /// What has been taken so far.
     fn snapshot(&self) -> Self::Snapshot;
 }
@@ -109,7 +115,8 @@ pub(crate) fn play<'a, S: Sink>(
             shared.room.notify_all();
         }
     });
-    shared.lock().failure.take().map_or(Ok(()), |(_, error)| Err(error))
+    let mut board = shared.lock();
+    board.failure.take().filter(|_| !board.sink.is_full()).map_or(Ok(()), |(_, error)| Err(error))
 }
 
 impl<'a, S: Sink> Shared<'a, S> {
@@ -148,7 +155,8 @@ impl<'a, S: Sink> Shared<'a, S> {
         let mut board = self.room.wait_while(self.lock(), full).unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = Some(board.unclaimed.clone()).filter(|deals| !deals.is_empty())?;
         // Near the end, smaller stretches let the threads finish together.
-        board.unclaimed.start += size.min((end - start).div_ceil(self.threads as u64));
+        board.unclaimed.start +=
+            size.min((end - start).div_ceil(self.threads as u64)).min(board.sink.pause_after(start) - start);
         Some(Stretch { deals: start..board.unclaimed.start, ..board.spare.pop().unwrap_or_default() })
     }
 }
@@ -156,12 +164,15 @@ impl<'a, S: Sink> Shared<'a, S> {
 impl<S: Sink> Board<'_, S> {
     fn hand_in(&mut self, stretch: Stretch) {
         self.waiting.insert(stretch.deals.start, stretch);
-        while let Some(stretch) = self.waiting.remove(&self.due) {
+        while let Some(stretch) = self.waiting.remove(&self.due).filter(|_| !self.sink.is_full()) {
             if let Err(error) = self.sink.take(&stretch) {
                 return self.fail(stretch.deals.start, error);
             }
             self.due = stretch.deals.end;
             self.spare.push(stretch);
+        }
+        if self.sink.is_full() {
+            self.stop();
         }
     }
 

@@ -53,7 +53,9 @@ pub(super) fn sections(results: &Tournament) -> Vec<Section> {
 }
 
 fn section(results: &Tournament, name: &str, mut marks: Vec<Mark>) -> Section {
-    let even = 1.0 / results.players as f64;
+    // Under `tie = "nobody"`, some objectives go to no seat.
+    let taken = results.balance.iter().filter(|figure| figure.figure == "place_takes").map(|figure| figure.value);
+    let even = taken.reduce(|sum, share| sum + share).unwrap_or(1.0) / results.players as f64;
     if name.starts_with("food_") || name.starts_with("objective_") {
         marks.sort_by(|a, b| b.value.total_cmp(&a.value));
     }

@@ -50,9 +50,10 @@ pub(super) fn extreme(marks: &[Mark], sign: f64, lead: &str) -> String {
         other.ci.is_some_and(|ends| own.iter().cartesian_product(ends).all(|(own, end)| sign * (own - end) > 0.0))
     };
     match marks.iter().filter(|other| !std::ptr::eq(*other, top) && !clear_of(other)).collect_vec()[..] {
+        [] if marks.len() == 1 => format!("Only one came up: {}.", top.name),
         [] => format!("{lead}: clearly {}.", top.name),
         [rival] => format!("{lead}: {}, but not clear of {}.", top.name, rival.name),
-        ref rivals => format!("{lead}: {}, but not clear of {} others.", top.name, rivals.len()),
+        ref rivals => format!("{lead}: {}, but not clear of {} others here.", top.name, rivals.len()),
     }
 }
 

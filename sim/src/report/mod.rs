@@ -15,13 +15,12 @@ use serde::Deserialize;
 
 use crate::Error;
 use crate::error::{Result, require};
-use crate::folder::{self, OPTIONS, SUMMARY};
+use crate::folder::{self, OPTIONS, REPORT, SUMMARY};
 use crate::setup::config::Command;
 use crate::setup::file::read;
 use crate::text::shell_line;
 use crate::training::store::{CURVE, folder_of};
 
-const REPORT: &str = "report.html";
 const MAX_BYTES: u64 = 1 << 30;
 
 /// What a report needs of `run.toml`. It opens whether or not the run's agents, models and bots are still there.

@@ -21,6 +21,8 @@ pub(crate) struct Cell<G: Played> {
     pub(crate) set: Vec<(String, toml::Value)>,
     pub(crate) game: G,
     pub(crate) entrants: Vec<Entrant<G>>,
+    /// The entrant at each place in the list of agents.
+    pub(crate) listed: Vec<u8>,
     /// By entrant.
     pub(crate) knowledge: Vec<Knowledge>,
     pub(crate) sights: Vec<Sight>,
@@ -68,6 +70,7 @@ impl<G: Spoken> Cell<G> {
                 _ => Detail::Standings,
             },
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
+            listed: list,
             entrants,
             game,
         })

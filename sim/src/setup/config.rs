@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::entrant::Builder;
 use super::grid::Axis;
 use super::rules::RuleChanges;
+use super::shard::Shard;
 use super::versions::Versions;
 use crate::Error;
+use crate::decks::DeckOptions;
 use crate::error::Result;
 use crate::figures::duel::Metric;
 use crate::training::Wishes;
@@ -69,6 +71,8 @@ pub struct Config {
     pub(crate) threads: Option<usize>,
     pub(crate) hands: Vec<String>,
     pub(crate) deck: Option<PathBuf>,
+    pub(crate) reading: DeckOptions,
+    pub(crate) shard: Option<Shard>,
     pub(crate) knowledge: Vec<Knowledge>,
     pub(crate) nutrients: Vec<NutrientRule>,
     pub(crate) no_csv: bool,
@@ -118,7 +122,7 @@ impl Config {
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        super::file::load(path.as_ref())
+        super::file::parse(path.as_ref(), &super::file::read(path.as_ref(), "config", super::file::MAX_CONFIG_BYTES)?)
     }
 
     /// The game: `tricks`, `master` or `solo`.
@@ -177,6 +181,29 @@ impl Config {
         Self { deck: Some(path.into()), ..self }
     }
 
+    /// Which column of the deck's table is the `name` or a nutrient, by its header or its number from 1.
+    pub fn column(mut self, field: &str, header: &str) -> Self {
+        self.reading.column.push(format!("{field}={header}"));
+        self
+    }
+
+    /// The sheet of the deck's workbook.
+    pub fn sheet(mut self, name: &str) -> Self {
+        self.reading.sheet = Some(name.to_owned());
+        self
+    }
+
+    /// Plays with this many of the table's foods, drawn by the seed.
+    pub fn sample(mut self, foods: usize) -> Self {
+        self.reading.sample = Some(foods);
+        self
+    }
+
+    /// Plays only this part, from 1, of so many. [`Run::merge`](crate::Run::merge) joins them.
+    pub fn shard(self, part: u64, parts: u64) -> Result<Self, Error> {
+        Ok(Self { shard: Some(Shard::new(part, parts)?), ..self })
+    }
+
     /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
     pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
         Self { knowledge: levels.into_iter().collect(), ..self }
@@ -215,6 +242,12 @@ impl Config {
             None => self.vary.push(axis),
         }
         Ok(self)
+    }
+
+    /// Takes a key out of the grid, since a flag has given it one value.
+    pub(crate) fn fixed(mut self, key: &str) -> Self {
+        self.vary.retain(|axis| axis.key != key);
+        self
     }
 
     pub(crate) fn varies(&self, key: &str) -> bool {

@@ -12,12 +12,13 @@ use super::count::parse_count;
 use super::grid::unquoted;
 use super::rules::{RuleChanges, explain};
 use crate::Error;
+use crate::decks::DeckOptions;
 use crate::error::{Result, require};
 use crate::training::Wishes;
 
-const MAX_CONFIG_BYTES: u64 = 1 << 20;
+pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 22] = [
     "game",
     "agents",
     "players",
@@ -33,6 +34,7 @@ const KEYS: [&str; 21] = [
     "rules",
     "set",
     "vary",
+    "shard",
     "figures",
     "metric",
     "margin",
@@ -63,9 +65,8 @@ fn neighbour(path: &Path) -> String {
     suggest().unwrap_or_default()
 }
 
-pub(super) fn load(path: &Path) -> Result<Config> {
-    let bytes = read(path, "config", MAX_CONFIG_BYTES)?;
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     require!(!damaged, "{} is not UTF-8 text; save it as UTF-8", path.display());
     let file = File { path, text: &text };
 
@@ -162,6 +163,19 @@ impl File<'_> {
                 }
                 config.agents_file = Some(self.path.to_owned());
             }
+            "shard" => config.shard = Some(one::<String>(value)?.parse()?),
+            "column" => match value {
+                Value::Table(columns) => {
+                    let plain = |header: Value| header.as_str().map_or_else(|| header.to_string(), str::to_owned);
+                    config.reading.column =
+                        columns.into_iter().map(|(field, header)| format!("{field}={}", plain(header))).collect();
+                }
+                _ => config.reading.column = list(value)?,
+            },
+            key if DeckOptions::KEYS.contains(&key) => {
+                let option: DeckOptions = one(Table::from_iter([(key.to_owned(), value)]).into())?;
+                config.reading = option.over(std::mem::take(&mut config.reading));
+            }
             "steps" => config.wishes.steps = Some(count(value)?),
             key if Wishes::KEYS.contains(&key) => {
                 let wish: Wishes = one(Table::from_iter([(key.to_owned(), value)]).into())?;
@@ -178,7 +192,13 @@ impl File<'_> {
             _ if crate::games::is_rule_key(key) => {
                 return Err(Error::bad_input(format!("{key} is a rule key, so it belongs under [rules]")));
             }
-            _ => return Err(Error::bad_input(unknown("key", key, &[&KEYS[..], &Wishes::KEYS].concat()))),
+            _ => {
+                return Err(Error::bad_input(unknown(
+                    "key",
+                    key,
+                    &[&KEYS[..], &Wishes::KEYS, &DeckOptions::KEYS].concat(),
+                )));
+            }
         }
         Ok(())
     }

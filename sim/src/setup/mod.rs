@@ -3,7 +3,6 @@
 pub(crate) mod cell;
 pub(crate) mod config;
 pub(crate) mod count;
-pub(crate) mod deck;
 pub(crate) mod entrant;
 pub(crate) mod file;
 pub(crate) mod grid;
@@ -12,6 +11,7 @@ pub(crate) mod plan;
 pub(crate) mod resolved;
 pub(crate) mod rules;
 pub(crate) mod schedule;
+pub(crate) mod shard;
 mod shelf;
 pub(crate) mod spec;
 pub(crate) mod versions;

@@ -1,5 +1,7 @@
 //! A run with every option settled and checked.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
@@ -9,11 +11,13 @@ use super::config::{Command, Config};
 use super::entrant::roster;
 use super::grid::{self, Axis, MAX_CELLS, Variant};
 use super::resolved::Resolved;
+use super::schedule::MAX_TABLES;
 use super::shelf::Shelf;
 use super::spec::with_option;
 use super::versions::Versions;
 use crate::Error;
 use crate::bots::request::Spoken;
+use crate::decks::DeckOptions;
 use crate::error::{Result, require};
 use crate::figures::duel::Duel;
 use crate::folder::DECK;
@@ -30,7 +34,8 @@ pub(crate) struct Outline {
     pub(crate) options: Resolved,
     /// Each with its path in the run's folder.
     pub(crate) decks: Vec<(String, Deck)>,
-    pub(crate) deals: u64,
+    /// The whole run's, or its shard's.
+    pub(crate) deals: Range<u64>,
     /// In all cells together.
     pub(crate) games: u64,
     pub(crate) notices: Vec<String>,
@@ -40,6 +45,9 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
     check_flags::<G>(config)?;
     let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::<G>::new(), Vec::new());
     let seed = config.seed.map_or_else(fresh_seed, Ok)?;
+    if config.seed.replace(seed).is_none() && config.shard.is_some_and(|shard| shard.parts > 1) {
+        notices.push(format!("the other shards must have the same seed: give them --seed {seed}"));
+    }
     if config.agents.is_empty() {
         config.agents.push("heuristic".to_owned());
     }
@@ -54,11 +62,19 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
         Command::Solo => solo_variants::<G>(&mut config, &mut shelf, &mut notices)?,
         _ => grid::variants(&config)?,
     };
+    let mut tables = 0;
     let cells = variants.iter().map(|variant| {
         check_game::<G>(&variant.config)?;
-        Cell::new(variant, seed, &mut shelf, &mut notices)
+        let cell = Cell::new(variant, seed, &mut shelf, &mut notices)?;
+        tables += cell.schedule.cycle();
+        require!(
+            tables <= MAX_TABLES,
+            "the cells make over {} tables of agents, which is the limit",
+            grouped(MAX_TABLES)
+        );
+        Ok(cell)
     });
-    let cells: Vec<Cell<G>> = cells.try_collect()?;
+    let cells: Vec<Cell<G>> = cells.collect::<Result<_>>()?;
     let (deals, games) = size(&config, &cells, &mut notices);
 
     let entrants = cells.iter().flat_map(|cell| &cell.entrants);
@@ -85,6 +101,7 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
         players: config.players.unwrap_or(G::USUAL_PLAYERS),
         games,
         seed,
+        shard: config.shard,
         threads: config.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
         deck: (G::HAS_FOOD && !config.varies("deck")).then_some(DECK),
         knowledge: if G::HAS_FOOD { given_or(&config.knowledge, &[Knowledge::default()]) } else { Vec::new() },
@@ -100,8 +117,12 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
         rules,
         versions,
     };
-    let games = cells.iter().map(|cell| cell.schedule.games_in(deals)).sum();
-    Ok((Outline { options, decks, deals, games, notices: notices.into_iter().unique().collect() }, cells))
+    let deals = config.shard.map_or(0..deals, |shard| shard.of(deals));
+    let games = cells.iter().map(|cell| cell.schedule.games_in(deals.end) - cell.schedule.games_in(deals.start)).sum();
+    Ok((
+        Outline { options, decks, deals, games, notices: shelf.notices.into_iter().chain(notices).unique().collect() },
+        cells,
+    ))
 }
 
 /// The cells of the `solo` command. Fills in its lists.
@@ -171,6 +192,10 @@ fn check_flags<G: Played>(config: &Config) -> Result<()> {
         "metric and margin are for `salad compare`"
     );
     require!(!compares || config.agents.len() == 2, "compare takes two agents, not {}", config.agents.len());
+    require!(
+        config.shard.is_none() || !(compares || trains),
+        "only a tournament, a solo run or a sweep can be cut into shards"
+    );
     if config.command == Command::Solo {
         require!(G::NAME == "solo", "the solo command plays solo, but the config is for {}", G::NAME);
     } else {
@@ -189,6 +214,10 @@ fn check_game<G: Played>(config: &Config) -> Result<()> {
     require!(game == "tricks" || config.hands.is_empty(), "--hand is for tricks, not {game}");
     require!(game == "solo" || config.nutrients.is_empty(), "nutrient is a rule of solo, not of {game}");
     require!(G::HAS_FOOD || config.deck.is_none(), "--deck is for master and solo, not {game}");
+    require!(
+        config.deck.is_some() || config.reading == DeckOptions::default(),
+        "--column, --sheet, --sample, --decimal and --encoding say how to read a --deck, and there is none"
+    );
     require!(G::HAS_FOOD || config.knowledge.is_empty(), "--knowledge is for master and solo, not {game}");
     Ok(())
 }
@@ -198,6 +227,6 @@ fn given_or<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
 }
 
 /// Below 2^53, so that it survives JSON readers and spreadsheets that hold numbers as floats.
-fn fresh_seed() -> Result<u64> {
+pub(crate) fn fresh_seed() -> Result<u64> {
     Ok(getrandom::u64().map_err(|cause| Error::failure(format!("cannot draw a seed ({cause}); give --seed")))? >> 11)
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use toml::Table;
 
 use super::config::{Command, Figures};
+use super::shard::Shard;
 use super::versions::Versions;
 use crate::figures::duel::Duel;
 use crate::folder::FORMAT;
@@ -20,6 +21,8 @@ pub(crate) struct Resolved {
     pub(crate) games: u64,
     #[serde(serialize_with = "integer_or_text")]
     pub(crate) seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Shard>,
     pub(crate) threads: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) hand: Vec<String>,
@@ -43,8 +46,8 @@ pub(crate) struct Resolved {
 }
 
 impl Resolved {
-    pub(crate) fn to_toml(&self) -> String {
-        format!("format = {FORMAT}\n{}", toml::to_string(self).expect("every option has a TOML form"))
+    pub(crate) fn to_table(&self) -> Table {
+        [("format".to_owned(), FORMAT.into())].into_iter().chain(super::rules::to_table(self)).collect()
     }
 }
 

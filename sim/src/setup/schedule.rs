@@ -8,7 +8,7 @@ use crate::error::{Result, require};
 use crate::text::grouped;
 
 /// The most tables that a list of agents may allow.
-const MAX_TABLES: u64 = 200_000;
+pub(super) const MAX_TABLES: u64 = 200_000;
 
 /// Agents by number, in their order round a table. In `solo`, all of them, to play the deal in turn.
 pub(crate) type Order = ArrayVec<u8, 32>;
@@ -62,9 +62,9 @@ impl Schedule {
         self.mirrored
     }
 
-    /// Whether every table has more than one agent.
-    pub(crate) fn is_always_mixed(&self) -> bool {
-        self.before.windows(2).all(|pair| pair[1] - pair[0] > 1)
+    /// Whether the same agents, and more than one, meet in every deal.
+    pub(crate) fn is_one_mixed_table(&self) -> bool {
+        self.cycle() == 1 && self.rotations(0) > 1
     }
 
     #[inline]

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use salad_agents::{Model, Playable};
 use salad_engine::food::Deck;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::config::Config;
 use super::entrant::Entrant;
@@ -34,17 +33,28 @@ pub(super) struct Shelf<G: Playable> {
     decks: BTreeMap<Option<PathBuf>, Deck>,
     /// Both by the path as the user wrote it.
     models: BTreeMap<String, Arc<Model>>,
+    /// What was left out of the decks, converted or guessed.
+    pub(super) notices: Vec<String>,
     pub(super) marks: BTreeMap<String, ModelMark>,
 }
 
 impl<G: Playable> Shelf<G> {
     pub(super) fn new() -> Self {
-        Self { entrants: BTreeMap::new(), decks: BTreeMap::new(), models: BTreeMap::new(), marks: BTreeMap::new() }
+        Self {
+            entrants: BTreeMap::new(),
+            decks: BTreeMap::new(),
+            models: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            notices: Vec::new(),
+        }
     }
 
     pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
         if !self.decks.contains_key(&config.deck) {
-            let deck = config.deck.as_deref().map_or_else(|| Ok(Deck::default()), super::deck::read)?;
+            let usual = || Ok((Deck::default(), Vec::new()));
+            let read = |path| crate::decks::for_run(path, &config.reading, config.seed.unwrap_or_default());
+            let (deck, notices) = config.deck.as_deref().map_or_else(usual, read)?;
+            self.notices.extend(notices);
             self.decks.insert(config.deck.clone(), deck);
         }
         Ok(self.decks[&config.deck].clone())
@@ -61,7 +71,7 @@ impl<G: Playable> Shelf<G> {
         let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
         let model = Arc::new(Model::from_bytes(bytes).map_err(Error::bad_input)?);
         let mark = ModelMark {
-            sha256: Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
+            sha256: crate::text::sha256(bytes),
             path: path.map(|path| std::path::absolute(&path).unwrap_or(path).display().to_string()),
         };
         self.marks.insert(name.to_owned(), mark);

@@ -70,6 +70,7 @@ impl<'a> Spec<'a> {
 
 /// An agent's text, with one option set.
 pub(super) fn with_option(text: &str, key: &str, value: &str) -> Result<String> {
+    let (key, value) = (key.trim(), value.trim());
     require!(key != COMMAND && !format!("{key}{value}").contains([',', '=']), "{key} cannot be {value:?}");
     let Spec { name, mut options, .. } = Spec::parse(text)?;
     match options.iter_mut().find(|(other, _)| *other == key) {

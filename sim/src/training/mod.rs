@@ -164,7 +164,8 @@ impl Course {
     /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
     pub fn begin<T, E: Display>(&self, read: impl Fn(&[u8]) -> Result<T, E>) -> Result<(Store, Option<T>)> {
         let path = store::folder_of(&self.model);
-        let folder = if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "")? };
+        let folder =
+            if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.decks)? };
         let store = Store { model: self.model.clone(), folder };
         let path = store.checkpoint();
         let refuse = |cause: &dyn Display| Error::bad_input(format!("cannot resume from {}: {cause}", path.display()));
@@ -177,7 +178,7 @@ impl Course {
             self.model.display()
         );
         let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(|cause| refuse(&cause))?;
-        store.folder.save_options(&self.outline)?;
+        store.folder.save_options(&self.outline.options.to_table(), &self.outline.decks)?;
         Ok((store, checkpoint))
     }
 }

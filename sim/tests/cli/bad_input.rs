@@ -2,9 +2,7 @@
 
 use crate::Sandbox;
 
-const HEADER: &str = "name,calorie,protein,carbohydrate,fiber\n";
-
-fn assert_refused(sandbox: &Sandbox, line: &str, expected: &str) {
+pub(crate) fn assert_refused(sandbox: &Sandbox, line: &str, expected: &str) {
     let (stdout, stderr) = sandbox.exits(2, line);
     assert!(stderr.contains(expected), "salad {line}\nwanted: {expected}\nfound: {stderr}");
     assert!(stdout.is_empty() && !sandbox.path("results").exists(), "salad {line} started work");
@@ -74,6 +72,12 @@ fn flags_agents_and_rules() {
         ("compare tricks mc random --margin -1", "from 0 up"),
         ("compare master mc random --margin 2", "share of the wins"),
         ("compare solo mc random --metric wins", "no wins"),
+        ("sweep tricks exec:cmd=sh --vary 'agent.0. cmd=a,b'", "cmd cannot be"),
+        ("sweep tricks --vary agent.0=random,exec:cmd=sh", "list an exec agent"),
+        ("tournament tricks --shard 0/2", "no 0/2"),
+        ("tournament tricks --shard half", "I/N"),
+        ("compare tricks mc random --shard 1/2", "cut into shards"),
+        ("solo --sample 20", "there is none"),
         ("sweep tricks", "something to vary"),
         ("sweep tricks --vary slough", "KEY=VALUE"),
         ("sweep tricks --vary slough=1,,2", "empty value"),
@@ -115,30 +119,6 @@ fn configs() {
     }
     assert_refused(&sandbox, "tournament --config c.tml", "did you mean c.toml");
     assert_refused(&sandbox, "solo --config $ROOT/configs/canadian.toml", "the config is for tricks");
-}
-
-#[test]
-fn decks() {
-    let sandbox = Sandbox::new();
-    let many: String = (0..129).map(|food| format!("f{food},1,1,1,1\n")).collect();
-    for (deck, expected) in [
-        (String::new(), "no \"name\" column"),
-        ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "\"protien\""),
-        (format!("{HEADER}Kale,1,2,3,4\n"), "at least 6 foods"),
-        (format!("{HEADER}Kale,1,2,3,4\nBeet,1,x,3,4\n"), "line 3: the protein of \"Beet\""),
-        (format!("{HEADER}Kale,1,2,-3,4\n"), "line 2: the carbohydrate of \"Kale\""),
-        (format!("{HEADER}Kale,inf,2,3,4\n"), "line 2: the calorie"),
-        (format!("{HEADER}Kale,1,2,3\n"), "line 2 has 4 cells"),
-        (format!("{HEADER}  \n\"Ka\nle\",1,2,3,4\n"), "line break"),
-        (format!("{HEADER}Kale,1,2,3,4\nKale,1,2,3,4\n"), "\"Kale\""),
-        (format!("{HEADER}{many}"), "the limit is 128"),
-    ] {
-        sandbox.write("deck.csv", deck);
-        assert_refused(&sandbox, "solo --deck deck.csv", expected);
-    }
-    sandbox.write("deck.csv", format!("{HEADER}silent,1,1,1,1\n{}", &many[..many.find("f20").unwrap()]));
-    assert_refused(&sandbox, "tournament master --deck deck.csv --set talk=true", "rename it");
-    assert_refused(&sandbox, "solo --deck nowhere.xyz", "cannot read the deck nowhere.xyz");
 }
 
 #[test]

@@ -4,11 +4,16 @@ mod bad_input;
 mod balance;
 #[cfg(unix)]
 mod bots;
+mod decks;
+mod formats;
 mod learned;
 mod questions;
 mod repeatable;
 mod report;
 mod results;
+#[cfg(unix)]
+mod resume;
+mod shards;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -58,6 +63,13 @@ impl Sandbox {
 
     fn summary(&self, line: &str) -> Value {
         serde_json::from_str(&self.exits(0, &format!("{line} --json")).0).unwrap()
+    }
+
+    fn assert_same_runs(&self, run: &str, other: &str) {
+        for file in ["games.csv", "summary.json", "figures.csv", "log"] {
+            let [own, theirs] = [run, other].map(|run| std::fs::read(self.path(run).join(file)).ok());
+            assert!(own == theirs && (own.is_some() || file == "log"), "{run}/{file} is not {other}/{file}");
+        }
     }
 
     fn rows(&self, run: &str) -> Vec<Row> {

@@ -94,11 +94,22 @@ fn a_sweep_varies_agents_decks_and_hands() {
         figure(&slough["cells"][1]["differences"], "mean", "heuristic:slough=random")["ci"][0].as_f64().unwrap() > 0.0
     );
 
+    let shifted = sandbox.summary(
+        "sweep tricks heuristic:label=a heuristic random --vary agent.0=heuristic:label=a,heuristic --games 40",
+    );
+    assert_eq!(figure(&shifted["cells"][1]["differences"], "mean", "random")["value"], 0.0);
+    sandbox.write("c.toml", "game = 'master'\nvary = ['players=2,3', 'talk=false,true']\ngames = 2");
+    assert_eq!(sandbox.summary("sweep --config c.toml --players 5")["cells"][1]["set"], json!({"talk": true}));
+
     let decks = "deck=$ROOT/engine/data/foods.csv,$ROOT/configs/decks/foods-with-meat.csv";
     let decks =
         sandbox.summary(&format!("sweep master --vary {decks} --vary agent.0=random,heuristic --games 50 --out decks"));
     assert_eq!(decks["cells"][3]["set"], json!({"deck": "foods-with-meat", "agent.0": "heuristic"}));
     assert_eq!(sandbox.summary("sweep --config decks/run.toml"), decks);
+    sandbox.write("own/decks/a.csv", sandbox.read("decks/decks/foods.csv"));
+    assert!(
+        sandbox.exits(2, "sweep master --vary deck=own/decks/a.csv --out own").1.contains("already holds decks/a.csv")
+    );
 
     let hands = r#"hands=[{name="a",counts=["trick"]}],[{name="b",counts=["kings"]},{name="a",counts=["trick"]}]"#;
     sandbox.exits(0, &format!("sweep tricks --vary '{hands}' --games 1 --out hands"));

@@ -125,6 +125,18 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
 }
 
 #[test]
+fn a_checkpoint_of_format_1_resumes() {
+    let (lab, stored) = (Lab::new(), PathBuf::from("../tests/fixtures/format-1"));
+    std::fs::create_dir(lab.path("solo.train")).unwrap();
+    for file in ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"] {
+        std::fs::copy(stored.join(format!("solo.{file}")), lab.path(&format!("solo.{file}"))).unwrap();
+    }
+    let before = lab.curve("solo");
+    lab.exits(0, "--resume solo.safetensors --steps 40k");
+    assert!(lab.curve("solo").starts_with(&before) && lab.curve("solo").len() > before.len());
+}
+
+#[test]
 fn it_trains_against_any_agent_for_a_time() {
     let lab = Lab::new();
     lab.exits(0, "tricks --players 8 --hand no_queens --opponent random --minutes 0.001 --games 8 --out a");

@@ -40,7 +40,8 @@ pub(super) fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) ->
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
     for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
-        let is_text = index == 0 || ["", "agent", "knowledge", "nutrient", "titles"].contains(name);
+        let is_text = index == 0
+            || ["", "agent", "header", "became", "name", "why", "knowledge", "nutrient", "titles"].contains(name);
         column.set_cell_alignment(if is_text { CellAlignment::Left } else { CellAlignment::Right });
         column.set_padding((if index == 0 { 0 } else { 1 + u16::from(!name.is_empty()) }, 0));
     }

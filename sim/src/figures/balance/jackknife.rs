@@ -92,7 +92,7 @@ impl Jackknife {
                 .map(|variance| [-t, t].map(|t| value + t * variance.sqrt()));
             Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })
         });
-        differences.collect()
+        differences.unique_by(|figure| (figure.figure.clone(), figure.item.clone())).collect()
     }
 }
 

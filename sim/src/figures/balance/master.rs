@@ -4,8 +4,8 @@ use salad_engine::food::{Food, MAX_FOODS};
 use salad_engine::master::{Aim, Master, Objective, Round, State};
 use salad_engine::{Game, Seat};
 
-use super::{Balanced, Readings, worth};
-use crate::figures::outcome::{Outcome, WHOLE_WIN, shares};
+use super::{Balanced, Readings};
+use crate::figures::outcome::{Outcome, shares};
 use crate::figures::summary::Figure;
 use crate::figures::tally::Tally;
 use crate::figures::totals::Rotations;
@@ -73,7 +73,7 @@ impl Balanced for Master {
         kinds.take(2).for_each(|(kind, &[made, _, followed])| readings.rate("listener_follows", kind, followed, made));
     }
 
-    /// Two tallies for each food: the wins of the seat that was dealt it, less its share, and what its plays took.
+    /// Two tallies for each food: the wins of the seat that was dealt it, and what its plays took.
     fn count_items(&self, deal: &Rotations<'_, Self>, items: &mut Vec<Tally>) {
         items.resize(2 * self.foods(), Tally::default());
         let (players, mut sums) = (self.players(), [(0, 0); 2 * MAX_FOODS]);
@@ -85,13 +85,8 @@ impl Balanced for Master {
             };
             for (number, round) in self.view(&table.state, Seat::new(0)).rounds().enumerate() {
                 for seat in Seat::all(players) {
-                    let from_par = shares(outcome.first_among(seat)) - shares(players);
-                    round
-                        .hand(seat)
-                        .into_iter()
-                        .flatten()
-                        .filter(|_| number == 0)
-                        .for_each(|food| add(food, 0, from_par));
+                    let won = shares(outcome.first_among(seat));
+                    round.hand(seat).into_iter().flatten().filter(|_| number == 0).for_each(|food| add(food, 0, won));
                     round
                         .play(seat)
                         .into_iter()
@@ -103,15 +98,19 @@ impl Balanced for Master {
     }
 
     fn read_items(&self, items: &[Tally], foods: &[String]) -> Vec<Figure> {
-        let (claims, foods) = (foods.len(), foods.iter().zip(items.as_chunks::<2>().0));
-        let wins = foods
-            .clone()
-            .filter_map(|(name, [dealt, _])| worth("food_wins", name.clone(), dealt, WHOLE_WIN as f64, claims));
-        let takes = foods.filter_map(|(name, [_, played])| {
-            let (value, ci) = (played.rate(0)?, played.rate_interval(0, claims));
-            Some(Figure { figure: "food_takes".to_owned(), item: Some(name.clone()), value, ci })
+        let figures = [("food_wins", 1.0 / self.players() as f64), ("food_takes", 0.0)].into_iter().enumerate();
+        let figures = figures.flat_map(|(place, (figure, par))| {
+            foods.iter().zip(items.as_chunks::<2>().0).filter_map(move |(name, tallies)| {
+                let ci = tallies[place].rate_interval(0, foods.len()).map(|ends| ends.map(|end| end - par));
+                Some(Figure {
+                    figure: figure.to_owned(),
+                    item: Some(name.clone()),
+                    value: tallies[place].rate(0)? - par,
+                    ci,
+                })
+            })
         });
-        wins.chain(takes).collect()
+        figures.collect()
     }
 }
 

@@ -134,9 +134,3 @@ impl Balance {
         cell.game.read_items(&self.items, &cell.foods)
     }
 }
-
-/// The figure of a card or a food: its tally's mean over `unit`, with an interval that holds beside all the others.
-fn worth(figure: &str, item: String, tally: &Tally, unit: f64, claims: usize) -> Option<Figure> {
-    let ci = tally.mean_interval(0, claims).map(|ends| ends.map(|end| end / unit));
-    Some(Figure { figure: figure.to_owned(), item: Some(item), value: tally.mean(0)? / unit, ci })
-}

@@ -63,9 +63,10 @@ pub(super) fn read<G: Played>(cell: &Cell<G>, row: &[f64], agents: &[f64], readi
     let (games, players, whole) = (row[GAMES], cell.game.players() as f64, WHOLE_WIN as f64);
     let (seats, agents) = (row[SEATS..].as_chunks::<2>().0, agents.as_chunks::<3>().0);
     let mean = |figure: usize| seats.iter().map(|seat| seat[figure]).sum::<f64>() / (games * players);
-    for (agent, (entrant, [filled, score, wins])) in cell.entrants.iter().zip(agents).enumerate() {
-        readings.agent("mean", agent, &entrant.label, score / filled);
-        readings.agent("win_rate", agent, &entrant.label, wins / filled / whole);
+    for (place, entrant) in cell.listed.iter().map(|&entrant| usize::from(entrant)).enumerate() {
+        let (label, [filled, score, wins]) = (&cell.entrants[entrant].label, agents[entrant]);
+        readings.agent("mean", place, label, score / filled);
+        readings.agent("win_rate", place, label, wins / filled / whole);
     }
     readings.mean("decisions", None, row[DECISIONS] / games);
     if players > 1.0 {
@@ -77,7 +78,7 @@ pub(super) fn read<G: Played>(cell: &Cell<G>, row: &[f64], agents: &[f64], readi
             }
         }
     }
-    if cell.schedule.is_always_mixed() {
+    if cell.schedule.is_one_mixed_table() {
         // Every agent plays a seat's cards in turn. Their mean result there keeps the deal's part of the variance,
         // loses the players' part, and keeps one rotation's share of the rest.
         let (result, rotations, filled) = (result::<G>(), games / row[DEALS], games * players);

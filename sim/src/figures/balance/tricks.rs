@@ -3,7 +3,7 @@
 use salad_engine::tricks::{Card, Cards, State, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
-use super::{Balanced, Readings, worth};
+use super::{Balanced, Readings};
 use crate::figures::outcome::{Outcome, WHOLE_WIN, shares};
 use crate::figures::summary::Figure;
 use crate::figures::tally::Tally;
@@ -14,6 +14,9 @@ const NEW_WINNER: usize = 1;
 const NEW_LOSER: usize = 2;
 /// Then two for each hand: how its points go with the final totals, and how often the leader after it wins.
 const HANDS: usize = 3;
+
+/// A hand's points are so skewed that in fewer deals, the intervals of hundreds of cards would not hold together.
+const FEWEST_DEALS: u64 = 1000;
 
 /// Room for every card of a hand, by its index.
 const CARDS: usize = 64;
@@ -101,7 +104,10 @@ impl Balanced for Tricks {
     fn read_items(&self, items: &[Tally], _: &[String]) -> Vec<Figure> {
         let claims = self.hands().len() * self.deck().cards().len();
         let figure = |name: &str, card: Card, items: &[Tally]| {
-            worth("card_points", format!("{name} {card}"), &items[card.index()], self.players() as f64, claims)
+            let (tally, players) = (&items[card.index()], self.players() as f64);
+            let ci = tally.mean_interval(0, claims).filter(|_| tally.deals >= FEWEST_DEALS);
+            let (value, ci) = (tally.mean(0)? / players, ci.map(|ends| ends.map(|end| end / players)));
+            Some(Figure { figure: "card_points".to_owned(), item: Some(format!("{name} {card}")), value, ci })
         };
         let hands = self.hands().iter().zip(items.chunks(CARDS));
         hands

@@ -1,0 +1,133 @@
+//! A file as rows of text, and how a text file becomes one.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::StringRecord;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::Reading;
+use super::columns::{HEADER_ROWS, best_header};
+use super::options::{Chosen, DeckOptions};
+use crate::Error;
+use crate::error::{Result, require};
+use crate::text::grouped;
+
+pub(super) const MAX_ROWS: usize = 500_000;
+pub(super) const MAX_COLUMNS: usize = 1000;
+const MAX_CELLS: usize = 20_000_000;
+const MAX_TEXT: usize = 128 << 20;
+
+const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars")];
+
+/// The rows that are not empty, each with its number in the file.
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    pub(super) rows: Vec<(u64, StringRecord)>,
+    /// For each row near the top, how many cells it had, the empty ones at its end too.
+    pub(super) widths: Vec<usize>,
+    /// Whether a point is the decimal mark, when nothing else tells.
+    pub(super) favours_points: bool,
+    cells: usize,
+    text: usize,
+}
+
+impl Grid {
+    /// Adds a row, without its trailing empty cells and with each run of white space as one space.
+    pub(super) fn push<S: AsRef<str>>(&mut self, number: u64, cells: impl IntoIterator<Item = S>) -> Result<()> {
+        let (mut row, mut filled, mut width) = (StringRecord::new(), 0, 0);
+        for (index, cell) in cells.into_iter().enumerate() {
+            let mut words = cell
+                .as_ref()
+                .split(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
+                .filter(|word| !word.is_empty());
+            let cell = itertools::Itertools::join(&mut words, " ");
+            width = index + 1;
+            if !cell.is_empty() {
+                require!(index < MAX_COLUMNS, "row {number} has over {MAX_COLUMNS} columns, which is the limit");
+                (filled..index).for_each(|_| row.push_field(""));
+                row.push_field(&cell);
+                filled = index + 1;
+            }
+        }
+        if filled > 0 {
+            (self.cells, self.text) = (self.cells + filled, self.text + row.as_slice().len());
+            require!(
+                self.rows.len() < MAX_ROWS,
+                "the table has over {} rows, which is the limit",
+                grouped(MAX_ROWS as u64)
+            );
+            require!(
+                self.cells <= MAX_CELLS && self.text <= MAX_TEXT,
+                "the table has over {} cells or {} MB of text, which are the limits",
+                grouped(MAX_CELLS as u64),
+                MAX_TEXT >> 20
+            );
+            self.widths.extend((self.rows.len() < HEADER_ROWS).then_some(width));
+            self.rows.push((number, row));
+        }
+        Ok(())
+    }
+}
+
+/// The separator is the one under which the first rows have the best header.
+pub(super) fn from_text(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading: &mut Reading) -> Result<Grid> {
+    let (text, encoding) = decode(bytes, options, &mut reading.notes)?;
+    let merit = |separator: u8| {
+        let grid = split(&text, separator, HEADER_ROWS).unwrap_or_default();
+        best_header(&grid, chosen).map(|(row, fields)| (fields, grid.rows[row].1.len()))
+    };
+    let (separator, name) =
+        SEPARATORS.into_iter().rev().max_by_key(|&(separator, _)| merit(separator)).unwrap_or(SEPARATORS[0]);
+    reading.form = format!("{} text with {name}", encoding.name());
+    Ok(Grid { favours_points: separator == b',', ..split(&text, separator, usize::MAX)? })
+}
+
+fn decode(bytes: &[u8], options: &DeckOptions, notes: &mut Vec<String>) -> Result<(String, &'static Encoding)> {
+    let encoding = match (&options.encoding, Encoding::for_bom(bytes), bytes) {
+        (Some(label), ..) => Encoding::for_label(label.as_bytes())
+            .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))?,
+        (_, Some((encoding, _)), _) => encoding,
+        (.., [1..=255, 0, ..]) => UTF_16LE,
+        (.., [0, 1..=255, ..]) => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            let first = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(64);
+            detector.feed(&bytes[first..bytes.len().min(first + (1 << 20))], false);
+            let encoding = detector.guess(None, Utf8Detection::Deny);
+            notes.push(format!(
+                "it is not UTF-8, and is read as {}; if names look wrong, give --encoding",
+                encoding.name()
+            ));
+            encoding
+        }
+    };
+    let (text, encoding, damaged) = encoding.decode(bytes);
+    require!(!text.contains('\0'), "it is not a text file or an XLSX workbook; save it as CSV in UTF-8");
+    require!(!damaged, "it is not all {} text; give its --encoding, or save it as CSV in UTF-8", encoding.name());
+    // Some old programs end a file with Ctrl-Z.
+    Ok((text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"), encoding))
+}
+
+/// The first `rows` rows. A row's number is that of its first line.
+fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut grid, mut record) = (Grid::default(), StringRecord::new());
+    while grid.rows.len() < rows && reader.read_record(&mut record).map_err(Error::bad_input)? {
+        // The reader's position is from before any empty lines.
+        let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
+        let line = line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64;
+        let swallowed = |cell: &str| {
+            cell.lines().skip(1).any(|line| {
+                line.matches(char::from(separator)).count() >= 4 && line.ends_with(|last: char| last.is_ascii_digit())
+            })
+        };
+        require!(rows < usize::MAX || !record.iter().any(swallowed), "row {line} opens a quote that it does not close");
+        // A space after a separator hides a quote from the reader.
+        let unquoted = record
+            .iter()
+            .map(|cell| cell.strip_prefix(" \"").and_then(|cell| cell.trim_end().strip_suffix('"')).unwrap_or(cell));
+        grid.push(line, unquoted)?;
+    }
+    Ok(grid)
+}

@@ -1,0 +1,146 @@
+//! Decks of foods, from the nutrition tables that people have.
+//!
+//! A file becomes a grid of text, the grid's header says which column is which, and each cell becomes a number.
+//! Whatever is left out, converted or guessed on the way is told to the user.
+
+mod columns;
+mod foods;
+mod grid;
+mod headers;
+mod number;
+mod options;
+mod workbook;
+
+use std::path::Path;
+
+use itertools::Itertools;
+use salad_engine::Rng;
+use salad_engine::food::{Deck, FoodCard, MAX_FOODS, Nutrient};
+use serde::Serialize;
+
+use self::columns::Layout;
+pub(crate) use self::options::DeckOptions;
+use crate::error::{Result, require};
+use crate::{Error, text};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// The smallest game, `solo`, needs this many.
+const FEWEST_FOODS: usize = 6;
+
+/// What a deck needs of a table, in this order.
+const FIELDS: [&str; 5] = ["name", "calorie", "protein", "carbohydrate", "fiber"];
+
+/// A table as it was read.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Reading {
+    /// Every usable row, in the file's order.
+    pub(crate) foods: Vec<FoodCard>,
+    /// The kind of file.
+    pub(crate) form: String,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) left_out: Vec<LeftOut>,
+    /// What was converted or guessed.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Column {
+    /// From 1.
+    pub(crate) column: usize,
+    pub(crate) header: String,
+    /// The field that it became, if any.
+    pub(crate) became: Option<&'static str>,
+    /// Why not, for one that looks like a field.
+    pub(crate) passed_over: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct LeftOut {
+    pub(crate) row: u64,
+    pub(crate) name: String,
+    pub(crate) reason: String,
+}
+
+pub(crate) fn read(path: &Path, options: &DeckOptions) -> Result<Reading> {
+    parse(&crate::setup::file::read(path, "deck", MAX_BYTES)?, options).map_err(|error| error.within(path.display()))
+}
+
+pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<Reading> {
+    let (chosen, mut reading) = (options.columns()?, Reading::default());
+    let grid = if workbook::is_one(bytes) {
+        workbook::read(bytes, options, &chosen, &mut reading)?
+    } else {
+        require!(options.sheet.is_none(), "--sheet is for workbooks, and this is a text file");
+        grid::from_text(bytes, options, &chosen, &mut reading)?
+    };
+    let layout = Layout::find(&grid, &chosen, &mut reading)?;
+    foods::read(&grid, &layout, options.decimal, &mut reading)?;
+    require!(
+        reading.foods.len() >= FEWEST_FOODS,
+        "there are {} usable foods after the header in row {}, and even solo needs at least {FEWEST_FOODS} foods{}",
+        reading.foods.len(),
+        layout.row,
+        reading.left_out_in_brief().map(|brief| format!("; {brief}")).unwrap_or_default()
+    );
+    Ok(reading)
+}
+
+impl Reading {
+    /// Keeps so many foods at random. Which depends on the seed and the names, and not on the order of the rows.
+    pub(crate) fn sample(&mut self, size: usize, seed: u64) -> Result<()> {
+        require!((FEWEST_FOODS..=MAX_FOODS).contains(&size), "--sample must be from {FEWEST_FOODS} to {MAX_FOODS}");
+        require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
+        let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
+        Rng::new(seed).shuffle(&mut places);
+        self.notes
+            .push(format!("{size} of its {} foods are drawn with seed {seed}", text::grouped(places.len() as u64)));
+        self.foods = places[..size].iter().sorted().map(|&place| self.foods[place].clone()).collect();
+        Ok(())
+    }
+
+    /// What stands between these foods and a game, if anything does.
+    pub(crate) fn too_large(&self) -> Option<String> {
+        let foods = text::grouped(self.foods.len() as u64);
+        (self.foods.len() > MAX_FOODS).then(|| {
+            format!("the table has {foods} foods, and the limit is {MAX_FOODS}; play some of them with --sample 60")
+        })
+    }
+
+    pub(crate) fn left_out_in_brief(&self) -> Option<String> {
+        let rows = self.left_out.iter().take(3).map(|out| format!("row {} {:?} ({})", out.row, out.name, out.reason));
+        let more = if self.left_out.len() > 3 {
+            format!(", and {} more that `salad deck` lists", self.left_out.len() - 3)
+        } else {
+            String::new()
+        };
+        (!self.left_out.is_empty()).then(|| format!("left out: {}{more}", rows.format(", ")))
+    }
+}
+
+/// The deck of a run, and what the user should know of how it was read.
+pub(crate) fn for_run(path: &Path, options: &DeckOptions, seed: u64) -> Result<(Deck, Vec<String>)> {
+    let mut reading = read(path, options)?;
+    options.sample.map(|size| reading.sample(size, seed)).transpose()?;
+    if let Some(fault) = reading.too_large() {
+        return Err(Error::bad_input(fault).within(path.display()));
+    }
+    let notices =
+        reading.left_out_in_brief().into_iter().chain(reading.notes).map(|note| format!("{}: {note}", path.display()));
+    Ok((Deck::new(reading.foods)?, notices.collect()))
+}
+
+/// The deck as a file that [`read`] gives back exactly.
+pub(crate) fn to_csv(deck: &Deck) -> Vec<u8> {
+    let rows = deck.foods().iter().map(|food| {
+        let values = Nutrient::ALL.iter().map(|&nutrient| food.value(nutrient).to_string());
+        text::csv_fields([food.name.clone()].into_iter().chain(values))
+    });
+    [text::csv_fields(FIELDS)].into_iter().chain(rows).flat_map(|row| row.into_iter().chain(*b"\n")).collect()
+}
+
+/// A cell as a message quotes it.
+fn quoted(cell: &str) -> String {
+    let shown: String = cell.chars().take(60).collect();
+    format!("{shown:?}{}", if shown.len() < cell.len() { "..." } else { "" })
+}

@@ -1,0 +1,180 @@
+//! One cell of a nutrient's column.
+
+use super::options::Decimal;
+
+const MISSING: [&str; 17] =
+    ["", "-", "--", "---", "–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a"];
+const TRACES: [&str; 11] = ["t", "tr", "tr.", "(tr)", "trace", "traces", "spuren", "sp.", "trazas", "tracce", "sporen"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit {
+    Kilocalories,
+    Kilojoules,
+    Grams,
+    Milligrams,
+    /// Grams in a hundred.
+    Percent,
+}
+
+impl Unit {
+    /// A calorie on a food label is a kilocalorie.
+    pub(super) fn named(word: &str) -> Option<Self> {
+        Some(match word {
+            "kcal" | "kcals" | "cal" | "cals" | "calorie" | "calories" | "kilocalories" => Self::Kilocalories,
+            "kj" | "kilojoule" | "kilojoules" => Self::Kilojoules,
+            "g" | "gr" | "gm" | "gram" | "grams" | "gramm" | "grammes" => Self::Grams,
+            "mg" => Self::Milligrams,
+            "%" => Self::Percent,
+            _ => return None,
+        })
+    }
+
+    /// Whether it can measure a field, by its place in `FIELDS`.
+    pub(super) fn suits(self, field: usize) -> bool {
+        matches!(self, Self::Kilocalories | Self::Kilojoules) == (field == 1)
+    }
+
+    /// How many of it make a kilocalorie or a gram.
+    pub(super) fn in_one(self) -> f64 {
+        match self {
+            Self::Kilojoules => 4.184,
+            Self::Milligrams => 1000.0,
+            _ => 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Cell {
+    Missing,
+    /// Too little to measure, or less than some limit.
+    Trace,
+    Number(Number),
+    Text,
+}
+
+/// What a number comes to with a decimal point, and with a decimal comma, where it can be read so.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Number {
+    with_point: Option<f64>,
+    with_comma: Option<f64>,
+    pub(super) unit: Option<Unit>,
+}
+
+impl Cell {
+    pub(super) fn number(self) -> Option<Number> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+}
+
+impl Number {
+    /// The decimal mark that it shows, if it can have only one.
+    pub(super) fn shows(self) -> Option<Decimal> {
+        match (self.with_point, self.with_comma) {
+            (Some(_), None) => Some(Decimal::Point),
+            (None, Some(_)) => Some(Decimal::Comma),
+            _ => None,
+        }
+    }
+
+    /// `None` for the likes of `1,234`, unless the mark is known.
+    pub(super) fn value(self, mark: Option<Decimal>) -> Option<f64> {
+        match (self.with_point, self.with_comma, mark) {
+            (Some(point), Some(comma), None) => (point == comma).then_some(point),
+            (point, comma, Some(Decimal::Comma)) => comma.or(point),
+            (point, comma, _) => point.or(comma),
+        }
+    }
+}
+
+pub(super) fn read(cell: &str) -> Cell {
+    if cell.len() > 400 {
+        return Cell::Text;
+    }
+    let cell = cell.to_lowercase().replace('−', "-");
+    // A quote keeps a number as text in a spreadsheet, and the other marks are of estimates and footnotes.
+    let cell = cell.trim_start_matches(['\'', '~', '≈', '=', '"']).trim_end_matches(['*', '†', '"']).trim();
+    if MISSING.contains(&cell) || cell.bytes().all(|byte| byte == b'-') {
+        return Cell::Missing;
+    }
+    let is_trace = TRACES.contains(&cell) || cell.strip_suffix('g').is_some_and(|cell| TRACES.contains(&cell.trim()));
+    if is_trace || cell.strip_prefix(['<', '≤']).is_some_and(|limit| measure(limit.trim_start_matches('=')).is_some())
+    {
+        return Cell::Trace;
+    }
+    // Labels give energy twice, as in "71 kJ / 17 kcal".
+    let parts = || cell.split(['/', '(', ')']).filter_map(measure);
+    let twice = parts()
+        .find(|part| part.unit == Some(Unit::Kilocalories))
+        .filter(|_| parts().any(|part| part.unit == Some(Unit::Kilojoules)));
+    let per_100 = || {
+        measure(
+            ["/100g", "/100 g", "/ 100 g", "per 100 g", "per 100g"].iter().find_map(|tail| cell.strip_suffix(tail))?,
+        )
+    };
+    measure(cell).or(twice).or_else(per_100).map_or(Cell::Text, Cell::Number)
+}
+
+/// A number, and perhaps a unit.
+fn measure(text: &str) -> Option<Number> {
+    let (digits, word) = text
+        .trim()
+        .split_at(text.trim().trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%').len());
+    let unit = if word.is_empty() { None } else { Some(Unit::named(word)?) };
+    let (with_point, with_comma) = (plain(digits.trim(), '.', ','), plain(digits.trim(), ',', '.'));
+    with_point.or(with_comma).map(|_| Number { with_point, with_comma, unit })
+}
+
+/// The value under one decimal mark. Thousands are marked by the other, a space or an apostrophe, in threes.
+fn plain(text: &str, decimal: char, thousands: char) -> Option<f64> {
+    let (sign, text) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
+    let groups: Vec<&str> = whole.split([thousands, ' ', '\'', '’']).collect();
+    let digits = |group: &str, sizes: std::ops::RangeInclusive<usize>| {
+        sizes.contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let grouped =
+        digits(groups[0], 1..=3) && !groups[0].starts_with('0') && groups[1..].iter().all(|group| digits(group, 3..=3));
+    let has_digits = text.starts_with(|first: char| first.is_ascii_digit() || first == decimal)
+        && text.contains(|letter: char| letter.is_ascii_digit());
+    let fraction = if fraction.is_empty() { String::new() } else { format!(".{fraction}") };
+    format!("{sign}{}{fraction}", groups.concat()).parse().ok().filter(|_| has_digits && (groups.len() == 1 || grouped))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_as_people_write_them() {
+        let value = |cell: &str, mark| read(cell).number().and_then(|number| number.value(mark));
+        for (cell, expected) in [
+            ("1.5", 1.5),
+            ("1,5", 1.5),
+            (",5", 0.5),
+            ("0,125", 0.125),
+            ("1234.567", 1234.567),
+            ("1,234.5", 1234.5),
+            ("1.234,5", 1234.5),
+            ("1 234", 1234.0),
+            ("1'234.5", 1234.5),
+            ("1.5E-2", 0.015),
+            ("3.29 g", 3.29),
+            ("71 kJ / 17 kcal", 17.0),
+            ("17 kcal (71 kJ)", 17.0),
+            ("2 g/100 g", 2.0),
+            ("~4*", 4.0),
+            ("−3", -3.0),
+        ] {
+            assert_eq!(value(cell, None), Some(expected), "{cell}");
+        }
+        let readings = [None, Some(Decimal::Point), Some(Decimal::Comma)].map(|mark| value("1,234", mark));
+        assert_eq!(readings, [None, Some(1234.0), Some(1.234)]);
+        assert!(
+            ["Tr", "< 0,5 g", "traces"].iter().all(|cell| read(cell) == Cell::Trace) && read("N/A") == Cell::Missing
+        );
+        for cell in ["1,2,3", "1-2", "3 oz", "nan", "inf", "(3)", "1 5", "12,34.5", "g", "e5", "1/2"] {
+            assert_eq!(read(cell), Cell::Text, "{cell}");
+        }
+    }
+}

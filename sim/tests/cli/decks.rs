@@ -1,0 +1,237 @@
+//! Tables of foods as people save them.
+
+use std::io::{Cursor, Write};
+
+use rust_xlsxwriter::Workbook;
+use serde_json::Value;
+
+use crate::Sandbox;
+use crate::bad_input::assert_refused;
+
+const HEADER: &str = "name,calorie,protein,carbohydrate,fiber\n";
+const SIX: &str = "a,1,1,1,1\nb,2,2,2,2\nc,3,3,3,3\nd,4,4,4,4\ne,5,5,5,5\nf,6,6,6,6\n";
+
+fn last_food(sandbox: &Sandbox, line: &str) -> (String, [f64; 4]) {
+    let reading = sandbox.summary(line);
+    let food = reading["foods"].as_array().unwrap().last().unwrap();
+    (
+        food["name"].as_str().unwrap().to_owned(),
+        ["calorie", "protein", "carbohydrate", "fiber"].map(|nutrient| food[nutrient].as_f64().unwrap()),
+    )
+}
+
+#[test]
+fn every_sample_gives_the_same_foods_and_the_same_games() {
+    let (sandbox, folder) = (Sandbox::new(), "$ROOT/sim/tests/fixtures/decks");
+    let read = |file: &str| {
+        let games = sandbox.summary(&format!("tournament solo --deck {folder}/{file} --games 20 --seed 1"));
+        (sandbox.summary(&format!("deck {folder}/{file}"))["foods"].clone(), games)
+    };
+    let clean = read("clean.csv");
+    assert_eq!((clean.0.as_array().unwrap().len(), &clean.0[1]["protein"]), (20, &4.28.into()));
+    for file in [
+        "database-export.csv",
+        "label-columns.csv",
+        "units-in-cells.csv",
+        "title-and-gaps.txt",
+        "french-semicolons.csv",
+        "workbook.xlsx",
+    ] {
+        assert_eq!(read(file), clean, "{file}");
+    }
+    assert!(
+        sandbox
+            .exits(0, &format!("solo --deck {folder}/title-and-gaps.txt --games 1"))
+            .1
+            .contains("\"House Dressing\" (it has no")
+    );
+    let (shown, _) = sandbox.exits(0, &format!("deck {folder}/label-columns.csv"));
+    assert!(
+        shown.contains("it only looks like the calorie")
+            && shown.contains("chance of a tie")
+            && shown.contains("\"Category\""),
+        "{shown}"
+    );
+}
+
+#[test]
+fn forms_that_have_one_reading() {
+    let sandbox = Sandbox::new();
+    let semicolons = SIX.replace(',', ";");
+    for (table, flags, name, values) in [
+        (
+            format!("{HEADER}{SIX}Oil,\"1,234\",0.5,tr,<0.1\nTotal,9,9,9,9\nSource: a book"),
+            "",
+            "Oil",
+            [1234.0, 0.5, 0.0, 0.0],
+        ),
+        (format!("{HEADER}{SIX}{HEADER}\"Two\nlines\",1.234,2,3,4"), "", "Two lines", [1.234, 2.0, 3.0, 4.0]),
+        (
+            format!("sep=;\nFood;kcal;Protein;Carbs;Fibre\n{semicolons}x;1.234;1,5;2,125;1 000"),
+            "",
+            "x",
+            [1234.0, 1.5, 2.125, 1000.0],
+        ),
+        (
+            format!("Food;kcal;Protein;Carbs;Fibre\n{semicolons}x;1.234;1;2;3"),
+            "--decimal comma",
+            "x",
+            [1234.0, 1.0, 2.0, 3.0],
+        ),
+        (
+            format!("Food,Energy,Protein,Carbs,Fibre\n,(kJ),(mg),g,g\n{SIX}x,4.184,2000,3,4 mg"),
+            "",
+            "x",
+            [1.0, 2.0, 3.0, 0.004],
+        ),
+        (
+            format!("Food,Energy,,Protein,Carbs,Fibre\n,kJ,kcal,g,g,g\n{}x,9,1,2,3,4", SIX.replace('\n', ",0\n")),
+            "",
+            "x",
+            [1.0, 2.0, 3.0, 4.0],
+        ),
+        (format!(",kcal,protein,carbs,fiber\n{SIX}'=x,1,2,3,4").replace('\n', "\r"), "", "=x", [1.0, 2.0, 3.0, 4.0]),
+        (format!("name,kcal,protein,carbs,fiber,\n{SIX}x,1,2,3,4,a note"), "", "x", [1.0, 2.0, 3.0, 4.0]),
+        (
+            format!("{SIX}x,4,3,2,1"),
+            "--column name=1 --column calorie=5 --column protein=4 --column carbohydrate=3 --column fiber=2",
+            "x",
+            [1.0, 2.0, 3.0, 4.0],
+        ),
+        (
+            format!("name,Énergie,protein,carbs,Ruokakuitu\n{SIX}x,1,2,3,4"),
+            "--column fiber=ruokakuitu",
+            "x",
+            [1.0, 2.0, 3.0, 4.0],
+        ),
+    ] {
+        sandbox.write("deck.csv", &table);
+        assert_eq!(last_food(&sandbox, &format!("deck deck.csv {flags}")), (name.to_owned(), values), "{table}");
+    }
+    sandbox.write("deck.csv", SIX);
+    let numbered = "--column name=1 --column calorie=2 --column protein=3 --column carbohydrate=4 --column fiber=5";
+    assert_eq!(sandbox.summary(&format!("deck deck.csv {numbered}"))["foods"][0]["name"], "a");
+    sandbox.write("deck.csv", [format!("{HEADER}{SIX}").as_bytes(), b"Je\xf8\xe1b,1,2,3,4"].concat());
+    assert_eq!(last_food(&sandbox, "deck deck.csv --encoding windows-1250").0, "Jeřáb");
+    assert!(sandbox.exits(0, "deck deck.csv").0.contains("give --encoding"));
+}
+
+#[test]
+fn faults_and_doubts_name_the_row_or_the_way_out() {
+    let sandbox = Sandbox::new();
+    let many: String = (0..129).map(|food| format!("f{food},1,1,1,1\n")).collect();
+    for (deck, expected) in [
+        (String::new(), "it is empty"),
+        ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "--column protein=HEADER"),
+        (
+            "name,kcal per serving,kcal per 100 g,protein,carbs,fiber\n".to_owned(),
+            "could each be the calorie; choose one, as in --column calorie=2",
+        ),
+        ("name,calories from fat,protein,carbs,fiber\n".to_owned(), "no column is the calorie"),
+        (format!("{HEADER}Kale,1,2,3,4\nBeet,1,2,3\n"), "at least 6 foods; left out: row 3 \"Beet\" (it has no fiber)"),
+        (format!("{HEADER}Kale,1,2,3,4\n\n\nBeet,1,x,3,4\n"), "row 5: the protein of \"Beet\" is \"x\""),
+        (format!("{HEADER}Kale,1,2,-3,4\n"), "row 2: the carbohydrate of \"Kale\""),
+        (format!("{HEADER}Kale,inf,2,3,4\n"), "row 2: the calorie"),
+        (format!("{HEADER}Kale,1,NaN,3,4\n"), "row 2: the protein"),
+        (format!("{HEADER}Kale,1,1e999,3,4\n"), "row 2: the protein"),
+        (format!("{HEADER}Kale,1,2 kcal,3,4\n"), "wrong kind of unit"),
+        (format!("{HEADER}Kale,1,2,5,3,4\n"), "row 2 has 6 cells"),
+        (format!("{HEADER}Kale,\"1,234\",2,3,4\n"), "give --decimal"),
+        (format!("{HEADER}\"Kale,1,2,3,4\n{SIX}"), "row 2 opens a quote"),
+        (format!("{HEADER}Kale,1,2,3,4\n Kale ,1,2,3,4\n"), "rows 2 and 3 are both named \"Kale\""),
+        (format!("{HEADER}{many}"), "the limit is 128; play some of them with --sample"),
+        ("PK\x03\x04 not really".to_owned(), "save it again"),
+        ("\x7fELF\0\0".to_owned(), "not a text file"),
+    ] {
+        sandbox.write("deck.csv", deck);
+        assert_refused(&sandbox, "solo --deck deck.csv", expected);
+    }
+    sandbox.write("deck.csv", format!("{HEADER}silent,1,1,1,1\n{}", &many[..many.find("f20").unwrap()]));
+    assert_refused(&sandbox, "tournament master --deck deck.csv --set talk=true", "rename it");
+    assert_refused(&sandbox, "solo --deck deck.csv --column fibre=5", "did you mean \"fiber\"");
+    assert_refused(&sandbox, "solo --deck deck.csv --column fiber=9", "there is no column \"9\"");
+    assert_refused(&sandbox, "solo --deck nowhere.xyz", "cannot read the deck nowhere.xyz");
+}
+
+#[test]
+fn a_large_table_plays_through_a_seeded_sample() {
+    let sandbox = Sandbox::new();
+    let rows: Vec<String> = (0..500).map(|food| format!("f{food},{food},1,2,3\n")).collect();
+    sandbox.write("lab/a.csv", HEADER.replace("fiber", "x") + &rows.concat());
+    sandbox.write("b.csv", HEADER.to_owned() + &rows.iter().rev().cloned().collect::<String>());
+    sandbox
+        .write("lab/c.toml", "\u{feff}game = 'solo'\r\ndeck = 'a.csv'\r\nsample = 30\r\ncolumn = { fiber = 'x' }\r\n");
+    let played = sandbox.summary("tournament --config lab/c.toml --seed 1 --games 50 --out run");
+    assert_eq!(sandbox.summary("tournament solo --deck b.csv --sample 30 --seed 1 --games 50"), played);
+    assert_eq!(sandbox.summary("tournament --config run/run.toml"), played);
+    let foods = |line: &str| sandbox.summary(&format!("deck lab/a.csv --column fiber=x {line}"))["foods"].clone();
+    assert_eq!(foods("--sample 30 --seed 1"), sandbox.summary("deck run/deck.csv")["foods"]);
+    assert!(
+        foods("--sample 30 --seed 2") != foods("--sample 30 --seed 1") && foods("").as_array().unwrap().len() == 500
+    );
+}
+
+fn workbook(sheets: &[(&str, Option<f64>)]) -> Workbook {
+    let mut book = Workbook::new();
+    for &(name, last) in sheets {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        sheet.write(0, 0, "Protein, fibre, carbs and calories").unwrap();
+        let Some(last) = last else { continue };
+        sheet.write_row(2, 1, ["Food", "Calories", "Protein", "Carbs", "Fibre"]).unwrap();
+        for row in 3..9 {
+            sheet.write(row, 1, format!("f{row}")).unwrap().write_row(row, 2, [1.234, 2.0, 3.0]).unwrap();
+            sheet.write(row, 5, last.to_string().replace('.', ",")).unwrap();
+        }
+    }
+    book
+}
+
+#[test]
+fn workbooks_and_their_sheets() {
+    let sandbox = Sandbox::new();
+    workbook(&[("Notes", None), ("Foods", Some(4.5))]).save(sandbox.path("one.xlsx")).unwrap();
+    assert_eq!(last_food(&sandbox, "deck one.xlsx").1, [1.234, 2.0, 3.0, 4.5]);
+    workbook(&[("Raw", Some(1.0)), ("Cooked", Some(7.0))]).save(sandbox.path("two.xlsx")).unwrap();
+    assert_refused(&sandbox, "deck two.xlsx", "\"Raw\", \"Cooked\" could each be the deck; choose one with --sheet");
+    assert_refused(&sandbox, "deck two.xlsx --sheet Coked", "did you mean \"Cooked\"");
+    assert_eq!(last_food(&sandbox, "deck two.xlsx --sheet cooked").1[3], 7.0);
+
+    // A far cell must not make the reader lay out the whole sheet.
+    let mut far = workbook(&[("Foods", Some(1.0))]);
+    far.worksheet_from_index(0).unwrap().write(1_048_575, 900, "x").unwrap();
+    far.save(sandbox.path("far.xlsx")).unwrap();
+    assert_eq!(sandbox.summary("deck far.xlsx")["left_out"][0]["row"], 1_048_576);
+}
+
+#[test]
+fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("part", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&vec![b' '; 8 << 20]).unwrap();
+    (0..40).for_each(|copy| zip.deep_copy_file("part", &format!("xl/{copy}.xml")).unwrap());
+    let (sandbox, bytes) = (Sandbox::new(), zip.finish().unwrap().into_inner());
+    assert!(bytes.len() < 1 << 20);
+    sandbox.write("bomb.xlsx", bytes);
+    assert_refused(&sandbox, "deck bomb.xlsx", "unpacks to over 256 MB");
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet_and_a_terminal() {
+    let sandbox = Sandbox::new();
+    let foods: String = (0..8).map(|food| format!("=cmd\x1b[2J\u{9b}{food},{food},1,1,1\n")).collect();
+    sandbox.write("deck.csv", format!("{HEADER}{foods}\x1b]0;x,1\n"));
+    let play = "tournament solo 'random:label=@x\x1b' --deck deck.csv --games 200";
+    for line in ["deck deck.csv", "deck deck.csv --json", &format!("{play} --json"), &format!("{play} --out run")] {
+        let (stdout, stderr) = sandbox.exits(0, line);
+        assert!(stdout.contains("cmd") && !(stdout + &stderr).contains(['\x1b', '\u{9b}']), "{line}");
+    }
+    for file in ["deck.csv", "games.csv", "figures.csv"] {
+        let table = csv::Reader::from_path(sandbox.path("run").join(file)).unwrap();
+        assert!(
+            table.into_records().all(|row| !row.unwrap().iter().any(|cell| cell.starts_with(['=', '@']))),
+            "{file}"
+        );
+    }
+    let foods = |file: &str| -> Value { sandbox.summary(&format!("deck {file}"))["foods"].clone() };
+    assert_eq!(foods("run/deck.csv"), foods("deck.csv"));
+}
