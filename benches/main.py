@@ -9,10 +9,14 @@ import strength
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
-    parser.add_argument("group", nargs="?", choices=["speed", "strength", "learned", "training"], default="speed")
+    parser.add_argument(
+        "group", nargs="?", choices=["speed", "strength", "learned", "training", "python"], default="speed"
+    )
     parser.add_argument("--rounds", type=int, default=9, help="speed: how often each figure is timed")
     parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one")
+    parser.add_argument(
+        "--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one"
+    )
     parser.add_argument("--minutes", type=float, default=10, help="training: how long")
     options = parser.parse_args()
     if options.group == "speed":
@@ -21,5 +25,10 @@ if __name__ == "__main__":
         strength.report(options.games, options.seed)
     elif options.group == "learned":
         learning.embedded(options.games, str(options.seed))
+    elif options.group == "python":
+        # Only this group builds the package.
+        import python_side
+
+        python_side.report(options.rounds)
     else:
         learning.from_nothing(options.minutes, str(options.seed))

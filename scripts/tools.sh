@@ -56,3 +56,12 @@ need_chromium() {
     "${as_root[@]}" apt-get install -y -qq chromium fonts-dejavu-core >/dev/null
     export CHROMIUM=chromium
 }
+
+# Builds the wheel, with any flags for maturin, and unpacks it for $PYTHON alone to find. Sets WHEEL_HOME.
+with_saladsim() {
+    WHEEL_HOME="${CARGO_TARGET_DIR:-$PWD/target}/saladsim"
+    rm -rf "$WHEEL_HOME"
+    "$PYTHON" -m maturin build --locked --interpreter "$PYTHON" --out "$WHEEL_HOME/wheel" "$@"
+    "$PYTHON" -m pip install --quiet --disable-pip-version-check --no-deps --target "$WHEEL_HOME" "$WHEEL_HOME"/wheel/*.whl
+    export PYTHONPATH="$WHEEL_HOME"
+}

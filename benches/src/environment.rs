@@ -11,15 +11,29 @@ use salad::environment::Environment;
 
 const GAMES: usize = 1024;
 
+/// Time for every game to have ended once, so that the arrays' pages have all been touched.
+const WARM_UP: Duration = Duration::from_millis(150);
+
+/// Eight flags at a time: the product gathers a bit from each byte.
+fn bits(mask: &[bool; 52]) -> u64 {
+    [0, 8, 16, 24, 32, 40, 44].into_iter().fold(0, |bits, start| {
+        let flags = u64::from_le_bytes(std::array::from_fn(|flag| u8::from(mask[start + flag])));
+        bits | flags.wrapping_mul(0x0102_0408_1020_4080) >> 56 << start
+    })
+}
+
 fn steps_a_second() -> Result<f64, salad::Error> {
     let mut environment = Environment::new(Tricks::new(&Rules::default(), 4)?, GAMES)?;
     let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), [0; GAMES]);
     environment.reset(1, arrays.view_mut())?;
-    let (began, mut steps) = (Instant::now(), 0);
-    while began.elapsed() < Duration::from_millis(500) {
-        for (action, mask) in actions.iter_mut().zip(arrays.masks.as_slice().unwrap_or_default().chunks_exact(52)) {
+    let (warm, mut began, mut steps) = (Instant::now() + WARM_UP, Instant::now(), 0);
+    while Instant::now() < warm + Duration::from_millis(500) {
+        if Instant::now() < warm {
+            (began, steps) = (Instant::now(), 0);
+        }
+        for (action, mask) in actions.iter_mut().zip(arrays.masks.as_slice().unwrap_or_default().as_chunks().0) {
             // The first legal card from a random place on: cheap, and uneven, which no step minds.
-            let legal = mask.iter().rev().fold(0_u64, |bits, &legal| bits << 1 | u64::from(legal));
+            let legal = bits(mask);
             let from = rng.below(52) as u32;
             *action = ((legal.rotate_right(from).trailing_zeros() + from) % 64) as usize;
         }

@@ -95,7 +95,12 @@ def master(rows: list[Row]) -> Figure:
 def solo(rows: list[Row]) -> Figure:
     figure, (titles, nutrients, half) = grid(1, 3)
     real = [row for row in of(rows, "title", "titles") if row.numbers[0] > 0]
-    panel(titles, "Games with each title, %", [(r.item.split(": ")[1], r.setting.split()[0], r.numbers) for r in real], 100)
+    panel(
+        titles,
+        "Games with each title, %",
+        [(r.item.split(": ")[1], r.setting.split()[0], r.numbers) for r in real],
+        100,
+    )
     titles.set_yscale("log")
     titles.legend(fontsize=6, loc="lower center")
     means = [row for row in of(rows, "mean", "nutrients") if not math.isnan(row.numbers[3])]
@@ -108,7 +113,11 @@ def solo(rows: list[Row]) -> Figure:
 
 def ladder(rows: list[Row]) -> Figure:
     figure, panels = grid(1, 3)
-    games = [("tricks", "mean", "points (fewer is better)", 1), ("master", "win_rate", "wins, %", 100), ("solo", "mean", "score", 1)]
+    games = [
+        ("tricks", "mean", "points (fewer is better)", 1),
+        ("master", "win_rate", "wins, %", 100),
+        ("solo", "mean", "score", 1),
+    ]
     for axes, (game, name, title, scale) in zip(panels, games, strict=True):
         times = {row.item: row.numbers[0] for row in of(rows, "milliseconds", game)}
         # Random is so far behind that it would flatten the rest.

@@ -40,8 +40,10 @@ pub use setup::config::{Config, Figures};
 /// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::{INTERRUPTED, Stop, course, exit_status, main, print, tell};
+    pub use crate::cli::{INTERRUPTED, Stop, bulk_config, course, exit_status, main, print, tell};
+    pub use crate::games::shown::Shown;
     pub use crate::probe::probe;
-    pub use crate::text::{grouped, shell_line};
-    pub use crate::training::{Course, Decks, Device, Exam, Lesson, Lessons, Method, Point, Recipe, Store};
+    pub use crate::setup::lessons::{Lesson, Lessons};
+    pub use crate::text::{from_cell, grouped, shell_line};
+    pub use crate::training::{Course, Decks, Device, Exam, Method, Point, Recipe, Store};
 }

@@ -58,7 +58,8 @@ pub(crate) fn to_cell(name: &str) -> String {
     if is_formula(name) { format!("'{name}") } else { name.to_owned() }
 }
 
-pub(crate) fn from_cell(cell: &str) -> &str {
+/// A name as it was before it went into a CSV file.
+pub fn from_cell(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|_| is_formula(cell)).unwrap_or(cell)
 }
 

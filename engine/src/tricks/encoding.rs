@@ -1,5 +1,7 @@
 //! `tricks` for a network. `docs/encodings/tricks.md` says what each part means.
 
+use std::hint::select_unpredictable;
+
 use super::{Card, Cards, Phase, Pile, Tricks};
 use crate::encoding::Fields;
 use crate::{Encoded, Move, Seat, View};
@@ -49,14 +51,21 @@ impl Encoded for Tricks {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let (hand, players, card) = (view.hand(), view.players(), 1.0 / view.game().hand_size() as f32);
-        let winning = view.winning();
+        let (hand, players, card) = (view.hand(), view.players(), 1.0 / small(view.game().hand_size()));
+        // Games in a batch stand at different points of a trick, so nothing here branches on that.
+        let (at, history) = (&view.state.position, &view.state.history);
+        let (in_trick, led) = (usize::from(at.in_trick), at.in_trick > 0);
         pile(fields, "held", view.held());
         pile(fields, "elsewhere", view.elsewhere());
         plane(fields, "sloughed", view.sloughed().cards() & view.elsewhere().cards());
         let trick = fields.part("trick", Self::ACTIONS);
-        write(trick, view.trick().iter().fold(Cards::NONE, |cards, play| cards | play.card.into()), &NUMBERS);
-        winning.into_iter().for_each(|play| trick[Self::action(view, play.card.into())] = 2.0);
+        let back = |back: usize| {
+            let card = history[usize::from(at.plays).saturating_sub(back) % history.len()].card;
+            select_unpredictable(back <= in_trick, card.into(), Cards::NONE)
+        };
+        write(trick, (1..players).fold(Cards::NONE, |cards, plays| cards | back(plays)), &NUMBERS);
+        let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
+        trick[Self::action(view, winning.into())] = 2.0 * f32::from(led);
         for seat in view.seat().round(players).skip(1) {
             fields.numbers("lacks", NUMBERS[sides(view.lacks(seat) & view.elsewhere().cards())]);
         }
@@ -74,13 +83,12 @@ impl Encoded for Tricks {
         fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
         let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(out)];
         fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
-        fields.numbers("progress", [to_slough as f32 * card, later as f32 / view.game().hands().len() as f32]);
-        let (mut seat, winner) = (view.seat(), winning.map_or(players, |play| play.seat.index()));
-        let leader = view.trick().first().map_or(seat, |play| play.seat);
+        fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
+        let (mut seat, winner) = (view.seat(), Seat::new(at.best as usize));
         for numbers in fields.part("seats", 5 * players).as_chunks_mut().0 {
-            let played = seat.after(leader, players) < view.trick().len();
-            let [played, winning, first] = [played, seat.index() == winner, seat == hand.first()].map(f32::from);
-            *numbers = [played, winning, first, view.count(seat) as f32 * card, POINT * view.score(seat) as f32];
+            let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
+            let [played, winning, first] = [played, led & (seat == winner), seat == hand.first()].map(f32::from);
+            *numbers = [played, winning, first, small(view.count(seat)) * card, POINT * view.score(seat) as f32];
             seat = seat.left(players);
         }
     }
@@ -89,6 +97,12 @@ impl Encoded for Tricks {
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
         write(&mut mask[..Self::ACTIONS], Cards(view.legal().bits() as u64), &FLAGS);
     }
+}
+
+/// A count as a number. Most CPUs convert a signed integer much faster.
+#[inline(always)]
+fn small(count: usize) -> f32 {
+    count as i32 as f32
 }
 
 /// Two bits a suit: whether the set has a card from the 8 down, and one from the 8 up.

@@ -17,7 +17,7 @@ use self::process::Bot;
 pub use self::process::kill_all;
 use self::request::Spoken;
 use crate::Error;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::setup::entrant::Builder;
 use crate::setup::spec::Spec;
 
@@ -27,9 +27,9 @@ const PROTOCOL: u32 = 1;
 const TIMEOUT: f64 = 30.0;
 
 /// Reads the options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
+pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
-    let command = spec.take("cmd", command)?;
+    let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
     // A thread has an agent for each cell of a run, and they all share one program.
     let bots: Mutex<HashMap<ThreadId, Weak<Mutex<Bot>>>> = Mutex::default();
@@ -47,11 +47,14 @@ pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
 }
 
 /// Splits a command as a shell would, though none runs it.
-fn command(text: &str) -> Result<Vec<String>> {
+fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
     let words = shlex::split(text).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::bad_input(format!("{text:?} is not a command; check its quotes")))?;
-    which::which(&words[0])
-        .map_err(|_| Error::bad_input(format!("there is no program {:?} to run, or it is not executable", words[0])))?;
+    require!(
+        !must_exist || which::which(&words[0]).is_ok(),
+        "there is no program {:?} to run, or it is not executable",
+        words[0]
+    );
     Ok(words)
 }
 

@@ -25,52 +25,8 @@ pub(super) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Subcommands {
-    /// Play agents against each other, on the same deals in every seat
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/tournament.txt")))]
-    #[command(
-        override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
-    )]
-    Tournament {
-        #[command(flatten)]
-        tournament: TournamentArgs,
-
-        #[command(flatten)]
-        figures: FigureFlags,
-    },
-
-    /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/solo.txt")))]
-    Solo(SoloArgs),
-
-    /// Find which of two agents is stronger, and stop as soon as that is known
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/compare.txt")))]
-    #[command(override_usage = "salad compare [OPTIONS] <GAME> <AGENT> <AGENT>")]
-    Compare {
-        #[command(flatten)]
-        tournament: TournamentArgs,
-
-        /// What to go by [default: points in tricks, wins in master, score in solo]
-        #[arg(long, help_heading = RUN)]
-        metric: Option<Metric>,
-
-        /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]
-        #[arg(long, value_name = "X", help_heading = RUN, allow_negative_numbers = true)]
-        margin: Option<f64>,
-    },
-
-    /// Play a tournament for every setting of a grid, all on the same deals
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/sweep.txt")))]
-    #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
-    Sweep {
-        #[command(flatten)]
-        grid: GridFlags,
-
-        #[command(flatten)]
-        tournament: TournamentArgs,
-
-        #[command(flatten)]
-        figures: FigureFlags,
-    },
+    #[command(flatten)]
+    Bulk(Box<BulkCommand>),
 
     /// Turn a run into one page of charts, RUN/report.html
     Report {
@@ -124,7 +80,71 @@ pub(super) enum Subcommands {
 
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]
-    Train(TrainArgs),
+    Train(Box<TrainArgs>),
+}
+
+/// The commands that start a run.
+#[derive(Debug, Subcommand)]
+pub(super) enum BulkCommand {
+    /// Play agents against each other, on the same deals in every seat
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/tournament.txt")))]
+    #[command(
+        override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
+    )]
+    Tournament {
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        #[command(flatten)]
+        figures: FigureFlags,
+    },
+
+    /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/solo.txt")))]
+    Solo(SoloArgs),
+
+    /// Find which of two agents is stronger, and stop as soon as that is known
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/compare.txt")))]
+    #[command(override_usage = "salad compare [OPTIONS] <GAME> <AGENT> <AGENT>")]
+    Compare {
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        /// What to go by [default: points in tricks, wins in master, score in solo]
+        #[arg(long, help_heading = RUN)]
+        metric: Option<Metric>,
+
+        /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]
+        #[arg(long, value_name = "X", help_heading = RUN, allow_negative_numbers = true)]
+        margin: Option<f64>,
+    },
+
+    /// Play a tournament for every setting of a grid, all on the same deals
+    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/sweep.txt")))]
+    #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
+    Sweep {
+        #[command(flatten)]
+        grid: GridFlags,
+
+        #[command(flatten)]
+        tournament: TournamentArgs,
+
+        #[command(flatten)]
+        figures: FigureFlags,
+    },
+}
+
+impl BulkCommand {
+    pub(super) fn config(self) -> Result<Config> {
+        match self {
+            Self::Tournament { tournament, figures } => Ok(figures.apply(tournament.config(Command::Tournament)?)),
+            Self::Solo(asked) => asked.config(),
+            Self::Compare { tournament, metric, margin } => {
+                Ok(given(given(tournament.config(Command::Compare)?, metric, Config::metric), margin, Config::margin))
+            }
+            Self::Sweep { grid, tournament, figures } => grid.apply(figures.apply(tournament.config(Command::Sweep)?)),
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -144,7 +164,7 @@ pub(super) struct TournamentArgs {
 }
 
 impl TournamentArgs {
-    pub(super) fn config(self, command: Command) -> Result<Config> {
+    fn config(self, command: Command) -> Result<Config> {
         let config = game_and_agents(Config { command, ..self.rules.config()? }, self.words);
         Ok(self.bulk.apply(self.table.apply(config)))
     }

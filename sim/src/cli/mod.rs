@@ -18,7 +18,7 @@ use self::flags::given;
 pub use self::progress::Stop;
 pub use self::train::course;
 use crate::error::Result;
-use crate::setup::config::Command;
+use crate::setup::config::{Command, Out};
 use crate::setup::spec::Spec;
 use crate::summary::Verdict;
 use crate::text::{grouped, printable, shell_line};
@@ -33,16 +33,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
-    let run = |config| play(config, Run::new);
     match command {
-        Subcommands::Tournament { tournament, figures } => run(figures.apply(tournament.config(Command::Tournament)?)),
-        Subcommands::Solo(asked) => run(asked.config()?),
-        Subcommands::Compare { tournament, metric, margin } => {
-            run(given(given(tournament.config(Command::Compare)?, metric, Config::metric), margin, Config::margin))
-        }
-        Subcommands::Sweep { grid, tournament, figures } => {
-            run(grid.apply(figures.apply(tournament.config(Command::Sweep)?))?)
-        }
+        Subcommands::Bulk(asked) => play(asked.config()?, Run::new),
         Subcommands::Report { run } => print(&printable(&format!("{}\n", crate::report(run)?.display()))).map(|()| 0),
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
             let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
@@ -53,8 +45,24 @@ fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             play(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
-        Subcommands::Train(asked) => train::hand_over(asked, &arguments[2..]),
+        Subcommands::Train(asked) => train::hand_over(*asked, &arguments[2..]),
     }
+}
+
+/// The config that a command such as `tournament` asks for, and those of its flags that `salad merge` takes too.
+/// Exits if the arguments cannot be parsed.
+pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> {
+    let Subcommands::Bulk(asked) = Cli::parse_from(["salad".into()].into_iter().chain(arguments)).command else {
+        return Err(Error::bad_input("the command must be tournament, solo or sweep"));
+    };
+    let (config, mut output) = (asked.config()?, Vec::<OsString>::new());
+    if let Some(Out::At(folder)) = &config.out {
+        output.extend(["--out".into(), folder.into()]);
+    }
+    output.extend(
+        config.log.iter().flat_map(|log| ["--log".into(), log.into()]).chain(config.json.then(|| "--json".into())),
+    );
+    Ok((config, output))
 }
 
 /// Tells the user of an error, if there is one.

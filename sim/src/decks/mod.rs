@@ -21,7 +21,7 @@ use serde::Serialize;
 use self::columns::Layout;
 pub(crate) use self::options::DeckOptions;
 use crate::error::{Result, require};
-use crate::{Error, text};
+use crate::{Config, Error, text};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -119,9 +119,12 @@ impl Reading {
 }
 
 /// The deck of a run, and what the user should know of how it was read.
-pub(crate) fn for_run(path: &Path, options: &DeckOptions, seed: u64) -> Result<(Deck, Vec<String>)> {
-    let mut reading = read(path, options)?;
-    options.sample.map(|size| reading.sample(size, seed)).transpose()?;
+pub(crate) fn for_run(path: &Path, config: &Config) -> Result<(Deck, Vec<String>)> {
+    let mut reading = match &config.deck_content {
+        Some(content) => parse(content, &config.reading).map_err(|error| error.within(path.display()))?,
+        None => read(path, &config.reading)?,
+    };
+    config.reading.sample.map(|size| reading.sample(size, config.seed.unwrap_or_default())).transpose()?;
     if let Some(fault) = reading.too_large() {
         return Err(Error::bad_input(fault).within(path.display()));
     }

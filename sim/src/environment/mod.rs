@@ -91,10 +91,17 @@ impl<G: Encoded> Environment<G> {
 
     /// Starts every game afresh. Episode `e` of game `g` is deal `e * games + g` of a run with this seed.
     pub fn reset(&mut self, seed: u64, arrays: ArraysMut<'_>) -> Result<(), Error> {
+        self.restore(seed, &[], arrays)
+    }
+
+    /// Puts each game back at an episode of this seed, after the caller's actions so far in that episode. Games
+    /// past the end of `history` start afresh.
+    #[doc(hidden)]
+    pub fn restore(&mut self, seed: u64, history: &[(u64, Vec<u8>)], arrays: ArraysMut<'_>) -> Result<(), Error> {
         let rows = arrays.split(self.shape)?;
         self.setup.seed = seed;
-        let setup = &self.setup;
-        let started = self.shards.par_iter_mut().zip(rows).try_for_each(|(shard, rows)| shard.reset(setup, rows));
+        let (setup, shards) = (&self.setup, self.shards.par_iter_mut());
+        let started = shards.zip(rows).try_for_each(|(shard, rows)| shard.restore(setup, history, rows));
         self.started = started.is_ok();
         started
     }

@@ -64,12 +64,34 @@ impl<G: Encoded> Shard<G> {
         Self { episodes: Vec::with_capacity(games.len()), games, opponent: None, moves: [Move::default(); BATCH] }
     }
 
-    pub(super) fn reset(&mut self, setup: &Setup<G>, mut rows: Rows<'_>) -> Result<()> {
+    pub(super) fn restore(&mut self, setup: &Setup<G>, history: &[(u64, Vec<u8>)], mut rows: Rows<'_>) -> Result<()> {
+        let (game, history) = (&setup.game, history.get(self.games.start..).unwrap_or_default());
+        let deal = |number: usize| {
+            let episode = history.get(number - self.games.start).map_or(0, |(episode, _)| *episode);
+            episode.wrapping_mul(setup.games).wrapping_add(number as u64)
+        };
         self.episodes.clear();
-        self.episodes.extend(self.games.clone().map(|game| Episode::new(setup, game as u64)));
+        self.episodes.extend(self.games.clone().map(|number| Episode::new(setup, deal(number))));
+        self.advance(setup, &mut rows)?;
+        for turn in 0..history.iter().take(BATCH).map(|(_, actions)| actions.len()).max().unwrap_or(0) {
+            for (episode, (_, actions)) in self.episodes.iter_mut().zip(history) {
+                let Some(&action) = actions.get(turn) else { continue };
+                let step =
+                    G::step(game.view(&episode.state, game.turn(&episode.state).unwrap_or_default()), action.into());
+                game.play(
+                    &mut episode.state,
+                    step.ok_or_else(|| Error::bad_input("the history is not of these games"))?,
+                )?;
+                episode.begun = true;
+            }
+            self.advance(setup, &mut rows)?;
+        }
+        self.episodes
+            .iter_mut()
+            .filter(|episode| episode.begun)
+            .for_each(|episode| episode.pay(game, &mut [0.0; MAX_PLAYERS][..game.players()]));
         rows.rewards.fill(0.0);
         rows.done.fill(false);
-        self.advance(setup, &mut rows)?;
         self.observe(&setup.game, &mut rows);
         Ok(())
     }
@@ -169,5 +191,5 @@ fn end<G: Encoded>(setup: &Setup<G>, episode: &mut Episode<G>, index: usize, row
         G::encode(game.view(&episode.state, seat), row);
     }
     rows.done[index] = true;
-    *episode = Episode::new(setup, episode.deal + setup.games);
+    *episode = Episode::new(setup, episode.deal.wrapping_add(setup.games));
 }

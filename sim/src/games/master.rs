@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
 use crate::setup::entrant::Builder;
+use crate::setup::lessons::{Lesson, Lessons};
 use crate::setup::spec::Spec;
-use crate::training::{Lesson, Lessons};
 
 impl Played for Master {
     type Rules = Rules;

@@ -1,6 +1,7 @@
 //! What a run needs to know about each game: how to set it up, and how to write it down.
 
 mod master;
+pub(crate) mod shown;
 mod solo;
 mod tricks;
 
@@ -22,9 +23,9 @@ use crate::figures::balance::Balanced;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
 use crate::setup::entrant::Builder;
+use crate::setup::lessons::{Lesson, Lessons};
 use crate::setup::rules::to_table;
 use crate::setup::spec::Spec;
-use crate::training::{Lesson, Lessons};
 
 /// The games' names.
 pub(crate) const NAMES: [&str; 3] = ["tricks", "master", "solo"];

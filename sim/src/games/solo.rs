@@ -9,7 +9,7 @@ use super::{Played, Record, Setting};
 use crate::error::{Result, require};
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
-use crate::training::{Lesson, Lessons};
+use crate::setup::lessons::{Lesson, Lessons};
 
 impl Played for Solo {
     type Rules = Rules;

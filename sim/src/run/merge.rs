@@ -32,8 +32,8 @@ impl Run {
     /// `config` is [`Config::of_run`] of any of them, with the new run's [`out`](Config::out) and [`log`](Config::log).
     pub fn merge<P: AsRef<Path>>(shards: &[P], config: Config) -> Result<Self, Error> {
         let parts = parts(shards)?;
-        // No program starts, and the games keep the versions that played them.
-        let config = Config { shard: None, saved_versions: None, ..config.allow_exec() };
+        // No agent moves, and the games keep the versions that played them.
+        let config = Config { shard: None, saved_versions: None, played: true, ..config.allow_exec() };
         let (outline, cells) = plan_any(&config)?;
         let mut options = parts[0].options.clone();
         options.remove("shard");

@@ -71,6 +71,11 @@ pub struct Config {
     pub(crate) threads: Option<usize>,
     pub(crate) hands: Vec<String>,
     pub(crate) deck: Option<PathBuf>,
+    /// Stand-ins for the files of the deck and of each `model=`, where those are on another machine.
+    pub(crate) deck_content: Option<Vec<u8>>,
+    pub(crate) model_files: BTreeMap<String, PathBuf>,
+    /// Whether the games have all been played, so that no model or program need be at hand.
+    pub(crate) played: bool,
     pub(crate) reading: DeckOptions,
     pub(crate) shard: Option<Shard>,
     pub(crate) knowledge: Vec<Knowledge>,

@@ -84,6 +84,10 @@ impl<G: Spoken> Entrant<G> {
             }
             (None, "random") => (Arc::new(|_| Box::new(Random)), Some(Random::VERSION)),
             (None, "heuristic") => (G::heuristic(&mut spec)?, Some(Heuristic::<G>::VERSION)),
+            (None, "learned") if config.played => {
+                spec.take("model", Ok)?;
+                (Arc::new(|_| Box::new(Random)), None)
+            }
             (None, "learned") => {
                 let model = model.insert(shelf.model(spec.take("model", Ok)?, config)?).clone();
                 (Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))), Some(Learned::<G>::VERSION))
@@ -95,7 +99,7 @@ impl<G: Spoken> Entrant<G> {
                         "{file} would start this program. If you trust it, add --allow-exec"
                     )));
                 }
-                (bots::builder(&mut spec)?, None)
+                (bots::builder(&mut spec, !config.played)?, None)
             }
             // The playouts are the heuristic's, so a new heuristic is a new search too.
             (None, _) => (search(&mut spec)?, Some(Search::<G>::VERSION + Heuristic::<G>::VERSION - 1)),

@@ -102,9 +102,9 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
 
 type Entries = std::collections::BTreeMap<Spanned<String>, Value>;
 
-struct File<'a> {
-    path: &'a Path,
-    text: &'a str,
+pub(super) struct File<'a> {
+    pub(super) path: &'a Path,
+    pub(super) text: &'a str,
 }
 
 impl File<'_> {
@@ -123,7 +123,7 @@ impl File<'_> {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 
-    fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
+    pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
             "game" => config.game = Some(one(value)?),
             "agents" => (config.agents, config.agents_file) = (list(value)?, Some(self.path.to_owned())),
@@ -193,18 +193,22 @@ impl File<'_> {
                 return Err(Error::bad_input(format!("{key} is a rule key, so it belongs under [rules]")));
             }
             _ => {
-                return Err(Error::bad_input(unknown(
-                    "key",
-                    key,
-                    &[&KEYS[..], &Wishes::KEYS, &DeckOptions::KEYS].concat(),
-                )));
+                return Err(Error::bad_input(unknown("key", key, &keys())));
             }
         }
         Ok(())
     }
 }
 
-fn one<T: for<'de> Deserialize<'de>>(value: Value) -> Result<T> {
+fn keys() -> Vec<&'static str> {
+    [&KEYS[..], &Wishes::KEYS, &DeckOptions::KEYS].concat()
+}
+
+pub(super) fn is_key(key: &str) -> bool {
+    keys().contains(&key)
+}
+
+pub(super) fn one<T: for<'de> Deserialize<'de>>(value: Value) -> Result<T> {
     value.try_into().map_err(|error| explain(&error, "key"))
 }
 

@@ -7,6 +7,8 @@ pub(crate) mod entrant;
 pub(crate) mod file;
 pub(crate) mod grid;
 pub(crate) mod handicap;
+mod keywords;
+pub(crate) mod lessons;
 pub(crate) mod plan;
 pub(crate) mod resolved;
 pub(crate) mod rules;

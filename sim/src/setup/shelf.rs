@@ -52,7 +52,7 @@ impl<G: Playable> Shelf<G> {
     pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
         if !self.decks.contains_key(&config.deck) {
             let usual = || Ok((Deck::default(), Vec::new()));
-            let read = |path| crate::decks::for_run(path, &config.reading, config.seed.unwrap_or_default());
+            let read = |path| crate::decks::for_run(path, config);
             let (deck, notices) = config.deck.as_deref().map_or_else(usual, read)?;
             self.notices.extend(notices);
             self.decks.insert(config.deck.clone(), deck);
@@ -67,7 +67,12 @@ impl<G: Playable> Shelf<G> {
             return Ok(model.clone());
         }
         let path = written.map(|written| locate(written, config));
-        let file = path.as_deref().map(|path| super::file::read(path, "model", MAX_MODEL_BYTES)).transpose()?;
+        let file = config
+            .model_files
+            .get(name)
+            .or(path.as_ref())
+            .map(|path| super::file::read(path, "model", MAX_MODEL_BYTES))
+            .transpose()?;
         let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
         let model = Arc::new(Model::from_bytes(bytes).map_err(Error::bad_input)?);
         let mark = ModelMark {

@@ -9,11 +9,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use salad_agents::Origin;
-use salad_engine::Game;
-use salad_engine::food::{Deck, Knowledge};
-use salad_engine::master::Master;
-use salad_engine::solo::Solo;
-use salad_engine::tricks::Tricks;
+use salad_engine::food::Deck;
 use toml::{Table, Value};
 
 pub use self::exam::Exam;
@@ -25,7 +21,7 @@ use crate::error::{Result, require};
 use crate::folder::{self, Folder};
 use crate::games::for_game;
 use crate::setup::config::Out;
-use crate::setup::entrant::Builder;
+use crate::setup::lessons::Lessons;
 use crate::setup::plan::{Outline, plan};
 use crate::setup::rules::to_table;
 use crate::{Config, Error};
@@ -33,26 +29,6 @@ use crate::{Config, Error};
 /// The options that change no weight, and those that a resumed run may change beside them.
 const INCIDENTAL: [&str; 2] = ["threads", "device"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
-
-/// One setting to train in.
-pub struct Lesson<G: Game> {
-    /// The game.
-    pub game: G,
-    /// What the seats know about food.
-    pub knowledge: Knowledge,
-    /// Who fills the other seats, unless the model does.
-    pub opponent: Option<Builder<G>>,
-    /// The same game with other foods.
-    pub with_deck: fn(&G, &Deck) -> Result<G>,
-}
-
-/// The settings of a course, whichever game they are of.
-#[allow(missing_docs)]
-pub enum Lessons {
-    Tricks(Vec<Lesson<Tricks>>),
-    Master(Vec<Lesson<Master>>),
-    Solo(Vec<Lesson<Solo>>),
-}
 
 /// A training run with every option settled and checked. Nothing has been written yet.
 pub struct Course {
@@ -104,10 +80,6 @@ impl Course {
         config.agents = if alone { Vec::new() } else { vec![recipe.opponent.clone()] };
         config.games.get_or_insert(if G::HAS_FOOD { 16_000 } else { 2000 });
         let (mut outline, cells) = plan::<G>(&config)?;
-        require!(
-            cells.iter().all(|cell| cell.entrants[0].knowledge.is_none()),
-            "in training every seat has the same knowledge; set it with --knowledge"
-        );
         outline.options.agents.clear();
         outline.options.recipe = Some(recipe.clone());
 
@@ -115,14 +87,8 @@ impl Course {
         origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
         origin.rules = cells.iter().map(|cell| cell.game.rules_json()).unique().collect();
         origin.command = command::<G>(&outline);
-        let lessons = cells.into_iter().map(|cell| Lesson {
-            knowledge: cell.knowledge[0],
-            opponent: (!alone).then(|| cell.entrants[0].build.clone()),
-            with_deck: G::with_deck,
-            game: cell.game,
-        });
         let model = model.unwrap_or_else(|| Path::new(crate::cli::RUNS).join(folder::stamp(G::NAME) + ".safetensors"));
-        Ok(Self { recipe, lessons: G::lessons(lessons.collect()), origin, config, outline, model, resume })
+        Ok(Self { recipe, lessons: Lessons::of(cells, alone)?, origin, config, outline, model, resume })
     }
 
     /// Refuses to go on with a run under other options than it began with.

@@ -24,7 +24,7 @@ use crate::setup::cell::Cell;
 
 /// Cards and foods are counted in each of the first so many deals, and then in one of every so many.
 const ALL_AT_FIRST: u64 = 4096;
-const THEN_ONE_IN: u64 = 29;
+const THEN_ONE_IN: u64 = 61;
 
 /// How much a cell gathers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

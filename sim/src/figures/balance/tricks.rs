@@ -21,12 +21,35 @@ const FEWEST_DEALS: u64 = 1000;
 /// Room for every card of a hand, by its index.
 const CARDS: usize = 64;
 
-/// The seats with the lowest total and those with the highest, a bit for each.
-#[inline]
-fn extremes(totals: &[i32]) -> (u8, u8) {
-    let (low, high) = totals.iter().fold((i32::MAX, i32::MIN), |(low, high), &total| (low.min(total), high.max(total)));
-    let seats = |wanted: i32| totals.iter().rev().fold(0, |seats, &total| seats << 1 | u8::from(total == wanted));
-    (seats(low), seats(high))
+/// The seats at one extreme of the totals, a bit for each.
+#[inline(always)]
+fn seats_at<const P: usize>(totals: [i32; P], extreme: fn(i32, i32) -> i32) -> u8 {
+    let wanted = totals.into_iter().fold(totals[0], extreme);
+    (0..P).fold(0, |seats, seat| seats | u8::from(totals[seat] == wanted) << seat)
+}
+
+/// Compiled for each number of players, so that its loops unroll and nothing branches on a score.
+#[inline(always)]
+fn count<const P: usize>(state: &State, hands: usize, outcome: &Outcome, counters: &mut [i128]) {
+    let finals: [i32; P] = std::array::from_fn(|seat| outcome.score(Seat::new(seat)));
+    let (winners, all) = (seats_at(finals, i32::min), finals.into_iter().map(i64::from).sum::<i64>());
+    let from_par = finals.map(|total| P as i64 * i64::from(total) - all);
+    let (whole, by_hand) = counters.split_at_mut(HANDS);
+    let mut totals = [0; P];
+    for (hand, [together, held]) in by_hand.as_chunks_mut().0.iter_mut().enumerate() {
+        let points: [i32; P] = std::array::from_fn(|seat| state.hand_points(hand, Seat::new(seat)));
+        totals = std::array::from_fn(|seat| totals[seat] + points[seat]);
+        let first = seats_at(totals, i32::min);
+        *together += i128::from((0..P).map(|seat| i64::from(points[seat]) * from_par[seat]).sum::<i64>());
+        *held += i128::from(shares(first.count_ones() as usize) * i64::from((first & winners).count_ones()));
+        if hand + 1 == hands / 2 {
+            whole[COMEBACKS] += i128::from(winners & seats_at(totals, i32::max) & !first != 0);
+        }
+        if hand + 2 == hands {
+            whole[NEW_WINNER] += i128::from(winners & first == 0);
+            whole[NEW_LOSER] += i128::from(seats_at(finals, i32::max) & seats_at(totals, i32::max) == 0);
+        }
+    }
 }
 
 impl Balanced for Tricks {
@@ -36,30 +59,15 @@ impl Balanced for Tricks {
 
     #[inline]
     fn count(&self, state: &State, outcome: &Outcome, counters: &mut [i128]) {
-        let (players, hands) = (self.players().min(MAX_PLAYERS), self.hands().len());
-        let finals: [i32; MAX_PLAYERS] = std::array::from_fn(|seat| outcome.score(Seat::new(seat)));
-        let (winners, losers) = extremes(&finals[..players]);
-        let all: i64 = finals.iter().copied().map(i64::from).sum();
-        let from_par = finals.map(|total| players as i64 * i64::from(total) - all);
-        let mut totals = [0; MAX_PLAYERS];
-        for hand in 0..hands {
-            let mut together = 0;
-            for (seat, (total, from_par)) in totals.iter_mut().zip(from_par).enumerate().take(players) {
-                let points = state.hand_points(hand, Seat::new(seat));
-                *total += points;
-                together += i64::from(points) * from_par;
-            }
-            let (first, last) = extremes(&totals[..players]);
-            counters[HANDS + 2 * hand] += i128::from(together);
-            counters[HANDS + 2 * hand + 1] +=
-                i128::from(shares(first.count_ones() as usize) * i64::from((first & winners).count_ones()));
-            if hand + 1 == hands / 2 {
-                counters[COMEBACKS] += i128::from(winners & last & !first != 0);
-            }
-            if hand + 2 == hands {
-                counters[NEW_WINNER] += i128::from(winners & first == 0);
-                counters[NEW_LOSER] += i128::from(losers & last == 0);
-            }
+        let hands = self.hands().len();
+        match self.players() {
+            2 => count::<2>(state, hands, outcome, counters),
+            3 => count::<3>(state, hands, outcome, counters),
+            4 => count::<4>(state, hands, outcome, counters),
+            5 => count::<5>(state, hands, outcome, counters),
+            6 => count::<6>(state, hands, outcome, counters),
+            7 => count::<7>(state, hands, outcome, counters),
+            _ => count::<8>(state, hands, outcome, counters),
         }
     }
 

@@ -1,0 +1,96 @@
+"""The Python package beside OpenSpiel's `rl_environment`, on one core, and Dask beside local threads."""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable
+
+import numpy as np
+import saladsim
+from distributed import Client
+from harness import header, row, verdict
+from open_spiel.python import rl_environment
+from speed import pairs
+
+SECONDS = 0.5
+DASK_SECONDS = 60
+
+
+def rate(step: Callable[[], int]) -> Callable[[], float]:
+    """`step` makes some steps, and says how many."""
+
+    def timed() -> float:
+        began, steps = time.perf_counter(), 0
+        while time.perf_counter() - began < SECONDS:
+            steps += step()
+        return steps / (time.perf_counter() - began)
+
+    return timed
+
+
+def peer() -> Callable[[], float]:
+    env = rl_environment.Environment("hearts")
+
+    def episode() -> int:
+        now, steps = env.reset(), 0
+        while not now.last():
+            now = env.step([random.choice(now.observations["legal_actions"][now.observations["current_player"]])])
+            steps += 1
+        return steps
+
+    return rate(episode)
+
+
+def aec() -> Callable[[], float]:
+    env = saladsim.env("tricks")
+
+    def episode() -> int:
+        env.reset()
+        steps = 0
+        for _ in env.agent_iter():
+            observation, _, over, *_ = env.last()
+            env.step(None if over else random.choice(observation["action_mask"].nonzero()[0]))
+            steps += not over
+        return steps
+
+    return rate(episode)
+
+
+def vector(opponent: str | None) -> Callable[[], float]:
+    env = saladsim.SaladVectorEnv("tricks", 1024, opponent=opponent, threads=1)
+    env.reset(seed=1)
+    noise = np.random.default_rng(1).integers(1, 256, (64, *env.action_masks().shape), np.uint8)
+
+    def step() -> int:
+        env.step((env.action_masks() * noise[random.randrange(len(noise))]).argmax(axis=1))
+        return env.num_envs
+
+    return rate(step)
+
+
+def seconds(games: int, client: "Client | None") -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        saladsim.tournament("tricks", "learned", "heuristic", games=games, seed=1, threads=2, out=folder, client=client)
+        return time.perf_counter() - began
+
+
+def report(rounds: int) -> None:
+    header("`tricks`, one core", "Steps a second", "The peer's", "Times the peer", "Target", "")
+    for name, figure, target in [
+        ("The vector environment, every seat", vector(None), 1000),
+        ("The same, against three `heuristic`", vector("heuristic"), 1000),
+        ("The AEC environment", aec(), 10),
+    ]:
+        theirs, speed, ratio = pairs(rounds, peer(), figure)
+        row(name, f"{speed:,.0f}", f"{theirs:,.0f}", f"{ratio:,.1f}", f"{target:,}", verdict(ratio >= target))
+
+    games = 4 * round(2000 * DASK_SECONDS / seconds(8000, None))
+    local = seconds(games, None)
+    with Client(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+        cluster = seconds(games, client)
+    header("`learned` against `heuristic`", "Two threads", "Two Dask workers", "Ratio", "Target", "")
+    ratio = cluster / local
+    row(
+        f"{games:,} games", f"{local:.1f} s", f"{cluster:.1f} s", f"{ratio:.2f}", "1.25 or less", verdict(ratio <= 1.25)
+    )

@@ -1,0 +1,93 @@
+"""A run on a Dask cluster. Files travel as bytes, so no disk is shared, and Dask plays a lost shard again."""
+
+import os
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._options import options
+from ._policy import Policy
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Files = dict[str, bytes]
+
+PLAN = "plan"
+# Enough shards that all threads finish together, and small enough ones that a result fits in memory.
+SHARDS_A_THREAD = 16
+GAMES_A_SHARD = {"summary": 20_000_000, "csv": 200_000, "log": 5_000}
+
+
+def _pack(folder: Path) -> Files:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _unpack(files: Files, folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def check_free(folder: Path | None, log: str | os.PathLike[str] | None) -> None:
+    """Finds before the run what would otherwise be refused only after it."""
+    if folder is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{folder} is not an empty folder, and a run is never overwritten")
+    if log is not None and Path(log).is_file() and Path(log).stat().st_size > 0:
+        raise ValueError(f"{log} already exists, and a log is never overwritten")
+
+
+def _play_shard(shard: str, job: "_Job") -> Files:
+    with tempfile.TemporaryDirectory() as scratch:
+        plan, out = Path(scratch) / PLAN, Path(scratch) / "shard"
+        _unpack(job.files, plan)
+        models = {name: plan / file for name, file in job.models.items()}
+        keys = {"config": plan / "run.toml", "shard": shard, "threads": 1, "models": models, "allow_exec": True}
+        run = options({**keys, "out": out, "log": out / "log" if job.log else None})
+        for name, policy in job.policies.items():
+            run.seat(name, policy)
+        run.play()
+        return _pack(out)
+
+
+class _Job:
+    """What every shard needs. `models` gives the file for each `model=`."""
+
+    def __init__(self, plan: Path, saved: dict[str, Any], policies: dict[str, Policy], log: bool) -> None:
+        self.files, self.policies, self.log = _pack(plan), policies, log
+        self.models: dict[str, str] = {}
+        for name, model in saved["versions"].get("models", {}).items():
+            if "path" in model:
+                self.models[name] = model["sha256"]
+                self.files[model["sha256"]] = Path(model["path"]).read_bytes()
+
+
+def play(
+    client: "Client", run: _native.Options, policies: dict[str, Policy], log: bool, scratch: Path
+) -> tuple[list[Path], list[str]]:
+    """Plays every shard into a folder under `scratch`. Returns those folders, and the run's notices."""
+    from dask.delayed import delayed
+    from distributed import as_completed
+
+    games, notices = run.prepare(scratch / PLAN)
+    saved = tomllib.loads((scratch / PLAN / "run.toml").read_text(encoding="utf-8"))
+    if "shard" in saved or saved["command"] == "compare":
+        raise ValueError("a cluster plays a whole tournament, solo run or sweep, and cuts the shards itself")
+    # Workers may still be waiting in a queue.
+    threads = max(sum(client.nthreads().values()), 2)
+    largest = GAMES_A_SHARD["log" if log else "summary" if saved["no_csv"] else "csv"]
+    count = min(max(threads * SHARDS_A_THREAD, games // largest), max(games // 8, 1), 100_000)
+
+    # As a task and not scattered data, the job outlives any worker.
+    job = delayed(_Job(scratch / PLAN, saved, policies, log), traverse=False)
+    futures = client.compute([delayed(_play_shard)(f"{part + 1}/{count}", job) for part in range(count)])
+    folders = {future.key: scratch / f"shard-{part}" for part, future in enumerate(futures)}
+    try:
+        for future in as_completed(futures):
+            _unpack(future.result(), folders[future.key])
+            future.release()
+    finally:
+        client.cancel(futures)
+    return list(folders.values()), notices

@@ -1,0 +1,54 @@
+"""The commands that come with the package."""
+
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from . import _cluster, _native
+
+USAGE = """usage: salad-dask SCHEDULER COMMAND...
+
+Plays a salad tournament, solo or sweep command on a Dask cluster, to the same bytes as on one machine.
+SCHEDULER is its address, its scheduler file, or `local` for worker processes on this machine.
+
+    salad-dask tcp://scheduler:8786 tournament tricks mc heuristic --games 1M"""
+
+
+def salad() -> int:
+    # The command handles Ctrl-C itself.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.main(["salad", *sys.argv[1:]])
+
+
+def salad_dask() -> int:
+    if len(sys.argv) < 3 or sys.argv[1].startswith("-"):
+        asked = sys.argv[1:2] in (["-h"], ["--help"])
+        print(USAGE, file=sys.stdout if asked else sys.stderr)
+        return 0 if asked else 2
+    try:
+        return _on_cluster(sys.argv[1], sys.argv[2:])
+    except KeyboardInterrupt:
+        return 130
+    except (ValueError, RuntimeError, OSError, ImportError) as error:
+        hint = "; install saladsim[dask]" if isinstance(error, ImportError) else ""
+        print(f"error: {error}{hint}", file=sys.stderr)
+        return 2 if isinstance(error, ValueError) else 1
+
+
+def _on_cluster(scheduler: str, arguments: list[str]) -> int:
+    from distributed import Client
+
+    run, output = _native.Options.from_arguments(arguments)
+    out, log = (output[output.index(flag) + 1] if flag in output else None for flag in ["--out", "--log"])
+    _cluster.check_free(None if out is None else Path(out), log)
+    if scheduler == "local":
+        client = Client(host="127.0.0.1", threads_per_worker=1, dashboard_address=None)
+    else:
+        client = Client(scheduler_file=scheduler) if Path(scheduler).is_file() else Client(scheduler)
+    with tempfile.TemporaryDirectory() as scratch:
+        with client:
+            shards, notices = _cluster.play(client, run, {}, log is not None, Path(scratch))
+        for notice in notices:
+            print(f"note: {notice}", file=sys.stderr)
+        return _native.main(["salad", "merge", *map(str, shards), *output])

@@ -1,0 +1,46 @@
+"""Keyword arguments as a config."""
+
+import json
+import operator
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from . import _native
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"{value!r} cannot be an option: give a number, text, a list or a dict")
+
+
+def options(keys: dict[str, Any], deck: bytes | None = None) -> _native.Options:
+    given = {key: value for key, value in keys.items() if value is not None}
+    if "seed" in given:
+        given["seed"] = str(checked_seed(given["seed"]))
+    return _native.Options(json.dumps(given, default=_plain, allow_nan=False), deck)
+
+
+def checked_seed(seed: int | None) -> int:
+    """The seed, or a fresh one."""
+    if seed is not None and not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"a seed is from 0 to 2**64 - 1, not {seed}")
+    return secrets.randbelow(2**53) if seed is None else operator.index(seed)
+
+
+class Setting:
+    """A game's options, with the content of its deck, so that a pickle opens where the file is not."""
+
+    def __init__(self, game: str, opponent: str | None, keys: dict[str, Any]) -> None:
+        if opponent is not None and not isinstance(opponent, str):
+            raise TypeError("opponent is the text of a built-in agent, such as 'heuristic' or 'mc:worlds=32'")
+        self.game = game
+        self._keys = {**keys, "game": game, "agents": None if opponent is None else [opponent]}
+        self._deck = Path(keys["deck"]).read_bytes() if keys.get("deck") else None
+
+    def native(self) -> _native.Options:
+        return options(self._keys, self._deck)

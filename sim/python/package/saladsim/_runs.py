@@ -1,0 +1,54 @@
+"""Tournaments and solo runs."""
+
+import tempfile
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _cluster
+from ._options import options
+from ._policy import Agent, seat
+from ._results import Results
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def tournament(game: str, *agents: Agent | list[Agent], client: "Client | None" = None, **keys: Any) -> Results:
+    """Plays the agents against each other, on the same deals in every seat, as `salad tournament` does.
+
+    An agent is text such as `"mc:worlds=64"`, a function, or a `Policy`. The keywords are the command's flags, such
+    as `games`, `players`, `seed` and `out`, and rule keys. With a Dask `client`, its workers play. Ctrl-C stops it.
+    """
+    return _run(agents, client, {**keys, "command": "tournament", "game": game})
+
+
+def solo(*agents: Agent | list[Agent], client: "Client | None" = None, **keys: Any) -> Results:
+    """Plays the solo game at each `knowledge` and `nutrient`, as `salad solo` does. Otherwise like `tournament`."""
+    return _run(agents, client, {**keys, "command": "solo", "game": "solo"})
+
+
+def _run(given: tuple[Agent | list[Agent], ...], client: "Client | None", keys: dict[str, Any]) -> Results:
+    listed = (*given, keys.pop("agents", []))
+    texts, policies = seat(
+        tuple(a for entry in listed for a in (entry if isinstance(entry, list | tuple) else [entry]))
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(keys.get("out") or Path(scratch) / "run")
+        run = options({**keys, "agents": texts or None, "out": folder})
+        for name, policy in policies.items():
+            run.seat(name, policy)
+        if client is None:
+            summary, notices = run.play()
+        else:
+            _cluster.check_free(folder, keys.get("log"))
+            shards, notices = _cluster.play(client, run, policies, bool(keys.get("log")), Path(scratch))
+            merged = options(
+                {"config": Path(scratch) / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")}
+            )
+            for name, policy in policies.items():
+                merged.seat(name, policy)
+            summary, _ = merged.merge(shards)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=3)
+        return Results(summary, folder, kept=bool(keys.get("out")))

@@ -1,0 +1,155 @@
+//! The batched environment, writing into NumPy's arrays with the GIL released.
+
+use std::sync::{Mutex, PoisonError};
+
+use ndarray::{ArrayViewMut, Dimension, IntoDimension};
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use salad::Error;
+use salad::engine::Encoded;
+use salad::environment::{ArraysMut, Environment};
+use salad::internal::{Lesson, Lessons};
+
+use crate::runs::Options;
+use crate::{guarded, raise};
+
+/// The arrays of [`ArraysMut`], in its order.
+type Buffers<'py> =
+    (Array<'py, f32>, Array<'py, bool>, Array<'py, u8>, Array<'py, f32>, Array<'py, bool>, Array<'py, f32>);
+type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+
+/// By game: its episode, and the caller's actions in that.
+type History = Vec<(u64, Vec<u8>)>;
+
+trait AnyEnvironment: Send {
+    fn restore(&mut self, seed: u64, history: &History, arrays: ArraysMut<'_>) -> Result<(), Error>;
+    fn step(&mut self, actions: &[usize], arrays: ArraysMut<'_>) -> Result<(), Error>;
+}
+
+impl<G: Encoded> AnyEnvironment for Environment<G> {
+    fn restore(&mut self, seed: u64, history: &History, arrays: ArraysMut<'_>) -> Result<(), Error> {
+        Environment::restore(self, seed, history, arrays)
+    }
+
+    fn step(&mut self, actions: &[usize], arrays: ArraysMut<'_>) -> Result<(), Error> {
+        Environment::step(self, actions, arrays)
+    }
+}
+
+fn build<G: Encoded>(
+    mut lessons: Vec<Lesson<G>>,
+    games: usize,
+) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
+    let Lesson { game, knowledge, opponent, .. } = lessons.swap_remove(0);
+    let (players, size) = (game.players(), game.observation_size());
+    let environment = Environment::new(game, games)?.knowledge(knowledge);
+    let environment =
+        opponent.into_iter().fold(environment, |environment, build| environment.against(|game| build(game)));
+    Ok((Box::new(environment), players, size))
+}
+
+#[pyclass]
+pub(crate) struct Batch {
+    environment: Mutex<Box<dyn AnyEnvironment>>,
+    players: usize,
+    size: usize,
+    history: History,
+    actions: Vec<usize>,
+    threads: usize,
+    /// With the process that started it: threads do not survive a fork.
+    pool: Option<(u32, rayon::ThreadPool)>,
+}
+
+fn lend<'a, T: Element, D: Dimension>(
+    array: &'a mut PyReadwriteArrayDyn<'_, T>,
+    shape: impl IntoDimension<Dim = D>,
+) -> PyResult<ArrayViewMut<'a, T, D>> {
+    ArrayViewMut::from_shape(shape, array.as_slice_mut()?)
+        .map_err(|_| PyValueError::new_err("an array of the environment has been resized"))
+}
+
+impl Batch {
+    fn run(
+        &mut self,
+        py: Python<'_>,
+        buffers: &Buffers<'_>,
+        work: impl FnOnce(&mut dyn AnyEnvironment, &History, &[usize], ArraysMut<'_>) -> Result<(), Error> + Send,
+    ) -> PyResult<()> {
+        if self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+            let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
+            std::mem::forget(self.pool.replace((std::process::id(), pool)));
+        }
+        let Self { environment, players, size, history, actions, pool: Some((_, pool)), .. } = self else {
+            return Ok(());
+        };
+        let (mut observations, mut masks, mut seats) =
+            (buffers.0.try_readwrite()?, buffers.1.try_readwrite()?, buffers.2.try_readwrite()?);
+        let (mut rewards, mut done, mut finals) =
+            (buffers.3.try_readwrite()?, buffers.4.try_readwrite()?, buffers.5.try_readwrite()?);
+        let games = history.len();
+        let choices = masks.as_slice()?.len() / games;
+        let arrays = ArraysMut {
+            observations: lend(&mut observations, (games, *size))?,
+            masks: lend(&mut masks, (games, choices))?,
+            seats: lend(&mut seats, games)?,
+            rewards: lend(&mut rewards, (games, *players))?,
+            done: lend(&mut done, games)?,
+            final_observations: lend(&mut finals, (games, *players, *size))?,
+        };
+        let environment = environment.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut();
+        py.detach(|| pool.install(|| work(environment, history, actions, arrays))).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl Batch {
+    /// With 0 `threads`, it has one a core.
+    #[new]
+    fn new(options: &Options, games: usize, threads: usize) -> PyResult<Self> {
+        guarded(|| {
+            let built = match options.lessons()? {
+                Lessons::Tricks(lessons) => build(lessons, games),
+                Lessons::Master(lessons) => build(lessons, games),
+                Lessons::Solo(lessons) => build(lessons, games),
+            };
+            let ((environment, players, size), actions) = (built.map_err(raise)?, Vec::new());
+            let (environment, history) = (Mutex::new(environment), vec![(0, Vec::new()); games]);
+            Ok(Self { environment, players, size, history, actions, threads, pool: None })
+        })
+    }
+
+    /// Puts each game where `history` says, or with none, at its start.
+    fn restore(&mut self, py: Python<'_>, seed: u64, history: Option<History>, buffers: Buffers<'_>) -> PyResult<()> {
+        guarded(|| {
+            let history = history.unwrap_or_else(|| vec![(0, Vec::new()); self.history.len()]);
+            self.run(py, &buffers, |environment, _, _, arrays| environment.restore(seed, &history, arrays))?;
+            self.history = history;
+            Ok(())
+        })
+    }
+
+    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, buffers: Buffers<'_>) -> PyResult<()> {
+        guarded(|| {
+            self.actions.clear();
+            self.actions.extend(actions.as_slice()?.iter().map(|&action| action as usize));
+            self.run(py, &buffers, |environment, _, actions, arrays| environment.step(actions, arrays))?;
+            let done = buffers.4.try_readonly()?;
+            for (((episode, made), &action), &done) in self.history.iter_mut().zip(&self.actions).zip(done.as_slice()?)
+            {
+                made.push(action as u8);
+                if done {
+                    *episode += 1;
+                    made.clear();
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn history<'py>(&self, py: Python<'py>) -> Vec<(u64, Bound<'py, PyBytes>)> {
+        self.history.iter().map(|(episode, made)| (*episode, PyBytes::new(py, made))).collect()
+    }
+}

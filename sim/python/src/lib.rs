@@ -1,0 +1,39 @@
+//! `saladsim._native`. The package's Python files give it the interfaces that users see.
+
+mod batch;
+mod columns;
+mod policy;
+mod runs;
+mod table;
+
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use salad::{Error, ErrorKind};
+
+fn raise(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::BadInput => PyValueError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// A panic would reach Python as an exception that `except Exception` does not catch.
+fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(PyRuntimeError::new_err("saladsim hit a bug of its own")))
+}
+
+/// Runs the `salad` command, and returns its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+    guarded(|| Ok(py.detach(|| salad::internal::main(arguments))))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{batch::Batch, columns::columns, main, runs::Options, table::Table};
+}

@@ -1,0 +1,108 @@
+//! Configs, and runs of them.
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError};
+
+use pyo3::prelude::*;
+use salad::engine::Encoded;
+use salad::engine::master::Master;
+use salad::engine::solo::Solo;
+use salad::engine::tricks::Tricks;
+use salad::internal::Lessons;
+use salad::{Config, Run};
+
+use crate::policy::{Policy, Raised};
+use crate::{guarded, raise};
+
+/// A run's summary as JSON, and its notices.
+type Played = (String, Vec<String>);
+
+#[pyclass]
+pub(crate) struct Options {
+    config: Config,
+    raised: Raised,
+}
+
+impl Options {
+    pub(crate) fn lessons(&self) -> PyResult<Lessons> {
+        self.config.lessons().map_err(raise)
+    }
+
+    fn define<G: Encoded>(&mut self, name: &str, function: Py<PyAny>) {
+        let (function, raised) = (Arc::new(function), self.raised.clone());
+        self.config = self.config.clone().define(name, move |game: &G| Policy {
+            function: function.clone(),
+            raised: raised.clone(),
+            size: game.observation_size(),
+        });
+    }
+
+    /// Ctrl-C stops it once the games under way are finished, and a folder can then be resumed.
+    fn finish(
+        &self,
+        py: Python<'_>,
+        open: impl FnOnce(Config) -> Result<Run, salad::Error> + Send,
+    ) -> PyResult<Played> {
+        let (config, mut interrupted) = (self.config.clone(), Ok(()));
+        let played = py.detach(|| {
+            let mut run = open(config)?;
+            let summary = run.play_watched(|_| {
+                if interrupted.is_ok() {
+                    interrupted = Python::attach(|py| py.check_signals());
+                }
+                if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            Ok((summary.to_json(), run.notices().to_vec()))
+        });
+        interrupted?;
+        played.map_err(|error| {
+            self.raised.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| raise(error))
+        })
+    }
+}
+
+#[pymethods]
+impl Options {
+    /// `keys` is a JSON object of config keys and rule keys. `deck` stands for the content of the deck's file.
+    #[new]
+    #[pyo3(signature = (keys, deck = None))]
+    fn new(keys: &str, deck: Option<Vec<u8>>) -> PyResult<Self> {
+        guarded(|| Ok(Self { config: Config::from_json(keys, deck).map_err(raise)?, raised: Raised::default() }))
+    }
+
+    /// From the arguments of `salad tournament`, `solo` or `sweep`. Also returns the flags for `salad merge`.
+    #[staticmethod]
+    fn from_arguments(arguments: Vec<OsString>) -> PyResult<(Self, Vec<OsString>)> {
+        guarded(|| {
+            let (config, output) = salad::internal::bulk_config(arguments).map_err(raise)?;
+            Ok((Self { config, raised: Raised::default() }, output))
+        })
+    }
+
+    /// Makes `name` stand for a batched policy.
+    fn seat(&mut self, name: &str, function: Py<PyAny>) {
+        match self.config.game_name() {
+            Some("tricks") => self.define::<Tricks>(name, function),
+            Some("master") => self.define::<Master>(name, function),
+            _ => self.define::<Solo>(name, function),
+        }
+    }
+
+    /// Checks the run, and writes its options to a folder without playing. Returns its games and its notices.
+    fn prepare(&self, folder: PathBuf) -> PyResult<(u64, Vec<String>)> {
+        guarded(|| {
+            let run = Run::new(self.config.clone().without_log().out(folder)).map_err(raise)?;
+            Ok((run.progress().total, run.notices().to_vec()))
+        })
+    }
+
+    fn play(&self, py: Python<'_>) -> PyResult<Played> {
+        guarded(|| self.finish(py, Run::new))
+    }
+
+    fn merge(&self, py: Python<'_>, shards: Vec<PathBuf>) -> PyResult<Played> {
+        guarded(|| self.finish(py, |config| Run::merge(&shards, config)))
+    }
+}

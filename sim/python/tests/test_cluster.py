@@ -1,0 +1,72 @@
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+import saladsim
+from distributed import Client, LocalCluster
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="module")
+def client():
+    cluster = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+def assert_same_runs(folder, files=("games.csv", "summary.json", "figures.csv")):
+    for file in files:
+        assert (folder / "far" / file).read_bytes() == (folder / "near" / file).read_bytes(), file
+
+
+def test_workers_get_the_deck_and_the_model_from_the_caller(client, tmp_path):
+    deck = shutil.copy(ROOT / "configs/decks/foods-with-meat.csv", tmp_path)
+    model = shutil.copy(ROOT / "agents/models/master.safetensors", tmp_path)
+
+    def run(name, client, vanishing=()):
+        def tidy(observation, mask):
+            # Once any shard has begun, no later one can read the caller's files.
+            for file in vanishing:
+                Path(file).unlink(missing_ok=True)
+            return mask.argmax()
+
+        keys = {"games": 300, "players": 3, "seed": 1, "deck": deck, "out": tmp_path / name}
+        return saladsim.tournament(
+            "master", f"learned:model={model}", tidy, log=keys["out"] / "log", client=client, **keys
+        )
+
+    assert run("near", None).summary == run("far", client, [deck, model]).summary
+    assert_same_runs(tmp_path, ["games.csv", "summary.json", "log"])
+    with pytest.raises(ValueError, match="never overwritten"):
+        saladsim.solo(out=tmp_path / "far", client=client)
+
+
+def test_a_worker_killed_in_mid_run_changes_no_byte(client, tmp_path):
+    mark, calls = tmp_path / "killed", []
+
+    def fragile(observations, masks):
+        calls.append(None)
+        if os.getpid() != caller and len(calls) > 30 and not mark.exists():
+            mark.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return masks.argmax(axis=1)
+
+    caller, workers = os.getpid(), client.run(os.getpid).values()
+    agents = [saladsim.Policy(fragile, batched=True), "heuristic"]
+    saladsim.tournament("tricks", agents, games=1000, seed=1, out=tmp_path / "far", client=client)
+    saladsim.tournament("tricks", agents, games=1000, seed=1, out=tmp_path / "near")
+    assert int(mark.read_text()) in workers
+    assert_same_runs(tmp_path)
+
+
+def test_the_command_line_does_the_same(client, tmp_path):
+    line = ["sweep", "master", "heuristic", "random", "--vary", "players=2,3", "--games", "600", "--seed", "1"]
+    far = subprocess.check_output(["salad-dask", client.scheduler.address, *line, "--out", tmp_path / "far"])
+    assert far == subprocess.check_output(["salad", *line, "--out", tmp_path / "near"])
+    assert_same_runs(tmp_path)
+    refused = subprocess.run(["salad-dask", client.scheduler.address, "solo", "heurstic"], capture_output=True)
+    assert refused.returncode == 2 and b"did you mean" in refused.stderr
