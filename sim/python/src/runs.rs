@@ -16,8 +16,8 @@ use salad::{Config, Run};
 use crate::policy::{Policy, Raised};
 use crate::{guarded, raise};
 
-/// A run's summary as JSON, and its notices.
-type Played = (String, Vec<String>);
+/// How many Python frames up the user's own code is.
+const CALLER: usize = 3;
 
 #[pyclass]
 pub(crate) struct Options {
@@ -39,22 +39,18 @@ impl Options {
         });
     }
 
-    /// Ctrl-C stops it once the games under way are finished, and a folder can then be resumed.
-    fn finish(
-        &self,
-        py: Python<'_>,
-        open: impl FnOnce(Config) -> Result<Run, salad::Error> + Send,
-    ) -> PyResult<Played> {
-        let (config, mut interrupted) = (self.config.clone(), Ok(()));
+    /// Returns the summary as JSON. Ctrl-C stops it once the games under way are finished, and a folder can then be
+    /// resumed.
+    fn finish(&self, py: Python<'_>, mut run: Run) -> PyResult<String> {
+        let mut interrupted = Ok(());
         let played = py.detach(|| {
-            let mut run = open(config)?;
             let summary = run.play_watched(|_| {
                 if interrupted.is_ok() {
                     interrupted = Python::attach(|py| py.check_signals());
                 }
                 if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
-            Ok((summary.to_json(), run.notices().to_vec()))
+            Ok(summary.to_json())
         });
         interrupted?;
         played.map_err(|error| {
@@ -98,11 +94,17 @@ impl Options {
         })
     }
 
-    fn play(&self, py: Python<'_>) -> PyResult<Played> {
-        guarded(|| self.finish(py, Run::new))
+    fn play(&self, py: Python<'_>) -> PyResult<String> {
+        guarded(|| {
+            let run = py.detach(|| Run::new(self.config.clone())).map_err(raise)?;
+            for notice in run.notices() {
+                py.import("warnings")?.call_method1("warn", (notice, py.None(), CALLER))?;
+            }
+            self.finish(py, run)
+        })
     }
 
-    fn merge(&self, py: Python<'_>, shards: Vec<PathBuf>) -> PyResult<Played> {
-        guarded(|| self.finish(py, |config| Run::merge(&shards, config)))
+    fn merge(&self, py: Python<'_>, shards: Vec<PathBuf>) -> PyResult<String> {
+        guarded(|| self.finish(py, py.detach(|| Run::merge(&shards, self.config.clone())).map_err(raise)?))
     }
 }

@@ -54,14 +54,23 @@ pub(super) fn best_header(grid: &Grid, chosen: &Chosen) -> Option<(usize, usize)
 impl Layout {
     pub(super) fn find(grid: &Grid, chosen: &Chosen, reading: &mut Reading) -> Result<Self> {
         let (top, _) = best_header(grid, chosen).ok_or_else(|| Error::bad_input("it is empty"))?;
+        // With every column chosen by number, no header need be known, and there may be none.
+        let numbers: Option<Vec<usize>> =
+            chosen.iter().map(|choice| choice.as_ref()?.parse::<usize>().ok()?.checked_sub(1)).collect();
+        let first_food = numbers.and_then(|columns| {
+            let has_value = |row: &csv::StringRecord, column: usize| {
+                row.get(column).is_some_and(|cell| number::read(cell).number().is_some())
+            };
+            grid.rows
+                .iter()
+                .take(HEADER_ROWS)
+                .position(|(_, row)| columns[1..].iter().any(|&column| has_value(row, column)))
+        });
+        let top = first_food.map_or(top, |first| first.saturating_sub(1));
         let (row, header) = &grid.rows[top];
-        // With every column chosen by number, the first row may be a food.
-        let numbered =
-            chosen.iter().all(|choice| choice.as_ref().is_some_and(|choice| choice.parse::<usize>().is_ok()));
-        let headless =
-            numbered && header.iter().filter(|cell| matches!(number::read(cell), Cell::Number(_))).count() >= 4;
-        let (headers, first) = if headless { (vec![String::new(); header.len()], top) } else { with_units(grid, top) };
-        let header = if headless { &csv::StringRecord::new() } else { header };
+        let (mut headers, first) = if first_food == Some(0) { (Vec::new(), 0) } else { with_units(grid, top) };
+        headers.resize(headers.len().max(first_food.map_or(0, |first| grid.rows[first].1.len())), String::new());
+        let header = if first_food == Some(0) { &csv::StringRecord::new() } else { header };
         let below = &grid.rows[first..grid.rows.len().min(first + HEADER_ROWS)];
         let cells =
             |column: usize| below.iter().filter_map(move |(_, row)| row.get(column).filter(|cell| !cell.is_empty()));
@@ -109,6 +118,12 @@ impl Layout {
                 _ => return Err(table.unsure(field, &best)),
             };
             columns[field] = (column, headers::unit(&headers[column]).filter(|unit| unit.suits(field)));
+            if field == 1
+                && columns[field].1.or(cell_unit(column)).is_none()
+                && meanings[column] == Some((1, Fit::Loose))
+            {
+                reading.notes.push(format!("{} has no unit, and is taken for kilocalories", table.name(column)));
+            }
         }
         if let Some(column) = columns.iter().map(|(column, _)| column).duplicates().next() {
             return Err(Error::bad_input(format!(

@@ -15,10 +15,13 @@ use crate::error::{Result, require};
 use crate::{Error, text};
 
 /// The names of rows that sum the others up.
-const SUMS: [&str; 14] = [
+const SUMS: [&str; 17] = [
     "total",
     "totals",
     "grand total",
+    "daily total",
+    "overall",
+    "averages",
     "subtotal",
     "sum",
     "average",
@@ -40,7 +43,11 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         |mark| [[Some(mark); 2]; 4],
     );
     let (mut seen, mut traces, mut converted) = (HashMap::new(), 0, [false; 2]);
-    for (number, row) in rows {
+    // Some programs end every row but the header with a separator.
+    let widths = &grid.widths[layout.first..];
+    let usual = widths.iter().counts().into_iter().max_by_key(|&(width, rows)| (rows, std::cmp::Reverse(width)));
+    let (widest, mut units) = (usual.map_or(0, |(&width, _)| width).max(layout.width), [[false; 2]; 4]);
+    for ((number, row), &width) in rows.iter().zip(widths) {
         let (name, cells) = (text::from_cell(layout.cell(row, 0)), cells(row));
         if let Some(reason) = layout.not_a_food(row, name, &cells) {
             reading.left_out.push(LeftOut { row: *number, name: name.chars().take(80).collect(), reason });
@@ -48,9 +55,8 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         }
         let in_row = |error: Error| error.within(format!("row {number}"));
         require!(
-            row.len() <= layout.width || !grid.favours_points,
-            "row {number} has {} cells, but the header has {}; a name or a number with a comma in it needs quotes",
-            row.len(),
+            (row.len() <= layout.width && width <= widest) || !grid.favours_points,
+            "row {number} has {width} cells, but the header has {}; a name or a number with a comma in it needs quotes",
             layout.width
         );
         let mut values = [0.0; 4];
@@ -76,12 +82,21 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
             if unit.is_some_and(|unit| !unit.suits(field)) {
                 return Err(fault("which is in the wrong kind of unit; check --column"));
             }
+            units[nutrient][usize::from(unit == Some(Unit::Percent))] = true;
+            if units[nutrient] == [true; 2] {
+                return Err(fault("but its column has both percentages and amounts"));
+            }
             let unsure =
                 || fault("which may have a decimal mark or a thousands mark; give --decimal point or --decimal comma");
             *value = number.value(marks[nutrient][usize::from(text.contains(','))]).ok_or_else(unsure)?
                 / unit.map_or(1.0, Unit::in_one);
             converted =
                 [converted[0] || unit == Some(Unit::Kilojoules), converted[1] || unit == Some(Unit::Milligrams)];
+        }
+        if name.to_lowercase().split_whitespace().any(|word| word == "total") && reading.notes.len() < 10 {
+            reading
+                .notes
+                .push(format!("row {number} {} is kept as a food; remove it if it sums up others", quoted(name)));
         }
         if let Some(first) = seen.insert(name, number) {
             return Err(Error::bad_input(format!(
@@ -94,6 +109,10 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
     let notes = [
         (converted[0], "kilojoules are converted to kilocalories".to_owned()),
         (converted[1], "milligrams are converted to grams".to_owned()),
+        (
+            units.iter().any(|[_, percent]| *percent),
+            "percentages count as grams in 100 g; if they are daily values, choose another --column".to_owned(),
+        ),
         (traces > 0, format!("traces count as 0 ({traces} in all)")),
     ];
     reading.notes.extend(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
@@ -132,7 +151,7 @@ impl Layout {
         Some(match missing[..] {
             _ if *row == self.header => "it repeats the header".to_owned(),
             _ if no_numbers => "it has no values".to_owned(),
-            _ if SUMS.contains(&name.trim_end_matches(':').to_lowercase().as_str()) => {
+            _ if SUMS.contains(&name.to_lowercase().split([':', '(']).next().unwrap_or_default().trim()) => {
                 "it sums up other rows".to_owned()
             }
             _ if name.is_empty() => "it has no name".to_owned(),

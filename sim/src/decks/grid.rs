@@ -6,6 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Reading;
 use super::columns::{HEADER_ROWS, best_header};
+use super::number;
 use super::options::{Chosen, DeckOptions};
 use crate::Error;
 use crate::error::{Result, require};
@@ -22,7 +23,7 @@ const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     pub(super) rows: Vec<(u64, StringRecord)>,
-    /// For each row near the top, how many cells it had, the empty ones at its end too.
+    /// For each row, how many cells it had, the empty ones at its end too.
     pub(super) widths: Vec<usize>,
     /// Whether a point is the decimal mark, when nothing else tells.
     pub(super) favours_points: bool,
@@ -61,7 +62,7 @@ impl Grid {
                 grouped(MAX_CELLS as u64),
                 MAX_TEXT >> 20
             );
-            self.widths.extend((self.rows.len() < HEADER_ROWS).then_some(width));
+            self.widths.push(width);
             self.rows.push((number, row));
         }
         Ok(())
@@ -117,11 +118,10 @@ fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
         // The reader's position is from before any empty lines.
         let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
         let line = line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64;
-        let swallowed = |cell: &str| {
-            cell.lines().skip(1).any(|line| {
-                line.matches(char::from(separator)).count() >= 4 && line.ends_with(|last: char| last.is_ascii_digit())
-            })
+        let values = |line: &str| {
+            line.split(char::from(separator)).filter(|cell| number::read(cell.trim()).number().is_some()).count()
         };
+        let swallowed = |cell: &str| cell.lines().skip(1).any(|line| values(line) >= 3);
         require!(rows < usize::MAX || !record.iter().any(swallowed), "row {line} opens a quote that it does not close");
         // A space after a separator hides a quote from the reader.
         let unquoted = record

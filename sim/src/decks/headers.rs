@@ -1,5 +1,7 @@
 //! What a column's header says that it holds.
 
+use itertools::Itertools;
+
 use super::number::Unit;
 
 /// By nutrient, the words for it. One that ends in `*` stands for all that begin so.
@@ -43,7 +45,7 @@ pub(super) enum Fit {
     LookAlike,
 }
 
-/// Lower-case words without accents. `%` is a word, and numbers are none.
+/// Lower-case words without accents. `%` is a word, and neither a number nor the grams of "100 g" is.
 fn words(header: &str) -> Vec<String> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for letter in deunicode::deunicode(&header.chars().take(200).collect::<String>()).chars() {
@@ -51,12 +53,16 @@ fn words(header: &str) -> Vec<String> {
         let hump = letter.is_ascii_uppercase() && last.is_ascii_lowercase() && !(last == 'k' && "JC".contains(letter));
         match letter {
             '%' => spaced.push_str(" % "),
+            '0'..='9' => spaced.push_str(" # "),
             _ if !letter.is_ascii_alphabetic() => spaced.push(' '),
             _ => spaced.extend(hump.then_some(' ').into_iter().chain([letter.to_ascii_lowercase()])),
         }
         last = letter;
     }
-    spaced.split_whitespace().map(str::to_owned).collect()
+    let words = [""].into_iter().chain(spaced.split_whitespace()).tuple_windows();
+    let kept =
+        |&(before, word): &(&str, &str)| word != "#" && !(before == "#" && Unit::named(word) == Some(Unit::Grams));
+    words.filter(kept).map(|(_, word)| word.to_owned()).collect()
 }
 
 fn among(list: &str, word: &str) -> bool {
@@ -65,9 +71,10 @@ fn among(list: &str, word: &str) -> bool {
 
 /// The unit that a header names.
 pub(super) fn unit(header: &str) -> Option<Unit> {
-    let units: Vec<Unit> = words(header).iter().filter_map(|word| Unit::named(word)).collect();
-    // In "kJ/kcal" both are given, and in "mg per 100 g" the first is the one meant.
-    units.iter().copied().find(|&unit| unit == Unit::Kilocalories).or(units.first().copied())
+    let words = words(header);
+    // In "kJ/kcal" both are given, and "Calories (kJ)" are not calories.
+    let sure = ["kcal", "kj"].into_iter().find(|unit| words.iter().any(|word| word == unit));
+    sure.into_iter().chain(words.iter().map(String::as_str)).find_map(Unit::named)
 }
 
 /// The field that a header speaks of, by its place in `FIELDS`. `cells` is the unit in the cells below it, if any.
@@ -91,11 +98,7 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
         None if energy && !any("cal* kilocal* kalor* kilokal*") => Fit::Loose,
         None => Fit::Exact,
     };
-    // "Energy per 100 g" has no unit of its own.
-    Some((
-        1 + nutrient,
-        if energy && unit == Some(Unit::Grams) && fit == Fit::Exact && !any("cal* kalor*") { Fit::Loose } else { fit },
-    ))
+    Some((1 + nutrient, fit))
 }
 
 #[cfg(test)]
@@ -117,6 +120,9 @@ mod tests {
             ("energy_100g", Some((1, Loose))),
             ("Énergie (kJ)", Some((1, Converted))),
             ("Energy with dietary fibre, equated (kJ)", Some((1, Doubtful))),
+            ("Energy per 100g (kJ)", Some((1, Converted))),
+            ("Calories (kJ)", Some((1, Converted))),
+            ("Fibre per 100 g (mg)", Some((4, Converted))),
             ("Calories from Fat", Some((1, LookAlike))),
             ("Fat calories", Some((1, LookAlike))),
             ("Eiweiß (g)", Some((2, Exact))),

@@ -16,6 +16,9 @@ use crate::error::{Result, require};
 const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_SHEETS: usize = 200;
 
+/// While looking for the deck, a sheet gets this many cells, empty ones too, to show its header.
+const GLANCE: usize = 100_000;
+
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// How a zip file begins, and how the older binary workbooks do.
@@ -87,7 +90,11 @@ fn check_size(bytes: &[u8]) -> Result<()> {
 fn sheet(book: &mut Book<'_>, name: &str, rows: usize) -> Result<Grid> {
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut grid, mut number, mut row) = (Grid::default(), 0, Vec::<String>::new());
-    while let Some(cell) = cells.next_cell().map_err(damaged)?.filter(|_| grid.rows.len() < rows) {
+    let mut read = 0;
+    while let Some(cell) =
+        cells.next_cell().map_err(damaged)?.filter(|_| grid.rows.len() < rows && (rows > HEADER_ROWS || read < GLANCE))
+    {
+        read += 1;
         let (line, column) = cell.get_position();
         if u64::from(line) + 1 != number {
             grid.push(std::mem::replace(&mut number, u64::from(line) + 1), row.drain(..))?;

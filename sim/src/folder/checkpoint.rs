@@ -29,6 +29,8 @@ pub(crate) struct Checkpoint {
 pub(crate) struct LogMark {
     pub(crate) path: String,
     pub(crate) bytes: u64,
+    /// The hash by which it is known again, once it has a line.
+    pub(crate) first_line: Option<String>,
 }
 
 impl Checkpoint {

@@ -63,8 +63,11 @@ impl Sink for Ledger {
     fn snapshot(&self) -> Checkpoint {
         let mut checkpoint = self.reached.clone();
         checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.length);
-        checkpoint.log =
-            self.log.as_ref().map(|log| LogMark { path: log.path.display().to_string(), bytes: log.length });
+        checkpoint.log = self.log.as_ref().map(|log| LogMark {
+            path: log.path.display().to_string(),
+            bytes: log.length,
+            first_line: None,
+        });
         checkpoint
     }
 }

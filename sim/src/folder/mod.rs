@@ -88,6 +88,11 @@ impl Folder {
         Ok(Self { path, _lock: lock })
     }
 
+    /// The same folder, to read only. A process may hold fewer open files than a run has shards.
+    pub(crate) fn unlocked(self) -> Self {
+        Self { _lock: None, ..self }
+    }
+
     /// Whether `file` is one that the run itself writes.
     pub(crate) fn owns(&self, file: &Path) -> bool {
         let here = || Some(Path::new(".").join(file).parent()?.canonicalize().ok()? == self.path.canonicalize().ok()?);
@@ -126,6 +131,7 @@ impl Folder {
     pub(crate) fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
         let mut checkpoint = checkpoint.clone();
         if let Some(log) = &mut checkpoint.log {
+            log.first_line = stream::first_line(Path::new(&log.path)).filter(|_| log.bytes > 0);
             log.path = self.locate(Path::new(&log.path)).display().to_string();
         }
         self.replace(CHECKPOINT, checkpoint.into_text()?.as_bytes())
@@ -165,7 +171,9 @@ impl Folder {
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let draft = path.with_file_name(format!(".{}.draft", path.file_name().unwrap_or_default().display()));
     let write = || {
-        let mut file = File::create(&draft)?;
+        // A draft that is there already may be a link to some other file.
+        let _ = fs::remove_file(&draft);
+        let mut file = File::create_new(&draft)?;
         file.write_all(content)?;
         file.sync_data()?;
         fs::rename(&draft, path)

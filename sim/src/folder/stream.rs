@@ -8,7 +8,21 @@ use crate::Error;
 use crate::error::{Result, require};
 
 /// How every line of a log begins. A line of `games.csv` begins with the same number, bare.
-const LOG_LINE: &[u8] = b"{\"game\":";
+pub(crate) const LOG_LINE: &[u8] = b"{\"game\":";
+
+/// Whether a file holds these bytes and perhaps more, or only the start of them.
+pub(crate) fn begins_like(path: &Path, bytes: &[u8]) -> bool {
+    let mut start = Vec::new();
+    let mut read = || File::open(path)?.take(bytes.len() as u64).read_to_end(&mut start);
+    path.is_file() && read().is_ok() && bytes.starts_with(&start)
+}
+
+/// The hash of a plain file's first line.
+pub(crate) fn first_line(path: &Path) -> Option<String> {
+    let (file, mut line) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    BufReader::new(file).take(1 << 20).read_until(b'\n', &mut line).ok()?;
+    Some(crate::text::sha256(&line))
+}
 
 #[derive(Debug)]
 pub(crate) struct Stream {
@@ -34,13 +48,6 @@ impl Stream {
         let folder =
             path.parent().map(std::fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(path, cause));
         folder.and_then(|_| Self::open(path.to_owned())).map_err(Error::bad_input)
-    }
-
-    /// Whether a file holds a move log, or the start of one.
-    pub(crate) fn is_log(path: &Path) -> bool {
-        let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(LOG_LINE.len() as u64).read_to_end(&mut start)).is_ok()
-            && LOG_LINE.starts_with(&start)
     }
 
     /// Writes bytes that do not count until `length` says so.

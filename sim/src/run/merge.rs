@@ -11,14 +11,14 @@ use super::resume::first_difference;
 use crate::error::{Result, require};
 use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
 use crate::folder::ledger::Ledger;
-use crate::folder::stream::Stream;
+use crate::folder::stream::{Stream, first_line};
 use crate::folder::{self, Folder, GAMES};
 use crate::setup::plan::Outline;
 use crate::setup::shard::Shard;
 use crate::text::shell_line;
 use crate::{Config, Error};
 
-/// A shard's folder, held so that nothing writes to it meanwhile.
+/// A shard's folder, which nothing was writing to when it was opened.
 struct Part {
     folder: Folder,
     options: Table,
@@ -56,7 +56,10 @@ impl Run {
             if config.log.is_some() {
                 let log =
                     checkpoint.log.ok_or_else(|| Error::bad_input(format!("{} kept no log to merge", part.name())))?;
-                files[1].push((part.whole(part.folder.path.join(log.path), log.bytes)?, 0..log.bytes));
+                let path = part.whole(part.folder.path.join(log.path), log.bytes)?;
+                let own = log.first_line.is_none_or(|known| first_line(&path) == Some(known));
+                require!(own, "{} is not the log that {} wrote", path.display(), part.name());
+                files[1].push((path, 0..log.bytes));
             }
         }
 
@@ -112,7 +115,7 @@ fn parts<P: AsRef<Path>>(folders: &[P]) -> Result<Vec<Part>> {
                 path.display()
             )));
         }
-        parts.push(Part { folder: Folder::open(path.to_owned())?, options, shard });
+        parts.push(Part { folder: Folder::open(path.to_owned())?.unlocked(), options, shard });
     }
     parts.sort_by_key(|part| part.shard.part);
     let all = parts.first().ok_or_else(|| Error::bad_input("there are no shards to merge"))?.shard.parts;

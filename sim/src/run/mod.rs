@@ -113,7 +113,7 @@ impl Run {
     /// a later call goes on from there.
     pub fn play_watched(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
         let Self { outline, cells, folder, ledger } = self;
-        let (handles, mut saved) = (ledger.handles(), Instant::now());
+        let (handles, mut saved) = (ledger.handles(), None::<Instant>);
         // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
         // for at the end. A pipe cannot sync, and need not.
         let sync = || handles.iter().for_each(|file| drop(file.sync_data()));
@@ -122,9 +122,11 @@ impl Run {
         let played = outline.next_deals(&ledger.reached).map_or(Ok(()), |deals| {
             pool::play(deals, outline.options.threads, &hire, ledger, |checkpoint| {
                 sync();
-                if let Some(folder) = folder.as_ref().filter(|_| saved.elapsed() >= CHECKPOINT_EVERY) {
+                if let Some(folder) =
+                    folder.as_ref().filter(|_| saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY))
+                {
                     folder.save_checkpoint(&checkpoint)?;
-                    saved = Instant::now();
+                    saved = (checkpoint.games() > 0).then(Instant::now);
                 }
                 Ok(watch(progress(outline, &checkpoint)))
             })

@@ -10,11 +10,11 @@ use super::cells::{Cells, plan_any};
 use crate::error::{Result, require};
 use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
 use crate::folder::ledger::Ledger;
-use crate::folder::stream::Stream;
+use crate::folder::stream::{LOG_LINE, Stream, begins_like, first_line};
 use crate::folder::{self, Folder, GAMES, OPTIONS};
 use crate::play::pool;
 use crate::setup::plan::Outline;
-use crate::text::grouped;
+use crate::text::{grouped, sha256};
 use crate::{Config, Error};
 
 impl Config {
@@ -55,6 +55,9 @@ impl Run {
             path.display(),
             grouped(reached.games())
         );
+        let (csv, header) = (path.join(GAMES), cells.header());
+        let own = !csv.is_symlink() || first_line(&csv) == Some(sha256(&header));
+        require!(own, "{} is a link to something other than the run's games", csv.display());
         let log = open_log(&folder, &reached, &mut outline.notices)?;
 
         if outline.next_deals(&reached).is_some() {
@@ -63,7 +66,7 @@ impl Run {
         if saved.insert("games".to_owned(), (outline.options.games as i64).into()).as_ref() != saved.get("games") {
             folder.save_options(&saved, &[])?;
         }
-        let games = (!outline.options.no_csv).then(|| Stream::open(path.join(GAMES))).transpose()?;
+        let games = (!outline.options.no_csv).then(|| Stream::open(csv)).transpose()?;
         let mut ledger = Ledger { reached, games, log, duel: outline.options.duel };
         for csv in [true, false] {
             mend(&outline, cells.as_ref(), &mut ledger, csv)?;
@@ -99,13 +102,19 @@ pub(super) fn first_difference(then: &Table, now: &Table) -> Option<String> {
     then.iter().filter(|(key, _)| *key != "format").filter_map(differ).min_by_key(|key| key == "games")
 }
 
-/// The log is the one file that may lie outside the folder, so it is touched only if it is a log.
+/// The log is the one file that may lie outside the folder, and there it is touched only if it is this run's own.
 fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) -> Result<Option<Stream>> {
     let Some(mark) = &reached.log else { return Ok(None) };
     let path = folder.path.join(&mark.path);
-    let inside = Path::new(&mark.path).components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    let usable =
-        if path.exists() { !folder::is_device(&path) && path.is_file() && Stream::is_log(&path) } else { inside };
+    let home = path.parent().and_then(|parent| parent.canonicalize().ok());
+    let inside = !path.is_symlink()
+        && home.zip(folder.path.canonicalize().ok()).is_some_and(|(home, run)| home.starts_with(run));
+    let usable = match &mark.first_line {
+        _ if inside => !path.exists() || begins_like(&path, LOG_LINE),
+        _ if folder::is_device(&path) => false,
+        Some(known) => first_line(&path).as_ref() == Some(known),
+        None => mark.bytes == 0 && begins_like(&path, LOG_LINE),
+    };
     if !usable {
         notices.push(format!("{} is no longer the run's log, so it goes on without one", path.display()));
         return Ok(None);

@@ -60,7 +60,7 @@ fn forms_that_have_one_reading() {
     let semicolons = SIX.replace(',', ";");
     for (table, flags, name, values) in [
         (
-            format!("{HEADER}{SIX}Oil,\"1,234\",0.5,tr,<0.1\nTotal,9,9,9,9\nSource: a book"),
+            format!("{HEADER}{SIX}Oil,\"1,234\",0.5,tr,<0.1\nTotal (7 foods),9,9,9,9\nSource: a book"),
             "",
             "Oil",
             [1234.0, 0.5, 0.0, 0.0],
@@ -108,7 +108,7 @@ fn forms_that_have_one_reading() {
         sandbox.write("deck.csv", &table);
         assert_eq!(last_food(&sandbox, &format!("deck deck.csv {flags}")), (name.to_owned(), values), "{table}");
     }
-    sandbox.write("deck.csv", SIX);
+    sandbox.write("deck.csv", format!("{SIX}Protein bar,7,7,7,7"));
     let numbered = "--column name=1 --column calorie=2 --column protein=3 --column carbohydrate=4 --column fiber=5";
     assert_eq!(sandbox.summary(&format!("deck deck.csv {numbered}"))["foods"][0]["name"], "a");
     sandbox.write("deck.csv", [format!("{HEADER}{SIX}").as_bytes(), b"Je\xf8\xe1b,1,2,3,4"].concat());
@@ -122,6 +122,9 @@ fn faults_and_doubts_name_the_row_or_the_way_out() {
     let many: String = (0..129).map(|food| format!("f{food},1,1,1,1\n")).collect();
     for (deck, expected) in [
         (String::new(), "it is empty"),
+        (format!("{HEADER}a,1,2,3,4 g\nb,1,2,3,14%"), "both percentages and amounts"),
+        ("name,kcal,protein,carbs,fiber,notes\na,1,2,3,4,\nb,1,234,2,3,4,\nc,1,2,3,4,".to_owned(), "row 3 has 7 cells"),
+        ("name,kcal,protein,carbs,fiber,notes\na,1,2,3,4,\"raw\nb,1,2,3,4,x".to_owned(), "row 2 opens a quote"),
         ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "--column protein=HEADER"),
         (
             "name,kcal per serving,kcal per 100 g,protein,carbs,fiber\n".to_owned(),

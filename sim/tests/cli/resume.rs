@@ -144,6 +144,18 @@ fn resuming_starts_no_program_unasked_and_touches_no_file_that_is_not_its_own() 
     sandbox.write("log", "a letter");
     assert!(sandbox.exits(0, "resume run --games 8 --allow-exec").1.contains("goes on without one"));
     assert_eq!((sandbox.read("log").as_str(), sandbox.rows("run").len()), ("a letter", 32));
+
+    sandbox.exits(0, "tournament solo --games 5 --seed 1 --out first --log moves");
+    sandbox.exits(0, "resume first --games 9");
+    assert_eq!(sandbox.log("moves").len(), 9);
+    std::fs::remove_file(sandbox.path("moves")).unwrap();
+    sandbox.exits(0, "tournament solo --games 50 --seed 2 --out second --log moves");
+    std::os::unix::fs::symlink("../log", sandbox.path("first/.checkpoint.json.draft")).unwrap();
+    sandbox.exits(0, "resume first --games 12");
+    std::fs::remove_file(sandbox.path("first/games.csv")).unwrap();
+    std::os::unix::fs::symlink("../log", sandbox.path("first/games.csv")).unwrap();
+    assert!(sandbox.exits(2, "resume first").1.contains("is a link"));
+    assert_eq!((sandbox.read("log").as_str(), sandbox.log("moves").len()), ("a letter", 50));
 }
 
 #[test]

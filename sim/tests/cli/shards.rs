@@ -62,3 +62,17 @@ fn shards_that_do_not_make_a_run_are_refused_by_name() {
     sandbox.exits(0, "merge a b torn --out run");
     sandbox.assert_same_runs("run", "whole");
 }
+
+#[test]
+#[cfg(unix)]
+fn more_shards_merge_than_a_process_may_have_open_files() {
+    let sandbox = Sandbox::new();
+    for part in 1..=40 {
+        sandbox.exits(0, &format!("tournament solo --games 80 --seed 1 --shard {part}/40 --out shard{part}"));
+    }
+    let script = ["-c", "ulimit -n 30; exec \"$0\" merge shard* --out run", env!("CARGO_BIN_EXE_salad")];
+    assert!(
+        std::process::Command::new("sh").args(script).current_dir(sandbox.path("")).output().unwrap().status.success()
+    );
+    assert_eq!(sandbox.rows("run").len(), 80);
+}

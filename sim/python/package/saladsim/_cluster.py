@@ -1,8 +1,12 @@
 """A run on a Dask cluster. Files travel as bytes, so no disk is shared, and Dask plays a lost shard again."""
 
 import os
+import shutil
 import tempfile
 import tomllib
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +33,20 @@ def _unpack(files: Files, folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder, which a failure leaves in place if it holds finished shards."""
+    folder, failed = Path(tempfile.mkdtemp(prefix="saladsim-")), True
+    try:
+        yield folder
+        failed = False
+    finally:
+        if failed and any(folder.glob("shard-*")):
+            warnings.warn(f"the shards that were finished are kept in {folder}", stacklevel=1)
+        else:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def check_free(folder: Path | None, log: str | os.PathLike[str] | None) -> None:
@@ -66,12 +84,14 @@ class _Job:
 
 def play(
     client: "Client", run: _native.Options, policies: dict[str, Policy], log: bool, scratch: Path
-) -> tuple[list[Path], list[str]]:
-    """Plays every shard into a folder under `scratch`. Returns those folders, and the run's notices."""
+) -> list[Path]:
+    """Plays every shard into a folder under `scratch`. Returns those folders."""
     from dask.delayed import delayed
     from distributed import as_completed
 
     games, notices = run.prepare(scratch / PLAN)
+    for notice in notices:
+        warnings.warn(notice, stacklevel=4)
     saved = tomllib.loads((scratch / PLAN / "run.toml").read_text(encoding="utf-8"))
     if "shard" in saved or saved["command"] == "compare":
         raise ValueError("a cluster plays a whole tournament, solo run or sweep, and cuts the shards itself")
@@ -83,11 +103,11 @@ def play(
     # As a task and not scattered data, the job outlives any worker.
     job = delayed(_Job(scratch / PLAN, saved, policies, log), traverse=False)
     futures = client.compute([delayed(_play_shard)(f"{part + 1}/{count}", job) for part in range(count)])
-    folders = {future.key: scratch / f"shard-{part}" for part, future in enumerate(futures)}
+    folders = {future.key: scratch / f"shard-{part + 1}" for part, future in enumerate(futures)}
     try:
         for future in as_completed(futures):
             _unpack(future.result(), folders[future.key])
             future.release()
     finally:
         client.cancel(futures)
-    return list(folders.values()), notices
+    return list(folders.values())

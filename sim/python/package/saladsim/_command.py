@@ -2,7 +2,7 @@
 
 import signal
 import sys
-import tempfile
+import warnings
 from pathlib import Path
 
 from . import _cluster, _native
@@ -26,6 +26,7 @@ def salad_dask() -> int:
         asked = sys.argv[1:2] in (["-h"], ["--help"])
         print(USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
+    warnings.formatwarning = lambda message, *_: f"note: {message}\n"  # type: ignore[assignment]
     try:
         return _on_cluster(sys.argv[1], sys.argv[2:])
     except KeyboardInterrupt:
@@ -46,9 +47,9 @@ def _on_cluster(scheduler: str, arguments: list[str]) -> int:
         client = Client(host="127.0.0.1", threads_per_worker=1, dashboard_address=None)
     else:
         client = Client(scheduler_file=scheduler) if Path(scheduler).is_file() else Client(scheduler)
-    with tempfile.TemporaryDirectory() as scratch:
+    with _cluster.scratch_folder() as scratch:
         with client:
-            shards, notices = _cluster.play(client, run, {}, log is not None, Path(scratch))
-        for notice in notices:
-            print(f"note: {notice}", file=sys.stderr)
-        return _native.main(["salad", "merge", *map(str, shards), *output])
+            shards = _cluster.play(client, run, {}, log is not None, scratch)
+        if _native.main(["salad", "merge", *map(str, shards), *output]) != 0:
+            raise RuntimeError("the shards could not be merged")
+    return 0

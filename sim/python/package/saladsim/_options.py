@@ -1,5 +1,6 @@
 """Keyword arguments as a config."""
 
+import copy
 import json
 import operator
 import os
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+
+MAX_DECK_BYTES = 64 << 20
 
 
 def _plain(value: Any) -> Any:
@@ -39,8 +42,11 @@ class Setting:
         if opponent is not None and not isinstance(opponent, str):
             raise TypeError("opponent is the text of a built-in agent, such as 'heuristic' or 'mc:worlds=32'")
         self.game = game
-        self._keys = {**keys, "game": game, "agents": None if opponent is None else [opponent]}
-        self._deck = Path(keys["deck"]).read_bytes() if keys.get("deck") else None
+        self._keys = {**copy.deepcopy(keys), "game": game, "agents": None if opponent is None else [opponent]}
+        self._deck: bytes | None = None
+        if keys.get("deck"):
+            with Path(keys["deck"]).open("rb") as file:
+                self._deck = file.read(MAX_DECK_BYTES + 1)
 
     def native(self) -> _native.Options:
         return options(self._keys, self._deck)

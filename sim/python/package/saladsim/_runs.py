@@ -1,7 +1,5 @@
 """Tournaments and solo runs."""
 
-import tempfile
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,22 +31,20 @@ def _run(given: tuple[Agent | list[Agent], ...], client: "Client | None", keys: 
     texts, policies = seat(
         tuple(a for entry in listed for a in (entry if isinstance(entry, list | tuple) else [entry]))
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(keys.get("out") or Path(scratch) / "run")
+    with _cluster.scratch_folder() as scratch:
+        folder = Path(keys.get("out") or scratch / "run")
         run = options({**keys, "agents": texts or None, "out": folder})
         for name, policy in policies.items():
             run.seat(name, policy)
         if client is None:
-            summary, notices = run.play()
+            summary = run.play()
         else:
             _cluster.check_free(folder, keys.get("log"))
-            shards, notices = _cluster.play(client, run, policies, bool(keys.get("log")), Path(scratch))
+            shards = _cluster.play(client, run, policies, bool(keys.get("log")), scratch)
             merged = options(
-                {"config": Path(scratch) / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")}
+                {"config": scratch / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")}
             )
             for name, policy in policies.items():
                 merged.seat(name, policy)
-            summary, _ = merged.merge(shards)
-        for notice in notices:
-            warnings.warn(notice, stacklevel=3)
+            summary = merged.merge(shards)
         return Results(summary, folder, kept=bool(keys.get("out")))
