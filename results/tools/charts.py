@@ -134,11 +134,18 @@ def ladder(rows: list[Row]) -> Figure:
     return figure
 
 
-# By study: its chart, and the figures that its CSV keeps.
-STUDIES: dict[str, tuple[Callable[[list[Row]], Figure], set[str]]] = {
-    "seats": (seats, {"seat_wins", "hand_spread", "last_hand_changes_winner"}),
-    "last-trick": (last_trick, {"mean", "hand_spread", "winning_margin", "winner_differs", "result_from", "lead"}),
-    "master": (master, {"seat_wins", "place_takes", "win_rate"}),
-    "solo": (solo, {"mean", "title", "master_or_better"}),
-    "ladder": (ladder, {"mean", "win_rate"}),
+# By study: its chart, and the figures that its CSV keeps of the runs whose names begin so.
+STUDIES: dict[str, tuple[Callable[[list[Row]], Figure], dict[str, set[str]]]] = {
+    "seats": (seats, {"seats": {"seat_wins", "hand_spread", "last_hand_changes_winner"}}),
+    "last-trick": (
+        last_trick,
+        {
+            "last": {"hand_spread", "winning_margin", "winner_differs"},
+            "slough": {"mean"},
+            "without": {"mean", "result_from"},
+        },
+    ),
+    "master": (master, {"seats": {"seat_wins", "place_takes"}, "knowledge": {"win_rate"}}),
+    "solo": (solo, {"titles": {"mean", "title"}, "nutrients": {"mean"}, "half": {"master_or_better"}}),
+    "ladder": (ladder, {"tricks": {"mean"}, "master": {"win_rate"}, "solo": {"mean"}}),
 }

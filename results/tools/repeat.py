@@ -15,9 +15,10 @@ if __name__ == "__main__":
     folder, (chart, kept) = ROOT / "results" / options.study, STUDIES[options.study]
     if not options.chart_only:
         configs = sorted((ROOT / "configs" / "studies" / options.study).glob("*.toml"))
-        rows = [row for config in configs for row in play(config) if row.figure in kept]
+        rows = [row for config in configs for row in play(config) if row.figure in kept[row.run.split("-")[0]]]
         for game, agent in dict.fromkeys((row.run, row.setting) for row in rows if options.study == "ladder"):
             rows.append(Row(game, agent, "milliseconds", agent, [milliseconds(game, agent), *[math.nan] * 5]))
+        folder.mkdir(exist_ok=True)
         save(rows, folder / "figures.csv")
     # The same figures give the same file.
     matplotlib.rcParams.update({"svg.hashsalt": "salad", "svg.fonttype": "none", "font.size": 9})

@@ -66,13 +66,13 @@ impl Encoded for Tricks {
         write(trick, (1..players).fold(Cards::NONE, |cards, plays| cards | back(plays)), &NUMBERS);
         let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
         trick[Self::action(view, winning.into())] = 2.0 * f32::from(led);
-        for seat in view.seat().round(players).skip(1) {
-            fields.numbers("lacks", NUMBERS[sides(view.lacks(seat) & view.elsewhere().cards())]);
+        let mut seat = view.seat();
+        for numbers in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0 {
+            seat = seat.left(players);
+            *numbers = NUMBERS[sides(view.lacks(seat) & view.elsewhere().cards())];
         }
         fields.numbers("card_points", hand.encoded_cards);
 
-        let out =
-            if hand.is_solitaire() { Seat::all(players).filter(|&seat| view.count(seat) == 0).count() } else { 0 };
         let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
         let later = view.game().hands().len() - 1 - view.hand_index();
         let phase = view.phase();
@@ -81,7 +81,7 @@ impl Encoded for Tricks {
             [phase == Phase::Slough, phase == Phase::Trick, phase == Phase::Solitaire].map(f32::from),
         );
         fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
-        let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(out)];
+        let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(at.out.into())];
         fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
         fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
         let (mut seat, winner) = (view.seat(), Seat::new(at.best as usize));

@@ -86,13 +86,9 @@ impl<G: Encoded> Shard<G> {
             }
             self.advance(setup, &mut rows)?;
         }
-        self.episodes
-            .iter_mut()
-            .filter(|episode| episode.begun)
-            .for_each(|episode| episode.pay(game, &mut [0.0; MAX_PLAYERS][..game.players()]));
+        self.observe(game, &mut rows);
         rows.rewards.fill(0.0);
         rows.done.fill(false);
-        self.observe(&setup.game, &mut rows);
         Ok(())
     }
 
@@ -125,11 +121,6 @@ impl<G: Encoded> Shard<G> {
                 episode.begun = true;
             }
             self.advance(setup, &mut rows)?;
-            for ((episode, rewards), done) in self.episodes.iter_mut().zip(rows.rewards.chunks_exact_mut(game.players())).zip(&*rows.done) {
-                if !done {
-                    episode.pay(game, rewards);
-                }
-            }
             self.observe(game, &mut rows);
             Ok(())
         })
@@ -170,9 +161,13 @@ impl<G: Encoded> Shard<G> {
     }
 
     #[inline(always)]
-    fn observe(&self, game: &G, rows: &mut Rows<'_>) {
-        let size = rows.observations.len() / self.episodes.len();
-        for (index, episode) in self.episodes.iter().enumerate() {
+    fn observe(&mut self, game: &G, rows: &mut Rows<'_>) {
+        let (size, players) = (rows.observations.len() / self.episodes.len(), game.players());
+        for (index, episode) in self.episodes.iter_mut().enumerate() {
+            // A new episode's row holds the last rewards of the one before.
+            if episode.begun {
+                episode.pay(game, &mut rows.rewards[index * players..][..players]);
+            }
             let view = game.view(&episode.state, game.turn(&episode.state).unwrap_or_default());
             G::encode(view, &mut rows.observations[index * size..][..size]);
             G::mask(view, &mut rows.masks[index * G::ACTIONS..][..G::ACTIONS]);

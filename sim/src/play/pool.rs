@@ -15,7 +15,7 @@ use crate::error::Result;
 
 /// A stretch grows until it takes this long or has this much text, which keeps stops prompt and memory flat.
 const STRETCH_TIME: Duration = Duration::from_millis(40);
-const STRETCH_BYTES: usize = 256 << 10;
+const STRETCH_BYTES: usize = 128 << 10;
 const STRETCH_DEALS: u64 = 4096;
 
 /// Many threads share this much between their stretches, so that memory hardly grows with them.
@@ -125,7 +125,7 @@ impl<'a, S: Sink> Shared<'a, S> {
     }
 
     fn work(&self, worker: &mut dyn Work) {
-        let (mut size, bytes) = (1, (ALL_STRETCH_BYTES / self.threads).clamp(STRETCH_BYTES / 8, STRETCH_BYTES));
+        let (mut size, bytes) = (1, (ALL_STRETCH_BYTES / self.threads).clamp(STRETCH_BYTES / 4, STRETCH_BYTES));
         while let Some(mut stretch) = self.claim(size) {
             let began = Instant::now();
             let played = worker.play(&mut stretch);

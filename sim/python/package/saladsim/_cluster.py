@@ -82,9 +82,7 @@ class _Job:
                 self.files[model["sha256"]] = Path(model["path"]).read_bytes()
 
 
-def play(
-    client: "Client", run: _native.Options, policies: dict[str, Policy], log: bool, scratch: Path
-) -> list[Path]:
+def play(client: "Client", run: _native.Options, policies: dict[str, Policy], log: bool, scratch: Path) -> list[Path]:
     """Plays every shard into a folder under `scratch`. Returns those folders."""
     from dask.delayed import delayed
     from distributed import as_completed

@@ -41,9 +41,7 @@ def _run(given: tuple[Agent | list[Agent], ...], client: "Client | None", keys: 
         else:
             _cluster.check_free(folder, keys.get("log"))
             shards = _cluster.play(client, run, policies, bool(keys.get("log")), scratch)
-            merged = options(
-                {"config": scratch / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")}
-            )
+            merged = options({"config": scratch / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")})
             for name, policy in policies.items():
                 merged.seat(name, policy)
             summary = merged.merge(shards)
