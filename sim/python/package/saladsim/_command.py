@@ -26,7 +26,7 @@ def salad_dask() -> int:
         asked = sys.argv[1:2] in (["-h"], ["--help"])
         print(USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
-    warnings.formatwarning = lambda message, *_: f"note: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"note: {message}\n"
     try:
         return _on_cluster(sys.argv[1], sys.argv[2:])
     except KeyboardInterrupt:
