@@ -59,18 +59,19 @@ def report_seconds(*arguments: str) -> float:
         return time.perf_counter() - began
 
 
-def peak_megabytes(*arguments: str) -> float:
-    """A run's peak resident memory, on Linux. A child's own count would include the Python that it forked from."""
+def measure(*arguments: str) -> tuple[float, float]:
+    """A command's seconds and peak megabytes, on Linux. A child's own count would include the Python it forked from."""
     with tempfile.TemporaryDirectory() as folder:
-        child = subprocess.Popen(command(arguments, folder), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        peak = 0
+        began, peak = time.perf_counter(), 0
+        words = [str(BUILD / "salad"), *arguments, "--out", folder]
+        child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while child.poll() is None:
-            time.sleep(0.02)
+            time.sleep(0.005)
             lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
             peak = max([peak, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))])
         if child.returncode != 0:
             sys.exit(f"salad {' '.join(arguments)} failed")
-    return peak / 1024
+        return time.perf_counter() - began, peak / 1024
 
 
 def row(*cells: str) -> None:

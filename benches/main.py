@@ -4,13 +4,14 @@ import argparse
 import secrets
 
 import learning
+import scale
 import speed
 import strength
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument(
-        "group", nargs="?", choices=["speed", "strength", "learned", "training", "python"], default="speed"
+        "group", nargs="?", choices=["speed", "strength", "learned", "training", "python", "scale"], default="speed"
     )
     parser.add_argument("--rounds", type=int, default=9, help="speed: how often each figure is timed")
     parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
@@ -25,6 +26,8 @@ if __name__ == "__main__":
         strength.report(options.games, options.seed)
     elif options.group == "learned":
         learning.embedded(options.games, str(options.seed))
+    elif options.group == "scale":
+        scale.report()
     elif options.group == "python":
         # Only this group builds the package.
         import python_side

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import pyspiel
-from harness import BUILD, header, peak_megabytes, report_seconds, row, tournament, verdict
+from harness import BUILD, header, measure, report_seconds, row, tournament, verdict
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 ROLLOUTS = 30_000
@@ -116,6 +116,6 @@ def report(rounds: int) -> None:
     seconds = report_seconds("tricks", "heuristic", "--games", "10M", "--no-csv")
     row("The report on 10M games", f"{seconds:.2f} s", "seconds", verdict(seconds < 10))
     if sys.platform == "linux":
-        small, large = (peak_megabytes("tricks", "heuristic", "--games", games) for games in ["1M", "10M"])
+        small, large = (measure("tournament", "tricks", "heuristic", "--games", games)[1] for games in ["1M", "10M"])
         met = large < 50 and large < small + 2
         row("Peak memory at 1M and 10M games", f"{small:.1f} and {large:.1f} MB", "within 2 MB, under 50", verdict(met))

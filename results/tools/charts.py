@@ -10,6 +10,8 @@ from runs import Row
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3c3c3c"]
 
+AGENTS = ["heuristic", "learned", "mc", "ismcts"]
+
 # A series, a place along the bottom, and a value with the two ends of its interval.
 Point = tuple[str, str, list[float]]
 
@@ -23,15 +25,14 @@ def panel(axes: Axes, title: str, points: Iterable[Point], scale: float = 1, par
     for index, (name, marks) in enumerate(series.items()):
         xs = [places.index(place) + 0.6 * ((index + 0.5) / len(series) - 0.5) for place in marks]
         values, lows, highs = zip(*marks.values(), strict=True)
-        axes.vlines(xs, lows, highs, color=COLOURS[index])
-        axes.plot(xs, values, "o", color=COLOURS[index], markersize=4, label=name)
+        colour = COLOURS[AGENTS.index(name) if name in AGENTS else index]
+        axes.vlines(xs, lows, highs, color=colour)
+        axes.plot(xs, values, "o", color=colour, markersize=4, label=name)
     if par is not None:
         axes.axhline(par, color="grey", linewidth=0.8)
     slanted = sum(map(len, places)) > 36
     axes.set_xticks(range(len(places)), places, rotation=30 * slanted, ha="right" if slanted else "center")
     finish(axes, title)
-    if len(series) > 1:
-        axes.legend(fontsize=8)
 
 
 def finish(axes: Axes, title: str) -> None:
@@ -42,6 +43,13 @@ def finish(axes: Axes, title: str) -> None:
 def grid(rows: int, columns: int) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(10, 3.1 * rows), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(rows * columns)]
+
+
+def key(figure: Figure, *panels: Axes) -> Figure:
+    """One legend below all the panels, where it hides no point."""
+    entries = [entry for axes in panels for entry in zip(*axes.get_legend_handles_labels(), strict=True)]
+    figure.legend(*zip(*entries, strict=True), loc="outside lower center", ncols=4, frameon=False)
+    return figure
 
 
 def of(rows: list[Row], figure: str, run: str = "") -> list[Row]:
@@ -62,10 +70,11 @@ def by_seat(rows: list[Row], panels: list[Axes], tables: range) -> None:
 
 def seats(rows: list[Row]) -> Figure:
     figure, panels = grid(2, 3)
-    by_seat(rows, panels, range(4, 9))
+    # A search plays too few games to show effects of this size.
+    by_seat([row for row in rows if agent(row) != "mc"], panels, range(4, 9))
     hands = [(agent(row), row.item, row.numbers) for row in of(rows, "hand_spread") if row.setting == "4"]
     panel(panels[5], "4 players: share of the spread, %", hands, 100)
-    return figure
+    return key(figure, panels[5])
 
 
 def last_trick(rows: list[Row]) -> Figure:
@@ -89,7 +98,7 @@ def master(rows: list[Row]) -> Figure:
     wins = [row for row in of(rows, "win_rate", "knowledge") if row.item != "casual"]
     points = [(row.item.split(":")[0], row.setting.split()[-1], row.numbers) for row in wins]
     panel(panels[5], "Wins against three casual heuristics, %", points, 100, par=25)
-    return figure
+    return key(figure, panels[5])
 
 
 def solo(rows: list[Row]) -> Figure:
@@ -102,13 +111,13 @@ def solo(rows: list[Row]) -> Figure:
         100,
     )
     titles.set_yscale("log")
-    titles.legend(fontsize=6, loc="lower center")
     means = [row for row in of(rows, "mean", "nutrients") if not math.isnan(row.numbers[3])]
     panel(nutrients, "Score, less that of choosing", [(agent(r), r.setting, r.numbers[3:]) for r in means], par=0)
     points = [(agent(row), row.setting, row.numbers) for row in of(rows, "master_or_better", "half")]
     panel(half, "Salad Master or better, %", points, 100, par=50)
     half.set_xlabel("sigma")
-    return figure
+    half.legend(frameon=False)
+    return key(figure, titles)
 
 
 def ladder(rows: list[Row]) -> Figure:
@@ -120,10 +129,10 @@ def ladder(rows: list[Row]) -> Figure:
     ]
     for axes, (game, name, title, scale) in zip(panels, games, strict=True):
         times = {row.item: row.numbers[0] for row in of(rows, "milliseconds", game)}
-        # Random is so far behind that it would flatten the rest.
-        for row in (row for row in of(rows, name, game) if row.item in times and row.item != "random"):
+        # Random and the cheater are so far off that they would flatten the rest.
+        for row in (row for row in of(rows, name, game) if row.item in times and row.item.split(":")[0] in AGENTS):
             time, (value, low, high) = times[row.item], (scale * number for number in row.numbers[:3])
-            colour = COLOURS[["heuristic", "learned", "mc", "ismcts", "cheater"].index(row.item.split(":")[0])]
+            colour = COLOURS[AGENTS.index(row.item.split(":")[0])]
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)
             label = row.item.replace(":worlds=", " ").replace(":iterations=", " ")

@@ -129,6 +129,8 @@ impl<'a, S: Sink> Shared<'a, S> {
         while let Some(mut stretch) = self.claim(size) {
             let began = Instant::now();
             let played = worker.play(&mut stretch);
+            // Each cell plays a batch of its own, so many cells need more text to fill their batches.
+            let bytes = bytes * (stretch.totals.len() / 8).clamp(1, 64);
             let load = (began.elapsed().as_secs_f64() / STRETCH_TIME.as_secs_f64())
                 .max((stretch.csv.len() + stretch.log.len()) as f64 / bytes as f64);
             // Powers of two fill the agents' batches exactly.
