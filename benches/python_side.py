@@ -14,6 +14,7 @@ from speed import pairs
 
 SECONDS = 0.5
 DASK_SECONDS = 60
+DASK_PAIRS = 3
 
 
 def rate(step: Callable[[], int]) -> Callable[[], float]:
@@ -86,11 +87,9 @@ def report(rounds: int) -> None:
         row(name, f"{speed:,.0f}", f"{theirs:,.0f}", f"{ratio:,.1f}", f"{target:,}", verdict(ratio >= target))
 
     games = 4 * round(2000 * DASK_SECONDS / seconds(8000, None))
-    local = seconds(games, None)
     with Client(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
-        cluster = seconds(games, client)
+        local, cluster, ratio = pairs(DASK_PAIRS, lambda: seconds(games, None), lambda: seconds(games, client))
     header("`learned` against `heuristic`", "Two threads", "Two Dask workers", "Ratio", "Target", "")
-    ratio = cluster / local
     row(
         f"{games:,} games", f"{local:.1f} s", f"{cluster:.1f} s", f"{ratio:.2f}", "1.25 or less", verdict(ratio <= 1.25)
     )
