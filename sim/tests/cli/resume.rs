@@ -40,8 +40,8 @@ fn after_ctrl_c_and_kills() {
             && String::from_utf8_lossy(&stopped.stderr).contains("salad resume run\n")
     );
 
-    for fifths in 2..5 {
-        let mut child = start(&sandbox, &format!("resume run --threads {fifths}"), whole * fifths / 5);
+    for eighths in 2..5 {
+        let mut child = start(&sandbox, &format!("resume run --threads {eighths}"), whole * eighths / 8);
         child.kill().unwrap();
         assert!(!child.wait().unwrap().success());
     }
