@@ -22,6 +22,12 @@ pub trait Agent<G: Game>: Send {
     /// the same effect as [`decide`](Self::decide).
     #[doc(hidden)]
     fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
+
+    /// Whether a built-in agent is far faster on turns that have the same count of decisions behind them.
+    #[doc(hidden)]
+    fn decides_in_step(&self) -> bool {
+        false
+    }
 }
 
 impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for Box<A> {
@@ -35,6 +41,10 @@ impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for Box<A> {
 
     fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
         A::play_alone(self, alone);
+    }
+
+    fn decides_in_step(&self) -> bool {
+        A::decides_in_step(self)
     }
 }
 

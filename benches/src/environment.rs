@@ -1,10 +1,12 @@
 //! Prints the steps a second of the `tricks` environment on one thread, with every observation and mask written.
 //!
-//! The caller plays every seat at random, and its time counts too. Forced moves are not steps.
+//! The caller plays every seat at random, or with the argument `heuristic`, one seat against three of those. Its time
+//! counts too, and forced moves are not steps.
 
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use salad::agents::Heuristic;
 use salad::engine::Rng;
 use salad::engine::tricks::{Rules, Tricks};
 use salad::environment::Environment;
@@ -24,6 +26,9 @@ fn bits(mask: &[bool; 52]) -> u64 {
 
 fn steps_a_second() -> Result<f64, salad::Error> {
     let mut environment = Environment::new(Tricks::new(&Rules::default(), 4)?, GAMES)?;
+    if std::env::args().nth(1).is_some_and(|opponent| opponent == "heuristic") {
+        environment = environment.against(Heuristic::new);
+    }
     let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), [0; GAMES]);
     environment.reset(1, arrays.view_mut())?;
     let (warm, mut began, mut steps) = (Instant::now() + WARM_UP, Instant::now(), 0);

@@ -82,6 +82,10 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
     fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
         self.0.play_alone(alone);
     }
+
+    fn decides_in_step(&self) -> bool {
+        self.0.decides_in_step()
+    }
 }
 
 /// The place of the first greatest score.

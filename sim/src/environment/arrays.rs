@@ -2,9 +2,7 @@
 
 use ndarray::{Array1, Array2, Array3, ArrayViewMut, ArrayViewMut1, ArrayViewMut2, ArrayViewMut3, Dimension};
 use rayon::prelude::*;
-use salad_agents::BATCH;
 
-use crate::Error;
 use crate::error::{Result, require};
 
 #[derive(Clone, Copy, Debug)]
@@ -86,37 +84,43 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> ArraysMut<'a> {
-    /// Checks the shapes, and cuts the arrays into shards.
-    pub(super) fn split(
-        self,
-        Shape { games, players, size, actions }: Shape,
-    ) -> Result<impl IndexedParallelIterator<Item = Rows<'a>>> {
+    pub(super) fn check(&self, Shape { games, players, size, actions }: Shape) -> Result<()> {
+        check("observations", &self.observations, &[games, size])?;
+        check("masks", &self.masks, &[games, actions])?;
+        check("seats", &self.seats, &[games])?;
+        check("rewards", &self.rewards, &[games, players])?;
+        check("done", &self.done, &[games])?;
+        check("final_observations", &self.final_observations, &[games, players, size])
+    }
+
+    /// Cuts arrays that have passed the [`check`](Self::check) into shards of so many games.
+    pub(super) fn split(self, games: usize) -> impl IndexedParallelIterator<Item = Rows<'a>> {
         let shards = (
-            by_shard("observations", self.observations, &[games, size])?,
-            by_shard("masks", self.masks, &[games, actions])?,
-            by_shard("seats", self.seats, &[games])?,
-            by_shard("rewards", self.rewards, &[games, players])?,
-            by_shard("done", self.done, &[games])?,
-            by_shard("final_observations", self.final_observations, &[games, players, size])?,
+            by_shard(self.observations, games),
+            by_shard(self.masks, games),
+            by_shard(self.seats, games),
+            by_shard(self.rewards, games),
+            by_shard(self.done, games),
+            by_shard(self.final_observations, games),
         );
-        Ok(shards.into_par_iter().map(|(observations, masks, seats, rewards, done, final_observations)| Rows {
+        shards.into_par_iter().map(|(observations, masks, seats, rewards, done, final_observations)| Rows {
             observations,
             masks,
             seats,
             rewards,
             done,
             final_observations,
-        }))
+        })
     }
 }
 
-fn by_shard<'a, T: Send, D: Dimension>(
-    name: &str,
-    array: ArrayViewMut<'a, T, D>,
-    shape: &[usize],
-) -> Result<rayon::slice::ChunksMut<'a, T>> {
+fn check<T, D: Dimension>(name: &str, array: &ArrayViewMut<'_, T, D>, shape: &[usize]) -> Result<()> {
     require!(array.shape() == shape, "{name} must have the shape {shape:?}, not {:?}", array.shape());
-    let numbers =
-        array.into_slice().ok_or_else(|| Error::bad_input(format!("{name} must be contiguous, in row-major order")))?;
-    Ok(numbers.par_chunks_mut(BATCH * shape[1..].iter().product::<usize>()))
+    require!(array.is_standard_layout(), "{name} must be contiguous, in row-major order");
+    Ok(())
+}
+
+fn by_shard<T: Send, D: Dimension>(array: ArrayViewMut<'_, T, D>, games: usize) -> rayon::slice::ChunksMut<'_, T> {
+    let row = array.shape()[1..].iter().product::<usize>();
+    array.into_slice().unwrap_or_default().par_chunks_mut(games * row)
 }

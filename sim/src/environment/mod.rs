@@ -16,16 +16,20 @@
 //! ```
 
 mod arrays;
+mod episode;
+mod queue;
 mod shard;
 
 use rayon::prelude::*;
 use salad_agents::{Agent, BATCH};
 use salad_engine::food::Knowledge;
-use salad_engine::{Encoded, View};
+use salad_engine::{Encoded, Move, View};
 
 use self::arrays::Shape;
 pub use self::arrays::{Arrays, ArraysMut};
-use self::shard::{Setup, Shard};
+use self::episode::{Episode, Setup};
+use self::queue::MAX_SHARD;
+use self::shard::Shard;
 use crate::Error;
 use crate::error::require;
 use crate::text::grouped;
@@ -40,7 +44,12 @@ const MAX_GAMES: usize = 1 << 20;
 pub struct Environment<G: Encoded> {
     setup: Setup<G>,
     shape: Shape,
-    shards: Vec<Shard<G>>,
+    /// Empty until the first reset.
+    episodes: Vec<Episode<G>>,
+    /// The caller's, once they have been checked.
+    moves: Vec<Move>,
+    /// A copy for each shard that there could be.
+    opponents: Vec<Option<Box<dyn Agent<G>>>>,
     started: bool,
 }
 
@@ -53,18 +62,19 @@ impl<G: Encoded> Environment<G> {
             grouped(MAX_GAMES as u64)
         );
         let shape = Shape { games, players: game.players(), size: game.observation_size(), actions: G::ACTIONS };
-        let shards = (0..games).step_by(BATCH).map(|first| Shard::new(first..games.min(first + BATCH))).collect();
         Ok(Self {
             setup: Setup { game, knowledge: Knowledge::default(), seed: 0, games: games as u64 },
             shape,
-            shards,
+            episodes: Vec::new(),
+            moves: vec![Move::default(); games],
+            opponents: (0..games.div_ceil(BATCH)).map(|_| None).collect(),
             started: false,
         })
     }
 
     /// Leaves the caller one seat in each game, drawn with its deal, and gives the others to this agent.
     pub fn against<A: Agent<G> + 'static>(mut self, build: impl Fn(&G) -> A) -> Self {
-        self.shards.iter_mut().for_each(|shard| shard.opponent = Some(Box::new(build(&self.setup.game))));
+        self.opponents.fill_with(|| Some(Box::new(build(&self.setup.game))));
         Self { started: false, ..self }
     }
 
@@ -81,7 +91,7 @@ impl<G: Encoded> Environment<G> {
 
     /// What the seat to move knows in one of the games. `None` past the last game, and before a reset.
     pub fn view(&self, game: usize) -> Option<View<'_, G>> {
-        self.shards.get(game / BATCH).filter(|_| self.started)?.view(&self.setup.game, game % BATCH)
+        Some(self.episodes.get(game).filter(|_| self.started)?.view(&self.setup.game))
     }
 
     /// Arrays of the right shapes, for a caller that has none.
@@ -98,12 +108,15 @@ impl<G: Encoded> Environment<G> {
     /// past the end of `history` start afresh.
     #[doc(hidden)]
     pub fn restore(&mut self, seed: u64, history: &[(u64, Vec<u8>)], arrays: ArraysMut<'_>) -> Result<(), Error> {
-        let rows = arrays.split(self.shape)?;
+        arrays.check(self.shape)?;
         self.setup.seed = seed;
-        let (setup, shards) = (&self.setup, self.shards.par_iter_mut());
-        let started = shards.zip(rows).try_for_each(|(shard, rows)| shard.restore(setup, history, rows));
-        self.started = started.is_ok();
-        started
+        let deal = |game: usize| {
+            let episode = history.get(game).map_or(0, |(episode, _)| *episode);
+            episode.wrapping_mul(self.setup.games).wrapping_add(game as u64)
+        };
+        let episodes = (0..self.shape.games).into_par_iter().map(|game| Episode::new(&self.setup, deal(game)));
+        episodes.collect_into_vec(&mut self.episodes);
+        self.each_shard(arrays, |first, shard| shard.restore(history.get(first..).unwrap_or_default()))
     }
 
     /// Makes one action in each game, for the seat that the last call put in `seats`.
@@ -117,16 +130,43 @@ impl<G: Encoded> Environment<G> {
             self.shape.games,
             actions.len()
         );
-        let (rows, setup) = (arrays.split(self.shape)?, &self.setup);
-        let refusal = self
-            .shards
-            .par_iter_mut()
-            .zip(actions.par_chunks(BATCH))
-            .find_map_first(|(shard, actions)| shard.accept(setup, actions).err());
+        arrays.check(self.shape)?;
+        let games = (self.episodes.par_chunks(BATCH), actions.par_chunks(BATCH), self.moves.par_chunks_mut(BATCH));
+        let refusal = games.into_par_iter().enumerate().find_map_first(|(batch, (episodes, actions, moves))| {
+            for (game, ((episode, &action), step)) in (batch * BATCH..).zip(episodes.iter().zip(actions).zip(moves)) {
+                let view = episode.view(&self.setup.game);
+                let Some(legal) = G::step(view, action) else { return Some(illegal(view, action, game)) };
+                *step = legal;
+            }
+            None
+        });
         refusal.map_or(Ok(()), Err)?;
-        // An opponent that fails leaves its games half moved.
-        let stepped = self.shards.par_iter_mut().zip(rows).try_for_each(|(shard, rows)| shard.step(setup, rows));
-        self.started = stepped.is_ok();
-        stepped
+        self.each_shard(arrays, |_, shard| shard.step())
     }
+
+    /// Shares the games among the threads. `work` also gets the number of its shard's first game.
+    fn each_shard(
+        &mut self,
+        arrays: ArraysMut<'_>,
+        work: impl Fn(usize, Shard<'_, G>) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        // The more games a shard has, the more of them stand at the same point.
+        let in_step = self.opponents[0].as_ref().is_some_and(Agent::decides_in_step);
+        let batches = if in_step { self.opponents.len().div_ceil(rayon::current_num_threads()) } else { 1 };
+        let (setup, size) = (&self.setup, MAX_SHARD.min(batches * BATCH));
+        let opponents = self.opponents.par_chunks_mut(size / BATCH);
+        let shards = (self.episodes.par_chunks_mut(size), self.moves.par_chunks(size), opponents, arrays.split(size));
+        let done = shards.into_par_iter().enumerate().try_for_each(|(shard, (episodes, moves, opponents, rows))| {
+            work(shard * size, Shard { setup, episodes, moves, opponent: opponents[0].as_mut(), rows })
+        });
+        // An opponent that fails leaves its games half moved.
+        self.started = done.is_ok();
+        done
+    }
+}
+
+#[cold]
+fn illegal<G: Encoded>(view: View<'_, G>, action: usize, game: usize) -> Error {
+    let legal: Vec<usize> = view.legal().iter().map(|step| G::action(view, step)).collect();
+    Error::bad_input(format!("action {action} is not legal in game {game}; the legal ones are {legal:?}"))
 }

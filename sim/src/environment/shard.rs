@@ -1,174 +1,124 @@
-//! One thread's batch of an environment's games.
-
-use std::ops::Range;
+//! One thread's share of an environment's games, for one step.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch};
 use salad_agents::{Agent, BATCH, Turn};
-use salad_engine::food::Knowledge;
-use salad_engine::{Deal, Encoded, MAX_PLAYERS, Move, Seat, View};
+use salad_engine::{Encoded, Move, Seat};
 
 use super::arrays::Rows;
+use super::episode::{Episode, Setup};
+use super::queue::Queue;
 use crate::Error;
 use crate::error::Result;
 
-/// What all of an environment's games share.
-pub(super) struct Setup<G> {
-    pub(super) game: G,
-    pub(super) knowledge: Knowledge,
-    pub(super) seed: u64,
-    pub(super) games: u64,
+pub(super) struct Shard<'a, G: Encoded> {
+    pub(super) setup: &'a Setup<G>,
+    pub(super) episodes: &'a mut [Episode<G>],
+    /// The caller's.
+    pub(super) moves: &'a [Move],
+    pub(super) opponent: Option<&'a mut Box<dyn Agent<G>>>,
+    pub(super) rows: Rows<'a>,
 }
 
-pub(super) struct Shard<G: Encoded> {
-    games: Range<usize>,
-    pub(super) opponent: Option<Box<dyn Agent<G>>>,
-    episodes: Vec<Episode<G>>,
-    /// The caller's moves, between [`accept`](Self::accept) and [`step`](Self::step).
-    moves: [Move; BATCH],
-}
-
-#[repr(C)]
-struct Episode<G: Encoded> {
-    deal: u64,
-    /// The caller's seat, when an opponent has the others.
-    own: Seat,
-    /// Whether the caller has moved. Until it has, even a forced move is its own, so that no episode goes unseen.
-    begun: bool,
-    /// What each seat's rewards have come to.
-    paid: [f32; MAX_PLAYERS],
-    state: G::State,
-}
-
-impl<G: Encoded> Episode<G> {
-    fn new(setup: &Setup<G>, number: u64) -> Self {
-        let deal = Deal::new(setup.seed, number);
-        let (own, state) = (
-            Seat::new(deal.seating().below(setup.game.players())),
-            setup.game.start(deal, &[setup.knowledge; MAX_PLAYERS]),
-        );
-        Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
-    }
-
-    #[inline(always)]
-    fn pay(&mut self, game: &G, rewards: &mut [f32]) {
-        for (seat, (reward, paid)) in rewards.iter_mut().zip(&mut self.paid).enumerate() {
-            let earned = G::earned(game.view(&self.state, Seat::new(seat)));
-            *reward = earned - std::mem::replace(paid, earned);
-        }
-    }
-}
-
-impl<G: Encoded> Shard<G> {
-    pub(super) fn new(games: Range<usize>) -> Self {
-        Self { episodes: Vec::with_capacity(games.len()), games, opponent: None, moves: [Move::default(); BATCH] }
-    }
-
-    pub(super) fn restore(&mut self, setup: &Setup<G>, history: &[(u64, Vec<u8>)], mut rows: Rows<'_>) -> Result<()> {
-        let (game, history) = (&setup.game, history.get(self.games.start..).unwrap_or_default());
-        let deal = |number: usize| {
-            let episode = history.get(number - self.games.start).map_or(0, |(episode, _)| *episode);
-            episode.wrapping_mul(setup.games).wrapping_add(number as u64)
-        };
-        self.episodes.clear();
-        self.episodes.extend(self.games.clone().map(|number| Episode::new(setup, deal(number))));
-        self.advance(setup, &mut rows)?;
-        for turn in 0..history.iter().take(BATCH).map(|(_, actions)| actions.len()).max().unwrap_or(0) {
+impl<G: Encoded> Shard<'_, G> {
+    /// Makes the caller's actions again, in episodes that have just begun.
+    pub(super) fn restore(mut self, history: &[(u64, Vec<u8>)]) -> Result<()> {
+        let game = &self.setup.game;
+        self.advance(&[])?;
+        for turn in 0..history.iter().take(self.episodes.len()).map(|(_, actions)| actions.len()).max().unwrap_or(0) {
             for (episode, (_, actions)) in self.episodes.iter_mut().zip(history) {
                 let Some(&action) = actions.get(turn) else { continue };
-                let step =
-                    G::step(game.view(&episode.state, game.turn(&episode.state).unwrap_or_default()), action.into());
-                game.play(
-                    &mut episode.state,
-                    step.ok_or_else(|| Error::bad_input("the history is not of these games"))?,
-                )?;
+                let step = G::step(episode.view(game), action.into());
+                let step = step.ok_or_else(|| Error::bad_input("the history is not of these games"))?;
+                game.play(&mut episode.state, step)?;
                 episode.begun = true;
             }
-            self.advance(setup, &mut rows)?;
+            self.advance(&[])?;
         }
-        self.observe(game, &mut rows);
-        rows.rewards.fill(0.0);
-        rows.done.fill(false);
+        self.observe();
+        self.rows.rewards.fill(0.0);
+        self.rows.done.fill(false);
         Ok(())
     }
 
-    pub(super) fn view<'a>(&'a self, game: &'a G, index: usize) -> Option<View<'a, G>> {
-        let state = &self.episodes.get(index)?.state;
-        Some(game.view(state, game.turn(state)?))
-    }
-
-    /// Turns the actions into moves, without making any.
-    pub(super) fn accept(&mut self, Setup { game, .. }: &Setup<G>, actions: &[usize]) -> Result<()> {
-        for (index, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
-            let view = game.view(&episode.state, game.turn(&episode.state).unwrap_or_default());
-            self.moves[index] = G::step(view, action).ok_or_else(|| {
-                let legal: Vec<usize> = view.legal().iter().map(|step| G::action(view, step)).collect();
-                Error::bad_input(format!(
-                    "action {action} is not legal in game {}; the legal ones are {legal:?}",
-                    self.games.start + index
-                ))
-            })?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn step(&mut self, setup: &Setup<G>, mut rows: Rows<'_>) -> Result<()> {
-        let game = &setup.game;
-        rows.done.fill(false);
+    pub(super) fn step(mut self) -> Result<()> {
+        self.rows.done.fill(false);
         dispatch!(Level::new(), _ => {
-            for (episode, &step) in self.episodes.iter_mut().zip(&self.moves) {
-                game.play_unchecked(&mut episode.state, step);
-                episode.begun = true;
-            }
-            self.advance(setup, &mut rows)?;
-            self.observe(game, &mut rows);
+            self.advance(self.moves)?;
+            self.observe();
             Ok(())
         })
     }
 
-    /// Plays on until every game waits for the caller, replacing those that end.
+    /// Makes any moves of the caller's, and plays on until every game waits for it again.
     #[inline(always)]
-    fn advance(&mut self, setup: &Setup<G>, rows: &mut Rows<'_>) -> Result<()> {
-        let game = &setup.game;
-        let mut open: ArrayVec<usize, BATCH> = (0..self.episodes.len()).collect();
+    fn advance(&mut self, moves: &[Move]) -> Result<()> {
+        let game = &self.setup.game;
+        for (episode, &step) in self.episodes.iter_mut().zip(moves) {
+            game.play_unchecked(&mut episode.state, step);
+            episode.begun = true;
+        }
+        let Some(opponent) = self.opponent.take() else {
+            for index in 0..self.episodes.len() {
+                self.play_forced(index, false);
+            }
+            return Ok(());
+        };
+
+        let (sight, in_step, mut queue) = (opponent.sight(), opponent.decides_in_step(), Queue::new());
+        let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
+        for index in 0..self.episodes.len() {
+            if self.play_forced(index, true) {
+                queue.push(index, point(&self.episodes[index]));
+            }
+        }
+        let failed = |error: &dyn std::fmt::Display| Error::failure(format!("the opponent failed: {error}"));
+        let mut moves = [Move::default(); BATCH];
         loop {
-            let mut waiting = ArrayVec::new();
-            for index in open {
-                let episode = &mut self.episodes[index];
-                loop {
-                    match game.turn(&episode.state) {
-                        None => end(setup, episode, index, rows),
-                        Some(seat) if self.opponent.is_some() && seat != episode.own => break waiting.push(index),
-                        Some(_) => match game.legal(&episode.state).forced().filter(|_| episode.begun) {
-                            Some(step) => game.play_unchecked(&mut episode.state, step),
-                            None => break,
-                        },
-                    }
+            let due = queue.pop();
+            if due.is_empty() {
+                self.opponent = Some(opponent);
+                return Ok(());
+            }
+            let mut turns = ArrayVec::<_, BATCH>::new();
+            turns.extend(due.iter().map(|&index| Turn::new(game, &self.episodes[usize::from(index)].state, sight)));
+            opponent.decide(&turns, &mut moves[..turns.len()]).map_err(|error| failed(&error))?;
+            drop(turns);
+            for (index, &step) in due.iter().map(|&index| usize::from(index)).zip(&moves) {
+                game.play(&mut self.episodes[index].state, step).map_err(|error| failed(&error))?;
+                if self.play_forced(index, true) {
+                    queue.push(index, point(&self.episodes[index]));
                 }
             }
-            let Some(opponent) = self.opponent.as_mut().filter(|_| !waiting.is_empty()) else { return Ok(()) };
-            let failed = |error: &dyn std::fmt::Display| Error::failure(format!("the opponent failed: {error}"));
-            let sight = opponent.sight();
-            let turns: ArrayVec<_, BATCH> =
-                waiting.iter().map(|&index| Turn::new(game, &self.episodes[index].state, sight)).collect();
-            opponent.decide(&turns, &mut self.moves[..turns.len()]).map_err(|error| failed(&error))?;
-            drop(turns);
-            for (&index, &step) in waiting.iter().zip(&self.moves) {
-                game.play(&mut self.episodes[index].state, step).map_err(|error| failed(&error))?;
+        }
+    }
+
+    /// Makes a game's forced moves, and replaces it if it ends. Returns whether it now waits for the opponent.
+    #[inline(always)]
+    fn play_forced(&mut self, index: usize, opposed: bool) -> bool {
+        let (game, episode) = (&self.setup.game, &mut self.episodes[index]);
+        loop {
+            match game.turn(&episode.state) {
+                None => end(self.setup, episode, index, &mut self.rows),
+                Some(seat) if opposed && seat != episode.own => return true,
+                Some(_) => match game.legal(&episode.state).forced().filter(|_| episode.begun) {
+                    Some(step) => game.play_unchecked(&mut episode.state, step),
+                    None => return false,
+                },
             }
-            open = waiting;
         }
     }
 
     #[inline(always)]
-    fn observe(&mut self, game: &G, rows: &mut Rows<'_>) {
+    fn observe(&mut self) {
+        let (game, rows) = (&self.setup.game, &mut self.rows);
         let (size, players) = (rows.observations.len() / self.episodes.len(), game.players());
         for (index, episode) in self.episodes.iter_mut().enumerate() {
             // A new episode's row holds the last rewards of the one before.
             if episode.begun {
                 episode.pay(game, &mut rows.rewards[index * players..][..players]);
             }
-            let view = game.view(&episode.state, game.turn(&episode.state).unwrap_or_default());
+            let view = episode.view(game);
             G::encode(view, &mut rows.observations[index * size..][..size]);
             G::mask(view, &mut rows.masks[index * G::ACTIONS..][..G::ACTIONS]);
             rows.seats[index] = view.seat().index() as u8;

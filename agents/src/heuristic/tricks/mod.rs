@@ -105,6 +105,10 @@ impl Agent<Tricks> for Policy {
     fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
         self.play_hands(alone.game, alone.states);
     }
+
+    fn decides_in_step(&self) -> bool {
+        true
+    }
 }
 
 /// Turns with the same point can share a register.

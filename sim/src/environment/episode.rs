@@ -1,0 +1,49 @@
+//! One of an environment's games.
+
+use salad_engine::food::Knowledge;
+use salad_engine::{Deal, Encoded, MAX_PLAYERS, Seat, View};
+
+/// What all of an environment's games share.
+pub(super) struct Setup<G> {
+    pub(super) game: G,
+    pub(super) knowledge: Knowledge,
+    pub(super) seed: u64,
+    pub(super) games: u64,
+}
+
+#[repr(C)]
+pub(super) struct Episode<G: Encoded> {
+    pub(super) deal: u64,
+    /// The caller's seat, when an opponent has the others.
+    pub(super) own: Seat,
+    /// Whether the caller has moved. Until it has, even a forced move is its own, so that no episode goes unseen.
+    pub(super) begun: bool,
+    /// What each seat's rewards have come to.
+    paid: [f32; MAX_PLAYERS],
+    pub(super) state: G::State,
+}
+
+impl<G: Encoded> Episode<G> {
+    pub(super) fn new(setup: &Setup<G>, number: u64) -> Self {
+        let deal = Deal::new(setup.seed, number);
+        let (own, state) = (
+            Seat::new(deal.seating().below(setup.game.players())),
+            setup.game.start(deal, &[setup.knowledge; MAX_PLAYERS]),
+        );
+        Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
+    }
+
+    /// Of the seat to move.
+    #[inline(always)]
+    pub(super) fn view<'a>(&'a self, game: &'a G) -> View<'a, G> {
+        game.view(&self.state, game.turn(&self.state).unwrap_or_default())
+    }
+
+    #[inline(always)]
+    pub(super) fn pay(&mut self, game: &G, rewards: &mut [f32]) {
+        for (seat, (reward, paid)) in rewards.iter_mut().zip(&mut self.paid).enumerate() {
+            let earned = G::earned(game.view(&self.state, Seat::new(seat)));
+            *reward = earned - std::mem::replace(paid, earned);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The games of a shard that wait for the opponent, by the point that they stand at.
+//!
+//! Points are served in order. So a game that has been moved on joins those that wait at its next point, and each
+//! batch is several times what any one point began with.
+
+use arrayvec::ArrayVec;
+use salad_agents::BATCH;
+
+pub(super) const MAX_SHARD: usize = 1024;
+
+/// Points beyond these share a list with earlier ones, which only makes batches less alike.
+const POINTS: usize = 512;
+
+const NONE: u16 = u16::MAX;
+
+/// A linked list for each point, so that nothing is allocated.
+pub(super) struct Queue {
+    first: [u16; POINTS],
+    next: [u16; MAX_SHARD],
+    point: usize,
+    waiting: usize,
+}
+
+impl Queue {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { first: [NONE; POINTS], next: [NONE; MAX_SHARD], point: 0, waiting: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, game: usize, point: usize) {
+        self.next[game % MAX_SHARD] = std::mem::replace(&mut self.first[point % POINTS], game as u16);
+        self.waiting += 1;
+    }
+
+    /// Games at the next point that has any. Empty once none waits.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> ArrayVec<u16, BATCH> {
+        while self.waiting > 0 && self.first[self.point % POINTS] == NONE {
+            self.point += 1;
+        }
+        let (mut games, first) = (ArrayVec::new(), &mut self.first[self.point % POINTS]);
+        while *first != NONE && games.try_push(*first).is_ok() {
+            *first = self.next[usize::from(*first) % MAX_SHARD];
+        }
+        self.waiting -= games.len();
+        games
+    }
+}
