@@ -27,6 +27,7 @@ mod report;
 mod run;
 mod setup;
 mod text;
+mod told;
 mod training;
 
 pub use error::{Error, ErrorKind};
@@ -41,9 +42,9 @@ pub use setup::config::{Config, Figures};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::{INTERRUPTED, Stop, bulk_config, course, exit_status, main, print, tell};
-    pub use crate::games::shown::Shown;
     pub use crate::probe::probe;
     pub use crate::setup::lessons::{Lesson, Lessons};
     pub use crate::text::{from_cell, grouped, shell_line};
+    pub use crate::told::Shown;
     pub use crate::training::{Course, Decks, Device, Exam, Method, Point, Recipe, Store};
 }

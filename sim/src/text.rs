@@ -1,5 +1,7 @@
 //! Text on its way to a terminal or a spreadsheet.
 
+use comfy_table::{CellAlignment, Table, presets};
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
@@ -14,10 +16,20 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// JSON for a person or a program. serde leaves some control characters as they are, which a terminal would obey.
+/// JSON for a person or a program.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    escaped(&serde_json::to_string_pretty(value).expect("results have a JSON form"))
+}
+
+/// The same on one line.
+pub(crate) fn json_line(value: &serde_json::Value) -> String {
+    escaped(&value.to_string())
+}
+
+/// serde leaves some control characters as they are, which a terminal would obey.
+fn escaped(json: &str) -> String {
     let mut shown = String::new();
-    for letter in serde_json::to_string_pretty(value).expect("results have a JSON form").chars() {
+    for letter in json.chars() {
         if letter.is_control() && letter != '\n' {
             shown += &format!("\\u{:04x}", u32::from(letter))
         } else {
@@ -27,12 +39,43 @@ pub(crate) fn json(value: &impl serde::Serialize) -> String {
     shown + "\n"
 }
 
+/// Words and intervals line up on the left, and numbers on the right.
+pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
+    const WORDS: [&str; 12] = [
+        "",
+        "agent",
+        "header",
+        "became",
+        "name",
+        "why",
+        "knowledge",
+        "nutrient",
+        "titles",
+        "option",
+        "default",
+        "meaning",
+    ];
+    let (mut table, header) = (Table::new(), header.iter().map(AsRef::as_ref));
+    table.load_style(presets::NOTHING).set_header(header.clone()).add_rows(rows);
+    for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
+        let is_text = index == 0 || WORDS.contains(&name);
+        column.set_cell_alignment(if is_text { CellAlignment::Left } else { CellAlignment::Right });
+        column.set_padding((if index == 0 { 0 } else { 1 + u16::from(!name.is_empty()) }, 0));
+    }
+    table.trim_fmt()
+}
+
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     <sha2::Sha256 as sha2::Digest>::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A value as a user would type it: text without its quotes.
 pub(crate) fn plain(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The same for a config's value.
+pub(crate) fn toml_text(value: &toml::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 

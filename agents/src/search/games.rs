@@ -144,13 +144,18 @@ impl Searchable for Master {
     const USUAL_WORLDS: u32 = 256;
     const USUAL_ITERATIONS: u32 = 768;
 
-    type Stakes = ();
+    type Stakes = Goal;
     type Luck = ();
 
+    fn stakes(&self, goal: Goal) -> Goal {
+        goal
+    }
+
     /// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
-    fn value(root: View<'_, Self>, (): &(), end: &master::State) -> f32 {
+    fn value(root: View<'_, Self>, goal: &Goal, end: &master::State) -> f32 {
         let end = root.game().view(end, root.seat());
-        Self::earned(end) + end.score(root.seat()) as f32 / root.game().rules().win_at as f32
+        let objectives = if *goal == Goal::Win { 0 } else { end.score(root.seat()) };
+        Self::earned(end) + objectives as f32 / root.game().rules().win_at as f32
     }
 
     /// Guesses never repeat, so they stay out of the key. They reach it through the heuristic's advice.

@@ -67,15 +67,15 @@ impl<G: Playable> Search<G> {
         Self { budget, cheats: false, judge, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
     }
 
-    /// What to play for in `tricks`. The food games have one goal each, and ignore this.
+    /// What to play for. In `master`, [`Goal::Win`] counts the win alone. Otherwise the food games ignore this.
     pub fn goal(mut self, game: &G, goal: Goal) -> Self {
         self.judge.stakes = game.stakes(goal);
         self
     }
 
-    /// What each legal move is worth to the seat, over the whole budget of worlds: minus the points that it takes in
-    /// this hand of `tricks`, its share of the win plus its share of the objectives needed in `master`, and its score
-    /// in `solo`. It goes by the view alone, and is empty for a seat that is not to move.
+    /// What each legal move is worth to the seat, over the whole budget of worlds. Under the default goal that is minus
+    /// the points that it takes in this hand of `tricks`, its share of the win plus its share of the objectives needed
+    /// in `master`, and its score in `solo`. It goes by the view alone, and is empty for a seat that is not to move.
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
         let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };
         let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;

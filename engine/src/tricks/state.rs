@@ -246,6 +246,13 @@ impl Position {
         }
     }
 
+    /// The [`claim`] of a card that is played next, once a suit has been led.
+    #[inline(always)]
+    pub(super) fn claim(&self, game: &Tricks, card: Card) -> u32 {
+        let order = if game.rules.twin_wins == TwinWins::Last { self.in_trick } else { 7 - self.in_trick };
+        claim(card, self.led, order, self.turn)
+    }
+
     #[inline(always)]
     fn add_to_trick(&mut self, game: &Tricks, hand: &Hand, card: Card) {
         let seat = self.turn;
@@ -254,8 +261,7 @@ impl Position {
         }
         let must_follow = game.rules.must_follow_suit;
         self.lacks[seat.index()] |= select_unpredictable(must_follow & !self.led.contains(card), self.led, Cards::NONE);
-        let order = if game.rules.twin_wins == TwinWins::Last { self.in_trick } else { 7 - self.in_trick };
-        self.best = self.best.max(claim(card, self.led, order, seat));
+        self.best = self.best.max(self.claim(game, card));
         self.pot += hand.card_points(card);
         self.in_trick += 1;
 

@@ -85,6 +85,12 @@ impl<'a> View<'a, Tricks> {
         (best != 0).then(|| Play { seat: Seat::new(best), card: Card::at((best >> 8) - 1) })
     }
 
+    /// Whether `card`, played next, would be the one that is [`winning`](Self::winning) the trick.
+    pub fn would_win(&self, card: Card) -> bool {
+        let at = &self.state.position;
+        at.in_trick == 0 || at.claim(self.game, card) > at.best
+    }
+
     /// The points of the cards in the trick in progress.
     #[inline(always)]
     pub fn pot(&self) -> i32 {

@@ -24,7 +24,7 @@ use crate::setup::spec::Spec;
 const PROTOCOL: u32 = 1;
 
 /// Seconds to answer in. Generous, since the first answer includes the program's start.
-const TIMEOUT: f64 = 30.0;
+pub(crate) const TIMEOUT: f64 = 30.0;
 
 /// Reads the options of `exec`. No program starts until it has a move to make.
 pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {

@@ -8,12 +8,25 @@ use salad_engine::solo::NutrientRule;
 
 use super::deck::DeckArgs;
 use super::flags::{Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed};
+use super::play::PlayArgs;
+use super::replay::ReplayArgs;
 use super::train::TrainArgs;
 use crate::Config;
 use crate::error::Result;
 use crate::setup::config::Command;
 use crate::setup::count::parse_count;
 use crate::summary::Metric;
+
+/// The end of the help of a command that takes agents.
+macro_rules! with_agents {
+    ($page:literal) => {
+        concat!(
+            include_str!("help/agents.txt"),
+            "`salad agents` lists their options, and `salad rules GAME` the keys for --set.\n\n",
+            include_str!($page)
+        )
+    };
+}
 
 /// A laboratory for the card games Salad and Salad Master
 #[derive(Debug, Parser)]
@@ -27,6 +40,14 @@ pub(super) struct Cli {
 pub(super) enum Subcommands {
     #[command(flatten)]
     Bulk(Box<BulkCommand>),
+
+    /// Take a seat yourself, with hints and a review afterwards
+    #[command(after_help = with_agents!("help/play.txt"), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
+    Play(Box<PlayArgs>),
+
+    /// Show one game of a run, move by move
+    #[command(after_help = include_str!("help/replay.txt"))]
+    Replay(ReplayArgs),
 
     /// Turn a run into one page of charts, RUN/report.html
     Report {
@@ -81,13 +102,29 @@ pub(super) enum Subcommands {
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]
     Train(Box<TrainArgs>),
+
+    /// List the agents, and their options with the defaults
+    Agents,
+
+    /// Show how to play a game, and its rule keys with the defaults
+    Rules {
+        /// tricks, master or solo [default: all three]
+        game: Option<String>,
+    },
+
+    /// Print a script that lets a shell complete salad's commands
+    #[command(after_help = include_str!("help/completions.txt"))]
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The commands that start a run.
 #[derive(Debug, Subcommand)]
 pub(super) enum BulkCommand {
     /// Play agents against each other, on the same deals in every seat
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/tournament.txt")))]
+    #[command(after_help = with_agents!("help/tournament.txt"))]
     #[command(
         override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
     )]
@@ -100,11 +137,11 @@ pub(super) enum BulkCommand {
     },
 
     /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/solo.txt")))]
+    #[command(after_help = with_agents!("help/solo.txt"))]
     Solo(SoloArgs),
 
     /// Find which of two agents is stronger, and stop as soon as that is known
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/compare.txt")))]
+    #[command(after_help = with_agents!("help/compare.txt"))]
     #[command(override_usage = "salad compare [OPTIONS] <GAME> <AGENT> <AGENT>")]
     Compare {
         #[command(flatten)]
@@ -120,7 +157,7 @@ pub(super) enum BulkCommand {
     },
 
     /// Play a tournament for every setting of a grid, all on the same deals
-    #[command(after_help = concat!(include_str!("help/agents.txt"), include_str!("help/sweep.txt")))]
+    #[command(after_help = with_agents!("help/sweep.txt"))]
     #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
     Sweep {
         #[command(flatten)]

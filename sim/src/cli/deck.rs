@@ -7,9 +7,9 @@ use itertools::Itertools;
 use salad_engine::food::{Deck, FoodCard, Nutrient};
 use serde::Serialize;
 
-use super::show::table;
 use crate::decks::{self, DeckOptions, Reading};
 use crate::error::{Result, require};
+use crate::text::tabulated;
 use crate::text::{grouped, json, printable};
 
 /// How many rows that were left out are listed. `--json` has them all.
@@ -103,7 +103,7 @@ fn in_words(reading: &Reading, nutrients: &[Range]) -> String {
             .map_or_else(|| format!("nothing: {}", column.passed_over.as_deref().unwrap_or_default()), str::to_owned);
         vec![column.column.to_string(), column.header.clone(), fate]
     });
-    sections.push(table(&["column", "header", "became"], rows));
+    sections.push(tabulated(&["column", "header", "became"], rows));
     if !unused.is_empty() {
         let more = if unused.len() > 12 { format!(", and {} more", unused.len() - 12) } else { String::new() };
         sections.push(format!(
@@ -118,13 +118,13 @@ fn in_words(reading: &Reading, nutrients: &[Range]) -> String {
             .chain(counts)
             .collect()
     });
-    sections.push(table(&["nutrient", "least", "median", "most", "zeros", "tied foods", "chance of a tie"], rows));
+    sections.push(tabulated(&["nutrient", "least", "median", "most", "zeros", "tied foods", "chance of a tie"], rows));
     if !left_out.is_empty() {
         let rows = left_out
             .iter()
             .take(LISTED)
             .map(|out| vec![format!("row {}", out.row), out.name.clone(), out.reason.clone()]);
-        sections.push(table(&["left out", "name", "why"], rows));
+        sections.push(tabulated(&["left out", "name", "why"], rows));
         sections.extend(
             (left_out.len() > LISTED).then(|| format!("--json lists all {} rows that were left out.", left_out.len())),
         );

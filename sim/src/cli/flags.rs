@@ -11,7 +11,9 @@ use crate::decks::DeckOptions;
 use crate::error::Result;
 use crate::games::NAMES;
 use crate::setup::count::parse_count;
+use crate::setup::entrant::parse_budget;
 use crate::setup::shard::Shard;
+use crate::told::coach;
 use crate::{Config, Figures};
 
 pub(super) const GAME: &str = "The game";
@@ -116,6 +118,13 @@ impl FigureFlags {
     pub(super) fn apply(self, config: Config) -> Config {
         given(config, self.figures, Config::figures)
     }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct CoachFlags {
+    /// The sampled worlds in which mc tries each move, when it gives its opinion
+    #[arg(long, value_name = "N", default_value_t = coach::WORLDS, value_parser = parse_budget, allow_negative_numbers = true)]
+    pub(super) worlds: u32,
 }
 
 /// What every command that plays games has.

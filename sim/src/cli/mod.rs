@@ -1,9 +1,14 @@
 //! The `salad` command.
 
 mod args;
+mod completions;
 mod deck;
 mod flags;
+mod lists;
+mod play;
 mod progress;
+mod replay;
+mod screen;
 mod show;
 mod train;
 
@@ -34,18 +39,23 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 
 fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
     match command {
-        Subcommands::Bulk(asked) => play(asked.config()?, Run::new),
+        Subcommands::Bulk(asked) => run_to_end(asked.config()?, Run::new),
+        Subcommands::Play(asked) => play::play(*asked),
+        Subcommands::Replay(asked) => replay::replay(asked),
         Subcommands::Report { run } => print(&printable(&format!("{}\n", crate::report(run)?.display()))).map(|()| 0),
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
             let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
-            play(Config { allow_exec, json, ..config }, |config| Run::resume(&run, config))
+            run_to_end(Config { allow_exec, json, ..config }, |config| Run::resume(&run, config))
         }
         Subcommands::Merge { shards, out, log, json } => {
             let config = given(Config::of_run(&shards[0])?.out_under(RUNS), out, Config::out);
-            play(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
+            run_to_end(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
         Subcommands::Train(asked) => train::hand_over(*asked, &arguments[2..]),
+        Subcommands::Agents => print(&lists::agents()).map(|()| 0),
+        Subcommands::Rules { game } => print(&lists::rules(game.as_deref())?).map(|()| 0),
+        Subcommands::Completions { shell } => print(&completions::script(shell)).map(|()| 0),
     }
 }
 
@@ -74,7 +84,7 @@ pub fn exit_status(result: Result<u8>) -> u8 {
 }
 
 /// Plays what is left of a run, and shows its results.
-fn play(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
+fn run_to_end(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
     let (json, most) = (config.json, if config.command == Command::Compare { "up to " } else { "" });
     let starts_programs = config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == "exec"));
     let stop = Stop::listen();
@@ -107,6 +117,7 @@ fn play(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> 
         return Ok(INTERRUPTED);
     }
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
+    tell(&format!("For one game: {}", shell_line(&["salad", "replay", &folder, &run.first_game().to_string()])));
     Ok(0)
 }
 

@@ -18,23 +18,35 @@ impl Stop {
     /// A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
     /// program at once, and the last checkpoint still stands.
     pub fn listen() -> Self {
-        let heard = Arc::new(AtomicBool::new(false));
+        Self::listen_with(Arc::default())
+    }
+
+    /// The same, but a second Ctrl-C ends the program at once.
+    pub fn listen_once() -> Self {
+        Self::listen_with(Self::leave_when(false))
+    }
+
+    /// Lets the first end the program, for a command that has nothing to save.
+    pub(super) fn at_once() {
+        Self::leave_when(true);
+    }
+
+    /// Ends the program at a signal that comes while the flag is set.
+    fn leave_when(set: bool) -> Arc<AtomicBool> {
+        let flag = Arc::new(AtomicBool::new(set));
+        for number in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register_conditional_shutdown(number, super::INTERRUPTED.into(), flag.clone());
+        }
+        flag
+    }
+
+    fn listen_with(heard: Arc<AtomicBool>) -> Self {
         for number in [SIGINT, SIGTERM] {
             let _ = signal_hook::flag::register(number, heard.clone());
         }
         // A file that outgrows its limit then fails like one on a full disk.
         #[cfg(unix)]
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        Self(heard)
-    }
-
-    /// The same, but a second Ctrl-C ends the program at once.
-    pub fn listen_once() -> Self {
-        let heard = Arc::new(AtomicBool::new(false));
-        for number in [SIGINT, SIGTERM] {
-            let _ = signal_hook::flag::register_conditional_shutdown(number, super::INTERRUPTED.into(), heard.clone());
-            let _ = signal_hook::flag::register(number, heard.clone());
-        }
         Self(heard)
     }
 

@@ -6,7 +6,7 @@ use toml::Table;
 
 use super::{FORMAT, check_format};
 use crate::Error;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::figures::totals::Totals;
 use crate::text::sha256;
 
@@ -53,13 +53,17 @@ impl Checkpoint {
         struct Versioned {
             format: i64,
         }
-        let damaged = |cause: serde_json::Error| Error::bad_input(format!("it is damaged ({cause})"));
         check_format(serde_json::from_str::<Versioned>(text).map_err(damaged)?.format)?;
         let checkpoint: Self = serde_json::from_str(text).map_err(damaged)?;
-        let unsealed = text.trim_end().replacen(&checkpoint.sha256, "", 1);
-        require!(sha256(unsealed.as_bytes()) == checkpoint.sha256, "it is damaged: it does not match its checksum");
+        if sha256(text.trim_end().replacen(&checkpoint.sha256, "", 1).as_bytes()) != checkpoint.sha256 {
+            return Err(damaged("it does not match its checksum"));
+        }
         Ok(checkpoint)
     }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::bad_input(format!("it is damaged ({cause}). Delete it and resume, to play the run again from its start"))
 }
 
 /// The options that decide which games are played: not the threads, nor where the models lie.

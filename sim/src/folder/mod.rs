@@ -88,9 +88,9 @@ impl Folder {
         Ok(Self { path, _lock: lock })
     }
 
-    /// The same folder, to read only. A process may hold fewer open files than a run has shards.
-    pub(crate) fn unlocked(self) -> Self {
-        Self { _lock: None, ..self }
+    /// A folder to read only, which another process may be writing to.
+    pub(crate) fn unlocked(path: &Path) -> Self {
+        Self { path: path.to_owned(), _lock: None }
     }
 
     /// Whether `file` is one that the run itself writes.
@@ -120,12 +120,7 @@ impl Folder {
         let read = || {
             Checkpoint::from_text(&String::from_utf8_lossy(&crate::setup::file::read(&path, "checkpoint", 1 << 31)?))
         };
-        path.exists().then(read).transpose().map_err(|error| match error.to_string().contains("damaged") {
-            true => Error::bad_input(format!(
-                "{CHECKPOINT}: {error}. Delete it and resume, to play the run again from its start"
-            )),
-            false => error.within(CHECKPOINT),
-        })
+        path.exists().then(read).transpose().map_err(|error| error.within(CHECKPOINT))
     }
 
     pub(crate) fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {

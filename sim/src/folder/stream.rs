@@ -10,6 +10,8 @@ use crate::error::{Result, require};
 /// How every line of a log begins. A line of `games.csv` begins with the same number, bare.
 pub(crate) const LOG_LINE: &[u8] = b"{\"game\":";
 
+const LONGEST_LINE: u64 = 1 << 20;
+
 /// Whether a file holds these bytes and perhaps more, or only the start of them.
 pub(crate) fn begins_like(path: &Path, bytes: &[u8]) -> bool {
     let mut start = Vec::new();
@@ -20,8 +22,22 @@ pub(crate) fn begins_like(path: &Path, bytes: &[u8]) -> bool {
 /// The hash of a plain file's first line.
 pub(crate) fn first_line(path: &Path) -> Option<String> {
     let (file, mut line) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
-    BufReader::new(file).take(1 << 20).read_until(b'\n', &mut line).ok()?;
+    BufReader::new(file).take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
     Some(crate::text::sha256(&line))
+}
+
+/// The lines of one game, in a plain file whose first game's line begins at `start`.
+pub(crate) fn lines_of_game(path: &Path, start: u64, game: u64) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    let file = File::open(path)?;
+    let mut stream = Stream { length: file.metadata()?.len(), file, path: path.to_owned() };
+    let (from, to) = (stream.lines_before(start, game)?.0, stream.lines_before(start, game + 1)?.0);
+    let mut lines = Vec::new();
+    stream.file.seek(SeekFrom::Start(from))?;
+    stream.file.take(to.saturating_sub(from).min(LONGEST_LINE)).read_to_end(&mut lines)?;
+    Ok(lines)
 }
 
 #[derive(Debug)]
@@ -97,7 +113,7 @@ impl Stream {
                 file.skip_until(b'\n')?;
             }
             let mut line = Vec::new();
-            file.by_ref().take(1 << 20).read_until(b'\n', &mut line)?;
+            file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
             let digits = line.strip_prefix(LOG_LINE).unwrap_or(&line).split(|&byte| byte == b',').next();
             let number = digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok());
             let end = file.stream_position()?;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use salad_agents::Heuristic;
 use salad_engine::food::{Deck, Food, Names};
-use salad_engine::master::{Master, Round, Rules, State};
-use salad_engine::{Game, Seat};
+use salad_engine::master::{Master, Phase, Round, Rules, SILENT, State};
+use salad_engine::{Game, Move, Seat};
 use serde_json::{Value, json};
 
-use super::{Played, Record, Setting};
+use super::{Played, Record, Setting, moves_named};
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
@@ -60,6 +60,29 @@ impl Played for Master {
         let rounds =
             self.view(record.end, Seat::new(0)).rounds().map(|round| round_json(self, round, names, self.players()));
         json!({"dealt": dealt.collect::<Vec<_>>(), "rounds": rounds.collect::<Value>()})
+    }
+
+    fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
+        let (seat, rounds) = (self.turn(state)?, &line["rounds"]);
+        let view = self.view(state, seat);
+        let begun = view.rounds().len();
+        let own = |list: &str| {
+            let entries = rounds[begun.checked_sub(1)?][list].as_array()?;
+            entries.iter().find(|entry| entry[0] == seat.index()).map(|entry| entry[1].as_str())
+        };
+        match view.phase() {
+            // Of two like objectives, it was the one that leaves the others in the order that the next round has them.
+            Phase::Objective => moves_named(self, state, rounds[begun]["objective"].as_str()?).min_by_key(|step| {
+                let left = view.offered().iter().enumerate().filter(|(slot, _)| *slot != step.index());
+                left.enumerate().any(|(slot, (_, left))| rounds[begun + 1]["offered"][slot] != left.to_string())
+            }),
+            Phase::Claim => own("claims")?.map_or(Some(SILENT), |food| moves_named(self, state, food).next()),
+            Phase::Play => moves_named(self, state, own("plays")??).next(),
+            _ => {
+                let food = own("draws")??;
+                view.tops().into_iter().position(|top| state.names().of(top) == food).map(Move::new)
+            }
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! What a run needs to know about each game: how to set it up, and how to write it down.
 
 mod master;
-pub(crate) mod shown;
 mod solo;
 mod tricks;
 
@@ -126,10 +125,18 @@ pub(crate) trait Played: Playable + Balanced {
     /// The game's own fields of a line of the log.
     fn log(&self, record: Record<'_, Self>) -> Value;
 
+    /// The move that a line of the log has at this point of its game.
+    fn logged_move(&self, state: &Self::State, line: &Value) -> Option<Move>;
+
     /// In `solo`, the nutrient that the game is set to.
     fn nutrient(&self) -> Option<NutrientRule> {
         None
     }
+}
+
+/// The legal moves of this name.
+fn moves_named<'a, G: Played>(game: &'a G, state: &'a G::State, name: &'a str) -> impl Iterator<Item = Move> + 'a {
+    game.legal(state).iter().filter(move |&step| game.move_name(state, step).is_some_and(|own| own == name))
 }
 
 pub(crate) fn default_rules(game: &str) -> toml::Table {

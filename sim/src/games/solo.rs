@@ -1,11 +1,11 @@
 //! Setting up `solo`, and writing it down.
 
 use salad_engine::food::{Deck, Nutrient};
-use salad_engine::solo::{Achievement, NutrientRule, Rules, Solo, State};
-use salad_engine::{Game, Seat};
+use salad_engine::solo::{Achievement, NutrientRule, Phase, Rules, Solo, State};
+use salad_engine::{Game, Move, Seat};
 use serde_json::{Value, json};
 
-use super::{Played, Record, Setting};
+use super::{Played, Record, Setting, moves_named};
 use crate::error::{Result, require};
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
@@ -52,6 +52,16 @@ impl Played for Solo {
         let (view, names) = (self.view(record.end, Seat::new(0)), record.end.names());
         let moves: Vec<_> = view.moves().map(|(food, gap)| (names.of(food), gap)).collect();
         json!({"knowledge": record.knowledge, "nutrient": view.nutrient(), "start": names.of(view.start()), "moves": moves})
+    }
+
+    fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
+        let view = self.view(state, Seat::new(0));
+        let made = &line["moves"][view.moves().count()];
+        match view.phase() {
+            Phase::Nutrient => moves_named(self, state, line["nutrient"].as_str()?).next(),
+            Phase::Food => moves_named(self, state, made[0].as_str()?).next(),
+            _ => Some(Move::new(made[1].as_u64()?.try_into().ok()?)),
+        }
     }
 
     fn nutrient(&self) -> Option<NutrientRule> {

@@ -1,10 +1,10 @@
 //! Setting up `tricks`, and writing it down.
 
 use salad_engine::tricks::{Card, Rules, State, Tricks};
-use salad_engine::{Game, Seat};
+use salad_engine::{Game, Move, Seat};
 use serde_json::{Value, json};
 
-use super::{Played, Record, Setting};
+use super::{Played, Record, Setting, moves_named};
 use crate::error::Result;
 use crate::figures::outcome::Outcome;
 use crate::play::rows::Row;
@@ -77,5 +77,11 @@ impl Played for Tricks {
             json!({"name": hand.name(), "dealt": dealt, "moves": moves, "points": points})
         });
         json!({"hands": hands.collect::<Value>()})
+    }
+
+    fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
+        let view = self.view(state, self.turn(state)?);
+        let made = view.plays().len() + Seat::all(self.players()).map(|seat| state.sloughed(seat).len()).sum::<usize>();
+        moves_named(self, state, line["hands"][view.hand_index()]["moves"][made][1].as_str()?).next()
     }
 }

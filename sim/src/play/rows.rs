@@ -31,7 +31,7 @@ static SMALL_FIELDS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
 });
 
 /// Every hand that any cell plays has a column, which is empty in the other cells.
-pub(super) fn hand_columns<G: Played>(cells: &[Cell<G>]) -> Vec<String> {
+pub(crate) fn hand_columns<G: Played>(cells: &[Cell<G>]) -> Vec<String> {
     cells.iter().flat_map(|cell| cell.game.hand_names()).unique().collect()
 }
 
@@ -76,7 +76,7 @@ impl Row<'_> {
 }
 
 /// Writes the rows of one cell.
-pub(super) struct Rows {
+pub(crate) struct Rows {
     cell: usize,
     /// By entrant: its label and its knowledge, as fields.
     entrants: Vec<[Vec<u8>; 2]>,
@@ -86,7 +86,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new<G: Played>(number: usize, cell: &Cell<G>, hand_columns: &[String]) -> Self {
+    pub(crate) fn new<G: Played>(number: usize, cell: &Cell<G>, hand_columns: &[String]) -> Self {
         let own = cell.game.hand_names();
         let hands = hand_columns.iter().map(|name| own.iter().position(|own| own == name)).collect();
         let entrants = cell.entrants.iter().zip(&cell.knowledge);
@@ -96,7 +96,7 @@ impl Rows {
     }
 
     #[inline]
-    pub(super) fn write<G: Played>(
+    pub(crate) fn write<G: Played>(
         &mut self,
         out: &mut Vec<u8>,
         game: &G,

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
 use salad_agents::{Agent, BATCH, Table};
-use salad_engine::food::Knowledge;
-use salad_engine::{Deal, MAX_PLAYERS, Seat};
+use salad_engine::{Deal, Seat};
 use serde_json::{Value, json};
 
 use super::rows::{Rows, hand_columns};
@@ -76,7 +74,7 @@ impl<'a, G: Played> Worker<'a, G> {
         let hands = hand_columns(cells);
         let desks = cells.iter().enumerate().map(|(number, cell)| Desk {
             cell,
-            agents: cell.entrants.iter().map(|entrant| (entrant.build)(&cell.game)).collect(),
+            agents: cell.agents(),
             rows: Rows::new(number, cell, &hands),
             csv: Pages::default(),
             log: Pages::default(),
@@ -87,7 +85,7 @@ impl<'a, G: Played> Worker<'a, G> {
     /// Plays as many of `deals` as fill a batch, in one cell. `first` is the stretch's first deal. Returns the next.
     fn play_batch(&mut self, cell: usize, deals: Range<u64>, first: u64, totals: &mut Totals) -> Result<u64> {
         let desk = &mut self.desks[cell];
-        let Cell { game, schedule, entrants, .. } = desk.cell;
+        let Cell { game, schedule, .. } = desk.cell;
         self.tables.clear();
         let mut end = deals.start;
         while end < deals.end && self.tables.len() + schedule.rotations(end) <= BATCH {
@@ -95,7 +93,7 @@ impl<'a, G: Played> Worker<'a, G> {
             let order = schedule.order(end, deal);
             for rotation in 0..schedule.rotations(end) {
                 let seats = schedule.seats(&order, rotation);
-                self.tables.push(Table::new(start(desk.cell, deal, seats.iter().map(|&agent| agent.into())), &seats));
+                self.tables.push(Table::new(desk.cell.start(deal, &seats), &seats));
             }
             end += 1;
         }
@@ -107,12 +105,7 @@ impl<'a, G: Played> Worker<'a, G> {
             let games = |deal: u64| (0..schedule.rotations(deal) as u64).map(move |rotation| (deal, rotation));
             let (deal, rotation) = (deals.start..end).flat_map(games).nth(fault.table).unwrap_or((deals.start, 0));
             let number = self.numbers[(deal - first) as usize] + rotation;
-            Error::failure(format!(
-                "agent {:?} failed in {} game {number}: {}",
-                entrants[fault.agent].label,
-                G::NAME,
-                fault.message
-            ))
+            desk.cell.failure(fault.agent, number, fault.message)
         })?;
 
         let mut tables = &self.tables[..];
@@ -179,14 +172,7 @@ impl<G: Played> Work for Worker<'_, G> {
     }
 }
 
-/// The start of a game with these entrants in its seats.
-#[inline]
-fn start<G: Played>(cell: &Cell<G>, deal: Deal, seats: impl Iterator<Item = usize>) -> G::State {
-    let knowledge: ArrayVec<Knowledge, MAX_PLAYERS> = seats.map(|agent| cell.knowledge[agent]).collect();
-    cell.game.start(deal, &knowledge)
-}
-
-fn log_line<G: Played>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>) -> Value {
+pub(crate) fn log_line<G: Played>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>) -> Value {
     let seats = Seat::all(cell.game.players());
     let agents = seats.clone().map(|seat| table.agent(seat));
     let mut line = json!({
@@ -195,7 +181,8 @@ fn log_line<G: Played>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>
         "scores": seats.map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
     });
     let knowledge = cell.knowledge[table.agent(Seat::new(0))];
-    let record = Record { start: start(cell, deal, agents), moves: table.moves(), end: &table.state, knowledge };
+    let start = cell.start(deal, &agents.map(|agent| agent as u8).collect::<Vec<_>>());
+    let record = Record { start, moves: table.moves(), end: &table.state, knowledge };
     if let (Value::Object(line), Value::Object(fields)) = (&mut line, cell.game.log(record)) {
         line.extend(fields);
     }

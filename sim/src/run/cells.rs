@@ -1,5 +1,7 @@
 //! The cells of a run, whichever game they are of.
 
+use std::ops::Range;
+
 use crate::error::{Result, require};
 use crate::figures::summarise::summarise;
 use crate::figures::totals::Totals;
@@ -20,8 +22,18 @@ pub(super) trait Cells: Send + Sync {
     /// The number of a deal's first game.
     fn games_before(&self, deal: u64) -> u64;
 
+    /// Which of `deals` a game is of.
+    fn deal_of(&self, game: u64, deals: Range<u64>) -> u64 {
+        let (mut low, mut high) = (deals.start, deals.end);
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            (low, high) = if self.games_before(middle) <= game { (middle, high) } else { (low, middle) };
+        }
+        low
+    }
+
     /// Roughly how many bytes these deals add to `games.csv`, and to the log.
-    fn bytes(&self, deals: &std::ops::Range<u64>) -> [f64; 2];
+    fn bytes(&self, deals: &Range<u64>) -> [f64; 2];
 }
 
 impl<G: Played> Cells for Vec<Cell<G>> {
@@ -45,7 +57,7 @@ impl<G: Played> Cells for Vec<Cell<G>> {
         self.iter().map(|cell| cell.schedule.games_in(deal)).sum()
     }
 
-    fn bytes(&self, deals: &std::ops::Range<u64>) -> [f64; 2] {
+    fn bytes(&self, deals: &Range<u64>) -> [f64; 2] {
         let numbers = self.games_before(deals.end).to_string().len() + deals.end.to_string().len();
         self.iter().fold([0.0; 2], |[csv, log], cell| {
             let labels = cell.entrants.iter().map(|entrant| entrant.label.len()).sum::<usize>() / cell.entrants.len();
@@ -57,10 +69,15 @@ impl<G: Played> Cells for Vec<Cell<G>> {
     }
 }
 
-pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
+pub(super) fn check_not_training(config: &Config) -> Result<()> {
     require!(
         config.command != Command::Train,
         "this is a training run; use `salad train --resume` or `salad train --config`"
     );
+    Ok(())
+}
+
+pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
+    check_not_training(config)?;
     for_game!(config, G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }

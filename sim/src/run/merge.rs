@@ -115,7 +115,9 @@ fn parts<P: AsRef<Path>>(folders: &[P]) -> Result<Vec<Part>> {
                 path.display()
             )));
         }
-        parts.push(Part { folder: Folder::open(path.to_owned())?.unlocked(), options, shard });
+        // The lock is not kept, since a process may hold fewer open files than a run has shards.
+        Folder::open(path.to_owned())?;
+        parts.push(Part { folder: Folder::unlocked(path), options, shard });
     }
     parts.sort_by_key(|part| part.shard.part);
     let all = parts.first().ok_or_else(|| Error::bad_input("there are no shards to merge"))?.shard.parts;

@@ -2,6 +2,7 @@
 
 mod cells;
 mod merge;
+pub(crate) mod recall;
 mod resume;
 mod room;
 
@@ -97,6 +98,11 @@ impl Run {
     /// The run's folder, if it has one.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_ref().map(|folder| folder.path.as_path())
+    }
+
+    /// The number of its first game, which is 0 but in a shard.
+    pub(crate) fn first_game(&self) -> u64 {
+        self.cells.games_before(self.outline.deals.start)
     }
 
     /// How far the run has come.

@@ -143,19 +143,14 @@ fn mend(outline: &Outline, cells: &dyn Cells, ledger: &mut Ledger, csv: bool) ->
     let mut deals = outline.deals.start..reached.next_deal;
     let last = stream.lines_before(start, cells.games_before(deals.end)).map_err(unreadable)?.1;
     // The deal of the last whole line may itself have lost lines, so it is the first to be played again.
-    let (mut low, mut high) = (deals.start, deals.end);
-    while let Some(last) = last.filter(|_| high - low > 1) {
-        let middle = low.midpoint(high);
-        (low, high) = if cells.games_before(middle) <= last { (middle, high) } else { (low, middle) };
-    }
-    deals.start = low;
-    let kept = stream.lines_before(start, cells.games_before(low)).map_err(unreadable)?;
+    deals.start = last.map_or(deals.start, |last| cells.deal_of(last, deals.clone()));
+    let kept = stream.lines_before(start, cells.games_before(deals.start)).map_err(unreadable)?;
     stream.cut(if kept.1.is_some() { kept.0 } else { 0 })?;
     if stream.length == 0 {
         stream.append(&header)?;
     }
 
-    let (path, spare) = (stream.path.clone(), Checkpoint::new(String::new(), low, Vec::new()));
+    let (path, spare) = (stream.path.clone(), Checkpoint::new(String::new(), deals.start, Vec::new()));
     let (games, log) = if csv { (Some(stream), None) } else { (None, Some(stream)) };
     let mut again = Ledger { reached: spare, games, log, duel: None };
     let wanted = again.wanted();

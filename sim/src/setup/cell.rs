@@ -1,9 +1,13 @@
 //! One setting of a run: a game, and who plays it.
 
+use std::fmt::Display;
+
+use arrayvec::ArrayVec;
 use itertools::Itertools;
-use salad_agents::Sight;
+use salad_agents::{Agent, Sight};
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
+use salad_engine::{Deal, MAX_PLAYERS};
 
 use super::config::{Command, Figures};
 use super::entrant::{Entrant, roster};
@@ -74,6 +78,24 @@ impl<G: Spoken> Cell<G> {
             entrants,
             game,
         })
+    }
+}
+
+impl<G: Played> Cell<G> {
+    /// One thread's copy of each entrant.
+    pub(crate) fn agents(&self) -> Vec<Box<dyn Agent<G>>> {
+        self.entrants.iter().map(|entrant| (entrant.build)(&self.game)).collect()
+    }
+
+    /// The start of a game with these entrants in its seats.
+    #[inline]
+    pub(crate) fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
+        let knowledge = seats.iter().map(|&entrant| self.knowledge[usize::from(entrant)]);
+        self.game.start(deal, &knowledge.collect::<ArrayVec<Knowledge, MAX_PLAYERS>>())
+    }
+
+    pub(crate) fn failure(&self, entrant: usize, game: u64, cause: impl Display) -> Error {
+        Error::failure(format!("agent {:?} failed in {} game {game}: {cause}", self.entrants[entrant].label, G::NAME))
     }
 }
 

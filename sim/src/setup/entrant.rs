@@ -18,7 +18,7 @@ use crate::{Error, bots, text};
 /// The longest list of agents.
 const MAX_AGENTS: usize = 32;
 
-const BUILT_IN: [&str; 7] = ["random", "heuristic", "mc", "ismcts", "learned", "cheater", "exec"];
+pub(crate) const BUILT_IN: [&str; 7] = ["random", "heuristic", "mc", "ismcts", "learned", "cheater", "exec"];
 
 /// The largest budget of a search. A decision then takes seconds to minutes.
 const MAX_BUDGET: u32 = 1_000_000;
@@ -117,11 +117,13 @@ fn search<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
         "cheater" => (Search::cheater, "worlds", Search::<G>::WORLDS),
         _ => (Search::flat, "worlds", Search::<G>::WORLDS),
     };
-    let budget = spec.take(key, |text| {
-        let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
-        budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", text::grouped(MAX_BUDGET.into()))))
-    })?;
+    let budget = spec.take(key, parse_budget)?;
     let goal: Option<Goal> = spec.take("goal", |word| word.parse().map_err(Error::bad_input))?;
     require!(goal.is_none() || G::LOWEST_WINS, "goal is for tricks; {} has only one", G::NAME);
     Ok(Arc::new(move |game| Box::new(new(game, budget.unwrap_or(usual)).goal(game, goal.unwrap_or_default()))))
+}
+
+pub(crate) fn parse_budget(text: &str) -> Result<u32> {
+    let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
+    budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", text::grouped(MAX_BUDGET.into()))))
 }

@@ -14,6 +14,7 @@ use super::rules::{RuleChanges, explain};
 use crate::Error;
 use crate::decks::DeckOptions;
 use crate::error::{Result, require};
+use crate::text::toml_text;
 use crate::training::Wishes;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
@@ -166,9 +167,8 @@ impl File<'_> {
             "shard" => config.shard = Some(one::<String>(value)?.parse()?),
             "column" => match value {
                 Value::Table(columns) => {
-                    let plain = |header: Value| header.as_str().map_or_else(|| header.to_string(), str::to_owned);
                     config.reading.column =
-                        columns.into_iter().map(|(field, header)| format!("{field}={}", plain(header))).collect();
+                        columns.into_iter().map(|(field, header)| format!("{field}={}", toml_text(&header))).collect();
                 }
                 _ => config.reading.column = list(value)?,
             },
@@ -222,5 +222,5 @@ fn split_at_commas(value: Value) -> Value {
 }
 
 fn count(value: Value) -> Result<u64> {
-    parse_count(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    parse_count(&toml_text(&value))
 }

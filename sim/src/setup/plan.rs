@@ -44,12 +44,9 @@ pub(crate) struct Outline {
 pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
     let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::<G>::new(), Vec::new());
-    let seed = config.seed.map_or_else(fresh_seed, Ok)?;
-    if config.seed.replace(seed).is_none() && config.shard.is_some_and(|shard| shard.parts > 1) {
+    let (drawn, seed) = (config.seed.is_none(), settle(&mut config)?);
+    if drawn && config.shard.is_some_and(|shard| shard.parts > 1) {
         notices.push(format!("the other shards must have the same seed: give them --seed {seed}"));
-    }
-    if config.agents.is_empty() {
-        config.agents.push("heuristic".to_owned());
     }
     let compares = config.command == Command::Compare;
     let duel = compares.then(|| Duel::new(G::NAME, config.metric, config.margin)).transpose()?;
@@ -123,6 +120,23 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
         Outline { options, decks, deals, games, notices: shelf.notices.into_iter().chain(notices).unique().collect() },
         cells,
     ))
+}
+
+/// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
+pub(crate) fn one_cell<G: Spoken>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
+    let mut config = Config { command: Command::Tournament, metric: None, margin: None, ..config.clone() };
+    check_flags::<G>(&config).and(check_game::<G>(&config))?;
+    let (mut shelf, mut notices, seed) = (Shelf::new(), Vec::new(), settle(&mut config)?);
+    let cell = Cell::new(&Variant { set: Vec::new(), config }, seed, &mut shelf, &mut notices)?;
+    Ok((cell, seed, shelf.notices.into_iter().chain(notices).unique().collect()))
+}
+
+/// Fills in the agents and the seed, if the user left them out. Returns the seed.
+fn settle(config: &mut Config) -> Result<u64> {
+    if config.agents.is_empty() {
+        config.agents.push("heuristic".to_owned());
+    }
+    Ok(*config.seed.insert(config.seed.map_or_else(fresh_seed, Ok)?))
 }
 
 /// The cells of the `solo` command. Fills in its lists.

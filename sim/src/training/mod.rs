@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use salad_agents::Origin;
 use salad_engine::food::Deck;
-use toml::{Table, Value};
+use toml::Table;
 
 pub use self::exam::Exam;
 pub(crate) use self::recipe::Wishes;
@@ -24,6 +24,7 @@ use crate::setup::config::Out;
 use crate::setup::lessons::Lessons;
 use crate::setup::plan::{Outline, plan};
 use crate::setup::rules::to_table;
+use crate::text::{shell_line, toml_text};
 use crate::{Config, Error};
 
 /// The options that change no weight, and those that a resumed run may change beside them.
@@ -151,13 +152,12 @@ impl Course {
 
 /// A command that trains the same model, with nothing in it that depends on the machine or the place of a file.
 fn command<G: Spoken>(outline: &Outline) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let mut words = ["salad", "train", G::NAME].map(str::to_owned).to_vec();
     let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
     for (key, value) in to_table(&outline.options) {
         if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
             for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-                words.extend([format!("--{}", key.replace('_', "-")), plain(value)]);
+                words.extend([format!("--{}", key.replace('_', "-")), toml_text(value)]);
             }
         }
     }
@@ -166,7 +166,7 @@ fn command<G: Spoken>(outline: &Outline) -> String {
     }
     let usual = to_table(&G::Rules::default());
     for (key, value) in outline.options.rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)) {
-        words.extend(["--set".to_owned(), format!("{key}={}", plain(value))]);
+        words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);
     }
-    crate::text::shell_line(&words)
+    shell_line(&words)
 }

@@ -4,7 +4,6 @@ mod solo;
 mod sweep;
 mod tournament;
 
-use comfy_table::{CellAlignment, Table, presets};
 use itertools::Itertools;
 
 use crate::Summary;
@@ -33,17 +32,4 @@ fn footnote(sees: Privilege) -> (&'static str, &'static str) {
 
 fn footnotes(privileges: impl Iterator<Item = Option<Privilege>>) -> String {
     privileges.flatten().map(footnote).unique().map(|(mark, meaning)| format!("{mark} {meaning}")).join("\n")
-}
-
-/// Names and intervals line up on the left, and numbers on the right.
-pub(super) fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
-        let is_text = index == 0
-            || ["", "agent", "header", "became", "name", "why", "knowledge", "nutrient", "titles"].contains(name);
-        column.set_cell_alignment(if is_text { CellAlignment::Left } else { CellAlignment::Right });
-        column.set_padding((if index == 0 { 0 } else { 1 + u16::from(!name.is_empty()) }, 0));
-    }
-    table.trim_fmt()
 }

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use salad_engine::solo::{Achievement, NutrientRule};
 
-use super::{footnotes, marked, table};
+use super::{footnotes, marked};
 use crate::numbers::{estimate, rate};
 use crate::summary::{Share, Solo, SoloResult, Spread};
 use crate::text::grouped;
+use crate::text::tabulated;
 
 /// The width of a bar that stands for every game.
 const BAR: f64 = 30.0;
@@ -44,7 +45,7 @@ pub(super) fn solo(results: &Solo) -> Vec<String> {
                 stacked(&cell.spread),
             ]
         });
-        sections.push(table(&["agent", "knowledge", "nutrient", "mean", "", "titles"], rows));
+        sections.push(tabulated(&["agent", "knowledge", "nutrient", "mean", "", "titles"], rows));
         let key: Vec<String> =
             SHADES.iter().zip(Achievement::ALL).map(|(shade, title)| format!("{shade} {title}")).collect();
         sections.push(key.chunks(3).map(|line| line.join("   ")).join("\n"));

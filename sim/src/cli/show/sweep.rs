@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{footnotes, marked, table};
+use super::{footnotes, marked};
 use crate::numbers::{rate, score_name, shown};
 use crate::summary::{Figure, Sweep, SweepResult};
+use crate::text::tabulated;
 use crate::text::{grouped, plain};
 
 pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
@@ -42,7 +43,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
             grouped(first.results.deals),
             sweep.seed
         ),
-        table(&keys(&header[..if wins { 9 } else { 5 }]), agents),
+        tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
     ];
     if first.results.players > 1 {
         let (second, heading) =
@@ -51,7 +52,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
             let both = |name: &str| [&cell.results.balance, &cell.differences].map(|figures| find(figures, name, None));
             values(cell).into_iter().chain(["winning_margin", second].into_iter().flat_map(both).flatten()).collect()
         });
-        sections.push(table(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
+        sections.push(tabulated(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
     }
     sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.sees)));
     sections

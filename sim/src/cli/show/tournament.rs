@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::solo::titles;
-use super::{footnotes, marked, table};
+use super::{footnotes, marked};
 use crate::figures::catalogue::title;
 use crate::numbers::{estimate, number, rate, score_name, shown};
 use crate::summary::{AgentResult, Comparison, Figures, Metric, Tournament};
 use crate::text::grouped;
+use crate::text::tabulated;
 
 pub(super) fn tournament(results: &Tournament) -> Vec<String> {
     let Tournament { game, players, seed, .. } = results;
@@ -32,7 +33,7 @@ pub(super) fn tournament(results: &Tournament) -> Vec<String> {
             row.extend(figures.losses.iter().flat_map(|losses| rate(losses.loss_rate, losses.loss_rate_ci)));
             row[..width].to_vec()
         });
-        table(&header[..width], rows)
+        tabulated(&header[..width], rows)
     };
     sections.push(standings(
         "agent",
@@ -40,7 +41,7 @@ pub(super) fn tournament(results: &Tournament) -> Vec<String> {
     ));
     if results.agents.len() > 2 && !results.head_to_head.is_empty() {
         let mut rows = results.pairs_table().into_iter();
-        sections.push(table(&rows.next().unwrap_or_default().iter().map(String::as_str).collect_vec(), rows));
+        sections.push(tabulated(&rows.next().unwrap_or_default().iter().map(String::as_str).collect_vec(), rows));
     }
     if *players > 1 {
         sections
@@ -63,7 +64,7 @@ fn by_hand(agents: &[AgentResult]) -> String {
         let means = agent.hands.iter().map(|hand| number(hand.mean, 1));
         [marked(&agent.agent, agent.sees)].into_iter().chain(means).collect()
     });
-    table(&header, rows)
+    tabulated(&header, rows)
 }
 
 fn balance(results: &Tournament) -> String {
@@ -77,7 +78,7 @@ fn balance(results: &Tournament) -> String {
     });
     Some(brief.collect_vec())
         .filter(|rows| !rows.is_empty())
-        .map_or_else(String::new, |rows| table(&["balance", "estimate", ""], rows.into_iter()))
+        .map_or_else(String::new, |rows| tabulated(&["balance", "estimate", ""], rows.into_iter()))
 }
 
 pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
@@ -91,7 +92,7 @@ pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
     });
     vec![
         comparison.finding(),
-        table(&["agent", metric, ""], agents.chain([row("difference".to_owned(), *difference, *difference_ci)])),
+        tabulated(&["agent", metric, ""], agents.chain([row("difference".to_owned(), *difference, *difference_ci)])),
         format!(
             "{} deals, each in a seating and its mirror, seed {}. The 95% interval allows for stopping early.",
             grouped(results.deals),

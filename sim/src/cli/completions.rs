@@ -1,0 +1,32 @@
+//! `salad completions`.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory};
+use clap_complete::Shell;
+use salad_engine::food::Knowledge;
+use salad_engine::solo::NutrientRule;
+
+use super::args::Cli;
+use crate::games::NAMES;
+use crate::setup::entrant::BUILT_IN;
+
+pub(super) fn script(shell: Shell) -> String {
+    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(with_words));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "salad", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// The real parsers take more than these words, such as an agent's options or a sigma, so only the shell is told them.
+fn with_words(arg: Arg) -> Arg {
+    let names = arg.get_value_names().unwrap_or_default().iter().map(|name| name.as_str()).collect::<Vec<_>>();
+    let words: Vec<String> = match (arg.get_id().as_str(), &names[..]) {
+        (_, ["GAME AGENT"]) => NAMES.iter().chain(&BUILT_IN).map(ToString::to_string).collect(),
+        (_, ["GAME"]) => NAMES.map(str::to_owned).into(),
+        (_, ["AGENT"]) => BUILT_IN.map(str::to_owned).into(),
+        ("knowledge", _) => Knowledge::LEVELS.iter().map(ToString::to_string).collect(),
+        ("nutrient", _) => NutrientRule::ALL.iter().map(ToString::to_string).collect(),
+        _ => return arg,
+    };
+    arg.value_parser(PossibleValuesParser::new(words))
+}

@@ -1,0 +1,67 @@
+//! `salad play`: a person takes a seat.
+
+mod sitting;
+
+use clap::Args;
+use salad_engine::Seat;
+
+use self::sitting::Sitting;
+use super::flags::{CoachFlags, GAME, RUN, RuleFlags, TableFlags, game_and_agents, given};
+use super::{Stop, screen, tell};
+use crate::Config;
+use crate::bots::request::Spoken;
+use crate::error::{Result, require};
+use crate::games::for_game;
+use crate::setup::plan::one_cell;
+use crate::told::{Told, counted};
+
+#[derive(Debug, Args)]
+pub(super) struct PlayArgs {
+    /// The game (tricks, master or solo), then the agents from your left; the last fills the seats that remain. In
+    /// solo, they play the same deal after you [default: heuristic]
+    #[arg(value_name = "GAME AGENT")]
+    words: Vec<String>,
+
+    /// Your seat. Seat 0 starts
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = GAME, allow_negative_numbers = true)]
+    seat: usize,
+
+    #[command(flatten)]
+    table: TableFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    /// The same seed deals the same game: deal 0 of a run with that seed [default: a fresh one, printed]
+    #[arg(long, value_name = "S", help_heading = RUN, allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Let exec agents that come from a config file start their programs
+    #[arg(long, help_heading = RUN)]
+    allow_exec: bool,
+
+    #[command(flatten)]
+    coach: CoachFlags,
+}
+
+pub(super) fn play(asked: PlayArgs) -> Result<u8> {
+    let mut config = game_and_agents(asked.rules.config()?, asked.words);
+    config = given(asked.table.apply(config), asked.seed, Config::seed);
+    config.allow_exec = asked.allow_exec;
+    for_game!(config, G => sit::<G>(&config, asked.seat, asked.coach.worlds))
+}
+
+fn sit<G: Told + Spoken>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
+    let (cell, seed, notices) = one_cell::<G>(config)?;
+    let (players, listed) = (cell.game.players(), cell.listed.len());
+    require!(seat < players, "--seat {seat} is not at the table, whose seats are 0 to {}", players - 1);
+    require!(
+        players == 1 || listed < players,
+        "{listed} agents are listed, but a table of {players} has {} beside yours",
+        counted(players - 1, "seat")
+    );
+    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    Stop::at_once();
+    let knowledge = config.knowledge.first().copied().unwrap_or_default();
+    screen::status(Sitting::new(&cell, seed, Seat::new(seat), knowledge, worlds).play())
+}

@@ -1,0 +1,173 @@
+//! One game with a person in it, from the deal to the review.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use salad_agents::{Agent, Table, Turn};
+use salad_engine::food::Knowledge;
+use salad_engine::{Deal, Move, Seat};
+
+use crate::Error;
+use crate::cli::screen::{self, Left, ask, say};
+use crate::setup::cell::Cell;
+use crate::told::coach::{Coach, Decision};
+use crate::told::{Told, Voice, capital, menu};
+
+const CARDS: &str = "Type a card, as in qh or 10d, or its number in the list. A whole slough may go on one line.";
+const FOODS: &str = "Type a number from the list, or the start of a name.";
+const COMMANDS: [&str; 6] = [
+    "  hint    what mc expects of each move",
+    "  table   the table and your moves, again",
+    "  score   the score sheet",
+    "  rules   how to play, under the rules of this game",
+    "  help    this",
+    "  quit    leave, with a review of your decisions so far",
+];
+
+pub(super) struct Sitting<'a, G: Told> {
+    cell: &'a Cell<G>,
+    seed: u64,
+    person: Seat,
+    /// What the hints and the review take the person to know about food.
+    knowledge: Knowledge,
+    voice: Voice,
+    /// By entrant.
+    agents: Vec<Box<dyn Agent<G>>>,
+    coach: Coach<'a, G>,
+    /// The rest of a slough that was typed on one line.
+    typed_ahead: VecDeque<Move>,
+    decisions: Vec<Decision<G>>,
+}
+
+impl<'a, G: Told> Sitting<'a, G> {
+    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, knowledge: Knowledge, worlds: u32) -> Self {
+        let voice = screen::voice(Some(person));
+        Self {
+            cell,
+            seed,
+            person,
+            knowledge,
+            voice,
+            agents: cell.agents(),
+            coach: Coach::new(&cell.game, worlds, voice),
+            typed_ahead: VecDeque::new(),
+            decisions: Vec::new(),
+        }
+    }
+
+    /// The entrant in a seat, unless the person has it.
+    fn entrant(&self, seat: Seat) -> Option<usize> {
+        let place = seat.after(self.person, self.cell.game.players()).checked_sub(1)?;
+        self.cell.listed.get(place).or(self.cell.listed.last()).map(|&entrant| entrant.into())
+    }
+
+    pub(super) fn play(mut self) -> Result<(), Left> {
+        let (Cell { game, entrants, knowledge, .. }, voice) = (self.cell, self.voice);
+        let seats = Seat::all(game.players());
+        let levels = seats.clone().map(|seat| self.entrant(seat).map_or(self.knowledge, |entrant| knowledge[entrant]));
+        let mut state = game.start(Deal::new(self.seed, 0), &levels.collect_vec());
+        let others = seats.filter_map(|seat| Some(format!(" Seat {seat} is {}.", entrants[self.entrant(seat)?].label)));
+        let own = (game.players() > 1).then(|| format!(" You are seat {}.", self.person));
+        say([
+            format!("{}, seed {}.{}", G::NAME, self.seed, own.into_iter().chain(others).join("")),
+            "Type rules to learn the game, hint for advice, help for more, or quit.".to_owned(),
+        ])?;
+        say(game.scene(&state, voice))?;
+
+        while let Some(seat) = game.turn(&state) {
+            let step = match self.entrant(seat) {
+                Some(entrant) => Some(self.agents_move(entrant, &state)?),
+                None => self.own_move(&state)?,
+            };
+            let Some(step) = step else {
+                say(["You leave the game."])?;
+                return self.review();
+            };
+            say(game.play_aloud(&mut state, step, voice)?)?;
+        }
+        if game.players() == 1 {
+            self.rivals()?;
+        }
+        self.review()
+    }
+
+    fn agents_move(&mut self, entrant: usize, state: &G::State) -> Result<Move, Error> {
+        let (agent, mut step) = (&mut self.agents[entrant], [Move::default()]);
+        let turn = Turn::new(&self.cell.game, state, agent.sight());
+        agent.decide(&[turn], &mut step).map_err(|error| self.cell.failure(entrant, 0, error))?;
+        Ok(step[0])
+    }
+
+    /// `None` if the person leaves.
+    fn own_move(&mut self, state: &G::State) -> Result<Option<Move>, Left> {
+        let game = &self.cell.game;
+        if let Some(step) = game.legal(state).forced() {
+            if self.typed_ahead.pop_front().is_none() {
+                say([format!("Your only move is {}.", game.option(state, step, self.voice))])?;
+            }
+            return Ok(Some(step));
+        }
+        if self.typed_ahead.is_empty() {
+            self.typed_ahead = self.converse(state)?.into();
+        }
+        let step = self.typed_ahead.pop_front();
+        self.decisions.extend(step.map(|step| Decision { state: state.clone(), step }));
+        Ok(step)
+    }
+
+    /// Asks until the answer is one or more moves. There are none if the person leaves.
+    fn converse(&mut self, state: &G::State) -> Result<Vec<Move>, Left> {
+        let (game, voice) = (&self.cell.game, self.voice);
+        let question =
+            [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
+        let table = [vec![String::new()], game.table(state, self.person, voice), question.clone()].concat();
+        say(&table)?;
+        while let Some(typed) = ask()? {
+            say(match typed.to_lowercase().as_str() {
+                "quit" | "exit" => break,
+                "hint" => self.coach.hint(state)?.into_iter().chain(self.caveat()).collect(),
+                "rules" => game.how_to_play(),
+                "score" => vec![game.score_sheet(state, voice)],
+                "table" => table.clone(),
+                "help" | "?" => {
+                    [if G::HAS_FOOD { FOODS } else { CARDS }].into_iter().chain(COMMANDS).map_into().collect()
+                }
+                "" => question.clone(),
+                _ => match game.understand(state, &typed, voice) {
+                    Ok(moves) => return Ok(moves),
+                    Err(why) => vec![format!("{why} Try again, or type help.")],
+                },
+            })?;
+        }
+        Ok(Vec::new())
+    }
+
+    fn caveat(&self) -> Option<String> {
+        let level = self.knowledge;
+        G::HAS_FOOD.then(|| {
+            format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better.")
+        })
+    }
+
+    /// In `solo`, each agent plays the person's deal.
+    fn rivals(&mut self) -> Result<(), Left> {
+        let Cell { game, entrants, knowledge, .. } = self.cell;
+        for (number, entrant) in entrants.iter().enumerate() {
+            let start = game.start(Deal::new(self.seed, 0), &[knowledge[number]]);
+            let mut tables = [Table::new(start, &[number as u8])];
+            salad_agents::play(game, &mut tables, &mut self.agents)
+                .map_err(|fault| self.cell.failure(number, 0, fault.message))?;
+            let (label, score) = (&entrant.label, game.score(&tables[0].state, self.person));
+            say([format!("On the same deal, {label} scores {score}, with knowledge {}.", knowledge[number])])?;
+        }
+        Ok(())
+    }
+
+    fn review(mut self) -> Result<(), Left> {
+        if !self.decisions.is_empty() {
+            say([""])?;
+            say(self.coach.review(&self.decisions)?.into_iter().chain(self.caveat()))?;
+        }
+        Ok(())
+    }
+}

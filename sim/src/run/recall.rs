@@ -1,0 +1,204 @@
+//! Finds one game of a run again: in its log, or else by playing it once more.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
+use salad_engine::{Deal, Move};
+use serde_json::Value;
+
+use super::cells::{Cells, check_not_training};
+use crate::bots::request::Spoken;
+use crate::error::{Result, require};
+use crate::figures::outcome::Outcome;
+use crate::folder::checkpoint::{Checkpoint, fingerprint};
+use crate::folder::stream::{first_line, lines_of_game};
+use crate::folder::{self, Folder, GAMES, OPTIONS};
+use crate::games::Played;
+use crate::play::rows::{self, Rows};
+use crate::play::worker::log_line;
+use crate::setup::cell::Cell;
+use crate::setup::entrant::BUILT_IN;
+use crate::setup::plan::plan;
+use crate::setup::spec::Spec;
+use crate::text::grouped;
+use crate::{Config, Error};
+
+pub(crate) struct Recalled<G: Played> {
+    pub(crate) cell: Cell<G>,
+    pub(crate) deal: u64,
+    pub(crate) start: G::State,
+    /// At its end, with every move.
+    pub(crate) table: Table<G>,
+    /// As the log has it, or would.
+    pub(crate) line: Value,
+    pub(crate) notices: Vec<String>,
+}
+
+/// `config` is [`Config::of_run`]. Its `log` stands for the one that the run remembers.
+pub(crate) fn recall<G: Spoken>(run: &Path, config: &Config, number: u64) -> Result<Recalled<G>> {
+    check_not_training(config)?;
+    let (outline, mut cells) = plan::<G>(&without_agents::<G>(config))?;
+    let mut notices = Vec::new();
+    let checkpoint = Folder::unlocked(run).checkpoint().unwrap_or_else(|_| {
+        notices.push("the run's checkpoint cannot be read, so nothing says where its log is".to_owned());
+        None
+    });
+    let options = fingerprint(&folder::saved_options(run)?, &outline.decks);
+    require!(
+        checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options),
+        "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
+        run.display()
+    );
+    let deals = outline.deals.start..checkpoint.as_ref().map_or(outline.deals.end, |reached| reached.next_deal);
+    let (deal, cell, rotation) = locate(&cells, deals, number)?;
+
+    let logged = logged(run, config, checkpoint.as_ref(), number, &mut notices)?;
+    let mut agents = match &logged {
+        Some((_, line)) => cells[cell].entrants.iter().map(|_| Box::new(Logged(line.clone())) as _).collect(),
+        None => {
+            let again = |error: Error| error.within(format!("game {number} is in no log, and cannot be played again"));
+            let (now, playable) = plan::<G>(config).map_err(again)?;
+            let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&now.options.versions));
+            changes.take(1).try_for_each(|change| Err(again(Error::bad_input(change))))?;
+            playable[cell].agents()
+        }
+    };
+
+    let (chosen, dealt) = (&cells[cell], Deal::new(outline.options.seed, deal));
+    let seats = chosen.schedule.seats(&chosen.schedule.order(deal, dealt), rotation);
+    let start = chosen.start(dealt, &seats);
+    let mut tables = [Table::new(start.clone(), &seats)];
+    tables[0].record();
+    let played = salad_agents::play(&chosen.game, &mut tables, &mut agents);
+    let [table] = tables;
+    let line = played.map(|()| log_line(chosen, dealt, number, &table));
+    let line = match logged {
+        Some((_, logged)) if line.as_ref().is_ok_and(|line| agrees(line, &logged)) => logged,
+        Some((path, _)) => {
+            return Err(Error::bad_input(format!("game {number} in {} is not a game of this run", path.display())));
+        }
+        None => line.map_err(|fault| chosen.failure(fault.agent, number, fault.message))?,
+    };
+
+    let mut rows = rows::header(&cells);
+    let outcome = Outcome::new(&chosen.game, &table.state);
+    Rows::new(cell, chosen, &rows::hand_columns(&cells)).write(
+        &mut rows,
+        &chosen.game,
+        [number, deal],
+        &table,
+        &outcome,
+    );
+    notices.extend(check(&run.join(GAMES), number, &rows)?);
+    Ok(Recalled { cell: cells.swap_remove(cell), deal, start, table, line, notices })
+}
+
+/// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
+fn without_agents<G: Played>(config: &Config) -> Config {
+    let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
+    let names = config.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
+    let own = names.filter(|name| !BUILT_IN.contains(name));
+    own.fold(Config { played: true, ..config.clone().allow_exec() }, |config, name| config.define(name, |_: &G| Random))
+}
+
+/// A game's deal, cell and rotation.
+fn locate<G: Played>(cells: &Vec<Cell<G>>, deals: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
+    let games = cells.games_before(deals.start)..cells.games_before(deals.end);
+    require!(!games.is_empty(), "the run has played no games yet");
+    let [first, last] = [games.start, games.end - 1].map(grouped);
+    require!(games.contains(&number), "the run has games {first} to {last}, and no game {}", grouped(number));
+    let deal = cells.deal_of(number, deals);
+    let rotations =
+        |(place, cell): (usize, &Cell<G>)| (0..cell.schedule.rotations(deal)).map(move |turn| (place, turn));
+    let found = cells.iter().enumerate().flat_map(rotations).nth((number - cells.games_before(deal)) as usize);
+    let (cell, rotation) = found.unwrap_or_default();
+    Ok((deal, cell, rotation))
+}
+
+/// The game's line, and the log that it is in.
+fn logged(
+    run: &Path,
+    config: &Config,
+    checkpoint: Option<&Checkpoint>,
+    number: u64,
+    notices: &mut Vec<String>,
+) -> Result<Option<(PathBuf, Value)>> {
+    let read = |path: &Path| {
+        let line =
+            lines_of_game(path, 0, number).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+        let line = serde_json::from_slice(&line).map_err(|_| format!("{} has no game {number}", path.display()))?;
+        Ok::<_, String>((path.to_owned(), line))
+    };
+    if let Some(path) = &config.log {
+        return read(path).map(Some).map_err(Error::bad_input);
+    }
+    let Some(mark) = checkpoint.and_then(|checkpoint| checkpoint.log.as_ref()) else { return Ok(None) };
+    let path = run.join(&mark.path);
+    let own = !folder::is_device(&path) && first_line(&path).is_some_and(|line| Some(line) == mark.first_line);
+    let found = if own { read(&path) } else { Err(format!("{} is no longer the run's log", path.display())) };
+    Ok(found.map_err(|why| notices.push(format!("{why}, so the game is played again"))).ok())
+}
+
+/// Plays every seat as a line of the log says.
+struct Logged(Value);
+
+impl<G: Played> Agent<G> for Logged {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        for (turn, step) in turns.iter().zip(moves) {
+            let logged = turn.true_state().and_then(|state| turn.view().game().logged_move(state, &self.0));
+            *step = logged.ok_or_else(|| AgentError::new(0, "the log has no such move"))?;
+        }
+        Ok(())
+    }
+
+    fn sight(&self) -> Sight {
+        Sight::Everything
+    }
+}
+
+/// Whether a line has all that a logged one does. A later version may write more.
+fn agrees(line: &Value, logged: &Value) -> bool {
+    match (line, logged) {
+        (Value::Object(_), Value::Object(logged)) => logged.iter().all(|(key, logged)| agrees(&line[key], logged)),
+        (Value::Array(line), Value::Array(logged)) => {
+            line.len() == logged.len() && line.iter().zip(logged).all(|(line, logged)| agrees(line, logged))
+        }
+        _ => line == logged,
+    }
+}
+
+/// Holds a game's rows, under their header, against those of `games.csv`. Gives a notice if it has none.
+fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
+    let saved = || {
+        let mut reader = csv::Reader::from_path(path).ok()?;
+        let (header, start) = (reader.headers().ok()?.clone(), reader.position().byte());
+        let lines = lines_of_game(path, start, number).ok()?;
+        Some(records(Some(header), &lines[..])).filter(|rows| !rows.is_empty())
+    };
+    let Some(saved) = path.is_file().then(saved).flatten() else {
+        return Ok(Some(format!("game {number} is not in a {GAMES}, so its result is not checked")));
+    };
+    for (seat, (now, then)) in records(None, rows).iter().zip(&saved).enumerate() {
+        // The score first, since it says most.
+        let columns = ["score"].into_iter().chain(then.keys().map(String::as_str));
+        let mut pairs = columns.filter_map(|column| Some((column, now.get(column)?, then.get(column)?)));
+        if let Some((column, now, then)) = pairs.find(|(_, now, then)| now != then) {
+            return Err(Error::failure(format!(
+                "game {number} did not come out as {} has it: seat {seat} has {column} {now}, not {then}. The file has \
+                 been changed, or an outside bot, or `learned` on another kind of CPU, played it differently",
+                path.display()
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Rows by column. Without a `header`, the first row is that.
+fn records(header: Option<csv::StringRecord>, text: impl Read) -> Vec<BTreeMap<String, String>> {
+    let mut reader = csv::Reader::from_reader(text);
+    header.into_iter().for_each(|header| reader.set_headers(header));
+    reader.deserialize().map_while(Result::ok).collect()
+}

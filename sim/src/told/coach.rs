@@ -1,0 +1,122 @@
+//! What `mc` makes of a decision: hints, `--explain`, and the review after a game.
+//!
+//! It goes by the view of the seat to move, with random streams that owe nothing to the deal.
+
+use itertools::Itertools;
+use salad_agents::{Goal, Search};
+use salad_engine::{Move, Rng};
+use statrs::statistics::Statistics;
+
+use super::{Lines, Told, Voice, counted, mover};
+use crate::Error;
+use crate::error::Result;
+use crate::text::grouped;
+
+pub(crate) const WORLDS: u32 = 1024;
+
+/// A review takes a second look at so many decisions, and names so many.
+const SUSPECTS: usize = 12;
+const NAMED: usize = 5;
+
+/// The second look is this many fresh samples, and a cost must stand this many standard errors above nothing.
+const SAMPLES: u64 = 8;
+const CLEAR: f64 = 3.0;
+
+pub(crate) struct Coach<'a, G: Told> {
+    game: &'a G,
+    search: Search<G>,
+    worlds: u32,
+    voice: Voice,
+}
+
+/// A move, and the state that it was made in.
+pub(crate) struct Decision<G: Told> {
+    pub(crate) state: G::State,
+    pub(crate) step: Move,
+}
+
+struct Slip<'a, G: Told> {
+    decision: &'a Decision<G>,
+    better: Move,
+    cost: f32,
+}
+
+impl<'a, G: Told> Coach<'a, G> {
+    pub(crate) fn new(game: &'a G, worlds: u32, voice: Voice) -> Self {
+        let goal = if G::LOWEST_WINS { Goal::Points } else { Goal::Win };
+        Self { game, search: Search::flat(game, worlds).goal(game, goal), worlds, voice }
+    }
+
+    /// Each legal move with its value, the best first.
+    fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
+        let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
+        let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failure)?;
+        values.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(values)
+    }
+
+    /// What the values are.
+    pub(crate) fn legend(&self) -> String {
+        format!("{}, by mc over {} worlds", G::WORTH.name, grouped(self.worlds.into()))
+    }
+
+    pub(crate) fn hint(&mut self, state: &G::State) -> Result<Lines> {
+        let values = self.values(state, 0)?.into_iter().map(|(step, value)| {
+            format!("{:>8}  {}", (G::WORTH.shown)(value), self.game.option(state, step, self.voice))
+        });
+        Ok([format!("The {}, best first:", self.legend())].into_iter().chain(values).collect())
+    }
+
+    /// One line, with the move that was made in brackets.
+    pub(crate) fn explain(&mut self, state: &G::State, made: Move) -> Result<String> {
+        let mut values = self.values(state, 0)?.into_iter().map(|(step, value)| {
+            let entry = format!("{} {}", self.game.option(state, step, self.voice), (G::WORTH.shown)(value));
+            if step == made { format!("[{entry}]") } else { entry }
+        });
+        let seat = self.voice.seat(mover(self.game, state).seat());
+        Ok(format!("    {seat}: {}", values.join(if G::HAS_FOOD { " | " } else { "  " })))
+    }
+
+    /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh
+    /// worlds, and only that figure is told.
+    pub(crate) fn review(&mut self, decisions: &[Decision<G>]) -> Result<Lines> {
+        let mut suspects = Vec::new();
+        for decision in decisions {
+            let values = self.values(&decision.state, 0)?;
+            let better = values[0].0;
+            suspects.push(Slip { decision, better, cost: lead(&values, better, decision.step) });
+        }
+        let mut slips = Vec::new();
+        for slip in costliest(suspects).take(SUSPECTS) {
+            let Decision { state, step } = slip.decision;
+            let costs = (1..=SAMPLES).map(|sample| Ok(lead(&self.values(state, sample)?, slip.better, *step).into()));
+            let costs: Vec<f64> = costs.collect::<Result<_>>()?;
+            let (cost, error) = (costs.iter().mean(), costs.iter().std_dev() / (SAMPLES as f64).sqrt());
+            slips.extend((cost > CLEAR * error).then_some(Slip { cost: cost as f32, ..slip }));
+        }
+
+        let heading =
+            format!("Review of your {}, by mc, from what you could see", counted(decisions.len(), "decision"));
+        let mut lines = vec![self.voice.bold(heading)];
+        for (place, Slip { decision: Decision { state, step }, better, cost }) in
+            costliest(slips).take(NAMED).enumerate()
+        {
+            let [own, better] = [*step, better].map(|step| self.game.option(state, step, self.voice));
+            lines.push(format!("{}. {}", place + 1, self.game.moment(state, self.voice)));
+            lines.push(format!("   You chose {own}. Better was {better}, by {}.", (G::WORTH.cost)(cost)));
+        }
+        if lines.len() == 1 {
+            lines.push("It finds none that was clearly costly.".to_owned());
+        }
+        Ok(lines)
+    }
+}
+
+fn lead(values: &[(Move, f32)], step: Move, over: Move) -> f32 {
+    let value = |wanted: Move| values.iter().find(|(step, _)| *step == wanted).map_or(0.0, |(_, value)| *value);
+    value(step) - value(over)
+}
+
+fn costliest<G: Told>(slips: Vec<Slip<'_, G>>) -> impl Iterator<Item = Slip<'_, G>> {
+    slips.into_iter().filter(|slip| slip.cost >= G::WORTH.trifle).sorted_by(|a, b| b.cost.total_cmp(&a.cost))
+}

@@ -1,0 +1,101 @@
+//! One game in words, for a person who plays it or reads it over.
+//!
+//! All of it is made from views and the names of foods. What a person at the table is told comes from that seat's own
+//! view, so nothing hidden is in it.
+
+pub(crate) mod coach;
+mod food;
+mod master;
+pub(crate) mod menu;
+mod solo;
+mod tricks;
+mod voice;
+
+use salad_engine::{Game, Move, Seat, View};
+
+pub(crate) use self::voice::{Voice, capital, counted};
+use crate::error::Result;
+use crate::games::Played;
+
+pub(crate) type Lines = Vec<String>;
+
+/// How a search's value of a move reads.
+pub(crate) struct Worth {
+    pub(crate) name: &'static str,
+    pub(crate) shown: fn(f32) -> String,
+    /// A difference between two values, with its unit.
+    pub(crate) cost: fn(f32) -> String,
+    /// A smaller difference is not worth a word.
+    pub(crate) trifle: f32,
+}
+
+pub(crate) trait Told: Played {
+    const WORTH: Worth;
+
+    /// How to play under these rules.
+    fn how_to_play(&self) -> Lines;
+
+    /// What `seat` sees.
+    fn table(&self, state: &Self::State, seat: Seat, voice: Voice) -> Lines;
+
+    /// What the seat to move has to do, as in "lead".
+    fn task(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// Where the game stands, in enough words to call the decision to mind.
+    fn moment(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// A legal move.
+    fn option(&self, state: &Self::State, step: Move, voice: Voice) -> String;
+
+    /// The moves that a person means by a line, or why it means none.
+    fn understand(&self, state: &Self::State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
+        menu::by_name(self, state, typed, voice).map(|step| vec![step])
+    }
+
+    /// What happens by itself before the next move: a deal, a pass, a new round.
+    fn scene(&self, state: &Self::State, voice: Voice) -> Lines;
+
+    /// What a move did.
+    fn story(&self, before: &Self::State, step: Move, after: &Self::State, voice: Voice) -> Lines;
+
+    fn score_sheet(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// Who won a game that is over.
+    fn ending(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// Makes a move, and tells of it and of all that follows before the next.
+    fn play_aloud(&self, state: &mut Self::State, step: Move, voice: Voice) -> Result<Lines> {
+        let before = state.clone();
+        self.play(state, step)?;
+        let mut lines = self.story(&before, step, state, voice);
+        match self.turn(state) {
+            Some(_) => lines.extend(self.scene(state, voice)),
+            None => lines.extend([String::new(), self.ending(state, voice)]),
+        }
+        Ok(lines)
+    }
+}
+
+/// The view of the seat to move, or of seat 0 once the game is over.
+fn mover<'a, G: Game>(game: &'a G, state: &'a G::State) -> View<'a, G> {
+    game.view(state, game.turn(state).unwrap_or_default())
+}
+
+/// A game that can be shown as text.
+pub trait Shown: Game {
+    /// What `seat` may know, on a few lines.
+    fn show(&self, state: &Self::State, seat: Seat) -> String;
+}
+
+impl<G: Told> Shown for G {
+    fn show(&self, state: &G::State, seat: Seat) -> String {
+        let voice = Voice::default();
+        let mut lines = self.table(state, seat, voice);
+        lines.push(match self.turn(state) {
+            Some(mover) if mover == seat => format!("Seat {seat} is to {}.", self.task(state, voice)),
+            Some(mover) => format!("Seat {mover} is to move."),
+            None => "The game is over.".to_owned(),
+        });
+        lines.join("\n")
+    }
+}
