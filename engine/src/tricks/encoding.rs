@@ -51,51 +51,52 @@ impl Encoded for Tricks {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let (hand, players, card) = (view.hand(), view.players(), 1.0 / small(view.game().hand_size()));
-        // Games in a batch stand at different points of a trick, so nothing here branches on that.
-        let (at, history) = (&view.state.position, &view.state.history);
-        let (in_trick, led) = (usize::from(at.in_trick), at.in_trick > 0);
-        pile(fields, "held", view.held());
-        pile(fields, "elsewhere", view.elsewhere());
-        plane(fields, "sloughed", view.sloughed().cards() & view.elsewhere().cards());
-        let trick = fields.part("trick", Self::ACTIONS);
-        let back = |back: usize| {
-            let card = history[usize::from(at.plays).saturating_sub(back) % history.len()].card;
-            select_unpredictable(back <= in_trick, card.into(), Cards::NONE)
-        };
-        write(trick, (1..players).fold(Cards::NONE, |cards, plays| cards | back(plays)), &NUMBERS);
-        let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
-        trick[Self::action(view, winning.into())] = 2.0 * f32::from(led);
-        let mut seat = view.seat();
-        for numbers in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0 {
-            seat = seat.left(players);
-            *numbers = NUMBERS[sides(view.lacks(seat) & view.elsewhere().cards())];
-        }
-        fields.numbers("card_points", hand.encoded_cards);
-
-        let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
-        let later = view.game().hands().len() - 1 - view.hand_index();
-        let phase = view.phase();
-        fields.numbers(
-            "phase",
-            [phase == Phase::Slough, phase == Phase::Trick, phase == Phase::Solitaire].map(f32::from),
-        );
-        fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
-        let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(at.out.into())];
-        fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
-        fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
-        let (mut seat, winner) = (view.seat(), Seat::new(at.best as usize));
-        for numbers in fields.part("seats", 5 * players).as_chunks_mut().0 {
-            let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
-            let [played, winning, first] = [played, led & (seat == winner), seat == hand.first()].map(f32::from);
-            *numbers = [played, winning, first, small(view.count(seat)) * card, POINT * view.score(seat) as f32];
-            seat = seat.left(players);
-        }
+        // A copy for the usual table, in which the loops over seats unroll.
+        if view.players() == 4 { describe(view, fields, 4) } else { describe(view, fields, view.players()) }
     }
 
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
-        write(&mut mask[..Self::ACTIONS], Cards(view.legal().bits() as u64), &FLAGS);
+        // Suit by suit, with an overlap. Copies that lie end to end would compile to a gather, which is slower.
+        for (suit, flags) in mask[..Self::ACTIONS].chunks_exact_mut(RANKS).enumerate() {
+            let ranks = view.legal().bits() as u64 >> (16 * suit);
+            flags[..8].copy_from_slice(&FLAGS[usize::from(ranks as u8)]);
+            flags[RANKS - 8..].copy_from_slice(&FLAGS[usize::from((ranks >> (RANKS - 8)) as u8)]);
+        }
+    }
+}
+
+/// Games in a batch stand at different points of a trick, so nothing here branches on that.
+#[inline(always)]
+fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
+    let (at, hand, phase) = (&view.state.position, view.hand(), view.phase());
+    let (in_trick, led, card) = (usize::from(at.in_trick), at.in_trick > 0, 1.0 / small(view.game().hand_size()));
+    let (held, elsewhere, sloughed) = (view.held(), view.elsewhere(), view.sloughed());
+    pile(fields, "held", held);
+    pile(fields, "elsewhere", elsewhere);
+    plane(fields, "sloughed", sloughed.cards() & elsewhere.cards());
+    let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
+    plane(fields, "trick", at.trick)[Tricks::action(view, winning.into())] = 2.0 * f32::from(led);
+    let others = view.seat().round(players).skip(1);
+    for (numbers, seat) in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0.iter_mut().zip(others) {
+        *numbers = NUMBERS[sides(view.lacks(seat) & elsewhere.cards())];
+    }
+    fields.numbers("card_points", hand.encoded_cards);
+
+    let sloughing = phase == Phase::Slough;
+    let to_slough = select_unpredictable(sloughing, hand.slough().wrapping_sub(sloughed.len()), 0);
+    let later = view.game().hands().len() - 1 - view.hand_index();
+    fields.numbers("phase", [sloughing, phase == Phase::Trick, phase == Phase::Solitaire].map(f32::from));
+    fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
+    let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(at.out.into())];
+    fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
+    fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
+    let (seats, winner) = (view.seat().round(players), Seat::new(at.best as usize));
+    for (numbers, seat) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(seats) {
+        let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
+        let flags = usize::from(played) | usize::from(led & (seat == winner)) << 1 | usize::from(seat == hand.first()) << 2;
+        let [played, winning, first, ..] = NUMBERS[flags];
+        *numbers = [played, winning, first, small(view.count(seat)) * card, POINT * view.score(seat) as f32];
     }
 }
 
@@ -117,26 +118,20 @@ fn sides(cards: Cards) -> usize {
 
 /// A 1 for each card of the set.
 #[inline(always)]
-fn plane(fields: &mut impl Fields, name: &'static str, cards: Cards) {
-    write(fields.part(name, Tricks::ACTIONS), cards, &NUMBERS);
+fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
+    let suit = |suit: usize| (cards.bits() >> (16 * suit) & 0x1FFF) << (RANKS * suit);
+    let (numbers, actions) = (fields.part(name, Tricks::ACTIONS), suit(0) | suit(1) | suit(2) | suit(3));
+    for (numbers, byte) in numbers.chunks_mut(8).zip(actions.to_le_bytes()) {
+        numbers.copy_from_slice(&NUMBERS[usize::from(byte)][..numbers.len()]);
+    }
+    numbers
 }
 
 /// How many copies there are of each card.
 #[inline(always)]
 fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
-    let numbers = fields.part(name, Tricks::ACTIONS);
-    write(numbers, pile.cards(), &NUMBERS);
+    let numbers = plane(fields, name, pile.cards());
     pile.twins().iter().for_each(|card: Card| numbers[card.suit() as usize * RANKS + card.rank()] = 2.0);
-}
-
-/// Two copies of eight numbers cover a suit's thirteen, with an overlap.
-#[inline(always)]
-fn write<T: Copy>(numbers: &mut [T], cards: Cards, bits: &[[T; 8]; 256]) {
-    for (suit, numbers) in numbers.chunks_exact_mut(RANKS).enumerate() {
-        let ranks = cards.bits() >> (16 * suit);
-        numbers[..8].copy_from_slice(&bits[usize::from(ranks as u8)]);
-        numbers[RANKS - 8..].copy_from_slice(&bits[usize::from((ranks >> (RANKS - 8)) as u8)]);
-    }
 }
 
 #[cfg(test)]

@@ -39,6 +39,8 @@ pub(super) struct Position {
     pub(super) legal: Cards,
     /// The suit led to this trick.
     pub(super) led: Cards,
+    /// The cards in this trick.
+    pub(super) trick: Cards,
     pub(super) played: Pile,
     pub(super) streams: Key,
     /// The points of the cards in this trick.
@@ -57,8 +59,9 @@ pub(super) struct Position {
     pub(super) held: [Pile; MAX_PLAYERS],
     /// The cards that a seat has shown it does not hold, by failing to follow suit or by passing.
     pub(super) lacks: [Cards; MAX_PLAYERS],
-    pub(super) points: [i32; MAX_PLAYERS],
     pub(super) sloughed: [Pile; MAX_PLAYERS],
+    /// Last, to share a cache line with the state's totals.
+    pub(super) points: [i32; MAX_PLAYERS],
 }
 
 /// A game of `tricks` in progress, with every hidden card.
@@ -66,13 +69,13 @@ pub(super) struct Position {
 #[repr(C, align(64))]
 pub struct State {
     pub(super) position: Position,
-    pub(super) history: [Play; MAX_CARDS],
-    pub(super) deal: Deal,
+    /// The points and decisions of the finished hands.
+    pub(super) totals: [i32; MAX_PLAYERS],
+    pub(super) decisions: u32,
     /// How many of the game's hands this state plays. A sampled world stops after the current one.
     pub(super) hands: u8,
-    /// The decisions and points of the finished hands.
-    pub(super) decisions: u32,
-    pub(super) totals: [i32; MAX_PLAYERS],
+    pub(super) deal: Deal,
+    pub(super) history: [Play; MAX_CARDS],
     pub(super) sheet: [[i32; MAX_PLAYERS]; MAX_HANDS],
 }
 
@@ -263,6 +266,7 @@ impl Position {
         self.lacks[seat.index()] |= select_unpredictable(must_follow & !self.led.contains(card), self.led, Cards::NONE);
         self.best = self.best.max(self.claim(game, card));
         self.pot += hand.card_points(card);
+        self.trick |= card.into();
         self.in_trick += 1;
 
         if usize::from(self.in_trick) < game.players {
@@ -275,7 +279,7 @@ impl Position {
             self.legal = self.held[self.turn.index()].cards();
             self.points[self.turn.index()] +=
                 self.pot + if self.legal.is_empty() { hand.last_trick } else { hand.trick };
-            (self.in_trick, self.pot, self.best, self.led) = (0, 0, 0, Cards::NONE);
+            (self.in_trick, self.pot, self.best, self.led, self.trick) = (0, 0, 0, Cards::NONE, Cards::NONE);
         }
     }
 
