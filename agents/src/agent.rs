@@ -30,23 +30,30 @@ pub trait Agent<G: Game>: Send {
     }
 }
 
-impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for Box<A> {
-    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        A::decide(self, turns, moves)
-    }
+macro_rules! through {
+    ($pointer:ty) => {
+        impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for $pointer {
+            fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+                A::decide(self, turns, moves)
+            }
 
-    fn sight(&self) -> Sight {
-        A::sight(self)
-    }
+            fn sight(&self) -> Sight {
+                A::sight(self)
+            }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
-        A::play_alone(self, alone);
-    }
+            fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
+                A::play_alone(self, alone);
+            }
 
-    fn decides_in_step(&self) -> bool {
-        A::decides_in_step(self)
-    }
+            fn decides_in_step(&self) -> bool {
+                A::decides_in_step(self)
+            }
+        }
+    };
 }
+
+through!(Box<A>);
+through!(&mut A);
 
 /// True states, which only this crate can open.
 pub struct Alone<'a, 'b, G: Game> {

@@ -19,6 +19,7 @@ mod agent;
 mod heuristic;
 mod lanes;
 mod learned;
+mod playable;
 mod playouts;
 mod random;
 mod search;
@@ -26,8 +27,9 @@ mod table;
 
 use agent::Alone;
 pub use agent::{Agent, AgentError, Sight, Turn};
-pub use heuristic::{Heuristic, Playable};
+pub use heuristic::Heuristic;
 pub use learned::{Learned, Model, ModelError, Origin};
+pub use playable::Playable;
 pub use random::Random;
 pub use search::{Goal, Search};
 pub use table::{BATCH, Fault, Table, play};
@@ -36,5 +38,5 @@ pub use table::{BATCH, Fault, Table, play};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::heuristic::tricks::{Policy, Weights};
-    pub use crate::learned::{Head, Network, Readable, Sheet, Thinker, Verdict};
+    pub use crate::learned::{Network, Sheet, Thinker, Verdict, check_format};
 }

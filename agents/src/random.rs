@@ -11,6 +11,7 @@ pub struct Random;
 
 impl Random {
     /// Rises whenever the agent would play differently.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 }
 

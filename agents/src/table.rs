@@ -1,7 +1,5 @@
 //! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
 
-use std::ops::DerefMut;
-
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
@@ -9,6 +7,7 @@ use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 use crate::{Agent, Alone, Sight, Turn};
 
 /// How many games [`play`] runs in step.
+#[doc(hidden)]
 pub const BATCH: usize = 64;
 
 /// Stands in for the agent to move once a game is over.
@@ -16,6 +15,7 @@ const NOBODY: u8 = u8::MAX;
 
 /// A game, and who sits where.
 #[derive(Clone, Debug)]
+// In this order, so that the seating lies next to the part of the state that every move reads.
 #[repr(C)]
 pub struct Table<G: Game> {
     agents: [u8; MAX_PLAYERS],
@@ -68,11 +68,7 @@ pub struct Fault {
 }
 
 /// Plays every table to the end of its game. No result depends on which tables share a call.
-pub fn play<G: Game, A: DerefMut<Target = dyn Agent<G>>>(
-    game: &G,
-    tables: &mut [Table<G>],
-    agents: &mut [A],
-) -> Result<(), Fault> {
+pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
         offer_fast_paths(game, tables, agents);
         dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
@@ -81,7 +77,7 @@ pub fn play<G: Game, A: DerefMut<Target = dyn Agent<G>>>(
     Ok(())
 }
 
-fn offer_fast_paths<G: Game, A: DerefMut<Target = dyn Agent<G>>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
+fn offer_fast_paths<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
     for (number, agent) in agents.iter_mut().enumerate() {
         let alone = |table: &&mut Table<G>| {
             table.moves.is_none() && Seat::all(game.players()).all(|seat| table.agent(seat) == number)
@@ -93,7 +89,7 @@ fn offer_fast_paths<G: Game, A: DerefMut<Target = dyn Agent<G>>>(game: &G, table
 }
 
 #[inline(always)]
-fn play_batch<S: Simd, G: Game, A: DerefMut<Target = dyn Agent<G>>>(
+fn play_batch<S: Simd, G: Game, A: Agent<G>>(
     simd: S,
     game: &G,
     tables: &mut [Table<G>],

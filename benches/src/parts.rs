@@ -2,12 +2,12 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use salad_agents::{Agent, BATCH, Heuristic, Playable, Random, Table, play};
-use salad_engine::food::Deck;
-use salad_engine::master::{self, Master};
-use salad_engine::solo::{self, Solo};
-use salad_engine::tricks::{self, Tricks};
-use salad_engine::{Deal, Rng, Seat, Worlds};
+use salad::agents::{Agent, BATCH, Heuristic, Playable, Random, Table, play};
+use salad::engine::food::Deck;
+use salad::engine::master::{self, Master};
+use salad::engine::solo::{self, Solo};
+use salad::engine::tricks::{self, Tricks};
+use salad::engine::{Deal, Rng, Seat, Worlds};
 
 trait Usual: Playable {
     fn usual() -> Self;

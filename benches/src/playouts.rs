@@ -1,4 +1,4 @@
-//! Prints the moves a second of playouts by the heuristic on one path: `best`, `avx2`, `portable` or `plain`.
+//! Prints the moves a second of playouts by the heuristic on one path: `best`, `portable` or `plain`.
 //!
 //! A playout is the 52 cards of one of the six hands of tricks, in a sampled world.
 
@@ -7,10 +7,10 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
-use salad_agents::internal::{Policy, Weights};
-use salad_agents::{Agent, AgentError, Table, Turn, play};
-use salad_engine::tricks::{Phase, Rules, State, Tricks};
-use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
+use salad::agents::internal::{Policy, Weights};
+use salad::agents::{Agent, AgentError, Table, Turn, play};
+use salad::engine::tricks::{Phase, Rules, State, Tricks};
+use salad::engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 const WORLDS: usize = 32;
 const CARDS: usize = 52;
@@ -55,11 +55,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (sets, policy) = (first_leads(&game)?, Policy::new(&game, &Weights::TUNED));
     let cpu = match std::env::args().nth(1).as_deref() {
         Some("best") => Some(Level::new()),
-        #[cfg(target_arch = "x86_64")]
-        Some("avx2") => Some(Level::Avx2(Level::new().as_avx2().ok_or("this CPU has no AVX2")?)),
         Some("portable") => Some(Level::baseline()),
         Some("plain") => None,
-        _ => return Err("name a path: best, avx2, portable or plain".into()),
+        _ => return Err("name a path: best, portable or plain".into()),
     };
     let speed = if let Some(cpu) = cpu {
         let (policy, mut points) = (policy.on(cpu), [[0; 8]; WORLDS]);

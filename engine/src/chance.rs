@@ -56,6 +56,7 @@ impl Deal {
     }
 
     /// A stream for ordering the players round the table, which no game draws from.
+    #[doc(hidden)]
     #[inline]
     pub fn seating(self) -> Rng {
         self.key(Purpose::Seating).rng()

@@ -14,7 +14,7 @@ pub trait Encoded: Game {
     fn action(view: View<'_, Self>, step: Move) -> usize;
 
     /// The legal move that an action is, if it is one.
-    fn step(view: View<'_, Self>, action: usize) -> Option<Move> {
+    fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
         view.legal().iter().find(|&step| Self::action(view, step) == action)
     }
 

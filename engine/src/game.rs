@@ -53,6 +53,7 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// Plays to the end, each seat taking [`Moves::choose`] from its own [`stream`](Self::stream).
     ///
     /// The scores and the count of decisions are those of playing step by step, but history may be left out.
+    #[doc(hidden)]
     fn finish_at_random(&self, state: &mut Self::State) {
         finish_step_by_step(self, state);
     }
@@ -125,7 +126,7 @@ impl<'a, G: Game> View<'a, G> {
         self.game.players()
     }
 
-    /// The rules. They never say which food has which values.
+    /// The rules. They say nothing of this deal.
     #[inline(always)]
     pub fn game(&self) -> &'a G {
         self.game
@@ -158,8 +159,9 @@ impl<'a, G: Game> View<'a, G> {
 /// Draws whole states that agree with one seat's view, for a search to play on.
 ///
 /// The draws depend on the view and the random stream alone. A world has its own future, never the real one.
-pub trait Worlds<G: Game>: Sized {
+pub trait Worlds<G: Game>: sealed::Sealed + Sized {
     /// A sampler for the seat to move. `None` for any other seat.
+    #[doc(hidden)]
     fn new(view: View<'_, G>, rng: &mut Rng) -> Option<Self>;
 
     /// The next world.

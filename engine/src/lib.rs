@@ -46,5 +46,8 @@ pub const VERSION: u32 = 1;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bits::pick;
+    pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
+    pub use crate::master::encoding::FIRST_ACTION as MASTER_ACTIONS;
+    pub use crate::solo::encoding::FIRST_ACTION as SOLO_ACTIONS;
     pub use crate::words::{nearest, unknown};
 }

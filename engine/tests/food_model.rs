@@ -142,7 +142,7 @@ fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
     let nutrients: Vec<String> = Nutrient::ALL.iter().map(Nutrient::to_string).collect();
     let nutrient =
         rules.nutrient.fixed().unwrap_or_else(|| choose(&game, &mut state, 0, &nutrients, &mut rng).parse().unwrap());
-    let mut row = vec![value(deck, names.of(game.view(&state, player).start()), nutrient)];
+    let mut row = vec![value(deck, names.of(game.view(&state, player).starting_food()), nutrient)];
     let ascends =
         |row: &[f64]| row.windows(2).all(|pair| pair[0] < pair[1] || (rules.allow_equal && pair[0] == pair[1]));
 

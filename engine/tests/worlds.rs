@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use salad_engine::food::{Deck, FoodCard, Knowledge, Nutrient};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, NutrientRule, Solo};
-use salad_engine::tricks::{self, Card, Phase, Tricks};
+use salad_engine::tricks::{self, Card, Phase, Rank, Tricks};
 use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
 const DRAWS: usize = 6000;
@@ -41,11 +41,12 @@ fn could_hold(view: View<'_, Tricks>, seat: Seat, hand: &[Card]) -> bool {
             play.card.suit() == led || held_at(time).all(|card| card.suit() != led)
         });
     let passes = view.passes().filter(|pass| pass.0 == seat).all(|(_, time)| {
-        let lying = |card: Card, rank| {
-            plays[..time].iter().filter(|play| Some(play.card) == Card::new(card.suit(), rank)).count()
+        let lying =
+            |card: Card, rank| plays[..time].iter().filter(|play| play.card == Card::new(card.suit(), rank)).count();
+        let inner = |card: Card| {
+            Rank::ALL[if card.rank() > Rank::Eight { card.rank() as usize - 1 } else { card.rank() as usize + 1 }]
         };
-        let inner = |card: Card| if card.rank() > Card::EIGHT { card.rank() - 1 } else { card.rank() + 1 };
-        held_at(time).all(|card| card.rank() != Card::EIGHT && lying(card, card.rank()) >= lying(card, inner(card)))
+        held_at(time).all(|card| card.rank() != Rank::Eight && lying(card, card.rank()) >= lying(card, inner(card)))
     });
     keeps_slough && follows && passes
 }
@@ -199,7 +200,9 @@ fn solo_worlds_weigh_the_whole_hand_together() {
         let state = game.start(Deal::new(3, deal as u64), &[knowledge]);
         let view = game.view(&state, me);
         let mut unseen = CALORIES.to_vec();
-        unseen.remove(unseen.iter().position(|&value| Some(value) == view.start().value(Nutrient::Calorie)).unwrap());
+        unseen.remove(
+            unseen.iter().position(|&value| Some(value) == view.starting_food().value(Nutrient::Calorie)).unwrap(),
+        );
         let guesses = view.hand().map(|food| food.unwrap().level(Nutrient::Calorie));
         let mut weights = BTreeMap::new();
         for (values, weight) in posterior(&guesses, &unseen, 2.5, knowledge.sigma().unwrap_or(1.0)) {

@@ -17,7 +17,8 @@ impl Agent<Tricks> for Ducker {
                 Some(best) => card.suit() != best.card.suit() || card.rank() < best.card.rank(),
                 None => view.phase() == Phase::Slough,
             };
-            let duck = cards.clone().filter(is_safe).max_by_key(|&card| (view.hand().card_points(card), card.rank()));
+            let duck =
+                cards.clone().filter(is_safe).max_by_key(|&card| (view.this_hand().card_points(card), card.rank()));
             *step = duck.or(cards.min_by_key(|card| card.rank())).unwrap_or_default().into();
         }
         Ok(())
@@ -32,7 +33,7 @@ fn main() -> Result<(), salad::Error> {
         .seed(1);
     if let Summary::Tournament(results) = Run::new(config)?.play()? {
         for entry in results.agents {
-            if let (Some(mean), Some([low, high])) = (entry.figures.mean, entry.figures.mean_ci) {
+            if let (Some(mean), Some([low, high])) = (entry.standing.mean, entry.standing.mean_ci) {
                 println!("{:<10} {mean:6.1} points [{low:.1}, {high:.1}]", entry.agent);
             }
         }

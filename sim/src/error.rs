@@ -25,11 +25,13 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// An error of kind [`ErrorKind::BadInput`].
+    #[doc(hidden)]
     pub fn bad_input(message: impl Display) -> Self {
         Self { kind: ErrorKind::BadInput, message: message.to_string() }
     }
 
     /// An error of kind [`ErrorKind::Failure`].
+    #[doc(hidden)]
     pub fn failure(message: impl Display) -> Self {
         Self { kind: ErrorKind::Failure, message: message.to_string() }
     }

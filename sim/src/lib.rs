@@ -8,7 +8,7 @@
 //!
 //! let config = Config::tournament("tricks").agents(["heuristic", "random"]).games(400).seed(1);
 //! let Summary::Tournament(results) = Run::new(config)?.play()? else { unreachable!() };
-//! assert!(results.agents[0].figures.mean < results.agents[1].figures.mean);
+//! assert!(results.agents[0].standing.mean < results.agents[1].standing.mean);
 //! # Ok::<(), salad::Error>(())
 //! ```
 
@@ -18,6 +18,7 @@ mod decks;
 pub mod environment;
 mod error;
 mod figures;
+mod files;
 mod folder;
 mod games;
 mod numbers;
@@ -32,19 +33,22 @@ mod training;
 
 pub use error::{Error, ErrorKind};
 pub use figures::summary::{self, Summary};
+pub use ndarray;
 pub use report::report;
 pub use run::{Progress, Run};
 pub use salad_agents as agents;
 pub use salad_engine as engine;
+pub use serde_json;
 pub use setup::config::{Config, Figures};
 
 /// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::{INTERRUPTED, Stop, bulk_config, course, exit_status, main, print, tell};
+    pub use crate::folder::check_free;
     pub use crate::probe::probe;
     pub use crate::setup::lessons::{Lesson, Lessons};
     pub use crate::text::{from_cell, grouped, shell_line};
     pub use crate::told::Shown;
-    pub use crate::training::{Course, Decks, Device, Exam, Method, Point, Recipe, Store};
+    pub use crate::training::{Course, Decks, Device, Method, Point, Recipe, Store};
 }

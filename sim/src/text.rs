@@ -66,7 +66,7 @@ pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = 
 }
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    <sha2::Sha256 as sha2::Digest>::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
 }
 
 /// A value as a user would type it: text without its quotes.

@@ -65,7 +65,7 @@ fn follow<G: Encoded + Playable>(game: &G, alone: bool, result: impl Fn(&G::Stat
                     (seat.index(), steps == 0 && episode > 0)
                 );
                 assert_eq!(arrays.observations.row(watched).to_vec(), observation(game, &state, seat));
-                let legal: Vec<bool> = (0..G::ACTIONS).map(|action| G::step(view, action).is_some()).collect();
+                let legal: Vec<bool> = (0..G::ACTIONS).map(|action| G::move_of(view, action).is_some()).collect();
                 assert_eq!(
                     (arrays.masks.row(watched).to_vec(), legal.iter().filter(|legal| **legal).count()),
                     (legal, view.legal().len())
@@ -73,7 +73,7 @@ fn follow<G: Encoded + Playable>(game: &G, alone: bool, result: impl Fn(&G::Stat
                 choose(&arrays, &mut rng, &mut actions);
                 environment.step(&actions, arrays.view_mut()).unwrap();
                 rewards.iter_mut().zip(arrays.rewards.row(watched)).for_each(|(sum, reward)| *sum += reward);
-                (step[0], steps) = (G::step(view, actions[watched]).unwrap(), steps + 1);
+                (step[0], steps) = (G::move_of(view, actions[watched]).unwrap(), steps + 1);
             }
             game.play(&mut state, step[0]).unwrap();
         }
@@ -128,6 +128,37 @@ fn threads_change_nothing_and_steps_do_not_allocate() {
     check(&tricks(4));
     check(&master(3));
     check(&solo());
+}
+
+/// The heuristic, without its wish to be asked in step.
+struct Plain(Heuristic<Tricks>);
+
+impl Agent<Tricks> for Plain {
+    fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), salad::agents::AgentError> {
+        self.0.decide(turns, moves)
+    }
+}
+
+#[test]
+fn serving_games_by_their_point_changes_nothing() {
+    // More games than a shard has, and at eight players, more points than the queue has.
+    for (players, games, threads) in [(4, 1100, 1), (8, 200, 2)] {
+        let new = || Environment::new(tricks(players), games).unwrap();
+        let both = [new().against(Heuristic::new), new().against(|game| Plain(Heuristic::new(game)))];
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let [in_step, plain] = both.map(|mut environment| {
+            let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), vec![0; games]);
+            pool.install(|| {
+                environment.reset(SEED, arrays.view_mut()).unwrap();
+                for _ in 0..130 {
+                    choose(&arrays, &mut rng, &mut actions);
+                    environment.step(&actions, arrays.view_mut()).unwrap();
+                }
+            });
+            arrays
+        });
+        assert!(in_step == plain && plain.final_observations.iter().any(|&number| number != 0.0));
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn both_searches_beat_the_heuristic_at_tricks() {
     {
         let results = results(table("tricks", players, agent, games));
         assert!(
-            results.agents[0].figures.mean_ci.unwrap()[1] < results.agents[1].figures.mean_ci.unwrap()[0],
+            results.agents[0].standing.mean_ci.unwrap()[1] < results.agents[1].standing.mean_ci.unwrap()[0],
             "{results:?}"
         );
     }
@@ -36,9 +36,9 @@ fn the_cheater_is_marked_and_far_ahead() {
     for (game, players, games) in [("tricks", 4, 60), ("master", 3, 150)] {
         let results = results(table(game, players, "cheater:worlds=16", games));
         assert_eq!([results.agents[0].sees, results.agents[1].sees], [Some(Privilege::Everything), None]);
-        assert!(results.agents[0].figures.win_rate_ci.unwrap()[0] > 0.5, "{results:?}");
+        assert!(results.agents[0].standing.win_rate_ci.unwrap()[0] > 0.5, "{results:?}");
     }
-    assert_eq!(results(table("solo", 1, "cheater:worlds=1", 6)).agents[0].figures.mean, Some(60.0));
+    assert_eq!(results(table("solo", 1, "cheater:worlds=1", 6)).agents[0].standing.mean, Some(60.0));
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn each_goal_is_best_at_its_own_figure() {
     let figures = |goal: &str| {
         let config =
             table("tricks", 4, &format!("mc:worlds=64,goal={goal}"), 3000).hands(["all"]).set("slough", "0").unwrap();
-        let figures = results(config).agents.remove(0).figures;
+        let figures = results(config).agents.remove(0).standing;
         (figures.mean.unwrap(), figures.win_rate.unwrap(), figures.losses.unwrap().loss_rate.unwrap())
     };
     let [points, win, safe] = ["points", "win", "avoid_last"].map(figures);

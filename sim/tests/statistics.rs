@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use salad::engine::food::Knowledge;
 use salad::engine::solo::NutrientRule;
-use salad::summary::{Figures, Interval, SoloResult, Tournament};
+use salad::summary::{Interval, SoloResult, Standing, Tournament};
 use salad::{Config, Run, Summary};
 
 fn tournament(config: Config) -> Tournament {
@@ -80,8 +80,8 @@ fn master_coverage(agents: &[&str]) -> Vec<usize> {
         tournament(Config::tournament("master").players(3).agents(agents.to_vec()).games(games).threads(1).seed(seed))
     };
     let (truth, samples) = (run(u64::MAX, 120_000), (0..600).map(|seed| run(seed, 180)).collect::<Vec<_>>());
-    let whose: [fn(&Tournament) -> &Figures; 2] = [|run| &run.agents[0].figures, |run| &run.seats[0].figures];
-    let both = |figures: fn(&Tournament) -> &Figures| {
+    let whose: [fn(&Tournament) -> &Standing; 2] = [|run| &run.agents[0].standing, |run| &run.seats[0].standing];
+    let both = |figures: fn(&Tournament) -> &Standing| {
         [
             covered(figures(&truth).mean.unwrap(), samples.iter().map(|run| figures(run).mean_ci)),
             covered(figures(&truth).win_rate.unwrap(), samples.iter().map(|run| figures(run).win_rate_ci)),
@@ -96,7 +96,7 @@ fn intervals_cover_95_percent() {
     let solo = |seed| {
         tournament(Config::tournament("solo").agents(["random"]).deck(deck.path()).games(300).threads(1).seed(seed))
     };
-    let solo = covered(std::f64::consts::E - 1.0, (0..600).map(|seed| solo(seed).agents[0].figures.mean_ci));
+    let solo = covered(std::f64::consts::E - 1.0, (0..600).map(|seed| solo(seed).agents[0].standing.mean_ci));
     // The rotations of a deal are far from independent, which is what the deal as the unit is for.
     let master = master_coverage(&["heuristic", "heuristic:knowledge=keen"]);
     assert!(master.iter().chain([&solo]).all(|count| ABOUT_95.contains(count)), "{solo} {master:?}");
@@ -152,7 +152,7 @@ fn points_on_removed_cards_change_nothing() {
 fn the_master_heuristic_uses_what_it_sees_and_what_it_is_told() {
     let wins = |agents: [&str; 2], players, rules: &[(&str, &str)]| {
         let config = Config::tournament("master").agents(agents).players(players).games(24_000).seed(13);
-        tournament(with(config, rules)).agents[0].figures.win_rate_ci.unwrap().map(|rate| rate * players as f64)
+        tournament(with(config, rules)).agents[0].standing.win_rate_ci.unwrap().map(|rate| rate * players as f64)
     };
     for players in 2..=5 {
         assert!(wins(["heuristic", "random"], players, &[])[0] > 1.5);

@@ -6,45 +6,8 @@ pub(crate) mod tricks;
 
 use salad_engine::Move;
 use salad_engine::master::Master;
-use salad_engine::solo::Solo;
-use salad_engine::tricks::Tricks;
 
-use crate::learned::Readable;
-use crate::search::Searchable;
-use crate::{Agent, AgentError, Alone, Turn};
-
-/// A game that the built-in agents can play: any of the three.
-pub trait Playable: Searchable + Readable {
-    #[doc(hidden)]
-    type Policy: Agent<Self> + Clone + std::fmt::Debug + 'static;
-
-    #[doc(hidden)]
-    fn policy(&self) -> Self::Policy;
-}
-
-impl Playable for Tricks {
-    type Policy = tricks::Policy;
-
-    fn policy(&self) -> tricks::Policy {
-        tricks::Policy::new(self, &tricks::Weights::TUNED)
-    }
-}
-
-impl Playable for Master {
-    type Policy = master::Policy;
-
-    fn policy(&self) -> master::Policy {
-        master::Policy::default()
-    }
-}
-
-impl Playable for Solo {
-    type Policy = solo::Policy;
-
-    fn policy(&self) -> solo::Policy {
-        solo::Policy::default()
-    }
-}
+use crate::{Agent, AgentError, Alone, Playable, Turn};
 
 /// Plays by rules of thumb that it works out from the game's rules.
 #[derive(Clone, Debug)]
@@ -52,6 +15,7 @@ pub struct Heuristic<G: Playable>(G::Policy);
 
 impl<G: Playable> Heuristic<G> {
     /// Rises whenever the agent would play differently.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// A player for this game, and for no other rules.

@@ -173,7 +173,7 @@ impl Policy {
         };
         self.confusion = Some((sigma, deck));
 
-        let mut levels = [view.start().seen_levels().unwrap_or_default(); HAND + 1];
+        let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); HAND + 1];
         for (levels, food) in levels.iter_mut().zip(view.hand()) {
             if let Some(food) = food {
                 *levels = food.levels().unwrap_or_default();

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use salad_engine::Move;
 
-pub use self::features::{Head, Readable};
-pub use self::model::{Model, ModelError, Origin};
+pub use self::features::Readable;
+pub use self::model::{Model, ModelError, Origin, check_format};
 pub use self::network::Network;
 pub use self::sheet::Sheet;
 pub use self::thinker::{Thinker, Verdict};
@@ -30,6 +30,7 @@ pub struct Learned<G: Playable> {
 
 impl<G: Playable> Learned<G> {
     /// Rises whenever the agent would play the same model differently.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// A player for this game, if the model fits it.
@@ -56,7 +57,7 @@ impl<G: Playable> Agent<G> for Learned<G> {
         }
         let mut verdicts = self.thinker.think(&self.model);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            let chosen = turn.legal().forced().or_else(|| G::step(turn.view(), verdicts.next()?.best()?));
+            let chosen = turn.legal().forced().or_else(|| G::move_of(turn.view(), verdicts.next()?.best()?));
             *step = chosen.ok_or_else(|| AgentError::new(index, "there is no move to make"))?;
         }
         Ok(())

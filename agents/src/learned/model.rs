@@ -34,6 +34,7 @@ pub struct Origin {
     /// The numbers of players that it has met. It plays with no others.
     pub players: Vec<usize>,
     /// Each set of rules that it has met.
+    #[doc(hidden)]
     pub rules: Vec<serde_json::Value>,
     /// The command that trained it.
     pub command: String,
@@ -63,6 +64,14 @@ struct Label {
 #[error("{0}")]
 pub struct ModelError(String);
 
+/// Refuses a stored file of any kind whose format is newer than the `known` one.
+pub fn check_format(format: u64, known: u64) -> Result<(), String> {
+    if format <= known {
+        return Ok(());
+    }
+    Err(format!("it has format {format}, and this salad reads up to {known}; update salad to open it"))
+}
+
 fn damaged(cause: impl std::fmt::Display) -> ModelError {
     ModelError(format!("the file is damaged, or is not a model ({cause})"))
 }
@@ -80,11 +89,7 @@ impl Model {
         let label =
             label.ok_or_else(|| ModelError("it is a safetensors file, but not a model from salad train".into()))?;
         let label: serde_json::Value = serde_json::from_str(label).map_err(damaged)?;
-        if let Some(format) = label["format"].as_u64().filter(|&format| format > FORMAT) {
-            return Err(ModelError(format!(
-                "it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"
-            )));
-        }
+        check_format(label["format"].as_u64().unwrap_or(0), FORMAT).map_err(ModelError)?;
         let Label { origin, heads, sha256, .. } = serde_json::from_value(label).map_err(damaged)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
@@ -186,7 +191,7 @@ impl Model {
     fn checksum(&self) -> String {
         let mut digest = Sha256::new();
         self.networks.iter().for_each(|network| digest.update(little_endian(&network.weights)));
-        digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(digest.finalize())
     }
 }
 

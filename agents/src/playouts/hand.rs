@@ -61,7 +61,7 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
             let world = worlds[lane.min(worlds.len() - 1)];
             let view = game.view(world, game.turn(world).unwrap_or_default());
             let leader = if sloughing {
-                first.hand().first()
+                first.this_hand().first()
             } else {
                 view.trick().first().map_or(view.seat(), |play| play.seat)
             };
@@ -77,11 +77,11 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
 
         let (zero, winning) = (V::splat(simd, 0), V::from_slice(simd, &winning[..V::LEN]));
         let mut lanes = Self {
-            hand: first.hand(),
+            hand: first.this_hand(),
             plan,
             scoring,
             players,
-            mover: if sloughing { first.seat().after(first.hand().first(), players) } else { in_trick },
+            mover: if sloughing { first.seat().after(first.this_hand().first(), players) } else { in_trick },
             cards: if sloughing { game.hand_size() } else { first.held().len() },
             to_slough: [0; MAX_PLAYERS],
             leader: V::from_slice(simd, &leaders[..V::LEN]),
@@ -102,10 +102,10 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
         for suit in 0..4 {
             lanes.unplayed[suit] = !lanes.layout[suit] & (game.deck().cards().bits() >> (16 * suit)) as i16;
         }
-        for (position, seat) in first.hand().first().round(players).enumerate() {
+        for (position, seat) in first.this_hand().first().round(players).enumerate() {
             lanes.held[position] = by_suit(simd, &held[position]);
             if sloughing {
-                lanes.to_slough[position] = first.hand().slough() - worlds[0].sloughed(seat).len();
+                lanes.to_slough[position] = first.this_hand().slough() - worlds[0].sloughed(seat).len();
                 let mut sloughed = [0; MAX_LANES];
                 for (lane, sloughed) in sloughed[..V::LEN].iter_mut().enumerate() {
                     *sloughed = worlds[lane.min(worlds.len() - 1)].sloughed(seat).cards().bits();

@@ -8,7 +8,7 @@ mod hand;
 mod tests;
 
 use fearless_simd::{dispatch, prelude::*};
-use salad_engine::tricks::{Card, Hand, State, Suit, Tricks};
+use salad_engine::tricks::{Card, Hand, Rank, State, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
 use self::hand::Worlds;
@@ -34,7 +34,7 @@ impl Scoring {
         let most = cards + hand.trick_points().abs() * game.hand_size() as i32 + hand.last_trick_points().abs();
         let part = |split: fn(i32) -> i32| {
             let points = |suit: usize, rank: f32| {
-                Card::new(Suit::ALL[suit], rank as usize).map_or(0, |card| hand.card_points(card))
+                Rank::ALL.get(rank as usize).map_or(0, |&rank| hand.card_points(Card::new(Suit::ALL[suit], rank)))
             };
             std::array::from_fn(|suit| curve(|rank| split(points(suit, rank)) as f32))
         };

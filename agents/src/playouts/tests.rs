@@ -1,5 +1,5 @@
 use fearless_simd::{Level, dispatch, i16x32};
-use salad_engine::tricks::{Card, HandRules, Penalty, Players, Rules, State, Suit, Tricks};
+use salad_engine::tricks::{Card, HandRules, Penalty, Players, Rank, Rules, State, Suit, Tricks};
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 use super::Points;
@@ -48,11 +48,11 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
 
 fn house_rules() -> Rules {
     let mut rules = Rules::default();
-    let jack = Penalty::Card(Card::new(Suit::Diamonds, 9).unwrap());
+    let jack = Penalty::Card(Card::new(Suit::Diamonds, Rank::Jack));
     (rules.must_follow_suit, rules.last_trick_adds, rules.slough) = (false, false, 1);
-    rules.points.extend([(jack, -333), (Penalty::Rank(11), 1001), (Penalty::Trick, -3)]);
-    rules.hands.push(HandRules::new("prize", &[jack, Penalty::Rank(10)]));
-    rules.removed.insert(Players(3), vec![Card::new(Suit::Clubs, 0).unwrap()]);
+    rules.points.extend([(jack, -333), (Penalty::Rank(Rank::King), 1001), (Penalty::Trick, -3)]);
+    rules.hands.push(HandRules::new("prize", &[jack, Penalty::Rank(Rank::Queen)]));
+    rules.removed.insert(Players(3), vec![Card::new(Suit::Clubs, Rank::Two)]);
     rules.places.insert(Players(3), vec![9, 0, -9]);
     rules
 }
@@ -89,7 +89,7 @@ fn every_path_gives_the_points_of_the_plain_engine() {
 fn two_decks_and_huge_points_stay_out_of_the_lanes() {
     assert!(!Tricks::new(&Rules::default(), 8).unwrap().policy().fits_lanes(0));
     let mut rules = Rules::default();
-    rules.points.insert(Penalty::Rank(11), 100_000);
+    rules.points.insert(Penalty::Rank(Rank::King), 100_000);
     let policy = Tricks::new(&rules, 4).unwrap().policy();
     assert_eq!([2, 3].map(|hand| policy.fits_lanes(hand)), [true, false]);
 }

@@ -8,14 +8,16 @@ use salad_engine::solo::Solo;
 use salad_engine::tricks::{self, Card, Cards, Tricks};
 use salad_engine::{Encoded, Game, Move, Moves, Seat, View};
 
-use super::goal::{Goal, Stakes};
+use super::Goal;
 use super::judge::{Judge, ROUND};
 use super::luck::Luck;
 use super::race::Trust;
+use super::stakes::Stakes;
 use crate::Playable;
 use crate::playouts::Points;
 
 /// The search's side of [`Playable`].
+#[doc(hidden)]
 pub trait Searchable: Game {
     /// The default budgets.
     const USUAL_WORLDS: u32;
@@ -90,7 +92,7 @@ impl Searchable for Tricks {
     /// Cards of equal cost are one move when no card that could come between them is still in play. In the slough
     /// that is not quite so, but it saves work on the dearest decisions.
     fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
-        if view.hand().is_solitaire() {
+        if view.this_hand().is_solitaire() {
             return view.legal();
         }
         let rivals = view.elsewhere().cards() | view.winning().map_or(Cards::NONE, |play| play.card.into());
@@ -98,7 +100,7 @@ impl Searchable for Tricks {
             let span = (2 << high.index()) - (1 << low.index());
             low.suit() == high.suit()
                 && rivals.bits() & span == 0
-                && view.hand().card_points(low) == view.hand().card_points(high)
+                && view.this_hand().card_points(low) == view.this_hand().card_points(high)
         };
         let cards: ArrayVec<Card, 52> = view.legal().iter().filter_map(Card::of).collect();
         let runs = cards.chunk_by(|&low, &high| touch(low, high));

@@ -7,6 +7,7 @@ mod goal;
 mod judge;
 mod luck;
 mod race;
+mod stakes;
 mod tree;
 
 use salad_engine::{Move, Rng, View, Worlds};
@@ -39,6 +40,7 @@ enum Budget {
 
 impl<G: Playable> Search<G> {
     /// Rises whenever one of these agents would play differently.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// The budget of [`flat`](Self::flat) search unless told otherwise.

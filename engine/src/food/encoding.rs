@@ -4,7 +4,7 @@ use super::{Food, Larder, Nutrient};
 use crate::encoding::Fields;
 
 /// No number of a food goes beyond this many standard deviations.
-const LIMIT: f32 = 5.0;
+pub const LIMIT: f32 = 5.0;
 
 /// Turns levels into standard deviations from the deck's mean.
 pub(crate) struct Ruler {

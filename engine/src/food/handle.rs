@@ -65,7 +65,7 @@ impl PartialEq for Food<'_> {
 impl fmt::Debug for Food<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list()
-            .entries(Nutrient::ALL.iter().map(|&nutrient| (self.value(nutrient), self.level(nutrient), self.levels())))
+            .entries(Nutrient::ALL.iter().map(|&nutrient| (self.value(nutrient), self.level(nutrient))))
             .finish()
     }
 }
@@ -88,12 +88,14 @@ impl Names {
     }
 
     /// The place of the food's name among the deck's, sorted.
+    #[doc(hidden)]
     #[inline]
     pub fn place(self, food: Food<'_>) -> usize {
         self.0[usize::from(food.card)].into()
     }
 
     /// What the seat guessed from the name, whether or not it has seen the values since.
+    #[doc(hidden)]
     pub fn guesses(self, food: Food<'_>) -> Option<[f32; 4]> {
         food.spread.guesses(food.larder, food.seat, food.card)
     }

@@ -4,7 +4,7 @@
 //! has seen them, and as noisy guesses until then. Its name is behind a separate door, [`Names`].
 
 mod deck;
-mod encoding;
+pub(crate) mod encoding;
 mod handle;
 mod knowledge;
 mod larder;

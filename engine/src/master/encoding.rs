@@ -6,7 +6,7 @@ use crate::food::Ruler;
 use crate::{Encoded, Move, Seat, View};
 
 /// Each phase has actions of its own, starting here.
-const FIRST_ACTION: [usize; 5] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
+pub const FIRST_ACTION: [usize; 5] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
 
 impl Encoded for Master {
     const ENCODING: u32 = 1;

@@ -3,7 +3,7 @@
 //! A move is a slot among the face-up objectives, in the left neighbour's hand (a claim, or [`SILENT`]) or in
 //! the seat's own hand, or a pile.
 
-mod encoding;
+pub(crate) mod encoding;
 #[cfg(test)]
 mod inspect;
 mod piles;
@@ -15,7 +15,6 @@ mod worlds;
 pub use rules::{Aim, Objective, Rules, Tie};
 pub use state::{Phase, State};
 pub use view::Round;
-pub use worlds::Worlds;
 
 use crate::error::require;
 use crate::food::{Deck, Knowledge, Larder, MAX_SEATS, Nutrient, Scale};
@@ -97,7 +96,7 @@ impl crate::game::sealed::Sealed for Master {}
 
 impl Game for Master {
     type State = State;
-    type Worlds = Worlds;
+    type Worlds = worlds::Worlds;
 
     const NAME: &'static str = "master";
     const LOWEST_WINS: bool = false;

@@ -44,6 +44,7 @@ words! {
 
 words! {
     /// Which value an objective asks for.
+    #[non_exhaustive]
     Aim, "aim" {
         /// The highest.
         Most = "most",

@@ -189,6 +189,7 @@ fn winner(places: &[u8], aim: Aim, tie: Tie) -> Option<usize> {
     for (order, &place) in places.iter().enumerate() {
         let strength = if aim == Aim::Least { !place } else { place };
         let precedence = if tie == Tie::Latest { order } else { 7 - order };
+        // One number that sorts by value, then by the tie rule, and carries the place in the order of play.
         let rank = usize::from(strength) << 6 | precedence << 3 | order;
         second = second.max(first.min(rank));
         first = first.max(rank);

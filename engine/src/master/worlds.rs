@@ -12,6 +12,8 @@ pub struct Worlds {
     values: ValueSampler,
 }
 
+impl crate::game::sealed::Sealed for Worlds {}
+
 impl crate::Worlds<Master> for Worlds {
     fn new(view: View<'_, Master>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;

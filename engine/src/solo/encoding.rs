@@ -6,7 +6,7 @@ use crate::food::{MAX_FOODS, Nutrient, Ruler};
 use crate::{Encoded, Move, View};
 
 /// Each phase has actions of its own, starting here.
-const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
+pub const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
 
 /// Distances between levels are given in sigmas, up to this many.
 const FAR: f32 = 4.0;
@@ -28,7 +28,7 @@ impl Encoded for Solo {
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
         let (ruler, hand) = (Ruler::new(&view.game.larder), view.hand());
-        ruler.food(fields, "start", Some(view.start()));
+        ruler.food(fields, "start", Some(view.starting_food()));
         for food in hand {
             ruler.food(fields, "hand", food);
         }

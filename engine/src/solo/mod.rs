@@ -2,7 +2,7 @@
 //!
 //! A move is a nutrient (by its place in [`Nutrient::ALL`]), then a slot of the hand and a gap of the row in turn.
 
-mod encoding;
+pub(crate) mod encoding;
 #[cfg(test)]
 mod inspect;
 mod rules;
@@ -12,7 +12,6 @@ mod worlds;
 
 pub use rules::{Achievement, NutrientRule, Placement, Rules};
 pub use state::{Phase, State};
-pub use worlds::Worlds;
 
 use crate::error::require;
 use crate::food::{Deck, Knowledge, Larder, Nutrient, Scale};
@@ -61,7 +60,7 @@ impl crate::game::sealed::Sealed for Solo {}
 
 impl Game for Solo {
     type State = State;
-    type Worlds = Worlds;
+    type Worlds = worlds::Worlds;
 
     const NAME: &'static str = "solo";
     const LOWEST_WINS: bool = false;

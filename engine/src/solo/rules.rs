@@ -62,6 +62,7 @@ impl NutrientRule {
 
 words! {
     /// The title that a score earns.
+    #[non_exhaustive]
     Achievement, "achievement" {
         /// Up to 1.
         Nothing = "You know nothing about Salad",

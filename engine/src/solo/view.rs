@@ -55,7 +55,7 @@ impl<'a> View<'a, Solo> {
     }
 
     /// The food that started the row.
-    pub fn start(&self) -> Food<'a> {
+    pub fn starting_food(&self) -> Food<'a> {
         self.food(START)
     }
 
@@ -85,7 +85,7 @@ impl fmt::Debug for View<'_, Solo> {
             .field("turn", &(self.phase(), self.nutrient(), self.chosen(), self.legal(), self.score(PLAYER)))
             .field("hand", &(self.hand(), self.sigma(), self.pile()))
             .field("row", &self.row().collect::<Vec<_>>())
-            .field("moves", &(self.start(), self.moves().collect::<Vec<_>>()))
+            .field("moves", &(self.starting_food(), self.moves().collect::<Vec<_>>()))
             .field("unseen", &Nutrient::ALL.iter().map(|&nutrient| self.unseen(nutrient)).collect::<Vec<_>>())
             .finish()
     }

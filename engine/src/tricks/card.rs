@@ -20,6 +20,38 @@ words! {
     }
 }
 
+words! {
+    /// A rank. Aces are high, and `as usize` counts from 0 for the 2.
+    Rank, "rank" {
+        /// 2
+        Two = "twos",
+        /// 3
+        Three = "threes",
+        /// 4
+        Four = "fours",
+        /// 5
+        Five = "fives",
+        /// 6
+        Six = "sixes",
+        /// 7
+        Seven = "sevens",
+        /// 8
+        Eight = "eights",
+        /// 9
+        Nine = "nines",
+        /// T
+        Ten = "tens",
+        /// J
+        Jack = "jacks",
+        /// Q
+        Queen = "queens",
+        /// K
+        King = "kings",
+        /// A
+        Ace = "aces",
+    }
+}
+
 const RANK_LETTERS: &[u8; 13] = b"23456789TJQKA";
 const SUIT_LETTERS: &[u8; 4] = b"CDHS";
 const ONE_A_SUIT: u64 = 0x0001_0001_0001_0001;
@@ -29,12 +61,9 @@ const ONE_A_SUIT: u64 = 0x0001_0001_0001_0001;
 pub struct Card(u8);
 
 impl Card {
-    /// The rank of the 8, which starts a solitaire row.
-    pub const EIGHT: usize = 6;
-
-    /// The card of a suit and a rank, from 0 for the 2 to 12 for the ace.
-    pub const fn new(suit: Suit, rank: usize) -> Option<Self> {
-        if rank < 13 { Some(Self(suit as u8 * 16 + rank as u8)) } else { None }
+    /// The card of a suit and a rank.
+    pub const fn new(suit: Suit, rank: Rank) -> Self {
+        Self(suit as u8 * 16 + rank as u8)
     }
 
     /// The card that a move of `tricks` stands for.
@@ -53,10 +82,11 @@ impl Card {
         self.0 as usize % 64
     }
 
-    /// From 0 for the 2 to 12 for the ace.
+    /// The card's rank.
     #[inline(always)]
-    pub const fn rank(self) -> usize {
-        self.0 as usize % 16
+    pub const fn rank(self) -> Rank {
+        let rank = self.0 as usize % 16;
+        Rank::ALL[if rank < Rank::ALL.len() { rank } else { 0 }]
     }
 
     /// The card's suit.
@@ -80,7 +110,12 @@ impl From<Card> for Move {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(RANK_LETTERS[self.rank()]), char::from(SUIT_LETTERS[self.suit() as usize]))
+        write!(
+            f,
+            "{}{}",
+            char::from(RANK_LETTERS[self.rank() as usize]),
+            char::from(SUIT_LETTERS[self.suit() as usize])
+        )
     }
 }
 
@@ -123,8 +158,10 @@ impl Cards {
         Self(0x1FFF << (16 * suit as u32))
     }
 
-    pub(crate) const fn of_rank(rank: usize) -> Self {
-        Self(ONE_A_SUIT << rank)
+    /// The four cards of a rank.
+    #[inline(always)]
+    pub const fn of_rank(rank: Rank) -> Self {
+        Self(ONE_A_SUIT << rank as u32)
     }
 
     /// The bitboard: see [`Card::index`].

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Phase, Pile, Tricks};
+use super::{Card, Cards, Phase, Pile, Rank, Tricks};
 use crate::encoding::Fields;
 use crate::{Encoded, Move, Seat, View};
 
@@ -39,7 +39,7 @@ impl Encoded for Tricks {
     }
 
     #[inline(always)]
-    fn step(view: View<'_, Self>, action: usize) -> Option<Move> {
+    fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
         let step = Move::new(action.min(Self::ACTIONS) / RANKS * 16 + action % RANKS);
         view.legal().contains(step).then_some(step)
     }
@@ -69,7 +69,7 @@ impl Encoded for Tricks {
 /// Games in a batch stand at different points of a trick, so nothing here branches on that.
 #[inline(always)]
 fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
-    let (at, hand, phase) = (&view.state.position, view.hand(), view.phase());
+    let (at, hand, phase) = (&view.state.position, view.this_hand(), view.phase());
     let (in_trick, led, card) = (usize::from(at.in_trick), at.in_trick > 0, 1.0 / small(view.game().hand_size()));
     let (held, elsewhere, sloughed) = (view.held(), view.elsewhere(), view.sloughed());
     pile(fields, "held", held);
@@ -94,7 +94,8 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     let (seats, winner) = (view.seat().round(players), Seat::new(at.best as usize));
     for (numbers, seat) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(seats) {
         let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
-        let flags = usize::from(played) | usize::from(led & (seat == winner)) << 1 | usize::from(seat == hand.first()) << 2;
+        let flags =
+            usize::from(played) | usize::from(led & (seat == winner)) << 1 | usize::from(seat == hand.first()) << 2;
         let [played, winning, first, ..] = NUMBERS[flags];
         *numbers = [played, winning, first, small(view.count(seat)) * card, POINT * view.score(seat) as f32];
     }
@@ -110,7 +111,7 @@ fn small(count: usize) -> f32 {
 #[inline(always)]
 fn sides(cards: Cards) -> usize {
     const SEVEN_RANKS: u64 = 0x007F_007F_007F_007F;
-    let bytes = (cards.bits() & SEVEN_RANKS) | (cards.bits() >> Card::EIGHT & SEVEN_RANKS) << 8;
+    let bytes = (cards.bits() & SEVEN_RANKS) | (cards.bits() >> Rank::Eight as u32 & SEVEN_RANKS) << 8;
     // The sum carries into the top bit of each byte that is not zero, and the product gathers those bits.
     let tops = (bytes + 0x7F7F_7F7F_7F7F_7F7F) & 0x8080_8080_8080_8080;
     ((tops >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
@@ -131,7 +132,7 @@ fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &
 #[inline(always)]
 fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
     let numbers = plane(fields, name, pile.cards());
-    pile.twins().iter().for_each(|card: Card| numbers[card.suit() as usize * RANKS + card.rank()] = 2.0);
+    pile.twins().iter().for_each(|card: Card| numbers[card.suit() as usize * RANKS + card.rank() as usize] = 2.0);
 }
 
 #[cfg(test)]
@@ -141,7 +142,7 @@ mod tests {
     #[test]
     fn sides_are_those_of_the_cards() {
         let own = |card: Card| {
-            let (down, up) = (card.rank() <= Card::EIGHT, card.rank() >= Card::EIGHT);
+            let (down, up) = (card.rank() <= Rank::Eight, card.rank() >= Rank::Eight);
             (usize::from(down) | usize::from(up) << 1) << (2 * card.suit() as usize)
         };
         for (a, b) in Cards::DECK.iter().flat_map(|a| Cards::DECK.iter().map(move |b| (a, b))) {

@@ -1,7 +1,7 @@
 //! One hand's rules, checked and laid out for fast play.
 
 use super::rules::SOLITAIRE;
-use super::{Card, Cards, HandRules, Penalty, Pile, Players, Rules};
+use super::{Card, Cards, HandRules, Penalty, Pile, Players, Rank, Rules};
 use crate::error::require;
 use crate::{Error, MAX_PLAYERS, Seat};
 
@@ -132,8 +132,8 @@ fn places(rules: &Rules, players: usize) -> Result<[i32; MAX_PLAYERS], Error> {
 
 /// Every card needs its own copy of its neighbour towards the 8, or it could never be laid.
 fn check_rows(deck: Pile, players: usize) -> Result<(), Error> {
-    for card in (!Cards::of_rank(Card::EIGHT)).iter() {
-        let inner = Card::at(if card.rank() > Card::EIGHT { card.index() - 1 } else { card.index() + 1 });
+    for card in (!Cards::of_rank(Rank::Eight)).iter() {
+        let inner = Card::at(if card.rank() > Rank::Eight { card.index() - 1 } else { card.index() + 1 });
         require!(
             deck.copies(card) <= deck.copies(inner),
             "removed.{players}: without {inner}, its solitaire row can never reach {card}"

@@ -8,24 +8,26 @@ mod hand;
 #[cfg(test)]
 mod inspect;
 mod pile;
+mod position;
 mod random;
 mod rules;
 mod state;
 mod view;
 mod worlds;
 
-pub use card::{Card, Cards, Suit};
+pub use card::{Card, Cards, Rank, Suit};
 pub use hand::Hand;
 pub use pile::Pile;
+pub use position::Phase;
 pub use rules::{HandRules, Penalty, Players, Rules, TwinWins};
-pub use state::{Phase, Play, State};
-pub use worlds::Worlds;
+pub use state::{Play, State};
 
 use crate::error::require;
 use crate::food::Knowledge;
 use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
 
 /// The most hands that a game may have.
+#[doc(hidden)]
 pub const MAX_HANDS: usize = 32;
 
 const MAX_CARDS: usize = 104;
@@ -117,7 +119,7 @@ impl crate::game::sealed::Sealed for Tricks {}
 
 impl Game for Tricks {
     type State = State;
-    type Worlds = Worlds;
+    type Worlds = worlds::Worlds;
 
     const NAME: &'static str = "tricks";
     const LOWEST_WINS: bool = true;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::state::{claim, playable};
+use super::position::{playable, strength};
 use super::{Card, Cards, Hand, Phase, State, Tricks};
 use crate::chance::Key;
 use crate::game::finish_step_by_step;
@@ -65,13 +65,13 @@ impl<S: Simd> Table<S> {
         for _ in 0..tricks {
             let card = Card::at(self.take(seat, self.held[seat.index()]).trailing_zeros() as usize);
             let led = Cards::of_suit(card.suit());
-            let (mut best, mut pot) = (claim(card, led, 0, seat), hand.trick + hand.card_points(card));
+            let (mut best, mut pot) = (strength(card, led, 0, seat), hand.trick + hand.card_points(card));
             for _ in 1..self.players {
                 seat = seat.left(self.players);
                 let held = self.held[seat.index()];
                 let legal = select_unpredictable(held & led.0 != 0, held & led.0, held);
                 let card = Card::at(self.take(seat, legal).trailing_zeros() as usize);
-                best = best.max(claim(card, led, 0, seat));
+                best = best.max(strength(card, led, 0, seat));
                 pot += hand.card_points(card);
             }
             seat = Seat::new(best as usize);

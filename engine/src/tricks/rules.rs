@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Card, Cards, Suit};
+use super::{Card, Cards, Rank, Suit};
 use crate::{Error, MAX_PLAYERS, words};
 
 /// House rules. The default is the LaMoore family's game.
@@ -57,11 +57,16 @@ pub(super) const SOLITAIRE: &str = "solitaire";
 
 impl Default for Rules {
     fn default() -> Self {
-        let all =
-            [Penalty::Trick, Penalty::Suit(Suit::Hearts), Penalty::Rank(10), Penalty::Rank(11), Penalty::LastTrick];
+        let all = [
+            Penalty::Trick,
+            Penalty::Suit(Suit::Hearts),
+            Penalty::Rank(Rank::Queen),
+            Penalty::Rank(Rank::King),
+            Penalty::LastTrick,
+        ];
         let names = ["no_tricks", "no_hearts", "no_queens", "no_kings", "last_trick"];
         let single = names.iter().zip(all).map(|(name, penalty)| HandRules::new(name, &[penalty]));
-        let twos = |suits: &[Suit]| suits.iter().filter_map(|&suit| Card::new(suit, 0)).collect::<Vec<_>>();
+        let twos = |suits: &[Suit]| suits.iter().map(|&suit| Card::new(suit, Rank::Two)).collect::<Vec<_>>();
         let removed = [
             twos(&[]),
             twos(&[Suit::Clubs, Suit::Diamonds]),
@@ -92,6 +97,7 @@ impl Default for Rules {
 
 impl Rules {
     /// The penalties that have points, but that no hand counts.
+    #[doc(hidden)]
     pub fn uncounted(&self) -> impl Iterator<Item = Penalty> {
         self.points.keys().copied().filter(|penalty| !self.hands.iter().any(|hand| hand.counts.contains(penalty)))
     }
@@ -131,11 +137,6 @@ impl FromStr for Players {
 
 stored_as_text!(Players);
 
-const RANKS: [&str; 13] = [
-    "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens", "jacks", "queens", "kings",
-    "aces",
-];
-
 /// Something that costs points to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -144,8 +145,8 @@ pub enum Penalty {
     Trick,
     /// Each card of a suit.
     Suit(Suit),
-    /// Each card of a rank, from 0 for the 2s to 12 for the aces.
-    Rank(usize),
+    /// Each card of a rank.
+    Rank(Rank),
     /// One card.
     Card(Card),
     /// The hand's last trick.
@@ -157,9 +158,9 @@ impl Penalty {
     pub(super) fn cards(self) -> Cards {
         match self {
             Self::Suit(suit) => Cards::of_suit(suit),
-            Self::Rank(rank) if rank < RANKS.len() => Cards::of_rank(rank),
+            Self::Rank(rank) => Cards::of_rank(rank),
             Self::Card(card) => card.into(),
-            Self::Trick | Self::LastTrick | Self::Rank(_) => Cards::NONE,
+            Self::Trick | Self::LastTrick => Cards::NONE,
         }
     }
 }
@@ -169,7 +170,7 @@ impl fmt::Display for Penalty {
         match self {
             Self::Trick => f.write_str("trick"),
             Self::Suit(suit) => suit.fmt(f),
-            Self::Rank(rank) => f.write_str(RANKS.get(*rank).unwrap_or(&"no rank")),
+            Self::Rank(rank) => rank.fmt(f),
             Self::Card(card) => card.fmt(f),
             Self::LastTrick => f.write_str("last_trick"),
         }
@@ -186,7 +187,8 @@ impl FromStr for Penalty {
             return Ok(Self::Card(card));
         }
         let suits = Suit::ALL.iter().map(|&suit| Self::Suit(suit));
-        let named = [Self::Trick, Self::LastTrick].into_iter().chain(suits).chain((0..RANKS.len()).map(Self::Rank));
+        let named =
+            [Self::Trick, Self::LastTrick].into_iter().chain(suits).chain(Rank::ALL.iter().copied().map(Self::Rank));
         named.clone().find(|penalty| penalty.to_string() == text).ok_or_else(|| {
             let names: Vec<String> = named.map(|penalty| penalty.to_string()).collect();
             Error::new(words::unknown("penalty", text, &names) + ", or a card such as KS")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::state::playable;
+use super::position::playable;
 use super::{Card, Cards, Hand, Phase, Pile, Play, Tricks};
 use crate::{MAX_PLAYERS, Seat, View};
 
@@ -21,7 +21,7 @@ impl<'a> View<'a, Tricks> {
 
     /// The hand being played.
     #[inline(always)]
-    pub fn hand(&self) -> &'a Hand {
+    pub fn this_hand(&self) -> &'a Hand {
         &self.game.hands[self.hand_index()]
     }
 
@@ -88,7 +88,7 @@ impl<'a> View<'a, Tricks> {
     /// Whether `card`, played next, would be the one that is [`winning`](Self::winning) the trick.
     pub fn would_win(&self, card: Card) -> bool {
         let at = &self.state.position;
-        at.in_trick == 0 || at.claim(self.game, card) > at.best
+        at.in_trick == 0 || at.strength(self.game, card) > at.best
     }
 
     /// The points of the cards in the trick in progress.
@@ -112,8 +112,8 @@ impl<'a> View<'a, Tricks> {
 
     /// The solitaire passes so far: who passed, and how many cards lay on the table then.
     pub fn passes(&self) -> impl Iterator<Item = (Seat, usize)> + 'a {
-        let (players, size, first) = (self.players(), self.game.hand_size(), self.hand().first);
-        let plays = if self.hand().is_solitaire() { self.plays() } else { &[] };
+        let (players, size, first) = (self.players(), self.game.hand_size(), self.this_hand().first);
+        let plays = if self.this_hand().is_solitaire() { self.plays() } else { &[] };
         let to_move = self.turn().filter(|_| self.phase() == Phase::Solitaire);
         plays.iter().map(|play| play.seat).chain(to_move).enumerate().flat_map(move |(laid, mover)| {
             let from = plays[..laid].last().map_or(first, |play| play.seat.left(players));
@@ -144,7 +144,7 @@ impl fmt::Debug for View<'_, Tricks> {
             (self.count(seat), self.lacks(seat), self.score(seat), points)
         });
         f.debug_struct("View")
-            .field("turn", &(self.seat, self.turn(), self.phase(), self.hand().name(), self.legal()))
+            .field("turn", &(self.seat, self.turn(), self.phase(), self.this_hand().name(), self.legal()))
             .field("held", &self.held())
             .field("slough", &(self.sloughed(), self.received()))
             .field("cards", &(self.played(), self.elsewhere(), self.playable()))

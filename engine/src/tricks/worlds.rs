@@ -34,6 +34,8 @@ struct Other {
     size: u32,
 }
 
+impl crate::game::sealed::Sealed for Worlds {}
+
 impl crate::Worlds<Tricks> for Worlds {
     fn new(view: View<'_, Tricks>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;

@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use ndarray::{ArrayViewMut, Dimension, IntoDimension};
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -11,6 +10,7 @@ use salad::Error;
 use salad::engine::Encoded;
 use salad::environment::{ArraysMut, Environment};
 use salad::internal::{Lesson, Lessons};
+use salad::ndarray::{ArrayViewMut, Dimension, IntoDimension};
 
 use crate::runs::Options;
 use crate::{guarded, raise};
@@ -38,16 +38,9 @@ impl<G: Encoded> AnyEnvironment for Environment<G> {
     }
 }
 
-fn build<G: Encoded>(
-    mut lessons: Vec<Lesson<G>>,
-    games: usize,
-) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
-    let Lesson { game, knowledge, opponent, .. } = lessons.swap_remove(0);
-    let (players, size) = (game.players(), game.observation_size());
-    let environment = Environment::new(game, games)?.knowledge(knowledge);
-    let environment =
-        opponent.into_iter().fold(environment, |environment, build| environment.against(|game| build(game)));
-    Ok((Box::new(environment), players, size))
+fn build<G: Encoded>(lesson: &Lesson<G>, games: usize) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
+    let game = &lesson.game;
+    Ok((Box::new(lesson.environment(game.clone(), games)?), game.players(), game.observation_size()))
 }
 
 #[pyclass]
@@ -77,30 +70,37 @@ impl Batch {
         buffers: &Buffers<'_>,
         work: impl FnOnce(&mut dyn AnyEnvironment, &History, &[usize], ArraysMut<'_>) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        if self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
+        if self.threads == 1 {
+            // Where rayon has one thread, the environment stays on the caller's, which spares two wake-ups a step.
+            // Nothing else here uses the global pool, so it can only have been started like this.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(1).build_global();
+        } else if self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
             let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
             std::mem::forget(self.pool.replace((std::process::id(), pool)));
         }
-        let Self { environment, players, size, history, actions, pool: Some((_, pool)), .. } = self else {
-            return Ok(());
-        };
+        let Self { environment, players, size, history, actions, pool, .. } = self;
         let (mut observations, mut masks, mut seats) =
             (buffers.0.try_readwrite()?, buffers.1.try_readwrite()?, buffers.2.try_readwrite()?);
         let (mut rewards, mut done, mut finals) =
             (buffers.3.try_readwrite()?, buffers.4.try_readwrite()?, buffers.5.try_readwrite()?);
         let games = history.len();
         let choices = masks.as_slice()?.len() / games;
-        let arrays = ArraysMut {
-            observations: lend(&mut observations, (games, *size))?,
-            masks: lend(&mut masks, (games, choices))?,
-            seats: lend(&mut seats, games)?,
-            rewards: lend(&mut rewards, (games, *players))?,
-            done: lend(&mut done, games)?,
-            final_observations: lend(&mut finals, (games, *players, *size))?,
-        };
+        let arrays = ArraysMut::new(
+            lend(&mut observations, (games, *size))?,
+            lend(&mut masks, (games, choices))?,
+            lend(&mut seats, games)?,
+            lend(&mut rewards, (games, *players))?,
+            lend(&mut done, games)?,
+            lend(&mut finals, (games, *players, *size))?,
+        );
         let environment = environment.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut();
-        py.detach(|| pool.install(|| work(environment, history, actions, arrays))).map_err(raise)
+        let work = || work(environment, history, actions, arrays);
+        let done = py.detach(|| match pool {
+            Some((_, pool)) => pool.install(work),
+            None => work(),
+        });
+        done.map_err(raise)
     }
 }
 
@@ -111,9 +111,9 @@ impl Batch {
     fn new(options: &Options, games: usize, threads: usize) -> PyResult<Self> {
         guarded(|| {
             let built = match options.lessons()? {
-                Lessons::Tricks(lessons) => build(lessons, games),
-                Lessons::Master(lessons) => build(lessons, games),
-                Lessons::Solo(lessons) => build(lessons, games),
+                Lessons::Tricks(lessons) => build(&lessons[0], games),
+                Lessons::Master(lessons) => build(&lessons[0], games),
+                Lessons::Solo(lessons) => build(&lessons[0], games),
             };
             let ((environment, players, size), actions) = (built.map_err(raise)?, Vec::new());
             let (environment, history) = (Mutex::new(environment), vec![(0, Vec::new()); games]);

@@ -8,6 +8,7 @@ mod table;
 
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -32,8 +33,14 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     guarded(|| Ok(py.detach(|| salad::internal::main(arguments))))
 }
 
+/// Refuses a folder or a log that a new run would.
+#[pyfunction]
+fn check_free(folder: Option<PathBuf>, log: Option<PathBuf>) -> PyResult<()> {
+    salad::internal::check_free(folder.as_deref(), log.as_deref()).map_err(raise)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{batch::Batch, columns::columns, main, runs::Options, table::Table};
+    use super::{batch::Batch, check_free, columns::columns, main, runs::Options, table::Table};
 }

@@ -49,7 +49,7 @@ impl<G: Encoded> Agent<G> for Policy {
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
             let (view, forced) = (turn.view(), turn.legal().forced());
             let action = if forced.is_some() { 0 } else { actions.next().unwrap_or(-1) };
-            *step = forced.or_else(|| G::step(view, action.try_into().ok()?)).ok_or_else(|| {
+            *step = forced.or_else(|| G::move_of(view, action.try_into().ok()?)).ok_or_else(|| {
                 let legal: Vec<usize> = view.legal().iter().map(|step| G::action(view, step)).collect();
                 AgentError::new(index, format!("action {action} is not legal; the legal ones are {legal:?}"))
             })?;

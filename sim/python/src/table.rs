@@ -82,7 +82,7 @@ impl<G: Encoded + Shown> AnyTable for Seated<G> {
 
     fn step(&mut self, action: usize) -> Result<(), Error> {
         let game = &self.lesson.game;
-        let step = game.turn(&self.state).and_then(|seat| G::step(game.view(&self.state, seat), action));
+        let step = game.turn(&self.state).and_then(|seat| G::move_of(game.view(&self.state, seat), action));
         game.play(&mut self.state, step.ok_or_else(|| Error::bad_input(format!("action {action} is not legal")))?)?;
         self.advance(true)
     }

@@ -45,6 +45,12 @@ def test_workers_get_the_deck_and_the_model_from_the_caller(client, tmp_path):
         saladsim.solo(out=tmp_path / "far", client=client)
 
 
+def test_a_folder_with_other_files_takes_a_run_as_it_does_locally(client, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    saladsim.tournament("solo", games=8, out=tmp_path, client=client)
+    assert (tmp_path / "summary.json").exists() and (tmp_path / "notes.txt").read_text() == "mine"
+
+
 def test_a_worker_killed_in_mid_run_changes_no_byte(client, tmp_path):
     mark, calls = tmp_path / "killed", []
 

@@ -15,9 +15,9 @@ use sha2::{Digest, Sha256};
 
 use self::process::Bot;
 pub use self::process::kill_all;
-use self::request::Spoken;
 use crate::Error;
 use crate::error::{Result, require};
+use crate::games::Played;
 use crate::setup::entrant::Builder;
 use crate::setup::spec::Spec;
 
@@ -27,7 +27,7 @@ const PROTOCOL: u32 = 1;
 pub(crate) const TIMEOUT: f64 = 30.0;
 
 /// Reads the options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: Spoken>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
+pub(crate) fn builder<G: Played>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
@@ -64,7 +64,7 @@ struct Exec {
     sight: Sight,
 }
 
-impl<G: Spoken> Agent<G> for Exec {
+impl<G: Played> Agent<G> for Exec {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         let mut bot = self.bot.lock().unwrap_or_else(PoisonError::into_inner);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
@@ -78,7 +78,7 @@ impl<G: Spoken> Agent<G> for Exec {
     }
 }
 
-fn ask<G: Spoken>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move, String> {
+fn ask<G: Played>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move, String> {
     let mut legal: Vec<(String, Move)> = Vec::new();
     for step in turn.legal().iter() {
         let name = G::word(turn, step).unwrap_or_default();

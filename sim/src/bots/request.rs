@@ -8,10 +8,10 @@ use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
 use salad_engine::{Game, Move, Seat};
 use serde_json::{Value, json};
 
-use crate::games::{Played, round_json};
+use crate::games::round_json;
 
 /// A game that outside bots can play.
-pub(crate) trait Spoken: Played {
+pub(crate) trait Spoken: Game {
     fn rules_json(&self) -> Value;
 
     fn view_json(turn: &Turn<'_, Self>) -> Value;
@@ -33,7 +33,7 @@ impl Spoken for Tricks {
         let cards = |plays: &[Play]| plays.iter().map(|play| play.card).collect::<Vec<_>>();
         let points = |hand: usize| seats.clone().map(|seat| view.hand_points(hand, seat)).collect::<Vec<_>>();
         json!({
-            "hand": view.hand().name(),
+            "hand": view.this_hand().name(),
             "phase": view.phase(),
             "cards": pile(view.held()),
             "played": cards(view.plays()),
@@ -42,7 +42,7 @@ impl Spoken for Tricks {
             "sloughed": pile(view.sloughed()),
             "received": pile(view.received()),
             "passes": view.passes().map(|(seat, laid)| (seat.index(), laid)).collect::<Vec<_>>(),
-            "first": view.hand().first().index(),
+            "first": view.this_hand().first().index(),
             "counts": seats.clone().map(|seat| view.count(seat)).collect::<Vec<_>>(),
             "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
             "hands": view.game().hands().iter().map(Hand::name).collect::<Vec<_>>(),

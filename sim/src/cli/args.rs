@@ -7,7 +7,9 @@ use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
 
 use super::deck::DeckArgs;
-use super::flags::{Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed};
+use super::flags::{
+    Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of,
+};
 use super::play::PlayArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
@@ -148,7 +150,7 @@ pub(super) enum BulkCommand {
         tournament: TournamentArgs,
 
         /// What to go by [default: points in tricks, wins in master, score in solo]
-        #[arg(long, help_heading = RUN)]
+        #[arg(long, help_heading = RUN, value_parser = one_of::<Metric>(["points", "score", "wins"]))]
         metric: Option<Metric>,
 
         /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use salad_engine::food::Knowledge;
 use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
+use serde::de::DeserializeOwned;
 
 use crate::decks::DeckOptions;
 use crate::error::Result;
@@ -109,8 +111,8 @@ impl GridFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct FigureFlags {
-    /// The balance figures to gather [default: sampled]
-    #[arg(long, help_heading = OUTPUT)]
+    /// The balance figures to gather; sampled takes cards and foods from some of the deals [default: sampled]
+    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(["none", "sampled", "all"]))]
     figures: Option<Figures>,
 }
 
@@ -203,6 +205,13 @@ pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Con
         config = config.game(&words.remove(0));
     }
     given(config, listed(words), Config::agents)
+}
+
+/// Reads a word as a config would. The library's own types have no traits of clap's, which would tie them to its version.
+pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: [&'static str; 3],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| toml::Value::from(word).try_into())
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -10,7 +10,6 @@ use toml::Value;
 
 use crate::Config;
 use crate::bots::TIMEOUT;
-use crate::bots::request::Spoken;
 use crate::error::Result;
 use crate::games::{NAMES, default_rules, for_game};
 use crate::setup::plan::one_cell;
@@ -69,7 +68,7 @@ pub(super) fn rules(game: Option<&str>) -> Result<String> {
 }
 
 /// How to play, and every rule key. The whole is a config.
-fn page<G: Told + Spoken>(config: &Config) -> Result<String> {
+fn page<G: Told>(config: &Config) -> Result<String> {
     let prose = one_cell::<G>(&config.clone().seed(0))?.0.game.how_to_play();
     let mut page = prose.iter().map(|line| format!("# {line}").trim_end().to_owned() + "\n").join("");
     page += "#\n# These are the defaults. Change one with --set KEY=VALUE, or save and edit this for --config.\n";

@@ -10,7 +10,6 @@ use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
 use super::{print, tell};
 use crate::Config;
-use crate::bots::request::Spoken;
 use crate::error::Result;
 use crate::games::for_game;
 use crate::run::recall::{Recalled, recall};
@@ -53,7 +52,7 @@ pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
     for_game!(config, G => replay_as::<G>(&asked, &config))
 }
 
-fn replay_as<G: Told + Spoken>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
+fn replay_as<G: Told>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     let game = recall::<G>(&asked.run, config, asked.game)?;
     game.notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     if asked.json {

@@ -153,7 +153,7 @@ fn with_units(grid: &Grid, top: usize) -> (Vec<String>, usize) {
             header.iter().positions(|cell| headers::meaning(cell, None).is_some_and(|(field, _)| field > 0));
         let cells = nutrients.filter_map(|column| row.get(column)).collect_vec();
         cells.iter().any(|cell| headers::unit(cell).is_some())
-            && cells.iter().all(|cell| !matches!(number::read(cell), Cell::Number(_)))
+            && cells.iter().all(|cell| !matches!(number::read(cell), Cell::Number(_) | Cell::Trace))
     };
     let Some(units) = grid.rows.get(top + 1).map(|(_, row)| row).filter(is_units) else {
         return (header.iter().map(str::to_owned).collect(), top + 1);

@@ -42,7 +42,7 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         || marks(rows.iter().map(|(_, row)| cells(row)), grid.favours_points),
         |mark| [[Some(mark); 2]; 4],
     );
-    let (mut seen, mut traces, mut converted) = (HashMap::new(), 0, [false; 2]);
+    let (mut seen, mut traces, mut kilojoules, mut milligrams) = (HashMap::new(), 0, false, false);
     // Some programs end every row but the header with a separator.
     let widths = &grid.widths[layout.first..];
     let usual = widths.iter().counts().into_iter().max_by_key(|&(width, rows)| (rows, std::cmp::Reverse(width)));
@@ -90,8 +90,8 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
                 || fault("which may have a decimal mark or a thousands mark; give --decimal point or --decimal comma");
             *value = number.value(marks[nutrient][usize::from(text.contains(','))]).ok_or_else(unsure)?
                 / unit.map_or(1.0, Unit::in_one);
-            converted =
-                [converted[0] || unit == Some(Unit::Kilojoules), converted[1] || unit == Some(Unit::Milligrams)];
+            kilojoules |= unit == Some(Unit::Kilojoules);
+            milligrams |= unit == Some(Unit::Milligrams);
         }
         if name.to_lowercase().split_whitespace().any(|word| word == "total") && reading.notes.len() < 10 {
             reading
@@ -107,8 +107,8 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         reading.foods.push(FoodCard::new(name, values).map_err(|error| in_row(error.into()))?);
     }
     let notes = [
-        (converted[0], "kilojoules are converted to kilocalories".to_owned()),
-        (converted[1], "milligrams are converted to grams".to_owned()),
+        (kilojoules, "kilojoules are converted to kilocalories".to_owned()),
+        (milligrams, "milligrams are converted to grams".to_owned()),
         (
             units.iter().any(|[_, percent]| *percent),
             "percentages count as grams in 100 g; if they are daily values, choose another --column".to_owned(),
@@ -124,10 +124,9 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
 fn marks(rows: impl Iterator<Item = [Cell; 4]>, favours_points: bool) -> [[Option<Decimal>; 2]; 4] {
     let mut shown = [[false; 2]; 4];
     for (nutrient, cell) in rows.flat_map(|cells| cells.into_iter().enumerate()) {
-        cell.number()
-            .and_then(number::Number::shows)
-            .into_iter()
-            .for_each(|mark| shown[nutrient][mark as usize] = true);
+        if let Some(mark) = cell.number().and_then(number::Number::shows) {
+            shown[nutrient][mark as usize] = true;
+        }
     }
     let table = [0, 1].map(|mark| shown.iter().any(|column| column[mark]));
     shown.map(|column| match if column == [false; 2] { table } else { column } {

@@ -8,7 +8,7 @@ use super::number::Unit;
 const NUTRIENTS: [&str; 4] = [
     "kcal kcals cal cals calor* kilocal* kalor* kilokal* energ* enerc* brennwert kj kilojoule*",
     "prot protein* protid* procnt eiweiss eiwit* bialko",
-    "carb carbs carbo* cho choavl* chocdf glucid* glucide* kohlenhydrat* koolhydra* kolhydrat* kulhydrat* hidratos weglowodan*",
+    "carb carbs carbo* cho choavl* chocdf glucid* kohlenhydrat* koolhydra* kolhydrat* kulhydrat* hidratos weglowodan*",
     "fib fiber* fibre* fibra* fibtg aoacfib ballaststoff* vezel* voedingsvezel* kostfib* blonnik",
 ];
 

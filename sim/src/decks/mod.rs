@@ -63,7 +63,7 @@ pub(crate) struct LeftOut {
 }
 
 pub(crate) fn read(path: &Path, options: &DeckOptions) -> Result<Reading> {
-    parse(&crate::setup::file::read(path, "deck", MAX_BYTES)?, options).map_err(|error| error.within(path.display()))
+    parse(&crate::files::read(path, "deck", MAX_BYTES)?, options).map_err(|error| error.within(path.display()))
 }
 
 pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<Reading> {
@@ -125,7 +125,9 @@ pub(crate) fn for_run(path: &Path, config: &Config) -> Result<(Deck, Vec<String>
         Some(content) => parse(content, &config.reading).map_err(|error| error.within(path.display()))?,
         None => read(path, &config.reading)?,
     };
-    config.reading.sample.map(|size| reading.sample(size, config.seed.unwrap_or_default())).transpose()?;
+    if let Some(size) = config.reading.sample {
+        reading.sample(size, config.seed.unwrap_or_default())?;
+    }
     if let Some(fault) = reading.too_large() {
         return Err(Error::bad_input(fault).within(path.display()));
     }

@@ -2,8 +2,7 @@
 
 use super::options::Decimal;
 
-const MISSING: [&str; 17] =
-    ["", "-", "--", "---", "–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a"];
+const MISSING: [&str; 13] = ["–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a"];
 const TRACES: [&str; 11] = ["t", "tr", "tr.", "(tr)", "trace", "traces", "spuren", "sp.", "trazas", "tracce", "sporen"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -47,8 +47,6 @@ pub(crate) struct DeckOptions {
 }
 
 impl DeckOptions {
-    pub(crate) const KEYS: [&str; 5] = ["column", "sheet", "sample", "decimal", "encoding"];
-
     /// These options, and the others where these are silent.
     pub(crate) fn over(self, others: Self) -> Self {
         Self {

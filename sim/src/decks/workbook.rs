@@ -119,9 +119,10 @@ fn text(value: &DataRef<'_>) -> String {
     match value {
         DataRef::Int(number) => number.to_string(),
         // A fourth decimal shows that the point is no thousands mark.
-        DataRef::Float(number) => Some(number.to_string())
-            .map(|text| if text.rfind('.').is_some_and(|point| point + 4 == text.len()) { text + "0" } else { text })
-            .unwrap_or_default(),
+        DataRef::Float(number) => {
+            let text = number.to_string();
+            if text.rfind('.').is_some_and(|point| point + 4 == text.len()) { text + "0" } else { text }
+        }
         DataRef::String(text) => brief(text),
         DataRef::SharedString(text) => brief(text),
         DataRef::Bool(truth) => truth.to_string(),

@@ -58,6 +58,7 @@ impl Arrays {
 
 /// The same arrays, borrowed from anywhere: one step of a rollout buffer, say. They must be in row-major order.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct ArraysMut<'a> {
     /// See [`Arrays::observations`].
     pub observations: ArrayViewMut2<'a, f32>,
@@ -84,6 +85,18 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> ArraysMut<'a> {
+    /// Borrows the caller's own arrays, in the shapes that [`Arrays`] gives.
+    pub fn new(
+        observations: ArrayViewMut2<'a, f32>,
+        masks: ArrayViewMut2<'a, bool>,
+        seats: ArrayViewMut1<'a, u8>,
+        rewards: ArrayViewMut2<'a, f32>,
+        done: ArrayViewMut1<'a, bool>,
+        final_observations: ArrayViewMut3<'a, f32>,
+    ) -> Self {
+        Self { observations, masks, seats, rewards, done, final_observations }
+    }
+
     pub(super) fn check(&self, Shape { games, players, size, actions }: Shape) -> Result<()> {
         check("observations", &self.observations, &[games, size])?;
         check("masks", &self.masks, &[games, actions])?;

@@ -65,7 +65,7 @@ impl<G: Encoded> Environment<G> {
         Ok(Self {
             setup: Setup { game, knowledge: Knowledge::default(), seed: 0, games: games as u64 },
             shape,
-            episodes: Vec::new(),
+            episodes: Vec::with_capacity(games),
             moves: vec![Move::default(); games],
             opponents: (0..games.div_ceil(BATCH)).map(|_| None).collect(),
             started: false,
@@ -114,7 +114,7 @@ impl<G: Encoded> Environment<G> {
             let episode = history.get(game).map_or(0, |(episode, _)| *episode);
             episode.wrapping_mul(self.setup.games).wrapping_add(game as u64)
         };
-        let episodes = (0..self.shape.games).into_par_iter().map(|game| Episode::new(&self.setup, deal(game)));
+        let episodes = spread(0..self.shape.games).map(|game| Episode::new(&self.setup, deal(game)));
         episodes.collect_into_vec(&mut self.episodes);
         self.each_shard(arrays, |first, shard| shard.restore(history.get(first..).unwrap_or_default()))
     }
@@ -132,10 +132,10 @@ impl<G: Encoded> Environment<G> {
         );
         arrays.check(self.shape)?;
         let games = (self.episodes.par_chunks(BATCH), actions.par_chunks(BATCH), self.moves.par_chunks_mut(BATCH));
-        let refusal = games.into_par_iter().enumerate().find_map_first(|(batch, (episodes, actions, moves))| {
+        let refusal = spread(games).enumerate().find_map_first(|(batch, (episodes, actions, moves))| {
             for (game, ((episode, &action), step)) in (batch * BATCH..).zip(episodes.iter().zip(actions).zip(moves)) {
                 let view = episode.view(&self.setup.game);
-                let Some(legal) = G::step(view, action) else { return Some(illegal(view, action, game)) };
+                let Some(legal) = G::move_of(view, action) else { return Some(illegal(view, action, game)) };
                 *step = legal;
             }
             None
@@ -156,13 +156,20 @@ impl<G: Encoded> Environment<G> {
         let (setup, size) = (&self.setup, MAX_SHARD.min(batches * BATCH));
         let opponents = self.opponents.par_chunks_mut(size / BATCH);
         let shards = (self.episodes.par_chunks_mut(size), self.moves.par_chunks(size), opponents, arrays.split(size));
-        let done = shards.into_par_iter().enumerate().try_for_each(|(shard, (episodes, moves, opponents, rows))| {
+        let done = spread(shards).enumerate().try_for_each(|(shard, (episodes, moves, opponents, rows))| {
             work(shard * size, Shard { setup, episodes, moves, opponent: opponents[0].as_mut(), rows })
         });
         // An opponent that fails leaves its games half moved.
         self.started = done.is_ok();
         done
     }
+}
+
+/// Where rayon has one thread, the work stays on the caller's.
+fn spread<I: IntoParallelIterator<Iter: IndexedParallelIterator>>(
+    work: I,
+) -> impl IndexedParallelIterator<Item = I::Item> {
+    work.into_par_iter().with_min_len(if rayon::current_num_threads() == 1 { usize::MAX } else { 1 })
 }
 
 #[cold]

@@ -28,7 +28,7 @@ impl<G: Encoded> Shard<'_, G> {
         for turn in 0..history.iter().take(self.episodes.len()).map(|(_, actions)| actions.len()).max().unwrap_or(0) {
             for (episode, (_, actions)) in self.episodes.iter_mut().zip(history) {
                 let Some(&action) = actions.get(turn) else { continue };
-                let step = G::step(episode.view(game), action.into());
+                let step = G::move_of(episode.view(game), action.into());
                 let step = step.ok_or_else(|| Error::bad_input("the history is not of these games"))?;
                 game.play(&mut episode.state, step)?;
                 episode.begun = true;

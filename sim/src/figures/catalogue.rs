@@ -1,7 +1,7 @@
 //! What each figure is called, for people.
 
 /// A figure's name in files, its title, and whether it is a share.
-pub(crate) const FIGURES: [(&str, &str, bool); 25] = [
+const FIGURES: [(&str, &str, bool); 25] = [
     ("mean", "Mean score", false),
     ("win_rate", "Games won", true),
     ("loss_rate", "Games lost", true),

@@ -3,7 +3,6 @@
 //! It is Robbins's normal mixture, with the deals' own sum of squares as its clock. The mixture's width also keeps
 //! the interval open while the two agents have hardly played differently.
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::WHOLE_WIN;
@@ -18,16 +17,27 @@ const FIRST_LOOK: u64 = 32;
 const MIXTURE: f64 = 60.0;
 
 /// What two agents are compared by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Metric {
-    /// The penalty points of tricks
+    /// The penalty points of tricks.
     Points,
-    /// The objectives of master, or the length of the row in solo
+    /// The objectives of master, or the length of the row in solo.
     Score,
-    /// The share of games won
+    /// The share of games won.
     Wins,
+}
+
+impl Metric {
+    /// What a seat of a game plays for.
+    pub(crate) fn usual(game: &str) -> Self {
+        match game {
+            "tricks" => Self::Points,
+            "master" => Self::Wins,
+            _ => Self::Score,
+        }
+    }
 }
 
 /// The question that a comparison asks.
@@ -39,8 +49,8 @@ pub(crate) struct Duel {
 
 impl Duel {
     pub(crate) fn new(game: &str, metric: Option<Metric>, margin: Option<f64>) -> Result<Self> {
-        let (metric, usual) = match (game, metric) {
-            (_, Some(Metric::Wins)) | ("master", None) => (Metric::Wins, 0.01),
+        let (metric, usual) = match (game, metric.unwrap_or(Metric::usual(game))) {
+            (_, Metric::Wins) => (Metric::Wins, 0.01),
             ("tricks", _) => (Metric::Points, 2.0),
             _ => (Metric::Score, 0.05),
         };

@@ -9,8 +9,8 @@ use salad_engine::solo::Achievement;
 use super::duel::{Duel, Metric};
 use super::interval::count_interval;
 use super::summary::{
-    AgentResult, Comparison, Figures, HandResult, Losses, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
-    Summary, Sweep, SweepResult, Tournament, Verdict,
+    AgentResult, Comparison, HandResult, Losses, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
+    Standing, Summary, Sweep, SweepResult, Tournament, Verdict,
 };
 use super::tally::Tally;
 use super::totals::{FIRST_HAND, LOSS, SCORE, Totals, WIN, pair};
@@ -60,7 +60,7 @@ fn tournament<G: Played>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tourname
         let hands = cell.game.hand_names().into_iter().zip(FIRST_HAND..);
         AgentResult {
             agent: cell.entrants[agent].label.clone(),
-            figures: figures::<G>(tally, alone || cell.entrants.len() == 1),
+            standing: standing::<G>(tally, alone || cell.entrants.len() == 1),
             sees: privilege(cell.sights[agent]),
             knowledge: G::HAS_FOOD.then_some(cell.knowledge[agent]),
             hands: hands
@@ -74,7 +74,7 @@ fn tournament<G: Played>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tourname
         }
     });
     let seats =
-        totals.seats.iter().enumerate().map(|(seat, tally)| SeatResult { seat, figures: figures::<G>(tally, alone) });
+        totals.seats.iter().enumerate().map(|(seat, tally)| SeatResult { seat, standing: standing::<G>(tally, alone) });
     let pairs = (0..cell.entrants.len()).array_combinations().filter_map(|[earlier, later]| {
         let tally = totals.pairs.get(pair(earlier, later))?;
         Some(Pair {
@@ -102,9 +102,9 @@ fn tournament<G: Played>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tourname
 }
 
 /// `fixed` rates follow from the table alone, so they get no interval.
-fn figures<G: Played>(tally: &Tally, fixed: bool) -> Figures {
+fn standing<G: Played>(tally: &Tally, fixed: bool) -> Standing {
     let interval = |figure| tally.rate_interval(figure, 1).filter(|_| !fixed);
-    Figures {
+    Standing {
         games: tally.n,
         mean: tally.mean(SCORE),
         mean_ci: tally.mean_interval(SCORE, 1),

@@ -170,7 +170,7 @@ pub struct AgentResult {
     pub agent: String,
     /// Its results over all the seats that it filled.
     #[serde(flatten)]
-    pub figures: Figures,
+    pub standing: Standing,
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
@@ -204,13 +204,13 @@ pub struct SeatResult {
     pub seat: usize,
     /// Its results.
     #[serde(flatten)]
-    pub figures: Figures,
+    pub standing: Standing,
 }
 
 /// The results of an agent or a seat. Means and rates are `None` if it played no game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct Standing {
     /// How many seats it filled.
     pub games: u64,
     /// Its mean score.

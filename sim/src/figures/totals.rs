@@ -91,7 +91,9 @@ impl Totals {
             let agent = table.agent(Seat::new(0));
             if let Some(scores) = self.scores.get_mut(agent) {
                 count(scores, outcome.score(Seat::new(0)) as usize);
-                game.last_food(&table.state).into_iter().for_each(|food| count(&mut self.last_foods[agent], food));
+                if let Some(food) = game.last_food(&table.state) {
+                    count(&mut self.last_foods[agent], food);
+                }
             }
         }
         for (tally, sums) in self.seats.iter_mut().zip(&by_seat) {
@@ -112,7 +114,9 @@ impl Totals {
                 }
             }
             tally.add_deal(n, sums);
-            group.iter_mut().for_each(|group| group.add_agent(agent, n, sums));
+            if let Some(group) = &mut group {
+                group.add_agent(agent, n, sums);
+            }
             add(&mut lead, sums.iter().map(|&sum| if agent == 0 { sum } else { -sum }));
         }
         if cell.schedule.is_mirrored() {

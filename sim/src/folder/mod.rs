@@ -5,7 +5,7 @@ pub(crate) mod ledger;
 pub(crate) mod stream;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use salad_engine::food::Deck;
@@ -13,6 +13,7 @@ use salad_engine::food::Deck;
 use self::checkpoint::Checkpoint;
 use self::ledger::Ledger;
 use crate::error::{Result, require};
+use crate::files::{is_device, replace};
 use crate::play::pool::Sink;
 use crate::setup::config::Out;
 use crate::{Error, Summary};
@@ -31,24 +32,38 @@ const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, RE
 
 pub(crate) fn check_format(format: i64) -> Result<()> {
     require!(format >= 1, "{format} is not a format version");
-    require!(
-        format <= FORMAT.into(),
-        "it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"
-    );
-    Ok(())
+    salad_agents::internal::check_format(format as u64, FORMAT.into()).map_err(Error::bad_input)
 }
 
 /// The `run.toml` of a folder, once its format is known to be one that this version reads.
 pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(OPTIONS);
     require!(path.is_file(), "{} is not a run's folder: it has no {OPTIONS}", folder.display());
-    let text = String::from_utf8_lossy(&crate::setup::file::read(&path, "options", 1 << 24)?).into_owned();
+    let text = String::from_utf8_lossy(&crate::files::read(&path, "options", 1 << 24)?).into_owned();
     let options: toml::Table =
         text.trim_start_matches('\u{feff}').parse().map_err(|cause| Error::bad_input(cause).within(path.display()))?;
-    let format = options.get("format").and_then(toml::Value::as_integer);
-    require!(format.is_some(), "{} has no format version, so it is a config and not a run's own", path.display());
-    check_format(format.unwrap_or_default()).map_err(|error| error.within(folder.display()))?;
+    let Some(format) = options.get("format").and_then(toml::Value::as_integer) else {
+        let path = path.display();
+        return Err(Error::bad_input(format!("{path} has no format version, so it is a config and not a run's own")));
+    };
+    check_format(format).map_err(|error| error.within(folder.display()))?;
     Ok(options)
+}
+
+/// Refuses a folder and a log that a new run would refuse, for a caller that would learn of it only much later.
+pub fn check_free(folder: Option<&Path>, log: Option<&Path>) -> Result<()> {
+    folder.map_or(Ok(()), |folder| check_unused(folder, &[])).and(log.map_or(Ok(()), stream::check_new_log))
+}
+
+fn check_unused(folder: &Path, decks: &[(String, Deck)]) -> Result<()> {
+    require!(folder.is_dir() || !folder.exists(), "cannot keep a run in {}: it is not a folder", folder.display());
+    let mut names = FILES.into_iter().chain(decks.iter().map(|(name, _)| name.as_str()));
+    let Some(name) = names.find(|name| folder.join(name).symlink_metadata().is_ok()) else { return Ok(()) };
+    Err(Error::bad_input(format!(
+        "{} already holds {name}, and a run is never overwritten; choose another --out{}",
+        folder.display(),
+        if name == OPTIONS { ", or go on with it by `salad resume`" } else { "" }
+    )))
 }
 
 #[derive(Debug)]
@@ -69,15 +84,8 @@ impl Folder {
             Out::Under(parent) => fresh_folder(parent, game).map_err(refuse)?,
         };
         let folder = Self::open(path)?;
-        let mut names = FILES.into_iter().chain(decks.iter().map(|(name, _)| name.as_str()));
-        match names.find(|name| folder.path.join(name).symlink_metadata().is_ok()) {
-            Some(name) => Err(Error::bad_input(format!(
-                "{} already holds {name}, and a run is never overwritten; choose another --out{}",
-                folder.path.display(),
-                if name == OPTIONS { ", or go on with it by `salad resume`" } else { "" }
-            ))),
-            None => Ok(folder),
-        }
+        check_unused(&folder.path, decks)?;
+        Ok(folder)
     }
 
     /// Takes a run's folder for this process alone. Where the file system has no locks, it goes without.
@@ -103,7 +111,7 @@ impl Folder {
     pub(crate) fn save_options(&self, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
         for (name, deck) in decks {
             let path = self.path.join(name);
-            path.parent().map(fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(&path, cause))?;
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::cannot_write(&path, cause))?;
             replace(&path, &crate::decks::to_csv(deck))?;
         }
         self.replace(OPTIONS, options.to_string().as_bytes())
@@ -117,9 +125,8 @@ impl Folder {
 
     pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
         let path = self.path.join(CHECKPOINT);
-        let read = || {
-            Checkpoint::from_text(&String::from_utf8_lossy(&crate::setup::file::read(&path, "checkpoint", 1 << 31)?))
-        };
+        let read =
+            || Checkpoint::from_text(&String::from_utf8_lossy(&crate::files::read(&path, "checkpoint", 1 << 31)?));
         path.exists().then(read).transpose().map_err(|error| error.within(CHECKPOINT))
     }
 
@@ -162,27 +169,6 @@ impl Folder {
     }
 }
 
-/// Whatever stops the program, the file holds either its old content or all of the new.
-pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let draft = path.with_file_name(format!(".{}.draft", path.file_name().unwrap_or_default().display()));
-    let write = || {
-        // A draft that is there already may be a link to some other file.
-        let _ = fs::remove_file(&draft);
-        let mut file = File::create_new(&draft)?;
-        file.write_all(content)?;
-        file.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    write().map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        Error::cannot_write(path, cause)
-    })
-}
-
-pub(crate) fn is_device(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|device| path.starts_with(device))
-}
-
 /// A name for a new run: the time, and the game.
 pub(crate) fn stamp(game: &str) -> String {
     format!("{}-{game}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"))
@@ -190,15 +176,12 @@ pub(crate) fn stamp(game: &str) -> String {
 
 fn fresh_folder(parent: &Path, game: &str) -> io::Result<PathBuf> {
     let name = stamp(game);
-    let mut path = parent.join(&name);
-    for copy in 2.. {
+    let (mut path, mut copy) = (parent.join(&name), 1);
+    loop {
+        copy += 1;
         match fs::create_dir(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => path = parent.join(format!("{name}-{copy}")),
-            made => {
-                made?;
-                break;
-            }
+            made => return made.map(|()| path),
         }
     }
-    Ok(path)
 }

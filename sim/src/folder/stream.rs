@@ -26,6 +26,12 @@ pub(crate) fn first_line(path: &Path) -> Option<String> {
     Some(crate::text::sha256(&line))
 }
 
+pub(super) fn check_new_log(path: &Path) -> Result<()> {
+    let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+    require!(!taken, "{} already exists, and a log is never overwritten; choose another --log", path.display());
+    Ok(())
+}
+
 /// The lines of one game, in a plain file whose first game's line begins at `start`.
 pub(crate) fn lines_of_game(path: &Path, start: u64, game: u64) -> io::Result<Vec<u8>> {
     if !path.metadata()?.is_file() {
@@ -59,8 +65,7 @@ impl Stream {
 
     /// Opens a new move log. An empty file or a device will do, but nothing is written over.
     pub(crate) fn new_log(path: &Path) -> Result<Self> {
-        let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        require!(!taken, "{} already exists, and a log is never overwritten; choose another --log", path.display());
+        check_new_log(path)?;
         let folder =
             path.parent().map(std::fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(path, cause));
         folder.and_then(|_| Self::open(path.to_owned())).map_err(Error::bad_input)

@@ -17,6 +17,7 @@ use serde_json::Value;
 
 pub(crate) use self::master::round_json;
 use crate::Error;
+use crate::bots::request::Spoken;
 use crate::error::Result;
 use crate::figures::balance::Balanced;
 use crate::figures::outcome::Outcome;
@@ -70,7 +71,7 @@ pub(crate) struct Record<'a, G: Played> {
     pub(crate) knowledge: Knowledge,
 }
 
-pub(crate) trait Played: Playable + Balanced {
+pub(crate) trait Played: Playable + Balanced + Spoken {
     type Rules: Default + Serialize + DeserializeOwned;
 
     const USUAL_PLAYERS: usize = 4;
@@ -146,6 +147,12 @@ pub(crate) fn default_rules(game: &str) -> toml::Table {
         "master" => to_table(&master::Rules::default()),
         _ => to_table(&solo::Rules::default()),
     }
+}
+
+/// The rules that are not the defaults.
+pub(crate) fn house_rules<'a>(game: &str, rules: &'a toml::Table) -> Vec<(&'a String, &'a toml::Value)> {
+    let usual = default_rules(game);
+    rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).collect()
 }
 
 /// Whether any game has this rule key.

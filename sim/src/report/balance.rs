@@ -136,7 +136,7 @@ fn cards(figures: &[&Figure]) -> Vec<Section> {
     let section = |(hand, cards): (&str, Vec<(&str, Card, Mark)>)| {
         let suit = |&suit: &Suit| {
             let points = cards.iter().filter(|(_, card, _)| card.suit() == suit);
-            (suit.to_string(), points.map(|(_, card, mark)| (card.rank() as f64, mark.clone())).collect())
+            (suit.to_string(), points.map(|(_, card, mark)| (f64::from(card.rank() as u8), mark.clone())).collect())
         };
         let ticks = "23456789TJQKA".chars().map(String::from).collect();
         let plot = Plot::Lines { series: Suit::ALL.iter().map(suit).collect(), along: "rank", ticks };

@@ -15,9 +15,9 @@ use serde::Deserialize;
 
 use crate::Error;
 use crate::error::{Result, require};
+use crate::files::read;
 use crate::folder::{self, OPTIONS, REPORT, SUMMARY};
 use crate::setup::config::Command;
-use crate::setup::file::read;
 use crate::text::shell_line;
 use crate::training::store::{CURVE, folder_of};
 
@@ -54,14 +54,13 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
             training::page(&game, &points.map_err(|cause| damaged(&path, cause))?)
         }
     };
-    let usual = crate::games::default_rules(&game);
     let changed: Vec<&str> =
-        rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).map(|(key, _)| key.as_str()).collect();
+        crate::games::house_rules(&game, &rules).into_iter().map(|(key, _)| key.as_str()).collect();
     if !changed.is_empty() {
         page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
     }
     let path = folder.join(REPORT);
-    folder::replace(&path, page.html().as_bytes())?;
+    crate::files::replace(&path, page.html().as_bytes())?;
     Ok(path)
 }
 

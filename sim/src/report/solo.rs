@@ -120,7 +120,7 @@ fn titles(agent: &str, cells: &[&SoloResult], levels: &[String]) -> Section {
     };
     let series =
         Achievement::ALL.iter().enumerate().map(|(title, name)| line(name, cells, |cell| share(cell, title))).collect();
-    let master = Achievement::of(16) as usize;
+    let master = Achievement::Master as usize;
     let rates = cells
         .iter()
         .filter_map(|cell| share(cell, master))

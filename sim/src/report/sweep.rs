@@ -43,7 +43,7 @@ pub(super) fn page(sweep: &Sweep) -> Page {
     let means = sweep.cells.iter().flat_map(|cell| {
         cell.results.agents.iter().filter_map(move |agent| {
             let who = if alone && agent.sees.is_none() { String::new() } else { marked(&agent.agent, agent.sees) };
-            Some(Mark::new(name(cell, who), agent.figures.mean?, agent.figures.mean_ci))
+            Some(Mark::new(name(cell, who), agent.standing.mean?, agent.standing.mean_ci))
         })
     });
     let (means, score) = (means.collect_vec(), score_name(game));

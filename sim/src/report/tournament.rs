@@ -57,7 +57,7 @@ fn standings(results: &Tournament) -> Vec<Section> {
         agents.iter().filter_map(mark).collect()
     };
     let joint = |marks: &[Mark]| together(marks, results.deals.saturating_sub(1), marks.len());
-    let means = marks(|agent| Some((agent.figures.mean?, agent.figures.mean_ci)));
+    let means = marks(|agent| Some((agent.standing.mean?, agent.standing.mean_ci)));
     let sentence = match &means[..] {
         [only] => format!("{} holds every seat, so this is the game's own mean with that player.", only.name),
         _ if tricks => extreme(&joint(&means), -1.0, "The fewest points"),
@@ -67,7 +67,7 @@ fn standings(results: &Tournament) -> Vec<Section> {
     let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
     if agents.len() > 1 && results.players > 1 {
         let (wins, par) =
-            (marks(|agent| Some((agent.figures.win_rate?, agent.figures.win_rate_ci))), 1.0 / results.players as f64);
+            (marks(|agent| Some((agent.standing.win_rate?, agent.standing.win_rate_ci))), 1.0 / results.players as f64);
         let sentence = against(
             &joint(&wins),
             par,

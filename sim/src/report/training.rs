@@ -22,21 +22,20 @@ pub(super) fn page(game: &str, curve: &[Point]) -> Page {
         share,
         par: None,
     };
-    let interval = |point: &Point| Some([point.low?, point.high?]);
 
     let mut sections = Vec::new();
     if let (Some(first), Some(best)) = (curve.first(), curve.iter().rfind(|point| point.best)) {
-        let (share, metric) = (best.metric == "win_rate", best.metric.replace('_', " "));
+        let (share, metric) = (best.is_share(), best.metric.replace('_', " "));
         let sentence = format!(
             "From {} untrained, the saved model reached {} after {} steps, while heuristic had {}. It was picked as the \
              best on these same deals, so judge it on a fresh seed.",
             shown(share, first.mean, None)[0],
-            shown(share, best.mean, interval(best)).join(" "),
+            best.shown()[0],
             grouped(best.steps),
-            shown(share, best.heuristic, None)[0],
+            best.shown()[1],
         );
         let series = vec![
-            line("the model", |point| Some((point.mean, point.low.zip(point.high).map(Into::into)))),
+            line("the model", |point| Some((point.mean, point.interval()))),
             line("heuristic, in the same games", |point| Some((point.heuristic, None))),
         ];
         let axis = metric + if game == "tricks" { " (fewer is better)" } else { "" };

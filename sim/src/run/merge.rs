@@ -7,13 +7,13 @@ use toml::Table;
 
 use super::Run;
 use super::cells::plan_any;
-use super::resume::first_difference;
 use crate::error::{Result, require};
 use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
 use crate::folder::ledger::Ledger;
 use crate::folder::stream::{Stream, first_line};
 use crate::folder::{self, Folder, GAMES};
 use crate::setup::plan::Outline;
+use crate::setup::resolved::first_difference;
 use crate::setup::shard::Shard;
 use crate::text::shell_line;
 use crate::{Config, Error};

@@ -1,6 +1,7 @@
 //! A run from start to finish.
 
 mod cells;
+mod mend;
 mod merge;
 pub(crate) mod recall;
 mod resume;

@@ -10,7 +10,6 @@ use salad_engine::{Deal, Move};
 use serde_json::Value;
 
 use super::cells::{Cells, check_not_training};
-use crate::bots::request::Spoken;
 use crate::error::{Result, require};
 use crate::figures::outcome::Outcome;
 use crate::folder::checkpoint::{Checkpoint, fingerprint};
@@ -38,7 +37,7 @@ pub(crate) struct Recalled<G: Played> {
 }
 
 /// `config` is [`Config::of_run`]. Its `log` stands for the one that the run remembers.
-pub(crate) fn recall<G: Spoken>(run: &Path, config: &Config, number: u64) -> Result<Recalled<G>> {
+pub(crate) fn recall<G: Played>(run: &Path, config: &Config, number: u64) -> Result<Recalled<G>> {
     check_not_training(config)?;
     let (outline, mut cells) = plan::<G>(&without_agents::<G>(config))?;
     let mut notices = Vec::new();
@@ -137,7 +136,7 @@ fn logged(
     }
     let Some(mark) = checkpoint.and_then(|checkpoint| checkpoint.log.as_ref()) else { return Ok(None) };
     let path = run.join(&mark.path);
-    let own = !folder::is_device(&path) && first_line(&path).is_some_and(|line| Some(line) == mark.first_line);
+    let own = !crate::files::is_device(&path) && first_line(&path).is_some_and(|line| Some(line) == mark.first_line);
     let found = if own { read(&path) } else { Err(format!("{} is no longer the run's log", path.display())) };
     Ok(found.map_err(|why| notices.push(format!("{why}, so the game is played again"))).ok())
 }

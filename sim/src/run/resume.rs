@@ -1,19 +1,19 @@
 //! Going on with a run, to the same bytes as if it had never stopped.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use toml::Table;
 
 use super::Run;
-use super::cells::{Cells, plan_any};
+use super::cells::plan_any;
+use super::mend::Mender;
 use crate::error::{Result, require};
 use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
 use crate::folder::ledger::Ledger;
 use crate::folder::stream::{LOG_LINE, Stream, begins_like, first_line};
 use crate::folder::{self, Folder, GAMES, OPTIONS};
-use crate::play::pool;
 use crate::setup::plan::Outline;
+use crate::setup::resolved::first_difference;
 use crate::text::{grouped, sha256};
 use crate::{Config, Error};
 
@@ -67,10 +67,11 @@ impl Run {
             folder.save_options(&saved, &[])?;
         }
         let games = (!outline.options.no_csv).then(|| Stream::open(csv)).transpose()?;
-        let mut ledger = Ledger { reached, games, log, duel: outline.options.duel };
-        for csv in [true, false] {
-            mend(&outline, cells.as_ref(), &mut ledger, csv)?;
-        }
+        let mender = Mender { outline: &outline, cells: cells.as_ref(), next_deal: reached.next_deal };
+        let log_bytes = reached.log.as_ref().map(|log| log.bytes);
+        let games = games.map(|games| mender.mend(games, reached.games_csv_bytes, Some(&header))).transpose()?;
+        let log = log.map(|log| mender.mend(log, log_bytes, None)).transpose()?;
+        let ledger = Ledger { reached, games, log, duel: outline.options.duel };
         Ok(Self::ready(outline, cells, Some(folder), ledger))
     }
 }
@@ -91,17 +92,6 @@ fn check_same(config: &Config, outline: &Outline, saved: &Table) -> Result<()> {
     }
 }
 
-/// A key of `then` that has another value `now`, with `games` last. Keys that later versions add are no difference.
-pub(super) fn first_difference(then: &Table, now: &Table) -> Option<String> {
-    let differ = |(key, value): (&String, &toml::Value)| match (value.as_table(), now.get(key)) {
-        (Some(then), Some(toml::Value::Table(now))) => {
-            first_difference(then, now).map(|inner| format!("{key}.{inner}"))
-        }
-        (_, now) => (now != Some(value)).then(|| key.clone()),
-    };
-    then.iter().filter(|(key, _)| *key != "format").filter_map(differ).min_by_key(|key| key == "games")
-}
-
 /// The log is the one file that may lie outside the folder, and there it is touched only if it is this run's own.
 fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) -> Result<Option<Stream>> {
     let Some(mark) = &reached.log else { return Ok(None) };
@@ -111,7 +101,7 @@ fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) ->
         && home.zip(folder.path.canonicalize().ok()).is_some_and(|(home, run)| home.starts_with(run));
     let usable = match &mark.first_line {
         _ if inside => !path.exists() || begins_like(&path, LOG_LINE),
-        _ if folder::is_device(&path) => false,
+        _ if crate::files::is_device(&path) => false,
         Some(known) => first_line(&path).as_ref() == Some(known),
         None => mark.bytes == 0 && begins_like(&path, LOG_LINE),
     };
@@ -120,48 +110,4 @@ fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) ->
         return Ok(None);
     }
     Stream::open(path).map(Some)
-}
-
-/// Brings one file to the length that the checkpoint has for it. Lines beyond that go, and deals that it has lost
-/// are played again.
-fn mend(outline: &Outline, cells: &dyn Cells, ledger: &mut Ledger, csv: bool) -> Result<()> {
-    let Ledger { reached, games, log, .. } = ledger;
-    let (slot, length, header) = match csv {
-        true => (games, reached.games_csv_bytes, cells.header()),
-        false => (log, reached.log.as_ref().map(|log| log.bytes), Vec::new()),
-    };
-    let Some(mut stream) = slot.take() else { return Ok(()) };
-    let (length, start) = (length.unwrap_or(0).max(header.len() as u64), header.len() as u64);
-    if stream.length >= length && stream.has_line_ending_at(length) {
-        stream.cut(length)?;
-        *slot = Some(stream);
-        return Ok(());
-    }
-
-    stream.length = stream.length.min(length);
-    let unreadable = |cause| Error::failure(format!("cannot read {}: {cause}", stream.path.display()));
-    let mut deals = outline.deals.start..reached.next_deal;
-    let last = stream.lines_before(start, cells.games_before(deals.end)).map_err(unreadable)?.1;
-    // The deal of the last whole line may itself have lost lines, so it is the first to be played again.
-    deals.start = last.map_or(deals.start, |last| cells.deal_of(last, deals.clone()));
-    let kept = stream.lines_before(start, cells.games_before(deals.start)).map_err(unreadable)?;
-    stream.cut(if kept.1.is_some() { kept.0 } else { 0 })?;
-    if stream.length == 0 {
-        stream.append(&header)?;
-    }
-
-    let (path, spare) = (stream.path.clone(), Checkpoint::new(String::new(), deals.start, Vec::new()));
-    let (games, log) = if csv { (Some(stream), None) } else { (None, Some(stream)) };
-    let mut again = Ledger { reached: spare, games, log, duel: None };
-    let wanted = again.wanted();
-    let hire = || cells.hire(outline.options.seed, wanted);
-    pool::play(deals, outline.options.threads, &hire, &mut again, |_| Ok(ControlFlow::Continue(())))?;
-    *slot = again.games.or(again.log);
-    require!(
-        slot.as_ref().is_some_and(|stream| stream.length == length),
-        "{} has been changed, or an outside bot played its lost games differently. Delete the run's checkpoint.json \
-         and resume, to play it all again",
-        path.display()
-    );
-    Ok(())
 }

@@ -15,7 +15,6 @@ use super::grid::Variant;
 use super::schedule::Schedule;
 use super::shelf::Shelf;
 use crate::Error;
-use crate::bots::request::Spoken;
 use crate::error::Result;
 use crate::figures::balance::Detail;
 use crate::games::{Played, Setting};
@@ -32,11 +31,12 @@ pub(crate) struct Cell<G: Played> {
     pub(crate) sights: Vec<Sight>,
     pub(crate) schedule: Schedule,
     pub(crate) detail: Detail,
+    pub(crate) deck: Option<Deck>,
     /// The names in the deck, sorted.
     pub(crate) foods: Vec<String>,
 }
 
-impl<G: Spoken> Cell<G> {
+impl<G: Played> Cell<G> {
     pub(super) fn new(variant: &Variant, seed: u64, shelf: &mut Shelf<G>, notices: &mut Vec<String>) -> Result<Self> {
         let Variant { set, config } = variant;
         let (entrants, list) = roster::<G>(config, shelf)?;
@@ -74,14 +74,13 @@ impl<G: Spoken> Cell<G> {
                 _ => Detail::Standings,
             },
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
+            deck,
             listed: list,
             entrants,
             game,
         })
     }
-}
 
-impl<G: Played> Cell<G> {
     /// One thread's copy of each entrant.
     pub(crate) fn agents(&self) -> Vec<Box<dyn Agent<G>>> {
         self.entrants.iter().map(|entrant| (entrant.build)(&self.game)).collect()

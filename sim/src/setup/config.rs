@@ -40,16 +40,16 @@ pub(crate) enum Command {
 }
 
 /// How many balance figures a tournament gathers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Figures {
-    /// Only the standings
+    /// Only the standings.
     None,
-    /// All of them, but cards and foods from a sample of the deals, and not in a sweep
+    /// All of them, but cards and foods from a sample of the deals, and not in a sweep.
     #[default]
     Sampled,
-    /// All of them, from every deal
+    /// All of them, from every deal.
     All,
 }
 
@@ -127,7 +127,7 @@ impl Config {
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        super::file::parse(path.as_ref(), &super::file::read(path.as_ref(), "config", super::file::MAX_CONFIG_BYTES)?)
+        super::file::parse(path.as_ref(), &crate::files::read(path.as_ref(), "config", super::file::MAX_CONFIG_BYTES)?)
     }
 
     /// The game: `tricks`, `master` or `solo`.
@@ -281,7 +281,7 @@ impl Config {
     }
 
     /// Keeps the run in a new folder under `parent`, named by the time and the game.
-    pub fn out_under(self, parent: impl Into<PathBuf>) -> Self {
+    pub(crate) fn out_under(self, parent: impl Into<PathBuf>) -> Self {
         Self { out: Some(Out::Under(parent.into())), ..self }
     }
 

@@ -11,8 +11,8 @@ use super::config::Config;
 use super::count::parse_count;
 use super::shelf::Shelf;
 use super::spec::Spec;
-use crate::bots::request::Spoken;
 use crate::error::{Result, require};
+use crate::games::Played;
 use crate::{Error, bots, text};
 
 /// The longest list of agents.
@@ -38,7 +38,7 @@ pub(crate) struct Entrant<G: Game> {
 }
 
 /// The distinct agents of a list, and for each item of the list, which of them it is.
-pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf<G>) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+pub(super) fn roster<G: Played>(config: &Config, shelf: &mut Shelf<G>) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
     let list = &config.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ pub(super) fn roster<G: Spoken>(config: &Config, shelf: &mut Shelf<G>) -> Result
     Ok((entrants, numbers))
 }
 
-impl<G: Spoken> Entrant<G> {
+impl<G: Played> Entrant<G> {
     fn new(text: &str, config: &Config, shelf: &mut Shelf<G>) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let spec = Spec::parse(text).map_err(in_agent)?;
@@ -111,14 +111,19 @@ impl<G: Spoken> Entrant<G> {
 }
 
 /// `mc`, `ismcts` or `cheater`.
-fn search<G: Spoken>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
+fn search<G: Played>(spec: &mut Spec<'_>) -> Result<Builder<G>> {
     let (new, key, usual): (fn(&G, u32) -> Search<G>, _, _) = match spec.name {
         "ismcts" => (Search::tree, "iterations", Search::<G>::ITERATIONS),
         "cheater" => (Search::cheater, "worlds", Search::<G>::WORLDS),
         _ => (Search::flat, "worlds", Search::<G>::WORLDS),
     };
     let budget = spec.take(key, parse_budget)?;
-    let goal: Option<Goal> = spec.take("goal", |word| word.parse().map_err(Error::bad_input))?;
+    let goal: Option<Goal> = spec.take("goal", |word| match word {
+        "points" => Ok(Goal::Points),
+        "win" => Ok(Goal::Win),
+        "avoid_last" => Ok(Goal::AvoidLast),
+        _ => Err(Error::bad_input(unknown("goal", word, &["points", "win", "avoid_last"]))),
+    })?;
     require!(goal.is_none() || G::LOWEST_WINS, "goal is for tricks; {} has only one", G::NAME);
     Ok(Arc::new(move |game| Box::new(new(game, budget.unwrap_or(usual)).goal(game, goal.unwrap_or_default()))))
 }

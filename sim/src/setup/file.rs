@@ -1,6 +1,5 @@
 //! Config files. A run's `run.toml` is one too, so that `--config` repeats the run.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use salad_engine::internal::unknown;
@@ -43,28 +42,6 @@ const KEYS: [&str; 22] = [
     "format",
     "versions",
 ];
-
-/// Reads a whole file that may be no larger than `limit`.
-pub(crate) fn read(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|cause| {
-        Error::bad_input(format!("cannot read the {what} {}: {cause}{}", path.display(), neighbour(path)))
-    })?;
-    require!(bytes.len() as u64 <= limit, "the {what} {} is over the limit of {} MB", path.display(), limit >> 20);
-    Ok(bytes)
-}
-
-/// A suggestion from the same folder, for a file that is not there.
-fn neighbour(path: &Path) -> String {
-    let suggest = || {
-        let folder = path.parent().filter(|_| !path.exists())?;
-        let entries = std::fs::read_dir(Path::new(".").join(folder)).ok()?.take(1000);
-        let names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        let meant = salad_engine::internal::nearest(path.file_name()?.to_str()?, &names)?;
-        Some(format!("; did you mean {}?", folder.join(meant).display()))
-    };
-    suggest().unwrap_or_default()
-}
 
 pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
@@ -172,12 +149,12 @@ impl File<'_> {
                 }
                 _ => config.reading.column = list(value)?,
             },
-            key if DeckOptions::KEYS.contains(&key) => {
+            key if flags::<DeckOptions>().iter().any(|flag| flag == key) => {
                 let option: DeckOptions = one(Table::from_iter([(key.to_owned(), value)]).into())?;
                 config.reading = option.over(std::mem::take(&mut config.reading));
             }
             "steps" => config.wishes.steps = Some(count(value)?),
-            key if Wishes::KEYS.contains(&key) => {
+            key if flags::<Wishes>().iter().any(|flag| flag == key) => {
                 let wish: Wishes = one(Table::from_iter([(key.to_owned(), value)]).into())?;
                 config.wishes = wish.and(std::mem::take(&mut config.wishes));
                 config.agents_file = Some(self.path.to_owned());
@@ -200,12 +177,17 @@ impl File<'_> {
     }
 }
 
-fn keys() -> Vec<&'static str> {
-    [&KEYS[..], &Wishes::KEYS, &DeckOptions::KEYS].concat()
+/// The names of a group of flags, each of which is a key too.
+fn flags<T: clap::Args>() -> Vec<String> {
+    T::augment_args(clap::Command::default()).get_arguments().map(|flag| flag.get_id().to_string()).collect()
+}
+
+fn keys() -> Vec<String> {
+    [KEYS.map(str::to_owned).into(), flags::<Wishes>(), flags::<DeckOptions>()].concat()
 }
 
 pub(super) fn is_key(key: &str) -> bool {
-    keys().contains(&key)
+    keys().iter().any(|known| known == key)
 }
 
 pub(super) fn one<T: for<'de> Deserialize<'de>>(value: Value) -> Result<T> {

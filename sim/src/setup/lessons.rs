@@ -1,15 +1,16 @@
 //! A config's settings as games for a learner, whether the trainer or a Python environment.
 
-use salad_engine::Game;
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::master::Master;
 use salad_engine::solo::Solo;
 use salad_engine::tricks::Tricks;
+use salad_engine::{Encoded, Game};
 
 use super::cell::Cell;
 use super::config::Config;
 use super::entrant::Builder;
 use super::plan::plan;
+use crate::environment::Environment;
 use crate::error::{Result, require};
 use crate::games::{Played, for_game};
 
@@ -23,6 +24,17 @@ pub struct Lesson<G: Game> {
     pub opponent: Option<Builder<G>>,
     /// The same game with other foods.
     pub with_deck: fn(&G, &Deck) -> Result<G>,
+}
+
+impl<G: Encoded> Lesson<G> {
+    /// So many of `game`, which is the lesson's own or the same with other foods.
+    pub fn environment(&self, game: G, games: usize) -> Result<Environment<G>> {
+        let environment = Environment::new(game, games)?.knowledge(self.knowledge);
+        Ok(match &self.opponent {
+            Some(build) => environment.against(|game| build(game)),
+            None => environment,
+        })
+    }
 }
 
 /// The settings of a config, whichever game they are of. There is at least one.

@@ -1,6 +1,7 @@
 //! From what the user wrote to a run that is ready to play.
 
 pub(crate) mod cell;
+mod checks;
 pub(crate) mod config;
 pub(crate) mod count;
 pub(crate) mod entrant;

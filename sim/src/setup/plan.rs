@@ -7,6 +7,7 @@ use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 
 use super::cell::Cell;
+use super::checks::{check_flags, check_game};
 use super::config::{Command, Config};
 use super::entrant::roster;
 use super::grid::{self, Axis, MAX_CELLS, Variant};
@@ -16,18 +17,13 @@ use super::shelf::Shelf;
 use super::spec::with_option;
 use super::versions::Versions;
 use crate::Error;
-use crate::bots::request::Spoken;
-use crate::decks::DeckOptions;
 use crate::error::{Result, require};
 use crate::figures::duel::Duel;
 use crate::folder::DECK;
 use crate::games::Played;
 use crate::text::grouped;
-use crate::training::Wishes;
 
 const DEFAULT_GAMES: u64 = 10_000;
-const MAX_GAMES: u64 = 1_000_000_000_000;
-const MAX_THREADS: usize = 1024;
 
 /// Everything but the cells, which is the same for any game.
 pub(crate) struct Outline {
@@ -41,7 +37,7 @@ pub(crate) struct Outline {
     pub(crate) notices: Vec<String>,
 }
 
-pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
+pub(crate) fn plan<G: Played>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
     let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::<G>::new(), Vec::new());
     let (drawn, seed) = (config.seed.is_none(), settle(&mut config)?);
@@ -50,7 +46,8 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
     }
     let compares = config.command == Command::Compare;
     let duel = compares.then(|| Duel::new(G::NAME, config.metric, config.margin)).transpose()?;
-    if let ([first, second], true) = (&mut config.agents[..], compares)
+    if compares
+        && let [first, second] = &mut config.agents[..]
         && first == second
     {
         *second = with_option(second, "label", "its twin")?;
@@ -123,7 +120,7 @@ pub(crate) fn plan<G: Spoken>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
 }
 
 /// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
-pub(crate) fn one_cell<G: Spoken>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
+pub(crate) fn one_cell<G: Played>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
     let mut config = Config { command: Command::Tournament, metric: None, margin: None, ..config.clone() };
     check_flags::<G>(&config).and(check_game::<G>(&config))?;
     let (mut shelf, mut notices, seed) = (Shelf::new(), Vec::new(), settle(&mut config)?);
@@ -136,11 +133,13 @@ fn settle(config: &mut Config) -> Result<u64> {
     if config.agents.is_empty() {
         config.agents.push("heuristic".to_owned());
     }
-    Ok(*config.seed.insert(config.seed.map_or_else(fresh_seed, Ok)?))
+    let seed = config.seed.map_or_else(fresh_seed, Ok)?;
+    config.seed = Some(seed);
+    Ok(seed)
 }
 
 /// The cells of the `solo` command. Fills in its lists.
-fn solo_variants<G: Spoken>(
+fn solo_variants<G: Played>(
     config: &mut Config,
     shelf: &mut Shelf<G>,
     notices: &mut Vec<String>,
@@ -183,57 +182,6 @@ fn size<G: Played>(config: &Config, cells: &[Cell<G>], notices: &mut Vec<String>
         notices.push(format!("only {deals} of the {cycle} possible tables will meet; play more games for all"));
     }
     (deals, fewest)
-}
-
-/// Refuses flags that are out of range, or that would do nothing in this command.
-fn check_flags<G: Played>(config: &Config) -> Result<()> {
-    require!(
-        config.games.is_none_or(|games| (1..=MAX_GAMES).contains(&games)),
-        "--games must be from 1 to {}",
-        grouped(MAX_GAMES)
-    );
-    require!(
-        config.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)),
-        "--threads must be from 1 to {MAX_THREADS}"
-    );
-    let trains = config.command == Command::Train;
-    require!(trains || config.wishes == Wishes::default(), "the config has keys that only `salad train` takes");
-    let (sweeps, compares) = (config.command == Command::Sweep, config.command == Command::Compare);
-    require!(trains || sweeps || config.vary.is_empty(), "the config has `vary`, which is for `salad sweep`");
-    require!(!sweeps || !config.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
-    require!(
-        compares || config.metric.is_none() && config.margin.is_none(),
-        "metric and margin are for `salad compare`"
-    );
-    require!(!compares || config.agents.len() == 2, "compare takes two agents, not {}", config.agents.len());
-    require!(
-        config.shard.is_none() || !(compares || trains),
-        "only a tournament, a solo run or a sweep can be cut into shards"
-    );
-    if config.command == Command::Solo {
-        require!(G::NAME == "solo", "the solo command plays solo, but the config is for {}", G::NAME);
-    } else {
-        require!(
-            config.knowledge.len() <= 1 && config.nutrients.len() <= 1,
-            "a tournament plays one knowledge level and one nutrient. Give each agent its own level, as in \
-             heuristic:knowledge=keen, or use `salad solo`, which takes lists, or --vary"
-        );
-    }
-    Ok(())
-}
-
-/// Refuses flags that would do nothing in this game.
-fn check_game<G: Played>(config: &Config) -> Result<()> {
-    let game = G::NAME;
-    require!(game == "tricks" || config.hands.is_empty(), "--hand is for tricks, not {game}");
-    require!(game == "solo" || config.nutrients.is_empty(), "nutrient is a rule of solo, not of {game}");
-    require!(G::HAS_FOOD || config.deck.is_none(), "--deck is for master and solo, not {game}");
-    require!(
-        config.deck.is_some() || config.reading == DeckOptions::default(),
-        "--column, --sheet, --sample, --decimal and --encoding say how to read a --deck, and there is none"
-    );
-    require!(G::HAS_FOOD || config.knowledge.is_empty(), "--knowledge is for master and solo, not {game}");
-    Ok(())
 }
 
 fn given_or<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {

@@ -51,6 +51,17 @@ impl Resolved {
     }
 }
 
+/// A key of `then` that has another value `now`, with `games` last. Keys that later versions add are no difference.
+pub(crate) fn first_difference(then: &Table, now: &Table) -> Option<String> {
+    let differ = |(key, value): (&String, &toml::Value)| match (value.as_table(), now.get(key)) {
+        (Some(then), Some(toml::Value::Table(now))) => {
+            first_difference(then, now).map(|inner| format!("{key}.{inner}"))
+        }
+        (_, now) => (now != Some(value)).then(|| key.clone()),
+    };
+    then.iter().filter(|(key, _)| *key != "format").filter_map(differ).min_by_key(|key| key == "games")
+}
+
 /// TOML's integers end at 2^63.
 fn integer_or_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
     match i64::try_from(*number) {

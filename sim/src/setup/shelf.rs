@@ -71,7 +71,7 @@ impl<G: Playable> Shelf<G> {
             .model_files
             .get(name)
             .or(path.as_ref())
-            .map(|path| super::file::read(path, "model", MAX_MODEL_BYTES))
+            .map(|path| crate::files::read(path, "model", MAX_MODEL_BYTES))
             .transpose()?;
         let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
         let model = Arc::new(Model::from_bytes(bytes).map_err(Error::bad_input)?);

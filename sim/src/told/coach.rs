@@ -29,15 +29,15 @@ pub(crate) struct Coach<'a, G: Told> {
     voice: Voice,
 }
 
-/// A move, and the state that it was made in.
+/// A move or a whole slough, and the state that it began in.
 pub(crate) struct Decision<G: Told> {
     pub(crate) state: G::State,
-    pub(crate) step: Move,
+    pub(crate) steps: Vec<Move>,
 }
 
 struct Slip<'a, G: Told> {
     decision: &'a Decision<G>,
-    better: Move,
+    better: Vec<Move>,
     cost: f32,
 }
 
@@ -77,31 +77,55 @@ impl<'a, G: Told> Coach<'a, G> {
         Ok(format!("    {seat}: {}", values.join(if G::HAS_FOOD { " | " } else { "  " })))
     }
 
+    /// What it would do in the same number of steps.
+    fn advice(&mut self, Decision { state, steps }: &Decision<G>) -> Result<Vec<Move>> {
+        let mut advice = Vec::new();
+        while advice.len() < steps.len() {
+            advice.push(self.values(&self.after(state, &advice)?, 0)?[0].0);
+        }
+        Ok(advice)
+    }
+
+    fn after(&self, state: &G::State, steps: &[Move]) -> Result<G::State> {
+        let mut state = state.clone();
+        steps.iter().try_for_each(|&step| self.game.play(&mut state, step))?;
+        Ok(state)
+    }
+
+    /// How much more the `better` steps are worth than those taken, in one sample of worlds.
+    fn cost(&mut self, Decision { state, steps }: &Decision<G>, better: &[Move], sample: u64) -> Result<f32> {
+        let mut worth = |steps: &[Move]| {
+            let mut steps = steps.iter().copied().sorted().collect_vec();
+            let last = steps.pop();
+            let values = self.values(&self.after(state, &steps)?, sample)?;
+            Ok::<_, Error>(values.iter().find(|(step, _)| Some(*step) == last).map_or(0.0, |(_, value)| *value))
+        };
+        Ok(if steps == better { 0.0 } else { worth(better)? - worth(steps)? })
+    }
+
     /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh
     /// worlds, and only that figure is told.
     pub(crate) fn review(&mut self, decisions: &[Decision<G>]) -> Result<Lines> {
         let mut suspects = Vec::new();
         for decision in decisions {
-            let values = self.values(&decision.state, 0)?;
-            let better = values[0].0;
-            suspects.push(Slip { decision, better, cost: lead(&values, better, decision.step) });
+            let better = self.advice(decision)?;
+            suspects.push(Slip { decision, cost: self.cost(decision, &better, 0)?, better });
         }
         let mut slips = Vec::new();
         for slip in costliest(suspects).take(SUSPECTS) {
-            let Decision { state, step } = slip.decision;
-            let costs = (1..=SAMPLES).map(|sample| Ok(lead(&self.values(state, sample)?, slip.better, *step).into()));
+            let costs = (1..=SAMPLES).map(|sample| self.cost(slip.decision, &slip.better, sample).map(f64::from));
             let costs: Vec<f64> = costs.collect::<Result<_>>()?;
             let (cost, error) = (costs.iter().mean(), costs.iter().std_dev() / (SAMPLES as f64).sqrt());
             slips.extend((cost > CLEAR * error).then_some(Slip { cost: cost as f32, ..slip }));
         }
 
-        let heading =
-            format!("Review of your {}, by mc, from what you could see", counted(decisions.len(), "decision"));
-        let mut lines = vec![self.voice.bold(heading)];
-        for (place, Slip { decision: Decision { state, step }, better, cost }) in
+        let count = counted(decisions.len(), "decision");
+        let mut lines = vec![self.voice.bold(format!("Review of your {count}, by mc, from what you could see"))];
+        for (place, Slip { decision: Decision { state, steps }, better, cost }) in
             costliest(slips).take(NAMED).enumerate()
         {
-            let [own, better] = [*step, better].map(|step| self.game.option(state, step, self.voice));
+            let [own, better] = [steps, &better]
+                .map(|steps| steps.iter().sorted().map(|&step| self.game.option(state, step, self.voice)).join(" "));
             lines.push(format!("{}. {}", place + 1, self.game.moment(state, self.voice)));
             lines.push(format!("   You chose {own}. Better was {better}, by {}.", (G::WORTH.cost)(cost)));
         }
@@ -110,11 +134,6 @@ impl<'a, G: Told> Coach<'a, G> {
         }
         Ok(lines)
     }
-}
-
-fn lead(values: &[(Move, f32)], step: Move, over: Move) -> f32 {
-    let value = |wanted: Move| values.iter().find(|(step, _)| *step == wanted).map_or(0.0, |(_, value)| *value);
-    value(step) - value(over)
 }
 
 fn costliest<G: Told>(slips: Vec<Slip<'_, G>>) -> impl Iterator<Item = Slip<'_, G>> {

@@ -128,7 +128,8 @@ impl Told for Master {
                 vec![format!("{} {} to play {option}.", voice.does(seat, "tell"), voice.seat(seat.left(players)))]
             }
             Phase::Play => {
-                let food = round.play(seat).map(|food| with_value(food, names, nutrient)).unwrap_or_default();
+                let shown = round.play(seat).filter(|_| voice.person != Some(seat));
+                let food = shown.map_or(option, |food| with_value(food, names, nutrient));
                 let mut lines = vec![format!("{} {food}.", voice.does(seat, "play"))];
                 if sight_of(seat).phase() != Phase::Play {
                     lines.extend(showdown(round, after, voice));

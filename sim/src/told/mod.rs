@@ -44,6 +44,11 @@ pub(crate) trait Told: Played {
     /// Where the game stands, in enough words to call the decision to mind.
     fn moment(&self, state: &Self::State, voice: Voice) -> String;
 
+    /// Whether the next move is part of the same decision as the last, as in a slough.
+    fn goes_on(&self, _: &Self::State) -> bool {
+        false
+    }
+
     /// A legal move.
     fn option(&self, state: &Self::State, step: Move, voice: Voice) -> String;
 

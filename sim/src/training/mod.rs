@@ -1,6 +1,7 @@
 //! The part of `salad train` that needs no libtorch: what to train on, how a model is judged, and where it is kept.
 
-pub(crate) mod exam;
+mod commands;
+mod exam;
 mod recipe;
 pub(crate) mod store;
 
@@ -10,21 +11,18 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use salad_agents::Origin;
 use salad_engine::food::Deck;
-use toml::Table;
 
-pub use self::exam::Exam;
 pub(crate) use self::recipe::Wishes;
 pub use self::recipe::{Decks, Device, Method, Recipe};
 pub use self::store::{Point, Store};
-use crate::bots::request::Spoken;
 use crate::error::{Result, require};
 use crate::folder::{self, Folder};
-use crate::games::for_game;
+use crate::games::{Played, for_game};
 use crate::setup::config::Out;
 use crate::setup::lessons::Lessons;
 use crate::setup::plan::{Outline, plan};
+use crate::setup::resolved::first_difference;
 use crate::setup::rules::to_table;
-use crate::text::{shell_line, toml_text};
 use crate::{Config, Error};
 
 /// The options that change no weight, and those that a resumed run may change beside them.
@@ -41,6 +39,8 @@ pub struct Course {
     pub origin: Origin,
     config: Config,
     outline: Outline,
+    /// By lesson, as they were read and sampled when the run was planned.
+    decks: Vec<Option<Deck>>,
     model: PathBuf,
     resume: bool,
 }
@@ -75,7 +75,7 @@ impl Course {
         Ok(course)
     }
 
-    fn of<G: Spoken>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+    fn of<G: Played>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
         let recipe = config.wishes.settle(G::NAME, config.deck.is_some() || config.varies("deck"))?;
         let alone = recipe.opponent == recipe::SELF;
         config.agents = if alone { Vec::new() } else { vec![recipe.opponent.clone()] };
@@ -87,19 +87,22 @@ impl Course {
         let mut origin = Origin::default();
         origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
         origin.rules = cells.iter().map(|cell| cell.game.rules_json()).unique().collect();
-        origin.command = command::<G>(&outline);
+        origin.command = commands::train(&outline);
         let model = model.unwrap_or_else(|| Path::new(crate::cli::RUNS).join(folder::stamp(G::NAME) + ".safetensors"));
-        Ok(Self { recipe, lessons: Lessons::of(cells, alone)?, origin, config, outline, model, resume })
+        let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
+        Ok(Self { recipe, lessons: Lessons::of(cells, alone)?, origin, config, outline, decks, model, resume })
     }
 
     /// Refuses to go on with a run under other options than it began with.
     fn check_same(&self, saved: &Path) -> Result<()> {
         let then = Self::new(Config::load(saved)?.allow_exec(), None, false)?;
-        let tables = [&then, self].map(|course| to_table(&course.outline.options));
-        let mut keys =
-            tables.iter().flat_map(Table::keys).filter(|key| !INCIDENTAL.iter().chain(&BUDGET).contains(&key.as_str()));
-        let changed = keys.find(|key| tables[0].get(*key) != tables[1].get(*key)).map(String::as_str);
-        match changed.or((then.outline.decks != self.outline.decks).then_some("deck")) {
+        let [before, now] = [&then, self].map(|course| {
+            let mut options = to_table(&course.outline.options);
+            options.retain(|key, _| !INCIDENTAL.contains(&key) && !BUDGET.contains(&key));
+            options
+        });
+        let changed = first_difference(&before, &now).or_else(|| first_difference(&now, &before));
+        match changed.or((then.decks != self.decks).then(|| "deck".to_owned())) {
             Some(key) => Err(Error::bad_input(format!(
                 "`{key}` is not as in {}; a resumed run can change only its budget, threads and device",
                 saved.display()
@@ -123,11 +126,6 @@ impl Course {
         &self.outline.notices
     }
 
-    /// The name of the figure that [`examine`](Self::examine) gives.
-    pub fn metric(&self) -> &'static str {
-        exam::metric(self.outline.options.game)
-    }
-
     /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
     pub fn begin<T, E: Display>(&self, read: impl Fn(&[u8]) -> Result<T, E>) -> Result<(Store, Option<T>)> {
         let path = store::folder_of(&self.model);
@@ -148,25 +146,4 @@ impl Course {
         store.folder.save_options(&self.outline.options.to_table(), &self.outline.decks)?;
         Ok((store, checkpoint))
     }
-}
-
-/// A command that trains the same model, with nothing in it that depends on the machine or the place of a file.
-fn command<G: Spoken>(outline: &Outline) -> String {
-    let mut words = ["salad", "train", G::NAME].map(str::to_owned).to_vec();
-    let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
-    for (key, value) in to_table(&outline.options) {
-        if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
-            for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-                words.extend([format!("--{}", key.replace('_', "-")), toml_text(value)]);
-            }
-        }
-    }
-    if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
-        words.extend(["--deck", folder::DECK].map(str::to_owned));
-    }
-    let usual = to_table(&G::Rules::default());
-    for (key, value) in outline.options.rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)) {
-        words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);
-    }
-    shell_line(&words)
 }

@@ -117,9 +117,6 @@ pub struct Recipe {
 }
 
 impl Wishes {
-    pub(crate) const KEYS: [&str; 10] =
-        ["minutes", "steps", "opponent", "method", "device", "decks", "width", "worlds", "learning_rate", "entropy"];
-
     /// These options, and the others where these are silent. A budget replaces both of the others'.
     pub(crate) fn over(self, others: Self) -> Self {
         let budget = if self.minutes.is_some() || self.steps.is_some() { &self } else { &others };

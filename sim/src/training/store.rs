@@ -7,13 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::Result;
-use crate::folder::{Folder, replace};
+use crate::files::replace;
+use crate::folder::Folder;
+use crate::numbers::shown;
+use crate::summary::{Interval, Metric};
 
 pub(crate) const CURVE: &str = "curve.csv";
+const WIN_RATE: &str = "win_rate";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 
 /// One evaluation: a row of `curve.csv`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// The decisions learned from so far.
     pub steps: u64,
@@ -33,6 +37,31 @@ pub struct Point {
     pub entropy: Option<f64>,
     /// Whether no earlier model did better, so that this one was saved.
     pub best: bool,
+}
+
+impl Point {
+    pub(super) fn new(metric: Metric) -> Self {
+        let metric = match metric {
+            Metric::Points => "points",
+            Metric::Score => "score",
+            Metric::Wins => WIN_RATE,
+        };
+        Self { metric: metric.to_owned(), ..Self::default() }
+    }
+
+    pub(crate) fn is_share(&self) -> bool {
+        self.metric == WIN_RATE
+    }
+
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        Some([self.low?, self.high?])
+    }
+
+    /// The model's figure and its interval, and then that of `heuristic`.
+    pub fn shown(&self) -> [String; 2] {
+        [(self.mean, self.interval()), (self.heuristic, None)]
+            .map(|(value, interval)| shown(self.is_share(), value, interval).join(" ").trim_end().to_owned())
+    }
 }
 
 /// The folder that goes with a model file: `bot.train` for `bot.safetensors`.

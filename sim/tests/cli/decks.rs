@@ -55,6 +55,13 @@ fn every_sample_gives_the_same_foods_and_the_same_games() {
 }
 
 #[test]
+fn a_first_food_of_traces_is_no_row_of_units() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deck.csv", format!("{HEADER}Coffee,<5 kcal,<0.5 g,<0.5 g,<0.5 g\n{SIX}"));
+    assert_eq!(sandbox.summary("deck deck.csv")["foods"][0]["name"], "Coffee");
+}
+
+#[test]
 fn forms_that_have_one_reading() {
     let sandbox = Sandbox::new();
     let semicolons = SIX.replace(',', ";");

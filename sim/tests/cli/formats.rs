@@ -31,11 +31,12 @@ fn holds(now: &Value, then: &Value) -> bool {
 }
 
 #[test]
-fn runs_of_format_1_report_resume_and_merge() {
+fn runs_of_format_1_report_replay_resume_and_merge() {
     let sandbox = stored();
     for run in ["tricks", "solo", "sweep", "compare"] {
         let then: Value = serde_json::from_str(&sandbox.read(&format!("{run}/summary.json"))).unwrap();
         sandbox.exits(0, &format!("report {run}"));
+        sandbox.exits(0, &format!("replay {run} 1"));
         assert!(holds(&sandbox.summary(&format!("resume {run}")), &then), "{run}");
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
         assert_eq!(sandbox.summary(&format!("{} --config {run}/run.toml", run.replace("tricks", "tournament"))), grown);

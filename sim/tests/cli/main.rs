@@ -7,8 +7,11 @@ mod bots;
 mod decks;
 mod formats;
 mod learned;
+mod lists;
+mod play;
 mod questions;
 mod repeatable;
+mod replay;
 mod report;
 mod results;
 #[cfg(unix)]

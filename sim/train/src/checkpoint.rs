@@ -84,9 +84,7 @@ impl Checkpoint {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
         let label: serde_json::Value = serde_json::from_str(label)?;
-        if let Some(format) = label["format"].as_u64().filter(|&format| format > FORMAT) {
-            Err(format!("it has format {format}, and this salad reads up to {FORMAT}; update salad to open it"))?;
-        }
+        salad::agents::internal::check_format(label["format"].as_u64().unwrap_or(0), FORMAT)?;
         let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
         let file = SafeTensors::deserialize(bytes)?;
         let model = |name: &str| -> Result<Model, Box<dyn Error>> {

@@ -69,7 +69,9 @@ pub(crate) fn play<G: Trained>(
         games.step(&actions, arrays.view_mut())?;
         for &game in &live {
             for (step, reward) in latest[game * players..].iter().zip(arrays.rewards.row(game)) {
-                step.iter().for_each(|&step| steps[step].reward += G::REWARD * reward);
+                if let Some(step) = *step {
+                    steps[step].reward += G::REWARD * reward;
+                }
             }
         }
         live.retain(|&game| !arrays.done[game]);

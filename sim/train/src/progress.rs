@@ -40,14 +40,8 @@ impl Drop for Progress {
 
 /// A model's figure, its interval, and that of `heuristic`.
 pub(crate) fn figures(point: &Point) -> String {
-    let number = |number: f64| match point.metric.as_str() {
-        "points" => format!("{number:.1}"),
-        "win_rate" => format!("{:.1}%", 100.0 * number),
-        _ => format!("{number:.2}"),
-    };
-    let interval = point.low.zip(point.high).map(|(low, high)| format!(" [{}, {}]", number(low), number(high)));
-    let (name, interval) = (point.metric.replace('_', " "), interval.unwrap_or_default());
-    format!("{name} {}{interval}, heuristic {}", number(point.mean), number(point.heuristic))
+    let [own, heuristic] = point.shown();
+    format!("{} {own}, heuristic {heuristic}", point.metric.replace('_', " "))
 }
 
 fn clock(seconds: f64) -> String {

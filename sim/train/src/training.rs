@@ -7,9 +7,8 @@ use rayon::prelude::*;
 use salad::Error;
 use salad::agents::{Learned, Model, Search};
 use salad::engine::{Deal, Rng};
-use salad::environment::Environment;
 use salad::internal::{
-    Course, Decks, Exam, INTERRUPTED, Lesson, Method, Point, Stop, Store, grouped, print, shell_line, tell,
+    Course, Decks, INTERRUPTED, Lesson, Method, Point, Stop, Store, grouped, print, shell_line, tell,
 };
 
 use crate::checkpoint::Checkpoint;
@@ -62,11 +61,7 @@ pub(crate) fn run<G: Trained>(course: &Course, lessons: &[Lesson<G>], device: tc
         tell(&format!("Interrupted. To go on: {}", shell_line(&["salad", "train", "--resume", &model])));
         return Ok(INTERRUPTED);
     }
-    let players = lessons[0].game.players().to_string();
-    let agent = format!("learned:model={model}");
-    let mut words = vec!["salad", "tournament", G::NAME, &agent, "heuristic"];
-    words.extend(["--players", &players].into_iter().filter(|_| !["1", "4"].contains(&players.as_str())));
-    print(&format!("To play it: {}\n", shell_line(&words)))?;
+    print(&format!("To play it: {}\n", course.play_command()))?;
     Ok(0)
 }
 
@@ -99,7 +94,7 @@ impl<G: Trained> Training<'_, G> {
                 self.store.extend_curve(&point)?;
                 progress.show(&point);
             }
-            if due || stop.heard() || saved.elapsed() >= CHECKPOINT_EVERY {
+            if due || saved.elapsed() >= CHECKPOINT_EVERY {
                 self.save()?;
                 saved = Instant::now();
             }
@@ -178,42 +173,34 @@ impl<G: Trained> Training<'_, G> {
             _ => lesson.game.clone(),
         };
         let teacher = (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds));
-        let games = Environment::new(game, G::GAMES)?.knowledge(lesson.knowledge);
-        let games = match &lesson.opponent {
-            Some(opponent) => games.against(|game| opponent(game)),
-            None if batch >= BATCHES - AGAINST_POOL && !pool.is_empty() => {
-                let past = &pool[rng.below(pool.len())];
-                games.against(|game| Learned::unchecked(game, past.clone()))
-            }
-            None => games,
-        };
+        let mut games = lesson.environment(game, G::GAMES)?;
+        if lesson.opponent.is_none() && batch >= BATCHES - AGAINST_POOL && !pool.is_empty() {
+            let past = &pool[rng.below(pool.len())];
+            games = games.against(|game| Learned::unchecked(game, past.clone()));
+        }
         crate::play::play(games, model, teacher, rng)
     }
 
     /// Adds a point to the curve, and the model to the pool.
     fn examine(&mut self, entropy: Option<f64>) -> Result<Point, Error> {
         let model = Arc::new(self.state.model::<G>(&self.course.origin));
-        let Exam { mean, reach, heuristic } = self.course.examine::<G>(&model)?;
+        let figures = self.course.examine::<G>(&model)?;
+        let mean = figures.mean;
         self.clock();
-        let Checkpoint { curve, pool, rounds, seconds, .. } = &self.state;
+        let Checkpoint { curve, rounds, seconds, .. } = &self.state;
         // An untrained model cannot be played, so any trained one replaces it.
         let beaten =
             |point: &Point| point.steps > 0 && if G::LOWEST_WINS { point.mean < mean } else { point.mean > mean };
-        let (least, most) = if self.course.metric() == "win_rate" { (0.0, 1.0) } else { (f64::MIN, f64::MAX) };
         let point = Point {
             steps: self.state.steps(),
             seconds: (seconds * 100.0).round() / 100.0,
-            metric: self.course.metric().to_owned(),
-            mean,
-            low: (reach > 0.0).then_some((mean - reach).max(least)),
-            high: (reach > 0.0).then_some((mean + reach).min(most)),
-            heuristic,
             entropy: entropy.map(|entropy| (entropy * 1e4).round() / 1e4),
             best: !curve.iter().any(beaten),
+            ..figures
         };
         if *rounds > 0 && self.lessons.iter().any(|lesson| lesson.opponent.is_none() && lesson.game.players() > 1) {
-            self.state.pool =
-                pool.iter().skip((pool.len() + 1).saturating_sub(POOL)).cloned().chain([model.clone()]).collect();
+            self.state.pool.push(model.clone());
+            self.state.pool.drain(..self.state.pool.len().saturating_sub(POOL));
         }
         if point.best {
             self.state.best = model.to_bytes();

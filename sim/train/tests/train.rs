@@ -48,7 +48,7 @@ impl Lab {
         let agent = format!("learned:model={}", self.path(name).display());
         let summary = Run::new(config.agents([agent.as_str(), "heuristic"]).seed(4242)).unwrap().play().unwrap();
         let Summary::Tournament(results) = summary else { unreachable!() };
-        results.agents[0].figures.mean_ci.unwrap()
+        results.agents[0].standing.mean_ci.unwrap()
     }
 }
 
@@ -92,6 +92,42 @@ fn a_seed_and_steps_give_the_same_model_and_so_does_its_recorded_command() {
     let agents = [format!("learned:model={}", lab.path("a").display())];
     let refusal = Run::new(Config::tournament("tricks").players(5).agents(agents)).err().unwrap();
     assert!(refusal.to_string().contains("solitaire hand, which it never did in training"), "{refusal}");
+}
+
+#[test]
+fn the_command_that_it_ends_with_plays_the_model_as_it_was_trained() {
+    let lab = Lab::new();
+    for (number, (line, expected)) in [
+        (
+            "solo --nutrient fiber --knowledge keen",
+            "tournament solo learned:model=0 heuristic --knowledge keen --nutrient fiber",
+        ),
+        ("tricks --hand all --set slough=0", "tournament tricks learned:model=1 heuristic --hand all --set slough=0"),
+        ("master --vary players=2,3", "sweep master learned:model=2 heuristic --vary players=2,3"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let output = lab.command(&format!("{line} --steps 1 --width 4 --games 8 --out {number}")).output().unwrap();
+        assert!(
+            String::from_utf8(output.stdout).unwrap().ends_with(&format!("To play it: salad {expected}\n")),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_sampled_deck_is_the_same_in_every_evaluation() {
+    let lab = Lab::new();
+    let rows = (1..300).map(|food| format!("food {food},{food},{},{},{}\n", food % 7, food % 31, food * food % 101));
+    std::fs::write(
+        lab.path("all.csv"),
+        "name,calorie,protein,carbohydrate,fiber\n".to_owned() + &rows.collect::<String>(),
+    )
+    .unwrap();
+    lab.exits(0, "solo --deck all.csv --sample 20 --steps 1 --width 4 --games 200 --seed 1 --out a");
+    lab.exits(0, "--config a.train/run.toml --out b");
+    assert_eq!(lab.curve("a"), lab.curve("b"));
 }
 
 #[test]

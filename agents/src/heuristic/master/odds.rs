@@ -18,15 +18,15 @@ pub(super) const NOW: usize = 3;
 #[inline(always)]
 pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<Food<'_>>; 4]) -> [[f32; 4]; 4] {
     let round = view.round();
-    let goals = Goals::new(simd, view, round);
+    let objectives = Objectives::new(simd, view, round);
     let (mut means, mut variances) = ([0.0; 4], [0.0; 4]);
     for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
         (means[n], variances[n]) = view.game().scale(nutrient).moments();
     }
-    let mine = Beliefs::new(simd, view, &goals, foods, [means, variances]);
+    let mine = Beliefs::new(simd, view, &objectives, foods, [means, variances]);
     let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
     // The tie rule decides which side of an equal food an earlier one falls.
-    let edge = goals.signs * if view.game().rules().tie == Tie::Latest { -HAIR } else { HAIR };
+    let edge = objectives.signs * if view.game().rules().tie == Tie::Latest { -HAIR } else { HAIR };
 
     let (mut none_ahead, mut one_ahead) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
     let mut seat = view.seat();
@@ -36,18 +36,21 @@ pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<
         let [a, b, c] = view.hand(seat);
         let (a, b, c) = (seen(simd, a, means), seen(simd, b, means), seen(simd, c, means));
         let (high, middle, low) = (a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c));
-        let mut levels = goals.spread(high) * goals.finds[0]
-            + goals.spread(middle) * goals.finds[1]
-            + goals.spread(low) * goals.finds[2];
+        let mut levels = objectives.spread(high) * objectives.finds[0]
+            + objectives.spread(middle) * objectives.finds[1]
+            + objectives.spread(low) * objectives.finds[2];
         if let Some(food) = round.and_then(|round| round.play(seat)) {
-            levels = now.select(goals.spread(seen(simd, Some(food), means)) + edge, levels);
+            levels = now.select(objectives.spread(seen(simd, Some(food), means)) + edge, levels);
         }
-        let beaten = mine.lead(levels) * goals.signs * 0.5 + 0.5;
+        let beaten = mine.lead(levels) * objectives.signs * 0.5 + 0.5;
         one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
         none_ahead *= beaten;
     }
     let mut chances = [[0.0; 4]; 4];
-    goals.finds[0].simd_eq(goals.finds[2]).select(one_ahead, none_ahead).store_slice(chances.as_flattened_mut());
+    objectives.finds[0]
+        .simd_eq(objectives.finds[2])
+        .select(one_ahead, none_ahead)
+        .store_slice(chances.as_flattened_mut());
     chances
 }
 
@@ -60,8 +63,11 @@ fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<
     f32x4::from_slice(simd, &levels)
 }
 
+// The lanes tell an objective's aim from its finds: falling for most, rising for least, and level for second.
+const _: () = assert!(FINDS[0][0] > FINDS[0][2] && FINDS[1][0] < FINDS[1][2] && FINDS[2][0] == FINDS[2][2]);
+
 /// The four objectives, each across its four lanes.
-struct Goals<S: Simd> {
+struct Objectives<S: Simd> {
     /// The bytes of the objective's nutrient among four levels.
     nutrients: u32x16<S>,
     /// -1 where the least ranks first.
@@ -69,7 +75,7 @@ struct Goals<S: Simd> {
     finds: [f32x16<S>; HAND],
 }
 
-impl<S: Simd> Goals<S> {
+impl<S: Simd> Objectives<S> {
     #[inline(always)]
     fn new(simd: S, view: View<'_, Master>, round: Option<Round<'_>>) -> Self {
         let mut objectives = [Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }; 4];
@@ -118,7 +124,7 @@ impl<S: Simd> Beliefs<S> {
     fn new(
         simd: S,
         view: View<'_, Master>,
-        goals: &Goals<S>,
+        objectives: &Objectives<S>,
         foods: &[Option<Food<'_>>; 4],
         [means, variances]: [[f32; 4]; 2],
     ) -> Self {
@@ -129,12 +135,14 @@ impl<S: Simd> Beliefs<S> {
                 && let Some(believed) = food.levels()
             {
                 let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
-                levels = own.select(goals.spread(f32x4::from_slice(simd, &believed)), levels);
+                levels = own.select(objectives.spread(f32x4::from_slice(simd, &believed)), levels);
                 noise[slot] *= f32::from(!food.is_seen());
             }
         }
-        let (mean, variance) =
-            (goals.spread(f32x4::from_slice(simd, &means)), goals.spread(f32x4::from_slice(simd, &variances)) + 1e-12);
+        let (mean, variance) = (
+            objectives.spread(f32x4::from_slice(simd, &means)),
+            objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12,
+        );
         let weight = variance / (variance + f32x16::block_splat(f32x4::from_slice(simd, &noise))).min(1e12);
         let rest = f32x16::splat(simd, 1.0) - weight;
         Self { centres: levels * weight + rest * mean, doubts: rest * variance + HAIR * HAIR / 4.0 }

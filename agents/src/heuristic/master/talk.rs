@@ -35,7 +35,7 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
     Some(match objective.aim {
         Aim::Most => place,
         Aim::Least => -place,
-        Aim::Second => {
+        _ => {
             // Second place wants about one in every `players - 1` of the others' foods above it.
             let others = Seat::all(view.players()).filter(|&seat| seat != holder).flat_map(|seat| round.hand(seat));
             let places = others.flatten().filter_map(|food| food.place(objective.nutrient));

@@ -33,7 +33,7 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
     /// The same card in every lane.
     #[inline(always)]
     pub(crate) fn fixed(like: V, card: Card) -> Self {
-        Self { card: like.all((card.suit() as i16) << 13 | 1 << card.rank()), ..Self::none(like) }
+        Self { card: like.all((card.suit() as i16) << 13 | 1 << card.rank() as u32), ..Self::none(like) }
     }
 
     /// The card of a hand that has just one.

@@ -67,7 +67,7 @@ impl Policy {
         let seen: Seen<V> = Seen { held: by_suit(simd, &held), elsewhere: by_suit(simd, &elsewhere) };
         let (players, in_trick, tricks_left) = (first.players(), first.trick().len(), first.held().len());
         let choice = match first.phase() {
-            Phase::Slough if first.hand().is_solitaire() => solitaire::slough(plan, &seen),
+            Phase::Slough if first.this_hand().is_solitaire() => solitaire::slough(plan, &seen),
             Phase::Slough => trick::slough(plan, &seen),
             Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
             _ if tricks_left == 1 => Choice::only(&seen.held),

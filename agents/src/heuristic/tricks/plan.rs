@@ -1,7 +1,7 @@
 //! Turns one hand's rules and the weights into the small integers that the lanes work with.
 
 use libm::{expf, logf, powf, roundf};
-use salad_engine::tricks::{Card, Cards, Hand, Suit, Tricks};
+use salad_engine::tricks::{Card, Cards, Hand, Rank, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
 use super::Weights;
@@ -186,8 +186,8 @@ impl Plan {
 
 impl SuitPoints {
     fn new(hand: &Hand, deck: Cards, suit: Suit, unit: f32) -> Self {
-        let in_deck = |rank| Card::new(suit, rank).filter(|&card| deck.contains(card));
-        let given = (0..13).map(|rank| in_deck(rank).map(|card| whole(hand.card_points(card) as f32 * unit)));
+        let in_deck = |&rank| Some(Card::new(suit, rank)).filter(|&card| deck.contains(card));
+        let given = Rank::ALL.iter().map(|rank| in_deck(rank).map(|card| whole(hand.card_points(card) as f32 * unit)));
         let mut sorted: Vec<i16> = given.clone().flatten().collect();
         sorted.sort_unstable();
         let [base, top] = [sorted.get(sorted.len() / 2), sorted.last()].map(|units| units.copied().unwrap_or(0));

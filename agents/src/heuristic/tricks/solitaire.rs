@@ -1,13 +1,13 @@
 //! Laying and sloughing cards in the solitaire hand.
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::Card;
+use salad_engine::tricks::Rank;
 
 use super::plan::Plan;
 use super::{Choice, Seen};
 use crate::lanes::{Lanes, SUIT};
 
-const EIGHT: i16 = 1 << Card::EIGHT;
+const EIGHT: i16 = 1 << Rank::Eight as u32;
 const UP_TO_EIGHT: i16 = 2 * EIGHT - 1;
 const FROM_EIGHT: i16 = SUIT & !(EIGHT - 1);
 

@@ -1,7 +1,8 @@
 //! `master`: a row for each objective, claim, food or pile, told by the chances that it gives against the other hands.
 
 use arrayvec::ArrayVec;
-use salad_engine::master::{HAND, Master, OFFERED};
+use salad_engine::internal::MASTER_ACTIONS as FIRST_ACTION;
+use salad_engine::master::{Aim, HAND, Master, OFFERED};
 
 use super::{Head, Readable, Sheet, flag, groups, highest, numbers, which};
 
@@ -9,9 +10,6 @@ const OBJECTIVE: usize = 0;
 const CLAIM: usize = 1;
 const PLAY: usize = 2;
 const DRAW: usize = 3;
-
-/// By head.
-const FIRST_ACTION: [usize; 4] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1];
 
 const SHARED: usize = 14;
 const PROSPECT: usize = 14;
@@ -117,7 +115,7 @@ impl Food {
 
     /// Its level, turned so that higher ranks first.
     fn centre(self, objective: Objective) -> f32 {
-        self.centres[objective.nutrient] * if objective.aim == 1 { -1.0 } else { 1.0 }
+        self.centres[objective.nutrient] * if objective.aim == Aim::Least as usize { -1.0 } else { 1.0 }
     }
 
     /// Roughly the chance that it ranks before a food at that level.
@@ -189,7 +187,7 @@ impl Table {
     /// The chance that a food takes an objective, and that it ranks first and second. `now`, the foods played stand.
     fn chance(&self, food: Food, objective: Objective, now: bool) -> [f32; 3] {
         // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
-        let finds = if objective.aim == 2 { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
+        let finds = if objective.aim == Aim::Second as usize { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
         let (mut first, mut second) = (1.0, 0.0);
         for rival in &self.rivals {
             let beaten = match rival.played.filter(|_| now) {
@@ -203,7 +201,7 @@ impl Table {
             };
             (first, second) = (first * beaten, second * beaten + first * (1.0 - beaten));
         }
-        [if objective.aim == 2 { second } else { first }, first, second]
+        [if objective.aim == Aim::Second as usize { second } else { first }, first, second]
     }
 
     /// How a food stands in the round being played.
@@ -221,8 +219,8 @@ impl Table {
             2.0 * chance,
             first,
             second,
-            flag(objective.aim == 1),
-            flag(objective.aim == 2),
+            flag(objective.aim == Aim::Least as usize),
+            flag(objective.aim == Aim::Second as usize),
             food.centre(objective),
             food.doubts[objective.nutrient].sqrt(),
             food.beats(objective, best(0)),

@@ -26,6 +26,7 @@ pub struct Head {
 }
 
 /// The network's side of [`Playable`](crate::Playable).
+#[doc(hidden)]
 pub trait Readable: Encoded {
     /// The game's kinds of decision.
     const HEADS: &'static [Head];

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use salad_engine::tricks::Card;
+use salad_engine::tricks::Rank;
 
 use super::tricks::{Ladder, Parts, RANKS};
 use super::{Sheet, flag, groups, numbers};
 
 pub(super) const INPUTS: usize = 44;
 
-const EIGHT: usize = Card::EIGHT;
+const EIGHT: usize = Rank::Eight as usize;
 
 pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], sheet: &mut Sheet) {
     let [held, elsewhere, sloughed] =

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use salad_engine::food::MAX_FOODS;
+use salad_engine::internal::SOLO_ACTIONS as FIRST_ACTION;
 use salad_engine::solo::{HAND, NutrientRule, Solo};
 
 use super::{Head, Readable, Sheet, flag, groups, highest, numbers, which};
@@ -12,11 +13,8 @@ const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
 const GAP: usize = 2;
 
-/// By head.
-const FIRST_ACTION: [usize; 3] = [0, 4, 4 + HAND];
-
 /// The noise of a seat that has no guesses.
-const BLIND: f32 = 5.0;
+const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
 
 super::parts!(start, hand, row, unseen, deck, rules, phase, nutrient, chosen, sizes, noise);
 

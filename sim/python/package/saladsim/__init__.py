@@ -3,7 +3,7 @@
 Importing the package registers `saladsim/Tricks-v0`, `saladsim/Master-v0` and `saladsim/Solo-v0`.
 """
 
-import gymnasium
+from gymnasium import register as _register
 
 from ._aec import SaladEnv, env
 from ._game import IllegalActionError
@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 for _game_name in ("tricks", "master", "solo"):
-    gymnasium.register(
+    _register(
         f"saladsim/{_game_name.title()}-v0",
         entry_point="saladsim:SaladGymEnv",
         vector_entry_point="saladsim:SaladVectorEnv",

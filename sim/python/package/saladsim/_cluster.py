@@ -1,6 +1,5 @@
 """A run on a Dask cluster. Files travel as bytes, so no disk is shared, and Dask plays a lost shard again."""
 
-import os
 import shutil
 import tempfile
 import tomllib
@@ -49,24 +48,13 @@ def scratch_folder() -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def check_free(folder: Path | None, log: str | os.PathLike[str] | None) -> None:
-    """Finds before the run what would otherwise be refused only after it."""
-    if folder is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{folder} is not an empty folder, and a run is never overwritten")
-    if log is not None and Path(log).is_file() and Path(log).stat().st_size > 0:
-        raise ValueError(f"{log} already exists, and a log is never overwritten")
-
-
 def _play_shard(shard: str, job: "_Job") -> Files:
     with tempfile.TemporaryDirectory() as scratch:
         plan, out = Path(scratch) / PLAN, Path(scratch) / "shard"
         _unpack(job.files, plan)
         models = {name: plan / file for name, file in job.models.items()}
         keys = {"config": plan / "run.toml", "shard": shard, "threads": 1, "models": models, "allow_exec": True}
-        run = options({**keys, "out": out, "log": out / "log" if job.log else None})
-        for name, policy in job.policies.items():
-            run.seat(name, policy)
-        run.play()
+        options({**keys, "out": out, "log": out / "log" if job.log else None}, policies=job.policies).play()
         return _pack(out)
 
 

@@ -42,7 +42,7 @@ def _on_cluster(scheduler: str, arguments: list[str]) -> int:
 
     run, output = _native.Options.from_arguments(arguments)
     out, log = (output[output.index(flag) + 1] if flag in output else None for flag in ["--out", "--log"])
-    _cluster.check_free(None if out is None else Path(out), log)
+    _native.check_free(out, log)
     if scheduler == "local":
         client = Client(host="127.0.0.1", threads_per_worker=1, dashboard_address=None)
     else:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._policy import Policy
 
 MAX_DECK_BYTES = 64 << 20
 
@@ -21,11 +22,14 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"{value!r} cannot be an option: give a number, text, a list or a dict")
 
 
-def options(keys: dict[str, Any], deck: bytes | None = None) -> _native.Options:
+def options(keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None) -> _native.Options:
     given = {key: value for key, value in keys.items() if value is not None}
     if "seed" in given:
         given["seed"] = str(checked_seed(given["seed"]))
-    return _native.Options(json.dumps(given, default=_plain, allow_nan=False), deck)
+    run = _native.Options(json.dumps(given, default=_plain, allow_nan=False), deck)
+    for name, policy in (policies or {}).items():
+        run.seat(name, policy._decide)
+    return run
 
 
 def checked_seed(seed: int | None) -> int:

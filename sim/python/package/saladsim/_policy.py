@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -20,11 +20,12 @@ class Policy:
     """
 
     function: Function
+    _: KW_ONLY
     label: str | None = None
     batched: bool = False
     knowledge: str | float | None = None
 
-    def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+    def _decide(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
         if not self.batched:
             return np.array(
                 [operator.index(self.function(*row)) for row in zip(observations, masks, strict=True)], np.int64
@@ -43,7 +44,7 @@ def seat(agents: tuple[Agent, ...]) -> tuple[list[str], dict[str, Policy]]:
     texts: list[str] = []
     policies: dict[str, Policy] = {}
     for agent in agents:
-        if not isinstance(agent, str) and not callable(agent):
+        if not isinstance(agent, str | Policy) and not callable(agent):
             raise TypeError(f"an agent is text such as 'mc', a function or a Policy, not {agent!r}")
         if not isinstance(agent, str):
             policy = agent if isinstance(agent, Policy) else Policy(agent)

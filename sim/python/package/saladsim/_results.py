@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from . import _native
 
@@ -24,12 +24,16 @@ class Results(dict[str, Any]):
     `polars.DataFrame(results)` take it, and each of its lists of records. With `no_csv` it has no columns.
     """
 
-    def __init__(self, summary: str, folder: Path, kept: bool) -> None:
-        super().__init__(_native.columns(folder / "games.csv") if (folder / "games.csv").exists() else {})
-        #: What `summary.json` holds.
-        self.summary: Record = json.loads(summary)
-        #: The run's folder, if it was given an `out`.
-        self.folder = folder if kept else None
+    #: What `summary.json` holds.
+    summary: Record
+    #: The run's folder, if it was given an `out`.
+    folder: Path | None
+
+    @classmethod
+    def _of_run(cls, summary: str, folder: Path, kept: bool) -> Self:
+        results = cls(_native.columns(folder / "games.csv") if (folder / "games.csv").exists() else {})
+        results.summary, results.folder = json.loads(summary), folder if kept else None
+        return results
 
     @property
     def standings(self) -> list[Record]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import _cluster
+from . import _cluster, _native
 from ._options import options
 from ._policy import Agent, seat
 from ._results import Results
@@ -33,16 +33,12 @@ def _run(given: tuple[Agent | list[Agent], ...], client: "Client | None", keys: 
     )
     with _cluster.scratch_folder() as scratch:
         folder = Path(keys.get("out") or scratch / "run")
-        run = options({**keys, "agents": texts or None, "out": folder})
-        for name, policy in policies.items():
-            run.seat(name, policy)
+        run = options({**keys, "agents": texts or None, "out": folder}, policies=policies)
         if client is None:
             summary = run.play()
         else:
-            _cluster.check_free(folder, keys.get("log"))
+            _native.check_free(folder, keys.get("log"))
             shards = _cluster.play(client, run, policies, bool(keys.get("log")), scratch)
-            merged = options({"config": scratch / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")})
-            for name, policy in policies.items():
-                merged.seat(name, policy)
-            summary = merged.merge(shards)
-        return Results(summary, folder, kept=bool(keys.get("out")))
+            plan = {"config": scratch / _cluster.PLAN / "run.toml", "out": folder, "log": keys.get("log")}
+            summary = options(plan, policies=policies).merge(shards)
+        return Results._of_run(summary, folder, kept=bool(keys.get("out")))

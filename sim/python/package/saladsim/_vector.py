@@ -92,7 +92,12 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         """Each reward is that of the seat that acted."""
         _, _, seats, rewards, done, finals = self._buffers
         acted = seats.copy()
-        self._batch.step(self._checked(actions), self._buffers)
+        actions = self._checked(actions)
+        try:
+            self._batch.step(actions, self._buffers)
+        except ValueError:
+            # Rust has checked every action and made none, so only a step with an illegal one pays for this.
+            self._batch.step(self._legal(actions), self._buffers)
         infos = {**self._infos(), "rewards": self._lend(3)}
         if (ended := done.nonzero()[0]).size:
             last: Array = np.full(self.num_envs, None)
@@ -131,10 +136,13 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
     def _checked(self, given: ArrayLike) -> NDArray[np.int64]:
         if self._seed is None:
             raise RuntimeError("the environment needs a reset first")
-        actions, masks = np.asarray(given), self._buffers[1]
+        actions = np.asarray(given)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise ValueError(f"actions must be {self.num_envs} integers, not {actions.dtype} of shape {actions.shape}")
-        actions = np.ascontiguousarray(actions, np.int64)
+        return np.ascontiguousarray(actions, np.int64)
+
+    def _legal(self, actions: NDArray[np.int64]) -> NDArray[np.int64]:
+        masks = self._buffers[1]
         known = actions.view(np.uint64) < masks.shape[1]
         legal = known & masks[self._rows, actions * known]
         if legal.all():

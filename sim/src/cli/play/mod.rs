@@ -9,7 +9,6 @@ use self::sitting::Sitting;
 use super::flags::{CoachFlags, GAME, RUN, RuleFlags, TableFlags, game_and_agents, given};
 use super::{Stop, screen, tell};
 use crate::Config;
-use crate::bots::request::Spoken;
 use crate::error::{Result, require};
 use crate::games::for_game;
 use crate::setup::plan::one_cell;
@@ -22,7 +21,7 @@ pub(super) struct PlayArgs {
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
-    /// Your seat. Seat 0 starts
+    /// Your seat, from 0
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = GAME, allow_negative_numbers = true)]
     seat: usize,
 
@@ -51,7 +50,7 @@ pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     for_game!(config, G => sit::<G>(&config, asked.seat, asked.coach.worlds))
 }
 
-fn sit<G: Told + Spoken>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
+fn sit<G: Told>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
     let (cell, seed, notices) = one_cell::<G>(config)?;
     let (players, listed) = (cell.game.players(), cell.listed.len());
     require!(seat < players, "--seat {seat} is not at the table, whose seats are 0 to {}", players - 1);

@@ -110,9 +110,12 @@ impl<'a, G: Told> Sitting<'a, G> {
         if self.typed_ahead.is_empty() {
             self.typed_ahead = self.converse(state)?.into();
         }
-        let step = self.typed_ahead.pop_front();
-        self.decisions.extend(step.map(|step| Decision { state: state.clone(), step }));
-        Ok(step)
+        let Some(step) = self.typed_ahead.pop_front() else { return Ok(None) };
+        match self.decisions.last_mut().filter(|_| game.goes_on(state)) {
+            Some(begun) => begun.steps.push(step),
+            None => self.decisions.push(Decision { state: state.clone(), steps: vec![step] }),
+        }
+        Ok(Some(step))
     }
 
     /// Asks until the answer is one or more moves. There are none if the person leaves.

@@ -24,7 +24,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
     let wins = first.results.players > 1 && cells.clone().any(|cell| cell.results.agents.len() > 1);
     let agents = cells.clone().flat_map(|cell| {
         cell.results.agents.iter().map(move |agent| {
-            let (own, change) = (&agent.figures, |name: &str| find(&cell.differences, name, Some(&agent.agent)));
+            let (own, change) = (&agent.standing, |name: &str| find(&cell.differences, name, Some(&agent.agent)));
             let mut row = values(cell);
             row.push(marked(&agent.agent, agent.sees));
             row.extend(own.mean.map(|mean| shown(false, mean, own.mean_ci)).unwrap_or_default());

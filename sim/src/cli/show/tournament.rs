@@ -6,7 +6,7 @@ use super::solo::titles;
 use super::{footnotes, marked};
 use crate::figures::catalogue::title;
 use crate::numbers::{estimate, number, rate, score_name, shown};
-use crate::summary::{AgentResult, Comparison, Figures, Metric, Tournament};
+use crate::summary::{AgentResult, Comparison, Metric, Standing, Tournament};
 use crate::text::grouped;
 use crate::text::tabulated;
 
@@ -22,7 +22,7 @@ pub(super) fn tournament(results: &Tournament) -> Vec<String> {
     let seats = if *players == 1 { String::new() } else { format!(", {players} players") };
     let mut sections = vec![format!("{game}{seats}: {size}, seed {seed}\n{goal} Brackets hold 95% intervals.")];
 
-    let standings = |first: &str, rows: Vec<(String, &Figures)>| {
+    let standings = |first: &str, rows: Vec<(String, &Standing)>| {
         let losses = rows.iter().any(|(_, figures)| figures.losses.is_some());
         let header = [first, "games", score, "", "wins", "", "losses", ""];
         let width = if *players == 1 { 4 } else { 6 + 2 * usize::from(losses) };
@@ -37,15 +37,17 @@ pub(super) fn tournament(results: &Tournament) -> Vec<String> {
     };
     sections.push(standings(
         "agent",
-        results.agents.iter().map(|agent| (marked(&agent.agent, agent.sees), &agent.figures)).collect(),
+        results.agents.iter().map(|agent| (marked(&agent.agent, agent.sees), &agent.standing)).collect(),
     ));
     if results.agents.len() > 2 && !results.head_to_head.is_empty() {
         let mut rows = results.pairs_table().into_iter();
         sections.push(tabulated(&rows.next().unwrap_or_default().iter().map(String::as_str).collect_vec(), rows));
     }
     if *players > 1 {
-        sections
-            .push(standings("seat", results.seats.iter().map(|seat| (seat.seat.to_string(), &seat.figures)).collect()));
+        sections.push(standings(
+            "seat",
+            results.seats.iter().map(|seat| (seat.seat.to_string(), &seat.standing)).collect(),
+        ));
     }
     sections.push(by_hand(&results.agents));
     sections.extend(
@@ -88,7 +90,7 @@ pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
         [name].into_iter().chain(value.map(|value| shown(wins, value, ci)).unwrap_or_default()).collect()
     };
     let agents = results.agents.iter().map(|agent| {
-        row(marked(&agent.agent, agent.sees), if wins { agent.figures.win_rate } else { agent.figures.mean }, None)
+        row(marked(&agent.agent, agent.sees), if wins { agent.standing.win_rate } else { agent.standing.mean }, None)
     });
     vec![
         comparison.finding(),

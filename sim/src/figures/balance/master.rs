@@ -43,7 +43,9 @@ impl Balanced for Master {
             round.offered().for_each(|offered| counters[place_of(offered)] += 1);
             counters[place_of(objective) + 1] += 1;
             counters[place_of(objective) + 2] += i128::from(winner == Some(round.start()));
-            winner.into_iter().for_each(|winner| counters[PLACES + winner.after(round.start(), players)] += 1);
+            if let Some(winner) = winner {
+                counters[PLACES + winner.after(round.start(), players)] += 1;
+            }
         }
         for speaker in seats.filter(|_| self.rules().talk) {
             // Which food is best for a second most is a matter of opinion.
@@ -86,11 +88,12 @@ impl Balanced for Master {
             for (number, round) in self.view(&table.state, Seat::new(0)).rounds().enumerate() {
                 for seat in Seat::all(players) {
                     let won = shares(outcome.first_among(seat));
-                    round.hand(seat).into_iter().flatten().filter(|_| number == 0).for_each(|food| add(food, 0, won));
-                    round
-                        .play(seat)
-                        .into_iter()
-                        .for_each(|food| add(food, 1, shares(usize::from(round.winner() == Some(seat)))));
+                    if number == 0 {
+                        round.hand(seat).into_iter().flatten().for_each(|food| add(food, 0, won));
+                    }
+                    if let Some(food) = round.play(seat) {
+                        add(food, 1, shares(usize::from(round.winner() == Some(seat))));
+                    }
                 }
             }
         }

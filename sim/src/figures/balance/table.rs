@@ -3,6 +3,7 @@
 use salad_engine::{MAX_PLAYERS, Seat};
 
 use super::Readings;
+use crate::figures::duel::Metric;
 use crate::figures::outcome::{WHOLE_WIN, shares};
 use crate::figures::totals::{FIRST_HAND, Rotations, SCORE, WIN};
 use crate::games::Played;
@@ -25,7 +26,7 @@ pub(super) fn counters(players: usize) -> usize {
 
 /// What a seat plays for: wins in `master`, and its score in the others.
 fn result<G: Played>() -> usize {
-    if G::NAME == "master" { WIN } else { SCORE }
+    if Metric::usual(G::NAME) == Metric::Wins { WIN } else { SCORE }
 }
 
 #[inline]

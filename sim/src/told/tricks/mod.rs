@@ -45,7 +45,7 @@ impl Told for Tricks {
             lines.push(format!("Cards left: {}", voice.by_seat(players, |seat| view.count(seat))));
         } else if view.phase() == Phase::Trick {
             let points = voice.by_seat(players, |seat| view.points()[seat.index()]);
-            lines.push(format!("Points in {}: {points}", view.hand().name()));
+            lines.push(format!("Points in {}: {points}", view.this_hand().name()));
             let trick = (!view.trick().is_empty()).then(|| plays(view.trick(), voice));
             lines.extend(trick.map(|trick| format!("Trick {} so far: {trick}", trick_number(view))));
         } else if view.phase() == Phase::Slough && !view.sloughed().is_empty() {
@@ -86,7 +86,12 @@ impl Told for Tricks {
             }
             _ => format!("with {} laid", counted(view.plays().len(), "card")),
         };
-        format!("In {}, {point}, holding {}", view.hand().name(), voice.cards(view.held().iter()))
+        format!("In {}, {point}, holding {}", view.this_hand().name(), voice.cards(view.held().iter()))
+    }
+
+    fn goes_on(&self, state: &State) -> bool {
+        let view = mover(self, state);
+        view.phase() == Phase::Slough && !view.sloughed().is_empty()
     }
 
     fn option(&self, _: &State, step: Move, voice: Voice) -> String {
@@ -132,7 +137,7 @@ impl Told for Tricks {
 
 fn heading(view: View<'_, Tricks>) -> String {
     let (number, hands) = (view.hand_index() + 1, view.game().hands().len());
-    format!("Hand {number} of {hands}, {}: {}", view.hand().name(), rules::stakes(view.game(), view.hand()))
+    format!("Hand {number} of {hands}, {}: {}", view.this_hand().name(), rules::stakes(view.game(), view.this_hand()))
 }
 
 fn plays(plays: &[Play], voice: Voice) -> String {
@@ -144,5 +149,5 @@ fn trick_number(view: View<'_, Tricks>) -> usize {
 }
 
 fn to_slough(view: View<'_, Tricks>) -> usize {
-    view.hand().slough() - view.sloughed().len()
+    view.this_hand().slough() - view.sloughed().len()
 }

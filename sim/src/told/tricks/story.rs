@@ -58,7 +58,7 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
         _ => {}
     }
     if view.plays().len() + 1 == game.deck().len() {
-        lines.push(format!("Points in {}: {}", view.hand().name(), voice.by_seat(game.players(), points)));
+        lines.push(format!("Points in {}: {}", view.this_hand().name(), voice.by_seat(game.players(), points)));
         // Whoever sees every hand gets the sheet once, at the end.
         if voice.person.is_some() || game.turn(after).is_none() {
             lines.extend([String::new(), game.score_sheet(after, voice)]);

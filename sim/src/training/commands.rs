@@ -1,0 +1,61 @@
+//! The commands that a training run prints and records.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+
+use super::{Course, INCIDENTAL, store};
+use crate::folder::DECK;
+use crate::games::house_rules;
+use crate::setup::plan::Outline;
+use crate::setup::rules::to_table;
+use crate::text::{shell_line, toml_text};
+
+/// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
+pub(super) fn train(outline: &Outline) -> String {
+    let mut words = ["salad", "train", outline.options.game].map(str::to_owned).to_vec();
+    let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
+    for (key, value) in to_table(&outline.options) {
+        if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
+            for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+                words.extend([format!("--{}", key.replace('_', "-")), toml_text(value)]);
+            }
+        }
+    }
+    shell_line(&[words, deck_and_rules(outline, Path::new(DECK))].concat())
+}
+
+impl Course {
+    /// A command that plays the model against `heuristic`, in every setting that it was trained on.
+    pub fn play_command(&self) -> String {
+        let options = &self.outline.options;
+        let axes = self.config.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
+        let mut flags = axes.map(|axis| ("--vary", format!("{}={}", axis.key, axis.values.join(",")))).collect_vec();
+        let command = if flags.is_empty() { "tournament" } else { "sweep" };
+        flags.extend(self.config.players.map(|players| ("--players", players.to_string())));
+        flags.extend(options.hand.iter().map(|hand| ("--hand", hand.clone())));
+        let levels = options.knowledge.iter().filter(|&&level| level != Knowledge::default());
+        flags.extend(levels.map(|level| ("--knowledge", level.to_string())));
+        let nutrients = options.nutrient.iter().filter(|&&nutrient| nutrient != NutrientRule::Choose);
+        flags.extend(nutrients.map(|nutrient| ("--nutrient", nutrient.to_string())));
+
+        let agent = format!("learned:model={}", self.model.display());
+        let mut words = ["salad", command, options.game, &agent, "heuristic"].map(str::to_owned).to_vec();
+        words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
+        shell_line(&[words, deck_and_rules(&self.outline, &store::folder_of(&self.model).join(DECK))].concat())
+    }
+}
+
+/// The flags for whichever of them are not the defaults.
+fn deck_and_rules(outline: &Outline, deck: &Path) -> Vec<String> {
+    let mut words = Vec::new();
+    if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
+        words.extend(["--deck".to_owned(), deck.display().to_string()]);
+    }
+    for (key, value) in house_rules(outline.options.game, &outline.options.rules) {
+        words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);
+    }
+    words
+}
