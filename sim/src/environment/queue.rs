@@ -3,6 +3,8 @@
 //! Points are served in order. So a game that has been moved on joins those that wait at its next point, and each
 //! batch is several times what any one point began with.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use salad_agents::BATCH;
 
@@ -27,10 +29,13 @@ impl Queue {
         Self { first: [NONE; POINTS], next: [NONE; MAX_SHARD], point: 0, waiting: 0 }
     }
 
+    /// Adds a game if it `waits`, without a branch on that.
     #[inline(always)]
-    pub(super) fn push(&mut self, game: usize, point: usize) {
-        self.next[game % MAX_SHARD] = std::mem::replace(&mut self.first[point % POINTS], game as u16);
-        self.waiting += 1;
+    pub(super) fn push(&mut self, game: usize, point: usize, waits: bool) {
+        let first = &mut self.first[point % POINTS];
+        self.next[game % MAX_SHARD] = *first;
+        *first = select_unpredictable(waits, game as u16, *first);
+        self.waiting += usize::from(waits);
     }
 
     /// Games at the next point that has any. Empty once none waits.

@@ -68,9 +68,8 @@ impl<G: Encoded> Shard<'_, G> {
         let (sight, in_step, mut queue) = (opponent.sight(), opponent.decides_in_step(), Queue::new());
         let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
         for index in 0..self.episodes.len() {
-            if self.play_forced(index, true) {
-                queue.push(index, point(&self.episodes[index]));
-            }
+            let waits = self.play_forced(index, true);
+            queue.push(index, point(&self.episodes[index]), waits);
         }
         let failed = |error: &dyn std::fmt::Display| Error::failure(format!("the opponent failed: {error}"));
         let mut moves = [Move::default(); BATCH];
@@ -84,11 +83,19 @@ impl<G: Encoded> Shard<'_, G> {
             turns.extend(due.iter().map(|&index| Turn::new(game, &self.episodes[usize::from(index)].state, sight)));
             opponent.decide(&turns, &mut moves[..turns.len()]).map_err(|error| failed(&error))?;
             drop(turns);
+            // Whose turn comes next cannot be predicted, so the games that need a closer look are only listed here.
+            let (mut others, mut count) = ([0; BATCH], 0);
             for (index, &step) in due.iter().map(|&index| usize::from(index)).zip(&moves) {
-                game.play(&mut self.episodes[index].state, step).map_err(|error| failed(&error))?;
-                if self.play_forced(index, true) {
-                    queue.push(index, point(&self.episodes[index]));
-                }
+                let episode = &mut self.episodes[index];
+                game.play(&mut episode.state, step).map_err(|error| failed(&error))?;
+                let waits = game.turn(&episode.state).is_some_and(|seat| seat != episode.own);
+                queue.push(index, point(episode), waits);
+                others[count % BATCH] = index;
+                count += usize::from(!waits);
+            }
+            for &index in &others[..count] {
+                let waits = self.play_forced(index, true);
+                queue.push(index, point(&self.episodes[index]), waits);
             }
         }
     }
