@@ -5,6 +5,7 @@ use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
+use salad_engine::tricks::Rules;
 
 use super::args::Cli;
 use crate::games::NAMES;
@@ -24,6 +25,7 @@ fn with_words(arg: Arg) -> Arg {
         (_, ["GAME AGENT"]) => NAMES.iter().chain(&BUILT_IN).map(ToString::to_string).collect(),
         (_, ["GAME"]) => NAMES.map(str::to_owned).into(),
         (_, ["AGENT"]) => BUILT_IN.map(str::to_owned).into(),
+        ("hand", _) => Rules::default().hands.into_iter().map(|hand| hand.name).collect(),
         ("knowledge", _) => Knowledge::LEVELS.iter().map(ToString::to_string).collect(),
         ("nutrient", _) => NutrientRule::ALL.iter().map(ToString::to_string).collect(),
         _ => return arg,

@@ -44,7 +44,7 @@ pub(super) fn agents() -> String {
     let options = [
         ["any", "label", "its text", "its name in results"],
         ["", "knowledge", &knowledge, "food games: overrides --knowledge for its seats"],
-        ["", "slough", "chosen", "tricks: random passes any cards"],
+        ["", "slough", "chosen", "tricks: with slough=random it passes any cards"],
         ["heuristic", "honesty", "by the scores", "master with talk: its chance of telling the truth"],
         ["", "trust", "by the record", "master with talk: its chance of believing a claim"],
         ["mc, cheater", "worlds", &worlds, "the most sampled worlds that a move is tried in"],
@@ -71,7 +71,8 @@ pub(super) fn rules(game: Option<&str>) -> Result<String> {
 fn page<G: Told>(config: &Config) -> Result<String> {
     let prose = one_cell::<G>(&config.clone().seed(0))?.0.game.how_to_play();
     let mut page = prose.iter().map(|line| format!("# {line}").trim_end().to_owned() + "\n").join("");
-    page += "#\n# These are the defaults. Change one with --set KEY=VALUE, or save and edit this for --config.\n";
+    page += "#\n# These are the defaults. Change one with --set KEY=VALUE, or edit a copy for --config:\n";
+    page += &format!("#   salad rules {} > mine.toml\n", G::NAME);
     page += &format!("\ngame = \"{}\"\n\n[rules]\n", G::NAME);
     if G::HAS_FOOD {
         page += "\n# Your own table of foods, in place of 60 plant foods from USDA data\n# deck = \"foods.csv\"\n";

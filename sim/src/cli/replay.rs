@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use itertools::Itertools;
 use salad_engine::Seat;
 
 use super::flags::CoachFlags;
@@ -13,7 +12,6 @@ use crate::Config;
 use crate::error::Result;
 use crate::games::for_game;
 use crate::run::recall::{Recalled, recall};
-use crate::setup::count::parse_count;
 use crate::text::{json_line, printable, toml_text};
 use crate::told::Told;
 use crate::told::coach::Coach;
@@ -24,7 +22,7 @@ pub(super) struct ReplayArgs {
     run: PathBuf,
 
     /// The game's number, as in games.csv, from 0
-    #[arg(value_name = "NUMBER", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(value_name = "NUMBER", allow_negative_numbers = true)]
     game: u64,
 
     /// At each decision, add what mc expects of each move, from that seat's view
@@ -61,11 +59,14 @@ fn replay_as<G: Told>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     screen::status(read_out(asked, game))
 }
 
-fn read_out<G: Told>(asked: &ReplayArgs, Recalled { cell, deal, start, table, .. }: Recalled<G>) -> Result<(), Left> {
+fn read_out<G: Told>(
+    asked: &ReplayArgs,
+    Recalled { cell, setting, deal, start, table, .. }: Recalled<G>,
+) -> Result<(), Left> {
     let (game, voice, mut state) = (&cell.game, screen::voice(None), start);
-    let mut setting = cell.set.iter().map(|(key, value)| format!(", {key}={}", toml_text(value)));
-    let title = format!("Game {} of {}: {}, deal {deal}{}", asked.game, asked.run.display(), G::NAME, setting.join(""));
+    let title = format!("Game {} of {}: {}, deal {deal}", asked.game, asked.run.display(), G::NAME);
     say([voice.bold(printable(&title))])?;
+    say(setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
     say(Seat::all(game.players()).map(|seat| {
         let (entrant, level) = (&cell.entrants[table.agent(seat)], cell.knowledge[table.agent(seat)]);
         let level = if G::HAS_FOOD { format!(", with knowledge {level}") } else { String::new() };
@@ -73,7 +74,7 @@ fn read_out<G: Told>(asked: &ReplayArgs, Recalled { cell, deal, start, table, ..
     }))?;
     let mut coach = asked.explain.then(|| Coach::new(game, asked.coach.worlds, voice));
     say(coach.iter().map(|coach| {
-        format!("Indented lines give each move's {}.\nThey go by what the seat could see, and the move made is in brackets.", coach.legend())
+        format!("Indented lines give each move's {}, best first.\nThey go by what the seat could see, and the move made is in brackets.", coach.legend())
     }))?;
 
     say(game.scene(&state, voice))?;

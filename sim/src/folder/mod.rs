@@ -1,6 +1,7 @@
 //! A run's folder: its options, its games, its checkpoint and its summary.
 
 pub(crate) mod checkpoint;
+pub(crate) mod games;
 pub(crate) mod ledger;
 pub(crate) mod stream;
 

@@ -1,7 +1,5 @@
 //! Finds one game of a run again: in its log, or else by playing it once more.
 
-use std::collections::BTreeMap;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +13,7 @@ use crate::figures::outcome::Outcome;
 use crate::folder::checkpoint::{Checkpoint, fingerprint};
 use crate::folder::stream::{first_line, lines_of_game};
 use crate::folder::{self, Folder, GAMES, OPTIONS};
-use crate::games::Played;
+use crate::games::{Played, house_rules};
 use crate::play::rows::{self, Rows};
 use crate::play::worker::log_line;
 use crate::setup::cell::Cell;
@@ -28,6 +26,8 @@ use crate::{Config, Error};
 pub(crate) struct Recalled<G: Played> {
     pub(crate) cell: Cell<G>,
     pub(crate) deal: u64,
+    /// The rules that are not the defaults, and any other varied keys.
+    pub(crate) setting: Vec<(String, toml::Value)>,
     pub(crate) start: G::State,
     /// At its end, with every move.
     pub(crate) table: Table<G>,
@@ -91,8 +91,11 @@ pub(crate) fn recall<G: Played>(run: &Path, config: &Config, number: u64) -> Res
         &table,
         &outcome,
     );
-    notices.extend(check(&run.join(GAMES), number, &rows)?);
-    Ok(Recalled { cell: cells.swap_remove(cell), deal, start, table, line, notices })
+    notices.extend(folder::games::check(&run.join(GAMES), number, &rows)?);
+    let rules =
+        house_rules(G::NAME, &outline.options.rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
+    let setting = rules.filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
+    Ok(Recalled { cell: cells.swap_remove(cell), setting, deal, start, table, line, notices })
 }
 
 /// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
@@ -128,7 +131,8 @@ fn logged(
     let read = |path: &Path| {
         let line =
             lines_of_game(path, 0, number).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-        let line = serde_json::from_slice(&line).map_err(|_| format!("{} has no game {number}", path.display()))?;
+        let line = serde_json::from_slice(&line)
+            .map_err(|_| format!("{} has no line for game {number}, as salad writes them", path.display()))?;
         Ok::<_, String>((path.to_owned(), line))
     };
     if let Some(path) = &config.log {
@@ -167,37 +171,4 @@ fn agrees(line: &Value, logged: &Value) -> bool {
         }
         _ => line == logged,
     }
-}
-
-/// Holds a game's rows, under their header, against those of `games.csv`. Gives a notice if it has none.
-fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
-    let saved = || {
-        let mut reader = csv::Reader::from_path(path).ok()?;
-        let (header, start) = (reader.headers().ok()?.clone(), reader.position().byte());
-        let lines = lines_of_game(path, start, number).ok()?;
-        Some(records(Some(header), &lines[..])).filter(|rows| !rows.is_empty())
-    };
-    let Some(saved) = path.is_file().then(saved).flatten() else {
-        return Ok(Some(format!("game {number} is not in a {GAMES}, so its result is not checked")));
-    };
-    for (seat, (now, then)) in records(None, rows).iter().zip(&saved).enumerate() {
-        // The score first, since it says most.
-        let columns = ["score"].into_iter().chain(then.keys().map(String::as_str));
-        let mut pairs = columns.filter_map(|column| Some((column, now.get(column)?, then.get(column)?)));
-        if let Some((column, now, then)) = pairs.find(|(_, now, then)| now != then) {
-            return Err(Error::failure(format!(
-                "game {number} did not come out as {} has it: seat {seat} has {column} {now}, not {then}. The file has \
-                 been changed, or an outside bot, or `learned` on another kind of CPU, played it differently",
-                path.display()
-            )));
-        }
-    }
-    Ok(None)
-}
-
-/// Rows by column. Without a `header`, the first row is that.
-fn records(header: Option<csv::StringRecord>, text: impl Read) -> Vec<BTreeMap<String, String>> {
-    let mut reader = csv::Reader::from_reader(text);
-    header.into_iter().for_each(|header| reader.set_headers(header));
-    reader.deserialize().map_while(Result::ok).collect()
 }

@@ -127,7 +127,7 @@ impl<'a, G: Told> Coach<'a, G> {
             let [own, better] = [steps, &better]
                 .map(|steps| steps.iter().sorted().map(|&step| self.game.option(state, step, self.voice)).join(" "));
             lines.push(format!("{}. {}", place + 1, self.game.moment(state, self.voice)));
-            lines.push(format!("   You chose {own}. Better was {better}, by {}.", (G::WORTH.cost)(cost)));
+            lines.push(format!("   You chose {own}. Better was {better}, for {}.", (G::WORTH.cost)(cost)));
         }
         if lines.len() == 1 {
             lines.push("It finds none that was clearly costly.".to_owned());

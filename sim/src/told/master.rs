@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use salad_engine::food::{Food, Nutrient};
-use salad_engine::master::{Master, Phase, Round, SILENT, State, Tie};
+use salad_engine::master::{Aim, Master, Phase, Round, SILENT, State, Tie};
 use salad_engine::{Game, Move, Seat};
 
 use super::food::{UNSEEN, list, name, value, with_value, with_values};
@@ -14,7 +14,7 @@ impl Told for Master {
     const WORTH: Worth = Worth {
         name: "chance of winning the game",
         shown: |value| format!("{:.0}%", 100.0 * value),
-        cost: |cost| format!("{:.1} percentage points of winning", 100.0 * cost),
+        cost: |cost| format!("{:.1} more wins in 100 games", 100.0 * cost),
         trifle: 0.01,
     };
 
@@ -25,8 +25,10 @@ impl Told for Master {
             Tie::Latest => "Of equal values, the one played later ranks higher.",
             _ => "If the deciding value is shared, nobody takes it.",
         };
+        let seconds = self.objectives().iter().any(|objective| objective.aim == Aim::Second);
+        let may_run_out = rules.tie == Tie::Nobody || self.objectives().len() <= (rules.win_at - 1) * self.players();
         let talk = "Each seat may then name one of its left neighbour's foods as the best for it, and may lie.";
-        let lines: [&str; 8] = [
+        let lines: [&str; 9] = [
             &format!(
                 "Salad Master is a game of food knowledge. The first seat with {} wins.",
                 counted(rules.win_at, "objective")
@@ -35,9 +37,10 @@ impl Told for Master {
             "In each round, the start seat chooses one of the face-up objectives, such as \"most fiber\".",
             if rules.talk { talk } else { "" },
             "Each seat in turn plays a food. The values are shown, and the best food takes the objective.",
-            "\"Second\" asks for the second highest value.",
+            if seconds { "\"Second\" asks for the second highest value." } else { "" },
             tie,
             "The start then passes left, and each seat draws the top food of either pile.",
+            if may_run_out { "If the objectives run out first, the most objectives win." } else { "" },
         ];
         lines.into_iter().filter(|line| !line.is_empty()).map(str::to_owned).collect()
     }
@@ -152,11 +155,9 @@ impl Told for Master {
     fn ending(&self, state: &State, voice: Voice) -> String {
         let outcome = Outcome::new(self, state);
         let winners = Seat::all(self.players()).filter(|&seat| outcome.first_among(seat) > 0).collect_vec();
-        voice.bold(format!(
-            "{}, with {}.",
-            voice.all_do(&winners, "win"),
-            counted(outcome.score(winners[0]), "objective")
-        ))
+        let score = outcome.score(winners[0]);
+        let why = if (score as usize) < self.rules().win_at { "The objectives have run out. " } else { "" };
+        voice.bold(format!("{why}{}, with {}.", voice.all_do(&winners, "win"), counted(score, "objective")))
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) type Lines = Vec<String>;
 pub(crate) struct Worth {
     pub(crate) name: &'static str,
     pub(crate) shown: fn(f32) -> String,
-    /// A difference between two values, with its unit.
+    /// What the better of two moves gains.
     pub(crate) cost: fn(f32) -> String,
     /// A smaller difference is not worth a word.
     pub(crate) trifle: f32,
@@ -47,6 +47,11 @@ pub(crate) trait Told: Played {
     /// Whether the next move is part of the same decision as the last, as in a slough.
     fn goes_on(&self, _: &Self::State) -> bool {
         false
+    }
+
+    /// Whether the seat's last decision has shown it nothing yet, so that it may make it again.
+    fn may_go_back(&self, state: &Self::State) -> bool {
+        self.goes_on(state)
     }
 
     /// A legal move.

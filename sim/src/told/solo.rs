@@ -12,7 +12,7 @@ impl Told for Solo {
     const WORTH: Worth = Worth {
         name: "final score to expect",
         shown: |value| format!("{value:.1}"),
-        cost: |cost| format!("{cost:.1} in the score"),
+        cost: |cost| format!("{cost:.1} more foods in the row"),
         trifle: 0.1,
     };
 
@@ -20,7 +20,9 @@ impl Told for Solo {
         let rules = self.rules();
         let gaps = if rules.placement == Placement::Ends { "at either end of" } else { "in any gap of" };
         let nutrient = rules.nutrient.fixed();
-        let titles = (1..=self.foods() as i32).dedup_by(|a, b| Achievement::of(*a) == Achievement::of(*b));
+        let titles = (1..=self.foods() as i32)
+            .map(|foods| foods - i32::from(!rules.count_start))
+            .dedup_by(|a, b| Achievement::of(*a) == Achievement::of(*b));
         let lines = [
             "In solo Salad Master you hold five foods, and see only their names. One more starts a row.".to_owned(),
             nutrient
@@ -52,11 +54,12 @@ impl Told for Solo {
     }
 
     fn moment(&self, state: &State, voice: Voice) -> String {
-        format!(
-            "With {} in the row, when you had to {}",
-            counted(mover(self, state).row().len(), "food"),
-            self.task(state, voice)
-        )
+        format!("When you had to {}, with\n   {}\n   {}", self.task(state, voice), row(self, state), hand(self, state))
+    }
+
+    fn may_go_back(&self, state: &State) -> bool {
+        let view = mover(self, state);
+        view.phase() == Phase::Gap && view.hand().iter().flatten().count() > 1
     }
 
     fn option(&self, state: &State, step: Move, _: Voice) -> String {

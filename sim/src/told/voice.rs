@@ -41,7 +41,9 @@ impl Voice {
             [seat] if self.person != Some(*seat) => "s",
             _ => "",
         };
-        capital(&format!("{} {verb}{ending}", seats.iter().map(|&seat| self.seat(seat)).join(" and ")))
+        let names = seats.iter().map(|&seat| self.seat(seat)).join(", ");
+        let names = names.rsplit_once(", ").map_or_else(|| names.clone(), |(most, last)| format!("{most} and {last}"));
+        capital(&format!("{names} {verb}{ending}"))
     }
 
     /// Something of every seat: "5 (you), 0 (seat 1)".

@@ -67,6 +67,7 @@ fn bash_completes_commands_games_agents_and_flags() {
         ("play tri", "tricks"),
         ("rules ma", "master"),
         ("tournament tricks heu", "heuristic"),
+        ("play tricks --hand no_k", "no_kings"),
         ("solo --knowledge ke", "keen"),
         ("replay run 1 --ex", "--explain"),
     ] {

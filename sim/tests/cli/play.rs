@@ -215,6 +215,33 @@ fn commands_answer_and_change_nothing() {
 }
 
 #[test]
+fn only_what_has_shown_nothing_can_be_taken_back() {
+    let sandbox = Sandbox::new();
+    let ending = |line: &str, input: &str| replies(&play(&sandbox, line, input)).pop().unwrap().to_owned();
+    let (tricks, solo) = ("tricks --seed 1 --worlds 64", "solo --seed 1 --nutrient calorie --worlds 64");
+    assert_eq!(ending(tricks, "qh\nkh\nback\n3s 6s\n8s\nback\n"), ending(tricks, "3s 6s 8s\n"));
+    assert_eq!(ending(solo, "beet\nback\nback\nq\nsesame\nleft\n"), ending(solo, "sesame\nleft\n"));
+    assert!(play(&sandbox, solo, "beet\nright\nback\n").contains("cannot be taken back"));
+    assert!(!play(&sandbox, "master --seed 2", "1\nq\nh\n").contains("You play"));
+}
+
+#[test]
+fn the_rules_told_are_those_played() {
+    let sandbox = Sandbox::new();
+    for (line, expected, absent) in [
+        ("tricks --hand all", "the last trick 75 more", "solitaire"),
+        ("tricks --hand all --set last_trick_adds=false", "the last trick 75 in place of 5", "more"),
+        ("--config $ROOT/configs/canadian.toml", "the king of spades 100", "slough"),
+        ("master --players 2 --set win_at=8", "run out", "Second"),
+        ("master --set talk=true", "may lie", "run out"),
+        ("solo --set count_start=false", "from  0  You know nothing", "from  1 "),
+    ] {
+        let told = play(&sandbox, &format!("{line} --seed 1"), "rules\n");
+        assert!(replies(&told)[0].contains(expected) && !replies(&told)[0].contains(absent), "{told}");
+    }
+}
+
+#[test]
 fn colour_follows_the_environment() {
     let sandbox = Sandbox::new();
     let coloured = |variables: &[(&str, &str)]| {
@@ -237,7 +264,7 @@ fn a_review_names_a_blunder_and_not_bad_luck() {
         told.split_once("Review of your").unwrap().1.to_owned()
     };
     let blunder = review("--knowledge keen", "sesame\nleft\n");
-    assert!(blunder.contains("1. With 1 food in the row, when you had to place Sesame Seeds"), "{blunder}");
+    assert!(blunder.contains("1. When you had to place Sesame Seeds"), "{blunder}");
     assert!(blunder.contains("You chose left of Strawberry (32). Better was right of Strawberry (32)"), "{blunder}");
     // Tomato has 18, but a player who knows nothing of food does best to go by the many foods above 32.
     let unlucky = review("--knowledge blind", "tomato\nright\n");
@@ -262,7 +289,7 @@ fn a_table_that_cannot_be_set_is_refused() {
         ("play", "name a game"),
         ("play trick", "did you mean \"tricks\""),
         ("play tricks mcc", "did you mean \"mc\""),
-        ("play tricks --seat 4", "0 to 3"),
+        ("play tricks --seat 4", "last seat is 3"),
         ("play master mc mc --players 2", "has 1 seat beside yours"),
         ("play tricks --knowledge keen", "for master and solo"),
         ("play solo --worlds 0", "from 1 to"),

@@ -100,7 +100,7 @@ fn a_game_that_is_not_as_it_was_played_is_refused() {
     assert_refused(&sandbox, "replay run -1", "-1");
     assert_refused(&sandbox, "replay log 0", "not a run's folder");
     assert_refused(&sandbox, "replay run 3 --log other.log", "not a game of this run");
-    assert_refused(&sandbox, "replay run 3 --log run/deck.csv", "has no game 3");
+    assert_refused(&sandbox, "replay run 3 --log run/deck.csv", "has no line for game 3");
     assert_refused(&sandbox, "replay run 3 --log run", "not a plain file");
     assert!(replayed(&sandbox, "other 3").1.contains("not checked"));
 
@@ -118,6 +118,22 @@ fn a_game_that_is_not_as_it_was_played_is_refused() {
     assert_eq!(replayed(&sandbox, "run 4 --log moved").1, "");
     sandbox.write("run/run.toml", sandbox.read("run/run.toml").replace("seed = 1", "seed = 2"));
     assert_refused(&sandbox, "replay run 4", "has been changed");
+}
+
+#[test]
+fn rows_are_found_by_seat_and_a_missing_one_is_told_of() {
+    let sandbox = Sandbox::new();
+    sandbox.exits(0, "tournament tricks --set must_follow_suit=false --games 1 --out run");
+    assert!(sandbox.exits(0, "replay run 0").0.contains("With must_follow_suit = false"));
+    let rows = sandbox.read("run/games.csv");
+    let rows: Vec<&str> = rows.split_inclusive('\n').collect();
+    for (kept, extra, checked) in
+        [([0, 4, 3, 2, 1], "", true), ([0, 1, 2, 3, 3], "", false), ([0, 1, 2, 3, 4], ",9\n", false)]
+    {
+        let text = kept.map(|row| rows[row]).concat();
+        sandbox.write("run/games.csv", if extra.is_empty() { text } else { text.trim_end().to_owned() + extra });
+        assert_eq!(replayed(&sandbox, "run 0").1.contains("not checked"), !checked, "{kept:?}");
+    }
 }
 
 #[test]

@@ -63,7 +63,7 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
             np.zeros(games, np.bool_),
             np.zeros((games, players, size), np.float32),
         )
-        self._rows = np.arange(games)
+        self._first_seats = np.arange(games) * players
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_batch": self._batch.history(), "_buffers": None}
@@ -100,11 +100,11 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
             self._batch.step(self._legal(actions), self._buffers)
         infos = {**self._infos(), "rewards": self._lend(3)}
         if (ended := done.nonzero()[0]).size:
-            last: Array = np.full(self.num_envs, None)
+            last: Array = np.empty(self.num_envs, object)
             for game, observation in zip(ended.tolist(), finals[ended, acted[ended]], strict=True):
                 last[game] = observation
             infos.update(final_obs=last, _final_obs=done.copy(), final_info={}, _final_info=done.copy())
-        return self._lend(0), rewards[self._rows, acted], done.copy(), np.zeros_like(done), infos
+        return self._lend(0), rewards.take(self._first_seats + acted), done.copy(), np.zeros_like(done), infos
 
     def action_masks(self) -> Array:
         """Which actions are legal now, by game."""
@@ -144,7 +144,7 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
     def _legal(self, actions: NDArray[np.int64]) -> NDArray[np.int64]:
         masks = self._buffers[1]
         known = actions.view(np.uint64) < masks.shape[1]
-        legal = known & masks[self._rows, actions * known]
+        legal = known & masks[np.arange(self.num_envs), actions * known]
         if legal.all():
             return actions
         if self._on_illegal == "first":

@@ -51,9 +51,13 @@ pub(super) fn play(asked: PlayArgs) -> Result<u8> {
 }
 
 fn sit<G: Told>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
+    require!(
+        config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
+        "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
+    );
     let (cell, seed, notices) = one_cell::<G>(config)?;
     let (players, listed) = (cell.game.players(), cell.listed.len());
-    require!(seat < players, "--seat {seat} is not at the table, whose seats are 0 to {}", players - 1);
+    require!(seat < players, "--seat {seat} is not at the table, whose last seat is {}", players - 1);
     require!(
         players == 1 || listed < players,
         "{listed} agents are listed, but a table of {players} has {} beside yours",

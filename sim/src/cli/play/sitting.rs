@@ -15,14 +15,22 @@ use crate::told::{Told, Voice, capital, menu};
 
 const CARDS: &str = "Type a card, as in qh or 10d, or its number in the list. A whole slough may go on one line.";
 const FOODS: &str = "Type a number from the list, or the start of a name.";
-const COMMANDS: [&str; 6] = [
+const COMMANDS: [&str; 7] = [
     "  hint    what mc expects of each move",
+    "  back    start a slough again, or in solo choose another food",
     "  table   the table and your moves, again",
     "  score   the score sheet",
     "  rules   how to play, under the rules of this game",
     "  help    this",
     "  quit    leave, with a review of your decisions so far",
 ];
+
+/// What a person does when asked.
+enum Answer {
+    Move(Move),
+    Back,
+    Leave,
+}
 
 pub(super) struct Sitting<'a, G: Told> {
     cell: &'a Cell<G>,
@@ -75,15 +83,18 @@ impl<'a, G: Told> Sitting<'a, G> {
         say(game.scene(&state, voice))?;
 
         while let Some(seat) = game.turn(&state) {
-            let step = match self.entrant(seat) {
-                Some(entrant) => Some(self.agents_move(entrant, &state)?),
+            let answer = match self.entrant(seat) {
+                Some(entrant) => Answer::Move(self.agents_move(entrant, &state)?),
                 None => self.own_move(&state)?,
             };
-            let Some(step) = step else {
-                say(["You leave the game."])?;
-                return self.review();
-            };
-            say(game.play_aloud(&mut state, step, voice)?)?;
+            match answer {
+                Answer::Move(step) => say(game.play_aloud(&mut state, step, voice)?)?,
+                Answer::Back => state = self.decisions.pop().map_or(state, |last| last.state),
+                Answer::Leave => {
+                    say(["You leave the game."])?;
+                    return self.review();
+                }
+            }
         }
         if game.players() == 1 {
             self.rivals()?;
@@ -98,28 +109,27 @@ impl<'a, G: Told> Sitting<'a, G> {
         Ok(step[0])
     }
 
-    /// `None` if the person leaves.
-    fn own_move(&mut self, state: &G::State) -> Result<Option<Move>, Left> {
+    fn own_move(&mut self, state: &G::State) -> Result<Answer, Left> {
         let game = &self.cell.game;
-        if let Some(step) = game.legal(state).forced() {
-            if self.typed_ahead.pop_front().is_none() {
+        let answer = match (self.typed_ahead.pop_front(), game.legal(state).forced()) {
+            (Some(step), _) => Answer::Move(step),
+            (None, Some(step)) => {
                 say([format!("Your only move is {}.", game.option(state, step, self.voice))])?;
+                return Ok(Answer::Move(step));
             }
-            return Ok(Some(step));
+            (None, None) => self.converse(state)?,
+        };
+        if let Answer::Move(step) = answer {
+            match self.decisions.last_mut().filter(|_| game.goes_on(state)) {
+                Some(begun) => begun.steps.push(step),
+                None => self.decisions.push(Decision { state: state.clone(), steps: vec![step] }),
+            }
         }
-        if self.typed_ahead.is_empty() {
-            self.typed_ahead = self.converse(state)?.into();
-        }
-        let Some(step) = self.typed_ahead.pop_front() else { return Ok(None) };
-        match self.decisions.last_mut().filter(|_| game.goes_on(state)) {
-            Some(begun) => begun.steps.push(step),
-            None => self.decisions.push(Decision { state: state.clone(), steps: vec![step] }),
-        }
-        Ok(Some(step))
+        Ok(answer)
     }
 
-    /// Asks until the answer is one or more moves. There are none if the person leaves.
-    fn converse(&mut self, state: &G::State) -> Result<Vec<Move>, Left> {
+    /// Asks until the person moves, goes back or leaves.
+    fn converse(&mut self, state: &G::State) -> Result<Answer, Left> {
         let (game, voice) = (&self.cell.game, self.voice);
         let question =
             [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
@@ -128,27 +138,36 @@ impl<'a, G: Told> Sitting<'a, G> {
         while let Some(typed) = ask()? {
             say(match typed.to_lowercase().as_str() {
                 "quit" | "exit" => break,
+                // It could as well be Quinoa, and neither can be undone.
+                "q" => vec!["Type quit to leave, or more of your move.".to_owned()],
+                "back" if game.may_go_back(state) => return Ok(Answer::Back),
+                "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => self.coach.hint(state)?.into_iter().chain(self.caveat()).collect(),
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
                 "table" => table.clone(),
-                "help" | "?" => {
+                "help" | "h" | "?" => {
                     [if G::HAS_FOOD { FOODS } else { CARDS }].into_iter().chain(COMMANDS).map_into().collect()
                 }
                 "" => question.clone(),
                 _ => match game.understand(state, &typed, voice) {
-                    Ok(moves) => return Ok(moves),
+                    Ok(moves) => {
+                        self.typed_ahead = moves.into();
+                        return Ok(self.typed_ahead.pop_front().map_or(Answer::Leave, Answer::Move));
+                    }
                     Err(why) => vec![format!("{why} Try again, or type help.")],
                 },
             })?;
         }
-        Ok(Vec::new())
+        Ok(Answer::Leave)
     }
 
     fn caveat(&self) -> Option<String> {
-        let level = self.knowledge;
-        G::HAS_FOOD.then(|| {
-            format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better.")
+        G::HAS_FOOD.then(|| match self.knowledge {
+            level if level.sigma() == Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
+            level => {
+                format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better.")
+            }
         })
     }
 

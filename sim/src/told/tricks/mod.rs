@@ -5,7 +5,7 @@ mod rules;
 mod story;
 
 use itertools::Itertools;
-use salad_engine::tricks::{Card, Phase, Play, State, Suit, Tricks};
+use salad_engine::tricks::{Card, Cards, Phase, Play, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 
 use super::{Lines, Told, Voice, Worth, capital, counted, mover};
@@ -14,9 +14,9 @@ use crate::text::tabulated;
 
 impl Told for Tricks {
     const WORTH: Worth = Worth {
-        name: "points to expect from this hand",
+        name: "penalty points to expect from this hand",
         shown: |value| format!("{:.1}", 0.0 - value),
-        cost: |cost| format!("{cost:.1} points"),
+        cost: |cost| format!("{cost:.1} fewer points"),
         trifle: 0.5,
     };
 
@@ -84,7 +84,17 @@ impl Told for Tricks {
                     voice.cards(view.trick().iter().map(|play| play.card))
                 )
             }
-            _ => format!("with {} laid", counted(view.plays().len(), "card")),
+            _ => {
+                let ends = Suit::ALL.iter().filter_map(|&suit| {
+                    let (low, high) = (view.played().cards() & Cards::of_suit(suit)).iter().minmax().into_option()?;
+                    Some([low, high].into_iter().dedup().map(|card| voice.card(card)).join("-"))
+                });
+                if view.plays().is_empty() {
+                    "laying first".to_owned()
+                } else {
+                    format!("with {} laid", ends.format(", "))
+                }
+            }
         };
         format!("In {}, {point}, holding {}", view.this_hand().name(), voice.cards(view.held().iter()))
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use salad_engine::Game;
-use salad_engine::tricks::{Hand, Penalty, Players, Tricks, TwinWins};
+use salad_engine::tricks::{Hand, Penalty, Players, Rank, Tricks, TwinWins};
 
 use crate::told::{Lines, counted};
 
@@ -12,7 +12,7 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
     let removed = rules.removed.get(&Players(game.players())).filter(|removed| !removed.is_empty());
     let mut lines = vec![
         format!(
-            "Salad is {} of penalty points. The lowest total wins and the highest loses.",
+            "Salad is a game of penalty points, here over {}. The lowest total wins and the highest loses.",
             counted(hands.len(), "hand")
         ),
         format!(
@@ -65,10 +65,16 @@ pub(super) fn stakes(game: &Tricks, hand: &Hand) -> String {
         let points = rules.points.get(penalty)?;
         Some(match penalty {
             Penalty::Trick => format!("tricks {points} each"),
-            Penalty::LastTrick => format!("the last trick {}", hand.last_trick_points()),
-            Penalty::Card(card) => format!("{card} {points}"),
+            Penalty::LastTrick if hand.trick_points() == 0 => format!("the last trick {points}"),
+            Penalty::LastTrick if rules.last_trick_adds => format!("the last trick {points} more"),
+            Penalty::LastTrick => format!("the last trick {points} in place of {}", hand.trick_points()),
+            Penalty::Card(card) => format!("the {} of {} {points}", singular(card.rank()), card.suit()),
             _ => format!("{penalty} {points} each"),
         })
     });
     Some(stakes.join(", ")).filter(|stakes| !stakes.is_empty()).unwrap_or_else(|| "nothing counts".to_owned())
+}
+
+fn singular(rank: Rank) -> &'static str {
+    if rank == Rank::Six { "six" } else { rank.name().trim_end_matches('s') }
 }
