@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
 use crate::{Agent, Alone, Sight, Turn};
@@ -113,7 +114,7 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
             waiting &= !due;
             let fault = |turn: usize, message: String| Fault {
                 agent: number.into(),
-                table: Due(due).nth(turn).unwrap_or(0),
+                table: few_ones(due).nth(turn).unwrap_or(0),
                 message,
             };
 
@@ -121,7 +122,7 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
             let moves = &mut moves[..due.count_ones() as usize];
             let sight = agent.sight();
             agent.decide(&turns(game, tables, due, sight), moves).map_err(|error| fault(error.turn, error.message))?;
-            for (turn, (index, &step)) in Due(due).zip(&*moves).enumerate() {
+            for (turn, (index, &step)) in few_ones(due).zip(&*moves).enumerate() {
                 let table = &mut tables[index];
                 game.play(&mut table.state, step).map_err(|error| fault(turn, error.to_string()))?;
                 if let Some(moves) = &mut table.moves {
@@ -136,20 +137,6 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
 #[inline(always)]
 fn turns<'a, G: Game>(game: &'a G, tables: &'a [Table<G>], due: u64, sight: Sight) -> ArrayVec<Turn<'a, G>, BATCH> {
     let mut turns = ArrayVec::new();
-    turns.extend(Due(due).map(|index| Turn::new(game, &tables[index].state, sight)));
+    turns.extend(few_ones(due).map(|index| Turn::new(game, &tables[index].state, sight)));
     turns
-}
-
-/// The tables of a batch at which one agent is to move.
-struct Due(u64);
-
-impl Iterator for Due {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(index)
-    }
 }

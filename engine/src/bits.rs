@@ -16,6 +16,16 @@ pub(crate) fn ones(mut mask: u128) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// The same for 64 bits, which is faster.
+#[inline(always)]
+pub fn few_ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(position)
+    })
+}
+
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]

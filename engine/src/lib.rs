@@ -45,7 +45,7 @@ pub const VERSION: u32 = 1;
 /// Shared with the other `salad` crates. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bits::pick;
+    pub use crate::bits::{few_ones, pick};
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::master::encoding::FIRST_ACTION as MASTER_ACTIONS;
     pub use crate::solo::encoding::FIRST_ACTION as SOLO_ACTIONS;

@@ -191,7 +191,7 @@ impl Cards {
     /// The cards by suit, low ranks first.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
-        crate::bits::ones(self.0.into()).map(Card::at)
+        crate::bits::few_ones(self.0).map(Card::at)
     }
 }
 

@@ -42,7 +42,9 @@ def small(command):
     if " train " in command:
         command = re.sub(r" --minutes \S+", "", command) + " --steps 1"
         return command if "--resume" in command else command + " --width 4 --games 8"
-    return re.sub(r"(salad(-dask \S+)? (tournament|solo|compare|sweep)\b)", r"\1 --games 8", re.sub(r" --games \S+", "", command))
+    return re.sub(
+        r"(salad(-dask \S+)? (tournament|solo|compare|sweep)\b)", r"\1 --games 8", re.sub(r" --games \S+", "", command)
+    )
 
 
 def run(command, folder, typed="1\n" * 200):
@@ -81,17 +83,23 @@ def test_commands_run_and_print_what_the_page_shows(page, clone):
             continue
         typed = "".join(line + "\n" for line in re.findall(r"^> (.*)", shown, re.M))
         printed = run(command, clone, typed)
-        assert re.search(".*".join(re.escape(part.strip("\n")) for part in shown.split("...\n")), printed, re.S), printed
+        assert re.search(".*".join(re.escape(part.strip("\n")) for part in shown.split("...\n")), printed, re.S), (
+            printed
+        )
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
+)
 def test_python_examples_run(page, clone):
     for kind, code in BLOCK.findall(page.read_text()):
         if kind == "python":
             run(shlex.join([sys.executable, "-c", code]), clone)
 
 
-@pytest.mark.parametrize("page", [*(page for page in PAGES if page.suffix == ".md"), *ROOT.glob("results/*/README.md")], ids=str)
+@pytest.mark.parametrize(
+    "page", [*(page for page in PAGES if page.suffix == ".md"), *ROOT.glob("results/*/README.md")], ids=str
+)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         linked = page.parent / target if target else page

@@ -22,7 +22,9 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"{value!r} cannot be an option: give a number, text, a list or a dict")
 
 
-def options(keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None) -> _native.Options:
+def options(
+    keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None
+) -> _native.Options:
     given = {key: value for key, value in keys.items() if value is not None}
     if "seed" in given:
         given["seed"] = str(checked_seed(given["seed"]))

@@ -100,7 +100,9 @@ impl Balanced for Tricks {
             let (all, mut sums): (i64, _) = (seats.clone().map(points).sum(), [0; CARDS]);
             for seat in seats.clone() {
                 let (held, from_par) = (dealt.held(seat), self.players() as i64 * points(seat) - all);
-                held.cards().iter().chain(held.twins().iter()).for_each(|card| sums[card.index()] += from_par);
+                for copies in [held.cards(), held.twins()] {
+                    copies.iter().for_each(|card| sums[card.index()] += from_par);
+                }
             }
             for card in self.deck().cards().iter() {
                 items[card.index()].add_deal(games * self.deck().copies(card) as u64, &[sums[card.index()]]);
