@@ -1,6 +1,7 @@
 import copy
 import multiprocessing
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -156,8 +157,10 @@ def test_text_shows_no_hidden_card_or_value():
     held = tricks.mask().nonzero()[0]
     cards = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
     assert [card for card in cards if card in tricks.env.render()] == [cards[action] for action in held]
-    own, other = Driver("aec", "master", players=2).env.render().split("Seat 1 holds")
-    assert "(calorie" not in own and other.count("(calorie") == 3
+    table = Driver("aec", "master", players=2).env.render().split("\nObjectives")[0]
+    own, other, piles = re.split(r"\nseat 1|\npile of \d+", table.split("\nseat 0")[1], maxsplit=2)
+    values = [len(re.findall(r"  [\d.]+", part)) for part in (own, other, piles)]
+    assert values == [0, 12, 0] and own.count("?") == 12
 
 
 @pytest.mark.parametrize(
