@@ -47,6 +47,19 @@ fn runs_of_format_1_report_replay_resume_and_merge() {
 }
 
 #[test]
+fn runs_of_format_1_replay_from_their_logs() {
+    let sandbox = stored();
+    for run in ["logged-tricks", "logged-master", "logged-solo"] {
+        let games = sandbox.log(&format!("{run}/log.jsonl"));
+        assert!(!games.is_empty());
+        for game in games {
+            let (line, notices) = sandbox.exits(0, &format!("replay {run} {} --json", game["game"]));
+            assert_eq!((serde_json::from_str::<Value>(&line).unwrap(), notices.as_str()), (game, ""));
+        }
+    }
+}
+
+#[test]
 fn models_of_format_1_make_the_moves_that_they_did() {
     let sandbox = stored();
     for (game, rules) in [("tricks", ""), ("master", "--set talk=true"), ("solo", "")] {
