@@ -70,11 +70,7 @@ impl Batch {
         buffers: &Buffers<'_>,
         work: impl FnOnce(&mut dyn AnyEnvironment, &History, &[usize], ArraysMut<'_>) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        if self.threads == 1 {
-            // Where rayon has one thread, the environment stays on the caller's, which spares two wake-ups a step.
-            // Nothing else here uses the global pool, so it can only have been started like this.
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(1).build_global();
-        } else if self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
+        if self.threads != 1 && self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
             let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
             std::mem::forget(self.pool.replace((std::process::id(), pool)));
@@ -110,6 +106,11 @@ impl Batch {
     #[new]
     fn new(options: &Options, games: usize, threads: usize) -> PyResult<Self> {
         guarded(|| {
+            if threads == 1 {
+                // Where rayon has one thread, the environment stays on the caller's, which spares two wake-ups a step.
+                // Nothing else here uses the global pool, so it can only have been started like this.
+                let _ = rayon::ThreadPoolBuilder::new().num_threads(1).build_global();
+            }
             let built = match options.lessons()? {
                 Lessons::Tricks(lessons) => build(&lessons[0], games),
                 Lessons::Master(lessons) => build(&lessons[0], games),

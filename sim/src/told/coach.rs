@@ -94,13 +94,18 @@ impl<'a, G: Told> Coach<'a, G> {
 
     /// How much more the `better` steps are worth than those taken, in one sample of worlds.
     fn cost(&mut self, Decision { state, steps }: &Decision<G>, better: &[Move], sample: u64) -> Result<f32> {
-        let mut worth = |steps: &[Move]| {
-            let mut steps = steps.iter().copied().sorted().collect_vec();
-            let last = steps.pop();
-            let values = self.values(&self.after(state, &steps)?, sample)?;
-            Ok::<_, Error>(values.iter().find(|(step, _)| Some(*step) == last).map_or(0.0, |(_, value)| *value))
-        };
-        Ok(if steps == better { 0.0 } else { worth(better)? - worth(steps)? })
+        if steps == better {
+            return Ok(0.0);
+        }
+        let [own, better] = [steps, better].map(|steps| steps.iter().copied().sorted().collect_vec());
+        let last = own.len() - 1;
+        let owns = self.values(&self.after(state, &own[..last])?, sample)?;
+        // Unless they are sloughs that part before the last card, one search values both.
+        let apart = own[..last] != better[..last];
+        let betters = apart.then(|| self.values(&self.after(state, &better[..last])?, sample)).transpose()?;
+        let worth =
+            |values: &[(Move, f32)], step| values.iter().find(|(own, _)| *own == step).map_or(0.0, |found| found.1);
+        Ok(worth(betters.as_ref().unwrap_or(&owns), better[last]) - worth(&owns, own[last]))
     }
 
     /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh

@@ -8,7 +8,7 @@ use salad_engine::{Game, Move, Seat};
 use super::food::{UNSEEN, list, name, value, with_value, with_values};
 use super::{Lines, Told, Voice, Worth, counted, mover};
 use crate::figures::outcome::Outcome;
-use crate::text::tabulated;
+use crate::text::{printable, tabulated};
 
 impl Told for Master {
     const WORTH: Worth = Worth {
@@ -90,14 +90,11 @@ impl Told for Master {
     }
 
     fn option(&self, state: &State, step: Move, _: Voice) -> String {
-        let (view, names) = (mover(self, state), state.names());
-        let held = |seat: Seat| view.hand(seat).get(step.index()).copied().flatten();
+        let view = mover(self, state);
         match view.phase() {
             Phase::Claim if step == SILENT => Some("stay silent".to_owned()),
-            Phase::Claim => held(view.seat().left(self.players())).map(|food| name(food, names)),
-            Phase::Play => held(view.seat()).map(|food| name(food, names)),
-            Phase::Draw => view.tops().get(step.index()).map(|&food| name(food, names)),
-            _ => self.move_name(state, step),
+            Phase::Draw => view.tops().get(step.index()).map(|&food| name(food, state.names())),
+            _ => self.move_name(state, step).as_deref().map(printable),
         }
         .unwrap_or_default()
     }

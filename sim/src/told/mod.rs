@@ -11,6 +11,7 @@ mod solo;
 mod tricks;
 mod voice;
 
+use salad_agents::{Sight, Turn};
 use salad_engine::{Game, Move, Seat, View};
 
 pub(crate) use self::voice::{Voice, capital, counted};
@@ -88,7 +89,7 @@ pub(crate) trait Told: Played {
 
 /// The view of the seat to move, or of seat 0 once the game is over.
 fn mover<'a, G: Game>(game: &'a G, state: &'a G::State) -> View<'a, G> {
-    game.view(state, game.turn(state).unwrap_or_default())
+    Turn::new(game, state, Sight::View).view()
 }
 
 /// A game that can be shown as text.

@@ -175,7 +175,7 @@ impl<'a, G: Told> Sitting<'a, G> {
     fn rivals(&mut self) -> Result<(), Left> {
         let Cell { game, entrants, knowledge, .. } = self.cell;
         for (number, entrant) in entrants.iter().enumerate() {
-            let start = game.start(Deal::new(self.seed, 0), &[knowledge[number]]);
+            let start = self.cell.start(Deal::new(self.seed, 0), &[number as u8]);
             let mut tables = [Table::new(start, &[number as u8])];
             salad_agents::play(game, &mut tables, &mut self.agents)
                 .map_err(|fault| self.cell.failure(number, 0, fault.message))?;

@@ -41,7 +41,7 @@ pub(super) fn tournament(results: &Tournament) -> Vec<String> {
     ));
     if results.agents.len() > 2 && !results.head_to_head.is_empty() {
         let mut rows = results.pairs_table().into_iter();
-        sections.push(tabulated(&rows.next().unwrap_or_default().iter().map(String::as_str).collect_vec(), rows));
+        sections.push(tabulated(&rows.next().unwrap_or_default(), rows));
     }
     if *players > 1 {
         sections.push(standings(
