@@ -70,7 +70,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let mut rng = Rng::new(pair);
                 let direction: Vec<f32> =
                     in_play.iter().map(|&on| if on { [-1.0, 1.0][rng.below(2)] } else { 0.0 }).collect();
-                let (game, deals) = (&games[pair as usize % games.len()], pair * BATCHES * BATCH as u64);
+                let game = &games[pair as usize % games.len()];
+                let deals = pair * BATCHES * BATCH as u64;
                 let [ahead, back] =
                     [0.7, -0.7].map(|way| points(game, &moved(&weights, &direction, way), &weights, deals));
                 (direction, back - ahead)

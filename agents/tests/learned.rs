@@ -22,11 +22,13 @@ fn master(players: usize, deck: &Deck) -> Master {
 
 /// The observations and masks of some games of random play.
 fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<(Vec<f32>, Vec<bool>)> {
-    let (mut found, mut rng) = (Vec::new(), Rng::new(1));
+    let mut found = Vec::new();
+    let mut rng = Rng::new(1);
     for deal in 0.. {
         let mut state = game.start(Deal::new(3, deal), &[knowledge; 8]);
         while let Some(seat) = game.turn(&state) {
-            let (mut observation, mut mask) = (vec![0.0; game.observation_size()], vec![false; G::ACTIONS]);
+            let mut observation = vec![0.0; game.observation_size()];
+            let mut mask = vec![false; G::ACTIONS];
             G::encode(game.view(&state, seat), &mut observation);
             G::mask(game.view(&state, seat), &mut mask);
             found.push((observation, mask));
@@ -42,9 +44,11 @@ fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<(Vec<f32>, Vec<
 
 /// Every legal action gets one finite score, with the same bits in a batch of any size.
 fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
-    let (model, decisions) = (Model::embedded::<G>().unwrap(), decisions(game, knowledge));
+    let model = Model::embedded::<G>().unwrap();
+    let decisions = decisions(game, knowledge);
     let scores = |size: usize| {
-        let (mut thinker, mut scores) = (Thinker::new(game), Vec::new());
+        let mut thinker = Thinker::new(game);
+        let mut scores = Vec::new();
         for batch in decisions.chunks(size) {
             thinker.clear();
             batch.iter().for_each(|(observation, mask)| thinker.read(observation, mask));
@@ -73,7 +77,8 @@ fn scores_are_sound_in_any_batch_and_under_any_rules() {
 
     let alike = (0..17).map(|food| FoodCard::new(&food.to_string(), [0.0, 1.0, f64::from(food % 2), 1e-9]).unwrap());
     let mut ends = solo::Rules::default();
-    (ends.placement, ends.allow_equal) = (Placement::Ends, false);
+    ends.placement = Placement::Ends;
+    ends.allow_equal = false;
     for deck in [Deck::default(), Deck::new(alike.collect()).unwrap()] {
         for knowledge in [Knowledge::BLIND, Knowledge::default(), Knowledge::PERFECT] {
             [2, 5].into_iter().for_each(|players| assert_scores_are_sound(&master(players, &deck), knowledge));
@@ -120,7 +125,8 @@ fn a_model_says_what_it_does_not_fit() {
 #[test]
 fn damage_is_found_and_never_panics() {
     let model = Model::embedded::<Solo>().unwrap();
-    let (bytes, mut rng) = (model.to_bytes(), Rng::new(5));
+    let bytes = model.to_bytes();
+    let mut rng = Rng::new(5);
     assert_eq!(Model::from_bytes(&bytes).unwrap(), model);
     let header = 8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
     for _ in 0..300 {

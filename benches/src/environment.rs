@@ -29,12 +29,17 @@ fn steps_a_second() -> Result<f64, salad::Error> {
     if std::env::args().nth(1).is_some_and(|opponent| opponent == "heuristic") {
         environment = environment.against(Heuristic::new);
     }
-    let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), [0; GAMES]);
+    let mut arrays = environment.arrays();
+    let mut rng = Rng::new(1);
+    let mut actions = [0; GAMES];
     environment.reset(1, arrays.view_mut())?;
-    let (warm, mut began, mut steps) = (Instant::now() + WARM_UP, Instant::now(), 0);
+    let warm = Instant::now() + WARM_UP;
+    let mut began = Instant::now();
+    let mut steps = 0;
     while Instant::now() < warm + Duration::from_millis(500) {
         if Instant::now() < warm {
-            (began, steps) = (Instant::now(), 0);
+            began = Instant::now();
+            steps = 0;
         }
         for (action, mask) in actions.iter_mut().zip(arrays.masks.as_slice().unwrap_or_default().as_chunks().0) {
             // The first legal card from a random place on: cheap, and uneven, which no step minds.

@@ -33,13 +33,15 @@ impl Usual for Solo {
 
 #[divan::bench(types = [Tricks, Master, Solo])]
 fn start<G: Usual>(bencher: Bencher<'_, '_>) {
-    let (game, mut deals) = (G::usual(), 0..);
+    let game = G::usual();
+    let mut deals = 0..;
     bencher.bench_local(|| game.start(Deal::new(1, deals.next().unwrap_or(0)), &[]));
 }
 
 #[divan::bench(types = [Tricks, Master, Solo])]
 fn draw_a_world<G: Usual>(bencher: Bencher<'_, '_>) {
-    let (game, mut rng) = (G::usual(), Rng::new(1));
+    let game = G::usual();
+    let mut rng = Rng::new(1);
     let state = game.start(Deal::new(1, 0), &[]);
     let mut worlds = game.view(&state, Seat::new(0)).worlds(&mut rng).expect("seat 0 starts");
     bencher.bench_local(|| {
@@ -50,7 +52,8 @@ fn draw_a_world<G: Usual>(bencher: Bencher<'_, '_>) {
 /// Whole games. A mixed table has one heuristic, and takes no fast path.
 #[divan::bench(types = [Tricks, Master, Solo], args = ["random", "heuristic", "mixed"])]
 fn games<G: Usual>(bencher: Bencher<'_, '_>, table: &str) {
-    let (game, mut deals) = (G::usual(), 0..);
+    let game = G::usual();
+    let mut deals = 0..;
     let seats: &[u8] = match table {
         "random" => &[],
         "heuristic" => &[1; 8],

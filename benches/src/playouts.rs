@@ -26,7 +26,8 @@ impl Agent<Tricks> for Stepwise {
 
 /// For each hand of tricks in a few games, worlds at its first lead.
 fn first_leads(game: &Tricks) -> Result<Vec<Vec<State>>, Box<dyn Error>> {
-    let (mut rng, mut sets) = (Rng::new(1), Vec::new());
+    let mut rng = Rng::new(1);
+    let mut sets = Vec::new();
     for deal in 0..4 {
         let mut state = game.start(Deal::new(1, deal), &[]);
         while let Some(step) = game.legal(&state).choose(&mut rng) {
@@ -42,7 +43,8 @@ fn first_leads(game: &Tricks) -> Result<Vec<Vec<State>>, Box<dyn Error>> {
 }
 
 fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f64 {
-    let (began, mut moves) = (Instant::now(), 0);
+    let began = Instant::now();
+    let mut moves = 0;
     while began.elapsed() < Duration::from_millis(400) {
         sets.iter().for_each(|worlds| play_out(worlds));
         moves += sets.len() * WORLDS * CARDS;
@@ -52,7 +54,8 @@ fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f6
 
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Tricks::new(&Rules::default(), 4)?;
-    let (sets, policy) = (first_leads(&game)?, Policy::new(&game, &Weights::TUNED));
+    let sets = first_leads(&game)?;
+    let policy = Policy::new(&game, &Weights::TUNED);
     let cpu = match std::env::args().nth(1).as_deref() {
         Some("best") => Some(Level::new()),
         Some("portable") => Some(Level::baseline()),
@@ -60,13 +63,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err("name a path: best, portable or plain".into()),
     };
     let speed = if let Some(cpu) = cpu {
-        let (policy, mut points) = (policy.on(cpu), [[0; 8]; WORLDS]);
+        let policy = policy.on(cpu);
+        let mut points = [[0; 8]; WORLDS];
         moves_a_second(&sets, |worlds| {
             policy.play_out(&game, &std::array::from_fn::<_, WORLDS, _>(|lane| &worlds[lane]), &[None], &mut points);
             black_box(&points);
         })
     } else {
-        let (mut agents, mut tables) = ([Box::new(Stepwise(policy)) as Box<dyn Agent<Tricks>>], Vec::new());
+        let mut agents = [Box::new(Stepwise(policy)) as Box<dyn Agent<Tricks>>];
+        let mut tables = Vec::new();
         moves_a_second(&sets, |worlds| {
             tables.clear();
             tables.extend(worlds.iter().map(|world| Table::new(world.clone(), &[])));

@@ -51,7 +51,8 @@ fn nth<S: Simd>(simd: S, mut mask: u64, n: usize) -> u64 {
 /// One set bit of `mask`, alone: the one that [`Moves::choose`](crate::Moves::choose) would take.
 #[inline(always)]
 pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
-    let (low, high) = (mask as u64, (mask >> 64) as u64);
+    let low = mask as u64;
+    let high = (mask >> 64) as u64;
     let n = rng.below(mask.count_ones() as usize);
     match n.checked_sub(low.count_ones() as usize) {
         Some(n) if high != 0 => u128::from(nth(simd, high, n)) << 64,

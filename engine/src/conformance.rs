@@ -31,7 +31,8 @@ where
     for<'a> View<'a, G>: Debug,
 {
     let mut rng = Rng::new(1);
-    let (mut scrambles, mut changed) = (0, 0);
+    let mut scrambles = 0;
+    let mut changed = 0;
     for number in 0..deals {
         let knowledge: Vec<_> = (0..game.players()).map(|_| Knowledge::LEVELS[rng.below(6)]).collect();
         let start = game.start(Deal::new(9, number), &knowledge);
@@ -80,7 +81,8 @@ where
     let seen = |state| format!("{:?}", game.view(state, seat));
     assert_eq!(seen(state), seen(twin));
     let observed = |state| {
-        let (mut row, mut mask) = (vec![f32::NAN; game.observation_size()], vec![true; G::ACTIONS]);
+        let mut row = vec![f32::NAN; game.observation_size()];
+        let mut mask = vec![true; G::ACTIONS];
         G::encode(game.view(state, seat), &mut row);
         G::mask(game.view(state, seat), &mut mask);
         (row, mask)

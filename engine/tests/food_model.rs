@@ -47,7 +47,8 @@ fn winner(values: &[f64], objective: Objective, tie: Tie) -> Option<usize> {
 
 fn follow_master(rules: &master::Rules, players: usize, deck: &Deck, deal: u64) {
     let game = Master::new(rules, players, deck).unwrap();
-    let (mut state, mut rng) = (game.start(Deal::new(2, deal), &[]), Rng::new(deal));
+    let mut state = game.start(Deal::new(2, deal), &[]);
+    let mut rng = Rng::new(deal);
     let names = state.names();
     let name = |food: Food<'_>| names.of(food).to_owned();
     let held = |state: &master::State, seat| {
@@ -58,7 +59,8 @@ fn follow_master(rules: &master::Rules, players: usize, deck: &Deck, deal: u64) 
         |seat| hands.iter().enumerate().filter(move |(other, _)| *other != seat).flat_map(|(_, hand)| hand.clone());
     let mut seen: Vec<BTreeSet<String>> = (0..players).map(|seat| others(seat).collect()).collect();
     let split = |cards: usize| [cards.div_ceil(2), cards / 2];
-    let (mut piles, mut discards) = (split(deck.foods().len() - 3 * players), 0);
+    let mut piles = split(deck.foods().len() - 3 * players);
+    let mut discards = 0;
     let mut left: Vec<Objective> =
         rules.objectives.iter().copied().filter(|objective| players > 2 || objective.aim != Aim::Second).collect();
     let mut scores = vec![0; players];
@@ -110,7 +112,8 @@ fn follow_master(rules: &master::Rules, players: usize, deck: &Deck, deal: u64) 
             hands[seat].push(tops[pile].clone());
             (0..players).filter(|&other| other != seat).for_each(|other| seen[other].extend([tops[pile].clone()]));
             piles[pile] -= 1;
-            let (now, other) = (game.view(&state, Seat::new(seat)).tops().map(name), piles[1 - pile]);
+            let now = game.view(&state, Seat::new(seat)).tops().map(name);
+            let other = piles[1 - pile];
             match (piles[pile], other) {
                 (0, 1) => piles = split(1 + std::mem::take(&mut discards)),
                 (0, _) => {
@@ -128,7 +131,9 @@ fn master_matches_the_model() {
     for players in 2..=5 {
         for (deal, &tie) in (0..90).zip(Tie::ALL.iter().cycle()) {
             let mut rules = master::Rules::default();
-            (rules.tie, rules.talk, rules.win_at) = (tie, deal % 2 == 0, [3, 3, 1, 12, 5][deal as usize % 5]);
+            rules.tie = tie;
+            rules.talk = deal % 2 == 0;
+            rules.win_at = [3, 3, 1, 12, 5][deal as usize % 5];
             let deck = [Deck::default(), tied_deck(3 * players + 2), tied_deck(25), tied_deck(128)];
             follow_master(&rules, players, &deck[deal as usize / 7 % 4], deal);
         }
@@ -137,7 +142,9 @@ fn master_matches_the_model() {
 
 fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
     let game = Solo::new(rules, deck).unwrap();
-    let (mut state, mut rng, player) = (game.start(Deal::new(3, deal), &[]), Rng::new(deal), Seat::new(0));
+    let mut state = game.start(Deal::new(3, deal), &[]);
+    let mut rng = Rng::new(deal);
+    let player = Seat::new(0);
     let names = state.names();
     let nutrients: Vec<String> = Nutrient::ALL.iter().map(Nutrient::to_string).collect();
     let nutrient =
@@ -179,8 +186,10 @@ fn solo_matches_the_model() {
     let decks = [Deck::default(), tied_deck(6), tied_deck(128)];
     let longest = (0..2400).map(|deal| {
         let mut rules = solo::Rules::default();
-        (rules.count_start, rules.allow_equal) = (deal % 2 == 0, deal / 2 % 2 == 0);
-        (rules.placement, rules.nutrient) = (Placement::ALL[deal / 4 % 2], NutrientRule::ALL[deal % 5]);
+        rules.count_start = deal % 2 == 0;
+        rules.allow_equal = deal / 2 % 2 == 0;
+        rules.placement = Placement::ALL[deal / 4 % 2];
+        rules.nutrient = NutrientRule::ALL[deal % 5];
         follow_solo(&rules, &decks[deal % 3], deal as u64)
     });
     assert_eq!(longest.max(), Some(128));
@@ -199,7 +208,8 @@ fn guesses_follow_the_knowledge_model() {
         let top = |seat| game.view(&state, Seat::new(seat)).tops()[0];
         assert_eq!(top(2).levels(), None);
         errors.push(std::array::from_fn(|index| {
-            let (seat, n) = (index / 4, index % 4);
+            let seat = index / 4;
+            let n = index % 4;
             let truth = (value(&deck, state.names().of(top(seat)), Nutrient::ALL[n]) + floors[n]).ln();
             (f64::from(top(seat).levels().unwrap()[n]) - truth) / knowledge[seat].sigma().unwrap()
         }));
@@ -228,7 +238,8 @@ fn the_order_of_a_decks_rows_changes_nothing() {
 #[test]
 fn no_way_leads_from_a_view_to_the_names() {
     let game = Master::new(&master::Rules::default(), 4, &Deck::default()).unwrap();
-    let (me, mut rng) = (Seat::new(0), Rng::new(1));
+    let me = Seat::new(0);
+    let mut rng = Rng::new(1);
     let right = (0..600).filter(|&deal| {
         let state = game.start(Deal::new(1, deal), &[]);
         let view = game.view(&state, me);

@@ -75,7 +75,8 @@ impl Model<'_> {
     }
 
     fn tricks(&mut self, mut leader: usize, hand: &HandRules) -> Vec<i32> {
-        let (players, rules) = (self.hands.len(), self.rules);
+        let players = self.hands.len();
+        let rules = self.rules;
         let worth = |name: &str| {
             hand.counts
                 .iter()
@@ -157,7 +158,8 @@ fn compare(rules: &Rules, players: usize) {
                 played: Vec::new(),
                 passes: Vec::new(),
             };
-            let (first, solitaire) = (number % players, hand.name == "solitaire");
+            let first = number % players;
+            let solitaire = hand.name == "solitaire";
             model.slough(first, if solitaire && !rules.slough_in_solitaire { 0 } else { rules.slough });
             let points = if solitaire { model.solitaire(first) } else { model.tricks(first, hand) };
             assert_eq!(Seat::all(players).map(|seat| state.hand_points(number, seat)).collect::<Vec<_>>(), points);
@@ -203,12 +205,14 @@ fn every_rule_key_matches_the_model() {
 fn an_observation_says_what_the_view_does() {
     use salad_engine::Encoded;
     let game = Tricks::new(&Rules::default(), 8).unwrap().only_hands(&["all"]).unwrap();
-    let (mut state, mut rng) = (game.start(Deal::new(1, 0), &[]), Rng::new(1));
+    let mut state = game.start(Deal::new(1, 0), &[]);
+    let mut rng = Rng::new(1);
     for _ in 0..24 + 8 + 3 {
         let step = game.legal(&state).choose(&mut rng).unwrap();
         game.play(&mut state, step).unwrap();
     }
-    let (view, mut row) = (game.view(&state, game.turn(&state).unwrap()), vec![0.0; game.observation_size()]);
+    let view = game.view(&state, game.turn(&state).unwrap());
+    let mut row = vec![0.0; game.observation_size()];
     Tricks::encode(view, &mut row);
     let mut rest = &row[..];
     let parts: std::collections::HashMap<_, _> =

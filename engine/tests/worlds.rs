@@ -21,7 +21,8 @@ fn assert_frequencies<K: Ord + Debug>(weights: &BTreeMap<K, f64>, mut draw: impl
     }
     let total: f64 = weights.values().sum();
     for (outcome, weight) in weights {
-        let (expected, found) = (DRAWS as f64 * weight / total, counts.get(outcome).copied().unwrap_or(0.0));
+        let expected = DRAWS as f64 * weight / total;
+        let found = counts.get(outcome).copied().unwrap_or(0.0);
         assert!((found - expected).abs() < 5.5 * expected.sqrt() + 4.0, "{outcome:?}: {found}, not {expected:.0}");
     }
 }
@@ -77,13 +78,14 @@ fn enumerate(view: View<'_, Tricks>) -> BTreeMap<Vec<Vec<Card>>, f64> {
         }
     }
     let left = view.seat().left(view.players());
-    let (mut cards, mut known): (Vec<Card>, Vec<Card>) =
-        (view.elsewhere().iter().collect(), view.sloughed().iter().collect());
+    let mut cards: Vec<Card> = view.elsewhere().iter().collect();
+    let mut known: Vec<Card> = view.sloughed().iter().collect();
     let take =
         |cards: &mut Vec<Card>, card| cards.iter().position(|&other| other == card).map(|index| cards.remove(index));
     view.plays().iter().filter(|play| play.seat == left).for_each(|play| _ = take(&mut known, play.card));
     known.iter().for_each(|&card| _ = take(&mut cards, card));
-    let (mut hands, mut found) = (vec![Vec::new(); view.players()], BTreeMap::new());
+    let mut hands = vec![Vec::new(); view.players()];
+    let mut found = BTreeMap::new();
     hands[left.index()] = known;
     deal(view, &cards, &mut hands, &mut found);
     found
@@ -127,7 +129,8 @@ fn tricks_worlds_are_uniform_over_the_deals_that_fit() {
 #[test]
 fn a_fresh_deal_puts_each_hidden_card_in_each_hand_alike() {
     let game = Tricks::new(&tricks::Rules::default(), 4).unwrap();
-    let (state, mut rng) = (game.start(Deal::new(1, 0), &[]), Rng::new(1));
+    let state = game.start(Deal::new(1, 0), &[]);
+    let mut rng = Rng::new(1);
     let view = game.view(&state, Seat::new(0));
     let mut worlds = view.worlds(&mut rng).unwrap();
     for card in view.elsewhere().iter() {
@@ -162,7 +165,9 @@ const CALORIES: [f64; 9] = [0.0, 10.0, 10.0, 14.0, 20.0, 30.0, 30.0, 45.0, 90.0]
 #[test]
 fn master_worlds_weigh_the_seats_own_guesses() {
     let game = Master::new(&master::Rules::default(), 2, &small_deck(&CALORIES)).unwrap();
-    let (me, other, mut rng) = (Seat::new(0), Seat::new(1), Rng::new(2));
+    let me = Seat::new(0);
+    let other = Seat::new(1);
+    let mut rng = Rng::new(2);
     for (deal, &knowledge) in Knowledge::LEVELS.iter().enumerate() {
         let state = game.start(Deal::new(2, deal as u64), &[knowledge]);
         let view = game.view(&state, me);
@@ -195,7 +200,8 @@ fn solo_worlds_weigh_the_whole_hand_together() {
     let mut rules = solo::Rules::default();
     rules.nutrient = NutrientRule::Calorie;
     let game = Solo::new(&rules, &small_deck(&CALORIES)).unwrap();
-    let (me, mut rng) = (Seat::new(0), Rng::new(3));
+    let me = Seat::new(0);
+    let mut rng = Rng::new(3);
     for (deal, &knowledge) in Knowledge::LEVELS.iter().enumerate() {
         let state = game.start(Deal::new(3, deal as u64), &[knowledge]);
         let view = game.view(&state, me);

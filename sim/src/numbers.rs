@@ -83,7 +83,8 @@ impl Comparison {
     }
 
     pub(crate) fn finding(&self) -> String {
-        let (games, wins) = (grouped(self.results.games), self.metric == Metric::Wins);
+        let games = grouped(self.results.games);
+        let wins = self.metric == Metric::Wins;
         let margin = if wins { format!("{}%", (1e8 * self.margin).round() / 1e6) } else { self.margin.to_string() };
         match (&self.stronger, self.verdict) {
             (Some(stronger), _) => format!("{stronger} is stronger, after {games} games."),

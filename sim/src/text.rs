@@ -55,7 +55,8 @@ pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = 
         "default",
         "meaning",
     ];
-    let (mut table, header) = (Table::new(), header.iter().map(AsRef::as_ref));
+    let mut table = Table::new();
+    let header = header.iter().map(AsRef::as_ref);
     table.load_style(presets::NOTHING).set_header(header.clone()).add_rows(rows);
     for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
         let is_text = index == 0 || WORDS.contains(&name);

@@ -43,15 +43,19 @@ fn observation<G: Encoded>(game: &G, state: &G::State, seat: Seat) -> Vec<f32> {
 fn follow<G: Encoded + Playable>(game: &G, alone: bool, result: impl Fn(&G::State, Seat) -> f32) {
     let environment = Environment::new(game.clone(), GAMES).unwrap().knowledge(Knowledge::PERFECT);
     let mut environment = if alone { environment } else { environment.against(Heuristic::new) };
-    let (mut arrays, mut rng, mut actions, watched) = (environment.arrays(), Rng::new(1), [0; GAMES], GAMES - 2);
+    let mut arrays = environment.arrays();
+    let mut rng = Rng::new(1);
+    let mut actions = [0; GAMES];
+    let watched = GAMES - 2;
     environment.reset(SEED, arrays.view_mut()).unwrap();
     let mut heuristic = Heuristic::new(game);
 
     for episode in 0..3 {
         let deal = Deal::new(SEED, (episode * GAMES + watched) as u64);
-        let (mut state, own) =
-            (game.start(deal, &[Knowledge::PERFECT; 8]), Seat::new(deal.seating().below(game.players())));
-        let (mut rewards, mut steps) = (vec![0.0; game.players()], 0);
+        let mut state = game.start(deal, &[Knowledge::PERFECT; 8]);
+        let own = Seat::new(deal.seating().below(game.players()));
+        let mut rewards = vec![0.0; game.players()];
+        let mut steps = 0;
         while let Some(seat) = game.turn(&state) {
             let view = game.view(&state, seat);
             let mut step = [Move::default()];
@@ -73,7 +77,8 @@ fn follow<G: Encoded + Playable>(game: &G, alone: bool, result: impl Fn(&G::Stat
                 choose(&arrays, &mut rng, &mut actions);
                 environment.step(&actions, arrays.view_mut()).unwrap();
                 rewards.iter_mut().zip(arrays.rewards.row(watched)).for_each(|(sum, reward)| *sum += reward);
-                (step[0], steps) = (G::move_of(view, actions[watched]).unwrap(), steps + 1);
+                step[0] = G::move_of(view, actions[watched]).unwrap();
+                steps = steps + 1;
             }
             game.play(&mut state, step[0]).unwrap();
         }
@@ -106,7 +111,9 @@ fn episodes_are_the_engines_games_and_rewards_add_up_to_results() {
 fn stepped<G: Encoded + Playable>(game: &G, threads: usize) -> (Arrays, u64) {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
         let mut environment = Environment::new(game.clone(), 200).unwrap().against(Heuristic::new);
-        let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), [0; 200]);
+        let mut arrays = environment.arrays();
+        let mut rng = Rng::new(1);
+        let mut actions = [0; 200];
         let heap = allocation_counter::measure(|| {
             environment.reset(SEED, arrays.view_mut()).unwrap();
             for _ in 0..200 {
@@ -121,7 +128,8 @@ fn stepped<G: Encoded + Playable>(game: &G, threads: usize) -> (Arrays, u64) {
 #[test]
 fn threads_change_nothing_and_steps_do_not_allocate() {
     fn check<G: Encoded + Playable>(game: &G) {
-        let ((one, allocations), (three, _)) = (stepped(game, 1), stepped(game, 3));
+        let (one, allocations) = stepped(game, 1);
+        let (three, _) = stepped(game, 3);
         assert!(one == three && one.final_observations.iter().any(|&number| number != 0.0));
         assert_eq!(allocations, 0, "{}", G::NAME);
     }
@@ -147,7 +155,9 @@ fn serving_games_by_their_point_changes_nothing() {
         let both = [new().against(Heuristic::new), new().against(|game| Plain(Heuristic::new(game)))];
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let [in_step, plain] = both.map(|mut environment| {
-            let (mut arrays, mut rng, mut actions) = (environment.arrays(), Rng::new(1), vec![0; games]);
+            let mut arrays = environment.arrays();
+            let mut rng = Rng::new(1);
+            let mut actions = vec![0; games];
             pool.install(|| {
                 environment.reset(SEED, arrays.view_mut()).unwrap();
                 for _ in 0..130 {
@@ -164,7 +174,9 @@ fn serving_games_by_their_point_changes_nothing() {
 #[test]
 fn a_refused_step_changes_nothing() {
     let [mut refused, mut untouched] = [(); 2].map(|()| Environment::new(tricks(4), GAMES).unwrap());
-    let (mut arrays, mut expected, mut actions) = (refused.arrays(), refused.arrays(), [0; GAMES]);
+    let mut arrays = refused.arrays();
+    let mut expected = refused.arrays();
+    let mut actions = [0; GAMES];
     assert!(refused.step(&actions, arrays.view_mut()).unwrap_err().to_string().contains("needs a reset"));
     refused.reset(SEED, arrays.view_mut()).unwrap();
     untouched.reset(SEED, expected.view_mut()).unwrap();

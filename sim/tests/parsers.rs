@@ -60,7 +60,9 @@ fn corpus() -> Vec<Vec<u8>> {
 
 #[test]
 fn no_input_panics() {
-    let (mut rng, mut accepted, mut tried) = (Rng::new(1), 0, 0);
+    let mut rng = Rng::new(1);
+    let mut accepted = 0;
+    let mut tried = 0;
     for seed in corpus() {
         assert!(probe(&seed), "{}", String::from_utf8_lossy(&seed));
         for _ in 0..400 {
@@ -76,13 +78,16 @@ fn no_input_panics() {
 
 #[test]
 fn a_deck_in_any_mix_of_forms_reads_as_itself() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(2));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = Rng::new(2);
     for round in 0..300 {
         let foods: Vec<[f64; 4]> =
             (0..8).map(|_| [1.0, 10.0, 100.0, 1000.0].map(|scale| rng.below(3000) as f64 / scale)).collect();
         let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
-        let (separator, decimal, end, unit) =
-            (pick(&[",", ";", "\t"]), pick(&[".", ","]), pick(&["\n", "\r\n", "\r"]), pick(&["", " g", "g"]));
+        let separator = pick(&[",", ";", "\t"]);
+        let decimal = pick(&[".", ","]);
+        let end = pick(&["\n", "\r\n", "\r"]);
+        let unit = pick(&["", " g", "g"]);
         let thousands = pick(&["", " ", "\u{a0}", if decimal == "." { "," } else { "." }]);
         let headers = [
             pick(&["Food", "Name", "Lebensmittel", "Description"]),
@@ -92,8 +97,9 @@ fn a_deck_in_any_mix_of_forms_reads_as_itself() {
             pick(&["Fibre", "Dietary Fiber", "fiber_100g"]),
             pick(&["Energy (kJ)", "Calories from Fat", "Fiber (% DV)", "Food Group", "Sugars"]),
         ];
-        let (title, gap, encoding) =
-            (pick(&["", "Foods, per 100 g\n\n"]), pick(&["", "\n"]), pick(&["utf-8", "bom", "utf-16"]));
+        let title = pick(&["", "Foods, per 100 g\n\n"]);
+        let gap = pick(&["", "\n"]);
+        let encoding = pick(&["utf-8", "bom", "utf-16"]);
         let mut order = [0, 1, 2, 3, 4, 5];
         rng.shuffle(&mut order);
 
@@ -117,7 +123,8 @@ fn a_deck_in_any_mix_of_forms_reads_as_itself() {
             "bom" => format!("\u{feff}{text}").into_bytes(),
             _ => text.clone().into_bytes(),
         };
-        let (file, run) = (folder.path().join("deck"), folder.path().join(round.to_string()));
+        let file = folder.path().join("deck");
+        let run = folder.path().join(round.to_string());
         std::fs::write(&file, bytes).unwrap();
         Run::new(Config::tournament("solo").deck(file).out(&run)).unwrap_or_else(|error| panic!("{error}\n{text}"));
         let saved = csv::Reader::from_path(run.join("deck.csv")).unwrap().into_deserialize();

@@ -77,7 +77,8 @@ fn the_searches_play_every_table_under_house_rules() {
 
 /// An honest search must not look at a true state, even when it is offered one, nor remember earlier turns.
 fn assert_honest<G: Playable>(game: &G) {
-    let (mut state, mut rng) = (game.start(Deal::new(1, 0), &[]), Rng::new(1));
+    let mut state = game.start(Deal::new(1, 0), &[]);
+    let mut rng = Rng::new(1);
     let build = || [Search::flat(game, 20), Search::tree(game, 100)];
     let mut veterans = build();
     for _ in 0..40 {

@@ -31,7 +31,8 @@ fn untied_deck() -> tempfile::NamedTempFile {
 
 #[test]
 fn random_solo_reaches_k_once_in_k_factorial() {
-    let (deck, games) = (untied_deck(), 200_000.0);
+    let deck = untied_deck();
+    let games = 200_000.0;
     let cells = solo(
         Config::solo()
             .agents(["random"])
@@ -79,7 +80,8 @@ fn master_coverage(agents: &[&str]) -> Vec<usize> {
     let run = |seed, games| {
         tournament(Config::tournament("master").players(3).agents(agents.to_vec()).games(games).threads(1).seed(seed))
     };
-    let (truth, samples) = (run(u64::MAX, 120_000), (0..600).map(|seed| run(seed, 180)).collect::<Vec<_>>());
+    let truth = run(u64::MAX, 120_000);
+    let samples = (0..600).map(|seed| run(seed, 180)).collect::<Vec<_>>();
     let whose: [fn(&Tournament) -> &Standing; 2] = [|run| &run.agents[0].standing, |run| &run.seats[0].standing];
     let both = |figures: fn(&Tournament) -> &Standing| {
         [

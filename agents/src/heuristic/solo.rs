@@ -16,7 +16,8 @@ const DECK_WEIGHT: f32 = 60.0;
 
 /// Each byte as a float, which a register can then be filled from in one step.
 static COUNTS: [f32; 256] = {
-    let (mut counts, mut count) = ([0.0; 256], 0);
+    let mut counts = [0.0; 256];
+    let mut count = 0;
     while count < 256 {
         counts[count] = count as f32;
         count += 1;
@@ -69,7 +70,8 @@ impl Policy {
     /// The chance that the chosen food fits `gap`.
     pub(crate) fn chance_of(&mut self, view: View<'_, Solo>, gap: usize) -> f32 {
         let (Some(nutrient), Some(slot)) = (view.nutrient(), view.chosen()) else { return 0.0 };
-        let (guesses, unseen) = ([guess(view.hand()[slot], nutrient); 8], view.unseen(nutrient));
+        let guesses = [guess(view.hand()[slot], nutrient); 8];
+        let unseen = view.unseen(nutrient);
         let total = dispatch!(Level::new(), simd => self.weigh(simd, view, nutrient, &guesses, &unseen)[0]);
         let neighbour = |index: Option<usize>| view.row().nth(index?)?.place(nutrient);
         let (from, to) = span(view, nutrient, neighbour(gap.checked_sub(1)), neighbour(Some(gap)));
@@ -78,15 +80,19 @@ impl Policy {
 
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
-        let (hand, sigma, unseen) = (view.hand(), view.sigma(), view.unseen(nutrient));
+        let hand = view.hand();
+        let sigma = view.sigma();
+        let unseen = view.unseen(nutrient);
         if let (Some(slot), Some((question, gap))) = (view.chosen(), &self.gaps[index])
             && *question == (Question { guess: guess(hand[slot], nutrient), sigma, nutrient, unseen })
         {
             return *gap;
         }
-        let (mut guesses, mut held) = ([0.0; 8], [0.0; 8]);
+        let mut guesses = [0.0; 8];
+        let mut held = [0.0; 8];
         for (slot, food) in hand.into_iter().enumerate() {
-            (guesses[slot], held[slot]) = (guess(food, nutrient), if food.is_some() { 0.0 } else { f32::MIN });
+            guesses[slot] = guess(food, nutrient);
+            held[slot] = if food.is_some() { 0.0 } else { f32::MIN };
         }
         let total = self.weigh(simd, view, nutrient, &guesses, &unseen);
         let (likelihoods, gaps) = self.likeliest_gaps(simd, view, nutrient);
@@ -110,7 +116,8 @@ impl Policy {
     ) -> f32x8<S> {
         // The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
         let sharpness = view.sigma().map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
-        let (guesses, mut total) = (f32x8::from_slice(simd, guesses), f32x8::splat(simd, 0.0));
+        let guesses = f32x8::from_slice(simd, guesses);
+        let mut total = f32x8::splat(simd, 0.0);
         let levels = view.game().scale(nutrient).levels();
         for place in 0..levels.len().min(MAX_FOODS) {
             let error = guesses - levels[place];
@@ -127,12 +134,13 @@ impl Policy {
     /// By slot: the likelihood of the food's likeliest gap, and that gap.
     #[inline(always)]
     fn likeliest_gaps<S: Simd>(&self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> (f32x8<S>, f32x8<S>) {
-        let (ends, places) =
-            (view.game().rules().placement == Placement::Ends, view.game().scale(nutrient).levels().len());
+        let ends = view.game().rules().placement == Placement::Ends;
+        let places = view.game().scale(nutrient).levels().len();
         let mut row = view.row();
         let last = row.len();
 
-        let (mut chances, mut gaps) = (f32x8::splat(simd, -1.0), f32x8::splat(simd, 0.0));
+        let mut chances = f32x8::splat(simd, -1.0);
+        let mut gaps = f32x8::splat(simd, 0.0);
         let mut left = None;
         for gap in 0..=last {
             let right = row.next().and_then(|food| food.place(nutrient));
@@ -164,7 +172,8 @@ impl Policy {
     /// The nutrient in which foods are least often taken for each other, in the deck and among those in sight.
     #[inline(always)]
     fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
-        let (game, sigma) = (view.game(), view.sigma());
+        let game = view.game();
+        let sigma = view.sigma();
         let deck = match self.confusion {
             Some((known, deck)) if known == sigma => deck,
             _ => std::array::from_fn(|n| {

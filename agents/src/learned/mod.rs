@@ -42,7 +42,8 @@ impl<G: Playable> Learned<G> {
     /// A player of a model that was made for this game, however little it has learned.
     #[doc(hidden)]
     pub fn unchecked(game: &G, model: Arc<Model>) -> Self {
-        let (observation, mask) = (vec![0.0; game.observation_size()], vec![false; G::ACTIONS]);
+        let observation = vec![0.0; game.observation_size()];
+        let mask = vec![false; G::ACTIONS];
         Self { model, thinker: Thinker::new(game), observation, mask }
     }
 }

@@ -112,7 +112,8 @@ impl Model {
     /// Says why it cannot play this game, if it cannot. Other points, decks and knowledge are no obstacle.
     pub fn check<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
         self.check_shape::<G>()?;
-        let (players, name) = (game.players(), G::NAME);
+        let players = game.players();
+        let name = G::NAME;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
             return Err(ModelError(format!(

@@ -57,7 +57,9 @@ impl Network {
 
     /// The tensors, in the order of [`shapes`](Self::shapes).
     pub(super) fn tensors(&self) -> [&[f32]; 10] {
-        let (inputs, width, mut rest) = (self.inputs, self.width, &self.weights[..]);
+        let inputs = self.inputs;
+        let width = self.width;
+        let mut rest = &self.weights[..];
         let square = width * width;
         [width * inputs, width, square, width, square, width, square, width, width, 1]
             .map(|length| rest.split_off(..length).unwrap_or_default())

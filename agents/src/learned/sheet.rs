@@ -28,7 +28,8 @@ impl Sheet {
 
     /// Adds a copy of another sheet's decision.
     pub fn copy_from(&mut self, other: &Self, decision: usize) {
-        let (rows, inputs) = (other.rows(decision), other.features.len() / other.actions.len());
+        let rows = other.rows(decision);
+        let inputs = other.features.len() / other.actions.len();
         self.features.extend_from_slice(&other.features[rows.start * inputs..rows.end * inputs]);
         self.actions.extend_from_slice(&other.actions[rows]);
         self.ends.push(self.actions.len());

@@ -42,7 +42,8 @@ impl<G: Readable> Thinker<G> {
     /// For observations of this game.
     pub fn new(game: &G) -> Self {
         let heads = G::HEADS.len();
-        let (sheets, outputs) = (vec![Sheet::default(); heads], vec![Output::default(); heads]);
+        let sheets = vec![Sheet::default(); heads];
+        let outputs = vec![Output::default(); heads];
         Self { parts: game.parts(), sheets, outputs, places: Vec::new() }
     }
 
@@ -67,8 +68,10 @@ impl<G: Readable> Thinker<G> {
             network.run(sheet, output);
         }
         self.places.iter().map(|&(head, decision)| {
-            let (sheet, output) = (&self.sheets[head], &self.outputs[head]);
-            let (actions, scores) = (&sheet.actions[sheet.rows(decision)], &output.scores[sheet.rows(decision)]);
+            let sheet = &self.sheets[head];
+            let output = &self.outputs[head];
+            let actions = &sheet.actions[sheet.rows(decision)];
+            let scores = &output.scores[sheet.rows(decision)];
             Verdict { head, sheet, decision, actions, scores, value: output.values[decision] }
         })
     }

@@ -53,9 +53,12 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
         scoring: &'a Scoring,
         worlds: &'a [&'a State],
     ) -> Self {
-        let (players, first) = (game.players(), game.view(worlds[0], game.turn(worlds[0]).unwrap_or_default()));
-        let (sloughing, in_trick) = (first.phase() == Phase::Slough, first.trick().len());
-        let (mut held, mut played) = ([[0; MAX_LANES]; MAX_PLAYERS], [0; MAX_LANES]);
+        let players = game.players();
+        let first = game.view(worlds[0], game.turn(worlds[0]).unwrap_or_default());
+        let sloughing = first.phase() == Phase::Slough;
+        let in_trick = first.trick().len();
+        let mut held = [[0; MAX_LANES]; MAX_PLAYERS];
+        let mut played = [0; MAX_LANES];
         let [mut leaders, mut winning, mut takers, mut pots] = [[0; MAX_LANES]; 4];
         for lane in 0..V::LEN {
             let world = worlds[lane.min(worlds.len() - 1)];
@@ -68,14 +71,17 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
             for (held, seat) in held.iter_mut().zip(leader.round(players)) {
                 held[lane] = world.held(seat).cards().bits();
             }
-            (played[lane], leaders[lane], pots[lane]) =
-                (view.played().cards().bits(), leader.index() as i16, view.pot() as i16);
+            played[lane] = view.played().cards().bits();
+            leaders[lane] = leader.index() as i16;
+            pots[lane] = view.pot() as i16;
             if let Some(play) = view.winning() {
-                (winning[lane], takers[lane]) = (play.card.index() as i16, play.seat.after(leader, players) as i16);
+                winning[lane] = play.card.index() as i16;
+                takers[lane] = play.seat.after(leader, players) as i16;
             }
         }
 
-        let (zero, winning) = (V::splat(simd, 0), V::from_slice(simd, &winning[..V::LEN]));
+        let zero = V::splat(simd, 0);
+        let winning = V::from_slice(simd, &winning[..V::LEN]);
         let mut lanes = Self {
             hand: first.this_hand(),
             plan,
@@ -144,7 +150,8 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
 
     #[inline(always)]
     fn seen(&self, position: usize) -> Seen<V> {
-        let ([c, d, h, s], all) = (self.held[position], self.unplayed);
+        let [c, d, h, s] = self.held[position];
+        let all = self.unplayed;
         Seen { held: [c, d, h, s], elsewhere: [all[0] & !c, all[1] & !d, all[2] & !h, all[3] & !s] }
     }
 
@@ -172,7 +179,8 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
     /// Returns the points taken, by seat.
     #[inline(always)]
     fn tricks(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
-        let (players, zero) = (self.players, self.leader.all(0));
+        let players = self.players;
+        let zero = self.leader.all(0);
         let mut taken = [zero; MAX_PLAYERS];
         for left in (1..=self.cards).rev() {
             for position in self.mover..players {
@@ -199,13 +207,17 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
 
     #[inline(always)]
     fn add_to_trick(&mut self, position: usize, choice: Choice<S, V>) {
-        let (suit, bit, card) = (choice.suit(), choice.bit(), choice.by_suit());
+        let suit = choice.suit();
+        let bit = choice.bit();
+        let card = choice.by_suit();
         toggle(&mut self.held[position], card);
         toggle(&mut self.unplayed, card);
-        let (rank, [high, low]) = (bit.rank(), &self.scoring.cards);
+        let rank = bit.rank();
+        let [high, low] = &self.scoring.cards;
         let points = (rank.look_up_by(suit, high.each_ref()) << 7) + rank.look_up_by(suit, low.each_ref());
         if position == 0 {
-            (self.trick, self.taker) = (Trick { led: suit, under: bit - 1, pot: points }, bit.all(0));
+            self.trick = Trick { led: suit, under: bit - 1, pot: points };
+            self.taker = bit.all(0);
         } else {
             let takes = suit.simd_eq(self.trick.led) & bit.simd_gt(self.trick.under);
             self.trick.under = takes.select(bit - 1, self.trick.under);
@@ -238,7 +250,8 @@ impl<'a, S: Simd, V: Lanes<S>> Worlds<'a, S, V> {
     #[inline(always)]
     fn solitaire(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
         let zero = self.leader.all(0);
-        let (mut places, mut out) = ([zero; MAX_PLAYERS], zero);
+        let mut places = [zero; MAX_PLAYERS];
+        let mut out = zero;
         for (place, &held) in places.iter_mut().zip(&self.held[..self.players]) {
             *place = any(held).is_zero().select(zero.all(-1), zero.all(self.players as i16 - 1));
             out += any(held).is_zero().select(zero.all(1), zero);

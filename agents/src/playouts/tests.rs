@@ -49,7 +49,9 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
 fn house_rules() -> Rules {
     let mut rules = Rules::default();
     let jack = Penalty::Card(Card::new(Suit::Diamonds, Rank::Jack));
-    (rules.must_follow_suit, rules.last_trick_adds, rules.slough) = (false, false, 1);
+    rules.must_follow_suit = false;
+    rules.last_trick_adds = false;
+    rules.slough = 1;
     rules.points.extend([(jack, -333), (Penalty::Rank(Rank::King), 1001), (Penalty::Trick, -3)]);
     rules.hands.push(HandRules::new("prize", &[jack, Penalty::Rank(Rank::Queen)]));
     rules.removed.insert(Players(3), vec![Card::new(Suit::Clubs, Rank::Two)]);

@@ -55,7 +55,9 @@ impl<G: Playable> Judge<G> {
         values: &mut [f32],
         rng: &mut Rng,
     ) -> Result<(), AgentError> {
-        let (game, seed, mut states) = (root.game(), rng.next_u64(), std::mem::take(&mut self.states));
+        let game = root.game();
+        let seed = rng.next_u64();
+        let mut states = std::mem::take(&mut self.states);
         for (&step, values) in moves.iter().zip(values.chunks_mut(worlds.len())) {
             after(game, worlds, step, &mut states);
             let mut rng = Rng::new(seed);
@@ -63,7 +65,8 @@ impl<G: Playable> Judge<G> {
                 let advice = self.advise(game, &states)?;
                 for (state, advice) in states.iter_mut().zip(advice) {
                     // Drawn whether or not they are used, so that every move meets the same slips.
-                    let (slips, random) = (rng.below(SLIP_ONE_IN) == 0, game.legal(state).choose(&mut rng));
+                    let slips = rng.below(SLIP_ONE_IN) == 0;
+                    let random = game.legal(state).choose(&mut rng);
                     let slip = random.filter(|_| slips && game.turn(state) != Some(root.seat()));
                     slip.or(advice).into_iter().for_each(|step| game.play_unchecked(state, step));
                 }

@@ -26,7 +26,9 @@ impl Default for Luck {
 impl Luck {
     /// The luck in a playout that went from `start` to `end`.
     pub(super) fn of(&mut self, game: &Solo, policy: &mut Policy, start: &State, end: &State) -> f32 {
-        let (player, mut state, mut luck) = (Seat::new(0), start.clone(), 0.0);
+        let player = Seat::new(0);
+        let mut state = start.clone();
+        let mut luck = 0.0;
         let end = game.view(end, player);
         let reached = end.row().len();
         if let (Phase::Nutrient, Some(nutrient)) = (game.view(&state, player).phase(), end.nutrient()) {
@@ -38,11 +40,13 @@ impl Luck {
                 game.play_unchecked(&mut state, Move::new(slot));
             }
             let view = game.view(&state, player);
-            let (length, odds) = (view.row().len(), policy.chance_of(view, gap));
+            let length = view.row().len();
+            let odds = policy.chance_of(view, gap);
             let (passed, further) = &mut self.0[length];
             luck += (f32::from(reached > length) - odds) * *further / *passed;
             if reached > length {
-                (*passed, *further) = (*passed + 1.0, *further + (reached - length) as f32);
+                *passed = *passed + 1.0;
+                *further = *further + (reached - length) as f32;
             }
             game.play_unchecked(&mut state, Move::new(gap));
         }

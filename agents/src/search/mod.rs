@@ -65,7 +65,8 @@ impl<G: Playable> Search<G> {
     }
 
     fn new(game: &G, budget: Budget) -> Self {
-        let (judge, tree) = (Judge::new(game), Tree::default());
+        let judge = Judge::new(game);
+        let tree = Tree::default();
         Self { budget, cheats: false, judge, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
     }
 
@@ -100,7 +101,8 @@ impl<G: Playable> Search<G> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
-        let (view, mut rng) = (turn.view(), turn.rng());
+        let view = turn.view();
+        let mut rng = turn.rng();
         let moves = G::distinct_moves(view, usual);
         if moves.len() < 2 {
             return Ok(usual);
@@ -135,7 +137,8 @@ impl<G: Playable> Search<G> {
                 };
                 keep(&mut self.worlds, index, world);
             }
-            let (worlds, runners) = (&self.worlds[..count], self.race.runners());
+            let worlds = &self.worlds[..count];
+            let runners = self.race.runners();
             self.values.resize(count * runners.len(), 0.0);
             match self.budget {
                 Budget::Worlds(_) if truth.is_none() => self.judge.weigh(view, worlds, runners, &mut self.values)?,

@@ -48,7 +48,10 @@ impl Race {
             table.clear();
             table.resize(size, 0.0);
         }
-        (self.usual, self.trust, self.patience, self.worlds) = (usual, trust, patience.max(FEWEST), 0);
+        self.usual = usual;
+        self.trust = trust;
+        self.patience = patience.max(FEWEST);
+        self.worlds = 0;
     }
 
     pub(super) fn runners(&self) -> &[Move] {
@@ -75,7 +78,8 @@ impl Race {
         if self.worlds < self.patience {
             return;
         }
-        let (leader, usual) = (self.places[self.leader()], self.runners[0] == self.usual);
+        let leader = self.places[self.leader()];
+        let usual = self.runners[0] == self.usual;
         for runner in (0..self.runners.len()).rev() {
             // A move that has matched the leader in every world goes too: there is nothing to learn from it.
             let place = self.places[runner];
@@ -104,7 +108,8 @@ impl Race {
 
     /// Whether the move at place `a` is ahead of that at `b` by at least so many standard errors.
     fn leads(&self, a: usize, b: usize, errors: f64) -> bool {
-        let (lead, worlds) = (self.sums[a] - self.sums[b], f64::from(self.worlds));
+        let lead = self.sums[a] - self.sums[b];
+        let worlds = f64::from(self.worlds);
         let spread = (self.squares[a.max(b) * self.sums.len() + a.min(b)] - lead * lead / worlds).max(0.0);
         lead >= errors * spread.sqrt()
     }

@@ -52,7 +52,8 @@ impl Stakes {
             totals[seat.index()] = view.score(seat) - view.points()[seat.index()] + points[seat.index()];
         }
         // With no hand to come the noise is all but nothing, and this is the exact share of first or last place.
-        let (sign, noise) = (if self.goal == Goal::Win { 1.0 } else { -1.0 }, self.noise[view.hand_index()].max(0.01));
+        let sign = if self.goal == Goal::Win { 1.0 } else { -1.0 };
+        let noise = self.noise[view.hand_index()].max(0.01);
         let odds =
             |total: &i32| libm::expf((sign * (totals[view.seat().index()] - total) as f32 / noise).clamp(-30.0, 30.0));
         let chance = sign / totals[..view.players()].iter().map(odds).sum::<f32>();

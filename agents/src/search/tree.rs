@@ -81,10 +81,14 @@ impl<G: Playable> Tree<G> {
             self.descend(judge, root, step)?;
             judge.finish(root, worlds, &self.states, &[None], values)?;
             for (descent, node, edge) in self.steps.drain(..) {
-                let (value, node, edge) = (f64::from(values[descent]), &mut self.nodes[node], &mut self.edges[edge]);
-                (node.visits, node.sum, node.squares) =
-                    (node.visits + 1, node.sum + value, node.squares + value * value);
-                (edge.visits, edge.sum) = (edge.visits + 1, edge.sum + value);
+                let value = f64::from(values[descent]);
+                let node = &mut self.nodes[node];
+                let edge = &mut self.edges[edge];
+                node.visits = node.visits + 1;
+                node.sum = node.sum + value;
+                node.squares = node.squares + value * value;
+                edge.visits = edge.visits + 1;
+                edge.sum = edge.sum + value;
             }
         }
         Ok(())
@@ -123,7 +127,8 @@ impl<G: Playable> Tree<G> {
     }
 
     fn add(&mut self, key: (u64, Moves), usual: Move, moves: Moves) -> usize {
-        let (start, others) = (self.edges.len(), moves.iter().filter(|&step| step != usual));
+        let start = self.edges.len();
+        let others = moves.iter().filter(|&step| step != usual);
         self.edges.extend([usual].into_iter().chain(others).map(|step| Edge { step, taken: 0, visits: 0, sum: 0.0 }));
         self.nodes.push(Node { edges: start..self.edges.len(), ..Node::default() });
         self.index.insert(key, self.nodes.len() - 1);

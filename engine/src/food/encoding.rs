@@ -16,10 +16,12 @@ pub(crate) struct Ruler {
 impl Ruler {
     #[inline(always)]
     pub(crate) fn new(larder: &Larder) -> Self {
-        let (mut means, mut scales) = ([0.0; 4], [0.0; 4]);
+        let mut means = [0.0; 4];
+        let mut scales = [0.0; 4];
         for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
             let (mean, variance) = larder.scale(nutrient).moments();
-            (means[n], scales[n]) = (mean, if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 });
+            means[n] = mean;
+            scales[n] = if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 };
         }
         Self { means, scales }
     }
@@ -34,7 +36,8 @@ impl Ruler {
     pub(crate) fn food(&self, fields: &mut impl Fields, name: &'static str, food: Option<Food<'_>>) {
         let numbers = fields.zeros(name, 6);
         let Some(food) = food else { return };
-        (numbers[0], numbers[1]) = (1.0, f32::from(food.is_seen()));
+        numbers[0] = 1.0;
+        numbers[1] = f32::from(food.is_seen());
         for (nutrient, level) in food.levels().into_iter().flatten().enumerate() {
             numbers[2 + nutrient] = self.measure(nutrient, level);
         }

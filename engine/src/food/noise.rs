@@ -33,7 +33,8 @@ const TAIL: [f32; 9] = [
 
 #[inline(always)]
 pub(super) fn errors(mut rng: Rng) -> [f32; 4] {
-    let (first, second) = (rng.next_u64(), rng.next_u64());
+    let first = rng.next_u64();
+    let second = rng.next_u64();
     normal([first as i32, (first >> 32) as i32, second as i32, (second >> 32) as i32])
 }
 

@@ -30,7 +30,9 @@ impl Scale {
         let variance =
             all.iter().map(|&value| (level(value) - mean) * (level(value) - mean)).sum::<f64>() / all.len() as f64;
 
-        let (mut values, mut levels, mut copies) = (Vec::new(), Vec::<f32>::new(), [0; MAX_FOODS]);
+        let mut values = Vec::new();
+        let mut levels = Vec::<f32>::new();
+        let mut copies = [0; MAX_FOODS];
         for (equals, copies) in all.chunk_by(|a, b| a == b).zip(&mut copies) {
             values.push(equals[0]);
             // Perfect knowledge must tell any two values apart, however close they are.

@@ -117,7 +117,8 @@ impl Spread {
     pub(crate) fn note(&mut self, larder: &Larder, seat: Seat, slot: usize, card: u8) {
         let guesses = self.guesses(larder, seat, card).unwrap_or_default();
         let notes = &mut self.notes[seat.index()];
-        (notes.cards[slot], notes.guesses[slot]) = (card, guesses);
+        notes.cards[slot] = card;
+        notes.guesses[slot] = guesses;
     }
 
     /// Drops all notes but one seat's guesses for these cards, which then outlive any change of values or noise.
@@ -125,7 +126,8 @@ impl Spread {
         let mut kept = Notes::NONE;
         for (slot, card) in cards.into_iter().enumerate() {
             let Some(card) = card.filter(|&card| !self.has_seen(seat, card)) else { continue };
-            (kept.cards[slot], kept.guesses[slot]) = (card, self.guesses(larder, seat, card).unwrap_or_default());
+            kept.cards[slot] = card;
+            kept.guesses[slot] = self.guesses(larder, seat, card).unwrap_or_default();
         }
         self.notes = [Notes::NONE; MAX_SEATS];
         self.notes[seat.index()] = kept;

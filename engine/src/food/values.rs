@@ -69,7 +69,8 @@ impl Pool {
         let sharpness = spread.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
         let mut likelihoods = [[0.0; MAX_FOODS]; MAX_NAMED];
         for (likelihoods, &card) in likelihoods.iter_mut().zip(named) {
-            let (mut total, guesses) = (0.0, spread.guesses(larder, seat, card).unwrap_or_default());
+            let mut total = 0.0;
+            let guesses = spread.guesses(larder, seat, card).unwrap_or_default();
             for (running, &place) in likelihoods.iter_mut().zip(&places) {
                 let error = (guesses[nutrient as usize] - levels[usize::from(place)]) * sharpness;
                 total += libm::expf(-0.5 * error * error);
@@ -87,7 +88,8 @@ impl Pool {
         let mut tries = 0;
         'again: loop {
             tries += 1;
-            let (mut picks, mut taken) = ([0; MAX_NAMED], 0_u128);
+            let mut picks = [0; MAX_NAMED];
+            let mut taken = 0_u128;
             for (pick, likelihoods) in picks.iter_mut().zip(&self.likelihoods).take(cards) {
                 let target = rng.unit() * f64::from(likelihoods[count - 1]);
                 let wanted = likelihoods[..count - 1].partition_point(|&total| f64::from(total) <= target);

@@ -19,7 +19,8 @@ impl Encoded for Master {
 
     #[inline(always)]
     fn earned(view: View<'_, Self>) -> f32 {
-        let (own, scores) = (view.score(view.seat()), Seat::all(view.players()).map(|seat| view.score(seat)));
+        let own = view.score(view.seat());
+        let scores = Seat::all(view.players()).map(|seat| view.score(seat));
         if view.turn().is_some() || scores.clone().any(|score| score > own) {
             return 0.0;
         }
@@ -28,7 +29,9 @@ impl Encoded for Master {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let (ruler, round, players) = (Ruler::new(&view.game.larder), view.round(), view.players());
+        let ruler = Ruler::new(&view.game.larder);
+        let round = view.round();
+        let players = view.players();
         let seats = view.seat().round(players);
         for food in seats.clone().flat_map(|seat| view.hand(seat)) {
             ruler.food(fields, "hands", food);

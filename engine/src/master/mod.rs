@@ -47,7 +47,8 @@ impl Master {
     /// Checks that `rules` can be played by this many players with this deck.
     pub fn new(rules: &Rules, players: usize, deck: &Deck) -> Result<Self, Error> {
         require!((2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
-        let (foods, needed) = (deck.foods().len(), HAND * players + 2);
+        let foods = deck.foods().len();
+        let needed = HAND * players + 2;
         require!(foods >= needed, "{players} players need a deck of at least {needed} foods, but this one has {foods}");
         let ambiguous = rules.talk && deck.foods().iter().any(|food| food.name == SILENCE);
         require!(!ambiguous, "talk: a food is named {SILENCE:?}, which is the word for making no claim; rename it");

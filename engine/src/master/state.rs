@@ -91,7 +91,8 @@ impl State {
     }
 
     pub(super) fn showing(&self, seat: Seat) -> Showing {
-        let ([a, b, c], [first, second]) = (self.hands[seat.index()], self.piles.tops());
+        let [a, b, c] = self.hands[seat.index()];
+        let [first, second] = self.piles.tops();
         [a, b, c, Some(first), Some(second)]
     }
 
@@ -116,7 +117,8 @@ impl State {
     #[inline(always)]
     pub(super) fn play(&mut self, game: &Master, step: usize) {
         self.decisions += 1;
-        let (seat, next) = (self.turn, self.turn.left(game.players));
+        let seat = self.turn;
+        let next = self.turn.left(game.players);
         if self.phase == Phase::Objective {
             return self.open_round(game, step);
         }
@@ -144,7 +146,8 @@ impl State {
         let offered = std::array::from_fn(|slot| self.offered.get(slot).copied());
         let none = [None; MAX_SEATS];
         let objective = self.offered.remove(slot);
-        let (start, hands) = (self.start, self.hands);
+        let start = self.start;
+        let hands = self.hands;
         self.rounds.push(Record {
             start,
             offered,
@@ -185,7 +188,8 @@ impl State {
 
 /// Which of the values, given in order of play, takes the objective.
 fn winner(places: &[u8], aim: Aim, tie: Tie) -> Option<usize> {
-    let (mut first, mut second) = (0, 0);
+    let mut first = 0;
+    let mut second = 0;
     for (order, &place) in places.iter().enumerate() {
         let strength = if aim == Aim::Least { !place } else { place };
         let precedence = if tie == Tie::Latest { order } else { 7 - order };

@@ -27,7 +27,8 @@ impl Encoded for Solo {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let (ruler, hand) = (Ruler::new(&view.game.larder), view.hand());
+        let ruler = Ruler::new(&view.game.larder);
+        let hand = view.hand();
         ruler.food(fields, "start", Some(view.starting_food()));
         for food in hand {
             ruler.food(fields, "hand", food);
@@ -105,9 +106,11 @@ impl Row {
 
 /// For each gap, the share of the unseen values that would fit it.
 fn share_out(view: View<'_, Solo>, nutrient: Nutrient, shares: &mut [f32]) {
-    let (unseen, equal) = (view.unseen(nutrient), usize::from(view.game().rules().allow_equal));
+    let unseen = view.unseen(nutrient);
+    let equal = usize::from(view.game().rules().allow_equal);
     let count = |values: &[u8]| values.iter().map(|&copies| u32::from(copies)).sum::<u32>() as f32;
-    let (total, mut from) = (count(&unseen).max(1.0), 0);
+    let total = count(&unseen).max(1.0);
+    let mut from = 0;
     let places = view.row().map(|food| food.place(nutrient)).chain([None]);
     for (share, place) in shares.iter_mut().zip(places) {
         *share = count(unseen.get(from..place.map_or(MAX_FOODS, |place| place + equal)).unwrap_or_default()) / total;

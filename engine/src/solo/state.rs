@@ -109,7 +109,8 @@ impl State {
         self.history.push((card, gap as u8));
 
         let ascends = |low: u8, high: u8| {
-            let (low, high) = (self.spread.place(low, nutrient), self.spread.place(high, nutrient));
+            let low = self.spread.place(low, nutrient);
+            let high = self.spread.place(high, nutrient);
             low < high || (low == high && game.rules.allow_equal)
         };
         let (before, after) = self.row.split_at(gap);

@@ -16,7 +16,8 @@ static NUMBERS: [[f32; 8]; 256] = spell_out([0.0, 1.0]);
 static FLAGS: [[bool; 8]; 256] = spell_out([false, true]);
 
 const fn spell_out<T: Copy>(bits: [T; 2]) -> [[T; 8]; 256] {
-    let (mut table, mut index) = ([[bits[0]; 8]; 256], 0);
+    let mut table = [[bits[0]; 8]; 256];
+    let mut index = 0;
     while index < 256 * 8 {
         table[index / 8][index % 8] = bits[(index / 8) >> (index % 8) & 1];
         index += 1;
@@ -69,9 +70,15 @@ impl Encoded for Tricks {
 /// Games in a batch stand at different points of a trick, so nothing here branches on that.
 #[inline(always)]
 fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
-    let (at, hand, phase) = (&view.state.position, view.this_hand(), view.phase());
-    let (in_trick, led, card) = (usize::from(at.in_trick), at.in_trick > 0, 1.0 / small(view.game().hand_size()));
-    let (held, elsewhere, sloughed) = (view.held(), view.elsewhere(), view.sloughed());
+    let at = &view.state.position;
+    let hand = view.this_hand();
+    let phase = view.phase();
+    let in_trick = usize::from(at.in_trick);
+    let led = at.in_trick > 0;
+    let card = 1.0 / small(view.game().hand_size());
+    let held = view.held();
+    let elsewhere = view.elsewhere();
+    let sloughed = view.sloughed();
     pile(fields, "held", held);
     pile(fields, "elsewhere", elsewhere);
     plane(fields, "sloughed", sloughed.cards() & elsewhere.cards());
@@ -91,7 +98,8 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(at.out.into())];
     fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
     fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
-    let (seats, winner) = (view.seat().round(players), Seat::new(at.best as usize));
+    let seats = view.seat().round(players);
+    let winner = Seat::new(at.best as usize);
     for (numbers, seat) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(seats) {
         let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
         let flags =
@@ -121,7 +129,8 @@ fn sides(cards: Cards) -> usize {
 #[inline(always)]
 fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
     let suit = |suit: usize| (cards.bits() >> (16 * suit) & 0x1FFF) << (RANKS * suit);
-    let (numbers, actions) = (fields.part(name, Tricks::ACTIONS), suit(0) | suit(1) | suit(2) | suit(3));
+    let numbers = fields.part(name, Tricks::ACTIONS);
+    let actions = suit(0) | suit(1) | suit(2) | suit(3);
     for (numbers, byte) in numbers.chunks_mut(8).zip(actions.to_le_bytes()) {
         numbers.copy_from_slice(&NUMBERS[usize::from(byte)][..numbers.len()]);
     }
@@ -142,7 +151,8 @@ mod tests {
     #[test]
     fn sides_are_those_of_the_cards() {
         let own = |card: Card| {
-            let (down, up) = (card.rank() <= Rank::Eight, card.rank() >= Rank::Eight);
+            let down = card.rank() <= Rank::Eight;
+            let up = card.rank() >= Rank::Eight;
             (usize::from(down) | usize::from(up) << 1) << (2 * card.suit() as usize)
         };
         for (a, b) in Cards::DECK.iter().flat_map(|a| Cards::DECK.iter().map(move |b| (a, b))) {

@@ -51,7 +51,8 @@ impl Tricks {
     /// Checks that `rules` can be played by this many players.
     pub fn new(rules: &Rules, players: usize) -> Result<Self, Error> {
         let deck = deck(rules, players)?;
-        let (cards, each) = (deck.len(), deck.len() / players);
+        let cards = deck.len();
+        let each = deck.len() / players;
         require!(
             each > 0 && each * players == cards,
             "removed.{players}: the {cards} cards left cannot be dealt evenly to {players} players"

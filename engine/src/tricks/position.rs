@@ -99,7 +99,8 @@ impl Position {
             self.phase = Phase::Solitaire;
             self.pass_until_playable(game, hand.first);
         } else {
-            (self.phase, self.turn) = (Phase::Trick, hand.first);
+            self.phase = Phase::Trick;
+            self.turn = hand.first;
             self.legal = self.held[hand.first.index()].cards();
         }
     }
@@ -134,7 +135,11 @@ impl Position {
             self.legal = self.held[self.turn.index()].cards();
             self.points[self.turn.index()] +=
                 self.pot + if self.legal.is_empty() { hand.last_trick } else { hand.trick };
-            (self.in_trick, self.pot, self.best, self.led, self.trick) = (0, 0, 0, Cards::NONE, Cards::NONE);
+            self.in_trick = 0;
+            self.pot = 0;
+            self.best = 0;
+            self.led = Cards::NONE;
+            self.trick = Cards::NONE;
         }
     }
 

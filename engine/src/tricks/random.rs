@@ -65,7 +65,8 @@ impl<S: Simd> Table<S> {
         for _ in 0..tricks {
             let card = Card::at(self.take(seat, self.held[seat.index()]).trailing_zeros() as usize);
             let led = Cards::of_suit(card.suit());
-            let (mut best, mut pot) = (strength(card, led, 0, seat), hand.trick + hand.card_points(card));
+            let mut best = strength(card, led, 0, seat);
+            let mut pot = hand.trick + hand.card_points(card);
             for _ in 1..self.players {
                 seat = seat.left(self.players);
                 let held = self.held[seat.index()];
@@ -84,7 +85,9 @@ impl<S: Simd> Table<S> {
     #[inline(always)]
     fn solitaire(&mut self, hand: &Hand) -> [i32; MAX_PLAYERS] {
         let mut points = [0; MAX_PLAYERS];
-        let (mut seat, mut layout, mut out) = (hand.first, Cards::NONE, 0);
+        let mut seat = hand.first;
+        let mut layout = Cards::NONE;
+        let mut out = 0;
         while out < self.players {
             let legal = self.held[seat.index()] & playable(layout.into()).0;
             if legal != 0 {

@@ -90,7 +90,8 @@ impl State {
     #[inline(always)]
     pub(super) fn play(&mut self, game: &Tricks, card: Card) {
         let at = &mut self.position;
-        let (hand, seat) = (&game.hands[usize::from(at.hand)], at.turn);
+        let hand = &game.hands[usize::from(at.hand)];
+        let seat = at.turn;
         at.held[seat.index()] = at.held[seat.index()].minus(card.into());
         at.decisions += 1;
         if at.phase == Phase::Slough {
@@ -113,7 +114,8 @@ impl State {
     #[doc(hidden)]
     pub fn settle_hand(&mut self, game: &Tricks, points: [i32; MAX_PLAYERS]) {
         let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);
-        (self.position.points, self.position.decisions) = (points, moves as u8);
+        self.position.points = points;
+        self.position.decisions = moves as u8;
         self.end_hand(game);
     }
 
@@ -129,7 +131,8 @@ impl State {
         if next < self.hands {
             self.deal_hand(game, next);
         } else {
-            (at.phase, at.legal) = (Phase::Over, Cards::NONE);
+            at.phase = Phase::Over;
+            at.legal = Cards::NONE;
         }
     }
 }
@@ -137,7 +140,9 @@ impl State {
 /// Each seat but the last draws its cards at random from what is left, and the last takes the rest.
 #[inline(always)]
 fn deal_cards(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: impl Fn(Pile, Card) -> Pile) {
-    let (mut stock, mut left, mut rest) = (game.stock, game.deck.len(), game.deck);
+    let mut stock = game.stock;
+    let mut left = game.deck.len();
+    let mut rest = game.deck;
     let mut dice = Dice::new(rng);
     for held in &mut held[..game.players - 1] {
         *held = (0..game.hand_size).fold(Pile::default(), |pile, _| {

@@ -112,7 +112,9 @@ impl<'a> View<'a, Tricks> {
 
     /// The solitaire passes so far: who passed, and how many cards lay on the table then.
     pub fn passes(&self) -> impl Iterator<Item = (Seat, usize)> + 'a {
-        let (players, size, first) = (self.players(), self.game.hand_size(), self.this_hand().first);
+        let players = self.players();
+        let size = self.game.hand_size();
+        let first = self.this_hand().first;
         let plays = if self.this_hand().is_solitaire() { self.plays() } else { &[] };
         let to_move = self.turn().filter(|_| self.phase() == Phase::Solitaire);
         plays.iter().map(|play| play.seat).chain(to_move).enumerate().flat_map(move |(laid, mover)| {

@@ -147,7 +147,8 @@ impl Worlds {
     /// Pools the cards that either of two seats could hold, and deals them again.
     #[inline(always)]
     fn redeal_pair<S: Simd>(&mut self, simd: S, first: usize, second: usize, rng: &mut Rng) {
-        let (a, b) = (self.others[first], self.others[second]);
+        let a = self.others[first];
+        let b = self.others[second];
         let pool = (a.hidden & b.allowed) | (b.hidden & a.allowed);
         let wanted = (a.hidden & pool).count_ones();
         // A coin for each card, then random corrections: by symmetry every subset of that size is equally likely.
@@ -174,7 +175,8 @@ impl Worlds {
         let link = |step: usize| (ring[step], ring[if step + 1 < length { step + 1 } else { 0 }]);
 
         let mut changes = [0_u128; MAX_PLAYERS];
-        let (mut ways_there, mut ways_back) = (1, 1);
+        let mut ways_there = 1;
+        let mut ways_back = 1;
         for (from, to) in (0..length).map(link) {
             let movable = self.others[from].hidden & self.others[to].allowed;
             if movable == 0 {

@@ -76,10 +76,12 @@ impl Batch {
             std::mem::forget(self.pool.replace((std::process::id(), pool)));
         }
         let Self { environment, players, size, history, actions, pool, .. } = self;
-        let (mut observations, mut masks, mut seats) =
-            (buffers.0.try_readwrite()?, buffers.1.try_readwrite()?, buffers.2.try_readwrite()?);
-        let (mut rewards, mut done, mut finals) =
-            (buffers.3.try_readwrite()?, buffers.4.try_readwrite()?, buffers.5.try_readwrite()?);
+        let mut observations = buffers.0.try_readwrite()?;
+        let mut masks = buffers.1.try_readwrite()?;
+        let mut seats = buffers.2.try_readwrite()?;
+        let mut rewards = buffers.3.try_readwrite()?;
+        let mut done = buffers.4.try_readwrite()?;
+        let mut finals = buffers.5.try_readwrite()?;
         let games = history.len();
         let choices = masks.as_slice()?.len() / games;
         let arrays = ArraysMut::new(
@@ -116,8 +118,10 @@ impl Batch {
                 Lessons::Master(lessons) => build(&lessons[0], games),
                 Lessons::Solo(lessons) => build(&lessons[0], games),
             };
-            let ((environment, players, size), actions) = (built.map_err(raise)?, Vec::new());
-            let (environment, history) = (Mutex::new(environment), vec![(0, Vec::new()); games]);
+            let (environment, players, size) = built.map_err(raise)?;
+            let actions = Vec::new();
+            let environment = Mutex::new(environment);
+            let history = vec![(0, Vec::new()); games];
             Ok(Self { environment, players, size, history, actions, threads, pool: None })
         })
     }

@@ -21,7 +21,8 @@ impl<G: Encoded> Agent<G> for Policy {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         let open = turns.iter().filter(|turn| turn.legal().forced().is_none());
         let count = open.clone().count();
-        let (mut observations, mut masks) = (vec![0.0; count * self.size], vec![false; count * G::ACTIONS]);
+        let mut observations = vec![0.0; count * self.size];
+        let mut masks = vec![false; count * G::ACTIONS];
         for ((turn, observation), mask) in
             open.zip(observations.chunks_mut(self.size)).zip(masks.chunks_mut(G::ACTIONS))
         {
@@ -47,7 +48,8 @@ impl<G: Encoded> Agent<G> for Policy {
 
         let mut actions = actions.into_iter();
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            let (view, forced) = (turn.view(), turn.legal().forced());
+            let view = turn.view();
+            let forced = turn.legal().forced();
             let action = if forced.is_some() { 0 } else { actions.next().unwrap_or(-1) };
             *step = forced.or_else(|| G::move_of(view, action.try_into().ok()?)).ok_or_else(|| {
                 let legal: Vec<usize> = view.legal().iter().map(|step| G::action(view, step)).collect();

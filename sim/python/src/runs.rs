@@ -31,7 +31,8 @@ impl Options {
     }
 
     fn define<G: Encoded>(&mut self, name: &str, function: Py<PyAny>) {
-        let (function, raised) = (Arc::new(function), self.raised.clone());
+        let function = Arc::new(function);
+        let raised = self.raised.clone();
         self.config = self.config.clone().define(name, move |game: &G| Policy {
             function: function.clone(),
             raised: raised.clone(),

@@ -38,7 +38,8 @@ struct Seated<G: Encoded> {
 impl<G: Encoded + Shown> Seated<G> {
     fn boxed(mut lessons: Vec<Lesson<G>>) -> Box<dyn AnyTable> {
         let lesson = lessons.swap_remove(0);
-        let (game, opponent) = (&lesson.game, lesson.opponent.as_ref().map(|build| build(&lesson.game)));
+        let game = &lesson.game;
+        let opponent = lesson.opponent.as_ref().map(|build| build(&lesson.game));
         Box::new(Self {
             opponent,
             size: game.observation_size(),
@@ -96,8 +97,9 @@ impl<G: Encoded + Shown> AnyTable for Seated<G> {
     }
 
     fn observe(&self, seat: Seat) -> (Vec<f32>, Vec<bool>) {
-        let (view, mut observation, mut mask) =
-            (self.lesson.game.view(&self.state, seat), vec![0.0; self.size], vec![false; G::ACTIONS]);
+        let view = self.lesson.game.view(&self.state, seat);
+        let mut observation = vec![0.0; self.size];
+        let mut mask = vec![false; G::ACTIONS];
         G::encode(view, &mut observation);
         G::mask(view, &mut mask);
         (observation, mask)

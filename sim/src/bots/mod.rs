@@ -95,7 +95,11 @@ fn ask<G: Played>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move
     // The streams' own mixing could be undone, and would then give away the deal. A hash cannot.
     let hash = Sha256::digest(turn.rng().next_u64().to_le_bytes());
     let seed = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1;
-    let (game, players, seat, options, view) = (G::NAME, view.players(), view.seat(), json!(words), G::view_json(turn));
+    let game = G::NAME;
+    let players = view.players();
+    let seat = view.seat();
+    let options = json!(words);
+    let view = G::view_json(turn);
     let request = format!(
         r#"{{"protocol":{PROTOCOL},"game":"{game}","players":{players},"seat":{seat},"rules":{rules},"legal":{options},"seed":{seed},"view":{view}}}"#
     );

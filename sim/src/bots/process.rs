@@ -118,10 +118,12 @@ impl Process {
         running.retain(|other| other.strong_count() > 0);
         running.push(Arc::downgrade(&child));
 
-        let ((questions, asked), (answer, answers), (relaying, relayed)) =
-            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let (questions, asked) = mpsc::channel();
+        let (answer, answers) = mpsc::channel();
+        let (relaying, relayed) = mpsc::channel();
         let chatter = Arc::new(AtomicUsize::new(0));
-        let (complaint, count) = (answer.clone(), chatter.clone());
+        let complaint = answer.clone();
+        let count = chatter.clone();
         let attend = || {
             let (Some(input), Some(output), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
             thread::Builder::new().spawn(move || converse(input, output, &asked, &answer))?;
@@ -165,7 +167,8 @@ fn relay(
     answers: &Sender<Result<String, Trouble>>,
     _until_done: Sender<()>,
 ) {
-    let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
+    let mut errors = BufReader::new(errors);
+    let mut line = Vec::new();
     while errors.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
         if chatter.fetch_add(line.len(), Ordering::Relaxed) > MAX_CHATTER {
             let _ = answers.send(Err(Trouble::Flood("more than 1 MB on standard error for one request")));

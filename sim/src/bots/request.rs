@@ -28,7 +28,8 @@ impl Spoken for Tricks {
     }
 
     fn view_json(turn: &Turn<'_, Self>) -> Value {
-        let (view, seats) = (turn.view(), Seat::all(turn.view().players()));
+        let view = turn.view();
+        let seats = Seat::all(turn.view().players());
         let pile = |pile: Pile| pile.iter().collect::<Vec<_>>();
         let cards = |plays: &[Play]| plays.iter().map(|play| play.card).collect::<Vec<_>>();
         let points = |hand: usize| seats.clone().map(|seat| view.hand_points(hand, seat)).collect::<Vec<_>>();
@@ -62,8 +63,10 @@ impl Spoken for Master {
 
     fn view_json(turn: &Turn<'_, Self>) -> Value {
         let Some(names) = turn.names() else { return Value::Null };
-        let (view, game) = (turn.view(), turn.view().game());
-        let (seats, order) = (Seat::all(game.players()), view.start().round(game.players()));
+        let view = turn.view();
+        let game = turn.view().game();
+        let seats = Seat::all(game.players());
+        let order = view.start().round(game.players());
         let food = |food: Food<'_>| food_json(food, names);
         let speaking =
             order.clone().position(|seat| seat == view.seat()).filter(|_| view.phase() == master::Phase::Claim);

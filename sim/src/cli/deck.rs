@@ -49,7 +49,8 @@ struct Range {
 impl Range {
     fn new(nutrient: Nutrient, foods: &[FoodCard]) -> Self {
         let values = foods.iter().map(|food| food.value(nutrient)).sorted_by(f64::total_cmp).collect_vec();
-        let (count, runs) = (values.len(), values.chunk_by(|a, b| a == b).map(<[f64]>::len).filter(|&run| run > 1));
+        let count = values.len();
+        let runs = values.chunk_by(|a, b| a == b).map(<[f64]>::len).filter(|&run| run > 1);
         Self {
             nutrient,
             least: values[0],

@@ -40,7 +40,8 @@ pub(super) fn agents() -> String {
     let worlds = [Search::<Tricks>::WORLDS, Search::<Master>::WORLDS, Search::<Solo>::WORLDS];
     let iterations = [Search::<Tricks>::ITERATIONS, Search::<Master>::ITERATIONS, Search::<Solo>::ITERATIONS];
     let [worlds, iterations] = [worlds, iterations].map(|budgets| budgets.iter().join(", ") + " *");
-    let (timeout, knowledge) = (TIMEOUT.to_string(), Knowledge::default().to_string());
+    let timeout = TIMEOUT.to_string();
+    let knowledge = Knowledge::default().to_string();
     let options = [
         ["any", "label", "its text", "its name in results"],
         ["", "knowledge", &knowledge, "food games: overrides --knowledge for its seats"],

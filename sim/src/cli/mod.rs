@@ -65,7 +65,8 @@ pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> 
     let Subcommands::Bulk(asked) = Cli::parse_from(["salad".into()].into_iter().chain(arguments)).command else {
         return Err(Error::bad_input("the command must be tournament, solo or sweep"));
     };
-    let (config, mut output) = (asked.config()?, Vec::<OsString>::new());
+    let config = asked.config()?;
+    let mut output = Vec::<OsString>::new();
     if let Some(Out::At(folder)) = &config.out {
         output.extend(["--out".into(), folder.into()]);
     }
@@ -85,13 +86,16 @@ pub fn exit_status(result: Result<u8>) -> u8 {
 
 /// Plays what is left of a run, and shows its results.
 fn run_to_end(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
-    let (json, most) = (config.json, if config.command == Command::Compare { "up to " } else { "" });
+    let json = config.json;
+    let most = if config.command == Command::Compare { "up to " } else { "" };
     let starts_programs = config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == "exec"));
     let stop = Stop::listen();
     let mut run = open(config)?;
     run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
-    let (folder, began) = (run.folder().map(|folder| folder.display().to_string()).unwrap_or_default(), run.progress());
-    let (left, seed) = (grouped(began.total - began.games), run.seed());
+    let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
+    let began = run.progress();
+    let left = grouped(began.total - began.games);
+    let seed = run.seed();
     tell(&match began.games {
         0 => format!("Playing {most}{left} games with seed {seed}, into {folder}"),
         all if all == began.total => format!("{folder} has all of its {} games\n", grouped(all)),

@@ -58,7 +58,8 @@ impl Stop {
 
 /// Plays the run under a bar, which shows only on a terminal. Also returns whether it was told to stop.
 pub(super) fn play(run: &mut Run, Stop(signal): Stop) -> (Result<Summary, Error>, bool) {
-    let (before, mut stopping) = (run.progress().games, false);
+    let before = run.progress().games;
+    let mut stopping = false;
     let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate} a second, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid").with_key(
         "rate",
@@ -83,7 +84,8 @@ pub(super) fn play(run: &mut Run, Stop(signal): Stop) -> (Result<Summary, Error>
     bar.finish_and_clear();
 
     if summary.is_ok() && run.progress().games > before {
-        let (games, seconds) = (run.progress().games - before, began.elapsed().as_secs_f64());
+        let games = run.progress().games - before;
+        let seconds = began.elapsed().as_secs_f64();
         super::tell(&format!(
             "Played {} in {seconds:.2} s ({} a second)\n",
             grouped(games),

@@ -63,12 +63,15 @@ fn read_out<G: Told>(
     asked: &ReplayArgs,
     Recalled { cell, setting, deal, start, table, .. }: Recalled<G>,
 ) -> Result<(), Left> {
-    let (game, voice, mut state) = (&cell.game, screen::voice(None), start);
+    let game = &cell.game;
+    let voice = screen::voice(None);
+    let mut state = start;
     let title = format!("Game {} of {}: {}, deal {deal}", asked.game, asked.run.display(), G::NAME);
     say([voice.bold(printable(&title))])?;
     say(setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
     say(Seat::all(game.players()).map(|seat| {
-        let (entrant, level) = (&cell.entrants[table.agent(seat)], cell.knowledge[table.agent(seat)]);
+        let entrant = &cell.entrants[table.agent(seat)];
+        let level = cell.knowledge[table.agent(seat)];
         let level = if G::HAS_FOOD { format!(", with knowledge {level}") } else { String::new() };
         format!("Seat {seat} is {}{level}.", entrant.label)
     }))?;

@@ -54,7 +54,9 @@ pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Resu
 
 /// One line, trimmed. `None` at the end of the input.
 pub(super) fn ask() -> io::Result<Option<String>> {
-    let (mut input, mut out, mut line) = (io::stdin().lock(), io::stdout(), Vec::new());
+    let mut input = io::stdin().lock();
+    let mut out = io::stdout();
+    let mut line = Vec::new();
     out.write_all(b"> ").and_then(|()| out.flush())?;
     if input.by_ref().take(LONGEST).read_until(b'\n', &mut line)? == LONGEST as usize && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;

@@ -160,7 +160,8 @@ fn with_units(grid: &Grid, top: usize) -> (Vec<String>, usize) {
     };
     let mut above = "";
     let joined = (0..header.len().max(units.len())).map(|column| {
-        let (own, unit) = (header.get(column).unwrap_or_default(), units.get(column).unwrap_or_default());
+        let own = header.get(column).unwrap_or_default();
+        let unit = units.get(column).unwrap_or_default();
         // A merged cell, such as "Energy" over "kJ" and "kcal", has its text in the first column only.
         above = if own.is_empty() && !unit.is_empty() { above } else { own };
         match headers::unit(unit) {

@@ -42,13 +42,18 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         || marks(rows.iter().map(|(_, row)| cells(row)), grid.favours_points),
         |mark| [[Some(mark); 2]; 4],
     );
-    let (mut seen, mut traces, mut kilojoules, mut milligrams) = (HashMap::new(), 0, false, false);
+    let mut seen = HashMap::new();
+    let mut traces = 0;
+    let mut kilojoules = false;
+    let mut milligrams = false;
     // Some programs end every row but the header with a separator.
     let widths = &grid.widths[layout.first..];
     let usual = widths.iter().counts().into_iter().max_by_key(|&(width, rows)| (rows, std::cmp::Reverse(width)));
-    let (widest, mut units) = (usual.map_or(0, |(&width, _)| width).max(layout.width), [[false; 2]; 4]);
+    let widest = usual.map_or(0, |(&width, _)| width).max(layout.width);
+    let mut units = [[false; 2]; 4];
     for ((number, row), &width) in rows.iter().zip(widths) {
-        let (name, cells) = (text::from_cell(layout.cell(row, 0)), cells(row));
+        let name = text::from_cell(layout.cell(row, 0));
+        let cells = cells(row);
         if let Some(reason) = layout.not_a_food(row, name, &cells) {
             reading.left_out.push(LeftOut { row: *number, name: name.chars().take(80).collect(), reason });
             continue;
@@ -61,7 +66,8 @@ pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, readi
         );
         let mut values = [0.0; 4];
         for (nutrient, (value, cell)) in values.iter_mut().zip(cells).enumerate() {
-            let (field, text) = (nutrient + 1, layout.cell(row, nutrient + 1));
+            let field = nutrient + 1;
+            let text = layout.cell(row, nutrient + 1);
             let fault = |fault: &str| {
                 in_row(Error::bad_input(format!(
                     "the {} of {} is {}, {fault}",

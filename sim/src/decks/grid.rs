@@ -34,7 +34,9 @@ pub(super) struct Grid {
 impl Grid {
     /// Adds a row, without its trailing empty cells and with each run of white space as one space.
     pub(super) fn push<S: AsRef<str>>(&mut self, number: u64, cells: impl IntoIterator<Item = S>) -> Result<()> {
-        let (mut row, mut filled, mut width) = (StringRecord::new(), 0, 0);
+        let mut row = StringRecord::new();
+        let mut filled = 0;
+        let mut width = 0;
         for (index, cell) in cells.into_iter().enumerate() {
             let mut words = cell
                 .as_ref()
@@ -50,7 +52,8 @@ impl Grid {
             }
         }
         if filled > 0 {
-            (self.cells, self.text) = (self.cells + filled, self.text + row.as_slice().len());
+            self.cells = self.cells + filled;
+            self.text = self.text + row.as_slice().len();
             require!(
                 self.rows.len() < MAX_ROWS,
                 "the table has over {} rows, which is the limit",
@@ -113,7 +116,8 @@ fn decode(bytes: &[u8], options: &DeckOptions, notes: &mut Vec<String>) -> Resul
 fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut grid, mut record) = (Grid::default(), StringRecord::new());
+    let mut grid = Grid::default();
+    let mut record = StringRecord::new();
     while grid.rows.len() < rows && reader.read_record(&mut record).map_err(Error::bad_input)? {
         // The reader's position is from before any empty lines.
         let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));

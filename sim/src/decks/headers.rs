@@ -47,7 +47,8 @@ pub(super) enum Fit {
 
 /// Lower-case words without accents. `%` is a word, and neither a number nor the grams of "100 g" is.
 fn words(header: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
+    let mut spaced = String::new();
+    let mut last = ' ';
     for letter in deunicode::deunicode(&header.chars().take(200).collect::<String>()).chars() {
         // `TotalFiber` is two words, but `kJ` and `kCal` are one.
         let hump = letter.is_ascii_uppercase() && last.is_ascii_lowercase() && !(last == 'k' && "JC".contains(letter));
@@ -86,7 +87,8 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
         let known = words.iter().all(|word| among(PLAIN, word) || NAMES.iter().any(|list| among(list, word)));
         return Some((0, if known { [Fit::Exact, Fit::Loose, Fit::Converted][rank] } else { Fit::Doubtful }));
     };
-    let (energy, unit) = (nutrient == 0, cells.or(unit(header)));
+    let energy = nutrient == 0;
+    let unit = cells.or(unit(header));
     let mixed = if energy { any("fat %") || any(NUTRIENTS[1]) || any(NUTRIENTS[2]) } else { any(NUTRIENTS[0]) };
     let fit = match unit {
         _ if any(OTHER) || mixed => Fit::LookAlike,

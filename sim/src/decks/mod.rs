@@ -68,7 +68,8 @@ pub(crate) fn read(path: &Path, options: &DeckOptions) -> Result<Reading> {
 
 pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<Reading> {
     require!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MB", MAX_BYTES >> 20);
-    let (chosen, mut reading) = (options.columns()?, Reading::default());
+    let chosen = options.columns()?;
+    let mut reading = Reading::default();
     let grid = if workbook::is_one(bytes) {
         workbook::read(bytes, options, &chosen, &mut reading)?
     } else {

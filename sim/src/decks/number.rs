@@ -120,7 +120,8 @@ fn measure(text: &str) -> Option<Number> {
         .trim()
         .split_at(text.trim().trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%').len());
     let unit = if word.is_empty() { None } else { Some(Unit::named(word)?) };
-    let (with_point, with_comma) = (plain(digits.trim(), '.', ','), plain(digits.trim(), ',', '.'));
+    let with_point = plain(digits.trim(), '.', ',');
+    let with_comma = plain(digits.trim(), ',', '.');
     with_point.or(with_comma).map(|_| Number { with_point, with_comma, unit })
 }
 

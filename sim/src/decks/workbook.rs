@@ -72,7 +72,8 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading
 
 /// Unpacks everything once and counts it, since the sizes that a zip file states may be false.
 fn check_size(bytes: &[u8]) -> Result<()> {
-    let (mut archive, mut left) = (zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, MAX_UNPACKED);
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut left = MAX_UNPACKED;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
         let size = if part.size() > left {
@@ -89,7 +90,9 @@ fn check_size(bytes: &[u8]) -> Result<()> {
 /// The first `rows` rows of a sheet.
 fn sheet(book: &mut Book<'_>, name: &str, rows: usize) -> Result<Grid> {
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
-    let (mut grid, mut number, mut row) = (Grid::default(), 0, Vec::<String>::new());
+    let mut grid = Grid::default();
+    let mut number = 0;
+    let mut row = Vec::<String>::new();
     let mut read = 0;
     while let Some(cell) =
         cells.next_cell().map_err(damaged)?.filter(|_| grid.rows.len() < rows && (rows > HEADER_ROWS || read < GLANCE))

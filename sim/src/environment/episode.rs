@@ -26,10 +26,8 @@ pub(super) struct Episode<G: Encoded> {
 impl<G: Encoded> Episode<G> {
     pub(super) fn new(setup: &Setup<G>, number: u64) -> Self {
         let deal = Deal::new(setup.seed, number);
-        let (own, state) = (
-            Seat::new(deal.seating().below(setup.game.players())),
-            setup.game.start(deal, &[setup.knowledge; MAX_PLAYERS]),
-        );
+        let own = Seat::new(deal.seating().below(setup.game.players()));
+        let state = setup.game.start(deal, &[setup.knowledge; MAX_PLAYERS]);
         Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
     }
 

@@ -153,7 +153,8 @@ impl<G: Encoded> Environment<G> {
         // The more games a shard has, the more of them stand at the same point.
         let in_step = self.opponents[0].as_ref().is_some_and(Agent::decides_in_step);
         let batches = if in_step { self.opponents.len().div_ceil(rayon::current_num_threads()) } else { 1 };
-        let (setup, size) = (&self.setup, MAX_SHARD.min(batches * BATCH));
+        let setup = &self.setup;
+        let size = MAX_SHARD.min(batches * BATCH);
         let opponents = self.opponents.par_chunks_mut(size / BATCH);
         let shards = (self.episodes.par_chunks_mut(size), self.moves.par_chunks(size), opponents, arrays.split(size));
         let done = spread(shards).enumerate().try_for_each(|(shard, (episodes, moves, opponents, rows))| {

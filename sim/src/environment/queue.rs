@@ -44,7 +44,8 @@ impl Queue {
         while self.waiting > 0 && self.first[self.point % POINTS] == NONE {
             self.point += 1;
         }
-        let (mut games, first) = (ArrayVec::new(), &mut self.first[self.point % POINTS]);
+        let mut games = ArrayVec::new();
+        let first = &mut self.first[self.point % POINTS];
         while *first != NONE && games.try_push(*first).is_ok() {
             *first = self.next[usize::from(*first) % MAX_SHARD];
         }

@@ -65,7 +65,9 @@ impl<G: Encoded> Shard<'_, G> {
             return Ok(());
         };
 
-        let (sight, in_step, mut queue) = (opponent.sight(), opponent.decides_in_step(), Queue::new());
+        let sight = opponent.sight();
+        let in_step = opponent.decides_in_step();
+        let mut queue = Queue::new();
         let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
         for index in 0..self.episodes.len() {
             let waits = self.play_forced(index, true);
@@ -84,7 +86,8 @@ impl<G: Encoded> Shard<'_, G> {
             opponent.decide(&turns, &mut moves[..turns.len()]).map_err(|error| failed(&error))?;
             drop(turns);
             // Whose turn comes next cannot be predicted, so the games that need a closer look are only listed here.
-            let (mut others, mut count) = ([0; BATCH], 0);
+            let mut others = [0; BATCH];
+            let mut count = 0;
             for (index, &step) in due.iter().map(|&index| usize::from(index)).zip(&moves) {
                 let episode = &mut self.episodes[index];
                 game.play(&mut episode.state, step).map_err(|error| failed(&error))?;
@@ -103,7 +106,8 @@ impl<G: Encoded> Shard<'_, G> {
     /// Makes a game's forced moves, and replaces it if it ends. Returns whether it now waits for the opponent.
     #[inline(always)]
     fn play_forced(&mut self, index: usize, opposed: bool) -> bool {
-        let (game, episode) = (&self.setup.game, &mut self.episodes[index]);
+        let game = &self.setup.game;
+        let episode = &mut self.episodes[index];
         loop {
             match game.turn(&episode.state) {
                 None => end(self.setup, episode, index, &mut self.rows),
@@ -118,8 +122,10 @@ impl<G: Encoded> Shard<'_, G> {
 
     #[inline(always)]
     fn observe(&mut self) {
-        let (game, rows) = (&self.setup.game, &mut self.rows);
-        let (size, players) = (rows.observations.len() / self.episodes.len(), game.players());
+        let game = &self.setup.game;
+        let rows = &mut self.rows;
+        let size = rows.observations.len() / self.episodes.len();
+        let players = game.players();
         for (index, episode) in self.episodes.iter_mut().enumerate() {
             // A new episode's row holds the last rewards of the one before.
             if episode.begun {
@@ -136,7 +142,9 @@ impl<G: Encoded> Shard<'_, G> {
 /// Pays a finished episode, keeps what its seats saw last, and starts the next.
 #[cold]
 fn end<G: Encoded>(setup: &Setup<G>, episode: &mut Episode<G>, index: usize, rows: &mut Rows<'_>) {
-    let (game, players, size) = (&setup.game, setup.game.players(), rows.observations.len() / rows.done.len());
+    let game = &setup.game;
+    let players = setup.game.players();
+    let size = rows.observations.len() / rows.done.len();
     episode.pay(game, &mut rows.rewards[index * players..][..players]);
     for (seat, row) in Seat::all(players).zip(rows.final_observations[index * players * size..].chunks_exact_mut(size))
     {

@@ -64,7 +64,8 @@ impl Duel {
     /// The first agent's figure less the second's, and its interval.
     pub(super) fn difference(self, totals: &Totals) -> (Option<f64>, Option<Interval>) {
         let (figure, unit) = if self.metric == Metric::Wins { (WIN, WHOLE_WIN as f64) } else { (SCORE, 1.0) };
-        let (mean, reach) = (totals.duel.mean(figure), reach(&totals.duel, &totals.seats[0], figure));
+        let mean = totals.duel.mean(figure);
+        let reach = reach(&totals.duel, &totals.seats[0], figure);
         (
             mean.map(|mean| mean / unit),
             mean.zip(reach).map(|(mean, reach)| [mean - reach, mean + reach].map(|end| end / unit)),
@@ -111,7 +112,9 @@ mod tests {
     /// In how many of 2,000 runs any look up to 3,000 deals misses the true mean of 0.
     fn misses(difference: impl Fn(&mut Rng) -> i64) -> usize {
         let misses = |seed: &u64| {
-            let (mut rng, mut duel, mut seat) = (Rng::new(*seed), Tally::default(), Tally::default());
+            let mut rng = Rng::new(*seed);
+            let mut duel = Tally::default();
+            let mut seat = Tally::default();
             let mut look = FIRST_LOOK;
             (1..3000).any(|deals| {
                 duel.add_deal(1, &[difference(&mut rng)]);

@@ -21,9 +21,11 @@ impl Tally {
     /// The variance of that mean, as a ratio of two sums over deals.
     pub(super) fn variance(&self, figure: usize) -> Option<f64> {
         let Sums { y, yy, ny } = (self.deals > 1).then(|| self.sums[figure])?;
-        let (n, nn) = (i128::from(self.n), i128::from(self.nn));
+        let n = i128::from(self.n);
+        let nn = i128::from(self.nn);
         // The whole part of the mean comes out in exact integers, so that nothing cancels in floating point.
-        let (whole, fraction) = (y / n, (y % n) as f64 / n as f64);
+        let whole = y / n;
+        let fraction = (y % n) as f64 / n as f64;
         let squares = (yy - 2 * whole * ny + whole * whole * nn) as f64;
         let residual = squares - 2.0 * fraction * (ny - whole * nn) as f64 + fraction * fraction * nn as f64;
         let residual = if residual > 1e-14 * squares { residual } else { 0.0 };
@@ -34,7 +36,8 @@ impl Tally {
     /// Student's interval. When every deal gave the same result, the sample says nothing of the spread.
     pub(super) fn mean_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
         let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
-        let (mean, reach) = (self.mean(figure)?, student(self.deals - 1, claims) * variance.sqrt());
+        let mean = self.mean(figure)?;
+        let reach = student(self.deals - 1, claims) * variance.sqrt();
         Some([mean - reach, mean + reach])
     }
 
@@ -44,7 +47,8 @@ impl Tally {
     }
 
     pub(super) fn rate_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
-        let (rate, variance) = (self.rate(figure)?, self.variance(figure)? / (WHOLE_WIN * WHOLE_WIN) as f64);
+        let rate = self.rate(figure)?;
+        let variance = self.variance(figure)? / (WHOLE_WIN * WHOLE_WIN) as f64;
         Some(wilson(rate, variance, self.deals as f64, student(self.deals - 1, claims)))
     }
 }
@@ -68,7 +72,9 @@ pub(super) fn count_interval(count: u64, games: u64, claims: usize) -> Option<In
     if count > games / 2 {
         return count_interval(games - count, games, claims).map(|[low, high]| [1.0 - high, 1.0 - low]);
     }
-    let (k, n, tail) = (count as f64, games as f64, 0.025 / claims as f64);
+    let k = count as f64;
+    let n = games as f64;
+    let tail = 0.025 / claims as f64;
     if count > RARE {
         return Some(wilson(k / n, 0.0, n, student(u64::MAX, claims)));
     }
@@ -90,7 +96,8 @@ pub(super) fn count_interval(count: u64, games: u64, claims: usize) -> Option<In
 
 /// The two-sided 95% point of Student's t. Rounded, so that no platform's last digit reaches a summary.
 pub(crate) fn student(freedom: u64, claims: usize) -> f64 {
-    let (freedom, level) = (freedom as f64, 1.0 - 0.025 / claims.max(1) as f64);
+    let freedom = freedom as f64;
+    let level = 1.0 - 0.025 / claims.max(1) as f64;
     let normal = Normal::standard().inverse_cdf(level);
     let exact = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 5000.0).map(|t| t.inverse_cdf(level));
     let point = exact.unwrap_or(normal * (1.0 + (normal * normal + 1.0) / (4.0 * freedom)));

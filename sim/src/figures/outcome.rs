@@ -56,7 +56,8 @@ impl Outcome {
     /// The same for last place.
     #[inline]
     pub(crate) fn last_among(&self, seat: Seat) -> usize {
-        let (better, equal) = (self.better[seat.index()], self.equal[seat.index()]);
+        let better = self.better[seat.index()];
+        let equal = self.equal[seat.index()];
         usize::from(better + equal == self.players) * usize::from(equal)
     }
 }

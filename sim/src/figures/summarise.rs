@@ -32,7 +32,8 @@ pub(crate) fn summarise<G: Played>(options: &Resolved, cells: &[Cell<G>], totals
 }
 
 fn comparison(duel: Duel, totals: &Totals, results: Tournament) -> Comparison {
-    let ((difference, difference_ci), verdict) = (duel.difference(totals), duel.verdict(totals));
+    let (difference, difference_ci) = duel.difference(totals);
+    let verdict = duel.verdict(totals);
     let second_leads = (difference > Some(0.0)) == (duel.metric == Metric::Points);
     let stronger = (verdict == Verdict::Stronger).then(|| results.agents[usize::from(second_leads)].agent.clone());
     Comparison { verdict, stronger, metric: duel.metric, difference, difference_ci, margin: duel.margin, results }

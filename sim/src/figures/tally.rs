@@ -24,7 +24,9 @@ impl Tally {
         if self.sums.is_empty() {
             self.sums.resize(sums.len(), Sums::default());
         }
-        (self.deals, self.n, self.nn) = (self.deals + 1, self.n + n, self.nn + n * n);
+        self.deals = self.deals + 1;
+        self.n = self.n + n;
+        self.nn = self.nn + n * n;
         for (total, &y) in self.sums.iter_mut().zip(sums) {
             total.y += i128::from(y);
             total.yy += i128::from(y) * i128::from(y);
@@ -34,7 +36,9 @@ impl Tally {
 
     pub(super) fn absorb(&mut self, other: &Self) {
         self.sums.resize(self.sums.len().max(other.sums.len()), Sums::default());
-        (self.deals, self.n, self.nn) = (self.deals + other.deals, self.n + other.n, self.nn + other.nn);
+        self.deals = self.deals + other.deals;
+        self.n = self.n + other.n;
+        self.nn = self.nn + other.nn;
         for (total, other) in self.sums.iter_mut().zip(&other.sums) {
             *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny };
         }

@@ -75,7 +75,8 @@ fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interva
 fn figures(results: &Tournament) -> Vec<Figure> {
     let mut list = Vec::new();
     for agent in &results.agents {
-        let (label, own) = (Some(agent.agent.as_str()), &agent.standing);
+        let label = Some(agent.agent.as_str());
+        let own = &agent.standing;
         list.extend(figure("mean", label, own.mean, own.mean_ci));
         list.extend(figure("win_rate", label, own.win_rate, own.win_rate_ci));
         list.extend(own.losses.as_ref().and_then(|own| figure("loss_rate", label, own.loss_rate, own.loss_rate_ci)));

@@ -73,8 +73,10 @@ impl Totals {
 
     #[inline]
     pub(crate) fn add_deal<G: Played>(&mut self, cell: &Cell<G>, deal: &Rotations<'_, G>) {
-        let (game, games) = (&cell.game, deal.tables.len() as u64);
-        (self.deals, self.games) = (self.deals + 1, self.games + games);
+        let game = &cell.game;
+        let games = deal.tables.len() as u64;
+        self.deals = self.deals + 1;
+        self.games = self.games + games;
         let seats = Seat::all(game.players());
         let figures = |outcome: &Outcome, seat: Seat| {
             [outcome.score(seat).into(), shares(outcome.first_among(seat)), shares(outcome.last_among(seat))]
@@ -103,7 +105,8 @@ impl Totals {
         let mut group = (cell.detail >= Detail::Table).then(|| self.balance.add_deal(cell, deal, &by_seat));
         let mut lead = [0; 2];
         for (agent, tally) in self.agents.iter_mut().enumerate().filter(|(agent, _)| present >> agent & 1 == 1) {
-            let (mut n, mut sums) = (0, [0; FIRST_HAND + salad_engine::tricks::MAX_HANDS]);
+            let mut n = 0;
+            let mut sums = [0; FIRST_HAND + salad_engine::tricks::MAX_HANDS];
             let sums = &mut sums[..FIRST_HAND + game.hand_count()];
             let (totals, hands) = sums.split_at_mut(FIRST_HAND);
             for (table, outcome) in deal.games() {
@@ -129,14 +132,16 @@ impl Totals {
 
     /// Each seat of one agent meets each seat of another in the same game, or in `solo`, on the same deal.
     fn add_pairs<G: Played>(&mut self, game: &G, deal: &Rotations<'_, G>, present: u32) {
-        let (players, agents) = (game.players(), self.agents.len());
+        let players = game.players();
+        let agents = self.agents.len();
         self.pairs.resize(pair(0, agents), Tally::default());
         let present = (0..agents).filter(|agent| present >> agent & 1 == 1);
         let together = if players == 1 { deal.tables.len() } else { 1 };
         for (earlier, later) in present.clone().flat_map(|later| {
             present.clone().take_while(move |&earlier| earlier < later).map(move |earlier| (earlier, later))
         }) {
-            let (mut n, mut sums) = (0, [0; 2]);
+            let mut n = 0;
+            let mut sums = [0; 2];
             for (tables, outcomes) in deal.tables.chunks(together).zip(deal.outcomes.chunks(together)) {
                 let scores = |agent: usize| {
                     tables.iter().zip(outcomes).flat_map(move |(table, outcome)| {

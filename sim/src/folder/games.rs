@@ -12,10 +12,12 @@ use crate::error::Result;
 pub(crate) fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     let saved = || {
         let mut reader = csv::Reader::from_path(path).ok()?;
-        let (header, start) = (reader.headers().ok()?.clone(), reader.position().byte());
+        let header = reader.headers().ok()?.clone();
+        let start = reader.position().byte();
         Some(records(Some(header), &lines_of_game(path, start, number).ok()?))
     };
-    let (saved, mut notice) = (path.is_file().then(saved).flatten().unwrap_or_default(), None);
+    let saved = path.is_file().then(saved).flatten().unwrap_or_default();
+    let mut notice = None;
     for (seat, now) in records(None, rows).iter().enumerate() {
         let own = |then: &&Row| ["game", "seat"].iter().all(|&column| then.get(column) == now.get(column));
         let Some(then) = saved.iter().find(own) else {

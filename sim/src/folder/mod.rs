@@ -177,7 +177,8 @@ pub(crate) fn stamp(game: &str) -> String {
 
 fn fresh_folder(parent: &Path, game: &str) -> io::Result<PathBuf> {
     let name = stamp(game);
-    let (mut path, mut copy) = (parent.join(&name), 1);
+    let mut path = parent.join(&name);
+    let mut copy = 1;
     loop {
         copy += 1;
         match fs::create_dir(&path) {

@@ -21,7 +21,8 @@ pub(crate) fn begins_like(path: &Path, bytes: &[u8]) -> bool {
 
 /// The hash of a plain file's first line.
 pub(crate) fn first_line(path: &Path) -> Option<String> {
-    let (file, mut line) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let mut line = Vec::new();
     BufReader::new(file).take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
     Some(crate::text::sha256(&line))
 }
@@ -39,7 +40,8 @@ pub(crate) fn lines_of_game(path: &Path, start: u64, game: u64) -> io::Result<Ve
     }
     let file = File::open(path)?;
     let mut stream = Stream { length: file.metadata()?.len(), file, path: path.to_owned() };
-    let (from, to) = (stream.lines_before(start, game)?.0, stream.lines_before(start, game + 1)?.0);
+    let from = stream.lines_before(start, game)?.0;
+    let to = stream.lines_before(start, game + 1)?.0;
     let mut lines = Vec::new();
     stream.file.seek(SeekFrom::Start(from))?;
     stream.file.take(to.saturating_sub(from).min(LONGEST_LINE)).read_to_end(&mut lines)?;
@@ -101,7 +103,8 @@ impl Stream {
     /// Whether a line ends just before this place, or it is the very start.
     pub(crate) fn has_line_ending_at(&self, place: u64) -> bool {
         let last = || {
-            let (mut file, mut byte) = (File::open(&self.path)?, [0]);
+            let mut file = File::open(&self.path)?;
+            let mut byte = [0];
             file.seek(SeekFrom::Start(place - 1)).and_then(|_| file.read_exact(&mut byte)).map(|()| byte)
         };
         place == 0 || last().is_ok_and(|byte| byte == *b"\n")
@@ -126,7 +129,9 @@ impl Stream {
                 .filter(|&number| number < game && line.ends_with(b"\n") && end <= self.length)
                 .map(|number| (end, number)))
         };
-        let (mut low, mut high, mut found) = (start, self.length, (start, None));
+        let mut low = start;
+        let mut high = self.length;
+        let mut found = (start, None);
         while low < high {
             let middle = low.midpoint(high);
             match line_from(middle)? {

@@ -26,7 +26,8 @@ impl Played for Master {
     }
 
     fn heuristic(spec: &mut Spec<'_>) -> Result<Builder<Self>> {
-        let (honesty, trust) = (spec.number("honesty", 0.0..=1.0)?, spec.number("trust", 0.0..=1.0)?);
+        let honesty = spec.number("honesty", 0.0..=1.0)?;
+        let trust = spec.number("trust", 0.0..=1.0)?;
         Ok(Arc::new(move |game| {
             let agent = honesty.into_iter().fold(Heuristic::new(game), Heuristic::honesty);
             Box::new(trust.into_iter().fold(agent, Heuristic::trust))
@@ -55,7 +56,8 @@ impl Played for Master {
     }
 
     fn log(&self, record: Record<'_, Self>) -> Value {
-        let (first, names) = (self.view(&record.start, Seat::new(0)), record.end.names());
+        let first = self.view(&record.start, Seat::new(0));
+        let names = record.end.names();
         let dealt = Seat::all(self.players()).map(|seat| first.hand(seat).map(|food| food.map(|food| names.of(food))));
         let rounds =
             self.view(record.end, Seat::new(0)).rounds().map(|round| round_json(self, round, names, self.players()));
@@ -63,7 +65,8 @@ impl Played for Master {
     }
 
     fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
-        let (seat, rounds) = (self.turn(state)?, &line["rounds"]);
+        let seat = self.turn(state)?;
+        let rounds = &line["rounds"];
         let view = self.view(state, seat);
         let begun = view.rounds().len();
         let own = |list: &str| {

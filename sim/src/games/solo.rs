@@ -49,7 +49,8 @@ impl Played for Solo {
     }
 
     fn log(&self, record: Record<'_, Self>) -> Value {
-        let (view, names) = (self.view(record.end, Seat::new(0)), record.end.names());
+        let view = self.view(record.end, Seat::new(0));
+        let names = record.end.names();
         let moves: Vec<_> = view.moves().map(|(food, gap)| (names.of(food), gap)).collect();
         json!({"knowledge": record.knowledge, "nutrient": view.nutrient(), "start": names.of(view.starting_food()), "moves": moves})
     }

@@ -64,7 +64,8 @@ impl Played for Tricks {
     }
 
     fn log(&self, record: Record<'_, Self>) -> Value {
-        let (mut state, mut steps) = (record.start, record.moves.iter());
+        let mut state = record.start;
+        let mut steps = record.moves.iter();
         let seats = Seat::all(self.players());
         let hands = self.hands().iter().enumerate().map(|(index, hand)| {
             let dealt: Vec<Vec<Card>> = seats.clone().map(|seat| state.held(seat).iter().collect()).collect();

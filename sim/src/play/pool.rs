@@ -125,7 +125,8 @@ impl<'a, S: Sink> Shared<'a, S> {
     }
 
     fn work(&self, worker: &mut dyn Work) {
-        let (mut size, bytes) = (1, (ALL_STRETCH_BYTES / self.threads).clamp(STRETCH_BYTES / 4, STRETCH_BYTES));
+        let mut size = 1;
+        let bytes = (ALL_STRETCH_BYTES / self.threads).clamp(STRETCH_BYTES / 4, STRETCH_BYTES);
         while let Some(mut stretch) = self.claim(size) {
             let began = Instant::now();
             let played = worker.play(&mut stretch);

@@ -101,20 +101,23 @@ impl Chart {
     }
 
     fn dots(&self, page: &DrawingArea<SVGBackend<'_>, Shift>, marks: &[Mark], left: u32) -> Drawn {
-        let (rows, width) = (marks.len() as f64, page.dim_in_pixel().0);
+        let rows = marks.len() as f64;
+        let width = page.dim_in_pixel().0;
         let mut chart = ChartBuilder::on(page)
             .margin_top(6)
             .margin_left(left.max(16))
             .margin_right(20)
             .x_label_area_size(44)
             .build_cartesian_2d(self.range(marks.iter()), 0.0..rows)?;
-        let (tick, labels) = (|value: &f64| self.tick(*value), (width - left) as usize / 60 + 1);
+        let tick = |value: &f64| self.tick(*value);
+        let labels = (width - left) as usize / 60 + 1;
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
         mesh.x_labels(labels).x_label_formatter(&tick).x_desc(cut(&self.axis, width - left)).draw()?;
         chart.draw_series(self.par.map(|par| PathElement::new([(par, 0.0), (par, rows)], INK)))?;
         for (row, mark) in marks.iter().enumerate() {
-            let (y, [low, high]) = (rows - row as f64 - if left > 0 { 0.5 } else { 0.72 }, mark.ends());
+            let y = rows - row as f64 - if left > 0 { 0.5 } else { 0.72 };
+            let [low, high] = mark.ends();
             chart.draw_series([ErrorBar::new_horizontal(
                 y,
                 low,
@@ -138,7 +141,8 @@ impl Chart {
         along: &str,
         ticks: &[String],
     ) -> Drawn {
-        let (points, width) = (series.iter().flat_map(|(_, points)| points), page.dim_in_pixel().0);
+        let points = series.iter().flat_map(|(_, points)| points);
+        let width = page.dim_in_pixel().0;
         let across =
             if ticks.is_empty() { padded(points.clone().map(|(x, _)| *x)) } else { -0.5..ticks.len() as f64 - 0.5 };
         let mut chart = ChartBuilder::on(page)
@@ -199,8 +203,8 @@ fn short(value: f64) -> String {
 
 /// Text that fits so many pixels, with its middle left out if need be. The tables have it whole.
 fn cut(text: &str, pixels: u32) -> String {
-    let (letters, room): (Vec<char>, _) =
-        (printable(text).chars().collect(), (pixels * 8 / 7 / LETTER).max(3) as usize);
+    let letters: Vec<char> = printable(text).chars().collect();
+    let room = (pixels * 8 / 7 / LETTER).max(3) as usize;
     if letters.len() <= room {
         return letters.into_iter().collect();
     }

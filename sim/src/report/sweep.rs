@@ -33,7 +33,8 @@ pub(super) fn page(sweep: &Sweep) -> Page {
     let Some(first) = sweep.cells.first() else {
         return Page { title: "An empty sweep".to_owned(), about: String::new(), sections: Vec::new() };
     };
-    let (game, deals) = (&first.results.game, first.results.deals);
+    let game = &first.results.game;
+    let deals = first.results.deals;
     let freedom = deals.min(GROUPS).saturating_sub(1);
     let alone = sweep.cells.iter().all(|cell| cell.results.agents.len() == 1);
     let name = |cell: &SweepResult, item: String| {
@@ -46,7 +47,8 @@ pub(super) fn page(sweep: &Sweep) -> Page {
             Some(Mark::new(name(cell, who), agent.standing.mean?, agent.standing.mean_ci))
         })
     });
-    let (means, score) = (means.collect_vec(), score_name(game));
+    let means = means.collect_vec();
+    let score = score_name(game);
     let sentence = match alone && game == "tricks" {
         true => "One agent holds every seat, so its mean is the table's, which the rules fix.".to_owned(),
         false => extreme(&together(&means, deals.saturating_sub(1), means.len()), 1.0, "The highest mean"),
@@ -78,10 +80,8 @@ pub(super) fn page(sweep: &Sweep) -> Page {
         let changes = changes.collect_vec();
         if changes.iter().any(|change| change.ci.is_some()) {
             let words = ["Clearly higher", "Clearly lower", "No cell clearly differs from the first."];
-            let (sentence, axis) = (
-                against(&together(&changes, freedom, changes.len()), 0.0, words),
-                format!("change from {}", setting(&first.set)),
-            );
+            let sentence = against(&together(&changes, freedom, changes.len()), 0.0, words);
+            let axis = format!("change from {}", setting(&first.set));
             sections.push(Section::dots(
                 format!("What changes: {}", title(figure).to_lowercase()),
                 &axis,

@@ -51,7 +51,9 @@ pub(super) fn page(results: &Tournament) -> Page {
 }
 
 fn standings(results: &Tournament) -> Vec<Section> {
-    let (agents, score, tricks) = (&results.agents, score_name(&results.game), results.game == "tricks");
+    let agents = &results.agents;
+    let score = score_name(&results.game);
+    let tricks = results.game == "tricks";
     let marks = |figure: fn(&AgentResult) -> Estimate| -> Vec<Mark> {
         let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(marked(&agent.agent, agent.sees), value, ci));
         agents.iter().filter_map(mark).collect()
@@ -66,8 +68,8 @@ fn standings(results: &Tournament) -> Vec<Section> {
     let axis = format!("mean {score}{}", if tricks { " (fewer is better)" } else { "" });
     let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
     if agents.len() > 1 && results.players > 1 {
-        let (wins, par) =
-            (marks(|agent| Some((agent.standing.win_rate?, agent.standing.win_rate_ci))), 1.0 / results.players as f64);
+        let wins = marks(|agent| Some((agent.standing.win_rate?, agent.standing.win_rate_ci)));
+        let par = 1.0 / results.players as f64;
         let sentence = against(
             &joint(&wins),
             par,

@@ -25,7 +25,8 @@ pub(super) fn page(game: &str, curve: &[Point]) -> Page {
 
     let mut sections = Vec::new();
     if let (Some(first), Some(best)) = (curve.first(), curve.iter().rfind(|point| point.best)) {
-        let (share, metric) = (best.is_share(), best.metric.replace('_', " "));
+        let share = best.is_share();
+        let metric = best.metric.replace('_', " ");
         let sentence = format!(
             "From {} untrained, the saved model reached {} after {} steps, while heuristic had {}. It was picked as the \
              best on these same deals, so judge it on a fresh seed.",

@@ -24,7 +24,8 @@ pub(super) trait Cells: Send + Sync {
 
     /// Which of `deals` a game is of.
     fn deal_of(&self, game: u64, deals: Range<u64>) -> u64 {
-        let (mut low, mut high) = (deals.start, deals.end);
+        let mut low = deals.start;
+        let mut high = deals.end;
         while high - low > 1 {
             let middle = low.midpoint(high);
             (low, high) = if self.games_before(middle) <= game { (middle, high) } else { (low, middle) };

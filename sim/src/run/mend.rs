@@ -30,7 +30,8 @@ impl Mender<'_> {
         }
 
         stream.length = stream.length.min(length);
-        let (path, mut deals) = (stream.path.clone(), outline.deals.start..next_deal);
+        let path = stream.path.clone();
+        let mut deals = outline.deals.start..next_deal;
         let unreadable = |cause| Error::failure(format!("cannot read {}: {cause}", path.display()));
         let last = stream.lines_before(start, cells.games_before(deals.end)).map_err(unreadable)?.1;
         // The deal of the last whole line may itself have lost lines, so it is the first to be played again.

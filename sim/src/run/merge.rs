@@ -122,7 +122,8 @@ fn parts<P: AsRef<Path>>(folders: &[P]) -> Result<Vec<Part>> {
     parts.sort_by_key(|part| part.shard.part);
     let all = parts.first().ok_or_else(|| Error::bad_input("there are no shards to merge"))?.shard.parts;
     let missing = (1..=all).filter(|part| parts.binary_search_by_key(part, |given| given.shard.part).is_err());
-    let (count, named) = (all - parts.len() as u64, missing.take(10).map(|part| format!("{part}/{all}")).join(", "));
+    let count = all - parts.len() as u64;
+    let named = missing.take(10).map(|part| format!("{part}/{all}")).join(", ");
     require!(count == 0, "missing {count} of {all} shards: {named}{}", if count > 10 { " and more" } else { "" });
     Ok(parts)
 }
@@ -152,7 +153,8 @@ impl Part {
     }
 
     fn unfinished(&self, fault: &str) -> Error {
-        let (name, shard) = (self.name(), self.shard);
+        let name = self.name();
+        let shard = self.shard;
         Error::bad_input(format!(
             "{name} (shard {shard}) {fault}; first run {}",
             shell_line(&["salad", "resume", &name])

@@ -120,7 +120,8 @@ impl Run {
     /// a later call goes on from there.
     pub fn play_watched(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
         let Self { outline, cells, folder, ledger } = self;
-        let (handles, mut saved) = (ledger.handles(), None::<Instant>);
+        let handles = ledger.handles();
+        let mut saved = None::<Instant>;
         // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
         // for at the end. A pipe cannot sync, and need not.
         let sync = || handles.iter().for_each(|file| drop(file.sync_data()));

@@ -66,7 +66,8 @@ pub(crate) fn recall<G: Played>(run: &Path, config: &Config, number: u64) -> Res
         }
     };
 
-    let (chosen, dealt) = (&cells[cell], Deal::new(outline.options.seed, deal));
+    let chosen = &cells[cell];
+    let dealt = Deal::new(outline.options.seed, deal);
     let seats = chosen.schedule.seats(&chosen.schedule.order(deal, dealt), rotation);
     let start = chosen.start(dealt, &seats);
     let mut tables = [Table::new(start.clone(), &seats)];

@@ -55,7 +55,8 @@ impl Run {
             path.display(),
             grouped(reached.games())
         );
-        let (csv, header) = (path.join(GAMES), cells.header());
+        let csv = path.join(GAMES);
+        let header = cells.header();
         let own = !csv.is_symlink() || first_line(&csv) == Some(sha256(&header));
         require!(own, "{} is a link to something other than the run's games", csv.display());
         let log = open_log(&folder, &reached, &mut outline.notices)?;
@@ -81,7 +82,8 @@ fn check_same(config: &Config, outline: &Outline, saved: &Table) -> Result<()> {
     let changes =
         config.saved_versions.as_ref().map(|saved| saved.changes(&outline.options.versions)).unwrap_or_default();
     require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
-    let (now, then) = (essentials(&outline.options.to_table()), essentials(saved));
+    let now = essentials(&outline.options.to_table());
+    let then = essentials(saved);
     require!(
         !then.contains_key("shard") || now.get("games") == then.get("games"),
         "a shard cannot grow; merge the shards, and extend that run"

@@ -25,7 +25,8 @@ pub(super) fn warning(files: &[(&Path, f64)]) -> Option<String> {
 #[cfg(unix)]
 fn disk(file: &Path) -> Option<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;
-    let (found, room) = (file.metadata().ok().filter(|found| found.is_file())?, rustix::fs::statvfs(file).ok()?);
+    let found = file.metadata().ok().filter(|found| found.is_file())?;
+    let room = rustix::fs::statvfs(file).ok()?;
     Some((found.dev(), room.f_bavail.saturating_mul(room.f_frsize)))
 }
 

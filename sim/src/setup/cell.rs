@@ -40,7 +40,8 @@ impl<G: Played> Cell<G> {
     pub(super) fn new(variant: &Variant, seed: u64, shelf: &mut Shelf<G>, notices: &mut Vec<String>) -> Result<Self> {
         let Variant { set, config } = variant;
         let (entrants, list) = roster::<G>(config, shelf)?;
-        let (rules, deck) = (config.rules.of::<G>()?, G::HAS_FOOD.then(|| shelf.deck(config)).transpose()?);
+        let rules = config.rules.of::<G>()?;
+        let deck = G::HAS_FOOD.then(|| shelf.deck(config)).transpose()?;
         let players = config.players.unwrap_or(G::USUAL_PLAYERS);
         let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
         let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };

@@ -23,7 +23,8 @@ pub(super) fn check_flags<G: Played>(config: &Config) -> Result<()> {
     );
     let trains = config.command == Command::Train;
     require!(trains || config.wishes == Wishes::default(), "the config has keys that only `salad train` takes");
-    let (sweeps, compares) = (config.command == Command::Sweep, config.command == Command::Compare);
+    let sweeps = config.command == Command::Sweep;
+    let compares = config.command == Command::Compare;
     require!(trains || sweeps || config.vary.is_empty(), "the config has `vary`, which is for `salad sweep`");
     require!(!sweeps || !config.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
     require!(

@@ -225,7 +225,8 @@ impl Config {
     }
 
     pub(super) fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
-        let (key, value) = (key.trim(), value.trim());
+        let key = key.trim();
+        let value = value.trim();
         let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
         // These two are rule keys and flags alike.
         Ok(match key {

@@ -41,7 +41,9 @@ pub(crate) struct Entrant<G: Game> {
 pub(super) fn roster<G: Played>(config: &Config, shelf: &mut Shelf<G>) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
     let list = &config.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
-    let (mut entrants, mut texts, mut numbers) = (Vec::<Entrant<G>>::new(), Vec::new(), Vec::new());
+    let mut entrants = Vec::<Entrant<G>>::new();
+    let mut texts = Vec::new();
+    let mut numbers = Vec::new();
     for text in list {
         let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
         if number == texts.len() {

@@ -72,7 +72,8 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 /// Splits at the commas outside brackets and double quotes.
 fn split(list: &str) -> Vec<String> {
-    let (mut depth, mut quoted) = (0_usize, false);
+    let mut depth = 0_usize;
+    let mut quoted = false;
     let values = list.split(|letter| {
         match letter {
             '"' => quoted = !quoted,

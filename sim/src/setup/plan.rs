@@ -39,8 +39,11 @@ pub(crate) struct Outline {
 
 pub(crate) fn plan<G: Played>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
     check_flags::<G>(config)?;
-    let (mut config, mut shelf, mut notices) = (config.clone(), Shelf::<G>::new(), Vec::new());
-    let (drawn, seed) = (config.seed.is_none(), settle(&mut config)?);
+    let mut config = config.clone();
+    let mut shelf = Shelf::<G>::new();
+    let mut notices = Vec::new();
+    let drawn = config.seed.is_none();
+    let seed = settle(&mut config)?;
     if drawn && config.shard.is_some_and(|shard| shard.parts > 1) {
         notices.push(format!("the other shards must have the same seed: give them --seed {seed}"));
     }
@@ -123,7 +126,9 @@ pub(crate) fn plan<G: Played>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)
 pub(crate) fn one_cell<G: Played>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
     let mut config = Config { command: Command::Tournament, metric: None, margin: None, ..config.clone() };
     check_flags::<G>(&config).and(check_game::<G>(&config))?;
-    let (mut shelf, mut notices, seed) = (Shelf::new(), Vec::new(), settle(&mut config)?);
+    let mut shelf = Shelf::new();
+    let mut notices = Vec::new();
+    let seed = settle(&mut config)?;
     let cell = Cell::new(&Variant { set: Vec::new(), config }, seed, &mut shelf, &mut notices)?;
     Ok((cell, seed, shelf.notices.into_iter().chain(notices).unique().collect()))
 }

@@ -33,7 +33,8 @@ impl RuleChanges {
 
     /// A game's rules with every change made.
     pub(crate) fn of<G: Played>(&self) -> Result<G::Rules> {
-        let (mut table, mut rules) = (to_table(&G::Rules::default()), G::Rules::default());
+        let mut table = to_table(&G::Rules::default());
+        let mut rules = G::Rules::default();
         let keys: Vec<String> = table.keys().cloned().chain(G::HAS_FOOD.then(|| "deck".to_owned())).collect();
         for change in &self.0 {
             if !table.contains_key(&change.path[0]) {

@@ -30,7 +30,8 @@ impl<'a> Spec<'a> {
                 .split_once('=')
                 .ok_or_else(|| Error::bad_input(format!("the option {option:?} has no value; write key=value")))?;
             let (value, after) = if key.trim() == COMMAND { (&rest[key.len() + 1..], "") } else { (value, after) };
-            let (key, value) = (key.trim(), value.trim());
+            let key = key.trim();
+            let value = value.trim();
             require!(!value.is_empty(), "the option {key:?} has no value");
             require!(options.iter().all(|(other, _)| *other != key), "the option {key:?} is given twice");
             options.push((key, value));
@@ -70,7 +71,8 @@ impl<'a> Spec<'a> {
 
 /// An agent's text, with one option set.
 pub(super) fn with_option(text: &str, key: &str, value: &str) -> Result<String> {
-    let (key, value) = (key.trim(), value.trim());
+    let key = key.trim();
+    let value = value.trim();
     require!(key != COMMAND && !format!("{key}{value}").contains([',', '=']), "{key} cannot be {value:?}");
     let Spec { name, mut options, .. } = Spec::parse(text)?;
     match options.iter_mut().find(|(other, _)| *other == key) {

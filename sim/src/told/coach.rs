@@ -120,7 +120,8 @@ impl<'a, G: Told> Coach<'a, G> {
         for slip in costliest(suspects).take(SUSPECTS) {
             let costs = (1..=SAMPLES).map(|sample| self.cost(slip.decision, &slip.better, sample).map(f64::from));
             let costs: Vec<f64> = costs.collect::<Result<_>>()?;
-            let (cost, error) = (costs.iter().mean(), costs.iter().std_dev() / (SAMPLES as f64).sqrt());
+            let cost = costs.iter().mean();
+            let error = costs.iter().std_dev() / (SAMPLES as f64).sqrt();
             slips.extend((cost > CLEAR * error).then_some(Slip { cost: cost as f32, ..slip }));
         }
 

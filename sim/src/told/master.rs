@@ -46,7 +46,9 @@ impl Told for Master {
     }
 
     fn table(&self, state: &State, seat: Seat, voice: Voice) -> Lines {
-        let (view, names, players) = (self.view(state, seat), state.names(), self.players());
+        let view = self.view(state, seat);
+        let names = state.names();
+        let players = self.players();
         let round = view.round();
         let row = |place: String, food: Food<'_>, note: String| {
             let values =
@@ -55,7 +57,8 @@ impl Told for Master {
         };
         let mut rows = Vec::new();
         for holder in view.start().round(players) {
-            let (speaker, played) = (holder.right(players), round.and_then(|round| round.play(holder)));
+            let speaker = holder.right(players);
+            let played = round.and_then(|round| round.play(holder));
             for (place, food) in played.into_iter().chain(view.hand(holder).into_iter().flatten()).enumerate() {
                 let named = round.and_then(|round| round.claim(speaker)) == Some(food);
                 let named = named.then(|| format!("named by {}", voice.seat(speaker)));
@@ -109,8 +112,11 @@ impl Told for Master {
     }
 
     fn story(&self, before: &State, step: Move, after: &State, voice: Voice) -> Lines {
-        let (view, names, players) = (mover(self, before), after.names(), self.players());
-        let (seat, option) = (view.seat(), self.option(before, step, voice));
+        let view = mover(self, before);
+        let names = after.names();
+        let players = self.players();
+        let seat = view.seat();
+        let option = self.option(before, step, voice);
         // A seat's left neighbour sees all of its values.
         let sight_of = |seat: Seat| self.view(after, voice.person.unwrap_or(seat.left(players)));
         let Some(round) = sight_of(seat).rounds().last() else { return Vec::new() };
@@ -160,7 +166,8 @@ impl Told for Master {
 
 /// The end of a round. A person now sees the values of their own food.
 fn showdown(round: Round<'_>, state: &State, voice: Voice) -> Lines {
-    let (names, objective) = (state.names(), round.objective());
+    let names = state.names();
+    let objective = round.objective();
     let own = voice.person.and_then(|person| round.play(person));
     let mut lines = Vec::from_iter(own.map(|food| format!("Yours was {}.", with_values(food, names))));
     lines.push(match round.winner().and_then(|winner| Some((winner, round.play(winner)?))) {

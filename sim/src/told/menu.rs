@@ -16,7 +16,8 @@ pub(crate) fn lines<G: Told>(game: &G, state: &G::State, voice: Voice) -> Lines 
 
 /// The move with this number in the list. `None` if the text is no number.
 pub(super) fn by_number<G: Told>(game: &G, state: &G::State, typed: &str) -> Option<Result<Move, String>> {
-    let (digits, legal) = (typed.trim_end_matches([')', '.']), game.legal(state));
+    let digits = typed.trim_end_matches([')', '.']);
+    let legal = game.legal(state);
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
         let step = digits.parse::<usize>().ok().and_then(|number| legal.iter().nth(number.checked_sub(1)?));
         step.ok_or_else(|| format!("The list goes from 1 to {}.", legal.len()))

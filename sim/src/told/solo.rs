@@ -84,12 +84,15 @@ impl Told for Solo {
     }
 
     fn story(&self, before: &State, step: Move, after: &State, voice: Voice) -> Lines {
-        let (view, now, option) = (mover(self, before), mover(self, after), self.option(before, step, voice));
+        let view = mover(self, before);
+        let now = mover(self, after);
+        let option = self.option(before, step, voice);
         match (view.phase(), now.moves().last()) {
             (Phase::Nutrient, _) => vec![format!("{} {}.", voice.does(view.seat(), "choose"), voice.bold(option))],
             (Phase::Gap, Some((food, _))) => {
                 let verdict = if now.row().len() > view.row().len() { "It fits" } else { "It does not fit" };
-                let (put, food) = (voice.does(view.seat(), "put"), shown(now, after, food));
+                let put = voice.does(view.seat(), "put");
+                let food = shown(now, after, food);
                 vec![format!("{put} {food} {option}. {}.", voice.bold(verdict))]
             }
             _ => Vec::new(),
@@ -102,7 +105,8 @@ impl Told for Solo {
     }
 
     fn ending(&self, state: &State, voice: Voice) -> String {
-        let (seat, score) = (Seat::new(0), self.score(state, Seat::new(0)));
+        let seat = Seat::new(0);
+        let score = self.score(state, Seat::new(0));
         voice.bold(format!("{} {score}: {}.", voice.does(seat, "score"), Achievement::of(score)))
     }
 }

@@ -60,7 +60,8 @@ impl Voice {
     }
 
     pub(super) fn card(self, card: Card) -> String {
-        let (letters, suit) = (card.to_string(), card.suit() as usize);
+        let letters = card.to_string();
+        let suit = card.suit() as usize;
         let text = if self.signs { format!("{}{}", letters[..1].replace('T', "10"), SIGNS[suit]) } else { letters };
         self.paint(Style::new().bold().fg_color(COLOURS[suit].map(Into::into)), text)
     }

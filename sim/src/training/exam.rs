@@ -18,8 +18,11 @@ impl Course {
     /// A point of the curve with its figures filled in. It plays the same deals every time. With several settings,
     /// it is the mean over them, each on deals of its own.
     pub fn examine<G: Playable>(&self, model: &Arc<Model>) -> Result<Point> {
-        let (variants, mut seeds) = (variants(&self.config)?, Rng::new(!self.seed()));
-        let (mut point, mut reach, share) = (Point::new(Metric::usual(G::NAME)), 0_f64, 1.0 / variants.len() as f64);
+        let variants = variants(&self.config)?;
+        let mut seeds = Rng::new(!self.seed());
+        let mut point = Point::new(Metric::usual(G::NAME));
+        let mut reach = 0_f64;
+        let share = 1.0 / variants.len() as f64;
         let games = self.config.games.unwrap_or(1).div_ceil(variants.len() as u64);
         for (variant, deck) in variants.into_iter().zip(&self.decks) {
             let config = Config {
@@ -49,7 +52,8 @@ impl Course {
         }
         if reach > 0.0 {
             let (least, most) = if point.is_share() { (0.0, 1.0) } else { (f64::MIN, f64::MAX) };
-            (point.low, point.high) = (Some((point.mean - reach).max(least)), Some((point.mean + reach).min(most)));
+            point.low = Some((point.mean - reach).max(least));
+            point.high = Some((point.mean + reach).min(most));
         }
         Ok(point)
     }

@@ -62,7 +62,8 @@ impl Course {
         match saved {
             Some(saved) => course.check_same(&saved)?,
             None => {
-                let (model, folder) = (&course.model, store::folder_of(&course.model));
+                let model = &course.model;
+                let folder = store::folder_of(&course.model);
                 require!(!model.is_dir(), "{} is a folder; --out names the model's file", model.display());
                 require!(
                     model.symlink_metadata().is_err() && !folder.join(folder::OPTIONS).exists(),

@@ -112,7 +112,8 @@ impl Store {
 
     /// Adds a point to the curve.
     pub fn extend_curve(&self, point: &Point) -> Result<()> {
-        let (row, path) = (rows(std::slice::from_ref(point), false)?, self.curve());
+        let row = rows(std::slice::from_ref(point), false)?;
+        let path = self.curve();
         let appended = std::fs::File::options().append(true).open(&path).and_then(|mut file| file.write_all(&row));
         appended.map_err(|cause| Error::cannot_write(&path, cause))
     }

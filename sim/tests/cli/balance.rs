@@ -40,7 +40,9 @@ impl Means {
 
     /// `merits` are scores, turned so that the highest wins. Returns each seat's share of the win.
     fn add_table(&mut self, scores: &[f64], merits: &[f64]) -> Vec<f64> {
-        let (mut sorted, players, wins) = (merits.to_vec(), scores.len() as f64, leaders(merits));
+        let mut sorted = merits.to_vec();
+        let players = scores.len() as f64;
+        let wins = leaders(merits);
         sorted.sort_by(|a, b| b.total_cmp(a));
         self.add("ties", "", sorted[0] == sorted[1]);
         self.add("winning_margin", "", sorted[0] - sorted[1]);
@@ -61,16 +63,20 @@ fn leaders(merits: &[f64]) -> Vec<f64> {
 #[test]
 fn tricks_agrees_with_its_log() {
     for table in ["heuristic random --players 5", "heuristic --players 8"] {
-        let (sandbox, mut means) = (Sandbox::new(), Means::default());
+        let sandbox = Sandbox::new();
+        let mut means = Means::default();
         let summary = sandbox.summary(&format!("tournament tricks {table} --games 300 --seed 1 --log log"));
         let negated = |points: &[f64]| points.iter().map(|points| -points).collect::<Vec<_>>();
         let overlap = |a: &[f64], b: &[f64]| a.iter().zip(b).any(|(a, b)| a * b > 0.0);
         for game in sandbox.log("log") {
             let finals = numbers(&game["scores"]);
-            let (wins, players) = (means.add_table(&finals, &negated(&finals)), finals.len() as f64);
-            let (mut totals, par) = (vec![0.0; finals.len()], finals.iter().sum::<f64>() / players);
+            let wins = means.add_table(&finals, &negated(&finals));
+            let players = finals.len() as f64;
+            let mut totals = vec![0.0; finals.len()];
+            let par = finals.iter().sum::<f64>() / players;
             for (index, hand) in list(&game["hands"]).iter().enumerate() {
-                let (name, points) = (hand["name"].as_str().unwrap(), numbers(&hand["points"]));
+                let name = hand["name"].as_str().unwrap();
+                let points = numbers(&hand["points"]);
                 let mean = points.iter().sum::<f64>() / players;
                 for (seat, own) in points.iter().enumerate() {
                     totals[seat] += own;
@@ -79,7 +85,8 @@ fn tricks_agrees_with_its_log() {
                         means.add("card_points", format!("{name} {}", card.as_str().unwrap()), own - mean);
                     }
                 }
-                let (first, last) = (leaders(&negated(&totals)), leaders(&totals));
+                let first = leaders(&negated(&totals));
+                let last = leaders(&totals);
                 if index < 6 {
                     means.add(
                         "leader_wins",
@@ -102,7 +109,8 @@ fn tricks_agrees_with_its_log() {
 
 #[test]
 fn master_agrees_with_its_log() {
-    let (sandbox, mut means) = (Sandbox::new(), Means::default());
+    let sandbox = Sandbox::new();
+    let mut means = Means::default();
     let line =
         "tournament master heuristic random --players 3 --set talk=true --deck $ROOT/configs/decks/foods-with-meat.csv";
     let summary = sandbox.summary(&format!("{line} --games 600 --seed 1 --log log --out run"));
@@ -118,7 +126,8 @@ fn master_agrees_with_its_log() {
         }
         means.add("rounds", "", list(&game["rounds"]).len() as f64);
         for round in list(&game["rounds"]) {
-            let (objective, plays) = (text(&round["objective"]), list(&round["plays"]));
+            let objective = text(&round["objective"]);
+            let plays = list(&round["plays"]);
             let (aim, nutrient) = objective.split_once(' ').unwrap();
             let value =
                 |name: &Value| crate::number(foods.iter().find(|food| *name == food["name"]).unwrap(), nutrient);
@@ -134,7 +143,8 @@ fn master_agrees_with_its_log() {
                 means.add("food_takes", text(&play[1]), round["winner"] == play[0]);
             }
             for claim in list(&round["claims"]).iter().filter(|_| aim != "second") {
-                let (listener, sign) = ((seat(claim) + 1) % 3, if aim == "most" { 1.0 } else { -1.0 });
+                let listener = (seat(claim) + 1) % 3;
+                let sign = if aim == "most" { 1.0 } else { -1.0 };
                 let lie = || hands[listener].iter().any(|food| sign * value(food) > sign * value(&claim[1]));
                 let kind = if claim[1].is_null() { "silence" } else { ["truth", "lie"][usize::from(lie())] };
                 ["truth", "lie", "silence"].into_iter().for_each(|other| means.add("claims", other, other == kind));
@@ -203,7 +213,8 @@ fn results_come_from_the_deal_alone_when_the_players_are_alike() {
         ["deal", "player", "rest"]
             .map(|source| figure(&summary["balance"], "result_from", source)["value"].as_f64().unwrap())
     };
-    let ([deal, player, rest], unlike) = (shares("heuristic heuristic:label=twin"), shares("heuristic random"));
+    let [deal, player, rest] = shares("heuristic heuristic:label=twin");
+    let unlike = shares("heuristic random");
     assert!((deal - 1.0).abs() < 1e-9 && player.abs() < 1e-9 && rest.abs() < 1e-9);
     assert!(unlike[1] > 0.5 && unlike[0] < 0.2, "{unlike:?}");
 }

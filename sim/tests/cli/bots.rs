@@ -50,7 +50,8 @@ fn a_tricks_request_names_only_cards_that_the_seat_has_seen() {
     let (sandbox, requests) = record("tournament tricks BOT --games 1");
     let log = &sandbox.log("log")[0];
     for request in &requests {
-        let (view, seat) = (&request["view"], request["seat"].as_u64().unwrap() as usize);
+        let view = &request["view"];
+        let seat = request["seat"].as_u64().unwrap() as usize;
         let hand = items(&log["hands"]).iter().find(|hand| hand["name"] == view["hand"]).unwrap();
         let (sloughs, plays) = items(&hand["moves"]).split_at(12);
         let received = sloughs.iter().filter(|play| play[0] == (seat + 3) % 4 && view["phase"] != "slough");

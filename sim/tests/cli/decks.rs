@@ -22,7 +22,8 @@ fn last_food(sandbox: &Sandbox, line: &str) -> (String, [f64; 4]) {
 
 #[test]
 fn every_sample_gives_the_same_foods_and_the_same_games() {
-    let (sandbox, folder) = (Sandbox::new(), "$ROOT/sim/tests/fixtures/decks");
+    let sandbox = Sandbox::new();
+    let folder = "$ROOT/sim/tests/fixtures/decks";
     let read = |file: &str| {
         let games = sandbox.summary(&format!("tournament solo --deck {folder}/{file} --games 20 --seed 1"));
         (sandbox.summary(&format!("deck {folder}/{file}"))["foods"].clone(), games)
@@ -219,7 +220,8 @@ fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
     zip.start_file("part", zip::write::SimpleFileOptions::default()).unwrap();
     zip.write_all(&vec![b' '; 8 << 20]).unwrap();
     (0..40).for_each(|copy| zip.deep_copy_file("part", &format!("xl/{copy}.xml")).unwrap());
-    let (sandbox, bytes) = (Sandbox::new(), zip.finish().unwrap().into_inner());
+    let sandbox = Sandbox::new();
+    let bytes = zip.finish().unwrap().into_inner();
     assert!(bytes.len() < 1 << 20);
     sandbox.write("bomb.xlsx", bytes);
     assert_refused(&sandbox, "deck bomb.xlsx", "unpacks to over 256 MB");

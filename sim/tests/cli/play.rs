@@ -68,7 +68,8 @@ fn the_score_sheet_is_that_of_the_same_moves_in_a_tournament() {
     let sandbox = Sandbox::new();
     sandbox.exits(0, "tournament tricks heuristic --games 1 --seed 9 --log log");
     let game = &sandbox.log("log")[0];
-    let (mut told, mut input) = (String::new(), String::new());
+    let mut told = String::new();
+    let mut input = String::new();
     for hand in game["hands"].as_array().unwrap() {
         for own in hand["moves"].as_array().unwrap().iter().filter(|step| step[0] == 2) {
             told += &format!("{}\n", own[1].as_str().unwrap());
@@ -178,7 +179,8 @@ fn foods_are_taken_by_the_start_of_their_name() {
     let starting_with = |name: &str| {
         (0..100).map(line).find(|line| play(&sandbox, line, "").contains(&format!("calorie: {name} ("))).unwrap()
     };
-    let (most, last) = (starting_with("Peach"), starting_with("Pea"));
+    let most = starting_with("Peach");
+    let last = starting_with("Pea");
     for (line, typed, expected) in [
         (&most, "pea", "Place Pea:"),
         (&most, "PEAR", "Place Pear:"),
@@ -218,7 +220,8 @@ fn commands_answer_and_change_nothing() {
 fn only_what_has_shown_nothing_can_be_taken_back() {
     let sandbox = Sandbox::new();
     let ending = |line: &str, input: &str| replies(&play(&sandbox, line, input)).pop().unwrap().to_owned();
-    let (tricks, solo) = ("tricks --seed 1 --worlds 64", "solo --seed 1 --nutrient calorie --worlds 64");
+    let tricks = "tricks --seed 1 --worlds 64";
+    let solo = "solo --seed 1 --nutrient calorie --worlds 64";
     assert_eq!(ending(tricks, "qh\nkh\nback\n3s 6s\n8s\nback\n"), ending(tricks, "3s 6s 8s\n"));
     assert_eq!(ending(solo, "beet\nback\nback\nq\nsesame\nleft\n"), ending(solo, "sesame\nleft\n"));
     assert!(play(&sandbox, solo, "beet\nright\nback\n").contains("cannot be taken back"));

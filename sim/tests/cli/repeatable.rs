@@ -40,7 +40,8 @@ fn threads_change_no_byte() {
 #[test]
 fn run_toml_repeats_the_run_and_a_shorter_run_is_its_start() {
     for run in RUNS {
-        let (sandbox, command) = (Sandbox::new(), run.split(' ').next().unwrap());
+        let sandbox = Sandbox::new();
+        let command = run.split(' ').next().unwrap();
         sandbox.exits(0, &format!("{run} --out first"));
         sandbox.exits(0, &format!("{command} --config first/run.toml --out again"));
         for file in ["games.csv", "summary.json", "run.toml"] {
@@ -83,7 +84,9 @@ fn the_deals_are_the_same_whoever_plays_and_whichever_hands() {
     sandbox.exits(0, "tournament tricks random --games 5 --seed 9 --log alone");
     sandbox.exits(0, "tournament tricks heuristic random --games 20 --seed 9 --log mixed");
     sandbox.exits(0, "tournament tricks random --games 5 --seed 9 --hand solitaire --hand no_queens --log two");
-    let (alone, mixed, two) = (sandbox.log("alone"), sandbox.log("mixed"), sandbox.log("two"));
+    let alone = sandbox.log("alone");
+    let mixed = sandbox.log("mixed");
+    let two = sandbox.log("two");
     for (game, line) in mixed.iter().enumerate() {
         (0..7).for_each(|hand| assert_eq!(line["hands"][hand]["dealt"], alone[game / 4]["hands"][hand]["dealt"]));
     }

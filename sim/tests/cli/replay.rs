@@ -45,8 +45,8 @@ fn the_story_has_every_card_and_who_took_each_trick() {
     for flags in ["", "--players 8", "--players 8 --set twin_wins=first"] {
         let run = format!("run{}", flags.len());
         sandbox.exits(0, &format!("tournament tricks random {flags} --games 1 --seed 2 --out {run} --log {run}/log"));
-        let (game, told) =
-            (sandbox.log(&format!("{run}/log")).remove(0), sandbox.exits(0, &format!("replay {run} 0")).0);
+        let game = sandbox.log(&format!("{run}/log")).remove(0);
+        let told = sandbox.exits(0, &format!("replay {run} 0")).0;
         let players = game["scores"].as_array().unwrap().len();
         for (hand, told) in game["hands"].as_array().unwrap().iter().zip(told.split("\nHand ").skip(1)) {
             let plays = &hand["moves"].as_array().unwrap()[3 * players..];
@@ -110,7 +110,8 @@ fn a_game_that_is_not_as_it_was_played_is_refused() {
     assert!(again == game && notice.contains("played again"));
     assert_eq!(replayed(&sandbox, "run 3 --log moved"), (game.clone(), String::new()));
 
-    let (rows, row) = (sandbox.read("run/games.csv"), format!("\n3,3,0,0,heuristic,{},", game["scores"][0]));
+    let rows = sandbox.read("run/games.csv");
+    let row = format!("\n3,3,0,0,heuristic,{},", game["scores"][0]);
     sandbox.write("run/games.csv", rows.replace(&row, "\n3,3,0,0,heuristic,77,").replace('\n', "\r\n"));
     for flags in ["", "--log moved"] {
         assert!(sandbox.exits(1, &format!("replay run 3 {flags}")).1.contains("not 77"));

@@ -82,7 +82,8 @@ fn every_kind_of_run_gets_a_page_on_which_names_stay_text() {
 #[test]
 #[ignore = "needs Chromium; scripts/test runs it"]
 fn pages_fit_a_desktop_and_a_phone() {
-    let (sandbox, browser) = (Sandbox::new(), std::env::var("CHROMIUM").unwrap_or_else(|_| "chromium".to_owned()));
+    let sandbox = Sandbox::new();
+    let browser = std::env::var("CHROMIUM").unwrap_or_else(|_| "chromium".to_owned());
     for (run, page) in pages(&sandbox) {
         sandbox.write(
             "look.html",

@@ -23,7 +23,8 @@ fn the_csv_the_log_and_the_summary_tell_one_story() {
     let header = "game,deal,cell,seat,agent,score,rank,win,loss,hand_no_tricks,hand_no_hearts,hand_no_queens,hand_no_kings,hand_last_trick,hand_all,hand_solitaire\n";
     assert!(sandbox.read("run/games.csv").starts_with(header));
 
-    let (rows, log) = (sandbox.rows("run"), sandbox.log("log"));
+    let rows = sandbox.rows("run");
+    let log = sandbox.log("log");
     assert_eq!((rows.len(), log.len()), (1600, 400));
     for (game, (table, line)) in rows.chunks(4).zip(&log).enumerate() {
         for (seat, row) in table.iter().enumerate() {
@@ -66,8 +67,9 @@ fn equal_scores_share_ranks_wins_and_losses() {
         let count = |test: &dyn Fn(f64) -> bool| table.iter().filter(|row| test(number(row, "score"))).count() as f64;
         for row in table {
             let own = number(row, "score");
-            let (lower, equal, higher) =
-                (count(&|other| other < own), count(&|other| other == own), count(&|other| other > own));
+            let lower = count(&|other| other < own);
+            let equal = count(&|other| other == own);
+            let higher = count(&|other| other > own);
             assert_eq!(
                 ["rank", "win", "loss"].map(|column| number(row, column)),
                 [lower + 1.0, f64::from(lower == 0.0) / equal, f64::from(higher == 0.0) / equal]
@@ -138,7 +140,9 @@ fn solo_plays_the_grid_and_draws_bars() {
     let (stdout, _) = sandbox.exits(0, "solo --games 40 --out run --log log");
     assert!(stdout.contains("Ultimate Salad Master") && stdout.contains("████"), "{stdout}");
     let summary: Value = serde_json::from_str(&sandbox.read("run/summary.json")).unwrap();
-    let (cells, rows, log) = (summary["cells"].as_array().unwrap(), sandbox.rows("run"), sandbox.log("log"));
+    let cells = summary["cells"].as_array().unwrap();
+    let rows = sandbox.rows("run");
+    let log = sandbox.log("log");
     assert_eq!(
         (cells.len(), rows.len(), &cells[0]["knowledge"], &cells[0]["nutrient"]),
         (30, 1200, &json!("blind"), &json!("choose"))

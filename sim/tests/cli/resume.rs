@@ -81,7 +81,8 @@ fn after_its_files_are_torn_and_when_it_grows() {
         "compare tricks random random --margin 0",
     ];
     for (number, line) in lines.into_iter().enumerate() {
-        let (whole, run) = (format!("whole{number}"), format!("run{number}"));
+        let whole = format!("whole{number}");
+        let run = format!("run{number}");
         sandbox.exits(0, &format!("{line} --seed 1 --games 120 --out {whole} --log {whole}/log"));
         sandbox.exits(0, &format!("{line} --seed 1 --games 20 --out {run} --log {run}/log"));
         for games in (30..=120).step_by(10) {

@@ -93,7 +93,8 @@ impl Checkpoint {
             Ok(model)
         };
 
-        let (current, moments) = (model("model")?, file.tensor("moments")?.data());
+        let current = model("model")?;
+        let moments = file.tensor("moments")?.data();
         let length: usize = current.networks().iter().map(|network| 8 * network.weights.len()).sum();
         let whole = moments.len() == length && counts.len() == G::HEADS.len() && !curve.is_empty();
         if !whole || Sha256::digest(moments)[..] != sha256 {

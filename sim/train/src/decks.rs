@@ -14,8 +14,12 @@ pub(crate) fn made_up(rng: &mut Rng) -> Result<Deck, Error> {
 
 fn nutrient(richness: &[f64], rng: &mut Rng) -> Vec<f64> {
     let mut sometimes = |most: f64| (2.0 * rng.unit() - 1.0).max(0.0) * most;
-    let (jump, zeros, coarseness) = (sometimes(3.0), sometimes(0.4), sometimes(0.3));
-    let (together, spread, clump) = (1.2 * rng.unit() - 0.3, 0.5 + rng.unit(), 0.4 * rng.unit());
+    let jump = sometimes(3.0);
+    let zeros = sometimes(0.4);
+    let coarseness = sometimes(0.3);
+    let together = 1.2 * rng.unit() - 0.3;
+    let spread = 0.5 + rng.unit();
+    let clump = 0.4 * rng.unit();
     let step = coarseness.max(0.005);
     let value = |richness: &f64| {
         let level = together * richness + (1.0 - together * together).sqrt() * normal(rng);

@@ -63,7 +63,8 @@ impl Learner {
         let Network { inputs, width, .. } = self.network;
         let [mut weights, mut mean, mut square] = [&self.network.weights, &self.moments[0], &self.moments[1]]
             .map(|numbers| Tensor::from_slice(numbers).to(pace.device));
-        let (mut batch, mut entropies) = (Samples::default(), Tensor::from(0.0).to(pace.device));
+        let mut batch = Samples::default();
+        let mut entropies = Tensor::from(0.0).to(pace.device);
         rng.shuffle(&mut order);
         // Batches of equal size, so that no step rests on a few leftovers.
         let size = order.len().div_ceil(order.len().div_ceil(BATCH).max(1)).max(1);

@@ -17,7 +17,8 @@ const NEVER: f64 = -1e9;
 
 /// What `Network::run` computes, with gradients: a score for each row, and a value for each decision.
 pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, sheet: &Sheet) -> (Tensor, Tensor) {
-    let (device, shapes) = (weights.device(), Network::shapes(inputs, width).map(|(_, shape)| shape));
+    let device = weights.device();
+    let shapes = Network::shapes(inputs, width).map(|(_, shape)| shape);
     let parts = weights.split_with_sizes(shapes.each_ref().map(|shape| shape.iter().product::<usize>() as i64), 0);
     let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] =
         std::array::from_fn(|part| {
@@ -45,7 +46,9 @@ pub(crate) fn loss(
     batch: &Samples,
     bonus: f64,
 ) -> (Tensor, Tensor) {
-    let (device, sheet, decisions) = (scores.device(), &batch.sheet, 0..batch.choices.len());
+    let device = scores.device();
+    let sheet = &batch.sheet;
+    let decisions = 0..batch.choices.len();
     // From a number for each row to a table with a line for each decision.
     let widest = decisions.clone().map(|decision| sheet.rows(decision).len()).max().unwrap_or(1);
     let cells =
@@ -94,14 +97,17 @@ mod tests {
 
     /// With the embedded weights, stirred so that the critic's count too.
     fn assert_ndarray_agrees<G: Trained>(game: &G) {
-        let (mut rng, mut networks) = (Rng::new(1), Model::embedded::<G>().unwrap().networks().to_vec());
+        let mut rng = Rng::new(1);
+        let mut networks = Model::embedded::<G>().unwrap().networks().to_vec();
         networks
             .iter_mut()
             .flat_map(|network| &mut network.weights)
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let model = Model::new::<G>(&Origin::default(), networks.into_iter().map(|network| (network, 1)).collect());
-        let (mut thinker, mut state) = (Thinker::new(game), game.start(Deal::new(1, 0), &[]));
-        let (mut observation, mut mask) = (vec![0.0; game.observation_size()], vec![false; G::ACTIONS]);
+        let mut thinker = Thinker::new(game);
+        let mut state = game.start(Deal::new(1, 0), &[]);
+        let mut observation = vec![0.0; game.observation_size()];
+        let mut mask = vec![false; G::ACTIONS];
         while let Some(seat) = game.turn(&state) {
             G::encode(game.view(&state, seat), &mut observation);
             G::mask(game.view(&state, seat), &mut mask);

@@ -32,15 +32,20 @@ pub(crate) fn play<G: Trained>(
     mut teacher: Option<Search<G>>,
     rng: &mut Rng,
 ) -> Result<Vec<Samples>, Error> {
-    let (mut arrays, mut thinker, players) = (games.arrays(), Thinker::new(games.game()), games.game().players());
+    let mut arrays = games.arrays();
+    let mut thinker = Thinker::new(games.game());
+    let players = games.game().players();
     games.reset(rng.next_u64(), arrays.view_mut())?;
-    let (mut samples, mut steps) = (vec![Samples::default(); G::HEADS.len()], Vec::<Step>::new());
+    let mut samples = vec![Samples::default(); G::HEADS.len()];
+    let mut steps = Vec::<Step>::new();
     // By game, then seat.
     let mut latest: Vec<Option<usize>> = vec![None; G::GAMES * players];
-    let (mut live, mut actions): (Vec<usize>, _) = ((0..G::GAMES).collect(), vec![0; G::GAMES]);
+    let mut live: Vec<usize> = (0..G::GAMES).collect();
+    let mut actions = vec![0; G::GAMES];
     while !live.is_empty() {
         let observations = arrays.observations.as_slice().unwrap_or_default();
-        let (size, masks) = (observations.len() / G::GAMES, arrays.masks.as_slice().unwrap_or_default());
+        let size = observations.len() / G::GAMES;
+        let masks = arrays.masks.as_slice().unwrap_or_default();
         // The environment has replaced the finished games, and any legal move will do in those.
         for (action, mask) in actions.iter_mut().zip(masks.chunks(G::ACTIONS)) {
             *action = mask.iter().position(|&legal| legal).unwrap_or(0);
@@ -52,9 +57,11 @@ pub(crate) fn play<G: Trained>(
             thinker.read(&observations[game * size..][..size], &masks[game * G::ACTIONS..][..G::ACTIONS]);
         }
         for ((game, view), verdict) in open.zip(thinker.think(model)) {
-            let (samples, choice) = (&mut samples[verdict.head], choose(&verdict, rng));
+            let samples = &mut samples[verdict.head];
+            let choice = choose(&verdict, rng);
             actions[game] = verdict.actions[choice.row].map_or(0, usize::from);
-            let (chapter, decision) = (G::chapter(view), samples.choices.len());
+            let chapter = G::chapter(view);
+            let decision = samples.choices.len();
             let earlier = latest[game * players + view.seat().index()].replace(steps.len());
             if let Some(earlier) = earlier.filter(|&earlier| steps[earlier].chapter == chapter) {
                 steps[earlier].next = Some(steps.len());
@@ -86,9 +93,11 @@ fn choose(verdict: &Verdict<'_>, rng: &mut Rng) -> Choice {
     let legal = verdict.scores.iter().copied().enumerate().filter(|&(row, _)| verdict.actions[row].is_some());
     let top = legal.clone().map(|(_, score)| score).fold(f32::MIN, f32::max);
     let total: f32 = legal.clone().map(|(_, score)| libm::expf(score - top)).sum();
-    let (mut left, mut choice) = (rng.unit() as f32 * total, Choice::default());
+    let mut left = rng.unit() as f32 * total;
+    let mut choice = Choice::default();
     for (row, score) in legal {
-        (choice.row, choice.log_chance) = (row, score - top - libm::logf(total));
+        choice.row = row;
+        choice.log_chance = score - top - libm::logf(total);
         left -= libm::expf(score - top);
         if left < 0.0 {
             break;
@@ -118,7 +127,8 @@ fn look_back(steps: &[Step], samples: &mut [Samples]) {
         let ahead = step.next.map_or(0.0, |next| steps[next].value + LAMBDA * advantages[next]);
         advantages[index] = step.reward + ahead - step.value;
         let choice = &mut samples[step.head].choices[step.decision];
-        (choice.advantage, choice.outcome) = (advantages[index], step.reward + ahead);
+        choice.advantage = advantages[index];
+        choice.outcome = step.reward + ahead;
     }
 }
 

@@ -16,7 +16,8 @@ impl Progress {
 
     /// `done` is the share of the budget that is spent.
     pub(crate) fn advance(&self, done: f64, steps: u64, seconds: f64) {
-        let (rate, left) = (steps as f64 / seconds, seconds * (1.0 - done) / done.max(1e-6));
+        let rate = steps as f64 / seconds;
+        let left = seconds * (1.0 - done) / done.max(1e-6);
         self.0.set_message(format!(
             "{} steps, {} a second, {} left",
             grouped(steps),
@@ -27,7 +28,9 @@ impl Progress {
     }
 
     pub(crate) fn show(&self, point: &Point) {
-        let (time, steps, mark) = (clock(point.seconds), grouped(point.steps), if point.best { "  saved" } else { "" });
+        let time = clock(point.seconds);
+        let steps = grouped(point.steps);
+        let mark = if point.best { "  saved" } else { "" };
         self.0.suspend(|| tell(&format!("{time:>8} {steps:>13} steps  {}{mark}", figures(point))));
     }
 }

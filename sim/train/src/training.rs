@@ -46,7 +46,8 @@ pub(crate) fn run<G: Trained>(course: &Course, lessons: &[Lesson<G>], device: tc
     let (store, saved) = course.begin(Checkpoint::from_bytes::<G>)?;
     let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(course.recipe.width, course.seed()));
     course.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
-    let (model, place) = (store.model().display().to_string(), if device.is_cuda() { "GPU" } else { "CPU" });
+    let model = store.model().display().to_string();
+    let place = if device.is_cuda() { "GPU" } else { "CPU" };
     let start = if state.rounds > 0 { format!(" from step {}", grouped(state.steps())) } else { String::new() };
     tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, course.seed()));
 
@@ -54,7 +55,8 @@ pub(crate) fn run<G: Trained>(course: &Course, lessons: &[Lesson<G>], device: tc
     let finished = training.go_on(&stop)?;
     let Training { state, store, .. } = training;
     if let Some(best) = state.curve.iter().rfind(|point| point.best) {
-        let (steps, curve) = (grouped(best.steps), store.curve());
+        let steps = grouped(best.steps);
+        let curve = store.curve();
         print(&format!("Best model, after {steps} steps: {}\nLearning curve: {}\n", figures(best), curve.display()))?;
     }
     if !finished {
@@ -127,7 +129,8 @@ impl<G: Trained> Training<'_, G> {
 
     /// Plays and learns once. Returns the mean entropy, if there was any decision to make.
     fn round(&mut self) -> Result<Option<f64>, Error> {
-        let (recipe, left) = (&self.course.recipe, 1.0 - self.done());
+        let recipe = &self.course.recipe;
+        let left = 1.0 - self.done();
         let mut seeds = Deal::new(self.course.seed(), self.state.rounds).seating();
         let mut streams = |count: usize| (0..count).map(|_| Rng::new(seeds.next_u64())).collect::<Vec<_>>();
         let model = self.state.model::<G>(&self.course.origin);
@@ -135,9 +138,10 @@ impl<G: Trained> Training<'_, G> {
         let batches = batches.map(|(batch, mut rng)| self.play(batch, &model, &mut rng));
         let batches = batches.collect::<Result<Vec<_>, Error>>()?;
 
-        let (learning_rate, entropy) = (recipe.learning_rate * left, recipe.entropy * left.max(0.2));
-        let (pace, before) =
-            (Pace { method: recipe.method, device: self.device, learning_rate, entropy }, self.state.steps());
+        let learning_rate = recipe.learning_rate * left;
+        let entropy = recipe.entropy * left.max(0.2);
+        let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy };
+        let before = self.state.steps();
         let heads = self.state.learners.iter_mut().zip(streams(G::HEADS.len())).enumerate();
         let heads =
             heads.map(|(head, (learner, rng))| (batches.iter().map(|batch| &batch[head]).collect(), learner, rng));
@@ -164,7 +168,8 @@ impl<G: Trained> Training<'_, G> {
     }
 
     fn play(&self, batch: usize, model: &Model, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
-        let (recipe, pool) = (&self.course.recipe, &self.state.pool);
+        let recipe = &self.course.recipe;
+        let pool = &self.state.pool;
         // The extra step each round keeps a lesson from always falling to the same batch.
         let round = self.state.rounds as usize;
         let lesson = &self.lessons[(round * BATCHES + (batch + round) % BATCHES) % self.lessons.len()];

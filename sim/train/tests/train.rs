@@ -162,7 +162,8 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
 
 #[test]
 fn a_checkpoint_of_format_1_resumes() {
-    let (lab, stored) = (Lab::new(), PathBuf::from("../tests/fixtures/format-1"));
+    let lab = Lab::new();
+    let stored = PathBuf::from("../tests/fixtures/format-1");
     std::fs::create_dir(lab.path("solo.train")).unwrap();
     for file in ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"] {
         std::fs::copy(stored.join(format!("solo.{file}")), lab.path(&format!("solo.{file}"))).unwrap();

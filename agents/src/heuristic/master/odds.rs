@@ -19,7 +19,8 @@ pub(super) const NOW: usize = 3;
 pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<Food<'_>>; 4]) -> [[f32; 4]; 4] {
     let round = view.round();
     let objectives = Objectives::new(simd, view, round);
-    let (mut means, mut variances) = ([0.0; 4], [0.0; 4]);
+    let mut means = [0.0; 4];
+    let mut variances = [0.0; 4];
     for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
         (means[n], variances[n]) = view.game().scale(nutrient).moments();
     }
@@ -28,14 +29,19 @@ pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<
     // The tie rule decides which side of an equal food an earlier one falls.
     let edge = objectives.signs * if view.game().rules().tie == Tie::Latest { -HAIR } else { HAIR };
 
-    let (mut none_ahead, mut one_ahead) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+    let mut none_ahead = f32x16::splat(simd, 1.0);
+    let mut one_ahead = f32x16::splat(simd, 0.0);
     let mut seat = view.seat();
     for _ in 1..view.players() {
         seat = seat.left(view.players());
         // A slot that the seat has yet to fill counts as an average food.
         let [a, b, c] = view.hand(seat);
-        let (a, b, c) = (seen(simd, a, means), seen(simd, b, means), seen(simd, c, means));
-        let (high, middle, low) = (a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c));
+        let a = seen(simd, a, means);
+        let b = seen(simd, b, means);
+        let c = seen(simd, c, means);
+        let high = a.max(b).max(c);
+        let middle = a.min(b).max(a.max(b).min(c));
+        let low = a.min(b).min(c);
         let mut levels = objectives.spread(high) * objectives.finds[0]
             + objectives.spread(middle) * objectives.finds[1]
             + objectives.spread(low) * objectives.finds[2];
@@ -82,7 +88,8 @@ impl<S: Simd> Objectives<S> {
         for (slot, objective) in objectives.iter_mut().enumerate() {
             *objective = view.offered().get(slot).copied().or(round.map(Round::objective)).unwrap_or(*objective);
         }
-        let (mut nutrients, mut finds) = ([[0; 4]; 4], [[0.0; 4]; 4]);
+        let mut nutrients = [[0; 4]; 4];
+        let mut finds = [[0.0; 4]; 4];
         for (slot, objective) in objectives.into_iter().enumerate() {
             nutrients[slot] = [bytes_of(objective.nutrient as u32); 4];
             finds[slot] = FINDS[objective.aim as usize];
@@ -128,8 +135,8 @@ impl<S: Simd> Beliefs<S> {
         foods: &[Option<Food<'_>>; 4],
         [means, variances]: [[f32; 4]; 2],
     ) -> Self {
-        let (mut levels, mut noise) =
-            (f32x16::splat(simd, 0.0), [view.sigma(view.seat()).map_or(f32::MAX, |sigma| sigma * sigma); 4]);
+        let mut levels = f32x16::splat(simd, 0.0);
+        let mut noise = [view.sigma(view.seat()).map_or(f32::MAX, |sigma| sigma * sigma); 4];
         for (slot, food) in foods.iter().enumerate() {
             if let Some(food) = food
                 && let Some(believed) = food.levels()
@@ -139,10 +146,8 @@ impl<S: Simd> Beliefs<S> {
                 noise[slot] *= f32::from(!food.is_seen());
             }
         }
-        let (mean, variance) = (
-            objectives.spread(f32x4::from_slice(simd, &means)),
-            objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12,
-        );
+        let mean = objectives.spread(f32x4::from_slice(simd, &means));
+        let variance = objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12;
         let weight = variance / (variance + f32x16::block_splat(f32x4::from_slice(simd, &noise))).min(1e12);
         let rest = f32x16::splat(simd, 1.0) - weight;
         Self { centres: levels * weight + rest * mean, doubts: rest * variance + HAIR * HAIR / 4.0 }

@@ -66,7 +66,8 @@ pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Optio
 fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
     // The speaker's interest counts for as much as this many checked claims.
     const PRIOR: f32 = 3.0;
-    let (mut held_up, mut checked) = (PRIOR * expected_honesty(view, speaker), PRIOR);
+    let mut held_up = PRIOR * expected_honesty(view, speaker);
+    let mut checked = PRIOR;
     for round in view.rounds().take(view.rounds().len() - 1) {
         let worth = |food| merit(view, round, view.seat(), food);
         let Some(named) = round.claim(speaker).and_then(worth) else { continue };
@@ -76,7 +77,8 @@ fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
         } else {
             // Each food that is still unseen could yet show the claim to be a lie.
             let weight = (seen.count() - 1) as f32 / (HAND - 1) as f32;
-            (held_up, checked) = (held_up + weight, checked + weight);
+            held_up = held_up + weight;
+            checked = checked + weight;
         }
     }
     held_up / checked

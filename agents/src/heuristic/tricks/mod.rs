@@ -48,9 +48,13 @@ impl Policy {
     fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> usize {
         let first = turns[0].view();
         let Some(plan) = self.plans.get(first.hand_index()) else { return 1 };
-        let (mut held, mut elsewhere, mut legal) = ([0; MAX_LANES], [0; MAX_LANES], [0; MAX_LANES]);
-        let (mut winning, mut pot) = ([0; MAX_LANES], [0; MAX_LANES]);
-        let (mut count, shared) = (0, point(first));
+        let mut held = [0; MAX_LANES];
+        let mut elsewhere = [0; MAX_LANES];
+        let mut legal = [0; MAX_LANES];
+        let mut winning = [0; MAX_LANES];
+        let mut pot = [0; MAX_LANES];
+        let mut count = 0;
+        let shared = point(first);
         for (lane, turn) in turns.iter().take(V::LEN).enumerate() {
             let view = turn.view();
             if point(view) != shared {
@@ -65,7 +69,9 @@ impl Policy {
         }
 
         let seen: Seen<V> = Seen { held: by_suit(simd, &held), elsewhere: by_suit(simd, &elsewhere) };
-        let (players, in_trick, tricks_left) = (first.players(), first.trick().len(), first.held().len());
+        let players = first.players();
+        let in_trick = first.trick().len();
+        let tricks_left = first.held().len();
         let choice = match first.phase() {
             Phase::Slough if first.this_hand().is_solitaire() => solitaire::slough(plan, &seen),
             Phase::Slough => trick::slough(plan, &seen),
@@ -128,8 +134,9 @@ pub(crate) fn by_suit<S: Simd, V: Lanes<S>>(simd: S, boards: &[u64; MAX_LANES]) 
     for (quarter, suits) in quarters.iter_mut().zip(suits.chunks_exact(V::LEN)) {
         *quarter = V::from_slice(simd, suits) & SUIT;
     }
-    let ((even_low, odd_low), (even_high, odd_high)) =
-        (quarters[0].deinterleave(quarters[1]), quarters[2].deinterleave(quarters[3]));
-    let ((clubs, hearts), (diamonds, spades)) = (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
+    let (even_low, odd_low) = quarters[0].deinterleave(quarters[1]);
+    let (even_high, odd_high) = quarters[2].deinterleave(quarters[3]);
+    let (clubs, hearts) = even_low.deinterleave(even_high);
+    let (diamonds, spades) = odd_low.deinterleave(odd_high);
     [clubs, diamonds, hearts, spades]
 }

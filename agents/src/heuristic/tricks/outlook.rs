@@ -54,7 +54,9 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     pub(super) fn new(plan: &'a Plan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
         let stage = &plan.stages[tricks_left.min(plan.stages.len() - 1)];
         let zero = seen.held[0].all(0);
-        let (mut out, mut in_suits, mut in_cards) = ([zero; 4], zero, zero);
+        let mut out = [zero; 4];
+        let mut in_suits = zero;
+        let mut in_cards = zero;
         for (suit, points) in plan.suits.iter().enumerate() {
             out[suit] = seen.elsewhere[suit].count_ones();
             in_suits += out[suit] * points.base;
@@ -64,14 +66,17 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         }
         let discard = (in_suits + in_cards).within(-plan.dearest, plan.dearest);
         let each = [(in_suits.within(-500, 500) * stage.share) >> 6, (in_cards.within(-500, 500) * stage.share) >> 6];
-        let (later, high) = (stage.later.of(each), stage.high.of(each).within(-500, 500));
-        let (void, now) = (stage.void.of(each), stage.now.of(each));
+        let later = stage.later.of(each);
+        let high = stage.high.of(each).within(-500, 500);
+        let void = stage.void.of(each);
+        let now = stage.now.of(each);
         Self { plan, stage, seen, out, later, high, void, now, discard, cpu: PhantomData }
     }
 
     #[inline(always)]
     pub(super) fn holding(&self, suit: usize) -> Holding<V> {
-        let (held, points) = (self.seen.held[suit], &self.plan.suits[suit]);
+        let held = self.seen.held[suit];
+        let points = &self.plan.suits[suit];
         Holding {
             held,
             elsewhere: self.seen.elsewhere[suit],
@@ -134,7 +139,9 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     /// The trouble that the seat is spared once the card is gone.
     #[inline(always)]
     pub(super) fn relief(&self, holding: &Holding<V>, card: &Standing<V>) -> V {
-        let (plan, stage, factors) = (self.plan, self.stage, &self.plan.factors);
+        let plan = self.plan;
+        let stage = self.stage;
+        let factors = &self.plan.factors;
         let odds = card.lower.look_up(&stage.risk_lower)
             + card.higher.look_up(&plan.risk_higher)
             + card.guards.look_up(&stage.risk_guard);

@@ -136,11 +136,13 @@ impl Plan {
     pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights) -> Self {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
-        let (trick, last) = (hand.trick_points() as f32, (hand.last_trick_points() - hand.trick_points()) as f32);
+        let trick = hand.trick_points() as f32;
+        let last = (hand.last_trick_points() - hand.trick_points()) as f32;
         let unit = UNITS / dearest.max(trick.abs()).max(last.abs() / 4.0).max(0.25);
         let suits = std::array::from_fn(|suit| SuitPoints::new(hand, deck, Suit::ALL[suit], unit));
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
-        let (opponents, tricks) = (game.players() - 1, game.hand_size());
+        let opponents = game.players() - 1;
+        let tricks = game.hand_size();
         // With two decks, a card that is seen elsewhere usually has its twin there too.
         let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
         // The chance that one given opponent holds none of so many cards.

@@ -22,13 +22,17 @@ pub(crate) fn playable<S: Simd, V: Lanes<S>>(row: V) -> V {
 pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {
     let mut choice = Choice::none(legal[0]);
     for (suit, &legal) in legal.iter().enumerate() {
-        let (held, elsewhere) = (seen.held[suit], seen.elsewhere[suit]);
-        let (up, down) = ((legal & FROM_EIGHT).highest(), (legal & UP_TO_EIGHT).lowest());
-        let (above, below) = (!(up + up - 1), down - 1);
+        let held = seen.held[suit];
+        let elsewhere = seen.elsewhere[suit];
+        let up = (legal & FROM_EIGHT).highest();
+        let down = (legal & UP_TO_EIGHT).lowest();
+        let above = !(up + up - 1);
+        let below = down - 1;
         let upwards = side(plan, held & above, elsewhere & above, (held & above).fill_down(), up + up);
         let downwards = side(plan, held & below, elsewhere & below, !((held & below).lowest() - 1), down >> 1);
         // An 8 opens both sides at once.
-        let (both, apart) = (upwards + downwards + plan.solitaire.lay_eight, (up & down).is_zero());
+        let both = upwards + downwards + plan.solitaire.lay_eight;
+        let apart = (up & down).is_zero();
         choice.offer(legal.all(suit as i16), up, apart.select(upwards, both));
         choice.offer(legal.all(suit as i16), down, apart.select(downwards, both));
     }
@@ -53,9 +57,12 @@ fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V)
 pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
     let mut choice = Choice::none(seen.held[0]);
     for suit in 0..4 {
-        let (held, elsewhere) = (seen.held[suit], seen.elsewhere[suit]);
-        let (top, bottom) = ((held & FROM_EIGHT).highest(), (held & UP_TO_EIGHT).lowest());
-        let (up_to_top, down_to_bottom) = ((top - 1) & FROM_EIGHT, !(bottom + bottom - 1) & UP_TO_EIGHT);
+        let held = seen.held[suit];
+        let elsewhere = seen.elsewhere[suit];
+        let top = (held & FROM_EIGHT).highest();
+        let bottom = (held & UP_TO_EIGHT).lowest();
+        let up_to_top = (top - 1) & FROM_EIGHT;
+        let down_to_bottom = !(bottom + bottom - 1) & UP_TO_EIGHT;
         let shared = [(held & up_to_top).fill_down(), !((held & down_to_bottom).lowest() - 1)];
         choice.offer(held.all(suit as i16), top, burden(plan, elsewhere, up_to_top, shared[0], !(top + top - 1)));
         choice.offer(held.all(suit as i16), bottom, burden(plan, elsewhere, down_to_bottom, shared[1], bottom - 1));

@@ -71,7 +71,8 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V
     let mut choice = Choice::none(outlook.seen.held[0]);
     for suit in 0..4 {
         let holding = outlook.holding(suit);
-        let (stake, flush) = (outlook.stake_now(&holding, plan.opponents), outlook.flush(&holding));
+        let stake = outlook.stake_now(&holding, plan.opponents);
+        let flush = outlook.flush(&holding);
         let bits = [holding.held.lowest(), outlook.plain(&holding, holding.held).highest(), holding.held.highest()];
         for &bit in &bits[..2 + usize::from(plan.has_prizes)] {
             let card = outlook.standing(&holding, bit, outlook.points(suit, bit));
@@ -90,9 +91,11 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     trick: &Trick<V>,
     behind: usize,
 ) -> Choice<S, V> {
-    let (plan, none) = (outlook.plan, trick.led.all(0));
+    let plan = outlook.plan;
+    let none = trick.led.all(0);
     let led = outlook.holding_led(trick.led);
-    let (ducks, overs) = (led.held & trick.under, led.held & !trick.under);
+    let ducks = led.held & trick.under;
+    let overs = led.held & !trick.under;
     let plain = outlook.plain(&led, overs);
     let stake = outlook.stake_now(&led, behind) + ((trick.pot * plan.units_a_point) >> 6);
 
@@ -110,8 +113,8 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
             let other = outlook.holding(suit);
             let spare = trick.led.simd_eq(suit as i16).select(none, other.held);
             let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.worst(&other, spare) }, follow);
-            let (holding, of_suit) =
-                (Holding::either(throws, &other, &led), throws.select(none.all(suit as i16), trick.led));
+            let holding = Holding::either(throws, &other, &led);
+            let of_suit = throws.select(none.all(suit as i16), trick.led);
             let card = outlook.standing(&holding, bit, outlook.points_in(&holding, of_suit, bit));
             let mut score = outlook.relief(&holding, &card);
             if suit > 0 {

@@ -44,13 +44,15 @@ impl Readable for Master {
 
     fn read(parts: &Parts, observation: &[f32], mask: &[bool], sheets: &mut [Sheet]) -> usize {
         let head = which(&observation[parts.phase.clone()]).unwrap_or(PLAY);
-        let (table, sheet) = (Table::new(parts, observation), &mut sheets[head]);
+        let table = Table::new(parts, observation);
+        let sheet = &mut sheets[head];
         let mut row = |slot: usize, parts: &[&[f32]]| {
             sheet.features.extend_from_slice(&table.shared);
             sheet.row(FIRST_ACTION[head] + slot, mask, parts);
         };
         let now = Objective::new(&numbers(observation, &parts.objective)).unwrap_or_default();
-        let (own, named) = (&table.own, numbers::<HAND>(observation, &parts.named));
+        let own = &table.own;
+        let named = numbers::<HAND>(observation, &parts.named);
         match head {
             OBJECTIVE => {
                 for (slot, &objective) in table.offered.iter().enumerate() {
@@ -59,7 +61,8 @@ impl Readable for Master {
                 }
             }
             CLAIM => {
-                let ([(best, prospect), ..], left) = (table.ranked(now), &table.rivals[0]);
+                let [(best, prospect), ..] = table.ranked(now);
+                let left = &table.rivals[0];
                 let levels = left.foods.map(|food| food.map_or(0.0, |food| food.centre(now)));
                 for (slot, level) in levels.into_iter().enumerate() {
                     let above = flag(levels.iter().any(|&other| other > level));
@@ -151,8 +154,10 @@ struct Table {
 
 impl Table {
     fn new(parts: &Parts, observation: &[f32]) -> Self {
-        let (noise, to_come) = (numbers(observation, &parts.noise), numbers::<12>(observation, &parts.to_come));
-        let (hands, plays) = (groups(observation, &parts.hands), groups(observation, &parts.plays));
+        let noise = numbers(observation, &parts.noise);
+        let to_come = numbers::<12>(observation, &parts.to_come);
+        let hands = groups(observation, &parts.hands);
+        let plays = groups(observation, &parts.plays);
         let scores = &observation[parts.scores.clone()];
         let rivals: ArrayVec<Rival, 4> = (1..scores.len())
             .map(|seat| Rival {
@@ -161,7 +166,8 @@ impl Table {
                 score: scores[seat],
             })
             .collect();
-        let (others, start) = (rivals.len() as f32, which(&observation[parts.start.clone()]).unwrap_or(0));
+        let others = rivals.len() as f32;
+        let start = which(&observation[parts.start.clone()]).unwrap_or(0);
         let waiting = rivals.iter().filter(|rival| rival.played.is_none());
         let shared = [
             scores[0],
@@ -188,7 +194,8 @@ impl Table {
     fn chance(&self, food: Food, objective: Objective, now: bool) -> [f32; 3] {
         // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
         let finds = if objective.aim == Aim::Second as usize { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
-        let (mut first, mut second) = (1.0, 0.0);
+        let mut first = 1.0;
+        let mut second = 0.0;
         for rival in &self.rivals {
             let beaten = match rival.played.filter(|_| now) {
                 Some(played) => food.beats(objective, played.centre(objective)),
@@ -250,13 +257,18 @@ impl Table {
         let mut offered = [(0.0, 0.0); OFFERED];
         offered.iter_mut().zip(&self.offered).for_each(|(pair, &objective)| *pair = weigh(objective));
         offered.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut chance, mut gain, left) = (0.0, 0.0, self.to_come.iter().sum::<f32>().max(1.0));
+        let mut chance = 0.0;
+        let mut gain = 0.0;
+        let left = self.to_come.iter().sum::<f32>().max(1.0);
         for (index, &copies) in self.to_come.iter().enumerate().filter(|(_, copies)| **copies > 0.0) {
             let pair = weigh(Objective { aim: index / 4, nutrient: index % 4 });
-            (chance, gain) = (chance + pair.0 * copies / left, gain + pair.1 * copies / left);
+            chance = chance + pair.0 * copies / left;
+            gain = gain + pair.1 * copies / left;
         }
-        let ([a, b, c], extremes) = (offered, food.centres.map(f32::abs));
-        let (most, mean) = (highest(extremes), extremes.iter().sum::<f32>() / 4.0);
+        let [a, b, c] = offered;
+        let extremes = food.centres.map(f32::abs);
+        let most = highest(extremes);
+        let mean = extremes.iter().sum::<f32>() / 4.0;
         [a.0, b.0, c.0, a.1, b.1, c.1, 2.0 * chance, 2.0 * gain, most / 4.0, mean / 2.0].map(|number| 2.0 * number)
     }
 }

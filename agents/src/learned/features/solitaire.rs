@@ -14,8 +14,10 @@ const EIGHT: usize = Rank::Eight as usize;
 pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], sheet: &mut Sheet) {
     let [held, elsewhere, sloughed] =
         [&parts.held, &parts.elsewhere, &parts.sloughed].map(|part| groups::<RANKS>(observation, part));
-    let (seats, lacks) = (groups::<5>(observation, &parts.seats), groups::<8>(observation, &parts.lacks));
-    let (cards, others) = (held.as_flattened().iter().sum::<f32>(), lacks.len() as f32);
+    let seats = groups::<5>(observation, &parts.seats);
+    let lacks = groups::<8>(observation, &parts.lacks);
+    let cards = held.as_flattened().iter().sum::<f32>();
+    let others = lacks.len() as f32;
     let racing = seats[1..].iter().map(|seat| seat[3]).filter(|&cards| cards > 0.0);
     let ahead_of = |cards: f32| 4.0 * (cards - seats[0][3]);
     let [.., next_place] = numbers::<4>(observation, &parts.stakes);
@@ -52,7 +54,8 @@ pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], sheet: &mu
                 passed.within(reach) / 2.0,
             ]
         };
-        let (bottom, top) = (ranks.clone().next().unwrap_or(0), ranks.clone().next_back().unwrap_or(0));
+        let bottom = ranks.clone().next().unwrap_or(0);
+        let top = ranks.clone().next_back().unwrap_or(0);
         for rank in ranks.clone() {
             let up = side(rank + 1..RANKS, rank + 1..top + 1, rank + 1..RANKS.min(rank + 2));
             let down = side(0..rank, bottom..rank, rank.saturating_sub(1)..rank);
@@ -68,7 +71,8 @@ pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], sheet: &mu
                     ([up, [0.0; 9]], EIGHT..rank, inner..rank)
                 }
             };
-            let (action, place) = (suit * RANKS + rank, 2 * suit + usize::from(rank > EIGHT));
+            let action = suit * RANKS + rank;
+            let place = 2 * suit + usize::from(rank > EIGHT);
             let of_card = [
                 flag(mask[action]),
                 flag(rank == EIGHT),

@@ -62,8 +62,10 @@ fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
 }
 
 fn nutrients(parts: &Parts, observation: &[f32], mask: &[bool], sheet: &mut Sheet) {
-    let (start, rules) = (numbers::<6>(observation, &parts.start), numbers::<2>(observation, &parts.rules));
-    let (hand, noises) = (groups::<6>(observation, &parts.hand), numbers::<4>(observation, &parts.noise));
+    let start = numbers::<6>(observation, &parts.start);
+    let rules = numbers::<2>(observation, &parts.rules);
+    let hand = groups::<6>(observation, &parts.hand);
+    let noises = numbers::<4>(observation, &parts.noise);
     for (nutrient, deck) in groups::<16>(observation, &parts.deck).iter().enumerate() {
         let noise = noises[nutrient];
         let levels: ArrayVec<f32, { HAND + 1 }> =
@@ -106,9 +108,10 @@ impl<'a> Table<'a> {
         let guesses = std::array::from_fn(|slot| (hand[slot][0] > 0.0).then(|| hand[slot][2 + nutrient]));
         let [length, pile] = numbers(observation, &parts.sizes).map(|share| (share * MAX_FOODS as f32) as usize);
         let held = guesses.iter().flatten().count();
-        let (row, unseen) =
-            (&observation[parts.row.start..][..length], &observation[parts.unseen.start..][..pile + held]);
-        let ([equal, ends], noise) = (numbers(observation, &parts.rules), observation[parts.noise.start + nutrient]);
+        let row = &observation[parts.row.start..][..length];
+        let unseen = &observation[parts.unseen.start..][..pile + held];
+        let [equal, ends] = numbers(observation, &parts.rules);
+        let noise = observation[parts.noise.start + nutrient];
         let edge = |level: f32, past: bool| unseen.partition_point(|&other| other < level || (past && other == level));
         let gaps = (0..=length).filter(|&gap| ends == 0.0 || gap == 0 || gap == length).map(|gap| {
             let from = row[..gap].last().map_or(0, |&left| edge(left, equal == 0.0));
@@ -136,7 +139,8 @@ impl<'a> Table<'a> {
     fn room(&self, open: usize, guess: f32) -> [f32; 3] {
         let (gap, fit) = &self.gaps[open];
         let under = self.unseen[fit.clone()].partition_point(|&level| level < guess);
-        let (left, right) = (*gap == 0, *gap == self.row.len());
+        let left = *gap == 0;
+        let right = *gap == self.row.len();
         let passed = match (left, right) {
             (true, _) => fit.len() - under,
             (_, true) => under,

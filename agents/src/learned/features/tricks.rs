@@ -115,7 +115,8 @@ impl<'a> Table<'a> {
         let [held, elsewhere, sloughed, points] =
             [&parts.held, &parts.elsewhere, &parts.sloughed, &parts.card_points].map(|part| groups(observation, part));
         let [trick, last_trick, pot, _] = numbers(observation, &parts.stakes);
-        let (seats, lacks) = (groups::<5>(observation, &parts.seats), groups::<8>(observation, &parts.lacks));
+        let seats = groups::<5>(observation, &parts.seats);
+        let lacks = groups::<8>(observation, &parts.lacks);
         let winning = observation[parts.trick.clone()].iter().position(|&mark| mark > 1.0);
         let behind = if sloughing { lacks.len() } else { seats[1..].iter().filter(|seat| seat[0] == 0.0).count() };
 
@@ -123,7 +124,8 @@ impl<'a> Table<'a> {
         let worth = |pile: &[[f32; RANKS]], size: fn(f32) -> f32| -> f32 {
             pile.as_flattened().iter().zip(points.as_flattened()).map(|(copies, &points)| copies * size(points)).sum()
         };
-        let (tricks, extra) = (trick * cards, last_trick - trick);
+        let tricks = trick * cards;
+        let extra = last_trick - trick;
         let stake = tricks.abs() + extra.abs() + pot.abs() + worth(held, f32::abs) + worth(elsewhere, f32::abs);
         let scale = if stake > 0.0 { 4.0 / stake } else { 0.0 };
         let others = lacks.len() as f32;
@@ -142,22 +144,27 @@ impl<'a> Table<'a> {
             4.0 * observation[parts.progress.start],
             held.iter().filter(|suit| suit.iter().all(|&copies| copies == 0.0)).count() as f32 / 2.0,
         ];
-        let (winning, cost) = (winning.map(|card| (card / RANKS, card % RANKS)), (trick + pot) * scale);
+        let winning = winning.map(|card| (card / RANKS, card % RANKS));
+        let cost = (trick + pot) * scale;
         Self { held, elsewhere, sloughed, points, lacks, winning, behind, cards, scale, cost, shared }
     }
 
     fn write_suit(&self, suit: usize, mask: &[bool], sheet: &mut Sheet) {
-        let (held, points) = (&self.held[suit], self.points[suit].map(|points| points * self.scale));
+        let held = &self.held[suit];
+        let points = self.points[suit].map(|points| points * self.scale);
         let ranks = (0..RANKS).filter(|&rank| held[rank] > 0.0);
         let Some(top) = ranks.clone().next_back() else { return };
-        let (own, theirs) = (Ladder::new(|rank| held[rank]), Ladder::new(|rank| self.elsewhere[suit][rank]));
+        let own = Ladder::new(|rank| held[rank]);
+        let theirs = Ladder::new(|rank| self.elsewhere[suit][rank]);
         let own_points = Ladder::new(|rank| held[rank] * points[rank]);
         let their_points = Ladder::new(|rank| self.elsewhere[suit][rank] * points[rank]);
         let sloughed = Ladder::new(|rank| self.sloughed[suit][rank]);
 
         let voids =
             |seats: &[[f32; 8]]| seats.iter().filter(|lacks| lacks[2 * suit] + lacks[2 * suit + 1] > 0.0).count();
-        let (others, void, void_behind) = (self.lacks.len(), voids(self.lacks), voids(&self.lacks[..self.behind]));
+        let others = self.lacks.len();
+        let void = voids(self.lacks);
+        let void_behind = voids(&self.lacks[..self.behind]);
         // The chance that a seat which may hold the suit has none of so many of its cards.
         let miss = 1.0 - 1.0 / (others - void).max(1) as f32;
         let misses = |cards: f32| (0..cards as usize).fold(1.0, |chance, _| chance * miss);
@@ -181,12 +188,14 @@ impl<'a> Table<'a> {
             flag(led),
         ];
         for rank in ranks.clone() {
-            let (above, below) = (theirs.above(rank), theirs.below(rank));
+            let above = theirs.above(rank);
+            let below = theirs.below(rank);
             let beats = flag(led && to_beat.is_none_or(|best| rank > best));
             // A seat goes over only when it has no lower card.
             let stays_under = 1.0 - misses(below) * (1.0 - misses(above));
             let takes = (0..following).fold(beats, |chance, _| chance * stays_under);
-            let (next_down, next_up) = (ranks.clone().rfind(|&own| own < rank), ranks.clone().find(|&own| own > rank));
+            let next_down = ranks.clone().rfind(|&own| own < rank);
+            let next_up = ranks.clone().find(|&own| own > rank);
             let action = suit * RANKS + rank;
             let of_card = [
                 flag(mask[action]),

@@ -56,7 +56,8 @@ fn sit<G: Told>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
     );
     let (cell, seed, notices) = one_cell::<G>(config)?;
-    let (players, listed) = (cell.game.players(), cell.listed.len());
+    let players = cell.game.players();
+    let listed = cell.listed.len();
     require!(seat < players, "--seat {seat} is not at the table, whose last seat is {}", players - 1);
     require!(
         players == 1 || listed < players,

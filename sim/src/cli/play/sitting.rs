@@ -70,7 +70,8 @@ impl<'a, G: Told> Sitting<'a, G> {
     }
 
     pub(super) fn play(mut self) -> Result<(), Left> {
-        let (Cell { game, entrants, knowledge, .. }, voice) = (self.cell, self.voice);
+        let Cell { game, entrants, knowledge, .. } = self.cell;
+        let voice = self.voice;
         let seats = Seat::all(game.players());
         let levels = seats.clone().map(|seat| self.entrant(seat).map_or(self.knowledge, |entrant| knowledge[entrant]));
         let mut state = game.start(Deal::new(self.seed, 0), &levels.collect_vec());
@@ -103,7 +104,8 @@ impl<'a, G: Told> Sitting<'a, G> {
     }
 
     fn agents_move(&mut self, entrant: usize, state: &G::State) -> Result<Move, Error> {
-        let (agent, mut step) = (&mut self.agents[entrant], [Move::default()]);
+        let agent = &mut self.agents[entrant];
+        let mut step = [Move::default()];
         let turn = Turn::new(&self.cell.game, state, agent.sight());
         agent.decide(&[turn], &mut step).map_err(|error| self.cell.failure(entrant, 0, error))?;
         Ok(step[0])
@@ -130,7 +132,8 @@ impl<'a, G: Told> Sitting<'a, G> {
 
     /// Asks until the person moves, goes back or leaves.
     fn converse(&mut self, state: &G::State) -> Result<Answer, Left> {
-        let (game, voice) = (&self.cell.game, self.voice);
+        let game = &self.cell.game;
+        let voice = self.voice;
         let question =
             [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
         let table = [vec![String::new()], game.table(state, self.person, voice), question.clone()].concat();
@@ -179,7 +182,8 @@ impl<'a, G: Told> Sitting<'a, G> {
             let mut tables = [Table::new(start, &[number as u8])];
             salad_agents::play(game, &mut tables, &mut self.agents)
                 .map_err(|fault| self.cell.failure(number, 0, fault.message))?;
-            let (label, score) = (&entrant.label, game.score(&tables[0].state, self.person));
+            let label = &entrant.label;
+            let score = game.score(&tables[0].state, self.person);
             say([format!("On the same deal, {label} scores {score}, with knowledge {}.", knowledge[number])])?;
         }
         Ok(())

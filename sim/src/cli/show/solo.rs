@@ -70,7 +70,8 @@ pub(super) fn titles(spread: &Spread) -> String {
 
 /// All the titles in one bar.
 fn stacked(spread: &Spread) -> String {
-    let (mut bar, mut so_far) = (Vec::new(), 0.0);
+    let mut bar = Vec::new();
+    let mut so_far = 0.0;
     for (title, shade) in spread.titles.iter().zip(SHADES) {
         so_far += title.rate;
         bar.resize((BAR * so_far).round() as usize, shade);

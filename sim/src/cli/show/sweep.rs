@@ -10,7 +10,8 @@ use crate::text::{grouped, plain};
 
 pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
     let Some(first) = sweep.cells.first() else { return Vec::new() };
-    let (game, cells) = (&first.results.game, sweep.cells.iter());
+    let game = &first.results.game;
+    let cells = sweep.cells.iter();
     let keys = |rest: &[&'static str]| first.set.keys().map(String::as_str).chain(rest.iter().copied()).collect_vec();
     let values = |cell: &SweepResult| cell.set.values().map(plain).collect_vec();
     let find = |figures: &[Figure], name: &str, item: Option<&str>| {
@@ -24,7 +25,8 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
     let wins = first.results.players > 1 && cells.clone().any(|cell| cell.results.agents.len() > 1);
     let agents = cells.clone().flat_map(|cell| {
         cell.results.agents.iter().map(move |agent| {
-            let (own, change) = (&agent.standing, |name: &str| find(&cell.differences, name, Some(&agent.agent)));
+            let own = &agent.standing;
+            let change = |name: &str| find(&cell.differences, name, Some(&agent.agent));
             let mut row = values(cell);
             row.push(marked(&agent.agent, agent.sees));
             row.extend(own.mean.map(|mean| shown(false, mean, own.mean_ci)).unwrap_or_default());

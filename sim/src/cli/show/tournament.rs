@@ -85,7 +85,8 @@ fn balance(results: &Tournament) -> String {
 
 pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
     let Comparison { results, difference, difference_ci, .. } = comparison;
-    let (wins, metric) = (comparison.metric == Metric::Wins, comparison.metric_name());
+    let wins = comparison.metric == Metric::Wins;
+    let metric = comparison.metric_name();
     let row = |name: String, value: Option<f64>, ci| {
         [name].into_iter().chain(value.map(|value| shown(wins, value, ci)).unwrap_or_default()).collect()
     };

@@ -28,7 +28,8 @@ impl Readings {
     }
 
     pub(super) fn rate(&mut self, figure: &'static str, item: Option<&str>, events: f64, chances: f64) {
-        let (item, value) = (item.map(str::to_owned), events / chances);
+        let item = item.map(str::to_owned);
+        let value = events / chances;
         self.0.push(Reading { figure, item, agent: None, value, chances: Some(chances) });
     }
 

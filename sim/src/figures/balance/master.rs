@@ -32,9 +32,11 @@ impl Balanced for Master {
 
     #[inline]
     fn count(&self, state: &State, _: &Outcome, counters: &mut [i128]) {
-        let (players, seats) = (self.players(), Seat::all(self.players()));
+        let players = self.players();
+        let seats = Seat::all(self.players());
         for round in self.view(state, Seat::new(0)).rounds() {
-            let (objective, winner) = (round.objective(), round.winner());
+            let objective = round.objective();
+            let winner = round.winner();
             let place = |seat: Seat| round.play(seat)?.place(objective.nutrient);
             let equals =
                 winner.map(place).map(|deciding| seats.clone().filter(|&seat| place(seat) == deciding).count());
@@ -78,12 +80,14 @@ impl Balanced for Master {
     /// Two tallies for each food: the wins of the seat that was dealt it, and what its plays took.
     fn count_items(&self, deal: &Rotations<'_, Self>, items: &mut Vec<Tally>) {
         items.resize(2 * self.foods(), Tally::default());
-        let (players, mut sums) = (self.players(), [(0, 0); 2 * MAX_FOODS]);
+        let players = self.players();
+        let mut sums = [(0, 0); 2 * MAX_FOODS];
         for (table, outcome) in deal.games() {
             let names = table.state.names();
             let mut add = |food: Food<'_>, tally: usize, result: i64| {
                 let (n, y) = &mut sums[2 * names.place(food) + tally];
-                (*n, *y) = (*n + 1, *y + result);
+                *n = *n + 1;
+                *y = *y + result;
             };
             for (number, round) in self.view(&table.state, Seat::new(0)).rounds().enumerate() {
                 for seat in Seat::all(players) {
@@ -121,7 +125,8 @@ impl Balanced for Master {
 fn count_claim(round: Round<'_>, speaker: Seat, listener: Seat, counters: &mut [i128]) {
     let Objective { aim, nutrient } = round.objective();
     let merit = |food: Food<'_>| food.place(nutrient).map(|place| if aim == Aim::Least { !place } else { place });
-    let (best, named) = (round.hand(listener).into_iter().flatten().filter_map(merit).max(), round.claim(speaker));
+    let best = round.hand(listener).into_iter().flatten().filter_map(merit).max();
+    let named = round.claim(speaker);
     let kind = 3 * named.map_or(2, |named| usize::from(merit(named) != best));
     counters[kind] += 1;
     counters[kind + 1] += i128::from(round.winner() == Some(listener));

@@ -36,11 +36,13 @@ pub(super) fn count<G: Played>(
     by_seat: &[[i64; FIRST_HAND]; MAX_PLAYERS],
     row: &mut [i128],
 ) {
-    let (seats, mixed) = (Seat::all(game.players()), deal.tables.len() > 1);
+    let seats = Seat::all(game.players());
+    let mixed = deal.tables.len() > 1;
     let square = |number: i64| i128::from(number) * i128::from(number);
     row[DEALS] += 1;
     for (table, outcome) in deal.games() {
-        let (mut best, mut second) = (i32::MIN, i32::MIN);
+        let mut best = i32::MIN;
+        let mut second = i32::MIN;
         for seat in seats.clone() {
             let merit = if G::LOWEST_WINS { -outcome.score(seat) } else { outcome.score(seat) };
             (best, second) = (best.max(merit), second.max(best.min(merit)));
@@ -61,11 +63,15 @@ pub(super) fn count<G: Played>(
 }
 
 pub(super) fn read<G: Played>(cell: &Cell<G>, row: &[f64], agents: &[f64], readings: &mut Readings) {
-    let (games, players, whole) = (row[GAMES], cell.game.players() as f64, WHOLE_WIN as f64);
-    let (seats, agents) = (row[SEATS..].as_chunks::<2>().0, agents.as_chunks::<3>().0);
+    let games = row[GAMES];
+    let players = cell.game.players() as f64;
+    let whole = WHOLE_WIN as f64;
+    let seats = row[SEATS..].as_chunks::<2>().0;
+    let agents = agents.as_chunks::<3>().0;
     let mean = |figure: usize| seats.iter().map(|seat| seat[figure]).sum::<f64>() / (games * players);
     for (place, entrant) in cell.listed.iter().map(|&entrant| usize::from(entrant)).enumerate() {
-        let (label, [filled, score, wins]) = (&cell.entrants[entrant].label, agents[entrant]);
+        let label = &cell.entrants[entrant].label;
+        let [filled, score, wins] = agents[entrant];
         readings.agent("mean", place, label, score / filled);
         readings.agent("win_rate", place, label, wins / filled / whole);
     }
@@ -82,7 +88,9 @@ pub(super) fn read<G: Played>(cell: &Cell<G>, row: &[f64], agents: &[f64], readi
     if cell.schedule.is_one_mixed_table() {
         // Every agent plays a seat's cards in turn. Their mean result there keeps the deal's part of the variance,
         // loses the players' part, and keeps one rotation's share of the rest.
-        let (result, rotations, filled) = (result::<G>(), games / row[DEALS], games * players);
+        let result = result::<G>();
+        let rotations = games / row[DEALS];
+        let filled = games * players;
         let par = mean(result) * mean(result);
         let total = row[SQUARES] / filled - par;
         let by_agent =

@@ -32,7 +32,8 @@ fn seats_at<const P: usize>(totals: [i32; P], extreme: fn(i32, i32) -> i32) -> u
 #[inline(always)]
 fn count<const P: usize>(state: &State, hands: usize, outcome: &Outcome, counters: &mut [i128]) {
     let finals: [i32; P] = std::array::from_fn(|seat| outcome.score(Seat::new(seat)));
-    let (winners, all) = (seats_at(finals, i32::min), finals.into_iter().map(i64::from).sum::<i64>());
+    let winners = seats_at(finals, i32::min);
+    let all = finals.into_iter().map(i64::from).sum::<i64>();
     let from_par = finals.map(|total| P as i64 * i64::from(total) - all);
     let (whole, by_hand) = counters.split_at_mut(HANDS);
     let mut totals = [0; P];
@@ -91,15 +92,18 @@ impl Balanced for Tricks {
     /// A card's holder's points in the hand, less the table's mean, times the number of players.
     fn count_items(&self, deal: &Rotations<'_, Self>, items: &mut Vec<Tally>) {
         items.resize(CARDS * self.hands().len(), Tally::default());
-        let (seats, games) = (Seat::all(self.players()), deal.tables.len() as u64);
+        let seats = Seat::all(self.players());
+        let games = deal.tables.len() as u64;
         let mut dealt = self.start(deal.deal, &[]);
         for (hand, items) in items.chunks_mut(CARDS).enumerate() {
             let points = |seat: Seat| {
                 deal.tables.iter().map(|table| i64::from(table.state.hand_points(hand, seat))).sum::<i64>()
             };
-            let (all, mut sums): (i64, _) = (seats.clone().map(points).sum(), [0; CARDS]);
+            let all: i64 = seats.clone().map(points).sum();
+            let mut sums = [0; CARDS];
             for seat in seats.clone() {
-                let (held, from_par) = (dealt.held(seat), self.players() as i64 * points(seat) - all);
+                let held = dealt.held(seat);
+                let from_par = self.players() as i64 * points(seat) - all;
                 for copies in [held.cards(), held.twins()] {
                     copies.iter().for_each(|card| sums[card.index()] += from_par);
                 }
@@ -114,9 +118,11 @@ impl Balanced for Tricks {
     fn read_items(&self, items: &[Tally], _: &[String]) -> Vec<Figure> {
         let claims = self.hands().len() * self.deck().cards().len();
         let figure = |name: &str, card: Card, items: &[Tally]| {
-            let (tally, players) = (&items[card.index()], self.players() as f64);
+            let tally = &items[card.index()];
+            let players = self.players() as f64;
             let ci = tally.mean_interval(0, claims).filter(|_| tally.deals >= FEWEST_DEALS);
-            let (value, ci) = (tally.mean(0)? / players, ci.map(|ends| ends.map(|end| end / players)));
+            let value = tally.mean(0)? / players;
+            let ci = ci.map(|ends| ends.map(|end| end / players));
             Some(Figure { figure: "card_points".to_owned(), item: Some(format!("{name} {card}")), value, ci })
         };
         let hands = self.hands().iter().zip(items.chunks(CARDS));

@@ -9,11 +9,13 @@ use crate::told::{Voice, counted, menu};
 
 /// Each word is a card or its number in the list. A whole slough may come on one line, and is taken or refused whole.
 pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
-    let (view, mut moves) = (mover(game, state), Vec::new());
+    let view = mover(game, state);
+    let mut moves = Vec::new();
     for word in typed.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
         let step = menu::by_number(game, state, word).unwrap_or_else(|| card(word).map(Move::from))?;
         let Some(card) = Card::of(step) else { continue };
-        let (shown, held) = (voice.card(card), view.held().copies(card));
+        let shown = voice.card(card);
+        let held = view.held().copies(card);
         if held <= moves.iter().filter(|&&other| other == step).count() {
             return Err(format!("You hold {}{shown}.", ["no ", "only one ", "only two of "][held]));
         }

@@ -25,7 +25,8 @@ impl Told for Tricks {
     }
 
     fn table(&self, state: &State, seat: Seat, voice: Voice) -> Lines {
-        let (view, players) = (self.view(state, seat), self.players());
+        let view = self.view(state, seat);
+        let players = self.players();
         let mut lines = Vec::new();
         // A person has just been told these.
         if voice.person.is_none() {
@@ -62,7 +63,8 @@ impl Told for Tricks {
         let view = mover(self, state);
         match view.phase() {
             Phase::Slough => {
-                let (left, more) = (view.seat().left(self.players()), !view.sloughed().is_empty());
+                let left = view.seat().left(self.players());
+                let more = !view.sloughed().is_empty();
                 let cards = counted(to_slough(view), if more { "more card" } else { "card" });
                 format!("slough {cards} to {}", voice.seat(left))
             }
@@ -121,7 +123,8 @@ impl Told for Tricks {
     }
 
     fn score_sheet(&self, state: &State, voice: Voice) -> String {
-        let (view, seats) = (mover(self, state), Seat::all(self.players()));
+        let view = mover(self, state);
+        let seats = Seat::all(self.players());
         let begun = self.hands().iter().take(view.hand_index() + usize::from(!view.plays().is_empty()));
         let row = |name: &str, points: &dyn Fn(Seat) -> i32| {
             [name.to_owned()].into_iter().chain(seats.clone().map(|seat| points(seat).to_string())).collect_vec()
@@ -132,7 +135,8 @@ impl Told for Tricks {
     }
 
     fn ending(&self, state: &State, voice: Voice) -> String {
-        let (outcome, seats) = (Outcome::new(self, state), Seat::all(self.players()));
+        let outcome = Outcome::new(self, state);
+        let seats = Seat::all(self.players());
         let winners = seats.clone().filter(|&seat| outcome.first_among(seat) > 0).collect_vec();
         let losers = seats.filter(|&seat| outcome.last_among(seat) > 0).collect_vec();
         let sentence = |seats: &[Seat], verb: &str| {
@@ -146,7 +150,8 @@ impl Told for Tricks {
 }
 
 fn heading(view: View<'_, Tricks>) -> String {
-    let (number, hands) = (view.hand_index() + 1, view.game().hands().len());
+    let number = view.hand_index() + 1;
+    let hands = view.game().hands().len();
     format!("Hand {number} of {hands}, {}: {}", view.this_hand().name(), rules::stakes(view.game(), view.this_hand()))
 }
 

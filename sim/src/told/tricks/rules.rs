@@ -7,7 +7,8 @@ use salad_engine::tricks::{Hand, Penalty, Players, Rank, Tricks, TwinWins};
 use crate::told::{Lines, counted};
 
 pub(super) fn how_to_play(game: &Tricks) -> Lines {
-    let (rules, hands) = (game.rules(), game.hands());
+    let rules = game.rules();
+    let hands = game.hands();
     let two_decks = !game.deck().twins().is_empty();
     let removed = rules.removed.get(&Players(game.players())).filter(|removed| !removed.is_empty());
     let mut lines = vec![

@@ -7,7 +7,8 @@ use super::{heading, mover, plays, to_slough, trick_number};
 use crate::told::{Lines, Told, Voice, counted};
 
 pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
-    let (view, seats) = (mover(game, state), Seat::all(game.players()));
+    let view = mover(game, state);
+    let seats = Seat::all(game.players());
     let mut lines = Vec::new();
     let dealt = view.plays().is_empty() && seats.clone().all(|seat| state.sloughed(seat).is_empty());
     let passed = view.plays().is_empty() && !view.received().is_empty();
@@ -16,7 +17,8 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
     }
     match voice.person {
         Some(person) if passed => {
-            let (cards, right) = (game.view(state, person).received(), person.right(game.players()));
+            let cards = game.view(state, person).received();
+            let right = person.right(game.players());
             lines.push(format!("You receive {} from {}.", voice.cards(cards.iter()), voice.seat(right)));
         }
         None if dealt || passed => {
@@ -32,7 +34,8 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
 
 pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, voice: Voice) -> Lines {
     let view = mover(game, before);
-    let (seat, hand) = (view.seat(), view.hand_index());
+    let seat = view.seat();
+    let hand = view.hand_index();
     // The hand may have ended, and the next been dealt.
     let points = |seat: Seat| game.view(after, seat).hand_points(hand, seat);
     let mut lines = Vec::new();
