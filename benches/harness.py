@@ -28,15 +28,15 @@ class Run:
         return float(self.summary["decisions"]) / self.seconds
 
 
-def command(arguments: tuple[str, ...], folder: str) -> list[str]:
-    return [str(BUILD / "salad"), "tournament", *arguments, "--json", "--out", folder]
+def command(arguments: tuple[str, ...], folder: str, build: Path = BUILD) -> list[str]:
+    return [str(build / "salad"), "tournament", *arguments, "--json", "--out", folder]
 
 
-def tournament(*arguments: str, column: str | None = None) -> Run:
+def tournament(*arguments: str, column: str | None = None, build: Path = BUILD) -> Run:
     """One whole run, from the start of the process to its end."""
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
-        done = subprocess.run(command(arguments, folder), capture_output=True, text=True, cwd=ROOT)
+        done = subprocess.run(command(arguments, folder, build), capture_output=True, text=True, cwd=ROOT)
         seconds = time.perf_counter() - began
         if done.returncode != 0:
             sys.exit(done.stderr)

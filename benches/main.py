@@ -1,9 +1,12 @@
 """Runs one group of benchmarks, and prints its figures beside their targets as Markdown."""
 
 import argparse
+import os
 import secrets
+from pathlib import Path
 
 import learning
+import release
 import scale
 import speed
 import strength
@@ -11,14 +14,18 @@ import strength
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument(
-        "group", nargs="?", choices=["speed", "strength", "learned", "training", "python", "scale"], default="speed"
+        "group",
+        nargs="?",
+        choices=["speed", "strength", "learned", "training", "python", "scale", "release"],
+        default="speed",
     )
-    parser.add_argument("--rounds", type=int, default=9, help="speed: how often each figure is timed")
+    parser.add_argument("--rounds", type=int, default=9, help="speed and release: how often each figure is timed")
     parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
     parser.add_argument(
         "--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one"
     )
     parser.add_argument("--minutes", type=float, default=10, help="training: how long")
+    parser.add_argument("--only", choices=release.PARTS, help="release: just this part")
     options = parser.parse_args()
     if options.group == "speed":
         speed.report(options.rounds)
@@ -28,6 +35,8 @@ if __name__ == "__main__":
         learning.embedded(options.games, str(options.seed))
     elif options.group == "scale":
         scale.report()
+    elif options.group == "release":
+        release.report(Path(os.environ["RELEASE_BUILD"]).resolve(), options.rounds, options.only)
     elif options.group == "python":
         # Only this group builds the package.
         import python_side

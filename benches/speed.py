@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from statistics import median
 
 import pyspiel
@@ -37,7 +38,8 @@ def peer_observations() -> float:
     """Steps a second of OpenSpiel's `hearts` with an observation and the legal actions for each. Dealing is free."""
     game = pyspiel.load_game("hearts")
     observation = make_observation(game, INFO_STATE_OBS_TYPE)
-    steps, seconds = 0, 0.0
+    steps = 0
+    seconds = 0.0
     while seconds < 0.4:
         state = game.new_initial_state()
         for action in [random.randrange(4), *random.sample(range(CARDS), CARDS)]:
@@ -51,8 +53,8 @@ def peer_observations() -> float:
     return steps / seconds
 
 
-def ours(line: str, threads: int = 1) -> Callable[[], float]:
-    return lambda: tournament(*line.split(), "--threads", str(threads)).moves_a_second
+def ours(line: str, threads: int = 1, build: Path = BUILD) -> Callable[[], float]:
+    return lambda: tournament(*line.split(), "--threads", str(threads), build=build).moves_a_second
 
 
 def twice(figure: Callable[[], float]) -> Callable[[], float]:
@@ -63,8 +65,8 @@ def twice(figure: Callable[[], float]) -> Callable[[], float]:
     return together
 
 
-def program(name: str, *arguments: str) -> Callable[[], float]:
-    return lambda: float(subprocess.check_output([BUILD / name, *arguments]))
+def program(name: str, *arguments: str, build: Path = BUILD) -> Callable[[], float]:
+    return lambda: float(subprocess.check_output([build / name, *arguments]))
 
 
 def pairs(rounds: int, base: Callable[[], float], figure: Callable[[], float]) -> tuple[float, float, float]:
