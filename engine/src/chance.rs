@@ -64,7 +64,7 @@ impl Deal {
 
     /// A deal that has nothing to do with any real one, for a sampled world.
     #[inline]
-    pub(crate) fn imagined(rng: &mut Rng) -> Self {
+    pub(crate) fn random(rng: &mut Rng) -> Self {
         Self(Key(rng.next_u64()))
     }
 

@@ -3,10 +3,7 @@
 use std::fmt::Debug;
 
 use crate::food::{Deck, Knowledge};
-use crate::master::{self, Master};
-use crate::solo::{self, Solo};
-use crate::tricks::{self, Tricks};
-use crate::{Deal, Encoded, Game, Move, Rng, Seat, View, Worlds};
+use crate::{Deal, Encoded, Move, Rng, Seat, View, Worlds};
 
 /// What the suite needs to know of a game's insides.
 pub(crate) trait Inspect: Encoded {
@@ -26,7 +23,7 @@ const LONGEST_GAME: u32 = 1500;
 ///
 /// With `much_hidden`, most scrambles must move cards, or the leak check would mean nothing. Two players, or a deck
 /// of a few foods, leave little to move.
-fn conform<G: Inspect>(game: &G, deals: u64, much_hidden: bool, check_end: impl Fn(&G::State))
+pub(crate) fn conform<G: Inspect>(game: &G, deals: u64, much_hidden: bool, check_end: impl Fn(&G::State))
 where
     for<'a> View<'a, G>: Debug,
 {
@@ -105,55 +102,6 @@ where
     }
 }
 
-fn small_deck(foods: usize) -> Deck {
+pub(crate) fn small_deck(foods: usize) -> Deck {
     Deck::new(Deck::default().foods()[..foods].to_vec()).unwrap()
-}
-
-#[test]
-fn tricks_conforms() {
-    for (players, total) in [(4, 885), (5, 930), (6, 950), (7, 1050), (8, 1940)] {
-        let game = Tricks::new(&tricks::Rules::default(), players).unwrap();
-        conform(&game, 6, true, |state| {
-            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
-        });
-    }
-}
-
-#[test]
-fn tricks_conforms_under_house_rules() {
-    let mut rules = tricks::Rules { slough: 6, must_follow_suit: false, last_trick_adds: false, ..Default::default() };
-    rules.removed.insert(tricks::Players(2), Vec::new());
-    rules.places.insert(tricks::Players(2), vec![-125, 0]);
-    for (players, total) in [(2, 1010), (4, 880), (8, 1935)] {
-        let game = Tricks::new(&rules, players).unwrap();
-        conform(&game, 2, players > 2, |state| {
-            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
-        });
-    }
-}
-
-#[test]
-fn master_conforms() {
-    for players in 2..=5 {
-        for (talk, foods) in [(false, 60), (true, 60), (true, 3 * players + 2)] {
-            let game = Master::new(&master::Rules { talk, ..Default::default() }, players, &small_deck(foods)).unwrap();
-            conform(&game, 8, foods == 60, |state| {
-                let scores: Vec<i32> = Seat::all(players).map(|seat| game.score(state, seat)).collect();
-                assert_eq!(scores.iter().filter(|&&score| score >= 3).collect::<Vec<_>>(), [&3]);
-                assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());
-            });
-        }
-    }
-}
-
-#[test]
-fn solo_conforms() {
-    for foods in [6, 7, 60] {
-        for &placement in solo::Placement::ALL {
-            let game = Solo::new(&solo::Rules { placement, ..Default::default() }, &small_deck(foods)).unwrap();
-            conform(&game, 100, foods == 60, |state| {
-                assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0))))
-            });
-        }
-    }
 }

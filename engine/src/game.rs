@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::food::Knowledge;
-use crate::{Deal, Error, Move, Moves, Rng, Seat};
+use crate::{Deal, Error, ErrorKind, Move, Moves, Rng, Seat};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -41,6 +41,10 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     fn play_unchecked(&self, state: &mut Self::State, step: Move);
 
     /// Makes a move, or changes nothing and lists the legal ones.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::IllegalMove`], also once the game is over.
     #[inline(always)]
     fn play(&self, state: &mut Self::State, step: Move) -> Result<(), Error> {
         if !self.legal(state).contains(step) {
@@ -85,9 +89,14 @@ pub(crate) fn finish_step_by_step<G: Game>(game: &G, state: &mut G::State) {
 
 #[cold]
 fn illegal<G: Game>(game: &G, state: &G::State, step: Move) -> Error {
-    let Some(seat) = game.turn(state) else { return Error::new("the game is over, so no move is legal") };
+    let Some(seat) = game.turn(state) else {
+        return Error::new(ErrorKind::IllegalMove, "the game is over, so no move is legal");
+    };
     let legal: Vec<String> = game.legal(state).iter().map(|step| step.index().to_string()).collect();
-    Error::new(format!("move {} is not legal for seat {seat}; the legal moves are {}", step.index(), legal.join(", ")))
+    Error::new(
+        ErrorKind::IllegalMove,
+        format!("move {} is not legal for seat {seat}; the legal moves are {}", step.index(), legal.join(", ")),
+    )
 }
 
 /// What one seat may know of a game. Each game adds its own methods.
@@ -99,6 +108,7 @@ fn illegal<G: Game>(game: &G, state: &G::State, step: Move) -> Error {
 ///     let _ = view.state;
 /// }
 /// ```
+#[doc(alias = "information state", alias = "information set")]
 pub struct View<'a, G: Game> {
     pub(crate) game: &'a G,
     pub(crate) state: &'a G::State,
@@ -151,6 +161,7 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     /// A sampler of the states that this seat cannot tell from the true one. `None` when it is not to move.
+    #[doc(alias = "determinize")]
     pub fn worlds(&self, rng: &mut Rng) -> Option<G::Worlds> {
         G::Worlds::new(*self, rng)
     }
@@ -159,6 +170,7 @@ impl<'a, G: Game> View<'a, G> {
 /// Draws whole states that agree with one seat's view, for a search to play on.
 ///
 /// The draws depend on the view and the random stream alone. A world has its own future, never the real one.
+#[doc(alias = "determinization", alias = "resample")]
 pub trait Worlds<G: Game>: sealed::Sealed + Sized {
     /// A sampler for the seat to move. `None` for any other seat.
     #[doc(hidden)]

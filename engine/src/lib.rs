@@ -16,6 +16,8 @@
 //! ```
 
 #[macro_use]
+mod rule_set;
+#[macro_use]
 mod words;
 
 mod bits;
@@ -34,9 +36,10 @@ pub mod tricks;
 
 pub use chance::{Deal, Rng};
 pub use encoding::Encoded;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use game::{Game, View, Worlds};
 pub use moves::{Move, Moves};
+pub use rule_set::RuleSet;
 pub use seat::{MAX_PLAYERS, Seat};
 
 /// Rises whenever a seed and the same moves would give another game.

@@ -57,12 +57,13 @@ impl FoodCard {
     }
 
     fn check(&self) -> Result<(), Error> {
-        require!(!self.name.trim().is_empty(), "a food has no name");
+        require!(Deck, !self.name.trim().is_empty(), "a food has no name");
         // An outside bot answers with a name on one line.
-        require!(!self.name.contains(['\n', '\r']), "the name {:?} has a line break in it", self.name);
+        require!(Deck, !self.name.contains(['\n', '\r']), "the name {:?} has a line break in it", self.name);
         for &nutrient in Nutrient::ALL {
             let value = self.value(nutrient);
             require!(
+                Deck,
                 (0.0..=MAX_VALUE).contains(&value),
                 "the {nutrient} of {:?} is {value:?}, but must be a number from 0 to {MAX_VALUE:e}",
                 self.name
@@ -81,10 +82,15 @@ pub struct Deck {
 impl Deck {
     /// A deck of at most [`MAX_FOODS`] foods, each with its own name.
     pub fn new(foods: Vec<FoodCard>) -> Result<Self, Error> {
-        require!(foods.len() <= MAX_FOODS, "the deck has {} foods, and the limit is {MAX_FOODS}", foods.len());
+        require!(Deck, foods.len() <= MAX_FOODS, "the deck has {} foods, and the limit is {MAX_FOODS}", foods.len());
         for (index, food) in foods.iter().enumerate() {
             food.check()?;
-            require!(foods[..index].iter().all(|other| other.name != food.name), "two foods are named {:?}", food.name);
+            require!(
+                Deck,
+                foods[..index].iter().all(|other| other.name != food.name),
+                "two foods are named {:?}",
+                food.name
+            );
         }
         Ok(Self { foods })
     }

@@ -1,25 +1,25 @@
 //! Foods for a network. Levels are measured against their own deck, so that a model can move to another.
 
-use super::{Food, Larder, Nutrient};
+use super::{Food, FoodTable, Nutrient};
 use crate::encoding::Fields;
 
 /// No number of a food goes beyond this many standard deviations.
 pub const LIMIT: f32 = 5.0;
 
 /// Turns levels into standard deviations from the deck's mean.
-pub(crate) struct Ruler {
+pub(crate) struct Standardizer {
     means: [f32; 4],
     /// 0 for a nutrient in which all foods are alike.
     scales: [f32; 4],
 }
 
-impl Ruler {
+impl Standardizer {
     #[inline(always)]
-    pub(crate) fn new(larder: &Larder) -> Self {
+    pub(crate) fn new(table: &FoodTable) -> Self {
         let mut means = [0.0; 4];
         let mut scales = [0.0; 4];
         for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
-            let (mean, variance) = larder.scale(nutrient).moments();
+            let (mean, variance) = table.scale(nutrient).moments();
             means[n] = mean;
             scales[n] = if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 };
         }
@@ -27,7 +27,7 @@ impl Ruler {
     }
 
     #[inline(always)]
-    pub(crate) fn measure(&self, nutrient: usize, level: f32) -> f32 {
+    pub(crate) fn standardize(&self, nutrient: usize, level: f32) -> f32 {
         ((level - self.means[nutrient]) * self.scales[nutrient]).clamp(-LIMIT, LIMIT)
     }
 
@@ -39,16 +39,18 @@ impl Ruler {
         numbers[0] = 1.0;
         numbers[1] = f32::from(food.is_seen());
         for (nutrient, level) in food.levels().into_iter().flatten().enumerate() {
-            numbers[2 + nutrient] = self.measure(nutrient, level);
+            numbers[2 + nutrient] = self.standardize(nutrient, level);
         }
     }
 
     /// How each nutrient is spread over the deck.
     #[inline(always)]
-    pub(crate) fn deck(&self, fields: &mut impl Fields, larder: &Larder) {
+    pub(crate) fn deck(&self, fields: &mut impl Fields, table: &FoodTable) {
         for &nutrient in Nutrient::ALL {
-            fields
-                .numbers("deck", larder.scale(nutrient).quantiles.map(|level| self.measure(nutrient as usize, level)));
+            fields.numbers(
+                "deck",
+                table.scale(nutrient).quantiles.map(|level| self.standardize(nutrient as usize, level)),
+            );
         }
     }
 

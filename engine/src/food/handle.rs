@@ -1,15 +1,15 @@
-//! A food as one seat sees it, and the door to its name.
+//! A food as one seat sees it, and the look-up of its name.
 
 use std::fmt;
 
-use super::{Larder, MAX_FOODS, Nutrient, Spread};
+use super::{FoodTable, MAX_FOODS, Nutrient, ShuffledDeck};
 use crate::Seat;
 
 /// A food whose name is showing, as one seat knows it. Two are equal when they are the same card of a game.
 #[derive(Clone, Copy)]
 pub struct Food<'a> {
-    pub(crate) larder: &'a Larder,
-    pub(crate) spread: &'a Spread,
+    pub(crate) table: &'a FoodTable,
+    pub(crate) shuffled: &'a ShuffledDeck,
     pub(crate) seat: Seat,
     pub(crate) card: u8,
 }
@@ -18,19 +18,19 @@ impl Food<'_> {
     /// Whether the seat has seen the food's values.
     #[inline(always)]
     pub fn is_seen(self) -> bool {
-        self.spread.has_seen(self.seat, self.card)
+        self.shuffled.has_seen(self.seat, self.card)
     }
 
     /// The food's place on the nutrient's [`Scale`](super::Scale), once seen.
     #[inline(always)]
     pub fn place(self, nutrient: Nutrient) -> Option<usize> {
-        self.is_seen().then(|| self.spread.place(self.card, nutrient).into())
+        self.is_seen().then(|| self.shuffled.place(self.card, nutrient).into())
     }
 
     /// The food's value, once seen.
     #[inline]
     pub fn value(self, nutrient: Nutrient) -> Option<f64> {
-        self.place(nutrient).map(|place| self.larder.scale(nutrient).values()[place])
+        self.place(nutrient).map(|place| self.table.scale(nutrient).values()[place])
     }
 
     /// The food's level: exact once seen, and the seat's guess until then. A blind seat has no guess.
@@ -43,7 +43,7 @@ impl Food<'_> {
     #[inline(always)]
     pub fn levels(self) -> Option<[f32; 4]> {
         match self.seen_levels() {
-            None => self.spread.guesses(self.larder, self.seat, self.card),
+            None => self.shuffled.guesses(self.table, self.seat, self.card),
             seen => seen,
         }
     }
@@ -51,7 +51,7 @@ impl Food<'_> {
     /// The food's level for each nutrient, once seen.
     #[inline(always)]
     pub fn seen_levels(self) -> Option<[f32; 4]> {
-        if self.is_seen() { Some(self.spread.levels(self.larder, self.card)) } else { None }
+        if self.is_seen() { Some(self.shuffled.levels(self.table, self.card)) } else { None }
     }
 }
 
@@ -70,7 +70,7 @@ impl fmt::Debug for Food<'_> {
     }
 }
 
-/// The door from a food to its name, for people, outside bots and logs.
+/// Looks up the name of a food, for people, outside bots and logs.
 ///
 /// Whoever holds it can look foods up in a nutrition table, so built-in agents never get it.
 /// Each fits one game: that of a sampled world, say, tells nothing of the real one's foods.
@@ -78,13 +78,13 @@ impl fmt::Debug for Food<'_> {
 pub struct Names([u8; MAX_FOODS]);
 
 impl Names {
-    pub(crate) fn new(spread: &Spread) -> Self {
-        Self(spread.foods)
+    pub(crate) fn new(shuffled: &ShuffledDeck) -> Self {
+        Self(shuffled.foods)
     }
 
     /// The food's name.
     pub fn of<'a>(self, food: Food<'a>) -> &'a str {
-        food.larder.names.get(usize::from(self.0[usize::from(food.card)])).map_or("", String::as_str)
+        food.table.names.get(usize::from(self.0[usize::from(food.card)])).map_or("", String::as_str)
     }
 
     /// The place of the food's name among the deck's, sorted.
@@ -97,6 +97,6 @@ impl Names {
     /// What the seat guessed from the name, whether or not it has seen the values since.
     #[doc(hidden)]
     pub fn guesses(self, food: Food<'_>) -> Option<[f32; 4]> {
-        food.spread.guesses(food.larder, food.seat, food.card)
+        food.shuffled.guesses(food.table, food.seat, food.card)
     }
 }

@@ -43,7 +43,11 @@ impl Knowledge {
 
     /// Guesses with this much noise, from 0 to 100.
     pub fn new(sigma: f64) -> Result<Self, Error> {
-        require!((0.0..=MAX_SIGMA).contains(&sigma), "a knowledge sigma must be from 0 to {MAX_SIGMA}, not {sigma:?}");
+        require!(
+            Value,
+            (0.0..=MAX_SIGMA).contains(&sigma),
+            "a knowledge sigma must be from 0 to {MAX_SIGMA}, not {sigma:?}"
+        );
         Ok(Self { sigma: sigma + 0.0, name: None })
     }
 
@@ -78,7 +82,7 @@ impl FromStr for Knowledge {
         }
         Self::LEVELS.iter().copied().find(|level| level.name == Some(text)).ok_or_else(|| {
             let names: Vec<&str> = Self::LEVELS.iter().filter_map(|level| level.name).collect();
-            Error::new(words::unknown("knowledge", text, &names) + ", or a sigma such as 0.3")
+            Error::value(words::unknown("knowledge", text, &names) + ", or a sigma such as 0.3")
         })
     }
 }

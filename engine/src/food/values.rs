@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::spread::MAX_NAMED;
-use super::{Larder, MAX_FOODS, Nutrient, Showing, Spread};
+use super::shuffled::MAX_NAMED;
+use super::{FoodTable, MAX_FOODS, Nutrient, Showing, ShuffledDeck};
 use crate::chance::Purpose;
 use crate::{Deal, Rng, Seat};
 
@@ -29,23 +29,29 @@ struct Pool {
 }
 
 impl ValueSampler {
-    /// Also wipes from `spread` all that `seat` cannot know.
-    pub(crate) fn new(larder: &Larder, spread: &mut Spread, seat: Seat, showing: Showing, rng: &mut Rng) -> Self {
+    /// Also wipes from `shuffled` all that `seat` cannot know.
+    pub(crate) fn new(
+        table: &FoodTable,
+        shuffled: &mut ShuffledDeck,
+        seat: Seat,
+        showing: Showing,
+        rng: &mut Rng,
+    ) -> Self {
         let named: ArrayVec<u8, MAX_NAMED> =
-            showing.into_iter().flatten().filter(|&card| !spread.has_seen(seat, card)).collect();
-        let unnamed = (0..larder.len()).map(|card| card as u8);
-        let unnamed = unnamed.filter(|card| !spread.has_seen(seat, *card) && !named.contains(card)).collect();
-        spread.keep_only(larder, seat, showing);
-        spread.foods = std::array::from_fn(|card| card as u8);
-        let pools = std::array::from_fn(|nutrient| Pool::new(larder, spread, seat, &named, Nutrient::ALL[nutrient]));
+            showing.into_iter().flatten().filter(|&card| !shuffled.has_seen(seat, card)).collect();
+        let unnamed = (0..table.len()).map(|card| card as u8);
+        let unnamed = unnamed.filter(|card| !shuffled.has_seen(seat, *card) && !named.contains(card)).collect();
+        shuffled.keep_only(table, seat, showing);
+        shuffled.foods = std::array::from_fn(|card| card as u8);
+        let pools = std::array::from_fn(|nutrient| Pool::new(table, shuffled, seat, &named, Nutrient::ALL[nutrient]));
         let sampler = Self { named, unnamed, pools };
-        sampler.draw(spread, Nutrient::ALL, rng);
+        sampler.draw(shuffled, Nutrient::ALL, rng);
         sampler
     }
 
     /// Draws these nutrients afresh, and every guess but the seat's own of the foods it is looking at.
-    pub(crate) fn draw(&self, spread: &mut Spread, nutrients: &[Nutrient], rng: &mut Rng) {
-        spread.noise = Deal::imagined(rng).key(Purpose::Guesses);
+    pub(crate) fn draw(&self, shuffled: &mut ShuffledDeck, nutrients: &[Nutrient], rng: &mut Rng) {
+        shuffled.noise = Deal::random(rng).key(Purpose::Guesses);
         for &nutrient in nutrients {
             let pool = &self.pools[nutrient as usize];
             let (picks, taken) = pool.pick(self.named.len(), rng);
@@ -54,23 +60,23 @@ impl ValueSampler {
             rng.shuffle(&mut rest);
             let named = self.named.iter().zip(picks.map(|index| pool.places.get(index).copied().unwrap_or(0)));
             for (&card, place) in named.chain(self.unnamed.iter().zip(rest)) {
-                spread.places[usize::from(card)][nutrient as usize] = place;
+                shuffled.places[usize::from(card)][nutrient as usize] = place;
             }
         }
     }
 }
 
 impl Pool {
-    fn new(larder: &Larder, spread: &Spread, seat: Seat, named: &[u8], nutrient: Nutrient) -> Self {
-        let copies = spread.unseen(larder, seat, nutrient, larder.len()).into_iter().enumerate();
+    fn new(table: &FoodTable, shuffled: &ShuffledDeck, seat: Seat, named: &[u8], nutrient: Nutrient) -> Self {
+        let copies = shuffled.unseen(table, seat, nutrient, table.len()).into_iter().enumerate();
         let places: ArrayVec<u8, MAX_FOODS> =
             copies.flat_map(|(place, copies)| std::iter::repeat_n(place as u8, copies.into())).collect();
-        let levels = larder.scale(nutrient).levels();
-        let sharpness = spread.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
+        let levels = table.scale(nutrient).levels();
+        let sharpness = shuffled.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
         let mut likelihoods = [[0.0; MAX_FOODS]; MAX_NAMED];
         for (likelihoods, &card) in likelihoods.iter_mut().zip(named) {
             let mut total = 0.0;
-            let guesses = spread.guesses(larder, seat, card).unwrap_or_default();
+            let guesses = shuffled.guesses(table, seat, card).unwrap_or_default();
             for (running, &place) in likelihoods.iter_mut().zip(&places) {
                 let error = (guesses[nutrient as usize] - levels[usize::from(place)]) * sharpness;
                 total += libm::expf(-0.5 * error * error);

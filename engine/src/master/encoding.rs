@@ -2,7 +2,7 @@
 
 use super::{HAND, Master, OFFERED, Objective, Phase, Round};
 use crate::encoding::Fields;
-use crate::food::Ruler;
+use crate::food::Standardizer;
 use crate::{Encoded, Move, Seat, View};
 
 /// Each phase has actions of its own, starting here.
@@ -29,18 +29,18 @@ impl Encoded for Master {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let ruler = Ruler::new(&view.game.larder);
+        let standardizer = Standardizer::new(&view.game.table);
         let round = view.round();
         let players = view.players();
         let seats = view.seat().round(players);
         for food in seats.clone().flat_map(|seat| view.hand(seat)) {
-            ruler.food(fields, "hands", food);
+            standardizer.food(fields, "hands", food);
         }
         for seat in seats.clone() {
-            ruler.food(fields, "plays", round.and_then(|round| round.play(seat)));
+            standardizer.food(fields, "plays", round.and_then(|round| round.play(seat)));
         }
         for top in view.tops() {
-            ruler.food(fields, "tops", Some(top));
+            standardizer.food(fields, "tops", Some(top));
         }
         for seat in seats {
             let named = round.and_then(|round| round.claim(seat.right(players)));
@@ -63,7 +63,7 @@ impl Encoded for Master {
         fields.one_of("phase", 4, Some(view.phase() as usize));
         fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
         fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
-        ruler.noise(fields, view.sigma(view.seat()));
+        standardizer.noise(fields, view.sigma(view.seat()));
     }
 }
 

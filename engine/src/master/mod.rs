@@ -3,21 +3,23 @@
 //! A move is a slot among the face-up objectives, in the left neighbour's hand (a claim, or [`SILENT`]) or in
 //! the seat's own hand, or a pile.
 
-pub(crate) mod encoding;
 #[cfg(test)]
-mod inspect;
+mod conformance;
+pub(crate) mod encoding;
 mod piles;
 mod rules;
 mod state;
 mod view;
 mod worlds;
 
+#[doc(hidden)]
+pub use rules::AllKeys;
 pub use rules::{Aim, Objective, Rules, Tie};
 pub use state::{Phase, State};
 pub use view::Round;
 
 use crate::error::require;
-use crate::food::{Deck, Knowledge, Larder, MAX_SEATS, Nutrient, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, MAX_SEATS, Nutrient, Scale};
 use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods a seat holds.
@@ -40,33 +42,41 @@ pub struct Master {
     rules: Rules,
     players: usize,
     objectives: Vec<Objective>,
-    larder: Larder,
+    table: FoodTable,
 }
 
 impl Master {
     /// Checks that `rules` can be played by this many players with this deck.
+    ///
+    /// # Errors
+    ///
+    /// [`Rules`](crate::ErrorKind::Rules), [`Players`](crate::ErrorKind::Players) or [`Deck`](crate::ErrorKind::Deck).
     pub fn new(rules: &Rules, players: usize, deck: &Deck) -> Result<Self, Error> {
-        require!((2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
+        require!(Players, (2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
         let foods = deck.foods().len();
         let needed = HAND * players + 2;
-        require!(foods >= needed, "{players} players need a deck of at least {needed} foods, but this one has {foods}");
-        let ambiguous = rules.talk && deck.foods().iter().any(|food| food.name == SILENCE);
-        require!(!ambiguous, "talk: a food is named {SILENCE:?}, which is the word for making no claim; rename it");
-        let listed = rules.objectives.len();
-        require!((1..=MAX_OBJECTIVES).contains(&listed), "objectives: list 1 to {MAX_OBJECTIVES}, not {listed}");
         require!(
-            (1..=MAX_OBJECTIVES).contains(&rules.win_at),
+            Deck,
+            foods >= needed,
+            "{players} players need a deck of at least {needed} foods, but this one has {foods}"
+        );
+        let ambiguous = rules.talk && deck.foods().iter().any(|food| food.name == SILENCE);
+        require!(rule "talk", !ambiguous, "talk: a food is named {SILENCE:?}, which is the word for making no claim; rename it");
+        let listed = rules.objectives.len();
+        require!(rule "objectives", (1..=MAX_OBJECTIVES).contains(&listed), "objectives: list 1 to {MAX_OBJECTIVES}, not {listed}");
+        require!(
+            rule "win_at", (1..=MAX_OBJECTIVES).contains(&rules.win_at),
             "win_at: must be 1 to {MAX_OBJECTIVES}, not {}",
             rules.win_at
         );
         let mut objectives = rules.objectives.clone();
         objectives.retain(|objective| players > 2 || objective.aim != Aim::Second);
         require!(
-            !objectives.is_empty(),
+            rule "objectives", !objectives.is_empty(),
             "objectives: two players leave out the \"second\" ones, and no others are listed"
         );
         objectives.sort();
-        Ok(Self { rules: rules.clone(), players, objectives, larder: Larder::new(deck) })
+        Ok(Self { rules: rules.clone(), players, objectives, table: FoodTable::new(deck) })
     }
 
     /// The rules as given.
@@ -83,13 +93,13 @@ impl Master {
     /// How many foods the deck has.
     #[inline(always)]
     pub fn foods(&self) -> usize {
-        self.larder.len()
+        self.table.len()
     }
 
     /// A nutrient's values in the deck.
     #[inline(always)]
     pub fn scale(&self, nutrient: Nutrient) -> &Scale {
-        self.larder.scale(nutrient)
+        self.table.scale(nutrient)
     }
 }
 

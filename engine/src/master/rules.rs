@@ -8,19 +8,20 @@ use serde::{Deserialize, Serialize};
 use crate::food::Nutrient;
 use crate::{Error, words};
 
-/// House rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Rules {
-    /// How many objectives win the game.
-    pub win_at: usize,
-    /// How equal values rank.
-    pub tie: Tie,
-    /// Whether each seat may make a claim about its left neighbour's foods.
-    pub talk: bool,
-    /// The objective cards. Two players leave out the `second` ones.
-    pub objectives: Vec<Objective>,
+rule_keys! {
+    /// House rules.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Rules / AllKeys for super::Master {
+        /// How many objectives win the game.
+        pub win_at: usize,
+        /// Which of equal values ranks higher: "earliest", "latest" or "nobody".
+        pub tie: Tie,
+        /// Whether each seat may name a food for its left neighbour.
+        pub talk: bool,
+        /// The objective cards. Two players leave out the "second" ones.
+        pub objectives: Vec<Objective>,
+    }
 }
 
 impl Default for Rules {
@@ -89,7 +90,7 @@ impl FromStr for Objective {
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::all().find(|objective| objective.to_string() == text).ok_or_else(|| {
             let names: Vec<String> = Self::all().map(|objective| objective.to_string()).collect();
-            Error::new(words::unknown("objective", text, &names))
+            Error::value(words::unknown("objective", text, &names))
         })
     }
 }

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::piles::Piles;
 use super::{Aim, HAND, MAX_OBJECTIVES, Master, OFFERED, Objective, Tie};
 use crate::chance::{Key, Purpose};
-use crate::food::{Knowledge, MAX_SEATS, Names, Showing, Spread};
+use crate::food::{Knowledge, MAX_SEATS, Names, Showing, ShuffledDeck};
 use crate::{Deal, MAX_PLAYERS, Seat};
 
 words! {
@@ -55,7 +55,7 @@ pub struct State {
     /// The face-down objectives. The next to be turned up is the last.
     pub(super) objectives: ArrayVec<Objective, MAX_OBJECTIVES>,
     pub(super) piles: Piles,
-    pub(super) spread: Spread,
+    pub(super) shuffled: ShuffledDeck,
     pub(super) rounds: ArrayVec<Record, MAX_OBJECTIVES>,
 }
 
@@ -74,7 +74,7 @@ impl State {
             streams: deal.key(Purpose::Decisions),
             objectives: game.objectives.iter().copied().collect(),
             piles: Piles::new((dealt..game.foods()).rev().map(|card| card as u8), deal.key(Purpose::Reshuffle)),
-            spread: Spread::new(&game.larder, deal, knowledge),
+            shuffled: ShuffledDeck::new(&game.table, deal, knowledge),
             rounds: ArrayVec::new(),
         };
         deal.key(Purpose::Objectives).rng().shuffle(&mut state.objectives);
@@ -85,9 +85,9 @@ impl State {
         state
     }
 
-    /// The door to the foods' names.
+    /// Looks up the foods' names.
     pub fn names(&self) -> Names {
-        Names::new(&self.spread)
+        Names::new(&self.shuffled)
     }
 
     pub(super) fn showing(&self, seat: Seat) -> Showing {
@@ -110,8 +110,8 @@ impl State {
         let hand = &mut self.hands[seat.index()];
         let slot = hand.iter().position(Option::is_none).unwrap_or(0);
         hand[slot] = Some(card);
-        self.spread.note(&game.larder, seat, slot, card);
-        self.spread.show_others(card, seat, game.players);
+        self.shuffled.cache_guesses(&game.table, seat, slot, card);
+        self.shuffled.show_others(card, seat, game.players);
     }
 
     #[inline(always)]
@@ -167,8 +167,8 @@ impl State {
         let mut places = ArrayVec::<u8, MAX_SEATS>::new();
         for seat in self.start.round(game.players) {
             let card = round.plays[seat.index()].unwrap_or(0);
-            places.push(self.spread.place(card, round.objective.nutrient));
-            self.spread.show(card, seat);
+            places.push(self.shuffled.place(card, round.objective.nutrient));
+            self.shuffled.show(card, seat);
             self.piles.discards.push(card);
         }
         round.winner =

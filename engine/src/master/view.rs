@@ -10,7 +10,7 @@ use crate::{Seat, View};
 impl<'a> View<'a, Master> {
     #[inline(always)]
     fn food(self, card: u8) -> Food<'a> {
-        Food { larder: &self.game.larder, spread: &self.state.spread, seat: self.seat, card }
+        Food { table: &self.game.table, shuffled: &self.state.shuffled, seat: self.seat, card }
     }
 
     #[inline(always)]
@@ -35,7 +35,7 @@ impl<'a> View<'a, Master> {
     /// The noise in a seat's guesses, or `None` if it has none. Everyone knows how well the others know food.
     #[inline(always)]
     pub fn sigma(&self, seat: Seat) -> Option<f32> {
-        self.state.spread.sigma(seat)
+        self.state.shuffled.sigma(seat)
     }
 
     /// The foods that a seat holds, by slot. A slot is empty from its play until the draw.
@@ -59,7 +59,7 @@ impl<'a> View<'a, Master> {
 
     /// Every round whose objective has been chosen, in order.
     #[inline(always)]
-    pub fn rounds(&self) -> impl ExactSizeIterator<Item = Round<'a>> + 'a {
+    pub fn rounds(&self) -> impl ExactSizeIterator<Item = Round<'a>> + 'a + use<'a> {
         let view = *self;
         self.state.rounds.iter().map(move |record| Round { view, record })
     }
@@ -80,7 +80,7 @@ impl<'a> View<'a, Master> {
     /// How many foods at each place of the nutrient's scale this seat has not seen.
     #[inline]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
-        self.state.spread.unseen(&self.game.larder, self.seat, nutrient, self.game.foods())
+        self.state.shuffled.unseen(&self.game.table, self.seat, nutrient, self.game.foods())
     }
 }
 

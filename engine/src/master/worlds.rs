@@ -20,15 +20,15 @@ impl crate::Worlds<Master> for Worlds {
         let mut world = view.state.clone();
         world.objectives.sort_unstable();
         let showing = world.showing(view.seat);
-        let values = ValueSampler::new(&view.game.larder, &mut world.spread, view.seat, showing, rng);
+        let values = ValueSampler::new(&view.game.table, &mut world.shuffled, view.seat, showing, rng);
         Some(Self { world, values })
     }
 
     fn draw(&mut self, rng: &mut Rng) -> &State {
-        self.values.draw(&mut self.world.spread, Nutrient::ALL, rng);
+        self.values.draw(&mut self.world.shuffled, Nutrient::ALL, rng);
         self.world.piles.shuffle_buried(rng);
         rng.shuffle(&mut self.world.objectives);
-        let future = Deal::imagined(rng);
+        let future = Deal::random(rng);
         self.world.piles.reshuffle = future.key(Purpose::Reshuffle);
         self.world.streams = future.key(Purpose::Decisions);
         &self.world

@@ -2,7 +2,7 @@
 
 use super::{HAND, Phase, Placement, Solo};
 use crate::encoding::Fields;
-use crate::food::{MAX_FOODS, Nutrient, Ruler};
+use crate::food::{MAX_FOODS, Nutrient, Standardizer};
 use crate::{Encoded, Move, View};
 
 /// Each phase has actions of its own, starting here.
@@ -27,11 +27,11 @@ impl Encoded for Solo {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let ruler = Ruler::new(&view.game.larder);
+        let standardizer = Standardizer::new(&view.game.table);
         let hand = view.hand();
-        ruler.food(fields, "start", Some(view.starting_food()));
+        standardizer.food(fields, "start", Some(view.starting_food()));
         for food in hand {
-            ruler.food(fields, "hand", food);
+            standardizer.food(fields, "hand", food);
         }
         let row = Row::of(view);
         for food in hand {
@@ -39,7 +39,7 @@ impl Encoded for Solo {
             fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
         }
         for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
-            *number = view.nutrient().map_or(0.0, |nutrient| ruler.measure(nutrient as usize, level));
+            *number = view.nutrient().map_or(0.0, |nutrient| standardizer.standardize(nutrient as usize, level));
         }
         let fits = fields.zeros("fit", MAX_FOODS);
         if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.level(nutrient)) {
@@ -54,16 +54,19 @@ impl Encoded for Solo {
         if let Some(nutrient) = view.nutrient() {
             let places = view.game().scale(nutrient).levels().iter().zip(view.unseen(nutrient));
             let levels = places.flat_map(|(&level, copies)| std::iter::repeat_n(level, copies.into()));
-            unseen.iter_mut().zip(levels).for_each(|(number, level)| *number = ruler.measure(nutrient as usize, level));
+            unseen
+                .iter_mut()
+                .zip(levels)
+                .for_each(|(number, level)| *number = standardizer.standardize(nutrient as usize, level));
         }
-        ruler.deck(fields, &view.game.larder);
+        standardizer.deck(fields, &view.game.table);
         let rules = view.game().rules();
         fields.numbers("rules", [rules.allow_equal, rules.placement == Placement::Ends].map(f32::from));
         fields.one_of("phase", 3, Some(view.phase() as usize));
         fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
         fields.one_of("chosen", HAND, view.chosen());
         fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
-        ruler.noise(fields, view.sigma());
+        standardizer.noise(fields, view.sigma());
     }
 }
 

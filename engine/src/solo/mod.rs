@@ -2,19 +2,21 @@
 //!
 //! A move is a nutrient (by its place in [`Nutrient::ALL`]), then a slot of the hand and a gap of the row in turn.
 
-pub(crate) mod encoding;
 #[cfg(test)]
-mod inspect;
+mod conformance;
+pub(crate) mod encoding;
 mod rules;
 mod state;
 mod view;
 mod worlds;
 
+#[doc(hidden)]
+pub use rules::AllKeys;
 pub use rules::{Achievement, NutrientRule, Placement, Rules};
 pub use state::{Phase, State};
 
 use crate::error::require;
-use crate::food::{Deck, Knowledge, Larder, Nutrient, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Scale};
 use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods the player holds.
@@ -26,15 +28,19 @@ const PLAYER: Seat = Seat::new(0);
 #[derive(Clone, Debug)]
 pub struct Solo {
     rules: Rules,
-    larder: Larder,
+    table: FoodTable,
 }
 
 impl Solo {
     /// Checks that the deck is large enough.
+    ///
+    /// # Errors
+    ///
+    /// [`Deck`](crate::ErrorKind::Deck).
     pub fn new(rules: &Rules, deck: &Deck) -> Result<Self, Error> {
         let foods = deck.foods().len();
-        require!(foods > HAND, "solo needs a deck of at least {} foods, but this one has {foods}", HAND + 1);
-        Ok(Self { rules: rules.clone(), larder: Larder::new(deck) })
+        require!(Deck, foods > HAND, "solo needs a deck of at least {} foods, but this one has {foods}", HAND + 1);
+        Ok(Self { rules: rules.clone(), table: FoodTable::new(deck) })
     }
 
     /// The rules as given.
@@ -46,13 +52,13 @@ impl Solo {
     /// How many foods the deck has.
     #[inline(always)]
     pub fn foods(&self) -> usize {
-        self.larder.len()
+        self.table.len()
     }
 
     /// A nutrient's values in the deck.
     #[inline(always)]
     pub fn scale(&self, nutrient: Nutrient) -> &Scale {
-        self.larder.scale(nutrient)
+        self.table.scale(nutrient)
     }
 }
 

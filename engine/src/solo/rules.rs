@@ -4,19 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::food::Nutrient;
 
-/// House rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Rules {
-    /// Whether the starting food counts towards the score.
-    pub count_start: bool,
-    /// Where in the row a food may go.
-    pub placement: Placement,
-    /// Whether equal values may lie side by side.
-    pub allow_equal: bool,
-    /// The nutrient that orders the row.
-    pub nutrient: NutrientRule,
+rule_keys! {
+    /// House rules.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Rules / AllKeys for super::Solo {
+        /// Whether the starting food counts towards the score.
+        pub count_start: bool,
+        /// Where in the row a food may go: "anywhere" or "ends".
+        pub placement: Placement,
+        /// Whether equal values may lie side by side.
+        pub allow_equal: bool,
+        /// The nutrient that orders the row: "choose", "calorie", "protein", "carbohydrate" or "fiber".
+        pub nutrient: NutrientRule,
+    }
 }
 
 impl Default for Rules {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{HAND, PLAYER, Placement, Solo};
 use crate::chance::{Key, Purpose};
-use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, Spread};
+use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, ShuffledDeck};
 use crate::{Deal, Moves};
 
 words! {
@@ -40,7 +40,7 @@ pub struct State {
     pub(super) row: ArrayVec<u8, MAX_FOODS>,
     /// Each card put into the row, with its gap.
     pub(super) history: ArrayVec<(u8, u8), MAX_FOODS>,
-    pub(super) spread: Spread,
+    pub(super) shuffled: ShuffledDeck,
 }
 
 impl State {
@@ -57,19 +57,19 @@ impl State {
             streams: deal.key(Purpose::Decisions),
             row: ArrayVec::new(),
             history: ArrayVec::new(),
-            spread: Spread::new(&game.larder, deal, knowledge),
+            shuffled: ShuffledDeck::new(&game.table, deal, knowledge),
         };
         state.row.push(START);
-        state.spread.show(START, PLAYER);
+        state.shuffled.show(START, PLAYER);
         for slot in 0..HAND {
-            state.spread.note(&game.larder, PLAYER, slot, slot as u8 + 1);
+            state.shuffled.cache_guesses(&game.table, PLAYER, slot, slot as u8 + 1);
         }
         state
     }
 
-    /// The door to the foods' names.
+    /// Looks up the foods' names.
     pub fn names(&self) -> Names {
-        Names::new(&self.spread)
+        Names::new(&self.shuffled)
     }
 
     #[inline(always)]
@@ -105,12 +105,12 @@ impl State {
     #[inline(always)]
     fn place(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
         let Some(card) = self.hand[usize::from(self.chosen)].take() else { return Phase::Over };
-        self.spread.show(card, PLAYER);
+        self.shuffled.show(card, PLAYER);
         self.history.push((card, gap as u8));
 
         let ascends = |low: u8, high: u8| {
-            let low = self.spread.place(low, nutrient);
-            let high = self.spread.place(high, nutrient);
+            let low = self.shuffled.place(low, nutrient);
+            let high = self.shuffled.place(high, nutrient);
             low < high || (low == high && game.rules.allow_equal)
         };
         let (before, after) = self.row.split_at(gap);
@@ -120,11 +120,11 @@ impl State {
             return Phase::Over;
         }
         self.row.insert(gap, card);
-        if self.drawn < game.larder.len() {
+        if self.drawn < game.table.len() {
             self.hand[usize::from(self.chosen)] = Some(self.drawn as u8);
-            self.spread.note(&game.larder, PLAYER, self.chosen.into(), self.drawn as u8);
+            self.shuffled.cache_guesses(&game.table, PLAYER, self.chosen.into(), self.drawn as u8);
             self.drawn += 1;
         }
-        if self.row.len() == game.larder.len() { Phase::Over } else { Phase::Food }
+        if self.row.len() == game.table.len() { Phase::Over } else { Phase::Food }
     }
 }

@@ -10,7 +10,7 @@ use crate::food::{Food, MAX_FOODS, Nutrient};
 impl<'a> View<'a, Solo> {
     #[inline(always)]
     fn food(self, card: u8) -> Food<'a> {
-        Food { larder: &self.game.larder, spread: &self.state.spread, seat: PLAYER, card }
+        Food { table: &self.game.table, shuffled: &self.state.shuffled, seat: PLAYER, card }
     }
 
     /// What the player is choosing.
@@ -28,7 +28,7 @@ impl<'a> View<'a, Solo> {
     /// The noise in the player's guesses, or `None` if it has none.
     #[inline(always)]
     pub fn sigma(&self) -> Option<f32> {
-        self.state.spread.sigma(PLAYER)
+        self.state.shuffled.sigma(PLAYER)
     }
 
     /// The foods in the hand, by slot.
@@ -74,7 +74,7 @@ impl<'a> View<'a, Solo> {
     /// How many foods at each place of the nutrient's scale the player has not seen.
     #[inline(always)]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
-        self.state.spread.unseen(&self.game.larder, PLAYER, nutrient, self.state.drawn)
+        self.state.shuffled.unseen(&self.game.table, PLAYER, nutrient, self.state.drawn)
     }
 }
 

@@ -18,14 +18,14 @@ impl crate::Worlds<Solo> for Worlds {
     fn new(view: View<'_, Solo>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();
-        let values = ValueSampler::new(&view.game.larder, &mut world.spread, PLAYER, world.hand, rng);
+        let values = ValueSampler::new(&view.game.table, &mut world.shuffled, PLAYER, world.hand, rng);
         Some(Self { world, values })
     }
 
     fn draw(&mut self, rng: &mut Rng) -> &State {
         let nutrients = self.world.nutrient.as_ref().map_or(Nutrient::ALL, std::slice::from_ref);
-        self.values.draw(&mut self.world.spread, nutrients, rng);
-        self.world.streams = Deal::imagined(rng).key(Purpose::Decisions);
+        self.values.draw(&mut self.world.shuffled, nutrients, rng);
+        self.world.streams = Deal::random(rng).key(Purpose::Decisions);
         &self.world
     }
 }

@@ -132,7 +132,7 @@ impl FromStr for Card {
     fn from_str(text: &str) -> Result<Self, Error> {
         let spelling = text.to_ascii_uppercase().replace("10", "T");
         Cards::DECK.iter().find(|card| card.to_string() == spelling).ok_or_else(|| {
-            Error::new(format!(
+            Error::value(format!(
                 "{text:?} is not a card; write a rank (2-9, T, J, Q, K, A) and a suit (C, D, H, S), as in \"QH\""
             ))
         })

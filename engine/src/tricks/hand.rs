@@ -27,10 +27,10 @@ impl Hand {
     pub(super) fn new(rules: &Rules, number: usize, players: usize, deck: Pile) -> Result<Self, Error> {
         let HandRules { name, counts } = &rules.hands[number];
         require!(
-            !name.is_empty() && name.len() <= 64 && !name.contains(char::is_control),
+            rule "hands", !name.is_empty() && name.len() <= 64 && !name.contains(char::is_control),
             "hands: the name {name:?} must have 1 to 64 characters, and no control characters"
         );
-        require!(rules.hands[..number].iter().all(|hand| hand.name != *name), "hands: two hands are named {name:?}");
+        require!(rule "hands", rules.hands[..number].iter().all(|hand| hand.name != *name), "hands: two hands are named {name:?}");
         let mut hand = Self {
             name: name.clone(),
             number,
@@ -43,16 +43,19 @@ impl Hand {
             places: None,
         };
         if name == SOLITAIRE {
-            require!(counts.is_empty(), "hands: \"solitaire\" is scored by `places`, so its `counts` must be empty");
+            require!(rule "hands", counts.is_empty(), "hands: \"solitaire\" is scored by `places`, so its `counts` must be empty");
             check_rows(deck, players)?;
             hand.places = Some(places(rules, players)?);
         }
         for (index, &penalty) in counts.iter().enumerate() {
-            require!(!counts[..index].contains(&penalty), "hands: {name:?} counts {penalty} twice");
+            require!(rule "hands", !counts[..index].contains(&penalty), "hands: {name:?} counts {penalty} twice");
             let points = *rules.points.get(&penalty).ok_or_else(|| {
-                Error::new(format!("hands: {name:?} counts {penalty}, but `points` gives no value for {penalty}"))
+                Error::rule(
+                    "hands",
+                    format!("hands: {name:?} counts {penalty}, but `points` gives no value for {penalty}"),
+                )
             })?;
-            check_size(points, &format!("points.{penalty}"))?;
+            check_size(points, "points", penalty)?;
             match penalty {
                 Penalty::Trick => hand.trick = points,
                 Penalty::LastTrick => hand.last_trick = points,
@@ -110,21 +113,21 @@ impl Hand {
     }
 }
 
-fn check_size(points: i32, key: &str) -> Result<(), Error> {
-    require!(points.unsigned_abs() <= MAX_POINTS, "{key}: {points} is outside -{MAX_POINTS} to {MAX_POINTS}");
+fn check_size(points: i32, key: &'static str, entry: impl std::fmt::Display) -> Result<(), Error> {
+    require!(rule key, points.unsigned_abs() <= MAX_POINTS, "{key}.{entry}: {points} is outside -{MAX_POINTS} to {MAX_POINTS}");
     Ok(())
 }
 
 fn places(rules: &Rules, players: usize) -> Result<[i32; MAX_PLAYERS], Error> {
     let given = rules.places.get(&Players(players)).map_or(&[][..], Vec::as_slice);
     require!(
-        given.len() == players,
+        rule "places", given.len() == players,
         "places.{players}: the solitaire hand needs one value for each of {players} places, but has {}",
         given.len()
     );
     let mut places = [0; MAX_PLAYERS];
     for (place, &points) in places.iter_mut().zip(given) {
-        check_size(points, &format!("places.{players}"))?;
+        check_size(points, "places", players)?;
         *place = points;
     }
     Ok(places)
@@ -135,7 +138,7 @@ fn check_rows(deck: Pile, players: usize) -> Result<(), Error> {
     for card in (!Cards::of_rank(Rank::Eight)).iter() {
         let inner = Card::at(if card.rank() > Rank::Eight { card.index() - 1 } else { card.index() + 1 });
         require!(
-            deck.copies(card) <= deck.copies(inner),
+            rule "removed", deck.copies(card) <= deck.copies(inner),
             "removed.{players}: without {inner}, its solitaire row can never reach {card}"
         );
     }

@@ -3,10 +3,10 @@
 //! A move is a [`Card`]. A slough is made one card at a time, and a solitaire pass is no move at all.
 
 mod card;
+#[cfg(test)]
+mod conformance;
 mod encoding;
 mod hand;
-#[cfg(test)]
-mod inspect;
 mod pile;
 mod position;
 mod random;
@@ -19,12 +19,14 @@ pub use card::{Card, Cards, Rank, Suit};
 pub use hand::Hand;
 pub use pile::Pile;
 pub use position::Phase;
+#[doc(hidden)]
+pub use rules::{AllHandKeys, AllKeys};
 pub use rules::{HandRules, Penalty, Players, Rules, TwinWins};
 pub use state::{Play, State};
 
 use crate::error::require;
 use crate::food::Knowledge;
-use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
+use crate::{Deal, Error, ErrorKind, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
 
 /// The most hands that a game may have.
 #[doc(hidden)]
@@ -45,32 +47,43 @@ pub struct Tricks {
     stock: [Card; STOCK],
     hand_size: usize,
     hands: Vec<Hand>,
+    /// Whether [`random`] can play these rules.
+    fits_registers: bool,
 }
 
 impl Tricks {
     /// Checks that `rules` can be played by this many players.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Rules`] or [`ErrorKind::Players`].
     pub fn new(rules: &Rules, players: usize) -> Result<Self, Error> {
         let deck = deck(rules, players)?;
         let cards = deck.len();
         let each = deck.len() / players;
         require!(
-            each > 0 && each * players == cards,
+            rule "removed", each > 0 && each * players == cards,
             "removed.{players}: the {cards} cards left cannot be dealt evenly to {players} players"
         );
-        require!(rules.slough <= each, "slough: {} is more than the {each} cards that a seat holds", rules.slough);
+        require!(rule "slough", rules.slough <= each, "slough: {} is more than the {each} cards that a seat holds", rules.slough);
         let count = rules.hands.len();
-        require!((1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
+        require!(rule "hands", (1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
         let hands = (0..count).map(|number| Hand::new(rules, number, players, deck)).collect::<Result<_, _>>()?;
         let mut cards = deck.iter();
         let stock = std::array::from_fn(|_| cards.next().unwrap_or_default());
-        Ok(Self { rules: rules.clone(), players, deck, stock, hand_size: each, hands })
+        let fits_registers = random::can_play(rules, deck);
+        Ok(Self { rules: rules.clone(), players, deck, stock, hand_size: each, hands, fits_registers })
     }
 
     /// The game cut down to the named hands, which keep their order, deal and first player. No names keep all.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Value`], for a name that no hand has.
     pub fn only_hands<S: AsRef<str>>(mut self, names: &[S]) -> Result<Self, Error> {
         let known: Vec<&str> = self.hands.iter().map(Hand::name).collect();
         for name in names.iter().map(AsRef::as_ref) {
-            require!(known.contains(&name), "{}", words::unknown("hand", name, &known));
+            require!(Value, known.contains(&name), "{}", words::unknown("hand", name, &known));
         }
         self.hands.retain(|hand| names.is_empty() || names.iter().any(|name| name.as_ref() == hand.name()));
         Ok(self)
@@ -105,12 +118,15 @@ fn deck(rules: &Rules, players: usize) -> Result<Pile, Error> {
     let removed = removed.ok_or_else(|| {
         let allowed: Vec<String> = rules.removed.keys().map(Players::to_string).collect();
         let allowed = if allowed.is_empty() { "none".to_owned() } else { allowed.join(", ") };
-        Error::new(format!("tricks cannot seat {players} players: the keys of `removed` allow {allowed}"))
+        Error::new(
+            ErrorKind::Players,
+            format!("tricks cannot seat {players} players: the keys of `removed` allow {allowed}"),
+        )
     })?;
     let one = Pile::from(Cards::DECK);
     let mut deck = if players == MAX_PLAYERS { one.plus(one) } else { one };
     for &card in removed {
-        require!(deck.copies(card) > 0, "removed.{players}: {card} is listed more often than the deck holds it");
+        require!(rule "removed", deck.copies(card) > 0, "removed.{players}: {card} is listed more often than the deck holds it");
         deck = deck.minus(card.into());
     }
     Ok(deck)

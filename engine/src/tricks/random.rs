@@ -5,13 +5,35 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::position::{playable, strength};
-use super::{Card, Cards, Hand, Phase, State, Tricks};
+use super::{Card, Cards, Hand, HandRules, Penalty, Phase, Pile, Rules, State, Tricks};
 use crate::chance::Key;
 use crate::game::finish_step_by_step;
 use crate::{MAX_PLAYERS, Seat, bits};
 
+/// Whether this path can play the rules. It names every key, so that a new one cannot slip past it.
+pub(super) fn can_play(rules: &Rules, deck: Pile) -> bool {
+    let Rules {
+        must_follow_suit,
+        hands,
+        // These reach it through each `Hand`.
+        slough: _,
+        slough_in_solitaire: _,
+        last_trick_adds: _,
+        points: _,
+        places: _,
+        // These two are settled by the deck.
+        removed: _,
+        twin_wins: _,
+    } = rules;
+    let can_score = |penalty: &Penalty| match penalty {
+        Penalty::Trick | Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) | Penalty::LastTrick => true,
+    };
+    let can_play_hand = |HandRules { name: _, counts }: &HandRules| counts.iter().all(can_score);
+    *must_follow_suit && deck.twins().is_empty() && hands.iter().all(can_play_hand)
+}
+
 pub(super) fn finish(game: &Tricks, state: &mut State) {
-    if game.deck.twice != 0 || !game.rules.must_follow_suit || state.position.decisions != 0 {
+    if !game.fits_registers || state.position.decisions != 0 {
         return finish_step_by_step(game, state);
     }
     dispatch!(Level::new(), simd => {
@@ -19,15 +41,15 @@ pub(super) fn finish(game: &Tricks, state: &mut State) {
             let at = &state.position;
             let hand = &game.hands[usize::from(at.hand)];
             let held = at.held.map(|pile| pile.once);
-            let mut table = Table { simd, players: game.players, held, streams: at.streams, decisions: 0 };
-            table.slough(hand);
-            let points = if hand.is_solitaire() { table.solitaire(hand) } else { table.tricks(hand, game.hand_size) };
+            let mut play = RandomHand { simd, players: game.players, held, streams: at.streams, decisions: 0 };
+            play.slough(hand);
+            let points = if hand.is_solitaire() { play.solitaire(hand) } else { play.tricks(hand, game.hand_size) };
             state.settle_hand(game, points);
         }
     });
 }
 
-struct Table<S> {
+struct RandomHand<S> {
     simd: S,
     players: usize,
     held: [u64; MAX_PLAYERS],
@@ -35,7 +57,7 @@ struct Table<S> {
     decisions: u64,
 }
 
-impl<S: Simd> Table<S> {
+impl<S: Simd> RandomHand<S> {
     /// Takes one of `legal` from the seat's hand, and returns its bit.
     #[inline(always)]
     fn take(&mut self, seat: Seat, legal: u64) -> u64 {

@@ -9,41 +9,43 @@ use serde::{Deserialize, Serialize};
 use super::{Card, Cards, Rank, Suit};
 use crate::{Error, MAX_PLAYERS, words};
 
-/// House rules. The default is the LaMoore family's game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Rules {
-    /// How many cards each seat passes to its left before a hand.
-    pub slough: usize,
-    /// Whether the solitaire hand has a slough too.
-    pub slough_in_solitaire: bool,
-    /// Whether a seat must play the suit led when it can.
-    pub must_follow_suit: bool,
-    /// Whether the last trick also costs the points of an ordinary trick, in a hand that counts both.
-    pub last_trick_adds: bool,
-    /// Which of two identical cards takes the trick.
-    pub twin_wins: TwinWins,
-    /// The hands, in order of play.
-    pub hands: Vec<HandRules>,
-    /// What each penalty costs. Points may be negative.
-    pub points: BTreeMap<Penalty, i32>,
-    /// The cards taken out of the deck. Its keys are the player counts allowed; eight players use two decks.
-    pub removed: BTreeMap<Players, Vec<Card>>,
-    /// The points of the solitaire hand, by finishing place.
-    pub places: BTreeMap<Players, Vec<i32>>,
+rule_keys! {
+    /// House rules. The default is the LaMoore family's game.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Rules / AllKeys for super::Tricks {
+        /// How many cards each seat passes to its left before a hand.
+        pub slough: usize,
+        /// Whether the solitaire hand has a slough too.
+        pub slough_in_solitaire: bool,
+        /// Whether a seat must play the suit led when it can.
+        pub must_follow_suit: bool,
+        /// Whether the last trick also costs the points of an ordinary trick, in a hand that counts both.
+        pub last_trick_adds: bool,
+        /// With two decks, which of two identical cards takes the trick: "first" or "last".
+        pub twin_wins: TwinWins,
+        /// The hands in order, and what each counts. The one named solitaire is scored by `places`.
+        pub hands: Vec<HandRules>,
+        /// What each penalty costs: trick, last_trick, a suit, a rank, or a card such as KS. Points may be negative.
+        pub points: BTreeMap<Penalty, i32>,
+        /// The cards left out, for each number of players that is allowed. Eight use two decks.
+        pub removed: BTreeMap<Players, Vec<Card>>,
+        /// The points of solitaire by order of going out, for each number of players.
+        pub places: BTreeMap<Players, Vec<i32>>,
+    }
 }
 
-/// One hand of the game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct HandRules {
-    /// Its name in results. The hand named `solitaire` is played on a layout and scored by place.
-    pub name: String,
-    /// The penalties that apply.
-    #[serde(default)]
-    pub counts: Vec<Penalty>,
+rule_keys! {
+    /// One hand of the game.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields, expecting = r#"a hand, such as { name = "no_hearts", counts = ["hearts"] }"#)]
+    pub struct HandRules / AllHandKeys {
+        /// Its name in results. The hand named `solitaire` is played on a layout and scored by place.
+        pub name: String,
+        /// The penalties that apply.
+        #[serde(default)]
+        pub counts: Vec<Penalty>,
+    }
 }
 
 impl HandRules {
@@ -131,7 +133,7 @@ impl FromStr for Players {
         (2..=MAX_PLAYERS)
             .find(|count| count.to_string() == text)
             .map(Self)
-            .ok_or_else(|| Error::new(format!("{text:?} is not a number of players from 2 to {MAX_PLAYERS}")))
+            .ok_or_else(|| Error::value(format!("{text:?} is not a number of players from 2 to {MAX_PLAYERS}")))
     }
 }
 
@@ -183,7 +185,11 @@ impl FromStr for Penalty {
     /// Each penalty has one spelling, so that no table can give it two values.
     fn from_str(text: &str) -> Result<Self, Error> {
         if let Ok(card) = text.parse::<Card>() {
-            crate::error::require!(card.to_string() == text, "unknown penalty {text:?}; did you mean \"{card}\"?");
+            crate::error::require!(
+                Value,
+                card.to_string() == text,
+                "unknown penalty {text:?}; did you mean \"{card}\"?"
+            );
             return Ok(Self::Card(card));
         }
         let suits = Suit::ALL.iter().map(|&suit| Self::Suit(suit));
@@ -191,7 +197,7 @@ impl FromStr for Penalty {
             [Self::Trick, Self::LastTrick].into_iter().chain(suits).chain(Rank::ALL.iter().copied().map(Self::Rank));
         named.clone().find(|penalty| penalty.to_string() == text).ok_or_else(|| {
             let names: Vec<String> = named.map(|penalty| penalty.to_string()).collect();
-            Error::new(words::unknown("penalty", text, &names) + ", or a card such as KS")
+            Error::value(words::unknown("penalty", text, &names) + ", or a card such as KS")
         })
     }
 }

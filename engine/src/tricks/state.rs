@@ -110,7 +110,7 @@ impl State {
         }
     }
 
-    /// Ends the hand as if it had been played out for these points. A door for fast paths that play it elsewhere.
+    /// Ends the hand as if it had been played out for these points. For fast paths that play it elsewhere.
     #[doc(hidden)]
     pub fn settle_hand(&mut self, game: &Tricks, points: [i32; MAX_PLAYERS]) {
         let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);

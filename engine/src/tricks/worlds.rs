@@ -1,7 +1,7 @@
 //! Deals the cards that a seat cannot see, uniformly over the deals that agree with its view.
 //!
 //! Dealing afresh and rejecting misfits can take millions of tries once seats have shown voids. So the sampler
-//! finds one deal that fits, and keeps stirring it with steps that each leave the uniform distribution unchanged.
+//! finds one deal that fits, and keeps mixing it with steps that each leave the uniform distribution unchanged.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
@@ -10,7 +10,7 @@ use super::{Phase, Pile, Play, State, Tricks};
 use crate::chance::Purpose;
 use crate::{Deal, MAX_PLAYERS, Rng, Seat, View, bits};
 
-/// Stirs before the first world, so that it owes nothing to the way the first fit was found.
+/// Mixing steps before the first world, so that it owes nothing to the way the first fit was found.
 const WARM_UP: usize = 24;
 
 /// Worlds for a seat of `tricks`. Each ends with the current hand.
@@ -68,20 +68,20 @@ impl crate::Worlds<Tricks> for Worlds {
         }
         dispatch!(Level::new(), simd => {
             for _ in 0..WARM_UP {
-                worlds.stir(simd, rng);
+                worlds.mix(simd, rng);
             }
         });
         Some(worlds)
     }
 
     fn draw(&mut self, rng: &mut Rng) -> &State {
-        dispatch!(Level::new(), simd => self.stir(simd, rng));
+        dispatch!(Level::new(), simd => self.mix(simd, rng));
         for other in &self.others {
             let [first, second] =
                 [other.hidden as u64, (other.hidden >> 64) as u64].map(|once| Pile { once, twice: 0 });
             self.world.position.held[other.seat.index()] = other.known.plus(first).plus(second);
         }
-        self.world.position.streams = Deal::imagined(rng).key(Purpose::Decisions);
+        self.world.position.streams = Deal::random(rng).key(Purpose::Decisions);
         &self.world
     }
 }
@@ -125,7 +125,7 @@ impl Worlds {
     }
 
     #[inline(always)]
-    fn stir<S: Simd>(&mut self, simd: S, rng: &mut Rng) {
+    fn mix<S: Simd>(&mut self, simd: S, rng: &mut Rng) {
         let count = self.others.len();
         if count < 2 {
             return;

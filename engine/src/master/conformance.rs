@@ -1,9 +1,9 @@
-//! The conformance suite's access to a state of `master`.
+//! `master` under the conformance suite.
 
-use super::{Master, Phase, State};
+use super::{Master, Phase, Rules, State};
 use crate::chance::Purpose;
-use crate::conformance::Inspect;
-use crate::{Deal, Rng, Seat};
+use crate::conformance::{Inspect, conform, small_deck};
+use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Master {
     fn check_cards(&self, state: &State) {
@@ -28,10 +28,24 @@ impl Inspect for Master {
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         let played = state.rounds.last().and_then(|round| round.plays[seat.index()]);
         let named = state.showing(seat).map(|card| card.or(played));
-        state.spread.scramble(&self.larder, seat, named, rng);
+        state.shuffled.scramble(&self.table, seat, named, rng);
         state.piles.shuffle_buried(rng);
         rng.shuffle(&mut state.objectives);
-        state.piles.reshuffle = Deal::imagined(rng).key(Purpose::Reshuffle);
-        state.streams = Deal::imagined(rng).key(Purpose::Decisions);
+        state.piles.reshuffle = Deal::random(rng).key(Purpose::Reshuffle);
+        state.streams = Deal::random(rng).key(Purpose::Decisions);
+    }
+}
+
+#[test]
+fn master_conforms() {
+    for players in 2..=5 {
+        for (talk, foods) in [(false, 60), (true, 60), (true, 3 * players + 2)] {
+            let game = Master::new(&Rules { talk, ..Default::default() }, players, &small_deck(foods)).unwrap();
+            conform(&game, 8, foods == 60, |state| {
+                let scores: Vec<i32> = Seat::all(players).map(|seat| game.score(state, seat)).collect();
+                assert_eq!(scores.iter().filter(|&&score| score >= 3).collect::<Vec<_>>(), [&3]);
+                assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());
+            });
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::{Deck, Nutrient, Scale};
 
 /// Which food has which values. Only the engine may look this up.
 #[derive(Clone)]
-pub(crate) struct Larder {
+pub(crate) struct FoodTable {
     /// Sorted, so that the order of a deck's rows changes no deal.
     pub(super) names: Vec<String>,
     /// Each food's place on each scale.
@@ -12,7 +12,7 @@ pub(crate) struct Larder {
     pub(super) scales: [Scale; 4],
 }
 
-impl Larder {
+impl FoodTable {
     pub(crate) fn new(deck: &Deck) -> Self {
         let mut foods: Vec<_> = deck.foods().iter().collect();
         foods.sort_by_key(|food| &food.name);
@@ -34,8 +34,8 @@ impl Larder {
 }
 
 /// Every view leads to its game, so printing a game must not give the table away.
-impl std::fmt::Debug for Larder {
+impl std::fmt::Debug for FoodTable {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Larder").field("foods", &self.len()).finish_non_exhaustive()
+        f.debug_struct("FoodTable").field("foods", &self.len()).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! One shuffle of a food deck, and what each seat has learnt of it.
 
-use super::{Knowledge, Larder, MAX_FOODS, Nutrient, noise};
+use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Key, Purpose};
 use crate::{Deal, MAX_PLAYERS, Seat};
 
@@ -15,8 +15,8 @@ pub(crate) type Showing = [Option<u8>; MAX_NAMED];
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Spread {
-    /// Each card's food in the larder.
+pub(crate) struct ShuffledDeck {
+    /// Each card's food in the table.
     pub(super) foods: [u8; MAX_FOODS],
     pub(super) places: [[u8; 4]; MAX_FOODS],
     /// By card, a bit for each seat that has seen its values.
@@ -25,29 +25,29 @@ pub(crate) struct Spread {
     pub(super) sigmas: [f32; MAX_PLAYERS],
     /// Guesses are worked out from this when asked for, since most never are.
     pub(super) noise: Key,
-    notes: [Notes; MAX_SEATS],
+    cached: [GuessCache; MAX_SEATS],
 }
 
 /// A seat's guesses for the foods in its hand, which it asks for again and again. In a sampled world they are
 /// also what keeps the viewer's guesses as they really are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Notes {
+struct GuessCache {
     cards: [u8; MAX_NAMED],
     guesses: [[f32; 4]; MAX_NAMED],
 }
 
-impl Notes {
+impl GuessCache {
     const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED] };
 }
 
-impl Spread {
+impl ShuffledDeck {
     #[inline]
-    pub(crate) fn new(larder: &Larder, deal: Deal, knowledge: &[Knowledge]) -> Self {
+    pub(crate) fn new(table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) -> Self {
         let mut foods: [u8; MAX_FOODS] = std::array::from_fn(|food| food as u8);
-        deal.key(Purpose::Shuffle).rng().shuffle(&mut foods[..larder.len()]);
+        deal.key(Purpose::Shuffle).rng().shuffle(&mut foods[..table.len()]);
         let mut places = [[0; 4]; MAX_FOODS];
-        for (places, &food) in places.iter_mut().zip(&foods[..larder.len()]) {
-            *places = larder.places[usize::from(food)];
+        for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
+            *places = table.places[usize::from(food)];
         }
         let sigma = |seat: usize| knowledge.get(seat).copied().unwrap_or_default().sigma().unwrap_or(f64::INFINITY);
         let sigmas = std::array::from_fn(|seat| sigma(seat) as f32);
@@ -57,7 +57,7 @@ impl Spread {
             seen: [0; MAX_FOODS],
             sigmas,
             noise: deal.key(Purpose::Guesses),
-            notes: [Notes::NONE; MAX_SEATS],
+            cached: [GuessCache::NONE; MAX_SEATS],
         }
     }
 
@@ -67,10 +67,10 @@ impl Spread {
     }
 
     #[inline(always)]
-    pub(super) fn levels(&self, larder: &Larder, card: u8) -> [f32; 4] {
+    pub(super) fn levels(&self, table: &FoodTable, card: u8) -> [f32; 4] {
         let mut levels = [0.0; 4];
         for (level, &nutrient) in levels.iter_mut().zip(Nutrient::ALL) {
-            *level = larder.scale(nutrient).levels[usize::from(self.place(card, nutrient)) % MAX_FOODS];
+            *level = table.scale(nutrient).levels[usize::from(self.place(card, nutrient)) % MAX_FOODS];
         }
         levels
     }
@@ -98,14 +98,14 @@ impl Spread {
     }
 
     #[inline(always)]
-    pub(super) fn guesses(&self, larder: &Larder, seat: Seat, card: u8) -> Option<[f32; 4]> {
+    pub(super) fn guesses(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
-        let notes = self.notes.get(seat.index())?;
-        if let Some(slot) = notes.cards.iter().position(|&noted| noted == card) {
-            return Some(notes.guesses[slot]);
+        let cached = self.cached.get(seat.index())?;
+        if let Some(slot) = cached.cards.iter().position(|&held| held == card) {
+            return Some(cached.guesses[slot]);
         }
         let errors = noise::errors(self.noise.stream((seat.index() << 8 | usize::from(card)) as u64));
-        let mut guesses = self.levels(larder, card);
+        let mut guesses = self.levels(table, card);
         for (guess, error) in guesses.iter_mut().zip(errors) {
             *guess += sigma * error;
         }
@@ -114,29 +114,29 @@ impl Spread {
 
     /// Works out a seat's guesses for the card in one of its slots.
     #[inline(always)]
-    pub(crate) fn note(&mut self, larder: &Larder, seat: Seat, slot: usize, card: u8) {
-        let guesses = self.guesses(larder, seat, card).unwrap_or_default();
-        let notes = &mut self.notes[seat.index()];
-        notes.cards[slot] = card;
-        notes.guesses[slot] = guesses;
+    pub(crate) fn cache_guesses(&mut self, table: &FoodTable, seat: Seat, slot: usize, card: u8) {
+        let guesses = self.guesses(table, seat, card).unwrap_or_default();
+        let cached = &mut self.cached[seat.index()];
+        cached.cards[slot] = card;
+        cached.guesses[slot] = guesses;
     }
 
-    /// Drops all notes but one seat's guesses for these cards, which then outlive any change of values or noise.
-    pub(super) fn keep_only(&mut self, larder: &Larder, seat: Seat, cards: Showing) {
-        let mut kept = Notes::NONE;
+    /// Keeps only one seat's guesses for these cards. They then outlive any change of values or noise.
+    pub(super) fn keep_only(&mut self, table: &FoodTable, seat: Seat, cards: Showing) {
+        let mut kept = GuessCache::NONE;
         for (slot, card) in cards.into_iter().enumerate() {
             let Some(card) = card.filter(|&card| !self.has_seen(seat, card)) else { continue };
             kept.cards[slot] = card;
-            kept.guesses[slot] = self.guesses(larder, seat, card).unwrap_or_default();
+            kept.guesses[slot] = self.guesses(table, seat, card).unwrap_or_default();
         }
-        self.notes = [Notes::NONE; MAX_SEATS];
-        self.notes[seat.index()] = kept;
+        self.cached = [GuessCache::NONE; MAX_SEATS];
+        self.cached[seat.index()] = kept;
     }
 
     /// How many foods at each place of a scale the seat has not seen. It has seen none from card `out` on.
     #[inline(always)]
-    pub(crate) fn unseen(&self, larder: &Larder, seat: Seat, nutrient: Nutrient, out: usize) -> [u8; MAX_FOODS] {
-        let mut copies = larder.scale(nutrient).copies;
+    pub(crate) fn unseen(&self, table: &FoodTable, seat: Seat, nutrient: Nutrient, out: usize) -> [u8; MAX_FOODS] {
+        let mut copies = table.scale(nutrient).copies;
         for (places, seen) in self.places.iter().zip(&self.seen).take(out) {
             copies[usize::from(places[nutrient as usize]) % MAX_FOODS] -= seen >> seat.index() & 1;
         }
@@ -145,12 +145,12 @@ impl Spread {
 }
 
 #[cfg(test)]
-impl Spread {
+impl ShuffledDeck {
     /// Swaps the cards that `seat` has not seen, and changes every guess but its own of the `named` cards.
-    pub(crate) fn scramble(&mut self, larder: &Larder, seat: Seat, named: Showing, rng: &mut crate::Rng) {
-        let hidden: Vec<u8> = (0..larder.len() as u8).filter(|&card| !self.has_seen(seat, card)).collect();
-        self.keep_only(larder, seat, named);
-        self.noise = Deal::imagined(rng).key(Purpose::Guesses);
+    pub(crate) fn scramble(&mut self, table: &FoodTable, seat: Seat, named: Showing, rng: &mut crate::Rng) {
+        let hidden: Vec<u8> = (0..table.len() as u8).filter(|&card| !self.has_seen(seat, card)).collect();
+        self.keep_only(table, seat, named);
+        self.noise = Deal::random(rng).key(Purpose::Guesses);
         for &card in &hidden {
             let other = hidden[rng.below(hidden.len())];
             self.places.swap(card.into(), other.into());

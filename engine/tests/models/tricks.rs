@@ -1,7 +1,11 @@
 //! Holds the bitboard engine equal to a plain model of the rules, made of lists and text.
 
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
 use salad_engine::tricks::{Card, HandRules, Penalty, Phase, Players, Rules, State, Tricks, TwinWins};
 use salad_engine::{Deal, Game, Rng, Seat};
+
+use crate::check_every_key;
 
 const RANKS: &str = "23456789TJQKA";
 const RANK_NAMES: [&str; 13] = [
@@ -141,10 +145,10 @@ impl Model<'_> {
     }
 }
 
-fn compare(rules: &Rules, players: usize) {
+fn compare(rules: &Rules, players: usize, deals: std::ops::Range<u64>) {
     let game = Tricks::new(rules, players).unwrap();
     let mut rng = Rng::new(players as u64);
-    for deal in 0..12 {
+    for deal in deals {
         let mut state = game.start(Deal::new(1, deal), &[]);
         let mut totals = vec![0; players];
         for (number, hand) in rules.hands.iter().enumerate() {
@@ -172,33 +176,65 @@ fn compare(rules: &Rules, players: usize) {
 
 #[test]
 fn the_default_rules_match_the_model() {
-    (4..=8).for_each(|players| compare(&Rules::default(), players));
+    (4..=8).for_each(|players| compare(&Rules::default(), players, 0..12));
+}
+
+fn penalties() -> Vec<Penalty> {
+    let names = ["trick", "last_trick", "hearts", "spades", "queens", "kings", "tens", "KS", "JD"];
+    names.map(|name| name.parse().unwrap()).into()
+}
+
+/// Hands that count any penalties, with solitaire anywhere among them or nowhere.
+fn any_hands() -> impl Strategy<Value = Vec<HandRules>> {
+    let counts = prop::collection::vec(subsequence(penalties(), 0..=5), 1..6);
+    (counts, 0_usize..8).prop_map(|(counts, solitaire)| {
+        let hand = |(place, counts): (usize, &Vec<Penalty>)| match place == solitaire {
+            true => HandRules::new("solitaire", &[]),
+            false => HandRules::new(&format!("hand {place}"), counts),
+        };
+        counts.iter().enumerate().map(hand).collect()
+    })
+}
+
+/// Cards from the ends of the solitaire rows, so many that the rest can be dealt evenly.
+fn removed(players: usize, fewer_each: usize) -> Vec<Card> {
+    let decks = if players == 8 { 2 } else { 1 };
+    let ends = ["2C", "AS", "2D", "3C", "AH", "2H", "KS", "2S", "AD", "3D", "AC", "KH", "3H"];
+    let cards = ends.into_iter().flat_map(|card| vec![card.parse().unwrap(); decks]);
+    cards.take(52 * decks % players + players * fewer_each).collect()
+}
+
+prop_compose! {
+    fn any_rules()(
+        slough in 0_usize..=6,
+        slough_in_solitaire: bool,
+        must_follow_suit: bool,
+        last_trick_adds: bool,
+        twin_wins in select(TwinWins::ALL),
+        hands in any_hands(),
+        points in prop::collection::vec(-100..=100, penalties().len()),
+        fewer_each in 0_usize..=1,
+        places in prop::collection::vec(-200..=200, 8),
+    ) -> Rules {
+        let mut rules = Rules::default();
+        rules.slough = slough;
+        rules.slough_in_solitaire = slough_in_solitaire;
+        rules.must_follow_suit = must_follow_suit;
+        rules.last_trick_adds = last_trick_adds;
+        rules.twin_wins = twin_wins;
+        rules.hands = hands;
+        rules.points = penalties().into_iter().zip(points).collect();
+        rules.removed = (2..=8).map(|players| (Players(players), removed(players, fewer_each))).collect();
+        rules.places = (2..=8).map(|players| (Players(players), places[..players].to_vec())).collect();
+        rules
+    }
 }
 
 #[test]
 fn every_rule_key_matches_the_model() {
-    let changes: [fn(&mut Rules); 7] = [
-        |rules| rules.slough = 0,
-        |rules| rules.slough = 7,
-        |rules| rules.slough_in_solitaire = false,
-        |rules| rules.must_follow_suit = false,
-        |rules| rules.last_trick_adds = false,
-        |rules| rules.twin_wins = TwinWins::First,
-        |rules| {
-            let counts = ["KS", "tens", "spades", "last_trick"].map(|name| name.parse::<Penalty>().unwrap());
-            rules.points.extend(counts.into_iter().zip([100, -30, 1, 7]));
-            rules.hands.push(HandRules::new("mixed", &counts));
-            rules.removed.insert(
-                Players(8),
-                ["2C", "2C", "3C", "AS", "AS", "AH", "2D", "2H"].map(|card| card.parse().unwrap()).into(),
-            );
-        },
-    ];
-    for change in changes {
-        let mut rules = Rules::default();
-        change(&mut rules);
-        [4, 7, 8].into_iter().for_each(|players| compare(&rules, players));
-    }
+    check_every_key(500, any_rules(), (2_usize..=8, 0_u64..1000), |rules, (players, deal)| {
+        compare(rules, players, deal..deal + 1);
+    });
 }
 
 #[test]

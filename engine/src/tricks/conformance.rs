@@ -1,9 +1,9 @@
-//! The conformance suite's access to a state of `tricks`.
+//! `tricks` under the conformance suite.
 
-use super::{Card, Cards, Phase, Pile, State, Tricks};
+use super::{Card, Cards, Phase, Pile, Players, Rules, State, Tricks};
 use crate::chance::Purpose;
-use crate::conformance::Inspect;
-use crate::{Deal, Rng, Seat};
+use crate::conformance::{Inspect, conform};
+use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Tricks {
     fn check_cards(&self, state: &State) {
@@ -21,7 +21,7 @@ impl Inspect for Tricks {
     }
 
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
-        state.deal = Deal::imagined(rng);
+        state.deal = Deal::random(rng);
         let at = &mut state.position;
         at.streams = state.deal.key(Purpose::Decisions);
         let sloughing = at.phase == Phase::Slough;
@@ -45,5 +45,28 @@ impl Inspect for Tricks {
         if at.turn != seat {
             at.legal = Cards::NONE;
         }
+    }
+}
+
+#[test]
+fn tricks_conforms() {
+    for (players, total) in [(4, 885), (5, 930), (6, 950), (7, 1050), (8, 1940)] {
+        let game = Tricks::new(&Rules::default(), players).unwrap();
+        conform(&game, 6, true, |state| {
+            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
+        });
+    }
+}
+
+#[test]
+fn tricks_conforms_under_house_rules() {
+    let mut rules = Rules { slough: 6, must_follow_suit: false, last_trick_adds: false, ..Default::default() };
+    rules.removed.insert(Players(2), Vec::new());
+    rules.places.insert(Players(2), vec![-125, 0]);
+    for (players, total) in [(2, 1010), (4, 880), (8, 1935)] {
+        let game = Tricks::new(&rules, players).unwrap();
+        conform(&game, 2, players > 2, |state| {
+            assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
+        });
     }
 }
