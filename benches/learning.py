@@ -44,7 +44,8 @@ def embedded(games: int, seed: str) -> None:
 
 def from_nothing(minutes: float, seed: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        model, train = Path(folder) / "bot.safetensors", str(ROOT / "scripts" / "train")
+        model = Path(folder) / "bot.safetensors"
+        train = str(ROOT / "scripts" / "train")
         # Builds the trainer, so that the build is not timed.
         subprocess.run([train, "--help"], check=True, stdout=subprocess.DEVNULL)
         began = time.perf_counter()
@@ -55,7 +56,8 @@ def from_nothing(minutes: float, seed: str) -> None:
             *["tricks", f"learned:label=bot,model={model}", "heuristic", "--games", "10k", "--seed", seed],
             column="score",
         )
-    bot, heuristic = run.by_deal["bot"], run.by_deal["heuristic"]
+    bot = run.by_deal["bot"]
+    heuristic = run.by_deal["heuristic"]
     lead = minus(bot, heuristic)
     header("From nothing, on two threads", "Points against three `heuristic`", "Less theirs", "Target", "")
     row(f"{taken:.1f} minutes", shown(bot), shown(lead), "below zero in 10 minutes", verdict(interval(lead)[2] < 0))

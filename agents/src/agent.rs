@@ -1,9 +1,8 @@
 //! What it takes to fill a seat.
 
-use salad_engine::food::Names;
-use salad_engine::master::Master;
-use salad_engine::solo::Solo;
 use salad_engine::{Game, Move, Moves, Rng, View};
+
+use crate::AgentError;
 
 /// A way of choosing moves.
 ///
@@ -11,6 +10,10 @@ use salad_engine::{Game, Move, Moves, Rng, View};
 /// many games at once, in batches of any size, and every thread has its own copy.
 pub trait Agent<G: Game>: Send {
     /// Writes a legal move for each turn into `moves`, which is as long as `turns`. Forced turns come too.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the run.
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError>;
 
     /// How much the agent is shown. Results mark every agent that asks for more than its view.
@@ -30,7 +33,7 @@ pub trait Agent<G: Game>: Send {
     }
 }
 
-macro_rules! through {
+macro_rules! delegate {
     ($pointer:ty) => {
         impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for $pointer {
             fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
@@ -52,8 +55,8 @@ macro_rules! through {
     };
 }
 
-through!(Box<A>);
-through!(&mut A);
+delegate!(Box<A>);
+delegate!(&mut A);
 
 /// True states, which only this crate can open.
 pub struct Alone<'a, 'b, G: Game> {
@@ -121,35 +124,10 @@ impl<'a, G: Game> Turn<'a, G> {
 
     /// The state, hidden cards and all. Needs [`Sight::Everything`].
     pub fn true_state(&self) -> Option<&'a G::State> {
-        (self.sight == Sight::Everything).then_some(self.state)
+        self.state_for(Sight::Everything)
     }
-}
 
-impl Turn<'_, Master> {
-    /// The door to the foods' names. Needs [`Sight::Names`].
-    pub fn names(&self) -> Option<Names> {
-        (self.sight >= Sight::Names).then(|| self.state.names())
-    }
-}
-
-impl Turn<'_, Solo> {
-    /// The door to the foods' names. Needs [`Sight::Names`].
-    pub fn names(&self) -> Option<Names> {
-        (self.sight >= Sight::Names).then(|| self.state.names())
-    }
-}
-
-/// Why an agent could not decide. It ends the run.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct AgentError {
-    pub(crate) turn: usize,
-    pub(crate) message: String,
-}
-
-impl AgentError {
-    /// A failure at `turns[turn]`.
-    pub fn new(turn: usize, message: impl Into<String>) -> Self {
-        Self { turn, message: message.into() }
+    pub(crate) fn state_for(&self, needed: Sight) -> Option<&'a G::State> {
+        (self.sight >= needed).then_some(self.state)
     }
 }

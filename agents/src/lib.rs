@@ -16,27 +16,32 @@
 //! ```
 
 mod agent;
+mod error;
+mod games;
 mod heuristic;
 mod lanes;
 mod learned;
+mod per_turn;
 mod playable;
-mod playouts;
 mod random;
 mod search;
 mod table;
 
 use agent::Alone;
-pub use agent::{Agent, AgentError, Sight, Turn};
+pub use agent::{Agent, Sight, Turn};
+pub use error::{AgentError, Fault};
 pub use heuristic::Heuristic;
-pub use learned::{Learned, Model, ModelError, Origin};
+pub use learned::{Learned, Model, ModelError, ModelErrorKind, Origin};
+pub use per_turn::PerTurn;
 pub use playable::Playable;
 pub use random::Random;
 pub use search::{Goal, Search};
-pub use table::{BATCH, Fault, Table, play};
+pub use table::{BATCH, Table, play};
 
 /// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::heuristic::tricks::{Policy, Weights};
-    pub use crate::learned::{Network, Sheet, Thinker, Verdict, check_format};
+    pub use crate::error::Source;
+    pub use crate::games::tricks::heuristic::{Policy, Weights};
+    pub use crate::learned::{BatchEvaluator, Evaluation, FeatureBatch, Network, check_format};
 }

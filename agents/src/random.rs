@@ -9,12 +9,6 @@ use crate::{Agent, AgentError, Alone, Turn};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 
-impl Random {
-    /// Rises whenever the agent would play differently.
-    #[doc(hidden)]
-    pub const VERSION: u32 = 1;
-}
-
 impl<G: Game> Agent<G> for Random {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         dispatch!(Level::new(), simd => {

@@ -5,7 +5,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
-use crate::{Agent, Alone, Sight, Turn};
+use crate::error::Source;
+use crate::{Agent, Alone, Fault, Sight, Turn};
 
 /// How many games [`play`] runs in step.
 #[doc(hidden)]
@@ -55,20 +56,11 @@ impl<G: Game> Table<G> {
     }
 }
 
-/// An agent failed or broke the rules.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("agent {agent} failed at table {table}: {message}")]
-#[non_exhaustive]
-pub struct Fault {
-    /// The agent's number.
-    pub agent: usize,
-    /// The table's place in the slice.
-    pub table: usize,
-    /// What went wrong.
-    pub message: String,
-}
-
 /// Plays every table to the end of its game. No result depends on which tables share a call.
+///
+/// # Errors
+///
+/// The first agent that fails or makes an illegal move stops them all.
 pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
         offer_fast_paths(game, tables, agents);
@@ -112,19 +104,18 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
             let number = round[waiting.trailing_zeros() as usize];
             let due = round.simd_eq(number).to_bitmask();
             waiting &= !due;
-            let fault = |turn: usize, message: String| Fault {
-                agent: number.into(),
-                table: few_ones(due).nth(turn).unwrap_or(0),
-                message,
-            };
+            let fault = |turn, source| Fault::new(number.into(), few_ones(due).nth(turn).unwrap_or(0), source);
 
-            let agent = agents.get_mut(usize::from(number)).ok_or_else(|| fault(0, "there is no such agent".into()))?;
+            let agent =
+                agents.get_mut(usize::from(number)).ok_or_else(|| fault(0, Source::new("there is no such agent")))?;
             let moves = &mut moves[..due.count_ones() as usize];
             let sight = agent.sight();
-            agent.decide(&turns(game, tables, due, sight), moves).map_err(|error| fault(error.turn, error.message))?;
+            agent
+                .decide(&turns(game, tables, due, sight), moves)
+                .map_err(|error| fault(error.turn, Source::new(error)))?;
             for (turn, (index, &step)) in few_ones(due).zip(&*moves).enumerate() {
                 let table = &mut tables[index];
-                game.play(&mut table.state, step).map_err(|error| fault(turn, error.to_string()))?;
+                game.play(&mut table.state, step).map_err(|error| fault(turn, Source::new(error)))?;
                 if let Some(moves) = &mut table.moves {
                     moves.push(step);
                 }

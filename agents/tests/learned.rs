@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use salad_agents::internal::Thinker;
+use salad_agents::internal::BatchEvaluator;
 use salad_agents::{Agent, Heuristic, Learned, Model, Playable, Table, play};
 use salad_engine::food::{Deck, FoodCard, Knowledge};
 use salad_engine::master::{self, Master};
@@ -47,16 +47,18 @@ fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
     let model = Model::embedded::<G>().unwrap();
     let decisions = decisions(game, knowledge);
     let scores = |size: usize| {
-        let mut thinker = Thinker::new(game);
+        let mut evaluator = BatchEvaluator::new(game);
         let mut scores = Vec::new();
         for batch in decisions.chunks(size) {
-            thinker.clear();
-            batch.iter().for_each(|(observation, mask)| thinker.read(observation, mask));
-            for (verdict, (_, mask)) in thinker.think(&model).zip(batch) {
-                let offered = verdict.actions.iter().flatten().map(|&action| usize::from(action));
+            evaluator.clear();
+            batch.iter().for_each(|(observation, mask)| evaluator.read(observation, mask));
+            for (evaluation, (_, mask)) in evaluator.evaluate(&model).zip(batch) {
+                let offered = evaluation.actions.iter().flatten().map(|&action| usize::from(action));
                 assert!(offered.eq((0..G::ACTIONS).filter(|&action| mask[action])));
-                assert!(verdict.sheet.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(verdict.head));
-                scores.extend(verdict.scores.iter().map(|score| score.to_bits()));
+                assert!(
+                    evaluation.batch.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(evaluation.head)
+                );
+                scores.extend(evaluation.scores.iter().map(|score| score.to_bits()));
             }
         }
         scores

@@ -43,15 +43,18 @@ def play(config: Path) -> Iterator[Row]:
         if (folder / "games.csv").exists():
             yield share(config.stem, "", "winner_differs", *winners_differ(folder / "games.csv"))
         for cell in summary["cells"] if options["game"] == "solo" and "vary" in options else []:
-            agent, setting = cell["agents"][0], " ".join(map(str, cell["set"].values()))
+            agent = cell["agents"][0]
+            setting = " ".join(map(str, cell["set"].values()))
             masters = sum(games for score, games in agent["scores"].items() if int(score) >= 16)
             yield share(config.stem, setting, "master_or_better", masters, agent["games"])
 
 
 def share(run: str, setting: str, figure: str, events: int, games: int) -> Row:
     """A share of independent games, with Wilson's interval."""
-    pull, rate = 1.96**2 / games, events / games
-    centre, reach = (rate + pull / 2) / (1 + pull), math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    pull = 1.96**2 / games
+    rate = events / games
+    centre = (rate + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
     return Row(run, setting, figure, "", [rate, centre - reach, centre + reach, *[math.nan] * 3])
 
 
@@ -66,7 +69,8 @@ def winners_differ(games: Path) -> tuple[int, int]:
 
 def milliseconds(game: str, agent: str) -> float:
     """The processor time of a game with the agent in one seat, and `heuristic` in any others."""
-    others, games = [] if game == "solo" else ["heuristic:label=rest"], 40
+    others = [] if game == "solo" else ["heuristic:label=rest"]
+    games = 40
     while True:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--games", str(games), "--seed", "1", "--threads", "1", "--no-csv", "--out", folder]

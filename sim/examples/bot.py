@@ -61,7 +61,8 @@ def solo(view: Json, legal: list[str]) -> str | None:
 
 
 def choose(request: Json) -> str:
-    view, legal = request["view"], request["legal"]
+    view = request["view"]
+    legal = request["legal"]
     if request["game"] == "tricks":
         return tricks(view, legal)
     choice = master(view, request["seat"]) if request["game"] == "master" else solo(view, legal)

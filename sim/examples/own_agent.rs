@@ -1,33 +1,24 @@
 //! Enters an agent of your own in a tournament: `cargo run --release --example own_agent`.
 
-use salad::agents::{Agent, AgentError, Turn};
-use salad::engine::Move;
+use salad::agents::{PerTurn, Turn};
 use salad::engine::tricks::{Card, Phase, Tricks};
 use salad::{Config, Run, Summary};
 
 /// Plays its highest card that cannot take the trick, or else its lowest.
-struct Ducker;
-
-impl Agent<Tricks> for Ducker {
-    fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), AgentError> {
-        for (turn, step) in turns.iter().zip(moves) {
-            let view = turn.view();
-            let cards = view.legal().iter().filter_map(Card::of);
-            let is_safe = |card: &Card| match view.winning() {
-                Some(best) => card.suit() != best.card.suit() || card.rank() < best.card.rank(),
-                None => view.phase() == Phase::Slough,
-            };
-            let duck =
-                cards.clone().filter(is_safe).max_by_key(|&card| (view.this_hand().card_points(card), card.rank()));
-            *step = duck.or(cards.min_by_key(|card| card.rank())).unwrap_or_default().into();
-        }
-        Ok(())
-    }
+fn duck(turn: Turn<'_, Tricks>) -> Option<Card> {
+    let view = turn.view();
+    let cards = view.legal().iter().filter_map(Card::of);
+    let is_safe = |card: &Card| match view.winning() {
+        Some(best) => card.suit() != best.card.suit() || card.rank() < best.card.rank(),
+        None => view.phase() == Phase::Slough,
+    };
+    let safe = cards.clone().filter(is_safe).max_by_key(|&card| (view.this_hand().card_points(card), card.rank()));
+    safe.or(cards.min_by_key(|card| card.rank()))
 }
 
 fn main() -> Result<(), salad::Error> {
     let config = Config::tournament("tricks")
-        .define("ducker", |_: &Tricks| Ducker)
+        .define("ducker", |_: &Tricks| PerTurn::new(|turn| Ok(duck(turn).ok_or("it holds no card")?.into())))
         .agents(["ducker", "heuristic", "random"])
         .games(20_000)
         .seed(1);

@@ -3,5 +3,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    salad::internal::probe(input);
+    salad::internal::fuzz(input);
 });

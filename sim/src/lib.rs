@@ -12,43 +12,56 @@
 //! # Ok::<(), salad::Error>(())
 //! ```
 
+// Much of the library has the command as its only caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod aggregate;
+mod base;
 mod bots;
+#[cfg(feature = "cli")]
 mod cli;
+mod config;
 mod decks;
 pub mod environment;
-mod error;
-mod figures;
-mod files;
-mod folder;
+mod executor;
+mod fuzz;
 mod games;
-mod numbers;
-mod play;
-mod probe;
+mod plan;
+#[cfg(feature = "charts")]
 mod report;
+mod roster;
 mod run;
-mod setup;
-mod text;
-mod told;
+mod session;
+mod spec;
+mod stats;
+mod store;
 mod training;
 
-pub use error::{Error, ErrorKind};
-pub use figures::summary::{self, Summary};
+pub use base::{Error, ErrorKind, Subject};
+pub use config::{Config, Figures};
+pub use decks::{Decimal, DeckOptions, DeckReading};
 pub use ndarray;
+#[cfg(feature = "charts")]
 pub use report::report;
+pub use run::replay::Replay;
 pub use run::{Progress, Run};
 pub use salad_agents as agents;
 pub use salad_engine as engine;
 pub use serde_json;
-pub use setup::config::{Config, Figures};
+pub use stats::summary::{self, Summary};
 
 /// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::{INTERRUPTED, Stop, bulk_config, course, exit_status, main, print, tell};
-    pub use crate::folder::check_free;
-    pub use crate::probe::probe;
-    pub use crate::setup::lessons::{Lesson, Lessons};
-    pub use crate::text::{from_cell, grouped, shell_line};
-    pub use crate::told::Shown;
-    pub use crate::training::{Course, Decks, Device, Method, Point, Recipe, Store};
+    pub use crate::base::panic_message;
+    pub use crate::base::text::{from_cell, grouped, shell_line};
+    #[cfg(feature = "cli")]
+    pub use crate::cli::{INTERRUPTED, Stop, bulk_config, exit_status, main, print, tell, train_plan};
+    pub use crate::config::training::{Decks, Device, Recipe};
+    pub use crate::fuzz::fuzz;
+    pub use crate::games::{Method, SimGame, for_game, no_such_game};
+    pub use crate::plan::env_spec::EnvSpec;
+    pub use crate::session::{Player, Session};
+    pub use crate::store::check_free;
+    pub use crate::training::{Point, Store, TrainPlan};
 }

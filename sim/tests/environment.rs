@@ -78,7 +78,7 @@ fn follow<G: Encoded + Playable>(game: &G, alone: bool, result: impl Fn(&G::Stat
                 environment.step(&actions, arrays.view_mut()).unwrap();
                 rewards.iter_mut().zip(arrays.rewards.row(watched)).for_each(|(sum, reward)| *sum += reward);
                 step[0] = G::move_of(view, actions[watched]).unwrap();
-                steps = steps + 1;
+                steps += 1;
             }
             game.play(&mut state, step[0]).unwrap();
         }

@@ -1,8 +1,14 @@
 //! Seeded property tests of everything that reads what users write.
 
-use salad::engine::Rng;
-use salad::internal::probe;
-use salad::{Config, Run};
+use std::cell::Cell;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+use salad::DeckOptions;
+use salad::engine::food::FoodCard;
+use salad::internal::fuzz;
 
 /// Pieces that parsers care about.
 const PIECES: [&str; 30] = [
@@ -38,19 +44,29 @@ const PIECES: [&str; 30] = [
     "#",
 ];
 
-fn mutate(input: &mut Vec<u8>, rng: &mut Rng) {
-    let at = rng.below(input.len() + 1);
-    let end = (at + rng.below(12)).min(input.len());
-    let new = match rng.below(4) {
-        0 => Vec::new(),
-        1 => vec![rng.below(256) as u8],
-        2 => input[rng.below(end + 1)..end].to_vec(),
-        _ => PIECES[rng.below(PIECES.len())].into(),
-    };
-    input.splice(at..if rng.below(2) == 0 { at } else { end }, new);
+/// Where to cut, how much, and what to put there: these bytes, or else a copy of the text before.
+type Edit = (Index, usize, Option<Vec<u8>>);
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let new = prop_oneof![Just(Vec::new()), vec(any::<u8>(), 1), select(&PIECES[..]).prop_map(Vec::from)];
+    (any::<Index>(), prop_oneof![Just(0), 0..12_usize], proptest::option::weighted(0.75, new))
 }
 
-/// Each input starts with the byte that tells `probe` what it is.
+fn edited(mut input: Vec<u8>, edits: Vec<Edit>) -> Vec<u8> {
+    for (at, length, new) in edits {
+        let at = at.index(input.len() + 1);
+        let new = new.unwrap_or_else(|| input[at.saturating_sub(40)..at].to_vec());
+        input.splice(at..input.len().min(at + length), new);
+    }
+    input
+}
+
+fn runner(cases: u32) -> TestRunner {
+    let config = ProptestConfig { cases, failure_persistence: None, rng_seed: RngSeed::Fixed(1), ..<_>::default() };
+    TestRunner::new(config)
+}
+
+/// Each input starts with the byte that tells `fuzz` what it is.
 fn corpus() -> Vec<Vec<u8>> {
     let files =
         |folder: &str| std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
@@ -60,75 +76,100 @@ fn corpus() -> Vec<Vec<u8>> {
 
 #[test]
 fn no_input_panics() {
-    let mut rng = Rng::new(1);
-    let mut accepted = 0;
-    let mut tried = 0;
+    let accepted = Cell::new(0);
+    let tried = 400 * corpus().len();
     for seed in corpus() {
-        assert!(probe(&seed), "{}", String::from_utf8_lossy(&seed));
-        for _ in 0..400 {
-            let mut input = seed.clone();
-            (0..=rng.below(3)).for_each(|_| mutate(&mut input, &mut rng));
-            let outcome = std::panic::catch_unwind(|| probe(&input));
-            accepted += usize::from(outcome.unwrap_or_else(|_| panic!("{:?}", String::from_utf8_lossy(&input))));
-            tried += 1;
-        }
+        assert!(fuzz(&seed), "{}", String::from_utf8_lossy(&seed));
+        let inputs = vec(edit(), 1..=3).prop_map(|edits| edited(seed.clone(), edits));
+        let ran = runner(400).run(&inputs, |input| {
+            accepted.set(accepted.get() + usize::from(fuzz(&input)));
+            Ok(())
+        });
+        ran.unwrap();
     }
-    assert!((tried / 20..tried * 19 / 20).contains(&accepted), "{accepted} of {tried}");
+    assert!((tried / 20..tried * 19 / 20).contains(&accepted.get()), "{accepted:?} of {tried}");
 }
 
-#[test]
-fn a_deck_in_any_mix_of_forms_reads_as_itself() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut rng = Rng::new(2);
-    for round in 0..300 {
-        let foods: Vec<[f64; 4]> =
-            (0..8).map(|_| [1.0, 10.0, 100.0, 1000.0].map(|scale| rng.below(3000) as f64 / scale)).collect();
-        let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
-        let separator = pick(&[",", ";", "\t"]);
-        let decimal = pick(&[".", ","]);
-        let end = pick(&["\n", "\r\n", "\r"]);
-        let unit = pick(&["", " g", "g"]);
-        let thousands = pick(&["", " ", "\u{a0}", if decimal == "." { "," } else { "." }]);
-        let headers = [
-            pick(&["Food", "Name", "Lebensmittel", "Description"]),
-            pick(&["Calories", "Energy (kcal)", "KCAL", "Énergie"]),
-            pick(&["Protein", "Protein (g)", "Protéines"]),
-            pick(&["Carbs", "Total Carbohydrate", "Kohlenhydrate"]),
-            pick(&["Fibre", "Dietary Fiber", "fiber_100g"]),
-            pick(&["Energy (kJ)", "Calories from Fat", "Fiber (% DV)", "Food Group", "Sugars"]),
-        ];
-        let title = pick(&["", "Foods, per 100 g\n\n"]);
-        let gap = pick(&["", "\n"]);
-        let encoding = pick(&["utf-8", "bom", "utf-16"]);
-        let mut order = [0, 1, 2, 3, 4, 5];
-        rng.shuffle(&mut order);
+/// One way of writing a table.
+#[derive(Clone, Debug)]
+struct Form {
+    separator: &'static str,
+    decimal: &'static str,
+    /// An empty one stands for the mark that the decimals do not use.
+    thousands: Option<&'static str>,
+    unit: &'static str,
+    headers: [&'static str; 6],
+    order: Vec<usize>,
+    title: &'static str,
+    gap: &'static str,
+    end: &'static str,
+    encoding: &'static str,
+}
 
+prop_compose! {
+    fn form()(
+        separator in select(&[",", ";", "\t"][..]),
+        decimal in select(&[".", ","][..]),
+        thousands in select(&[None, Some(" "), Some("\u{a0}"), Some("")][..]),
+        unit in select(&["", " g", "g"][..]),
+        headers in [
+            select(&["Food", "Name", "Lebensmittel", "Description"][..]),
+            select(&["Calories", "Energy (kcal)", "KCAL", "Énergie"][..]),
+            select(&["Protein", "Protein (g)", "Protéines"][..]),
+            select(&["Carbs", "Total Carbohydrate", "Kohlenhydrate"][..]),
+            select(&["Fibre", "Dietary Fiber", "fiber_100g"][..]),
+            select(&["Energy (kJ)", "Calories from Fat", "Fiber (% DV)", "Food Group", "Sugars"][..]),
+        ],
+        order in Just((0..6).collect::<Vec<_>>()).prop_shuffle(),
+        title in select(&["", "Foods, per 100 g\n\n"][..]),
+        gap in select(&["", "\n"][..]),
+        end in select(&["\n", "\r\n", "\r"][..]),
+        encoding in select(&["utf-8", "bom", "utf-16"][..]),
+    ) -> Form {
+        Form { separator, decimal, thousands, unit, headers, order, title, gap, end, encoding }
+    }
+}
+
+impl Form {
+    fn write(&self, foods: &[[f64; 4]]) -> Vec<u8> {
         let line = |cells: [String; 6]| {
-            let quoted = |cell: &String| if cell.contains(separator) { format!("\"{cell}\"") } else { cell.clone() };
-            order.map(|column| quoted(&cells[column])).join(separator) + "\n" + gap
+            let quoted =
+                |cell: &String| if cell.contains(self.separator) { format!("\"{cell}\"") } else { cell.clone() };
+            let cells: Vec<String> = self.order.iter().map(|&column| quoted(&cells[column])).collect();
+            cells.join(self.separator) + "\n" + self.gap
         };
+        let other_mark = if self.decimal == "." { "," } else { "." };
+        let thousands = self.thousands.map_or("", |mark| if mark.is_empty() { other_mark } else { mark });
         let rows = foods.iter().enumerate().map(|(number, &[energy, a, b, c])| {
             let energy = if energy < 1000.0 {
                 energy.to_string()
             } else {
                 format!("{}{thousands}{:03}", energy as u32 / 1000, energy as u32 % 1000)
             };
-            let [a, b, c] = [a, b, c].map(|value| value.to_string().replace('.', decimal) + unit);
+            let [a, b, c] = [a, b, c].map(|value| value.to_string().replace('.', self.decimal) + self.unit);
             line([format!("Crème, no. {number}"), energy, a, b, c, "7".to_owned()])
         });
-        let text =
-            (title.to_owned() + &line(headers.map(str::to_owned)) + &rows.collect::<String>()).replace('\n', end);
-        let bytes = match encoding {
+        let text = self.title.to_owned() + &line(self.headers.map(str::to_owned)) + &rows.collect::<String>();
+        let text = text.replace('\n', self.end);
+        match self.encoding {
             "utf-16" => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             "bom" => format!("\u{feff}{text}").into_bytes(),
-            _ => text.clone().into_bytes(),
-        };
-        let file = folder.path().join("deck");
-        let run = folder.path().join(round.to_string());
-        std::fs::write(&file, bytes).unwrap();
-        Run::new(Config::tournament("solo").deck(file).out(&run)).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let saved = csv::Reader::from_path(run.join("deck.csv")).unwrap().into_deserialize();
-        let saved: Vec<(String, [f64; 4])> = saved.map(Result::unwrap).collect();
-        assert_eq!(saved, (0..).map(|number| format!("Crème, no. {number}")).zip(foods).collect::<Vec<_>>(), "{text}");
+            _ => text.into_bytes(),
+        }
     }
+}
+
+#[test]
+fn a_deck_in_any_mix_of_forms_reads_as_itself() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let food = [1.0, 10.0, 100.0, 1000.0].map(|scale| (0..3000).prop_map(move |value| f64::from(value) / scale));
+    let ran = runner(300).run(&(form(), vec(food, 8)), |(form, foods)| {
+        std::fs::write(&file, form.write(&foods))?;
+        let card = |(number, &values)| FoodCard::new(&format!("Crème, no. {number}"), values).unwrap();
+        let expected: Vec<FoodCard> = foods.iter().enumerate().map(card).collect();
+        let reading = DeckOptions::default().read(&file)?;
+        prop_assert_eq!(reading.foods(), expected);
+        Ok(())
+    });
+    ran.unwrap();
 }

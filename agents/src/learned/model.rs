@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Network;
+use super::error::{ModelError, ModelErrorKind, check_format, damaged, unsuited};
 use crate::Playable;
 
 /// Rises when the file, the features or the network would mean something else.
@@ -59,23 +60,6 @@ struct Label {
     sha256: String,
 }
 
-/// Why a model cannot be read, or cannot play a game.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ModelError(String);
-
-/// Refuses a stored file of any kind whose format is newer than the `known` one.
-pub fn check_format(format: u64, known: u64) -> Result<(), String> {
-    if format <= known {
-        return Ok(());
-    }
-    Err(format!("it has format {format}, and this salad reads up to {known}; update salad to open it"))
-}
-
-fn damaged(cause: impl std::fmt::Display) -> ModelError {
-    ModelError(format!("the file is damaged, or is not a model ({cause})"))
-}
-
 impl Model {
     /// The model that comes with the library: for 4 players in `tricks`, and any table in the food games.
     pub fn embedded<G: Playable>() -> Result<Self, ModelError> {
@@ -83,13 +67,19 @@ impl Model {
     }
 
     /// Reads the content of a file that `salad train` wrote.
+    ///
+    /// # Errors
+    ///
+    /// [`ModelErrorKind::Damaged`] or [`ModelErrorKind::NewerFormat`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY));
-        let label =
-            label.ok_or_else(|| ModelError("it is a safetensors file, but not a model from salad train".into()))?;
+        let label = label.ok_or_else(|| {
+            ModelError::new(ModelErrorKind::Damaged, "it is a safetensors file, but not a model from salad train")
+        })?;
         let label: serde_json::Value = serde_json::from_str(label).map_err(damaged)?;
-        check_format(label["format"].as_u64().unwrap_or(0), FORMAT).map_err(ModelError)?;
+        check_format(label["format"].as_u64().unwrap_or(0), FORMAT)
+            .map_err(|message| ModelError::new(ModelErrorKind::NewerFormat, message))?;
         let Label { origin, heads, sha256, .. } = serde_json::from_value(label).map_err(damaged)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
@@ -116,13 +106,13 @@ impl Model {
         let name = G::NAME;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
-            return Err(ModelError(format!(
+            return Err(unsuited(format!(
                 "it was trained for {} players, not {players}; train one with `salad train {name} --players {players}`",
                 known.join(", ")
             )));
         }
         match G::HEADS.iter().enumerate().find(|&(head, _)| game.needs(head) && self.heads[head].steps == 0) {
-            Some((_, head)) => Err(ModelError(format!(
+            Some((_, head)) => Err(unsuited(format!(
                 "these rules have it {}, which it never did in training; train one on them with `salad train {name}`",
                 head.task
             ))),
@@ -134,10 +124,10 @@ impl Model {
     pub fn check_shape<G: Playable>(&self) -> Result<(), ModelError> {
         let Origin { game, encoding, .. } = &self.origin;
         if game != G::NAME {
-            return Err(ModelError(format!("it plays {game}, not {}", G::NAME)));
+            return Err(unsuited(format!("it plays {game}, not {}", G::NAME)));
         }
         if *encoding != G::ENCODING {
-            return Err(ModelError(format!(
+            return Err(unsuited(format!(
                 "it reads version {encoding} of the observations, and this salad writes version {}",
                 G::ENCODING
             )));

@@ -12,7 +12,7 @@
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 
-use super::Sheet;
+use super::FeatureBatch;
 
 /// The weights of one head.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Network {
     pub weights: Vec<f32>,
 }
 
-/// What a network made of a sheet, and the room that it worked in.
+/// What a network made of a batch, and the room that it worked in.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Output {
     /// By row.
@@ -66,24 +66,24 @@ impl Network {
     }
 
     /// A row's result never depends on the other decisions: each sum runs over one row's terms, in a fixed order.
-    pub(super) fn run(&self, sheet: &Sheet, out: &mut Output) {
+    pub(super) fn run(&self, batch: &FeatureBatch, out: &mut Output) {
         let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] =
             self.tensors();
         let width = self.width;
         out.scores.clear();
         out.values.clear();
-        if sheet.ends.is_empty() {
+        if batch.ends.is_empty() {
             return;
         }
-        multiply(&sheet.features, enter, width, &mut out.hidden);
+        multiply(&batch.features, enter, width, &mut out.hidden);
         out.hidden.chunks_exact_mut(width).for_each(|row| activate(row, enter_bias));
         multiply(&out.hidden, deepen, width, &mut out.rows);
         out.rows.chunks_exact_mut(width).for_each(|row| activate(row, deepen_bias));
 
         out.means.clear();
-        out.means.resize(sheet.ends.len() * width, 0.0);
+        out.means.resize(batch.ends.len() * width, 0.0);
         for (decision, mean) in out.means.chunks_exact_mut(width).enumerate() {
-            let rows = sheet.rows(decision);
+            let rows = batch.rows(decision);
             let share = 1.0 / rows.len() as f32;
             for row in out.rows[rows.start * width..rows.end * width].chunks_exact(width) {
                 mean.iter_mut().zip(row).for_each(|(mean, unit)| *mean += share * unit);
@@ -96,7 +96,7 @@ impl Network {
         let mut hidden = out.hidden.chunks_exact_mut(width);
         for (decision, whole) in out.wholes.chunks_exact_mut(width).enumerate() {
             whole.iter_mut().zip(pool_bias).for_each(|(unit, bias)| *unit += bias);
-            for row in hidden.by_ref().take(sheet.rows(decision).len()) {
+            for row in hidden.by_ref().take(batch.rows(decision).len()) {
                 activate(row, whole);
                 out.scores.push(dot(row, score));
             }

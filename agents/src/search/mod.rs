@@ -2,20 +2,19 @@
 //!
 //! Budgets are counts, never times, so a search gives the same move on any machine.
 
-mod games;
 mod goal;
-mod judge;
-mod luck;
+mod playouts;
 mod race;
-mod stakes;
+mod searchable;
 mod tree;
 
 use salad_engine::{Move, Rng, View, Worlds};
 
-pub(crate) use self::games::Searchable;
 pub use self::goal::Goal;
-use self::judge::{Judge, ROUND};
+pub(crate) use self::playouts::{Playouts, ROUND};
 use self::race::Race;
+pub(crate) use self::race::Trust;
+pub(crate) use self::searchable::Searchable;
 use self::tree::Tree;
 use crate::{Agent, AgentError, Playable, Sight, Turn};
 
@@ -23,7 +22,7 @@ use crate::{Agent, AgentError, Playable, Sight, Turn};
 pub struct Search<G: Playable> {
     budget: Budget,
     cheats: bool,
-    judge: Judge<G>,
+    playouts: Playouts<G>,
     race: Race,
     tree: Tree<G>,
     worlds: Vec<G::State>,
@@ -39,10 +38,6 @@ enum Budget {
 }
 
 impl<G: Playable> Search<G> {
-    /// Rises whenever one of these agents would play differently.
-    #[doc(hidden)]
-    pub const VERSION: u32 = 1;
-
     /// The budget of [`flat`](Self::flat) search unless told otherwise.
     pub const WORLDS: u32 = G::USUAL_WORLDS;
 
@@ -65,32 +60,33 @@ impl<G: Playable> Search<G> {
     }
 
     fn new(game: &G, budget: Budget) -> Self {
-        let judge = Judge::new(game);
+        let playouts = Playouts::new(game);
         let tree = Tree::default();
-        Self { budget, cheats: false, judge, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
+        Self { budget, cheats: false, playouts, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
     }
 
     /// What to play for. In `master`, [`Goal::Win`] counts the win alone. Otherwise the food games ignore this.
     pub fn goal(mut self, game: &G, goal: Goal) -> Self {
-        self.judge.stakes = game.stakes(goal);
+        self.playouts.utility = game.utility(goal);
         self
     }
 
     /// What each legal move is worth to the seat, over the whole budget of worlds. Under the default goal that is minus
     /// the points that it takes in this hand of `tricks`, its share of the win plus its share of the objectives needed
     /// in `master`, and its score in `solo`. It goes by the view alone, and is empty for a seat that is not to move.
+    #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
         let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };
         let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;
         let distinct: Vec<Move> =
             G::distinct_moves(view, view.legal().iter().next().unwrap_or_default()).iter().collect();
         let mut sums = vec![0.0; distinct.len()];
-        self.judge.luck = G::Luck::default();
+        G::reset(&mut self.playouts.scratch);
         for done in (0..worlds as usize).step_by(ROUND) {
             let count = ROUND.min(worlds as usize - done);
             (0..count).for_each(|index| keep(&mut self.worlds, index, sampler.draw(rng)));
             self.values.resize(count * distinct.len(), 0.0);
-            self.judge.weigh(view, &self.worlds[..count], &distinct, &mut self.values)?;
+            self.playouts.weigh(view, &self.worlds[..count], &distinct, &mut self.values)?;
             for (sum, values) in sums.iter_mut().zip(self.values.chunks(count)) {
                 *sum += values.iter().sum::<f32>();
             }
@@ -116,14 +112,14 @@ impl<G: Playable> Search<G> {
         };
         self.race.start(usual, moves, G::TRUST, patience);
         self.tree.clear();
-        self.judge.luck = G::Luck::default();
+        G::reset(&mut self.playouts.scratch);
 
         let mut spent = 0;
-        while self.race.runners().len() > 1 {
+        while self.race.candidates().len() > 1 {
             let left = match self.budget {
                 Budget::Worlds(worlds) => worlds.saturating_sub(self.race.worlds()),
                 Budget::Iterations(iterations) => {
-                    iterations.saturating_sub(spent).div_ceil(self.race.runners().len() as u32)
+                    iterations.saturating_sub(spent).div_ceil(self.race.candidates().len() as u32)
                 }
             };
             // Half rounds at first, since most moves are out after one.
@@ -138,12 +134,18 @@ impl<G: Playable> Search<G> {
                 keep(&mut self.worlds, index, world);
             }
             let worlds = &self.worlds[..count];
-            let runners = self.race.runners();
-            self.values.resize(count * runners.len(), 0.0);
+            let candidates = self.race.candidates();
+            self.values.resize(count * candidates.len(), 0.0);
             match self.budget {
-                Budget::Worlds(_) if truth.is_none() => self.judge.weigh(view, worlds, runners, &mut self.values)?,
-                Budget::Worlds(_) => self.judge.weigh_with_slips(view, worlds, runners, &mut self.values, &mut rng)?,
-                Budget::Iterations(_) => self.tree.explore(&mut self.judge, view, worlds, runners, &mut self.values)?,
+                Budget::Worlds(_) if truth.is_none() => {
+                    self.playouts.weigh(view, worlds, candidates, &mut self.values)?
+                }
+                Budget::Worlds(_) => {
+                    self.playouts.weigh_with_slips(view, worlds, candidates, &mut self.values, &mut rng)?
+                }
+                Budget::Iterations(_) => {
+                    self.tree.explore(&mut self.playouts, view, worlds, candidates, &mut self.values)?
+                }
             }
             spent += self.values.len() as u32;
             self.race.record(&self.values);
@@ -161,7 +163,7 @@ fn keep<S: Clone>(worlds: &mut Vec<S>, index: usize, world: &S) {
 
 impl<G: Playable> Agent<G> for Search<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        self.judge.policy.decide(turns, moves)?;
+        self.playouts.policy.decide(turns, moves)?;
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
             *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
         }

@@ -16,21 +16,21 @@ const FEWEST: u32 = 16;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Trust {
     /// Another move must beat it by this much, or the lead is taken for noise.
-    pub(super) convincing: f64,
+    pub(crate) convincing: f64,
     /// Another move is dropped once it trails it by this much.
-    pub(super) hopeless: f64,
+    pub(crate) hopeless: f64,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Race {
     /// The moves still in, with the heuristic's first for as long as it lasts.
-    runners: Vec<Move>,
+    candidates: Vec<Move>,
     usual: Move,
     trust: Trust,
     /// No move is dropped before this many worlds.
     patience: u32,
     worlds: u32,
-    /// Each runner's place in the two tables below.
+    /// Each candidate's place in the two tables below.
     places: Vec<usize>,
     sums: Vec<f64>,
     /// For each pair, the sum of the squares of their differences.
@@ -39,9 +39,9 @@ pub(super) struct Race {
 
 impl Race {
     pub(super) fn start(&mut self, usual: Move, moves: Moves, trust: Trust, patience: u32) {
-        self.runners.clear();
-        self.runners.extend([usual].into_iter().chain(moves.iter().filter(|&step| step != usual)));
-        let count = self.runners.len();
+        self.candidates.clear();
+        self.candidates.extend([usual].into_iter().chain(moves.iter().filter(|&step| step != usual)));
+        let count = self.candidates.len();
         self.places.clear();
         self.places.extend(0..count);
         for (table, size) in [(&mut self.sums, count), (&mut self.squares, count * count)] {
@@ -54,21 +54,21 @@ impl Race {
         self.worlds = 0;
     }
 
-    pub(super) fn runners(&self) -> &[Move] {
-        &self.runners
+    pub(super) fn candidates(&self) -> &[Move] {
+        &self.candidates
     }
 
-    /// How many worlds the runners have been tried in.
+    /// How many worlds the candidates have been tried in.
     pub(super) fn worlds(&self) -> u32 {
         self.worlds
     }
 
-    /// Takes a round of values, by runner and then world. Higher is better.
+    /// Takes a round of values, by candidate and then world. Higher is better.
     pub(super) fn record(&mut self, values: &[f32]) {
-        let count = values.len() / self.runners.len();
-        for (runner, (own, &place)) in values.chunks(count).zip(&self.places).enumerate() {
+        let count = values.len() / self.candidates.len();
+        for (candidate, (own, &place)) in values.chunks(count).zip(&self.places).enumerate() {
             self.sums[place] += own.iter().map(|&value| f64::from(value)).sum::<f64>();
-            for (others, &other) in values.chunks(count).zip(&self.places).take(runner) {
+            for (others, &other) in values.chunks(count).zip(&self.places).take(candidate) {
                 let squares = own.iter().zip(others).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
                 self.squares[place * self.sums.len() + other] += f64::from(squares);
             }
@@ -79,16 +79,16 @@ impl Race {
             return;
         }
         let leader = self.places[self.leader()];
-        let usual = self.runners[0] == self.usual;
-        for runner in (0..self.runners.len()).rev() {
+        let usual = self.candidates[0] == self.usual;
+        for candidate in (0..self.candidates.len()).rev() {
             // A move that has matched the leader in every world goes too: there is nothing to learn from it.
-            let place = self.places[runner];
+            let place = self.places[candidate];
             let hopeless = usual && place != 0 && self.leads(0, place, self.trust.hopeless);
             if place != leader
                 && (hopeless || self.leads(leader, place, if place == 0 { USUAL_BEHIND } else { BEHIND }))
             {
-                self.runners.remove(runner);
-                self.places.remove(runner);
+                self.candidates.remove(candidate);
+                self.places.remove(candidate);
             }
         }
     }
@@ -96,14 +96,14 @@ impl Race {
     pub(super) fn winner(&self) -> Move {
         let leader = self.leader();
         let unconvincing =
-            self.runners[0] == self.usual && !self.leads(self.places[leader], self.places[0], self.trust.convincing);
-        self.runners[if unconvincing { 0 } else { leader }]
+            self.candidates[0] == self.usual && !self.leads(self.places[leader], self.places[0], self.trust.convincing);
+        self.candidates[if unconvincing { 0 } else { leader }]
     }
 
-    /// The first runner with the best total.
+    /// The first candidate with the best total.
     fn leader(&self) -> usize {
-        let total = |runner: usize| self.sums[self.places[runner]];
-        (1..self.places.len()).fold(0, |best, runner| if total(runner) > total(best) { runner } else { best })
+        let total = |candidate: usize| self.sums[self.places[candidate]];
+        (1..self.places.len()).fold(0, |best, candidate| if total(candidate) > total(best) { candidate } else { best })
     }
 
     /// Whether the move at place `a` is ahead of that at `b` by at least so many standard errors.

@@ -9,14 +9,14 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 use salad_engine::{Move, Moves, View};
 
-use super::judge::{Judge, ROUND, after};
+use super::playouts::{Playouts, ROUND, after};
 use crate::{AgentError, Playable};
 
 /// A node follows the heuristic until it has had this many visits: fewer cannot tell its moves apart.
-const RIPE: u32 = 12;
+const MIN_VISITS: u32 = 12;
 
 /// The weight of exploration, in standard deviations of the node's values.
-const CURIOSITY: f32 = 1.0;
+const EXPLORATION: f32 = 1.0;
 
 /// The heuristic's move starts with this share of the prior.
 const TRUST: f32 = 0.75;
@@ -70,7 +70,7 @@ impl<G: Playable> Tree<G> {
     /// One iteration for each move in each world. Fills `values` by move, then world.
     pub(super) fn explore(
         &mut self,
-        judge: &mut Judge<G>,
+        playouts: &mut Playouts<G>,
         root: View<'_, G>,
         worlds: &[G::State],
         moves: &[Move],
@@ -78,29 +78,29 @@ impl<G: Playable> Tree<G> {
     ) -> Result<(), AgentError> {
         for (&step, values) in moves.iter().zip(values.chunks_mut(worlds.len())) {
             after(root.game(), worlds, step, &mut self.states);
-            self.descend(judge, root, step)?;
-            judge.finish(root, worlds, &self.states, &[None], values)?;
+            self.descend(playouts, root, step)?;
+            playouts.finish(root, worlds, &self.states, &[None], values)?;
             for (descent, node, edge) in self.steps.drain(..) {
                 let value = f64::from(values[descent]);
                 let node = &mut self.nodes[node];
                 let edge = &mut self.edges[edge];
-                node.visits = node.visits + 1;
-                node.sum = node.sum + value;
-                node.squares = node.squares + value * value;
-                edge.visits = edge.visits + 1;
-                edge.sum = edge.sum + value;
+                node.visits += 1;
+                node.sum += value;
+                node.squares += value * value;
+                edge.visits += 1;
+                edge.sum += value;
             }
         }
         Ok(())
     }
 
     /// Moves all the worlds on in step until each has left the tree, so that their playouts can share a register.
-    fn descend(&mut self, judge: &mut Judge<G>, root: View<'_, G>, first: Move) -> Result<(), AgentError> {
+    fn descend(&mut self, playouts: &mut Playouts<G>, root: View<'_, G>, first: Move) -> Result<(), AgentError> {
         let game = root.game();
         // For each descent still in the tree, the key of its last node and move.
         let mut trails = [Some(first.index() as u64); ROUND];
         while self.states.iter().zip(trails).any(|(state, trail)| trail.is_some() && game.turn(state).is_some()) {
-            for (descent, advice) in judge.advise(game, &self.states)?.into_iter().enumerate() {
+            for (descent, advice) in playouts.advise(game, &self.states)?.into_iter().enumerate() {
                 let Some(mut step) = advice else { continue };
                 let view = game.view(&self.states[descent], root.seat());
                 if let Some(trail) = trails[descent].filter(|_| view.legal().len() > 1) {
@@ -118,7 +118,7 @@ impl<G: Playable> Tree<G> {
                     self.steps.push((descent, node, edge));
                     step = self.edges[edge].step;
                     step.hash(&mut digest);
-                    trails[descent] = (self.nodes[node].visits >= RIPE).then(|| digest.finish());
+                    trails[descent] = (self.nodes[node].visits >= MIN_VISITS).then(|| digest.finish());
                 }
                 game.play_unchecked(&mut self.states[descent], step);
             }
@@ -138,15 +138,15 @@ impl<G: Playable> Tree<G> {
     /// An upper confidence bound with a prior. Each mean is pulled towards the node's, so one lucky playout leads nobody.
     fn select(&self, node: usize) -> usize {
         let Node { ref edges, visits, sum, squares } = self.nodes[node];
-        if visits < RIPE {
+        if visits < MIN_VISITS {
             return edges.start;
         }
         let mean = sum / f64::from(visits);
-        let reach = f64::from(CURIOSITY) * ((squares - sum * mean).max(0.0)).sqrt();
+        let reach = f64::from(EXPLORATION) * ((squares - sum * mean).max(0.0)).sqrt();
         let bounds = self.edges[edges.clone()].iter().enumerate().map(|(index, edge)| {
             let prior = if index == 0 { TRUST } else { (1.0 - TRUST) / (edges.len() - 1) as f32 };
-            let gain = (edge.sum - mean * f64::from(edge.visits)) / f64::from(edge.visits + RIPE / 2);
-            (gain + reach * f64::from(prior) / f64::from(edge.taken + RIPE / 2)) as f32
+            let gain = (edge.sum - mean * f64::from(edge.visits)) / f64::from(edge.visits + MIN_VISITS / 2);
+            (gain + reach * f64::from(prior) / f64::from(edge.taken + MIN_VISITS / 2)) as f32
         });
         edges.start + crate::heuristic::best(bounds)
     }

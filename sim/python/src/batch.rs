@@ -9,7 +9,7 @@ use pyo3::types::PyBytes;
 use salad::Error;
 use salad::engine::Encoded;
 use salad::environment::{ArraysMut, Environment};
-use salad::internal::{Lesson, Lessons};
+use salad::internal::{EnvSpec, for_game};
 use salad::ndarray::{ArrayViewMut, Dimension, IntoDimension};
 
 use crate::runs::Options;
@@ -38,9 +38,9 @@ impl<G: Encoded> AnyEnvironment for Environment<G> {
     }
 }
 
-fn build<G: Encoded>(lesson: &Lesson<G>, games: usize) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
-    let game = &lesson.game;
-    Ok((Box::new(lesson.environment(game.clone(), games)?), game.players(), game.observation_size()))
+fn build<G: Encoded>(spec: &EnvSpec<G>, games: usize) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
+    let game = &spec.game;
+    Ok((Box::new(spec.environment(game.clone(), games)?), game.players(), game.observation_size()))
 }
 
 #[pyclass]
@@ -113,11 +113,8 @@ impl Batch {
                 // Nothing else here uses the global pool, so it can only have been started like this.
                 let _ = rayon::ThreadPoolBuilder::new().num_threads(1).build_global();
             }
-            let built = match options.lessons()? {
-                Lessons::Tricks(lessons) => build(&lessons[0], games),
-                Lessons::Master(lessons) => build(&lessons[0], games),
-                Lessons::Solo(lessons) => build(&lessons[0], games),
-            };
+            let config = &options.config;
+            let built = for_game!(config.game_name(), G => config.env_spec::<G>().and_then(|spec| build(&spec, games)));
             let (environment, players, size) = built.map_err(raise)?;
             let actions = Vec::new();
             let environment = Mutex::new(environment);

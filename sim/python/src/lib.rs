@@ -23,8 +23,12 @@ fn raise(error: Error) -> PyErr {
 
 /// A panic would reach Python as an exception that `except Exception` does not catch.
 fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(PyRuntimeError::new_err("saladsim hit a bug of its own")))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        Err(PyRuntimeError::new_err(format!(
+            "saladsim hit a bug of its own: {}",
+            salad::internal::panic_message(&*panic)
+        )))
+    })
 }
 
 /// Runs the `salad` command, and returns its exit status.

@@ -7,10 +7,7 @@ use std::sync::{Arc, PoisonError};
 
 use pyo3::prelude::*;
 use salad::engine::Encoded;
-use salad::engine::master::Master;
-use salad::engine::solo::Solo;
-use salad::engine::tricks::Tricks;
-use salad::internal::Lessons;
+use salad::internal::for_game;
 use salad::{Config, Run};
 
 use crate::policy::{Policy, Raised};
@@ -21,23 +18,18 @@ const CALLER: usize = 3;
 
 #[pyclass]
 pub(crate) struct Options {
-    config: Config,
+    pub(crate) config: Config,
     raised: Raised,
 }
 
 impl Options {
-    pub(crate) fn lessons(&self) -> PyResult<Lessons> {
-        self.config.lessons().map_err(raise)
-    }
-
-    fn define<G: Encoded>(&mut self, name: &str, function: Py<PyAny>) {
-        let function = Arc::new(function);
+    fn with_policy<G: Encoded>(&self, name: &str, function: Arc<Py<PyAny>>) -> Config {
         let raised = self.raised.clone();
-        self.config = self.config.clone().define(name, move |game: &G| Policy {
+        self.config.clone().define(name, move |game: &G| Policy {
             function: function.clone(),
             raised: raised.clone(),
             size: game.observation_size(),
-        });
+        })
     }
 
     /// Returns the summary as JSON. Ctrl-C stops it once the games under way are finished, and a folder can then be
@@ -79,12 +71,11 @@ impl Options {
     }
 
     /// Makes `name` stand for a batched policy.
-    fn seat(&mut self, name: &str, function: Py<PyAny>) {
-        match self.config.game_name() {
-            Some("tricks") => self.define::<Tricks>(name, function),
-            Some("master") => self.define::<Master>(name, function),
-            _ => self.define::<Solo>(name, function),
-        }
+    fn seat(&mut self, name: &str, function: Py<PyAny>) -> PyResult<()> {
+        let function = Arc::new(function);
+        self.config =
+            for_game!(self.config.game_name(), G => Ok(self.with_policy::<G>(name, function))).map_err(raise)?;
+        Ok(())
     }
 
     /// Checks the run, and writes its options to a folder without playing. Returns its games and its notices.

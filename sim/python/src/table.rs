@@ -4,9 +4,9 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use salad::Error;
-use salad::agents::{Agent, Turn};
-use salad::engine::{Deal, Encoded, MAX_PLAYERS, Move, Seat};
-use salad::internal::{Lesson, Lessons, Shown};
+use salad::engine::food::Knowledge;
+use salad::engine::{Deal, MAX_PLAYERS, Seat, View};
+use salad::internal::{EnvSpec, Player, Session, SimGame, for_game};
 
 use crate::runs::Options;
 use crate::{guarded, raise};
@@ -26,70 +26,57 @@ trait AnyTable: Send {
     fn show(&self, seat: Seat) -> String;
 }
 
-struct Seated<G: Encoded> {
-    lesson: Lesson<G>,
-    opponent: Option<Box<dyn Agent<G>>>,
+struct Seated<G: SimGame> {
+    session: Session<G>,
+    knowledge: Knowledge,
+    opposed: bool,
     size: usize,
-    state: G::State,
     /// The caller's seat, when an opponent has the others.
     own: Seat,
 }
 
-impl<G: Encoded + Shown> Seated<G> {
-    fn boxed(mut lessons: Vec<Lesson<G>>) -> Box<dyn AnyTable> {
-        let lesson = lessons.swap_remove(0);
-        let game = &lesson.game;
-        let opponent = lesson.opponent.as_ref().map(|build| build(&lesson.game));
-        Box::new(Self {
-            opponent,
-            size: game.observation_size(),
-            state: game.start(Deal::default(), &[]),
-            own: Seat::new(0),
-            lesson,
-        })
+impl<G: SimGame> Seated<G> {
+    fn boxed(EnvSpec { game, knowledge, opponent }: EnvSpec<G>) -> Box<dyn AnyTable> {
+        let players =
+            opponent.iter().map(|build| Player { name: "the opponent".to_owned(), agent: build(&game) }).collect();
+        let size = game.observation_size();
+        let start = game.start(Deal::default(), &[]);
+        let session = Session::new(game, players, start);
+        Box::new(Self { session, knowledge, opposed: opponent.is_some(), size, own: Seat::new(0) })
     }
 
-    /// Plays on until the caller has a choice. As in the batched environment, its first move is its own even if forced.
-    fn advance(&mut self, begun: bool) -> Result<(), Error> {
-        let game = &self.lesson.game;
-        while let Some(seat) = game.turn(&self.state) {
-            let mut step = [Move::default()];
-            match (self.opponent.as_mut().filter(|_| seat != self.own), game.legal(&self.state).forced()) {
-                (Some(opponent), _) => {
-                    let turn = Turn::new(game, &self.state, opponent.sight());
-                    opponent
-                        .decide(&[turn], &mut step)
-                        .map_err(|error| Error::failure(format!("the opponent failed: {error}")))?;
-                }
-                (None, Some(forced)) if begun => step[0] = forced,
-                _ => break,
-            }
-            game.play(&mut self.state, step[0])?;
-        }
-        Ok(())
+    fn view(&self, seat: Seat) -> View<'_, G> {
+        self.session.game().view(self.session.state(), seat)
     }
 }
 
-impl<G: Encoded + Shown> AnyTable for Seated<G> {
+impl<G: SimGame> AnyTable for Seated<G> {
     fn shape(&self) -> (usize, usize, usize) {
-        (self.lesson.game.players(), self.size, G::ACTIONS)
+        (self.session.game().players(), self.size, G::ACTIONS)
     }
 
+    /// As in the batched environment, the caller's first move is its own even if it is forced.
     fn reset(&mut self, deal: Deal) -> Result<(), Error> {
-        self.state = self.lesson.game.start(deal, &[self.lesson.knowledge; MAX_PLAYERS]);
-        self.own = Seat::new(deal.seating().below(self.lesson.game.players()));
-        self.advance(false)
+        let game = self.session.game();
+        let start = game.start(deal, &[self.knowledge; MAX_PLAYERS]);
+        self.own = Seat::new(deal.seating().below(game.players()));
+        self.session.restart(start, |seat| (self.opposed && seat != self.own).then_some(0));
+        self.session.play_agents()
     }
 
     fn step(&mut self, action: usize) -> Result<(), Error> {
-        let game = &self.lesson.game;
-        let step = game.turn(&self.state).and_then(|seat| G::move_of(game.view(&self.state, seat), action));
-        game.play(&mut self.state, step.ok_or_else(|| Error::bad_input(format!("action {action} is not legal")))?)?;
-        self.advance(true)
+        let chosen = self.session.turn().and_then(|seat| G::move_of(self.view(seat), action));
+        let mut next = Some(chosen.ok_or_else(|| Error::bad_input(format!("action {action} is not legal")))?);
+        while let Some(step) = next {
+            self.session.play(step)?;
+            self.session.play_agents()?;
+            next = self.session.forced();
+        }
+        Ok(())
     }
 
     fn turn(&self) -> Option<usize> {
-        self.lesson.game.turn(&self.state).map(Seat::index)
+        self.session.turn().map(Seat::index)
     }
 
     fn own(&self) -> usize {
@@ -97,32 +84,26 @@ impl<G: Encoded + Shown> AnyTable for Seated<G> {
     }
 
     fn observe(&self, seat: Seat) -> (Vec<f32>, Vec<bool>) {
-        let view = self.lesson.game.view(&self.state, seat);
         let mut observation = vec![0.0; self.size];
         let mut mask = vec![false; G::ACTIONS];
-        G::encode(view, &mut observation);
-        G::mask(view, &mut mask);
+        G::encode(self.view(seat), &mut observation);
+        G::mask(self.view(seat), &mut mask);
         (observation, mask)
     }
 
     fn results(&self) -> (Vec<f32>, Vec<i32>) {
-        let game = &self.lesson.game;
-        Seat::all(game.players())
-            .map(|seat| (G::earned(game.view(&self.state, seat)), game.score(&self.state, seat)))
-            .unzip()
+        let views = Seat::all(self.session.game().players()).map(|seat| self.view(seat));
+        views.map(|view| (G::earned(view), view.score(view.seat()))).unzip()
     }
 
     fn legal(&self) -> Vec<(usize, String)> {
-        let game = &self.lesson.game;
-        let view = game.view(&self.state, game.turn(&self.state).unwrap_or_default());
-        view.legal()
-            .iter()
-            .map(|step| (G::action(view, step), game.move_name(&self.state, step).unwrap_or_default()))
-            .collect()
+        let view = self.view(self.session.turn().unwrap_or_default());
+        let name = |step| view.game().move_name(self.session.state(), step).unwrap_or_default();
+        view.legal().iter().map(|step| (G::action(view, step), name(step))).collect()
     }
 
     fn show(&self, seat: Seat) -> String {
-        self.lesson.game.show(&self.state, seat)
+        self.session.render(seat)
     }
 }
 
@@ -147,11 +128,9 @@ impl Table {
     #[new]
     fn new(options: &Options) -> PyResult<Self> {
         guarded(|| {
-            Ok(Self(std::sync::Mutex::new(match options.lessons()? {
-                Lessons::Tricks(lessons) => Seated::boxed(lessons),
-                Lessons::Master(lessons) => Seated::boxed(lessons),
-                Lessons::Solo(lessons) => Seated::boxed(lessons),
-            })))
+            let config = &options.config;
+            let table = for_game!(config.game_name(), G => config.env_spec::<G>().map(Seated::boxed));
+            Ok(Self(std::sync::Mutex::new(table.map_err(raise)?)))
         })
     }
 

@@ -52,7 +52,8 @@ def test_a_folder_with_other_files_takes_a_run_as_it_does_locally(client, tmp_pa
 
 
 def test_a_worker_killed_in_mid_run_changes_no_byte(client, tmp_path):
-    mark, calls = tmp_path / "killed", []
+    mark = tmp_path / "killed"
+    calls = []
 
     def fragile(observations, masks):
         calls.append(None)
@@ -61,7 +62,8 @@ def test_a_worker_killed_in_mid_run_changes_no_byte(client, tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return masks.argmax(axis=1)
 
-    caller, workers = os.getpid(), client.run(os.getpid).values()
+    caller = os.getpid()
+    workers = client.run(os.getpid).values()
     agents = [saladsim.Policy(fragile, batched=True), "heuristic"]
     saladsim.tournament("tricks", agents, games=1000, seed=1, out=tmp_path / "far", client=client)
     saladsim.tournament("tricks", agents, games=1000, seed=1, out=tmp_path / "near")

@@ -44,10 +44,13 @@ def test_gymnasium_accepts_it(game):
     ("game", "column", "scale"), [("tricks", "score", -0.01), ("master", "win", 1), ("solo", "score", 1)]
 )
 def test_episodes_are_a_tournaments_games(game, column, scale):
-    env, rewards, scores = saladsim.env(game), [], []
+    env = saladsim.env(game)
+    rewards = []
+    scores = []
     for seed in [7, None, None]:
         env.reset(seed=seed)
-        earned, final = dict.fromkeys(env.agents, 0.0), {}
+        earned = dict.fromkeys(env.agents, 0.0)
+        final = {}
         for agent in env.agent_iter():
             observation, reward, over, _, info = env.last()
             earned[agent] += reward
@@ -64,7 +67,9 @@ def test_episodes_are_a_tournaments_games(game, column, scale):
 def test_the_vector_environment_plays_the_single_ones_games(game):
     many = gymnasium.make_vec(f"saladsim/{game.title()}-v0", num_envs=1, opponent="random")
     one = gym_env(game, opponent="random")
-    (observations, _), (observation, _), ends = many.reset(seed=3), one.reset(seed=3), 0
+    observations, _ = many.reset(seed=3)
+    observation, _ = one.reset(seed=3)
+    ends = 0
     while ends < 3:
         assert np.array_equal(observations[0], observation) and observation in one.observation_space
         assert np.array_equal(many.action_masks()[0], one.unwrapped.action_masks())
@@ -74,7 +79,8 @@ def test_the_vector_environment_plays_the_single_ones_games(game):
         assert (rewards[0], done[0]) == (pytest.approx(reward, abs=1e-5), over)
         if over:
             assert np.array_equal(infos["final_obs"][0], observation)
-            observation, ends = one.reset()[0], ends + 1
+            observation = one.reset()[0]
+            ends += 1
 
 
 def test_the_vector_environment_lends_its_arrays_and_threads_change_nothing():
@@ -103,7 +109,8 @@ class Driver:
             "gym": saladsim.SaladGymEnv,
             "vector": lambda *a, **k: saladsim.SaladVectorEnv(*a, 70, **k),
         }
-        self.kind, self.env = kind, make[kind](game, render_mode="ansi", **options)
+        self.kind = kind
+        self.env = make[kind](game, render_mode="ansi", **options)
         self.env.reset(seed=5)
 
     def mask(self):
@@ -137,7 +144,8 @@ def test_copies_go_on_from_the_middle_of_a_game(kind, game, tmp_path):
 
 @pytest.mark.parametrize("kind", ["aec", "gym", "vector"])
 def test_an_illegal_action_lists_the_legal_ones_and_changes_nothing(kind):
-    driver, untouched = Driver(kind, "tricks"), Driver(kind, "tricks")
+    driver = Driver(kind, "tricks")
+    untouched = Driver(kind, "tricks")
     mask = driver.mask().copy()
     for action in [mask.argmin(axis=-1), mask.argmax(axis=-1) - 100, mask.argmax(axis=-1) + 2**40]:
         with pytest.raises(saladsim.IllegalActionError, match=f"legal ones are .?{mask.reshape(-1, 52)[0].argmax()}"):
@@ -146,7 +154,8 @@ def test_an_illegal_action_lists_the_legal_ones_and_changes_nothing(kind):
         with pytest.raises(ValueError):
             driver.env.step(action)
     assert driver.step() == untouched.step()
-    lenient, strict = Driver(kind, "tricks", on_illegal="first"), Driver(kind, "tricks")
+    lenient = Driver(kind, "tricks", on_illegal="first")
+    strict = Driver(kind, "tricks")
     lenient.env.step(mask.argmin(axis=-1))
     strict.step()
     assert lenient.env.render() == strict.env.render()

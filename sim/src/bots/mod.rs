@@ -1,7 +1,6 @@
 //! `exec`: a seat for a program in any language, which gets a line of JSON and answers with a move.
 
 mod process;
-pub(crate) mod request;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -15,19 +14,26 @@ use sha2::{Digest, Sha256};
 
 use self::process::Bot;
 pub use self::process::kill_all;
-use crate::Error;
-use crate::error::{Result, require};
-use crate::games::Played;
-use crate::setup::entrant::Builder;
-use crate::setup::spec::Spec;
+use crate::base::{Error, Result, require};
+use crate::games::SimGame;
+use crate::spec::{Builder, OptionHelp, Spec};
+
+pub(crate) const NAME: &str = "exec";
 
 const PROTOCOL: u32 = 1;
 
 /// Seconds to answer in. Generous, since the first answer includes the program's start.
-pub(crate) const TIMEOUT: f64 = 30.0;
+const TIMEOUT: f64 = 30.0;
+
+pub(crate) fn options() -> Vec<OptionHelp> {
+    vec![
+        OptionHelp::new("timeout", TIMEOUT, "seconds to answer in"),
+        OptionHelp::new("cmd", "none", "the command; it comes last and takes the rest"),
+    ]
+}
 
 /// Reads the options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: Played>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
+pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
@@ -40,8 +46,8 @@ pub(crate) fn builder<G: Played>(spec: &mut Spec<'_>, must_exist: bool) -> Resul
         *slot = Arc::downgrade(&bot);
         Box::new(Exec {
             bot,
-            rules: game.rules_json().to_string(),
-            sight: if G::HAS_FOOD { Sight::Names } else { Sight::View },
+            rules: json!(game.rules()).to_string(),
+            sight: if G::FACTS.has_food { Sight::Names } else { Sight::View },
         })
     }))
 }
@@ -64,11 +70,11 @@ struct Exec {
     sight: Sight,
 }
 
-impl<G: Played> Agent<G> for Exec {
+impl<G: SimGame> Agent<G> for Exec {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         let mut bot = self.bot.lock().unwrap_or_else(PoisonError::into_inner);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            *step = ask(&mut bot, &self.rules, turn).map_err(|message| AgentError::new(index, message))?;
+            *step = ask(&mut bot, &self.rules, turn).map_err(|error| AgentError::caused_by(index, error))?;
         }
         Ok(())
     }
@@ -78,7 +84,7 @@ impl<G: Played> Agent<G> for Exec {
     }
 }
 
-fn ask<G: Played>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move, String> {
+fn ask<G: SimGame>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move> {
     let mut legal: Vec<(String, Move)> = Vec::new();
     for step in turn.legal().iter() {
         let name = G::word(turn, step).unwrap_or_default();
@@ -108,14 +114,14 @@ fn ask<G: Played>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move
         let found = legal.iter().find(|(name, _)| name.trim() == answer.trim());
         found.map(|&(_, step)| step).ok_or_else(|| {
             let shown: String = answer.trim().chars().take(200).collect();
-            format!(
+            Error::failure(format!(
                 "it answered {shown:?}, which is not legal. It must answer with one of these, bare: {}",
                 words.join(", ")
-            )
+            ))
         })
     });
     chosen.map_err(|problem| {
         bot.kill();
-        format!("{problem}\nThe command was: {}\nThe request was: {request}", bot.command())
+        problem.and(format!("\nThe command was: {}\nThe request was: {request}", bot.command()))
     })
 }

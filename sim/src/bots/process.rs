@@ -1,23 +1,29 @@
 //! An outside bot's process. Whatever it does, a question ends within the timeout and nothing is left running.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::text::printable;
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use crate::base::text::printable;
+use crate::base::{Error, Result};
 
 /// The longest answer, and the most that a bot may write to standard error between two answers.
 const MAX_ANSWER: usize = 64 << 10;
-const MAX_CHATTER: usize = 1 << 20;
+const MAX_STDERR: usize = 1 << 20;
 
 /// How long a bot has to leave by itself once its input is closed.
 const GRACE: Duration = Duration::from_secs(1);
 
-static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+/// The bot, and any processes that it has started.
+type Child = Mutex<Box<dyn ChildWrapper>>;
+
+static RUNNING: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
 
 /// Ends every bot at once, for a program that is about to exit without unwinding.
 pub fn kill_all() {
@@ -37,10 +43,10 @@ pub(super) struct Bot {
 
 /// A thread does the reading and writing, because either can block for ever.
 struct Process {
-    child: Arc<Mutex<Child>>,
+    child: Arc<Child>,
     questions: Sender<String>,
     answers: Receiver<Result<String, Trouble>>,
-    chatter: Arc<AtomicUsize>,
+    stderr_bytes: Arc<AtomicUsize>,
     /// Hangs up once all of the bot's standard error has been passed on.
     relayed: Receiver<()>,
 }
@@ -60,29 +66,30 @@ impl Bot {
     }
 
     /// Sends one line, and returns the line that comes back or what went wrong.
-    pub(super) fn ask(&mut self, request: &str) -> Result<String, String> {
+    pub(super) fn ask(&mut self, request: &str) -> Result<String> {
         let process = match &mut self.process {
             Some(process) => process,
-            empty => {
-                empty.insert(Process::start(&self.command).map_err(|cause| format!("it could not start: {cause}"))?)
-            }
+            empty => empty.insert(
+                Process::start(&self.command).map_err(|cause| Error::failed(cause).within("it could not start"))?,
+            ),
         };
         let _ = process.questions.send(format!("{request}\n"));
-        match process.answers.recv_timeout(self.timeout) {
+        let problem = match process.answers.recv_timeout(self.timeout) {
             Ok(Ok(answer)) => {
-                process.chatter.store(0, Ordering::Relaxed);
-                Ok(answer)
+                process.stderr_bytes.store(0, Ordering::Relaxed);
+                return Ok(answer);
             }
-            Ok(Err(Trouble::Flood(what))) => Err(format!("it flooded its output: {what}")),
-            Ok(Err(Trouble::Gone)) => Err(match wait(&process.child) {
+            Ok(Err(Trouble::Flood(what))) => format!("it flooded its output: {what}"),
+            Ok(Err(Trouble::Gone)) => match wait(&process.child) {
                 Some(status) => format!("it stopped without answering ({status})"),
                 None => "it closed its input or its output without answering".to_owned(),
-            }),
-            Err(_) => Err(format!(
+            },
+            Err(_) => format!(
                 "it gave no answer within timeout={} seconds. Does it flush its output?",
                 self.timeout.as_secs_f64()
-            )),
-        }
+            ),
+        };
+        Err(Error::failure(problem))
     }
 
     pub(super) fn kill(&mut self) {
@@ -108,11 +115,14 @@ impl Process {
     fn start(words: &[String]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
         // In a group of its own, a bot misses the terminal's Ctrl-C, and its own children can be ended with it.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
         let mut child = command.spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
         let child = Arc::new(Mutex::new(child));
         let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
         running.retain(|other| other.strong_count() > 0);
@@ -121,20 +131,20 @@ impl Process {
         let (questions, asked) = mpsc::channel();
         let (answer, answers) = mpsc::channel();
         let (relaying, relayed) = mpsc::channel();
-        let chatter = Arc::new(AtomicUsize::new(0));
+        let stderr_bytes = Arc::new(AtomicUsize::new(0));
         let complaint = answer.clone();
-        let count = chatter.clone();
-        let attend = || {
+        let count = stderr_bytes.clone();
+        let start_threads = || {
             let (Some(input), Some(output), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
-            thread::Builder::new().spawn(move || converse(input, output, &asked, &answer))?;
+            thread::Builder::new().spawn(move || exchange_lines(input, output, &asked, &answer))?;
             thread::Builder::new().spawn(move || relay(errors, &count, &complaint, relaying))
         };
-        attend().inspect_err(|_| kill(&child))?;
-        Ok(Self { child, questions, answers, chatter, relayed })
+        start_threads().inspect_err(|_| kill(&child))?;
+        Ok(Self { child, questions, answers, stderr_bytes, relayed })
     }
 }
 
-fn converse(
+fn exchange_lines(
     mut input: ChildStdin,
     output: ChildStdout,
     questions: &Receiver<String>,
@@ -163,14 +173,14 @@ fn converse(
 /// Passes on what the bot writes to standard error, such as a traceback.
 fn relay(
     errors: ChildStderr,
-    chatter: &AtomicUsize,
+    stderr_bytes: &AtomicUsize,
     answers: &Sender<Result<String, Trouble>>,
     _until_done: Sender<()>,
 ) {
     let mut errors = BufReader::new(errors);
     let mut line = Vec::new();
     while errors.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
-        if chatter.fetch_add(line.len(), Ordering::Relaxed) > MAX_CHATTER {
+        if stderr_bytes.fetch_add(line.len(), Ordering::Relaxed) > MAX_STDERR {
             let _ = answers.send(Err(Trouble::Flood("more than 1 MB on standard error for one request")));
             return;
         }
@@ -180,7 +190,7 @@ fn relay(
 }
 
 /// The bot's exit status, if it ends within the grace period.
-fn wait(child: &Mutex<Child>) -> Option<std::process::ExitStatus> {
+fn wait(child: &Child) -> Option<std::process::ExitStatus> {
     let began = Instant::now();
     loop {
         let status = child.lock().unwrap_or_else(PoisonError::into_inner).try_wait().ok()?;
@@ -191,11 +201,7 @@ fn wait(child: &Mutex<Child>) -> Option<std::process::ExitStatus> {
     }
 }
 
-fn kill(child: &Mutex<Child>) {
-    let mut child = child.lock().unwrap_or_else(PoisonError::into_inner);
-    #[cfg(unix)]
-    let _ =
-        rustix::process::kill_process_group(rustix::process::Pid::from_child(&child), rustix::process::Signal::KILL);
-    let _ = child.kill();
-    let _ = child.wait();
+fn kill(child: &Child) {
+    // It fails only if they have all ended already.
+    let _ = child.lock().unwrap_or_else(PoisonError::into_inner).kill();
 }

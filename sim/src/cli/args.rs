@@ -10,24 +10,18 @@ use super::deck::DeckArgs;
 use super::flags::{
     Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of,
 };
+use super::lists::agent_list;
 use super::play::PlayArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
-use crate::Config;
-use crate::error::Result;
-use crate::setup::config::Command;
-use crate::setup::count::parse_count;
-use crate::summary::Metric;
+use crate::base::Result;
+use crate::base::count::parse_count;
+use crate::config::{Command, Config};
+use crate::stats::summary::Metric;
 
 /// The end of the help of a command that takes agents.
-macro_rules! with_agents {
-    ($page:literal) => {
-        concat!(
-            include_str!("help/agents.txt"),
-            "`salad agents` lists their options, and `salad rules GAME` the keys for --set.\n\n",
-            include_str!($page)
-        )
-    };
+fn with_agents(page: &str) -> String {
+    format!("{}`salad agents` lists their options, and `salad rules GAME` the keys for --set.\n\n{page}", agent_list())
 }
 
 /// A laboratory for the card games Salad and Salad Master
@@ -44,7 +38,7 @@ pub(super) enum Subcommands {
     Bulk(Box<BulkCommand>),
 
     /// Take a seat yourself, with hints and a review afterwards
-    #[command(after_help = with_agents!("help/play.txt"), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
+    #[command(after_help = with_agents(include_str!("help/play.txt")), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
     Play(Box<PlayArgs>),
 
     /// Show one game of a run, move by move
@@ -126,7 +120,7 @@ pub(super) enum Subcommands {
 #[derive(Debug, Subcommand)]
 pub(super) enum BulkCommand {
     /// Play agents against each other, on the same deals in every seat
-    #[command(after_help = with_agents!("help/tournament.txt"))]
+    #[command(after_help = with_agents(include_str!("help/tournament.txt")))]
     #[command(
         override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
     )]
@@ -139,18 +133,18 @@ pub(super) enum BulkCommand {
     },
 
     /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
-    #[command(after_help = with_agents!("help/solo.txt"))]
+    #[command(after_help = with_agents(include_str!("help/solo.txt")))]
     Solo(SoloArgs),
 
     /// Find which of two agents is stronger, and stop as soon as that is known
-    #[command(after_help = with_agents!("help/compare.txt"))]
+    #[command(after_help = with_agents(include_str!("help/compare.txt")))]
     #[command(override_usage = "salad compare [OPTIONS] <GAME> <AGENT> <AGENT>")]
     Compare {
         #[command(flatten)]
         tournament: TournamentArgs,
 
         /// What to go by [default: points in tricks, wins in master, score in solo]
-        #[arg(long, help_heading = RUN, value_parser = one_of::<Metric>(["points", "score", "wins"]))]
+        #[arg(long, help_heading = RUN, value_parser = one_of::<Metric>(&["points", "score", "wins"]))]
         metric: Option<Metric>,
 
         /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]
@@ -159,7 +153,7 @@ pub(super) enum BulkCommand {
     },
 
     /// Play a tournament for every setting of a grid, all on the same deals
-    #[command(after_help = with_agents!("help/sweep.txt"))]
+    #[command(after_help = with_agents(include_str!("help/sweep.txt")))]
     #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
     Sweep {
         #[command(flatten)]

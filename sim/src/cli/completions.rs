@@ -5,11 +5,11 @@ use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
-use salad_engine::tricks::Rules;
 
 use super::args::Cli;
-use crate::games::NAMES;
-use crate::setup::entrant::BUILT_IN;
+use super::lists::usual_game;
+use crate::games::{self, Records, each_game};
+use crate::roster;
 
 pub(super) fn script(shell: Shell) -> String {
     let mut command = Cli::command().mut_subcommands(|command| command.mut_args(with_words));
@@ -21,11 +21,12 @@ pub(super) fn script(shell: Shell) -> String {
 /// The real parsers take more than these words, such as an agent's options or a sigma, so only the shell is told them.
 fn with_words(arg: Arg) -> Arg {
     let names = arg.get_value_names().unwrap_or_default().iter().map(|name| name.as_str()).collect::<Vec<_>>();
+    let owned = |words: Vec<&str>| words.into_iter().map(str::to_owned).collect();
     let words: Vec<String> = match (arg.get_id().as_str(), &names[..]) {
-        (_, ["GAME AGENT"]) => NAMES.iter().chain(&BUILT_IN).map(ToString::to_string).collect(),
-        (_, ["GAME"]) => NAMES.map(str::to_owned).into(),
-        (_, ["AGENT"]) => BUILT_IN.map(str::to_owned).into(),
-        ("hand", _) => Rules::default().hands.into_iter().map(|hand| hand.name).collect(),
+        (_, ["GAME AGENT"]) => owned([games::names(), roster::names()].concat()),
+        (_, ["GAME"]) => owned(games::names()),
+        (_, ["AGENT"]) => owned(roster::names()),
+        ("hand", _) => each_game!(G => usual_game::<G>().map_or(Vec::new(), |game| game.hand_names())).concat(),
         ("knowledge", _) => Knowledge::LEVELS.iter().map(ToString::to_string).collect(),
         ("nutrient", _) => NutrientRule::ALL.iter().map(ToString::to_string).collect(),
         _ => return arg,

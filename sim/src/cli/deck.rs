@@ -7,10 +7,10 @@ use itertools::Itertools;
 use salad_engine::food::{Deck, FoodCard, Nutrient};
 use serde::Serialize;
 
-use crate::decks::{self, DeckOptions, Reading};
-use crate::error::{Result, require};
-use crate::text::tabulated;
-use crate::text::{grouped, json, printable};
+use super::flags::DeckFlags;
+use crate::base::text::{grouped, json, printable, tabulated};
+use crate::base::{Result, require};
+use crate::decks::{self, DeckReading};
 
 /// How many rows that were left out are listed. `--json` has them all.
 const LISTED: usize = 50;
@@ -21,7 +21,7 @@ pub(super) struct DeckArgs {
     file: Option<PathBuf>,
 
     #[command(flatten)]
-    options: DeckOptions,
+    options: DeckFlags,
 
     /// With --sample, the seed of the run whose foods to show
     #[arg(long, value_name = "S")]
@@ -64,16 +64,18 @@ impl Range {
 }
 
 pub(super) fn describe(asked: DeckArgs) -> Result<String> {
+    let sample = asked.options.sample;
+    let options = asked.options.options();
     let mut reading = match &asked.file {
-        Some(path) => decks::read(path, &asked.options)?,
-        None => Reading {
+        Some(path) => options.read(path)?,
+        None => DeckReading {
             form: "the built-in deck".to_owned(),
-            ..decks::parse(&decks::to_csv(&Deck::default()), &asked.options)?
+            ..decks::parse(&decks::to_csv(&Deck::default()), &options)?
         },
     };
-    require!(asked.seed.is_none() || asked.options.sample.is_some(), "--seed is for --sample");
-    if let Some(size) = asked.options.sample {
-        reading.sample(size, asked.seed.map_or_else(crate::setup::plan::fresh_seed, Ok)?)?;
+    require!(asked.seed.is_none() || sample.is_some(), "--seed is for --sample");
+    if let Some(size) = sample {
+        reading.sample(size, asked.seed.map_or_else(crate::base::fresh_seed, Ok)?)?;
     }
     reading.notes.extend(reading.too_large());
     let nutrients = Nutrient::ALL.iter().map(|&nutrient| Range::new(nutrient, &reading.foods)).collect_vec();
@@ -84,14 +86,14 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
     #[derive(Serialize)]
     struct All {
         #[serde(flatten)]
-        reading: Reading,
+        reading: DeckReading,
         nutrients: Vec<Range>,
     }
     Ok(json(&All { reading, nutrients }))
 }
 
-fn in_words(reading: &Reading, nutrients: &[Range]) -> String {
-    let Reading { foods, form, columns, left_out, notes } = reading;
+fn in_words(reading: &DeckReading, nutrients: &[Range]) -> String {
+    let DeckReading { foods, form, columns, left_out, notes } = reading;
     let short = |value: f64| ((value * 1e4).round() / 1e4).to_string();
     let names = foods.iter().take(4).map(|food| &food.name).join("; ");
     let mut sections = vec![format!("{} foods, from {form}: {names}; ...", grouped(foods.len() as u64))];

@@ -9,21 +9,19 @@ use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
 use serde::de::DeserializeOwned;
 
-use crate::decks::DeckOptions;
-use crate::error::Result;
-use crate::games::NAMES;
-use crate::setup::count::parse_count;
-use crate::setup::entrant::parse_budget;
-use crate::setup::shard::Shard;
-use crate::told::coach;
-use crate::{Config, Figures};
+use crate::base::count::parse_count;
+use crate::base::{RUNS, Result};
+use crate::config::shard::Shard;
+use crate::config::{Config, Figures};
+use crate::decks::{Decimal, DeckOptions};
+use crate::games;
+use crate::roster::parse_budget;
+use crate::session::coach;
 
 pub(super) const GAME: &str = "The game";
 pub(super) const RUN: &str = "The run";
+const READING: &str = "Reading a deck";
 pub(super) const OUTPUT: &str = "Output";
-
-/// Where a run goes unless told otherwise.
-pub(crate) const RUNS: &str = "results/runs";
 
 /// The config file, and changes to the rules.
 #[derive(Debug, Args)]
@@ -42,7 +40,37 @@ pub(super) struct RuleFlags {
     pub(super) config: Option<PathBuf>,
 
     #[command(flatten)]
-    reading: DeckOptions,
+    reading: DeckFlags,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct DeckFlags {
+    /// Which column is the name or a nutrient, by header or number, as in calorie="Energie (kcal)"; may be repeated
+    #[arg(long, value_name = "FIELD=HEADER", help_heading = READING)]
+    column: Vec<String>,
+
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    sheet: Option<String>,
+
+    /// Take this many of the table's foods at random, by --seed
+    #[arg(long, value_name = "N", help_heading = READING)]
+    pub(super) sample: Option<usize>,
+
+    /// The decimal mark, where the numbers do not show it
+    #[arg(long, help_heading = READING, hide_possible_values = true, value_name = "point|comma")]
+    #[arg(value_parser = one_of::<Decimal>(&["point", "comma"]))]
+    decimal: Option<Decimal>,
+
+    /// The encoding of a text file that is not UTF-8, as in windows-1250
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    encoding: Option<String>,
+}
+
+impl DeckFlags {
+    pub(super) fn options(self) -> DeckOptions {
+        DeckOptions { column: self.column, sheet: self.sheet, decimal: self.decimal, encoding: self.encoding }
+    }
 }
 
 impl RuleFlags {
@@ -52,11 +80,12 @@ impl RuleFlags {
             config = config.fixed(key).set(key, value)?;
         }
         // How a config's deck is read says nothing of another deck.
-        config.reading = self.reading.over(if self.deck.is_some() && config.deck.is_some() {
-            DeckOptions::default()
-        } else {
-            config.reading
-        });
+        if self.deck.is_some() && config.deck.is_some() {
+            config.reading = DeckOptions::default();
+            config.sample = None;
+        }
+        config.sample = self.reading.sample.or(config.sample);
+        config.reading = self.reading.options().over(config.reading);
         Ok(given(config, self.deck, |config, deck| config.fixed("deck").deck(deck)))
     }
 }
@@ -103,7 +132,7 @@ impl GridFlags {
     pub(super) fn apply(self, config: Config) -> Result<Config> {
         for (index, (key, _)) in self.vary.iter().enumerate() {
             let twice = self.vary[..index].iter().any(|(other, _)| other == key);
-            crate::error::require!(!twice, "--vary {key} is given twice; list all of its values at once");
+            crate::base::require!(!twice, "--vary {key} is given twice; list all of its values at once");
         }
         self.vary.iter().try_fold(config, |config, (key, values)| config.vary(key, values))
     }
@@ -112,7 +141,7 @@ impl GridFlags {
 #[derive(Debug, Args)]
 pub(super) struct FigureFlags {
     /// The balance figures to gather; sampled takes cards and foods from some of the deals [default: sampled]
-    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(["none", "sampled", "all"]))]
+    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(&["none", "sampled", "all"]))]
     figures: Option<Figures>,
 }
 
@@ -201,7 +230,7 @@ impl Bulk {
 /// Takes the game, then the agents. With a config that names the game, the first word may be either, and a
 /// misspelt game is a game.
 pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Config {
-    if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &NAMES).is_some()) {
+    if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &games::names()).is_some()) {
         config = config.game(&words.remove(0));
     }
     given(config, listed(words), Config::agents)
@@ -209,7 +238,7 @@ pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Con
 
 /// Reads a word as a config would. The library's own types have no traits of clap's, which would tie them to its version.
 pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    words: [&'static str; 3],
+    words: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(words).try_map(|word| toml::Value::from(word).try_into())
 }

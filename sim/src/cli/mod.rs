@@ -1,5 +1,6 @@
 //! The `salad` command.
 
+mod advice;
 mod args;
 mod completions;
 mod deck;
@@ -18,31 +19,32 @@ use std::io::{self, Write};
 use clap::Parser;
 
 use self::args::{Cli, Subcommands};
-pub(crate) use self::flags::RUNS;
 use self::flags::given;
 pub use self::progress::Stop;
-pub use self::train::course;
-use crate::error::Result;
-use crate::setup::config::{Command, Out};
-use crate::setup::spec::Spec;
-use crate::summary::Verdict;
-use crate::text::{grouped, printable, shell_line};
-use crate::{Config, Error, ErrorKind, Run, Summary};
+pub use self::train::train_plan;
+use crate::base::text::{grouped, printable, shell_line};
+use crate::base::{Error, ErrorKind, RUNS, Result};
+use crate::bots;
+use crate::config::{Command, Config, Out};
+use crate::report::report;
+use crate::run::Run;
+use crate::spec::Spec;
+use crate::stats::summary::{Summary, Verdict};
 
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
 
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    exit_status(obey(Cli::parse_from(&arguments).command, &arguments))
+    exit_status(dispatch(Cli::parse_from(&arguments).command, &arguments))
 }
 
-fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
+fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
     match command {
         Subcommands::Bulk(asked) => run_to_end(asked.config()?, Run::new),
         Subcommands::Play(asked) => play::play(*asked),
         Subcommands::Replay(asked) => replay::replay(asked),
-        Subcommands::Report { run } => print(&printable(&format!("{}\n", crate::report(run)?.display()))).map(|()| 0),
+        Subcommands::Report { run } => print(&printable(&format!("{}\n", report(run)?.display()))).map(|()| 0),
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
             let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
             run_to_end(Config { allow_exec, json, ..config }, |config| Run::resume(&run, config))
@@ -52,7 +54,7 @@ fn obey(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             run_to_end(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
-        Subcommands::Train(asked) => train::hand_over(*asked, &arguments[2..]),
+        Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
         Subcommands::Agents => print(&lists::agents()).map(|()| 0),
         Subcommands::Rules { game } => print(&lists::rules(game.as_deref())?).map(|()| 0),
         Subcommands::Completions { shell } => print(&completions::script(shell)).map(|()| 0),
@@ -88,7 +90,8 @@ pub fn exit_status(result: Result<u8>) -> u8 {
 fn run_to_end(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
     let json = config.json;
     let most = if config.command == Command::Compare { "up to " } else { "" };
-    let starts_programs = config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == "exec"));
+    let starts_programs =
+        config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME));
     let stop = Stop::listen();
     let mut run = open(config)?;
     run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
@@ -108,13 +111,13 @@ fn run_to_end(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Resul
     let kept = format!("{} of {} games are kept. To go on: {resume}", grouped(reached.games), grouped(reached.total));
     match played {
         Ok(summary) => {
-            print(&if json { summary.to_json() } else { printable(&show::summary(&summary)) })?;
+            print(&if json { summary.to_json() } else { printable(&show::summary(&summary)?) })?;
             if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
                 tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
             }
         }
         Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
-        Err(error) => return Err(Error::failure(format!("{error}\n{kept}"))),
+        Err(error) => return Err(error.with_kind(ErrorKind::Failure).and(format!("\n{kept}"))),
     }
     if reached.games < reached.total {
         tell(&format!("\nInterrupted: {kept}"));
@@ -134,7 +137,7 @@ pub fn tell(message: &str) {
 pub fn print(text: &str) -> Result<(), Error> {
     match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::failure(format!("cannot print the results: {cause}")))
+            Err(Error::failed(cause).within("cannot print the results"))
         }
         _ => Ok(()),
     }

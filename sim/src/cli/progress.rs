@@ -6,10 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use crate::text::grouped;
-use crate::{Error, Run, Summary};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::base::Error;
+use crate::base::text::grouped;
+use crate::run::Run;
+use crate::stats::summary::Summary;
 
 /// Hears Ctrl-C, and a request to terminate.
 pub struct Stop(Arc<AtomicBool>);

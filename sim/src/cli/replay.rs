@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use salad_engine::Seat;
 
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
-use super::{print, tell};
-use crate::Config;
-use crate::error::Result;
-use crate::games::for_game;
-use crate::run::recall::{Recalled, recall};
-use crate::text::{json_line, printable, toml_text};
-use crate::told::Told;
-use crate::told::coach::Coach;
+use super::{advice, print, tell};
+use crate::base::Result;
+use crate::base::text::{json_line, printable, toml_text};
+use crate::config::Config;
+use crate::games::{SimGame, for_game};
+use crate::run::replay::Replay;
+use crate::session::Session;
 
 #[derive(Debug, Args)]
 pub(super) struct ReplayArgs {
@@ -47,45 +45,44 @@ pub(super) struct ReplayArgs {
 
 pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
     let config = Config { allow_exec: asked.allow_exec, log: asked.log.clone(), ..Config::of_run(&asked.run)? };
-    for_game!(config, G => replay_as::<G>(&asked, &config))
+    for_game!(config.game.as_deref(), G => replay_as::<G>(&asked, &config))
 }
 
-fn replay_as<G: Told>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
-    let game = recall::<G>(&asked.run, config, asked.game)?;
-    game.notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
+    let replay = Replay::<G>::open(&asked.run, config, asked.game)?;
+    replay.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     if asked.json {
-        return print(&json_line(&game.line)).map(|()| 0);
+        return print(&json_line(&replay.line)).map(|()| 0);
     }
-    screen::status(read_out(asked, game))
+    screen::status(read_out(asked, &replay))
 }
 
-fn read_out<G: Told>(
-    asked: &ReplayArgs,
-    Recalled { cell, setting, deal, start, table, .. }: Recalled<G>,
-) -> Result<(), Left> {
-    let game = &cell.game;
+fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>) -> Result<(), Left> {
+    let game = replay.game();
     let voice = screen::voice(None);
-    let mut state = start;
-    let title = format!("Game {} of {}: {}, deal {deal}", asked.game, asked.run.display(), G::NAME);
+    let title = format!("Game {} of {}: {}, deal {}", asked.game, asked.run.display(), G::NAME, replay.deal);
     say([voice.bold(printable(&title))])?;
-    say(setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
-    say(Seat::all(game.players()).map(|seat| {
-        let entrant = &cell.entrants[table.agent(seat)];
-        let level = cell.knowledge[table.agent(seat)];
-        let level = if G::HAS_FOOD { format!(", with knowledge {level}") } else { String::new() };
-        format!("Seat {seat} is {}{level}.", entrant.label)
+    say(replay.setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
+    say(replay.agents().iter().zip(&replay.knowledge).enumerate().map(|(seat, (label, level))| {
+        let level = if G::FACTS.has_food { format!(", with knowledge {level}") } else { String::new() };
+        format!("Seat {seat} is {label}{level}.")
     }))?;
-    let mut coach = asked.explain.then(|| Coach::new(game, asked.coach.worlds, voice));
-    say(coach.iter().map(|coach| {
-        format!("Indented lines give each move's {}, best first.\nThey go by what the seat could see, and the move made is in brackets.", coach.legend())
-    }))?;
+    if asked.explain {
+        say([
+            &format!("Indented lines give each move's {}, best first.", advice::legend::<G>(asked.coach.worlds)),
+            "They go by what the seat could see, and the move made is in brackets.",
+        ])?;
+    }
 
-    say(game.scene(&state, voice))?;
-    for &step in table.moves() {
-        if let Some(coach) = coach.as_mut().filter(|_| game.legal(&state).forced().is_none()) {
-            say([coach.explain(&state, step)?])?;
+    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone());
+    say(game.scene(session.state(), voice))?;
+    for &step in replay.moves() {
+        let before = session.state().clone();
+        if asked.explain && session.forced().is_none() {
+            say([advice::explanation(game, &before, &session.hint(asked.coach.worlds)?, step, voice)])?;
         }
-        say(game.play_aloud(&mut state, step, voice)?)?;
+        session.play(step)?;
+        say(game.narrate(&before, step, session.state(), voice))?;
     }
     Ok(())
 }

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anstream::{AutoStream, ColorChoice};
 use salad_engine::Seat;
 
-use crate::Error;
-use crate::text::printable;
-use crate::told::Voice;
+use crate::base::Error;
+use crate::base::text::printable;
+use crate::games::narration::Voice;
 
 /// No answer is this long. The rest of such a line is dropped.
 const LONGEST: u64 = 1024;
@@ -29,7 +29,7 @@ impl From<io::Error> for Left {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::Unread,
-            _ => Self::Failed(Error::failure(format!("cannot use the terminal: {cause}"))),
+            _ => Self::Failed(Error::failed(cause).within("cannot use the terminal")),
         }
     }
 }

@@ -8,11 +8,11 @@ use clap::{Args, Parser};
 
 use super::args::{Cli, Subcommands};
 use super::flags::{GridFlags, OUTPUT, RUN, RuleFlags, RunFlags, TableFlags, given};
-use crate::error::{Result, require};
-use crate::setup::config::Command;
-use crate::setup::count::parse_count;
-use crate::training::{Course, Wishes};
-use crate::{Config, Error};
+use crate::base::count::parse_count;
+use crate::base::{Error, Result, require};
+use crate::config::training::TrainOptions;
+use crate::config::{Command, Config};
+use crate::training::TrainPlan;
 
 const TRAINER: &str = "salad-train";
 
@@ -22,7 +22,7 @@ pub(super) struct TrainArgs {
     game: Option<String>,
 
     #[command(flatten)]
-    wishes: Wishes,
+    training: TrainOptions,
 
     #[command(flatten)]
     table: TableFlags,
@@ -50,38 +50,38 @@ pub(super) struct TrainArgs {
 }
 
 impl TrainArgs {
-    fn course(mut self) -> Result<Course> {
+    fn plan(mut self) -> Result<TrainPlan> {
         let resume = self.resume.is_some();
         if let (Some(Some(resumed)), Some(out)) = (&self.resume, &self.out) {
             require!(resumed == out, "--resume goes on where the model is, so leave --out out");
         }
         let out = self.resume.flatten().or(self.out);
         require!(out.is_some() || !resume, "name the model to go on with: --resume FILE");
-        let saved = out.as_deref().filter(|_| resume).map(Course::saved_options).transpose()?;
+        let saved = out.as_deref().filter(|_| resume).map(TrainPlan::saved_options).transpose()?;
         self.rules.config = self.rules.config.or(saved);
 
         let mut config = Config { command: Command::Train, ..self.rules.config()? };
         config = given(self.grid.apply(self.table.apply(config))?, self.game.as_deref(), Config::game);
         config = given(self.run.apply(config), self.games, Config::games);
-        if self.wishes.opponent.is_some() {
+        if self.training.opponent.is_some() {
             config.agents_file = None;
         }
-        config.wishes = self.wishes.over(config.wishes);
-        Course::new(config, out, resume)
+        config.training = self.training.over(config.training);
+        TrainPlan::new(config, out, resume)
     }
 }
 
 /// What the trainer is asked for, by the arguments that follow `salad train`. Exits if they cannot be parsed.
-pub fn course(arguments: impl IntoIterator<Item = OsString>) -> Result<Course> {
+pub fn train_plan(arguments: impl IntoIterator<Item = OsString>) -> Result<TrainPlan> {
     match Cli::parse_from(["salad".into(), "train".into()].into_iter().chain(arguments)).command {
-        Subcommands::Train(arguments) => arguments.course(),
+        Subcommands::Train(arguments) => arguments.plan(),
         _ => Err(Error::failure("the arguments are not those of salad train")),
     }
 }
 
 /// Checks the arguments, and hands them to the trainer: the one beside this program, or else on the `PATH`.
-pub(super) fn hand_over(parsed: TrainArgs, arguments: &[OsString]) -> Result<u8> {
-    parsed.course()?;
+pub(super) fn start_trainer(parsed: TrainArgs, arguments: &[OsString]) -> Result<u8> {
+    parsed.plan()?;
     let beside = std::env::current_exe().ok().and_then(|own| which::which(own.with_file_name(TRAINER)).ok());
     let trainer = beside
         .or_else(|| which::which(TRAINER).ok())
@@ -93,6 +93,6 @@ pub(super) fn hand_over(parsed: TrainArgs, arguments: &[OsString]) -> Result<u8>
     let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut process));
     #[cfg(not(unix))]
     let status = process.status();
-    let status = status.map_err(|cause| Error::failure(format!("cannot start {}: {cause}", trainer.display())))?;
+    let status = status.map_err(|cause| Error::failed(cause).within(format!("cannot start {}", trainer.display())))?;
     Ok(status.code().map_or(1, |code| code as u8))
 }

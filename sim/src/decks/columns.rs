@@ -6,9 +6,8 @@ use super::grid::Grid;
 use super::headers::{self, Fit};
 use super::number::{self, Cell, Unit};
 use super::options::Chosen;
-use super::{Column, FIELDS, Reading, quoted};
-use crate::Error;
-use crate::error::{Result, require};
+use super::{Column, DeckReading, FIELDS, quoted};
+use crate::base::{Error, Result, require};
 
 /// The header is among this many rows from the top.
 pub(super) const HEADER_ROWS: usize = 50;
@@ -52,7 +51,7 @@ pub(super) fn best_header(grid: &Grid, chosen: &Chosen) -> Option<(usize, usize)
 }
 
 impl Layout {
-    pub(super) fn find(grid: &Grid, chosen: &Chosen, reading: &mut Reading) -> Result<Self> {
+    pub(super) fn find(grid: &Grid, chosen: &Chosen, reading: &mut DeckReading) -> Result<Self> {
         let (top, _) = best_header(grid, chosen).ok_or_else(|| Error::bad_input("it is empty"))?;
         // With every column chosen by number, no header need be known, and there may be none.
         let numbers: Option<Vec<usize>> =

@@ -10,9 +10,8 @@ use super::columns::Layout;
 use super::grid::Grid;
 use super::number::{self, Cell, Unit};
 use super::options::Decimal;
-use super::{FIELDS, LeftOut, Reading, quoted};
-use crate::error::{Result, require};
-use crate::{Error, text};
+use super::{DeckReading, FIELDS, LeftOut, quoted};
+use crate::base::{Error, Result, require, text};
 
 /// The names of rows that sum the others up.
 const SUMS: [&str; 17] = [
@@ -35,7 +34,7 @@ const SUMS: [&str; 17] = [
     "totale",
 ];
 
-pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, reading: &mut Reading) -> Result<()> {
+pub(super) fn read(grid: &Grid, layout: &Layout, decimal: Option<Decimal>, reading: &mut DeckReading) -> Result<()> {
     let rows = &grid.rows[layout.first..];
     let cells = |row: &StringRecord| [1, 2, 3, 4].map(|field| number::read(layout.cell(row, field)));
     let marks = decimal.map_or_else(

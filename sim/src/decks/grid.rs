@@ -4,13 +4,11 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Reading;
 use super::columns::{HEADER_ROWS, best_header};
-use super::number;
 use super::options::{Chosen, DeckOptions};
-use crate::Error;
-use crate::error::{Result, require};
-use crate::text::grouped;
+use super::{DeckReading, number};
+use crate::base::text::grouped;
+use crate::base::{Error, Result, require};
 
 pub(super) const MAX_ROWS: usize = 500_000;
 pub(super) const MAX_COLUMNS: usize = 1000;
@@ -52,8 +50,8 @@ impl Grid {
             }
         }
         if filled > 0 {
-            self.cells = self.cells + filled;
-            self.text = self.text + row.as_slice().len();
+            self.cells += filled;
+            self.text += row.as_slice().len();
             require!(
                 self.rows.len() < MAX_ROWS,
                 "the table has over {} rows, which is the limit",
@@ -73,7 +71,12 @@ impl Grid {
 }
 
 /// The separator is the one under which the first rows have the best header.
-pub(super) fn from_text(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading: &mut Reading) -> Result<Grid> {
+pub(super) fn from_text(
+    bytes: &[u8],
+    options: &DeckOptions,
+    chosen: &Chosen,
+    reading: &mut DeckReading,
+) -> Result<Grid> {
     let (text, encoding) = decode(bytes, options, &mut reading.notes)?;
     let merit = |separator: u8| {
         let grid = split(&text, separator, HEADER_ROWS).unwrap_or_default();
@@ -118,7 +121,7 @@ fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut grid = Grid::default();
     let mut record = StringRecord::new();
-    while grid.rows.len() < rows && reader.read_record(&mut record).map_err(Error::bad_input)? {
+    while grid.rows.len() < rows && reader.read_record(&mut record).map_err(Error::invalid)? {
         // The reader's position is from before any empty lines.
         let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
         let line = line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64;

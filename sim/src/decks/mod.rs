@@ -9,6 +9,7 @@ mod grid;
 mod headers;
 mod number;
 mod options;
+#[cfg(feature = "spreadsheets")]
 mod workbook;
 
 use std::path::Path;
@@ -19,11 +20,14 @@ use salad_engine::food::{Deck, FoodCard, MAX_FOODS, Nutrient};
 use serde::Serialize;
 
 use self::columns::Layout;
-pub(crate) use self::options::DeckOptions;
-use crate::error::{Result, require};
-use crate::{Config, Error, text};
+pub use self::options::{Decimal, DeckOptions};
+use crate::base::{Error, Result, Subject, require, text};
 
 const MAX_BYTES: u64 = 64 << 20;
+
+/// How a zip file begins, and how the older binary workbooks do.
+const ZIP: &[u8] = b"PK\x03\x04";
+const BINARY: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// The smallest game, `solo`, needs this many.
 const FEWEST_FOODS: usize = 6;
@@ -31,9 +35,9 @@ const FEWEST_FOODS: usize = 6;
 /// What a deck needs of a table, in this order.
 const FIELDS: [&str; 5] = ["name", "calorie", "protein", "carbohydrate", "fiber"];
 
-/// A table as it was read.
+/// A table of foods as it was read. [`DeckOptions::read`] makes one.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Reading {
+pub struct DeckReading {
     /// Every usable row, in the file's order.
     pub(crate) foods: Vec<FoodCard>,
     /// The kind of file.
@@ -62,15 +66,37 @@ pub(crate) struct LeftOut {
     pub(crate) reason: String,
 }
 
-pub(crate) fn read(path: &Path, options: &DeckOptions) -> Result<Reading> {
-    parse(&crate::files::read(path, "deck", MAX_BYTES)?, options).map_err(|error| error.within(path.display()))
+impl DeckOptions {
+    /// Reads a CSV, TSV or XLSX table of foods, as `salad deck` does.
+    ///
+    /// ```
+    /// let reading = salad::DeckOptions::default().read("../configs/decks/foods-with-meat.csv")?;
+    /// let config = salad::Config::tournament("master").foods(&reading.deck()?);
+    /// # Ok::<(), salad::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::File`], or [`Subject::Deck`] for a table that is ambiguous or has too few usable foods.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<DeckReading, Error> {
+        let path = path.as_ref();
+        parse(&crate::base::files::read(path, "deck", MAX_BYTES)?, self).map_err(|error| error.within(path.display()))
+    }
 }
 
-pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<Reading> {
+pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
+    parse_table(bytes, options).map_err(|error| error.about(Subject::Deck))
+}
+
+fn parse_table(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
     require!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MB", MAX_BYTES >> 20);
     let chosen = options.columns()?;
-    let mut reading = Reading::default();
-    let grid = if workbook::is_one(bytes) {
+    let mut reading = DeckReading::default();
+    require!(!bytes.starts_with(BINARY), "it is an old .xls workbook, or one with a password; save it as XLSX or CSV");
+    let grid = if bytes.starts_with(ZIP) {
+        #[cfg(not(feature = "spreadsheets"))]
+        return Err(Error::bad_input("it is a workbook, and salad was built without `spreadsheets`; save it as CSV"));
+        #[cfg(feature = "spreadsheets")]
         workbook::read(bytes, options, &chosen, &mut reading)?
     } else {
         require!(options.sheet.is_none(), "--sheet is for workbooks, and this is a text file");
@@ -88,9 +114,35 @@ pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<Reading> {
     Ok(reading)
 }
 
-impl Reading {
+impl DeckReading {
+    /// Every usable row, in the file's order.
+    pub fn foods(&self) -> &[FoodCard] {
+        &self.foods
+    }
+
+    /// What was left out, converted or guessed.
+    pub fn notices(&self) -> Vec<String> {
+        self.left_out_in_brief().into_iter().chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// Its foods as a deck.
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::Deck`], if they are more than a game can hold. [`sample`](Self::sample) them first.
+    pub fn deck(&self) -> Result<Deck, Error> {
+        match self.too_large() {
+            Some(fault) => Err(Error::bad_input(fault).about(Subject::Deck)),
+            None => Ok(Deck::new(self.foods.clone())?),
+        }
+    }
+
     /// Keeps so many foods at random. Which depends on the seed and the names, and not on the order of the rows.
-    pub(crate) fn sample(&mut self, size: usize, seed: u64) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// If `size` is more than there are, or is no size for a deck.
+    pub fn sample(&mut self, size: usize, seed: u64) -> Result<(), Error> {
         require!((FEWEST_FOODS..=MAX_FOODS).contains(&size), "--sample must be from {FEWEST_FOODS} to {MAX_FOODS}");
         require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
         let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
@@ -120,24 +172,7 @@ impl Reading {
     }
 }
 
-/// The deck of a run, and what the user should know of how it was read.
-pub(crate) fn for_run(path: &Path, config: &Config) -> Result<(Deck, Vec<String>)> {
-    let mut reading = match &config.deck_content {
-        Some(content) => parse(content, &config.reading).map_err(|error| error.within(path.display()))?,
-        None => read(path, &config.reading)?,
-    };
-    if let Some(size) = config.reading.sample {
-        reading.sample(size, config.seed.unwrap_or_default())?;
-    }
-    if let Some(fault) = reading.too_large() {
-        return Err(Error::bad_input(fault).within(path.display()));
-    }
-    let notices =
-        reading.left_out_in_brief().into_iter().chain(reading.notes).map(|note| format!("{}: {note}", path.display()));
-    Ok((Deck::new(reading.foods)?, notices.collect()))
-}
-
-/// The deck as a file that [`read`] gives back exactly.
+/// The deck as a file that [`parse`] gives back exactly.
 pub(crate) fn to_csv(deck: &Deck) -> Vec<u8> {
     let rows = deck.foods().iter().map(|food| {
         let values = Nutrient::ALL.iter().map(|&nutrient| food.value(nutrient).to_string());

@@ -1,58 +1,62 @@
-//! The ways out, where a table is ambiguous. They are flags and config keys alike.
+//! What the user can say about a table that is ambiguous.
 
-use clap::{Args, ValueEnum};
 use salad_engine::internal::unknown;
 use serde::Deserialize;
 
 use super::FIELDS;
-use crate::Error;
-use crate::error::{Result, require};
-
-const DECK: &str = "Reading a deck";
+use crate::base::{Error, Result, require};
 
 /// By field: the header or the number of the column that the user chose for it.
 pub(super) type Chosen = [Option<String>; 5];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize)]
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Decimal {
+#[non_exhaustive]
+pub enum Decimal {
     /// 1,234.5
     Point,
     /// 1.234,5
     Comma,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Args, Deserialize)]
-#[serde(default)]
-pub(crate) struct DeckOptions {
-    /// Which column is the name or a nutrient, by header or number, as in calorie="Energie (kcal)"; may be repeated
-    #[arg(long, value_name = "FIELD=HEADER", help_heading = DECK)]
+/// How to read a table of foods. The default finds everything out from the table.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeckOptions {
+    /// Each `FIELD=HEADER`.
     pub(crate) column: Vec<String>,
-
-    /// The sheet of a workbook
-    #[arg(long, value_name = "NAME", help_heading = DECK)]
     pub(crate) sheet: Option<String>,
-
-    /// Take this many of the table's foods at random, by --seed
-    #[arg(long, value_name = "N", help_heading = DECK)]
-    pub(crate) sample: Option<usize>,
-
-    /// The decimal mark, where the numbers do not show it
-    #[arg(long, help_heading = DECK, hide_possible_values = true, value_name = "point|comma")]
     pub(crate) decimal: Option<Decimal>,
-
-    /// The encoding of a text file that is not UTF-8, as in windows-1250
-    #[arg(long, value_name = "NAME", help_heading = DECK)]
     pub(crate) encoding: Option<String>,
 }
 
 impl DeckOptions {
+    /// Which column is the `name` or a nutrient, by its header or its number from 1.
+    pub fn column(mut self, field: &str, header: &str) -> Self {
+        self.column.push(format!("{field}={header}"));
+        self
+    }
+
+    /// The sheet of a workbook.
+    pub fn sheet(self, name: &str) -> Self {
+        Self { sheet: Some(name.to_owned()), ..self }
+    }
+
+    /// The decimal mark, where the numbers do not show it.
+    pub fn decimal(self, mark: Decimal) -> Self {
+        Self { decimal: Some(mark), ..self }
+    }
+
+    /// The encoding of a text file that is not UTF-8, as in `windows-1250`.
+    pub fn encoding(self, name: &str) -> Self {
+        Self { encoding: Some(name.to_owned()), ..self }
+    }
+
     /// These options, and the others where these are silent.
     pub(crate) fn over(self, others: Self) -> Self {
         Self {
             column: [others.column, self.column].concat(),
             sheet: self.sheet.or(others.sheet),
-            sample: self.sample.or(others.sample),
             decimal: self.decimal.or(others.decimal),
             encoding: self.encoding.or(others.encoding),
         }

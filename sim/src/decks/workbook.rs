@@ -9,9 +9,8 @@ use salad_engine::internal::unknown;
 use super::columns::{HEADER_ROWS, best_header};
 use super::grid::{Grid, MAX_COLUMNS};
 use super::options::{Chosen, DeckOptions};
-use super::{FIELDS, Reading};
-use crate::Error;
-use crate::error::{Result, require};
+use super::{DeckReading, FIELDS};
+use crate::base::{Error, Result, require};
 
 const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_SHEETS: usize = 200;
@@ -21,20 +20,12 @@ const GLANCE: usize = 100_000;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// How a zip file begins, and how the older binary workbooks do.
-const ZIP: &[u8] = b"PK\x03\x04";
-const BINARY: &[u8] = b"\xD0\xCF\x11\xE0";
-
-pub(super) fn is_one(bytes: &[u8]) -> bool {
-    bytes.starts_with(ZIP) || bytes.starts_with(BINARY)
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
+fn damaged(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
     Error::bad_input(format!("it is not an XLSX workbook that can be read ({cause}); save it again as XLSX or CSV"))
+        .because(cause)
 }
 
-pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading: &mut Reading) -> Result<Grid> {
-    require!(bytes.starts_with(ZIP), "it is an old .xls workbook, or one with a password; save it as XLSX or CSV");
+pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading: &mut DeckReading) -> Result<Grid> {
     check_size(bytes)?;
     let mut book = Book::new(Cursor::new(bytes)).map_err(damaged)?;
     let names = book.sheet_names();

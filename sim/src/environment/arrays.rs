@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, Array3, ArrayViewMut, ArrayViewMut1, ArrayViewMut2, ArrayViewMut3, Dimension};
 use rayon::prelude::*;
 
-use crate::error::{Result, require};
+use crate::base::{Result, require};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {

@@ -30,9 +30,8 @@ pub use self::arrays::{Arrays, ArraysMut};
 use self::episode::{Episode, Setup};
 use self::queue::MAX_SHARD;
 use self::shard::Shard;
-use crate::Error;
-use crate::error::require;
-use crate::text::grouped;
+use crate::base::text::grouped;
+use crate::base::{Error, Subject, require};
 
 /// About 2 GB of states.
 const MAX_GAMES: usize = 1 << 20;
@@ -177,4 +176,5 @@ fn spread<I: IntoParallelIterator<Iter: IndexedParallelIterator>>(
 fn illegal<G: Encoded>(view: View<'_, G>, action: usize, game: usize) -> Error {
     let legal: Vec<usize> = view.legal().iter().map(|step| G::action(view, step)).collect();
     Error::bad_input(format!("action {action} is not legal in game {game}; the legal ones are {legal:?}"))
+        .about(Subject::Move)
 }

@@ -8,8 +8,7 @@ use salad_engine::{Encoded, Move, Seat};
 use super::arrays::Rows;
 use super::episode::{Episode, Setup};
 use super::queue::Queue;
-use crate::Error;
-use crate::error::Result;
+use crate::base::{Cause, Error, Result, Subject};
 
 pub(super) struct Shard<'a, G: Encoded> {
     pub(super) setup: &'a Setup<G>,
@@ -73,7 +72,6 @@ impl<G: Encoded> Shard<'_, G> {
             let waits = self.play_forced(index, true);
             queue.push(index, point(&self.episodes[index]), waits);
         }
-        let failed = |error: &dyn std::fmt::Display| Error::failure(format!("the opponent failed: {error}"));
         let mut moves = [Move::default(); BATCH];
         loop {
             let due = queue.pop();
@@ -83,14 +81,14 @@ impl<G: Encoded> Shard<'_, G> {
             }
             let mut turns = ArrayVec::<_, BATCH>::new();
             turns.extend(due.iter().map(|&index| Turn::new(game, &self.episodes[usize::from(index)].state, sight)));
-            opponent.decide(&turns, &mut moves[..turns.len()]).map_err(|error| failed(&error))?;
+            opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
             drop(turns);
             // Whose turn comes next cannot be predicted, so the games that need a closer look are only listed here.
             let mut others = [0; BATCH];
             let mut count = 0;
             for (index, &step) in due.iter().map(|&index| usize::from(index)).zip(&moves) {
                 let episode = &mut self.episodes[index];
-                game.play(&mut episode.state, step).map_err(|error| failed(&error))?;
+                game.play(&mut episode.state, step).map_err(opponent_failed)?;
                 let waits = game.turn(&episode.state).is_some_and(|seat| seat != episode.own);
                 queue.push(index, point(episode), waits);
                 others[count % BATCH] = index;
@@ -137,6 +135,11 @@ impl<G: Encoded> Shard<'_, G> {
             rows.seats[index] = view.seat().index() as u8;
         }
     }
+}
+
+#[cold]
+fn opponent_failed(cause: impl Into<Cause>) -> Error {
+    Error::failed(cause).within("the opponent failed").about(Subject::Agent)
 }
 
 /// Pays a finished episode, keeps what its seats saw last, and starts the next.

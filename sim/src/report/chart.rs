@@ -6,8 +6,9 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::summary::Interval;
-use crate::text::printable;
+use crate::base::text::printable;
+use crate::base::{Error, Result};
+use crate::stats::summary::Interval;
 
 pub(super) const WIDTHS: [u32; 2] = [760, 350];
 
@@ -74,12 +75,12 @@ pub(super) fn colour(series: usize) -> RGBColor {
 }
 
 impl Chart {
-    pub(super) fn svg(&self, width: u32) -> Option<String> {
+    pub(super) fn svg(&self, width: u32) -> Result<String> {
         let mut svg = String::new();
         match &self.plot {
             Plot::Dots(marks) => {
                 // Long names go above their rows, where they have the whole width.
-                let longest = marks.iter().map(|mark| mark.name.chars().count()).max()? as u32 * LETTER + 8;
+                let longest = marks.iter().map(|mark| mark.name.chars().count()).max().unwrap_or(0) as u32 * LETTER + 8;
                 let (left, pitch) = if longest <= width * 2 / 5 { (longest, 22) } else { (0, 34) };
                 let size = (width, 52 + pitch * marks.len() as u32);
                 self.dots(&SVGBackend::with_string(&mut svg, size).into_drawing_area(), marks, left)
@@ -88,8 +89,8 @@ impl Chart {
                 self.lines(&SVGBackend::with_string(&mut svg, (width, 270)).into_drawing_area(), series, along, ticks)
             }
         }
-        .ok()?;
-        Some(svg)
+        .map_err(Error::failed)?;
+        Ok(svg)
     }
 
     fn range<'a>(&self, marks: impl Iterator<Item = &'a Mark>) -> Range<f64> {

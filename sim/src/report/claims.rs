@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::chart::Mark;
-use crate::figures::interval::student;
+use crate::stats::interval::student;
 
 /// How many names a sentence lists.
 const NAMED: usize = 4;

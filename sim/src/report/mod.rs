@@ -13,13 +13,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::Error;
-use crate::error::{Result, require};
-use crate::files::read;
-use crate::folder::{self, OPTIONS, REPORT, SUMMARY};
-use crate::setup::config::Command;
-use crate::text::shell_line;
-use crate::training::store::{CURVE, folder_of};
+use crate::base::files::read;
+use crate::base::text::shell_line;
+use crate::base::{Cause, Error, Result, Subject, require};
+use crate::config::Command;
+use crate::games;
+use crate::store::{self, OPTIONS, REPORT, SUMMARY};
+use crate::training::files::{CURVE, folder_of};
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -38,12 +38,13 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
     let run = run.as_ref();
     let folder =
         Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
-    let options = folder::saved_options(&folder)?;
+    let options = store::saved_options(&folder)?;
     let Heading { command, game, rules } = options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
+    let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     let mut page = match command {
-        Command::Tournament => tournament::page(&summary(&folder)?),
-        Command::Compare => tournament::comparison(&summary(&folder)?),
-        Command::Sweep => sweep::page(&summary(&folder)?),
+        Command::Tournament => tournament::page(facts, &summary(&folder)?),
+        Command::Compare => tournament::comparison(facts, &summary(&folder)?),
+        Command::Sweep => sweep::page(facts, &summary(&folder)?),
         Command::Solo => solo::page(&summary(&folder)?),
         Command::Train => {
             let path = folder.join(CURVE);
@@ -51,16 +52,15 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
             // A run under way may be in the middle of a line.
             let whole = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
             let points: Result<Vec<_>, _> = csv::Reader::from_reader(whole).deserialize().collect();
-            training::page(&game, &points.map_err(|cause| damaged(&path, cause))?)
+            training::page(facts, &points.map_err(|cause| damaged(&path, cause))?)
         }
     };
-    let changed: Vec<&str> =
-        crate::games::house_rules(&game, &rules).into_iter().map(|(key, _)| key.as_str()).collect();
+    let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();
     if !changed.is_empty() {
         page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
     }
     let path = folder.join(REPORT);
-    crate::files::replace(&path, page.html().as_bytes())?;
+    crate::base::files::replace(&path, page.html()?.as_bytes())?;
     Ok(path)
 }
 
@@ -75,6 +75,6 @@ fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {
     serde_json::from_slice(&read(&path, "summary", MAX_BYTES)?).map_err(|cause| damaged(&path, cause))
 }
 
-fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::bad_input(format!("{} is damaged: {cause}", path.display()))
+fn damaged(path: &Path, cause: impl Into<Cause>) -> Error {
+    Error::invalid(cause).within(format!("{} is damaged", path.display())).about(Subject::Run)
 }

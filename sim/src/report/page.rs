@@ -4,8 +4,9 @@ use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{Chart, Mark, Plot, WIDTHS, colour};
-use crate::numbers::shown;
-use crate::text::printable;
+use crate::base::text::printable;
+use crate::base::{Error, Result};
+use crate::stats::numbers::shown;
 
 /// A chart of more rows than this keeps those at either extreme.
 const MOST_ROWS: usize = 30;
@@ -61,7 +62,8 @@ impl Section {
         Self::new(title, Chart { plot: Plot::Dots(marks), axis: axis.to_owned(), share, par }, sentence)
     }
 
-    fn markup(&self) -> Markup {
+    fn markup(&self) -> Result<Markup> {
+        let cannot_draw = |error: Error| error.within(format!("cannot draw the chart {:?}", self.title));
         let rows = html! {
             div.scroll { table {
                 @for (index, row) in self.table.iter().enumerate() {
@@ -69,13 +71,13 @@ impl Section {
                 }
             } }
         };
-        html! {
+        Ok(html! {
             section {
                 h2 { (printable(&self.title)) }
                 @if let Some(chart) = &self.chart {
                     figure {
                         @for (class, width) in ["wide", "narrow"].into_iter().zip(WIDTHS) {
-                            div class=(class) role="img" aria-label=(printable(&self.title)) { (PreEscaped(chart.svg(width).unwrap_or_default())) }
+                            div class=(class) role="img" aria-label=(printable(&self.title)) { (PreEscaped(chart.svg(width).map_err(cannot_draw)?)) }
                         }
                         @if let Plot::Lines { series, .. } = &chart.plot {
                             p.key { @for (index, (name, _)) in series.iter().enumerate() {
@@ -91,12 +93,12 @@ impl Section {
                     p { (printable(&self.sentence)) }
                 }
             }
-        }
+        })
     }
 }
 
 impl Page {
-    pub(super) fn html(&self) -> String {
+    pub(super) fn html(&self) -> Result<String> {
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -109,10 +111,10 @@ impl Page {
                 body { main {
                     h1 { (printable(&self.title)) }
                     p.about { (printable(&self.about)) }
-                    @for section in self.sections.iter().filter(|section| section.table.len() > 1) { (section.markup()) }
+                    @for section in self.sections.iter().filter(|section| section.table.len() > 1) { (section.markup()?) }
                 } }
             }
         };
-        page.into_string()
+        Ok(page.into_string())
     }
 }

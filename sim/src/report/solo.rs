@@ -7,9 +7,9 @@ use super::chart::{Chart, Mark, Plot, Series};
 use super::claims::{extreme, together};
 use super::page::{Page, Section};
 use super::tournament::{INTERVALS, marked};
-use crate::numbers::rate;
-use crate::summary::{Share, Solo, SoloResult, Spread};
-use crate::text::grouped;
+use crate::base::text::grouped;
+use crate::stats::numbers::rate;
+use crate::stats::summary::{Share, Solo, SoloResult, Spread};
 
 fn marks(shares: &[Share]) -> Vec<Mark> {
     shares.iter().map(|share| Mark::new(&share.name, share.rate, share.rate_ci)).collect()

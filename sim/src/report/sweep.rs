@@ -2,38 +2,21 @@
 
 use itertools::Itertools;
 
-use super::balance::item_name;
 use super::chart::Mark;
 use super::claims::{against, extreme, together, widened};
 use super::page::{Page, Section};
-use super::tournament::{INTERVALS, game_name, marked};
-use crate::figures::balance::GROUPS;
-use crate::figures::catalogue::{is_share, title};
-use crate::numbers::{score_name, setting};
-use crate::summary::{Figure, Sweep, SweepResult};
-use crate::text::grouped;
+use super::tournament::{INTERVALS, marked};
+use crate::base::text::grouped;
+use crate::games::Facts;
+use crate::games::figures::{catalogue, table};
+use crate::stats::jackknife::GROUPS;
+use crate::stats::numbers::setting;
+use crate::stats::summary::{Figure, Sweep, SweepResult};
 
-/// The figures whose changes get a chart, where the game has them.
-const CHARTED: [&str; 12] = [
-    "mean",
-    "win_rate",
-    "winning_margin",
-    "ties",
-    "rounds",
-    "ties_decide",
-    "comebacks",
-    "last_hand_changes_winner",
-    "last_hand_changes_loser",
-    "seat_wins",
-    "hand_spread",
-    "place_takes",
-];
-
-pub(super) fn page(sweep: &Sweep) -> Page {
+pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     let Some(first) = sweep.cells.first() else {
         return Page { title: "An empty sweep".to_owned(), about: String::new(), sections: Vec::new() };
     };
-    let game = &first.results.game;
     let deals = first.results.deals;
     let freedom = deals.min(GROUPS).saturating_sub(1);
     let alone = sweep.cells.iter().all(|cell| cell.results.agents.len() == 1);
@@ -48,8 +31,8 @@ pub(super) fn page(sweep: &Sweep) -> Page {
         })
     });
     let means = means.collect_vec();
-    let score = score_name(game);
-    let sentence = match alone && game == "tricks" {
+    let score = facts.score.name;
+    let sentence = match alone && facts.score.fixed_total {
         true => "One agent holds every seat, so its mean is the table's, which the rules fix.".to_owned(),
         false => extreme(&together(&means, deals.saturating_sub(1), means.len()), 1.0, "The highest mean"),
     };
@@ -58,7 +41,7 @@ pub(super) fn page(sweep: &Sweep) -> Page {
     let seats = sweep.cells.iter().flat_map(|cell| {
         let seats = cell.results.balance.iter().filter(|figure| figure.figure == "seat_wins");
         seats.map(move |figure| {
-            (cell.results.players, Mark::new(name(cell, item_name(figure)), figure.value, figure.ci))
+            (cell.results.players, Mark::new(name(cell, figure.item_name()), figure.value, figure.ci))
         })
     });
     // Each cell's seats hold together already, and must now hold with the other cells'.
@@ -69,11 +52,13 @@ pub(super) fn page(sweep: &Sweep) -> Page {
         0.0,
         ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured in any cell."],
     );
-    sections.push(Section::dots(title("seat_wins"), "share of all games", true, Some(0.0), seats, sentence));
+    sections.push(Section::dots(table::SEAT_WINS.about.title, "share of all games", true, Some(0.0), seats, sentence));
 
-    for figure in CHARTED {
+    // The agents' figures come first in the list. Figures with many items go last.
+    for about in catalogue::ALL.iter().filter(|about| about.in_sweeps).sorted_by_key(|about| about.chart.is_some()) {
+        let figure = about.name;
         let changes = sweep.cells.iter().flat_map(|cell| {
-            let item = |change: &Figure| if alone && figure == "mean" { String::new() } else { item_name(change) };
+            let item = |change: &Figure| if alone && figure == "mean" { String::new() } else { change.item_name() };
             let changes = cell.differences.iter().filter(|change| change.figure == figure);
             changes.map(move |change| Mark::new(name(cell, item(change)), change.value, change.ci))
         });
@@ -83,9 +68,9 @@ pub(super) fn page(sweep: &Sweep) -> Page {
             let sentence = against(&together(&changes, freedom, changes.len()), 0.0, words);
             let axis = format!("change from {}", setting(&first.set));
             sections.push(Section::dots(
-                format!("What changes: {}", title(figure).to_lowercase()),
+                format!("What changes: {}", about.title.to_lowercase()),
                 &axis,
-                is_share(figure),
+                about.share,
                 Some(0.0),
                 changes,
                 sentence,
@@ -99,5 +84,5 @@ pub(super) fn page(sweep: &Sweep) -> Page {
         grouped(deals),
         sweep.seed
     );
-    Page { title: format!("{} sweep over {}", game_name(game), first.set.keys().join(", ")), about, sections }
+    Page { title: format!("{} sweep over {}", facts.title, first.set.keys().join(", ")), about, sections }
 }

@@ -6,20 +6,12 @@ use super::chart::{Estimate, Mark};
 use super::claims::{against, extreme, together};
 use super::page::{Page, Section};
 use super::{balance, solo};
-use crate::numbers::score_name;
-use crate::summary::{AgentResult, Comparison, Metric, Privilege, Tournament};
-use crate::text::grouped;
+use crate::base::text::grouped;
+use crate::games::Facts;
+use crate::stats::summary::{AgentResult, Comparison, Metric, Privilege, Tournament};
 
 pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence about many \
     things at once rests on intervals that are widened to hold together.";
-
-pub(super) fn game_name(game: &str) -> &str {
-    match game {
-        "tricks" => "Salad",
-        "master" => "Salad Master",
-        _ => "Salad Master solo",
-    }
-}
 
 /// A label, with a warning if its agent saw more than its seat may.
 pub(super) fn marked(label: &str, sees: Option<Privilege>) -> String {
@@ -30,30 +22,30 @@ pub(super) fn marked(label: &str, sees: Option<Privilege>) -> String {
     }
 }
 
-fn heading(results: &Tournament, kind: &str) -> (String, String) {
-    let Tournament { game, players, games, deals, seed, .. } = results;
+fn heading(facts: &Facts, results: &Tournament, kind: &str) -> (String, String) {
+    let Tournament { players, games, deals, seed, .. } = results;
     let seats = if *players > 1 { format!(", {players} players") } else { String::new() };
     (
-        format!("{} {kind}{seats}", game_name(game)),
+        format!("{} {kind}{seats}", facts.title),
         format!("{} games on {} deals, seed {seed}.", grouped(*games), grouped(*deals)),
     )
 }
 
-pub(super) fn page(results: &Tournament) -> Page {
-    let (title, size) = heading(results, "tournament");
-    let mut sections = standings(results);
+pub(super) fn page(facts: &Facts, results: &Tournament) -> Page {
+    let (title, size) = heading(facts, results, "tournament");
+    let mut sections = standings(facts, results);
     sections.extend(head_to_head(results));
     for agent in &results.agents {
         sections.extend(agent.spread.iter().flat_map(|spread| solo::spread(&marked(&agent.agent, agent.sees), spread)));
     }
-    sections.extend(balance::sections(results));
+    sections.extend(balance::sections(facts, results));
     Page { title, about: format!("{size} {INTERVALS}"), sections }
 }
 
-fn standings(results: &Tournament) -> Vec<Section> {
+fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
     let agents = &results.agents;
-    let score = score_name(&results.game);
-    let tricks = results.game == "tricks";
+    let score = facts.score.name;
+    let lowest_wins = facts.lowest_wins();
     let marks = |figure: fn(&AgentResult) -> Estimate| -> Vec<Mark> {
         let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(marked(&agent.agent, agent.sees), value, ci));
         agents.iter().filter_map(mark).collect()
@@ -62,10 +54,10 @@ fn standings(results: &Tournament) -> Vec<Section> {
     let means = marks(|agent| Some((agent.standing.mean?, agent.standing.mean_ci)));
     let sentence = match &means[..] {
         [only] => format!("{} holds every seat, so this is the game's own mean with that player.", only.name),
-        _ if tricks => extreme(&joint(&means), -1.0, "The fewest points"),
+        _ if lowest_wins => extreme(&joint(&means), -1.0, "The fewest points"),
         _ => extreme(&joint(&means), 1.0, "The highest score"),
     };
-    let axis = format!("mean {score}{}", if tricks { " (fewer is better)" } else { "" });
+    let axis = format!("mean {score}{}", if lowest_wins { " (fewer is better)" } else { "" });
     let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
     if agents.len() > 1 && results.players > 1 {
         let wins = marks(|agent| Some((agent.standing.win_rate?, agent.standing.win_rate_ci)));
@@ -108,12 +100,12 @@ fn head_to_head(results: &Tournament) -> Vec<Section> {
     sections
 }
 
-pub(super) fn comparison(comparison: &Comparison) -> Page {
-    let (title, size) = heading(&comparison.results, "comparison");
+pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Page {
+    let (title, size) = heading(facts, &comparison.results, "comparison");
     let name = comparison.results.agents.iter().map(|agent| marked(&agent.agent, agent.sees)).join(" less ");
     let marks =
         comparison.difference.map(|value| Mark::new(name, value, comparison.difference_ci)).into_iter().collect();
-    let axis = comparison.metric_name().to_owned()
+    let axis = comparison.metric_name(facts.score.name).to_owned()
         + if comparison.metric == Metric::Points { " (fewer is better)" } else { "" };
     let section = Section::dots(
         "The difference",
@@ -121,7 +113,7 @@ pub(super) fn comparison(comparison: &Comparison) -> Page {
         comparison.metric == Metric::Wins,
         Some(0.0),
         marks,
-        comparison.finding(),
+        comparison.finding(facts.score.name),
     );
     let about = format!(
         "{size} The bar is a 95% confidence sequence, which allows for stopping as soon as the answer is clear."

@@ -2,12 +2,12 @@
 
 use super::chart::{Chart, Estimate, Mark, Plot};
 use super::page::{Page, Section};
-use super::tournament::game_name;
-use crate::numbers::shown;
-use crate::text::grouped;
+use crate::base::text::grouped;
+use crate::games::Facts;
+use crate::stats::numbers::shown;
 use crate::training::Point;
 
-pub(super) fn page(game: &str, curve: &[Point]) -> Page {
+pub(super) fn page(facts: &Facts, curve: &[Point]) -> Page {
     // An untrained model is so far off that it would flatten the rest of the curve.
     let charted = if curve.len() > 2 { &curve[1..] } else { curve };
     let line = |name: &str, figure: fn(&Point) -> Estimate| {
@@ -39,7 +39,7 @@ pub(super) fn page(game: &str, curve: &[Point]) -> Page {
             line("the model", |point| Some((point.mean, point.interval()))),
             line("heuristic, in the same games", |point| Some((point.heuristic, None))),
         ];
-        let axis = metric + if game == "tricks" { " (fewer is better)" } else { "" };
+        let axis = metric + if facts.lowest_wins() { " (fewer is better)" } else { "" };
         sections.push(Section::new("Against heuristic", chart(series, &axis, share), sentence));
     }
     let entropy = chart(vec![line("entropy", |point| Some((point.entropy?, None)))], "nats", false);
@@ -52,5 +52,5 @@ pub(super) fn page(game: &str, curve: &[Point]) -> Page {
         "{} steps in {minutes:.1} minutes. Bars are 95% intervals, on deals that training never saw.",
         grouped(steps)
     );
-    Page { title: format!("Training for {}", game_name(game)), about, sections }
+    Page { title: format!("Training for {}", facts.title), about, sections }
 }

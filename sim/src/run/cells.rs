@@ -2,21 +2,25 @@
 
 use std::ops::Range;
 
-use crate::error::{Result, require};
-use crate::figures::summarise::summarise;
-use crate::figures::totals::Totals;
-use crate::games::{Played, for_game};
-use crate::play::rows;
-use crate::play::worker::{Wanted, Work, Worker};
-use crate::setup::cell::Cell;
-use crate::setup::config::Command;
-use crate::setup::plan::{Outline, plan};
-use crate::{Config, Summary};
+use crate::aggregate::summarise::summarise;
+use crate::aggregate::totals::Totals;
+use crate::base::{Result, require};
+use crate::config::{Command, Config};
+use crate::executor::rows;
+use crate::executor::worker::{Wanted, Work, Worker};
+use crate::games::{SimGame, for_game};
+use crate::plan::cell::Cell;
+use crate::plan::{Outline, plan};
+use crate::stats::summary::Summary;
 
 pub(super) trait Cells: Send + Sync {
     fn header(&self) -> Vec<u8>;
     fn no_totals(&self) -> Vec<Totals>;
-    fn hire(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
+
+    /// Puts stored totals in the form that this version counts in.
+    fn align(&self, totals: &mut [Totals]);
+
+    fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
     fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
 
     /// The number of a deal's first game.
@@ -28,7 +32,11 @@ pub(super) trait Cells: Send + Sync {
         let mut high = deals.end;
         while high - low > 1 {
             let middle = low.midpoint(high);
-            (low, high) = if self.games_before(middle) <= game { (middle, high) } else { (low, middle) };
+            if self.games_before(middle) <= game {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         low
     }
@@ -37,16 +45,22 @@ pub(super) trait Cells: Send + Sync {
     fn bytes(&self, deals: &Range<u64>) -> [f64; 2];
 }
 
-impl<G: Played> Cells for Vec<Cell<G>> {
+impl<G: SimGame> Cells for Vec<Cell<G>> {
     fn header(&self) -> Vec<u8> {
         rows::header(self)
     }
 
     fn no_totals(&self) -> Vec<Totals> {
-        self.iter().map(Totals::new).collect()
+        let mut totals: Vec<Totals> = self.iter().map(Totals::new).collect();
+        self.align(&mut totals);
+        totals
     }
 
-    fn hire(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_> {
+    fn align(&self, totals: &mut [Totals]) {
+        totals.iter_mut().zip(self).for_each(|(totals, cell)| totals.align(cell));
+    }
+
+    fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_> {
         Box::new(Worker::new(self, seed, wanted))
     }
 
@@ -80,5 +94,5 @@ pub(super) fn check_not_training(config: &Config) -> Result<()> {
 
 pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
     check_not_training(config)?;
-    for_game!(config, G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
+    for_game!(config.game.as_deref(), G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }

@@ -7,16 +7,16 @@ use toml::Table;
 
 use super::Run;
 use super::cells::plan_any;
-use crate::error::{Result, require};
-use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
-use crate::folder::ledger::Ledger;
-use crate::folder::stream::{Stream, first_line};
-use crate::folder::{self, Folder, GAMES};
-use crate::setup::plan::Outline;
-use crate::setup::resolved::first_difference;
-use crate::setup::shard::Shard;
-use crate::text::shell_line;
-use crate::{Config, Error};
+use crate::base::text::shell_line;
+use crate::base::{Error, Result, Subject, require};
+use crate::config::Config;
+use crate::config::shard::Shard;
+use crate::plan::Outline;
+use crate::plan::resolved::first_difference;
+use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
+use crate::store::stream::{Stream, first_line};
+use crate::store::writer::RunWriter;
+use crate::store::{self, Folder, GAMES};
 
 /// A shard's folder, which nothing was writing to when it was opened.
 struct Part {
@@ -31,6 +31,10 @@ impl Run {
     ///
     /// `config` is [`Config::of_run`] of any of them, with the new run's [`out`](Config::out) and [`log`](Config::log).
     pub fn merge<P: AsRef<Path>>(shards: &[P], config: Config) -> Result<Self, Error> {
+        Self::join(&shards.iter().map(AsRef::as_ref).collect_vec(), config).map_err(|error| error.about(Subject::Run))
+    }
+
+    fn join(shards: &[&Path], config: Config) -> Result<Self> {
         let parts = parts(shards)?;
         // No agent moves, and the games keep the versions that played them.
         let config = Config { shard: None, saved_versions: None, played: true, ..config.allow_exec() };
@@ -47,7 +51,8 @@ impl Run {
         let mut reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.end, cells.no_totals());
         let mut files = [Vec::new(), Vec::new()];
         for part in &parts {
-            let checkpoint = part.finished(&outline)?;
+            let mut checkpoint = part.finished(&outline)?;
+            cells.align(&mut checkpoint.totals);
             reached.totals.iter_mut().zip(&checkpoint.totals).for_each(|(totals, more)| totals.absorb(more));
             if let Some(bytes) = checkpoint.games_csv_bytes {
                 files[0]
@@ -66,29 +71,29 @@ impl Run {
         let (folder, log) = Self::claim(&config, &outline)?;
         let games =
             folder.as_ref().filter(|_| !outline.options.no_csv).map(|folder| Stream::open(folder.path.join(GAMES)));
-        let mut ledger = Ledger { reached, games: games.transpose()?, log, duel: None };
-        let mut copied = ledger.games.iter_mut().try_for_each(|games| games.append(&header));
-        for (stream, files) in [&mut ledger.games, &mut ledger.log].into_iter().zip(files) {
+        let mut writer = RunWriter { reached, games: games.transpose()?, log, duel: None };
+        let mut copied = writer.games.iter_mut().try_for_each(|games| games.append(&header));
+        for (stream, files) in [&mut writer.games, &mut writer.log].into_iter().zip(files) {
             let Some(stream) = stream else { continue };
             copied = copied.and_then(|()| files.into_iter().try_for_each(|(path, bytes)| stream.copy(&path, bytes)));
         }
         if let Err(error) = copied {
             // The shards still have every game, and half a run would only stand in the way of another try.
-            ledger.games.iter().for_each(|games| drop(std::fs::remove_file(&games.path)));
-            ledger.log.iter_mut().for_each(|log| drop(log.cut(0)));
+            writer.games.iter().for_each(|games| drop(std::fs::remove_file(&games.path)));
+            writer.log.iter_mut().for_each(|log| drop(log.cut(0)));
             return Err(error);
         }
-        ledger.handles().iter().for_each(|file| drop(file.sync_data()));
-        folder.as_ref().map(|folder| folder.begin(&ledger, &options, &outline.decks)).transpose()?;
-        Ok(Self::ready(outline, cells, folder, ledger))
+        writer.handles().iter().for_each(|file| drop(file.sync_data()));
+        folder.as_ref().map(|folder| folder.begin(&writer, &options, &outline.decks)).transpose()?;
+        Ok(Self::ready(outline, cells, folder, writer))
     }
 }
 
 /// The shards in order, once they are known to be of one run, and all of it.
-fn parts<P: AsRef<Path>>(folders: &[P]) -> Result<Vec<Part>> {
+fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
     let mut parts: Vec<Part> = Vec::new();
-    for path in folders.iter().map(AsRef::as_ref) {
-        let options = folder::saved_options(path)?;
+    for &path in folders {
+        let options = store::saved_options(path)?;
         let shard = options.get("shard").and_then(|shard| shard.as_str()?.parse().ok());
         let shard: Shard = shard.ok_or_else(|| {
             Error::bad_input(format!("{} is not a shard: it was played without --shard", path.display()))

@@ -1,26 +1,27 @@
 //! A run from start to finish.
 
 mod cells;
-mod mend;
+mod disk_space;
 mod merge;
-pub(crate) mod recall;
+mod repair;
+pub(crate) mod replay;
 mod resume;
-mod room;
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use self::cells::{Cells, plan_any};
-use crate::error::Result;
-use crate::folder::checkpoint::{Checkpoint, fingerprint};
-use crate::folder::ledger::Ledger;
-use crate::folder::stream::Stream;
-use crate::folder::{Folder, GAMES};
-use crate::play::pool::{self, Sink};
-use crate::setup::config::Out;
-use crate::setup::plan::Outline;
-use crate::{Config, Error, Summary};
+use crate::aggregate::totals::Totals;
+use crate::base::{Error, Result};
+use crate::config::{Config, Out};
+use crate::executor::pool::{self, Sink};
+use crate::plan::Outline;
+use crate::stats::summary::Summary;
+use crate::store::checkpoint::{Checkpoint, fingerprint};
+use crate::store::stream::Stream;
+use crate::store::writer::RunWriter;
+use crate::store::{Folder, GAMES};
 
 /// The most play that a kill or a power cut can lose.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -30,7 +31,7 @@ pub struct Run {
     outline: Outline,
     cells: Box<dyn Cells>,
     folder: Option<Folder>,
-    ledger: Ledger,
+    writer: RunWriter,
 }
 
 /// How far a run has come.
@@ -45,19 +46,23 @@ pub struct Progress {
 
 impl Run {
     /// Checks the config, and only then starts the run's folder and its log, if it has them.
+    ///
+    /// # Errors
+    ///
+    /// [`BadInput`](crate::ErrorKind::BadInput) for anything in the config that cannot be played.
     pub fn new(config: Config) -> Result<Self, Error> {
         let (outline, cells) = plan_any(&config)?;
         let (folder, log) = Self::claim(&config, &outline)?;
         let options = outline.options.to_table();
         let reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.start, cells.no_totals());
-        let mut ledger = Ledger { reached, games: None, log, duel: outline.options.duel };
+        let mut writer = RunWriter { reached, games: None, log, duel: outline.options.duel };
         if let Some(folder) = &folder {
-            folder.begin(&ledger, &options, &outline.decks)?;
+            folder.begin(&writer, &options, &outline.decks)?;
             if !outline.options.no_csv {
-                ledger.games.insert(Stream::open(folder.path.join(GAMES))?).append(&cells.header())?;
+                writer.games.insert(Stream::open(folder.path.join(GAMES))?).append(&cells.header())?;
             }
         }
-        Ok(Self::ready(outline, cells, folder, ledger))
+        Ok(Self::ready(outline, cells, folder, writer))
     }
 
     /// Takes the folder and the log of a new run. If either is refused, nothing is left behind.
@@ -77,13 +82,17 @@ impl Run {
         Ok((folder, log))
     }
 
-    fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, ledger: Ledger) -> Self {
-        let bytes = cells.bytes(&(ledger.reached.next_deal..outline.deals.end));
-        let files = [&ledger.games, &ledger.log].into_iter().zip(bytes);
+    fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, writer: RunWriter) -> Self {
+        let bytes = cells.bytes(&(writer.reached.next_deal..outline.deals.end));
+        let files = [&writer.games, &writer.log].into_iter().zip(bytes);
         let files: Vec<_> =
             files.filter_map(|(stream, bytes)| Some((stream.as_ref()?.path.as_path(), bytes))).collect();
-        outline.notices.extend(room::warning(&files));
-        Self { outline, cells, folder, ledger }
+        outline.notices.extend(disk_space::warning(&files));
+        if !writer.reached.totals.iter().all(Totals::is_complete) {
+            let notice = "an earlier version began this run, so figures that it did not count are left out";
+            outline.notices.push(notice.to_owned());
+        }
+        Self { outline, cells, folder, writer }
     }
 
     /// What the user should know before it starts, such as a count that was rounded up.
@@ -108,10 +117,14 @@ impl Run {
 
     /// How far the run has come.
     pub fn progress(&self) -> Progress {
-        progress(&self.outline, &self.ledger.reached)
+        progress(&self.outline, &self.writer.reached)
     }
 
     /// Plays every game that is left.
+    ///
+    /// # Errors
+    ///
+    /// [`Failure`](crate::ErrorKind::Failure), if an agent fails or a file cannot be written. The games so far are kept.
     pub fn play(&mut self) -> Result<Summary, Error> {
         self.play_watched(|_| ControlFlow::Continue(()))
     }
@@ -119,16 +132,16 @@ impl Run {
     /// Plays, calling `watch` about ten times a second. If that breaks, the summary is of the games so far, and
     /// a later call goes on from there.
     pub fn play_watched(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
-        let Self { outline, cells, folder, ledger } = self;
-        let handles = ledger.handles();
+        let Self { outline, cells, folder, writer } = self;
+        let handles = writer.handles();
         let mut saved = None::<Instant>;
         // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
         // for at the end. A pipe cannot sync, and need not.
         let sync = || handles.iter().for_each(|file| drop(file.sync_data()));
-        let wanted = ledger.wanted();
-        let hire = || cells.hire(outline.options.seed, wanted);
-        let played = outline.next_deals(&ledger.reached).map_or(Ok(()), |deals| {
-            pool::play(deals, outline.options.threads, &hire, ledger, |checkpoint| {
+        let wanted = writer.wanted();
+        let make_worker = || cells.make_worker(outline.options.seed, wanted);
+        let played = outline.next_deals(&writer.reached).map_or(Ok(()), |deals| {
+            pool::play(deals, outline.options.threads, &make_worker, writer, |checkpoint| {
                 sync();
                 if let Some(folder) =
                     folder.as_ref().filter(|_| saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY))
@@ -140,7 +153,7 @@ impl Run {
             })
         });
 
-        let checkpoint = ledger.snapshot();
+        let checkpoint = writer.snapshot();
         sync();
         let kept = folder.as_ref().map(|folder| folder.save_checkpoint(&checkpoint)).transpose();
         played.and(kept)?;
@@ -160,7 +173,7 @@ fn progress(outline: &Outline, checkpoint: &Checkpoint) -> Progress {
 impl Outline {
     /// The deals that are left to play. `None` once the run is over.
     fn next_deals(&self, checkpoint: &Checkpoint) -> Option<Range<u64>> {
-        let settled = self.options.duel.is_some_and(|duel| duel.is_settled(&checkpoint.totals[0]));
+        let settled = self.options.duel.is_some_and(|duel| checkpoint.totals[0].settles(duel));
         Some(checkpoint.next_deal..self.deals.end).filter(|deals| !deals.is_empty() && !settled)
     }
 }

@@ -6,21 +6,21 @@ use toml::Table;
 
 use super::Run;
 use super::cells::plan_any;
-use super::mend::Mender;
-use crate::error::{Result, require};
-use crate::folder::checkpoint::{Checkpoint, essentials, fingerprint};
-use crate::folder::ledger::Ledger;
-use crate::folder::stream::{LOG_LINE, Stream, begins_like, first_line};
-use crate::folder::{self, Folder, GAMES, OPTIONS};
-use crate::setup::plan::Outline;
-use crate::setup::resolved::first_difference;
-use crate::text::{grouped, sha256};
-use crate::{Config, Error};
+use super::repair::Repair;
+use crate::base::text::{grouped, sha256};
+use crate::base::{Error, Result, Subject, require};
+use crate::config::Config;
+use crate::plan::Outline;
+use crate::plan::resolved::first_difference;
+use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
+use crate::store::stream::{LOG_LINE, Stream, begins_like, first_line};
+use crate::store::writer::RunWriter;
+use crate::store::{self, Folder, GAMES, OPTIONS};
 
 impl Config {
     /// The options of the run in a folder, to [`resume`](Run::resume) or [`merge`](Run::merge) it with.
     pub fn of_run(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        folder::saved_options(folder.as_ref())?;
+        store::saved_options(folder.as_ref()).map_err(|error| error.about(Subject::Run))?;
         // The machine may be another.
         Ok(Self { threads: None, ..Self::load(folder.as_ref().join(OPTIONS))? })
     }
@@ -32,15 +32,18 @@ impl Run {
     /// `config` is [`Config::of_run`], with any other [`games`](Config::games) or [`threads`](Config::threads), and
     /// whatever its agents need: [`allow_exec`](Config::allow_exec) or [`define`](Config::define).
     pub fn resume(folder: impl AsRef<Path>, config: Config) -> Result<Self, Error> {
-        let path = folder.as_ref();
+        Self::reopen(folder.as_ref(), config).map_err(|error| error.about(Subject::Run))
+    }
+
+    fn reopen(path: &Path, config: Config) -> Result<Self> {
         let folder = Folder::open(path.to_owned())?;
         let refuse = |error: Error| error.within(format!("cannot resume {}", path.display()));
-        let mut saved = folder::saved_options(path)?;
+        let mut saved = store::saved_options(path)?;
         let (mut outline, cells) = plan_any(&config).map_err(refuse)?;
         check_same(&config, &outline, &saved).map_err(refuse)?;
 
         let options = fingerprint(&saved, &outline.decks);
-        let reached = folder.checkpoint().map_err(refuse)?.unwrap_or_else(|| {
+        let mut reached = folder.checkpoint().map_err(refuse)?.unwrap_or_else(|| {
             outline.notices.push("there is no checkpoint, so the run is played again from its start".to_owned());
             Checkpoint::new(options.clone(), outline.deals.start, cells.no_totals())
         });
@@ -55,6 +58,7 @@ impl Run {
             path.display(),
             grouped(reached.games())
         );
+        cells.align(&mut reached.totals);
         let csv = path.join(GAMES);
         let header = cells.header();
         let own = !csv.is_symlink() || first_line(&csv) == Some(sha256(&header));
@@ -68,12 +72,12 @@ impl Run {
             folder.save_options(&saved, &[])?;
         }
         let games = (!outline.options.no_csv).then(|| Stream::open(csv)).transpose()?;
-        let mender = Mender { outline: &outline, cells: cells.as_ref(), next_deal: reached.next_deal };
+        let repair = Repair { outline: &outline, cells: cells.as_ref(), next_deal: reached.next_deal };
         let log_bytes = reached.log.as_ref().map(|log| log.bytes);
-        let games = games.map(|games| mender.mend(games, reached.games_csv_bytes, Some(&header))).transpose()?;
-        let log = log.map(|log| mender.mend(log, log_bytes, None)).transpose()?;
-        let ledger = Ledger { reached, games, log, duel: outline.options.duel };
-        Ok(Self::ready(outline, cells, Some(folder), ledger))
+        let games = games.map(|games| repair.repair(games, reached.games_csv_bytes, Some(&header))).transpose()?;
+        let log = log.map(|log| repair.repair(log, log_bytes, None)).transpose()?;
+        let writer = RunWriter { reached, games, log, duel: outline.options.duel };
+        Ok(Self::ready(outline, cells, Some(folder), writer))
     }
 }
 
@@ -103,7 +107,7 @@ fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) ->
         && home.zip(folder.path.canonicalize().ok()).is_some_and(|(home, run)| home.starts_with(run));
     let usable = match &mark.first_line {
         _ if inside => !path.exists() || begins_like(&path, LOG_LINE),
-        _ if crate::files::is_device(&path) => false,
+        _ if crate::base::files::is_device(&path) => false,
         Some(known) => first_line(&path).as_ref() == Some(known),
         None => mark.bytes == 0 && begins_like(&path, LOG_LINE),
     };

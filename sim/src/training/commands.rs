@@ -6,15 +6,15 @@ use itertools::Itertools;
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 
-use super::{Course, INCIDENTAL, store};
-use crate::folder::DECK;
-use crate::games::house_rules;
-use crate::setup::plan::Outline;
-use crate::setup::rules::to_table;
-use crate::text::{shell_line, toml_text};
+use super::{INCIDENTAL, TrainPlan, files};
+use crate::base::DECK;
+use crate::base::text::{shell_line, toml_text};
+use crate::base::toml::to_table;
+use crate::games::Facts;
+use crate::plan::Outline;
 
 /// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
-pub(super) fn train(outline: &Outline) -> String {
+pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
     let mut words = ["salad", "train", outline.options.game].map(str::to_owned).to_vec();
     let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
     for (key, value) in to_table(&outline.options) {
@@ -24,10 +24,10 @@ pub(super) fn train(outline: &Outline) -> String {
             }
         }
     }
-    shell_line(&[words, deck_and_rules(outline, Path::new(DECK))].concat())
+    shell_line(&[words, deck_and_rules(facts, outline, Path::new(DECK))].concat())
 }
 
-impl Course {
+impl TrainPlan {
     /// A command that plays the model against `heuristic`, in every setting that it was trained on.
     pub fn play_command(&self) -> String {
         let options = &self.outline.options;
@@ -44,17 +44,19 @@ impl Course {
         let agent = format!("learned:model={}", self.model.display());
         let mut words = ["salad", command, options.game, &agent, "heuristic"].map(str::to_owned).to_vec();
         words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
-        shell_line(&[words, deck_and_rules(&self.outline, &store::folder_of(&self.model).join(DECK))].concat())
+        shell_line(
+            &[words, deck_and_rules(self.facts, &self.outline, &files::folder_of(&self.model).join(DECK))].concat(),
+        )
     }
 }
 
 /// The flags for whichever of them are not the defaults.
-fn deck_and_rules(outline: &Outline, deck: &Path) -> Vec<String> {
+fn deck_and_rules(facts: &Facts, outline: &Outline, deck: &Path) -> Vec<String> {
     let mut words = Vec::new();
     if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
         words.extend(["--deck".to_owned(), deck.display().to_string()]);
     }
-    for (key, value) in house_rules(outline.options.game, &outline.options.rules) {
+    for (key, value) in facts.house_rules(&outline.options.rules) {
         words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);
     }
     words

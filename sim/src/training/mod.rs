@@ -1,54 +1,52 @@
 //! The part of `salad train` that needs no libtorch: what to train on, how a model is judged, and where it is kept.
 
 mod commands;
-mod exam;
-mod recipe;
-pub(crate) mod store;
+mod evaluation;
+pub(crate) mod files;
 
-use std::fmt::Display;
+use std::any::Any;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use salad_agents::Origin;
 use salad_engine::food::Deck;
 
-pub(crate) use self::recipe::Wishes;
-pub use self::recipe::{Decks, Device, Method, Recipe};
-pub use self::store::{Point, Store};
-use crate::error::{Result, require};
-use crate::folder::{self, Folder};
-use crate::games::{Played, for_game};
-use crate::setup::config::Out;
-use crate::setup::lessons::Lessons;
-use crate::setup::plan::{Outline, plan};
-use crate::setup::resolved::first_difference;
-use crate::setup::rules::to_table;
-use crate::{Config, Error};
+pub use self::files::{Point, Store};
+use crate::base::toml::to_table;
+use crate::base::{Cause, Error, Result, Subject, require};
+use crate::config::training::{Recipe, SELF};
+use crate::config::{Config, Out};
+use crate::games::{Facts, SimGame, for_game};
+use crate::plan::env_spec::EnvSpec;
+use crate::plan::resolved::first_difference;
+use crate::plan::{Outline, plan};
+use crate::store::{self, Folder};
 
 /// The options that change no weight, and those that a resumed run may change beside them.
 const INCIDENTAL: [&str; 2] = ["threads", "device"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
 
 /// A training run with every option settled and checked. Nothing has been written yet.
-pub struct Course {
+pub struct TrainPlan {
     /// How to train.
     pub recipe: Recipe,
-    /// What to train on.
-    pub lessons: Lessons,
     /// What its models say of themselves.
     pub origin: Origin,
+    /// A list of [`EnvSpec`] for its game.
+    specs: Box<dyn Any + Send + Sync>,
+    facts: &'static Facts,
     config: Config,
     outline: Outline,
-    /// By lesson, as they were read and sampled when the run was planned.
+    /// By spec, as they were read and sampled when the run was planned.
     decks: Vec<Option<Deck>>,
     model: PathBuf,
     resume: bool,
 }
 
-impl Course {
+impl TrainPlan {
     /// The options file of the run that made a model.
     pub(crate) fn saved_options(model: &Path) -> Result<PathBuf> {
-        let options = store::folder_of(model).join(folder::OPTIONS);
+        let options = files::folder_of(model).join(store::OPTIONS);
         require!(options.is_file(), "{} has no training to resume: there is no {}", model.display(), options.display());
         Ok(options)
     }
@@ -58,47 +56,48 @@ impl Course {
         if let Some(saved) = &saved {
             config.seed = config.seed.or(Config::load(saved)?.seed);
         }
-        let course = for_game!(&config, G => Self::of::<G>(config.clone(), model, resume))?;
+        let plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
         match saved {
-            Some(saved) => course.check_same(&saved)?,
+            Some(saved) => plan.check_same(&saved)?,
             None => {
-                let model = &course.model;
-                let folder = store::folder_of(&course.model);
+                let model = &plan.model;
+                let folder = files::folder_of(&plan.model);
                 require!(!model.is_dir(), "{} is a folder; --out names the model's file", model.display());
                 require!(
-                    model.symlink_metadata().is_err() && !folder.join(folder::OPTIONS).exists(),
+                    model.symlink_metadata().is_err() && !folder.join(store::OPTIONS).exists(),
                     "{} or its training run already exists, and is never overwritten; add --resume to go on with \
                      it, or choose another --out",
                     model.display()
                 );
             }
         }
-        Ok(course)
+        Ok(plan)
     }
 
-    fn of<G: Played>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
-        let recipe = config.wishes.settle(G::NAME, config.deck.is_some() || config.varies("deck"))?;
-        let alone = recipe.opponent == recipe::SELF;
+    fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+        let recipe = config.training.settle(&G::FACTS, config.deck.is_some() || config.varies("deck"))?;
+        let alone = recipe.opponent == SELF;
         config.agents = if alone { Vec::new() } else { vec![recipe.opponent.clone()] };
-        config.games.get_or_insert(if G::HAS_FOOD { 16_000 } else { 2000 });
+        config.games.get_or_insert(G::FACTS.training.evaluation_games);
         let (mut outline, cells) = plan::<G>(&config)?;
         outline.options.agents.clear();
         outline.options.recipe = Some(recipe.clone());
 
         let mut origin = Origin::default();
         origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
-        origin.rules = cells.iter().map(|cell| cell.game.rules_json()).unique().collect();
-        origin.command = commands::train(&outline);
-        let model = model.unwrap_or_else(|| Path::new(crate::cli::RUNS).join(folder::stamp(G::NAME) + ".safetensors"));
+        origin.rules = cells.iter().map(|cell| serde_json::json!(cell.game.rules())).unique().collect();
+        origin.command = commands::train(&G::FACTS, &outline);
+        let model = model.unwrap_or_else(|| Path::new(crate::base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
         let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
-        Ok(Self { recipe, lessons: Lessons::of(cells, alone)?, origin, config, outline, decks, model, resume })
+        let specs: Vec<EnvSpec<G>> = cells.into_iter().map(|cell| EnvSpec::of(cell, alone)).collect::<Result<_>>()?;
+        Ok(Self { recipe, specs: Box::new(specs), origin, facts: &G::FACTS, config, outline, decks, model, resume })
     }
 
     /// Refuses to go on with a run under other options than it began with.
     fn check_same(&self, saved: &Path) -> Result<()> {
         let then = Self::new(Config::load(saved)?.allow_exec(), None, false)?;
-        let [before, now] = [&then, self].map(|course| {
-            let mut options = to_table(&course.outline.options);
+        let [before, now] = [&then, self].map(|plan| {
+            let mut options = to_table(&plan.outline.options);
             options.retain(|key, _| !INCIDENTAL.contains(&key) && !BUDGET.contains(&key));
             options
         });
@@ -110,6 +109,16 @@ impl Course {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// The name of its game.
+    pub fn game(&self) -> &'static str {
+        self.facts.name
+    }
+
+    /// What to train on. Empty for any game but its own.
+    pub fn specs<G: SimGame>(&self) -> &[EnvSpec<G>] {
+        self.specs.downcast_ref::<Vec<EnvSpec<G>>>().map_or(&[], Vec::as_slice)
     }
 
     /// The seed, whether given or drawn.
@@ -128,22 +137,26 @@ impl Course {
     }
 
     /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
-    pub fn begin<T, E: Display>(&self, read: impl Fn(&[u8]) -> Result<T, E>) -> Result<(Store, Option<T>)> {
-        let path = store::folder_of(&self.model);
+    pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
+        let path = files::folder_of(&self.model);
         let folder =
             if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.decks)? };
         let store = Store { model: self.model.clone(), folder };
         let path = store.checkpoint();
-        let refuse = |cause: &dyn Display| Error::bad_input(format!("cannot resume from {}: {cause}", path.display()));
-        let bytes =
-            (self.resume && path.exists()).then(|| std::fs::read(&path)).transpose().map_err(|cause| refuse(&cause))?;
+        let refuse = |cause: Cause| {
+            Error::invalid(cause).within(format!("cannot resume from {}", path.display())).about(Subject::Run)
+        };
+        let bytes = (self.resume && path.exists())
+            .then(|| std::fs::read(&path))
+            .transpose()
+            .map_err(|cause| refuse(cause.into()))?;
         require!(
             bytes.is_some() || !self.model.exists(),
             "{} is missing, and starting again would overwrite {}",
             path.display(),
             self.model.display()
         );
-        let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(|cause| refuse(&cause))?;
+        let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(refuse)?;
         store.folder.save_options(&self.outline.options.to_table(), &self.outline.decks)?;
         Ok((store, checkpoint))
     }

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::Sandbox;
+use crate::{Row, Sandbox, number};
 
 fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        let from = entry.path();
+        let to = to.join(entry.file_name());
         if from.is_dir() { copy(&from, &to) } else { assert!(std::fs::copy(from, to).is_ok()) }
     }
 }
@@ -71,5 +72,117 @@ fn models_of_format_1_make_the_moves_that_they_did() {
             ),
         );
         assert_eq!(sandbox.log(&format!("{game}.now")), sandbox.log(&format!("{game}.jsonl")), "{game}");
+    }
+}
+
+/// Runs with every balance figure, in `balance/`. Each has two shards, a folder that Ctrl-C stopped, and the
+/// `figures.csv` that the release gave for the whole.
+const BALANCED: [(&str, &str); 3] = [("tricks", "tournament"), ("master", "tournament"), ("sweep", "sweep")];
+
+fn figures(sandbox: &Sandbox, file: &str) -> Vec<Row> {
+    csv::Reader::from_path(sandbox.path(file)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// Figures are found by name, since later versions may add some. Intervals are left out, since they may improve.
+fn assert_keeps_figures(now: &[Row], then: &[Row], run: &str) {
+    assert!(then.len() > 50, "{run} has lost its stored figures");
+    let name = |row: &Row| ["cell", "figure", "item"].map(|column| row[column].clone());
+    for then in then {
+        let now = now.iter().find(|now| name(now) == name(then)).unwrap_or_else(|| panic!("{run} lacks {then:?}"));
+        for column in ["value", "difference"].into_iter().filter(|&column| !then[column].is_empty()) {
+            assert!((number(now, column) - number(then, column)).abs() < 1e-9, "{run}: {now:?} was {then:?}");
+        }
+    }
+}
+
+/// Both come from this version, so their intervals must agree too. Some counters show nowhere else.
+fn assert_same_figures(sandbox: &Sandbox, run: &str, fresh: &str) {
+    let [own, theirs] = [run, fresh].map(|run| figures(sandbox, &format!("{run}/figures.csv")));
+    own.iter().zip(&theirs).for_each(|(own, theirs)| assert_eq!(own, theirs, "{run}"));
+    let [own, theirs] = [run, fresh].map(|run| sandbox.read(&format!("{run}/summary.json")));
+    assert!(own == theirs, "the summary of {run} is not that of a fresh run");
+}
+
+/// A run that is played again from its start would have the right figures too, and prove nothing.
+fn resume_from_checkpoint(sandbox: &Sandbox, run: &str) {
+    let folder = sandbox.path(run);
+    let opened = salad::Run::resume(&folder, salad::Config::of_run(&folder).unwrap()).unwrap();
+    assert!(opened.progress().games > 0, "{run} starts again");
+    drop(opened);
+    sandbox.exits(0, &format!("resume {run}"));
+}
+
+#[test]
+fn checkpoints_of_format_1_give_the_figures_that_they_did() {
+    let sandbox = stored();
+    for shard in BALANCED.iter().flat_map(|(name, _)| [1, 2].map(|part| format!("balance/{name}-{part}"))) {
+        let file = format!("{shard}/figures.csv");
+        let then = figures(&sandbox, &file);
+        sandbox.exits(0, &format!("report {shard}"));
+        // This leaves the checkpoint as the only source.
+        std::fs::remove_file(sandbox.path(&file)).unwrap();
+        std::fs::remove_file(sandbox.path(&format!("{shard}/summary.json"))).unwrap();
+        resume_from_checkpoint(&sandbox, &shard);
+        assert_keeps_figures(&figures(&sandbox, &file), &then, &shard);
+    }
+}
+
+/// Changes the text of a checkpoint, and signs it again.
+fn edit_checkpoint(sandbox: &Sandbox, run: &str, edit: impl Fn(&mut Value)) {
+    use sha2::Digest;
+    let file = format!("{run}/checkpoint.json");
+    let mut checkpoint: Value = serde_json::from_str(&sandbox.read(&file)).unwrap();
+    edit(&mut checkpoint["totals"][0]["balance"]);
+    checkpoint["sha256"] = "".into();
+    checkpoint["sha256"] = hex::encode(sha2::Sha256::digest(checkpoint.to_string())).into();
+    sandbox.write(&file, checkpoint.to_string());
+}
+
+#[test]
+fn counters_are_found_by_name_and_a_missing_one_costs_only_its_own_figure() {
+    let sandbox = Sandbox::new();
+    let line = "tournament tricks heuristic random --seed 1";
+    let whole = sandbox.summary(&format!("{line} --games 400"));
+    sandbox.exits(0, &format!("{line} --games 200 --out run"));
+    edit_checkpoint(&sandbox, "run", |balance| {
+        let place = balance["counters"].as_array().unwrap().iter().position(|name| name == "comebacks").unwrap();
+        let change = |list: &mut Value| {
+            list.as_array_mut().unwrap().remove(place);
+            list.as_array_mut().unwrap().reverse();
+        };
+        change(&mut balance["counters"]);
+        balance["groups"].as_array_mut().unwrap().iter_mut().for_each(change);
+    });
+    assert!(sandbox.exits(0, "resume run --games 300").1.contains("figures that it did not count are left out"));
+    let mut expected = whole["balance"].as_array().unwrap().clone();
+    expected.remove(expected.iter().position(|figure| figure["figure"] == "comebacks").unwrap());
+    assert_eq!(sandbox.summary("resume run --games 400")["balance"], Value::from(expected));
+}
+
+#[test]
+fn balance_counters_of_format_1_resume_merge_and_grow() {
+    let sandbox = stored();
+    for (name, command) in BALANCED {
+        let stopped = format!("balance/{name}-stopped");
+        let fresh = format!("{name}-fresh");
+        let merged = format!("{name}-merged");
+        let then = figures(&sandbox, &format!("balance/{name}.csv"));
+        let whole = sandbox.summary(&format!("{command} --config {stopped}/run.toml --out {fresh}"));
+
+        resume_from_checkpoint(&sandbox, &stopped);
+        sandbox.exits(0, &format!("merge balance/{name}-1 balance/{name}-2 --out {merged}"));
+        for run in [&stopped, &merged] {
+            assert_same_figures(&sandbox, run, &fresh);
+            assert_keeps_figures(&figures(&sandbox, &format!("{run}/figures.csv")), &then, run);
+        }
+
+        // These read back the checkpoints that this version has just made of the old ones.
+        let more = whole["games"].as_u64().unwrap() + 60;
+        let larger = format!("{name}-larger");
+        sandbox.exits(0, &format!("{command} --config {stopped}/run.toml --games {more} --out {larger}"));
+        for run in [&stopped, &merged] {
+            sandbox.exits(0, &format!("resume {run} --games {more}"));
+            assert_same_figures(&sandbox, run, &larger);
+        }
     }
 }

@@ -22,6 +22,18 @@ fn the_rules_of_a_game_are_a_config_of_its_defaults() {
 }
 
 #[test]
+fn the_manual_has_every_rule_key() {
+    use salad::engine::{RuleSet, master, solo, tricks};
+    let manual = std::fs::read_to_string("../docs/rules.md").unwrap();
+    for (key, _) in [tricks::Rules::KEYS, master::Rules::KEYS, solo::Rules::KEYS].concat() {
+        assert!(
+            [format!("`{key}`"), format!("\n{key} = ")].iter().any(|name| manual.contains(name)),
+            "docs/rules.md lacks {key}"
+        );
+    }
+}
+
+#[test]
 fn the_agents_have_the_options_and_defaults_that_are_listed() {
     let sandbox = Sandbox::new();
     let page = sandbox.exits(0, "agents").0;

@@ -17,6 +17,7 @@ mod results;
 #[cfg(unix)]
 mod resume;
 mod shards;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

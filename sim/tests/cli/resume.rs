@@ -117,7 +117,7 @@ fn a_run_that_would_play_differently_is_refused_and_left_alone() {
         ("run/run.toml", "seed = 1", "seed = 2", "has been changed"),
         ("run/run.toml", "format = 1", "format = 2", "update salad"),
         ("run/deck.csv", "Kale,49", "Kale,48", "has been changed"),
-        ("run/checkpoint.json", "\"format\":1", "\"format\":2", "update salad"),
+        ("run/checkpoint.json", "\"format\":2", "\"format\":3", "update salad"),
         ("run/checkpoint.json", "\"deals\":20", "\"deals\":21", "damaged"),
         ("bot", "salad train", "SALAD train", "the model bot is not the one"),
     ] {

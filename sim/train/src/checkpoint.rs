@@ -8,11 +8,10 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use salad::agents::{Model, Origin};
 use salad::engine::Rng;
-use salad::internal::Point;
+use salad::internal::{Point, SimGame};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::games::Trained;
 use crate::learner::Learner;
 
 const FORMAT: u64 = 1;
@@ -43,7 +42,7 @@ struct Label {
 }
 
 impl Checkpoint {
-    pub(crate) fn new<G: Trained>(width: usize, seed: u64) -> Self {
+    pub(crate) fn new<G: SimGame>(width: usize, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         let learners = G::HEADS.iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
         Self { learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
@@ -54,11 +53,11 @@ impl Checkpoint {
     }
 
     /// The model as it stands.
-    pub(crate) fn model<G: Trained>(&self, origin: &Origin) -> Model {
+    pub(crate) fn model<G: SimGame>(&self, origin: &Origin) -> Model {
         Model::new::<G>(origin, self.learners.iter().map(|learner| (learner.network.clone(), learner.steps)).collect())
     }
 
-    pub(crate) fn to_bytes<G: Trained>(&self, origin: &Origin) -> Result<Vec<u8>, Box<dyn Error>> {
+    pub(crate) fn to_bytes<G: SimGame>(&self, origin: &Origin) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
         let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
         let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
         let label = Label {
@@ -80,14 +79,14 @@ impl Checkpoint {
         Ok(safetensors::serialize(tensors, Some(HashMap::from([(KEY.to_owned(), serde_json::to_string(&label)?)])))?)
     }
 
-    pub(crate) fn from_bytes<G: Trained>(bytes: &[u8]) -> Result<Self, Box<dyn Error>> {
+    pub(crate) fn from_bytes<G: SimGame>(bytes: &[u8]) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
         let label: serde_json::Value = serde_json::from_str(label)?;
         salad::agents::internal::check_format(label["format"].as_u64().unwrap_or(0), FORMAT)?;
         let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
         let file = SafeTensors::deserialize(bytes)?;
-        let model = |name: &str| -> Result<Model, Box<dyn Error>> {
+        let model = |name: &str| -> Result<Model, Box<dyn Error + Send + Sync>> {
             let model = Model::from_bytes(file.tensor(name)?.data())?;
             model.check_shape::<G>()?;
             Ok(model)

@@ -73,11 +73,11 @@ impl Learner {
             decisions.iter().for_each(|&(samples, decision)| batch.copy_from(samples, decision));
             let tracked = weights.detach().set_requires_grad(true);
             let (loss, entropy) =
-                loss(pace.method, forward(&tracked, inputs, width, &batch.sheet), &batch, pace.entropy);
+                loss(pace.method, forward(&tracked, inputs, width, &batch.inputs), &batch, pace.entropy);
             loss.backward();
             entropies += entropy * decisions.len() as f64;
 
-            // The hair keeps the moments of unused weights from decaying into slow subnormal numbers.
+            // The epsilon keeps the moments of unused weights from decaying into slow subnormal numbers.
             let gradient = tracked.grad();
             let gradient = &gradient / (gradient.norm() / MAX_GRADIENT).clamp_min(1.0) + 1e-15;
             self.updates += 1;

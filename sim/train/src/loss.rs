@@ -1,6 +1,6 @@
 //! A head's network in libtorch, and what it is trained to lower.
 
-use salad::agents::internal::{Network, Sheet};
+use salad::agents::internal::{FeatureBatch, Network};
 use salad::internal::Method;
 use tch::{Device, Kind, Tensor};
 
@@ -16,7 +16,7 @@ const CRITIC: f64 = 2.0;
 const NEVER: f64 = -1e9;
 
 /// What `Network::run` computes, with gradients: a score for each row, and a value for each decision.
-pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, sheet: &Sheet) -> (Tensor, Tensor) {
+pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, batch: &FeatureBatch) -> (Tensor, Tensor) {
     let device = weights.device();
     let shapes = Network::shapes(inputs, width).map(|(_, shape)| shape);
     let parts = weights.split_with_sizes(shapes.each_ref().map(|shape| shape.iter().product::<usize>() as i64), 0);
@@ -25,15 +25,15 @@ pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, sheet: &She
             parts[part].reshape(shapes[part].iter().map(|&size| size as i64).collect::<Vec<_>>())
         });
 
-    let sizes = (0..sheet.ends.len()).map(|decision| sheet.rows(decision).len());
+    let sizes = (0..batch.ends.len()).map(|decision| batch.rows(decision).len());
     let owners =
         tensor(device, sizes.clone().zip(0_i64..).flat_map(|(rows, decision)| std::iter::repeat_n(decision, rows)));
     let shares = tensor(device, sizes.map(|rows| 1.0 / rows as f32)).unsqueeze(1);
-    let features = Tensor::from_slice(&sheet.features).to(device).view([-1, inputs as i64]);
+    let features = Tensor::from_slice(&batch.features).to(device).view([-1, inputs as i64]);
 
     let rows = features.linear(&enter, Some(enter_bias)).relu_().linear(&deepen, Some(deepen_bias)).relu_();
     let sums =
-        Tensor::zeros([sheet.ends.len() as i64, width as i64], (Kind::Float, device)).index_add(0, &owners, &rows);
+        Tensor::zeros([batch.ends.len() as i64, width as i64], (Kind::Float, device)).index_add(0, &owners, &rows);
     let wholes = (sums * shares).linear(&pool, Some(pool_bias));
     let scores = wholes.index_select(0, &owners).addmm(&rows, &compare.tr()).relu_().mv(&score.view(-1));
     (scores, wholes.relu().linear(&value, Some(value_bias)).view(-1))
@@ -47,18 +47,18 @@ pub(crate) fn loss(
     bonus: f64,
 ) -> (Tensor, Tensor) {
     let device = scores.device();
-    let sheet = &batch.sheet;
     let decisions = 0..batch.choices.len();
     // From a number for each row to a table with a line for each decision.
-    let widest = decisions.clone().map(|decision| sheet.rows(decision).len()).max().unwrap_or(1);
-    let cells =
-        decisions.clone().flat_map(|decision| (0..sheet.rows(decision).len()).map(move |row| decision * widest + row));
+    let widest = decisions.clone().map(|decision| batch.inputs.rows(decision).len()).max().unwrap_or(1);
+    let cells = decisions
+        .clone()
+        .flat_map(|decision| (0..batch.inputs.rows(decision).len()).map(move |row| decision * widest + row));
     let cells = tensor(device, cells.map(|cell| cell as i64));
     let table = |rows: &Tensor, blank: f64| {
         let blanks = Tensor::full([(decisions.len() * widest) as i64], blank, (Kind::Float, device));
         blanks.index_copy(0, &cells, rows).view([-1, widest as i64])
     };
-    let illegal = tensor(device, sheet.actions.iter().map(Option::is_none));
+    let illegal = tensor(device, batch.inputs.actions.iter().map(Option::is_none));
     let log_chances = table(&scores.masked_fill(&illegal, NEVER), NEVER).log_softmax(1, Kind::Float);
     let chances = log_chances.exp();
     let entropy = -(&chances * &log_chances).sum(Kind::Float) / decisions.len() as f64;
@@ -87,16 +87,16 @@ fn tensor<T: tch::kind::Element>(device: Device, numbers: impl Iterator<Item = T
 
 #[cfg(test)]
 mod tests {
-    use salad::agents::internal::Thinker;
+    use salad::agents::internal::BatchEvaluator;
     use salad::agents::{Model, Origin};
     use salad::engine::food::Deck;
     use salad::engine::{Deal, Rng, master, solo, tricks};
 
     use super::*;
-    use crate::games::Trained;
+    use salad::internal::SimGame;
 
     /// With the embedded weights, stirred so that the critic's count too.
-    fn assert_ndarray_agrees<G: Trained>(game: &G) {
+    fn assert_ndarray_agrees<G: SimGame>(game: &G) {
         let mut rng = Rng::new(1);
         let mut networks = Model::embedded::<G>().unwrap().networks().to_vec();
         networks
@@ -104,26 +104,26 @@ mod tests {
             .flat_map(|network| &mut network.weights)
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let model = Model::new::<G>(&Origin::default(), networks.into_iter().map(|network| (network, 1)).collect());
-        let mut thinker = Thinker::new(game);
+        let mut evaluator = BatchEvaluator::new(game);
         let mut state = game.start(Deal::new(1, 0), &[]);
         let mut observation = vec![0.0; game.observation_size()];
         let mut mask = vec![false; G::ACTIONS];
         while let Some(seat) = game.turn(&state) {
             G::encode(game.view(&state, seat), &mut observation);
             G::mask(game.view(&state, seat), &mut mask);
-            thinker.read(&observation, &mask);
+            evaluator.read(&observation, &mask);
             let step = game.legal(&state).choose(&mut rng).unwrap();
             game.play(&mut state, step).unwrap();
         }
         let mut heads = std::collections::BTreeMap::new();
-        for verdict in thinker.think(&model) {
-            let (scores, values): &(Vec<f32>, Vec<f32>) = heads.entry(verdict.head).or_insert_with(|| {
-                let Network { inputs, width, weights } = &model.networks()[verdict.head];
-                let (scores, values) = forward(&Tensor::from_slice(weights), *inputs, *width, verdict.sheet);
+        for evaluation in evaluator.evaluate(&model) {
+            let (scores, values): &(Vec<f32>, Vec<f32>) = heads.entry(evaluation.head).or_insert_with(|| {
+                let Network { inputs, width, weights } = &model.networks()[evaluation.head];
+                let (scores, values) = forward(&Tensor::from_slice(weights), *inputs, *width, evaluation.batch);
                 (scores.try_into().unwrap(), values.try_into().unwrap())
             });
-            let pairs = scores[verdict.sheet.rows(verdict.decision)].iter().zip(verdict.scores);
-            for (theirs, ours) in pairs.chain([(&values[verdict.decision], &verdict.value)]) {
+            let pairs = scores[evaluation.batch.rows(evaluation.decision)].iter().zip(evaluation.scores);
+            for (theirs, ours) in pairs.chain([(&values[evaluation.decision], &evaluation.value)]) {
                 assert!((theirs - ours).abs() < 1e-4 * (1.0 + theirs.abs()), "{} {theirs} {ours}", G::NAME);
             }
         }

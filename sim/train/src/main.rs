@@ -5,7 +5,6 @@
 
 mod checkpoint;
 mod decks;
-mod games;
 mod learner;
 mod loss;
 mod play;
@@ -16,14 +15,14 @@ mod training;
 use std::process::ExitCode;
 
 use salad::Error;
-use salad::internal::{Course, Device, Lessons, exit_status};
+use salad::internal::{Device, TrainPlan, exit_status, for_game};
 
 fn main() -> ExitCode {
-    exit_status(salad::internal::course(std::env::args_os().skip(1)).and_then(|course| train(&course))).into()
+    exit_status(salad::internal::train_plan(std::env::args_os().skip(1)).and_then(|plan| train(&plan))).into()
 }
 
-fn train(course: &Course) -> Result<u8, Error> {
-    let device = match course.recipe.device {
+fn train(plan: &TrainPlan) -> Result<u8, Error> {
+    let device = match plan.recipe.device {
         Device::Cpu => tch::Device::Cpu,
         Device::Cuda if !tch::Cuda::is_available() => {
             return Err(Error::bad_input(
@@ -35,11 +34,7 @@ fn train(course: &Course) -> Result<u8, Error> {
     };
     // The matrices are too small for libtorch's own threads to pay, and its sums would depend on their number.
     let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(course.threads()).start_handler(|_| tch::set_num_threads(1));
-    let threads = threads.build().map_err(|cause| Error::failure(format!("cannot start the threads: {cause}")))?;
-    match &course.lessons {
-        Lessons::Tricks(lessons) => threads.install(|| training::run(course, lessons, device)),
-        Lessons::Master(lessons) => threads.install(|| training::run(course, lessons, device)),
-        Lessons::Solo(lessons) => threads.install(|| training::run(course, lessons, device)),
-    }
+        rayon::ThreadPoolBuilder::new().num_threads(plan.threads()).start_handler(|_| tch::set_num_threads(1));
+    let threads = threads.build().map_err(|cause| Error::failed(cause).within("cannot start the threads"))?;
+    for_game!(Some(plan.game()), G => threads.install(|| training::run::<G>(plan, device)))
 }

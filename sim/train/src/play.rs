@@ -1,12 +1,12 @@
 //! Plays one batch of games in the environment, and turns every decision into a sample.
 
 use salad::Error;
-use salad::agents::internal::{Thinker, Verdict};
+use salad::agents::internal::{BatchEvaluator, Evaluation};
 use salad::agents::{Model, Search};
 use salad::engine::{Rng, View};
 use salad::environment::Environment;
+use salad::internal::SimGame;
 
-use crate::games::Trained;
 use crate::samples::{Choice, Samples};
 
 /// How far an advantage looks past the critic's next estimate: the lambda of generalised advantage estimation.
@@ -16,35 +16,35 @@ const LAMBDA: f32 = 0.8;
 struct Step {
     head: usize,
     decision: usize,
-    chapter: usize,
+    part: usize,
     value: f32,
     /// All that the seat earned before its next decision.
     reward: f32,
-    /// That decision, if it is in the same chapter.
+    /// That decision, if it is in the same part.
     next: Option<usize>,
 }
 
 /// Plays each of the environment's games once. Returns the samples by head. With a `teacher`, they carry its view
 /// of every legal move.
-pub(crate) fn play<G: Trained>(
+pub(crate) fn play<G: SimGame>(
     mut games: Environment<G>,
     model: &Model,
     mut teacher: Option<Search<G>>,
     rng: &mut Rng,
 ) -> Result<Vec<Samples>, Error> {
     let mut arrays = games.arrays();
-    let mut thinker = Thinker::new(games.game());
+    let mut evaluator = BatchEvaluator::new(games.game());
     let players = games.game().players();
     games.reset(rng.next_u64(), arrays.view_mut())?;
     let mut samples = vec![Samples::default(); G::HEADS.len()];
     let mut steps = Vec::<Step>::new();
     // By game, then seat.
-    let mut latest: Vec<Option<usize>> = vec![None; G::GAMES * players];
-    let mut live: Vec<usize> = (0..G::GAMES).collect();
-    let mut actions = vec![0; G::GAMES];
+    let mut latest: Vec<Option<usize>> = vec![None; G::FACTS.training.batch_games * players];
+    let mut live: Vec<usize> = (0..G::FACTS.training.batch_games).collect();
+    let mut actions = vec![0; G::FACTS.training.batch_games];
     while !live.is_empty() {
         let observations = arrays.observations.as_slice().unwrap_or_default();
-        let size = observations.len() / G::GAMES;
+        let size = observations.len() / G::FACTS.training.batch_games;
         let masks = arrays.masks.as_slice().unwrap_or_default();
         // The environment has replaced the finished games, and any legal move will do in those.
         for (action, mask) in actions.iter_mut().zip(masks.chunks(G::ACTIONS)) {
@@ -52,32 +52,39 @@ pub(crate) fn play<G: Trained>(
         }
         let open = live.iter().filter_map(|&game| Some((game, games.view(game)?)));
         let open = open.filter(|(_, view)| view.legal().forced().is_none());
-        thinker.clear();
+        evaluator.clear();
         for (game, _) in open.clone() {
-            thinker.read(&observations[game * size..][..size], &masks[game * G::ACTIONS..][..G::ACTIONS]);
+            evaluator.read(&observations[game * size..][..size], &masks[game * G::ACTIONS..][..G::ACTIONS]);
         }
-        for ((game, view), verdict) in open.zip(thinker.think(model)) {
-            let samples = &mut samples[verdict.head];
-            let choice = choose(&verdict, rng);
-            actions[game] = verdict.actions[choice.row].map_or(0, usize::from);
-            let chapter = G::chapter(view);
+        for ((game, view), evaluation) in open.zip(evaluator.evaluate(model)) {
+            let samples = &mut samples[evaluation.head];
+            let choice = choose(&evaluation, rng);
+            actions[game] = evaluation.actions[choice.row].map_or(0, usize::from);
+            let part = G::reward_part(view);
             let decision = samples.choices.len();
             let earlier = latest[game * players + view.seat().index()].replace(steps.len());
-            if let Some(earlier) = earlier.filter(|&earlier| steps[earlier].chapter == chapter) {
+            if let Some(earlier) = earlier.filter(|&earlier| steps[earlier].part == part) {
                 steps[earlier].next = Some(steps.len());
             }
-            steps.push(Step { head: verdict.head, decision, chapter, value: verdict.value, reward: 0.0, next: None });
-            samples.sheet.copy_from(verdict.sheet, verdict.decision);
+            steps.push(Step {
+                head: evaluation.head,
+                decision,
+                part,
+                value: evaluation.value,
+                reward: 0.0,
+                next: None,
+            });
+            samples.inputs.copy_from(evaluation.batch, evaluation.decision);
             samples.choices.push(choice);
             if let Some(teacher) = &mut teacher {
-                samples.worths.extend(worths(teacher, view, &verdict, rng)?);
+                samples.worths.extend(worths(teacher, view, &evaluation, rng)?);
             }
         }
         games.step(&actions, arrays.view_mut())?;
         for &game in &live {
             for (step, reward) in latest[game * players..].iter().zip(arrays.rewards.row(game)) {
                 if let Some(step) = *step {
-                    steps[step].reward += G::REWARD * reward;
+                    steps[step].reward += G::FACTS.training.reward_scale * reward;
                 }
             }
         }
@@ -89,8 +96,8 @@ pub(crate) fn play<G: Trained>(
 }
 
 /// Draws a legal row, each as likely as the softmax of its score.
-fn choose(verdict: &Verdict<'_>, rng: &mut Rng) -> Choice {
-    let legal = verdict.scores.iter().copied().enumerate().filter(|&(row, _)| verdict.actions[row].is_some());
+fn choose(evaluation: &Evaluation<'_>, rng: &mut Rng) -> Choice {
+    let legal = evaluation.scores.iter().copied().enumerate().filter(|&(row, _)| evaluation.actions[row].is_some());
     let top = legal.clone().map(|(_, score)| score).fold(f32::MIN, f32::max);
     let total: f32 = legal.clone().map(|(_, score)| libm::expf(score - top)).sum();
     let mut left = rng.unit() as f32 * total;
@@ -106,15 +113,15 @@ fn choose(verdict: &Verdict<'_>, rng: &mut Rng) -> Choice {
     choice
 }
 
-fn worths<G: Trained>(
+fn worths<G: SimGame>(
     teacher: &mut Search<G>,
     view: View<'_, G>,
-    verdict: &Verdict<'_>,
+    evaluation: &Evaluation<'_>,
     rng: &mut Rng,
 ) -> Result<impl Iterator<Item = f32>, Error> {
-    let values = teacher.appraise(view, rng).map_err(Error::failure)?;
+    let values = teacher.appraise(view, rng).map_err(Error::failed)?;
     let mean = values.iter().map(|(_, value)| value).sum::<f32>() / values.len() as f32;
-    Ok(verdict.actions.iter().map(move |action| {
+    Ok(evaluation.actions.iter().map(move |action| {
         let found = values.iter().find(|(step, _)| Some(G::action(view, *step)) == action.map(usize::from));
         found.map_or(0.0, |(_, value)| value - mean)
     }))
@@ -138,7 +145,7 @@ mod tests {
 
     #[test]
     fn advantages_are_those_of_the_formula() {
-        let step = |decision, value, reward, next| Step { head: 0, decision, chapter: 0, value, reward, next };
+        let step = |decision, value, reward, next| Step { head: 0, decision, part: 0, value, reward, next };
         let steps = [step(0, 0.5, 1.0, Some(2)), step(1, 2.0, 0.0, None), step(2, 0.25, 3.0, None)];
         let mut samples = [Samples { choices: vec![Choice::default(); 3], ..Samples::default() }];
         look_back(&steps, &mut samples);

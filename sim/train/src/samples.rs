@@ -1,10 +1,10 @@
 //! The decisions that one head met in a batch of games, and what each should teach it.
 
-use salad::agents::internal::Sheet;
+use salad::agents::internal::FeatureBatch;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Samples {
-    pub(crate) sheet: Sheet,
+    pub(crate) inputs: FeatureBatch,
     /// With search, by row: how much better its move is than the decision's mean.
     pub(crate) worths: Vec<f32>,
     /// By decision.
@@ -25,13 +25,13 @@ pub(crate) struct Choice {
 
 impl Samples {
     pub(crate) fn copy_from(&mut self, other: &Self, decision: usize) {
-        self.sheet.copy_from(&other.sheet, decision);
-        self.worths.extend_from_slice(other.worths.get(other.sheet.rows(decision)).unwrap_or_default());
+        self.inputs.copy_from(&other.inputs, decision);
+        self.worths.extend_from_slice(other.worths.get(other.inputs.rows(decision)).unwrap_or_default());
         self.choices.push(other.choices[decision]);
     }
 
     pub(crate) fn clear(&mut self) {
-        self.sheet.clear();
+        self.inputs.clear();
         self.worths.clear();
         self.choices.clear();
     }
@@ -40,7 +40,7 @@ impl Samples {
     pub(crate) fn normalise(&mut self) {
         let scale = |squares: f32, count: usize| if squares > 0.0 { (count as f32 / squares).sqrt() } else { 0.0 };
         let factor =
-            scale(self.worths.iter().map(|worth| worth * worth).sum(), self.sheet.actions.iter().flatten().count());
+            scale(self.worths.iter().map(|worth| worth * worth).sum(), self.inputs.actions.iter().flatten().count());
         self.worths.iter_mut().for_each(|worth| *worth *= factor);
 
         let advantages = self.choices.iter().map(|choice| choice.advantage);

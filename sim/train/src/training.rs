@@ -8,11 +8,10 @@ use salad::Error;
 use salad::agents::{Learned, Model, Search};
 use salad::engine::{Deal, Rng};
 use salad::internal::{
-    Course, Decks, INTERRUPTED, Lesson, Method, Point, Stop, Store, grouped, print, shell_line, tell,
+    Decks, EnvSpec, INTERRUPTED, Method, Point, SimGame, Stop, Store, TrainPlan, grouped, print, shell_line, tell,
 };
 
 use crate::checkpoint::Checkpoint;
-use crate::games::Trained;
 use crate::learner::Pace;
 use crate::progress::{Progress, figures};
 use crate::samples::Samples;
@@ -25,14 +24,14 @@ const AGAINST_POOL: usize = 2;
 const POOL: usize = 4;
 
 /// Into how many parts the evaluations cut the budget.
-const EXAMS: f64 = 12.0;
+const EVALUATIONS: f64 = 12.0;
 
 /// The most training that a kill can lose, beyond the round under way.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
-struct Training<'a, G: Trained> {
-    course: &'a Course,
-    lessons: &'a [Lesson<G>],
+struct Training<'a, G: SimGame> {
+    plan: &'a TrainPlan,
+    specs: &'a [EnvSpec<G>],
     device: tch::Device,
     store: Store,
     state: Checkpoint,
@@ -41,17 +40,17 @@ struct Training<'a, G: Trained> {
 }
 
 /// Trains until the budget is spent or the user stops it. Returns the exit status.
-pub(crate) fn run<G: Trained>(course: &Course, lessons: &[Lesson<G>], device: tch::Device) -> Result<u8, Error> {
+pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u8, Error> {
     let stop = Stop::listen_once();
-    let (store, saved) = course.begin(Checkpoint::from_bytes::<G>)?;
-    let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(course.recipe.width, course.seed()));
-    course.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let (store, saved) = plan.begin(Checkpoint::from_bytes::<G>)?;
+    let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(plan.recipe.width, plan.seed()));
+    plan.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     let model = store.model().display().to_string();
     let place = if device.is_cuda() { "GPU" } else { "CPU" };
     let start = if state.rounds > 0 { format!(" from step {}", grouped(state.steps())) } else { String::new() };
-    tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, course.seed()));
+    tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, plan.seed()));
 
-    let mut training = Training { course, lessons, device, store, state, clocked: Instant::now() };
+    let mut training = Training { plan, specs: plan.specs::<G>(), device, store, state, clocked: Instant::now() };
     let finished = training.go_on(&stop)?;
     let Training { state, store, .. } = training;
     if let Some(best) = state.curve.iter().rfind(|point| point.best) {
@@ -63,16 +62,16 @@ pub(crate) fn run<G: Trained>(course: &Course, lessons: &[Lesson<G>], device: tc
         tell(&format!("Interrupted. To go on: {}", shell_line(&["salad", "train", "--resume", &model])));
         return Ok(INTERRUPTED);
     }
-    print(&format!("To play it: {}\n", course.play_command()))?;
+    print(&format!("To play it: {}\n", plan.play_command()))?;
     Ok(0)
 }
 
-impl<G: Trained> Training<'_, G> {
+impl<G: SimGame> Training<'_, G> {
     /// Returns whether the budget was spent.
     fn go_on(&mut self, stop: &Stop) -> Result<bool, Error> {
         let progress = Progress::new();
         if self.state.curve.is_empty() {
-            progress.show(&self.examine(None)?);
+            progress.show(&self.evaluate(None)?);
         } else if self.done() >= 1.0 {
             tell("note: its budget is spent; to train it further, give a larger total with --minutes or --steps");
         }
@@ -83,13 +82,13 @@ impl<G: Trained> Training<'_, G> {
 
         let mut saved = Instant::now();
         while self.done() < 1.0 && !stop.heard() {
-            let part = (self.done() * EXAMS) as u32;
+            let part = (self.done() * EVALUATIONS) as u32;
             let entropy = self.round()?;
             self.clock();
             progress.advance(self.done(), self.state.steps(), self.state.seconds);
-            let due = (self.done() * EXAMS) as u32 > part;
+            let due = (self.done() * EVALUATIONS) as u32 > part;
             if due {
-                let point = self.examine(entropy)?;
+                let point = self.evaluate(entropy)?;
                 if point.best {
                     self.store.save_model(&self.state.best)?;
                 }
@@ -107,7 +106,7 @@ impl<G: Trained> Training<'_, G> {
 
     /// The share of the budget that is spent, up to 1.
     fn done(&self) -> f64 {
-        let recipe = &self.course.recipe;
+        let recipe = &self.plan.recipe;
         // However short the time, there is one round. The last evaluation takes as long as the first did.
         let seconds = self
             .state
@@ -124,16 +123,16 @@ impl<G: Trained> Training<'_, G> {
     }
 
     fn save(&self) -> Result<(), Error> {
-        self.store.save_checkpoint(&self.state.to_bytes::<G>(&self.course.origin).map_err(Error::failure)?)
+        self.store.save_checkpoint(&self.state.to_bytes::<G>(&self.plan.origin).map_err(Error::failed)?)
     }
 
     /// Plays and learns once. Returns the mean entropy, if there was any decision to make.
     fn round(&mut self) -> Result<Option<f64>, Error> {
-        let recipe = &self.course.recipe;
+        let recipe = &self.plan.recipe;
         let left = 1.0 - self.done();
-        let mut seeds = Deal::new(self.course.seed(), self.state.rounds).seating();
+        let mut seeds = Deal::new(self.plan.seed(), self.state.rounds).seating();
         let mut streams = |count: usize| (0..count).map(|_| Rng::new(seeds.next_u64())).collect::<Vec<_>>();
-        let model = self.state.model::<G>(&self.course.origin);
+        let model = self.state.model::<G>(&self.plan.origin);
         let batches = streams(BATCHES).into_par_iter().with_max_len(1).enumerate();
         let batches = batches.map(|(batch, mut rng)| self.play(batch, &model, &mut rng));
         let batches = batches.collect::<Result<Vec<_>, Error>>()?;
@@ -148,7 +147,7 @@ impl<G: Trained> Training<'_, G> {
         let mut heads: Vec<(Vec<&Samples>, _, _)> = heads.collect();
         // The busiest heads start first, so that the threads finish together.
         heads.sort_by_key(|(samples, ..)| {
-            std::cmp::Reverse(samples.iter().map(|samples| samples.sheet.actions.len()).sum::<usize>())
+            std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.actions.len()).sum::<usize>())
         });
         let heads = heads.into_iter().par_bridge();
         let mut entropies: Vec<f64> =
@@ -168,18 +167,18 @@ impl<G: Trained> Training<'_, G> {
     }
 
     fn play(&self, batch: usize, model: &Model, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
-        let recipe = &self.course.recipe;
+        let recipe = &self.plan.recipe;
         let pool = &self.state.pool;
-        // The extra step each round keeps a lesson from always falling to the same batch.
+        // The extra step each round keeps a spec from always falling to the same batch.
         let round = self.state.rounds as usize;
-        let lesson = &self.lessons[(round * BATCHES + (batch + round) % BATCHES) % self.lessons.len()];
+        let spec = &self.specs[(round * BATCHES + (batch + round) % BATCHES) % self.specs.len()];
         let game = match recipe.decks {
-            Some(Decks::Varied) => (lesson.with_deck)(&lesson.game, &crate::decks::made_up(rng)?)?,
-            _ => lesson.game.clone(),
+            Some(Decks::Varied) => spec.with_deck(&crate::decks::made_up(rng)?)?,
+            _ => spec.game.clone(),
         };
         let teacher = (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds));
-        let mut games = lesson.environment(game, G::GAMES)?;
-        if lesson.opponent.is_none() && batch >= BATCHES - AGAINST_POOL && !pool.is_empty() {
+        let mut games = spec.environment(game, G::FACTS.training.batch_games)?;
+        if spec.opponent.is_none() && batch >= BATCHES - AGAINST_POOL && !pool.is_empty() {
             let past = &pool[rng.below(pool.len())];
             games = games.against(|game| Learned::unchecked(game, past.clone()));
         }
@@ -187,9 +186,9 @@ impl<G: Trained> Training<'_, G> {
     }
 
     /// Adds a point to the curve, and the model to the pool.
-    fn examine(&mut self, entropy: Option<f64>) -> Result<Point, Error> {
-        let model = Arc::new(self.state.model::<G>(&self.course.origin));
-        let figures = self.course.examine::<G>(&model)?;
+    fn evaluate(&mut self, entropy: Option<f64>) -> Result<Point, Error> {
+        let model = Arc::new(self.state.model::<G>(&self.plan.origin));
+        let figures = self.plan.evaluate::<G>(&model)?;
         let mean = figures.mean;
         self.clock();
         let Checkpoint { curve, rounds, seconds, .. } = &self.state;
@@ -203,7 +202,7 @@ impl<G: Trained> Training<'_, G> {
             best: !curve.iter().any(beaten),
             ..figures
         };
-        if *rounds > 0 && self.lessons.iter().any(|lesson| lesson.opponent.is_none() && lesson.game.players() > 1) {
+        if *rounds > 0 && self.specs.iter().any(|spec| spec.opponent.is_none() && spec.game.players() > 1) {
             self.state.pool.push(model.clone());
             self.state.pool.drain(..self.state.pool.len().saturating_sub(POOL));
         }

@@ -23,7 +23,8 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         check_modes(render_mode, on_illegal)
         self.metadata = {"name": f"saladsim_{game}_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
-        self.render_mode, self._on_illegal = render_mode, on_illegal
+        self.render_mode = render_mode
+        self._on_illegal = on_illegal
         self._game = Game(Setting(game, None, options))
         self.possible_agents = [f"player_{seat}" for seat in range(self._game.players)]
         self.action_spaces = {agent: spaces.Discrete(self._game.choices) for agent in self.possible_agents}
@@ -67,7 +68,8 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         self._game.step(action, self._on_illegal)
-        (earned, scores), turn = table.results(), table.turn()
+        earned, scores = table.results()
+        turn = table.turn()
         self._cumulative_rewards[self.agent_selection] = 0.0
         self.rewards = {agent: now - paid for agent, now, paid in zip(self.agents, earned, self._paid, strict=True)}
         self._paid = earned

@@ -30,8 +30,10 @@ class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
         check_modes(render_mode, on_illegal)
         if opponent is None:
             raise ValueError("the other seats need an opponent; saladsim.env gives you every seat")
-        self.render_mode, self._on_illegal = render_mode, on_illegal
-        self._game, self._paid = Game(Setting(game, opponent, options)), 0.0
+        self.render_mode = render_mode
+        self._on_illegal = on_illegal
+        self._game = Game(Setting(game, opponent, options))
+        self._paid = 0.0
         self.observation_space = self._game.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self._game.choices)
 
@@ -50,8 +52,11 @@ class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         self._game.step(action, self._on_illegal)
         table = self._game.table
-        (earned, scores), (observation, info), over = table.results(), self._observe(), table.turn() is None
-        reward, self._paid = earned[table.own()] - self._paid, earned[table.own()]
+        earned, scores = table.results()
+        observation, info = self._observe()
+        over = table.turn() is None
+        reward = earned[table.own()] - self._paid
+        self._paid = earned[table.own()]
         if over:
             info["score"] = scores[table.own()]
         if self.render_mode == "human":

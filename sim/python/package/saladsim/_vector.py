@@ -42,8 +42,11 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         check_modes(render_mode, on_illegal)
         if num_envs < 1 or not (threads is None or 1 <= threads <= MAX_THREADS):
             raise ValueError(f"num_envs must be 1 or more, and threads from 1 to {MAX_THREADS}")
-        self.num_envs, self.render_mode = num_envs, render_mode
-        self._threads, self._copy, self._on_illegal = threads or 0, copy, on_illegal
+        self.num_envs = num_envs
+        self.render_mode = render_mode
+        self._threads = threads or 0
+        self._copy = copy
+        self._on_illegal = on_illegal
         self._seed: int | None = None
         self._game = Game(Setting(game, opponent, options))
         self._build()
@@ -53,7 +56,9 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         self.action_space = batch_space(self.single_action_space, num_envs)
 
     def _build(self) -> None:
-        games, players, size = self.num_envs, self._game.players, self._game.size
+        games = self.num_envs
+        players = self._game.players
+        size = self._game.size
         self._batch = _native.Batch(self._game.setting.native(), games, self._threads)
         self._buffers: tuple[Array, ...] = (
             np.zeros((games, size), np.float32),

@@ -1,18 +1,18 @@
 //! `salad play`: a person takes a seat.
 
-mod sitting;
+mod terminal;
 
 use clap::Args;
 use salad_engine::Seat;
 
-use self::sitting::Sitting;
+use self::terminal::Terminal;
 use super::flags::{CoachFlags, GAME, RUN, RuleFlags, TableFlags, game_and_agents, given};
 use super::{Stop, screen, tell};
-use crate::Config;
-use crate::error::{Result, require};
-use crate::games::for_game;
-use crate::setup::plan::one_cell;
-use crate::told::{Told, counted};
+use crate::base::{Result, require};
+use crate::config::Config;
+use crate::games::narration::counted;
+use crate::games::{SimGame, for_game};
+use crate::plan::one_cell;
 
 #[derive(Debug, Args)]
 pub(super) struct PlayArgs {
@@ -47,10 +47,10 @@ pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     let mut config = game_and_agents(asked.rules.config()?, asked.words);
     config = given(asked.table.apply(config), asked.seed, Config::seed);
     config.allow_exec = asked.allow_exec;
-    for_game!(config, G => sit::<G>(&config, asked.seat, asked.coach.worlds))
+    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, asked.coach.worlds))
 }
 
-fn sit<G: Told>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
+fn play_as<G: SimGame>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
     require!(
         config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
@@ -67,5 +67,5 @@ fn sit<G: Told>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     Stop::at_once();
     let knowledge = config.knowledge.first().copied().unwrap_or_default();
-    screen::status(Sitting::new(&cell, seed, Seat::new(seat), knowledge, worlds).play())
+    screen::status(Terminal::new(&cell, seed, Seat::new(seat), knowledge, worlds).play())
 }

@@ -6,17 +6,18 @@ mod tournament;
 
 use itertools::Itertools;
 
-use crate::Summary;
-use crate::summary::Privilege;
+use crate::base::Result;
+use crate::games::facts;
+use crate::stats::summary::{Privilege, Summary};
 
-pub(crate) fn summary(summary: &Summary) -> String {
+pub(crate) fn summary(summary: &Summary) -> Result<String> {
     let sections = match summary {
-        Summary::Tournament(results) => tournament::tournament(results),
+        Summary::Tournament(results) => tournament::tournament(facts(&results.game)?, results),
         Summary::Solo(results) => solo::solo(results),
-        Summary::Comparison(results) => tournament::comparison(results),
-        Summary::Sweep(results) => sweep::sweep(results),
+        Summary::Comparison(results) => tournament::comparison(facts(&results.results.game)?, results),
+        Summary::Sweep(results) => sweep::sweep(results)?,
     };
-    sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n"
+    Ok(sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n")
 }
 
 fn marked(label: &str, sees: Option<Privilege>) -> String {

@@ -4,10 +4,9 @@ use itertools::Itertools;
 use salad_engine::solo::{Achievement, NutrientRule};
 
 use super::{footnotes, marked};
-use crate::numbers::{estimate, rate};
-use crate::summary::{Share, Solo, SoloResult, Spread};
-use crate::text::grouped;
-use crate::text::tabulated;
+use crate::base::text::{grouped, tabulated};
+use crate::stats::numbers::{estimate, rate};
+use crate::stats::summary::{Share, Solo, SoloResult, Spread};
 
 /// The width of a bar that stands for every game.
 const BAR: f64 = 30.0;

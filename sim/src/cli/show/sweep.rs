@@ -3,14 +3,16 @@
 use itertools::Itertools;
 
 use super::{footnotes, marked};
-use crate::numbers::{rate, score_name, shown};
-use crate::summary::{Figure, Sweep, SweepResult};
-use crate::text::tabulated;
-use crate::text::{grouped, plain};
+use crate::base::Result;
+use crate::base::text::{grouped, plain, tabulated};
+use crate::games;
+use crate::stats::numbers::{rate, shown};
+use crate::stats::summary::{Figure, Sweep, SweepResult};
 
-pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
-    let Some(first) = sweep.cells.first() else { return Vec::new() };
+pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
+    let Some(first) = sweep.cells.first() else { return Ok(Vec::new()) };
     let game = &first.results.game;
+    let facts = games::facts(game)?;
     let cells = sweep.cells.iter();
     let keys = |rest: &[&'static str]| first.set.keys().map(String::as_str).chain(rest.iter().copied()).collect_vec();
     let values = |cell: &SweepResult| cell.set.values().map(plain).collect_vec();
@@ -37,7 +39,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
             row
         })
     });
-    let header = ["agent", score_name(game), "", "change", "", "wins", "", "change", ""];
+    let header = ["agent", facts.score.name, "", "change", "", "wins", "", "change", ""];
     let mut sections = vec![
         format!(
             "{game}: {} cells on the same {} deals, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.",
@@ -47,9 +49,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
         ),
         tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
     ];
-    if first.results.players > 1 {
-        let (second, heading) =
-            if game == "tricks" { ("last_hand_changes_winner", "last hand decides") } else { ("rounds", "rounds") };
+    if let Some((second, heading)) = facts.sweep_figure {
         let rows = cells.clone().map(|cell| {
             let both = |name: &str| [&cell.results.balance, &cell.differences].map(|figures| find(figures, name, None));
             values(cell).into_iter().chain(["winning_margin", second].into_iter().flat_map(both).flatten()).collect()
@@ -57,5 +57,5 @@ pub(super) fn sweep(sweep: &Sweep) -> Vec<String> {
         sections.push(tabulated(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
     }
     sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.sees)));
-    sections
+    Ok(sections)
 }

@@ -4,20 +4,14 @@ use itertools::Itertools;
 
 use super::solo::titles;
 use super::{footnotes, marked};
-use crate::figures::catalogue::title;
-use crate::numbers::{estimate, number, rate, score_name, shown};
-use crate::summary::{AgentResult, Comparison, Metric, Standing, Tournament};
-use crate::text::grouped;
-use crate::text::tabulated;
+use crate::base::text::{grouped, tabulated};
+use crate::games::{Facts, ScoreFacts};
+use crate::stats::numbers::{estimate, number, rate, shown};
+use crate::stats::summary::{AgentResult, Comparison, Metric, Standing, Tournament};
 
-pub(super) fn tournament(results: &Tournament) -> Vec<String> {
+pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
     let Tournament { game, players, seed, .. } = results;
-    let score = score_name(game);
-    let (goal, digits) = match game.as_str() {
-        "tricks" => ("The lowest total wins and the highest loses.", 1),
-        "master" => ("The most objectives win.", 3),
-        _ => ("The score is the length of the row.", 2),
-    };
+    let ScoreFacts { name: score, meaning: goal, digits, .. } = facts.score;
     let size = format!("{} games on {} deals", grouped(results.games), grouped(results.deals));
     let seats = if *players == 1 { String::new() } else { format!(", {players} players") };
     let mut sections = vec![format!("{game}{seats}: {size}, seed {seed}\n{goal} Brackets hold 95% intervals.")];
@@ -70,12 +64,8 @@ fn by_hand(agents: &[AgentResult]) -> String {
 }
 
 fn balance(results: &Tournament) -> String {
-    let brief = results.balance.iter().filter(|figure| figure.figure != "decisions").filter_map(|figure| {
-        let name = match (figure.figure.as_str(), figure.item.as_deref()) {
-            (name, None) => title(name).to_owned(),
-            ("result_from", Some(source @ ("deal" | "player"))) => format!("The {source}'s share of a result"),
-            _ => return None,
-        };
+    let brief = results.balance.iter().filter_map(|figure| {
+        let name = (figure.about()?.headline)(figure.title(), figure.item.as_deref())?;
         Some([name].into_iter().chain(figure.shown()).collect())
     });
     Some(brief.collect_vec())
@@ -83,10 +73,10 @@ fn balance(results: &Tournament) -> String {
         .map_or_else(String::new, |rows| tabulated(&["balance", "estimate", ""], rows.into_iter()))
 }
 
-pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
+pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Vec<String> {
     let Comparison { results, difference, difference_ci, .. } = comparison;
     let wins = comparison.metric == Metric::Wins;
-    let metric = comparison.metric_name();
+    let metric = comparison.metric_name(facts.score.name);
     let row = |name: String, value: Option<f64>, ci| {
         [name].into_iter().chain(value.map(|value| shown(wins, value, ci)).unwrap_or_default()).collect()
     };
@@ -94,7 +84,7 @@ pub(super) fn comparison(comparison: &Comparison) -> Vec<String> {
         row(marked(&agent.agent, agent.sees), if wins { agent.standing.win_rate } else { agent.standing.mean }, None)
     });
     vec![
-        comparison.finding(),
+        comparison.finding(facts.score.name),
         tabulated(&["agent", metric, ""], agents.chain([row("difference".to_owned(), *difference, *difference_ci)])),
         format!(
             "{} deals, each in a seating and its mirror, seed {}. The 95% interval allows for stopping early.",

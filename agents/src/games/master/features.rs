@@ -1,0 +1,275 @@
+//! `master`: a row for each objective, claim, food or pile, told by the chances that it gives against the other hands.
+
+use arrayvec::ArrayVec;
+use salad_engine::internal::MASTER_ACTIONS as FIRST_ACTION;
+use salad_engine::master::{Aim, HAND, Master, OFFERED};
+
+use crate::learned::FeatureBatch;
+use crate::learned::features::{Featurize, Head, flag, groups, highest, numbers, parts, which};
+
+const OBJECTIVE: usize = 0;
+const CLAIM: usize = 1;
+const PLAY: usize = 2;
+const DRAW: usize = 3;
+
+const SHARED: usize = 14;
+const PROSPECT: usize = 14;
+const LATER: usize = 10;
+
+parts!(hands, plays, tops, named, objective, offered, to_come, phase, start, scores, noise);
+
+impl Featurize for Master {
+    const HEADS: &'static [Head] = &[
+        Head { name: "objective", task: "choose an objective", inputs: SHARED + PROSPECT + LATER + 2 },
+        Head { name: "claim", task: "talk", inputs: SHARED + PROSPECT + 6 },
+        Head { name: "play", task: "play a food", inputs: SHARED + PROSPECT + LATER + 2 },
+        Head { name: "draw", task: "draw a food", inputs: SHARED + LATER + 1 },
+    ];
+
+    const EMBEDDED: &'static [u8] = include_bytes!("../../../models/master.safetensors");
+
+    type Parts = Parts;
+
+    fn parts(&self) -> Parts {
+        Parts::of(self)
+    }
+
+    fn needs(&self, head: usize) -> bool {
+        match head {
+            OBJECTIVE => self.objectives().len() > 1,
+            CLAIM => self.rules().talk,
+            DRAW => self.objectives().len() > 1 && self.rules().win_at > 1,
+            _ => true,
+        }
+    }
+
+    fn read(parts: &Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize {
+        let head = which(&observation[parts.phase.clone()]).unwrap_or(PLAY);
+        let round = RoundFeatures::new(parts, observation);
+        let batch = &mut batches[head];
+        let mut row = |slot: usize, parts: &[&[f32]]| {
+            batch.features.extend_from_slice(&round.shared);
+            batch.row(FIRST_ACTION[head] + slot, mask, parts);
+        };
+        let now = Objective::new(&numbers(observation, &parts.objective)).unwrap_or_default();
+        let own = &round.own;
+        let named = numbers::<HAND>(observation, &parts.named);
+        match head {
+            OBJECTIVE => {
+                for (slot, &objective) in round.offered.iter().enumerate() {
+                    let [(best, prospect), (_, second), (_, third)] = round.ranked(objective);
+                    row(slot, &[&prospect, &round.later(own[best], Some(best)), &[second[0], third[0]]]);
+                }
+            }
+            CLAIM => {
+                let [(best, prospect), ..] = round.ranked(now);
+                let left = &round.rivals[0];
+                let levels = left.foods.map(|food| food.map_or(0.0, |food| food.centre(now)));
+                for (slot, level) in levels.into_iter().enumerate() {
+                    let above = flag(levels.iter().any(|&other| other > level));
+                    let below = flag(levels.iter().any(|&other| other < level));
+                    let rivals = round.rivals[1..].iter().map(|rival| rival.levels(now)[0]);
+                    let claim = [0.0, level, above, below, own[best].beats(now, level), flag(highest(rivals) > level)];
+                    row(slot, &[&prospect, &claim]);
+                }
+                row(HAND, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
+            }
+            PLAY => {
+                for (slot, &food) in own.iter().enumerate() {
+                    let talk = [named[slot], named.iter().sum()];
+                    row(slot, &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk]);
+                }
+            }
+            _ => {
+                for (pile, top) in groups(observation, &parts.tops).iter().enumerate() {
+                    row(pile, &[&round.later(Food::new(top, round.noise).unwrap_or_default(), None), &[top[1]]]);
+                }
+            }
+        }
+        head
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Objective {
+    /// Most, least or second.
+    aim: usize,
+    nutrient: usize,
+}
+
+impl Objective {
+    fn new(flags: &[f32; 7]) -> Option<Self> {
+        Some(Self { aim: which(&flags[..3])?, nutrient: which(&flags[3..])? })
+    }
+}
+
+/// What the seat believes of a food: its guesses pulled towards the deck's mean, and their variance.
+#[derive(Clone, Copy, Default)]
+struct Food {
+    centres: [f32; 4],
+    doubts: [f32; 4],
+}
+
+impl Food {
+    fn new(&[present, seen, ref levels @ ..]: &[f32; 6], noise: [f32; 4]) -> Option<Self> {
+        let weights = noise.map(|noise| if seen > 0.0 { 1.0 } else { 1.0 / (1.0 + noise * noise) });
+        let centres = std::array::from_fn(|nutrient| levels[nutrient] * weights[nutrient]);
+        (present > 0.0).then_some(Self { centres, doubts: weights.map(|weight| 1.0 - weight) })
+    }
+
+    /// Its level, turned so that higher ranks first.
+    fn centre(self, objective: Objective) -> f32 {
+        self.centres[objective.nutrient] * if objective.aim == Aim::Least as usize { -1.0 } else { 1.0 }
+    }
+
+    /// Roughly the chance that it ranks before a food at that level.
+    fn beats(self, objective: Objective, level: f32) -> f32 {
+        let margin = self.centre(objective) - level;
+        0.5 + 0.5 * margin / (margin * margin + self.doubts[objective.nutrient] + 1e-6).sqrt()
+    }
+}
+
+struct Rival {
+    foods: [Option<Food>; HAND],
+    played: Option<Food>,
+    score: f32,
+}
+
+impl Rival {
+    /// Its foods' levels, highest first. An empty slot will get an average food.
+    fn levels(&self, objective: Objective) -> [f32; HAND] {
+        let [a, b, c] = self.foods.map(|food| food.map_or(0.0, |food| food.centre(objective)));
+        [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)]
+    }
+}
+
+struct RoundFeatures {
+    own: ArrayVec<Food, HAND>,
+    /// From the left.
+    rivals: ArrayVec<Rival, 4>,
+    offered: ArrayVec<Objective, OFFERED>,
+    to_come: [f32; 12],
+    noise: [f32; 4],
+    shared: [f32; SHARED],
+}
+
+impl RoundFeatures {
+    fn new(parts: &Parts, observation: &[f32]) -> Self {
+        let noise = numbers(observation, &parts.noise);
+        let to_come = numbers::<12>(observation, &parts.to_come);
+        let hands = groups(observation, &parts.hands);
+        let plays = groups(observation, &parts.plays);
+        let scores = &observation[parts.scores.clone()];
+        let rivals: ArrayVec<Rival, 4> = (1..scores.len())
+            .map(|seat| Rival {
+                foods: std::array::from_fn(|slot| Food::new(&hands[HAND * seat + slot], noise)),
+                played: Food::new(&plays[seat], noise),
+                score: scores[seat],
+            })
+            .collect();
+        let others = rivals.len() as f32;
+        let start = which(&observation[parts.start.clone()]).unwrap_or(0);
+        let waiting = rivals.iter().filter(|rival| rival.played.is_none());
+        let shared = [
+            scores[0],
+            highest(scores[1..].iter().copied()),
+            highest(waiting.clone().map(|rival| rival.score)),
+            scores[1..].iter().sum::<f32>() / others,
+            scores[1],
+            scores[scores.len() - 1],
+            waiting.clone().count() as f32 / 2.0,
+            flag(waiting.count() == 0),
+            start as f32 / others,
+            flag(start == 0),
+            flag(start == rivals.len()),
+            2.0 / others,
+            (noise.iter().sum::<f32>() / 4.0).min(2.0),
+            (to_come.iter().sum::<f32>() / 8.0).min(2.0),
+        ];
+        let own = hands[..HAND].iter().filter_map(|food| Food::new(food, noise)).collect();
+        let offered = groups(observation, &parts.offered).iter().filter_map(Objective::new).collect();
+        Self { own, rivals, offered, to_come, noise, shared }
+    }
+
+    /// The chance that a food takes an objective, and that it ranks first and second. `now`, the foods played stand.
+    fn chance(&self, food: Food, objective: Objective, now: bool) -> [f32; 3] {
+        // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
+        let finds = if objective.aim == Aim::Second as usize { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
+        let mut first = 1.0;
+        let mut second = 0.0;
+        for rival in &self.rivals {
+            let beaten = match rival.played.filter(|_| now) {
+                Some(played) => food.beats(objective, played.centre(objective)),
+                None => rival
+                    .levels(objective)
+                    .iter()
+                    .zip(finds)
+                    .map(|(&level, odds)| odds * food.beats(objective, level))
+                    .sum(),
+            };
+            (first, second) = (first * beaten, second * beaten + first * (1.0 - beaten));
+        }
+        [if objective.aim == Aim::Second as usize { second } else { first }, first, second]
+    }
+
+    /// How a food stands in the round being played.
+    fn prospect(&self, food: Food, objective: Objective) -> [f32; PROSPECT] {
+        let level = |rival: &Rival, place: usize| {
+            rival.played.map_or_else(|| rival.levels(objective)[place], |played| played.centre(objective))
+        };
+        let best = |place: usize| highest(self.rivals.iter().map(|rival| level(rival, place)));
+        let played =
+            self.rivals.iter().filter_map(|rival| Some(food.beats(objective, rival.played?.centre(objective))));
+        let leader = self.rivals.iter().reduce(|leader, rival| if rival.score > leader.score { rival } else { leader });
+        let threat = leader.map_or(0.0, |leader| level(leader, 0));
+        let [chance, first, second] = self.chance(food, objective, true);
+        [
+            2.0 * chance,
+            first,
+            second,
+            flag(objective.aim == Aim::Least as usize),
+            flag(objective.aim == Aim::Second as usize),
+            food.centre(objective),
+            food.doubts[objective.nutrient].sqrt(),
+            food.beats(objective, best(0)),
+            food.beats(objective, best(1)),
+            food.beats(objective, best(2)),
+            played.product(),
+            food.beats(objective, threat),
+            (threat - best(0)).max(-2.0),
+            (food.centre(objective) - best(0)).clamp(-2.0, 2.0),
+        ]
+    }
+
+    /// The slots of the hand with their prospects, best first.
+    fn ranked(&self, objective: Objective) -> [(usize, [f32; PROSPECT]); HAND] {
+        let mut ranked = std::array::from_fn(|slot| (slot, self.prospect(self.own[slot], objective)));
+        ranked.sort_by(|a, b| b.1[0].total_cmp(&a.1[0]));
+        ranked
+    }
+
+    /// What a food is worth in later rounds, alone and beside the rest of the hand. `slot` is its own, if it is held.
+    fn later(&self, food: Food, slot: Option<usize>) -> [f32; LATER] {
+        let weigh = |objective: Objective| {
+            let rest = self.own.iter().enumerate().filter(|(other, _)| Some(*other) != slot);
+            let chance = self.chance(food, objective, false)[0];
+            (chance, (chance - highest(rest.map(|(_, &other)| self.chance(other, objective, false)[0]))).max(0.0))
+        };
+        let mut offered = [(0.0, 0.0); OFFERED];
+        offered.iter_mut().zip(&self.offered).for_each(|(pair, &objective)| *pair = weigh(objective));
+        offered.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut chance = 0.0;
+        let mut gain = 0.0;
+        let left = self.to_come.iter().sum::<f32>().max(1.0);
+        for (index, &copies) in self.to_come.iter().enumerate().filter(|(_, copies)| **copies > 0.0) {
+            let pair = weigh(Objective { aim: index / 4, nutrient: index % 4 });
+            chance += pair.0 * copies / left;
+            gain += pair.1 * copies / left;
+        }
+        let [a, b, c] = offered;
+        let extremes = food.centres.map(f32::abs);
+        let most = highest(extremes);
+        let mean = extremes.iter().sum::<f32>() / 4.0;
+        [a.0, b.0, c.0, a.1, b.1, c.1, 2.0 * chance, 2.0 * gain, most / 4.0, mean / 2.0].map(|number| 2.0 * number)
+    }
+}

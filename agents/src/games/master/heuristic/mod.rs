@@ -1,0 +1,94 @@
+//! Rules of thumb for `master`: weigh the chance of each unseen food against the foods that the others hold.
+
+mod odds;
+mod talk;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use salad_engine::master::{HAND, Master, Phase};
+use salad_engine::{Move, View};
+
+use self::odds::{NOW, chances};
+use crate::heuristic::best;
+use crate::{Agent, AgentError, Turn};
+
+/// What a food's chance at a face-up objective is worth later, beside the same chance now.
+const LATER: f32 = 0.35;
+
+/// The heuristic for `master`.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub(super) honesty: Option<f32>,
+    pub(super) trust: Option<f32>,
+}
+
+impl Agent<Master> for Policy {
+    fn decide(&mut self, turns: &[Turn<'_, Master>], moves: &mut [Move]) -> Result<(), AgentError> {
+        dispatch!(Level::new(), simd => {
+            for (turn, step) in turns.iter().zip(moves) {
+                let view = turn.view();
+                *step = Move::new(match view.phase() {
+                    Phase::Claim => talk::claim(view, self.honesty, &mut turn.rng()),
+                    phase => self.choose(simd, view, phase),
+                });
+            }
+        });
+        Ok(())
+    }
+}
+
+impl Policy {
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, view: View<'_, Master>, phase: Phase) -> usize {
+        let [a, b, c] = view.hand(view.seat());
+        let foods = if phase == Phase::Draw {
+            let [first, second] = view.tops();
+            [a.or(c), b.or(c), Some(first), Some(second)]
+        } else {
+            [a, b, c, None]
+        };
+        let chances = chances(simd, view, &foods);
+        let offered = &chances[..view.offered().len()];
+        match view.round() {
+            Some(round) => {
+                let [a, b, c, _] = chances[NOW];
+                let mut now = [a, b, c];
+                talk::weigh_claim(view, round, self.trust, &mut now);
+                // With the game at stake there is no later.
+                let last_chance = view.score(view.seat()) + 1 >= view.game().rules().win_at as i32;
+                play(now, offered, if last_chance { 0.0 } else { LATER })
+            }
+            None if phase == Phase::Draw => draw(offered),
+            None => best(offered.iter().map(|&[a, b, c, _]| high(high(a, b), c))),
+        }
+    }
+}
+
+/// The food with the best chance now, less what the hand loses at the face-up objectives without it.
+#[inline(always)]
+fn play(mut scores: [f32; HAND], offered: &[[f32; 4]], later: f32) -> usize {
+    for &[a, b, c, _] in offered {
+        for (score, kept) in scores.iter_mut().zip([high(b, c), high(a, c), high(a, b)]) {
+            *score += later * kept;
+        }
+    }
+    best(scores)
+}
+
+/// The pile whose top food adds most to the two foods held, at the face-up objectives.
+#[inline(always)]
+fn draw(offered: &[[f32; 4]]) -> usize {
+    let mut gains = [0.0; 2];
+    for &[a, b, first, second] in offered {
+        for (gain, chance) in gains.iter_mut().zip([first, second]) {
+            // The small share of the plain chance settles the choice when neither food beats the hand.
+            *gain += high(chance, high(a, b)) + 0.1 * chance;
+        }
+    }
+    best(gains)
+}
+
+/// `f32::max` without its care for NaN, which no chance is.
+#[inline(always)]
+fn high(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

@@ -1,0 +1,163 @@
+//! The chance that a food takes an objective: four foods at each of four objectives, a lane for each pair.
+
+use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
+use salad_engine::View;
+use salad_engine::food::{Food, Nutrient};
+use salad_engine::master::{Aim, HAND, Master, Objective, Round, Tie};
+
+/// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
+const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
+
+/// Levels this close count as equal.
+const EPSILON: f32 = 1e-4;
+
+/// The place among the four objectives of the one being played for. The face-up ones come before it.
+pub(super) const NOW: usize = 3;
+
+/// By objective, then food: the chance that the food would beat what the other seats play.
+#[inline(always)]
+pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<Food<'_>>; 4]) -> [[f32; 4]; 4] {
+    let round = view.round();
+    let objectives = Objectives::new(simd, view, round);
+    let mut means = [0.0; 4];
+    let mut variances = [0.0; 4];
+    for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
+        (means[n], variances[n]) = view.game().scale(nutrient).moments();
+    }
+    let mine = Beliefs::new(simd, view, &objectives, foods, [means, variances]);
+    let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
+    // The tie rule decides which side of an equal food an earlier one falls.
+    let edge = objectives.signs * if view.game().rules().tie == Tie::Latest { -EPSILON } else { EPSILON };
+
+    let mut none_ahead = f32x16::splat(simd, 1.0);
+    let mut one_ahead = f32x16::splat(simd, 0.0);
+    let mut seat = view.seat();
+    for _ in 1..view.players() {
+        seat = seat.left(view.players());
+        // A slot that the seat has yet to fill counts as an average food.
+        let [a, b, c] = view.hand(seat);
+        let a = seen(simd, a, means);
+        let b = seen(simd, b, means);
+        let c = seen(simd, c, means);
+        let high = a.max(b).max(c);
+        let middle = a.min(b).max(a.max(b).min(c));
+        let low = a.min(b).min(c);
+        let mut levels = objectives.spread(high) * objectives.finds[0]
+            + objectives.spread(middle) * objectives.finds[1]
+            + objectives.spread(low) * objectives.finds[2];
+        if let Some(food) = round.and_then(|round| round.play(seat)) {
+            levels = now.select(objectives.spread(seen(simd, Some(food), means)) + edge, levels);
+        }
+        let beaten = mine.lead(levels) * objectives.signs * 0.5 + 0.5;
+        one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
+        none_ahead *= beaten;
+    }
+    let mut chances = [[0.0; 4]; 4];
+    objectives.finds[0]
+        .simd_eq(objectives.finds[2])
+        .select(one_ahead, none_ahead)
+        .store_slice(chances.as_flattened_mut());
+    chances
+}
+
+#[inline(always)]
+fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<S> {
+    let levels = match food {
+        Some(food) => food.seen_levels().unwrap_or(otherwise),
+        None => otherwise,
+    };
+    f32x4::from_slice(simd, &levels)
+}
+
+// The lanes tell an objective's aim from its finds: falling for most, rising for least, and level for second.
+const _: () = assert!(FINDS[0][0] > FINDS[0][2] && FINDS[1][0] < FINDS[1][2] && FINDS[2][0] == FINDS[2][2]);
+
+/// The four objectives, each across its four lanes.
+struct Objectives<S: Simd> {
+    /// The bytes of the objective's nutrient among four levels.
+    nutrients: u32x16<S>,
+    /// -1 where the least ranks first.
+    signs: f32x16<S>,
+    finds: [f32x16<S>; HAND],
+}
+
+impl<S: Simd> Objectives<S> {
+    #[inline(always)]
+    fn new(simd: S, view: View<'_, Master>, round: Option<Round<'_>>) -> Self {
+        let mut objectives = [Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }; 4];
+        for (slot, objective) in objectives.iter_mut().enumerate() {
+            *objective = view.offered().get(slot).copied().or(round.map(Round::objective)).unwrap_or(*objective);
+        }
+        let mut nutrients = [[0; 4]; 4];
+        let mut finds = [[0.0; 4]; 4];
+        for (slot, objective) in objectives.into_iter().enumerate() {
+            nutrients[slot] = [bytes_of(objective.nutrient as u32); 4];
+            finds[slot] = FINDS[objective.aim as usize];
+        }
+        let finds = f32x16::from_slice(simd, finds.as_flattened());
+        let finds = [across(finds, 0), across(finds, 1), across(finds, 2)];
+        let signs = finds[0].simd_lt(finds[2]).select(f32x16::splat(simd, -1.0), f32x16::splat(simd, 1.0));
+        Self { nutrients: u32x16::from_slice(simd, nutrients.as_flattened()), signs, finds }
+    }
+
+    /// From a level for each nutrient to the level for each lane's objective.
+    #[inline(always)]
+    fn spread(&self, levels: f32x4<S>) -> f32x16<S> {
+        f32x16::block_splat(levels).swizzle_dyn_within_blocks(self.nutrients.to_bytes())
+    }
+}
+
+/// The shuffle indices of one of four 32-bit lanes.
+#[inline(always)]
+fn bytes_of(lane: u32) -> u32 {
+    0x0302_0100 + 0x0404_0404 * lane
+}
+
+/// One entry of each group of four, across that group.
+#[inline(always)]
+fn across<S: Simd>(groups: f32x16<S>, entry: u32) -> f32x16<S> {
+    groups.swizzle_dyn_within_blocks(u32x16::splat(groups.simd, bytes_of(entry)).to_bytes())
+}
+
+/// What the seat believes of each food's level: a guess pulled towards the deck's mean, give or take.
+struct Beliefs<S: Simd> {
+    centres: f32x16<S>,
+    /// How far from the centre a level must be for the food to be 85% sure to lie on one side of it, squared.
+    doubts: f32x16<S>,
+}
+
+impl<S: Simd> Beliefs<S> {
+    #[inline(always)]
+    fn new(
+        simd: S,
+        view: View<'_, Master>,
+        objectives: &Objectives<S>,
+        foods: &[Option<Food<'_>>; 4],
+        [means, variances]: [[f32; 4]; 2],
+    ) -> Self {
+        let mut levels = f32x16::splat(simd, 0.0);
+        let mut noise = [view.sigma(view.seat()).map_or(f32::MAX, |sigma| sigma * sigma); 4];
+        for (slot, food) in foods.iter().enumerate() {
+            if let Some(food) = food
+                && let Some(believed) = food.levels()
+            {
+                let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
+                levels = own.select(objectives.spread(f32x4::from_slice(simd, &believed)), levels);
+                noise[slot] *= f32::from(!food.is_seen());
+            }
+        }
+        let mean = objectives.spread(f32x4::from_slice(simd, &means));
+        let variance = objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12;
+        let weight = variance / (variance + f32x16::block_splat(f32x4::from_slice(simd, &noise))).min(1e12);
+        let rest = f32x16::splat(simd, 1.0) - weight;
+        Self { centres: levels * weight + rest * mean, doubts: rest * variance + EPSILON * EPSILON / 4.0 }
+    }
+
+    /// From 1 for a food that is surely above the level to -1 for one surely below: a curve with the shape of
+    /// the normal one, and longer tails.
+    #[inline(always)]
+    fn lead(&self, levels: f32x16<S>) -> f32x16<S> {
+        let margin = self.centres - levels;
+        margin / (margin * margin + self.doubts).sqrt()
+    }
+}

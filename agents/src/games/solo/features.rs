@@ -1,0 +1,194 @@
+//! `solo`: a row for each nutrient, food or gap, told by the chance that the move is right and the gap_features that it leaves.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use salad_engine::food::MAX_FOODS;
+use salad_engine::internal::SOLO_ACTIONS as FIRST_ACTION;
+use salad_engine::solo::{HAND, NutrientRule, Solo};
+
+use crate::learned::FeatureBatch;
+use crate::learned::features::{Featurize, Head, flag, groups, highest, numbers, parts, which};
+
+const NUTRIENT: usize = 0;
+const FOOD: usize = 1;
+const GAP: usize = 2;
+
+/// The noise of a seat that has no guesses.
+const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
+
+parts!(start, hand, row, unseen, deck, rules, phase, nutrient, chosen, sizes, noise);
+
+impl Featurize for Solo {
+    const HEADS: &'static [Head] = &[
+        Head { name: "nutrient", task: "choose the nutrient", inputs: 13 },
+        Head { name: "food", task: "choose a food", inputs: 20 },
+        Head { name: "gap", task: "choose a gap", inputs: 12 },
+    ];
+
+    const EMBEDDED: &'static [u8] = include_bytes!("../../../models/solo.safetensors");
+
+    type Parts = Parts;
+
+    fn parts(&self) -> Parts {
+        Parts::of(self)
+    }
+
+    fn needs(&self, head: usize) -> bool {
+        head != NUTRIENT || self.rules().nutrient == NutrientRule::Choose
+    }
+
+    fn read(parts: &Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize {
+        let head = which(&observation[parts.phase.clone()]).unwrap_or(NUTRIENT);
+        match (which(&observation[parts.nutrient.clone()]), which(&observation[parts.chosen.clone()])) {
+            (None, _) => nutrients(parts, observation, mask, &mut batches[head]),
+            (Some(nutrient), None) => RowFeatures::new(parts, observation, nutrient).foods(mask, &mut batches[head]),
+            (Some(nutrient), Some(slot)) => {
+                RowFeatures::new(parts, observation, nutrient).gaps(slot, mask, &mut batches[head])
+            }
+        }
+        head
+    }
+}
+
+/// From 1 for equal levels down to 0 for those that a guess with this noise tells apart.
+fn closeness(a: f32, b: f32, noise: f32) -> f32 {
+    let near = (1.0 - (a - b).abs() / (3.5 * noise).max(1e-6)).max(0.0);
+    near * near
+}
+
+fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
+    let pairs = levels.iter().enumerate().flat_map(|(index, &a)| levels[..index].iter().map(move |&b| (a, b)));
+    2.0 * pairs.map(|(a, b)| measure(a, b)).sum::<f32>() / (levels.len() * (levels.len() - 1)) as f32
+}
+
+fn nutrients(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut FeatureBatch) {
+    let start = numbers::<6>(observation, &parts.start);
+    let rules = numbers::<2>(observation, &parts.rules);
+    let hand = groups::<6>(observation, &parts.hand);
+    let noises = numbers::<4>(observation, &parts.noise);
+    for (nutrient, deck) in groups::<16>(observation, &parts.deck).iter().enumerate() {
+        let noise = noises[nutrient];
+        let levels: ArrayVec<f32, { HAND + 1 }> =
+            [&start].into_iter().chain(hand).map(|food| food[2 + nutrient]).collect();
+        let close = |a: f32, b: f32| closeness(a, b, noise);
+        let ties = mean_over_pairs(deck, |a, b| flag(a == b));
+        let to_start = levels[1..].iter().map(|&level| close(level, levels[0]));
+        let crowd = |level: f32| deck.iter().map(|&other| close(level, other)).sum::<f32>() / 16.0;
+        let features = [
+            noise.min(2.0),
+            libm::logf(noise + 0.02) / 2.0,
+            4.0 * mean_over_pairs(deck, close),
+            libm::logf(mean_over_pairs(deck, close) - ties * rules[0] + 0.01),
+            4.0 * ties,
+            4.0 * mean_over_pairs(&levels, close),
+            2.0 * mean_over_pairs(&levels, |a, b| closeness(a, b, 2.0 * noise)),
+            2.0 * to_start.sum::<f32>() / HAND as f32,
+            4.0 * crowd(levels[0]),
+            4.0 * levels[1..].iter().map(|&level| crowd(level)).sum::<f32>() / HAND as f32,
+            levels[0].abs(),
+        ];
+        batch.row(FIRST_ACTION[NUTRIENT] + nutrient, mask, &[&rules, &features]);
+    }
+}
+
+struct RowFeatures<'a> {
+    /// By slot.
+    guesses: [Option<f32>; HAND],
+    row: &'a [f32],
+    unseen: &'a [f32],
+    /// Each open gap, and the unseen values that fit it.
+    gaps: ArrayVec<(usize, Range<usize>), { MAX_FOODS + 1 }>,
+    noise: f32,
+    shared: [f32; 6],
+}
+
+impl<'a> RowFeatures<'a> {
+    fn new(parts: &Parts, observation: &'a [f32], nutrient: usize) -> Self {
+        let hand = groups::<6>(observation, &parts.hand);
+        let guesses = std::array::from_fn(|slot| (hand[slot][0] > 0.0).then(|| hand[slot][2 + nutrient]));
+        let [length, pile] = numbers(observation, &parts.sizes).map(|share| (share * MAX_FOODS as f32) as usize);
+        let held = guesses.iter().flatten().count();
+        let row = &observation[parts.row.start..][..length];
+        let unseen = &observation[parts.unseen.start..][..pile + held];
+        let [equal, ends] = numbers(observation, &parts.rules);
+        let noise = observation[parts.noise.start + nutrient];
+        let edge = |level: f32, past: bool| unseen.partition_point(|&other| other < level || (past && other == level));
+        let gaps = (0..=length).filter(|&gap| ends == 0.0 || gap == 0 || gap == length).map(|gap| {
+            let from = row[..gap].last().map_or(0, |&left| edge(left, equal == 0.0));
+            (gap, from..row.get(gap).map_or(unseen.len(), |&right| edge(right, equal > 0.0)).max(from))
+        });
+        let sizes = [length as f32 / 10.0, pile as f32 / 30.0].map(|size| size.min(2.0));
+        let shared = [equal, ends, noise.min(2.0), sizes[0], sizes[1], held as f32 / HAND as f32];
+        Self { guesses, row, unseen, gaps: gaps.collect(), noise, shared }
+    }
+
+    /// For each open gap, the chance that a food with this guess fits it.
+    fn chances(&self, guess: f32) -> ArrayVec<f32, { MAX_FOODS + 1 }> {
+        let sharpness = if self.noise < BLIND { 0.5 / (self.noise * self.noise).max(1e-14) } else { 0.0 };
+        let misfits = self.unseen.iter().map(|level| (level - guess) * (level - guess) * sharpness);
+        let least = misfits.clone().fold(f32::MAX, f32::min);
+        let mut below = [0.0; MAX_FOODS + 1];
+        for (index, misfit) in misfits.enumerate() {
+            below[index + 1] = below[index] + if misfit - least < 20.0 { libm::expf(least - misfit) } else { 0.0 };
+        }
+        self.gaps.iter().map(|(_, fit)| (below[fit.end] - below[fit.start]) / below[self.unseen.len()]).collect()
+    }
+
+    /// The share of the unseen values that fit an open gap, whether it is an end, and the share that a food put
+    /// there would leave between itself and the row.
+    fn gap_features(&self, open: usize, guess: f32) -> [f32; 3] {
+        let (gap, fit) = &self.gaps[open];
+        let under = self.unseen[fit.clone()].partition_point(|&level| level < guess);
+        let left = *gap == 0;
+        let right = *gap == self.row.len();
+        let passed = match (left, right) {
+            (true, _) => fit.len() - under,
+            (_, true) => under,
+            _ => under.min(fit.len() - under),
+        };
+        let share = |count: usize| 2.0 * count as f32 / self.unseen.len() as f32;
+        [share(fit.len()), flag(left || right), share(passed)]
+    }
+
+    fn foods(&self, mask: &[bool], batch: &mut FeatureBatch) {
+        let likeliest = self.guesses.map(|guess| {
+            let chances = self.chances(guess?).into_iter().enumerate();
+            chances.reduce(|best, next| if next.1 > best.1 { next } else { best })
+        });
+        let safest = highest(likeliest.iter().flatten().map(|&(_, chance)| chance));
+        for slot in 0..HAND {
+            let (Some(guess), Some((open, chance))) = (self.guesses[slot], likeliest[slot]) else { continue };
+            let others = (0..HAND)
+                .filter(|&other| other != slot)
+                .filter_map(|other| Some((closeness(guess, self.guesses[other]?, self.noise), likeliest[other]?.1)));
+            let crowd = |noise: f32| {
+                self.unseen.iter().map(|&level| closeness(guess, level, noise)).sum::<f32>() / self.unseen.len() as f32
+            };
+            let features = [
+                2.0 * chance - 1.0,
+                libm::logf((1.0 - chance).max(0.0) + 0.005) / 2.0,
+                (8.0 * (chance - safest)).max(-3.0),
+                flag(chance == safest),
+                others.clone().map(|(close, _)| close).sum(),
+                others.clone().map(|(close, chance)| close * chance).sum(),
+                highest(others.map(|(close, _)| close)),
+                4.0 * crowd(self.noise),
+                4.0 * crowd(self.noise / 2.0),
+                highest(self.row.iter().map(|&level| closeness(guess, level, self.noise))),
+                guess.abs() / 2.0,
+            ];
+            batch.row(FIRST_ACTION[FOOD] + slot, mask, &[&self.shared, &features, &self.gap_features(open, guess)]);
+        }
+    }
+
+    fn gaps(&self, slot: usize, mask: &[bool], batch: &mut FeatureBatch) {
+        let guess = self.guesses[slot].unwrap_or(0.0);
+        let chances = self.chances(guess);
+        let likeliest = highest(chances.iter().copied());
+        for (open, (&(gap, _), &chance)) in self.gaps.iter().zip(&chances).enumerate() {
+            let features = [2.0 * chance, (8.0 * (chance - likeliest)).max(-3.0), flag(chance == likeliest)];
+            batch.row(FIRST_ACTION[GAP] + gap, mask, &[&self.shared, &features, &self.gap_features(open, guess)]);
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Rules of thumb for `solo`: play the likeliest food into its likeliest gap.
+
+use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
+use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
+use salad_engine::solo::{HAND, Placement, Solo};
+use salad_engine::{Move, View};
+
+use crate::heuristic::best;
+use crate::{Agent, AgentError, BATCH, Turn};
+
+/// A sigma of 0 is treated as this, which still tells any two levels apart.
+const SHARPEST: f32 = 1e-9;
+
+/// How many pairs' worth of weight the whole deck gets beside the 15 pairs in sight, when choosing a nutrient.
+const DECK_WEIGHT: f32 = 60.0;
+
+/// Each byte as a float, which a register can then be filled from in one step.
+static COUNTS: [f32; 256] = {
+    let mut counts = [0.0; 256];
+    let mut count = 0;
+    while count < 256 {
+        counts[count] = count as f32;
+        count += 1;
+    }
+    counts
+};
+
+/// The heuristic for `solo`.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// For each food in the hand, the total likelihood of the unseen values below each place.
+    below: Box<[[f32; 8]; MAX_FOODS + 1]>,
+    /// Choosing a food finds its gap too, so the next turn at the same place in a batch need not look again.
+    gaps: Box<[Option<(Question, usize)>; BATCH]>,
+    /// [`deck_confusion`] by nutrient, for the sigma last met.
+    confusion: Option<(Option<f32>, [f32; 4])>,
+}
+
+/// All that a food's likeliest gap depends on. The unseen values stand for the row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Question {
+    guess: f32,
+    sigma: Option<f32>,
+    nutrient: Nutrient,
+    unseen: [u8; MAX_FOODS],
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { below: Box::new([[0.0; 8]; MAX_FOODS + 1]), gaps: Box::new([None; BATCH]), confusion: None }
+    }
+}
+
+impl Agent<Solo> for Policy {
+    fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
+        dispatch!(Level::new(), simd => {
+            for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
+                let view = turn.view();
+                *step = Move::new(match view.nutrient() {
+                    Some(nutrient) => self.food_or_gap(simd, view, nutrient, index % BATCH),
+                    None => self.nutrient(simd, view),
+                });
+            }
+        });
+        Ok(())
+    }
+}
+
+impl Policy {
+    /// The chance that the chosen food fits `gap`.
+    pub(crate) fn chance_of(&mut self, view: View<'_, Solo>, gap: usize) -> f32 {
+        let (Some(nutrient), Some(slot)) = (view.nutrient(), view.chosen()) else { return 0.0 };
+        let guesses = [guess(view.hand()[slot], nutrient); 8];
+        let unseen = view.unseen(nutrient);
+        let total = dispatch!(Level::new(), simd => self.weigh(simd, view, nutrient, &guesses, &unseen)[0]);
+        let neighbour = |index: Option<usize>| view.row().nth(index?)?.place(nutrient);
+        let (from, to) = span(view, nutrient, neighbour(gap.checked_sub(1)), neighbour(Some(gap)));
+        (self.below[to][0] - self.below[from][0]) / total
+    }
+
+    #[inline(always)]
+    fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
+        let hand = view.hand();
+        let sigma = view.sigma();
+        let unseen = view.unseen(nutrient);
+        if let (Some(slot), Some((question, gap))) = (view.chosen(), &self.gaps[index])
+            && *question == (Question { guess: guess(hand[slot], nutrient), sigma, nutrient, unseen })
+        {
+            return *gap;
+        }
+        let mut guesses = [0.0; 8];
+        let mut held = [0.0; 8];
+        for (slot, food) in hand.into_iter().enumerate() {
+            guesses[slot] = guess(food, nutrient);
+            held[slot] = if food.is_some() { 0.0 } else { f32::MIN };
+        }
+        let total = self.weigh(simd, view, nutrient, &guesses, &unseen);
+        let (likelihoods, gaps) = self.likeliest_gaps(simd, view, nutrient);
+        if let Some(slot) = view.chosen() {
+            return gaps[slot] as usize;
+        }
+        let slot = best((likelihoods / total + f32x8::from_slice(simd, &held)).to_array().into_iter().take(HAND));
+        self.gaps[index] = Some((Question { guess: guesses[slot], sigma, nutrient, unseen }, gaps[slot] as usize));
+        slot
+    }
+
+    /// Fills `below`, and returns each food's total. Each food takes one lane.
+    #[inline(always)]
+    fn weigh<S: Simd>(
+        &mut self,
+        simd: S,
+        view: View<'_, Solo>,
+        nutrient: Nutrient,
+        guesses: &[f32; 8],
+        unseen: &[u8; MAX_FOODS],
+    ) -> f32x8<S> {
+        // The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
+        let sharpness = view.sigma().map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
+        let guesses = f32x8::from_slice(simd, guesses);
+        let mut total = f32x8::splat(simd, 0.0);
+        let levels = view.game().scale(nutrient).levels();
+        for place in 0..levels.len().min(MAX_FOODS) {
+            let error = guesses - levels[place];
+            let mut likelihood = (f32x8::splat(simd, 1.0) - error * error * sharpness).max(0.12);
+            for _ in 0..5 {
+                likelihood *= likelihood;
+            }
+            total += likelihood * COUNTS[usize::from(unseen[place])];
+            total.store_slice(&mut self.below[place + 1]);
+        }
+        total.max(f32::MIN_POSITIVE)
+    }
+
+    /// By slot: the likelihood of the food's likeliest gap, and that gap.
+    #[inline(always)]
+    fn likeliest_gaps<S: Simd>(&self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> (f32x8<S>, f32x8<S>) {
+        let ends = view.game().rules().placement == Placement::Ends;
+        let places = view.game().scale(nutrient).levels().len();
+        let mut row = view.row();
+        let last = row.len();
+
+        let mut chances = f32x8::splat(simd, -1.0);
+        let mut gaps = f32x8::splat(simd, 0.0);
+        let mut left = None;
+        for gap in 0..=last {
+            let right = row.next().and_then(|food| food.place(nutrient));
+            let (from, to) = span(view, nutrient, left, right);
+            if !ends || gap == 0 || gap == last {
+                let mut chance = f32x8::from_slice(simd, &self.below[to]) - f32x8::from_slice(simd, &self.below[from]);
+                if ends {
+                    chance -= self.room_lost(simd, from, to, gap == 0) / places as f32;
+                }
+                gaps = chance.simd_gt(chances).select(f32x8::splat(simd, COUNTS[gap % 256]), gaps);
+                chances = chances.max(chance);
+            }
+            left = right;
+        }
+        (chances, gaps)
+    }
+
+    /// With only the ends open, every value that a food jumps over is lost for good: how many, times the likelihood.
+    #[inline(always)]
+    fn room_lost<S: Simd>(&self, simd: S, from: usize, to: usize, leftwards: bool) -> f32x8<S> {
+        let edge = f32x8::from_slice(simd, &self.below[if leftwards { from } else { to }]);
+        let mut lost = f32x8::splat(simd, 0.0);
+        for below in self.below.get(from + 1..to).unwrap_or_default() {
+            lost += (f32x8::from_slice(simd, below) - edge).abs();
+        }
+        lost
+    }
+
+    /// The nutrient in which foods are least often taken for each other, in the deck and among those in sight.
+    #[inline(always)]
+    fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
+        let game = view.game();
+        let sigma = view.sigma();
+        let deck = match self.confusion {
+            Some((known, deck)) if known == sigma => deck,
+            _ => std::array::from_fn(|n| {
+                deck_confusion(simd, game.scale(Nutrient::ALL[n]), sigma, game.rules().allow_equal)
+            }),
+        };
+        self.confusion = Some((sigma, deck));
+
+        let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); HAND + 1];
+        for (levels, food) in levels.iter_mut().zip(view.hand()) {
+            if let Some(food) = food {
+                *levels = food.levels().unwrap_or_default();
+            }
+        }
+        let mut muddle = f32x4::from_slice(simd, &deck) * DECK_WEIGHT;
+        for (index, first) in levels.iter().enumerate() {
+            for second in &levels[..index] {
+                muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), sigma);
+            }
+        }
+        best((-muddle).to_array())
+    }
+}
+
+/// The places that fit between two neighbours, from the first up to but not including the second.
+#[inline(always)]
+fn span(view: View<'_, Solo>, nutrient: Nutrient, left: Option<usize>, right: Option<usize>) -> (usize, usize) {
+    let equal = usize::from(view.game().rules().allow_equal);
+    let from = left.map_or(0, |place| place + 1 - equal);
+    (from, right.map_or(view.game().scale(nutrient).levels().len(), |place| place + equal).max(from))
+}
+
+#[inline(always)]
+fn guess(food: Option<Food<'_>>, nutrient: Nutrient) -> f32 {
+    match food {
+        Some(food) => food.level(nutrient).unwrap_or(0.0),
+        None => 0.0,
+    }
+}
+
+/// Roughly the chance of putting two foods the wrong way round, when their levels are this far apart.
+#[inline(always)]
+fn confusion<S: Simd>(apart: f32x4<S>, sigma: Option<f32>) -> f32x4<S> {
+    let closeness = (apart.abs() * sigma.map_or(0.0, |sigma| -1.0 / (3.5 * sigma.max(SHARPEST))) + 1.0).max(0.0);
+    closeness * closeness * 0.5
+}
+
+/// The mean [`confusion`] of two foods of the deck. Equal values are safe or fatal, as the rules say.
+fn deck_confusion<S: Simd>(simd: S, scale: &Scale, sigma: Option<f32>, allow_equal: bool) -> f32 {
+    let values = scale.levels().iter().zip(scale.copies().iter().map(|&copies| f32::from(copies)));
+    let foods: f32 = values.clone().map(|(_, copies)| copies).sum();
+    let mut total = 0.0;
+    for (place, (level, copies)) in values.clone().enumerate() {
+        total += if allow_equal { 0.0 } else { copies * (copies - 1.0) };
+        for (other, others) in values.clone().take(place) {
+            total += 2.0 * copies * others * confusion(f32x4::splat(simd, level - other), sigma)[0];
+        }
+    }
+    total / (foods * (foods - 1.0))
+}

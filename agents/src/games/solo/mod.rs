@@ -1,0 +1,27 @@
+//! The agents' side of `solo`.
+
+mod control_variate;
+mod features;
+mod heuristic;
+mod search;
+
+use salad_engine::food::Names;
+use salad_engine::solo::{Solo, State};
+
+use self::heuristic::Policy;
+use crate::{Playable, Sight, Turn};
+
+impl Playable for Solo {
+    type Policy = Policy;
+
+    fn policy(&self) -> Policy {
+        Policy::default()
+    }
+}
+
+impl Turn<'_, Solo> {
+    /// The foods' names. Needs [`Sight::Names`].
+    pub fn names(&self) -> Option<Names> {
+        self.state_for(Sight::Names).map(State::names)
+    }
+}

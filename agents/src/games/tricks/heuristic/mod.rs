@@ -1,0 +1,142 @@
+//! Rules of thumb for `tricks`, worked out for a whole register of games at once.
+//!
+//! A card's score is the trouble that playing it gets rid of, less the points that it may take now. The same code
+//! decides for `heuristic` and inside a search's playouts.
+
+mod choice;
+mod outlook;
+mod plan;
+pub(crate) mod solitaire;
+pub(crate) mod trick;
+mod weights;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use salad_engine::tricks::{Phase, Tricks, TwinWins};
+use salad_engine::{Move, View};
+
+pub(crate) use self::choice::{Choice, Seen};
+pub(crate) use self::plan::Plan;
+use self::trick::Trick;
+pub use self::weights::Weights;
+use crate::games::tricks::playouts::Scoring;
+use crate::lanes::{Lanes, MAX_LANES, SUIT};
+use crate::{Agent, AgentError, Alone, Turn};
+
+/// The heuristic for `tricks`.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// By hand.
+    pub(crate) plans: Vec<Plan>,
+    pub(crate) scorings: Vec<Option<Scoring>>,
+    pub(crate) cpu: Level,
+}
+
+impl Policy {
+    /// The policy with any weights, for the tuner.
+    pub fn new(game: &Tricks, weights: &Weights) -> Self {
+        let plans = game.hands().iter().map(|hand| Plan::new(game, hand, weights)).collect();
+        Self { plans, scorings: game.hands().iter().map(|hand| Scoring::new(game, hand)).collect(), cpu: Level::new() }
+    }
+
+    /// The same policy on another path, for benchmarks.
+    pub fn on(self, cpu: Level) -> Self {
+        Self { cpu, ..self }
+    }
+
+    /// Decides as many of the first turns as stand at the same point of a game and fit the lanes. Returns how many.
+    #[inline(always)]
+    fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> usize {
+        let first = turns[0].view();
+        let Some(plan) = self.plans.get(first.hand_index()) else { return 1 };
+        let mut held = [0; MAX_LANES];
+        let mut elsewhere = [0; MAX_LANES];
+        let mut legal = [0; MAX_LANES];
+        let mut winning = [0; MAX_LANES];
+        let mut pot = [0; MAX_LANES];
+        let mut count = 0;
+        let shared = point(first);
+        for (lane, turn) in turns.iter().take(V::LEN).enumerate() {
+            let view = turn.view();
+            if point(view) != shared {
+                break;
+            }
+            held[lane] = view.held().cards().bits();
+            elsewhere[lane] = view.elsewhere().cards().bits();
+            legal[lane] = turn.legal().bits() as u64;
+            winning[lane] = view.winning().map_or(0, |play| play.card.index() as i16);
+            pot[lane] = (view.pot() >> plan.coarseness) as i16;
+            count += 1;
+        }
+
+        let seen: Seen<V> = Seen { held: by_suit(simd, &held), elsewhere: by_suit(simd, &elsewhere) };
+        let players = first.players();
+        let in_trick = first.trick().len();
+        let tricks_left = first.held().len();
+        let choice = match first.phase() {
+            Phase::Slough if first.this_hand().is_solitaire() => solitaire::slough(plan, &seen),
+            Phase::Slough => trick::slough(plan, &seen),
+            Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
+            _ if tricks_left == 1 => Choice::only(&seen.held),
+            _ if in_trick == 0 => trick::lead(plan, &seen, tricks_left),
+            _ => {
+                let winning = V::from_slice(simd, &winning[..V::LEN]);
+                let twin_loses = i16::from(first.game().rules().twin_wins == TwinWins::First);
+                let under = (winning.all(1) << ((winning & 15) + twin_loses)) - 1;
+                let trick = Trick { led: winning >> 4, under, pot: V::from_slice(simd, &pot[..V::LEN]) };
+                trick::follow(plan, &seen, &trick, tricks_left, players - 1 - in_trick)
+            }
+        };
+        let cards = (choice.suit() << 4) + choice.bit().rank();
+        for (step, &card) in moves.iter_mut().zip(cards.as_slice()).take(count) {
+            *step = Move::new(card as usize);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn decide_all<S: Simd>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
+        let mut done = 0;
+        while done < turns.len() {
+            done += self.decide_some::<S, S::i16s>(simd, &turns[done..], &mut moves[done..]);
+        }
+    }
+}
+
+impl Agent<Tricks> for Policy {
+    fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), AgentError> {
+        dispatch!(self.cpu, simd => self.decide_all(simd, turns, moves));
+        Ok(())
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
+        self.play_hands(alone.game, alone.states);
+    }
+
+    fn decides_in_step(&self) -> bool {
+        true
+    }
+}
+
+/// Turns with the same point can share a register.
+#[inline(always)]
+fn point(view: View<'_, Tricks>) -> usize {
+    view.hand_index() << 16 | view.plays().len() << 8 | view.phase() as usize
+}
+
+/// Turns a bitboard for each lane into lanes for each suit.
+#[inline(always)]
+pub(crate) fn by_suit<S: Simd, V: Lanes<S>>(simd: S, boards: &[u64; MAX_LANES]) -> [V; 4] {
+    let mut suits = [0; 4 * MAX_LANES];
+    for (suits, board) in suits.chunks_exact_mut(4).zip(&boards[..V::LEN]) {
+        suits.copy_from_slice(&[*board as i16, (board >> 16) as i16, (board >> 32) as i16, (board >> 48) as i16]);
+    }
+    let mut quarters = [V::splat(simd, 0); 4];
+    for (quarter, suits) in quarters.iter_mut().zip(suits.chunks_exact(V::LEN)) {
+        *quarter = V::from_slice(simd, suits) & SUIT;
+    }
+    let (even_low, odd_low) = quarters[0].deinterleave(quarters[1]);
+    let (even_high, odd_high) = quarters[2].deinterleave(quarters[3]);
+    let (clubs, hearts) = even_low.deinterleave(even_high);
+    let (diamonds, spades) = odd_low.deinterleave(odd_high);
+    [clubs, diamonds, hearts, spades]
+}

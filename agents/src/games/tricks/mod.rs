@@ -1,0 +1,20 @@
+//! The agents' side of `tricks`.
+
+mod features;
+pub(crate) mod heuristic;
+mod playouts;
+mod search;
+mod utility;
+
+use salad_engine::tricks::Tricks;
+
+use self::heuristic::{Policy, Weights};
+use crate::Playable;
+
+impl Playable for Tricks {
+    type Policy = Policy;
+
+    fn policy(&self) -> Policy {
+        Policy::new(self, &Weights::TUNED)
+    }
+}

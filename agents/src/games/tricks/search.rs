@@ -1,0 +1,83 @@
+//! What a search needs to know about `tricks`.
+
+use std::hash::{Hash, Hasher};
+
+use arrayvec::ArrayVec;
+use salad_engine::tricks::{self, Card, Cards, Tricks};
+use salad_engine::{Game, Move, Moves, Seat, View};
+
+use super::playouts::Points;
+use super::utility::Utility;
+use crate::search::{Goal, Playouts, ROUND, Searchable, Trust};
+
+impl Searchable for Tricks {
+    const USUAL_WORLDS: u32 = 192;
+    const USUAL_ITERATIONS: u32 = 1024;
+
+    /// This heuristic is tuned, and usually right. Set by play against it.
+    const TRUST: Trust = Trust { convincing: 1.25, hopeless: 0.5 };
+
+    type Utility = Utility;
+    type Scratch = Vec<Points>;
+
+    fn utility(&self, goal: Goal) -> Utility {
+        Utility::new(self, goal)
+    }
+
+    /// Cards of equal cost are one move when no card that could come between them is still in play. In the slough
+    /// that is not quite so, but it saves work on the slowest decisions.
+    fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
+        if view.this_hand().is_solitaire() {
+            return view.legal();
+        }
+        let rivals = view.elsewhere().cards() | view.winning().map_or(Cards::NONE, |play| play.card.into());
+        let touch = |low: Card, high: Card| {
+            let span = (2 << high.index()) - (1 << low.index());
+            low.suit() == high.suit()
+                && rivals.bits() & span == 0
+                && view.this_hand().card_points(low) == view.this_hand().card_points(high)
+        };
+        let cards: ArrayVec<Card, 52> = view.legal().iter().filter_map(Card::of).collect();
+        let runs = cards.chunk_by(|&low, &high| touch(low, high));
+        runs.map(|run| if run.iter().any(|&card| usual == card.into()) { usual } else { run[0].into() }).collect()
+    }
+
+    fn horizon(mut state: tricks::State) -> tricks::State {
+        state.end_with_this_hand();
+        state
+    }
+
+    fn value(root: View<'_, Self>, utility: &Utility, end: &tricks::State) -> f32 {
+        utility.value(root, &std::array::from_fn(|seat| end.hand_points(root.hand_index(), Seat::new(seat))))
+    }
+
+    fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
+        (view.held(), view.played(), view.trick().len(), view.winning().map(|play| (play.card, play.seat)))
+            .hash(digest);
+    }
+
+    fn finish_quickly(
+        playouts: &mut Playouts<Self>,
+        root: View<'_, Self>,
+        worlds: &[tricks::State],
+        openings: &[Option<Move>],
+        values: &mut [f32],
+    ) -> bool {
+        let game = root.game();
+        if !playouts.policy.fits_lanes(root.hand_index()) || worlds.iter().any(|world| game.turn(world).is_none()) {
+            return false;
+        }
+        let openings: ArrayVec<Option<Card>, 52> = openings.iter().map(|step| step.and_then(Card::of)).collect();
+        playouts.scratch.resize(values.len(), Points::default());
+        playouts.policy.play_out(
+            game,
+            &worlds.iter().collect::<ArrayVec<_, ROUND>>(),
+            &openings,
+            &mut playouts.scratch,
+        );
+        for (value, points) in values.iter_mut().zip(&playouts.scratch) {
+            *value = playouts.utility.value(root, points);
+        }
+        true
+    }
+}

@@ -1,0 +1,62 @@
+//! What the end of a hand of `tricks` is worth, under each goal.
+
+use salad_engine::tricks::Tricks;
+use salad_engine::{Deal, Game, MAX_PLAYERS, Seat, View};
+
+use super::playouts::Points;
+use crate::{Agent, Goal, Playable, Table, play};
+
+/// How many games the heuristic plays against itself, to learn how much each hand's points swing.
+const TRIALS: u64 = 256;
+
+/// Turns the end of a hand into a value. A search stops there, so later hands count only as noise on the totals.
+#[derive(Clone, Debug, Default)]
+pub struct Utility {
+    goal: Goal,
+    /// By hand: the scale of that noise, in points.
+    noise: Vec<f32>,
+}
+
+impl Utility {
+    pub(super) fn new(game: &Tricks, goal: Goal) -> Self {
+        if goal == Goal::Points {
+            return Self::default();
+        }
+        let mut tables: Vec<_> =
+            (0..TRIALS).map(|deal| Table::new(game.start(Deal::new(u64::MAX, deal), &[]), &[])).collect();
+        play(game, &mut tables, &mut [&mut game.policy() as &mut dyn Agent<Tricks>])
+            .expect("the heuristic makes legal moves");
+        // The variance of the gap between two seats, which a logistic curve of scale s matches at s^2 pi^2 / 3.
+        let swing = |hand: usize| {
+            let gap = |table: &Table<Tricks>| {
+                f64::from(table.state.hand_points(hand, Seat::new(0)) - table.state.hand_points(hand, Seat::new(1)))
+            };
+            tables.iter().map(|table| gap(table) * gap(table)).sum::<f64>() / TRIALS as f64
+        };
+        let hands = game.hands().len();
+        let noise =
+            (0..hands).map(|hand| ((hand + 1..hands).map(swing).sum::<f64>() * 3.0).sqrt() / std::f64::consts::PI);
+        Self { goal, noise: noise.map(|noise| noise as f32).collect() }
+    }
+
+    /// What it is worth to the seat of `view` that its hand ends with these points.
+    #[inline]
+    pub(super) fn value(&self, view: View<'_, Tricks>, points: &Points) -> f32 {
+        let own = points[view.seat().index()] as f32;
+        if self.goal == Goal::Points {
+            return -own;
+        }
+        let mut totals = [0; MAX_PLAYERS];
+        for seat in Seat::all(view.players()) {
+            totals[seat.index()] = view.score(seat) - view.points()[seat.index()] + points[seat.index()];
+        }
+        // With no hand to come the noise is all but nothing, and this is the exact share of first or last place.
+        let sign = if self.goal == Goal::Win { 1.0 } else { -1.0 };
+        let noise = self.noise[view.hand_index()].max(0.01);
+        let odds =
+            |total: &i32| libm::expf((sign * (totals[view.seat().index()] - total) as f32 / noise).clamp(-30.0, 30.0));
+        let chance = sign / totals[..view.players()].iter().map(odds).sum::<f32>();
+        // When the goal is settled either way, fewer points still break the tie.
+        chance - 1e-3 * own / (own.abs() + 100.0)
+    }
+}

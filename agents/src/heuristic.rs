@@ -1,0 +1,40 @@
+//! The rule-based agent: no search, and fast enough to finish a search's playouts.
+
+use salad_engine::Move;
+
+use crate::{Agent, AgentError, Alone, Playable, Turn};
+
+/// Plays by rules of thumb that it works out from the game's rules.
+#[derive(Clone, Debug)]
+pub struct Heuristic<G: Playable>(pub(crate) G::Policy);
+
+impl<G: Playable> Heuristic<G> {
+    /// A player for this game, and for no other rules.
+    pub fn new(game: &G) -> Self {
+        Self(game.policy())
+    }
+}
+
+impl<G: Playable> Agent<G> for Heuristic<G> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        self.0.decide(turns, moves)
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
+        self.0.play_alone(alone);
+    }
+
+    fn decides_in_step(&self) -> bool {
+        self.0.decides_in_step()
+    }
+}
+
+/// The place of the first greatest score.
+#[inline(always)]
+pub(crate) fn best(scores: impl IntoIterator<Item = f32>) -> usize {
+    let mut best = (0, f32::NEG_INFINITY);
+    for (index, score) in scores.into_iter().enumerate() {
+        best = std::hint::select_unpredictable(score > best.1, (index, score), best);
+    }
+    best.0
+}

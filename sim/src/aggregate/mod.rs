@@ -1,0 +1,5 @@
+//! From finished games to totals, and from totals to a summary.
+
+mod balance;
+pub(crate) mod summarise;
+pub(crate) mod totals;

@@ -1,0 +1,170 @@
+//! Turns totals into a [`Summary`].
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use salad_agents::Sight;
+use salad_engine::solo::Achievement;
+
+use super::totals::{Totals, pair};
+use crate::config::Command;
+use crate::games::SimGame;
+use crate::plan::cell::Cell;
+use crate::plan::resolved::Resolved;
+use crate::stats::duel::Duel;
+use crate::stats::interval::count_interval;
+use crate::stats::summary::{
+    AgentResult, Comparison, HandResult, Losses, Metric, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
+    Standing, Summary, Sweep, SweepResult, Tournament, Verdict,
+};
+use crate::stats::tally::{FIRST_HAND, LOSS, SCORE, Tally, WIN};
+
+const LAST_FOODS: usize = 10;
+
+pub(crate) fn summarise<G: SimGame>(options: &Resolved, cells: &[Cell<G>], totals: &[Totals]) -> Summary {
+    let first = || tournament(options.seed, &cells[0], &totals[0]);
+    match (options.command, options.duel) {
+        (Command::Solo, _) => Summary::Solo(solo(options.seed, cells, totals)),
+        (Command::Sweep, _) => Summary::Sweep(sweep(options.seed, cells, totals)),
+        (_, Some(duel)) => Summary::Comparison(comparison(duel, &totals[0], first())),
+        _ => Summary::Tournament(first()),
+    }
+}
+
+fn comparison(duel: Duel, totals: &Totals, results: Tournament) -> Comparison {
+    let (difference, difference_ci) = duel.difference(&totals.duel, &totals.seats[0]);
+    let verdict = duel.verdict(&totals.duel, &totals.seats[0]);
+    let second_leads = (difference > Some(0.0)) == (duel.metric == Metric::Points);
+    let stronger = (verdict == Verdict::Stronger).then(|| results.agents[usize::from(second_leads)].agent.clone());
+    Comparison { verdict, stronger, metric: duel.metric, difference, difference_ci, margin: duel.margin, results }
+}
+
+fn sweep<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Sweep {
+    let first = totals[0].balance.jackknife(&cells[0]);
+    let results = cells.iter().zip(totals).enumerate().map(|(number, (cell, totals))| SweepResult {
+        cell: number,
+        set: cell.set.iter().map(|(key, value)| (key.clone(), serde_json::json!(value))).collect(),
+        results: tournament(seed, cell, totals),
+        differences: if number == 0 { Vec::new() } else { totals.balance.jackknife(cell).differences(&first) },
+    });
+    Sweep {
+        seed,
+        games: totals.iter().map(|totals| totals.games).sum(),
+        decisions: totals.iter().map(|totals| totals.decisions).sum(),
+        cells: results.collect(),
+    }
+}
+
+fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournament {
+    let alone = cell.game.players() == 1;
+    let agents = totals.agents.iter().enumerate().map(|(agent, tally)| {
+        let hands = cell.game.hand_names().into_iter().zip(FIRST_HAND..);
+        AgentResult {
+            agent: cell.entrants[agent].label.clone(),
+            standing: standing::<G>(tally, alone || cell.entrants.len() == 1),
+            sees: privilege(cell.sights[agent]),
+            knowledge: G::FACTS.has_food.then_some(cell.knowledge[agent]),
+            hands: hands
+                .map(|(hand, figure)| HandResult {
+                    hand,
+                    mean: tally.mean(figure),
+                    mean_ci: tally.mean_interval(figure, 1),
+                })
+                .collect(),
+            spread: alone.then(|| spread(cell, totals, agent)),
+        }
+    });
+    let seats =
+        totals.seats.iter().enumerate().map(|(seat, tally)| SeatResult { seat, standing: standing::<G>(tally, alone) });
+    let pairs = (0..cell.entrants.len()).array_combinations().filter_map(|[earlier, later]| {
+        let tally = totals.pairs.get(pair(earlier, later))?;
+        Some(Pair {
+            agent: cell.entrants[earlier].label.clone(),
+            other: cell.entrants[later].label.clone(),
+            deals: tally.deals,
+            ahead_rate: tally.rate(WIN)?,
+            ahead_rate_ci: tally.rate_interval(WIN, 1),
+            difference: tally.mean(SCORE)?,
+            difference_ci: tally.mean_interval(SCORE, 1),
+        })
+    });
+    Tournament {
+        game: G::NAME.to_owned(),
+        players: cell.game.players(),
+        seed,
+        deals: totals.deals,
+        games: totals.games,
+        decisions: totals.decisions,
+        agents: agents.collect(),
+        seats: seats.collect(),
+        head_to_head: pairs.collect(),
+        balance: [totals.balance.jackknife(cell).figures(totals.deals), totals.balance.items(cell)].concat(),
+    }
+}
+
+/// `fixed` rates follow from the table alone, so they get no interval.
+fn standing<G: SimGame>(tally: &Tally, fixed: bool) -> Standing {
+    let interval = |figure| tally.rate_interval(figure, 1).filter(|_| !fixed);
+    Standing {
+        games: tally.n,
+        mean: tally.mean(SCORE),
+        mean_ci: tally.mean_interval(SCORE, 1),
+        win_rate: tally.rate(WIN),
+        win_rate_ci: interval(WIN),
+        losses: G::LOWEST_WINS.then(|| Losses { loss_rate: tally.rate(LOSS), loss_rate_ci: interval(LOSS) }),
+    }
+}
+
+fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
+    let results = cells.iter().zip(totals).enumerate().flat_map(|(number, (cell, totals))| {
+        totals.agents.iter().enumerate().filter_map(move |(agent, tally)| {
+            Some(SoloResult {
+                cell: number,
+                agent: cell.entrants[agent].label.clone(),
+                knowledge: cell.knowledge[agent],
+                nutrient: cell.game.nutrient()?,
+                sees: privilege(cell.sights[agent]),
+                games: tally.n,
+                mean: tally.mean(SCORE),
+                mean_ci: tally.mean_interval(SCORE, 1),
+                spread: spread(cell, totals, agent),
+            })
+        })
+    });
+    Solo {
+        seed,
+        games: totals.iter().map(|totals| totals.games).sum(),
+        decisions: totals.iter().map(|totals| totals.decisions).sum(),
+        cells: results.collect(),
+    }
+}
+
+fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
+    let scores: BTreeMap<i32, u64> =
+        (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();
+    let mut achievements = BTreeMap::new();
+    for (&score, count) in &scores {
+        *achievements.entry(Achievement::of(score)).or_default() += count;
+    }
+    let all = totals.agents[agent].n;
+    let share = |name: &str, games: u64, claims: usize| Share {
+        name: name.to_owned(),
+        games,
+        rate: games as f64 / all.max(1) as f64,
+        rate_ci: count_interval(games, all, claims),
+    };
+    let titles =
+        Achievement::ALL.iter().map(|title| share(title.name(), achievements.get(title).copied().unwrap_or(0), 1));
+    let foods = cell.foods.iter().zip(&totals.last_foods[agent]).filter(|(_, games)| **games > 0);
+    let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(LAST_FOODS);
+    let last_foods = foods.map(|(name, &games)| share(name, games, cell.foods.len())).collect();
+    Spread { titles: titles.collect(), last_foods, scores, achievements }
+}
+
+fn privilege(sight: Sight) -> Option<Privilege> {
+    match sight {
+        Sight::View => None,
+        Sight::Names => Some(Privilege::Names),
+        _ => Some(Privilege::Everything),
+    }
+}

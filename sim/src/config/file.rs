@@ -1,0 +1,211 @@
+//! Config files. A run's `run.toml` is one too, so that `--config` repeats the run.
+
+use std::path::{Path, PathBuf};
+
+use salad_engine::internal::unknown;
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+use super::Config;
+use super::grid::unquoted;
+use super::rules::RuleChanges;
+use crate::base::count::parse_count;
+use crate::base::text::toml_text;
+use crate::base::toml::from_value;
+use crate::base::{Error, FORMAT, Result, Subject, require};
+use crate::config::training::TrainOptions;
+
+pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
+
+const KEYS: [&str; 27] = [
+    "game",
+    "agents",
+    "players",
+    "games",
+    "seed",
+    "threads",
+    "hand",
+    "deck",
+    "column",
+    "sheet",
+    "sample",
+    "decimal",
+    "encoding",
+    "knowledge",
+    "nutrient",
+    "no_csv",
+    "json",
+    "rules",
+    "set",
+    "vary",
+    "shard",
+    "figures",
+    "metric",
+    "margin",
+    "command",
+    "format",
+    "versions",
+];
+
+pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
+    parse_text(path, bytes).map_err(|error| error.about(Subject::Config))
+}
+
+fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
+    require!(!damaged, "{} is not UTF-8 text; save it as UTF-8", path.display());
+    let file = File { path, text: &text };
+
+    #[derive(Deserialize)]
+    struct WithRules {
+        #[serde(default)]
+        rules: Entries,
+    }
+    let syntax = |error: toml::de::Error| {
+        file.fault(error.span().unwrap_or_default().start, Error::bad_input(error.message()).because(error))
+    };
+    let entries: Entries = toml::from_str(&text).map_err(syntax)?;
+    // Before any other key, since a newer format may have keys that this version does not know.
+    if let Some(format) = entries.get("format").and_then(Value::as_integer) {
+        crate::base::check_format(format, FORMAT).map_err(|error| error.within(path.display()))?;
+    }
+    let mut config = Config::default();
+    let mut rules = RuleChanges::default();
+    for (key, value) in toml::from_str::<WithRules>(&text).map_err(syntax)?.rules {
+        let start = key.span().start;
+        match key.get_ref().as_str() {
+            "deck" | "nutrient" => {
+                file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(start, error))?
+            }
+            _ => rules.replace(key.into_inner(), value, file.place(start)),
+        }
+    }
+    config.rules = rules;
+    for (key, value) in entries {
+        file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(key.span().start, error))?;
+    }
+    Ok(config)
+}
+
+type Entries = std::collections::BTreeMap<Spanned<String>, Value>;
+
+pub(super) struct File<'a> {
+    pub(super) path: &'a Path,
+    pub(super) text: &'a str,
+}
+
+impl File<'_> {
+    /// The file and line of a byte, with the line's text.
+    fn place(&self, byte: usize) -> String {
+        let number = self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count();
+        let line: String = self.text.lines().nth(number).unwrap_or_default().trim().chars().take(80).collect();
+        format!("{}, line {} (`{line}`)", self.path.display(), number + 1)
+    }
+
+    fn fault(&self, byte: usize, error: Error) -> Error {
+        error.within(self.place(byte))
+    }
+
+    fn beside(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(path)
+    }
+
+    pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
+        match key.replace('-', "_").as_str() {
+            "game" => config.game = Some(from_value(value)?),
+            "agents" => {
+                config.agents = list(value)?;
+                config.agents_file = Some(self.path.to_owned());
+            }
+            "players" => config.players = Some(from_value(value)?),
+            "games" => config.games = Some(count(value)?),
+            "seed" => config.seed = Some(count(value)?),
+            "threads" => config.threads = Some(from_value(value)?),
+            "hand" => config.hands = list(value)?,
+            "deck" => config.deck = Some(self.beside(from_value::<PathBuf>(value)?)),
+            "knowledge" => config.knowledge = list(split_at_commas(value))?,
+            "nutrient" => config.nutrients = list(split_at_commas(value))?,
+            "no_csv" => config.no_csv = from_value(value)?,
+            "figures" => config.figures = Some(from_value(value)?),
+            "metric" => config.metric = Some(from_value(value)?),
+            "margin" => config.margin = Some(from_value(value)?),
+            "json" => config.json = from_value(value)?,
+            "command" => config.command = from_value(value)?,
+            "versions" => config.saved_versions = Some(from_value(value)?),
+            "format" => drop(from_value::<u32>(value)?),
+            "set" => {
+                for change in list::<String>(value)? {
+                    match change.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+                        Some(("deck", path)) => self.apply(config, "deck", unquoted(path).into())?,
+                        Some((key, value)) => *config = std::mem::take(config).set(key, value)?,
+                        None => return Err(Error::bad_input(format!("{change:?} is not KEY=VALUE"))),
+                    }
+                }
+            }
+            "vary" => {
+                for axis in list::<String>(value)? {
+                    let (key, values) =
+                        axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))?;
+                    *config = std::mem::take(config).vary(key, values)?;
+                }
+                for path in config.vary.iter_mut().filter(|axis| axis.key == "deck").flat_map(|axis| &mut axis.values) {
+                    *path = self.beside(unquoted(path)).display().to_string();
+                }
+                config.agents_file = Some(self.path.to_owned());
+            }
+            "shard" => config.shard = Some(from_value::<String>(value)?.parse()?),
+            "column" => match value {
+                Value::Table(columns) => {
+                    config.reading.column =
+                        columns.into_iter().map(|(field, header)| format!("{field}={}", toml_text(&header))).collect();
+                }
+                _ => config.reading.column = list(value)?,
+            },
+            "sheet" => config.reading.sheet = Some(from_value(value)?),
+            "sample" => config.sample = Some(from_value(value)?),
+            "decimal" => config.reading.decimal = Some(from_value(value)?),
+            "encoding" => config.reading.encoding = Some(from_value(value)?),
+            "steps" => config.training.steps = Some(count(value)?),
+            key if TrainOptions::KEYS.contains(&key) => {
+                let option: TrainOptions = from_value(Table::from_iter([(key.to_owned(), value)]).into())?;
+                config.training = option.and(std::mem::take(&mut config.training));
+                config.agents_file = Some(self.path.to_owned());
+            }
+            "rules" => {}
+            "out" | "log" | "allow_exec" => {
+                return Err(Error::bad_input(format!(
+                    "{key} can only be given on the command line, as --{}",
+                    key.replace('_', "-")
+                )));
+            }
+            _ if crate::games::is_rule_key(key) => {
+                return Err(Error::bad_input(format!("{key} is a rule key, so it belongs under [rules]")));
+            }
+            _ => {
+                return Err(Error::bad_input(unknown("key", key, &keys())));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn keys() -> Vec<&'static str> {
+    [&KEYS[..], &TrainOptions::KEYS].concat()
+}
+
+pub(super) fn is_key(key: &str) -> bool {
+    keys().contains(&key)
+}
+
+/// A list, or one item standing for a list of one.
+fn list<T: for<'de> Deserialize<'de>>(value: Value) -> Result<Vec<T>> {
+    if value.is_array() { from_value(value) } else { Ok(vec![from_value(value)?]) }
+}
+
+fn split_at_commas(value: Value) -> Value {
+    value.as_str().map(|text| text.split(',').map(str::trim).collect::<Vec<_>>().into()).unwrap_or(value)
+}
+
+fn count(value: Value) -> Result<u64> {
+    parse_count(&toml_text(&value))
+}

@@ -1,0 +1,146 @@
+//! `--vary`: a grid of settings, each a config of its own.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use toml::Value;
+
+use super::Config;
+use crate::base::{Error, Result, require};
+use crate::bots;
+use crate::spec::{Spec, with_option};
+
+pub(crate) const MAX_CELLS: usize = 1000;
+
+/// One key, and the values to try for it.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub(crate) key: String,
+    pub(crate) values: Vec<String>,
+}
+
+/// One cell of a grid.
+pub(crate) struct Variant {
+    /// The value that each varied key has here.
+    pub(crate) set: Vec<(String, Value)>,
+    pub(crate) config: Config,
+}
+
+impl Axis {
+    pub(crate) fn new(key: &str, list: &str) -> Result<Self> {
+        let values = split(list);
+        require!(values.iter().all(|value| !value.is_empty()), "--vary {key} has an empty value in {list:?}");
+        require!(values.len() <= MAX_CELLS, "--vary {key} has {} values, and the limit is {MAX_CELLS}", values.len());
+        let axis = Self { key: key.to_owned(), values };
+        match axis.values.iter().map(|value| axis.label(value).to_string()).duplicates().next() {
+            Some(value) => Err(Error::bad_input(format!("--vary {key} lists {value} twice"))),
+            None => Ok(axis),
+        }
+    }
+
+    /// A value as results name it. A deck goes by its file's name, and knowledge is always text.
+    fn label(&self, value: &str) -> Value {
+        match self.key.as_str() {
+            "deck" => deck_name(value).into(),
+            "knowledge" => value.into(),
+            _ => value.parse().unwrap_or_else(|_| value.into()),
+        }
+    }
+
+    /// The axis as a run's folder has it, with its decks inside.
+    pub(crate) fn saved(&self) -> String {
+        let mut values = self.values.iter().map(|value| match self.key.as_str() {
+            "deck" => Value::from(saved_deck(value)).to_string(),
+            _ => value.clone(),
+        });
+        format!("{}={}", self.key, values.join(","))
+    }
+}
+
+fn deck_name(path: &str) -> String {
+    Path::new(unquoted(path)).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Where a run's folder keeps one of several decks.
+pub(crate) fn saved_deck(path: &str) -> String {
+    format!("decks/{}.csv", deck_name(path))
+}
+
+pub(crate) fn unquoted(text: &str) -> &str {
+    text.trim_matches(['"', '\''])
+}
+
+/// Splits at the commas outside brackets and double quotes.
+fn split(list: &str) -> Vec<String> {
+    let mut depth = 0_usize;
+    let mut quoted = false;
+    let values = list.split(|letter| {
+        match letter {
+            '"' => quoted = !quoted,
+            '[' | '{' if !quoted => depth += 1,
+            ']' | '}' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        letter == ',' && depth == 0 && !quoted
+    });
+    values.map(|value| value.trim().to_owned()).collect()
+}
+
+/// Every cell, with the last key changing fastest. Without `--vary` there is one.
+pub(crate) fn variants(config: &Config) -> Result<Vec<Variant>> {
+    let count = config.vary.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
+    require!(count <= MAX_CELLS, "the grid has {count} cells, and the limit is {MAX_CELLS}");
+    let cells =
+        config.vary.iter().map(|axis| axis.values.iter().map(move |value| (axis, value))).multi_cartesian_product();
+    cells
+        .map(|cell| {
+            let set = cell.iter().map(|(axis, value)| (axis.key.clone(), axis.label(value))).collect();
+            let config = cell.into_iter().try_fold(config.clone(), |config, (axis, value)| {
+                change(config, &axis.key, value).map_err(|error| error.within(format!("--vary {}", axis.key)))
+            })?;
+            Ok(Variant { set, config })
+        })
+        .collect()
+}
+
+fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
+    match key.split('.').collect::<Vec<_>>()[..] {
+        ["players"] => {
+            let players =
+                value.parse().map_err(|_| Error::bad_input(format!("{value:?} is not a number of players")))?;
+            Ok(config.players(players))
+        }
+        ["knowledge"] => Ok(config.knowledge([unquoted(value).parse()?])),
+        ["agent" | "agents", ref rest @ ..] => {
+            let listed = config.agents.len();
+            let place = rest.first().and_then(|place| place.parse().ok()).filter(|&place: &usize| place < listed);
+            let Some(place) = place.filter(|_| rest.len() <= 2) else {
+                return Err(Error::bad_input(format!(
+                    "write agent.N or agent.N.OPTION, as in agent.0.worlds, with N from 0 to {}",
+                    listed.saturating_sub(1)
+                )));
+            };
+            config.agents[place] = match rest.get(1) {
+                Some(option) => with_option(&config.agents[place], option, unquoted(value))?,
+                // A config's own agents need its reader's leave to start a program, and so would these.
+                None if Spec::parse(unquoted(value))?.name == bots::NAME => {
+                    return Err(Error::bad_input("list an exec agent among the agents"));
+                }
+                None => unquoted(value).to_owned(),
+            };
+            Ok(config)
+        }
+        _ => config.set_by("--vary", key, value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn commas_split_only_outside_brackets_and_quotes() {
+        assert_eq!(split("25, 50"), ["25", "50"]);
+        assert_eq!(split("[1,2],{a=[3,4],b=5},\"x,]\",y"), ["[1,2]", "{a=[3,4],b=5}", "\"x,]\"", "y"]);
+    }
+}

@@ -1,0 +1,341 @@
+//! What to play, as the user wrote it: a config file, flags or keywords.
+
+pub(crate) mod file;
+pub(crate) mod grid;
+mod keywords;
+mod rules;
+pub(crate) mod shard;
+pub(crate) mod training;
+pub(crate) mod versions;
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salad_agents::Agent;
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+use salad_engine::{Game, RuleSet};
+use serde::{Deserialize, Serialize};
+
+use self::grid::Axis;
+use self::rules::RuleChanges;
+use self::shard::Shard;
+use self::training::TrainOptions;
+use self::versions::Versions;
+use crate::base::toml::from_value;
+use crate::base::{DECK, Error, Result, Subject};
+use crate::decks::{self, DeckOptions};
+use crate::spec::Builder;
+use crate::stats::summary::Metric;
+
+/// The kind of run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Command {
+    /// Agents against each other, under one setting.
+    #[default]
+    Tournament,
+    /// The solo game, over a grid of knowledge levels and nutrients.
+    Solo,
+    /// Two agents, until one is known to be stronger.
+    Compare,
+    /// A tournament in each cell of a grid.
+    Sweep,
+    /// Training a model.
+    Train,
+}
+
+/// How many balance figures a tournament gathers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Figures {
+    /// Only the standings.
+    None,
+    /// All of them, but cards and foods from a sample of the deals, and not in a sweep.
+    #[default]
+    Sampled,
+    /// All of them, from every deal.
+    All,
+}
+
+/// What to play: a config file, the flags of the command line, or both.
+///
+/// Each method does what the flag of the same name does, and overrides what was set before.
+/// [`Run::new`](crate::Run::new) checks the whole.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub(crate) command: Command,
+    pub(crate) game: Option<String>,
+    pub(crate) agents: Vec<String>,
+    /// The file that the agents came from, whose author may not be the user.
+    pub(crate) agents_file: Option<PathBuf>,
+    pub(crate) allow_exec: bool,
+    pub(crate) players: Option<usize>,
+    pub(crate) games: Option<u64>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) hands: Vec<String>,
+    pub(crate) deck: Option<PathBuf>,
+    /// Stand-ins for the files of the deck and of each `model=`, where those are on another machine.
+    pub(crate) deck_content: Option<Vec<u8>>,
+    pub(crate) model_files: BTreeMap<String, PathBuf>,
+    /// Whether the games have all been played, so that no model or program need be at hand.
+    pub(crate) played: bool,
+    pub(crate) reading: DeckOptions,
+    /// How many of the table's foods to play with.
+    pub(crate) sample: Option<usize>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) nutrients: Vec<NutrientRule>,
+    pub(crate) no_csv: bool,
+    pub(crate) json: bool,
+    pub(crate) rules: RuleChanges,
+    pub(crate) figures: Option<Figures>,
+    pub(crate) metric: Option<Metric>,
+    pub(crate) margin: Option<f64>,
+    pub(crate) vary: Vec<Axis>,
+    pub(crate) training: TrainOptions,
+    pub(crate) out: Option<Out>,
+    pub(crate) log: Option<PathBuf>,
+    /// The behaviour versions that a saved run was played with.
+    pub(crate) saved_versions: Option<Versions>,
+    /// The user's own agents. Each is a [`Builder`] for one game.
+    pub(crate) defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
+}
+
+/// Where a run's folder goes.
+#[derive(Clone, Debug)]
+pub(crate) enum Out {
+    At(PathBuf),
+    Under(PathBuf),
+}
+
+impl Config {
+    /// A tournament of `tricks`, `master` or `solo`.
+    pub fn tournament(game: &str) -> Self {
+        Self::default().game(game)
+    }
+
+    /// The solo game at every knowledge level and nutrient, unless told which.
+    pub fn solo() -> Self {
+        Self { command: Command::Solo, ..Self::tournament("solo") }
+    }
+
+    /// Two [`agents`](Self::agents) on mirrored deals, until one is known to be stronger, they are known to differ by
+    /// less than the [`margin`](Self::margin), or the [`games`](Self::games) run out.
+    pub fn compare(game: &str) -> Self {
+        Self { command: Command::Compare, ..Self::tournament(game) }
+    }
+
+    /// A tournament in each cell of the grid that [`vary`](Self::vary) lays out, all on the same deals.
+    pub fn sweep(game: &str) -> Self {
+        Self { command: Command::Sweep, ..Self::tournament(game) }
+    }
+
+    /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        file::parse(path.as_ref(), &crate::base::files::read(path.as_ref(), "config", file::MAX_CONFIG_BYTES)?)
+    }
+
+    /// The game: `tricks`, `master` or `solo`.
+    pub fn game(self, game: &str) -> Self {
+        Self { game: Some(game.to_owned()), ..self }
+    }
+
+    /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic`.
+    pub fn agents<S: Into<String>>(self, agents: impl IntoIterator<Item = S>) -> Self {
+        Self { agents: agents.into_iter().map(Into::into).collect(), agents_file: None, ..self }
+    }
+
+    /// Lets the `exec` agents of a [`load`](Self::load)ed file start their programs.
+    pub fn allow_exec(self) -> Self {
+        Self { allow_exec: true, ..self }
+    }
+
+    /// Makes `name` stand for an agent of your own in [`agents`](Self::agents). `build` makes each thread's copy.
+    pub fn define<G: Game, A: Agent<G> + 'static>(
+        mut self,
+        name: &str,
+        build: impl Fn(&G) -> A + Send + Sync + 'static,
+    ) -> Self {
+        let builder: Builder<G> = Arc::new(move |game| Box::new(build(game)));
+        self.defined.insert(name.to_owned(), Arc::new(builder));
+        self
+    }
+
+    /// The number of seats. By default, 4.
+    pub fn players(self, players: usize) -> Self {
+        Self { players: Some(players), ..self }
+    }
+
+    /// How many games to play, rounded up to whole rotations. By default, 10,000.
+    pub fn games(self, games: u64) -> Self {
+        Self { games: Some(games), ..self }
+    }
+
+    /// The seed of every deal. By default, a fresh one below 2^53.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// How many threads play. By default, one a core. It changes no result.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Plays only these hands of `tricks`.
+    pub fn hands<S: Into<String>>(self, hands: impl IntoIterator<Item = S>) -> Self {
+        Self { hands: hands.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The file of foods for `master` and `solo`.
+    pub fn deck(self, path: impl Into<PathBuf>) -> Self {
+        Self { deck: Some(path.into()), deck_content: None, ..self }
+    }
+
+    /// Plays with these foods, in place of a [`deck`](Self::deck) file and any options for reading it.
+    pub fn foods(self, deck: &Deck) -> Self {
+        let reading = DeckOptions::default();
+        Self { deck_content: Some(decks::to_csv(deck)), reading, sample: None, ..self.deck(DECK) }
+    }
+
+    /// Which column of the deck's table is the `name` or a nutrient, by its header or its number from 1.
+    pub fn column(self, field: &str, header: &str) -> Self {
+        Self { reading: self.reading.column(field, header), ..self }
+    }
+
+    /// The sheet of the deck's workbook.
+    pub fn sheet(self, name: &str) -> Self {
+        Self { reading: self.reading.sheet(name), ..self }
+    }
+
+    /// Plays with this many of the table's foods, drawn by the seed.
+    pub fn sample(mut self, foods: usize) -> Self {
+        self.sample = Some(foods);
+        self
+    }
+
+    /// Plays only this part, from 1, of so many. [`Run::merge`](crate::Run::merge) joins them.
+    pub fn shard(self, part: u64, parts: u64) -> Result<Self, Error> {
+        Ok(Self { shard: Some(Shard::new(part, parts)?), ..self })
+    }
+
+    /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
+    pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
+        Self { knowledge: levels.into_iter().collect(), ..self }
+    }
+
+    /// The nutrient of the solo game: one for a tournament, or any number for [`solo`](Self::solo).
+    pub fn nutrients(self, nutrients: impl IntoIterator<Item = NutrientRule>) -> Self {
+        Self { nutrients: nutrients.into_iter().collect(), ..self }
+    }
+
+    /// Sets every rule key, from a game's own type. Under the `solo` rule `choose`, the
+    /// [`nutrients`](Self::nutrients) stay as they are.
+    ///
+    /// ```
+    /// let mut rules = salad::engine::tricks::Rules::default();
+    /// rules.slough = 0;
+    /// salad::Run::new(salad::Config::tournament("tricks").rules(&rules)?)?;
+    /// # Ok::<(), salad::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::Rules`], if they are another game's.
+    pub fn rules<R: RuleSet>(mut self, rules: &R) -> Result<Self, Error> {
+        let refuse = |error: Error| error.about(Subject::Rules);
+        let game = self.game.get_or_insert_with(|| R::GAME.to_owned());
+        if game != R::GAME {
+            return Err(refuse(Error::bad_input(format!("these are the rules of {}, not of {game}", R::GAME))));
+        }
+        for (key, value) in toml::Table::try_from(rules).map_err(|cause| refuse(Error::invalid(cause)))? {
+            match key.as_str() {
+                "nutrient" if value.as_str() == Some(NutrientRule::Choose.name()) => {}
+                "nutrient" => self.nutrients = vec![from_value(value)?],
+                _ => self.rules.replace(key, value, "the rules".to_owned()),
+            }
+        }
+        Ok(self)
+    }
+
+    /// Sets one rule key. The value is TOML or a bare word, and a dotted key changes one entry of a table.
+    pub fn set(self, key: &str, value: &str) -> Result<Self, Error> {
+        self.set_by("--set", key, value)
+    }
+
+    fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
+        let key = key.trim();
+        let value = value.trim();
+        let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
+        // These two are rule keys and flags alike.
+        Ok(match key {
+            "deck" => self.deck(parsed.as_str().unwrap_or(value)),
+            "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
+            _ => {
+                self.rules.set(flag, key, parsed);
+                self
+            }
+        })
+    }
+
+    /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, an agent
+    /// such as `agent.0`, or an agent's option such as `agent.0.worlds`.
+    pub fn vary(mut self, key: &str, values: &str) -> Result<Self, Error> {
+        let axis = Axis::new(key.trim(), values)?;
+        match self.vary.iter_mut().find(|other| other.key == axis.key) {
+            Some(other) => *other = axis,
+            None => self.vary.push(axis),
+        }
+        Ok(self)
+    }
+
+    /// Takes a key out of the grid, since a flag has given it one value.
+    pub(crate) fn fixed(mut self, key: &str) -> Self {
+        self.vary.retain(|axis| axis.key != key);
+        self
+    }
+
+    pub(crate) fn varies(&self, key: &str) -> bool {
+        self.vary.iter().any(|axis| axis.key == key)
+    }
+
+    /// What a comparison goes by. By default, points in `tricks`, wins in `master` and the score in `solo`.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric: Some(metric), ..self }
+    }
+
+    /// The difference that is too small to matter in a comparison. By default 2 points, 0.01 of the wins, or 0.05
+    /// of a score.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin: Some(margin), ..self }
+    }
+
+    /// How many balance figures to gather.
+    pub fn figures(self, figures: Figures) -> Self {
+        Self { figures: Some(figures), ..self }
+    }
+
+    /// Keeps the run in this folder. Without one, nothing is written.
+    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
+        Self { out: Some(Out::At(folder.into())), ..self }
+    }
+
+    /// Keeps the run in a new folder under `parent`, named by the time and the game.
+    pub(crate) fn out_under(self, parent: impl Into<PathBuf>) -> Self {
+        Self { out: Some(Out::Under(parent.into())), ..self }
+    }
+
+    /// Leaves `games.csv` out of the run's folder.
+    pub fn no_csv(self) -> Self {
+        Self { no_csv: true, ..self }
+    }
+
+    /// Also writes every move to this file, as JSON Lines.
+    pub fn log(self, path: impl Into<PathBuf>) -> Self {
+        Self { log: Some(path.into()), ..self }
+    }
+}

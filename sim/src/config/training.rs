@@ -1,0 +1,189 @@
+//! How to train: the flags and config keys of `salad train`, and their defaults.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Result, require};
+use crate::games::{Facts, Method, those_that};
+
+const TRAINING: &str = "Training";
+
+/// The opponent that stands for self-play.
+pub(crate) const SELF: &str = "self";
+
+/// A month.
+const MAX_MINUTES: f64 = 43_200.0;
+
+/// Where the gradients are worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Device {
+    /// A GPU, if libtorch has one
+    Auto,
+    /// The CPU
+    Cpu,
+    /// An NVIDIA GPU
+    Cuda,
+}
+
+/// Which foods a model meets in training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Decks {
+    /// Made-up decks of many sizes and shapes
+    Varied,
+    /// The game's own deck
+    Fixed,
+}
+
+/// The options as given.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct TrainOptions {
+    /// How long to train [default: 10, unless --steps is given]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "M", help_heading = TRAINING, allow_negative_numbers = true))]
+    minutes: Option<f64>,
+
+    /// How many decisions to learn from, as in 5M. Unlike --minutes, it gives the same model twice
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = crate::base::count::parse_count, help_heading = TRAINING, allow_negative_numbers = true))]
+    #[serde(skip)]
+    pub(crate) steps: Option<u64>,
+
+    /// Any agent to fill the other seats, or self: the model, and a pool of its past selves [default: self]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "AGENT", help_heading = TRAINING))]
+    pub(crate) opponent: Option<String>,
+
+    /// What to learn from [default: ppo in master, else search]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
+    method: Option<Method>,
+
+    /// Where to work out gradients [default: auto]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
+    device: Option<Device>,
+
+    /// In master and solo, the foods to train on [default: varied, unless --deck is given]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
+    decks: Option<Decks>,
+
+    /// Units in each hidden layer [default: 96 in tricks, else 48]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
+    width: Option<usize>,
+
+    /// With search, the worlds that each move is tried in [default: 16]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
+    worlds: Option<u32>,
+
+    /// Adam's first step size, which falls to nothing over the run [default: 0.002]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
+    learning_rate: Option<f64>,
+
+    /// The first weight of the reward for keeping moves open [default: 0.2 with search, 0.02 with ppo]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
+    entropy: Option<f64>,
+}
+
+/// The options as settled.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Recipe {
+    /// Training ends at whichever of the two budgets comes first.
+    pub minutes: Option<f64>,
+    /// The other budget, in decisions.
+    pub steps: Option<u64>,
+    /// An agent, or `self`.
+    pub opponent: String,
+    /// What to learn from.
+    pub method: Method,
+    /// Where to work out gradients.
+    pub device: Device,
+    /// In the food games, what to train on.
+    pub decks: Option<Decks>,
+    /// Units in each hidden layer.
+    pub width: usize,
+    /// The worlds that the search tries each move in.
+    pub worlds: u32,
+    /// Adam's first step size.
+    pub learning_rate: f64,
+    /// The first weight of the entropy bonus.
+    pub entropy: f64,
+}
+
+impl TrainOptions {
+    /// Its fields, each of which is a config key too.
+    pub(super) const KEYS: [&str; 10] =
+        ["minutes", "steps", "opponent", "method", "device", "decks", "width", "worlds", "learning_rate", "entropy"];
+
+    /// These options, and the others where these are silent. A budget replaces both of the others'.
+    pub(crate) fn over(self, others: Self) -> Self {
+        let budget = if self.minutes.is_some() || self.steps.is_some() { &self } else { &others };
+        Self { minutes: budget.minutes, steps: budget.steps, ..self.and(others) }
+    }
+
+    pub(crate) fn and(self, others: Self) -> Self {
+        Self {
+            minutes: self.minutes.or(others.minutes),
+            steps: self.steps.or(others.steps),
+            opponent: self.opponent.or(others.opponent),
+            method: self.method.or(others.method),
+            device: self.device.or(others.device),
+            decks: self.decks.or(others.decks),
+            width: self.width.or(others.width),
+            worlds: self.worlds.or(others.worlds),
+            learning_rate: self.learning_rate.or(others.learning_rate),
+            entropy: self.entropy.or(others.entropy),
+        }
+    }
+
+    pub(crate) fn settle(&self, game: &Facts, has_deck: bool) -> Result<Recipe> {
+        require!(
+            game.has_food || self.decks.is_none(),
+            "--decks is for {}, not {}",
+            those_that(|game| game.has_food),
+            game.name
+        );
+        let method = self.method.unwrap_or(game.training.method);
+        let recipe = Recipe {
+            minutes: self.minutes.or(self.steps.is_none().then_some(10.0)),
+            steps: self.steps,
+            opponent: self.opponent.clone().unwrap_or_else(|| SELF.to_owned()),
+            method,
+            device: self.device.unwrap_or(Device::Auto),
+            decks: game.has_food.then(|| self.decks.unwrap_or(if has_deck { Decks::Fixed } else { Decks::Varied })),
+            width: self.width.unwrap_or(game.training.width),
+            worlds: self.worlds.unwrap_or(16),
+            learning_rate: self.learning_rate.unwrap_or(0.002),
+            entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
+        };
+        require!(
+            recipe.minutes.is_none_or(|minutes| minutes > 0.0 && minutes <= MAX_MINUTES),
+            "--minutes must be above 0, and at most {MAX_MINUTES}"
+        );
+        require!(recipe.steps.is_none_or(|steps| (1..=1 << 50).contains(&steps)), "--steps must be from 1 to 2^50");
+        require!((1..=1024).contains(&recipe.width), "--width must be from 1 to 1024");
+        require!((1..=4096).contains(&recipe.worlds), "--worlds must be from 1 to 4096");
+        require!(
+            recipe.learning_rate > 0.0 && recipe.learning_rate <= 0.1,
+            "--learning-rate must be above 0, and at most 0.1"
+        );
+        require!((0.0..=10.0).contains(&recipe.entropy), "--entropy must be from 0 to 10");
+        require!(
+            game.has_opponents() || recipe.opponent == SELF,
+            "{} has no other seats, so it takes no --opponent",
+            game.name
+        );
+        Ok(recipe)
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use clap::Args;
+
+    use super::TrainOptions;
+
+    #[test]
+    fn every_flag_is_a_config_key() {
+        let command = TrainOptions::augment_args(clap::Command::default());
+        assert_eq!(command.get_arguments().map(|flag| flag.get_id().as_str()).collect::<Vec<_>>(), TrainOptions::KEYS);
+    }
+}

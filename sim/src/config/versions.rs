@@ -1,0 +1,42 @@
+//! What decides how a seed is played, apart from the options.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Versions {
+    pub(crate) engine: u32,
+    /// By label. A user's own agent and an outside bot have none.
+    pub(crate) agents: BTreeMap<String, u32>,
+    /// By the path as the user wrote it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) models: BTreeMap<String, ModelMark>,
+}
+
+/// What a run remembers of a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ModelMark {
+    pub(crate) sha256: String,
+    /// Where the file was, whichever folder the run is opened from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) path: Option<String>,
+}
+
+impl Versions {
+    /// What would now play differently from these saved ones.
+    pub(crate) fn changes(&self, now: &Self) -> Vec<String> {
+        let agents =
+            self.agents.iter().filter_map(|(label, &then)| Some((label.as_str(), then, *now.agents.get(label)?)));
+        let versions = [("the engine", self.engine, now.engine)].into_iter().chain(agents);
+        let versions = versions.filter(|(_, then, now)| then != now);
+        let models = self
+            .models
+            .iter()
+            .filter(|(name, then)| now.models.get(*name).is_some_and(|now| now.sha256 != then.sha256));
+        versions
+            .map(|(what, then, now)| format!("{what} was at version {then} and is now at {now}"))
+            .chain(models.map(|(name, _)| format!("the model {name} is not the one that the run began with")))
+            .collect()
+    }
+}

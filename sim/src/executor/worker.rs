@@ -1,0 +1,190 @@
+//! One thread's part: play a chunk of deals, and turn them into text and totals.
+
+use std::ops::Range;
+
+use salad_agents::{Agent, BATCH, Table};
+use salad_engine::{Deal, Seat};
+use serde_json::{Value, json};
+
+use super::rows::{Rows, hand_columns};
+use crate::aggregate::totals::Totals;
+use crate::base::{Error, Result};
+use crate::games::figures::Rotations;
+use crate::games::{Record, SimGame};
+use crate::plan::cell::Cell;
+use crate::stats::outcome::Outcome;
+
+/// Which text a run writes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wanted {
+    pub(crate) csv: bool,
+    pub(crate) log: bool,
+}
+
+/// The results of a chunk of deals.
+#[derive(Debug, Default)]
+pub(crate) struct Chunk {
+    pub(crate) deals: Range<u64>,
+    pub(crate) csv: Vec<u8>,
+    pub(crate) log: Vec<u8>,
+    /// By cell.
+    pub(crate) totals: Vec<Totals>,
+}
+
+/// Plays chunks of deals. The game is chosen once, when the worker is made.
+pub(crate) trait Work {
+    /// Fills `chunk` with the results of its deals.
+    fn play(&mut self, chunk: &mut Chunk) -> Result<()>;
+}
+
+pub(crate) struct Worker<'a, G: SimGame> {
+    seed: u64,
+    wanted: Wanted,
+    cells: Vec<CellWork<'a, G>>,
+    tables: Vec<Table<G>>,
+    outcomes: Vec<Outcome>,
+    /// By deal of the chunk: the number of its next game.
+    numbers: Vec<u64>,
+}
+
+/// A worker's own agents and text for one cell.
+struct CellWork<'a, G: SimGame> {
+    cell: &'a Cell<G>,
+    agents: Vec<Box<dyn Agent<G>>>,
+    rows: Rows,
+    csv: DealText,
+    log: DealText,
+}
+
+/// Text, with where each deal's part ends. Cells are played one at a time, but written deal by deal.
+#[derive(Default)]
+struct DealText {
+    text: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl DealText {
+    fn of_deal(&self, deal: usize) -> &[u8] {
+        &self.text[deal.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[deal]]
+    }
+}
+
+impl<'a, G: SimGame> Worker<'a, G> {
+    pub(crate) fn new(cells: &'a [Cell<G>], seed: u64, wanted: Wanted) -> Self {
+        let hands = hand_columns(cells);
+        let cells = cells.iter().enumerate().map(|(number, cell)| CellWork {
+            cell,
+            agents: cell.agents(),
+            rows: Rows::new(number, cell, &hands),
+            csv: DealText::default(),
+            log: DealText::default(),
+        });
+        Self { seed, wanted, cells: cells.collect(), tables: Vec::new(), outcomes: Vec::new(), numbers: Vec::new() }
+    }
+
+    /// Plays as many of `deals` as fill a batch, in one cell. `first` is the chunk's first deal. Returns the next.
+    fn play_batch(&mut self, cell: usize, deals: Range<u64>, first: u64, totals: &mut Totals) -> Result<u64> {
+        let own = &mut self.cells[cell];
+        let Cell { game, schedule, .. } = own.cell;
+        self.tables.clear();
+        let mut end = deals.start;
+        while end < deals.end && self.tables.len() + schedule.rotations(end) <= BATCH {
+            let deal = Deal::new(self.seed, end);
+            let order = schedule.order(end, deal);
+            for rotation in 0..schedule.rotations(end) {
+                let seats = schedule.seats(&order, rotation);
+                self.tables.push(Table::new(own.cell.start(deal, &seats), &seats));
+            }
+            end += 1;
+        }
+        if self.wanted.log {
+            self.tables.iter_mut().for_each(Table::record);
+        }
+
+        salad_agents::play(game, &mut self.tables, &mut own.agents).map_err(|fault| {
+            let games = |deal: u64| (0..schedule.rotations(deal) as u64).map(move |rotation| (deal, rotation));
+            let (deal, rotation) = (deals.start..end).flat_map(games).nth(fault.table).unwrap_or((deals.start, 0));
+            let number = self.numbers[(deal - first) as usize] + rotation;
+            own.cell.failure(number, fault)
+        })?;
+
+        let mut tables = &self.tables[..];
+        for deal in deals.start..end {
+            let played = tables.split_off(..schedule.rotations(deal)).unwrap_or_default();
+            self.outcomes.clear();
+            self.outcomes.extend(played.iter().map(|table| Outcome::at(game, table)));
+            let rotations =
+                Rotations { number: deal, deal: Deal::new(self.seed, deal), tables: played, outcomes: &self.outcomes };
+            totals.add_deal(own.cell, &rotations);
+            let number = &mut self.numbers[(deal - first) as usize];
+            for (table, outcome) in played.iter().zip(&self.outcomes) {
+                if self.wanted.csv {
+                    own.rows.write(&mut own.csv.text, game, [*number, deal], table, outcome);
+                }
+                if self.wanted.log {
+                    let line = log_line(own.cell, Deal::new(self.seed, deal), *number, table);
+                    serde_json::to_writer(&mut own.log.text, &line).map_err(Error::failed)?;
+                    own.log.text.push(b'\n');
+                }
+                *number += 1;
+            }
+            own.csv.ends.push(own.csv.text.len());
+            own.log.ends.push(own.log.text.len());
+        }
+        Ok(end)
+    }
+}
+
+impl<G: SimGame> Work for Worker<'_, G> {
+    fn play(&mut self, chunk: &mut Chunk) -> Result<()> {
+        let deals = chunk.deals.clone();
+        self.numbers.clear();
+        self.numbers.extend(
+            deals.clone().map(|deal| self.cells.iter().map(|own| own.cell.schedule.games_in(deal)).sum::<u64>()),
+        );
+        chunk.totals.clear();
+        for cell in 0..self.cells.len() {
+            let own = &mut self.cells[cell];
+            for text in [&mut own.csv, &mut own.log] {
+                text.text.clear();
+                text.ends.clear();
+            }
+            let mut totals = Totals::new(own.cell);
+            let mut next = deals.start;
+            while next < deals.end {
+                next = self.play_batch(cell, next..deals.end, deals.start, &mut totals)?;
+            }
+            chunk.totals.push(totals);
+        }
+
+        chunk.csv.clear();
+        chunk.log.clear();
+        if let [own] = &mut self.cells[..] {
+            std::mem::swap(&mut chunk.csv, &mut own.csv.text);
+            std::mem::swap(&mut chunk.log, &mut own.log.text);
+            return Ok(());
+        }
+        for (deal, own) in itertools::iproduct!(0..self.numbers.len(), &self.cells) {
+            chunk.csv.extend_from_slice(own.csv.of_deal(deal));
+            chunk.log.extend_from_slice(own.log.of_deal(deal));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn log_line<G: SimGame>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>) -> Value {
+    let seats = Seat::all(cell.game.players());
+    let agents = seats.clone().map(|seat| table.agent(seat));
+    let mut line = json!({
+        "game": number,
+        "agents": agents.clone().map(|agent| cell.entrants[agent].label.as_str()).collect::<Vec<_>>(),
+        "scores": seats.map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
+    });
+    let knowledge = cell.knowledge[table.agent(Seat::new(0))];
+    let start = cell.start(deal, &agents.map(|agent| agent as u8).collect::<Vec<_>>());
+    let record = Record { start, moves: table.moves(), end: &table.state, knowledge };
+    if let (Value::Object(line), Value::Object(fields)) = (&mut line, cell.game.log(record)) {
+        line.extend(fields);
+    }
+    line
+}

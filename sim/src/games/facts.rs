@@ -1,0 +1,95 @@
+//! One record of each game's facts, so that nothing else has to test a game's name.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Result, require};
+use crate::stats::duel::Duel;
+use crate::stats::summary::Metric;
+
+/// Wins are compared to within this share, unless the user says otherwise.
+const WINS_MARGIN: f64 = 0.01;
+
+pub struct Facts {
+    /// On the command line.
+    pub(crate) name: &'static str,
+    /// In a report.
+    pub(crate) title: &'static str,
+    pub(crate) usual_players: usize,
+    /// Whether it takes `--deck` and `--knowledge`.
+    pub(crate) has_food: bool,
+    /// Whether it takes `--hand`.
+    pub(crate) has_hands: bool,
+    /// Whether it takes `--nutrient`, and so is the game of `salad solo`.
+    pub(crate) has_nutrient: bool,
+    /// Each rule key, with its meaning.
+    pub(crate) rule_keys: &'static [(&'static str, &'static str)],
+    pub(crate) default_rules: fn() -> toml::Table,
+    pub(crate) score: ScoreFacts,
+    /// What a seat plays for.
+    pub(crate) metric: Metric,
+    /// The figure that a sweep prints beside the winner's lead, and its heading.
+    pub(crate) sweep_figure: Option<(&'static str, &'static str)>,
+    pub training: TrainingFacts,
+}
+
+pub(crate) struct ScoreFacts {
+    /// What it counts.
+    pub(crate) name: &'static str,
+    /// A sentence on how to read it.
+    pub(crate) meaning: &'static str,
+    /// The decimals that a mean is shown with.
+    pub(crate) digits: usize,
+    /// [`Metric::Points`] if the lowest wins, and else [`Metric::Score`].
+    pub(crate) metric: Metric,
+    /// A smaller difference in a comparison does not matter.
+    pub(crate) margin: f64,
+    /// Whether the rules fix the sum over the table.
+    pub(crate) fixed_total: bool,
+}
+
+pub struct TrainingFacts {
+    pub(crate) method: Method,
+    pub(crate) width: usize,
+    /// The games of each evaluation.
+    pub(crate) evaluation_games: u64,
+    /// The games of one batch, which make a few thousand decisions.
+    pub batch_games: usize,
+    /// Brings a game's rewards near 1, for the critic.
+    pub reward_scale: f32,
+}
+
+/// What a model learns from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// What mc's playouts make of every legal move
+    Search,
+    /// The results of its own games, by proximal policy optimisation
+    Ppo,
+}
+
+impl Facts {
+    pub(crate) fn lowest_wins(&self) -> bool {
+        self.score.metric == Metric::Points
+    }
+
+    pub(crate) fn has_opponents(&self) -> bool {
+        self.usual_players > 1
+    }
+
+    /// The rules that are not the defaults.
+    pub(crate) fn house_rules<'a>(&self, rules: &'a toml::Table) -> Vec<(&'a String, &'a toml::Value)> {
+        let usual = (self.default_rules)();
+        rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).collect()
+    }
+
+    /// The question that a comparison asks, with this game's defaults.
+    pub(crate) fn duel(&self, metric: Option<Metric>, margin: Option<f64>) -> Result<Duel> {
+        if metric.unwrap_or(self.metric) != Metric::Wins {
+            return Duel::new(self.score.metric, margin.unwrap_or(self.score.margin));
+        }
+        require!(self.has_opponents(), "{} has no wins to compare; leave --metric out", self.name);
+        Duel::new(Metric::Wins, margin.unwrap_or(WINS_MARGIN))
+    }
+}

@@ -1,0 +1,52 @@
+//! Finds a figure's definition by the name that a summary has for it.
+
+use std::sync::LazyLock;
+
+use super::{About, BalanceFigures, table};
+use crate::games::each_game;
+use crate::stats::numbers::shown;
+use crate::stats::summary::Figure;
+
+/// Every figure of every game.
+pub(crate) static ALL: LazyLock<Vec<About>> = LazyLock::new(|| {
+    table::FIGURES.iter().map(|figure| figure.about).chain(each_game!(G => of_game::<G>()).concat()).collect()
+});
+
+fn of_game<G: BalanceFigures>() -> Vec<About> {
+    G::FIGURES.iter().map(|figure| figure.about).chain(G::ITEM_FIGURES.iter().map(|figure| figure.about)).collect()
+}
+
+impl Figure {
+    /// `None` for a figure that a later version wrote.
+    pub(crate) fn about(&self) -> Option<&'static About> {
+        ALL.iter().find(|about| about.name == self.figure)
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        self.about().map_or(&self.figure, |about| about.title)
+    }
+
+    /// Its item as a reader would call it.
+    pub(crate) fn item_name(&self) -> String {
+        let item = self.item.as_deref().unwrap_or_default();
+        self.about().map_or_else(|| item.to_owned(), |about| (about.item_name)(item))
+    }
+
+    pub(crate) fn shown(&self) -> [String; 2] {
+        shown(self.about().is_some_and(|about| about.share), self.value, self.ci)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    #[test]
+    fn every_figure_has_a_name_of_its_own_and_is_in_the_manual() {
+        let manual = std::fs::read_to_string("../docs/figures.md").unwrap();
+        assert!(super::ALL.iter().map(|about| about.name).all_unique());
+        for about in super::ALL.iter() {
+            assert!(manual.contains(&format!("`{}`", about.name)), "docs/figures.md lacks {}", about.name);
+        }
+    }
+}

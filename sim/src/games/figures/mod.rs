@@ -1,0 +1,188 @@
+//! What it takes to define a balance figure: its counters, its reading, its title and its sentence.
+//!
+//! A figure is any function of a row of named integer counters. Checkpoints store the names, so a figure may be
+//! added anywhere. A counter that would count something else needs a new name.
+
+pub(crate) mod catalogue;
+pub(crate) mod layout;
+pub(crate) mod table;
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use salad_agents::Table;
+use salad_engine::{Deal, Game};
+
+use crate::stats::jackknife::Readings;
+use crate::stats::outcome::Outcome;
+use crate::stats::summary::{Interval, Tournament};
+use crate::stats::tally::Tally;
+
+/// A game's own balance figures.
+pub(crate) trait BalanceFigures: Game {
+    /// What the figures need of a finished game.
+    type Finished: 'static;
+
+    const FIGURES: &'static [Counted<Self, Self::Finished>];
+    const ITEM_FIGURES: &'static [Itemised<Self>];
+
+    /// Lends that to `count`.
+    fn with_finished(&self, state: &Self::State, outcome: &Outcome, count: impl FnOnce(&Self::Finished));
+
+    /// In a game for one, the food that ended it, by its place among the deck's sorted names.
+    fn last_food(&self, _: &Self::State) -> Option<usize> {
+        None
+    }
+
+    /// The names of the counters that a checkpoint of format 1 has by position. They never change.
+    fn format_1_counters(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The figures whose tallies take turns in the one list of such a checkpoint.
+    const FORMAT_1_ITEMS: &'static [&'static str] = &[];
+}
+
+/// A figure that is read from counters. `S` is the setting, and `F` what is counted.
+pub(crate) struct Counted<S, F: ?Sized> {
+    pub(crate) about: About,
+    /// The names of its own counters. It may read those of others too.
+    pub(crate) counters: fn(&S) -> Vec<String>,
+    /// Adds to them, in that order. It is not called if there are none.
+    pub(crate) count: fn(&S, &F, &mut [i128]),
+    pub(crate) read: fn(&S, &Counts<'_>, &mut Readings),
+}
+
+/// A figure of each card or food. They are too many for the jackknife, and have a tally each.
+pub(crate) struct Itemised<G: Game> {
+    pub(crate) about: About,
+    /// Adds a deal to the tallies, which start as an empty list.
+    pub(crate) count: fn(&G, &Rotations<'_, G>, &mut Vec<Tally>),
+    /// Also gets the deck's names, sorted.
+    pub(crate) read: fn(&G, &[Tally], &[String]) -> Vec<Item>,
+}
+
+/// A card's or a food's name, its value and its interval.
+pub(crate) type Item = (String, f64, Option<Interval>);
+
+/// The games of one deal, and how they came out.
+pub(crate) struct Rotations<'a, G: Game> {
+    pub(crate) number: u64,
+    pub(crate) deal: Deal,
+    pub(crate) tables: &'a [Table<G>],
+    pub(crate) outcomes: &'a [Outcome],
+}
+
+impl<'a, G: Game> Rotations<'a, G> {
+    pub(crate) fn games(&self) -> impl Iterator<Item = (&'a Table<G>, &'a Outcome)> + Clone + use<'a, G> {
+        self.tables.iter().zip(self.outcomes)
+    }
+}
+
+/// One row of counters. One that the run lacks is NaN, which leaves out every figure that reads it.
+pub(crate) struct Counts<'a> {
+    pub(crate) places: &'a HashMap<&'a str, usize>,
+    pub(crate) row: &'a [f64],
+}
+
+impl Counts<'_> {
+    pub(crate) fn get(&self, name: &str) -> f64 {
+        self.places.get(name).map_or(f64::NAN, |&place| self.row[place])
+    }
+
+    /// A counter that [`each`] named.
+    pub(crate) fn of(&self, name: &str, item: impl Display) -> f64 {
+        self.get(&format!("{name}.{item}"))
+    }
+}
+
+/// The name of a figure's only counter.
+pub(crate) fn one(name: &str) -> Vec<String> {
+    vec![name.to_owned()]
+}
+
+/// The names of so many counters for each item, item by item.
+pub(crate) fn each<T: Display>(names: &[&str], items: impl IntoIterator<Item = T>) -> Vec<String> {
+    items.into_iter().flat_map(|item| names.iter().map(move |name| format!("{name}.{item}"))).collect()
+}
+
+/// How a figure is named and shown.
+#[derive(Clone, Copy)]
+pub(crate) struct About {
+    /// In files.
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    /// Whether it is shown as a percentage.
+    pub(crate) share: bool,
+    /// Whether a sweep's report charts how it changes.
+    pub(crate) in_sweeps: bool,
+    /// An item as a reader would call it.
+    pub(crate) item_name: fn(&str) -> String,
+    /// Its line in a tournament's table in the terminal, given its title and item, if it has one.
+    pub(crate) headline: fn(&str, Option<&str>) -> Option<String>,
+    /// For a figure that has items.
+    pub(crate) chart: Option<ItemChart>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ItemChart {
+    /// What the values measure. `None` for the game's score.
+    pub(crate) axis: Option<&'static str>,
+    pub(crate) layout: ItemLayout,
+    pub(crate) sentence: Sentence,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ItemLayout {
+    /// A row for each item, in their own order.
+    Rows,
+    /// The same, from the highest.
+    Ranked,
+    /// Several charts of lines. `ticks` name the places along the bottom, and `unit` is what the values count.
+    Panels {
+        along: &'static str,
+        ticks: &'static [&'static str],
+        unit: &'static str,
+        locate: fn(&str) -> Option<Spot<'_>>,
+    },
+}
+
+/// Where an item goes among [`ItemLayout::Panels`].
+pub(crate) struct Spot<'a> {
+    pub(crate) panel: &'a str,
+    pub(crate) line: &'static str,
+    pub(crate) tick: usize,
+    pub(crate) name: &'a str,
+}
+
+/// What a report says of a figure's items.
+#[derive(Clone, Copy)]
+pub(crate) enum Sentence {
+    /// Which lie clearly on either side of par: the words for those above, those below, and for neither.
+    Against { par: fn(&Tournament) -> f64, words: [&'static str; 3] },
+    /// Which is the greatest: the words that lead it in, and any that follow.
+    Greatest { lead: &'static str, gloss: &'static str },
+}
+
+impl About {
+    pub(crate) const fn mean(name: &'static str, title: &'static str) -> Self {
+        let headline = |title: &str, item: Option<&str>| item.is_none().then(|| title.to_owned());
+        Self { name, title, share: false, in_sweeps: false, item_name: str::to_owned, headline, chart: None }
+    }
+
+    pub(crate) const fn share(name: &'static str, title: &'static str) -> Self {
+        Self { share: true, ..Self::mean(name, title) }
+    }
+
+    pub(crate) const fn in_sweeps(self) -> Self {
+        Self { in_sweeps: true, ..self }
+    }
+
+    pub(crate) const fn items(self, item_name: fn(&str) -> String) -> Self {
+        Self { item_name, ..self }
+    }
+
+    pub(crate) const fn chart(self, axis: Option<&'static str>, layout: ItemLayout, sentence: Sentence) -> Self {
+        Self { chart: Some(ItemChart { axis, layout, sentence }), ..self }
+    }
+}

@@ -1,0 +1,32 @@
+//! Foods and scales, as outside bots are sent them.
+
+use salad_engine::food::{Food, Names, Nutrient, Scale};
+use serde_json::{Value, json};
+
+pub(super) fn food_json(food: Food<'_>, names: Names) -> Value {
+    let mut fields = json!({"name": names.of(food)});
+    if food.is_seen() {
+        fields["values"] = by_nutrient(|nutrient| json!(food.value(nutrient)));
+    }
+    fields["guesses"] =
+        names.guesses(food).map(|guesses| by_nutrient(|nutrient| json!(short(guesses[nutrient as usize])))).into();
+    fields
+}
+
+pub(super) fn scale_json(scale: &Scale) -> Value {
+    let sorted = scale
+        .values()
+        .iter()
+        .zip(scale.copies())
+        .flat_map(|(value, &copies)| std::iter::repeat_n(value, copies.into()));
+    json!({"floor": scale.floor(), "sorted": sorted.collect::<Vec<_>>()})
+}
+
+pub(super) fn by_nutrient(field: impl Fn(Nutrient) -> Value) -> Value {
+    Nutrient::ALL.iter().map(|&nutrient| (nutrient.name(), field(nutrient))).collect()
+}
+
+/// The number as it reads, so that 0.1 is not sent as 0.10000000149011612.
+pub(super) fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
+}

@@ -1,0 +1,46 @@
+//! A seat's view of `master`, as outside bots are sent it.
+
+use salad_agents::Turn;
+use salad_engine::food::Food;
+use salad_engine::master::{self, Master};
+use salad_engine::{Game, Seat};
+use serde_json::{Value, json};
+
+use super::records::round_json;
+use crate::games::BotProtocol;
+use crate::games::food_json::{by_nutrient, food_json, scale_json, short};
+
+impl BotProtocol for Master {
+    fn view_json(turn: &Turn<'_, Self>) -> Value {
+        let Some(names) = turn.names() else { return Value::Null };
+        let view = turn.view();
+        let game = turn.view().game();
+        let seats = Seat::all(game.players());
+        let order = view.start().round(game.players());
+        let food = |food: Food<'_>| food_json(food, names);
+        let speaking =
+            order.clone().position(|seat| seat == view.seat()).filter(|_| view.phase() == master::Phase::Claim);
+        let claims = view
+            .round()
+            .map(|round| round_json(game, round, names, speaking.unwrap_or(game.players()))["claims"].take());
+        let plays = order.filter_map(|seat| Some((seat.index(), food(view.round()?.play(seat)?))));
+        let finished = view.rounds().take(view.rounds().len() - usize::from(view.round().is_some()));
+        let finished: Vec<master::Round<'_>> = finished.collect();
+        let shown = finished.iter().flat_map(|round| seats.clone().filter_map(|seat| round.play(seat)));
+        json!({
+            "phase": view.phase(),
+            "start": view.start().index(),
+            "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
+            "hands": seats.clone().map(|seat| view.hand(seat).into_iter().flatten().map(food).collect()).collect::<Vec<Value>>(),
+            "offered": view.offered(),
+            "objective": view.round().map(master::Round::objective),
+            "claims": claims.filter(Value::is_array).unwrap_or_else(|| json!([])),
+            "plays": plays.collect::<Vec<_>>(),
+            "piles": view.tops().into_iter().zip(view.piles()).map(|(top, size)| json!({"top": food(top), "size": size})).collect::<Value>(),
+            "rounds": finished.iter().map(|&round| round_json(game, round, names, game.players())).collect::<Value>(),
+            "shown": shown.map(food).collect::<Value>(),
+            "sigmas": seats.clone().map(|seat| view.sigma(seat).map(short)).collect::<Vec<_>>(),
+            "scales": by_nutrient(|nutrient| scale_json(game.scale(nutrient))),
+        })
+    }
+}

@@ -1,0 +1,306 @@
+//! The balance figures of `master`.
+
+use salad_engine::food::{Food, MAX_FOODS};
+use salad_engine::master::{Aim, Master, Objective, Round, State};
+use salad_engine::{Game, Seat};
+
+use crate::games::figures::{
+    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Rotations, Sentence, each, one,
+};
+use crate::stats::outcome::{Outcome, shares};
+use crate::stats::summary::Tournament;
+use crate::stats::tally::Tally;
+
+const KINDS: [&str; 3] = ["truth", "lie", "silence"];
+
+impl BalanceFigures for Master {
+    type Finished = State;
+
+    const FIGURES: &'static [Figure] = &[
+        ROUNDS,
+        TIES_DECIDE,
+        PLACE_TAKES,
+        OBJECTIVE_TAKES,
+        OBJECTIVE_CHOSEN,
+        CLAIMS,
+        LISTENER_TAKES,
+        LISTENER_FOLLOWS,
+    ];
+    const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
+
+    #[inline]
+    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&State)) {
+        count(state);
+    }
+
+    fn format_1_counters(&self) -> Vec<String> {
+        [
+            ["rounds", "tied_rounds"].map(str::to_owned).into(),
+            each(&["offered", "chosen", "chooser_takes"], Objective::all()),
+            each(&["place_takes"], 0..5),
+            each(&["claims", "listener_takes", "listener_follows"], KINDS.iter().filter(|_| self.rules().talk)),
+        ]
+        .concat()
+    }
+
+    const FORMAT_1_ITEMS: &'static [&'static str] = &["food_wins", "food_takes"];
+}
+
+type Figure = Counted<Master, State>;
+
+#[inline(always)]
+fn rounds<'a>(game: &'a Master, state: &'a State) -> impl ExactSizeIterator<Item = Round<'a>> {
+    game.view(state, Seat::new(0)).rounds()
+}
+
+/// An objective's place in [`Objective::all`].
+#[inline(always)]
+fn place_of(objective: Objective) -> usize {
+    4 * objective.aim as usize + objective.nutrient as usize
+}
+
+/// One seat's even share of the objectives. Under `tie = "nobody"`, some go to no seat.
+fn even_share(results: &Tournament) -> f64 {
+    let taken = results.balance.iter().filter(|figure| figure.figure == "place_takes").map(|figure| figure.value);
+    taken.sum::<f64>() / results.players as f64
+}
+
+const AGAINST_AN_EVEN_SHARE: Sentence = Sentence::Against {
+    par: even_share,
+    words: ["Clearly above an even share", "Clearly below an even share", "None clearly differs from an even share."],
+};
+
+const ROUNDS: Figure = Figure {
+    about: About::mean("rounds", "Rounds in a game").in_sweeps(),
+    counters: |_| one("rounds"),
+    count: |game, state, counters| counters[0] += rounds(game, state).len() as i128,
+    read: |_, counts, readings| readings.mean(None, counts.get("rounds") / counts.get("games")),
+};
+
+const TIES_DECIDE: Figure = Figure {
+    about: About::share("ties_decide", "Rounds decided by the tie rule").in_sweeps(),
+    counters: |_| one("tied_rounds"),
+    count: |game, state, counters| {
+        let tied = rounds(game, state).filter(|round| {
+            let place = |seat: Seat| round.play(seat)?.place(round.objective().nutrient);
+            let equals = |deciding| Seat::all(game.players()).filter(|&seat| place(seat) == deciding).count();
+            round.winner().map(place).map(equals) != Some(1)
+        });
+        counters[0] += tied.count() as i128;
+    },
+    read: |_, counts, readings| readings.rate(None, counts.get("tied_rounds"), counts.get("rounds")),
+};
+
+const PLACE_TAKES: Figure = Figure {
+    about: About::share("place_takes", "Objectives taken, by place in the order of play")
+        .in_sweeps()
+        .items(place_name)
+        .chart(
+            Some("share of rounds"),
+            ItemLayout::Rows,
+            Sentence::Against {
+                par: even_share,
+                words: ["Clearly above an even share", "Clearly below an even share", "No place is clearly better."],
+            },
+        ),
+    counters: |game| each(&["place_takes"], 0..game.players()),
+    count: |game, state, counters| {
+        for round in rounds(game, state) {
+            if let Some(winner) = round.winner() {
+                counters[winner.after(round.start(), game.players())] += 1;
+            }
+        }
+    },
+    read: |game, counts, readings| {
+        for place in 0..game.players() {
+            readings.rate(Some(&place.to_string()), counts.of("place_takes", place), counts.get("rounds"));
+        }
+    },
+};
+
+fn place_name(item: &str) -> String {
+    let place = item.parse().ok().and_then(|place: usize| ["1st", "2nd", "3rd", "4th", "5th"].get(place).copied());
+    format!("{} to play", place.unwrap_or(item))
+}
+
+const OBJECTIVE_TAKES: Figure = Figure {
+    about: About::share("objective_takes", "How often the seat that chooses an objective takes it").chart(
+        Some("share of rounds"),
+        ItemLayout::Ranked,
+        AGAINST_AN_EVEN_SHARE,
+    ),
+    counters: |_| each(&["chosen", "chooser_takes"], Objective::all()),
+    count: |game, state, counters| {
+        for round in rounds(game, state) {
+            let [chosen, taken] = &mut counters.as_chunks_mut().0[place_of(round.objective())];
+            *chosen += 1;
+            *taken += i128::from(round.winner() == Some(round.start()));
+        }
+    },
+    read: |_, counts, readings| {
+        for item in Objective::all().map(|objective| objective.to_string()) {
+            readings.rate(Some(&item), counts.of("chooser_takes", &item), counts.of("chosen", &item));
+        }
+    },
+};
+
+const OBJECTIVE_CHOSEN: Figure = Figure {
+    about: About::share("objective_chosen", "How often a face-up objective is chosen").chart(
+        Some("share of its chances"),
+        ItemLayout::Ranked,
+        Sentence::Greatest { lead: "Chosen most readily", gloss: "" },
+    ),
+    counters: |_| each(&["offered"], Objective::all()),
+    count: |game, state, counters| {
+        for round in rounds(game, state) {
+            round.offered().for_each(|offered| counters[place_of(offered)] += 1);
+        }
+    },
+    read: |_, counts, readings| {
+        for item in Objective::all().map(|objective| objective.to_string()) {
+            readings.rate(Some(&item), counts.of("chosen", &item), counts.of("offered", &item));
+        }
+    },
+};
+
+const CLAIMS: Figure = Figure {
+    about: About::share("claims", "What seats say").chart(
+        Some("share of claims"),
+        ItemLayout::Rows,
+        Sentence::Greatest {
+            lead: "The commonest",
+            gloss: "Rounds for a second most are left out, since they have no one best food.",
+        },
+    ),
+    counters: |game| {
+        each(&["claims", "listener_takes", "listener_follows"], KINDS.iter().filter(|_| game.rules().talk))
+    },
+    count: |game, state, counters| {
+        for speaker in Seat::all(game.players()) {
+            // Which food is best for a second most is a matter of opinion.
+            for round in game.view(state, speaker).rounds().filter(|round| round.objective().aim != Aim::Second) {
+                count_claim(round, speaker, speaker.left(game.players()), counters);
+            }
+        }
+    },
+    read: |_, counts, readings| {
+        let all: f64 = KINDS.iter().map(|kind| counts.of("claims", kind)).sum();
+        KINDS.iter().for_each(|kind| readings.rate(Some(kind), counts.of("claims", kind), all));
+    },
+};
+
+/// `round` is as the speaker sees it.
+fn count_claim(round: Round<'_>, speaker: Seat, listener: Seat, counters: &mut [i128]) {
+    let Objective { aim, nutrient } = round.objective();
+    let merit = |food: Food<'_>| food.place(nutrient).map(|place| if aim == Aim::Least { !place } else { place });
+    let best = round.hand(listener).into_iter().flatten().filter_map(merit).max();
+    let named = round.claim(speaker);
+    let kind = 3 * named.map_or(2, |named| usize::from(merit(named) != best));
+    counters[kind] += 1;
+    counters[kind + 1] += i128::from(round.winner() == Some(listener));
+    counters[kind + 2] += i128::from(round.play(listener) == named);
+}
+
+const LISTENER_TAKES: Figure = Figure {
+    about: About::share("listener_takes", "How often the listener takes the objective").items(after_claim).chart(
+        Some("share of rounds"),
+        ItemLayout::Rows,
+        Sentence::Greatest {
+            lead: "Most often",
+            gloss: "Seats choose when to lie, so this need not be the effect of lying; a sweep over talk shows what \
+                    it changes.",
+        },
+    ),
+    counters: |_| Vec::new(),
+    count: |_, _, _| {},
+    read: |_, counts, readings| {
+        for kind in KINDS {
+            readings.rate(Some(kind), counts.of("listener_takes", kind), counts.of("claims", kind));
+        }
+    },
+};
+
+const LISTENER_FOLLOWS: Figure =
+    Figure {
+        about: About::share("listener_follows", "How often the listener plays the food named")
+            .items(after_claim)
+            .chart(Some("share of rounds"), ItemLayout::Rows, Sentence::Greatest { lead: "Most often", gloss: "" }),
+        counters: |_| Vec::new(),
+        count: |_, _, _| {},
+        read: |_, counts, readings| {
+            for kind in ["truth", "lie"] {
+                readings.rate(Some(kind), counts.of("listener_follows", kind), counts.of("claims", kind));
+            }
+        },
+    };
+
+fn after_claim(kind: &str) -> String {
+    format!("after {}", if kind == "lie" { "a lie" } else { kind })
+}
+
+const FOOD_WINS: Itemised<Master> = Itemised {
+    about: About::share("food_wins", "What a dealt food adds to a seat's wins").chart(
+        Some("share of games"),
+        ItemLayout::Ranked,
+        Sentence::Against {
+            par: |_| 0.0,
+            words: ["Clearly good to be dealt", "Clearly bad", "No food clearly changes a seat's chances."],
+        },
+    ),
+    count: |game, deal, items| {
+        count_foods(game, deal, items, |state, outcome, seat, add| {
+            let dealt = rounds(game, state).take(1).flat_map(|round| round.hand(seat)).flatten();
+            dealt.for_each(|food| add(food, shares(outcome.first_among(seat))));
+        });
+    },
+    read: |game, items, foods| read_foods(items, foods, 1.0 / game.players() as f64),
+};
+
+const FOOD_TAKES: Itemised<Master> = Itemised {
+    about: About::share("food_takes", "How often a played food takes the objective").chart(
+        Some("share of rounds"),
+        ItemLayout::Ranked,
+        AGAINST_AN_EVEN_SHARE,
+    ),
+    count: |game, deal, items| {
+        count_foods(game, deal, items, |state, _, seat, add| {
+            for round in rounds(game, state) {
+                round
+                    .play(seat)
+                    .into_iter()
+                    .for_each(|food| add(food, shares(usize::from(round.winner() == Some(seat)))));
+            }
+        });
+    },
+    read: |_, items, foods| read_foods(items, foods, 0.0),
+};
+
+/// Adds a deal to each food's tally. `results` gives a seat's foods in one game, each with its shares of a win.
+fn count_foods(
+    game: &Master,
+    deal: &Rotations<'_, Master>,
+    items: &mut Vec<Tally>,
+    results: impl Fn(&State, &Outcome, Seat, &mut dyn FnMut(Food<'_>, i64)),
+) {
+    items.resize(game.foods(), Tally::default());
+    let mut sums = [(0, 0); MAX_FOODS];
+    for (table, outcome) in deal.games() {
+        let names = table.state.names();
+        for seat in Seat::all(game.players()) {
+            results(&table.state, outcome, seat, &mut |food, result| {
+                let (n, y) = &mut sums[names.place(food)];
+                *n += 1;
+                *y += result;
+            });
+        }
+    }
+    items.iter_mut().zip(sums).filter(|(_, (n, _))| *n > 0).for_each(|(tally, (n, y))| tally.add_deal(n, &[y]));
+}
+
+fn read_foods(items: &[Tally], foods: &[String], par: f64) -> Vec<Item> {
+    let item = |(name, tally): (&String, &Tally)| {
+        let ci = tally.rate_interval(0, foods.len()).map(|ends| ends.map(|end| end - par));
+        Some((name.clone(), tally.rate(0)? - par, ci))
+    };
+    foods.iter().zip(items).filter_map(item).collect()
+}

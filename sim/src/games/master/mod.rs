@@ -1,0 +1,82 @@
+//! `master`: its facts, and how to set it up.
+
+mod bot;
+mod figures;
+mod narration;
+mod records;
+
+use std::sync::Arc;
+
+use salad_agents::Heuristic;
+use salad_engine::food::Deck;
+use salad_engine::master::{Master, Rules};
+use salad_engine::{Game, RuleSet};
+
+use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
+use super::{Setting, Setup, SimGame};
+use crate::base::Result;
+use crate::base::toml::to_table;
+use crate::spec::{Builder, OptionHelp, Spec};
+use crate::stats::summary::Metric;
+
+impl SimGame for Master {
+    const FACTS: Facts = Facts {
+        name: Self::NAME,
+        title: "Salad Master",
+        usual_players: 4,
+        has_food: true,
+        has_hands: false,
+        has_nutrient: false,
+        rule_keys: Rules::KEYS,
+        default_rules: || to_table(&Rules::default()),
+        score: ScoreFacts {
+            name: "objectives",
+            meaning: "The most objectives win.",
+            digits: 3,
+            metric: Metric::Score,
+            margin: 0.05,
+            fixed_total: false,
+        },
+        metric: Metric::Wins,
+        sweep_figure: Some(("rounds", "rounds")),
+        training: TrainingFacts {
+            method: Method::Ppo,
+            width: 48,
+            evaluation_games: 16_000,
+            batch_games: 64,
+            reward_scale: 1.0,
+        },
+    };
+}
+
+impl Setup for Master {
+    type Rules = Rules;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        Ok(Self::new(rules, setting.players, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
+    }
+
+    fn rules(&self) -> &Rules {
+        self.rules()
+    }
+
+    fn heuristic_options() -> Vec<OptionHelp> {
+        vec![
+            OptionHelp::new("honesty", "by the scores", "master with talk: its chance of telling the truth"),
+            OptionHelp::new("trust", "by the record", "master with talk: its chance of believing a claim"),
+        ]
+    }
+
+    fn heuristic(spec: &mut Spec<'_>) -> Result<Builder<Self>> {
+        let honesty = spec.number("honesty", 0.0..=1.0)?;
+        let trust = spec.number("trust", 0.0..=1.0)?;
+        Ok(Arc::new(move |game| {
+            let agent = honesty.into_iter().fold(Heuristic::new(game), Heuristic::honesty);
+            Box::new(trust.into_iter().fold(agent, Heuristic::trust))
+        }))
+    }
+
+    fn with_deck(&self, deck: &Deck) -> Result<Self> {
+        Ok(Self::new(self.rules(), self.players(), deck)?)
+    }
+}

@@ -1,0 +1,28 @@
+//! A seat's view of `solo`, as outside bots are sent it.
+
+use salad_agents::Turn;
+use salad_engine::food::Food;
+use salad_engine::solo::Solo;
+use serde_json::{Value, json};
+
+use crate::games::BotProtocol;
+use crate::games::food_json::{by_nutrient, food_json, scale_json, short};
+
+impl BotProtocol for Solo {
+    fn view_json(turn: &Turn<'_, Self>) -> Value {
+        let Some(names) = turn.names() else { return Value::Null };
+        let view = turn.view();
+        let food = |food: Food<'_>| food_json(food, names);
+        json!({
+            "phase": view.phase(),
+            "nutrient": view.nutrient(),
+            "hand": view.hand().into_iter().flatten().map(food).collect::<Value>(),
+            "chosen": view.chosen().and_then(|slot| view.hand()[slot]).map(food),
+            "row": view.row().map(food).collect::<Value>(),
+            "pile": view.pile(),
+            "score": view.score(view.seat()),
+            "sigma": view.sigma().map(short),
+            "scales": by_nutrient(|nutrient| scale_json(view.game().scale(nutrient))),
+        })
+    }
+}

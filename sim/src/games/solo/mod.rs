@@ -1,0 +1,69 @@
+//! `solo`: its facts, and how to set it up.
+
+mod bot;
+mod figures;
+mod narration;
+mod records;
+
+use salad_engine::food::Deck;
+use salad_engine::solo::{NutrientRule, Rules, Solo};
+use salad_engine::{Game, RuleSet};
+
+use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
+use super::{Setting, Setup, SimGame};
+use crate::base::toml::to_table;
+use crate::base::{Result, require};
+use crate::stats::summary::Metric;
+
+impl SimGame for Solo {
+    const FACTS: Facts = Facts {
+        name: Self::NAME,
+        title: "Salad Master solo",
+        usual_players: 1,
+        has_food: true,
+        has_hands: false,
+        has_nutrient: true,
+        rule_keys: Rules::KEYS,
+        default_rules: || to_table(&Rules::default()),
+        score: ScoreFacts {
+            name: "score",
+            meaning: "The score is the length of the row.",
+            digits: 2,
+            metric: Metric::Score,
+            margin: 0.05,
+            fixed_total: false,
+        },
+        metric: Metric::Score,
+        sweep_figure: None,
+        training: TrainingFacts {
+            method: Method::Search,
+            width: 48,
+            evaluation_games: 16_000,
+            batch_games: 128,
+            reward_scale: 0.1,
+        },
+    };
+}
+
+impl Setup for Solo {
+    type Rules = Rules;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        require!(setting.players == 1, "solo seats 1 player, not {}", setting.players);
+        let mut rules = rules.clone();
+        rules.nutrient = setting.nutrient;
+        Ok(Self::new(&rules, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
+    }
+
+    fn rules(&self) -> &Rules {
+        self.rules()
+    }
+
+    fn with_deck(&self, deck: &Deck) -> Result<Self> {
+        Ok(Self::new(self.rules(), deck)?)
+    }
+
+    fn nutrient(&self) -> Option<NutrientRule> {
+        Some(self.rules().nutrient)
+    }
+}

@@ -1,0 +1,135 @@
+//! What a game's folder provides.
+
+use std::sync::Arc;
+
+use salad_agents::{Heuristic, Playable, Turn};
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+use salad_engine::{Game, Move, RuleSet, Seat, View};
+use serde_json::Value;
+
+use super::figures::BalanceFigures;
+use super::narration::Narrate;
+use super::{Facts, Row};
+use crate::base::Result;
+use crate::spec::{Builder, OptionHelp, Spec};
+use crate::stats::outcome::Outcome;
+
+/// A game that every part of `salad` can play.
+#[expect(private_bounds, reason = "the trainer and Python need the bound, and none of these")]
+pub trait SimGame: Playable + Setup + Records + BotProtocol + BalanceFigures + Narrate {
+    /// Its facts.
+    const FACTS: Facts;
+
+    /// The part of the game that a decision is in. No move changes the rewards of a later part.
+    fn reward_part(_: View<'_, Self>) -> usize {
+        0
+    }
+}
+
+/// The options, beside the rules, that make a game.
+pub(crate) struct Setting<'a> {
+    pub(crate) players: usize,
+    pub(crate) hands: &'a [String],
+    pub(crate) deck: Option<&'a Deck>,
+    pub(crate) nutrient: NutrientRule,
+}
+
+/// Making the game and its agents from what the user wrote.
+pub(crate) trait Setup: Playable {
+    type Rules: RuleSet;
+
+    fn set_up(rules: &Self::Rules, setting: &Setting<'_>) -> Result<Self>;
+
+    fn rules(&self) -> &Self::Rules;
+
+    /// The same game with other foods, if it has any.
+    fn with_deck(&self, _: &Deck) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    /// What is odd about rules that can be played.
+    fn notices(_: &Self::Rules) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The options that `heuristic` has in this game.
+    fn heuristic_options() -> Vec<OptionHelp> {
+        Vec::new()
+    }
+
+    /// `heuristic`, with those options.
+    fn heuristic(_: &mut Spec<'_>) -> Result<Builder<Self>> {
+        Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
+    }
+
+    /// The options that every agent has in this game.
+    fn handicap_options() -> Vec<OptionHelp> {
+        Vec::new()
+    }
+
+    /// Any agent, with those options.
+    fn handicap(_: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
+        Ok(build)
+    }
+
+    /// The nutrient that the game is set to, if it takes one.
+    fn nutrient(&self) -> Option<NutrientRule> {
+        None
+    }
+}
+
+/// A finished game, for the log.
+pub(crate) struct Record<'a, G: Game> {
+    pub(crate) start: G::State,
+    pub(crate) moves: &'a [Move],
+    pub(crate) end: &'a G::State,
+    /// Of seat 0.
+    pub(crate) knowledge: Knowledge,
+}
+
+/// Writing a game down, in `games.csv` and the log, and reading it back.
+pub(crate) trait Records: Game {
+    /// The names of the parts that a score is the sum of.
+    fn hand_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn hand_count(&self) -> usize {
+        0
+    }
+
+    fn hand_points(_: &Self::State, _hand: usize, _: Seat) -> i32 {
+        0
+    }
+
+    /// Roughly what a seat adds to `games.csv` and to the log, beside the game's number and the agent's label.
+    fn bytes_a_seat(&self) -> [usize; 2];
+
+    /// The game's own columns of `games.csv`, before those of its hands.
+    fn columns(&self) -> Vec<String>;
+
+    /// Adds those columns to a seat's row. `knowledge` is that seat's, as text.
+    fn fill_row(&self, row: &mut Row<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
+
+    /// The game's own fields of a line of the log.
+    fn log(&self, record: Record<'_, Self>) -> Value;
+
+    /// The move that a line of the log has at this point of its game.
+    fn logged_move(&self, state: &Self::State, line: &Value) -> Option<Move>;
+
+    /// The legal moves of this name.
+    fn moves_named<'a>(&'a self, state: &'a Self::State, name: &'a str) -> impl Iterator<Item = Move> + 'a {
+        self.legal(state).iter().filter(move |&step| self.move_name(state, step).is_some_and(|own| own == name))
+    }
+}
+
+/// What an outside bot is sent. It is built from the view alone, and the names of foods.
+pub(crate) trait BotProtocol: Game {
+    fn view_json(turn: &Turn<'_, Self>) -> Value;
+
+    /// A legal move's entry in `legal`.
+    fn word(turn: &Turn<'_, Self>, step: Move) -> Option<String> {
+        turn.move_name(step)
+    }
+}

@@ -1,0 +1,38 @@
+//! A seat's view of `tricks`, as outside bots are sent it.
+
+use salad_agents::Turn;
+use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
+use salad_engine::{Move, Seat};
+use serde_json::{Value, json};
+
+use crate::games::BotProtocol;
+
+impl BotProtocol for Tricks {
+    fn view_json(turn: &Turn<'_, Self>) -> Value {
+        let view = turn.view();
+        let seats = Seat::all(turn.view().players());
+        let pile = |pile: Pile| pile.iter().collect::<Vec<_>>();
+        let cards = |plays: &[Play]| plays.iter().map(|play| play.card).collect::<Vec<_>>();
+        let points = |hand: usize| seats.clone().map(|seat| view.hand_points(hand, seat)).collect::<Vec<_>>();
+        json!({
+            "hand": view.this_hand().name(),
+            "phase": view.phase(),
+            "cards": pile(view.held()),
+            "played": cards(view.plays()),
+            "trick": cards(view.trick()),
+            "plays": view.plays().iter().map(|play| (play.seat.index(), play.card)).collect::<Vec<_>>(),
+            "sloughed": pile(view.sloughed()),
+            "received": pile(view.received()),
+            "passes": view.passes().map(|(seat, laid)| (seat.index(), laid)).collect::<Vec<_>>(),
+            "first": view.this_hand().first().index(),
+            "counts": seats.clone().map(|seat| view.count(seat)).collect::<Vec<_>>(),
+            "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
+            "hands": view.game().hands().iter().map(Hand::name).collect::<Vec<_>>(),
+            "points": (0..=view.hand_index()).map(points).collect::<Vec<_>>(),
+        })
+    }
+
+    fn word(_: &Turn<'_, Self>, step: Move) -> Option<String> {
+        Card::of(step).map(|card| card.to_string())
+    }
+}

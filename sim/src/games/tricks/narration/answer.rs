@@ -1,0 +1,40 @@
+//! Cards as people type them.
+
+use salad_engine::Move;
+use salad_engine::tricks::{Card, Phase, State, Tricks};
+
+use super::cards::SIGNS;
+use super::{mover, to_slough};
+use crate::games::narration::{Voice, counted, menu};
+
+/// Each word is a card or its number in the list. A whole slough may come on one line, and is taken or refused whole.
+pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
+    let view = mover(game, state);
+    let mut moves = Vec::new();
+    for word in typed.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
+        let step = menu::by_number(game, state, word).unwrap_or_else(|| card(word).map(Move::from))?;
+        let Some(card) = Card::of(step) else { continue };
+        let shown = voice.card(card);
+        let held = view.held().copies(card);
+        if held <= moves.iter().filter(|&&other| other == step).count() {
+            return Err(format!("You hold {}{shown}.", ["no ", "only one ", "only two of "][held]));
+        }
+        if !view.legal().contains(step) {
+            return Err(match view.trick().first() {
+                Some(lead) => format!("You must follow suit, with one of your {}.", lead.card.suit()),
+                None => format!("{shown} does not fit the layout yet."),
+            });
+        }
+        moves.push(step);
+    }
+    let most = if view.phase() == Phase::Slough { to_slough(view) } else { 1 };
+    if (1..=most).contains(&moves.len()) { Ok(moves) } else { Err(format!("Choose {}.", counted(most, "card"))) }
+}
+
+fn card(word: &str) -> Result<Card, String> {
+    let letters = SIGNS
+        .iter()
+        .zip(["C", "D", "H", "S"])
+        .fold(word.to_owned(), |word, (&sign, letter)| word.replace(sign, letter));
+    letters.parse().map_err(|_| "That is not a card. Type a rank and a suit, as in qh or 10d.".to_owned())
+}

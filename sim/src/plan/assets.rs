@@ -1,0 +1,100 @@
+//! The decks, models and agents of a run. Each is made once, however many cells use it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salad_agents::{Model, Playable};
+use salad_engine::food::Deck;
+
+use super::entrant::Entrant;
+use crate::base::{Error, Result, Subject};
+use crate::config::Config;
+use crate::config::versions::ModelMark;
+use crate::decks;
+
+const MAX_MODEL_BYTES: u64 = 256 << 20;
+
+/// Stands for the model that plain `learned` plays.
+const EMBEDDED: &str = "(embedded)";
+
+pub(super) struct AssetCache<G: Playable> {
+    /// By their text. Cells that share an outside bot then share its process too.
+    pub(super) entrants: BTreeMap<String, Entrant<G>>,
+    decks: BTreeMap<Option<PathBuf>, Deck>,
+    /// Both by the path as the user wrote it.
+    models: BTreeMap<String, Arc<Model>>,
+    /// What was left out of the decks, converted or guessed.
+    pub(super) notices: Vec<String>,
+    pub(super) marks: BTreeMap<String, ModelMark>,
+}
+
+impl<G: Playable> AssetCache<G> {
+    pub(super) fn new() -> Self {
+        Self {
+            entrants: BTreeMap::new(),
+            decks: BTreeMap::new(),
+            models: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
+        if !self.decks.contains_key(&config.deck) {
+            let usual = || Ok((Deck::default(), Vec::new()));
+            let read = |path| read_deck(path, config);
+            let (deck, notices) = config.deck.as_deref().map_or_else(usual, read)?;
+            self.notices.extend(notices);
+            self.decks.insert(config.deck.clone(), deck);
+        }
+        Ok(self.decks[&config.deck].clone())
+    }
+
+    /// The model of `model=`, or the embedded one.
+    pub(super) fn model(&mut self, written: Option<&str>, config: &Config) -> Result<Arc<Model>> {
+        let name = written.unwrap_or(EMBEDDED);
+        if let Some(model) = self.models.get(name) {
+            return Ok(model.clone());
+        }
+        let path = written.map(|written| locate(written, config));
+        let file = config
+            .model_files
+            .get(name)
+            .or(path.as_ref())
+            .map(|path| crate::base::files::read(path, "model", MAX_MODEL_BYTES))
+            .transpose()?;
+        let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
+        let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);
+        let mark = ModelMark {
+            sha256: crate::base::text::sha256(bytes),
+            path: path.map(|path| std::path::absolute(&path).unwrap_or(path).display().to_string()),
+        };
+        self.marks.insert(name.to_owned(), mark);
+        self.models.insert(name.to_owned(), model.clone());
+        Ok(model)
+    }
+}
+
+/// The deck of a run, and what the user should know of how it was read.
+fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Vec<String>)> {
+    let in_file = |error: Error| error.within(path.display());
+    let mut reading = match &config.deck_content {
+        Some(content) => decks::parse(content, &config.reading).map_err(in_file)?,
+        None => config.reading.read(path)?,
+    };
+    if let Some(size) = config.sample {
+        reading.sample(size, config.seed.unwrap_or_default())?;
+    }
+    let notices = reading.notices().into_iter().map(|note| format!("{}: {note}", path.display()));
+    Ok((reading.deck().map_err(in_file)?, notices.collect()))
+}
+
+/// A path in a config is relative to the config. A saved run knows where its models were, and if one has gone
+/// from there, it may have moved along with the run.
+fn locate(written: &str, config: &Config) -> PathBuf {
+    let Some(file) = &config.agents_file else { return written.into() };
+    let beside = file.parent().unwrap_or(Path::new("")).join(written);
+    let saved = config.saved_versions.as_ref().and_then(|saved| saved.models.get(written)?.path.as_ref());
+    saved.map(PathBuf::from).filter(|saved| saved.exists() || !beside.exists()).unwrap_or(beside)
+}

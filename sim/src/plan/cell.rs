@@ -1,0 +1,149 @@
+//! One setting of a run: a game, and who plays it.
+
+use arrayvec::ArrayVec;
+use itertools::Itertools;
+use salad_agents::{Agent, Fault, Sight};
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+use salad_engine::{Deal, MAX_PLAYERS, Seat};
+
+use super::assets::AssetCache;
+use super::entrant::{Entrant, entrants_of};
+use super::schedule::Schedule;
+use crate::base::{Error, Result, Subject};
+use crate::config::grid::Variant;
+use crate::config::{Command, Figures};
+use crate::games::figures::layout::Layout;
+use crate::games::figures::table::Seating;
+use crate::games::{Setting, SimGame};
+use crate::session::{Player, Session};
+use crate::stats::summary::Metric;
+
+/// How much a cell gathers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// Each agent's and each seat's results.
+    Standings,
+    /// The counters too, and the pairs of agents.
+    Table,
+    /// Cards and foods too, in a sample of the deals.
+    Sampled,
+    /// The same, in every deal.
+    All,
+}
+
+pub(crate) struct Cell<G: SimGame> {
+    /// The value that each varied key has here.
+    pub(crate) set: Vec<(String, toml::Value)>,
+    pub(crate) game: G,
+    pub(crate) entrants: Vec<Entrant<G>>,
+    /// The entrant at each place in the list of agents.
+    pub(crate) listed: Vec<u8>,
+    /// By entrant.
+    pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) sights: Vec<Sight>,
+    pub(crate) schedule: Schedule,
+    pub(crate) detail: Detail,
+    pub(crate) counters: Layout,
+    pub(crate) deck: Option<Deck>,
+    /// The names in the deck, sorted.
+    pub(crate) foods: Vec<String>,
+}
+
+impl<G: SimGame> Cell<G> {
+    pub(super) fn new(
+        variant: &Variant,
+        seed: u64,
+        assets: &mut AssetCache<G>,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let Variant { set, config } = variant;
+        let (entrants, list) = entrants_of::<G>(config, assets)?;
+        let rules = config.rules.of::<G>()?;
+        let deck = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?;
+        let players = config.players.unwrap_or(G::FACTS.usual_players);
+        let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
+        let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
+        let game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
+
+        notices.extend(G::notices(&rules));
+        for Entrant { label, model, knowledge, .. } in &entrants {
+            if !G::FACTS.has_food && knowledge.is_some() {
+                notices.push(format!("knowledge changes nothing in {}", G::NAME));
+            }
+            let Some(model) = model else { continue };
+            model
+                .check(&game)
+                .map_err(|error| Error::invalid(error).about(Subject::Model).within(format!("agent {label:?}")))?;
+            if !model.origin().rules.iter().any(|trained| same_rules(trained, &serde_json::json!(game.rules()))) {
+                notices.push(format!("{label} was trained under other rules, and may play these less well"));
+            }
+        }
+        let level = config.knowledge.first().copied().unwrap_or_default();
+        let schedule = match config.command {
+            Command::Compare => Schedule::mirrored(players),
+            _ => Schedule::new(&list, players, seed)?,
+        };
+        let seating = Seating {
+            players,
+            lowest_wins: G::LOWEST_WINS,
+            plays_for_wins: G::FACTS.metric == Metric::Wins,
+            one_mixed_table: schedule.is_one_mixed_table(),
+            labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
+            listed: list.clone(),
+        };
+        Ok(Self {
+            set: set.clone(),
+            knowledge: entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect(),
+            sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
+            schedule,
+            counters: Layout::new(&game, seating),
+            detail: match (config.command, config.figures.unwrap_or_default()) {
+                (Command::Tournament | Command::Sweep, Figures::All) => Detail::All,
+                (Command::Tournament, Figures::Sampled) => Detail::Sampled,
+                // A sweep's differences come from the counters, and its many cells would each need every card.
+                (Command::Sweep, _) => Detail::Table,
+                _ => Detail::Standings,
+            },
+            foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
+            deck,
+            listed: list,
+            entrants,
+            game,
+        })
+    }
+
+    /// One thread's copy of each entrant.
+    pub(crate) fn agents(&self) -> Vec<Box<dyn Agent<G>>> {
+        self.entrants.iter().map(|entrant| (entrant.build)(&self.game)).collect()
+    }
+
+    /// The start of a game with these entrants in its seats.
+    #[inline]
+    pub(crate) fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
+        let knowledge = seats.iter().map(|&entrant| self.knowledge[usize::from(entrant)]);
+        self.game.start(deal, &knowledge.collect::<ArrayVec<Knowledge, MAX_PLAYERS>>())
+    }
+
+    /// One game outside any run. `entrant` says who has a seat, or `None` for the caller.
+    pub(crate) fn session(&self, start: G::State, entrant: impl Fn(Seat) -> Option<usize>) -> Session<G> {
+        let player = |entrant: &Entrant<G>| Player {
+            name: format!("agent {:?}", entrant.label),
+            agent: (entrant.build)(&self.game),
+        };
+        let mut session = Session::new(self.game.clone(), self.entrants.iter().map(player).collect(), start.clone());
+        session.restart(start, entrant);
+        session
+    }
+
+    pub(crate) fn failure(&self, game: u64, fault: Fault) -> Error {
+        let label = &self.entrants[fault.agent].label;
+        let message = format!("agent {label:?} failed in {} game {game}: {}", G::NAME, fault.message);
+        Error::failure(message).because(fault).about(Subject::Agent)
+    }
+}
+
+/// A fixed nutrient is only the game after that choice.
+fn same_rules(trained: &serde_json::Value, now: &serde_json::Value) -> bool {
+    trained.as_object().into_iter().flatten().all(|(key, value)| key == "nutrient" || now[key] == *value)
+}

@@ -1,0 +1,91 @@
+//! From an agent's text to something that can fill a seat.
+
+use std::sync::Arc;
+
+use salad_agents::Model;
+use salad_engine::Game;
+use salad_engine::food::Knowledge;
+use salad_engine::internal::unknown;
+
+use super::assets::AssetCache;
+use crate::base::{Error, Result, Subject, require, text};
+use crate::config::Config;
+use crate::games::SimGame;
+use crate::roster::{self, Resources, built_in};
+use crate::spec::{Builder, Spec};
+
+/// The longest list of agents.
+const MAX_AGENTS: usize = 32;
+
+/// One of the agents in a run.
+#[derive(Clone)]
+pub(crate) struct Entrant<G: Game> {
+    pub(crate) label: String,
+    /// Overrides the run's level.
+    pub(crate) knowledge: Option<Knowledge>,
+    pub(crate) version: Option<u32>,
+    pub(crate) model: Option<Arc<Model>>,
+    pub(crate) build: Builder<G>,
+}
+
+/// The distinct agents of a list, and for each item of the list, which of them it is.
+pub(super) fn entrants_of<G: SimGame>(
+    config: &Config,
+    assets: &mut AssetCache<G>,
+) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+    let list = &config.agents;
+    require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
+    let mut entrants = Vec::<Entrant<G>>::new();
+    let mut texts = Vec::new();
+    let mut numbers = Vec::new();
+    for text in list {
+        let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
+        if number == texts.len() {
+            let entrant = assets.entrants.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
+            let entrant = entrant.map_err(|error| error.about(Subject::Agent))?;
+            assets.entrants.insert(text.clone(), entrant.clone());
+            let label = &entrant.label;
+            require!(
+                entrants.iter().all(|other| other.label != *label),
+                "two different agents have the label {label:?}"
+            );
+            entrants.push(entrant);
+            texts.push(text);
+        }
+        numbers.push(number as u8);
+    }
+    Ok((entrants, numbers))
+}
+
+impl<G: SimGame> Entrant<G> {
+    fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
+        let in_agent = |error: Error| error.within(format!("agent {text:?}"));
+        let mut spec = Spec::parse(text).map_err(in_agent)?;
+        let label = spec.take("label", Ok)?.unwrap_or(text);
+        let mut model = None;
+        let (build, version) =
+            match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
+                (Some(defined), _) => {
+                    let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
+                    (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None)
+                }
+                (None, Some(agent)) => {
+                    let mut resources = Resources {
+                        model: &mut |path| Ok(model.insert(assets.model(path, config)?).clone()),
+                        played: config.played,
+                        untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
+                    };
+                    ((agent.build)(&mut spec, &mut resources), agent.version())
+                }
+                (None, None) => {
+                    let names: Vec<&str> =
+                        roster::names().into_iter().chain(config.defined.keys().map(String::as_str)).collect();
+                    return Err(Error::bad_input(unknown("agent", spec.name, &names)));
+                }
+            };
+        let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
+        let knowledge = spec.take("knowledge", |level| Ok(level.parse()?)).map_err(in_agent)?;
+        spec.finish().map_err(in_agent)?;
+        Ok(Self { label: text::printable(label).replace('\n', " "), knowledge, version, model, build })
+    }
+}

@@ -1,0 +1,60 @@
+//! A config's settings as games for a learner, whether the trainer or a Python environment.
+
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::{Encoded, Game};
+
+use super::cell::Cell;
+use super::plan;
+use crate::base::{Result, require};
+use crate::config::Config;
+use crate::environment::Environment;
+use crate::games::SimGame;
+use crate::spec::Builder;
+
+/// One setting to learn in.
+pub struct EnvSpec<G: Game> {
+    /// The game.
+    pub game: G,
+    /// What the seats know about food.
+    pub knowledge: Knowledge,
+    /// Who fills the other seats, unless the learner does.
+    pub opponent: Option<Builder<G>>,
+}
+
+impl<G: Encoded> EnvSpec<G> {
+    /// So many of `game`, which is the spec's own or the same with other foods.
+    pub fn environment(&self, game: G, games: usize) -> Result<Environment<G>> {
+        let environment = Environment::new(game, games)?.knowledge(self.knowledge);
+        Ok(match &self.opponent {
+            Some(build) => environment.against(|game| build(game)),
+            None => environment,
+        })
+    }
+}
+
+impl<G: SimGame> EnvSpec<G> {
+    /// The cell's first agent is the opponent, unless the learner is `alone`.
+    pub(crate) fn of(cell: Cell<G>, alone: bool) -> Result<Self> {
+        require!(
+            cell.entrants[0].knowledge.is_none(),
+            "a learner and its opponent have the same knowledge, so set it for the game and not the opponent"
+        );
+        let opponent = (!alone).then(|| cell.entrants[0].build.clone());
+        Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game })
+    }
+
+    /// The same game with other foods.
+    pub fn with_deck(&self, deck: &Deck) -> Result<G> {
+        self.game.with_deck(deck)
+    }
+}
+
+impl Config {
+    /// Its first setting, with its first agent as the opponent if it lists any.
+    #[doc(hidden)]
+    pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
+        // A sample of a large deck must be the same each time that the environment is made.
+        let config = self.clone().seed(self.seed.unwrap_or(0));
+        EnvSpec::of(plan::<G>(&config)?.1.swap_remove(0), config.agents.is_empty())
+    }
+}

@@ -1,0 +1,200 @@
+//! A run with every option settled and checked.
+
+mod assets;
+pub(crate) mod cell;
+mod checks;
+pub(crate) mod entrant;
+pub(crate) mod env_spec;
+pub(crate) mod resolved;
+mod schedule;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+
+use self::assets::AssetCache;
+use self::cell::Cell;
+use self::checks::{check_flags, check_game};
+use self::entrant::entrants_of;
+use self::resolved::Resolved;
+use self::schedule::MAX_TABLES;
+use crate::base::text::grouped;
+use crate::base::toml::to_table;
+use crate::base::{DECK, Result, fresh_seed, require};
+use crate::config::grid::{self, Axis, MAX_CELLS, Variant};
+use crate::config::versions::Versions;
+use crate::config::{Command, Config};
+use crate::games::SimGame;
+use crate::spec::with_option;
+
+const DEFAULT_GAMES: u64 = 10_000;
+
+/// Everything but the cells, which is the same for any game.
+pub(crate) struct Outline {
+    pub(crate) options: Resolved,
+    /// Each with its path in the run's folder.
+    pub(crate) decks: Vec<(String, Deck)>,
+    /// The whole run's, or its shard's.
+    pub(crate) deals: Range<u64>,
+    /// In all cells together.
+    pub(crate) games: u64,
+    pub(crate) notices: Vec<String>,
+}
+
+pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
+    check_flags::<G>(config)?;
+    let mut config = config.clone();
+    let mut assets = AssetCache::<G>::new();
+    let mut notices = Vec::new();
+    let drawn = config.seed.is_none();
+    let seed = settle(&mut config)?;
+    if drawn && config.shard.is_some_and(|shard| shard.parts > 1) {
+        notices.push(format!("the other shards must have the same seed: give them --seed {seed}"));
+    }
+    let compares = config.command == Command::Compare;
+    let duel = compares.then(|| G::FACTS.duel(config.metric, config.margin)).transpose()?;
+    if compares
+        && let [first, second] = &mut config.agents[..]
+        && first == second
+    {
+        *second = with_option(second, "label", "its twin")?;
+    }
+    let variants = match config.command {
+        Command::Solo => solo_variants::<G>(&mut config, &mut assets, &mut notices)?,
+        _ => grid::variants(&config)?,
+    };
+    let mut tables = 0;
+    let cells = variants.iter().map(|variant| {
+        check_game::<G>(&variant.config)?;
+        let cell = Cell::new(variant, seed, &mut assets, &mut notices)?;
+        tables += cell.schedule.cycle();
+        require!(
+            tables <= MAX_TABLES,
+            "the cells make over {} tables of agents, which is the limit",
+            grouped(MAX_TABLES)
+        );
+        Ok(cell)
+    });
+    let cells: Vec<Cell<G>> = cells.collect::<Result<_>>()?;
+    let (deals, games) = size(&config, &cells, &mut notices);
+
+    let entrants = cells.iter().flat_map(|cell| &cell.entrants);
+    let agents = entrants.filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
+    let versions = Versions { engine: salad_engine::VERSION, agents, models: assets.marks.clone() };
+    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&versions));
+    notices.extend(changes.map(|change| change + ", so the games will differ"));
+
+    let mut decks = Vec::new();
+    match config.vary.iter().find(|axis| axis.key == "deck") {
+        Some(axis) => {
+            for path in &axis.values {
+                decks.push((grid::saved_deck(path), assets.deck(&config.clone().set("deck", path)?)?));
+            }
+        }
+        None if G::FACTS.has_food => decks.push((DECK.to_owned(), assets.deck(&config)?)),
+        None => {}
+    }
+    let mut rules = to_table(&config.rules.of::<G>()?);
+    rules.remove("nutrient");
+    let options = Resolved {
+        command: config.command,
+        game: G::NAME,
+        players: config.players.unwrap_or(G::FACTS.usual_players),
+        games,
+        seed,
+        shard: config.shard,
+        threads: config.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        deck: (G::FACTS.has_food && !config.varies("deck")).then_some(DECK),
+        knowledge: if G::FACTS.has_food { given_or(&config.knowledge, &[Knowledge::default()]) } else { Vec::new() },
+        nutrient: if G::FACTS.has_nutrient { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
+        vary: config.vary.iter().map(Axis::saved).collect(),
+        no_csv: config.no_csv,
+        figures: matches!(config.command, Command::Tournament | Command::Sweep)
+            .then(|| config.figures.unwrap_or_default()),
+        duel,
+        recipe: None,
+        agents: config.agents,
+        hand: config.hands,
+        rules,
+        versions,
+    };
+    let deals = config.shard.map_or(0..deals, |shard| shard.of(deals));
+    let games = cells.iter().map(|cell| cell.schedule.games_in(deals.end) - cell.schedule.games_in(deals.start)).sum();
+    Ok((
+        Outline { options, decks, deals, games, notices: assets.notices.into_iter().chain(notices).unique().collect() },
+        cells,
+    ))
+}
+
+/// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
+pub(crate) fn one_cell<G: SimGame>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
+    let mut config = Config { command: Command::Tournament, metric: None, margin: None, ..config.clone() };
+    check_flags::<G>(&config).and(check_game::<G>(&config))?;
+    let mut assets = AssetCache::new();
+    let mut notices = Vec::new();
+    let seed = settle(&mut config)?;
+    let cell = Cell::new(&Variant { set: Vec::new(), config }, seed, &mut assets, &mut notices)?;
+    Ok((cell, seed, assets.notices.into_iter().chain(notices).unique().collect()))
+}
+
+/// Fills in the agents and the seed, if the user left them out. Returns the seed.
+fn settle(config: &mut Config) -> Result<u64> {
+    if config.agents.is_empty() {
+        config.agents.push("heuristic".to_owned());
+    }
+    let seed = config.seed.map_or_else(fresh_seed, Ok)?;
+    config.seed = Some(seed);
+    Ok(seed)
+}
+
+/// The cells of the `solo` command. Fills in its lists.
+fn solo_variants<G: SimGame>(
+    config: &mut Config,
+    assets: &mut AssetCache<G>,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Variant>> {
+    let (entrants, _) = entrants_of::<G>(config, assets)?;
+    if entrants.iter().any(|entrant| entrant.knowledge.is_none()) {
+        config.knowledge = given_or(&config.knowledge, Knowledge::LEVELS);
+    }
+    config.knowledge = given_or(&config.knowledge, &[Knowledge::default()]);
+    config.nutrients = given_or(&config.nutrients, NutrientRule::ALL);
+    if let Some(fixed) = entrants.iter().find(|entrant| config.knowledge.len() > 1 && entrant.knowledge.is_some()) {
+        notices.push(format!("{} has its own knowledge, so it plays the same games at every level", fixed.label));
+    }
+    let count = config.knowledge.len().saturating_mul(config.nutrients.len());
+    require!(count <= MAX_CELLS, "the run has {count} cells, and the limit is {MAX_CELLS}");
+    let settings = itertools::iproduct!(&config.knowledge, &config.nutrients);
+    let configs = settings.map(|(&level, &nutrient)| config.clone().knowledge([level]).nutrients([nutrient]));
+    Ok(configs.map(|config| Variant { set: Vec::new(), config }).collect())
+}
+
+/// How many deals every cell plays, and the count of games that asks for exactly those.
+fn size<G: SimGame>(config: &Config, cells: &[Cell<G>], notices: &mut Vec<String>) -> (u64, u64) {
+    let asked = config.games.unwrap_or(DEFAULT_GAMES);
+    // These count games for each line of their results, and so for each agent.
+    if matches!(config.command, Command::Solo | Command::Train) {
+        return (asked, asked);
+    }
+    let deals = cells.iter().map(|cell| cell.schedule.deals_for(asked)).max().unwrap_or(0);
+    let games = cells.iter().map(|cell| cell.schedule.games_in(deals));
+    let (fewest, most) = games.minmax().into_option().unwrap_or_default();
+    if most > fewest {
+        let [fewest, most] = [fewest, most].map(grouped);
+        notices
+            .push(format!("every cell plays the same {} deals, which makes {fewest} to {most} games", grouped(deals)));
+    } else if most != asked {
+        notices.push(format!("playing {} games, not {}, to finish the last rotation", grouped(most), grouped(asked)));
+    }
+    if let Some(cycle) = cells.iter().map(|cell| cell.schedule.cycle()).max().filter(|&cycle| deals < cycle) {
+        let [deals, cycle] = [deals, cycle].map(grouped);
+        notices.push(format!("only {deals} of the {cycle} possible tables will meet; play more games for all"));
+    }
+    (deals, fewest)
+}
+
+fn given_or<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
+    if given.is_empty() { default } else { given }.to_vec()
+}

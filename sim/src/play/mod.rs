@@ -1,5 +1,0 @@
-//! Playing a plan: threads claim stretches of deals, and their results are written in order.
-
-pub(crate) mod pool;
-pub(crate) mod rows;
-pub(crate) mod worker;

@@ -1,0 +1,158 @@
+//! The table of built-in agents. Names, help, completions, options and behaviour versions all come from it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use salad_agents::{Goal, Learned, Model, Random, Search};
+use salad_engine::internal::unknown;
+
+use crate::base::count::parse_count;
+use crate::base::text::grouped;
+use crate::base::{Error, Result, require};
+use crate::bots;
+use crate::games::{SimGame, each_game, those_that};
+use crate::spec::{Builder, OptionHelp, Spec};
+
+/// The largest budget of a search. A decision then takes seconds to minutes.
+const MAX_BUDGET: u32 = 1_000_000;
+
+const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
+
+pub(crate) struct BuiltIn<G: SimGame> {
+    pub(crate) name: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) options: Vec<OptionHelp>,
+    /// The games in which its behaviour version has risen above 1. It rises when the agent would play a seed
+    /// differently, and a search's rises with the heuristic's. `None` where the moves are not this program's.
+    versions: Option<&'static [(&'static str, u32)]>,
+    /// Takes its options from the spec.
+    pub(crate) build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
+}
+
+/// What an agent may need beside its own options.
+pub(crate) struct Resources<'a> {
+    /// Loads the model of a path, or the embedded one.
+    pub(crate) model: &'a mut dyn FnMut(Option<&str>) -> Result<Arc<Model>>,
+    /// Whether the games have all been played, so that no model or program need be at hand.
+    pub(crate) played: bool,
+    /// The file that named the agent, unless the user trusts it to start programs.
+    pub(crate) untrusted: Option<&'a Path>,
+}
+
+pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
+    let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
+    let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
+    vec![
+        BuiltIn {
+            name: "random",
+            help: "any legal move",
+            options: Vec::new(),
+            versions: Some(&[]),
+            build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
+        },
+        BuiltIn {
+            name: "heuristic",
+            help: "fast rules of thumb",
+            options: G::heuristic_options(),
+            versions: Some(&[]),
+            build: |spec, _| G::heuristic(spec),
+        },
+        BuiltIn {
+            name: "mc",
+            help: "flat Monte Carlo search",
+            options: vec![worlds.clone(), goal.clone()],
+            versions: Some(&[]),
+            build: |spec, _| search(spec, Search::flat, "worlds", Search::<G>::WORLDS),
+        },
+        BuiltIn {
+            name: "ismcts",
+            help: "information-set tree search",
+            options: vec![
+                OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
+                goal.clone(),
+            ],
+            versions: Some(&[]),
+            build: |spec, _| search(spec, Search::tree, "iterations", Search::<G>::ITERATIONS),
+        },
+        BuiltIn {
+            name: "learned",
+            help: "a trained network: the one that comes with salad, or model=FILE from salad train",
+            options: vec![OptionHelp::new("model", "embedded", "a file from salad train")],
+            versions: Some(&[]),
+            build: learned,
+        },
+        BuiltIn {
+            name: "cheater",
+            help: "mc on the true state, to show what hidden information is worth",
+            options: vec![worlds, goal],
+            versions: Some(&[]),
+            build: |spec, _| search(spec, Search::cheater, "worlds", Search::<G>::WORLDS),
+        },
+        BuiltIn {
+            name: bots::NAME,
+            help: "a program of your own, as in \"exec:cmd=python3 bot.py\"",
+            options: bots::options(),
+            versions: None,
+            build: exec,
+        },
+    ]
+}
+
+/// Each agent's name and help, which are the same in every game.
+pub(crate) fn listing() -> Vec<(&'static str, &'static str)> {
+    let [first, ..] = each_game!(G => built_in::<G>().iter().map(|agent| (agent.name, agent.help)).collect());
+    first
+}
+
+pub(crate) fn names() -> Vec<&'static str> {
+    listing().into_iter().map(|(name, _)| name).collect()
+}
+
+impl<G: SimGame> BuiltIn<G> {
+    /// Its behaviour version in this game.
+    pub(crate) fn version(&self) -> Option<u32> {
+        Some(self.versions?.iter().find(|(game, _)| *game == G::NAME).map_or(1, |(_, version)| *version))
+    }
+}
+
+fn search<G: SimGame>(
+    spec: &mut Spec<'_>,
+    new: fn(&G, u32) -> Search<G>,
+    key: &'static str,
+    usual: u32,
+) -> Result<Builder<G>> {
+    let budget = spec.take(key, parse_budget)?.unwrap_or(usual);
+    let goal = spec.take("goal", |word| {
+        let found = GOALS.iter().find(|(name, _)| *name == word).map(|(_, goal)| *goal);
+        found.ok_or_else(|| Error::bad_input(unknown("goal", word, &GOALS.map(|(name, _)| name))))
+    })?;
+    require!(
+        goal.is_none() || G::LOWEST_WINS,
+        "goal is for {}; {} has only one",
+        those_that(|game| game.lowest_wins()),
+        G::NAME
+    );
+    Ok(Arc::new(move |game| Box::new(new(game, budget).goal(game, goal.unwrap_or_default()))))
+}
+
+fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    let path = spec.take("model", Ok)?;
+    if resources.played {
+        // It will make no move.
+        return Ok(Arc::new(|_| Box::new(Random)));
+    }
+    let model = (resources.model)(path)?;
+    Ok(Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))))
+}
+
+fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    if let Some(file) = resources.untrusted.map(Path::display) {
+        return Err(Error::bad_input(format!("{file} would start this program. If you trust it, add --allow-exec")));
+    }
+    bots::builder(spec, !resources.played)
+}
+
+pub(crate) fn parse_budget(text: &str) -> Result<u32> {
+    let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
+    budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", grouped(MAX_BUDGET.into()))))
+}

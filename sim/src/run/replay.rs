@@ -1,0 +1,251 @@
+//! Finds one game of a run again: in its log, or else by playing it once more.
+
+use std::any::Any;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
+use salad_engine::food::Knowledge;
+use salad_engine::{Deal, Game, Move};
+use serde_json::Value;
+
+use super::cells::{Cells, check_not_training};
+use crate::base::text::grouped;
+use crate::base::{Error, ErrorKind, Result, Subject, require};
+use crate::config::Config;
+use crate::executor::rows::{self, Rows};
+use crate::executor::worker::log_line;
+use crate::games::{SimGame, for_game};
+use crate::plan::cell::Cell;
+use crate::plan::plan;
+use crate::roster;
+use crate::spec::Spec;
+use crate::stats::outcome::Outcome;
+use crate::store::checkpoint::{Checkpoint, fingerprint};
+use crate::store::stream::{first_line, lines_of_game};
+use crate::store::{self, Folder, GAMES, OPTIONS};
+
+/// One game of a stored run, with every move.
+///
+/// ```
+/// use salad::engine::{Game, tricks::Tricks};
+/// use salad::{Config, Replay, Run};
+///
+/// let run = tempfile::tempdir()?;
+/// Run::new(Config::tournament("tricks").games(10).out(run.path()))?.play()?;
+/// let replay = Replay::<Tricks>::open(&run, &Config::of_run(&run)?, 7)?;
+/// let mut state = replay.start().clone();
+/// for &step in replay.moves() {
+///     replay.game().play(&mut state, step)?;
+/// }
+/// assert_eq!(replay.game().turn(&state), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Replay<G: Game> {
+    game: G,
+    start: G::State,
+    moves: Vec<Move>,
+    agents: Vec<String>,
+    notices: Vec<String>,
+    pub(crate) deal: u64,
+    /// By seat.
+    pub(crate) knowledge: Vec<Knowledge>,
+    /// The rules that are not the defaults, and any other varied keys.
+    pub(crate) setting: Vec<(String, toml::Value)>,
+    /// As the log has it, or would.
+    pub(crate) line: Value,
+}
+
+impl<G: Game> Replay<G> {
+    /// Finds game `number` in the run's log, or else plays it once more, and checks it against `games.csv`.
+    ///
+    /// `config` is [`Config::of_run`], with whatever its agents need. A [`log`](Config::log) in it stands for the one
+    /// that the run remembers.
+    ///
+    /// # Errors
+    ///
+    /// If the run is of another game, lacks this one, has been changed, or has an agent that now plays differently.
+    pub fn open(run: impl AsRef<Path>, config: &Config, number: u64) -> Result<Self, Error> {
+        let run = run.as_ref();
+        let found = for_game!(config.game.as_deref(), H => find::<H>(run, config, number).map(|found| Box::new(found) as Box<dyn Any>));
+        let other_game = |_| Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME));
+        found.and_then(|found| Ok(*found.downcast().map_err(other_game)?)).map_err(|error| error.about(Subject::Run))
+    }
+
+    /// Its rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game as it was dealt.
+    pub fn start(&self) -> &G::State {
+        &self.start
+    }
+
+    /// Every move from there, forced ones too.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The label of the agent in each seat.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
+    }
+
+    /// What the user should know, such as that the result could not be checked.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+}
+
+fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
+    check_not_training(config)?;
+    let (outline, cells) = plan::<G>(&without_agents::<G>(config))?;
+    let mut notices = Vec::new();
+    let checkpoint = Folder::unlocked(run).checkpoint().unwrap_or_else(|error| {
+        notices.push(format!("the run's checkpoint cannot be read, so nothing says where its log is ({error})"));
+        None
+    });
+    let options = fingerprint(&store::saved_options(run)?, &outline.decks);
+    require!(
+        checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options),
+        "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
+        run.display()
+    );
+    let deals = outline.deals.start..checkpoint.as_ref().map_or(outline.deals.end, |reached| reached.next_deal);
+    let (deal, cell, rotation) = locate(&cells, deals, number)?;
+
+    let logged = logged(run, config, checkpoint.as_ref(), number, &mut notices)?;
+    let mut agents = match &logged {
+        Some((_, line)) => cells[cell].entrants.iter().map(|_| Box::new(Logged(line.clone())) as _).collect(),
+        None => {
+            let again = |error: Error| error.within(format!("game {number} is in no log, and cannot be played again"));
+            let (now, playable) = plan::<G>(config).map_err(again)?;
+            let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&now.options.versions));
+            changes.take(1).try_for_each(|change| Err(again(Error::bad_input(change))))?;
+            playable[cell].agents()
+        }
+    };
+
+    let chosen = &cells[cell];
+    let dealt = Deal::new(outline.options.seed, deal);
+    let seats = chosen.schedule.seats(&chosen.schedule.order(deal, dealt), rotation);
+    let start = chosen.start(dealt, &seats);
+    let mut tables = [Table::new(start.clone(), &seats)];
+    tables[0].record();
+    let played = salad_agents::play(&chosen.game, &mut tables, &mut agents);
+    let [table] = tables;
+    let line = played.map(|()| log_line(chosen, dealt, number, &table));
+    let line = match logged {
+        Some((_, logged)) if line.as_ref().is_ok_and(|line| agrees(line, &logged)) => logged,
+        Some((path, _)) => {
+            return Err(Error::bad_input(format!("game {number} in {} is not a game of this run", path.display())));
+        }
+        None => line.map_err(|fault| chosen.failure(number, fault))?,
+    };
+
+    let mut rows = rows::header(&cells);
+    let outcome = Outcome::new(&chosen.game, &table.state);
+    Rows::new(cell, chosen, &rows::hand_columns(&cells)).write(
+        &mut rows,
+        &chosen.game,
+        [number, deal],
+        &table,
+        &outcome,
+    );
+    notices.extend(store::games::check(&run.join(GAMES), number, &rows)?);
+    let rules =
+        G::FACTS.house_rules(&outline.options.rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
+    let setting = rules.filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
+    let seated = seats.iter().map(|&entrant| usize::from(entrant));
+    Ok(Replay {
+        game: chosen.game.clone(),
+        start,
+        moves: table.moves().to_vec(),
+        agents: seated.clone().map(|entrant| chosen.entrants[entrant].label.clone()).collect(),
+        notices,
+        deal,
+        knowledge: seated.map(|entrant| chosen.knowledge[entrant]).collect(),
+        setting,
+        line,
+    })
+}
+
+/// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
+fn without_agents<G: SimGame>(config: &Config) -> Config {
+    let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
+    let names = config.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
+    let own = names.filter(|name| !roster::names().contains(name));
+    own.fold(Config { played: true, ..config.clone().allow_exec() }, |config, name| config.define(name, |_: &G| Random))
+}
+
+/// A game's deal, cell and rotation.
+fn locate<G: SimGame>(cells: &Vec<Cell<G>>, deals: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
+    let games = cells.games_before(deals.start)..cells.games_before(deals.end);
+    require!(!games.is_empty(), "the run has played no games yet");
+    let [first, last] = [games.start, games.end - 1].map(grouped);
+    require!(games.contains(&number), "the run has games {first} to {last}, and no game {}", grouped(number));
+    let deal = cells.deal_of(number, deals);
+    let rotations =
+        |(place, cell): (usize, &Cell<G>)| (0..cell.schedule.rotations(deal)).map(move |turn| (place, turn));
+    let found = cells.iter().enumerate().flat_map(rotations).nth((number - cells.games_before(deal)) as usize);
+    let (cell, rotation) = found.unwrap_or_default();
+    Ok((deal, cell, rotation))
+}
+
+/// The game's line, and the log that it is in.
+fn logged(
+    run: &Path,
+    config: &Config,
+    checkpoint: Option<&Checkpoint>,
+    number: u64,
+    notices: &mut Vec<String>,
+) -> Result<Option<(PathBuf, Value)>> {
+    let read = |path: &Path| {
+        let line = lines_of_game(path, 0, number).map_err(|cause| Error::cannot_read(path, cause))?;
+        let line = serde_json::from_slice(&line).map_err(|cause| {
+            Error::bad_input(format!("{} has no line for game {number}, as salad writes them", path.display()))
+                .because(cause)
+        })?;
+        Ok::<_, Error>((path.to_owned(), line))
+    };
+    if let Some(path) = &config.log {
+        return read(path).map(Some).map_err(|error| error.with_kind(ErrorKind::BadInput));
+    }
+    let Some(mark) = checkpoint.and_then(|checkpoint| checkpoint.log.as_ref()) else { return Ok(None) };
+    let path = run.join(&mark.path);
+    let own =
+        !crate::base::files::is_device(&path) && first_line(&path).is_some_and(|line| Some(line) == mark.first_line);
+    let found =
+        if own { read(&path) } else { Err(Error::bad_input(format!("{} is no longer the run's log", path.display()))) };
+    Ok(found.map_err(|why| notices.push(format!("{why}, so the game is played again"))).ok())
+}
+
+/// Plays every seat as a line of the log says.
+struct Logged(Value);
+
+impl<G: SimGame> Agent<G> for Logged {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        for (turn, step) in turns.iter().zip(moves) {
+            let logged = turn.true_state().and_then(|state| turn.view().game().logged_move(state, &self.0));
+            *step = logged.ok_or_else(|| AgentError::new(0, "the log has no such move"))?;
+        }
+        Ok(())
+    }
+
+    fn sight(&self) -> Sight {
+        Sight::Everything
+    }
+}
+
+/// Whether a line has all that a logged one does. A later version may write more.
+fn agrees(line: &Value, logged: &Value) -> bool {
+    match (line, logged) {
+        (Value::Object(_), Value::Object(logged)) => logged.iter().all(|(key, logged)| agrees(&line[key], logged)),
+        (Value::Array(line), Value::Array(logged)) => {
+            line.len() == logged.len() && line.iter().zip(logged).all(|(line, logged)| agrees(line, logged))
+        }
+        _ => line == logged,
+    }
+}

@@ -1,0 +1,124 @@
+//! What `mc` makes of a decision: hints, `--explain`, and the review after a game.
+//!
+//! It goes by the view of the seat to move, with random streams that owe nothing to the deal.
+
+use itertools::Itertools;
+use salad_agents::{Goal, Search};
+use salad_engine::{Move, Rng};
+use statrs::statistics::Statistics;
+
+use crate::base::{Error, Result};
+use crate::games::SimGame;
+use crate::games::narration::mover;
+
+pub(crate) const WORLDS: u32 = 1024;
+
+/// A review takes a second look at so many decisions, and names so many.
+const SUSPECTS: usize = 12;
+const NAMED: usize = 5;
+
+/// The second look is this many fresh samples, and a cost must stand this many standard errors above nothing.
+const SAMPLES: u64 = 8;
+const CLEAR: f64 = 3.0;
+
+pub(crate) struct Coach<'a, G: SimGame> {
+    game: &'a G,
+    search: Search<G>,
+}
+
+/// A move or a whole slough, and the state that it began in.
+pub(crate) struct Decision<G: SimGame> {
+    pub(crate) state: G::State,
+    pub(crate) steps: Vec<Move>,
+}
+
+pub(crate) struct Mistake<G: SimGame> {
+    pub(crate) decision: Decision<G>,
+    pub(crate) better: Vec<Move>,
+    /// How much more those steps are worth.
+    pub(crate) cost: f32,
+}
+
+pub(crate) struct Review<G: SimGame> {
+    /// How many were looked at.
+    pub(crate) decisions: usize,
+    /// The costliest first.
+    pub(crate) mistakes: Vec<Mistake<G>>,
+}
+
+impl<'a, G: SimGame> Coach<'a, G> {
+    pub(crate) fn new(game: &'a G, worlds: u32) -> Self {
+        let goal = if G::LOWEST_WINS { Goal::Points } else { Goal::Win };
+        Self { game, search: Search::flat(game, worlds).goal(game, goal) }
+    }
+
+    /// Each legal move with its value, the best first.
+    pub(crate) fn values(&mut self, state: &G::State) -> Result<Vec<(Move, f32)>> {
+        self.sample(state, 0)
+    }
+
+    /// The same in one of many samples of worlds.
+    fn sample(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
+        let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
+        let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
+        values.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(values)
+    }
+
+    /// What it would do in the same number of steps.
+    fn advice(&mut self, Decision { state, steps }: &Decision<G>) -> Result<Vec<Move>> {
+        let mut advice = Vec::new();
+        while advice.len() < steps.len() {
+            advice.push(self.sample(&self.after(state, &advice)?, 0)?[0].0);
+        }
+        Ok(advice)
+    }
+
+    fn after(&self, state: &G::State, steps: &[Move]) -> Result<G::State> {
+        let mut state = state.clone();
+        steps.iter().try_for_each(|&step| self.game.play(&mut state, step))?;
+        Ok(state)
+    }
+
+    /// How much more the `better` steps are worth than those taken, in one sample of worlds.
+    fn cost(&mut self, Decision { state, steps }: &Decision<G>, better: &[Move], sample: u64) -> Result<f32> {
+        if steps == better {
+            return Ok(0.0);
+        }
+        let [own, better] = [steps, better].map(|steps| steps.iter().copied().sorted().collect_vec());
+        let last = own.len() - 1;
+        let owns = self.sample(&self.after(state, &own[..last])?, sample)?;
+        // Unless they are sloughs that part before the last card, one search values both.
+        let apart = own[..last] != better[..last];
+        let betters = apart.then(|| self.sample(&self.after(state, &better[..last])?, sample)).transpose()?;
+        let worth =
+            |values: &[(Move, f32)], step| values.iter().find(|(own, _)| *own == step).map_or(0.0, |found| found.1);
+        Ok(worth(betters.as_ref().unwrap_or(&owns), better[last]) - worth(&owns, own[last]))
+    }
+
+    /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh
+    /// worlds, and only that figure is told.
+    pub(super) fn review(&mut self, decisions: Vec<Decision<G>>) -> Result<Review<G>> {
+        let count = decisions.len();
+        let mut suspects = Vec::new();
+        for decision in decisions {
+            let better = self.advice(&decision)?;
+            suspects.push(Mistake { cost: self.cost(&decision, &better, 0)?, decision, better });
+        }
+        let mut mistakes = Vec::new();
+        for suspect in costliest(suspects).take(SUSPECTS) {
+            let costs =
+                (1..=SAMPLES).map(|sample| self.cost(&suspect.decision, &suspect.better, sample).map(f64::from));
+            let costs: Vec<f64> = costs.collect::<Result<_>>()?;
+            let cost = costs.iter().mean();
+            let error = costs.iter().std_dev() / (SAMPLES as f64).sqrt();
+            mistakes.extend((cost > CLEAR * error).then_some(Mistake { cost: cost as f32, ..suspect }));
+        }
+        Ok(Review { decisions: count, mistakes: costliest(mistakes).take(NAMED).collect() })
+    }
+}
+
+fn costliest<G: SimGame>(mistakes: Vec<Mistake<G>>) -> impl Iterator<Item = Mistake<G>> {
+    let costly = mistakes.into_iter().filter(|mistake| mistake.cost >= G::MOVE_VALUE.negligible);
+    costly.sorted_by(|a, b| b.cost.total_cmp(&a.cost))
+}

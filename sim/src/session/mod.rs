@@ -1,0 +1,180 @@
+//! One game, a move at a time, with no input or output. The terminal and Python only present it.
+
+pub(crate) mod coach;
+
+use salad_agents::{Agent, Turn};
+use salad_engine::{Move, Seat};
+
+use self::coach::{Coach, Decision, Review};
+use crate::base::{Cause, Error, Result, Subject};
+use crate::games::SimGame;
+
+/// An agent, and what messages call it.
+pub struct Player<G: SimGame> {
+    /// As in `agent "mc"`.
+    pub name: String,
+    /// It may fill several seats.
+    pub agent: Box<dyn Agent<G>>,
+}
+
+/// A game in progress, in which each seat is an agent's or the caller's.
+pub struct Session<G: SimGame> {
+    game: G,
+    players: Vec<Player<G>>,
+    /// By seat: the number of its player, unless it is the caller's.
+    seats: Vec<Option<usize>>,
+    start: G::State,
+    state: G::State,
+    moves: Vec<Move>,
+    /// The moves of each of the caller's decisions. A slough is one decision, and a forced move is none.
+    decisions: Vec<std::ops::Range<usize>>,
+}
+
+impl<G: SimGame> Session<G> {
+    /// A session in which every seat is the caller's until [`restart`](Self::restart) says otherwise.
+    pub fn new(game: G, players: Vec<Player<G>>, start: G::State) -> Self {
+        Self { game, players, seats: Vec::new(), state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
+    }
+
+    /// Starts another game. `player` gives the number of a seat's player, or `None` for the caller.
+    pub fn restart(&mut self, start: G::State, player: impl Fn(Seat) -> Option<usize>) {
+        self.seats = Seat::all(self.game.players()).map(player).collect();
+        self.state = start.clone();
+        self.start = start;
+        self.moves.clear();
+        self.decisions.clear();
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game as it stands, hidden cards and all.
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+
+    /// The seat to move, or `None` once the game is over.
+    pub fn turn(&self) -> Option<Seat> {
+        self.game.turn(&self.state)
+    }
+
+    /// The caller's move, if it has only one.
+    pub fn forced(&self) -> Option<Move> {
+        self.game.legal(&self.state).forced().filter(|_| self.player_to_move().is_none())
+    }
+
+    /// What `seat` may know, as a few lines of text.
+    pub fn render(&self, seat: Seat) -> String {
+        self.game.render(&self.state, seat)
+    }
+
+    fn player_to_move(&self) -> Option<usize> {
+        *self.seats.get(self.turn()?.index())?
+    }
+
+    /// Makes a move for the caller. One that is not legal, or not the caller's to make, changes nothing.
+    pub fn play(&mut self, step: Move) -> Result<()> {
+        if let Some(player) = self.player_to_move() {
+            return Err(
+                Error::bad_input(format!("it is the turn of {}", self.players[player].name)).about(Subject::Move)
+            );
+        }
+        let place = self.moves.len();
+        let goes_on = self.game.goes_on(&self.state);
+        let forced = self.forced().is_some();
+        self.game.play(&mut self.state, step)?;
+        self.moves.push(step);
+        match self.decisions.last_mut().filter(|last| goes_on && last.end == place) {
+            Some(begun) => begun.end += 1,
+            None if forced => {}
+            None => self.decisions.push(place..place + 1),
+        }
+        Ok(())
+    }
+
+    /// Lets the agent whose turn it is make its move. `None` if the turn is the caller's, or the game is over.
+    pub fn play_agent(&mut self) -> Result<Option<Move>> {
+        let Some(player) = self.player_to_move() else { return Ok(None) };
+        let Player { name, agent } = &mut self.players[player];
+        let failed = |cause: Cause| Error::failed(cause).within(format!("{name} failed")).about(Subject::Agent);
+        let mut step = [Move::default()];
+        let turn = Turn::new(&self.game, &self.state, agent.sight());
+        agent.decide(&[turn], &mut step).map_err(|cause| failed(cause.into()))?;
+        self.game.play(&mut self.state, step[0]).map_err(|cause| failed(cause.into()))?;
+        self.moves.push(step[0]);
+        Ok(Some(step[0]))
+    }
+
+    /// Lets the agents move until it is the caller's turn, or the game is over.
+    pub fn play_agents(&mut self) -> Result<()> {
+        while self.play_agent()?.is_some() {}
+        Ok(())
+    }
+
+    /// Whether the caller's last decision has shown it nothing yet, so that to undo it is fair.
+    pub(crate) fn may_undo_fairly(&self) -> bool {
+        self.decisions.last().is_some_and(|last| last.end == self.moves.len()) && self.game.may_go_back(&self.state)
+    }
+
+    /// Takes back the caller's last decision, and every move since. Returns whether there was one.
+    pub(crate) fn undo(&mut self) -> bool {
+        let Some(last) = self.decisions.pop() else { return false };
+        self.moves.truncate(last.start);
+        self.state = self.start.clone();
+        self.moves.iter().for_each(|&step| self.game.play_unchecked(&mut self.state, step));
+        true
+    }
+
+    /// Each legal move with its value, the best first.
+    pub(crate) fn hint(&self, worlds: u32) -> Result<Vec<(Move, f32)>> {
+        Coach::new(&self.game, worlds).values(&self.state)
+    }
+
+    /// The caller's costliest decisions so far.
+    pub(crate) fn review(&self, worlds: u32) -> Result<Review<G>> {
+        let mut state = self.start.clone();
+        let mut made = 0;
+        let decisions = self.decisions.iter().map(|moves| {
+            self.moves[made..moves.start].iter().for_each(|&step| self.game.play_unchecked(&mut state, step));
+            made = moves.start;
+            Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
+        });
+        Coach::new(&self.game, worlds).review(decisions.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_agents::Random;
+    use salad_engine::tricks::{Rules, Tricks};
+    use salad_engine::{Deal, Game};
+
+    use super::*;
+
+    #[test]
+    fn a_decision_is_undone_whole_with_the_moves_that_followed_it() {
+        let game = Tricks::new(&Rules::default(), 4).unwrap();
+        let start = game.start(Deal::new(1, 0), &[]);
+        let own = game.turn(&start).unwrap();
+        let random = Player { name: "random".to_owned(), agent: Box::new(Random) };
+        let mut session = Session::new(game.clone(), vec![random], start.clone());
+        session.restart(start.clone(), |seat| (seat != own).then_some(0));
+        let lowest = |session: &Session<Tricks>| game.legal(session.state()).iter().next().unwrap();
+
+        assert_eq!(session.play(Move::new(15)).unwrap_err().subject(), Subject::Move);
+        assert!(!session.undo());
+        for fair in [true, true, false] {
+            session.play(lowest(&session)).unwrap();
+            assert_eq!(session.may_undo_fairly(), fair);
+        }
+        assert!(session.play(lowest(&session)).is_err(), "the turn is an agent's");
+        session.play_agents().unwrap();
+        assert_eq!(session.turn(), Some(own));
+        assert_eq!(session.hint(16).unwrap().len(), game.legal(session.state()).len());
+        assert_eq!(session.review(16).unwrap().decisions, 1);
+        assert!(session.undo());
+        assert_eq!(*session.state(), start);
+    }
+}

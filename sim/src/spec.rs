@@ -1,0 +1,101 @@
+//! An agent as users write it: `name` or `name:key=value,key=value`.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use salad_agents::Agent;
+use salad_engine::internal::unknown;
+
+use crate::base::{Error, Result, require};
+
+/// Makes one thread's copy of an agent.
+pub type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
+
+/// An option's line in `salad agents`.
+#[derive(Clone, Debug)]
+pub(crate) struct OptionHelp {
+    pub(crate) name: &'static str,
+    pub(crate) default: String,
+    pub(crate) meaning: &'static str,
+}
+
+impl OptionHelp {
+    pub(crate) fn new(name: &'static str, default: impl ToString, meaning: &'static str) -> Self {
+        Self { name, default: default.to_string(), meaning }
+    }
+}
+
+/// The option that comes last and takes the rest of the text, commas and all.
+const COMMAND: &str = "cmd";
+
+/// An agent's name, and the options that have not been taken yet.
+#[derive(Debug)]
+pub(crate) struct Spec<'a> {
+    pub(crate) name: &'a str,
+    options: Vec<(&'a str, &'a str)>,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Spec<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
+        let (name, mut rest) = text.split_once(':').unwrap_or((text, ""));
+        let mut options: Vec<(&str, &str)> = Vec::new();
+        while !rest.trim().is_empty() {
+            let (option, after) = rest.split_once(',').unwrap_or((rest, ""));
+            let (key, value) = option
+                .split_once('=')
+                .ok_or_else(|| Error::bad_input(format!("the option {option:?} has no value; write key=value")))?;
+            let (value, after) = if key.trim() == COMMAND { (&rest[key.len() + 1..], "") } else { (value, after) };
+            let key = key.trim();
+            let value = value.trim();
+            require!(!value.is_empty(), "the option {key:?} has no value");
+            require!(options.iter().all(|(other, _)| *other != key), "the option {key:?} is given twice");
+            options.push((key, value));
+            rest = after;
+        }
+        Ok(Self { name: name.trim(), options, asked: Vec::new() })
+    }
+
+    /// Takes an option, read by `parse`.
+    pub(crate) fn take<T>(&mut self, key: &'static str, parse: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {
+        self.asked.push(key);
+        let found = self.options.iter().position(|(other, _)| *other == key).map(|index| self.options.remove(index).1);
+        found.map(parse).transpose().map_err(|error| error.within(key))
+    }
+
+    pub(crate) fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>> {
+        self.take(key, |text| {
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            number.ok_or_else(|| {
+                Error::bad_input(format!("{text:?} is not a number from {} to {}", range.start(), range.end()))
+            })
+        })
+    }
+
+    /// Refuses any option that nobody asked for.
+    pub(crate) fn finish(self) -> Result<()> {
+        match self.options.first() {
+            Some((key, _)) => Err(Error::bad_input(unknown("option", key, &self.asked))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An agent's text, with one option set.
+pub(crate) fn with_option(text: &str, key: &str, value: &str) -> Result<String> {
+    let key = key.trim();
+    let value = value.trim();
+    require!(key != COMMAND && !format!("{key}{value}").contains([',', '=']), "{key} cannot be {value:?}");
+    let Spec { name, mut options, .. } = Spec::parse(text)?;
+    match options.iter_mut().find(|(other, _)| *other == key) {
+        Some(option) => option.1 = value,
+        None => options.insert(0, (key, value)),
+    }
+    Ok(format!("{name}:{}", options.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")))
+}

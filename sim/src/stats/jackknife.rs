@@ -1,0 +1,128 @@
+//! Intervals for any function of the counters, by leaving out one group of deals at a time.
+
+use itertools::Itertools;
+
+use crate::stats::interval::{student, wilson};
+use crate::stats::summary::Figure;
+
+/// A prime, so that a cycle of tables spreads evenly over them.
+pub(crate) const GROUPS: u64 = 41;
+
+/// The figures of one row of counters. Any row gives the same list, with NaN where there is nothing to divide by.
+#[derive(Default)]
+pub(crate) struct Readings {
+    /// The name of the figure that is being read.
+    pub(crate) figure: &'static str,
+    list: Vec<Reading>,
+}
+
+struct Reading {
+    figure: &'static str,
+    item: Option<String>,
+    /// For an agent's figure, its place in the list. Its label may differ between cells.
+    agent: Option<usize>,
+    value: f64,
+    /// For a rate, how many independent chances it had at least.
+    chances: Option<f64>,
+}
+
+impl Readings {
+    pub(crate) fn mean(&mut self, item: Option<&str>, value: f64) {
+        self.list.push(Reading {
+            figure: self.figure,
+            item: item.map(str::to_owned),
+            agent: None,
+            value,
+            chances: None,
+        });
+    }
+
+    pub(crate) fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
+        let item = item.map(str::to_owned);
+        let value = events / chances;
+        self.list.push(Reading { figure: self.figure, item, agent: None, value, chances: Some(chances) });
+    }
+
+    /// The standings have better intervals for these, so they serve only for differences.
+    pub(crate) fn agent(&mut self, agent: usize, label: &str, value: f64) {
+        self.list.push(Reading {
+            figure: self.figure,
+            item: Some(label.to_owned()),
+            agent: Some(agent),
+            value,
+            chances: None,
+        });
+    }
+}
+
+pub(crate) struct Jackknife {
+    whole: Vec<Reading>,
+    /// By group, then reading: its value without that group.
+    without: Vec<Vec<f64>>,
+}
+
+impl Jackknife {
+    pub(crate) fn new(groups: &[Vec<i128>], read: impl Fn(&[f64], &mut Readings)) -> Self {
+        let groups: Vec<&Vec<i128>> = groups.iter().filter(|row| !row.is_empty()).collect();
+        let Some(first) = groups.first() else { return Self { whole: Vec::new(), without: Vec::new() } };
+        let total: Vec<i128> = (0..first.len()).map(|counter| groups.iter().map(|row| row[counter]).sum()).collect();
+        let less = |row: &[i128]| {
+            let mut readings = Readings::default();
+            read(&total.iter().zip(row).map(|(total, own)| (total - own) as f64).collect_vec(), &mut readings);
+            // Each agent's figures stay together, before those of the game.
+            readings.list.sort_by_key(|reading| reading.agent.unwrap_or(usize::MAX));
+            readings.list
+        };
+        let without = groups.iter().map(|row| less(row).iter().map(|reading| reading.value).collect()).collect();
+        Self { whole: less(&vec![0; total.len()]), without }
+    }
+
+    /// The intervals of one figure's items hold together.
+    pub(crate) fn figures(&self, deals: u64) -> Vec<Figure> {
+        let known =
+            self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
+        let claims = known.clone().counts_by(|(_, reading)| reading.figure);
+        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, .. })| {
+            let variance = variance(self.without.iter().map(|values| values[index]));
+            let ci = variance.and_then(|variance| {
+                let t = student(self.without.len() as u64 - 1, claims[figure]);
+                let rate = chances.map(|chances| wilson(value, variance, chances.min(deals as f64), t));
+                rate.or((variance > 0.0).then(|| [-t, t].map(|t| value + t * variance.sqrt())))
+            });
+            Figure { figure: figure.to_owned(), item: item.clone(), value, ci }
+        });
+        figures.collect()
+    }
+
+    /// Each figure less the same one of `first`, on the same deals. Each interval holds by itself.
+    pub(crate) fn differences(&self, first: &Self) -> Vec<Figure> {
+        let t = student(self.without.len().max(2) as u64 - 1, 1);
+        let differences = self.whole.iter().enumerate().filter_map(|(index, own)| {
+            let same = |other: &Reading| {
+                other.figure == own.figure
+                    && other.agent == own.agent
+                    && (own.agent.is_some() || other.item == own.item)
+            };
+            let (place, other) = first.whole.iter().find_position(|other| same(other))?;
+            let value = Some(own.value - other.value).filter(|value| value.is_finite())?;
+            let apart = self.without.iter().zip(&first.without).map(|(own, other)| own[index] - other[place]);
+            let ci = variance(apart)
+                .filter(|&variance| variance > 0.0)
+                .map(|variance| [-t, t].map(|t| value + t * variance.sqrt()));
+            Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })
+        });
+        differences.unique_by(|figure| (figure.figure.clone(), figure.item.clone())).collect()
+    }
+}
+
+/// The variance of a figure, from its values without each group. Rounding errors count as none.
+fn variance(values: impl ExactSizeIterator<Item = f64> + Clone) -> Option<f64> {
+    let groups = values.len() as f64;
+    let mean = values.clone().sum::<f64>() / groups;
+    let variance = values.map(|value| (value - mean) * (value - mean)).sum::<f64>() * (groups - 1.0) / groups;
+    (groups > 1.0 && variance.is_finite()).then_some(if variance > 1e-22 * (1.0 + mean * mean) {
+        variance
+    } else {
+        0.0
+    })
+}

@@ -1,0 +1,89 @@
+//! Figures as people read them.
+
+use crate::base::text::grouped;
+use crate::stats::summary::{Comparison, Interval, Metric, Pair, Tournament, Verdict};
+
+pub(crate) fn number(value: Option<f64>, digits: usize) -> String {
+    value.map_or_else(|| "-".to_owned(), |value| format!("{value:.digits$}"))
+}
+
+/// A figure and its interval, with more digits where the ends would otherwise look the same.
+pub(crate) fn estimate(value: Option<f64>, interval: Option<Interval>, digits: usize) -> [String; 2] {
+    let Some([low, high]) = interval else { return [number(value, digits), String::new()] };
+    // Nor may an end that is not zero look like it.
+    let clear = |digits: &usize| {
+        let shown = |end: f64| end == 0.0 || end.abs() * 10_f64.powi(*digits as i32) >= 0.5;
+        number(Some(low), *digits) != number(Some(high), *digits)
+            && (low < 0.0 && high > 0.0 || shown(low) && shown(high))
+    };
+    let digits = (digits..digits + 6).find(clear).unwrap_or(digits + 6);
+    [number(value, digits), format!("[{low:.digits$}, {high:.digits$}]")]
+}
+
+pub(crate) fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
+    let [percent, interval] =
+        estimate(value.map(|rate| 100.0 * rate), interval.map(|ends| ends.map(|end| 100.0 * end)), 1);
+    [if value.is_some() { percent + "%" } else { percent }, interval]
+}
+
+/// A share as a percentage, and anything else to about three digits.
+pub(crate) fn shown(share: bool, value: f64, interval: Option<Interval>) -> [String; 2] {
+    let size = interval.into_iter().flatten().fold(value.abs(), |size, end| size.max(end.abs()));
+    if share { rate(Some(value), interval) } else { estimate(Some(value), interval, if size < 10.0 { 2 } else { 1 }) }
+}
+
+impl Pair {
+    /// How often one of the two finished ahead of the other.
+    pub(crate) fn ahead(&self, agent: &str) -> (f64, Option<Interval>) {
+        if agent == self.agent {
+            return (self.ahead_rate, self.ahead_rate_ci);
+        }
+        (1.0 - self.ahead_rate, self.ahead_rate_ci.map(|[low, high]| [1.0 - high, 1.0 - low]))
+    }
+}
+
+impl Tournament {
+    /// A header, and for each agent, how often it finished ahead of each other.
+    pub(crate) fn pairs_table(&self) -> Vec<Vec<String>> {
+        let labels = self.agents.iter().map(|agent| &agent.agent);
+        let cell = |row: &String, column: &String| {
+            let sides = |pair: &&Pair| [[row, column], [column, row]].contains(&[&pair.agent, &pair.other]);
+            let found = self.head_to_head.iter().find(sides).map(|pair| pair.ahead(row));
+            found.map_or_else(|| "-".to_owned(), |(value, ci)| rate(Some(value), ci).join(" "))
+        };
+        let rows = labels
+            .clone()
+            .map(|row| [row.clone()].into_iter().chain(labels.clone().map(|column| cell(row, column))).collect());
+        [["finishes ahead of".to_owned()].into_iter().chain(labels.clone().cloned()).collect()]
+            .into_iter()
+            .chain(rows)
+            .collect()
+    }
+}
+
+impl Comparison {
+    /// `score` is what the game's score counts.
+    pub(crate) fn metric_name(&self, score: &'static str) -> &'static str {
+        if self.metric == Metric::Wins { "wins" } else { score }
+    }
+
+    pub(crate) fn finding(&self, score: &'static str) -> String {
+        let games = grouped(self.results.games);
+        let wins = self.metric == Metric::Wins;
+        let margin = if wins { format!("{}%", (1e8 * self.margin).round() / 1e6) } else { self.margin.to_string() };
+        match (&self.stronger, self.verdict) {
+            (Some(stronger), _) => format!("{stronger} is stronger, after {games} games."),
+            (_, Verdict::Equivalent) => {
+                format!("They differ by less than {margin} in {}, after {games} games.", self.metric_name(score))
+            }
+            _ => format!(
+                "Undecided after {games} games: neither is clearly stronger, and they may differ by over {margin}."
+            ),
+        }
+    }
+}
+
+/// A sweep's cell by its varied values, as in `players=5, slough=0`.
+pub(crate) fn setting(set: &serde_json::Map<String, serde_json::Value>) -> String {
+    set.iter().map(|(key, value)| format!("{key}={}", crate::base::text::plain(value))).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,54 @@
+//! Sums over deals, from which a mean and its variance follow.
+
+use serde::{Deserialize, Serialize};
+
+/// The figures of a standing, by place. An agent's tally has one more for each hand.
+pub(crate) const SCORE: usize = 0;
+pub(crate) const WIN: usize = 1;
+pub(crate) const LOSS: usize = 2;
+pub(crate) const FIRST_HAND: usize = 3;
+
+/// The results of an agent, a seat, a card or a food, with the deal as the unit.
+///
+/// Each deal adds `n` games, and a sum `y` for each figure.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub(crate) deals: u64,
+    pub(crate) n: u64,
+    pub(crate) nn: u64,
+    pub(crate) sums: Vec<Sums>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sums {
+    pub(crate) y: i128,
+    pub(crate) yy: i128,
+    pub(crate) ny: i128,
+}
+
+impl Tally {
+    #[inline]
+    pub(crate) fn add_deal(&mut self, n: u64, sums: &[i64]) {
+        if self.sums.is_empty() {
+            self.sums.resize(sums.len(), Sums::default());
+        }
+        self.deals += 1;
+        self.n += n;
+        self.nn += n * n;
+        for (total, &y) in self.sums.iter_mut().zip(sums) {
+            total.y += i128::from(y);
+            total.yy += i128::from(y) * i128::from(y);
+            total.ny += i128::from(y * n as i64);
+        }
+    }
+
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.sums.resize(self.sums.len().max(other.sums.len()), Sums::default());
+        self.deals += other.deals;
+        self.n += other.n;
+        self.nn += other.nn;
+        for (total, other) in self.sums.iter_mut().zip(&other.sums) {
+            *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny };
+        }
+    }
+}

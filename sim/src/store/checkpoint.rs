@@ -1,0 +1,94 @@
+//! `checkpoint.json`: a point that a run can go on from.
+
+use salad_engine::food::Deck;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use crate::aggregate::totals::Totals;
+use crate::base::text::sha256;
+use crate::base::{Cause, Error, Result, check_format};
+
+/// Format 1 has its balance counters by position, and format 2 names them.
+const FORMAT: u32 = 2;
+
+/// Cut the run's files back to these lengths, and play from `next_deal`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    format: u32,
+    /// Of the file with this field empty. Totals that pass it have the shapes that the run gave them.
+    sha256: String,
+    /// The [`fingerprint`] of the run.
+    pub(crate) options: String,
+    pub(crate) next_deal: u64,
+    pub(crate) games_csv_bytes: Option<u64>,
+    pub(crate) log: Option<LogMark>,
+    /// By cell.
+    pub(crate) totals: Vec<Totals>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LogMark {
+    pub(crate) path: String,
+    pub(crate) bytes: u64,
+    /// The hash by which it is known again, once it has a line.
+    pub(crate) first_line: Option<String>,
+}
+
+impl Checkpoint {
+    pub(crate) fn new(options: String, next_deal: u64, totals: Vec<Totals>) -> Self {
+        Self { format: FORMAT, sha256: String::new(), options, next_deal, games_csv_bytes: None, log: None, totals }
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.totals.iter().map(|totals| totals.games).sum()
+    }
+
+    pub(super) fn into_text(mut self) -> Result<String> {
+        self.format = FORMAT;
+        self.sha256.clear();
+        let text = serde_json::to_string(&self).map_err(Error::failed)?;
+        Ok(text.replacen("\"\"", &format!("\"{}\"", sha256(text.as_bytes())), 1))
+    }
+
+    pub(super) fn from_text(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: i64,
+        }
+        check_format(serde_json::from_str::<Versioned>(text).map_err(damaged)?.format, FORMAT)?;
+        let checkpoint: Self = serde_json::from_str(text).map_err(damaged)?;
+        if sha256(text.trim_end().replacen(&checkpoint.sha256, "", 1).as_bytes()) != checkpoint.sha256 {
+            return Err(damaged("it does not match its checksum"));
+        }
+        Ok(checkpoint)
+    }
+}
+
+fn damaged(cause: impl Into<Cause>) -> Error {
+    let cause = cause.into();
+    Error::bad_input(format!("it is damaged ({cause}). Delete it and resume, to play the run again from its start"))
+        .because(cause)
+}
+
+/// The options that decide which games are played: not the threads, nor where the models lie.
+pub(crate) fn essentials(options: &Table) -> Table {
+    let mut options = options.clone();
+    options.remove("threads");
+    let models = options.get_mut("versions").and_then(|versions| versions.get_mut("models")?.as_table_mut());
+    for model in models.into_iter().flat_map(|models| models.iter_mut().filter_map(|(_, model)| model.as_table_mut())) {
+        model.remove("path");
+    }
+    options
+}
+
+/// Ties a checkpoint to its run's options and decks. A run can grow without changing it, but a shard cannot.
+pub(crate) fn fingerprint(options: &Table, decks: &[(String, Deck)]) -> String {
+    let mut options = essentials(options);
+    if !options.contains_key("shard") {
+        options.remove("games");
+    }
+    let mut options = serde_json::json!(options);
+    options.sort_all_objects();
+    let decks = decks.iter().flat_map(|(_, deck)| crate::decks::to_csv(deck));
+    sha256(&options.to_string().bytes().chain(decks).collect::<Vec<_>>())
+}

@@ -1,0 +1,73 @@
+//! What a run has written so far. The files and the totals move on together, so a checkpoint never splits them.
+
+use std::fs::File;
+
+use super::checkpoint::{Checkpoint, LogMark};
+use super::stream::Stream;
+use crate::base::Result;
+use crate::executor::pool::Sink;
+use crate::executor::worker::{Chunk, Wanted};
+use crate::stats::duel::{Duel, look_from};
+
+pub(crate) struct RunWriter {
+    /// Its lengths are the streams' to give.
+    pub(crate) reached: Checkpoint,
+    pub(crate) games: Option<Stream>,
+    pub(crate) log: Option<Stream>,
+    /// The question that may end the run early.
+    pub(crate) duel: Option<Duel>,
+}
+
+impl RunWriter {
+    pub(crate) fn wanted(&self) -> Wanted {
+        Wanted { csv: self.games.is_some(), log: self.log.is_some() }
+    }
+
+    /// Second handles on the files, to push them to disk without holding up the threads that write.
+    pub(crate) fn handles(&self) -> Vec<File> {
+        self.games.iter().chain(&self.log).filter_map(|stream| stream.file.try_clone().ok()).collect()
+    }
+}
+
+impl Sink for RunWriter {
+    type Snapshot = Checkpoint;
+
+    fn take(&mut self, chunk: &Chunk) -> Result<()> {
+        let mut streams = [(&mut self.games, &chunk.csv), (&mut self.log, &chunk.log)];
+        let written = streams
+            .iter_mut()
+            .try_for_each(|(stream, text)| stream.as_mut().map_or(Ok(()), |stream| stream.write(text)));
+        for (stream, text) in streams {
+            let Some(stream) = stream else { continue };
+            if written.is_ok() {
+                stream.length += text.len() as u64;
+            } else {
+                // Leave no torn line. If even this fails, the checkpoint still says where the good part ends.
+                let _ = stream.cut(stream.length);
+            }
+        }
+        written?;
+        self.reached.next_deal = chunk.deals.end;
+        self.reached.totals.iter_mut().zip(&chunk.totals).for_each(|(totals, more)| totals.absorb(more));
+        Ok(())
+    }
+
+    fn pause_after(&self, deal: u64) -> u64 {
+        self.duel.map_or(u64::MAX, |_| look_from(deal + 1))
+    }
+
+    fn is_full(&self) -> bool {
+        self.duel.is_some_and(|duel| self.reached.totals[0].settles(duel))
+    }
+
+    fn snapshot(&self) -> Checkpoint {
+        let mut checkpoint = self.reached.clone();
+        checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.length);
+        checkpoint.log = self.log.as_ref().map(|log| LogMark {
+            path: log.path.display().to_string(),
+            bytes: log.length,
+            first_line: None,
+        });
+        checkpoint
+    }
+}

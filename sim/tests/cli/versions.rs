@@ -1,0 +1,39 @@
+//! An agent that plays differently has a new behaviour version in that game, and in no other.
+
+use sha2::{Digest, Sha256};
+
+use crate::Sandbox;
+
+/// A game, an agent, its version, and a hash of its moves. `formats.rs` holds `learned` to its moves.
+///
+/// When a hash changes, raise the version in `src/roster.rs`, and add a line. Never edit one.
+const PLAYED: &[(&str, &str, i64, &str)] = &[
+    ("tricks", "random", 1, "bfcd71503200"),
+    ("tricks", "heuristic", 1, "7ce42513e9db"),
+    ("tricks", "mc:worlds=16", 1, "f4850e0eb289"),
+    ("tricks", "ismcts:iterations=64", 1, "a74838a8ea37"),
+    ("tricks", "cheater:worlds=4", 1, "397ee8caf5df"),
+    ("master", "random", 1, "b3ee2c4253cb"),
+    ("master", "heuristic", 1, "e7b33a178833"),
+    ("master", "mc:worlds=16", 1, "c78ef9913e5d"),
+    ("master", "ismcts:iterations=64", 1, "9167cbf9e513"),
+    ("master", "cheater:worlds=4", 1, "c6e71d3f70cd"),
+    ("solo", "random", 1, "04625c33a8d3"),
+    ("solo", "heuristic", 1, "0bc809562f1c"),
+    ("solo", "mc:worlds=16", 1, "47464e2ff746"),
+    ("solo", "ismcts:iterations=64", 1, "8af3b3469dd7"),
+    ("solo", "cheater:worlds=4", 1, "30ff19d9b200"),
+];
+
+#[test]
+fn each_version_of_an_agent_makes_its_own_moves() {
+    for &(game, agent, ..) in PLAYED.iter().filter(|(_, _, version, _)| *version == 1) {
+        let sandbox = Sandbox::new();
+        sandbox.exits(0, &format!("tournament {game} {agent} --games 3 --seed 1 --out run --log log"));
+        let options: toml::Table = sandbox.read("run/run.toml").parse().unwrap();
+        let version = options["versions"]["agents"][agent].as_integer().unwrap();
+        let hash = hex::encode(Sha256::digest(sandbox.read("log")));
+        let played = (game, agent, version, &hash[..12]);
+        assert!(PLAYED.contains(&played), "no line has {played:?}");
+    }
+}
