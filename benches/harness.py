@@ -62,7 +62,8 @@ def report_seconds(*arguments: str) -> float:
 def measure(*arguments: str) -> tuple[float, float]:
     """A command's seconds and peak megabytes, on Linux. A child's own count would include the Python it forked from."""
     with tempfile.TemporaryDirectory() as folder:
-        began, peak = time.perf_counter(), 0
+        began = time.perf_counter()
+        peak = 0
         words = [str(BUILD / "salad"), *arguments, "--out", folder]
         child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while child.poll() is None:

@@ -21,7 +21,8 @@ def rate(step: Callable[[], int]) -> Callable[[], float]:
     """`step` makes some steps, and says how many."""
 
     def timed() -> float:
-        began, steps = time.perf_counter(), 0
+        began = time.perf_counter()
+        steps = 0
         while time.perf_counter() - began < SECONDS:
             steps += step()
         return steps / (time.perf_counter() - began)
@@ -33,7 +34,8 @@ def peer() -> Callable[[], float]:
     env = rl_environment.Environment("hearts")
 
     def episode() -> int:
-        now, steps = env.reset(), 0
+        now = env.reset()
+        steps = 0
         while not now.last():
             now = env.step([random.choice(now.observations["legal_actions"][now.observations["current_player"]])])
             steps += 1

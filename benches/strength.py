@@ -28,7 +28,8 @@ AGAINST_HEURISTIC = [
 
 
 def interval(values: list[float]) -> tuple[float, float, float]:
-    centre, reach = mean(values), 1.96 * stdev(values) / math.sqrt(len(values))
+    centre = mean(values)
+    reach = 1.96 * stdev(values) / math.sqrt(len(values))
     return centre, centre - reach, centre + reach
 
 

@@ -65,7 +65,9 @@ class Position:
 def choose(request: dict[str, Any]) -> str:
     view = request["view"]
     legal: list[str] = sorted(request["legal"], key=lambda c: (c[1], RANK[c]), reverse=True)
-    at, trick, sloughing = Position(view), view["trick"], view["phase"] == "slough"
+    at = Position(view)
+    trick = view["trick"]
+    sloughing = view["phase"] == "slough"
     if at.hand == "solitaire":
         return max(legal, key=(lambda c: abs(RANK[c] - EIGHT)) if sloughing else at.opening_gain)
     tricks_are_free = at.hand == "last_trick" and len(at.cards) > 3

@@ -131,7 +131,8 @@ def ladder(rows: list[Row]) -> Figure:
         times = {row.item: row.numbers[0] for row in of(rows, "milliseconds", game)}
         # Random and the cheater are so far off that they would flatten the rest.
         for row in (row for row in of(rows, name, game) if row.item in times and row.item.split(":")[0] in AGENTS):
-            time, (value, low, high) = times[row.item], (scale * number for number in row.numbers[:3])
+            time = times[row.item]
+            value, low, high = (scale * number for number in row.numbers[:3])
             colour = COLOURS[AGENTS.index(row.item.split(":")[0])]
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)

@@ -12,7 +12,8 @@ if __name__ == "__main__":
     parser.add_argument("study", choices=list(STUDIES))
     parser.add_argument("--chart-only", action="store_true", help="draw the chart from the CSV as it stands")
     options = parser.parse_args()
-    folder, (chart, kept) = ROOT / "results" / options.study, STUDIES[options.study]
+    folder = ROOT / "results" / options.study
+    chart, kept = STUDIES[options.study]
     if not options.chart_only:
         configs = sorted((ROOT / "configs" / "studies" / options.study).glob("*.toml"))
         rows = [row for config in configs for row in play(config) if row.figure in kept[row.run.split("-")[0]]]

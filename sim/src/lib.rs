@@ -59,7 +59,7 @@ pub mod internal {
     pub use crate::cli::{INTERRUPTED, Stop, bulk_config, exit_status, main, print, tell, train_plan};
     pub use crate::config::training::{Decks, Device, Recipe};
     pub use crate::fuzz::fuzz;
-    pub use crate::games::{Method, SimGame, for_game, no_such_game};
+    pub use crate::games::{Method, SimGame, for_game, names as game_names, no_such_game};
     pub use crate::plan::env_spec::EnvSpec;
     pub use crate::session::{Player, Session};
     pub use crate::store::check_free;

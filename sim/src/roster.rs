@@ -22,9 +22,8 @@ pub(crate) struct BuiltIn<G: SimGame> {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
     pub(crate) options: Vec<OptionHelp>,
-    /// The games in which its behaviour version has risen above 1. It rises when the agent would play a seed
-    /// differently, and a search's rises with the heuristic's. `None` where the moves are not this program's.
-    versions: Option<&'static [(&'static str, u32)]>,
+    /// Whether its moves are this program's, and so have a behaviour version in each game.
+    versioned: bool,
     /// Takes its options from the spec.
     pub(crate) build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
 }
@@ -47,21 +46,21 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             name: "random",
             help: "any legal move",
             options: Vec::new(),
-            versions: Some(&[]),
+            versioned: true,
             build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
         },
         BuiltIn {
             name: "heuristic",
             help: "fast rules of thumb",
             options: G::heuristic_options(),
-            versions: Some(&[]),
+            versioned: true,
             build: |spec, _| G::heuristic(spec),
         },
         BuiltIn {
             name: "mc",
             help: "flat Monte Carlo search",
             options: vec![worlds.clone(), goal.clone()],
-            versions: Some(&[]),
+            versioned: true,
             build: |spec, _| search(spec, Search::flat, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
@@ -71,28 +70,28 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
                 OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
                 goal.clone(),
             ],
-            versions: Some(&[]),
+            versioned: true,
             build: |spec, _| search(spec, Search::tree, "iterations", Search::<G>::ITERATIONS),
         },
         BuiltIn {
             name: "learned",
             help: "a trained network: the one that comes with salad, or model=FILE from salad train",
             options: vec![OptionHelp::new("model", "embedded", "a file from salad train")],
-            versions: Some(&[]),
+            versioned: true,
             build: learned,
         },
         BuiltIn {
             name: "cheater",
             help: "mc on the true state, to show what hidden information is worth",
             options: vec![worlds, goal],
-            versions: Some(&[]),
+            versioned: true,
             build: |spec, _| search(spec, Search::cheater, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
             name: bots::NAME,
             help: "a program of your own, as in \"exec:cmd=python3 bot.py\"",
             options: bots::options(),
-            versions: None,
+            versioned: false,
             build: exec,
         },
     ]
@@ -111,7 +110,8 @@ pub(crate) fn names() -> Vec<&'static str> {
 impl<G: SimGame> BuiltIn<G> {
     /// Its behaviour version in this game.
     pub(crate) fn version(&self) -> Option<u32> {
-        Some(self.versions?.iter().find(|(game, _)| *game == G::NAME).map_or(1, |(_, version)| *version))
+        let raised = G::FACTS.agent_versions.iter().find(|(agent, _)| *agent == self.name);
+        self.versioned.then(|| raised.map_or(1, |(_, version)| *version))
     }
 }
 

@@ -91,5 +91,5 @@ fn an_agent_that_fails_or_panics_is_quoted() {
     assert_eq!(illegal.kind(), engine::ErrorKind::IllegalMove);
 
     let error = refusal(with_own(|| PerTurn::new(|turn: Turn<'_, Tricks>| panic!("{} moves", turn.legal().len()))));
-    assert_eq!(error.to_string(), "an agent panicked: 13 moves");
+    assert_eq!(error.to_string(), "a worker panicked: 13 moves");
 }

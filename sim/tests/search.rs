@@ -100,7 +100,7 @@ fn a_search_depends_on_its_view_alone() {
     assert_honest(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
 }
 
-/// Plays whatever `choose` says, and checks that no door is open to it.
+/// Plays whatever `choose` says, and checks that it is shown nothing but its view.
 struct Own(fn(&Turn<'_, Master>) -> Move);
 
 impl Agent<Master> for Own {

@@ -25,7 +25,7 @@ pub struct Network {
     pub weights: Vec<f32>,
 }
 
-/// What a network made of a batch, and the room that it worked in.
+/// What a network made of a batch, and its scratch buffers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Output {
     /// By row.

@@ -80,10 +80,10 @@ fn no_way_leads_from_a_view_to_the_names() {
     let right = (0..600).filter(|&deal| {
         let state = game.start(Deal::new(1, deal), &[]);
         let view = game.view(&state, me);
-        let doors =
+        let lookups =
             [view.worlds(&mut rng).unwrap().draw(&mut rng).names(), view.game().start(Deal::default(), &[]).names()];
         let food = view.hand(me)[0].unwrap();
-        doors.iter().any(|door| door.of(food) == state.names().of(food))
+        lookups.iter().any(|names| names.of(food) == state.names().of(food))
     });
     assert!(right.count() < 50, "two blind guesses among 60 foods are right about 20 times in 600");
     assert!(!format!("{game:?}").contains("Kale"));

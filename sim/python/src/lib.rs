@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use salad::internal::{SimGame, for_game, game_names};
 use salad::{Error, ErrorKind};
 
 fn raise(error: Error) -> PyErr {
@@ -37,6 +38,13 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     guarded(|| Ok(py.detach(|| salad::internal::main(arguments))))
 }
 
+/// Each game's name, and the bound of its observations.
+#[pyfunction]
+fn games() -> PyResult<Vec<(&'static str, f64)>> {
+    let bound = |name| for_game!(Some(name), G => Ok((name, G::FACTS.training.observation_bound)));
+    game_names().into_iter().map(bound).collect::<Result<_, _>>().map_err(raise)
+}
+
 /// Refuses a folder or a log that a new run would.
 #[pyfunction]
 fn check_free(folder: Option<PathBuf>, log: Option<PathBuf>) -> PyResult<()> {
@@ -46,5 +54,5 @@ fn check_free(folder: Option<PathBuf>, log: Option<PathBuf>) -> PyResult<()> {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{batch::Batch, check_free, columns::columns, main, runs::Options, table::Table};
+    use super::{batch::Batch, check_free, columns::columns, games, main, runs::Options, table::Table};
 }

@@ -41,7 +41,7 @@ impl<G: SimGame> Seated<G> {
             opponent.iter().map(|build| Player { name: "the opponent".to_owned(), agent: build(&game) }).collect();
         let size = game.observation_size();
         let start = game.start(Deal::default(), &[]);
-        let session = Session::new(game, players, start);
+        let session = Session::new(game, players, start, |_| None);
         Box::new(Self { session, knowledge, opposed: opponent.is_some(), size, own: Seat::new(0) })
     }
 

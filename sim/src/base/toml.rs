@@ -49,7 +49,10 @@ impl Input {
             Value::Array(_) => Unexpected::Other("a list"),
             Value::Table(_) => Unexpected::Other("a table"),
         };
-        Complaint::invalid_value(found, &expected)
+        match found {
+            Unexpected::Signed(_) => Complaint::invalid_value(found, &expected),
+            _ => Complaint::invalid_type(found, &expected),
+        }
     }
 }
 

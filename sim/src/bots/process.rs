@@ -52,7 +52,8 @@ struct Process {
 }
 
 enum Trouble {
-    Gone,
+    /// With the error of the pipe, if there was one.
+    Gone(Option<io::Error>),
     Flood(&'static str),
 }
 
@@ -80,10 +81,13 @@ impl Bot {
                 return Ok(answer);
             }
             Ok(Err(Trouble::Flood(what))) => format!("it flooded its output: {what}"),
-            Ok(Err(Trouble::Gone)) => match wait(&process.child) {
-                Some(status) => format!("it stopped without answering ({status})"),
-                None => "it closed its input or its output without answering".to_owned(),
-            },
+            Ok(Err(Trouble::Gone(cause))) => {
+                let error = Error::failure(match wait(&process.child) {
+                    Some(status) => format!("it stopped without answering ({status})"),
+                    None => "it closed its input or its output without answering".to_owned(),
+                });
+                return Err(cause.into_iter().fold(error, Error::because));
+            }
             Err(_) => format!(
                 "it gave no answer within timeout={} seconds. Does it flush its output?",
                 self.timeout.as_secs_f64()
@@ -122,7 +126,10 @@ impl Process {
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let mut child = command.spawn()?;
-        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        let piped = "the command asked for a pipe";
+        let input = child.stdin().take().expect(piped);
+        let output = child.stdout().take().expect(piped);
+        let errors = child.stderr().take().expect(piped);
         let child = Arc::new(Mutex::new(child));
         let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
         running.retain(|other| other.strong_count() > 0);
@@ -135,7 +142,6 @@ impl Process {
         let complaint = answer.clone();
         let count = stderr_bytes.clone();
         let start_threads = || {
-            let (Some(input), Some(output), Some(errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
             thread::Builder::new().spawn(move || exchange_lines(input, output, &asked, &answer))?;
             thread::Builder::new().spawn(move || relay(errors, &count, &complaint, relaying))
         };
@@ -158,7 +164,8 @@ fn exchange_lines(
             .and_then(|()| output.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line));
         let _ = answers.send(match read {
             Ok(MAX_ANSWER) => Err(Trouble::Flood("a line of more than 64 KB")),
-            Ok(0) | Err(_) => Err(Trouble::Gone),
+            Ok(0) => Err(Trouble::Gone(None)),
+            Err(cause) => Err(Trouble::Gone(Some(cause))),
             Ok(_) if !output.buffer().is_empty() => {
                 Err(Trouble::Flood("more than one line for one request. Print notes to standard error"))
             }

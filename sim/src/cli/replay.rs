@@ -74,7 +74,7 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>) -> Result<(), Le
         ])?;
     }
 
-    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone());
+    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
     say(game.scene(session.state(), voice))?;
     for &step in replay.moves() {
         let before = session.state().clone();

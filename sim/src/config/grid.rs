@@ -1,5 +1,6 @@
 //! `--vary`: a grid of settings, each a config of its own.
 
+use std::num::ParseIntError;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -106,8 +107,9 @@ pub(crate) fn variants(config: &Config) -> Result<Vec<Variant>> {
 fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
     match key.split('.').collect::<Vec<_>>()[..] {
         ["players"] => {
-            let players =
-                value.parse().map_err(|_| Error::bad_input(format!("{value:?} is not a number of players")))?;
+            let players = value.parse().map_err(|cause: ParseIntError| {
+                Error::bad_input(format!("{value:?} is not a number of players")).because(cause)
+            })?;
             Ok(config.players(players))
         }
         ["knowledge"] => Ok(config.knowledge([unquoted(value).parse()?])),

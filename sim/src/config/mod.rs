@@ -212,6 +212,11 @@ impl Config {
         Self { reading: self.reading.sheet(name), ..self }
     }
 
+    /// How to read the [`deck`](Self::deck), in place of any [`column`](Self::column) or [`sheet`](Self::sheet) so far.
+    pub fn deck_options(self, options: DeckOptions) -> Self {
+        Self { reading: options, ..self }
+    }
+
     /// Plays with this many of the table's foods, drawn by the seed.
     pub fn sample(mut self, foods: usize) -> Self {
         self.sample = Some(foods);

@@ -1,4 +1,4 @@
-//! `--shard I/N`: one unbroken chunk of a run's deals, so that merging is joining end to end.
+//! `--shard I/N`: one unbroken range of a run's deals, so that merging is joining end to end.
 
 use std::fmt;
 use std::ops::Range;

@@ -10,7 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::worker::{Chunk, Work};
-use crate::base::{Error, Result, Subject, panic_message};
+use crate::base::{Error, Result, panic_message};
 
 /// A chunk grows until it takes this long or has this much text, which keeps stops prompt and memory flat.
 const CHUNK_TIME: Duration = Duration::from_millis(40);
@@ -92,10 +92,7 @@ pub(crate) fn play<'a, S: Sink>(
             let worked = catch_unwind(AssertUnwindSafe(|| shared.work(make_worker().as_mut())));
             let mut queue = shared.lock();
             if let Err(panic) = worked {
-                queue.fail(
-                    u64::MAX,
-                    Error::failed(panic_message(&*panic)).within("an agent panicked").about(Subject::Agent),
-                );
+                queue.fail(u64::MAX, Error::failed(panic_message(&*panic)).within("a worker panicked"));
             }
             queue.working -= 1;
             shared.has_space.notify_all();

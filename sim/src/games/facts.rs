@@ -29,6 +29,9 @@ pub struct Facts {
     pub(crate) metric: Metric,
     /// The figure that a sweep prints beside the winner's lead, and its heading.
     pub(crate) sweep_figure: Option<(&'static str, &'static str)>,
+    /// The built-in agents whose behaviour version in this game has risen above 1. It rises when the agent would
+    /// play a seed differently, and a search's rises with the heuristic's.
+    pub(crate) agent_versions: &'static [(&'static str, u32)],
     pub training: TrainingFacts,
 }
 
@@ -54,6 +57,8 @@ pub struct TrainingFacts {
     pub(crate) evaluation_games: u64,
     /// The games of one batch, which make a few thousand decisions.
     pub batch_games: usize,
+    /// No number in an observation is larger than this, under any rules.
+    pub observation_bound: f64,
     /// Brings a game's rewards near 1, for the critic.
     pub reward_scale: f32,
 }

@@ -61,7 +61,8 @@ pub use __for_game as for_game;
 
 pub(crate) const ALL: &[&Facts] = &each_game!(G => &G::FACTS);
 
-pub(crate) fn names() -> Vec<&'static str> {
+/// The name of each game.
+pub fn names() -> Vec<&'static str> {
     ALL.iter().map(|facts| facts.name).collect()
 }
 

@@ -131,9 +131,7 @@ impl<G: SimGame> Cell<G> {
             name: format!("agent {:?}", entrant.label),
             agent: (entrant.build)(&self.game),
         };
-        let mut session = Session::new(self.game.clone(), self.entrants.iter().map(player).collect(), start.clone());
-        session.restart(start, entrant);
-        session
+        Session::new(self.game.clone(), self.entrants.iter().map(player).collect(), start, entrant)
     }
 
     pub(crate) fn failure(&self, game: u64, fault: Fault) -> Error {

@@ -62,6 +62,7 @@ impl<G: SimGame> Entrant<G> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
         let label = spec.take("label", Ok)?.unwrap_or(text);
+        let knowledge = spec.take("knowledge", |level| Ok(level.parse()?)).map_err(in_agent)?;
         let mut model = None;
         let (build, version) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
@@ -84,7 +85,7 @@ impl<G: SimGame> Entrant<G> {
                 }
             };
         let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
-        let knowledge = spec.take("knowledge", |level| Ok(level.parse()?)).map_err(in_agent)?;
+
         spec.finish().map_err(in_agent)?;
         Ok(Self { label: text::printable(label).replace('\n', " "), knowledge, version, model, build })
     }

@@ -22,7 +22,7 @@ pub struct EnvSpec<G: Game> {
 }
 
 impl<G: Encoded> EnvSpec<G> {
-    /// So many of `game`, which is the spec's own or the same with other foods.
+    /// So many of `game`, which is this one's own or the same with other foods.
     pub fn environment(&self, game: G, games: usize) -> Result<Environment<G>> {
         let environment = Environment::new(game, games)?.knowledge(self.knowledge);
         Ok(match &self.opponent {

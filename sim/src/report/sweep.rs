@@ -54,8 +54,8 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     );
     sections.push(Section::dots(table::SEAT_WINS.about.title, "share of all games", true, Some(0.0), seats, sentence));
 
-    // The agents' figures come first in the list. Figures with many items go last.
-    for about in catalogue::ALL.iter().filter(|about| about.in_sweeps).sorted_by_key(|about| about.chart.is_some()) {
+    for about in catalogue::ALL.iter().filter(|about| about.in_sweeps.is_some()).sorted_by_key(|about| about.in_sweeps)
+    {
         let figure = about.name;
         let changes = sweep.cells.iter().flat_map(|cell| {
             let item = |change: &Figure| if alone && figure == "mean" { String::new() } else { change.item_name() };

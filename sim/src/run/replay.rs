@@ -68,9 +68,14 @@ impl<G: Game> Replay<G> {
     /// If the run is of another game, lacks this one, has been changed, or has an agent that now plays differently.
     pub fn open(run: impl AsRef<Path>, config: &Config, number: u64) -> Result<Self, Error> {
         let run = run.as_ref();
-        let found = for_game!(config.game.as_deref(), H => find::<H>(run, config, number).map(|found| Box::new(found) as Box<dyn Any>));
-        let other_game = |_| Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME));
-        found.and_then(|found| Ok(*found.downcast().map_err(other_game)?)).map_err(|error| error.about(Subject::Run))
+        let other_game = || Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME));
+        let name = config.game.as_deref().filter(|&name| name == G::NAME).ok_or_else(other_game);
+        // Callers need not know `SimGame`, so the game is found by its name, and then turns out to be `G`.
+        let found = name.and_then(|name| {
+            for_game!(Some(name), H => find::<H>(run, config, number).map(|found| Box::new(found) as Box<dyn Any>))
+        });
+        let found = found.and_then(|found| found.downcast().ok().ok_or_else(other_game));
+        found.map(|found| *found).map_err(|error| error.about(Subject::Run))
     }
 
     /// Its rules.

@@ -14,7 +14,7 @@ use crate::games::narration::mover;
 pub(crate) const WORLDS: u32 = 1024;
 
 /// A review takes a second look at so many decisions, and names so many.
-const SUSPECTS: usize = 12;
+const CANDIDATES: usize = 12;
 const NAMED: usize = 5;
 
 /// The second look is this many fresh samples, and a cost must stand this many standard errors above nothing.
@@ -100,19 +100,19 @@ impl<'a, G: SimGame> Coach<'a, G> {
     /// worlds, and only that figure is told.
     pub(super) fn review(&mut self, decisions: Vec<Decision<G>>) -> Result<Review<G>> {
         let count = decisions.len();
-        let mut suspects = Vec::new();
+        let mut candidates = Vec::new();
         for decision in decisions {
             let better = self.advice(&decision)?;
-            suspects.push(Mistake { cost: self.cost(&decision, &better, 0)?, decision, better });
+            candidates.push(Mistake { cost: self.cost(&decision, &better, 0)?, decision, better });
         }
         let mut mistakes = Vec::new();
-        for suspect in costliest(suspects).take(SUSPECTS) {
+        for candidate in costliest(candidates).take(CANDIDATES) {
             let costs =
-                (1..=SAMPLES).map(|sample| self.cost(&suspect.decision, &suspect.better, sample).map(f64::from));
+                (1..=SAMPLES).map(|sample| self.cost(&candidate.decision, &candidate.better, sample).map(f64::from));
             let costs: Vec<f64> = costs.collect::<Result<_>>()?;
             let cost = costs.iter().mean();
             let error = costs.iter().std_dev() / (SAMPLES as f64).sqrt();
-            mistakes.extend((cost > CLEAR * error).then_some(Mistake { cost: cost as f32, ..suspect }));
+            mistakes.extend((cost > CLEAR * error).then_some(Mistake { cost: cost as f32, ..candidate }));
         }
         Ok(Review { decisions: count, mistakes: costliest(mistakes).take(NAMED).collect() })
     }

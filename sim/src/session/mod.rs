@@ -31,12 +31,13 @@ pub struct Session<G: SimGame> {
 }
 
 impl<G: SimGame> Session<G> {
-    /// A session in which every seat is the caller's until [`restart`](Self::restart) says otherwise.
-    pub fn new(game: G, players: Vec<Player<G>>, start: G::State) -> Self {
-        Self { game, players, seats: Vec::new(), state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
+    /// `player` gives the number of a seat's player, or `None` for the caller.
+    pub fn new(game: G, players: Vec<Player<G>>, start: G::State, player: impl Fn(Seat) -> Option<usize>) -> Self {
+        let seats = Seat::all(game.players()).map(player).collect();
+        Self { game, players, seats, state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
     }
 
-    /// Starts another game. `player` gives the number of a seat's player, or `None` for the caller.
+    /// Starts another game with the same players.
     pub fn restart(&mut self, start: G::State, player: impl Fn(Seat) -> Option<usize>) {
         self.seats = Seat::all(self.game.players()).map(player).collect();
         self.state = start.clone();
@@ -159,8 +160,7 @@ mod tests {
         let start = game.start(Deal::new(1, 0), &[]);
         let own = game.turn(&start).unwrap();
         let random = Player { name: "random".to_owned(), agent: Box::new(Random) };
-        let mut session = Session::new(game.clone(), vec![random], start.clone());
-        session.restart(start.clone(), |seat| (seat != own).then_some(0));
+        let mut session = Session::new(game.clone(), vec![random], start.clone(), |seat| (seat != own).then_some(0));
         let lowest = |session: &Session<Tricks>| game.legal(session.state()).iter().next().unwrap();
 
         assert_eq!(session.play(Move::new(15)).unwrap_err().subject(), Subject::Move);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The figures of a standing, by place. An agent's tally has one more for each hand.
+/// The sums that the tally of an agent or a seat has, by place. An agent's tally has one more for each hand.
 pub(crate) const SCORE: usize = 0;
 pub(crate) const WIN: usize = 1;
 pub(crate) const LOSS: usize = 2;

@@ -37,7 +37,7 @@ pub struct TrainPlan {
     facts: &'static Facts,
     config: Config,
     outline: Outline,
-    /// By spec, as they were read and sampled when the run was planned.
+    /// By setting, as they were read and sampled when the run was planned.
     decks: Vec<Option<Deck>>,
     model: PathBuf,
     resume: bool,

@@ -151,7 +151,8 @@ fn resuming_starts_no_program_unasked_and_touches_no_file_that_is_not_its_own() 
     assert_eq!(sandbox.log("moves").len(), 9);
     std::fs::remove_file(sandbox.path("moves")).unwrap();
     sandbox.exits(0, "tournament solo --games 50 --seed 2 --out second --log moves");
-    std::os::unix::fs::symlink("../log", sandbox.path("first/.checkpoint.json.draft")).unwrap();
+    std::fs::remove_file(sandbox.path("first/summary.json")).unwrap();
+    std::os::unix::fs::symlink("../log", sandbox.path("first/summary.json")).unwrap();
     sandbox.exits(0, "resume first --games 12");
     std::fs::remove_file(sandbox.path("first/games.csv")).unwrap();
     std::os::unix::fs::symlink("../log", sandbox.path("first/games.csv")).unwrap();

@@ -6,7 +6,7 @@ use crate::Sandbox;
 
 /// A game, an agent, its version, and a hash of its moves. `formats.rs` holds `learned` to its moves.
 ///
-/// When a hash changes, raise the version in `src/roster.rs`, and add a line. Never edit one.
+/// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one.
 const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("tricks", "random", 1, "bfcd71503200"),
     ("tricks", "heuristic", 1, "7ce42513e9db"),
@@ -35,5 +35,22 @@ fn each_version_of_an_agent_makes_its_own_moves() {
         let hash = hex::encode(Sha256::digest(sandbox.read("log")));
         let played = (game, agent, version, &hash[..12]);
         assert!(PLAYED.contains(&played), "no line has {played:?}");
+    }
+}
+
+#[test]
+fn every_agent_has_a_line_in_every_game() {
+    let sandbox = Sandbox::new();
+    let choices = |line: &str| {
+        let refusal = sandbox.exits(2, line).1;
+        refusal.trim().rsplit("are: ").next().unwrap().split(", ").map(str::to_owned).collect::<Vec<_>>()
+    };
+    for game in choices("tournament nothing") {
+        for agent in
+            choices("tournament tricks nobody").iter().filter(|agent| !["learned", "exec"].contains(&agent.as_str()))
+        {
+            let listed = PLAYED.iter().any(|line| line.0 == game && line.1.split(':').next() == Some(agent));
+            assert!(listed, "{agent} has no line for {game}");
+        }
     }
 }

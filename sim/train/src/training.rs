@@ -169,7 +169,7 @@ impl<G: SimGame> Training<'_, G> {
     fn play(&self, batch: usize, model: &Model, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
         let recipe = &self.plan.recipe;
         let pool = &self.state.pool;
-        // The extra step each round keeps a spec from always falling to the same batch.
+        // The extra step each round keeps a setting from always falling to the same batch.
         let round = self.state.rounds as usize;
         let spec = &self.specs[(round * BATCHES + (batch + round) % BATCHES) % self.specs.len()];
         let game = match recipe.decks {

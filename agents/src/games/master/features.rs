@@ -1,4 +1,4 @@
-//! `master`: a row for each objective, claim, food or pile, told by the chances that it gives against the other hands.
+//! `master`: a row for each objective, claim, food or pile, described by the chances that it gives against the other hands.
 
 use arrayvec::ArrayVec;
 use salad_engine::internal::MASTER_ACTIONS as FIRST_ACTION;

@@ -1,4 +1,4 @@
-//! `solo`: a row for each nutrient, food or gap, told by the chance that the move is right and the gap_features that it leaves.
+//! `solo`: a row for each nutrient, food or gap, described by the chance that the move is right and the space that it leaves.
 
 use std::ops::Range;
 

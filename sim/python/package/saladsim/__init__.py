@@ -8,6 +8,7 @@ from gymnasium import register as _register
 from ._aec import SaladEnv, env
 from ._game import IllegalActionError
 from ._gym import SaladGymEnv
+from ._native import games as _games
 from ._policy import Policy
 from ._results import Results
 from ._runs import solo, tournament
@@ -25,7 +26,7 @@ __all__ = [
     "tournament",
 ]
 
-for _game_name in ("tricks", "master", "solo"):
+for _game_name in dict(_games()):
     _register(
         f"saladsim/{_game_name.title()}-v0",
         entry_point="saladsim:SaladGymEnv",

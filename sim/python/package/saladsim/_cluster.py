@@ -37,7 +37,8 @@ def _unpack(files: Files, folder: Path) -> None:
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder, which a failure leaves in place if it holds finished shards."""
-    folder, failed = Path(tempfile.mkdtemp(prefix="saladsim-")), True
+    folder = Path(tempfile.mkdtemp(prefix="saladsim-"))
+    failed = True
     try:
         yield folder
         failed = False
@@ -50,7 +51,8 @@ def scratch_folder() -> Iterator[Path]:
 
 def _play_shard(shard: str, job: "_Job") -> Files:
     with tempfile.TemporaryDirectory() as scratch:
-        plan, out = Path(scratch) / PLAN, Path(scratch) / "shard"
+        plan = Path(scratch) / PLAN
+        out = Path(scratch) / "shard"
         _unpack(job.files, plan)
         models = {name: plan / file for name, file in job.models.items()}
         keys = {"config": plan / "run.toml", "shard": shard, "threads": 1, "models": models, "allow_exec": True}
@@ -62,7 +64,9 @@ class _Job:
     """What every shard needs. `models` gives the file for each `model=`."""
 
     def __init__(self, plan: Path, saved: dict[str, Any], policies: dict[str, Policy], log: bool) -> None:
-        self.files, self.policies, self.log = _pack(plan), policies, log
+        self.files = _pack(plan)
+        self.policies = policies
+        self.log = log
         self.models: dict[str, str] = {}
         for name, model in saved["versions"].get("models", {}).items():
             if "path" in model:

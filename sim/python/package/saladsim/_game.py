@@ -51,13 +51,13 @@ class Game:
             self.replay(deal[0], deal[1], actions)
 
     def observation_space(self) -> spaces.Space[Any]:
-        # Only points are unbounded, up to the limits of the rules.
-        bound = 1e8 if self.setting.game == "tricks" else 64
+        bound = dict(_native.games())[self.setting.game]
         return spaces.Box(-bound, bound, (self.size,), np.float32)
 
     def replay(self, seed: int, deal: int, actions: bytes | list[int]) -> None:
         self.table.reset(seed, deal)
-        self._deal, self._actions = (seed, deal), list(actions)
+        self._deal = (seed, deal)
+        self._actions = list(actions)
         for action in actions:
             self.table.step(action)
 

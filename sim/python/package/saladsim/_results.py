@@ -32,7 +32,8 @@ class Results(dict[str, Any]):
     @classmethod
     def _of_run(cls, summary: str, folder: Path, kept: bool) -> Self:
         results = cls(_native.columns(folder / "games.csv") if (folder / "games.csv").exists() else {})
-        results.summary, results.folder = json.loads(summary), folder if kept else None
+        results.summary = json.loads(summary)
+        results.folder = folder if kept else None
         return results
 
     @property

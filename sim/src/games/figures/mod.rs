@@ -114,8 +114,8 @@ pub(crate) struct About {
     pub(crate) title: &'static str,
     /// Whether it is shown as a percentage.
     pub(crate) share: bool,
-    /// Whether a sweep's report charts how it changes.
-    pub(crate) in_sweeps: bool,
+    /// If a sweep's report charts how it changes, the place of that chart.
+    pub(crate) in_sweeps: Option<u8>,
     /// An item as a reader would call it.
     pub(crate) item_name: fn(&str) -> String,
     /// Its line in a tournament's table in the terminal, given its title and item, if it has one.
@@ -167,15 +167,15 @@ pub(crate) enum Sentence {
 impl About {
     pub(crate) const fn mean(name: &'static str, title: &'static str) -> Self {
         let headline = |title: &str, item: Option<&str>| item.is_none().then(|| title.to_owned());
-        Self { name, title, share: false, in_sweeps: false, item_name: str::to_owned, headline, chart: None }
+        Self { name, title, share: false, in_sweeps: None, item_name: str::to_owned, headline, chart: None }
     }
 
     pub(crate) const fn share(name: &'static str, title: &'static str) -> Self {
         Self { share: true, ..Self::mean(name, title) }
     }
 
-    pub(crate) const fn in_sweeps(self) -> Self {
-        Self { in_sweeps: true, ..self }
+    pub(crate) const fn in_sweeps(self, place: u8) -> Self {
+        Self { in_sweeps: Some(place), ..self }
     }
 
     pub(crate) const fn items(self, item_name: fn(&str) -> String) -> Self {

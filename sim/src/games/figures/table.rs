@@ -60,7 +60,7 @@ fn score(outcome: &Outcome, seat: Seat) -> i64 {
 }
 
 const MEAN: Figure = Figure {
-    about: About::mean("mean", "Mean score").in_sweeps(),
+    about: About::mean("mean", "Mean score").in_sweeps(0),
     counters: |seating| each(&["agent_seats", "agent_score", "agent_wins"], 0..seating.labels.len()),
     count: |seating, deal, counters| {
         let agents = counters.as_chunks_mut().0;
@@ -81,7 +81,7 @@ const MEAN: Figure = Figure {
 };
 
 const WIN_RATE: Figure = Figure {
-    about: About::share("win_rate", "Games won").in_sweeps(),
+    about: About::share("win_rate", "Games won").in_sweeps(1),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
     read: |seating, counts, readings| {
@@ -104,14 +104,14 @@ const DECISIONS: Figure = Figure {
 };
 
 const TIES: Figure = Figure {
-    about: About::share("ties", "Games with a shared win").in_sweeps(),
+    about: About::share("ties", "Games with a shared win").in_sweeps(3),
     counters: |seating| seating.unless_alone(one("ties")),
     count: |_, deal, counters| counters[0] += deal.iter().filter(|outcome| outcome.win_is_shared()).count() as i128,
     read: |_, counts, readings| readings.rate(None, counts.get("ties"), counts.get("games")),
 };
 
 const WINNING_MARGIN: Figure = Figure {
-    about: About::mean("winning_margin", "The winner's lead").in_sweeps(),
+    about: About::mean("winning_margin", "The winner's lead").in_sweeps(2),
     counters: |seating| seating.unless_alone(one("margin")),
     count: |seating, deal, counters| {
         let sign = if seating.lowest_wins { -1 } else { 1 };
@@ -129,7 +129,7 @@ const WINNING_MARGIN: Figure = Figure {
 };
 
 pub(crate) const SEAT_WINS: Figure = Figure {
-    about: About::share("seat_wins", "Wins by seat, against an even share").in_sweeps().items(seat_name).chart(
+    about: About::share("seat_wins", "Wins by seat, against an even share").in_sweeps(9).items(seat_name).chart(
         Some("share of all games"),
         ItemLayout::Rows,
         Sentence::Against {

@@ -1,5 +1,6 @@
 //! The balance figures of `master`.
 
+use itertools::iproduct;
 use salad_engine::food::{Food, MAX_FOODS};
 use salad_engine::master::{Aim, Master, Objective, Round, State};
 use salad_engine::{Game, Seat};
@@ -34,11 +35,16 @@ impl BalanceFigures for Master {
     }
 
     fn format_1_counters(&self) -> Vec<String> {
+        let objectives = iproduct!(["most", "least", "second"], ["calorie", "protein", "carbohydrate", "fiber"]);
+        let objectives = objectives.map(|(aim, nutrient)| format!("{aim} {nutrient}"));
         [
             ["rounds", "tied_rounds"].map(str::to_owned).into(),
-            each(&["offered", "chosen", "chooser_takes"], Objective::all()),
+            each(&["offered", "chosen", "chooser_takes"], objectives),
             each(&["place_takes"], 0..5),
-            each(&["claims", "listener_takes", "listener_follows"], KINDS.iter().filter(|_| self.rules().talk)),
+            each(
+                &["claims", "listener_takes", "listener_follows"],
+                ["truth", "lie", "silence"].iter().filter(|_| self.rules().talk),
+            ),
         ]
         .concat()
     }
@@ -71,14 +77,14 @@ const AGAINST_AN_EVEN_SHARE: Sentence = Sentence::Against {
 };
 
 const ROUNDS: Figure = Figure {
-    about: About::mean("rounds", "Rounds in a game").in_sweeps(),
+    about: About::mean("rounds", "Rounds in a game").in_sweeps(4),
     counters: |_| one("rounds"),
     count: |game, state, counters| counters[0] += rounds(game, state).len() as i128,
     read: |_, counts, readings| readings.mean(None, counts.get("rounds") / counts.get("games")),
 };
 
 const TIES_DECIDE: Figure = Figure {
-    about: About::share("ties_decide", "Rounds decided by the tie rule").in_sweeps(),
+    about: About::share("ties_decide", "Rounds decided by the tie rule").in_sweeps(5),
     counters: |_| one("tied_rounds"),
     count: |game, state, counters| {
         let tied = rounds(game, state).filter(|round| {
@@ -93,7 +99,7 @@ const TIES_DECIDE: Figure = Figure {
 
 const PLACE_TAKES: Figure = Figure {
     about: About::share("place_takes", "Objectives taken, by place in the order of play")
-        .in_sweeps()
+        .in_sweeps(11)
         .items(place_name)
         .chart(
             Some("share of rounds"),

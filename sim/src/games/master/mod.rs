@@ -39,11 +39,13 @@ impl SimGame for Master {
         },
         metric: Metric::Wins,
         sweep_figure: Some(("rounds", "rounds")),
+        agent_versions: &[],
         training: TrainingFacts {
             method: Method::Ppo,
             width: 48,
             evaluation_games: 16_000,
             batch_games: 64,
+            observation_bound: 64.0,
             reward_scale: 1.0,
         },
     };

@@ -35,11 +35,13 @@ impl SimGame for Solo {
         },
         metric: Metric::Score,
         sweep_figure: None,
+        agent_versions: &[],
         training: TrainingFacts {
             method: Method::Search,
             width: 48,
             evaluation_games: 16_000,
             batch_games: 128,
+            observation_bound: 64.0,
             reward_scale: 0.1,
         },
     };

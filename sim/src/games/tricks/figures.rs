@@ -87,13 +87,13 @@ fn seats_at<const P: usize>(totals: [i32; P], extreme: fn(i32, i32) -> i32) -> u
 
 type Figure = Counted<Tricks, Standings>;
 
-/// A game of one hand has no course to describe.
+/// A game of one hand has no standings before its end.
 fn if_several_hands(game: &Tricks, counters: Vec<String>) -> Vec<String> {
     if game.hands().len() > 1 { counters } else { Vec::new() }
 }
 
 const COMEBACKS: Figure = Figure {
-    about: About::share("comebacks", "The winner was last at halfway").in_sweeps(),
+    about: About::share("comebacks", "The winner was last at halfway").in_sweeps(6),
     counters: |game| if_several_hands(game, one("comebacks")),
     count: |_, game, counters| {
         let halfway = game.hands / 2 - 1;
@@ -103,21 +103,21 @@ const COMEBACKS: Figure = Figure {
 };
 
 const NEW_WINNER: Figure = Figure {
-    about: About::share("last_hand_changes_winner", "The last hand changes the winner").in_sweeps(),
+    about: About::share("last_hand_changes_winner", "The last hand changes the winner").in_sweeps(7),
     counters: |game| if_several_hands(game, one("new_winner")),
     count: |_, game, counters| counters[0] += i128::from(game.winners() & game.leaders[game.hands - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_winner"), counts.get("games")),
 };
 
 const NEW_LOSER: Figure = Figure {
-    about: About::share("last_hand_changes_loser", "The last hand changes the loser").in_sweeps(),
+    about: About::share("last_hand_changes_loser", "The last hand changes the loser").in_sweeps(8),
     counters: |game| if_several_hands(game, one("new_loser")),
     count: |_, game, counters| counters[0] += i128::from(game.last[game.hands - 1] & game.last[game.hands - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_loser"), counts.get("games")),
 };
 
 const HAND_SPREAD: Figure = Figure {
-    about: About::share("hand_spread", "Each hand's share of the spread in final scores").in_sweeps().chart(
+    about: About::share("hand_spread", "Each hand's share of the spread in final scores").in_sweeps(10).chart(
         Some("share of the variance"),
         ItemLayout::Rows,
         Sentence::Greatest { lead: "The hand that does most to spread the final scores", gloss: "" },

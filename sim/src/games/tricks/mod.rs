@@ -36,11 +36,13 @@ impl SimGame for Tricks {
         },
         metric: Metric::Points,
         sweep_figure: Some(("last_hand_changes_winner", "last hand decides")),
+        agent_versions: &[],
         training: TrainingFacts {
             method: Method::Search,
             width: 96,
             evaluation_games: 2000,
             batch_games: 16,
+            observation_bound: 1e8,
             reward_scale: 1.0,
         },
     };

@@ -1,4 +1,4 @@
-//! `tricks`: a row for each card in the hand, told by its place among the cards of its suit that are still in play.
+//! `tricks`: a row for each card in the hand, described by its place among the cards of its suit that are still in play.
 
 mod solitaire;
 

@@ -1,4 +1,4 @@
-//! The solitaire hand of `tricks`: a row for each card in the hand, told by what it waits for and what waits for it.
+//! The solitaire hand of `tricks`: a row for each card in the hand, described by what it waits for and what waits for it.
 
 use std::ops::Range;
 
