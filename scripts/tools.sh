@@ -1,6 +1,7 @@
 # Finds or installs what the other scripts need. Source it from the repository's root.
 
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/salad"
+TORCH=libtorch-2.15.0
 
 # The commit whose programs and stored files every later version must keep working.
 RELEASE=d10ab221f8f482233d765d1a5577adf86d46e26c
@@ -10,11 +11,17 @@ need_rust() {
     command -v cargo >/dev/null || { echo "Install Rust first: https://rustup.rs" >&2; exit 1; }
 }
 
+need_python() {
+    python3 -c 'import sys, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
+        { echo "Install Python 3.11 or later, with venv, as python3" >&2; exit 1; }
+}
+
 # Sets PYTHON to an environment, in the user's cache, that has the packages of a requirements file.
 python_with() {
     local env="$CACHE/python-$(cksum <"$1" | cut -d' ' -f1)"
     PYTHON="$env/bin/python"
     if [ ! -e "$env/ready" ] || ! "$PYTHON" -c '' 2>/dev/null; then
+        need_python
         python3 -m venv --clear "$env" || { echo "Install Python 3.11 or later, with venv" >&2; exit 1; }
         "$PYTHON" -m pip install --quiet --requirement "$1"
         touch "$env/ready"
@@ -24,10 +31,11 @@ python_with() {
 # Sets LIBTORCH to a CPU build in the user's cache, unless it is set already. tch needs this exact version.
 need_libtorch() {
     [ -z "${LIBTORCH:-}" ] || return 0
-    local home="$CACHE/libtorch-2.15.0" packages=(torch==2.15.0)
+    local home="$CACHE/$TORCH" packages=(torch==2.15.0)
     export LIBTORCH="$home/torch"
     [ ! -e "$home" ] || return 0
     command -v c++ >/dev/null || { echo "Install a C++ compiler first: tch needs one" >&2; exit 1; }
+    need_python
     echo "Installing libtorch in $home. This happens once." >&2
     # The Linux library loads two NVIDIA ones even with no GPU.
     [ "$(uname)" != Linux ] || packages+=(nvidia-cuda-runtime==13.2.86 nvidia-cuda-cupti==13.2.86)
@@ -44,6 +52,23 @@ need_libtorch() {
     # Only a whole installation gets the name that later runs look for.
     [ -e "$home" ] || mv "$draft/ready" "$home"
     rm -rf "$draft"
+}
+
+# Like need_libtorch, but in the user's data folder: an installed trainer must outlive the cache.
+need_lasting_libtorch() {
+    [ -z "${LIBTORCH:-}" ] || return 0
+    local home="${XDG_DATA_HOME:-$HOME/.local/share}/salad/$TORCH"
+    if [ ! -e "$home" ]; then
+        need_libtorch
+        mkdir -p "$(dirname "$home")"
+        local draft
+        draft="$(mktemp -d "$home.XXXXXX")"
+        # Hard links take no more room, but need both folders on one disk.
+        cp -al "$CACHE/$TORCH" "$draft/linked" 2>/dev/null && mv "$draft/linked" "$home" ||
+            { cp -a "$CACHE/$TORCH" "$draft/copied" && mv "$draft/copied" "$home"; }
+        rm -rf "$draft"
+    fi
+    export LIBTORCH="$home/torch"
 }
 
 # Sets CHROMIUM to a browser for the tests of reports. Installs Debian's, where it may.

@@ -31,6 +31,21 @@ pub trait Agent<G: Game>: Send {
     fn decides_in_step(&self) -> bool {
         false
     }
+
+    /// Tells an outside bot where it sits in the one game that it is about to play.
+    #[doc(hidden)]
+    fn sit(&mut self, _: Seating) {}
+}
+
+/// Which of a deal's games is being played, and which of its seats an agent holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Seating {
+    /// The cell of the run.
+    pub cell: usize,
+    /// The rotation of the deal.
+    pub rotation: usize,
+    /// A bit for each.
+    pub seats: u8,
 }
 
 macro_rules! delegate {
@@ -50,6 +65,10 @@ macro_rules! delegate {
 
             fn decides_in_step(&self) -> bool {
                 A::decides_in_step(self)
+            }
+
+            fn sit(&mut self, seating: Seating) {
+                A::sit(self, seating);
             }
         }
     };

@@ -19,6 +19,7 @@ mod agent;
 mod error;
 mod games;
 mod heuristic;
+mod interrupt;
 mod lanes;
 mod learned;
 mod per_turn;
@@ -41,7 +42,9 @@ pub use table::{BATCH, Table, play};
 /// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::agent::Seating;
     pub use crate::error::Source;
     pub use crate::games::tricks::heuristic::{Policy, Weights};
+    pub use crate::interrupt::{check_interrupt, interrupt_when};
     pub use crate::learned::{BatchEvaluator, Evaluation, FeatureBatch, Network, check_format};
 }

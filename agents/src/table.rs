@@ -1,11 +1,13 @@
 //! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
 use crate::error::Source;
+use crate::interrupt::check_interrupt;
 use crate::{Agent, Alone, Fault, Sight, Turn};
 
 /// How many games [`play`] runs in step.
@@ -100,6 +102,7 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
         if waiting == 0 {
             return Ok(());
         }
+        check_interrupt().map_err(|error| Fault::new(0, 0, Source::new(error)))?;
         while waiting != 0 {
             let number = round[waiting.trailing_zeros() as usize];
             let due = round.simd_eq(number).to_bitmask();

@@ -52,5 +52,6 @@ pub mod internal {
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::master::encoding::FIRST_ACTION as MASTER_ACTIONS;
     pub use crate::solo::encoding::FIRST_ACTION as SOLO_ACTIONS;
+    pub use crate::tricks::rules::SOLITAIRE;
     pub use crate::words::{nearest, unknown};
 }

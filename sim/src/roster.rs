@@ -22,8 +22,6 @@ pub(crate) struct BuiltIn<G: SimGame> {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
     pub(crate) options: Vec<OptionHelp>,
-    /// Whether its moves are this program's, and so have a behaviour version in each game.
-    versioned: bool,
     /// Takes its options from the spec.
     pub(crate) build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
 }
@@ -36,6 +34,21 @@ pub(crate) struct Resources<'a> {
     pub(crate) played: bool,
     /// The file that named the agent, unless the user trusts it to start programs.
     pub(crate) untrusted: Option<&'a Path>,
+    /// Whether a stored run names it, and has no version for it. Outside bots were then always shared.
+    pub(crate) unversioned: bool,
+    /// For the agent to set.
+    pub(crate) memory: Memory,
+}
+
+/// What an agent could keep from one decision to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Memory {
+    /// Nothing.
+    None,
+    /// What one seat has seen of a deal, as a person would. Each seat needs a process of its own.
+    OwnSeat,
+    /// Anything that it is shown, in any seat. Results mark it.
+    Everything,
 }
 
 pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
@@ -46,21 +59,18 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             name: "random",
             help: "any legal move",
             options: Vec::new(),
-            versioned: true,
             build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
         },
         BuiltIn {
             name: "heuristic",
             help: "fast rules of thumb",
             options: G::heuristic_options(),
-            versioned: true,
             build: |spec, _| G::heuristic(spec),
         },
         BuiltIn {
             name: "mc",
             help: "flat Monte Carlo search",
             options: vec![worlds.clone(), goal.clone()],
-            versioned: true,
             build: |spec, _| search(spec, Search::flat, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
@@ -70,28 +80,24 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
                 OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
                 goal.clone(),
             ],
-            versioned: true,
             build: |spec, _| search(spec, Search::tree, "iterations", Search::<G>::ITERATIONS),
         },
         BuiltIn {
             name: "learned",
             help: "a trained network: the one that comes with salad, or model=FILE from salad train",
             options: vec![OptionHelp::new("model", "embedded", "a file from salad train")],
-            versioned: true,
             build: learned,
         },
         BuiltIn {
             name: "cheater",
             help: "mc on the true state, to show what hidden information is worth",
             options: vec![worlds, goal],
-            versioned: true,
             build: |spec, _| search(spec, Search::cheater, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
             name: bots::NAME,
             help: "a program of your own, as in \"exec:cmd=python3 bot.py\"",
             options: bots::options(),
-            versioned: false,
             build: exec,
         },
     ]
@@ -109,9 +115,9 @@ pub(crate) fn names() -> Vec<&'static str> {
 
 impl<G: SimGame> BuiltIn<G> {
     /// Its behaviour version in this game.
-    pub(crate) fn version(&self) -> Option<u32> {
+    pub(crate) fn version(&self) -> u32 {
         let raised = G::FACTS.agent_versions.iter().find(|(agent, _)| *agent == self.name);
-        self.versioned.then(|| raised.map_or(1, |(_, version)| *version))
+        raised.map_or(1, |(_, version)| *version)
     }
 }
 
@@ -149,7 +155,9 @@ fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Resul
     if let Some(file) = resources.untrusted.map(Path::display) {
         return Err(Error::bad_input(format!("{file} would start this program. If you trust it, add --allow-exec")));
     }
-    bots::builder(spec, !resources.played)
+    let shared = bots::take_shared(spec)?.unwrap_or(resources.unversioned);
+    resources.memory = if shared { Memory::Everything } else { Memory::OwnSeat };
+    bots::builder(spec, shared, !resources.played)
 }
 
 pub(crate) fn parse_budget(text: &str) -> Result<u32> {

@@ -93,3 +93,11 @@ fn an_agent_that_fails_or_panics_is_quoted() {
     let error = refusal(with_own(|| PerTurn::new(|turn: Turn<'_, Tricks>| panic!("{} moves", turn.legal().len()))));
     assert_eq!(error.to_string(), "a worker panicked: 13 moves");
 }
+
+#[test]
+fn results_mark_an_agent_that_could_remember() {
+    let lowest = || PerTurn::new(|turn: Turn<'_, Tricks>| Ok(turn.legal().iter().next().unwrap()));
+    let played = Run::new(with_own(lowest).agents(["own", "heuristic"])).unwrap().play().unwrap();
+    let salad::Summary::Tournament(results) = played else { panic!() };
+    assert_eq!(results.agents.iter().map(|agent| agent.could_remember).collect::<Vec<_>>(), [true, false]);
+}

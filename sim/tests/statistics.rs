@@ -174,3 +174,16 @@ fn the_master_heuristic_uses_what_it_sees_and_what_it_is_told() {
         });
     assert!(told[0] > deaf[1] && fooled[1] < deaf[0], "{told:?} {deaf:?} {fooled:?}");
 }
+
+/// The heuristic loses about one game in 7,000 to three random players, so most of these runs see no loss.
+#[test]
+fn the_interval_of_a_rare_loss_covers() {
+    let run = |seed, games| {
+        let config = Config::tournament("tricks").agents(["heuristic", "random"]).figures(salad::Figures::None);
+        tournament(config.games(games).seed(seed)).agents.swap_remove(0).standing.losses.unwrap()
+    };
+    let samples: Vec<_> = (1..=400).map(|seed| run(seed, 800)).collect();
+    let truth = samples.iter().map(|losses| losses.loss_rate.unwrap()).sum::<f64>() / 400.0;
+    let covered = covered(truth, samples.iter().map(|losses| losses.loss_rate_ci));
+    assert!(truth > 0.0 && covered >= 380, "{covered} of 400 cover {truth}");
+}

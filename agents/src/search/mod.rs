@@ -16,6 +16,7 @@ use self::race::Race;
 pub(crate) use self::race::Trust;
 pub(crate) use self::searchable::Searchable;
 use self::tree::Tree;
+use crate::interrupt::check_interrupt;
 use crate::{Agent, AgentError, Playable, Sight, Turn};
 
 /// A searching agent: `mc`, `ismcts` or `cheater`.
@@ -116,6 +117,7 @@ impl<G: Playable> Search<G> {
 
         let mut spent = 0;
         while self.race.candidates().len() > 1 {
+            check_interrupt()?;
             let left = match self.budget {
                 Budget::Worlds(worlds) => worlds.saturating_sub(self.race.worlds()),
                 Budget::Iterations(iterations) => {

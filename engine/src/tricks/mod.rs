@@ -10,7 +10,7 @@ mod hand;
 mod pile;
 mod position;
 mod random;
-mod rules;
+pub(crate) mod rules;
 mod state;
 mod view;
 mod worlds;

@@ -55,7 +55,8 @@ impl HandRules {
     }
 }
 
-pub(super) const SOLITAIRE: &str = "solitaire";
+/// The name of the hand that is played on a layout.
+pub const SOLITAIRE: &str = "solitaire";
 
 impl Default for Rules {
     fn default() -> Self {

@@ -32,14 +32,16 @@ impl Options {
         })
     }
 
-    /// Returns the summary as JSON. Ctrl-C stops it once the games under way are finished, and a folder can then be
-    /// resumed.
-    fn finish(&self, py: Python<'_>, mut run: Run) -> PyResult<String> {
+    /// Returns the summary as JSON. Ctrl-C stops it, as does an exception from `poll`. A folder can then be resumed.
+    fn finish(&self, py: Python<'_>, mut run: Run, poll: Option<Py<PyAny>>) -> PyResult<String> {
         let mut interrupted = Ok(());
         let played = py.detach(|| {
-            let summary = run.play_watched(|_| {
+            let summary = run.play_interruptibly(|_| {
                 if interrupted.is_ok() {
-                    interrupted = Python::attach(|py| py.check_signals());
+                    interrupted = Python::attach(|py| {
+                        py.check_signals()?;
+                        poll.iter().try_for_each(|poll| poll.call0(py).map(drop))
+                    });
                 }
                 if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
@@ -86,17 +88,19 @@ impl Options {
         })
     }
 
-    fn play(&self, py: Python<'_>) -> PyResult<String> {
+    /// `poll` is called about ten times a second.
+    #[pyo3(signature = (poll = None))]
+    fn play(&self, py: Python<'_>, poll: Option<Py<PyAny>>) -> PyResult<String> {
         guarded(|| {
             let run = py.detach(|| Run::new(self.config.clone())).map_err(raise)?;
             for notice in run.notices() {
                 py.import("warnings")?.call_method1("warn", (notice, py.None(), CALLER))?;
             }
-            self.finish(py, run)
+            self.finish(py, run, poll)
         })
     }
 
     fn merge(&self, py: Python<'_>, shards: Vec<PathBuf>) -> PyResult<String> {
-        guarded(|| self.finish(py, py.detach(|| Run::merge(&shards, self.config.clone())).map_err(raise)?))
+        guarded(|| self.finish(py, py.detach(|| Run::merge(&shards, self.config.clone())).map_err(raise)?, None))
     }
 }

@@ -2,8 +2,10 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
+import dask
 import pytest
 import saladsim
 from distributed import Client, LocalCluster
@@ -78,3 +80,47 @@ def test_the_command_line_does_the_same(client, tmp_path):
     assert_same_runs(tmp_path)
     refused = subprocess.run(["salad-dask", client.scheduler.address, "solo", "heurstic"], capture_output=True)
     assert refused.returncode == 2 and b"did you mean" in refused.stderr
+
+
+def wait_until(holds):
+    for _ in range(600):
+        if holds():
+            return
+        time.sleep(0.1)
+    raise AssertionError("it never held")
+
+
+def busy(client):
+    return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_shard_playing(client, tmp_path, stop):
+    line = ["tournament", "tricks", "mc:worlds=1000000", "--games", "100k", "--out", tmp_path / "run"]
+    with subprocess.Popen(["salad-dask", client.scheduler.address, *line]) as caller:
+        wait_until(lambda: busy(client))
+        caller.send_signal(stop)
+    wait_until(lambda: not busy(client))
+
+
+def test_a_scheduler_file_may_come_late(client, tmp_path):
+    file = tmp_path / "scheduler.json"
+    line = ["salad-dask", file, "tournament", "solo", "--games", "16", "--out", tmp_path / "run"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as caller:
+        assert "waiting" in caller.stderr.readline()
+        client.write_scheduler_file(file)
+        caller.communicate()
+    assert caller.returncode == 0
+
+
+def test_a_shard_that_kills_every_worker_is_an_error_in_words():
+    def deadly(observation, mask):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(host="127.0.0.1", n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster,
+        Client(cluster, set_as_default=False) as client,
+        pytest.raises(RuntimeError, match="died on the same shard"),
+    ):
+        saladsim.tournament("solo", deadly, games=8, client=client)

@@ -11,6 +11,7 @@ use crate::config::Command;
 use crate::games::SimGame;
 use crate::plan::cell::Cell;
 use crate::plan::resolved::Resolved;
+use crate::roster::Memory;
 use crate::stats::duel::Duel;
 use crate::stats::interval::count_interval;
 use crate::stats::summary::{
@@ -63,6 +64,7 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
             agent: cell.entrants[agent].label.clone(),
             standing: standing::<G>(tally, alone || cell.entrants.len() == 1),
             sees: privilege(cell.sights[agent]),
+            could_remember: cell.entrants[agent].memory == Memory::Everything,
             knowledge: G::FACTS.has_food.then_some(cell.knowledge[agent]),
             hands: hands
                 .map(|(hand, figure)| HandResult {
@@ -124,6 +126,7 @@ fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
                 knowledge: cell.knowledge[agent],
                 nutrient: cell.game.nutrient()?,
                 sees: privilege(cell.sights[agent]),
+                could_remember: cell.entrants[agent].memory == Memory::Everything,
                 games: tally.n,
                 mean: tally.mean(SCORE),
                 mean_ci: tally.mean_interval(SCORE, 1),

@@ -9,7 +9,7 @@ use crate::games::{MAX_HANDS, SimGame};
 use crate::plan::cell::{Cell, Detail};
 use crate::stats::duel::Duel;
 use crate::stats::outcome::{Outcome, WHOLE_WIN, shares};
-use crate::stats::tally::{FIRST_HAND, Tally};
+use crate::stats::tally::{FIRST_HAND, SCORE, Tally};
 
 /// The totals of one cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +55,14 @@ impl Totals {
     /// Names the counters, so that they can be stored. Stored ones are first moved to where this version has them.
     pub(crate) fn align<G: SimGame>(&mut self, cell: &Cell<G>) {
         self.balance.align(cell);
+    }
+
+    pub(crate) fn seats_filled(&self) -> u64 {
+        self.seats.iter().map(|seat| seat.n).sum()
+    }
+
+    pub(crate) fn sum_of_scores(&self) -> i128 {
+        self.seats.iter().filter_map(|seat| seat.sums.get(SCORE)).map(|sums| sums.y).sum()
     }
 
     /// Whether every counter has met every deal.

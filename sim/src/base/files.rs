@@ -1,8 +1,8 @@
 //! Reading and writing whole files.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -35,7 +35,12 @@ fn neighbour(path: &Path) -> String {
 
 /// Whatever stops the program, the file holds either its old content or all of the new.
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || {
+    replace_from(path, &mut { content })
+}
+
+/// The same with all that a reader has.
+pub(crate) fn replace_from(path: &Path, content: &mut dyn Read) -> Result<()> {
+    let mut write = || {
         let mut options = AtomicWriteFile::options();
         // What is there may be a link, whose mode lets anyone write.
         #[cfg(unix)]
@@ -44,10 +49,33 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
             options.preserve_mode(false).preserve_owner(false);
         }
         let mut file = options.open(path)?;
-        file.write_all(content)?;
+        io::copy(content, &mut file)?;
         file.commit()
     };
     write().map_err(|cause| Error::cannot_write(path, cause))
+}
+
+/// Makes a new file's name last through a power cut.
+pub(crate) fn sync_folder_of(path: &Path) -> io::Result<()> {
+    // Windows cannot open a folder, and keeps names by itself.
+    if cfg!(windows) {
+        return Ok(());
+    }
+    File::open(folder_of(path))?.sync_all()
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A name beside a file that nothing has yet, such as `games.edited.csv`.
+pub(crate) fn free_name(path: &Path, word: &str) -> PathBuf {
+    let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    let name = |copy: u64| {
+        let number = if copy == 1 { String::new() } else { format!("-{copy}") };
+        path.with_extension(format!("{word}{number}{extension}"))
+    };
+    (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 pub(crate) fn is_device(path: &Path) -> bool {

@@ -7,11 +7,23 @@ pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
+/// "1 point", "2,000 points".
+pub(crate) fn counted(count: impl TryInto<i64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(i64::MAX);
+    let sign = if count < 0 { "-" } else { "" };
+    format!("{sign}{} {noun}{}", grouped(count.unsigned_abs()), if count.abs() == 1 { "" } else { "s" })
+}
+
+/// Whether a terminal would obey it, or would reorder or break the text round it.
+fn is_unprintable(letter: char) -> bool {
+    (letter.is_control() && letter != '\n') || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The text with its control characters, except line breaks, written as escapes that a terminal will not obey.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() && letter != '\n' { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+        if is_unprintable(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
     }
     shown
 }
@@ -30,11 +42,7 @@ pub(crate) fn json_line(value: &serde_json::Value) -> String {
 fn escaped(json: &str) -> String {
     let mut shown = String::new();
     for letter in json.chars() {
-        if letter.is_control() && letter != '\n' {
-            shown += &format!("\\u{:04x}", u32::from(letter))
-        } else {
-            shown.push(letter)
-        }
+        if is_unprintable(letter) { shown += &format!("\\u{:04x}", u32::from(letter)) } else { shown.push(letter) }
     }
     shown + "\n"
 }
@@ -127,6 +135,8 @@ mod tests {
             assert_eq!(from_cell(&to_cell(name)), name);
         }
         assert_eq!(csv_fields(["mc:worlds=8,goal=win", "=x"]), b"\"mc:worlds=8,goal=win\",'=x");
+        assert_eq!(printable("a\u{202e}b"), "a\\u{202e}b");
+        assert_eq!(json_line(&"\u{202e}".into()), "\"\\u202e\"\n");
         assert_eq!(printable("a\x1b[2Jb\n"), "a\\u{1b}[2Jb\n");
     }
 }

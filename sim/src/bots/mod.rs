@@ -1,17 +1,20 @@
 //! `exec`: a seat for a program in any language, which gets a line of JSON and answers with a move.
 
+mod pool;
 mod process;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::thread::{self, ThreadId};
+use std::thread;
 use std::time::Duration;
 
+use salad_agents::internal::Seating;
 use salad_agents::{Agent, AgentError, Sight, Turn};
-use salad_engine::Move;
+use salad_engine::{Move, Seat};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::pool::MAX_PROCESSES;
+use self::pool::{Pool, Role};
 use self::process::Bot;
 pub use self::process::kill_all;
 use crate::base::{Error, Result, require};
@@ -28,24 +31,34 @@ const TIMEOUT: f64 = 30.0;
 pub(crate) fn options() -> Vec<OptionHelp> {
     vec![
         OptionHelp::new("timeout", TIMEOUT, "seconds to answer in"),
+        OptionHelp::new("shared", false, "one process a thread, which could remember cards; results mark it"),
         OptionHelp::new("cmd", "none", "the command; it comes last and takes the rest"),
     ]
 }
 
-/// Reads the options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, must_exist: bool) -> Result<Builder<G>> {
+/// Takes the option `shared`.
+pub(crate) fn take_shared(spec: &mut Spec<'_>) -> Result<Option<bool>> {
+    spec.take("shared", |word| {
+        word.parse().map_err(|cause| Error::bad_input(format!("{word:?} is neither true nor false")).because(cause))
+    })
+}
+
+/// Reads the other options of `exec`. No program starts until it has a move to make.
+pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
-    // A thread has an agent for each cell of a run, and they all share one program.
-    let bots: Mutex<HashMap<ThreadId, Weak<Mutex<Bot>>>> = Mutex::default();
+    // Every thread's copy for every cell shares one pool, which ends with the last of them.
+    let current: Mutex<Weak<Pool>> = Mutex::default();
     Ok(Arc::new(move |game| {
-        let mut bots = bots.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = bots.entry(thread::current().id()).or_default();
-        let bot = slot.upgrade().unwrap_or_else(|| Arc::new(Mutex::new(Bot::new(command.clone(), timeout))));
-        *slot = Arc::downgrade(&bot);
+        let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
+        let pool = current.upgrade().unwrap_or_else(|| Arc::new(Pool::new(command.clone(), timeout)));
+        *current = Arc::downgrade(&pool);
         Box::new(Exec {
-            bot,
+            pool,
+            shared,
+            // Outside a run, a deal is played once.
+            seating: Seating { cell: 0, rotation: 0, seats: u8::MAX },
             rules: json!(game.rules()).to_string(),
             sight: if G::FACTS.has_food { Sight::Names } else { Sight::View },
         })
@@ -65,22 +78,39 @@ fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
 }
 
 struct Exec {
-    bot: Arc<Mutex<Bot>>,
+    pool: Arc<Pool>,
+    shared: bool,
+    seating: Seating,
     rules: String,
     sight: Sight,
 }
 
+impl Exec {
+    fn role(&self, seat: Seat) -> Role {
+        if self.shared {
+            return Role::Thread(thread::current().id());
+        }
+        let Seating { cell, rotation, seats } = self.seating;
+        let earlier = (1 << seat.index()) - 1;
+        Role::Seat { cell, rotation, place: (seats & earlier).count_ones() }
+    }
+}
+
 impl<G: SimGame> Agent<G> for Exec {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        let mut bot = self.bot.lock().unwrap_or_else(PoisonError::into_inner);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            *step = ask(&mut bot, &self.rules, turn).map_err(|error| AgentError::caused_by(index, error))?;
+            let answer = self.pool.with(self.role(turn.view().seat()), |bot| ask(bot, &self.rules, turn));
+            *step = answer.map_err(|error| AgentError::caused_by(index, error))?;
         }
         Ok(())
     }
 
     fn sight(&self) -> Sight {
         self.sight
+    }
+
+    fn sit(&mut self, seating: Seating) {
+        self.seating = seating;
     }
 }
 

@@ -3,12 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+use salad_agents::internal::check_interrupt;
 
 use crate::base::text::printable;
 use crate::base::{Error, Result};
@@ -19,6 +20,9 @@ const MAX_STDERR: usize = 1 << 20;
 
 /// How long a bot has to leave by itself once its input is closed.
 const GRACE: Duration = Duration::from_secs(1);
+
+/// How often a wait for an answer looks for Ctrl-C.
+const INTERRUPT_EVERY: Duration = Duration::from_millis(100);
 
 /// The bot, and any processes that it has started.
 type Child = Mutex<Box<dyn ChildWrapper>>;
@@ -75,20 +79,20 @@ impl Bot {
             ),
         };
         let _ = process.questions.send(format!("{request}\n"));
-        let problem = match process.answers.recv_timeout(self.timeout) {
-            Ok(Ok(answer)) => {
+        let problem = match process.answer(self.timeout)? {
+            Some(Ok(answer)) => {
                 process.stderr_bytes.store(0, Ordering::Relaxed);
                 return Ok(answer);
             }
-            Ok(Err(Trouble::Flood(what))) => format!("it flooded its output: {what}"),
-            Ok(Err(Trouble::Gone(cause))) => {
-                let error = Error::failure(match wait(&process.child) {
+            Some(Err(Trouble::Flood(what))) => format!("it flooded its output: {what}"),
+            Some(Err(Trouble::Gone(cause))) => {
+                let error = Error::failure(match wait(&process.child, Instant::now() + GRACE) {
                     Some(status) => format!("it stopped without answering ({status})"),
                     None => "it closed its input or its output without answering".to_owned(),
                 });
                 return Err(cause.into_iter().fold(error, Error::because));
             }
-            Err(_) => format!(
+            None => format!(
                 "it gave no answer within timeout={} seconds. Does it flush its output?",
                 self.timeout.as_secs_f64()
             ),
@@ -106,16 +110,40 @@ impl Bot {
 
 impl Drop for Bot {
     fn drop(&mut self) {
-        if let Some(Process { child, questions, relayed, .. }) = self.process.take() {
-            drop(questions);
-            wait(&child);
-            kill(&child);
-            let _ = relayed.recv_timeout(GRACE);
-        }
+        end_all([self]);
+    }
+}
+
+/// Closes their input, and kills those that have not left by the end of one grace period.
+pub(super) fn end_all<'a>(bots: impl IntoIterator<Item = &'a mut Bot>) {
+    let processes = bots.into_iter().filter_map(|bot| bot.process.take());
+    let closed: Vec<_> = processes.map(|Process { child, relayed, .. }| (child, relayed)).collect();
+    let deadline = Instant::now() + GRACE;
+    for (child, _) in &closed {
+        wait(child, deadline);
+        kill(child);
+    }
+    let deadline = Instant::now() + GRACE;
+    for (_, relayed) in &closed {
+        let _ = relayed.recv_timeout(deadline.saturating_duration_since(Instant::now()));
     }
 }
 
 impl Process {
+    /// `None` if the time runs out.
+    fn answer(&self, timeout: Duration) -> Result<Option<Result<String, Trouble>>> {
+        let deadline = Instant::now() + timeout;
+        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
+            check_interrupt().map_err(Error::failed)?;
+            match self.answers.recv_timeout(left.min(INTERRUPT_EVERY)) {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Some(Err(Trouble::Gone(None)))),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Ok(None)
+    }
+
     fn start(words: &[String]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -196,12 +224,11 @@ fn relay(
     }
 }
 
-/// The bot's exit status, if it ends within the grace period.
-fn wait(child: &Child) -> Option<std::process::ExitStatus> {
-    let began = Instant::now();
+/// The bot's exit status, if it ends in time.
+fn wait(child: &Child, deadline: Instant) -> Option<std::process::ExitStatus> {
     loop {
         let status = child.lock().unwrap_or_else(PoisonError::into_inner).try_wait().ok()?;
-        if status.is_some() || began.elapsed() > GRACE {
+        if status.is_some() || Instant::now() > deadline {
             return status;
         }
         thread::sleep(Duration::from_millis(2));

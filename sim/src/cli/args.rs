@@ -8,7 +8,7 @@ use salad_engine::solo::NutrientRule;
 
 use super::deck::DeckArgs;
 use super::flags::{
-    Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of,
+    Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of, trimmed,
 };
 use super::lists::agent_list;
 use super::play::PlayArgs;
@@ -210,11 +210,11 @@ pub(super) struct SoloArgs {
     agents: Vec<String>,
 
     /// Levels or sigmas, as in keen,0.3 [default: blind,novice,casual,keen,expert,perfect]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = GAME, allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Knowledge>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Knowledge>,
 
     /// Nutrients; choose is the real game [default: choose,calorie,protein,carbohydrate,fiber]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = GAME)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
     nutrient: Vec<NutrientRule>,
 
     #[command(flatten)]

@@ -1,6 +1,7 @@
 //! The flags that commands share, and how they change a config.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -103,11 +104,11 @@ pub(super) struct TableFlags {
 
     /// In master and solo, how well the seats know food: blind, novice, casual, keen, expert, perfect, or
     /// a sigma [default: casual]
-    #[arg(long, value_name = "K", value_delimiter = ',', help_heading = GAME, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Knowledge>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Knowledge>,
 
     /// In solo, the nutrient: choose, calorie, protein, carbohydrate or fiber [default: choose]
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = GAME)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
     nutrient: Vec<NutrientRule>,
 }
 
@@ -241,6 +242,11 @@ pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     words: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(words).try_map(|word| toml::Value::from(word).try_into())
+}
+
+/// An item of a list, which may have spaces round its commas.
+pub(super) fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
+    text.trim().parse()
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -4,6 +4,7 @@ mod advice;
 mod args;
 mod completions;
 mod deck;
+mod finish;
 mod flags;
 mod lists;
 mod play;
@@ -19,17 +20,15 @@ use std::io::{self, Write};
 use clap::Parser;
 
 use self::args::{Cli, Subcommands};
+use self::finish::{open_and_run, run_to_end};
 use self::flags::given;
 pub use self::progress::Stop;
 pub use self::train::train_plan;
-use crate::base::text::{grouped, printable, shell_line};
+use crate::base::text::printable;
 use crate::base::{Error, ErrorKind, RUNS, Result};
-use crate::bots;
-use crate::config::{Command, Config, Out};
+use crate::config::{Config, Out};
 use crate::report::report;
 use crate::run::Run;
-use crate::spec::Spec;
-use crate::stats::summary::{Summary, Verdict};
 
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -41,17 +40,23 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 
 fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
     match command {
-        Subcommands::Bulk(asked) => run_to_end(asked.config()?, Run::new),
+        Subcommands::Bulk(asked) => {
+            let config = asked.config()?;
+            let stop = Stop::listen();
+            run_to_end(&config, Run::new(config.clone())?, &stop)
+        }
         Subcommands::Play(asked) => play::play(*asked),
         Subcommands::Replay(asked) => replay::replay(asked),
         Subcommands::Report { run } => print(&printable(&format!("{}\n", report(run)?.display()))).map(|()| 0),
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
             let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
-            run_to_end(Config { allow_exec, json, ..config }, |config| Run::resume(&run, config))
+            let config = Config { allow_exec, json, ..config };
+            open_and_run(&config, |watch| Run::resume_watched(&run, &config, watch))
         }
         Subcommands::Merge { shards, out, log, json } => {
             let config = given(Config::of_run(&shards[0])?.out_under(RUNS), out, Config::out);
-            run_to_end(Config { json, ..given(config, log, Config::log) }, |config| Run::merge(&shards, config))
+            let config = Config { json, ..given(config, log, Config::log) };
+            open_and_run(&config, |_| Run::merge(&shards, config.clone()))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
@@ -84,48 +89,6 @@ pub fn exit_status(result: Result<u8>) -> u8 {
         tell(&format!("error: {error}"));
         if error.kind() == ErrorKind::BadInput { 2 } else { 1 }
     })
-}
-
-/// Plays what is left of a run, and shows its results.
-fn run_to_end(config: Config, open: impl FnOnce(Config) -> Result<Run>) -> Result<u8> {
-    let json = config.json;
-    let most = if config.command == Command::Compare { "up to " } else { "" };
-    let starts_programs =
-        config.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME));
-    let stop = Stop::listen();
-    let mut run = open(config)?;
-    run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
-    let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
-    let began = run.progress();
-    let left = grouped(began.total - began.games);
-    let seed = run.seed();
-    tell(&match began.games {
-        0 => format!("Playing {most}{left} games with seed {seed}, into {folder}"),
-        all if all == began.total => format!("{folder} has all of its {} games\n", grouped(all)),
-        some => format!("Playing {most}{left} more games after {}, into {folder}", grouped(some)),
-    });
-
-    let (played, stopped) = progress::play(&mut run, stop);
-    let reached = run.progress();
-    let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(starts_programs)]);
-    let kept = format!("{} of {} games are kept. To go on: {resume}", grouped(reached.games), grouped(reached.total));
-    match played {
-        Ok(summary) => {
-            print(&if json { summary.to_json() } else { printable(&show::summary(&summary)?) })?;
-            if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
-                tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
-            }
-        }
-        Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
-        Err(error) => return Err(error.with_kind(ErrorKind::Failure).and(format!("\n{kept}"))),
-    }
-    if reached.games < reached.total {
-        tell(&format!("\nInterrupted: {kept}"));
-        return Ok(INTERRUPTED);
-    }
-    tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
-    tell(&format!("For one game: {}", shell_line(&["salad", "replay", &folder, &run.first_game().to_string()])));
-    Ok(0)
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.

@@ -9,9 +9,10 @@ use std::time::Instant;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::base::Error;
-use crate::base::text::grouped;
-use crate::run::Run;
+use super::tell;
+use crate::base::Result;
+use crate::base::text::{counted, grouped};
+use crate::run::{Progress, Run, Watch};
 use crate::stats::summary::Summary;
 
 /// Hears Ctrl-C, and a request to terminate.
@@ -59,41 +60,98 @@ impl Stop {
     }
 }
 
-/// Plays the run under a bar, which shows only on a terminal. Also returns whether it was told to stop.
-pub(super) fn play(run: &mut Run, Stop(signal): Stop) -> (Result<Summary, Error>, bool) {
-    let before = run.progress().games;
-    let mut stopping = false;
-    let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate} a second, {eta} left";
-    let style = ProgressStyle::with_template(template).expect("the template is valid").with_key(
-        "rate",
-        |state: &ProgressState, out: &mut dyn Write| {
-            let _ = out.write_str(&grouped(state.per_sec() as u64));
-        },
-    );
-    let bar = ProgressBar::new(run.progress().total).with_style(style).with_position(before);
-    bar.reset_eta();
-    let began = Instant::now();
-    let summary = run.play_watched(|progress| {
-        bar.set_position(progress.games);
-        if signal.swap(false, Ordering::Relaxed) {
-            if std::mem::replace(&mut stopping, true) {
+/// A bar of games, which shows only on a terminal, and Ctrl-C as it goes.
+struct Bar<'a> {
+    bar: ProgressBar,
+    stop: &'a Stop,
+    stopping: bool,
+}
+
+impl<'a> Bar<'a> {
+    fn new(progress: Progress, stop: &'a Stop) -> Self {
+        let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate}, {eta} left";
+        let rate = |state: &ProgressState, out: &mut dyn Write| {
+            let _ = out.write_str(&speed(state.per_sec()));
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid").with_key("rate", rate);
+        let bar = ProgressBar::new(progress.total).with_style(style).with_position(progress.games);
+        bar.reset_eta();
+        Self { bar, stop, stopping: false }
+    }
+
+    fn watch(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.bar.set_position(progress.games);
+        if self.stop.0.swap(false, Ordering::Relaxed) {
+            if std::mem::replace(&mut self.stopping, true) {
                 crate::bots::kill_all();
                 std::process::exit(super::INTERRUPTED.into());
             }
-            bar.suspend(|| super::tell("Finishing the games under way. Press Ctrl-C again to leave at once."));
+            self.bar.suspend(|| tell("Stopping. Press Ctrl-C again to leave at once."));
         }
-        if stopping { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    bar.finish_and_clear();
-
-    if summary.is_ok() && run.progress().games > before {
-        let games = run.progress().games - before;
-        let seconds = began.elapsed().as_secs_f64();
-        super::tell(&format!(
-            "Played {} in {seconds:.2} s ({} a second)\n",
-            grouped(games),
-            grouped((games as f64 / seconds) as u64)
-        ));
+        if self.stopping { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
-    (summary, stopping)
+}
+
+impl Drop for Bar<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// In a unit that keeps slow runs from showing as 0.
+fn speed(a_second: f64) -> String {
+    let units = [(1.0, "a second"), (60.0, "a minute"), (3600.0, "an hour")];
+    let (seconds, unit) = units.into_iter().find(|(seconds, _)| a_second * seconds >= 2.0).unwrap_or(units[2]);
+    format!("{} {unit}", grouped((a_second * seconds).round() as u64))
+}
+
+/// Opens a stored run. Until lost games have to be played, there is nothing to save, so Ctrl-C leaves at once.
+///
+/// `None` if Ctrl-C stopped it while they were.
+pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<Option<(Run, Stop)>> {
+    let at_once = Stop::leave_when(true);
+    let stop = Stop::listen();
+    let mut bar = None::<Bar<'_>>;
+    let run = open(&mut |progress| {
+        at_once.store(false, Ordering::Relaxed);
+        let begun = bar
+            .as_ref()
+            .is_some_and(|bar| bar.bar.length() == Some(progress.total) && bar.bar.position() <= progress.games);
+        if !begun && !bar.as_ref().is_some_and(|bar| bar.stopping) {
+            bar = None;
+            tell(&format!("Playing {} again, which a file of the run has lost", counted(progress.total, "game")));
+        }
+        bar.get_or_insert_with(|| Bar::new(progress, &stop)).watch(progress)
+    });
+    at_once.store(false, Ordering::Relaxed);
+    if bar.take().is_some_and(|bar| bar.stopping) {
+        return Ok(None);
+    }
+    drop(bar);
+    Ok(Some((run?, stop)))
+}
+
+/// Plays the run under a bar. Also returns whether it was told to stop.
+pub(super) fn play(run: &mut Run, stop: &Stop) -> (Result<Summary>, bool) {
+    let before = run.progress();
+    let mut bar = Bar::new(before, stop);
+    let began = Instant::now();
+    let summary = run.play_interruptibly(|progress| bar.watch(progress));
+    let stopped = bar.stopping;
+    drop(bar);
+
+    let games = run.progress().games - before.games;
+    if summary.is_ok() && games > 0 {
+        let seconds = began.elapsed().as_secs_f64();
+        tell(&format!("Played {} in {seconds:.2} s ({})\n", grouped(games), speed(games as f64 / seconds)));
+    }
+    (summary, stopped)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_slow_run_has_a_speed() {
+        assert_eq!([1234.0, 0.4, 0.01].map(super::speed), ["1,234 a second", "24 a minute", "36 an hour"]);
+    }
 }

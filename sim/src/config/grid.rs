@@ -89,8 +89,9 @@ fn split(list: &str) -> Vec<String> {
 
 /// Every cell, with the last key changing fastest. Without `--vary` there is one.
 pub(crate) fn variants(config: &Config) -> Result<Vec<Variant>> {
-    let count = config.vary.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
-    require!(count <= MAX_CELLS, "the grid has {count} cells, and the limit is {MAX_CELLS}");
+    let count = config.vary.iter().try_fold(1_usize, |count, axis| count.checked_mul(axis.values.len()));
+    let size = count.map_or_else(|| "far too many".to_owned(), |count| count.to_string());
+    require!(count.is_some_and(|count| count <= MAX_CELLS), "the grid has {size} cells, and the limit is {MAX_CELLS}");
     let cells =
         config.vary.iter().map(|axis| axis.values.iter().map(move |value| (axis, value))).multi_cartesian_product();
     cells

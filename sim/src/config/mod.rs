@@ -26,8 +26,9 @@ use self::training::TrainOptions;
 use self::versions::Versions;
 use crate::base::toml::from_value;
 use crate::base::{DECK, Error, Result, Subject};
+use crate::bots;
 use crate::decks::{self, DeckOptions};
-use crate::spec::Builder;
+use crate::spec::{Builder, Spec};
 use crate::stats::summary::Metric;
 
 /// The kind of run.
@@ -302,6 +303,11 @@ impl Config {
     pub(crate) fn fixed(mut self, key: &str) -> Self {
         self.vary.retain(|axis| axis.key != key);
         self
+    }
+
+    /// Whether any agent is an outside bot.
+    pub(crate) fn has_programs(&self) -> bool {
+        self.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
     }
 
     pub(crate) fn varies(&self, key: &str) -> bool {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Versions {
     pub(crate) engine: u32,
-    /// By label. A user's own agent and an outside bot have none.
+    /// By label. A user's own agent has none, nor has an outside bot in a run from before it had a process for each seat.
     pub(crate) agents: BTreeMap<String, u32>,
     /// By the path as the user wrote it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

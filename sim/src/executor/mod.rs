@@ -1,5 +1,10 @@
-//! Playing a plan: threads claim chunks of deals, and their results are written in order.
+//! Playing a plan: threads claim chunks of it, and their results are written in order.
+//!
+//! A **unit** is one deal in one cell, with its rotations. Units are numbered by deal and then by cell, as games are.
 
 pub(crate) mod pool;
+mod queue;
 pub(crate) mod rows;
 pub(crate) mod worker;
+
+pub(crate) use self::queue::Sink;

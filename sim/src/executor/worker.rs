@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use salad_agents::{Agent, BATCH, Table};
+use salad_agents::internal::Seating;
+use salad_agents::{Agent, BATCH, Fault, Table};
 use salad_engine::{Deal, Seat};
 use serde_json::{Value, json};
 
@@ -21,19 +22,20 @@ pub(crate) struct Wanted {
     pub(crate) log: bool,
 }
 
-/// The results of a chunk of deals.
+/// The results of some units: whole deals, or some of the cells of one.
 #[derive(Debug, Default)]
 pub(crate) struct Chunk {
-    pub(crate) deals: Range<u64>,
+    pub(crate) units: Range<u64>,
+    pub(crate) seconds: f64,
     pub(crate) csv: Vec<u8>,
     pub(crate) log: Vec<u8>,
-    /// By cell.
+    /// By cell, from that of the first unit.
     pub(crate) totals: Vec<Totals>,
 }
 
 /// Plays chunks of deals. The game is chosen once, when the worker is made.
 pub(crate) trait Work {
-    /// Fills `chunk` with the results of its deals.
+    /// Fills `chunk` with the results of its units.
     fn play(&mut self, chunk: &mut Chunk) -> Result<()>;
 }
 
@@ -54,6 +56,29 @@ struct CellWork<'a, G: SimGame> {
     rows: Rows,
     csv: DealText,
     log: DealText,
+}
+
+impl<G: SimGame> CellWork<'_, G> {
+    /// Tells the agents which game each table is, so that an outside bot can give each seat its own process.
+    fn play_one_by_one(
+        &mut self,
+        cell: usize,
+        tables: &mut [Table<G>],
+        rotations: impl Iterator<Item = usize>,
+    ) -> Result<(), Fault> {
+        let game = &self.cell.game;
+        for (place, (table, rotation)) in tables.iter_mut().zip(rotations).enumerate() {
+            for (number, agent) in self.agents.iter_mut().enumerate() {
+                let own = Seat::all(game.players()).filter(|&seat| table.agent(seat) == number);
+                agent.sit(Seating { cell, rotation, seats: own.map(|seat| 1 << seat.index()).sum() });
+            }
+            salad_agents::play(game, std::slice::from_mut(table), &mut self.agents).map_err(|mut fault| {
+                fault.table = place;
+                fault
+            })?;
+        }
+        Ok(())
+    }
 }
 
 /// Text, with where each deal's part ends. Cells are played one at a time, but written deal by deal.
@@ -101,7 +126,13 @@ impl<'a, G: SimGame> Worker<'a, G> {
             self.tables.iter_mut().for_each(Table::record);
         }
 
-        salad_agents::play(game, &mut self.tables, &mut own.agents).map_err(|fault| {
+        let played = if own.cell.seats_processes() {
+            let rotations = (deals.start..end).flat_map(|deal| 0..schedule.rotations(deal));
+            own.play_one_by_one(cell, &mut self.tables, rotations)
+        } else {
+            salad_agents::play(game, &mut self.tables, &mut own.agents)
+        };
+        played.map_err(|fault| {
             let games = |deal: u64| (0..schedule.rotations(deal) as u64).map(move |rotation| (deal, rotation));
             let (deal, rotation) = (deals.start..end).flat_map(games).nth(fault.table).unwrap_or((deals.start, 0));
             let number = self.numbers[(deal - first) as usize] + rotation;
@@ -137,13 +168,20 @@ impl<'a, G: SimGame> Worker<'a, G> {
 
 impl<G: SimGame> Work for Worker<'_, G> {
     fn play(&mut self, chunk: &mut Chunk) -> Result<()> {
-        let deals = chunk.deals.clone();
+        let count = self.cells.len() as u64;
+        let last = chunk.units.end - 1;
+        let deals = chunk.units.start / count..last / count + 1;
+        let cells = (chunk.units.start % count) as usize..(last % count) as usize + 1;
+        let first_game = |deal: u64| {
+            let before = |(place, own): (usize, &CellWork<'_, G>)| {
+                own.cell.schedule.games_in(deal + u64::from(place < cells.start))
+            };
+            self.cells.iter().enumerate().map(before).sum::<u64>()
+        };
         self.numbers.clear();
-        self.numbers.extend(
-            deals.clone().map(|deal| self.cells.iter().map(|own| own.cell.schedule.games_in(deal)).sum::<u64>()),
-        );
+        self.numbers.extend(deals.clone().map(first_game));
         chunk.totals.clear();
-        for cell in 0..self.cells.len() {
+        for cell in cells.clone() {
             let own = &mut self.cells[cell];
             for text in [&mut own.csv, &mut own.log] {
                 text.text.clear();
@@ -159,12 +197,12 @@ impl<G: SimGame> Work for Worker<'_, G> {
 
         chunk.csv.clear();
         chunk.log.clear();
-        if let [own] = &mut self.cells[..] {
+        if let [own] = &mut self.cells[cells.clone()] {
             std::mem::swap(&mut chunk.csv, &mut own.csv.text);
             std::mem::swap(&mut chunk.log, &mut own.log.text);
             return Ok(());
         }
-        for (deal, own) in itertools::iproduct!(0..self.numbers.len(), &self.cells) {
+        for (deal, own) in itertools::iproduct!(0..self.numbers.len(), &self.cells[cells]) {
             chunk.csv.extend_from_slice(own.csv.of_deal(deal));
             chunk.log.extend_from_slice(own.log.of_deal(deal));
         }

@@ -14,7 +14,7 @@ use salad_engine::internal::unknown;
 
 pub use self::facts::Method;
 pub(crate) use self::facts::{Facts, ScoreFacts};
-pub(crate) use self::row::Row;
+pub(crate) use self::row::{Row, SHARES};
 pub use self::traits::SimGame;
 pub(crate) use self::traits::{BotProtocol, Record, Records, Setting, Setup};
 use crate::base::{Error, Result};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 /// One seat's share of a win or a loss, by how many seats split it.
-const SHARES: [&str; 9] =
+pub(crate) const SHARES: [&str; 9] =
     ["0", "1", "0.5", "0.3333333333333333", "0.25", "0.2", "0.16666666666666666", "0.14285714285714285", "0.125"];
 
 const SMALL: i32 = 1000;

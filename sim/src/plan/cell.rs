@@ -16,6 +16,7 @@ use crate::config::{Command, Figures};
 use crate::games::figures::layout::Layout;
 use crate::games::figures::table::Seating;
 use crate::games::{Setting, SimGame};
+use crate::roster::Memory;
 use crate::session::{Player, Session};
 use crate::stats::summary::Metric;
 
@@ -111,6 +112,11 @@ impl<G: SimGame> Cell<G> {
             entrants,
             game,
         })
+    }
+
+    /// Whether any entrant needs a process for each seat.
+    pub(crate) fn seats_processes(&self) -> bool {
+        self.entrants.iter().any(|entrant| entrant.memory == Memory::OwnSeat)
     }
 
     /// One thread's copy of each entrant.

@@ -9,9 +9,10 @@ use salad_engine::internal::unknown;
 
 use super::assets::AssetCache;
 use crate::base::{Error, Result, Subject, require, text};
+use crate::bots;
 use crate::config::Config;
 use crate::games::SimGame;
-use crate::roster::{self, Resources, built_in};
+use crate::roster::{self, Memory, Resources, built_in};
 use crate::spec::{Builder, Spec};
 
 /// The longest list of agents.
@@ -24,6 +25,7 @@ pub(crate) struct Entrant<G: Game> {
     /// Overrides the run's level.
     pub(crate) knowledge: Option<Knowledge>,
     pub(crate) version: Option<u32>,
+    pub(crate) memory: Memory,
     pub(crate) model: Option<Arc<Model>>,
     pub(crate) build: Builder<G>,
 }
@@ -61,22 +63,28 @@ impl<G: SimGame> Entrant<G> {
     fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
-        let label = spec.take("label", Ok)?.unwrap_or(text);
+        let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| Ok(level.parse()?)).map_err(in_agent)?;
         let mut model = None;
-        let (build, version) =
+        let (build, version, memory) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
                 (Some(defined), _) => {
                     let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
-                    (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None)
+                    (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None, Memory::Everything)
                 }
                 (None, Some(agent)) => {
+                    let stored = config.saved_versions.as_ref().filter(|_| config.agents_file.is_some());
+                    let unversioned =
+                        agent.name == bots::NAME && stored.is_some_and(|stored| !stored.agents.contains_key(&label));
                     let mut resources = Resources {
                         model: &mut |path| Ok(model.insert(assets.model(path, config)?).clone()),
                         played: config.played,
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
+                        unversioned,
+                        memory: Memory::None,
                     };
-                    ((agent.build)(&mut spec, &mut resources), agent.version())
+                    let build = (agent.build)(&mut spec, &mut resources);
+                    (build, (!unversioned).then(|| agent.version()), resources.memory)
                 }
                 (None, None) => {
                     let names: Vec<&str> =
@@ -87,6 +95,6 @@ impl<G: SimGame> Entrant<G> {
         let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
-        Ok(Self { label: text::printable(label).replace('\n', " "), knowledge, version, model, build })
+        Ok(Self { label, knowledge, version, memory, model, build })
     }
 }

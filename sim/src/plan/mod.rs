@@ -5,6 +5,7 @@ pub(crate) mod cell;
 mod checks;
 pub(crate) mod entrant;
 pub(crate) mod env_spec;
+mod notices;
 pub(crate) mod resolved;
 mod schedule;
 
@@ -20,7 +21,7 @@ use self::checks::{check_flags, check_game};
 use self::entrant::entrants_of;
 use self::resolved::Resolved;
 use self::schedule::MAX_TABLES;
-use crate::base::text::grouped;
+use crate::base::text::{counted, grouped};
 use crate::base::toml::to_table;
 use crate::base::{DECK, Result, fresh_seed, require};
 use crate::config::grid::{self, Axis, MAX_CELLS, Variant};
@@ -78,12 +79,13 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         Ok(cell)
     });
     let cells: Vec<Cell<G>> = cells.collect::<Result<_>>()?;
+    notices.extend(notices::decimal_commas(&variants).chain(notices::restarted_bots(&cells)));
     let (deals, games) = size(&config, &cells, &mut notices);
 
     let entrants = cells.iter().flat_map(|cell| &cell.entrants);
     let agents = entrants.filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
     let versions = Versions { engine: salad_engine::VERSION, agents, models: assets.marks.clone() };
-    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&versions));
+    let changes = config.saved_versions.iter().filter(|_| !config.played).flat_map(|saved| saved.changes(&versions));
     notices.extend(changes.map(|change| change + ", so the games will differ"));
 
     let mut decks = Vec::new();
@@ -105,7 +107,7 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         games,
         seed,
         shard: config.shard,
-        threads: config.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        threads: notices::threads(config.threads, &mut notices),
         deck: (G::FACTS.has_food && !config.varies("deck")).then_some(DECK),
         knowledge: if G::FACTS.has_food { given_or(&config.knowledge, &[Knowledge::default()]) } else { Vec::new() },
         nutrient: if G::FACTS.has_nutrient { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
@@ -183,8 +185,10 @@ fn size<G: SimGame>(config: &Config, cells: &[Cell<G>], notices: &mut Vec<String
     let (fewest, most) = games.minmax().into_option().unwrap_or_default();
     if most > fewest {
         let [fewest, most] = [fewest, most].map(grouped);
-        notices
-            .push(format!("every cell plays the same {} deals, which makes {fewest} to {most} games", grouped(deals)));
+        notices.push(format!(
+            "every cell plays the same {}, which makes {fewest} to {most} games",
+            counted(deals, "deal")
+        ));
     } else if most != asked {
         notices.push(format!("playing {} games, not {}, to finish the last rotation", grouped(most), grouped(asked)));
     }

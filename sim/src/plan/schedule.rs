@@ -85,6 +85,16 @@ impl Schedule {
         (self.before[table + 1] - self.before[table]) as usize
     }
 
+    /// The most seats that an agent holds in all the games of one deal.
+    pub(crate) fn most_seats(&self, agent: u8) -> usize {
+        let at_a_table = self.list.iter().filter(|&&listed| listed == agent).count().min(self.players);
+        if self.mirrored || self.before.last() == Some(&self.cycle()) {
+            self.players
+        } else {
+            at_a_table * self.players
+        }
+    }
+
     /// How many games the first `deals` deals make.
     pub(crate) fn games_in(&self, deals: u64) -> u64 {
         deals / self.cycle() * self.before[self.tables.len()] + self.before[(deals % self.cycle()) as usize]

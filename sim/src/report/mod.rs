@@ -72,7 +72,9 @@ fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {
         folder.display(),
         shell_line(&["salad", "resume", &folder.to_string_lossy()])
     );
-    serde_json::from_slice(&read(&path, "summary", MAX_BYTES)?).map_err(|cause| damaged(&path, cause))
+    let text = read(&path, "summary", MAX_BYTES)?;
+    serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
+        .map_err(|cause| damaged(&path, cause))
 }
 
 fn damaged(path: &Path, cause: impl Into<Cause>) -> Error {

@@ -6,8 +6,8 @@ use salad_engine::solo::Achievement;
 use super::chart::{Chart, Mark, Plot, Series};
 use super::claims::{extreme, together};
 use super::page::{Page, Section};
-use super::tournament::{INTERVALS, marked};
-use crate::base::text::grouped;
+use super::tournament::INTERVALS;
+use crate::base::text::counted;
 use crate::stats::numbers::rate;
 use crate::stats::summary::{Share, Solo, SoloResult, Spread};
 
@@ -19,7 +19,7 @@ fn marks(shares: &[Share]) -> Vec<Mark> {
 pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 2] {
     let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
         let share = rate(Some(title.rate), title.rate_ci).join(" ");
-        format!("The highest title earned is {}, in {} games, which is {share}.", title.name, grouped(title.games))
+        format!("The highest title earned is {}, in {}, which is {share}.", title.name, counted(title.games, "game"))
     });
     [
         Section::dots(
@@ -46,7 +46,7 @@ pub(super) fn page(results: &Solo) -> Page {
     let mut sections = Vec::new();
     for agent in results.cells.iter().map(|cell| &cell.agent).unique() {
         let cells: Vec<&SoloResult> = results.cells.iter().filter(|cell| cell.agent == *agent).collect();
-        let name = marked(agent, cells[0].sees);
+        let name = cells[0].marked().in_words();
         let nutrients: Vec<Vec<&SoloResult>> = cells
             .iter()
             .copied()
@@ -79,7 +79,7 @@ pub(super) fn page(results: &Solo) -> Page {
         }
     }
     let about =
-        format!("{} games in each setting, on the same deals, seed {}. {INTERVALS}", grouped(each), results.seed);
+        format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
     Page { title: "Salad Master solo".to_owned(), about, sections }
 }
 

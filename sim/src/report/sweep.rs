@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::chart::Mark;
 use super::claims::{against, extreme, together, widened};
 use super::page::{Page, Section};
-use super::tournament::{INTERVALS, marked};
-use crate::base::text::grouped;
+use super::tournament::INTERVALS;
+use crate::base::text::counted;
 use crate::games::Facts;
 use crate::games::figures::{catalogue, table};
 use crate::stats::jackknife::GROUPS;
@@ -26,7 +26,8 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
 
     let means = sweep.cells.iter().flat_map(|cell| {
         cell.results.agents.iter().filter_map(move |agent| {
-            let who = if alone && agent.sees.is_none() { String::new() } else { marked(&agent.agent, agent.sees) };
+            let who =
+                if alone && agent.marked().caveats.is_empty() { String::new() } else { agent.marked().in_words() };
             Some(Mark::new(name(cell, who), agent.standing.mean?, agent.standing.mean_ci))
         })
     });
@@ -78,10 +79,10 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
         }
     }
     let about = format!(
-        "{} cells and {} games, all on the same {} deals, seed {}. Every number is in figures.csv. {INTERVALS}",
-        sweep.cells.len(),
-        grouped(sweep.games),
-        grouped(deals),
+        "{} and {}, all on the same {}, seed {}. Every number is in figures.csv. {INTERVALS}",
+        counted(sweep.cells.len(), "cell"),
+        counted(sweep.games, "game"),
+        counted(deals, "deal"),
         sweep.seed
     );
     Page { title: format!("{} sweep over {}", facts.title, first.set.keys().join(", ")), about, sections }

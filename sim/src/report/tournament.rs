@@ -6,28 +6,19 @@ use super::chart::{Estimate, Mark};
 use super::claims::{against, extreme, together};
 use super::page::{Page, Section};
 use super::{balance, solo};
-use crate::base::text::grouped;
+use crate::base::text::counted;
 use crate::games::Facts;
-use crate::stats::summary::{AgentResult, Comparison, Metric, Privilege, Tournament};
+use crate::stats::summary::{AgentResult, Comparison, Metric, Tournament};
 
 pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence about many \
     things at once rests on intervals that are widened to hold together.";
-
-/// A label, with a warning if its agent saw more than its seat may.
-pub(super) fn marked(label: &str, sees: Option<Privilege>) -> String {
-    match sees {
-        None => label.to_owned(),
-        Some(Privilege::Names) => format!("{label} (sees food names)"),
-        Some(Privilege::Everything) => format!("{label} (cheats)"),
-    }
-}
 
 fn heading(facts: &Facts, results: &Tournament, kind: &str) -> (String, String) {
     let Tournament { players, games, deals, seed, .. } = results;
     let seats = if *players > 1 { format!(", {players} players") } else { String::new() };
     (
         format!("{} {kind}{seats}", facts.title),
-        format!("{} games on {} deals, seed {seed}.", grouped(*games), grouped(*deals)),
+        format!("{} on {}, seed {seed}.", counted(*games, "game"), counted(*deals, "deal")),
     )
 }
 
@@ -36,7 +27,7 @@ pub(super) fn page(facts: &Facts, results: &Tournament) -> Page {
     let mut sections = standings(facts, results);
     sections.extend(head_to_head(results));
     for agent in &results.agents {
-        sections.extend(agent.spread.iter().flat_map(|spread| solo::spread(&marked(&agent.agent, agent.sees), spread)));
+        sections.extend(agent.spread.iter().flat_map(|spread| solo::spread(&agent.marked().in_words(), spread)));
     }
     sections.extend(balance::sections(facts, results));
     Page { title, about: format!("{size} {INTERVALS}"), sections }
@@ -47,7 +38,7 @@ fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
     let score = facts.score.name;
     let lowest_wins = facts.lowest_wins();
     let marks = |figure: fn(&AgentResult) -> Estimate| -> Vec<Mark> {
-        let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(marked(&agent.agent, agent.sees), value, ci));
+        let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(agent.marked().in_words(), value, ci));
         agents.iter().filter_map(mark).collect()
     };
     let joint = |marks: &[Mark]| together(marks, results.deals.saturating_sub(1), marks.len());
@@ -102,7 +93,7 @@ fn head_to_head(results: &Tournament) -> Vec<Section> {
 
 pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Page {
     let (title, size) = heading(facts, &comparison.results, "comparison");
-    let name = comparison.results.agents.iter().map(|agent| marked(&agent.agent, agent.sees)).join(" less ");
+    let name = comparison.results.agents.iter().map(|agent| agent.marked().in_words()).join(" less ");
     let marks =
         comparison.difference.map(|value| Mark::new(name, value, comparison.difference_ci)).into_iter().collect();
     let axis = comparison.metric_name(facts.score.name).to_owned()

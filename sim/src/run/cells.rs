@@ -23,13 +23,20 @@ pub(super) trait Cells: Send + Sync {
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
     fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
 
-    /// The number of a deal's first game.
-    fn games_before(&self, deal: u64) -> u64;
+    fn count(&self) -> u64;
 
-    /// Which of `deals` a game is of.
-    fn deal_of(&self, game: u64, deals: Range<u64>) -> u64 {
-        let mut low = deals.start;
-        let mut high = deals.end;
+    /// The number of a unit's first game.
+    fn games_before(&self, unit: u64) -> u64;
+
+    /// The units of these deals.
+    fn units(&self, deals: &Range<u64>) -> Range<u64> {
+        deals.start * self.count()..deals.end * self.count()
+    }
+
+    /// Which of `units` a game is of.
+    fn unit_of(&self, game: u64, units: Range<u64>) -> u64 {
+        let mut low = units.start;
+        let mut high = units.end;
         while high - low > 1 {
             let middle = low.midpoint(high);
             if self.games_before(middle) <= game {
@@ -68,12 +75,17 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
         summarise(&outline.options, self, totals)
     }
 
-    fn games_before(&self, deal: u64) -> u64 {
-        self.iter().map(|cell| cell.schedule.games_in(deal)).sum()
+    fn count(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn games_before(&self, unit: u64) -> u64 {
+        let deals = |cell: u64| unit / self.count() + u64::from(cell < unit % self.count());
+        self.iter().zip(0..).map(|(cell, number)| cell.schedule.games_in(deals(number))).sum()
     }
 
     fn bytes(&self, deals: &Range<u64>) -> [f64; 2] {
-        let numbers = self.games_before(deals.end).to_string().len() + deals.end.to_string().len();
+        let numbers = self.games_before(self.units(deals).end).to_string().len() + deals.end.to_string().len();
         self.iter().fold([0.0; 2], |[csv, log], cell| {
             let labels = cell.entrants.iter().map(|entrant| entrant.label.len()).sum::<usize>() / cell.entrants.len();
             let seats = (cell.schedule.games_in(deals.end) - cell.schedule.games_in(deals.start)) as f64

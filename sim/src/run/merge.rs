@@ -1,5 +1,7 @@
 //! Joining shards into the run that one machine would have played.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -7,15 +9,17 @@ use toml::Table;
 
 use super::Run;
 use super::cells::plan_any;
+use super::repair::changed;
+use super::start::start;
 use crate::base::text::shell_line;
 use crate::base::{Error, Result, Subject, require};
-use crate::config::Config;
 use crate::config::shard::Shard;
+use crate::config::{Config, Out};
 use crate::plan::Outline;
 use crate::plan::resolved::first_difference;
 use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
-use crate::store::stream::{Stream, first_line};
-use crate::store::writer::RunWriter;
+use crate::store::inspect::{Expected, Found, Measured, Whole};
+use crate::store::stream::{Content, Stream};
 use crate::store::{self, Folder, GAMES};
 
 /// A shard's folder, which nothing was writing to when it was opened.
@@ -37,7 +41,7 @@ impl Run {
     fn join(shards: &[&Path], config: Config) -> Result<Self> {
         let parts = parts(shards)?;
         // No agent moves, and the games keep the versions that played them.
-        let config = Config { shard: None, saved_versions: None, played: true, ..config.allow_exec() };
+        let config = Config { shard: None, played: true, ..config.allow_exec() };
         let (outline, cells) = plan_any(&config)?;
         let mut options = parts[0].options.clone();
         options.remove("shard");
@@ -49,44 +53,81 @@ impl Run {
 
         let header = cells.header();
         let mut reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.end, cells.no_totals());
-        let mut files = [Vec::new(), Vec::new()];
+        let mut games = Vec::new();
+        let mut logs = Vec::new();
         for part in &parts {
             let mut checkpoint = part.finished(&outline)?;
             cells.align(&mut checkpoint.totals);
             reached.totals.iter_mut().zip(&checkpoint.totals).for_each(|(totals, more)| totals.absorb(more));
-            if let Some(bytes) = checkpoint.games_csv_bytes {
-                files[0]
-                    .push((part.whole(part.folder.path.join(GAMES), bytes)?, (header.len() as u64).min(bytes)..bytes));
+            let first_game = cells.games_before(cells.units(&part.shard.of(outline.deals.end)).start);
+            if !outline.options.no_csv {
+                games.push(part.check(GAMES, checkpoint.expected_games(first_game, &header), &config)?);
             }
             if config.log.is_some() {
-                let log =
-                    checkpoint.log.ok_or_else(|| Error::bad_input(format!("{} kept no log to merge", part.name())))?;
-                let path = part.whole(part.folder.path.join(log.path), log.bytes)?;
-                let own = log.first_line.is_none_or(|known| first_line(&path) == Some(known));
-                require!(own, "{} is not the log that {} wrote", path.display(), part.name());
-                files[1].push((path, 0..log.bytes));
+                let mark = checkpoint
+                    .log
+                    .as_ref()
+                    .ok_or_else(|| Error::bad_input(format!("{} kept no log to merge", part.name())))?;
+                logs.push(part.check(&mark.path, checkpoint.expected_log(first_game, mark), &config)?);
             }
         }
 
-        let (folder, log) = Self::claim(&config, &outline)?;
-        let games =
-            folder.as_ref().filter(|_| !outline.options.no_csv).map(|folder| Stream::open(folder.path.join(GAMES)));
-        let mut writer = RunWriter { reached, games: games.transpose()?, log, duel: None };
-        let mut copied = writer.games.iter_mut().try_for_each(|games| games.append(&header));
-        for (stream, files) in [&mut writer.games, &mut writer.log].into_iter().zip(files) {
-            let Some(stream) = stream else { continue };
-            copied = copied.and_then(|()| files.into_iter().try_for_each(|(path, bytes)| stream.copy(&path, bytes)));
-        }
-        if let Err(error) = copied {
-            // The shards still have every game, and half a run would only stand in the way of another try.
-            writer.games.iter().for_each(|games| drop(std::fs::remove_file(&games.path)));
-            writer.log.iter_mut().for_each(|log| drop(log.cut(0)));
-            return Err(error);
-        }
-        writer.handles().iter().for_each(|file| drop(file.sync_data()));
-        folder.as_ref().map(|folder| folder.begin(&writer, &options, &outline.decks)).transpose()?;
+        clear_unfinished_log(&config, &logs)?;
+        let (folder, writer) = start(&config, &outline, &options, reached, &header, |writer| {
+            writer.games.iter_mut().try_for_each(|stream| games.iter().try_for_each(|file| file.copy_to(stream)))?;
+            writer.log.iter_mut().try_for_each(|stream| logs.iter().try_for_each(|file| file.copy_to(stream)))
+        })?;
         Ok(Self::ready(outline, cells, folder, writer))
     }
+}
+
+/// A shard's file that has all of its content.
+struct Checked<'a> {
+    path: PathBuf,
+    expected: Expected<'a>,
+    resaved: bool,
+}
+
+impl Checked<'_> {
+    /// Its lines, without any header.
+    fn open(&self) -> Result<impl Read> {
+        let open = || {
+            let mut reader = self.expected.open(&self.path, self.resaved)?.take(self.expected.bytes);
+            reader.read_exact(&mut vec![0; self.expected.header.map_or(0, <[u8]>::len)])?;
+            Ok(reader)
+        };
+        open().map_err(|cause| Error::cannot_read(&self.path, cause))
+    }
+
+    fn copy_to(&self, stream: &mut Stream) -> Result<()> {
+        stream.copy(&self.path, self.open()?)
+    }
+}
+
+/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of this one.
+fn clear_unfinished_log(config: &Config, logs: &[Checked<'_>]) -> Result<()> {
+    let Some(Out::At(folder)) = &config.out else { return Ok(()) };
+    let Some(path) = config.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {
+        return Ok(());
+    };
+    store::check_not_in_use(folder)?;
+    let unreadable = |cause| Error::cannot_read(path, cause);
+    let measure = |reader: &mut dyn Read, bytes: u64| {
+        let mut reader = Measured::new(reader.take(bytes));
+        io::copy(&mut reader, &mut io::sink()).map(|_| reader.content).map_err(unreadable)
+    };
+    let mut left = File::open(path).map_err(unreadable)?;
+    for log in logs {
+        let theirs = measure(&mut left, log.expected.bytes)?;
+        let is_a_shards = log.path.canonicalize().ok() == path.canonicalize().ok();
+        if is_a_shards || theirs != measure(&mut log.open()?, theirs.bytes)? {
+            return Ok(());
+        }
+    }
+    if measure(&mut left, 1)?.bytes == 0 {
+        Stream::open(path.clone(), Content::default())?;
+    }
+    Ok(())
 }
 
 /// The shards in order, once they are known to be of one run, and all of it.
@@ -120,8 +161,8 @@ fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
                 path.display()
             )));
         }
-        // The lock is not kept, since a process may hold fewer open files than a run has shards.
-        Folder::open(path.to_owned())?;
+        // No lock is kept, since a process may hold fewer open files than a run has shards.
+        store::check_not_in_use(path)?;
         parts.push(Part { folder: Folder::unlocked(path), options, shard });
     }
     parts.sort_by_key(|part| part.shard.part);
@@ -150,10 +191,17 @@ impl Part {
         Ok(checkpoint)
     }
 
-    fn whole(&self, file: PathBuf, bytes: u64) -> Result<PathBuf> {
-        match file.metadata() {
-            Ok(found) if found.len() >= bytes => Ok(file),
-            _ => Err(self.unfinished(&format!("has lost part of {}", file.display()))),
+    fn check<'a>(&self, file: &str, expected: Expected<'a>, config: &Config) -> Result<Checked<'a>> {
+        let path = self.folder.path.join(file);
+        match expected.inspect(&path)? {
+            Found::Whole(Whole { resaved, .. }) => Ok(Checked { path, expected, resaved }),
+            Found::Short => Err(self.unfinished(&format!("has lost part of {}", path.display()))),
+            Found::Changed if Path::new(file).is_absolute() => Err(Error::bad_input(format!(
+                "{} is not the log that {} wrote; merge without --log",
+                path.display(),
+                self.name()
+            ))),
+            Found::Changed => Err(changed(&self.folder.path, &path, config.has_programs()).and("\nThen merge again")),
         }
     }
 

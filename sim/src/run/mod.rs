@@ -6,24 +6,28 @@ mod merge;
 mod repair;
 pub(crate) mod replay;
 mod resume;
+mod resume_log;
+mod start;
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use self::cells::{Cells, plan_any};
+use self::start::start;
 use crate::aggregate::totals::Totals;
 use crate::base::{Error, Result};
-use crate::config::{Config, Out};
-use crate::executor::pool::{self, Sink};
+use crate::config::Config;
+use crate::executor::Sink;
+use crate::executor::pool::{self, Job};
 use crate::plan::Outline;
 use crate::stats::summary::Summary;
+use crate::store::Folder;
 use crate::store::checkpoint::{Checkpoint, fingerprint};
-use crate::store::stream::Stream;
+use crate::store::stream::Syncer;
 use crate::store::writer::RunWriter;
-use crate::store::{Folder, GAMES};
 
-/// The most play that a kill or a power cut can lose.
+/// The most play that a kill or a power cut can lose, beside the games under way.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
 /// A checked run, ready to play.
@@ -32,6 +36,10 @@ pub struct Run {
     cells: Box<dyn Cells>,
     folder: Option<Folder>,
     writer: RunWriter,
+    /// Set if the disk has refused to take the games. A second try could seem to work, so there is none.
+    sync_failure: Option<Error>,
+    /// The games that the folder's checkpoint has.
+    saved_games: u64,
 }
 
 /// How far a run has come.
@@ -52,34 +60,10 @@ impl Run {
     /// [`BadInput`](crate::ErrorKind::BadInput) for anything in the config that cannot be played.
     pub fn new(config: Config) -> Result<Self, Error> {
         let (outline, cells) = plan_any(&config)?;
-        let (folder, log) = Self::claim(&config, &outline)?;
         let options = outline.options.to_table();
         let reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.start, cells.no_totals());
-        let mut writer = RunWriter { reached, games: None, log, duel: outline.options.duel };
-        if let Some(folder) = &folder {
-            folder.begin(&writer, &options, &outline.decks)?;
-            if !outline.options.no_csv {
-                writer.games.insert(Stream::open(folder.path.join(GAMES))?).append(&cells.header())?;
-            }
-        }
+        let (folder, writer) = start(&config, &outline, &options, reached, &cells.header(), |_| Ok(()))?;
         Ok(Self::ready(outline, cells, folder, writer))
-    }
-
-    /// Takes the folder and the log of a new run. If either is refused, nothing is left behind.
-    fn claim(config: &Config, outline: &Outline) -> Result<(Option<Folder>, Option<Stream>)> {
-        let existed = matches!(&config.out, Some(Out::At(path)) if path.exists());
-        let folder =
-            config.out.as_ref().map(|out| Folder::create(out, outline.options.game, &outline.decks)).transpose()?;
-        let log = config.log.as_deref().map(|path| match &folder {
-            Some(folder) if folder.owns(path) => {
-                Err(Error::bad_input(format!("--log {} is one of the run's own files", path.display())))
-            }
-            _ => Stream::new_log(path),
-        });
-        let log = log.transpose().inspect_err(|_| {
-            folder.iter().filter(|_| !existed).for_each(|folder| drop(std::fs::remove_dir(&folder.path)));
-        })?;
-        Ok((folder, log))
     }
 
     fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, writer: RunWriter) -> Self {
@@ -92,7 +76,7 @@ impl Run {
             let notice = "an earlier version began this run, so figures that it did not count are left out";
             outline.notices.push(notice.to_owned());
         }
-        Self { outline, cells, folder, writer }
+        Self { outline, cells, folder, saved_games: writer.reached.games(), writer, sync_failure: None }
     }
 
     /// What the user should know before it starts, such as a count that was rounded up.
@@ -112,7 +96,7 @@ impl Run {
 
     /// The number of its first game, which is 0 but in a shard.
     pub(crate) fn first_game(&self) -> u64 {
-        self.cells.games_before(self.outline.deals.start)
+        self.cells.games_before(self.cells.units(&self.outline.deals).start)
     }
 
     /// How far the run has come.
@@ -132,48 +116,82 @@ impl Run {
     /// Plays, calling `watch` about ten times a second. If that breaks, the summary is of the games so far, and
     /// a later call goes on from there.
     pub fn play_watched(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
-        let Self { outline, cells, folder, writer } = self;
-        let handles = writer.handles();
+        self.play_until(true, &mut watch)
+    }
+
+    /// The same, but a break abandons the games under way unless they finish at once.
+    #[doc(hidden)]
+    pub fn play_interruptibly(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
+        self.play_until(false, &mut watch)
+    }
+
+    /// The games that a resumed run would start from.
+    pub(crate) fn saved_games(&self) -> u64 {
+        self.saved_games
+    }
+
+    fn play_until(&mut self, patient: bool, watch: &mut Watch<'_>) -> Result<Summary> {
+        let Self { outline, cells, folder, writer, sync_failure, saved_games } = self;
+        let syncers = writer.syncers()?;
+        // The games reach the disk before a checkpoint that counts them. Doing that often leaves little to wait for.
+        let mut sync = || {
+            if sync_failure.is_none() {
+                *sync_failure = syncers.iter().try_for_each(Syncer::sync).err();
+            }
+            sync_failure.clone().map_or(Ok(()), Err)
+        };
         let mut saved = None::<Instant>;
-        // The games reach the disk before a checkpoint that counts them, and doing that often leaves little to wait
-        // for at the end. A pipe cannot sync, and need not.
-        let sync = || handles.iter().for_each(|file| drop(file.sync_data()));
         let wanted = writer.wanted();
         let make_worker = || cells.make_worker(outline.options.seed, wanted);
-        let played = outline.next_deals(&writer.reached).map_or(Ok(()), |deals| {
-            pool::play(deals, outline.options.threads, &make_worker, writer, |checkpoint| {
-                sync();
-                if let Some(folder) =
-                    folder.as_ref().filter(|_| saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY))
-                {
+        let played = outline.next_units(&writer.reached).map_or(Ok(()), |units| {
+            let job = Job {
+                units,
+                cells: cells.count(),
+                threads: outline.options.threads,
+                patient,
+                make_worker: &make_worker,
+            };
+            pool::play(&job, writer, |checkpoint| {
+                let due =
+                    checkpoint.games() > *saved_games && saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY);
+                // A disk that fails must not keep Ctrl-C from being heard.
+                let flow = watch(progress(outline, &checkpoint));
+                sync()?;
+                if let Some(folder) = folder.as_ref().filter(|_| due) {
                     folder.save_checkpoint(&checkpoint)?;
-                    saved = (checkpoint.games() > 0).then(Instant::now);
+                    *saved_games = checkpoint.games();
+                    saved = Some(Instant::now());
                 }
-                Ok(watch(progress(outline, &checkpoint)))
+                Ok(flow)
             })
         });
 
         let checkpoint = writer.snapshot();
-        sync();
-        let kept = folder.as_ref().map(|folder| folder.save_checkpoint(&checkpoint)).transpose();
+        let kept = sync().and_then(|()| folder.iter().try_for_each(|folder| folder.save_checkpoint(&checkpoint)));
+        if kept.is_ok() {
+            *saved_games = checkpoint.games();
+        }
         played.and(kept)?;
         let summary = cells.summarise(outline, &checkpoint.totals);
-        if let Some(folder) = folder.as_ref().filter(|_| outline.next_deals(&checkpoint).is_none()) {
-            folder.save_summary(&summary)?;
+        if let Some(folder) = folder.as_ref().filter(|_| outline.next_units(&checkpoint).is_none()) {
+            folder.save_results(checkpoint, &summary)?;
         }
         Ok(summary)
     }
 }
 
+/// Looks at a job as it goes, and may stop it.
+pub(crate) type Watch<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
+
 fn progress(outline: &Outline, checkpoint: &Checkpoint) -> Progress {
     let games = checkpoint.games();
-    Progress { games, total: if outline.next_deals(checkpoint).is_some() { outline.games } else { games } }
+    Progress { games, total: if outline.next_units(checkpoint).is_some() { outline.games } else { games } }
 }
 
 impl Outline {
-    /// The deals that are left to play. `None` once the run is over.
-    fn next_deals(&self, checkpoint: &Checkpoint) -> Option<Range<u64>> {
+    /// The units that are left to play. `None` once the run is over.
+    fn next_units(&self, checkpoint: &Checkpoint) -> Option<Range<u64>> {
         let settled = self.options.duel.is_some_and(|duel| checkpoint.totals[0].settles(duel));
-        Some(checkpoint.next_deal..self.deals.end).filter(|deals| !deals.is_empty() && !settled)
+        Some(checkpoint.next_unit()..self.deals.end * checkpoint.cells()).filter(|units| !units.is_empty() && !settled)
     }
 }

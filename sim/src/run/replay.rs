@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
-use salad_engine::food::Knowledge;
+use salad_engine::food::{Deck, Knowledge, Nutrient};
 use salad_engine::{Deal, Game, Move};
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ use crate::roster;
 use crate::spec::Spec;
 use crate::stats::outcome::Outcome;
 use crate::store::checkpoint::{Checkpoint, fingerprint};
-use crate::store::stream::{first_line, lines_of_game};
+use crate::store::lines::{first_line, lines_of_game};
 use crate::store::{self, Folder, GAMES, OPTIONS};
 
 /// One game of a stored run, with every move.
@@ -113,15 +113,22 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         None
     });
     let options = fingerprint(&store::saved_options(run)?, &outline.decks);
-    require!(
-        checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options),
-        "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
-        run.display()
-    );
-    let deals = outline.deals.start..checkpoint.as_ref().map_or(outline.deals.end, |reached| reached.next_deal);
-    let (deal, cell, rotation) = locate(&cells, deals, number)?;
+    let changed = || {
+        Error::bad_input(format!(
+            "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
+            run.display()
+        ))
+    };
+    let unchanged = checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options);
+    if !unchanged && !outline.decks.iter().any(|(_, deck)| may_be_rounded(deck)) {
+        return Err(changed());
+    }
+    let mut units = cells.units(&outline.deals);
+    units.end = checkpoint.as_ref().map_or(units.end, Checkpoint::next_unit);
+    let (deal, cell, rotation) = locate(&cells, units, number)?;
 
     let logged = logged(run, config, checkpoint.as_ref(), number, &mut notices)?;
+    let is_logged = logged.is_some();
     let mut agents = match &logged {
         Some((_, line)) => cells[cell].entrants.iter().map(|_| Box::new(Logged(line.clone())) as _).collect(),
         None => {
@@ -159,7 +166,15 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         &table,
         &outcome,
     );
-    notices.extend(store::games::check(&run.join(GAMES), number, &rows)?);
+    let unchecked = store::games::check(&run.join(GAMES), number, &rows)?;
+    if !unchanged {
+        // Only the game's own record can show that a rounded deck is the run's.
+        if unchecked.is_some() && !is_logged {
+            return Err(changed());
+        }
+        notices.push("the deck has been saved again with fewer digits, but this game comes out as it did".to_owned());
+    }
+    notices.extend(unchecked);
     let rules =
         G::FACTS.house_rules(&outline.options.rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
     let setting = rules.filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
@@ -177,6 +192,14 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
     })
 }
 
+/// Whether a deck has numbers as long as a spreadsheet keeps them, which may have been longer.
+fn may_be_rounded(deck: &Deck) -> bool {
+    let values = deck.foods().iter().flat_map(|food| Nutrient::ALL.iter().map(|&nutrient| food.value(nutrient)));
+    values
+        .map(|value| format!("{value:e}"))
+        .any(|text| text.find('e').is_some_and(|digits| (14..=16).contains(&digits)))
+}
+
 /// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
 fn without_agents<G: SimGame>(config: &Config) -> Config {
     let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
@@ -186,17 +209,13 @@ fn without_agents<G: SimGame>(config: &Config) -> Config {
 }
 
 /// A game's deal, cell and rotation.
-fn locate<G: SimGame>(cells: &Vec<Cell<G>>, deals: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
-    let games = cells.games_before(deals.start)..cells.games_before(deals.end);
+fn locate<G: SimGame>(cells: &Vec<Cell<G>>, units: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
+    let games = cells.games_before(units.start)..cells.games_before(units.end);
     require!(!games.is_empty(), "the run has played no games yet");
     let [first, last] = [games.start, games.end - 1].map(grouped);
     require!(games.contains(&number), "the run has games {first} to {last}, and no game {}", grouped(number));
-    let deal = cells.deal_of(number, deals);
-    let rotations =
-        |(place, cell): (usize, &Cell<G>)| (0..cell.schedule.rotations(deal)).map(move |turn| (place, turn));
-    let found = cells.iter().enumerate().flat_map(rotations).nth((number - cells.games_before(deal)) as usize);
-    let (cell, rotation) = found.unwrap_or_default();
-    Ok((deal, cell, rotation))
+    let unit = cells.unit_of(number, units);
+    Ok((unit / cells.count(), (unit % cells.count()) as usize, (number - cells.games_before(unit)) as usize))
 }
 
 /// The game's line, and the log that it is in.

@@ -1,21 +1,24 @@
 //! Going on with a run, to the same bytes as if it had never stopped.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use toml::Table;
 
-use super::Run;
 use super::cells::plan_any;
-use super::repair::Repair;
-use crate::base::text::{grouped, sha256};
+use super::repair::{Inspector, Repair, changed};
+use super::resume_log::Log;
+use super::{Run, Watch};
+use crate::base::text::{counted, sha256};
 use crate::base::{Error, Result, Subject, require};
 use crate::config::Config;
 use crate::plan::Outline;
 use crate::plan::resolved::first_difference;
 use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
-use crate::store::stream::{LOG_LINE, Stream, begins_like, first_line};
+use crate::store::lines::first_line;
+use crate::store::stream::{Content, Stream};
 use crate::store::writer::RunWriter;
-use crate::store::{self, Folder, GAMES, OPTIONS};
+use crate::store::{self, FIGURES, Folder, GAMES, OPTIONS};
 
 impl Config {
     /// The options of the run in a folder, to [`resume`](Run::resume) or [`merge`](Run::merge) it with.
@@ -31,54 +34,103 @@ impl Run {
     ///
     /// `config` is [`Config::of_run`], with any other [`games`](Config::games) or [`threads`](Config::threads), and
     /// whatever its agents need: [`allow_exec`](Config::allow_exec) or [`define`](Config::define).
+    ///
+    /// # Errors
+    ///
+    /// If the run would now play differently, or one of its files has been changed. The folder is then as it was.
     pub fn resume(folder: impl AsRef<Path>, config: Config) -> Result<Self, Error> {
-        Self::reopen(folder.as_ref(), config).map_err(|error| error.about(Subject::Run))
+        Self::resume_watched(folder.as_ref(), &config, &mut |_| ControlFlow::Continue(()))
     }
 
-    fn reopen(path: &Path, config: Config) -> Result<Self> {
-        let folder = Folder::open(path.to_owned())?;
-        let refuse = |error: Error| error.within(format!("cannot resume {}", path.display()));
-        let mut saved = store::saved_options(path)?;
-        let (mut outline, cells) = plan_any(&config).map_err(refuse)?;
-        check_same(&config, &outline, &saved).map_err(refuse)?;
-
-        let options = fingerprint(&saved, &outline.decks);
-        let mut reached = folder.checkpoint().map_err(refuse)?.unwrap_or_else(|| {
-            outline.notices.push("there is no checkpoint, so the run is played again from its start".to_owned());
-            Checkpoint::new(options.clone(), outline.deals.start, cells.no_totals())
-        });
-        require!(
-            reached.options == options && reached.totals.len() == cells.no_totals().len(),
-            "cannot resume {}: its {OPTIONS} or its deck has been changed since it began",
-            path.display()
-        );
-        require!(
-            reached.next_deal <= outline.deals.end,
-            "{} has played {} games already, and a run cannot shrink",
-            path.display(),
-            grouped(reached.games())
-        );
-        cells.align(&mut reached.totals);
-        let csv = path.join(GAMES);
-        let header = cells.header();
-        let own = !csv.is_symlink() || first_line(&csv) == Some(sha256(&header));
-        require!(own, "{} is a link to something other than the run's games", csv.display());
-        let log = open_log(&folder, &reached, &mut outline.notices)?;
-
-        if outline.next_deals(&reached).is_some() {
-            folder.drop_results()?;
-        }
-        if saved.insert("games".to_owned(), (outline.options.games as i64).into()).as_ref() != saved.get("games") {
-            folder.save_options(&saved, &[])?;
-        }
-        let games = (!outline.options.no_csv).then(|| Stream::open(csv)).transpose()?;
-        let repair = Repair { outline: &outline, cells: cells.as_ref(), next_deal: reached.next_deal };
-        let log_bytes = reached.log.as_ref().map(|log| log.bytes);
-        let games = games.map(|games| repair.repair(games, reached.games_csv_bytes, Some(&header))).transpose()?;
-        let log = log.map(|log| repair.repair(log, log_bytes, None)).transpose()?;
-        let writer = RunWriter { reached, games, log, duel: outline.options.duel };
-        Ok(Self::ready(outline, cells, Some(folder), writer))
+    /// `watch` follows the playing of any games that the run's files have lost.
+    pub(crate) fn resume_watched(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Self> {
+        reopen(path, config, watch)
+            .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))
     }
+}
+
+fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Run> {
+    store::saved_options(path)?;
+    let mut folder = Folder::open(path.to_owned())?;
+    // Read under the lock, since another process may just have extended the run.
+    let mut saved = store::saved_options(path)?;
+    let (mut outline, cells) = plan_any(config)?;
+    check_same(config, &outline, &saved)?;
+
+    let options = fingerprint(&saved, &outline.decks);
+    let found = folder.checkpoint()?;
+    let afresh = found.is_none();
+    let mut reached = found.unwrap_or_else(|| Checkpoint::new(options.clone(), outline.deals.start, cells.no_totals()));
+    require!(
+        reached.options == options && reached.cells() == cells.count(),
+        "its {OPTIONS} or its deck has been changed since it began"
+    );
+    let units = cells.units(&outline.deals);
+    require!(
+        reached.next_unit() <= units.end,
+        "it has played {} already, and a run cannot shrink",
+        counted(reached.games(), "game")
+    );
+    cells.align(&mut reached.totals);
+
+    let csv = path.join(GAMES);
+    let header = cells.header();
+    require!(
+        !csv.is_symlink() || first_line(&csv) == Some(sha256(&header)),
+        "{} is a link to something other than the run's games",
+        csv.display()
+    );
+    let first_game = cells.games_before(units.start);
+    let has_programs = config.has_programs();
+    let mut inspector =
+        Inspector { outline: &outline, cells: cells.as_ref(), units: units.start..reached.next_unit(), watch };
+    let games = if outline.options.no_csv || afresh {
+        None
+    } else {
+        let repair = inspector.inspect(&csv, reached.expected_games(first_game, &header))?;
+        Some(repair.ok_or_else(|| changed(path, &csv, has_programs))?)
+    };
+    let log = reached.log.as_ref().map(|mark| {
+        let log = Log { folder: &folder, mark, csv_reaches: games.as_ref().map(Repair::cuts_to), has_programs };
+        log.inspect(&mut inspector, reached.expected_log(first_game, mark))
+    });
+    let log = log.transpose()?;
+
+    // Nothing is refused from here on.
+    folder.go_on()?;
+    let mut notices = Vec::new();
+    if folder.figures_are_edited(&reached) {
+        let aside = folder.set_aside(FIGURES, "edited")?;
+        notices.push(format!("{FIGURES} has been changed, and is kept as {}", aside.display()));
+    }
+    if outline.next_units(&reached).is_some() {
+        folder.drop_results()?;
+        reached.figures_csv_crc32 = None;
+    }
+    let mut games = games.map(|repair| repair.apply(&mut notices)).transpose()?;
+    if afresh {
+        notices.push("there is no checkpoint, so the run is played again from its start".to_owned());
+        games = (!outline.options.no_csv).then(|| new_games(&folder, &header, &mut notices)).transpose()?;
+    }
+    let log = log.and_then(|log| log.map_err(|why| notices.push(why)).ok());
+    let log = log.map(|repair| repair.apply(&mut notices)).transpose()?;
+    let games_asked = toml::Value::from(outline.options.games as i64);
+    if saved.insert("games".to_owned(), games_asked.clone()) != Some(games_asked) {
+        folder.save_options(&saved, &[])?;
+    }
+    outline.notices.extend(notices);
+    let writer = RunWriter { reached, games, log, duel: outline.options.duel };
+    Ok(Run::ready(outline, cells, Some(folder), writer))
+}
+
+/// With no checkpoint, nothing says whether the rows that are there have been edited, so they are kept.
+fn new_games(folder: &Folder, header: &[u8], notices: &mut Vec<String>) -> Result<Stream> {
+    let path = folder.path.join(GAMES);
+    if path.metadata().is_ok_and(|found| found.len() > 0) {
+        notices.push(format!("its old {GAMES} is kept as {}", folder.set_aside(GAMES, "old")?.display()));
+    }
+    let mut games = Stream::open(path, Content::default())?;
+    games.append(header).map(|()| games)
 }
 
 /// Refuses a run that would now play other games than it began with.
@@ -96,24 +148,4 @@ fn check_same(config: &Config, outline: &Outline, saved: &Table) -> Result<()> {
         Some(key) => Err(Error::bad_input(format!("`{key}` is not what it began with"))),
         None => Ok(()),
     }
-}
-
-/// The log is the one file that may lie outside the folder, and there it is touched only if it is this run's own.
-fn open_log(folder: &Folder, reached: &Checkpoint, notices: &mut Vec<String>) -> Result<Option<Stream>> {
-    let Some(mark) = &reached.log else { return Ok(None) };
-    let path = folder.path.join(&mark.path);
-    let home = path.parent().and_then(|parent| parent.canonicalize().ok());
-    let inside = !path.is_symlink()
-        && home.zip(folder.path.canonicalize().ok()).is_some_and(|(home, run)| home.starts_with(run));
-    let usable = match &mark.first_line {
-        _ if inside => !path.exists() || begins_like(&path, LOG_LINE),
-        _ if crate::base::files::is_device(&path) => false,
-        Some(known) => first_line(&path).as_ref() == Some(known),
-        None => mark.bytes == 0 && begins_like(&path, LOG_LINE),
-    };
-    if !usable {
-        notices.push(format!("{} is no longer the run's log, so it goes on without one", path.display()));
-        return Ok(None);
-    }
-    Stream::open(path).map(Some)
 }

@@ -4,6 +4,8 @@
 //! of runs.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::function::beta::beta_reg;
+use statrs::function::gamma::gamma_lr;
 
 use super::outcome::WHOLE_WIN;
 use super::summary::Interval;
@@ -11,6 +13,9 @@ use super::tally::{Sums, Tally};
 
 /// Up to this many events, a count's interval is exact. Beyond, Wilson's is as good.
 const RARE: u64 = 200;
+
+/// With fewer events than this, Wilson's interval of a rate is too often wrong on the side towards them.
+const FEW: f64 = 30.0;
 
 impl Tally {
     /// The mean of a figure for each game.
@@ -49,14 +54,59 @@ impl Tally {
     pub(crate) fn rate_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
         let rate = self.rate(figure)?;
         let variance = self.variance(figure)? / (WHOLE_WIN * WHOLE_WIN) as f64;
-        Some(wilson(rate, variance, self.deals as f64, student(self.deals - 1, claims)))
+        Some(share_interval(rate, variance, self.n as f64, self.deals as f64, student(self.deals - 1, claims)))
     }
 }
 
-/// Wilson's interval, at the number of independent games that would give the same variance.
-pub(crate) fn wilson(rate: f64, variance: f64, deals: f64, t: f64) -> Interval {
+/// The interval of a rate over so many chances, which fall into so many independent deals.
+///
+/// It is taken at the number of independent games that would give the same variance, as Korn and Graubard do.
+pub(crate) fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64, t: f64) -> Interval {
     // With no spread to go by, each deal counts as one game: no deal can vary more than that.
     let games = if variance > 0.0 && rate > 0.0 && rate < 1.0 { rate * (1.0 - rate) / variance } else { deals };
+    let rarer = rate.min(1.0 - rate).max(0.0);
+    if rarer * games < FEW {
+        let [low, high] = clopper_pearson(rarer, games.min(chances), t);
+        return if rate <= 0.5 { [low, high] } else { [1.0 - high, 1.0 - low] };
+    }
+    let [low, high] = wilson(rate, games, t);
+    // A rate that the table all but fixes varies only by a few events, and has their skew.
+    let events = variance * chances * chances;
+    let reach = if events < FEW { (t * (events + t * t / 4.0).sqrt() + t * t / 2.0) / chances } else { 0.0 };
+    [low.min(rate - reach).max(0.0), high.max(rate + reach).min(1.0)]
+}
+
+/// The exact interval of a rate of at most a half, for a count that need not be whole.
+fn clopper_pearson(rate: f64, games: f64, t: f64) -> Interval {
+    let tail = Normal::standard().cdf(-t);
+    let events = rate * games;
+    // The chance of at least so many. The library's beta function does not converge for very many games.
+    let at_least = |events: f64, chance: f64| match games > 10_000.0 {
+        true => gamma_lr(events, games * chance),
+        false => beta_reg(events, games - events + 1.0, chance),
+    };
+    let solve = |events: f64, share: f64, range: Interval| {
+        let end = bisect(range, |chance| at_least(events, chance) < share);
+        // Rounded, so that no platform's last digit reaches a summary.
+        format!("{end:.7e}").parse().unwrap_or(end)
+    };
+    let low = if events > 0.0 { solve(events, tail, [0.0, rate]) } else { 0.0 };
+    let most = ((events + 8.0 * events.sqrt() + 40.0) / games).min(1.0);
+    let high = if events < games { solve(events + 1.0, 1.0 - tail, [rate, most]) } else { 1.0 };
+    [low.min(rate), high.max(rate)]
+}
+
+/// The point in a range up to which something holds.
+fn bisect(range: Interval, holds: impl Fn(f64) -> bool) -> f64 {
+    let halve = |[low, high]: Interval, _| match f64::midpoint(low, high) {
+        middle if holds(middle) => [middle, high],
+        middle => [low, middle],
+    };
+    (0..60).fold(range, halve)[0]
+}
+
+/// Wilson's interval for so many independent games.
+fn wilson(rate: f64, games: f64, t: f64) -> Interval {
     let pull = t * t / games;
     let centre = (rate + pull / 2.0) / (1.0 + pull);
     let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
@@ -76,7 +126,7 @@ pub(crate) fn count_interval(count: u64, games: u64, claims: usize) -> Option<In
     let n = games as f64;
     let tail = 0.025 / claims as f64;
     if count > RARE {
-        return Some(wilson(k / n, 0.0, n, student(u64::MAX, claims)));
+        return Some(wilson(k / n, n, student(u64::MAX, claims)));
     }
     // A sum of so few terms stays exact at a trillion games, where the library's beta function does not converge.
     let at_most = |events: u64, chance: f64| {
@@ -85,11 +135,7 @@ pub(crate) fn count_interval(count: u64, games: u64, claims: usize) -> Option<In
         (0..events).fold((none, none), |(sum, term), seen| (sum + next(term, seen), next(term, seen))).0
     };
     let solve = |events: u64, share: f64| {
-        let halve = |[low, high]: Interval, _| match f64::midpoint(low, high) {
-            middle if at_most(events, middle) > share => [middle, high],
-            middle => [low, middle],
-        };
-        (0..60).fold([0.0, ((k + 8.0 * k.sqrt() + 30.0) / n).min(1.0)], halve)[0]
+        bisect([0.0, ((k + 8.0 * k.sqrt() + 30.0) / n).min(1.0)], |chance| at_most(events, chance) > share)
     };
     Some([count.checked_sub(1).map_or(0.0, |fewer| solve(fewer, 1.0 - tail)), solve(count, tail)])
 }
@@ -106,6 +152,8 @@ pub(crate) fn student(freedom: u64, claims: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use statrs::distribution::{Binomial, Discrete};
+
     use super::*;
 
     fn tally(deals: &[(u64, i64)]) -> Tally {
@@ -153,6 +201,30 @@ mod tests {
         }
     }
 
+    /// The exact share of intervals that hold the truth, where each deal has one chance of an event worth `step`.
+    fn coverage(deals: u64, chance: f64, base: i64, step: i64, seats: u64) -> f64 {
+        let truth = (base as f64 + step as f64 * chance) / (seats as f64 * WHOLE_WIN as f64);
+        let covers = |&events: &u64| {
+            let deal = |deal: u64| (seats, base + if deal < events { step } else { 0 });
+            let [low, high] = tally(&(0..deals).map(deal).collect::<Vec<_>>()).rate_interval(0, 1).unwrap();
+            (low..=high).contains(&truth)
+        };
+        (0..=deals).filter(covers).map(|events| Binomial::new(chance, deals).unwrap().pmf(events)).sum()
+    }
+
+    #[test]
+    fn rare_and_common_rates_are_covered() {
+        for events in [0.05, 0.11, 0.17, 0.5, 1.0, 2.0, 3.0, 5.0, 9.0, 20.0, 30.0, 40.0, 70.0, 100.0] {
+            let chance = events / 200.0;
+            // A rare loss; a win that seldom fails; and the rest of the table, whose share is all but fixed.
+            for (base, step, seats) in [(0, 840, 1), (0, 840, 4), (3360, -840, 4), (3360, -840, 12)] {
+                let covered = coverage(200, chance, base, step, seats);
+                assert!(covered > 0.935, "{covered} for {events} events of {step} on {base}, in {seats} seats");
+                assert!(events < 40.0 || covered < 0.975, "{covered} for {events} events");
+            }
+        }
+    }
+
     #[test]
     fn means_have_known_intervals() {
         assert_close(tally(&[(1, 5), (1, 5), (1, 8)]).mean_interval(0, 1), [1.697347, 10.302653]);
@@ -172,7 +244,7 @@ mod tests {
         assert_eq!(tally(&[(4, 885)]).mean_interval(0, 1), None);
         assert_eq!(tally(&[(3, 100), (6, 200), (3, 100)]).mean_interval(0, 1), None);
         assert_eq!(tally(&[(4, 840)]).rate_interval(0, 1), None);
-        // Wilson's upper end for no wins is t^2 / (n + t^2).
-        assert_close(tally(&[(4, 0); 31]).rate_interval(0, 1), [0.0, 0.118589]);
+        // With no wins, the upper end is where that is as likely as the tail beyond t: 1 - 0.020563^(1/31).
+        assert_close(tally(&[(4, 0); 31]).rate_interval(0, 1), [0.0, 0.117768]);
     }
 }

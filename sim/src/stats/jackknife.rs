@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::stats::interval::{student, wilson};
+use crate::stats::interval::{share_interval, student};
 use crate::stats::summary::Figure;
 
 /// A prime, so that a cycle of tables spreads evenly over them.
@@ -86,7 +86,8 @@ impl Jackknife {
             let variance = variance(self.without.iter().map(|values| values[index]));
             let ci = variance.and_then(|variance| {
                 let t = student(self.without.len() as u64 - 1, claims[figure]);
-                let rate = chances.map(|chances| wilson(value, variance, chances.min(deals as f64), t));
+                let rate =
+                    chances.map(|chances| share_interval(value, variance, chances, chances.min(deals as f64), t));
                 rate.or((variance > 0.0).then(|| [-t, t].map(|t| value + t * variance.sqrt())))
             });
             Figure { figure: figure.to_owned(), item: item.clone(), value, ci }

@@ -1,10 +1,13 @@
 //! Figures as people read them.
 
-use crate::base::text::grouped;
+use crate::base::text::counted;
 use crate::stats::summary::{Comparison, Interval, Metric, Pair, Tournament, Verdict};
 
 pub(crate) fn number(value: Option<f64>, digits: usize) -> String {
-    value.map_or_else(|| "-".to_owned(), |value| format!("{value:.digits$}"))
+    let Some(value) = value else { return "-".to_owned() };
+    let text = format!("{value:.digits$}");
+    // What rounds to nothing has no sign.
+    if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
 }
 
 /// A figure and its interval, with more digits where the ends would otherwise look the same.
@@ -17,7 +20,7 @@ pub(crate) fn estimate(value: Option<f64>, interval: Option<Interval>, digits: u
             && (low < 0.0 && high > 0.0 || shown(low) && shown(high))
     };
     let digits = (digits..digits + 6).find(clear).unwrap_or(digits + 6);
-    [number(value, digits), format!("[{low:.digits$}, {high:.digits$}]")]
+    [number(value, digits), format!("[{}, {}]", number(Some(low), digits), number(Some(high), digits))]
 }
 
 pub(crate) fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
@@ -68,17 +71,15 @@ impl Comparison {
     }
 
     pub(crate) fn finding(&self, score: &'static str) -> String {
-        let games = grouped(self.results.games);
+        let games = counted(self.results.games, "game");
         let wins = self.metric == Metric::Wins;
         let margin = if wins { format!("{}%", (1e8 * self.margin).round() / 1e6) } else { self.margin.to_string() };
         match (&self.stronger, self.verdict) {
-            (Some(stronger), _) => format!("{stronger} is stronger, after {games} games."),
+            (Some(stronger), _) => format!("{stronger} is stronger, after {games}."),
             (_, Verdict::Equivalent) => {
-                format!("They differ by less than {margin} in {}, after {games} games.", self.metric_name(score))
+                format!("They differ by less than {margin} in {}, after {games}.", self.metric_name(score))
             }
-            _ => format!(
-                "Undecided after {games} games: neither is clearly stronger, and they may differ by over {margin}."
-            ),
+            _ => format!("Undecided after {games}: neither is clearly stronger, and they may differ by over {margin}."),
         }
     }
 }
@@ -86,4 +87,13 @@ impl Comparison {
 /// A sweep's cell by its varied values, as in `players=5, slough=0`.
 pub(crate) fn setting(set: &serde_json::Map<String, serde_json::Value>) -> String {
     set.iter().map(|(key, value)| format!("{key}={}", crate::base::text::plain(value))).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn zero_has_no_sign() {
+        assert_eq!(super::estimate(Some(-0.001), Some([-0.002, 0.5]), 2), ["0.00", "[0.00, 0.50]"]);
+        assert_eq!(super::number(Some(-0.01), 2), "-0.01");
+    }
 }

@@ -185,6 +185,9 @@ pub struct AgentResult {
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
+    /// Whether it was shown deals from several seats or in several games, and could have remembered them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub could_remember: bool,
     /// What it knew about food, in the food games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub knowledge: Option<Knowledge>,
@@ -288,6 +291,9 @@ pub struct SoloResult {
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
+    /// Whether it was shown deals in several games, and could have remembered them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub could_remember: bool,
     /// How many games it played.
     pub games: u64,
     /// Its mean score.

@@ -4,15 +4,16 @@ use salad_engine::food::Deck;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
+use super::inspect::Expected;
 use crate::aggregate::totals::Totals;
 use crate::base::text::sha256;
 use crate::base::{Cause, Error, Result, check_format};
 
-/// Format 1 has its balance counters by position, and format 2 names them.
+/// Format 1 has its balance counters by position, and no hashes of the run's files.
 const FORMAT: u32 = 2;
 
-/// Cut the run's files back to these lengths, and play from `next_deal`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// The run's files begin with this content, and play goes on from `next_cell` of `next_deal`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
     format: u32,
     /// Of the file with this field empty. Totals that pass it have the shapes that the run gave them.
@@ -20,7 +21,12 @@ pub(crate) struct Checkpoint {
     /// The [`fingerprint`] of the run.
     pub(crate) options: String,
     pub(crate) next_deal: u64,
+    #[serde(default)]
+    next_cell: u64,
     pub(crate) games_csv_bytes: Option<u64>,
+    pub(crate) games_csv_crc32: Option<u32>,
+    /// Once the run is complete.
+    pub(crate) figures_csv_crc32: Option<u32>,
     pub(crate) log: Option<LogMark>,
     /// By cell.
     pub(crate) totals: Vec<Totals>,
@@ -30,13 +36,50 @@ pub(crate) struct Checkpoint {
 pub(crate) struct LogMark {
     pub(crate) path: String,
     pub(crate) bytes: u64,
-    /// The hash by which it is known again, once it has a line.
+    pub(crate) crc32: Option<u32>,
+    /// The hash by which it is known at a glance, once it has a line.
     pub(crate) first_line: Option<String>,
+    /// For a log outside the run's folder, where that folder was. A copy of the folder leaves the log alone.
+    pub(crate) owner: Option<String>,
 }
 
 impl Checkpoint {
     pub(crate) fn new(options: String, next_deal: u64, totals: Vec<Totals>) -> Self {
-        Self { format: FORMAT, sha256: String::new(), options, next_deal, games_csv_bytes: None, log: None, totals }
+        Self { options, next_deal, totals, ..Self::default() }
+    }
+
+    pub(crate) fn cells(&self) -> u64 {
+        self.totals.len() as u64
+    }
+
+    pub(crate) fn next_unit(&self) -> u64 {
+        self.next_deal * self.cells() + self.next_cell
+    }
+
+    pub(super) fn set_next_unit(&mut self, unit: u64) {
+        self.next_deal = unit / self.cells();
+        self.next_cell = unit % self.cells();
+    }
+
+    /// What `games.csv` should hold, in a run that starts at this game.
+    pub(crate) fn expected_games<'a>(&self, first_game: u64, header: &'a [u8]) -> Expected<'a> {
+        let bytes = self.games_csv_bytes.unwrap_or(header.len() as u64);
+        Expected { header: Some(header), ..self.expected(first_game, bytes, self.games_csv_crc32) }
+    }
+
+    pub(crate) fn expected_log(&self, first_game: u64, mark: &LogMark) -> Expected<'static> {
+        self.expected(first_game, mark.bytes, mark.crc32)
+    }
+
+    fn expected(&self, first_game: u64, bytes: u64, crc32: Option<u32>) -> Expected<'static> {
+        Expected {
+            header: None,
+            bytes,
+            crc32,
+            games: first_game..first_game + self.games(),
+            rows: self.totals.iter().map(Totals::seats_filled).sum(),
+            scores: self.totals.iter().map(Totals::sum_of_scores).sum(),
+        }
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -51,6 +94,7 @@ impl Checkpoint {
     }
 
     pub(super) fn from_text(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
         #[derive(Deserialize)]
         struct Versioned {
             format: i64,

@@ -67,6 +67,14 @@ pub(crate) fn to_csv(summary: &Summary) -> Vec<u8> {
     writer.into_inner().expect("a vector takes any write")
 }
 
+/// The best check for a run that has no hash of the file: its header, and the width and the end of each row.
+pub(super) fn looks_written(text: &[u8]) -> bool {
+    let mut reader = csv::Reader::from_reader(text);
+    let ends_right = |header: &csv::StringRecord| header.iter().rev().zip(COLUMNS.iter().rev()).all(|(a, b)| a == *b);
+    let header_is_right = text.starts_with(b"cell,") && reader.headers().is_ok_and(ends_right);
+    header_is_right && !text.contains(&b'\r') && reader.records().all(|row| row.is_ok())
+}
+
 fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interval>) -> Option<Figure> {
     Some(Figure { figure: name.to_owned(), item: item.map(str::to_owned), value: value?, ci })
 }

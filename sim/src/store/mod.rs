@@ -3,34 +3,44 @@
 pub(crate) mod checkpoint;
 mod figures_csv;
 pub(crate) mod games;
+pub(crate) mod inspect;
+pub(crate) mod lines;
+mod lock;
+mod resaved;
 pub(crate) mod stream;
 pub(crate) mod writer;
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use salad_engine::food::Deck;
 
 use self::checkpoint::Checkpoint;
+use self::lock::Lock;
+use self::stream::Syncer;
 use self::writer::RunWriter;
-use crate::base::files::{is_device, replace};
-use crate::base::{DECK, Error, FORMAT, Result, Subject, check_format, require};
+use crate::base::files::{free_name, is_device, replace, sync_folder_of};
+use crate::base::{DECK, Error, ErrorKind, FORMAT, Result, Subject, check_format, require};
 use crate::config::Out;
-use crate::executor::pool::Sink;
+use crate::executor::Sink;
 use crate::stats::summary::Summary;
 
 pub(crate) const OPTIONS: &str = "run.toml";
 pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const SUMMARY: &str = "summary.json";
-const FIGURES: &str = "figures.csv";
-const CHECKPOINT: &str = "checkpoint.json";
+pub(crate) const FIGURES: &str = "figures.csv";
+pub(crate) const CHECKPOINT: &str = "checkpoint.json";
 pub(crate) const REPORT: &str = "report.html";
 const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, REPORT];
 
 /// The `run.toml` of a folder, once its format is known to be one that this version reads.
 pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(OPTIONS);
+    require!(
+        path.is_file() || !Lock::marks_a_start(folder),
+        "{} was stopped before it became a run; give the command that made it again, with the same --out",
+        folder.display()
+    );
     require!(path.is_file(), "{} is not a run's folder: it has no {OPTIONS}", folder.display());
     let text = String::from_utf8_lossy(&crate::base::files::read(&path, "options", 1 << 24)?).into_owned();
     let options: toml::Table =
@@ -48,8 +58,26 @@ pub fn check_free(folder: Option<&Path>, log: Option<&Path>) -> Result<()> {
     folder.map_or(Ok(()), |folder| check_unused(folder, &[])).and(log.map_or(Ok(()), stream::check_new_log))
 }
 
+/// Whether a process was killed here before it had set its run up. What it wrote is then of no use.
+pub(crate) fn is_unfinished(folder: &Path) -> bool {
+    Lock::marks_a_start(folder) && !folder.join(OPTIONS).exists()
+}
+
+/// Whether a folder holds a run that has played all of its games.
+pub(crate) fn is_complete(folder: &Path) -> bool {
+    folder.join(SUMMARY).exists()
+}
+
+/// Refuses a run that another process is writing to.
+pub(crate) fn check_not_in_use(folder: &Path) -> Result<()> {
+    Lock::check_free(folder)
+}
+
 fn check_unused(folder: &Path, decks: &[(String, Deck)]) -> Result<()> {
     require!(folder.is_dir() || !folder.exists(), "cannot keep a run in {}: it is not a folder", folder.display());
+    if is_unfinished(folder) {
+        return Ok(());
+    }
     let mut names = FILES.into_iter().chain(decks.iter().map(|(name, _)| name.as_str()));
     let Some(name) = names.find(|name| folder.join(name).symlink_metadata().is_ok()) else { return Ok(()) };
     Err(Error::bad_input(format!(
@@ -62,8 +90,8 @@ fn check_unused(folder: &Path, decks: &[(String, Deck)]) -> Result<()> {
 #[derive(Debug)]
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
-    /// Holds the lock, which the system lets go however the process ends.
-    _lock: Option<File>,
+    /// None for a folder that is only read.
+    lock: Option<Lock>,
 }
 
 impl Folder {
@@ -78,22 +106,40 @@ impl Folder {
             Out::At(path) => path.clone(),
             Out::Under(parent) => fresh_folder(parent, game).map_err(refuse)?,
         };
-        let folder = Self::open(path)?;
+        sync_folder_of(&path).map_err(refuse)?;
+        let folder = Self::open(path).map_err(|error| error.with_kind(ErrorKind::BadInput))?;
         check_unused(&folder.path, decks)?;
         Ok(folder)
     }
 
-    /// Takes a run's folder for this process alone. Where the file system has no locks, it goes without.
+    /// Takes a run's folder for this process alone.
     pub(crate) fn open(path: PathBuf) -> Result<Self> {
-        let lock = File::open(&path).ok();
-        let taken = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
-        require!(!taken, "another salad is writing to {}; let it finish, or stop it", path.display());
-        Ok(Self { path, _lock: lock })
+        Ok(Self { lock: Some(Lock::take(&path)?), path })
+    }
+
+    /// Clears what a killed start left, and marks the folder until [`save_options`](Self::save_options) makes it a run.
+    pub(crate) fn start(&mut self) -> Result<()> {
+        if is_unfinished(&self.path) {
+            self.remove(&FILES)?;
+        }
+        self.lock.as_mut().map_or(Ok(()), Lock::mark_start)
+    }
+
+    /// Says that every check has passed, and that the folder is about to change.
+    pub(crate) fn go_on(&mut self) -> Result<()> {
+        self.lock.as_mut().map_or(Ok(()), Lock::clear_start)
+    }
+
+    /// Removes what a start that has failed wrote, since half a run would only stand in the way.
+    pub(crate) fn abandon(mut self) {
+        if self.remove(&FILES).is_ok() {
+            let _ = self.go_on();
+        }
     }
 
     /// A folder to read only, which another process may be writing to.
     pub(crate) fn unlocked(path: &Path) -> Self {
-        Self { path: path.to_owned(), _lock: None }
+        Self { path: path.to_owned(), lock: None }
     }
 
     /// Whether `file` is one that the run itself writes.
@@ -103,17 +149,19 @@ impl Folder {
     }
 
     /// Writes the decks, and then the options that name them.
-    pub(crate) fn save_options(&self, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+    pub(crate) fn save_options(&mut self, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
         for (name, deck) in decks {
             let path = self.path.join(name);
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::cannot_write(&path, cause))?;
             replace(&path, &crate::decks::to_csv(deck))?;
         }
-        self.replace(OPTIONS, options.to_string().as_bytes())
+        self.replace(OPTIONS, options.to_string().as_bytes())?;
+        self.go_on()
     }
 
     /// The options come last, so that any folder that has them can be resumed.
-    pub(crate) fn begin(&self, writer: &RunWriter, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+    pub(crate) fn begin(&mut self, writer: &RunWriter, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+        writer.syncers()?.iter().try_for_each(Syncer::sync)?;
         self.save_checkpoint(&writer.snapshot())?;
         self.save_options(options, decks)
     }
@@ -129,35 +177,63 @@ impl Folder {
     pub(crate) fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
         let mut checkpoint = checkpoint.clone();
         if let Some(log) = &mut checkpoint.log {
-            log.first_line = stream::first_line(Path::new(&log.path)).filter(|_| log.bytes > 0);
-            log.path = self.locate(Path::new(&log.path)).display().to_string();
+            log.first_line = lines::first_line(Path::new(&log.path)).filter(|_| log.bytes > 0);
+            let path = self.locate(Path::new(&log.path));
+            log.owner = path.is_absolute().then(|| self.full_path().display().to_string());
+            log.path = path.display().to_string();
         }
         self.replace(CHECKPOINT, checkpoint.into_text()?.as_bytes())
     }
 
     /// Removes what would be out of date once the run has grown.
     pub(crate) fn drop_results(&self) -> Result<()> {
-        let stale = [SUMMARY, FIGURES, REPORT].map(|name| self.path.join(name));
-        stale
-            .iter()
-            .filter(|path| path.exists())
-            .try_for_each(|path| fs::remove_file(path).map_err(|cause| Error::cannot_write(path, cause)))
+        self.remove(&[SUMMARY, FIGURES, REPORT])
     }
 
-    pub(crate) fn save_summary(&self, summary: &Summary) -> Result<()> {
-        self.replace(FIGURES, &figures_csv::to_csv(summary))?;
+    fn remove(&self, names: &[&str]) -> Result<()> {
+        let mut paths = names.iter().map(|name| self.path.join(name)).filter(|path| path.exists());
+        paths.try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::cannot_write(&path, cause)))
+    }
+
+    /// Renames a file that would otherwise be lost. Returns its new path.
+    pub(crate) fn set_aside(&self, name: &str, word: &str) -> Result<PathBuf> {
+        let path = self.path.join(name);
+        let aside = free_name(&path, word);
+        fs::rename(&path, &aside)
+            .and_then(|()| sync_folder_of(&aside))
+            .map_err(|cause| Error::cannot_write(&aside, cause))?;
+        Ok(aside)
+    }
+
+    /// Whether another program has saved `figures.csv`, which the run will write again.
+    pub(crate) fn figures_are_edited(&self, checkpoint: &Checkpoint) -> bool {
+        let Ok(text) = fs::read(self.path.join(FIGURES)) else { return false };
+        checkpoint
+            .figures_csv_crc32
+            .map_or_else(|| !figures_csv::looks_written(&text), |crc32| crc32 != crc32fast::hash(&text))
+    }
+
+    /// Saves a complete run's results, after the checkpoint that knows them.
+    pub(crate) fn save_results(&self, mut checkpoint: Checkpoint, summary: &Summary) -> Result<()> {
+        let figures = figures_csv::to_csv(summary);
+        checkpoint.figures_csv_crc32 = Some(crc32fast::hash(&figures));
+        self.save_checkpoint(&checkpoint)?;
+        self.replace(FIGURES, &figures)?;
         self.replace(SUMMARY, summary.to_json().as_bytes())
+    }
+
+    pub(crate) fn full_path(&self) -> PathBuf {
+        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
     }
 
     /// A file's path from the folder if it lies inside, so that the two can move together; else its full path.
     fn locate(&self, file: &Path) -> PathBuf {
-        let full = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         // A device stays as it was named: on another day, `/dev/stdout` is not the file that it leads to now.
         if is_device(file) {
             return file.to_owned();
         }
-        let file = full(file);
-        file.strip_prefix(full(&self.path)).map(Path::to_owned).unwrap_or(file)
+        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        file.strip_prefix(self.full_path()).map(Path::to_owned).unwrap_or(file)
     }
 
     fn replace(&self, name: &str, content: &[u8]) -> Result<()> {

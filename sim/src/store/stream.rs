@@ -1,143 +1,131 @@
 //! A file of lines that only grows: `games.csv`, or the move log.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::files::sync_folder_of;
 use crate::base::{Error, ErrorKind, Result, require};
 
-/// How every line of a log begins. A line of `games.csv` begins with the same number, bare.
-pub(crate) const LOG_LINE: &[u8] = b"{\"game\":";
-
-const LONGEST_LINE: u64 = 1 << 20;
-
-/// Whether a file holds these bytes and perhaps more, or only the start of them.
-pub(crate) fn begins_like(path: &Path, bytes: &[u8]) -> bool {
-    let mut start = Vec::new();
-    let mut read = || File::open(path)?.take(bytes.len() as u64).read_to_end(&mut start);
-    path.is_file() && read().is_ok() && bytes.starts_with(&start)
+/// Enough of a file's content to know it again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Content {
+    pub(crate) bytes: u64,
+    pub(crate) crc32: u32,
 }
 
-/// The hash of a plain file's first line.
-pub(crate) fn first_line(path: &Path) -> Option<String> {
-    let file = path.is_file().then(|| File::open(path))?.ok()?;
-    let mut line = Vec::new();
-    BufReader::new(file).take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
-    Some(crate::base::text::sha256(&line))
+impl Content {
+    /// The same content with more at its end. A CRC can go on from its value, which a checkpoint needs.
+    pub(crate) fn and(self, more: &[u8]) -> Self {
+        let mut crc = crc32fast::Hasher::new_with_initial(self.crc32);
+        crc.update(more);
+        Self { bytes: self.bytes + more.len() as u64, crc32: crc.finalize() }
+    }
 }
 
-pub(super) fn check_new_log(path: &Path) -> Result<()> {
+pub(crate) fn check_new_log(path: &Path) -> Result<()> {
     let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
     require!(!taken, "{} already exists, and a log is never overwritten; choose another --log", path.display());
     Ok(())
 }
 
-/// The lines of one game, in a plain file whose first game's line begins at `start`.
-pub(crate) fn lines_of_game(path: &Path, start: u64, game: u64) -> io::Result<Vec<u8>> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let file = File::open(path)?;
-    let mut stream = Stream { length: file.metadata()?.len(), file, path: path.to_owned() };
-    let from = stream.lines_before(start, game)?.0;
-    let to = stream.lines_before(start, game + 1)?.0;
-    let mut lines = Vec::new();
-    stream.file.seek(SeekFrom::Start(from))?;
-    stream.file.take(to.saturating_sub(from).min(LONGEST_LINE)).read_to_end(&mut lines)?;
-    Ok(lines)
-}
-
 #[derive(Debug)]
 pub(crate) struct Stream {
-    pub(super) file: File,
+    file: File,
     pub(crate) path: PathBuf,
-    /// The bytes that count. Any beyond them are of a write that has not been confirmed.
-    pub(crate) length: u64,
+    /// What counts. Any bytes beyond it are of a write that has not been confirmed.
+    pub(crate) content: Content,
 }
 
 impl Stream {
-    /// Opens the file at its end, and makes it if need be.
-    pub(crate) fn open(path: PathBuf) -> Result<Self> {
-        let file =
-            File::options().create(true).append(true).open(&path).map_err(|cause| Error::cannot_write(&path, cause))?;
-        let length = file.metadata().ok().filter(|found| found.is_file()).map_or(0, |found| found.len());
-        Ok(Self { file, path, length })
+    /// Opens a file that holds this content, and cuts off any more. Makes the file if need be.
+    pub(crate) fn open(path: PathBuf, content: Content) -> Result<Self> {
+        let open = || {
+            let file = File::options().create(true).append(true).open(&path)?;
+            if file.metadata()?.is_file() && !crate::base::files::is_device(&path) {
+                sync_folder_of(&path)?;
+            }
+            Ok(file)
+        };
+        let file = open().map_err(|cause| Error::cannot_write(&path, cause))?;
+        let stream = Self { file, path, content };
+        stream.cut()?;
+        Ok(stream)
     }
 
     /// Opens a new move log. An empty file or a device will do, but nothing is written over.
     pub(crate) fn new_log(path: &Path) -> Result<Self> {
         check_new_log(path)?;
         let folder =
-            path.parent().map(std::fs::create_dir_all).transpose().map_err(|cause| Error::cannot_write(path, cause));
-        folder.and_then(|_| Self::open(path.to_owned())).map_err(|error| error.with_kind(ErrorKind::BadInput))
+            path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| Error::cannot_write(path, cause));
+        let log = folder.and_then(|()| Self::open(path.to_owned(), Content::default()));
+        log.map_err(|error| error.with_kind(ErrorKind::BadInput))
     }
 
-    /// Writes bytes that do not count until `length` says so.
+    /// A file with no name in this folder, which goes when it is closed, however the process ends.
+    pub(crate) fn scratch(folder: &Path) -> Result<Self> {
+        let file = tempfile::tempfile_in(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
+        Ok(Self { file, path: folder.to_owned(), content: Content::default() })
+    }
+
+    pub(crate) fn into_file(self) -> File {
+        self.file
+    }
+
+    /// Writes bytes that do not count until `content` says so.
     pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.write(bytes)?;
-        self.length += bytes.len() as u64;
+        self.content = self.content.and(bytes);
         Ok(())
     }
 
-    /// Appends part of another file.
-    pub(crate) fn copy(&mut self, from: &Path, bytes: std::ops::Range<u64>) -> Result<()> {
-        let mut copy = || {
-            let mut file = File::open(from)?;
-            file.seek(SeekFrom::Start(bytes.start))?;
-            io::copy(&mut BufReader::with_capacity(1 << 20, file).take(bytes.end - bytes.start), &mut self.file)
-        };
-        self.length += copy().map_err(|cause| Error::cannot_write(&self.path, cause))?;
-        Ok(())
-    }
-
-    pub(crate) fn cut(&mut self, length: u64) -> Result<()> {
-        self.length = length;
-        self.file.set_len(length).map_err(|cause| Error::cannot_write(&self.path, cause))
-    }
-
-    /// Whether a line ends just before this place, or it is the very start.
-    pub(crate) fn has_line_ending_at(&self, place: u64) -> bool {
-        let last = || {
-            let mut file = File::open(&self.path)?;
-            let mut byte = [0];
-            file.seek(SeekFrom::Start(place - 1)).and_then(|_| file.read_exact(&mut byte)).map(|()| byte)
-        };
-        place == 0 || last().is_ok_and(|byte| byte == *b"\n")
-    }
-
-    /// By bisection from `start`, where a line begins: the end of the lines that are whole and of games before
-    /// `game`, and the game of the last of them.
-    pub(crate) fn lines_before(&self, start: u64, game: u64) -> io::Result<(u64, Option<u64>)> {
-        let mut file = BufReader::new(File::open(&self.path)?);
-        // The first line that begins at or after a place: its end, and its game.
-        let mut line_from = |place: u64| -> io::Result<Option<(u64, u64)>> {
-            file.seek(SeekFrom::Start(place - u64::from(place > start)))?;
-            if place > start {
-                file.skip_until(b'\n')?;
+    /// Appends all that a reader of the file `from` has.
+    pub(crate) fn copy(&mut self, from: &Path, reader: impl Read) -> Result<()> {
+        let mut reader = BufReader::with_capacity(1 << 20, reader);
+        loop {
+            let bytes = reader.fill_buf().map_err(|cause| Error::cannot_read(from, cause))?;
+            let length = bytes.len();
+            if length == 0 {
+                return Ok(());
             }
-            let mut line = Vec::new();
-            file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
-            let digits = line.strip_prefix(LOG_LINE).unwrap_or(&line).split(|&byte| byte == b',').next();
-            let number = digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok());
-            let end = file.stream_position()?;
-            Ok(number
-                .filter(|&number| number < game && line.ends_with(b"\n") && end <= self.length)
-                .map(|number| (end, number)))
-        };
-        let mut low = start;
-        let mut high = self.length;
-        let mut found = (start, None);
-        while low < high {
-            let middle = low.midpoint(high);
-            match line_from(middle)? {
-                Some((end, number)) => (low, found) = (end, (end, Some(number))),
-                None => high = middle,
-            }
+            self.append(bytes)?;
+            reader.consume(length);
         }
-        Ok(found)
+    }
+
+    /// Drops the bytes that do not count.
+    pub(crate) fn cut(&self) -> Result<()> {
+        let cut = || {
+            let found = self.file.metadata()?;
+            if found.is_file() && found.len() > self.content.bytes {
+                // On Windows, a handle that appends may not cut.
+                File::options().write(true).open(&self.path)?.set_len(self.content.bytes)?;
+            }
+            Ok(())
+        };
+        cut().map_err(|cause| Error::cannot_write(&self.path, cause))
+    }
+
+    /// `None` for a pipe or a terminal, which cannot be synced and need not be.
+    pub(crate) fn syncer(&self) -> Result<Option<Syncer>> {
+        let handle = || self.file.metadata()?.is_file().then(|| self.file.try_clone()).transpose();
+        let file = handle().map_err(|cause: io::Error| Error::cannot_write(&self.path, cause))?;
+        Ok(file.map(|file| Syncer { file, path: self.path.clone() }))
+    }
+}
+
+/// A second handle on a stream, to push it to disk without holding up the threads that write.
+pub(crate) struct Syncer {
+    file: File,
+    path: PathBuf,
+}
+
+impl Syncer {
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 }

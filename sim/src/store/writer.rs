@@ -1,16 +1,14 @@
 //! What a run has written so far. The files and the totals move on together, so a checkpoint never splits them.
 
-use std::fs::File;
-
 use super::checkpoint::{Checkpoint, LogMark};
-use super::stream::Stream;
+use super::stream::{Stream, Syncer};
 use crate::base::Result;
-use crate::executor::pool::Sink;
+use crate::executor::Sink;
 use crate::executor::worker::{Chunk, Wanted};
 use crate::stats::duel::{Duel, look_from};
 
 pub(crate) struct RunWriter {
-    /// Its lengths are the streams' to give.
+    /// Its marks of the files are the streams' to give.
     pub(crate) reached: Checkpoint,
     pub(crate) games: Option<Stream>,
     pub(crate) log: Option<Stream>,
@@ -23,9 +21,8 @@ impl RunWriter {
         Wanted { csv: self.games.is_some(), log: self.log.is_some() }
     }
 
-    /// Second handles on the files, to push them to disk without holding up the threads that write.
-    pub(crate) fn handles(&self) -> Vec<File> {
-        self.games.iter().chain(&self.log).filter_map(|stream| stream.file.try_clone().ok()).collect()
+    pub(crate) fn syncers(&self) -> Result<Vec<Syncer>> {
+        self.games.iter().chain(&self.log).filter_map(|stream| stream.syncer().transpose()).collect()
     }
 }
 
@@ -40,20 +37,22 @@ impl Sink for RunWriter {
         for (stream, text) in streams {
             let Some(stream) = stream else { continue };
             if written.is_ok() {
-                stream.length += text.len() as u64;
+                stream.content = stream.content.and(text);
             } else {
                 // Leave no torn line. If even this fails, the checkpoint still says where the good part ends.
-                let _ = stream.cut(stream.length);
+                let _ = stream.cut();
             }
         }
         written?;
-        self.reached.next_deal = chunk.deals.end;
-        self.reached.totals.iter_mut().zip(&chunk.totals).for_each(|(totals, more)| totals.absorb(more));
+        self.reached.set_next_unit(chunk.units.end);
+        let first = (chunk.units.start % self.reached.cells()) as usize;
+        self.reached.totals[first..].iter_mut().zip(&chunk.totals).for_each(|(totals, more)| totals.absorb(more));
         Ok(())
     }
 
-    fn pause_after(&self, deal: u64) -> u64 {
-        self.duel.map_or(u64::MAX, |_| look_from(deal + 1))
+    fn pause_after(&self, unit: u64) -> u64 {
+        // A comparison has one cell, so its units are its deals.
+        self.duel.map_or(u64::MAX, |_| look_from(unit + 1))
     }
 
     fn is_full(&self) -> bool {
@@ -62,10 +61,13 @@ impl Sink for RunWriter {
 
     fn snapshot(&self) -> Checkpoint {
         let mut checkpoint = self.reached.clone();
-        checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.length);
+        checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.content.bytes);
+        checkpoint.games_csv_crc32 = self.games.as_ref().map(|games| games.content.crc32);
         checkpoint.log = self.log.as_ref().map(|log| LogMark {
             path: log.path.display().to_string(),
-            bytes: log.length,
+            bytes: log.content.bytes,
+            crc32: Some(log.content.crc32),
+            owner: None,
             first_line: None,
         });
         checkpoint

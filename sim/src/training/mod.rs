@@ -141,7 +141,7 @@ impl TrainPlan {
         let path = files::folder_of(&self.model);
         let folder =
             if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.decks)? };
-        let store = Store { model: self.model.clone(), folder };
+        let mut store = Store { model: self.model.clone(), folder };
         let path = store.checkpoint();
         let refuse = |cause: Cause| {
             Error::invalid(cause).within(format!("cannot resume from {}", path.display())).about(Subject::Run)
@@ -157,6 +157,9 @@ impl TrainPlan {
             self.model.display()
         );
         let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(refuse)?;
+        if !self.resume {
+            store.folder.start()?;
+        }
         store.folder.save_options(&self.outline.options.to_table(), &self.outline.decks)?;
         Ok((store, checkpoint))
     }

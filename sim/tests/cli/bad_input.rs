@@ -132,3 +132,22 @@ fn nothing_is_overwritten() {
     assert_eq!([sandbox.read("run/games.csv"), sandbox.read("log")], before);
     assert!(!sandbox.path("other").exists());
 }
+
+#[test]
+fn what_may_be_a_slip_plays_with_a_notice() {
+    let sandbox = Sandbox::new();
+    for (line, notice) in [
+        (r#"tournament tricks --set 'hands=[{name="solitare"}]'"#, "nobody scores in it; did you mean \"solitaire\"?"),
+        ("solo --knowledge 0,25", "for one, write 0.25"),
+        ("sweep master --vary knowledge=keen,1,5", "for one, write 1.5"),
+        ("tournament tricks --threads 1024", "threads, not 1024"),
+        ("tournament tricks", "Playing 1 game with"),
+    ] {
+        let (shown, said) = sandbox.exits(0, &format!("{line} --games 1"));
+        assert!(said.contains(notice) && !shown.contains(" 1 games") && !shown.contains(" 1 deals"), "{said}{shown}");
+    }
+    let (_, said) = sandbox.exits(0, "solo --knowledge 'keen, expert' --nutrient 'fiber, protein' --games 1");
+    assert!(said.starts_with("Playing 4 games"), "{said}");
+    let axes: String = (0..70).map(|key| format!(" --vary a{key}=1,2")).collect();
+    assert!(sandbox.refuses(&format!("sweep tricks{axes}")).contains("far too many cells"));
+}

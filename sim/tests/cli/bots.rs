@@ -19,8 +19,10 @@ with open('requests', 'a') as requests, open('starts', 'a') as starts:
 fn record(line: &str) -> (Sandbox, Vec<Value>) {
     let sandbox = Sandbox::new();
     sandbox.write("bot.py", RECORDER);
-    sandbox
-        .exits(0, &format!("{} --threads 1 --seed 4 --log log", line.replace("BOT", "'exec:cmd=python3 bot.py a,b'")));
+    sandbox.exits(
+        0,
+        &format!("{} --threads 1 --seed 4 --log log", line.replace("BOT", "'exec:shared=true,cmd=python3 bot.py a,b'")),
+    );
     let requests = sandbox.log("requests");
     assert!(requests.iter().all(|request| request["protocol"] == 1 && request["legal"].as_array().unwrap().len() > 1));
     assert_eq!(sandbox.read("starts"), "started\n", "one program for each worker");
@@ -122,7 +124,7 @@ for count, line in enumerate(sys.stdin):
         );
         sandbox.write("bot.py", bot);
         let line = format!(
-            "tournament tricks 'exec:label=mine,timeout={timeout},cmd=python3 bot.py' random --threads 1 --out run"
+            "tournament tricks 'exec:label=mine,shared=true,timeout={timeout},cmd=python3 bot.py' random --threads 1 --out run"
         );
         let (_, stderr) = sandbox.exits(1, &line);
         let message = &stderr[stderr.find("error: ").unwrap()..];
@@ -155,4 +157,73 @@ fn a_file_cannot_start_a_program_unannounced() {
     assert!(sandbox.exits(2, "tournament --config run/run.toml").1.contains("--allow-exec"));
     sandbox.write("c.toml", "game = 'solo'\nallow_exec = true");
     sandbox.exits(2, "tournament --config c.toml");
+}
+
+/// Each process keeps its own requests.
+const PRIVATE_RECORDER: &str = "
+import json, os, sys
+with open(f'seen-{os.getpid()}', 'a') as seen:
+    for line in sys.stdin:
+        seen.write(line)
+        print(json.loads(line)['legal'][0], flush=True)
+";
+
+/// For each process, how many times it was dealt a hand in a run of one deal and one hand.
+fn hands_seen(sandbox: &Sandbox) -> Vec<usize> {
+    let files =
+        sandbox.snapshot().into_keys().filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with("seen-"));
+    let dealt = |request: &&Value| items(&request["view"]["cards"]).len() == 13 && request["view"]["phase"] == "slough";
+    files.map(|path| sandbox.log(path.to_str().unwrap()).iter().filter(dealt).count()).collect()
+}
+
+#[test]
+fn no_process_sees_a_deal_twice_unless_it_is_shared_and_marked() {
+    for (line, processes) in [
+        ("tournament tricks BOT --games 1", 4),
+        ("tournament tricks BOT random --games 4", 4),
+        ("tournament tricks random BOT --games 4", 12),
+        ("compare tricks BOT random --games 2", 4),
+        ("sweep tricks BOT random --vary points.kings=1,2,3 --games 4", 12),
+    ] {
+        for shared in [false, true] {
+            let sandbox = Sandbox::new();
+            sandbox.write("bot.py", PRIVATE_RECORDER);
+            let bot = format!("'exec:label=bot,{}cmd=python3 bot.py'", if shared { "shared=true," } else { "" });
+            let (shown, _) =
+                sandbox.exits(0, &format!("{} --hand all --threads 1 --out run", line.replace("BOT", &bot)));
+            assert_eq!(hands_seen(&sandbox), if shared { vec![processes] } else { vec![1; processes] }, "{line}");
+            sandbox.exits(0, "report run");
+            assert_eq!(shown.contains("bot ‡"), shared, "{shown}");
+            assert_eq!(sandbox.read("run/summary.json").contains("\"could_remember\": true"), shared);
+            assert_eq!(sandbox.read("run/report.html").contains("bot (could remember cards)"), shared);
+        }
+    }
+}
+
+#[test]
+fn past_the_limit_processes_are_replaced_and_still_see_no_deal_twice() {
+    let sandbox = Sandbox::new();
+    // A shell starts far faster than Python. It keeps the count of those that are alive.
+    let bot = r#"touch alive-$$; ls alive-* | wc -l >>counts
+while read -r line; do echo "$line" >>seen-$$; line=${line#*'"legal":["'}; echo "${line%%'"'*}"; done; rm alive-$$"#;
+    sandbox.write("bot.sh", bot);
+    let values: Vec<String> = (1..=20).map(|points| points.to_string()).collect();
+    let line = format!(
+        "sweep tricks 'exec:cmd=sh bot.sh' --hand all --vary points.kings={} --games 1 --threads 1",
+        values.join(",")
+    );
+    assert!(sandbox.exits(0, &line).1.contains("needs 80 processes"));
+    assert_eq!(hands_seen(&sandbox), [1; 80]);
+    assert_eq!(sandbox.read("counts").split_whitespace().map(|count| count.parse::<u32>().unwrap()).max(), Some(64));
+}
+
+#[test]
+fn a_stored_run_from_before_bots_had_a_version_goes_on_shared() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", PRIVATE_RECORDER);
+    sandbox.exits(0, "tournament tricks 'exec:label=bot,cmd=python3 bot.py' --hand all --games 1 --out run");
+    assert_eq!(sandbox.summary("resume run --games 2 --allow-exec")["agents"][0]["could_remember"], Value::Null);
+    sandbox.edit("run/run.toml", |text| text.replace("bot = 1\n", ""));
+    std::fs::remove_file(sandbox.path("run/checkpoint.json")).unwrap();
+    assert_eq!(sandbox.summary("resume run --allow-exec")["agents"][0]["could_remember"], true);
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{Row, Sandbox, number};
 
-fn copy(from: &Path, to: &Path) {
+pub(crate) fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
         let from = entry.path();
@@ -15,7 +15,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn stored() -> Sandbox {
+pub(crate) fn stored() -> Sandbox {
     let sandbox = Sandbox::new();
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"), &sandbox.path(""));
     sandbox

@@ -5,6 +5,8 @@ mod balance;
 #[cfg(unix)]
 mod bots;
 mod decks;
+#[cfg(unix)]
+mod edits;
 mod formats;
 mod learned;
 mod lists;
@@ -17,6 +19,8 @@ mod results;
 #[cfg(unix)]
 mod resume;
 mod shards;
+#[cfg(unix)]
+mod stopping;
 mod versions;
 
 use std::collections::BTreeMap;
@@ -74,6 +78,33 @@ impl Sandbox {
             let [own, theirs] = [run, other].map(|run| std::fs::read(self.path(run).join(file)).ok());
             assert!(own == theirs && (own.is_some() || file == "log"), "{run}/{file} is not {other}/{file}");
         }
+    }
+
+    /// Every file, with its bytes.
+    fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        let mut paths = vec![self.path("")];
+        while let Some(path) = paths.pop() {
+            match std::fs::read_dir(&path) {
+                Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => drop(files.insert(path.clone(), std::fs::read(path).unwrap())),
+            }
+        }
+        files
+    }
+
+    /// The command must be refused, and leave every byte as it was. Returns the message.
+    fn refuses(&self, line: &str) -> String {
+        let before = self.snapshot();
+        let (_, said) = self.exits(2, line);
+        assert!(self.snapshot() == before, "salad {line} changed a file");
+        said
+    }
+
+    fn edit(&self, name: &str, change: impl Fn(&str) -> String) {
+        let text = self.read(name);
+        assert!(change(&text) != text, "{name} would stay as it is");
+        self.write(name, change(&text));
     }
 
     fn rows(&self, run: &str) -> Vec<Row> {

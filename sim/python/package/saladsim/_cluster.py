@@ -4,7 +4,8 @@ import shutil
 import tempfile
 import tomllib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -49,14 +50,30 @@ def scratch_folder() -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def _watch_task() -> Callable[[], None]:
+    """Dask cannot stop a task that has begun, so this gives a check that fails once nobody wants the current one."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def poll() -> None:
+        task = worker.state.tasks.get(key)
+        if task is None or task.state == "cancelled" or worker.status.name in ("closing", "closed"):
+            raise RuntimeError("the shard was cancelled")
+
+    return poll
+
+
 def _play_shard(shard: str, job: "_Job") -> Files:
+    poll = _watch_task()
     with tempfile.TemporaryDirectory() as scratch:
         plan = Path(scratch) / PLAN
         out = Path(scratch) / "shard"
         _unpack(job.files, plan)
         models = {name: plan / file for name, file in job.models.items()}
         keys = {"config": plan / "run.toml", "shard": shard, "threads": 1, "models": models, "allow_exec": True}
-        options({**keys, "out": out, "log": out / "log" if job.log else None}, policies=job.policies).play()
+        options({**keys, "out": out, "log": out / "log" if job.log else None}, policies=job.policies).play(poll)
         return _pack(out)
 
 
@@ -77,7 +94,7 @@ class _Job:
 def play(client: "Client", run: _native.Options, policies: dict[str, Policy], log: bool, scratch: Path) -> list[Path]:
     """Plays every shard into a folder under `scratch`. Returns those folders."""
     from dask.delayed import delayed
-    from distributed import as_completed
+    from distributed import KilledWorker, as_completed
 
     games, notices = run.prepare(scratch / PLAN)
     for notice in notices:
@@ -98,6 +115,13 @@ def play(client: "Client", run: _native.Options, policies: dict[str, Policy], lo
         for future in as_completed(futures):
             _unpack(future.result(), folders[future.key])
             future.release()
+    except KilledWorker as error:
+        raise RuntimeError(
+            f"every worker that tried it died on the same shard, the last at {error.last_worker.address}; "
+            "their logs say why, and too little memory is a common cause"
+        ) from error
+    except CancelledError as error:
+        raise RuntimeError(f"the cluster cancelled the run: {error}") from error
     finally:
         client.cancel(futures)
     return list(folders.values())

@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use crate::base::Result;
 use crate::games::facts;
-use crate::stats::summary::{Privilege, Summary};
+use crate::stats::caveat::Marked;
+use crate::stats::summary::Summary;
 
 pub(crate) fn summary(summary: &Summary) -> Result<String> {
     let sections = match summary {
@@ -20,17 +21,10 @@ pub(crate) fn summary(summary: &Summary) -> Result<String> {
     Ok(sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n")
 }
 
-fn marked(label: &str, sees: Option<Privilege>) -> String {
-    sees.map_or_else(|| label.to_owned(), |sees| format!("{label} {}", footnote(sees).0))
-}
-
-fn footnote(sees: Privilege) -> (&'static str, &'static str) {
-    match sees {
-        Privilege::Names => ("†", "sees the names of foods, and could look their values up"),
-        Privilege::Everything => ("*", "cheats: it sees every hidden card and value"),
-    }
-}
-
-fn footnotes(privileges: impl Iterator<Item = Option<Privilege>>) -> String {
-    privileges.flatten().map(footnote).unique().map(|(mark, meaning)| format!("{mark} {meaning}")).join("\n")
+fn footnotes<'a>(agents: impl Iterator<Item = Marked<'a>>) -> String {
+    agents
+        .flat_map(|agent| agent.caveats)
+        .unique()
+        .map(|caveat| format!("{} {}", caveat.sign, caveat.footnote))
+        .join("\n")
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use salad_engine::solo::{Achievement, NutrientRule};
 
-use super::{footnotes, marked};
-use crate::base::text::{grouped, tabulated};
+use super::footnotes;
+use crate::base::text::{counted, grouped, tabulated};
 use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::{Share, Solo, SoloResult, Spread};
 
@@ -15,14 +15,14 @@ const BAR: f64 = 30.0;
 const SHADES: [char; 6] = ['·', '░', '▒', '▓', '▚', '█'];
 
 pub(super) fn solo(results: &Solo) -> Vec<String> {
-    let each = grouped(results.cells.first().map_or(0, |cell| cell.games));
+    let each = counted(results.cells.first().map_or(0, |cell| cell.games), "game");
     let mut sections = vec![format!(
-        "solo: {each} games in each setting, on the same deals, seed {}\nThe score is the length of the row. Brackets hold 95% intervals.",
+        "solo: {each} in each setting, on the same deals, seed {}\nThe score is the length of the row. Brackets hold 95% intervals.",
         results.seed
     )];
     let heading = |cell: &SoloResult| {
         let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
-        let name = marked(&cell.agent, cell.sees);
+        let name = cell.marked().with_signs();
         format!("{name}, knowledge {}, nutrient {}: mean {mean} {interval}", cell.knowledge, cell.nutrient)
             .trim_end()
             .to_owned()
@@ -36,7 +36,7 @@ pub(super) fn solo(results: &Solo) -> Vec<String> {
         let rows = results.cells.iter().map(|cell| {
             let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
             vec![
-                marked(&cell.agent, cell.sees),
+                cell.marked().with_signs(),
                 cell.knowledge.to_string(),
                 cell.nutrient.to_string(),
                 mean,
@@ -49,7 +49,7 @@ pub(super) fn solo(results: &Solo) -> Vec<String> {
             SHADES.iter().zip(Achievement::ALL).map(|(shade, title)| format!("{shade} {title}")).collect();
         sections.push(key.chunks(3).map(|line| line.join("   ")).join("\n"));
     }
-    sections.push(footnotes(results.cells.iter().map(|cell| cell.sees)));
+    sections.push(footnotes(results.cells.iter().map(|cell| cell.marked())));
     sections
 }
 

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{footnotes, marked};
+use super::footnotes;
 use crate::base::Result;
-use crate::base::text::{grouped, plain, tabulated};
+use crate::base::text::{counted, plain, tabulated};
 use crate::games;
 use crate::stats::numbers::{rate, shown};
 use crate::stats::summary::{Figure, Sweep, SweepResult};
@@ -30,7 +30,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
             let own = &agent.standing;
             let change = |name: &str| find(&cell.differences, name, Some(&agent.agent));
             let mut row = values(cell);
-            row.push(marked(&agent.agent, agent.sees));
+            row.push(agent.marked().with_signs());
             row.extend(own.mean.map(|mean| shown(false, mean, own.mean_ci)).unwrap_or_default());
             row.extend(change("mean"));
             row.extend(
@@ -42,9 +42,9 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
     let header = ["agent", facts.score.name, "", "change", "", "wins", "", "change", ""];
     let mut sections = vec![
         format!(
-            "{game}: {} cells on the same {} deals, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.",
-            sweep.cells.len(),
-            grouped(first.results.deals),
+            "{game}: {} on the same {}, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.",
+            counted(sweep.cells.len(), "cell"),
+            counted(first.results.deals, "deal"),
             sweep.seed
         ),
         tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
@@ -56,6 +56,6 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
         });
         sections.push(tabulated(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
     }
-    sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.sees)));
+    sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.marked())));
     Ok(sections)
 }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::footnotes;
 use super::solo::titles;
-use super::{footnotes, marked};
-use crate::base::text::{grouped, tabulated};
+use crate::base::text::{counted, grouped, tabulated};
 use crate::games::{Facts, ScoreFacts};
 use crate::stats::numbers::{estimate, number, rate, shown};
 use crate::stats::summary::{AgentResult, Comparison, Metric, Standing, Tournament};
@@ -12,7 +12,7 @@ use crate::stats::summary::{AgentResult, Comparison, Metric, Standing, Tournamen
 pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
     let Tournament { game, players, seed, .. } = results;
     let ScoreFacts { name: score, meaning: goal, digits, .. } = facts.score;
-    let size = format!("{} games on {} deals", grouped(results.games), grouped(results.deals));
+    let size = format!("{} on {}", counted(results.games, "game"), counted(results.deals, "deal"));
     let seats = if *players == 1 { String::new() } else { format!(", {players} players") };
     let mut sections = vec![format!("{game}{seats}: {size}, seed {seed}\n{goal} Brackets hold 95% intervals.")];
 
@@ -31,7 +31,7 @@ pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
     };
     sections.push(standings(
         "agent",
-        results.agents.iter().map(|agent| (marked(&agent.agent, agent.sees), &agent.standing)).collect(),
+        results.agents.iter().map(|agent| (agent.marked().with_signs(), &agent.standing)).collect(),
     ));
     if results.agents.len() > 2 && !results.head_to_head.is_empty() {
         let mut rows = results.pairs_table().into_iter();
@@ -48,7 +48,7 @@ pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
         results.agents.iter().filter_map(|agent| Some(format!("{}\n{}", agent.agent, titles(agent.spread.as_ref()?)))),
     );
     sections.push(balance(results));
-    sections.push(footnotes(results.agents.iter().map(|agent| agent.sees)));
+    sections.push(footnotes(results.agents.iter().map(|agent| agent.marked())));
     sections
 }
 
@@ -58,7 +58,7 @@ fn by_hand(agents: &[AgentResult]) -> String {
         ["points by hand"].into_iter().chain(first.hands.iter().map(|hand| hand.hand.as_str())).collect();
     let rows = agents.iter().map(|agent| {
         let means = agent.hands.iter().map(|hand| number(hand.mean, 1));
-        [marked(&agent.agent, agent.sees)].into_iter().chain(means).collect()
+        [agent.marked().with_signs()].into_iter().chain(means).collect()
     });
     tabulated(&header, rows)
 }
@@ -81,16 +81,16 @@ pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Vec<String> 
         [name].into_iter().chain(value.map(|value| shown(wins, value, ci)).unwrap_or_default()).collect()
     };
     let agents = results.agents.iter().map(|agent| {
-        row(marked(&agent.agent, agent.sees), if wins { agent.standing.win_rate } else { agent.standing.mean }, None)
+        row(agent.marked().with_signs(), if wins { agent.standing.win_rate } else { agent.standing.mean }, None)
     });
     vec![
         comparison.finding(facts.score.name),
         tabulated(&["agent", metric, ""], agents.chain([row("difference".to_owned(), *difference, *difference_ci)])),
         format!(
-            "{} deals, each in a seating and its mirror, seed {}. The 95% interval allows for stopping early.",
-            grouped(results.deals),
+            "{}, each in a seating and its mirror, seed {}. The 95% interval allows for stopping early.",
+            counted(results.deals, "deal"),
             results.seed
         ),
-        footnotes(results.agents.iter().map(|agent| agent.sees)),
+        footnotes(results.agents.iter().map(|agent| agent.marked())),
     ]
 }

@@ -57,9 +57,3 @@ pub(crate) fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
-
-/// "1 point", "2 points".
-pub(crate) fn counted(count: impl TryInto<i64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(i64::MAX);
-    format!("{count} {noun}{}", if count.abs() == 1 { "" } else { "s" })
-}

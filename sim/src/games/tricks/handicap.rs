@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use salad_agents::internal::Seating;
 use salad_agents::{Agent, AgentError, Sight, Turn};
 use salad_engine::Move;
 use salad_engine::tricks::{Phase, Tricks};
@@ -33,5 +34,9 @@ impl Agent<Tricks> for RandomSlough {
 
     fn sight(&self) -> Sight {
         self.0.sight()
+    }
+
+    fn sit(&mut self, seating: Seating) {
+        self.0.sit(seating);
     }
 }

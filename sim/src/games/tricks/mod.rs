@@ -6,6 +6,7 @@ mod handicap;
 mod narration;
 mod records;
 
+use salad_engine::internal::{SOLITAIRE, nearest};
 use salad_engine::tricks::{Rules, Tricks};
 use salad_engine::{Game, RuleSet, View};
 
@@ -64,10 +65,15 @@ impl Setup for Tricks {
     }
 
     fn notices(rules: &Rules) -> Vec<String> {
-        rules
+        let uncounted = rules
             .uncounted()
-            .map(|penalty| format!("points.{penalty} changes nothing, because no hand counts {penalty}"))
-            .collect()
+            .map(|penalty| format!("points.{penalty} changes nothing, because no hand counts {penalty}"));
+        let empty = rules.hands.iter().filter(|hand| hand.counts.is_empty() && hand.name != SOLITAIRE).map(|hand| {
+            let meant =
+                nearest(&hand.name, &[SOLITAIRE]).map(|name| format!("; did you mean {name:?}?")).unwrap_or_default();
+            format!("the hand {:?} counts nothing, so nobody scores in it{meant}", hand.name)
+        });
+        empty.chain(uncounted).collect()
     }
 
     fn handicap_options() -> Vec<OptionHelp> {

@@ -11,12 +11,13 @@ use salad_engine::{Game, Move, Seat, View};
 
 use crate::base::text::tabulated;
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, mover};
+use crate::stats::numbers::number;
 use crate::stats::outcome::Outcome;
 
 impl Narrate for Tricks {
     const MOVE_VALUE: MoveValue = MoveValue {
         name: "penalty points to expect from this hand",
-        shown: |value| format!("{:.1}", 0.0 - value),
+        shown: |value| number(Some(f64::from(-value)), 1),
         cost: |cost| format!("{cost:.1} fewer points"),
         negligible: 0.5,
     };

@@ -1,0 +1,53 @@
+//! Plays what is left of a run, and shows its results.
+
+use super::{INTERRUPTED, Stop, print, progress, show, tell};
+use crate::base::text::{counted, grouped, printable, shell_line};
+use crate::base::{ErrorKind, Result};
+use crate::config::{Command, Config};
+use crate::run::{Run, Watch};
+use crate::stats::summary::{Summary, Verdict};
+
+/// For a run that `open` makes of stored ones.
+pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<u8> {
+    let Some((run, stop)) = progress::open(open)? else {
+        tell("Interrupted. Give the same command again to go on");
+        return Ok(INTERRUPTED);
+    };
+    run_to_end(config, run, &stop)
+}
+
+pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u8> {
+    run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
+    let began = run.progress();
+    let most = if config.command == Command::Compare { "up to " } else { "" };
+    let left = began.total - began.games;
+    tell(&match began.games {
+        0 => format!("Playing {most}{} with seed {}, into {folder}", counted(left, "game"), run.seed()),
+        all if left == 0 => format!("{folder} has all of its {}\n", counted(all, "game")),
+        some => format!("Playing {most}{} after {}, into {folder}", counted(left, "more game"), grouped(some)),
+    });
+
+    let (played, stopped) = progress::play(&mut run, stop);
+    let reached = run.progress();
+    let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(config.has_programs())]);
+    let kept =
+        format!("{} of {} are kept. To go on: {resume}", grouped(run.saved_games()), counted(reached.total, "game"));
+    match played {
+        Ok(summary) => {
+            print(&if config.json { summary.to_json() } else { printable(&show::summary(&summary)?) })?;
+            if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
+                tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
+            }
+        }
+        Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
+        Err(error) => return Err(error.with_kind(ErrorKind::Failure).and(format!("\n{kept}"))),
+    }
+    if reached.games < reached.total {
+        tell(&format!("\nInterrupted: {kept}"));
+        return Ok(INTERRUPTED);
+    }
+    tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
+    tell(&format!("For one game: {}", shell_line(&["salad", "replay", &folder, &run.first_game().to_string()])));
+    Ok(0)
+}

@@ -1,0 +1,51 @@
+//! Options that can be played, but may not be what the user meant.
+
+use itertools::Itertools;
+use salad_engine::food::Knowledge;
+
+use super::cell::Cell;
+use crate::bots::MAX_PROCESSES;
+use crate::config::grid::Variant;
+use crate::games::SimGame;
+use crate::roster::Memory;
+
+/// Idle rayon threads look at each other's queues, so starting a thousand takes far longer than most runs.
+const THREADS_ON_ANY_MACHINE: usize = 64;
+
+/// How many threads play.
+pub(super) fn threads(asked: Option<usize>, notices: &mut Vec<String>) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let most = THREADS_ON_ANY_MACHINE.max(2 * cores);
+    if let Some(asked) = asked.filter(|&asked| asked > most) {
+        notices.push(format!("using {most} threads, not {asked}: more would only slow this machine down"));
+    }
+    asked.unwrap_or(cores).min(most)
+}
+
+/// Two whole sigmas in a row may be one number with a decimal comma.
+pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = String> {
+    let levels =
+        variants.iter().filter_map(|variant| variant.config.knowledge.first()).map(Knowledge::to_string).unique();
+    let whole = |level: &String| level.bytes().all(|byte| byte.is_ascii_digit());
+    let pairs =
+        levels.collect_vec().into_iter().tuple_windows().filter(move |(first, second)| whole(first) && whole(second));
+    pairs.map(|(first, second)| {
+        format!("knowledge {first},{second} is two sigmas, {first} and {second}; for one, write {first}.{second}")
+    })
+}
+
+/// Outside bots that need more processes than they may have at once.
+pub(super) fn restarted_bots<G: SimGame>(cells: &[Cell<G>]) -> Vec<String> {
+    let needs = cells.iter().flat_map(|cell| {
+        let isolated = cell.entrants.iter().enumerate().filter(|(_, entrant)| entrant.memory == Memory::OwnSeat);
+        isolated.map(|(number, entrant)| (&entrant.label, cell.schedule.most_seats(number as u8)))
+    });
+    let over = needs.into_grouping_map().sum().into_iter().filter(|(_, needed)| *needed > MAX_PROCESSES).sorted();
+    let notice = |(label, needed)| {
+        format!(
+            "{label} needs {needed} processes to see no deal twice, and may have {MAX_PROCESSES} at once, so they \
+             will be started again and again; shared=true is faster"
+        )
+    };
+    over.map(notice).collect()
+}
