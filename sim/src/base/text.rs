@@ -98,8 +98,13 @@ fn is_formula(text: &str) -> bool {
 }
 
 /// A name that stays text in a spreadsheet. [`from_cell`] undoes it.
-pub(crate) fn to_cell(name: &str) -> String {
+pub(crate) fn without_formula(name: &str) -> String {
     if is_formula(name) { format!("'{name}") } else { name.to_owned() }
+}
+
+/// The same with control characters as escapes, which are not undone.
+pub(crate) fn to_cell(name: &str) -> String {
+    without_formula(&printable(name))
 }
 
 /// A name as it was before it went into a CSV file.
@@ -126,6 +131,7 @@ mod tests {
             assert!(!to_cell(name).starts_with(['=', '-', '@']));
             assert_eq!(from_cell(&to_cell(name)), name);
         }
+        assert_eq!(to_cell("=a\x1b[2J"), "'=a\\u{1b}[2J");
         assert_eq!(csv_fields(["mc:worlds=8,goal=win", "=x"]), b"\"mc:worlds=8,goal=win\",'=x");
         assert_eq!(printable("a\x1b[2Jb\n"), "a\\u{1b}[2Jb\n");
     }
