@@ -44,6 +44,9 @@ const PIECES: [&str; 30] = [
     "#",
 ];
 
+/// The decks that cannot be played as they stand.
+const REFUSED: [&str; 2] = ["first-food-as-header.csv", "formulas-never-calculated.xlsx"];
+
 /// Where to cut, how much, and what to put there: these bytes, or else a copy of the text before.
 type Edit = (Index, usize, Option<Vec<u8>>);
 
@@ -78,8 +81,9 @@ fn corpus() -> Vec<Vec<u8>> {
 fn no_input_panics() {
     let accepted = Cell::new(0);
     let tried = 400 * corpus().len();
+    let refused = REFUSED.map(|name| std::fs::read(format!("tests/fixtures/decks/{name}")).unwrap());
     for seed in corpus() {
-        assert!(fuzz(&seed), "{}", String::from_utf8_lossy(&seed));
+        assert_eq!(fuzz(&seed), !refused.iter().any(|deck| *deck == seed[1..]), "{}", String::from_utf8_lossy(&seed));
         let inputs = vec(edit(), 1..=3).prop_map(|edits| edited(seed.clone(), edits));
         let ran = runner(400).run(&inputs, |input| {
             accepted.set(accepted.get() + usize::from(fuzz(&input)));

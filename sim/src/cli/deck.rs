@@ -12,7 +12,7 @@ use crate::base::text::{grouped, json, printable, tabulated};
 use crate::base::{Result, require};
 use crate::decks::{self, DeckReading};
 
-/// How many rows that were left out are listed. `--json` has them all.
+/// How many rows that were left out or renamed are listed. `--json` has them all.
 const LISTED: usize = 50;
 
 #[derive(Debug, Args)]
@@ -82,7 +82,7 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
     if !asked.json {
         return Ok(printable(&in_words(&reading, &nutrients)));
     }
-    reading.left_out_in_brief().iter().chain(&reading.notes).for_each(|note| super::tell(&format!("note: {note}")));
+    reading.notices().iter().for_each(|note| super::tell(&format!("note: {note}")));
     #[derive(Serialize)]
     struct All {
         #[serde(flatten)]
@@ -93,7 +93,7 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
 }
 
 fn in_words(reading: &DeckReading, nutrients: &[Range]) -> String {
-    let DeckReading { foods, form, columns, left_out, notes } = reading;
+    let DeckReading { foods, form, columns, left_out, renamed, notes } = reading;
     let short = |value: f64| ((value * 1e4).round() / 1e4).to_string();
     let names = foods.iter().take(4).map(|food| &food.name).join("; ");
     let mut sections = vec![format!("{} foods, from {form}: {names}; ...", grouped(foods.len() as u64))];
@@ -122,16 +122,18 @@ fn in_words(reading: &DeckReading, nutrients: &[Range]) -> String {
             .collect()
     });
     sections.push(tabulated(&["nutrient", "least", "median", "most", "zeros", "tied foods", "chance of a tie"], rows));
-    if !left_out.is_empty() {
-        let rows = left_out
-            .iter()
-            .take(LISTED)
-            .map(|out| vec![format!("row {}", out.row), out.name.clone(), out.reason.clone()]);
-        sections.push(tabulated(&["left out", "name", "why"], rows));
-        sections.extend(
-            (left_out.len() > LISTED).then(|| format!("--json lists all {} rows that were left out.", left_out.len())),
-        );
-    }
+    let rows = left_out.iter().map(|out| vec![format!("row {}", out.row), out.name.clone(), out.reason.clone()]);
+    sections.extend(listed(["left out", "name", "why"], rows));
+    let rows = renamed.iter().map(|food| vec![format!("row {}", food.row), food.name.clone(), food.became.clone()]);
+    sections.extend(listed(["renamed", "name", "became"], rows));
     sections.extend((!notes.is_empty()).then(|| notes.iter().map(|note| format!("Note: {note}")).join("\n")));
     sections.join("\n\n") + "\n"
+}
+
+/// The sections for some rows of the file. The first header says what happened to them.
+fn listed(header: [&str; 3], rows: impl ExactSizeIterator<Item = Vec<String>>) -> impl Iterator<Item = String> {
+    let count = rows.len();
+    let table = (count > 0).then(|| tabulated(&header, rows.take(LISTED)));
+    let more = (count > LISTED).then(|| format!("--json lists all {count} rows that were {}.", header[0]));
+    table.into_iter().chain(more)
 }

@@ -49,6 +49,10 @@ pub(super) struct DeckFlags {
     #[arg(long, value_name = "FIELD=HEADER", help_heading = READING)]
     column: Vec<String>,
 
+    /// The unit of a nutrient's numbers, as in calorie=kJ or fiber=mg; may be repeated
+    #[arg(long, value_name = "FIELD=UNIT", help_heading = READING)]
+    unit: Vec<String>,
+
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME", help_heading = READING)]
     sheet: Option<String>,
@@ -69,7 +73,13 @@ pub(super) struct DeckFlags {
 
 impl DeckFlags {
     pub(super) fn options(self) -> DeckOptions {
-        DeckOptions { column: self.column, sheet: self.sheet, decimal: self.decimal, encoding: self.encoding }
+        DeckOptions {
+            column: self.column,
+            unit: self.unit,
+            sheet: self.sheet,
+            decimal: self.decimal,
+            encoding: self.encoding,
+        }
     }
 }
 

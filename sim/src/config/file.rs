@@ -17,7 +17,7 @@ use crate::config::training::TrainOptions;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 27] = [
+const KEYS: [&str; 28] = [
     "game",
     "agents",
     "players",
@@ -27,6 +27,7 @@ const KEYS: [&str; 27] = [
     "hand",
     "deck",
     "column",
+    "unit",
     "sheet",
     "sample",
     "decimal",
@@ -154,13 +155,8 @@ impl File<'_> {
                 config.agents_file = Some(self.path.to_owned());
             }
             "shard" => config.shard = Some(from_value::<String>(value)?.parse()?),
-            "column" => match value {
-                Value::Table(columns) => {
-                    config.reading.column =
-                        columns.into_iter().map(|(field, header)| format!("{field}={}", toml_text(&header))).collect();
-                }
-                _ => config.reading.column = list(value)?,
-            },
+            "column" => config.reading.column = by_field(value)?,
+            "unit" => config.reading.unit = by_field(value)?,
             "sheet" => config.reading.sheet = Some(from_value(value)?),
             "sample" => config.sample = Some(from_value(value)?),
             "decimal" => config.reading.decimal = Some(from_value(value)?),
@@ -200,6 +196,16 @@ pub(super) fn is_key(key: &str) -> bool {
 /// A list, or one item standing for a list of one.
 fn list<T: for<'de> Deserialize<'de>>(value: Value) -> Result<Vec<T>> {
     if value.is_array() { from_value(value) } else { Ok(vec![from_value(value)?]) }
+}
+
+/// A table by a deck's fields, or a list of `FIELD=TEXT`.
+fn by_field(value: Value) -> Result<Vec<String>> {
+    match value {
+        Value::Table(table) => {
+            Ok(table.into_iter().map(|(field, text)| format!("{field}={}", toml_text(&text))).collect())
+        }
+        _ => list(value),
+    }
 }
 
 fn split_at_commas(value: Value) -> Value {

@@ -4,9 +4,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::columns::{HEADER_ROWS, best_header};
+use super::header_row::{HEADER_ROWS, best_row};
 use super::options::{Chosen, DeckOptions};
-use super::{DeckReading, number};
+use super::{DeckReading, FIELDS, number};
 use crate::base::text::grouped;
 use crate::base::{Error, Result, require};
 
@@ -43,7 +43,7 @@ impl Grid {
             let cell = itertools::Itertools::join(&mut words, " ");
             width = index + 1;
             if !cell.is_empty() {
-                require!(index < MAX_COLUMNS, "row {number} has over {MAX_COLUMNS} columns, which is the limit");
+                check_column(number, index)?;
                 (filled..index).for_each(|_| row.push_field(""));
                 row.push_field(&cell);
                 filled = index + 1;
@@ -70,6 +70,15 @@ impl Grid {
     }
 }
 
+pub(super) fn check_column(row: u64, column: usize) -> Result<()> {
+    require!(
+        column < MAX_COLUMNS,
+        "row {row} has over {} columns, which is the limit; remove some that the deck does not need",
+        grouped(MAX_COLUMNS as u64)
+    );
+    Ok(())
+}
+
 /// The separator is the one under which the first rows have the best header.
 pub(super) fn from_text(
     bytes: &[u8],
@@ -78,12 +87,20 @@ pub(super) fn from_text(
     reading: &mut DeckReading,
 ) -> Result<Grid> {
     let (text, encoding) = decode(bytes, options, &mut reading.notes)?;
-    let merit = |separator: u8| {
-        let grid = split(&text, separator, HEADER_ROWS).unwrap_or_default();
-        best_header(&grid, chosen).map(|(row, fields)| (fields, grid.rows[row].1.len()))
+    let mut over_limit = None;
+    let mut merit = |separator: u8| {
+        let grid = split(&text, separator, HEADER_ROWS).map_err(|error| over_limit = Some(error)).ok()?;
+        let best = best_row(&grid, chosen)?;
+        // One word of a nutrient turns up under any separator.
+        Some((if best.fields > 1 { best.fields } else { 0 }, grid.rows[best.place].1.len()))
     };
-    let (separator, name) =
-        SEPARATORS.into_iter().rev().max_by_key(|&(separator, _)| merit(separator)).unwrap_or(SEPARATORS[0]);
+    let merits = SEPARATORS.map(|(separator, _)| merit(separator));
+    let best = (0..SEPARATORS.len()).rev().max_by_key(|&place| merits[place]).unwrap_or(0);
+    // The right separator may be the one under which the table is too wide.
+    if let Some(error) = over_limit.filter(|_| merits[best].is_none_or(|(_, width)| width < FIELDS.len())) {
+        return Err(error);
+    }
+    let (separator, name) = SEPARATORS[best];
     reading.form = format!("{} text with {name}", encoding.name());
     Ok(Grid { favours_points: separator == b',', ..split(&text, separator, usize::MAX)? })
 }
@@ -129,7 +146,10 @@ fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
             line.split(char::from(separator)).filter(|cell| number::read(cell.trim()).number().is_some()).count()
         };
         let swallowed = |cell: &str| cell.lines().skip(1).any(|line| values(line) >= 3);
-        require!(rows < usize::MAX || !record.iter().any(swallowed), "row {line} opens a quote that it does not close");
+        require!(
+            rows < usize::MAX || !record.iter().any(swallowed),
+            "row {line} opens a quote that it does not close; close or remove it"
+        );
         // A space after a separator hides a quote from the reader.
         let unquoted = record
             .iter()

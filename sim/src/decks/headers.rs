@@ -12,6 +12,9 @@ const NUTRIENTS: [&str; 4] = [
     "fib fiber* fibre* fibra* fibtg aoacfib ballaststoff* vezel* voedingsvezel* kostfib* blonnik",
 ];
 
+/// By nutrient, words that count only where no header has one of the above.
+const RARER: [&str; 4] = ["", "protcnt", "chot", "nahrungsfaser* fibt fibts fibc"];
+
 /// The words for a food's name, the surest first.
 const NAMES: [&str; 3] = [
     "name names foodname nom nombre nome naam bezeichnung nazwa",
@@ -22,11 +25,37 @@ const NAMES: [&str; 3] = [
 /// Words that leave a header's meaning as it is.
 const PLAIN: &str = "total totals totaux totales totali tot dietary diet alimentaire* alimentari* dietetic* td data value \
     values valeur content amount per par pro por pour je in of de by difference available serving portion food g gr gm \
-    gram* mg ml kcal kj kilocal* kilojoule* cal cals calor* energ* carbono aoac shrt short long common english en fr";
+    gram* mg ml kcal kj kilocal* kilojoule* cal cals calor* energ* carbono aoac shrt short long common english en fr \
+    escaped";
 
 /// Words that make a header a look-alike: a share of a daily need, or a part of the nutrient.
 const OTHER: &str = "from daily dv rda rdi ri nrv gda dri ajr ar vnr net soluble insoluble sugar* sucre* zucker which dont \
     davon ratio density factor added animal plant score rank percentile";
+
+/// Words with which official tables say how a nutrient was measured or worked out. `N°` becomes `ndeg`.
+const METHODS: &str = "with without including excluding incl excl avec sans mit ohne and as the to x n ndeg no s eu ue \
+    regulation reglement equated calculated derived expressed sum summation crude brut* reference nitrogen amino acid \
+    acids residues monosaccharide* equivalent* atwater general specific jones facteur method metaboli* fibre* fiber* \
+    disponib* verfugbar* polyol* nlea labelling labeling edible";
+
+/// Phrases that tell a method, though one of their words alone would make a look-alike.
+const METHOD_PHRASES: [&str; 12] = [
+    "with sugar alcohols",
+    "without sugar alcohols",
+    "including sugar alcohols",
+    "excluding sugar alcohols",
+    "including sugars",
+    "calculated from",
+    "derived from",
+    "from nitrogen",
+    "general factor",
+    "specific factor",
+    "atwater factor",
+    "jones factor",
+];
+
+/// Words for the amount of food that a row is about.
+const SERVINGS: &str = "serving* serve portion* porcion* porzion* racion*";
 
 /// Words that make a header something else than the food's name.
 const NOT_NAMES: &str = "id ids code no nr num number key group* grp categor* type class brand* scientific latin sci serving \
@@ -42,11 +71,13 @@ pub(super) enum Fit {
     Converted,
     /// With words that are not understood.
     Doubtful,
+    /// With a rare word for the nutrient, or a method that sounds like a part of it.
+    Remote,
     LookAlike,
 }
 
 /// Lower-case words without accents. `%` is a word, and neither a number nor the grams of "100 g" is.
-fn words(header: &str) -> Vec<String> {
+pub(super) fn words(header: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';
     for letter in deunicode::deunicode(&header.chars().take(200).collect::<String>()).chars() {
@@ -66,7 +97,7 @@ fn words(header: &str) -> Vec<String> {
     words.filter(kept).map(|(_, word)| word.to_owned()).collect()
 }
 
-fn among(list: &str, word: &str) -> bool {
+pub(super) fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known.strip_suffix('*').map_or(known == word, |stem| word.starts_with(stem)))
 }
 
@@ -82,7 +113,9 @@ pub(super) fn unit(header: &str) -> Option<Unit> {
 pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)> {
     let words = words(header);
     let any = |list: &str| words.iter().any(|word| among(list, word));
-    let Some(nutrient) = words.iter().find_map(|word| NUTRIENTS.iter().position(|list| among(list, word))) else {
+    let first_of = |lists: [&str; 4]| words.iter().find_map(|word| lists.iter().position(|list| among(list, word)));
+    let common = first_of(NUTRIENTS);
+    let Some(nutrient) = common.or_else(|| first_of(RARER)) else {
         let rank = NAMES.iter().position(|list| any(list)).filter(|_| !any(NOT_NAMES))?;
         let known = words.iter().all(|word| among(PLAIN, word) || NAMES.iter().any(|list| among(list, word)));
         return Some((0, if known { [Fit::Exact, Fit::Loose, Fit::Converted][rank] } else { Fit::Doubtful }));
@@ -91,7 +124,9 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
     let unit = cells.or(unit(header));
     let mixed = if energy { any("fat %") || any(NUTRIENTS[1]) || any(NUTRIENTS[2]) } else { any(NUTRIENTS[0]) };
     let fit = match unit {
-        _ if any(OTHER) || mixed => Fit::LookAlike,
+        _ if mixed => Fit::LookAlike,
+        _ if any(OTHER) && !names_a_method(header) => Fit::LookAlike,
+        _ if any(OTHER) || common.is_none() => Fit::Remote,
         _ if !words.iter().all(|word| word == "%" || among(PLAIN, word) || among(NUTRIENTS[nutrient], word)) => {
             Fit::Doubtful
         }
@@ -101,6 +136,55 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
         None => Fit::Exact,
     };
     Some((1 + nutrient, fit))
+}
+
+/// The same, if it is a nutrient.
+pub(super) fn nutrient(header: &str) -> Option<usize> {
+    meaning(header, None).map(|(field, _)| field).filter(|&field| field > 0)
+}
+
+/// Whether a header tells how its nutrient was measured, and has no word that is not understood.
+pub(super) fn names_a_method(header: &str) -> bool {
+    let words = words(header);
+    if words.iter().tuple_windows().any(|(word, next)| word == "from" && among(NUTRIENTS[3], next)) {
+        return false;
+    }
+    let mut rest = words.join(" ").replace("factors", "factor");
+    for phrase in METHOD_PHRASES {
+        rest = rest.replace(phrase, "method");
+    }
+    let is_known = |word: &str| [PLAIN, METHODS].iter().chain(&NUTRIENTS).chain(&RARER).any(|list| among(list, word));
+    let is_method = |word: &str| among(METHODS, word) && !among(NUTRIENTS[3], word);
+    rest.split(' ').all(is_known) && rest.split(' ').any(is_method)
+}
+
+/// As in "Energy, without dietary fibre".
+pub(super) fn leaves_a_part_out(header: &str) -> bool {
+    words(header).iter().any(|word| among("without excluding excl sans ohne", word))
+}
+
+pub(super) fn is_per_serving(header: &str) -> bool {
+    words(header).iter().any(|word| among(SERVINGS, word))
+}
+
+/// How alike two texts are spelled, up to 100. It is 0 unless they are close.
+pub(super) fn spelling_likeness(text: &str, other: &str) -> u8 {
+    let [text, other] = [text, other].map(|text| words(text).join(" "));
+    let likeness = if text.is_empty() || other.is_empty() { 0.0 } else { strsim::jaro_winkler(&text, &other) };
+    if likeness < 0.8 { 0 } else { (likeness * 100.0) as u8 }
+}
+
+/// How near a header comes to a word for a nutrient, on the same scale.
+pub(super) fn likeness(header: &str, field: usize) -> u8 {
+    // Codes and numbers of rows are the least likely of all.
+    if words(header).iter().any(|word| among("id code no nr number key", word)) {
+        return 0;
+    }
+    let known = NUTRIENTS[field - 1].split_whitespace();
+    // A stem such as "cal" is near to too much.
+    let pairs = words(header).into_iter().cartesian_product(known.filter(|known| known.len() > 4));
+    let nearest = pairs.map(|(word, known)| spelling_likeness(&word, known)).max();
+    if nutrient(header) == Some(field) { 90 } else { nearest.unwrap_or(0).max(1) }
 }
 
 #[cfg(test)]
@@ -132,6 +216,14 @@ mod tests {
             ("Protein (%)", Some((2, Converted))),
             ("Carbohydrate, by difference (G)", Some((3, Exact))),
             ("Net Carbs", Some((3, LookAlike))),
+            ("Carbohydrate, sugar alcohols (g)", Some((3, LookAlike))),
+            ("Available carbohydrate, without sugar alcohols (g)", Some((3, Remote))),
+            ("Protein, calculated from reference nitrogen", Some((2, Remote))),
+            ("Energy (Atwater General Factors) (kcal)", Some((1, Remote))),
+            ("Energy calculated from fat", Some((1, LookAlike))),
+            ("Calories derived from fibre", Some((1, LookAlike))),
+            ("Nitrogen to protein factor", Some((2, LookAlike))),
+            ("Nahrungsfasern (g)", Some((4, Remote))),
             ("Cholesterol", None),
             ("TotalDietaryFiber", Some((4, Exact))),
             ("Dietary Fiber (% Daily Value)", Some((4, LookAlike))),

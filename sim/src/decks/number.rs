@@ -2,8 +2,10 @@
 
 use super::options::Decimal;
 
-const MISSING: [&str; 13] = ["–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a"];
-const TRACES: [&str; 11] = ["t", "tr", "tr.", "(tr)", "trace", "traces", "spuren", "sp.", "trazas", "tracce", "sporen"];
+const MISSING: [&str; 17] = [
+    "–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a", "k.a.", "k. a.", "n.v.", "n.b.",
+];
+const TRACES: [&str; 10] = ["t", "tr", "tr.", "trace", "traces", "spuren", "sp.", "trazas", "tracce", "sporen"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -11,6 +13,7 @@ pub(super) enum Unit {
     Kilojoules,
     Grams,
     Milligrams,
+    Micrograms,
     /// Grams in a hundred.
     Percent,
 }
@@ -23,6 +26,7 @@ impl Unit {
             "kj" | "kilojoule" | "kilojoules" => Self::Kilojoules,
             "g" | "gr" | "gm" | "gram" | "grams" | "gramm" | "grammes" => Self::Grams,
             "mg" => Self::Milligrams,
+            "µg" | "μg" | "ug" | "mcg" => Self::Micrograms,
             "%" => Self::Percent,
             _ => return None,
         })
@@ -33,11 +37,17 @@ impl Unit {
         matches!(self, Self::Kilocalories | Self::Kilojoules) == (field == 1)
     }
 
+    /// Whether it is the one that a deck has.
+    pub(super) fn is_usual(self) -> bool {
+        matches!(self, Self::Kilocalories | Self::Grams)
+    }
+
     /// How many of it make a kilocalorie or a gram.
     pub(super) fn in_one(self) -> f64 {
         match self {
             Self::Kilojoules => 4.184,
             Self::Milligrams => 1000.0,
+            Self::Micrograms => 1e6,
             _ => 1.0,
         }
     }
@@ -58,15 +68,25 @@ pub(super) struct Number {
     with_point: Option<f64>,
     with_comma: Option<f64>,
     pub(super) unit: Option<Unit>,
+    /// Whether it stood in brackets.
+    pub(super) is_estimate: bool,
 }
 
 impl Cell {
+    pub(super) fn is_value(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Trace)
+    }
+
     pub(super) fn number(self) -> Option<Number> {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 }
 
 impl Number {
+    pub(super) fn is_zero(self) -> bool {
+        self.with_point.or(self.with_comma) == Some(0.0)
+    }
+
     /// The decimal mark that it shows, if it can have only one.
     pub(super) fn shows(self) -> Option<Decimal> {
         match (self.with_point, self.with_comma) {
@@ -90,7 +110,32 @@ pub(super) fn read(cell: &str) -> Cell {
     if cell.len() > 400 {
         return Cell::Text;
     }
-    let cell = cell.to_lowercase().replace('−', "-");
+    let cell = cell.chars().map(usual_form).collect::<String>().to_lowercase();
+    let Some(estimate) = without_brackets(&cell) else { return read_plain(&cell) };
+    match read_plain(&estimate) {
+        Cell::Number(number) => Cell::Number(Number { is_estimate: true, ..number }),
+        Cell::Text => read_plain(&cell),
+        other => other,
+    }
+}
+
+/// East Asian tables have wide forms of digits and signs.
+fn usual_form(letter: char) -> char {
+    match letter {
+        '−' => '-',
+        '！'..='～' => char::from_u32(u32::from(letter) - u32::from('！') + u32::from('!')).unwrap_or(letter),
+        _ => letter,
+    }
+}
+
+/// `(0.9)`, `[0.9]` or `(0.9) g` without the brackets that mark an estimate.
+fn without_brackets(cell: &str) -> Option<String> {
+    let (inside, after) = cell.trim_start_matches('\'').strip_prefix(['(', '['])?.split_once([')', ']'])?;
+    // "(1) 5" is no number.
+    (!after.trim_start().starts_with(|letter: char| letter.is_ascii_digit())).then(|| format!("{inside}{after}"))
+}
+
+fn read_plain(cell: &str) -> Cell {
     // A quote keeps a number as text in a spreadsheet, and the other marks are of estimates and footnotes.
     let cell = cell.trim_start_matches(['\'', '~', '≈', '=', '"']).trim_end_matches(['*', '†', '"']).trim();
     if MISSING.contains(&cell) || cell.bytes().all(|byte| byte == b'-') {
@@ -122,7 +167,7 @@ fn measure(text: &str) -> Option<Number> {
     let unit = if word.is_empty() { None } else { Some(Unit::named(word)?) };
     let with_point = plain(digits.trim(), '.', ',');
     let with_comma = plain(digits.trim(), ',', '.');
-    with_point.or(with_comma).map(|_| Number { with_point, with_comma, unit })
+    with_point.or(with_comma).map(|_| Number { with_point, with_comma, unit, is_estimate: false })
 }
 
 /// The value under one decimal mark. Thousands are marked by the other, a space or an apostrophe, in threes.
@@ -164,6 +209,12 @@ mod tests {
             ("17 kcal (71 kJ)", 17.0),
             ("2 g/100 g", 2.0),
             ("~4*", 4.0),
+            ("(0.9)", 0.9),
+            ("[0,9]", 0.9),
+            ("（3）", 3.0),
+            ("１．２３ｇ", 1.23),
+            ("(2.5) g", 2.5),
+            ("(2.5)*", 2.5),
             ("−3", -3.0),
         ] {
             assert_eq!(value(cell, None), Some(expected), "{cell}");
@@ -171,9 +222,10 @@ mod tests {
         let readings = [None, Some(Decimal::Point), Some(Decimal::Comma)].map(|mark| value("1,234", mark));
         assert_eq!(readings, [None, Some(1234.0), Some(1.234)]);
         assert!(
-            ["Tr", "< 0,5 g", "traces"].iter().all(|cell| read(cell) == Cell::Trace) && read("N/A") == Cell::Missing
+            ["Tr", "(Tr)", "[tr]", "< 0,5 g", "traces"].iter().all(|cell| read(cell) == Cell::Trace)
+                && read("N/A") == Cell::Missing
         );
-        for cell in ["1,2,3", "1-2", "3 oz", "nan", "inf", "(3)", "1 5", "12,34.5", "g", "e5", "1/2"] {
+        for cell in ["1,2,3", "1-2", "3 oz", "nan", "inf", "(3", "(1)5", "(g)", "1 5", "12,34.5", "g", "e5", "1/2"] {
             assert_eq!(read(cell), Cell::Text, "{cell}");
         }
     }

@@ -4,10 +4,14 @@ use salad_engine::internal::unknown;
 use serde::Deserialize;
 
 use super::FIELDS;
+use super::number::Unit;
 use crate::base::{Error, Result, require};
 
 /// By field: the header or the number of the column that the user chose for it.
 pub(super) type Chosen = [Option<String>; 5];
+
+/// By field: the unit of its numbers, where that is known.
+pub(super) type Units = [Option<Unit>; 5];
 
 /// The mark between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -25,6 +29,8 @@ pub enum Decimal {
 pub struct DeckOptions {
     /// Each `FIELD=HEADER`.
     pub(crate) column: Vec<String>,
+    /// Each `FIELD=UNIT`.
+    pub(crate) unit: Vec<String>,
     pub(crate) sheet: Option<String>,
     pub(crate) decimal: Option<Decimal>,
     pub(crate) encoding: Option<String>,
@@ -34,6 +40,13 @@ impl DeckOptions {
     /// Which column is the `name` or a nutrient, by its header or its number from 1.
     pub fn column(mut self, field: &str, header: &str) -> Self {
         self.column.push(format!("{field}={header}"));
+        self
+    }
+
+    /// The unit of a nutrient's numbers, whatever its header says: `kcal` or `kJ`, or `g`, `mg`, `µg` or `%`.
+    /// A cell that names a unit keeps its own.
+    pub fn unit(mut self, field: &str, unit: &str) -> Self {
+        self.unit.push(format!("{field}={unit}"));
         self
     }
 
@@ -56,6 +69,7 @@ impl DeckOptions {
     pub(crate) fn over(self, others: Self) -> Self {
         Self {
             column: [others.column, self.column].concat(),
+            unit: [others.unit, self.unit].concat(),
             sheet: self.sheet.or(others.sheet),
             decimal: self.decimal.or(others.decimal),
             encoding: self.encoding.or(others.encoding),
@@ -72,5 +86,20 @@ impl DeckOptions {
             chosen[place] = Some(header.trim().to_owned());
         }
         Ok(chosen)
+    }
+
+    pub(super) fn units(&self) -> Result<Units> {
+        let mut units = Units::default();
+        let nutrients = &FIELDS[1..];
+        for choice in &self.unit {
+            let (field, unit) = choice.split_once('=').unwrap_or((choice, ""));
+            let place = nutrients.iter().position(|known| known.eq_ignore_ascii_case(field.trim()));
+            let place =
+                place.ok_or_else(|| Error::bad_input(unknown("nutrient", field, nutrients)).within("--unit"))? + 1;
+            units[place] = Unit::named(&unit.trim().to_lowercase()).filter(|unit| unit.suits(place));
+            let choices = if place == 1 { "kcal or kJ" } else { "g, mg, µg or %" };
+            require!(units[place].is_some(), "--unit {choice}: after {field}= comes {choices}");
+        }
+        Ok(units)
     }
 }

@@ -89,6 +89,6 @@ pub(crate) fn fingerprint(options: &Table, decks: &[(String, Deck)]) -> String {
     }
     let mut options = serde_json::json!(options);
     options.sort_all_objects();
-    let decks = decks.iter().flat_map(|(_, deck)| crate::decks::to_csv(deck));
+    let decks = decks.iter().flat_map(|(_, deck)| crate::decks::fingerprint_bytes(deck));
     sha256(&options.to_string().bytes().chain(decks).collect::<Vec<_>>())
 }

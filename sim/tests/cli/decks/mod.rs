@@ -1,13 +1,15 @@
 //! Tables of foods as people save them.
 
-use std::io::{Cursor, Write};
-
-use rust_xlsxwriter::Workbook;
-use serde_json::Value;
+mod advice;
+mod names;
+mod odd_rows;
+mod warnings;
+mod workbooks;
 
 use crate::Sandbox;
 use crate::bad_input::assert_refused;
 
+const FIXTURES: &str = "$ROOT/sim/tests/fixtures/decks";
 const HEADER: &str = "name,calorie,protein,carbohydrate,fiber\n";
 const SIX: &str = "a,1,1,1,1\nb,2,2,2,2\nc,3,3,3,3\nd,4,4,4,4\ne,5,5,5,5\nf,6,6,6,6\n";
 
@@ -20,10 +22,20 @@ fn last_food(sandbox: &Sandbox, line: &str) -> (String, [f64; 4]) {
     )
 }
 
+fn names(sandbox: &Sandbox, line: &str) -> Vec<String> {
+    let reading = sandbox.summary(line);
+    reading["foods"].as_array().unwrap().iter().map(|food| food["name"].as_str().unwrap().to_owned()).collect()
+}
+
+/// What a run with this deck and these flags tells its user.
+fn notices(sandbox: &Sandbox, deck: &str) -> String {
+    sandbox.exits(0, &format!("tournament solo random --games 1 --json --deck {deck}")).1
+}
+
 #[test]
 fn every_sample_gives_the_same_foods_and_the_same_games() {
     let sandbox = Sandbox::new();
-    let folder = "$ROOT/sim/tests/fixtures/decks";
+    let folder = FIXTURES;
     let read = |file: &str| {
         let games = sandbox.summary(&format!("tournament solo --deck {folder}/{file} --games 20 --seed 1"));
         (sandbox.summary(&format!("deck {folder}/{file}"))["foods"].clone(), games)
@@ -130,27 +142,33 @@ fn faults_and_doubts_name_the_row_or_the_way_out() {
     let many: String = (0..129).map(|food| format!("f{food},1,1,1,1\n")).collect();
     for (deck, expected) in [
         (String::new(), "it is empty"),
-        (format!("{HEADER}a,1,2,3,4 g\nb,1,2,3,14%"), "both percentages and amounts"),
-        ("name,kcal,protein,carbs,fiber,notes\na,1,2,3,4,\nb,1,234,2,3,4,\nc,1,2,3,4,".to_owned(), "row 3 has 7 cells"),
+        (format!("{HEADER}a,1,2,3,4 g\nb,1,2,3,14%"), "a percentage among amounts"),
+        (
+            "name,kcal,protein,carbs,fiber,notes\na,1,2,3,4,\nb,1,234,2,3,4,\nc,1,2,3,4,".to_owned(),
+            "row 3 \"b\" (it has 7 cells",
+        ),
         ("name,kcal,protein,carbs,fiber,notes\na,1,2,3,4,\"raw\nb,1,2,3,4,x".to_owned(), "row 2 opens a quote"),
-        ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "--column protein=HEADER"),
+        ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "no column is the protein"),
         (
             "name,kcal per serving,kcal per 100 g,protein,carbs,fiber\n".to_owned(),
             "could each be the calorie; choose one, as in --column calorie=2",
         ),
         ("name,calories from fat,protein,carbs,fiber\n".to_owned(), "no column is the calorie"),
         (format!("{HEADER}Kale,1,2,3,4\nBeet,1,2,3\n"), "at least 6 foods; left out: row 3 \"Beet\" (it has no fiber)"),
-        (format!("{HEADER}Kale,1,2,3,4\n\n\nBeet,1,x,3,4\n"), "row 5: the protein of \"Beet\" is \"x\""),
-        (format!("{HEADER}Kale,1,2,-3,4\n"), "row 2: the carbohydrate of \"Kale\""),
-        (format!("{HEADER}Kale,inf,2,3,4\n"), "row 2: the calorie"),
-        (format!("{HEADER}Kale,1,NaN,3,4\n"), "row 2: the protein"),
-        (format!("{HEADER}Kale,1,1e999,3,4\n"), "row 2: the protein"),
+        (format!("{HEADER}Kale,1,2,3,4\n\n\nBeet,1,x,3,4\n"), "row 5 \"Beet\" (its protein is \"x\""),
+        (format!("{HEADER}Kale,1,2,-3,4\n"), "row 2 has \"-3\", which is negative"),
+        (format!("{HEADER}Kale,inf,2,3,4\n"), "gives no calorie in 1 of 1 rows"),
+        (format!("{HEADER}Kale,1,NaN,3,4\n"), "row 2 has \"NaN\", which is not a finite number"),
+        (format!("{HEADER}Kale,1,1e999,3,4\n"), "row 2 has \"1e999\", which is not a finite number"),
         (format!("{HEADER}Kale,1,2 kcal,3,4\n"), "wrong kind of unit"),
         (format!("{HEADER}Kale,1,2,5,3,4\n"), "row 2 has 6 cells"),
         (format!("{HEADER}Kale,\"1,234\",2,3,4\n"), "give --decimal"),
         (format!("{HEADER}\"Kale,1,2,3,4\n{SIX}"), "row 2 opens a quote"),
-        (format!("{HEADER}Kale,1,2,3,4\n Kale ,1,2,3,4\n"), "rows 2 and 3 are both named \"Kale\""),
+        (format!("{HEADER}Kale,1,2,3,4\n Kale ,1,2,3,4\n"), "row 3 \"Kale\" (it repeats row 2)"),
         (format!("{HEADER}{many}"), "the limit is 128; play some of them with --sample"),
+        (format!("{}{HEADER}{SIX}", "x,".repeat(1000)), "row 1 has over 1,000 columns"),
+        (format!("{}{HEADER}{SIX}", "x,".repeat(1000)).replace(',', ";"), "row 1 has over 1,000 columns"),
+        ("Food,kcal,protein,carbs,fiber\n,1,2,3,4".to_owned(), "(it has no name)"),
         ("PK\x03\x04 not really".to_owned(), "save it again"),
         ("\x7fELF\0\0".to_owned(), "not a text file"),
     ] {
@@ -180,70 +198,4 @@ fn a_large_table_plays_through_a_seeded_sample() {
     assert!(
         foods("--sample 30 --seed 2") != foods("--sample 30 --seed 1") && foods("").as_array().unwrap().len() == 500
     );
-}
-
-fn workbook(sheets: &[(&str, Option<f64>)]) -> Workbook {
-    let mut book = Workbook::new();
-    for &(name, last) in sheets {
-        let sheet = book.add_worksheet().set_name(name).unwrap();
-        sheet.write(0, 0, "Protein, fibre, carbs and calories").unwrap();
-        let Some(last) = last else { continue };
-        sheet.write_row(2, 1, ["Food", "Calories", "Protein", "Carbs", "Fibre"]).unwrap();
-        for row in 3..9 {
-            sheet.write(row, 1, format!("f{row}")).unwrap().write_row(row, 2, [1.234, 2.0, 3.0]).unwrap();
-            sheet.write(row, 5, last.to_string().replace('.', ",")).unwrap();
-        }
-    }
-    book
-}
-
-#[test]
-fn workbooks_and_their_sheets() {
-    let sandbox = Sandbox::new();
-    workbook(&[("Notes", None), ("Foods", Some(4.5))]).save(sandbox.path("one.xlsx")).unwrap();
-    assert_eq!(last_food(&sandbox, "deck one.xlsx").1, [1.234, 2.0, 3.0, 4.5]);
-    workbook(&[("Raw", Some(1.0)), ("Cooked", Some(7.0))]).save(sandbox.path("two.xlsx")).unwrap();
-    assert_refused(&sandbox, "deck two.xlsx", "\"Raw\", \"Cooked\" could each be the deck; choose one with --sheet");
-    assert_refused(&sandbox, "deck two.xlsx --sheet Coked", "did you mean \"Cooked\"");
-    assert_eq!(last_food(&sandbox, "deck two.xlsx --sheet cooked").1[3], 7.0);
-
-    // A far cell must not make the reader lay out the whole sheet.
-    let mut far = workbook(&[("Foods", Some(1.0))]);
-    far.worksheet_from_index(0).unwrap().write(1_048_575, 900, "x").unwrap();
-    far.save(sandbox.path("far.xlsx")).unwrap();
-    assert_eq!(sandbox.summary("deck far.xlsx")["left_out"][0]["row"], 1_048_576);
-}
-
-#[test]
-fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("part", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(&vec![b' '; 8 << 20]).unwrap();
-    (0..40).for_each(|copy| zip.deep_copy_file("part", &format!("xl/{copy}.xml")).unwrap());
-    let sandbox = Sandbox::new();
-    let bytes = zip.finish().unwrap().into_inner();
-    assert!(bytes.len() < 1 << 20);
-    sandbox.write("bomb.xlsx", bytes);
-    assert_refused(&sandbox, "deck bomb.xlsx", "unpacks to over 256 MB");
-}
-
-#[test]
-fn names_stay_text_in_a_spreadsheet_and_a_terminal() {
-    let sandbox = Sandbox::new();
-    let foods: String = (0..8).map(|food| format!("=cmd\x1b[2J\u{9b}{food},{food},1,1,1\n")).collect();
-    sandbox.write("deck.csv", format!("{HEADER}{foods}\x1b]0;x,1\n"));
-    let play = "tournament solo 'random:label=@x\x1b' --deck deck.csv --games 200";
-    for line in ["deck deck.csv", "deck deck.csv --json", &format!("{play} --json"), &format!("{play} --out run")] {
-        let (stdout, stderr) = sandbox.exits(0, line);
-        assert!(stdout.contains("cmd") && !(stdout + &stderr).contains(['\x1b', '\u{9b}']), "{line}");
-    }
-    for file in ["deck.csv", "games.csv", "figures.csv"] {
-        let table = csv::Reader::from_path(sandbox.path("run").join(file)).unwrap();
-        assert!(
-            table.into_records().all(|row| !row.unwrap().iter().any(|cell| cell.starts_with(['=', '@']))),
-            "{file}"
-        );
-    }
-    let foods = |file: &str| -> Value { sandbox.summary(&format!("deck {file}"))["foods"].clone() };
-    assert_eq!(foods("run/deck.csv"), foods("deck.csv"));
 }

@@ -1,0 +1,126 @@
+//! The foods of a table, with the report of how it was read.
+
+use itertools::Itertools;
+use salad_engine::Rng;
+use salad_engine::food::{Deck, FoodCard, MAX_FOODS};
+use serde::Serialize;
+
+use super::{FEWEST_FOODS, quoted};
+use crate::base::{Error, Result, Subject, require, text};
+
+/// How many rows a notice names.
+const IN_BRIEF: usize = 3;
+
+/// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct DeckReading {
+    /// Every usable row, in the file's order.
+    pub(crate) foods: Vec<FoodCard>,
+    /// The kind of file.
+    pub(crate) form: String,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) left_out: Vec<LeftOut>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) renamed: Vec<Renamed>,
+    /// What was converted or guessed.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Column {
+    /// From 1.
+    pub(crate) column: usize,
+    pub(crate) header: String,
+    /// The field that it became, if any.
+    pub(crate) became: Option<&'static str>,
+    /// Why not, for one that looks like a field.
+    pub(crate) passed_over: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct LeftOut {
+    pub(crate) row: u64,
+    pub(crate) name: String,
+    pub(crate) reason: String,
+}
+
+impl LeftOut {
+    pub(super) fn new(row: u64, name: &str, reason: String) -> Self {
+        Self { row, name: name.chars().take(80).collect(), reason }
+    }
+}
+
+/// A food that shared its name with another.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Renamed {
+    pub(crate) row: u64,
+    pub(crate) name: String,
+    pub(crate) became: String,
+}
+
+impl DeckReading {
+    /// Every usable row, in the file's order.
+    pub fn foods(&self) -> &[FoodCard] {
+        &self.foods
+    }
+
+    /// What was left out, renamed, converted or guessed.
+    pub fn notices(&self) -> Vec<String> {
+        let rows = [self.left_out_in_brief(), self.renamed_in_brief()];
+        rows.into_iter().flatten().chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// Its foods as a deck.
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::Deck`], if they are more than a game can hold. [`sample`](Self::sample) them first.
+    pub fn deck(&self) -> Result<Deck, Error> {
+        match self.too_large() {
+            Some(fault) => Err(Error::bad_input(fault).about(Subject::Deck)),
+            None => Ok(Deck::new(self.foods.clone())?),
+        }
+    }
+
+    /// Keeps so many foods at random. Which depends on the seed and the names, and not on the order of the rows.
+    ///
+    /// # Errors
+    ///
+    /// If `size` is more than there are, or is no size for a deck.
+    pub fn sample(&mut self, size: usize, seed: u64) -> Result<(), Error> {
+        require!((FEWEST_FOODS..=MAX_FOODS).contains(&size), "--sample must be from {FEWEST_FOODS} to {MAX_FOODS}");
+        require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
+        let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
+        Rng::new(seed).shuffle(&mut places);
+        self.notes
+            .push(format!("{size} of its {} foods are drawn with seed {seed}", text::grouped(places.len() as u64)));
+        self.foods = places[..size].iter().sorted().map(|&place| self.foods[place].clone()).collect();
+        Ok(())
+    }
+
+    /// What stands between these foods and a game, if anything does.
+    pub(crate) fn too_large(&self) -> Option<String> {
+        let foods = text::grouped(self.foods.len() as u64);
+        (self.foods.len() > MAX_FOODS).then(|| {
+            format!("the table has {foods} foods, and the limit is {MAX_FOODS}; play some of them with --sample 60")
+        })
+    }
+
+    pub(super) fn left_out_in_brief(&self) -> Option<String> {
+        in_brief("left out", self.left_out.iter().map(|out| format!("row {} {:?} ({})", out.row, out.name, out.reason)))
+    }
+
+    fn renamed_in_brief(&self) -> Option<String> {
+        let rows = self.renamed.iter().map(|food| format!("row {} to {}", food.row, quoted(&food.became)));
+        in_brief("renamed, since they share a name", rows)
+    }
+}
+
+fn in_brief(what: &str, rows: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let count = rows.len();
+    let more = match count.saturating_sub(IN_BRIEF) {
+        0 => String::new(),
+        more => format!(", and {more} more that `salad deck` lists"),
+    };
+    (count > 0).then(|| format!("{what}: {}{more}", rows.take(IN_BRIEF).format(", ")))
+}

@@ -1,0 +1,131 @@
+//! Signs that a table plays, but not as its user thinks.
+
+use itertools::Itertools;
+use salad_engine::food::FoodCard;
+
+use super::columns::Layout;
+use super::foods::Food;
+use super::number::{self, Unit};
+use super::options::{Decimal, Units};
+use super::table::{SAMPLE_ROWS, Table};
+use super::{headers, quoted};
+
+/// Of 100 g of pure fat, with room for rounding.
+const MOST_KILOCALORIES: f64 = 930.0;
+
+/// Words in the header of a column that gives each row's amount of food.
+const SIZES: &str = "serving* portion* porcion* porzion* measure mesure weight poids gewicht menge quantity qty \
+    amount grams bezugseinheit";
+
+/// Words that may stand beside them.
+const BESIDE_SIZES: &str = "size g gr ml oz in per of de la taille household common description desc";
+
+/// Words for an amount of food in a name.
+const MEASURES: &str = "g ml oz lb cup cups tbsp tsp slice slices piece pieces serving servings small medium large";
+
+pub(super) fn about(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout, given: &Units) -> Vec<String> {
+    // `--unit` changes nothing where the cells name their own.
+    let unit_is_open =
+        given[1].is_none() && layout.units[1] != Some(Unit::Kilojoules) && table.cell_unit(layout.columns[1]).is_none();
+    let in_kilojoules = unit_is_open && seem_in_kilojoules(foods);
+    let energy = in_kilojoules.then(|| {
+        format!(
+            "the energy in {} is about 4.2 times what the foods allow; if it is in kilojoules, give --unit calorie=kJ",
+            table.header.name(layout.columns[1])
+        )
+    });
+    let servings = sizes_in_a_column(foods, table, layout)
+        .or_else(|| sizes_in_names(foods))
+        .or_else(|| more_than_100_grams(foods, in_kilojoules))
+        .map(|sign| format!("the rows seem to mix serving sizes, as {sign}; values are played as they stand"));
+    energy.into_iter().chain(servings).chain(possible_sums(foods)).collect()
+}
+
+fn possible_sums<'a>(foods: &'a [Food<'_>]) -> impl Iterator<Item = String> + 'a {
+    let sums = foods.iter().filter(|food| food.card.name.to_lowercase().split_whitespace().any(|word| word == "total"));
+    sums.take(10).map(|food| {
+        format!("row {} {} is kept as a food; remove it if it sums up others", food.row, quoted(&food.card.name))
+    })
+}
+
+/// The grams that a card accounts for.
+fn grams(card: &FoodCard) -> f64 {
+    card.protein + card.carbohydrate
+}
+
+/// Protein and carbohydrate give 4 kcal a gram. Fat, which a deck does not have, adds to that in some foods, but
+/// kilojoules multiply it in all.
+fn seem_in_kilojoules(foods: &[Food<'_>]) -> bool {
+    let cards = foods.iter().map(|food| &food.card).filter(|card| grams(card) >= 1.0 && card.calorie > 0.0);
+    let ratios = cards.clone().map(|card| card.calorie / (4.0 * grams(card))).sorted_by(f64::total_cmp).collect_vec();
+    if ratios.len() < 4 {
+        return false;
+    }
+    let even_in_lean_foods = (3.0..12.0).contains(&ratios[ratios.len() / 10]);
+    // A table of nuts or cheeses has no lean foods, so one of these must hold too.
+    let near_the_factor = (3.6..4.8).contains(&ratios[ratios.len() / 2]);
+    let beyond_fat = cards.into_iter().any(|card| card.calorie > MOST_KILOCALORIES);
+    even_in_lean_foods && (near_the_factor || beyond_fat)
+}
+
+fn sizes_in_a_column(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> Option<String> {
+    if layout.columns[1..].iter().any(|&column| table.label(column).contains("100")) {
+        return None;
+    }
+    let foods = &foods[..foods.len().min(SAMPLE_ROWS)];
+    let is_of_sizes = |&column: &usize| {
+        let words = headers::words(table.label(column));
+        words.iter().any(|word| headers::among(SIZES, word))
+            && words.iter().all(|word| headers::among(SIZES, word) || headers::among(BESIDE_SIZES, word))
+    };
+    let columns = table.columns().filter(|column| !layout.columns.contains(column)).filter(is_of_sizes).collect_vec();
+    // Tables per 100 g often tell the weight of a usual serving too, which is then too small for some foods' values.
+    let outweighs = |food: &Food<'_>, column: usize| {
+        let is_weight = headers::unit(table.label(column)).or(table.cell_unit(column)) == Some(Unit::Grams);
+        let weight = food.cells.get(column).and_then(|cell| number::read(cell).number()?.value(Some(Decimal::Point)));
+        is_weight && weight.is_some_and(|weight| weight > 0.0 && grams(&food.card) > weight * 1.1 + 1.0)
+    };
+    let too_small = |&column: &usize| foods.iter().filter(|food| outweighs(food, column)).count() * 20 > foods.len();
+    if columns.iter().any(too_small) {
+        return None;
+    }
+    columns.into_iter().find_map(|column| {
+        let sizes = foods.iter().filter_map(|food| food.cells.get(column)).filter(|size| !size.is_empty());
+        let (one, other) = two_sizes(sizes)?;
+        Some(format!("{} has {} and {}", table.header.name(column), quoted(one), quoted(other)))
+    })
+}
+
+/// The first two that differ. 100 g and 100 ml count as the same.
+fn two_sizes<S: AsRef<str>>(sizes: impl Iterator<Item = S>) -> Option<(S, S)> {
+    let key = |size: &str| {
+        let is_100 = size.split(|letter: char| !letter.is_ascii_digit()).any(|digits| digits == "100");
+        if is_100 { "100".to_owned() } else { size.to_lowercase().replace(' ', "") }
+    };
+    sizes.unique_by(|size| key(size.as_ref())).next_tuple()
+}
+
+/// As in "Rice (1 cup)".
+fn size_in(name: &str) -> Option<String> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let name = name.to_lowercase();
+    let runs = name.chars().chunk_by(|&letter| (is_digit(letter), letter.is_alphabetic()));
+    let words = runs.into_iter().map(|(_, run)| run.collect::<String>()).filter(|word| word != " ");
+    let is_size = |(count, word): &(String, String)| count.starts_with(is_digit) && headers::among(MEASURES, word);
+    words.tuple_windows().find(is_size).map(|(count, word)| format!("{count} {word}"))
+}
+
+fn sizes_in_names(foods: &[Food<'_>]) -> Option<String> {
+    let foods = &foods[..foods.len().min(SAMPLE_ROWS)];
+    let sizes = foods.iter().filter_map(|food| size_in(&food.card.name)).collect_vec();
+    let (one, other) = two_sizes(sizes.iter()).filter(|_| sizes.len() * 3 >= foods.len())?;
+    Some(format!("the names have {} and {}", quoted(one), quoted(other)))
+}
+
+fn more_than_100_grams(foods: &[Food<'_>], in_kilojoules: bool) -> Option<String> {
+    let is_over =
+        |food: &&Food<'_>| grams(&food.card) > 105.0 || (!in_kilojoules && food.card.calorie > MOST_KILOCALORIES);
+    let over = foods.iter().filter(is_over).collect_vec();
+    let first = over.first().filter(|_| over.len() < foods.len())?;
+    Some(format!("row {} {} has more than 100 g of any food can hold", first.row, quoted(&first.card.name)))
+}
