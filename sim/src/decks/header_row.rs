@@ -44,7 +44,7 @@ fn has_values(row: &StringRecord) -> bool {
 fn fields_named(row: &StringRecord, chosen: &Chosen) -> usize {
     // "41 kcal" is a value, and no header.
     let words = row.iter().filter(|cell| !number::read(cell).is_value());
-    let nutrients = words.filter_map(|cell| headers::nutrient(cell));
+    let nutrients = words.filter_map(headers::nutrient);
     let is_here = |wanted: &String| wanted.parse::<usize>().is_err() && row.iter().any(|cell| same(cell, wanted));
     let chosen = chosen.iter().positions(|wanted| wanted.as_ref().is_some_and(is_here)).collect_vec();
     // A title may mention every nutrient, but in one cell.

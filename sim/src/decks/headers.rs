@@ -219,7 +219,7 @@ mod tests {
             ("Carbohydrate, sugar alcohols (g)", Some((3, LookAlike))),
             ("Available carbohydrate, without sugar alcohols (g)", Some((3, Remote))),
             ("Protein, calculated from reference nitrogen", Some((2, Remote))),
-            ("Energy (Atwater General Factors) (kcal)", Some((1, Remote))),
+            ("Energy, N x Jones' factor, with fibres (kcal)", Some((1, Remote))),
             ("Energy calculated from fat", Some((1, LookAlike))),
             ("Calories derived from fibre", Some((1, LookAlike))),
             ("Nitrogen to protein factor", Some((2, LookAlike))),
