@@ -72,7 +72,13 @@ pub(crate) fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64,
     let [low, high] = wilson(rate, games, t);
     // A rate that the table all but fixes varies only by a few events, and has their skew.
     let events = variance * chances * chances;
-    let reach = if events < FEW { (t * (events + t * t / 4.0).sqrt() + t * t / 2.0) / chances } else { 0.0 };
+    if events >= FEW {
+        return [low, high];
+    }
+    let plain = t * events.sqrt();
+    let skewed = t * (events + t * t / 4.0).sqrt() + t * t / 2.0;
+    // The skew fades as events grow, and so does the allowance for it.
+    let reach = (skewed + (plain - skewed) * events / FEW) / chances;
     [low.min(rate - reach).max(0.0), high.max(rate + reach).min(1.0)]
 }
 

@@ -36,6 +36,10 @@ const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, RE
 /// The `run.toml` of a folder, once its format is known to be one that this version reads.
 pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(OPTIONS);
+    if !path.is_file() {
+        // It may be being set up this moment.
+        Lock::check_free(folder)?;
+    }
     require!(
         path.is_file() || !Lock::marks_a_start(folder),
         "{} was stopped before it became a run; give the command that made it again, with the same --out",

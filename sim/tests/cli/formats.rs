@@ -21,10 +21,15 @@ pub(crate) fn stored() -> Sandbox {
     sandbox
 }
 
-/// Later versions may add fields.
+/// Later versions may add fields, and improve the intervals of rates.
 fn holds(now: &Value, then: &Value) -> bool {
     match then {
-        Value::Object(fields) => fields.iter().all(|(key, then)| holds(&now[key], then)),
+        Value::Object(fields) => {
+            let is_rate_interval = |key: &str| key.ends_with("rate_ci") || key == "ci";
+            fields.iter().all(|(key, then)| {
+                if is_rate_interval(key) { now[key].is_null() == then.is_null() } else { holds(&now[key], then) }
+            })
+        }
         Value::Array(items) => items.iter().enumerate().all(|(index, then)| holds(&now[index], then)),
         Value::Number(then) => now.as_f64().zip(then.as_f64()).is_some_and(|(now, then)| (now - then).abs() < 1e-9),
         _ => now == then,

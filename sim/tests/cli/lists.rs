@@ -27,7 +27,7 @@ fn the_manual_has_every_rule_key() {
     let manual = std::fs::read_to_string("../docs/rules.md").unwrap();
     for (key, _) in [tricks::Rules::KEYS, master::Rules::KEYS, solo::Rules::KEYS].concat() {
         assert!(
-            [format!("`{key}`"), format!("\n{key} = ")].iter().any(|name| manual.contains(name)),
+            [format!("`{key}`"), format!("`{key} = "), format!("\n{key} = ")].iter().any(|name| manual.contains(name)),
             "docs/rules.md lacks {key}"
         );
     }
