@@ -121,7 +121,8 @@ fn a_users_own_agent_enters_a_tournament() {
             .agents(["own:label=x", "heuristic"])
             .games(200)
     };
-    let like_random = results(config(|turn| turn.legal().choose(&mut turn.rng()).unwrap()));
+    let mut like_random = results(config(|turn| turn.legal().choose(&mut turn.rng()).unwrap()));
+    assert!(std::mem::take(&mut like_random.agents[0].could_remember));
     assert_eq!(like_random, results(Config::tournament("master").agents(["random:label=x", "heuristic"]).games(200)));
 
     let failure = |choose| Run::new(config(choose)).unwrap().play().unwrap_err();

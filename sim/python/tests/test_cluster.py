@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -108,7 +109,7 @@ def test_a_scheduler_file_may_come_late(client, tmp_path):
     line = ["salad-dask", file, "tournament", "solo", "--games", "16", "--out", tmp_path / "run"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as caller:
         assert "waiting" in caller.stderr.readline()
-        client.write_scheduler_file(file)
+        file.write_text(json.dumps({"address": client.scheduler.address}))
         caller.communicate()
     assert caller.returncode == 0
 
