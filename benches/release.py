@@ -1,5 +1,7 @@
 """This tree beside the release, in the same run: the same bytes from each command, and the same speed."""
 
+import csv
+import json
 import shlex
 import shutil
 import subprocess
@@ -10,6 +12,7 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from harness import BUILD, ROOT, command, header, row, verdict
 from speed import ours, program
@@ -92,6 +95,21 @@ PROGRAMS = ["playouts best", "playouts portable", "playouts plain", "environment
 Outputs = dict[str, bytes]
 
 
+def comparable(path: Path) -> bytes:
+    """A file without the intervals of rates, which have been corrected, or the fields that the release lacks."""
+
+    def known(fields: dict[str, Any]) -> dict[str, Any]:
+        left_out = ("rate_ci", "could_remember")
+        return {key: value for key, value in fields.items() if key != "ci" and not key.endswith(left_out)}
+
+    if path.name == "summary.json":
+        return json.dumps(json.loads(path.read_text(), object_hook=known), indent=1).encode()
+    if path.name == "figures.csv":
+        rows = csv.DictReader(path.read_text().splitlines())
+        return "\n".join(str({**figure, "low": "", "high": ""}) for figure in rows).encode()
+    return path.read_bytes()
+
+
 def outputs(build: Path, lines: list[str], typed: str = "") -> Outputs:
     """The files of a run, or else what the last of the commands printed."""
     with tempfile.TemporaryDirectory() as folder:
@@ -105,7 +123,7 @@ def outputs(build: Path, lines: list[str], typed: str = "") -> Outputs:
         if "--out" not in lines[-1]:
             return {"the text": done.stdout}
         paths = [Path(folder, "run", name) for name in FILES]
-        return {path.name: path.read_bytes() for path in paths if path.exists()}
+        return {path.name: comparable(path) for path in paths if path.exists()}
 
 
 def played(line: str, build: Path) -> Outputs:

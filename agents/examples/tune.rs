@@ -3,14 +3,14 @@
 //! An evolution strategy: pairs of opposite changes each play one seat against the current weights, on the same
 //! deals, and the weights move towards the better of each pair. No other agent takes part.
 //!
-//! Usage: `cargo run --release --example tune -- tricks|solitaire [ROUNDS]`
+//! Usage: `cargo run --release --example tune -- tricks|solitaire|moon [ROUNDS]`
 
 use std::error::Error;
 
 use rayon::prelude::*;
 use salad_agents::internal::{Policy, Weights};
 use salad_agents::{Agent, BATCH, Table, play};
-use salad_engine::tricks::{Rules, Tricks};
+use salad_engine::tricks::{Card, Direction, HandRules, Moon, Penalty, Rank, Rules, Suit, Tricks};
 use salad_engine::{Deal, Game, Rng, Seat};
 
 /// Benchmarks and tests use other seeds.
@@ -21,9 +21,39 @@ const BATCHES: u64 = 6;
 /// Four players are the usual table, so they get most of the say.
 const TABLES: [usize; 8] = [4, 4, 4, 4, 4, 4, 5, 6];
 
-/// The mean points of one seat with `weights`, against `rivals` in the others.
+/// A hand of Hearts for each way of passing.
+fn hearts() -> Result<Tricks, salad_engine::Error> {
+    let counts = [Penalty::Suit(Suit::Hearts), Penalty::Card(Card::new(Suit::Spades, Rank::Queen))];
+    let mut rules = Rules::default();
+    rules.points = counts.into_iter().zip([1, 13]).collect();
+    rules.slough_to = vec![Direction::Left, Direction::Right, Direction::Across, Direction::None];
+    rules.hands = rules.slough_to.iter().map(|way| HandRules::new(way.name(), &counts)).collect();
+    rules.opening_lead = Some(Card::new(Suit::Clubs, Rank::Two));
+    rules.safe_first_trick = true;
+    rules.unbroken = Some(Suit::Hearts);
+    rules.moon = Some(Moon::new(0, 26));
+    Tricks::new(&rules, 4)
+}
+
+/// The games to tune one kind of weights on.
+fn games(kind: &str) -> Result<Vec<Tricks>, salad_engine::Error> {
+    let mut rules = Rules::default();
+    rules.moon = (kind == "moon").then_some(Moon::new(0, 100));
+    let names = rules.hands.iter().map(|hand| &hand.name);
+    let hands: Vec<&String> = names.filter(|name| (*name == "solitaire") == (kind == "solitaire")).collect();
+    let salad = |&players: &usize| Tricks::new(&rules, players)?.only_hands(&hands);
+    match kind {
+        "moon" => std::iter::repeat_with(hearts).take(3).chain([4, 4, 4, 5, 6].iter().map(salad)).collect(),
+        _ => TABLES.iter().map(salad).collect(),
+    }
+}
+
+/// The mean points of one seat with `weights`, less the table's, against `rivals` in the others.
 fn points(game: &Tricks, weights: &Weights, rivals: &Weights, first_deal: u64) -> f32 {
-    let mut agents = [weights, rivals].map(|weights| Box::new(Policy::new(game, weights)) as Box<dyn Agent<Tricks>>);
+    let mut agents = [weights, rivals].map(|weights| {
+        let usual = if game.rules().moon.is_some() { &Weights::TUNED } else { weights };
+        Box::new(Policy::new(game, [usual, weights])) as Box<dyn Agent<Tricks>>
+    });
     let seat = |index: usize| Seat::new(index % game.players());
     let mut tables: Vec<Table<Tricks>> = (0..BATCHES as usize * BATCH)
         .map(|index| {
@@ -33,7 +63,9 @@ fn points(game: &Tricks, weights: &Weights, rivals: &Weights, first_deal: u64) -
         .collect();
     play(game, &mut tables, &mut agents).expect("the heuristic plays legally");
     let total: i32 = tables.iter().enumerate().map(|(index, table)| game.score(&table.state, seat(index))).sum();
-    total as f32 / tables.len() as f32
+    let all: i32 =
+        tables.iter().flat_map(|table| Seat::all(game.players()).map(|seat| game.score(&table.state, seat))).sum();
+    (total as f32 - all as f32 / game.players() as f32) / tables.len() as f32
 }
 
 /// `weights`, each moved by `direction` times its own step.
@@ -47,22 +79,24 @@ fn moved(weights: &Weights, direction: &[f32], distance: f32) -> Weights {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let solitaire = arguments.next().ok_or("say which weights to tune: tricks or solitaire")? == "solitaire";
+    let kind = arguments.next().filter(|kind| ["tricks", "solitaire", "moon"].contains(&&**kind));
+    let kind = kind.ok_or("say which weights to tune: tricks, solitaire or moon")?;
     let rounds: u64 = arguments.next().map_or(Ok(300), |rounds| rounds.parse())?;
-    let rules = Rules::default();
-    let hands: Vec<&String> =
-        rules.hands.iter().map(|hand| &hand.name).filter(|name| (*name == "solitaire") == solitaire).collect();
-    let games = TABLES
-        .iter()
-        .map(|&players| Tricks::new(&rules, players)?.only_hands(&hands))
-        .collect::<Result<Vec<_>, _>>()?;
+    let games = games(&kind)?;
 
-    let mut weights = Weights::TUNED;
-    let in_play: Vec<bool> = weights
-        .each()
-        .iter()
-        .map(|(name, ..)| (name.starts_with("lay_") || name.starts_with("shed_")) == solitaire)
-        .collect();
+    let present = if kind == "moon" { Weights::WITH_MOON } else { Weights::TUNED };
+    let mut weights = present.clone();
+    // The weights come in three runs: for tricks, for solitaire and for the moon.
+    let mut run = "tricks";
+    let is_tuned = |(name, ..): (&str, f32, &mut f32)| {
+        run = match name {
+            "lay_any" => "solitaire",
+            "shoot" => "moon",
+            _ => run,
+        };
+        run == kind || (run, &*kind) == ("tricks", "moon")
+    };
+    let in_play: Vec<bool> = weights.each().into_iter().map(is_tuned).collect();
     for round in 0..rounds {
         let trials: Vec<(Vec<f32>, f32)> = (round * PAIRS..(round + 1) * PAIRS)
             .into_par_iter()
@@ -74,7 +108,9 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let deals = pair * BATCHES * BATCH as u64;
                 let [ahead, back] =
                     [0.7, -0.7].map(|way| points(game, &moved(&weights, &direction, way), &weights, deals));
-                (direction, back - ahead)
+                // Hearts has far fewer points than Salad, and must count as much.
+                let scale = if kind == "moon" { game.hands().iter().map(|hand| hand.cost()).sum() } else { 1 };
+                (direction, (back - ahead) / scale as f32)
             })
             .collect();
         let spread = (trials.iter().map(|(_, gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
@@ -86,11 +122,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let unseen = rounds * PAIRS * BATCHES * BATCH as u64;
     let gain = (0..100).map(|test| {
-        let [old, new] =
-            [&Weights::TUNED, &weights].map(|side| points(&games[0], side, &Weights::TUNED, unseen + test * 1000));
+        let [old, new] = [&present, &weights].map(|side| points(&games[0], side, &present, unseen + test * 1000));
         (old - new) / 100.0
     });
-    eprintln!("{:.1} points a game better than the present weights, on fresh deals", gain.sum::<f32>());
+    eprintln!("{:.2} points a game better than the present weights, on fresh deals", gain.sum::<f32>());
     for ((name, _, value), _) in weights.each().into_iter().zip(in_play).filter(|(_, on)| *on) {
         println!("{name}: {value:.3}");
     }

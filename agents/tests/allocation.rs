@@ -36,3 +36,17 @@ fn no_game_allocates() {
     (2..=5).for_each(|players| assert_no_allocation(&Master::new(&rules, players, &Deck::default()).unwrap()));
     assert_no_allocation(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
 }
+
+#[test]
+fn nor_does_one_under_house_rules() {
+    let mut rules = tricks::Rules::default();
+    rules.unbroken = Some(tricks::Suit::Hearts);
+    rules.moon = Some(tricks::Moon::new(0, 100));
+    rules.end_at = Some(600);
+    assert_no_allocation(&Tricks::new(&rules, 4).unwrap());
+    let mut rules = master::Rules::default();
+    rules.hand_size = vec![5, 1, 4];
+    rules.offered = 6;
+    rules.simultaneous = true;
+    assert_no_allocation(&Master::new(&rules, 3, &Deck::default()).unwrap());
+}

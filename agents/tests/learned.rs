@@ -20,18 +20,14 @@ fn master(players: usize, deck: &Deck) -> Master {
     Master::new(&rules, players, deck).unwrap()
 }
 
-/// The observations and masks of some games of random play.
-fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<(Vec<f32>, Vec<bool>)> {
+/// The positions of some games of random play.
+fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<G::State> {
     let mut found = Vec::new();
     let mut rng = Rng::new(1);
     for deal in 0.. {
         let mut state = game.start(Deal::new(3, deal), &[knowledge; 8]);
-        while let Some(seat) = game.turn(&state) {
-            let mut observation = vec![0.0; game.observation_size()];
-            let mut mask = vec![false; G::ACTIONS];
-            G::encode(game.view(&state, seat), &mut observation);
-            G::mask(game.view(&state, seat), &mut mask);
-            found.push((observation, mask));
+        while game.turn(&state).is_some() {
+            found.push(state.clone());
             let step = game.legal(&state).choose(&mut rng).unwrap();
             game.play(&mut state, step).unwrap();
         }
@@ -47,14 +43,17 @@ fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
     let model = Model::embedded::<G>().unwrap();
     let decisions = decisions(game, knowledge);
     let scores = |size: usize| {
-        let mut evaluator = BatchEvaluator::new(game);
+        let mut evaluator = BatchEvaluator::new(game, &model);
         let mut scores = Vec::new();
         for batch in decisions.chunks(size) {
             evaluator.clear();
-            batch.iter().for_each(|(observation, mask)| evaluator.read(observation, mask));
-            for (evaluation, (_, mask)) in evaluator.evaluate(&model).zip(batch) {
+            let views = batch.iter().map(|state| game.view(state, game.turn(state).unwrap()));
+            views.clone().for_each(|view| evaluator.read(view));
+            for (evaluation, view) in evaluator.evaluate(&model).zip(views) {
                 let offered = evaluation.actions.iter().flatten().map(|&action| usize::from(action));
-                assert!(offered.eq((0..G::ACTIONS).filter(|&action| mask[action])));
+                let mut offered: Vec<_> = offered.map(|action| G::move_of(view, action).unwrap()).collect();
+                offered.sort();
+                assert!(offered.into_iter().eq(view.legal().iter()));
                 assert!(
                     evaluation.batch.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(evaluation.head)
                 );
@@ -71,6 +70,17 @@ fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
 fn scores_are_sound_in_any_batch_and_under_any_rules() {
     for players in [4, 7, 8] {
         assert_scores_are_sound(&tricks(players), Knowledge::default());
+    }
+    let mut wide = master::Rules::default();
+    wide.talk = true;
+    wide.hand_size = vec![5, 1, 2];
+    wide.offered = 6;
+    wide.simultaneous = true;
+    assert_scores_are_sound(&Master::new(&wide, 3, &Deck::default()).unwrap(), Knowledge::default());
+    for hand_size in [2, 8] {
+        let mut rules = solo::Rules::default();
+        rules.hand_size = hand_size;
+        assert_scores_are_sound(&Solo::new(&rules, &Deck::default()).unwrap(), Knowledge::default());
     }
     let mut odd = tricks::Rules::default();
     odd.must_follow_suit = false;

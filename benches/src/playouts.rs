@@ -55,7 +55,7 @@ fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f6
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Tricks::new(&Rules::default(), 4)?;
     let sets = first_leads(&game)?;
-    let policy = Policy::new(&game, &Weights::TUNED);
+    let policy = Policy::new(&game, [&Weights::TUNED, &Weights::WITH_MOON]);
     let cpu = match std::env::args().nth(1).as_deref() {
         Some("best") => Some(Level::new()),
         Some("portable") => Some(Level::baseline()),
@@ -64,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let speed = if let Some(cpu) = cpu {
         let policy = policy.on(cpu);
-        let mut points = [[0; 8]; WORLDS];
+        let mut points = [salad::engine::tricks::Taken::default(); WORLDS];
         moves_a_second(&sets, |worlds| {
             policy.play_out(&game, &std::array::from_fn::<_, WORLDS, _>(|lane| &worlds[lane]), &[None], &mut points);
             black_box(&points);

@@ -17,7 +17,7 @@ pub(crate) trait Inspect: Encoded {
     fn scramble(&self, state: &mut Self::State, seat: Seat, rng: &mut Rng);
 }
 
-const LONGEST_GAME: u32 = 1500;
+const LONGEST_GAME: u32 = 5000;
 
 /// Plays random games, and hands each finished one to `check_end`.
 ///
@@ -77,15 +77,20 @@ where
 {
     let seen = |state| format!("{:?}", game.view(state, seat));
     assert_eq!(seen(state), seen(twin));
-    let observed = |state| {
-        let mut row = vec![f32::NAN; game.observation_size()];
-        let mut mask = vec![true; G::ACTIONS];
-        G::encode(game.view(state, seat), &mut row);
-        G::mask(game.view(state, seat), &mut mask);
-        (row, mask)
-    };
-    // A number left unwritten would still be NaN, which equals nothing.
-    assert_eq!(observed(state), observed(twin));
+    for version in game.encoding()..=2 {
+        let size = game.layout_in(version).iter().map(|(_, length)| length).sum();
+        let observed = |state| {
+            let mut row = vec![f32::NAN; size];
+            let mut mask = vec![true; game.actions()];
+            G::encode_in(version, game.view(state, seat), &mut row);
+            G::mask(game.view(state, seat), &mut mask);
+            (row, mask)
+        };
+        // A number left unwritten would still be NaN, which equals nothing.
+        assert_eq!(observed(state), observed(twin));
+    }
+    let view = game.view(state, seat);
+    assert!(view.legal().iter().all(|step| G::move_of(view, G::action(view, step)) == Some(step)));
 
     let world = |state| {
         let mut rng = Rng::new(2);

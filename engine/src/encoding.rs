@@ -1,14 +1,64 @@
 //! Views as rows of numbers, moves as numbered actions, and results as rewards, for learning agents.
 
-use crate::{Deal, Game, Move, Seat, View};
+use std::ops::Range;
+
+use crate::error::require;
+use crate::{Deal, Error, Game, Move, Seat, View};
 
 /// A game in the form that a network sees. An observation comes from the view alone.
+///
+/// There are two versions. Version 1 is small, and cannot express every rule. Version 2 has every rule and the
+/// history, in one layout for every table. A game starts with the first that can express its rules.
 pub trait Encoded: Game {
-    /// Rises whenever an observation, an action or a reward would mean something else.
+    /// The version under the default rules. See [`encoding`](Self::encoding).
     const ENCODING: u32;
 
-    /// How many actions there are, whatever the rules, the table or the deck.
+    /// How many actions version 1 has, whatever the table or the deck. See [`actions`](Self::actions).
     const ACTIONS: usize;
+
+    /// How many version 2 has. It numbers further ones after those of version 1.
+    #[doc(hidden)]
+    const ACTIONS_2: usize;
+
+    /// The version of this game's observations and actions.
+    fn encoding(&self) -> u32;
+
+    #[doc(hidden)]
+    fn set_encoding(&mut self, version: u32);
+
+    /// The rule keys in force that version 1 cannot express.
+    #[doc(hidden)]
+    fn beyond_encoding_1(&self) -> Vec<&'static str>;
+
+    /// The first version that can express the rules.
+    #[doc(hidden)]
+    fn least_encoding(&self) -> u32 {
+        if self.beyond_encoding_1().is_empty() { 1 } else { 2 }
+    }
+
+    /// The same game, observed in version 1 or 2.
+    ///
+    /// # Errors
+    ///
+    /// [`Value`](crate::ErrorKind::Value), for any other version, or one that cannot express the rules.
+    fn with_encoding(mut self, version: u32) -> Result<Self, Error> {
+        require!(Value, (1..=2).contains(&version), "the encoding is 1 or 2, not {version}");
+        let beyond = self.beyond_encoding_1();
+        require!(
+            Value,
+            version == 2 || beyond.is_empty(),
+            "encoding 1 cannot express {}; use encoding=2",
+            beyond.join(", ")
+        );
+        self.set_encoding(version);
+        Ok(self)
+    }
+
+    /// How many actions there are in this game's encoding.
+    #[inline(always)]
+    fn actions(&self) -> usize {
+        if self.encoding() == 1 { Self::ACTIONS } else { Self::ACTIONS_2 }
+    }
 
     /// The action that a move is, at the point that `view` shows.
     fn action(view: View<'_, Self>, step: Move) -> usize;
@@ -21,15 +71,36 @@ pub trait Encoded: Game {
     /// The sum of a seat's rewards so far.
     fn earned(view: View<'_, Self>) -> f32;
 
-    /// Gives `fields` each part of the observation, in order.
+    /// Gives `fields` each part of an observation of version 1, in order.
     #[doc(hidden)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields);
 
-    /// The name and the length of each part of an observation. They depend on the number of players alone.
+    /// The same for version 2.
+    #[doc(hidden)]
+    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields);
+
+    /// The name and the length of each part of an observation. In version 1 they depend on the number of players,
+    /// and in version 2 on nothing.
     fn layout(&self) -> Vec<(&'static str, usize)> {
+        self.layout_in(self.encoding())
+    }
+
+    #[doc(hidden)]
+    fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)> {
         let mut layout = Layout::default();
-        Self::describe(self.view(&self.start(Deal::default(), &[]), Seat::new(0)), &mut layout);
+        let start = self.start(Deal::default(), &[]);
+        let view = self.view(&start, Seat::new(0));
+        if version == 1 {
+            Self::describe(view, &mut layout)
+        } else {
+            Self::describe_2(view, &mut layout)
+        }
         layout.parts
+    }
+
+    /// Where the part of this name lies in an observation.
+    fn part(&self, name: &str) -> Option<Range<usize>> {
+        find_part(&self.layout(), name)
     }
 
     /// The length of an observation.
@@ -44,19 +115,37 @@ pub trait Encoded: Game {
     /// If `row` is shorter than [`observation_size`](Self::observation_size).
     #[inline(always)]
     fn encode(view: View<'_, Self>, row: &mut [f32]) {
-        Self::describe(view, &mut Row(row));
+        Self::encode_in(view.game().encoding(), view, row);
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]) {
+        if version == 1 { Self::describe(view, &mut Row(row)) } else { Self::describe_2(view, &mut Row(row)) }
     }
 
     /// Marks the seat's legal actions in `mask`, and clears the others.
     ///
     /// # Panics
     ///
-    /// If `mask` is shorter than [`ACTIONS`](Self::ACTIONS).
+    /// If `mask` is shorter than [`actions`](Self::actions).
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
-        mask[..Self::ACTIONS].fill(false);
+        mask[..view.game().actions()].fill(false);
         view.legal().iter().for_each(|step| mask[Self::action(view, step)] = true);
     }
+}
+
+/// Where the part of this name lies in an observation of this layout.
+pub fn find_part(layout: &[(&str, usize)], name: &str) -> Option<Range<usize>> {
+    let index = layout.iter().position(|(part, _)| *part == name)?;
+    let start = layout[..index].iter().map(|(_, length)| length).sum();
+    Some(start..start + layout[index].1)
+}
+
+/// The keys, of those given, that are in force.
+pub(crate) fn in_force<const N: usize>(keys: [(&'static str, bool); N]) -> Vec<&'static str> {
+    keys.into_iter().filter(|(_, on)| *on).map(|(key, _)| key).collect()
 }
 
 /// Takes the parts of an observation. One description serves both to write a row and to name its parts.

@@ -28,8 +28,10 @@ mod encoding;
 mod error;
 pub mod food;
 mod game;
+mod list;
 pub mod master;
 mod moves;
+mod optional;
 mod seat;
 pub mod solo;
 pub mod tricks;
@@ -49,9 +51,8 @@ pub const VERSION: u32 = 1;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bits::{few_ones, pick};
+    pub use crate::encoding::find_part;
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
-    pub use crate::master::encoding::FIRST_ACTION as MASTER_ACTIONS;
-    pub use crate::solo::encoding::FIRST_ACTION as SOLO_ACTIONS;
     pub use crate::tricks::rules::SOLITAIRE;
     pub use crate::words::{nearest, unknown};
 }

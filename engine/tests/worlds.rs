@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use salad_engine::food::{Deck, FoodCard, Knowledge, Nutrient};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, NutrientRule, Solo};
-use salad_engine::tricks::{self, Card, Phase, Rank, Tricks};
+use salad_engine::tricks::{self, Card, Phase, Rank, Suit, Tricks};
 use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
 const DRAWS: usize = 6000;
@@ -34,7 +34,7 @@ fn could_hold(view: View<'_, Tricks>, seat: Seat, hand: &[Card]) -> bool {
         plays[time..].iter().filter(|play| play.seat == seat).map(|play| play.card).chain(hand.iter().copied())
     };
     let copies = |card: Card| held_at(0).filter(|&held| held == card).count();
-    let keeps_slough = seat != view.seat().left(view.players())
+    let keeps_slough = seat != view.this_hand().slough_to(view.seat())
         || view.sloughed().iter().all(|card| copies(card) >= view.sloughed().copies(card));
     let follows = view.phase() != Phase::Trick
         || plays.iter().enumerate().filter(|(_, play)| play.seat == seat).all(|(time, play)| {
@@ -49,7 +49,22 @@ fn could_hold(view: View<'_, Tricks>, seat: Seat, hand: &[Card]) -> bool {
         };
         held_at(time).all(|card| card.rank() != Rank::Eight && lying(card, card.rank()) >= lying(card, inner(card)))
     });
-    keeps_slough && follows && passes
+    let rules = view.game().rules();
+    let costs = |card: Card| view.this_hand().card_points(card) > 0;
+    let obeys = plays.iter().enumerate().filter(|(_, play)| play.seat == seat).all(|(time, play)| {
+        let barred = |card: Card| Some(card.suit()) == rules.unbroken;
+        let broken = plays[..time].iter().any(|play| barred(play.card));
+        let led = plays[time - time % view.players()].card.suit();
+        let preferred =
+            |card: &Card| if time % view.players() == 0 { broken || !barred(*card) } else { card.suit() == led };
+        let mut open: Vec<Card> = held_at(time).filter(preferred).collect();
+        if open.is_empty() {
+            open.extend(held_at(time));
+        }
+        let is_unsafe = rules.safe_first_trick && time < view.players() && costs(play.card);
+        view.phase() != Phase::Trick || (open.contains(&play.card) && (!is_unsafe || open.into_iter().all(costs)))
+    });
+    keeps_slough && follows && passes && obeys
 }
 
 /// Every way to hand out the physical cards. Twins that the viewer passed on are one known card and one unknown.
@@ -77,27 +92,49 @@ fn enumerate(view: View<'_, Tricks>) -> BTreeMap<Vec<Vec<Card>>, f64> {
             }
         }
     }
-    let left = view.seat().left(view.players());
+    let receiver = view.this_hand().slough_to(view.seat());
     let mut cards: Vec<Card> = view.elsewhere().iter().collect();
     let mut known: Vec<Card> = view.sloughed().iter().collect();
     let take =
         |cards: &mut Vec<Card>, card| cards.iter().position(|&other| other == card).map(|index| cards.remove(index));
-    view.plays().iter().filter(|play| play.seat == left).for_each(|play| _ = take(&mut known, play.card));
+    view.plays().iter().filter(|play| play.seat == receiver).for_each(|play| _ = take(&mut known, play.card));
     known.iter().for_each(|&card| _ = take(&mut cards, card));
     let mut hands = vec![Vec::new(); view.players()];
     let mut found = BTreeMap::new();
-    hands[left.index()] = known;
+    hands[receiver.index()] = known;
     deal(view, &cards, &mut hands, &mut found);
     found
+}
+
+/// Twelve cards, of which most cost points or may not be led, so that seats often show what they hold.
+fn rules_of_leading() -> tricks::Rules {
+    let mut rules = tricks::Rules::default();
+    let kept = |card: &Card| card.rank() >= if card.suit() == Suit::Hearts { Rank::Nine } else { Rank::King };
+    rules.removed.insert(tricks::Players(3), tricks::Cards::DECK.iter().filter(|card| !kept(card)).collect());
+    rules.hands.pop();
+    rules.slough = 1;
+    rules.slough_to = vec![tricks::Direction::Right];
+    rules.safe_first_trick = true;
+    rules.unbroken = Some(Suit::Hearts);
+    rules.broken_by = tricks::BrokenBy::Suit;
+    rules
 }
 
 #[test]
 fn tricks_worlds_are_uniform_over_the_deals_that_fit() {
     let mut rng = Rng::new(8);
-    for (players, hand, unseen) in
-        [(4, "all", 8), (4, "solitaire", 7), (5, "all", 6), (6, "solitaire", 6), (8, "all", 6), (8, "solitaire", 6)]
-    {
-        let game = Tricks::new(&tricks::Rules::default(), players).unwrap().only_hands(&[hand]).unwrap();
+    for (players, hand, unseen) in [
+        (4, "all", 8),
+        (4, "solitaire", 7),
+        (5, "all", 6),
+        (6, "solitaire", 6),
+        (8, "all", 6),
+        (8, "solitaire", 6),
+        (3, "all", 6),
+        (3, "all", 5),
+    ] {
+        let rules = if players == 3 { rules_of_leading() } else { tricks::Rules::default() };
+        let game = Tricks::new(&rules, players).unwrap().only_hands(&[hand]).unwrap();
         let mut open = 0;
         for deal in 0..25 {
             let mut state = game.start(Deal::new(8, deal), &[]);

@@ -42,7 +42,7 @@ def master(view: Json, seat: int) -> str | None:
         return None
     aim, nutrient = view["objective"].split()
     foods = sorted(view["hands"][seat], key=lambda food: level(view, food, nutrient))
-    return str(foods[{"least": 0, "second": 1, "most": 2}[aim]]["name"])
+    return str(foods[{"least": 0, "second": max(len(foods) - 2, 0), "most": -1}[aim]]["name"])
 
 
 def solo(view: Json, legal: list[str]) -> str | None:

@@ -209,6 +209,8 @@ fn a_refused_step_changes_nothing() {
 /// A page's table has a row for each part, with its length as `a`, `a P` or `a P - b` for `P` players.
 fn assert_documented<G: Encoded>(game: &G) {
     let page = std::fs::read_to_string(format!("../docs/encodings/{}.md", G::NAME)).unwrap();
+    let heading = format!("## Version {}, with {} actions\n", game.encoding(), game.actions());
+    let page = page.split_once(&heading).unwrap().1.split("\n## ").next().unwrap();
     let length = |text: &str| {
         let (product, less) = text.split_once(" - ").unwrap_or((text, "0"));
         let factors =
@@ -218,17 +220,15 @@ fn assert_documented<G: Encoded>(game: &G) {
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
     let parts: Vec<_> = rows.map(|(name, rest)| (name, length(rest.split(" | ").next().unwrap()))).collect();
     assert_eq!(parts, game.layout());
-    assert!(page.contains(&format!("Version {}, with {} actions", G::ENCODING, G::ACTIONS)));
-    assert!(
-        page.contains(&format!(" {} for {} player", game.observation_size(), game.players())),
-        "{}",
-        game.observation_size()
-    );
+    let table = if game.encoding() == 1 { format!("for {} player", game.players()) } else { String::new() };
+    assert!(page.contains(&format!(" {} {table}", game.observation_size())), "{}", game.observation_size());
 }
 
 #[test]
 fn the_pages_give_the_true_shapes() {
-    (4..=8).for_each(|players| assert_documented(&tricks(players)));
-    (2..=5).for_each(|players| assert_documented(&master(players)));
-    assert_documented(&solo());
+    for version in [1, 2] {
+        (4..=8).for_each(|players| assert_documented(&tricks(players).with_encoding(version).unwrap()));
+        (2..=5).for_each(|players| assert_documented(&master(players).with_encoding(version).unwrap()));
+        assert_documented(&solo().with_encoding(version).unwrap());
+    }
 }

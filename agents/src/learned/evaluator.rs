@@ -1,11 +1,19 @@
-//! From a batch of observations to a score for every legal action. The agent and the trainer share it.
+//! From a batch of views to a score for every legal action. The agent and the trainer share it.
 
+use salad_engine::View;
+
+use super::features::Decision;
 use super::network::Output;
 use super::{FeatureBatch, Featurize, Model};
 
 /// Gathers decisions, and runs each head once on all of its own.
 pub struct BatchEvaluator<G: Featurize> {
     parts: G::Parts,
+    /// The version of the observation, and that of the model.
+    observed: u32,
+    encoding: u32,
+    observation: Vec<f32>,
+    mask: Vec<bool>,
     /// By head.
     batches: Vec<FeatureBatch>,
     outputs: Vec<Output>,
@@ -39,12 +47,16 @@ impl Evaluation<'_> {
 }
 
 impl<G: Featurize> BatchEvaluator<G> {
-    /// For observations of this game.
-    pub fn new(game: &G) -> Self {
+    /// For this game, and models of this one's encoding.
+    pub fn new(game: &G, model: &Model) -> Self {
+        let observed = game.observed();
+        let observation = vec![0.0; game.layout_in(observed).iter().map(|(_, length)| length).sum()];
+        let mask = vec![false; G::ACTIONS_2];
+        let encoding = model.origin().encoding;
         let heads = G::HEADS.len();
         let batches = vec![FeatureBatch::default(); heads];
         let outputs = vec![Output::default(); heads];
-        Self { parts: game.parts(), batches, outputs, places: Vec::new() }
+        Self { parts: game.parts(), observed, encoding, observation, mask, batches, outputs, places: Vec::new() }
     }
 
     /// Forgets the decisions read.
@@ -54,10 +66,24 @@ impl<G: Featurize> BatchEvaluator<G> {
     }
 
     /// Adds a decision.
-    pub fn read(&mut self, observation: &[f32], mask: &[bool]) {
-        let head = G::read(&self.parts, observation, mask, &mut self.batches);
+    pub fn read(&mut self, view: View<'_, G>) {
+        G::encode_in(self.observed, view, &mut self.observation);
+        G::mask(view, &mut self.mask);
+        let decision = Decision {
+            view,
+            parts: &self.parts,
+            observation: &self.observation,
+            mask: &self.mask,
+            encoding: self.encoding,
+        };
+        let head = G::read(decision, &mut self.batches);
         let batch = &mut self.batches[head];
-        debug_assert_eq!(batch.features.len(), batch.actions.len() * G::HEADS[head].inputs, "{}", G::HEADS[head].name);
+        debug_assert_eq!(
+            batch.features.len(),
+            batch.actions.len() * G::heads(self.encoding)[head].inputs,
+            "{}",
+            G::HEADS[head].name
+        );
         self.places.push((head, batch.ends.len()));
         batch.ends.push(batch.actions.len());
     }

@@ -1,11 +1,11 @@
 //! A network's fixed first layer: it lays an observation out as a row for each thing that the seat could choose.
 //!
-//! It sees the observation and the mask, and nothing else. Stored models depend on every number here, so a change
+//! It sees the view, and nothing else. Stored models depend on every number here, so a change
 //! needs a new model format, with this one kept beside it.
 
 use std::ops::Range;
 
-use salad_engine::Encoded;
+use salad_engine::{Encoded, View};
 
 use super::FeatureBatch;
 
@@ -23,8 +23,15 @@ pub struct Head {
 /// The network's side of [`Playable`](crate::Playable).
 #[doc(hidden)]
 pub trait Featurize: Encoded {
-    /// The game's kinds of decision.
+    /// The game's kinds of decision, in a model of encoding 1.
     const HEADS: &'static [Head];
+
+    /// The same kinds in a model of encoding 2, whose rows may have more features.
+    const HEADS_2: &'static [Head] = Self::HEADS;
+
+    fn heads(encoding: u32) -> &'static [Head] {
+        if encoding == 1 { Self::HEADS } else { Self::HEADS_2 }
+    }
 
     /// The file of the model that comes with the library.
     const EMBEDDED: &'static [u8];
@@ -32,14 +39,29 @@ pub trait Featurize: Encoded {
     /// Where things are in an observation.
     type Parts: Send;
 
-    /// Finds them.
+    /// The version of the observation that the features are read from.
+    fn observed(&self) -> u32 {
+        self.least_encoding()
+    }
+
+    /// Finds things in it.
     fn parts(&self) -> Self::Parts;
 
     /// Whether these rules ever give a seat a choice under this head.
     fn needs(&self, head: usize) -> bool;
 
     /// Writes the decision's rows to the batch of its head, and returns that head.
-    fn read(parts: &Self::Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize;
+    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize;
+}
+
+/// What features are made from.
+pub struct Decision<'a, G: Featurize> {
+    pub(crate) view: View<'a, G>,
+    pub(crate) parts: &'a G::Parts,
+    pub(crate) observation: &'a [f32],
+    pub(crate) mask: &'a [bool],
+    /// That of the model.
+    pub(crate) encoding: u32,
 }
 
 /// Declares a game's [`Featurize::Parts`]: a range for each named part of its observation.
@@ -50,8 +72,8 @@ macro_rules! parts {
         }
 
         impl Parts {
-            fn of(game: &impl salad_engine::Encoded) -> Self {
-                let layout = game.layout();
+            fn of(game: &impl crate::learned::Featurize) -> Self {
+                let layout = game.layout_in(game.observed());
                 Self { $($name: crate::learned::features::find(&layout, stringify!($name))),+ }
             }
         }
@@ -61,9 +83,7 @@ macro_rules! parts {
 pub(crate) use parts;
 
 pub(crate) fn find(layout: &[(&str, usize)], name: &str) -> Range<usize> {
-    let index = layout.iter().position(|(part, _)| *part == name).expect("the observation has this part");
-    let start = layout[..index].iter().map(|(_, length)| length).sum();
-    start..start + layout[index].1
+    salad_engine::internal::find_part(layout, name).expect("the observation has this part")
 }
 
 /// A part as groups of `N` numbers.
@@ -71,7 +91,7 @@ pub(crate) fn groups<'a, const N: usize>(observation: &'a [f32], part: &Range<us
     observation[part.clone()].as_chunks().0
 }
 
-/// A part of exactly `N` numbers.
+/// The first `N` numbers of a part.
 pub(crate) fn numbers<const N: usize>(observation: &[f32], part: &Range<usize>) -> [f32; N] {
     groups(observation, part)[0]
 }

@@ -26,8 +26,6 @@ use crate::{Agent, AgentError, Playable, Turn};
 pub struct Learned<G: Playable> {
     model: Arc<Model>,
     evaluator: BatchEvaluator<G>,
-    observation: Vec<f32>,
-    mask: Vec<bool>,
 }
 
 impl<G: Playable> Learned<G> {
@@ -40,9 +38,7 @@ impl<G: Playable> Learned<G> {
     /// A player of a model that was made for this game, however little it has learned.
     #[doc(hidden)]
     pub fn unchecked(game: &G, model: Arc<Model>) -> Self {
-        let observation = vec![0.0; game.observation_size()];
-        let mask = vec![false; G::ACTIONS];
-        Self { model, evaluator: BatchEvaluator::new(game), observation, mask }
+        Self { evaluator: BatchEvaluator::new(game, &model), model }
     }
 }
 
@@ -50,9 +46,7 @@ impl<G: Playable> Agent<G> for Learned<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         self.evaluator.clear();
         for turn in turns.iter().filter(|turn| turn.legal().forced().is_none()) {
-            G::encode(turn.view(), &mut self.observation);
-            G::mask(turn.view(), &mut self.mask);
-            self.evaluator.read(&self.observation, &self.mask);
+            self.evaluator.read(turn.view());
         }
         let mut evaluations = self.evaluator.evaluate(&self.model);
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {

@@ -126,14 +126,13 @@ impl Model {
         if game != G::NAME {
             return Err(unsuited(format!("it plays {game}, not {}", G::NAME)));
         }
-        if *encoding != G::ENCODING {
+        if !(1..=2).contains(encoding) {
             return Err(unsuited(format!(
-                "it reads version {encoding} of the observations, and this salad writes version {}",
-                G::ENCODING
+                "it reads version {encoding} of the observations, and this salad writes versions 1 and 2"
             )));
         }
         let heads = self.heads.iter().map(|head| (head.name.as_str(), head.inputs));
-        if !heads.eq(G::HEADS.iter().map(|head| (head.name, head.inputs))) {
+        if !heads.eq(G::heads(*encoding).iter().map(|head| (head.name, head.inputs))) {
             return Err(damaged(format!("its heads are not those of {game}")));
         }
         Ok(())
@@ -149,7 +148,7 @@ impl Model {
             steps: *steps,
         });
         Self {
-            origin: Origin { game: G::NAME.to_owned(), encoding: G::ENCODING, ..origin.clone() },
+            origin: Origin { game: G::NAME.to_owned(), encoding: origin.encoding.max(1), ..origin.clone() },
             heads: heads.collect(),
             networks: networks.into_iter().map(|(network, _)| network).collect(),
         }

@@ -73,8 +73,9 @@ impl<G: Playable> Search<G> {
     }
 
     /// What each legal move is worth to the seat, over the whole budget of worlds. Under the default goal that is minus
-    /// the points that it takes in this hand of `tricks`, its share of the win plus its share of the objectives needed
-    /// in `master`, and its score in `solo`. It goes by the view alone, and is empty for a seat that is not to move.
+    /// the points that it takes in this hand of `tricks` (less what a moon adds to the mean), its share of the win plus
+    /// its share of the objectives needed in `master`, and its score in `solo`. It goes by the view alone, and is
+    /// empty for a seat that is not to move.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
         let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };

@@ -8,7 +8,7 @@ use crate::{Deal, MAX_PLAYERS, Seat};
 pub(crate) const MAX_SEATS: usize = 5;
 
 /// The most foods whose names a seat can be looking at without having seen their values.
-pub(super) const MAX_NAMED: usize = 5;
+pub(super) const MAX_NAMED: usize = 8;
 
 /// The cards whose names a seat can read: its hand by slot, then in `master` the tops of the piles.
 pub(crate) type Showing = [Option<u8>; MAX_NAMED];

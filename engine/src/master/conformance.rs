@@ -1,15 +1,17 @@
 //! `master` under the conformance suite.
 
-use super::{Master, Phase, Rules, State};
+use super::state::filled;
+use super::{Master, NextStart, Phase, Rules, State};
 use crate::chance::Purpose;
 use crate::conformance::{Inspect, conform, small_deck};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Master {
     fn check_cards(&self, state: &State) {
-        let on_table = state.rounds.last().filter(|_| state.phase == Phase::Play).map(|round| round.plays);
-        let mut cards: Vec<u8> =
-            state.hands.iter().flatten().chain(on_table.iter().flatten()).flatten().copied().collect();
+        let shown = state.phase == Phase::Play && !self.rules.simultaneous;
+        let on_table = state.rounds.last().filter(|_| shown).map(|round| round.plays);
+        let held = state.hands.into_iter().flatten().map(filled);
+        let mut cards: Vec<u8> = held.chain(on_table.into_iter().flatten()).flatten().collect();
         cards.extend(state.piles.piles.iter().flatten().chain(&state.piles.discards));
         cards.sort();
         assert_eq!(cards, (0..self.foods() as u8).collect::<Vec<_>>());
@@ -29,6 +31,12 @@ impl Inspect for Master {
         let played = state.rounds.last().and_then(|round| round.plays[seat.index()]);
         let named = state.showing(seat).map(|card| card.or(played));
         state.shuffled.scramble(&self.table, seat, named, rng);
+        if let Some(round) = state.rounds.last_mut().filter(|_| self.rules.simultaneous && state.phase == Phase::Play) {
+            for other in Seat::all(self.players).filter(|&other| other != seat) {
+                let another = state.hands[other.index()][rng.below(self.hand_size(other))];
+                round.plays[other.index()] = round.plays[other.index()].map(|_| another);
+            }
+        }
         state.piles.shuffle_buried(rng);
         rng.shuffle(&mut state.objectives);
         state.piles.reshuffle = Deal::random(rng).key(Purpose::Reshuffle);
@@ -47,5 +55,26 @@ fn master_conforms() {
                 assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());
             });
         }
+    }
+}
+
+#[test]
+fn master_conforms_under_house_rules() {
+    for (hand_size, next_start) in [(vec![5, 1, 4], NextStart::Trailing), (vec![2], NextStart::Winner)] {
+        let rules = Rules {
+            talk: true,
+            hand_size,
+            offered: 6,
+            objectives_used: Some(7),
+            next_start,
+            simultaneous: true,
+            head_start: vec![0, 1, 0],
+            ..Default::default()
+        };
+        let game = Master::new(&rules, 3, &small_deck(60)).unwrap();
+        conform(&game, 12, true, |state| {
+            let scores = Seat::all(3).map(|seat| game.score(state, seat) as usize);
+            assert_eq!(scores.sum::<usize>(), 1 + game.view(state, Seat::new(0)).rounds().len());
+        });
     }
 }

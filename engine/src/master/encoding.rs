@@ -1,20 +1,51 @@
-//! `master` for a network. `docs/encodings/master.md` says what each part means.
+//! `master` for a network, and version 1 of its observations. `docs/encodings/master.md` says what each part means.
 
-use super::{HAND, Master, OFFERED, Objective, Phase, Round};
-use crate::encoding::Fields;
+use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round};
+use crate::encoding::{Fields, in_force};
 use crate::food::Standardizer;
 use crate::{Encoded, Move, Seat, View};
 
 /// Each phase has actions of its own, starting here.
-pub const FIRST_ACTION: [usize; 5] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
+const FIRST_ACTION: [usize; 5] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
+
+/// Version 2 has more after those: for further objectives, claims and plays, starting here.
+const FIRST_FURTHER: [usize; 4] = {
+    let claims = Master::ACTIONS + MAX_OFFERED - OFFERED;
+    let plays = claims + MAX_HAND - HAND;
+    [Master::ACTIONS, claims, plays, plays + MAX_HAND - HAND]
+};
 
 impl Encoded for Master {
     const ENCODING: u32 = 1;
     const ACTIONS: usize = FIRST_ACTION[Phase::Over as usize];
+    const ACTIONS_2: usize = FIRST_FURTHER[3];
+
+    #[inline(always)]
+    fn encoding(&self) -> u32 {
+        self.encoding
+    }
+
+    fn set_encoding(&mut self, version: u32) {
+        self.encoding = version;
+    }
+
+    fn beyond_encoding_1(&self) -> Vec<&'static str> {
+        in_force([
+            ("hand_size", self.rules.hand_size.iter().any(|&size| size != HAND)),
+            ("offered", self.rules.offered > OFFERED),
+            ("objectives_used", self.objectives_used() < self.objectives.len()),
+            ("next_start", self.rules.next_start != NextStart::Left),
+            ("simultaneous", self.rules.simultaneous),
+        ])
+    }
 
     #[inline(always)]
     fn action(view: View<'_, Self>, step: Move) -> usize {
-        FIRST_ACTION[view.phase() as usize] + step.index()
+        let phase = (view.phase() as usize).min(Phase::Draw as usize);
+        match step.index().checked_sub(FIRST_ACTION[phase + 1] - FIRST_ACTION[phase]) {
+            Some(further) => FIRST_FURTHER[phase] + further,
+            None => FIRST_ACTION[phase] + step.index(),
+        }
     }
 
     #[inline(always)]
@@ -54,21 +85,38 @@ impl Encoded for Master {
         for slot in 0..OFFERED {
             objective(fields, "offered", view.offered().get(slot).copied());
         }
-        let to_come = fields.zeros("to_come", Objective::all().count());
-        let index = |objective: Objective| 4 * objective.aim as usize + objective.nutrient as usize;
-        view.game().objectives().iter().for_each(|&objective| to_come[index(objective)] += 1.0);
-        for objective in view.rounds().map(Round::objective).chain(view.offered().iter().copied()) {
-            to_come[index(objective)] -= 1.0;
-        }
+        to_come(view, fields);
         fields.one_of("phase", 4, Some(view.phase() as usize));
         fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
         fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
         standardizer.noise(fields, view.sigma(view.seat()));
     }
+
+    #[inline(never)]
+    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
+        super::encoding_2::describe(view, fields);
+    }
+}
+
+/// An objective's place in [`Objective::all`].
+#[inline(always)]
+pub(super) fn index(objective: Objective) -> usize {
+    4 * objective.aim as usize + objective.nutrient as usize
+}
+
+/// How many of each objective have not been turned up.
+#[inline(always)]
+pub(super) fn to_come<'a>(view: View<'_, Master>, fields: &'a mut impl Fields) -> &'a mut [f32] {
+    let to_come = fields.zeros("to_come", Objective::all().count());
+    view.game().objectives().iter().for_each(|&objective| to_come[index(objective)] += 1.0);
+    for objective in view.rounds().map(Round::objective).chain(view.offered().iter().copied()) {
+        to_come[index(objective)] -= 1.0;
+    }
+    to_come
 }
 
 #[inline(always)]
-fn objective(fields: &mut impl Fields, name: &'static str, objective: Option<Objective>) {
+pub(super) fn objective(fields: &mut impl Fields, name: &'static str, objective: Option<Objective>) {
     fields.one_of(name, 3, objective.map(|objective| objective.aim as usize));
     fields.one_of(name, 4, objective.map(|objective| objective.nutrient as usize));
 }

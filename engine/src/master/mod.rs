@@ -1,11 +1,13 @@
 //! Salad Master for 2 to 5 players: win objectives with foods whose values only the others can see.
 //!
-//! A move is a slot among the face-up objectives, in the left neighbour's hand (a claim, or [`SILENT`]) or in
+//! A move is a slot among the face-up objectives, in the left neighbour's hand (a [`claim`], or [`SILENT`]) or in
 //! the seat's own hand, or a pile.
 
+mod checks;
 #[cfg(test)]
 mod conformance;
-pub(crate) mod encoding;
+mod encoding;
+mod encoding_2;
 mod piles;
 mod rules;
 mod state;
@@ -14,22 +16,37 @@ mod worlds;
 
 #[doc(hidden)]
 pub use rules::AllKeys;
-pub use rules::{Aim, Objective, Rules, Tie};
+pub use rules::{Aim, NextStart, Objective, Rules, Tie};
 pub use state::{Phase, State};
 pub use view::Round;
 
-use crate::error::require;
-use crate::food::{Deck, FoodTable, Knowledge, MAX_SEATS, Nutrient, Scale};
-use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Scale};
+use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
-/// How many foods a seat holds.
+/// How many foods a seat holds under the default rules. See [`Master::hand_size`].
 pub const HAND: usize = 3;
 
-/// How many objectives lie face up.
+/// The most foods that a seat may hold.
+pub const MAX_HAND: usize = 5;
+
+/// How many objectives lie face up under the default rules. See [`Rules::offered`].
 pub const OFFERED: usize = 3;
+
+/// The most objectives that may lie face up.
+pub const MAX_OFFERED: usize = 6;
 
 /// The claim that names no food.
 pub const SILENT: Move = Move::new(HAND);
+
+/// The claim that names the food in a slot. Those beyond the first three are numbered after [`SILENT`].
+pub const fn claim(slot: usize) -> Move {
+    Move::new(if slot < HAND { slot } else { slot + 1 })
+}
+
+/// The slot that a claim names, unless it is [`SILENT`].
+fn claimed_slot(step: usize) -> Option<usize> {
+    (step != HAND).then(|| step - usize::from(step > HAND))
+}
 
 const SILENCE: &str = "silent";
 
@@ -43,6 +60,10 @@ pub struct Master {
     players: usize,
     objectives: Vec<Objective>,
     table: FoodTable,
+    /// By seat.
+    hand_sizes: [u8; MAX_PLAYERS],
+    head_start: [u8; MAX_PLAYERS],
+    encoding: u32,
 }
 
 impl Master {
@@ -52,31 +73,14 @@ impl Master {
     ///
     /// [`Rules`](crate::ErrorKind::Rules), [`Players`](crate::ErrorKind::Players) or [`Deck`](crate::ErrorKind::Deck).
     pub fn new(rules: &Rules, players: usize, deck: &Deck) -> Result<Self, Error> {
-        require!(Players, (2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
-        let foods = deck.foods().len();
-        let needed = HAND * players + 2;
-        require!(
-            Deck,
-            foods >= needed,
-            "{players} players need a deck of at least {needed} foods, but this one has {foods}"
-        );
-        let ambiguous = rules.talk && deck.foods().iter().any(|food| food.name == SILENCE);
-        require!(rule "talk", !ambiguous, "talk: a food is named {SILENCE:?}, which is the word for making no claim; rename it");
-        let listed = rules.objectives.len();
-        require!(rule "objectives", (1..=MAX_OBJECTIVES).contains(&listed), "objectives: list 1 to {MAX_OBJECTIVES}, not {listed}");
-        require!(
-            rule "win_at", (1..=MAX_OBJECTIVES).contains(&rules.win_at),
-            "win_at: must be 1 to {MAX_OBJECTIVES}, not {}",
-            rules.win_at
-        );
-        let mut objectives = rules.objectives.clone();
-        objectives.retain(|objective| players > 2 || objective.aim != Aim::Second);
-        require!(
-            rule "objectives", !objectives.is_empty(),
-            "objectives: two players leave out the \"second\" ones, and no others are listed"
-        );
-        objectives.sort();
-        Ok(Self { rules: rules.clone(), players, objectives, table: FoodTable::new(deck) })
+        let hand_sizes = checks::hand_sizes(rules, players)?;
+        checks::check_deck(rules, players, &hand_sizes, deck)?;
+        let objectives = checks::objectives(rules, players)?;
+        let head_start = checks::head_start(rules, players)?;
+        let table = FoodTable::new(deck);
+        let mut game = Self { rules: rules.clone(), players, objectives, table, hand_sizes, head_start, encoding: 1 };
+        game.encoding = game.least_encoding();
+        Ok(game)
     }
 
     /// The rules as given.
@@ -85,7 +89,19 @@ impl Master {
         &self.rules
     }
 
-    /// The objectives in play, sorted.
+    /// How many foods a seat holds.
+    #[inline(always)]
+    pub fn hand_size(&self, seat: Seat) -> usize {
+        usize::from(self.hand_sizes[seat.index()]).min(MAX_HAND)
+    }
+
+    /// How many of the [`objectives`](Self::objectives) each game uses.
+    #[inline]
+    pub fn objectives_used(&self) -> usize {
+        self.rules.objectives_used.unwrap_or(self.objectives.len())
+    }
+
+    /// The objectives that a game draws from, sorted.
     pub fn objectives(&self) -> &[Objective] {
         &self.objectives
     }
@@ -129,13 +145,18 @@ impl Game for Master {
 
     #[inline(always)]
     fn legal(&self, state: &State) -> Moves {
-        Moves::first(match state.phase {
-            Phase::Objective => state.offered.len(),
-            Phase::Claim => HAND + 1,
-            Phase::Play => HAND,
-            Phase::Draw => 2,
+        let first = |count: usize| (1_u32 << count) - 1;
+        let moves = match state.phase {
+            Phase::Objective => first(state.offered.len()),
+            Phase::Claim => match self.hand_size(state.turn.left(self.players)) {
+                size @ ..HAND => first(size) | 1 << SILENT.index(),
+                size => first(size + 1),
+            },
+            Phase::Play => first(self.hand_size(state.turn)),
+            Phase::Draw => first(2),
             Phase::Over => 0,
-        })
+        };
+        Moves::from_bits(moves.into())
     }
 
     #[inline(always)]
@@ -160,12 +181,13 @@ impl Game for Master {
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {
         self.legal(state).contains(step).then_some(())?;
-        let food = |seat: Seat| Some(state.names().of(self.view(state, seat).hand(seat)[step.index()]?).to_owned());
+        let food =
+            |seat: Seat, slot: usize| Some(state.names().of(self.view(state, seat).slots(seat).nth(slot)??).to_owned());
         match state.phase {
             Phase::Objective => Some(state.offered[step.index()].to_string()),
             Phase::Claim if step == SILENT => Some(SILENCE.to_owned()),
-            Phase::Claim => food(state.turn.left(self.players)),
-            Phase::Play => food(state.turn),
+            Phase::Claim => food(state.turn.left(self.players), claimed_slot(step.index())?),
+            Phase::Play => food(state.turn, step.index()),
             Phase::Draw | Phase::Over => Some(step.index().to_string()),
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::food::Nutrient;
-use crate::{Error, words};
+use crate::{Error, list, optional, words};
 
 rule_keys! {
     /// House rules.
@@ -21,12 +21,51 @@ rule_keys! {
         pub talk: bool,
         /// The objective cards. Two players leave out the "second" ones.
         pub objectives: Vec<Objective>,
+        /// How many foods a seat holds, from 1 to 5, or a list by seat.
+        #[serde(with = "list")]
+        pub hand_size: Vec<usize>,
+        /// How many objectives lie face up, from 1 to 6.
+        pub offered: usize,
+        /// How many of the objectives, drawn with the deal, are in the game, or "all".
+        #[serde(with = "optional")]
+        pub objectives_used: Option<usize>,
+        /// Who starts the next round: the seat to the "left", the round's "winner", or the "trailing" seat.
+        pub next_start: NextStart,
+        /// Whether no seat sees which food another played until all have played.
+        pub simultaneous: bool,
+        /// The objectives that each seat starts with, as a list by seat. An empty list gives none.
+        #[serde(deserialize_with = "list::deserialize")]
+        pub head_start: Vec<usize>,
     }
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { win_at: 3, tie: Tie::Earliest, talk: false, objectives: Objective::all().collect() }
+        Self {
+            win_at: 3,
+            tie: Tie::Earliest,
+            talk: false,
+            objectives: Objective::all().collect(),
+            hand_size: vec![super::HAND],
+            offered: super::OFFERED,
+            objectives_used: None,
+            next_start: NextStart::Left,
+            simultaneous: false,
+            head_start: Vec::new(),
+        }
+    }
+}
+
+words! {
+    /// Who starts the next round.
+    #[non_exhaustive]
+    NextStart, "value" {
+        /// The seat to the left of the last start.
+        Left = "left",
+        /// The seat that took the objective. With no winner, the start passes left.
+        Winner = "winner",
+        /// The seat with the fewest objectives: the first such from the last start's left.
+        Trailing = "trailing",
     }
 }
 

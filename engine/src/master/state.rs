@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::piles::Piles;
-use super::{Aim, HAND, MAX_OBJECTIVES, Master, OFFERED, Objective, Tie};
+use super::{Aim, MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Objective, Tie, claimed_slot};
 use crate::chance::{Key, Purpose};
 use crate::food::{Knowledge, MAX_SEATS, Names, Showing, ShuffledDeck};
 use crate::{Deal, MAX_PLAYERS, Seat};
@@ -28,16 +28,29 @@ words! {
 /// A card for each seat that has one.
 pub(super) type BySeat = [Option<u8>; MAX_SEATS];
 
-/// One round, from the choice of its objective. All of it is public.
+/// The card in each slot of each hand, or [`EMPTY`].
+pub(super) type Hands = [[u8; MAX_HAND]; MAX_SEATS];
+
+pub(super) const EMPTY: u8 = u8::MAX;
+
+/// The card in a slot.
+#[inline(always)]
+pub(super) fn filled(slot: u8) -> Option<u8> {
+    (slot != EMPTY).then_some(slot)
+}
+
+/// One round, from the choice of its objective. All of it is public, but for simultaneous plays until they are shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Record {
     pub(super) start: Seat,
-    pub(super) offered: [Option<Objective>; OFFERED],
+    pub(super) offered: [Option<Objective>; MAX_OFFERED],
     pub(super) objective: Objective,
-    pub(super) hands: [[Option<u8>; HAND]; MAX_SEATS],
+    pub(super) hands: Hands,
     pub(super) claims: BySeat,
     pub(super) plays: BySeat,
     pub(super) winner: Option<Seat>,
+    /// The seat that draws first, and starts the next round.
+    pub(super) next_start: Seat,
     pub(super) draws: BySeat,
 }
 
@@ -48,11 +61,12 @@ pub struct State {
     pub(super) turn: Seat,
     pub(super) start: Seat,
     pub(super) scores: [u8; MAX_PLAYERS],
-    pub(super) hands: [[Option<u8>; HAND]; MAX_SEATS],
-    pub(super) offered: ArrayVec<Objective, OFFERED>,
+    /// A simultaneous play stays in its slot until all have played.
+    pub(super) hands: Hands,
+    pub(super) offered: ArrayVec<Objective, MAX_OFFERED>,
     pub(super) decisions: u32,
     pub(super) streams: Key,
-    /// The face-down objectives. The next to be turned up is the last.
+    /// The face-down objectives. The next to be turned up is the last, and any that the game does not use are first.
     pub(super) objectives: ArrayVec<Objective, MAX_OBJECTIVES>,
     pub(super) piles: Piles,
     pub(super) shuffled: ShuffledDeck,
@@ -62,13 +76,13 @@ pub struct State {
 impl State {
     #[inline]
     pub(super) fn new(game: &Master, deal: Deal, knowledge: &[Knowledge]) -> Self {
-        let dealt = HAND * game.players;
+        let dealt = usize::from(game.hand_sizes.iter().sum::<u8>());
         let mut state = Self {
             phase: Phase::Objective,
             turn: Seat::new(0),
             start: Seat::new(0),
-            scores: [0; MAX_PLAYERS],
-            hands: [[None; HAND]; MAX_SEATS],
+            scores: game.head_start,
+            hands: [[EMPTY; MAX_HAND]; MAX_SEATS],
             offered: ArrayVec::new(),
             decisions: 0,
             streams: deal.key(Purpose::Decisions),
@@ -78,9 +92,13 @@ impl State {
             rounds: ArrayVec::new(),
         };
         deal.key(Purpose::Objectives).rng().shuffle(&mut state.objectives);
-        state.turn_up_objectives();
-        for card in 0..dealt {
-            state.give(game, Seat::new(card / HAND), card as u8);
+        state.turn_up_objectives(game);
+        let mut card = 0;
+        for seat in Seat::all(game.players) {
+            for slot in 0..game.hand_size(seat) {
+                state.give(game, seat, slot, card);
+                card += 1;
+            }
         }
         state
     }
@@ -91,25 +109,25 @@ impl State {
     }
 
     pub(super) fn showing(&self, seat: Seat) -> Showing {
-        let [a, b, c] = self.hands[seat.index()];
+        let [a, b, c, d, e] = self.hands[seat.index()].map(filled);
         let [first, second] = self.piles.tops();
-        [a, b, c, Some(first), Some(second)]
+        [a, b, c, d, e, Some(first), Some(second), None]
     }
 
-    fn turn_up_objectives(&mut self) {
-        while !self.offered.is_full()
+    fn turn_up_objectives(&mut self, game: &Master) {
+        let unused = game.objectives.len() - game.objectives_used();
+        while self.offered.len() < game.rules.offered
+            && self.objectives.len() > unused
             && let Some(objective) = self.objectives.pop()
         {
             self.offered.push(objective);
         }
     }
 
-    /// Puts a card in a seat's free slot, with its values facing everyone else.
+    /// Puts a card in a seat's slot, with its values facing everyone else.
     #[inline(always)]
-    fn give(&mut self, game: &Master, seat: Seat, card: u8) {
-        let hand = &mut self.hands[seat.index()];
-        let slot = hand.iter().position(Option::is_none).unwrap_or(0);
-        hand[slot] = Some(card);
+    fn give(&mut self, game: &Master, seat: Seat, slot: usize, card: u8) {
+        self.hands[seat.index()][slot] = card;
         self.shuffled.cache_guesses(&game.table, seat, slot, card);
         self.shuffled.show_others(card, seat, game.players);
     }
@@ -123,22 +141,34 @@ impl State {
             return self.open_round(game, step);
         }
         let Some(round) = self.rounds.last_mut() else { return };
+        self.turn = next;
         match self.phase {
-            Phase::Claim => round.claims[seat.index()] = self.hands[next.index()].get(step).copied().flatten(),
-            Phase::Play => round.plays[seat.index()] = self.hands[seat.index()][step].take(),
+            Phase::Claim => {
+                round.claims[seat.index()] = claimed_slot(step).map(|slot| self.hands[next.index()][slot]);
+                if next == self.start {
+                    self.phase = Phase::Play;
+                }
+            }
+            Phase::Play => {
+                let slot = &mut self.hands[seat.index()][step];
+                round.plays[seat.index()] = Some(*slot);
+                if !game.rules.simultaneous {
+                    *slot = EMPTY;
+                }
+                // In a sampled world, simultaneous plays begin with the viewer's and not with the start seat's.
+                if round.plays[next.index()].is_some() {
+                    self.phase = self.settle_round(game);
+                }
+            }
             _ => {
                 let card = self.piles.draw(step);
                 round.draws[seat.index()] = Some(card);
-                self.give(game, seat, card);
+                let slot = self.hands[seat.index()].iter().position(|&slot| slot == EMPTY).unwrap_or(0);
+                self.give(game, seat, slot, card);
+                if next == self.start {
+                    self.phase = Phase::Objective;
+                }
             }
-        }
-        self.turn = next;
-        if next == self.start {
-            self.phase = match self.phase {
-                Phase::Claim => Phase::Play,
-                Phase::Play => self.settle_round(game),
-                _ => Phase::Objective,
-            };
         }
     }
 
@@ -156,6 +186,7 @@ impl State {
             claims: none,
             plays: none,
             winner: None,
+            next_start: start,
             draws: none,
         });
         self.phase = if game.rules.talk { Phase::Claim } else { Phase::Play };
@@ -170,6 +201,9 @@ impl State {
             places.push(self.shuffled.place(card, round.objective.nutrient));
             self.shuffled.show(card, seat);
             self.piles.discards.push(card);
+            if game.rules.simultaneous {
+                self.hands[seat.index()].iter_mut().filter(|slot| **slot == card).for_each(|slot| *slot = EMPTY);
+            }
         }
         round.winner =
             winner(&places, round.objective.aim, game.rules.tie).and_then(|n| self.start.round(game.players).nth(n));
@@ -179,9 +213,17 @@ impl State {
                 return Phase::Over;
             }
         }
-        self.start = self.start.left(game.players);
+        let left = self.start.left(game.players);
+        self.start = match game.rules.next_start {
+            NextStart::Left => left,
+            NextStart::Winner => round.winner.unwrap_or(left),
+            NextStart::Trailing => {
+                left.round(game.players).min_by_key(|seat| self.scores[seat.index()]).unwrap_or(left)
+            }
+        };
+        round.next_start = self.start;
         self.turn = self.start;
-        self.turn_up_objectives();
+        self.turn_up_objectives(game);
         if self.offered.is_empty() { Phase::Over } else { Phase::Draw }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::state::{BySeat, Record};
-use super::{HAND, Master, Objective, Phase};
+use super::state::{BySeat, EMPTY, Hands, Record, filled};
+use super::{HAND, MAX_HAND, Master, Objective, Phase};
 use crate::food::{Food, MAX_FOODS, Nutrient};
 use crate::{Seat, View};
 
@@ -14,10 +14,25 @@ impl<'a> View<'a, Master> {
     }
 
     #[inline(always)]
-    fn foods(self, hands: &[[Option<u8>; HAND]], seat: Seat) -> [Option<Food<'a>>; HAND] {
+    fn foods(self, hands: &Hands, seat: Seat) -> [Option<Food<'a>>; HAND] {
         // Spelt out, because `array::map` does not always inline.
-        let &[a, b, c] = hands.get(seat.index()).unwrap_or(&[None; HAND]);
-        [a.map(|card| self.food(card)), b.map(|card| self.food(card)), c.map(|card| self.food(card))]
+        let &[a, b, c, ..] = hands.get(seat.index()).unwrap_or(&[EMPTY; MAX_HAND]);
+        [self.in_slot(a), self.in_slot(b), self.in_slot(c)]
+    }
+
+    #[inline(always)]
+    fn in_slot(self, slot: u8) -> Option<Food<'a>> {
+        filled(slot).map(|card| self.food(card))
+    }
+
+    #[inline(always)]
+    fn all_slots(
+        self,
+        hands: &'a Hands,
+        seat: Seat,
+    ) -> impl ExactSizeIterator<Item = Option<Food<'a>>> + Clone + use<'a> {
+        let hand = hands.get(seat.index()).map_or(&[][..], |hand| &hand[..self.game.hand_size(seat)]);
+        hand.iter().map(move |&slot| self.in_slot(slot))
     }
 
     /// What the seat to move is choosing.
@@ -38,7 +53,13 @@ impl<'a> View<'a, Master> {
         self.state.shuffled.sigma(seat)
     }
 
-    /// The foods that a seat holds, by slot. A slot is empty from its play until the draw.
+    /// The foods that a seat holds, by slot. A slot is empty from when its food is shown until the draw.
+    #[inline(always)]
+    pub fn slots(&self, seat: Seat) -> impl ExactSizeIterator<Item = Option<Food<'a>>> + Clone + use<'a> {
+        self.all_slots(&self.state.hands, seat)
+    }
+
+    /// The first three [`slots`](Self::slots): all of them under the default rules.
     #[inline(always)]
     pub fn hand(&self, seat: Seat) -> [Option<Food<'a>>; HAND] {
         self.foods(&self.state.hands, seat)
@@ -116,6 +137,12 @@ impl<'a> Round<'a> {
 
     /// The foods that a seat held when the round began.
     #[inline(always)]
+    pub fn slots(self, seat: Seat) -> impl ExactSizeIterator<Item = Option<Food<'a>>> + Clone + use<'a> {
+        self.view.all_slots(&self.record.hands, seat)
+    }
+
+    /// The first three [`slots`](Self::slots): all of them under the default rules.
+    #[inline(always)]
     pub fn hand(self, seat: Seat) -> [Option<Food<'a>>; HAND] {
         self.view.foods(&self.record.hands, seat)
     }
@@ -126,10 +153,20 @@ impl<'a> Round<'a> {
         self.of(&self.record.claims, seat)
     }
 
-    /// The food that a seat played.
+    /// The food that a seat played. Another seat's simultaneous play shows only once all have played.
     #[inline(always)]
     pub fn play(self, seat: Seat) -> Option<Food<'a>> {
-        self.of(&self.record.plays, seat)
+        let View { game, state, seat: viewer } = self.view;
+        let face_down = game.rules.simultaneous
+            && seat != viewer
+            && state.phase == Phase::Play
+            && state.rounds.last().is_some_and(|last| std::ptr::eq(last, self.record));
+        self.of(&self.record.plays, seat).filter(|_| !face_down)
+    }
+
+    /// The seat that drew first after the round, and started the next. Until then, this round's own start.
+    pub fn next_start(self) -> Seat {
+        self.record.next_start
     }
 
     /// The seat that took the objective.
@@ -146,7 +183,7 @@ impl<'a> Round<'a> {
 impl fmt::Debug for Round<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seats = Seat::all(self.view.players())
-            .map(|seat| (self.hand(seat), self.claim(seat), self.play(seat), self.draw(seat)));
+            .map(|seat| (self.slots(seat).collect::<Vec<_>>(), self.claim(seat), self.play(seat), self.draw(seat)));
         f.debug_struct("Round")
             .field("objective", &(self.start(), self.offered().collect::<Vec<_>>(), self.objective(), self.winner()))
             .field("seats", &seats.collect::<Vec<_>>())
@@ -157,7 +194,8 @@ impl fmt::Debug for Round<'_> {
 /// Shows all that the view holds: tests compare this text to show that nothing hidden gets in.
 impl fmt::Debug for View<'_, Master> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seats = Seat::all(self.players()).map(|seat| (self.score(seat), self.sigma(seat), self.hand(seat)));
+        let seats = Seat::all(self.players())
+            .map(|seat| (self.score(seat), self.sigma(seat), self.slots(seat).collect::<Vec<_>>()));
         f.debug_struct("View")
             .field("turn", &(self.seat, self.turn(), self.phase(), self.start(), self.legal()))
             .field("seats", &seats.collect::<Vec<_>>())

@@ -1,11 +1,13 @@
 //! Draws a seat's own values, the piles, and the objectives to come.
 
-use super::{Master, State};
+use super::{Master, Phase, State};
 use crate::chance::Purpose;
 use crate::food::{Nutrient, ValueSampler};
 use crate::{Deal, Rng, View};
 
 /// Worlds for a seat of `master`. They take no claim as evidence, since any claim may be a lie.
+///
+/// Under `simultaneous`, the other seats of a world have yet to play: their plays are blind, so order cannot matter.
 #[derive(Clone, Debug)]
 pub struct Worlds {
     world: State,
@@ -19,6 +21,12 @@ impl crate::Worlds<Master> for Worlds {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();
         world.objectives.sort_unstable();
+        if view.game.rules.simultaneous
+            && world.phase == Phase::Play
+            && let Some(round) = world.rounds.last_mut()
+        {
+            round.plays = Default::default();
+        }
         let showing = world.showing(view.seat);
         let values = ValueSampler::new(&view.game.table, &mut world.shuffled, view.seat, showing, rng);
         Some(Self { world, values })

@@ -25,9 +25,9 @@ impl Inspect for Solo {
 
 #[test]
 fn solo_conforms() {
-    for foods in [6, 7, 60] {
+    for (foods, hand_size) in [(6, 5), (7, 5), (60, 5), (2, 1), (10, 8), (60, 8)] {
         for &placement in Placement::ALL {
-            let game = Solo::new(&Rules { placement, ..Default::default() }, &small_deck(foods)).unwrap();
+            let game = Solo::new(&Rules { placement, hand_size, ..Default::default() }, &small_deck(foods)).unwrap();
             conform(&game, 100, foods == 60, |state| {
                 assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0))))
             });

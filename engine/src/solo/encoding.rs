@@ -1,12 +1,12 @@
 //! `solo` for a network. `docs/encodings/solo.md` says what each part means.
 
-use super::{HAND, Phase, Placement, Solo};
-use crate::encoding::Fields;
-use crate::food::{MAX_FOODS, Nutrient, Standardizer};
+use super::{HAND, MAX_HAND, Phase, Placement, Solo};
+use crate::encoding::{Fields, in_force};
+use crate::food::{Food, MAX_FOODS, Nutrient, Standardizer};
 use crate::{Encoded, Move, View};
 
-/// Each phase has actions of its own, starting here.
-pub const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
+/// Each phase has actions of its own, starting here. Version 2 numbers further slots after them all.
+const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
 
 /// Distances between levels are given in sigmas, up to this many.
 const FAR: f32 = 4.0;
@@ -14,10 +14,27 @@ const FAR: f32 = 4.0;
 impl Encoded for Solo {
     const ENCODING: u32 = 1;
     const ACTIONS: usize = FIRST_ACTION[Phase::Over as usize];
+    const ACTIONS_2: usize = Self::ACTIONS + MAX_HAND - HAND;
+
+    #[inline(always)]
+    fn encoding(&self) -> u32 {
+        self.encoding
+    }
+
+    fn set_encoding(&mut self, version: u32) {
+        self.encoding = version;
+    }
+
+    fn beyond_encoding_1(&self) -> Vec<&'static str> {
+        in_force([("hand_size", self.rules.hand_size > HAND)])
+    }
 
     #[inline(always)]
     fn action(view: View<'_, Self>, step: Move) -> usize {
-        FIRST_ACTION[view.phase() as usize] + step.index()
+        match (view.phase(), step.index()) {
+            (Phase::Food, slot @ HAND..) => Self::ACTIONS + slot - HAND,
+            (phase, index) => FIRST_ACTION[phase as usize] + index,
+        }
     }
 
     #[inline(always)]
@@ -27,47 +44,67 @@ impl Encoded for Solo {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let standardizer = Standardizer::new(&view.game.table);
-        let hand = view.hand();
-        standardizer.food(fields, "start", Some(view.starting_food()));
-        for food in hand {
-            standardizer.food(fields, "hand", food);
-        }
-        let row = Row::of(view);
-        for food in hand {
-            let guess = view.nutrient().and_then(|nutrient| food?.level(nutrient));
-            fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
-        }
-        for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
-            *number = view.nutrient().map_or(0.0, |nutrient| standardizer.standardize(nutrient as usize, level));
-        }
-        let fits = fields.zeros("fit", MAX_FOODS);
-        if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.level(nutrient)) {
-            for (gap, fit) in fits.iter_mut().enumerate().take(row.length + 1) {
-                let [below, above] = row.room(guess, gap);
-                *fit = below.min(above);
-            }
-        }
-        let shares = fields.zeros("share", MAX_FOODS);
-        view.nutrient().into_iter().for_each(|nutrient| share_out(view, nutrient, shares));
-        let unseen = fields.zeros("unseen", MAX_FOODS);
-        if let Some(nutrient) = view.nutrient() {
-            let places = view.game().scale(nutrient).levels().iter().zip(view.unseen(nutrient));
-            let levels = places.flat_map(|(&level, copies)| std::iter::repeat_n(level, copies.into()));
-            unseen
-                .iter_mut()
-                .zip(levels)
-                .for_each(|(number, level)| *number = standardizer.standardize(nutrient as usize, level));
-        }
-        standardizer.deck(fields, &view.game.table);
-        let rules = view.game().rules();
-        fields.numbers("rules", [rules.allow_equal, rules.placement == Placement::Ends].map(f32::from));
-        fields.one_of("phase", 3, Some(view.phase() as usize));
-        fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
-        fields.one_of("chosen", HAND, view.chosen());
-        fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
-        standardizer.noise(fields, view.sigma());
+        describe(view, &view.hand(), fields);
     }
+
+    #[inline(never)]
+    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
+        describe::<MAX_HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
+        let rules = view.game().rules();
+        fields.numbers("count_start", [f32::from(rules.count_start)]);
+        fields.numbers("hand_size", [rules.hand_size as f32 / MAX_HAND as f32]);
+        let standardizer = Standardizer::new(&view.game.table);
+        let rows = fields.zeros("history", 3 * MAX_FOODS).as_chunks_mut().0;
+        let Some(nutrient) = view.nutrient() else { return };
+        for (row, (food, gap)) in rows.iter_mut().zip(view.moves()) {
+            let level = standardizer.standardize(nutrient as usize, food.level(nutrient).unwrap_or(0.0));
+            *row = [1.0, level, gap as f32 / MAX_FOODS as f32];
+        }
+    }
+}
+
+/// The parts that both versions have, for a hand of so many slots.
+#[inline(always)]
+fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>; SLOTS], fields: &mut impl Fields) {
+    let standardizer = Standardizer::new(&view.game.table);
+    standardizer.food(fields, "start", Some(view.starting_food()));
+    for food in hand {
+        standardizer.food(fields, "hand", food);
+    }
+    let row = Row::of(view);
+    for food in hand {
+        let guess = view.nutrient().and_then(|nutrient| food?.level(nutrient));
+        fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
+    }
+    for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
+        *number = view.nutrient().map_or(0.0, |nutrient| standardizer.standardize(nutrient as usize, level));
+    }
+    let fits = fields.zeros("fit", MAX_FOODS);
+    if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.level(nutrient)) {
+        for (gap, fit) in fits.iter_mut().enumerate().take(row.length + 1) {
+            let [below, above] = row.room(guess, gap);
+            *fit = below.min(above);
+        }
+    }
+    let shares = fields.zeros("share", MAX_FOODS);
+    view.nutrient().into_iter().for_each(|nutrient| share_out(view, nutrient, shares));
+    let unseen = fields.zeros("unseen", MAX_FOODS);
+    if let Some(nutrient) = view.nutrient() {
+        let places = view.game().scale(nutrient).levels().iter().zip(view.unseen(nutrient));
+        let levels = places.flat_map(|(&level, copies)| std::iter::repeat_n(level, copies.into()));
+        unseen
+            .iter_mut()
+            .zip(levels)
+            .for_each(|(number, level)| *number = standardizer.standardize(nutrient as usize, level));
+    }
+    standardizer.deck(fields, &view.game.table);
+    let rules = view.game().rules();
+    fields.numbers("rules", [rules.allow_equal, rules.placement == Placement::Ends].map(f32::from));
+    fields.one_of("phase", 3, Some(view.phase() as usize));
+    fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
+    fields.one_of("chosen", SLOTS, view.chosen());
+    fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
+    standardizer.noise(fields, view.sigma());
 }
 
 /// The row's levels, once the nutrient is settled.

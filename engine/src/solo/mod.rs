@@ -4,7 +4,7 @@
 
 #[cfg(test)]
 mod conformance;
-pub(crate) mod encoding;
+mod encoding;
 mod rules;
 mod state;
 mod view;
@@ -17,10 +17,13 @@ pub use state::{Phase, State};
 
 use crate::error::require;
 use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Scale};
-use crate::{Deal, Error, Game, Move, Moves, Rng, Seat};
+use crate::{Deal, Encoded, Error, Game, Move, Moves, Rng, Seat};
 
-/// How many foods the player holds.
+/// How many foods the player holds under the default rules. See [`Rules::hand_size`].
 pub const HAND: usize = 5;
+
+/// The most foods that the player may hold.
+pub const MAX_HAND: usize = 8;
 
 const PLAYER: Seat = Seat::new(0);
 
@@ -29,18 +32,46 @@ const PLAYER: Seat = Seat::new(0);
 pub struct Solo {
     rules: Rules,
     table: FoodTable,
+    encoding: u32,
 }
 
 impl Solo {
-    /// Checks that the deck is large enough.
+    /// Checks that `rules` can be played with this deck.
     ///
     /// # Errors
     ///
-    /// [`Deck`](crate::ErrorKind::Deck).
+    /// [`Rules`](crate::ErrorKind::Rules) or [`Deck`](crate::ErrorKind::Deck).
     pub fn new(rules: &Rules, deck: &Deck) -> Result<Self, Error> {
         let foods = deck.foods().len();
-        require!(Deck, foods > HAND, "solo needs a deck of at least {} foods, but this one has {foods}", HAND + 1);
-        Ok(Self { rules: rules.clone(), table: FoodTable::new(deck) })
+        let Rules { hand_size, ref titles, .. } = *rules;
+        require!(
+            rule "hand_size", (1..=MAX_HAND).contains(&hand_size),
+            "hand_size: must be 1 to {MAX_HAND}, not {hand_size}"
+        );
+        let higher = Achievement::ALL.len() - 1;
+        require!(
+            rule "titles", titles.len() == higher,
+            "titles: list {higher} scores, one for each title above the lowest, not {}", titles.len()
+        );
+        require!(
+            rule "titles", titles[0] > 0 && titles.is_sorted_by(|low, high| low < high),
+            "titles: each score must be above the one before, and the first above 0, but they are {titles:?}"
+        );
+        require!(
+            Deck,
+            foods > hand_size,
+            "solo needs a deck of at least {} foods, but this one has {foods}",
+            hand_size + 1
+        );
+        let mut game = Self { rules: rules.clone(), table: FoodTable::new(deck), encoding: 1 };
+        game.encoding = game.least_encoding();
+        Ok(game)
+    }
+
+    /// The title for a score under these rules.
+    #[inline]
+    pub fn achievement(&self, score: i32) -> Achievement {
+        Achievement::among(score, &self.rules.titles)
     }
 
     /// The rules as given.
@@ -115,7 +146,7 @@ impl Game for Solo {
         self.legal(state).contains(step).then_some(())?;
         Some(match state.phase {
             Phase::Nutrient => Nutrient::ALL[step.index()].to_string(),
-            Phase::Food => state.names().of(self.view(state, PLAYER).hand()[step.index()]?).to_owned(),
+            Phase::Food => state.names().of(self.view(state, PLAYER).slot(step.index())?).to_owned(),
             Phase::Gap | Phase::Over => step.index().to_string(),
         })
     }

@@ -17,12 +17,25 @@ rule_keys! {
         pub allow_equal: bool,
         /// The nutrient that orders the row: "choose", "calorie", "protein", "carbohydrate" or "fiber".
         pub nutrient: NutrientRule,
+        /// How many foods the player holds, from 1 to 8.
+        pub hand_size: usize,
+        /// The score at which each of the five titles above the lowest starts.
+        pub titles: Vec<i32>,
     }
 }
 
+const TITLES: [i32; 5] = [2, 6, 11, 16, 21];
+
 impl Default for Rules {
     fn default() -> Self {
-        Self { count_start: true, placement: Placement::Anywhere, allow_equal: true, nutrient: NutrientRule::Choose }
+        Self {
+            count_start: true,
+            placement: Placement::Anywhere,
+            allow_equal: true,
+            nutrient: NutrientRule::Choose,
+            hand_size: super::HAND,
+            titles: TITLES.into(),
+        }
     }
 }
 
@@ -62,7 +75,7 @@ impl NutrientRule {
 }
 
 words! {
-    /// The title that a score earns.
+    /// The title that a score earns. The ranges are those of the default rules.
     #[non_exhaustive]
     Achievement, "achievement" {
         /// Up to 1.
@@ -81,15 +94,17 @@ words! {
 }
 
 impl Achievement {
-    /// The title for a score.
+    /// The title for a score under the default rules. See [`Solo::achievement`](super::Solo::achievement).
     pub const fn of(score: i32) -> Self {
-        match score {
-            ..=1 => Self::Nothing,
-            2..=5 => Self::Newbie,
-            6..=10 => Self::Lover,
-            11..=15 => Self::Expert,
-            16..=20 => Self::Master,
-            21.. => Self::Ultimate,
+        Self::among(score, &TITLES)
+    }
+
+    /// `titles` are five ascending scores.
+    pub(super) const fn among(score: i32, titles: &[i32]) -> Self {
+        let mut reached = 0;
+        while reached < titles.len() && titles[reached] <= score {
+            reached += 1;
         }
+        Self::ALL[reached]
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{HAND, PLAYER, Placement, Solo};
+use super::{MAX_HAND, PLAYER, Placement, Solo};
 use crate::chance::{Key, Purpose};
 use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, ShuffledDeck};
 use crate::{Deal, Moves};
@@ -22,7 +22,7 @@ words! {
     }
 }
 
-/// The card that starts the row. The hand is the next five, and the rest are drawn in order.
+/// The card that starts the row. The hand comes next, and the rest are drawn in order.
 pub(super) const START: u8 = 0;
 
 /// A game of `solo` in progress, with every hidden value.
@@ -30,7 +30,7 @@ pub(super) const START: u8 = 0;
 pub struct State {
     pub(super) phase: Phase,
     pub(super) nutrient: Option<Nutrient>,
-    pub(super) hand: [Option<u8>; HAND],
+    pub(super) hand: [Option<u8>; MAX_HAND],
     /// The slot whose food is waiting for a gap.
     pub(super) chosen: u8,
     /// How many cards have left the pile.
@@ -47,12 +47,13 @@ impl State {
     #[inline]
     pub(super) fn new(game: &Solo, deal: Deal, knowledge: &[Knowledge]) -> Self {
         let nutrient = game.rules.nutrient.fixed();
+        let size = game.rules.hand_size;
         let mut state = Self {
             phase: if nutrient.is_some() { Phase::Food } else { Phase::Nutrient },
             nutrient,
-            hand: std::array::from_fn(|slot| Some(slot as u8 + 1)),
+            hand: std::array::from_fn(|slot| (slot < size).then_some(slot as u8 + 1)),
             chosen: 0,
-            drawn: HAND + 1,
+            drawn: size + 1,
             decisions: 0,
             streams: deal.key(Purpose::Decisions),
             row: ArrayVec::new(),
@@ -61,7 +62,7 @@ impl State {
         };
         state.row.push(START);
         state.shuffled.show(START, PLAYER);
-        for slot in 0..HAND {
+        for slot in 0..size {
             state.shuffled.cache_guesses(&game.table, PLAYER, slot, slot as u8 + 1);
         }
         state
@@ -76,6 +77,8 @@ impl State {
     pub(super) fn legal(&self, game: &Solo) -> Moves {
         match self.phase {
             Phase::Nutrient => Moves::first(Nutrient::ALL.len()),
+            // A slot stays empty only once the pile has run out.
+            Phase::Food if self.drawn < game.table.len() => Moves::first(game.rules.hand_size),
             Phase::Food => Moves::from_bits(
                 self.hand.iter().rev().fold(0, |slots, card| slots << 1 | u32::from(card.is_some())).into(),
             ),

@@ -33,6 +33,19 @@ impl<'a> View<'a, Solo> {
 
     /// The foods in the hand, by slot.
     #[inline(always)]
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = Option<Food<'a>>> + Clone + use<'a> {
+        let view = *self;
+        (0..self.game.rules.hand_size).map(move |slot| view.slot(slot))
+    }
+
+    /// The food in one slot of the hand.
+    #[inline(always)]
+    pub fn slot(&self, slot: usize) -> Option<Food<'a>> {
+        Some(self.food((*self.state.hand.get(slot)?)?))
+    }
+
+    /// The first five [`slots`](Self::slots): all of them under the default rules.
+    #[inline(always)]
     pub fn hand(&self) -> [Option<Food<'a>>; HAND] {
         let mut hand = [None; HAND];
         for (food, card) in hand.iter_mut().zip(self.state.hand) {
@@ -83,7 +96,7 @@ impl fmt::Debug for View<'_, Solo> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("View")
             .field("turn", &(self.phase(), self.nutrient(), self.chosen(), self.legal(), self.score(PLAYER)))
-            .field("hand", &(self.hand(), self.sigma(), self.pile()))
+            .field("hand", &(self.slots().collect::<Vec<_>>(), self.sigma(), self.pile()))
             .field("row", &self.row().collect::<Vec<_>>())
             .field("moves", &(self.starting_food(), self.moves().collect::<Vec<_>>()))
             .field("unseen", &Nutrient::ALL.iter().map(|&nutrient| self.unseen(nutrient)).collect::<Vec<_>>())

@@ -188,6 +188,13 @@ impl Cards {
         self.0 >> card.index() & 1 == 1
     }
 
+    /// These cards without the `barred` ones, unless that would leave none.
+    #[inline(always)]
+    pub(super) fn avoiding(self, barred: Self) -> Self {
+        let rest = self.0 & !barred.0;
+        Self(std::hint::select_unpredictable(rest == 0, self.0, rest))
+    }
+
     /// The cards by suit, low ranks first.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {

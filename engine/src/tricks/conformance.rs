@@ -1,6 +1,6 @@
 //! `tricks` under the conformance suite.
 
-use super::{Card, Cards, Phase, Pile, Players, Rules, State, Tricks};
+use super::{Card, Cards, Direction, Moon, Penalty, Phase, Pile, Players, Rank, Rules, State, Suit, Tricks};
 use crate::chance::Purpose;
 use crate::conformance::{Inspect, conform};
 use crate::{Deal, Game, Rng, Seat};
@@ -22,6 +22,7 @@ impl Inspect for Tricks {
 
     fn scramble(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
         state.deal = Deal::random(rng);
+        let giver = self.view(state, seat).this_hand().slough_from(seat);
         let at = &mut state.position;
         at.streams = state.deal.key(Purpose::Decisions);
         let sloughing = at.phase == Phase::Slough;
@@ -32,7 +33,7 @@ impl Inspect for Tricks {
                 piles.push(held);
                 if sloughing {
                     piles.push(sloughed);
-                } else if other != seat.right(self.players).index() {
+                } else if other != giver.index() {
                     *sloughed = Pile::default();
                 }
             }
@@ -68,5 +69,28 @@ fn tricks_conforms_under_house_rules() {
         conform(&game, 2, players > 2, |state| {
             assert_eq!(Seat::all(players).map(|seat| game.score(state, seat)).sum::<i32>(), total)
         });
+    }
+}
+
+#[test]
+fn tricks_conforms_under_rules_of_leading_and_moons() {
+    let mut rules = Rules {
+        slough_to: vec![Direction::Right, Direction::None, Direction::Across],
+        opening_lead: Some(Card::new(Suit::Clubs, Rank::Three)),
+        safe_first_trick: true,
+        unbroken: Some(Suit::Hearts),
+        moon: Some(Moon::new(-10, 50)),
+        layout_start: Rank::Jack,
+        end_at: Some(450),
+        deck_count: [(Players(4), 2)].into(),
+        ..Default::default()
+    };
+    // With three suits that cost, seats are often forced to show what they lack.
+    rules.hands[0].counts = [Suit::Clubs, Suit::Hearts, Suit::Spades].map(Penalty::Suit).into();
+    rules.hands[0].points = rules.hands[0].counts.iter().map(|&suit| (suit, 1)).collect();
+    rules.hands[1].opening_lead = Some(None);
+    for players in [4, 6] {
+        let game = Tricks::new(&rules, players).unwrap();
+        conform(&game, 3, true, |state| assert!(Seat::all(players).any(|seat| game.score(state, seat) >= 450)));
     }
 }

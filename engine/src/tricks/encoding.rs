@@ -1,15 +1,15 @@
-//! `tricks` for a network. `docs/encodings/tricks.md` says what each part means.
+//! `tricks` for a network, and version 1 of its observations. `docs/encodings/tricks.md` says what each part means.
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Phase, Pile, Rank, Tricks};
-use crate::encoding::Fields;
+use super::{Card, Cards, Hand, Phase, Pile, Rank, Tricks};
+use crate::encoding::{Fields, in_force};
 use crate::{Encoded, Move, Seat, View};
 
-const RANKS: usize = 13;
+pub(super) const RANKS: usize = 13;
 
 /// Points are given in hundreds, which keeps a hand's reward near 1.
-const POINT: f32 = 0.01;
+pub(super) const POINT: f32 = 0.01;
 
 /// The bits of each byte, as numbers and as flags.
 static NUMBERS: [[f32; 8]; 256] = spell_out([0.0, 1.0]);
@@ -33,6 +33,31 @@ pub(super) fn card_points(cards: &[i32; 64]) -> [f32; Tricks::ACTIONS] {
 impl Encoded for Tricks {
     const ENCODING: u32 = 1;
     const ACTIONS: usize = 4 * RANKS;
+    const ACTIONS_2: usize = Self::ACTIONS;
+
+    #[inline(always)]
+    fn encoding(&self) -> u32 {
+        self.encoding
+    }
+
+    fn set_encoding(&mut self, version: u32) {
+        self.encoding = version;
+    }
+
+    fn beyond_encoding_1(&self) -> Vec<&'static str> {
+        let any = |holds: &dyn Fn(&Hand) -> bool| self.hands.iter().any(holds);
+        in_force([
+            ("slough_to", any(&|hand| hand.slough > 0 && hand.slough_step != 1)),
+            ("opening_lead", any(&|hand| hand.opening_lead.is_some())),
+            ("safe_first_trick", any(&Hand::safe_first_trick)),
+            ("unbroken", any(&|hand| hand.unbroken().is_some())),
+            ("moon", any(&|hand| hand.moon.is_some())),
+            ("first_trick", any(&|hand| hand.first_extra != 0)),
+            ("second_last_trick", any(&|hand| hand.second_last_extra != 0)),
+            ("layout_start", any(&Hand::is_solitaire) && self.rules.layout_start != Rank::Eight),
+            ("end_at", self.end_at.is_some()),
+        ])
+    }
 
     #[inline(always)]
     fn action(_: View<'_, Self>, step: Move) -> usize {
@@ -54,6 +79,11 @@ impl Encoded for Tricks {
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
         // A copy for the usual table, in which the loops over seats unroll.
         if view.players() == 4 { describe(view, fields, 4) } else { describe(view, fields, view.players()) }
+    }
+
+    #[inline(never)]
+    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
+        super::encoding_2::describe(view, fields);
     }
 
     #[inline(always)]
@@ -127,7 +157,7 @@ fn sides(cards: Cards) -> usize {
 
 /// A 1 for each card of the set.
 #[inline(always)]
-fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
+pub(super) fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
     let suit = |suit: usize| (cards.bits() >> (16 * suit) & 0x1FFF) << (RANKS * suit);
     let numbers = fields.part(name, Tricks::ACTIONS);
     let actions = suit(0) | suit(1) | suit(2) | suit(3);
@@ -139,7 +169,7 @@ fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &
 
 /// How many copies there are of each card.
 #[inline(always)]
-fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
+pub(super) fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
     let numbers = plane(fields, name, pile.cards());
     pile.twins().iter().for_each(|card: Card| numbers[card.suit() as usize * RANKS + card.rank() as usize] = 2.0);
 }

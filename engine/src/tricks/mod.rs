@@ -3,10 +3,14 @@
 //! A move is a [`Card`]. A slough is made one card at a time, and a solitaire pass is no move at all.
 
 mod card;
+mod checks;
 #[cfg(test)]
 mod conformance;
 mod encoding;
+mod encoding_2;
 mod hand;
+mod layout;
+mod penalty;
 mod pile;
 mod position;
 mod random;
@@ -17,20 +21,29 @@ mod worlds;
 
 pub use card::{Card, Cards, Rank, Suit};
 pub use hand::Hand;
+#[doc(hidden)]
+pub use hand::Taken;
+pub use penalty::{GroupName, Penalty};
 pub use pile::Pile;
 pub use position::Phase;
 #[doc(hidden)]
 pub use rules::{AllHandKeys, AllKeys};
-pub use rules::{HandRules, Penalty, Players, Rules, TwinWins};
+pub use rules::{BrokenBy, Direction, HandRules, Moon, Players, Rules, TwinWins};
+#[doc(hidden)]
+pub use state::Totals;
 pub use state::{Play, State};
 
 use crate::error::require;
 use crate::food::Knowledge;
-use crate::{Deal, Error, ErrorKind, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
+use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
 
-/// The most hands that a game may have.
+/// The most hands that the rules may list.
 #[doc(hidden)]
 pub const MAX_HANDS: usize = 32;
+
+/// The most hands that are played under `end_at`.
+#[doc(hidden)]
+pub const MAX_PLAYED: usize = 200;
 
 const MAX_CARDS: usize = 104;
 
@@ -46,7 +59,12 @@ pub struct Tricks {
     /// The deck in the order that a deal starts from.
     stock: [Card; STOCK],
     hand_size: usize,
+    /// The hands that are listed. Under `end_at`, their repeats follow, until seats and sloughs come round again.
     hands: Vec<Hand>,
+    listed: usize,
+    end_at: Option<i32>,
+    layout: layout::Layout,
+    encoding: u32,
     /// Whether [`random`] can play these rules.
     fits_registers: bool,
 }
@@ -56,36 +74,73 @@ impl Tricks {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Rules`] or [`ErrorKind::Players`].
+    /// [`Rules`](crate::ErrorKind::Rules) or [`Players`](crate::ErrorKind::Players).
     pub fn new(rules: &Rules, players: usize) -> Result<Self, Error> {
+        checks::check_rules(rules, players)?;
         let deck = deck(rules, players)?;
         let cards = deck.len();
         let each = deck.len() / players;
+        let own_count =
+            rules.deck_count.get(&Players(players)).filter(|&&decks| (decks == 2) != (players == MAX_PLAYERS));
+        let decks = own_count.map(|decks| format!(", with deck_count.{players} = {decks}")).unwrap_or_default();
         require!(
             rule "removed", each > 0 && each * players == cards,
-            "removed.{players}: the {cards} cards left cannot be dealt evenly to {players} players"
+            "removed.{players}: the {cards} cards left cannot be dealt evenly to {players} players{decks}"
         );
-        require!(rule "slough", rules.slough <= each, "slough: {} is more than the {each} cards that a seat holds", rules.slough);
-        let count = rules.hands.len();
-        require!(rule "hands", (1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
-        let hands = (0..count).map(|number| Hand::new(rules, number, players, deck)).collect::<Result<_, _>>()?;
+        let in_force = rules.slough_to.iter().any(|&direction| direction != Direction::None)
+            && rules.hands.iter().any(|hand| hand.slough.is_none());
+        require!(
+            rule "slough", !in_force || rules.slough <= each,
+            "slough: {} is more than the {each} cards that a seat holds", rules.slough
+        );
+        let listed = rules.hands.len();
+        let mut hands =
+            (0..listed).map(|place| Hand::new(rules, place, players, deck)).collect::<Result<Vec<_>, _>>()?;
+        checks::check_totals(&hands, rules.end_at)?;
+        if rules.end_at.is_some() {
+            let comes_round = |count: &usize| {
+                [listed, players, rules.slough_to.len()].iter().all(|&cycle| count.is_multiple_of(cycle))
+            };
+            for number in listed..(listed..MAX_PLAYED).find(comes_round).unwrap_or(MAX_PLAYED) {
+                hands.push(hands[number % listed].numbered(rules, number));
+            }
+        }
         let mut cards = deck.iter();
-        let stock = std::array::from_fn(|_| cards.next().unwrap_or_default());
-        let fits_registers = random::can_play(rules, deck);
-        Ok(Self { rules: rules.clone(), players, deck, stock, hand_size: each, hands, fits_registers })
+        let mut game = Self {
+            rules: rules.clone(),
+            players,
+            deck,
+            stock: std::array::from_fn(|_| cards.next().unwrap_or_default()),
+            hand_size: each,
+            hands,
+            listed,
+            end_at: rules.end_at,
+            layout: layout::Layout::new(rules.layout_start),
+            encoding: 1,
+            fits_registers: random::can_play(rules, deck),
+        };
+        game.encoding = game.least_encoding();
+        Ok(game)
     }
 
-    /// The game cut down to the named hands, which keep their order, deal and first player. No names keep all.
+    /// The game cut down to the named hands, which keep their order, deal and first player, and are played once.
+    /// No names keep the whole game.
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Value`], for a name that no hand has.
+    /// [`Value`](crate::ErrorKind::Value), for a name that no hand has.
     pub fn only_hands<S: AsRef<str>>(mut self, names: &[S]) -> Result<Self, Error> {
-        let known: Vec<&str> = self.hands.iter().map(Hand::name).collect();
+        let known: Vec<&str> = self.hands().iter().map(Hand::name).collect();
         for name in names.iter().map(AsRef::as_ref) {
             require!(Value, known.contains(&name), "{}", words::unknown("hand", name, &known));
         }
-        self.hands.retain(|hand| names.is_empty() || names.iter().any(|name| name.as_ref() == hand.name()));
+        if !names.is_empty() {
+            self.hands.truncate(self.listed);
+            self.hands.retain(|hand| names.iter().any(|name| name.as_ref() == hand.name()));
+            self.hands.iter_mut().enumerate().for_each(|(place, hand)| hand.place = place as u8);
+            self.listed = self.hands.len();
+            self.end_at = None;
+        }
         Ok(self)
     }
 
@@ -94,10 +149,22 @@ impl Tricks {
         &self.rules
     }
 
-    /// The hands that are played, in order.
+    /// The hands that are played, in order. Under [`end_at`](Self::end_at) they repeat.
     #[inline(always)]
     pub fn hands(&self) -> &[Hand] {
+        &self.hands[..self.listed]
+    }
+
+    /// The hands and their repeats, until all comes round again.
+    #[doc(hidden)]
+    pub fn cycle(&self) -> &[Hand] {
         &self.hands
+    }
+
+    /// The total that ends the game, if its hands repeat.
+    #[inline(always)]
+    pub fn end_at(&self) -> Option<i32> {
+        self.end_at
     }
 
     /// The cards in play.
@@ -114,19 +181,13 @@ impl Tricks {
 }
 
 fn deck(rules: &Rules, players: usize) -> Result<Pile, Error> {
-    let removed = rules.removed.get(&Players(players)).filter(|_| (2..=MAX_PLAYERS).contains(&players));
-    let removed = removed.ok_or_else(|| {
-        let allowed: Vec<String> = rules.removed.keys().map(Players::to_string).collect();
-        let allowed = if allowed.is_empty() { "none".to_owned() } else { allowed.join(", ") };
-        Error::new(
-            ErrorKind::Players,
-            format!("tricks cannot seat {players} players: the keys of `removed` allow {allowed}"),
-        )
-    })?;
     let one = Pile::from(Cards::DECK);
-    let mut deck = if players == MAX_PLAYERS { one.plus(one) } else { one };
-    for &card in removed {
-        require!(rule "removed", deck.copies(card) > 0, "removed.{players}: {card} is listed more often than the deck holds it");
+    let mut deck = if rules.deck_count.get(&Players(players)) == Some(&2) { one.plus(one) } else { one };
+    for &card in &rules.removed[&Players(players)] {
+        require!(
+            rule "removed", deck.copies(card) > 0,
+            "removed.{players}: {card} is listed more often than the deck holds it"
+        );
         deck = deck.minus(card.into());
     }
     Ok(deck)

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Hand, Pile, Rank, Tricks, TwinWins};
+use super::{Card, Cards, Hand, Pile, Tricks, TwinWins};
 use crate::chance::Key;
 use crate::{MAX_PLAYERS, Seat};
 
@@ -11,7 +11,7 @@ words! {
     #[non_exhaustive]
     #[derive(Default)]
     Phase, "phase" {
-        /// Choosing a card to pass to its left.
+        /// Choosing a card to pass on.
         Slough = "slough",
         /// Playing to a trick.
         Trick = "trick",
@@ -40,17 +40,21 @@ pub(super) struct Position {
     pub(super) best: u32,
     pub(super) phase: Phase,
     pub(super) turn: Seat,
-    /// Which of the game's hands this is.
+    /// Which of the game's cycle of hands this is.
     pub(super) hand: u8,
+    /// The same hand's place among those that are listed.
+    pub(super) place: u8,
     pub(super) decisions: u8,
     pub(super) plays: u8,
     pub(super) in_trick: u8,
     /// How many seats have gone out of the solitaire hand.
     pub(super) out: u8,
     pub(super) held: [Pile; MAX_PLAYERS],
-    /// The cards that a seat has shown it does not hold, by failing to follow suit or by passing.
+    /// The cards that a seat has shown it does not hold.
     pub(super) lacks: [Cards; MAX_PLAYERS],
     pub(super) sloughed: [Pile; MAX_PLAYERS],
+    /// A bit for each seat that has taken something that costs points. It is not kept up in a plain hand.
+    pub(super) takers: u8,
     /// Last, to share a cache line with the state's totals.
     pub(super) points: [i32; MAX_PLAYERS],
 }
@@ -60,16 +64,6 @@ pub(super) struct Position {
 pub(super) fn strength(card: Card, led: Cards, order: u8, seat: Seat) -> u32 {
     let strength = (card.index() as u32 + 1) << 8 | u32::from(order) << 3 | seat.index() as u32;
     select_unpredictable(led.contains(card), strength, 0)
-}
-
-/// The cards that could join a solitaire layout: those with fewer copies on it than their inner neighbour.
-#[inline(always)]
-pub(super) fn playable(layout: Pile) -> Cards {
-    const EIGHTS: u64 = Cards::of_rank(Rank::Eight).0;
-    const UP_TO_EIGHT: u64 = EIGHTS | (EIGHTS - Cards::of_rank(Rank::Two).0);
-    const FROM_EIGHT: u64 = EIGHTS | !UP_TO_EIGHT;
-    let beside = |laid: u64| ((laid & FROM_EIGHT) << 1 | (laid & UP_TO_EIGHT) >> 1) & !laid;
-    Cards(EIGHTS | beside(layout.once) | beside(layout.twice)) & Cards::DECK
 }
 
 impl Position {
@@ -88,7 +82,7 @@ impl Position {
 
     fn pass_sloughs(&mut self, game: &Tricks, hand: &Hand) {
         for seat in Seat::all(game.players) {
-            let held = &mut self.held[seat.left(game.players).index()];
+            let held = &mut self.held[hand.slough_to(seat).index()];
             *held = held.plus(self.sloughed[seat.index()]);
         }
         self.open_play(game, hand);
@@ -102,7 +96,62 @@ impl Position {
             self.phase = Phase::Trick;
             self.turn = hand.first;
             self.legal = self.held[hand.first.index()].cards();
+            if !hand.is_plain {
+                self.restrict_first_lead(game, hand);
+            }
         }
+    }
+
+    /// Of two holders of the opening lead, the first from the hand's first seat leads it.
+    fn restrict_first_lead(&mut self, game: &Tricks, hand: &Hand) {
+        let Some(card) = hand.opening_lead else { return self.restrict(game, hand) };
+        while !self.held[self.turn.index()].cards().contains(card) {
+            self.lacks[self.turn.index()] |= card.into();
+            self.turn = self.turn.left(game.players);
+        }
+        self.legal = card.into();
+    }
+
+    /// Takes from the legal cards those that may not be led yet, and then those that are kept from the first trick.
+    #[inline(always)]
+    fn restrict(&mut self, game: &Tricks, hand: &Hand) {
+        if self.in_trick == 0 && (self.played.cards() & hand.breakers).is_empty() {
+            self.legal = self.legal.avoiding(hand.unbroken);
+        }
+        if usize::from(self.plays) < game.players {
+            self.legal = self.legal.avoiding(hand.unsafe_at_first);
+        }
+    }
+
+    /// [`add_to_trick`](Self::add_to_trick), in a hand that is not plain.
+    pub(super) fn add_under_house_rules(&mut self, game: &Tricks, hand: &Hand, card: Card) {
+        let number = game.hand_size - 1 - self.held[self.turn.index()].len();
+        self.lacks[self.turn.index()] |= self.ruled_out(game, hand, card);
+        let cards_cost = !((self.trick | card.into()) & hand.costly).is_empty();
+        self.add_to_trick(game, hand, card);
+        if self.in_trick == 0 {
+            let cost = hand.points_of_trick(number);
+            self.points[self.turn.index()] += cost - if self.legal.is_empty() { hand.last_trick } else { hand.trick };
+            self.takers |= u8::from(cards_cost || cost > 0) << self.turn.index();
+        }
+        self.restrict(game, hand);
+    }
+
+    /// The cards that the seat would have had to play in place of `card`, had it held any. `card` is already played.
+    fn ruled_out(&self, game: &Tricks, hand: &Hand, card: Card) -> Cards {
+        if self.plays == 1 && hand.opening_lead.is_some() {
+            return Cards::NONE;
+        }
+        let leads_unbroken = self.in_trick == 0 && (self.played.minus(card.into()).cards() & hand.breakers).is_empty();
+        let preferred = match self.in_trick {
+            0 if leads_unbroken => !hand.unbroken,
+            1.. if game.rules.must_follow_suit => self.led,
+            _ => Cards::DECK,
+        };
+        let (passed_over, open) =
+            if preferred.contains(card) { (Cards::NONE, preferred) } else { (preferred, Cards::DECK) };
+        let unsafe_play = usize::from(self.plays) <= game.players && hand.unsafe_at_first.contains(card);
+        passed_over | if unsafe_play { open & !hand.unsafe_at_first } else { Cards::NONE }
     }
 
     /// The [`strength`] of a card that is played next, once a suit has been led.
@@ -159,7 +208,7 @@ impl Position {
     /// Someone can always play, because the rules refuse a deck with a broken row.
     #[inline(always)]
     fn pass_until_playable(&mut self, game: &Tricks, mut seat: Seat) {
-        let playable = playable(self.played);
+        let playable = game.layout.playable(self.played);
         while (self.held[seat.index()].cards() & playable).is_empty() {
             self.lacks[seat.index()] |= playable;
             seat = seat.left(game.players);

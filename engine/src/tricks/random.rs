@@ -4,8 +4,9 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::position::{playable, strength};
-use super::{Card, Cards, Hand, HandRules, Penalty, Phase, Pile, Rules, State, Tricks};
+use super::layout::Layout;
+use super::position::strength;
+use super::{Card, Cards, Hand, HandRules, Penalty, Phase, Pile, Rules, State, Taken, Tricks};
 use crate::chance::Key;
 use crate::game::finish_step_by_step;
 use crate::{MAX_PLAYERS, Seat, bits};
@@ -21,14 +22,39 @@ pub(super) fn can_play(rules: &Rules, deck: Pile) -> bool {
         last_trick_adds: _,
         points: _,
         places: _,
-        // These two are settled by the deck.
+        slough_to: _,
+        opening_lead: _,
+        safe_first_trick: _,
+        unbroken: _,
+        broken_by: _,
+        moon: _,
+        groups: _,
+        // These reach it through the game and the state.
+        layout_start: _,
+        end_at: _,
+        // These are settled by the deck.
+        deck_count: _,
         removed: _,
         twin_wins: _,
     } = rules;
     let can_score = |penalty: &Penalty| match penalty {
-        Penalty::Trick | Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) | Penalty::LastTrick => true,
+        Penalty::Trick | Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) | Penalty::Group(_) => true,
+        Penalty::FirstTrick | Penalty::SecondLastTrick | Penalty::LastTrick => true,
     };
-    let can_play_hand = |HandRules { name: _, counts }: &HandRules| counts.iter().all(can_score);
+    let can_play_hand = |hand: &HandRules| {
+        let HandRules {
+            counts,
+            name: _,
+            points: _,
+            slough: _,
+            opening_lead: _,
+            safe_first_trick: _,
+            unbroken: _,
+            broken_by: _,
+            moon: _,
+        } = hand;
+        counts.iter().all(can_score)
+    };
     *must_follow_suit && deck.twins().is_empty() && hands.iter().all(can_play_hand)
 }
 
@@ -43,8 +69,12 @@ pub(super) fn finish(game: &Tricks, state: &mut State) {
             let held = at.held.map(|pile| pile.once);
             let mut play = RandomHand { simd, players: game.players, held, streams: at.streams, decisions: 0 };
             play.slough(hand);
-            let points = if hand.is_solitaire() { play.solitaire(hand) } else { play.tricks(hand, game.hand_size) };
-            state.settle_hand(game, points);
+            let taken = match hand.is_solitaire() {
+                true => Taken { points: play.solitaire(hand, &game.layout), takers: 0 },
+                false if hand.is_plain => play.tricks::<true>(hand, game.hand_size),
+                false => play.tricks::<false>(hand, game.hand_size),
+            };
+            state.settle_hand(game, &taken);
         }
     });
 }
@@ -72,7 +102,7 @@ impl<S: Simd> RandomHand<S> {
         let mut received = [0; MAX_PLAYERS];
         for seat in hand.first.round(self.players) {
             for _ in 0..hand.slough {
-                received[seat.left(self.players).index()] |= self.take(seat, self.held[seat.index()]);
+                received[hand.slough_to(seat).index()] |= self.take(seat, self.held[seat.index()]);
             }
         }
         for (held, received) in self.held.iter_mut().zip(received) {
@@ -80,38 +110,60 @@ impl<S: Simd> RandomHand<S> {
         }
     }
 
+    /// In a `PLAIN` hand, the work for the other rules compiles away.
     #[inline(always)]
-    fn tricks(&mut self, hand: &Hand, tricks: usize) -> [i32; MAX_PLAYERS] {
-        let mut points = [0; MAX_PLAYERS];
+    fn tricks<const PLAIN: bool>(&mut self, hand: &Hand, tricks: usize) -> Taken {
+        let mut taken = Taken::default();
         let mut seat = hand.first;
-        for _ in 0..tricks {
-            let card = Card::at(self.take(seat, self.held[seat.index()]).trailing_zeros() as usize);
+        let mut opening = hand.opening_lead;
+        while !PLAIN && opening.is_some_and(|card| !Cards(self.held[seat.index()]).contains(card)) {
+            seat = seat.left(self.players);
+        }
+        let mut unbroken = hand.unbroken;
+        let mut unsafe_now = hand.unsafe_at_first;
+        for number in 0..tricks {
+            let mut legal = Cards(self.held[seat.index()]);
+            if !PLAIN {
+                legal = opening.take().map_or(legal.avoiding(unbroken).avoiding(unsafe_now), Cards::from);
+            }
+            let mut trick = self.take(seat, legal.0);
+            let card = Card::at(trick.trailing_zeros() as usize);
             let led = Cards::of_suit(card.suit());
             let mut best = strength(card, led, 0, seat);
-            let mut pot = hand.trick + hand.card_points(card);
+            let cost = if PLAIN { hand.trick } else { hand.points_of_trick(number) };
+            let mut pot = cost + hand.card_points(card);
             for _ in 1..self.players {
                 seat = seat.left(self.players);
                 let held = self.held[seat.index()];
-                let legal = select_unpredictable(held & led.0 != 0, held & led.0, held);
-                let card = Card::at(self.take(seat, legal).trailing_zeros() as usize);
+                let legal = Cards(select_unpredictable(held & led.0 != 0, held & led.0, held));
+                let bit = self.take(seat, if PLAIN || number > 0 { legal } else { legal.avoiding(unsafe_now) }.0);
+                let card = Card::at(bit.trailing_zeros() as usize);
+                trick |= bit;
                 best = best.max(strength(card, led, 0, seat));
                 pot += hand.card_points(card);
             }
             seat = Seat::new(best as usize);
-            points[seat.index()] += pot;
+            taken.points[seat.index()] += pot;
+            if !PLAIN {
+                taken.takers |= u8::from((cost > 0) | (trick & hand.costly.0 != 0)) << seat.index();
+                unbroken = select_unpredictable(trick & hand.breakers.0 == 0, unbroken, Cards::NONE);
+                unsafe_now = Cards::NONE;
+            }
         }
-        points[seat.index()] += hand.last_trick - hand.trick;
-        points
+        if PLAIN {
+            taken.points[seat.index()] += hand.last_trick - hand.trick;
+        }
+        taken
     }
 
     #[inline(always)]
-    fn solitaire(&mut self, hand: &Hand) -> [i32; MAX_PLAYERS] {
+    fn solitaire(&mut self, hand: &Hand, rows: &Layout) -> [i32; MAX_PLAYERS] {
         let mut points = [0; MAX_PLAYERS];
         let mut seat = hand.first;
         let mut layout = Cards::NONE;
         let mut out = 0;
         while out < self.players {
-            let legal = self.held[seat.index()] & playable(layout.into()).0;
+            let legal = self.held[seat.index()] & rows.playable(layout.into()).0;
             if legal != 0 {
                 layout |= Cards(self.take(seat, legal));
                 if self.held[seat.index()] == 0 {

@@ -1,7 +1,7 @@
 //! A game of `tricks` in progress: its deals, its history and its score sheet.
 
 use super::position::{Phase, Position};
-use super::{Card, Cards, MAX_CARDS, MAX_HANDS, Pile, STOCK, Tricks};
+use super::{Card, Cards, MAX_CARDS, MAX_HANDS, MAX_PLAYED, Pile, STOCK, Taken, Tricks};
 use crate::chance::{Dice, Purpose};
 use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
@@ -22,11 +22,27 @@ pub struct State {
     /// The points and decisions of the finished hands.
     pub(super) totals: [i32; MAX_PLAYERS],
     pub(super) decisions: u32,
-    /// How many of the game's hands this state plays. A sampled world stops after the current one.
+    /// The most hands that this state plays. A sampled world stops after the current one.
     pub(super) hands: u8,
+    /// How many hands came before the current one.
+    pub(super) earlier: u8,
+    /// How many of the finished hands ended in a moon.
+    moons: u8,
     pub(super) deal: Deal,
     pub(super) history: [Play; MAX_CARDS],
+    /// By listed hand, the sum of its repeats.
     pub(super) sheet: [[i32; MAX_PLAYERS]; MAX_HANDS],
+    past: Totals,
+}
+
+/// The totals at earlier points of a game under `end_at`, which its sheet cannot give.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub after_first_hand: [i32; MAX_PLAYERS],
+    /// After the hand in which a total first reached half of `end_at`.
+    pub halfway: Option<[i32; MAX_PLAYERS]>,
+    pub before_last_hand: [i32; MAX_PLAYERS],
 }
 
 impl State {
@@ -36,7 +52,10 @@ impl State {
             position: Position::default(),
             history: [Play::default(); MAX_CARDS],
             deal,
-            hands: game.hands.len() as u8,
+            hands: if game.end_at.is_some() { MAX_PLAYED } else { game.listed } as u8,
+            earlier: 0,
+            moons: 0,
+            past: Totals::default(),
             decisions: 0,
             totals: [0; MAX_PLAYERS],
             sheet: [[0; MAX_PLAYERS]; MAX_HANDS],
@@ -57,23 +76,42 @@ impl State {
         self.position.sloughed[seat.index()]
     }
 
-    /// The points that `seat` took in a finished hand, by its place in [`Tricks::hands`]; otherwise 0.
+    /// The points that `seat` took in a finished hand and its repeats, by its place in [`Tricks::hands`]; otherwise 0.
     #[inline(always)]
     pub fn hand_points(&self, hand: usize, seat: Seat) -> i32 {
         self.sheet.get(hand).map_or(0, |points| points[seat.index()])
     }
 
+    /// How many hands have been finished.
+    #[inline]
+    pub fn hands_played(&self) -> usize {
+        usize::from(self.earlier) + usize::from(self.position.phase == Phase::Over)
+    }
+
+    /// How many of them ended in a moon.
+    #[inline]
+    pub fn moons(&self) -> usize {
+        self.moons.into()
+    }
+
+    #[doc(hidden)]
+    pub fn past_totals(&self) -> &Totals {
+        &self.past
+    }
+
     /// Makes the game end with the hand now being played, as a sampled world does.
     #[doc(hidden)]
     pub fn end_with_this_hand(&mut self) {
-        self.hands = self.position.hand + 1;
+        self.hands = self.earlier + 1;
     }
 
     fn deal_hand(&mut self, game: &Tricks, index: u8) {
         let hand = &game.hands[usize::from(index)];
-        let streams = self.deal.key(Purpose::Decisions).branch(hand.number as u64);
-        self.position = Position { hand: index, turn: hand.first, streams, ..Position::default() };
-        let mut rng = self.deal.key(Purpose::Shuffle).branch(hand.number as u64).rng();
+        // Each time that the cycle comes round, it has new deals.
+        let number = hand.number as u64 + u64::from(self.earlier - index);
+        let streams = self.deal.key(Purpose::Decisions).branch(number);
+        self.position = Position { hand: index, place: hand.place, turn: hand.first, streams, ..Position::default() };
+        let mut rng = self.deal.key(Purpose::Shuffle).branch(number).rng();
         if game.deck.twice == 0 {
             deal_cards(game, &mut rng, &mut self.position.held, |pile, card| (pile.cards() | card.into()).into());
         } else {
@@ -100,41 +138,74 @@ impl State {
         self.history[usize::from(at.plays)] = Play { seat, card };
         at.plays += 1;
         at.played = at.played.plus(card.into());
-        if at.phase == Phase::Trick {
-            at.add_to_trick(game, hand, card)
-        } else {
-            at.add_to_layout(game, hand)
+        match at.phase {
+            Phase::Trick if hand.is_plain => at.add_to_trick(game, hand, card),
+            Phase::Trick => at.add_under_house_rules(game, hand, card),
+            _ => at.add_to_layout(game, hand),
         }
         if at.legal.is_empty() {
             self.end_hand(game);
         }
     }
 
-    /// Ends the hand as if it had been played out for these points. For fast paths that play it elsewhere.
+    /// Ends the hand as if it had been played out like this. For fast paths that play it elsewhere.
     #[doc(hidden)]
-    pub fn settle_hand(&mut self, game: &Tricks, points: [i32; MAX_PLAYERS]) {
+    pub fn settle_hand(&mut self, game: &Tricks, taken: &Taken) {
         let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);
-        self.position.points = points;
+        self.position.points = taken.points;
+        self.position.takers = taken.takers;
         self.position.decisions = moves as u8;
         self.end_hand(game);
     }
 
     fn end_hand(&mut self, game: &Tricks) {
+        if self.position.takers != 0 {
+            self.score_any_moon(game);
+        }
         let at = &mut self.position;
         let points = std::mem::take(&mut at.points);
-        self.sheet[usize::from(at.hand)] = points;
-        for (total, points) in self.totals.iter_mut().zip(points) {
-            *total += points;
-        }
         self.decisions += u32::from(std::mem::take(&mut at.decisions));
+        let row = &mut self.sheet[usize::from(at.place) % MAX_HANDS];
+        *row = plus(*row, points);
+        self.totals = plus(self.totals, points);
         let next = at.hand + 1;
-        if next < self.hands {
-            self.deal_hand(game, next);
+        let reached = game.end_at.is_some_and(|end_at| self.note_totals(&points, end_at));
+        if !reached && self.earlier + 1 < self.hands {
+            self.earlier += 1;
+            self.deal_hand(game, if usize::from(next) < game.hands.len() { next } else { 0 });
         } else {
-            at.phase = Phase::Over;
-            at.legal = Cards::NONE;
+            self.position.phase = Phase::Over;
+            self.position.legal = Cards::NONE;
         }
     }
+
+    #[inline(never)]
+    fn score_any_moon(&mut self, game: &Tricks) {
+        let at = &mut self.position;
+        let hand = &game.hands[usize::from(at.hand)];
+        at.points = hand.score(&Taken { points: at.points, takers: at.takers });
+        self.moons += u8::from(hand.shooter(at.takers).is_some());
+    }
+
+    /// Keeps the totals that the figures need, after a hand of these points. Returns whether one has reached `end_at`.
+    #[inline(never)]
+    fn note_totals(&mut self, points: &[i32; MAX_PLAYERS], end_at: i32) -> bool {
+        // Seats that are not at the table have 0, which is below any `end_at`.
+        let highest = self.totals.into_iter().fold(0, i32::max);
+        if self.earlier == 0 {
+            self.past.after_first_hand = self.totals;
+        }
+        if highest >= end_at - end_at / 2 {
+            self.past.halfway.get_or_insert(self.totals);
+        }
+        self.past.before_last_hand = plus(self.totals, points.map(|points| -points));
+        highest >= end_at
+    }
+}
+
+#[inline(always)]
+fn plus(first: [i32; MAX_PLAYERS], second: [i32; MAX_PLAYERS]) -> [i32; MAX_PLAYERS] {
+    std::array::from_fn(|seat| first[seat] + second[seat])
 }
 
 /// Each seat but the last draws its cards at random from what is left, and the last takes the rest.

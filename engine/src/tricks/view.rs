@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::position::playable;
 use super::{Card, Cards, Hand, Phase, Pile, Play, Tricks};
 use crate::{MAX_PLAYERS, Seat, View};
 
@@ -16,13 +15,19 @@ impl<'a> View<'a, Tricks> {
     /// The hand being played, by its place in [`Tricks::hands`]. The last one once the game is over.
     #[inline(always)]
     pub fn hand_index(&self) -> usize {
-        self.state.position.hand.into()
+        self.state.position.place.into()
+    }
+
+    /// How many hands came before this one. It differs from the [`hand_index`](Self::hand_index) once hands repeat.
+    #[inline(always)]
+    pub fn hand_number(&self) -> usize {
+        self.state.earlier.into()
     }
 
     /// The hand being played.
     #[inline(always)]
     pub fn this_hand(&self) -> &'a Hand {
-        &self.game.hands[self.hand_index()]
+        &self.game.hands[usize::from(self.state.position.hand)]
     }
 
     /// The cards that this seat holds, without those it has chosen to slough.
@@ -44,12 +49,12 @@ impl<'a> View<'a, Tricks> {
         self.state.sloughed(self.seat)
     }
 
-    /// The cards that this seat received from its right. None until every seat has chosen.
+    /// The cards that this seat received in the slough. None until every seat has chosen.
     #[inline]
     pub fn received(&self) -> Pile {
         match self.phase() {
             Phase::Slough => Pile::default(),
-            _ => self.state.sloughed(self.seat.right(self.players())),
+            _ => self.state.sloughed(self.this_hand().slough_from(self.seat)),
         }
     }
 
@@ -101,13 +106,34 @@ impl<'a> View<'a, Tricks> {
     #[inline]
     pub fn playable(&self) -> Cards {
         let unplayed = self.game.deck.minus(self.played()).cards();
-        if self.phase() == Phase::Solitaire { playable(self.played()) & unplayed } else { Cards::NONE }
+        if self.phase() == Phase::Solitaire { self.game.layout.playable(self.played()) & unplayed } else { Cards::NONE }
     }
 
-    /// The cards that a seat has shown it does not hold, by failing to follow suit or by passing.
+    /// The cards that a seat has shown it does not hold: by failing to follow suit, by passing, or by playing
+    /// a card that the rules allow only for want of any other.
     #[inline(always)]
     pub fn lacks(&self, seat: Seat) -> Cards {
         self.state.position.lacks[seat.index()]
+    }
+
+    /// Whether the hand's [`unbroken`](Hand::unbroken) suit may be led. True if it has none.
+    #[inline]
+    pub fn is_broken(&self) -> bool {
+        let hand = self.this_hand();
+        hand.unbroken.is_empty() || !(self.played().cards() & hand.breakers).is_empty()
+    }
+
+    /// Whether `seat` could still shoot the moon: the hand has one, and no other seat has taken anything that costs.
+    #[inline]
+    pub fn can_shoot(&self, seat: Seat) -> bool {
+        self.this_hand().moon.is_some() && self.takers() & !(1 << seat.index()) == 0
+    }
+
+    /// In a hand with a moon, a bit for each seat that has taken something that costs points.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn takers(&self) -> u8 {
+        self.state.position.takers
     }
 
     /// The solitaire passes so far: who passed, and how many cards lay on the table then.
@@ -124,13 +150,13 @@ impl<'a> View<'a, Tricks> {
         })
     }
 
-    /// The points that each seat has taken in this hand so far.
+    /// The points that each seat has taken in this hand so far. A moon counts only once the hand is over.
     #[inline(always)]
     pub fn points(&self) -> [i32; MAX_PLAYERS] {
         self.state.position.points
     }
 
-    /// The points that a seat has taken in a hand so far, by the hand's place in [`Tricks::hands`].
+    /// The points that a seat has taken in a hand and its repeats so far, by the hand's place in [`Tricks::hands`].
     #[inline]
     pub fn hand_points(&self, hand: usize, seat: Seat) -> i32 {
         let running = if hand == self.hand_index() { self.points()[seat.index()] } else { 0 };
@@ -142,11 +168,12 @@ impl<'a> View<'a, Tricks> {
 impl fmt::Debug for View<'_, Tricks> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seats = Seat::all(self.players()).map(|seat| {
-            let points: Vec<i32> = (0..self.game.hands.len()).map(|hand| self.hand_points(hand, seat)).collect();
+            let points: Vec<i32> = (0..self.game.listed).map(|hand| self.hand_points(hand, seat)).collect();
             (self.count(seat), self.lacks(seat), self.score(seat), points)
         });
         f.debug_struct("View")
             .field("turn", &(self.seat, self.turn(), self.phase(), self.this_hand().name(), self.legal()))
+            .field("hand", &(self.hand_number(), self.takers(), self.is_broken(), self.points()))
             .field("held", &self.held())
             .field("slough", &(self.sloughed(), self.received()))
             .field("cards", &(self.played(), self.elsewhere(), self.playable()))

@@ -41,10 +41,11 @@ impl crate::Worlds<Tricks> for Worlds {
         view.turn().filter(|&turn| turn == view.seat)?;
         let sloughing = view.phase() == Phase::Slough;
         let left = view.seat.left(view.players());
-        let played_by_left = view.plays().iter().filter(|play| play.seat == left).map(|play| play.card).collect();
-        let passed_on = view.sloughed().minus(played_by_left);
+        let receiver = view.this_hand().slough_to(view.seat);
+        let played_since = view.plays().iter().filter(|play| play.seat == receiver).map(|play| play.card).collect();
+        let passed_on = view.sloughed().minus(played_since);
         let others = left.round(view.players()).take(view.players() - 1).map(|seat| {
-            let known = if seat == left && !sloughing { passed_on } else { Pile::default() };
+            let known = if seat == receiver && !sloughing { passed_on } else { Pile::default() };
             let allowed = u128::from((!view.lacks(seat)).bits());
             Other {
                 seat,
@@ -94,7 +95,7 @@ fn blank(view: View<'_, Tricks>) -> State {
     world.history[view.plays().len()..].fill(Play::default());
     let at = &mut world.position;
     at.sloughed = [Pile::default(); MAX_PLAYERS];
-    at.sloughed[view.seat.right(view.players()).index()] = view.received();
+    at.sloughed[view.this_hand().slough_from(view.seat).index()] = view.received();
     at.sloughed[view.seat.index()] = view.sloughed();
     if view.phase() == Phase::Slough {
         at.decisions = view.sloughed().len() as u8;

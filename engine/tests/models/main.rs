@@ -4,6 +4,8 @@ mod food;
 mod master;
 mod solo;
 mod tricks;
+mod tricks_encoding;
+mod tricks_rules;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

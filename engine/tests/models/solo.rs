@@ -5,7 +5,7 @@ use std::cell::Cell;
 use proptest::prelude::*;
 use proptest::sample::select;
 use salad_engine::food::{Deck, Food, Nutrient};
-use salad_engine::solo::{self, NutrientRule, Placement, Solo};
+use salad_engine::solo::{self, Achievement, NutrientRule, Placement, Solo};
 use salad_engine::{Deal, Game, Move, Rng, Seat};
 
 use crate::check_every_key;
@@ -25,9 +25,9 @@ fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
         |row: &[f64]| row.windows(2).all(|pair| pair[0] < pair[1] || (rules.allow_equal && pair[0] == pair[1]));
 
     while row.len() < deck.foods().len() {
-        let hand: Vec<Food<'_>> = game.view(&state, player).hand().into_iter().flatten().collect();
+        let hand: Vec<Food<'_>> = game.view(&state, player).slots().flatten().collect();
         assert!(
-            hand.len() == (deck.foods().len() - row.len()).min(5)
+            hand.len() == (deck.foods().len() - row.len()).min(rules.hand_size)
                 && hand.iter().all(|food| food.value(nutrient).is_none())
         );
         let hand: Vec<String> = hand.into_iter().map(|food| names.of(food).to_owned()).collect();
@@ -49,6 +49,9 @@ fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
         (game.turn(&state), game.score(&state, player)),
         (None, row.len() as i32 - i32::from(!rules.count_start))
     );
+    let score = game.score(&state, player);
+    let reached = rules.titles.iter().filter(|&&from| score >= from).count();
+    assert_eq!(game.achievement(score), Achievement::ALL[reached]);
     row.len()
 }
 
@@ -58,19 +61,23 @@ prop_compose! {
         placement in select(Placement::ALL),
         allow_equal: bool,
         nutrient in select(NutrientRule::ALL),
+        hand_size in 1_usize..=8,
+        titles in prop::collection::btree_set(1..30, 5),
     ) -> solo::Rules {
         let mut rules = solo::Rules::default();
         rules.count_start = count_start;
         rules.placement = placement;
         rules.allow_equal = allow_equal;
         rules.nutrient = nutrient;
+        rules.hand_size = hand_size;
+        rules.titles = titles.into_iter().collect();
         rules
     }
 }
 
 #[test]
 fn every_rule_key_matches_the_model() {
-    let decks = [Deck::default(), tied_deck(6), tied_deck(128)];
+    let decks = [Deck::default(), tied_deck(9), tied_deck(128)];
     let longest = Cell::new(0);
     check_every_key(2400, any_rules(), (0_usize..3, any::<u64>()), |rules, (deck, deal)| {
         longest.set(longest.get().max(follow_solo(rules, &decks[deck], deal)));

@@ -1,13 +1,14 @@
 //! Holds the bitboard engine equal to a plain model of the rules, made of lists and text.
 
-use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
-use salad_engine::tricks::{Card, HandRules, Penalty, Phase, Players, Rules, State, Tricks, TwinWins};
+use salad_engine::tricks::{
+    BrokenBy, Card, Direction, HandRules, Penalty, Phase, Players, Rules, State, Suit, Tricks, TwinWins,
+};
 use salad_engine::{Deal, Game, Rng, Seat};
 
 use crate::check_every_key;
+use crate::tricks_rules::any_rules;
 
-const RANKS: &str = "23456789TJQKA";
+pub(crate) const RANKS: &str = "23456789TJQKA";
 const RANK_NAMES: [&str; 13] = [
     "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens", "jacks", "queens", "kings",
     "aces",
@@ -21,11 +22,59 @@ fn suit(card: &str) -> &str {
     &card[1..]
 }
 
-fn texts(cards: impl Iterator<Item = Card>) -> Vec<String> {
+fn suit_name(card: &str) -> &'static str {
+    ["clubs", "diamonds", "hearts", "spades"]["CDHS".find(suit(card)).unwrap()]
+}
+
+/// The cards that pass a test, or all of them if none does.
+fn preferring(cards: Vec<String>, test: impl Fn(&str) -> bool) -> Vec<String> {
+    if cards.iter().any(|card| test(card)) { cards.into_iter().filter(|card| test(card)).collect() } else { cards }
+}
+
+/// What a hand counts.
+struct Prices<'a> {
+    rules: &'a Rules,
+    hand: &'a HandRules,
+}
+
+impl Prices<'_> {
+    fn of(&self, wanted: impl Fn(&str) -> bool) -> i32 {
+        let counted = self.hand.counts.iter().filter(|penalty| wanted(&penalty.to_string()));
+        counted.map(|penalty| self.hand.points.get(penalty).unwrap_or_else(|| &self.rules.points[penalty])).sum()
+    }
+
+    fn card(&self, card: &str) -> i32 {
+        let fits = |name: &str| [card, suit_name(card), RANK_NAMES[rank(card)]].contains(&name);
+        let in_group = |name: &str| {
+            let members = self
+                .rules
+                .groups
+                .iter()
+                .filter(|(group, _)| group.to_string() == name)
+                .flat_map(|(_, members)| members);
+            members.into_iter().any(|member| fits(&member.to_string()))
+        };
+        self.of(|name| fits(name) || in_group(name))
+    }
+
+    /// `left` tricks follow it.
+    fn trick(&self, first: bool, left: usize) -> i32 {
+        let replaced = left == 0 && self.hand.counts.contains(&Penalty::LastTrick) && !self.rules.last_trick_adds;
+        self.of(|name| match name {
+            "trick" => !replaced,
+            "first_trick" => first,
+            "second_last_trick" => left == 1,
+            "last_trick" => left == 0,
+            _ => false,
+        })
+    }
+}
+
+pub(crate) fn texts(cards: impl Iterator<Item = Card>) -> Vec<String> {
     sorted(cards.map(|card| card.to_string()).collect())
 }
 
-fn sorted(mut cards: Vec<String>) -> Vec<String> {
+pub(crate) fn sorted(mut cards: Vec<String>) -> Vec<String> {
     cards.sort();
     cards
 }
@@ -52,6 +101,13 @@ impl Model<'_> {
         assert_eq!(texts(view.held().iter()), sorted(self.hands[seat].clone()));
         assert_eq!(view.plays().iter().map(|play| play.card.to_string()).collect::<Vec<_>>(), self.played);
         assert_eq!(view.passes().collect::<Vec<_>>(), self.passes);
+        for (other, held) in self.hands.iter().enumerate() {
+            let lacks = view.lacks(Seat::new(other));
+            assert!(
+                held.iter().all(|card| !lacks.contains(card.parse().unwrap())),
+                "seat {other} is said to lack a card of {held:?}"
+            );
+        }
 
         let card = legal.swap_remove(self.rng.below(legal.len()));
         self.game.play(self.state, card.parse::<Card>().unwrap().into()).unwrap();
@@ -63,13 +119,13 @@ impl Model<'_> {
         card
     }
 
-    fn slough(&mut self, first: usize, count: usize) {
+    fn slough(&mut self, first: usize, count: usize, steps: usize) {
         let players = self.hands.len();
         let mut passed = vec![Vec::new(); players];
         for seat in (first..first + players).map(|seat| seat % players) {
             for _ in 0..count {
                 assert!(self.game.view(self.state, Seat::new(seat)).received().is_empty());
-                passed[(seat + 1) % players].push(self.choose(seat, Phase::Slough, self.hands[seat].clone()));
+                passed[(seat + steps) % players].push(self.choose(seat, Phase::Slough, self.hands[seat].clone()));
             }
         }
         for (seat, cards) in passed.into_iter().enumerate() {
@@ -78,24 +134,36 @@ impl Model<'_> {
         }
     }
 
-    fn tricks(&mut self, mut leader: usize, hand: &HandRules) -> Vec<i32> {
+    /// Returns the points, and whether they are a moon's.
+    fn tricks(&mut self, mut leader: usize, hand: &HandRules) -> (Vec<i32>, bool) {
         let players = self.hands.len();
         let rules = self.rules;
-        let worth = |name: &str| {
-            hand.counts
-                .iter()
-                .filter(|penalty| penalty.to_string() == name)
-                .map(|penalty| rules.points[penalty])
-                .sum::<i32>()
-        };
-        let mut points = vec![0; players];
+        let prices = Prices { rules, hand };
+        let opening = hand.opening_lead.unwrap_or(rules.opening_lead).map(|card| card.to_string());
+        let unbroken = hand.unbroken.unwrap_or(rules.unbroken).map(Suit::name);
+        let by_penalty = hand.broken_by.unwrap_or(rules.broken_by) == BrokenBy::Penalty;
+        while opening.as_ref().is_some_and(|card| !self.hands[leader].contains(card)) {
+            leader = (leader + 1) % players;
+        }
+        // Each card and each trick, with its taker and its points.
+        let mut taken: Vec<(usize, i32)> = Vec::new();
         while !self.hands[leader].is_empty() {
+            let first = self.played.is_empty();
             let mut trick: Vec<(usize, String)> = Vec::new();
             for seat in (leader..leader + players).map(|seat| seat % players) {
-                let follows = |card: &&String| trick.first().is_some_and(|(_, led)| suit(led) == suit(card));
-                let following: Vec<String> = self.hands[seat].iter().filter(follows).cloned().collect();
-                let legal =
-                    if following.is_empty() || !rules.must_follow_suit { self.hands[seat].clone() } else { following };
+                let breaks = |card: &String| Some(suit_name(card)) == unbroken || (by_penalty && prices.card(card) > 0);
+                let mut legal = self.hands[seat].clone();
+                legal = match trick.first() {
+                    None if first && opening.is_some() => opening.iter().cloned().collect(),
+                    None if !self.played.iter().any(breaks) => {
+                        preferring(legal, |card| Some(suit_name(card)) != unbroken)
+                    }
+                    Some((_, led)) if rules.must_follow_suit => preferring(legal, |card| suit(card) == suit(led)),
+                    _ => legal,
+                };
+                if first && hand.safe_first_trick.unwrap_or(rules.safe_first_trick) {
+                    legal = preferring(legal, |card| prices.card(card) <= 0);
+                }
                 trick.push((seat, self.choose(seat, Phase::Trick, legal)));
             }
             let mut best = &trick[0];
@@ -105,19 +173,24 @@ impl Model<'_> {
                 }
             }
             leader = best.0;
-            for (_, card) in &trick {
-                let suit_name = ["clubs", "diamonds", "hearts", "spades"]["CDHS".find(suit(card)).unwrap()];
-                points[leader] += worth(card) + worth(suit_name) + worth(RANK_NAMES[rank(card)]);
-            }
-            let last = self.hands[leader].is_empty() && hand.counts.contains(&Penalty::LastTrick);
-            points[leader] += if last { worth("last_trick") } else { 0 }
-                + if last && !rules.last_trick_adds { 0 } else { worth("trick") };
+            taken.extend(trick.iter().map(|(_, card)| (leader, prices.card(card))));
+            taken.push((leader, prices.trick(first, self.hands[leader].len())));
         }
-        points
+
+        let takers: Vec<usize> = taken.iter().filter(|(_, points)| *points > 0).map(|(seat, _)| *seat).collect();
+        let shot = takers.len() > 1 && takers.iter().all(|&seat| seat == takers[0]);
+        let moon = hand.moon.unwrap_or(rules.moon).filter(|_| shot);
+        let points = |seat: usize| {
+            let counted = taken.iter().filter(|&&(taker, points)| taker == seat && (moon.is_none() || points < 0));
+            let for_moon = moon.map_or(0, |moon| if seat == takers[0] { moon.shooter } else { moon.others });
+            counted.map(|(_, points)| points).sum::<i32>() + for_moon
+        };
+        ((0..players).map(points).collect(), moon.is_some())
     }
 
     fn solitaire(&mut self, first: usize) -> Vec<i32> {
         let players = self.hands.len();
+        let start = self.rules.layout_start as usize;
         let mut places = self.rules.places[&Players(players)].iter();
         let mut points = vec![0; players];
         for seat in (first..).map(|seat| seat % players) {
@@ -128,8 +201,8 @@ impl Model<'_> {
                 self.played.iter().filter(|laid| suit(laid) == suit(card) && rank(laid) == rank_wanted).count()
             };
             let fits = |card: &&String| match rank(card) {
-                6 => true,
-                own => lying(card, own) < lying(card, if own > 6 { own - 1 } else { own + 1 }),
+                own if own == start => true,
+                own => lying(card, own) < lying(card, if own > start { own - 1 } else { own + 1 }),
             };
             let legal: Vec<String> = self.hands[seat].iter().filter(fits).cloned().collect();
             if !legal.is_empty() {
@@ -145,14 +218,24 @@ impl Model<'_> {
     }
 }
 
-fn compare(rules: &Rules, players: usize, deals: std::ops::Range<u64>) {
+/// Returns how many moons there were.
+fn compare(rules: &Rules, players: usize, deals: std::ops::Range<u64>) -> usize {
     let game = Tricks::new(rules, players).unwrap();
     let mut rng = Rng::new(players as u64);
+    let mut all_moons = 0;
     for deal in deals {
         let mut state = game.start(Deal::new(1, deal), &[]);
+        let mut sheet = vec![vec![0; players]; rules.hands.len()];
         let mut totals = vec![0; players];
-        for (number, hand) in rules.hands.iter().enumerate() {
-            let hands = Seat::all(players).map(|seat| texts(state.held(seat).iter())).collect();
+        let mut moons = 0;
+        let mut dealt = std::collections::BTreeSet::new();
+        let most = if rules.end_at.is_some() { 200 } else { rules.hands.len() };
+        for (number, hand) in rules.hands.iter().cycle().enumerate().take(most) {
+            let hands: Vec<_> = Seat::all(players).map(|seat| texts(state.held(seat).iter())).collect();
+            let decks = rules.deck_count.get(&Players(players)).unwrap_or(&1);
+            assert_eq!(hands.concat().len(), 52 * decks - rules.removed[&Players(players)].len());
+            assert!(dealt.insert(hands.clone()), "hand {number} repeats a deal");
+            assert_eq!(state.hands_played(), number);
             let mut model = Model {
                 game: &game,
                 rules,
@@ -164,105 +247,76 @@ fn compare(rules: &Rules, players: usize, deals: std::ops::Range<u64>) {
             };
             let first = number % players;
             let solitaire = hand.name == "solitaire";
-            model.slough(first, if solitaire && !rules.slough_in_solitaire { 0 } else { rules.slough });
-            let points = if solitaire { model.solitaire(first) } else { model.tricks(first, hand) };
-            assert_eq!(Seat::all(players).map(|seat| state.hand_points(number, seat)).collect::<Vec<_>>(), points);
-            totals.iter_mut().zip(points).for_each(|(total, points)| *total += points);
+            let count = hand.slough.unwrap_or(if solitaire && !rules.slough_in_solitaire { 0 } else { rules.slough });
+            match rules.slough_to[number % rules.slough_to.len()] {
+                Direction::Left => model.slough(first, count, 1),
+                Direction::Right => model.slough(first, count, players - 1),
+                Direction::Across => model.slough(first, count, players / 2),
+                _ => {}
+            }
+            let (points, moon) = if solitaire { (model.solitaire(first), false) } else { model.tricks(first, hand) };
+            moons += usize::from(moon);
+            let place = number % rules.hands.len();
+            for seat in 0..players {
+                sheet[place][seat] += points[seat];
+                totals[seat] += points[seat];
+                assert_eq!(state.hand_points(place, Seat::new(seat)), sheet[place][seat]);
+            }
+            if rules.end_at.is_some_and(|end_at| totals.iter().any(|&total| total >= end_at)) {
+                break;
+            }
         }
-        assert_eq!(game.turn(&state), None);
+        assert_eq!((game.turn(&state), state.hands_played(), state.moons()), (None, dealt.len(), moons));
         assert_eq!(Seat::all(players).map(|seat| game.score(&state, seat)).collect::<Vec<_>>(), totals);
+        all_moons += moons;
+        assert_fast_path_agrees(&game, deal);
     }
+    all_moons
+}
+
+fn assert_fast_path_agrees(game: &Tricks, deal: u64) {
+    let mut fast = game.start(Deal::new(2, deal), &[]);
+    let mut plain = fast.clone();
+    game.finish_at_random(&mut fast);
+    while let Some(step) = game.legal(&plain).choose(&mut game.stream(&plain)) {
+        game.play(&mut plain, step).unwrap();
+    }
+    let result = |state: &State| {
+        let scores: Vec<i32> = Seat::all(game.players()).map(|seat| game.score(state, seat)).collect();
+        (scores, game.decisions(state), state.moons(), state.hands_played())
+    };
+    assert_eq!(result(&fast), result(&plain));
 }
 
 #[test]
 fn the_default_rules_match_the_model() {
-    (4..=8).for_each(|players| compare(&Rules::default(), players, 0..12));
-}
-
-fn penalties() -> Vec<Penalty> {
-    let names = ["trick", "last_trick", "hearts", "spades", "queens", "kings", "tens", "KS", "JD"];
-    names.map(|name| name.parse().unwrap()).into()
-}
-
-/// Hands that count any penalties, with solitaire anywhere among them or nowhere.
-fn any_hands() -> impl Strategy<Value = Vec<HandRules>> {
-    let counts = prop::collection::vec(subsequence(penalties(), 0..=5), 1..6);
-    (counts, 0_usize..8).prop_map(|(counts, solitaire)| {
-        let hand = |(place, counts): (usize, &Vec<Penalty>)| match place == solitaire {
-            true => HandRules::new("solitaire", &[]),
-            false => HandRules::new(&format!("hand {place}"), counts),
-        };
-        counts.iter().enumerate().map(hand).collect()
-    })
-}
-
-/// Cards from the ends of the solitaire rows, so many that the rest can be dealt evenly.
-fn removed(players: usize, fewer_each: usize) -> Vec<Card> {
-    let decks = if players == 8 { 2 } else { 1 };
-    let ends = ["2C", "AS", "2D", "3C", "AH", "2H", "KS", "2S", "AD", "3D", "AC", "KH", "3H"];
-    let cards = ends.into_iter().flat_map(|card| vec![card.parse().unwrap(); decks]);
-    cards.take(52 * decks % players + players * fewer_each).collect()
-}
-
-prop_compose! {
-    fn any_rules()(
-        slough in 0_usize..=6,
-        slough_in_solitaire: bool,
-        must_follow_suit: bool,
-        last_trick_adds: bool,
-        twin_wins in select(TwinWins::ALL),
-        hands in any_hands(),
-        points in prop::collection::vec(-100..=100, penalties().len()),
-        fewer_each in 0_usize..=1,
-        places in prop::collection::vec(-200..=200, 8),
-    ) -> Rules {
-        let mut rules = Rules::default();
-        rules.slough = slough;
-        rules.slough_in_solitaire = slough_in_solitaire;
-        rules.must_follow_suit = must_follow_suit;
-        rules.last_trick_adds = last_trick_adds;
-        rules.twin_wins = twin_wins;
-        rules.hands = hands;
-        rules.points = penalties().into_iter().zip(points).collect();
-        rules.removed = (2..=8).map(|players| (Players(players), removed(players, fewer_each))).collect();
-        rules.places = (2..=8).map(|players| (Players(players), places[..players].to_vec())).collect();
-        rules
-    }
+    (4..=8).for_each(|players| assert_eq!(compare(&Rules::default(), players, 0..12), 0));
 }
 
 #[test]
 fn every_rule_key_matches_the_model() {
-    check_every_key(500, any_rules(), (2_usize..=8, 0_u64..1000), |rules, (players, deal)| {
-        compare(rules, players, deal..deal + 1);
+    let moons = std::cell::Cell::new(0);
+    check_every_key(600, any_rules(), (2_usize..=8, 0_u64..1000), |rules, (players, deal)| {
+        let mut rules = rules.clone();
+        if players % 2 == 1 {
+            rules.slough_to.iter_mut().filter(|way| **way == Direction::Across).for_each(|way| *way = Direction::Right);
+        }
+        if Tricks::new(&rules, players).is_err_and(|error| error.rule_key() == Some("end_at")) {
+            rules.end_at = None;
+        }
+        assert_eq!(serde_json::from_value::<Rules>(serde_json::json!(rules)).unwrap(), rules);
+        moons.set(moons.get() + compare(&rules, players, deal..deal + 1));
     });
+    assert!(moons.get() > 20, "only {} moons were checked", moons.get());
 }
 
 #[test]
-fn an_observation_says_what_the_view_does() {
-    use salad_engine::Encoded;
-    let game = Tricks::new(&Rules::default(), 8).unwrap().only_hands(&["all"]).unwrap();
-    let mut state = game.start(Deal::new(1, 0), &[]);
-    let mut rng = Rng::new(1);
-    for _ in 0..24 + 8 + 3 {
-        let step = game.legal(&state).choose(&mut rng).unwrap();
-        game.play(&mut state, step).unwrap();
-    }
-    let view = game.view(&state, game.turn(&state).unwrap());
-    let mut row = vec![0.0; game.observation_size()];
-    Tricks::encode(view, &mut row);
-    let mut rest = &row[..];
-    let parts: std::collections::HashMap<_, _> =
-        game.layout().into_iter().map(|(name, length)| (name, rest.split_off(..length).unwrap())).collect();
-    let listed = |part: &str| {
-        let names = "CDHS".chars().flat_map(|suit| RANKS.chars().map(move |rank| format!("{rank}{suit}")));
-        sorted(names.zip(parts[part]).flat_map(|(name, &copies)| vec![name; copies as usize]).collect())
-    };
-    assert_eq!([listed("held"), listed("elsewhere")], [texts(view.held().iter()), texts(view.elsewhere().iter())]);
-    let trick: std::collections::BTreeSet<_> = view.trick().iter().map(|play| play.card).collect();
-    assert_eq!(listed("trick"), texts(trick.into_iter().chain([view.winning().unwrap().card])));
-    assert!((parts["card_points"][2 * 13 + 10] - 0.3).abs() < 1e-6 && parts["phase"] == [0.0, 1.0, 0.0]);
-    assert_eq!(
-        parts["seats"].chunks(5).map(|seat| seat[0]).collect::<Vec<_>>(),
-        [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]
-    );
+fn a_game_that_reaches_the_limit_on_hands_ends_as_it_stands() {
+    let mut rules = Rules::default();
+    rules.hands.truncate(1);
+    // One seat would have to take nearly every trick of every hand.
+    rules.end_at = Some(12_000);
+    compare(&rules, 4, 0..1);
+    rules.end_at = Some(13_001);
+    assert_eq!(Tricks::new(&rules, 4).unwrap_err().rule_key(), Some("end_at"));
 }

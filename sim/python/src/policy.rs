@@ -14,7 +14,9 @@ pub(crate) struct Policy {
     /// From a batch of observations and masks to an array of `int64`.
     pub(crate) function: Arc<Py<PyAny>>,
     pub(crate) raised: Raised,
+    pub(crate) encoding: u32,
     pub(crate) size: usize,
+    pub(crate) actions: usize,
 }
 
 impl<G: Encoded> Agent<G> for Policy {
@@ -22,16 +24,16 @@ impl<G: Encoded> Agent<G> for Policy {
         let open = turns.iter().filter(|turn| turn.legal().forced().is_none());
         let count = open.clone().count();
         let mut observations = vec![0.0; count * self.size];
-        let mut masks = vec![false; count * G::ACTIONS];
+        let mut masks = vec![false; count * self.actions];
         for ((turn, observation), mask) in
-            open.zip(observations.chunks_mut(self.size)).zip(masks.chunks_mut(G::ACTIONS))
+            open.zip(observations.chunks_mut(self.size)).zip(masks.chunks_mut(self.actions))
         {
-            G::encode(turn.view(), observation);
+            G::encode_in(self.encoding, turn.view(), observation);
             G::mask(turn.view(), mask);
         }
         let ask = |py: Python<'_>| -> PyResult<Vec<i64>> {
             let observations = PyArray1::from_vec(py, observations).reshape([count, self.size])?;
-            let masks = PyArray1::from_vec(py, masks).reshape([count, G::ACTIONS])?;
+            let masks = PyArray1::from_vec(py, masks).reshape([count, self.actions])?;
             Ok(self
                 .function
                 .bind(py)

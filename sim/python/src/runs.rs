@@ -23,12 +23,14 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    fn with_policy<G: Encoded>(&self, name: &str, function: Arc<Py<PyAny>>) -> Config {
+    fn with_policy<G: Encoded>(&self, name: &str, function: Arc<Py<PyAny>>, encoding: u32) -> Config {
         let raised = self.raised.clone();
-        self.config.clone().define(name, move |game: &G| Policy {
+        self.config.clone().observed_in(encoding).define(name, move |game: &G| Policy {
             function: function.clone(),
             raised: raised.clone(),
-            size: game.observation_size(),
+            encoding,
+            size: game.layout_in(encoding).iter().map(|(_, length)| length).sum(),
+            actions: if encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 },
         })
     }
 
@@ -73,10 +75,10 @@ impl Options {
     }
 
     /// Makes `name` stand for a batched policy.
-    fn seat(&mut self, name: &str, function: Py<PyAny>) -> PyResult<()> {
+    fn seat(&mut self, name: &str, function: Py<PyAny>, encoding: u32) -> PyResult<()> {
         let function = Arc::new(function);
-        self.config =
-            for_game!(self.config.game_name(), G => Ok(self.with_policy::<G>(name, function))).map_err(raise)?;
+        self.config = for_game!(self.config.game_name(), G => Ok(self.with_policy::<G>(name, function, encoding)))
+            .map_err(raise)?;
         Ok(())
     }
 

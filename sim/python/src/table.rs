@@ -16,6 +16,7 @@ type Row<'py, T> = Bound<'py, PyArray1<T>>;
 /// A table of any game.
 trait AnyTable: Send {
     fn shape(&self) -> (usize, usize, usize);
+    fn layout(&self) -> Vec<(&'static str, usize)>;
     fn reset(&mut self, deal: Deal) -> Result<(), Error>;
     fn step(&mut self, action: usize) -> Result<(), Error>;
     fn turn(&self) -> Option<usize>;
@@ -52,7 +53,11 @@ impl<G: SimGame> Seated<G> {
 
 impl<G: SimGame> AnyTable for Seated<G> {
     fn shape(&self) -> (usize, usize, usize) {
-        (self.session.game().players(), self.size, G::ACTIONS)
+        (self.session.game().players(), self.size, self.session.game().actions())
+    }
+
+    fn layout(&self) -> Vec<(&'static str, usize)> {
+        self.session.game().layout()
     }
 
     /// As in the batched environment, the caller's first move is its own even if it is forced.
@@ -85,7 +90,7 @@ impl<G: SimGame> AnyTable for Seated<G> {
 
     fn observe(&self, seat: Seat) -> (Vec<f32>, Vec<bool>) {
         let mut observation = vec![0.0; self.size];
-        let mut mask = vec![false; G::ACTIONS];
+        let mut mask = vec![false; self.session.game().actions()];
         G::encode(self.view(seat), &mut observation);
         G::mask(self.view(seat), &mut mask);
         (observation, mask)
@@ -137,6 +142,11 @@ impl Table {
     /// The number of seats, the length of an observation, and the number of actions.
     fn shape(&mut self) -> PyResult<(usize, usize, usize)> {
         self.with(|table| Ok(table.shape()))
+    }
+
+    /// The name and the length of each part of an observation.
+    fn layout(&mut self) -> PyResult<Vec<(&'static str, usize)>> {
+        self.with(|table| Ok(table.layout()))
     }
 
     fn reset(&mut self, py: Python<'_>, seed: u64, deal: u64) -> PyResult<()> {

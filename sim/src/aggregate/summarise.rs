@@ -147,7 +147,9 @@ fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
         (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();
     let mut achievements = BTreeMap::new();
     for (&score, count) in &scores {
-        *achievements.entry(Achievement::of(score)).or_default() += count;
+        if let Some(title) = cell.game.achievement(score) {
+            *achievements.entry(title).or_default() += count;
+        }
     }
     let all = totals.agents[agent].n;
     let share = |name: &str, games: u64, claims: usize| Share {

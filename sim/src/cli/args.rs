@@ -102,10 +102,14 @@ pub(super) enum Subcommands {
     /// List the agents, and their options with the defaults
     Agents,
 
-    /// Show how to play a game, and its rule keys with the defaults
+    /// Show how to play a game, its rule keys with the defaults, and the presets
     Rules {
-        /// tricks, master or solo [default: all three]
+        /// tricks, master or solo, or a preset [default: all three games]
         game: Option<String>,
+
+        /// Print this preset, as a config
+        #[arg(long, value_name = "NAME")]
+        preset: Option<String>,
     },
 
     /// Print a script that lets a shell complete salad's commands

@@ -27,6 +27,7 @@ fn with_words(arg: Arg) -> Arg {
         (_, ["GAME"]) => owned(games::names()),
         (_, ["AGENT"]) => owned(roster::names()),
         ("hand", _) => each_game!(G => usual_game::<G>().map_or(Vec::new(), |game| game.hand_names())).concat(),
+        ("preset", _) => owned(games::preset_names()),
         ("knowledge", _) => Knowledge::LEVELS.iter().map(ToString::to_string).collect(),
         ("nutrient", _) => NutrientRule::ALL.iter().map(ToString::to_string).collect(),
         _ => return arg,

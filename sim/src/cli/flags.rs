@@ -31,7 +31,11 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "FILE", help_heading = GAME)]
     deck: Option<PathBuf>,
 
-    /// Change one rule, as in slough=0 or points.kings=100; may be repeated
+    /// Start from an embedded rule set, such as hearts; salad rules lists them
+    #[arg(long, value_name = "NAME", help_heading = GAME)]
+    preset: Option<String>,
+
+    /// Change one rule, as in slough=0, points.kings=100 or hands.all.points.kings=20; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, help_heading = GAME)]
     set: Vec<(String, String)>,
 
@@ -87,6 +91,7 @@ impl DeckFlags {
 impl RuleFlags {
     pub(super) fn config(self) -> Result<Config> {
         let mut config = self.config.map_or_else(|| Ok(Config::default()), Config::load)?;
+        config = self.preset.iter().map(String::as_str).try_fold(config, Config::preset)?;
         for (key, value) in &self.set {
             config = config.fixed(key).set(key, value)?;
         }
@@ -104,7 +109,7 @@ impl RuleFlags {
 /// One setting of any game.
 #[derive(Debug, Args)]
 pub(super) struct TableFlags {
-    /// Seats at the table: 4 to 8 in tricks, 2 to 5 in master [default: 4]
+    /// Seats at the table: 4 to 8 in tricks under the default rules, 2 to 5 in master [default: 4]
     #[arg(long, value_name = "N", help_heading = GAME)]
     players: Option<usize>,
 

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 use salad_engine::food::Knowledge;
+use salad_engine::internal::unknown;
 use toml::Value;
 
-use crate::base::Result;
 use crate::base::text::tabulated;
+use crate::base::toml::to_table;
+use crate::base::{Error, Result};
 use crate::config::Config;
 use crate::games::{self, SimGame, each_game, for_game};
 use crate::plan::one_cell;
@@ -50,10 +52,19 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
     std::iter::repeat("any").zip(common.into_iter().chain(G::handicap_options())).chain(own).collect()
 }
 
-/// One game, or all of them.
-pub(super) fn rules(game: Option<&str>) -> Result<String> {
-    let games = game.map_or(games::names(), |game| vec![game]).into_iter();
-    let pages: Vec<String> = games.map(|game| for_game!(Some(game), G => page::<G>())).collect::<Result<_>>()?;
+/// A preset, one game, or all of them. `name` is a game's or a preset's.
+pub(super) fn rules(name: Option<&str>, preset: Option<&str>) -> Result<String> {
+    let presets = games::preset_names();
+    let configs = match (name, preset) {
+        (None, None) => games::names().into_iter().map(Config::tournament).collect(),
+        (Some(name), None) if presets.contains(&name) => vec![Config::default().preset(name)?],
+        (Some(name), None) if !games::names().contains(&name) => {
+            return Err(Error::bad_input(unknown("game or preset", name, &[games::names(), presets].concat())));
+        }
+        _ => vec![preset.into_iter().try_fold(name.map(Config::tournament).unwrap_or_default(), Config::preset)?],
+    };
+    let pages: Vec<String> =
+        configs.iter().map(|config| for_game!(config.game_name(), G => page::<G>(config))).collect::<Result<_>>()?;
     Ok(pages.join("\n"))
 }
 
@@ -63,21 +74,32 @@ pub(super) fn usual_game<G: SimGame>() -> Result<G> {
 }
 
 /// How to play, and every rule key. The whole is a config.
-fn page<G: SimGame>() -> Result<String> {
-    let prose = usual_game::<G>()?.how_to_play();
-    let mut page = prose.iter().map(|line| format!("# {line}").trim_end().to_owned() + "\n").join("");
-    page += "#\n# These are the defaults. Change one with --set KEY=VALUE, or edit a copy for --config:\n";
-    page += &format!("#   salad rules {} > mine.toml\n", G::NAME);
-    page += &format!("\ngame = \"{}\"\n\n[rules]\n", G::NAME);
+fn page<G: SimGame>(config: &Config) -> Result<String> {
+    let game = one_cell::<G>(&config.clone().seed(0))?.0.game;
+    let preset = config.rules.preset.map(|(_, preset)| preset);
+    let mut page = preset.map(|preset| format!("# {}.\n#\n", preset.about)).unwrap_or_default();
+    page += &game.how_to_play().iter().map(|line| format!("# {line}").trim_end().to_owned() + "\n").join("");
+    let what = preset.map_or("the defaults", |_| "the preset's rules");
+    page += &format!("#\n# These are {what}. Change one with --set KEY=VALUE, or edit a copy for --config:\n");
+    page += &format!("#   salad rules {} > mine.toml\n", preset.map_or(G::NAME, |preset| preset.name));
+    if preset.is_none() && !G::FACTS.presets.is_empty() {
+        page += "#\n# Or start from a preset, with --preset NAME. salad rules NAME prints one:\n";
+        page += &G::FACTS.presets.iter().map(|preset| format!("#   {:<14} {}\n", preset.name, preset.about)).join("");
+    }
+    page += &format!("\ngame = \"{}\"\n", G::NAME);
+    page += &config.seats().map(|players| format!("players = {players}\n")).unwrap_or_default();
+    page += "\n[rules]\n";
     if G::FACTS.has_food {
         page += "\n# Your own table of foods, in place of 60 plant foods from USDA data\n# deck = \"foods.csv\"\n";
     }
-    for (key, value) in (G::FACTS.default_rules)() {
+    for (key, value) in to_table(game.rules()) {
         let meaning = G::FACTS.rule_keys.iter().find(|(known, _)| *known == key).map_or("", |(_, meaning)| meaning);
         page += &format!("\n# {meaning}\n");
         page += &match value {
-            Value::Table(entries) => entries.iter().map(|(entry, value)| format!("{key}.{entry} = {value}\n")).join(""),
-            Value::Array(items) => {
+            Value::Table(entries) if !entries.is_empty() => {
+                entries.iter().map(|(entry, value)| format!("{key}.{entry} = {value}\n")).join("")
+            }
+            Value::Array(items) if items.len() > 5 || items.iter().any(Value::is_table) => {
                 format!("{key} = [\n{}]\n", items.iter().map(|item| format!("  {item},\n")).join(""))
             }
             _ => format!("{key} = {value}\n"),

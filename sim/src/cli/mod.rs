@@ -61,7 +61,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
         Subcommands::Agents => print(&lists::agents()).map(|()| 0),
-        Subcommands::Rules { game } => print(&lists::rules(game.as_deref())?).map(|()| 0),
+        Subcommands::Rules { game, preset } => print(&lists::rules(game.as_deref(), preset.as_deref())?).map(|()| 0),
         Subcommands::Completions { shell } => print(&completions::script(shell)).map(|()| 0),
     }
 }

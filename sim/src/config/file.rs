@@ -17,7 +17,7 @@ use crate::config::training::TrainOptions;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 28] = [
+const KEYS: [&str; 29] = [
     "game",
     "agents",
     "players",
@@ -36,6 +36,7 @@ const KEYS: [&str; 28] = [
     "nutrient",
     "no_csv",
     "json",
+    "preset",
     "rules",
     "set",
     "vary",
@@ -122,6 +123,7 @@ impl File<'_> {
             "games" => config.games = Some(count(value)?),
             "seed" => config.seed = Some(count(value)?),
             "threads" => config.threads = Some(from_value(value)?),
+            "preset" => *config = std::mem::take(config).preset(&from_value::<String>(value)?)?,
             "hand" => config.hands = list(value)?,
             "deck" => config.deck = Some(self.beside(from_value::<PathBuf>(value)?)),
             "knowledge" => config.knowledge = list(split_at_commas(value))?,

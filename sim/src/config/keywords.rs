@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Map, Value as Json};
 use toml::{Table, Value};
 
 use super::Config;
@@ -9,13 +10,24 @@ use super::file::{File, is_key};
 use crate::base::toml::from_value;
 use crate::base::{Error, Result};
 
+/// Python's `None` turns a rule such as `moon` off, and leaves any other option out.
+fn read_nulls(keys: &mut Map<String, Json>) {
+    keys.retain(|key, value| !value.is_null() || crate::games::is_off_by_default(key));
+    keys.values_mut().filter(|value| value.is_null()).for_each(|value| *value = "none".into());
+}
+
 impl Config {
     /// `keys` is a JSON object of config keys, of flags that no config may have, and of rule keys. `deck` stands
     /// for the content of the deck's file.
     #[doc(hidden)]
     pub fn from_json(keys: &str, deck: Option<Vec<u8>>) -> Result<Self> {
-        let mut keys: Table =
-            serde_json::from_str(keys).map_err(|cause| Error::invalid(cause).within("an option has no TOML form"))?;
+        let no_form = |cause: serde_json::Error| Error::invalid(cause).within("an option has no TOML form");
+        let mut given: Map<String, Json> = serde_json::from_str(keys).map_err(no_form)?;
+        read_nulls(&mut given);
+        if let Some(Json::Object(rules)) = given.get_mut("rules") {
+            read_nulls(rules);
+        }
+        let mut keys: Table = serde_json::from_str(&Json::from(given).to_string()).map_err(no_form)?;
         let mut config = keys
             .remove("config")
             .map_or_else(|| Ok(Self::default()), |path| Self::load(from_value::<PathBuf>(path)?))?;
@@ -31,6 +43,8 @@ impl Config {
             "out" => *self = std::mem::take(self).out(from_value::<PathBuf>(value)?),
             "log" => self.log = Some(from_value(value)?),
             "allow_exec" => self.allow_exec = from_value(value)?,
+            // As text, it is the encoding of a deck's file.
+            "encoding" if !value.is_str() => self.observed = Some(from_value(value)?),
             "models" => self.model_files = from_value(value)?,
             "rules" => from_value::<Table>(value)?.into_iter().try_for_each(|(key, value)| self.take(&key, value))?,
             _ if is_key(key) => File { path: Path::new(""), text: "" }.apply(self, key, value)?,
@@ -42,6 +56,12 @@ impl Config {
     #[doc(hidden)]
     pub fn game_name(&self) -> Option<&str> {
         self.game.as_deref()
+    }
+
+    /// Refuses, once it is planned, any rules that this version of observations cannot express.
+    #[doc(hidden)]
+    pub fn observed_in(self, version: u32) -> Self {
+        Self { observed: Some(self.observed.map_or(version, |other| other.min(version))), ..self }
     }
 
     #[doc(hidden)]

@@ -28,6 +28,7 @@ use crate::base::toml::from_value;
 use crate::base::{DECK, Error, Result, Subject};
 use crate::bots;
 use crate::decks::{self, DeckOptions};
+use crate::games;
 use crate::spec::{Builder, Spec};
 use crate::stats::summary::Metric;
 
@@ -94,6 +95,8 @@ pub struct Config {
     pub(crate) no_csv: bool,
     pub(crate) json: bool,
     pub(crate) rules: RuleChanges,
+    /// The version of observations that a learner asks for.
+    pub(crate) observed: Option<u32>,
     pub(crate) figures: Option<Figures>,
     pub(crate) metric: Option<Metric>,
     pub(crate) margin: Option<f64>,
@@ -239,6 +242,24 @@ impl Config {
         Self { nutrients: nutrients.into_iter().collect(), ..self }
     }
 
+    /// Starts from an embedded rule set, which may also set the game and the number of players. Any rule key that
+    /// is set changes it further.
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::Rules`], if there is no such preset.
+    pub fn preset(mut self, name: &str) -> Result<Self, Error> {
+        let (game, preset) = games::preset(name.trim()).map_err(|error| error.about(Subject::Rules))?;
+        self.game.get_or_insert_with(|| game.to_owned());
+        self.rules.preset = Some((game, preset));
+        Ok(self)
+    }
+
+    /// The number of seats, if the user or the preset gives one.
+    pub(crate) fn seats(&self) -> Option<usize> {
+        self.players.or_else(|| self.rules.preset?.1.players())
+    }
+
     /// Sets every rule key, from a game's own type. Under the `solo` rule `choose`, the
     /// [`nutrients`](Self::nutrients) stay as they are.
     ///
@@ -268,7 +289,8 @@ impl Config {
         Ok(self)
     }
 
-    /// Sets one rule key. The value is TOML or a bare word, and a dotted key changes one entry of a table.
+    /// Sets one rule key. The value is TOML or a bare word, and a dotted key changes one entry of a table
+    /// or of a hand, as in `hands.all.points.kings`.
     pub fn set(self, key: &str, value: &str) -> Result<Self, Error> {
         self.set_by("--set", key, value)
     }
@@ -281,6 +303,7 @@ impl Config {
         Ok(match key {
             "deck" => self.deck(parsed.as_str().unwrap_or(value)),
             "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
+            "preset" => return Err(Error::bad_input(format!("{flag} takes rule keys; choose a preset with --preset"))),
             _ => {
                 self.rules.set(flag, key, parsed);
                 self

@@ -60,7 +60,7 @@ impl<G: Encoded> Environment<G> {
             "an environment has 1 to {} games, not {games}",
             grouped(MAX_GAMES as u64)
         );
-        let shape = Shape { games, players: game.players(), size: game.observation_size(), actions: G::ACTIONS };
+        let shape = Shape { games, players: game.players(), size: game.observation_size(), actions: game.actions() };
         Ok(Self {
             setup: Setup { game, knowledge: Knowledge::default(), seed: 0, games: games as u64 },
             shape,

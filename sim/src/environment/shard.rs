@@ -124,6 +124,7 @@ impl<G: Encoded> Shard<'_, G> {
         let rows = &mut self.rows;
         let size = rows.observations.len() / self.episodes.len();
         let players = game.players();
+        let actions = game.actions();
         for (index, episode) in self.episodes.iter_mut().enumerate() {
             // A new episode's row holds the last rewards of the one before.
             if episode.begun {
@@ -131,7 +132,7 @@ impl<G: Encoded> Shard<'_, G> {
             }
             let view = episode.view(game);
             G::encode(view, &mut rows.observations[index * size..][..size]);
-            G::mask(view, &mut rows.masks[index * G::ACTIONS..][..G::ACTIONS]);
+            G::mask(view, &mut rows.masks[index * actions..][..actions]);
             rows.seats[index] = view.seat().index() as u8;
         }
     }

@@ -16,8 +16,14 @@ pub(crate) fn hand_columns<G: SimGame>(cells: &[Cell<G>]) -> Vec<String> {
     cells.iter().flat_map(|cell| cell.game.hand_names()).unique().collect()
 }
 
+/// Whether there is a column that counts each game's hands.
+pub(crate) fn counts_hands<G: SimGame>(cells: &[Cell<G>]) -> bool {
+    cells.iter().any(|cell| cell.game.repeats_hands())
+}
+
 pub(crate) fn header<G: SimGame>(cells: &[Cell<G>]) -> Vec<u8> {
     let hands = hand_columns(cells).into_iter().map(|name| format!("hand_{name}"));
+    let hands = hands.chain(counts_hands(cells).then(|| "hands".to_owned()));
     let mut line = csv_fields(COLUMNS.map(str::to_owned).into_iter().chain(cells[0].game.columns()).chain(hands));
     line.push(b'\n');
     line
@@ -30,17 +36,18 @@ pub(crate) struct Rows {
     entrants: Vec<[Vec<u8>; 2]>,
     /// By column: the place of its hand in this cell.
     hands: Vec<Option<usize>>,
+    counts_hands: bool,
     start: Vec<u8>,
 }
 
 impl Rows {
-    pub(crate) fn new<G: SimGame>(number: usize, cell: &Cell<G>, hand_columns: &[String]) -> Self {
+    pub(crate) fn new<G: SimGame>(number: usize, cell: &Cell<G>, hand_columns: &[String], counts_hands: bool) -> Self {
         let own = cell.game.hand_names();
         let hands = hand_columns.iter().map(|name| own.iter().position(|own| own == name)).collect();
         let entrants = cell.entrants.iter().zip(&cell.knowledge);
         let entrants =
             entrants.map(|(entrant, knowledge)| [csv_fields([&entrant.label]), csv_fields([knowledge.to_string()])]);
-        Self { cell: number, entrants: entrants.collect(), hands, start: Vec::new() }
+        Self { cell: number, entrants: entrants.collect(), hands, counts_hands, start: Vec::new() }
     }
 
     #[inline]
@@ -73,6 +80,9 @@ impl Rows {
                     Some(hand) => row.number(G::hand_points(&table.state, hand, seat)),
                     None => row.text(b""),
                 }
+            }
+            if self.counts_hands {
+                row.number(G::hands_played(&table.state) as i32);
             }
             out.push(b'\n');
         }

@@ -7,7 +7,7 @@ use salad_agents::{Agent, BATCH, Fault, Table};
 use salad_engine::{Deal, Seat};
 use serde_json::{Value, json};
 
-use super::rows::{Rows, hand_columns};
+use super::rows::{Rows, counts_hands, hand_columns};
 use crate::aggregate::totals::Totals;
 use crate::base::{Error, Result};
 use crate::games::figures::Rotations;
@@ -97,10 +97,11 @@ impl DealText {
 impl<'a, G: SimGame> Worker<'a, G> {
     pub(crate) fn new(cells: &'a [Cell<G>], seed: u64, wanted: Wanted) -> Self {
         let hands = hand_columns(cells);
+        let counts_hands = counts_hands(cells);
         let cells = cells.iter().enumerate().map(|(number, cell)| CellWork {
             cell,
             agents: cell.agents(),
-            rows: Rows::new(number, cell, &hands),
+            rows: Rows::new(number, cell, &hands, counts_hands),
             csv: DealText::default(),
             log: DealText::default(),
         });

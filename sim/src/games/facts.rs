@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Preset;
 use crate::base::{Result, require};
 use crate::stats::duel::Duel;
 use crate::stats::summary::Metric;
@@ -24,6 +25,9 @@ pub struct Facts {
     /// Each rule key, with its meaning.
     pub(crate) rule_keys: &'static [(&'static str, &'static str)],
     pub(crate) default_rules: fn() -> toml::Table,
+    pub(crate) presets: &'static [Preset],
+    /// The rule keys whose tables a hand replaces whole. Setting one entry in a hand keeps the game's other entries.
+    pub(crate) whole_tables: &'static [&'static str],
     pub(crate) score: ScoreFacts,
     /// What a seat plays for.
     pub(crate) metric: Metric,
@@ -46,7 +50,7 @@ pub(crate) struct ScoreFacts {
     pub(crate) metric: Metric,
     /// A smaller difference in a comparison does not matter.
     pub(crate) margin: f64,
-    /// Whether the rules fix the sum over the table.
+    /// Whether the sum over the table owes little or nothing to the play.
     pub(crate) fixed_total: bool,
 }
 
@@ -87,6 +91,19 @@ impl Facts {
     pub(crate) fn house_rules<'a>(&self, rules: &'a toml::Table) -> Vec<(&'a String, &'a toml::Value)> {
         let usual = (self.default_rules)();
         rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).collect()
+    }
+
+    /// Stored rules, with the default of each key that their version did not have.
+    pub(crate) fn completed(&self, rules: &toml::Table) -> toml::Table {
+        let mut all = (self.default_rules)();
+        all.extend(rules.clone());
+        all
+    }
+
+    /// The name of the preset that these rules are.
+    pub(crate) fn preset_of(&self, rules: &toml::Table) -> Option<&'static str> {
+        let rules = self.completed(rules);
+        self.presets.iter().find(|preset| self.completed(&preset.rules()) == rules).map(|preset| preset.name)
     }
 
     /// The question that a comparison asks, with this game's defaults.

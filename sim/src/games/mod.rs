@@ -5,6 +5,7 @@ pub(crate) mod figures;
 mod food_json;
 mod master;
 pub(crate) mod narration;
+mod preset;
 mod row;
 mod solo;
 mod traits;
@@ -14,6 +15,7 @@ use salad_engine::internal::unknown;
 
 pub use self::facts::Method;
 pub(crate) use self::facts::{Facts, ScoreFacts};
+pub(crate) use self::preset::Preset;
 pub(crate) use self::row::{Row, SHARES};
 pub use self::traits::SimGame;
 pub(crate) use self::traits::{BotProtocol, Record, Records, Setting, Setup};
@@ -78,9 +80,28 @@ pub(crate) fn facts(name: &str) -> Result<&'static Facts> {
 
 /// The error for a game that is not named, or not known.
 pub fn no_such_game(name: Option<&str>) -> Error {
-    Error::bad_input(
-        name.map_or_else(|| format!("name a game: {}", names().join(", ")), |name| unknown("game", name, &names())),
-    )
+    Error::bad_input(match name {
+        None => format!("name a game: {}", names().join(", ")),
+        Some(name) if preset(name).is_ok() => format!("{name} is a preset, and not a game; write --preset {name}"),
+        Some(name) => unknown("game", name, &names()),
+    })
+}
+
+pub(crate) fn preset_names() -> Vec<&'static str> {
+    ALL.iter().flat_map(|facts| facts.presets).map(|preset| preset.name).collect()
+}
+
+/// The preset of this name, and the name of its game.
+pub(crate) fn preset(name: &str) -> Result<(&'static str, &'static Preset)> {
+    let mut presets = ALL.iter().flat_map(|facts| facts.presets.iter().map(|preset| (facts.name, preset)));
+    presets
+        .find(|(_, preset)| preset.name == name)
+        .ok_or_else(|| Error::bad_input(unknown("preset", name, &preset_names())))
+}
+
+/// Whether this is a rule key that "none" turns off.
+pub(crate) fn is_off_by_default(key: &str) -> bool {
+    ALL.iter().any(|facts| (facts.default_rules)().get(key).and_then(toml::Value::as_str) == Some("none"))
 }
 
 /// Whether any game has this rule key.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use salad_agents::{Heuristic, Playable, Turn};
 use salad_engine::food::{Deck, Knowledge};
-use salad_engine::solo::NutrientRule;
+use salad_engine::solo::{Achievement, NutrientRule};
 use salad_engine::{Game, Move, RuleSet, Seat, View};
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ pub(crate) trait Setup: Playable {
     }
 
     /// What is odd about rules that can be played.
-    fn notices(_: &Self::Rules) -> Vec<String> {
+    fn notices(&self) -> Vec<String> {
         Vec::new()
     }
 
@@ -71,6 +71,11 @@ pub(crate) trait Setup: Playable {
     /// Any agent, with those options.
     fn handicap(_: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
         Ok(build)
+    }
+
+    /// The title for a score, in a game that has titles.
+    fn achievement(&self, _score: i32) -> Option<Achievement> {
+        None
     }
 
     /// The nutrient that the game is set to, if it takes one.
@@ -100,6 +105,15 @@ pub(crate) trait Records: Game {
     }
 
     fn hand_points(_: &Self::State, _hand: usize, _: Seat) -> i32 {
+        0
+    }
+
+    /// Whether games differ in how many hands they have, so that a column counts them.
+    fn repeats_hands(&self) -> bool {
+        false
+    }
+
+    fn hands_played(_: &Self::State) -> usize {
         0
     }
 

@@ -62,12 +62,13 @@ impl<G: SimGame> Cell<G> {
         let (entrants, list) = entrants_of::<G>(config, assets)?;
         let rules = config.rules.of::<G>()?;
         let deck = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?;
-        let players = config.players.unwrap_or(G::FACTS.usual_players);
+        let players = config.seats().unwrap_or(G::FACTS.usual_players);
         let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
         let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
         let game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
+        let game = config.observed.into_iter().try_fold(game, G::with_encoding)?;
 
-        notices.extend(G::notices(&rules));
+        notices.extend(config.rules.notice().into_iter().chain(game.notices()));
         for Entrant { label, model, knowledge, .. } in &entrants {
             if !G::FACTS.has_food && knowledge.is_some() {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));
@@ -76,7 +77,7 @@ impl<G: SimGame> Cell<G> {
             model
                 .check(&game)
                 .map_err(|error| Error::invalid(error).about(Subject::Model).within(format!("agent {label:?}")))?;
-            if !model.origin().rules.iter().any(|trained| same_rules(trained, &serde_json::json!(game.rules()))) {
+            if !model.origin().rules.iter().any(|trained| same_rules(trained, &game)) {
                 notices.push(format!("{label} was trained under other rules, and may play these less well"));
             }
         }
@@ -147,7 +148,14 @@ impl<G: SimGame> Cell<G> {
     }
 }
 
-/// A fixed nutrient is only the game after that choice.
-fn same_rules(trained: &serde_json::Value, now: &serde_json::Value) -> bool {
-    trained.as_object().into_iter().flatten().all(|(key, value)| key == "nutrient" || now[key] == *value)
+/// Whether a model that met the `trained` rules has met this game's. Keys that its version lacked had their defaults.
+fn same_rules<G: SimGame>(trained: &serde_json::Value, game: &G) -> bool {
+    // A fixed nutrient is only the game after that choice, and titles change no move.
+    let matters = |key: &str| !["nutrient", "titles"].contains(&key);
+    let usual = serde_json::json!(G::Rules::default());
+    let now = serde_json::json!(game.rules());
+    now.as_object()
+        .into_iter()
+        .flatten()
+        .all(|(key, value)| !matters(key) || trained.get(key).unwrap_or(&usual[key]) == value)
 }

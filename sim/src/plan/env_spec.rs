@@ -54,7 +54,7 @@ impl Config {
     #[doc(hidden)]
     pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
         // A sample of a large deck must be the same each time that the environment is made.
-        let config = self.clone().seed(self.seed.unwrap_or(0));
+        let config = self.clone().seed(self.seed.unwrap_or(0)).observed_in(self.observed.unwrap_or(1));
         EnvSpec::of(plan::<G>(&config)?.1.swap_remove(0), config.agents.is_empty())
     }
 }

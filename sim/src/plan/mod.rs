@@ -103,7 +103,7 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
     let options = Resolved {
         command: config.command,
         game: G::NAME,
-        players: config.players.unwrap_or(G::FACTS.usual_players),
+        players: config.seats().unwrap_or(G::FACTS.usual_players),
         games,
         seed,
         shard: config.shard,

@@ -9,6 +9,7 @@ use crate::config::shard::Shard;
 use crate::config::training::Recipe;
 use crate::config::versions::Versions;
 use crate::config::{Command, Figures};
+use crate::games;
 use crate::stats::duel::Duel;
 
 /// Every option as resolved, in the form of a config.
@@ -52,15 +53,27 @@ impl Resolved {
     }
 }
 
-/// A key of `then` that has another value `now`, with `games` last. Keys that later versions add are no difference.
+/// An option of `then` that has another value `now`, with `games` last. Options that later versions add are no
+/// difference, nor are their rule keys at the defaults.
 pub(crate) fn first_difference(then: &Table, now: &Table) -> Option<String> {
+    let rules = |options: &Table| {
+        let facts = games::facts(options.get("game")?.as_str()?).ok()?;
+        Some(facts.completed(options.get("rules")?.as_table()?))
+    };
+    let in_rules =
+        rules(then).zip(rules(now)).and_then(|(then, now)| differing(&then, &now).or_else(|| differing(&now, &then)));
+    let mut others = then.clone();
+    others.retain(|key, _| key != "format" && key != "rules");
+    let keys = differing(&others, now).into_iter().chain(in_rules.map(|key| format!("rules.{key}")));
+    keys.min_by_key(|key| key == "games")
+}
+
+fn differing(then: &Table, now: &Table) -> Option<String> {
     let differ = |(key, value): (&String, &toml::Value)| match (value.as_table(), now.get(key)) {
-        (Some(then), Some(toml::Value::Table(now))) => {
-            first_difference(then, now).map(|inner| format!("{key}.{inner}"))
-        }
+        (Some(then), Some(toml::Value::Table(now))) => differing(then, now).map(|inner| format!("{key}.{inner}")),
         (_, now) => (now != Some(value)).then(|| key.clone()),
     };
-    then.iter().filter(|(key, _)| *key != "format").filter_map(differ).min_by_key(|key| key == "games")
+    then.iter().filter_map(differ).min_by_key(|key| key == "games")
 }
 
 /// TOML's integers end at 2^63.

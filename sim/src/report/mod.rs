@@ -56,7 +56,9 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
         }
     };
     let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();
-    if !changed.is_empty() {
+    if let Some(preset) = facts.preset_of(&rules) {
+        page.about += &format!(" The rules are the preset {preset}.");
+    } else if !changed.is_empty() {
         page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
     }
     let path = folder.join(REPORT);

@@ -34,7 +34,7 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     let means = means.collect_vec();
     let score = facts.score.name;
     let sentence = match alone && facts.score.fixed_total {
-        true => "One agent holds every seat, so its mean is the table's, which the rules fix.".to_owned(),
+        true => "One agent holds every seat, so its mean is the table's, and says little of its play.".to_owned(),
         false => extreme(&together(&means, deals.saturating_sub(1), means.len()), 1.0, "The highest mean"),
     };
     let mut sections = vec![Section::dots(format!("Mean {score} in each cell"), score, false, None, means, sentence)];

@@ -159,7 +159,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
 
     let mut rows = rows::header(&cells);
     let outcome = Outcome::new(&chosen.game, &table.state);
-    Rows::new(cell, chosen, &rows::hand_columns(&cells)).write(
+    Rows::new(cell, chosen, &rows::hand_columns(&cells), rows::counts_hands(&cells)).write(
         &mut rows,
         &chosen.game,
         [number, deal],
@@ -177,7 +177,9 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
     notices.extend(unchecked);
     let rules =
         G::FACTS.house_rules(&outline.options.rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
-    let setting = rules.filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
+    let preset = G::FACTS.preset_of(&outline.options.rules);
+    let rules = preset.map_or_else(|| rules.collect(), |name| vec![("preset".to_owned(), name.into())]);
+    let setting = rules.into_iter().filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
     let seated = seats.iter().map(|&entrant| usize::from(entrant));
     Ok(Replay {
         game: chosen.game.clone(),

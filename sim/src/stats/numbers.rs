@@ -24,6 +24,8 @@ pub(crate) fn estimate(value: Option<f64>, interval: Option<Interval>, digits: u
 }
 
 pub(crate) fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
+    // From a few deals, the low end can be too small beside the high one to be worth its digits.
+    let interval = interval.map(|[low, high]| [if (0.0..high / 1000.0).contains(&low) { 0.0 } else { low }, high]);
     let [percent, interval] =
         estimate(value.map(|rate| 100.0 * rate), interval.map(|ends| ends.map(|end| 100.0 * end)), 1);
     [if value.is_some() { percent + "%" } else { percent }, interval]
@@ -95,5 +97,11 @@ mod tests {
     fn zero_has_no_sign() {
         assert_eq!(super::estimate(Some(-0.001), Some([-0.002, 0.5]), 2), ["0.00", "[0.00, 0.50]"]);
         assert_eq!(super::number(Some(-0.01), 2), "-0.01");
+    }
+
+    #[test]
+    fn a_wide_interval_needs_no_more_digits() {
+        assert_eq!(super::rate(Some(0.25), Some([5e-8, 0.9963])), ["25.0%", "[0.0, 99.6]"]);
+        assert_eq!(super::rate(Some(1e-4), Some([1e-5, 3e-4])), ["0.010%", "[0.001, 0.030]"]);
     }
 }

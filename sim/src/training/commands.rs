@@ -34,7 +34,7 @@ impl TrainPlan {
         let axes = self.config.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
         let mut flags = axes.map(|axis| ("--vary", format!("{}={}", axis.key, axis.values.join(",")))).collect_vec();
         let command = if flags.is_empty() { "tournament" } else { "sweep" };
-        flags.extend(self.config.players.map(|players| ("--players", players.to_string())));
+        flags.extend(self.config.seats().map(|players| ("--players", players.to_string())));
         flags.extend(options.hand.iter().map(|hand| ("--hand", hand.clone())));
         let levels = options.knowledge.iter().filter(|&&level| level != Knowledge::default());
         flags.extend(levels.map(|level| ("--knowledge", level.to_string())));
@@ -55,6 +55,10 @@ fn deck_and_rules(facts: &Facts, outline: &Outline, deck: &Path) -> Vec<String> 
     let mut words = Vec::new();
     if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
         words.extend(["--deck".to_owned(), deck.display().to_string()]);
+    }
+    if let Some(preset) = facts.preset_of(&outline.options.rules) {
+        words.extend(["--preset", preset].map(str::to_owned));
+        return words;
     }
     for (key, value) in facts.house_rules(&outline.options.rules) {
         words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);

@@ -84,6 +84,7 @@ impl TrainPlan {
         outline.options.recipe = Some(recipe.clone());
 
         let mut origin = Origin::default();
+        origin.encoding = cells.iter().map(|cell| cell.game.encoding()).max().unwrap_or(1);
         origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
         origin.rules = cells.iter().map(|cell| serde_json::json!(cell.game.rules())).unique().collect();
         origin.command = commands::train(&G::FACTS, &outline);

@@ -16,8 +16,12 @@ pub(crate) fn copy(from: &Path, to: &Path) {
 }
 
 pub(crate) fn stored() -> Sandbox {
+    of_format(1)
+}
+
+fn of_format(format: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"), &sandbox.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/format-{format}")), &sandbox.path(""));
     sandbox
 }
 
@@ -189,5 +193,21 @@ fn balance_counters_of_format_1_resume_merge_and_grow() {
             sandbox.exits(0, &format!("resume {run} --games {more}"));
             assert_same_figures(&sandbox, run, &larger);
         }
+    }
+}
+
+/// Each has its figures on. Ctrl-C stopped the sweep.
+#[test]
+fn checkpoints_of_format_2_resume_and_grow() {
+    let sandbox = of_format(2);
+    for (run, command) in
+        [("hearts", "tournament"), ("master", "tournament"), ("solo", "tournament"), ("sweep", "sweep")]
+    {
+        resume_from_checkpoint(&sandbox, run);
+        sandbox.exits(0, &format!("replay {run} 1"));
+        sandbox.exits(0, &format!("resume {run} --games 24"));
+        sandbox.exits(0, &format!("{command} --config {run}/run.toml --out {run}-fresh"));
+        assert_same_figures(&sandbox, run, &format!("{run}-fresh"));
+        assert_eq!(sandbox.rows(run), sandbox.rows(&format!("{run}-fresh")));
     }
 }

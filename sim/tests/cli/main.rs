@@ -8,9 +8,11 @@ mod decks;
 #[cfg(unix)]
 mod edits;
 mod formats;
+mod house_rules;
 mod learned;
 mod lists;
 mod play;
+mod presets;
 mod questions;
 mod repeatable;
 mod replay;

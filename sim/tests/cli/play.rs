@@ -20,7 +20,7 @@ fn transcript(mut command: Command, input: &[u8]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn play(sandbox: &Sandbox, line: &str, input: &str) -> String {
+pub(crate) fn play(sandbox: &Sandbox, line: &str, input: &str) -> String {
     let mut command = sandbox.command(&format!("play {line}"));
     command.env_remove("CLICOLOR_FORCE");
     transcript(command, input.as_bytes())

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::Sandbox;
 
-/// A game, an agent, its version, and a hash of its moves. `formats.rs` holds `learned` to its moves.
+/// A game with any house rules, an agent, its version, and a hash of its moves. `formats.rs` holds `learned` to its moves.
 ///
 /// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one.
 const PLAYED: &[(&str, &str, i64, &str)] = &[
@@ -13,11 +13,14 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("tricks", "mc:worlds=16", 1, "f4850e0eb289"),
     ("tricks", "ismcts:iterations=64", 1, "a74838a8ea37"),
     ("tricks", "cheater:worlds=4", 1, "397ee8caf5df"),
+    ("tricks --preset hearts", "heuristic", 1, "9fa6cd04c8da"),
+    ("tricks --preset canadian-12", "heuristic", 1, "13441449ac5c"),
     ("master", "random", 1, "b3ee2c4253cb"),
     ("master", "heuristic", 1, "e7b33a178833"),
     ("master", "mc:worlds=16", 1, "c78ef9913e5d"),
     ("master", "ismcts:iterations=64", 1, "9167cbf9e513"),
     ("master", "cheater:worlds=4", 1, "c6e71d3f70cd"),
+    ("master --set hand_size=5 --set offered=6", "heuristic", 1, "edd5f87cf82d"),
     ("solo", "random", 1, "04625c33a8d3"),
     ("solo", "heuristic", 1, "0bc809562f1c"),
     ("solo", "mc:worlds=16", 1, "47464e2ff746"),

@@ -42,9 +42,9 @@ struct Label {
 }
 
 impl Checkpoint {
-    pub(crate) fn new<G: SimGame>(width: usize, seed: u64) -> Self {
+    pub(crate) fn new<G: SimGame>(encoding: u32, width: usize, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
-        let learners = G::HEADS.iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
+        let learners = G::heads(encoding).iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
         Self { learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
     }
 

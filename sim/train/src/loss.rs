@@ -104,14 +104,10 @@ mod tests {
             .flat_map(|network| &mut network.weights)
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let model = Model::new::<G>(&Origin::default(), networks.into_iter().map(|network| (network, 1)).collect());
-        let mut evaluator = BatchEvaluator::new(game);
+        let mut evaluator = BatchEvaluator::new(game, &model);
         let mut state = game.start(Deal::new(1, 0), &[]);
-        let mut observation = vec![0.0; game.observation_size()];
-        let mut mask = vec![false; G::ACTIONS];
         while let Some(seat) = game.turn(&state) {
-            G::encode(game.view(&state, seat), &mut observation);
-            G::mask(game.view(&state, seat), &mut mask);
-            evaluator.read(&observation, &mask);
+            evaluator.read(game.view(&state, seat));
             let step = game.legal(&state).choose(&mut rng).unwrap();
             game.play(&mut state, step).unwrap();
         }

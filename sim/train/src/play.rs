@@ -33,7 +33,7 @@ pub(crate) fn play<G: SimGame>(
     rng: &mut Rng,
 ) -> Result<Vec<Samples>, Error> {
     let mut arrays = games.arrays();
-    let mut evaluator = BatchEvaluator::new(games.game());
+    let mut evaluator = BatchEvaluator::new(games.game(), model);
     let players = games.game().players();
     games.reset(rng.next_u64(), arrays.view_mut())?;
     let mut samples = vec![Samples::default(); G::HEADS.len()];
@@ -43,19 +43,15 @@ pub(crate) fn play<G: SimGame>(
     let mut live: Vec<usize> = (0..G::FACTS.training.batch_games).collect();
     let mut actions = vec![0; G::FACTS.training.batch_games];
     while !live.is_empty() {
-        let observations = arrays.observations.as_slice().unwrap_or_default();
-        let size = observations.len() / G::FACTS.training.batch_games;
         let masks = arrays.masks.as_slice().unwrap_or_default();
         // The environment has replaced the finished games, and any legal move will do in those.
-        for (action, mask) in actions.iter_mut().zip(masks.chunks(G::ACTIONS)) {
+        for (action, mask) in actions.iter_mut().zip(masks.chunks(games.game().actions())) {
             *action = mask.iter().position(|&legal| legal).unwrap_or(0);
         }
         let open = live.iter().filter_map(|&game| Some((game, games.view(game)?)));
         let open = open.filter(|(_, view)| view.legal().forced().is_none());
         evaluator.clear();
-        for (game, _) in open.clone() {
-            evaluator.read(&observations[game * size..][..size], &masks[game * G::ACTIONS..][..G::ACTIONS]);
-        }
+        open.clone().for_each(|(_, view)| evaluator.read(view));
         for ((game, view), evaluation) in open.zip(evaluator.evaluate(model)) {
             let samples = &mut samples[evaluation.head];
             let choice = choose(&evaluation, rng);

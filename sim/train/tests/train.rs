@@ -215,3 +215,20 @@ fn bad_input_is_refused_and_loses_nothing() {
     assert!(lab.exits(2, "--resume bot --steps 9k").contains("damaged"));
     assert!([lab.read("bot"), lab.read("bot.train/run.toml")] == before && !lab.path("results").exists());
 }
+
+#[test]
+fn it_trains_under_rules_that_need_encoding_2() {
+    let lab = Lab::new();
+    let houses = [
+        ("tricks", "--preset hearts", Config::tournament("tricks").preset("hearts").unwrap()),
+        ("master", "--set hand_size=5 --set offered=6", Config::tournament("master").set("hand_size", "5").unwrap()),
+        ("solo", "--set hand_size=8", Config::tournament("solo").set("hand_size", "8").unwrap()),
+    ];
+    for (game, rules, config) in houses {
+        lab.exits(0, &format!("{game} {rules} --method ppo --steps 1 --width 8 --games 8 --seed 1 --out {game}"));
+        lab.exits(0, &format!("--resume {game} --steps 40000"));
+        assert_eq!(Model::from_bytes(&lab.read(game)).unwrap().origin().encoding, 2);
+        let [low, high] = lab.judge(config.games(40), game);
+        assert!(low < high);
+    }
+}

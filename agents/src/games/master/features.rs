@@ -1,11 +1,11 @@
 //! `master`: a row for each objective, claim, food or pile, described by the chances that it gives against the other hands.
 
 use arrayvec::ArrayVec;
-use salad_engine::internal::MASTER_ACTIONS as FIRST_ACTION;
-use salad_engine::master::{Aim, HAND, Master, OFFERED};
+use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, SILENT, claim};
+use salad_engine::{Encoded, Move, View};
 
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Featurize, Head, flag, groups, highest, numbers, parts, which};
+use crate::learned::features::{Decision, Featurize, Head, flag, groups, highest, numbers, parts, which};
 
 const OBJECTIVE: usize = 0;
 const CLAIM: usize = 1;
@@ -36,53 +36,59 @@ impl Featurize for Master {
 
     fn needs(&self, head: usize) -> bool {
         match head {
-            OBJECTIVE => self.objectives().len() > 1,
+            OBJECTIVE => self.objectives_used() > 1 && self.rules().offered > 1,
             CLAIM => self.rules().talk,
-            DRAW => self.objectives().len() > 1 && self.rules().win_at > 1,
-            _ => true,
+            DRAW => self.objectives_used() > 1 && self.rules().win_at > 1,
+            _ => self.rules().hand_size.iter().any(|&size| size > 1),
         }
     }
 
-    fn read(parts: &Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize {
+    fn read(
+        Decision { view, parts, observation, mask, .. }: Decision<'_, Self>,
+        batches: &mut [FeatureBatch],
+    ) -> usize {
         let head = which(&observation[parts.phase.clone()]).unwrap_or(PLAY);
-        let round = RoundFeatures::new(parts, observation);
+        let round = RoundFeatures::new(view, parts, observation);
         let batch = &mut batches[head];
-        let mut row = |slot: usize, parts: &[&[f32]]| {
+        let mut row = |step: Move, parts: &[&[f32]]| {
             batch.features.extend_from_slice(&round.shared);
-            batch.row(FIRST_ACTION[head] + slot, mask, parts);
+            batch.row(Self::action(view, step), mask, parts);
         };
         let now = Objective::new(&numbers(observation, &parts.objective)).unwrap_or_default();
         let own = &round.own;
-        let named = numbers::<HAND>(observation, &parts.named);
+        let named = &observation[parts.named.start..][..view.game().hand_size(view.seat())];
         match head {
             OBJECTIVE => {
                 for (slot, &objective) in round.offered.iter().enumerate() {
                     let [(best, prospect), (_, second), (_, third)] = round.ranked(objective);
-                    row(slot, &[&prospect, &round.later(own[best], Some(best)), &[second[0], third[0]]]);
+                    row(Move::new(slot), &[&prospect, &round.later(own[best], Some(best)), &[second[0], third[0]]]);
                 }
             }
             CLAIM => {
                 let [(best, prospect), ..] = round.ranked(now);
                 let left = &round.rivals[0];
-                let levels = left.foods.map(|food| food.map_or(0.0, |food| food.centre(now)));
-                for (slot, level) in levels.into_iter().enumerate() {
+                let levels = left.centres(now);
+                for (slot, level) in levels.iter().copied().enumerate() {
                     let above = flag(levels.iter().any(|&other| other > level));
                     let below = flag(levels.iter().any(|&other| other < level));
                     let rivals = round.rivals[1..].iter().map(|rival| rival.levels(now)[0]);
-                    let claim = [0.0, level, above, below, own[best].beats(now, level), flag(highest(rivals) > level)];
-                    row(slot, &[&prospect, &claim]);
+                    let said = [0.0, level, above, below, own[best].beats(now, level), flag(highest(rivals) > level)];
+                    row(claim(slot), &[&prospect, &said]);
                 }
-                row(HAND, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
+                row(SILENT, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
             }
             PLAY => {
                 for (slot, &food) in own.iter().enumerate() {
                     let talk = [named[slot], named.iter().sum()];
-                    row(slot, &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk]);
+                    row(Move::new(slot), &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk]);
                 }
             }
             _ => {
                 for (pile, top) in groups(observation, &parts.tops).iter().enumerate() {
-                    row(pile, &[&round.later(Food::new(top, round.noise).unwrap_or_default(), None), &[top[1]]]);
+                    row(
+                        Move::new(pile),
+                        &[&round.later(Food::new(top, round.noise).unwrap_or_default(), None), &[top[1]]],
+                    );
                 }
             }
         }
@@ -130,41 +136,56 @@ impl Food {
 }
 
 struct Rival {
-    foods: [Option<Food>; HAND],
+    foods: ArrayVec<Option<Food>, MAX_HAND>,
     played: Option<Food>,
     score: f32,
 }
 
 impl Rival {
-    /// Its foods' levels, highest first. An empty slot will get an average food.
-    fn levels(&self, objective: Objective) -> [f32; HAND] {
-        let [a, b, c] = self.foods.map(|food| food.map_or(0.0, |food| food.centre(objective)));
-        [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)]
+    /// Its foods' levels, by slot. An empty slot will get an average food.
+    fn centres(&self, objective: Objective) -> ArrayVec<f32, MAX_HAND> {
+        self.foods.iter().map(|food| food.map_or(0.0, |food| food.centre(objective))).collect()
+    }
+
+    /// The highest, the middle and the lowest of those.
+    fn levels(&self, objective: Objective) -> [f32; 3] {
+        if let Ok(foods) = <&[Option<Food>; HAND]>::try_from(&self.foods[..]) {
+            let [a, b, c] = foods.map(|food| food.map_or(0.0, |food| food.centre(objective)));
+            return [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)];
+        }
+        let mut levels = self.centres(objective);
+        levels.sort_by(f32::total_cmp);
+        let last = levels.len() - 1;
+        [levels[last], f32::midpoint(levels[last / 2], levels[last.div_ceil(2)]), levels[0]]
     }
 }
 
 struct RoundFeatures {
-    own: ArrayVec<Food, HAND>,
+    own: ArrayVec<Food, MAX_HAND>,
     /// From the left.
     rivals: ArrayVec<Rival, 4>,
-    offered: ArrayVec<Objective, OFFERED>,
+    offered: ArrayVec<Objective, MAX_OFFERED>,
     to_come: [f32; 12],
     noise: [f32; 4],
     shared: [f32; SHARED],
 }
 
 impl RoundFeatures {
-    fn new(parts: &Parts, observation: &[f32]) -> Self {
+    fn new(view: View<'_, Master>, parts: &Parts, observation: &[f32]) -> Self {
         let noise = numbers(observation, &parts.noise);
         let to_come = numbers::<12>(observation, &parts.to_come);
         let hands = groups(observation, &parts.hands);
         let plays = groups(observation, &parts.plays);
-        let scores = &observation[parts.scores.clone()];
-        let rivals: ArrayVec<Rival, 4> = (1..scores.len())
-            .map(|seat| Rival {
-                foods: std::array::from_fn(|slot| Food::new(&hands[HAND * seat + slot], noise)),
-                played: Food::new(&plays[seat], noise),
-                score: scores[seat],
+        let scores = &observation[parts.scores.start..][..view.players()];
+        let slots = hands.len() / plays.len();
+        let rivals: ArrayVec<Rival, 4> = (view.seat().round(view.players()).enumerate().skip(1))
+            .map(|(place, seat)| Rival {
+                foods: hands[slots * place..][..view.game().hand_size(seat)]
+                    .iter()
+                    .map(|food| Food::new(food, noise))
+                    .collect(),
+                played: Food::new(&plays[place], noise),
+                score: scores[place],
             })
             .collect();
         let others = rivals.len() as f32;
@@ -186,7 +207,7 @@ impl RoundFeatures {
             (noise.iter().sum::<f32>() / 4.0).min(2.0),
             (to_come.iter().sum::<f32>() / 8.0).min(2.0),
         ];
-        let own = hands[..HAND].iter().filter_map(|food| Food::new(food, noise)).collect();
+        let own = hands[..slots].iter().filter_map(|food| Food::new(food, noise)).collect();
         let offered = groups(observation, &parts.offered).iter().filter_map(Objective::new).collect();
         Self { own, rivals, offered, to_come, noise, shared }
     }
@@ -241,11 +262,12 @@ impl RoundFeatures {
         ]
     }
 
-    /// The slots of the hand with their prospects, best first.
-    fn ranked(&self, objective: Objective) -> [(usize, [f32; PROSPECT]); HAND] {
-        let mut ranked = std::array::from_fn(|slot| (slot, self.prospect(self.own[slot], objective)));
+    /// The three best slots of the hand with their prospects, best first. A smaller hand repeats its worst.
+    fn ranked(&self, objective: Objective) -> [(usize, [f32; PROSPECT]); 3] {
+        let mut ranked: ArrayVec<_, MAX_HAND> =
+            self.own.iter().map(|&food| self.prospect(food, objective)).enumerate().collect();
         ranked.sort_by(|a, b| b.1[0].total_cmp(&a.1[0]));
-        ranked
+        std::array::from_fn(|place| ranked[place.min(ranked.len() - 1)])
     }
 
     /// What a food is worth in later rounds, alone and beside the rest of the hand. `slot` is its own, if it is held.
@@ -255,9 +277,9 @@ impl RoundFeatures {
             let chance = self.chance(food, objective, false)[0];
             (chance, (chance - highest(rest.map(|(_, &other)| self.chance(other, objective, false)[0]))).max(0.0))
         };
-        let mut offered = [(0.0, 0.0); OFFERED];
+        let mut offered = [(0.0, 0.0); MAX_OFFERED];
         offered.iter_mut().zip(&self.offered).for_each(|(pair, &objective)| *pair = weigh(objective));
-        offered.sort_by(|a, b| b.0.total_cmp(&a.0));
+        offered[..self.offered.len().max(3)].sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut chance = 0.0;
         let mut gain = 0.0;
         let left = self.to_come.iter().sum::<f32>().max(1.0);
@@ -266,7 +288,7 @@ impl RoundFeatures {
             chance += pair.0 * copies / left;
             gain += pair.1 * copies / left;
         }
-        let [a, b, c] = offered;
+        let [a, b, c, ..] = offered;
         let extremes = food.centres.map(f32::abs);
         let most = highest(extremes);
         let mean = extremes.iter().sum::<f32>() / 4.0;

@@ -14,7 +14,7 @@ impl Playable for Master {
     type Policy = Policy;
 
     fn policy(&self) -> Policy {
-        Policy::default()
+        Policy::new(self)
     }
 }
 

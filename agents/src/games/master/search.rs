@@ -29,7 +29,8 @@ impl Searchable for Master {
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
         (view.phase(), view.offered(), view.round().map(master::Round::objective)).hash(digest);
         for seat in Seat::all(view.players()) {
-            (view.score(seat), view.hand(seat).map(|food| food.is_some())).hash(digest);
+            view.score(seat).hash(digest);
+            view.slots(seat).for_each(|food| food.is_some().hash(digest));
         }
     }
 }

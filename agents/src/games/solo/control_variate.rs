@@ -36,7 +36,8 @@ impl ControlVariate {
         }
         for (food, gap) in end.moves().skip(game.view(start, player).row().len() - 1) {
             let view = game.view(&state, player);
-            if let (None, Some(slot)) = (view.chosen(), view.hand().iter().position(|&held| held == Some(food))) {
+            let slot = view.slots().position(|held| held == Some(food));
+            if let (None, Some(slot)) = (view.chosen(), slot) {
                 game.play_unchecked(&mut state, Move::new(slot));
             }
             let view = game.view(&state, player);

@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use salad_engine::food::MAX_FOODS;
-use salad_engine::internal::SOLO_ACTIONS as FIRST_ACTION;
-use salad_engine::solo::{HAND, NutrientRule, Solo};
+use salad_engine::solo::{MAX_HAND, NutrientRule, Solo};
+use salad_engine::{Encoded, Move, View};
 
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Featurize, Head, flag, groups, highest, numbers, parts, which};
+use crate::learned::features::{Decision, Featurize, Head, flag, groups, highest, numbers, parts, which};
 
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
-const GAP: usize = 2;
 
 /// The noise of a seat that has no guesses.
 const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
@@ -35,16 +34,25 @@ impl Featurize for Solo {
     }
 
     fn needs(&self, head: usize) -> bool {
-        head != NUTRIENT || self.rules().nutrient == NutrientRule::Choose
+        match head {
+            NUTRIENT => self.rules().nutrient == NutrientRule::Choose,
+            FOOD => self.rules().hand_size > 1,
+            _ => true,
+        }
     }
 
-    fn read(parts: &Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize {
+    fn read(
+        Decision { view, parts, observation, mask, .. }: Decision<'_, Self>,
+        batches: &mut [FeatureBatch],
+    ) -> usize {
         let head = which(&observation[parts.phase.clone()]).unwrap_or(NUTRIENT);
         match (which(&observation[parts.nutrient.clone()]), which(&observation[parts.chosen.clone()])) {
-            (None, _) => nutrients(parts, observation, mask, &mut batches[head]),
-            (Some(nutrient), None) => RowFeatures::new(parts, observation, nutrient).foods(mask, &mut batches[head]),
+            (None, _) => nutrients(view, parts, observation, mask, &mut batches[head]),
+            (Some(nutrient), None) => {
+                RowFeatures::new(view, parts, observation, nutrient).foods(mask, &mut batches[head])
+            }
             (Some(nutrient), Some(slot)) => {
-                RowFeatures::new(parts, observation, nutrient).gaps(slot, mask, &mut batches[head])
+                RowFeatures::new(view, parts, observation, nutrient).gaps(slot, mask, &mut batches[head])
             }
         }
         head
@@ -62,14 +70,14 @@ fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
     2.0 * pairs.map(|(a, b)| measure(a, b)).sum::<f32>() / (levels.len() * (levels.len() - 1)) as f32
 }
 
-fn nutrients(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut FeatureBatch) {
+fn nutrients(view: View<'_, Solo>, parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut FeatureBatch) {
     let start = numbers::<6>(observation, &parts.start);
     let rules = numbers::<2>(observation, &parts.rules);
-    let hand = groups::<6>(observation, &parts.hand);
+    let hand = &groups::<6>(observation, &parts.hand)[..view.slots().len()];
     let noises = numbers::<4>(observation, &parts.noise);
     for (nutrient, deck) in groups::<16>(observation, &parts.deck).iter().enumerate() {
         let noise = noises[nutrient];
-        let levels: ArrayVec<f32, { HAND + 1 }> =
+        let levels: ArrayVec<f32, { MAX_HAND + 1 }> =
             [&start].into_iter().chain(hand).map(|food| food[2 + nutrient]).collect();
         let close = |a: f32, b: f32| closeness(a, b, noise);
         let ties = mean_over_pairs(deck, |a, b| flag(a == b));
@@ -83,18 +91,19 @@ fn nutrients(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut Feat
             4.0 * ties,
             4.0 * mean_over_pairs(&levels, close),
             2.0 * mean_over_pairs(&levels, |a, b| closeness(a, b, 2.0 * noise)),
-            2.0 * to_start.sum::<f32>() / HAND as f32,
+            2.0 * to_start.sum::<f32>() / hand.len() as f32,
             4.0 * crowd(levels[0]),
-            4.0 * levels[1..].iter().map(|&level| crowd(level)).sum::<f32>() / HAND as f32,
+            4.0 * levels[1..].iter().map(|&level| crowd(level)).sum::<f32>() / hand.len() as f32,
             levels[0].abs(),
         ];
-        batch.row(FIRST_ACTION[NUTRIENT] + nutrient, mask, &[&rules, &features]);
+        batch.row(Solo::action(view, Move::new(nutrient)), mask, &[&rules, &features]);
     }
 }
 
 struct RowFeatures<'a> {
+    view: View<'a, Solo>,
     /// By slot.
-    guesses: [Option<f32>; HAND],
+    guesses: [Option<f32>; MAX_HAND],
     row: &'a [f32],
     unseen: &'a [f32],
     /// Each open gap, and the unseen values that fit it.
@@ -104,9 +113,10 @@ struct RowFeatures<'a> {
 }
 
 impl<'a> RowFeatures<'a> {
-    fn new(parts: &Parts, observation: &'a [f32], nutrient: usize) -> Self {
+    fn new(view: View<'a, Solo>, parts: &Parts, observation: &'a [f32], nutrient: usize) -> Self {
         let hand = groups::<6>(observation, &parts.hand);
-        let guesses = std::array::from_fn(|slot| (hand[slot][0] > 0.0).then(|| hand[slot][2 + nutrient]));
+        let guesses =
+            std::array::from_fn(|slot| hand.get(slot).filter(|food| food[0] > 0.0).map(|food| food[2 + nutrient]));
         let [length, pile] = numbers(observation, &parts.sizes).map(|share| (share * MAX_FOODS as f32) as usize);
         let held = guesses.iter().flatten().count();
         let row = &observation[parts.row.start..][..length];
@@ -119,8 +129,8 @@ impl<'a> RowFeatures<'a> {
             (gap, from..row.get(gap).map_or(unseen.len(), |&right| edge(right, equal > 0.0)).max(from))
         });
         let sizes = [length as f32 / 10.0, pile as f32 / 30.0].map(|size| size.min(2.0));
-        let shared = [equal, ends, noise.min(2.0), sizes[0], sizes[1], held as f32 / HAND as f32];
-        Self { guesses, row, unseen, gaps: gaps.collect(), noise, shared }
+        let shared = [equal, ends, noise.min(2.0), sizes[0], sizes[1], held as f32 / view.slots().len() as f32];
+        Self { view, guesses, row, unseen, gaps: gaps.collect(), noise, shared }
     }
 
     /// For each open gap, the chance that a food with this guess fits it.
@@ -157,9 +167,9 @@ impl<'a> RowFeatures<'a> {
             chances.reduce(|best, next| if next.1 > best.1 { next } else { best })
         });
         let safest = highest(likeliest.iter().flatten().map(|&(_, chance)| chance));
-        for slot in 0..HAND {
+        for slot in 0..MAX_HAND {
             let (Some(guess), Some((open, chance))) = (self.guesses[slot], likeliest[slot]) else { continue };
-            let others = (0..HAND)
+            let others = (0..MAX_HAND)
                 .filter(|&other| other != slot)
                 .filter_map(|other| Some((closeness(guess, self.guesses[other]?, self.noise), likeliest[other]?.1)));
             let crowd = |noise: f32| {
@@ -178,7 +188,11 @@ impl<'a> RowFeatures<'a> {
                 highest(self.row.iter().map(|&level| closeness(guess, level, self.noise))),
                 guess.abs() / 2.0,
             ];
-            batch.row(FIRST_ACTION[FOOD] + slot, mask, &[&self.shared, &features, &self.gap_features(open, guess)]);
+            batch.row(
+                Solo::action(self.view, Move::new(slot)),
+                mask,
+                &[&self.shared, &features, &self.gap_features(open, guess)],
+            );
         }
     }
 
@@ -188,7 +202,11 @@ impl<'a> RowFeatures<'a> {
         let likeliest = highest(chances.iter().copied());
         for (open, (&(gap, _), &chance)) in self.gaps.iter().zip(&chances).enumerate() {
             let features = [2.0 * chance, (8.0 * (chance - likeliest)).max(-3.0), flag(chance == likeliest)];
-            batch.row(FIRST_ACTION[GAP] + gap, mask, &[&self.shared, &features, &self.gap_features(open, guess)]);
+            batch.row(
+                Solo::action(self.view, Move::new(gap)),
+                mask,
+                &[&self.shared, &features, &self.gap_features(open, guess)],
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
 use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
-use salad_engine::solo::{HAND, Placement, Solo};
+use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
 use crate::heuristic::best;
@@ -11,7 +11,7 @@ use crate::{Agent, AgentError, BATCH, Turn};
 /// A sigma of 0 is treated as this, which still tells any two levels apart.
 const SHARPEST: f32 = 1e-9;
 
-/// How many pairs' worth of weight the whole deck gets beside the 15 pairs in sight, when choosing a nutrient.
+/// How many pairs' worth of weight the whole deck gets beside the pairs in sight, when choosing a nutrient.
 const DECK_WEIGHT: f32 = 60.0;
 
 /// Each byte as a float, which a register can then be filled from in one step.
@@ -70,7 +70,7 @@ impl Policy {
     /// The chance that the chosen food fits `gap`.
     pub(crate) fn chance_of(&mut self, view: View<'_, Solo>, gap: usize) -> f32 {
         let (Some(nutrient), Some(slot)) = (view.nutrient(), view.chosen()) else { return 0.0 };
-        let guesses = [guess(view.hand()[slot], nutrient); 8];
+        let guesses = [guess(view.slot(slot), nutrient); 8];
         let unseen = view.unseen(nutrient);
         let total = dispatch!(Level::new(), simd => self.weigh(simd, view, nutrient, &guesses, &unseen)[0]);
         let neighbour = |index: Option<usize>| view.row().nth(index?)?.place(nutrient);
@@ -80,17 +80,17 @@ impl Policy {
 
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
-        let hand = view.hand();
         let sigma = view.sigma();
         let unseen = view.unseen(nutrient);
         if let (Some(slot), Some((question, gap))) = (view.chosen(), &self.gaps[index])
-            && *question == (Question { guess: guess(hand[slot], nutrient), sigma, nutrient, unseen })
+            && *question == (Question { guess: guess(view.slot(slot), nutrient), sigma, nutrient, unseen })
         {
             return *gap;
         }
-        let mut guesses = [0.0; 8];
-        let mut held = [0.0; 8];
-        for (slot, food) in hand.into_iter().enumerate() {
+        let mut guesses = [0.0; MAX_HAND];
+        let mut held = [0.0; MAX_HAND];
+        let size = view.slots().len().min(MAX_HAND);
+        for (slot, food) in view.slots().take(size).enumerate() {
             guesses[slot] = guess(food, nutrient);
             held[slot] = if food.is_some() { 0.0 } else { f32::MIN };
         }
@@ -99,7 +99,7 @@ impl Policy {
         if let Some(slot) = view.chosen() {
             return gaps[slot] as usize;
         }
-        let slot = best((likelihoods / total + f32x8::from_slice(simd, &held)).to_array().into_iter().take(HAND));
+        let slot = best((likelihoods / total + f32x8::from_slice(simd, &held)).to_array().into_iter().take(size));
         self.gaps[index] = Some((Question { guess: guesses[slot], sigma, nutrient, unseen }, gaps[slot] as usize));
         slot
     }
@@ -182,8 +182,9 @@ impl Policy {
         };
         self.confusion = Some((sigma, deck));
 
-        let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); HAND + 1];
-        for (levels, food) in levels.iter_mut().zip(view.hand()) {
+        let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
+        let levels = &mut levels[..=view.slots().len()];
+        for (levels, food) in levels.iter_mut().zip(view.slots()) {
             if let Some(food) = food {
                 *levels = food.levels().unwrap_or_default();
             }

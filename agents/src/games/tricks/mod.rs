@@ -15,6 +15,6 @@ impl Playable for Tricks {
     type Policy = Policy;
 
     fn policy(&self) -> Policy {
-        Policy::new(self, &Weights::TUNED)
+        Policy::new(self, [&Weights::TUNED, &Weights::WITH_MOON])
     }
 }

@@ -3,10 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use arrayvec::ArrayVec;
-use salad_engine::tricks::{self, Card, Cards, Tricks};
+use salad_engine::tricks::{self, Card, Cards, Taken, Tricks};
 use salad_engine::{Game, Move, Moves, Seat, View};
 
-use super::playouts::Points;
 use super::utility::Utility;
 use crate::search::{Goal, Playouts, ROUND, Searchable, Trust};
 
@@ -18,7 +17,7 @@ impl Searchable for Tricks {
     const TRUST: Trust = Trust { convincing: 1.25, hopeless: 0.5 };
 
     type Utility = Utility;
-    type Scratch = Vec<Points>;
+    type Scratch = Vec<Taken>;
 
     fn utility(&self, goal: Goal) -> Utility {
         Utility::new(self, goal)
@@ -31,11 +30,13 @@ impl Searchable for Tricks {
             return view.legal();
         }
         let rivals = view.elsewhere().cards() | view.winning().map_or(Cards::NONE, |play| play.card.into());
+        let hand = view.this_hand();
         let touch = |low: Card, high: Card| {
             let span = (2 << high.index()) - (1 << low.index());
             low.suit() == high.suit()
                 && rivals.bits() & span == 0
-                && view.this_hand().card_points(low) == view.this_hand().card_points(high)
+                && hand.card_points(low) == hand.card_points(high)
+                && !hand.opening_lead().is_some_and(|lead| [low, high].contains(&lead))
         };
         let cards: ArrayVec<Card, 52> = view.legal().iter().filter_map(Card::of).collect();
         let runs = cards.chunk_by(|&low, &high| touch(low, high));
@@ -48,12 +49,17 @@ impl Searchable for Tricks {
     }
 
     fn value(root: View<'_, Self>, utility: &Utility, end: &tricks::State) -> f32 {
-        utility.value(root, &std::array::from_fn(|seat| end.hand_points(root.hand_index(), Seat::new(seat))))
+        let game = root.game();
+        let in_hand = |seat: Seat| game.score(end, seat) - root.score(seat) + root.points()[seat.index()];
+        utility.value(root, &std::array::from_fn(|seat| in_hand(Seat::new(seat))))
     }
 
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
         (view.held(), view.played(), view.trick().len(), view.winning().map(|play| (play.card, play.seat)))
             .hash(digest);
+        if view.this_hand().moon().is_some() {
+            view.takers().hash(digest);
+        }
     }
 
     fn finish_quickly(
@@ -68,15 +74,15 @@ impl Searchable for Tricks {
             return false;
         }
         let openings: ArrayVec<Option<Card>, 52> = openings.iter().map(|step| step.and_then(Card::of)).collect();
-        playouts.scratch.resize(values.len(), Points::default());
+        playouts.scratch.resize(values.len(), Taken::default());
         playouts.policy.play_out(
             game,
             &worlds.iter().collect::<ArrayVec<_, ROUND>>(),
             &openings,
             &mut playouts.scratch,
         );
-        for (value, points) in values.iter_mut().zip(&playouts.scratch) {
-            *value = playouts.utility.value(root, points);
+        for (value, taken) in values.iter_mut().zip(&playouts.scratch) {
+            *value = playouts.utility.value(root, &root.this_hand().score(taken));
         }
         true
     }

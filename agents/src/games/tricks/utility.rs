@@ -1,9 +1,10 @@
 //! What the end of a hand of `tricks` is worth, under each goal.
 
-use salad_engine::tricks::Tricks;
+use std::f64::consts::PI;
+
+use salad_engine::tricks::{MAX_PLAYED, Tricks};
 use salad_engine::{Deal, Game, MAX_PLAYERS, Seat, View};
 
-use super::playouts::Points;
 use crate::{Agent, Goal, Playable, Table, play};
 
 /// How many games the heuristic plays against itself, to learn how much each hand's points swing.
@@ -15,6 +16,9 @@ pub struct Utility {
     goal: Goal,
     /// By hand: the scale of that noise, in points.
     noise: Vec<f32>,
+    /// Under `end_at`: what one hand adds to the square of that scale, and to the highest total.
+    noise_a_hand: f32,
+    pace: f32,
 }
 
 impl Utility {
@@ -34,17 +38,37 @@ impl Utility {
             tables.iter().map(|table| gap(table) * gap(table)).sum::<f64>() / TRIALS as f64
         };
         let hands = game.hands().len();
-        let noise =
-            (0..hands).map(|hand| ((hand + 1..hands).map(swing).sum::<f64>() * 3.0).sqrt() / std::f64::consts::PI);
-        Self { goal, noise: noise.map(|noise| noise as f32).collect() }
+        if game.end_at().is_some() {
+            let played = tables.iter().map(|table| table.state.hands_played()).sum::<usize>() as f64 / TRIALS as f64;
+            let highest =
+                |table: &Table<Tricks>| Seat::all(game.players()).map(|seat| game.score(&table.state, seat)).max();
+            let highest = tables.iter().filter_map(highest).map(f64::from).sum::<f64>() / TRIALS as f64;
+            let noise_a_hand = (0..hands).map(swing).sum::<f64>() / played * 3.0 / (PI * PI);
+            return Self {
+                goal,
+                noise: Vec::new(),
+                noise_a_hand: noise_a_hand as f32,
+                pace: (highest / played).max(1.0) as f32,
+            };
+        }
+        let noise = (0..hands).map(|hand| ((hand + 1..hands).map(swing).sum::<f64>() * 3.0).sqrt() / PI);
+        Self { goal, noise: noise.map(|noise| noise as f32).collect(), ..Self::default() }
+    }
+
+    /// The scale of what later hands will add to the gap between two seats.
+    fn noise(&self, view: View<'_, Tricks>, totals: &[i32]) -> f32 {
+        let Some(end_at) = view.game().end_at() else { return self.noise[view.hand_index()] };
+        let short = end_at - totals.iter().copied().max().unwrap_or(0);
+        let hands = if short > 0 { (short as f32 / self.pace).max(1.0) } else { 0.0 };
+        (self.noise_a_hand * hands.min((MAX_PLAYED - 1 - view.hand_number()) as f32)).sqrt()
     }
 
     /// What it is worth to the seat of `view` that its hand ends with these points.
     #[inline]
-    pub(super) fn value(&self, view: View<'_, Tricks>, points: &Points) -> f32 {
+    pub(super) fn value(&self, view: View<'_, Tricks>, points: &[i32; MAX_PLAYERS]) -> f32 {
         let own = points[view.seat().index()] as f32;
         if self.goal == Goal::Points {
-            return -own;
+            return if view.this_hand().moon().is_some() { moon_shift(view, points) - own } else { -own };
         }
         let mut totals = [0; MAX_PLAYERS];
         for seat in Seat::all(view.players()) {
@@ -52,11 +76,17 @@ impl Utility {
         }
         // With no hand to come the noise is all but nothing, and this is the exact share of first or last place.
         let sign = if self.goal == Goal::Win { 1.0 } else { -1.0 };
-        let noise = self.noise[view.hand_index()].max(0.01);
+        let noise = self.noise(view, &totals[..view.players()]).max(0.01);
         let odds =
             |total: &i32| libm::expf((sign * (totals[view.seat().index()] - total) as f32 / noise).clamp(-30.0, 30.0));
         let chance = sign / totals[..view.players()].iter().map(odds).sum::<f32>();
         // When the goal is settled either way, fewer points still break the tie.
         chance - 1e-3 * own / (own.abs() + 100.0)
     }
+}
+
+/// What a moon adds to the table's mean. A seat's points count against that, or one that everyone else pays for
+/// would be worth no more than taking nothing.
+fn moon_shift(view: View<'_, Tricks>, points: &[i32; MAX_PLAYERS]) -> f32 {
+    (points.iter().sum::<i32>() - view.this_hand().usual_total()) as f32 / view.players() as f32
 }

@@ -39,6 +39,11 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
+    @property
+    def observation_parts(self) -> dict[str, slice]:
+        """Where each named part lies in an observation."""
+        return self._game.observation_parts()
+
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
@@ -92,6 +97,6 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
 def env(game: str, players: int | None = None, **options: Any) -> SaladEnv:
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
-    The options are rule keys, `knowledge`, `deck`, `hand`, `render_mode` and `on_illegal`.
+    The options are rule keys, `preset`, `encoding`, `knowledge`, `deck`, `hand`, `render_mode` and `on_illegal`.
     """
     return SaladEnv(game, players=players, **options)

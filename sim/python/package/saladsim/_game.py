@@ -54,6 +54,14 @@ class Game:
         bound = dict(_native.games())[self.setting.game]
         return spaces.Box(-bound, bound, (self.size,), np.float32)
 
+    def observation_parts(self) -> dict[str, slice]:
+        parts: dict[str, slice] = {}
+        start = 0
+        for name, length in self.table.layout():
+            parts[name] = slice(start, start + length)
+            start += length
+        return parts
+
     def replay(self, seed: int, deal: int, actions: bytes | list[int]) -> None:
         self.table.reset(seed, deal)
         self._deal = (seed, deal)

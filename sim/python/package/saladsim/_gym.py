@@ -40,6 +40,11 @@ class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
+    @property
+    def observation_parts(self) -> dict[str, slice]:
+        """Where each named part lies in an observation."""
+        return self._game.observation_parts()
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:

@@ -25,12 +25,12 @@ def _plain(value: Any) -> Any:
 def options(
     keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None
 ) -> _native.Options:
-    given = {key: value for key, value in keys.items() if value is not None}
-    if "seed" in given:
+    given = dict(keys)
+    if given.get("seed") is not None:
         given["seed"] = str(checked_seed(given["seed"]))
     run = _native.Options(json.dumps(given, default=_plain, allow_nan=False), deck)
     for name, policy in (policies or {}).items():
-        run.seat(name, policy._decide)
+        run.seat(name, policy._decide, policy.encoding)
     return run
 
 

@@ -16,7 +16,8 @@ class Policy:
     """A function in a seat: `function(observation, action_mask)` returns an action, as in the environments.
 
     A `batched` one gets a row for each of many games, and returns an action for each. It may be called from several
-    threads, and is not asked about forced moves. A seed repeats a run only if it keeps no state.
+    threads, and is not asked about forced moves. A seed repeats a run only if it keeps no state. `encoding` is the
+    version of its observations: 1, or 2 for every rule and the history.
     """
 
     function: Function
@@ -24,6 +25,11 @@ class Policy:
     label: str | None = None
     batched: bool = False
     knowledge: str | float | None = None
+    encoding: int = 1
+
+    def __post_init__(self) -> None:
+        if self.encoding not in (1, 2):
+            raise ValueError(f"the encoding is 1 or 2, not {self.encoding!r}")
 
     def _decide(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
         if not self.batched:

@@ -27,6 +27,8 @@ def solo(*agents: Agent | list[Agent], client: "Client | None" = None, **keys: A
 
 
 def _run(given: tuple[Agent | list[Agent], ...], client: "Client | None", keys: dict[str, Any]) -> Results:
+    if not isinstance(keys.get("encoding"), str | None):
+        raise ValueError("each policy has its own encoding, as in saladsim.Policy(function, encoding=2)")
     listed = (*given, keys.pop("agents", []))
     texts, policies = seat(
         tuple(a for entry in listed for a in (entry if isinstance(entry, list | tuple) else [entry]))

@@ -55,6 +55,11 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
+    @property
+    def observation_parts(self) -> dict[str, slice]:
+        """Where each named part lies in an observation."""
+        return self._game.observation_parts()
+
     def _build(self) -> None:
         games = self.num_envs
         players = self._game.players

@@ -31,7 +31,7 @@ impl BotProtocol for Master {
             "phase": view.phase(),
             "start": view.start().index(),
             "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
-            "hands": seats.clone().map(|seat| view.hand(seat).into_iter().flatten().map(food).collect()).collect::<Vec<Value>>(),
+            "hands": seats.clone().map(|seat| view.slots(seat).flatten().map(food).collect()).collect::<Vec<Value>>(),
             "offered": view.offered(),
             "objective": view.round().map(master::Round::objective),
             "claims": claims.filter(Value::is_array).unwrap_or_else(|| json!([])),

@@ -199,7 +199,7 @@ const CLAIMS: Figure = Figure {
 fn count_claim(round: Round<'_>, speaker: Seat, listener: Seat, counters: &mut [i128]) {
     let Objective { aim, nutrient } = round.objective();
     let merit = |food: Food<'_>| food.place(nutrient).map(|place| if aim == Aim::Least { !place } else { place });
-    let best = round.hand(listener).into_iter().flatten().filter_map(merit).max();
+    let best = round.slots(listener).flatten().filter_map(merit).max();
     let named = round.claim(speaker);
     let kind = 3 * named.map_or(2, |named| usize::from(merit(named) != best));
     counters[kind] += 1;
@@ -255,7 +255,7 @@ const FOOD_WINS: Itemised<Master> = Itemised {
     ),
     count: |game, deal, items| {
         count_foods(game, deal, items, |state, outcome, seat, add| {
-            let dealt = rounds(game, state).take(1).flat_map(|round| round.hand(seat)).flatten();
+            let dealt = rounds(game, state).take(1).flat_map(|round| round.slots(seat)).flatten();
             dealt.for_each(|food| add(food, shares(outcome.first_among(seat))));
         });
     },

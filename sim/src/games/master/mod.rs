@@ -29,6 +29,8 @@ impl SimGame for Master {
         has_nutrient: false,
         rule_keys: Rules::KEYS,
         default_rules: || to_table(&Rules::default()),
+        presets: &[],
+        whole_tables: &[],
         score: ScoreFacts {
             name: "objectives",
             meaning: "The most objectives win.",
@@ -60,6 +62,13 @@ impl Setup for Master {
 
     fn rules(&self) -> &Rules {
         self.rules()
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let offered = self.rules().offered;
+        let used = self.objectives_used();
+        let idle = offered > used && offered != Rules::default().offered;
+        Vec::from_iter(idle.then(|| format!("offered is {offered}, but a game has only {used} objectives")))
     }
 
     fn heuristic_options() -> Vec<OptionHelp> {

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use salad_engine::food::{Food, Nutrient};
-use salad_engine::master::{Aim, Master, Phase, Round, SILENT, State, Tie};
+use salad_engine::master::{Aim, Master, NextStart, OFFERED, Phase, Round, SILENT, State, Tie};
 use salad_engine::{Game, Move, Seat};
 
 use crate::base::text::{printable, tabulated};
-use crate::games::narration::food::{UNSEEN, list, name, value, with_value, with_values};
+use crate::games::narration::food::{UNSEEN, foods, list, name, value, with_value, with_values};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 use crate::stats::outcome::Outcome;
 
@@ -21,25 +21,53 @@ impl Narrate for Master {
     fn how_to_play(&self) -> Lines {
         let rules = self.rules();
         let tie = match rules.tie {
+            Tie::Earliest if rules.simultaneous => "Of equal values, the first from the start seat ranks higher.",
+            Tie::Latest if rules.simultaneous => "Of equal values, the last from the start seat ranks higher.",
             Tie::Earliest => "Of equal values, the one played earlier ranks higher.",
             Tie::Latest => "Of equal values, the one played later ranks higher.",
             _ => "If the deciding value is shared, nobody takes it.",
         };
         let seconds = self.objectives().iter().any(|objective| objective.aim == Aim::Second);
-        let may_run_out = rules.tie == Tie::Nobody || self.objectives().len() <= (rules.win_at - 1) * self.players();
+        let may_run_out = rules.tie == Tie::Nobody
+            || self.objectives_used() + rules.head_start.iter().sum::<usize>() <= (rules.win_at - 1) * self.players();
+        let sizes = Seat::all(self.players()).map(|seat| self.hand_size(seat)).collect_vec();
+        let held = match sizes.iter().all_equal_value() {
+            Ok(&size) => format!("You hold {}.", foods(size)),
+            Err(_) => format!("From seat 0 on, the seats hold {} foods.", sizes.iter().join(", ")),
+        };
+        let ahead = format!("From seat 0 on, the seats start with {} objectives.", rules.head_start.iter().join(", "));
+        let used = format!(
+            "Each game uses {} of the {} objectives, drawn at random.",
+            self.objectives_used(),
+            self.objectives().len()
+        );
+        let choice = match rules.offered {
+            1 => "takes the face-up objective".to_owned(),
+            OFFERED => "chooses one of the face-up objectives".to_owned(),
+            offered => format!("chooses one of {offered} face-up objectives"),
+        };
+        let how =
+            if rules.simultaneous { "Each seat plays a food face down" } else { "Each seat in turn plays a food" };
+        let next = match rules.next_start {
+            NextStart::Winner => "passes to the round's winner, or left if there is none",
+            NextStart::Trailing => "passes to the next seat with the fewest objectives",
+            _ => "passes left",
+        };
         let talk = "Each seat may then name one of its left neighbour's foods as the best for it, and may lie.";
-        let lines: [&str; 9] = [
+        let lines: [&str; 11] = [
             &format!(
                 "Salad Master is a game of food knowledge. The first seat with {} wins.",
                 counted(rules.win_at, "objective")
             ),
-            "You hold three foods. You see only the names of your own, and the values of everyone else's.",
-            "In each round, the start seat chooses one of the face-up objectives, such as \"most fiber\".",
+            if rules.head_start.iter().any(|&ahead| ahead > 0) { &ahead } else { "" },
+            if self.objectives_used() < self.objectives().len() { &used } else { "" },
+            &format!("{held} You see only the names of your own, and the values of everyone else's."),
+            &format!("In each round, the start seat {choice}, such as \"most fiber\"."),
             if rules.talk { talk } else { "" },
-            "Each seat in turn plays a food. The values are shown, and the best food takes the objective.",
+            &format!("{how}. The values are shown, and the best food takes the objective."),
             if seconds { "\"Second\" asks for the second highest value." } else { "" },
             tie,
-            "The start then passes left, and each seat draws the top food of either pile.",
+            &format!("The start then {next}, and each seat draws the top food of either pile."),
             if may_run_out { "If the objectives run out first, the most objectives win." } else { "" },
         ];
         lines.into_iter().filter(|line| !line.is_empty()).map(str::to_owned).collect()
@@ -59,7 +87,8 @@ impl Narrate for Master {
         for holder in view.start().round(players) {
             let speaker = holder.right(players);
             let played = round.and_then(|round| round.play(holder));
-            for (place, food) in played.into_iter().chain(view.hand(holder).into_iter().flatten()).enumerate() {
+            let held = view.slots(holder).flatten().filter(|&food| Some(food) != played);
+            for (place, food) in played.into_iter().chain(held).enumerate() {
                 let named = round.and_then(|round| round.claim(speaker)) == Some(food);
                 let named = named.then(|| format!("named by {}", voice.seat(speaker)));
                 let note = (played == Some(food)).then(|| "played".to_owned()).into_iter().chain(named).join(", ");
@@ -87,7 +116,7 @@ impl Narrate for Master {
 
     fn moment(&self, state: &State, voice: Voice) -> String {
         let view = mover(self, state);
-        let held = list(view.hand(view.seat()).into_iter().flatten().map(|food| name(food, state.names())));
+        let held = list(view.slots(view.seat()).flatten().map(|food| name(food, state.names())));
         let round = view.rounds().len() + usize::from(view.phase() == Phase::Objective);
         format!("In round {round}, when you had to {}, holding {held}", self.task(state, voice))
     }
@@ -124,7 +153,7 @@ impl Narrate for Master {
         match view.phase() {
             Phase::Objective => {
                 let hands = seat.round(players).filter(|_| voice.person.is_none()).map(|seat| {
-                    let foods = sight_of(seat).hand(seat).into_iter().flatten();
+                    let foods = sight_of(seat).slots(seat).flatten();
                     format!("Seat {seat} holds {}", list(foods.map(|food| with_value(food, names, nutrient))))
                 });
                 [format!("{} {}.", voice.does(seat, "choose"), voice.bold(option))].into_iter().chain(hands).collect()
@@ -135,9 +164,25 @@ impl Narrate for Master {
             }
             Phase::Play => {
                 let shown = round.play(seat).filter(|_| voice.person != Some(seat));
-                let food = shown.map_or(option, |food| with_value(food, names, nutrient));
+                let face_down = self.rules().simultaneous && voice.person != Some(seat);
+                let food = match shown {
+                    _ if face_down => "a food face down".to_owned(),
+                    Some(food) => with_value(food, names, nutrient),
+                    None => option,
+                };
                 let mut lines = vec![format!("{} {food}.", voice.does(seat, "play"))];
                 if sight_of(seat).phase() != Phase::Play {
+                    let others = round
+                        .start()
+                        .round(players)
+                        .filter(|&other| self.rules().simultaneous && voice.person != Some(other));
+                    lines.extend(others.filter_map(|other| {
+                        Some(format!(
+                            "{} {}.",
+                            voice.does(other, "show"),
+                            with_value(round.play(other)?, names, nutrient)
+                        ))
+                    }));
                     lines.extend(showdown(round, after, voice));
                     lines.push(self.score_sheet(after, voice));
                 }

@@ -25,7 +25,8 @@ impl Records for Master {
     fn log(&self, record: Record<'_, Self>) -> Value {
         let first = self.view(&record.start, Seat::new(0));
         let names = record.end.names();
-        let dealt = Seat::all(self.players()).map(|seat| first.hand(seat).map(|food| food.map(|food| names.of(food))));
+        let dealt = Seat::all(self.players())
+            .map(|seat| first.slots(seat).flatten().map(|food| names.of(food)).collect::<Vec<_>>());
         let rounds =
             self.view(record.end, Seat::new(0)).rounds().map(|round| round_json(self, round, names, self.players()));
         json!({"dealt": dealt.collect::<Vec<_>>(), "rounds": rounds.collect::<Value>()})
@@ -61,11 +62,7 @@ pub(super) fn round_json(game: &Master, round: Round<'_>, names: Names, spoken: 
     let in_order = round.start().round(game.players());
     let entry = |seat: Seat, food: Option<Food<'_>>| json!([seat.index(), food.map(|food| names.of(food))]);
     let plays = in_order.clone().filter_map(|seat| Some(entry(seat, Some(round.play(seat)?))));
-    let draws = round
-        .start()
-        .left(game.players())
-        .round(game.players())
-        .filter_map(|seat| Some(entry(seat, Some(round.draw(seat)?))));
+    let draws = round.next_start().round(game.players()).filter_map(|seat| Some(entry(seat, Some(round.draw(seat)?))));
     let mut fields = json!({"offered": round.offered().collect::<Vec<_>>(), "objective": round.objective()});
     if game.rules().talk {
         fields["claims"] = in_order.take(spoken).map(|seat| entry(seat, round.claim(seat))).collect();

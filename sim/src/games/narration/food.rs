@@ -29,6 +29,16 @@ pub(crate) fn with_values(food: Food<'_>, names: Names) -> String {
     if food.is_seen() { format!("{} ({})", name(food, names), values.format(", ")) } else { name(food, names) }
 }
 
+/// The size of a hand, as in "three foods".
+pub(crate) fn foods(count: usize) -> String {
+    let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"];
+    format!(
+        "{} food{}",
+        words.get(count).map_or_else(|| count.to_string(), ToString::to_string),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
 /// Names in USDA style have commas of their own.
 pub(crate) fn list(mut foods: impl Iterator<Item = String>) -> String {
     foods.join("; ")

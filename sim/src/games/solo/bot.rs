@@ -16,8 +16,8 @@ impl BotProtocol for Solo {
         json!({
             "phase": view.phase(),
             "nutrient": view.nutrient(),
-            "hand": view.hand().into_iter().flatten().map(food).collect::<Value>(),
-            "chosen": view.chosen().and_then(|slot| view.hand()[slot]).map(food),
+            "hand": view.slots().flatten().map(food).collect::<Value>(),
+            "chosen": view.chosen().and_then(|slot| view.slot(slot)).map(food),
             "row": view.row().map(food).collect::<Value>(),
             "pile": view.pile(),
             "score": view.score(view.seat()),

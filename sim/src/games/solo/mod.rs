@@ -6,7 +6,7 @@ mod narration;
 mod records;
 
 use salad_engine::food::Deck;
-use salad_engine::solo::{NutrientRule, Rules, Solo};
+use salad_engine::solo::{Achievement, NutrientRule, Rules, Solo};
 use salad_engine::{Game, RuleSet};
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
@@ -25,6 +25,8 @@ impl SimGame for Solo {
         has_nutrient: true,
         rule_keys: Rules::KEYS,
         default_rules: || to_table(&Rules::default()),
+        presets: &[],
+        whole_tables: &[],
         score: ScoreFacts {
             name: "score",
             meaning: "The score is the length of the row.",
@@ -63,6 +65,19 @@ impl Setup for Solo {
 
     fn with_deck(&self, deck: &Deck) -> Result<Self> {
         Ok(Self::new(self.rules(), deck)?)
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let most = self.foods() as i32 - i32::from(!self.rules().count_start);
+        let own = self.rules().titles != Rules::default().titles;
+        let beyond = self.rules().titles.iter().find(|&&from| own && from > most);
+        Vec::from_iter(
+            beyond.map(|from| format!("no score can reach the title at {from}, since this deck allows {most}")),
+        )
+    }
+
+    fn achievement(&self, score: i32) -> Option<Achievement> {
+        Some(self.achievement(score))
     }
 
     fn nutrient(&self) -> Option<NutrientRule> {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use salad_engine::food::Food;
-use salad_engine::solo::{Achievement, Phase, Placement, Solo, State};
+use salad_engine::solo::{Phase, Placement, Solo, State};
 use salad_engine::{Game, Move, Seat, View};
 
-use crate::games::narration::food::{list, name, with_value, with_values};
+use crate::games::narration::food::{foods, list, name, with_value, with_values};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 
 impl Narrate for Solo {
@@ -22,9 +22,13 @@ impl Narrate for Solo {
         let nutrient = rules.nutrient.fixed();
         let titles = (1..=self.foods() as i32)
             .map(|foods| foods - i32::from(!rules.count_start))
-            .dedup_by(|a, b| Achievement::of(*a) == Achievement::of(*b));
+            .dedup_by(|a, b| self.achievement(*a) == self.achievement(*b));
         let lines = [
-            "In solo Salad Master you hold five foods, and see only their names. One more starts a row.".to_owned(),
+            format!(
+                "In solo Salad Master you hold {}, and see only {}. One more starts a row.",
+                foods(rules.hand_size),
+                if rules.hand_size == 1 { "its name" } else { "their names" }
+            ),
             nutrient
                 .map_or_else(|| "You choose a nutrient.".to_owned(), |nutrient| format!("The nutrient is {nutrient}.")),
             format!("Each turn you put a food {gaps} the row, and turn it over."),
@@ -37,7 +41,7 @@ impl Narrate for Solo {
             ),
             String::new(),
         ];
-        lines.into_iter().chain(titles.map(|score| format!("  from {score:>2}  {}", Achievement::of(score)))).collect()
+        lines.into_iter().chain(titles.map(|score| format!("  from {score:>2}  {}", self.achievement(score)))).collect()
     }
 
     fn table(&self, state: &State, _: Seat, voice: Voice) -> Lines {
@@ -59,7 +63,7 @@ impl Narrate for Solo {
 
     fn may_go_back(&self, state: &State) -> bool {
         let view = mover(self, state);
-        view.phase() == Phase::Gap && view.hand().iter().flatten().count() > 1
+        view.phase() == Phase::Gap && view.slots().flatten().count() > 1
     }
 
     fn option(&self, state: &State, step: Move, _: Voice) -> String {
@@ -107,12 +111,12 @@ impl Narrate for Solo {
     fn ending(&self, state: &State, voice: Voice) -> String {
         let seat = Seat::new(0);
         let score = self.score(state, Seat::new(0));
-        voice.bold(format!("{} {score}: {}.", voice.does(seat, "score"), Achievement::of(score)))
+        voice.bold(format!("{} {score}: {}.", voice.does(seat, "score"), self.achievement(score)))
     }
 }
 
 fn chosen(view: View<'_, Solo>) -> Option<Food<'_>> {
-    view.hand()[view.chosen()?]
+    view.slot(view.chosen()?)
 }
 
 /// With the value that orders the row, or all four until that is chosen.
@@ -128,5 +132,5 @@ fn row(game: &Solo, state: &State) -> String {
 }
 
 fn hand(game: &Solo, state: &State) -> String {
-    format!("Hand: {}", list(mover(game, state).hand().into_iter().flatten().map(|food| name(food, state.names()))))
+    format!("Hand: {}", list(mover(game, state).slots().flatten().map(|food| name(food, state.names()))))
 }

@@ -1,7 +1,7 @@
 //! `solo` in `games.csv` and the log.
 
 use salad_engine::food::Nutrient;
-use salad_engine::solo::{Achievement, Phase, Solo, State};
+use salad_engine::solo::{Phase, Solo, State};
 use salad_engine::{Game, Move, Seat};
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ impl Records for Solo {
     fn fill_row(&self, row: &mut Row<'_>, state: &State, outcome: &Outcome, seat: Seat, knowledge: &[u8]) {
         row.text(knowledge);
         row.text(self.rules().nutrient.name().as_bytes());
-        row.text(Achievement::of(outcome.score(seat)).name().as_bytes());
+        row.text(self.achievement(outcome.score(seat)).name().as_bytes());
         row.text(self.view(state, seat).nutrient().map_or("", Nutrient::name).as_bytes());
     }
 

@@ -28,7 +28,11 @@ impl BotProtocol for Tricks {
             "counts": seats.clone().map(|seat| view.count(seat)).collect::<Vec<_>>(),
             "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
             "hands": view.game().hands().iter().map(Hand::name).collect::<Vec<_>>(),
-            "points": (0..=view.hand_index()).map(points).collect::<Vec<_>>(),
+            "points": (0..view.game().hands().len().min(view.hand_number() + 1)).map(points).collect::<Vec<_>>(),
+            "hand_number": view.hand_number(),
+            "taken": view.points()[..view.players()],
+            "slough_to": (view.this_hand().slough() > 0).then(|| view.this_hand().slough_to(view.seat()).index()),
+            "broken": view.is_broken(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The balance figures of `tricks`.
 
-use salad_engine::tricks::{Card, Cards, State, Tricks};
+use salad_engine::tricks::{Card, Cards, MAX_PLAYED, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
 use crate::games::MAX_HANDS;
@@ -19,12 +19,13 @@ const CARDS: usize = 64;
 impl BalanceFigures for Tricks {
     type Finished = Standings;
 
-    const FIGURES: &'static [Figure] = &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS];
+    const FIGURES: &'static [Figure] =
+        &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS, HANDS, HAND_LIMIT, MOONS];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
     #[inline]
     fn with_finished(&self, state: &State, outcome: &Outcome, count: impl FnOnce(&Standings)) {
-        let mut standings = Standings { hands: self.hands().len(), ..Standings::EMPTY };
+        let mut standings = Standings::new(self, state);
         match self.players() {
             2 => standings.fill::<2>(state, outcome),
             3 => standings.fill::<3>(state, outcome),
@@ -45,9 +46,18 @@ impl BalanceFigures for Tricks {
     const FORMAT_1_ITEMS: &'static [&'static str] = &["card_points"];
 }
 
-/// How a game stood after each hand. A set of seats has a bit for each.
+/// How a game stood at each stage. A set of seats has a bit for each.
+///
+/// A stage is the end of a hand. Under `end_at` there are three: halfway, before the last hand, and the end.
 pub(crate) struct Standings {
     hands: usize,
+    stages: usize,
+    halfway: usize,
+    /// Under `end_at`, the total that ends the game.
+    end_at: Option<i32>,
+    reached: bool,
+    played: usize,
+    moons: usize,
     leaders: [u8; MAX_HANDS],
     last: [u8; MAX_HANDS],
     /// How the hand's points go with the final totals.
@@ -55,7 +65,23 @@ pub(crate) struct Standings {
 }
 
 impl Standings {
-    const EMPTY: Self = Self { hands: 0, leaders: [0; MAX_HANDS], last: [0; MAX_HANDS], covariance: [0; MAX_HANDS] };
+    #[inline(always)]
+    fn new(game: &Tricks, state: &State) -> Self {
+        let hands = game.hands().len();
+        let end_at = game.end_at();
+        Self {
+            hands,
+            stages: if end_at.is_some() { 3 } else { hands },
+            halfway: if end_at.is_some() { 0 } else { (hands / 2).saturating_sub(1) },
+            end_at,
+            reached: true,
+            played: state.hands_played(),
+            moons: state.moons(),
+            leaders: [0; MAX_HANDS],
+            last: [0; MAX_HANDS],
+            covariance: [0; MAX_HANDS],
+        }
+    }
 
     /// Compiled for each number of players, so that its loops unroll and nothing branches on a score.
     #[inline(always)]
@@ -71,10 +97,20 @@ impl Standings {
             self.last[hand] = seats_at(totals, i32::max);
             self.covariance[hand] = (0..P).map(|seat| i64::from(points[seat]) * from_par[seat]).sum();
         }
+        if let Some(end_at) = self.end_at {
+            let past = state.past_totals();
+            let seated = |totals: [i32; MAX_PLAYERS]| std::array::from_fn(|seat| totals[seat]);
+            let stages: [[i32; P]; 3] = [past.halfway.map_or(totals, seated), seated(past.before_last_hand), totals];
+            for (stage, totals) in stages.into_iter().enumerate() {
+                self.leaders[stage] = seats_at(totals, i32::min);
+                self.last[stage] = seats_at(totals, i32::max);
+            }
+            self.reached = totals.iter().any(|&total| total >= end_at);
+        }
     }
 
     fn winners(&self) -> u8 {
-        self.leaders[self.hands - 1]
+        self.leaders[self.stages - 1]
     }
 }
 
@@ -89,14 +125,24 @@ type Figure = Counted<Tricks, Standings>;
 
 /// A game of one hand has no standings before its end.
 fn if_several_hands(game: &Tricks, counters: Vec<String>) -> Vec<String> {
-    if game.hands().len() > 1 { counters } else { Vec::new() }
+    only_if(game.hands().len() > 1 || game.end_at().is_some(), counters)
+}
+
+fn only_if(applies: bool, counters: Vec<String>) -> Vec<String> {
+    if applies { counters } else { Vec::new() }
+}
+
+/// The stages at which a leader is counted.
+fn stage_names(game: &Tricks) -> Vec<&str> {
+    let before_last = &game.hands()[..game.hands().len() - 1];
+    if game.end_at().is_some() { vec!["halfway"] } else { before_last.iter().map(|hand| hand.name()).collect() }
 }
 
 const COMEBACKS: Figure = Figure {
     about: About::share("comebacks", "The winner was last at halfway").in_sweeps(6),
     counters: |game| if_several_hands(game, one("comebacks")),
     count: |_, game, counters| {
-        let halfway = game.hands / 2 - 1;
+        let halfway = game.halfway;
         counters[0] += i128::from(game.winners() & game.last[halfway] & !game.leaders[halfway] != 0);
     },
     read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
@@ -105,14 +151,14 @@ const COMEBACKS: Figure = Figure {
 const NEW_WINNER: Figure = Figure {
     about: About::share("last_hand_changes_winner", "The last hand changes the winner").in_sweeps(7),
     counters: |game| if_several_hands(game, one("new_winner")),
-    count: |_, game, counters| counters[0] += i128::from(game.winners() & game.leaders[game.hands - 2] == 0),
+    count: |_, game, counters| counters[0] += i128::from(game.winners() & game.leaders[game.stages - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_winner"), counts.get("games")),
 };
 
 const NEW_LOSER: Figure = Figure {
     about: About::share("last_hand_changes_loser", "The last hand changes the loser").in_sweeps(8),
     counters: |game| if_several_hands(game, one("new_loser")),
-    count: |_, game, counters| counters[0] += i128::from(game.last[game.hands - 1] & game.last[game.hands - 2] == 0),
+    count: |_, game, counters| counters[0] += i128::from(game.last[game.stages - 1] & game.last[game.stages - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_loser"), counts.get("games")),
 };
 
@@ -122,7 +168,7 @@ const HAND_SPREAD: Figure = Figure {
         ItemLayout::Rows,
         Sentence::Greatest { lead: "The hand that does most to spread the final scores", gloss: "" },
     ),
-    counters: |game| if_several_hands(game, each(&["hand_spread"], 0..game.hands().len())),
+    counters: |game| only_if(game.hands().len() > 1, each(&["hand_spread"], 0..game.hands().len())),
     count: |_, game, counters| {
         counters.iter_mut().zip(&game.covariance).for_each(|(counter, &hand)| *counter += i128::from(hand));
     },
@@ -149,7 +195,7 @@ const LEADER_WINS: Figure = Figure {
                 ],
             },
         ),
-    counters: |game| each(&["leader_wins"], 0..game.hands().len() - 1),
+    counters: |game| each(&["leader_wins"], 0..stage_names(game).len()),
     count: |_, game, counters| {
         let winners = game.winners();
         for (counter, leaders) in counters.iter_mut().zip(&game.leaders) {
@@ -157,11 +203,46 @@ const LEADER_WINS: Figure = Figure {
         }
     },
     read: |game, counts, readings| {
-        for (number, hand) in game.hands().iter().enumerate() {
-            readings.rate(Some(hand.name()), counts.of("leader_wins", number) / WHOLE_WIN as f64, counts.get("games"));
+        for (number, stage) in stage_names(game).into_iter().enumerate() {
+            readings.rate(Some(stage), counts.of("leader_wins", number) / WHOLE_WIN as f64, counts.get("games"));
         }
     },
 };
+
+const HANDS: Figure = Figure {
+    about: About::mean("hands", "Hands in a game").in_sweeps(12),
+    counters: |game| only_if(game.end_at().is_some(), one("hands")),
+    count: |_, game, counters| counters[0] += game.played as i128,
+    read: |_, counts, readings| readings.mean(None, counts.get("hands") / counts.get("games")),
+};
+
+const HAND_LIMIT: Figure = Figure {
+    about: About::share("hand_limit", "Games cut off at the limit on hands"),
+    counters: |game| only_if(game.end_at().is_some(), one("hand_limit")),
+    count: |_, game, counters| counters[0] += i128::from(game.played == MAX_PLAYED && !game.reached),
+    read: |_, counts, readings| readings.rate(None, counts.get("hand_limit"), counts.get("games")),
+};
+
+const MOONS: Figure = Figure {
+    about: About::share("moons", "Hands that end in a moon").in_sweeps(13),
+    counters: |game| {
+        only_if(
+            game.hands().iter().any(|hand| hand.moon().is_some()),
+            ["moons", "moon_hands"].map(str::to_owned).into(),
+        )
+    },
+    count: |rules, game, counters| {
+        counters[0] += game.moons as i128;
+        counters[1] +=
+            rules.hands().iter().cycle().take(game.played).filter(|hand| hand.moon().is_some()).count() as i128;
+    },
+    read: |_, counts, readings| readings.rate(None, counts.get("moons"), counts.get("moon_hands")),
+};
+
+/// Under `end_at` only the first hand's cards are weighed, since a state keeps no later hand apart from its repeats.
+fn hands_weighed(game: &Tricks) -> usize {
+    if game.end_at().is_some() { 1 } else { game.hands().len() }
+}
 
 const CARD_POINTS: Itemised<Tricks> = Itemised {
     about: About::mean("card_points", "What a dealt card costs").chart(
@@ -184,13 +265,16 @@ const CARD_POINTS: Itemised<Tricks> = Itemised {
 
 /// A card's holder's points in the hand, less the table's mean, times the number of players.
 fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tally>) {
-    items.resize(CARDS * game.hands().len(), Tally::default());
+    items.resize(CARDS * hands_weighed(game), Tally::default());
     let seats = Seat::all(game.players());
     let games = deal.tables.len() as u64;
     let mut dealt = game.start(deal.deal, &[]);
     for (hand, items) in items.chunks_mut(CARDS).enumerate() {
-        let points =
-            |seat: Seat| deal.tables.iter().map(|table| i64::from(table.state.hand_points(hand, seat))).sum::<i64>();
+        let in_game = |state: &State, seat: Seat| match game.end_at() {
+            Some(_) => state.past_totals().after_first_hand[seat.index()],
+            None => state.hand_points(hand, seat),
+        };
+        let points = |seat: Seat| deal.tables.iter().map(|table| i64::from(in_game(&table.state, seat))).sum::<i64>();
         let all: i64 = seats.clone().map(points).sum();
         let mut sums = [0; CARDS];
         for seat in seats.clone() {
@@ -203,12 +287,12 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
         for card in game.deck().cards().iter() {
             items[card.index()].add_deal(games * game.deck().copies(card) as u64, &[sums[card.index()]]);
         }
-        dealt.settle_hand(game, [0; MAX_PLAYERS]);
+        dealt.settle_hand(game, &Taken::default());
     }
 }
 
 fn read_cards(game: &Tricks, items: &[Tally], _: &[String]) -> Vec<Item> {
-    let claims = game.hands().len() * game.deck().cards().len();
+    let claims = hands_weighed(game) * game.deck().cards().len();
     let players = game.players() as f64;
     let item = |hand: &str, card: Card, tally: &Tally| {
         let ci = tally.mean_interval(0, claims).filter(|_| tally.deals >= FEWEST_DEALS);

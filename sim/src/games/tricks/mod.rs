@@ -4,18 +4,37 @@ mod bot;
 mod figures;
 mod handicap;
 mod narration;
+mod notices;
 mod records;
 
-use salad_engine::internal::{SOLITAIRE, nearest};
 use salad_engine::tricks::{Rules, Tricks};
 use salad_engine::{Game, RuleSet, View};
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
-use super::{Setting, Setup, SimGame};
+use super::{Preset, Setting, Setup, SimGame};
 use crate::base::Result;
 use crate::base::toml::to_table;
 use crate::spec::{Builder, OptionHelp, Spec};
 use crate::stats::summary::Metric;
+
+const PRESETS: &[Preset] = &[
+    Preset {
+        name: "canadian",
+        about: "Canadian Salad as pagat.com records it: six hands and no slough, for 3 to 6",
+        text: include_str!("presets/canadian.toml"),
+    },
+    Preset {
+        name: "canadian-12",
+        about: "Randy Green's twelve hands as pagat.com records them, with a moon, for 3 to 6",
+        text: include_str!("presets/canadian-12.toml"),
+    },
+    Preset {
+        name: "three-players",
+        about: "Salad for three, without the 2 of clubs",
+        text: include_str!("presets/three-players.toml"),
+    },
+    Preset { name: "hearts", about: "Hearts for four, to 100 points", text: include_str!("presets/hearts.toml") },
+];
 
 impl SimGame for Tricks {
     const FACTS: Facts = Facts {
@@ -27,6 +46,8 @@ impl SimGame for Tricks {
         has_nutrient: false,
         rule_keys: Rules::KEYS,
         default_rules: || to_table(&Rules::default()),
+        presets: PRESETS,
+        whole_tables: &["moon"],
         score: ScoreFacts {
             name: "points",
             meaning: "The lowest total wins and the highest loses.",
@@ -49,7 +70,7 @@ impl SimGame for Tricks {
     };
 
     fn reward_part(view: View<'_, Self>) -> usize {
-        view.hand_index()
+        view.hand_number()
     }
 }
 
@@ -64,16 +85,8 @@ impl Setup for Tricks {
         self.rules()
     }
 
-    fn notices(rules: &Rules) -> Vec<String> {
-        let uncounted = rules
-            .uncounted()
-            .map(|penalty| format!("points.{penalty} changes nothing, because no hand counts {penalty}"));
-        let empty = rules.hands.iter().filter(|hand| hand.counts.is_empty() && hand.name != SOLITAIRE).map(|hand| {
-            let meant =
-                nearest(&hand.name, &[SOLITAIRE]).map(|name| format!("; did you mean {name:?}?")).unwrap_or_default();
-            format!("the hand {:?} counts nothing, so nobody scores in it{meant}", hand.name)
-        });
-        empty.chain(uncounted).collect()
+    fn notices(&self) -> Vec<String> {
+        notices::of(self)
     }
 
     fn handicap_options() -> Vec<OptionHelp> {

@@ -1,7 +1,7 @@
 //! `tricks` in `games.csv` and the log.
 
 use salad_engine::tricks::{Card, State, Tricks};
-use salad_engine::{Game, Move, Seat};
+use salad_engine::{Deal, Game, Move, Seat};
 use serde_json::{Value, json};
 
 use crate::games::{Record, Records, Row};
@@ -22,8 +22,19 @@ impl Records for Tricks {
         state.hand_points(hand, seat)
     }
 
+    fn repeats_hands(&self) -> bool {
+        self.end_at().is_some()
+    }
+
+    #[inline]
+    fn hands_played(state: &State) -> usize {
+        state.hands_played()
+    }
+
     fn bytes_a_seat(&self) -> [usize; 2] {
-        [18 + 3 * self.hands().len(), self.hands().len() * (30 + 14 * self.hand_size() + 9 * self.rules().slough)]
+        let mut example = self.start(Deal::default(), &[]);
+        self.finish_at_random(&mut example);
+        [18 + 3 * self.hands().len(), example.hands_played() * (30 + 14 * self.hand_size() + 9 * self.rules().slough)]
     }
 
     fn columns(&self) -> Vec<String> {
@@ -39,14 +50,16 @@ impl Records for Tricks {
         let mut state = record.start;
         let mut steps = record.moves.iter();
         let seats = Seat::all(self.players());
-        let hands = self.hands().iter().enumerate().map(|(index, hand)| {
+        let hands = (0..record.end.hands_played()).map(|number| {
+            let hand = &self.cycle()[number % self.cycle().len()];
+            let before: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat)).collect();
             let dealt: Vec<Vec<Card>> = seats.clone().map(|seat| state.held(seat).iter().collect()).collect();
             let mut moves = Vec::new();
             for &step in steps.by_ref().take(self.players() * (hand.slough() + self.hand_size())) {
                 moves.push((self.turn(&state).map(Seat::index), Card::of(step)));
                 self.play_unchecked(&mut state, step);
             }
-            let points: Vec<i32> = seats.clone().map(|seat| state.hand_points(index, seat)).collect();
+            let points: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat) - before[seat.index()]).collect();
             json!({"name": hand.name(), "dealt": dealt, "moves": moves, "points": points})
         });
         json!({"hands": hands.collect::<Value>()})
@@ -55,6 +68,6 @@ impl Records for Tricks {
     fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
         let view = self.view(state, self.turn(state)?);
         let made = view.plays().len() + Seat::all(self.players()).map(|seat| state.sloughed(seat).len()).sum::<usize>();
-        self.moves_named(state, line["hands"][view.hand_index()]["moves"][made][1].as_str()?).next()
+        self.moves_named(state, line["hands"][view.hand_number()]["moves"][made][1].as_str()?).next()
     }
 }

@@ -1,10 +1,11 @@
 //! Rules of thumb for `master`: weigh the chance of each unseen food against the foods that the others hold.
 
+mod any_size;
 mod odds;
 mod talk;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::master::{HAND, Master, Phase};
+use salad_engine::master::{self, HAND, Master, OFFERED, Phase};
 use salad_engine::{Move, View};
 
 use self::odds::{NOW, chances};
@@ -15,10 +16,12 @@ use crate::{Agent, AgentError, Turn};
 const LATER: f32 = 0.35;
 
 /// The heuristic for `master`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Policy {
     pub(super) honesty: Option<f32>,
     pub(super) trust: Option<f32>,
+    /// Whether hands have three foods and up to three objectives lie face up, so that all chances fit one register.
+    fits_register: bool,
 }
 
 impl Agent<Master> for Policy {
@@ -26,10 +29,11 @@ impl Agent<Master> for Policy {
         dispatch!(Level::new(), simd => {
             for (turn, step) in turns.iter().zip(moves) {
                 let view = turn.view();
-                *step = Move::new(match view.phase() {
-                    Phase::Claim => talk::claim(view, self.honesty, &mut turn.rng()),
-                    phase => self.choose(simd, view, phase),
-                });
+                *step = match view.phase() {
+                    Phase::Claim => master::claim(talk::claim(view, self.honesty, &mut turn.rng())),
+                    phase if self.fits_register => Move::new(self.choose(simd, view, phase)),
+                    _ => Move::new(any_size::choose(view, self.trust)),
+                };
             }
         });
         Ok(())
@@ -37,6 +41,12 @@ impl Agent<Master> for Policy {
 }
 
 impl Policy {
+    pub(super) fn new(game: &Master) -> Self {
+        let rules = game.rules();
+        let fits_register = rules.offered <= OFFERED && rules.hand_size.iter().all(|&size| size == HAND);
+        Self { honesty: None, trust: None, fits_register }
+    }
+
     #[inline(always)]
     fn choose<S: Simd>(&self, simd: S, view: View<'_, Master>, phase: Phase) -> usize {
         let [a, b, c] = view.hand(view.seat());
@@ -46,21 +56,25 @@ impl Policy {
         } else {
             [a, b, c, None]
         };
-        let chances = chances(simd, view, &foods);
+        let chances = chances::<S, true>(simd, view, view.offered(), &foods);
         let offered = &chances[..view.offered().len()];
         match view.round() {
             Some(round) => {
                 let [a, b, c, _] = chances[NOW];
                 let mut now = [a, b, c];
                 talk::weigh_claim(view, round, self.trust, &mut now);
-                // With the game at stake there is no later.
-                let last_chance = view.score(view.seat()) + 1 >= view.game().rules().win_at as i32;
-                play(now, offered, if last_chance { 0.0 } else { LATER })
+                play(now, offered, later(view))
             }
             None if phase == Phase::Draw => draw(offered),
             None => best(offered.iter().map(|&[a, b, c, _]| high(high(a, b), c))),
         }
     }
+}
+
+/// With the game at stake there is no later.
+#[inline(always)]
+fn later(view: View<'_, Master>) -> f32 {
+    if view.score(view.seat()) + 1 >= view.game().rules().win_at as i32 { 0.0 } else { LATER }
 }
 
 /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
@@ -80,11 +94,17 @@ fn draw(offered: &[[f32; 4]]) -> usize {
     let mut gains = [0.0; 2];
     for &[a, b, first, second] in offered {
         for (gain, chance) in gains.iter_mut().zip([first, second]) {
-            // The small share of the plain chance settles the choice when neither food beats the hand.
-            *gain += high(chance, high(a, b)) + 0.1 * chance;
+            *gain += with_food(chance, high(a, b));
         }
     }
     best(gains)
+}
+
+/// A hand's chance at an objective once it has drawn a food.
+#[inline(always)]
+fn with_food(chance: f32, held: f32) -> f32 {
+    // The small share of the plain chance settles the choice when neither food beats the hand.
+    high(chance, held) + 0.1 * chance
 }
 
 /// `f32::max` without its care for NaN, which no chance is.

@@ -1,9 +1,9 @@
 //! The chance that a food takes an objective: four foods at each of four objectives, a lane for each pair.
 
 use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
-use salad_engine::View;
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::master::{Aim, HAND, Master, Objective, Round, Tie};
+use salad_engine::{Seat, View};
 
 /// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
 const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
@@ -14,11 +14,18 @@ const EPSILON: f32 = 1e-4;
 /// The place among the four objectives of the one being played for. The face-up ones come before it.
 pub(super) const NOW: usize = 3;
 
-/// By objective, then food: the chance that the food would beat what the other seats play.
+/// By objective, then food: the chance that the food would beat what the other seats play. `offered` has at most three.
+///
+/// `THREE` is whether every seat holds three foods: the work for other hands then compiles away.
 #[inline(always)]
-pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<Food<'_>>; 4]) -> [[f32; 4]; 4] {
+pub(super) fn chances<S: Simd, const THREE: bool>(
+    simd: S,
+    view: View<'_, Master>,
+    offered: &[Objective],
+    foods: &[Option<Food<'_>>; 4],
+) -> [[f32; 4]; 4] {
     let round = view.round();
-    let objectives = Objectives::new(simd, view, round);
+    let objectives = Objectives::new(simd, offered, round);
     let mut means = [0.0; 4];
     let mut variances = [0.0; 4];
     for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
@@ -34,14 +41,7 @@ pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<
     let mut seat = view.seat();
     for _ in 1..view.players() {
         seat = seat.left(view.players());
-        // A slot that the seat has yet to fill counts as an average food.
-        let [a, b, c] = view.hand(seat);
-        let a = seen(simd, a, means);
-        let b = seen(simd, b, means);
-        let c = seen(simd, c, means);
-        let high = a.max(b).max(c);
-        let middle = a.min(b).max(a.max(b).min(c));
-        let low = a.min(b).min(c);
+        let [high, middle, low] = range::<S, THREE>(simd, view, seat, means);
         let mut levels = objectives.spread(high) * objectives.finds[0]
             + objectives.spread(middle) * objectives.finds[1]
             + objectives.spread(low) * objectives.finds[2];
@@ -58,6 +58,29 @@ pub(super) fn chances<S: Simd>(simd: S, view: View<'_, Master>, foods: &[Option<
         .select(one_ahead, none_ahead)
         .store_slice(chances.as_flattened_mut());
     chances
+}
+
+/// By nutrient, the highest, middle and lowest level that a seat holds. An empty slot counts as an average food.
+#[inline(always)]
+fn range<S: Simd, const THREE: bool>(simd: S, view: View<'_, Master>, seat: Seat, means: [f32; 4]) -> [f32x4<S>; 3] {
+    let size = view.game().hand_size(seat);
+    if THREE || size == HAND {
+        let [a, b, c] = view.hand(seat);
+        let a = seen(simd, a, means);
+        let b = seen(simd, b, means);
+        let c = seen(simd, c, means);
+        return [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)];
+    }
+    let mut high = f32x4::splat(simd, f32::MIN);
+    let mut low = f32x4::splat(simd, f32::MAX);
+    let mut sum = f32x4::splat(simd, 0.0);
+    for food in view.slots(seat) {
+        let levels = seen(simd, food, means);
+        high = high.max(levels);
+        low = low.min(levels);
+        sum += levels;
+    }
+    [high, sum / size as f32, low]
 }
 
 #[inline(always)]
@@ -78,15 +101,15 @@ struct Objectives<S: Simd> {
     nutrients: u32x16<S>,
     /// -1 where the least ranks first.
     signs: f32x16<S>,
-    finds: [f32x16<S>; HAND],
+    finds: [f32x16<S>; 3],
 }
 
 impl<S: Simd> Objectives<S> {
     #[inline(always)]
-    fn new(simd: S, view: View<'_, Master>, round: Option<Round<'_>>) -> Self {
+    fn new(simd: S, offered: &[Objective], round: Option<Round<'_>>) -> Self {
         let mut objectives = [Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }; 4];
         for (slot, objective) in objectives.iter_mut().enumerate() {
-            *objective = view.offered().get(slot).copied().or(round.map(Round::objective)).unwrap_or(*objective);
+            *objective = offered.get(slot).copied().or(round.map(Round::objective)).unwrap_or(*objective);
         }
         let mut nutrients = [[0; 4]; 4];
         let mut finds = [[0.0; 4]; 4];

@@ -1,31 +1,34 @@
 //! Making claims, and deciding how far to believe them.
 
 use salad_engine::food::Food;
-use salad_engine::master::{Aim, HAND, Master, Round};
+use salad_engine::master::{Aim, Master, Round};
 use salad_engine::{Rng, Seat, View};
 
 use crate::heuristic::best;
 
-/// The chance of the truth from a seat that gains by it, and from one that does not.
-const HONESTY: [f32; 2] = [0.9, 1.0 / 3.0];
+/// The chance of the truth from a seat that gains by it.
+const HONESTY: f32 = 0.9;
 
-/// Names the left neighbour's best food, or one of the others.
+/// Gives the slot of the left neighbour's best food, or one of the others.
 ///
 /// A seat that always lied could be read as easily as an honest one, so a bluff names any food alike.
 pub(super) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng) -> usize {
     let Some(round) = view.round() else { return 0 };
     let listener = view.seat().left(view.players());
     let truth = best(
-        round.hand(listener).map(|food| food.and_then(|food| merit(view, round, listener, food)).unwrap_or(f32::MIN)),
+        round.slots(listener).map(|food| food.and_then(|food| merit(view, round, listener, food)).unwrap_or(f32::MIN)),
     );
     let honest = rng.unit() < f64::from(honesty.unwrap_or_else(|| expected_honesty(view, view.seat())));
-    if honest { truth } else { (truth + 1 + rng.below(HAND - 1)) % HAND }
+    let size = view.game().hand_size(listener);
+    if honest || size == 1 { truth } else { (truth + 1 + rng.below(size - 1)) % size }
 }
 
 /// Helping the listener pays when a third seat is ahead of both.
 fn expected_honesty(view: View<'_, Master>, speaker: Seat) -> f32 {
-    let pair = view.score(speaker).max(view.score(speaker.left(view.players())));
-    HONESTY[usize::from(Seat::all(view.players()).all(|seat| view.score(seat) <= pair))]
+    let listener = speaker.left(view.players());
+    let pair = view.score(speaker).max(view.score(listener));
+    let helps = Seat::all(view.players()).any(|seat| view.score(seat) > pair);
+    if helps { HONESTY } else { 1.0 / view.game().hand_size(listener) as f32 }
 }
 
 /// How well a seen food of `holder` suits the round's objective. Higher is better.
@@ -37,7 +40,7 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
         Aim::Least => -place,
         _ => {
             // Second place wants about one in every `players - 1` of the others' foods above it.
-            let others = Seat::all(view.players()).filter(|&seat| seat != holder).flat_map(|seat| round.hand(seat));
+            let others = Seat::all(view.players()).filter(|&seat| seat != holder).flat_map(|seat| round.slots(seat));
             let places = others.flatten().filter_map(|food| food.place(objective.nutrient));
             let (seen, above) =
                 places.fold((0.0, 0.0), |(seen, above), other| (seen + 1.0, above + f32::from(other as f32 > place)));
@@ -48,14 +51,14 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
 
 /// Shifts the chances of the seat's foods towards, or away from, the one that its right neighbour named.
 #[inline(always)]
-pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Option<f32>, chances: &mut [f32; HAND]) {
+pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Option<f32>, chances: &mut [f32]) {
     let speaker = view.seat().right(view.players());
     let Some(named) = round.claim(speaker) else { return };
     // Advice is no use to a seat that knows its foods already.
     let doubt = view.sigma(view.seat()).map_or(1.0, |sigma| (2.0 * sigma).min(1.0));
     let trust = trust.unwrap_or_else(|| credit(view, speaker)).min(0.99);
-    let odds = 1.0 + doubt * (2.0 * trust / (1.0 - trust) - 1.0);
-    for (chance, food) in chances.iter_mut().zip(round.hand(view.seat())) {
+    let odds = 1.0 + doubt * ((chances.len() - 1) as f32 * trust / (1.0 - trust) - 1.0);
+    for (chance, food) in chances.iter_mut().zip(round.slots(view.seat())) {
         if food == Some(named) && !named.is_seen() {
             *chance = *chance * odds / (1.0 + *chance * (odds - 1.0)).max(1e-6);
         }
@@ -71,12 +74,12 @@ fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
     for round in view.rounds().take(view.rounds().len() - 1) {
         let worth = |food| merit(view, round, view.seat(), food);
         let Some(named) = round.claim(speaker).and_then(worth) else { continue };
-        let seen = round.hand(view.seat()).into_iter().flatten().filter_map(worth);
+        let seen = round.slots(view.seat()).flatten().filter_map(worth);
         if seen.clone().any(|other| other > named) {
             checked += 1.0;
         } else {
             // Each food that is still unseen could yet show the claim to be a lie.
-            let weight = (seen.count() - 1) as f32 / (HAND - 1) as f32;
+            let weight = (seen.count() - 1) as f32 / (view.game().hand_size(view.seat()) - 1).max(1) as f32;
             held_up += weight;
             checked += weight;
         }

@@ -1,13 +1,15 @@
 //! `tricks`: a row for each card in the hand, described by its place among the cards of its suit that are still in play.
 
+mod house_rules;
 mod solitaire;
 
 use std::ops::Range;
 
 use salad_engine::tricks::{Hand, Tricks};
 
+use self::house_rules::HouseRules;
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Featurize, Head, flag, groups, numbers, parts};
+use crate::learned::features::{Decision, Featurize, Head, flag, groups, numbers, parts};
 
 pub(super) const RANKS: usize = 13;
 
@@ -21,18 +23,29 @@ const INPUTS: usize = 52;
 
 parts!(held, elsewhere, sloughed, trick, lacks, card_points, phase, solitaire, stakes, progress, seats);
 
+/// With so many further features for tricks, and for solitaire.
+const fn heads(tricks: usize, solitaire: usize) -> [Head; 5] {
+    [
+        Head { name: "slough", task: "slough before tricks", inputs: INPUTS + tricks },
+        Head { name: "lead", task: "lead to a trick", inputs: INPUTS + tricks },
+        Head { name: "follow", task: "follow to a trick", inputs: INPUTS + tricks },
+        Head { name: "shed", task: "slough before the solitaire hand", inputs: solitaire::INPUTS + solitaire },
+        Head { name: "lay", task: "play the solitaire hand", inputs: solitaire::INPUTS + solitaire },
+    ]
+}
+
 impl Featurize for Tricks {
-    const HEADS: &'static [Head] = &[
-        Head { name: "slough", task: "slough before tricks", inputs: INPUTS },
-        Head { name: "lead", task: "lead to a trick", inputs: INPUTS },
-        Head { name: "follow", task: "follow to a trick", inputs: INPUTS },
-        Head { name: "shed", task: "slough before the solitaire hand", inputs: solitaire::INPUTS },
-        Head { name: "lay", task: "play the solitaire hand", inputs: solitaire::INPUTS },
-    ];
+    const HEADS: &'static [Head] = &heads(0, 0);
+    const HEADS_2: &'static [Head] = &heads(house_rules::INPUTS, house_rules::DIRECTION);
 
     const EMBEDDED: &'static [u8] = include_bytes!("../../../../models/tricks.safetensors");
 
     type Parts = Parts;
+
+    /// What version 1 cannot express comes straight from the view.
+    fn observed(&self) -> u32 {
+        1
+    }
 
     fn parts(&self) -> Parts {
         Parts::of(self)
@@ -42,14 +55,24 @@ impl Featurize for Tricks {
         let has = |hand: &Hand| {
             hand.is_solitaire() == matches!(head, SHED | LAY) && (hand.slough() > 0 || !matches!(head, SLOUGH | SHED))
         };
-        self.hand_size() > 1 && self.hands().iter().any(has)
+        self.hand_size() > 1 && self.cycle().iter().any(has)
     }
 
-    fn read(parts: &Parts, observation: &[f32], mask: &[bool], batches: &mut [FeatureBatch]) -> usize {
+    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
+        let Decision { view, parts, observation, mask, encoding } = decision;
         let sloughing = observation[parts.phase.start] > 0.0;
         if observation[parts.solitaire.start] > 0.0 {
             let head = if sloughing { SHED } else { LAY };
-            solitaire::read(parts, observation, mask, &mut batches[head]);
+            let direction = house_rules::direction(view);
+            let start = view.game().rules().layout_start as usize;
+            solitaire::read(
+                parts,
+                observation,
+                mask,
+                start,
+                if encoding == 1 { &[] } else { &direction },
+                &mut batches[head],
+            );
             return head;
         }
         let trick = TrickFeatures::new(parts, observation, sloughing);
@@ -58,8 +81,9 @@ impl Featurize for Tricks {
             None => LEAD,
             Some(_) => FOLLOW,
         };
+        let house = (encoding > 1).then(|| HouseRules::new(view, trick.scale));
         for suit in 0..4 {
-            trick.write_suit(suit, mask, &mut batches[head]);
+            trick.write_suit(suit, mask, house.as_ref(), &mut batches[head]);
         }
         head
     }
@@ -152,7 +176,7 @@ impl<'a> TrickFeatures<'a> {
         Self { held, elsewhere, sloughed, points, lacks, winning, behind, cards, scale, cost, shared }
     }
 
-    fn write_suit(&self, suit: usize, mask: &[bool], batch: &mut FeatureBatch) {
+    fn write_suit(&self, suit: usize, mask: &[bool], house: Option<&HouseRules<'_>>, batch: &mut FeatureBatch) {
         let held = &self.held[suit];
         let points = self.points[suit].map(|points| points * self.scale);
         let ranks = (0..RANKS).filter(|&rank| held[rank] > 0.0);
@@ -229,7 +253,14 @@ impl<'a> TrickFeatures<'a> {
                 takes * (self.cost + points[rank]),
                 takes * their_points.below(rank) * following as f32 / others as f32,
             ];
-            batch.row(action, mask, &[&self.shared, &of_suit, &of_card]);
+            match house {
+                Some(house) => batch.row(
+                    action,
+                    mask,
+                    &[&self.shared, &of_suit, &of_card, &house.shared, &house.of_card(suit, rank)],
+                ),
+                None => batch.row(action, mask, &[&self.shared, &of_suit, &of_card]),
+            }
         }
     }
 }

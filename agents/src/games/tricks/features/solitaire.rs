@@ -2,17 +2,21 @@
 
 use std::ops::Range;
 
-use salad_engine::tricks::Rank;
-
 use super::{Parts, PrefixSums, RANKS};
 use crate::learned::FeatureBatch;
 use crate::learned::features::{flag, groups, numbers};
 
 pub(super) const INPUTS: usize = 44;
 
-const EIGHT: usize = Rank::Eight as usize;
-
-pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut FeatureBatch) {
+/// `start` is the rank that starts a row, and `further` goes at the end of every row of features.
+pub(super) fn read(
+    parts: &Parts,
+    observation: &[f32],
+    mask: &[bool],
+    start: usize,
+    further: &[f32],
+    batch: &mut FeatureBatch,
+) {
     let [held, elsewhere, sloughed] =
         [&parts.held, &parts.elsewhere, &parts.sloughed].map(|part| groups::<RANKS>(observation, part));
     let seats = groups::<5>(observation, &parts.seats);
@@ -60,23 +64,23 @@ pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mu
         for rank in ranks.clone() {
             let up = side(rank + 1..RANKS, rank + 1..top + 1, rank + 1..RANKS.min(rank + 2));
             let down = side(0..rank, bottom..rank, rank.saturating_sub(1)..rank);
-            // `way` leads from the 8 to the card, and `alone` is the part that no other card of the hand waits for.
+            // `way` leads from the start to the card, and `alone` is the part that no other card of the hand waits for.
             let (sides, way, alone) = match rank {
-                EIGHT => (if up < down { [down, up] } else { [up, down] }, 0..0, 0..0),
-                ..EIGHT => {
-                    let inner = ranks.clone().find(|&own| own > rank).map_or(EIGHT + 1, |own| own.min(EIGHT + 1));
-                    ([down, [0.0; 9]], rank + 1..EIGHT + 1, rank + 1..inner)
+                _ if rank == start => (if up < down { [down, up] } else { [up, down] }, 0..0, 0..0),
+                _ if rank < start => {
+                    let inner = ranks.clone().find(|&own| own > rank).map_or(start + 1, |own| own.min(start + 1));
+                    ([down, [0.0; 9]], rank + 1..start + 1, rank + 1..inner)
                 }
                 _ => {
-                    let inner = ranks.clone().rfind(|&own| own < rank).map_or(EIGHT, |own| EIGHT.max(own + 1));
-                    ([up, [0.0; 9]], EIGHT..rank, inner..rank)
+                    let inner = ranks.clone().rfind(|&own| own < rank).map_or(start, |own| start.max(own + 1));
+                    ([up, [0.0; 9]], start..rank, inner..rank)
                 }
             };
             let action = suit * RANKS + rank;
-            let place = 2 * suit + usize::from(rank > EIGHT);
+            let place = 2 * suit + usize::from(rank > start);
             let of_card = [
                 flag(mask[action]),
-                flag(rank == EIGHT),
+                flag(rank == start),
                 held[suit][rank] - 1.0,
                 way.len() as f32 / 3.0,
                 theirs.within(way.clone()) / 3.0,
@@ -84,12 +88,12 @@ pub(super) fn read(parts: &Parts, observation: &[f32], mask: &[bool], batch: &mu
                 own.within(way.clone()) / 2.0,
                 passed.within(way),
                 theirs.within(alone) / 3.0,
-                theirs.within(EIGHT..EIGHT + 1),
+                theirs.within(start..start + 1),
                 own.within(0..RANKS) / 4.0,
                 lacks.iter().map(|lacks| lacks[place]).sum::<f32>() / 2.0,
                 lacks[0][place],
             ];
-            batch.row(action, mask, &[&shared, &of_card, sides.as_flattened()]);
+            batch.row(action, mask, &[&shared, &of_card, sides.as_flattened(), further]);
         }
     }
 }

@@ -7,12 +7,14 @@ use salad_engine::tricks::Card;
 
 use crate::lanes::{Lanes, SUIT};
 
-/// All the cards that the policy looks at, by suit. Both sets are in the seat's view.
+/// All the cards that the policy looks at, by suit. All are in the seat's view.
 #[derive(Clone, Copy)]
 pub(crate) struct Seen<V> {
     pub(crate) held: [V; 4],
     /// The cards that the other seats hold between them.
     pub(crate) elsewhere: [V; 4],
+    /// The held cards that the rules leave open in a trick. Following suit need not show here.
+    pub(crate) open: [V; 4],
 }
 
 /// The best card so far in each lane.
@@ -34,6 +36,18 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
     #[inline(always)]
     pub(crate) fn fixed(like: V, card: Card) -> Self {
         Self { card: like.all((card.suit() as i16) << 13 | 1 << card.rank() as u32), ..Self::none(like) }
+    }
+
+    /// A card for each lane.
+    #[inline(always)]
+    pub(crate) fn of(suit: V, bit: V) -> Self {
+        Self { card: bit | (suit << 13), ..Self::none(bit) }
+    }
+
+    /// `yes` in the lanes of `mask`, and `no` in the others.
+    #[inline(always)]
+    pub(crate) fn either(mask: V::Mask, yes: Self, no: Self) -> Self {
+        Self { card: mask.select(yes.card, no.card), ..no }
     }
 
     /// The card of a hand that has just one.

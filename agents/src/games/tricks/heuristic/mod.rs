@@ -4,6 +4,8 @@
 //! decides for `heuristic` and inside a search's playouts.
 
 mod choice;
+pub(crate) mod moon;
+mod moon_plan;
 mod outlook;
 mod plan;
 pub(crate) mod solitaire;
@@ -11,10 +13,11 @@ pub(crate) mod trick;
 mod weights;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::tricks::{Phase, Tricks, TwinWins};
-use salad_engine::{Move, View};
+use salad_engine::tricks::{Hand, Phase, Tricks, TwinWins};
+use salad_engine::{Move, Seat, View};
 
 pub(crate) use self::choice::{Choice, Seen};
+use self::moon::Takers;
 pub(crate) use self::plan::Plan;
 use self::trick::Trick;
 pub use self::weights::Weights;
@@ -32,9 +35,10 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// The policy with any weights, for the tuner.
-    pub fn new(game: &Tricks, weights: &Weights) -> Self {
-        let plans = game.hands().iter().map(|hand| Plan::new(game, hand, weights)).collect();
+    /// The policy with any weights for the hands without a moon and for those with one.
+    pub fn new(game: &Tricks, [usual, with_moon]: [&Weights; 2]) -> Self {
+        let plan = |hand: &Hand| Plan::new(game, hand, if hand.moon().is_some() { with_moon } else { usual });
+        let plans = game.hands().iter().map(plan).collect();
         Self { plans, scorings: game.hands().iter().map(|hand| Scoring::new(game, hand)).collect(), cpu: Level::new() }
     }
 
@@ -68,7 +72,16 @@ impl Policy {
             count += 1;
         }
 
-        let seen: Seen<V> = Seen { held: by_suit(simd, &held), elsewhere: by_suit(simd, &elsewhere) };
+        let held: [V; 4] = by_suit(simd, &held);
+        let mut seen = Seen { held, elsewhere: by_suit(simd, &elsewhere), open: held };
+        let mut takers = Takers { sole: held[0].all(moon::NOBODY), winning: held[0].all(0) };
+        let plain = first.this_hand().is_plain();
+        if !plain {
+            seen.open = by_suit(simd, &legal);
+            for (lane, turn) in turns[..count].iter().enumerate() {
+                [takers.sole[lane], takers.winning[lane]] = taker_positions(turn.view());
+            }
+        }
         let players = first.players();
         let in_trick = first.trick().len();
         let tricks_left = first.held().len();
@@ -77,13 +90,18 @@ impl Policy {
             Phase::Slough => trick::slough(plan, &seen),
             Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
             _ if tricks_left == 1 => Choice::only(&seen.held),
-            _ if in_trick == 0 => trick::lead(plan, &seen, tricks_left),
+            _ if in_trick == 0 && plain => trick::lead::<S, V, true>(plan, &seen, takers, tricks_left),
+            _ if in_trick == 0 => trick::lead::<S, V, false>(plan, &seen, takers, tricks_left),
             _ => {
                 let winning = V::from_slice(simd, &winning[..V::LEN]);
                 let twin_loses = i16::from(first.game().rules().twin_wins == TwinWins::First);
                 let under = (winning.all(1) << ((winning & 15) + twin_loses)) - 1;
                 let trick = Trick { led: winning >> 4, under, pot: V::from_slice(simd, &pot[..V::LEN]) };
-                trick::follow(plan, &seen, &trick, tricks_left, players - 1 - in_trick)
+                let behind = players - 1 - in_trick;
+                match plain {
+                    true => trick::follow::<S, V, true>(plan, &seen, &trick, takers, tricks_left, behind),
+                    false => trick::follow::<S, V, false>(plan, &seen, &trick, takers, tricks_left, behind),
+                }
             }
         };
         let cards = (choice.suit() << 4) + choice.bit().rank();
@@ -115,6 +133,24 @@ impl Agent<Tricks> for Policy {
     fn decides_in_step(&self) -> bool {
         true
     }
+}
+
+/// The seat that leads the trick in progress, or is about to.
+#[inline(always)]
+pub(crate) fn leader(view: View<'_, Tricks>) -> Seat {
+    view.trick().first().map_or(view.seat(), |play| play.seat)
+}
+
+/// One lane of [`Takers`], from the view of the seat to move.
+#[inline(always)]
+pub(crate) fn taker_positions(view: View<'_, Tricks>) -> [i16; 2] {
+    let position = |seat: Seat| seat.after(leader(view), view.players()) as i16;
+    let sole = match view.takers() {
+        0 => moon::NOBODY,
+        takers if takers.is_power_of_two() => position(Seat::new(takers.trailing_zeros() as usize)),
+        _ => moon::SEVERAL,
+    };
+    [sole, view.winning().map_or(0, |play| position(play.seat))]
 }
 
 /// Turns with the same point can share a register.

@@ -28,6 +28,7 @@ pub(super) struct Outlook<'a, S, V, const CARDS: bool> {
 /// One suit, as the seat sees it.
 pub(super) struct Holding<V> {
     pub(super) held: V,
+    pub(super) open: V,
     elsewhere: V,
     out: V,
     pub(super) penalties: V,
@@ -79,6 +80,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         let points = &self.plan.suits[suit];
         Holding {
             held,
+            open: self.seen.open[suit],
             elsewhere: self.seen.elsewhere[suit],
             out: self.out[suit],
             penalties: held.all(if CARDS { points.penalties } else { 0 }),
@@ -197,6 +199,7 @@ impl<V> Holding<V> {
     {
         Self {
             held: mask.select(yes.held, no.held),
+            open: mask.select(yes.open, no.open),
             elsewhere: mask.select(yes.elsewhere, no.elsewhere),
             out: mask.select(yes.out, no.out),
             penalties: mask.select(yes.penalties, no.penalties),

@@ -5,6 +5,7 @@ use salad_engine::tricks::{Card, Cards, Hand, Rank, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
 use super::Weights;
+use super::moon_plan::MoonPlan;
 use crate::lanes::{Curve, curve};
 
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
@@ -66,6 +67,9 @@ pub(crate) struct Plan {
     /// Whether anything is worth taking, which makes low cards worth throwing away.
     pub(super) has_prizes: bool,
     pub(super) solitaire: SolitaireWeights,
+    /// The bit of the rank that starts a solitaire row.
+    pub(super) start: i16,
+    pub(super) moon: Option<MoonPlan>,
     /// The slough, then by tricks left.
     pub(super) stages: Vec<Stage>,
     pub(super) risk_higher: Curve,
@@ -136,13 +140,16 @@ impl Plan {
     pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights) -> Self {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
+        let tricks = game.hand_size();
         let trick = hand.trick_points() as f32;
-        let last = (hand.last_trick_points() - hand.trick_points()) as f32;
-        let unit = UNITS / dearest.max(trick.abs()).max(last.abs() / 4.0).max(0.25);
+        let extras: Vec<f32> =
+            (0..tricks).map(|number| (hand.points_of_trick(number) - hand.trick_points()) as f32).collect();
+        let unit =
+            UNITS / extras.iter().fold(dearest.max(trick.abs()).max(0.25), |most, extra| most.max(extra.abs() / 4.0));
+        let extras: Vec<f32> = extras.iter().map(|extra| extra * unit).collect();
         let suits = std::array::from_fn(|suit| SuitPoints::new(hand, deck, Suit::ALL[suit], unit));
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let opponents = game.players() - 1;
-        let tricks = game.hand_size();
         // With two decks, a card that is seen elsewhere usually has its twin there too.
         let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
         // The chance that one given opponent holds none of so many cards.
@@ -155,10 +162,14 @@ impl Plan {
             must_follow: game.rules().must_follow_suit,
             dearest: whole(dearest * unit),
             has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties != 0),
-            has_prizes: trick < 0.0 || last < 0.0 || deck.iter().any(|card| hand.card_points(card) < 0),
+            has_prizes: trick < 0.0
+                || extras.iter().any(|&extra| extra < 0.0)
+                || deck.iter().any(|card| hand.card_points(card) < 0),
             suits,
             solitaire: SolitaireWeights::new(w, hand.place_points(0) <= hand.place_points(opponents)),
-            stages: (0..=tricks).map(|left| Stage::new(w, trick * unit, last * unit, left, tricks)).collect(),
+            start: 1 << game.rules().layout_start as u32,
+            moon: MoonPlan::new(game, hand, w, unit),
+            stages: (0..=tricks).map(|left| Stage::new(w, trick * unit, &extras, left)).collect(),
             risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
@@ -210,10 +221,17 @@ impl SuitPoints {
 }
 
 impl Stage {
-    /// No tricks `left` stands for the slough, when all `tricks` are.
-    fn new(w: &Weights, trick: f32, last: f32, left: usize, tricks: usize) -> Self {
+    /// `extras` are what each trick costs beyond an ordinary one. No tricks `left` stands for the slough.
+    fn new(w: &Weights, trick: f32, extras: &[f32], left: usize) -> Self {
         let sloughing = left == 0;
-        let left = if sloughing { tricks } else { left } as f32;
+        let to_come = &extras[if sloughing { 0 } else { extras.len() - left }..];
+        let (&last, before_last) = to_come.split_last().unwrap_or((&0.0, &[]));
+        let this_one = before_last.first().filter(|_| !sloughing).unwrap_or(&0.0);
+        // Any other trick that costs more is weighed like the last, by how soon it comes.
+        let others = before_last.iter().enumerate().skip(usize::from(!sloughing));
+        let others =
+            |weight: &dyn Fn(f32) -> f32| others.clone().map(|(wait, extra)| extra * weight(wait as f32)).sum::<f32>();
+        let left = to_come.len() as f32;
         let in_slough = |factor: f32| if sloughing { factor } else { 1.0 };
         let stake = |scale: f32, fixed: f32, suits: f32, cards: f32| Stake {
             fixed: whole(scale * fixed),
@@ -226,25 +244,30 @@ impl Stage {
             share: whole(64.0 / left),
             later: stake(
                 1.0,
-                w.later_trick * trick + (w.later_last + w.later_last_soon / left) * last,
+                w.later_trick * trick
+                    + (w.later_last + w.later_last_soon / left) * last
+                    + others(&|wait| w.later_last + w.later_last_soon / (wait + 1.0)),
                 w.later_suits,
                 w.later_cards,
             ),
             high: stake(
                 32.0 * in_slough(w.slough_high),
-                w.high_trick * trick + w.high_last * last,
+                w.high_trick * trick + w.high_last * last + others(&|_| w.high_last),
                 w.high_suits,
                 w.high_cards,
             ),
             void: stake(
                 in_slough(w.slough_void),
-                w.void_trick * trick + w.void_last * last,
+                w.void_trick * trick + w.void_last * last + others(&|_| w.void_last),
                 w.void_suits,
                 w.void_cards,
             ),
             now: stake(
                 1.0,
-                (1.0 + w.lead_trick) * trick + w.lead_last * last / (after * after),
+                (1.0 + w.lead_trick) * trick
+                    + w.lead_last * last / (after * after)
+                    + this_one
+                    + others(&|wait| w.lead_last / (wait * wait).max(1.0)),
                 w.lead_suits,
                 w.lead_cards,
             ),

@@ -1,36 +1,38 @@
 //! Laying and sloughing cards in the solitaire hand.
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::Rank;
 
 use super::plan::Plan;
 use super::{Choice, Seen};
 use crate::lanes::{Lanes, SUIT};
 
-const EIGHT: i16 = 1 << Rank::Eight as u32;
-const UP_TO_EIGHT: i16 = 2 * EIGHT - 1;
-const FROM_EIGHT: i16 = SUIT & !(EIGHT - 1);
+/// The ranks of a row from its start downwards, and upwards.
+#[inline(always)]
+fn sides(plan: &Plan) -> [i16; 2] {
+    [2 * plan.start - 1, SUIT & !(plan.start - 1)]
+}
 
 /// The ranks that could join one suit's row, with one deck.
 #[inline(always)]
-pub(crate) fn playable<S: Simd, V: Lanes<S>>(row: V) -> V {
-    (row << 1) | (row >> 1) | EIGHT
+pub(crate) fn playable<S: Simd, V: Lanes<S>>(plan: &Plan, row: V) -> V {
+    (row << 1) | (row >> 1) | plan.start
 }
 
 /// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
 #[inline(always)]
 pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {
+    let [up_to_start, from_start] = sides(plan);
     let mut choice = Choice::none(legal[0]);
     for (suit, &legal) in legal.iter().enumerate() {
         let held = seen.held[suit];
         let elsewhere = seen.elsewhere[suit];
-        let up = (legal & FROM_EIGHT).highest();
-        let down = (legal & UP_TO_EIGHT).lowest();
+        let up = (legal & from_start).highest();
+        let down = (legal & up_to_start).lowest();
         let above = !(up + up - 1);
         let below = down - 1;
         let upwards = side(plan, held & above, elsewhere & above, (held & above).fill_down(), up + up);
         let downwards = side(plan, held & below, elsewhere & below, !((held & below).lowest() - 1), down >> 1);
-        // An 8 opens both sides at once.
+        // The first card of a row opens both sides at once.
         let both = upwards + downwards + plan.solitaire.lay_eight;
         let apart = (up & down).is_zero();
         choice.offer(legal.all(suit as i16), up, apart.select(upwards, both));
@@ -55,14 +57,15 @@ fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V)
 /// Passes on the card that would wait longest.
 #[inline(always)]
 pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
+    let [up_to_start, from_start] = sides(plan);
     let mut choice = Choice::none(seen.held[0]);
     for suit in 0..4 {
         let held = seen.held[suit];
         let elsewhere = seen.elsewhere[suit];
-        let top = (held & FROM_EIGHT).highest();
-        let bottom = (held & UP_TO_EIGHT).lowest();
-        let up_to_top = (top - 1) & FROM_EIGHT;
-        let down_to_bottom = !(bottom + bottom - 1) & UP_TO_EIGHT;
+        let top = (held & from_start).highest();
+        let bottom = (held & up_to_start).lowest();
+        let up_to_top = (top - 1) & from_start;
+        let down_to_bottom = !(bottom + bottom - 1) & up_to_start;
         let shared = [(held & up_to_top).fill_down(), !((held & down_to_bottom).lowest() - 1)];
         choice.offer(held.all(suit as i16), top, burden(plan, elsewhere, up_to_top, shared[0], !(top + top - 1)));
         choice.offer(held.all(suit as i16), bottom, burden(plan, elsewhere, down_to_bottom, shared[1], bottom - 1));
@@ -70,7 +73,7 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
     choice
 }
 
-/// `way` is the ranks from the 8 to the card, and `shared` those that another card of the hand waits for too.
+/// `way` is the ranks from the start to the card, and `shared` those that another card of the hand waits for too.
 #[inline(always)]
 fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;

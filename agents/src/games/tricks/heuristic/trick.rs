@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::moon::{self, Takers};
 use super::outlook::{Holding, Outlook};
 use super::plan::Plan;
 use super::{Choice, Seen};
@@ -20,31 +21,64 @@ pub(crate) struct Trick<V> {
 
 #[inline(always)]
 pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
-    if plan.has_penalty_cards { best_slough::<S, V, true>(plan, seen) } else { best_slough::<S, V, false>(plan, seen) }
+    let usual = if plan.has_penalty_cards {
+        best_slough::<S, V, true>(plan, seen)
+    } else {
+        best_slough::<S, V, false>(plan, seen)
+    };
+    match &plan.moon {
+        Some(moon) => moon::slough(moon, seen, usual),
+        None => usual,
+    }
 }
 
+/// In a `PLAIN` hand the work for moons compiles away. Any other shares one copy of the code, that for penalty cards.
 #[inline(always)]
-pub(crate) fn lead<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, tricks_left: usize) -> Choice<S, V> {
-    if plan.has_penalty_cards {
-        best_lead(&Outlook::<S, V, true>::new(plan, seen, tricks_left))
+pub(crate) fn lead<S: Simd, V: Lanes<S>, const PLAIN: bool>(
+    plan: &Plan,
+    seen: &Seen<V>,
+    takers: Takers<V>,
+    tricks_left: usize,
+) -> Choice<S, V> {
+    let moon = if PLAIN { None } else { plan.moon.as_ref() };
+    let guarding = match moon {
+        Some(moon) => moon::guarding(moon, seen, takers.sole, 0),
+        None => *seen,
+    };
+    let usual = if !PLAIN || plan.has_penalty_cards {
+        best_lead(&Outlook::<S, V, true>::new(plan, &guarding, tricks_left))
     } else {
-        best_lead(&Outlook::<S, V, false>::new(plan, seen, tricks_left))
+        best_lead(&Outlook::<S, V, false>::new(plan, &guarding, tricks_left))
+    };
+    match moon {
+        Some(moon) => moon::lead(plan, moon, seen, takers, tricks_left, usual),
+        None => usual,
     }
 }
 
 /// `behind` seats have yet to play to the trick.
 #[inline(always)]
-pub(crate) fn follow<S: Simd, V: Lanes<S>>(
+pub(crate) fn follow<S: Simd, V: Lanes<S>, const PLAIN: bool>(
     plan: &Plan,
     seen: &Seen<V>,
     trick: &Trick<V>,
+    takers: Takers<V>,
     tricks_left: usize,
     behind: usize,
 ) -> Choice<S, V> {
-    if plan.has_penalty_cards {
-        best_follow(&Outlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind)
+    let moon = if PLAIN { None } else { plan.moon.as_ref() };
+    let guarding = match moon {
+        Some(moon) => moon::guarding(moon, seen, takers.sole, plan.opponents - behind),
+        None => *seen,
+    };
+    let usual = if !PLAIN || plan.has_penalty_cards {
+        best_follow(&Outlook::<S, V, true>::new(plan, &guarding, tricks_left), trick, behind)
     } else {
-        best_follow(&Outlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind)
+        best_follow(&Outlook::<S, V, false>::new(plan, &guarding, tricks_left), trick, behind)
+    };
+    match moon {
+        Some(moon) => moon::follow(plan, moon, seen, trick, takers, [tricks_left, behind], usual),
+        None => usual,
     }
 }
 
@@ -73,7 +107,7 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V
         let holding = outlook.holding(suit);
         let stake = outlook.stake_now(&holding, plan.opponents);
         let flush = outlook.flush(&holding);
-        let bits = [holding.held.lowest(), outlook.plain(&holding, holding.held).highest(), holding.held.highest()];
+        let bits = [holding.open.lowest(), outlook.plain(&holding, holding.open).highest(), holding.open.highest()];
         for &bit in &bits[..2 + usize::from(plan.has_prizes)] {
             let card = outlook.standing(&holding, bit, outlook.points(suit, bit));
             let score = outlook.relief(&holding, &card) - outlook.cost_now(&card, stake, plan.opponents);
@@ -94,8 +128,8 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     let plan = outlook.plan;
     let none = trick.led.all(0);
     let led = outlook.holding_led(trick.led);
-    let ducks = led.held & trick.under;
-    let overs = led.held & !trick.under;
+    let ducks = led.open & trick.under;
+    let overs = led.open & !trick.under;
     let plain = outlook.plain(&led, overs);
     let stake = outlook.stake_now(&led, behind) + ((trick.pot * plan.units_a_point) >> 6);
 
@@ -104,14 +138,14 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     // away from a seat that could follow.
     for pass in 0..(1 + usize::from(plan.has_prizes)) * (2 - usize::from(plan.must_follow)) {
         let for_prizes = plan.has_prizes && pass % 2 == 1;
-        let throws = if pass > usize::from(plan.has_prizes) { none.is_zero() } else { led.held.is_zero() };
+        let throws = if pass > usize::from(plan.has_prizes) { none.is_zero() } else { led.open.is_zero() };
         let follows = match for_prizes {
             false => [outlook.worst(&led, ducks), plain.highest(), plain.lowest(), overs.lowest()],
             true => [ducks.lowest(), overs.highest(), (overs & led.penalties).lowest(), none],
         };
         for (suit, follow) in follows.into_iter().enumerate() {
             let other = outlook.holding(suit);
-            let spare = trick.led.simd_eq(suit as i16).select(none, other.held);
+            let spare = trick.led.simd_eq(suit as i16).select(none, other.open);
             let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.worst(&other, spare) }, follow);
             let holding = Holding::either(throws, &other, &led);
             let of_suit = throws.select(none.all(suit as i16), trick.led);

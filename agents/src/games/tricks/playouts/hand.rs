@@ -3,15 +3,15 @@
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::{Card, Hand, Phase, State, Tricks};
+use salad_engine::tricks::{Card, Cards, Hand, Phase, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
-use super::{Points, Scoring};
+use super::Scoring;
+use super::suits::{Suits, any, avoiding, or_else, ranks, toggle};
+use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
-use crate::games::tricks::heuristic::{Choice, Plan, Seen, by_suit, solitaire};
+use crate::games::tricks::heuristic::{Choice, Plan, Seen, by_suit, leader, solitaire, taker_positions};
 use crate::lanes::{Lanes, MAX_LANES};
-
-type Suits<V> = [V; 4];
 
 /// The same moment of one hand in many worlds.
 ///
@@ -38,6 +38,10 @@ pub(super) struct HandLanes<'a, S, V> {
     trick: Trick<V>,
     /// The position that is taking the trick.
     taker: V,
+    /// The position that has taken all that costs points, as in [`Takers`].
+    sole: V,
+    /// Not 0 where a card in this trick costs points.
+    costly: V,
     worlds: &'a [&'a State],
     game: &'a Tricks,
     cpu: PhantomData<S>,
@@ -63,11 +67,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         for lane in 0..V::LEN {
             let world = worlds[lane.min(worlds.len() - 1)];
             let view = game.view(world, game.turn(world).unwrap_or_default());
-            let leader = if sloughing {
-                first.this_hand().first()
-            } else {
-                view.trick().first().map_or(view.seat(), |play| play.seat)
-            };
+            let leader = if sloughing { first.this_hand().first() } else { leader(view) };
             for (held, seat) in held.iter_mut().zip(leader.round(players)) {
                 held[lane] = world.held(seat).cards().bits();
             }
@@ -101,10 +101,19 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                 pot: V::from_slice(simd, &pots[..V::LEN]),
             },
             taker: V::from_slice(simd, &takers[..V::LEN]),
+            sole: zero.all(NOBODY),
+            costly: zero,
             worlds,
             game,
             cpu: PhantomData,
         };
+        if lanes.hand.moon().is_some() {
+            for (lane, world) in worlds.iter().enumerate() {
+                let view = game.view(*world, game.turn(world).unwrap_or_default());
+                lanes.sole[lane] = taker_positions(view)[0];
+                lanes.costly[lane] = view.trick().iter().any(|play| lanes.hand.costly().contains(play.card)).into();
+            }
+        }
         for suit in 0..4 {
             lanes.unplayed[suit] = !lanes.layout[suit] & (game.deck().cards().bits() >> (16 * suit)) as i16;
         }
@@ -116,43 +125,86 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                 for (lane, sloughed) in sloughed[..V::LEN].iter_mut().enumerate() {
                     *sloughed = worlds[lane.min(worlds.len() - 1)].sloughed(seat).cards().bits();
                 }
-                lanes.coming[(position + 1) % players] = by_suit(simd, &sloughed);
+                let receiver = lanes.receiver(position);
+                lanes.coming[receiver] = by_suit(simd, &sloughed);
             }
         }
         lanes
     }
 
-    /// Plays to the end of the hand, and writes each world's points for the whole of it.
+    /// Plays to the end of the hand, and writes what each world's seats took in the whole of it.
     #[inline(always)]
-    pub(super) fn finish(&mut self, mut opening: Option<Card>, points: &mut [Points]) {
+    pub(super) fn finish(&mut self, mut opening: Option<Card>, taken: &mut [Taken]) {
         if self.to_slough != [0; MAX_PLAYERS] {
             self.slough(opening.take());
         }
-        for (points, world) in points.iter_mut().zip(self.worlds) {
-            *points = self.game.view(world, Seat::new(0)).points();
+        for (taken, world) in taken.iter_mut().zip(self.worlds) {
+            *taken = Taken { points: self.game.view(world, Seat::new(0)).points(), takers: 0 };
         }
         if self.hand.is_solitaire() {
             let places = self.solitaire(opening);
-            for (lane, points) in points.iter_mut().enumerate() {
+            for (lane, Taken { points, .. }) in taken.iter_mut().enumerate() {
                 for (seat, places) in Seat::new(self.leader[lane] as usize).round(self.players).zip(&places) {
                     points[seat.index()] += self.hand.place_points(places[lane] as usize);
                 }
             }
         } else {
-            let taken = self.tricks(opening);
-            for (lane, points) in points.iter_mut().enumerate() {
-                for (points, taken) in points.iter_mut().zip(&taken[..self.players]) {
-                    *points += i32::from(taken[lane]);
+            let further =
+                if self.hand.is_plain() { self.tricks::<true>(opening) } else { self.tricks::<false>(opening) };
+            for (lane, Taken { points, .. }) in taken.iter_mut().enumerate() {
+                for (points, further) in points.iter_mut().zip(&further[..self.players]) {
+                    *points += i32::from(further[lane]);
                 }
             }
         }
+        if self.hand.moon().is_some() {
+            for (lane, taken) in taken.iter_mut().enumerate().filter(|(lane, _)| self.sole[*lane] >= 0) {
+                taken.takers = 1 << ((self.leader[lane] + self.sole[lane]) as usize % self.players);
+            }
+        }
+    }
+
+    /// The position that gets a position's slough.
+    #[inline(always)]
+    fn receiver(&self, position: usize) -> usize {
+        self.hand.slough_to(Seat::new(position)).index()
     }
 
     #[inline(always)]
     fn seen(&self, position: usize) -> Seen<V> {
         let [c, d, h, s] = self.held[position];
         let all = self.unplayed;
-        Seen { held: [c, d, h, s], elsewhere: [all[0] & !c, all[1] & !d, all[2] & !h, all[3] & !s] }
+        Seen { held: [c, d, h, s], elsewhere: [all[0] & !c, all[1] & !d, all[2] & !h, all[3] & !s], open: [c, d, h, s] }
+    }
+
+    /// What a seat that plays to a trick sees, with the cards that the rules leave open.
+    #[inline(always)]
+    fn seen_in_trick(&self, position: usize, is_first: bool) -> Seen<V> {
+        let mut seen = self.seen(position);
+        let hand = self.hand;
+        let zero = self.leader.all(0);
+        if let (0, Some(suit)) = (position, hand.unbroken()) {
+            let breakers = hand.breakers() & self.game.deck().cards();
+            let mut broken = zero;
+            for (suit, &unplayed) in self.unplayed.iter().enumerate() {
+                broken |= !unplayed & ranks(breakers, suit);
+            }
+            let kept = avoiding(seen.open, Cards::of_suit(suit));
+            for (open, kept) in seen.open.iter_mut().zip(kept) {
+                *open = broken.is_zero().select(kept, *open);
+            }
+        }
+        if is_first && hand.safe_first_trick() {
+            if position > 0 && self.game.rules().must_follow_suit {
+                let mut following = seen.open;
+                for (suit, cards) in following.iter_mut().enumerate() {
+                    *cards = self.trick.led.simd_eq(suit as i16).select(*cards, zero);
+                }
+                seen.open = or_else(following, seen.open);
+            }
+            seen.open = avoiding(seen.open, hand.costly());
+        }
+        seen
     }
 
     #[inline(always)]
@@ -167,46 +219,80 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                 };
                 let card = choice.by_suit();
                 toggle(&mut self.held[position], card);
-                toggle(&mut self.coming[(position + 1) % self.players], card);
+                let receiver = self.receiver(position);
+                toggle(&mut self.coming[receiver], card);
             }
         }
         for (held, coming) in self.held.iter_mut().zip(self.coming).take(self.players) {
             toggle(held, coming);
         }
         self.mover = 0;
+        if let Some(card) = self.hand.opening_lead() {
+            self.taker = self.leader.all(0);
+            for (position, held) in self.held[..self.players].iter().enumerate() {
+                self.taker +=
+                    self.leader.all(position as i16).if_any(held[card.suit() as usize] & (1 << card.rank() as u32));
+            }
+            self.turn_to_taker();
+        }
     }
 
-    /// Returns the points taken, by seat.
+    /// Returns the points taken, by seat. In a `PLAIN` hand, the work for the other rules compiles away.
     #[inline(always)]
-    fn tricks(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
+    fn tricks<const PLAIN: bool>(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
         let players = self.players;
         let zero = self.leader.all(0);
         let mut taken = [zero; MAX_PLAYERS];
+        let tricks = self.game.hand_size();
+        if self.cards == tricks && self.mover == 0 {
+            opening = opening.or(self.hand.opening_lead());
+        }
         for left in (1..=self.cards).rev() {
             for position in self.mover..players {
                 let trick = Trick { pot: self.trick.pot >> self.plan.coarseness, ..self.trick };
+                let takers = Takers { sole: self.sole, winning: self.taker };
+                let seen = if PLAIN { self.seen(position) } else { self.seen_in_trick(position, left == tricks) };
                 let choice = match opening.take() {
                     Some(card) => Choice::fixed(zero, card),
                     None if left == 1 => Choice::only(&self.held[position]),
-                    None if position == 0 => trick::lead(self.plan, &self.seen(0), left),
-                    None => trick::follow(self.plan, &self.seen(position), &trick, left, players - 1 - position),
+                    None if position == 0 => trick::lead::<S, V, PLAIN>(self.plan, &seen, takers, left),
+                    None => {
+                        trick::follow::<S, V, PLAIN>(self.plan, &seen, &trick, takers, left, players - 1 - position)
+                    }
                 };
-                self.add_to_trick(position, choice);
+                let points = self.add_to_trick(position, choice);
+                if !PLAIN {
+                    self.costly = self.costly.max(points);
+                }
             }
-            let winner = self.leader + self.taker;
-            self.leader = winner.simd_gt(players as i16 - 1).select(winner - players as i16, winner);
-            let cost = self.trick.pot + if left == 1 { self.scoring.last_trick } else { self.scoring.trick };
+            let own_cost = self.hand.points_of_trick(tricks - left) as i16;
+            if !PLAIN && self.hand.moon().is_some() {
+                self.note_taker(own_cost > 0);
+            }
+            self.turn_to_taker();
+            let cost = self.trick.pot + own_cost;
             for (seat, taken) in taken[..players].iter_mut().enumerate() {
                 *taken += self.leader.simd_eq(seat as i16).select(cost, zero);
             }
-            self.turn_to_taker();
             self.mover = 0;
         }
         taken
     }
 
+    /// Brings the sole taker up to date after a trick, and counts its position from the next leader.
     #[inline(always)]
-    fn add_to_trick(&mut self, position: usize, choice: Choice<S, V>) {
+    fn note_taker(&mut self, trick_costs: bool) {
+        let alone = self.sole.simd_eq(NOBODY) | self.sole.simd_eq(self.taker);
+        let costs = self.costly.simd_gt(if trick_costs { -1 } else { 0 });
+        let sole = costs.select(alone.select(self.taker, self.sole.all(SEVERAL)), self.sole);
+        let turned = sole - self.taker;
+        self.sole = sole.simd_lt(0).select(sole, turned.simd_lt(0).select(turned + self.players as i16, turned));
+        self.costly = sole.all(0);
+    }
+
+    /// Returns the card's points.
+    #[inline(always)]
+    fn add_to_trick(&mut self, position: usize, choice: Choice<S, V>) -> V {
         let suit = choice.suit();
         let bit = choice.bit();
         let card = choice.by_suit();
@@ -224,11 +310,14 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             self.trick.pot += points;
             self.taker = takes.select(bit.all(position as i16), self.taker);
         }
+        points
     }
 
-    /// Moves each lane's hands round so that its taker is at position 0: a step for each bit of the distance.
+    /// Makes each lane's taker its leader, and moves the hands round to match: a step for each bit of the distance.
     #[inline(always)]
     fn turn_to_taker(&mut self) {
+        let taker = self.leader + self.taker;
+        self.leader = taker.simd_gt(self.players as i16 - 1).select(taker - self.players as i16, taker);
         let mut distance = 1;
         while distance < self.players {
             let stays = (self.taker & distance as i16).is_zero();
@@ -261,7 +350,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         while out.simd_lt(self.players as i16 - 1).any_true() {
             let mut legal = self.held[position];
             for (legal, &layout) in legal.iter_mut().zip(&self.layout) {
-                *legal &= solitaire::playable(layout);
+                *legal &= solitaire::playable(self.plan, layout);
             }
             let card = match opening.take() {
                 Some(card) => Choice::fixed(zero, card),
@@ -278,16 +367,4 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
         places
     }
-}
-
-#[inline(always)]
-fn toggle<S: Simd, V: Lanes<S>>(cards: &mut Suits<V>, change: Suits<V>) {
-    for (cards, change) in cards.iter_mut().zip(change) {
-        *cards ^= change;
-    }
-}
-
-#[inline(always)]
-fn any<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V {
-    c | d | h | s
 }

@@ -5,45 +5,39 @@
 
 mod hand;
 mod rules;
+mod suits;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::{dispatch, prelude::*};
-use salad_engine::tricks::{Card, Hand, Rank, State, Suit, Tricks};
-use salad_engine::{Game, MAX_PLAYERS, Seat};
+use salad_engine::tricks::{Card, Hand, Rank, State, Suit, Taken, Tricks};
+use salad_engine::{Game, Seat};
 
 use self::hand::HandLanes;
+use crate::BATCH;
 use crate::games::tricks::heuristic::Policy;
-use crate::lanes::{Curve, Lanes, MAX_LANES, curve};
-
-/// Each seat's points in the hand, for one world.
-pub type Points = [i32; MAX_PLAYERS];
+use crate::lanes::{Curve, Lanes, curve};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
 pub(crate) struct Scoring {
     /// By suit and rank: a card's points are 128 times the first, plus the second.
     cards: [[Curve; 4]; 2],
-    trick: i16,
-    last_trick: i16,
 }
 
 impl Scoring {
     /// `None` for rules that the lanes cannot play, and for points too large for a lane.
     pub(crate) fn new(game: &Tricks, hand: &Hand) -> Option<Self> {
         let cards: i32 = game.deck().iter().map(|card| hand.card_points(card).abs()).sum();
-        let most = cards + hand.trick_points().abs() * game.hand_size() as i32 + hand.last_trick_points().abs();
+        let most = cards + (0..game.hand_size()).map(|trick| hand.points_of_trick(trick).abs()).sum::<i32>();
         let part = |split: fn(i32) -> i32| {
             let points = |suit: usize, rank: f32| {
                 Rank::ALL.get(rank as usize).map_or(0, |&rank| hand.card_points(Card::new(Suit::ALL[suit], rank)))
             };
             std::array::from_fn(|suit| curve(|rank| split(points(suit, rank)) as f32))
         };
-        (rules::can_play(game) && most < 128 * 128).then(|| Self {
-            cards: [part(|points| points >> 7), part(|points| points & 127)],
-            trick: hand.trick_points() as i16,
-            last_trick: hand.last_trick_points() as i16,
-        })
+        (rules::can_play(game) && most < 128 * 128)
+            .then(|| Self { cards: [part(|points| points >> 7), part(|points| points & 127)] })
     }
 }
 
@@ -54,11 +48,11 @@ impl Policy {
     }
 
     /// Plays the current hand of each world to its end, once for each of `openings`: the card that the seat to
-    /// move must start with, if any. Fills `points` by opening, then world.
+    /// move must start with, if any. Fills `taken` by opening, then world.
     ///
-    /// The worlds must have made the same number of moves in a hand that fits the lanes.
-    pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], points: &mut [Points]) {
-        dispatch!(self.cpu, simd => self.play_out_natively(simd, game, worlds, openings, points));
+    /// The worlds must have made the same number of moves in the same hand, one that fits the lanes.
+    pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], taken: &mut [Taken]) {
+        dispatch!(self.cpu, simd => self.play_out_natively(simd, game, worlds, openings, taken));
     }
 
     #[inline(always)]
@@ -68,9 +62,9 @@ impl Policy {
         game: &Tricks,
         worlds: &[&State],
         openings: &[Option<Card>],
-        points: &mut [Points],
+        taken: &mut [Taken],
     ) {
-        self.play_out_in::<S, S::i16s>(simd, game, worlds, openings, points);
+        self.play_out_in::<S, S::i16s>(simd, game, worlds, openings, taken);
     }
 
     #[inline(always)]
@@ -80,14 +74,14 @@ impl Policy {
         game: &Tricks,
         worlds: &[&State],
         openings: &[Option<Card>],
-        points: &mut [Points],
+        taken: &mut [Taken],
     ) {
         let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).hand_index()) else { return };
         let Some(scoring) = &self.scorings[hand] else { return };
         for (chunk, lanes) in worlds.chunks(V::LEN).enumerate() {
             let start = HandLanes::<S, V>::load(simd, game, &self.plans[hand], scoring, lanes);
-            for (&opening, points) in openings.iter().zip(points.chunks_mut(worlds.len())) {
-                start.clone().finish(opening, &mut points[chunk * V::LEN..][..lanes.len()]);
+            for (&opening, taken) in openings.iter().zip(taken.chunks_mut(worlds.len())) {
+                start.clone().finish(opening, &mut taken[chunk * V::LEN..][..lanes.len()]);
             }
         }
     }
@@ -95,18 +89,27 @@ impl Policy {
     /// Plays whole hands of games in which the heuristic holds every seat, for as long as they fit the lanes.
     pub(crate) fn play_hands(&self, game: &Tricks, states: &mut [&mut State]) {
         let point = |state: &State| {
-            game.turn(state).map(|seat| (game.view(state, seat).hand_index(), game.decisions(state), seat))
+            let view = game.view(state, game.turn(state)?);
+            Some((view.hand_index(), view.hand_number(), game.decisions(state)))
         };
-        for states in states.chunks_mut(MAX_LANES) {
-            while let Some(shared @ (hand, ..)) = point(states[0])
+        let mut taken = [Taken::default(); BATCH];
+        for mut states in states.chunks_mut(BATCH) {
+            while let Some(shared @ (hand, ..)) = states.iter().find_map(|state| point(state))
                 && self.fits_lanes(hand)
-                && states.iter().all(|state| point(state) == Some(shared))
             {
-                let mut points = [Points::default(); MAX_LANES];
-                let worlds: arrayvec::ArrayVec<&State, MAX_LANES> = states.iter().map(|state| &**state).collect();
-                self.play_out(game, &worlds, &[None], &mut points);
+                // Under `end_at` some games end sooner than others, and the rest close up.
+                let mut count = 0;
+                for index in 0..states.len() {
+                    if point(states[index]) == Some(shared) {
+                        states.swap(count, index);
+                        count += 1;
+                    }
+                }
+                states = &mut states[..count];
+                let worlds: arrayvec::ArrayVec<&State, BATCH> = states.iter().map(|state| &**state).collect();
+                self.play_out(game, &worlds, &[None], &mut taken);
                 drop(worlds);
-                states.iter_mut().zip(points).for_each(|(state, points)| state.settle_hand(game, points));
+                states.iter_mut().zip(&taken).for_each(|(state, taken)| state.settle_hand(game, taken));
             }
         }
     }

@@ -12,9 +12,20 @@ pub(super) fn can_play(game: &Tricks) -> bool {
         last_trick_adds: _,
         points: _,
         places: _,
-        // The heuristic's plan has this one, and it makes only legal moves.
+        slough_to: _,
+        opening_lead: _,
+        safe_first_trick: _,
+        unbroken: _,
+        broken_by: _,
+        moon: _,
+        groups: _,
+        // The lanes play one hand, and the state deals the next.
+        end_at: _,
+        // The heuristic's plan has these, and it makes only legal moves.
         must_follow_suit: _,
-        // These two are settled by the deck.
+        layout_start: _,
+        // These are settled by the deck.
+        deck_count: _,
         removed: _,
         twin_wins: _,
     } = game.rules().all_keys();
@@ -22,8 +33,28 @@ pub(super) fn can_play(game: &Tricks) -> bool {
 }
 
 fn can_play_hand(hand: &HandRules) -> bool {
-    let AllHandKeys { name: _, counts } = hand.all_keys();
+    let AllHandKeys {
+        counts,
+        name: _,
+        points: _,
+        slough: _,
+        opening_lead: _,
+        safe_first_trick: _,
+        unbroken: _,
+        broken_by: _,
+        moon: _,
+    } = hand.all_keys();
     counts.iter().all(|penalty| {
-        matches!(penalty, Penalty::Trick | Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) | Penalty::LastTrick)
+        matches!(
+            penalty,
+            Penalty::Trick
+                | Penalty::Suit(_)
+                | Penalty::Rank(_)
+                | Penalty::Card(_)
+                | Penalty::Group(_)
+                | Penalty::FirstTrick
+                | Penalty::SecondLastTrick
+                | Penalty::LastTrick
+        )
     })
 }

@@ -1,10 +1,13 @@
 use fearless_simd::{Level, dispatch, i16x32};
-use salad_engine::tricks::{Card, HandRules, Penalty, Players, Rank, Rules, State, Suit, Tricks};
+use salad_engine::tricks::{
+    BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks,
+};
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
-use super::Points;
 use crate::games::tricks::heuristic::Policy;
 use crate::{Agent, Playable, Sight, Turn};
+
+type Points = [i32; 8];
 
 /// Every path that this CPU can run.
 fn paths() -> Vec<Level> {
@@ -26,7 +29,7 @@ fn plainly(game: &Tricks, policy: &mut Policy, world: &State, opening: Option<Ca
         game.play(&mut state, step[0]).unwrap();
     }
     let hand = game.view(&state, Seat::new(0)).hand_index();
-    std::array::from_fn(|seat| state.hand_points(hand, Seat::new(seat)))
+    std::array::from_fn(|seat| state.hand_points(hand, Seat::new(seat)) - world.hand_points(hand, Seat::new(seat)))
 }
 
 fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Option<Card>]) {
@@ -36,14 +39,16 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
         .map(|(world, opening)| plainly(game, policy, world, opening))
         .collect();
     let worlds: Vec<&State> = worlds.iter().collect();
-    let mut found = vec![Points::default(); expected.len()];
+    let mut found = vec![Taken::default(); expected.len()];
+    let hand = game.view(worlds[0], Seat::new(0)).this_hand();
+    let points = |found: &[Taken]| found.iter().map(|taken| hand.score(taken)).collect::<Vec<_>>();
     for cpu in paths() {
         policy.clone().on(cpu).play_out(game, &worlds, openings, &mut found);
-        assert_eq!(found, expected, "{cpu:?}");
+        assert_eq!(points(&found), expected, "{cpu:?}");
     }
     // The width of AVX-512, on whatever this CPU has.
     dispatch!(Level::baseline(), simd => policy.play_out_in::<_, i16x32<_>>(simd, game, &worlds, openings, &mut found));
-    assert_eq!(found, expected, "32 lanes");
+    assert_eq!(points(&found), expected, "32 lanes");
 }
 
 fn house_rules() -> Rules {
@@ -59,14 +64,36 @@ fn house_rules() -> Rules {
     rules
 }
 
+/// Every rule of leading, with moons so rich that many are tried.
+fn moon_rules(must_follow_suit: bool) -> Rules {
+    let mut rules = house_rules();
+    rules.must_follow_suit = must_follow_suit;
+    rules.slough = 2;
+    rules.slough_to = vec![Direction::Right, Direction::None, Direction::Left];
+    rules.opening_lead = Some(Card::new(Suit::Clubs, Rank::Nine));
+    rules.safe_first_trick = true;
+    rules.unbroken = Some(Suit::Hearts);
+    rules.moon = Some(Moon::new(-2000, 3000));
+    rules.layout_start = Rank::Five;
+    rules.points.extend([(Penalty::FirstTrick, 20), (Penalty::SecondLastTrick, 9), (Penalty::Suit(Suit::Spades), 2)]);
+    rules.hands[0].counts.extend([Penalty::FirstTrick, Penalty::SecondLastTrick]);
+    rules.hands[1].counts.push(Penalty::Suit(Suit::Spades));
+    rules.hands[1].opening_lead = Some(None);
+    rules.hands[2].broken_by = Some(BrokenBy::Suit);
+    rules.hands[3].opening_lead = Some(None);
+    rules
+}
+
 #[test]
 fn every_path_gives_the_points_of_the_plain_engine() {
     let mut rng = Rng::new(5);
-    for (rules, players) in [4, 5, 6, 7]
-        .map(|players| (Rules::default(), players))
-        .into_iter()
-        .chain([(house_rules(), 3), (house_rules(), 4)])
-    {
+    for (rules, players) in [4, 5, 6, 7].map(|players| (Rules::default(), players)).into_iter().chain([
+        (house_rules(), 3),
+        (house_rules(), 4),
+        (moon_rules(true), 3),
+        (moon_rules(true), 5),
+        (moon_rules(false), 4),
+    ]) {
         let game = Tricks::new(&rules, players).unwrap();
         let mut policy = game.policy();
         assert!((0..game.hands().len()).all(|hand| policy.fits_lanes(hand)));

@@ -1,7 +1,7 @@
 //! Cards as people type them.
 
-use salad_engine::Move;
 use salad_engine::tricks::{Card, Phase, State, Tricks};
+use salad_engine::{Move, View};
 
 use super::cards::SIGNS;
 use super::{mover, to_slough};
@@ -20,15 +20,30 @@ pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> 
             return Err(format!("You hold {}{shown}.", ["no ", "only one ", "only two of "][held]));
         }
         if !view.legal().contains(step) {
-            return Err(match view.trick().first() {
-                Some(lead) => format!("You must follow suit, with one of your {}.", lead.card.suit()),
-                None => format!("{shown} does not fit the layout yet."),
-            });
+            return Err(why_not(view, card, voice));
         }
         moves.push(step);
     }
     let most = if view.phase() == Phase::Slough { to_slough(view) } else { 1 };
     if (1..=most).contains(&moves.len()) { Ok(moves) } else { Err(format!("Choose {}.", counted(most, "card"))) }
+}
+
+/// Why a card that the seat holds cannot be played.
+fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
+    let hand = view.this_hand();
+    let shown = voice.card(card);
+    let led = view.trick().first().map(|play| play.card.suit());
+    let to_follow = led.filter(|&led| {
+        view.game().rules().must_follow_suit && led != card.suit() && view.held().iter().any(|held| held.suit() == led)
+    });
+    match to_follow {
+        _ if hand.is_solitaire() => format!("{shown} does not fit the layout yet."),
+        Some(led) => format!("You must follow suit, with one of your {led}."),
+        _ if led.is_none() && !view.is_broken() && hand.unbroken() == Some(card.suit()) => {
+            format!("You cannot lead {} until they are broken.", card.suit())
+        }
+        _ => format!("{shown} costs points, so it cannot be played to the first trick."),
+    }
 }
 
 fn card(word: &str) -> Result<Card, String> {

@@ -53,6 +53,8 @@ impl Narrate for Tricks {
         } else if view.phase() == Phase::Trick {
             let points = voice.by_seat(players, |seat| view.points()[seat.index()]);
             lines.push(format!("Points in {}: {points}", view.this_hand().name()));
+            let unbroken = view.this_hand().unbroken().filter(|_| !view.is_broken());
+            lines.extend(unbroken.map(|suit| format!("{} are not broken.", capital(suit.name()))));
             let trick = (!view.trick().is_empty()).then(|| plays(view.trick(), voice));
             lines.extend(trick.map(|trick| format!("Trick {} so far: {trick}", trick_number(view))));
         } else if view.phase() == Phase::Slough && !view.sloughed().is_empty() {
@@ -69,10 +71,10 @@ impl Narrate for Tricks {
         let view = mover(self, state);
         match view.phase() {
             Phase::Slough => {
-                let left = view.seat().left(self.players());
+                let receiver = view.this_hand().slough_to(view.seat());
                 let more = !view.sloughed().is_empty();
                 let cards = counted(to_slough(view), if more { "more card" } else { "card" });
-                format!("slough {cards} to {}", voice.seat(left))
+                format!("slough {cards} to {}", voice.seat(receiver))
             }
             Phase::Trick if view.trick().is_empty() => "lead".to_owned(),
             Phase::Trick => "play".to_owned(),
@@ -104,7 +106,10 @@ impl Narrate for Tricks {
                 }
             }
         };
-        format!("In {}, {point}, holding {}", view.this_hand().name(), voice.cards(view.held().iter()))
+        let name = view.this_hand().name();
+        let hand =
+            if self.end_at().is_some() { format!("hand {}, {name}", view.hand_number() + 1) } else { name.to_owned() };
+        format!("In {hand}, {point}, holding {}", voice.cards(view.held().iter()))
     }
 
     fn goes_on(&self, state: &State) -> bool {
@@ -131,7 +136,10 @@ impl Narrate for Tricks {
     fn score_sheet(&self, state: &State, voice: Voice) -> String {
         let view = mover(self, state);
         let seats = Seat::all(self.players());
-        let begun = self.hands().iter().take(view.hand_index() + usize::from(!view.plays().is_empty()));
+        // The repeats of an only hand add up to the total.
+        let begun = view.hand_number() + usize::from(!view.plays().is_empty());
+        let begun =
+            self.hands().iter().take(if self.end_at().is_some() && self.hands().len() == 1 { 0 } else { begun });
         let row = |name: &str, points: &dyn Fn(Seat) -> i32| {
             [name.to_owned()].into_iter().chain(seats.clone().map(|seat| points(seat).to_string())).collect_vec()
         };
@@ -151,14 +159,19 @@ impl Narrate for Tricks {
         if winners == losers {
             return voice.bold("The game is a draw.");
         }
-        voice.bold(format!("{} {}", sentence(&winners, "win"), sentence(&losers, "lose")))
+        let cut_off = self.end_at().is_some_and(|end_at| outcome.score(losers[0]) < end_at);
+        let why = if cut_off { "That is the limit on hands. " } else { "" };
+        voice.bold(format!("{why}{} {}", sentence(&winners, "win"), sentence(&losers, "lose")))
     }
 }
 
 fn heading(view: View<'_, Tricks>) -> String {
-    let number = view.hand_index() + 1;
-    let hands = view.game().hands().len();
-    format!("Hand {number} of {hands}, {}: {}", view.this_hand().name(), rules::stakes(view.game(), view.this_hand()))
+    let number = view.hand_number() + 1;
+    let of = match view.game().end_at() {
+        Some(end_at) => format!("a game to {end_at}"),
+        None => view.game().hands().len().to_string(),
+    };
+    format!("Hand {number} of {of}, {}: {}", view.this_hand().name(), rules::stakes(view.game(), view.this_hand()))
 }
 
 fn plays(plays: &[Play], voice: Voice) -> String {

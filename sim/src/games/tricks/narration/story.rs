@@ -1,5 +1,6 @@
 //! A game of `tricks` as it happens: a line for each slough, trick and card laid.
 
+use itertools::Itertools;
 use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Seat, View};
 
@@ -18,8 +19,8 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
     match voice.person {
         Some(person) if passed => {
             let cards = game.view(state, person).received();
-            let right = person.right(game.players());
-            lines.push(format!("You receive {} from {}.", voice.cards(cards.iter()), voice.seat(right)));
+            let giver = view.this_hand().slough_from(person);
+            lines.push(format!("You receive {} from {}.", voice.cards(cards.iter()), voice.seat(giver)));
         }
         None if dealt || passed => {
             let verb = if dealt { "is dealt " } else { "now holds" };
@@ -37,21 +38,30 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
     let seat = view.seat();
     let hand = view.hand_index();
     // The hand may have ended, and the next been dealt.
-    let points = |seat: Seat| game.view(after, seat).hand_points(hand, seat);
+    let points = |seat: Seat| game.view(after, seat).hand_points(hand, seat) - before.hand_points(hand, seat);
     let mut lines = Vec::new();
     match view.phase() {
         Phase::Slough if to_slough(view) == 1 && voice.sees(seat) => {
             let mut cards: Vec<Card> = view.sloughed().iter().chain([card]).collect();
             cards.sort();
-            let left = voice.seat(seat.left(game.players()));
-            lines.push(format!("{} {} to {left}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
+            let receiver = voice.seat(view.this_hand().slough_to(seat));
+            lines.push(format!("{} {} to {receiver}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
         }
         Phase::Trick if view.trick().len() + 1 == game.players() => {
             let taker = taker(view, card);
             let trick = plays(&[view.trick(), &[Play { seat, card }]].concat(), voice);
-            let cost = Some(points(taker) - view.points()[taker.index()]).filter(|&cost| cost != 0);
+            let cost = view.pot()
+                + view.this_hand().card_points(card)
+                + view.this_hand().points_of_trick(trick_number(view) - 1);
+            let cost = Some(cost).filter(|&cost| cost != 0);
             let cost = cost.map_or_else(String::new, |cost| format!(", for {}", voice.bold(counted(cost, "point"))));
             lines.push(format!("Trick {}: {trick}. {} it{cost}.", trick_number(view), voice.does(taker, "take")));
+            if after.moons() > before.moons() {
+                // If nobody had taken anything before, the last trick held it all.
+                let shooter =
+                    Seat::all(game.players()).filter(|&seat| view.can_shoot(seat)).exactly_one().unwrap_or(taker);
+                lines.push(voice.bold(format!("{} the moon.", voice.does(shooter, "shoot"))));
+            }
         }
         Phase::Solitaire => {
             lines.push(format!("{} {}.", voice.does(seat, "lay"), voice.card(card)));

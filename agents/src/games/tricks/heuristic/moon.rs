@@ -1,0 +1,209 @@
+//! Shooting the moon, and stopping another seat's.
+//!
+//! Both call for the same play: take the tricks that cost, keep high cards, and throw low ones away. It replaces the
+//! usual choice for a seat whose hand has few enough losers, or that sees one rival take everything.
+//! Before that, the usual choice spares the card that could stop a moon.
+
+use fearless_simd::prelude::*;
+
+use super::moon_plan::{MoonPlan, QUARTERS};
+use super::plan::Plan;
+use super::trick::Trick;
+use super::{Choice, Seen};
+use crate::lanes::Lanes;
+
+/// Values of [`Takers::sole`] that are no position.
+pub(crate) const NOBODY: i16 = -1;
+pub(crate) const SEVERAL: i16 = -2;
+
+/// A card may stop a moon if fewer than so many beat it.
+const STOPPER: i16 = 5;
+
+/// Who has taken what costs points. Positions count from the seat that leads this trick.
+#[derive(Clone, Copy)]
+pub(crate) struct Takers<V> {
+    /// The position of the one seat that has taken any, [`NOBODY`] or [`SEVERAL`].
+    pub(crate) sole: V,
+    /// The position that is taking this trick.
+    pub(crate) winning: V,
+}
+
+/// What a seat makes of the moon.
+struct Prospect<S: Simd, V: Lanes<S>> {
+    shoots: V::Mask,
+    /// Whether a seat that shoots has no card left to lose.
+    has_no_losers: V::Mask,
+    /// What it is worth to stop a rival now, in units. 0 where there is none to stop.
+    alarm: V,
+}
+
+/// `None` where it would change no lane's choice.
+#[inline(always)]
+fn prospect<S: Simd, V: Lanes<S>>(
+    moon: &MoonPlan,
+    seen: &Seen<V>,
+    Takers { sole, winning }: Takers<V>,
+    pot: V,
+    tricks_left: usize,
+    position: i16,
+) -> Option<Prospect<S, V>> {
+    let zero = sole.all(0);
+    let could_shoot = sole.simd_eq(NOBODY) | sole.simd_eq(position);
+    // A rival that has played to this trick and is beaten needs no stopping in it.
+    let has_rival = sole.simd_gt(position) | (sole.simd_eq(winning) & sole.simd_lt(position));
+    if !(could_shoot | has_rival).any_true() {
+        return None;
+    }
+    let stage = moon.stage(tricks_left);
+    let mut left = zero.all(stage.tricks_to_come);
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        let unplayed = seen.held[suit] | seen.elsewhere[suit];
+        if cards.costly != 0 {
+            left += (unplayed & cards.costly).count_ones() * QUARTERS;
+        }
+        if cards.dear != 0 {
+            left += (unplayed & cards.dear).count_ones() * moon.dear_extra;
+        }
+    }
+    let gone = (((zero.all(moon.everything) - left) * moon.share) >> 8).within(0, 15);
+    let undecided = left.simd_gt(0) | pot.simd_gt(0);
+    let alarm = (has_rival & undecided).select(gone.look_up(&moon.alarm), zero);
+    let losers = if could_shoot.any_true() { losers(moon, seen) } else { zero };
+    let shoots = could_shoot & undecided & losers.simd_lt((gone.look_up(&moon.commitment) << 2) + stage.allowance);
+    (shoots | alarm.simd_gt(0)).any_true().then_some(Prospect { shoots, has_no_losers: losers.is_zero(), alarm })
+}
+
+/// The tricks that the seat would lose by leading each suit from the top, weighted by suit.
+#[inline(always)]
+fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
+    let mut losers = seen.held[0].all(0);
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        let held = seen.held[suit];
+        let elsewhere = seen.elsewhere[suit];
+        let beatable = held & elsewhere.fill_down();
+        let count = beatable.count_ones();
+        let winners = held.count_ones() - count;
+        let above = (elsewhere & !(beatable.lowest() - 1)).count_ones();
+        let rounds_short = (elsewhere.count_ones().look_up(&moon.rounds) - winners * QUARTERS).max(0);
+        losers += (count.min(above) * QUARTERS).min(rounds_short) * cards.loser;
+    }
+    losers
+}
+
+/// While one rival has taken everything, closes the seat's best card of a suit that costs, if it has another to play.
+#[inline(always)]
+pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
+    let has_rival = sole.simd_gt(NOBODY) & !sole.simd_eq(position as i16);
+    let mut guarding = *seen;
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        if cards.has_stoppers {
+            let open = seen.open[suit];
+            let top = open.highest();
+            let stops = (seen.elsewhere[suit] & !(top - 1)).count_ones().simd_lt(STOPPER);
+            guarding.open[suit] = (has_rival & stops).select((open ^ top).or_else(open), open);
+        }
+    }
+    guarding
+}
+
+/// A hand that would have few losers once its worst cards are gone passes those on.
+#[inline(always)]
+pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usual: Choice<S, V>) -> Choice<S, V> {
+    let mut to_slough = seen.held[0].all(-moon.kept);
+    for held in seen.held {
+        to_slough += held.count_ones();
+    }
+    let shoots = losers(moon, seen).simd_lt(to_slough * moon.each_sloughed + moon.stage(0).allowance);
+    if !shoots.any_true() {
+        return usual;
+    }
+    let mut choice = Choice::none(to_slough);
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        let bit = seen.held[suit].lowest();
+        let above = (seen.elsewhere[suit] & !(bit - 1)).count_ones();
+        choice.offer(
+            bit.all(suit as i16),
+            bit,
+            above * cards.loser + seen.held[suit].count_ones() * moon.slough_length,
+        );
+    }
+    Choice::either(shoots, choice, usual)
+}
+
+#[inline(always)]
+pub(super) fn lead<S: Simd, V: Lanes<S>>(
+    plan: &Plan,
+    moon: &MoonPlan,
+    seen: &Seen<V>,
+    takers: Takers<V>,
+    tricks_left: usize,
+    usual: Choice<S, V>,
+) -> Choice<S, V> {
+    let zero = takers.sole.all(0);
+    let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
+    let trick_costs = moon.stage(tricks_left).trick_costs;
+    let mut shot = Choice::none(zero);
+    let mut stop = Choice::none(zero);
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        let elsewhere = seen.elsewhere[suit];
+        let top = seen.open[suit].highest();
+        let wins = top.simd_gt(elsewhere);
+        let costs = if trick_costs { top } else { top & cards.costly };
+        // A card that loses is best given up while everyone can follow, and the trick costs nothing.
+        let as_winner = seen.held[suit].count_ones() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
+        let as_loser = elsewhere.count_ones() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
+        shot.offer(zero.all(suit as i16), top, wins.select(as_winner, as_loser + top.rank()));
+        let price = top.rank().look_up(&plan.suits[suit].by_rank) + moon.stop_lead;
+        stop.offer(
+            zero.all(suit as i16),
+            (wins & prospect.alarm.simd_gt(price.max(0))).select(costs, zero),
+            zero - price,
+        );
+    }
+    Choice::either(prospect.shoots, shot, Choice::either(stop.bit().is_zero(), usual, stop))
+}
+
+/// `behind` seats have yet to play to the trick.
+#[inline(always)]
+pub(super) fn follow<S: Simd, V: Lanes<S>>(
+    plan: &Plan,
+    moon: &MoonPlan,
+    seen: &Seen<V>,
+    trick: &Trick<V>,
+    takers: Takers<V>,
+    [tricks_left, behind]: [usize; 2],
+    usual: Choice<S, V>,
+) -> Choice<S, V> {
+    let zero = trick.led.all(0);
+    let position = (plan.opponents - behind) as i16;
+    let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };
+    let [mut open, mut elsewhere, mut costly, mut dear] = [zero; 4];
+    let mut throw = Choice::none(zero);
+    for (suit, cards) in moon.suits.iter().enumerate() {
+        let led = trick.led.simd_eq(suit as i16);
+        open = led.select(seen.open[suit], open);
+        elsewhere = led.select(seen.elsewhere[suit], elsewhere);
+        costly = led.select(zero.all(cards.costly), costly);
+        dear = led.select(zero.all(cards.dear), dear);
+        let bit = (seen.open[suit] & !cards.costly).or_else(seen.open[suit]).lowest();
+        let above = (seen.elsewhere[suit] & !(bit - 1)).count_ones();
+        throw.offer(zero.all(suit as i16), bit, (above << 4) - bit.rank() - zero.all(1000).if_any(bit & cards.costly));
+    }
+
+    let overs = open & !trick.under;
+    let overs = (overs & !dear).or_else(overs);
+    let over = if behind == 0 { overs.lowest() } else { overs.highest() };
+    let low = (open & !costly).or_else(open).lowest();
+    let costs = trick.pot.simd_gt(if moon.stage(tricks_left).trick_costs { i16::MIN } else { 0 });
+    let may_cost = match behind {
+        0 => costs,
+        _ => costs | (elsewhere & costly).simd_gt(0) | elsewhere.count_ones().simd_lt(moon.few_followers),
+    };
+    let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs);
+    let choice = Choice::either(open.is_zero(), throw, Choice::of(trick.led, takes.select(over, low)));
+
+    let [c, d, h, s] = &plan.suits;
+    let points = over.rank().look_up_by(trick.led, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]);
+    let price = takes.select(((trick.pot * plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
+    Choice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
+}

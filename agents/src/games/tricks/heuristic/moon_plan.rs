@@ -1,0 +1,141 @@
+//! Turns a hand's moon and the weights into the small integers that the lanes work with.
+
+use libm::{expf, logf};
+use salad_engine::Game;
+use salad_engine::tricks::{Hand, Tricks};
+
+use super::Weights;
+use super::plan::whole;
+use crate::lanes::{Curve, curve};
+
+/// Cards and tricks are counted in quarters.
+pub(super) const QUARTERS: i16 = 4;
+
+/// One losing trick in a suit that costs nothing.
+const LOSER: f32 = 32.0;
+
+/// A card is dear if it costs so many times the cheapest.
+const DEAR: i32 = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct MoonPlan {
+    pub(super) suits: [MoonSuit; 4],
+    /// The slough, then by tricks left.
+    stages: Vec<MoonStage>,
+    /// All the cards and tricks that cost points, and how much more a dear card counts.
+    pub(super) everything: i16,
+    pub(super) dear_extra: i16,
+    /// Turns a count of those into 16ths of them all, in 256ths.
+    pub(super) share: i16,
+    /// By that share gone: what stopping a rival is worth, and a quarter of the further losers that a shooter accepts.
+    pub(super) alarm: Curve,
+    pub(super) commitment: Curve,
+    /// By the cards of a suit elsewhere: the rounds that it takes to draw them.
+    pub(super) rounds: Curve,
+    /// The cards that a seat keeps in the slough.
+    pub(super) kept: i16,
+    pub(super) each_sloughed: i16,
+    pub(super) slough_length: i16,
+    pub(super) lead_length: i16,
+    pub(super) lead_costly: i16,
+    pub(super) lead_loser: i16,
+    pub(super) lead_followers: i16,
+    pub(super) few_followers: i16,
+    pub(super) stop_lead: i16,
+    pub(super) stop_keep: i16,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MoonSuit {
+    /// Its ranks that cost points, and the dear ones among them.
+    pub(super) costly: i16,
+    pub(super) dear: i16,
+    /// Whether most of it costs, so that taking any trick in it stops a moon that is worth stopping.
+    pub(super) has_stoppers: bool,
+    /// The weight of a quarter of a loser.
+    pub(super) loser: i16,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MoonStage {
+    /// Whether this trick costs points whatever its cards, and how many do from this one on.
+    pub(super) trick_costs: bool,
+    pub(super) tricks_to_come: i16,
+    /// A seat shoots with fewer losers than this.
+    pub(super) allowance: i16,
+}
+
+impl MoonPlan {
+    /// `unit` turns points into the plan's units.
+    pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights, unit: f32) -> Option<Self> {
+        let moon = hand.moon()?;
+        let tricks = game.hand_size();
+        let opponents = (game.players() - 1) as f32;
+        let lead = (moon.others - moon.shooter) as f32;
+        // A moon also spares its shooter an ordinary share of the points.
+        let prize = lead / hand.cost() as f32 + 0.25;
+        let keenness = if prize > 0.05 { w.shoot_prize * logf(prize.min(8.0) / 1.25) } else { -500.0 };
+
+        let costs = |trick: usize| hand.points_of_trick(trick) > 0;
+        let tricks_cost = (0..tricks).filter(|&trick| costs(trick)).count() as f32 / tricks as f32;
+        let stage = |left: usize| {
+            let now = tricks - if left == 0 { tricks } else { left };
+            let own = if left == 0 { w.shoot_slough } else { w.shoot + w.shoot_late * now as f32 / tricks as f32 };
+            MoonStage {
+                trick_costs: costs(now),
+                tricks_to_come: QUARTERS * (now..tricks).filter(|&trick| costs(trick)).count() as i16,
+                allowance: whole(LOSER * (own + keenness + w.shoot_tricks * tricks_cost)),
+            }
+        };
+        let cheapest = hand.costly().iter().map(|card| hand.card_points(card)).min().unwrap_or(0);
+        let dear = hand.costly().iter().filter(|&card| hand.card_points(card) >= DEAR * cheapest);
+        let dear: u64 = dear.map(|card| 1 << card.index()).sum();
+        let suits = std::array::from_fn(|suit| {
+            let costly = (hand.costly().bits() >> (16 * suit)) as i16;
+            let loser = 1.0 + w.loser_costly * costly.count_ones() as f32 / 13.0;
+            MoonSuit {
+                has_stoppers: lead > 0.0 && costly.count_ones() > 6,
+                costly,
+                dear: (dear >> (16 * suit)) as i16,
+                loser: whole(LOSER / 4.0 * loser).max(1),
+            }
+        });
+        let dear_extra = whole(f32::from(QUARTERS) * w.dear_counts.clamp(0.0, 8.0));
+        let everything =
+            stage(0).tricks_to_come + QUARTERS * hand.costly().len() as i16 + dear_extra * dear.count_ones() as i16;
+        // One of four queens is a quarter of the hand, and no sign of a moon.
+        let chance = |share: f32| {
+            1.0 / (1.0 + expf(-(w.alarm + w.alarm_share * share + w.alarm_few * 16.0 / f32::from(everything))))
+        };
+        Some(Self {
+            suits,
+            stages: (0..=tricks).map(stage).collect(),
+            everything,
+            dear_extra,
+            share: 16 * 256 / everything.max(1),
+            // With nothing left to take, the moon is all but made.
+            alarm: curve(|gone| (unit * lead * if gone < 15.0 { chance(gone / 16.0) } else { 1.0 } - 1.0).max(0.0)),
+            commitment: curve(|gone| LOSER / 4.0 * w.shoot_gone * gone / 16.0),
+            rounds: curve(|cards| {
+                f32::from(QUARTERS) * cards.min(w.rounds + cards * (w.rounds_each + 1.0 / opponents)).max(0.0)
+            }),
+            kept: (tricks - game.cycle().iter().filter(|other| other.name() == hand.name()).map(Hand::slough).max()?)
+                as i16,
+            each_sloughed: whole(LOSER * w.shoot_each_sloughed),
+            slough_length: whole(w.shoot_slough_length),
+            lead_length: whole(w.shoot_lead_length),
+            lead_costly: whole(w.shoot_lead_costly),
+            lead_loser: whole(w.shoot_lead_loser),
+            lead_followers: whole(w.shoot_lead_followers),
+            few_followers: whole(w.few_followers * opponents),
+            stop_lead: whole(w.stop_lead),
+            stop_keep: whole(w.stop_keep),
+        })
+    }
+
+    /// No `tricks_left` stands for the slough.
+    #[inline(always)]
+    pub(super) fn stage(&self, tricks_left: usize) -> &MoonStage {
+        &self.stages[tricks_left.min(self.stages.len() - 1)]
+    }
+}

@@ -1,0 +1,101 @@
+//! Version 2 of the observations of `master`. `docs/encodings/master.md` says what each part means.
+
+use super::encoding::{index, objective, to_come};
+use super::{MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Round, Tie};
+use crate::encoding::Fields;
+use crate::food::{MAX_FOODS, MAX_SEATS, Standardizer};
+use crate::{Seat, View};
+
+/// The numbers that a round has in `history`: its own, and then each seat's.
+const ROUND: usize = 3;
+const PLAY: usize = 6;
+
+/// The seats clockwise from the viewer's, and then the empty places of a full table.
+fn places(view: View<'_, Master>) -> impl Iterator<Item = Option<Seat>> {
+    view.seat().round(view.players()).map(Some).chain(std::iter::repeat(None)).take(MAX_SEATS)
+}
+
+fn by_place(view: View<'_, Master>, fields: &mut impl Fields, name: &'static str, number: impl Fn(Seat) -> f32) {
+    for (slot, seat) in fields.part(name, MAX_SEATS).iter_mut().zip(places(view)) {
+        *slot = seat.map_or(0.0, &number);
+    }
+}
+
+pub(super) fn describe(view: View<'_, Master>, fields: &mut impl Fields) {
+    let game = view.game();
+    let standardizer = Standardizer::new(&game.table);
+    let round = view.round();
+    for seat in places(view) {
+        for slot in 0..MAX_HAND {
+            standardizer.food(fields, "hands", seat.and_then(|seat| view.slots(seat).nth(slot)?));
+        }
+    }
+    for seat in places(view) {
+        standardizer.food(fields, "plays", round.zip(seat).and_then(|(round, seat)| round.play(seat)));
+    }
+    for top in view.tops() {
+        standardizer.food(fields, "tops", Some(top));
+    }
+    for seat in places(view) {
+        let named = round.zip(seat).and_then(|(round, seat)| {
+            let named = round.claim(seat.right(view.players()))?;
+            round.slots(seat).position(|food| food == Some(named))
+        });
+        fields.one_of("named", MAX_HAND, named);
+    }
+    objective(fields, "objective", round.map(Round::objective));
+    for slot in 0..MAX_OFFERED {
+        objective(fields, "offered", view.offered().get(slot).copied());
+    }
+    // Any face-down objective may be among those that the game does not use.
+    let turned = view.rounds().len() + view.offered().len();
+    let in_use = (game.objectives_used() - turned) as f32 / (game.objectives().len() - turned).max(1) as f32;
+    to_come(view, fields).iter_mut().for_each(|copies| *copies *= in_use);
+    fields.one_of("phase", 4, Some(view.phase() as usize));
+    by_place(view, fields, "start", |seat| f32::from(seat == view.start()));
+    by_place(view, fields, "scores", |seat| view.score(seat) as f32 / game.rules().win_at as f32);
+    by_place(view, fields, "hand_sizes", |seat| game.hand_size(seat) as f32 / MAX_HAND as f32);
+    for seat in places(view) {
+        match seat {
+            Some(seat) => standardizer.noise(fields, view.sigma(seat)),
+            None => fields.numbers("noise", [0.0; 4]),
+        }
+    }
+    standardizer.deck(fields, &game.table);
+    fields.numbers("piles", view.piles().map(|foods| foods as f32 / MAX_FOODS as f32));
+    rules(view, fields);
+    history(view, &standardizer, fields);
+}
+
+fn rules(view: View<'_, Master>, fields: &mut impl Fields) {
+    let rules = view.game().rules();
+    fields.one_of("tie", Tie::ALL.len(), Some(rules.tie as usize));
+    fields.one_of("next_start", NextStart::ALL.len(), Some(rules.next_start as usize));
+    let offered = rules.offered as f32 / MAX_OFFERED as f32;
+    fields.numbers("rules", [f32::from(rules.talk), f32::from(rules.simultaneous), offered, 1.0 / rules.win_at as f32]);
+}
+
+/// A row for each finished round.
+fn history(view: View<'_, Master>, standardizer: &Standardizer, fields: &mut impl Fields) {
+    let players = view.players();
+    let rows = fields.zeros("history", MAX_OBJECTIVES * (ROUND + MAX_SEATS * PLAY));
+    let finished = view.rounds().take(view.rounds().len() - usize::from(view.round().is_some()));
+    let place = |seat: Seat| (1 + seat.after(view.seat(), players)) as f32;
+    for (row, round) in rows.chunks_exact_mut(ROUND + MAX_SEATS * PLAY).zip(finished) {
+        let (own, plays) = row.split_at_mut(ROUND);
+        own.copy_from_slice(&[
+            place(round.start()),
+            (1 + index(round.objective())) as f32,
+            round.winner().map_or(0.0, place),
+        ]);
+        for (numbers, seat) in plays.chunks_exact_mut(PLAY).zip(view.seat().round(players)) {
+            let played = round.play(seat);
+            let named = round.claim(seat.right(players));
+            numbers[0] = f32::from(named.is_some());
+            numbers[1] = f32::from(named == played);
+            for (nutrient, level) in played.and_then(|food| food.levels()).into_iter().flatten().enumerate() {
+                numbers[2 + nutrient] = standardizer.standardize(nutrient, level);
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Refuses rules that cannot be played, with the cause.
+
+use super::rules::SOLITAIRE;
+use super::{Card, Cards, Direction, Hand, MAX_HANDS, MAX_PLAYED, Penalty, Pile, Players, Rank, Rules};
+use crate::error::require;
+use crate::{Error, ErrorKind, MAX_PLAYERS};
+
+/// The largest size of a penalty, a place or a moon.
+const MAX_POINTS: u32 = 100_000;
+
+/// The most that one hand's repeats, and a whole game, may come to. Totals then fit an `i32`, and their products an
+/// `i64`.
+const MAX_IN_A_HAND: i64 = 400_000_000;
+const MAX_IN_A_GAME: i64 = 1_100_000_000;
+
+/// What can be checked before a deck or a hand is built.
+pub(super) fn check_rules(rules: &Rules, players: usize) -> Result<(), Error> {
+    let count = rules.hands.len();
+    require!(rule "hands", (1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
+    check_penalties(rules)?;
+    check_nothing_is_missing(rules, players)?;
+    for (number, hand) in rules.hands.iter().enumerate() {
+        let name = &hand.name;
+        require!(
+            rule "hands", !name.is_empty() && name.len() <= 64 && !name.contains(char::is_control),
+            "hands: the name {name:?} must have 1 to 64 characters, and no control characters"
+        );
+        require!(
+            rule "hands", rules.hands[..number].iter().all(|hand| hand.name != *name),
+            "hands: two hands are named {name:?}"
+        );
+        require!(
+            rule "hands", name != SOLITAIRE || hand.counts.is_empty(),
+            "hands: \"solitaire\" is scored by `places`, so its `counts` must be empty"
+        );
+        let mut counted = std::collections::BTreeSet::new();
+        for &penalty in &hand.counts {
+            require!(rule "hands", counted.insert(penalty), "hands: {name:?} counts {penalty} twice");
+        }
+    }
+    let cycle = rules.slough_to.len();
+    require!(
+        rule "slough_to", (1..=MAX_PLAYED).contains(&cycle),
+        "slough_to: list 1 to {MAX_PLAYED} directions, not {cycle}"
+    );
+    for (players, &decks) in &rules.deck_count {
+        require!(rule "deck_count", (1..=2).contains(&decks), "deck_count.{players}: use 1 or 2 decks, not {decks}");
+    }
+    Ok(())
+}
+
+/// Every group must have cards, and every penalty must be known.
+fn check_penalties(rules: &Rules) -> Result<(), Error> {
+    for (name, members) in &rules.groups {
+        require!(rule "groups", !members.is_empty(), "groups.{name}: list some suits, ranks or cards");
+        for member in members {
+            require!(
+                rule "groups", member.cards().is_some(),
+                "groups.{name}: \"{member}\" is not a suit, a rank or a card, such as hearts, queens or KS"
+            );
+        }
+    }
+    let in_hands = rules.hands.iter().flat_map(|hand| hand.counts.iter().chain(hand.points.keys()));
+    let named =
+        rules.points.keys().map(|penalty| ("points", penalty)).chain(in_hands.map(|penalty| ("hands", penalty)));
+    for (key, penalty) in named {
+        if let Penalty::Group(name) = penalty {
+            require!(
+                rule key, rules.groups.contains_key(name),
+                "{key}: {}", Penalty::unknown(&name.to_string(), rules.groups.keys().copied())
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Names every entry that these rules need and lack at this table, so that one more try is enough.
+fn check_nothing_is_missing(rules: &Rules, players: usize) -> Result<(), Error> {
+    let allowed: Vec<String> = rules.removed.keys().map(Players::to_string).collect();
+    let allowed = if allowed.is_empty() { "none".to_owned() } else { allowed.join(", ") };
+    let no_seats = format!("tricks cannot seat {players} players: the keys of `removed` allow {allowed}");
+    require!(Players, (2..=MAX_PLAYERS).contains(&players), "{no_seats}");
+
+    let mut missing = Vec::new();
+    let seated = rules.removed.contains_key(&Players(players));
+    if !seated {
+        let over = 52 * rules.deck_count.get(&Players(players)).map_or(1, |&decks| decks.clamp(1, 2)) % players;
+        let twos: Vec<String> = Cards::of_rank(Rank::Two)
+            .iter()
+            .filter(|&two| Some(two) != rules.opening_lead)
+            .take(over)
+            .map(|card| format!("\"{card}\""))
+            .collect();
+        let example = if twos.len() == over { format!(", such as [{}]", twos.join(", ")) } else { String::new() };
+        missing.push(("removed", format!("{no_seats}. Set removed.{players} to the cards to leave out{example}")));
+    }
+    if !players.is_multiple_of(2) && rules.slough_to.contains(&Direction::Across) {
+        missing.push(("slough_to", format!("slough_to: no seat is across at a table of {players}")));
+    }
+    let places = rules.places.get(&Players(players)).map_or(0, Vec::len);
+    if places != players && rules.hands.iter().any(|hand| hand.name == SOLITAIRE) {
+        let fault = format!("the solitaire hand needs one value for each of {players} places, but has {places}");
+        missing.push(("places", format!("places.{players}: {fault}")));
+    }
+    let mut unpriced = std::collections::BTreeSet::new();
+    for hand in rules.hands.iter().filter(|hand| hand.name != SOLITAIRE) {
+        for &penalty in &hand.counts {
+            if rules.points_in(hand, penalty).is_none() && unpriced.insert(penalty) {
+                let fault = format!("{:?} counts {penalty}, but `points` gives no value for {penalty}", hand.name);
+                missing.push(("hands", format!("hands: {fault}; set points.{penalty}")));
+            }
+        }
+    }
+    let message = missing.iter().map(|(_, fault)| fault.as_str()).collect::<Vec<_>>().join(". Also, ");
+    match missing.first() {
+        Some(_) if !seated => Err(Error::new(ErrorKind::Players, message)),
+        Some((key, _)) => Err(Error::rule(key, message)),
+        None => Ok(()),
+    }
+}
+
+/// `entry` is how a user would set the value.
+pub(super) fn check_size(points: i32, key: &'static str, entry: std::fmt::Arguments<'_>) -> Result<i32, Error> {
+    require!(rule key, points.unsigned_abs() <= MAX_POINTS, "{entry}: {points} is outside -{MAX_POINTS} to {MAX_POINTS}");
+    Ok(points)
+}
+
+/// Every card needs its own copy of its neighbour towards the start, or it could never be laid.
+pub(super) fn check_rows(deck: Pile, players: usize, start: Rank) -> Result<(), Error> {
+    let from =
+        if start == Rank::Eight { String::new() } else { format!(" from the {start}, which are the layout_start") };
+    for card in (!Cards::of_rank(start)).iter() {
+        let inner = Card::at(if card.rank() > start { card.index() - 1 } else { card.index() + 1 });
+        require!(
+            rule "removed", deck.copies(card) <= deck.copies(inner),
+            "removed.{players}: without {inner}, its solitaire row can never reach {card}{from}"
+        );
+    }
+    Ok(())
+}
+
+/// Totals must fit their integers, and be able to reach `end_at`. `hands` are those of the rules, once each.
+pub(super) fn check_totals(hands: &[Hand], end_at: Option<i32>) -> Result<(), Error> {
+    let played = || hands.iter().cycle().take(if end_at.is_some() { MAX_PLAYED } else { hands.len() });
+    let repeats = played().count().div_ceil(hands.len()) as i64;
+    let in_a_game: i64 = played().map(|hand| hand.swing).sum();
+    require!(
+        rule "points", in_a_game <= MAX_IN_A_GAME && hands.iter().all(|hand| hand.swing * repeats <= MAX_IN_A_HAND),
+        "points: a game could come to {in_a_game} points, which is too many to count; use smaller ones"
+    );
+    let Some(end_at) = end_at else { return Ok(()) };
+    require!(rule "end_at", end_at > 0, "end_at: must be above 0, not {end_at}");
+    let totals = played().scan(0, |total, hand| {
+        *total += hand.worst;
+        Some(*total)
+    });
+    let most = totals.max().unwrap_or(0);
+    require!(
+        rule "end_at", most >= end_at.into(),
+        "end_at: no total can reach {end_at}; in {MAX_PLAYED} hands, which is the limit, the most is {most}"
+    );
+    Ok(())
+}

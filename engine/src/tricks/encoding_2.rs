@@ -1,0 +1,118 @@
+//! Version 2 of the observations of `tricks`. `docs/encodings/tricks.md` says what each part means.
+
+use super::encoding::{POINT, RANKS, pile, plane};
+use super::{Card, Cards, MAX_CARDS, MAX_PLAYED, Phase, Pile, Tricks, TwinWins};
+use crate::encoding::Fields;
+use crate::{Encoded, MAX_PLAYERS, Seat, View};
+
+/// The numbers of one row of `history`, and of `seats`.
+const EVENT: usize = 3;
+const SEAT: usize = 10;
+
+pub(super) fn describe(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    cards(view, fields);
+    history(view, fields);
+    seats(view, fields);
+    progress(view, fields);
+    rules(view, fields);
+}
+
+/// The seats clockwise from the viewer's, and then the empty places of a full table.
+fn places(view: View<'_, Tricks>) -> impl Iterator<Item = Option<Seat>> {
+    view.seat().round(view.players()).map(Some).chain(std::iter::repeat(None)).take(MAX_PLAYERS)
+}
+
+fn action(view: View<'_, Tricks>, card: Card) -> usize {
+    Tricks::action(view, card.into())
+}
+
+fn cards(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    pile(fields, "held", view.held());
+    pile(fields, "elsewhere", view.elsewhere());
+    pile(fields, "sloughed", view.sloughed());
+    pile(fields, "received", view.received());
+    pile(fields, "trick", view.trick().iter().map(|play| play.card).collect());
+    plane(fields, "winning", view.winning().map_or(Cards::NONE, |play| play.card.into()));
+    let mut played = [Pile::default(); MAX_PLAYERS];
+    for play in view.plays() {
+        played[play.seat.index()] = played[play.seat.index()].plus(play.card.into());
+    }
+    for seat in places(view) {
+        pile(fields, "played_by", seat.map_or_else(Pile::default, |seat| played[seat.index()]));
+    }
+    for seat in places(view) {
+        plane(fields, "lacks", seat.map_or(Cards::NONE, |seat| view.lacks(seat) & view.elsewhere().cards()));
+    }
+}
+
+/// A row for each card played: its seat and its action, both from 1, and how many seats passed just before it.
+fn history(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    let rows = fields.zeros("history", EVENT * MAX_CARDS).as_chunks_mut::<EVENT>().0;
+    for (row, play) in rows.iter_mut().zip(view.plays()) {
+        row[0] = (1 + play.seat.after(view.seat(), view.players())) as f32;
+        row[1] = (1 + action(view, play.card)) as f32;
+    }
+    for (_, laid) in view.passes() {
+        rows[laid][2] += 1.0;
+    }
+}
+
+fn seats(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    let hand = view.this_hand();
+    let sloughs = hand.slough() > 0;
+    let rows = fields.zeros("seats", SEAT * MAX_PLAYERS).as_chunks_mut::<SEAT>().0;
+    for (row, seat) in rows.iter_mut().zip(view.seat().round(view.players())) {
+        *row = [
+            1.0,
+            f32::from(view.trick().iter().any(|play| play.seat == seat)),
+            f32::from(view.winning().is_some_and(|play| play.seat == seat)),
+            f32::from(seat == hand.first()),
+            f32::from(sloughs && seat == hand.slough_to(view.seat())),
+            f32::from(sloughs && seat == hand.slough_from(view.seat())),
+            f32::from(view.can_shoot(seat)),
+            view.count(seat) as f32 / view.game().hand_size() as f32,
+            POINT * view.points()[seat.index()] as f32,
+            POINT * view.score(seat) as f32,
+        ];
+    }
+}
+
+fn progress(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    let game = view.game();
+    let hand = view.this_hand();
+    fields.one_of("phase", 3, Some(view.phase() as usize));
+    fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
+    let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
+    let hands = if game.end_at().is_some() { MAX_PLAYED } else { game.hands().len() };
+    let later = hands - 1 - view.hand_number();
+    fields.numbers("progress", [to_slough as f32 / game.hand_size() as f32, later as f32 / hands as f32]);
+    let trick = (view.plays().len() / view.players()).min(game.hand_size() - 1);
+    let stakes = [hand.points_of_trick(trick), view.pot(), hand.place_points(view.state.position.out.into())];
+    fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
+}
+
+fn rules(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    let game = view.game();
+    let hand = view.this_hand();
+    let rules = game.rules();
+    fields.numbers("card_points", hand.encoded_cards);
+    let tricks = [hand.trick_points(), hand.first_extra, hand.second_last_extra, hand.last_trick];
+    fields.numbers("trick_points", tricks.map(|points| POINT * points as f32));
+    fields.numbers::<MAX_PLAYERS>("places", std::array::from_fn(|place| POINT * hand.place_points(place) as f32));
+    let moon = hand.moon().map_or([0.0; 3], |moon| [1.0, POINT * moon.shooter as f32, POINT * moon.others as f32]);
+    fields.numbers("moon", moon);
+    fields.one_of("opening_lead", Tricks::ACTIONS, hand.opening_lead().map(|card| action(view, card)));
+    fields.one_of("unbroken", 4, hand.unbroken().filter(|_| !view.is_broken()).map(|suit| suit as usize));
+    fields.one_of("layout_start", RANKS, hand.is_solitaire().then_some(rules.layout_start as usize));
+    let flags = [
+        rules.must_follow_suit,
+        rules.twin_wins == TwinWins::Last,
+        hand.safe_first_trick(),
+        hand.breakers != hand.unbroken,
+        !game.deck().twins().is_empty(),
+    ];
+    fields.numbers("rules", flags.map(f32::from));
+    let sizes = [view.players(), game.hand_size(), hand.slough()];
+    fields.numbers("sizes", sizes.map(|count| count as f32 / RANKS as f32));
+    fields.numbers("end_at", [POINT * game.end_at().unwrap_or(0) as f32]);
+}
