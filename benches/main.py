@@ -6,6 +6,7 @@ import secrets
 from pathlib import Path
 
 import learning
+import presets
 import release
 import scale
 import speed
@@ -16,10 +17,12 @@ if __name__ == "__main__":
     parser.add_argument(
         "group",
         nargs="?",
-        choices=["speed", "strength", "learned", "training", "python", "scale", "release"],
+        choices=["speed", "strength", "presets", "learned", "training", "python", "scale", "release"],
         default="speed",
     )
-    parser.add_argument("--rounds", type=int, default=9, help="speed and release: how often each figure is timed")
+    parser.add_argument(
+        "--rounds", type=int, default=9, help="speed, presets and release: how often each figure is timed"
+    )
     parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
     parser.add_argument(
         "--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one"
@@ -31,6 +34,8 @@ if __name__ == "__main__":
         speed.report(options.rounds)
     elif options.group == "strength":
         strength.report(options.games, options.seed)
+    elif options.group == "presets":
+        presets.report(options.rounds, options.seed)
     elif options.group == "learned":
         learning.embedded(options.games, str(options.seed))
     elif options.group == "scale":
