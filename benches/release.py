@@ -31,12 +31,16 @@ INPUTS = [
 ]
 GAMES = ["tricks", "master", "solo"]
 SEARCHES = ["mc:worlds=16", "ismcts:iterations=48", "cheater:worlds=8"]
+# In `master`, the heuristic and the searches have a later version than the release's.
+RIVALS = {"tricks": "heuristic", "master": "learned", "solo": "heuristic"}
+LEVELS = "--knowledge blind,novice,casual,keen,expert,perfect"
 BOT = "'exec:cmd=python3 bot.py'"
 
 RUNS = [
-    *(f"tournament {game} {agent} --games 500" for game in GAMES for agent in ["random", "heuristic"]),
-    *(f"tournament {game} heuristic random --games 400 --figures all" for game in GAMES),
-    *(f"tournament {game} {agent} random --games 8" for game in GAMES for agent in [*SEARCHES, "learned", BOT]),
+    *(f"tournament {game} {agent} --games 500" for game in GAMES for agent in ["random", RIVALS[game]]),
+    *(f"tournament {game} {RIVALS[game]} random --games 400 --figures all" for game in GAMES),
+    *(f"tournament {game} {agent} random --games 8" for game in GAMES for agent in ["learned", BOT]),
+    *(f"tournament {game} {agent} random --games 8" for game in ["tricks", "solo"] for agent in SEARCHES),
     *(f"tournament {game} learned:model={game}.safetensors --games 8" for game in GAMES),
     *(f"tournament tricks {agent} --players {n} --games 200" for n in range(5, 9) for agent in ["random", "heuristic"]),
     *(f"tournament tricks mc:worlds=8 heuristic random --players {n} --games {n}" for n in range(5, 9)),
@@ -47,32 +51,24 @@ RUNS = [
     "tournament tricks heuristic --set points.kings=-100 --set last_trick_adds=false --games 200",
     "tournament tricks heuristic --players 8 --set twin_wins=first --set slough_in_solitaire=false --games 100",
     "tournament --config canadian.toml heuristic random --players 5 --games 200",
-    *(f"tournament master {agent} --players {n} --games 200" for n in [2, 3, 5] for agent in ["random", "heuristic"]),
+    *(f"tournament master {agent} --players {n} --games 200" for n in [2, 3, 5] for agent in ["random", "learned"]),
     "tournament master random --set talk=true --set tie=nobody --deck workbook.xlsx --sample 15 --games 400",
-    "tournament master heuristic:honesty=1 heuristic:knowledge=keen,trust=0 --set talk=true --games 200",
-    "tournament master heuristic --set tie=latest --set win_at=2 --deck foods-with-meat.csv --games 200",
-    "tournament master random heuristic mc:worlds=2 --players 2 --knowledge blind --games 24 --figures none",
-    "solo random --games 50",
-    "solo heuristic --games 50",
-    "solo heuristic random --set placement=ends --set allow_equal=false --set count_start=false --games 20",
+    "tournament master learned learned:knowledge=keen --set talk=true --games 200",
+    "tournament master learned --set tie=latest --set win_at=2 --deck foods-with-meat.csv --games 200",
+    "tournament master random learned --players 2 --knowledge blind --games 24 --figures none",
+    f"solo random {LEVELS} --games 50",
+    f"solo heuristic {LEVELS} --games 50",
+    f"solo heuristic random {LEVELS} --set placement=ends --set allow_equal=false --set count_start=false --games 20",
     "sweep tricks heuristic random --vary points.kings=25,100 --vary players=4,5 --games 100 --figures all",
     "sweep tricks mc heuristic --vary agent.0.worlds=2,8 --games 8",
     "sweep master random --vary talk=false,true --vary players=2,4 --games 200",
-    "sweep master heuristic --vary knowledge=novice,keen --games 200",
-    *(f"compare {game} heuristic random --games 2k" for game in GAMES),
+    "sweep master learned --vary knowledge=novice,keen --games 200",
+    *(f"compare {game} {RIVALS[game]} random --games 2k" for game in GAMES),
     "compare tricks heuristic heuristic:slough=random --metric wins --games 2k",
 ]
-REPLAYS = [
-    "tricks heuristic random --hand all --hand solitaire",
-    "master random --players 3 --set talk=true",
-    "solo random",
-]
-SITTINGS = [
-    "tricks mc:worlds=8",
-    "tricks heuristic --players 8 --hand all --seat 2",
-    "master random --players 3 --set talk=true",
-    "solo random",
-]
+# The food games' text has units, which the release's lacks.
+REPLAYS = ["tricks heuristic random --hand all --hand solitaire"]
+SITTINGS = ["tricks mc:worlds=8", "tricks heuristic --players 8 --hand all --seat 2"]
 TYPED = "rules\nhelp\nnonsense\n" + "hint\n1\ntable\n2\nscore\n" * 4 + "1\n" * 400
 
 # A table of agents, its games for a timing, and its games under valgrind.
@@ -99,14 +95,15 @@ def comparable(path: Path) -> bytes:
     """A file without the intervals of rates, which have been corrected, or the fields that the release lacks."""
 
     def known(fields: dict[str, Any]) -> dict[str, Any]:
-        left_out = ("rate_ci", "could_remember")
+        left_out = ("rate_ci", "could_remember", "wrong_pairs")
         return {key: value for key, value in fields.items() if key != "ci" and not key.endswith(left_out)}
 
     if path.name == "summary.json":
         return json.dumps(json.loads(path.read_text(), object_hook=known), indent=1).encode()
     if path.name == "figures.csv":
         rows = csv.DictReader(path.read_text().splitlines())
-        return "\n".join(str({**figure, "low": "", "high": ""}) for figure in rows).encode()
+        known_rows = (figure for figure in rows if figure["figure"] != "wrong_pair")
+        return "\n".join(str({**figure, "low": "", "high": ""}) for figure in known_rows).encode()
     return path.read_bytes()
 
 

@@ -3,6 +3,7 @@
 import math
 import shlex
 import sys
+from itertools import pairwise
 from statistics import mean, median, stdev
 
 from harness import header, row, tournament, verdict
@@ -81,7 +82,20 @@ def against_heuristic(seed: str) -> None:
         row(f"`{table}`", f"{games:,}", column, shown(difference, 3 if more_is_better else 1), verdict(ahead))
 
 
+def by_knowledge(seed: str) -> None:
+    """Each step is paired by deal. The last two levels are all but the same player, so it may be nil."""
+    levels = ["blind", "novice", "casual", "keen", "expert", "0.01", "perfect"]
+    header("`heuristic`'s wins in `master`, %", *(f"`{level}`" for level in levels), "No step clearly down")
+    for players in range(2, 6):
+        flags = f"heuristic:label=rest --players {players} --games 120k --seed {seed}".split()
+        runs = [tournament("master", f"heuristic:label=one,knowledge={own}", *flags, column="win") for own in levels]
+        wins = [run.by_deal["one"] for run in runs]
+        holds = all(interval(minus(more, less))[2] >= 0 for less, more in pairwise(wins))
+        row(f"{players} players", *(f"{100 * mean(own):.1f}" for own in wins), verdict(holds))
+
+
 def report(games: int, seed: int) -> None:
     print(f"Seed {seed}, {games:,} games against the yardstick")
     against_yardstick(games, str(seed))
     against_heuristic(str(seed))
+    by_knowledge(str(seed))

@@ -1,7 +1,7 @@
 //! Once the rules and the agents are built, a game never touches the heap.
 
-use salad_agents::{Agent, Heuristic, Playable, Random, Table, play};
-use salad_engine::food::Deck;
+use salad_agents::{Agent, Heuristic, Naive, Playable, Random, Table, play};
+use salad_engine::food::{Deck, Profile};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Solo};
 use salad_engine::tricks::{self, Tricks};
@@ -21,6 +21,21 @@ fn assert_no_allocation<G: Playable>(game: &G) {
         assert!(tables.iter().all(|table| game.turn(&table.state).is_none()));
         assert_eq!(heap.count_total, 0, "{} with seats {seats:?}", G::NAME);
     }
+}
+
+fn assert_none_under_a_profile<G: Playable>(game: &G)
+where
+    Naive: Agent<G>,
+{
+    let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Naive), Box::new(Heuristic::new(game))];
+    let people = [Profile::people().knowledge(); 5];
+    let heap = allocation_counter::measure(|| {
+        for deal in 0..100 {
+            let mut tables = [Table::new(game.start(Deal::new(1, deal), &people), &[deal as u8 % 2, 1, 0, 1])];
+            play(game, &mut tables, &mut agents).unwrap();
+        }
+    });
+    assert_eq!(heap.count_total, 0, "{}", G::NAME);
 }
 
 #[test]
@@ -49,4 +64,10 @@ fn nor_does_one_under_house_rules() {
     rules.offered = 6;
     rules.simultaneous = true;
     assert_no_allocation(&Master::new(&rules, 3, &Deck::default()).unwrap());
+}
+
+#[test]
+fn nor_does_one_under_a_profile() {
+    assert_none_under_a_profile(&Master::new(&master::Rules::default(), 4, &Deck::default()).unwrap());
+    assert_none_under_a_profile(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
 }

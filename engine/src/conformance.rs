@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::food::{Deck, Knowledge};
+use crate::food::{Deck, Guessing, Knowledge, Profile};
 use crate::{Deal, Encoded, Move, Rng, Seat, View, Worlds};
 
 /// What the suite needs to know of a game's insides.
@@ -30,8 +30,9 @@ where
     let mut rng = Rng::new(1);
     let mut scrambles = 0;
     let mut changed = 0;
+    let choices = [Knowledge::LEVELS, &[Profile::people().knowledge(), club().knowledge()]].concat();
     for number in 0..deals {
-        let knowledge: Vec<_> = (0..game.players()).map(|_| Knowledge::LEVELS[rng.below(6)]).collect();
+        let knowledge: Vec<_> = (0..game.players()).map(|_| choices[rng.below(choices.len())]).collect();
         let start = game.start(Deal::new(9, number), &knowledge);
         let mut state = start.clone();
         let mut made = 0;
@@ -105,6 +106,13 @@ where
         game.finish_at_random(&mut sampled);
         assert_eq!(game.turn(&sampled), None);
     }
+}
+
+/// A profile that lists an error about every food, which must not give a hidden name away.
+pub(crate) fn club() -> Profile {
+    let errors = Deck::default().foods().iter().map(|food| (food.name.clone(), food.fiber / 10.0 - 0.5)).collect();
+    let guessing = Guessing { foods: errors, bias_sd: 0.2, ..Guessing::new(0.7, 0.1) };
+    Profile::new("club.toml", std::array::from_fn(|_| guessing.clone())).unwrap()
 }
 
 pub(crate) fn small_deck(foods: usize) -> Deck {

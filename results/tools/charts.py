@@ -10,7 +10,7 @@ from runs import Row
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3c3c3c"]
 
-AGENTS = ["heuristic", "learned", "mc", "ismcts"]
+AGENTS = ["heuristic", "learned", "mc", "ismcts", "naive"]
 
 # A series, a place along the bottom, and a value with the two ends of its interval.
 Point = tuple[str, str, list[float]]
@@ -95,28 +95,28 @@ def master(rows: list[Row]) -> Figure:
     places = [(agent(row), row.item, row.numbers) for row in of(rows, "place_takes", "seats") if row.setting == "4"]
     panel(panels[4], "4 players: rounds taken, %", places, 100, par=25)
     panels[4].set_xlabel("place in the order of play")
-    wins = [row for row in of(rows, "win_rate", "knowledge") if row.item != "casual"]
+    wins = [row for row in of(rows, "win_rate", "knowledge") if row.item != "newcomers"]
     points = [(row.item.split(":")[0], row.setting.split()[-1], row.numbers) for row in wins]
-    panel(panels[5], "Wins against three casual heuristics, %", points, 100, par=25)
+    panel(panels[5], "Wins against three newcomers, %", points, 100, par=25)
     return key(figure, panels[5])
 
 
 def solo(rows: list[Row]) -> Figure:
     figure, (titles, nutrients, half) = grid(1, 3)
     real = [row for row in of(rows, "title", "titles") if row.numbers[0] > 0]
-    panel(
-        titles,
-        "Games with each title, %",
-        [(r.item.split(": ")[1], r.setting.split()[0], r.numbers) for r in real],
-        100,
-    )
+    real.sort(key=lambda row: agent(row) != "naive")
+    player = {"naive": "{}, naive", "heuristic": "{}"}
+    shares = [(r.item.split(": ")[1], player[agent(r)].format(r.setting.split()[0]), r.numbers) for r in real]
+    panel(titles, "Games with each title, %", shares, 100)
     titles.set_yscale("log")
     means = [row for row in of(rows, "mean", "nutrients") if not math.isnan(row.numbers[3])]
-    panel(nutrients, "Score, less that of choosing", [(agent(r), r.setting, r.numbers[3:]) for r in means], par=0)
+    panel(
+        nutrients, "People's score, less that of choosing", [(agent(r), r.setting, r.numbers[3:]) for r in means], par=0
+    )
     points = [(agent(row), row.setting, row.numbers) for row in of(rows, "master_or_better", "half")]
     panel(half, "Salad Master or better, %", points, 100, par=50)
     half.set_xlabel("sigma")
-    half.legend(frameon=False)
+    nutrients.legend(frameon=False)
     return key(figure, titles)
 
 
@@ -156,6 +156,6 @@ STUDIES: dict[str, tuple[Callable[[list[Row]], Figure], dict[str, set[str]]]] = 
         },
     ),
     "master": (master, {"seats": {"seat_wins", "place_takes"}, "knowledge": {"win_rate"}}),
-    "solo": (solo, {"titles": {"mean", "title"}, "nutrients": {"mean"}, "half": {"master_or_better"}}),
+    "solo": (solo, {"titles": {"mean", "title", "wrong_pair"}, "nutrients": {"mean"}, "half": {"master_or_better"}}),
     "ladder": (ladder, {"tricks": {"mean"}, "master": {"win_rate"}, "solo": {"mean"}}),
 }

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use salad_agents::Model;
+use salad_engine::food::{Deck, Nutrient};
 
 use crate::base::count::parse_count;
 use crate::config::{Command, Config};
-use crate::decks::{self, DeckOptions};
-use crate::games;
+use crate::decks::{self, DeckOptions, Guesses};
+use crate::fit::{Fit, Truth};
 use crate::run::Run;
+use crate::{games, profiles};
 
 /// Reads `input` as the kind of thing that its first byte picks, and says whether it was accepted. It must never
 /// panic. It starts no program, and reads no file.
@@ -16,15 +18,18 @@ pub fn fuzz(input: &[u8]) -> bool {
     let Some((kind, bytes)) = input.split_first() else { return false };
     let text = String::from_utf8_lossy(bytes);
     let (key, value) = text.split_once('=').unwrap_or((&text, ""));
+    let names_a_file = text.contains("model") || text.to_lowercase().contains(".toml");
     let checked = |config: Config| {
-        let reads_files =
-            config.deck.is_some() || config.varies("deck") || text.contains("model") || text.contains('\\');
+        let reads_files = config.deck.is_some() || config.varies("deck") || names_a_file || text.contains('\\');
         !reads_files && Run::new(config.seed(1)).is_ok()
     };
     let game = games::ALL[usize::from(kind / 8) % games::ALL.len()].name;
+    if kind % 8 == 1 {
+        fit_guesses(bytes);
+    }
     match kind % 8 {
         0 | 1 => decks::parse(bytes, &DeckOptions::default()).is_ok_and(|reading| {
-            let Ok(deck) = salad_engine::food::Deck::new(reading.foods) else { return true };
+            let Ok(deck) = Deck::new(reading.foods) else { return true };
             let again = decks::parse(&decks::to_csv(&deck), &DeckOptions::default()).map(|again| again.foods);
             assert!(again.as_deref().is_ok_and(|again| again == deck.foods()), "a saved deck reads back as {again:?}");
             true
@@ -35,7 +40,28 @@ pub fn fuzz(input: &[u8]) -> bool {
         5 => Config { command: Command::Sweep, ..Config::tournament(game).agents(["mc"]) }
             .vary(key, value)
             .is_ok_and(checked),
-        6 => parse_count(&text).is_ok() | text.parse::<crate::config::shard::Shard>().is_ok(),
+        6 => parse_count(&text).is_ok() | text.parse::<crate::config::shard::Shard>().is_ok() | plays_profile(bytes),
         _ => Model::from_bytes(bytes).is_ok(),
     }
+}
+
+/// Whatever is fitted must be a valid profile.
+fn fit_guesses(bytes: &[u8]) {
+    let deck = Deck::default();
+    let Ok(guesses) = Guesses::parse(bytes, &DeckOptions::default(), &deck) else { return };
+    let fits = Nutrient::ALL.iter().zip(&guesses.by_nutrient).filter_map(|(&nutrient, guesses)| {
+        Some((nutrient, Fit::new(&Truth::new(&deck, nutrient), guesses).ok()?.figures))
+    });
+    let profile = profiles::completed("fuzz.toml", fits);
+    assert!(profile.is_ok(), "a fit is refused: {profile:?}");
+}
+
+/// Whatever profile is accepted must play.
+fn plays_profile(bytes: &[u8]) -> bool {
+    let mut config = Config::tournament("solo").agents(["mc:worlds=2", "naive"]).profile("fuzz.toml");
+    config.profile_contents.insert("fuzz.toml".to_owned(), bytes.to_vec());
+    let Ok(mut run) = Run::new(config.games(2).seed(1).threads(1)) else { return false };
+    let played = run.play();
+    assert!(played.is_ok(), "a profile does not play: {played:?}");
+    true
 }

@@ -24,9 +24,11 @@ mod config;
 mod decks;
 pub mod environment;
 mod executor;
+mod fit;
 mod fuzz;
 mod games;
 mod plan;
+mod profiles;
 #[cfg(feature = "charts")]
 mod report;
 mod roster;

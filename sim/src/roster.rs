@@ -62,6 +62,15 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
         },
         BuiltIn {
+            name: "naive",
+            help: "in the food games, a newcomer who takes every guess at face value",
+            options: Vec::new(),
+            build: |_, _| {
+                let games = those_that(|game| game.has_food);
+                G::naive().ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
+            },
+        },
+        BuiltIn {
             name: "heuristic",
             help: "fast rules of thumb",
             options: G::heuristic_options(),

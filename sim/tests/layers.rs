@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 /// Lowest first.
 const LAYERS: &[&[&str]] = &[
     &["base"],
-    &["stats", "decks", "environment", "spec"],
+    &["stats", "decks", "profiles", "environment", "spec"],
     &["games"],
-    &["bots", "session"],
+    &["bots", "session", "fit"],
     &["roster"],
     &["config"],
     &["plan"],
@@ -34,7 +34,9 @@ fn code() -> Vec<(PathBuf, String)> {
         let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
         (path.strip_prefix("src").unwrap().with_extension(""), code.join("\n"))
     });
-    files.filter(|(path, _)| !path.starts_with("lib") && !path.starts_with("main")).collect()
+    files
+        .filter(|(path, _)| !path.starts_with("lib") && !path.starts_with("main") && !path.ends_with("tests"))
+        .collect()
 }
 
 fn layer(module: &str) -> Option<usize> {

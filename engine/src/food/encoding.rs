@@ -38,7 +38,7 @@ impl Standardizer {
         let Some(food) = food else { return };
         numbers[0] = 1.0;
         numbers[1] = f32::from(food.is_seen());
-        for (nutrient, level) in food.levels().into_iter().flatten().enumerate() {
+        for (nutrient, level) in food.estimates().into_iter().flatten().enumerate() {
             numbers[2 + nutrient] = self.standardize(nutrient, level);
         }
     }
@@ -56,7 +56,8 @@ impl Standardizer {
 
     /// The noise of the seat's guesses in each nutrient. A blind seat's is at the limit.
     #[inline(always)]
-    pub(crate) fn noise(&self, fields: &mut impl Fields, sigma: Option<f32>) {
-        fields.numbers("noise", self.scales.map(|scale| sigma.map_or(LIMIT, |sigma| (sigma * scale).min(LIMIT))));
+    pub(crate) fn noise(&self, fields: &mut impl Fields, sigmas: Option<[f32; 4]>) {
+        let noise = |sigmas: [f32; 4]| std::array::from_fn(|n| (sigmas[n] * self.scales[n]).min(LIMIT));
+        fields.numbers("noise", sigmas.map_or([LIMIT; 4], noise));
     }
 }

@@ -48,6 +48,23 @@ impl Food<'_> {
         }
     }
 
+    /// The food's [`level`](Self::level), with the slope and the bias of the seat's profile taken out of a guess.
+    ///
+    /// It is right on average, give or take the view's `nutrient_sigmas`. Without a profile, it is the level.
+    #[inline(always)]
+    pub fn estimate(self, nutrient: Nutrient) -> Option<f32> {
+        Some(self.estimates()?[nutrient as usize])
+    }
+
+    /// The food's [`estimate`](Self::estimate) for each nutrient.
+    #[inline(always)]
+    pub fn estimates(self) -> Option<[f32; 4]> {
+        match self.seen_levels() {
+            None => self.shuffled.estimates(self.table, self.seat, self.card),
+            seen => seen,
+        }
+    }
+
     /// The food's level for each nutrient, once seen.
     #[inline(always)]
     pub fn seen_levels(self) -> Option<[f32; 4]> {
@@ -98,5 +115,18 @@ impl Names {
     #[doc(hidden)]
     pub fn guesses(self, food: Food<'_>) -> Option<[f32; 4]> {
         food.shuffled.guesses(food.table, food.seat, food.card)
+    }
+
+    /// The same as estimates, if the seat has a profile.
+    #[doc(hidden)]
+    pub fn estimates(self, food: Food<'_>) -> Option<[f32; 4]> {
+        food.shuffled.population(food.table, food.seat)?;
+        food.shuffled.estimates(food.table, food.seat, food.card)
+    }
+
+    /// The food's value, seen or not: what a nutrition table says of its name.
+    #[doc(hidden)]
+    pub fn value(self, food: Food<'_>, nutrient: Nutrient) -> f64 {
+        food.table.scale(nutrient).values()[usize::from(food.shuffled.place(food.card, nutrient))]
     }
 }

@@ -3,21 +3,46 @@
 use std::fmt;
 use std::str::FromStr;
 
+use arrayvec::ArrayString;
 use serde::de::{self, Visitor};
 
+use super::Profile;
 use crate::error::require;
 use crate::{Error, words};
 
 /// Beyond this a guess says nothing that `blind` does not.
 const MAX_SIGMA: f64 = 100.0;
 
-/// The noise in a seat's guesses: each is `ln(value + floor) + sigma * e`, with `e` standard normal.
+const PEOPLE: &str = "people";
+
+/// The longest name of a profile's file, in bytes.
+const MAX_NAME: usize = 100;
+
+/// How a seat guesses: with plain noise, or as one of the people of a [`Profile`].
 ///
-/// Written as a level (`blind`, `novice`, `casual`, `keen`, `expert`, `perfect`) or as a sigma.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// With plain noise, each guess is `ln(value + floor) + sigma * e`, with `e` standard normal. That is written as a
+/// level (`blind`, `novice`, `casual`, `keen`, `expert`, `perfect`) or as a sigma. A profile is written `people`, or
+/// by the name of its file.
+#[derive(Clone, Copy, Debug)]
 pub struct Knowledge {
     sigma: f64,
-    name: Option<&'static str>,
+    name: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Name {
+    Sigma,
+    Level(&'static str),
+    People,
+    File(ArrayString<MAX_NAME>),
+}
+
+/// Results have only the name of a profile.
+impl PartialEq for Knowledge {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && (self.is_profile() || self.sigma == other.sigma)
+    }
 }
 
 impl Knowledge {
@@ -38,7 +63,34 @@ impl Knowledge {
     ];
 
     const fn level(name: &'static str, sigma: f64) -> Self {
-        Self { sigma, name: Some(name) }
+        Self { sigma, name: Name::Level(name) }
+    }
+
+    pub(super) fn of_people(sigma: f64) -> Self {
+        Self { sigma, name: Name::People }
+    }
+
+    pub(super) fn of_file(name: &str, sigma: f64) -> Result<Self, Error> {
+        require!(Value, Self::names_a_file(name), "a profile's name ends in .toml, and {name:?} does not");
+        require!(
+            Value,
+            !name.contains(|letter: char| letter.is_control() || "/\\,\"".contains(letter)),
+            "a profile's name cannot have a slash, a comma, a quote or a control character, as {name:?} has"
+        );
+        let too_long = |_| Error::value(format!("the profile's name {name:?} is over the limit of {MAX_NAME} bytes"));
+        Ok(Self { sigma, name: Name::File(ArrayString::from(name).map_err(too_long)?) })
+    }
+
+    /// Whether the text stands for a profile's file.
+    #[doc(hidden)]
+    pub fn names_a_file(text: &str) -> bool {
+        text.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("toml"))
+    }
+
+    /// Whether it stands for a [`Profile`].
+    #[inline(always)]
+    pub fn is_profile(&self) -> bool {
+        matches!(self.name, Name::People | Name::File(_))
     }
 
     /// Guesses with this much noise, from 0 to 100.
@@ -48,10 +100,13 @@ impl Knowledge {
             (0.0..=MAX_SIGMA).contains(&sigma),
             "a knowledge sigma must be from 0 to {MAX_SIGMA}, not {sigma:?}"
         );
-        Ok(Self { sigma: sigma + 0.0, name: None })
+        Ok(Self { sigma: sigma + 0.0, name: Name::Sigma })
     }
 
     /// The noise in a guess, or `None` for a seat that has no guesses.
+    ///
+    /// For a profile, it is the typical person's. The name of a file, read back from results, has none.
+    #[inline]
     pub fn sigma(self) -> Option<f64> {
         self.sigma.is_finite().then_some(self.sigma)
     }
@@ -66,9 +121,11 @@ impl Default for Knowledge {
 
 impl fmt::Display for Knowledge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name {
-            Some(name) => f.pad(name),
-            None => self.sigma.fmt(f),
+        match &self.name {
+            Name::Sigma => self.sigma.fmt(f),
+            Name::Level(name) => f.pad(name),
+            Name::People => f.pad(PEOPLE),
+            Name::File(name) => f.pad(name),
         }
     }
 }
@@ -80,8 +137,9 @@ impl FromStr for Knowledge {
         if let Ok(sigma) = text.parse() {
             return Self::new(sigma);
         }
-        Self::LEVELS.iter().copied().find(|level| level.name == Some(text)).ok_or_else(|| {
-            let names: Vec<&str> = Self::LEVELS.iter().filter_map(|level| level.name).collect();
+        let named = || Self::LEVELS.iter().copied().chain([Profile::people().knowledge()]);
+        named().find(|named| named.to_string() == text).ok_or_else(|| {
+            let names: Vec<String> = named().map(|named| named.to_string()).collect();
             Error::value(words::unknown("knowledge", text, &names) + ", or a sigma such as 0.3")
         })
     }
@@ -109,7 +167,8 @@ impl Visitor<'_> for LevelOrSigma {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Knowledge, E> {
-        text.parse().map_err(E::custom)
+        let known = if Knowledge::names_a_file(text) { Knowledge::of_file(text, f64::INFINITY) } else { text.parse() };
+        known.map_err(E::custom)
     }
 
     fn visit_f64<E: de::Error>(self, sigma: f64) -> Result<Knowledge, E> {

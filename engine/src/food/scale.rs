@@ -17,14 +17,19 @@ pub struct Scale {
     variance: f32,
 }
 
+/// The [`Scale::floor`] of these values, which are sorted.
+pub fn floor_of(values: &[f64]) -> f64 {
+    let positive = &values[values.partition_point(|&value| value <= 0.0)..];
+    match positive.len() {
+        0 => 1.0,
+        count => (f64::midpoint(positive[(count - 1) / 2], positive[count / 2]) / 10.0).max(f64::MIN_POSITIVE),
+    }
+}
+
 impl Scale {
     pub(super) fn new(mut all: Vec<f64>) -> Self {
         all.sort_by(f64::total_cmp);
-        let positive = &all[all.partition_point(|&value| value <= 0.0)..];
-        let floor = match positive.len() {
-            0 => 1.0,
-            count => (f64::midpoint(positive[(count - 1) / 2], positive[count / 2]) / 10.0).max(f64::MIN_POSITIVE),
-        };
+        let floor = floor_of(&all);
         let level = |value: f64| libm::log(value + floor);
         let mean = all.iter().map(|&value| level(value)).sum::<f64>() / all.len() as f64;
         let variance =

@@ -1,8 +1,9 @@
 //! One shuffle of a food deck, and what each seat has learnt of it.
 
+use super::population::{Look, Population};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Key, Purpose};
-use crate::{Deal, MAX_PLAYERS, Seat};
+use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
 /// The most seats at a food game.
 pub(crate) const MAX_SEATS: usize = 5;
@@ -12,6 +13,9 @@ pub(super) const MAX_NAMED: usize = 8;
 
 /// The cards whose names a seat can read: its hand by slot, then in `master` the tops of the piles.
 pub(crate) type Showing = [Option<u8>; MAX_NAMED];
+
+/// Stands for the profile of a seat that has none.
+const PLAIN: u8 = u8::MAX;
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,12 +27,16 @@ pub(crate) struct ShuffledDeck {
     pub(super) seen: [u8; MAX_FOODS],
     /// Infinite for a seat without guesses.
     pub(super) sigmas: [f32; MAX_PLAYERS],
+    /// By seat: the place of its profile in the table, or [`PLAIN`].
+    profiles: [u8; MAX_SEATS],
+    /// Whether the cards stand for no food in particular, as in a sampled world. No listed error then applies.
+    pub(super) nameless: bool,
     /// Guesses are worked out from this when asked for, since most never are.
     pub(super) noise: Key,
     cached: [GuessCache; MAX_SEATS],
 }
 
-/// A seat's guesses for the foods in its hand, which it asks for again and again. In a sampled world they are
+/// A seat's estimates for the foods in its hand, which it asks for again and again. In a sampled world they are
 /// also what keeps the viewer's guesses as they really are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct GuessCache {
@@ -49,16 +57,46 @@ impl ShuffledDeck {
         for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
             *places = table.places[usize::from(food)];
         }
-        let sigma = |seat: usize| knowledge.get(seat).copied().unwrap_or_default().sigma().unwrap_or(f64::INFINITY);
-        let sigmas = std::array::from_fn(|seat| sigma(seat) as f32);
-        Self {
+        let mut shuffled = Self {
             foods,
             places,
             seen: [0; MAX_FOODS],
-            sigmas,
+            sigmas: [sigma_of(&Knowledge::default()); MAX_PLAYERS],
+            profiles: [PLAIN; MAX_SEATS],
+            nameless: false,
             noise: deal.key(Purpose::Guesses),
             cached: [GuessCache::NONE; MAX_SEATS],
+        };
+        for (seat, knowledge) in knowledge.iter().enumerate().take(MAX_SEATS) {
+            shuffled.set_knowledge(table, seat, knowledge);
         }
+        shuffled
+    }
+
+    /// A profile that the table does not hold counts as its typical sigma.
+    #[inline(always)]
+    fn set_knowledge(&mut self, table: &FoodTable, seat: usize, knowledge: &Knowledge) {
+        self.sigmas[seat] = sigma_of(knowledge);
+        if knowledge.is_profile()
+            && let Some(place) = table.place_of(knowledge)
+        {
+            self.profiles[seat] = place as u8;
+            self.sigmas[seat] = sigma_of(&table.populations[place].profile.knowledge());
+        }
+    }
+
+    /// Puts another person in a seat, with guesses of their own.
+    pub(crate) fn reseat(&mut self, table: &FoodTable, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
+        self.profiles[seat.index()] = PLAIN;
+        self.set_knowledge(table, seat.index(), &knowledge);
+        self.nameless = true;
+        self.noise = Deal::random(rng).key(Purpose::Guesses);
+        self.cached[seat.index()] = GuessCache::NONE;
+    }
+
+    #[inline(always)]
+    pub(super) fn population<'a>(&self, table: &'a FoodTable, seat: Seat) -> Option<&'a Population> {
+        table.populations.get(usize::from(*self.profiles.get(seat.index())?))
     }
 
     #[inline(always)]
@@ -97,8 +135,23 @@ impl ShuffledDeck {
         if sigma < f32::INFINITY { Some(sigma) } else { None }
     }
 
+    /// The noise in the seat's estimates of each nutrient.
+    #[inline(always)]
+    pub(crate) fn nutrient_sigmas(&self, table: &FoodTable, seat: Seat) -> Option<[f32; 4]> {
+        let sigma = self.sigma(seat)?;
+        Some(self.population(table, seat).map_or([sigma; 4], |population| population.sigmas))
+    }
+
+    /// What the seat would say of a card.
     #[inline(always)]
     pub(super) fn guesses(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
+        let estimates = self.estimates(table, seat, card)?;
+        Some(self.population(table, seat).map_or(estimates, |population| population.guesses(estimates)))
+    }
+
+    /// The same, made right on average.
+    #[inline(always)]
+    pub(super) fn estimates(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
         let cached = self.cached.get(seat.index())?;
         if let Some(slot) = cached.cards.iter().position(|&held| held == card) {
@@ -106,6 +159,11 @@ impl ShuffledDeck {
         }
         let errors = noise::errors(self.noise.stream((seat.index() << 8 | usize::from(card)) as u64));
         let mut guesses = self.levels(table, card);
+        if let Some(population) = self.population(table, seat) {
+            let food = (!self.nameless).then(|| self.foods[usize::from(card) % MAX_FOODS]);
+            let look = Look { noise: self.noise, seat: seat.index(), card, food, levels: guesses, errors };
+            return Some(population.estimates(&look));
+        }
         for (guess, error) in guesses.iter_mut().zip(errors) {
             *guess += sigma * error;
         }
@@ -115,7 +173,7 @@ impl ShuffledDeck {
     /// Works out a seat's guesses for the card in one of its slots.
     #[inline(always)]
     pub(crate) fn cache_guesses(&mut self, table: &FoodTable, seat: Seat, slot: usize, card: u8) {
-        let guesses = self.guesses(table, seat, card).unwrap_or_default();
+        let guesses = self.estimates(table, seat, card).unwrap_or_default();
         let cached = &mut self.cached[seat.index()];
         cached.cards[slot] = card;
         cached.guesses[slot] = guesses;
@@ -127,7 +185,7 @@ impl ShuffledDeck {
         for (slot, card) in cards.into_iter().enumerate() {
             let Some(card) = card.filter(|&card| !self.has_seen(seat, card)) else { continue };
             kept.cards[slot] = card;
-            kept.guesses[slot] = self.guesses(table, seat, card).unwrap_or_default();
+            kept.guesses[slot] = self.estimates(table, seat, card).unwrap_or_default();
         }
         self.cached = [GuessCache::NONE; MAX_SEATS];
         self.cached[seat.index()] = kept;
@@ -144,10 +202,15 @@ impl ShuffledDeck {
     }
 }
 
+#[inline(always)]
+fn sigma_of(knowledge: &Knowledge) -> f32 {
+    knowledge.sigma().map_or(f32::INFINITY, |sigma| sigma as f32)
+}
+
 #[cfg(test)]
 impl ShuffledDeck {
     /// Swaps the cards that `seat` has not seen, and changes every guess but its own of the `named` cards.
-    pub(crate) fn scramble(&mut self, table: &FoodTable, seat: Seat, named: Showing, rng: &mut crate::Rng) {
+    pub(crate) fn scramble(&mut self, table: &FoodTable, seat: Seat, named: Showing, rng: &mut Rng) {
         let hidden: Vec<u8> = (0..table.len() as u8).filter(|&card| !self.has_seen(seat, card)).collect();
         self.keep_only(table, seat, named);
         self.noise = Deal::random(rng).key(Purpose::Guesses);

@@ -1,6 +1,12 @@
 //! A deck laid out for play.
 
-use super::{Deck, Nutrient, Scale};
+use super::population::Population;
+use super::{Deck, Knowledge, Nutrient, Profile, Scale};
+use crate::Error;
+use crate::error::require;
+
+/// A state numbers them in a byte.
+const MAX_PROFILES: usize = 255;
 
 /// Which food has which values. Only the engine may look this up.
 #[derive(Clone)]
@@ -10,6 +16,8 @@ pub(crate) struct FoodTable {
     /// Each food's place on each scale.
     pub(super) places: Vec<[u8; 4]>,
     pub(super) scales: [Scale; 4],
+    /// `people` comes first.
+    pub(super) populations: Vec<Population>,
 }
 
 impl FoodTable {
@@ -19,7 +27,31 @@ impl FoodTable {
         let values = |nutrient: usize| foods.iter().map(move |food| food.value(Nutrient::ALL[nutrient]));
         let scales: [Scale; 4] = std::array::from_fn(|nutrient| Scale::new(values(nutrient).collect()));
         let places = foods.iter().map(|food| std::array::from_fn(|n| scales[n].place(food.value(Nutrient::ALL[n]))));
-        Self { names: foods.iter().map(|food| food.name.clone()).collect(), places: places.collect(), scales }
+        let names: Vec<String> = foods.iter().map(|food| food.name.clone()).collect();
+        let populations = vec![Population::new(Profile::people(), &names, &scales)];
+        Self { names, places: places.collect(), scales, populations }
+    }
+
+    /// Takes the place of any profile of the same name.
+    pub(crate) fn add_profile(&mut self, profile: &Profile) -> Result<(), Error> {
+        let population = Population::new(profile.clone(), &self.names, &self.scales);
+        match self.place_of(&profile.knowledge()) {
+            Some(place) => self.populations[place] = population,
+            None => {
+                require!(Value, self.populations.len() < MAX_PROFILES, "a game holds at most {MAX_PROFILES} profiles");
+                self.populations.push(population);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.populations.iter().map(|population| &population.profile)
+    }
+
+    #[inline(never)]
+    pub(super) fn place_of(&self, knowledge: &Knowledge) -> Option<usize> {
+        self.profiles().position(|profile| profile.knowledge() == *knowledge)
     }
 
     #[inline(always)]

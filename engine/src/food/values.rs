@@ -43,6 +43,7 @@ impl ValueSampler {
         let unnamed = unnamed.filter(|card| !shuffled.has_seen(seat, *card) && !named.contains(card)).collect();
         shuffled.keep_only(table, seat, showing);
         shuffled.foods = std::array::from_fn(|card| card as u8);
+        shuffled.nameless = true;
         let pools = std::array::from_fn(|nutrient| Pool::new(table, shuffled, seat, &named, Nutrient::ALL[nutrient]));
         let sampler = Self { named, unnamed, pools };
         sampler.draw(shuffled, Nutrient::ALL, rng);
@@ -72,15 +73,22 @@ impl Pool {
         let places: ArrayVec<u8, MAX_FOODS> =
             copies.flat_map(|(place, copies)| std::iter::repeat_n(place as u8, copies.into())).collect();
         let levels = table.scale(nutrient).levels();
-        let sharpness = shuffled.sigma(seat).map_or(0.0, |sigma| 1.0 / sigma.max(1e-9));
+        let sharpness =
+            shuffled.nutrient_sigmas(table, seat).map_or(0.0, |sigmas| 1.0 / sigmas[nutrient as usize].max(1e-9));
         let mut likelihoods = [[0.0; MAX_FOODS]; MAX_NAMED];
         for (likelihoods, &card) in likelihoods.iter_mut().zip(named) {
             let mut total = 0.0;
-            let guesses = shuffled.guesses(table, seat, card).unwrap_or_default();
+            let estimate = shuffled.estimates(table, seat, card).unwrap_or_default()[nutrient as usize];
+            let error = |place: u8| (estimate - levels[usize::from(place)]) * sharpness;
             for (running, &place) in likelihoods.iter_mut().zip(&places) {
-                let error = (guesses[nutrient as usize] - levels[usize::from(place)]) * sharpness;
-                total += libm::expf(-0.5 * error * error);
+                total += libm::expf(-0.5 * error(place) * error(place));
                 *running = total;
+            }
+            // A profile's errors have long tails, so an estimate may be too far from every value to weigh.
+            if total == 0.0 {
+                let distance = |index: &usize| error(places[*index]).abs();
+                let nearest = (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                likelihoods[nearest.unwrap_or(0)..].fill(1.0);
             }
         }
         Self { places, likelihoods }

@@ -3,7 +3,7 @@
 use super::state::filled;
 use super::{Master, NextStart, Phase, Rules, State};
 use crate::chance::Purpose;
-use crate::conformance::{Inspect, conform, small_deck};
+use crate::conformance::{Inspect, club, conform, small_deck};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Master {
@@ -49,7 +49,7 @@ fn master_conforms() {
     for players in 2..=5 {
         for (talk, foods) in [(false, 60), (true, 60), (true, 3 * players + 2)] {
             let game = Master::new(&Rules { talk, ..Default::default() }, players, &small_deck(foods)).unwrap();
-            conform(&game, 8, foods == 60, |state| {
+            conform(&game.clone().with_profile(&club()).unwrap(), 8, foods == 60, |state| {
                 let scores: Vec<i32> = Seat::all(players).map(|seat| game.score(state, seat)).collect();
                 assert_eq!(scores.iter().filter(|&&score| score >= 3).collect::<Vec<_>>(), [&3]);
                 assert_eq!(scores.iter().sum::<i32>() as usize, game.view(state, Seat::new(0)).rounds().len());

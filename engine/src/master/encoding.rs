@@ -89,7 +89,7 @@ impl Encoded for Master {
         fields.one_of("phase", 4, Some(view.phase() as usize));
         fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
         fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
-        standardizer.noise(fields, view.sigma(view.seat()));
+        standardizer.noise(fields, view.nutrient_sigmas(view.seat()));
     }
 
     #[inline(never)]

@@ -57,7 +57,7 @@ pub(super) fn describe(view: View<'_, Master>, fields: &mut impl Fields) {
     by_place(view, fields, "hand_sizes", |seat| game.hand_size(seat) as f32 / MAX_HAND as f32);
     for seat in places(view) {
         match seat {
-            Some(seat) => standardizer.noise(fields, view.sigma(seat)),
+            Some(seat) => standardizer.noise(fields, view.nutrient_sigmas(seat)),
             None => fields.numbers("noise", [0.0; 4]),
         }
     }
@@ -93,7 +93,7 @@ fn history(view: View<'_, Master>, standardizer: &Standardizer, fields: &mut imp
             let named = round.claim(seat.right(players));
             numbers[0] = f32::from(named.is_some());
             numbers[1] = f32::from(named == played);
-            for (nutrient, level) in played.and_then(|food| food.levels()).into_iter().flatten().enumerate() {
+            for (nutrient, level) in played.and_then(|food| food.estimates()).into_iter().flatten().enumerate() {
                 numbers[2 + nutrient] = standardizer.standardize(nutrient, level);
             }
         }

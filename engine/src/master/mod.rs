@@ -20,7 +20,7 @@ pub use rules::{Aim, NextStart, Objective, Rules, Tie};
 pub use state::{Phase, State};
 pub use view::Round;
 
-use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale};
 use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
 /// How many foods a seat holds under the default rules. See [`Master::hand_size`].
@@ -81,6 +81,30 @@ impl Master {
         let mut game = Self { rules: rules.clone(), players, objectives, table, hand_sizes, head_start, encoding: 1 };
         game.encoding = game.least_encoding();
         Ok(game)
+    }
+
+    /// The same game, in which a seat may be given this profile's [`knowledge`](Profile::knowledge).
+    ///
+    /// It takes the place of any profile of the same name. A profile that the game does not hold counts as its sigma.
+    ///
+    /// # Errors
+    ///
+    /// [`Value`](crate::ErrorKind::Value), past 255 profiles.
+    pub fn with_profile(mut self, profile: &Profile) -> Result<Self, Error> {
+        self.table.add_profile(profile)?;
+        Ok(self)
+    }
+
+    /// The profiles that it holds.
+    #[doc(hidden)]
+    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.table.profiles()
+    }
+
+    /// Puts another person in a seat, with guesses of their own.
+    #[doc(hidden)]
+    pub fn reseat(&self, state: &mut State, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
+        state.shuffled.reseat(&self.table, seat, knowledge, rng);
     }
 
     /// The rules as given.

@@ -48,9 +48,17 @@ impl<'a> View<'a, Master> {
     }
 
     /// The noise in a seat's guesses, or `None` if it has none. Everyone knows how well the others know food.
+    ///
+    /// Under a profile, it is the typical person's.
     #[inline(always)]
     pub fn sigma(&self, seat: Seat) -> Option<f32> {
         self.state.shuffled.sigma(seat)
+    }
+
+    /// The noise in a seat's [estimates](Food::estimate) of each nutrient. Without a profile, each is its sigma.
+    #[inline(always)]
+    pub fn nutrient_sigmas(&self, seat: Seat) -> Option<[f32; 4]> {
+        self.state.shuffled.nutrient_sigmas(&self.game.table, seat)
     }
 
     /// The foods that a seat holds, by slot. A slot is empty from when its food is shown until the draw.

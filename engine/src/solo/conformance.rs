@@ -2,7 +2,7 @@
 
 use super::{Placement, Rules, Solo, State};
 use crate::chance::Purpose;
-use crate::conformance::{Inspect, conform, small_deck};
+use crate::conformance::{Inspect, club, conform, small_deck};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Solo {
@@ -28,7 +28,7 @@ fn solo_conforms() {
     for (foods, hand_size) in [(6, 5), (7, 5), (60, 5), (2, 1), (10, 8), (60, 8)] {
         for &placement in Placement::ALL {
             let game = Solo::new(&Rules { placement, hand_size, ..Default::default() }, &small_deck(foods)).unwrap();
-            conform(&game, 100, foods == 60, |state| {
+            conform(&game.clone().with_profile(&club()).unwrap(), 100, foods == 60, |state| {
                 assert!((1..=foods as i32).contains(&game.score(state, Seat::new(0))))
             });
         }

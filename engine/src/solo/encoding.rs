@@ -57,7 +57,7 @@ impl Encoded for Solo {
         let rows = fields.zeros("history", 3 * MAX_FOODS).as_chunks_mut().0;
         let Some(nutrient) = view.nutrient() else { return };
         for (row, (food, gap)) in rows.iter_mut().zip(view.moves()) {
-            let level = standardizer.standardize(nutrient as usize, food.level(nutrient).unwrap_or(0.0));
+            let level = standardizer.standardize(nutrient as usize, food.estimate(nutrient).unwrap_or(0.0));
             *row = [1.0, level, gap as f32 / MAX_FOODS as f32];
         }
     }
@@ -73,14 +73,14 @@ fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>;
     }
     let row = Row::of(view);
     for food in hand {
-        let guess = view.nutrient().and_then(|nutrient| food?.level(nutrient));
+        let guess = view.nutrient().and_then(|nutrient| food?.estimate(nutrient));
         fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
     }
     for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
         *number = view.nutrient().map_or(0.0, |nutrient| standardizer.standardize(nutrient as usize, level));
     }
     let fits = fields.zeros("fit", MAX_FOODS);
-    if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.level(nutrient)) {
+    if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.estimate(nutrient)) {
         for (gap, fit) in fits.iter_mut().enumerate().take(row.length + 1) {
             let [below, above] = row.room(guess, gap);
             *fit = below.min(above);
@@ -104,7 +104,7 @@ fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>;
     fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
     fields.one_of("chosen", SLOTS, view.chosen());
     fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
-    standardizer.noise(fields, view.sigma());
+    standardizer.noise(fields, view.nutrient_sigmas());
 }
 
 /// The row's levels, once the nutrient is settled.
@@ -116,12 +116,11 @@ struct Row {
 
 impl Row {
     fn of(view: View<'_, Solo>) -> Self {
-        let mut row = Self {
-            levels: [0.0; MAX_FOODS],
-            length: 0,
-            sharpness: view.sigma().map_or(0.0, |sigma| 1.0 / sigma.max(1e-9)),
-        };
-        for level in view.row().filter_map(|food| food.level(view.nutrient()?)) {
+        let sigma =
+            view.nutrient_sigmas().map(|sigmas| sigmas[view.nutrient().map_or(0, |nutrient| nutrient as usize)]);
+        let mut row =
+            Self { levels: [0.0; MAX_FOODS], length: 0, sharpness: sigma.map_or(0.0, |sigma| 1.0 / sigma.max(1e-9)) };
+        for level in view.row().filter_map(|food| food.estimate(view.nutrient()?)) {
             row.levels[row.length] = level;
             row.length += 1;
         }

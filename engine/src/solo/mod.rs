@@ -16,7 +16,7 @@ pub use rules::{Achievement, NutrientRule, Placement, Rules};
 pub use state::{Phase, State};
 
 use crate::error::require;
-use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale};
 use crate::{Deal, Encoded, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods the player holds under the default rules. See [`Rules::hand_size`].
@@ -72,6 +72,30 @@ impl Solo {
     #[inline]
     pub fn achievement(&self, score: i32) -> Achievement {
         Achievement::among(score, &self.rules.titles)
+    }
+
+    /// The same game, in which a seat may be given this profile's [`knowledge`](Profile::knowledge).
+    ///
+    /// It takes the place of any profile of the same name. A profile that the game does not hold counts as its sigma.
+    ///
+    /// # Errors
+    ///
+    /// [`Value`](crate::ErrorKind::Value), past 255 profiles.
+    pub fn with_profile(mut self, profile: &Profile) -> Result<Self, Error> {
+        self.table.add_profile(profile)?;
+        Ok(self)
+    }
+
+    /// The profiles that it holds.
+    #[doc(hidden)]
+    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.table.profiles()
+    }
+
+    /// Puts another person in a seat, with guesses of their own.
+    #[doc(hidden)]
+    pub fn reseat(&self, state: &mut State, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
+        state.shuffled.reseat(&self.table, seat, knowledge, rng);
     }
 
     /// The rules as given.

@@ -25,10 +25,16 @@ impl<'a> View<'a, Solo> {
         self.state.nutrient
     }
 
-    /// The noise in the player's guesses, or `None` if it has none.
+    /// The noise in the player's guesses, or `None` if it has none. Under a profile, it is the typical person's.
     #[inline(always)]
     pub fn sigma(&self) -> Option<f32> {
         self.state.shuffled.sigma(PLAYER)
+    }
+
+    /// The noise in its [estimates](Food::estimate) of each nutrient. Without a profile, each is the sigma.
+    #[inline(always)]
+    pub fn nutrient_sigmas(&self) -> Option<[f32; 4]> {
+        self.state.shuffled.nutrient_sigmas(&self.game.table, PLAYER)
     }
 
     /// The foods in the hand, by slot.

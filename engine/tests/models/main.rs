@@ -2,6 +2,7 @@
 
 mod food;
 mod master;
+mod profiles;
 mod solo;
 mod tricks;
 mod tricks_encoding;

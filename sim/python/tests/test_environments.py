@@ -142,6 +142,17 @@ def test_copies_go_on_from_the_middle_of_a_game(kind, game, tmp_path):
         assert [driver.step() for _ in range(12)] == expected
 
 
+def test_a_profile_travels_in_a_pickle(tmp_path):
+    profile = tmp_path / "club.toml"
+    profile.write_text("[calorie]\nslope = 0.5\nspread = 2")
+    env = gymnasium.make("saladsim/Master-v0", knowledge=profile, opponent="naive").unwrapped
+    usual = gymnasium.make("saladsim/Master-v0", knowledge="people", opponent="naive").unwrapped
+    profile.unlink()
+    twin = pickle.loads(pickle.dumps(env))
+    assert np.array_equal(twin.reset(seed=1)[0], env.reset(seed=1)[0])
+    assert not np.array_equal(twin.reset(seed=1)[0], usual.reset(seed=1)[0])
+
+
 @pytest.mark.parametrize("kind", ["aec", "gym", "vector"])
 def test_an_illegal_action_lists_the_legal_ones_and_changes_nothing(kind):
     driver = Driver(kind, "tricks")

@@ -1,5 +1,6 @@
 """Every command and Python example of the README, the docs and the help is run, page by page, at a small size."""
 
+import csv
 import os
 import re
 import shlex
@@ -58,11 +59,16 @@ def run(command, folder, typed="1\n" * 200):
 
 @pytest.fixture
 def clone(tmp_path):
-    """What the pages take for granted: a clone, a run called RUN, and a table of the user's own."""
+    """What the pages take for granted: a clone, a run called RUN, and tables of the user's own."""
     for folder in ["configs", "sim"]:
         (tmp_path / folder).symlink_to(ROOT / folder)
     (tmp_path / ".config/fish/completions").mkdir(parents=True)
     shutil.copy(FIXTURES / "decks/workbook.xlsx", tmp_path / "my-foods.xlsx")
+    shutil.copy(ROOT / "engine/data/foods.csv", tmp_path / "deck.csv")
+    foods = [food["name"] for food in csv.DictReader((tmp_path / "deck.csv").read_text().splitlines())][:8]
+    with (tmp_path / "guesses.csv").open("w", newline="") as file:
+        guesses = [(person, name, 20 * person + 9 * place) for person in [1, 2] for place, name in enumerate(foods)]
+        csv.writer(file).writerows([("person", "name", "calorie"), *guesses])
     run("salad tournament tricks heuristic random --games 8 --out RUN", tmp_path)
     return tmp_path
 

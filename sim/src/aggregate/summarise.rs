@@ -16,11 +16,12 @@ use crate::stats::duel::Duel;
 use crate::stats::interval::count_interval;
 use crate::stats::summary::{
     AgentResult, Comparison, HandResult, Losses, Metric, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
-    Standing, Summary, Sweep, SweepResult, Tournament, Verdict,
+    Standing, Summary, Sweep, SweepResult, Tournament, Verdict, WrongPair,
 };
 use crate::stats::tally::{FIRST_HAND, LOSS, SCORE, Tally, WIN};
 
-const LAST_FOODS: usize = 10;
+/// How many foods, and pairs of foods, a solo result names.
+const NAMED: usize = 10;
 
 pub(crate) fn summarise<G: SimGame>(options: &Resolved, cells: &[Cell<G>], totals: &[Totals]) -> Summary {
     let first = || tournament(options.seed, &cells[0], &totals[0]);
@@ -161,9 +162,24 @@ fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let titles =
         Achievement::ALL.iter().map(|title| share(title.name(), achievements.get(title).copied().unwrap_or(0), 1));
     let foods = cell.foods.iter().zip(&totals.last_foods[agent]).filter(|(_, games)| **games > 0);
-    let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(LAST_FOODS);
+    let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(NAMED);
     let last_foods = foods.map(|(name, &games)| share(name, games, cell.foods.len())).collect();
-    Spread { titles: titles.collect(), last_foods, scores, achievements }
+    Spread { titles: titles.collect(), last_foods, wrong_pairs: wrong_pairs(cell, totals, agent), scores, achievements }
+}
+
+fn wrong_pairs<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Vec<WrongPair> {
+    let all = totals.agents[agent].n;
+    let foods = cell.foods.len();
+    let pairs = totals.wrong_pairs.iter().flat_map(|pairs| Vec::from(pairs[agent].clone()));
+    let pairs = pairs.sorted_by_key(|&(_, games)| std::cmp::Reverse(games)).take(NAMED);
+    let named = pairs.map(|(pair, games)| WrongPair {
+        higher: cell.foods[usize::from(pair) / foods].clone(),
+        lower: cell.foods[usize::from(pair) % foods].clone(),
+        games,
+        rate: games as f64 / all as f64,
+        rate_ci: count_interval(games, all, foods * (foods - 1)),
+    });
+    named.collect()
 }
 
 fn privilege(sight: Sight) -> Option<Privilege> {

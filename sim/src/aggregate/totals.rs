@@ -4,6 +4,7 @@ use salad_engine::{MAX_PLAYERS, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::balance::Balance;
+use super::pair_counts::PairCounts;
 use crate::games::figures::Rotations;
 use crate::games::{MAX_HANDS, SimGame};
 use crate::plan::cell::{Cell, Detail};
@@ -22,6 +23,9 @@ pub(crate) struct Totals {
     /// In `solo`, by agent: how many games had each score, and how many each food ended.
     pub(super) scores: Vec<Vec<u64>>,
     pub(super) last_foods: Vec<Vec<u64>>,
+    /// By agent likewise: the pairs of foods put the wrong way round. None in a run begun without them.
+    #[serde(default)]
+    pub(super) wrong_pairs: Option<Vec<PairCounts>>,
     /// By [`pair`]: the earlier agent's lead in score over the later, and how often it finished ahead.
     pub(super) pairs: Vec<Tally>,
     /// In a comparison: the first agent's score and wins, less the second's.
@@ -45,6 +49,7 @@ impl Totals {
             agents: vec![Tally::default(); agents],
             seats: vec![Tally::default(); cell.game.players()],
             scores: counts.clone(),
+            wrong_pairs: Some(vec![PairCounts::default(); counts.len()]),
             last_foods: counts,
             pairs: Vec::new(),
             duel: Tally::default(),
@@ -67,7 +72,7 @@ impl Totals {
 
     /// Whether every counter has met every deal.
     pub(crate) fn is_complete(&self) -> bool {
-        self.balance.is_complete()
+        self.balance.is_complete() && (self.wrong_pairs.is_some() || self.scores.is_empty())
     }
 
     /// Whether a comparison that has come this far stops here.
@@ -97,8 +102,11 @@ impl Totals {
             let agent = table.agent(Seat::new(0));
             if let Some(scores) = self.scores.get_mut(agent) {
                 count(scores, outcome.score(Seat::new(0)) as usize);
-                if let Some(food) = game.last_food(&table.state) {
-                    count(&mut self.last_foods[agent], food);
+                if let Some(wrong) = game.wrong_move(&table.state) {
+                    count(&mut self.last_foods[agent], wrong.food);
+                    if let Some(([higher, lower], pairs)) = wrong.pair.zip(self.wrong_pairs.as_mut()) {
+                        pairs[agent].add((higher * cell.foods.len() + lower) as u16);
+                    }
                 }
             }
         }
@@ -177,6 +185,10 @@ impl Totals {
         for (counts, other) in [(&mut self.scores, &other.scores), (&mut self.last_foods, &other.last_foods)] {
             absorb(counts, other, |counts, other| absorb(counts, other, |count, other| *count += other));
         }
+        match self.wrong_pairs.as_mut().zip(other.wrong_pairs.as_ref()) {
+            Some((pairs, other)) => absorb(pairs, other, PairCounts::absorb),
+            None => self.wrong_pairs = None,
+        }
         self.balance.absorb(&other.balance);
     }
 }
@@ -188,8 +200,10 @@ pub(super) fn absorb<T: Default>(own: &mut Vec<T>, other: &[T], add: impl Fn(&mu
 }
 
 #[inline]
-fn count(counts: &mut Vec<u64>, index: usize) {
-    counts.resize(counts.len().max(index + 1), 0);
+pub(super) fn count(counts: &mut Vec<u64>, index: usize) {
+    if index >= counts.len() {
+        counts.resize(index + 1, 0);
+    }
     counts[index] += 1;
 }
 

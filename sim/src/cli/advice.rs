@@ -6,7 +6,8 @@ use salad_engine::Move;
 use crate::base::text::grouped;
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
-use crate::session::coach::{Decision, Mistake, Review};
+use crate::session::coach::Decision;
+use crate::session::review::{Cause, Mistake, Review};
 
 /// What the values are.
 pub(super) fn legend<G: SimGame>(worlds: u32) -> String {
@@ -36,12 +37,29 @@ pub(super) fn explanation<G: SimGame>(
 
 pub(super) fn review<G: SimGame>(game: &G, review: &Review<G>, voice: Voice) -> Lines {
     let count = counted(review.decisions, "decision");
-    let mut lines = vec![voice.bold(format!("Review of your {count}, by mc, from what you could see"))];
-    for (place, Mistake { decision: Decision { state, steps }, better, cost }) in review.mistakes.iter().enumerate() {
+    let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
+    let mut lines = vec![voice.bold(format!("Review of your {count}, by mc, from {basis}"))];
+    for (place, Mistake { decision: Decision { state, steps }, better, cause }) in review.mistakes.iter().enumerate() {
         let [own, better] =
             [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));
         lines.push(format!("{}. {}", place + 1, game.moment(state, voice)));
-        lines.push(format!("   You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(*cost)));
+        let truth = game.true_values(state);
+        match *cause {
+            Cause::Strategy { cost } => {
+                lines.push(format!("   You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(cost)));
+                let why = "   An error of strategy: it takes no more knowledge of food to avoid it.";
+                lines.extend(G::FACTS.has_food.then(|| why.to_owned()));
+            }
+            Cause::Knowledge => lines.extend([
+                format!("   You chose {own}. Better was {better}."),
+                format!("   A gap in knowledge. In truth: {truth}."),
+            ]),
+            Cause::Luck { share } => lines.extend([
+                format!("   You chose {own}. As it turned out, better was {better}."),
+                format!("   Bad luck: {:.0}% of players with your knowledge would do the same.", 100.0 * share),
+                format!("   In truth: {truth}."),
+            ]),
+        }
     }
     if review.mistakes.is_empty() {
         lines.push("It finds none that was clearly costly.".to_owned());

@@ -3,20 +3,22 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use salad_engine::food::Knowledge;
 use salad_engine::solo::NutrientRule;
 
 use super::deck::DeckArgs;
+use super::fit::FitArgs;
 use super::flags::{
     Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of, trimmed,
 };
 use super::lists::agent_list;
 use super::play::PlayArgs;
+use super::quiz::QuizArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
 use crate::base::Result;
 use crate::base::count::parse_count;
 use crate::config::{Command, Config};
+use crate::profiles::Source;
 use crate::stats::summary::Metric;
 
 /// The end of the help of a command that takes agents.
@@ -94,6 +96,14 @@ pub(super) enum Subcommands {
 
     /// Show how a table of foods is read
     Deck(DeckArgs),
+
+    /// Make a knowledge profile from a table of people's guesses
+    #[command(after_help = include_str!("help/fit.txt"))]
+    Fit(Box<FitArgs>),
+
+    /// Guess some foods, and learn your level and the solo titles that you can expect
+    #[command(after_help = include_str!("help/quiz.txt"))]
+    Quiz(Box<QuizArgs>),
 
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]
@@ -213,9 +223,9 @@ pub(super) struct SoloArgs {
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
 
-    /// Levels or sigmas, as in keen,0.3 [default: blind,novice,casual,keen,expert,perfect]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Knowledge>, help_heading = GAME, allow_negative_numbers = true)]
-    knowledge: Vec<Knowledge>,
+    /// Levels, sigmas or profiles, as in keen,0.3,club.toml [default: people, and every level from blind to perfect]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<Source>,
 
     /// Nutrients; choose is the real game [default: choose,calorie,protein,carbohydrate,fiber]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
@@ -233,7 +243,7 @@ impl SoloArgs {
         let mut config = Config { command: Command::Solo, ..self.rules.config()? };
         config.game.get_or_insert_with(|| "solo".to_owned());
         config = given(config, listed(self.agents), Config::agents);
-        config = given(config, listed(self.knowledge), Config::knowledge);
+        config = given(config, listed(self.knowledge), Config::sources);
         Ok(self.bulk.apply(given(config, listed(self.nutrient), Config::nutrients)))
     }
 }

@@ -3,7 +3,7 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
-use salad_engine::food::Knowledge;
+use salad_engine::food::{Knowledge, Profile};
 use salad_engine::solo::NutrientRule;
 
 use super::args::Cli;
@@ -28,7 +28,9 @@ fn with_words(arg: Arg) -> Arg {
         (_, ["AGENT"]) => owned(roster::names()),
         ("hand", _) => each_game!(G => usual_game::<G>().map_or(Vec::new(), |game| game.hand_names())).concat(),
         ("preset", _) => owned(games::preset_names()),
-        ("knowledge", _) => Knowledge::LEVELS.iter().map(ToString::to_string).collect(),
+        ("knowledge", _) => {
+            [Profile::people().knowledge()].iter().chain(Knowledge::LEVELS).map(ToString::to_string).collect()
+        }
         ("nutrient", _) => NutrientRule::ALL.iter().map(ToString::to_string).collect(),
         _ => return arg,
     };

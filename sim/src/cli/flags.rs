@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use salad_engine::food::Knowledge;
 use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
 use serde::de::DeserializeOwned;
@@ -16,6 +15,7 @@ use crate::config::shard::Shard;
 use crate::config::{Config, Figures};
 use crate::decks::{Decimal, DeckOptions};
 use crate::games;
+use crate::profiles::Source;
 use crate::roster::parse_budget;
 use crate::session::coach;
 
@@ -48,7 +48,7 @@ pub(super) struct RuleFlags {
     reading: DeckFlags,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct DeckFlags {
     /// Which column is the name or a nutrient, by header or number, as in calorie="Energie (kcal)"; may be repeated
     #[arg(long, value_name = "FIELD=HEADER", help_heading = READING)]
@@ -89,6 +89,12 @@ impl DeckFlags {
 }
 
 impl RuleFlags {
+    /// Takes the flags for reading a table, for a command whose main table is not the deck.
+    pub(super) fn take_reading(&mut self) -> DeckOptions {
+        let left = DeckFlags { sample: self.reading.sample, ..DeckFlags::default() };
+        std::mem::replace(&mut self.reading, left).options()
+    }
+
     pub(super) fn config(self) -> Result<Config> {
         let mut config = self.config.map_or_else(|| Ok(Config::default()), Config::load)?;
         config = self.preset.iter().map(String::as_str).try_fold(config, Config::preset)?;
@@ -117,10 +123,10 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "NAME", help_heading = GAME)]
     hand: Vec<String>,
 
-    /// In master and solo, how well the seats know food: blind, novice, casual, keen, expert, perfect, or
-    /// a sigma [default: casual]
-    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Knowledge>, help_heading = GAME, allow_negative_numbers = true)]
-    knowledge: Vec<Knowledge>,
+    /// In master and solo, how well the seats know food: people, blind, novice, casual, keen, expert, perfect,
+    /// a sigma, or a profile's .toml file [default: casual]
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<Source>,
 
     /// In solo, the nutrient: choose, calorie, protein, carbohydrate or fiber [default: choose]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
@@ -131,7 +137,7 @@ impl TableFlags {
     pub(super) fn apply(self, mut config: Config) -> Config {
         config = given(config, self.players, |config, players| config.fixed("players").players(players));
         config = given(config, listed(self.hand), Config::hands);
-        config = given(config, listed(self.knowledge), |config, levels| config.fixed("knowledge").knowledge(levels));
+        config = given(config, listed(self.knowledge), |config, levels| config.fixed("knowledge").sources(levels));
         given(config, listed(self.nutrient), |config, nutrients| config.fixed("nutrient").nutrients(nutrients))
     }
 }
@@ -139,7 +145,7 @@ impl TableFlags {
 /// A grid of settings.
 #[derive(Debug, Args)]
 pub(super) struct GridFlags {
-    /// Values to try for a rule key, players, knowledge an agent (agent.0) or its option (agent.0.worlds); may be repeated
+    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds); may be repeated
     #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
     vary: Vec<(String, String)>,
 }

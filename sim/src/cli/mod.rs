@@ -5,10 +5,13 @@ mod args;
 mod completions;
 mod deck;
 mod finish;
+mod fit;
 mod flags;
 mod lists;
 mod play;
+mod profile_file;
 mod progress;
+mod quiz;
 mod replay;
 mod screen;
 mod show;
@@ -59,6 +62,8 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             open_and_run(&config, |_| Run::merge(&shards, config.clone()))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
+        Subcommands::Fit(asked) => fit::fit(*asked),
+        Subcommands::Quiz(asked) => quiz::quiz(*asked),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
         Subcommands::Agents => print(&lists::agents()).map(|()| 0),
         Subcommands::Rules { game, preset } => print(&lists::rules(game.as_deref(), preset.as_deref())?).map(|()| 0),

@@ -54,8 +54,12 @@ pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Resu
 
 /// One line, trimmed. `None` at the end of the input.
 pub(super) fn ask() -> io::Result<Option<String>> {
+    ask_on(&mut io::stdout())
+}
+
+/// The same, with the prompt on `out`.
+pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
     let mut input = io::stdin().lock();
-    let mut out = io::stdout();
     let mut line = Vec::new();
     out.write_all(b"> ").and_then(|()| out.flush())?;
     if input.by_ref().take(LONGEST).read_until(b'\n', &mut line)? == LONGEST as usize && !line.ends_with(b"\n") {
@@ -63,10 +67,10 @@ pub(super) fn ask() -> io::Result<Option<String>> {
     }
     let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
     // A terminal has shown what was typed. A transcript should have it too.
-    if !(input.is_terminal() && out.is_terminal()) {
-        say([printable(&typed)])?;
+    if !(input.is_terminal() && io::stdout().is_terminal()) {
+        writeln!(out, "{}", printable(&typed))?;
     } else if !line.ends_with(b"\n") {
-        say([""])?;
+        writeln!(out)?;
     }
     Ok((!line.is_empty()).then_some(typed))
 }

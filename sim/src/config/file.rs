@@ -7,13 +7,14 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::Config;
-use super::grid::unquoted;
+use super::grid::{Axis, unquoted};
 use super::rules::RuleChanges;
 use crate::base::count::parse_count;
 use crate::base::text::toml_text;
 use crate::base::toml::from_value;
 use crate::base::{Error, FORMAT, Result, Subject, require};
 use crate::config::training::TrainOptions;
+use crate::profiles::Source;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
@@ -112,6 +113,13 @@ impl File<'_> {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 
+    fn knowledge(&self, level: Value) -> Result<Source> {
+        match level {
+            Value::String(text) => Ok(text.parse::<Source>()?.under(&self.beside(""))),
+            sigma => from_value(sigma).map(Source::BuiltIn),
+        }
+    }
+
     pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
             "game" => config.game = Some(from_value(value)?),
@@ -126,7 +134,10 @@ impl File<'_> {
             "preset" => *config = std::mem::take(config).preset(&from_value::<String>(value)?)?,
             "hand" => config.hands = list(value)?,
             "deck" => config.deck = Some(self.beside(from_value::<PathBuf>(value)?)),
-            "knowledge" => config.knowledge = list(split_at_commas(value))?,
+            "knowledge" => {
+                let levels = list::<Value>(split_at_commas(value))?.into_iter();
+                config.knowledge = levels.map(|level| self.knowledge(level)).collect::<Result<_>>()?;
+            }
             "nutrient" => config.nutrients = list(split_at_commas(value))?,
             "no_csv" => config.no_csv = from_value(value)?,
             "figures" => config.figures = Some(from_value(value)?),
@@ -151,7 +162,7 @@ impl File<'_> {
                         axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))?;
                     *config = std::mem::take(config).vary(key, values)?;
                 }
-                for path in config.vary.iter_mut().filter(|axis| axis.key == "deck").flat_map(|axis| &mut axis.values) {
+                for path in config.vary.iter_mut().flat_map(Axis::paths) {
                     *path = self.beside(unquoted(path)).display().to_string();
                 }
                 config.agents_file = Some(self.path.to_owned());

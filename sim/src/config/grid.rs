@@ -9,6 +9,7 @@ use toml::Value;
 use super::Config;
 use crate::base::{Error, Result, require};
 use crate::bots;
+use crate::profiles::Source;
 use crate::spec::{Spec, with_option};
 
 pub(crate) const MAX_CELLS: usize = 1000;
@@ -39,23 +40,34 @@ impl Axis {
         }
     }
 
-    /// A value as results name it. A deck goes by its file's name, and knowledge is always text.
+    /// A value as results name it. A deck or a profile goes by its file's name, and knowledge is always text.
     fn label(&self, value: &str) -> Value {
         match self.key.as_str() {
             "deck" => deck_name(value).into(),
-            "knowledge" => value.into(),
+            "knowledge" => profile(value).map_or(value.into(), |file| file.name().into()),
             _ => value.parse().unwrap_or_else(|_| value.into()),
         }
     }
 
-    /// The axis as a run's folder has it, with its decks inside.
+    /// The axis as a run's folder has it, with its decks and profiles inside.
     pub(crate) fn saved(&self) -> String {
         let mut values = self.values.iter().map(|value| match self.key.as_str() {
             "deck" => Value::from(saved_deck(value)).to_string(),
+            "knowledge" => profile(value).map_or(value.clone(), |file| Value::from(file.saved()).to_string()),
             _ => value.clone(),
         });
         format!("{}={}", self.key, values.join(","))
     }
+
+    /// The values that are paths of files.
+    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut String> {
+        let key = self.key.as_str();
+        self.values.iter_mut().filter(move |value| key == "deck" || (key == "knowledge" && profile(value).is_some()))
+    }
+}
+
+fn profile(value: &str) -> Option<Source> {
+    unquoted(value).parse().ok().filter(|source| matches!(source, Source::File(_)))
 }
 
 fn deck_name(path: &str) -> String {
@@ -113,7 +125,7 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
             })?;
             Ok(config.players(players))
         }
-        ["knowledge"] => Ok(config.knowledge([unquoted(value).parse()?])),
+        ["knowledge"] => Ok(config.sources([unquoted(value).parse()?])),
         ["agent" | "agents", ref rest @ ..] => {
             let listed = config.agents.len();
             let place = rest.first().and_then(|place| place.parse().ok()).filter(|&place: &usize| place < listed);

@@ -46,6 +46,7 @@ impl Config {
             // As text, it is the encoding of a deck's file.
             "encoding" if !value.is_str() => self.observed = Some(from_value(value)?),
             "models" => self.model_files = from_value(value)?,
+            "profile_contents" => self.profile_contents = from_value(value)?,
             "rules" => from_value::<Table>(value)?.into_iter().try_for_each(|(key, value)| self.take(&key, value))?,
             _ if is_key(key) => File { path: Path::new(""), text: "" }.apply(self, key, value)?,
             _ => self.rules.set("keyword", key, value),

@@ -29,6 +29,7 @@ use crate::base::{DECK, Error, Result, Subject};
 use crate::bots;
 use crate::decks::{self, DeckOptions};
 use crate::games;
+use crate::profiles::Source;
 use crate::spec::{Builder, Spec};
 use crate::stats::summary::Metric;
 
@@ -90,7 +91,9 @@ pub struct Config {
     /// How many of the table's foods to play with.
     pub(crate) sample: Option<usize>,
     pub(crate) shard: Option<Shard>,
-    pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) knowledge: Vec<Source>,
+    /// Stand-ins for the files of profiles, by name.
+    pub(crate) profile_contents: BTreeMap<String, Vec<u8>>,
     pub(crate) nutrients: Vec<NutrientRule>,
     pub(crate) no_csv: bool,
     pub(crate) json: bool,
@@ -123,7 +126,7 @@ impl Config {
         Self::default().game(game)
     }
 
-    /// The solo game at every knowledge level and nutrient, unless told which.
+    /// The solo game at every nutrient, for every knowledge level and `people`, unless told which.
     pub fn solo() -> Self {
         Self { command: Command::Solo, ..Self::tournament("solo") }
     }
@@ -234,7 +237,17 @@ impl Config {
 
     /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
     pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
-        Self { knowledge: levels.into_iter().collect(), ..self }
+        self.sources(levels.into_iter().map(Source::from))
+    }
+
+    /// Adds the profile in this file to the [`knowledge`](Self::knowledge).
+    pub fn profile(mut self, path: impl Into<PathBuf>) -> Self {
+        self.knowledge.push(Source::File(path.into()));
+        self
+    }
+
+    pub(crate) fn sources(self, knowledge: impl IntoIterator<Item = Source>) -> Self {
+        Self { knowledge: knowledge.into_iter().collect(), ..self }
     }
 
     /// The nutrient of the solo game: one for a tournament, or any number for [`solo`](Self::solo).

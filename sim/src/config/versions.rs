@@ -12,6 +12,9 @@ pub(crate) struct Versions {
     /// By the path as the user wrote it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) models: BTreeMap<String, ModelMark>,
+    /// The hash of each profile, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) profiles: BTreeMap<String, String>,
 }
 
 /// What a run remembers of a model.
@@ -34,9 +37,12 @@ impl Versions {
             .models
             .iter()
             .filter(|(name, then)| now.models.get(*name).is_some_and(|now| now.sha256 != then.sha256));
+        let profiles =
+            self.profiles.iter().filter(|(name, then)| now.profiles.get(*name).is_some_and(|now| now != *then));
         versions
             .map(|(what, then, now)| format!("{what} was at version {then} and is now at {now}"))
             .chain(models.map(|(name, _)| format!("the model {name} is not the one that the run began with")))
+            .chain(profiles.map(|(name, _)| format!("the profile {name} is not the one that the run began with")))
             .collect()
     }
 }

@@ -22,7 +22,7 @@ fn flag(field: usize, column: usize) -> String {
     format!("--column {}={}", FIELDS[field], column + 1)
 }
 
-fn all_headers(table: &Table<'_>) -> String {
+pub(super) fn all_headers(table: &Table<'_>) -> String {
     let Some(row) = table.header.row else { return "The table has no header".to_owned() };
     let labels = &table.header.labels;
     let more = if labels.len() > LISTED { " and more" } else { "" };

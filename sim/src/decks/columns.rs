@@ -67,7 +67,7 @@ impl Layout {
 }
 
 /// A header as it stands with its unit or without, or a column's number.
-fn chosen_column(table: &Table<'_>, field: usize, wanted: &str) -> Result<usize> {
+pub(super) fn chosen_column(table: &Table<'_>, field: usize, wanted: &str) -> Result<usize> {
     let is_wanted = |&column: &usize| {
         same(table.label(column), wanted) || table.header.cells.get(column).is_some_and(|cell| same(cell, wanted))
     };

@@ -65,14 +65,7 @@ pub(super) fn read<'a>(
     }
     let places = without_shifted_rows(table, layout, places, reading)?;
 
-    let marks = match decimal {
-        Some(_) => [Mark::always(decimal); 4],
-        None => Mark::find(&cells, table.grid.favours_points),
-    };
-    let mut columns: [ValueColumn; 4] = std::array::from_fn(|nutrient| {
-        let cells = places.iter().map(|&place| cells[place][nutrient]);
-        ValueColumn::new(nutrient + 1, layout.units[nutrient + 1], marks[nutrient], cells)
-    });
+    let mut columns = value_columns(table, layout, decimal, &cells, &places);
     let mut conversions = Conversions::default();
     let mut foods = Vec::new();
     for place in places {
@@ -96,7 +89,22 @@ pub(super) fn read<'a>(
     Ok(foods)
 }
 
-fn nutrient_cells(layout: &Layout, row: &StringRecord) -> [Cell; 4] {
+/// `cells` are those of every row, and `places` say which rows count.
+pub(super) fn value_columns(
+    table: &Table<'_>,
+    layout: &Layout,
+    decimal: Option<Decimal>,
+    cells: &[[Cell; 4]],
+    places: &[usize],
+) -> [ValueColumn; 4] {
+    let marks = Mark::given_or_found(decimal, cells, table.grid.favours_points);
+    std::array::from_fn(|nutrient| {
+        let cells = places.iter().map(|&place| cells[place][nutrient]);
+        ValueColumn::new(nutrient + 1, layout.units[nutrient + 1], marks[nutrient], cells)
+    })
+}
+
+pub(super) fn nutrient_cells(layout: &Layout, row: &StringRecord) -> [Cell; 4] {
     [1, 2, 3, 4].map(|field| number::read(layout.cell(row, field)))
 }
 
@@ -123,7 +131,7 @@ fn not_a_food(table: &Table<'_>, row: &StringRecord, name: &str, cells: &[Cell; 
 }
 
 /// A comma without quotes moves the rest of its row into the wrong columns.
-fn without_shifted_rows(
+pub(super) fn without_shifted_rows(
     table: &Table<'_>,
     layout: &Layout,
     places: Vec<usize>,
@@ -151,14 +159,14 @@ fn without_shifted_rows(
 
 /// What was done to the cells of the foods that are kept.
 #[derive(Default)]
-struct Conversions {
+pub(super) struct Conversions {
     units: Vec<Unit>,
     traces: usize,
     estimates: usize,
 }
 
 impl Conversions {
-    fn add(&mut self, column: &ValueColumn, cell: Cell) {
+    pub(super) fn add(&mut self, column: &ValueColumn, cell: Cell) {
         self.traces += usize::from(cell == Cell::Trace);
         if let Some(number) = cell.number() {
             self.estimates += usize::from(number.is_estimate);
@@ -167,7 +175,7 @@ impl Conversions {
         }
     }
 
-    fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<String> {
         let units = [
             (Unit::Kilojoules, "kilojoules are converted to kilocalories"),
             (Unit::Milligrams, "milligrams are converted to grams"),

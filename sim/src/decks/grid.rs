@@ -4,9 +4,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::header_row::{HEADER_ROWS, best_row};
-use super::options::{Chosen, DeckOptions};
-use super::{DeckReading, FIELDS, number};
+use super::header_row::{BestRow, HEADER_ROWS};
+use super::options::DeckOptions;
+use super::{DeckReading, number};
 use crate::base::text::grouped;
 use crate::base::{Error, Result, require};
 
@@ -16,6 +16,18 @@ const MAX_CELLS: usize = 20_000_000;
 const MAX_TEXT: usize = 128 << 20;
 
 const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars")];
+
+/// The kind of table to look for in a file.
+pub(super) struct Shape<'a> {
+    /// The row of a grid that is most like its header.
+    pub(super) best_row: &'a dyn Fn(&Grid) -> Option<BestRow>,
+    /// The columns that it needs.
+    pub(super) columns: usize,
+    /// A line with so many numbers is one of its rows.
+    pub(super) values: usize,
+    /// Whether the user chose any column.
+    pub(super) is_chosen: bool,
+}
 
 /// The rows that are not empty, each with its number in the file.
 #[derive(Debug, Default)]
@@ -83,26 +95,26 @@ pub(super) fn check_column(row: u64, column: usize) -> Result<()> {
 pub(super) fn from_text(
     bytes: &[u8],
     options: &DeckOptions,
-    chosen: &Chosen,
+    shape: &Shape<'_>,
     reading: &mut DeckReading,
 ) -> Result<Grid> {
     let (text, encoding) = decode(bytes, options, &mut reading.notes)?;
     let mut over_limit = None;
     let mut merit = |separator: u8| {
-        let grid = split(&text, separator, HEADER_ROWS).map_err(|error| over_limit = Some(error)).ok()?;
-        let best = best_row(&grid, chosen)?;
+        let grid = split(&text, separator, shape, HEADER_ROWS).map_err(|error| over_limit = Some(error)).ok()?;
+        let best = (shape.best_row)(&grid)?;
         // One word of a nutrient turns up under any separator.
         Some((if best.fields > 1 { best.fields } else { 0 }, grid.rows[best.place].1.len()))
     };
     let merits = SEPARATORS.map(|(separator, _)| merit(separator));
     let best = (0..SEPARATORS.len()).rev().max_by_key(|&place| merits[place]).unwrap_or(0);
     // The right separator may be the one under which the table is too wide.
-    if let Some(error) = over_limit.filter(|_| merits[best].is_none_or(|(_, width)| width < FIELDS.len())) {
+    if let Some(error) = over_limit.filter(|_| merits[best].is_none_or(|(_, width)| width < shape.columns)) {
         return Err(error);
     }
     let (separator, name) = SEPARATORS[best];
     reading.form = format!("{} text with {name}", encoding.name());
-    Ok(Grid { favours_points: separator == b',', ..split(&text, separator, usize::MAX)? })
+    Ok(Grid { favours_points: separator == b',', ..split(&text, separator, shape, usize::MAX)? })
 }
 
 fn decode(bytes: &[u8], options: &DeckOptions, notes: &mut Vec<String>) -> Result<(String, &'static Encoding)> {
@@ -133,7 +145,7 @@ fn decode(bytes: &[u8], options: &DeckOptions, notes: &mut Vec<String>) -> Resul
 }
 
 /// The first `rows` rows. A row's number is that of its first line.
-fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
+fn split(text: &str, separator: u8, shape: &Shape<'_>, rows: usize) -> Result<Grid> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut grid = Grid::default();
@@ -145,7 +157,7 @@ fn split(text: &str, separator: u8, rows: usize) -> Result<Grid> {
         let values = |line: &str| {
             line.split(char::from(separator)).filter(|cell| number::read(cell.trim()).number().is_some()).count()
         };
-        let swallowed = |cell: &str| cell.lines().skip(1).any(|line| values(line) >= 3);
+        let swallowed = |cell: &str| cell.lines().skip(1).any(|line| values(line) >= shape.values);
         require!(
             rows < usize::MAX || !record.iter().any(swallowed),
             "row {line} opens a quote that it does not close; close or remove it"

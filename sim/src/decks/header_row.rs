@@ -92,12 +92,12 @@ impl Header {
         Ok(header)
     }
 
-    fn none(grid: &Grid, first: usize) -> Self {
+    pub(super) fn none(grid: &Grid, first: usize) -> Self {
         let labels = vec![String::new(); grid.rows[first].1.len()];
         Self { row: None, first, cells: StringRecord::new(), labels, width: grid.widths[first] }
     }
 
-    fn at(grid: &Grid, place: usize) -> Self {
+    pub(super) fn at(grid: &Grid, place: usize) -> Self {
         let (row, cells) = &grid.rows[place];
         let units = grid.rows.get(place + 1).map(|(_, row)| row).filter(|below| holds_units(cells, below));
         let labels = units.map_or_else(|| cells.iter().map(str::to_owned).collect(), |units| joined(cells, units));

@@ -39,8 +39,13 @@ impl Mark {
         Self { at_point: mark, at_comma: mark }
     }
 
+    /// By nutrient: the mark that the user gave, or else the one that the numbers show.
+    pub(super) fn given_or_found(given: Option<Decimal>, rows: &[[Cell; 4]], favours_points: bool) -> [Self; 4] {
+        if given.is_some() { [Self::always(given); 4] } else { Self::find(rows, favours_points) }
+    }
+
     /// By nutrient: the mark that the column's other numbers show, or else the table's.
-    pub(super) fn find(rows: &[[Cell; 4]], favours_points: bool) -> [Self; 4] {
+    fn find(rows: &[[Cell; 4]], favours_points: bool) -> [Self; 4] {
         let mut columns = [Shown::default(); 4];
         let mut table = Shown::default();
         for (nutrient, cell) in rows.iter().flat_map(|cells| cells.iter().enumerate()) {

@@ -8,6 +8,7 @@ mod columns;
 mod doubles;
 mod foods;
 mod grid;
+mod guesses;
 mod header_row;
 mod headers;
 mod marks;
@@ -24,9 +25,12 @@ mod workbook;
 use std::path::Path;
 
 use self::columns::Layout;
+use self::grid::{Grid, Shape};
+pub(crate) use self::guesses::{Guess, Guesses, typed_value};
 use self::options::Units;
 pub use self::options::{Decimal, DeckOptions};
 pub use self::reading::DeckReading;
+pub(crate) use self::reading::Serving;
 pub(crate) use self::saved::{fingerprint_bytes, to_csv};
 use self::table::Table;
 use crate::base::{Error, Result, Subject, require};
@@ -66,28 +70,65 @@ pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> 
 }
 
 fn parse_table(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
-    require!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MB", MAX_BYTES >> 20);
     let chosen = options.columns()?;
     let units = options.units()?;
     let mut reading = DeckReading::default();
-    require!(!bytes.starts_with(BINARY), "it is an old .xls workbook, or one with a password; save it as XLSX or CSV");
-    if bytes.starts_with(ZIP) {
-        #[cfg(not(feature = "spreadsheets"))]
-        return Err(Error::bad_input("it is a workbook, and salad was built without `spreadsheets`; save it as CSV"));
-        #[cfg(feature = "spreadsheets")]
-        {
-            let sheet = workbook::read(bytes, options, &chosen, &mut reading)?;
-            let table = Table::new(&sheet.grid, &chosen)?;
-            let layout = Layout::find(&table, &chosen, &units, &mut reading.notes)?;
-            sheet.check(&table, &layout, &mut reading.notes)?;
-            return with_foods(reading, &table, &layout, options.decimal, &units);
+    let shape = Shape {
+        best_row: &|grid| header_row::best_row(grid, &chosen),
+        columns: FIELDS.len(),
+        values: 3,
+        is_chosen: chosen.iter().any(Option::is_some),
+    };
+    let file = File::open(bytes, options, &shape, &mut reading)?;
+    let table = Table::new(file.grid(), &chosen)?;
+    let layout = Layout::find(&table, &chosen, &units, &mut reading.notes)?;
+    file.check(&table, &layout, &mut reading.notes)?;
+    with_foods(reading, &table, &layout, options.decimal, &units)
+}
+
+/// The cells of a file of either kind.
+enum File {
+    Text(Grid),
+    #[cfg(feature = "spreadsheets")]
+    Sheet(workbook::Sheet),
+}
+
+impl File {
+    fn open(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, reading: &mut DeckReading) -> Result<Self> {
+        require!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MB", MAX_BYTES >> 20);
+        require!(
+            !bytes.starts_with(BINARY),
+            "it is an old .xls workbook, or one with a password; save it as XLSX or CSV"
+        );
+        if bytes.starts_with(ZIP) {
+            #[cfg(not(feature = "spreadsheets"))]
+            return Err(Error::bad_input(
+                "it is a workbook, and salad was built without `spreadsheets`; save it as CSV",
+            ));
+            #[cfg(feature = "spreadsheets")]
+            return workbook::read(bytes, options, shape, reading).map(Self::Sheet);
+        }
+        require!(options.sheet.is_none(), "--sheet is for workbooks, and this is a text file");
+        grid::from_text(bytes, options, shape, reading).map(Self::Text)
+    }
+
+    fn grid(&self) -> &Grid {
+        match self {
+            Self::Text(grid) => grid,
+            #[cfg(feature = "spreadsheets")]
+            Self::Sheet(sheet) => &sheet.grid,
         }
     }
-    require!(options.sheet.is_none(), "--sheet is for workbooks, and this is a text file");
-    let grid = grid::from_text(bytes, options, &chosen, &mut reading)?;
-    let table = Table::new(&grid, &chosen)?;
-    let layout = Layout::find(&table, &chosen, &units, &mut reading.notes)?;
-    with_foods(reading, &table, &layout, options.decimal, &units)
+
+    /// Checks the columns that are taken, for what only a workbook can get wrong.
+    #[cfg_attr(not(feature = "spreadsheets"), expect(unused_variables, clippy::ptr_arg))]
+    fn check(&self, table: &Table<'_>, layout: &Layout, notes: &mut Vec<String>) -> Result<()> {
+        match self {
+            Self::Text(_) => Ok(()),
+            #[cfg(feature = "spreadsheets")]
+            Self::Sheet(sheet) => sheet.check(table, layout, notes),
+        }
+    }
 }
 
 fn with_foods(

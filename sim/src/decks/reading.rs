@@ -5,11 +5,12 @@ use salad_engine::Rng;
 use salad_engine::food::{Deck, FoodCard, MAX_FOODS};
 use serde::Serialize;
 
-use super::{FEWEST_FOODS, quoted};
+use super::{FEWEST_FOODS, headers, quoted};
 use crate::base::{Error, Result, Subject, require, text};
 
 /// How many rows a notice names.
 const IN_BRIEF: usize = 3;
+const LISTED: &str = " that `salad deck` lists";
 
 /// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -50,6 +51,12 @@ impl LeftOut {
     }
 }
 
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "row {} {:?} ({})", self.row, self.name, self.reason)
+    }
+}
+
 /// A food that shared its name with another.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Renamed {
@@ -58,7 +65,39 @@ pub(crate) struct Renamed {
     pub(crate) became: String,
 }
 
+/// The amount of food that a deck's values are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Serving {
+    /// 100 g.
+    Hundred,
+    Portion,
+    Unstated,
+}
+
+/// To follow "Values are".
+impl std::fmt::Display for Serving {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Hundred => "per 100 g",
+            Self::Portion => "per serving",
+            Self::Unstated => "per the deck's own serving size, which its header does not give",
+        })
+    }
+}
+
 impl DeckReading {
+    pub(crate) fn serving(&self) -> Serving {
+        let values = self.columns.iter().filter(|column| column.became.is_some_and(|field| field != "name"));
+        let mut labels = values.map(|column| column.header.as_str());
+        if labels.clone().any(headers::is_per_serving) {
+            Serving::Portion
+        } else if labels.any(|label| label.to_lowercase().replace([' ', '_'], "").contains("100g")) {
+            Serving::Hundred
+        } else {
+            Serving::Unstated
+        }
+    }
+
     /// Every usable row, in the file's order.
     pub fn foods(&self) -> &[FoodCard] {
         &self.foods
@@ -107,20 +146,21 @@ impl DeckReading {
     }
 
     pub(super) fn left_out_in_brief(&self) -> Option<String> {
-        in_brief("left out", self.left_out.iter().map(|out| format!("row {} {:?} ({})", out.row, out.name, out.reason)))
+        in_brief("left out", self.left_out.iter().map(LeftOut::to_string), LISTED)
     }
 
     fn renamed_in_brief(&self) -> Option<String> {
         let rows = self.renamed.iter().map(|food| format!("row {} to {}", food.row, quoted(&food.became)));
-        in_brief("renamed, since they share a name", rows)
+        in_brief("renamed, since they share a name", rows, LISTED)
     }
 }
 
-fn in_brief(what: &str, rows: impl ExactSizeIterator<Item = String>) -> Option<String> {
+/// `rest` says where the other rows can be seen.
+pub(super) fn in_brief(what: &str, rows: impl ExactSizeIterator<Item = String>, rest: &str) -> Option<String> {
     let count = rows.len();
     let more = match count.saturating_sub(IN_BRIEF) {
         0 => String::new(),
-        more => format!(", and {more} more that `salad deck` lists"),
+        more => format!(", and {more} more{rest}"),
     };
     (count > 0).then(|| format!("{what}: {}{more}", rows.take(IN_BRIEF).format(", ")))
 }

@@ -22,10 +22,14 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn new(grid: &'a Grid, chosen: &Chosen) -> Result<Self> {
-        let mut table = Self { grid, header: Header::find(grid, chosen)?, meanings: Vec::new() };
+        Ok(Self::under(grid, Header::find(grid, chosen)?))
+    }
+
+    pub(super) fn under(grid: &'a Grid, header: Header) -> Self {
+        let mut table = Self { grid, header, meanings: Vec::new() };
         table.meanings =
             table.columns().map(|column| headers::meaning(table.label(column), table.cell_unit(column))).collect();
-        Ok(table)
+        table
     }
 
     /// The rows below the header.

@@ -77,7 +77,7 @@ impl ValueColumn {
         })
     }
 
-    fn value(&self, cell: Cell, text: &str) -> Result<f64, Fault> {
+    pub(super) fn value(&self, cell: Cell, text: &str) -> Result<f64, Fault> {
         let number = match cell {
             Cell::Number(number) => number,
             Cell::Trace => return Ok(0.0),

@@ -8,9 +8,16 @@ pub(super) fn food_json(food: Food<'_>, names: Names) -> Value {
     if food.is_seen() {
         fields["values"] = by_nutrient(|nutrient| json!(food.value(nutrient)));
     }
-    fields["guesses"] =
-        names.guesses(food).map(|guesses| by_nutrient(|nutrient| json!(short(guesses[nutrient as usize])))).into();
+    fields["guesses"] = names.guesses(food).map(numbers_json).into();
+    if let Some(estimates) = names.estimates(food) {
+        fields["estimates"] = numbers_json(estimates);
+    }
     fields
+}
+
+/// A number for each nutrient.
+pub(super) fn numbers_json(numbers: [f32; 4]) -> Value {
+    by_nutrient(|nutrient| json!(short(numbers[nutrient as usize])))
 }
 
 pub(super) fn scale_json(scale: &Scale) -> Value {

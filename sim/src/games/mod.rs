@@ -3,6 +3,7 @@
 mod facts;
 pub(crate) mod figures;
 mod food_json;
+mod food_setup;
 mod master;
 pub(crate) mod narration;
 mod preset;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use salad_agents::{Heuristic, Playable, Turn};
-use salad_engine::food::{Deck, Knowledge};
+use salad_engine::food::{Deck, Knowledge, Profile};
 use salad_engine::solo::{Achievement, NutrientRule};
-use salad_engine::{Game, Move, RuleSet, Seat, View};
+use salad_engine::{Game, Move, Rng, RuleSet, Seat, View};
 use serde_json::Value;
 
 use super::figures::BalanceFigures;
@@ -46,6 +46,19 @@ pub(crate) trait Setup: Playable {
     /// The same game with other foods, if it has any.
     fn with_deck(&self, _: &Deck) -> Result<Self> {
         Ok(self.clone())
+    }
+
+    /// The same game, able to seat the people of a profile, if it has food.
+    fn with_profile(self, _: &Profile) -> Result<Self> {
+        Ok(self)
+    }
+
+    /// Puts another person in a seat, with guesses of their own.
+    fn reseat(&self, _: &mut Self::State, _: Seat, _: Knowledge, _: &mut Rng) {}
+
+    /// The agent `naive`, if it plays this game.
+    fn naive() -> Option<Builder<Self>> {
+        None
     }
 
     /// What is odd about rules that can be played.

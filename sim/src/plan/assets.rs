@@ -1,17 +1,18 @@
-//! The decks, models and agents of a run. Each is made once, however many cells use it.
+//! The decks, profiles, models and agents of a run. Each is made once, however many cells use it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use salad_agents::{Model, Playable};
-use salad_engine::food::Deck;
+use salad_engine::food::{Deck, Knowledge, Profile};
 
 use super::entrant::Entrant;
-use crate::base::{Error, Result, Subject};
+use crate::base::{Error, Result, Subject, require};
 use crate::config::Config;
 use crate::config::versions::ModelMark;
-use crate::decks;
+use crate::decks::{self, Serving};
+use crate::profiles::{self, Source};
 
 const MAX_MODEL_BYTES: u64 = 256 << 20;
 
@@ -21,7 +22,10 @@ const EMBEDDED: &str = "(embedded)";
 pub(super) struct AssetCache<G: Playable> {
     /// By their text. Cells that share an outside bot then share its process too.
     pub(super) entrants: BTreeMap<String, Entrant<G>>,
-    decks: BTreeMap<Option<PathBuf>, Deck>,
+    decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
+    /// By name, with `people` if any seat has it.
+    pub(super) profiles: BTreeMap<String, Profile>,
+    profile_files: BTreeMap<PathBuf, Knowledge>,
     /// Both by the path as the user wrote it.
     models: BTreeMap<String, Arc<Model>>,
     /// What was left out of the decks, converted or guessed.
@@ -34,21 +38,58 @@ impl<G: Playable> AssetCache<G> {
         Self {
             entrants: BTreeMap::new(),
             decks: BTreeMap::new(),
+            profiles: BTreeMap::new(),
+            profile_files: BTreeMap::new(),
             models: BTreeMap::new(),
             marks: BTreeMap::new(),
             notices: Vec::new(),
         }
     }
 
-    pub(super) fn deck(&mut self, config: &Config) -> Result<Deck> {
+    pub(super) fn deck(&mut self, config: &Config) -> Result<(Deck, Serving)> {
         if !self.decks.contains_key(&config.deck) {
-            let usual = || Ok((Deck::default(), Vec::new()));
+            let usual = || Ok((Deck::default(), Serving::Hundred, Vec::new()));
             let read = |path| read_deck(path, config);
-            let (deck, notices) = config.deck.as_deref().map_or_else(usual, read)?;
+            let (deck, serving, notices) = config.deck.as_deref().map_or_else(usual, read)?;
             self.notices.extend(notices);
-            self.decks.insert(config.deck.clone(), deck);
+            self.decks.insert(config.deck.clone(), (deck, serving));
         }
         Ok(self.decks[&config.deck].clone())
+    }
+
+    pub(super) fn knowledge(&mut self, source: &Source, config: &Config) -> Result<Knowledge> {
+        let path = match source {
+            Source::File(path) => path,
+            Source::BuiltIn(knowledge) => {
+                if knowledge.is_profile() {
+                    self.profiles.insert(knowledge.to_string(), Profile::people());
+                }
+                return Ok(*knowledge);
+            }
+        };
+        if let Some(&knowledge) = self.profile_files.get(path) {
+            return Ok(knowledge);
+        }
+        let name = source.name();
+        let profile = match config.profile_contents.get(&name) {
+            Some(content) => profiles::parse(&name, content).map_err(|error| error.within(path.display()))?,
+            None => profiles::read(path)?,
+        };
+        let kept = self.profiles.entry(name.clone()).or_insert_with(|| profile.clone());
+        require!(*kept == profile, "two different profiles have the name {name}; rename one");
+        Ok(*self.profile_files.entry(path.clone()).or_insert(profile.knowledge()))
+    }
+
+    /// The knowledge of an agent's option. A path in a config is relative to it, and a saved run has its own copy.
+    pub(super) fn own_knowledge(&mut self, written: &str, config: &Config) -> Result<Knowledge> {
+        let mut source: Source = written.parse()?;
+        if let Some(folder) = config.agents_file.as_deref().and_then(Path::parent) {
+            if config.saved_versions.as_ref().is_some_and(|saved| saved.profiles.contains_key(&source.name())) {
+                source = source.saved().parse()?;
+            }
+            source = source.under(folder);
+        }
+        self.knowledge(&source, config)
     }
 
     /// The model of `model=`, or the embedded one.
@@ -77,7 +118,7 @@ impl<G: Playable> AssetCache<G> {
 }
 
 /// The deck of a run, and what the user should know of how it was read.
-fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Vec<String>)> {
+fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Serving, Vec<String>)> {
     let in_file = |error: Error| error.within(path.display());
     let mut reading = match &config.deck_content {
         Some(content) => decks::parse(content, &config.reading).map_err(in_file)?,
@@ -87,7 +128,9 @@ fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Vec<String>)> {
         reading.sample(size, config.seed.unwrap_or_default())?;
     }
     let notices = reading.notices().into_iter().map(|note| format!("{}: {note}", path.display()));
-    Ok((reading.deck().map_err(in_file)?, notices.collect()))
+    let deck = reading.deck().map_err(in_file)?;
+    let serving = if deck == Deck::default() { Serving::Hundred } else { reading.serving() };
+    Ok((deck, serving, notices.collect()))
 }
 
 /// A path in a config is relative to the config. A saved run knows where its models were, and if one has gone

@@ -13,9 +13,11 @@ use super::schedule::Schedule;
 use crate::base::{Error, Result, Subject};
 use crate::config::grid::Variant;
 use crate::config::{Command, Figures};
+use crate::decks::Serving;
 use crate::games::figures::layout::Layout;
 use crate::games::figures::table::Seating;
 use crate::games::{Setting, SimGame};
+use crate::profiles;
 use crate::roster::Memory;
 use crate::session::{Player, Session};
 use crate::stats::summary::Metric;
@@ -40,6 +42,8 @@ pub(crate) struct Cell<G: SimGame> {
     pub(crate) entrants: Vec<Entrant<G>>,
     /// The entrant at each place in the list of agents.
     pub(crate) listed: Vec<u8>,
+    /// The knowledge of a seat that has none of its own.
+    pub(crate) level: Knowledge,
     /// By entrant.
     pub(crate) knowledge: Vec<Knowledge>,
     pub(crate) sights: Vec<Sight>,
@@ -47,6 +51,7 @@ pub(crate) struct Cell<G: SimGame> {
     pub(crate) detail: Detail,
     pub(crate) counters: Layout,
     pub(crate) deck: Option<Deck>,
+    pub(crate) serving: Option<Serving>,
     /// The names in the deck, sorted.
     pub(crate) foods: Vec<String>,
 }
@@ -61,12 +66,22 @@ impl<G: SimGame> Cell<G> {
         let Variant { set, config } = variant;
         let (entrants, list) = entrants_of::<G>(config, assets)?;
         let rules = config.rules.of::<G>()?;
-        let deck = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?;
+        let (deck, serving) = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?.unzip();
         let players = config.seats().unwrap_or(G::FACTS.usual_players);
         let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
         let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
         let game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
-        let game = config.observed.into_iter().try_fold(game, G::with_encoding)?;
+        let mut game = config.observed.into_iter().try_fold(game, G::with_encoding)?;
+
+        let level = assets.knowledge(&config.knowledge.first().cloned().unwrap_or_default(), config)?;
+        let knowledge = entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect_vec();
+        for name in knowledge.iter().chain([&level]).filter(|&&own| !profiles::is_people(own)).map(Knowledge::to_string)
+        {
+            if let Some((profile, deck)) = assets.profiles.get(&name).zip(deck.as_ref()) {
+                game = game.with_profile(profile)?;
+                notices.extend(profiles::notices(profile, deck));
+            }
+        }
 
         notices.extend(config.rules.notice().into_iter().chain(game.notices()));
         for Entrant { label, model, knowledge, .. } in &entrants {
@@ -81,7 +96,6 @@ impl<G: SimGame> Cell<G> {
                 notices.push(format!("{label} was trained under other rules, and may play these less well"));
             }
         }
-        let level = config.knowledge.first().copied().unwrap_or_default();
         let schedule = match config.command {
             Command::Compare => Schedule::mirrored(players),
             _ => Schedule::new(&list, players, seed)?,
@@ -96,7 +110,8 @@ impl<G: SimGame> Cell<G> {
         };
         Ok(Self {
             set: set.clone(),
-            knowledge: entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect(),
+            level,
+            knowledge,
             sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
             schedule,
             counters: Layout::new(&game, seating),
@@ -109,6 +124,7 @@ impl<G: SimGame> Cell<G> {
             },
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             deck,
+            serving,
             listed: list,
             entrants,
             game,
@@ -128,6 +144,14 @@ impl<G: SimGame> Cell<G> {
     /// The start of a game with these entrants in its seats.
     #[inline]
     pub(crate) fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
+        if !G::FACTS.has_food {
+            return self.game.start(deal, &[]);
+        }
+        if let [only] = &self.knowledge[..]
+            && seats.len() == 1
+        {
+            return self.game.start(deal, std::slice::from_ref(only));
+        }
         let knowledge = seats.iter().map(|&entrant| self.knowledge[usize::from(entrant)]);
         self.game.start(deal, &knowledge.collect::<ArrayVec<Knowledge, MAX_PLAYERS>>())
     }

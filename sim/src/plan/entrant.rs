@@ -64,7 +64,7 @@ impl<G: SimGame> Entrant<G> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
-        let knowledge = spec.take("knowledge", |level| Ok(level.parse()?)).map_err(in_agent)?;
+        let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
         let mut model = None;
         let (build, version, memory) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {

@@ -12,7 +12,7 @@ mod schedule;
 use std::ops::Range;
 
 use itertools::Itertools;
-use salad_engine::food::{Deck, Knowledge};
+use salad_engine::food::{Deck, Knowledge, Profile};
 use salad_engine::solo::NutrientRule;
 
 use self::assets::AssetCache;
@@ -28,6 +28,7 @@ use crate::config::grid::{self, Axis, MAX_CELLS, Variant};
 use crate::config::versions::Versions;
 use crate::config::{Command, Config};
 use crate::games::SimGame;
+use crate::profiles::{self, Source};
 use crate::spec::with_option;
 
 const DEFAULT_GAMES: u64 = 10_000;
@@ -37,11 +38,24 @@ pub(crate) struct Outline {
     pub(crate) options: Resolved,
     /// Each with its path in the run's folder.
     pub(crate) decks: Vec<(String, Deck)>,
+    /// Those that came from files.
+    pub(crate) profiles: Vec<Profile>,
     /// The whole run's, or its shard's.
     pub(crate) deals: Range<u64>,
     /// In all cells together.
     pub(crate) games: u64,
     pub(crate) notices: Vec<String>,
+}
+
+impl Outline {
+    /// What the run's folder keeps beside its options: each path, and its content.
+    pub(crate) fn files(&self) -> Vec<(String, Vec<u8>)> {
+        let decks = self.decks.iter().map(|(path, deck)| (path.clone(), crate::decks::to_csv(deck)));
+        let profile = |profile: &Profile| {
+            (profiles::saved_path(&profile.knowledge().to_string()), profiles::to_toml(profile).into_bytes())
+        };
+        decks.chain(self.profiles.iter().map(profile)).collect()
+    }
 }
 
 pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
@@ -84,7 +98,8 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
 
     let entrants = cells.iter().flat_map(|cell| &cell.entrants);
     let agents = entrants.filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
-    let versions = Versions { engine: salad_engine::VERSION, agents, models: assets.marks.clone() };
+    let hashes = assets.profiles.iter().map(|(name, profile)| (name.clone(), profiles::hash(profile))).collect();
+    let versions = Versions { engine: salad_engine::VERSION, agents, models: assets.marks.clone(), profiles: hashes };
     let changes = config.saved_versions.iter().filter(|_| !config.played).flat_map(|saved| saved.changes(&versions));
     notices.extend(changes.map(|change| change + ", so the games will differ"));
 
@@ -92,14 +107,15 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
     match config.vary.iter().find(|axis| axis.key == "deck") {
         Some(axis) => {
             for path in &axis.values {
-                decks.push((grid::saved_deck(path), assets.deck(&config.clone().set("deck", path)?)?));
+                decks.push((grid::saved_deck(path), assets.deck(&config.clone().set("deck", path)?)?.0));
             }
         }
-        None if G::FACTS.has_food => decks.push((DECK.to_owned(), assets.deck(&config)?)),
+        None if G::FACTS.has_food => decks.push((DECK.to_owned(), assets.deck(&config)?.0)),
         None => {}
     }
     let mut rules = to_table(&config.rules.of::<G>()?);
     rules.remove("nutrient");
+    let knowledge = given_or(&config.knowledge, &[Source::default()]);
     let options = Resolved {
         command: config.command,
         game: G::NAME,
@@ -109,7 +125,7 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         shard: config.shard,
         threads: notices::threads(config.threads, &mut notices),
         deck: (G::FACTS.has_food && !config.varies("deck")).then_some(DECK),
-        knowledge: if G::FACTS.has_food { given_or(&config.knowledge, &[Knowledge::default()]) } else { Vec::new() },
+        knowledge: if G::FACTS.has_food { knowledge.iter().map(Source::saved).collect() } else { Vec::new() },
         nutrient: if G::FACTS.has_nutrient { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
         vary: config.vary.iter().map(Axis::saved).collect(),
         no_csv: config.no_csv,
@@ -124,10 +140,9 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
     };
     let deals = config.shard.map_or(0..deals, |shard| shard.of(deals));
     let games = cells.iter().map(|cell| cell.schedule.games_in(deals.end) - cell.schedule.games_in(deals.start)).sum();
-    Ok((
-        Outline { options, decks, deals, games, notices: assets.notices.into_iter().chain(notices).unique().collect() },
-        cells,
-    ))
+    let profiles = assets.profiles.into_values().filter(|profile| !profiles::is_people(profile.knowledge())).collect();
+    let notices = assets.notices.into_iter().chain(notices).unique().collect();
+    Ok((Outline { options, decks, profiles, deals, games, notices }, cells))
 }
 
 /// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
@@ -159,9 +174,11 @@ fn solo_variants<G: SimGame>(
 ) -> Result<Vec<Variant>> {
     let (entrants, _) = entrants_of::<G>(config, assets)?;
     if entrants.iter().any(|entrant| entrant.knowledge.is_none()) {
-        config.knowledge = given_or(&config.knowledge, Knowledge::LEVELS);
+        // The levels come first, since programs know their cells by number.
+        let usual = Knowledge::LEVELS.iter().copied().chain([Profile::people().knowledge()]);
+        config.knowledge = given_or(&config.knowledge, &usual.map(Source::BuiltIn).collect_vec());
     }
-    config.knowledge = given_or(&config.knowledge, &[Knowledge::default()]);
+    config.knowledge = given_or(&config.knowledge, &[Source::default()]);
     config.nutrients = given_or(&config.nutrients, NutrientRule::ALL);
     if let Some(fixed) = entrants.iter().find(|entrant| config.knowledge.len() > 1 && entrant.knowledge.is_some()) {
         notices.push(format!("{} has its own knowledge, so it plays the same games at every level", fixed.label));
@@ -169,7 +186,7 @@ fn solo_variants<G: SimGame>(
     let count = config.knowledge.len().saturating_mul(config.nutrients.len());
     require!(count <= MAX_CELLS, "the run has {count} cells, and the limit is {MAX_CELLS}");
     let settings = itertools::iproduct!(&config.knowledge, &config.nutrients);
-    let configs = settings.map(|(&level, &nutrient)| config.clone().knowledge([level]).nutrients([nutrient]));
+    let configs = settings.map(|(level, &nutrient)| config.clone().sources([level.clone()]).nutrients([nutrient]));
     Ok(configs.map(|config| Variant { set: Vec::new(), config }).collect())
 }
 

@@ -1,12 +1,12 @@
 //! Options that can be played, but may not be what the user meant.
 
 use itertools::Itertools;
-use salad_engine::food::Knowledge;
 
 use super::cell::Cell;
 use crate::bots::MAX_PROCESSES;
 use crate::config::grid::Variant;
 use crate::games::SimGame;
+use crate::profiles::Source;
 use crate::roster::Memory;
 
 /// Idle rayon threads look at each other's queues, so starting a thousand takes far longer than most runs.
@@ -24,8 +24,7 @@ pub(super) fn threads(asked: Option<usize>, notices: &mut Vec<String>) -> usize 
 
 /// Two whole sigmas in a row may be one number with a decimal comma.
 pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = String> {
-    let levels =
-        variants.iter().filter_map(|variant| variant.config.knowledge.first()).map(Knowledge::to_string).unique();
+    let levels = variants.iter().filter_map(|variant| variant.config.knowledge.first()).map(Source::name).unique();
     let whole = |level: &String| level.bytes().all(|byte| byte.is_ascii_digit());
     let pairs =
         levels.collect_vec().into_iter().tuple_windows().filter(move |(first, second)| whole(first) && whole(second));

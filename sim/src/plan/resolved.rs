@@ -31,7 +31,7 @@ pub(crate) struct Resolved {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) deck: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) knowledge: Vec<salad_engine::food::Knowledge>,
+    pub(crate) knowledge: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) nutrient: Vec<salad_engine::solo::NutrientRule>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

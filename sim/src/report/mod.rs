@@ -17,7 +17,9 @@ use crate::base::files::read;
 use crate::base::text::shell_line;
 use crate::base::{Cause, Error, Result, Subject, require};
 use crate::config::Command;
+use crate::config::versions::Versions;
 use crate::games;
+use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::store::{self, OPTIONS, REPORT, SUMMARY};
 use crate::training::files::{CURVE, folder_of};
 
@@ -30,6 +32,8 @@ struct Heading {
     game: String,
     #[serde(default)]
     rules: toml::Table,
+    #[serde(default)]
+    versions: Versions,
 }
 
 /// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
@@ -39,7 +43,8 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
     let folder =
         Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
     let options = store::saved_options(&folder)?;
-    let Heading { command, game, rules } = options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
+    let Heading { command, game, rules, versions } =
+        options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     let mut page = match command {
         Command::Tournament => tournament::page(facts, &summary(&folder)?),
@@ -60,6 +65,9 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
         page.about += &format!(" The rules are the preset {preset}.");
     } else if !changed.is_empty() {
         page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
+    }
+    if versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
+        page.about += &format!(" The knowledge {ABOUT_PEOPLE}");
     }
     let path = folder.join(REPORT);
     crate::base::files::replace(&path, page.html()?.as_bytes())?;

@@ -1,6 +1,7 @@
 //! The page of a solo run.
 
 use itertools::Itertools;
+use salad_engine::food::Knowledge;
 use salad_engine::solo::Achievement;
 
 use super::chart::{Chart, Mark, Plot, Series};
@@ -8,15 +9,16 @@ use super::claims::{extreme, together};
 use super::page::{Page, Section};
 use super::tournament::INTERVALS;
 use crate::base::text::counted;
+use crate::profiles::is_people;
 use crate::stats::numbers::rate;
-use crate::stats::summary::{Share, Solo, SoloResult, Spread};
+use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
 
 fn marks(shares: &[Share]) -> Vec<Mark> {
     shares.iter().map(|share| Mark::new(&share.name, share.rate, share.rate_ci)).collect()
 }
 
-/// One setting's titles, and the foods that ended its games.
-pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 2] {
+/// One setting's titles, and the foods and pairs that ended its games.
+pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 3] {
     let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
         let share = rate(Some(title.rate), title.rate_ci).join(" ");
         format!("The highest title earned is {}, in {}, which is {share}.", title.name, counted(title.games, "game"))
@@ -31,7 +33,14 @@ pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 2] {
             best.unwrap_or_default(),
         ),
         last_foods(of, spread),
+        wrong_pairs(of, spread),
     ]
+}
+
+fn wrong_pairs(of: &str, spread: &Spread) -> Section {
+    let pairs = marks(&spread.wrong_pairs.iter().map(WrongPair::share).collect_vec());
+    let sentence = extreme(&pairs, 1.0, "The commonest mistake") + " The first food of each pair really has more.";
+    Section::dots(format!("Pairs put the wrong way round: {of}"), "share of games", true, None, pairs, sentence)
 }
 
 fn last_foods(of: &str, spread: &Spread) -> Section {
@@ -44,43 +53,73 @@ fn last_foods(of: &str, spread: &Spread) -> Section {
 pub(super) fn page(results: &Solo) -> Page {
     let each = results.cells.first().map_or(0, |cell| cell.games);
     let mut sections = Vec::new();
+    let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge)).collect_vec();
     for agent in results.cells.iter().map(|cell| &cell.agent).unique() {
-        let cells: Vec<&SoloResult> = results.cells.iter().filter(|cell| cell.agent == *agent).collect();
+        let cells = cells.iter().copied().filter(|cell| cell.agent == *agent).collect_vec();
         let name = cells[0].marked().in_words();
-        let nutrients: Vec<Vec<&SoloResult>> = cells
-            .iter()
-            .copied()
-            .into_group_map_by(|cell| cell.nutrient)
-            .into_values()
-            .sorted_by_key(|cells| cells[0].nutrient)
-            .collect();
-        let levels: Vec<String> = nutrients[0].iter().map(|cell| cell.knowledge.to_string()).collect();
-        if levels.len() > 1 {
-            sections.push(means(&name, &nutrients, &levels));
-            sections.extend(nutrients.iter().map(|cells| titles(&name, cells, &levels)));
+        // Profiles have no place on the line from blind to perfect.
+        let (profiles, levels): (Vec<&SoloResult>, Vec<_>) = cells.iter().partition(|cell| cell.knowledge.is_profile());
+        let is_alone = cells.iter().map(|cell| cell.knowledge).all_equal();
+        for cells in profiles.chunk_by(|a, b| a.knowledge == b.knowledge) {
+            sections.extend(one_knowledge(&name, cells, is_alone));
         }
-        let of = |cell: &SoloResult| format!("{name}, {}, {}", cell.knowledge, cell.nutrient);
-        if levels.len() == 1 {
-            let means =
-                cells.iter().filter_map(|cell| Some(Mark::new(cell.nutrient, cell.mean?, cell.mean_ci))).collect_vec();
-            let sentence = extreme(&together(&means, each.saturating_sub(1), means.len()), 1.0, "The longest rows");
-            sections.extend((means.len() > 1).then(|| {
-                Section::dots(format!("Mean score: {name}"), "length of the row", false, None, means, sentence)
-            }));
-            sections.extend(cells.iter().flat_map(|cell| spread(&of(cell), &cell.spread)));
-        } else {
-            // The level in the middle, since the best players seldom fail and the worst fail on anything.
-            sections.extend(
-                nutrients
-                    .iter()
-                    .filter_map(|cells| cells.get((levels.len() - 1) / 2))
-                    .map(|cell| last_foods(&of(cell), &cell.spread)),
-            );
+        if !profiles.is_empty() && !is_alone {
+            sections.push(by_knowledge(&name, &cells));
+        }
+        match levels.iter().map(|cell| cell.knowledge).all_equal_value() {
+            Ok(_) => sections.extend(one_knowledge(&name, &levels, is_alone)),
+            Err(_) => sections.extend(by_level(&name, &levels)),
         }
     }
     let about =
         format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
     Page { title: "Salad Master solo".to_owned(), about, sections }
+}
+
+fn setting(agent: &str, cell: &SoloResult) -> String {
+    format!("{agent}, {}, {}", cell.knowledge, cell.nutrient)
+}
+
+fn mean_dots(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
+    let means = cells.iter().filter_map(|cell| Some(Mark::new(name(cell), cell.mean?, cell.mean_ci))).collect_vec();
+    let sentence = extreme(&together(&means, cells[0].games.saturating_sub(1), means.len()), 1.0, "The longest rows");
+    Section::dots(title, "length of the row", false, None, means, sentence)
+}
+
+/// The cells of one knowledge. Unless it `is_alone` on the page, only its first nutrient is shown in full.
+fn one_knowledge(agent: &str, cells: &[&SoloResult], is_alone: bool) -> Vec<Section> {
+    let in_full = cells.iter().sorted_by_key(|cell| cell.nutrient).take(if is_alone { cells.len() } else { 1 });
+    let mut sections = in_full.flat_map(|cell| spread(&setting(agent, cell), &cell.spread)).collect_vec();
+    if cells.len() > 1 {
+        let title = format!("Mean score: {agent}, {}", cells[0].knowledge);
+        sections.insert(if is_alone { 0 } else { 1 }, mean_dots(title, cells, |cell| cell.nutrient.to_string()));
+    }
+    sections
+}
+
+/// Profiles beside levels, in the first nutrient.
+fn by_knowledge(agent: &str, cells: &[&SoloResult]) -> Section {
+    let mut cells = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
+    // Perfect knowledge plays the whole deck, which would flatten the rest.
+    if cells.len() > 2 {
+        cells.retain(|cell| cell.knowledge != Knowledge::PERFECT);
+    }
+    let title = format!("Mean score by knowledge: {agent}, nutrient {}", cells[0].nutrient);
+    mean_dots(title, &cells, |cell| cell.knowledge.to_string())
+}
+
+/// The cells of several levels, or of none.
+fn by_level(agent: &str, cells: &[&SoloResult]) -> Vec<Section> {
+    let nutrients = cells.iter().copied().into_group_map_by(|cell| cell.nutrient).into_values();
+    let nutrients = nutrients.sorted_by_key(|cells| cells[0].nutrient).collect_vec();
+    let Some(first) = nutrients.first() else { return Vec::new() };
+    let levels = first.iter().map(|cell| cell.knowledge.to_string()).collect_vec();
+    let mut sections = vec![means(agent, &nutrients, &levels)];
+    sections.extend(nutrients.iter().map(|cells| titles(agent, cells, &levels)));
+    // The level in the middle, since the best players seldom fail and the worst fail on anything.
+    let middle = nutrients.iter().filter_map(|cells| cells.get((levels.len() - 1) / 2));
+    sections.extend(middle.map(|cell| last_foods(&setting(agent, cell), &cell.spread)));
+    sections
 }
 
 fn line(name: impl ToString, cells: &[&SoloResult], figure: impl Fn(&SoloResult) -> Option<Mark>) -> Series {

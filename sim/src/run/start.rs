@@ -20,8 +20,8 @@ pub(super) fn start(
     fill: impl FnOnce(&mut RunWriter) -> Result<()>,
 ) -> Result<(Option<Folder>, RunWriter)> {
     let existed = matches!(&config.out, Some(Out::At(path)) if path.exists());
-    let mut folder =
-        config.out.as_ref().map(|out| Folder::create(out, outline.options.game, &outline.decks)).transpose()?;
+    let files = outline.files();
+    let mut folder = config.out.as_ref().map(|out| Folder::create(out, outline.options.game, &files)).transpose()?;
     let mut writer = RunWriter { reached, games: None, log: None, duel: outline.options.duel };
     let set_up = || {
         folder.iter_mut().try_for_each(Folder::start)?;
@@ -37,7 +37,7 @@ pub(super) fn start(
             writer.games.insert(Stream::open(folder.path.join(GAMES), Content::default())?).append(header)?;
         }
         fill(&mut writer)?;
-        folder.iter_mut().try_for_each(|folder| folder.begin(&writer, options, &outline.decks))
+        folder.iter_mut().try_for_each(|folder| folder.begin(&writer, options, &files))
     };
     let Err(error) = set_up() else { return Ok((folder, writer)) };
 

@@ -1,4 +1,4 @@
-//! What `mc` makes of a decision: hints, `--explain`, and the review after a game.
+//! What `mc` makes of a decision: hints, `--explain`, and the costly decisions of a game.
 //!
 //! It goes by the view of the seat to move, with random streams that owe nothing to the deal.
 
@@ -13,9 +13,8 @@ use crate::games::narration::mover;
 
 pub(crate) const WORLDS: u32 = 1024;
 
-/// A review takes a second look at so many decisions, and names so many.
+/// A review takes a second look at so many decisions.
 const CANDIDATES: usize = 12;
-const NAMED: usize = 5;
 
 /// The second look is this many fresh samples, and a cost must stand this many standard errors above nothing.
 const SAMPLES: u64 = 8;
@@ -27,23 +26,19 @@ pub(crate) struct Coach<'a, G: SimGame> {
 }
 
 /// A move or a whole slough, and the state that it began in.
+#[derive(Clone)]
 pub(crate) struct Decision<G: SimGame> {
     pub(crate) state: G::State,
     pub(crate) steps: Vec<Move>,
 }
 
-pub(crate) struct Mistake<G: SimGame> {
-    pub(crate) decision: Decision<G>,
-    pub(crate) better: Vec<Move>,
+/// A decision that other steps would have bettered.
+pub(super) struct Costly {
+    /// Its place among the decisions.
+    pub(super) place: usize,
+    pub(super) better: Vec<Move>,
     /// How much more those steps are worth.
-    pub(crate) cost: f32,
-}
-
-pub(crate) struct Review<G: SimGame> {
-    /// How many were looked at.
-    pub(crate) decisions: usize,
-    /// The costliest first.
-    pub(crate) mistakes: Vec<Mistake<G>>,
+    pub(super) cost: f32,
 }
 
 impl<'a, G: SimGame> Coach<'a, G> {
@@ -58,7 +53,7 @@ impl<'a, G: SimGame> Coach<'a, G> {
     }
 
     /// The same in one of many samples of worlds.
-    fn sample(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
+    pub(super) fn sample(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
         let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
         let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -91,34 +86,36 @@ impl<'a, G: SimGame> Coach<'a, G> {
         // Unless they are sloughs that part before the last card, one search values both.
         let apart = own[..last] != better[..last];
         let betters = apart.then(|| self.sample(&self.after(state, &better[..last])?, sample)).transpose()?;
-        let worth =
-            |values: &[(Move, f32)], step| values.iter().find(|(own, _)| *own == step).map_or(0.0, |found| found.1);
         Ok(worth(betters.as_ref().unwrap_or(&owns), better[last]) - worth(&owns, own[last]))
     }
 
     /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh
     /// worlds, and only that figure is told.
-    pub(super) fn review(&mut self, decisions: Vec<Decision<G>>) -> Result<Review<G>> {
-        let count = decisions.len();
+    pub(super) fn costly(&mut self, decisions: &[Decision<G>]) -> Result<Vec<Costly>> {
         let mut candidates = Vec::new();
-        for decision in decisions {
-            let better = self.advice(&decision)?;
-            candidates.push(Mistake { cost: self.cost(&decision, &better, 0)?, decision, better });
+        for (place, decision) in decisions.iter().enumerate() {
+            let better = self.advice(decision)?;
+            candidates.push(Costly { place, cost: self.cost(decision, &better, 0)?, better });
         }
-        let mut mistakes = Vec::new();
-        for candidate in costliest(candidates).take(CANDIDATES) {
-            let costs =
-                (1..=SAMPLES).map(|sample| self.cost(&candidate.decision, &candidate.better, sample).map(f64::from));
+        let mut clear = Vec::new();
+        for candidate in costliest::<G>(candidates).take(CANDIDATES) {
+            let decision = &decisions[candidate.place];
+            let costs = (1..=SAMPLES).map(|sample| self.cost(decision, &candidate.better, sample).map(f64::from));
             let costs: Vec<f64> = costs.collect::<Result<_>>()?;
             let cost = costs.iter().mean();
             let error = costs.iter().std_dev() / (SAMPLES as f64).sqrt();
-            mistakes.extend((cost > CLEAR * error).then_some(Mistake { cost: cost as f32, ..candidate }));
+            clear.extend((cost > CLEAR * error).then_some(Costly { cost: cost as f32, ..candidate }));
         }
-        Ok(Review { decisions: count, mistakes: costliest(mistakes).take(NAMED).collect() })
+        Ok(costliest::<G>(clear).collect())
     }
 }
 
-fn costliest<G: SimGame>(mistakes: Vec<Mistake<G>>) -> impl Iterator<Item = Mistake<G>> {
-    let costly = mistakes.into_iter().filter(|mistake| mistake.cost >= G::MOVE_VALUE.negligible);
+/// The value of one move among those that were valued.
+pub(super) fn worth(values: &[(Move, f32)], step: Move) -> f32 {
+    values.iter().find(|(own, _)| *own == step).map_or(0.0, |found| found.1)
+}
+
+fn costliest<G: SimGame>(decisions: Vec<Costly>) -> impl Iterator<Item = Costly> {
+    let costly = decisions.into_iter().filter(|decision| decision.cost >= G::MOVE_VALUE.negligible);
     costly.sorted_by(|a, b| b.cost.total_cmp(&a.cost))
 }

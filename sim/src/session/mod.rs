@@ -1,11 +1,14 @@
 //! One game, a move at a time, with no input or output. The terminal and Python only present it.
 
 pub(crate) mod coach;
+pub(crate) mod review;
 
 use salad_agents::{Agent, Turn};
+use salad_engine::food::Knowledge;
 use salad_engine::{Move, Seat};
 
-use self::coach::{Coach, Decision, Review};
+use self::coach::{Coach, Decision};
+use self::review::Review;
 use crate::base::{Cause, Error, Result, Subject};
 use crate::games::SimGame;
 
@@ -133,8 +136,8 @@ impl<G: SimGame> Session<G> {
         Coach::new(&self.game, worlds).values(&self.state)
     }
 
-    /// The caller's costliest decisions so far.
-    pub(crate) fn review(&self, worlds: u32) -> Result<Review<G>> {
+    /// The caller's costliest decisions so far, for one who knows food this well.
+    pub(crate) fn review(&self, knowledge: Knowledge, worlds: u32) -> Result<Review<G>> {
         let mut state = self.start.clone();
         let mut made = 0;
         let decisions = self.decisions.iter().map(|moves| {
@@ -142,7 +145,7 @@ impl<G: SimGame> Session<G> {
             made = moves.start;
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
-        Coach::new(&self.game, worlds).review(decisions.collect())
+        review::review(&self.game, &decisions.collect::<Vec<_>>(), knowledge, worlds)
     }
 }
 
@@ -173,7 +176,7 @@ mod tests {
         session.play_agents().unwrap();
         assert_eq!(session.turn(), Some(own));
         assert_eq!(session.hint(16).unwrap().len(), game.legal(session.state()).len());
-        assert_eq!(session.review(16).unwrap().decisions, 1);
+        assert_eq!(session.review(Knowledge::default(), 16).unwrap().decisions, 1);
         assert!(session.undo());
         assert_eq!(*session.state(), start);
     }

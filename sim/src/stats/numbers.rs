@@ -1,7 +1,7 @@
 //! Figures as people read them.
 
 use crate::base::text::counted;
-use crate::stats::summary::{Comparison, Interval, Metric, Pair, Tournament, Verdict};
+use crate::stats::summary::{Comparison, Interval, Metric, Pair, Share, Tournament, Verdict, WrongPair};
 
 pub(crate) fn number(value: Option<f64>, digits: usize) -> String {
     let Some(value) = value else { return "-".to_owned() };
@@ -44,6 +44,14 @@ impl Pair {
             return (self.ahead_rate, self.ahead_rate_ci);
         }
         (1.0 - self.ahead_rate, self.ahead_rate_ci.map(|[low, high]| [1.0 - high, 1.0 - low]))
+    }
+}
+
+impl WrongPair {
+    /// Named for the mistake, as in "Kale below Pear".
+    pub(crate) fn share(&self) -> Share {
+        let name = format!("{} below {}", self.higher, self.lower);
+        Share { name, games: self.games, rate: self.rate, rate_ci: self.rate_ci }
     }
 }
 

@@ -318,6 +318,25 @@ pub struct Spread {
     pub titles: Vec<Share>,
     /// The ten foods that ended most games. Their intervals hold together with those of the whole deck.
     pub last_foods: Vec<Share>,
+    /// The ten pairs of foods most often put the wrong way round. Their intervals hold together with every pair's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrong_pairs: Vec<WrongPair>,
+}
+
+/// Two foods that ended solo games by being put side by side the wrong way round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WrongPair {
+    /// The one that has more of the row's nutrient, but was put lower.
+    pub higher: String,
+    /// The other.
+    pub lower: String,
+    /// How many games.
+    pub games: u64,
+    /// Their share of all.
+    pub rate: f64,
+    /// The interval of that share.
+    pub rate_ci: Option<Interval>,
 }
 
 /// A share of an agent's solo games.

@@ -104,5 +104,6 @@ fn spread(agent: &str, spread: &Spread) -> Vec<Figure> {
         figure(name, Some(&format!("{agent}: {}", share.name)), Some(share.rate), share.rate_ci)
     };
     let titles = spread.titles.iter().filter_map(|share| row("title", share));
-    titles.chain(spread.last_foods.iter().filter_map(|share| row("last_food", share))).collect()
+    let foods = spread.last_foods.iter().filter_map(|share| row("last_food", share));
+    titles.chain(foods).chain(spread.wrong_pairs.iter().filter_map(|pair| row("wrong_pair", &pair.share()))).collect()
 }

@@ -13,8 +13,6 @@ pub(crate) mod writer;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use salad_engine::food::Deck;
-
 use self::checkpoint::Checkpoint;
 use self::lock::Lock;
 use self::stream::Syncer;
@@ -32,6 +30,9 @@ pub(crate) const FIGURES: &str = "figures.csv";
 pub(crate) const CHECKPOINT: &str = "checkpoint.json";
 pub(crate) const REPORT: &str = "report.html";
 const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, REPORT];
+
+/// A deck or a profile: its path in a run's folder, and its content.
+type File = (String, Vec<u8>);
 
 /// The `run.toml` of a folder, once its format is known to be one that this version reads.
 pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
@@ -77,12 +78,12 @@ pub(crate) fn check_not_in_use(folder: &Path) -> Result<()> {
     Lock::check_free(folder)
 }
 
-fn check_unused(folder: &Path, decks: &[(String, Deck)]) -> Result<()> {
+fn check_unused(folder: &Path, files: &[File]) -> Result<()> {
     require!(folder.is_dir() || !folder.exists(), "cannot keep a run in {}: it is not a folder", folder.display());
     if is_unfinished(folder) {
         return Ok(());
     }
-    let mut names = FILES.into_iter().chain(decks.iter().map(|(name, _)| name.as_str()));
+    let mut names = FILES.into_iter().chain(files.iter().map(|(name, _)| name.as_str()));
     let Some(name) = names.find(|name| folder.join(name).symlink_metadata().is_ok()) else { return Ok(()) };
     Err(Error::bad_input(format!(
         "{} already holds {name}, and a run is never overwritten; choose another --out{}",
@@ -100,7 +101,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Claims a folder for a new run. Nothing that is there already is ever overwritten.
-    pub(crate) fn create(out: &Out, game: &str, decks: &[(String, Deck)]) -> Result<Self> {
+    pub(crate) fn create(out: &Out, game: &str, files: &[File]) -> Result<Self> {
         let (Out::At(place) | Out::Under(place)) = out;
         let refuse = |cause: io::Error| {
             Error::invalid(cause).within(format!("cannot keep a run in {}", place.display())).about(Subject::File)
@@ -112,7 +113,7 @@ impl Folder {
         };
         sync_folder_of(&path).map_err(refuse)?;
         let folder = Self::open(path).map_err(|error| error.with_kind(ErrorKind::BadInput))?;
-        check_unused(&folder.path, decks)?;
+        check_unused(&folder.path, files)?;
         Ok(folder)
     }
 
@@ -152,22 +153,22 @@ impl Folder {
         FILES.iter().any(|name| file.file_name().is_some_and(|given| given == *name)) && here() == Some(true)
     }
 
-    /// Writes the decks, and then the options that name them.
-    pub(crate) fn save_options(&mut self, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
-        for (name, deck) in decks {
+    /// Writes the decks and profiles, and then the options that name them.
+    pub(crate) fn save_options(&mut self, options: &toml::Table, files: &[File]) -> Result<()> {
+        for (name, content) in files {
             let path = self.path.join(name);
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::cannot_write(&path, cause))?;
-            replace(&path, &crate::decks::to_csv(deck))?;
+            replace(&path, content)?;
         }
         self.replace(OPTIONS, options.to_string().as_bytes())?;
         self.go_on()
     }
 
     /// The options come last, so that any folder that has them can be resumed.
-    pub(crate) fn begin(&mut self, writer: &RunWriter, options: &toml::Table, decks: &[(String, Deck)]) -> Result<()> {
+    pub(crate) fn begin(&mut self, writer: &RunWriter, options: &toml::Table, files: &[File]) -> Result<()> {
         writer.syncers()?.iter().try_for_each(Syncer::sync)?;
         self.save_checkpoint(&writer.snapshot())?;
-        self.save_options(options, decks)
+        self.save_options(options, files)
     }
 
     pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use salad_engine::food::{Deck, Knowledge};
+use salad_engine::food::Deck;
 use salad_engine::solo::NutrientRule;
 
 use super::{INCIDENTAL, TrainPlan, files};
@@ -12,6 +12,7 @@ use crate::base::text::{shell_line, toml_text};
 use crate::base::toml::to_table;
 use crate::games::Facts;
 use crate::plan::Outline;
+use crate::profiles::Source;
 
 /// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
 pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
@@ -36,7 +37,7 @@ impl TrainPlan {
         let command = if flags.is_empty() { "tournament" } else { "sweep" };
         flags.extend(self.config.seats().map(|players| ("--players", players.to_string())));
         flags.extend(options.hand.iter().map(|hand| ("--hand", hand.clone())));
-        let levels = options.knowledge.iter().filter(|&&level| level != Knowledge::default());
+        let levels = self.config.knowledge.iter().filter(|&level| *level != Source::default());
         flags.extend(levels.map(|level| ("--knowledge", level.to_string())));
         let nutrients = options.nutrient.iter().filter(|&&nutrient| nutrient != NutrientRule::Choose);
         flags.extend(nutrients.map(|nutrient| ("--nutrient", nutrient.to_string())));

@@ -1,15 +1,18 @@
 //! How a model does against `heuristic`, on deals that training never sees.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use salad_agents::{Learned, Model};
 use salad_engine::Rng;
+use salad_engine::food::Profile;
 
 use super::{Point, TrainPlan};
 use crate::base::{Error, Result};
 use crate::config::grid::variants;
 use crate::config::{Command, Config, Figures};
 use crate::games::SimGame;
+use crate::profiles;
 use crate::run::Run;
 use crate::stats::summary::Summary;
 
@@ -23,11 +26,13 @@ impl TrainPlan {
         let mut reach = 0_f64;
         let share = 1.0 / variants.len() as f64;
         let games = self.config.games.unwrap_or(1).div_ceil(variants.len() as u64);
+        let content = |profile: &Profile| (profile.knowledge().to_string(), profiles::to_toml(profile).into_bytes());
+        let profiles: BTreeMap<String, Vec<u8>> = self.outline.profiles.iter().map(content).collect();
         for (variant, deck) in variants.into_iter().zip(&self.decks) {
             let config =
                 Config { command: Command::Tournament, vary: Vec::new(), training: <_>::default(), ..variant.config };
-            // The foods as they were read: the file may have moved, and another seed would draw another sample.
-            let config = deck.iter().fold(config, Config::foods);
+            // The foods and profiles as they were read: a file may have moved, and another seed would draw another sample.
+            let config = Config { profile_contents: profiles.clone(), ..deck.iter().fold(config, Config::foods) };
             let model = model.clone();
             let config = config.define("learned", move |game: &G| Learned::unchecked(game, model.clone()));
             let config =

@@ -141,7 +141,7 @@ impl TrainPlan {
     pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
         let path = files::folder_of(&self.model);
         let folder =
-            if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.decks)? };
+            if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.files())? };
         let mut store = Store { model: self.model.clone(), folder };
         let path = store.checkpoint();
         let refuse = |cause: Cause| {
@@ -161,7 +161,7 @@ impl TrainPlan {
         if !self.resume {
             store.folder.start()?;
         }
-        store.folder.save_options(&self.outline.options.to_table(), &self.outline.decks)?;
+        store.folder.save_options(&self.outline.options.to_table(), &self.outline.files())?;
         Ok((store, checkpoint))
     }
 }

@@ -40,6 +40,18 @@ fn holds(now: &Value, then: &Value) -> bool {
     }
 }
 
+/// The stored solo runs did not count them.
+fn without_wrong_pairs(summary: Value) -> Value {
+    match summary {
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(key, _)| key != "wrong_pairs");
+            kept.map(|(key, value)| (key, without_wrong_pairs(value))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(without_wrong_pairs).collect(),
+        other => other,
+    }
+}
+
 #[test]
 fn runs_of_format_1_report_replay_resume_and_merge() {
     let sandbox = stored();
@@ -49,7 +61,8 @@ fn runs_of_format_1_report_replay_resume_and_merge() {
         sandbox.exits(0, &format!("replay {run} 1"));
         assert!(holds(&sandbox.summary(&format!("resume {run}")), &then), "{run}");
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
-        assert_eq!(sandbox.summary(&format!("{} --config {run}/run.toml", run.replace("tricks", "tournament"))), grown);
+        let fresh = sandbox.summary(&format!("{} --config {run}/run.toml", run.replace("tricks", "tournament")));
+        assert_eq!(without_wrong_pairs(fresh), grown);
     }
     let merged = sandbox.summary("merge shard-1 shard-2");
     assert_eq!(merged, sandbox.summary("tournament master random --players 2 --games 4 --seed 1"));
@@ -200,14 +213,21 @@ fn balance_counters_of_format_1_resume_merge_and_grow() {
 #[test]
 fn checkpoints_of_format_2_resume_and_grow() {
     let sandbox = of_format(2);
-    for (run, command) in
-        [("hearts", "tournament"), ("master", "tournament"), ("solo", "tournament"), ("sweep", "sweep")]
-    {
+    for (run, command) in [("hearts", "tournament"), ("solo", "tournament"), ("sweep", "sweep")] {
         resume_from_checkpoint(&sandbox, run);
         sandbox.exits(0, &format!("replay {run} 1"));
-        sandbox.exits(0, &format!("resume {run} --games 24"));
-        sandbox.exits(0, &format!("{command} --config {run}/run.toml --out {run}-fresh"));
-        assert_same_figures(&sandbox, run, &format!("{run}-fresh"));
+        let grown = sandbox.summary(&format!("resume {run} --games 24"));
+        let fresh = sandbox.summary(&format!("{command} --config {run}/run.toml --out {run}-fresh"));
+        assert_eq!(without_wrong_pairs(fresh), grown, "{run}");
         assert_eq!(sandbox.rows(run), sandbox.rows(&format!("{run}-fresh")));
+    }
+}
+
+#[test]
+fn a_run_of_an_agent_that_has_changed_keeps_its_results_and_says_why_it_cannot_go_on() {
+    let sandbox = of_format(2);
+    sandbox.exits(0, "report master");
+    for line in ["resume master --games 24", "replay master 1"] {
+        assert!(sandbox.exits(2, line).1.contains("heuristic was at version 1 and is now at"), "{line}");
     }
 }

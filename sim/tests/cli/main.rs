@@ -7,12 +7,14 @@ mod bots;
 mod decks;
 #[cfg(unix)]
 mod edits;
+mod fit;
 mod formats;
 mod house_rules;
 mod learned;
 mod lists;
 mod play;
 mod presets;
+mod profiles;
 mod questions;
 mod repeatable;
 mod replay;

@@ -8,7 +8,7 @@ use crate::Sandbox;
 use crate::bad_input::assert_refused;
 
 /// Runs to the end of the input or of the game, which must be clean. Returns the transcript.
-fn transcript(mut command: Command, input: &[u8]) -> String {
+pub(crate) fn transcript(mut command: Command, input: &[u8]) -> String {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
@@ -122,7 +122,7 @@ fn no_value_is_shown_before_the_person_may_know_it() {
         let opening = told.split("\n> ").next().unwrap();
         assert_eq!((valued(opening).len(), named(opening).len()), (visible, visible + 5));
         let mut hidden = &named(opening) - &valued(opening);
-        for line in told.lines() {
+        for line in told.lines().take_while(|line| !line.starts_with("Review of")) {
             if line.starts_with(reveals) || line.starts_with("Seat") && line.contains(" draws ") {
                 hidden = &hidden - &named(line.split(" rather than").next().unwrap());
             } else if line.starts_with("pile of") || line.starts_with("Hand:") {
@@ -191,8 +191,8 @@ fn foods_are_taken_by_the_start_of_their_name() {
         (&most, "7", "from 1 to 5"),
         (&most, "peach", "not on the list"),
         (&most, "!", "not on the list"),
-        (&most, "pear\nleft", "You put Pear (1) left of Peach (2). It fits."),
-        (&most, "pear\nr", "You put Pear (1) right of Peach (2). It does not fit."),
+        (&most, "pear\nleft", "You put Pear (1 kcal) left of Peach (2 kcal). It fits."),
+        (&most, "pear\nr", "You put Pear (1 kcal) right of Peach (2 kcal). It does not fit."),
         (&last, "pea", "That could be Pea"),
     ] {
         let told = play(&sandbox, line, &format!("{typed}\n"));
@@ -258,21 +258,55 @@ fn colour_follows_the_environment() {
     );
 }
 
-#[test]
-fn a_review_names_a_blunder_and_not_bad_luck() {
+fn review(line: &str, input: &str) -> String {
     let sandbox = Sandbox::new();
-    // The row starts with Strawberry, at 32 calories. Sesame Seeds have 573.
-    let review = |flags: &str, input: &str| {
-        let told = play(&sandbox, &format!("solo --seed 1 --nutrient calorie {flags}"), input);
-        told.split_once("Review of your").unwrap().1.to_owned()
-    };
-    let blunder = review("--knowledge keen", "sesame\nleft\n");
-    assert!(blunder.contains("1. When you had to place Sesame Seeds"), "{blunder}");
-    assert!(blunder.contains("You chose left of Strawberry (32). Better was right of Strawberry (32)"), "{blunder}");
-    // Tomato has 18, but a player who knows nothing of food does best to go by the many foods above 32.
-    let unlucky = review("--knowledge blind", "tomato\nright\n");
-    assert!(unlucky.contains("none that was clearly costly"), "{unlucky}");
-    assert!(review("--knowledge blind", "tomato\nleft\n").contains("Better was right of"));
+    let rows = [("Kale", 50), ("Pear", 52), ("Plum", 54), ("Leaf", 2), ("Nuts", 600), ("Oil", 900), ("Fig", 51)];
+    let rows = rows.map(|(name, value)| format!("{name},{value},1,1,1\n")).concat();
+    sandbox.write("deck.csv", format!("name,kcal per serving,protein,carbohydrate,fiber\n{rows}"));
+    sandbox.write("me.toml", "[calorie]\nslope = 1\nspread = 0.02");
+    play(&sandbox, line, input)
+}
+
+#[test]
+fn a_review_never_blames_a_person_for_knowing_more_than_the_model() {
+    let told = review("solo --seed 3 --nutrient fiber", "1\n2\n1\n3\nquit\n");
+    assert!(told.contains("Values are per 100 g.") && told.contains("You put Pear (3.1 g) right of Carrot (2.8 g)"));
+    assert!(told.contains("none that was clearly costly"), "{told}");
+    // Tomato has 18 and the row starts at 32, but most foods have more.
+    let told = review("solo --seed 1 --nutrient calorie --knowledge blind", "tomato\nleft\n");
+    assert!(told.contains("none that was clearly costly"), "{told}");
+}
+
+#[test]
+fn a_review_tells_strategy_from_knowledge_and_from_luck() {
+    // The row starts with Strawberry, at 32 calories. Sesame Seeds have 573, Beet 44 and Tomato 18.
+    let solo = "solo --seed 1 --nutrient calorie";
+    for (flags, input, expected) in [
+        (
+            "",
+            "sesame\nleft\n",
+            "Better was right of Strawberry (32 kcal).\n   A gap in knowledge. In truth: Sesame Seeds (573",
+        ),
+        ("", "beet\nright\nchia\nbetween\n", "more foods in the row.\n   An error of strategy"),
+        ("--knowledge blind", "tomato\nright\n", "Bad luck: 100% of players"),
+        ("--knowledge novice", "beet\nleft\n", "Bad luck"),
+        ("--knowledge me.toml", "beet\nleft\n", "In truth: Beet (44 kcal).\nIt takes your knowledge to be me.toml.\n"),
+        ("--knowledge me.toml", "beet\nleft\n", "A gap in knowledge"),
+    ] {
+        let told = review(&format!("{solo} {flags}"), input);
+        assert!(told.contains(expected), "{told}");
+    }
+}
+
+#[test]
+fn a_fair_gap_for_a_needlessly_risky_food_is_an_error_of_strategy() {
+    let line = |seed: u64| format!("solo --deck deck.csv --nutrient calorie --knowledge keen --seed {seed}");
+    let told = (0..40)
+        .map(|seed| review(&line(seed), "plum\nleft\n"))
+        .find(|told| told.contains("left of Pear (52 kcal). It does not"));
+    let told = told.unwrap();
+    assert!(told.contains("Values are per serving.") && told.contains("You chose Plum. Better was "), "{told}");
+    assert!(told.contains("An error of strategy"), "{told}");
 }
 
 #[test]

@@ -145,17 +145,17 @@ fn solo_plays_the_grid_and_draws_bars() {
     let log = sandbox.log("log");
     assert_eq!(
         (cells.len(), rows.len(), &cells[0]["knowledge"], &cells[0]["nutrient"]),
-        (30, 1200, &json!("blind"), &json!("choose"))
+        (35, 1400, &json!("blind"), &json!("choose"))
     );
     assert_eq!(
         (&cells[29]["scores"], &cells[29]["achievements"]),
         (&json!({"60": 40}), &json!({"Ultimate Salad Master": 40}))
     );
     for (game, (row, line)) in rows.iter().zip(&log).enumerate() {
-        let cell = &cells[game % 30];
+        let cell = &cells[game % 35];
         assert_eq!(
             ["game", "deal", "cell", "rank", "win"].map(|column| number(row, column) as usize),
-            [game, game / 30, game % 30, 1, 1]
+            [game, game / 35, game % 35, 1, 1]
         );
         assert!(
             cell["knowledge"] == row["knowledge"]
@@ -163,7 +163,7 @@ fn solo_plays_the_grid_and_draws_bars() {
                 && line["nutrient"] == row["chosen"]
         );
         assert!(cell["achievements"].get(&row["achievement"]).is_some());
-        assert_eq!(line["start"], log[game - game % 30]["start"]);
+        assert_eq!(line["start"], log[game - game % 35]["start"]);
         assert_eq!(line["moves"].as_array().unwrap().len() as f64, number(row, "score").min(59.0));
     }
 }

@@ -1,5 +1,7 @@
 //! An agent that plays differently has a new behaviour version in that game, and in no other.
 
+use std::collections::BTreeSet;
+
 use sha2::{Digest, Sha256};
 
 use crate::Sandbox;
@@ -21,16 +23,26 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("master", "ismcts:iterations=64", 1, "9167cbf9e513"),
     ("master", "cheater:worlds=4", 1, "c6e71d3f70cd"),
     ("master --set hand_size=5 --set offered=6", "heuristic", 1, "edd5f87cf82d"),
+    ("master", "heuristic", 2, "3643626989cf"),
+    ("master", "mc:worlds=16", 2, "83a6fb4c0e89"),
+    ("master", "ismcts:iterations=64", 2, "ac8e58fbdaa1"),
+    ("master", "cheater:worlds=4", 2, "4e89f29a447e"),
+    ("master --set hand_size=5 --set offered=6", "heuristic", 2, "ecaa1e52529b"),
+    ("master", "naive", 1, "b6fd19081fb1"),
+    ("master --knowledge people", "heuristic", 2, "4d49ec828fce"),
     ("solo", "random", 1, "04625c33a8d3"),
     ("solo", "heuristic", 1, "0bc809562f1c"),
     ("solo", "mc:worlds=16", 1, "47464e2ff746"),
     ("solo", "ismcts:iterations=64", 1, "8af3b3469dd7"),
     ("solo", "cheater:worlds=4", 1, "30ff19d9b200"),
+    ("solo", "naive", 1, "cca288ea33ba"),
+    ("solo --knowledge people", "heuristic", 1, "d44a120a679d"),
+    ("solo --knowledge people", "mc:worlds=16", 1, "26843a06bd47"),
 ];
 
 #[test]
 fn each_version_of_an_agent_makes_its_own_moves() {
-    for &(game, agent, ..) in PLAYED.iter().filter(|(_, _, version, _)| *version == 1) {
+    for (game, agent) in PLAYED.iter().map(|&(game, agent, ..)| (game, agent)).collect::<BTreeSet<_>>() {
         let sandbox = Sandbox::new();
         sandbox.exits(0, &format!("tournament {game} {agent} --games 3 --seed 1 --out run --log log"));
         let options: toml::Table = sandbox.read("run/run.toml").parse().unwrap();
@@ -52,6 +64,9 @@ fn every_agent_has_a_line_in_every_game() {
         for agent in
             choices("tournament tricks nobody").iter().filter(|agent| !["learned", "exec"].contains(&agent.as_str()))
         {
+            if agent == "naive" && game == "tricks" {
+                continue;
+            }
             let listed = PLAYED.iter().any(|line| line.0 == game && line.1.split(':').next() == Some(agent));
             assert!(listed, "{agent} has no line for {game}");
         }

@@ -2,6 +2,7 @@
 
 mod features;
 mod heuristic;
+mod naive;
 mod search;
 
 use salad_engine::food::Names;

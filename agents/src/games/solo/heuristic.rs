@@ -32,8 +32,8 @@ pub struct Policy {
     below: Box<[[f32; 8]; MAX_FOODS + 1]>,
     /// Choosing a food finds its gap too, so the next turn at the same place in a batch need not look again.
     gaps: Box<[Option<(Question, usize)>; BATCH]>,
-    /// [`deck_confusion`] by nutrient, for the sigma last met.
-    confusion: Option<(Option<f32>, [f32; 4])>,
+    /// [`deck_confusion`] by nutrient, for the sigmas last met.
+    confusion: Option<(Option<[f32; 4]>, [f32; 4])>,
 }
 
 /// All that a food's likeliest gap depends on. The unseen values stand for the row.
@@ -80,7 +80,7 @@ impl Policy {
 
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
-        let sigma = view.sigma();
+        let sigma = sigma(view, nutrient);
         let unseen = view.unseen(nutrient);
         if let (Some(slot), Some((question, gap))) = (view.chosen(), &self.gaps[index])
             && *question == (Question { guess: guess(view.slot(slot), nutrient), sigma, nutrient, unseen })
@@ -115,7 +115,8 @@ impl Policy {
         unseen: &[u8; MAX_FOODS],
     ) -> f32x8<S> {
         // The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
-        let sharpness = view.sigma().map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
+        let sharpness =
+            sigma(view, nutrient).map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
         let guesses = f32x8::from_slice(simd, guesses);
         let mut total = f32x8::splat(simd, 0.0);
         let levels = view.game().scale(nutrient).levels();
@@ -173,26 +174,32 @@ impl Policy {
     #[inline(always)]
     fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
         let game = view.game();
-        let sigma = view.sigma();
+        let sigmas = view.nutrient_sigmas();
         let deck = match self.confusion {
-            Some((known, deck)) if known == sigma => deck,
+            Some((known, deck)) if known == sigmas => deck,
             _ => std::array::from_fn(|n| {
-                deck_confusion(simd, game.scale(Nutrient::ALL[n]), sigma, game.rules().allow_equal)
+                deck_confusion(
+                    simd,
+                    game.scale(Nutrient::ALL[n]),
+                    sigmas.map(|sigmas| sigmas[n]),
+                    game.rules().allow_equal,
+                )
             }),
         };
-        self.confusion = Some((sigma, deck));
+        self.confusion = Some((sigmas, deck));
+        let decay = f32x4::from_slice(simd, &sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)));
 
         let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
         let levels = &mut levels[..=view.slots().len()];
         for (levels, food) in levels.iter_mut().zip(view.slots()) {
             if let Some(food) = food {
-                *levels = food.levels().unwrap_or_default();
+                *levels = food.estimates().unwrap_or_default();
             }
         }
         let mut muddle = f32x4::from_slice(simd, &deck) * DECK_WEIGHT;
         for (index, first) in levels.iter().enumerate() {
             for second in &levels[..index] {
-                muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), sigma);
+                muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), decay);
             }
         }
         best((-muddle).to_array())
@@ -210,15 +217,26 @@ fn span(view: View<'_, Solo>, nutrient: Nutrient, left: Option<usize>, right: Op
 #[inline(always)]
 fn guess(food: Option<Food<'_>>, nutrient: Nutrient) -> f32 {
     match food {
-        Some(food) => food.level(nutrient).unwrap_or(0.0),
+        Some(food) => food.estimate(nutrient).unwrap_or(0.0),
         None => 0.0,
     }
 }
 
+#[inline(always)]
+fn sigma(view: View<'_, Solo>, nutrient: Nutrient) -> Option<f32> {
+    Some(view.nutrient_sigmas()?[nutrient as usize])
+}
+
+/// How fast [`confusion`] falls as two foods draw apart.
+#[inline(always)]
+fn decay(sigma: f32) -> f32 {
+    -1.0 / (3.5 * sigma.max(SHARPEST))
+}
+
 /// Roughly the chance of putting two foods the wrong way round, when their levels are this far apart.
 #[inline(always)]
-fn confusion<S: Simd>(apart: f32x4<S>, sigma: Option<f32>) -> f32x4<S> {
-    let closeness = (apart.abs() * sigma.map_or(0.0, |sigma| -1.0 / (3.5 * sigma.max(SHARPEST))) + 1.0).max(0.0);
+fn confusion<S: Simd>(apart: f32x4<S>, decay: f32x4<S>) -> f32x4<S> {
+    let closeness = (apart.abs() * decay + 1.0).max(0.0);
     closeness * closeness * 0.5
 }
 
@@ -226,11 +244,12 @@ fn confusion<S: Simd>(apart: f32x4<S>, sigma: Option<f32>) -> f32x4<S> {
 fn deck_confusion<S: Simd>(simd: S, scale: &Scale, sigma: Option<f32>, allow_equal: bool) -> f32 {
     let values = scale.levels().iter().zip(scale.copies().iter().map(|&copies| f32::from(copies)));
     let foods: f32 = values.clone().map(|(_, copies)| copies).sum();
+    let decay = f32x4::splat(simd, sigma.map_or(0.0, decay));
     let mut total = 0.0;
     for (place, (level, copies)) in values.clone().enumerate() {
         total += if allow_equal { 0.0 } else { copies * (copies - 1.0) };
         for (other, others) in values.clone().take(place) {
-            total += 2.0 * copies * others * confusion(f32x4::splat(simd, level - other), sigma)[0];
+            total += 2.0 * copies * others * confusion(f32x4::splat(simd, level - other), decay)[0];
         }
     }
     total / (foods * (foods - 1.0))

@@ -3,6 +3,7 @@
 mod control_variate;
 mod features;
 mod heuristic;
+mod naive;
 mod search;
 
 use salad_engine::food::Names;

@@ -12,6 +12,7 @@ from . import _native
 from ._policy import Policy
 
 MAX_DECK_BYTES = 64 << 20
+MAX_PROFILE_BYTES = 4 << 20
 
 
 def _plain(value: Any) -> Any:
@@ -42,7 +43,7 @@ def checked_seed(seed: int | None) -> int:
 
 
 class Setting:
-    """A game's options, with the content of its deck, so that a pickle opens where the file is not."""
+    """A game's options, with the content of its deck and profile, so that a pickle opens where the files are not."""
 
     def __init__(self, game: str, opponent: str | None, keys: dict[str, Any]) -> None:
         if opponent is not None and not isinstance(opponent, str):
@@ -53,6 +54,12 @@ class Setting:
         if keys.get("deck"):
             with Path(keys["deck"]).open("rb") as file:
                 self._deck = file.read(MAX_DECK_BYTES + 1)
+        knowledge = keys.get("knowledge")
+        if isinstance(knowledge, str | os.PathLike):
+            path = Path(knowledge)
+            # Any other file is left for the library to refuse, in its own words.
+            if path.suffix.lower() == ".toml" and path.is_file() and path.stat().st_size <= MAX_PROFILE_BYTES:
+                self._keys["profile_contents"] = {path.name: list(path.read_bytes())}
 
     def native(self) -> _native.Options:
         return options(self._keys, self._deck)

@@ -66,6 +66,5 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, worlds: u32) -> Result<u8> 
     );
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     Stop::at_once();
-    let knowledge = config.knowledge.first().copied().unwrap_or_default();
-    screen::status(Terminal::new(&cell, seed, Seat::new(seat), knowledge, worlds).play())
+    screen::status(Terminal::new(&cell, seed, Seat::new(seat), worlds).play())
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use salad_engine::food::Knowledge;
 use salad_engine::{Deal, Move, Seat};
 
 use crate::cli::advice;
@@ -12,6 +11,7 @@ use crate::games::SimGame;
 use crate::games::narration::{Voice, capital, menu};
 use crate::plan::cell::Cell;
 use crate::plan::entrant::Entrant;
+use crate::profiles::is_people;
 use crate::session::Session;
 
 const COMMANDS: [&str; 7] = [
@@ -36,8 +36,6 @@ pub(super) struct Terminal<'a, G: SimGame> {
     session: Session<G>,
     seed: u64,
     person: Seat,
-    /// What the hints and the review take the person to know about food.
-    knowledge: Knowledge,
     worlds: u32,
     voice: Voice,
     /// The rest of a slough that was typed on one line.
@@ -51,12 +49,12 @@ fn entrant<G: SimGame>(cell: &Cell<G>, person: Seat, seat: Seat) -> Option<usize
 }
 
 impl<'a, G: SimGame> Terminal<'a, G> {
-    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, knowledge: Knowledge, worlds: u32) -> Self {
-        let level = |seat| entrant(cell, person, seat).map_or(knowledge, |entrant| cell.knowledge[entrant]);
+    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, worlds: u32) -> Self {
+        let level = |seat| entrant(cell, person, seat).map_or(cell.level, |entrant| cell.knowledge[entrant]);
         let start = cell.game.start(Deal::new(seed, 0), &Seat::all(cell.game.players()).map(level).collect_vec());
         let session = cell.session(start, |seat| entrant(cell, person, seat));
         let voice = screen::voice(Some(person));
-        Self { cell, session, seed, person, knowledge, worlds, voice, typed_ahead: VecDeque::new() }
+        Self { cell, session, seed, person, worlds, voice, typed_ahead: VecDeque::new() }
     }
 
     pub(super) fn play(mut self) -> Result<(), Left> {
@@ -69,6 +67,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
             format!("{}, seed {}.{}", G::NAME, self.seed, own.into_iter().chain(others).join("")),
             "Type rules to learn the game, hint for advice, help for more, or quit.".to_owned(),
         ])?;
+        say(self.cell.serving.map(|serving| format!("Values are {serving}.")))?;
         say(game.scene(self.session.state(), self.voice))?;
 
         while self.session.turn().is_some() {
@@ -144,7 +143,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
     }
 
     fn caveat(&self) -> Option<String> {
-        G::FACTS.has_food.then(|| match self.knowledge {
+        G::FACTS.has_food.then(|| match self.cell.level {
             level if level.sigma() == Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
             level => {
                 format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better.")
@@ -166,10 +165,16 @@ impl<'a, G: SimGame> Terminal<'a, G> {
     }
 
     fn review(self) -> Result<(), Left> {
-        let review = self.session.review(self.worlds)?;
+        let review = self.session.review(self.cell.level, self.worlds)?;
         if review.decisions > 0 {
             say([""])?;
-            say(advice::review(&self.cell.game, &review, self.voice).into_iter().chain(self.caveat()))?;
+            say(advice::review(&self.cell.game, &review, self.voice))?;
+        }
+        if G::FACTS.has_food && !review.mistakes.is_empty() {
+            let level = self.cell.level;
+            let is_own = level.is_profile() && !is_people(level);
+            let advice = if is_own { "" } else { " To use your own, take salad quiz, and give --knowledge its file." };
+            say([format!("It takes your knowledge to be {level}.{advice}")])?;
         }
         Ok(())
     }

@@ -1,24 +1,41 @@
 //! Results as tables and bars for a terminal.
 
+pub(super) mod fit;
 mod solo;
 mod sweep;
 mod tournament;
 
 use itertools::Itertools;
+use salad_engine::food::Knowledge;
 
 use crate::base::Result;
 use crate::games::facts;
+use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::stats::caveat::Marked;
-use crate::stats::summary::Summary;
+use crate::stats::summary::{Summary, Tournament};
 
 pub(crate) fn summary(summary: &Summary) -> Result<String> {
-    let sections = match summary {
+    let mut sections = match summary {
         Summary::Tournament(results) => tournament::tournament(facts(&results.game)?, results),
         Summary::Solo(results) => solo::solo(results),
         Summary::Comparison(results) => tournament::comparison(facts(&results.results.game)?, results),
         Summary::Sweep(results) => sweep::sweep(results)?,
     };
+    if knowledge(summary).into_iter().any(is_people) {
+        sections.push(ABOUT_PEOPLE.replace(". ", ".\n"));
+    }
     Ok(sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n")
+}
+
+/// That of every agent in every setting.
+fn knowledge(summary: &Summary) -> Vec<Knowledge> {
+    let of = |results: &Tournament| results.agents.iter().filter_map(|agent| agent.knowledge).collect_vec();
+    match summary {
+        Summary::Tournament(results) => of(results),
+        Summary::Solo(results) => results.cells.iter().map(|cell| cell.knowledge).collect(),
+        Summary::Comparison(comparison) => of(&comparison.results),
+        Summary::Sweep(sweep) => sweep.cells.iter().flat_map(|cell| of(&cell.results)).collect(),
+    }
 }
 
 fn footnotes<'a>(agents: impl Iterator<Item = Marked<'a>>) -> String {

@@ -5,8 +5,9 @@ use salad_engine::solo::{Achievement, NutrientRule};
 
 use super::footnotes;
 use crate::base::text::{counted, grouped, tabulated};
+use crate::profiles::is_people;
 use crate::stats::numbers::{estimate, rate};
-use crate::stats::summary::{Share, Solo, SoloResult, Spread};
+use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
 
 /// The width of a bar that stands for every game.
 const BAR: f64 = 30.0;
@@ -28,12 +29,13 @@ pub(super) fn solo(results: &Solo) -> Vec<String> {
             .to_owned()
     };
     // The real game gets a bar for each title. Fixed nutrients get one line each, unless they are all there is.
+    let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge));
     let first = results.cells.iter().map(|cell| cell.nutrient).min().unwrap_or(NutrientRule::Choose);
-    let in_full = results.cells.iter().filter(|cell| cell.nutrient == first);
+    let in_full = cells.clone().filter(|cell| cell.nutrient == first);
     sections.extend(in_full.map(|cell| format!("{}\n{}", heading(cell), titles(&cell.spread))));
 
     if results.cells.iter().any(|cell| cell.nutrient != first) {
-        let rows = results.cells.iter().map(|cell| {
+        let rows = cells.map(|cell| {
             let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
             vec![
                 cell.marked().with_signs(),
@@ -53,7 +55,7 @@ pub(super) fn solo(results: &Solo) -> Vec<String> {
     sections
 }
 
-/// A bar for each title, and the foods that ended most games.
+/// A bar for each title, and the foods and pairs that ended most games.
 pub(super) fn titles(spread: &Spread) -> String {
     let lines = spread.titles.iter().map(|Share { name, games, rate: share, rate_ci }| {
         // Any title that was earned at all shows a sliver.
@@ -62,9 +64,15 @@ pub(super) fn titles(spread: &Spread) -> String {
         let [percent, interval] = rate(Some(*share), *rate_ci);
         format!("  {name:<28} {:>11} {percent:>8} {interval:<17} {bar}", grouped(*games)).trim_end().to_owned()
     });
-    let foods =
-        spread.last_foods.iter().take(3).map(|food| format!("{} ({:.1}%)", food.name, 100.0 * food.rate)).join(", ");
-    lines.chain((!foods.is_empty()).then(|| format!("  Ended most games here: {foods}"))).join("\n")
+    let foods = commonest("Ended most games here", spread.last_foods.iter().cloned());
+    let pairs = commonest("Most often wrongly put", spread.wrong_pairs.iter().map(WrongPair::share));
+    lines.chain(foods).chain(pairs).join("\n")
+}
+
+fn commonest(lead: &str, shares: impl Iterator<Item = Share>) -> Option<String> {
+    let entry = |Share { name, rate, .. }| format!("{name} ({:.*}%)", if rate < 0.01 { 2 } else { 1 }, 100.0 * rate);
+    let list = shares.take(3).map(entry).join(", ");
+    (!list.is_empty()).then(|| format!("  {lead}: {list}"))
 }
 
 /// All the titles in one bar.

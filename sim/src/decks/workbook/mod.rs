@@ -13,11 +13,11 @@ use salad_engine::internal::unknown;
 use self::format::Shown;
 use self::formulas::Formulas;
 use super::columns::Layout;
-use super::grid::{Grid, check_column};
-use super::header_row::{HEADER_ROWS, best_row};
-use super::options::{Chosen, DeckOptions};
+use super::grid::{Grid, Shape, check_column};
+use super::header_row::HEADER_ROWS;
+use super::options::DeckOptions;
 use super::table::Table;
-use super::{DeckReading, FIELDS, quoted};
+use super::{DeckReading, quoted};
 use crate::base::{Error, Result, require};
 
 const MAX_UNPACKED: u64 = 256 << 20;
@@ -58,7 +58,7 @@ impl Sheet {
     }
 }
 
-pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading: &mut DeckReading) -> Result<Sheet> {
+pub(super) fn read(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, reading: &mut DeckReading) -> Result<Sheet> {
     check_size(bytes)?;
     let mut book = Book::new(Cursor::new(bytes)).map_err(damaged)?;
     let names = book.sheet_names();
@@ -71,7 +71,7 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading
                 .or(names.iter().find(|name| name.trim().eq_ignore_ascii_case(wanted.trim())));
             found.ok_or_else(|| Error::bad_input(unknown("sheet", wanted, &names)))?.clone()
         }
-        None => best_sheet(&mut book, chosen)?,
+        None => best_sheet(&mut book, shape)?,
     };
     reading.form = format!("sheet {name:?} of a workbook");
     if names.len() > 1 && options.sheet.is_none() {
@@ -82,12 +82,12 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, chosen: &Chosen, reading
 }
 
 /// The visible sheet with the best header.
-fn best_sheet(book: &mut Book<'_>, chosen: &Chosen) -> Result<String> {
+fn best_sheet(book: &mut Book<'_>, shape: &Shape<'_>) -> Result<String> {
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let (visible, hidden): (Vec<_>, Vec<_>) = sheets.cloned().partition(|sheet| sheet.visible == SheetVisible::Visible);
     let mut fault = None;
     let mut fields = |name: &str| match sheet(book, name, HEADER_ROWS) {
-        Ok(sheet) => best_row(&sheet.grid, chosen).map(|best| best.fields.min(FIELDS.len() - 1)),
+        Ok(sheet) => (shape.best_row)(&sheet.grid).map(|best| best.fields.min(shape.columns - 1)),
         Err(error) => {
             fault.get_or_insert(error.within(format!("sheet {name:?}")));
             None
@@ -96,7 +96,7 @@ fn best_sheet(book: &mut Book<'_>, chosen: &Chosen) -> Result<String> {
     let best = visible.iter().map(|sheet| (&sheet.name, fields(&sheet.name))).max_set_by_key(|&(_, fields)| fields);
     let most = best.first().and_then(|&(_, fields)| fields);
     // The deck may be on the sheet that could not be read.
-    if let Some(fault) = fault.filter(|_| most.is_none() || (most < Some(3) && chosen.iter().all(Option::is_none))) {
+    if let Some(fault) = fault.filter(|_| most.is_none() || (most < Some(shape.values) && !shape.is_chosen)) {
         return Err(fault);
     }
     let Some(most) = most else {
@@ -106,7 +106,7 @@ fn best_sheet(book: &mut Book<'_>, chosen: &Chosen) -> Result<String> {
     };
     require!(
         best.len() == 1 || most == 0,
-        "the sheets {} could each be the deck; choose one with --sheet",
+        "the sheets {} could each be the table; choose one with --sheet",
         best.iter().map(|(name, _)| format!("{name:?}")).join(", ")
     );
     Ok(best[0].0.clone())

@@ -29,8 +29,8 @@ pub(crate) trait BalanceFigures: Game {
     /// Lends that to `count`.
     fn with_finished(&self, state: &Self::State, outcome: &Outcome, count: impl FnOnce(&Self::Finished));
 
-    /// In a game for one, the food that ended it, by its place among the deck's sorted names.
-    fn last_food(&self, _: &Self::State) -> Option<usize> {
+    /// In a game for one, the move that ended it, if a wrong one did.
+    fn wrong_move(&self, _: &Self::State) -> Option<WrongMove> {
         None
     }
 
@@ -185,4 +185,11 @@ impl About {
     pub(crate) const fn chart(self, axis: Option<&'static str>, layout: ItemLayout, sentence: Sentence) -> Self {
         Self { chart: Some(ItemChart { axis, layout, sentence }), ..self }
     }
+}
+
+/// A food put where it does not fit. Foods go by their place among the deck's sorted names.
+pub(crate) struct WrongMove {
+    pub(crate) food: usize,
+    /// That food and the neighbour that it was on the wrong side of, the higher first. None if the two are equal.
+    pub(crate) pair: Option<[usize; 2]>,
 }

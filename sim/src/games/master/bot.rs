@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::records::round_json;
 use crate::games::BotProtocol;
-use crate::games::food_json::{by_nutrient, food_json, scale_json, short};
+use crate::games::food_json::{by_nutrient, food_json, numbers_json, scale_json, short};
 
 impl BotProtocol for Master {
     fn view_json(turn: &Turn<'_, Self>) -> Value {
@@ -27,7 +27,7 @@ impl BotProtocol for Master {
         let finished = view.rounds().take(view.rounds().len() - usize::from(view.round().is_some()));
         let finished: Vec<master::Round<'_>> = finished.collect();
         let shown = finished.iter().flat_map(|round| seats.clone().filter_map(|seat| round.play(seat)));
-        json!({
+        let mut fields = json!({
             "phase": view.phase(),
             "start": view.start().index(),
             "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
@@ -41,6 +41,10 @@ impl BotProtocol for Master {
             "shown": shown.map(food).collect::<Value>(),
             "sigmas": seats.clone().map(|seat| view.sigma(seat).map(short)).collect::<Vec<_>>(),
             "scales": by_nutrient(|nutrient| scale_json(game.scale(nutrient))),
-        })
+        });
+        if names.estimates(view.tops()[0]).is_some() {
+            fields["nutrient_sigmas"] = view.nutrient_sigmas(view.seat()).map(numbers_json).into();
+        }
+        fields
     }
 }

@@ -13,6 +13,7 @@ use salad_engine::master::{Master, Rules};
 use salad_engine::{Game, RuleSet};
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
+use super::food_setup::food_setup;
 use super::{Setting, Setup, SimGame};
 use crate::base::Result;
 use crate::base::toml::to_table;
@@ -41,7 +42,7 @@ impl SimGame for Master {
         },
         metric: Metric::Wins,
         sweep_figure: Some(("rounds", "rounds")),
-        agent_versions: &[],
+        agent_versions: &[("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
         training: TrainingFacts {
             method: Method::Ppo,
             width: 48,
@@ -87,7 +88,5 @@ impl Setup for Master {
         }))
     }
 
-    fn with_deck(&self, deck: &Deck) -> Result<Self> {
-        Ok(Self::new(self.rules(), self.players(), deck)?)
-    }
+    food_setup!(|game, deck| Self::new(game.rules(), game.players(), deck));
 }

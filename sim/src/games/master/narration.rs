@@ -6,7 +6,7 @@ use salad_engine::master::{Aim, Master, NextStart, OFFERED, Phase, Round, SILENT
 use salad_engine::{Game, Move, Seat};
 
 use crate::base::text::{printable, tabulated};
-use crate::games::narration::food::{UNSEEN, foods, list, name, value, with_value, with_values};
+use crate::games::narration::food::{UNSEEN, foods, list, name, revealed, value, with_value, with_values};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 use crate::stats::outcome::Outcome;
 
@@ -119,6 +119,16 @@ impl Narrate for Master {
         let held = list(view.slots(view.seat()).flatten().map(|food| name(food, state.names())));
         let round = view.rounds().len() + usize::from(view.phase() == Phase::Objective);
         format!("In round {round}, when you had to {}, holding {held}", self.task(state, voice))
+    }
+
+    fn true_values(&self, state: &State) -> String {
+        let view = mover(self, state);
+        let foods = match view.phase() {
+            Phase::Draw => view.tops().to_vec(),
+            _ => view.slots(view.seat()).flatten().collect(),
+        };
+        let nutrient = view.round().map(|round| round.objective().nutrient);
+        list(foods.into_iter().map(|food| revealed(food, state.names(), nutrient)))
     }
 
     fn option(&self, state: &State, step: Move, _: Voice) -> String {

@@ -1,4 +1,4 @@
-//! Foods in words. A value is there only if the seat whose view it came from has seen it.
+//! Foods in words. Unless it is `revealed`, a value is there only if the seat has seen it.
 
 use itertools::Itertools;
 use salad_engine::food::{Food, Names, Nutrient};
@@ -12,21 +12,34 @@ pub(crate) fn name(food: Food<'_>, names: Names) -> String {
     printable(names.of(food))
 }
 
-/// Six digits at most: a value that was converted from kilojoules has sixteen.
+pub(crate) fn unit(nutrient: Nutrient) -> &'static str {
+    if nutrient == Nutrient::Calorie { "kcal" } else { "g" }
+}
+
+/// "3.6 g", to six digits at most: a value that was converted from kilojoules has sixteen.
+pub(crate) fn amount(value: f64, nutrient: Nutrient) -> String {
+    format!("{} {}", format!("{value:.5e}").parse().unwrap_or(value), unit(nutrient))
+}
+
 pub(crate) fn value(food: Food<'_>, nutrient: Nutrient) -> Option<String> {
-    let rounded: f64 = format!("{:.5e}", food.value(nutrient)?).parse().ok()?;
-    Some(rounded.to_string())
+    Some(amount(food.value(nutrient)?, nutrient))
 }
 
-/// "Kale (3.6)", or just "Kale".
+/// "Kale (3.6 g)", or just "Kale".
 pub(crate) fn with_value(food: Food<'_>, names: Names, nutrient: Nutrient) -> String {
-    value(food, nutrient).map_or_else(|| name(food, names), |value| format!("{} ({value})", name(food, names)))
+    if food.is_seen() { revealed(food, names, Some(nutrient)) } else { name(food, names) }
 }
 
-/// "Kale (calorie 49, protein 4.28, ...)", or just "Kale".
+/// "Kale (calorie 49 kcal, protein 4.28 g, ...)", or just "Kale".
 pub(crate) fn with_values(food: Food<'_>, names: Names) -> String {
-    let values = Nutrient::ALL.iter().filter_map(|&nutrient| Some(format!("{nutrient} {}", value(food, nutrient)?)));
-    if food.is_seen() { format!("{} ({})", name(food, names), values.format(", ")) } else { name(food, names) }
+    if food.is_seen() { revealed(food, names, None) } else { name(food, names) }
+}
+
+/// A food with one value or all four, whether or not the seat has seen them.
+pub(crate) fn revealed(food: Food<'_>, names: Names, nutrient: Option<Nutrient>) -> String {
+    let amount = |nutrient: Nutrient| amount(names.value(food, nutrient), nutrient);
+    let all = || Nutrient::ALL.iter().map(|&nutrient| format!("{nutrient} {}", amount(nutrient))).join(", ");
+    format!("{} ({})", name(food, names), nutrient.map_or_else(all, amount))
 }
 
 /// The size of a hand, as in "three foods".

@@ -3,7 +3,7 @@
 //! All of it is made from views and the names of foods. What a person at the table is told comes from that seat's own
 //! view, so nothing hidden is in it.
 
-pub(super) mod food;
+pub(crate) mod food;
 pub(crate) mod menu;
 mod voice;
 
@@ -45,6 +45,11 @@ pub(crate) trait Narrate: Game {
 
     /// Where the game stands, in enough words to call the decision to mind.
     fn moment(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// The values of the foods that a decision was about, seen or not. It is only for after the game.
+    fn true_values(&self, _: &Self::State) -> String {
+        String::new()
+    }
 
     /// Whether the next move is part of the same decision as the last, as in a slough.
     fn goes_on(&self, _: &Self::State) -> bool {

@@ -6,14 +6,14 @@ use salad_engine::solo::Solo;
 use serde_json::{Value, json};
 
 use crate::games::BotProtocol;
-use crate::games::food_json::{by_nutrient, food_json, scale_json, short};
+use crate::games::food_json::{by_nutrient, food_json, numbers_json, scale_json, short};
 
 impl BotProtocol for Solo {
     fn view_json(turn: &Turn<'_, Self>) -> Value {
         let Some(names) = turn.names() else { return Value::Null };
         let view = turn.view();
         let food = |food: Food<'_>| food_json(food, names);
-        json!({
+        let mut fields = json!({
             "phase": view.phase(),
             "nutrient": view.nutrient(),
             "hand": view.slots().flatten().map(food).collect::<Value>(),
@@ -23,6 +23,10 @@ impl BotProtocol for Solo {
             "score": view.score(view.seat()),
             "sigma": view.sigma().map(short),
             "scales": by_nutrient(|nutrient| scale_json(view.game().scale(nutrient))),
-        })
+        });
+        if names.estimates(view.starting_food()).is_some() {
+            fields["nutrient_sigmas"] = view.nutrient_sigmas().map(numbers_json).into();
+        }
+        fields
     }
 }

@@ -3,7 +3,7 @@
 use salad_engine::solo::{Solo, State};
 use salad_engine::{Game, Seat};
 
-use crate::games::figures::{BalanceFigures, Counted, Itemised};
+use crate::games::figures::{BalanceFigures, Counted, Itemised, WrongMove};
 use crate::stats::outcome::Outcome;
 
 impl BalanceFigures for Solo {
@@ -17,9 +17,21 @@ impl BalanceFigures for Solo {
     }
 
     #[inline]
-    fn last_food(&self, state: &State) -> Option<usize> {
+    fn wrong_move(&self, state: &State) -> Option<WrongMove> {
         // The row holds the starting food and every right move, so a move beyond those was wrong.
         let view = self.view(state, Seat::new(0));
-        view.moves().nth(view.row().len() - 1).map(|(food, _)| state.names().place(food))
+        let (food, gap) = view.moves().nth(view.row().len() - 1)?;
+        let nutrient = view.nutrient()?;
+        let names = state.names();
+        let left = gap.checked_sub(1).and_then(|place| view.row().nth(place));
+        let pair = match left.filter(|left| left.place(nutrient) > food.place(nutrient)) {
+            Some(left) => Some([left, food]),
+            None => view
+                .row()
+                .nth(gap)
+                .filter(|right| right.place(nutrient) < food.place(nutrient))
+                .map(|right| [food, right]),
+        };
+        Some(WrongMove { food: names.place(food), pair: pair.map(|pair| pair.map(|food| names.place(food))) })
     }
 }

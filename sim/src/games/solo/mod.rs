@@ -10,6 +10,7 @@ use salad_engine::solo::{Achievement, NutrientRule, Rules, Solo};
 use salad_engine::{Game, RuleSet};
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
+use super::food_setup::food_setup;
 use super::{Setting, Setup, SimGame};
 use crate::base::toml::to_table;
 use crate::base::{Result, require};
@@ -63,9 +64,7 @@ impl Setup for Solo {
         self.rules()
     }
 
-    fn with_deck(&self, deck: &Deck) -> Result<Self> {
-        Ok(Self::new(self.rules(), deck)?)
-    }
+    food_setup!(|game, deck| Self::new(game.rules(), deck));
 
     fn notices(&self) -> Vec<String> {
         let most = self.foods() as i32 - i32::from(!self.rules().count_start);

@@ -5,7 +5,7 @@ use salad_engine::food::Food;
 use salad_engine::solo::{Phase, Placement, Solo, State};
 use salad_engine::{Game, Move, Seat, View};
 
-use crate::games::narration::food::{foods, list, name, with_value, with_values};
+use crate::games::narration::food::{foods, list, name, revealed, with_value, with_values};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 
 impl Narrate for Solo {
@@ -59,6 +59,12 @@ impl Narrate for Solo {
 
     fn moment(&self, state: &State, voice: Voice) -> String {
         format!("When you had to {}, with\n   {}\n   {}", self.task(state, voice), row(self, state), hand(self, state))
+    }
+
+    fn true_values(&self, state: &State) -> String {
+        let view = mover(self, state);
+        let foods = view.slots().flatten().filter(|&food| chosen(view).is_none_or(|chosen| chosen == food));
+        list(foods.map(|food| revealed(food, state.names(), view.nutrient())))
     }
 
     fn may_go_back(&self, state: &State) -> bool {

@@ -29,7 +29,7 @@ fn workbooks_and_their_sheets() {
     workbook(&[("Notes", None), ("Foods", Some(4.5))]).save(sandbox.path("one.xlsx")).unwrap();
     assert_eq!(last_food(&sandbox, "deck one.xlsx").1, [1.234, 2.0, 3.0, 4.5]);
     workbook(&[("Raw", Some(1.0)), ("Cooked", Some(7.0))]).save(sandbox.path("two.xlsx")).unwrap();
-    assert_refused(&sandbox, "deck two.xlsx", "\"Raw\", \"Cooked\" could each be the deck; choose one with --sheet");
+    assert_refused(&sandbox, "deck two.xlsx", "\"Raw\", \"Cooked\" could each be the table; choose one with --sheet");
     assert_refused(&sandbox, "deck two.xlsx --sheet Coked", "did you mean \"Cooked\"");
     assert_eq!(last_food(&sandbox, "deck two.xlsx --sheet cooked").1[3], 7.0);
 

@@ -2,7 +2,7 @@
 
 mod any_size;
 mod odds;
-mod talk;
+pub(super) mod talk;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use salad_engine::master::{self, HAND, Master, OFFERED, Phase};

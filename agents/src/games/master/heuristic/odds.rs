@@ -2,14 +2,23 @@
 
 use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
 use salad_engine::food::{Food, Nutrient};
-use salad_engine::master::{Aim, HAND, Master, Objective, Round, Tie};
+use salad_engine::master::{Aim, HAND, Master, Objective, Round};
 use salad_engine::{Seat, View};
 
 /// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
 const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
 
-/// Levels this close count as equal.
-const EPSILON: f32 = 1e-4;
+/// Stands for the noise of a seat that has no guesses.
+const BLIND: f32 = 1e6;
+
+/// The doubt about which food a seat will show: this share of its range of levels, squared, and a little more.
+///
+/// Without it, a seat that knows its own foods would put every chance at 0 or 1, and be left with no way to choose.
+const RANGE_DOUBT: f32 = 0.12;
+const LEAST_DOUBT: f32 = 0.02;
+
+/// Even a food on the table leaves this much, so that a wide lead counts for more than a narrow one.
+const PLAYED_DOUBT: f32 = 0.002;
 
 /// The place among the four objectives of the one being played for. The face-up ones come before it.
 pub(super) const NOW: usize = 3;
@@ -33,8 +42,6 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
     }
     let mine = Beliefs::new(simd, view, &objectives, foods, [means, variances]);
     let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
-    // The tie rule decides which side of an equal food an earlier one falls.
-    let edge = objectives.signs * if view.game().rules().tie == Tie::Latest { -EPSILON } else { EPSILON };
 
     let mut none_ahead = f32x16::splat(simd, 1.0);
     let mut one_ahead = f32x16::splat(simd, 0.0);
@@ -42,13 +49,15 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
     for _ in 1..view.players() {
         seat = seat.left(view.players());
         let [high, middle, low] = range::<S, THREE>(simd, view, seat, means);
-        let mut levels = objectives.spread(high) * objectives.finds[0]
-            + objectives.spread(middle) * objectives.finds[1]
-            + objectives.spread(low) * objectives.finds[2];
+        let (high, low) = (objectives.spread(high), objectives.spread(low));
+        let mut levels =
+            high * objectives.finds[0] + objectives.spread(middle) * objectives.finds[1] + low * objectives.finds[2];
+        let mut doubts = (high - low) * (high - low) * RANGE_DOUBT + LEAST_DOUBT;
         if let Some(food) = round.and_then(|round| round.play(seat)) {
-            levels = now.select(objectives.spread(seen(simd, Some(food), means)) + edge, levels);
+            levels = now.select(objectives.spread(seen(simd, Some(food), means)), levels);
+            doubts = now.select(f32x16::splat(simd, PLAYED_DOUBT), doubts);
         }
-        let beaten = mine.lead(levels) * objectives.signs * 0.5 + 0.5;
+        let beaten = mine.lead(levels, doubts) * objectives.signs * 0.5 + 0.5;
         one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
         none_ahead *= beaten;
     }
@@ -159,28 +168,30 @@ impl<S: Simd> Beliefs<S> {
         [means, variances]: [[f32; 4]; 2],
     ) -> Self {
         let mut levels = f32x16::splat(simd, 0.0);
-        let mut noise = [view.sigma(view.seat()).map_or(f32::MAX, |sigma| sigma * sigma); 4];
+        let mut unseen = [1.0; 4];
         for (slot, food) in foods.iter().enumerate() {
             if let Some(food) = food
-                && let Some(believed) = food.levels()
+                && let Some(believed) = food.estimates()
             {
                 let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
                 levels = own.select(objectives.spread(f32x4::from_slice(simd, &believed)), levels);
-                noise[slot] *= f32::from(!food.is_seen());
+                unseen[slot] = f32::from(!food.is_seen());
             }
         }
         let mean = objectives.spread(f32x4::from_slice(simd, &means));
         let variance = objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12;
-        let weight = variance / (variance + f32x16::block_splat(f32x4::from_slice(simd, &noise))).min(1e12);
+        let sigmas = f32x4::from_slice(simd, &view.nutrient_sigmas(view.seat()).unwrap_or([BLIND; 4]));
+        let noise = objectives.spread(sigmas * sigmas) * f32x16::block_splat(f32x4::from_slice(simd, &unseen));
+        let weight = variance / (variance + noise);
         let rest = f32x16::splat(simd, 1.0) - weight;
-        Self { centres: levels * weight + rest * mean, doubts: rest * variance + EPSILON * EPSILON / 4.0 }
+        Self { centres: levels * weight + rest * mean, doubts: rest * variance }
     }
 
     /// From 1 for a food that is surely above the level to -1 for one surely below: a curve with the shape of
-    /// the normal one, and longer tails.
+    /// the normal one, and longer tails. `doubts` are about the level itself.
     #[inline(always)]
-    fn lead(&self, levels: f32x16<S>) -> f32x16<S> {
+    fn lead(&self, levels: f32x16<S>, doubts: f32x16<S>) -> f32x16<S> {
         let margin = self.centres - levels;
-        margin / (margin * margin + self.doubts).sqrt()
+        margin / (margin * margin + self.doubts + doubts).sqrt()
     }
 }

@@ -12,7 +12,7 @@ const HONESTY: f32 = 0.9;
 /// Gives the slot of the left neighbour's best food, or one of the others.
 ///
 /// A seat that always lied could be read as easily as an honest one, so a bluff names any food alike.
-pub(super) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng) -> usize {
+pub(crate) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng) -> usize {
     let Some(round) = view.round() else { return 0 };
     let listener = view.seat().left(view.players());
     let truth = best(
@@ -55,7 +55,8 @@ pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Optio
     let speaker = view.seat().right(view.players());
     let Some(named) = round.claim(speaker) else { return };
     // Advice is no use to a seat that knows its foods already.
-    let doubt = view.sigma(view.seat()).map_or(1.0, |sigma| (2.0 * sigma).min(1.0));
+    let sigma = view.nutrient_sigmas(view.seat()).map(|sigmas| sigmas[round.objective().nutrient as usize]);
+    let doubt = sigma.map_or(1.0, |sigma| (2.0 * sigma).min(1.0));
     let trust = trust.unwrap_or_else(|| credit(view, speaker)).min(0.99);
     let odds = 1.0 + doubt * ((chances.len() - 1) as f32 * trust / (1.0 - trust) - 1.0);
     for (chance, food) in chances.iter_mut().zip(round.slots(view.seat())) {

@@ -1,0 +1,63 @@
+//! A newcomer at `solo`: the likeliest food, into its likeliest gap.
+
+use arrayvec::ArrayVec;
+use salad_engine::food::{Food, MAX_FOODS, Nutrient};
+use salad_engine::solo::{Placement, Solo};
+use salad_engine::{Move, View};
+
+use crate::heuristic::best;
+use crate::naive::chance_between;
+use crate::{Agent, AgentError, Naive, Turn};
+
+impl Agent<Solo> for Naive {
+    fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
+        for (turn, step) in turns.iter().zip(moves) {
+            *step = match turn.view().sigma() {
+                Some(_) => Move::new(choose(turn.view())),
+                None => turn.legal().choose(&mut turn.rng()).unwrap_or_default(),
+            };
+        }
+        Ok(())
+    }
+}
+
+fn choose(view: View<'_, Solo>) -> usize {
+    let Some(nutrient) = view.nutrient() else {
+        let first_move = |&nutrient: &Nutrient| Row::new(view, nutrient).chances_by_slot().fold(0.0, f32::max);
+        return best(Nutrient::ALL.iter().map(first_move));
+    };
+    let row = Row::new(view, nutrient);
+    match view.chosen().and_then(|slot| view.slot(slot)) {
+        Some(food) => best(row.chances_by_gap(food)),
+        None => best(row.chances_by_slot()),
+    }
+}
+
+struct Row<'a> {
+    view: View<'a, Solo>,
+    nutrient: Nutrient,
+    /// The row's levels, between two infinite ones.
+    edges: ArrayVec<f32, { MAX_FOODS + 2 }>,
+}
+
+impl<'a> Row<'a> {
+    fn new(view: View<'a, Solo>, nutrient: Nutrient) -> Self {
+        let levels = view.row().filter_map(|food| food.level(nutrient));
+        Self { view, nutrient, edges: [f32::NEG_INFINITY].into_iter().chain(levels).chain([f32::INFINITY]).collect() }
+    }
+
+    /// Below 0 for a gap that the rules close.
+    fn chances_by_gap(&self, food: Food<'_>) -> impl Iterator<Item = f32> {
+        let guess = food.level(self.nutrient).unwrap_or(0.0);
+        let only_ends = self.view.game().rules().placement == Placement::Ends;
+        self.edges.windows(2).map(move |gap| {
+            let is_closed = only_ends && gap[0].is_finite() && gap[1].is_finite();
+            if is_closed { -1.0 } else { chance_between(guess, gap[0], gap[1]) }
+        })
+    }
+
+    /// The chance of each food's likeliest gap. Below 0 for an empty slot.
+    fn chances_by_slot(&self) -> impl Iterator<Item = f32> {
+        self.view.slots().map(|food| food.map_or(-1.0, |food| self.chances_by_gap(food).fold(0.0, f32::max)))
+    }
+}

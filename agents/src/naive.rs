@@ -1,0 +1,30 @@
+//! The agent that plays the food games as a newcomer does.
+
+/// How far it takes a true level to lie from its guess, as a standard deviation.
+const SPREAD: f32 = 0.5;
+
+/// Takes its guesses at face value, and knows nothing of the deck's other values.
+///
+/// It plays `master` and `solo`. With no guesses, it plays at random.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Naive;
+
+/// The chance that a food with this guess lies between two levels, which may be infinite.
+pub(crate) fn chance_between(guess: f32, low: f32, high: f32) -> f32 {
+    let below = |level: f32| 0.5 * libm::erfcf((guess - level) / (SPREAD * std::f32::consts::SQRT_2));
+    let above = |level: f32| 0.5 * libm::erfcf((level - guess) / (SPREAD * std::f32::consts::SQRT_2));
+    // The smaller tails keep their digits.
+    if low > guess { above(low) - above(high) } else { below(high) - below(low) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::chance_between;
+
+    #[test]
+    fn chances_are_those_of_the_normal_curve() {
+        assert!((chance_between(2.0, 1.5, 2.5) - 0.682_689).abs() < 1e-5);
+        assert!((chance_between(2.0, 3.0, f32::INFINITY) - 0.022_750).abs() < 1e-5);
+        assert_eq!(chance_between(2.0, f32::NEG_INFINITY, f32::INFINITY), 1.0);
+    }
+}

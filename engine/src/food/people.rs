@@ -1,0 +1,36 @@
+//! The figures of the profile `people`. `docs/knowledge.md` gives their sources, and what is assumed.
+//!
+//! A change here changes what a seed means under `people`.
+
+use super::Guessing;
+
+/// Fitted to 35 people's guesses for 60 foods, by Izydorczyk, Kreis, Kilb and Bröder (CC BY 4.0).
+fn calorie() -> Guessing {
+    let mut errors = csv::Reader::from_reader(&include_bytes!("../../data/shared-errors.csv")[..]);
+    Guessing {
+        centre: Some(174.0),
+        bias: 0.1,
+        foods: errors.deserialize().collect::<Result<_, _>>().expect("the embedded errors are valid"),
+        ..varied(0.63, 0.21, 0.41, 0.26)
+    }
+}
+
+/// From the figures of 46 people: slope 0.28 (-0.01 to 0.77), sigma 3.2, and errors that correlate by 0.18.
+fn carbohydrate() -> Guessing {
+    varied(0.28, 0.3, 0.81, 0.38)
+}
+
+/// Halfway between the two that have data.
+fn assumed() -> Guessing {
+    Guessing { assumed: true, ..varied(0.45, 0.25, 0.6, 0.32) }
+}
+
+/// How biases and spreads vary between people is known for calories alone.
+fn varied(slope: f64, slope_sd: f64, spread: f64, shared: f64) -> Guessing {
+    Guessing { shared, slope_sd, bias_sd: 0.42, spread_sd: 0.33, ..Guessing::new(slope, spread) }
+}
+
+/// In the order of the nutrients.
+pub(super) fn nutrients() -> [Guessing; 4] {
+    [calorie(), assumed(), carbohydrate(), assumed()]
+}

@@ -1,0 +1,129 @@
+//! A profile laid out for one deck, and the guesses of the people whom a deal draws from it.
+
+use super::{Guessing, Nutrient, Profile, Scale, noise};
+use crate::chance::Key;
+
+/// The streams of a deal's noise, above those of the seats' own errors.
+const SHARED_STREAMS: u64 = 0x10 << 8;
+const PERSON_STREAMS: u64 = 0x20 << 8;
+
+/// A person's bias grows as this power of their sigma, but by at most e to this for each standard deviation.
+const BIAS_POWER: f32 = 2.0;
+const STEEPEST: f32 = 1.0;
+
+#[derive(Clone)]
+pub(super) struct Population {
+    pub(super) profile: Profile,
+    nutrients: [Figures; 4],
+    /// By food: the shared errors that the profile lists.
+    listed: Vec<[Option<f32>; 4]>,
+    /// The standard deviation of an estimate's error, over people and foods.
+    pub(super) sigmas: [f32; 4],
+}
+
+/// One nutrient's figures, with the centre as a level.
+#[derive(Clone, Copy)]
+struct Figures {
+    centre: f32,
+    slope: f32,
+    bias: f32,
+    spread: f32,
+    shared: f32,
+    /// The same over the whole deck, with the listed errors.
+    shared_in_deck: f32,
+    slope_sd: f32,
+    bias_sd: f32,
+    spread_sd: f32,
+    /// The standard deviation of the logarithm of people's sigmas, roughly.
+    sigma_sd: f32,
+}
+
+/// One person looking at one card.
+pub(super) struct Look {
+    pub(super) noise: Key,
+    pub(super) seat: usize,
+    pub(super) card: u8,
+    /// The card's place among the deck's names, if it has a name.
+    pub(super) food: Option<u8>,
+    pub(super) levels: [f32; 4],
+    /// The person's own errors, in standard deviations.
+    pub(super) errors: [f32; 4],
+}
+
+impl Population {
+    pub(super) fn new(profile: Profile, names: &[String], scales: &[Scale; 4]) -> Self {
+        let guessing = |n: usize| profile.nutrient(Nutrient::ALL[n]);
+        let errors: [Vec<Option<f64>>; 4] = std::array::from_fn(|n| guessing(n).errors_about(names.iter()));
+        let of_food = |food: usize| std::array::from_fn(|n| errors[n][food].map(|error| error as f32));
+        let listed: Vec<[Option<f32>; 4]> = (0..names.len()).map(of_food).collect();
+        let nutrients: [Figures; 4] =
+            std::array::from_fn(|n| Figures::new(guessing(n), &scales[n], listed.iter().map(|errors| errors[n])));
+        let sigmas = std::array::from_fn(|n| nutrients[n].sigma(&scales[n]));
+        Self { profile, nutrients, listed, sigmas }
+    }
+
+    /// The person's guesses, with the typical person's slope and bias taken out.
+    #[inline(never)]
+    pub(super) fn estimates(&self, look: &Look) -> [f32; 4] {
+        let person = PERSON_STREAMS + ((look.seat as u64) << 8);
+        let [slopes, biases, spreads] = [0, 1, 2].map(|figure| noise::errors(look.noise.stream(person + figure)));
+        let shared = noise::errors(look.noise.stream(SHARED_STREAMS + u64::from(look.card)));
+        let listed = look.food.and_then(|food| self.listed.get(usize::from(food)));
+        std::array::from_fn(|n| {
+            let figures = self.nutrients[n];
+            let shared = match listed {
+                Some(listed) => listed[n].unwrap_or(figures.shared * shared[n]),
+                None => figures.shared_in_deck * shared[n],
+            };
+            let slope = figures.slope_sd * slopes[n];
+            let log_spread = figures.spread_sd * spreads[n];
+            let bias = figures.bias_sd * biases[n] * figures.bias_factor(log_spread - slope / figures.slope);
+            let error = libm::expf(log_spread) * (shared + figures.spread * look.errors[n]);
+            look.levels[n] + (bias + slope * (look.levels[n] - figures.centre) + error) / figures.slope
+        })
+    }
+
+    /// The guesses that these estimates come from.
+    pub(super) fn guesses(&self, estimates: [f32; 4]) -> [f32; 4] {
+        std::array::from_fn(|n| {
+            let Figures { centre, slope, bias, .. } = self.nutrients[n];
+            centre + bias + slope * (estimates[n] - centre)
+        })
+    }
+}
+
+impl Figures {
+    fn new(guessing: &Guessing, scale: &Scale, listed: impl ExactSizeIterator<Item = Option<f32>>) -> Self {
+        let shared = guessing.shared as f32;
+        let foods = listed.len() as f32;
+        let squares: f32 = listed.map(|error| error.unwrap_or(shared)).map(|error| error * error).sum();
+        Self {
+            centre: guessing.centre.map_or(scale.moments().0, |value| libm::log(value + scale.floor()) as f32),
+            slope: guessing.slope as f32,
+            bias: guessing.bias as f32,
+            spread: guessing.spread as f32,
+            shared,
+            shared_in_deck: (squares / foods).sqrt(),
+            slope_sd: guessing.slope_sd as f32,
+            bias_sd: guessing.bias_sd as f32,
+            spread_sd: guessing.spread_sd as f32,
+            sigma_sd: libm::hypot(guessing.spread_sd, guessing.slope_sd / guessing.slope).max(1e-6) as f32,
+        }
+    }
+
+    /// Scales the bias of a person whose sigma is this far above the typical one, as a logarithm.
+    ///
+    /// Among real people, most have little bias, and those who guess worst have much. The mean square stays 1.
+    fn bias_factor(&self, log_sigma: f32) -> f32 {
+        let steepness = (BIAS_POWER * self.sigma_sd).min(STEEPEST);
+        libm::expf(steepness * (log_sigma / self.sigma_sd - steepness))
+    }
+
+    fn sigma(&self, scale: &Scale) -> f32 {
+        let square = |number: f32| number * number;
+        let (mean, variance) = scale.moments();
+        let line = square(self.bias_sd) + square(self.slope_sd) * (variance + square(mean - self.centre));
+        let errors = (square(self.spread) + square(self.shared_in_deck)) * libm::expf(2.0 * square(self.spread_sd));
+        (line + errors).sqrt() / self.slope
+    }
+}

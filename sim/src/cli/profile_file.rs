@@ -1,0 +1,63 @@
+//! What `salad fit` and `salad quiz` share: the game that they are about, and the file that they write.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use salad_engine::food::Deck;
+use salad_engine::solo::Solo;
+
+use super::tell;
+use crate::base::files::folder_of;
+use crate::base::text::shell_line;
+use crate::base::{Error, ErrorKind, Result, require};
+use crate::config::Config;
+use crate::fit::Fit;
+use crate::plan::cell::Cell;
+use crate::plan::one_cell;
+use crate::profiles;
+
+/// The solo game of a config, its deck and its seed. Tells the user of any notices.
+pub(super) fn solo_game(config: &Config) -> Result<(Cell<Solo>, Deck, u64)> {
+    let config = Config { agents: Vec::new(), knowledge: Vec::new(), nutrients: Vec::new(), ..config.clone() };
+    let game = config.game_name().unwrap_or("solo");
+    require!(game == "solo", "this plays solo, but the config is for {game}");
+    let (cell, seed, notices) = one_cell::<Solo>(&config.game("solo"))?;
+    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let deck = cell.deck.clone().unwrap_or_default();
+    Ok((cell, deck, seed))
+}
+
+/// Where a profile is to go, if anywhere.
+pub(super) struct ProfileFile(Option<PathBuf>);
+
+impl ProfileFile {
+    /// Refuses now what could not be written later, when a person has typed their answers.
+    pub(super) fn check(path: Option<PathBuf>) -> Result<Self> {
+        if let Some(path) = &path {
+            profiles::completed(&profiles::name_of(path), []).map_err(|error| error.within("--out"))?;
+            require!(
+                path.symlink_metadata().is_err(),
+                "{} exists, and a profile is never overwritten; choose another --out",
+                path.display()
+            );
+            tempfile::tempfile_in(folder_of(path))
+                .map_err(|cause| Error::cannot_write(path, cause.kind().into()).with_kind(ErrorKind::BadInput))?;
+        }
+        Ok(Self(path))
+    }
+
+    /// Writes the profile, and says how to use it.
+    pub(super) fn save<'a>(&self, fits: impl Iterator<Item = &'a Fit>, deck: Option<&Path>) -> Result<String> {
+        let Some(path) = &self.0 else { return Ok("To keep the profile, give --out NAME.toml".to_owned()) };
+        let profile =
+            profiles::completed(&profiles::name_of(path), fits.map(|fit| (fit.nutrient, fit.figures.clone())))?;
+        File::create_new(path)
+            .and_then(|mut file| file.write_all(profiles::to_toml(&profile).as_bytes()))
+            .map_err(|cause| Error::cannot_write(path, cause))?;
+        let mut words =
+            ["salad", "solo", "--knowledge", &format!("people,{}", path.display())].map(str::to_owned).to_vec();
+        words.extend(deck.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
+        Ok(format!("The profile is in {}. To play it: {}", path.display(), shell_line(&words)))
+    }
+}
