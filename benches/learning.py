@@ -10,6 +10,7 @@ from statistics import mean
 from harness import ROOT, header, row, tournament, verdict
 from strength import YARDSTICK, interval, milliseconds, minus, shown
 
+SMALL = "learned:size=small"
 UNSEEN_DECK = "configs/decks/foods-with-meat.csv"
 
 
@@ -29,11 +30,28 @@ def embedded(games: int, seed: str) -> None:
     lead = less_heuristic("learned", "tricks", "score", 10_000, seed)
     row("Points less those of `heuristic`, against three of them", shown(lead), "", "")
 
-    header("`learned` less `heuristic`", "Figure", "Default deck", "Unseen deck with meat", "Target", "")
+    small(seed)
+    for agent in ["learned", SMALL]:
+        food_games(agent, seed)
+
+
+def small(seed: str) -> None:
+    header(f"`{SMALL}` in `tricks`", "Measured", "Target", "")
+    run = tournament("tricks", SMALL, "learned:version=1", "--games", "20k", "--seed", seed, column="score")
+    points = run.by_deal[SMALL]
+    row("Points against three `learned:version=1`", shown(points), "228 or less", verdict(mean(points) <= 228))
+    for players in range(4, 9):
+        lead = less_heuristic(SMALL, f"tricks --players {players}", "score", 20_000, seed)
+        name = f"Points less those of `heuristic`, {players} players"
+        row(name, shown(lead), "below zero", verdict(interval(lead)[2] < 0))
+
+
+def food_games(agent: str, seed: str) -> None:
+    header(f"`{agent}` less `heuristic`", "Figure", "Default deck", "Unseen deck with meat", "Target", "")
     tables = [(f"master --players {players}", "win", 60_000) for players in range(2, 6)]
     for table, column, count in [*tables, ("master --set talk=true", "win", 60_000), ("solo", "score", 400_000)]:
         leads = [
-            less_heuristic("learned", table + deck, column, count, seed) for deck in ["", f" --deck {UNSEEN_DECK}"]
+            less_heuristic(agent, table + deck, column, count, seed) for deck in ["", f" --deck {UNSEEN_DECK}"]
         ]
         if table == "solo":
             aim = ("not clearly below zero", verdict(all(interval(lead)[2] >= 0 for lead in leads)))

@@ -5,6 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
+import gains
 import learning
 import presets
 import release
@@ -17,11 +18,11 @@ if __name__ == "__main__":
     parser.add_argument(
         "group",
         nargs="?",
-        choices=["speed", "strength", "presets", "learned", "training", "python", "scale", "release"],
+        choices=["speed", "gains", "strength", "presets", "learned", "training", "python", "scale", "release"],
         default="speed",
     )
     parser.add_argument(
-        "--rounds", type=int, default=9, help="speed, presets and release: how often each figure is timed"
+        "--rounds", type=int, default=9, help="speed, gains, presets and release: how often each figure is timed"
     )
     parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
     parser.add_argument(
@@ -32,6 +33,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.group == "speed":
         speed.report(options.rounds)
+    elif options.group == "gains":
+        gains.report(Path(os.environ["RELEASE_BUILD"]).resolve(), options.rounds)
     elif options.group == "strength":
         strength.report(options.games, options.seed)
     elif options.group == "presets":

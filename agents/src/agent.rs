@@ -21,10 +21,16 @@ pub trait Agent<G: Game>: Send {
         Sight::View
     }
 
-    /// A built-in agent's fast path for games in which it holds every seat. It may play any part of them, to
-    /// the same effect as [`decide`](Self::decide).
+    /// A built-in agent's fast path for games in which it holds every seat that `random` does not. It may play any
+    /// part of them, to the same effect as [`decide`](Self::decide).
     #[doc(hidden)]
     fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
+
+    /// Whether it is [`Random`](crate::Random), whose moves a fast path can make too.
+    #[doc(hidden)]
+    fn is_random(&self) -> bool {
+        false
+    }
 
     /// Whether a built-in agent is far faster on turns that have the same count of decisions behind them.
     #[doc(hidden)]
@@ -63,6 +69,10 @@ macro_rules! delegate {
                 A::play_alone(self, alone);
             }
 
+            fn is_random(&self) -> bool {
+                A::is_random(self)
+            }
+
             fn decides_in_step(&self) -> bool {
                 A::decides_in_step(self)
             }
@@ -80,7 +90,13 @@ delegate!(&mut A);
 /// True states, which only this crate can open.
 pub struct Alone<'a, 'b, G: Game> {
     pub(crate) game: &'a G,
-    pub(crate) states: &'a mut [&'b mut G::State],
+    pub(crate) tables: &'a mut [Seated<'b, G::State>],
+}
+
+pub(crate) struct Seated<'a, State> {
+    pub(crate) state: &'a mut State,
+    /// A bit for each seat that `random` holds.
+    pub(crate) random: u8,
 }
 
 /// How much an agent is shown.

@@ -100,3 +100,15 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
 }
 
 impl<S: Simd, V: SimdInt<S, Element = i16>> Lanes<S> for V {}
+
+/// Every path that this CPU can run.
+#[cfg(test)]
+pub(crate) fn every_cpu() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+
+    let mut levels = vec![Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels
+        .extend(Level::new().as_avx2().map(Level::Avx2).into_iter().chain(Level::new().as_sse4_2().map(Level::Sse4_2)));
+    levels
+}

@@ -1,9 +1,15 @@
 //! The agent that plays any legal move.
 
+use std::any::Any;
+
+use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch};
+use salad_engine::tricks::Tricks;
 use salad_engine::{Game, Move, internal};
 
-use crate::{Agent, AgentError, Alone, Turn};
+use crate::agent::Seated;
+use crate::games::tricks::playouts::play_hands;
+use crate::{Agent, AgentError, Alone, BATCH, Turn};
 
 /// Takes each legal move with equal chance. Twin cards count as one move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +26,17 @@ impl<G: Game> Agent<G> for Random {
     }
 
     fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
-        alone.states.iter_mut().for_each(|state| alone.game.finish_at_random(state));
+        // This agent plays any game, so it can know `tricks` by its type alone.
+        if let Some(tricks) = (alone.game as &dyn Any).downcast_ref::<Tricks>() {
+            let tables = alone.tables.iter_mut().filter_map(|table| {
+                Some(Seated { state: (table.state as &mut dyn Any).downcast_mut()?, random: table.random })
+            });
+            play_hands(tricks, None, &mut tables.collect::<ArrayVec<_, BATCH>>());
+        }
+        alone.tables.iter_mut().for_each(|table| alone.game.finish_at_random(table.state));
+    }
+
+    fn is_random(&self) -> bool {
+        true
     }
 }

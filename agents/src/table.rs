@@ -6,6 +6,7 @@ use fearless_simd::{Level, dispatch, u8x64};
 use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
+use crate::agent::Seated;
 use crate::error::Source;
 use crate::interrupt::check_interrupt;
 use crate::{Agent, Alone, Fault, Sight, Turn};
@@ -32,8 +33,16 @@ impl<G: Game> Table<G> {
     /// A table at which seat `s` is filled by agent number `agents[s]`. Seats past the end get agent 0.
     #[inline]
     pub fn new(state: G::State, agents: &[u8]) -> Self {
-        let agents = std::array::from_fn(|seat| agents.get(seat).map_or(0, |&agent| agent.min(NOBODY - 1)));
-        Self { agents, moves: None, state }
+        Self { agents: by_seat(agents), moves: None, state }
+    }
+
+    /// Seats other agents, and returns the state for the caller to [restart](Game::restart).
+    #[doc(hidden)]
+    #[inline]
+    pub fn reseat(&mut self, agents: &[u8]) -> &mut G::State {
+        self.agents = by_seat(agents);
+        self.moves = None;
+        &mut self.state
     }
 
     /// Keeps every move from now on.
@@ -58,6 +67,11 @@ impl<G: Game> Table<G> {
     }
 }
 
+#[inline]
+fn by_seat(agents: &[u8]) -> [u8; MAX_PLAYERS] {
+    std::array::from_fn(|seat| agents.get(seat).map_or(0, |&agent| agent.min(NOBODY - 1)))
+}
+
 /// Plays every table to the end of its game. No result depends on which tables share a call.
 ///
 /// # Errors
@@ -73,13 +87,25 @@ pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mu
 }
 
 fn offer_fast_paths<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
-    for (number, agent) in agents.iter_mut().enumerate() {
-        let alone = |table: &&mut Table<G>| {
-            table.moves.is_none() && Seat::all(game.players()).all(|seat| table.agent(seat) == number)
-        };
-        let mut states: ArrayVec<&mut G::State, BATCH> =
-            tables.iter_mut().filter(alone).map(|table| &mut table.state).collect();
-        agent.play_alone(Alone { game, states: &mut states });
+    let mut is_random = [false; NOBODY as usize + 1];
+    is_random.iter_mut().zip(&*agents).for_each(|(is_random, agent)| *is_random = agent.is_random());
+    // By table: the one agent to offer it to, and the seats of `random`.
+    let mut offers = [(NOBODY, 0); BATCH];
+    for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| table.moves.is_none()) {
+        let seats = &table.agents[..game.players()];
+        let random = seats.iter().rev().fold(0, |seats, &agent| seats << 1 | u8::from(is_random[usize::from(agent)]));
+        let owner = *seats.get(random.trailing_ones() as usize).unwrap_or(&seats[0]);
+        if seats.iter().all(|&agent| agent == owner || is_random[usize::from(agent)]) {
+            *offer = (owner, random);
+        }
+    }
+    for (number, agent) in (0..NOBODY).zip(agents) {
+        let own = tables.iter_mut().zip(&offers).filter(|(_, (owner, _))| *owner == number);
+        let mut tables: ArrayVec<_, BATCH> =
+            own.map(|(table, &(_, random))| Seated { state: &mut table.state, random }).collect();
+        if !tables.is_empty() {
+            agent.play_alone(Alone { game, tables: &mut tables });
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Once the rules and the agents are built, a game never touches the heap.
 
-use salad_agents::{Agent, Heuristic, Naive, Playable, Random, Table, play};
+use salad_agents::{Agent, Heuristic, Learned, Model, Naive, Playable, Random, Table, play};
 use salad_engine::food::{Deck, Profile};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Solo};
@@ -46,9 +46,11 @@ fn the_counter_counts() {
 #[test]
 fn no_game_allocates() {
     (4..=8).for_each(|players| assert_no_allocation(&Tricks::new(&tricks::Rules::default(), players).unwrap()));
-    let mut rules = master::Rules::default();
-    rules.talk = true;
-    (2..=5).for_each(|players| assert_no_allocation(&Master::new(&rules, players, &Deck::default()).unwrap()));
+    for talk in [false, true] {
+        let mut rules = master::Rules::default();
+        rules.talk = talk;
+        (2..=5).for_each(|players| assert_no_allocation(&Master::new(&rules, players, &Deck::default()).unwrap()));
+    }
     assert_no_allocation(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
 }
 
@@ -64,6 +66,18 @@ fn nor_does_one_under_house_rules() {
     rules.offered = 6;
     rules.simultaneous = true;
     assert_no_allocation(&Master::new(&rules, 3, &Deck::default()).unwrap());
+}
+
+/// Its buffers grow to fit the largest batch, so the same games are played twice.
+#[test]
+fn nor_does_a_model_of_integers_once_it_has_met_a_batch() {
+    let game = Tricks::new(&tricks::Rules::default(), 4).unwrap();
+    let mut agents = [Learned::new(&game, Model::small::<Tricks>().unwrap().into()).unwrap()];
+    let [first, second] = [(); 2].map(|()| {
+        let mut tables: Vec<_> = (0..64).map(|deal| Table::new(game.start(Deal::new(1, deal), &[]), &[])).collect();
+        allocation_counter::measure(|| play(&game, &mut tables, &mut agents).unwrap()).count_total
+    });
+    assert!(first < 200 && second == 0, "{first}, then {second}");
 }
 
 #[test]

@@ -40,16 +40,21 @@ fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<G::State> {
 
 /// Every legal action gets one finite score, with the same bits in a batch of any size.
 fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
-    let model = Model::embedded::<G>().unwrap();
+    for model in [Model::embedded::<G>(), Model::small::<G>()] {
+        assert_scores_of(&model.unwrap(), game, knowledge);
+    }
+}
+
+fn assert_scores_of<G: Playable>(model: &Model, game: &G, knowledge: Knowledge) {
     let decisions = decisions(game, knowledge);
     let scores = |size: usize| {
-        let mut evaluator = BatchEvaluator::new(game, &model);
+        let mut evaluator = BatchEvaluator::new(game, model);
         let mut scores = Vec::new();
         for batch in decisions.chunks(size) {
             evaluator.clear();
             let views = batch.iter().map(|state| game.view(state, game.turn(state).unwrap()));
             views.clone().for_each(|view| evaluator.read(view));
-            for (evaluation, view) in evaluator.evaluate(&model).zip(views) {
+            for (evaluation, view) in evaluator.evaluate(model).zip(views) {
                 let offered = evaluation.actions.iter().flatten().map(|&action| usize::from(action));
                 let mut offered: Vec<_> = offered.map(|action| G::move_of(view, action).unwrap()).collect();
                 offered.sort();
@@ -102,8 +107,9 @@ fn scores_are_sound_in_any_batch_and_under_any_rules() {
 }
 
 /// The mean score of `learned` in seat 0, against heuristics, and that of `heuristic` in its place.
-fn means<G: Playable>(game: &G, games: u64, knowledge: Knowledge) -> [f64; 2] {
-    let learned = Learned::new(game, Arc::new(Model::embedded::<G>().unwrap())).unwrap();
+fn means<G: Playable>(game: &G, small: bool, games: u64, knowledge: Knowledge) -> [f64; 2] {
+    let model = if small { Model::small::<G>() } else { Model::embedded::<G>() };
+    let learned = Learned::new(game, Arc::new(model.unwrap())).unwrap();
     let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Heuristic::new(game)), Box::new(learned)];
     [1, 0].map(|first| {
         let table = |deal| Table::new(game.start(Deal::new(99, deal), &[knowledge; 8]), &[first]);
@@ -115,14 +121,18 @@ fn means<G: Playable>(game: &G, games: u64, knowledge: Knowledge) -> [f64; 2] {
 
 #[test]
 fn the_embedded_models_play_well() {
-    let [learned, heuristic] = means(&tricks(4), 400, Knowledge::default());
-    assert!(learned < heuristic - 20.0, "{learned} {heuristic}");
-    let [learned, heuristic] = means(&master(4, &Deck::default()), 3000, Knowledge::default());
-    assert!(learned > heuristic, "{learned} {heuristic}");
-    let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
-    let [learned, heuristic] = means(&solo, 4000, Knowledge::default());
-    assert!(learned > heuristic - 0.15, "{learned} {heuristic}");
-    assert_eq!(means(&solo, 20, Knowledge::PERFECT), [60.0; 2]);
+    for (small, players) in [(false, 4), (true, 4), (true, 6), (true, 8)] {
+        let [learned, heuristic] = means(&tricks(players), small, 600, Knowledge::default());
+        assert!(learned < heuristic - if small { 10.0 } else { 20.0 }, "{learned} {heuristic}");
+    }
+    for small in [false, true] {
+        let [learned, heuristic] = means(&master(4, &Deck::default()), small, 3000, Knowledge::default());
+        assert!(learned > heuristic, "{learned} {heuristic}");
+        let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
+        let [learned, heuristic] = means(&solo, small, 4000, Knowledge::default());
+        assert!(learned > heuristic - 0.15, "{learned} {heuristic}");
+        assert_eq!(means(&solo, small, 20, Knowledge::PERFECT), [60.0; 2]);
+    }
 }
 
 #[test]
@@ -136,7 +146,11 @@ fn a_model_says_what_it_does_not_fit() {
 
 #[test]
 fn damage_is_found_and_never_panics() {
-    let model = Model::embedded::<Solo>().unwrap();
+    assert_damage_is_found(Model::embedded::<Solo>().unwrap());
+    assert_damage_is_found(Model::small::<Solo>().unwrap());
+}
+
+fn assert_damage_is_found(model: Model) {
     let bytes = model.to_bytes();
     let mut rng = Rng::new(5);
     assert_eq!(Model::from_bytes(&bytes).unwrap(), model);
@@ -150,8 +164,8 @@ fn damage_is_found_and_never_panics() {
             assert!(Model::from_bytes(&spoilt).map_or(true, |read| read.networks() == model.networks()));
         }
     }
-    let at = bytes.windows(10).position(|text| text == b"format\\\":1").unwrap();
+    let at = bytes.windows(9).position(|text| text == b"format\\\":").unwrap();
     let mut newer = bytes;
-    newer[at + 9] = b'2';
+    newer[at + 9] = b'3';
     assert!(Model::from_bytes(&newer).unwrap_err().to_string().contains("update salad"));
 }

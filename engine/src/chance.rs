@@ -8,7 +8,7 @@ const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// The root of a family of random streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Key(u64);
+pub struct Key(u64);
 
 impl Key {
     /// The key of branch `index`: step `index` of SplitMix64 from this key.
@@ -27,7 +27,7 @@ impl Key {
 
     /// Stream `index` of this key, for streams made by the hundred: one wide multiplication spreads the seeds.
     #[inline(always)]
-    pub(crate) fn stream(self, index: u64) -> Rng {
+    pub fn stream(self, index: u64) -> Rng {
         let seed = self.0.wrapping_add(index.wrapping_mul(GOLDEN_RATIO));
         Rng(Pcg64Mcg::new(u128::from(seed) * u128::from(seed ^ 0xD1B5_4A32_D192_ED03)))
     }
@@ -116,11 +116,12 @@ impl Rng {
 pub(crate) struct Dice<'a> {
     rng: &'a mut Rng,
     draw: u64,
-    rolls: u32,
+    rolls: usize,
 }
 
 impl<'a> Dice<'a> {
     const MAX_SIDES: usize = 128;
+    pub(crate) const ROLLS: usize = 4;
 
     #[inline(always)]
     pub(crate) fn new(rng: &'a mut Rng) -> Self {
@@ -129,7 +130,7 @@ impl<'a> Dice<'a> {
 
     #[inline(always)]
     pub(crate) fn roll(&mut self, sides: usize) -> usize {
-        if self.rolls.is_multiple_of(4) {
+        if self.rolls.is_multiple_of(Self::ROLLS) {
             self.draw = self.rng.next_u64();
         }
         self.rolls += 1;

@@ -30,11 +30,12 @@ where
     let mut rng = Rng::new(1);
     let mut scrambles = 0;
     let mut changed = 0;
+    let mut used = game.start(Deal::new(8, 0), &[]);
     let choices = [Knowledge::LEVELS, &[Profile::people().knowledge(), club().knowledge()]].concat();
     for number in 0..deals {
         let knowledge: Vec<_> = (0..game.players()).map(|_| choices[rng.below(choices.len())]).collect();
-        let start = game.start(Deal::new(9, number), &knowledge);
-        let mut state = start.clone();
+        let mut state = game.start(Deal::new(9, number), &knowledge);
+        game.restart(&mut used, Deal::new(9, number), &knowledge);
         let mut made = 0;
         while let Some(mover) = game.turn(&state) {
             game.check_cards(&state);
@@ -61,12 +62,9 @@ where
         assert!(game.legal(&state).is_empty() && game.play(&mut state, Move::new(0)).is_err());
         check_end(&state);
 
-        let mut fast = start;
-        game.finish_at_random(&mut fast);
-        let result = |state| {
-            (Seat::all(game.players()).map(|seat| game.score(state, seat)).collect::<Vec<_>>(), game.decisions(state))
-        };
-        assert_eq!((result(&fast), game.turn(&fast)), (result(&state), None));
+        game.finish_at_random(&mut used);
+        let end = |state| format!("{:?}", Seat::all(game.players()).map(|seat| game.view(state, seat)).collect::<Vec<_>>());
+        assert_eq!(end(&used), end(&state), "a state that is used again plays another game");
     }
     assert!(!much_hidden || changed * 10 > scrambles * 8, "only {changed} of {scrambles} scrambles moved a card");
 }

@@ -31,6 +31,10 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// Deals a game. `knowledge` is by seat; seats past its end get the default, and `tricks` ignores it.
     fn start(&self, deal: Deal, knowledge: &[Knowledge]) -> Self::State;
 
+    /// The same, over a state of this game that is done with. That spares copying one.
+    #[doc(hidden)]
+    fn restart(&self, state: &mut Self::State, deal: Deal, knowledge: &[Knowledge]);
+
     /// The seat to move, or `None` once the game is over.
     fn turn(&self, state: &Self::State) -> Option<Seat>;
 
@@ -55,11 +59,11 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     }
 
     /// Plays to the end, each seat taking [`Moves::choose`] from its own [`stream`](Self::stream).
-    ///
-    /// The scores and the count of decisions are those of playing step by step, but history may be left out.
     #[doc(hidden)]
     fn finish_at_random(&self, state: &mut Self::State) {
-        finish_step_by_step(self, state);
+        while let Some(step) = self.legal(state).choose(&mut self.stream(state)) {
+            self.play_unchecked(state, step);
+        }
     }
 
     /// A seat's score so far.
@@ -79,12 +83,6 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
 
     /// A legal move as people say it: a card, an objective, a food's name, a pile or a gap.
     fn move_name(&self, state: &Self::State, step: Move) -> Option<String>;
-}
-
-pub(crate) fn finish_step_by_step<G: Game>(game: &G, state: &mut G::State) {
-    while let Some(step) = game.legal(state).choose(&mut game.stream(state)) {
-        game.play_unchecked(state, step);
-    }
 }
 
 #[cold]

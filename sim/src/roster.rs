@@ -28,8 +28,8 @@ pub(crate) struct BuiltIn<G: SimGame> {
 
 /// What an agent may need beside its own options.
 pub(crate) struct Resources<'a> {
-    /// Loads the model of a path, or the embedded one.
-    pub(crate) model: &'a mut dyn FnMut(Option<&str>) -> Result<Arc<Model>>,
+    /// Loads a model.
+    pub(crate) model: &'a mut dyn FnMut(ModelName<'_>) -> Result<Arc<Model>>,
     /// Whether the games have all been played, so that no model or program need be at hand.
     pub(crate) played: bool,
     /// The file that named the agent, unless the user trusts it to start programs.
@@ -38,6 +38,16 @@ pub(crate) struct Resources<'a> {
     pub(crate) unversioned: bool,
     /// For the agent to set.
     pub(crate) memory: Memory,
+}
+
+/// Which model `learned` plays.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ModelName<'a> {
+    Usual,
+    Small,
+    Version1,
+    /// A path as the user wrote it.
+    File(&'a str),
 }
 
 /// What an agent could keep from one decision to the next.
@@ -93,8 +103,12 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         },
         BuiltIn {
             name: "learned",
-            help: "a trained network: the one that comes with salad, or model=FILE from salad train",
-            options: vec![OptionHelp::new("model", "embedded", "a file from salad train")],
+            help: "a trained network: one that comes with salad, or model=FILE from salad train",
+            options: vec![
+                OptionHelp::new("model", "embedded", "a file from salad train"),
+                OptionHelp::new("size", "large", "small is for millions of games, and for every table"),
+                OptionHelp::new("version", "latest", "1 is the first embedded models, which never change"),
+            ],
             build: learned,
         },
         BuiltIn {
@@ -151,12 +165,31 @@ fn search<G: SimGame>(
 }
 
 fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    let one_of = |what: &'static str, words: [&'static str; 2]| {
+        move |word: &str| {
+            require!(words.contains(&word), "{}", unknown(what, word, &words));
+            Ok(word == words[1])
+        }
+    };
     let path = spec.take("model", Ok)?;
+    let small = spec.take("size", one_of("size", ["large", "small"]))?;
+    let first = spec.take("version", one_of("version", ["latest", "1"]))?;
+    require!(
+        path.is_none() || small.or(first).is_none(),
+        "size and version choose among the embedded models, so neither goes with model"
+    );
+    require!([small, first] != [Some(true); 2], "version 1 has no small model");
+    let name = match path {
+        Some(path) => ModelName::File(path),
+        None if small == Some(true) => ModelName::Small,
+        None if first == Some(true) => ModelName::Version1,
+        None => ModelName::Usual,
+    };
     if resources.played {
         // It will make no move.
         return Ok(Arc::new(|_| Box::new(Random)));
     }
-    let model = (resources.model)(path)?;
+    let model = (resources.model)(name)?;
     Ok(Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))))
 }
 

@@ -1,10 +1,12 @@
 //! From a batch of views to a score for every legal action. The agent and the trainer share it.
 
+use fearless_simd::Level;
 use salad_engine::View;
 
 use super::features::Decision;
 use super::network::Output;
-use super::{FeatureBatch, Featurize, Model};
+use super::packed::Scratch;
+use super::{FeatureBatch, Featurize, Format, Model};
 
 /// Gathers decisions, and runs each head once on all of its own.
 pub struct BatchEvaluator<G: Featurize> {
@@ -12,11 +14,13 @@ pub struct BatchEvaluator<G: Featurize> {
     /// The version of the observation, and that of the model.
     observed: u32,
     encoding: u32,
+    format: Format,
     observation: Vec<f32>,
     mask: Vec<bool>,
     /// By head.
     batches: Vec<FeatureBatch>,
     outputs: Vec<Output>,
+    scratch: Scratch,
     /// For each decision read: its head, and its place in that head's batch.
     places: Vec<(usize, usize)>,
 }
@@ -47,16 +51,21 @@ impl Evaluation<'_> {
 }
 
 impl<G: Featurize> BatchEvaluator<G> {
-    /// For this game, and models of this one's encoding.
+    /// For this game, and models of this one's format and encoding.
     pub fn new(game: &G, model: &Model) -> Self {
         let observed = game.observed();
-        let observation = vec![0.0; game.layout_in(observed).iter().map(|(_, length)| length).sum()];
-        let mask = vec![false; G::ACTIONS_2];
-        let encoding = model.origin().encoding;
-        let heads = G::HEADS.len();
-        let batches = vec![FeatureBatch::default(); heads];
-        let outputs = vec![Output::default(); heads];
-        Self { parts: game.parts(), observed, encoding, observation, mask, batches, outputs, places: Vec::new() }
+        Self {
+            parts: game.parts(),
+            observed,
+            encoding: model.origin().encoding,
+            format: model.format(),
+            observation: vec![0.0; game.layout_in(observed).iter().map(|(_, length)| length).sum()],
+            mask: vec![false; G::ACTIONS_2],
+            batches: vec![FeatureBatch::default(); G::HEADS.len()],
+            outputs: vec![Output::default(); G::HEADS.len()],
+            scratch: Scratch::default(),
+            places: Vec::new(),
+        }
     }
 
     /// Forgets the decisions read.
@@ -67,6 +76,17 @@ impl<G: Featurize> BatchEvaluator<G> {
 
     /// Adds a decision.
     pub fn read(&mut self, view: View<'_, G>) {
+        let direct = match self.format {
+            Format::Floats => None,
+            Format::Integers => G::read_view(view, &self.parts, self.encoding, &mut self.batches),
+        };
+        let head = direct.unwrap_or_else(|| self.read_observation(view));
+        let batch = &mut self.batches[head];
+        self.places.push((head, batch.ends.len()));
+        batch.ends.push(batch.actions.len());
+    }
+
+    fn read_observation(&mut self, view: View<'_, G>) -> usize {
         G::encode_in(self.observed, view, &mut self.observation);
         G::mask(view, &mut self.mask);
         let decision = Decision {
@@ -76,22 +96,18 @@ impl<G: Featurize> BatchEvaluator<G> {
             mask: &self.mask,
             encoding: self.encoding,
         };
-        let head = G::read(decision, &mut self.batches);
-        let batch = &mut self.batches[head];
-        debug_assert_eq!(
-            batch.features.len(),
-            batch.actions.len() * G::heads(self.encoding)[head].inputs,
-            "{}",
-            G::HEADS[head].name
-        );
-        self.places.push((head, batch.ends.len()));
-        batch.ends.push(batch.actions.len());
+        G::read(decision, &mut self.batches)
     }
 
     /// An evaluation of each decision, in the order read.
     pub fn evaluate(&mut self, model: &Model) -> impl Iterator<Item = Evaluation<'_>> + use<'_, G> {
-        for ((network, batch), output) in model.networks().iter().zip(&self.batches).zip(&mut self.outputs) {
-            network.run(batch, output);
+        for (head, (batch, output)) in self.batches.iter().zip(&mut self.outputs).enumerate() {
+            let network = &model.networks()[head];
+            debug_assert_eq!(batch.features.len(), batch.actions.len() * network.inputs, "{}", G::HEADS[head].name);
+            match model.packed().get(head) {
+                Some(packed) => packed.run(Level::new(), batch, &mut self.scratch, output),
+                None => network.run(batch, output),
+            }
         }
         self.places.iter().map(|&(head, decision)| {
             let batch = &self.batches[head];

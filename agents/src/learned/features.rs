@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use salad_engine::{Encoded, View};
 
-use super::FeatureBatch;
+use super::{FeatureBatch, Format};
 
 /// One kind of decision.
 #[derive(Clone, Copy, Debug)]
@@ -23,18 +23,15 @@ pub struct Head {
 /// The network's side of [`Playable`](crate::Playable).
 #[doc(hidden)]
 pub trait Featurize: Encoded {
-    /// The game's kinds of decision, in a model of encoding 1.
+    /// The game's kinds of decision, in a model of format 1 and encoding 1.
     const HEADS: &'static [Head];
 
-    /// The same kinds in a model of encoding 2, whose rows may have more features.
-    const HEADS_2: &'static [Head] = Self::HEADS;
-
-    fn heads(encoding: u32) -> &'static [Head] {
-        if encoding == 1 { Self::HEADS } else { Self::HEADS_2 }
+    /// The same kinds in any model, whose rows may have other features.
+    fn heads(_: Format, _encoding: u32) -> Vec<Head> {
+        Self::HEADS.to_vec()
     }
 
-    /// The file of the model that comes with the library.
-    const EMBEDDED: &'static [u8];
+    const EMBEDDED: Embedded;
 
     /// Where things are in an observation.
     type Parts: Send;
@@ -52,7 +49,32 @@ pub trait Featurize: Encoded {
 
     /// Writes the decision's rows to the batch of its head, and returns that head.
     fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize;
+
+    /// The same for a model of format 2, in a game whose features then need no observation.
+    fn read_view(_: View<'_, Self>, _: &Self::Parts, _encoding: u32, _: &mut [FeatureBatch]) -> Option<usize> {
+        None
+    }
 }
+
+/// The files of the models that come with the library.
+#[derive(Clone, Copy)]
+pub struct Embedded {
+    /// What `learned:version=1` plays.
+    pub version_1: &'static [u8],
+    /// What `learned:size=small` plays.
+    pub small: &'static [u8],
+}
+
+macro_rules! embedded {
+    ($game:literal) => {
+        Embedded {
+            version_1: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, ".safetensors")),
+            small: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-small.safetensors")),
+        }
+    };
+}
+
+pub(crate) use embedded;
 
 /// What features are made from.
 pub struct Decision<'a, G: Featurize> {
@@ -72,7 +94,7 @@ macro_rules! parts {
         }
 
         impl Parts {
-            fn of(game: &impl crate::learned::Featurize) -> Self {
+            pub(super) fn of(game: &impl crate::learned::Featurize) -> Self {
                 let layout = game.layout_in(game.observed());
                 Self { $($name: crate::learned::features::find(&layout, stringify!($name))),+ }
             }

@@ -1,4 +1,4 @@
-//! The agent that plays a trained network, on ndarray alone.
+//! The agent that plays a trained network, with no need of libtorch.
 //!
 //! An observation is laid out as a row of features for each card, food, gap or objective in play. A small network
 //! scores the rows, and the best legal one is the move. Each kind of decision has a network of its own, its head.
@@ -9,6 +9,7 @@ mod evaluator;
 pub(crate) mod features;
 mod model;
 mod network;
+mod packed;
 
 use std::sync::Arc;
 
@@ -18,11 +19,12 @@ pub use self::batch::FeatureBatch;
 pub use self::error::{ModelError, ModelErrorKind, check_format};
 pub use self::evaluator::{BatchEvaluator, Evaluation};
 pub use self::features::Featurize;
-pub use self::model::{Model, Origin};
+pub use self::model::{Format, Model, Origin};
 pub use self::network::Network;
 use crate::{Agent, AgentError, Playable, Turn};
 
-/// Plays a [`Model`]. On one kind of CPU, its moves are the same in batches of any size.
+/// Plays a [`Model`]. Its moves are the same in batches of any size: on every CPU with integer weights, and on one
+/// kind of CPU with floats.
 pub struct Learned<G: Playable> {
     model: Arc<Model>,
     evaluator: BatchEvaluator<G>,

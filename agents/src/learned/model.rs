@@ -9,19 +9,49 @@ use sha2::{Digest, Sha256};
 
 use super::Network;
 use super::error::{ModelError, ModelErrorKind, check_format, damaged, unsuited};
+use super::packed::{Packed, to_float, to_integer};
 use crate::Playable;
 
-/// Rises when the file, the features or the network would mean something else.
-const FORMAT: u64 = 1;
+/// A new one is needed when the file, the features or the network would mean something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `F32` weights.
+    Floats = 1,
+    /// `I16` weights.
+    Integers = 2,
+}
+
+impl Format {
+    fn dtype(self) -> Dtype {
+        if self == Self::Floats { Dtype::F32 } else { Dtype::I16 }
+    }
+
+    fn write(self, weights: &[f32]) -> Vec<u8> {
+        match self {
+            Self::Floats => weights.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
+            Self::Integers => weights.iter().flat_map(|&weight| to_integer(weight).to_le_bytes()).collect(),
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> Vec<f32> {
+        match self {
+            Self::Floats => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+            Self::Integers => bytes.as_chunks().0.iter().map(|&bytes| to_float(i16::from_le_bytes(bytes))).collect(),
+        }
+    }
+}
 
 const KEY: &str = "salad";
 
 /// A trained network for each kind of decision in one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
+    format: Format,
     origin: Origin,
     heads: Vec<HeadEntry>,
     networks: Vec<Network>,
+    /// The same networks, ready to run in integers. None in format 1.
+    packed: Vec<Packed>,
 }
 
 /// What a model was trained on, and how.
@@ -63,7 +93,13 @@ struct Label {
 impl Model {
     /// The model that comes with the library: for 4 players in `tricks`, and any table in the food games.
     pub fn embedded<G: Playable>() -> Result<Self, ModelError> {
-        Self::from_bytes(G::EMBEDDED)
+        Self::from_bytes(G::EMBEDDED.version_1)
+    }
+
+    /// The small model that comes with the library, for millions of games: 4 to 8 players in `tricks`, and any table
+    /// in the food games.
+    pub fn small<G: Playable>() -> Result<Self, ModelError> {
+        Self::from_bytes(G::EMBEDDED.small)
     }
 
     /// Reads the content of a file that `salad train` wrote.
@@ -78,20 +114,26 @@ impl Model {
             ModelError::new(ModelErrorKind::Damaged, "it is a safetensors file, but not a model from salad train")
         })?;
         let label: serde_json::Value = serde_json::from_str(label).map_err(damaged)?;
-        check_format(label["format"].as_u64().unwrap_or(0), FORMAT)
+        check_format(label["format"].as_u64().unwrap_or(0), Format::Integers as u64)
             .map_err(|message| ModelError::new(ModelErrorKind::NewerFormat, message))?;
-        let Label { origin, heads, sha256, .. } = serde_json::from_value(label).map_err(damaged)?;
+        let Label { format, origin, heads, sha256 } = serde_json::from_value(label).map_err(damaged)?;
+        let format = if format == Format::Integers as u64 { Format::Integers } else { Format::Floats };
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
         if heads.iter().map(|head| &head.name).collect::<HashSet<_>>().len() < heads.len() {
             return Err(damaged("two of its heads have one name"));
         }
-        let networks = heads.iter().map(|head| read(&file, head)).collect::<Result<_, _>>()?;
-        let model = Self { origin, heads, networks };
+        let networks = heads.iter().map(|head| read(&file, format, head)).collect::<Result<_, _>>()?;
+        let model = Self::packing(format, origin, heads, networks);
         if model.checksum() != sha256 {
             return Err(damaged("its weights do not match their checksum"));
         }
         Ok(model)
+    }
+
+    fn packing(format: Format, origin: Origin, heads: Vec<HeadEntry>, networks: Vec<Network>) -> Self {
+        let packed = networks.iter().filter(|_| format == Format::Integers).map(Packed::new).collect();
+        Self { format, origin, heads, networks, packed }
     }
 
     /// What it was trained on, and how.
@@ -106,8 +148,11 @@ impl Model {
         let name = G::NAME;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
+            let fits = Self::small::<G>().is_ok_and(|small| small.origin.players.contains(&players));
+            let small = if fits { "play learned:size=small, or " } else { "" };
             return Err(unsuited(format!(
-                "it was trained for {} players, not {players}; train one with `salad train {name} --players {players}`",
+                "it was trained for {} players, not {players}; {small}train one with `salad train {name} --players \
+                 {players}`",
                 known.join(", ")
             )));
         }
@@ -132,7 +177,7 @@ impl Model {
             )));
         }
         let heads = self.heads.iter().map(|head| (head.name.as_str(), head.inputs));
-        if !heads.eq(G::heads(*encoding).iter().map(|head| (head.name, head.inputs))) {
+        if !heads.eq(G::heads(self.format, *encoding).iter().map(|head| (head.name, head.inputs))) {
             return Err(damaged(format!("its heads are not those of {game}")));
         }
         Ok(())
@@ -140,18 +185,26 @@ impl Model {
 
     /// A model of these networks, by head, each with the number of decisions that it has learned from.
     #[doc(hidden)]
-    pub fn new<G: Playable>(origin: &Origin, networks: Vec<(Network, u64)>) -> Self {
+    pub fn new<G: Playable>(format: Format, origin: &Origin, networks: Vec<(Network, u64)>) -> Self {
         let heads = G::HEADS.iter().zip(&networks).map(|(head, (network, steps))| HeadEntry {
             name: head.name.to_owned(),
             inputs: network.inputs,
             width: network.width,
             steps: *steps,
         });
-        Self {
-            origin: Origin { game: G::NAME.to_owned(), encoding: origin.encoding.max(1), ..origin.clone() },
-            heads: heads.collect(),
-            networks: networks.into_iter().map(|(network, _)| network).collect(),
-        }
+        let origin = Origin { game: G::NAME.to_owned(), encoding: origin.encoding.max(1), ..origin.clone() };
+        let as_stored =
+            |network: &Network| Network { weights: format.read(&format.write(&network.weights)), ..*network };
+        Self::packing(format, origin, heads.collect(), networks.iter().map(|(network, _)| as_stored(network)).collect())
+    }
+
+    #[doc(hidden)]
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(super) fn packed(&self) -> &[Packed] {
+        &self.packed
     }
 
     #[doc(hidden)]
@@ -166,38 +219,38 @@ impl Model {
         for (head, network) in self.heads.iter().zip(&self.networks) {
             for ((name, shape), numbers) in Network::shapes(head.inputs, head.width).into_iter().zip(network.tensors())
             {
-                tensors.push((format!("{}.{name}", head.name), shape, little_endian(numbers)));
+                tensors.push((format!("{}.{name}", head.name), shape, self.format.write(numbers)));
             }
         }
         let views = tensors.iter().map(|(name, shape, bytes)| {
-            (name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("a tensor fills its shape"))
+            (name, TensorView::new(self.format.dtype(), shape.clone(), bytes).expect("a tensor fills its shape"))
         });
-        let label =
-            Label { format: FORMAT, origin: self.origin.clone(), heads: self.heads.clone(), sha256: self.checksum() };
+        let label = Label {
+            format: self.format as u64,
+            origin: self.origin.clone(),
+            heads: self.heads.clone(),
+            sha256: self.checksum(),
+        };
         let label = HashMap::from([(KEY.to_owned(), serde_json::to_string(&label).expect("a label has a JSON form"))]);
         safetensors::serialize(views, Some(label)).expect("the header is small")
     }
 
     fn checksum(&self) -> String {
         let mut digest = Sha256::new();
-        self.networks.iter().for_each(|network| digest.update(little_endian(&network.weights)));
+        self.networks.iter().for_each(|network| digest.update(self.format.write(&network.weights)));
         hex::encode(digest.finalize())
     }
 }
 
-fn little_endian(numbers: &[f32]) -> Vec<u8> {
-    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
-}
-
-fn read(file: &SafeTensors<'_>, head: &HeadEntry) -> Result<Network, ModelError> {
+fn read(file: &SafeTensors<'_>, format: Format, head: &HeadEntry) -> Result<Network, ModelError> {
     let mut weights = Vec::new();
     for (name, shape) in Network::shapes(head.inputs, head.width) {
         let name = format!("{}.{name}", head.name);
         let tensor = file.tensor(&name).map_err(damaged)?;
-        if tensor.dtype() != Dtype::F32 || tensor.shape() != shape || tensor.data().is_empty() {
-            return Err(damaged(format!("{name} is not F32 of shape {shape:?}")));
+        if tensor.dtype() != format.dtype() || tensor.shape() != shape || tensor.data().is_empty() {
+            return Err(damaged(format!("{name} is not {} of shape {shape:?}", format.dtype())));
         }
-        weights.extend(tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+        weights.extend(format.read(tensor.data()));
     }
     if !weights.iter().all(|weight| weight.is_finite()) {
         return Err(damaged(format!("{} has a weight that is not a finite number", head.name)));

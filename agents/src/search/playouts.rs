@@ -21,7 +21,7 @@ pub struct Playouts<G: Playable> {
 }
 
 impl<G: Playable> Playouts<G> {
-    pub(super) fn new(game: &G) -> Self {
+    pub(crate) fn new(game: &G) -> Self {
         Self {
             policy: game.policy(),
             utility: G::Utility::default(),
@@ -32,7 +32,7 @@ impl<G: Playable> Playouts<G> {
     }
 
     /// The value of each move in each world, by move.
-    pub(super) fn weigh(
+    pub(crate) fn weigh(
         &mut self,
         root: View<'_, G>,
         worlds: &[G::State],

@@ -7,6 +7,7 @@ mod deck;
 pub(crate) mod encoding;
 mod handle;
 mod knowledge;
+pub(crate) mod looks;
 mod noise;
 mod people;
 mod population;

@@ -1,9 +1,9 @@
 //! The errors in a seat's guesses: four standard normal numbers at once.
 //!
-//! This is the inverse of the normal distribution in plain arithmetic with no branch. It fits one vector register,
+//! This is the inverse of the normal distribution in plain arithmetic. It runs in vector registers,
 //! and gives the same bits on every platform, which a ziggurat that calls the system's `exp` does not promise.
 
-use fearless_simd::{Level, dispatch, f32x4, i32x4, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x4, i32x16, prelude::*};
 
 use crate::Rng;
 
@@ -32,37 +32,54 @@ const TAIL: [f32; 9] = [
 ];
 
 #[inline(always)]
-pub(super) fn errors(mut rng: Rng) -> [f32; 4] {
+pub(super) fn errors(rng: Rng) -> [f32; 4] {
+    normal(random_bits(rng))
+}
+
+/// The random bits behind a food's four errors.
+#[inline(always)]
+pub(super) fn random_bits(mut rng: Rng) -> [i32; 4] {
     let first = rng.next_u64();
     let second = rng.next_u64();
-    normal([first as i32, (first >> 32) as i32, second as i32, (second >> 32) as i32])
+    [first as i32, (first >> 32) as i32, second as i32, (second >> 32) as i32]
 }
 
-/// The top 24 bits of each number pick one of as many equally likely values, which reach to 5.4 either way.
 #[inline(always)]
 fn normal(bits: [i32; 4]) -> [f32; 4] {
-    dispatch!(Level::baseline(), simd => {
-        let x = ((i32x4::from_slice(simd, &bits) >> 7) | 1).to_float::<f32x4<_>>() * (1.0 / (1 << 24) as f32);
-        let w = -ln((-x + 1.0) * (x + 1.0));
-        let inverse_erf = w.simd_lt(5.0).select(polynomial(w - 2.5, CENTRE), polynomial(w.abs().sqrt() - 3.0, TAIL));
-        (x * inverse_erf * std::f32::consts::SQRT_2).to_array()
-    })
+    dispatch!(Level::baseline(), simd => normal_x4(i32x4::from_slice(simd, &bits)).to_array())
 }
 
-/// For positive numbers: the power of two, and a series for what is left, between 0.71 and 1.41.
-#[inline(always)]
-fn ln<S: Simd>(value: f32x4<S>) -> f32x4<S> {
-    let bits: i32x4<S> = value.bitcast();
-    let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
-    let rest: f32x4<S> = (bits - (power << 23)).bitcast();
-    let s = (rest - 1.0) / (rest + 1.0);
-    power.to_float::<f32x4<S>>() * std::f32::consts::LN_2
-        + s * polynomial(s * s, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0])
+/// Declares the same arithmetic for one width of vector.
+macro_rules! normal {
+    ($name:ident, $ints:ident, $floats:ident) => {
+        /// The top 24 bits of each number pick one of as many equally likely values, which reach to 5.4 either way.
+        #[inline(always)]
+        pub(super) fn $name<S: Simd>(bits: $ints<S>) -> $floats<S> {
+            let x = ((bits >> 7) | 1).to_float::<$floats<S>>() * (1.0 / (1 << 24) as f32);
+            // A logarithm: the power of two, and a series for what is left, between 0.71 and 1.41.
+            let bits: $ints<S> = ((-x + 1.0) * (x + 1.0)).bitcast();
+            let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+            let rest: $floats<S> = (bits - (power << 23)).bitcast();
+            let s = (rest - 1.0) / (rest + 1.0);
+            let series = s * polynomial(s * s, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
+            let w = -(power.to_float::<$floats<S>>() * std::f32::consts::LN_2 + series);
+
+            let mut inverse_erf = polynomial(w - 2.5, CENTRE);
+            let central = w.simd_lt(5.0);
+            if central.any_false() {
+                inverse_erf = central.select(inverse_erf, polynomial(w.abs().sqrt() - 3.0, TAIL));
+            }
+            x * inverse_erf * std::f32::consts::SQRT_2
+        }
+    };
 }
 
+normal!(normal_x4, i32x4, f32x4);
+normal!(normal_x16, i32x16, f32x16);
+
 #[inline(always)]
-fn polynomial<S: Simd, const N: usize>(x: f32x4<S>, highest_first: [f32; N]) -> f32x4<S> {
-    let mut sum = f32x4::splat(x.simd, highest_first[0]);
+fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(x: V, highest_first: [f32; N]) -> V {
+    let mut sum = V::splat(x.token(), highest_first[0]);
     for &coefficient in &highest_first[1..] {
         sum = sum * x + coefficient;
     }

@@ -46,31 +46,49 @@ struct GuessCache {
 
 impl GuessCache {
     const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED] };
+
+    /// The first slot with the card. All are compared at once, since which it is cannot be predicted.
+    #[inline(always)]
+    fn slot_of(&self, card: u8) -> Option<usize> {
+        const ONES: u64 = u64::MAX / 0xFF;
+        let differences = u64::from_le_bytes(self.cards) ^ (ONES * u64::from(card));
+        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        if zeros == 0 { None } else { Some(zeros.trailing_zeros() as usize / 8 % MAX_NAMED) }
+    }
 }
 
 impl ShuffledDeck {
+    /// One that has yet to be shuffled.
+    pub(crate) fn blank() -> Self {
+        Self {
+            foods: [0; MAX_FOODS],
+            places: [[0; 4]; MAX_FOODS],
+            seen: [0; MAX_FOODS],
+            sigmas: [0.0; MAX_PLAYERS],
+            profiles: [PLAIN; MAX_SEATS],
+            nameless: false,
+            noise: Key::default(),
+            cached: [GuessCache::NONE; MAX_SEATS],
+        }
+    }
+
     #[inline]
-    pub(crate) fn new(table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) -> Self {
-        let mut foods: [u8; MAX_FOODS] = std::array::from_fn(|food| food as u8);
+    pub(crate) fn shuffle(&mut self, table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) {
+        let Self { foods, places, seen, sigmas, profiles, nameless, noise, cached } = self;
+        *foods = std::array::from_fn(|food| food as u8);
         deal.key(Purpose::Shuffle).rng().shuffle(&mut foods[..table.len()]);
-        let mut places = [[0; 4]; MAX_FOODS];
         for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
             *places = table.places[usize::from(food)];
         }
-        let mut shuffled = Self {
-            foods,
-            places,
-            seen: [0; MAX_FOODS],
-            sigmas: [sigma_of(&Knowledge::default()); MAX_PLAYERS],
-            profiles: [PLAIN; MAX_SEATS],
-            nameless: false,
-            noise: deal.key(Purpose::Guesses),
-            cached: [GuessCache::NONE; MAX_SEATS],
-        };
+        *seen = [0; MAX_FOODS];
+        *sigmas = [sigma_of(&Knowledge::default()); MAX_PLAYERS];
+        *profiles = [PLAIN; MAX_SEATS];
+        *nameless = false;
+        *noise = deal.key(Purpose::Guesses);
+        cached.iter_mut().for_each(|cached| cached.cards = GuessCache::NONE.cards);
         for (seat, knowledge) in knowledge.iter().enumerate().take(MAX_SEATS) {
-            shuffled.set_knowledge(table, seat, knowledge);
+            self.set_knowledge(table, seat, knowledge);
         }
-        shuffled
     }
 
     /// A profile that the table does not hold counts as its typical sigma.
@@ -105,10 +123,15 @@ impl ShuffledDeck {
     }
 
     #[inline(always)]
+    pub(super) fn level(&self, table: &FoodTable, card: u8, nutrient: Nutrient) -> f32 {
+        table.scale(nutrient).levels[usize::from(self.place(card, nutrient)) % MAX_FOODS]
+    }
+
+    #[inline(always)]
     pub(super) fn levels(&self, table: &FoodTable, card: u8) -> [f32; 4] {
         let mut levels = [0.0; 4];
         for (level, &nutrient) in levels.iter_mut().zip(Nutrient::ALL) {
-            *level = table.scale(nutrient).levels[usize::from(self.place(card, nutrient)) % MAX_FOODS];
+            *level = self.level(table, card, nutrient);
         }
         levels
     }
@@ -154,10 +177,10 @@ impl ShuffledDeck {
     pub(super) fn estimates(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
         let cached = self.cached.get(seat.index())?;
-        if let Some(slot) = cached.cards.iter().position(|&held| held == card) {
+        if let Some(slot) = cached.slot_of(card) {
             return Some(cached.guesses[slot]);
         }
-        let errors = noise::errors(self.noise.stream((seat.index() << 8 | usize::from(card)) as u64));
+        let errors = noise::errors(self.stream(seat, card));
         let mut guesses = self.levels(table, card);
         if let Some(population) = self.population(table, seat) {
             let food = (!self.nameless).then(|| self.foods[usize::from(card) % MAX_FOODS]);
@@ -168,6 +191,19 @@ impl ShuffledDeck {
             *guess += sigma * error;
         }
         Some(guesses)
+    }
+
+    #[inline(always)]
+    fn stream(&self, seat: Seat, card: u8) -> Rng {
+        self.noise.stream((seat.index() << 8 | usize::from(card)) as u64)
+    }
+
+    /// The sigma and the stream of the seat's errors, where its estimates are no more than a card's levels plus those.
+    #[inline(always)]
+    pub(super) fn plain_noise(&self, seat: Seat, card: u8) -> Option<(f32, Rng)> {
+        let sigma = self.sigma(seat)?;
+        let is_plain = *self.profiles.get(seat.index())? == PLAIN && self.cached[seat.index()].slot_of(card).is_none();
+        if is_plain { Some((sigma, self.stream(seat, card))) } else { None }
     }
 
     /// Works out a seat's guesses for the card in one of its slots.

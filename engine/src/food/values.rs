@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::shuffled::MAX_NAMED;
 use super::{FoodTable, MAX_FOODS, Nutrient, Showing, ShuffledDeck};
 use crate::chance::Purpose;
-use crate::{Deal, Rng, Seat};
+use crate::{Deal, Rng, Seat, bits};
 
 /// Rejection sampling gives up after this many clashes in a row, which takes wildly unlucky guesses.
 const TRIES: usize = 1000;
@@ -22,8 +22,9 @@ pub(crate) struct ValueSampler {
 
 #[derive(Clone, Debug)]
 struct Pool {
-    /// The place of each unseen value, ascending.
-    places: ArrayVec<u8, MAX_FOODS>,
+    /// The place of each unseen value, ascending, and then padding.
+    places: [u8; 2 * MAX_FOODS],
+    count: usize,
     /// For each named card, the running total of the likelihood of each of those values.
     likelihoods: [[f32; MAX_FOODS]; MAX_NAMED],
 }
@@ -56,11 +57,19 @@ impl ValueSampler {
         for &nutrient in nutrients {
             let pool = &self.pools[nutrient as usize];
             let (picks, taken) = pool.pick(self.named.len(), rng);
-            let free = pool.places.iter().enumerate().filter(|(index, _)| taken >> index & 1 == 0);
-            let mut rest: ArrayVec<u8, MAX_FOODS> = free.map(|(_, &place)| place).collect();
-            rng.shuffle(&mut rest);
-            let named = self.named.iter().zip(picks.map(|index| pool.places.get(index).copied().unwrap_or(0)));
-            for (&card, place) in named.chain(self.unnamed.iter().zip(rest)) {
+            // The values between those taken, a run at a time. Each copy is of a fixed length, which is faster.
+            let mut rest = [0; 2 * MAX_FOODS];
+            let mut from = 0;
+            for (gone, index) in bits::ones(taken | 1 << pool.count).enumerate() {
+                rest[from - gone..][..MAX_FOODS].copy_from_slice(&pool.places[from..][..MAX_FOODS]);
+                from = index + 1;
+            }
+            let rest = &mut rest[..self.unnamed.len()];
+            rng.shuffle(rest);
+            for (&card, index) in self.named.iter().zip(picks) {
+                shuffled.places[usize::from(card)][nutrient as usize] = pool.places[index];
+            }
+            for (&card, &place) in self.unnamed.iter().zip(&*rest) {
                 shuffled.places[usize::from(card)][nutrient as usize] = place;
             }
         }
@@ -91,14 +100,14 @@ impl Pool {
                 likelihoods[nearest.unwrap_or(0)..].fill(1.0);
             }
         }
-        Self { places, likelihoods }
+        Self { places: std::array::from_fn(|index| places.get(index).copied().unwrap_or(0)), count: places.len(), likelihoods }
     }
 
     /// A different value for each named card, and the mask of those taken.
     ///
     /// Each card draws alone, and a clash starts over: what is left is exactly their joint distribution.
     fn pick(&self, cards: usize, rng: &mut Rng) -> ([usize; MAX_NAMED], u128) {
-        let count = self.places.len();
+        let count = self.count;
         let mut tries = 0;
         'again: loop {
             tries += 1;

@@ -17,6 +17,8 @@ mod worlds;
 #[doc(hidden)]
 pub use rules::AllKeys;
 pub use rules::{Aim, NextStart, Objective, Rules, Tie};
+#[doc(hidden)]
+pub use state::Contents;
 pub use state::{Phase, State};
 pub use view::Round;
 
@@ -162,6 +164,11 @@ impl Game for Master {
         State::new(self, deal, knowledge)
     }
 
+    #[inline]
+    fn restart(&self, state: &mut State, deal: Deal, knowledge: &[Knowledge]) {
+        state.restart(self, deal, knowledge);
+    }
+
     #[inline(always)]
     fn turn(&self, state: &State) -> Option<Seat> {
         (state.phase != Phase::Over).then_some(state.turn)
@@ -185,7 +192,7 @@ impl Game for Master {
 
     #[inline(always)]
     fn play_unchecked(&self, state: &mut State, step: Move) {
-        state.play(self, step.index());
+        state.play::<true>(self, step.index());
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! The two draw piles and the discards.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 
 use crate::Rng;
@@ -9,19 +11,29 @@ use crate::food::MAX_FOODS;
 type Stack = ArrayVec<u8, MAX_FOODS>;
 
 /// Neither pile is ever empty between draws: the deck is large enough for that.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Piles {
     /// The top of each is its last card.
     pub(super) piles: [Stack; 2],
     pub(super) discards: Stack,
     /// The key of the next reshuffle.
     pub(super) reshuffle: Key,
+    /// Whether there has been one. Until then, no seat has seen a card of either pile.
+    pub(super) reshuffled: bool,
 }
 
 impl Piles {
-    /// Piles from `cards`, given from the bottom up.
-    pub(super) fn new(cards: impl Iterator<Item = u8>, reshuffle: Key) -> Self {
-        Self { piles: split(&cards.collect::<Stack>()), discards: Stack::new(), reshuffle }
+    /// Makes new piles from `cards`, given from the top down.
+    #[inline]
+    pub(super) fn lay_out(&mut self, cards: Range<u8>, reshuffle: Key) {
+        let middle = cards.start + cards.len().div_ceil(2) as u8;
+        for (pile, cards) in self.piles.iter_mut().zip([cards.start..middle, middle..cards.end]) {
+            *pile = Stack::from(std::array::from_fn(|place| cards.end.wrapping_sub(1 + place as u8)));
+            pile.truncate(cards.len());
+        }
+        self.discards.clear();
+        self.reshuffle = reshuffle;
+        self.reshuffled = false;
     }
 
     #[inline(always)]
@@ -44,6 +56,7 @@ impl Piles {
             cards.extend(self.discards.take());
             self.reshuffle.branch(0).rng().shuffle(&mut cards);
             self.reshuffle = self.reshuffle.branch(1);
+            self.reshuffled = true;
         }
         self.piles = split(&cards);
     }

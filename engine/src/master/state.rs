@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::piles::Piles;
 use super::{Aim, MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Objective, Tie, claimed_slot};
 use crate::chance::{Key, Purpose};
+use crate::food::looks::TrueDeck;
 use crate::food::{Knowledge, MAX_SEATS, Names, Showing, ShuffledDeck};
 use crate::{Deal, MAX_PLAYERS, Seat};
 
@@ -73,39 +74,101 @@ pub struct State {
     pub(super) rounds: ArrayVec<Record, MAX_OBJECTIVES>,
 }
 
+/// The cards of a state.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    pub deck: TrueDeck<'a>,
+    /// By seat, then slot. An empty slot has 255.
+    pub hands: &'a Hands,
+    /// By seat, in the round being played.
+    pub plays: BySeat,
+    /// The top of each is its last.
+    pub piles: [&'a [u8]; 2],
+    /// Those that are still to be turned up, likewise.
+    pub objectives: &'a [Objective],
+}
+
 impl State {
     #[inline]
     pub(super) fn new(game: &Master, deal: Deal, knowledge: &[Knowledge]) -> Self {
-        let dealt = usize::from(game.hand_sizes.iter().sum::<u8>());
         let mut state = Self {
-            phase: Phase::Objective,
+            phase: Phase::Over,
             turn: Seat::new(0),
             start: Seat::new(0),
-            scores: game.head_start,
+            scores: [0; MAX_PLAYERS],
             hands: [[EMPTY; MAX_HAND]; MAX_SEATS],
             offered: ArrayVec::new(),
             decisions: 0,
-            streams: deal.key(Purpose::Decisions),
-            objectives: game.objectives.iter().copied().collect(),
-            piles: Piles::new((dealt..game.foods()).rev().map(|card| card as u8), deal.key(Purpose::Reshuffle)),
-            shuffled: ShuffledDeck::new(&game.table, deal, knowledge),
+            streams: Key::default(),
+            objectives: ArrayVec::new(),
+            piles: Piles::default(),
+            shuffled: ShuffledDeck::blank(),
             rounds: ArrayVec::new(),
         };
-        deal.key(Purpose::Objectives).rng().shuffle(&mut state.objectives);
-        state.turn_up_objectives(game);
+        state.restart(game, deal, knowledge);
+        state
+    }
+
+    #[inline]
+    pub(super) fn restart(&mut self, game: &Master, deal: Deal, knowledge: &[Knowledge]) {
+        let Self { phase, turn, start, scores, hands: _, offered, decisions, streams, objectives, piles, shuffled, rounds } = self;
+        *phase = Phase::Objective;
+        *turn = Seat::new(0);
+        *start = Seat::new(0);
+        *scores = game.head_start;
+        offered.clear();
+        *decisions = 0;
+        *streams = deal.key(Purpose::Decisions);
+        objectives.clear();
+        objectives.extend(game.objectives.iter().copied());
+        deal.key(Purpose::Objectives).rng().shuffle(objectives);
+        piles.lay_out(game.hand_sizes.iter().sum()..game.foods() as u8, deal.key(Purpose::Reshuffle));
+        shuffled.shuffle(&game.table, deal, knowledge);
+        rounds.clear();
+        self.turn_up_objectives(game);
         let mut card = 0;
         for seat in Seat::all(game.players) {
             for slot in 0..game.hand_size(seat) {
-                state.give(game, seat, slot, card);
+                self.give::<false>(game, seat, slot, card);
                 card += 1;
             }
         }
-        state
+    }
+
+    /// This waits for the first move, since a fast path has no use for it.
+    #[inline(never)]
+    fn cache_hands(&mut self, game: &Master) {
+        for seat in Seat::all(game.players) {
+            for slot in 0..game.hand_size(seat) {
+                self.shuffled.cache_guesses(&game.table, seat, slot, self.hands[seat.index()][slot]);
+            }
+        }
     }
 
     /// Looks up the foods' names.
     pub fn names(&self) -> Names {
         Names::new(&self.shuffled)
+    }
+
+    /// All that a fast path needs to play on, unless a reshuffle has put seen cards in the piles.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn contents<'a>(&'a self, game: &'a Master) -> Option<Contents<'a>> {
+        (!self.piles.reshuffled).then_some(Contents {
+            deck: TrueDeck { table: &game.table, shuffled: &self.shuffled },
+            hands: &self.hands,
+            plays: self.rounds.last().filter(|_| self.phase == Phase::Play).map_or([None; MAX_SEATS], |round| round.plays),
+            piles: [&self.piles.piles[0], &self.piles.piles[1]],
+            objectives: &self.objectives[game.objectives.len() - game.objectives_used()..],
+        })
+    }
+
+    /// Makes the legal moves that a fast path chose.
+    #[doc(hidden)]
+    #[inline]
+    pub fn play_all(&mut self, game: &Master, moves: impl Iterator<Item = usize>) {
+        moves.for_each(|step| self.play::<false>(game, step));
     }
 
     pub(super) fn showing(&self, seat: Seat) -> Showing {
@@ -126,14 +189,20 @@ impl State {
 
     /// Puts a card in a seat's slot, with its values facing everyone else.
     #[inline(always)]
-    fn give(&mut self, game: &Master, seat: Seat, slot: usize, card: u8) {
+    fn give<const CACHE: bool>(&mut self, game: &Master, seat: Seat, slot: usize, card: u8) {
         self.hands[seat.index()][slot] = card;
-        self.shuffled.cache_guesses(&game.table, seat, slot, card);
+        if CACHE {
+            self.shuffled.cache_guesses(&game.table, seat, slot, card);
+        }
         self.shuffled.show_others(card, seat, game.players);
     }
 
+    /// `CACHE` is whether to work out the guesses for a card that is drawn, which changes nothing but speed.
     #[inline(always)]
-    pub(super) fn play(&mut self, game: &Master, step: usize) {
+    pub(super) fn play<const CACHE: bool>(&mut self, game: &Master, step: usize) {
+        if CACHE && self.decisions == 0 {
+            self.cache_hands(game);
+        }
         self.decisions += 1;
         let seat = self.turn;
         let next = self.turn.left(game.players);
@@ -164,7 +233,7 @@ impl State {
                 let card = self.piles.draw(step);
                 round.draws[seat.index()] = Some(card);
                 let slot = self.hands[seat.index()].iter().position(|&slot| slot == EMPTY).unwrap_or(0);
-                self.give(game, seat, slot, card);
+                self.give::<CACHE>(game, seat, slot, card);
                 if next == self.start {
                     self.phase = Phase::Objective;
                 }

@@ -34,7 +34,10 @@ impl crate::Worlds<Master> for Worlds {
 
     fn draw(&mut self, rng: &mut Rng) -> &State {
         self.values.draw(&mut self.world.shuffled, Nutrient::ALL, rng);
-        self.world.piles.shuffle_buried(rng);
+        // Cards that nobody has seen differ only in the values that they have just been given.
+        if self.world.piles.reshuffled {
+            self.world.piles.shuffle_buried(rng);
+        }
         rng.shuffle(&mut self.world.objectives);
         let future = Deal::random(rng);
         self.world.piles.reshuffle = future.key(Purpose::Reshuffle);

@@ -136,6 +136,11 @@ impl Game for Solo {
         State::new(self, deal, knowledge)
     }
 
+    #[inline]
+    fn restart(&self, state: &mut State, deal: Deal, knowledge: &[Knowledge]) {
+        state.restart(self, deal, knowledge);
+    }
+
     #[inline(always)]
     fn turn(&self, state: &State) -> Option<Seat> {
         (state.phase != Phase::Over).then_some(PLAYER)

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{MAX_HAND, PLAYER, Placement, Solo};
 use crate::chance::{Key, Purpose};
+use crate::food::looks::TrueDeck;
 use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, ShuffledDeck};
 use crate::{Deal, Moves};
 
@@ -46,31 +47,82 @@ pub struct State {
 impl State {
     #[inline]
     pub(super) fn new(game: &Solo, deal: Deal, knowledge: &[Knowledge]) -> Self {
-        let nutrient = game.rules.nutrient.fixed();
-        let size = game.rules.hand_size;
         let mut state = Self {
-            phase: if nutrient.is_some() { Phase::Food } else { Phase::Nutrient },
-            nutrient,
-            hand: std::array::from_fn(|slot| (slot < size).then_some(slot as u8 + 1)),
+            phase: Phase::Over,
+            nutrient: None,
+            hand: [None; MAX_HAND],
             chosen: 0,
-            drawn: size + 1,
+            drawn: 0,
             decisions: 0,
-            streams: deal.key(Purpose::Decisions),
+            streams: Key::default(),
             row: ArrayVec::new(),
             history: ArrayVec::new(),
-            shuffled: ShuffledDeck::new(&game.table, deal, knowledge),
+            shuffled: ShuffledDeck::blank(),
         };
-        state.row.push(START);
-        state.shuffled.show(START, PLAYER);
-        for slot in 0..size {
-            state.shuffled.cache_guesses(&game.table, PLAYER, slot, slot as u8 + 1);
-        }
+        state.restart(game, deal, knowledge);
         state
+    }
+
+    #[inline]
+    pub(super) fn restart(&mut self, game: &Solo, deal: Deal, knowledge: &[Knowledge]) {
+        let Self { phase, nutrient, hand, chosen, drawn, decisions, streams, row, history, shuffled } = self;
+        let size = game.rules.hand_size;
+        *nutrient = game.rules.nutrient.fixed();
+        *phase = if nutrient.is_some() { Phase::Food } else { Phase::Nutrient };
+        *hand = std::array::from_fn(|slot| (slot < size).then_some(slot as u8 + 1));
+        *chosen = 0;
+        *drawn = size + 1;
+        *decisions = 0;
+        *streams = deal.key(Purpose::Decisions);
+        row.clear();
+        row.push(START);
+        history.clear();
+        shuffled.shuffle(&game.table, deal, knowledge);
+        shuffled.show(START, PLAYER);
+    }
+
+    /// This waits for the first move, since a fast path has no use for it.
+    #[inline(never)]
+    fn cache_hand(&mut self, game: &Solo) {
+        for slot in 0..game.rules.hand_size {
+            self.shuffled.cache_guesses(&game.table, PLAYER, slot, slot as u8 + 1);
+        }
     }
 
     /// Looks up the foods' names.
     pub fn names(&self) -> Names {
         Names::new(&self.shuffled)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn deck<'a>(&'a self, game: &'a Solo) -> TrueDeck<'a> {
+        TrueDeck { table: &game.table, shuffled: &self.shuffled }
+    }
+
+    /// The card in a slot of the hand.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn card(&self, slot: usize) -> Option<u8> {
+        self.hand[slot]
+    }
+
+    /// Makes the first move, for a fast path.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn choose_nutrient(&mut self, nutrient: Nutrient) {
+        self.decisions += 1;
+        self.nutrient = Some(nutrient);
+        self.phase = Phase::Food;
+    }
+
+    /// Makes the two legal moves that a fast path chose: a food, and its gap.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_both(&mut self, game: &Solo, nutrient: Nutrient, slot: usize, gap: usize) {
+        self.decisions += 2;
+        self.chosen = slot as u8;
+        self.phase = self.place::<false>(game, nutrient, gap);
     }
 
     #[inline(always)]
@@ -90,13 +142,16 @@ impl State {
 
     #[inline(always)]
     pub(super) fn play(&mut self, game: &Solo, step: usize) {
+        if self.decisions == 0 {
+            self.cache_hand(game);
+        }
         self.decisions += 1;
         self.phase = match (self.phase, self.nutrient) {
             (Phase::Food, _) => {
                 self.chosen = step as u8;
                 Phase::Gap
             }
-            (Phase::Gap, Some(nutrient)) => self.place(game, nutrient, step),
+            (Phase::Gap, Some(nutrient)) => self.place::<true>(game, nutrient, step),
             (Phase::Nutrient, _) => {
                 self.nutrient = Some(Nutrient::ALL[step]);
                 Phase::Food
@@ -105,8 +160,9 @@ impl State {
         };
     }
 
+    /// `CACHE` is whether to work out the guesses for the card that is drawn, which changes nothing but speed.
     #[inline(always)]
-    fn place(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
+    fn place<const CACHE: bool>(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
         let Some(card) = self.hand[usize::from(self.chosen)].take() else { return Phase::Over };
         self.shuffled.show(card, PLAYER);
         self.history.push((card, gap as u8));
@@ -125,7 +181,9 @@ impl State {
         self.row.insert(gap, card);
         if self.drawn < game.table.len() {
             self.hand[usize::from(self.chosen)] = Some(self.drawn as u8);
-            self.shuffled.cache_guesses(&game.table, PLAYER, self.chosen.into(), self.drawn as u8);
+            if CACHE {
+                self.shuffled.cache_guesses(&game.table, PLAYER, self.chosen.into(), self.drawn as u8);
+            }
             self.drawn += 1;
         }
         if self.row.len() == game.table.len() { Phase::Over } else { Phase::Food }

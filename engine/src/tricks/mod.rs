@@ -6,6 +6,7 @@ mod card;
 mod checks;
 #[cfg(test)]
 mod conformance;
+mod deal;
 mod encoding;
 mod encoding_2;
 mod hand;
@@ -13,7 +14,6 @@ mod layout;
 mod penalty;
 mod pile;
 mod position;
-mod random;
 pub(crate) mod rules;
 mod state;
 mod view;
@@ -65,8 +65,6 @@ pub struct Tricks {
     end_at: Option<i32>,
     layout: layout::Layout,
     encoding: u32,
-    /// Whether [`random`] can play these rules.
-    fits_registers: bool,
 }
 
 impl Tricks {
@@ -117,7 +115,6 @@ impl Tricks {
             end_at: rules.end_at,
             layout: layout::Layout::new(rules.layout_start),
             encoding: 1,
-            fits_registers: random::can_play(rules, deck),
         };
         game.encoding = game.least_encoding();
         Ok(game)
@@ -212,6 +209,11 @@ impl Game for Tricks {
         State::new(self, deal)
     }
 
+    #[inline]
+    fn restart(&self, state: &mut State, deal: Deal, _: &[Knowledge]) {
+        state.restart(self, deal);
+    }
+
     #[inline(always)]
     fn turn(&self, state: &State) -> Option<Seat> {
         (state.position.phase != Phase::Over).then_some(state.position.turn)
@@ -225,10 +227,6 @@ impl Game for Tricks {
     #[inline(always)]
     fn play_unchecked(&self, state: &mut State, step: Move) {
         state.play(self, Card::at(step.index()));
-    }
-
-    fn finish_at_random(&self, state: &mut State) {
-        random::finish(self, state);
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! A game of `tricks` in progress: its deals, its history and its score sheet.
 
+use arrayvec::ArrayVec;
+use fearless_simd::Level;
+
 use super::position::{Phase, Position};
-use super::{Card, Cards, MAX_CARDS, MAX_HANDS, MAX_PLAYED, Pile, STOCK, Taken, Tricks};
-use crate::chance::{Dice, Purpose};
+use super::{Card, Cards, MAX_CARDS, MAX_HANDS, MAX_PLAYED, Pile, Taken, Tricks, deal};
+use crate::chance::{Key, Purpose};
 use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
 /// A card played, and by whom.
@@ -52,7 +55,7 @@ impl State {
             position: Position::default(),
             history: [Play::default(); MAX_CARDS],
             deal,
-            hands: if game.end_at.is_some() { MAX_PLAYED } else { game.listed } as u8,
+            hands: 0,
             earlier: 0,
             moons: 0,
             past: Totals::default(),
@@ -60,8 +63,23 @@ impl State {
             totals: [0; MAX_PLAYERS],
             sheet: [[0; MAX_PLAYERS]; MAX_HANDS],
         };
-        state.deal_hand(game, 0);
+        state.restart(game, deal);
         state
+    }
+
+    /// The history is left, since none of it is read before it is written.
+    #[inline]
+    pub(super) fn restart(&mut self, game: &Tricks, deal: Deal) {
+        let Self { position: _, history: _, deal: own, hands, earlier, moons, past, decisions, totals, sheet } = self;
+        *own = deal;
+        *hands = if game.end_at.is_some() { MAX_PLAYED } else { game.listed } as u8;
+        *earlier = 0;
+        *moons = 0;
+        *past = Totals::default();
+        *decisions = 0;
+        *totals = [0; MAX_PLAYERS];
+        sheet[..game.listed].fill([0; MAX_PLAYERS]);
+        self.deal_hand(game, 0);
     }
 
     /// The cards that `seat` holds now, without those it has chosen to slough.
@@ -99,6 +117,19 @@ impl State {
         &self.past
     }
 
+    /// The random streams of this hand's decisions, by their number in it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn streams(&self) -> Key {
+        self.position.streams
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn decisions_in_hand(&self) -> usize {
+        self.position.decisions.into()
+    }
+
     /// Makes the game end with the hand now being played, as a sampled world does.
     #[doc(hidden)]
     pub fn end_with_this_hand(&mut self) {
@@ -106,17 +137,25 @@ impl State {
     }
 
     fn deal_hand(&mut self, game: &Tricks, index: u8) {
+        let mut rng = self.clear_table(game, index);
+        deal::deal(game, &mut rng, &mut self.position.held);
+        self.open_hand(game);
+    }
+
+    /// Readies a hand of the cycle for its cards, and returns the stream that deals them.
+    #[inline(always)]
+    fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
         let hand = &game.hands[usize::from(index)];
         // Each time that the cycle comes round, it has new deals.
         let number = hand.number as u64 + u64::from(self.earlier - index);
         let streams = self.deal.key(Purpose::Decisions).branch(number);
         self.position = Position { hand: index, place: hand.place, turn: hand.first, streams, ..Position::default() };
-        let mut rng = self.deal.key(Purpose::Shuffle).branch(number).rng();
-        if game.deck.twice == 0 {
-            deal_cards(game, &mut rng, &mut self.position.held, |pile, card| (pile.cards() | card.into()).into());
-        } else {
-            deal_cards(game, &mut rng, &mut self.position.held, |pile, card| pile.plus(card.into()));
-        }
+        self.deal.key(Purpose::Shuffle).branch(number).rng()
+    }
+
+    #[inline(always)]
+    fn open_hand(&mut self, game: &Tricks) {
+        let hand = &game.hands[usize::from(self.position.hand)];
         if hand.slough > 0 {
             self.position.phase = Phase::Slough;
             self.position.legal = self.held(hand.first).cards();
@@ -151,14 +190,63 @@ impl State {
     /// Ends the hand as if it had been played out like this. For fast paths that play it elsewhere.
     #[doc(hidden)]
     pub fn settle_hand(&mut self, game: &Tricks, taken: &Taken) {
+        self.take(game, taken);
+        self.end_hand(game);
+    }
+
+    /// The same for many games, whose next hands are dealt together.
+    #[doc(hidden)]
+    #[inline]
+    pub fn settle_hands<'a>(game: &Tricks, hands: impl Iterator<Item = (&'a mut Self, &'a Taken)>) {
+        if game.deck.twice != 0 {
+            return hands.for_each(|(state, taken)| state.settle_hand(game, taken));
+        }
+        let mut states = ArrayVec::<&mut Self, { deal::LANES }>::new();
+        let mut rngs = ArrayVec::<Rng, { deal::LANES }>::new();
+        for (state, taken) in hands {
+            state.take(game, taken);
+            if let Some(next) = state.score_hand(game) {
+                rngs.push(state.clear_table(game, next));
+                states.push(state);
+            }
+            if states.is_full() {
+                Self::deal_all(game, &mut states, &mut rngs);
+                states.clear();
+                rngs.clear();
+            }
+        }
+        if !states.is_empty() {
+            Self::deal_all(game, &mut states, &mut rngs);
+        }
+    }
+
+    fn deal_all(game: &Tricks, states: &mut [&mut Self], rngs: &mut [Rng]) {
+        let dealt = deal::deal_in_lanes(Level::new(), game, rngs);
+        for (lane, state) in states.iter_mut().enumerate().take(deal::LANES) {
+            for (held, dealt) in state.position.held.iter_mut().zip(&dealt[..game.players]) {
+                held.once = dealt[lane];
+            }
+            state.open_hand(game);
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, game: &Tricks, taken: &Taken) {
         let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);
         self.position.points = taken.points;
         self.position.takers = taken.takers;
         self.position.decisions = moves as u8;
-        self.end_hand(game);
     }
 
     fn end_hand(&mut self, game: &Tricks) {
+        if let Some(next) = self.score_hand(game) {
+            self.deal_hand(game, next);
+        }
+    }
+
+    /// Returns the hand of the cycle that comes next, unless the game is over.
+    #[inline(always)]
+    fn score_hand(&mut self, game: &Tricks) -> Option<u8> {
         if self.position.takers != 0 {
             self.score_any_moon(game);
         }
@@ -172,11 +260,11 @@ impl State {
         let reached = game.end_at.is_some_and(|end_at| self.note_totals(&points, end_at));
         if !reached && self.earlier + 1 < self.hands {
             self.earlier += 1;
-            self.deal_hand(game, if usize::from(next) < game.hands.len() { next } else { 0 });
-        } else {
-            self.position.phase = Phase::Over;
-            self.position.legal = Cards::NONE;
+            return Some(if usize::from(next) < game.hands.len() { next } else { 0 });
         }
+        self.position.phase = Phase::Over;
+        self.position.legal = Cards::NONE;
+        None
     }
 
     #[inline(never)]
@@ -208,21 +296,3 @@ fn plus(first: [i32; MAX_PLAYERS], second: [i32; MAX_PLAYERS]) -> [i32; MAX_PLAY
     std::array::from_fn(|seat| first[seat] + second[seat])
 }
 
-/// Each seat but the last draws its cards at random from what is left, and the last takes the rest.
-#[inline(always)]
-fn deal_cards(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: impl Fn(Pile, Card) -> Pile) {
-    let mut stock = game.stock;
-    let mut left = game.deck.len();
-    let mut rest = game.deck;
-    let mut dice = Dice::new(rng);
-    for held in &mut held[..game.players - 1] {
-        *held = (0..game.hand_size).fold(Pile::default(), |pile, _| {
-            let index = dice.roll(left) % STOCK;
-            left -= 1;
-            let last = stock[left % STOCK];
-            add(pile, std::mem::replace(&mut stock[index], last))
-        });
-        rest = rest.minus(*held);
-    }
-    held[game.players - 1] = rest;
-}

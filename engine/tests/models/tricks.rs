@@ -269,23 +269,8 @@ fn compare(rules: &Rules, players: usize, deals: std::ops::Range<u64>) -> usize 
         assert_eq!((game.turn(&state), state.hands_played(), state.moons()), (None, dealt.len(), moons));
         assert_eq!(Seat::all(players).map(|seat| game.score(&state, seat)).collect::<Vec<_>>(), totals);
         all_moons += moons;
-        assert_fast_path_agrees(&game, deal);
     }
     all_moons
-}
-
-fn assert_fast_path_agrees(game: &Tricks, deal: u64) {
-    let mut fast = game.start(Deal::new(2, deal), &[]);
-    let mut plain = fast.clone();
-    game.finish_at_random(&mut fast);
-    while let Some(step) = game.legal(&plain).choose(&mut game.stream(&plain)) {
-        game.play(&mut plain, step).unwrap();
-    }
-    let result = |state: &State| {
-        let scores: Vec<i32> = Seat::all(game.players()).map(|seat| game.score(state, seat)).collect();
-        (scores, game.decisions(state), state.moons(), state.hands_played())
-    };
-    assert_eq!(result(&fast), result(&plain));
 }
 
 #[test]

@@ -81,6 +81,10 @@ pub(crate) struct TrainOptions {
     /// The first weight of the reward for keeping moves open [default: 0.2 with search, 0.02 with ppo]
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
     entropy: Option<f64>,
+
+    /// 2 for integer weights, which play faster and alike on every CPU; 1 for floats [default: 2]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
+    pub(crate) model_format: Option<u32>,
 }
 
 /// The options as settled.
@@ -106,12 +110,25 @@ pub struct Recipe {
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.
     pub entropy: f64,
+    /// 1 or 2.
+    pub model_format: u32,
 }
 
 impl TrainOptions {
     /// Its fields, each of which is a config key too.
-    pub(super) const KEYS: [&str; 10] =
-        ["minutes", "steps", "opponent", "method", "device", "decks", "width", "worlds", "learning_rate", "entropy"];
+    pub(super) const KEYS: [&str; 11] = [
+        "minutes",
+        "steps",
+        "opponent",
+        "method",
+        "device",
+        "decks",
+        "width",
+        "worlds",
+        "learning_rate",
+        "entropy",
+        "model_format",
+    ];
 
     /// These options, and the others where these are silent. A budget replaces both of the others'.
     pub(crate) fn over(self, others: Self) -> Self {
@@ -131,6 +148,7 @@ impl TrainOptions {
             worlds: self.worlds.or(others.worlds),
             learning_rate: self.learning_rate.or(others.learning_rate),
             entropy: self.entropy.or(others.entropy),
+            model_format: self.model_format.or(others.model_format),
         }
     }
 
@@ -153,6 +171,7 @@ impl TrainOptions {
             worlds: self.worlds.unwrap_or(16),
             learning_rate: self.learning_rate.unwrap_or(0.002),
             entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
+            model_format: self.model_format.unwrap_or(2),
         };
         require!(
             recipe.minutes.is_none_or(|minutes| minutes > 0.0 && minutes <= MAX_MINUTES),
@@ -166,6 +185,7 @@ impl TrainOptions {
             "--learning-rate must be above 0, and at most 0.1"
         );
         require!((0.0..=10.0).contains(&recipe.entropy), "--entropy must be from 0 to 10");
+        require!((1..=2).contains(&recipe.model_format), "--model-format must be 1 or 2");
         require!(
             game.has_opponents() || recipe.opponent == SELF,
             "{} has no other seats, so it takes no --opponent",

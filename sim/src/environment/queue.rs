@@ -15,6 +15,9 @@ const POINTS: usize = 512;
 
 const NONE: u16 = u16::MAX;
 
+/// Games for the opponent to decide together.
+pub(super) type Due = ArrayVec<u16, BATCH>;
+
 /// A linked list for each point, so that nothing is allocated.
 pub(super) struct Queue {
     first: [u16; POINTS],
@@ -38,18 +41,29 @@ impl Queue {
         self.waiting += usize::from(waits);
     }
 
-    /// Games at the next point that has any. Empty once none waits.
+    /// Goes on to the next point, where the `staying` games now stand. If this point has more, they wait there.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> ArrayVec<u16, BATCH> {
-        while self.waiting > 0 && self.first[self.point % POINTS] == NONE {
+    pub(super) fn move_on(&mut self, staying: &mut Due, in_step: bool) {
+        if !in_step {
+            return;
+        }
+        if self.first[self.point % POINTS] == NONE {
+            self.point += 1;
+        } else {
+            staying.drain(..).for_each(|game| self.push(game.into(), self.point + 1, true));
+        }
+    }
+
+    /// Adds games at this point, or if there are none at all, at the next that has any.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, games: &mut Due) {
+        while games.is_empty() && self.waiting > 0 && self.first[self.point % POINTS] == NONE {
             self.point += 1;
         }
-        let mut games = ArrayVec::new();
         let first = &mut self.first[self.point % POINTS];
         while *first != NONE && games.try_push(*first).is_ok() {
             *first = self.next[usize::from(*first) % MAX_SHARD];
+            self.waiting -= 1;
         }
-        self.waiting -= games.len();
-        games
     }
 }

@@ -7,7 +7,7 @@ use salad_engine::{Encoded, Move, Seat};
 
 use super::arrays::Rows;
 use super::episode::{Episode, Setup};
-use super::queue::Queue;
+use super::queue::{Due, Queue};
 use crate::base::{Cause, Error, Result, Subject};
 
 pub(super) struct Shard<'a, G: Encoded> {
@@ -73,8 +73,9 @@ impl<G: Encoded> Shard<'_, G> {
             queue.push(index, point(&self.episodes[index]), waits);
         }
         let mut moves = [Move::default(); BATCH];
+        let mut due = Due::new();
         loop {
-            let due = queue.pop();
+            queue.fill(&mut due);
             if due.is_empty() {
                 self.opponent = Some(opponent);
                 return Ok(());
@@ -83,21 +84,28 @@ impl<G: Encoded> Shard<'_, G> {
             turns.extend(due.iter().map(|&index| Turn::new(game, &self.episodes[usize::from(index)].state, sight)));
             opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
             drop(turns);
-            // Whose turn comes next cannot be predicted, so the games that need a closer look are only listed here.
-            let mut others = [0; BATCH];
-            let mut count = 0;
-            for (index, &step) in due.iter().map(|&index| usize::from(index)).zip(&moves) {
-                let episode = &mut self.episodes[index];
+            // Whose turn comes next cannot be predicted, so the games are only sorted here, without a branch.
+            let [mut staying, mut ended] = [[0; BATCH]; 2];
+            let [mut stay, mut end] = [0; 2];
+            for (&index, &step) in due.iter().zip(&moves) {
+                let episode = &mut self.episodes[usize::from(index)];
                 game.play(&mut episode.state, step).map_err(opponent_failed)?;
-                let waits = game.turn(&episode.state).is_some_and(|seat| seat != episode.own);
-                queue.push(index, point(episode), waits);
-                others[count % BATCH] = index;
-                count += usize::from(!waits);
+                let turn = game.turn(&episode.state);
+                let is_forced = game.legal(&episode.state).forced().is_some() & episode.begun;
+                // An opponent in step is built in, and makes the caller's forced moves as well as anyone.
+                let waits = turn.is_some() & ((turn != Some(episode.own)) | (in_step & is_forced));
+                staying[stay % BATCH] = index;
+                stay += usize::from(waits);
+                ended[end % BATCH] = index;
+                end += usize::from(!waits & (turn.is_none() | is_forced));
             }
-            for &index in &others[..count] {
+            for index in ended[..end].iter().map(|&index| usize::from(index)) {
                 let waits = self.play_forced(index, true);
                 queue.push(index, point(&self.episodes[index]), waits);
             }
+            due = Due::from(staying);
+            due.truncate(stay);
+            queue.move_on(&mut due, in_step);
         }
     }
 

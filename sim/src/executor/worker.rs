@@ -44,6 +44,8 @@ pub(crate) struct Worker<'a, G: SimGame> {
     wanted: Wanted,
     cells: Vec<CellWork<'a, G>>,
     tables: Vec<Table<G>>,
+    /// The cell that they were last played in.
+    tables_of: usize,
     outcomes: Vec<Outcome>,
     /// By deal of the chunk: the number of its next game.
     numbers: Vec<u64>,
@@ -105,24 +107,33 @@ impl<'a, G: SimGame> Worker<'a, G> {
             csv: DealText::default(),
             log: DealText::default(),
         });
-        Self { seed, wanted, cells: cells.collect(), tables: Vec::new(), outcomes: Vec::new(), numbers: Vec::new() }
+        Self { seed, wanted, cells: cells.collect(), tables: Vec::new(), tables_of: 0, outcomes: Vec::new(), numbers: Vec::new() }
     }
 
     /// Plays as many of `deals` as fill a batch, in one cell. `first` is the chunk's first deal. Returns the next.
     fn play_batch(&mut self, cell: usize, deals: Range<u64>, first: u64, totals: &mut Totals) -> Result<u64> {
         let own = &mut self.cells[cell];
         let Cell { game, schedule, .. } = own.cell;
-        self.tables.clear();
+        // A state can be used again only by the game that it belongs to.
+        if std::mem::replace(&mut self.tables_of, cell) != cell {
+            self.tables.clear();
+        }
+        let mut count = 0;
         let mut end = deals.start;
-        while end < deals.end && self.tables.len() + schedule.rotations(end) <= BATCH {
+        while end < deals.end && count + schedule.rotations(end) <= BATCH {
             let deal = Deal::new(self.seed, end);
             let order = schedule.order(end, deal);
             for rotation in 0..schedule.rotations(end) {
                 let seats = schedule.seats(&order, rotation);
-                self.tables.push(Table::new(own.cell.start(deal, &seats), &seats));
+                match self.tables.get_mut(count) {
+                    Some(table) => own.cell.restart(table.reseat(&seats), deal, &seats),
+                    None => self.tables.push(Table::new(own.cell.start(deal, &seats), &seats)),
+                }
+                count += 1;
             }
             end += 1;
         }
+        self.tables.truncate(count);
         if self.wanted.log {
             self.tables.iter_mut().for_each(Table::record);
         }

@@ -8,16 +8,15 @@ use salad_agents::{Model, Playable};
 use salad_engine::food::{Deck, Knowledge, Profile};
 
 use super::entrant::Entrant;
+use crate::base::text::sha256;
 use crate::base::{Error, Result, Subject, require};
 use crate::config::Config;
 use crate::config::versions::ModelMark;
 use crate::decks::{self, Serving};
 use crate::profiles::{self, Source};
+use crate::roster::ModelName;
 
 const MAX_MODEL_BYTES: u64 = 256 << 20;
-
-/// Stands for the model that plain `learned` plays.
-const EMBEDDED: &str = "(embedded)";
 
 pub(super) struct AssetCache<G: Playable> {
     /// By their text. Cells that share an outside bot then share its process too.
@@ -92,9 +91,13 @@ impl<G: Playable> AssetCache<G> {
         self.knowledge(&source, config)
     }
 
-    /// The model of `model=`, or the embedded one.
-    pub(super) fn model(&mut self, written: Option<&str>, config: &Config) -> Result<Arc<Model>> {
-        let name = written.unwrap_or(EMBEDDED);
+    pub(super) fn model(&mut self, model: ModelName<'_>, config: &Config) -> Result<Arc<Model>> {
+        let (name, written, embedded) = match model {
+            ModelName::Usual => ("(embedded)", None, G::EMBEDDED.version_1),
+            ModelName::Small => ("(embedded, small)", None, G::EMBEDDED.small),
+            ModelName::Version1 => ("(embedded, version 1)", None, G::EMBEDDED.version_1),
+            ModelName::File(path) => (path, Some(path), &[][..]),
+        };
         if let Some(model) = self.models.get(name) {
             return Ok(model.clone());
         }
@@ -105,10 +108,14 @@ impl<G: Playable> AssetCache<G> {
             .or(path.as_ref())
             .map(|path| crate::base::files::read(path, "model", MAX_MODEL_BYTES))
             .transpose()?;
-        let bytes = file.as_deref().unwrap_or(G::EMBEDDED);
+        // A stored run keeps the embedded model that it began with, whatever its name now stands for.
+        let began_with = config.saved_versions.as_ref().and_then(|saved| saved.models.get(name)).and_then(|mark| {
+            [G::EMBEDDED.version_1, G::EMBEDDED.small].into_iter().find(|bytes| sha256(bytes) == mark.sha256)
+        });
+        let bytes = file.as_deref().or(began_with).unwrap_or(embedded);
         let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);
         let mark = ModelMark {
-            sha256: crate::base::text::sha256(bytes),
+            sha256: sha256(bytes),
             path: path.map(|path| std::path::absolute(&path).unwrap_or(path).display().to_string()),
         };
         self.marks.insert(name.to_owned(), mark);

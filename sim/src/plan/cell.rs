@@ -144,16 +144,26 @@ impl<G: SimGame> Cell<G> {
     /// The start of a game with these entrants in its seats.
     #[inline]
     pub(crate) fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
-        if !G::FACTS.has_food {
-            return self.game.start(deal, &[]);
-        }
-        if let [only] = &self.knowledge[..]
-            && seats.len() == 1
-        {
-            return self.game.start(deal, std::slice::from_ref(only));
-        }
-        let knowledge = seats.iter().map(|&entrant| self.knowledge[usize::from(entrant)]);
-        self.game.start(deal, &knowledge.collect::<ArrayVec<Knowledge, MAX_PLAYERS>>())
+        self.with_knowledge(seats, |knowledge| self.game.start(deal, knowledge))
+    }
+
+    /// The same, over a state of this cell's that is done with.
+    #[inline]
+    pub(crate) fn restart(&self, state: &mut G::State, deal: Deal, seats: &[u8]) {
+        self.with_knowledge(seats, |knowledge| self.game.restart(state, deal, knowledge));
+    }
+
+    #[inline]
+    fn with_knowledge<T>(&self, seats: &[u8], start: impl FnOnce(&[Knowledge]) -> T) -> T {
+        let mut by_seat = ArrayVec::<Knowledge, MAX_PLAYERS>::new();
+        start(match (&self.knowledge[..], seats) {
+            _ if !G::FACTS.has_food => &[],
+            (all, &[only]) => std::slice::from_ref(&all[usize::from(only)]),
+            (all, _) => {
+                by_seat.extend(seats.iter().map(|&entrant| all[usize::from(entrant)]));
+                &by_seat
+            }
+        })
     }
 
     /// One game outside any run. `entrant` says who has a seat, or `None` for the caller.

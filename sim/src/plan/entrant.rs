@@ -77,7 +77,7 @@ impl<G: SimGame> Entrant<G> {
                     let unversioned =
                         agent.name == bots::NAME && stored.is_some_and(|stored| !stored.agents.contains_key(&label));
                     let mut resources = Resources {
-                        model: &mut |path| Ok(model.insert(assets.model(path, config)?).clone()),
+                        model: &mut |name| Ok(model.insert(assets.model(name, config)?).clone()),
                         played: config.played,
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
                         unversioned,

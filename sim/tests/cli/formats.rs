@@ -83,9 +83,13 @@ fn runs_of_format_1_replay_from_their_logs() {
 }
 
 #[test]
-fn models_of_format_1_make_the_moves_that_they_did() {
-    let sandbox = stored();
-    for (game, rules) in [("tricks", ""), ("master", "--set talk=true"), ("solo", "")] {
+fn models_of_each_format_make_the_moves_that_they_did() {
+    assert_same_moves(&of_format(1), "");
+    assert_same_moves(&of_format(2), "--set unbroken=hearts");
+}
+
+fn assert_same_moves(sandbox: &Sandbox, tricks_rules: &str) {
+    for (game, rules) in [("tricks", tricks_rules), ("master", "--set talk=true"), ("solo", "")] {
         let games = if game == "tricks" { 1 } else { 4 };
         sandbox.exits(
             0,

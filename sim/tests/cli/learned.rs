@@ -21,6 +21,23 @@ fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
 }
 
 #[test]
+fn a_stored_run_finds_its_embedded_model_by_its_hash() {
+    let sandbox = Sandbox::new();
+    let line = |options: &str| format!("tournament tricks learned:label=bot{options} heuristic --games 8 --seed 1");
+    let first = sandbox.summary(&format!("{} --out first", line(",version=1")));
+    assert_ne!(sandbox.summary(&format!("{} --out small", line(",size=small"))), first);
+
+    // As if the name had stood for another model when the run began.
+    let hash = |run: &str| {
+        let options: toml::Table = sandbox.read(&format!("{run}/run.toml")).parse().unwrap();
+        let mut models = options["versions"]["models"].as_table().unwrap().values();
+        models.next().unwrap()["sha256"].as_str().unwrap().to_owned()
+    };
+    sandbox.write("then.toml", sandbox.read("small/run.toml").replace(&hash("small"), &hash("first")));
+    assert_eq!(sandbox.summary("tournament --config then.toml"), first);
+}
+
+#[test]
 fn a_model_that_does_not_fit_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("bot", MODEL);
@@ -28,6 +45,11 @@ fn a_model_that_does_not_fit_is_refused() {
     sandbox.write("empty", "");
     for (line, expected) in [
         ("tricks learned --players 6", "salad train tricks --players 6"),
+        ("tricks learned:version=1 --players 6", "play learned:size=small"),
+        ("tricks learned:size=smal", "did you mean \"small\""),
+        ("tricks learned:version=2", "unknown version"),
+        ("tricks learned:size=small,version=1", "version 1 has no small model"),
+        ("tricks learned:size=small,model=bot", "neither goes with model"),
         ("solo learned:model=bot", "it plays tricks, not solo"),
         ("tricks learned:model=torn", "damaged"),
         ("tricks learned:model=empty", "damaged"),

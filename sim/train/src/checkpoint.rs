@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use salad::agents::internal::{Format, Network, check_format};
 use salad::agents::{Model, Origin};
 use salad::engine::Rng;
 use salad::internal::{Point, SimGame};
@@ -14,10 +15,11 @@ use sha2::{Digest, Sha256};
 
 use crate::learner::Learner;
 
-const FORMAT: u64 = 1;
 const KEY: &str = "salad-checkpoint";
 
 pub(crate) struct Checkpoint {
+    /// That of its models, and its own.
+    format: Format,
     pub(crate) learners: Vec<Learner>,
     /// Past selves, oldest first.
     pub(crate) pool: Vec<Arc<Model>>,
@@ -37,15 +39,16 @@ struct Label {
     /// By head: its updates and its steps.
     counts: Vec<(u64, u64)>,
     pool: usize,
-    /// Of the moments. The models carry their own.
+    /// Of the moments and the weights. The models carry their own.
     sha256: Vec<u8>,
 }
 
 impl Checkpoint {
-    pub(crate) fn new<G: SimGame>(encoding: u32, width: usize, seed: u64) -> Self {
+    pub(crate) fn new<G: SimGame>(format: Format, encoding: u32, width: usize, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
-        let learners = G::heads(encoding).iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
-        Self { learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
+        let learners =
+            G::heads(format, encoding).iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
+        Self { format, learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
     }
 
     pub(crate) fn steps(&self) -> u64 {
@@ -54,25 +57,33 @@ impl Checkpoint {
 
     /// The model as it stands.
     pub(crate) fn model<G: SimGame>(&self, origin: &Origin) -> Model {
-        Model::new::<G>(origin, self.learners.iter().map(|learner| (learner.network.clone(), learner.steps)).collect())
+        let networks = self.learners.iter().map(|learner| (learner.network.clone(), learner.steps));
+        Model::new::<G>(self.format, origin, networks.collect())
     }
 
     pub(crate) fn to_bytes<G: SimGame>(&self, origin: &Origin) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
         let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
         let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
+        // A model of integers has lost the small steps that training adds up.
+        let unrounded = self.learners.iter().filter(|_| self.format == Format::Integers);
+        let weights = unrounded.flat_map(|learner| &learner.network.weights);
+        let weights: Vec<u8> = weights.flat_map(|number| number.to_le_bytes()).collect();
         let label = Label {
-            format: FORMAT,
+            format: self.format as u64,
             rounds: self.rounds,
             seconds: self.seconds,
             curve: self.curve.clone(),
             counts: self.learners.iter().map(|learner| (learner.updates, learner.steps)).collect(),
             pool: self.pool.len(),
-            sha256: Sha256::digest(&moments).to_vec(),
+            sha256: Sha256::digest([&moments[..], &weights].concat()).to_vec(),
         };
         let mut files =
             vec![("model".to_owned(), self.model::<G>(origin).to_bytes()), ("best".to_owned(), self.best.clone())];
         files.extend(self.pool.iter().enumerate().map(|(place, model)| (format!("pool.{place}"), model.to_bytes())));
         let mut tensors = vec![("moments", TensorView::new(Dtype::F32, vec![moments.len() / 4], &moments)?)];
+        if !weights.is_empty() {
+            tensors.push(("weights", TensorView::new(Dtype::F32, vec![weights.len() / 4], &weights)?));
+        }
         for (name, bytes) in &files {
             tensors.push((name, TensorView::new(Dtype::U8, vec![bytes.len()], bytes)?));
         }
@@ -83,7 +94,7 @@ impl Checkpoint {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
         let label: serde_json::Value = serde_json::from_str(label)?;
-        salad::agents::internal::check_format(label["format"].as_u64().unwrap_or(0), FORMAT)?;
+        check_format(label["format"].as_u64().unwrap_or(0), Format::Integers as u64)?;
         let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
         let file = SafeTensors::deserialize(bytes)?;
         let model = |name: &str| -> Result<Model, Box<dyn Error + Send + Sync>> {
@@ -93,18 +104,27 @@ impl Checkpoint {
         };
 
         let current = model("model")?;
+        let format = current.format();
         let moments = file.tensor("moments")?.data();
-        let length: usize = current.networks().iter().map(|network| 8 * network.weights.len()).sum();
-        let whole = moments.len() == length && counts.len() == G::HEADS.len() && !curve.is_empty();
-        if !whole || Sha256::digest(moments)[..] != sha256 {
+        let weights = if format == Format::Integers { file.tensor("weights")?.data() } else { &[] };
+        let length: usize = current.networks().iter().map(|network| 4 * network.weights.len()).sum();
+        let whole = moments.len() == 2 * length && (format == Format::Floats || weights.len() == length);
+        let sound = whole && counts.len() == G::HEADS.len() && !curve.is_empty();
+        if !sound || Sha256::digest([moments, weights].concat())[..] != sha256 {
             Err("its content does not match its checksum")?;
         }
-        let mut moments = moments.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+        let [mut moments, mut weights] =
+            [moments, weights].map(|bytes| bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
         let learners = current.networks().iter().zip(counts).map(|(network, (updates, steps))| {
-            let moments = [(); 2].map(|()| moments.by_ref().take(network.weights.len()).collect());
-            Learner { network: network.clone(), moments, updates, steps }
+            let length = network.weights.len();
+            let moments = [(); 2].map(|()| moments.by_ref().take(length).collect());
+            let network = match format {
+                Format::Floats => network.clone(),
+                Format::Integers => Network { weights: weights.by_ref().take(length).collect(), ..*network },
+            };
+            Learner { network, moments, updates, steps }
         });
         let pool = (0..pool).map(|place| model(&format!("pool.{place}")).map(Arc::new)).collect::<Result<_, _>>()?;
-        Ok(Self { learners: learners.collect(), pool, best: model("best")?.to_bytes(), rounds, seconds, curve })
+        Ok(Self { format, learners: learners.collect(), pool, best: model("best")?.to_bytes(), rounds, seconds, curve })
     }
 }

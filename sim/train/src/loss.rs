@@ -87,7 +87,7 @@ fn tensor<T: tch::kind::Element>(device: Device, numbers: impl Iterator<Item = T
 
 #[cfg(test)]
 mod tests {
-    use salad::agents::internal::BatchEvaluator;
+    use salad::agents::internal::{BatchEvaluator, Format};
     use salad::agents::{Model, Origin};
     use salad::engine::food::Deck;
     use salad::engine::{Deal, Rng, master, solo, tricks};
@@ -96,14 +96,16 @@ mod tests {
     use salad::internal::SimGame;
 
     /// With the embedded weights, stirred so that the critic's count too.
-    fn assert_ndarray_agrees<G: SimGame>(game: &G) {
+    fn assert_agrees<G: SimGame>(game: &G, embedded: &Model) {
         let mut rng = Rng::new(1);
-        let mut networks = Model::embedded::<G>().unwrap().networks().to_vec();
+        let mut networks = embedded.networks().to_vec();
         networks
             .iter_mut()
             .flat_map(|network| &mut network.weights)
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
-        let model = Model::new::<G>(&Origin::default(), networks.into_iter().map(|network| (network, 1)).collect());
+        let trained = networks.iter().map(|network| (network.clone(), 1)).collect();
+        let model = Model::new::<G>(embedded.format(), &Origin::default(), trained);
+        let allowed = if model.format() == Format::Floats { 1e-4 } else { 0.05 };
         let mut evaluator = BatchEvaluator::new(game, &model);
         let mut state = game.start(Deal::new(1, 0), &[]);
         while let Some(seat) = game.turn(&state) {
@@ -114,24 +116,29 @@ mod tests {
         let mut heads = std::collections::BTreeMap::new();
         for evaluation in evaluator.evaluate(&model) {
             let (scores, values): &(Vec<f32>, Vec<f32>) = heads.entry(evaluation.head).or_insert_with(|| {
-                let Network { inputs, width, weights } = &model.networks()[evaluation.head];
+                let Network { inputs, width, weights } = &networks[evaluation.head];
                 let (scores, values) = forward(&Tensor::from_slice(weights), *inputs, *width, evaluation.batch);
                 (scores.try_into().unwrap(), values.try_into().unwrap())
             });
             let pairs = scores[evaluation.batch.rows(evaluation.decision)].iter().zip(evaluation.scores);
             for (theirs, ours) in pairs.chain([(&values[evaluation.decision], &evaluation.value)]) {
-                assert!((theirs - ours).abs() < 1e-4 * (1.0 + theirs.abs()), "{} {theirs} {ours}", G::NAME);
+                assert!((theirs - ours).abs() < allowed * (1.0 + theirs.abs()), "{} {theirs} {ours}", G::NAME);
             }
         }
         assert_eq!(heads.len(), G::HEADS.len());
+    }
+
+    fn assert_both_agree<G: SimGame>(game: &G) {
+        assert_agrees(game, &Model::embedded::<G>().unwrap());
+        assert_agrees(game, &Model::small::<G>().unwrap());
     }
 
     #[test]
     fn learned_computes_what_libtorch_does() {
         let mut talk = master::Rules::default();
         talk.talk = true;
-        assert_ndarray_agrees(&tricks::Tricks::new(&tricks::Rules::default(), 4).unwrap());
-        assert_ndarray_agrees(&master::Master::new(&talk, 3, &Deck::default()).unwrap());
-        assert_ndarray_agrees(&solo::Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
+        assert_both_agree(&tricks::Tricks::new(&tricks::Rules::default(), 4).unwrap());
+        assert_both_agree(&master::Master::new(&talk, 3, &Deck::default()).unwrap());
+        assert_both_agree(&solo::Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
     }
 }

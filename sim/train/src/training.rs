@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use salad::Error;
+use salad::agents::internal::Format;
 use salad::agents::{Learned, Model, Search};
 use salad::engine::{Deal, Rng};
 use salad::internal::{
@@ -43,7 +44,9 @@ struct Training<'a, G: SimGame> {
 pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u8, Error> {
     let stop = Stop::listen_once();
     let (store, saved) = plan.begin(Checkpoint::from_bytes::<G>)?;
-    let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(plan.origin.encoding, plan.recipe.width, plan.seed()));
+    let format = if plan.recipe.model_format == 1 { Format::Floats } else { Format::Integers };
+    let state =
+        saved.unwrap_or_else(|| Checkpoint::new::<G>(format, plan.origin.encoding, plan.recipe.width, plan.seed()));
     plan.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     let model = store.model().display().to_string();
     let place = if device.is_cuda() { "GPU" } else { "CPU" };

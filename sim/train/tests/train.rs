@@ -5,6 +5,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use salad::agents::Model;
+use salad::agents::internal::Format;
 use salad::internal::Point;
 use salad::{Config, Run, Summary};
 
@@ -161,16 +162,32 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
 }
 
 #[test]
-fn a_checkpoint_of_format_1_resumes() {
-    let lab = Lab::new();
-    let stored = PathBuf::from("../tests/fixtures/format-1");
-    std::fs::create_dir(lab.path("solo.train")).unwrap();
-    for file in ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"] {
-        std::fs::copy(stored.join(format!("solo.{file}")), lab.path(&format!("solo.{file}"))).unwrap();
+fn a_checkpoint_of_each_format_resumes_in_that_format() {
+    for (number, format) in [(1, Format::Floats), (2, Format::Integers)] {
+        // From its own options, and from the command that began it.
+        for line in ["", "solo --method ppo --width 6 --games 40 --config empty.toml"] {
+            let lab = Lab::new();
+            let stored = PathBuf::from(format!("../tests/fixtures/format-{number}"));
+            std::fs::create_dir(lab.path("solo.train")).unwrap();
+            std::fs::write(lab.path("empty.toml"), "").unwrap();
+            for file in ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"] {
+                std::fs::copy(stored.join(format!("solo.{file}")), lab.path(&format!("solo.{file}"))).unwrap();
+            }
+            let before = lab.curve("solo");
+            lab.exits(0, &format!("{line} --resume solo.safetensors --steps 40k"));
+            assert!(lab.curve("solo").starts_with(&before) && lab.curve("solo").len() > before.len());
+            assert_eq!(Model::from_bytes(&lab.read("solo.safetensors")).unwrap().format(), format);
+        }
     }
-    let before = lab.curve("solo");
-    lab.exits(0, "--resume solo.safetensors --steps 40k");
-    assert!(lab.curve("solo").starts_with(&before) && lab.curve("solo").len() > before.len());
+}
+
+#[test]
+fn it_writes_integers_unless_asked_for_floats() {
+    let lab = Lab::new();
+    for (name, flags, format) in [("a", "", Format::Integers), ("b", "--model-format 1", Format::Floats)] {
+        lab.exits(0, &format!("tricks --hand all --steps 1 --width 4 --games 4 --method ppo {flags} --out {name}"));
+        assert_eq!(Model::from_bytes(&lab.read(name)).unwrap().format(), format);
+    }
 }
 
 #[test]
@@ -201,6 +218,7 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --opponent heurstic", "did you mean \"heuristic\""),
         ("tricks --decks varied", "for master and solo"),
         ("tricks --players 3", "cannot seat 3"),
+        ("solo --model-format 3", "--model-format must be 1 or 2"),
         ("solo --out bot.train", "is a folder"),
     ] {
         let stderr = lab.exits(2, line);

@@ -5,7 +5,9 @@ use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, SILENT, cla
 use salad_engine::{Encoded, Move, View};
 
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Decision, Featurize, Head, flag, groups, highest, numbers, parts, which};
+use crate::learned::features::{
+    Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
+};
 
 const OBJECTIVE: usize = 0;
 const CLAIM: usize = 1;
@@ -26,7 +28,7 @@ impl Featurize for Master {
         Head { name: "draw", task: "draw a food", inputs: SHARED + LATER + 1 },
     ];
 
-    const EMBEDDED: &'static [u8] = include_bytes!("../../../models/master.safetensors");
+    const EMBEDDED: Embedded = embedded!("master");
 
     type Parts = Parts;
 

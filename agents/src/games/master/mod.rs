@@ -3,6 +3,7 @@
 mod features;
 mod heuristic;
 mod naive;
+mod playouts;
 mod search;
 
 use salad_engine::food::Names;

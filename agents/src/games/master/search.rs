@@ -2,10 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
+use arrayvec::ArrayVec;
 use salad_engine::master::{self, Master};
-use salad_engine::{Encoded, Game, Seat, View};
+use salad_engine::{Game, MAX_PLAYERS, Move, Seat, View};
 
-use crate::search::{Goal, Searchable};
+use super::playouts::{LANES, play_out};
+use crate::search::{Goal, Playouts, Searchable};
+use crate::{Table, play};
 
 impl Searchable for Master {
     const USUAL_WORLDS: u32 = 256;
@@ -18,11 +21,8 @@ impl Searchable for Master {
         goal
     }
 
-    /// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
     fn value(root: View<'_, Self>, goal: &Goal, end: &master::State) -> f32 {
-        let end = root.game().view(end, root.seat());
-        let objectives = if *goal == Goal::Win { 0 } else { end.score(root.seat()) };
-        Self::earned(end) + objectives as f32 / root.game().rules().win_at as f32
+        value(root, *goal, &std::array::from_fn(|seat| root.game().score(end, Seat::new(seat))))
     }
 
     /// Guesses never repeat, so they stay out of the key. They reach it through the heuristic's advice.
@@ -33,4 +33,41 @@ impl Searchable for Master {
             view.slots(seat).for_each(|food| food.is_some().hash(digest));
         }
     }
+
+    fn finish_quickly(
+        playouts: &mut Playouts<Self>,
+        root: View<'_, Self>,
+        worlds: &[master::State],
+        openings: &[Option<Move>],
+        values: &mut [f32],
+    ) -> bool {
+        let Playouts { policy, utility: goal, .. } = playouts;
+        let Some(cpu) = policy.lanes else { return false };
+        let game = root.game();
+        worlds.chunks(LANES).enumerate().all(|(chunk, lanes)| {
+            let states: ArrayVec<_, LANES> = lanes.iter().collect();
+            play_out(cpu, game, &states, openings, &mut |opening, endings| {
+                let values = &mut values[opening * worlds.len() + chunk * LANES..];
+                for (lane, (slot, world)) in values.iter_mut().zip(lanes).enumerate() {
+                    if endings.over >> lane & 1 == 1 {
+                        *slot = value(root, *goal, &endings.scores(lane));
+                        continue;
+                    }
+                    let mut table = [Table::new(world.clone(), &[])];
+                    endings.replay(game, lane, &mut table[0].state);
+                    play(game, &mut table, std::slice::from_mut(policy)).expect("the heuristic makes legal moves");
+                    *slot = Self::value(root, goal, &table[0].state);
+                }
+            })
+        })
+    }
+}
+
+/// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
+fn value(root: View<'_, Master>, goal: Goal, scores: &[i32; MAX_PLAYERS]) -> f32 {
+    let own = scores[root.seat().index()];
+    let scores = &scores[..root.players()];
+    let is_first = scores.iter().all(|&score| score <= own);
+    let win = f32::from(is_first) / scores.iter().filter(|&&score| score == own).count() as f32;
+    win + if goal == Goal::Win { 0.0 } else { own as f32 / root.game().rules().win_at as f32 }
 }

@@ -8,7 +8,9 @@ use salad_engine::solo::{MAX_HAND, NutrientRule, Solo};
 use salad_engine::{Encoded, Move, View};
 
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Decision, Featurize, Head, flag, groups, highest, numbers, parts, which};
+use crate::learned::features::{
+    Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
+};
 
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
@@ -25,7 +27,7 @@ impl Featurize for Solo {
         Head { name: "gap", task: "choose a gap", inputs: 12 },
     ];
 
-    const EMBEDDED: &'static [u8] = include_bytes!("../../../models/solo.safetensors");
+    const EMBEDDED: Embedded = embedded!("solo");
 
     type Parts = Parts;
 

@@ -5,8 +5,9 @@ use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
 use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
+use super::playouts;
 use crate::heuristic::best;
-use crate::{Agent, AgentError, BATCH, Turn};
+use crate::{Agent, AgentError, Alone, BATCH, Turn};
 
 /// A sigma of 0 is treated as this, which still tells any two levels apart.
 const SHARPEST: f32 = 1e-9;
@@ -25,6 +26,8 @@ static COUNTS: [f32; 256] = {
     counts
 };
 
+type Sigmas = Option<[f32; 4]>;
+
 /// The heuristic for `solo`.
 #[derive(Clone, Debug)]
 pub struct Policy {
@@ -32,8 +35,8 @@ pub struct Policy {
     below: Box<[[f32; 8]; MAX_FOODS + 1]>,
     /// Choosing a food finds its gap too, so the next turn at the same place in a batch need not look again.
     gaps: Box<[Option<(Question, usize)>; BATCH]>,
-    /// [`deck_confusion`] by nutrient, for the sigmas last met.
-    confusion: Option<(Option<[f32; 4]>, [f32; 4])>,
+    /// The sigmas last met, and their [`muddle`](Self::muddle).
+    muddle: Option<(Sigmas, [[f32; 4]; 2])>,
 }
 
 /// All that a food's likeliest gap depends on. The unseen values stand for the row.
@@ -47,7 +50,7 @@ struct Question {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { below: Box::new([[0.0; 8]; MAX_FOODS + 1]), gaps: Box::new([None; BATCH]), confusion: None }
+        Self { below: Box::new([[0.0; 8]; MAX_FOODS + 1]), gaps: Box::new([None; BATCH]), muddle: None }
     }
 }
 
@@ -55,18 +58,27 @@ impl Agent<Solo> for Policy {
     fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
         dispatch!(Level::new(), simd => {
             for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-                let view = turn.view();
-                *step = Move::new(match view.nutrient() {
-                    Some(nutrient) => self.food_or_gap(simd, view, nutrient, index % BATCH),
-                    None => self.nutrient(simd, view),
-                });
+                *step = self.choose(simd, turn.view(), index);
             }
         });
         Ok(())
     }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Solo>) {
+        playouts::play_games(Level::new(), self, alone.game, alone.tables);
+    }
 }
 
 impl Policy {
+    /// `index` is the turn's place in its batch.
+    #[inline(always)]
+    pub(super) fn choose<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, index: usize) -> Move {
+        Move::new(match view.nutrient() {
+            Some(nutrient) => self.food_or_gap(simd, view, nutrient, index % BATCH),
+            None => self.nutrient(simd, view),
+        })
+    }
+
     /// The chance that the chosen food fits `gap`.
     pub(crate) fn chance_of(&mut self, view: View<'_, Solo>, gap: usize) -> f32 {
         let (Some(nutrient), Some(slot)) = (view.nutrient(), view.chosen()) else { return 0.0 };
@@ -114,19 +126,12 @@ impl Policy {
         guesses: &[f32; 8],
         unseen: &[u8; MAX_FOODS],
     ) -> f32x8<S> {
-        // The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
-        let sharpness =
-            sigma(view, nutrient).map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)));
+        let sharpness = f32x8::splat(simd, sharpness(view, nutrient));
         let guesses = f32x8::from_slice(simd, guesses);
         let mut total = f32x8::splat(simd, 0.0);
         let levels = view.game().scale(nutrient).levels();
         for place in 0..levels.len().min(MAX_FOODS) {
-            let error = guesses - levels[place];
-            let mut likelihood = (f32x8::splat(simd, 1.0) - error * error * sharpness).max(0.12);
-            for _ in 0..5 {
-                likelihood *= likelihood;
-            }
-            total += likelihood * COUNTS[usize::from(unseen[place])];
+            total += likelihood(guesses - levels[place], sharpness) * COUNTS[usize::from(unseen[place])];
             total.store_slice(&mut self.below[place + 1]);
         }
         total.max(f32::MIN_POSITIVE)
@@ -170,25 +175,28 @@ impl Policy {
         lost
     }
 
+    /// By nutrient: how fast confusion falls with distance, and the deck's part of the muddle.
+    #[inline(always)]
+    pub(super) fn muddle<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
+        let game = view.game();
+        let sigmas = view.nutrient_sigmas();
+        if let Some((known, muddle)) = self.muddle
+            && known == sigmas
+        {
+            return muddle;
+        }
+        let deck = std::array::from_fn(|n| {
+            let sigma = sigmas.map(|sigmas| sigmas[n]);
+            deck_confusion(simd, game.scale(Nutrient::ALL[n]), sigma, game.rules().allow_equal) * DECK_WEIGHT
+        });
+        self.muddle.insert((sigmas, [sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)), deck])).1
+    }
+
     /// The nutrient in which foods are least often taken for each other, in the deck and among those in sight.
     #[inline(always)]
     fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
-        let game = view.game();
-        let sigmas = view.nutrient_sigmas();
-        let deck = match self.confusion {
-            Some((known, deck)) if known == sigmas => deck,
-            _ => std::array::from_fn(|n| {
-                deck_confusion(
-                    simd,
-                    game.scale(Nutrient::ALL[n]),
-                    sigmas.map(|sigmas| sigmas[n]),
-                    game.rules().allow_equal,
-                )
-            }),
-        };
-        self.confusion = Some((sigmas, deck));
-        let decay = f32x4::from_slice(simd, &sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)));
-
+        let [decay, deck] = self.muddle(simd, view);
+        let decay = f32x4::from_slice(simd, &decay);
         let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
         let levels = &mut levels[..=view.slots().len()];
         for (levels, food) in levels.iter_mut().zip(view.slots()) {
@@ -196,7 +204,7 @@ impl Policy {
                 *levels = food.estimates().unwrap_or_default();
             }
         }
-        let mut muddle = f32x4::from_slice(simd, &deck) * DECK_WEIGHT;
+        let mut muddle = f32x4::from_slice(simd, &deck);
         for (index, first) in levels.iter().enumerate() {
             for second in &levels[..index] {
                 muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), decay);
@@ -204,6 +212,21 @@ impl Policy {
         }
         best((-muddle).to_array())
     }
+}
+
+/// The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
+#[inline(always)]
+pub(super) fn likelihood<S: Simd, V: SimdFloat<S, Element = f32>>(error: V, sharpness: V) -> V {
+    let mut likelihood = (V::splat(error.token(), 1.0) - error * error * sharpness).max(0.12);
+    for _ in 0..5 {
+        likelihood *= likelihood;
+    }
+    likelihood
+}
+
+#[inline(always)]
+pub(super) fn sharpness(view: View<'_, Solo>, nutrient: Nutrient) -> f32 {
+    sigma(view, nutrient).map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)))
 }
 
 /// The places that fit between two neighbours, from the first up to but not including the second.
@@ -235,7 +258,7 @@ fn decay(sigma: f32) -> f32 {
 
 /// Roughly the chance of putting two foods the wrong way round, when their levels are this far apart.
 #[inline(always)]
-fn confusion<S: Simd>(apart: f32x4<S>, decay: f32x4<S>) -> f32x4<S> {
+pub(super) fn confusion<S: Simd, V: SimdFloat<S, Element = f32>>(apart: V, decay: V) -> V {
     let closeness = (apart.abs() * decay + 1.0).max(0.0);
     closeness * closeness * 0.5
 }

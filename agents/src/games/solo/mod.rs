@@ -4,6 +4,7 @@ mod control_variate;
 mod features;
 mod heuristic;
 mod naive;
+mod playouts;
 mod search;
 
 use salad_engine::food::Names;

@@ -2,7 +2,7 @@
 
 mod features;
 pub(crate) mod heuristic;
-mod playouts;
+pub(crate) mod playouts;
 mod search;
 mod utility;
 

@@ -1,6 +1,7 @@
 //! Rules of thumb for `master`: weigh the chance of each unseen food against the foods that the others hold.
 
 mod any_size;
+pub(super) mod chance;
 mod odds;
 pub(super) mod talk;
 
@@ -9,11 +10,15 @@ use salad_engine::master::{self, HAND, Master, OFFERED, Phase};
 use salad_engine::{Move, View};
 
 use self::odds::{NOW, chances};
+use super::playouts;
 use crate::heuristic::best;
-use crate::{Agent, AgentError, Turn};
+use crate::{Agent, AgentError, Alone, Turn};
 
 /// What a food's chance at a face-up objective is worth later, beside the same chance now.
-const LATER: f32 = 0.35;
+pub(super) const LATER: f32 = 0.35;
+
+/// A small share of a food's own chance settles a draw when neither food beats the hand.
+pub(super) const OWN_SHARE: f32 = 0.1;
 
 /// The heuristic for `master`.
 #[derive(Clone, Debug)]
@@ -22,6 +27,8 @@ pub struct Policy {
     pub(super) trust: Option<f32>,
     /// Whether hands have three foods and up to three objectives lie face up, so that all chances fit one register.
     fits_register: bool,
+    /// The path that whole games take, if the lanes can play these rules.
+    pub(super) lanes: Option<Level>,
 }
 
 impl Agent<Master> for Policy {
@@ -38,13 +45,19 @@ impl Agent<Master> for Policy {
         });
         Ok(())
     }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
+        if let Some(cpu) = self.lanes {
+            playouts::play_games(cpu, alone.game, alone.tables);
+        }
+    }
 }
 
 impl Policy {
     pub(super) fn new(game: &Master) -> Self {
         let rules = game.rules();
         let fits_register = rules.offered <= OFFERED && rules.hand_size.iter().all(|&size| size == HAND);
-        Self { honesty: None, trust: None, fits_register }
+        Self { honesty: None, trust: None, fits_register, lanes: playouts::can_play(game).then(Level::new) }
     }
 
     #[inline(always)]
@@ -103,8 +116,7 @@ fn draw(offered: &[[f32; 4]]) -> usize {
 /// A hand's chance at an objective once it has drawn a food.
 #[inline(always)]
 fn with_food(chance: f32, held: f32) -> f32 {
-    // The small share of the plain chance settles the choice when neither food beats the hand.
-    high(chance, held) + 0.1 * chance
+    high(chance, held) + OWN_SHARE * chance
 }
 
 /// `f32::max` without its care for NaN, which no chance is.

@@ -1,24 +1,11 @@
-//! The chance that a food takes an objective: four foods at each of four objectives, a lane for each pair.
+//! The chances of one decision: four foods at each of four objectives, a lane for each pair.
 
 use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::master::{Aim, HAND, Master, Objective, Round};
 use salad_engine::{Seat, View};
 
-/// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
-const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
-
-/// Stands for the noise of a seat that has no guesses.
-const BLIND: f32 = 1e6;
-
-/// The doubt about which food a seat will show: this share of its range of levels, squared, and a little more.
-///
-/// Without it, a seat that knows its own foods would put every chance at 0 or 1, and be left with no way to choose.
-const RANGE_DOUBT: f32 = 0.12;
-const LEAST_DOUBT: f32 = 0.02;
-
-/// Even a food on the table leaves this much, so that a wide lead counts for more than a narrow one.
-const PLAYED_DOUBT: f32 = 0.002;
+use super::chance::{BLIND, Belief, FINDS, Standing, Trust, sorted};
 
 /// The place among the four objectives of the one being played for. The face-up ones come before it.
 pub(super) const NOW: usize = 3;
@@ -40,32 +27,24 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
     for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
         (means[n], variances[n]) = view.game().scale(nutrient).moments();
     }
-    let mine = Beliefs::new(simd, view, &objectives, foods, [means, variances]);
+    let mine = beliefs(simd, view, &objectives, foods, [means, variances]);
     let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
 
-    let mut none_ahead = f32x16::splat(simd, 1.0);
-    let mut one_ahead = f32x16::splat(simd, 0.0);
+    let mut standing = Standing::new(simd);
     let mut seat = view.seat();
     for _ in 1..view.players() {
         seat = seat.left(view.players());
         let [high, middle, low] = range::<S, THREE>(simd, view, seat, means);
-        let (high, low) = (objectives.spread(high), objectives.spread(low));
-        let mut levels =
-            high * objectives.finds[0] + objectives.spread(middle) * objectives.finds[1] + low * objectives.finds[2];
-        let mut doubts = (high - low) * (high - low) * RANGE_DOUBT + LEAST_DOUBT;
+        let levels = [objectives.spread(high), objectives.spread(middle), objectives.spread(low)];
+        let mut rival = Belief::of_hand(levels, &objectives.finds);
         if let Some(food) = round.and_then(|round| round.play(seat)) {
-            levels = now.select(objectives.spread(seen(simd, Some(food), means)), levels);
-            doubts = now.select(f32x16::splat(simd, PLAYED_DOUBT), doubts);
+            let played = Belief::of_played(objectives.spread(seen(simd, Some(food), means)));
+            rival = Belief { centre: now.select(played.centre, rival.centre), doubt: now.select(played.doubt, rival.doubt) };
         }
-        let beaten = mine.lead(levels, doubts) * objectives.signs * 0.5 + 0.5;
-        one_ahead = one_ahead * beaten + none_ahead * (f32x16::splat(simd, 1.0) - beaten);
-        none_ahead *= beaten;
+        standing.meet(mine, rival, objectives.signs);
     }
     let mut chances = [[0.0; 4]; 4];
-    objectives.finds[0]
-        .simd_eq(objectives.finds[2])
-        .select(one_ahead, none_ahead)
-        .store_slice(chances.as_flattened_mut());
+    standing.chance(objectives.finds[0].simd_eq(objectives.finds[2])).store_slice(chances.as_flattened_mut());
     chances
 }
 
@@ -78,7 +57,7 @@ fn range<S: Simd, const THREE: bool>(simd: S, view: View<'_, Master>, seat: Seat
         let a = seen(simd, a, means);
         let b = seen(simd, b, means);
         let c = seen(simd, c, means);
-        return [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)];
+        return sorted(a, b, c);
     }
     let mut high = f32x4::splat(simd, f32::MIN);
     let mut low = f32x4::splat(simd, f32::MAX);
@@ -151,47 +130,30 @@ fn across<S: Simd>(groups: f32x16<S>, entry: u32) -> f32x16<S> {
     groups.swizzle_dyn_within_blocks(u32x16::splat(groups.simd, bytes_of(entry)).to_bytes())
 }
 
-/// What the seat believes of each food's level: a guess pulled towards the deck's mean, give or take.
-struct Beliefs<S: Simd> {
-    centres: f32x16<S>,
-    /// How far from the centre a level must be for the food to be 85% sure to lie on one side of it, squared.
-    doubts: f32x16<S>,
-}
-
-impl<S: Simd> Beliefs<S> {
-    #[inline(always)]
-    fn new(
-        simd: S,
-        view: View<'_, Master>,
-        objectives: &Objectives<S>,
-        foods: &[Option<Food<'_>>; 4],
-        [means, variances]: [[f32; 4]; 2],
-    ) -> Self {
-        let mut levels = f32x16::splat(simd, 0.0);
-        let mut unseen = [1.0; 4];
-        for (slot, food) in foods.iter().enumerate() {
-            if let Some(food) = food
-                && let Some(believed) = food.estimates()
-            {
-                let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
-                levels = own.select(objectives.spread(f32x4::from_slice(simd, &believed)), levels);
-                unseen[slot] = f32::from(!food.is_seen());
-            }
+/// What the seat believes of each food's level.
+#[inline(always)]
+fn beliefs<S: Simd>(
+    simd: S,
+    view: View<'_, Master>,
+    objectives: &Objectives<S>,
+    foods: &[Option<Food<'_>>; 4],
+    [means, variances]: [[f32; 4]; 2],
+) -> Belief<S> {
+    let mut levels = f32x16::splat(simd, 0.0);
+    let mut unseen = [1.0; 4];
+    for (slot, food) in foods.iter().enumerate() {
+        if let Some(food) = food
+            && let Some(believed) = food.estimates()
+        {
+            let own = f32x16::from_fn(simd, |lane| (lane % 4) as f32).simd_eq(slot as f32);
+            levels = own.select(objectives.spread(f32x4::from_slice(simd, &believed)), levels);
+            unseen[slot] = f32::from(!food.is_seen());
         }
-        let mean = objectives.spread(f32x4::from_slice(simd, &means));
-        let variance = objectives.spread(f32x4::from_slice(simd, &variances)) + 1e-12;
-        let sigmas = f32x4::from_slice(simd, &view.nutrient_sigmas(view.seat()).unwrap_or([BLIND; 4]));
-        let noise = objectives.spread(sigmas * sigmas) * f32x16::block_splat(f32x4::from_slice(simd, &unseen));
-        let weight = variance / (variance + noise);
-        let rest = f32x16::splat(simd, 1.0) - weight;
-        Self { centres: levels * weight + rest * mean, doubts: rest * variance }
     }
-
-    /// From 1 for a food that is surely above the level to -1 for one surely below: a curve with the shape of
-    /// the normal one, and longer tails. `doubts` are about the level itself.
-    #[inline(always)]
-    fn lead(&self, levels: f32x16<S>, doubts: f32x16<S>) -> f32x16<S> {
-        let margin = self.centres - levels;
-        margin / (margin * margin + self.doubts + doubts).sqrt()
-    }
+    let mean = objectives.spread(f32x4::from_slice(simd, &means));
+    let variance = objectives.spread(f32x4::from_slice(simd, &variances));
+    let sigmas = f32x4::from_slice(simd, &view.nutrient_sigmas(view.seat()).unwrap_or([BLIND; 4]));
+    let noise = objectives.spread(sigmas * sigmas) * f32x16::block_splat(f32x4::from_slice(simd, &unseen));
+    let trust = Trust::new(mean, variance, noise);
+    Belief { centre: trust.centre(levels), doubt: trust.doubt }
 }

@@ -1,17 +1,16 @@
-//! `tricks`: a row for each card in the hand, described by its place among the cards of its suit that are still in play.
+//! `tricks`: a row for each card, described by its place among the cards of its suit that are still in play.
 
+mod format_1;
+mod format_2;
 mod house_rules;
-mod solitaire;
 
-use std::ops::Range;
-
+use salad_engine::View;
 use salad_engine::tricks::{Hand, Tricks};
 
-use self::house_rules::HouseRules;
-use crate::learned::FeatureBatch;
-use crate::learned::features::{Decision, Featurize, Head, flag, groups, numbers, parts};
+use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded};
+use crate::learned::{FeatureBatch, Format};
 
-pub(super) const RANKS: usize = 13;
+const RANKS: usize = 13;
 
 const SLOUGH: usize = 0;
 const LEAD: usize = 1;
@@ -19,28 +18,37 @@ const FOLLOW: usize = 2;
 const SHED: usize = 3;
 const LAY: usize = 4;
 
-const INPUTS: usize = 52;
+pub struct Parts {
+    observation: format_1::Parts,
+    /// By hand.
+    points: Vec<format_2::Points>,
+}
 
-parts!(held, elsewhere, sloughed, trick, lacks, card_points, phase, solitaire, stakes, progress, seats);
-
-/// With so many further features for tricks, and for solitaire.
-const fn heads(tricks: usize, solitaire: usize) -> [Head; 5] {
+/// With so many features for tricks, and for solitaire.
+const fn heads([tricks, solitaire]: [usize; 2]) -> [Head; 5] {
     [
-        Head { name: "slough", task: "slough before tricks", inputs: INPUTS + tricks },
-        Head { name: "lead", task: "lead to a trick", inputs: INPUTS + tricks },
-        Head { name: "follow", task: "follow to a trick", inputs: INPUTS + tricks },
-        Head { name: "shed", task: "slough before the solitaire hand", inputs: solitaire::INPUTS + solitaire },
-        Head { name: "lay", task: "play the solitaire hand", inputs: solitaire::INPUTS + solitaire },
+        Head { name: "slough", task: "slough before tricks", inputs: tricks },
+        Head { name: "lead", task: "lead to a trick", inputs: tricks },
+        Head { name: "follow", task: "follow to a trick", inputs: tricks },
+        Head { name: "shed", task: "slough before the solitaire hand", inputs: solitaire },
+        Head { name: "lay", task: "play the solitaire hand", inputs: solitaire },
     ]
 }
 
 impl Featurize for Tricks {
-    const HEADS: &'static [Head] = &heads(0, 0);
-    const HEADS_2: &'static [Head] = &heads(house_rules::INPUTS, house_rules::DIRECTION);
+    const HEADS: &'static [Head] = &heads(format_1::INPUTS);
 
-    const EMBEDDED: &'static [u8] = include_bytes!("../../../../models/tricks.safetensors");
+    const EMBEDDED: Embedded = embedded!("tricks");
 
     type Parts = Parts;
+
+    fn heads(format: Format, encoding: u32) -> Vec<Head> {
+        let [tricks, solitaire] = if format == Format::Floats { format_1::INPUTS } else { format_2::INPUTS };
+        match encoding {
+            1 => heads([tricks, solitaire]).to_vec(),
+            _ => heads([tricks + house_rules::INPUTS, solitaire + house_rules::DIRECTION]).to_vec(),
+        }
+    }
 
     /// What version 1 cannot express comes straight from the view.
     fn observed(&self) -> u32 {
@@ -48,7 +56,8 @@ impl Featurize for Tricks {
     }
 
     fn parts(&self) -> Parts {
-        Parts::of(self)
+        let points = self.hands().iter().map(format_2::Points::new).collect();
+        Parts { observation: format_1::Parts::of(self), points }
     }
 
     fn needs(&self, head: usize) -> bool {
@@ -59,208 +68,10 @@ impl Featurize for Tricks {
     }
 
     fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
-        let Decision { view, parts, observation, mask, encoding } = decision;
-        let sloughing = observation[parts.phase.start] > 0.0;
-        if observation[parts.solitaire.start] > 0.0 {
-            let head = if sloughing { SHED } else { LAY };
-            let direction = house_rules::direction(view);
-            let start = view.game().rules().layout_start as usize;
-            solitaire::read(
-                parts,
-                observation,
-                mask,
-                start,
-                if encoding == 1 { &[] } else { &direction },
-                &mut batches[head],
-            );
-            return head;
-        }
-        let trick = TrickFeatures::new(parts, observation, sloughing);
-        let head = match trick.winning {
-            _ if sloughing => SLOUGH,
-            None => LEAD,
-            Some(_) => FOLLOW,
-        };
-        let house = (encoding > 1).then(|| HouseRules::new(view, trick.scale));
-        for suit in 0..4 {
-            trick.write_suit(suit, mask, house.as_ref(), &mut batches[head]);
-        }
-        head
-    }
-}
-
-/// Running sums over a suit's ranks.
-pub(super) struct PrefixSums([f32; RANKS + 1]);
-
-impl PrefixSums {
-    pub(super) fn new(by_rank: impl Fn(usize) -> f32) -> Self {
-        let mut sums = [0.0; RANKS + 1];
-        (0..RANKS).for_each(|rank| sums[rank + 1] = sums[rank] + by_rank(rank));
-        Self(sums)
+        format_1::read(decision, batches)
     }
 
-    /// 0 for an empty range.
-    pub(super) fn within(&self, ranks: Range<usize>) -> f32 {
-        self.0[ranks.end.max(ranks.start)] - self.0[ranks.start]
-    }
-
-    fn below(&self, rank: usize) -> f32 {
-        self.0[rank]
-    }
-
-    fn above(&self, rank: usize) -> f32 {
-        self.within(rank + 1..RANKS)
-    }
-
-    fn all(&self) -> f32 {
-        self.0[RANKS]
-    }
-}
-
-/// What all the rows of a decision share.
-struct TrickFeatures<'a> {
-    held: &'a [[f32; RANKS]],
-    elsewhere: &'a [[f32; RANKS]],
-    sloughed: &'a [[f32; RANKS]],
-    points: &'a [[f32; RANKS]],
-    /// By other seat, from the left: two flags a suit.
-    lacks: &'a [[f32; 8]],
-    /// The suit and the rank of the card that is taking the trick.
-    winning: Option<(usize, usize)>,
-    /// How many seats play after this one.
-    behind: usize,
-    cards: f32,
-    /// Turns points into quarters of all that is still at stake in the hand, so that their size does not matter.
-    scale: f32,
-    /// What taking this trick costs as it stands, on that scale.
-    cost: f32,
-    shared: [f32; 13],
-}
-
-impl<'a> TrickFeatures<'a> {
-    fn new(parts: &Parts, observation: &'a [f32], sloughing: bool) -> Self {
-        let [held, elsewhere, sloughed, points] =
-            [&parts.held, &parts.elsewhere, &parts.sloughed, &parts.card_points].map(|part| groups(observation, part));
-        let [trick, last_trick, pot, _] = numbers(observation, &parts.stakes);
-        let seats = groups::<5>(observation, &parts.seats);
-        let lacks = groups::<8>(observation, &parts.lacks);
-        let winning = observation[parts.trick.clone()].iter().position(|&mark| mark > 1.0);
-        let behind = if sloughing { lacks.len() } else { seats[1..].iter().filter(|seat| seat[0] == 0.0).count() };
-
-        let cards: f32 = held.as_flattened().iter().sum();
-        let worth = |pile: &[[f32; RANKS]], size: fn(f32) -> f32| -> f32 {
-            pile.as_flattened().iter().zip(points.as_flattened()).map(|(copies, &points)| copies * size(points)).sum()
-        };
-        let tricks = trick * cards;
-        let extra = last_trick - trick;
-        let stake = tricks.abs() + extra.abs() + pot.abs() + worth(held, f32::abs) + worth(elsewhere, f32::abs);
-        let scale = if stake > 0.0 { 4.0 / stake } else { 0.0 };
-        let others = lacks.len() as f32;
-        let shared = [
-            tricks * scale / 4.0,
-            extra * scale / 4.0,
-            pot * scale,
-            worth(held, |points| points) * scale / 2.0,
-            worth(elsewhere, |points| points) * scale / 4.0,
-            stake.min(4.0) / 2.0,
-            cards / 8.0,
-            2.0 / cards.max(1.0),
-            behind as f32 / others,
-            flag(behind == 0),
-            3.0 / others,
-            4.0 * observation[parts.progress.start],
-            held.iter().filter(|suit| suit.iter().all(|&copies| copies == 0.0)).count() as f32 / 2.0,
-        ];
-        let winning = winning.map(|card| (card / RANKS, card % RANKS));
-        let cost = (trick + pot) * scale;
-        Self { held, elsewhere, sloughed, points, lacks, winning, behind, cards, scale, cost, shared }
-    }
-
-    fn write_suit(&self, suit: usize, mask: &[bool], house: Option<&HouseRules<'_>>, batch: &mut FeatureBatch) {
-        let held = &self.held[suit];
-        let points = self.points[suit].map(|points| points * self.scale);
-        let ranks = (0..RANKS).filter(|&rank| held[rank] > 0.0);
-        let Some(top) = ranks.clone().next_back() else { return };
-        let own = PrefixSums::new(|rank| held[rank]);
-        let theirs = PrefixSums::new(|rank| self.elsewhere[suit][rank]);
-        let own_points = PrefixSums::new(|rank| held[rank] * points[rank]);
-        let their_points = PrefixSums::new(|rank| self.elsewhere[suit][rank] * points[rank]);
-        let sloughed = PrefixSums::new(|rank| self.sloughed[suit][rank]);
-
-        let voids =
-            |seats: &[[f32; 8]]| seats.iter().filter(|lacks| lacks[2 * suit] + lacks[2 * suit + 1] > 0.0).count();
-        let others = self.lacks.len();
-        let void = voids(self.lacks);
-        let void_behind = voids(&self.lacks[..self.behind]);
-        // The chance that a seat which may hold the suit has none of so many of its cards.
-        let miss = 1.0 - 1.0 / (others - void).max(1) as f32;
-        let misses = |cards: f32| (0..cards as usize).fold(1.0, |chance, _| chance * miss);
-        let following = self.behind - void_behind;
-        let led = self.winning.is_none_or(|(led, _)| led == suit);
-        let to_beat = self.winning.filter(|_| led).map(|(_, rank)| rank);
-
-        let mut lowest = ranks.clone().map(|rank| theirs.below(rank) / 4.0);
-        let of_suit = [
-            lowest.next().unwrap_or(0.0),
-            lowest.next().unwrap_or(0.0),
-            lowest.next().unwrap_or(0.0),
-            theirs.above(top) / 4.0,
-            theirs.all() / 6.0,
-            2.0 * theirs.all() / (self.cards * others as f32),
-            2.0 * own.all() / self.cards,
-            void as f32 / 2.0,
-            void_behind as f32 / 2.0,
-            following as f32 * misses(theirs.all()),
-            (0..RANKS).map(|rank| self.sloughed[suit][rank] * points[rank]).sum(),
-            flag(led),
-        ];
-        for rank in ranks.clone() {
-            let above = theirs.above(rank);
-            let below = theirs.below(rank);
-            let beats = flag(led && to_beat.is_none_or(|best| rank > best));
-            // A seat goes over only when it has no lower card.
-            let stays_under = 1.0 - misses(below) * (1.0 - misses(above));
-            let takes = (0..following).fold(beats, |chance, _| chance * stays_under);
-            let next_down = ranks.clone().rfind(|&own| own < rank);
-            let next_up = ranks.clone().find(|&own| own > rank);
-            let action = suit * RANKS + rank;
-            let of_card = [
-                flag(mask[action]),
-                points[rank],
-                held[rank] - 1.0,
-                above / 4.0,
-                below / 4.0,
-                above.min(3.0) / 3.0,
-                below.min(3.0) / 3.0,
-                flag(above == 0.0),
-                flag(below == 0.0),
-                below / theirs.all().max(1.0),
-                own.above(rank) / 3.0,
-                own.below(rank) / 3.0,
-                flag(next_up.is_none()),
-                flag(next_down.is_none()),
-                their_points.above(rank) / 2.0,
-                their_points.below(rank) / 2.0,
-                own_points.above(rank) / 2.0,
-                own_points.below(rank) / 2.0,
-                next_down.map_or(0.0, |down| theirs.within(down..rank) / 3.0),
-                next_up.map_or(0.0, |up| theirs.within(rank..up) / 3.0),
-                sloughed.above(rank),
-                sloughed.below(rank),
-                beats,
-                flag(to_beat == Some(rank)),
-                takes,
-                takes * (self.cost + points[rank]),
-                takes * their_points.below(rank) * following as f32 / others as f32,
-            ];
-            match house {
-                Some(house) => batch.row(
-                    action,
-                    mask,
-                    &[&self.shared, &of_suit, &of_card, &house.shared, &house.of_card(suit, rank)],
-                ),
-                None => batch.row(action, mask, &[&self.shared, &of_suit, &of_card]),
-            }
-        }
+    fn read_view(view: View<'_, Self>, parts: &Parts, encoding: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
+        Some(format_2::read(view, &parts.points[view.hand_index()], encoding, batches))
     }
 }

@@ -21,7 +21,7 @@ use self::moon::Takers;
 pub(crate) use self::plan::Plan;
 use self::trick::Trick;
 pub use self::weights::Weights;
-use crate::games::tricks::playouts::Scoring;
+use crate::games::tricks::playouts::{Scoring, play_hands};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
 use crate::{Agent, AgentError, Alone, Turn};
 
@@ -127,7 +127,7 @@ impl Agent<Tricks> for Policy {
     }
 
     fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
-        self.play_hands(alone.game, alone.states);
+        play_hands(alone.game, Some(self), alone.tables);
     }
 
     fn decides_in_step(&self) -> bool {

@@ -12,12 +12,6 @@ fn sides(plan: &Plan) -> [i16; 2] {
     [2 * plan.start - 1, SUIT & !(plan.start - 1)]
 }
 
-/// The ranks that could join one suit's row, with one deck.
-#[inline(always)]
-pub(crate) fn playable<S: Simd, V: Lanes<S>>(plan: &Plan, row: V) -> V {
-    (row << 1) | (row >> 1) | plan.start
-}
-
 /// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
 #[inline(always)]
 pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {

@@ -1,22 +1,28 @@
-//! Vector playouts: one hand of one-deck `tricks`, played out by the heuristic in a different world in each lane.
+//! Vector playouts: one hand of `tricks`, played out by `heuristic` and `random` in a different world in each lane.
 //!
 //! The kernel is generic over the lanes, so one source serves AVX-512, AVX2 and the portable path. It gives
 //! exactly the points of the plain engine.
 
 mod hand;
+mod random;
 mod rules;
+mod solitaire;
 mod suits;
 #[cfg(test)]
 mod tests;
+mod tricks;
 
-use fearless_simd::{dispatch, prelude::*};
-use salad_engine::tricks::{Card, Hand, Rank, State, Suit, Taken, Tricks};
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, prelude::*};
+use salad_engine::tricks::{Card, Cards, Hand, State, Taken, Tricks};
 use salad_engine::{Game, Seat};
 
 use self::hand::HandLanes;
+use self::random::Draws;
 use crate::BATCH;
-use crate::games::tricks::heuristic::Policy;
-use crate::lanes::{Curve, Lanes, curve};
+use crate::agent::Seated;
+use crate::games::tricks::heuristic::{Plan, Policy};
+use crate::lanes::{Curve, Lanes};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
@@ -28,17 +34,26 @@ pub(crate) struct Scoring {
 impl Scoring {
     /// `None` for rules that the lanes cannot play, and for points too large for a lane.
     pub(crate) fn new(game: &Tricks, hand: &Hand) -> Option<Self> {
-        let cards: i32 = game.deck().iter().map(|card| hand.card_points(card).abs()).sum();
-        let most = cards + (0..game.hand_size()).map(|trick| hand.points_of_trick(trick).abs()).sum::<i32>();
-        let part = |split: fn(i32) -> i32| {
-            let points = |suit: usize, rank: f32| {
-                Rank::ALL.get(rank as usize).map_or(0, |&rank| hand.card_points(Card::new(Suit::ALL[suit], rank)))
-            };
-            std::array::from_fn(|suit| curve(|rank| split(points(suit, rank)) as f32))
-        };
-        (rules::can_play(game) && most < 128 * 128)
-            .then(|| Self { cards: [part(|points| points >> 7), part(|points| points & 127)] })
+        let mut cards = [[[0; 16]; 4]; 2];
+        let mut most: i32 = (0..game.hand_size()).map(|trick| hand.points_of_trick(trick).abs()).sum();
+        for card in Cards::DECK.iter() {
+            let points = hand.card_points(card);
+            cards[0].as_flattened_mut()[card.index()] = (points >> 7) as u8;
+            cards[1].as_flattened_mut()[card.index()] = (points & 127) as u8;
+            most += points.abs() * game.deck().copies(card) as i32;
+        }
+        (rules::can_play(game) && most < 128 * 128).then_some(Self { cards })
     }
+}
+
+/// Who plays a hand out.
+#[derive(Clone, Copy)]
+struct Players<'a> {
+    scoring: &'a Scoring,
+    /// The heuristic's, if it holds any seat.
+    plan: Option<&'a Plan>,
+    /// By world: a bit for each seat that `random` holds. Empty if it holds none.
+    random: &'a [u8],
 }
 
 impl Policy {
@@ -52,65 +67,94 @@ impl Policy {
     ///
     /// The worlds must have made the same number of moves in the same hand, one that fits the lanes.
     pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], taken: &mut [Taken]) {
-        dispatch!(self.cpu, simd => self.play_out_natively(simd, game, worlds, openings, taken));
-    }
-
-    #[inline(always)]
-    fn play_out_natively<S: Simd>(
-        &self,
-        simd: S,
-        game: &Tricks,
-        worlds: &[&State],
-        openings: &[Option<Card>],
-        taken: &mut [Taken],
-    ) {
-        self.play_out_in::<S, S::i16s>(simd, game, worlds, openings, taken);
-    }
-
-    #[inline(always)]
-    fn play_out_in<S: Simd, V: Lanes<S>>(
-        &self,
-        simd: S,
-        game: &Tricks,
-        worlds: &[&State],
-        openings: &[Option<Card>],
-        taken: &mut [Taken],
-    ) {
         let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).hand_index()) else { return };
         let Some(scoring) = &self.scorings[hand] else { return };
-        for (chunk, lanes) in worlds.chunks(V::LEN).enumerate() {
-            let start = HandLanes::<S, V>::load(simd, game, &self.plans[hand], scoring, lanes);
-            for (&opening, taken) in openings.iter().zip(taken.chunks_mut(worlds.len())) {
-                start.clone().finish(opening, &mut taken[chunk * V::LEN..][..lanes.len()]);
+        let who = Players { scoring, plan: Some(&self.plans[hand]), random: &[] };
+        play_out(self.cpu, game, who, None, worlds, openings, taken);
+    }
+}
+
+/// Plays whole hands of games in which `random` and the `policy`, if any, hold every seat, for as long as they fit.
+pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [Seated<'_, State>]) {
+    let point = |table: &Seated<'_, State>| {
+        let view = game.view(table.state, game.turn(table.state)?);
+        Some((view.hand_index(), view.hand_number(), game.decisions(table.state)))
+    };
+    let cpu = policy.map_or_else(Level::new, |policy| policy.cpu);
+    let mut draws = tables.iter().any(|table| table.random != 0).then(Draws::new);
+    let mut taken = [Taken::default(); BATCH];
+    for mut tables in tables.chunks_mut(BATCH) {
+        while let Some(shared @ (hand, ..)) = tables.iter().find_map(point) {
+            let scoring = policy.map_or_else(|| Scoring::new(game, &game.hands()[hand]), |policy| policy.scorings[hand].clone());
+            let Some(scoring) = &scoring else { break };
+            // Under `end_at` some games end sooner than others, and the rest close up.
+            let mut count = 0;
+            for index in 0..tables.len() {
+                if point(&tables[index]) == Some(shared) {
+                    tables.swap(count, index);
+                    count += 1;
+                }
             }
+            tables = &mut tables[..count];
+            let worlds: ArrayVec<&State, BATCH> = tables.iter().map(|table| &*table.state).collect();
+            let random: ArrayVec<u8, BATCH> = tables.iter().map(|table| table.random).collect();
+            let who = Players { scoring, plan: policy.map(|policy| &policy.plans[hand]), random: &random };
+            play_out(cpu, game, who, draws.as_mut(), &worlds, &[None], &mut taken);
+            drop(worlds);
+            State::settle_hands(game, tables.iter_mut().map(|table| &mut *table.state).zip(&taken));
         }
     }
+}
 
-    /// Plays whole hands of games in which the heuristic holds every seat, for as long as they fit the lanes.
-    pub(crate) fn play_hands(&self, game: &Tricks, states: &mut [&mut State]) {
-        let point = |state: &State| {
-            let view = game.view(state, game.turn(state)?);
-            Some((view.hand_index(), view.hand_number(), game.decisions(state)))
-        };
-        let mut taken = [Taken::default(); BATCH];
-        for mut states in states.chunks_mut(BATCH) {
-            while let Some(shared @ (hand, ..)) = states.iter().find_map(|state| point(state))
-                && self.fits_lanes(hand)
-            {
-                // Under `end_at` some games end sooner than others, and the rest close up.
-                let mut count = 0;
-                for index in 0..states.len() {
-                    if point(states[index]) == Some(shared) {
-                        states.swap(count, index);
-                        count += 1;
-                    }
-                }
-                states = &mut states[..count];
-                let worlds: arrayvec::ArrayVec<&State, BATCH> = states.iter().map(|state| &**state).collect();
-                self.play_out(game, &worlds, &[None], &mut taken);
-                drop(worlds);
-                states.iter_mut().zip(&taken).for_each(|(state, taken)| state.settle_hand(game, taken));
+#[inline(never)]
+fn play_out(
+    cpu: Level,
+    game: &Tricks,
+    who: Players<'_>,
+    draws: Option<&mut Draws>,
+    worlds: &[&State],
+    openings: &[Option<Card>],
+    taken: &mut [Taken],
+) {
+    #[inline(always)]
+    fn natively<S: Simd>(
+        simd: S,
+        game: &Tricks,
+        who: Players<'_>,
+        draws: Option<&mut Draws>,
+        worlds: &[&State],
+        openings: &[Option<Card>],
+        taken: &mut [Taken],
+    ) {
+        play_out_in::<S, S::i16s>(simd, game, who, draws, worlds, openings, taken);
+    }
+    dispatch!(cpu, simd => natively(simd, game, who, draws, worlds, openings, taken));
+}
+
+#[inline(always)]
+fn play_out_in<S: Simd, V: Lanes<S>>(
+    simd: S,
+    game: &Tricks,
+    who: Players<'_>,
+    mut draws: Option<&mut Draws>,
+    worlds: &[&State],
+    openings: &[Option<Card>],
+    taken: &mut [Taken],
+) {
+    for (chunk, lanes) in worlds.chunks(V::LEN).enumerate() {
+        let first = chunk * V::LEN;
+        if let Some(draws) = &mut draws {
+            let slough = game.view(lanes[0], Seat::new(0)).this_hand().slough();
+            draws.fill(lanes, game.players() * (slough + game.hand_size()));
+        }
+        let who = Players { random: who.random.get(first..).unwrap_or_default(), ..who };
+        let mut hand = HandLanes::<S, V>::load(simd, game, who, draws.as_deref(), lanes);
+        let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
+        for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(worlds.len())).enumerate() {
+            if let (1.., Some(start)) = (number, &start) {
+                hand.clone_from(start);
             }
+            hand.finish(opening, &mut taken[first..][..lanes.len()]);
         }
     }
 }

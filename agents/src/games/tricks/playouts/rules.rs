@@ -21,15 +21,15 @@ pub(super) fn can_play(game: &Tricks) -> bool {
         groups: _,
         // The lanes play one hand, and the state deals the next.
         end_at: _,
-        // The heuristic's plan has these, and it makes only legal moves.
+        // The lanes read these themselves.
         must_follow_suit: _,
         layout_start: _,
+        twin_wins: _,
         // These are settled by the deck.
         deck_count: _,
         removed: _,
-        twin_wins: _,
     } = game.rules().all_keys();
-    game.deck().twins().is_empty() && hands.iter().all(can_play_hand)
+    hands.iter().all(can_play_hand)
 }
 
 fn can_play_hand(hand: &HandRules) -> bool {

@@ -14,13 +14,6 @@ pub(super) fn ranks(cards: Cards, suit: usize) -> i16 {
 }
 
 #[inline(always)]
-pub(super) fn toggle<S: Simd, V: Lanes<S>>(cards: &mut Suits<V>, change: Suits<V>) {
-    for (cards, change) in cards.iter_mut().zip(change) {
-        *cards ^= change;
-    }
-}
-
-#[inline(always)]
 pub(super) fn any<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V {
     c | d | h | s
 }
@@ -43,4 +36,66 @@ pub(super) fn avoiding<S: Simd, V: Lanes<S>>(cards: Suits<V>, barred: Cards) -> 
         *rest &= !ranks(barred, suit);
     }
     or_else(rest, cards)
+}
+
+/// The cards of the suit that each lane names, if there are any; else all.
+#[inline(always)]
+pub(super) fn following<S: Simd, V: Lanes<S>>(cards: Suits<V>, led: V) -> Suits<V> {
+    let mut in_suit = cards;
+    for (suit, cards) in in_suit.iter_mut().enumerate() {
+        *cards = led.simd_eq(suit as i16).select(*cards, led.all(0));
+    }
+    or_else(in_suit, cards)
+}
+
+/// Cards with up to two copies of each. Unless a method is told that there are `twins`, it leaves `twice` alone.
+#[derive(Clone, Copy)]
+pub(super) struct Piles<V> {
+    pub(super) once: Suits<V>,
+    pub(super) twice: Suits<V>,
+}
+
+impl<V: Copy> Piles<V> {
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(&mut self, cards: Suits<V>, twins: bool)
+    where
+        V: Lanes<S>,
+    {
+        for (suit, cards) in cards.into_iter().enumerate() {
+            if twins {
+                self.twice[suit] |= self.once[suit] & cards;
+            }
+            self.once[suit] |= cards;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn remove<S: Simd>(&mut self, cards: Suits<V>, twins: bool)
+    where
+        V: Lanes<S>,
+    {
+        for (suit, cards) in cards.into_iter().enumerate() {
+            self.once[suit] &= !cards;
+            if twins {
+                self.once[suit] |= self.twice[suit];
+                self.twice[suit] &= !cards;
+            }
+        }
+    }
+
+    /// The cards of which this pile has more copies than `other`.
+    #[inline(always)]
+    pub(super) fn beyond<S: Simd>(&self, other: &Self, twins: bool) -> Suits<V>
+    where
+        V: Lanes<S>,
+    {
+        let mut cards = self.once;
+        for (suit, cards) in cards.iter_mut().enumerate() {
+            *cards &= !other.once[suit];
+            if twins {
+                *cards |= self.twice[suit] & !other.twice[suit];
+            }
+        }
+        cards
+    }
 }

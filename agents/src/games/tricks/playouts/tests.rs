@@ -1,22 +1,14 @@
 use fearless_simd::{Level, dispatch, i16x32};
 use salad_engine::tricks::{
-    BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks,
+    BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks, TwinWins,
 };
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 use crate::games::tricks::heuristic::Policy;
-use crate::{Agent, Playable, Sight, Turn};
+use crate::lanes::every_cpu;
+use crate::{Agent, Playable, Random, Sight, Table, Turn, play};
 
 type Points = [i32; 8];
-
-/// Every path that this CPU can run.
-fn paths() -> Vec<Level> {
-    let mut levels = vec![Level::baseline(), Level::new()];
-    #[cfg(target_arch = "x86_64")]
-    levels
-        .extend(Level::new().as_avx2().map(Level::Avx2).into_iter().chain(Level::new().as_sse4_2().map(Level::Sse4_2)));
-    levels
-}
 
 /// The plain engine, one move at a time.
 fn plainly(game: &Tricks, policy: &mut Policy, world: &State, opening: Option<Card>) -> Points {
@@ -42,12 +34,17 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
     let mut found = vec![Taken::default(); expected.len()];
     let hand = game.view(worlds[0], Seat::new(0)).this_hand();
     let points = |found: &[Taken]| found.iter().map(|taken| hand.score(taken)).collect::<Vec<_>>();
-    for cpu in paths() {
+    for cpu in every_cpu() {
         policy.clone().on(cpu).play_out(game, &worlds, openings, &mut found);
         assert_eq!(points(&found), expected, "{cpu:?}");
     }
     // The width of AVX-512, on whatever this CPU has.
-    dispatch!(Level::baseline(), simd => policy.play_out_in::<_, i16x32<_>>(simd, game, &worlds, openings, &mut found));
+    let index = game.view(worlds[0], Seat::new(0)).hand_index();
+    let scoring = policy.scorings[index].as_ref().unwrap();
+    let who = super::Players { scoring, plan: Some(&policy.plans[index]), random: &[] };
+    dispatch!(Level::baseline(), simd => {
+        super::play_out_in::<_, i16x32<_>>(simd, game, who, None, &worlds, openings, &mut found)
+    });
     assert_eq!(points(&found), expected, "32 lanes");
 }
 
@@ -84,17 +81,27 @@ fn moon_rules(must_follow_suit: bool) -> Rules {
     rules
 }
 
-#[test]
-fn every_path_gives_the_points_of_the_plain_engine() {
-    let mut rng = Rng::new(5);
-    for (rules, players) in [4, 5, 6, 7].map(|players| (Rules::default(), players)).into_iter().chain([
+fn games() -> impl Iterator<Item = Tricks> {
+    let mut two_decks = moon_rules(true);
+    two_decks.twin_wins = TwinWins::First;
+    two_decks.deck_count.insert(Players(4), 2);
+    let usual = [4, 5, 6, 7, 8].map(|players| (Rules::default(), players));
+    let others = [
         (house_rules(), 3),
         (house_rules(), 4),
         (moon_rules(true), 3),
         (moon_rules(true), 5),
         (moon_rules(false), 4),
-    ]) {
-        let game = Tricks::new(&rules, players).unwrap();
+        (moon_rules(false), 8),
+        (two_decks, 4),
+    ];
+    usual.into_iter().chain(others).map(|(rules, players)| Tricks::new(&rules, players).unwrap())
+}
+
+#[test]
+fn every_path_gives_the_points_of_the_plain_engine() {
+    let mut rng = Rng::new(5);
+    for game in games() {
         let mut policy = game.policy();
         assert!((0..game.hands().len()).all(|hand| policy.fits_lanes(hand)));
         // Games of their own, so that the lanes differ in who leads and in what has been played.
@@ -114,9 +121,36 @@ fn every_path_gives_the_points_of_the_plain_engine() {
     }
 }
 
+/// A table that records its moves takes no fast path.
 #[test]
-fn two_decks_and_huge_points_stay_out_of_the_lanes() {
-    assert!(!Tricks::new(&Rules::default(), 8).unwrap().policy().fits_lanes(0));
+fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
+    let mut rng = Rng::new(6);
+    let mut to_a_total = moon_rules(true);
+    to_a_total.end_at = Some(6000);
+    for game in games().chain([Tricks::new(&to_a_total, 4).unwrap()]) {
+        for (cpu, heuristics) in every_cpu().into_iter().map(|cpu| (cpu, 2)).chain([(Level::new(), 1)]) {
+            let mut agents: [Box<dyn Agent<Tricks>>; 2] = [Box::new(Random), Box::new(game.policy().on(cpu))];
+            let mut table = |deal| Table::new(game.start(deal, &[]), &[(); 8].map(|()| rng.below(heuristics) as u8));
+            // Some deals come several times, as rotations do, and the games are some moves in.
+            let mut fast: Vec<_> = (0..45).map(|deal| table(Deal::new(6, deal * deal / 50))).collect();
+            let begun = rng.below(40);
+            for Table { state, .. } in &mut fast {
+                (0..begun).for_each(|_| game.play(state, game.legal(state).choose(&mut rng).unwrap()).unwrap());
+            }
+            let mut plain = fast.clone();
+            plain.iter_mut().for_each(Table::record);
+            let [fast, plain] = [fast, plain].map(|mut tables| {
+                play(&game, &mut tables, &mut agents).unwrap();
+                let end = |state: &State| (Seat::all(8).map(|seat| game.score(state, seat)).collect(), game.decisions(state));
+                tables.iter().map(|table| end(&table.state)).collect::<Vec<(Vec<i32>, u32)>>()
+            });
+            assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
+        }
+    }
+}
+
+#[test]
+fn huge_points_stay_out_of_the_lanes() {
     let mut rules = Rules::default();
     rules.points.insert(Penalty::Rank(Rank::King), 100_000);
     let policy = Tricks::new(&rules, 4).unwrap().policy();

@@ -1,0 +1,99 @@
+//! The heuristic's choices, a lane for each game.
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+use salad_engine::master::HAND;
+
+use super::game::GameLanes;
+use super::hand::{Foods, Objectives, Pick};
+use crate::games::master::heuristic::chance::{Belief, Standing};
+use crate::games::master::heuristic::{LATER, OWN_SHARE};
+
+impl<S: Simd> GameLanes<'_, S> {
+    /// The objective at which the hand's best food has the best chance.
+    #[inline(always)]
+    pub(super) fn choose_objective(&self) -> Pick<S> {
+        let mut scores = [self.all(-1.0); 3];
+        for (score, &codes) in scores.iter_mut().zip(&self.offered[..self.face_up]) {
+            let [a, b, c] = self.chances_of_hand(codes, false);
+            *score = a.max(b).max(c);
+        }
+        best(scores)
+    }
+
+    /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
+    #[inline(always)]
+    pub(super) fn choose_food(&self) -> Pick<S> {
+        let at_stake = self.hands[self.turn.index()].score.simd_ge(self.game.rules().win_at as i32 - 1);
+        let later = at_stake.select(self.all(0.0), self.all(LATER));
+        let mut scores = self.chances_of_hand(self.objective, true);
+        for &codes in &self.offered[..self.face_up] {
+            let [a, b, c] = self.chances_of_hand(codes, false);
+            scores = [scores[0] + later * b.max(c), scores[1] + later * a.max(c), scores[2] + later * a.max(b)];
+        }
+        best(scores)
+    }
+
+    /// The pile whose top food adds most to the two foods held, at the face-up objectives.
+    #[inline(always)]
+    pub(super) fn choose_pile(&self, [first, second]: &[Foods<S>; 2]) -> Pick<S> {
+        let own = &self.hands[self.turn.index()];
+        let mut gains = [self.all(0.0), self.all(0.0), self.all(-1.0)];
+        for &codes in &self.offered[..self.face_up] {
+            let objectives = Objectives::new(codes);
+            let [a, b, c] = self.centres(objectives);
+            let held = [own.emptied.is(0).select(c, a), own.emptied.one.select(c, b)];
+            let centres = [held[0], held[1], objectives.of(&first.centres), objectives.of(&second.centres)];
+            let [a, b, first, second] = self.chances(objectives, centres, false);
+            gains[0] += first.max(a.max(b)) + first * OWN_SHARE;
+            gains[1] += second.max(a.max(b)) + second * OWN_SHARE;
+        }
+        best(gains)
+    }
+
+    #[inline(always)]
+    fn centres(&self, objectives: Objectives<S>) -> [f32x16<S>; HAND] {
+        let [a, b, c] = &self.hands[self.turn.index()].slots;
+        [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
+    }
+
+    #[inline(always)]
+    fn chances_of_hand(&self, codes: i32x16<S>, now: bool) -> [f32x16<S>; HAND] {
+        let objectives = Objectives::new(codes);
+        self.chances(objectives, self.centres(objectives), now)
+    }
+
+    /// `now` is whether the objective is the one being played for, so that the foods played stand.
+    #[inline(always)]
+    fn chances<const N: usize>(&self, objectives: Objectives<S>, centres: [f32x16<S>; N], now: bool) -> [f32x16<S>; N] {
+        let players = self.hands.len();
+        let [a, b, c, d] = &self.hands[self.turn.index()].trust;
+        let doubt = objectives.of(&[a.doubt, b.doubt, c.doubt, d.doubt]);
+        let finds = objectives.finds();
+        let mut standings = [Standing::new(doubt.simd); N];
+        let mut seat = self.turn;
+        for _ in 1..players {
+            seat = seat.left(players);
+            let hand = &self.hands[seat.index()];
+            let [high, middle, low] = &hand.range;
+            let rival = match hand.played {
+                Some(level) if now => Belief::of_played(level),
+                _ => Belief::of_hand([objectives.of(high), objectives.of(middle), objectives.of(low)], &finds),
+            };
+            for (standing, centre) in standings.iter_mut().zip(centres) {
+                standing.meet(Belief { centre, doubt }, rival, objectives.sign());
+            }
+        }
+        let mut chances = centres;
+        for (chance, standing) in chances.iter_mut().zip(standings) {
+            *chance = standing.chance(objectives.wants_second());
+        }
+        chances
+    }
+}
+
+/// The first greatest score.
+#[inline(always)]
+fn best<S: Simd>([a, b, c]: [f32x16<S>; 3]) -> Pick<S> {
+    let two = c.simd_gt(a.max(b));
+    Pick { one: b.simd_gt(a) & !two, two }
+}

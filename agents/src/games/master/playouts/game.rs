@@ -1,0 +1,273 @@
+//! The rules of `master`, a lane for each game. All stand at one point, so the same seat is to move in each.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x16, i32x16, prelude::*};
+use salad_engine::food::Nutrient;
+use salad_engine::internal::{Looks, few_ones};
+use salad_engine::master::{Contents, HAND, Master, OFFERED, Phase, State, Tie};
+use salad_engine::{Game, Move, Seat};
+
+use super::hand::{Foods, Hand, Levels, Objectives, Pick, code};
+use super::{Endings, LANES};
+use crate::games::master::heuristic::chance::{BLIND, Trust};
+
+const MAX_SEATS: usize = 5;
+
+#[derive(Clone)]
+pub(super) struct GameLanes<'a, S: Simd> {
+    pub(super) game: &'a Master,
+    contents: &'a [Contents<'a>],
+    /// A bit for each lane that is still playing.
+    live: u64,
+    phase: Phase,
+    pub(super) turn: Seat,
+    start: Seat,
+    pub(super) hands: ArrayVec<Hand<S>, MAX_SEATS>,
+    /// As codes. The first `face_up` count.
+    pub(super) offered: [i32x16<S>; OFFERED],
+    pub(super) face_up: usize,
+    pub(super) objective: i32x16<S>,
+    /// How many objectives are still face down.
+    to_come: usize,
+    piles: [[&'a [u8]; 2]; LANES],
+    means: Levels<S>,
+}
+
+impl<'a, S: Simd> GameLanes<'a, S> {
+    #[inline(always)]
+    pub(super) fn load(simd: S, game: &'a Master, states: &[&State], contents: &'a [Contents<'a>]) -> Self {
+        let first = game.view(states[0], Seat::new(0));
+        let mut offered = [[0; LANES]; OFFERED];
+        let mut objective = [0; LANES];
+        let mut piles: [[&[u8]; 2]; LANES] = [[&[]; 2]; LANES];
+        for (lane, (state, contents)) in states.iter().zip(contents).enumerate() {
+            let view = game.view(state, Seat::new(0));
+            for (codes, &offered) in offered.iter_mut().zip(view.offered()) {
+                codes[lane] = code(offered);
+            }
+            if let Some(round) = view.round() {
+                objective[lane] = code(round.objective());
+            }
+            piles[lane] = contents.piles;
+        }
+        let mut lanes = Self {
+            game,
+            contents,
+            live: (1 << states.len()) - 1,
+            phase: first.phase(),
+            turn: first.turn().unwrap_or_default(),
+            start: first.start(),
+            hands: ArrayVec::new(),
+            offered: [i32x16::splat(simd, 0); OFFERED],
+            face_up: first.offered().len(),
+            objective: i32x16::load_array(simd, objective),
+            to_come: contents[0].objectives.len(),
+            piles,
+            means: [f32x16::splat(simd, 0.0); 4],
+        };
+        for (lanes, codes) in lanes.offered.iter_mut().zip(offered) {
+            *lanes = i32x16::load_array(simd, codes);
+        }
+        for (mean, &nutrient) in lanes.means.iter_mut().zip(Nutrient::ALL) {
+            *mean = f32x16::splat(simd, game.scale(nutrient).moments().0);
+        }
+        for seat in Seat::all(game.players()) {
+            let hand = lanes.load_hand(simd, seat, states);
+            lanes.hands.push(hand);
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn load_hand(&self, simd: S, seat: Seat, states: &[&State]) -> Hand<S> {
+        let mut looks: [Looks; HAND] = Default::default();
+        let mut sigmas = [[0.0; LANES]; 4];
+        let mut scores = [0; LANES];
+        let mut emptied = [HAND as i32; LANES];
+        let mut played = [0.0; LANES];
+        for (lane, (state, contents)) in states.iter().zip(self.contents).enumerate() {
+            let view = self.game.view(state, seat);
+            for (sigmas, sigma) in sigmas.iter_mut().zip(view.nutrient_sigmas(seat).unwrap_or([BLIND; 4])) {
+                sigmas[lane] = sigma;
+            }
+            scores[lane] = view.score(seat);
+            for (slot, (looks, &card)) in looks.iter_mut().zip(&contents.hands[seat.index()]).enumerate() {
+                match card {
+                    u8::MAX => emptied[lane] = slot as i32,
+                    card => looks.set(lane, contents.deck, seat, card),
+                }
+            }
+            if let (Some(card), Some(round)) = (contents.plays[seat.index()], view.round()) {
+                played[lane] = contents.deck.level(card, round.objective().nutrient);
+            }
+        }
+
+        let emptied = i32x16::load_array(simd, emptied);
+        let has_played = self.contents[0].plays[seat.index()].is_some();
+        let mut hand = Hand {
+            slots: [Foods { levels: self.means, centres: self.means }; HAND],
+            range: [self.means; 3],
+            trust: [Trust::new(self.means[0], self.all(1.0), self.all(0.0)); 4],
+            emptied: Pick::of(emptied),
+            played: has_played.then_some(f32x16::load_array(simd, played)),
+            score: i32x16::load_array(simd, scores),
+        };
+        for (nutrient, trust) in hand.trust.iter_mut().enumerate() {
+            let sigma = f32x16::load_array(simd, sigmas[nutrient]);
+            let (_, variance) = self.game.scale(Nutrient::ALL[nutrient]).moments();
+            *trust = Trust::new(self.means[nutrient], self.all(variance), sigma * sigma);
+        }
+        for (slot, looks) in looks.iter().enumerate() {
+            hand.slots[slot] = hand.look_at(looks);
+            for (level, mean) in hand.slots[slot].levels.iter_mut().zip(self.means) {
+                *level = emptied.simd_eq(slot as i32).select(mean, *level);
+            }
+        }
+        hand.sort();
+        hand
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self, number: f32) -> f32x16<S> {
+        f32x16::splat(self.objective.simd, number)
+    }
+
+    /// Plays until every lane is over or has come to a reshuffle. The seat to move starts with any `opening`.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, opening: Option<Move>, endings: &mut Endings) {
+        let simd = self.objective.simd;
+        let mut opening = opening.map(|step| Pick::of(i32x16::splat(simd, step.index() as i32)));
+        let mut looks: [Looks; 2] = Default::default();
+        endings.moves.clear();
+        endings.over = 0;
+        while self.live != 0 {
+            let pick = match self.phase {
+                Phase::Objective => self.open_round(opening.take()),
+                Phase::Play => self.play_food(opening.take()),
+                _ => self.draw(opening.take(), &mut looks, endings),
+            };
+            endings.moves.push([pick.one.to_bitmask() as u16, pick.two.to_bitmask() as u16]);
+            if self.phase == Phase::Play && self.hands[self.turn.index()].played.is_some() {
+                self.settle_round(endings);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn open_round(&mut self, given: Option<Pick<S>>) -> Pick<S> {
+        let pick = if let Some(pick) = given { pick } else { self.choose_objective() };
+        let [a, b, c] = self.offered;
+        self.objective = pick.among(self.offered);
+        self.offered = [pick.is(0).select(b, a), pick.two.select(b, c), c];
+        self.face_up -= 1;
+        self.phase = Phase::Play;
+        pick
+    }
+
+    #[inline(always)]
+    fn play_food(&mut self, given: Option<Pick<S>>) -> Pick<S> {
+        let pick = if let Some(pick) = given { pick } else { self.choose_food() };
+        self.hands[self.turn.index()].play(pick, Objectives::new(self.objective), &self.means);
+        self.turn = self.turn.left(self.hands.len());
+        pick
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, given: Option<Pick<S>>, looks: &mut [Looks; 2], endings: &mut Endings) -> Pick<S> {
+        for lane in few_ones(self.live) {
+            for (looks, pile) in looks.iter_mut().zip(self.piles[lane % LANES]) {
+                looks.set(lane, self.contents[lane].deck, self.turn, pile[pile.len() - 1]);
+            }
+        }
+        let own = &self.hands[self.turn.index()];
+        let tops = [own.look_at(&looks[0]), own.look_at(&looks[1])];
+        let pick = if let Some(pick) = given { pick } else { self.choose_pile(&tops) };
+        self.hands[self.turn.index()].draw(pick.one, &tops);
+
+        let seconds = pick.one.to_bitmask();
+        for lane in few_ones(self.live) {
+            let piles = &mut self.piles[lane % LANES];
+            let pile = (seconds >> lane & 1) as usize;
+            piles[pile] = &piles[pile][..piles[pile].len() - 1];
+            if piles[pile].is_empty() {
+                let (lower, upper) = piles[1 - pile].split_at(piles[1 - pile].len() / 2);
+                *piles = [upper, lower];
+                if lower.is_empty() {
+                    self.live &= !(1 << lane);
+                    endings.lengths[lane] = endings.moves.len() + 1;
+                }
+            }
+        }
+        self.turn = self.turn.left(self.hands.len());
+        if self.turn == self.start {
+            self.phase = Phase::Objective;
+        }
+        pick
+    }
+
+    /// Awards the objective, ends the lanes that are over, and passes the start.
+    #[inline(always)]
+    fn settle_round(&mut self, endings: &mut Endings) {
+        let players = self.hands.len();
+        let winner = self.winner();
+        let mut won = 0;
+        for (seat, hand) in self.hands.iter_mut().enumerate() {
+            hand.played = None;
+            hand.score = winner.simd_eq(seat as i32).select(hand.score + 1, hand.score);
+            won |= hand.score.simd_eq(self.game.rules().win_at as i32).to_bitmask();
+        }
+        if self.to_come > 0 {
+            self.to_come -= 1;
+            let mut codes = [0; LANES];
+            for (lane, contents) in codes.iter_mut().zip(self.contents) {
+                *lane = code(contents.objectives[self.to_come]);
+            }
+            self.offered[self.face_up] = i32x16::load_array(winner.simd, codes);
+            self.face_up += 1;
+        }
+        let over = self.live & if self.face_up == 0 { u64::MAX } else { won };
+        for lane in few_ones(over) {
+            endings.lengths[lane] = endings.moves.len();
+            for (scores, hand) in endings.scores.iter_mut().zip(&self.hands) {
+                scores[lane] = hand.score[lane];
+            }
+        }
+        endings.over |= over;
+        self.live &= !over;
+        self.start = self.start.left(players);
+        self.turn = self.start;
+        self.phase = Phase::Draw;
+    }
+
+    /// The seat that takes the objective, or -1.
+    #[inline(always)]
+    fn winner(&self) -> i32x16<S> {
+        let objectives = Objectives::new(self.objective);
+        let tie = self.game.rules().tie;
+        let nobody = i32x16::splat(self.objective.simd, -1);
+        let [mut first, mut second] = [self.all(f32::MIN); 2];
+        let [mut first_seat, mut second_seat] = [nobody; 2];
+        for seat in self.start.round(self.hands.len()) {
+            let Some(level) = self.hands[seat.index()].played else { continue };
+            let strength = level * objectives.sign();
+            let seat = i32x16::splat(nobody.simd, seat.index() as i32);
+            let [beats_first, beats_second] = match tie {
+                Tie::Latest => [strength.simd_ge(first), strength.simd_ge(second)],
+                _ => [strength.simd_gt(first), strength.simd_gt(second)],
+            };
+            second = second.max(first.min(strength));
+            first = first.max(strength);
+            second_seat = beats_first.select(first_seat, beats_second.select(seat, second_seat));
+            first_seat = beats_first.select(seat, first_seat);
+        }
+        let mut winner = objectives.wants_second().select(second_seat, first_seat);
+        if tie == Tie::Nobody {
+            let deciding = objectives.wants_second().select(second, first) * objectives.sign();
+            for (seat, hand) in self.hands.iter().enumerate() {
+                let Some(level) = hand.played else { continue };
+                winner = (level.simd_eq(deciding) & winner.simd_ne(seat as i32)).select(nobody, winner);
+            }
+        }
+        winner
+    }
+}

@@ -1,0 +1,171 @@
+//! One seat's foods, and the objectives, in lanes.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use salad_engine::internal::Looks;
+use salad_engine::master::{Aim, HAND, Objective};
+
+use crate::games::master::heuristic::chance::{FINDS, Trust, sorted};
+
+/// A number for each nutrient.
+pub(super) type Levels<S> = [f32x16<S>; 4];
+
+/// The first, second or third of something, in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Pick<S: Simd> {
+    pub(super) one: mask32x16<S>,
+    pub(super) two: mask32x16<S>,
+}
+
+impl<S: Simd> Pick<S> {
+    #[inline(always)]
+    pub(super) fn of(indices: i32x16<S>) -> Self {
+        Self { one: indices.simd_eq(1), two: indices.simd_eq(2) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is(self, index: usize) -> mask32x16<S> {
+        match index {
+            0 => !(self.one | self.two),
+            1 => self.one,
+            _ => self.two,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn among<V: SimdBase<S, Mask = mask32x16<S>>>(self, [a, b, c]: [V; 3]) -> V
+    where
+        mask32x16<S>: Select<V>,
+    {
+        self.two.select(c, self.one.select(b, a))
+    }
+}
+
+/// An objective as a lane has it.
+#[inline(always)]
+pub(super) fn code(objective: Objective) -> i32 {
+    4 * objective.aim as i32 + objective.nutrient as i32
+}
+
+/// An objective for each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Objectives<S: Simd> {
+    /// The two bits of its nutrient.
+    even: mask32x16<S>,
+    lower: mask32x16<S>,
+    aim: Pick<S>,
+}
+
+const _: () = assert!(Aim::Most as usize == 0 && Aim::Least as usize == 1 && Aim::Second as usize == 2);
+
+impl<S: Simd> Objectives<S> {
+    #[inline(always)]
+    pub(super) fn new(codes: i32x16<S>) -> Self {
+        Self { even: (codes & 1).simd_eq(0), lower: (codes & 2).simd_eq(0), aim: Pick::of(codes >> 2) }
+    }
+
+    /// The number for each lane's nutrient.
+    #[inline(always)]
+    pub(super) fn of(self, levels: &Levels<S>) -> f32x16<S> {
+        self.lower.select(self.even.select(levels[0], levels[1]), self.even.select(levels[2], levels[3]))
+    }
+
+    /// -1 where the least ranks first.
+    #[inline(always)]
+    pub(super) fn sign(self) -> f32x16<S> {
+        self.by_aim([1.0, -1.0, 1.0])
+    }
+
+    #[inline(always)]
+    pub(super) fn wants_second(self) -> mask32x16<S> {
+        self.aim.two
+    }
+
+    #[inline(always)]
+    pub(super) fn finds(self) -> [f32x16<S>; 3] {
+        let [most, least, second] = FINDS;
+        [
+            self.by_aim([most[0], least[0], second[0]]),
+            self.by_aim([most[1], least[1], second[1]]),
+            self.by_aim([most[2], least[2], second[2]]),
+        ]
+    }
+
+    #[inline(always)]
+    fn by_aim(self, [most, least, second]: [f32; 3]) -> f32x16<S> {
+        let simd = self.even.token();
+        self.aim.among([f32x16::splat(simd, most), f32x16::splat(simd, least), f32x16::splat(simd, second)])
+    }
+}
+
+/// A food as the others see it, and as one seat believes it to be.
+#[derive(Clone, Copy)]
+pub(super) struct Foods<S: Simd> {
+    pub(super) levels: Levels<S>,
+    pub(super) centres: Levels<S>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hand<S: Simd> {
+    /// An empty slot has the deck's mean levels.
+    pub(super) slots: [Foods<S>; HAND],
+    /// The highest, middle and lowest of those levels.
+    pub(super) range: [Levels<S>; 3],
+    pub(super) trust: [Trust<S>; 4],
+    /// The slot last played from.
+    pub(super) emptied: Pick<S>,
+    /// The level of the food that it has played in this round.
+    pub(super) played: Option<f32x16<S>>,
+    pub(super) score: i32x16<S>,
+}
+
+impl<S: Simd> Hand<S> {
+    /// The foods that this seat is looking at.
+    #[inline(always)]
+    pub(super) fn look_at(&self, looks: &Looks) -> Foods<S> {
+        let simd = self.score.simd;
+        let mut foods = self.slots[0];
+        for nutrient in 0..4 {
+            foods.levels[nutrient] = looks.levels(simd, nutrient);
+            foods.centres[nutrient] = self.trust[nutrient].centre(looks.estimates(simd, nutrient));
+        }
+        foods
+    }
+
+    #[inline(always)]
+    pub(super) fn play(&mut self, pick: Pick<S>, objectives: Objectives<S>, means: &Levels<S>) {
+        let [a, b, c] = &self.slots;
+        self.played = Some(pick.among([objectives.of(&a.levels), objectives.of(&b.levels), objectives.of(&c.levels)]));
+        self.emptied = pick;
+        for (slot, foods) in self.slots.iter_mut().enumerate() {
+            for (level, &mean) in foods.levels.iter_mut().zip(means) {
+                *level = pick.is(slot).select(mean, *level);
+            }
+        }
+        self.sort();
+    }
+
+    /// Fills the empty slot, with the second of `tops` where `second` holds.
+    #[inline(always)]
+    pub(super) fn draw(&mut self, second: mask32x16<S>, tops: &[Foods<S>; 2]) {
+        for nutrient in 0..4 {
+            let level = second.select(tops[1].levels[nutrient], tops[0].levels[nutrient]);
+            let centre = second.select(tops[1].centres[nutrient], tops[0].centres[nutrient]);
+            for (slot, foods) in self.slots.iter_mut().enumerate() {
+                foods.levels[nutrient] = self.emptied.is(slot).select(level, foods.levels[nutrient]);
+                foods.centres[nutrient] = self.emptied.is(slot).select(centre, foods.centres[nutrient]);
+            }
+        }
+        self.sort();
+    }
+
+    #[inline(always)]
+    pub(super) fn sort(&mut self) {
+        let [a, b, c] = &self.slots;
+        for nutrient in 0..4 {
+            let levels = sorted(a.levels[nutrient], b.levels[nutrient], c.levels[nutrient]);
+            for (range, level) in self.range.iter_mut().zip(levels) {
+                range[nutrient] = level;
+            }
+        }
+    }
+}

@@ -1,0 +1,367 @@
+//! Vector playouts: games of `solo` played out by the heuristic, a different one in each lane.
+//!
+//! The lanes choose, with exactly the heuristic's arithmetic, and the engine plays. Games differ much in length, so
+//! a lane takes the next as soon as its own is over.
+
+use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*};
+use salad_engine::food::{MAX_FOODS, Nutrient};
+use salad_engine::internal::{LOOKS as LANES, Looks, few_ones};
+use salad_engine::solo::{AllKeys, MAX_HAND, Phase, Placement, Solo, State};
+use salad_engine::{Game, Seat};
+
+use super::heuristic::{Policy, confusion, likelihood, sharpness};
+use crate::BATCH;
+use crate::agent::Seated;
+
+const PLAYER: Seat = Seat::new(0);
+
+/// Fewer games are faster one at a time.
+const FEWEST: usize = 3;
+
+/// It names every key, so that a new one does not compile until it is played here or sent to the plain engine.
+fn can_play(game: &Solo) -> bool {
+    let AllKeys {
+        placement,
+        // The lanes read these themselves.
+        allow_equal: _,
+        hand_size: _,
+        // These change no choice of a food or a gap.
+        nutrient: _,
+        count_start: _,
+        titles: _,
+    } = game.rules().all_keys();
+    *placement == Placement::Anywhere
+}
+
+/// Plays a batch of games, until too few are left.
+pub(super) fn play_games(cpu: Level, policy: &mut Policy, game: &Solo, tables: &mut [Seated<'_, State>]) {
+    if !can_play(game) || tables.len() < FEWEST {
+        return;
+    }
+    dispatch!(cpu, simd => {
+        let mut lanes = GameLanes::new(simd, game);
+        let mut hands = [[0.0; MAX_HAND]; BATCH];
+        for (tables, hands) in tables.chunks_mut(LANES).zip(hands.chunks_mut(LANES)) {
+            open(simd, policy, game, tables, hands);
+        }
+        lanes.finish(tables, &hands);
+    });
+}
+
+/// Plays on until each game waits for a food or is over, and writes its estimates of its hand, by slot.
+#[inline(always)]
+fn open<S: Simd>(
+    simd: S,
+    policy: &mut Policy,
+    game: &Solo,
+    tables: &mut [Seated<'_, State>],
+    hands: &mut [[f32; MAX_HAND]],
+) {
+    let size = game.rules().hand_size;
+    // By slot, after the starting food; then by nutrient.
+    let mut levels = [[f32x16::splat(simd, 0.0); 4]; MAX_HAND + 1];
+    let mut muddles = [[[0.0; LANES]; 4]; 2];
+    let mut starts = [[0.0; LANES]; 4];
+    for (lane, Seated { state, .. }) in tables.iter_mut().enumerate().take(LANES) {
+        let view = game.view(state, PLAYER);
+        if view.phase() == Phase::Gap {
+            let gap = policy.choose(simd, view, 0);
+            game.play_unchecked(state, gap);
+        } else if view.phase() == Phase::Nutrient {
+            let [decay, deck] = policy.muddle(simd, view);
+            let start = view.starting_food().seen_levels().unwrap_or_default();
+            for n in 0..4 {
+                [muddles[0][n][lane], muddles[1][n][lane], starts[n][lane]] = [decay[n], deck[n], start[n]];
+            }
+        }
+    }
+    let mut looks = Looks::default();
+    for (slot, levels) in levels[1..=size].iter_mut().enumerate() {
+        for (lane, Seated { state, .. }) in tables.iter().enumerate() {
+            looks.set(lane, state.deck(game), PLAYER, state.card(slot).unwrap_or(0));
+        }
+        for (nutrient, level) in levels.iter_mut().enumerate() {
+            *level = looks.estimates(simd, nutrient);
+        }
+    }
+
+    let mut least = f32x16::splat(simd, f32::INFINITY);
+    let mut chosen = i32x16::splat(simd, 0);
+    for n in 0..4 {
+        levels[0][n] = f32x16::load_array(simd, starts[n]);
+        let decay = f32x16::load_array(simd, muddles[0][n]);
+        let mut muddle = f32x16::load_array(simd, muddles[1][n]);
+        for (index, first) in levels[..=size].iter().enumerate() {
+            for second in &levels[..index] {
+                muddle += confusion(first[n] - second[n], decay);
+            }
+        }
+        chosen = muddle.simd_lt(least).select(i32x16::splat(simd, n as i32), chosen);
+        least = least.min(muddle);
+    }
+    for (lane, (Seated { state, .. }, hand)) in tables.iter_mut().zip(hands).enumerate().take(LANES) {
+        let settled = game.view(state, PLAYER).nutrient();
+        let nutrient = settled.unwrap_or(Nutrient::ALL[chosen[lane] as usize % 4]);
+        if settled.is_none() {
+            state.choose_nutrient(nutrient);
+        }
+        for (guess, levels) in hand.iter_mut().zip(&levels[1..=size]) {
+            *guess = levels[nutrient as usize][lane];
+        }
+    }
+}
+
+/// One place of the scales.
+#[derive(Clone, Copy)]
+struct Place<S: Simd> {
+    level: f32x16<S>,
+    unseen: f32x16<S>,
+    /// Where a food of the row has it.
+    in_row: mask32x16<S>,
+    /// The first gap that it fits.
+    gap: f32x16<S>,
+}
+
+/// Its arrays end with an entry for each lane.
+struct GameLanes<'a, S: Simd> {
+    simd: S,
+    game: &'a Solo,
+    /// A bit for each lane that has a game.
+    live: u64,
+    tables: [usize; LANES],
+    nutrients: [i32; LANES],
+    sharpness: [f32; LANES],
+    /// By slot. `barred` is 0, or very low for an empty one.
+    guesses: [[f32; LANES]; MAX_HAND],
+    barred: [[f32; LANES]; MAX_HAND],
+    /// By place: how many foods of the row have it.
+    row: [[u8; LANES]; MAX_FOODS],
+    /// By place, then nutrient: its level, and how many foods have it.
+    scales: [[[f32; 4]; 2]; MAX_FOODS],
+    /// The most that any nutrient has.
+    length: usize,
+}
+
+impl<'a, S: Simd> GameLanes<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, game: &'a Solo) -> Self {
+        let mut lanes = Self {
+            simd,
+            game,
+            live: 0,
+            tables: [0; LANES],
+            nutrients: [0; LANES],
+            sharpness: [0.0; LANES],
+            guesses: [[0.0; LANES]; MAX_HAND],
+            barred: [[0.0; LANES]; MAX_HAND],
+            row: [[0; LANES]; MAX_FOODS],
+            scales: [[[0.0; 4]; 2]; MAX_FOODS],
+            length: 0,
+        };
+        for &nutrient in Nutrient::ALL {
+            let scale = game.scale(nutrient);
+            for ([levels, all], (&level, &copies)) in lanes.scales.iter_mut().zip(scale.levels().iter().zip(scale.copies())) {
+                levels[nutrient as usize] = level;
+                all[nutrient as usize] = copies.into();
+            }
+            lanes.length = lanes.length.max(scale.levels().len());
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, tables: &mut [Seated<'_, State>], hands: &[[f32; MAX_HAND]; BATCH]) {
+        let zero = f32x16::splat(self.simd, 0.0);
+        let mut places = [Place { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
+        let mut looks = Looks::default();
+        let mut next = 0;
+        loop {
+            while self.live.count_ones() < LANES as u32 && next < tables.len().min(BATCH) {
+                self.load(next, tables[next].state, &hands[next]);
+                next += 1;
+            }
+            if (self.live.count_ones() as usize) < FEWEST {
+                return;
+            }
+            let places = &mut places[..self.length];
+            self.lay_out(places);
+            let (slots, gaps) = self.choose(places);
+            self.play(tables, slots, gaps, &mut looks);
+        }
+    }
+
+    /// Puts a game in the first free lane, unless it is over.
+    #[inline(always)]
+    fn load(&mut self, table: usize, state: &State, hand: &[f32; MAX_HAND]) {
+        let view = self.game.view(state, PLAYER);
+        let (Some(nutrient), Phase::Food) = (view.nutrient(), view.phase()) else { return };
+        let lane = self.live.trailing_ones() as usize % LANES;
+        self.live |= 1 << lane;
+        self.tables[lane] = table;
+        self.nutrients[lane] = nutrient as i32;
+        self.sharpness[lane] = sharpness(view, nutrient);
+        for (slot, food) in view.slots().enumerate() {
+            self.guesses[slot][lane] = hand[slot];
+            self.barred[slot][lane] = if food.is_some() { 0.0 } else { f32::MIN };
+        }
+        for food in view.row() {
+            self.row[food.place(nutrient).unwrap_or(0)][lane] += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn lay_out(&self, places: &mut [Place<S>]) {
+        let simd = self.simd;
+        let bytes = (i32x16::load_array_ref(simd, &self.nutrients) * 0x0404_0404 + 0x0302_0100).to_bytes();
+        let mut before = f32x16::splat(simd, 0.0);
+        for ((place, [levels, copies]), row) in places.iter_mut().zip(&self.scales).zip(&self.row) {
+            let mut in_row = [0.0; LANES];
+            for (in_row, &count) in in_row.iter_mut().zip(row) {
+                *in_row = count.into();
+            }
+            let in_row = f32x16::load_array(simd, in_row);
+            *place = Place {
+                level: f32x16::block_splat(f32x4::load_array_ref(simd, levels)).swizzle_dyn_within_blocks(bytes),
+                unseen: f32x16::block_splat(f32x4::load_array_ref(simd, copies)).swizzle_dyn_within_blocks(bytes) - in_row,
+                in_row: in_row.simd_gt(0.0),
+                gap: before,
+            };
+            before += in_row;
+        }
+    }
+
+    /// The likeliest food's slot, and its likeliest gap.
+    #[inline(always)]
+    fn choose(&self, places: &[Place<S>]) -> (i32x16<S>, i32x16<S>) {
+        let mut best = f32x16::splat(self.simd, f32::NEG_INFINITY);
+        let mut slots = i32x16::splat(self.simd, 0);
+        let mut gaps = f32x16::splat(self.simd, 0.0);
+        for slot in 0..self.game.rules().hand_size {
+            let (chance, gap) = match self.game.rules().allow_equal {
+                true => self.likeliest_gap::<true>(slot, places),
+                false => self.likeliest_gap::<false>(slot, places),
+            };
+            let chance = chance + f32x16::load_array_ref(self.simd, &self.barred[slot]);
+            let better = chance.simd_gt(best);
+            best = better.select(chance, best);
+            slots = better.select(i32x16::splat(self.simd, slot as i32), slots);
+            gaps = better.select(gap, gaps);
+        }
+        (slots, gaps.to_int())
+    }
+
+    /// Its chance, and which it is. A gap's likelihood only grows along its places, so each of them may stand for it.
+    #[inline(always)]
+    fn likeliest_gap<const EQUAL: bool>(&self, slot: usize, places: &[Place<S>]) -> (f32x16<S>, f32x16<S>) {
+        let guesses = f32x16::load_array_ref(self.simd, &self.guesses[slot]);
+        let sharpness = f32x16::load_array_ref(self.simd, &self.sharpness);
+        let [mut total, mut at_start, mut best, mut gaps] = [f32x16::splat(self.simd, 0.0); 4];
+        for place in places {
+            let before = total;
+            total += likelihood(guesses - place.level, sharpness) * place.unseen;
+            if !EQUAL {
+                at_start = place.in_row.select(total, at_start);
+            }
+            let in_gap = total - at_start;
+            gaps = in_gap.simd_gt(best).select(place.gap, gaps);
+            best = best.max(in_gap);
+            if EQUAL {
+                at_start = place.in_row.select(before, at_start);
+            }
+        }
+        (best / total.max(f32::MIN_POSITIVE), gaps)
+    }
+
+    /// Makes each lane's moves, and looks at the food that it then draws.
+    #[inline(always)]
+    fn play(&mut self, tables: &mut [Seated<'_, State>], slots: i32x16<S>, gaps: i32x16<S>, looks: &mut Looks) {
+        let game = self.game;
+        let (slot_of, gap_of) = (slots.to_array(), gaps.to_array());
+        for lane in few_ones(self.live).map(|lane| lane % LANES) {
+            let state = &mut *tables[self.tables[lane]].state;
+            let nutrient = Nutrient::ALL[self.nutrients[lane] as usize % 4];
+            let slot = slot_of[lane] as usize % MAX_HAND;
+            let place = state.deck(game).place(state.card(slot).unwrap_or(0), nutrient);
+            state.play_both(game, nutrient, slot, gap_of[lane] as usize);
+            if game.turn(state).is_none() {
+                self.live &= !(1 << lane);
+                continue;
+            }
+            self.row[usize::from(place)][lane] += 1;
+            match state.card(slot) {
+                Some(card) => looks.set(lane, state.deck(game), PLAYER, card),
+                None => self.barred[slot][lane] = f32::MIN,
+            }
+        }
+
+        let simd = self.simd;
+        let nutrients = i32x16::load_array_ref(simd, &self.nutrients);
+        let mut drawn = f32x16::splat(simd, 0.0);
+        for nutrient in 0..4 {
+            drawn = nutrients.simd_eq(nutrient as i32).select(looks.estimates(simd, nutrient), drawn);
+        }
+        for (slot, guesses) in self.guesses[..game.rules().hand_size].iter_mut().enumerate() {
+            slots.simd_eq(slot as i32).select(drawn, f32x16::load_array_ref(simd, guesses)).store_array(guesses);
+        }
+        let mut keep = [0; LANES];
+        for (lane, keep) in keep.iter_mut().enumerate() {
+            *keep = ((self.live >> lane & 1) as u8).wrapping_neg();
+        }
+        for row in &mut self.row[..self.length] {
+            for (count, keep) in row.iter_mut().zip(keep) {
+                *count &= keep;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_engine::food::{Deck, FoodCard, Knowledge, Profile};
+    use salad_engine::solo::Rules;
+    use salad_engine::{Deal, Rng};
+
+    use super::*;
+    use crate::lanes::every_cpu;
+    use crate::{Table, play};
+
+    #[test]
+    fn every_path_makes_the_moves_of_the_plain_engine() {
+        let mut rng = Rng::new(3);
+        let coarse = |food: u32| FoodCard::new(&food.to_string(), [2, 5, 9, 30].map(|size| f64::from(food % size)));
+        let coarse = Deck::new((0..14).map(|food| coarse(food).unwrap()).collect()).unwrap();
+        for deck in [Deck::default(), coarse] {
+            for (allow_equal, hand_size) in [(true, 5), (false, 5), (true, 1), (false, 8)] {
+                let mut rules = Rules::default();
+                rules.allow_equal = allow_equal;
+                rules.hand_size = hand_size;
+                let game = Solo::new(&rules, &deck).unwrap();
+                let mut start = |deal| {
+                    let level = Knowledge::LEVELS.get(rng.below(7)).copied();
+                    let mut state = game.start(Deal::new(3, deal), &[level.unwrap_or_else(|| Profile::people().knowledge())]);
+                    for _ in 0..rng.below(4) {
+ let step = game.legal(&state).choose(&mut rng).unwrap();
+ game.play(&mut state, step).unwrap();
+}
+                    state
+                };
+                let starts: Vec<State> = (0..200).map(&mut start).collect();
+                let seen = |state: &State| (format!("{:?}", game.view(state, PLAYER)), game.decisions(state));
+
+                // A table that records its moves takes no fast path.
+                let mut plain: Vec<_> = starts.iter().map(|state| Table::new(state.clone(), &[])).collect();
+                plain.iter_mut().for_each(Table::record);
+                play(&game, &mut plain, &mut [Policy::default()]).unwrap();
+                let plain: Vec<_> = plain.iter().map(|table| seen(&table.state)).collect();
+                for cpu in every_cpu() {
+                    let mut states = starts.clone();
+                    let mut tables: Vec<_> = states.iter_mut().map(|state| Seated { state, random: 0 }).collect();
+                    tables.chunks_mut(BATCH).for_each(|tables| play_games(cpu, &mut Policy::default(), &game, tables));
+                    let over = states.iter().zip(&plain).filter(|(state, _)| game.turn(state).is_none());
+                    assert!(over.clone().count() > states.len() - 4 * FEWEST);
+                    assert!(over.clone().all(|(state, plain)| seen(state) == *plain), "{cpu:?}, {rules:?}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! One suit of a pile, and what its cards count and cost.
+
+use salad_engine::tricks::{Card, Cards, Hand, Pile, Rank, Suit};
+
+/// A set of ranks, a bit for each.
+pub(super) type Ranks = u32;
+
+pub(super) const ALL: Ranks = 0x1FFF;
+
+/// The ranks of a suit with a copy, and 16 bits higher, those with two.
+#[derive(Clone, Copy)]
+pub(super) struct Holding(u32);
+
+impl Holding {
+    #[inline(always)]
+    pub(super) fn of(pile: Pile, suit: usize) -> Self {
+        Self(ranks(pile.cards(), suit) | ranks(pile.twins(), suit) << 16)
+    }
+
+    #[inline(always)]
+    pub(super) fn ranks(self) -> Ranks {
+        self.0 & ALL
+    }
+
+    /// How many of its cards have these ranks.
+    #[inline(always)]
+    pub(super) fn count(self, ranks: Ranks) -> usize {
+        (self.0 & (ranks | ranks << 16)).count_ones() as usize
+    }
+
+    /// The same, as a number.
+    #[inline(always)]
+    pub(super) fn among(self, ranks: Ranks) -> f32 {
+        number(self.count(ranks))
+    }
+}
+
+#[inline(always)]
+pub(super) fn ranks(cards: Cards, suit: usize) -> Ranks {
+    (cards.bits() >> (16 * suit)) as u32 & ALL
+}
+
+/// The lowest of some ranks, alone. 0 for none.
+#[inline(always)]
+pub(super) fn lowest(ranks: Ranks) -> Ranks {
+    ranks & ranks.wrapping_neg()
+}
+
+/// The highest of some ranks, and all below it.
+#[inline(always)]
+pub(super) fn up_to_highest(ranks: Ranks) -> Ranks {
+    (1 << (32 - ranks.leading_zeros())) - 1
+}
+
+/// All the ranks below the lowest of these.
+#[inline(always)]
+pub(super) fn under(ranks: Ranks) -> Ranks {
+    lowest(ranks).wrapping_sub(1) & ALL
+}
+
+/// Most CPUs convert a signed integer much faster.
+#[inline(always)]
+pub(super) fn number(count: usize) -> f32 {
+    count as i32 as f32
+}
+
+/// A hand's card points, summed beforehand for any ranks of a suit.
+pub(crate) struct Points {
+    pub(super) signed: [Sums; 4],
+    pub(super) sizes: [Sums; 4],
+}
+
+/// For the seven low ranks, and for the six high ones.
+pub(super) struct Sums([i32; 128], [i32; 64]);
+
+impl Points {
+    pub(crate) fn new(hand: &Hand) -> Self {
+        let sums = |size: fn(i32) -> i32| {
+            std::array::from_fn(|suit| {
+                let sum = |ranks: usize| {
+                    let chosen = Rank::ALL.iter().filter(|&&rank| ranks >> rank as usize & 1 == 1);
+                    chosen.map(|&rank| size(hand.card_points(Card::new(Suit::ALL[suit], rank)))).sum()
+                };
+                Sums(std::array::from_fn(sum), std::array::from_fn(|high| sum(high << 7)))
+            })
+        };
+        Self { signed: sums(|points| points), sizes: sums(i32::abs) }
+    }
+}
+
+impl Sums {
+    #[inline(always)]
+    pub(super) fn of_ranks(&self, ranks: Ranks) -> i32 {
+        self.0[ranks as usize % 128] + self.1[(ranks as usize >> 7) % 64]
+    }
+
+    /// The points of the cards of a holding that have these ranks.
+    #[inline(always)]
+    pub(super) fn of(&self, holding: Holding, ranks: Ranks) -> i32 {
+        self.of_ranks(holding.0 & ranks) + self.of_ranks(holding.0 >> 16 & ranks)
+    }
+}

@@ -1,0 +1,162 @@
+//! The solitaire hand: a card is described by what it waits for, and by what waits for it.
+
+use std::hint::select_unpredictable;
+
+use salad_engine::View;
+use salad_engine::internal::few_ones;
+use salad_engine::tricks::{Phase, Tricks};
+
+use super::holding::{ALL, Holding, Ranks, number, ranks, under, up_to_highest};
+use crate::games::tricks::features::{RANKS, house_rules};
+use crate::learned::FeatureBatch;
+use crate::learned::features::flag;
+
+const SHARED: usize = 16;
+const OF_CARD: usize = 12;
+const OF_SIDE: usize = 9;
+pub(super) const INPUTS: usize = SHARED + OF_CARD + 2 * OF_SIDE;
+
+/// One suit's cards.
+#[derive(Clone, Copy)]
+struct Row {
+    own: Holding,
+    theirs: Holding,
+    /// Those of `theirs` that this seat sloughed.
+    passed: Holding,
+    /// The rank that starts it.
+    start: Ranks,
+}
+
+#[inline(always)]
+pub(super) fn read(view: View<'_, Tricks>, house_rules: bool, batch: &mut FeatureBatch) {
+    let shared = shared(view);
+    for suit in 0..4 {
+        let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
+        let row = Row::new(view, suit);
+        for rank in few_ones(legal.into()) {
+            let bit = 1 << rank;
+            let lower = bit - 1;
+            let higher = ALL & !(bit | lower);
+            let up = row.side(higher, higher & up_to_highest(row.own.ranks()), (bit << 1) & ALL);
+            let down = row.side(lower, lower & !under(row.own.ranks()), bit >> 1);
+            // `way` leads from the start to the card, and `alone` is the part that no other card of the hand waits for.
+            let (sides, way, alone) = if bit == row.start {
+                (if up < down { [down, up] } else { [up, down] }, 0, 0)
+            } else if bit < row.start {
+                let way = higher & (2 * row.start - 1);
+                ([down, [0.0; OF_SIDE]], way, way & under(row.own.ranks() & higher))
+            } else {
+                let way = lower & !(row.start - 1);
+                ([up, [0.0; OF_SIDE]], way, way & !up_to_highest(row.own.ranks() & lower))
+            };
+            let side = row.theirs.ranks() & if bit > row.start { !(row.start - 1) } else { 2 * row.start - 1 };
+            let mut seat = view.seat();
+            let mut lacking = 0_u32;
+            for place in 0..view.players() - 1 {
+                seat = seat.left(view.players());
+                lacking |= u32::from(ranks(view.lacks(seat), suit) & side != 0) << place;
+            }
+            let of_card: [f32; OF_CARD] = [
+                flag(bit == row.start),
+                number(row.own.count(bit) - 1),
+                way.count_ones() as f32 / 4.0,
+                row.theirs.among(way) / 4.0,
+                flag(row.theirs.count(way) == 0),
+                row.own.among(way) / 2.0,
+                row.passed.among(way),
+                row.theirs.among(alone) / 4.0,
+                row.theirs.among(bit),
+                row.own.among(ALL) / 4.0,
+                lacking.count_ones() as f32 / 2.0,
+                flag(lacking & 1 == 1),
+            ];
+            batch.features.extend_from_slice(&shared);
+            batch.features.extend_from_slice(&of_card);
+            batch.features.extend_from_slice(sides.as_flattened());
+            if house_rules {
+                batch.features.extend_from_slice(&house_rules::direction(view));
+            }
+            batch.actions.push(Some((suit * RANKS + rank) as u8));
+        }
+    }
+}
+
+#[inline(always)]
+fn shared(view: View<'_, Tricks>) -> [f32; SHARED] {
+    let hand = view.this_hand();
+    let players = view.players();
+    let own = view.count(view.seat());
+    let mut seat = view.seat();
+    let [mut fewest, mut most, mut racing, mut lacking] = [usize::MAX, 0, 0, 0];
+    for _ in 1..players {
+        seat = seat.left(players);
+        let count = view.count(seat);
+        fewest = fewest.min(count.wrapping_sub(1));
+        most = most.max(count);
+        racing += usize::from(count > 0);
+        lacking += (view.lacks(seat) & view.elsewhere().cards()).len();
+    }
+    let [mut waits, mut longest, mut blocks] = [0; 3];
+    for suit in 0..4 {
+        let row = Row::new(view, suit);
+        let from_start = ALL & !(row.start - 1);
+        let up_to_start = 2 * row.start - 1;
+        let [up, down] = [row.own.ranks() & from_start, row.own.ranks() & up_to_start];
+        let reach_up = row.theirs.count(up_to_highest(up) >> 1 & from_start);
+        let reach_down = row.theirs.count(!under(down) << 1 & up_to_start);
+        waits += reach_up + reach_down;
+        longest = longest.max(reach_up).max(reach_down);
+        blocks += row.theirs.count((!under(up) << 1 & ALL) | up_to_highest(down) >> 1);
+    }
+
+    let cards = number(view.held().len());
+    let a_seat = 1.0 / number(players - 1);
+    let ahead_of = |count: usize| (number(count) - number(own)) / 4.0;
+    let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
+    [
+        cards / 8.0,
+        2.0 / cards,
+        ahead_of(select_unpredictable(racing == 0, own, fewest.wrapping_add(1))),
+        ahead_of(most),
+        ahead_of(view.count(view.seat().left(players))),
+        ahead_of(view.count(seat)),
+        number(racing) * a_seat,
+        3.0 * a_seat,
+        (0.01 * hand.place_points(players - 1 - racing) as f32).clamp(-2.0, 2.0),
+        number(to_slough) / 4.0,
+        number(hand.first().after(view.seat(), players)) * a_seat,
+        (number(view.legal().len()) / 4.0).min(2.0),
+        number(lacking) * a_seat / 4.0,
+        number(waits) / 16.0,
+        number(longest) / 4.0,
+        number(blocks) / 16.0,
+    ]
+}
+
+impl Row {
+    #[inline(always)]
+    fn new(view: View<'_, Tricks>, suit: usize) -> Self {
+        Self {
+            own: Holding::of(view.held(), suit),
+            theirs: Holding::of(view.elsewhere(), suit),
+            passed: Holding::of((view.sloughed().cards() & view.elsewhere().cards()).into(), suit),
+            start: 1 << view.game().rules().layout_start as u32,
+        }
+    }
+
+    /// The cards further along the row: `reach` goes as far as the seat's own furthest, and `next` is one step.
+    #[inline(always)]
+    fn side(self, beyond: Ranks, reach: Ranks, next: Ranks) -> [f32; OF_SIDE] {
+        [
+            self.own.among(beyond) / 2.0,
+            flag(reach != 0),
+            self.theirs.among(reach) / 2.0,
+            self.theirs.among(beyond & !reach) / 4.0,
+            self.own.among(next),
+            self.theirs.among(next),
+            self.passed.among(next),
+            self.passed.among(beyond) / 2.0,
+            self.passed.among(reach) / 2.0,
+        ]
+    }
+}

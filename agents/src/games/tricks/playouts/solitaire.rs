@@ -1,0 +1,70 @@
+//! The solitaire hand in lanes.
+
+use fearless_simd::prelude::*;
+use salad_engine::MAX_PLAYERS;
+use salad_engine::tricks::Card;
+
+use super::hand::HandLanes;
+use super::suits::{Suits, any};
+use crate::games::tricks::heuristic::{Choice, solitaire};
+use crate::lanes::Lanes;
+
+impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+    /// Returns the finishing place by position; -1 for a seat that was out already.
+    #[inline(always)]
+    #[expect(clippy::manual_map, reason = "a closure would not be compiled for the CPU")]
+    pub(super) fn solitaire(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
+        let zero = self.leader.all(0);
+        let mut places = [zero; MAX_PLAYERS];
+        let mut out = zero;
+        for (place, held) in places.iter_mut().zip(&self.held[..self.players]) {
+            *place = any(held.once).is_zero().select(zero.all(-1), zero.all(self.players as i16 - 1));
+            out += any(held.once).is_zero().select(zero.all(1), zero);
+        }
+        // Every lane offers each position its turn, and those with no card to lay pass. The last seat in is last.
+        let mut position = 0;
+        let mut decisions = zero.all(self.decisions as i16);
+        while out.simd_lt(self.players as i16 - 1).any_true() {
+            let legal = self.legal_to_lay(position);
+            let heuristic = match (opening.take(), self.plan) {
+                (Some(card), _) => Some(Choice::fixed(zero, card)),
+                (_, Some(plan)) => Some(solitaire::lay(plan, &self.seen(position), &legal)),
+                (_, None) => None,
+            };
+            let random = match self.draws {
+                Some(draws) => Some(draws.apart(decisions, &legal)),
+                None => None,
+            };
+            let choice = self.of_holder(position, heuristic, random);
+            let card = choice.by_suit();
+            self.held[position].remove(card, self.twins);
+            self.unplayed.remove(card, self.twins);
+            self.layout.add(card, self.twins);
+            decisions += zero.all(1).if_any(choice.bit());
+            let goes_out = any(self.held[position].once).is_zero() & !choice.bit().is_zero();
+            places[position] = goes_out.select(out, places[position]);
+            out += goes_out.select(zero.all(1), zero);
+            position = if position + 1 < self.players { position + 1 } else { 0 };
+        }
+        places
+    }
+
+    /// The position's cards that have fewer copies laid than their inner neighbour.
+    #[inline(always)]
+    fn legal_to_lay(&self, position: usize) -> Suits<V> {
+        let start: i16 = 1 << self.game.rules().layout_start as u32;
+        let mut legal = self.held[position].once;
+        for (suit, legal) in legal.iter_mut().enumerate() {
+            let once = self.layout.once[suit];
+            let twice = self.layout.twice[suit];
+            *legal &= if self.twins { (beside(once) & !once) | beside(twice) } else { beside(once) } | start;
+        }
+        legal
+    }
+}
+
+/// A row has no gaps, so its neighbours are itself and the rank past each end.
+#[inline(always)]
+fn beside<S: Simd, V: Lanes<S>>(row: V) -> V {
+    (row << 1) | (row >> 1)
+}

@@ -1,0 +1,130 @@
+//! The tricks of a hand in lanes.
+
+use fearless_simd::prelude::*;
+use salad_engine::MAX_PLAYERS;
+use salad_engine::tricks::{Card, Cards};
+
+use super::hand::HandLanes;
+use super::suits::{avoiding, following, ranks};
+use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
+use crate::games::tricks::heuristic::trick::{self, Trick};
+use crate::games::tricks::heuristic::{Choice, Seen};
+use crate::lanes::Lanes;
+
+impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+    /// Returns the points taken, by seat. In a `PLAIN` hand, the work for the other rules compiles away.
+    #[inline(always)]
+    pub(super) fn tricks<const PLAIN: bool>(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
+        let players = self.players;
+        let zero = self.leader.all(0);
+        let mut taken = [zero; MAX_PLAYERS];
+        let tricks = self.game.hand_size();
+        if self.cards == tricks && self.mover == 0 {
+            opening = opening.or(self.hand.opening_lead());
+        }
+        for left in (1..=self.cards).rev() {
+            for position in self.mover..players {
+                let choice = match opening.take() {
+                    Some(card) => Choice::fixed(zero, card),
+                    None if left == 1 => Choice::only(&self.held[position].once),
+                    None => self.choose::<PLAIN>(position, left),
+                };
+                let points = self.add_to_trick(position, choice);
+                if !PLAIN {
+                    self.costly = self.costly.max(points);
+                }
+            }
+            let own_cost = self.hand.points_of_trick(tricks - left) as i16;
+            if !PLAIN && self.hand.moon().is_some() {
+                self.note_taker(own_cost > 0);
+            }
+            self.turn_to_taker();
+            let cost = self.trick.pot + own_cost;
+            for (seat, taken) in taken[..players].iter_mut().enumerate() {
+                *taken += self.leader.simd_eq(seat as i16).select(cost, zero);
+            }
+            self.mover = 0;
+        }
+        taken
+    }
+
+    /// The card of a position that holds `left`.
+    #[inline(always)]
+    fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> Choice<S, V> {
+        let is_first = left == self.game.hand_size();
+        let seen = if PLAIN { self.seen(position) } else { self.seen_in_trick(position, is_first) };
+        let takers = Takers { sole: self.sole, winning: self.taker };
+        let heuristic = match self.plan {
+            Some(plan) if position == 0 => Some(trick::lead::<S, V, PLAIN>(plan, &seen, takers, left)),
+            Some(plan) => {
+                let trick = Trick { pot: self.trick.pot >> plan.coarseness, ..self.trick };
+                Some(trick::follow::<S, V, PLAIN>(plan, &seen, &trick, takers, left, self.players - 1 - position))
+            }
+            None => None,
+        };
+        let Some(draws) = self.draws else { return self.of_holder(position, heuristic, None) };
+        let follows = position > 0 && self.game.rules().must_follow_suit;
+        let legal = if follows { following(seen.open, self.trick.led) } else { seen.open };
+        self.of_holder(position, heuristic, Some(draws.in_step(self.decisions, &legal)))
+    }
+
+    /// What a seat that plays to a trick sees, with the cards that the rules leave open.
+    #[inline(always)]
+    fn seen_in_trick(&self, position: usize, is_first: bool) -> Seen<V> {
+        let mut seen = self.seen(position);
+        let hand = self.hand;
+        if let (0, Some(suit)) = (position, hand.unbroken()) {
+            let mut broken = self.leader.all(0);
+            for (suit, played) in self.deck.beyond(&self.unplayed, self.twins).into_iter().enumerate() {
+                broken |= played & ranks(hand.breakers(), suit);
+            }
+            let kept = avoiding(seen.open, Cards::of_suit(suit));
+            for (open, kept) in seen.open.iter_mut().zip(kept) {
+                *open = broken.is_zero().select(kept, *open);
+            }
+        }
+        if is_first && hand.safe_first_trick() {
+            if position > 0 && self.game.rules().must_follow_suit {
+                seen.open = following(seen.open, self.trick.led);
+            }
+            seen.open = avoiding(seen.open, hand.costly());
+        }
+        seen
+    }
+
+    /// Brings the sole taker up to date after a trick, and counts its position from the next leader.
+    #[inline(always)]
+    fn note_taker(&mut self, trick_costs: bool) {
+        let alone = self.sole.simd_eq(NOBODY) | self.sole.simd_eq(self.taker);
+        let costs = self.costly.simd_gt(if trick_costs { -1 } else { 0 });
+        let sole = costs.select(alone.select(self.taker, self.sole.all(SEVERAL)), self.sole);
+        let turned = sole - self.taker;
+        self.sole = sole.simd_lt(0).select(sole, turned.simd_lt(0).select(turned + self.players as i16, turned));
+        self.costly = sole.all(0);
+    }
+
+    /// Returns the card's points.
+    #[inline(always)]
+    fn add_to_trick(&mut self, position: usize, choice: Choice<S, V>) -> V {
+        let suit = choice.suit();
+        let bit = choice.bit();
+        let card = choice.by_suit();
+        self.held[position].remove(card, self.twins);
+        self.unplayed.remove(card, self.twins);
+        self.decisions += 1;
+        let under = bit + (bit & self.twin_loses) - 1;
+        let rank = bit.rank();
+        let [high, low] = &self.scoring.cards;
+        let points = (rank.look_up_by(suit, high.each_ref()) << 7) + rank.look_up_by(suit, low.each_ref());
+        if position == 0 {
+            self.trick = Trick { led: suit, under, pot: points };
+            self.taker = bit.all(0);
+        } else {
+            let takes = suit.simd_eq(self.trick.led) & bit.simd_gt(self.trick.under);
+            self.trick.under = takes.select(under, self.trick.under);
+            self.trick.pot += points;
+            self.taker = takes.select(bit.all(position as i16), self.taker);
+        }
+        points
+    }
+}

@@ -1,0 +1,46 @@
+"""Games a second through the binary on one thread, as ratios to the release's and to OpenSpiel's in the same run."""
+
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from harness import BUILD, header, row, tournament, verdict
+from speed import peer
+
+# A table, the release's own if that differs, the games of one timing, and the target.
+TABLES = [
+    ("tricks learned:size=small", "tricks learned", 400, 12.0),
+    ("tricks heuristic random", None, 60_000, 2.0),
+    ("tricks heuristic --players 8", None, 24_000, 2.0),
+    ("tricks mc heuristic --players 8", None, 16, 3.0),
+    ("master heuristic", None, 100_000, 3.0),
+    ("solo heuristic", None, 400_000, 3.0),
+    ("master mc heuristic", None, 40, 4.0),
+    ("tricks random", None, 200_000, 1.25),
+    ("tricks heuristic", None, 200_000, 1.25),
+]
+
+
+def rates(table: str, games: int, seed: int, build: Path) -> tuple[float, float]:
+    """Games and moves a second."""
+    run = tournament(*f"{table} --games {games} --seed {seed} --threads 1 --no-csv".split(), build=build)
+    return run.summary["games"] / run.seconds, run.moves_a_second
+
+
+def report(release: Path, rounds: int) -> None:
+    header("One thread", "Games a second", "The release's", "Times the release", "Target", "", "Times OpenSpiel's moves")
+    for table, released, games, target in TABLES:
+        # Both runs take about as long, so that the start of the process weighs alike in each.
+        runs = {
+            release: partial(rates, released or table, games),
+            BUILD: partial(rates, table, round(games * target)),
+        }
+        timings = []
+        for seed in range(rounds):
+            # The two take turns to go first, so that neither gains from its place.
+            found = {build: runs[build](seed, build) for build in ([BUILD, release] if seed % 2 else [release, BUILD])}
+            (now, moves), (then, _) = found[BUILD], found[release]
+            timings.append((now, then, now / then, moves / peer()))
+        now, then, ratio, lead = map(median, zip(*timings, strict=True))
+        figures = f"{now:,.0f}", f"{then:,.0f}", f"{ratio:.2f}", f"{target:g}"
+        row(f"`{table}`", *figures, verdict(ratio >= target), f"{lead:.2g}" if lead < 10 else f"{lead:.0f}")

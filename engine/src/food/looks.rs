@@ -1,0 +1,83 @@
+//! The estimates of sixteen foods at once, for fast paths that hold true states.
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use super::{FoodTable, Nutrient, ShuffledDeck, noise};
+use crate::Seat;
+
+/// How many foods are looked at together.
+pub const LOOKS: usize = 16;
+
+/// The cards of one game, with every value. Only a state gives it out.
+#[derive(Clone, Copy)]
+pub struct TrueDeck<'a> {
+    pub(crate) table: &'a FoodTable,
+    pub(crate) shuffled: &'a ShuffledDeck,
+}
+
+impl TrueDeck<'_> {
+    /// A card's level.
+    #[inline(always)]
+    pub fn level(self, card: u8, nutrient: Nutrient) -> f32 {
+        self.shuffled.level(self.table, card, nutrient)
+    }
+
+    /// A card's place on the nutrient's scale.
+    #[inline(always)]
+    pub fn place(self, card: u8, nutrient: Nutrient) -> u8 {
+        self.shuffled.place(card, nutrient)
+    }
+}
+
+/// In each lane, a seat that looks at a card whose values it has not seen. By nutrient, then lane.
+#[derive(Clone, Default)]
+#[repr(C, align(64))]
+pub struct Looks {
+    levels: [[f32; LOOKS]; 4],
+    bits: [[i32; LOOKS]; 4],
+    /// Estimates that are not a level plus plain noise.
+    given: [[f32; LOOKS]; 4],
+    /// Negative where the estimates are given.
+    sigmas: [f32; LOOKS],
+}
+
+impl Looks {
+    /// Puts a look in one lane. The others keep theirs.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, deck: TrueDeck<'_>, seat: Seat, card: u8) {
+        let lane = lane % LOOKS;
+        for (levels, level) in self.levels.iter_mut().zip(deck.shuffled.levels(deck.table, card)) {
+            levels[lane] = level;
+        }
+        match deck.shuffled.plain_noise(seat, card) {
+            Some((sigma, rng)) => {
+                self.sigmas[lane] = sigma;
+                for (bits, drawn) in self.bits.iter_mut().zip(noise::random_bits(rng)) {
+                    bits[lane] = drawn;
+                }
+            }
+            None => {
+                self.sigmas[lane] = -1.0;
+                let estimates = deck.shuffled.estimates(deck.table, seat, card).unwrap_or_default();
+                for (given, estimate) in self.given.iter_mut().zip(estimates) {
+                    given[lane] = estimate;
+                }
+            }
+        }
+    }
+
+    /// The cards' true levels.
+    #[inline(always)]
+    pub fn levels<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.levels[nutrient])
+    }
+
+    /// What [`Food::estimate`](super::Food::estimate) gives, or 0 for a blind seat.
+    #[inline(always)]
+    pub fn estimates<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
+        let sigmas = f32x16::load_array_ref(simd, &self.sigmas);
+        let errors = noise::normal_x16(i32x16::load_array_ref(simd, &self.bits[nutrient]));
+        let given = f32x16::load_array_ref(simd, &self.given[nutrient]);
+        sigmas.simd_lt(0.0).select(given, self.levels(simd, nutrient) + sigmas * errors)
+    }
+}

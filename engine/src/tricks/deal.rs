@@ -1,0 +1,146 @@
+//! Dealing a hand: each seat but the last draws its cards at random from what is left, and the last takes the rest.
+
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+
+use super::{Card, Pile, STOCK, Tricks};
+use crate::chance::Dice;
+use crate::{MAX_PLAYERS, Rng};
+
+/// How many games are dealt at once.
+pub(super) const LANES: usize = 8;
+
+/// The cards of one deck.
+const MOST: usize = 52;
+
+pub(super) fn deal(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS]) {
+    if game.deck.twice == 0 {
+        deal_with(game, rng, held, |pile, card| (pile.cards() | card.into()).into());
+    } else {
+        deal_with(game, rng, held, |pile, card| pile.plus(card.into()));
+    }
+}
+
+#[inline(always)]
+fn deal_with(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: impl Fn(Pile, Card) -> Pile) {
+    let mut stock = game.stock;
+    let mut left = game.deck.len();
+    let mut rest = game.deck;
+    let mut dice = Dice::new(rng);
+    for held in &mut held[..game.players - 1] {
+        *held = (0..game.hand_size).fold(Pile::default(), |pile, _| {
+            let index = dice.roll(left) % STOCK;
+            left -= 1;
+            let last = stock[left % STOCK];
+            add(pile, std::mem::replace(&mut stock[index], last))
+        });
+        rest = rest.minus(*held);
+    }
+    held[game.players - 1] = rest;
+}
+
+/// The same deals, a lane for each stream, where no card has a twin. By seat, then lane.
+///
+/// Lanes cannot swap cards in a stock. So this undoes the draws, from the last, and keeps the seat that each place of
+/// the stock goes to: a mask of places for each bit of its number, counted back from the last seat.
+pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u64; LANES]; MAX_PLAYERS] {
+    let cards = game.deck.len().min(MOST);
+    let rolls = cards - game.hand_size;
+    let mut draws = [[0; LANES]; MOST.div_ceil(Dice::ROLLS)];
+    let mut held = [[0; LANES]; MAX_PLAYERS];
+    dispatch!(cpu, simd => {
+        for draws in &mut draws[..rolls.div_ceil(Dice::ROLLS)] {
+            for (draw, rng) in draws.iter_mut().zip(&mut *rngs) {
+                *draw = rng.next_u64();
+            }
+        }
+        let places = roll(simd, &draws, cards, rolls);
+        let owners = owners(game, &places[..rolls]);
+        for (back, held) in held[..game.players].iter_mut().rev().enumerate() {
+            let mut own = u64x8::splat(simd, game.deck.once);
+            for (bit, &owners) in owners.iter().enumerate() {
+                own &= if back >> bit & 1 == 1 { owners } else { !owners };
+            }
+            own.store_array(held);
+        }
+    });
+    held
+}
+
+/// What [`Dice`] rolls, in halves that every CPU can multiply. Each place comes as a mask.
+#[inline(always)]
+fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, rolls: usize) -> [u64x8<S>; MOST] {
+    const HALF: u64 = u32::MAX as u64;
+    let one = u64x8::splat(simd, 1);
+    let mut places = [one; MOST];
+    for (number, (places, draws)) in places[..rolls].chunks_mut(Dice::ROLLS).zip(draws).enumerate() {
+        let mut low = u64x8::load_array_ref(simd, draws);
+        let mut high = low >> 32;
+        for (roll, place) in places.iter_mut().enumerate() {
+            let sides = u64x8::splat(simd, (cards - number * Dice::ROLLS - roll) as u64) & HALF;
+            low = (low & HALF) * sides;
+            high = (high & HALF) * sides + (low >> 32);
+            *place = one << (high >> 32);
+        }
+    }
+    places
+}
+
+/// For each bit of a seat's number, the cards whose seat has it.
+#[inline(always)]
+fn owners<S: Simd>(game: &Tricks, places: &[u64x8<S>]) -> [u64x8<S>; 3] {
+    let zero = places[0] & 0;
+    let mut owners = [zero; 3];
+    let mut last = 1_u64 << game.hand_size;
+    for (back, places) in (1_usize..).zip(places.rchunks(game.hand_size)) {
+        for &place in places.iter().rev() {
+            for (bit, owners) in owners.iter_mut().enumerate() {
+                if back >> bit != 0 {
+                    let moved = (*owners & place).simd_eq(0).select(*owners, *owners | last);
+                    *owners = if back >> bit & 1 == 1 { moved | place } else { moved & !place };
+                }
+            }
+            last <<= 1;
+        }
+    }
+
+    // The stock is the deck in order, so each run of its cards is a run of places.
+    let mut cards = [zero; 3];
+    let mut rest = game.deck.once;
+    while rest != 0 {
+        let run = rest & !(rest + (rest & rest.wrapping_neg()));
+        let shift = run.trailing_zeros() - (game.deck.once ^ rest).count_ones();
+        for (cards, owners) in cards.iter_mut().zip(owners) {
+            *cards |= (owners << shift) & run;
+        }
+        rest ^= run;
+    }
+    cards
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tricks::{Players, Rules};
+
+    #[test]
+    fn lanes_deal_what_the_stock_does() {
+        let mut rules = Rules::default();
+        for (players, removed) in [(2, &["2C", "AS"][..]), (3, &["9D"]), (8, &["3C", "7H", "8H", "AC"])] {
+            rules.removed.insert(Players(players), removed.iter().map(|card| card.parse().unwrap()).collect());
+            rules.places.insert(Players(players), vec![0; players]);
+            rules.deck_count.insert(Players(players), 1);
+        }
+        rules.hands.truncate(1);
+        for players in 2..=MAX_PLAYERS {
+            let game = Tricks::new(&rules, players).unwrap();
+            for (first, cpu) in (0..400).step_by(LANES).zip([Level::new(), Level::baseline()].into_iter().cycle()) {
+                let dealt = deal_in_lanes(cpu, &game, &mut std::array::from_fn::<_, LANES, _>(|lane| Rng::new((first + lane) as u64)));
+                for lane in 0..LANES {
+                    let mut held = [Pile::default(); MAX_PLAYERS];
+                    deal(&game, &mut Rng::new((first + lane) as u64), &mut held);
+                    assert_eq!(dealt.map(|seat| seat[lane]), held.map(|pile| pile.once), "{players} players");
+                }
+            }
+        }
+    }
+}
