@@ -63,7 +63,8 @@ where
         check_end(&state);
 
         game.finish_at_random(&mut used);
-        let end = |state| format!("{:?}", Seat::all(game.players()).map(|seat| game.view(state, seat)).collect::<Vec<_>>());
+        let end =
+            |state| format!("{:?}", Seat::all(game.players()).map(|seat| game.view(state, seat)).collect::<Vec<_>>());
         assert_eq!(end(&used), end(&state), "a state that is used again plays another game");
     }
     assert!(!much_hidden || changed * 10 > scrambles * 8, "only {changed} of {scrambles} scrambles moved a card");

@@ -50,8 +50,8 @@ pub const VERSION: u32 = 1;
 /// Shared with the other `salad` crates. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::chance::Key;
     pub use crate::bits::{few_ones, pick};
+    pub use crate::chance::Key;
     pub use crate::encoding::find_part;
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::food::looks::{LOOKS, Looks, TrueDeck};

@@ -100,7 +100,11 @@ impl Pool {
                 likelihoods[nearest.unwrap_or(0)..].fill(1.0);
             }
         }
-        Self { places: std::array::from_fn(|index| places.get(index).copied().unwrap_or(0)), count: places.len(), likelihoods }
+        Self {
+            places: std::array::from_fn(|index| places.get(index).copied().unwrap_or(0)),
+            count: places.len(),
+            likelihoods,
+        }
     }
 
     /// A different value for each named card, and the mask of those taken.

@@ -112,7 +112,20 @@ impl State {
 
     #[inline]
     pub(super) fn restart(&mut self, game: &Master, deal: Deal, knowledge: &[Knowledge]) {
-        let Self { phase, turn, start, scores, hands: _, offered, decisions, streams, objectives, piles, shuffled, rounds } = self;
+        let Self {
+            phase,
+            turn,
+            start,
+            scores,
+            hands: _,
+            offered,
+            decisions,
+            streams,
+            objectives,
+            piles,
+            shuffled,
+            rounds,
+        } = self;
         *phase = Phase::Objective;
         *turn = Seat::new(0);
         *start = Seat::new(0);
@@ -158,7 +171,11 @@ impl State {
         (!self.piles.reshuffled).then_some(Contents {
             deck: TrueDeck { table: &game.table, shuffled: &self.shuffled },
             hands: &self.hands,
-            plays: self.rounds.last().filter(|_| self.phase == Phase::Play).map_or([None; MAX_SEATS], |round| round.plays),
+            plays: self
+                .rounds
+                .last()
+                .filter(|_| self.phase == Phase::Play)
+                .map_or([None; MAX_SEATS], |round| round.plays),
             piles: [&self.piles.piles[0], &self.piles.piles[1]],
             objectives: &self.objectives[game.objectives.len() - game.objectives_used()..],
         })

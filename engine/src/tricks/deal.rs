@@ -134,7 +134,11 @@ mod tests {
         for players in 2..=MAX_PLAYERS {
             let game = Tricks::new(&rules, players).unwrap();
             for (first, cpu) in (0..400).step_by(LANES).zip([Level::new(), Level::baseline()].into_iter().cycle()) {
-                let dealt = deal_in_lanes(cpu, &game, &mut std::array::from_fn::<_, LANES, _>(|lane| Rng::new((first + lane) as u64)));
+                let dealt = deal_in_lanes(
+                    cpu,
+                    &game,
+                    &mut std::array::from_fn::<_, LANES, _>(|lane| Rng::new((first + lane) as u64)),
+                );
                 for lane in 0..LANES {
                     let mut held = [Pile::default(); MAX_PLAYERS];
                     deal(&game, &mut Rng::new((first + lane) as u64), &mut held);

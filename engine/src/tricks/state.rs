@@ -295,4 +295,3 @@ impl State {
 fn plus(first: [i32; MAX_PLAYERS], second: [i32; MAX_PLAYERS]) -> [i32; MAX_PLAYERS] {
     std::array::from_fn(|seat| first[seat] + second[seat])
 }
-

@@ -107,7 +107,15 @@ impl<'a, G: SimGame> Worker<'a, G> {
             csv: DealText::default(),
             log: DealText::default(),
         });
-        Self { seed, wanted, cells: cells.collect(), tables: Vec::new(), tables_of: 0, outcomes: Vec::new(), numbers: Vec::new() }
+        Self {
+            seed,
+            wanted,
+            cells: cells.collect(),
+            tables: Vec::new(),
+            tables_of: 0,
+            outcomes: Vec::new(),
+            numbers: Vec::new(),
+        }
     }
 
     /// Plays as many of `deals` as fill a batch, in one cell. `first` is the chunk's first deal. Returns the next.

@@ -170,7 +170,9 @@ fn a_checkpoint_of_each_format_resumes_in_that_format() {
             let stored = PathBuf::from(format!("../tests/fixtures/format-{number}"));
             std::fs::create_dir(lab.path("solo.train")).unwrap();
             std::fs::write(lab.path("empty.toml"), "").unwrap();
-            for file in ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"] {
+            for file in
+                ["safetensors", "train/run.toml", "train/deck.csv", "train/curve.csv", "train/checkpoint.safetensors"]
+            {
                 std::fs::copy(stored.join(format!("solo.{file}")), lab.path(&format!("solo.{file}"))).unwrap();
             }
             let before = lab.curve("solo");

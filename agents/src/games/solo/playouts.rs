@@ -160,7 +160,9 @@ impl<'a, S: Simd> GameLanes<'a, S> {
         };
         for &nutrient in Nutrient::ALL {
             let scale = game.scale(nutrient);
-            for ([levels, all], (&level, &copies)) in lanes.scales.iter_mut().zip(scale.levels().iter().zip(scale.copies())) {
+            for ([levels, all], (&level, &copies)) in
+                lanes.scales.iter_mut().zip(scale.levels().iter().zip(scale.copies()))
+            {
                 levels[nutrient as usize] = level;
                 all[nutrient as usize] = copies.into();
             }
@@ -222,7 +224,8 @@ impl<'a, S: Simd> GameLanes<'a, S> {
             let in_row = f32x16::load_array(simd, in_row);
             *place = Place {
                 level: f32x16::block_splat(f32x4::load_array_ref(simd, levels)).swizzle_dyn_within_blocks(bytes),
-                unseen: f32x16::block_splat(f32x4::load_array_ref(simd, copies)).swizzle_dyn_within_blocks(bytes) - in_row,
+                unseen: f32x16::block_splat(f32x4::load_array_ref(simd, copies)).swizzle_dyn_within_blocks(bytes)
+                    - in_row,
                 in_row: in_row.simd_gt(0.0),
                 gap: before,
             };
@@ -338,11 +341,12 @@ mod tests {
                 let game = Solo::new(&rules, &deck).unwrap();
                 let mut start = |deal| {
                     let level = Knowledge::LEVELS.get(rng.below(7)).copied();
-                    let mut state = game.start(Deal::new(3, deal), &[level.unwrap_or_else(|| Profile::people().knowledge())]);
+                    let mut state =
+                        game.start(Deal::new(3, deal), &[level.unwrap_or_else(|| Profile::people().knowledge())]);
                     for _ in 0..rng.below(4) {
- let step = game.legal(&state).choose(&mut rng).unwrap();
- game.play(&mut state, step).unwrap();
-}
+                        let step = game.legal(&state).choose(&mut rng).unwrap();
+                        game.play(&mut state, step).unwrap();
+                    }
                     state
                 };
                 let starts: Vec<State> = (0..200).map(&mut start).collect();

@@ -39,7 +39,10 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
         let mut rival = Belief::of_hand(levels, &objectives.finds);
         if let Some(food) = round.and_then(|round| round.play(seat)) {
             let played = Belief::of_played(objectives.spread(seen(simd, Some(food), means)));
-            rival = Belief { centre: now.select(played.centre, rival.centre), doubt: now.select(played.doubt, rival.doubt) };
+            rival = Belief {
+                centre: now.select(played.centre, rival.centre),
+                doubt: now.select(played.doubt, rival.doubt),
+            };
         }
         standing.meet(mine, rival, objectives.signs);
     }

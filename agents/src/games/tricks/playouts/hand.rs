@@ -246,7 +246,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         random: Option<Choice<S, V>>,
     ) -> Choice<S, V> {
         match (heuristic, random) {
-            (Some(heuristic), Some(random)) => Choice::either((self.random & (1 << position)).is_zero(), heuristic, random),
+            (Some(heuristic), Some(random)) => {
+                Choice::either((self.random & (1 << position)).is_zero(), heuristic, random)
+            }
             (Some(choice), None) | (None, Some(choice)) => choice,
             (None, None) => Choice::none(self.leader),
         }

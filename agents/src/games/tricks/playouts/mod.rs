@@ -85,7 +85,8 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
     let mut taken = [Taken::default(); BATCH];
     for mut tables in tables.chunks_mut(BATCH) {
         while let Some(shared @ (hand, ..)) = tables.iter().find_map(point) {
-            let scoring = policy.map_or_else(|| Scoring::new(game, &game.hands()[hand]), |policy| policy.scorings[hand].clone());
+            let scoring =
+                policy.map_or_else(|| Scoring::new(game, &game.hands()[hand]), |policy| policy.scorings[hand].clone());
             let Some(scoring) = &scoring else { break };
             // Under `end_at` some games end sooner than others, and the rest close up.
             let mut count = 0;

@@ -141,7 +141,8 @@ fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
             plain.iter_mut().for_each(Table::record);
             let [fast, plain] = [fast, plain].map(|mut tables| {
                 play(&game, &mut tables, &mut agents).unwrap();
-                let end = |state: &State| (Seat::all(8).map(|seat| game.score(state, seat)).collect(), game.decisions(state));
+                let end =
+                    |state: &State| (Seat::all(8).map(|seat| game.score(state, seat)).collect(), game.decisions(state));
                 tables.iter().map(|table| end(&table.state)).collect::<Vec<(Vec<i32>, u32)>>()
             });
             assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
