@@ -5,7 +5,7 @@ use salad_engine::food::{Deck, Profile};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Solo};
 use salad_engine::tricks::{self, Tricks};
-use salad_engine::{Deal, Rng, Seat, Worlds};
+use salad_engine::{Deal, Game, Rng, Seat, Worlds};
 
 fn assert_no_allocation<G: Playable>(game: &G) {
     let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Random), Box::new(Heuristic::new(game))];

@@ -88,7 +88,7 @@ fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, rolls: usize) ->
 /// For each bit of a seat's number, the cards whose seat has it.
 #[inline(always)]
 fn owners<S: Simd>(game: &Tricks, places: &[u64x8<S>]) -> [u64x8<S>; 3] {
-    let zero = places[0] & 0;
+    let zero = u64x8::splat(places[0].token(), 0);
     let mut owners = [zero; 3];
     let mut last = 1_u64 << game.hand_size;
     for (back, places) in (1_usize..).zip(places.rchunks(game.hand_size)) {

@@ -255,7 +255,6 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     }
 
     #[inline(always)]
-    #[expect(clippy::manual_map, reason = "a closure would not be compiled for the CPU")]
     fn slough(&mut self, mut opening: Option<Card>) {
         for step in 0..self.players {
             let position = (self.mover + step) % self.players;
@@ -266,6 +265,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                     (_, Some(plan)) => Some(trick::slough(plan, &self.seen(position))),
                     (_, None) => None,
                 };
+                // A closure would not be compiled for the CPU.
                 let random = match self.draws {
                     Some(draws) => Some(draws.in_step(self.decisions, &self.held[position].once)),
                     None => None,

@@ -12,7 +12,6 @@ use crate::lanes::Lanes;
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     /// Returns the finishing place by position; -1 for a seat that was out already.
     #[inline(always)]
-    #[expect(clippy::manual_map, reason = "a closure would not be compiled for the CPU")]
     pub(super) fn solitaire(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
         let zero = self.leader.all(0);
         let mut places = [zero; MAX_PLAYERS];
