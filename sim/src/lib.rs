@@ -59,11 +59,11 @@ pub mod internal {
     pub use crate::base::text::{from_cell, grouped, shell_line};
     #[cfg(feature = "cli")]
     pub use crate::cli::{INTERRUPTED, Stop, bulk_config, exit_status, main, print, tell, train_plan};
-    pub use crate::config::training::{Decks, Device, Recipe};
+    pub use crate::config::training::{Decks, Device, Playouts, Recipe};
     pub use crate::fuzz::fuzz;
     pub use crate::games::{Method, SimGame, for_game, names as game_names, no_such_game};
     pub use crate::plan::env_spec::EnvSpec;
     pub use crate::session::{Player, Session};
     pub use crate::store::check_free;
-    pub use crate::training::{Point, Store, TrainPlan};
+    pub use crate::training::{Point, Round, Store, TrainPlan};
 }

@@ -64,6 +64,7 @@ pub(crate) enum Memory {
 pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
     let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
     let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
+    let policy = OptionHelp::new("policy", "heuristic", "who plays on: heuristic, learned, or a file from salad train");
     vec![
         BuiltIn {
             name: "random",
@@ -89,8 +90,8 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         BuiltIn {
             name: "mc",
             help: "flat Monte Carlo search",
-            options: vec![worlds.clone(), goal.clone()],
-            build: |spec, _| search(spec, Search::flat, "worlds", Search::<G>::WORLDS),
+            options: vec![worlds.clone(), goal.clone(), policy.clone()],
+            build: |spec, resources| search(spec, resources, Search::flat, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
             name: "ismcts",
@@ -98,8 +99,9 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             options: vec![
                 OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
                 goal.clone(),
+                policy.clone(),
             ],
-            build: |spec, _| search(spec, Search::tree, "iterations", Search::<G>::ITERATIONS),
+            build: |spec, resources| search(spec, resources, Search::tree, "iterations", Search::<G>::ITERATIONS),
         },
         BuiltIn {
             name: "learned",
@@ -114,8 +116,8 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         BuiltIn {
             name: "cheater",
             help: "mc on the true state, to show what hidden information is worth",
-            options: vec![worlds, goal],
-            build: |spec, _| search(spec, Search::cheater, "worlds", Search::<G>::WORLDS),
+            options: vec![worlds, goal, policy],
+            build: |spec, resources| search(spec, resources, Search::cheater, "worlds", Search::<G>::WORLDS),
         },
         BuiltIn {
             name: bots::NAME,
@@ -146,6 +148,7 @@ impl<G: SimGame> BuiltIn<G> {
 
 fn search<G: SimGame>(
     spec: &mut Spec<'_>,
+    resources: &mut Resources<'_>,
     new: fn(&G, u32) -> Search<G>,
     key: &'static str,
     usual: u32,
@@ -161,10 +164,37 @@ fn search<G: SimGame>(
         those_that(|game| game.lowest_wins()),
         G::NAME
     );
-    Ok(Arc::new(move |game| Box::new(new(game, budget).goal(game, goal.unwrap_or_default()))))
+    let names = match spec.take("policy", Ok)?.filter(|_| !resources.played) {
+        None | Some("heuristic") => None,
+        Some("learned") => Some([ModelName::Usual, ModelName::Small]),
+        Some(path) => Some([ModelName::File(path); 2]),
+    };
+    let mut load = |name| (resources.model)(name).map_err(|error| error.within("policy"));
+    let models = match names {
+        Some([starts, plays_on]) => Some((load(starts)?, load(plays_on)?)),
+        None => None,
+    };
+    Ok(Arc::new(move |game| {
+        let search = new(game, budget).goal(game, goal.unwrap_or_default());
+        Box::new(match models.clone() {
+            Some((starts, plays_on)) => search.with_models(game, starts, plays_on),
+            None => search,
+        })
+    }))
 }
 
 fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    let name = model_name(spec)?;
+    if resources.played {
+        // It will make no move.
+        return Ok(Arc::new(|_| Box::new(Random)));
+    }
+    let model = (resources.model)(name)?;
+    Ok(Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))))
+}
+
+/// Takes the options of `learned`.
+pub(crate) fn model_name<'a>(spec: &mut Spec<'a>) -> Result<ModelName<'a>> {
     let one_of = |what: &'static str, words: [&'static str; 2]| {
         move |word: &str| {
             require!(words.contains(&word), "{}", unknown(what, word, &words));
@@ -179,18 +209,12 @@ fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Re
         "size and version choose among the embedded models, so neither goes with model"
     );
     require!([small, first] != [Some(true); 2], "version 1 has no small model");
-    let name = match path {
+    Ok(match path {
         Some(path) => ModelName::File(path),
         None if small == Some(true) => ModelName::Small,
         None if first == Some(true) => ModelName::Version1,
         None => ModelName::Usual,
-    };
-    if resources.played {
-        // It will make no move.
-        return Ok(Arc::new(|_| Box::new(Random)));
-    }
-    let model = (resources.model)(name)?;
-    Ok(Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))))
+    })
 }
 
 fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {

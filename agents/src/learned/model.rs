@@ -212,6 +212,12 @@ impl Model {
         &self.networks
     }
 
+    /// By head: how many decisions it has learned from.
+    #[doc(hidden)]
+    pub fn steps(&self) -> impl Iterator<Item = u64> {
+        self.heads.iter().map(|head| head.steps)
+    }
+
     /// The content of its file.
     #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {

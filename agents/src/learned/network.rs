@@ -55,6 +55,13 @@ impl Network {
         ]
     }
 
+    /// The same network for rows with further features at their end, to which it pays no heed.
+    pub fn with_inputs(&self, inputs: usize) -> Self {
+        let (enter, rest) = self.weights.split_at(self.width * self.inputs);
+        let lines = enter.chunks(self.inputs).flat_map(|line| line.iter().chain(std::iter::repeat(&0.0)).take(inputs));
+        Self { inputs, width: self.width, weights: lines.chain(rest).copied().collect() }
+    }
+
     /// The tensors, in the order of [`shapes`](Self::shapes).
     pub(super) fn tensors(&self) -> [&[f32]; 10] {
         let inputs = self.inputs;

@@ -1,4 +1,4 @@
-//! Agents that look ahead: draw worlds that fit the view, try each move in them, and let the heuristic play on.
+//! Agents that look ahead: draw worlds that fit the view, try each move in them, and let a policy play on.
 //!
 //! Budgets are counts, never times, so a search gives the same move on any machine.
 
@@ -7,6 +7,8 @@ mod playouts;
 mod race;
 mod searchable;
 mod tree;
+
+use std::sync::Arc;
 
 use salad_engine::{Move, Rng, View, Worlds};
 
@@ -17,12 +19,14 @@ pub(crate) use self::race::Trust;
 pub(crate) use self::searchable::Searchable;
 use self::tree::Tree;
 use crate::interrupt::check_interrupt;
-use crate::{Agent, AgentError, Playable, Sight, Turn};
+use crate::{Agent, AgentError, Learned, Model, Playable, Sight, Turn};
 
 /// A searching agent: `mc`, `ismcts` or `cheater`.
 pub struct Search<G: Playable> {
     budget: Budget,
     cheats: bool,
+    /// Whose move stands unless the search finds a better one. Without it, that of the playouts' policy.
+    starter: Option<Learned<G>>,
     playouts: Playouts<G>,
     race: Race,
     tree: Tree<G>,
@@ -63,12 +67,30 @@ impl<G: Playable> Search<G> {
     fn new(game: &G, budget: Budget) -> Self {
         let playouts = Playouts::new(game);
         let tree = Tree::default();
-        Self { budget, cheats: false, playouts, race: Race::default(), tree, worlds: Vec::new(), values: Vec::new() }
+        Self {
+            budget,
+            cheats: false,
+            starter: None,
+            playouts,
+            race: Race::default(),
+            tree,
+            worlds: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     /// What to play for. In `master`, [`Goal::Win`] counts the win alone. Otherwise the food games ignore this.
     pub fn goal(mut self, game: &G, goal: Goal) -> Self {
         self.playouts.utility = game.utility(goal);
+        self
+    }
+
+    /// Starts from the move of one model, and plays on with another, both in the heuristic's place. Each must have been
+    /// made for this game.
+    #[doc(hidden)]
+    pub fn with_models(mut self, game: &G, starts: Arc<Model>, plays_on: Arc<Model>) -> Self {
+        self.starter = Some(Learned::unchecked(game, starts));
+        self.playouts.network = Some(Learned::unchecked(game, plays_on));
         self
     }
 
@@ -166,7 +188,10 @@ fn keep<S: Clone>(worlds: &mut Vec<S>, index: usize, world: &S) {
 
 impl<G: Playable> Agent<G> for Search<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        self.playouts.policy.decide(turns, moves)?;
+        match &mut self.starter {
+            Some(starter) => starter.decide(turns, moves)?,
+            None => self.playouts.player().decide(turns, moves)?,
+        }
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
             *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
         }

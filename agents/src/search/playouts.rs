@@ -1,9 +1,9 @@
-//! Plays worlds out with the heuristic in every seat, and says what each came to.
+//! Plays worlds out with the heuristic or a network in every seat, and says what each came to.
 
 use arrayvec::ArrayVec;
 use salad_engine::{Game, Move, Rng, View};
 
-use crate::{Agent, AgentError, Playable, Sight, Table, Turn, play};
+use crate::{Agent, AgentError, Learned, Playable, Sight, Table, Turn, play};
 
 /// How many worlds are played together. It is fixed, so that the CPU's lane count changes no move.
 pub(crate) const ROUND: usize = 32;
@@ -14,6 +14,8 @@ const SLIP_ONE_IN: usize = 4;
 
 pub struct Playouts<G: Playable> {
     pub(crate) policy: G::Policy,
+    /// Plays on in the heuristic's place.
+    pub(super) network: Option<Learned<G>>,
     pub(crate) utility: G::Utility,
     pub(crate) scratch: G::Scratch,
     tables: Vec<Table<G>>,
@@ -24,10 +26,19 @@ impl<G: Playable> Playouts<G> {
     pub(crate) fn new(game: &G) -> Self {
         Self {
             policy: game.policy(),
+            network: None,
             utility: G::Utility::default(),
             scratch: G::Scratch::default(),
             tables: Vec::new(),
             states: Vec::new(),
+        }
+    }
+
+    /// Who plays on.
+    pub(super) fn player(&mut self) -> &mut dyn Agent<G> {
+        match &mut self.network {
+            Some(network) => network,
+            None => &mut self.policy,
         }
     }
 
@@ -74,13 +85,13 @@ impl<G: Playable> Playouts<G> {
         Ok(())
     }
 
-    /// The heuristic's move in each state that is not over.
+    /// The move that would be played on in each state that is not over.
     pub(super) fn advise(&mut self, game: &G, states: &[G::State]) -> Result<[Option<Move>; ROUND], AgentError> {
         let live = |state: &&G::State| game.turn(state).is_some();
         let turns: ArrayVec<_, ROUND> =
             states.iter().filter(live).map(|state| Turn::new(game, state, Sight::View)).collect();
         let mut moves = [Move::default(); ROUND];
-        self.policy.decide(&turns, &mut moves[..turns.len()])?;
+        self.player().decide(&turns, &mut moves[..turns.len()])?;
         let mut moves = moves.into_iter();
         Ok(std::array::from_fn(|index| states.get(index).filter(live).and_then(|_| moves.next())))
     }
@@ -96,7 +107,7 @@ impl<G: Playable> Playouts<G> {
         openings: &[Option<Move>],
         values: &mut [f32],
     ) -> Result<(), AgentError> {
-        if G::finish_quickly(self, root, worlds, openings, values) {
+        if self.network.is_none() && G::finish_quickly(self, root, worlds, openings, values) {
             return Ok(());
         }
         let game = root.game();
@@ -106,9 +117,8 @@ impl<G: Playable> Playouts<G> {
             if let Some(step) = *opening {
                 self.tables.iter_mut().for_each(|table| game.play_unchecked(&mut table.state, step));
             }
-            play(game, &mut self.tables, &mut [&mut self.policy as &mut dyn Agent<G>])
-                .map_err(|fault| AgentError::caused_by(0, fault))?;
-            let tables = std::mem::take(&mut self.tables);
+            let mut tables = std::mem::take(&mut self.tables);
+            play(game, &mut tables, &mut [self.player()]).map_err(|fault| AgentError::caused_by(0, fault))?;
             for (world, (value, table)) in values.iter_mut().zip(&tables).enumerate() {
                 let luck = sampled.get(world).map_or(0.0, |start| G::luck(self, game, start, &table.state));
                 *value = G::value(root, &self.utility, &table.state) - luck;

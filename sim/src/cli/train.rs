@@ -33,7 +33,7 @@ pub(super) struct TrainArgs {
     #[command(flatten)]
     grid: GridFlags,
 
-    /// Games in each evaluation against heuristic [default: 2000 in tricks, else 16000]
+    /// Games in each evaluation [default: 2000 in tricks, else 16000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 
@@ -63,7 +63,7 @@ impl TrainArgs {
         let mut config = Config { command: Command::Train, ..self.rules.config()? };
         config = given(self.grid.apply(self.table.apply(config))?, self.game.as_deref(), Config::game);
         config = given(self.run.apply(config), self.games, Config::games);
-        if self.training.opponent.is_some() {
+        if !self.training.opponent.is_empty() {
             config.agents_file = None;
         }
         config.training = self.training.over(config.training);

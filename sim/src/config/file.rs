@@ -13,7 +13,7 @@ use crate::base::count::parse_count;
 use crate::base::text::toml_text;
 use crate::base::toml::from_value;
 use crate::base::{Error, FORMAT, Result, Subject, require};
-use crate::config::training::TrainOptions;
+use crate::config::training::{Named, TrainOptions};
 use crate::profiles::Source;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
@@ -113,6 +113,10 @@ impl File<'_> {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 
+    fn named(&self, value: Value) -> Result<Named> {
+        Ok(Named { text: from_value(value)?, file: Some(self.path.to_owned()) })
+    }
+
     fn knowledge(&self, level: Value) -> Result<Source> {
         match level {
             Value::String(text) => Ok(text.parse::<Source>()?.under(&self.beside(""))),
@@ -175,6 +179,12 @@ impl File<'_> {
             "decimal" => config.reading.decimal = Some(from_value(value)?),
             "encoding" => config.reading.encoding = Some(from_value(value)?),
             "steps" => config.training.steps = Some(count(value)?),
+            "init" => config.training.init = Some(self.named(value)?),
+            "eval_opponent" => config.training.eval_opponent = Some(self.named(value)?),
+            "opponent" => {
+                config.training.opponent = list(value)?;
+                config.agents_file = Some(self.path.to_owned());
+            }
             key if TrainOptions::KEYS.contains(&key) => {
                 let option: TrainOptions = from_value(Table::from_iter([(key.to_owned(), value)]).into())?;
                 config.training = option.and(std::mem::take(&mut config.training));

@@ -1,6 +1,8 @@
 //! How to train: the flags and config keys of `salad train`, and their defaults.
 
-use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::{Result, require};
 use crate::games::{Facts, Method, those_that};
@@ -9,6 +11,14 @@ const TRAINING: &str = "Training";
 
 /// The opponent that stands for self-play.
 pub(crate) const SELF: &str = "self";
+
+/// Whom a model is evaluated against, unless the user says.
+pub(crate) const HEURISTIC: &str = "heuristic";
+
+/// The copy of the starting model, in a run's folder.
+pub(crate) const INIT: &str = "init.safetensors";
+
+const MAX_OPPONENTS: usize = 32;
 
 /// A month.
 const MAX_MINUTES: f64 = 43_200.0;
@@ -37,6 +47,30 @@ pub enum Decks {
     Fixed,
 }
 
+/// Who plays on in a search's worlds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Playouts {
+    /// The heuristic, which is fast, and teaches one step past itself
+    Heuristic,
+    /// The model as it stands, so that each round teaches a step past the last
+    Model,
+}
+
+/// An agent or a model, and the config that named it. Its paths are relative to that, and its author may be a stranger.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Named {
+    pub(crate) text: String,
+    pub(crate) file: Option<PathBuf>,
+}
+
+impl From<String> for Named {
+    fn from(text: String) -> Self {
+        Self { text, file: None }
+    }
+}
+
 /// The options as given.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -50,9 +84,21 @@ pub(crate) struct TrainOptions {
     #[serde(skip)]
     pub(crate) steps: Option<u64>,
 
-    /// Any agent to fill the other seats, or self: the model, and a pool of its past selves [default: self]
+    /// Start from a model: a file, or learned with any of its options [default: from nothing]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MODEL", help_heading = TRAINING))]
+    #[serde(skip)]
+    pub(crate) init: Option<Named>,
+
+    /// Any agent to fill the other seats, or self: the model, and a pool of its past selves. Repeat it to meet each in
+    /// turn [default: self]
     #[cfg_attr(feature = "cli", arg(long, value_name = "AGENT", help_heading = TRAINING))]
-    pub(crate) opponent: Option<String>,
+    #[serde(skip)]
+    pub(crate) opponent: Vec<String>,
+
+    /// The agent to be judged against. The run then ends with the gain over it, on fresh deals [default: heuristic]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "AGENT", help_heading = TRAINING))]
+    #[serde(skip)]
+    pub(crate) eval_opponent: Option<Named>,
 
     /// What to learn from [default: ppo in master, else search]
     #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
@@ -74,6 +120,10 @@ pub(crate) struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
     worlds: Option<u32>,
 
+    /// With search, who plays on in those worlds [default: heuristic]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
+    playouts: Option<Playouts>,
+
     /// Adam's first step size, which falls to nothing over the run [default: 0.002]
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
     learning_rate: Option<f64>,
@@ -94,8 +144,13 @@ pub struct Recipe {
     pub minutes: Option<f64>,
     /// The other budget, in decisions.
     pub steps: Option<u64>,
-    /// An agent, or `self`.
-    pub opponent: String,
+    /// The starting model's file in the run's folder.
+    pub init: Option<&'static str>,
+    /// Each an agent, or `self`.
+    #[serde(serialize_with = "one_or_list")]
+    pub opponent: Vec<String>,
+    /// The agent that the user chose to judge against.
+    pub eval_opponent: Option<String>,
     /// What to learn from.
     pub method: Method,
     /// Where to work out gradients.
@@ -106,6 +161,8 @@ pub struct Recipe {
     pub width: usize,
     /// The worlds that the search tries each move in.
     pub worlds: u32,
+    /// Who plays on in them, if the user chose.
+    pub playouts: Option<Playouts>,
     /// Adam's first step size.
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.
@@ -114,17 +171,27 @@ pub struct Recipe {
     pub model_format: u32,
 }
 
+fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    match items {
+        [only] => only.serialize(serializer),
+        _ => items.serialize(serializer),
+    }
+}
+
 impl TrainOptions {
     /// Its fields, each of which is a config key too.
-    pub(super) const KEYS: [&str; 11] = [
+    pub(super) const KEYS: [&str; 14] = [
         "minutes",
         "steps",
+        "init",
         "opponent",
+        "eval_opponent",
         "method",
         "device",
         "decks",
         "width",
         "worlds",
+        "playouts",
         "learning_rate",
         "entropy",
         "model_format",
@@ -140,16 +207,28 @@ impl TrainOptions {
         Self {
             minutes: self.minutes.or(others.minutes),
             steps: self.steps.or(others.steps),
-            opponent: self.opponent.or(others.opponent),
+            init: self.init.or(others.init),
+            opponent: if self.opponent.is_empty() { others.opponent } else { self.opponent },
+            eval_opponent: self.eval_opponent.or(others.eval_opponent),
             method: self.method.or(others.method),
             device: self.device.or(others.device),
             decks: self.decks.or(others.decks),
             width: self.width.or(others.width),
             worlds: self.worlds.or(others.worlds),
+            playouts: self.playouts.or(others.playouts),
             learning_rate: self.learning_rate.or(others.learning_rate),
             entropy: self.entropy.or(others.entropy),
             model_format: self.model_format.or(others.model_format),
         }
+    }
+
+    /// Takes the width and the format of the model that training starts from.
+    pub(crate) fn match_model(&mut self, width: usize, format: u32) -> Result<()> {
+        let own = *self.width.get_or_insert(width);
+        require!(own == width, "the model of --init has a width of {width}, so leave out --width {own}");
+        let own = *self.model_format.get_or_insert(format);
+        require!(own == format, "the model of --init has format {format}, so leave out --model-format {own}");
+        Ok(())
     }
 
     pub(crate) fn settle(&self, game: &Facts, has_deck: bool) -> Result<Recipe> {
@@ -163,12 +242,15 @@ impl TrainOptions {
         let recipe = Recipe {
             minutes: self.minutes.or(self.steps.is_none().then_some(10.0)),
             steps: self.steps,
-            opponent: self.opponent.clone().unwrap_or_else(|| SELF.to_owned()),
+            init: self.init.as_ref().map(|_| INIT),
+            opponent: if self.opponent.is_empty() { vec![SELF.to_owned()] } else { self.opponent.clone() },
+            eval_opponent: self.eval_opponent.as_ref().map(|agent| agent.text.clone()),
             method,
             device: self.device.unwrap_or(Device::Auto),
             decks: game.has_food.then(|| self.decks.unwrap_or(if has_deck { Decks::Fixed } else { Decks::Varied })),
             width: self.width.unwrap_or(game.training.width),
             worlds: self.worlds.unwrap_or(16),
+            playouts: self.playouts,
             learning_rate: self.learning_rate.unwrap_or(0.002),
             entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
             model_format: self.model_format.unwrap_or(2),
@@ -187,10 +269,13 @@ impl TrainOptions {
         require!((0.0..=10.0).contains(&recipe.entropy), "--entropy must be from 0 to 10");
         require!((1..=2).contains(&recipe.model_format), "--model-format must be 1 or 2");
         require!(
-            game.has_opponents() || recipe.opponent == SELF,
+            game.has_opponents() || recipe.opponent == [SELF],
             "{} has no other seats, so it takes no --opponent",
             game.name
         );
+        require!(recipe.opponent.len() <= MAX_OPPONENTS, "the limit is {MAX_OPPONENTS} opponents");
+        require!(recipe.eval_opponent.as_deref() != Some(SELF), "--eval-opponent is an agent, and cannot be {SELF}");
+        require!(recipe.playouts.is_none() || method == Method::Search, "--playouts is for --method search");
         Ok(recipe)
     }
 }

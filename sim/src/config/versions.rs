@@ -27,6 +27,13 @@ pub(crate) struct ModelMark {
 }
 
 impl Versions {
+    /// Adds the agents, models and profiles of another part of the same run.
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.agents.extend(other.agents);
+        self.models.extend(other.models);
+        self.profiles.extend(other.profiles);
+    }
+
     /// What would now play differently from these saved ones.
     pub(crate) fn changes(&self, now: &Self) -> Vec<String> {
         let agents =

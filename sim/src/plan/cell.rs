@@ -84,16 +84,17 @@ impl<G: SimGame> Cell<G> {
         }
 
         notices.extend(config.rules.notice().into_iter().chain(game.notices()));
-        for Entrant { label, model, knowledge, .. } in &entrants {
+        for Entrant { label, models, knowledge, .. } in &entrants {
             if !G::FACTS.has_food && knowledge.is_some() {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));
             }
-            let Some(model) = model else { continue };
-            model
-                .check(&game)
-                .map_err(|error| Error::invalid(error).about(Subject::Model).within(format!("agent {label:?}")))?;
-            if !model.origin().rules.iter().any(|trained| same_rules(trained, &game)) {
-                notices.push(format!("{label} was trained under other rules, and may play these less well"));
+            for model in models {
+                model
+                    .check(&game)
+                    .map_err(|error| Error::invalid(error).about(Subject::Model).within(format!("agent {label:?}")))?;
+                if !model.origin().rules.iter().any(|trained| same_rules(trained, &game)) {
+                    notices.push(format!("{label} was trained under other rules, and may play these less well"));
+                }
             }
         }
         let schedule = match config.command {

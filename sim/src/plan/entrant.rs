@@ -12,7 +12,7 @@ use crate::base::{Error, Result, Subject, require, text};
 use crate::bots;
 use crate::config::Config;
 use crate::games::SimGame;
-use crate::roster::{self, Memory, Resources, built_in};
+use crate::roster::{self, Memory, ModelName, Resources, built_in};
 use crate::spec::{Builder, Spec};
 
 /// The longest list of agents.
@@ -26,7 +26,7 @@ pub(crate) struct Entrant<G: Game> {
     pub(crate) knowledge: Option<Knowledge>,
     pub(crate) version: Option<u32>,
     pub(crate) memory: Memory,
-    pub(crate) model: Option<Arc<Model>>,
+    pub(crate) models: Vec<Arc<Model>>,
     pub(crate) build: Builder<G>,
 }
 
@@ -59,13 +59,25 @@ pub(super) fn entrants_of<G: SimGame>(
     Ok((entrants, numbers))
 }
 
+/// The model that `text` names: `learned` with any of its options, or else a file.
+pub(crate) fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
+    let mut assets = AssetCache::<G>::new();
+    if text.split(':').next() != Some("learned") {
+        return assets.model(ModelName::File(text), config);
+    }
+    let mut spec = Spec::parse(text)?;
+    let name = roster::model_name(&mut spec)?;
+    spec.finish()?;
+    assets.model(name, config)
+}
+
 impl<G: SimGame> Entrant<G> {
     fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
-        let mut model = None;
+        let mut models = Vec::new();
         let (build, version, memory) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
                 (Some(defined), _) => {
@@ -77,7 +89,7 @@ impl<G: SimGame> Entrant<G> {
                     let unversioned =
                         agent.name == bots::NAME && stored.is_some_and(|stored| !stored.agents.contains_key(&label));
                     let mut resources = Resources {
-                        model: &mut |name| Ok(model.insert(assets.model(name, config)?).clone()),
+                        model: &mut |name| assets.model(name, config).inspect(|model| models.push(model.clone())),
                         played: config.played,
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
                         unversioned,
@@ -95,6 +107,6 @@ impl<G: SimGame> Entrant<G> {
         let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
-        Ok(Self { label, knowledge, version, memory, model, build })
+        Ok(Self { label, knowledge, version, memory, models, build })
     }
 }

@@ -48,6 +48,18 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
+    /// Takes in what the same run with other agents depends on.
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.options.versions.extend(other.options.versions);
+        self.profiles = self
+            .profiles
+            .drain(..)
+            .chain(other.profiles)
+            .unique_by(|profile| profile.knowledge().to_string())
+            .collect();
+        self.notices = self.notices.drain(..).chain(other.notices).unique().collect();
+    }
+
     /// What the run's folder keeps beside its options: each path, and its content.
     pub(crate) fn files(&self) -> Vec<(String, Vec<u8>)> {
         let decks = self.decks.iter().map(|(path, deck)| (path.clone(), crate::decks::to_csv(deck)));

@@ -17,11 +17,12 @@ use crate::base::files::read;
 use crate::base::text::shell_line;
 use crate::base::{Cause, Error, Result, Subject, require};
 use crate::config::Command;
+use crate::config::training::HEURISTIC;
 use crate::config::versions::Versions;
 use crate::games;
 use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::store::{self, OPTIONS, REPORT, SUMMARY};
-use crate::training::files::{CURVE, folder_of};
+use crate::training::files::{CURVE, folder_of, read_rounds, read_rows};
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -34,6 +35,8 @@ struct Heading {
     rules: toml::Table,
     #[serde(default)]
     versions: Versions,
+    eval_opponent: Option<String>,
+    init: Option<String>,
 }
 
 /// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
@@ -43,7 +46,7 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
     let folder =
         Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
     let options = store::saved_options(&folder)?;
-    let Heading { command, game, rules, versions } =
+    let Heading { command, game, rules, versions, eval_opponent, init } =
         options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     let mut page = match command {
@@ -52,12 +55,8 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
         Command::Sweep => sweep::page(facts, &summary(&folder)?),
         Command::Solo => solo::page(&summary(&folder)?),
         Command::Train => {
-            let path = folder.join(CURVE);
-            let bytes = read(&path, "learning curve", MAX_BYTES)?;
-            // A run under way may be in the middle of a line.
-            let whole = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
-            let points: Result<Vec<_>, _> = csv::Reader::from_reader(whole).deserialize().collect();
-            training::page(facts, &points.map_err(|cause| damaged(&path, cause))?)
+            let opponent = eval_opponent.as_deref().unwrap_or(HEURISTIC);
+            training::page(facts, opponent, init.is_some(), &read_rows(&folder.join(CURVE))?, &read_rounds(&folder)?)
         }
     };
     let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();

@@ -5,11 +5,27 @@ use super::page::{Page, Section};
 use crate::base::text::grouped;
 use crate::games::Facts;
 use crate::stats::numbers::shown;
-use crate::training::Point;
+use crate::training::{Point, Round};
 
-pub(super) fn page(facts: &Facts, curve: &[Point]) -> Page {
+/// The most rounds that a chart shows.
+const MARKS: usize = 60;
+
+type OfRound = fn(&Round) -> Option<f64>;
+
+/// A heading, an axis, a sentence and a figure.
+const BY_ROUND: [(&str, &str, &str, OfRound); 2] = [
+    (
+        "How far each round moved it",
+        "KL divergence, in nats",
+        "From the policy that played a round's games to the one that learned from them. A jump means too large a step.",
+        |round| Some(round.kl),
+    ),
+    ("How well its critic foresaw", "squared error", "The critic's loss in each round.", |round| round.value_loss),
+];
+
+pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point], rounds: &[Round]) -> Page {
     // An untrained model is so far off that it would flatten the rest of the curve.
-    let charted = if curve.len() > 2 { &curve[1..] } else { curve };
+    let charted = if curve.len() > 2 && !had_init { &curve[1..] } else { curve };
     let line = |name: &str, figure: fn(&Point) -> Estimate| {
         let mark = |point: &Point| {
             figure(point).map(|(value, ci)| Mark::new(format!("{} steps", grouped(point.steps)), value, ci))
@@ -28,7 +44,7 @@ pub(super) fn page(facts: &Facts, curve: &[Point]) -> Page {
         let share = best.is_share();
         let metric = best.metric.replace('_', " ");
         let sentence = format!(
-            "From {} untrained, the saved model reached {} after {} steps, while heuristic had {}. It was picked as the \
+            "From {} at the start, the saved model reached {} after {} steps, while {opponent} had {}. It was picked as the \
              best on these same deals, so judge it on a fresh seed.",
             shown(share, first.mean, None)[0],
             best.shown()[0],
@@ -37,15 +53,28 @@ pub(super) fn page(facts: &Facts, curve: &[Point]) -> Page {
         );
         let series = vec![
             line("the model", |point| Some((point.mean, point.interval()))),
-            line("heuristic, in the same games", |point| Some((point.heuristic, None))),
+            line(&format!("{opponent}, in the same games"), |point| Some((point.opponents_mean(), None))),
         ];
         let axis = metric + if facts.lowest_wins() { " (fewer is better)" } else { "" };
-        sections.push(Section::new("Against heuristic", chart(series, &axis, share), sentence));
+        sections.push(Section::new(format!("Against {opponent}"), chart(series, &axis, share), sentence));
     }
     let entropy = chart(vec![line("entropy", |point| Some((point.entropy?, None)))], "nats", false);
     let sentence =
         "The mean entropy of the moves in the round before each evaluation. At 0, it would never try a second move.";
     sections.push(Section::new("How open its choices were", entropy, sentence.to_owned()));
+    for (heading, axis, sentence, figure) in BY_ROUND {
+        let mark = |round: &Round| {
+            Some((round.steps as f64, Mark::new(format!("{} steps", grouped(round.steps)), figure(round)?, None)))
+        };
+        let marks: Vec<_> = rounds.iter().step_by(rounds.len().div_ceil(MARKS).max(1)).filter_map(mark).collect();
+        if !marks.is_empty() {
+            sections.push(Section::new(
+                heading,
+                chart(vec![(axis.to_owned(), marks)], axis, false),
+                sentence.to_owned(),
+            ));
+        }
+    }
 
     let (steps, minutes) = curve.last().map_or((0, 0.0), |last| (last.steps, last.seconds / 60.0));
     let about = format!(

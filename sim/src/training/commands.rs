@@ -29,7 +29,7 @@ pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
 }
 
 impl TrainPlan {
-    /// A command that plays the model against `heuristic`, in every setting that it was trained on.
+    /// A command that plays the model against the evaluation's opponent, in every setting that it was trained on.
     pub fn play_command(&self) -> String {
         let options = &self.outline.options;
         let axes = self.config.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
@@ -43,7 +43,7 @@ impl TrainPlan {
         flags.extend(nutrients.map(|nutrient| ("--nutrient", nutrient.to_string())));
 
         let agent = format!("learned:model={}", self.model.display());
-        let mut words = ["salad", command, options.game, &agent, "heuristic"].map(str::to_owned).to_vec();
+        let mut words = ["salad", command, options.game, &agent, self.eval_opponent()].map(str::to_owned).to_vec();
         words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
         shell_line(
             &[words, deck_and_rules(self.facts, &self.outline, &files::folder_of(&self.model).join(DECK))].concat(),

@@ -1,4 +1,4 @@
-//! How a model does against `heuristic`, on deals that training never sees.
+//! How a model does against an agent, on deals that training never sees.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,51 +8,130 @@ use salad_engine::Rng;
 use salad_engine::food::Profile;
 
 use super::{Point, TrainPlan};
+use crate::base::text::grouped;
 use crate::base::{Error, Result};
 use crate::config::grid::variants;
+use crate::config::training::HEURISTIC;
 use crate::config::{Command, Config, Figures};
 use crate::games::SimGame;
+use crate::plan::plan;
 use crate::profiles;
 use crate::run::Run;
+use crate::stats::numbers::shown;
 use crate::stats::summary::Summary;
 
+/// The name of the agent that plays the model.
+const MODEL: &str = "the model";
+
+/// The last judgement has this many times the games of an evaluation.
+const FRESH_GAMES: u64 = 5;
+
+/// One agent's mean over the settings, and how far its 95% interval reaches to each side.
+#[derive(Clone, Copy, Default)]
+struct Figure {
+    mean: f64,
+    reach: f64,
+}
+
 impl TrainPlan {
-    /// A point of the curve with its figures filled in. It plays the same deals every time. With several settings,
-    /// it is the mean over them, each on deals of its own.
+    /// The agent that models are judged against.
+    pub fn eval_opponent(&self) -> &str {
+        self.recipe.eval_opponent.as_deref().unwrap_or(HEURISTIC)
+    }
+
+    /// A point of the curve with its figures filled in. It plays the same deals every time.
     pub fn evaluate<G: SimGame>(&self, model: &Arc<Model>) -> Result<Point> {
-        let variants = variants(&self.config)?;
-        let mut seeds = Rng::new(!self.seed());
+        let [own, opponent] = self.play::<G>(Some(model), !self.seed(), 1)?;
         let mut point = Point::new(G::FACTS.metric);
-        let mut reach = 0_f64;
-        let share = 1.0 / variants.len() as f64;
-        let games = self.config.games.unwrap_or(1).div_ceil(variants.len() as u64);
-        let content = |profile: &Profile| (profile.knowledge().to_string(), profiles::to_toml(profile).into_bytes());
-        let profiles: BTreeMap<String, Vec<u8>> = self.outline.profiles.iter().map(content).collect();
-        for (variant, deck) in variants.into_iter().zip(&self.decks) {
-            let config =
-                Config { command: Command::Tournament, vary: Vec::new(), training: <_>::default(), ..variant.config };
-            // The foods and profiles as they were read: a file may have moved, and another seed would draw another sample.
-            let config = Config { profile_contents: profiles.clone(), ..deck.iter().fold(config, Config::foods) };
-            let model = model.clone();
-            let config = config.define("learned", move |game: &G| Learned::unchecked(game, model.clone()));
-            let config =
-                config.agents(["learned", "heuristic"]).figures(Figures::None).games(games).seed(seeds.next_u64());
-            let Summary::Tournament(results) = Run::new(config)?.play()? else {
-                return Err(Error::failure("a tournament gave no standings"));
-            };
-            let [(mean, interval), (heuristic, _)] = [0, 1].map(|agent| {
-                let own = &results.agents[agent].standing;
-                if point.is_share() { (own.win_rate, own.win_rate_ci) } else { (own.mean, own.mean_ci) }
-            });
-            point.mean += share * mean.unwrap_or(0.0);
-            point.heuristic += share * heuristic.unwrap_or(0.0);
-            reach = reach.hypot(share * interval.map_or(0.0, |[low, high]| (high - low) / 2.0));
-        }
-        if reach > 0.0 {
+        point.mean = own.mean;
+        point.opponent = Some(opponent.mean);
+        point.heuristic = point.opponent.filter(|_| self.eval_opponent() == HEURISTIC);
+        if own.reach > 0.0 {
             let (least, most) = if point.is_share() { (0.0, 1.0) } else { (f64::MIN, f64::MAX) };
-            point.low = Some((point.mean - reach).max(least));
-            point.high = Some((point.mean + reach).min(most));
+            point.low = Some((own.mean - own.reach).max(least));
+            point.high = Some((own.mean + own.reach).min(most));
         }
         Ok(point)
+    }
+
+    /// A sentence on how much better the model does against the opponent than the opponent does against itself.
+    /// The deals are ones that neither training nor any evaluation has seen.
+    pub fn gain<G: SimGame>(&self, model: &Arc<Model>) -> Result<String> {
+        let seed = Rng::new(self.seed()).next_u64();
+        let [own, _] = self.play::<G>(Some(model), seed, FRESH_GAMES)?;
+        let [par, _] = self.play::<G>(None, seed, FRESH_GAMES)?;
+        let gain = if G::LOWEST_WINS { par.mean - own.mean } else { own.mean - par.mean };
+        let reach = own.reach.hypot(par.reach);
+        let point = Point::new(G::FACTS.metric);
+        let show = |value: f64, interval| shown(point.is_share(), value, interval).join(" ").trim_end().to_owned();
+        Ok(format!(
+            "On {} fresh games: {} {}, where {} itself has {}. Gain: {}",
+            grouped(FRESH_GAMES * self.config.games.unwrap_or(1)),
+            point.metric.replace('_', " "),
+            show(own.mean, None),
+            self.eval_opponent(),
+            show(par.mean, None),
+            show(gain, (reach > 0.0).then_some([gain - reach, gain + reach])),
+        ))
+    }
+
+    /// Makes sure that a chosen opponent can play every setting, and notes what it depends on.
+    pub(super) fn check_evaluation<G: SimGame>(&mut self) -> Result<()> {
+        if self.recipe.eval_opponent.is_none() {
+            return Ok(());
+        }
+        for config in self.tournaments()? {
+            let (mut outline, _) =
+                plan::<G>(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
+            // Its notices are about that tournament's size, or have been given.
+            outline.notices.clear();
+            self.outline.extend(outline);
+        }
+        Ok(())
+    }
+
+    /// One for each setting, with the opponent in every seat.
+    fn tournaments(&self) -> Result<Vec<Config>> {
+        let content = |profile: &Profile| (profile.knowledge().to_string(), profiles::to_toml(profile).into_bytes());
+        let profiles: BTreeMap<String, Vec<u8>> = self.outline.profiles.iter().map(content).collect();
+        let named_in = self.config.training.eval_opponent.as_ref().and_then(|agent| agent.file.clone());
+        let tournaments = variants(&self.config)?.into_iter().zip(&self.decks).map(|(variant, deck)| Config {
+            command: Command::Tournament,
+            vary: Vec::new(),
+            training: <_>::default(),
+            figures: Some(Figures::None),
+            agents: vec![self.eval_opponent().to_owned()],
+            agents_file: named_in.clone(),
+            // The foods and profiles as they were read: a file may have moved, and another seed would draw another sample.
+            profile_contents: profiles.clone(),
+            ..deck.iter().fold(variant.config, Config::foods)
+        });
+        Ok(tournaments.collect())
+    }
+
+    /// The figures of the first two agents: any model in one seat, and the opponent in the rest. Each setting has
+    /// deals of its own.
+    fn play<G: SimGame>(&self, model: Option<&Arc<Model>>, seed: u64, times: u64) -> Result<[Figure; 2]> {
+        let tournaments = self.tournaments()?;
+        let mut seeds = Rng::new(seed);
+        let is_share = Point::new(G::FACTS.metric).is_share();
+        let share = 1.0 / tournaments.len() as f64;
+        let games = (times * self.config.games.unwrap_or(1)).div_ceil(tournaments.len() as u64);
+        let mut figures = [Figure::default(); 2];
+        for mut config in tournaments {
+            if let Some(model) = model.cloned() {
+                config = config.define(MODEL, move |game: &G| Learned::unchecked(game, model.clone()));
+                config.agents.insert(0, MODEL.to_owned());
+            }
+            let Summary::Tournament(results) = Run::new(config.games(games).seed(seeds.next_u64()))?.play()? else {
+                return Err(Error::failure("a tournament gave no standings"));
+            };
+            for (figure, own) in figures.iter_mut().zip(results.agents.iter().map(|agent| &agent.standing)) {
+                let (mean, interval) = if is_share { (own.win_rate, own.win_rate_ci) } else { (own.mean, own.mean_ci) };
+                figure.mean += share * mean.unwrap_or(0.0);
+                figure.reach = figure.reach.hypot(share * interval.map_or(0.0, |[low, high]| (high - low) / 2.0));
+            }
+        }
+        Ok(figures)
     }
 }

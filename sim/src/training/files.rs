@@ -3,65 +3,22 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::base::files::replace;
-use crate::base::{Error, Result};
-use crate::stats::numbers::shown;
-use crate::stats::summary::{Interval, Metric};
+use super::{Point, Round};
+use crate::base::files::{read, replace};
+use crate::base::{Error, Result, Subject};
 use crate::store::Folder;
 
 pub(crate) const CURVE: &str = "curve.csv";
-const WIN_RATE: &str = "win_rate";
+const ROUNDS: &str = "rounds.csv";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 
-/// One evaluation: a row of `curve.csv`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Point {
-    /// The decisions learned from so far.
-    pub steps: u64,
-    /// The time that training has taken, evaluations included.
-    pub seconds: f64,
-    /// What the next four measure.
-    pub metric: String,
-    /// The model's figure against `heuristic`.
-    pub mean: f64,
-    /// The lower end of its 95% interval.
-    pub low: Option<f64>,
-    /// The upper end.
-    pub high: Option<f64>,
-    /// The figure of `heuristic` in the same games.
-    pub heuristic: f64,
-    /// How open the model kept its moves in the last round, in nats.
-    pub entropy: Option<f64>,
-    /// Whether no earlier model did better, so that this one was saved.
-    pub best: bool,
-}
+/// TensorBoard reads any file with `tfevents` in its name.
+const EVENTS: &str = "events.out.tfevents.salad";
 
-impl Point {
-    pub(super) fn new(metric: Metric) -> Self {
-        let metric = match metric {
-            Metric::Points => "points",
-            Metric::Score => "score",
-            Metric::Wins => WIN_RATE,
-        };
-        Self { metric: metric.to_owned(), ..Self::default() }
-    }
-
-    pub(crate) fn is_share(&self) -> bool {
-        self.metric == WIN_RATE
-    }
-
-    pub(crate) fn interval(&self) -> Option<Interval> {
-        Some([self.low?, self.high?])
-    }
-
-    /// The model's figure and its interval, and then that of `heuristic`.
-    pub fn shown(&self) -> [String; 2] {
-        [(self.mean, self.interval()), (self.heuristic, None)]
-            .map(|(value, interval)| shown(self.is_share(), value, interval).join(" ").trim_end().to_owned())
-    }
-}
+const MAX_CURVE_BYTES: u64 = 1 << 30;
 
 /// The folder that goes with a model file: `bot.train` for `bot.safetensors`.
 pub(crate) fn folder_of(model: &Path) -> PathBuf {
@@ -111,15 +68,55 @@ impl Store {
 
     /// Adds a point to the curve.
     pub fn extend_curve(&self, point: &Point) -> Result<()> {
-        let row = rows(std::slice::from_ref(point), false)?;
-        let path = self.curve();
-        let appended = std::fs::File::options().append(true).open(&path).and_then(|mut file| file.write_all(&row));
-        appended.map_err(|cause| Error::cannot_write(&path, cause))
+        append(&self.curve(), &rows(&[point], false)?)
+    }
+
+    /// Drops the rounds that came after so many steps, and returns the rest.
+    pub fn rewind_rounds(&self, steps: u64) -> Result<Vec<Round>> {
+        let mut rounds = read_rounds(&self.folder.path)?;
+        rounds.retain(|round| round.steps <= steps);
+        replace(&self.folder.path.join(ROUNDS), &rows(&rounds, true)?)?;
+        Ok(rounds)
+    }
+
+    /// Adds a round.
+    pub fn extend_rounds(&self, round: &Round) -> Result<()> {
+        let path = self.folder.path.join(ROUNDS);
+        append(&path, &rows(&[round], path.metadata().is_ok_and(|file| file.len() == 0))?)
+    }
+
+    /// Replaces the events for TensorBoard.
+    pub fn rewind_events(&self, bytes: &[u8]) -> Result<()> {
+        replace(&self.folder.path.join(EVENTS), bytes)
+    }
+
+    /// Adds to them.
+    pub fn extend_events(&self, bytes: &[u8]) -> Result<()> {
+        append(&self.folder.path.join(EVENTS), bytes)
     }
 }
 
-fn rows(points: &[Point], header: bool) -> Result<Vec<u8>> {
+/// Those of a run's folder, which need not have any.
+pub(crate) fn read_rounds(folder: &Path) -> Result<Vec<Round>> {
+    let path = folder.join(ROUNDS);
+    if path.exists() { read_rows(&path) } else { Ok(Vec::new()) }
+}
+
+pub(crate) fn read_rows<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
+    let bytes = read(path, "learning curve", MAX_CURVE_BYTES)?;
+    // A run that is under way, or was killed, may be in the middle of a line.
+    let whole = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
+    let rows: Result<Vec<T>, _> = csv::Reader::from_reader(whole).deserialize().collect();
+    rows.map_err(|cause| Error::invalid(cause).within(format!("{} is damaged", path.display())).about(Subject::Run))
+}
+
+fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    let appended = std::fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes));
+    appended.map_err(|cause| Error::cannot_write(path, cause))
+}
+
+fn rows(rows: &[impl Serialize], header: bool) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
-    points.iter().try_for_each(|point| writer.serialize(point)).map_err(Error::failed)?;
+    rows.iter().try_for_each(|row| writer.serialize(row)).map_err(Error::failed)?;
     writer.into_inner().map_err(|cause| Error::failed(cause.into_error()))
 }

@@ -1,22 +1,26 @@
 //! The part of `salad train` that needs no libtorch: what to train on, how a model is judged, and where it is kept.
 
 mod commands;
+mod curve;
 mod evaluation;
 pub(crate) mod files;
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use salad_agents::Origin;
+use salad_agents::{Model, Origin};
 use salad_engine::food::Deck;
 
-pub use self::files::{Point, Store};
+pub use self::curve::{Point, Round};
+pub use self::files::Store;
 use crate::base::toml::to_table;
 use crate::base::{Cause, Error, Result, Subject, require};
-use crate::config::training::{Recipe, SELF};
+use crate::config::training::{INIT, Named, Recipe, SELF};
 use crate::config::{Config, Out};
 use crate::games::{Facts, SimGame, for_game};
+use crate::plan::entrant::named_model;
 use crate::plan::env_spec::EnvSpec;
 use crate::plan::resolved::first_difference;
 use crate::plan::{Outline, plan};
@@ -32,7 +36,11 @@ pub struct TrainPlan {
     pub recipe: Recipe,
     /// What its models say of themselves.
     pub origin: Origin,
-    /// A list of [`EnvSpec`] for its game.
+    /// The model that it starts from.
+    pub init: Option<Arc<Model>>,
+    /// Whether that can already play every setting, and so is a model to beat.
+    pub init_plays: bool,
+    /// A list of [`EnvSpec`] for its game: by setting, then opponent.
     specs: Box<dyn Any + Send + Sync>,
     facts: &'static Facts,
     config: Config,
@@ -80,23 +88,54 @@ impl TrainPlan {
     }
 
     fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+        let init = config.training.init.as_ref().map(|init| starting_model::<G>(init, &config)).transpose()?;
+        if let Some(init) = &init {
+            config.training.match_model(init.networks()[0].width, init.format() as u32)?;
+        }
         let recipe = config.training.settle(&G::FACTS, config.deck.is_some() || config.varies("deck"))?;
-        let alone = recipe.opponent == SELF;
-        config.agents = if alone { Vec::new() } else { vec![recipe.opponent.clone()] };
         config.games.get_or_insert(G::FACTS.training.evaluation_games);
-        let (mut outline, cells) = plan::<G>(&config)?;
+        let against = |opponent: &String| Config {
+            agents: if opponent == SELF { Vec::new() } else { vec![opponent.clone()] },
+            ..config.clone()
+        };
+        let first = against(&recipe.opponent[0]);
+        let (mut outline, cells) = plan::<G>(&first)?;
+        // The seed may have just been drawn, and it picks a large deck's sample.
+        let seed = outline.options.seed;
         outline.options.agents.clear();
         outline.options.recipe = Some(recipe.clone());
 
-        let mut origin = Origin::default();
-        origin.encoding = cells.iter().map(|cell| cell.game.encoding()).max().unwrap_or(1);
-        origin.players = cells.iter().map(|cell| cell.game.players()).sorted().dedup().collect();
-        origin.rules = cells.iter().map(|cell| serde_json::json!(cell.game.rules())).unique().collect();
+        let mut origin = init.as_ref().map(|init| init.origin().clone()).unwrap_or_default();
+        let games = || cells.iter().map(|cell| &cell.game);
+        origin.encoding = games().map(G::encoding).fold(origin.encoding, u32::max);
+        origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
+        origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
         origin.command = commands::train(&G::FACTS, &outline);
+        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check(game).is_ok()));
         let model = model.unwrap_or_else(|| Path::new(crate::base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
         let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
-        let specs: Vec<EnvSpec<G>> = cells.into_iter().map(|cell| EnvSpec::of(cell, alone)).collect::<Result<_>>()?;
-        Ok(Self { recipe, specs: Box::new(specs), origin, facts: &G::FACTS, config, outline, decks, model, resume })
+
+        let mut by_opponent = vec![cells];
+        for opponent in &recipe.opponent[1..] {
+            let (own, cells) = plan::<G>(&against(opponent).seed(seed))?;
+            outline.extend(own);
+            by_opponent.push(cells);
+        }
+        let mut specs = Vec::new();
+        for (cells, opponent) in by_opponent.into_iter().zip(&recipe.opponent) {
+            for (setting, cell) in cells.into_iter().enumerate() {
+                specs.push((setting, EnvSpec::of(cell, opponent == SELF)?));
+            }
+        }
+        // A round takes neighbours from this list, and so meets every opponent.
+        let specs = specs.into_iter().sorted_by_key(|(setting, _)| *setting).map(|(_, spec)| spec).collect_vec();
+
+        let specs = Box::new(specs);
+        let facts = &G::FACTS;
+        let mut plan =
+            Self { recipe, origin, init, init_plays, specs, facts, config: first, outline, decks, model, resume };
+        plan.check_evaluation::<G>()?;
+        Ok(plan)
     }
 
     /// Refuses to go on with a run under other options than it began with.
@@ -108,7 +147,8 @@ impl TrainPlan {
             options
         });
         let changed = first_difference(&before, &now).or_else(|| first_difference(&now, &before));
-        match changed.or((then.decks != self.decks).then(|| "deck".to_owned())) {
+        let files = [("deck", then.decks != self.decks), ("init", then.init != self.init)];
+        match changed.or(files.iter().find(|(_, differs)| *differs).map(|(key, _)| (*key).to_owned())) {
             Some(key) => Err(Error::bad_input(format!(
                 "`{key}` is not as in {}; a resumed run can change only its budget, threads and device",
                 saved.display()
@@ -145,8 +185,9 @@ impl TrainPlan {
     /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
     pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
         let path = files::folder_of(&self.model);
-        let folder =
-            if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &self.outline.files())? };
+        let mut files = self.outline.files();
+        files.extend(self.init.iter().map(|init| (INIT.to_owned(), init.to_bytes())));
+        let folder = if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &files)? };
         let mut store = Store { model: self.model.clone(), folder };
         let path = store.checkpoint();
         let refuse = |cause: Cause| {
@@ -166,7 +207,16 @@ impl TrainPlan {
         if !self.resume {
             store.folder.start()?;
         }
-        store.folder.save_options(&self.outline.options.to_table(), &self.outline.files())?;
+        store.folder.save_options(&self.outline.options.to_table(), &files)?;
         Ok((store, checkpoint))
     }
+}
+
+fn starting_model<G: SimGame>(init: &Named, config: &Config) -> Result<Arc<Model>> {
+    let config = Config { agents_file: init.file.clone(), saved_versions: None, ..config.clone() };
+    let checked = named_model::<G>(&init.text, &config).and_then(|model| {
+        model.check_shape::<G>().map_err(|cause| Error::invalid(cause).about(Subject::Model))?;
+        Ok(model)
+    });
+    checked.map_err(|error| error.within(format!("--init {}", init.text)))
 }

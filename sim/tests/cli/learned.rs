@@ -38,6 +38,24 @@ fn a_stored_run_finds_its_embedded_model_by_its_hash() {
 }
 
 #[test]
+fn a_search_starts_from_a_model_and_plays_on_with_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot", MODEL);
+    let line = |game: &str, agent: &str| format!("tournament {game} {agent},label=bot heuristic --games 4 --seed 1");
+    let played = |game: &str, agent: &str| sandbox.summary(&line(game, agent));
+    for game in ["tricks --hand all", "master", "solo"] {
+        let usual = played(game, "mc:worlds=8");
+        assert_eq!(played(game, "mc:worlds=8,policy=heuristic"), usual);
+        assert_ne!(played(game, "mc:worlds=8,policy=learned"), usual, "{game}");
+    }
+    for agent in ["mc:worlds=2", "ismcts:iterations=8", "cheater:worlds=2"] {
+        let [from_file, embedded] =
+            ["bot", "learned"].map(|policy| played("tricks --hand all", &format!("{agent},policy={policy}")));
+        assert_ne!(from_file, embedded, "{agent}");
+    }
+}
+
+#[test]
 fn a_model_that_does_not_fit_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("bot", MODEL);
@@ -50,6 +68,9 @@ fn a_model_that_does_not_fit_is_refused() {
         ("tricks learned:version=2", "unknown version"),
         ("tricks learned:size=small,version=1", "version 1 has no small model"),
         ("tricks learned:size=small,model=bot", "neither goes with model"),
+        ("solo mc:policy=bot", "it plays tricks, not solo"),
+        ("tricks mc:policy=bot --players 6", "trained for 4 players"),
+        ("tricks mc:policy=lerned", "policy: cannot read the model"),
         ("solo learned:model=bot", "it plays tricks, not solo"),
         ("tricks learned:model=torn", "damaged"),
         ("tricks learned:model=empty", "damaged"),

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use salad::agents::Model;
 use salad::agents::internal::{Format, Network, check_format};
-use salad::agents::{Model, Origin};
 use salad::engine::Rng;
-use salad::internal::{Point, SimGame};
+use salad::internal::{Point, SimGame, TrainPlan};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -44,10 +44,15 @@ struct Label {
 }
 
 impl Checkpoint {
-    pub(crate) fn new<G: SimGame>(format: Format, encoding: u32, width: usize, seed: u64) -> Self {
-        let mut rng = Rng::new(seed);
-        let learners =
-            G::heads(format, encoding).iter().map(|head| Learner::new(head.inputs, width, &mut rng)).collect();
+    pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
+        let format = if plan.recipe.model_format == 1 { Format::Floats } else { Format::Integers };
+        let mut rng = Rng::new(plan.seed());
+        let heads = G::heads(format, plan.origin.encoding).into_iter().enumerate();
+        let learners = heads.map(|(number, head)| match &plan.init {
+            Some(init) => Learner::of(init.networks()[number].with_inputs(head.inputs)),
+            None => Learner::new(head.inputs, plan.recipe.width, &mut rng),
+        });
+        let learners = learners.collect();
         Self { format, learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
     }
 
@@ -56,12 +61,14 @@ impl Checkpoint {
     }
 
     /// The model as it stands.
-    pub(crate) fn model<G: SimGame>(&self, origin: &Origin) -> Model {
-        let networks = self.learners.iter().map(|learner| (learner.network.clone(), learner.steps));
-        Model::new::<G>(self.format, origin, networks.collect())
+    pub(crate) fn model<G: SimGame>(&self, plan: &TrainPlan) -> Model {
+        let earlier = plan.init.iter().flat_map(|init| init.steps()).chain(std::iter::repeat(0));
+        let heads = self.learners.iter().zip(earlier);
+        let networks = heads.map(|(learner, earlier)| (learner.network.clone(), learner.steps.saturating_add(earlier)));
+        Model::new::<G>(self.format, &plan.origin, networks.collect())
     }
 
-    pub(crate) fn to_bytes<G: SimGame>(&self, origin: &Origin) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
+    pub(crate) fn to_bytes<G: SimGame>(&self, plan: &TrainPlan) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
         let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
         let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
         // A model of integers has lost the small steps that training adds up.
@@ -78,7 +85,7 @@ impl Checkpoint {
             sha256: Sha256::digest([&moments[..], &weights].concat()).to_vec(),
         };
         let mut files =
-            vec![("model".to_owned(), self.model::<G>(origin).to_bytes()), ("best".to_owned(), self.best.clone())];
+            vec![("model".to_owned(), self.model::<G>(plan).to_bytes()), ("best".to_owned(), self.best.clone())];
         files.extend(self.pool.iter().enumerate().map(|(place, model)| (format!("pool.{place}"), model.to_bytes())));
         let mut tensors = vec![("moments", TensorView::new(Dtype::F32, vec![moments.len() / 4], &moments)?)];
         if !weights.is_empty() {

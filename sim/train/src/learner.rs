@@ -5,7 +5,7 @@
 use salad::agents::internal::Network;
 use salad::engine::Rng;
 use salad::internal::Method;
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 
 use crate::decks::normal;
 use crate::loss::{forward, loss};
@@ -51,12 +51,15 @@ impl Learner {
             };
             weights.extend((0..shape.iter().product()).map(|_| (size * normal(rng)) as f32));
         }
-        let moments = [(); 2].map(|()| vec![0.0; weights.len()]);
-        Self { network: Network { inputs, width, weights }, moments, updates: 0, steps: 0 }
+        Self::of(Network { inputs, width, weights })
     }
 
-    /// Learns from each sample once, in a random order. Returns the sum of their policies' entropies.
-    pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> f64 {
+    pub(crate) fn of(network: Network) -> Self {
+        Self { moments: [(); 2].map(|()| vec![0.0; network.weights.len()]), network, updates: 0, steps: 0 }
+    }
+
+    /// Learns from each sample once, in a random order. Returns the sums of what [`loss`] watches.
+    pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> [f64; 4] {
         let all =
             samples.iter().flat_map(|&samples| (0..samples.choices.len()).map(move |decision| (samples, decision)));
         let mut order: Vec<_> = all.collect();
@@ -64,7 +67,7 @@ impl Learner {
         let [mut weights, mut mean, mut square] = [&self.network.weights, &self.moments[0], &self.moments[1]]
             .map(|numbers| Tensor::from_slice(numbers).to(pace.device));
         let mut batch = Samples::default();
-        let mut entropies = Tensor::from(0.0).to(pace.device);
+        let mut sums = Tensor::zeros([4], (Kind::Double, pace.device));
         rng.shuffle(&mut order);
         // Batches of equal size, so that no step rests on a few leftovers.
         let size = order.len().div_ceil(order.len().div_ceil(BATCH).max(1)).max(1);
@@ -72,10 +75,10 @@ impl Learner {
             batch.clear();
             decisions.iter().for_each(|&(samples, decision)| batch.copy_from(samples, decision));
             let tracked = weights.detach().set_requires_grad(true);
-            let (loss, entropy) =
+            let (loss, watched) =
                 loss(pace.method, forward(&tracked, inputs, width, &batch.inputs), &batch, pace.entropy);
             loss.backward();
-            entropies += entropy * decisions.len() as f64;
+            sums += watched * decisions.len() as f64;
 
             // The epsilon keeps the moments of unused weights from decaying into slow subnormal numbers.
             let gradient = tracked.grad();
@@ -93,6 +96,6 @@ impl Learner {
             tensor.copy_data(numbers, length);
         }
         self.steps += order.len() as u64;
-        entropies.double_value(&[])
+        std::array::from_fn(|place| sums.double_value(&[place as i64]))
     }
 }

@@ -39,7 +39,7 @@ pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, batch: &Fea
     (scores, wholes.relu().linear(&value, Some(value_bias)).view(-1))
 }
 
-/// The loss, and the mean entropy of the policy.
+/// The loss, and the means to watch: the policy's loss, the critic's, the entropy, and the KL divergence.
 pub(crate) fn loss(
     method: Method,
     (scores, values): (Tensor, Tensor),
@@ -63,22 +63,29 @@ pub(crate) fn loss(
     let chances = log_chances.exp();
     let entropy = -(&chances * &log_chances).sum(Kind::Float) / decisions.len() as f64;
 
-    let gain = match method {
+    let column = |field: fn(&Choice) -> f32| tensor(device, batch.choices.iter().map(field));
+    let chosen = tensor(device, batch.choices.iter().map(|choice| choice.row as i64)).unsqueeze(1);
+    let log_ratio = log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance);
+    let ratio = log_ratio.exp();
+    let (gain, of_policy, of_critic) = match method {
         // The policy's expected worth is linear in the playouts, so their noise averages out however few they are.
         Method::Search => {
-            (chances * table(&Tensor::from_slice(&batch.worths).to(device), 0.0)).sum(Kind::Float)
-                / decisions.len() as f64
+            let gain = (chances * table(&Tensor::from_slice(&batch.worths).to(device), 0.0)).sum(Kind::Float)
+                / decisions.len() as f64;
+            (gain.shallow_clone(), gain.detach(), gain.zeros_like())
         }
         Method::Ppo => {
-            let column = |field: fn(&Choice) -> f32| tensor(device, batch.choices.iter().map(field));
-            let chosen = tensor(device, batch.choices.iter().map(|choice| choice.row as i64)).unsqueeze(1);
-            let ratio = (log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance)).exp();
             let advantage = column(|choice| choice.advantage);
-            let gain = (&ratio * &advantage).minimum(&(ratio.clamp(1.0 - CLIP, 1.0 + CLIP) * advantage));
-            (gain - (values - column(|choice| choice.outcome)).square() * CRITIC).mean(Kind::Float)
+            let gains = (&ratio * &advantage).minimum(&(ratio.clamp(1.0 - CLIP, 1.0 + CLIP) * advantage));
+            let errors = (values - column(|choice| choice.outcome)).square();
+            let [of_policy, of_critic] = [&gains, &errors].map(|numbers| numbers.detach().mean(Kind::Float));
+            ((gains - errors * CRITIC).mean(Kind::Float), of_policy, of_critic)
         }
     };
-    (-(gain + &entropy * bonus), entropy.detach())
+    // This estimate from the moves that were made has no bias, and is never negative.
+    let kl = (ratio.detach() - log_ratio.detach() - 1.0).mean(Kind::Float);
+    let watched = Tensor::stack(&[-of_policy, of_critic, entropy.detach(), kl], 0);
+    (-(gain + &entropy * bonus), watched)
 }
 
 fn tensor<T: tch::kind::Element>(device: Device, numbers: impl Iterator<Item = T>) -> Tensor {

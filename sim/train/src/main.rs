@@ -5,10 +5,12 @@
 
 mod checkpoint;
 mod decks;
+mod events;
 mod learner;
 mod loss;
 mod play;
 mod progress;
+mod record;
 mod samples;
 mod training;
 

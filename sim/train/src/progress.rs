@@ -27,11 +27,11 @@ impl Progress {
         self.0.set_position((done * TICKS) as u64);
     }
 
-    pub(crate) fn show(&self, point: &Point) {
+    pub(crate) fn show(&self, point: &Point, opponent: &str) {
         let time = clock(point.seconds);
         let steps = grouped(point.steps);
         let mark = if point.best { "  saved" } else { "" };
-        self.0.suspend(|| tell(&format!("{time:>8} {steps:>13} steps  {}{mark}", figures(point))));
+        self.0.suspend(|| tell(&format!("{time:>8} {steps:>13} steps  {}{mark}", figures(point, opponent))));
     }
 }
 
@@ -41,10 +41,10 @@ impl Drop for Progress {
     }
 }
 
-/// A model's figure, its interval, and that of `heuristic`.
-pub(crate) fn figures(point: &Point) -> String {
-    let [own, heuristic] = point.shown();
-    format!("{} {own}, heuristic {heuristic}", point.metric.replace('_', " "))
+/// A model's figure, its interval, and the opponent's.
+pub(crate) fn figures(point: &Point, opponent: &str) -> String {
+    let [own, theirs] = point.shown();
+    format!("{} {own}, {opponent} {theirs}", point.metric.replace('_', " "))
 }
 
 fn clock(seconds: f64) -> String {

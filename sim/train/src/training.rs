@@ -5,16 +5,17 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use salad::Error;
-use salad::agents::internal::Format;
 use salad::agents::{Learned, Model, Search};
 use salad::engine::{Deal, Rng};
 use salad::internal::{
-    Decks, EnvSpec, INTERRUPTED, Method, Point, SimGame, Stop, Store, TrainPlan, grouped, print, shell_line, tell,
+    Decks, EnvSpec, INTERRUPTED, Method, Playouts, Point, Round, SimGame, Stop, Store, TrainPlan, grouped, print,
+    shell_line, tell,
 };
 
 use crate::checkpoint::Checkpoint;
 use crate::learner::Pace;
 use crate::progress::{Progress, figures};
+use crate::record::Record;
 use crate::samples::Samples;
 
 /// The batches of games in a round, and how many of them meet a past self in self-play.
@@ -27,6 +28,9 @@ const POOL: usize = 4;
 /// Into how many parts the evaluations cut the budget.
 const EVALUATIONS: f64 = 12.0;
 
+/// Into how many parts the recorded rounds cut it. A shorter run records every one.
+const RECORDED: f64 = 1000.0;
+
 /// The most training that a kill can lose, beyond the round under way.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
@@ -34,7 +38,7 @@ struct Training<'a, G: SimGame> {
     plan: &'a TrainPlan,
     specs: &'a [EnvSpec<G>],
     device: tch::Device,
-    store: Store,
+    store: &'a Store,
     state: Checkpoint,
     /// When `state.seconds` was last brought up to date.
     clocked: Instant,
@@ -44,26 +48,32 @@ struct Training<'a, G: SimGame> {
 pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u8, Error> {
     let stop = Stop::listen_once();
     let (store, saved) = plan.begin(Checkpoint::from_bytes::<G>)?;
-    let format = if plan.recipe.model_format == 1 { Format::Floats } else { Format::Integers };
-    let state =
-        saved.unwrap_or_else(|| Checkpoint::new::<G>(format, plan.origin.encoding, plan.recipe.width, plan.seed()));
+    let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(plan));
     plan.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     let model = store.model().display().to_string();
     let place = if device.is_cuda() { "GPU" } else { "CPU" };
     let start = if state.rounds > 0 { format!(" from step {}", grouped(state.steps())) } else { String::new() };
     tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, plan.seed()));
 
-    let mut training = Training { plan, specs: plan.specs::<G>(), device, store, state, clocked: Instant::now() };
+    let specs = plan.specs::<G>();
+    // An outside bot's processes last as long as any copy of its agent does.
+    let _opponents: Vec<_> = specs.iter().filter_map(|spec| Some(spec.opponent.as_ref()?(&spec.game))).collect();
+    let mut training = Training { plan, specs, device, store: &store, state, clocked: Instant::now() };
     let finished = training.go_on(&stop)?;
-    let Training { state, store, .. } = training;
+    let state = training.state;
     if let Some(best) = state.curve.iter().rfind(|point| point.best) {
         let steps = grouped(best.steps);
         let curve = store.curve();
-        print(&format!("Best model, after {steps} steps: {}\nLearning curve: {}\n", figures(best), curve.display()))?;
+        let figures = figures(best, plan.eval_opponent());
+        print(&format!("Best model, after {steps} steps: {figures}\nLearning curve: {}\n", curve.display()))?;
     }
     if !finished {
         tell(&format!("Interrupted. To go on: {}", shell_line(&["salad", "train", "--resume", &model])));
         return Ok(INTERRUPTED);
+    }
+    if plan.recipe.eval_opponent.is_some() {
+        let best = Arc::new(Model::from_bytes(&state.best).map_err(Error::failed)?);
+        print(&format!("{}\n", plan.gain::<G>(&best)?))?;
     }
     print(&format!("To play it: {}\n", plan.play_command()))?;
     Ok(0)
@@ -74,29 +84,30 @@ impl<G: SimGame> Training<'_, G> {
     fn go_on(&mut self, stop: &Stop) -> Result<bool, Error> {
         let progress = Progress::new();
         if self.state.curve.is_empty() {
-            progress.show(&self.evaluate(None)?);
+            progress.show(&self.evaluate(None)?, self.plan.eval_opponent());
         } else if self.done() >= 1.0 {
             tell("note: its budget is spent; to train it further, give a larger total with --minutes or --steps");
         }
         // A kill may have left the model and the curve ahead of the checkpoint.
         self.save()?;
         self.store.save_model(&self.state.best)?;
-        self.store.rewind_curve(&self.state.curve)?;
+        let record = Record::rewind(self.store, &self.state)?;
 
         let mut saved = Instant::now();
         while self.done() < 1.0 && !stop.heard() {
-            let part = (self.done() * EVALUATIONS) as u32;
-            let entropy = self.round()?;
-            self.clock();
+            let before = self.done();
+            let round = self.round()?;
             progress.advance(self.done(), self.state.steps(), self.state.seconds);
-            let due = (self.done() * EVALUATIONS) as u32 > part;
+            let [recorded, due] =
+                [RECORDED, EVALUATIONS].map(|parts| (self.done() * parts) as u32 > (before * parts) as u32);
+            round.iter().filter(|_| recorded).try_for_each(|round| record.round(round))?;
             if due {
-                let point = self.evaluate(entropy)?;
+                let point = self.evaluate(round.as_ref())?;
                 if point.best {
                     self.store.save_model(&self.state.best)?;
                 }
-                self.store.extend_curve(&point)?;
-                progress.show(&point);
+                record.point(&point)?;
+                progress.show(&point, self.plan.eval_opponent());
             }
             if due || saved.elapsed() >= CHECKPOINT_EVERY {
                 self.save()?;
@@ -126,16 +137,17 @@ impl<G: SimGame> Training<'_, G> {
     }
 
     fn save(&self) -> Result<(), Error> {
-        self.store.save_checkpoint(&self.state.to_bytes::<G>(&self.plan.origin).map_err(Error::failed)?)
+        self.store.save_checkpoint(&self.state.to_bytes::<G>(self.plan).map_err(Error::failed)?)
     }
 
-    /// Plays and learns once. Returns the mean entropy, if there was any decision to make.
-    fn round(&mut self) -> Result<Option<f64>, Error> {
+    /// Plays and learns once. Returns its figures, if there was any decision to make.
+    fn round(&mut self) -> Result<Option<Round>, Error> {
+        let began = Instant::now();
         let recipe = &self.plan.recipe;
         let left = 1.0 - self.done();
         let mut seeds = Deal::new(self.plan.seed(), self.state.rounds).seating();
         let mut streams = |count: usize| (0..count).map(|_| Rng::new(seeds.next_u64())).collect::<Vec<_>>();
-        let model = self.state.model::<G>(&self.plan.origin);
+        let model = Arc::new(self.state.model::<G>(self.plan));
         let batches = streams(BATCHES).into_par_iter().with_max_len(1).enumerate();
         let batches = batches.map(|(batch, mut rng)| self.play(batch, &model, &mut rng));
         let batches = batches.collect::<Result<Vec<_>, Error>>()?;
@@ -152,11 +164,12 @@ impl<G: SimGame> Training<'_, G> {
         heads.sort_by_key(|(samples, ..)| {
             std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.actions.len()).sum::<usize>())
         });
-        let heads = heads.into_iter().par_bridge();
-        let mut entropies: Vec<f64> =
-            heads.map(|(samples, learner, mut rng)| learner.learn(&samples, pace, &mut rng)).collect();
-        // They come in any order, and their sum must not depend on it.
-        entropies.sort_by(f64::total_cmp);
+        let heads = heads.into_iter().enumerate().par_bridge();
+        let mut sums: Vec<(usize, [f64; 4])> = heads
+            .map(|(place, (samples, learner, mut rng))| (place, learner.learn(&samples, pace, &mut rng)))
+            .collect();
+        // They come in any order, and their total must not depend on it.
+        sums.sort_by_key(|(place, _)| *place);
 
         self.state.rounds += 1;
         if !self.state.learners.iter().flat_map(|learner| &learner.network.weights).all(|weight| weight.is_finite()) {
@@ -166,10 +179,22 @@ impl<G: SimGame> Training<'_, G> {
             return Err(Error::bad_input("these rules never give a seat a choice, so there is nothing to learn"));
         }
         let steps = self.state.steps() - before;
-        Ok((steps > 0).then(|| entropies.iter().sum::<f64>() / steps as f64))
+        let mean = |figure: usize| sums.iter().map(|(_, sums)| sums[figure]).sum::<f64>() / steps as f64;
+        let [policy_loss, value_loss, entropy, kl] = std::array::from_fn(|figure| rounded(mean(figure), 6));
+        self.clock();
+        Ok((steps > 0).then(|| Round {
+            steps: self.state.steps(),
+            seconds: rounded(self.state.seconds, 2),
+            steps_a_second: (steps as f64 / began.elapsed().as_secs_f64()) as u64,
+            learning_rate: rounded(learning_rate, 9),
+            policy_loss,
+            value_loss: (pace.method == Method::Ppo).then_some(value_loss),
+            entropy,
+            kl,
+        }))
     }
 
-    fn play(&self, batch: usize, model: &Model, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
+    fn play(&self, batch: usize, model: &Arc<Model>, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
         let recipe = &self.plan.recipe;
         let pool = &self.state.pool;
         // The extra step each round keeps a setting from always falling to the same batch.
@@ -179,7 +204,10 @@ impl<G: SimGame> Training<'_, G> {
             Some(Decks::Varied) => spec.with_deck(&crate::decks::made_up(rng)?)?,
             _ => spec.game.clone(),
         };
-        let teacher = (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds));
+        let mut teacher = (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds));
+        if recipe.playouts == Some(Playouts::Model) {
+            teacher = teacher.map(|search| search.with_models(&game, model.clone(), model.clone()));
+        }
         let mut games = spec.environment(game, G::FACTS.training.batch_games)?;
         if spec.opponent.is_none() && batch >= BATCHES - AGAINST_POOL && !pool.is_empty() {
             let past = &pool[rng.below(pool.len())];
@@ -189,23 +217,28 @@ impl<G: SimGame> Training<'_, G> {
     }
 
     /// Adds a point to the curve, and the model to the pool.
-    fn evaluate(&mut self, entropy: Option<f64>) -> Result<Point, Error> {
-        let model = Arc::new(self.state.model::<G>(&self.plan.origin));
+    fn evaluate(&mut self, round: Option<&Round>) -> Result<Point, Error> {
+        let model = Arc::new(self.state.model::<G>(self.plan));
         let figures = self.plan.evaluate::<G>(&model)?;
         let mean = figures.mean;
         self.clock();
         let Checkpoint { curve, rounds, seconds, .. } = &self.state;
         // An untrained model cannot be played, so any trained one replaces it.
-        let beaten =
-            |point: &Point| point.steps > 0 && if G::LOWEST_WINS { point.mean < mean } else { point.mean > mean };
+        let plays = |point: &Point| point.steps > 0 || self.plan.init_plays;
+        let beaten = |point: &Point| plays(point) && if G::LOWEST_WINS { point.mean < mean } else { point.mean > mean };
         let point = Point {
             steps: self.state.steps(),
-            seconds: (seconds * 100.0).round() / 100.0,
-            entropy: entropy.map(|entropy| (entropy * 1e4).round() / 1e4),
+            seconds: rounded(*seconds, 2),
+            entropy: round.map(|round| rounded(round.entropy, 4)),
+            policy_loss: round.map(|round| round.policy_loss),
+            value_loss: round.and_then(|round| round.value_loss),
+            kl: round.map(|round| round.kl),
             best: !curve.iter().any(beaten),
             ..figures
         };
-        if *rounds > 0 && self.specs.iter().any(|spec| spec.opponent.is_none() && spec.game.players() > 1) {
+        if (*rounds > 0 || self.plan.init_plays)
+            && self.specs.iter().any(|spec| spec.opponent.is_none() && spec.game.players() > 1)
+        {
             self.state.pool.push(model.clone());
             self.state.pool.drain(..self.state.pool.len().saturating_sub(POOL));
         }
@@ -215,4 +248,9 @@ impl<G: SimGame> Training<'_, G> {
         self.state.curve.push(point.clone());
         Ok(point)
     }
+}
+
+fn rounded(number: f64, decimals: u32) -> f64 {
+    let scale = f64::from(10_u32.pow(decimals));
+    (number * scale).round() / scale
 }

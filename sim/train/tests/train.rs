@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use salad::agents::Model;
 use salad::agents::internal::Format;
-use salad::internal::Point;
+use salad::internal::{Point, Round};
 use salad::{Config, Run, Summary};
 
 struct Lab(tempfile::TempDir);
@@ -42,6 +42,12 @@ impl Lab {
     fn curve(&self, name: &str) -> Vec<Point> {
         let mut table = csv::Reader::from_path(self.path(&format!("{name}.train/curve.csv"))).unwrap();
         table.deserialize().map(|point| Point { seconds: 0.0, ..point.unwrap() }).collect()
+    }
+
+    /// Without what depends on the time.
+    fn rounds(&self, name: &str) -> Vec<Round> {
+        let mut table = csv::Reader::from_path(self.path(&format!("{name}.train/rounds.csv"))).unwrap();
+        table.deserialize().map(|round| Round { seconds: 0.0, steps_a_second: 0, ..round.unwrap() }).collect()
     }
 
     /// The interval of a model's mean score against `heuristic`, on a seed that training never used.
@@ -155,6 +161,7 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
         assert!(kills < 20, "it never finishes");
     }
     assert!(kills >= 2 && lab.read("torn") == lab.read("whole") && lab.curve("torn") == lab.curve("whole"));
+    assert!(lab.rounds("torn") == lab.rounds("whole") && lab.rounds("whole").len() > lab.curve("whole").len());
 
     assert!(lab.exits(0, &format!("{line} --out torn --resume")).contains("budget is spent"));
     lab.exits(0, "--resume torn --steps 340k");
@@ -221,6 +228,16 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --decks varied", "for master and solo"),
         ("tricks --players 3", "cannot seat 3"),
         ("solo --model-format 3", "--model-format must be 1 or 2"),
+        ("solo --init bot --width 9", "has a width of 48"),
+        ("solo --init learned:version=1 --model-format 2", "has format 1"),
+        ("solo --init bott", "did you mean bot?"),
+        ("solo --init learned:label=x", "unknown option"),
+        ("tricks --init bot", "it plays solo, not tricks"),
+        ("--resume bot --init bot", "`init` is not as in"),
+        ("tricks --opponent self --opponent nobody", "unknown agent"),
+        ("tricks --eval-opponent self", "cannot be self"),
+        ("tricks --eval-opponent learned:version=1 --vary players=4,5", "--eval-opponent"),
+        ("tricks --method ppo --playouts model", "is for --method search"),
         ("solo --out bot.train", "is a folder"),
     ] {
         let stderr = lab.exits(2, line);
@@ -251,4 +268,104 @@ fn it_trains_under_rules_that_need_encoding_2() {
         let [low, high] = lab.judge(config.games(40), game);
         assert!(low < high);
     }
+}
+
+#[test]
+fn it_starts_from_any_model_and_keeps_a_copy() {
+    let lab = Lab::new();
+    for (number, (init, rules)) in [
+        ("learned:size=small", ""),
+        ("learned:version=1", ""),
+        // These rules need further features.
+        ("learned:size=small", "--set unbroken=hearts"),
+        ("learned:version=1", "--set slough_to=right"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let flags = format!("--init {init} --eval-opponent {init} {rules} --method ppo --steps 1 --games 8 --seed 1");
+        lab.exits(0, &format!("tricks {flags} --out {number}"));
+        // With the same player in every seat, each takes the same points over a deal's rotations.
+        let start = &lab.curve(&number.to_string())[0];
+        assert!((start.mean - start.opponents_mean()).abs() < 1e-9 && start.heuristic.is_none(), "{flags}: {start:?}");
+    }
+
+    // A step this large ruins it, so the model that it began with stays the best.
+    lab.exits(0, "tricks --init 0 --method ppo --learning-rate 0.1 --steps 20k --games 100 --seed 1 --out worse");
+    assert_eq!(lab.curve("worse").iter().rfind(|point| point.best).unwrap().steps, 0);
+    assert!(lab.judge(Config::tournament("tricks").games(1000), "worse")[1] < 885.0 / 4.0);
+
+    std::fs::remove_file(lab.path("0")).unwrap();
+    lab.exits(0, "--config worse.train/run.toml --out again");
+    assert_eq!(lab.curve("again"), lab.curve("worse"));
+    lab.exits(0, "--resume worse --steps 30k");
+    lab.exits(0, "tricks --init learned:version=1 --players 6 --method ppo --steps 1 --games 6 --out six");
+    assert_eq!(Model::from_bytes(&lab.read("six")).unwrap().origin().players, [4, 6]);
+}
+
+#[test]
+fn a_best_response_reports_its_gain_on_fresh_deals() {
+    let lab = Lab::new();
+    let gain = |opponent: &str, out: &str| {
+        let flags = format!("--opponent {opponent} --eval-opponent {opponent} --learning-rate 0.0000001 --out {out}");
+        let line = format!("tricks --init learned:size=small --method ppo --steps 1 --games 200 --seed 1 {flags}");
+        let stdout = String::from_utf8(lab.command(&line).output().unwrap().stdout).unwrap();
+        let (before, after) = stdout.split_once(". Gain: ").unwrap_or_else(|| panic!("{stdout}"));
+        assert!(before.contains("On 1,000 fresh games") && before.contains(&format!("{opponent} itself has 221.")));
+        after.split_whitespace().next().unwrap().parse::<f64>().unwrap()
+    };
+    assert!(gain("random", "a") > 200.0);
+    assert!(gain("learned:size=small", "b").abs() < 10.0);
+}
+
+#[test]
+fn each_opponent_is_met_and_an_outside_one_starts_once() {
+    let lab = Lab::new();
+    let bot = "import json, sys\nopen('starts', 'a').write('.')\n\
+               for line in sys.stdin: print(json.loads(line)['legal'][0], flush=True)";
+    std::fs::write(lab.path("bot.py"), bot).unwrap();
+    let line = "master --players 2 --opponent self --opponent random --opponent 'exec:cmd=python3 bot.py'";
+    lab.exits(0, &format!("{line} --steps 20k --width 4 --games 8 --threads 1 --seed 1 --out a"));
+    assert!(lab.rounds("a").len() > 2);
+    // One for each seat that it holds in some game.
+    assert_eq!(lab.read("starts").len(), 2);
+    assert!(lab.exits(2, "--config a.train/run.toml --out b").contains("--allow-exec"));
+    lab.exits(0, "--config a.train/run.toml --allow-exec --out b");
+    assert!(lab.read("a") == lab.read("b"));
+
+    std::fs::write(lab.path("theirs.toml"), "eval_opponent = 'exec:cmd=python3 bot.py'").unwrap();
+    assert!(lab.exits(2, "master --config theirs.toml --opponent random").contains("--allow-exec"));
+}
+
+#[test]
+fn a_search_can_play_on_with_the_model() {
+    let lab = Lab::new();
+    let line = "solo --init learned:size=small --method search --worlds 2 --steps 1 --games 8 --seed 1";
+    for playouts in ["heuristic", "model"] {
+        lab.exits(0, &format!("{line} --playouts {playouts} --out {playouts}"));
+    }
+    let [heuristic, model] = ["heuristic", "model"].map(|name| lab.rounds(name).remove(0));
+    assert!(heuristic.policy_loss != model.policy_loss && model.value_loss.is_none());
+}
+
+#[test]
+#[ignore = "needs PYTHON to have tensorboard"]
+fn tensorboard_reads_the_figures_of_the_csv_files() {
+    let lab = Lab::new();
+    lab.exits(0, "solo --method ppo --steps 10k --width 4 --games 8 --seed 1 --out bot");
+    lab.exits(0, "--resume bot --steps 30k");
+    let script = "import json\n\
+                  from tensorboard.backend.event_processing.event_accumulator import EventAccumulator\n\
+                  run = EventAccumulator('bot.train').Reload()\n\
+                  print(json.dumps({tag: [(e.step, e.value) for e in run.Scalars(tag)] for tag in run.Tags()['scalars']}))";
+    let output = Command::new(std::env::var("PYTHON").unwrap()).args(["-c", script]).current_dir(lab.path("")).output();
+    let Output { stdout, stderr, .. } = output.unwrap();
+    let found: std::collections::BTreeMap<String, Vec<(u64, f32)>> =
+        serde_json::from_slice(&stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr)));
+
+    let rounds = lab.rounds("bot");
+    assert!(rounds.iter().all(|round| round.kl > 0.0 && round.entropy > 0.0 && round.value_loss.unwrap() > 0.0));
+    assert_eq!(found["training/kl"], rounds.iter().map(|round| (round.steps, round.kl as f32)).collect::<Vec<_>>());
+    let scores: Vec<_> = lab.curve("bot").iter().map(|point| (point.steps, point.mean as f32)).collect();
+    assert_eq!((&found["evaluation/model_score"], found.len()), (&scores, 8));
 }

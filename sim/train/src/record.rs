@@ -1,0 +1,59 @@
+//! Writes a run's evaluations and rounds twice: as CSV, and as events for TensorBoard.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use salad::Error;
+use salad::internal::{Point, Round, Store};
+
+use crate::checkpoint::Checkpoint;
+use crate::events;
+
+pub(crate) struct Record<'a> {
+    store: &'a Store,
+    /// When the run would have begun, had it never stopped, in seconds since 1970.
+    began: f64,
+}
+
+impl<'a> Record<'a> {
+    /// Drops whatever came after the checkpoint.
+    pub(crate) fn rewind(store: &'a Store, state: &Checkpoint) -> Result<Self, Error> {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let record = Self { store, began: now.as_secs_f64() - state.seconds };
+        store.rewind_curve(&state.curve)?;
+        let rounds = store.rewind_rounds(state.steps())?;
+        let mut bytes = events::header(record.began);
+        bytes.extend(state.curve.iter().flat_map(|point| record.point_event(point)));
+        bytes.extend(rounds.iter().flat_map(|round| record.round_event(round)));
+        store.rewind_events(&bytes)?;
+        Ok(record)
+    }
+
+    pub(crate) fn point(&self, point: &Point) -> Result<(), Error> {
+        self.store.extend_curve(point)?;
+        self.store.extend_events(&self.point_event(point))
+    }
+
+    pub(crate) fn round(&self, round: &Round) -> Result<(), Error> {
+        self.store.extend_rounds(round)?;
+        self.store.extend_events(&self.round_event(round))
+    }
+
+    fn point_event(&self, point: &Point) -> Vec<u8> {
+        let [own, opponent] = ["model", "opponent"].map(|whose| format!("evaluation/{whose}_{}", point.metric));
+        let figures = [(own.as_str(), Some(point.mean)), (opponent.as_str(), Some(point.opponents_mean()))];
+        events::scalars(self.began + point.seconds, point.steps, &figures)
+    }
+
+    fn round_event(&self, round: &Round) -> Vec<u8> {
+        let &Round { steps, seconds, steps_a_second, learning_rate, policy_loss, value_loss, entropy, kl } = round;
+        let figures = [
+            ("training/steps_a_second", Some(steps_a_second as f64)),
+            ("training/learning_rate", Some(learning_rate)),
+            ("training/policy_loss", Some(policy_loss)),
+            ("training/value_loss", value_loss),
+            ("training/entropy", Some(entropy)),
+            ("training/kl", Some(kl)),
+        ];
+        events::scalars(self.began + seconds, steps, &figures)
+    }
+}
