@@ -119,7 +119,11 @@ impl Pool {
             let mut taken = 0_u128;
             for (pick, likelihoods) in picks.iter_mut().zip(&self.likelihoods).take(cards) {
                 let target = rng.unit() * f64::from(likelihoods[count - 1]);
-                let wanted = likelihoods[..count - 1].partition_point(|&total| f64::from(total) <= target);
+                // Counting in floats runs in vectors, and is faster than a binary search.
+                let nearest = target as f32;
+                let target = if f64::from(nearest) > target { nearest.next_down() } else { nearest };
+                let passed = likelihoods[..count - 1].iter().map(|&total| u32::from(total <= target));
+                let wanted = passed.sum::<u32>() as usize;
                 *pick = wanted;
                 if taken >> wanted & 1 == 1 {
                     if tries < TRIES {

@@ -23,6 +23,16 @@ pub(super) struct Piles {
 }
 
 impl Piles {
+    /// Faster than a clone, which goes card by card.
+    #[inline]
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        let Self { piles, discards, reshuffle, reshuffled } = source;
+        self.piles.iter_mut().zip(piles).for_each(|(own, pile)| own.clone_from(pile));
+        self.discards.clone_from(discards);
+        self.reshuffle = *reshuffle;
+        self.reshuffled = *reshuffled;
+    }
+
     /// Makes new piles from `cards`, given from the top down.
     #[inline]
     pub(super) fn lay_out(&mut self, cards: Range<u8>, reshuffle: Key) {

@@ -56,7 +56,7 @@ pub(super) struct Record {
 }
 
 /// A game of `master` in progress, with every hidden value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct State {
     pub(super) phase: Phase,
     pub(super) turn: Seat,
@@ -72,6 +72,50 @@ pub struct State {
     pub(super) piles: Piles,
     pub(super) shuffled: ShuffledDeck,
     pub(super) rounds: ArrayVec<Record, MAX_OBJECTIVES>,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self {
+            offered: self.offered.clone(),
+            objectives: self.objectives.clone(),
+            piles: self.piles.clone(),
+            shuffled: self.shuffled.clone(),
+            rounds: self.rounds.clone(),
+            ..*self
+        }
+    }
+
+    /// A search copies a state for each world. This copies only the parts of its lists that are in use.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let Self {
+            phase,
+            turn,
+            start,
+            scores,
+            hands,
+            offered,
+            decisions,
+            streams,
+            objectives,
+            piles,
+            shuffled,
+            rounds,
+        } = source;
+        self.phase = *phase;
+        self.turn = *turn;
+        self.start = *start;
+        self.scores = *scores;
+        self.hands = *hands;
+        self.offered.clone_from(offered);
+        self.decisions = *decisions;
+        self.streams = *streams;
+        self.objectives.clone_from(objectives);
+        self.piles.copy_from(piles);
+        self.shuffled.clone_from(shuffled);
+        self.rounds.clone_from(rounds);
+    }
 }
 
 /// The cards of a state.

@@ -53,7 +53,8 @@ pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u6
                 *draw = rng.next_u64();
             }
         }
-        let places = roll(simd, &draws, cards, rolls);
+        let mut places = [u64x8::splat(simd, 1); MOST];
+        roll(simd, &draws, cards, &mut places[..rolls]);
         let owners = owners(game, &places[..rolls]);
         for (back, held) in held[..game.players].iter_mut().rev().enumerate() {
             let mut own = u64x8::splat(simd, game.deck.once);
@@ -68,11 +69,10 @@ pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u6
 
 /// What [`Dice`] rolls, in halves that every CPU can multiply. Each place comes as a mask.
 #[inline(always)]
-fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, rolls: usize) -> [u64x8<S>; MOST] {
+fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, places: &mut [u64x8<S>]) {
     const HALF: u64 = u32::MAX as u64;
     let one = u64x8::splat(simd, 1);
-    let mut places = [one; MOST];
-    for (number, (places, draws)) in places[..rolls].chunks_mut(Dice::ROLLS).zip(draws).enumerate() {
+    for (number, (places, draws)) in places.chunks_mut(Dice::ROLLS).zip(draws).enumerate() {
         let mut low = u64x8::load_array_ref(simd, draws);
         let mut high = low >> 32;
         for (roll, place) in places.iter_mut().enumerate() {
@@ -82,7 +82,6 @@ fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, rolls: usize) ->
             *place = one << (high >> 32);
         }
     }
-    places
 }
 
 /// For each bit of a seat's number, the cards whose seat has it.

@@ -89,9 +89,16 @@ pub(super) fn play_out(
     }
     let mut endings = Endings::new();
     dispatch!(cpu, simd => {
-        let start = GameLanes::load(simd, game, states, &contents);
+        let mut start = GameLanes::load(simd, game, states, &contents);
         for (number, &opening) in openings.iter().enumerate() {
-            start.clone().finish(opening, &mut endings);
+            let mut copy;
+            let lanes = if number + 1 < openings.len() {
+                copy = start.clone();
+                &mut copy
+            } else {
+                &mut start
+            };
+            lanes.finish(opening, &mut endings);
             each(number, &endings);
         }
     });

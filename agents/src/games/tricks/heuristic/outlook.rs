@@ -100,8 +100,14 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     /// The card among `cards` that is most worth losing: the dearest, or else the highest.
     #[inline(always)]
     pub(super) fn worst(&self, holding: &Holding<V>, cards: V) -> V {
+        self.dearest(holding, cards).highest()
+    }
+
+    /// Those of `cards` that cost most.
+    #[inline(always)]
+    pub(super) fn dearest(&self, holding: &Holding<V>, cards: V) -> V {
         let dear = (cards & holding.dearest).or_else(cards & holding.penalties).or_else(cards);
-        if CARDS { dear } else { cards }.highest()
+        if CARDS { dear } else { cards }
     }
 
     /// Those of `cards` that carry no penalty of their own, if there are any; else all.

@@ -139,14 +139,16 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     for pass in 0..(1 + usize::from(plan.has_prizes)) * (2 - usize::from(plan.must_follow)) {
         let for_prizes = plan.has_prizes && pass % 2 == 1;
         let throws = if pass > usize::from(plan.has_prizes) { none.is_zero() } else { led.open.is_zero() };
+        // The card of each slot is the highest of its set, which is found once for both kinds.
         let follows = match for_prizes {
-            false => [outlook.worst(&led, ducks), plain.highest(), plain.lowest(), overs.lowest()],
-            true => [ducks.lowest(), overs.highest(), (overs & led.penalties).lowest(), none],
+            false => [outlook.dearest(&led, ducks), plain, plain.lowest(), overs.lowest()],
+            true => [ducks.lowest(), overs, (overs & led.penalties).lowest(), none],
         };
         for (suit, follow) in follows.into_iter().enumerate() {
             let other = outlook.holding(suit);
             let spare = trick.led.simd_eq(suit as i16).select(none, other.open);
-            let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.worst(&other, spare) }, follow);
+            let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.dearest(&other, spare) }, follow);
+            let bit = bit.highest();
             let holding = Holding::either(throws, &other, &led);
             let of_suit = throws.select(none.all(suit as i16), trick.led);
             let card = outlook.standing(&holding, bit, outlook.points_in(&holding, of_suit, bit));

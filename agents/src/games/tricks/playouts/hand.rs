@@ -44,7 +44,7 @@ pub(super) struct HandLanes<'a, S, V> {
     /// A bit for each position that `random` holds.
     random: V,
     pub(super) held: [Piles<V>; MAX_PLAYERS],
-    /// By position, the cards that have been sloughed to it and not yet passed. Scratch space after that.
+    /// By position, the cards that have been sloughed to it and not yet passed.
     coming: [Piles<V>; MAX_PLAYERS],
     pub(super) unplayed: Piles<V>,
     pub(super) deck: Piles<V>,
@@ -83,9 +83,9 @@ impl Boards {
 }
 
 impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
-    /// Lanes past the last world repeat it.
+    /// Lanes past the last world repeat it. The hands are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn load(
+    pub(super) fn new(
         simd: S,
         game: &'a Tricks,
         who: Players<'a>,
@@ -121,7 +121,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         let twin_loses = -i16::from(twins && game.rules().twin_wins == TwinWins::First);
         let winning = V::from_slice(simd, &winning[..V::LEN]);
         let best = zero.all(1) << (winning & 15);
-        let mut lanes = Self {
+        Self {
             game,
             hand,
             scoring: who.scoring,
@@ -151,30 +151,32 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             costly: zero,
             worlds,
             cpu: PhantomData,
-        };
-        if hand.moon().is_some() {
-            for (lane, world) in worlds.iter().enumerate() {
-                let view = game.view(*world, game.turn(world).unwrap_or_default());
-                lanes.sole[lane] = taker_positions(view)[0];
-                lanes.costly[lane] = view.trick().iter().any(|play| hand.costly().contains(play.card)).into();
-            }
         }
-        for suit in 0..4 {
-            lanes.deck.once[suit] = zero.all(ranks(game.deck().cards(), suit));
-            lanes.deck.twice[suit] = zero.all(ranks(game.deck().twins(), suit));
-            lanes.unplayed.twice[suit] = lanes.deck.twice[suit] & !lanes.layout.once[suit];
-        }
-        lanes.unplayed.once = lanes.deck.beyond(&lanes.layout, twins);
-        lanes.load_hands(&leaders, sloughing, &mut played);
-        lanes
     }
 
     #[inline(always)]
-    fn load_hands(&mut self, leaders: &[i16; MAX_LANES], sloughing: bool, boards: &mut Boards) {
-        let simd = self.leader.token();
-        let last = self.worlds.len() - 1;
+    pub(super) fn load(&mut self) {
+        let Self { game, hand, worlds, leader: leaders, .. } = *self;
+        if hand.moon().is_some() {
+            for (lane, world) in worlds.iter().enumerate() {
+                let view = game.view(*world, game.turn(world).unwrap_or_default());
+                self.sole[lane] = taker_positions(view)[0];
+                self.costly[lane] = view.trick().iter().any(|play| hand.costly().contains(play.card)).into();
+            }
+        }
+        for suit in 0..4 {
+            self.deck.once[suit] = leaders.all(ranks(game.deck().cards(), suit));
+            self.deck.twice[suit] = leaders.all(ranks(game.deck().twins(), suit));
+            self.unplayed.twice[suit] = self.deck.twice[suit] & !self.layout.once[suit];
+        }
+        self.unplayed.once = self.deck.beyond(&self.layout, self.twins);
+
+        let simd = leaders.token();
+        let last = worlds.len() - 1;
+        let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
+        let mut boards = Boards::default();
         for (position, seat) in self.hand.first().round(self.players).enumerate() {
-            for (lane, &leader) in leaders[..V::LEN].iter().enumerate() {
+            for (lane, &leader) in leaders.as_slice().iter().enumerate() {
                 let holder = leader as usize + position;
                 let holder = Seat::new(if holder < self.players { holder } else { holder - self.players });
                 boards.set(lane, self.worlds[lane.min(last)].held(holder));
@@ -299,30 +301,39 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         let players = self.players;
         let taker = self.leader + self.taker;
         self.leader = taker.simd_gt(players as i16 - 1).select(taker - players as i16, taker);
-        let mut distance = 1;
-        while distance < players {
-            let stays = (self.taker & distance as i16).is_zero();
-            for position in 0..players {
-                let from = position + distance - if position + distance < players { 0 } else { players };
-                let (own, other) = (&self.held[position], &self.held[from % MAX_PLAYERS]);
-                for suit in 0..4 {
-                    self.coming[position].once[suit] = stays.select(own.once[suit], other.once[suit]);
-                }
-                if self.twins {
-                    for suit in 0..4 {
-                        self.coming[position].twice[suit] = stays.select(own.twice[suit], other.twice[suit]);
-                    }
+        // With a constant number of seats, the hands stay in registers from the first step to the last.
+        match players {
+            2 => self.turn_hands::<2>(),
+            3 => self.turn_hands::<3>(),
+            4 => self.turn_hands::<4>(),
+            5 => self.turn_hands::<5>(),
+            6 => self.turn_hands::<6>(),
+            7 => self.turn_hands::<7>(),
+            _ => self.turn_hands::<MAX_PLAYERS>(),
+        }
+        if self.draws.is_some() {
+            let twice_round = self.random | (self.random << players as u32);
+            self.random = (twice_round >> self.taker) & ((1 << players) - 1);
+        }
+    }
+
+    #[inline(always)]
+    fn turn_hands<const PLAYERS: usize>(&mut self) {
+        let stays = [(self.taker & 1).is_zero(), (self.taker & 2).is_zero(), (self.taker & 4).is_zero()];
+        for register in 0..if self.twins { 8 } else { 4 } {
+            let mut cards = [self.taker; PLAYERS];
+            for (cards, held) in cards.iter_mut().zip(&mut self.held) {
+                *cards = *held.register(register);
+            }
+            for (bit, stays) in stays.into_iter().enumerate().take(PLAYERS.next_power_of_two().ilog2() as usize) {
+                let before = cards;
+                for (position, cards) in cards.iter_mut().enumerate() {
+                    *cards = stays.select(*cards, before[(position + (1 << bit)) % PLAYERS]);
                 }
             }
-            for position in 0..players {
-                self.held[position].once = self.coming[position].once;
-                if self.twins {
-                    self.held[position].twice = self.coming[position].twice;
-                }
+            for (cards, held) in cards.into_iter().zip(&mut self.held) {
+                *held.register(register) = cards;
             }
-            let turned = (self.random >> distance as u32) | (self.random << (players - distance) as u32);
-            self.random = stays.select(self.random, turned & ((1 << players) - 1));
-            distance *= 2;
         }
     }
 }

@@ -146,10 +146,11 @@ fn play_out_in<S: Simd, V: Lanes<S>>(
         let first = chunk * V::LEN;
         if let Some(draws) = &mut draws {
             let slough = game.view(lanes[0], Seat::new(0)).this_hand().slough();
-            draws.fill(lanes, game.players() * (slough + game.hand_size()));
+            draws.fill(simd, lanes, game.players() * (slough + game.hand_size()));
         }
         let who = Players { random: who.random.get(first..).unwrap_or_default(), ..who };
-        let mut hand = HandLanes::<S, V>::load(simd, game, who, draws.as_deref(), lanes);
+        let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes);
+        hand.load();
         let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
         for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(worlds.len())).enumerate() {
             if let (1.., Some(start)) = (number, &start) {

@@ -34,19 +34,24 @@ impl Draws {
 
     /// Draws for the first `decisions` of each world's hand.
     #[inline(always)]
-    pub(super) fn fill(&mut self, worlds: &[&State], decisions: usize) {
+    pub(super) fn fill<S: Simd>(&mut self, simd: S, worlds: &[&State], decisions: usize) {
         let mut count = 0;
         for lane in 0..MAX_LANES {
             let streams = worlds[lane.min(worlds.len() - 1)].streams();
             if count == 0 || self.streams[count - 1] != streams {
                 self.streams[count] = streams;
-                for (decision, tops) in self.tops[..decisions].iter_mut().enumerate() {
-                    tops[count] = (streams.stream(decision as u64).next_u64() >> 48) as i16;
-                }
                 count += 1;
             }
             self.places[lane] = count as u8 - 1;
             self.shuffle[2 * lane..][..2].copy_from_slice(&[2 * count as u8 - 2, 2 * count as u8 - 1]);
+        }
+        for (group, keys) in self.streams.as_chunks().0.iter().enumerate().take(count.div_ceil(8)) {
+            for (decision, tops) in self.tops[..decisions].iter_mut().enumerate() {
+                let draws = Key::first_draws(simd, keys, decision as u64) >> 48;
+                for (top, draw) in tops[8 * group..][..8].iter_mut().zip(draws.to_array()) {
+                    *top = draw as i16;
+                }
+            }
         }
     }
 

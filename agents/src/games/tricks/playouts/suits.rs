@@ -56,6 +56,12 @@ pub(super) struct Piles<V> {
 }
 
 impl<V: Copy> Piles<V> {
+    /// Those of `once`, and then those of `twice`.
+    #[inline(always)]
+    pub(super) fn register(&mut self, number: usize) -> &mut V {
+        if number < 4 { &mut self.once[number] } else { &mut self.twice[number % 4] }
+    }
+
     #[inline(always)]
     pub(super) fn add<S: Simd>(&mut self, cards: Suits<V>, twins: bool)
     where
