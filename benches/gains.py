@@ -28,7 +28,9 @@ def rates(table: str, games: int, seed: int, build: Path) -> tuple[float, float]
 
 
 def report(release: Path, rounds: int) -> None:
-    header("One thread", "Games a second", "The release's", "Times the release", "Target", "", "Times OpenSpiel's moves")
+    header(
+        "One thread", "Games a second", "The release's", "Times the release", "Target", "", "Times OpenSpiel's moves"
+    )
     for table, released, games, target in TABLES:
         # Both runs take about as long, so that the start of the process weighs alike in each.
         runs = {

@@ -50,9 +50,7 @@ def food_games(agent: str, seed: str) -> None:
     header(f"`{agent}` less `heuristic`", "Figure", "Default deck", "Unseen deck with meat", "Target", "")
     tables = [(f"master --players {players}", "win", 60_000) for players in range(2, 6)]
     for table, column, count in [*tables, ("master --set talk=true", "win", 60_000), ("solo", "score", 400_000)]:
-        leads = [
-            less_heuristic(agent, table + deck, column, count, seed) for deck in ["", f" --deck {UNSEEN_DECK}"]
-        ]
+        leads = [less_heuristic(agent, table + deck, column, count, seed) for deck in ["", f" --deck {UNSEEN_DECK}"]]
         if table == "solo":
             aim = ("not clearly below zero", verdict(all(interval(lead)[2] >= 0 for lead in leads)))
         else:
