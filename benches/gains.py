@@ -7,18 +7,21 @@ from statistics import median
 from harness import BUILD, header, row, tournament, verdict
 from speed import peer
 
-# A table, the release's own if that differs, the games of one timing, and the target.
+# A table, the release's own if that differs, the games of a first timing, and the target.
 TABLES = [
-    ("tricks learned:size=small", "tricks learned", 400, 12.0),
-    ("tricks heuristic random", None, 60_000, 2.0),
-    ("tricks heuristic --players 8", None, 24_000, 2.0),
-    ("tricks mc heuristic --players 8", None, 16, 3.0),
-    ("master heuristic", None, 100_000, 3.0),
-    ("solo heuristic", None, 400_000, 3.0),
-    ("master mc heuristic", None, 40, 4.0),
-    ("tricks random", None, 200_000, 1.25),
-    ("tricks heuristic", None, 200_000, 1.25),
+    ("tricks learned:size=small", "tricks learned", 40, 12.0),
+    ("tricks heuristic random", None, 12_000, 2.0),
+    ("tricks heuristic --players 8", None, 4000, 2.0),
+    ("tricks mc heuristic --players 8", None, 8, 3.0),
+    ("master heuristic", None, 20_000, 3.0),
+    ("solo heuristic", None, 80_000, 3.0),
+    ("master mc heuristic", None, 8, 4.0),
+    ("tricks random", None, 40_000, 1.25),
+    ("tricks heuristic", None, 40_000, 1.25),
 ]
+
+# A timing is short, so that both of a pair meet the same load on the machine.
+SECONDS = 0.5
 
 
 def rates(table: str, games: int, seed: int, build: Path) -> tuple[float, float]:
@@ -31,7 +34,8 @@ def report(release: Path, rounds: int) -> None:
     header(
         "One thread", "Games a second", "The release's", "Times the release", "Target", "", "Times OpenSpiel's moves"
     )
-    for table, released, games, target in TABLES:
+    for table, released, least, target in TABLES:
+        games = max(least, round(SECONDS * rates(released or table, least, 0, release)[0]))
         # Both runs take about as long, so that the start of the process weighs alike in each.
         runs = {
             release: partial(rates, released or table, games),
