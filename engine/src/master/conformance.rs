@@ -37,7 +37,10 @@ impl Inspect for Master {
                 round.plays[other.index()] = round.plays[other.index()].map(|_| another);
             }
         }
-        state.piles.shuffle_buried(rng);
+        // Before a reshuffle the piles' numbers are in order, and only their foods are hidden.
+        if state.piles.reshuffled {
+            state.piles.shuffle_buried(rng);
+        }
         rng.shuffle(&mut state.objectives);
         state.piles.reshuffle = Deal::random(rng).key(Purpose::Reshuffle);
         state.streams = Deal::random(rng).key(Purpose::Decisions);

@@ -27,7 +27,9 @@ def commands(page):
     if page.suffix == ".txt":
         lines = re.findall(r"^  ((?:salad|scripts/|source ).*)", text, re.M)
         return [(line.split("   ")[0], None) for line in lines]
-    blocks = [*BLOCK.findall(text), ("", "")]
+    # A block under another heading is not a command's output.
+    sections = re.split(r"^##+ ", text, flags=re.M)
+    blocks = [block for section in sections for block in [*BLOCK.findall(section), ("", "")]]
     found = [
         (line.split("  # ")[0].strip(), shown if next_kind == "text" and len(code.splitlines()) == 1 else None)
         for (kind, code), (next_kind, shown) in zip(blocks, blocks[1:], strict=False)
@@ -42,7 +44,9 @@ def small(command):
         return re.sub(r"--games \S+", "--games 16", command)
     if " train " in command:
         command = re.sub(r" --minutes \S+", "", command) + " --steps 1"
-        return command if "--resume" in command else command + " --width 4 --games 8"
+        if "--resume" in command:
+            return command
+        return command + (" --games 8" if "--init" in command else " --width 4 --games 8")
     return re.sub(
         r"(salad(-dask \S+)? (tournament|solo|compare|sweep)\b)", r"\1 --games 8", re.sub(r" --games \S+", "", command)
     )

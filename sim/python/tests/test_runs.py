@@ -44,9 +44,10 @@ def test_functions_and_batched_policies_fill_a_seat_alike():
         sizes.append(len(observations))
         return masks.argmax(axis=1)
 
-    plain = saladsim.tournament("master", first_legal, "mc:worlds=2", games=400, seed=1)
+    # Batches grow only while games are quick, so the opponent is no search.
+    plain = saladsim.tournament("master", first_legal, "heuristic", games=400, seed=1)
     policy = saladsim.Policy(batched, label="first_legal", batched=True)
-    assert saladsim.tournament("master", [policy, "mc:worlds=2"], games=400, seed=1, threads=1).summary == plain.summary
+    assert saladsim.tournament("master", [policy, "heuristic"], games=400, seed=1, threads=1).summary == plain.summary
     assert plain.standings[0]["agent"] == "first_legal" and max(sizes) > 1
 
 

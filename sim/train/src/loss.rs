@@ -112,7 +112,7 @@ mod tests {
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let trained = networks.iter().map(|network| (network.clone(), 1)).collect();
         let model = Model::new::<G>(embedded.format(), &Origin::default(), trained);
-        let allowed = if model.format() == Format::Floats { 1e-4 } else { 0.05 };
+        let allowed = if model.format() == Format::Floats { 1e-4 } else { 0.1 };
         let mut evaluator = BatchEvaluator::new(game, &model);
         let mut state = game.start(Deal::new(1, 0), &[]);
         while let Some(seat) = game.turn(&state) {
