@@ -1,6 +1,7 @@
 """The chart of each study."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -136,7 +137,7 @@ def ladder(rows: list[Row]) -> Figure:
             colour = COLOURS[AGENTS.index(row.item.split(":")[0])]
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)
-            label = row.item.replace(":worlds=", " ").replace(":iterations=", " ")
+            label = re.sub(r":\w+=", " ", row.item)
             axes.annotate(label, (time, value), xytext=(4, 2), textcoords="offset points", fontsize=7, color=colour)
         axes.set(xscale="log", xlabel="milliseconds a game")
         axes.margins(x=0.2)
