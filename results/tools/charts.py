@@ -138,7 +138,9 @@ def ladder(rows: list[Row]) -> Figure:
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)
             label = re.sub(r":\w+=", " ", row.item)
-            axes.annotate(label, (time, value), xytext=(4, 2), textcoords="offset points", fontsize=7, color=colour)
+            # The two networks can be at one spot.
+            height = high if "size=small" in row.item else value
+            axes.annotate(label, (time, height), xytext=(4, 2), textcoords="offset points", fontsize=7, color=colour)
         axes.set(xscale="log", xlabel="milliseconds a game")
         axes.margins(x=0.2)
         finish(axes, f"{game}: {title}")
