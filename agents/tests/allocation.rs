@@ -77,7 +77,7 @@ fn nor_does_a_model_of_integers_once_it_has_met_a_batch() {
         let mut tables: Vec<_> = (0..64).map(|deal| Table::new(game.start(Deal::new(1, deal), &[]), &[])).collect();
         allocation_counter::measure(|| play(&game, &mut tables, &mut agents).unwrap()).count_total
     });
-    assert!(first > 0 && second == 0, "{first}, then {second}");
+    assert!(first < 256 && second == 0, "{first}, then {second}");
 }
 
 #[test]
