@@ -2,14 +2,10 @@
 //!
 //! Golden tests freeze this file's output: a change here changes what every saved seed means.
 
-use fearless_simd::{prelude::*, u64x8};
 use rand_pcg::{Pcg64Mcg, rand_core::Rng as _};
 
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 const SPREAD: u64 = 0xD1B5_4A32_D192_ED03;
-
-/// That of [`Pcg64Mcg`].
-const MULTIPLIER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 
 /// The root of a family of random streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,28 +32,6 @@ impl Key {
         let seed = self.0.wrapping_add(index.wrapping_mul(GOLDEN_RATIO));
         Rng(Pcg64Mcg::new(u128::from(seed) * u128::from(seed ^ SPREAD)))
     }
-
-    /// The first draw of that [`stream`](Self::stream), for eight keys at once.
-    #[inline(always)]
-    pub fn first_draws<S: Simd>(simd: S, keys: &[Self; 8], index: u64) -> u64x8<S> {
-        let seeds = u64x8::load_array(simd, keys.map(|key| key.0)) + index.wrapping_mul(GOLDEN_RATIO);
-        let [low, high] = wide_product(seeds, seeds ^ SPREAD);
-        let odd = low | 1;
-        let [low, carried] = wide_product(odd, u64x8::splat(simd, MULTIPLIER as u64));
-        let high = carried + high * MULTIPLIER as u64 + odd * (MULTIPLIER >> 64) as u64;
-        let turn = high >> 58;
-        ((low ^ high) >> turn) | ((low ^ high) << ((u64x8::splat(simd, 64) - turn) & 63))
-    }
-}
-
-/// The low and the high 64 bits, from halves that every CPU can multiply.
-#[inline(always)]
-fn wide_product<S: Simd>(a: u64x8<S>, b: u64x8<S>) -> [u64x8<S>; 2] {
-    const HALF: u64 = u32::MAX as u64;
-    let lowest = (a & HALF) * (b & HALF);
-    let first = (a >> 32) * (b & HALF) + (lowest >> 32);
-    let second = (a & HALF) * (b >> 32) + (first & HALF);
-    [(second << 32) | (lowest & HALF), (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32)]
 }
 
 /// What a stream is for. The numbers are part of every saved seed.
@@ -189,17 +163,6 @@ mod tests {
         }
         assert_eq!(counts.len(), 720);
         assert!(excess(&counts.into_values().collect::<Vec<_>>()).abs() < 4.0);
-    }
-
-    #[test]
-    fn lanes_draw_what_the_streams_do() {
-        use fearless_simd::{Level, dispatch};
-
-        for (index, cpu) in (0..2000).zip([Level::new(), Level::baseline()].into_iter().cycle()) {
-            let keys = std::array::from_fn(|lane| Key(index).branch(lane as u64));
-            let draws = dispatch!(cpu, simd => Key::first_draws(simd, &keys, index).to_array());
-            assert_eq!(draws, keys.map(|key| key.stream(index).next_u64()));
-        }
     }
 
     #[test]

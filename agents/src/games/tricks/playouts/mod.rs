@@ -146,7 +146,7 @@ fn play_out_in<S: Simd, V: Lanes<S>>(
         let first = chunk * V::LEN;
         if let Some(draws) = &mut draws {
             let slough = game.view(lanes[0], Seat::new(0)).this_hand().slough();
-            draws.fill(simd, lanes, game.players() * (slough + game.hand_size()));
+            draws.fill(lanes, game.players() * (slough + game.hand_size()));
         }
         let who = Players { random: who.random.get(first..).unwrap_or_default(), ..who };
         let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes);

@@ -1,6 +1,7 @@
 //! The moves of `random`, a lane for each game: exactly those that it makes one at a time.
 
 use fearless_simd::prelude::*;
+use salad_engine::MAX_PLAYERS;
 use salad_engine::internal::{Key, few_ones};
 use salad_engine::tricks::State;
 
@@ -8,59 +9,51 @@ use super::suits::Suits;
 use crate::games::tricks::heuristic::Choice;
 use crate::lanes::{Lanes, MAX_LANES};
 
-/// Two decks, and every card sloughed. A lane that has finished stands one further.
-const MOST_DECISIONS: usize = 2 * 104 + 1;
+/// Two decks with every card sloughed make 208. Any byte is within this, which spares a check.
+const MOST_DECISIONS: usize = 256;
 
-/// The random numbers of one hand. The rotations of a deal have the same ones, which are drawn once.
+/// The larger half of a suit.
+const LOWER_RANKS: i16 = 0x7F;
+
+/// The random numbers of one hand.
 pub(super) struct Draws {
+    /// By lane.
     streams: [Key; MAX_LANES],
-    /// By lane: which of the streams it has.
-    places: [u8; MAX_LANES],
-    /// The same, as the indices of a shuffle of bytes.
-    shuffle: [u8; 2 * MAX_LANES],
-    /// By decision, then stream: the top 16 bits of its draw, which nearly always settle the move.
-    tops: [[i16; MAX_LANES]; MOST_DECISIONS],
+    /// By decision, then lane: the top 16 bits of its draw, which nearly always settle the move.
+    tops: [[i16; MAX_LANES + MAX_PLAYERS]; MOST_DECISIONS],
 }
 
 impl Draws {
     pub(super) fn new() -> Self {
-        Self {
-            streams: [Key::default(); MAX_LANES],
-            places: [0; MAX_LANES],
-            shuffle: [0; 2 * MAX_LANES],
-            tops: [[0; MAX_LANES]; MOST_DECISIONS],
-        }
+        Self { streams: [Key::default(); MAX_LANES], tops: [[0; _]; _] }
     }
 
-    /// Draws for the first `decisions` of each world's hand.
+    /// Draws for the first `decisions` of each world's hand. Scalar multiplications do this faster than lanes.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&mut self, simd: S, worlds: &[&State], decisions: usize) {
-        let mut count = 0;
-        for lane in 0..MAX_LANES {
-            let streams = worlds[lane.min(worlds.len() - 1)].streams();
-            if count == 0 || self.streams[count - 1] != streams {
-                self.streams[count] = streams;
-                count += 1;
-            }
-            self.places[lane] = count as u8 - 1;
-            self.shuffle[2 * lane..][..2].copy_from_slice(&[2 * count as u8 - 2, 2 * count as u8 - 1]);
+    pub(super) fn fill(&mut self, worlds: &[&State], decisions: usize) {
+        for (lane, streams) in self.streams.iter_mut().enumerate() {
+            *streams = worlds[lane.min(worlds.len() - 1)].streams();
         }
-        for (group, keys) in self.streams.as_chunks().0.iter().enumerate().take(count.div_ceil(8)) {
-            for (decision, tops) in self.tops[..decisions].iter_mut().enumerate() {
-                let draws = Key::first_draws(simd, keys, decision as u64) >> 48;
-                for (top, draw) in tops[8 * group..][..8].iter_mut().zip(draws.to_array()) {
-                    *top = draw as i16;
-                }
+        // The rotations of a deal have the same numbers, which are drawn once.
+        let runs = self.streams[..worlds.len()].chunk_by(Key::eq).flat_map(|run| run.chunks(MAX_PLAYERS));
+        let mut first = 0;
+        for run in runs {
+            let lane = first % MAX_LANES;
+            let rows = self.tops[..decisions].iter_mut().zip(0..);
+            let top = |decision| (run[0].stream(decision).next_u64() >> 48) as i16;
+            match run.len() {
+                1 => rows.for_each(|(tops, decision)| tops[lane] = top(decision)),
+                // Later runs write over what is too much.
+                _ => rows.for_each(|(tops, decision)| tops[lane..][..MAX_PLAYERS].fill(top(decision))),
             }
+            first += run.len();
         }
     }
 
     /// One of the `legal` cards, where every lane has made as many decisions.
     #[inline(always)]
     pub(super) fn in_step<S: Simd, V: Lanes<S>>(&self, decision: usize, legal: &Suits<V>) -> Choice<S, V> {
-        let simd = legal[0].token();
-        let by_stream = V::from_slice(simd, &self.tops[decision][..V::LEN]);
-        let tops = by_stream.swizzle_dyn(V::ByteVector::from_slice(simd, &self.shuffle[..2 * V::LEN]));
+        let tops = V::from_slice(legal[0].token(), &self.tops[decision][..V::LEN]);
         self.choose(tops, tops.all(decision as i16), legal)
     }
 
@@ -68,8 +61,8 @@ impl Draws {
     #[inline(always)]
     pub(super) fn apart<S: Simd, V: Lanes<S>>(&self, decisions: V, legal: &Suits<V>) -> Choice<S, V> {
         let mut tops = [0; MAX_LANES];
-        for ((top, &decision), &place) in tops.iter_mut().zip(decisions.as_slice()).zip(&self.places) {
-            *top = self.tops[(decision as usize).min(MOST_DECISIONS - 1)][usize::from(place) % MAX_LANES];
+        for (lane, (top, &decision)) in tops.iter_mut().zip(decisions.as_slice()).enumerate() {
+            *top = self.tops[usize::from(decision as u8)][lane];
         }
         self.choose(V::from_slice(decisions.token(), &tops[..V::LEN]), decisions, legal)
     }
@@ -101,20 +94,21 @@ impl Draws {
             cards = reaches.select(legal[next], cards);
             left = reaches.select(index - before, left);
         }
-        for half in [0x00FF, 0x0F0F, 0x3333, 0x5555] {
-            let lower = cards & half;
-            let within = left.simd_lt(lower.count_ones());
-            left = within.select(left, left - lower.count_ones());
-            cards = within.select(lower, cards ^ lower);
+        let lower = cards & LOWER_RANKS;
+        let within = left.simd_lt(lower.count_ones());
+        left = within.select(left, left - lower.count_ones());
+        cards = within.select(lower, cards ^ lower);
+        // Each step drops the lowest card, for as long as the index lies past it.
+        for passed in 0..LOWER_RANKS.count_ones() as i16 - 1 {
+            cards &= cards + ((left.all(passed) - left) >> 15);
         }
-        Choice::of(suit, cards)
+        Choice::of(suit, cards.lowest())
     }
 
     #[cold]
     fn draw_whole(&self, lanes: u64, decisions: &[i16], counts: &[i16], indices: &mut [i16]) {
         for lane in few_ones(lanes) {
-            let streams = self.streams[usize::from(self.places[lane])];
-            indices[lane] = streams.stream(decisions[lane] as u64).below(counts[lane] as usize) as i16;
+            indices[lane] = self.streams[lane].stream(decisions[lane] as u64).below(counts[lane] as usize) as i16;
         }
     }
 }
