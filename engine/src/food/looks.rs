@@ -75,9 +75,29 @@ impl Looks {
     /// What [`Food::estimate`](super::Food::estimate) gives, or 0 for a blind seat.
     #[inline(always)]
     pub fn estimates<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
-        let sigmas = f32x16::load_array_ref(simd, &self.sigmas);
-        let errors = noise::normal_x16(i32x16::load_array_ref(simd, &self.bits[nutrient]));
-        let given = f32x16::load_array_ref(simd, &self.given[nutrient]);
-        sigmas.simd_lt(0.0).select(given, self.levels(simd, nutrient) + sigmas * errors)
+        let bits = i32x16::load_array_ref(simd, &self.bits[nutrient]);
+        self.estimate(self.levels(simd, nutrient), bits, f32x16::load_array_ref(simd, &self.given[nutrient]))
+    }
+
+    /// The same, where each lane has a nutrient of its own.
+    #[inline(always)]
+    pub fn estimates_by_lane<S: Simd>(&self, nutrients: i32x16<S>) -> f32x16<S> {
+        let simd = nutrients.simd;
+        let mut levels = self.levels(simd, 0);
+        let mut bits = i32x16::load_array_ref(simd, &self.bits[0]);
+        let mut given = f32x16::load_array_ref(simd, &self.given[0]);
+        for nutrient in 1..4 {
+            let wanted = nutrients.simd_eq(nutrient as i32);
+            levels = wanted.select(self.levels(simd, nutrient), levels);
+            bits = wanted.select(i32x16::load_array_ref(simd, &self.bits[nutrient]), bits);
+            given = wanted.select(f32x16::load_array_ref(simd, &self.given[nutrient]), given);
+        }
+        self.estimate(levels, bits, given)
+    }
+
+    #[inline(always)]
+    fn estimate<S: Simd>(&self, levels: f32x16<S>, bits: i32x16<S>, given: f32x16<S>) -> f32x16<S> {
+        let sigmas = f32x16::load_array_ref(levels.simd, &self.sigmas);
+        sigmas.simd_lt(0.0).select(given, levels + sigmas * noise::normal_x16(bits))
     }
 }

@@ -3,7 +3,7 @@
 //! The lanes choose, with exactly the heuristic's arithmetic, and the engine plays. Games differ much in length, so
 //! a lane takes the next as soon as its own is over.
 
-use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u8x16};
 use salad_engine::food::{MAX_FOODS, Nutrient};
 use salad_engine::internal::{LOOKS as LANES, Looks, few_ones};
 use salad_engine::solo::{AllKeys, MAX_HAND, Phase, Placement, Solo, State};
@@ -298,11 +298,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
         }
 
         let simd = self.simd;
-        let nutrients = i32x16::load_array_ref(simd, &self.nutrients);
-        let mut drawn = f32x16::splat(simd, 0.0);
-        for nutrient in 0..4 {
-            drawn = nutrients.simd_eq(nutrient as i32).select(looks.estimates(simd, nutrient), drawn);
-        }
+        let drawn = looks.estimates_by_lane(i32x16::load_array_ref(simd, &self.nutrients));
         for (slot, guesses) in self.guesses[..game.rules().hand_size].iter_mut().enumerate() {
             slots.simd_eq(slot as i32).select(drawn, f32x16::load_array_ref(simd, guesses)).store_array(guesses);
         }
@@ -310,10 +306,9 @@ impl<'a, S: Simd> GameLanes<'a, S> {
         for (lane, keep) in keep.iter_mut().enumerate() {
             *keep = ((self.live >> lane & 1) as u8).wrapping_neg();
         }
+        let keep = u8x16::load_array(simd, keep);
         for row in &mut self.row[..self.length] {
-            for (count, keep) in row.iter_mut().zip(keep) {
-                *count &= keep;
-            }
+            (u8x16::load_array_ref(simd, row) & keep).store_array(row);
         }
     }
 }
