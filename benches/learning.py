@@ -1,79 +1,106 @@
-"""What training achieves: the embedded models, and a model trained from nothing. All are judged on a fresh seed."""
+"""How strong the embedded models are. All are judged on a fresh seed."""
 
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 from statistics import mean
 
-from harness import ROOT, header, row, tournament, verdict
+from harness import header, row, tournament, verdict
 from strength import YARDSTICK, interval, milliseconds, minus, shown
 
 SMALL = "learned:size=small"
+FIRST = "learned:version=1"
+SEARCH = "mc:policy=learned"
+PAR = 221.25
 UNSEEN_DECK = "configs/decks/foods-with-meat.csv"
+LEVELS = ["blind", "people", "novice", "casual", "keen", "expert", "perfect"]
+
+# Each with its games.
+TABLES = {
+    "--players 5": 1000,
+    "--players 6": 1000,
+    "--players 7": 1000,
+    "--players 8": 1000,
+    "--preset canadian": 1000,
+    "--preset canadian-12": 600,
+    "--preset three-players": 600,
+    "--preset hearts": 600,
+}
+
+
+def results(table: str, agents: list[str], games: int, seed: str, column: str = "score") -> dict[str, list[float]]:
+    return tournament(*table.split(), *agents, "--games", str(games), "--seed", seed, column=column).by_deal
 
 
 def less_heuristic(agent: str, table: str, column: str, games: int, seed: str) -> list[float]:
-    run = tournament(*table.split(), agent, "heuristic", "--games", str(games), "--seed", seed, column=column)
-    return minus(run.by_deal[agent], run.by_deal["heuristic"])
+    by_deal = results(table, [agent, "heuristic"], games, seed, column)
+    return minus(by_deal[agent], by_deal["heuristic"])
 
 
-def embedded(games: int, seed: str) -> None:
-    print(f"Seed {seed}, {games:,} games against the yardstick")
-    header("`learned` in `tricks`", "Measured", "Target", "")
-    thinking = milliseconds("learned", seed)
-    run = tournament("tricks", "learned", YARDSTICK, "--games", str(games), "--seed", seed, column="score")
-    points = run.by_deal["learned"]
-    row("Points against three yardsticks", shown(points), "175 or less", verdict(mean(points) <= 175))
-    row("Milliseconds a game", f"{thinking:.2f}", "2 or less", verdict(thinking <= 2))
-    lead = less_heuristic("learned", "tricks", "score", 10_000, seed)
-    row("Points less those of `heuristic`, against three of them", shown(lead), "", "")
-
-    small(seed)
-    for agent in ["learned", SMALL]:
-        food_games(agent, seed)
+def four_players(games: int, seed: str) -> None:
+    header("One seat in `tricks`", "Against three", "Games", "Points", "Target", "")
+    for agent, rival, count, most in [("learned", FIRST, 2 * games, 200), ("learned", YARDSTICK, games, 110)]:
+        points = results("tricks", [agent, rival], count, seed)[agent]
+        name = "yardsticks" if rival == YARDSTICK else f"`{rival}`"
+        row(f"`{agent}`", name, f"{count:,}", shown(points), f"{most} or less", verdict(mean(points) <= most))
+    points = results("tricks", [SMALL, FIRST], 3 * games, seed)[SMALL]
+    level = verdict(interval(points)[1] <= PAR)
+    row(f"`{SMALL}`", f"`{FIRST}`", f"{3 * games:,}", shown(points), "not clearly over par", level)
 
 
-def small(seed: str) -> None:
-    header(f"`{SMALL}` in `tricks`", "Measured", "Target", "")
-    run = tournament("tricks", SMALL, "learned:version=1", "--games", "20k", "--seed", seed, column="score")
-    points = run.by_deal[SMALL]
-    row("Points against three `learned:version=1`", shown(points), "228 or less", verdict(mean(points) <= 228))
-    for players in range(4, 9):
-        lead = less_heuristic(SMALL, f"tricks --players {players}", "score", 20_000, seed)
-        name = f"Points less those of `heuristic`, {players} players"
-        row(name, shown(lead), "below zero", verdict(interval(lead)[2] < 0))
+def search(games: int, seed: str) -> None:
+    header("One seat in `tricks`", "Against three", "Games", "Points", "Target", "")
+    points = results("tricks", [SEARCH, "learned"], games // 2, seed)[SEARCH]
+    ahead = verdict(interval(points)[2] < PAR)
+    row(f"`{SEARCH}`", "`learned`", f"{games // 2:,}", shown(points), "clearly under par", ahead)
 
 
-def food_games(agent: str, seed: str) -> None:
-    header(f"`{agent}` less `heuristic`", "Figure", "Default deck", "Unseen deck with meat", "Target", "")
-    tables = [(f"master --players {players}", "win", 60_000) for players in range(2, 6)]
-    for table, column, count in [*tables, ("master --set talk=true", "win", 60_000), ("solo", "score", 400_000)]:
-        leads = [less_heuristic(agent, table + deck, column, count, seed) for deck in ["", f" --deck {UNSEEN_DECK}"]]
-        if table == "solo":
-            aim = ("not clearly below zero", verdict(all(interval(lead)[2] >= 0 for lead in leads)))
-        else:
-            aim = ("above zero", verdict(all(interval(lead)[1] > 0 for lead in leads)))
-        row(f"`{table}`", column, *(shown(lead, 3) for lead in leads), *aim)
+def times(_: int, seed: str) -> None:
+    header("One seat in `tricks`", "Milliseconds a game", "Target", "")
+    for agent, most in [(FIRST, None), (SMALL, None), ("learned", 1), (SEARCH, 500)]:
+        taken = milliseconds(agent, seed)
+        row(f"`{agent}`", f"{taken:.3g}", *((f"{most} or less", verdict(taken <= most)) if most else ("", "")))
 
 
-def from_nothing(minutes: float, seed: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        model = Path(folder) / "bot.safetensors"
-        train = str(ROOT / "scripts" / "train")
-        # Builds the trainer, so that the build is not timed.
-        subprocess.run([train, "--help"], check=True, stdout=subprocess.DEVNULL)
-        began = time.perf_counter()
-        flags = ["--minutes", str(minutes), "--threads", "2", "--device", "cpu", "--out", str(model)]
-        subprocess.run([train, "tricks", *flags], check=True, stdout=sys.stderr)
-        taken = (time.perf_counter() - began) / 60
-        run = tournament(
-            *["tricks", f"learned:label=bot,model={model}", "heuristic", "--games", "10k", "--seed", seed],
-            column="score",
+def other_tables(_: int, seed: str) -> None:
+    """`heuristic` fills the other seats, which suits `mc`: it plays on with that."""
+    header("`tricks`", "Games", "`learned` less `mc`", "Clearly ahead", f"`{SMALL}` less `heuristic`")
+    for flags, games in TABLES.items():
+        table = f"tricks {flags}"
+        by_deal = results(table, ["learned", "mc", "heuristic"], games, seed)
+        lead = minus(by_deal["learned"], by_deal["mc"])
+        small = shown(less_heuristic(SMALL, table, "score", 4 * games, seed)) if "--players" in flags else ""
+        row(f"`{flags}`", f"{games:,}", shown(lead), verdict(interval(lead)[2] < 0), small)
+
+
+def master(games: int, seed: str) -> None:
+    """Each has one seat among `heuristic`, on the same deals."""
+    header("Wins in `master`, %", "`learned`", "`mc`", "Difference", "Not clearly behind")
+    for players in range(2, 6):
+        table = f"master --players {players}"
+        own, theirs = (
+            [100 * win for win in results(table, [agent, "heuristic"], games // 2, seed, "win")[agent]]
+            for agent in ["learned", "mc"]
         )
-    bot = run.by_deal["bot"]
-    heuristic = run.by_deal["heuristic"]
-    lead = minus(bot, heuristic)
-    header("From nothing, on two threads", "Points against three `heuristic`", "Less theirs", "Target", "")
-    row(f"{taken:.1f} minutes", shown(bot), shown(lead), "below zero in 10 minutes", verdict(interval(lead)[2] < 0))
+        lead = minus(own, theirs)
+        row(f"{players} players", f"{mean(own):.1f}", f"{mean(theirs):.1f}", shown(lead), verdict(interval(lead)[2] >= 0))
+
+    header("`learned` less `heuristic`, in % of the wins", "Default deck", "Unseen deck with meat", "Clearly ahead")
+    for flags in [*(f"--players {players}" for players in range(2, 6)), "--set talk=true"]:
+        tables = [f"master {flags}", f"master {flags} --deck {UNSEEN_DECK}"]
+        leads = [[100 * win for win in less_heuristic("learned", table, "win", 3 * games, seed)] for table in tables]
+        row(f"`{flags}`", *map(shown, leads), verdict(all(interval(lead)[1] > 0 for lead in leads)))
+
+
+def solo(games: int, seed: str) -> None:
+    header("`learned` less `heuristic`, in `solo`'s score", "Default deck", "Unseen deck with meat", "Not clearly behind")
+    for level in LEVELS:
+        tables = [f"solo --knowledge {level}", f"solo --knowledge {level} --deck {UNSEEN_DECK}"]
+        leads = [less_heuristic("learned", table, "score", 5 * games, seed) for table in tables]
+        row(f"`{level}`", *(shown(lead, 2) for lead in leads), verdict(all(interval(lead)[2] >= 0 for lead in leads)))
+
+
+PARTS = {part.__name__: part for part in [four_players, search, times, other_tables, master, solo]}
+
+
+def report(games: int, seed: int, only: str | None) -> None:
+    print(f"Seed {seed}")
+    for name in [only] if only else PARTS:
+        PARTS[name](games, str(seed))

@@ -12,25 +12,28 @@ import release
 import scale
 import speed
 import strength
+import training
+
+GROUPS = ["speed", "gains", "strength", "presets", "learned", "training", "exploits", "python", "scale", "release"]
+
+# The groups that can be run a part at a time.
+PARTS = {"release": release.PARTS, "learned": list(learning.PARTS), "exploits": training.EXPLOITED}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
-    parser.add_argument(
-        "group",
-        nargs="?",
-        choices=["speed", "gains", "strength", "presets", "learned", "training", "python", "scale", "release"],
-        default="speed",
-    )
+    parser.add_argument("group", nargs="?", choices=GROUPS, default="speed")
     parser.add_argument(
         "--rounds", type=int, default=9, help="speed, gains, presets and release: how often each figure is timed"
     )
-    parser.add_argument("--games", type=int, default=4000, help="games against the yardstick")
+    parser.add_argument("--games", type=int, default=4000, help="against the yardstick; other counts follow it")
     parser.add_argument(
         "--seed", type=int, default=secrets.randbelow(2**53), help="of the games; by default, a fresh one"
     )
-    parser.add_argument("--minutes", type=float, default=10, help="training: how long")
-    parser.add_argument("--only", choices=release.PARTS, help="release: just this part")
+    parser.add_argument("--minutes", type=float, help="training and exploits: how long [default: 10 and 20]")
+    parser.add_argument("--only", metavar="PART", help=f"just one part of a group: {PARTS}")
     options = parser.parse_args()
+    if options.only not in [None, *PARTS.get(options.group, [])]:
+        parser.error(f"{options.group} has no part called {options.only}")
     if options.group == "speed":
         speed.report(options.rounds)
     elif options.group == "gains":
@@ -40,7 +43,9 @@ if __name__ == "__main__":
     elif options.group == "presets":
         presets.report(options.rounds, options.seed)
     elif options.group == "learned":
-        learning.embedded(options.games, str(options.seed))
+        learning.report(options.games, options.seed, options.only)
+    elif options.group == "exploits":
+        training.best_responses(options.minutes or 20, options.games, options.seed, options.only)
     elif options.group == "scale":
         scale.report()
     elif options.group == "release":
@@ -51,4 +56,4 @@ if __name__ == "__main__":
 
         python_side.report(options.rounds)
     else:
-        learning.from_nothing(options.minutes, str(options.seed))
+        training.from_nothing(options.minutes or 10, options.games, options.seed)

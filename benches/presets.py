@@ -39,11 +39,9 @@ def against_hearts_engine(seed: int) -> None:
         )
         seat_hands = 2 * sum(hands) / deals
         difference = [lead / seat_hands for lead in minus(list(own), list(theirs))]
-        mean, _, high = interval(difference)
         time = sum(own_time) / sum(their_time)
-        target, met = (
-            ("clearly fewer", high < 0) if agent == "heuristic" else ("no more of either", mean <= 0 and time <= 1)
-        )
+        target = "clearly fewer, in no more time"
+        met = interval(difference)[2] < 0 and time <= 1
         row(f"`{agent}` against `{bot}`", f"{2 * deals:,}", shown(difference, 2), f"{time:.2f}", target, verdict(met))
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -91,6 +92,19 @@ PROGRAMS = ["playouts best", "playouts portable", "playouts plain", "environment
 Outputs = dict[str, bytes]
 
 
+def as_released(line: str, build: Path) -> str:
+    """The command that asks this build for what the release does by default."""
+    if build != BUILD:
+        return line
+    line = re.sub(r"(?<= )learned(:knowledge=\w+)?(?= |$)", first_model, line)
+    return f"{line} --policy heuristic" if line.startswith("play") or "--explain" in line else line
+
+
+def first_model(agent: re.Match[str]) -> str:
+    options = agent[1].replace(":", ",") if agent[1] else ""
+    return f"learned:version=1{options},label={agent[0]}"
+
+
 def comparable(path: Path) -> bytes:
     """A file without the intervals of rates, which have been corrected, or the fields that the release lacks."""
 
@@ -113,7 +127,7 @@ def outputs(build: Path, lines: list[str], typed: str = "") -> Outputs:
         for name in INPUTS:
             shutil.copy(ROOT / name, folder)
         for line in lines:
-            words = [str(build / "salad"), *shlex.split(line)]
+            words = [str(build / "salad"), *shlex.split(as_released(line, build))]
             done = subprocess.run(words, cwd=folder, input=typed.encode(), capture_output=True)
             if done.returncode != 0:
                 sys.exit(f"{shlex.join(words)} failed:\n{done.stderr.decode()}")
@@ -131,7 +145,7 @@ def played(line: str, build: Path) -> Outputs:
 
 
 def replayed(table: str, build: Path) -> Outputs:
-    return outputs(build, [f"tournament {table} --games 4 --seed 1 --out run", "replay run 1 --explain"])
+    return outputs(build, [f"tournament {table} --games 4 --seed 1 --out run", "replay run 1 --explain --worlds 1024"])
 
 
 def sat(table: str, build: Path) -> Outputs:
@@ -173,9 +187,13 @@ def speed_ratio(rounds: int, then: Callable[[], float], now: Callable[[], float]
     return median(ratios)
 
 
+def timed(line: str, build: Path) -> Callable[[], float]:
+    return ours(as_released(line, build), build=build)
+
+
 def same_speed(release: Path, rounds: int) -> None:
     figures: dict[str, Callable[..., Callable[[], float]]] = {
-        **{line: partial(ours, f"{line} --games {games} --seed 1") for line, games, _ in TABLES},
+        **{line: partial(timed, f"{line} --games {games} --seed 1") for line, games, _ in TABLES},
         "tricks heuristic --no-csv --threads 2": partial(ours, "tricks heuristic --no-csv --games 200k --seed 1", 2),
         **{line: partial(program, *line.split()) for line in PROGRAMS},
     }
@@ -189,7 +207,7 @@ def instructions(build: Path, line: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         counts = Path(folder, "counts")
         valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts}"]
-        words = command(tuple(line.split()), f"{folder}/run", build)
+        words = command(tuple(as_released(line, build).split()), f"{folder}/run", build)
         subprocess.run([*valgrind, *words], capture_output=True, check=True)
         return int(counts.read_text().rpartition("summary:")[2])
 

@@ -40,7 +40,7 @@ fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<G::State> {
 
 /// Every legal action gets one finite score, with the same bits in a batch of any size.
 fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
-    for model in [Model::embedded::<G>(), Model::small::<G>()] {
+    for model in [Model::embedded::<G>(), Model::small::<G>(), Model::large::<G>()] {
         assert_scores_of(&model.unwrap(), game, knowledge);
     }
 }
@@ -106,9 +106,20 @@ fn scores_are_sound_in_any_batch_and_under_any_rules() {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Size {
+    First,
+    Small,
+    Large,
+}
+
 /// The mean score of `learned` in seat 0, against heuristics, and that of `heuristic` in its place.
-fn means<G: Playable>(game: &G, small: bool, games: u64, knowledge: Knowledge) -> [f64; 2] {
-    let model = if small { Model::small::<G>() } else { Model::embedded::<G>() };
+fn means<G: Playable>(game: &G, size: Size, games: u64, knowledge: Knowledge) -> [f64; 2] {
+    let model = match size {
+        Size::First => Model::embedded::<G>(),
+        Size::Small => Model::small::<G>(),
+        Size::Large => Model::large::<G>(),
+    };
     let learned = Learned::new(game, Arc::new(model.unwrap())).unwrap();
     let mut agents: [Box<dyn Agent<G>>; 2] = [Box::new(Heuristic::new(game)), Box::new(learned)];
     [1, 0].map(|first| {
@@ -121,18 +132,32 @@ fn means<G: Playable>(game: &G, small: bool, games: u64, knowledge: Knowledge) -
 
 #[test]
 fn the_embedded_models_play_well() {
-    for (small, players) in [(false, 4), (true, 4), (true, 6), (true, 8)] {
-        let [learned, heuristic] = means(&tricks(players), small, 600, Knowledge::default());
-        assert!(learned < heuristic - if small { 10.0 } else { 20.0 }, "{learned} {heuristic}");
+    for (size, players, lead) in [
+        (Size::First, 4, 20.0),
+        (Size::Small, 4, 10.0),
+        (Size::Small, 6, 10.0),
+        (Size::Small, 8, 10.0),
+        (Size::Large, 4, 40.0),
+        (Size::Large, 8, 30.0),
+    ] {
+        let [learned, heuristic] = means(&tricks(players), size, 600, Knowledge::default());
+        assert!(learned < heuristic - lead, "{learned} {heuristic}");
     }
-    for small in [false, true] {
-        let [learned, heuristic] = means(&master(4, &Deck::default()), small, 3000, Knowledge::default());
+    for size in [Size::First, Size::Small, Size::Large] {
+        let [learned, heuristic] = means(&master(4, &Deck::default()), size, 3000, Knowledge::default());
         assert!(learned > heuristic, "{learned} {heuristic}");
         let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
-        let [learned, heuristic] = means(&solo, small, 4000, Knowledge::default());
+        let [learned, heuristic] = means(&solo, size, 4000, Knowledge::default());
         assert!(learned > heuristic - 0.15, "{learned} {heuristic}");
-        assert_eq!(means(&solo, small, 20, Knowledge::PERFECT), [60.0; 2]);
+        assert_eq!(means(&solo, size, 20, Knowledge::PERFECT), [60.0; 2]);
     }
+}
+
+#[test]
+fn the_embedded_models_take_under_five_megabytes() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/models")).unwrap();
+    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!((1..5_000_000).contains(&bytes), "{bytes}");
 }
 
 #[test]
@@ -148,6 +173,7 @@ fn a_model_says_what_it_does_not_fit() {
 fn damage_is_found_and_never_panics() {
     assert_damage_is_found(Model::embedded::<Solo>().unwrap());
     assert_damage_is_found(Model::small::<Solo>().unwrap());
+    assert_damage_is_found(Model::large::<Solo>().unwrap());
 }
 
 fn assert_damage_is_found(model: Model) {
@@ -166,6 +192,6 @@ fn assert_damage_is_found(model: Model) {
     }
     let at = bytes.windows(9).position(|text| text == b"format\\\":").unwrap();
     let mut newer = bytes;
-    newer[at + 9] = b'3';
+    newer[at + 9] = b'4';
     assert!(Model::from_bytes(&newer).unwrap_err().to_string().contains("update salad"));
 }

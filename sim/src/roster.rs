@@ -41,10 +41,12 @@ pub(crate) struct Resources<'a> {
 }
 
 /// Which model `learned` plays.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ModelName<'a> {
-    Usual,
+    Large,
     Small,
+    /// The same, for an agent that does without it where it does not fit.
+    SmallIfItFits,
     Version1,
     /// A path as the user wrote it.
     File(&'a str),
@@ -108,7 +110,7 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             help: "a trained network: one that comes with salad, or model=FILE from salad train",
             options: vec![
                 OptionHelp::new("model", "embedded", "a file from salad train"),
-                OptionHelp::new("size", "large", "small is for millions of games, and for every table"),
+                OptionHelp::new("size", "large", "small is for millions of games"),
                 OptionHelp::new("version", "latest", "1 is the first embedded models, which never change"),
             ],
             build: learned,
@@ -166,7 +168,7 @@ fn search<G: SimGame>(
     );
     let names = match spec.take("policy", Ok)?.filter(|_| !resources.played) {
         None | Some("heuristic") => None,
-        Some("learned") => Some([ModelName::Usual, ModelName::Small]),
+        Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
         Some(path) => Some([ModelName::File(path); 2]),
     };
     let mut load = |name| (resources.model)(name).map_err(|error| error.within("policy"));
@@ -177,7 +179,8 @@ fn search<G: SimGame>(
     Ok(Arc::new(move |game| {
         let search = new(game, budget).goal(game, goal.unwrap_or_default());
         Box::new(match models.clone() {
-            Some((starts, plays_on)) => search.with_models(game, starts, plays_on),
+            Some((starts, plays_on)) if plays_on.understands(game) => search.with_models(game, starts, plays_on),
+            Some((starts, _)) => search.with_models(game, starts.clone(), starts),
             None => search,
         })
     }))
@@ -213,7 +216,7 @@ pub(crate) fn model_name<'a>(spec: &mut Spec<'a>) -> Result<ModelName<'a>> {
         Some(path) => ModelName::File(path),
         None if small == Some(true) => ModelName::Small,
         None if first == Some(true) => ModelName::Version1,
-        None => ModelName::Usual,
+        None => ModelName::Large,
     })
 }
 

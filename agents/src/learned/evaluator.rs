@@ -78,7 +78,7 @@ impl<G: Featurize> BatchEvaluator<G> {
     pub fn read(&mut self, view: View<'_, G>) {
         let direct = match self.format {
             Format::Floats => None,
-            Format::Integers => G::read_view(view, &self.parts, self.encoding, &mut self.batches),
+            format => G::read_view(view, &self.parts, format, self.encoding, &mut self.batches),
         };
         let head = direct.unwrap_or_else(|| self.read_observation(view));
         let batch = &mut self.batches[head];
@@ -94,6 +94,7 @@ impl<G: Featurize> BatchEvaluator<G> {
             parts: &self.parts,
             observation: &self.observation,
             mask: &self.mask,
+            format: self.format,
             encoding: self.encoding,
         };
         G::read(decision, &mut self.batches)

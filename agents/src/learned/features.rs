@@ -50,8 +50,14 @@ pub trait Featurize: Encoded {
     /// Writes the decision's rows to the batch of its head, and returns that head.
     fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize;
 
-    /// The same for a model of format 2, in a game whose features then need no observation.
-    fn read_view(_: View<'_, Self>, _: &Self::Parts, _encoding: u32, _: &mut [FeatureBatch]) -> Option<usize> {
+    /// The same for a model of integers, in a game whose features then need no observation.
+    fn read_view(
+        _: View<'_, Self>,
+        _: &Self::Parts,
+        _: Format,
+        _encoding: u32,
+        _: &mut [FeatureBatch],
+    ) -> Option<usize> {
         None
     }
 }
@@ -59,6 +65,8 @@ pub trait Featurize: Encoded {
 /// The files of the models that come with the library.
 #[derive(Clone, Copy)]
 pub struct Embedded {
+    /// What `learned` plays.
+    pub large: &'static [u8],
     /// What `learned:version=1` plays.
     pub version_1: &'static [u8],
     /// What `learned:size=small` plays.
@@ -68,6 +76,7 @@ pub struct Embedded {
 macro_rules! embedded {
     ($game:literal) => {
         Embedded {
+            large: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-large.safetensors")),
             version_1: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, ".safetensors")),
             small: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-small.safetensors")),
         }
@@ -82,7 +91,8 @@ pub struct Decision<'a, G: Featurize> {
     pub(crate) parts: &'a G::Parts,
     pub(crate) observation: &'a [f32],
     pub(crate) mask: &'a [bool],
-    /// That of the model.
+    /// Both are those of the model.
+    pub(crate) format: Format,
     pub(crate) encoding: u32,
 }
 

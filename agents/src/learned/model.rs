@@ -19,9 +19,19 @@ pub enum Format {
     Floats = 1,
     /// `I16` weights.
     Integers = 2,
+    /// The same, with further features for what the hidden cards and values are likely to be.
+    Beliefs = 3,
 }
 
 impl Format {
+    /// The last that this version reads.
+    pub const NEWEST: Self = Self::Beliefs;
+
+    /// By its number.
+    pub fn of(number: u64) -> Option<Self> {
+        [Self::Floats, Self::Integers, Self::Beliefs].into_iter().find(|&format| format as u64 == number)
+    }
+
     fn dtype(self) -> Dtype {
         if self == Self::Floats { Dtype::F32 } else { Dtype::I16 }
     }
@@ -29,14 +39,14 @@ impl Format {
     fn write(self, weights: &[f32]) -> Vec<u8> {
         match self {
             Self::Floats => weights.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
-            Self::Integers => weights.iter().flat_map(|&weight| to_integer(weight).to_le_bytes()).collect(),
+            _ => weights.iter().flat_map(|&weight| to_integer(weight).to_le_bytes()).collect(),
         }
     }
 
     fn read(self, bytes: &[u8]) -> Vec<f32> {
         match self {
             Self::Floats => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-            Self::Integers => bytes.as_chunks().0.iter().map(|&bytes| to_float(i16::from_le_bytes(bytes))).collect(),
+            _ => bytes.as_chunks().0.iter().map(|&bytes| to_float(i16::from_le_bytes(bytes))).collect(),
         }
     }
 }
@@ -91,7 +101,13 @@ struct Label {
 }
 
 impl Model {
-    /// The model that comes with the library: for 4 players in `tricks`, and any table in the food games.
+    /// The strongest model that comes with the library: for 3 to 8 players in `tricks`, and any table in the food games.
+    pub fn large<G: Playable>() -> Result<Self, ModelError> {
+        Self::from_bytes(G::EMBEDDED.large)
+    }
+
+    /// The first model that came with the library, which never changes: for 4 players in `tricks`, and any table in the
+    /// food games.
     pub fn embedded<G: Playable>() -> Result<Self, ModelError> {
         Self::from_bytes(G::EMBEDDED.version_1)
     }
@@ -114,10 +130,10 @@ impl Model {
             ModelError::new(ModelErrorKind::Damaged, "it is a safetensors file, but not a model from salad train")
         })?;
         let label: serde_json::Value = serde_json::from_str(label).map_err(damaged)?;
-        check_format(label["format"].as_u64().unwrap_or(0), Format::Integers as u64)
+        check_format(label["format"].as_u64().unwrap_or(0), Format::NEWEST as u64)
             .map_err(|message| ModelError::new(ModelErrorKind::NewerFormat, message))?;
         let Label { format, origin, heads, sha256 } = serde_json::from_value(label).map_err(damaged)?;
-        let format = if format == Format::Integers as u64 { Format::Integers } else { Format::Floats };
+        let format = Format::of(format).unwrap_or(Format::Floats);
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
         if heads.iter().map(|head| &head.name).collect::<HashSet<_>>().len() < heads.len() {
@@ -132,7 +148,7 @@ impl Model {
     }
 
     fn packing(format: Format, origin: Origin, heads: Vec<HeadEntry>, networks: Vec<Network>) -> Self {
-        let packed = networks.iter().filter(|_| format == Format::Integers).map(Packed::new).collect();
+        let packed = networks.iter().filter(|_| format != Format::Floats).map(Packed::new).collect();
         Self { format, origin, heads, networks, packed }
     }
 
@@ -148,10 +164,10 @@ impl Model {
         let name = G::NAME;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
-            let fits = Self::small::<G>().is_ok_and(|small| small.origin.players.contains(&players));
-            let small = if fits { "play learned:size=small, or " } else { "" };
+            let fits = Self::large::<G>().is_ok_and(|large| large.origin.players.contains(&players));
+            let other = if fits { "play plain learned, or " } else { "" };
             return Err(unsuited(format!(
-                "it was trained for {} players, not {players}; {small}train one with `salad train {name} --players \
+                "it was trained for {} players, not {players}; {other}train one with `salad train {name} --players \
                  {players}`",
                 known.join(", ")
             )));
@@ -163,6 +179,12 @@ impl Model {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// Whether it can play this game, and its features tell it of every rule.
+    #[doc(hidden)]
+    pub fn understands<G: Playable>(&self, game: &G) -> bool {
+        self.check(game).is_ok() && game.least_encoding() <= self.origin.encoding
     }
 
     #[doc(hidden)]

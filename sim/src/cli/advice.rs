@@ -7,16 +7,23 @@ use crate::base::text::grouped;
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
 use crate::session::coach::Decision;
+use crate::session::judge::Judge;
 use crate::session::review::{Cause, Mistake, Review};
 
 /// What the values are.
-pub(super) fn legend<G: SimGame>(worlds: u32) -> String {
-    format!("{}, by mc over {} worlds", G::MOVE_VALUE.name, grouped(worlds.into()))
+pub(super) fn legend<G: SimGame>(judge: &Judge) -> String {
+    format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
 }
 
-pub(super) fn hint<G: SimGame>(game: &G, state: &G::State, values: &[(Move, f32)], worlds: u32, voice: Voice) -> Lines {
+pub(super) fn hint<G: SimGame>(
+    game: &G,
+    state: &G::State,
+    values: &[(Move, f32)],
+    judge: &Judge,
+    voice: Voice,
+) -> Lines {
     let line = |&(step, value)| format!("{:>8}  {}", (G::MOVE_VALUE.shown)(value), game.option(state, step, voice));
-    [format!("The {}, best first:", legend::<G>(worlds))].into_iter().chain(values.iter().map(line)).collect()
+    [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(values.iter().map(line)).collect()
 }
 
 /// One line, with the move that was made in brackets.
@@ -35,10 +42,10 @@ pub(super) fn explanation<G: SimGame>(
     format!("    {seat}: {}", values.join(if G::MOVES_A_LINE == 1 { " | " } else { "  " }))
 }
 
-pub(super) fn review<G: SimGame>(game: &G, review: &Review<G>, voice: Voice) -> Lines {
+pub(super) fn review<G: SimGame>(game: &G, review: &Review<G>, judge: &Judge, voice: Voice) -> Lines {
     let count = counted(review.decisions, "decision");
     let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
-    let mut lines = vec![voice.bold(format!("Review of your {count}, by mc, from {basis}"))];
+    let mut lines = vec![voice.bold(format!("Review of your {count}, by {judge}, from {basis}"))];
     for (place, Mistake { decision: Decision { state, steps }, better, cause }) in review.mistakes.iter().enumerate() {
         let [own, better] =
             [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));

@@ -14,10 +14,10 @@ use crate::base::{RUNS, Result};
 use crate::config::shard::Shard;
 use crate::config::{Config, Figures};
 use crate::decks::{Decimal, DeckOptions};
-use crate::games;
+use crate::games::{self, SimGame};
 use crate::profiles::Source;
 use crate::roster::parse_budget;
-use crate::session::coach;
+use crate::session::judge::{Judge, Policy};
 
 pub(super) const GAME: &str = "The game";
 pub(super) const RUN: &str = "The run";
@@ -175,9 +175,19 @@ impl FigureFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct CoachFlags {
-    /// The sampled worlds in which mc tries each move, when it gives its opinion
-    #[arg(long, value_name = "N", default_value_t = coach::WORLDS, value_parser = parse_budget, allow_negative_numbers = true)]
-    pub(super) worlds: u32,
+    /// The sampled worlds in which mc tries each move, when it gives its opinion [default: a second's worth for a hint]
+    #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
+    worlds: Option<u32>,
+
+    /// Who plays on in those worlds [default: learned in tricks, else heuristic]
+    #[arg(long)]
+    pub(super) policy: Option<Policy>,
+}
+
+impl CoachFlags {
+    pub(super) fn judge<G: SimGame>(&self, game: &G) -> Result<Judge> {
+        Judge::new(game, self.policy, self.worlds)
+    }
 }
 
 /// What every command that plays games has.

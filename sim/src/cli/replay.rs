@@ -7,12 +7,13 @@ use clap::Args;
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
 use super::{advice, print, tell};
-use crate::base::Result;
 use crate::base::text::{json_line, printable, toml_text};
+use crate::base::{Result, require};
 use crate::config::Config;
 use crate::games::{SimGame, for_game};
 use crate::run::replay::Replay;
 use crate::session::Session;
+use crate::session::judge::Judge;
 
 #[derive(Debug, Args)]
 pub(super) struct ReplayArgs {
@@ -23,7 +24,7 @@ pub(super) struct ReplayArgs {
     #[arg(value_name = "NUMBER", allow_negative_numbers = true)]
     game: u64,
 
-    /// At each decision, add what mc expects of each move, from that seat's view
+    /// At each decision, add what a search expects of each move, from that seat's view
     #[arg(long, conflicts_with = "json")]
     explain: bool,
 
@@ -44,6 +45,7 @@ pub(super) struct ReplayArgs {
 }
 
 pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
+    require!(asked.explain || asked.coach.policy.is_none(), "--policy is for --explain");
     let config = Config { allow_exec: asked.allow_exec, log: asked.log.clone(), ..Config::of_run(&asked.run)? };
     for_game!(config.game.as_deref(), G => replay_as::<G>(&asked, &config))
 }
@@ -54,10 +56,11 @@ fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     if asked.json {
         return print(&json_line(&replay.line)).map(|()| 0);
     }
-    screen::status(read_out(asked, &replay))
+    let judge = asked.explain.then(|| asked.coach.judge(replay.game())).transpose()?;
+    screen::status(read_out(asked, &replay, judge.as_ref().map(Judge::of_game)))
 }
 
-fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>) -> Result<(), Left> {
+fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Judge>) -> Result<(), Left> {
     let game = replay.game();
     let voice = screen::voice(None);
     let title = format!("Game {} of {}: {}, deal {}", asked.game, asked.run.display(), G::NAME, replay.deal);
@@ -67,9 +70,9 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>) -> Result<(), Le
         let level = if G::FACTS.has_food { format!(", with knowledge {level}") } else { String::new() };
         format!("Seat {seat} is {label}{level}.")
     }))?;
-    if asked.explain {
+    if let Some(judge) = &judge {
         say([
-            &format!("Indented lines give each move's {}, best first.", advice::legend::<G>(asked.coach.worlds)),
+            &format!("Indented lines give each move's {}, best first.", advice::legend::<G>(judge)),
             "They go by what the seat could see, and the move made is in brackets.",
         ])?;
     }
@@ -78,8 +81,8 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>) -> Result<(), Le
     say(game.scene(session.state(), voice))?;
     for &step in replay.moves() {
         let before = session.state().clone();
-        if asked.explain && session.forced().is_none() {
-            say([advice::explanation(game, &before, &session.hint(asked.coach.worlds)?, step, voice)])?;
+        if let Some(judge) = judge.as_ref().filter(|_| session.forced().is_none()) {
+            say([advice::explanation(game, &before, &session.hint(judge)?, step, voice)])?;
         }
         session.play(step)?;
         say(game.narrate(&before, step, session.state(), voice))?;

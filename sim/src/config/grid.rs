@@ -4,15 +4,20 @@ use std::num::ParseIntError;
 use std::path::Path;
 
 use itertools::Itertools;
-use toml::Value;
+use toml::{Table, Value};
 
 use super::Config;
+use super::rules::RuleChanges;
+use crate::base::text::toml_text;
 use crate::base::{Error, Result, require};
 use crate::bots;
 use crate::profiles::Source;
 use crate::spec::{Spec, with_option};
 
 pub(crate) const MAX_CELLS: usize = 1000;
+
+/// The key whose values are tables, each of which sets several keys at once.
+const VARIANT: &str = "variant";
 
 /// One key, and the values to try for it.
 #[derive(Clone, Debug)]
@@ -45,6 +50,7 @@ impl Axis {
         match self.key.as_str() {
             "deck" => deck_name(value).into(),
             "knowledge" => profile(value).map_or(value.into(), |file| file.name().into()),
+            VARIANT => keys_of(value).ok().and_then(|mut keys| keys.remove("name")).unwrap_or_else(|| value.into()),
             _ => value.parse().unwrap_or_else(|_| value.into()),
         }
     }
@@ -125,6 +131,7 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
             })?;
             Ok(config.players(players))
         }
+        [VARIANT] => set_all(config, keys_of(value)?),
         ["knowledge"] => Ok(config.sources([unquoted(value).parse()?])),
         ["agent" | "agents", ref rest @ ..] => {
             let listed = config.agents.len();
@@ -146,6 +153,40 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
             Ok(config)
         }
         _ => config.set_by("--vary", key, value),
+    }
+}
+
+fn keys_of(variant: &str) -> Result<Table> {
+    let example = r#"{name="five", players=5, slough=2}"#;
+    match variant.parse() {
+        Ok(Value::Table(keys)) if keys.get("name").is_none_or(Value::is_str) => Ok(keys),
+        _ => Err(Error::bad_input(format!("{variant} is not a table of keys, such as {example}"))),
+    }
+}
+
+fn set_all(mut config: Config, mut keys: Table) -> Result<Config> {
+    keys.remove("name");
+    if let Some(preset) = keys.remove("preset") {
+        // A stored run has every rule written out, and those would hide the preset.
+        let players = config.players.take();
+        config = Config { rules: RuleChanges::default(), ..config }.preset(&toml_text(&preset))?;
+        config.players = config.seats().or(players);
+    }
+    keys.into_iter().try_fold(config, |config, (key, value)| {
+        let text = toml_text(&value);
+        let is_file = key == "deck" || (key == "knowledge" && profile(&text).is_some());
+        require!(!is_file, "a variant cannot name a file; give --vary {key} beside it");
+        set_within(config, &key, value)
+    })
+}
+
+/// A table sets its entries one by one, as dotted keys do, and leaves the others.
+fn set_within(config: Config, key: &str, value: Value) -> Result<Config> {
+    match value {
+        Value::Table(entries) if !entries.is_empty() => entries
+            .into_iter()
+            .try_fold(config, |config, (entry, value)| set_within(config, &format!("{key}.{entry}"), value)),
+        _ => change(config, key, &toml_text(&value)),
     }
 }
 

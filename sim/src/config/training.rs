@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use salad_agents::Goal;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::{Result, require};
@@ -58,6 +59,19 @@ pub enum Playouts {
     Model,
 }
 
+/// What a model of `tricks` is rewarded for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
+enum Reward {
+    /// As few points as it can
+    Points,
+    /// The lowest total at the table
+    Win,
+    /// Anything but the highest total
+    AvoidLast,
+}
+
 /// An agent or a model, and the config that named it. Its paths are relative to that, and its author may be a stranger.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Named {
@@ -100,7 +114,11 @@ pub(crate) struct TrainOptions {
     #[serde(skip)]
     pub(crate) eval_opponent: Option<Named>,
 
-    /// What to learn from [default: ppo in master, else search]
+    /// In tricks, what to play for [default: points]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
+    goal: Option<Reward>,
+
+    /// What to learn from [default: ppo, but search in solo, and in tricks with --worlds or --playouts]
     #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
     method: Option<Method>,
 
@@ -112,7 +130,7 @@ pub(crate) struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
     decks: Option<Decks>,
 
-    /// Units in each hidden layer [default: 96 in tricks, else 48]
+    /// Units in each hidden layer [default: 64 in tricks, else 48]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
     width: Option<usize>,
 
@@ -132,9 +150,10 @@ pub(crate) struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
     entropy: Option<f64>,
 
-    /// 2 for integer weights, which play faster and alike on every CPU; 1 for floats [default: 2]
+    /// 3 reads where hidden cards and values are likely to be; 2 does not, and plays faster; 1 has float weights
+    /// [default: 3]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
-    pub(crate) model_format: Option<u32>,
+    model_format: Option<u32>,
 }
 
 /// The options as settled.
@@ -151,6 +170,7 @@ pub struct Recipe {
     pub opponent: Vec<String>,
     /// The agent that the user chose to judge against.
     pub eval_opponent: Option<String>,
+    goal: Option<Reward>,
     /// What to learn from.
     pub method: Method,
     /// Where to work out gradients.
@@ -167,8 +187,19 @@ pub struct Recipe {
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.
     pub entropy: f64,
-    /// 1 or 2.
+    /// 1, 2 or 3.
     pub model_format: u32,
+}
+
+impl Recipe {
+    /// What the model plays for.
+    pub fn goal(&self) -> Goal {
+        match self.goal {
+            None | Some(Reward::Points) => Goal::Points,
+            Some(Reward::Win) => Goal::Win,
+            Some(Reward::AvoidLast) => Goal::AvoidLast,
+        }
+    }
 }
 
 fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, S::Error> {
@@ -180,12 +211,13 @@ fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, 
 
 impl TrainOptions {
     /// Its fields, each of which is a config key too.
-    pub(super) const KEYS: [&str; 14] = [
+    pub(super) const KEYS: [&str; 15] = [
         "minutes",
         "steps",
         "init",
         "opponent",
         "eval_opponent",
+        "goal",
         "method",
         "device",
         "decks",
@@ -210,6 +242,7 @@ impl TrainOptions {
             init: self.init.or(others.init),
             opponent: if self.opponent.is_empty() { others.opponent } else { self.opponent },
             eval_opponent: self.eval_opponent.or(others.eval_opponent),
+            goal: self.goal.or(others.goal),
             method: self.method.or(others.method),
             device: self.device.or(others.device),
             decks: self.decks.or(others.decks),
@@ -222,12 +255,28 @@ impl TrainOptions {
         }
     }
 
+    /// Where these are silent, takes what a stored run began with, since the defaults may have been others.
+    pub(crate) fn resume(&mut self, saved: &Self) {
+        self.method = self.method.or(saved.method);
+        self.width = self.width.or(saved.width);
+        self.model_format = self.model_format.or(saved.model_format);
+    }
+
+    /// A stored run that does not name its format is from when there was only one.
+    pub(crate) fn mark_stored(&mut self) {
+        self.model_format.get_or_insert(1);
+    }
+
     /// Takes the width and the format of the model that training starts from.
     pub(crate) fn match_model(&mut self, width: usize, format: u32) -> Result<()> {
         let own = *self.width.get_or_insert(width);
         require!(own == width, "the model of --init has a width of {width}, so leave out --width {own}");
         let own = *self.model_format.get_or_insert(format);
-        require!(own == format, "the model of --init has format {format}, so leave out --model-format {own}");
+        // Format 3 only adds features to format 2.
+        require!(
+            own == format || (format, own) == (2, 3),
+            "the model of --init has format {format}, so leave out --model-format {own}"
+        );
         Ok(())
     }
 
@@ -238,13 +287,21 @@ impl TrainOptions {
             those_that(|game| game.has_food),
             game.name
         );
-        let method = self.method.unwrap_or(game.training.method);
+        require!(
+            game.lowest_wins() || self.goal.is_none(),
+            "--goal is for {}; {} has only one",
+            those_that(|game| game.lowest_wins()),
+            game.name
+        );
+        let searches = game.lowest_wins() && (self.worlds.is_some() || self.playouts.is_some());
+        let method = self.method.unwrap_or(if searches { Method::Search } else { game.training.method });
         let recipe = Recipe {
             minutes: self.minutes.or(self.steps.is_none().then_some(10.0)),
             steps: self.steps,
             init: self.init.as_ref().map(|_| INIT),
             opponent: if self.opponent.is_empty() { vec![SELF.to_owned()] } else { self.opponent.clone() },
             eval_opponent: self.eval_opponent.as_ref().map(|agent| agent.text.clone()),
+            goal: self.goal,
             method,
             device: self.device.unwrap_or(Device::Auto),
             decks: game.has_food.then(|| self.decks.unwrap_or(if has_deck { Decks::Fixed } else { Decks::Varied })),
@@ -253,7 +310,7 @@ impl TrainOptions {
             playouts: self.playouts,
             learning_rate: self.learning_rate.unwrap_or(0.002),
             entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
-            model_format: self.model_format.unwrap_or(2),
+            model_format: self.model_format.unwrap_or(3),
         };
         require!(
             recipe.minutes.is_none_or(|minutes| minutes > 0.0 && minutes <= MAX_MINUTES),
@@ -267,7 +324,7 @@ impl TrainOptions {
             "--learning-rate must be above 0, and at most 0.1"
         );
         require!((0.0..=10.0).contains(&recipe.entropy), "--entropy must be from 0 to 10");
-        require!((1..=2).contains(&recipe.model_format), "--model-format must be 1 or 2");
+        require!((1..=3).contains(&recipe.model_format), "--model-format must be 1, 2 or 3");
         require!(
             game.has_opponents() || recipe.opponent == [SELF],
             "{} has no other seats, so it takes no --opponent",

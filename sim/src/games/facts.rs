@@ -36,6 +36,8 @@ pub struct Facts {
     /// The built-in agents whose behaviour version in this game has risen above 1. It rises when the agent would
     /// play a seed differently, and a search's rises with the heuristic's.
     pub(crate) agent_versions: &'static [(&'static str, u32)],
+    /// Whether a search judges best, for its time, when a network plays on.
+    pub(crate) network_judges: bool,
     pub training: TrainingFacts,
 }
 

@@ -93,8 +93,8 @@ impl<G: Playable> AssetCache<G> {
 
     pub(super) fn model(&mut self, model: ModelName<'_>, config: &Config) -> Result<Arc<Model>> {
         let (name, written, embedded) = match model {
-            ModelName::Usual => ("(embedded)", None, G::EMBEDDED.version_1),
-            ModelName::Small => ("(embedded, small)", None, G::EMBEDDED.small),
+            ModelName::Large => ("(embedded)", None, G::EMBEDDED.large),
+            ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, G::EMBEDDED.small),
             ModelName::Version1 => ("(embedded, version 1)", None, G::EMBEDDED.version_1),
             ModelName::File(path) => (path, Some(path), &[][..]),
         };
@@ -110,7 +110,9 @@ impl<G: Playable> AssetCache<G> {
             .transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let began_with = config.saved_versions.as_ref().and_then(|saved| saved.models.get(name)).and_then(|mark| {
-            [G::EMBEDDED.version_1, G::EMBEDDED.small].into_iter().find(|bytes| sha256(bytes) == mark.sha256)
+            [G::EMBEDDED.version_1, G::EMBEDDED.small, G::EMBEDDED.large]
+                .into_iter()
+                .find(|bytes| sha256(bytes) == mark.sha256)
         });
         let bytes = file.as_deref().or(began_with).unwrap_or(embedded);
         let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);

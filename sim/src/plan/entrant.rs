@@ -26,6 +26,7 @@ pub(crate) struct Entrant<G: Game> {
     pub(crate) knowledge: Option<Knowledge>,
     pub(crate) version: Option<u32>,
     pub(crate) memory: Memory,
+    /// Those that must fit each game that it plays.
     pub(crate) models: Vec<Arc<Model>>,
     pub(crate) build: Builder<G>,
 }
@@ -89,7 +90,11 @@ impl<G: SimGame> Entrant<G> {
                     let unversioned =
                         agent.name == bots::NAME && stored.is_some_and(|stored| !stored.agents.contains_key(&label));
                     let mut resources = Resources {
-                        model: &mut |name| assets.model(name, config).inspect(|model| models.push(model.clone())),
+                        model: &mut |name| {
+                            let model = assets.model(name, config)?;
+                            models.extend((name != ModelName::SmallIfItFits).then(|| model.clone()));
+                            Ok(model)
+                        },
                         played: config.played,
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
                         unversioned,

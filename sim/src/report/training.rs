@@ -55,7 +55,7 @@ pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point
             line("the model", |point| Some((point.mean, point.interval()))),
             line(&format!("{opponent}, in the same games"), |point| Some((point.opponents_mean(), None))),
         ];
-        let axis = metric + if facts.lowest_wins() { " (fewer is better)" } else { "" };
+        let axis = metric + if best.lower_is_better() { " (fewer is better)" } else { "" };
         sections.push(Section::new(format!("Against {opponent}"), chart(series, &axis, share), sentence));
     }
     let entropy = chart(vec![line("entropy", |point| Some((point.entropy?, None)))], "nats", false);

@@ -1,17 +1,16 @@
-//! What `mc` makes of a decision: hints, `--explain`, and the costly decisions of a game.
+//! What a search makes of a decision: hints, `--explain`, and the costly decisions of a game.
 //!
 //! It goes by the view of the seat to move, with random streams that owe nothing to the deal.
 
 use itertools::Itertools;
-use salad_agents::{Goal, Search};
+use salad_agents::Search;
 use salad_engine::{Move, Rng};
 use statrs::statistics::Statistics;
 
+use super::judge::Judge;
 use crate::base::{Error, Result};
 use crate::games::SimGame;
 use crate::games::narration::mover;
-
-pub(crate) const WORLDS: u32 = 1024;
 
 /// A review takes a second look at so many decisions.
 const CANDIDATES: usize = 12;
@@ -42,9 +41,8 @@ pub(super) struct Costly {
 }
 
 impl<'a, G: SimGame> Coach<'a, G> {
-    pub(crate) fn new(game: &'a G, worlds: u32) -> Self {
-        let goal = if G::LOWEST_WINS { Goal::Points } else { Goal::Win };
-        Self { game, search: Search::flat(game, worlds).goal(game, goal) }
+    pub(crate) fn new(game: &'a G, judge: &Judge) -> Self {
+        Self { game, search: judge.search(game) }
     }
 
     /// Each legal move with its value, the best first.

@@ -1,6 +1,7 @@
 //! One game, a move at a time, with no input or output. The terminal and Python only present it.
 
 pub(crate) mod coach;
+pub(crate) mod judge;
 pub(crate) mod review;
 
 use salad_agents::{Agent, Turn};
@@ -8,6 +9,7 @@ use salad_engine::food::Knowledge;
 use salad_engine::{Move, Seat};
 
 use self::coach::{Coach, Decision};
+use self::judge::Judge;
 use self::review::Review;
 use crate::base::{Cause, Error, Result, Subject};
 use crate::games::SimGame;
@@ -132,12 +134,12 @@ impl<G: SimGame> Session<G> {
     }
 
     /// Each legal move with its value, the best first.
-    pub(crate) fn hint(&self, worlds: u32) -> Result<Vec<(Move, f32)>> {
-        Coach::new(&self.game, worlds).values(&self.state)
+    pub(crate) fn hint(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
+        Coach::new(&self.game, judge).values(&self.state)
     }
 
     /// The caller's costliest decisions so far, for one who knows food this well.
-    pub(crate) fn review(&self, knowledge: Knowledge, worlds: u32) -> Result<Review<G>> {
+    pub(crate) fn review(&self, knowledge: Knowledge, judge: &Judge) -> Result<Review<G>> {
         let mut state = self.start.clone();
         let mut made = 0;
         let decisions = self.decisions.iter().map(|moves| {
@@ -145,7 +147,7 @@ impl<G: SimGame> Session<G> {
             made = moves.start;
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
-        review::review(&self.game, &decisions.collect::<Vec<_>>(), knowledge, worlds)
+        review::review(&self.game, &decisions.collect::<Vec<_>>(), knowledge, &judge.of_game())
     }
 }
 
@@ -175,8 +177,9 @@ mod tests {
         assert!(session.play(lowest(&session)).is_err(), "the turn is an agent's");
         session.play_agents().unwrap();
         assert_eq!(session.turn(), Some(own));
-        assert_eq!(session.hint(16).unwrap().len(), game.legal(session.state()).len());
-        assert_eq!(session.review(Knowledge::default(), 16).unwrap().decisions, 1);
+        let judge = Judge::new(&game, None, Some(4)).unwrap();
+        assert_eq!(session.hint(&judge).unwrap().len(), game.legal(session.state()).len());
+        assert_eq!(session.review(Knowledge::default(), &judge).unwrap().decisions, 1);
         assert!(session.undo());
         assert_eq!(*session.state(), start);
     }

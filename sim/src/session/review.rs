@@ -7,6 +7,7 @@ use salad_engine::food::Knowledge;
 use salad_engine::{Move, Rng, Worlds};
 
 use super::coach::{Coach, Costly, Decision, worth};
+use super::judge::Judge;
 use crate::base::Result;
 use crate::games::SimGame;
 use crate::games::narration::mover;
@@ -75,14 +76,14 @@ pub(super) fn review<G: SimGame>(
     game: &G,
     decisions: &[Decision<G>],
     knowledge: Knowledge,
-    worlds: u32,
+    judge: &Judge,
 ) -> Result<Review<G>> {
     let informed = |decision: &Decision<G>| Decision {
         state: reseated(game, &decision.state, Knowledge::PERFECT, &mut Rng::new(0)),
         steps: decision.steps.clone(),
     };
-    let costly = Coach::new(game, worlds).costly(&decisions.iter().map(informed).collect::<Vec<_>>())?;
-    let coach = Coach::new(game, (worlds / SHARE_OF_WORLDS).max(FEWEST_WORLDS));
+    let costly = Coach::new(game, judge).costly(&decisions.iter().map(informed).collect::<Vec<_>>())?;
+    let coach = Coach::new(game, &judge.with_worlds((judge.worlds() / SHARE_OF_WORLDS).max(FEWEST_WORLDS)));
     let mut reviewer = Reviewer { game, coach, knowledge };
     let mistakes = costly.into_iter().take(NAMED).map(|costly| reviewer.explain(decisions, costly));
     Ok(Review { decisions: decisions.len(), mistakes: mistakes.collect::<Result<_>>()? })

@@ -1,11 +1,14 @@
 //! What a training run records as it goes.
 
+use salad_agents::Goal;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::numbers::shown;
 use crate::stats::summary::{Interval, Metric};
 
-const WIN_RATE: &str = "win_rate";
+const POINTS: &str = "points";
+pub(super) const WIN_RATE: &str = "win_rate";
+pub(super) const LOSS_RATE: &str = "loss_rate";
 
 /// One evaluation: a row of `curve.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,17 +46,27 @@ pub struct Point {
 }
 
 impl Point {
-    pub(super) fn new(metric: Metric) -> Self {
-        let metric = match metric {
-            Metric::Points => "points",
-            Metric::Score => "score",
-            Metric::Wins => WIN_RATE,
+    pub(super) fn new(metric: Metric, goal: Goal) -> Self {
+        let metric = match (goal, metric) {
+            (Goal::AvoidLast, _) => LOSS_RATE,
+            (Goal::Win, _) | (_, Metric::Wins) => WIN_RATE,
+            (_, Metric::Points) => POINTS,
+            (_, Metric::Score) => "score",
         };
         Self { metric: metric.to_owned(), ..Self::default() }
     }
 
     pub(crate) fn is_share(&self) -> bool {
-        self.metric == WIN_RATE
+        [WIN_RATE, LOSS_RATE].contains(&self.metric.as_str())
+    }
+
+    pub(crate) fn lower_is_better(&self) -> bool {
+        [POINTS, LOSS_RATE].contains(&self.metric.as_str())
+    }
+
+    /// By how much one figure of this metric is better than another.
+    pub fn lead(&self, figure: f64, over: f64) -> f64 {
+        if self.lower_is_better() { over - figure } else { figure - over }
     }
 
     pub(crate) fn interval(&self) -> Option<Interval> {

@@ -7,6 +7,7 @@ use salad_agents::{Learned, Model};
 use salad_engine::Rng;
 use salad_engine::food::Profile;
 
+use super::curve::{LOSS_RATE, WIN_RATE};
 use super::{Point, TrainPlan};
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
@@ -39,10 +40,14 @@ impl TrainPlan {
         self.recipe.eval_opponent.as_deref().unwrap_or(HEURISTIC)
     }
 
+    fn blank_point(&self) -> Point {
+        Point::new(self.facts.metric, self.recipe.goal())
+    }
+
     /// A point of the curve with its figures filled in. It plays the same deals every time.
     pub fn evaluate<G: SimGame>(&self, model: &Arc<Model>) -> Result<Point> {
         let [own, opponent] = self.play::<G>(Some(model), !self.seed(), 1)?;
-        let mut point = Point::new(G::FACTS.metric);
+        let mut point = self.blank_point();
         point.mean = own.mean;
         point.opponent = Some(opponent.mean);
         point.heuristic = point.opponent.filter(|_| self.eval_opponent() == HEURISTIC);
@@ -60,9 +65,9 @@ impl TrainPlan {
         let seed = Rng::new(self.seed()).next_u64();
         let [own, _] = self.play::<G>(Some(model), seed, FRESH_GAMES)?;
         let [par, _] = self.play::<G>(None, seed, FRESH_GAMES)?;
-        let gain = if G::LOWEST_WINS { par.mean - own.mean } else { own.mean - par.mean };
+        let point = self.blank_point();
+        let gain = point.lead(own.mean, par.mean);
         let reach = own.reach.hypot(par.reach);
-        let point = Point::new(G::FACTS.metric);
         let show = |value: f64, interval| shown(point.is_share(), value, interval).join(" ").trim_end().to_owned();
         Ok(format!(
             "On {} fresh games: {} {}, where {} itself has {}. Gain: {}",
@@ -114,7 +119,7 @@ impl TrainPlan {
     fn play<G: SimGame>(&self, model: Option<&Arc<Model>>, seed: u64, times: u64) -> Result<[Figure; 2]> {
         let tournaments = self.tournaments()?;
         let mut seeds = Rng::new(seed);
-        let is_share = Point::new(G::FACTS.metric).is_share();
+        let metric = self.blank_point().metric;
         let share = 1.0 / tournaments.len() as f64;
         let games = (times * self.config.games.unwrap_or(1)).div_ceil(tournaments.len() as u64);
         let mut figures = [Figure::default(); 2];
@@ -127,7 +132,11 @@ impl TrainPlan {
                 return Err(Error::failure("a tournament gave no standings"));
             };
             for (figure, own) in figures.iter_mut().zip(results.agents.iter().map(|agent| &agent.standing)) {
-                let (mean, interval) = if is_share { (own.win_rate, own.win_rate_ci) } else { (own.mean, own.mean_ci) };
+                let (mean, interval) = match metric.as_str() {
+                    WIN_RATE => (own.win_rate, own.win_rate_ci),
+                    LOSS_RATE => own.losses.as_ref().map_or((None, None), |own| (own.loss_rate, own.loss_rate_ci)),
+                    _ => (own.mean, own.mean_ci),
+                };
                 figure.mean += share * mean.unwrap_or(0.0);
                 figure.reach = figure.reach.hypot(share * interval.map_or(0.0, |[low, high]| (high - low) / 2.0));
             }

@@ -64,11 +64,12 @@ impl TrainPlan {
         let mut stored = config.saved_versions.is_some();
         if let Some(saved) = saved.as_deref().map(Config::load).transpose()? {
             config.seed = config.seed.or(saved.seed);
-            config.training.model_format = config.training.model_format.or(saved.training.model_format);
+            config.training.resume(&saved.training);
             stored = true;
         }
-        // A stored run that does not name its format is from when there was only one.
-        config.training.model_format = config.training.model_format.or(stored.then_some(1));
+        if stored {
+            config.training.mark_stored();
+        }
         let plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
         match saved {
             Some(saved) => plan.check_same(&saved)?,

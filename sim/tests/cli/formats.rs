@@ -86,6 +86,7 @@ fn runs_of_format_1_replay_from_their_logs() {
 fn models_of_each_format_make_the_moves_that_they_did() {
     assert_same_moves(&of_format(1), "");
     assert_same_moves(&of_format(2), "--set unbroken=hearts");
+    assert_same_moves(&of_format(3), "--set unbroken=hearts");
 }
 
 fn assert_same_moves(sandbox: &Sandbox, tricks_rules: &str) {

@@ -9,7 +9,8 @@ fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
     let sandbox = Sandbox::new();
     sandbox.write("lab/bot.safetensors", MODEL);
     sandbox.write("lab/c.toml", "game = 'tricks'\nagents = ['learned:model=bot.safetensors,label=bot', 'heuristic']");
-    let plain = sandbox.summary("tournament tricks learned:label=bot heuristic --games 40 --seed 1 --threads 1");
+    let plain =
+        sandbox.summary("tournament tricks learned:version=1,label=bot heuristic --games 40 --seed 1 --threads 1");
     assert_eq!(sandbox.summary("tournament --config lab/c.toml --games 40 --seed 1 --threads 3 --out run"), plain);
     assert_eq!(sandbox.summary("tournament --config run/run.toml"), plain);
 
@@ -25,7 +26,7 @@ fn a_stored_run_finds_its_embedded_model_by_its_hash() {
     let sandbox = Sandbox::new();
     let line = |options: &str| format!("tournament tricks learned:label=bot{options} heuristic --games 8 --seed 1");
     let first = sandbox.summary(&format!("{} --out first", line(",version=1")));
-    assert_ne!(sandbox.summary(&format!("{} --out small", line(",size=small"))), first);
+    assert_ne!(sandbox.summary(&format!("{} --out plain", line(""))), first);
 
     // As if the name had stood for another model when the run began.
     let hash = |run: &str| {
@@ -33,7 +34,7 @@ fn a_stored_run_finds_its_embedded_model_by_its_hash() {
         let mut models = options["versions"]["models"].as_table().unwrap().values();
         models.next().unwrap()["sha256"].as_str().unwrap().to_owned()
     };
-    sandbox.write("then.toml", sandbox.read("small/run.toml").replace(&hash("small"), &hash("first")));
+    sandbox.write("then.toml", sandbox.read("plain/run.toml").replace(&hash("plain"), &hash("first")));
     assert_eq!(sandbox.summary("tournament --config then.toml"), first);
 }
 
@@ -56,14 +57,39 @@ fn a_search_starts_from_a_model_and_plays_on_with_one() {
 }
 
 #[test]
+fn the_embedded_model_is_at_home_at_every_table_and_under_every_preset() {
+    let sandbox = Sandbox::new();
+    let presets = ["canadian", "canadian-12", "three-players", "hearts"].map(|preset| format!("--preset {preset}"));
+    for table in (4..=8).map(|players| format!("--players {players}")).chain(presets) {
+        let line = format!("tournament tricks learned mc:policy=learned,worlds=1 heuristic {table} --games 1 --seed 1");
+        let (_, notices) = sandbox.exits(0, &line);
+        assert!(!notices.contains("other rules"), "{table}: {notices}");
+    }
+}
+
+#[test]
+fn advice_comes_from_the_strongest_judge_unless_another_is_named() {
+    let sandbox = Sandbox::new();
+    for (run, game) in ["tricks --hand all", "tricks --preset hearts --set end_at=1", "solo"].iter().enumerate() {
+        sandbox.exits(0, &format!("tournament {game} --games 1 --seed 1 --out {run}"));
+        let [usual, heuristic, learned] = ["", "--policy heuristic", "--policy learned"]
+            .map(|flags| sandbox.exits(0, &format!("replay {run} 0 --explain --worlds 4 {flags}")).0);
+        assert!(heuristic.contains("by mc over 4 worlds") && learned.contains("by mc:policy=learned over 4 worlds"));
+        assert_ne!(learned.replace(":policy=learned", ""), heuristic);
+        assert_eq!(usual, if *game == "solo" { heuristic } else { learned });
+    }
+    assert!(sandbox.exits(2, "replay 0 0 --policy learned").1.contains("--policy is for --explain"));
+}
+
+#[test]
 fn a_model_that_does_not_fit_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("bot", MODEL);
     sandbox.write("torn", &MODEL[..MODEL.len() / 2]);
     sandbox.write("empty", "");
     for (line, expected) in [
-        ("tricks learned --players 6", "salad train tricks --players 6"),
-        ("tricks learned:version=1 --players 6", "play learned:size=small"),
+        ("tricks learned:model=bot --players 6", "salad train tricks --players 6"),
+        ("tricks learned:version=1 --players 6", "play plain learned"),
         ("tricks learned:size=smal", "did you mean \"small\""),
         ("tricks learned:version=2", "unknown version"),
         ("tricks learned:size=small,version=1", "version 1 has no small model"),

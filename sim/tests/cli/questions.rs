@@ -116,3 +116,27 @@ fn a_sweep_varies_agents_decks_and_hands() {
     let rows = sandbox.rows("hands");
     assert!(rows[0]["hand_b"].is_empty() && rows[4..].iter().map(|row| number(row, "hand_b")).sum::<f64>() == 200.0);
 }
+
+#[test]
+fn a_variant_sets_several_keys_under_one_name() {
+    let sandbox = Sandbox::new();
+    let variants = r#"variant={name="printed"},{name="five",players=5,points.kings=80},{preset="three-players"}"#;
+    let sweep = sandbox.summary(&format!("sweep tricks heuristic --vary '{variants}' --games 30 --seed 1 --out run"));
+    assert_eq!(sweep["cells"][1]["set"], json!({"variant": "five"}));
+    for (cell, flags) in ["", "--players 5 --set points.kings=80", "--preset three-players"].iter().enumerate() {
+        let plain = sandbox.summary(&format!("tournament tricks heuristic {flags} --games 30 --seed 1"));
+        assert_eq!(sweep["cells"][cell]["seats"], plain["seats"], "{flags}");
+    }
+    assert_eq!(sandbox.summary("sweep --config run/run.toml"), sweep);
+
+    for (variant, expected) in [
+        ("five", "is not a table of keys"),
+        ("{name=5}", "is not a table of keys"),
+        ("{slouhg=2}", "did you mean \"slough\""),
+        (r#"{preset="harts"}"#, "did you mean \"hearts\""),
+        (r#"{deck="mine.csv"}"#, "cannot name a file"),
+    ] {
+        let (_, stderr) = sandbox.exits(2, &format!("sweep tricks --vary 'variant={variant}'"));
+        assert!(stderr.contains(expected), "{variant}: {stderr}");
+    }
+}

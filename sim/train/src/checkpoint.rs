@@ -45,7 +45,7 @@ struct Label {
 
 impl Checkpoint {
     pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
-        let format = if plan.recipe.model_format == 1 { Format::Floats } else { Format::Integers };
+        let format = Format::of(plan.recipe.model_format.into()).unwrap_or(Format::NEWEST);
         let mut rng = Rng::new(plan.seed());
         let heads = G::heads(format, plan.origin.encoding).into_iter().enumerate();
         let learners = heads.map(|(number, head)| match &plan.init {
@@ -72,7 +72,7 @@ impl Checkpoint {
         let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
         let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
         // A model of integers has lost the small steps that training adds up.
-        let unrounded = self.learners.iter().filter(|_| self.format == Format::Integers);
+        let unrounded = self.learners.iter().filter(|_| self.format != Format::Floats);
         let weights = unrounded.flat_map(|learner| &learner.network.weights);
         let weights: Vec<u8> = weights.flat_map(|number| number.to_le_bytes()).collect();
         let label = Label {
@@ -101,7 +101,7 @@ impl Checkpoint {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
         let label: serde_json::Value = serde_json::from_str(label)?;
-        check_format(label["format"].as_u64().unwrap_or(0), Format::Integers as u64)?;
+        check_format(label["format"].as_u64().unwrap_or(0), Format::NEWEST as u64)?;
         let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
         let file = SafeTensors::deserialize(bytes)?;
         let model = |name: &str| -> Result<Model, Box<dyn Error + Send + Sync>> {
@@ -113,7 +113,7 @@ impl Checkpoint {
         let current = model("model")?;
         let format = current.format();
         let moments = file.tensor("moments")?.data();
-        let weights = if format == Format::Integers { file.tensor("weights")?.data() } else { &[] };
+        let weights = if format == Format::Floats { &[] } else { file.tensor("weights")?.data() };
         let length: usize = current.networks().iter().map(|network| 4 * network.weights.len()).sum();
         let whole = moments.len() == 2 * length && (format == Format::Floats || weights.len() == length);
         let sound = whole && counts.len() == G::HEADS.len() && !curve.is_empty();
@@ -127,7 +127,7 @@ impl Checkpoint {
             let moments = [(); 2].map(|()| moments.by_ref().take(length).collect());
             let network = match format {
                 Format::Floats => network.clone(),
-                Format::Integers => Network { weights: weights.by_ref().take(length).collect(), ..*network },
+                _ => Network { weights: weights.by_ref().take(length).collect(), ..*network },
             };
             Learner { network, moments, updates, steps }
         });

@@ -135,17 +135,18 @@ mod tests {
         assert_eq!(heads.len(), G::HEADS.len());
     }
 
-    fn assert_both_agree<G: SimGame>(game: &G) {
+    fn assert_all_agree<G: SimGame>(game: &G) {
         assert_agrees(game, &Model::embedded::<G>().unwrap());
         assert_agrees(game, &Model::small::<G>().unwrap());
+        assert_agrees(game, &Model::large::<G>().unwrap());
     }
 
     #[test]
     fn learned_computes_what_libtorch_does() {
         let mut talk = master::Rules::default();
         talk.talk = true;
-        assert_both_agree(&tricks::Tricks::new(&tricks::Rules::default(), 4).unwrap());
-        assert_both_agree(&master::Master::new(&talk, 3, &Deck::default()).unwrap());
-        assert_both_agree(&solo::Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
+        assert_all_agree(&tricks::Tricks::new(&tricks::Rules::default(), 4).unwrap());
+        assert_all_agree(&master::Master::new(&talk, 3, &Deck::default()).unwrap());
+        assert_all_agree(&solo::Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
     }
 }

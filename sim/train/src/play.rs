@@ -2,7 +2,7 @@
 
 use salad::Error;
 use salad::agents::internal::{BatchEvaluator, Evaluation};
-use salad::agents::{Model, Search};
+use salad::agents::{Goal, Model, Search};
 use salad::engine::{Rng, View};
 use salad::environment::Environment;
 use salad::internal::SimGame;
@@ -30,6 +30,7 @@ pub(crate) fn play<G: SimGame>(
     mut games: Environment<G>,
     model: &Model,
     mut teacher: Option<Search<G>>,
+    goal: Goal,
     rng: &mut Rng,
 ) -> Result<Vec<Samples>, Error> {
     let mut arrays = games.arrays();
@@ -40,6 +41,7 @@ pub(crate) fn play<G: SimGame>(
     let mut steps = Vec::<Step>::new();
     // By game, then seat.
     let mut latest: Vec<Option<usize>> = vec![None; G::FACTS.training.batch_games * players];
+    let mut totals = vec![0.0; latest.len()];
     let mut live: Vec<usize> = (0..G::FACTS.training.batch_games).collect();
     let mut actions = vec![0; G::FACTS.training.batch_games];
     while !live.is_empty() {
@@ -56,7 +58,7 @@ pub(crate) fn play<G: SimGame>(
             let samples = &mut samples[evaluation.head];
             let choice = choose(&evaluation, rng);
             actions[game] = evaluation.actions[choice.row].map_or(0, usize::from);
-            let part = G::reward_part(view);
+            let part = if goal == Goal::Points { G::reward_part(view) } else { 0 };
             let decision = samples.choices.len();
             let earlier = latest[game * players + view.seat().index()].replace(steps.len());
             if let Some(earlier) = earlier.filter(|&earlier| steps[earlier].part == part) {
@@ -78,10 +80,17 @@ pub(crate) fn play<G: SimGame>(
         }
         games.step(&actions, arrays.view_mut())?;
         for &game in &live {
-            for (step, reward) in latest[game * players..].iter().zip(arrays.rewards.row(game)) {
-                if let Some(step) = *step {
-                    steps[step].reward += G::FACTS.training.reward_scale * reward;
-                }
+            let totals = &mut totals[game * players..][..players];
+            let rewards = arrays.rewards.row(game);
+            totals.iter_mut().zip(rewards).for_each(|(total, reward)| *total += reward);
+            for (seat, step) in latest[game * players..][..players].iter().enumerate() {
+                let Some(step) = *step else { continue };
+                steps[step].reward += match goal {
+                    Goal::Points => G::FACTS.training.reward_scale * rewards[seat],
+                    _ if !arrays.done[game] => 0.0,
+                    Goal::Win => share_of_place(totals, seat, f32::max),
+                    _ => -share_of_place(totals, seat, f32::min),
+                };
             }
         }
         live.retain(|&game| !arrays.done[game]);
@@ -89,6 +98,14 @@ pub(crate) fn play<G: SimGame>(
     look_back(&steps, &mut samples);
     samples.iter_mut().for_each(Samples::normalise);
     Ok(samples)
+}
+
+/// A seat's share of the first place or of the last, from all that each seat has earned.
+fn share_of_place(totals: &[f32], seat: usize, extreme: fn(f32, f32) -> f32) -> f32 {
+    let mark = totals.iter().copied().fold(totals[seat], extreme);
+    // Rewards are hundreds of points, and their sums carry rounding.
+    let shares = |total: &&f32| (**total - mark).abs() < 0.005;
+    f32::from(shares(&&totals[seat])) / totals.iter().filter(shares).count() as f32
 }
 
 /// Draws a legal row, each as likely as the softmax of its score.
@@ -138,6 +155,13 @@ fn look_back(steps: &[Step], samples: &mut [Samples]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn seats_that_tie_share_a_place() {
+        let totals = [-0.1 - 0.2, -0.3, -0.31, -2.0];
+        assert_eq!([0, 1, 2, 3].map(|seat| share_of_place(&totals, seat, f32::max)), [0.5, 0.5, 0.0, 0.0]);
+        assert_eq!([0, 1, 2, 3].map(|seat| share_of_place(&totals, seat, f32::min)), [0.0, 0.0, 0.0, 1.0]);
+    }
 
     #[test]
     fn advantages_are_those_of_the_formula() {

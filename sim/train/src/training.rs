@@ -204,7 +204,8 @@ impl<G: SimGame> Training<'_, G> {
             Some(Decks::Varied) => spec.with_deck(&crate::decks::made_up(rng)?)?,
             _ => spec.game.clone(),
         };
-        let mut teacher = (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds));
+        let mut teacher =
+            (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds).goal(&game, recipe.goal()));
         if recipe.playouts == Some(Playouts::Model) {
             teacher = teacher.map(|search| search.with_models(&game, model.clone(), model.clone()));
         }
@@ -213,7 +214,7 @@ impl<G: SimGame> Training<'_, G> {
             let past = &pool[rng.below(pool.len())];
             games = games.against(|game| Learned::unchecked(game, past.clone()));
         }
-        crate::play::play(games, model, teacher, rng)
+        crate::play::play(games, model, teacher, recipe.goal(), rng)
     }
 
     /// Adds a point to the curve, and the model to the pool.
@@ -225,7 +226,7 @@ impl<G: SimGame> Training<'_, G> {
         let Checkpoint { curve, rounds, seconds, .. } = &self.state;
         // An untrained model cannot be played, so any trained one replaces it.
         let plays = |point: &Point| point.steps > 0 || self.plan.init_plays;
-        let beaten = |point: &Point| plays(point) && if G::LOWEST_WINS { point.mean < mean } else { point.mean > mean };
+        let beaten = |point: &Point| plays(point) && point.lead(point.mean, mean) > 0.0;
         let point = Point {
             steps: self.state.steps(),
             seconds: rounded(*seconds, 2),

@@ -62,7 +62,10 @@ impl Lab {
 #[test]
 fn a_short_search_run_beats_the_heuristic_at_tricks() {
     let lab = Lab::new();
-    lab.exits(0, "tricks --steps 400k --width 48 --games 200 --seed 1 --out bot.safetensors");
+    lab.exits(
+        0,
+        "tricks --method search --model-format 2 --steps 400k --width 48 --games 200 --seed 1 --out bot.safetensors",
+    );
     let [_, high] = lab.judge(Config::tournament("tricks").games(2000), "bot.safetensors");
     assert!(high < 885.0 / 4.0, "{high}");
 
@@ -170,7 +173,7 @@ fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
 
 #[test]
 fn a_checkpoint_of_each_format_resumes_in_that_format() {
-    for (number, format) in [(1, Format::Floats), (2, Format::Integers)] {
+    for (number, format) in [(1, Format::Floats), (2, Format::Integers), (3, Format::Beliefs)] {
         // From its own options, and from the command that began it.
         for line in ["", "solo --method ppo --width 6 --games 40 --config empty.toml"] {
             let lab = Lab::new();
@@ -191,9 +194,13 @@ fn a_checkpoint_of_each_format_resumes_in_that_format() {
 }
 
 #[test]
-fn it_writes_integers_unless_asked_for_floats() {
+fn it_writes_the_newest_format_unless_asked_for_another() {
     let lab = Lab::new();
-    for (name, flags, format) in [("a", "", Format::Integers), ("b", "--model-format 1", Format::Floats)] {
+    for (name, flags, format) in [
+        ("a", "", Format::Beliefs),
+        ("b", "--model-format 2", Format::Integers),
+        ("c", "--model-format 1", Format::Floats),
+    ] {
         lab.exits(0, &format!("tricks --hand all --steps 1 --width 4 --games 4 --method ppo {flags} --out {name}"));
         assert_eq!(Model::from_bytes(&lab.read(name)).unwrap().format(), format);
     }
@@ -227,7 +234,9 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --opponent heurstic", "did you mean \"heuristic\""),
         ("tricks --decks varied", "for master and solo"),
         ("tricks --players 3", "cannot seat 3"),
-        ("solo --model-format 3", "--model-format must be 1 or 2"),
+        ("solo --model-format 4", "--model-format must be 1, 2 or 3"),
+        ("solo --init learned --model-format 2", "has format 3"),
+        ("master --goal win", "--goal is for tricks"),
         ("solo --init bot --width 9", "has a width of 48"),
         ("solo --init learned:version=1 --model-format 2", "has format 1"),
         ("solo --init bott", "did you mean bot?"),
@@ -274,6 +283,7 @@ fn it_trains_under_rules_that_need_encoding_2() {
 fn it_starts_from_any_model_and_keeps_a_copy() {
     let lab = Lab::new();
     for (number, (init, rules)) in [
+        ("learned", ""),
         ("learned:size=small", ""),
         ("learned:version=1", ""),
         // These rules need further features.
@@ -301,6 +311,46 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
     lab.exits(0, "--resume worse --steps 30k");
     lab.exits(0, "tricks --init learned:version=1 --players 6 --method ppo --steps 1 --games 6 --out six");
     assert_eq!(Model::from_bytes(&lab.read("six")).unwrap().origin().players, [4, 6]);
+}
+
+#[test]
+fn a_model_of_format_2_plays_the_same_once_it_has_the_features_of_format_3() {
+    let lab = Lab::new();
+    for game in ["tricks", "master", "solo"] {
+        let line = format!("{game} --init learned:size=small --method ppo --steps 1 --games 40 --seed 1");
+        let [before, after] = [2, 3].map(|format| {
+            lab.exits(0, &format!("{line} --model-format {format} --out {game}{format}"));
+            lab.curve(&format!("{game}{format}")).remove(0)
+        });
+        assert_eq!(before, after);
+        assert_eq!(Model::from_bytes(&lab.read(&format!("{game}3"))).unwrap().format(), Format::Beliefs);
+    }
+}
+
+#[test]
+fn it_learns_to_win_or_not_to_lose_and_is_judged_by_that() {
+    let lab = Lab::new();
+    let line = "tricks --hand no_kings --hand no_queens --opponent random --eval-opponent random --width 8 --seed 1";
+    for (goal, metric, better) in [("win", "win_rate", 1.0), ("avoid_last", "loss_rate", -1.0)] {
+        lab.exits(0, &format!("{line} --goal {goal} --steps 100k --games 400 --out {goal}"));
+        let curve = lab.curve(goal);
+        let best = curve.iter().rfind(|point| point.best).unwrap();
+        assert!(best.metric == metric && better * (best.mean - 0.25) > 0.1, "{best:?}");
+        assert!(curve[1..].iter().all(|point| better * (best.mean - point.mean) >= 0.0), "{curve:?}");
+    }
+}
+
+#[test]
+fn a_run_keeps_the_method_and_width_that_it_began_with() {
+    let lab = Lab::new();
+    let line = "tricks --hand all --games 4 --seed 1 --out bot";
+    lab.exits(0, &format!("{line} --method search --width 5 --steps 1"));
+    lab.exits(0, &format!("{line} --resume --steps 10k"));
+    assert!(lab.rounds("bot").len() > 1 && lab.rounds("bot").iter().all(|round| round.value_loss.is_none()));
+
+    // Only a search has worlds.
+    lab.exits(0, "tricks --hand all --games 4 --worlds 2 --width 5 --steps 1 --out searcher");
+    assert!(lab.rounds("searcher")[0].value_loss.is_none());
 }
 
 #[test]

@@ -7,13 +7,17 @@ use salad_engine::food::MAX_FOODS;
 use salad_engine::solo::{MAX_HAND, NutrientRule, Solo};
 use salad_engine::{Encoded, Move, View};
 
-use crate::learned::FeatureBatch;
+use super::heuristic::muddles;
 use crate::learned::features::{
     Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
 };
+use crate::learned::{FeatureBatch, Format};
 
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
+
+/// How many features format 3 adds to a nutrient.
+const RANKING: usize = 2;
 
 /// The noise of a seat that has no guesses.
 const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
@@ -31,6 +35,12 @@ impl Featurize for Solo {
 
     type Parts = Parts;
 
+    fn heads(format: Format, _: u32) -> Vec<Head> {
+        let mut heads = Self::HEADS.to_vec();
+        heads[NUTRIENT].inputs += if format == Format::Beliefs { RANKING } else { 0 };
+        heads
+    }
+
     fn parts(&self) -> Parts {
         Parts::of(self)
     }
@@ -43,13 +53,11 @@ impl Featurize for Solo {
         }
     }
 
-    fn read(
-        Decision { view, parts, observation, mask, .. }: Decision<'_, Self>,
-        batches: &mut [FeatureBatch],
-    ) -> usize {
+    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
+        let Decision { view, parts, observation, mask, .. } = decision;
         let head = which(&observation[parts.phase.clone()]).unwrap_or(NUTRIENT);
         match (which(&observation[parts.nutrient.clone()]), which(&observation[parts.chosen.clone()])) {
-            (None, _) => nutrients(view, parts, observation, mask, &mut batches[head]),
+            (None, _) => nutrients(decision, &mut batches[head]),
             (Some(nutrient), None) => {
                 RowFeatures::new(view, parts, observation, nutrient).foods(mask, &mut batches[head])
             }
@@ -72,7 +80,15 @@ fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
     2.0 * pairs.map(|(a, b)| measure(a, b)).sum::<f32>() / (levels.len() * (levels.len() - 1)) as f32
 }
 
-fn nutrients(view: View<'_, Solo>, parts: &Parts, observation: &[f32], mask: &[bool], batch: &mut FeatureBatch) {
+/// By nutrient: how much more often its foods are taken for each other than those of the clearest, and whether it is that.
+fn ranking(view: View<'_, Solo>) -> [[f32; RANKING]; 4] {
+    let muddles = muddles(view).map(|muddle| muddle + 1e-3);
+    let least = muddles.into_iter().fold(f32::MAX, f32::min);
+    muddles.map(|muddle| [(4.0 * libm::logf(muddle / least)).min(4.0), flag(muddle == least)])
+}
+
+fn nutrients(Decision { view, parts, observation, mask, format, .. }: Decision<'_, Solo>, batch: &mut FeatureBatch) {
+    let ranking = (format == Format::Beliefs).then(|| ranking(view));
     let start = numbers::<6>(observation, &parts.start);
     let rules = numbers::<2>(observation, &parts.rules);
     let hand = &groups::<6>(observation, &parts.hand)[..view.slots().len()];
@@ -98,7 +114,8 @@ fn nutrients(view: View<'_, Solo>, parts: &Parts, observation: &[f32], mask: &[b
             4.0 * levels[1..].iter().map(|&level| crowd(level)).sum::<f32>() / hand.len() as f32,
             levels[0].abs(),
         ];
-        batch.row(Solo::action(view, Move::new(nutrient)), mask, &[&rules, &features]);
+        let ranking = ranking.as_ref().map_or(&[][..], |ranking| &ranking[nutrient]);
+        batch.row(Solo::action(view, Move::new(nutrient)), mask, &[&rules, &features, ranking]);
     }
 }
 

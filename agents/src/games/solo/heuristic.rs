@@ -178,40 +178,55 @@ impl Policy {
     /// By nutrient: how fast confusion falls with distance, and the deck's part of the muddle.
     #[inline(always)]
     pub(super) fn muddle<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
-        let game = view.game();
         let sigmas = view.nutrient_sigmas();
         if let Some((known, muddle)) = self.muddle
             && known == sigmas
         {
             return muddle;
         }
-        let deck = std::array::from_fn(|n| {
-            let sigma = sigmas.map(|sigmas| sigmas[n]);
-            deck_confusion(simd, game.scale(Nutrient::ALL[n]), sigma, game.rules().allow_equal) * DECK_WEIGHT
-        });
-        self.muddle.insert((sigmas, [sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)), deck])).1
+        self.muddle.insert((sigmas, deck_muddle(simd, view))).1
     }
 
-    /// The nutrient in which foods are least often taken for each other, in the deck and among those in sight.
+    /// The nutrient in which foods are least often taken for each other.
     #[inline(always)]
     fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
-        let [decay, deck] = self.muddle(simd, view);
-        let decay = f32x4::from_slice(simd, &decay);
-        let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
-        let levels = &mut levels[..=view.slots().len()];
-        for (levels, food) in levels.iter_mut().zip(view.slots()) {
-            if let Some(food) = food {
-                *levels = food.estimates().unwrap_or_default();
-            }
-        }
-        let mut muddle = f32x4::from_slice(simd, &deck);
-        for (index, first) in levels.iter().enumerate() {
-            for second in &levels[..index] {
-                muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), decay);
-            }
-        }
-        best((-muddle).to_array())
+        best((-whole_muddle(simd, view, self.muddle(simd, view))).to_array())
     }
+}
+
+/// By nutrient: how often foods are taken for each other, in the deck and among those in sight.
+pub(super) fn muddles(view: View<'_, Solo>) -> [f32; 4] {
+    dispatch!(Level::new(), simd => whole_muddle(simd, view, deck_muddle(simd, view)).to_array())
+}
+
+#[inline(always)]
+fn deck_muddle<S: Simd>(simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
+    let game = view.game();
+    let sigmas = view.nutrient_sigmas();
+    let deck = std::array::from_fn(|n| {
+        let sigma = sigmas.map(|sigmas| sigmas[n]);
+        deck_confusion(simd, game.scale(Nutrient::ALL[n]), sigma, game.rules().allow_equal) * DECK_WEIGHT
+    });
+    [sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)), deck]
+}
+
+#[inline(always)]
+fn whole_muddle<S: Simd>(simd: S, view: View<'_, Solo>, [decay, deck]: [[f32; 4]; 2]) -> f32x4<S> {
+    let decay = f32x4::from_slice(simd, &decay);
+    let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
+    let levels = &mut levels[..=view.slots().len()];
+    for (levels, food) in levels.iter_mut().zip(view.slots()) {
+        if let Some(food) = food {
+            *levels = food.estimates().unwrap_or_default();
+        }
+    }
+    let mut muddle = f32x4::from_slice(simd, &deck);
+    for (index, first) in levels.iter().enumerate() {
+        for second in &levels[..index] {
+            muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), decay);
+        }
+    }
+    muddle
 }
 
 /// The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.

@@ -47,10 +47,10 @@ pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     let mut config = game_and_agents(asked.rules.config()?, asked.words);
     config = given(asked.table.apply(config), asked.seed, Config::seed);
     config.allow_exec = asked.allow_exec;
-    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, asked.coach.worlds))
+    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, &asked.coach))
 }
 
-fn play_as<G: SimGame>(config: &Config, seat: usize, worlds: u32) -> Result<u8> {
+fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags) -> Result<u8> {
     require!(
         config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
@@ -64,7 +64,8 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, worlds: u32) -> Result<u8> 
         "{listed} agents are listed, but a table of {players} has {} beside yours",
         counted(players - 1, "seat")
     );
+    let judge = coach.judge(&cell.game)?;
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     Stop::at_once();
-    screen::status(Terminal::new(&cell, seed, Seat::new(seat), worlds).play())
+    screen::status(Terminal::new(&cell, seed, Seat::new(seat), judge).play())
 }

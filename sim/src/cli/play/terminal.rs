@@ -13,9 +13,10 @@ use crate::plan::cell::Cell;
 use crate::plan::entrant::Entrant;
 use crate::profiles::is_people;
 use crate::session::Session;
+use crate::session::judge::Judge;
 
 const COMMANDS: [&str; 7] = [
-    "  hint    what mc expects of each move",
+    "  hint    what a search expects of each move",
     "  back    start a slough again, or in solo choose another food",
     "  table   the table and your moves, again",
     "  score   the score sheet",
@@ -36,7 +37,7 @@ pub(super) struct Terminal<'a, G: SimGame> {
     session: Session<G>,
     seed: u64,
     person: Seat,
-    worlds: u32,
+    judge: Judge,
     voice: Voice,
     /// The rest of a slough that was typed on one line.
     typed_ahead: VecDeque<Move>,
@@ -49,12 +50,12 @@ fn entrant<G: SimGame>(cell: &Cell<G>, person: Seat, seat: Seat) -> Option<usize
 }
 
 impl<'a, G: SimGame> Terminal<'a, G> {
-    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, worlds: u32) -> Self {
+    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, judge: Judge) -> Self {
         let level = |seat| entrant(cell, person, seat).map_or(cell.level, |entrant| cell.knowledge[entrant]);
         let start = cell.game.start(Deal::new(seed, 0), &Seat::all(cell.game.players()).map(level).collect_vec());
         let session = cell.session(start, |seat| entrant(cell, person, seat));
         let voice = screen::voice(Some(person));
-        Self { cell, session, seed, person, worlds, voice, typed_ahead: VecDeque::new() }
+        Self { cell, session, seed, person, judge, voice, typed_ahead: VecDeque::new() }
     }
 
     pub(super) fn play(mut self) -> Result<(), Left> {
@@ -122,8 +123,8 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 "back" if self.session.may_undo_fairly() => return Ok(Answer::Back),
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
-                    let values = self.session.hint(self.worlds)?;
-                    advice::hint(game, state, &values, self.worlds, voice).into_iter().chain(self.caveat()).collect()
+                    let values = self.session.hint(&self.judge)?;
+                    advice::hint(game, state, &values, &self.judge, voice).into_iter().chain(self.caveat()).collect()
                 }
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
@@ -165,10 +166,10 @@ impl<'a, G: SimGame> Terminal<'a, G> {
     }
 
     fn review(self) -> Result<(), Left> {
-        let review = self.session.review(self.cell.level, self.worlds)?;
+        let review = self.session.review(self.cell.level, &self.judge)?;
         if review.decisions > 0 {
             say([""])?;
-            say(advice::review(&self.cell.game, &review, self.voice))?;
+            say(advice::review(&self.cell.game, &review, &self.judge, self.voice))?;
         }
         if G::FACTS.has_food && !review.mistakes.is_empty() {
             let level = self.cell.level;

@@ -43,6 +43,7 @@ impl SimGame for Master {
         metric: Metric::Wins,
         sweep_figure: Some(("rounds", "rounds")),
         agent_versions: &[("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
+        network_judges: false,
         training: TrainingFacts {
             method: Method::Ppo,
             width: 48,

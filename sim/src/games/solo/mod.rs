@@ -39,6 +39,7 @@ impl SimGame for Solo {
         metric: Metric::Score,
         sweep_figure: None,
         agent_versions: &[],
+        network_judges: false,
         training: TrainingFacts {
             method: Method::Search,
             width: 48,

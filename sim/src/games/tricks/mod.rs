@@ -59,9 +59,10 @@ impl SimGame for Tricks {
         metric: Metric::Points,
         sweep_figure: Some(("last_hand_changes_winner", "last hand decides")),
         agent_versions: &[],
+        network_judges: true,
         training: TrainingFacts {
-            method: Method::Search,
-            width: 96,
+            method: Method::Ppo,
+            width: 64,
             evaluation_games: 2000,
             batch_games: 16,
             observation_bound: 1e8,

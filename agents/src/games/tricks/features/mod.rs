@@ -1,5 +1,6 @@
 //! `tricks`: a row for each card, described by its place among the cards of its suit that are still in play.
 
+mod beliefs;
 mod format_1;
 mod format_2;
 mod house_rules;
@@ -24,6 +25,24 @@ pub struct Parts {
     points: Vec<format_2::Points>,
 }
 
+/// What a row has after its format's usual features. Each has those of the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Further {
+    Nothing,
+    HouseRules,
+    Beliefs,
+}
+
+impl Further {
+    fn of(format: Format, encoding: u32) -> Self {
+        match (format, encoding) {
+            (Format::Beliefs, _) => Self::Beliefs,
+            (_, 1) => Self::Nothing,
+            _ => Self::HouseRules,
+        }
+    }
+}
+
 /// With so many features for tricks, and for solitaire.
 const fn heads([tricks, solitaire]: [usize; 2]) -> [Head; 5] {
     [
@@ -44,10 +63,14 @@ impl Featurize for Tricks {
 
     fn heads(format: Format, encoding: u32) -> Vec<Head> {
         let [tricks, solitaire] = if format == Format::Floats { format_1::INPUTS } else { format_2::INPUTS };
-        match encoding {
-            1 => heads([tricks, solitaire]).to_vec(),
-            _ => heads([tricks + house_rules::INPUTS, solitaire + house_rules::DIRECTION]).to_vec(),
-        }
+        let more = match Further::of(format, encoding) {
+            Further::Nothing => [0; 2],
+            Further::HouseRules => [house_rules::INPUTS, house_rules::DIRECTION],
+            Further::Beliefs => {
+                [house_rules::INPUTS + beliefs::trick::INPUTS, house_rules::DIRECTION + beliefs::solitaire::INPUTS]
+            }
+        };
+        heads([tricks + more[0], solitaire + more[1]]).to_vec()
     }
 
     /// What version 1 cannot express comes straight from the view.
@@ -71,7 +94,13 @@ impl Featurize for Tricks {
         format_1::read(decision, batches)
     }
 
-    fn read_view(view: View<'_, Self>, parts: &Parts, encoding: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
-        Some(format_2::read(view, &parts.points[view.hand_index()], encoding, batches))
+    fn read_view(
+        view: View<'_, Self>,
+        parts: &Parts,
+        format: Format,
+        encoding: u32,
+        batches: &mut [FeatureBatch],
+    ) -> Option<usize> {
+        Some(format_2::read(view, &parts.points[view.hand_index()], Further::of(format, encoding), batches))
     }
 }

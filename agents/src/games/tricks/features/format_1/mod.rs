@@ -17,7 +17,7 @@ pub(super) const INPUTS: [usize; 2] = [52, solitaire::INPUTS];
 parts!(held, elsewhere, sloughed, trick, lacks, card_points, phase, solitaire, stakes, progress, seats);
 
 pub(super) fn read(decision: Decision<'_, Tricks>, batches: &mut [FeatureBatch]) -> usize {
-    let Decision { view, parts, observation, mask, encoding } = decision;
+    let Decision { view, parts, observation, mask, encoding, .. } = decision;
     let parts = &parts.observation;
     let sloughing = observation[parts.phase.start] > 0.0;
     if observation[parts.solitaire.start] > 0.0 {

@@ -9,13 +9,13 @@ use salad_engine::View;
 use salad_engine::tricks::{Phase, Tricks};
 
 pub(super) use self::holding::Points;
-use super::{FOLLOW, LAY, LEAD, SHED, SLOUGH};
+use super::{FOLLOW, Further, LAY, LEAD, SHED, SLOUGH};
 use crate::learned::FeatureBatch;
 
 /// The features in a row, for tricks and for solitaire.
 pub(super) const INPUTS: [usize; 2] = [trick::INPUTS, solitaire::INPUTS];
 
-pub(super) fn read(view: View<'_, Tricks>, points: &Points, encoding: u32, batches: &mut [FeatureBatch]) -> usize {
+pub(super) fn read(view: View<'_, Tricks>, points: &Points, further: Further, batches: &mut [FeatureBatch]) -> usize {
     let head = match view.phase() {
         Phase::Slough if view.this_hand().is_solitaire() => SHED,
         Phase::Slough => SLOUGH,
@@ -25,9 +25,9 @@ pub(super) fn read(view: View<'_, Tricks>, points: &Points, encoding: u32, batch
     };
     let batch = &mut batches[head];
     // Counting bits is one instruction only in code compiled for the CPU. No result depends on which.
-    dispatch!(Level::new(), _ => match head {
-        SHED | LAY => solitaire::read(view, encoding > 1, batch),
-        _ => trick::read(view, points, encoding > 1, batch),
+    dispatch!(Level::new(), simd => match head {
+        SHED | LAY => solitaire::read(simd, view, further, batch),
+        _ => trick::read(simd, view, points, further, batch),
     });
     head
 }

@@ -2,12 +2,14 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::Simd;
 use salad_engine::View;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Phase, Tricks};
 
 use super::holding::{ALL, Holding, Ranks, number, ranks, under, up_to_highest};
-use crate::games::tricks::features::{RANKS, house_rules};
+use crate::games::tricks::features::beliefs::solitaire::SolitaireBeliefs;
+use crate::games::tricks::features::{Further, RANKS, house_rules};
 use crate::learned::FeatureBatch;
 use crate::learned::features::flag;
 
@@ -28,8 +30,9 @@ struct Row {
 }
 
 #[inline(always)]
-pub(super) fn read(view: View<'_, Tricks>, house_rules: bool, batch: &mut FeatureBatch) {
+pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, batch: &mut FeatureBatch) {
     let shared = shared(view);
+    let beliefs = if further == Further::Beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
     for suit in 0..4 {
         let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
         let row = Row::new(view, suit);
@@ -73,8 +76,11 @@ pub(super) fn read(view: View<'_, Tricks>, house_rules: bool, batch: &mut Featur
             batch.features.extend_from_slice(&shared);
             batch.features.extend_from_slice(&of_card);
             batch.features.extend_from_slice(sides.as_flattened());
-            if house_rules {
+            if further >= Further::HouseRules {
                 batch.features.extend_from_slice(&house_rules::direction(view));
+            }
+            if let Some(beliefs) = beliefs {
+                beliefs.write(suit, rank, &mut batch.features);
             }
             batch.actions.push(Some((suit * RANKS + rank) as u8));
         }

@@ -2,13 +2,15 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::Simd;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Phase, Tricks};
 use salad_engine::{MAX_PLAYERS, View};
 
 use super::holding::{ALL, Holding, Points, Ranks, lowest, number, ranks, under, up_to_highest};
-use crate::games::tricks::features::RANKS;
+use crate::games::tricks::features::beliefs::trick::TrickBeliefs;
 use crate::games::tricks::features::house_rules::HouseRules;
+use crate::games::tricks::features::{Further, RANKS};
 use crate::learned::FeatureBatch;
 use crate::learned::features::flag;
 
@@ -32,13 +34,20 @@ static MISSES: [[f32; 32]; MAX_PLAYERS] = {
 };
 
 #[inline(always)]
-pub(super) fn read(view: View<'_, Tricks>, points: &Points, house_rules: bool, batch: &mut FeatureBatch) {
+pub(super) fn read<S: Simd>(
+    simd: S,
+    view: View<'_, Tricks>,
+    points: &Points,
+    further: Further,
+    batch: &mut FeatureBatch,
+) {
     let features = TrickFeatures::new(view, points);
-    let house = house_rules.then(|| HouseRules::new(view, 100.0 * features.scale));
+    let house = (further >= Further::HouseRules).then(|| HouseRules::new(view, 100.0 * features.scale));
+    let beliefs = if further == Further::Beliefs { Some(&TrickBeliefs::new(simd, view, features.scale)) } else { None };
     for suit in 0..4 {
         let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
         if legal != 0 {
-            features.write_suit(suit, legal, house.as_ref(), batch);
+            features.write_suit(suit, legal, house.as_ref(), beliefs, batch);
         }
     }
 }
@@ -127,7 +136,14 @@ impl<'a> TrickFeatures<'a> {
     }
 
     #[inline(always)]
-    fn write_suit(&self, suit: usize, legal: Ranks, house: Option<&HouseRules<'_>>, batch: &mut FeatureBatch) {
+    fn write_suit(
+        &self,
+        suit: usize,
+        legal: Ranks,
+        house: Option<&HouseRules<'_>>,
+        beliefs: Option<&TrickBeliefs>,
+        batch: &mut FeatureBatch,
+    ) {
         let view = self.view;
         let scale = self.scale;
         let points = &self.points.signed[suit];
@@ -213,6 +229,9 @@ impl<'a> TrickFeatures<'a> {
             if let Some(house) = house {
                 batch.features.extend_from_slice(&house.shared);
                 batch.features.extend_from_slice(&house.of_card(suit, rank));
+            }
+            if let Some(beliefs) = beliefs {
+                beliefs.write(suit, rank, &mut batch.features);
             }
             batch.actions.push(Some((suit * RANKS + rank) as u8));
         }

@@ -1,13 +1,16 @@
 //! `master`: a row for each objective, claim, food or pile, described by the chances that it gives against the other hands.
 
+mod posterior;
+
 use arrayvec::ArrayVec;
 use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, SILENT, claim};
 use salad_engine::{Encoded, Move, View};
 
-use crate::learned::FeatureBatch;
+use self::posterior::Chances;
 use crate::learned::features::{
     Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
 };
+use crate::learned::{FeatureBatch, Format};
 
 const OBJECTIVE: usize = 0;
 const CLAIM: usize = 1;
@@ -32,6 +35,12 @@ impl Featurize for Master {
 
     type Parts = Parts;
 
+    fn heads(format: Format, _: u32) -> Vec<Head> {
+        let more = [posterior::PROSPECT, 0, posterior::PROSPECT, posterior::LATER];
+        let more = if format == Format::Beliefs { more } else { [0; 4] };
+        Self::HEADS.iter().zip(more).map(|(head, more)| Head { inputs: head.inputs + more, ..*head }).collect()
+    }
+
     fn parts(&self) -> Parts {
         Parts::of(self)
     }
@@ -46,12 +55,14 @@ impl Featurize for Master {
     }
 
     fn read(
-        Decision { view, parts, observation, mask, .. }: Decision<'_, Self>,
+        Decision { view, parts, observation, mask, format, .. }: Decision<'_, Self>,
         batches: &mut [FeatureBatch],
     ) -> usize {
         let head = which(&observation[parts.phase.clone()]).unwrap_or(PLAY);
         let round = RoundFeatures::new(view, parts, observation);
         let batch = &mut batches[head];
+        let exact =
+            (format == Format::Beliefs && head != CLAIM).then(|| Chances::new(view, round.to_come, head == DRAW));
         let mut row = |step: Move, parts: &[&[f32]]| {
             batch.features.extend_from_slice(&round.shared);
             batch.row(Self::action(view, step), mask, parts);
@@ -63,7 +74,9 @@ impl Featurize for Master {
             OBJECTIVE => {
                 for (slot, &objective) in round.offered.iter().enumerate() {
                     let [(best, prospect), (_, second), (_, third)] = round.ranked(objective);
-                    row(Move::new(slot), &[&prospect, &round.later(own[best], Some(best)), &[second[0], third[0]]]);
+                    let later = round.later(own[best], Some(best));
+                    let exact = exact.as_ref().map(|exact| exact.of_objective(slot));
+                    row(Move::new(slot), &[&prospect, &later, &[second[0], third[0]], exact.as_slice().as_flattened()]);
                 }
             }
             CLAIM => {
@@ -80,17 +93,18 @@ impl Featurize for Master {
                 row(SILENT, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
             }
             PLAY => {
+                let exact = exact.as_ref().map(Chances::of_plays).unwrap_or_default();
                 for (slot, &food) in own.iter().enumerate() {
                     let talk = [named[slot], named.iter().sum()];
-                    row(Move::new(slot), &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk]);
+                    let exact = exact.get(slot).map_or(&[][..], |exact| exact);
+                    row(Move::new(slot), &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk, exact]);
                 }
             }
             _ => {
                 for (pile, top) in groups(observation, &parts.tops).iter().enumerate() {
-                    row(
-                        Move::new(pile),
-                        &[&round.later(Food::new(top, round.noise).unwrap_or_default(), None), &[top[1]]],
-                    );
+                    let later = round.later(Food::new(top, round.noise).unwrap_or_default(), None);
+                    let exact = exact.as_ref().map(|exact| exact.of_top(pile));
+                    row(Move::new(pile), &[&later, &[top[1]], exact.as_slice().as_flattened()]);
                 }
             }
         }
