@@ -38,6 +38,12 @@ pub trait Agent<G: Game>: Send {
         false
     }
 
+    /// What a built-in agent makes of each legal move, the higher the better, if it puts numbers on them.
+    #[doc(hidden)]
+    fn move_values(&mut self, _: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
+        Ok(None)
+    }
+
     /// Tells an outside bot where it sits in the one game that it is about to play.
     #[doc(hidden)]
     fn sit(&mut self, _: Seating) {}
@@ -75,6 +81,10 @@ macro_rules! delegate {
 
             fn decides_in_step(&self) -> bool {
                 A::decides_in_step(self)
+            }
+
+            fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
+                A::move_values(self, turn)
             }
 
             fn sit(&mut self, seating: Seating) {

@@ -176,4 +176,9 @@ pub trait Worlds<G: Game>: sealed::Sealed + Sized {
 
     /// The next world.
     fn draw(&mut self, rng: &mut Rng) -> &G::State;
+
+    /// The next world, with all that a search does without: later hands, others' sloughs and the names of foods.
+    /// `view` is the sampler's own.
+    #[doc(hidden)]
+    fn draw_whole(&mut self, view: View<'_, G>, rng: &mut Rng) -> G::State;
 }

@@ -34,6 +34,7 @@ mod moves;
 mod optional;
 mod seat;
 pub mod solo;
+mod tensors;
 pub mod tricks;
 
 pub use chance::{Deal, Rng};
@@ -55,6 +56,10 @@ pub mod internal {
     pub use crate::encoding::find_part;
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::food::looks::{LOOKS, Looks, TrueDeck};
+    pub use crate::master::known::Known as KnownMaster;
+    pub use crate::solo::known::Known as KnownSolo;
+    pub use crate::tensors::{Bounds, Tensors};
+    pub use crate::tricks::known::Known as KnownTricks;
     pub use crate::tricks::rules::SOLITAIRE;
     pub use crate::words::{nearest, unknown};
 }

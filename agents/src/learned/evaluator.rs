@@ -53,12 +53,16 @@ impl Evaluation<'_> {
 impl<G: Featurize> BatchEvaluator<G> {
     /// For this game, and models of this one's format and encoding.
     pub fn new(game: &G, model: &Model) -> Self {
+        Self::of_format(game, model.format(), model.origin().encoding)
+    }
+
+    pub(super) fn of_format(game: &G, format: Format, encoding: u32) -> Self {
         let observed = game.observed();
         Self {
             parts: game.parts(),
             observed,
-            encoding: model.origin().encoding,
-            format: model.format(),
+            encoding,
+            format,
             observation: vec![0.0; game.layout_in(observed).iter().map(|(_, length)| length).sum()],
             mask: vec![false; G::ACTIONS_2],
             batches: vec![FeatureBatch::default(); G::HEADS.len()],
@@ -84,6 +88,14 @@ impl<G: Featurize> BatchEvaluator<G> {
         let batch = &mut self.batches[head];
         self.places.push((head, batch.ends.len()));
         batch.ends.push(batch.actions.len());
+    }
+
+    /// The head and the rows of one decision, in place of any others.
+    pub(super) fn read_alone(&mut self, view: View<'_, G>) -> (usize, &FeatureBatch) {
+        self.clear();
+        self.read(view);
+        let head = self.places[0].0;
+        (head, &self.batches[head])
     }
 
     fn read_observation(&mut self, view: View<'_, G>) -> usize {

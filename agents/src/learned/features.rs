@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use salad_engine::{Encoded, View};
+use salad_engine::View;
+use salad_engine::internal::Tensors;
 
 use super::{FeatureBatch, Format};
 
@@ -22,7 +23,7 @@ pub struct Head {
 
 /// The network's side of [`Playable`](crate::Playable).
 #[doc(hidden)]
-pub trait Featurize: Encoded {
+pub trait Featurize: Tensors {
     /// The game's kinds of decision, in a model of format 1 and encoding 1.
     const HEADS: &'static [Head];
 

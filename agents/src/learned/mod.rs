@@ -10,6 +10,7 @@ pub(crate) mod features;
 mod model;
 mod network;
 mod packed;
+mod tensors;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use self::evaluator::{BatchEvaluator, Evaluation};
 pub use self::features::Featurize;
 pub use self::model::{Format, Model, Origin};
 pub use self::network::Network;
+pub use self::tensors::{Tensor, TensorWriter};
 use crate::{Agent, AgentError, Playable, Turn};
 
 /// Plays a [`Model`]. Its moves are the same in batches of any size: on every CPU with integer weights, and on one
@@ -56,5 +58,14 @@ impl<G: Playable> Agent<G> for Learned<G> {
             *step = chosen.ok_or_else(|| AgentError::new(index, "there is no move to make"))?;
         }
         Ok(())
+    }
+
+    fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
+        self.evaluator.clear();
+        self.evaluator.read(turn.view());
+        Ok(self.evaluator.evaluate(&self.model).next().map(|evaluation| {
+            let rows = evaluation.actions.iter().zip(evaluation.scores);
+            rows.filter_map(|(action, &score)| Some((G::move_of(turn.view(), (*action)?.into())?, score))).collect()
+        }))
     }
 }

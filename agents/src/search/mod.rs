@@ -100,6 +100,16 @@ impl<G: Playable> Search<G> {
     /// empty for a seat that is not to move.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
+        self.appraise_in(view, None, rng)
+    }
+
+    /// The same, with the `truth` for every world if there is one.
+    fn appraise_in(
+        &mut self,
+        view: View<'_, G>,
+        truth: Option<G::State>,
+        rng: &mut Rng,
+    ) -> Result<Vec<(Move, f32)>, AgentError> {
         let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };
         let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;
         let distinct: Vec<Move> =
@@ -108,9 +118,15 @@ impl<G: Playable> Search<G> {
         G::reset(&mut self.playouts.scratch);
         for done in (0..worlds as usize).step_by(ROUND) {
             let count = ROUND.min(worlds as usize - done);
-            (0..count).for_each(|index| keep(&mut self.worlds, index, sampler.draw(rng)));
+            for index in 0..count {
+                keep(&mut self.worlds, index, truth.as_ref().unwrap_or_else(|| sampler.draw(rng)));
+            }
             self.values.resize(count * distinct.len(), 0.0);
-            self.playouts.weigh(view, &self.worlds[..count], &distinct, &mut self.values)?;
+            let worlds = &self.worlds[..count];
+            match truth {
+                None => self.playouts.weigh(view, worlds, &distinct, &mut self.values)?,
+                Some(_) => self.playouts.weigh_with_slips(view, worlds, &distinct, &mut self.values, rng)?,
+            }
             for (sum, values) in sums.iter_mut().zip(self.values.chunks(count)) {
                 *sum += values.iter().sum::<f32>();
             }
@@ -120,6 +136,10 @@ impl<G: Playable> Search<G> {
         Ok(view.legal().iter().map(|step| (step, sums[stand_in(step)] / worlds as f32)).collect())
     }
 
+    fn truth(&self, turn: &Turn<'_, G>) -> Option<G::State> {
+        turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()))
+    }
+
     fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
         let view = turn.view();
         let mut rng = turn.rng();
@@ -127,7 +147,7 @@ impl<G: Playable> Search<G> {
         if moves.len() < 2 {
             return Ok(usual);
         }
-        let truth = turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()));
+        let truth = self.truth(turn);
         let mut sampler = if truth.is_none() { view.worlds(&mut rng) } else { None };
         // A larger budget looks longer before it drops anything.
         let patience = match self.budget {
@@ -196,6 +216,10 @@ impl<G: Playable> Agent<G> for Search<G> {
             *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
         }
         Ok(())
+    }
+
+    fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
+        self.appraise_in(turn.view(), self.truth(turn), &mut turn.rng()).map(Some)
     }
 
     fn sight(&self) -> Sight {

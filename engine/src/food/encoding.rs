@@ -1,10 +1,25 @@
 //! Foods for a network. Levels are measured against their own deck, so that a model can move to another.
 
-use super::{Food, FoodTable, Nutrient};
+use super::{Food, FoodTable, Nutrient, ShuffledDeck};
 use crate::encoding::Fields;
+use crate::tensors::{Bounds, UNIT};
 
 /// No number of a food goes beyond this many standard deviations.
 pub const LIMIT: f32 = 5.0;
+
+/// The bounds of a level, of a sigma, and of a food's numbers.
+pub(crate) const LEVEL: Bounds = [-LIMIT, LIMIT];
+pub(crate) const NOISE: Bounds = [0.0, LIMIT];
+pub(crate) const FOOD: [Bounds; 6] = [UNIT, UNIT, LEVEL, LEVEL, LEVEL, LEVEL];
+
+/// Writes the true levels of some cards, a row each.
+pub(crate) fn reveal(table: &FoodTable, shuffled: &ShuffledDeck, cards: &[Option<u8>], rows: &mut [f32]) {
+    let standardizer = Standardizer::new(table);
+    for (row, card) in rows.as_chunks_mut::<4>().0.iter_mut().zip(cards) {
+        let levels = card.map(|card| shuffled.levels(table, card));
+        *row = std::array::from_fn(|n| levels.map_or(0.0, |levels| standardizer.standardize(n, levels[n])));
+    }
+}
 
 /// Turns levels into standard deviations from the deck's mean.
 pub(crate) struct Standardizer {

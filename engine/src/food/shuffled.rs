@@ -3,7 +3,8 @@
 use super::population::{Look, Population};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Key, Purpose};
-use crate::{Deal, MAX_PLAYERS, Rng, Seat};
+use crate::error::require;
+use crate::{Deal, Error, MAX_PLAYERS, Rng, Seat, words};
 
 /// The most seats at a food game.
 pub(crate) const MAX_SEATS: usize = 5;
@@ -225,6 +226,47 @@ impl ShuffledDeck {
         }
         self.cached = [GuessCache::NONE; MAX_SEATS];
         self.cached[seat.index()] = kept;
+    }
+
+    /// The card that a food is.
+    pub(crate) fn card_of(&self, table: &FoodTable, name: &str) -> Result<u8, Error> {
+        let is = |exact: bool| {
+            move |known: &String| if exact { known == name } else { known.to_lowercase() == name.trim().to_lowercase() }
+        };
+        let food = table.names.iter().position(is(true)).or_else(|| table.names.iter().position(is(false)));
+        let card = food.and_then(|food| self.foods.iter().position(|&own| usize::from(own) == food));
+        card.map(|card| card as u8).ok_or_else(|| {
+            let meant = words::nearest(name, &table.names).map(|meant| format!("; did you mean {meant:?}?"));
+            Error::value(format!("the deck has no food {name:?}{}", meant.unwrap_or_default()))
+        })
+    }
+
+    /// Makes these foods the first cards, in a deck that has just been shuffled.
+    pub(crate) fn put_first<'a>(
+        &mut self,
+        table: &FoodTable,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<(), Error> {
+        for (place, name) in names.enumerate() {
+            let card = usize::from(self.card_of(table, name)?);
+            require!(Value, card >= place, "{name:?} is listed twice, but the deck has it once");
+            self.foods.swap(place, card);
+            self.places.swap(place, card);
+        }
+        Ok(())
+    }
+
+    /// Gives a sampled world the names that have shown in the true one, and the rest at random.
+    pub(crate) fn name_as(&mut self, table: &FoodTable, truth: &Self, showing: Showing, rng: &mut Rng) {
+        let has_shown = |card: &usize| truth.seen[*card] != 0 || showing.contains(&Some(*card as u8));
+        let buried: Vec<usize> = (0..table.len()).filter(|card| !has_shown(card)).collect();
+        let mut foods: Vec<u8> = buried.iter().map(|&card| truth.foods[card]).collect();
+        foods.sort_unstable();
+        rng.shuffle(&mut foods);
+        self.foods = truth.foods;
+        for (card, food) in buried.into_iter().zip(foods) {
+            self.foods[card] = food;
+        }
     }
 
     /// How many foods at each place of a scale the seat has not seen. It has seen none from card `out` on.

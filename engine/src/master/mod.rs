@@ -8,9 +8,11 @@ mod checks;
 mod conformance;
 mod encoding;
 mod encoding_2;
+pub(crate) mod known;
 mod piles;
 mod rules;
 mod state;
+mod tensors;
 mod view;
 mod worlds;
 

@@ -238,7 +238,7 @@ impl State {
         [a, b, c, d, e, Some(first), Some(second), None]
     }
 
-    fn turn_up_objectives(&mut self, game: &Master) {
+    pub(super) fn turn_up_objectives(&mut self, game: &Master) {
         let unused = game.objectives.len() - game.objectives_used();
         while self.offered.len() < game.rules.offered
             && self.objectives.len() > unused

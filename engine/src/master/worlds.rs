@@ -44,4 +44,10 @@ impl crate::Worlds<Master> for Worlds {
         self.world.streams = future.key(Purpose::Decisions);
         &self.world
     }
+
+    fn draw_whole(&mut self, view: View<'_, Master>, rng: &mut Rng) -> State {
+        let mut world = self.draw(rng).clone();
+        world.shuffled.name_as(&view.game.table, &view.state.shuffled, view.state.showing(view.seat), rng);
+        world
+    }
 }

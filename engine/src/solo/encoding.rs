@@ -6,10 +6,10 @@ use crate::food::{Food, MAX_FOODS, Nutrient, Standardizer};
 use crate::{Encoded, Move, View};
 
 /// Each phase has actions of its own, starting here. Version 2 numbers further slots after them all.
-const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
+pub(super) const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
 
 /// Distances between levels are given in sigmas, up to this many.
-const FAR: f32 = 4.0;
+pub(super) const FAR: f32 = 4.0;
 
 impl Encoded for Solo {
     const ENCODING: u32 = 1;

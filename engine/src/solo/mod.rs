@@ -5,8 +5,10 @@
 #[cfg(test)]
 mod conformance;
 mod encoding;
+pub(crate) mod known;
 mod rules;
 mod state;
+mod tensors;
 mod view;
 mod worlds;
 

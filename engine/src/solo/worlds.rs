@@ -28,4 +28,10 @@ impl crate::Worlds<Solo> for Worlds {
         self.world.streams = Deal::random(rng).key(Purpose::Decisions);
         &self.world
     }
+
+    fn draw_whole(&mut self, view: View<'_, Solo>, rng: &mut Rng) -> State {
+        let mut world = self.draw(rng).clone();
+        world.shuffled.name_as(&view.game.table, &view.state.shuffled, view.state.hand, rng);
+        world
+    }
 }

@@ -1,7 +1,7 @@
 //! Version 2 of the observations of `tricks`. `docs/encodings/tricks.md` says what each part means.
 
 use super::encoding::{POINT, RANKS, pile, plane};
-use super::{Card, Cards, MAX_CARDS, MAX_PLAYED, Phase, Pile, Tricks, TwinWins};
+use super::{Card, Cards, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
 use crate::encoding::Fields;
 use crate::{Encoded, MAX_PLAYERS, Seat, View};
 
@@ -83,7 +83,7 @@ fn progress(view: View<'_, Tricks>, fields: &mut impl Fields) {
     fields.one_of("phase", 3, Some(view.phase() as usize));
     fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
     let to_slough = if view.phase() == Phase::Slough { hand.slough() - view.sloughed().len() } else { 0 };
-    let hands = if game.end_at().is_some() { MAX_PLAYED } else { game.hands().len() };
+    let hands = game.most_hands();
     let later = hands - 1 - view.hand_number();
     fields.numbers("progress", [to_slough as f32 / game.hand_size() as f32, later as f32 / hands as f32]);
     let trick = (view.plays().len() / view.players()).min(game.hand_size() - 1);

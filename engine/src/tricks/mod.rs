@@ -10,12 +10,14 @@ mod deal;
 mod encoding;
 mod encoding_2;
 mod hand;
+pub(crate) mod known;
 mod layout;
 mod penalty;
 mod pile;
 mod position;
 pub(crate) mod rules;
 mod state;
+mod tensors;
 mod view;
 mod worlds;
 
@@ -162,6 +164,11 @@ impl Tricks {
     #[inline(always)]
     pub fn end_at(&self) -> Option<i32> {
         self.end_at
+    }
+
+    #[inline(always)]
+    fn most_hands(&self) -> usize {
+        if self.end_at.is_some() { MAX_PLAYED } else { self.listed }
     }
 
     /// The cards in play.

@@ -138,7 +138,7 @@ impl Position {
     }
 
     /// The cards that the seat would have had to play in place of `card`, had it held any. `card` is already played.
-    fn ruled_out(&self, game: &Tricks, hand: &Hand, card: Card) -> Cards {
+    pub(super) fn ruled_out(&self, game: &Tricks, hand: &Hand, card: Card) -> Cards {
         if self.plays == 1 && hand.opening_lead.is_some() {
             return Cards::NONE;
         }

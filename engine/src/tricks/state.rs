@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::position::{Phase, Position};
-use super::{Card, Cards, MAX_CARDS, MAX_HANDS, MAX_PLAYED, Pile, Taken, Tricks, deal};
+use super::{Card, Cards, MAX_CARDS, MAX_HANDS, Pile, Taken, Tricks, deal};
 use crate::chance::{Key, Purpose};
 use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
@@ -72,7 +72,7 @@ impl State {
     pub(super) fn restart(&mut self, game: &Tricks, deal: Deal) {
         let Self { position: _, history: _, deal: own, hands, earlier, moons, past, decisions, totals, sheet } = self;
         *own = deal;
-        *hands = if game.end_at.is_some() { MAX_PLAYED } else { game.listed } as u8;
+        *hands = game.most_hands() as u8;
         *earlier = 0;
         *moons = 0;
         *past = Totals::default();
@@ -136,7 +136,7 @@ impl State {
         self.hands = self.earlier + 1;
     }
 
-    fn deal_hand(&mut self, game: &Tricks, index: u8) {
+    pub(super) fn deal_hand(&mut self, game: &Tricks, index: u8) {
         let mut rng = self.clear_table(game, index);
         deal::deal(game, &mut rng, &mut self.position.held);
         self.open_hand(game);
@@ -144,7 +144,7 @@ impl State {
 
     /// Readies a hand of the cycle for its cards, and returns the stream that deals them.
     #[inline(always)]
-    fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
+    pub(super) fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
         let hand = &game.hands[usize::from(index)];
         // Each time that the cycle comes round, it has new deals.
         let number = hand.number as u64 + u64::from(self.earlier - index);

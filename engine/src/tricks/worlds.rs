@@ -85,6 +85,23 @@ impl crate::Worlds<Tricks> for Worlds {
         self.world.position.streams = Deal::random(rng).key(Purpose::Decisions);
         &self.world
     }
+
+    fn draw_whole(&mut self, view: View<'_, Tricks>, rng: &mut Rng) -> State {
+        let mut world = self.draw(rng).clone();
+        world.hands = view.game.most_hands() as u8;
+        world.deal = Deal::random(rng);
+        let hand = view.this_hand();
+        let unknown = |seat: &Seat| view.phase() != Phase::Slough && world.sloughed(*seat).is_empty();
+        for seat in Seat::all(view.players()).filter(unknown).collect::<Vec<_>>() {
+            // Any cards that its receiver began the play with would do.
+            let receiver = hand.slough_to(seat);
+            let played = view.plays().iter().filter(|play| play.seat == receiver).map(|play| play.card);
+            let mut cards: Vec<_> = world.held(receiver).iter().chain(played).collect();
+            rng.shuffle(&mut cards);
+            world.position.sloughed[seat.index()] = cards.into_iter().take(hand.slough).collect();
+        }
+        world
+    }
 }
 
 /// The viewer's state with everything that it cannot see wiped.

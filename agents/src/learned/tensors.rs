@@ -1,0 +1,164 @@
+//! The arrays that a learner outside this crate can ask for by name.
+
+use std::str::FromStr;
+
+use salad_engine::internal::{Bounds, unknown};
+use salad_engine::{MAX_PLAYERS, Seat, View};
+
+use super::{BatchEvaluator, Featurize, Format};
+
+/// A network of integers reads no feature beyond this.
+const FEATURE_LIMIT: f32 = 128.0;
+
+/// One array about a seat's position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tensor {
+    /// In the game's encoding.
+    Observation,
+    /// A row for each action: a flag for each head, and then what a model of the newest format reads.
+    Features,
+    /// The same for a model of format 1.
+    Features1,
+    /// What the seat cannot see.
+    Hidden,
+    /// The observation, what it hides, and a flag for each seat that it could be of.
+    State,
+}
+
+impl Tensor {
+    const ALL: [Self; 5] = [Self::Observation, Self::Features, Self::Features1, Self::Hidden, Self::State];
+
+    /// As users ask for it.
+    pub fn name(self) -> &'static str {
+        ["observation", "features", "features_1", "hidden", "state"][self as usize]
+    }
+
+    /// Whether it follows from the seat's view alone.
+    pub fn is_visible(self) -> bool {
+        !matches!(self, Self::Hidden | Self::State)
+    }
+
+    /// The one whose rows begin with the features of a model of this format.
+    pub fn read_by(format: Format) -> Self {
+        if format == Format::Floats { Self::Features1 } else { Self::Features }
+    }
+}
+
+impl FromStr for Tensor {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|tensor| tensor.name() == name);
+        found.ok_or_else(|| unknown("array", name, &Self::ALL.map(Self::name)))
+    }
+}
+
+/// Writes one [`Tensor`] of one game.
+pub struct TensorWriter<G: Featurize> {
+    tensor: Tensor,
+    encoding: u32,
+    shape: Vec<usize>,
+    /// The length of an observation.
+    observed: usize,
+    /// Only for features.
+    reader: Option<BatchEvaluator<G>>,
+}
+
+impl<G: Featurize> TensorWriter<G> {
+    /// For observations and actions of this version, which must be able to express the game's rules.
+    pub fn new(game: &G, tensor: Tensor, encoding: u32) -> Self {
+        let observed = game.layout_in(encoding).iter().map(|(_, length)| length).sum();
+        let format = match tensor {
+            Tensor::Features => Some(Format::NEWEST),
+            Tensor::Features1 => Some(Format::Floats),
+            _ => None,
+        };
+        let inputs = format.iter().flat_map(|&format| G::heads(format, 2)).map(|head| head.inputs).max();
+        let shape = match (tensor, inputs) {
+            (_, Some(inputs)) => vec![actions::<G>(encoding), G::HEADS.len() + inputs],
+            (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
+            (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
+            _ => vec![observed],
+        };
+        let reader = format.map(|format| BatchEvaluator::of_format(game, format, 2));
+        Self { tensor, encoding, shape, observed, reader }
+    }
+
+    /// The array's shape.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// How many numbers it has.
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// How many actions its encoding has.
+    pub fn actions(&self) -> usize {
+        actions::<G>(self.encoding)
+    }
+
+    /// The bounds of each number, with those of an observation of version 2.
+    pub fn bounds(&self, game: &G) -> Vec<Bounds> {
+        let hidden = vec![game.hidden_bounds(); G::HIDDEN.iter().product()];
+        match self.tensor {
+            Tensor::Observation => game.bounds(),
+            Tensor::Hidden => hidden,
+            Tensor::State => [game.bounds(), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
+            Tensor::Features | Tensor::Features1 => {
+                let of_column = |column| if column < G::HEADS.len() { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
+                (0..self.size()).map(|place| of_column(place % self.shape[1])).collect()
+            }
+        }
+    }
+
+    /// Writes it over `out`, which has its [`size`](Self::size).
+    #[inline(always)]
+    pub fn write(&mut self, game: &G, state: &G::State, seat: Seat, out: &mut [f32]) {
+        match self.tensor {
+            Tensor::Hidden => game.reveal(state, seat, out),
+            Tensor::State => {
+                let (observation, rest) = out.split_at_mut(self.observed);
+                let (hidden, seats) = rest.split_at_mut(rest.len() - MAX_PLAYERS);
+                self.write_visible(game.view(state, seat), observation);
+                game.reveal(state, seat, hidden);
+                seats.fill(0.0);
+                seats[seat.index()] = 1.0;
+            }
+            _ => self.write_visible(game.view(state, seat), out),
+        }
+    }
+
+    /// The same for a tensor that [is visible](Tensor::is_visible).
+    #[inline(always)]
+    pub fn write_visible(&mut self, view: View<'_, G>, out: &mut [f32]) {
+        match &mut self.reader {
+            Some(reader) => write_features(reader, view, self.shape[1], out),
+            None => G::encode_in(self.encoding, view, out),
+        }
+    }
+}
+
+fn actions<G: Featurize>(encoding: u32) -> usize {
+    if encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 }
+}
+
+fn write_features<G: Featurize>(reader: &mut BatchEvaluator<G>, view: View<'_, G>, width: usize, out: &mut [f32]) {
+    out.fill(0.0);
+    if view.legal().is_empty() {
+        return;
+    }
+    let (head, batch) = reader.read_alone(view);
+    let inputs = batch.features.len() / batch.actions.len();
+    // A row that only informs the others takes the place of an action that is not legal.
+    let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
+    for (features, action) in batch.features.chunks_exact(inputs).zip(&batch.actions) {
+        let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };
+        let (heads, row) = out[place * width..][..width].split_at_mut(G::HEADS.len());
+        heads[head] = 1.0;
+        for (number, feature) in row.iter_mut().zip(features) {
+            *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The bounds of the observations of `solo`, and its hidden values.
+
+use super::encoding::{FAR, FIRST_ACTION};
+use super::{HAND, MAX_HAND, Solo, State};
+use crate::food::Nutrient;
+use crate::food::encoding::{FOOD, LEVEL, NOISE, reveal};
+use crate::tensors::{Bounds, Tensors, UNIT};
+use crate::{Encoded, Seat};
+
+impl Tensors for Solo {
+    const HIDDEN: [usize; 2] = [MAX_HAND, 4];
+
+    fn reveal(&self, state: &State, _: Seat, rows: &mut [f32]) {
+        reveal(&self.table, &state.shuffled, &state.hand, rows);
+    }
+
+    fn hidden_bounds(&self) -> Bounds {
+        LEVEL
+    }
+
+    fn part_bounds(&self, part: &str) -> Vec<Bounds> {
+        match part {
+            "start" | "hand" => FOOD.to_vec(),
+            "room" | "fit" => vec![[-FAR, FAR]],
+            "row" | "unseen" | "deck" => vec![LEVEL],
+            "noise" => vec![NOISE],
+            "history" => vec![UNIT, LEVEL, UNIT],
+            _ => vec![UNIT],
+        }
+    }
+
+    fn earned_bounds(&self) -> Bounds {
+        [0.0, self.foods() as f32]
+    }
+
+    fn most_moves(&self) -> usize {
+        2 * self.foods()
+    }
+
+    fn action_name(action: usize) -> Option<String> {
+        let [_, first_food, first_gap, first_further] = FIRST_ACTION;
+        Some(match action {
+            _ if action < first_food => Nutrient::ALL[action].to_string(),
+            _ if action < first_gap => format!("food {}", action - first_food),
+            _ if action < first_further => format!("gap {}", action - first_gap),
+            _ if action < Self::ACTIONS_2 => format!("food {}", HAND + action - first_further),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! A state of `tricks` from what one seat knows of it.
+
+use super::{Card, Cards, Hand, Phase, Pile, Play, State, Tricks};
+use crate::error::require;
+use crate::{Deal, Error, Game, MAX_PLAYERS, Rng, Seat, Worlds, words};
+
+/// Far above any real score, and far below an overflow.
+const MAX_SCORE: i32 = 100_000_000;
+
+/// One seat's knowledge of a hand.
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    /// The hand's name.
+    pub hand: Option<String>,
+    /// How many hands came before it.
+    pub hand_number: Option<usize>,
+    /// The seat that starts it.
+    pub first: Option<usize>,
+    /// The seat that knows all this.
+    pub seat: usize,
+    /// Each seat's points before this hand, or none.
+    pub scores: Vec<i32>,
+    /// The cards that it was dealt.
+    pub dealt: Vec<Card>,
+    /// Those that it has chosen to pass on.
+    pub sloughed: Vec<Card>,
+    /// Those that it got.
+    pub received: Vec<Card>,
+    /// Every card so far, with `None` for a pass.
+    pub plays: Vec<Option<Card>>,
+}
+
+impl Known {
+    /// A state that agrees with it, in which the unseen cards are dealt at random. It belongs to the game that comes
+    /// with it, whose hands may start from other seats.
+    pub fn state(&self, game: &Tricks, rng: &mut Rng) -> Result<(Tricks, State), Error> {
+        let seat = at_table("seat", self.seat, game)?;
+        let number = self.number(game)?;
+        let index = number % game.hands.len();
+        let mut game = game.clone();
+        if let Some(first) = self.first {
+            let steps = at_table("first", first, &game)?.after(game.hands[index].first, game.players);
+            for hand in &mut game.hands {
+                hand.first = Seat::new((hand.first.index() + steps) % game.players);
+            }
+        }
+        let mut state = game.start(Deal::random(rng), &[]);
+        state.earlier = number as u8;
+        state.deal_hand(&game, index as u8);
+        self.set_scores(&game, &mut state)?;
+
+        let hand = &game.hands[index];
+        let [dealt, sloughed, received] = self.own_cards(&game, hand)?;
+        if hand.slough > 0 && received.is_empty() {
+            deal_round(&game, &mut state, seat, dealt, rng);
+            self.sloughed.iter().for_each(|&card| state.play(&game, card));
+            return Ok((game, state));
+        }
+        let mut traced = state.clone();
+        traced.clear_table(&game, index as u8);
+        traced.position.sloughed[hand.slough_from(seat).index()] = received;
+        traced.position.sloughed[seat.index()] = sloughed;
+        traced.position.held[seat.index()] = dealt.minus(sloughed).plus(received);
+        self.trace(&game, hand, &mut traced)?;
+        let world = sample(&game, hand, &mut traced, seat, rng)?;
+
+        state.clear_table(&game, index as u8);
+        replay(&game, hand, &mut state, &world)?;
+        Ok((game, state))
+    }
+
+    /// How many hands came before.
+    fn number(&self, game: &Tricks) -> Result<usize, Error> {
+        let names: Vec<&str> = game.hands().iter().map(Hand::name).collect();
+        let place_of = |name: &String| {
+            let place = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+            place.ok_or_else(|| Error::value(words::unknown("hand", name, &names)))
+        };
+        let place = self.hand.as_ref().map(place_of).transpose()?;
+        require!(
+            Value,
+            place.or(self.hand_number).is_some() || names.len() == 1,
+            "name the hand: {}",
+            names.join(", ")
+        );
+        let number = self.hand_number.or(place).unwrap_or(0);
+        let hands = game.most_hands();
+        require!(Value, number < hands, "hand_number is from 0 to {}, not {number}", hands - 1);
+        let due = number % names.len();
+        require!(Value, place.is_none_or(|place| place == due), "hand_number {number} is the hand {}", names[due]);
+        Ok(number)
+    }
+
+    fn set_scores(&self, game: &Tricks, state: &mut State) -> Result<(), Error> {
+        let count = self.scores.len();
+        require!(Value, [0, game.players].contains(&count), "scores has {count} numbers, for {} seats", game.players);
+        let most = game.end_at.map_or(MAX_SCORE, |end_at| MAX_SCORE.min(end_at - 1));
+        for score in &self.scores {
+            require!(Value, (-MAX_SCORE..=most).contains(score), "scores: {score} is not from {} to {most}", -MAX_SCORE);
+        }
+        state.totals[..count].copy_from_slice(&self.scores);
+        // Nothing says how they came about, so the sheet has them all in the hand before.
+        state.sheet[usize::from(state.earlier).saturating_sub(1) % game.listed] = state.totals;
+        Ok(())
+    }
+
+    /// The cards dealt, sloughed and received.
+    fn own_cards(&self, game: &Tricks, hand: &Hand) -> Result<[Pile; 3], Error> {
+        let count = self.dealt.len();
+        require!(Value, count == game.hand_size, "dealt has {count} cards, but a seat is dealt {}", game.hand_size);
+        let dealt = taken("dealt", &self.dealt, game.deck, "the deck holds it")?;
+        let slough = hand.slough;
+        for (key, count) in [("sloughed", self.sloughed.len()), ("received", self.received.len())] {
+            let in_play = !self.received.is_empty() || !self.plays.is_empty();
+            require!(
+                Value,
+                count == slough || (count < slough && !in_play),
+                "{key} has {count} cards, but the slough of this hand is {slough}"
+            );
+        }
+        let sloughed = taken("sloughed", &self.sloughed, dealt, "it was dealt")?;
+        let received = taken("received", &self.received, game.deck.minus(dealt), "the other seats were dealt it")?;
+        Ok([dealt, sloughed, received])
+    }
+
+    /// Works out who played each card, and what each seat has shown that it lacks.
+    fn trace(&self, game: &Tricks, hand: &Hand, state: &mut State) -> Result<(), Error> {
+        let own = Seat::new(self.seat);
+        let at = &mut state.position;
+        at.phase = if hand.is_solitaire() { Phase::Solitaire } else { Phase::Trick };
+        at.turn = self.leader(game, hand, at.held[own.index()])?;
+        let mut left = [game.hand_size; MAX_PLAYERS];
+        for &play in &self.plays {
+            let seat = at.turn.round(game.players).find(|seat| left[seat.index()] > 0).unwrap_or(own);
+            let playable = game.layout.playable(at.played);
+            at.turn = seat;
+            let Some(card) = play else {
+                require!(Value, hand.is_solitaire(), "plays: only the solitaire hand has passes");
+                if let Some(card) = (at.held[own.index()].cards() & playable).iter().find(|_| seat == own) {
+                    return Err(Error::value(format!("plays: seat {seat} passes, but could play {card}")));
+                }
+                at.lacks[seat.index()] |= playable;
+                at.turn = seat.left(game.players);
+                continue;
+            };
+            let held = at.held[own.index()];
+            if seat == own {
+                require!(Value, held.copies(card) > 0, "plays: {card} falls to seat {seat}, which does not hold it");
+                at.held[own.index()] = held.minus(card.into());
+            } else {
+                require!(
+                    Value,
+                    game.deck.minus(at.played).minus(held).copies(card) > 0,
+                    "plays: {card} falls to seat {seat}, but is played already, held by seat {own}, or not in the deck"
+                );
+                require!(
+                    Value,
+                    !at.lacks[seat.index()].contains(card),
+                    "plays: {card} falls to seat {seat}, which has shown that it does not hold it"
+                );
+            }
+            state.history[usize::from(at.plays)] = Play { seat, card };
+            at.plays += 1;
+            at.played = at.played.plus(card.into());
+            left[seat.index()] -= 1;
+            if hand.is_solitaire() {
+                require!(Value, playable.contains(card), "plays: {card} does not fit the layout yet");
+                at.turn = seat.left(game.players);
+            } else {
+                at.lacks[seat.index()] |= at.ruled_out(game, hand, card);
+                at.add_to_trick(game, hand, card);
+            }
+            require!(Value, at.played != game.deck, "plays has every card, so the hand is over");
+        }
+        // The sampler reads only how many cards the others hold.
+        for seat in own.round(game.players).skip(1) {
+            at.held[seat.index()] = game.deck.iter().take(left[seat.index()]).collect();
+        }
+        Ok(())
+    }
+
+    /// The seat that plays first, when this one holds these cards.
+    fn leader(&self, game: &Tricks, hand: &Hand, held: Pile) -> Result<Seat, Error> {
+        let Some(card) = hand.opening_lead.filter(|_| !self.plays.is_empty()) else { return Ok(hand.first) };
+        require!(Value, self.plays[0] == Some(card), "plays: the first card of this hand must be {card}");
+        if held.copies(card) == game.deck.copies(card) {
+            return Ok(Seat::new(self.seat));
+        }
+        require!(Value, self.first.is_some(), "give first, the seat that led {card}");
+        Ok(hand.first)
+    }
+}
+
+fn at_table(key: &str, seat: usize, game: &Tricks) -> Result<Seat, Error> {
+    require!(Value, seat < game.players, "{key} is from 0 to {}, not {seat}", game.players - 1);
+    Ok(Seat::new(seat))
+}
+
+/// The cards as a pile, if `stock` has them all.
+fn taken(key: &str, cards: &[Card], stock: Pile, there: &str) -> Result<Pile, Error> {
+    cards.iter().try_fold(Pile::default(), |pile, &card| {
+        require!(Value, pile.copies(card) < stock.copies(card), "{key}: {card} is listed more often than {there}");
+        Ok(pile.plus(card.into()))
+    })
+}
+
+/// Deals the rest of the deck round a seat that is the first to slough. The slough is blind, so order cannot matter.
+fn deal_round(game: &Tricks, state: &mut State, seat: Seat, dealt: Pile, rng: &mut Rng) {
+    let mut rest: Vec<Card> = game.deck.minus(dealt).iter().collect();
+    rng.shuffle(&mut rest);
+    let at = &mut state.position;
+    for (other, cards) in seat.round(game.players).skip(1).zip(rest.chunks(game.hand_size)) {
+        at.held[other.index()] = cards.iter().copied().collect();
+    }
+    at.held[seat.index()] = dealt;
+    at.turn = seat;
+    at.legal = dealt.cards();
+}
+
+/// Gives the other seats cards that fit their plays.
+fn sample(game: &Tricks, hand: &Hand, traced: &mut State, seat: Seat, rng: &mut Rng) -> Result<State, Error> {
+    traced.position.turn = seat;
+    let view = game.view(traced, seat);
+    let receiver = hand.slough_to(seat);
+    let played = view.plays().iter().filter(|play| play.seat == receiver).map(|play| play.card).collect();
+    let passed_on = view.sloughed().minus(played);
+    for (place, card) in passed_on.iter().enumerate() {
+        require!(
+            Value,
+            view.elsewhere().copies(card) >= passed_on.copies(card)
+                && !view.lacks(receiver).contains(card)
+                && place < view.count(receiver),
+            "plays: {card} was sloughed to seat {receiver}, but these plays show that it is not there"
+        );
+    }
+    if let Some(mut worlds) = view.worlds(rng) {
+        return Ok(worlds.draw_whole(view, rng));
+    }
+    let others = seat.round(game.players).skip(1).filter(|&other| view.count(other) > 0);
+    let homeless = others.fold(Cards::DECK, |cards, other| cards & view.lacks(other)) & view.elsewhere().cards();
+    Err(Error::value(match homeless.iter().next() {
+        Some(card) => format!("plays: no seat can still hold {card}, since each has shown that it lacks it"),
+        None => "plays: the cards left cannot be shared out, given what each seat has shown that it lacks".to_owned(),
+    }))
+}
+
+/// Plays a world's hand again by the rules, on a cleared table.
+fn replay(game: &Tricks, hand: &Hand, state: &mut State, world: &State) -> Result<(), Error> {
+    let plays = &world.history[..world.position.plays.into()];
+    let at = &mut state.position;
+    at.held = world.position.held;
+    at.sloughed = world.position.sloughed;
+    at.decisions = (game.players * hand.slough) as u8;
+    for play in plays {
+        at.held[play.seat.index()] = at.held[play.seat.index()].plus(play.card.into());
+    }
+    at.open_play(game, hand);
+    for &Play { seat, card } in plays {
+        require!(
+            Value,
+            state.position.turn == seat && state.position.legal.contains(card),
+            "plays: the rules do not let seat {seat} play {card} there"
+        );
+        state.play(game, card);
+    }
+    Ok(())
+}

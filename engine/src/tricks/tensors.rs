@@ -1,0 +1,104 @@
+//! The bounds of the observations of `tricks`, and its hidden cards.
+
+use super::encoding::{POINT, RANKS};
+use super::{Card, Hand, Phase, State, Tricks};
+use crate::tensors::{Bounds, Tensors, UNIT};
+use crate::{Encoded, Game, MAX_PLAYERS, Seat};
+
+impl Tensors for Tricks {
+    const HIDDEN: [usize; 2] = [MAX_PLAYERS - 1, Self::ACTIONS];
+
+    fn reveal(&self, state: &State, seat: Seat, rows: &mut [f32]) {
+        rows.fill(0.0);
+        let view = self.view(state, seat);
+        for (row, other) in rows.chunks_exact_mut(Self::ACTIONS).zip(seat.round(self.players).skip(1)) {
+            // A chosen card stays with its seat until all have chosen.
+            let chosen = state.sloughed(other).iter().filter(|_| view.phase() == Phase::Slough);
+            for card in state.held(other).iter().chain(chosen) {
+                row[Self::action(view, card.into())] += 1.0;
+            }
+        }
+    }
+
+    fn hidden_bounds(&self) -> Bounds {
+        [0.0, if self.deck.twins().is_empty() { 1.0 } else { 2.0 }]
+    }
+
+    fn part_bounds(&self, part: &str) -> Vec<Bounds> {
+        let players = self.players as f32;
+        let of_tricks = |hand: &Hand| (0..self.hand_size).map(|trick| hand.points_of_trick(trick).into()).collect();
+        let of_places = |hand: &Hand| (0..self.players).map(|place| hand.place_points(place).into()).collect();
+        match part {
+            "held" | "elsewhere" | "sloughed" | "received" | "trick" | "played_by" => vec![self.hidden_bounds()],
+            "history" => vec![[0.0, players], [0.0, Self::ACTIONS as f32], [0.0, players]],
+            "seats" => {
+                let in_hand = self.span(|hand| vec![least(hand), hand.worst]);
+                [&[UNIT; 8][..], &[in_hand, self.totals().map(points)]].concat()
+            }
+            "stakes" => {
+                vec![self.span(of_tricks), self.span(|hand| vec![least(hand), hand.cost().into()]), self.span(of_places)]
+            }
+            "card_points" => vec![self.span(|hand| hand.cards.map(i64::from).to_vec())],
+            "trick_points" => vec![
+                self.span(|hand| vec![hand.trick.into()]),
+                self.span(|hand| vec![hand.first_extra.into()]),
+                self.span(|hand| vec![hand.second_last_extra.into()]),
+                self.span(|hand| vec![hand.last_trick.into()]),
+            ],
+            "places" => vec![self.span(of_places)],
+            "moon" => vec![
+                UNIT,
+                self.span(|hand| hand.moon.iter().map(|moon| moon.shooter.into()).collect()),
+                self.span(|hand| hand.moon.iter().map(|moon| moon.others.into()).collect()),
+            ],
+            "sizes" => vec![[0.0, self.hand_size.max(RANKS) as f32 / RANKS as f32]],
+            "end_at" => vec![[0.0, points(self.end_at.unwrap_or(0).into())]],
+            _ => vec![UNIT],
+        }
+    }
+
+    fn earned_bounds(&self) -> Bounds {
+        let [least, most] = self.totals();
+        [-points(most), -points(least)]
+    }
+
+    fn most_moves(&self) -> usize {
+        let hands = self.hands.iter().cycle().take(self.most_hands());
+        hands.map(|hand| self.players * (self.hand_size + hand.slough)).sum()
+    }
+
+    fn action_name(action: usize) -> Option<String> {
+        (action < Self::ACTIONS).then(|| Card::at(action / RANKS * 16 + action % RANKS).to_string())
+    }
+}
+
+impl Tricks {
+    /// The bounds of 0 and of these points of every hand.
+    fn span(&self, of_hand: impl Fn(&Hand) -> Vec<i64>) -> Bounds {
+        let all = self.hands().iter().flat_map(of_hand);
+        all.fold([0, 0], |[low, high], next| [low.min(next), high.max(next)]).map(points)
+    }
+
+    /// The least and the most points that a seat can have at any time.
+    fn totals(&self) -> [i64; 2] {
+        let played = || self.hands.iter().cycle().take(self.most_hands());
+        let worsts = || played().map(|hand| hand.worst.max(0));
+        let most = match self.end_at {
+            Some(end_at) => i64::from(end_at) + worsts().max().unwrap_or(0),
+            None => worsts().sum(),
+        };
+        [played().map(least).sum(), most]
+    }
+}
+
+/// No seat takes fewer points than this in the hand.
+fn least(hand: &Hand) -> i64 {
+    let gains = i64::from(hand.usual_total()) - i64::from(hand.cost());
+    let moon = hand.moon.map_or(0, |moon| moon.shooter.min(moon.others).min(0));
+    let place = hand.places.into_iter().flatten().fold(0, i32::min);
+    gains + i64::from(moon) + i64::from(place)
+}
+
+fn points(points: i64) -> f32 {
+    POINT * points as f32
+}
