@@ -29,6 +29,7 @@ mod fuzz;
 mod games;
 mod plan;
 mod profiles;
+mod record;
 #[cfg(feature = "charts")]
 mod report;
 mod roster;
@@ -63,7 +64,10 @@ pub mod internal {
     pub use crate::fuzz::fuzz;
     pub use crate::games::{Method, SimGame, for_game, names as game_names, no_such_game};
     pub use crate::plan::env_spec::EnvSpec;
-    pub use crate::session::{Player, Session};
+    pub use crate::environment::batch::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs};
+    pub use crate::plan::entrant::{check_agent, named_model};
+    pub use crate::record::record;
+    pub use crate::session::state::{GameState, render};
     pub use crate::store::check_free;
     pub use crate::training::{Point, Round, Store, TrainPlan};
 }

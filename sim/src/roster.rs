@@ -38,6 +38,8 @@ pub(crate) struct Resources<'a> {
     pub(crate) unversioned: bool,
     /// For the agent to set.
     pub(crate) memory: Memory,
+    /// The same: the version of any observations that it is sent.
+    pub(crate) encoding: Option<u32>,
 }
 
 /// Which model `learned` plays.
@@ -226,7 +228,9 @@ fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Resul
     }
     let shared = bots::take_shared(spec)?.unwrap_or(resources.unversioned);
     resources.memory = if shared { Memory::Everything } else { Memory::OwnSeat };
-    bots::builder(spec, shared, !resources.played)
+    let observed = bots::Observed::take(spec)?;
+    resources.encoding = observed.map(|observed| observed.encoding);
+    bots::builder(spec, shared, observed, !resources.played)
 }
 
 pub(crate) fn parse_budget(text: &str) -> Result<u32> {

@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["executor"],
     &["store"],
     &["run"],
-    &["training"],
+    &["training", "record"],
     &["report"],
     &["cli", "fuzz"],
 ];

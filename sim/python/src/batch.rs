@@ -1,157 +1,203 @@
-//! The batched environment, writing into NumPy's arrays with the GIL released.
+//! The games of an environment, writing into NumPy's arrays with the GIL released.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
+use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use rayon::ThreadPool;
 use salad::Error;
-use salad::engine::Encoded;
-use salad::environment::{ArraysMut, Environment};
-use salad::internal::{EnvSpec, for_game};
-use salad::ndarray::{ArrayViewMut, Dimension, IntoDimension};
+use salad::agents::internal::Tensor;
+use salad::engine::Seat;
+use salad::internal::{Autoreset, BatchOptions, History, Opponent, Outputs, SimGame, for_game, render};
 
+use crate::errors::{guarded, raise};
+use crate::policy::{Function, Raised};
 use crate::runs::Options;
-use crate::{guarded, raise};
+use crate::tensors::{self, Floats, Shaped, Writers};
 
-/// The arrays of [`ArraysMut`], in its order.
-type Buffers<'py> =
-    (Array<'py, f32>, Array<'py, bool>, Array<'py, u8>, Array<'py, f32>, Array<'py, bool>, Array<'py, f32>);
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
-/// By game: its episode, and the caller's actions in that.
-type History = Vec<(u64, Vec<u8>)>;
+/// The arrays of [`Outputs`], in its order.
+type Arrays<'py> = (Vec<Floats<'py>>, Array<'py, bool>, Array<'py, u8>, Floats<'py>, Array<'py, bool>);
 
-trait AnyEnvironment: Send {
-    fn restore(&mut self, seed: u64, history: &History, arrays: ArraysMut<'_>) -> Result<(), Error>;
-    fn step(&mut self, actions: &[usize], arrays: ArraysMut<'_>) -> Result<(), Error>;
+/// What is asked of every game.
+enum Order<'a> {
+    Reset(&'a [bool], &'a [Option<(u64, u64)>]),
+    Restore(&'a [History]),
+    Step(&'a [i64]),
 }
 
-impl<G: Encoded> AnyEnvironment for Environment<G> {
-    fn restore(&mut self, seed: u64, history: &History, arrays: ArraysMut<'_>) -> Result<(), Error> {
-        Environment::restore(self, seed, history, arrays)
+/// A batch of any game. `ended` means the episodes that the last step replaced.
+trait AnyBatch: Send {
+    fn run(&mut self, order: Order<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error>;
+    fn history(&self) -> Option<Vec<History>>;
+    fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error>;
+    fn scores(&self, game: usize, ended: bool) -> Result<Vec<i32>, Error>;
+    fn render(&self, game: usize) -> Result<String, Error>;
+}
+
+impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
+    fn run(&mut self, order: Order<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error> {
+        match order {
+            Order::Reset(chosen, starts) => self.0.reset(chosen, starts, outputs, threads),
+            Order::Restore(history) => self.0.restore(history, outputs, threads),
+            Order::Step(actions) => self.0.step(actions, outputs, threads),
+        }
     }
 
-    fn step(&mut self, actions: &[usize], arrays: ArraysMut<'_>) -> Result<(), Error> {
-        Environment::step(self, actions, arrays)
+    fn history(&self) -> Option<Vec<History>> {
+        self.0.history()
+    }
+
+    fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error> {
+        let (batch, writers) = self;
+        let position = |&game| batch.position(game, ended).map(|(state, own)| (state, seat.unwrap_or(own)));
+        let positions = games.iter().map(position).collect::<Result<Vec<_>, _>>()?;
+        Ok(writers.rows(batch.game(), tensor, &positions))
+    }
+
+    fn scores(&self, game: usize, ended: bool) -> Result<Vec<i32>, Error> {
+        let (state, _) = self.0.position(game, ended)?;
+        Ok(Seat::all(self.0.game().players()).map(|seat| self.0.game().score(state, seat)).collect())
+    }
+
+    fn render(&self, game: usize) -> Result<String, Error> {
+        let (state, seat) = self.0.position(game, false)?;
+        Ok(render(self.0.game(), state, seat))
     }
 }
 
-fn build<G: Encoded>(spec: &EnvSpec<G>, games: usize) -> Result<(Box<dyn AnyEnvironment>, usize, usize), Error> {
-    let game = &spec.game;
-    Ok((Box::new(spec.environment(game.clone(), games)?), game.players(), game.observation_size()))
+/// The attributes of the package's `Plan`.
+#[derive(FromPyObject)]
+struct Plan {
+    games: usize,
+    threads: usize,
+    stride: u64,
+    arrays: Vec<String>,
+    rewards_win: bool,
+    /// The value of one of Gymnasium's modes.
+    autoreset: String,
+    forgives: bool,
+}
+
+/// `opponents` holds, with each weight, a policy or the options of a built-in agent.
+fn build<G: SimGame>(
+    options: &Options,
+    plan: &Plan,
+    opponents: &[(Bound<'_, PyAny>, f64)],
+    raised: &Raised,
+) -> PyResult<Box<dyn AnyBatch>> {
+    let spec = options.config.env_spec::<G>().map_err(raise)?;
+    let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
+        if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
+            let build = options.config.env_spec::<G>().map_err(raise)?.opponent;
+            return Ok(Opponent { build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?, weight, takes_all: false });
+        }
+        let function = Function::of(agent, raised)?;
+        spec.game.clone().with_encoding(function.encoding).map_err(|error| raise(Error::from(error).within("opponent")))?;
+        Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true })
+    };
+    let options = BatchOptions {
+        games: plan.games,
+        threads: plan.threads,
+        stride: plan.stride,
+        knowledge: spec.knowledge,
+        opponents: opponents.iter().map(opponent).collect::<PyResult<_>>()?,
+        tensors: plan.arrays.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?,
+        rewards_win: plan.rewards_win,
+        autoreset: match plan.autoreset.as_str() {
+            "SameStep" => Autoreset::SameStep,
+            "NextStep" => Autoreset::NextStep,
+            _ => Autoreset::Disabled,
+        },
+        forgives: plan.forgives,
+    };
+    Ok(Box::new((salad::internal::Batch::new(spec.game, options).map_err(raise)?, Writers::new())))
 }
 
 #[pyclass]
 pub(crate) struct Batch {
-    environment: Mutex<Box<dyn AnyEnvironment>>,
-    players: usize,
-    size: usize,
-    history: History,
-    actions: Vec<usize>,
+    /// Python wants a class that threads can share.
+    games: Mutex<Box<dyn AnyBatch>>,
+    raised: Raised,
     threads: usize,
     /// With the process that started it: threads do not survive a fork.
-    pool: Option<(u32, rayon::ThreadPool)>,
-}
-
-fn lend<'a, T: Element, D: Dimension>(
-    array: &'a mut PyReadwriteArrayDyn<'_, T>,
-    shape: impl IntoDimension<Dim = D>,
-) -> PyResult<ArrayViewMut<'a, T, D>> {
-    ArrayViewMut::from_shape(shape, array.as_slice_mut()?)
-        .map_err(|_| PyValueError::new_err("an array of the environment has been resized"))
+    pool: Option<(u32, ThreadPool)>,
 }
 
 impl Batch {
-    fn run(
-        &mut self,
-        py: Python<'_>,
-        buffers: &Buffers<'_>,
-        work: impl FnOnce(&mut dyn AnyEnvironment, &History, &[usize], ArraysMut<'_>) -> Result<(), Error> + Send,
-    ) -> PyResult<()> {
-        if self.threads != 1 && self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
+    fn with<T>(&mut self, work: impl FnOnce(&mut dyn AnyBatch) -> Result<T, Error>) -> PyResult<T> {
+        guarded(|| work(self.games.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()).map_err(raise))
+    }
+
+    fn run(&mut self, py: Python<'_>, order: Order<'_>, (tensors, masks, seats, rewards, done): Arrays<'_>) -> PyResult<()> {
+        if self.threads > 1 && self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
             let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
             std::mem::forget(self.pool.replace((std::process::id(), pool)));
         }
-        let Self { environment, players, size, history, actions, pool, .. } = self;
-        let mut observations = buffers.0.try_readwrite()?;
-        let mut masks = buffers.1.try_readwrite()?;
-        let mut seats = buffers.2.try_readwrite()?;
-        let mut rewards = buffers.3.try_readwrite()?;
-        let mut done = buffers.4.try_readwrite()?;
-        let mut finals = buffers.5.try_readwrite()?;
-        let games = history.len();
-        let choices = masks.as_slice()?.len() / games;
-        let arrays = ArraysMut::new(
-            lend(&mut observations, (games, *size))?,
-            lend(&mut masks, (games, choices))?,
-            lend(&mut seats, games)?,
-            lend(&mut rewards, (games, *players))?,
-            lend(&mut done, games)?,
-            lend(&mut finals, (games, *players, *size))?,
-        );
-        let environment = environment.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut();
-        let work = || work(environment, history, actions, arrays);
-        let done = py.detach(|| match pool {
-            Some((_, pool)) => pool.install(work),
-            None => work(),
-        });
-        done.map_err(raise)
+        let mut tensors = tensors.iter().map(PyArrayMethods::try_readwrite).collect::<Result<Vec<_>, _>>()?;
+        let mut masks = masks.try_readwrite()?;
+        let mut seats = seats.try_readwrite()?;
+        let mut rewards = rewards.try_readwrite()?;
+        let mut done = done.try_readwrite()?;
+        let outputs = Outputs {
+            tensors: tensors.iter_mut().map(|tensor| tensor.as_slice_mut()).collect::<Result<_, _>>()?,
+            masks: masks.as_slice_mut()?,
+            seats: seats.as_slice_mut()?,
+            rewards: rewards.as_slice_mut()?,
+            done: done.as_slice_mut()?,
+        };
+        let games = self.games.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let threads = self.pool.as_ref().map(|(_, pool)| pool);
+        guarded(|| py.detach(|| games.run(order, outputs, threads)).map_err(|error| self.raised.or(error)))
     }
 }
 
 #[pymethods]
 impl Batch {
-    /// With 0 `threads`, it has one a core.
+    /// A plan with 0 `threads` gets one a core.
     #[new]
-    fn new(options: &Options, games: usize, threads: usize) -> PyResult<Self> {
-        guarded(|| {
-            if threads == 1 {
-                // Where rayon has one thread, the environment stays on the caller's, which spares two wake-ups a step.
-                // Nothing else here uses the global pool, so it can only have been started like this.
-                let _ = rayon::ThreadPoolBuilder::new().num_threads(1).build_global();
-            }
-            let config = &options.config;
-            let built = for_game!(config.game_name(), G => config.env_spec::<G>().and_then(|spec| build(&spec, games)));
-            let (environment, players, size) = built.map_err(raise)?;
-            let actions = Vec::new();
-            let environment = Mutex::new(environment);
-            let history = vec![(0, Vec::new()); games];
-            Ok(Self { environment, players, size, history, actions, threads, pool: None })
-        })
+    fn new(options: &Options, mut plan: Plan, opponents: Vec<(Bound<'_, PyAny>, f64)>) -> PyResult<Self> {
+        if plan.threads == 0 {
+            plan.threads = std::thread::available_parallelism().map_or(1, usize::from);
+        }
+        let raised = Raised::default();
+        let games = guarded(|| {
+            for_game!(options.config.game_name(), G => Ok(build::<G>(options, &plan, &opponents, &raised))).map_err(raise)?
+        })?;
+        Ok(Self { games: Mutex::new(games), raised, threads: plan.threads, pool: None })
     }
 
-    /// Puts each game where `history` says, or with none, at its start.
-    fn restore(&mut self, py: Python<'_>, seed: u64, history: Option<History>, buffers: Buffers<'_>) -> PyResult<()> {
-        guarded(|| {
-            let history = history.unwrap_or_else(|| vec![(0, Vec::new()); self.history.len()]);
-            self.run(py, &buffers, |environment, _, _, arrays| environment.restore(seed, &history, arrays))?;
-            self.history = history;
-            Ok(())
-        })
+    fn reset(&mut self, py: Python<'_>, chosen: Vec<bool>, starts: Vec<Option<(u64, u64)>>, arrays: Arrays<'_>) -> PyResult<()> {
+        self.run(py, Order::Reset(&chosen, &starts), arrays)
     }
 
-    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, buffers: Buffers<'_>) -> PyResult<()> {
-        guarded(|| {
-            self.actions.clear();
-            self.actions.extend(actions.as_slice()?.iter().map(|&action| action as usize));
-            self.run(py, &buffers, |environment, _, actions, arrays| environment.step(actions, arrays))?;
-            let done = buffers.4.try_readonly()?;
-            for (((episode, made), &action), &done) in self.history.iter_mut().zip(&self.actions).zip(done.as_slice()?)
-            {
-                made.push(action as u8);
-                if done {
-                    *episode += 1;
-                    made.clear();
-                }
-            }
-            Ok(())
-        })
+    fn restore(&mut self, py: Python<'_>, history: Vec<History>, arrays: Arrays<'_>) -> PyResult<()> {
+        self.run(py, Order::Restore(&history), arrays)
     }
 
-    fn history<'py>(&self, py: Python<'py>) -> Vec<(u64, Bound<'py, PyBytes>)> {
-        self.history.iter().map(|(episode, made)| (*episode, PyBytes::new(py, made))).collect()
+    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, arrays: Arrays<'_>) -> PyResult<()> {
+        self.run(py, Order::Step(actions.as_slice()?), arrays)
+    }
+
+    fn history(&mut self) -> PyResult<Option<Vec<History>>> {
+        self.with(|batch| Ok(batch.history()))
+    }
+
+    /// A row for each of these games, for this seat or else the one that the caller sees it from.
+    fn array<'py>(&mut self, py: Python<'py>, name: &str, games: Vec<usize>, seat: Option<usize>, ended: bool) -> PyResult<Floats<'py>> {
+        let tensor = tensors::named(name)?;
+        self.with(|batch| batch.tensor(tensor, &games, seat.map(Seat::new), ended))?.into_array(py)
+    }
+
+    /// By game, then seat.
+    fn scores(&mut self, games: Vec<usize>, ended: bool) -> PyResult<Vec<Vec<i32>>> {
+        self.with(|batch| games.iter().map(|&game| batch.scores(game, ended)).collect())
+    }
+
+    fn render(&mut self, game: usize) -> PyResult<String> {
+        self.with(|batch| batch.render(game))
     }
 }

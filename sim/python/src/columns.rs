@@ -8,7 +8,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
-use crate::guarded;
+use crate::errors::guarded;
 
 const TEXT: [&str; 5] = ["agent", "knowledge", "nutrient", "achievement", "chosen"];
 const SHARES: [&str; 2] = ["win", "loss"];

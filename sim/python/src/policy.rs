@@ -4,47 +4,90 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use salad::agents::{Agent, AgentError, Turn};
-use salad::engine::{Encoded, Move};
+use salad::Error;
+use salad::agents::internal::{Tensor, TensorWriter};
+use salad::agents::{Agent, AgentError, Playable, Turn};
+use salad::engine::Move;
 
-/// The first exception that any policy of a run raised, to raise again in the caller.
-pub(crate) type Raised = Arc<Mutex<Option<PyErr>>>;
+use crate::errors::{OptionError, raise};
+use crate::tensors::{self, Shaped};
 
-pub(crate) struct Policy {
-    /// From a batch of observations and masks to an array of `int64`.
-    pub(crate) function: Arc<Py<PyAny>>,
-    pub(crate) raised: Raised,
-    pub(crate) encoding: u32,
-    pub(crate) size: usize,
-    pub(crate) actions: usize,
+/// The first exception that any policy raised, to raise again in the caller.
+#[derive(Clone, Default)]
+pub(crate) struct Raised(Arc<Mutex<Option<PyErr>>>);
+
+impl Raised {
+    /// That exception, or else the library's own error.
+    pub(crate) fn or(&self, error: Error) -> PyErr {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| raise(error))
+    }
 }
 
-impl<G: Encoded> Agent<G> for Policy {
-    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        let open = turns.iter().filter(|turn| turn.legal().forced().is_none());
-        let count = open.clone().count();
-        let mut observations = vec![0.0; count * self.size];
-        let mut masks = vec![false; count * self.actions];
-        for ((turn, observation), mask) in
-            open.zip(observations.chunks_mut(self.size)).zip(masks.chunks_mut(self.actions))
-        {
-            G::encode_in(self.encoding, turn.view(), observation);
-            G::mask(turn.view(), mask);
+/// A `saladsim.Policy`.
+#[derive(Clone)]
+pub(crate) struct Function {
+    /// From a list of batched arrays and a batch of masks to an array of `int64`.
+    decide: Arc<Py<PyAny>>,
+    tensors: Vec<Tensor>,
+    pub(crate) encoding: u32,
+    raised: Raised,
+}
+
+impl Function {
+    pub(crate) fn of(policy: &Bound<'_, PyAny>, raised: &Raised) -> PyResult<Self> {
+        let names: Vec<String> = policy.getattr("_arrays")?.extract()?;
+        let tensors: Vec<Tensor> = names.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?;
+        if let Some(tensor) = tensors.iter().find(|tensor| !tensor.is_visible()) {
+            return Err(OptionError::new_err(format!("a policy cannot observe {:?}: its seat may not see that", tensor.name())));
         }
-        let ask = |py: Python<'_>| -> PyResult<Vec<i64>> {
-            let observations = PyArray1::from_vec(py, observations).reshape([count, self.size])?;
-            let masks = PyArray1::from_vec(py, masks).reshape([count, self.actions])?;
-            Ok(self
-                .function
-                .bind(py)
-                .call1((observations, masks))?
-                .extract::<PyReadonlyArray1<'_, i64>>()?
-                .as_array()
-                .to_vec())
+        let decide = Arc::new(policy.getattr("_decide")?.unbind());
+        Ok(Self { decide, tensors, encoding: policy.getattr("encoding")?.extract()?, raised: raised.clone() })
+    }
+
+    pub(crate) fn agent<G: Playable>(&self, game: &G) -> Policy<G> {
+        Policy {
+            writers: self.tensors.iter().map(|&tensor| TensorWriter::new(game, tensor, self.encoding)).collect(),
+            actions: if self.encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 },
+            function: self.clone(),
+        }
+    }
+}
+
+pub(crate) struct Policy<G: Playable> {
+    function: Function,
+    writers: Vec<TensorWriter<G>>,
+    actions: usize,
+}
+
+impl<G: Playable> Policy<G> {
+    fn ask(&mut self, turns: &[&Turn<'_, G>]) -> PyResult<Vec<i64>> {
+        let mut masks = vec![false; turns.len() * self.actions];
+        for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(self.actions)) {
+            turn.legal().iter().for_each(|step| mask[G::action(turn.view(), step)] = true);
+        }
+        let rows = |writer: &mut TensorWriter<G>| {
+            let mut numbers = vec![0.0; turns.len() * writer.size()];
+            for (turn, out) in turns.iter().zip(numbers.chunks_exact_mut(writer.size())) {
+                writer.write_visible(turn.view(), out);
+            }
+            Shaped(numbers, [&[turns.len()], writer.shape()].concat())
         };
-        let actions = if count == 0 { Ok(Vec::new()) } else { Python::attach(ask) };
+        let arrays: Vec<Shaped> = self.writers.iter_mut().map(rows).collect();
+        Python::attach(|py| {
+            let arrays = arrays.into_iter().map(|array| array.into_array(py)).collect::<PyResult<Vec<_>>>()?;
+            let masks = PyArray1::from_vec(py, masks).reshape([turns.len(), self.actions])?;
+            let actions = self.function.decide.bind(py).call1((arrays, masks))?;
+            Ok(actions.extract::<PyReadonlyArray1<'_, i64>>()?.as_array().to_vec())
+        })
+    }
+}
+
+impl<G: Playable> Agent<G> for Policy<G> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        let open: Vec<_> = turns.iter().filter(|turn| turn.legal().forced().is_none()).collect();
+        let actions = if open.is_empty() { Ok(Vec::new()) } else { self.ask(&open) };
         let actions = actions.map_err(|error| {
-            self.raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            self.function.raised.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
             AgentError::new(0, "it raised an exception")
         })?;
 

@@ -3,18 +3,18 @@
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError};
 
 use pyo3::prelude::*;
-use salad::engine::Encoded;
 use salad::internal::for_game;
 use salad::{Config, Run};
 
-use crate::policy::{Policy, Raised};
-use crate::{guarded, raise};
+use crate::errors::{guarded, raise};
+use crate::policy::{Function, Raised};
 
-/// How many Python frames up the user's own code is.
-const CALLER: usize = 3;
+/// `caller` is how many Python frames up the user's own code is.
+fn warn<'a>(py: Python<'_>, mut notices: impl Iterator<Item = &'a String>, caller: usize) -> PyResult<()> {
+    notices.try_for_each(|notice| py.import("warnings")?.call_method1("warn", (notice, py.None(), caller)).map(drop))
+}
 
 #[pyclass]
 pub(crate) struct Options {
@@ -23,17 +23,6 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    fn with_policy<G: Encoded>(&self, name: &str, function: Arc<Py<PyAny>>, encoding: u32) -> Config {
-        let raised = self.raised.clone();
-        self.config.clone().observed_in(encoding).define(name, move |game: &G| Policy {
-            function: function.clone(),
-            raised: raised.clone(),
-            encoding,
-            size: game.layout_in(encoding).iter().map(|(_, length)| length).sum(),
-            actions: if encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 },
-        })
-    }
-
     /// Returns the summary as JSON. Ctrl-C stops it, as does an exception from `poll`. A folder can then be resumed.
     fn finish(&self, py: Python<'_>, mut run: Run, poll: Option<Py<PyAny>>) -> PyResult<String> {
         let mut interrupted = Ok(());
@@ -50,9 +39,7 @@ impl Options {
             Ok(summary.to_json())
         });
         interrupted?;
-        played.map_err(|error| {
-            self.raised.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| raise(error))
-        })
+        played.map_err(|error| self.raised.or(error))
     }
 }
 
@@ -74,10 +61,16 @@ impl Options {
         })
     }
 
-    /// Makes `name` stand for a batched policy.
-    fn seat(&mut self, name: &str, function: Py<PyAny>, encoding: u32) -> PyResult<()> {
-        let function = Arc::new(function);
-        self.config = for_game!(self.config.game_name(), G => Ok(self.with_policy::<G>(name, function, encoding)))
+    /// The file of its deck, and those of its profiles.
+    fn files(&self) -> (Option<PathBuf>, Vec<PathBuf>) {
+        self.config.files()
+    }
+
+    /// Makes `name` stand for a policy.
+    fn seat(&mut self, name: &str, policy: &Bound<'_, PyAny>) -> PyResult<()> {
+        let function = Function::of(policy, &self.raised)?;
+        let config = self.config.clone().observed_in(function.encoding);
+        self.config = for_game!(self.config.game_name(), G => Ok(config.define(name, move |game: &G| function.agent(game))))
             .map_err(raise)?;
         Ok(())
     }
@@ -95,10 +88,24 @@ impl Options {
     fn play(&self, py: Python<'_>, poll: Option<Py<PyAny>>) -> PyResult<String> {
         guarded(|| {
             let run = py.detach(|| Run::new(self.config.clone())).map_err(raise)?;
-            for notice in run.notices() {
-                py.import("warnings")?.call_method1("warn", (notice, py.None(), CALLER))?;
-            }
+            warn(py, run.notices().iter(), 3)?;
             self.finish(py, run, poll)
+        })
+    }
+
+    /// Returns the counts as JSON. Ctrl-C stops it, and the finished games are kept.
+    fn record(&self, py: Python<'_>, observe: Vec<String>, out: PathBuf) -> PyResult<String> {
+        guarded(|| {
+            let mut interrupted = Ok(());
+            let recorded = py.detach(|| {
+                salad::internal::record(&self.config, &observe, &out, &mut |so_far| {
+                    let notices = so_far.notices.iter().filter(|_| so_far.games == 0);
+                    interrupted = Python::attach(|py| warn(py, notices, 2).and_then(|()| py.check_signals()));
+                    if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                })
+            });
+            interrupted?;
+            Ok(salad::serde_json::json!(recorded.map_err(|error| self.raised.or(error))?).to_string())
         })
     }
 

@@ -1,5 +1,6 @@
 //! `exec`: a seat for a program in any language, which gets a line of JSON and answers with a move.
 
+mod observer;
 mod pool;
 mod process;
 
@@ -13,6 +14,8 @@ use salad_engine::{Move, Seat};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::observer::Observed;
+use self::observer::Observer;
 pub(crate) use self::pool::MAX_PROCESSES;
 use self::pool::{Pool, Role};
 use self::process::Bot;
@@ -32,6 +35,8 @@ pub(crate) fn options() -> Vec<OptionHelp> {
     vec![
         OptionHelp::new("timeout", TIMEOUT, "seconds to answer in"),
         OptionHelp::new("shared", false, "one process a thread, which could remember cards; results mark it"),
+        OptionHelp::new("observe", "nothing", "an array for each request, with its mask: observation or features"),
+        OptionHelp::new("encoding", 2, "that array's version; by itself it asks for the observation"),
         OptionHelp::new("cmd", "none", "the command; it comes last and takes the rest"),
     ]
 }
@@ -44,7 +49,7 @@ pub(crate) fn take_shared(spec: &mut Spec<'_>) -> Result<Option<bool>> {
 }
 
 /// Reads the other options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) -> Result<Builder<G>> {
+pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, observed: Option<Observed>, must_exist: bool) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
@@ -60,6 +65,7 @@ pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist:
             // Outside a run, a deal is played once.
             seating: Seating { cell: 0, rotation: 0, seats: u8::MAX },
             rules: json!(game.rules()).to_string(),
+            observer: observed.map(|observed| Observer::new(game, observed)),
             sight: if G::FACTS.has_food { Sight::Names } else { Sight::View },
         })
     }))
@@ -77,15 +83,16 @@ fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
     Ok(words)
 }
 
-struct Exec {
+struct Exec<G: SimGame> {
     pool: Arc<Pool>,
     shared: bool,
     seating: Seating,
     rules: String,
+    observer: Option<Observer<G>>,
     sight: Sight,
 }
 
-impl Exec {
+impl<G: SimGame> Exec<G> {
     fn role(&self, seat: Seat) -> Role {
         if self.shared {
             return Role::Thread(thread::current().id());
@@ -96,10 +103,11 @@ impl Exec {
     }
 }
 
-impl<G: SimGame> Agent<G> for Exec {
+impl<G: SimGame> Agent<G> for Exec<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            let answer = self.pool.with(self.role(turn.view().seat()), |bot| ask(bot, &self.rules, turn));
+            let role = self.role(turn.view().seat());
+            let answer = self.pool.with(role, |bot| ask(bot, &self.rules, self.observer.as_mut(), turn));
             *step = answer.map_err(|error| AgentError::caused_by(index, error))?;
         }
         Ok(())
@@ -114,7 +122,7 @@ impl<G: SimGame> Agent<G> for Exec {
     }
 }
 
-fn ask<G: SimGame>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Move> {
+fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>>, turn: &Turn<'_, G>) -> Result<Move> {
     let mut legal: Vec<(String, Move)> = Vec::new();
     for step in turn.legal().iter() {
         let name = G::word(turn, step).unwrap_or_default();
@@ -135,10 +143,12 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Mov
     let players = view.players();
     let seat = view.seat();
     let options = json!(words);
-    let view = G::view_json(turn);
-    let request = format!(
-        r#"{{"protocol":{PROTOCOL},"game":"{game}","players":{players},"seat":{seat},"rules":{rules},"legal":{options},"seed":{seed},"view":{view}}}"#
+    let arrays = observer.map(|observer| observer.fields(view, legal.iter().map(|&(_, step)| step)));
+    let view = G::view_json(view, G::names(turn));
+    let fields = format!(
+        r#""protocol":{PROTOCOL},"game":"{game}","players":{players},"seat":{seat},"rules":{rules},"legal":{options},"seed":{seed},"view":{view}"#
     );
+    let request = format!("{{{fields}{}}}", arrays.unwrap_or_default());
 
     let chosen = bot.ask(&request).and_then(|answer| {
         let found = legal.iter().find(|(name, _)| name.trim() == answer.trim());
@@ -152,6 +162,7 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, turn: &Turn<'_, G>) -> Result<Mov
     });
     chosen.map_err(|problem| {
         bot.kill();
-        problem.and(format!("\nThe command was: {}\nThe request was: {request}", bot.command()))
+        // Any arrays would fill the screen.
+        problem.and(format!("\nThe command was: {}\nThe request was: {{{fields}}}", bot.command()))
     })
 }

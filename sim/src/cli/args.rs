@@ -13,6 +13,7 @@ use super::flags::{
 use super::lists::agent_list;
 use super::play::PlayArgs;
 use super::quiz::QuizArgs;
+use super::record::RecordArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
 use crate::base::Result;
@@ -108,6 +109,11 @@ pub(super) enum Subcommands {
     /// Train a bot, to play as learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]
     Train(Box<TrainArgs>),
+
+    /// Save agents' decisions as a data set, with what they saw and the value of each move
+    #[command(after_help = with_agents(include_str!("help/record.txt")))]
+    #[command(override_usage = "salad record [OPTIONS] <GAME> [AGENT]... --out <FILE>")]
+    Record(Box<RecordArgs>),
 
     /// List the agents, and their options with the defaults
     Agents,

@@ -12,6 +12,7 @@ mod play;
 mod profile_file;
 mod progress;
 mod quiz;
+mod record;
 mod replay;
 mod screen;
 mod show;
@@ -65,6 +66,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         Subcommands::Fit(asked) => fit::fit(*asked),
         Subcommands::Quiz(asked) => quiz::quiz(*asked),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
+        Subcommands::Record(asked) => record::record(*asked),
         Subcommands::Agents => print(&lists::agents()).map(|()| 0),
         Subcommands::Rules { game, preset } => print(&lists::rules(game.as_deref(), preset.as_deref())?).map(|()| 0),
         Subcommands::Completions { shell } => print(&completions::script(shell)).map(|()| 0),

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use salad_engine::Move;
+use serde_json::{Value, json};
 
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
@@ -10,6 +12,7 @@ use super::{advice, print, tell};
 use crate::base::text::{json_line, printable, toml_text};
 use crate::base::{Result, require};
 use crate::config::Config;
+use crate::games::narration::mover;
 use crate::games::{SimGame, for_game};
 use crate::run::replay::Replay;
 use crate::session::Session;
@@ -25,10 +28,10 @@ pub(super) struct ReplayArgs {
     game: u64,
 
     /// At each decision, add what a search expects of each move, from that seat's view
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long)]
     explain: bool,
 
-    /// Print the game as its line of a move log
+    /// Print the game as its line of a move log, with any values under "explain"
     #[arg(long)]
     json: bool,
 
@@ -53,11 +56,40 @@ pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
 fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     let replay = Replay::<G>::open(&asked.run, config, asked.game)?;
     replay.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
-    if asked.json {
-        return print(&json_line(&replay.line)).map(|()| 0);
+    let judge = asked.explain.then(|| asked.coach.judge(replay.game())).transpose()?.as_ref().map(Judge::of_game);
+    if !asked.json {
+        return screen::status(read_out(asked, &replay, judge));
     }
-    let judge = asked.explain.then(|| asked.coach.judge(replay.game())).transpose()?;
-    screen::status(read_out(asked, &replay, judge.as_ref().map(Judge::of_game)))
+    let mut line = replay.line.clone();
+    if let Some(judge) = judge {
+        line["explain"] = explanation(&replay, &judge)?;
+    }
+    print(&json_line(&line)).map(|()| 0)
+}
+
+/// Each decision that was not forced, with the value of every move as a hint gives it, the best first.
+fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
+    let game = replay.game();
+    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
+    let mut decisions = Vec::new();
+    for (number, &step) in replay.moves().iter().enumerate() {
+        if session.forced().is_none() {
+            let state = session.state();
+            let view = mover(game, state);
+            let valued = |(step, value): (Move, f32)| {
+                let value = f64::from(if G::LOWEST_WINS { -value } else { value });
+                json!({"move": game.move_name(state, step), "action": G::action(view, step), "value": (value * 1e4).round() / 1e4})
+            };
+            decisions.push(json!({
+                "number": number,
+                "seat": view.seat().index(),
+                "move": game.move_name(state, step),
+                "moves": session.hint(judge)?.into_iter().map(valued).collect::<Value>(),
+            }));
+        }
+        session.play(step)?;
+    }
+    Ok(json!({"judge": judge.to_string(), "worlds": judge.worlds(), "value": G::MOVE_VALUE.name, "decisions": decisions}))
 }
 
 fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Judge>) -> Result<(), Left> {

@@ -208,7 +208,7 @@ impl File<'_> {
     }
 }
 
-fn keys() -> Vec<&'static str> {
+pub(super) fn keys() -> Vec<&'static str> {
     [&KEYS[..], &TrainOptions::KEYS].concat()
 }
 

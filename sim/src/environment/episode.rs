@@ -11,6 +11,7 @@ pub(super) struct Setup<G> {
     pub(super) games: u64,
 }
 
+#[derive(Clone)]
 #[repr(C)]
 pub(super) struct Episode<G: Encoded> {
     pub(super) deal: u64,
@@ -25,9 +26,13 @@ pub(super) struct Episode<G: Encoded> {
 
 impl<G: Encoded> Episode<G> {
     pub(super) fn new(setup: &Setup<G>, number: u64) -> Self {
-        let deal = Deal::new(setup.seed, number);
-        let own = Seat::new(deal.seating().below(setup.game.players()));
-        let state = setup.game.start(deal, &[setup.knowledge; MAX_PLAYERS]);
+        Self::start(&setup.game, setup.knowledge, setup.seed, number)
+    }
+
+    pub(super) fn start(game: &G, knowledge: Knowledge, seed: u64, number: u64) -> Self {
+        let deal = Deal::new(seed, number);
+        let own = Seat::new(deal.seating().below(game.players()));
+        let state = game.start(deal, &[knowledge; MAX_PLAYERS]);
         Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
     }
 

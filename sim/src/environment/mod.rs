@@ -15,11 +15,14 @@
 //! # Ok::<(), salad::Error>(())
 //! ```
 
+mod advance;
 mod arrays;
+pub(crate) mod batch;
 mod episode;
 mod queue;
 mod shard;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use salad_agents::{Agent, BATCH};
 use salad_engine::food::Knowledge;
@@ -55,11 +58,7 @@ pub struct Environment<G: Encoded> {
 impl<G: Encoded> Environment<G> {
     /// `games` games in which the caller plays every seat.
     pub fn new(game: G, games: usize) -> Result<Self, Error> {
-        require!(
-            (1..=MAX_GAMES).contains(&games),
-            "an environment has 1 to {} games, not {games}",
-            grouped(MAX_GAMES as u64)
-        );
+        check_count(games)?;
         let shape = Shape { games, players: game.players(), size: game.observation_size(), actions: game.actions() };
         Ok(Self {
             setup: Setup { game, knowledge: Knowledge::default(), seed: 0, games: games as u64 },
@@ -100,22 +99,11 @@ impl<G: Encoded> Environment<G> {
 
     /// Starts every game afresh. Episode `e` of game `g` is deal `e * games + g` of a run with this seed.
     pub fn reset(&mut self, seed: u64, arrays: ArraysMut<'_>) -> Result<(), Error> {
-        self.restore(seed, &[], arrays)
-    }
-
-    /// Puts each game back at an episode of this seed, after the caller's actions so far in that episode. Games
-    /// past the end of `history` start afresh.
-    #[doc(hidden)]
-    pub fn restore(&mut self, seed: u64, history: &[(u64, Vec<u8>)], arrays: ArraysMut<'_>) -> Result<(), Error> {
         arrays.check(self.shape)?;
         self.setup.seed = seed;
-        let deal = |game: usize| {
-            let episode = history.get(game).map_or(0, |(episode, _)| *episode);
-            episode.wrapping_mul(self.setup.games).wrapping_add(game as u64)
-        };
-        let episodes = spread(0..self.shape.games).map(|game| Episode::new(&self.setup, deal(game)));
+        let episodes = spread(0..self.shape.games).map(|game| Episode::new(&self.setup, game as u64));
         episodes.collect_into_vec(&mut self.episodes);
-        self.each_shard(arrays, |first, shard| shard.restore(history.get(first..).unwrap_or_default()))
+        self.each_shard(arrays, |shard| shard.start())
     }
 
     /// Makes one action in each game, for the seat that the last call put in `seats`.
@@ -140,14 +128,14 @@ impl<G: Encoded> Environment<G> {
             None
         });
         refusal.map_or(Ok(()), Err)?;
-        self.each_shard(arrays, |_, shard| shard.step())
+        self.each_shard(arrays, |shard| shard.step())
     }
 
-    /// Shares the games among the threads. `work` also gets the number of its shard's first game.
+    /// Shares the games among the threads.
     fn each_shard(
         &mut self,
         arrays: ArraysMut<'_>,
-        work: impl Fn(usize, Shard<'_, G>) -> Result<(), Error> + Sync,
+        work: impl Fn(Shard<'_, G>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         // The more games a shard has, the more of them stand at the same point.
         let in_step = self.opponents[0].as_ref().is_some_and(Agent::decides_in_step);
@@ -156,8 +144,8 @@ impl<G: Encoded> Environment<G> {
         let size = MAX_SHARD.min(batches * BATCH);
         let opponents = self.opponents.par_chunks_mut(size / BATCH);
         let shards = (self.episodes.par_chunks_mut(size), self.moves.par_chunks(size), opponents, arrays.split(size));
-        let done = spread(shards).enumerate().try_for_each(|(shard, (episodes, moves, opponents, rows))| {
-            work(shard * size, Shard { setup, episodes, moves, opponent: opponents[0].as_mut(), rows })
+        let done = spread(shards).try_for_each(|(episodes, moves, opponents, rows)| {
+            work(Shard { setup, episodes, moves, opponent: opponents[0].as_mut(), rows })
         });
         // An opponent that fails leaves its games half moved.
         self.started = done.is_ok();
@@ -165,11 +153,22 @@ impl<G: Encoded> Environment<G> {
     }
 }
 
+fn check_count(games: usize) -> Result<(), Error> {
+    require!((1..=MAX_GAMES).contains(&games), "an environment has 1 to {} games, not {games}", grouped(MAX_GAMES as u64));
+    Ok(())
+}
+
 /// Where rayon has one thread, the work stays on the caller's.
 fn spread<I: IntoParallelIterator<Iter: IndexedParallelIterator>>(
     work: I,
 ) -> impl IndexedParallelIterator<Item = I::Item> {
     work.into_par_iter().with_min_len(if rayon::current_num_threads() == 1 { usize::MAX } else { 1 })
+}
+
+/// Each with the name of its move, for a message. `view` is of `state`.
+pub(crate) fn legal_actions<G: Encoded>(view: View<'_, G>, state: &G::State) -> String {
+    let name = |step| view.game().move_name(state, step).unwrap_or_default();
+    view.legal().iter().map(|step| format!("{} ({})", G::action(view, step), name(step))).join(", ")
 }
 
 #[cold]

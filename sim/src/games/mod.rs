@@ -19,7 +19,7 @@ pub(crate) use self::facts::{Facts, ScoreFacts};
 pub(crate) use self::preset::Preset;
 pub(crate) use self::row::{Row, SHARES};
 pub use self::traits::SimGame;
-pub(crate) use self::traits::{BotProtocol, Record, Records, Setting, Setup};
+pub(crate) use self::traits::{BotProtocol, Positions, Record, Records, Setting, Setup};
 use crate::base::{Error, Result};
 
 /// The most hands that a game's score may be the sum of.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use salad_agents::{Heuristic, Playable, Turn};
-use salad_engine::food::{Deck, Knowledge, Profile};
+use salad_engine::food::{Deck, Knowledge, Names, Profile};
 use salad_engine::solo::{Achievement, NutrientRule};
 use salad_engine::{Game, Move, Rng, RuleSet, Seat, View};
 use serde_json::Value;
@@ -17,7 +17,7 @@ use crate::stats::outcome::Outcome;
 
 /// A game that every part of `salad` can play.
 #[expect(private_bounds, reason = "the trainer and Python need the bound, and none of these")]
-pub trait SimGame: Playable + Setup + Records + BotProtocol + BalanceFigures + Narrate {
+pub trait SimGame: Playable + Setup + Records + BotProtocol + Positions + BalanceFigures + Narrate {
     /// Its facts.
     const FACTS: Facts;
 
@@ -153,10 +153,20 @@ pub(crate) trait Records: Game {
 
 /// What an outside bot is sent. It is built from the view alone, and the names of foods.
 pub(crate) trait BotProtocol: Game {
-    fn view_json(turn: &Turn<'_, Self>) -> Value;
+    fn view_json(view: View<'_, Self>, names: Option<Names>) -> Value;
+
+    fn names(_: &Turn<'_, Self>) -> Option<Names> {
+        None
+    }
 
     /// A legal move's entry in `legal`.
     fn word(turn: &Turn<'_, Self>, step: Move) -> Option<String> {
         turn.move_name(step)
     }
+}
+
+/// Reading a position that a person has written down.
+pub(crate) trait Positions: Game {
+    /// A state that agrees with the game's own keys of a position, and the game that it belongs to.
+    fn load(&self, keys: toml::Value, knowledge: Knowledge, rng: &mut Rng) -> Result<(Self, Self::State)>;
 }

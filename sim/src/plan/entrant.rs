@@ -28,6 +28,8 @@ pub(crate) struct Entrant<G: Game> {
     pub(crate) memory: Memory,
     /// Those that must fit each game that it plays.
     pub(crate) models: Vec<Arc<Model>>,
+    /// The version of observations that must be able to express each such game.
+    pub(crate) encoding: Option<u32>,
     pub(crate) build: Builder<G>,
 }
 
@@ -61,7 +63,7 @@ pub(super) fn entrants_of<G: SimGame>(
 }
 
 /// The model that `text` names: `learned` with any of its options, or else a file.
-pub(crate) fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
+pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
     let mut assets = AssetCache::<G>::new();
     if text.split(':').next() != Some("learned") {
         return assets.model(ModelName::File(text), config);
@@ -72,6 +74,11 @@ pub(crate) fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc
     assets.model(name, config)
 }
 
+/// Says what is wrong with an agent's text, whatever the table.
+pub fn check_agent<G: SimGame>(text: &str) -> Result<()> {
+    Entrant::<G>::new(text, &Config::default(), &mut AssetCache::new()).map(drop)
+}
+
 impl<G: SimGame> Entrant<G> {
     fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
@@ -79,6 +86,7 @@ impl<G: SimGame> Entrant<G> {
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
         let mut models = Vec::new();
+        let mut encoding = None;
         let (build, version, memory) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
                 (Some(defined), _) => {
@@ -99,8 +107,10 @@ impl<G: SimGame> Entrant<G> {
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
                         unversioned,
                         memory: Memory::None,
+                        encoding: None,
                     };
                     let build = (agent.build)(&mut spec, &mut resources);
+                    encoding = resources.encoding;
                     (build, (!unversioned).then(|| agent.version()), resources.memory)
                 }
                 (None, None) => {
@@ -112,6 +122,6 @@ impl<G: SimGame> Entrant<G> {
         let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
-        Ok(Self { label, knowledge, version, memory, models, build })
+        Ok(Self { label, knowledge, version, memory, models, encoding, build })
     }
 }

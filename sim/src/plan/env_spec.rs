@@ -1,5 +1,6 @@
 //! A config's settings as games for a learner, whether the trainer or a Python environment.
 
+use salad_agents::Origin;
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::{Encoded, Game};
 
@@ -41,6 +42,17 @@ impl<G: SimGame> EnvSpec<G> {
         );
         let opponent = (!alone).then(|| cell.entrants[0].build.clone());
         Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game })
+    }
+
+    /// That of a model which another program has trained on this game alone.
+    pub fn origin(&self, command: &str) -> Origin {
+        let mut origin = Origin::default();
+        origin.game = G::NAME.to_owned();
+        origin.encoding = self.game.least_encoding();
+        origin.players = vec![self.game.players()];
+        origin.rules = vec![serde_json::json!(self.game.rules())];
+        origin.command = command.to_owned();
+        origin
     }
 
     /// The same game with other foods.

@@ -26,8 +26,7 @@ pub(super) fn warning(files: &[(&Path, f64)]) -> Option<String> {
 fn disk(file: &Path) -> Option<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;
     let found = file.metadata().ok().filter(|found| found.is_file())?;
-    let room = rustix::fs::statvfs(file).ok()?;
-    Some((found.dev(), room.f_bavail.saturating_mul(room.f_frsize)))
+    Some((found.dev(), crate::base::files::free_bytes(file)?))
 }
 
 #[cfg(not(unix))]

@@ -1,8 +1,9 @@
-//! One game, a move at a time, with no input or output. The terminal and Python only present it.
+//! One game, a move at a time, with no input or output. The terminal only presents it.
 
 pub(crate) mod coach;
 pub(crate) mod judge;
 pub(crate) mod review;
+pub(crate) mod state;
 
 use salad_agents::{Agent, Turn};
 use salad_engine::food::Knowledge;
@@ -15,15 +16,15 @@ use crate::base::{Cause, Error, Result, Subject};
 use crate::games::SimGame;
 
 /// An agent, and what messages call it.
-pub struct Player<G: SimGame> {
+pub(crate) struct Player<G: SimGame> {
     /// As in `agent "mc"`.
-    pub name: String,
+    pub(crate) name: String,
     /// It may fill several seats.
-    pub agent: Box<dyn Agent<G>>,
+    pub(crate) agent: Box<dyn Agent<G>>,
 }
 
 /// A game in progress, in which each seat is an agent's or the caller's.
-pub struct Session<G: SimGame> {
+pub(crate) struct Session<G: SimGame> {
     game: G,
     players: Vec<Player<G>>,
     /// By seat: the number of its player, unless it is the caller's.
@@ -37,43 +38,29 @@ pub struct Session<G: SimGame> {
 
 impl<G: SimGame> Session<G> {
     /// `player` gives the number of a seat's player, or `None` for the caller.
-    pub fn new(game: G, players: Vec<Player<G>>, start: G::State, player: impl Fn(Seat) -> Option<usize>) -> Self {
+    pub(crate) fn new(game: G, players: Vec<Player<G>>, start: G::State, player: impl Fn(Seat) -> Option<usize>) -> Self {
         let seats = Seat::all(game.players()).map(player).collect();
         Self { game, players, seats, state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
     }
 
-    /// Starts another game with the same players.
-    pub fn restart(&mut self, start: G::State, player: impl Fn(Seat) -> Option<usize>) {
-        self.seats = Seat::all(self.game.players()).map(player).collect();
-        self.state = start.clone();
-        self.start = start;
-        self.moves.clear();
-        self.decisions.clear();
-    }
-
     /// The rules.
-    pub fn game(&self) -> &G {
+    pub(crate) fn game(&self) -> &G {
         &self.game
     }
 
     /// The game as it stands, hidden cards and all.
-    pub fn state(&self) -> &G::State {
+    pub(crate) fn state(&self) -> &G::State {
         &self.state
     }
 
     /// The seat to move, or `None` once the game is over.
-    pub fn turn(&self) -> Option<Seat> {
+    pub(crate) fn turn(&self) -> Option<Seat> {
         self.game.turn(&self.state)
     }
 
     /// The caller's move, if it has only one.
-    pub fn forced(&self) -> Option<Move> {
+    pub(crate) fn forced(&self) -> Option<Move> {
         self.game.legal(&self.state).forced().filter(|_| self.player_to_move().is_none())
-    }
-
-    /// What `seat` may know, as a few lines of text.
-    pub fn render(&self, seat: Seat) -> String {
-        self.game.render(&self.state, seat)
     }
 
     fn player_to_move(&self) -> Option<usize> {
@@ -81,7 +68,7 @@ impl<G: SimGame> Session<G> {
     }
 
     /// Makes a move for the caller. One that is not legal, or not the caller's to make, changes nothing.
-    pub fn play(&mut self, step: Move) -> Result<()> {
+    pub(crate) fn play(&mut self, step: Move) -> Result<()> {
         if let Some(player) = self.player_to_move() {
             return Err(
                 Error::bad_input(format!("it is the turn of {}", self.players[player].name)).about(Subject::Move)
@@ -101,7 +88,7 @@ impl<G: SimGame> Session<G> {
     }
 
     /// Lets the agent whose turn it is make its move. `None` if the turn is the caller's, or the game is over.
-    pub fn play_agent(&mut self) -> Result<Option<Move>> {
+    pub(crate) fn play_agent(&mut self) -> Result<Option<Move>> {
         let Some(player) = self.player_to_move() else { return Ok(None) };
         let Player { name, agent } = &mut self.players[player];
         let failed = |cause: Cause| Error::failed(cause).within(format!("{name} failed")).about(Subject::Agent);
@@ -114,7 +101,7 @@ impl<G: SimGame> Session<G> {
     }
 
     /// Lets the agents move until it is the caller's turn, or the game is over.
-    pub fn play_agents(&mut self) -> Result<()> {
+    pub(crate) fn play_agents(&mut self) -> Result<()> {
         while self.play_agent()?.is_some() {}
         Ok(())
     }

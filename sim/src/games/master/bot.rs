@@ -1,9 +1,9 @@
 //! A seat's view of `master`, as outside bots are sent it.
 
 use salad_agents::Turn;
-use salad_engine::food::Food;
+use salad_engine::food::{Food, Names};
 use salad_engine::master::{self, Master};
-use salad_engine::{Game, Seat};
+use salad_engine::{Game, Seat, View};
 use serde_json::{Value, json};
 
 use super::records::round_json;
@@ -11,15 +11,18 @@ use crate::games::BotProtocol;
 use crate::games::food_json::{by_nutrient, food_json, numbers_json, scale_json, short};
 
 impl BotProtocol for Master {
-    fn view_json(turn: &Turn<'_, Self>) -> Value {
-        let Some(names) = turn.names() else { return Value::Null };
-        let view = turn.view();
-        let game = turn.view().game();
+    fn names(turn: &Turn<'_, Self>) -> Option<Names> {
+        turn.names()
+    }
+
+    fn view_json(view: View<'_, Self>, names: Option<Names>) -> Value {
+        let Some(names) = names else { return Value::Null };
+        let game = view.game();
         let seats = Seat::all(game.players());
         let order = view.start().round(game.players());
         let food = |food: Food<'_>| food_json(food, names);
         let speaking =
-            order.clone().position(|seat| seat == view.seat()).filter(|_| view.phase() == master::Phase::Claim);
+            order.clone().position(|seat| Some(seat) == view.turn()).filter(|_| view.phase() == master::Phase::Claim);
         let claims = view
             .round()
             .map(|round| round_json(game, round, names, speaking.unwrap_or(game.players()))["claims"].take());

@@ -3,6 +3,7 @@
 mod bot;
 mod figures;
 mod narration;
+mod position;
 mod records;
 
 use std::sync::Arc;

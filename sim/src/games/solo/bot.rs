@@ -1,7 +1,8 @@
 //! A seat's view of `solo`, as outside bots are sent it.
 
 use salad_agents::Turn;
-use salad_engine::food::Food;
+use salad_engine::food::{Food, Names};
+use salad_engine::View;
 use salad_engine::solo::Solo;
 use serde_json::{Value, json};
 
@@ -9,9 +10,12 @@ use crate::games::BotProtocol;
 use crate::games::food_json::{by_nutrient, food_json, numbers_json, scale_json, short};
 
 impl BotProtocol for Solo {
-    fn view_json(turn: &Turn<'_, Self>) -> Value {
-        let Some(names) = turn.names() else { return Value::Null };
-        let view = turn.view();
+    fn names(turn: &Turn<'_, Self>) -> Option<Names> {
+        turn.names()
+    }
+
+    fn view_json(view: View<'_, Self>, names: Option<Names>) -> Value {
+        let Some(names) = names else { return Value::Null };
         let food = |food: Food<'_>| food_json(food, names);
         let mut fields = json!({
             "phase": view.phase(),

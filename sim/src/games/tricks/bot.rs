@@ -2,15 +2,15 @@
 
 use salad_agents::Turn;
 use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
-use salad_engine::{Move, Seat};
+use salad_engine::food::Names;
+use salad_engine::{Move, Seat, View};
 use serde_json::{Value, json};
 
 use crate::games::BotProtocol;
 
 impl BotProtocol for Tricks {
-    fn view_json(turn: &Turn<'_, Self>) -> Value {
-        let view = turn.view();
-        let seats = Seat::all(turn.view().players());
+    fn view_json(view: View<'_, Self>, _: Option<Names>) -> Value {
+        let seats = Seat::all(view.players());
         let pile = |pile: Pile| pile.iter().collect::<Vec<_>>();
         let cards = |plays: &[Play]| plays.iter().map(|play| play.card).collect::<Vec<_>>();
         let points = |hand: usize| seats.clone().map(|seat| view.hand_points(hand, seat)).collect::<Vec<_>>();

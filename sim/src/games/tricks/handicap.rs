@@ -32,6 +32,10 @@ impl Agent<Tricks> for RandomSlough {
         Ok(())
     }
 
+    fn move_values(&mut self, turn: &Turn<'_, Tricks>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
+        if turn.view().phase() == Phase::Slough { Ok(None) } else { self.0.move_values(turn) }
+    }
+
     fn sight(&self) -> Sight {
         self.0.sight()
     }

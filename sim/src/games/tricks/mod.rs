@@ -5,6 +5,7 @@ mod figures;
 mod handicap;
 mod narration;
 mod notices;
+mod position;
 mod records;
 
 use salad_engine::tricks::{Rules, Tricks};

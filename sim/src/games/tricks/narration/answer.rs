@@ -7,12 +7,14 @@ use super::cards::SIGNS;
 use super::{mover, to_slough};
 use crate::games::narration::{Voice, counted, menu};
 
+const NO_CARD: &str = "That is not a card. Type a rank and a suit, as in qh or 10d.";
+
 /// Each word is a card or its number in the list. A whole slough may come on one line, and is taken or refused whole.
 pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
     let view = mover(game, state);
     let mut moves = Vec::new();
     for word in typed.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
-        let step = menu::by_number(game, state, word).unwrap_or_else(|| card(word).map(Move::from))?;
+        let step = menu::by_number(game, state, word).unwrap_or_else(|| card(word).map(Move::from).ok_or_else(|| NO_CARD.to_owned()))?;
         let Some(card) = Card::of(step) else { continue };
         let shown = voice.card(card);
         let held = view.held().copies(card);
@@ -46,10 +48,10 @@ fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     }
 }
 
-fn card(word: &str) -> Result<Card, String> {
+pub(in crate::games::tricks) fn card(word: &str) -> Option<Card> {
     let letters = SIGNS
         .iter()
         .zip(["C", "D", "H", "S"])
         .fold(word.to_owned(), |word, (&sign, letter)| word.replace(sign, letter));
-    letters.parse().map_err(|_| "That is not a card. Type a rank and a suit, as in qh or 10d.".to_owned())
+    letters.parse().ok()
 }

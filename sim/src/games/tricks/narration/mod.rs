@@ -1,6 +1,6 @@
 //! `tricks` in words.
 
-mod answer;
+pub(super) mod answer;
 mod cards;
 mod rules;
 mod story;

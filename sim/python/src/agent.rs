@@ -1,0 +1,53 @@
+//! A built-in agent, to ask about states.
+
+use std::any::Any;
+use std::sync::{Mutex, PoisonError};
+
+use pyo3::prelude::*;
+use salad::Error;
+use salad::internal::{EnvSpec, SimGame, for_game, game_names};
+
+use crate::errors::{guarded, raise};
+use crate::runs::Options;
+use crate::state::State;
+
+#[pyclass(frozen)]
+pub(crate) struct Agent(Mutex<Box<dyn Any + Send>>);
+
+impl Agent {
+    fn of<G: SimGame>(EnvSpec { game, opponent, .. }: EnvSpec<G>) -> Result<Self, Error> {
+        let build = opponent.ok_or_else(|| Error::bad_input("name an agent"))?;
+        Ok(Self(Mutex::new(Box::new(build(&game)))))
+    }
+
+    fn ask<T: Send>(&self, py: Python<'_>, ask: impl FnOnce(&mut dyn Any) -> Result<T, Error> + Send) -> PyResult<T> {
+        guarded(|| py.detach(|| ask(self.0.lock().unwrap_or_else(PoisonError::into_inner).as_mut())).map_err(raise))
+    }
+}
+
+#[pymethods]
+impl Agent {
+    /// The first agent of the options, for their game.
+    #[new]
+    fn new(options: &Options) -> PyResult<Self> {
+        let config = &options.config;
+        guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().and_then(Self::of)).map_err(raise))
+    }
+
+    fn act(&self, py: Python<'_>, state: &State) -> PyResult<usize> {
+        let state = &state.inner;
+        self.ask(py, |agent| state.action_of(agent))
+    }
+
+    fn values(&self, py: Python<'_>, state: &State) -> PyResult<Vec<(usize, f32)>> {
+        let state = &state.inner;
+        self.ask(py, |agent| state.values_of(agent))
+    }
+}
+
+/// Refuses text that names an agent of no game.
+#[pyfunction]
+pub(crate) fn check_agent(text: &str) -> PyResult<()> {
+    let checks = game_names().into_iter().map(|name| for_game!(Some(name), G => salad::internal::check_agent::<G>(text)));
+    guarded(|| checks.reduce(|first, next| first.or_else(|error| next.or(Err(error)))).unwrap_or(Ok(())).map_err(raise))
+}

@@ -1,0 +1,80 @@
+//! Models as plain numbers, for `saladsim.torch`.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use salad::agents::internal::{Format, Network, Tensor};
+use salad::agents::{Model, Origin};
+use salad::internal::{EnvSpec, SimGame, for_game, named_model};
+use salad::{Error, serde_json};
+
+use crate::errors::{guarded, raise};
+use crate::runs::Options;
+
+/// A head's name, inputs, width and weights, and how many decisions it has learned from.
+type Head = (String, usize, usize, Vec<f32>, u64);
+
+/// A model's format, the array that it reads, its origin as JSON, and its heads.
+type Parts = (u64, &'static str, String, Vec<Head>);
+
+const COMMAND: &str = "saladsim.torch";
+
+/// An integer weight is within this.
+const LARGEST: f32 = 32.0;
+
+fn parts<G: SimGame>(model: &Model) -> Parts {
+    let heads = G::HEADS.iter().zip(model.networks()).zip(model.steps());
+    let heads = heads.map(|((head, own), steps)| (head.name.to_owned(), own.inputs, own.width, own.weights.clone(), steps));
+    let origin = serde_json::json!(model.origin()).to_string();
+    (model.format() as u64, Tensor::read_by(model.format()).name(), origin, heads.collect())
+}
+
+/// The model that `text` names: `learned` with any of its options, or a file.
+#[pyfunction]
+pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<Parts> {
+    let config = &options.config;
+    let load = || {
+        for_game!(config.game_name(), G => named_model::<G>(text, config).and_then(|model| {
+            model.check_shape::<G>().map_err(Error::bad_input)?;
+            Ok(parts::<G>(&model))
+        }))
+    };
+    guarded(|| load().map_err(raise))
+}
+
+/// A model of the newest format for the options' game, without weights. The heads that the game needs count as trained.
+#[pyfunction]
+pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
+    fn blank<G: SimGame>(spec: EnvSpec<G>) -> Parts {
+        let origin = spec.origin(COMMAND);
+        let heads = G::heads(Format::NEWEST, origin.encoding).into_iter().enumerate();
+        let heads = heads.map(|(place, head)| (head.name.to_owned(), head.inputs, 0, Vec::new(), spec.game.needs(place).into()));
+        (Format::NEWEST as u64, Tensor::read_by(Format::NEWEST).name(), serde_json::json!(origin).to_string(), heads.collect())
+    }
+    let config = &options.config;
+    guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))
+}
+
+/// The content of a model's file.
+#[pyfunction]
+pub(crate) fn model_bytes<'py>(py: Python<'py>, format: u64, origin: &str, heads: Vec<Head>) -> PyResult<Bound<'py, PyBytes>> {
+    let refuse = |message: String| PyValueError::new_err(message);
+    let format = Format::of(format).ok_or_else(|| refuse(format!("there is no model format {format}")))?;
+    let origin: Origin = serde_json::from_str(origin).map_err(|cause| refuse(cause.to_string()))?;
+    let mut networks = Vec::new();
+    for (name, inputs, width, weights, steps) in heads {
+        let expected: usize = Network::shapes(inputs, width).iter().map(|(_, shape)| shape.iter().product::<usize>()).sum();
+        if weights.len() != expected {
+            return Err(refuse(format!("the head {name} no longer has the layers of a model")));
+        }
+        let fits = |weight: &&f32| weight.is_finite() && (format == Format::Floats || weight.abs() <= LARGEST);
+        if let Some(weight) = weights.iter().find(|weight| !fits(weight)) {
+            return Err(refuse(format!("the head {name} has the weight {weight}, and a model's are within {LARGEST}")));
+        }
+        networks.push((Network { inputs, width, weights }, steps));
+    }
+    guarded(|| {
+        let bytes = for_game!(Some(&origin.game), G => Ok(Model::new::<G>(format, &origin, networks).to_bytes()));
+        Ok(PyBytes::new(py, &bytes.map_err(raise)?))
+    })
+}

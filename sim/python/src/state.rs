@@ -1,0 +1,253 @@
+//! `saladsim.State`. It is wholly in Rust, since programs copy and step it by the million.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyTuple};
+use salad::Error;
+use salad::agents::Agent;
+use salad::agents::internal::Tensor;
+use salad::engine::Seat;
+use salad::internal::{GameState, SimGame, render};
+
+use crate::errors::{guarded, raise};
+use crate::rules::Shared;
+use crate::tensors::{self, Floats, Shaped};
+
+/// A state of any game. An `agent` is a `Box<dyn Agent<G>>` of the same game.
+pub(crate) trait AnyState: Send + Sync {
+    fn copy(&self) -> Box<dyn AnyState>;
+    fn players(&self) -> usize;
+    fn turn(&self) -> Option<Seat>;
+    fn legal_actions(&self) -> Vec<u32>;
+    fn play(&mut self, action: i64) -> Result<(), Error>;
+    fn move_name(&self, action: i64) -> Result<String, Error>;
+    fn score(&self, seat: Seat) -> i32;
+    fn earned(&self, seat: Seat) -> f32;
+    fn view(&self, seat: Seat) -> String;
+    fn render(&self, seat: Seat) -> String;
+    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped;
+    fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyState>, Error>;
+    fn action_of(&self, agent: &mut dyn Any) -> Result<usize, Error>;
+    fn values_of(&self, agent: &mut dyn Any) -> Result<Vec<(usize, f32)>, Error>;
+}
+
+#[derive(Clone)]
+pub(crate) struct Typed<G: SimGame> {
+    pub(crate) shared: Arc<Shared<G>>,
+    pub(crate) state: GameState<G>,
+}
+
+fn agent_of<G: SimGame>(agent: &mut dyn Any) -> Result<&mut Box<dyn Agent<G>>, Error> {
+    agent.downcast_mut().ok_or_else(|| Error::bad_input("the agent was made for another game"))
+}
+
+impl<G: SimGame> AnyState for Typed<G> {
+    fn copy(&self) -> Box<dyn AnyState> {
+        Box::new(self.clone())
+    }
+
+    fn players(&self) -> usize {
+        self.state.game().players()
+    }
+
+    fn turn(&self) -> Option<Seat> {
+        self.state.mover().turn()
+    }
+
+    fn legal_actions(&self) -> Vec<u32> {
+        let view = self.state.mover();
+        view.legal().iter().map(|step| G::action(view, step) as u32).collect()
+    }
+
+    fn play(&mut self, action: i64) -> Result<(), Error> {
+        self.state.play(action)
+    }
+
+    fn move_name(&self, action: i64) -> Result<String, Error> {
+        Ok(self.state.game().move_name(self.state.state(), self.state.move_of(action)?).unwrap_or_default())
+    }
+
+    fn score(&self, seat: Seat) -> i32 {
+        self.state.mover().score(seat)
+    }
+
+    fn earned(&self, seat: Seat) -> f32 {
+        G::earned(self.state.game().view(self.state.state(), seat))
+    }
+
+    fn view(&self, seat: Seat) -> String {
+        self.state.view_json(seat).to_string()
+    }
+
+    fn render(&self, seat: Seat) -> String {
+        render(self.state.game(), self.state.state(), seat)
+    }
+
+    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped {
+        let Shaped(numbers, shape) = self.shared.writers().rows(self.state.game(), tensor, &[(self.state.state(), seat)]);
+        Shaped(numbers, shape[1..].to_vec())
+    }
+
+    fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyState>, Error> {
+        Ok(Box::new(Self { shared: self.shared.clone(), state: self.state.sample_world(seed)? }))
+    }
+
+    fn action_of(&self, agent: &mut dyn Any) -> Result<usize, Error> {
+        self.state.action_of(agent_of::<G>(agent)?.as_mut())
+    }
+
+    fn values_of(&self, agent: &mut dyn Any) -> Result<Vec<(usize, f32)>, Error> {
+        self.state.values_of(agent_of::<G>(agent)?.as_mut())
+    }
+}
+
+/// One step of how a state came about. A pickle holds these, and unpickling takes them again.
+#[derive(Clone)]
+pub(crate) enum Step {
+    Start(u64, u64),
+    Load(String, u64),
+    Play(Vec<u8>),
+    SampleWorld(u64),
+}
+
+/// One game in progress, hidden cards and all. `Game.start` and `Game.load` make one.
+///
+/// Forced moves are turns too. Actions and arrays are those of encoding 2.
+#[pyclass(module = "saladsim")]
+pub(crate) struct State {
+    /// The `Game` that it belongs to.
+    #[pyo3(get)]
+    game: Py<PyAny>,
+    pub(crate) inner: Box<dyn AnyState>,
+    origin: Arc<[Step]>,
+    /// Those made since.
+    actions: Vec<u8>,
+}
+
+impl State {
+    pub(crate) fn new(game: Py<PyAny>, inner: Box<dyn AnyState>, origin: Step) -> Self {
+        Self { game, inner, origin: Arc::new([origin]), actions: Vec::new() }
+    }
+
+    fn seat(&self, seat: Option<i64>) -> PyResult<Seat> {
+        let players = self.inner.players();
+        match seat {
+            Some(seat) if (0..players as i64).contains(&seat) => Ok(Seat::new(seat as usize)),
+            Some(seat) => Err(PyValueError::new_err(format!("a seat is from 0 to {}, not {seat}", players - 1))),
+            None => self.inner.turn().ok_or_else(|| PyValueError::new_err("the game is over, so name a seat")),
+        }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = Step> {
+        self.origin.iter().cloned().chain([Step::Play(self.actions.clone())])
+    }
+}
+
+fn helper<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import(module)?.getattr(name)
+}
+
+/// Anything but an integer goes by the package's own rule for actions.
+fn number(action: &Bound<'_, PyAny>) -> PyResult<i64> {
+    action.extract().or_else(|_| helper(action.py(), "saladsim._actions", "one")?.call1((action,))?.extract())
+}
+
+#[pymethods]
+impl State {
+    /// The seat to move, or `None` once the game is over.
+    #[getter]
+    fn turn(&self) -> Option<usize> {
+        self.inner.turn().map(Seat::index)
+    }
+
+    /// Each seat's score so far.
+    #[getter]
+    fn scores(&self) -> Vec<i32> {
+        Seat::all(self.inner.players()).map(|seat| self.inner.score(seat)).collect()
+    }
+
+    /// The sum of each seat's rewards so far, as an environment pays them.
+    #[getter]
+    fn returns(&self) -> Vec<f32> {
+        Seat::all(self.inner.players()).map(|seat| self.inner.earned(seat)).collect()
+    }
+
+    /// The actions of the seat to move, in order. There are none once the game is over.
+    fn legal_actions(&self) -> Vec<u32> {
+        self.inner.legal_actions()
+    }
+
+    /// Makes an action. An illegal one raises `IllegalActionError`, and changes nothing.
+    fn play(&mut self, action: &Bound<'_, PyAny>) -> PyResult<()> {
+        let action = number(action)?;
+        guarded(|| self.inner.play(action).map_err(raise))?;
+        self.actions.push(action as u8);
+        Ok(())
+    }
+
+    /// A legal action as people say it here: a card, an objective, a food's name, a pile or a gap.
+    fn move_name(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
+        self.inner.move_name(number(action)?).map_err(raise)
+    }
+
+    /// A copy that goes on by itself, with the same future deals.
+    fn clone(&self, py: Python<'_>) -> Self {
+        Self { game: self.game.clone_ref(py), inner: self.inner.copy(), origin: self.origin.clone(), actions: self.actions.clone() }
+    }
+
+    /// What a seat knows, as the `view` of an outside bot's request. By default, the seat to move.
+    #[pyo3(signature = (seat = None))]
+    fn view<'py>(&self, py: Python<'py>, seat: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
+        helper(py, "json", "loads")?.call1((guarded(|| Ok(self.inner.view(self.seat(seat)?)))?,))
+    }
+
+    /// The same as a few lines of text.
+    #[pyo3(signature = (seat = None))]
+    fn render(&self, seat: Option<i64>) -> PyResult<String> {
+        guarded(|| Ok(self.inner.render(self.seat(seat)?)))
+    }
+
+    /// A seat's observation, or the other array that `observe` names. `help(saladsim)` lists them.
+    #[pyo3(signature = (seat = None, observe = "observation"))]
+    fn observation<'py>(&self, py: Python<'py>, seat: Option<i64>, observe: &str) -> PyResult<Floats<'py>> {
+        guarded(|| self.inner.tensor(tensors::named(observe)?, self.seat(seat)?).into_array(py))
+    }
+
+    /// A state that the seat to move cannot tell from this one. All that it cannot see is drawn afresh, and so are
+    /// the deals to come.
+    #[pyo3(signature = (seed = None))]
+    fn sample_world(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        let checked = || helper(py, "saladsim._options", "checked_seed")?.call1((seed,))?.extract();
+        let seed: u64 = seed.and_then(|seed| seed.extract().ok()).map_or_else(checked, Ok)?;
+        let inner = guarded(|| self.inner.sample_world(seed).map_err(raise))?;
+        let origin = self.steps().chain([Step::SampleWorld(seed)]).collect();
+        Ok(Self { game: self.game.clone_ref(py), inner, origin, actions: Vec::new() })
+    }
+
+    fn __copy__(&self, py: Python<'_>) -> Self {
+        self.clone(py)
+    }
+
+    fn __deepcopy__(&self, py: Python<'_>, _memo: &Bound<'_, PyAny>) -> Self {
+        self.clone(py)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let steps = self.steps().map(|step| match step {
+            Step::Start(seed, deal) => ("start", seed, deal).into_pyobject(py),
+            Step::Load(keys, seed) => ("load", keys, seed).into_pyobject(py),
+            Step::Play(actions) => ("play", PyBytes::new(py, &actions)).into_pyobject(py),
+            Step::SampleWorld(seed) => ("sample_world", seed).into_pyobject(py),
+        });
+        let steps = steps.collect::<PyResult<Vec<_>>>()?;
+        (helper(py, "saladsim._game", "restored")?, (&self.game, steps)).into_pyobject(py)
+    }
+
+    fn __repr__(&self) -> String {
+        let turn = self.turn().map_or("over".to_owned(), |seat| format!("seat {seat} to move"));
+        format!("<saladsim.State: {turn}, scores {:?}>", self.scores())
+    }
+}

@@ -1,0 +1,51 @@
+//! Arrays of positions, by their names.
+
+use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
+use pyo3::prelude::*;
+use salad::agents::Playable;
+use salad::agents::internal::{Tensor, TensorWriter};
+use salad::engine::Seat;
+
+use crate::errors::OptionError;
+
+pub(crate) type Floats<'py> = Bound<'py, PyArrayDyn<f32>>;
+
+/// Numbers, and their shape.
+pub(crate) struct Shaped(pub(crate) Vec<f32>, pub(crate) Vec<usize>);
+
+impl Shaped {
+    pub(crate) fn into_array(self, py: Python<'_>) -> PyResult<Floats<'_>> {
+        PyArray1::from_vec(py, self.0).reshape(self.1)
+    }
+}
+
+pub(crate) fn named(name: &str) -> PyResult<Tensor> {
+    name.parse().map_err(|message| OptionError::new_err(format!("observe: {message}")))
+}
+
+/// A writer for each tensor that has been asked for, in the game's encoding.
+pub(crate) struct Writers<G: Playable>(Vec<(Tensor, TensorWriter<G>)>);
+
+impl<G: Playable> Writers<G> {
+    pub(crate) fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub(crate) fn get(&mut self, game: &G, tensor: Tensor) -> &mut TensorWriter<G> {
+        let place = self.0.iter().position(|(own, _)| *own == tensor).unwrap_or_else(|| {
+            self.0.push((tensor, TensorWriter::new(game, tensor, game.encoding())));
+            self.0.len() - 1
+        });
+        &mut self.0[place].1
+    }
+
+    /// A row for each position.
+    pub(crate) fn rows(&mut self, game: &G, tensor: Tensor, positions: &[(&G::State, Seat)]) -> Shaped {
+        let writer = self.get(game, tensor);
+        let mut numbers = vec![0.0; positions.len() * writer.size()];
+        for (out, &(state, seat)) in numbers.chunks_exact_mut(writer.size()).zip(positions) {
+            writer.write(game, state, seat, out);
+        }
+        Shaped(numbers, [&[positions.len()], writer.shape()].concat())
+    }
+}

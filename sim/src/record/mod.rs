@@ -1,0 +1,123 @@
+//! Agents' decisions as a data set: the games of a tournament, with what each seat saw and made of its moves.
+
+mod file;
+mod game;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use salad_agents::internal::Tensor;
+use serde::Serialize;
+use serde_json::json;
+
+use self::file::DataFile;
+use self::game::Recorder;
+use crate::base::{Error, Result, Subject, require};
+use crate::config::{Command, Config};
+use crate::games::{SimGame, for_game};
+use crate::plan::cell::Cell;
+use crate::plan::{Outline, plan};
+
+/// The version of a data set's file.
+const FORMAT: u32 = 1;
+
+/// A game of `tricks` makes about 2 MB.
+const DEFAULT_GAMES: u64 = 100;
+
+/// How many games each thread plays between two writes.
+const GAMES_A_TURN: usize = 4;
+
+/// How far a recording has come.
+#[derive(Clone, Debug, Serialize)]
+pub struct Recorded {
+    /// The file.
+    pub out: PathBuf,
+    /// The seed of its deals.
+    pub seed: u64,
+    /// The games that are finished.
+    pub games: u64,
+    /// Those that were asked for, rounded up to whole rotations.
+    pub planned: u64,
+    /// The rows.
+    pub decisions: u64,
+    /// The size of the arrays.
+    pub bytes: u64,
+    /// What the user should know.
+    #[serde(skip)]
+    pub notices: Vec<String>,
+}
+
+/// Plays the config's tournament into a new file, with the arrays of these names. `watch` is called before each turn
+/// of games, and may stop it. Whatever stops it, the games that are finished are kept.
+pub fn record(
+    config: &Config,
+    observe: &[String],
+    out: &Path,
+    watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
+) -> Result<Recorded> {
+    let tensors = observe.iter().unique().map(|name| name.trim().parse().map_err(Error::bad_input));
+    let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
+    require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
+    let config = Config { command: Command::Tournament, games: config.games.or(Some(DEFAULT_GAMES)), ..config.clone() };
+    for_game!(config.game.as_deref(), G => {
+        plan::<G>(&config).and_then(|(outline, cells)| record_cell(&outline, &cells[0], &tensors, out, watch))
+    })
+}
+
+fn record_cell<G: SimGame>(
+    outline: &Outline,
+    cell: &Cell<G>,
+    tensors: &[Tensor],
+    out: &Path,
+    watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
+) -> Result<Recorded> {
+    let seed = outline.options.seed;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
+    let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
+    let mut file = DataFile::new(out, recorders[0].columns())?;
+    let notices = outline.notices.clone();
+    let mut so_far = Recorded { out: out.to_owned(), seed, games: 0, planned: outline.games, decisions: 0, bytes: 0, notices };
+
+    let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
+    let mut games = outline.deals.clone().flat_map(rotations);
+    let mut play = || -> Result<()> {
+        while so_far.games < so_far.planned && watch(&so_far).is_continue() {
+            let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
+            let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
+            let played = shares.flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
+            for rows in threads.install(|| played.collect::<Vec<_>>()) {
+                file.append(&rows?)?;
+                so_far.games += 1;
+                so_far.decisions = file.rows();
+                so_far.bytes = file.bytes();
+            }
+            file.check_room(so_far.planned as f64 / so_far.games as f64)?;
+        }
+        Ok(())
+    };
+    let played = play();
+    if so_far.games == 0 {
+        return played.map(|()| so_far);
+    }
+    file.finish(&label(cell, &so_far))?;
+    let kept = format!("\nThe {} finished games are in {}", so_far.games, out.display());
+    played.map(|()| so_far).map_err(|error| error.and(kept).about(Subject::Run))
+}
+
+/// What the arrays are of.
+fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
+    json!({
+        "format": FORMAT,
+        "game": G::NAME,
+        "encoding": 2,
+        "players": cell.game.players(),
+        "rules": cell.game.rules(),
+        "agents": cell.entrants.iter().map(|entrant| &entrant.label).collect_vec(),
+        "seed": recorded.seed,
+        "games": recorded.games,
+        "parts": cell.game.layout_in(2),
+        "actions": (0..G::ACTIONS_2).map(G::action_name).collect_vec(),
+    })
+}
