@@ -48,5 +48,7 @@ pub mod internal {
     pub use crate::error::Source;
     pub use crate::games::tricks::heuristic::{Policy, Weights};
     pub use crate::interrupt::{check_interrupt, interrupt_when};
-    pub use crate::learned::{BatchEvaluator, Evaluation, FeatureBatch, Format, Network, Tensor, TensorWriter, check_format};
+    pub use crate::learned::{
+        BatchEvaluator, Evaluation, FeatureBatch, Format, Network, Tensor, TensorWriter, check_format,
+    };
 }

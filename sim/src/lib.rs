@@ -61,11 +61,11 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::{INTERRUPTED, Stop, bulk_config, exit_status, main, print, tell, train_plan};
     pub use crate::config::training::{Decks, Device, Playouts, Recipe};
+    pub use crate::environment::batch::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs};
     pub use crate::fuzz::fuzz;
     pub use crate::games::{Method, SimGame, for_game, names as game_names, no_such_game};
-    pub use crate::plan::env_spec::EnvSpec;
-    pub use crate::environment::batch::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs};
     pub use crate::plan::entrant::{check_agent, named_model};
+    pub use crate::plan::env_spec::EnvSpec;
     pub use crate::record::record;
     pub use crate::session::state::{GameState, render};
     pub use crate::store::check_free;

@@ -107,7 +107,8 @@ impl<G: Featurize> TensorWriter<G> {
             Tensor::Hidden => hidden,
             Tensor::State => [game.bounds(), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
             Tensor::Features | Tensor::Features1 => {
-                let of_column = |column| if column < G::HEADS.len() { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
+                let of_column =
+                    |column| if column < G::HEADS.len() { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
                 (0..self.size()).map(|place| of_column(place % self.shape[1])).collect()
             }
         }

@@ -6,7 +6,8 @@ use crate::food::Standardizer;
 use crate::{Encoded, Move, Seat, View};
 
 /// Each phase has actions of its own, starting here.
-pub(super) const FIRST_ACTION: [usize; 5] = [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
+pub(super) const FIRST_ACTION: [usize; 5] =
+    [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
 
 /// Version 2 has more after those: for further objectives, claims and plays, starting here.
 pub(super) const FIRST_FURTHER: [usize; 4] = {

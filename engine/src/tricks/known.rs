@@ -96,7 +96,12 @@ impl Known {
         require!(Value, [0, game.players].contains(&count), "scores has {count} numbers, for {} seats", game.players);
         let most = game.end_at.map_or(MAX_SCORE, |end_at| MAX_SCORE.min(end_at - 1));
         for score in &self.scores {
-            require!(Value, (-MAX_SCORE..=most).contains(score), "scores: {score} is not from {} to {most}", -MAX_SCORE);
+            require!(
+                Value,
+                (-MAX_SCORE..=most).contains(score),
+                "scores: {score} is not from {} to {most}",
+                -MAX_SCORE
+            );
         }
         state.totals[..count].copy_from_slice(&self.scores);
         // Nothing says how they came about, so the sheet has them all in the hand before.

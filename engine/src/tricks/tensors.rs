@@ -36,7 +36,11 @@ impl Tensors for Tricks {
                 [&[UNIT; 8][..], &[in_hand, self.totals().map(points)]].concat()
             }
             "stakes" => {
-                vec![self.span(of_tricks), self.span(|hand| vec![least(hand), hand.cost().into()]), self.span(of_places)]
+                vec![
+                    self.span(of_tricks),
+                    self.span(|hand| vec![least(hand), hand.cost().into()]),
+                    self.span(of_places),
+                ]
             }
             "card_points" => vec![self.span(|hand| hand.cards.map(i64::from).to_vec())],
             "trick_points" => vec![

@@ -48,6 +48,7 @@ impl Agent {
 /// Refuses text that names an agent of no game.
 #[pyfunction]
 pub(crate) fn check_agent(text: &str) -> PyResult<()> {
-    let checks = game_names().into_iter().map(|name| for_game!(Some(name), G => salad::internal::check_agent::<G>(text)));
+    let checks =
+        game_names().into_iter().map(|name| for_game!(Some(name), G => salad::internal::check_agent::<G>(text)));
     guarded(|| checks.reduce(|first, next| first.or_else(|error| next.or(Err(error)))).unwrap_or(Ok(())).map_err(raise))
 }

@@ -92,10 +92,17 @@ fn build<G: SimGame>(
     let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
         if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
             let build = options.config.env_spec::<G>().map_err(raise)?.opponent;
-            return Ok(Opponent { build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?, weight, takes_all: false });
+            return Ok(Opponent {
+                build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?,
+                weight,
+                takes_all: false,
+            });
         }
         let function = Function::of(agent, raised)?;
-        spec.game.clone().with_encoding(function.encoding).map_err(|error| raise(Error::from(error).within("opponent")))?;
+        spec.game
+            .clone()
+            .with_encoding(function.encoding)
+            .map_err(|error| raise(Error::from(error).within("opponent")))?;
         Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true })
     };
     let options = BatchOptions {
@@ -131,7 +138,12 @@ impl Batch {
         guarded(|| work(self.games.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()).map_err(raise))
     }
 
-    fn run(&mut self, py: Python<'_>, order: Order<'_>, (tensors, masks, seats, rewards, done): Arrays<'_>) -> PyResult<()> {
+    fn run(
+        &mut self,
+        py: Python<'_>,
+        order: Order<'_>,
+        (tensors, masks, seats, rewards, done): Arrays<'_>,
+    ) -> PyResult<()> {
         if self.threads > 1 && self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
             let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
@@ -165,12 +177,19 @@ impl Batch {
         }
         let raised = Raised::default();
         let games = guarded(|| {
-            for_game!(options.config.game_name(), G => Ok(build::<G>(options, &plan, &opponents, &raised))).map_err(raise)?
+            for_game!(options.config.game_name(), G => Ok(build::<G>(options, &plan, &opponents, &raised)))
+                .map_err(raise)?
         })?;
         Ok(Self { games: Mutex::new(games), raised, threads: plan.threads, pool: None })
     }
 
-    fn reset(&mut self, py: Python<'_>, chosen: Vec<bool>, starts: Vec<Option<(u64, u64)>>, arrays: Arrays<'_>) -> PyResult<()> {
+    fn reset(
+        &mut self,
+        py: Python<'_>,
+        chosen: Vec<bool>,
+        starts: Vec<Option<(u64, u64)>>,
+        arrays: Arrays<'_>,
+    ) -> PyResult<()> {
         self.run(py, Order::Reset(&chosen, &starts), arrays)
     }
 
@@ -187,7 +206,14 @@ impl Batch {
     }
 
     /// A row for each of these games, for this seat or else the one that the caller sees it from.
-    fn array<'py>(&mut self, py: Python<'py>, name: &str, games: Vec<usize>, seat: Option<usize>, ended: bool) -> PyResult<Floats<'py>> {
+    fn array<'py>(
+        &mut self,
+        py: Python<'py>,
+        name: &str,
+        games: Vec<usize>,
+        seat: Option<usize>,
+        ended: bool,
+    ) -> PyResult<Floats<'py>> {
         let tensor = tensors::named(name)?;
         self.with(|batch| batch.tensor(tensor, &games, seat.map(Seat::new), ended))?.into_array(py)
     }

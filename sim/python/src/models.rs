@@ -24,7 +24,8 @@ const LARGEST: f32 = 32.0;
 
 fn parts<G: SimGame>(model: &Model) -> Parts {
     let heads = G::HEADS.iter().zip(model.networks()).zip(model.steps());
-    let heads = heads.map(|((head, own), steps)| (head.name.to_owned(), own.inputs, own.width, own.weights.clone(), steps));
+    let heads =
+        heads.map(|((head, own), steps)| (head.name.to_owned(), own.inputs, own.width, own.weights.clone(), steps));
     let origin = serde_json::json!(model.origin()).to_string();
     (model.format() as u64, Tensor::read_by(model.format()).name(), origin, heads.collect())
 }
@@ -48,8 +49,14 @@ pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
     fn blank<G: SimGame>(spec: EnvSpec<G>) -> Parts {
         let origin = spec.origin(COMMAND);
         let heads = G::heads(Format::NEWEST, origin.encoding).into_iter().enumerate();
-        let heads = heads.map(|(place, head)| (head.name.to_owned(), head.inputs, 0, Vec::new(), spec.game.needs(place).into()));
-        (Format::NEWEST as u64, Tensor::read_by(Format::NEWEST).name(), serde_json::json!(origin).to_string(), heads.collect())
+        let heads = heads
+            .map(|(place, head)| (head.name.to_owned(), head.inputs, 0, Vec::new(), spec.game.needs(place).into()));
+        (
+            Format::NEWEST as u64,
+            Tensor::read_by(Format::NEWEST).name(),
+            serde_json::json!(origin).to_string(),
+            heads.collect(),
+        )
     }
     let config = &options.config;
     guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))
@@ -57,13 +64,19 @@ pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
 
 /// The content of a model's file.
 #[pyfunction]
-pub(crate) fn model_bytes<'py>(py: Python<'py>, format: u64, origin: &str, heads: Vec<Head>) -> PyResult<Bound<'py, PyBytes>> {
+pub(crate) fn model_bytes<'py>(
+    py: Python<'py>,
+    format: u64,
+    origin: &str,
+    heads: Vec<Head>,
+) -> PyResult<Bound<'py, PyBytes>> {
     let refuse = |message: String| PyValueError::new_err(message);
     let format = Format::of(format).ok_or_else(|| refuse(format!("there is no model format {format}")))?;
     let origin: Origin = serde_json::from_str(origin).map_err(|cause| refuse(cause.to_string()))?;
     let mut networks = Vec::new();
     for (name, inputs, width, weights, steps) in heads {
-        let expected: usize = Network::shapes(inputs, width).iter().map(|(_, shape)| shape.iter().product::<usize>()).sum();
+        let expected: usize =
+            Network::shapes(inputs, width).iter().map(|(_, shape)| shape.iter().product::<usize>()).sum();
         if weights.len() != expected {
             return Err(refuse(format!("the head {name} no longer has the layers of a model")));
         }

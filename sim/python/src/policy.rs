@@ -38,7 +38,10 @@ impl Function {
         let names: Vec<String> = policy.getattr("_arrays")?.extract()?;
         let tensors: Vec<Tensor> = names.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?;
         if let Some(tensor) = tensors.iter().find(|tensor| !tensor.is_visible()) {
-            return Err(OptionError::new_err(format!("a policy cannot observe {:?}: its seat may not see that", tensor.name())));
+            return Err(OptionError::new_err(format!(
+                "a policy cannot observe {:?}: its seat may not see that",
+                tensor.name()
+            )));
         }
         let decide = Arc::new(policy.getattr("_decide")?.unbind());
         Ok(Self { decide, tensors, encoding: policy.getattr("encoding")?.extract()?, raised: raised.clone() })

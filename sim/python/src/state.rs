@@ -87,7 +87,8 @@ impl<G: SimGame> AnyState for Typed<G> {
     }
 
     fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped {
-        let Shaped(numbers, shape) = self.shared.writers().rows(self.state.game(), tensor, &[(self.state.state(), seat)]);
+        let Shaped(numbers, shape) =
+            self.shared.writers().rows(self.state.game(), tensor, &[(self.state.state(), seat)]);
         Shaped(numbers, shape[1..].to_vec())
     }
 
@@ -195,7 +196,12 @@ impl State {
 
     /// A copy that goes on by itself, with the same future deals.
     fn clone(&self, py: Python<'_>) -> Self {
-        Self { game: self.game.clone_ref(py), inner: self.inner.copy(), origin: self.origin.clone(), actions: self.actions.clone() }
+        Self {
+            game: self.game.clone_ref(py),
+            inner: self.inner.copy(),
+            origin: self.origin.clone(),
+            actions: self.actions.clone(),
+        }
     }
 
     /// What a seat knows, as the `view` of an outside bot's request. By default, the seat to move.

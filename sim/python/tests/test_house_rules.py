@@ -99,14 +99,12 @@ def test_hearts_is_openspiels(tmp_path):
     """Each logged hand is played again in both engines. The heuristic shoots moons, and random play is forced most."""
     log = tmp_path / "log"
     saladsim.tournament("tricks", "heuristic", "random", preset="hearts", games=400, seed=1, log=log)
-    env = saladsim.env("tricks", preset="hearts", encoding=2)
-    names = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
+    game = saladsim.Game("tricks", preset="hearts")
     hands = [0] * 4
     moons = 0
     for line in map(json.loads, log.read_text().splitlines()):
         # Each deal has four rotations.
-        ours = env._game.table
-        ours.reset(1, line["game"] // 4)
+        ours = game.start(1, line["game"] // 4)
         for number, hand in enumerate(line["hands"]):
             theirs = their_deal(number, hand["dealt"])
             passes = hand["moves"][:-52]
@@ -123,15 +121,13 @@ def test_hearts_is_openspiels(tmp_path):
                     assert theirs.current_player() == seat
                     legal = {theirs.action_to_string(action) for action in theirs.legal_actions()}
                     theirs.apply_action(their_card(card))
-                # Our table makes a forced move itself. If it saw a choice there, the next step would not match.
-                if len(legal) > 1:
-                    assert (ours.turn(), {name for _, name in ours.legal()}) == (seat, legal)
-                    ours.step(names.index(card))
+                assert (ours.turn, set(map(game.action_name, ours.legal_actions()))) == (seat, legal)
+                ours.play(game.action_names.index(card))
             assert theirs.is_terminal()
             assert [26 - reward for reward in theirs.returns()] == hand["points"]
             hands[number % 4] += 1
             moons += sum(hand["points"]) == 78
-        assert ours.turn() is None
-        assert ours.results()[1] == line["scores"]
+        assert ours.turn is None
+        assert ours.scores == line["scores"]
     assert min(hands) > 600
     assert moons > 50

@@ -49,7 +49,12 @@ pub(crate) fn take_shared(spec: &mut Spec<'_>) -> Result<Option<bool>> {
 }
 
 /// Reads the other options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, observed: Option<Observed>, must_exist: bool) -> Result<Builder<G>> {
+pub(crate) fn builder<G: SimGame>(
+    spec: &mut Spec<'_>,
+    shared: bool,
+    observed: Option<Observed>,
+    must_exist: bool,
+) -> Result<Builder<G>> {
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;

@@ -89,7 +89,9 @@ fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
         }
         session.play(step)?;
     }
-    Ok(json!({"judge": judge.to_string(), "worlds": judge.worlds(), "value": G::MOVE_VALUE.name, "decisions": decisions}))
+    Ok(
+        json!({"judge": judge.to_string(), "worlds": judge.worlds(), "value": G::MOVE_VALUE.name, "decisions": decisions}),
+    )
 }
 
 fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Judge>) -> Result<(), Left> {

@@ -33,8 +33,11 @@ fn check_keyword(keyword: &str, game: Option<&str>) -> Result<()> {
         return Ok(());
     }
     let meant = nearest(key, &known).map_or(".".to_owned(), |meant| format!("; did you mean {meant:?}?"));
-    let message =
-        format!("unexpected keyword argument '{keyword}'{meant} The rule keys of {} are: {}", facts.name, rules.join(", "));
+    let message = format!(
+        "unexpected keyword argument '{keyword}'{meant} The rule keys of {} are: {}",
+        facts.name,
+        rules.join(", ")
+    );
     Err(Error::bad_input(message).about(Subject::Config))
 }
 

@@ -23,49 +23,49 @@ pub(super) fn advance<G: Encoded>(
         return Ok(());
     };
 
-        let sight = opponent.sight();
-        let in_step = opponent.decides_in_step();
-        let mut queue = Queue::new();
-        let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
-        for index in 0..episodes.len() {
+    let sight = opponent.sight();
+    let in_step = opponent.decides_in_step();
+    let mut queue = Queue::new();
+    let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
+    for index in 0..episodes.len() {
+        let waits = play_forced(game, episodes, index, true, &mut end);
+        queue.push(index, point(&episodes[index]), waits);
+    }
+    let mut moves = [Move::default(); BATCH];
+    let mut due = Due::new();
+    loop {
+        queue.fill(&mut due);
+        if due.is_empty() {
+            return Ok(());
+        }
+        let mut turns = ArrayVec::<_, BATCH>::new();
+        turns.extend(due.iter().map(|&index| Turn::new(game, &episodes[usize::from(index)].state, sight)));
+        opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
+        drop(turns);
+        // Whose turn comes next cannot be predicted, so the games are only sorted here, without a branch.
+        let [mut staying, mut stopped] = [[0; BATCH]; 2];
+        let [mut stay, mut stop] = [0; 2];
+        for (&index, &step) in due.iter().zip(&moves) {
+            let episode = &mut episodes[usize::from(index)];
+            game.play(&mut episode.state, step).map_err(opponent_failed)?;
+            let turn = game.turn(&episode.state);
+            let is_forced = game.legal(&episode.state).forced().is_some() & episode.begun;
+            // An opponent in step is built in, and makes the caller's forced moves as well as anyone.
+            let waits = turn.is_some() & ((turn != Some(episode.own)) | (in_step & is_forced));
+            staying[stay % BATCH] = index;
+            stay += usize::from(waits);
+            stopped[stop % BATCH] = index;
+            stop += usize::from(!waits & (turn.is_none() | is_forced));
+        }
+        for index in stopped[..stop].iter().map(|&index| usize::from(index)) {
             let waits = play_forced(game, episodes, index, true, &mut end);
             queue.push(index, point(&episodes[index]), waits);
         }
-        let mut moves = [Move::default(); BATCH];
-        let mut due = Due::new();
-        loop {
-            queue.fill(&mut due);
-            if due.is_empty() {
-                return Ok(());
-            }
-            let mut turns = ArrayVec::<_, BATCH>::new();
-            turns.extend(due.iter().map(|&index| Turn::new(game, &episodes[usize::from(index)].state, sight)));
-            opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
-            drop(turns);
-            // Whose turn comes next cannot be predicted, so the games are only sorted here, without a branch.
-            let [mut staying, mut stopped] = [[0; BATCH]; 2];
-            let [mut stay, mut stop] = [0; 2];
-            for (&index, &step) in due.iter().zip(&moves) {
-                let episode = &mut episodes[usize::from(index)];
-                game.play(&mut episode.state, step).map_err(opponent_failed)?;
-                let turn = game.turn(&episode.state);
-                let is_forced = game.legal(&episode.state).forced().is_some() & episode.begun;
-                // An opponent in step is built in, and makes the caller's forced moves as well as anyone.
-                let waits = turn.is_some() & ((turn != Some(episode.own)) | (in_step & is_forced));
-                staying[stay % BATCH] = index;
-                stay += usize::from(waits);
-                stopped[stop % BATCH] = index;
-                stop += usize::from(!waits & (turn.is_none() | is_forced));
-            }
-            for index in stopped[..stop].iter().map(|&index| usize::from(index)) {
-                let waits = play_forced(game, episodes, index, true, &mut end);
-                queue.push(index, point(&episodes[index]), waits);
-            }
-            due = Due::from(staying);
-            due.truncate(stay);
-            queue.move_on(&mut due, in_step);
-        }
+        due = Due::from(staying);
+        due.truncate(stay);
+        queue.move_on(&mut due, in_step);
     }
+}
 
 /// Makes a game's forced moves. Returns whether it now waits for the opponent.
 #[inline(always)]

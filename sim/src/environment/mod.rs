@@ -154,7 +154,11 @@ impl<G: Encoded> Environment<G> {
 }
 
 fn check_count(games: usize) -> Result<(), Error> {
-    require!((1..=MAX_GAMES).contains(&games), "an environment has 1 to {} games, not {games}", grouped(MAX_GAMES as u64));
+    require!(
+        (1..=MAX_GAMES).contains(&games),
+        "an environment has 1 to {} games, not {games}",
+        grouped(MAX_GAMES as u64)
+    );
     Ok(())
 }
 

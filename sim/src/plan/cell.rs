@@ -86,7 +86,9 @@ impl<G: SimGame> Cell<G> {
         notices.extend(config.rules.notice().into_iter().chain(game.notices()));
         for Entrant { label, models, knowledge, encoding, .. } in &entrants {
             if let Some(version) = *encoding {
-                game.clone().with_encoding(version).map_err(|error| Error::from(error).within(format!("agent {label:?}")))?;
+                game.clone()
+                    .with_encoding(version)
+                    .map_err(|error| Error::from(error).within(format!("agent {label:?}")))?;
             }
             if !G::FACTS.has_food && knowledge.is_some() {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));

@@ -56,7 +56,8 @@ impl DataFile {
         let folder = folder_of(path);
         let waiting = |column| Ok((column, tempfile::tempfile_in(folder)?));
         let columns = std::fs::create_dir_all(folder).and_then(|()| columns.into_iter().map(waiting).collect());
-        let refuse = |cause| Error::invalid(cause).within(format!("cannot write {}", path.display())).about(Subject::File);
+        let refuse =
+            |cause| Error::invalid(cause).within(format!("cannot write {}", path.display())).about(Subject::File);
         Ok(Self { path: path.to_owned(), columns: columns.map_err(refuse)?, rows: 0 })
     }
 
@@ -99,7 +100,8 @@ impl DataFile {
         for (column, mut file) in self.columns {
             let length = self.rows * column.row_bytes();
             let shape = [&[self.rows as usize][..], &column.shape].concat();
-            header[column.name] = json!({"dtype": column.dtype.facts().0, "shape": shape, "data_offsets": [start, start + length]});
+            header[column.name] =
+                json!({"dtype": column.dtype.facts().0, "shape": shape, "data_offsets": [start, start + length]});
             start += length;
             file.rewind().map_err(|cause| Error::cannot_write(&self.path, cause))?;
             arrays = Box::new(arrays.chain(file.take(length)));

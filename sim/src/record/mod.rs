@@ -18,7 +18,7 @@ use crate::base::{Error, Result, Subject, require};
 use crate::config::{Command, Config};
 use crate::games::{SimGame, for_game};
 use crate::plan::cell::Cell;
-use crate::plan::{Outline, plan};
+use crate::plan::plan;
 
 /// The version of a data set's file.
 const FORMAT: u32 = 1;
@@ -61,24 +61,25 @@ pub fn record(
     let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
     require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
     let config = Config { command: Command::Tournament, games: config.games.or(Some(DEFAULT_GAMES)), ..config.clone() };
-    for_game!(config.game.as_deref(), G => {
-        plan::<G>(&config).and_then(|(outline, cells)| record_cell(&outline, &cells[0], &tensors, out, watch))
-    })
+    for_game!(config.game.as_deref(), G => record_as::<G>(&config, &tensors, out, watch))
 }
 
-fn record_cell<G: SimGame>(
-    outline: &Outline,
-    cell: &Cell<G>,
+fn record_as<G: SimGame>(
+    config: &Config,
     tensors: &[Tensor],
     out: &Path,
     watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
 ) -> Result<Recorded> {
+    let (outline, cells) = plan::<G>(config)?;
+    let cell = &cells[0];
     let seed = outline.options.seed;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
     let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
     let mut file = DataFile::new(out, recorders[0].columns())?;
     let notices = outline.notices.clone();
-    let mut so_far = Recorded { out: out.to_owned(), seed, games: 0, planned: outline.games, decisions: 0, bytes: 0, notices };
+    let mut so_far =
+        Recorded { out: out.to_owned(), seed, games: 0, planned: outline.games, decisions: 0, bytes: 0, notices };
 
     let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
     let mut games = outline.deals.clone().flat_map(rotations);
@@ -86,7 +87,8 @@ fn record_cell<G: SimGame>(
         while so_far.games < so_far.planned && watch(&so_far).is_continue() {
             let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
             let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
-            let played = shares.flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
+            let played = shares
+                .flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
             for rows in threads.install(|| played.collect::<Vec<_>>()) {
                 file.append(&rows?)?;
                 so_far.games += 1;

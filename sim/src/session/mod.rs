@@ -38,14 +38,14 @@ pub(crate) struct Session<G: SimGame> {
 
 impl<G: SimGame> Session<G> {
     /// `player` gives the number of a seat's player, or `None` for the caller.
-    pub(crate) fn new(game: G, players: Vec<Player<G>>, start: G::State, player: impl Fn(Seat) -> Option<usize>) -> Self {
+    pub(crate) fn new(
+        game: G,
+        players: Vec<Player<G>>,
+        start: G::State,
+        player: impl Fn(Seat) -> Option<usize>,
+    ) -> Self {
         let seats = Seat::all(game.players()).map(player).collect();
         Self { game, players, seats, state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
-    }
-
-    /// The rules.
-    pub(crate) fn game(&self) -> &G {
-        &self.game
     }
 
     /// The game as it stands, hidden cards and all.

@@ -55,9 +55,10 @@ impl<G: SimGame> GameState<G> {
     #[inline]
     pub fn move_of(&self, action: i64) -> Result<Move> {
         let view = self.mover();
-        usize::try_from(action).ok().and_then(|action| G::move_of(view, action)).ok_or_else(|| {
-            illegal(self.game(), &self.state, action)
-        })
+        usize::try_from(action)
+            .ok()
+            .and_then(|action| G::move_of(view, action))
+            .ok_or_else(|| illegal(self.game(), &self.state, action))
     }
 
     /// Makes a legal action. Any other changes nothing.

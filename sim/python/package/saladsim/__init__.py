@@ -1,35 +1,64 @@
-"""Salad and Salad Master from Python: environments for PettingZoo and Gymnasium, and tournaments.
+"""Salad and Salad Master from Python: states and agents, environments, tournaments and data sets.
 
-Importing the package registers `saladsim/Tricks-v0`, `saladsim/Master-v0` and `saladsim/Solo-v0`.
+Importing the package registers `saladsim/Tricks-v1`, `saladsim/Master-v1` and `saladsim/Solo-v1` with Gymnasium, and
+the same with `-v0`. `saladsim.torch`, `saladsim.sb3` and `saladsim.openspiel` each need their own library.
+
+**Actions** are numbers, and `Game.action_names` names them. In `tricks` an action is a card: 13 times its suit (clubs,
+diamonds, hearts, spades), plus its rank from 0 for the 2. In the food games it is a slot, a pile, a nutrient or a gap.
+
+**Arrays** are `float32`, and `observe=` chooses among them. Seats go clockwise from the viewer's.
+
+- `observation`: all that the seat knows, flat. `observation_parts` gives the slice of each named part.
+- `features`: what `salad train` learns from. It has a row for each action: a flag for each kind of decision, and then
+  the features of that card, food or gap. Rows that play no part in the decision are 0.
+- `features_1`: the same for a model of format 1.
+- `hidden`: what the seat cannot see. In `tricks`, a row of 52 cards for each other seat. In the food games, the four
+  true levels of each of its own foods, and in `master` then those of the two tops.
+- `state`: the observation, then `hidden`, then a flag for the viewer's seat.
+
+Only `hidden` and `state` hold hidden information.
 """
 
 from gymnasium import register as _register
 
+from . import _native
 from ._aec import SaladEnv, env
-from ._game import IllegalActionError
+from ._errors import IllegalActionError, OptionError
+from ._game import Agent, Game
 from ._gym import SaladGymEnv
-from ._native import games as _games
+from ._native import State
 from ._policy import Policy
 from ._results import Results
-from ._runs import solo, tournament
+from ._runs import record, solo, tournament
 from ._vector import SaladVectorEnv
 
+__version__ = _native.version()
+
 __all__ = [
+    "Agent",
+    "Game",
     "IllegalActionError",
+    "OptionError",
     "Policy",
     "Results",
     "SaladEnv",
     "SaladGymEnv",
     "SaladVectorEnv",
+    "State",
     "env",
+    "record",
     "solo",
     "tournament",
 ]
 
-for _game_name in dict(_games()):
-    _register(
-        f"saladsim/{_game_name.title()}-v0",
-        entry_point="saladsim:SaladGymEnv",
-        vector_entry_point="saladsim:SaladVectorEnv",
-        kwargs={"game": _game_name},
-    )
+for _game_name in dict(_native.games()):
+    for _version in [0, 1]:
+        # Gymnasium's two wrappers would hide `action_masks()`. The environments check the order of calls.
+        _register(
+            f"saladsim/{_game_name.title()}-v{_version}",
+            entry_point="saladsim:SaladGymEnv",
+            vector_entry_point="saladsim:SaladVectorEnv",
+            kwargs={"game": _game_name, "version": _version},
+            order_enforce=False,
+            disable_env_checker=True,
+        )

@@ -1,40 +1,52 @@
 """The PettingZoo environment."""
 
 import copy
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from ._game import RENDER_MODES, Game, OnIllegal, check_modes
-from ._options import Setting
-
-Observation = dict[str, NDArray[Any]]
+from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._keywords import GameKeywords, TableKeywords
 
 
 class SaladEnv(AECEnv):  # type: ignore[misc]
-    """Every seat of one game, as the agents `player_0`, `player_1` and so on. Forced moves are made for them."""
+    """Every seat of one game, as the agents `player_0`, `player_1` and so on. Forced moves are made for them.
+
+    An observation is a dict of `observation` and `action_mask`. `saladsim.env` has the options.
+    """
 
     def __init__(
-        self, game: str, *, render_mode: str | None = None, on_illegal: OnIllegal = "raise", **options: Any
+        self,
+        game: str,
+        *,
+        version: int = 0,
+        observe: Observe = "observation",
+        reward: Reward = None,
+        render_mode: str | None = None,
+        on_illegal: OnIllegal = "raise",
+        **options: Unpack[TableKeywords],
     ) -> None:
         super().__init__()
-        check_modes(render_mode, on_illegal)
-        self.metadata = {"name": f"saladsim_{game}_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
+        check_modes(render_mode, on_illegal, reward)
+        self.metadata = {
+            "name": f"saladsim_{game}_v{version}",
+            "render_modes": RENDER_MODES,
+            "is_parallelizable": False,
+        }
         self.render_mode = render_mode
-        self._on_illegal = on_illegal
-        self._game = Game(Setting(game, None, options))
-        self.possible_agents = [f"player_{seat}" for seat in range(self._game.players)]
-        self.action_spaces = {agent: spaces.Discrete(self._game.choices) for agent in self.possible_agents}
+        plan = Plan(rewards_win=reward == "win", forgives=on_illegal == "first")
+        self._batch = batch = Batch(game, options, version, None, plan)
+        # Libraries look for one array under "observation", whichever it is.
+        self._arrays = {"observation": observe} if isinstance(observe, str) else {name: name for name in names(observe)}
+        self.possible_agents = [f"player_{seat}" for seat in range(batch.rules.players)]
+        self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=self._game.observation_space(),
-                action_mask=spaces.Box(0, 1, (self._game.choices,), np.int8),
-            )
+            agent: spaces.Dict(**{key: batch.box(name) for key, name in {**self._arrays, MASK: MASK}.items()})
             for agent in self.possible_agents
         }
+        self.state_space = batch.box("state")
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -42,7 +54,12 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
     @property
     def observation_parts(self) -> dict[str, slice]:
         """Where each named part lies in an observation."""
-        return self._game.observation_parts()
+        return self._batch.observation_parts()
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action does."""
+        return tuple(self._batch.rules.action_names)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -52,51 +69,79 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts deal 0 of a tournament with this seed, or without one, the next deal."""
-        self._game.reset(seed)
+        warn_of(options)
+        self._batch.reset_one(seed)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._paid = [0.0] * len(self.agents)
         self._skip_agent_selection = None
-        self.agent_selection = self.agents[self._game.table.turn() or 0]
+        self.agent_selection = self.agents[self._batch.seats[0]]
 
-    def observe(self, agent: str) -> Observation:
-        observation, mask = self._game.started().observe(self.possible_agents.index(agent))
-        return {"observation": observation, "action_mask": mask.view(np.int8)}
+    def observe(self, agent: str) -> dict[str, Array]:
+        batch = self._batch
+        seat = self.possible_agents.index(agent)
+        observation = {key: batch.array(name, seat) for key, name in self._arrays.items()}
+        mask = batch.masks[0]
+        observation[MASK] = mask.astype(np.int8) if seat == batch.seats[0] else np.zeros(len(mask), np.int8)
+        return observation
+
+    def state(self) -> Array:
+        """The whole game, hidden cards and all, as the array `state` of the seat to move."""
+        return self._batch.array("state")
 
     def step(self, action: Any) -> None:
-        table = self._game.started()
-        if table.turn() is None and self.agents:
+        batch = self._batch
+        if batch.done[0] and self.agents:
             self._was_dead_step(action)
             return
-        self._game.step(action, self._on_illegal)
-        earned, scores = table.results()
-        turn = table.turn()
+        batch.step_one(action)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = {agent: now - paid for agent, now, paid in zip(self.agents, earned, self._paid, strict=True)}
-        self._paid = earned
+        self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
         self._accumulate_rewards()
-        if turn is None:
+        self.agent_selection = self.agents[batch.seats[0]]
+        if batch.done[0]:
+            [scores] = batch.native.scores([0], False)
             self.terminations = dict.fromkeys(self.agents, True)
             self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
-        self.agent_selection = self.agents[turn or 0]
+            self.agent_selection = self.agents[0]
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> str | None:
         """What the seat to move sees."""
-        return self._game.render(self._game.started().turn() or 0, self.render_mode)
+        return self._batch.render(0, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
 
 
-def env(game: str, players: int | None = None, **options: Any) -> SaladEnv:
+def env(
+    game: str,
+    players: int | None = None,
+    *,
+    version: int = 0,
+    observe: Observe = "observation",
+    reward: Reward = None,
+    render_mode: str | None = None,
+    on_illegal: OnIllegal = "raise",
+    **options: Unpack[GameKeywords],
+) -> SaladEnv:
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
-    The options are rule keys, `preset`, `encoding`, `knowledge`, `deck`, `hand`, `render_mode` and `on_illegal`.
+    `version=1` is on encoding 2, with true bounds. `observe` names the array of an observation, or lists several; see
+    `help(saladsim)`. `reward="win"` pays only a seat's share of the win. The other keywords make the game: rule keys,
+    `preset`, `config`, `knowledge`, `deck`, `hand` and `encoding`.
     """
-    return SaladEnv(game, players=players, **options)
+    return SaladEnv(
+        game,
+        players=players,
+        version=version,
+        observe=observe,
+        reward=reward,
+        render_mode=render_mode,
+        on_illegal=on_illegal,
+        **options,
+    )

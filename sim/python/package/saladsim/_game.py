@@ -1,101 +1,142 @@
-"""One game in progress, which the PettingZoo and Gymnasium environments share."""
+"""Games and built-in agents, for programs that step states themselves."""
 
-import operator
-from typing import Any, Literal, SupportsIndex, get_args
-
-import numpy as np
-from gymnasium import spaces
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Self, SupportsIndex, Unpack
+from weakref import WeakKeyDictionary
 
 from . import _native
-from ._options import Setting, checked_seed
+from ._errors import OptionError
+from ._keywords import GameKeywords
+from ._native import State
+from ._options import Setting, checked_seed, plain
 
-OnIllegal = Literal["raise", "first"]
-RENDER_MODES = ["ansi", "human"]
-
-
-class IllegalActionError(ValueError):
-    """An action that its mask rules out. The environment is as it was before."""
-
-
-def illegal(action: object, legal: str) -> IllegalActionError:
-    return IllegalActionError(
-        f"action {action} is not legal; the legal ones are {legal}. Sample with the action mask, or make the "
-        "environment with on_illegal='first', which plays the first legal action instead"
-    )
+# The keys of a position that say which game it is of.
+SETTING_KEYS = ["players", "preset", "rules", "knowledge", "deck"]
 
 
-def check_modes(render_mode: str | None, on_illegal: str) -> None:
-    if render_mode not in (None, *RENDER_MODES):
-        raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
-    if on_illegal not in get_args(OnIllegal):
-        raise ValueError(f"on_illegal is 'raise' or 'first', not {on_illegal!r}")
+def parts(rules: _native.Rules) -> dict[str, slice]:
+    found: dict[str, slice] = {}
+    start = 0
+    for name, length in rules.layout:
+        found[name] = slice(start, start + length)
+        start += length
+    return found
 
 
 class Game:
-    """A deal and the actions made in it. Those are all that a pickle holds: unpickling plays them again."""
+    """The rules of `tricks`, `master` or `solo` at one table. The keywords are those of `saladsim.env`."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
-        self.table = _native.Table(setting.native())
-        self.players, self.size, self.choices = self.table.shape()
-        self._deal: tuple[int, int] | None = None
-        self._actions: list[int] = []
+    def __init__(self, game: str, players: int | None = None, **options: Unpack[GameKeywords]) -> None:
+        if options.get("seed") is not None and options.get("sample") is None:
+            raise OptionError("unexpected keyword argument 'seed': give it to start() or load()")
+        self._keys: dict[str, Any] = {"players": players, **options}
+        self._setting = Setting(game, self._keys, version=1)
+        self.name = game
+        self.players = self._rules.players
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self.setting, self._deal, self._actions
+    @cached_property
+    def _rules(self) -> _native.Rules:
+        return _native.Rules(self._setting.native())
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        setting, deal, actions = state
-        Game.__init__(self, setting)
-        if deal is not None:
-            self.replay(deal[0], deal[1], actions)
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in self.__dict__.items() if key != "_rules"}
 
-    def observation_space(self) -> spaces.Space[Any]:
-        bound = dict(_native.games())[self.setting.game]
-        return spaces.Box(-bound, bound, (self.size,), np.float32)
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
 
+    def __repr__(self) -> str:
+        keys = "".join(f", {key}={value!r}" for key, value in self._keys.items() if value is not None)
+        return f"saladsim.Game({self.name!r}{keys})"
+
+    @property
     def observation_parts(self) -> dict[str, slice]:
-        parts: dict[str, slice] = {}
-        start = 0
-        for name, length in self.table.layout():
-            parts[name] = slice(start, start + length)
-            start += length
-        return parts
+        """Where each named part lies in an observation."""
+        return parts(self._rules)
 
-    def replay(self, seed: int, deal: int, actions: bytes | list[int]) -> None:
-        self.table.reset(seed, deal)
-        self._deal = (seed, deal)
-        self._actions = list(actions)
-        for action in actions:
-            self.table.step(action)
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action does, as in "QS", "play 2" or "gap 0". `State.move_name` gives a food by its name."""
+        return tuple(self._rules.action_names)
 
-    def reset(self, seed: int | None) -> None:
-        """Starts deal 0 of a seed, or with none, the next deal."""
-        if seed is None and self._deal is not None:
-            self.replay(self._deal[0], self._deal[1] + 1, [])
+    def action_name(self, action: SupportsIndex) -> str:
+        """One of the `action_names`."""
+        if int(action) not in range(len(self.action_names)):
+            raise ValueError(f"an action is from 0 to {len(self.action_names) - 1}, not {action}")
+        return self.action_names[action]
+
+    def start(self, seed: int | None = None, deal: int = 0) -> State:
+        """The start of this deal of a tournament with this seed, or with a fresh one."""
+        return self._rules.start(self, checked_seed(seed), checked_seed(deal, "a deal"))
+
+    def load(self, position: Mapping[str, Any], seed: int | None = 0) -> State:
+        """A state that agrees with what one seat knows. The seed draws the rest. An impossible position is refused.
+
+        In `tricks` the keys are `hand`, `seat` and `dealt`, and as far as the hand has come `sloughed`, `received` and
+        `plays`. It may also have `first`, `hand_number` and `scores`. `master` has `hands`, `tops`, `objectives` and
+        `moves`, and `solo` has `nutrient`, `row`, `hand` and `chosen`. Any `players`, `preset`, `rules`, `knowledge` or
+        `deck` are added to this game's own.
+        """
+        keys = {key: value for key, value in position.items() if value is not None}
+        if keys.pop("game", self.name) != self.name:
+            raise ValueError(f"the position is of {position['game']}, not of {self.name}")
+        game = self._with({key: keys.pop(key) for key in SETTING_KEYS if key in keys})
+        return game._rules.load(game, json.dumps(keys, default=plain), checked_seed(seed))
+
+    def _with(self, keys: dict[str, Any]) -> "Game":
+        if keys.get("players") == self.players and "preset" not in keys:
+            del keys["players"]
+        given = {**self._keys, **self._keys.get("rules", {})}
+        rules = dict(keys.pop("rules", {}))
+        for key, value in {**keys, **rules}.items():
+            if given.get(key) not in (None, value):
+                raise ValueError(f"the position has {key} = {value!r}, but the game has {given[key]!r}")
+        further = {key: value for key, value in {**keys, **rules}.items() if given.get(key) is None}
+        return Game(self.name, **{**self._keys, **further}) if further else self
+
+
+def restored(game: Game, steps: list[tuple[Any, ...]]) -> State:
+    """The state that a pickle holds."""
+    (kind, *arguments), *later = steps
+    state: State = getattr(game._rules, kind)(game, *arguments)
+    for kind, argument in later:
+        if kind == "sample_world":
+            state = state.sample_world(argument)
         else:
-            self.replay(checked_seed(seed), 0, [])
+            for action in argument:
+                state.play(action)
+    return state
 
-    def started(self) -> _native.Table:
-        if self._deal is None:
-            raise RuntimeError("the environment needs a reset first")
-        return self.table
 
-    def step(self, action: SupportsIndex, on_illegal: OnIllegal) -> None:
-        legal = dict(self.started().legal())
-        if not legal:
-            raise RuntimeError("the game is over; reset the environment")
-        number = operator.index(action) if hasattr(action, "__index__") else -1
-        if number not in legal:
-            if on_illegal == "raise":
-                raise illegal(action, ", ".join(f"{number} ({name})" for number, name in legal.items()))
-            number = min(legal)
-        self.table.step(number)
-        self._actions.append(number)
+class Agent:
+    """A built-in agent by its text, such as `"mc:worlds=64"`. It sees only what the seat to move may."""
 
-    def render(self, seat: int, mode: str | None) -> str | None:
-        """What that seat sees, and no more."""
-        text = self.started().show(seat)
-        if mode == "human":
-            print(text)
-        return text if mode == "ansi" else None
+    def __init__(self, text: str) -> None:
+        _native.check_agent(text)
+        self.text = text
+        self._by_game: WeakKeyDictionary[Game, _native.Agent] = WeakKeyDictionary()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.text,)
+
+    def __repr__(self) -> str:
+        return f"saladsim.Agent({self.text!r})"
+
+    def act(self, state: State) -> int:
+        """The action that it makes here in a tournament."""
+        return self._for(state.game).act(state)
+
+    def values(self, state: State) -> dict[int, float]:
+        """What it makes of each legal action. Higher is better.
+
+        A search gives the mean result of its playouts: in `tricks`, minus the points of this hand. It keeps to its
+        policy's move unless another is clearly better, so `act` is not always the highest. `learned` gives its logits.
+        Any other agent gives 1 for its move, and 0 for the rest.
+        """
+        return dict(self._for(state.game).values(state))
+
+    def _for(self, game: Game) -> _native.Agent:
+        if game not in self._by_game:
+            self._by_game[game] = _native.Agent(game._setting.native(self.text))
+        return self._by_game[game]

@@ -1,20 +1,24 @@
 """The Gymnasium environment."""
 
 import copy
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._game import RENDER_MODES, Game, OnIllegal, check_modes
-from ._options import Setting
+from ._batch import MASK, RENDER_MODES, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._keywords import TableKeywords
+from ._opponents import Opponent
 
-Observation = NDArray[np.float32]
 
+class SaladGymEnv(gymnasium.Env[Any, np.int64]):
+    """One seat, drawn with each deal, against an opponent in the others. Forced moves are made for it.
 
-class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
-    """One seat, drawn with each deal, against a built-in agent in the others. Forced moves are made for it."""
+    `opponent` is a built-in agent's text, a `Policy` or a function. It may also be a pool: a list of them, or a dict
+    of their weights. Each seat of each episode then draws one. With `"action_mask"` in a list for `observe`, the
+    observation holds the mask too. The other options are those of `saladsim.env`.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
 
@@ -22,20 +26,23 @@ class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
         self,
         game: str,
         *,
-        opponent: str = "heuristic",
+        version: int = 0,
+        opponent: Opponent = "heuristic",
+        observe: Observe = "observation",
+        reward: Reward = None,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
-        **options: Any,
+        **options: Unpack[TableKeywords],
     ) -> None:
-        check_modes(render_mode, on_illegal)
+        check_modes(render_mode, on_illegal, reward)
         if opponent is None:
             raise ValueError("the other seats need an opponent; saladsim.env gives you every seat")
         self.render_mode = render_mode
-        self._on_illegal = on_illegal
-        self._game = Game(Setting(game, opponent, options))
-        self._paid = 0.0
-        self.observation_space = self._game.observation_space()
-        self.action_space = gymnasium.spaces.Discrete(self._game.choices)
+        self._observe = observe if isinstance(observe, str) else tuple(observe)
+        plan = Plan(arrays=names(observe), rewards_win=reward == "win", forgives=on_illegal == "first")
+        self._batch = Batch(game, options, version, opponent, plan)
+        self.observation_space = self._batch.space(observe)
+        self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -43,39 +50,46 @@ class SaladGymEnv(gymnasium.Env[Observation, np.int64]):
     @property
     def observation_parts(self) -> dict[str, slice]:
         """Where each named part lies in an observation."""
-        return self._game.observation_parts()
+        return self._batch.observation_parts()
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action does."""
+        return tuple(self._batch.rules.action_names)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Starts deal 0 of a tournament with this seed, or without one, the next deal."""
-        self._game.reset(seed)
-        super().reset(seed=None if seed is None else int(seed))
-        self._paid = 0.0
-        return self._observe()
+        warn_of(options)
+        super().reset(seed=self._batch.reset_one(seed))
+        return self._shown()
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        self._game.step(action, self._on_illegal)
-        table = self._game.table
-        earned, scores = table.results()
-        observation, info = self._observe()
-        over = table.turn() is None
-        reward = earned[table.own()] - self._paid
-        self._paid = earned[table.own()]
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """`info` has the `action_mask` and the `seat`, and at the end the `score`."""
+        batch = self._batch
+        batch.step_one(action)
+        observation, info = self._shown()
+        over = bool(batch.done[0])
         if over:
-            info["score"] = scores[table.own()]
+            info["score"] = batch.native.scores([0], False)[0][info["seat"]]
         if self.render_mode == "human":
             self.render()
-        return observation, reward, over, False, info
+        return observation, float(batch.rewards[0, info["seat"]]), over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
-        return self._game.started().observe(self._game.table.own())[1]
+        if not self._batch.seeded:
+            raise RuntimeError("the environment needs a reset first")
+        mask: NDArray[np.bool_] = self._batch.masks[0].copy()
+        return mask
 
     def render(self) -> Any:
         """What the seat sees."""
-        return self._game.render(self._game.table.own(), self.render_mode)
+        return self._batch.render(0, self.render_mode)
 
-    def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        observation, mask = self._game.table.observe(self._game.table.own())
-        return observation, {"action_mask": mask.view(np.int8), "seat": self._game.table.own()}
+    def _shown(self) -> tuple[Any, dict[str, Any]]:
+        batch = self._batch
+        arrays = {**batch.arrays, MASK: batch.masks.view(np.int8)}
+        info = {MASK: arrays[MASK][0].copy(), "seat": int(batch.seats[0])}
+        if isinstance(self._observe, str):
+            return arrays[self._observe][0].copy(), info
+        return {name: arrays[name][0].copy() for name in self._observe}, info

@@ -1,23 +1,64 @@
 """Python functions as agents."""
 
-import operator
-from collections.abc import Callable
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Function = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
+from . import _actions
+
+Function = Callable[[Any, NDArray[np.bool_]], Any]
+
+
+class _Turns:
+    """Lets one policy run at a time. Two policies may share a network, so one lock serves the whole process."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.holder: int | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        with self.given_up(), self.lock:
+            self.holder = threading.get_ident()
+            try:
+                yield
+            finally:
+                self.holder = None
+
+    @contextmanager
+    def given_up(self) -> Iterator[None]:
+        """For a policy that plays games of its own, whose policies would wait for it for ever."""
+        holds = self.holder == threading.get_ident()
+        if holds:
+            self.holder = None
+            self.lock.release()
+        try:
+            yield
+        finally:
+            if holds:
+                self.lock.acquire()
+                self.holder = threading.get_ident()
+
+
+turns = _Turns()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _Turns.__init__(turns))
 
 
 @dataclass(frozen=True)
 class Policy:
     """A function in a seat: `function(observation, action_mask)` returns an action, as in the environments.
 
-    A `batched` one gets a row for each of many games, and returns an action for each. It may be called from several
-    threads, and is not asked about forced moves. A seed repeats a run only if it keeps no state. `encoding` is the
-    version of its observations: 1, or 2 for every rule and the history.
+    A `batched` one gets a row for each of many games, and returns an action for each. Only one policy runs at a time,
+    and none is asked about forced moves. A seed repeats a run only if it keeps no state. `encoding` is the version of
+    its observations: 1, or 2 for every rule and the history. `observe` names the array that it gets in place of the
+    observation, or lists several for a dict.
     """
 
     function: Function
@@ -26,20 +67,34 @@ class Policy:
     batched: bool = False
     knowledge: str | float | None = None
     encoding: int = 1
+    observe: str | Sequence[str] = "observation"
 
     def __post_init__(self) -> None:
         if self.encoding not in (1, 2):
             raise ValueError(f"the encoding is 1 or 2, not {self.encoding!r}")
+        if not isinstance(self.observe, str):
+            # So that it can be a key in a pool.
+            object.__setattr__(self, "observe", tuple(self.observe))
 
-    def _decide(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
-        if not self.batched:
-            return np.array(
-                [operator.index(self.function(*row)) for row in zip(observations, masks, strict=True)], np.int64
-            )
-        actions = np.asarray(self.function(observations, masks))
-        if actions.shape != masks.shape[:1] or actions.dtype.kind not in "iu":
-            raise ValueError(f"a batched policy must return {len(masks)} integers, not {actions.dtype} {actions.shape}")
-        return actions.astype(np.int64)
+    @property
+    def _arrays(self) -> list[str]:
+        return [self.observe] if isinstance(self.observe, str) else [n for n in self.observe if n != "action_mask"]
+
+    def _observation(self, arrays: Sequence[NDArray[np.float32]], mask: NDArray[np.bool_]) -> Any:
+        if isinstance(self.observe, str):
+            return arrays[0]
+        named = {**dict(zip(self._arrays, arrays, strict=True)), "action_mask": mask.view(np.int8)}
+        return {name: named[name] for name in self.observe}
+
+    def _decide(self, arrays: list[NDArray[np.float32]], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        with turns.taken():
+            if self.batched:
+                actions = self.function(self._observation(arrays, masks), masks)
+                return _actions.many(actions, len(masks), "a batched policy must return")
+            chosen = [
+                self.function(self._observation(own, mask), mask) for mask, *own in zip(masks, *arrays, strict=True)
+            ]
+            return np.array([_actions.one(action) for action in chosen], np.int64)
 
 
 Agent = str | Policy | Function

@@ -1,7 +1,8 @@
 """The Gymnasium vector environment."""
 
 import copy
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any, Self, Unpack
 
 import numpy as np
 from gymnasium import spaces
@@ -9,20 +10,22 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._game import RENDER_MODES, Game, OnIllegal, check_modes, illegal
-from ._options import Setting, checked_seed
+from . import _actions
+from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._errors import OptionError
+from ._keywords import TableKeywords
+from ._opponents import Opponent
+from ._options import checked_seed
 
-Array = NDArray[Any]
 MAX_THREADS = 1024
 
 
-class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
-    """Many games, stepped in Rust on every core. A game that ends is replaced in the same step.
+class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
+    """Many games, stepped in Rust on every core. The options are those of `SaladGymEnv`.
 
-    The observations and masks that it returns are its own buffers, which the next call writes over: copy what you
-    keep, or pass `copy=True`. With `opponent=None` the caller plays every seat, and `infos["rewards"]` has the
-    rewards of all.
+    Version 1 gives what a `SyncVectorEnv` of single environments would. Version 0 differs in its defaults: it replaces
+    a game in the step that ends it, and lends buffers that the next call writes over. `autoreset_mode` and `copy`
+    change those. With `opponent=None` the caller plays every seat, and `infos["rewards"]` has the rewards of all.
     """
 
     metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.SAME_STEP}
@@ -32,132 +35,182 @@ class SaladVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         game: str,
         num_envs: int = 1024,
         *,
-        opponent: str | None = "heuristic",
+        version: int = 0,
+        opponent: Opponent | None = "heuristic",
+        observe: Observe = "observation",
+        reward: Reward = None,
+        autoreset_mode: AutoresetMode | str | None = None,
         threads: int | None = None,
-        copy: bool = False,
+        copy: bool | None = None,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
-        **options: Any,
+        **options: Unpack[TableKeywords],
     ) -> None:
-        check_modes(render_mode, on_illegal)
+        check_modes(render_mode, on_illegal, reward)
         if num_envs < 1 or not (threads is None or 1 <= threads <= MAX_THREADS):
             raise ValueError(f"num_envs must be 1 or more, and threads from 1 to {MAX_THREADS}")
         self.num_envs = num_envs
         self.render_mode = render_mode
-        self._threads = threads or 0
-        self._copy = copy
-        self._on_illegal = on_illegal
-        self._seed: int | None = None
-        self._game = Game(Setting(game, opponent, options))
-        self._build()
-        self.single_observation_space = self._game.observation_space()
-        self.single_action_space = spaces.Discrete(self._game.choices)
+        self.autoreset_mode = _mode(autoreset_mode, version)
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
+        self.copy = bool(version) if copy is None else copy
+        self._observe = observe if isinstance(observe, str) else tuple(observe)
+        self._shows_rewards = opponent is None or not version
+        plan = Plan(
+            games=num_envs,
+            threads=threads or 0,
+            stride=1 if version else num_envs,
+            autoreset=self.autoreset_mode.value,
+            arrays=names(observe),
+            rewards_win=reward == "win",
+            forgives=on_illegal == "first",
+        )
+        self._batch = Batch(game, options, version, opponent, plan)
+        self._first_seats = np.arange(num_envs) * self._batch.rules.players
+        self.single_observation_space = self._batch.space(observe)
+        self.single_action_space = spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-
-    @property
-    def observation_parts(self) -> dict[str, slice]:
-        """Where each named part lies in an observation."""
-        return self._game.observation_parts()
-
-    def _build(self) -> None:
-        games = self.num_envs
-        players = self._game.players
-        size = self._game.size
-        self._batch = _native.Batch(self._game.setting.native(), games, self._threads)
-        self._buffers: tuple[Array, ...] = (
-            np.zeros((games, size), np.float32),
-            np.zeros((games, self._game.choices), np.bool_),
-            np.zeros(games, np.uint8),
-            np.zeros((games, players), np.float32),
-            np.zeros(games, np.bool_),
-            np.zeros((games, players, size), np.float32),
-        )
-        self._first_seats = np.arange(games) * players
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_batch": self._batch.history(), "_buffers": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._build()
-        if self._seed is not None:
-            self._batch.restore(self._seed, state["_batch"], self._buffers)
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
-        """Episode `e` of game `g` is deal `e * num_envs + g` of a tournament with this seed."""
-        history = None
-        if seed is None and self._seed is not None:
-            history = [(episode + 1, b"") for episode, _ in self._batch.history()]
-        else:
-            self._seed = checked_seed(seed)
-            super().reset(seed=self._seed)
-        self._batch.restore(self._seed, history, self._buffers)
-        return self._lend(0), self._infos()
+    @property
+    def observation_parts(self) -> dict[str, slice]:
+        """Where each named part lies in an observation."""
+        return self._batch.observation_parts()
 
-    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action does."""
+        return tuple(self._batch.rules.action_names)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Starts every game, or those of `options["reset_mask"]`. Without a seed, each goes on to its next deal.
+
+        In version 1, game `g` plays the deals of the seed `seed + g`. In version 0, its episode `e` is deal
+        `e * num_envs + g` of this seed. A list gives each game a seed of its own.
+        """
+        warn_of(options, "reset_mask")
+        chosen = self._chosen((options or {}).get("reset_mask"))
+        starts = self._starts(seed)
+        self._renew()
+        self._batch.reset(starts, chosen.tolist())
+        if starts[0] is not None:
+            super().reset(seed=starts[0][0])
+        return self._observations(), self._infos(chosen)
+
+    def step(self, actions: ArrayLike) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Each reward is that of the seat that acted."""
-        _, _, seats, rewards, done, finals = self._buffers
-        acted = seats.copy()
-        actions = self._checked(actions)
-        try:
-            self._batch.step(actions, self._buffers)
-        except ValueError:
-            # Rust has checked every action and made none, so only a step with an illegal one pays for this.
-            self._batch.step(self._legal(actions), self._buffers)
-        infos = {**self._infos(), "rewards": self._lend(3)}
-        if (ended := done.nonzero()[0]).size:
-            last: Array = np.empty(self.num_envs, object)
-            for game, observation in zip(ended.tolist(), finals[ended, acted[ended]], strict=True):
-                last[game] = observation
-            infos.update(final_obs=last, _final_obs=done.copy(), final_info={}, _final_info=done.copy())
-        return self._lend(0), rewards.take(self._first_seats + acted), done.copy(), np.zeros_like(done), infos
+        batch = self._batch
+        acted = batch.seats.copy()
+        checked = _actions.many(actions, self.num_envs, "actions must be")
+        self._renew()
+        batch.step(checked)
+        every = np.ones(self.num_envs, np.bool_)
+        infos = self._infos(every)
+        if self._shows_rewards:
+            infos.update(rewards=self._lend(batch.rewards), _rewards=every)
+        if (ended := batch.done.nonzero()[0]).size:
+            infos.update(self._endings(ended, acted))
+        rewards = batch.rewards.take(self._first_seats + acted).astype(np.float64 if batch.version else np.float32)
+        return self._observations(), rewards, batch.done.copy(), np.zeros_like(batch.done), infos
 
     def action_masks(self) -> Array:
-        """Which actions are legal now, by game."""
-        return self._lend(1)
+        """Which actions are legal now, by game. One that is over has none."""
+        return self._lend(self._batch.masks)
 
     def render(self) -> tuple[Any, ...] | None:
         """By game, what the seat to move sees."""
-        if self._seed is None:
-            raise RuntimeError("the environment needs a reset first")
-        texts = []
-        for game, (episode, actions) in enumerate(self._batch.history()):
-            self._game.replay(self._seed, episode * self.num_envs + game, actions)
-            texts.append(self._game.render(self._game.table.turn() or 0, self.render_mode))
-        return tuple(texts) if self.render_mode == "ansi" else None
+        texts = tuple(self._batch.render(game, self.render_mode) for game in range(self.num_envs))
+        return texts if self.render_mode == "ansi" else None
 
-    def _lend(self, buffer: int) -> Array:
-        return self._buffers[buffer].copy() if self._copy else self._buffers[buffer]
+    def call(self, name: str) -> tuple[Any, ...]:
+        """By game, what a single environment would give for this attribute or method."""
+        if name in ("action_masks", "render"):
+            by_game = getattr(self, name)()
+            return (None,) * self.num_envs if by_game is None else tuple(by_game)
+        return (getattr(self, f"single_{name}" if name.endswith("_space") else name),) * self.num_envs
 
-    def _infos(self) -> dict[str, Any]:
-        every = np.ones(self.num_envs, np.bool_)
-        return {
-            "action_mask": self._lend(1),
-            "_action_mask": every,
-            "seat": self._lend(2),
-            "_seat": every,
-            "_rewards": every,
-        }
+    get_attr = call
 
-    def _checked(self, given: ArrayLike) -> NDArray[np.int64]:
-        if self._seed is None:
-            raise RuntimeError("the environment needs a reset first")
-        actions = np.asarray(given)
-        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise ValueError(f"actions must be {self.num_envs} integers, not {actions.dtype} of shape {actions.shape}")
-        return np.ascontiguousarray(actions, np.int64)
+    def _chosen(self, mask: Any) -> NDArray[np.bool_]:
+        if mask is None:
+            return np.ones(self.num_envs, np.bool_)
+        if not isinstance(mask, np.ndarray) or mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise OptionError(f"reset_mask must be a NumPy array of {self.num_envs} bools")
+        if not mask.any():
+            raise ValueError("reset_mask must choose at least one game")
+        return mask.copy()
 
-    def _legal(self, actions: NDArray[np.int64]) -> NDArray[np.int64]:
-        masks = self._buffers[1]
-        known = actions.view(np.uint64) < masks.shape[1]
-        legal = known & masks[np.arange(self.num_envs), actions * known]
-        if legal.all():
-            return actions
-        if self._on_illegal == "first":
-            return np.where(legal, actions, masks.argmax(axis=1))
-        game = legal.argmin()
-        raise illegal(f"{actions[game]} in game {game}", str(masks[game].nonzero()[0].tolist()))
+    def _starts(self, seed: int | Sequence[int | None] | None) -> list[tuple[int, int] | None]:
+        """By game: its seed and deal, or `None` for its next."""
+        batch = self._batch
+        games = range(self.num_envs)
+        if isinstance(seed, Sequence):
+            if len(seed) != self.num_envs:
+                raise ValueError(f"there are {self.num_envs} games, but {len(seed)} seeds")
+            usual = self._starts(None)
+            return [usual[game] if own is None else (checked_seed(own), 0) for game, own in enumerate(seed)]
+        first = batch.seed_for(seed)
+        if first is None:
+            return [None for _ in games]
+        return [((first + game) % 2**64, 0) if batch.version else (first, game) for game in games]
+
+    def _renew(self) -> None:
+        """Fresh arrays to write into cost less than copies afterwards."""
+        if self.copy:
+            self._batch.arrays = {name: np.empty(shape, np.float32) for name, shape in self._batch.shapes.items()}
+
+    def _lend(self, buffer: Array) -> Array:
+        return buffer.copy() if self.copy else buffer
+
+    def _observations(self) -> Any:
+        batch = self._batch
+        if isinstance(self._observe, str):
+            return batch.arrays[self._observe]
+        return {n: self._lend(batch.masks).view(np.int8) if n == MASK else batch.arrays[n] for n in self._observe}
+
+    def _infos(self, given: NDArray[np.bool_]) -> dict[str, Any]:
+        batch = self._batch
+        masks = self._lend(batch.masks)
+        if batch.version:
+            return _with_masks({MASK: masks.view(np.int8), "seat": batch.seats.astype(int)}, given)
+        return _with_masks({MASK: masks, "seat": self._lend(batch.seats)}, given)
+
+    def _endings(self, ended: NDArray[np.intp], acted: NDArray[np.uint8]) -> dict[str, Any]:
+        """What the infos add about the games that have just ended."""
+        batch = self._batch
+        games = ended.tolist()
+        replaced = self.autoreset_mode == AutoresetMode.SAME_STEP
+        scores = np.zeros(self.num_envs, int)
+        scores[ended] = [
+            all_[seat] for all_, seat in zip(batch.native.scores(games, replaced), acted[ended], strict=True)
+        ]
+        if not replaced:
+            return _with_masks({"score": scores}, batch.done.copy())
+
+        masks = np.zeros(batch.masks.shape, np.int8)
+        arrays = {name: batch.native.array(name, games, None, True) for name in batch.arrays} | {MASK: masks}
+        last: Array = np.empty(self.num_envs, object)
+        for row, game in enumerate(games):
+            one = isinstance(self._observe, str)
+            last[game] = arrays[str(self._observe)][row] if one else {name: arrays[name][row] for name in self._observe}
+        info = _with_masks({MASK: masks, "seat": acted.astype(int) * batch.done, "score": scores}, batch.done.copy())
+        return _with_masks({"final_obs": last, "final_info": info}, batch.done.copy())
+
+
+def _with_masks(infos: dict[str, Any], given: NDArray[np.bool_]) -> dict[str, Any]:
+    """Gymnasium marks, under each key with an underscore before it, the games that have that key."""
+    return infos | {f"_{key}": given for key in infos}
+
+
+def _mode(given: AutoresetMode | str | None, version: int) -> AutoresetMode:
+    if given is None:
+        return AutoresetMode.NEXT_STEP if version else AutoresetMode.SAME_STEP
+    try:
+        return AutoresetMode(given)
+    except ValueError:
+        raise OptionError(f"autoreset_mode is one of {[mode.value for mode in AutoresetMode]}, not {given!r}") from None

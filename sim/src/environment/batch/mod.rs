@@ -18,9 +18,9 @@ pub use self::pool::Opponent;
 use self::pool::Pool;
 use self::slot::{Shared, Slot};
 use super::advance::advance;
-use super::{check_count, legal_actions};
 use super::episode::Episode;
 use super::queue::MAX_SHARD;
+use super::{check_count, legal_actions};
 use crate::base::{Error, Result, Subject, require};
 
 /// When a finished game is replaced.
@@ -89,7 +89,7 @@ impl<G: Playable> Batch<G> {
         let (sole, pool) = match &opponents[..] {
             [] => (None, None),
             [sole] if !sole.takes_all => (Some(sole), None),
-            _ => (None, Some(Pool::new(&game, &opponents, threads)?)),
+            _ => (None, Some(Pool::new(&game, &opponents, threads))),
         };
         // The more games a shard has, the more of them stand at the same point.
         let in_step = sole.is_some_and(|sole| (sole.build)(&game).decides_in_step());
@@ -120,7 +120,8 @@ impl<G: Playable> Batch<G> {
     /// step replaced.
     pub fn position(&self, game: usize, ended: bool) -> Result<(&G::State, Seat)> {
         self.check_started()?;
-        let episode = if ended { self.slots.get(game).and_then(|slot| slot.ended.as_deref()) } else { self.episodes.get(game) };
+        let episode =
+            if ended { self.slots.get(game).and_then(|slot| slot.ended.as_deref()) } else { self.episodes.get(game) };
         let episode = episode.ok_or_else(|| Error::bad_input(format!("there is no game {game}")))?;
         Ok((&episode.state, self.shared.viewer(episode)))
     }
@@ -143,7 +144,7 @@ impl<G: Playable> Batch<G> {
         if chosen.contains(&false) {
             self.check_started()?;
         }
-        self.run(outputs, threads, |shared, game, episode, slot| {
+        self.run(outputs, threads, &[], &|shared, game, episode, slot| {
             if chosen[game] {
                 shared.restart(episode, slot, starts[game]);
             }
@@ -152,10 +153,15 @@ impl<G: Playable> Batch<G> {
     }
 
     /// Puts every game back where it stood.
-    pub fn restore(&mut self, history: &[History], mut outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<()> {
+    pub fn restore(
+        &mut self,
+        history: &[History],
+        mut outputs: Outputs<'_>,
+        threads: Option<&ThreadPool>,
+    ) -> Result<()> {
         require!(history.len() == self.slots.len(), "the history is not of these games");
         let pooled = self.pool.is_some();
-        self.run(outputs.without_tensors(), threads, |shared, game, episode, slot| {
+        self.run(outputs.without_tensors(), threads, &[], &|shared, game, episode, slot| {
             let (seed, deal, actions) = &history[game];
             shared.restart(episode, slot, Some((*seed, *deal)));
             // A pool's policies may not repeat their moves, so the history has those too.
@@ -165,26 +171,28 @@ impl<G: Playable> Batch<G> {
             })
         })?;
         for turn in (0..history.iter().map(|(.., actions)| actions.len()).max().unwrap_or(0)).filter(|_| !pooled) {
-            self.run(outputs.without_tensors(), threads, |shared, game, episode, slot| {
+            self.run(outputs.without_tensors(), threads, &[], &|shared, game, episode, slot| {
                 history[game].2.get(turn).map_or(Ok(()), |&action| shared.replay(episode, slot, action))
             })?;
         }
-        self.run(outputs, threads, |_, _, _, _| Ok(()))
+        self.run(outputs, threads, &[], &|_, _, _, _| Ok(()))
     }
 
     /// Makes one action in each game. An illegal one is an error that lists the legal ones, and changes nothing.
     pub fn step(&mut self, actions: &[i64], outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<()> {
         self.check_started()?;
-        require!(actions.len() == self.slots.len(), "there are {} games, but {} actions", self.slots.len(), actions.len());
+        require!(
+            actions.len() == self.slots.len(),
+            "there are {} games, but {} actions",
+            self.slots.len(),
+            actions.len()
+        );
         let mut moves = Vec::with_capacity(actions.len());
         for (game, &action) in actions.iter().enumerate() {
             moves.push(self.move_of(game, action)?);
         }
-        self.run(outputs, threads, |shared, game, episode, slot| {
-            match moves[game] {
-                Some(step) => shared.play(episode, slot, step),
-                None => shared.restart(episode, slot, None),
-            }
+        self.run(outputs, threads, &moves, &|shared, _, episode, slot| {
+            shared.restart(episode, slot, None);
             Ok(())
         })
     }
@@ -223,13 +231,14 @@ impl<G: Playable> Batch<G> {
         }
     }
 
-    /// Does `first` to each game, plays on until each waits for the caller, and writes the outputs.
-    #[inline(always)]
+    /// Makes each game's move, or does `otherwise` to it. Then plays on until each waits for the caller, and writes
+    /// the outputs.
     fn run(
         &mut self,
         mut outputs: Outputs<'_>,
         threads: Option<&ThreadPool>,
-        first: impl Fn(&Shared<G>, usize, &mut Episode<G>, &mut Slot<G>) -> Result<()> + Sync,
+        moves: &[Option<Move>],
+        otherwise: &Change<'_, G>,
     ) -> Result<()> {
         let Self { shared, episodes, slots, workers, shard, pool, autoreset, started, .. } = self;
         let (shared, shard) = (&*shared, *shard);
@@ -240,9 +249,7 @@ impl<G: Playable> Batch<G> {
         outputs.done.fill(false);
         let replaces = *autoreset == Autoreset::SameStep;
         if let Some(pool) = pool {
-            for (game, episode, slot) in izip!(0.., &mut *episodes, &mut *slots) {
-                first(shared, game, episode, slot)?;
-            }
+            begin(shared, 0, episodes, slots, moves, otherwise)?;
             pool.play(shared, episodes, slots, threads)?;
             for (game, episode, slot) in izip!(0.., &mut *episodes, &mut *slots) {
                 if replaces && shared.game.turn(&episode.state).is_none() {
@@ -252,13 +259,17 @@ impl<G: Playable> Batch<G> {
             pool.play(shared, episodes, slots, threads)?;
         }
         let pooled = pool.is_some();
-        let shards = izip!((0..).step_by(shard), episodes.chunks_mut(shard), slots.chunks_mut(shard), workers, outputs.split(shard));
+        let shards = izip!(
+            (0..).step_by(shard),
+            episodes.chunks_mut(shard),
+            slots.chunks_mut(shard),
+            workers,
+            outputs.split(shard)
+        );
         spread(threads, shards.collect(), |(start, episodes, slots, worker, mut rows)| {
             dispatch!(Level::new(), _ => {
                 if !pooled {
-                    for (game, episode, slot) in izip!(start.., &mut *episodes, &mut *slots) {
-                        first(shared, game, episode, slot)?;
-                    }
+                    begin(shared, start, episodes, slots, moves, otherwise)?;
                     advance(&shared.game, episodes, worker.opponent.as_mut(), |episode, game| {
                         if replaces {
                             shared.replace(episode, &mut slots[game], game, &mut rows);
@@ -273,6 +284,28 @@ impl<G: Playable> Batch<G> {
         *started = true;
         Ok(())
     }
+}
+
+/// What is done to a game, by its number.
+type Change<'a, G> = dyn Fn(&Shared<G>, usize, &mut Episode<G>, &mut Slot<G>) -> Result<()> + Sync + 'a;
+
+/// The first part of a run, for the games from `start` on.
+#[inline(always)]
+fn begin<G: Playable>(
+    shared: &Shared<G>,
+    start: usize,
+    episodes: &mut [Episode<G>],
+    slots: &mut [Slot<G>],
+    moves: &[Option<Move>],
+    otherwise: &Change<'_, G>,
+) -> Result<()> {
+    for (game, episode, slot) in izip!(start.., episodes, slots) {
+        match moves.get(game) {
+            Some(&Some(step)) => shared.play(episode, slot, step),
+            _ => otherwise(shared, game, episode, slot)?,
+        }
+    }
+    Ok(())
 }
 
 /// Shares the work among the threads. Without any, it stays on the caller's.

@@ -17,7 +17,7 @@ use crate::environment::episode::Episode;
 pub struct Opponent<G: Playable> {
     /// Makes a copy of it.
     pub build: Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>,
-    /// How often it is drawn, against the others.
+    /// How often it is drawn, against the others. None is negative, and one is above 0.
     pub weight: f64,
     /// Whether it gets all of its turns at once, on the caller's thread.
     pub takes_all: bool,
@@ -31,13 +31,9 @@ pub(super) struct Pool<G: Playable> {
 }
 
 impl<G: Playable> Pool<G> {
-    pub(super) fn new(game: &G, opponents: &[Opponent<G>], threads: usize) -> Result<Self> {
+    pub(super) fn new(game: &G, opponents: &[Opponent<G>], threads: usize) -> Self {
         let weights = opponents.iter().map(|opponent| opponent.weight);
         let total: f64 = weights.clone().sum();
-        require!(
-            total.is_finite() && total > 0.0 && weights.clone().all(|weight| weight >= 0.0),
-            "the opponents' weights must be numbers from 0 up, and not all 0"
-        );
         let running = weights.scan(0.0, |sum, weight| {
             *sum += weight;
             Some(*sum / total)
@@ -45,7 +41,7 @@ impl<G: Playable> Pool<G> {
         let copies = |opponent: &Opponent<G>| {
             (0..if opponent.takes_all { 1 } else { threads }).map(|_| (opponent.build)(game)).collect()
         };
-        Ok(Self { copies: opponents.iter().map(copies).collect(), shares: running.collect() })
+        Self { copies: opponents.iter().map(copies).collect(), shares: running.collect() }
     }
 
     /// Plays on until every game is over or waits for the caller.

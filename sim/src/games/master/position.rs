@@ -1,9 +1,9 @@
 //! A position of `master`, as a person writes it.
 
+use salad_engine::Rng;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::KnownMaster;
 use salad_engine::master::{Master, State};
-use salad_engine::Rng;
 use serde::Deserialize;
 use toml::Value;
 

@@ -1,8 +1,8 @@
 //! A seat's view of `solo`, as outside bots are sent it.
 
 use salad_agents::Turn;
-use salad_engine::food::{Food, Names};
 use salad_engine::View;
+use salad_engine::food::{Food, Names};
 use salad_engine::solo::Solo;
 use serde_json::{Value, json};
 

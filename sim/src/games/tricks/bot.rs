@@ -1,8 +1,8 @@
 //! A seat's view of `tricks`, as outside bots are sent it.
 
 use salad_agents::Turn;
-use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
 use salad_engine::food::Names;
+use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
 use salad_engine::{Move, Seat, View};
 use serde_json::{Value, json};
 

@@ -29,7 +29,8 @@ struct Keys {
 impl Positions for Tricks {
     fn load(&self, keys: Value, _: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
         let Keys { hand, hand_number, first, seat, scores, dealt, sloughed, received, plays } = from_value(keys)?;
-        let play = |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
+        let play =
+            |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
         let known = KnownTricks {
             hand,
             hand_number,
@@ -60,6 +61,7 @@ fn cards(key: &str, given: Option<Value>) -> Result<Vec<Card>> {
 }
 
 fn card(key: &str, word: &str) -> Result<Card> {
-    let refuse = || Error::bad_input(format!("{key}: {word:?} is not a card; write a rank and a suit, as in QH or 10d"));
+    let refuse =
+        || Error::bad_input(format!("{key}: {word:?} is not a card; write a rank and a suit, as in QH or 10d"));
     answer::card(word).ok_or_else(refuse)
 }

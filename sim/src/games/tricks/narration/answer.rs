@@ -14,7 +14,8 @@ pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> 
     let view = mover(game, state);
     let mut moves = Vec::new();
     for word in typed.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
-        let step = menu::by_number(game, state, word).unwrap_or_else(|| card(word).map(Move::from).ok_or_else(|| NO_CARD.to_owned()))?;
+        let step = menu::by_number(game, state, word)
+            .unwrap_or_else(|| card(word).map(Move::from).ok_or_else(|| NO_CARD.to_owned()))?;
         let Some(card) = Card::of(step) else { continue };
         let shown = voice.card(card);
         let held = view.held().copies(card);

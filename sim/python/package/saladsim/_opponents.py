@@ -1,0 +1,43 @@
+"""Who fills the other seats of an environment."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ._game import Agent
+from ._policy import Function, Policy
+
+One = str | Agent | Policy | Function
+Opponent = One | Sequence[One | tuple[One, float]] | Mapping[Any, float]
+Pool = list[tuple[str | Policy, float]]
+
+MAX_POOL = 1024
+
+
+def pool(opponent: Opponent | None, encoding: int) -> Pool:
+    """Each agent, with its weight. A bare function gets observations of the environment's own `encoding`."""
+    if opponent is None:
+        return []
+    entries: list[Any] = [opponent]
+    if isinstance(opponent, Mapping):
+        entries = list(opponent.items())
+    elif isinstance(opponent, list | tuple):
+        entries = list(opponent)
+    if not 1 <= len(entries) <= MAX_POOL:
+        raise ValueError(f"a pool has 1 to {MAX_POOL:,} opponents, not {len(entries):,}")
+    weighted = [entry if isinstance(entry, tuple | list) else (entry, 1.0) for entry in entries]
+    found = [(_one(agent, encoding), float(weight)) for agent, weight in weighted]
+    if not all(0 <= weight < float("inf") for _, weight in found) or not any(weight for _, weight in found):
+        raise ValueError("the opponents' weights must be numbers from 0 up, and not all 0")
+    return found
+
+
+def _one(agent: Any, encoding: int) -> str | Policy:
+    if isinstance(agent, Agent):
+        return agent.text
+    if isinstance(agent, Policy) and agent.knowledge is not None:
+        raise ValueError("a learner and its opponent have the same knowledge, so set it for the game")
+    if isinstance(agent, str | Policy):
+        return agent
+    if callable(agent):
+        return Policy(agent, encoding=encoding)
+    raise TypeError(f"an opponent is text such as 'heuristic', a function, a Policy or a pool of them, not {agent!r}")

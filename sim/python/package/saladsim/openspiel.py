@@ -1,0 +1,149 @@
+"""Registers the games with OpenSpiel, as `salad_tricks`, `salad_master` and `salad_solo`.
+
+Their parameters are `players`, `preset`, `hand`, `knowledge` and `config`, a file with any other rules. A game opens
+with four chance nodes, whose outcomes are the bytes of its seed. Its returns are the environments' rewards.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from . import _native
+from ._game import Game
+from ._native import State
+
+__all__: list[str] = []
+
+SEED_BYTES = 4
+OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
+
+# A default stands for the game's own.
+PARAMETERS = {"players": 0, "preset": "", "hand": "", "knowledge": "", "config": ""}
+MOST_PLAYERS = 8
+
+
+def _type(name: str) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name=f"salad_{name}",
+        long_name=f"Salad: {name}",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION,
+        utility=kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=MOST_PLAYERS,
+        min_num_players=1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=PARAMETERS,
+    )
+
+
+class _Game(pyspiel.Game):  # type: ignore[misc]
+    NAME = ""
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        params = params or {}
+        self.rules = Game(self.NAME, **{key: value for key, value in params.items() if value != PARAMETERS[key]})
+        least, most = self.rules._rules.earned_bounds
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(self.rules.action_names),
+            max_chance_outcomes=len(OUTCOMES),
+            num_players=self.rules.players,
+            min_utility=least,
+            max_utility=most,
+            utility_sum=None,
+            max_game_length=self.rules._rules.most_moves,
+        )
+        super().__init__(_type(self.NAME), info, params)
+
+    def new_initial_state(self) -> "_State":
+        return _State(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return SEED_BYTES
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> "_Observer":
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            raise ValueError("the only observation is all that one seat knows, and it has no parameters")
+        return _Observer(self.rules)
+
+
+class _State(pyspiel.State):  # type: ignore[misc]
+    """`state` is the `saladsim.State`, once the seed is whole."""
+
+    def __init__(self, game: _Game) -> None:
+        super().__init__(game)
+        self.rules = game.rules
+        self.seed = b""
+        self.state: State | None = None
+
+    def current_player(self) -> Any:
+        if self.state is None:
+            return pyspiel.PlayerId.CHANCE
+        return pyspiel.PlayerId.TERMINAL if self.state.turn is None else self.state.turn
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return OUTCOMES
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return [] if self.state is None else self.state.legal_actions()
+
+    def _apply_action(self, action: int) -> None:
+        if self.state is not None:
+            self.state.play(action)
+            return
+        self.seed += bytes([action])
+        if len(self.seed) == SEED_BYTES:
+            self.state = self.rules.start(int.from_bytes(self.seed))
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return f"seed byte {action}" if player == pyspiel.PlayerId.CHANCE else self.rules.action_name(action)
+
+    def is_terminal(self) -> bool:
+        return self.state is not None and self.state.turn is None
+
+    def returns(self) -> list[float]:
+        return self.state.returns if self.state is not None and self.is_terminal() else [0.0] * self.rules.players
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_State":
+        """A world for the seat to move. No seed deals it, so its history starts afresh."""
+        if self.state is None or player != self.state.turn:
+            raise ValueError("only the seat to move has worlds")
+        world: _State = self.get_game().new_initial_state()
+        world.state = self.state.sample_world(int(sampler() * 2**53))
+        return world
+
+    def __str__(self) -> str:
+        if self.state is None:
+            return f"The seed so far is {list(self.seed)}"
+        return "\n\n".join(self.state.render(seat) for seat in range(self.rules.players))
+
+
+class _Observer:
+    """A view holds the history of the hand in play. Of earlier hands it has the points, which is all that matters."""
+
+    def __init__(self, rules: Game) -> None:
+        self.tensor = np.zeros(rules._rules.shape("observation"), np.float32)
+        self.dict = {name: self.tensor[part] for name, part in rules.observation_parts.items()}
+
+    def set_from(self, state: _State, player: int) -> None:
+        self.tensor[:] = 0 if state.state is None else state.state.observation(player)
+
+    def string_from(self, state: _State, player: int) -> str:
+        return "" if state.state is None else json.dumps({"seat": player, **state.state.view(player)})
+
+
+for _name, _ in _native.games():
+    # Pickles find a class by its name in this module.
+    _class = globals()[f"_{_name.title()}"] = type(
+        f"_{_name.title()}", (_Game,), {"NAME": _name, "__module__": __name__}
+    )
+    pyspiel.register_game(_type(_name), _class)

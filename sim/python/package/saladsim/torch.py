@@ -1,0 +1,131 @@
+"""Models as PyTorch modules: load one that `learned` plays, or train one and save it for `learned`."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from . import _native
+from ._game import Game
+from ._keywords import File
+from ._policy import Policy
+
+__all__ = ["Network"]
+
+# The logit of an action that is not legal. It is finite, so that an entropy needs no special case.
+NEVER = -1e9
+MAX_WIDTH = 4096
+
+
+class _Head(nn.Module):  # type: ignore[misc]
+    """One kind of decision. Its layers are in the order of a model's file."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.enter = nn.Linear(inputs, width)
+        self.deepen = nn.Linear(width, width)
+        self.pool = nn.Linear(width, width)
+        self.compare = nn.Linear(width, width, bias=False)
+        self.score = nn.Linear(width, 1, bias=False)
+        self.value = nn.Linear(width, 1)
+
+    def forward(self, features: Tensor, owners: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
+        """A score for each row, and a value for each decision. `owners` gives each row's decision."""
+        rows = self.deepen(self.enter(features).relu()).relu()
+        sums = rows.new_zeros(len(counts), rows.shape[1]).index_add(0, owners, rows)
+        wholes = self.pool(sums / counts.unsqueeze(1))
+        scores = self.score((self.compare(rows) + wholes[owners]).relu())
+        return scores.squeeze(1), self.value(wholes.relu()).squeeze(1)
+
+
+class Network(nn.Module):  # type: ignore[misc]
+    """The network of `salad train`, for a game.
+
+    `model` is a file, or `"learned"` with any of its options. Without one, the weights are fresh, and each hidden layer
+    has `width` units. It reads the array that its `observe` names, so pass that to an environment.
+    """
+
+    def __init__(self, game: Game | str, model: File | None = None, *, width: int | None = None) -> None:
+        super().__init__()
+        if width is not None and (model is not None or not 1 <= width <= MAX_WIDTH):
+            raise ValueError(f"width is from 1 to {MAX_WIDTH}, and only for a new network")
+        self.game = Game(game) if isinstance(game, str) else game
+        options = self.game._setting.native()
+        found = _native.new_model(options) if model is None else _native.load_model(options, os.fspath(model))
+        self._format, self.observe, self._origin, heads = found
+        self._steps = [steps for *_, steps in heads]
+        self.heads = nn.ModuleDict({name: _Head(inputs, own or width or 64) for name, inputs, own, *_ in heads})
+        if model is not None:
+            flat = torch.tensor([weight for *_, weights, _ in heads for weight in weights])
+            sizes = [parameter.numel() for parameter in self.parameters()]
+            for parameter, weights in zip(self.parameters(), flat.split(sizes), strict=True):
+                parameter.data.copy_(weights.view_as(parameter))
+
+    def forward(self, features: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """From features `[..., rows, columns]` and a mask `[..., rows]`: a logit for each row, and the critic's value.
+
+        A row is an action. The order of the rows does not matter and those of zeros are passed over, so a learner may
+        keep only the others.
+        """
+        flat = features.reshape(-1, *features.shape[-2:])
+        logits = flat.new_zeros(flat.shape[:2])
+        values = flat.new_zeros(len(flat))
+        for column, head in enumerate(self.heads.values()):
+            decisions, places = flat[:, :, column].nonzero(as_tuple=True)
+            if len(decisions):
+                own, owners, counts = decisions.unique_consecutive(return_inverse=True, return_counts=True)
+                rows = flat[decisions, places].narrow(1, len(self.heads), head.enter.in_features)
+                scores, value = head(rows, owners, counts)
+                logits = logits.index_put((decisions, places), scores)
+                values = values.index_put((own,), value)
+        return logits.view(mask.shape).masked_fill(mask == 0, NEVER), values.view(mask.shape[:-1])
+
+    def policy(self, label: str = "network") -> Policy:
+        """Plays the highest logit of the weights as they are at each call, in a tournament or as an opponent."""
+        return Policy(self._best, label=label, batched=True, encoding=2, observe=self.observe)
+
+    def _best(self, features: NDArray[np.float32], masks: NDArray[np.bool_]) -> Any:
+        device = next(self.parameters()).device
+        with torch.no_grad():
+            logits, _ = self(torch.from_numpy(features).to(device), torch.from_numpy(masks).to(device))
+        return logits.argmax(dim=1).cpu().numpy()
+
+    def save(self, path: File, *others: Game) -> None:
+        """Writes a model for `learned:model=PATH`, in place of any file there.
+
+        It plays at its own game's table, at those of the model that it came from, and at those of the `others`.
+        """
+        origin = json.loads(self._origin)
+        steps = self._steps
+        for game in [self.game, *others]:
+            if game.name != self.game.name:
+                raise ValueError(f"the network plays {self.game.name}, not {game.name}")
+            newest, _, text, heads = _native.new_model(game._setting.native())
+            met = json.loads(text)
+            origin["command"] = met["command"]
+            origin["players"] = sorted({*origin["players"], *met["players"]})
+            origin["rules"] += [rules for rules in met["rules"] if rules not in origin["rules"]]
+            # Only the newest format has the same features in both encodings.
+            if self._format == newest:
+                origin["encoding"] = max(origin["encoding"], met["encoding"])
+            steps = [max(count, needed) for count, (*_, needed) in zip(steps, heads, strict=True)]
+        heads = [
+            (name, head.enter.in_features, head.enter.out_features, _weights(head), count)
+            for (name, head), count in zip(self.heads.items(), steps, strict=True)
+        ]
+        content = _native.model_bytes(self._format, json.dumps(origin), heads)
+        # A failure on the way must leave any earlier model whole.
+        with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+            draft = Path(folder, "model")
+            draft.write_bytes(content)
+            draft.replace(path)
+
+
+def _weights(head: _Head) -> list[float]:
+    return [weight for parameter in head.parameters() for weight in parameter.detach().flatten().tolist()]
