@@ -80,7 +80,13 @@ def master(games: int, seed: str) -> None:
             for agent in ["learned", "mc"]
         )
         lead = minus(own, theirs)
-        row(f"{players} players", f"{mean(own):.1f}", f"{mean(theirs):.1f}", shown(lead), verdict(interval(lead)[2] >= 0))
+        row(
+            f"{players} players",
+            f"{mean(own):.1f}",
+            f"{mean(theirs):.1f}",
+            shown(lead),
+            verdict(interval(lead)[2] >= 0),
+        )
 
     header("`learned` less `heuristic`, in % of the wins", "Default deck", "Unseen deck with meat", "Clearly ahead")
     for flags in [*(f"--players {players}" for players in range(2, 6)), "--set talk=true"]:
@@ -90,7 +96,9 @@ def master(games: int, seed: str) -> None:
 
 
 def solo(games: int, seed: str) -> None:
-    header("`learned` less `heuristic`, in `solo`'s score", "Default deck", "Unseen deck with meat", "Not clearly behind")
+    header(
+        "`learned` less `heuristic`, in `solo`'s score", "Default deck", "Unseen deck with meat", "Not clearly behind"
+    )
     for level in LEVELS:
         tables = [f"solo --knowledge {level}", f"solo --knowledge {level} --deck {UNSEEN_DECK}"]
         leads = [less_heuristic("learned", table, "score", 5 * games, seed) for table in tables]

@@ -17,7 +17,12 @@ import training
 GROUPS = ["speed", "gains", "strength", "presets", "learned", "training", "exploits", "python", "scale", "release"]
 
 # The groups that can be run a part at a time.
-PARTS = {"release": release.PARTS, "learned": list(learning.PARTS), "exploits": training.EXPLOITED}
+PARTS = {
+    "release": release.PARTS,
+    "learned": list(learning.PARTS),
+    "exploits": training.EXPLOITED,
+    "python": ["states", "environments", "opponents", "dask"],
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
@@ -54,6 +59,6 @@ if __name__ == "__main__":
         # Only this group builds the package.
         import python_side
 
-        python_side.report(options.rounds)
+        python_side.report(options.rounds, options.only)
     else:
         training.from_nothing(options.minutes or 10, options.games, options.seed)

@@ -1,14 +1,17 @@
-"""The Python package beside OpenSpiel's `rl_environment`, on one core, and Dask beside local threads."""
+"""The Python package beside OpenSpiel's, on one core, and Dask beside local threads."""
 
 import random
 import tempfile
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+import pyspiel
 import saladsim
 from distributed import Client
 from harness import header, row, verdict
+from numpy.typing import NDArray
 from open_spiel.python import rl_environment
 from speed import pairs
 
@@ -59,8 +62,12 @@ def aec() -> Callable[[], float]:
     return rate(episode)
 
 
-def vector(opponent: str | None) -> Callable[[], float]:
-    env = saladsim.SaladVectorEnv("tricks", 1024, opponent=opponent, threads=1)
+def first_legal(_: object, masks: NDArray[np.bool_]) -> object:
+    return masks.argmax(axis=1)
+
+
+def vector(opponent: str | saladsim.Policy | None, version: int = 0) -> Callable[[], float]:
+    env = saladsim.SaladVectorEnv("tricks", 1024, version=version, opponent=opponent, threads=1)
     env.reset(seed=1)
     noise = np.random.default_rng(1).integers(1, 256, (64, *env.action_masks().shape), np.uint8)
 
@@ -71,6 +78,45 @@ def vector(opponent: str | None) -> Callable[[], float]:
     return rate(step)
 
 
+def clones(state: Any) -> Callable[[], float]:
+    def some() -> int:
+        for _ in range(1000):
+            state.clone()
+        return 1000
+
+    return rate(some)
+
+
+def states(rounds: int) -> None:
+    """Both play a hand of Hearts, from just after the deal."""
+    ours = saladsim.Game("tricks", preset="hearts", end_at=None).start(seed=1)
+    theirs = pyspiel.load_game("hearts").new_initial_state()
+    # Passing to the left, as ours does.
+    theirs.apply_action(1)
+    while theirs.is_chance_node():
+        theirs.apply_action(random.choice(theirs.legal_actions()))
+
+    def our_playout() -> int:
+        state = ours.clone()
+        while state.turn is not None:
+            state.play(random.choice(state.legal_actions()))
+        return 1
+
+    def their_playout() -> int:
+        state = theirs.clone()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+        return 1
+
+    header("A hand of Hearts, one core", "A second", "The peer's", "Times the peer", "Target", "")
+    for name, other, own in [
+        ("`State.clone()`", clones(theirs), clones(ours)),
+        ("A random playout", rate(their_playout), rate(our_playout)),
+    ]:
+        peers, speed, ratio = pairs(rounds, other, own)
+        row(name, f"{speed:,.0f}", f"{peers:,.0f}", f"{ratio:.1f}", "1", verdict(ratio >= 1))
+
+
 def seconds(games: int, client: "Client | None") -> float:
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
@@ -78,16 +124,29 @@ def seconds(games: int, client: "Client | None") -> float:
         return time.perf_counter() - began
 
 
-def report(rounds: int) -> None:
+def environments(rounds: int) -> None:
     header("`tricks`, one core", "Steps a second", "The peer's", "Times the peer", "Target", "")
     for name, figure, target in [
-        ("The vector environment, every seat", vector(None), 1000),
+        ("The `-v1` vector environment, every seat", vector(None, 1), 600),
+        ("The `-v0` vector environment, every seat", vector(None), 1000),
         ("The same, against three `heuristic`", vector("heuristic"), 1000),
         ("The AEC environment", aec(), 10),
     ]:
         theirs, speed, ratio = pairs(rounds, peer(), figure)
         row(name, f"{speed:,.0f}", f"{theirs:,.0f}", f"{ratio:,.1f}", f"{target:,}", verdict(ratio >= target))
 
+
+def opponents(rounds: int) -> None:
+    header(
+        "A Python opponent that takes the first legal card", "Steps a second", "With `heuristic`", "Share", "Target", ""
+    )
+    for version in [1, 0]:
+        policy = saladsim.Policy(first_legal, batched=True, encoding=1 + version)
+        usual, speed, share = pairs(rounds, vector("heuristic", version), vector(policy, version))
+        row(f"`-v{version}`", f"{speed:,.0f}", f"{usual:,.0f}", f"{share:.2f}", "0.25", verdict(share >= 0.25))
+
+
+def dask(_: int) -> None:
     games = 4 * round(2000 * DASK_SECONDS / seconds(8000, None))
     with Client(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
         local, cluster, ratio = pairs(DASK_PAIRS, lambda: seconds(games, None), lambda: seconds(games, client))
@@ -95,3 +154,11 @@ def report(rounds: int) -> None:
     row(
         f"{games:,} games", f"{local:.1f} s", f"{cluster:.1f} s", f"{ratio:.2f}", "1.25 or less", verdict(ratio <= 1.25)
     )
+
+
+PARTS = {part.__name__: part for part in [states, environments, opponents, dask]}
+
+
+def report(rounds: int, only: str | None) -> None:
+    for name in [only] if only else PARTS:
+        PARTS[name](rounds)

@@ -18,6 +18,10 @@ const MAX_BUDGET: u32 = 1_000_000;
 
 const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
 
+/// The default budgets where a network plays on, which is far slower.
+const NETWORK_WORLDS: u32 = 64;
+const NETWORK_ITERATIONS: u32 = 256;
+
 pub(crate) struct BuiltIn<G: SimGame> {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
@@ -68,7 +72,11 @@ pub(crate) enum Memory {
 pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
     let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
     let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
-    let policy = OptionHelp::new("policy", "heuristic", "who plays on: heuristic, learned, or a file from salad train");
+    let policy = OptionHelp::new(
+        "policy",
+        "heuristic",
+        "who plays on: heuristic, or with a smaller budget, learned or a model's file",
+    );
     vec![
         BuiltIn {
             name: "random",
@@ -95,7 +103,9 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             name: "mc",
             help: "flat Monte Carlo search",
             options: vec![worlds.clone(), goal.clone(), policy.clone()],
-            build: |spec, resources| search(spec, resources, Search::flat, "worlds", Search::<G>::WORLDS),
+            build: |spec, resources| {
+                search(spec, resources, Search::flat, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+            },
         },
         BuiltIn {
             name: "ismcts",
@@ -105,7 +115,9 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
                 goal.clone(),
                 policy.clone(),
             ],
-            build: |spec, resources| search(spec, resources, Search::tree, "iterations", Search::<G>::ITERATIONS),
+            build: |spec, resources| {
+                search(spec, resources, Search::tree, "iterations", [Search::<G>::ITERATIONS, NETWORK_ITERATIONS])
+            },
         },
         BuiltIn {
             name: "learned",
@@ -121,7 +133,9 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             name: "cheater",
             help: "mc on the true state, to show what hidden information is worth",
             options: vec![worlds, goal, policy],
-            build: |spec, resources| search(spec, resources, Search::cheater, "worlds", Search::<G>::WORLDS),
+            build: |spec, resources| {
+                search(spec, resources, Search::cheater, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+            },
         },
         BuiltIn {
             name: bots::NAME,
@@ -155,9 +169,9 @@ fn search<G: SimGame>(
     resources: &mut Resources<'_>,
     new: fn(&G, u32) -> Search<G>,
     key: &'static str,
-    usual: u32,
+    [usual, with_network]: [u32; 2],
 ) -> Result<Builder<G>> {
-    let budget = spec.take(key, parse_budget)?.unwrap_or(usual);
+    let budget = spec.take(key, parse_budget)?;
     let goal = spec.take("goal", |word| {
         let found = GOALS.iter().find(|(name, _)| *name == word).map(|(_, goal)| *goal);
         found.ok_or_else(|| Error::bad_input(unknown("goal", word, &GOALS.map(|(name, _)| name))))
@@ -173,6 +187,7 @@ fn search<G: SimGame>(
         Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
         Some(path) => Some([ModelName::File(path); 2]),
     };
+    let budget = budget.unwrap_or(if names.is_some() { with_network } else { usual });
     let mut load = |name| (resources.model)(name).map_err(|error| error.within("policy"));
     let models = match names {
         Some([starts, plays_on]) => Some((load(starts)?, load(plays_on)?)),

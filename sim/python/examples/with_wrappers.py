@@ -10,7 +10,7 @@ envs = NormalizeReward(RescaleObservation(statistics, -1.0, 1.0))
 rng = np.random.default_rng(1)
 observations, infos = envs.reset(seed=1)
 weights = np.zeros((observations.shape[1], infos["action_mask"].shape[1]))
-for _ in range(100):
+for _step in range(100):
     # A game that has just ended has no legal action, and whatever it is given starts the next.
     logits = np.where(infos["action_mask"], observations @ weights, -1e9)
     actions = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)

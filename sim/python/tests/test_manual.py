@@ -17,7 +17,9 @@ FIXTURES = ROOT / "sim/tests/fixtures"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sim/src/cli/help/*.txt"))]
 
 # These build, install or measure for minutes, so only their files are looked for.
-NOT_RUN = re.compile(r"(scripts/(test|install)|benches/run|pip install|cargo install|cargo run .*--example tune)\b")
+NOT_RUN = re.compile(
+    r"(scripts/(test|test-libraries|install)|benches/run|pip install|cargo install|cargo run .*--example tune)\b"
+)
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.M | re.S)
 
 

@@ -34,7 +34,8 @@ pub(crate) fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<Stri
         if let Some((column, now, then)) = pairs.find(|(_, now, then)| !same(now, then)) {
             return Err(Error::failure(format!(
                 "game {number} did not come out as {} has it: seat {seat} has {column} {now}, not {then}. The file has \
-                 been changed, or an outside bot, or `learned` on another kind of CPU, played it differently",
+                 been changed, or an outside bot, or a model of format 1 on another kind of CPU, played it \
+                 differently",
                 path.display()
             )));
         }

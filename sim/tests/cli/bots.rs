@@ -48,6 +48,28 @@ fn the_example_bot_beats_random_in_every_game() {
 }
 
 #[test]
+fn a_bot_gets_only_the_arrays_that_it_asks_for_and_may_see() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", RECORDER);
+    let line =
+        |options: &str| format!("tournament tricks 'exec:{options}cmd=python3 bot.py' random --games 4 --hand all");
+    for (options, lengths) in [
+        ("", [0, 0, 0]),
+        ("encoding=1,", [314, 0, 52]),
+        ("observe=observation,", [1690, 0, 52]),
+        ("observe=features,", [0, 52, 52]),
+    ] {
+        sandbox.write("requests", "");
+        sandbox.exits(0, &line(&format!("shared=true,{options}")).replace("--games", "--threads 1 --games"));
+        let request = &sandbox.log("requests")[0];
+        let length = |key: &str| request[key].as_array().map_or(0, Vec::len);
+        assert_eq!(["observation", "features", "action_mask"].map(length), lengths);
+    }
+    assert!(sandbox.refuses(&line("observe=state,")).contains("may not see"));
+    assert!(sandbox.refuses(&(line("encoding=1,") + " --set unbroken=hearts")).contains("use encoding=2"));
+}
+
+#[test]
 fn a_tricks_request_names_only_cards_that_the_seat_has_seen() {
     let (sandbox, requests) = record("tournament tricks BOT --games 1");
     let log = &sandbox.log("log")[0];

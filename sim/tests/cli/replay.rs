@@ -92,6 +92,28 @@ fn explain_adds_values_at_each_decision_and_nothing_else() {
 }
 
 #[test]
+fn explain_gives_the_same_values_as_json() {
+    let sandbox = Sandbox::new();
+    sandbox.exits(0, "tournament tricks --hand all --games 1 --seed 3 --out run --log run/log");
+    let text = sandbox.exits(0, "replay run 0 --explain --worlds 8").0;
+    let mut line = sandbox.summary("replay run 0 --explain --worlds 8");
+    let explain = line.as_object_mut().unwrap().remove("explain").unwrap();
+    assert_eq!(line, sandbox.log("run/log")[0]);
+    let decisions = explain["decisions"].as_array().unwrap();
+    let shown: Vec<&str> = text.lines().filter(|line| line.starts_with("    seat")).collect();
+    assert_eq!(decisions.len(), shown.len());
+    for (decision, shown) in decisions.iter().zip(shown) {
+        let made = &line["hands"][0]["moves"][decision["number"].as_u64().unwrap() as usize];
+        assert_eq!([&made[0], &made[1]], [&decision["seat"], &decision["move"]]);
+        let words: Vec<&str> = shown.split([' ', '[', ']']).filter(|word| !word.is_empty()).skip(2).collect();
+        for (valued, words) in decision["moves"].as_array().unwrap().iter().zip(words.chunks(2)) {
+            assert_eq!(valued["move"], words[0]);
+            assert!((valued["value"].as_f64().unwrap() - words[1].parse::<f64>().unwrap()).abs() < 0.051, "{shown}");
+        }
+    }
+}
+
+#[test]
 fn a_game_that_is_not_as_it_was_played_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.exits(0, "tournament solo --games 20 --seed 1 --out run --log log");

@@ -43,7 +43,7 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(batch.rules.players)]
         self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict(**{key: batch.box(name) for key, name in {**self._arrays, MASK: MASK}.items()})
+            agent: spaces.Dict([(key, batch.box(name)) for key, name in {**self._arrays, MASK: MASK}.items()])
             for agent in self.possible_agents
         }
         self.state_space = batch.box("state")

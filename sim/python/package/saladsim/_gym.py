@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batch import MASK, RENDER_MODES, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
 from ._keywords import TableKeywords
 from ._opponents import Opponent
 
@@ -88,7 +88,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
 
     def _shown(self) -> tuple[Any, dict[str, Any]]:
         batch = self._batch
-        arrays = {**batch.arrays, MASK: batch.masks.view(np.int8)}
+        arrays: dict[str, Array] = {**batch.arrays, MASK: batch.masks.view(np.int8)}
         info = {MASK: arrays[MASK][0].copy(), "seat": int(batch.seats[0])}
         if isinstance(self._observe, str):
             return arrays[self._observe][0].copy(), info
