@@ -7,12 +7,13 @@ use salad::engine::Rng;
 use salad::internal::Method;
 use tch::{Device, Kind, Tensor};
 
+use crate::dead_units;
 use crate::decks::normal;
 use crate::loss::{forward, loss};
 use crate::samples::Samples;
 
-/// The decisions in one gradient step.
-const BATCH: usize = 256;
+/// The decisions in one gradient step, until a run is long.
+const BATCH: f64 = 256.0;
 
 /// How slowly Adam's two moments forget.
 const MEAN_DECAY: f64 = 0.9;
@@ -37,6 +38,8 @@ pub(crate) struct Pace {
     pub(crate) device: Device,
     pub(crate) learning_rate: f64,
     pub(crate) entropy: f64,
+    /// How many times over the run is long, or else 1.
+    pub(crate) length: f64,
 }
 
 impl Learner {
@@ -69,8 +72,10 @@ impl Learner {
         let mut batch = Samples::default();
         let mut sums = Tensor::zeros([4], (Kind::Double, pace.device));
         rng.shuffle(&mut order);
+        // The better the play, the fainter the gradient beside its noise.
+        let most = (BATCH * pace.length.sqrt()) as usize;
         // Batches of equal size, so that no step rests on a few leftovers.
-        let size = order.len().div_ceil(order.len().div_ceil(BATCH).max(1)).max(1);
+        let size = order.len().div_ceil(order.len().div_ceil(most).max(1)).max(1);
         for decisions in order.chunks(size) {
             batch.clear();
             decisions.iter().for_each(|&(samples, decision)| batch.copy_from(samples, decision));
@@ -96,6 +101,9 @@ impl Learner {
             tensor.copy_data(numbers, length);
         }
         self.steps += order.len() as u64;
+        if pace.length > 1.0 {
+            dead_units::reset(&mut self.network, &mut self.moments, rng);
+        }
         std::array::from_fn(|place| sums.double_value(&[place as i64]))
     }
 }

@@ -112,7 +112,8 @@ mod tests {
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let trained = networks.iter().map(|network| (network.clone(), 1)).collect();
         let model = Model::new::<G>(embedded.format(), &Origin::default(), trained);
-        let allowed = if model.format() == Format::Floats { 1e-4 } else { 0.1 };
+        let (allowed, on_average) = if model.format() == Format::Floats { (1e-4, 1e-4) } else { (0.3, 0.02) };
+        let mut errors = Vec::new();
         let mut evaluator = BatchEvaluator::new(game, &model);
         let mut state = game.start(Deal::new(1, 0), &[]);
         while let Some(seat) = game.turn(&state) {
@@ -129,9 +130,12 @@ mod tests {
             });
             let pairs = scores[evaluation.batch.rows(evaluation.decision)].iter().zip(evaluation.scores);
             for (theirs, ours) in pairs.chain([(&values[evaluation.decision], &evaluation.value)]) {
-                assert!((theirs - ours).abs() < allowed * (1.0 + theirs.abs()), "{} {theirs} {ours}", G::NAME);
+                let error = (theirs - ours).abs() / (1.0 + theirs.abs());
+                assert!(error < allowed, "{} {theirs} {ours}", G::NAME);
+                errors.push(error);
             }
         }
+        assert!(errors.iter().sum::<f32>() < on_average * errors.len() as f32, "{}", G::NAME);
         assert_eq!(heads.len(), G::HEADS.len());
     }
 

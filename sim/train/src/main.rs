@@ -4,6 +4,7 @@
 //! decisions. Both halves are shared among threads in ways that change no result.
 
 mod checkpoint;
+mod dead_units;
 mod decks;
 mod events;
 mod learner;

@@ -25,6 +25,9 @@ const AGAINST_POOL: usize = 2;
 /// How many past selves are kept. One joins at each evaluation.
 const POOL: usize = 4;
 
+/// After so many steps a run is long: its gradient steps take more decisions, and its dead units are reset.
+const LONG: f64 = 2e6;
+
 /// Into how many parts the evaluations cut the budget.
 const EVALUATIONS: f64 = 12.0;
 
@@ -154,8 +157,10 @@ impl<G: SimGame> Training<'_, G> {
 
         let learning_rate = recipe.learning_rate * left;
         let entropy = recipe.entropy * left.max(0.2);
-        let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy };
         let before = self.state.steps();
+        // Runs of the earlier formats must resume as they began.
+        let length = if recipe.model_format < 3 { 1.0 } else { (before as f64 / LONG).max(1.0) };
+        let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy, length };
         let heads = self.state.learners.iter_mut().zip(streams(G::HEADS.len())).enumerate();
         let heads =
             heads.map(|(head, (learner, rng))| (batches.iter().map(|batch| &batch[head]).collect(), learner, rng));

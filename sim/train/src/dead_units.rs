@@ -1,0 +1,122 @@
+//! Draws new weights for the hidden units that have stopped learning.
+//!
+//! A unit that is off for every row gets no gradient, so it stays off. A long run would lose most of its width that way.
+
+use std::ops::Range;
+
+use salad::agents::internal::Network;
+use salad::engine::Rng;
+
+use crate::decks::normal;
+
+/// A unit is dead if the mean square of its bias's gradient is under this share of its layer's.
+const DEAD: f32 = 1e-4;
+
+/// The names of one hidden layer's tensors.
+struct Layer {
+    bias: &'static str,
+    /// These have a row for each of its units.
+    incoming: &'static [&'static str],
+    /// These have a column for each.
+    outgoing: &'static [&'static str],
+}
+
+const LAYERS: [Layer; 3] = [
+    Layer { bias: "enter.bias", incoming: &["enter.weight"], outgoing: &["deepen.weight"] },
+    Layer { bias: "deepen.bias", incoming: &["deepen.weight"], outgoing: &["pool.weight", "compare.weight"] },
+    Layer {
+        bias: "pool.bias",
+        incoming: &["pool.weight", "compare.weight"],
+        outgoing: &["score.weight", "value.weight"],
+    },
+];
+
+/// Nothing reads a new unit at first, so the network plays on as it did. `moments` are Adam's.
+pub(crate) fn reset(network: &mut Network, [mean, square]: &mut [Vec<f32>; 2], rng: &mut Rng) {
+    let Network { inputs, width, ref mut weights } = *network;
+    let place = |name| place_of(name, inputs, width);
+    let usual = |square: &[f32], name| square[place(name)].iter().sum::<f32>() / place(name).len() as f32;
+    // From the top down, so that no new unit is given weights for another new one.
+    for Layer { bias, incoming, outgoing } in LAYERS.iter().rev() {
+        let least = DEAD * usual(square, bias);
+        let dead: Vec<usize> = (0..width).filter(|unit| square[place(bias).start + unit] < least).collect();
+        let mut set = |name, cells: &dyn Fn(usize) -> Vec<usize>, size: f64| {
+            // With its own second moment, which is near 0, a weight's first steps would be huge.
+            let moment = usual(square, name);
+            for cell in dead.iter().flat_map(|&unit| cells(unit)).map(|cell| place(name).start + cell) {
+                weights[cell] = (size * normal(rng)) as f32;
+                mean[cell] = 0.0;
+                square[cell] = moment;
+            }
+        };
+        set(bias, &|unit| vec![unit], 0.0);
+        for name in *incoming {
+            let columns = place(name).len() / width;
+            set(name, &|unit| (unit * columns..).take(columns).collect(), (2.0 / columns as f64).sqrt());
+        }
+        for name in *outgoing {
+            set(name, &|unit| (unit..place(name).len()).step_by(width).collect(), 0.0);
+        }
+    }
+}
+
+/// Where a tensor lies among the weights.
+fn place_of(tensor: &str, inputs: usize, width: usize) -> Range<usize> {
+    let mut place = 0..0;
+    for (name, shape) in Network::shapes(inputs, width) {
+        place = place.end..place.end + shape.iter().product::<usize>();
+        if name == tensor {
+            break;
+        }
+    }
+    place
+}
+
+#[cfg(test)]
+mod tests {
+    use salad::agents::internal::FeatureBatch;
+    use tch::Tensor;
+
+    use super::*;
+    use crate::loss::forward;
+
+    const INPUTS: usize = 5;
+    const WIDTH: usize = 8;
+
+    /// The scores and values of some rows, and the square of each weight's gradient.
+    fn run(network: &Network) -> (Vec<f32>, Vec<f32>) {
+        let mut rng = Rng::new(2);
+        let features = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
+        let batch = FeatureBatch { features, actions: vec![Some(0); 200], ends: (2..=200).step_by(2).collect() };
+        let weights = Tensor::from_slice(&network.weights).set_requires_grad(true);
+        let (scores, values) = forward(&weights, INPUTS, WIDTH, &batch);
+        let outputs = Tensor::cat(&[scores, values], 0);
+        outputs.sum(tch::Kind::Float).backward();
+        (outputs.detach().try_into().unwrap(), weights.grad().square().try_into().unwrap())
+    }
+
+    #[test]
+    fn a_dead_unit_learns_again_and_the_network_plays_as_before() {
+        for Layer { bias, outgoing, .. } in LAYERS {
+            let mut rng = Rng::new(1);
+            let size = place_of("value.bias", INPUTS, WIDTH).end;
+            let weights = (0..size).map(|_| 0.3 * normal(&mut rng) as f32).collect();
+            let mut network = Network { inputs: INPUTS, width: WIDTH, weights };
+            let own = place_of(bias, INPUTS, WIDTH).start + 3;
+            network.weights[own] = -100.0;
+            let learns = |squares: &[f32]| {
+                squares[place_of(outgoing[0], INPUTS, WIDTH)].iter().skip(3).step_by(WIDTH).any(|&square| square > 0.0)
+            };
+            let (before, squares) = run(&network);
+            assert!(!learns(&squares), "{bias}");
+
+            let mut moments = [vec![1.0; size], vec![1.0; size]];
+            moments[1][own] = 0.0;
+            reset(&mut network, &mut moments, &mut rng);
+            let (after, squares) = run(&network);
+            assert!(learns(&squares), "{bias}");
+            assert_eq!(before, after, "{bias}");
+            assert!(moments[1][own] > 0.5, "{bias}");
+        }
+    }
+}
