@@ -19,7 +19,7 @@ const MAX_BUDGET: u32 = 1_000_000;
 const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
 
 /// The default budgets where a network plays on, which is far slower.
-const NETWORK_WORLDS: u32 = 64;
+const NETWORK_WORLDS: u32 = 160;
 const NETWORK_ITERATIONS: u32 = 256;
 
 pub(crate) struct BuiltIn<G: SimGame> {

@@ -10,7 +10,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use salad_engine::{Move, Rng, View, Worlds};
+use salad_engine::{Move, Moves, Rng, View, Worlds};
 
 pub use self::goal::Goal;
 pub(crate) use self::playouts::{Playouts, ROUND};
@@ -20,6 +20,12 @@ pub(crate) use self::searchable::Searchable;
 use self::tree::Tree;
 use crate::interrupt::check_interrupt;
 use crate::{Agent, AgentError, Learned, Model, Playable, Sight, Turn};
+
+/// A network is seldom wrong, so a small lead over its move is mostly noise.
+const NETWORK_TRUST: Trust = Trust { convincing: 2.0, hopeless: 0.5 };
+
+/// A move is searched if a network's logit for it is within this of its best.
+const PLAUSIBLE: f32 = 5.0;
 
 /// A searching agent: `mc`, `ismcts` or `cheater`.
 pub struct Search<G: Playable> {
@@ -140,10 +146,21 @@ impl<G: Playable> Search<G> {
         turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()))
     }
 
+    /// The moves that are worth playouts. `usual` is among them.
+    fn candidates(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Moves, AgentError> {
+        let distinct = G::distinct_moves(turn.view(), usual);
+        let Some(starter) = self.starter.as_mut().filter(|_| distinct.len() > 1) else { return Ok(distinct) };
+        let scores = starter.move_values(turn)?.unwrap_or_default();
+        let best = scores.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
+        let plausible = scores.iter().filter(|&&(_, score)| score >= best - PLAUSIBLE);
+        let stand_in = |&(step, _): &(Move, f32)| distinct.iter().filter(|&other| other <= step).last();
+        Ok(plausible.filter_map(stand_in).chain([usual]).collect())
+    }
+
     fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
         let view = turn.view();
         let mut rng = turn.rng();
-        let moves = G::distinct_moves(view, usual);
+        let moves = self.candidates(turn, usual)?;
         if moves.len() < 2 {
             return Ok(usual);
         }
@@ -154,7 +171,8 @@ impl<G: Playable> Search<G> {
             Budget::Worlds(worlds) => worlds / 12,
             Budget::Iterations(iterations) => iterations / 64,
         };
-        self.race.start(usual, moves, G::TRUST, patience);
+        let trust = if self.starter.is_some() { NETWORK_TRUST } else { G::TRUST };
+        self.race.start(usual, moves, trust, patience);
         self.tree.clear();
         G::reset(&mut self.playouts.scratch);
 
