@@ -1,31 +1,33 @@
 //! Version 2 of the observations of `tricks`. `docs/encodings/tricks.md` says what each part means.
 
+use fearless_simd::{Level, dispatch};
+
 use super::encoding::{POINT, RANKS, pile, plane};
 use super::{Card, Cards, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
 use crate::encoding::Fields;
-use crate::{Encoded, MAX_PLAYERS, Seat, View};
+use crate::{Encoded, MAX_PLAYERS, View};
 
 /// The numbers of one row of `history`, and of `seats`.
 const EVENT: usize = 3;
 const SEAT: usize = 10;
 
 pub(super) fn describe(view: View<'_, Tricks>, fields: &mut impl Fields) {
-    cards(view, fields);
-    history(view, fields);
-    seats(view, fields);
-    progress(view, fields);
-    rules(view, fields);
+    // The parts are inlined, so that they write with the widest vectors.
+    dispatch!(Level::new(), _ => {
+        cards(view, fields);
+        history(view, fields);
+        seats(view, fields);
+        progress(view, fields);
+        rules(view, fields);
+    })
 }
 
-/// The seats clockwise from the viewer's, and then the empty places of a full table.
-fn places(view: View<'_, Tricks>) -> impl Iterator<Item = Option<Seat>> {
-    view.seat().round(view.players()).map(Some).chain(std::iter::repeat(None)).take(MAX_PLAYERS)
-}
-
+#[inline(always)]
 fn action(view: View<'_, Tricks>, card: Card) -> usize {
     Tricks::action(view, card.into())
 }
 
+#[inline(always)]
 fn cards(view: View<'_, Tricks>, fields: &mut impl Fields) {
     pile(fields, "held", view.held());
     pile(fields, "elsewhere", view.elsewhere());
@@ -37,35 +39,41 @@ fn cards(view: View<'_, Tricks>, fields: &mut impl Fields) {
     for play in view.plays() {
         played[play.seat.index()] = played[play.seat.index()].plus(play.card.into());
     }
-    for seat in places(view) {
-        pile(fields, "played_by", seat.map_or_else(Pile::default, |seat| played[seat.index()]));
+    let empty_places = (MAX_PLAYERS - view.players()) * Tricks::ACTIONS;
+    for seat in view.seat().round(view.players()) {
+        pile(fields, "played_by", played[seat.index()]);
     }
-    for seat in places(view) {
-        plane(fields, "lacks", seat.map_or(Cards::NONE, |seat| view.lacks(seat) & view.elsewhere().cards()));
+    fields.zeros("played_by", empty_places);
+    let elsewhere = view.elsewhere().cards();
+    for seat in view.seat().round(view.players()) {
+        plane(fields, "lacks", view.lacks(seat) & elsewhere);
     }
+    fields.zeros("lacks", empty_places);
 }
 
 /// A row for each card played: its seat and its action, both from 1, and how many seats passed just before it.
+#[inline(always)]
 fn history(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let rows = fields.zeros("history", EVENT * MAX_CARDS).as_chunks_mut::<EVENT>().0;
     for (row, play) in rows.iter_mut().zip(view.plays()) {
         row[0] = (1 + play.seat.after(view.seat(), view.players())) as f32;
         row[1] = (1 + action(view, play.card)) as f32;
     }
-    for (_, laid) in view.passes() {
-        rows[laid][2] += 1.0;
-    }
+    view.passes().for_each(|(_, laid)| rows[laid][2] += 1.0);
 }
 
+#[inline(always)]
 fn seats(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let hand = view.this_hand();
     let sloughs = hand.slough() > 0;
+    let in_trick = view.trick().iter().fold(0_u8, |seats, play| seats | 1 << play.seat.index());
+    let winner = view.winning().map(|play| play.seat);
     let rows = fields.zeros("seats", SEAT * MAX_PLAYERS).as_chunks_mut::<SEAT>().0;
     for (row, seat) in rows.iter_mut().zip(view.seat().round(view.players())) {
         *row = [
             1.0,
-            f32::from(view.trick().iter().any(|play| play.seat == seat)),
-            f32::from(view.winning().is_some_and(|play| play.seat == seat)),
+            f32::from(in_trick >> seat.index() & 1),
+            f32::from(winner == Some(seat)),
             f32::from(seat == hand.first()),
             f32::from(sloughs && seat == hand.slough_to(view.seat())),
             f32::from(sloughs && seat == hand.slough_from(view.seat())),
@@ -77,6 +85,7 @@ fn seats(view: View<'_, Tricks>, fields: &mut impl Fields) {
     }
 }
 
+#[inline(always)]
 fn progress(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let game = view.game();
     let hand = view.this_hand();
@@ -91,6 +100,7 @@ fn progress(view: View<'_, Tricks>, fields: &mut impl Fields) {
     fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
 }
 
+#[inline(always)]
 fn rules(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let game = view.game();
     let hand = view.this_hand();
@@ -101,7 +111,7 @@ fn rules(view: View<'_, Tricks>, fields: &mut impl Fields) {
     fields.numbers::<MAX_PLAYERS>("places", std::array::from_fn(|place| POINT * hand.place_points(place) as f32));
     let moon = hand.moon().map_or([0.0; 3], |moon| [1.0, POINT * moon.shooter as f32, POINT * moon.others as f32]);
     fields.numbers("moon", moon);
-    fields.one_of("opening_lead", Tricks::ACTIONS, hand.opening_lead().map(|card| action(view, card)));
+    plane(fields, "opening_lead", hand.opening_lead().map_or(Cards::NONE, Cards::from));
     fields.one_of("unbroken", 4, hand.unbroken().filter(|_| !view.is_broken()).map(|suit| suit as usize));
     fields.one_of("layout_start", RANKS, hand.is_solitaire().then_some(rules.layout_start as usize));
     let flags = [

@@ -20,6 +20,9 @@ def whole(given: Any) -> NDArray[np.int64] | None:
 
 
 def one(given: Any) -> int:
+    # NumPy's checks would take longer than the move.
+    if isinstance(given, int | np.integer) and 0 <= given < LARGEST:
+        return int(given)
     action = whole(given)
     if action is None or action.size != 1:
         raise IllegalActionError(f"action {given!r} is not legal: an action is one whole number")
