@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 /// Lowest first.
 const LAYERS: &[&[&str]] = &[
     &["base"],
-    &["stats", "decks", "profiles", "environment", "spec"],
-    &["games"],
+    &["stats", "decks", "profiles", "spec"],
+    &["games", "environment"],
     &["bots", "session", "fit"],
     &["roster"],
     &["config"],

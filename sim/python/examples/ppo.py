@@ -50,6 +50,7 @@ class Player:
         seen = {"features": self.features, "masks": self.masks, "rows": rows, "values": values}
         features, rewards, done, _, infos = self.envs.step(self.actions[torch.arange(GAMES), rows].numpy())
         self.look(features, infos)
+        seen["scores"] = torch.tensor(infos["final_info"]["score"]).float() if done.any() else torch.zeros(GAMES)
         return seen | {"log_probs": policy.log_prob(rows), "rewards": torch.tensor(rewards), "done": torch.tensor(done)}
 
     def rollout(self) -> Rollout:
@@ -101,8 +102,9 @@ def main() -> None:
         learn(network, optimiser, rollout, ENTROPY * max(left, 0.2))
         steps += GAMES * STEPS
         left = 1 - (time.monotonic() - began) / (60 * options.minutes)
-        points = -100 * rollout["rewards"].sum() / rollout["done"].sum().clamp(min=1)
-        print(f"{steps:>10,} steps: about {points:.0f} points a game", flush=True)
+        scores = rollout["scores"][rollout["done"]]
+        ended = f": {scores.mean():.0f} points a game" if len(scores) else ""
+        print(f"{steps:>10,} steps{ended}", flush=True)
 
     network.save(options.out)
     # The games of the training had the seeds from `seed` up, so these deals are fresh.

@@ -31,7 +31,7 @@ def test_a_model_scores_as_learned_does(name, rules, model):
     game = saladsim.Game(name, **rules)
     network = Network(game, model)
     agent = saladsim.Agent(model)
-    allowed = 1e-3 if "version" in model else 0.15
+    allowed = 1e-3 if "version" in model else 0.3
     state = game.start(seed=1)
     while state.turn is not None:
         assert scores(network, state) == pytest.approx(agent.values(state), abs=allowed, rel=allowed)

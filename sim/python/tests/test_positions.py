@@ -68,7 +68,7 @@ def test_cards_are_read_as_people_type_them():
         ({"plays": "5S 6S 4C"}, "do not let seat 0 play 4C"),
         ({"plays": "KS 2C 4S 2S 5S 6S"}, "6S falls to seat 3, which has shown"),
         ({"plays": "TD"}, "TD was sloughed to seat 1"),
-        ({"plays": "2C 2H 4C 3H 3C 4H"}, "cannot be shared out|no seat can"),
+        ({"first": 0, "plays": "4C 8H 2H 3H"}, "no seat can still hold 2C"),
         ({"plays": "pass"}, "only the solitaire hand"),
         ({"hand": "solitaire", "plays": "9C"}, "9C does not fit"),
         ({"hand": "no_queen"}, 'did you mean "no_queens"'),

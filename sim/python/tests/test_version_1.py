@@ -14,7 +14,9 @@ import saladsim
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import RecordEpisodeStatistics, RescaleObservation
-from pettingzoo.test import api_test, seed_test, state_test
+from pettingzoo.test import api_test, seed_test
+from pettingzoo.test.state_test import test_state as check_state
+from pettingzoo.test.state_test import test_state_space as check_state_space
 from saladsim._keywords import GameKeywords
 
 GAMES = ["tricks", "master", "solo"]
@@ -34,8 +36,9 @@ def test_the_checkers_accept_them(game, observe):
     check_env(gymnasium.make(name(game), observe=observe, on_illegal="first"))
     env = saladsim.env(game, version=1)
     api_test(env, num_cycles=100)
-    state_test.test_state_space(env)
-    state_test.test_state(env, 10)
+    check_state_space(env)
+    # This one samples without the mask.
+    check_state(saladsim.env(game, version=1, on_illegal="first"), 10)
     seed_test(lambda: saladsim.env(game, version=1, observe=observe), 20)
 
 

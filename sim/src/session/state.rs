@@ -19,8 +19,10 @@ pub struct GameState<G: SimGame> {
     state: G::State,
     /// In a sampled world: its viewer, and each food that it had seen, by name. A world draws all other guesses
     /// afresh, but a seat remembers its own.
-    remembered: Option<Arc<(Seat, HashMap<String, Map<String, Value>>)>>,
+    remembered: Option<Arc<(Seat, Foods)>>,
 }
+
+type Foods = HashMap<String, Map<String, Value>>;
 
 impl<G: SimGame> GameState<G> {
     /// The start of a deal.

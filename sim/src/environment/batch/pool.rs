@@ -1,7 +1,5 @@
 //! Opponents that are drawn for each seat of each episode, or that take the turns of every game in one call.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rayon::ThreadPool;
 use salad_agents::{Agent, BATCH, Playable, Turn};
@@ -12,11 +10,12 @@ use super::spread;
 use crate::base::{Result, require};
 use crate::environment::advance::opponent_failed;
 use crate::environment::episode::Episode;
+use crate::spec::Builder;
 
 /// One of the agents that may fill a seat.
 pub struct Opponent<G: Playable> {
     /// Makes a copy of it.
-    pub build: Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>,
+    pub build: Builder<G>,
     /// How often it is drawn, against the others. None is negative, and one is above 0.
     pub weight: f64,
     /// Whether it gets all of its turns at once, on the caller's thread.
