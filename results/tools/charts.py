@@ -11,7 +11,7 @@ from runs import Row
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3c3c3c"]
 
-AGENTS = ["heuristic", "learned", "mc", "ismcts", "naive"]
+AGENTS = ["heuristic", "learned", "mc", "ismcts", "naive", "small"]
 
 # A series, a place along the bottom, and a value with the two ends of its interval.
 Point = tuple[str, str, list[float]]
@@ -137,9 +137,9 @@ def ladder(rows: list[Row]) -> Figure:
             colour = COLOURS[AGENTS.index(row.item.split(":")[0])]
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)
-            label = re.sub(r":\w+=", " ", row.item)
-            # The two networks can be at one spot.
-            height = high if "size=small" in row.item else value
+            label = re.sub(r":\w+=", " ", row.item.replace("version=", "version=v"))
+            # The networks can be at one spot.
+            height = {"learned small": high, "learned v1": low}.get(label, value)
             axes.annotate(label, (time, height), xytext=(4, 2), textcoords="offset points", fontsize=7, color=colour)
         axes.set(xscale="log", xlabel="milliseconds a game")
         axes.margins(x=0.2)
