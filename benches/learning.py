@@ -12,16 +12,16 @@ PAR = 221.25
 UNSEEN_DECK = "configs/decks/foods-with-meat.csv"
 LEVELS = ["blind", "people", "novice", "casual", "keen", "expert", "perfect"]
 
-# Each with its games.
+# Each with its seats and its games.
 TABLES = {
-    "--players 5": 1000,
-    "--players 6": 1000,
-    "--players 7": 1000,
-    "--players 8": 1000,
-    "--preset canadian": 1000,
-    "--preset canadian-12": 600,
-    "--preset three-players": 600,
-    "--preset hearts": 600,
+    "--players 5": (5, 1000),
+    "--players 6": (6, 1000),
+    "--players 7": (7, 1000),
+    "--players 8": (8, 1000),
+    "--preset canadian": (4, 1000),
+    "--preset canadian-12": (4, 600),
+    "--preset three-players": (3, 600),
+    "--preset hearts": (4, 600),
 }
 
 
@@ -59,15 +59,25 @@ def times(_: int, seed: str) -> None:
         row(f"`{agent}`", f"{taken:.3g}", *((f"{most} or less", verdict(taken <= most)) if most else ("", "")))
 
 
+def less_mc(flags: str, agents: list[str], games: int, seed: str) -> list[float]:
+    by_deal = results(f"tricks {flags}", agents, games, seed)
+    return minus(by_deal["learned"], by_deal["mc"])
+
+
 def other_tables(_: int, seed: str) -> None:
-    """`heuristic` fills the other seats, which suits `mc`: it plays on with that."""
-    header("`tricks`", "Games", "`learned` less `mc`", "Clearly ahead", f"`{SMALL}` less `heuristic`")
-    for flags, games in TABLES.items():
-        table = f"tricks {flags}"
-        by_deal = results(table, ["learned", "mc", "heuristic"], games, seed)
-        lead = minus(by_deal["learned"], by_deal["mc"])
-        small = shown(less_heuristic(SMALL, table, "score", 4 * games, seed)) if "--players" in flags else ""
-        row(f"`{flags}`", f"{games:,}", shown(lead), verdict(interval(lead)[2] < 0), small)
+    header("`tricks`", "Games", "`learned` less `mc`, in half of the seats each", "Clearly ahead")
+    for flags, (seats, games) in TABLES.items():
+        lead = less_mc(flags, (["learned", "mc"] * seats)[:seats], games, seed)
+        row(f"`{flags}`", f"{games:,}", shown(lead), verdict(interval(lead)[2] < 0))
+
+
+def among_heuristics(_: int, seed: str) -> None:
+    """This suits `mc`, which supposes that the other seats play as `heuristic` does."""
+    header("One seat each, among `heuristic`", "`learned` less `mc`", f"`{SMALL}` less `heuristic`")
+    for flags, (_, games) in TABLES.items():
+        lead = less_mc(flags, ["learned", "mc", "heuristic"], games, seed)
+        small = less_heuristic(SMALL, f"tricks {flags}", "score", 4 * games, seed) if "--players" in flags else None
+        row(f"`{flags}`", shown(lead), shown(small) if small else "")
 
 
 def master(games: int, seed: str) -> None:
@@ -105,7 +115,7 @@ def solo(games: int, seed: str) -> None:
         row(f"`{level}`", *(shown(lead, 2) for lead in leads), verdict(all(interval(lead)[2] >= 0 for lead in leads)))
 
 
-PARTS = {part.__name__: part for part in [four_players, search, times, other_tables, master, solo]}
+PARTS = {part.__name__: part for part in [four_players, search, times, other_tables, among_heuristics, master, solo]}
 
 
 def report(games: int, seed: int, only: str | None) -> None:
