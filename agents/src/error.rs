@@ -48,6 +48,12 @@ impl AgentError {
         let source = Source::new(source);
         Self { turn, message: source.to_string(), source: Some(source) }
     }
+
+    /// The same failure, for a caller that passed on only the turns at these places.
+    #[doc(hidden)]
+    pub fn among(self, places: &[usize]) -> Self {
+        Self { turn: places.get(self.turn).copied().unwrap_or(0), ..self }
+    }
 }
 
 /// An agent failed or broke the rules.

@@ -51,4 +51,5 @@ pub mod internal {
     pub use crate::learned::{
         BatchEvaluator, Evaluation, FeatureBatch, Format, Network, Tensor, TensorWriter, check_format,
     };
+    pub use crate::search::Appraisal;
 }

@@ -24,6 +24,7 @@ mod config;
 mod decks;
 pub mod environment;
 mod executor;
+mod experiment;
 mod fit;
 mod fuzz;
 mod games;
@@ -38,7 +39,9 @@ mod session;
 mod spec;
 mod stats;
 mod store;
+mod strategy;
 mod training;
+mod tune;
 
 pub use base::{Error, ErrorKind, Subject};
 pub use config::{Config, Figures};

@@ -18,12 +18,12 @@ pub type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
 pub(crate) struct OptionHelp {
     pub(crate) name: &'static str,
     pub(crate) default: String,
-    pub(crate) meaning: &'static str,
+    pub(crate) meaning: String,
 }
 
 impl OptionHelp {
-    pub(crate) fn new(name: &'static str, default: impl ToString, meaning: &'static str) -> Self {
-        Self { name, default: default.to_string(), meaning }
+    pub(crate) fn new(name: &'static str, default: impl ToString, meaning: impl ToString) -> Self {
+        Self { name, default: default.to_string(), meaning: meaning.to_string() }
     }
 }
 

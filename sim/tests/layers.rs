@@ -15,7 +15,8 @@ const LAYERS: &[&[&str]] = &[
     &["executor"],
     &["store"],
     &["run"],
-    &["training", "record"],
+    &["training", "record", "experiment"],
+    &["tune", "strategy"],
     &["report"],
     &["cli", "fuzz"],
 ];

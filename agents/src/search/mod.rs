@@ -2,6 +2,7 @@
 //!
 //! Budgets are counts, never times, so a search gives the same move on any machine.
 
+mod appraisal;
 mod goal;
 mod playouts;
 mod race;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 
 use salad_engine::{Move, Moves, Rng, View, Worlds};
 
+pub use self::appraisal::Appraisal;
+use self::appraisal::{Sums, without_errors};
 pub use self::goal::Goal;
 pub(crate) use self::playouts::{Playouts, ROUND};
 use self::race::Race;
@@ -106,6 +109,12 @@ impl<G: Playable> Search<G> {
     /// empty for a seat that is not to move.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
+        self.appraise_in(view, None, rng).map(without_errors)
+    }
+
+    /// The same, with the standard error of each value.
+    #[doc(hidden)]
+    pub fn appraise_with_errors(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<Appraisal>, AgentError> {
         self.appraise_in(view, None, rng)
     }
 
@@ -115,12 +124,12 @@ impl<G: Playable> Search<G> {
         view: View<'_, G>,
         truth: Option<G::State>,
         rng: &mut Rng,
-    ) -> Result<Vec<(Move, f32)>, AgentError> {
+    ) -> Result<Vec<Appraisal>, AgentError> {
         let Some(mut sampler) = view.worlds(rng) else { return Ok(Vec::new()) };
         let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;
         let distinct: Vec<Move> =
             G::distinct_moves(view, view.legal().iter().next().unwrap_or_default()).iter().collect();
-        let mut sums = vec![0.0; distinct.len()];
+        let mut sums = vec![Sums::default(); distinct.len()];
         G::reset(&mut self.playouts.scratch);
         for done in (0..worlds as usize).step_by(ROUND) {
             let count = ROUND.min(worlds as usize - done);
@@ -134,12 +143,12 @@ impl<G: Playable> Search<G> {
                 Some(_) => self.playouts.weigh_with_slips(view, worlds, &distinct, &mut self.values, rng)?,
             }
             for (sum, values) in sums.iter_mut().zip(self.values.chunks(count)) {
-                *sum += values.iter().sum::<f32>();
+                sum.add(values);
             }
         }
         // Moves that count as one are neighbours, and the lowest stands for them.
         let stand_in = |step: Move| distinct.partition_point(|&other| other <= step) - 1;
-        Ok(view.legal().iter().map(|step| (step, sums[stand_in(step)] / worlds as f32)).collect())
+        Ok(view.legal().iter().map(|step| sums[stand_in(step)].of(step)).collect())
     }
 
     fn truth(&self, turn: &Turn<'_, G>) -> Option<G::State> {
@@ -237,7 +246,7 @@ impl<G: Playable> Agent<G> for Search<G> {
     }
 
     fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
-        self.appraise_in(turn.view(), self.truth(turn), &mut turn.rng()).map(Some)
+        self.appraise_in(turn.view(), self.truth(turn), &mut turn.rng()).map(without_errors).map(Some)
     }
 
     fn sight(&self) -> Sight {

@@ -46,6 +46,9 @@ pub struct Totals {
     /// After the hand in which a total first reached half of `end_at`.
     pub halfway: Option<[i32; MAX_PLAYERS]>,
     pub before_last_hand: [i32; MAX_PLAYERS],
+    /// The last seat to have led alone after a hand, and how often that has changed.
+    leader: Option<u8>,
+    pub lead_changes: u8,
 }
 
 impl State {
@@ -257,7 +260,7 @@ impl State {
         *row = plus(*row, points);
         self.totals = plus(self.totals, points);
         let next = at.hand + 1;
-        let reached = game.end_at.is_some_and(|end_at| self.note_totals(&points, end_at));
+        let reached = game.end_at.is_some_and(|end_at| self.note_totals(&points, end_at, game.players));
         if !reached && self.earlier + 1 < self.hands {
             self.earlier += 1;
             return Some(if usize::from(next) < game.hands.len() { next } else { 0 });
@@ -277,7 +280,7 @@ impl State {
 
     /// Keeps the totals that the figures need, after a hand of these points. Returns whether one has reached `end_at`.
     #[inline(never)]
-    fn note_totals(&mut self, points: &[i32; MAX_PLAYERS], end_at: i32) -> bool {
+    fn note_totals(&mut self, points: &[i32; MAX_PLAYERS], end_at: i32, players: usize) -> bool {
         // Seats that are not at the table have 0, which is below any `end_at`.
         let highest = self.totals.into_iter().fold(0, i32::max);
         if self.earlier == 0 {
@@ -287,6 +290,12 @@ impl State {
             self.past.halfway.get_or_insert(self.totals);
         }
         self.past.before_last_hand = plus(self.totals, points.map(|points| -points));
+        let totals = &self.totals[..players];
+        let lowest = totals.iter().min();
+        let mut leaders = (0..).zip(totals).filter(|(_, total)| Some(*total) == lowest);
+        if let (Some((leader, _)), None) = (leaders.next(), leaders.next()) {
+            self.past.lead_changes += u8::from(self.past.leader.replace(leader).is_some_and(|last| last != leader));
+        }
         highest >= end_at
     }
 }

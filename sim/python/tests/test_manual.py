@@ -50,7 +50,7 @@ def small(command):
             return command
         return command + (" --games 8" if "--init" in command else " --width 4 --games 8")
     return re.sub(
-        r"(salad(-dask \S+)? (tournament|solo|compare|sweep|record)\b)",
+        r"(salad(-dask \S+)? (tournament|solo|compare|sweep|record|tune|strategy)\b)",
         r"\1 --games 8",
         re.sub(r" --games \S+", "", command),
     )

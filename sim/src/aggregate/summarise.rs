@@ -9,14 +9,15 @@ use salad_engine::solo::Achievement;
 use super::totals::{Totals, pair};
 use crate::config::Command;
 use crate::games::SimGame;
+use crate::games::figures::ratings::{RATING, SKILL};
 use crate::plan::cell::Cell;
 use crate::plan::resolved::Resolved;
 use crate::roster::Memory;
 use crate::stats::duel::Duel;
 use crate::stats::interval::count_interval;
 use crate::stats::summary::{
-    AgentResult, Comparison, HandResult, Losses, Metric, Pair, Privilege, SeatResult, Share, Solo, SoloResult, Spread,
-    Standing, Summary, Sweep, SweepResult, Tournament, Verdict, WrongPair,
+    AgentResult, Comparison, Figure, HandResult, Losses, Metric, Pair, Privilege, Rating, SeatResult, Share, Solo,
+    SoloResult, Spread, Standing, Summary, Sweep, SweepResult, Tournament, Verdict, WrongPair,
 };
 use crate::stats::tally::{FIRST_HAND, LOSS, SCORE, Tally, WIN};
 
@@ -30,6 +31,26 @@ pub(crate) fn summarise<G: SimGame>(options: &Resolved, cells: &[Cell<G>], total
         (Command::Sweep, _) => Summary::Sweep(sweep(options.seed, cells, totals)),
         (_, Some(duel)) => Summary::Comparison(comparison(duel, &totals[0], first())),
         _ => Summary::Tournament(first()),
+    }
+}
+
+/// Adds each cell's skill to a summary, from the games of its ladder.
+pub(crate) fn add_skill<G: SimGame>(summary: &mut Summary, ladders: &[Cell<G>], totals: &[Totals]) {
+    let is_skill = |figure: &Figure| figure.figure == SKILL.about.name;
+    let jackknife = |cell: usize| totals[cell].balance.jackknife(&ladders[cell]);
+    let first = jackknife(0);
+    match summary {
+        Summary::Tournament(results) => {
+            results.balance.extend(first.figures(totals[0].deals).into_iter().find(is_skill))
+        }
+        Summary::Sweep(sweep) => {
+            for SweepResult { cell, results, differences, .. } in &mut sweep.cells {
+                let own = jackknife(*cell);
+                results.balance.extend(own.figures(totals[*cell].deals).into_iter().find(is_skill));
+                differences.extend(own.differences(&first).into_iter().find(is_skill).filter(|_| *cell > 0));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -91,6 +112,10 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
             difference_ci: tally.mean_interval(SCORE, 1),
         })
     });
+    let figures = totals.balance.jackknife(cell).figures(totals.deals);
+    let (ratings, balance): (Vec<_>, _) = figures.into_iter().partition(|figure| figure.figure == RATING.about.name);
+    let ratings =
+        ratings.into_iter().filter_map(|own| Some(Rating { agent: own.item?, rating: own.value, ci: own.ci }));
     Tournament {
         game: G::NAME.to_owned(),
         players: cell.game.players(),
@@ -101,7 +126,9 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
         agents: agents.collect(),
         seats: seats.collect(),
         head_to_head: pairs.collect(),
-        balance: [totals.balance.jackknife(cell).figures(totals.deals), totals.balance.items(cell)].concat(),
+        balance: [balance, totals.balance.items(cell)].concat(),
+        ratings: ratings.sorted_by(|a, b| b.rating.total_cmp(&a.rating)).collect(),
+        habits: totals.habits.read(&cell.game),
     }
 }
 

@@ -4,6 +4,7 @@ use salad_engine::{MAX_PLAYERS, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::balance::Balance;
+use super::habits::HabitTallies;
 use super::pair_counts::PairCounts;
 use crate::games::figures::Rotations;
 use crate::games::{MAX_HANDS, SimGame};
@@ -31,6 +32,9 @@ pub(crate) struct Totals {
     /// In a comparison: the first agent's score and wins, less the second's.
     pub(super) duel: Tally,
     pub(super) balance: Balance,
+    /// A run that gathers them has no checkpoint.
+    #[serde(skip)]
+    pub(super) habits: HabitTallies,
 }
 
 /// The place of two agents among all pairs.
@@ -54,6 +58,7 @@ impl Totals {
             pairs: Vec::new(),
             duel: Tally::default(),
             balance: Balance::default(),
+            habits: HabitTallies::default(),
         }
     }
 
@@ -116,6 +121,9 @@ impl Totals {
 
         if cell.detail >= Detail::Table {
             self.balance.add_deal(cell, deal);
+        }
+        if cell.detail == Detail::Habits {
+            self.habits.add_deal(cell, deal);
         }
         let mut lead = [0; 2];
         for (agent, tally) in self.agents.iter_mut().enumerate().filter(|(agent, _)| present >> agent & 1 == 1) {
@@ -190,6 +198,7 @@ impl Totals {
             None => self.wrong_pairs = None,
         }
         self.balance.absorb(&other.balance);
+        self.habits.absorb(&other.habits);
     }
 }
 

@@ -128,6 +128,13 @@ impl Error {
         Self { kind, ..self }
     }
 
+    /// Whether the engine refused rules that were well written.
+    pub(crate) fn is_unplayable(&self) -> bool {
+        use salad_engine::ErrorKind::{Deck, Players, Rules};
+        let refusal = self.source.as_ref().and_then(|source| source.downcast_ref::<salad_engine::Error>());
+        refusal.is_some_and(|refusal| matches!(refusal.kind(), Rules | Players | Deck))
+    }
+
     /// The rule key that the engine found at fault.
     pub(crate) fn rule_key(&self) -> Option<&'static str> {
         self.source.as_ref()?.downcast_ref::<salad_engine::Error>()?.rule_key()

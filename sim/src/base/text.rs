@@ -49,8 +49,13 @@ fn escaped(json: &str) -> String {
 
 /// Words and intervals line up on the left, and numbers on the right.
 pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
-    const WORDS: [&str; 12] = [
+    const WORDS: [&str; 17] = [
         "",
+        "commonest",
+        "rules",
+        "wanted",
+        "before",
+        "best",
         "agent",
         "header",
         "became",

@@ -2,28 +2,60 @@
 
 use itertools::Itertools;
 use salad_engine::Move;
+use salad_engine::food::Knowledge;
 
 use crate::base::text::grouped;
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
+use crate::session::advice::{Advice, Reason};
 use crate::session::coach::Decision;
 use crate::session::judge::Judge;
 use crate::session::review::{Cause, Mistake, Review};
+use crate::stats::numbers::{estimate, rate};
+use crate::stats::summary::Metric;
 
 /// What the values are.
 pub(super) fn legend<G: SimGame>(judge: &Judge) -> String {
     format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
 }
 
+/// A line for each move, with its interval if that is wanted.
 pub(super) fn hint<G: SimGame>(
     game: &G,
     state: &G::State,
-    values: &[(Move, f32)],
+    advice: &[Advice],
     judge: &Judge,
     voice: Voice,
+    intervals: bool,
 ) -> Lines {
-    let line = |&(step, value)| format!("{:>8}  {}", (G::MOVE_VALUE.shown)(value), game.option(state, step, voice));
-    [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(values.iter().map(line)).collect()
+    let numbers = |own: &Advice| {
+        let sign = if G::LOWEST_WINS { -1.0 } else { 1.0 };
+        let value = Some(sign * f64::from(own.value));
+        let ci = own.ci.map(|[low, high]| if G::LOWEST_WINS { [-high, -low] } else { [low, high] });
+        let [value, ci] = if G::FACTS.metric == Metric::Wins { rate(value, ci) } else { estimate(value, ci, 1) };
+        if intervals { format!("{value:>8} {ci:<16}") } else { format!("{:>8}", (G::MOVE_VALUE.shown)(own.value)) }
+    };
+    let width = |step: Move| game.option(state, step, Voice { colour: false, ..voice }).chars().count();
+    let widest = advice.iter().map(|own| width(own.step)).max().unwrap_or(0);
+    let lines = advice.iter().enumerate().map(|(place, own)| {
+        let reason = own.reason.as_ref().map(|own| reason(own, place == 0)).unwrap_or_default();
+        let option = game.option(state, own.step, voice) + &" ".repeat(widest - width(own.step));
+        format!("{}  {option}  {reason}", numbers(own)).trim_end().to_owned()
+    });
+    [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(lines).collect()
+}
+
+pub(super) fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) -> String {
+    let other = if is_best { "worst" } else { "best" };
+    format!("{event} {:.0}% of the time, against {:.0}% for the {other}", 100.0 * share, 100.0 * other_share)
+}
+
+/// What a hint in a food game rests on.
+pub(super) fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
+    G::FACTS.has_food.then(|| match level.sigma() {
+        Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
+        _ => format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better."),
+    })
 }
 
 /// One line, with the move that was made in brackets.

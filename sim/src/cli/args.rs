@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use salad_engine::solo::NutrientRule;
 
+use super::advise::AdviseArgs;
 use super::deck::DeckArgs;
 use super::fit::FitArgs;
 use super::flags::{
@@ -16,6 +17,7 @@ use super::quiz::QuizArgs;
 use super::record::RecordArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
+use super::tune::{StrategyArgs, TuneArgs};
 use crate::base::Result;
 use crate::base::count::parse_count;
 use crate::config::{Command, Config};
@@ -40,6 +42,19 @@ pub(super) enum Subcommands {
     #[command(flatten)]
     Bulk(Box<BulkCommand>),
 
+    /// Search for the rules that bring figures to their targets, under limits
+    #[command(after_help = with_agents(include_str!("help/tune.txt")))]
+    #[command(override_usage = "salad tune [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>... --target <FIGURE=VALUE>...")]
+    Tune(Box<TuneArgs>),
+
+    /// Say what an agent does, and what each kind of decision is worth
+    #[command(after_help = with_agents(include_str!("help/strategy.txt")), override_usage = "salad strategy [OPTIONS] <GAME> [AGENT]")]
+    Strategy(Box<StrategyArgs>),
+
+    /// Value the moves of a position that you have typed, with reasons
+    #[command(after_help = include_str!("help/advise.txt"))]
+    Advise(Box<AdviseArgs>),
+
     /// Take a seat yourself, with hints and a review afterwards
     #[command(after_help = with_agents(include_str!("help/play.txt")), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
     Play(Box<PlayArgs>),
@@ -52,6 +67,18 @@ pub(super) enum Subcommands {
     Report {
         /// The folder of any run, or a model from salad train
         run: PathBuf,
+
+        /// The page's title [default: the game, and the kind of run]
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        title: Option<String>,
+
+        /// A paragraph of your own, below the title; may be repeated
+        #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
+        notes: Vec<String>,
+
+        /// Also write each chart as an SVG file, in this folder
+        #[arg(long, value_name = "DIR")]
+        charts: Option<PathBuf>,
     },
 
     /// Go on with a run that stopped, or extend one

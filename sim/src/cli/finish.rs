@@ -40,10 +40,10 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
                 tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
             }
         }
-        Err(error) if stopped && reached.games < reached.total => tell(&format!("error: {error}")),
+        Err(error) if stopped && !run.is_finished() => tell(&format!("error: {error}")),
         Err(error) => return Err(error.with_kind(ErrorKind::Failure).and(format!("\n{kept}"))),
     }
-    if reached.games < reached.total {
+    if !run.is_finished() {
         tell(&format!("\nInterrupted: {kept}"));
         return Ok(INTERRUPTED);
     }

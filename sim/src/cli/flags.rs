@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::base::count::parse_count;
 use crate::base::{RUNS, Result};
+use crate::config::ladder::Ladder;
 use crate::config::shard::Shard;
 use crate::config::{Config, Figures};
 use crate::decks::{Decimal, DeckOptions};
@@ -96,7 +97,15 @@ impl RuleFlags {
     }
 
     pub(super) fn config(self) -> Result<Config> {
-        let mut config = self.config.map_or_else(|| Ok(Config::default()), Config::load)?;
+        self.file().and_then(|config| self.apply(config))
+    }
+
+    /// The config's file, without the flags.
+    pub(super) fn file(&self) -> Result<Config> {
+        self.config.as_ref().map_or_else(|| Ok(Config::default()), Config::load)
+    }
+
+    pub(super) fn apply(self, mut config: Config) -> Result<Config> {
         config = self.preset.iter().map(String::as_str).try_fold(config, Config::preset)?;
         for (key, value) in &self.set {
             config = config.fixed(key).set(key, value)?;
@@ -145,7 +154,8 @@ impl TableFlags {
 /// A grid of settings.
 #[derive(Debug, Args)]
 pub(super) struct GridFlags {
-    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds); may be repeated
+    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds). 3..8 is a range,
+    /// and 0..100:5 has steps of 5; may be repeated
     #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
     vary: Vec<(String, String)>,
 }
@@ -165,11 +175,28 @@ pub(super) struct FigureFlags {
     /// The balance figures to gather; sampled takes cards and foods from some of the deals [default: sampled]
     #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(&["none", "sampled", "all"]))]
     figures: Option<Figures>,
+
+    #[command(flatten)]
+    ladder: LadderFlag,
 }
 
 impl FigureFlags {
     pub(super) fn apply(self, config: Config) -> Config {
-        given(config, self.figures, Config::figures)
+        given(self.ladder.apply(config), self.figures, Config::figures)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct LadderFlag {
+    /// The agents that measure how much skill counts: quick ends at heuristic, and search at mc [default: none in a
+    /// tournament, else quick]
+    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Ladder>(Ladder::WORDS))]
+    ladder: Option<Ladder>,
+}
+
+impl LadderFlag {
+    pub(super) fn apply(self, config: Config) -> Config {
+        Config { ladder: self.ladder.or(config.ladder), ..config }
     }
 }
 
@@ -280,7 +307,7 @@ pub(super) fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
     text.trim().parse()
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in slough=0")?;
     Ok((key.trim().to_owned(), value.to_owned()))
 }

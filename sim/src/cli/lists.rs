@@ -9,7 +9,7 @@ use crate::base::text::tabulated;
 use crate::base::toml::to_table;
 use crate::base::{Error, Result};
 use crate::config::Config;
-use crate::games::{self, SimGame, each_game, for_game};
+use crate::games::{self, SimGame, choices, each_game, for_game};
 use crate::plan::one_cell;
 use crate::roster;
 use crate::spec::OptionHelp;
@@ -34,7 +34,7 @@ pub(super) fn agents() -> String {
                 if place == 0 { agent } else { "" }.to_owned(),
                 option.name.to_owned(),
                 default,
-                option.meaning.to_owned(),
+                option.meaning.clone(),
             ]
         })
     });
@@ -49,7 +49,7 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
         OptionHelp::new("knowledge", Knowledge::default(), "food games: overrides --knowledge for its seats"),
     ];
     let own = roster::built_in::<G>().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
-    std::iter::repeat("any").zip(common.into_iter().chain(G::handicap_options())).chain(own).collect()
+    std::iter::repeat("any").zip(common.into_iter().chain(choices::options::<G>())).chain(own).collect()
 }
 
 /// A preset, one game, or all of them. `name` is a game's or a preset's.

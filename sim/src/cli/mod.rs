@@ -1,9 +1,11 @@
 //! The `salad` command.
 
 mod advice;
+mod advise;
 mod args;
 mod completions;
 mod deck;
+mod experiment;
 mod finish;
 mod fit;
 mod flags;
@@ -17,6 +19,7 @@ mod replay;
 mod screen;
 mod show;
 mod train;
+mod tune;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -30,8 +33,8 @@ pub use self::progress::Stop;
 pub use self::train::train_plan;
 use crate::base::text::printable;
 use crate::base::{Error, ErrorKind, RUNS, Result};
-use crate::config::{Config, Out};
-use crate::report::report;
+use crate::config::{Command, Config, Out};
+use crate::report::{self, ReportOptions};
 use crate::run::Run;
 
 /// The exit status after Ctrl-C.
@@ -51,10 +54,19 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         }
         Subcommands::Play(asked) => play::play(*asked),
         Subcommands::Replay(asked) => replay::replay(asked),
-        Subcommands::Report { run } => print(&printable(&format!("{}\n", report(run)?.display()))).map(|()| 0),
+        Subcommands::Tune(asked) => experiment::run(&asked.config()?, None),
+        Subcommands::Strategy(asked) => experiment::run(&asked.config()?, None),
+        Subcommands::Advise(asked) => advise::run(*asked),
+        Subcommands::Report { run, title, notes, charts } => {
+            let page = report::write(&run, ReportOptions { title, notes, charts })?;
+            print(&printable(&format!("{}\n", page.display()))).map(|()| 0)
+        }
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
             let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
             let config = Config { allow_exec, json, ..config };
+            if matches!(config.command, Command::Tune | Command::Strategy) {
+                return experiment::run(&config, Some(&run));
+            }
             open_and_run(&config, |watch| Run::resume_watched(&run, &config, watch))
         }
         Subcommands::Merge { shards, out, log, json } => {

@@ -8,7 +8,7 @@ use toml::{Spanned, Table, Value};
 
 use super::Config;
 use super::grid::{Axis, unquoted};
-use super::rules::RuleChanges;
+use super::tuning::TuneOptions;
 use crate::base::count::parse_count;
 use crate::base::text::toml_text;
 use crate::base::toml::from_value;
@@ -18,7 +18,7 @@ use crate::profiles::Source;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 29] = [
+const KEYS: [&str; 31] = [
     "game",
     "agents",
     "players",
@@ -41,6 +41,8 @@ const KEYS: [&str; 29] = [
     "rules",
     "set",
     "vary",
+    "variant",
+    "ladder",
     "shard",
     "figures",
     "metric",
@@ -54,9 +56,14 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
     parse_text(path, bytes).map_err(|error| error.about(Subject::Config))
 }
 
-fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     require!(!damaged, "{} is not UTF-8 text; save it as UTF-8", path.display());
+    Ok(text.into_owned())
+}
+
+fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
+    let text = decode(path, bytes)?;
     let file = File { path, text: &text };
 
     #[derive(Deserialize)]
@@ -64,26 +71,18 @@ fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
         #[serde(default)]
         rules: Entries,
     }
-    let syntax = |error: toml::de::Error| {
-        file.fault(error.span().unwrap_or_default().start, Error::bad_input(error.message()).because(error))
-    };
+    let syntax = |error| file.syntax(error);
     let entries: Entries = toml::from_str(&text).map_err(syntax)?;
     // Before any other key, since a newer format may have keys that this version does not know.
     if let Some(format) = entries.get("format").and_then(Value::as_integer) {
         crate::base::check_format(format, FORMAT).map_err(|error| error.within(path.display()))?;
     }
     let mut config = Config::default();
-    let mut rules = RuleChanges::default();
     for (key, value) in toml::from_str::<WithRules>(&text).map_err(syntax)?.rules {
         let start = key.span().start;
-        match key.get_ref().as_str() {
-            "deck" | "nutrient" => {
-                file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(start, error))?
-            }
-            _ => rules.replace(key.into_inner(), value, file.place(start)),
-        }
+        let applied = file.apply_rule(&mut config, key.into_inner(), value, file.place(start));
+        applied.map_err(|error| file.fault(start, error))?;
     }
-    config.rules = rules;
     for (key, value) in entries {
         file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(key.span().start, error))?;
     }
@@ -107,6 +106,19 @@ impl File<'_> {
 
     fn fault(&self, byte: usize, error: Error) -> Error {
         error.within(self.place(byte))
+    }
+
+    pub(super) fn syntax(&self, error: toml::de::Error) -> Error {
+        self.fault(error.span().unwrap_or_default().start, Error::bad_input(error.message()).because(error))
+    }
+
+    /// Takes a key of `[rules]`, which the user wrote at `place`.
+    pub(super) fn apply_rule(&self, config: &mut Config, key: String, value: Value, place: String) -> Result<()> {
+        match key.as_str() {
+            "deck" | "nutrient" => return self.apply(config, &key, value),
+            _ => config.rules.replace(key, value, place),
+        }
+        Ok(())
     }
 
     fn beside(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -162,8 +174,7 @@ impl File<'_> {
             }
             "vary" => {
                 for axis in list::<String>(value)? {
-                    let (key, values) =
-                        axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))?;
+                    let (key, values) = key_and_values(&axis)?;
                     *config = std::mem::take(config).vary(key, values)?;
                 }
                 for path in config.vary.iter_mut().flat_map(Axis::paths) {
@@ -171,6 +182,28 @@ impl File<'_> {
                 }
                 config.agents_file = Some(self.path.to_owned());
             }
+            "variant" => {
+                let variants = list::<Table>(value)?.into_iter().map(|variant| Value::from(variant).to_string());
+                *config = std::mem::take(config).vary("variant", &variants.collect::<Vec<_>>().join(","))?;
+                config.agents_file = Some(self.path.to_owned());
+            }
+            "ladder" => config.ladder = Some(from_value(value)?),
+            "target" => config.tuning.target = list(value)?,
+            "keep" => config.tuning.keep = list(value)?,
+            "tolerance" => config.tuning.tolerance = Some(from_value(value)?),
+            "candidates" => config.tuning.candidates = Some(count(value)?),
+            "pick" => config.tuning.pick = Some(from_value(value)?),
+            "across" => {
+                for axis in list::<String>(value)? {
+                    let (key, values) = key_and_values(&axis)?;
+                    config.tuning.across.push(Axis::new(key.trim(), values)?);
+                }
+            }
+            "check" => {
+                config.tuning.check = list(value)?;
+                config.tuning.check_file = Some(self.path.to_owned());
+            }
+            "check_games" => config.tuning.check_games = Some(count(value)?),
             "shard" => config.shard = Some(from_value::<String>(value)?.parse()?),
             "column" => config.reading.column = by_field(value)?,
             "unit" => config.reading.unit = by_field(value)?,
@@ -209,7 +242,7 @@ impl File<'_> {
 }
 
 pub(super) fn keys() -> Vec<&'static str> {
-    [&KEYS[..], &TrainOptions::KEYS].concat()
+    [&KEYS[..], &TrainOptions::KEYS, &TuneOptions::KEYS].concat()
 }
 
 pub(super) fn is_key(key: &str) -> bool {
@@ -219,6 +252,10 @@ pub(super) fn is_key(key: &str) -> bool {
 /// A list, or one item standing for a list of one.
 fn list<T: for<'de> Deserialize<'de>>(value: Value) -> Result<Vec<T>> {
     if value.is_array() { from_value(value) } else { Ok(vec![from_value(value)?]) }
+}
+
+fn key_and_values(axis: &str) -> Result<(&str, &str)> {
+    axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))
 }
 
 /// A table by a deck's fields, or a list of `FIELD=TEXT`.

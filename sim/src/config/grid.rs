@@ -7,6 +7,7 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::Config;
+use super::ranges::Pattern;
 use super::rules::RuleChanges;
 use crate::base::text::toml_text;
 use crate::base::{Error, Result, require};
@@ -20,7 +21,7 @@ pub(crate) const MAX_CELLS: usize = 1000;
 const VARIANT: &str = "variant";
 
 /// One key, and the values to try for it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Axis {
     pub(crate) key: String,
     pub(crate) values: Vec<String>,
@@ -53,6 +54,39 @@ impl Axis {
             VARIANT => keys_of(value).ok().and_then(|mut keys| keys.remove("name")).unwrap_or_else(|| value.into()),
             _ => value.parse().unwrap_or_else(|_| value.into()),
         }
+    }
+
+    /// Its values, with their ranges.
+    pub(crate) fn patterns(&self) -> Result<Vec<Pattern>> {
+        let pattern = |value: &String| if self.key == "deck" { Ok(Pattern::plain(value)) } else { Pattern::new(value) };
+        self.values.iter().map(pattern).try_collect().map_err(|error| error.within(format!("--vary {}", self.key)))
+    }
+
+    /// The same axis, with each range written out.
+    fn expanded(&self) -> Result<Self> {
+        let patterns = self.patterns()?;
+        let count = patterns.iter().map(Pattern::size).fold(0, usize::saturating_add);
+        require!(count <= MAX_CELLS, "--vary {} has over {MAX_CELLS} values, which is the limit", self.key);
+        let mut values = patterns.iter().flat_map(|pattern| pattern.places().map(|places| pattern.at(&places)));
+        Self::new(&self.key, &values.join(","))
+    }
+
+    /// The config with one of its values.
+    pub(crate) fn apply(&self, config: Config, value: &str) -> Result<Config> {
+        change(config, &self.key, value).map_err(|error| error.within(format!("--vary {}", self.key)))
+    }
+
+    /// What one of its values sets, in the form that `--set` takes.
+    pub(crate) fn settings(&self, value: &str) -> Vec<(String, Value)> {
+        match self.key.as_str() {
+            VARIANT => keys_of(value).into_iter().flatten().filter(|(key, _)| key != "name").flat_map(dotted).collect(),
+            "deck" => vec![(self.key.clone(), unquoted(value).into())],
+            _ => vec![(self.key.clone(), self.label(value))],
+        }
+    }
+
+    pub(crate) fn names_files(&self) -> bool {
+        self.clone().paths().next().is_some()
     }
 
     /// The axis as a run's folder has it, with its decks and profiles inside.
@@ -107,17 +141,16 @@ fn split(list: &str) -> Vec<String> {
 
 /// Every cell, with the last key changing fastest. Without `--vary` there is one.
 pub(crate) fn variants(config: &Config) -> Result<Vec<Variant>> {
-    let count = config.vary.iter().try_fold(1_usize, |count, axis| count.checked_mul(axis.values.len()));
+    let axes: Vec<Axis> = config.vary.iter().map(Axis::expanded).try_collect()?;
+    let count = axes.iter().try_fold(1_usize, |count, axis| count.checked_mul(axis.values.len()));
     let size = count.map_or_else(|| "far too many".to_owned(), |count| count.to_string());
     require!(count.is_some_and(|count| count <= MAX_CELLS), "the grid has {size} cells, and the limit is {MAX_CELLS}");
-    let cells =
-        config.vary.iter().map(|axis| axis.values.iter().map(move |value| (axis, value))).multi_cartesian_product();
+    let cells = axes.iter().map(|axis| axis.values.iter().map(move |value| (axis, value))).multi_cartesian_product();
     cells
         .map(|cell| {
             let set = cell.iter().map(|(axis, value)| (axis.key.clone(), axis.label(value))).collect();
-            let config = cell.into_iter().try_fold(config.clone(), |config, (axis, value)| {
-                change(config, &axis.key, value).map_err(|error| error.within(format!("--vary {}", axis.key)))
-            })?;
+            let config =
+                cell.into_iter().try_fold(config.clone(), |config, (axis, value)| axis.apply(config, value))?;
             Ok(Variant { set, config })
         })
         .collect()
@@ -172,21 +205,21 @@ fn set_all(mut config: Config, mut keys: Table) -> Result<Config> {
         config = Config { rules: RuleChanges::default(), ..config }.preset(&toml_text(&preset))?;
         config.players = config.seats().or(players);
     }
-    keys.into_iter().try_fold(config, |config, (key, value)| {
+    keys.into_iter().flat_map(dotted).try_fold(config, |config, (key, value)| {
         let text = toml_text(&value);
         let is_file = key == "deck" || (key == "knowledge" && profile(&text).is_some());
         require!(!is_file, "a variant cannot name a file; give --vary {key} beside it");
-        set_within(config, &key, value)
+        change(config, &key, &text)
     })
 }
 
 /// A table sets its entries one by one, as dotted keys do, and leaves the others.
-fn set_within(config: Config, key: &str, value: Value) -> Result<Config> {
+fn dotted((key, value): (String, Value)) -> Vec<(String, Value)> {
     match value {
-        Value::Table(entries) if !entries.is_empty() => entries
-            .into_iter()
-            .try_fold(config, |config, (entry, value)| set_within(config, &format!("{key}.{entry}"), value)),
-        _ => change(config, key, &toml_text(&value)),
+        Value::Table(entries) if !entries.is_empty() => {
+            entries.into_iter().flat_map(|(entry, value)| dotted((format!("{key}.{entry}"), value))).collect()
+        }
+        _ => vec![(key, value)],
     }
 }
 

@@ -3,9 +3,13 @@
 pub(crate) mod file;
 pub(crate) mod grid;
 mod keywords;
+pub(crate) mod ladder;
+mod position;
+pub(crate) mod ranges;
 mod rules;
 pub(crate) mod shard;
 pub(crate) mod training;
+pub(crate) mod tuning;
 pub(crate) mod versions;
 
 use std::any::Any;
@@ -20,9 +24,11 @@ use salad_engine::{Game, RuleSet};
 use serde::{Deserialize, Serialize};
 
 use self::grid::Axis;
+use self::ladder::Ladder;
 use self::rules::RuleChanges;
 use self::shard::Shard;
 use self::training::TrainOptions;
+use self::tuning::TuneOptions;
 use self::versions::Versions;
 use crate::base::toml::from_value;
 use crate::base::{DECK, Error, Result, Subject};
@@ -48,6 +54,10 @@ pub(crate) enum Command {
     Sweep,
     /// Training a model.
     Train,
+    /// A search for rules, or one of its tournaments.
+    Tune,
+    /// An account of how one agent plays, or one of its tournaments.
+    Strategy,
 }
 
 /// How many balance figures a tournament gathers.
@@ -101,10 +111,12 @@ pub struct Config {
     /// The version of observations that a learner asks for.
     pub(crate) observed: Option<u32>,
     pub(crate) figures: Option<Figures>,
+    pub(crate) ladder: Option<Ladder>,
     pub(crate) metric: Option<Metric>,
     pub(crate) margin: Option<f64>,
     pub(crate) vary: Vec<Axis>,
     pub(crate) training: TrainOptions,
+    pub(crate) tuning: TuneOptions,
     pub(crate) out: Option<Out>,
     pub(crate) log: Option<PathBuf>,
     /// The behaviour versions that a saved run was played with.
@@ -343,7 +355,10 @@ impl Config {
 
     /// Whether any agent is an outside bot.
     pub(crate) fn has_programs(&self) -> bool {
-        self.agents.iter().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
+        self.agents
+            .iter()
+            .chain(&self.tuning.check)
+            .any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
     }
 
     pub(crate) fn varies(&self, key: &str) -> bool {

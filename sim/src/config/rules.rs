@@ -94,6 +94,7 @@ impl RuleChanges {
 
 impl Change {
     /// A path goes through tables by key, and through a list of named tables, such as the hands, by name.
+    /// It may end in the place of an entry in a list.
     fn make(&self, rules: &mut Table, whole_tables: &[&str]) -> Result<()> {
         let inherited: Table =
             whole_tables.iter().filter_map(|&key| Some((key.to_owned(), rules.get(key)?.clone()))).collect();
@@ -110,6 +111,14 @@ impl Change {
                 Error::bad_input(format!("{key} is not a table, so it has no entries to set one by one; set it whole"))
             };
             let value = table.get_mut(key).ok_or_else(no_entries)?;
+            if let (true, [place]) = (value.is_array(), rest)
+                && let Ok(place) = place.parse::<usize>()
+            {
+                let length = value.as_array().map_or(0, Vec::len);
+                require!(place < length, "{key} has no entry {place}: it has {length}, numbered from 0");
+                value[place] = self.value.clone();
+                return Ok(());
+            }
             if whole_tables.contains(&key.as_str()) && !value.is_table() {
                 *value = Table::new().into();
             }

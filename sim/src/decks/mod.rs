@@ -31,7 +31,7 @@ use self::options::Units;
 pub use self::options::{Decimal, DeckOptions};
 pub use self::reading::DeckReading;
 pub(crate) use self::reading::Serving;
-pub(crate) use self::saved::{fingerprint_bytes, to_csv};
+pub(crate) use self::saved::{fingerprint_bytes, foods_to_csv, to_csv};
 use self::table::Table;
 use crate::base::{Error, Result, Subject, require};
 
@@ -42,7 +42,7 @@ const ZIP: &[u8] = b"PK\x03\x04";
 const BINARY: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// The smallest game, `solo`, needs this many.
-const FEWEST_FOODS: usize = 6;
+pub(crate) const FEWEST_FOODS: usize = 6;
 
 /// What a deck needs of a table, in this order.
 const FIELDS: [&str; 5] = ["name", "calorie", "protein", "carbohydrate", "fiber"];

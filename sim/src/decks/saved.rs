@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use salad_engine::food::{Deck, Nutrient};
+use salad_engine::food::{Deck, FoodCard, Nutrient};
 
 use super::FIELDS;
 use crate::base::text;
@@ -12,22 +12,27 @@ pub(super) const ESCAPED_NAME: &str = "name (escaped)";
 
 /// The deck as a file that [`parse`](super::parse) gives back exactly.
 pub(crate) fn to_csv(deck: &Deck) -> Vec<u8> {
-    if deck.foods().iter().any(|food| food.name.chars().any(is_unprintable)) {
-        table(deck, ESCAPED_NAME, escaped)
+    foods_to_csv(deck.foods())
+}
+
+/// The same for a table of any size.
+pub(crate) fn foods_to_csv(foods: &[FoodCard]) -> Vec<u8> {
+    if foods.iter().any(|food| food.name.chars().any(is_unprintable)) {
+        table(foods, ESCAPED_NAME, escaped)
     } else {
-        table(deck, FIELDS[0], str::to_owned)
+        table(foods, FIELDS[0], str::to_owned)
     }
 }
 
 /// What a run's fingerprint hashes of a deck. Stored checkpoints depend on every byte, so names are not escaped.
 pub(crate) fn fingerprint_bytes(deck: &Deck) -> Vec<u8> {
-    table(deck, FIELDS[0], str::to_owned)
+    table(deck.foods(), FIELDS[0], str::to_owned)
 }
 
-fn table(deck: &Deck, name_header: &str, written: fn(&str) -> String) -> Vec<u8> {
+fn table(foods: &[FoodCard], name_header: &str, written: fn(&str) -> String) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record([name_header].iter().chain(&FIELDS[1..])).expect("a vector takes any write");
-    for food in deck.foods() {
+    for food in foods {
         let name = text::without_formula(&written(&food.name));
         let values = Nutrient::ALL.iter().map(|&nutrient| text::without_formula(&food.value(nutrient).to_string()));
         writer.write_record([name].into_iter().chain(values)).expect("a vector takes any write");
@@ -69,8 +74,6 @@ fn unescaped(cell: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use salad_engine::food::FoodCard;
-
     use super::*;
     use crate::decks::{DeckOptions, parse};
 

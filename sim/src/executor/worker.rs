@@ -12,7 +12,7 @@ use crate::aggregate::totals::Totals;
 use crate::base::{Error, Result};
 use crate::games::figures::Rotations;
 use crate::games::{Record, SimGame};
-use crate::plan::cell::Cell;
+use crate::plan::cell::{Cell, Detail};
 use crate::stats::outcome::Outcome;
 
 /// Which text a run writes.
@@ -142,7 +142,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
             end += 1;
         }
         self.tables.truncate(count);
-        if self.wanted.log {
+        if self.wanted.log || own.cell.detail == Detail::Habits {
             self.tables.iter_mut().for_each(Table::record);
         }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Preset;
+use super::habits::Topic;
 use crate::base::{Result, require};
 use crate::stats::duel::Duel;
 use crate::stats::summary::Metric;
@@ -38,6 +39,8 @@ pub struct Facts {
     pub(crate) agent_versions: &'static [(&'static str, u32)],
     /// Whether a search judges best, for its time, when a network plays on.
     pub(crate) network_judges: bool,
+    /// What `salad strategy` says of an agent.
+    pub(crate) topics: &'static [Topic],
     pub training: TrainingFacts,
 }
 

@@ -1,9 +1,11 @@
 //! All that a run knows about each game. A game has a folder here, and a line in [`each_game`].
 
+pub(crate) mod choices;
 mod facts;
 pub(crate) mod figures;
 mod food_json;
 mod food_setup;
+pub(crate) mod habits;
 mod master;
 pub(crate) mod narration;
 mod preset;
@@ -19,7 +21,7 @@ pub(crate) use self::facts::{Facts, ScoreFacts};
 pub(crate) use self::preset::Preset;
 pub(crate) use self::row::{Row, SHARES};
 pub use self::traits::SimGame;
-pub(crate) use self::traits::{BotProtocol, Positions, Record, Records, Setting, Setup};
+pub(crate) use self::traits::{BotProtocol, Events, Positions, Record, Records, Setting, Setup};
 use crate::base::{Error, Result};
 
 /// The most hands that a game's score may be the sum of.

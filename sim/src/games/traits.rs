@@ -8,7 +8,9 @@ use salad_engine::solo::{Achievement, NutrientRule};
 use salad_engine::{Game, Move, Rng, RuleSet, Seat, View};
 use serde_json::Value;
 
+use super::choices::Choices;
 use super::figures::BalanceFigures;
+use super::habits::Habits;
 use super::narration::Narrate;
 use super::{Facts, Row};
 use crate::base::Result;
@@ -17,7 +19,9 @@ use crate::stats::outcome::Outcome;
 
 /// A game that every part of `salad` can play.
 #[expect(private_bounds, reason = "the trainer and Python need the bound, and none of these")]
-pub trait SimGame: Playable + Setup + Records + BotProtocol + Positions + BalanceFigures + Narrate {
+pub trait SimGame:
+    Playable + Setup + Records + BotProtocol + Positions + BalanceFigures + Narrate + Choices + Habits + Events
+{
     /// Its facts.
     const FACTS: Facts;
 
@@ -74,16 +78,6 @@ pub(crate) trait Setup: Playable {
     /// `heuristic`, with those options.
     fn heuristic(_: &mut Spec<'_>) -> Result<Builder<Self>> {
         Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
-    }
-
-    /// The options that every agent has in this game.
-    fn handicap_options() -> Vec<OptionHelp> {
-        Vec::new()
-    }
-
-    /// Any agent, with those options.
-    fn handicap(_: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
-        Ok(build)
     }
 
     /// The title for a score, in a game that has titles.
@@ -169,4 +163,12 @@ pub(crate) trait BotProtocol: Game {
 pub(crate) trait Positions: Game {
     /// A state that agrees with the game's own keys of a position, and the game that it belongs to.
     fn load(&self, keys: toml::Value, knowledge: Knowledge, rng: &mut Rng) -> Result<(Self, Self::State)>;
+}
+
+/// What can befall a seat in a playout, as reasons for and against a move.
+pub(crate) trait Events: Game {
+    /// Tells `happened` of each event for the seat to move in `world`, when the game goes on with these moves.
+    ///
+    /// An event is a phrase, such as "takes this trick", and roughly what it costs: below 0 for a good one.
+    fn events(&self, world: &Self::State, moves: &[Move], happened: &mut dyn FnMut(String, f32));
 }

@@ -12,7 +12,7 @@ use super::entrant::{Entrant, entrants_of};
 use super::schedule::Schedule;
 use crate::base::{Error, Result, Subject};
 use crate::config::grid::Variant;
-use crate::config::{Command, Figures};
+use crate::config::{Command, Config, Figures};
 use crate::decks::Serving;
 use crate::games::figures::layout::Layout;
 use crate::games::figures::table::Seating;
@@ -33,6 +33,8 @@ pub(crate) enum Detail {
     Sampled,
     /// The same, in every deal.
     All,
+    /// The counters, and the habits of the agents.
+    Habits,
 }
 
 pub(crate) struct Cell<G: SimGame> {
@@ -106,14 +108,7 @@ impl<G: SimGame> Cell<G> {
             Command::Compare => Schedule::mirrored(players),
             _ => Schedule::new(&list, players, seed)?,
         };
-        let seating = Seating {
-            players,
-            lowest_wins: G::LOWEST_WINS,
-            plays_for_wins: G::FACTS.metric == Metric::Wins,
-            one_mixed_table: schedule.is_one_mixed_table(),
-            labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
-            listed: list.clone(),
-        };
+        let seating = seating(&game, &entrants, &list, &schedule);
         Ok(Self {
             set: set.clone(),
             level,
@@ -122,10 +117,11 @@ impl<G: SimGame> Cell<G> {
             schedule,
             counters: Layout::new(&game, seating),
             detail: match (config.command, config.figures.unwrap_or_default()) {
-                (Command::Tournament | Command::Sweep, Figures::All) => Detail::All,
+                (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
+                (Command::Strategy, Figures::All) => Detail::Habits,
                 (Command::Tournament, Figures::Sampled) => Detail::Sampled,
                 // A sweep's differences come from the counters, and its many cells would each need every card.
-                (Command::Sweep, _) => Detail::Table,
+                (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
                 _ => Detail::Standings,
             },
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
@@ -134,6 +130,29 @@ impl<G: SimGame> Cell<G> {
             listed: list,
             entrants,
             game,
+        })
+    }
+
+    /// The same game, with the agents of a ladder.
+    pub(crate) fn ladder(&self, agents: &[&str], seed: u64) -> Result<Self> {
+        let config = Config::default().agents(agents.iter().copied());
+        let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new())?;
+        let schedule = Schedule::new(&listed, self.game.players(), seed)?;
+        let seating = Seating { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
+        Ok(Self {
+            set: Vec::new(),
+            game: self.game.clone(),
+            level: self.level,
+            knowledge: vec![self.level; entrants.len()],
+            sights: vec![Sight::View; entrants.len()],
+            detail: Detail::Table,
+            counters: Layout::new(&self.game, seating),
+            deck: None,
+            serving: None,
+            foods: self.foods.clone(),
+            entrants,
+            listed,
+            schedule,
         })
     }
 
@@ -185,6 +204,18 @@ impl<G: SimGame> Cell<G> {
         let label = &self.entrants[fault.agent].label;
         let message = format!("agent {label:?} failed in {} game {game}: {}", G::NAME, fault.message);
         Error::failure(message).because(fault).about(Subject::Agent)
+    }
+}
+
+fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedule: &Schedule) -> Seating {
+    Seating {
+        players: game.players(),
+        lowest_wins: G::LOWEST_WINS,
+        plays_for_wins: G::FACTS.metric == Metric::Wins,
+        one_mixed_table: schedule.is_one_mixed_table(),
+        is_ladder: false,
+        labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
+        listed: listed.to_vec(),
     }
 }
 

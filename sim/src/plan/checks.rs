@@ -3,6 +3,7 @@
 use crate::base::text::grouped;
 use crate::base::{Result, require};
 use crate::config::training::TrainOptions;
+use crate::config::tuning::TuneOptions;
 use crate::config::{Command, Config};
 use crate::decks::DeckOptions;
 use crate::games::{SimGame, those_that};
@@ -25,7 +26,13 @@ pub(super) fn check_flags<G: SimGame>(config: &Config) -> Result<()> {
     require!(trains || config.training == TrainOptions::default(), "the config has keys that only `salad train` takes");
     let sweeps = config.command == Command::Sweep;
     let compares = config.command == Command::Compare;
-    require!(trains || sweeps || config.vary.is_empty(), "the config has `vary`, which is for `salad sweep`");
+    let tunes = config.command == Command::Tune;
+    require!(config.tuning == TuneOptions::default(), "the config has keys that only `salad tune` takes");
+    require!(
+        config.ladder.is_none() || sweeps || tunes || config.command == Command::Tournament,
+        "ladder is for a tournament, a sweep or `salad tune`"
+    );
+    require!(trains || sweeps || tunes || config.vary.is_empty(), "the config has `vary`, which is for `salad sweep`");
     require!(!sweeps || !config.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
     require!(
         compares || config.metric.is_none() && config.margin.is_none(),
@@ -33,7 +40,7 @@ pub(super) fn check_flags<G: SimGame>(config: &Config) -> Result<()> {
     );
     require!(!compares || config.agents.len() == 2, "compare takes two agents, not {}", config.agents.len());
     require!(
-        config.shard.is_none() || !(compares || trains),
+        config.shard.is_none() || !(compares || trains || tunes || config.command == Command::Strategy),
         "only a tournament, a solo run or a sweep can be cut into shards"
     );
     if config.command == Command::Solo {

@@ -11,7 +11,7 @@ use super::assets::AssetCache;
 use crate::base::{Error, Result, Subject, require, text};
 use crate::bots;
 use crate::config::Config;
-use crate::games::SimGame;
+use crate::games::{SimGame, choices};
 use crate::roster::{self, Memory, ModelName, Resources, built_in};
 use crate::spec::{Builder, Spec};
 
@@ -119,7 +119,7 @@ impl<G: SimGame> Entrant<G> {
                     return Err(Error::bad_input(unknown("agent", spec.name, &names)));
                 }
             };
-        let build = build.and_then(|build| G::handicap(&mut spec, build)).map_err(in_agent)?;
+        let build = build.and_then(|build| choices::simplified(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
         Ok(Self { label, knowledge, version, memory, models, encoding, build })

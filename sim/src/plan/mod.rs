@@ -60,6 +60,11 @@ impl Outline {
         self.notices = self.notices.drain(..).chain(other.notices).unique().collect();
     }
 
+    /// The same without its notices, for a setting that may never be played.
+    pub(crate) fn extend_quietly(&mut self, other: Self) {
+        self.extend(Self { notices: Vec::new(), ..other });
+    }
+
     /// What the run's folder keeps beside its options: each path, and its content.
     pub(crate) fn files(&self) -> Vec<(String, Vec<u8>)> {
         let decks = self.decks.iter().map(|(path, deck)| (path.clone(), crate::decks::to_csv(deck)));
@@ -143,6 +148,7 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         no_csv: config.no_csv,
         figures: matches!(config.command, Command::Tournament | Command::Sweep)
             .then(|| config.figures.unwrap_or_default()),
+        ladder: config.ladder,
         duel,
         recipe: None,
         agents: config.agents,

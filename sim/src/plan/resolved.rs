@@ -5,6 +5,7 @@ use toml::Table;
 
 use crate::base::FORMAT;
 use crate::base::toml::to_table;
+use crate::config::ladder::Ladder;
 use crate::config::shard::Shard;
 use crate::config::training::Recipe;
 use crate::config::versions::Versions;
@@ -39,6 +40,8 @@ pub(crate) struct Resolved {
     pub(crate) no_csv: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) figures: Option<Figures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ladder: Option<Ladder>,
     #[serde(flatten)]
     pub(crate) duel: Option<Duel>,
     #[serde(flatten)]
@@ -48,6 +51,12 @@ pub(crate) struct Resolved {
 }
 
 impl Resolved {
+    /// The agents that measure skill once the games are played. A shard leaves that to the merged run.
+    pub(crate) fn ladder_agents(&self) -> &'static [&'static str] {
+        let usual = (self.command == Command::Sweep && self.figures != Some(Figures::None)).then_some(Ladder::Quick);
+        self.ladder.or(usual).filter(|_| self.shard.is_none()).map_or(&[], Ladder::agents)
+    }
+
     pub(crate) fn to_table(&self) -> Table {
         [("format".to_owned(), FORMAT.into())].into_iter().chain(to_table(self)).collect()
     }

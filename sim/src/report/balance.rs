@@ -5,26 +5,25 @@ use itertools::Itertools;
 use super::chart::{Chart, Mark, Plot, Series};
 use super::claims::{against, extreme};
 use super::page::Section;
+use super::rules::Pools;
 use crate::games::Facts;
-use crate::games::figures::{About, ItemLayout, Sentence, Spot};
+use crate::games::figures::{About, ItemLayout, Sentence};
+use crate::games::narration::title;
 use crate::stats::numbers::shown;
 use crate::stats::summary::{Figure, Tournament};
 
-pub(super) fn sections(facts: &Facts, results: &Tournament) -> Vec<Section> {
+pub(super) fn sections(facts: &Facts, results: &Tournament, pools: &Pools) -> Vec<Section> {
     let (single, listed): (Vec<&Figure>, Vec<&Figure>) =
         results.balance.iter().partition(|figure| figure.item.is_none());
     let rows = single.iter().map(|figure| vec![figure.title().to_owned(), figure.shown().join(" ")]);
-    let mut sections = vec![Section {
-        title: "The game at a glance".to_owned(),
-        chart: None,
-        sentence: "Like every figure below, these describe the game as these agents play it.".to_owned(),
-        table: [vec![String::new(), "estimate".to_owned()]].into_iter().chain(rows).collect(),
-    }];
+    let table = [vec![String::new(), "estimate".to_owned()]].into_iter().chain(rows).collect();
+    let sentence = "Like every figure below, these describe the game as these agents play it.";
+    let mut sections = vec![Section::table("The game at a glance", table, sentence)];
     for figures in listed.chunk_by(|a, b| a.figure == b.figure) {
         let Some(about @ About { chart: Some(chart), .. }) = figures[0].about() else { continue };
         let axis = chart.axis.unwrap_or(facts.score.name);
         let dots = |marks: Vec<Mark>| {
-            let (par, sentence) = claim(chart.sentence, results, &marks);
+            let (par, sentence) = claim(chart.sentence, about.share, results, &marks);
             Section::dots(about.title, axis, about.share, par, marks, sentence)
         };
         let marks = figures.iter().map(|figure| Mark::new(figure.item_name(), figure.value, figure.ci));
@@ -33,21 +32,25 @@ pub(super) fn sections(facts: &Facts, results: &Tournament) -> Vec<Section> {
             ItemLayout::Ranked => sections.push(dots(marks.sorted_by(|a, b| b.value.total_cmp(&a.value)).collect())),
             ItemLayout::Panels { along, ticks, unit, locate } => {
                 let spots = figures.iter().filter_map(|figure| {
-                    let spot = locate(figure.item.as_deref()?)?;
-                    let mark = Mark::new(spot.name, figure.value, figure.ci);
-                    Some((spot, mark))
+                    let item = figure.item.as_deref()?;
+                    let spot = locate(item)?;
+                    let (name, line) = pools.get(item).map_or((spot.name, spot.line), |pool| (&pool.name, &pool.line));
+                    Some(Point {
+                        panel: spot.panel,
+                        line,
+                        tick: spot.tick,
+                        mark: Mark::new(name, figure.value, figure.ci),
+                    })
                 });
-                for panel in spots.collect_vec().chunk_by(|(a, _), (b, _)| a.panel == b.panel) {
-                    let marks = panel.iter().map(|(_, mark)| mark.clone()).collect_vec();
-                    let (par, sentence) = claim(chart.sentence, results, &marks);
-                    let plot = Plot::Lines {
-                        series: lines(panel),
-                        along,
-                        ticks: ticks.iter().map(ToString::to_string).collect(),
-                    };
+                for panel in spots.collect_vec().chunk_by(|a, b| a.panel == b.panel) {
+                    let series = lines(panel);
+                    let marks =
+                        series.iter().flat_map(|(_, points)| points).map(|(_, mark)| mark.clone()).collect_vec();
+                    let (par, sentence) = claim(chart.sentence, about.share, results, &marks);
+                    let plot = Plot::Lines { series, along, ticks: ticks.iter().map(ToString::to_string).collect() };
                     let [low, high] = range(&marks);
                     sections.push(Section::new(
-                        format!("{}: {}", about.title, panel[0].0.panel),
+                        format!("{}: {}", about.title, title(panel[0].panel)),
                         Chart { plot, axis: axis.to_owned(), share: about.share, par },
                         format!("The estimates run from {low} to {high} {unit}. {sentence}"),
                     ));
@@ -59,19 +62,38 @@ pub(super) fn sections(facts: &Facts, results: &Tournament) -> Vec<Section> {
 }
 
 /// The value that would mean no effect, if there is one, and what the marks show.
-fn claim(sentence: Sentence, results: &Tournament, marks: &[Mark]) -> (Option<f64>, String) {
+fn claim(sentence: Sentence, share: bool, results: &Tournament, marks: &[Mark]) -> (Option<f64>, String) {
     match sentence {
-        Sentence::Against { par, words } => (Some(par(results)), against(marks, par(results), words)),
+        Sentence::Against { par, words } => (Some(par(results)), against(marks, share, par(results), words)),
         Sentence::Greatest { lead, gloss } => {
-            (None, format!("{} {gloss}", extreme(marks, 1.0, lead)).trim_end().to_owned())
+            (None, format!("{} {gloss}", extreme(marks, share, 1.0, lead)).trim_end().to_owned())
         }
     }
 }
 
-fn lines(panel: &[(Spot<'_>, Mark)]) -> Vec<Series> {
-    let lines = panel.chunk_by(|(a, _), (b, _)| a.line == b.line);
-    let points = |line: &[(Spot<'_>, Mark)]| line.iter().map(|(spot, mark)| (spot.tick as f64, mark.clone())).collect();
-    lines.map(|line| (line[0].0.line.to_owned(), points(line))).collect()
+struct Point<'a> {
+    panel: &'a str,
+    line: &'a str,
+    tick: usize,
+    mark: Mark,
+}
+
+fn lines(panel: &[Point<'_>]) -> Vec<Series> {
+    let lines = panel.iter().map(|point| point.line).unique().map(|line| {
+        let points = panel.iter().filter(|point| point.line == line).sorted_by_key(|point| point.tick).collect_vec();
+        let pools = points.chunk_by(|a, b| a.tick == b.tick);
+        (line.to_owned(), pools.map(|pool| (pool[0].tick as f64, pooled(pool))).collect())
+    });
+    lines.collect()
+}
+
+/// The mean of some items. Where all of their intervals hold, so does the mean of those.
+fn pooled(pool: &[&Point<'_>]) -> Mark {
+    let mean = |of: &dyn Fn(&Mark) -> Option<f64>| {
+        Some(pool.iter().map(|point| of(&point.mark)).sum::<Option<f64>>()? / pool.len() as f64)
+    };
+    let [low, high] = [0, 1].map(|end| mean(&|mark| Some(mark.ci?[end])));
+    Mark::new(&pool[0].mark.name, mean(&|mark| Some(mark.value)).unwrap_or(0.0), low.zip(high).map(Into::into))
 }
 
 /// The lowest and the highest value, as text. They lie on either side of 0.

@@ -1,4 +1,4 @@
-//! The two kinds of chart, as SVG from plotters. Each is drawn at a desktop's width and at a phone's.
+//! The kinds of chart, as SVG from plotters. Each is drawn at a desktop's width and at a phone's.
 
 use std::ops::Range;
 
@@ -36,11 +36,15 @@ pub(super) struct Mark {
     pub(super) name: String,
     pub(super) value: f64,
     pub(super) ci: Option<Interval>,
+    /// A value to compare it with, which is drawn as a stroke.
+    pub(super) beside: Option<f64>,
+    /// Its place in the chart's key.
+    pub(super) series: usize,
 }
 
 impl Mark {
     pub(super) fn new(name: impl ToString, value: f64, ci: Option<Interval>) -> Self {
-        Self { name: name.to_string(), value, ci }
+        Self { name: name.to_string(), value, ci, beside: None, series: 0 }
     }
 
     fn ends(&self) -> Interval {
@@ -57,6 +61,12 @@ pub(super) type Series = (String, Vec<(f64, Mark)>);
 pub(super) enum Plot {
     /// A row for each mark.
     Dots(Vec<Mark>),
+    /// The same, as bars from 0. The `key` names their colours.
+    Bars { marks: Vec<Mark>, key: Vec<String> },
+    /// A row for each list of shares, which the `key` names.
+    Stacks { rows: Vec<(String, Vec<Mark>)>, key: Vec<String> },
+    /// A histogram: a column for each mark, at its place along the bottom.
+    Columns { marks: Vec<(f64, Mark)>, along: &'static str, key: Vec<String> },
     /// `ticks` name the places 0, 1 and so on. Without them, places are numbers.
     Lines { series: Vec<Series>, along: &'static str, ticks: Vec<String> },
 }
@@ -75,64 +85,147 @@ pub(super) fn colour(series: usize) -> RGBColor {
 }
 
 impl Chart {
+    /// The name of each colour.
+    pub(super) fn key(&self) -> Vec<&String> {
+        match &self.plot {
+            Plot::Dots(_) => Vec::new(),
+            Plot::Bars { key, .. } | Plot::Stacks { key, .. } | Plot::Columns { key, .. } => key.iter().collect(),
+            Plot::Lines { series, .. } => series.iter().map(|(name, _)| name).collect(),
+        }
+    }
+
+    /// The names of its rows, if it has rows.
+    fn rows(&self) -> Vec<&str> {
+        match &self.plot {
+            Plot::Dots(marks) | Plot::Bars { marks, .. } => marks.iter().map(|mark| mark.name.as_str()).collect(),
+            Plot::Stacks { rows, .. } => rows.iter().map(|(name, _)| name.as_str()).collect(),
+            Plot::Columns { .. } | Plot::Lines { .. } => Vec::new(),
+        }
+    }
+
+    /// The room for names on the left. Long ones get none, and go above their rows, where they have the whole width.
+    fn left(&self, width: u32) -> u32 {
+        let longest = self.rows().iter().map(|name| name.chars().count()).max().unwrap_or(0) as u32 * LETTER + 8;
+        if longest <= width * 2 / 5 { longest } else { 0 }
+    }
+
+    pub(super) fn height(&self, width: u32) -> u32 {
+        match self.rows().len() as u32 {
+            0 => 270,
+            rows => 52 + rows * if self.left(width) > 0 { 22 } else { 34 },
+        }
+    }
+
     pub(super) fn svg(&self, width: u32) -> Result<String> {
         let mut svg = String::new();
-        match &self.plot {
-            Plot::Dots(marks) => {
-                // Long names go above their rows, where they have the whole width.
-                let longest = marks.iter().map(|mark| mark.name.chars().count()).max().unwrap_or(0) as u32 * LETTER + 8;
-                let (left, pitch) = if longest <= width * 2 / 5 { (longest, 22) } else { (0, 34) };
-                let size = (width, 52 + pitch * marks.len() as u32);
-                self.dots(&SVGBackend::with_string(&mut svg, size).into_drawing_area(), marks, left)
-            }
-            Plot::Lines { series, along, ticks } => {
-                self.lines(&SVGBackend::with_string(&mut svg, (width, 270)).into_drawing_area(), series, along, ticks)
-            }
-        }
-        .map_err(Error::failed)?;
-        Ok(svg)
+        let page = SVGBackend::with_string(&mut svg, (width, self.height(width))).into_drawing_area();
+        let drawn = match &self.plot {
+            Plot::Lines { series, along, ticks } => self.lines(&page, series, along, ticks),
+            Plot::Columns { marks, along, .. } => self.columns(&page, marks, along),
+            _ => self.in_rows(&page),
+        };
+        drop(page);
+        drawn.map(|()| svg).map_err(Error::failed)
     }
 
     fn range<'a>(&self, marks: impl Iterator<Item = &'a Mark>) -> Range<f64> {
-        padded(marks.flat_map(Mark::ends).chain(self.par))
+        padded(marks.flat_map(|mark| mark.ends().into_iter().chain(mark.beside)).chain(self.par))
     }
 
     fn tick(&self, value: f64) -> String {
         if self.share { short(100.0 * value) + "%" } else { short(value) }
     }
 
-    fn dots(&self, page: &DrawingArea<SVGBackend<'_>, Shift>, marks: &[Mark], left: u32) -> Drawn {
-        let rows = marks.len() as f64;
+    /// The same for bars, which start at 0.
+    fn range_from_zero<'a>(&self, marks: impl Iterator<Item = &'a Mark> + Clone) -> Range<f64> {
+        let range = self.range(marks.clone());
+        let has_negative = marks.flat_map(Mark::ends).any(|end| end < 0.0);
+        if has_negative { range.start..range.end.max(0.0) } else { 0.0..range.end }
+    }
+
+    fn in_rows(&self, page: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
+        let names = self.rows();
+        let rows = names.len() as f64;
         let width = page.dim_in_pixel().0;
+        let left = self.left(width);
+        let across = match &self.plot {
+            Plot::Dots(marks) => self.range(marks.iter()),
+            Plot::Bars { marks, .. } => self.range_from_zero(marks.iter()),
+            _ => 0.0..1.0,
+        };
         let mut chart = ChartBuilder::on(page)
             .margin_top(6)
             .margin_left(left.max(16))
             .margin_right(20)
             .x_label_area_size(44)
-            .build_cartesian_2d(self.range(marks.iter()), 0.0..rows)?;
+            .build_cartesian_2d(across.clone(), 0.0..rows)?;
         let tick = |value: &f64| self.tick(*value);
         let labels = (width - left) as usize / 60 + 1;
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
         mesh.x_labels(labels).x_label_formatter(&tick).x_desc(cut(&self.axis, width - left)).draw()?;
         chart.draw_series(self.par.map(|par| PathElement::new([(par, 0.0), (par, rows)], INK)))?;
-        for (row, mark) in marks.iter().enumerate() {
-            let y = rows - row as f64 - if left > 0 { 0.5 } else { 0.72 };
-            let [low, high] = mark.ends();
-            chart.draw_series([ErrorBar::new_horizontal(
-                y,
-                low,
-                mark.value,
-                high,
-                colour(0).filled().stroke_width(2),
-                7,
-            )])?;
-            let (_, level) = chart.backend_coord(&(low, y));
+        let (middle, half) = if left > 0 { (0.5, 0.34) } else { (0.72, 0.2) };
+        for (row, name) in names.iter().enumerate() {
+            let y = rows - row as f64 - middle;
+            let bar = |from: f64, mark: &Mark| {
+                Rectangle::new([(from, y - half), (from + mark.value, y + half)], colour(mark.series).filled())
+            };
+            match &self.plot {
+                Plot::Dots(marks) => {
+                    let Mark { value, series, .. } = marks[row];
+                    let [low, high] = marks[row].ends();
+                    let style = colour(series).filled().stroke_width(2);
+                    chart.draw_series([ErrorBar::new_horizontal(y, low, value, high, style, 7)])?;
+                }
+                Plot::Bars { marks, .. } => {
+                    let mark = &marks[row];
+                    chart.draw_series([bar(0.0, mark)])?;
+                    chart.draw_series(
+                        mark.ci.map(|[low, high]| PathElement::new([(low, y), (high, y)], INK.stroke_width(2))),
+                    )?;
+                    let stroke =
+                        |x: f64| PathElement::new([(x, y - 1.2 * half), (x, y + 1.2 * half)], INK.stroke_width(2));
+                    chart.draw_series(mark.beside.map(stroke))?;
+                }
+                Plot::Stacks { rows, .. } => {
+                    let parts = rows[row]
+                        .1
+                        .iter()
+                        .scan(0.0, |from, mark| Some(bar(std::mem::replace(from, *from + mark.value), mark)));
+                    chart.draw_series(parts)?;
+                }
+                _ => {}
+            }
+            let (_, level) = chart.backend_coord(&(across.start, y));
             let (place, side) =
-                if left > 0 { ((left as i32 - 8, level), HPos::Right) } else { ((16, level - 14), HPos::Left) };
-            page.draw_text(&cut(&mark.name, width - 20), &font().pos(Pos::new(side, VPos::Center)), place)?;
+                if left > 0 { ((left as i32 - 8, level), HPos::Right) } else { ((16, level - 15), HPos::Left) };
+            page.draw_text(&cut(name, width - 20), &font().pos(Pos::new(side, VPos::Center)), place)?;
         }
         Ok(())
+    }
+
+    fn columns(&self, page: &DrawingArea<SVGBackend<'_>, Shift>, marks: &[(f64, Mark)], along: &str) -> Drawn {
+        let [first, last] = [marks.first(), marks.last()].map(|mark| mark.map_or(0.0, |(place, _)| *place));
+        let mut chart = ChartBuilder::on(page)
+            .margin_top(10)
+            .margin_left(6)
+            .margin_right(10)
+            .x_label_area_size(44)
+            .y_label_area_size(62)
+            .build_cartesian_2d(first - 0.6..last + 0.6, self.range_from_zero(marks.iter().map(|(_, mark)| mark)))?;
+        let place = |x: &f64| if x.fract() == 0.0 { short(*x) } else { String::new() };
+        let tick = |value: &f64| self.tick(*value);
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
+        mesh.x_labels(page.dim_in_pixel().0 as usize / 32).x_label_formatter(&place).x_desc(along);
+        mesh.y_labels(7).y_label_formatter(&tick).y_desc(cut(&self.axis, 230)).draw()?;
+        let column = |(x, mark): &(f64, Mark)| {
+            Rectangle::new([(x - 0.42, 0.0), (x + 0.42, mark.value)], colour(mark.series).filled())
+        };
+        chart.draw_series(marks.iter().map(column))?;
+        let whisker = |(x, mark): &(f64, Mark)| PathElement::new(mark.ends().map(|end| (*x, end)), INK);
+        chart.draw_series(marks.iter().map(whisker)).map(drop)
     }
 
     fn lines(

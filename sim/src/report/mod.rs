@@ -3,17 +3,23 @@
 mod balance;
 mod chart;
 mod claims;
+mod findings;
 mod page;
+mod rules;
 mod solo;
+mod strategy;
 mod sweep;
 mod tournament;
 mod training;
+mod tuning;
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::base::files::read;
+use self::page::Page;
+use self::rules::RulesInForce;
+use crate::base::files::{read, replace};
 use crate::base::text::shell_line;
 use crate::base::{Cause, Error, Result, Subject, require};
 use crate::config::Command;
@@ -23,6 +29,7 @@ use crate::games;
 use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::store::{self, OPTIONS, REPORT, SUMMARY};
 use crate::training::files::{CURVE, folder_of, read_rounds, read_rows};
+use crate::tune::BEST;
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -42,15 +49,34 @@ struct Heading {
 /// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
 /// Returns the page's path.
 pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
-    let run = run.as_ref();
+    write(run.as_ref(), ReportOptions::default())
+}
+
+#[derive(Default)]
+pub(crate) struct ReportOptions {
+    pub(crate) title: Option<String>,
+    pub(crate) notes: Vec<String>,
+    /// A folder for each chart as a file.
+    pub(crate) charts: Option<PathBuf>,
+}
+
+pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
     let folder =
         Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
     let options = store::saved_options(&folder)?;
     let Heading { command, game, rules, versions, eval_opponent, init } =
         options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
+    // The page can do without them, as when a deck has been deleted.
+    let in_force = RulesInForce::of(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }));
+    let RulesInForce { lines, pools } = in_force.unwrap_or_else(|error| RulesInForce {
+        lines: vec![format!("They cannot be put in words: {error}")],
+        ..RulesInForce::default()
+    });
     let mut page = match command {
-        Command::Tournament => tournament::page(facts, &summary(&folder)?),
+        Command::Tournament => tournament::page(facts, &summary(&folder)?, &pools),
+        Command::Tune => tuning::page(facts, &summary(&folder)?),
+        Command::Strategy => strategy::page(facts, &summary(&folder)?),
         Command::Compare => tournament::comparison(facts, &summary(&folder)?),
         Command::Sweep => sweep::page(facts, &summary(&folder)?),
         Command::Solo => solo::page(&summary(&folder)?),
@@ -63,14 +89,36 @@ pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
     if let Some(preset) = facts.preset_of(&rules) {
         page.about += &format!(" The rules are the preset {preset}.");
     } else if !changed.is_empty() {
-        page.about += &format!(" House rules change {}; see {OPTIONS}.", changed.join(", "));
+        page.about += &format!(" House rules change {}.", changed.join(", "));
     }
     if versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
         page.about += &format!(" The knowledge {ABOUT_PEOPLE}");
     }
+    let whose = match command {
+        Command::Sweep => vec!["These are the first cell's.".to_owned(), String::new()],
+        Command::Tune => vec!["These are the best candidate's.".to_owned(), String::new()],
+        _ => Vec::new(),
+    };
+    page.rules = [whose, lines].concat();
+    page.title = asked.title.unwrap_or(page.title);
+    page.notes = asked.notes;
+    asked.charts.iter().try_for_each(|folder| write_charts(&page, folder))?;
     let path = folder.join(REPORT);
-    crate::base::files::replace(&path, page.html()?.as_bytes())?;
+    replace(&path, page.html()?.as_bytes())?;
     Ok(path)
+}
+
+/// Each is named for its place on the page and its title.
+fn write_charts(page: &Page, folder: &Path) -> Result<()> {
+    let refuse = |cause| Error::invalid(cause).within(format!("cannot keep charts in {}", folder.display()));
+    std::fs::create_dir_all(folder).map_err(|cause| refuse(cause).about(Subject::File))?;
+    for (section, number) in page.shown_sections().filter(|section| section.chart.is_some()).zip(1..) {
+        let title = section.title.to_lowercase();
+        let words = title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        replace(&folder.join(format!("{number:02}-{name}.svg")), section.svg()?.unwrap_or_default().as_bytes())?;
+    }
+    Ok(())
 }
 
 fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {

@@ -9,12 +9,20 @@ use crate::base::{Error, Result};
 use crate::stats::numbers::shown;
 
 /// A chart of more rows than this keeps those at either extreme.
-const MOST_ROWS: usize = 30;
+const MOST_ROWS: usize = 32;
 
+#[derive(Default)]
 pub(super) struct Page {
     pub(super) title: String,
+    /// The author's own paragraphs.
+    pub(super) notes: Vec<String>,
+    /// The few things that matter, with their sizes.
+    pub(super) findings: Vec<String>,
+    /// What was played.
     pub(super) about: String,
     pub(super) sections: Vec<Section>,
+    /// How to play. A line that starts with a space is part of a list.
+    pub(super) rules: Vec<String>,
 }
 
 pub(super) struct Section {
@@ -39,7 +47,11 @@ impl Section {
                 table
                     .extend(series.iter().flat_map(|(name, points)| points.iter().map(|(_, mark)| row(&[name], mark))));
             }
-            Plot::Dots(marks) => {
+            Plot::Stacks { rows, .. } => {
+                table.extend(rows.iter().flat_map(|(name, marks)| marks.iter().map(|mark| row(&[name], mark))));
+            }
+            Plot::Columns { marks, .. } => table.extend(marks.iter().map(|(_, mark)| row(&[], mark))),
+            Plot::Dots(marks) | Plot::Bars { marks, .. } => {
                 table.extend(marks.iter().map(|mark| row(&[], mark)));
                 if marks.len() > MOST_ROWS {
                     marks.sort_by(|a, b| b.value.total_cmp(&a.value));
@@ -62,12 +74,40 @@ impl Section {
         Self::new(title, Chart { plot: Plot::Dots(marks), axis: axis.to_owned(), share, par }, sentence)
     }
 
+    /// A table with no chart.
+    pub(super) fn table(title: impl ToString, table: Vec<Vec<String>>, sentence: impl ToString) -> Self {
+        Self { title: title.to_string(), chart: None, sentence: sentence.to_string(), table }
+    }
+
+    /// Its chart as a file of its own, with its title and its key.
+    pub(super) fn svg(&self) -> Result<Option<String>> {
+        let Some(chart) = &self.chart else { return Ok(None) };
+        let width = WIDTHS[0];
+        let key = chart.key();
+        let below = 30 + chart.height(width) as usize;
+        let height = below + 20 * key.len().div_ceil(3) + 8;
+        let file = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) font-family="sans-serif" font-size="12" {
+                rect width="100%" height="100%" fill="white" {}
+                text x="16" y="22" font-size="15" font-weight="bold" { (printable(&self.title)) }
+                g transform="translate(0 30)" { (PreEscaped(chart.svg(width)?)) }
+                @for (index, name) in key.iter().enumerate() {
+                    g transform=(format!("translate({} {})", 22 + index % 3 * 245, below + 14 + index / 3 * 20)) {
+                        circle cy="-4" r="5" fill=(css_colour(index)) {}
+                        text x="10" { (printable(name)) }
+                    }
+                }
+            }
+        };
+        Ok(Some(file.into_string()))
+    }
+
     fn markup(&self) -> Result<Markup> {
         let cannot_draw = |error: Error| error.within(format!("cannot draw the chart {:?}", self.title));
         let rows = html! {
-            div.scroll { table {
+            div.scroll tabindex="0" { table {
                 @for (index, row) in self.table.iter().enumerate() {
-                    tr { @for cell in row { @if index == 0 { th { (printable(cell)) } } @else { td { (printable(cell)) } } } }
+                    tr { @for cell in row { @if index == 0 { th { (printable(cell)) } } @else { td.long[cell.len() > 40] { (printable(cell)) } } } }
                 }
             } }
         };
@@ -79,12 +119,9 @@ impl Section {
                         @for (class, width) in ["wide", "narrow"].into_iter().zip(WIDTHS) {
                             div class=(class) role="img" aria-label=(printable(&self.title)) { (PreEscaped(chart.svg(width).map_err(cannot_draw)?)) }
                         }
-                        @if let Plot::Lines { series, .. } = &chart.plot {
-                            p.key { @for (index, (name, _)) in series.iter().enumerate() {
-                                @let colour = colour(index);
-                                span { i style=(format!("background:rgb({},{},{})", colour.0, colour.1, colour.2)) {} (printable(name)) } " "
-                            } }
-                        }
+                        p.key { @for (index, name) in chart.key().iter().enumerate() {
+                            span { i style=(format!("background:{}", css_colour(index))) {} (printable(name)) } " "
+                        } }
                         figcaption { (printable(&self.sentence)) }
                     }
                     details { summary { "The numbers" } (rows) }
@@ -97,7 +134,36 @@ impl Section {
     }
 }
 
+fn css_colour(series: usize) -> String {
+    let colour = colour(series);
+    format!("rgb({},{},{})", colour.0, colour.1, colour.2)
+}
+
 impl Page {
+    /// Those that have anything to show.
+    pub(super) fn shown_sections(&self) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(|section| section.table.len() > 1)
+    }
+
+    fn rules_markup(&self) -> Markup {
+        let parts = self
+            .rules
+            .split(String::is_empty)
+            .flat_map(|lines| lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' ')));
+        html! {
+            section {
+                h2 { "The rules in force" }
+                @for lines in parts {
+                    @if lines[0].starts_with(' ') {
+                        ul { @for line in lines { li { (printable(&line.trim().replacen("  ", ": ", 1))) } } }
+                    } @else {
+                        p { (printable(&lines.join(" "))) }
+                    }
+                }
+            }
+        }
+    }
+
     pub(super) fn html(&self) -> Result<String> {
         let page = html! {
             (DOCTYPE)
@@ -110,8 +176,11 @@ impl Page {
                 }
                 body { main {
                     h1 { (printable(&self.title)) }
+                    @for note in &self.notes { p.note { (printable(note)) } }
+                    ul.findings { @for finding in &self.findings { li { (printable(finding)) } } }
                     p.about { (printable(&self.about)) }
-                    @for section in self.sections.iter().filter(|section| section.table.len() > 1) { (section.markup()?) }
+                    @for section in self.shown_sections() { (section.markup()?) }
+                    @if !self.rules.is_empty() { (self.rules_markup()) }
                 } }
             }
         };

@@ -4,76 +4,139 @@ use itertools::Itertools;
 use salad_engine::food::Knowledge;
 use salad_engine::solo::Achievement;
 
-use super::chart::{Chart, Mark, Plot, Series};
+use super::chart::{Chart, Mark, Plot};
 use super::claims::{extreme, together};
+use super::findings;
 use super::page::{Page, Section};
 use super::tournament::INTERVALS;
 use crate::base::text::counted;
 use crate::profiles::is_people;
-use crate::stats::numbers::rate;
+use crate::stats::interval::count_interval;
+use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
 
 fn marks(shares: &[Share]) -> Vec<Mark> {
     shares.iter().map(|share| Mark::new(&share.name, share.rate, share.rate_ci)).collect()
 }
 
-/// One setting's titles, and the foods and pairs that ended its games.
-pub(super) fn spread(of: &str, spread: &Spread) -> [Section; 3] {
+/// Each title's mark, in its own colour.
+fn title_marks(spread: &Spread) -> Vec<Mark> {
+    marks(&spread.titles).into_iter().enumerate().map(|(series, mark)| Mark { series, ..mark }).collect()
+}
+
+fn title_names(spread: &Spread) -> Vec<String> {
+    spread.titles.iter().map(|title| title.name.clone()).collect()
+}
+
+/// One setting's scores and titles.
+pub(super) fn distribution(of: &str, spread: &Spread) -> [Section; 2] {
+    let all: u64 = spread.scores.values().sum();
+    // Titles rise with the score, so their counts say where each begins.
+    let title_of = |below: u64| {
+        let reached = spread
+            .titles
+            .iter()
+            .scan(0, |games, title| Some(std::mem::replace(games, *games + title.games) + title.games));
+        reached.take_while(|&games| games <= below).count()
+    };
+    let columns = spread.scores.iter().scan(0, |below, (&score, &games)| {
+        let mark = Mark::new(score, games as f64 / all as f64, count_interval(games, all, 1));
+        let series = title_of(std::mem::replace(below, *below + games));
+        Some((f64::from(score), Mark { series, ..mark }))
+    });
+    let columns = columns.collect_vec();
+    let commonest = columns.iter().map(|(_, mark)| mark).max_by(|a, b| a.value.total_cmp(&b.value));
+    let scores = commonest.zip(columns.last()).map(|(commonest, (_, highest))| {
+        let share = &rate(Some(commonest.value), None)[0];
+        format!("The commonest score is {}, in {share} of the games. The highest is {}.", commonest.name, highest.name)
+    });
     let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
         let share = rate(Some(title.rate), title.rate_ci).join(" ");
         format!("The highest title earned is {}, in {}, which is {share}.", title.name, counted(title.games, "game"))
     });
+    let chart = |plot| Chart { plot, axis: "share of games".to_owned(), share: true, par: None };
+    let histogram = Plot::Columns { marks: columns, along: "score", key: title_names(spread) };
+    let bars = Plot::Bars { marks: title_marks(spread), key: Vec::new() };
     [
-        Section::dots(
-            format!("Titles: {of}"),
-            "share of games",
-            true,
-            None,
-            marks(&spread.titles),
-            best.unwrap_or_default(),
-        ),
-        last_foods(of, spread),
-        wrong_pairs(of, spread),
+        Section::new(format!("Scores: {of}"), chart(histogram), scores.unwrap_or_default()),
+        Section::new(format!("Titles: {of}"), chart(bars), best.unwrap_or_default()),
     ]
+}
+
+/// The foods and the pairs that ended its games.
+pub(super) fn mistakes(of: &str, spread: &Spread) -> [Section; 2] {
+    [last_foods(of, spread), wrong_pairs(of, spread)]
 }
 
 fn wrong_pairs(of: &str, spread: &Spread) -> Section {
     let pairs = marks(&spread.wrong_pairs.iter().map(WrongPair::share).collect_vec());
-    let sentence = extreme(&pairs, 1.0, "The commonest mistake") + " The first food of each pair really has more.";
+    let sentence =
+        extreme(&pairs, true, 1.0, "The commonest mistake") + " The first food of each pair really has more.";
     Section::dots(format!("Pairs put the wrong way round: {of}"), "share of games", true, None, pairs, sentence)
 }
 
 fn last_foods(of: &str, spread: &Spread) -> Section {
     let foods = marks(&spread.last_foods);
     let sentence =
-        extreme(&foods, 1.0, "The food that ends most games") + " The chart has at most the ten that end most.";
+        extreme(&foods, true, 1.0, "The food that ends most games") + " The chart has at most the ten that end most.";
     Section::dots(format!("Foods that end the game: {of}"), "share of games", true, None, foods, sentence)
 }
 
 pub(super) fn page(results: &Solo) -> Page {
     let each = results.cells.first().map_or(0, |cell| cell.games);
-    let mut sections = Vec::new();
     let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge)).collect_vec();
-    for agent in results.cells.iter().map(|cell| &cell.agent).unique() {
-        let cells = cells.iter().copied().filter(|cell| cell.agent == *agent).collect_vec();
+    let agents = results.cells.iter().map(|cell| &cell.agent).unique();
+    let by_agent = agents.map(|agent| cells.iter().copied().filter(|cell| cell.agent == *agent).collect_vec());
+    let mut sections = Vec::new();
+    let mut findings = Vec::new();
+    for cells in by_agent {
         let name = cells[0].marked().in_words();
-        // Profiles have no place on the line from blind to perfect.
-        let (profiles, levels): (Vec<&SoloResult>, Vec<_>) = cells.iter().partition(|cell| cell.knowledge.is_profile());
-        let is_alone = cells.iter().map(|cell| cell.knowledge).all_equal();
-        for cells in profiles.chunk_by(|a, b| a.knowledge == b.knowledge) {
-            sections.extend(one_knowledge(&name, cells, is_alone));
-        }
-        if !profiles.is_empty() && !is_alone {
+        let foremost = foremost(&cells);
+        let of = setting(&name, foremost);
+        findings.push(findings::of_spread(&of, &foremost.spread));
+        sections.extend(distribution(&of, &foremost.spread));
+
+        let same_nutrient = cells.iter().copied().filter(|cell| cell.nutrient == foremost.nutrient).collect_vec();
+        if same_nutrient.len() > 1 {
+            findings.extend(range("knowledge", &name, &same_nutrient, |cell| cell.knowledge.to_string()));
+            sections.push(titles(
+                format!("Titles by knowledge: {name}, nutrient {}", foremost.nutrient),
+                &same_nutrient,
+                |cell| cell.knowledge.to_string(),
+            ));
             sections.push(by_knowledge(&name, &cells));
         }
-        match levels.iter().map(|cell| cell.knowledge).all_equal_value() {
-            Ok(_) => sections.extend(one_knowledge(&name, &levels, is_alone)),
-            Err(_) => sections.extend(by_level(&name, &levels)),
+        let same_knowledge = cells.iter().copied().filter(|cell| cell.knowledge == foremost.knowledge).collect_vec();
+        if same_knowledge.len() > 1 {
+            let of = format!("{name}, {}", foremost.knowledge);
+            findings.extend(range("nutrient", &of, &same_knowledge, |cell| cell.nutrient.to_string()));
+            sections
+                .push(titles(format!("Titles by nutrient: {of}"), &same_knowledge, |cell| cell.nutrient.to_string()));
+            sections.push(mean_dots(format!("Mean score by nutrient: {of}"), &same_knowledge, |cell| {
+                cell.nutrient.to_string()
+            }));
+        }
+        sections.extend(mistakes(&of, &foremost.spread));
+        if same_nutrient.len() > 1 && same_knowledge.len() > 1 {
+            sections.push(every_setting(&name, &cells));
         }
     }
     let about =
         format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
-    Page { title: "Salad Master solo".to_owned(), about, sections }
+    Page { title: "Salad Master solo".to_owned(), findings, about, sections, ..Page::default() }
+}
+
+/// The setting that is shown in full: real people's if there are any, or else the middle level's, in the first nutrient.
+fn foremost<'a>(cells: &[&'a SoloResult]) -> &'a SoloResult {
+    let cells = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
+    cells.iter().copied().find(|cell| cell.knowledge.is_profile()).unwrap_or(cells[(cells.len() - 1) / 2])
+}
+
+/// How far the mean score runs over some settings.
+fn range(what: &str, of: &str, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Option<String> {
+    let means = cells.iter().filter_map(|cell| Some((cell.mean?, name(cell))));
+    let ((low, worst), (high, best)) = means.minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option()?;
+    Some(format!("By {what}, the mean score of {of} runs from {low:.1} ({worst}) to {high:.1} ({best})."))
 }
 
 fn setting(agent: &str, cell: &SoloResult) -> String {
@@ -82,19 +145,9 @@ fn setting(agent: &str, cell: &SoloResult) -> String {
 
 fn mean_dots(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
     let means = cells.iter().filter_map(|cell| Some(Mark::new(name(cell), cell.mean?, cell.mean_ci))).collect_vec();
-    let sentence = extreme(&together(&means, cells[0].games.saturating_sub(1), means.len()), 1.0, "The longest rows");
+    let sentence =
+        extreme(&together(&means, cells[0].games.saturating_sub(1), means.len()), false, 1.0, "The longest rows");
     Section::dots(title, "length of the row", false, None, means, sentence)
-}
-
-/// The cells of one knowledge. Unless it `is_alone` on the page, only its first nutrient is shown in full.
-fn one_knowledge(agent: &str, cells: &[&SoloResult], is_alone: bool) -> Vec<Section> {
-    let in_full = cells.iter().sorted_by_key(|cell| cell.nutrient).take(if is_alone { cells.len() } else { 1 });
-    let mut sections = in_full.flat_map(|cell| spread(&setting(agent, cell), &cell.spread)).collect_vec();
-    if cells.len() > 1 {
-        let title = format!("Mean score: {agent}, {}", cells[0].knowledge);
-        sections.insert(if is_alone { 0 } else { 1 }, mean_dots(title, cells, |cell| cell.nutrient.to_string()));
-    }
-    sections
 }
 
 /// Profiles beside levels, in the first nutrient.
@@ -108,68 +161,34 @@ fn by_knowledge(agent: &str, cells: &[&SoloResult]) -> Section {
     mean_dots(title, &cells, |cell| cell.knowledge.to_string())
 }
 
-/// The cells of several levels, or of none.
-fn by_level(agent: &str, cells: &[&SoloResult]) -> Vec<Section> {
-    let nutrients = cells.iter().copied().into_group_map_by(|cell| cell.nutrient).into_values();
-    let nutrients = nutrients.sorted_by_key(|cells| cells[0].nutrient).collect_vec();
-    let Some(first) = nutrients.first() else { return Vec::new() };
-    let levels = first.iter().map(|cell| cell.knowledge.to_string()).collect_vec();
-    let mut sections = vec![means(agent, &nutrients, &levels)];
-    sections.extend(nutrients.iter().map(|cells| titles(agent, cells, &levels)));
-    // The level in the middle, since the best players seldom fail and the worst fail on anything.
-    let middle = nutrients.iter().filter_map(|cells| cells.get((levels.len() - 1) / 2));
-    sections.extend(middle.map(|cell| last_foods(&setting(agent, cell), &cell.spread)));
-    sections
-}
-
-fn line(name: impl ToString, cells: &[&SoloResult], figure: impl Fn(&SoloResult) -> Option<Mark>) -> Series {
-    (
-        name.to_string(),
-        cells.iter().enumerate().filter_map(|(place, cell)| Some((place as f64, figure(cell)?))).collect(),
-    )
-}
-
-fn means(agent: &str, nutrients: &[Vec<&SoloResult>], levels: &[String]) -> Section {
-    // Perfect knowledge plays the whole deck, which would flatten the other levels.
-    let levels = levels.strip_suffix(&["perfect".to_owned()]).filter(|rest| rest.len() > 1).unwrap_or(levels);
-    let mean = |cell: &SoloResult| Some(Mark::new(cell.knowledge, cell.mean?, cell.mean_ci));
-    let series =
-        nutrients.iter().map(|cells| line(cells[0].nutrient, &cells[..cells.len().min(levels.len())], mean)).collect();
-    let fixed = nutrients.iter().filter(|cells| cells[0].nutrient.fixed().is_some()).collect_vec();
-    let easiest = levels.iter().enumerate().filter(|_| fixed.len() > 1).filter_map(|(level, name)| {
-        let cells = fixed.iter().filter_map(|cells| cells.get(level));
-        let marks =
-            cells.filter_map(|cell| Some(Mark::new(cell.nutrient, cell.mean?, Some(cell.mean_ci?)))).collect_vec();
-        let joint = together(&marks, fixed[0][0].games.saturating_sub(1), fixed.len() * levels.len());
-        (marks.len() > 1).then(|| extreme(&joint, 1.0, &format!("Easiest at {name}")))
+/// A bar of all the titles for each setting.
+fn titles(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
+    let rows = cells.iter().map(|cell| (name(cell), title_marks(&cell.spread))).collect();
+    let shares = cells.iter().map(|cell| {
+        let higher = cell.spread.titles.iter().skip(Achievement::Master as usize);
+        let games = higher.map(|title| title.games).sum();
+        format!(
+            "{} {}",
+            name(cell),
+            rate(Some(games as f64 / cell.games.max(1) as f64), count_interval(games, cell.games, 1))[0]
+        )
     });
-    let sentence = Some(easiest.collect_vec().join(" ")).filter(|sentence| !sentence.is_empty());
-    let plot = Plot::Lines { series, along: "knowledge", ticks: levels.to_vec() };
-    let chart = Chart { plot, axis: "length of the row".to_owned(), share: false, par: None };
-    Section::new(
-        format!("Mean score: {agent}"),
-        chart,
-        sentence.unwrap_or_else(|| "The mean length of the row at each level of knowledge.".to_owned()),
-    )
+    let plot = Plot::Stacks { rows, key: title_names(&cells[0].spread) };
+    let chart = Chart { plot, axis: "share of games".to_owned(), share: true, par: None };
+    Section::new(title, chart, format!("Salad Master or better: {}.", shares.format("; ")))
 }
 
-fn titles(agent: &str, cells: &[&SoloResult], levels: &[String]) -> Section {
-    let share = |cell: &SoloResult, title: usize| {
-        cell.spread.titles.get(title).map(|share| Mark::new(cell.knowledge, share.rate, share.rate_ci))
-    };
-    let series =
-        Achievement::ALL.iter().enumerate().map(|(title, name)| line(name, cells, |cell| share(cell, title))).collect();
-    let master = Achievement::Master as usize;
-    let rates = cells
-        .iter()
-        .filter_map(|cell| share(cell, master))
-        .map(|mark| format!("{} {}", mark.name, rate(Some(mark.value), mark.ci).join(" ")));
-    let sentence = format!("Games that end with exactly the title Salad Master: {}.", rates.collect_vec().join("; "));
-    let chart = Chart {
-        plot: Plot::Lines { series, along: "knowledge", ticks: levels.to_vec() },
-        axis: "share of games".to_owned(),
-        share: true,
-        par: None,
-    };
-    Section::new(format!("Titles: {agent}, nutrient {}", cells[0].nutrient), chart, sentence)
+fn every_setting(agent: &str, cells: &[&SoloResult]) -> Section {
+    let rows = cells.chunk_by(|a, b| a.knowledge == b.knowledge).collect_vec();
+    let header = ["knowledge".to_owned()].into_iter().chain(rows[0].iter().map(|cell| cell.nutrient.to_string()));
+    let rows = rows.iter().map(|cells| {
+        let means = cells.iter().map(|cell| estimate(cell.mean, cell.mean_ci, 2).join(" "));
+        [cells[0].knowledge.to_string()].into_iter().chain(means).collect()
+    });
+    let table = [header.collect()].into_iter().chain(rows).collect();
+    Section::table(
+        format!("Mean score in every setting: {agent}"),
+        table,
+        "figures.csv has each one's titles and foods too.",
+    )
 }

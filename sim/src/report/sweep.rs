@@ -4,18 +4,20 @@ use itertools::Itertools;
 
 use super::chart::Mark;
 use super::claims::{against, extreme, together, widened};
+use super::findings;
 use super::page::{Page, Section};
 use super::tournament::INTERVALS;
 use crate::base::text::counted;
 use crate::games::Facts;
-use crate::games::figures::{catalogue, table};
+use crate::games::figures::{catalogue, overview, table};
 use crate::stats::jackknife::GROUPS;
 use crate::stats::numbers::setting;
 use crate::stats::summary::{Figure, Sweep, SweepResult};
 
 pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
+    let (sweep, long_values) = &sweep.with_short_values();
     let Some(first) = sweep.cells.first() else {
-        return Page { title: "An empty sweep".to_owned(), about: String::new(), sections: Vec::new() };
+        return Page { title: "An empty sweep".to_owned(), ..Page::default() };
     };
     let deals = first.results.deals;
     let freedom = deals.min(GROUPS).saturating_sub(1);
@@ -35,9 +37,15 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     let score = facts.score.name;
     let sentence = match alone && facts.score.fixed_total {
         true => "One agent holds every seat, so its mean is the table's, and says little of its play.".to_owned(),
-        false => extreme(&together(&means, deals.saturating_sub(1), means.len()), 1.0, "The highest mean"),
+        false => extreme(&together(&means, deals.saturating_sub(1), means.len()), false, 1.0, "The highest mean"),
     };
-    let mut sections = vec![Section::dots(format!("Mean {score} in each cell"), score, false, None, means, sentence)];
+    let settings = sweep.cells.iter().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
+    let long_values = ["long values"].into_iter().chain(long_values.iter().map(String::as_str));
+    let mut sections = vec![
+        Section::table("Each cell at a glance", overview::table("cell", &settings), overview::LEGEND),
+        Section::table("The values that go by a number", long_values.map(|line| vec![line.to_owned()]).collect(), ""),
+        Section::dots(format!("Mean {score} in each cell"), score, false, None, means, sentence),
+    ];
 
     let seats = sweep.cells.iter().flat_map(|cell| {
         let seats = cell.results.balance.iter().filter(|figure| figure.figure == "seat_wins");
@@ -50,6 +58,7 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
         seats.map(|(players, mark)| widened(&mark, freedom, players, players * sweep.cells.len())).collect_vec();
     let sentence = against(
         &seats,
+        true,
         0.0,
         ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured in any cell."],
     );
@@ -66,7 +75,7 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
         let changes = changes.collect_vec();
         if changes.iter().any(|change| change.ci.is_some()) {
             let words = ["Clearly higher", "Clearly lower", "No cell clearly differs from the first."];
-            let sentence = against(&together(&changes, freedom, changes.len()), 0.0, words);
+            let sentence = against(&together(&changes, freedom, changes.len()), about.share, 0.0, words);
             let axis = format!("change from {}", setting(&first.set));
             sections.push(Section::dots(
                 format!("What changes: {}", about.title.to_lowercase()),
@@ -85,5 +94,11 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
         counted(deals, "deal"),
         sweep.seed
     );
-    Page { title: format!("{} sweep over {}", facts.title, first.set.keys().join(", ")), about, sections }
+    Page {
+        title: format!("{} sweep over {}", facts.title, first.set.keys().join(", ")),
+        findings: findings::of_sweep(sweep),
+        about,
+        sections,
+        ..Page::default()
+    }
 }

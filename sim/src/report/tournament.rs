@@ -5,9 +5,12 @@ use itertools::Itertools;
 use super::chart::{Estimate, Mark};
 use super::claims::{against, extreme, together};
 use super::page::{Page, Section};
-use super::{balance, solo};
+use super::rules::Pools;
+use super::{balance, findings, solo};
 use crate::base::text::counted;
 use crate::games::Facts;
+use crate::stats::jackknife::GROUPS;
+use crate::stats::numbers::shown;
 use crate::stats::summary::{AgentResult, Comparison, Metric, Tournament};
 
 pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence about many \
@@ -22,15 +25,27 @@ fn heading(facts: &Facts, results: &Tournament, kind: &str) -> (String, String) 
     )
 }
 
-pub(super) fn page(facts: &Facts, results: &Tournament) -> Page {
+pub(super) fn page(facts: &Facts, results: &Tournament, pools: &Pools) -> Page {
+    let results = &results.ranked(facts.metric);
     let (title, size) = heading(facts, results, "tournament");
-    let mut sections = standings(facts, results);
+    let spreads =
+        || results.agents.iter().filter_map(|agent| Some((agent.marked().in_words(), agent.spread.as_ref()?)));
+    let mut sections = spreads().flat_map(|(name, spread)| solo::distribution(&name, spread)).collect_vec();
+    sections.extend(ratings(results));
+    sections.extend(standings(facts, results));
     sections.extend(head_to_head(results));
-    for agent in &results.agents {
-        sections.extend(agent.spread.iter().flat_map(|spread| solo::spread(&agent.marked().in_words(), spread)));
-    }
-    sections.extend(balance::sections(facts, results));
-    Page { title, about: format!("{size} {INTERVALS}"), sections }
+    sections.extend(spreads().flat_map(|(name, spread)| solo::mistakes(&name, spread)));
+    sections.extend(balance::sections(facts, results, pools));
+    let findings = findings::of_tournament(facts, results);
+    Page { title, findings, about: format!("{size} {INTERVALS}"), sections, ..Page::default() }
+}
+
+fn ratings(results: &Tournament) -> Option<Section> {
+    let marks = results.ratings.iter().map(|own| Mark::new(&own.agent, own.rating, own.ci)).collect_vec();
+    let joint = together(&marks, results.deals.min(GROUPS).saturating_sub(1), marks.len());
+    let sentence = extreme(&joint, false, 1.0, "The highest")
+        + " A lead of 400 means finishing ahead ten times as often as behind.";
+    (!marks.is_empty()).then(|| Section::dots("Ratings", "Elo rating", false, Some(0.0), marks, sentence))
 }
 
 fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
@@ -45,8 +60,8 @@ fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
     let means = marks(|agent| Some((agent.standing.mean?, agent.standing.mean_ci)));
     let sentence = match &means[..] {
         [only] => format!("{} holds every seat, so this is the game's own mean with that player.", only.name),
-        _ if lowest_wins => extreme(&joint(&means), -1.0, "The fewest points"),
-        _ => extreme(&joint(&means), 1.0, "The highest score"),
+        _ if lowest_wins => extreme(&joint(&means), false, -1.0, "The fewest points"),
+        _ => extreme(&joint(&means), false, 1.0, "The highest score"),
     };
     let axis = format!("mean {score}{}", if lowest_wins { " (fewer is better)" } else { "" });
     let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
@@ -55,6 +70,7 @@ fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
         let par = 1.0 / results.players as f64;
         let sentence = against(
             &joint(&wins),
+            true,
             par,
             [
                 "Clearly above an even share",
@@ -78,15 +94,18 @@ fn head_to_head(results: &Tournament) -> Vec<Section> {
     });
     let marks: Vec<Mark> = marks.sorted_by(|a, b| b.value.total_cmp(&a.value)).collect();
     let joint = together(&marks, pairs.iter().map(|pair| pair.deals).min().unwrap_or(1).saturating_sub(1), marks.len());
-    let sentence =
-        against(&joint, 0.5, ["Clearly ahead more often than behind", "", "No agent is clearly ahead of another."]);
+    let sentence = against(
+        &joint,
+        true,
+        0.5,
+        ["Clearly ahead more often than behind", "", "No agent is clearly ahead of another."],
+    );
     let mut sections =
         vec![Section::dots("Head to head", "how often it finishes ahead", true, Some(0.5), marks, sentence)];
     if results.agents.len() > 2 && !pairs.is_empty() {
         let sentence =
             "How often the agent of the row finishes ahead of the agent of the column. Equal scores count half.";
-        let table = results.pairs_table();
-        sections.push(Section { title: "Every pair".to_owned(), chart: None, sentence: sentence.to_owned(), table });
+        sections.push(Section::table("Every pair", results.pairs_table(), sentence));
     }
     sections
 }
@@ -109,5 +128,10 @@ pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Page {
     let about = format!(
         "{size} The bar is a 95% confidence sequence, which allows for stopping as soon as the answer is clear."
     );
-    Page { title, about, sections: vec![section] }
+    let size = comparison.difference.map(|value| {
+        let difference = shown(comparison.metric == Metric::Wins, value, comparison.difference_ci).join(" ");
+        format!("The first less the second, in {axis}, is {}.", difference.trim_end())
+    });
+    let findings = [comparison.finding(facts.score.name)].into_iter().chain(size).collect();
+    Page { title, findings, about, sections: vec![section], ..Page::default() }
 }

@@ -40,6 +40,7 @@ pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point
     };
 
     let mut sections = Vec::new();
+    let mut findings = Vec::new();
     if let (Some(first), Some(best)) = (curve.first(), curve.iter().rfind(|point| point.best)) {
         let share = best.is_share();
         let metric = best.metric.replace('_', " ");
@@ -56,6 +57,8 @@ pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point
             line(&format!("{opponent}, in the same games"), |point| Some((point.opponents_mean(), None))),
         ];
         let axis = metric + if best.lower_is_better() { " (fewer is better)" } else { "" };
+        findings.push(sentence);
+        let sentence = "Each point is an evaluation, on the same deals.".to_owned();
         sections.push(Section::new(format!("Against {opponent}"), chart(series, &axis, share), sentence));
     }
     let entropy = chart(vec![line("entropy", |point| Some((point.entropy?, None)))], "nats", false);
@@ -81,5 +84,5 @@ pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point
         "{} steps in {minutes:.1} minutes. Bars are 95% intervals, on deals that training never saw.",
         grouped(steps)
     );
-    Page { title: format!("Training for {}", facts.title), about, sections }
+    Page { title: format!("Training for {}", facts.title), about, findings, sections, ..Page::default() }
 }

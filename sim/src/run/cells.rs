@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::aggregate::summarise::summarise;
+use crate::aggregate::summarise::{add_skill, summarise};
 use crate::aggregate::totals::Totals;
 use crate::base::{Result, require};
 use crate::config::{Command, Config};
@@ -22,6 +22,12 @@ pub(super) trait Cells: Send + Sync {
 
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
     fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
+
+    /// The same games with the agents of a ladder, and the deals that make so many games in each.
+    fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)>;
+
+    /// For ladders: adds what their totals say to the summary of the cells that they were made from.
+    fn add_skill(&self, summary: &mut Summary, totals: &[Totals]);
 
     fn count(&self) -> u64;
 
@@ -75,6 +81,16 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
         summarise(&outline.options, self, totals)
     }
 
+    fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)> {
+        let ladders: Self = self.iter().map(|cell| cell.ladder(agents, seed)).collect::<Result<_>>()?;
+        let deals = ladders.iter().map(|cell| cell.schedule.deals_for(games)).max().unwrap_or(0);
+        Ok((Box::new(ladders), deals))
+    }
+
+    fn add_skill(&self, summary: &mut Summary, totals: &[Totals]) {
+        add_skill(summary, self, totals);
+    }
+
     fn count(&self) -> u64 {
         self.len() as u64
     }
@@ -96,15 +112,24 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
     }
 }
 
-pub(super) fn check_not_training(config: &Config) -> Result<()> {
+/// Refuses the kinds of run that are not one list of games.
+pub(super) fn check_plain(config: &Config) -> Result<()> {
     require!(
         config.command != Command::Train,
         "this is a training run; use `salad train --resume` or `salad train --config`"
+    );
+    require!(
+        !matches!(config.command, Command::Tune | Command::Strategy),
+        "this is a run of `salad tune` or `salad strategy`, which keeps figures and no games; use `salad report` or `salad resume`"
     );
     Ok(())
 }
 
 pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
-    check_not_training(config)?;
+    check_plain(config)?;
+    plan_cells(config)
+}
+
+pub(super) fn plan_cells(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
     for_game!(config.game.as_deref(), G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }

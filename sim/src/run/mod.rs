@@ -7,13 +7,14 @@ mod repair;
 pub(crate) mod replay;
 mod resume;
 mod resume_log;
+mod skill;
 mod start;
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use self::cells::{Cells, plan_any};
+use self::cells::{Cells, plan_any, plan_cells};
 use self::start::start;
 use crate::aggregate::totals::Totals;
 use crate::base::{Error, Result};
@@ -40,6 +41,8 @@ pub struct Run {
     sync_failure: Option<Error>,
     /// The games that the folder's checkpoint has.
     saved_games: u64,
+    /// Whether it has played to its end, with any ladders.
+    is_finished: bool,
 }
 
 /// How far a run has come.
@@ -66,6 +69,27 @@ impl Run {
         Ok(Self::ready(outline, cells, folder, writer))
     }
 
+    /// One tournament of a larger job, which writes nothing.
+    pub(crate) fn in_memory(config: &Config) -> Result<Self> {
+        let (outline, cells) = plan_cells(config)?;
+        let name = fingerprint(&outline.options.to_table(), &outline.decks);
+        let reached = Checkpoint::new(name, 0, cells.no_totals());
+        Ok(Self::ready(outline, cells, None, RunWriter { reached, games: None, log: None, duel: None }))
+    }
+
+    /// The same for any two runs that would give the same results.
+    pub(crate) fn identity(&self) -> String {
+        format!("{} {}", self.writer.reached.options, self.outline.games)
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    pub(crate) fn into_outline(self) -> Outline {
+        self.outline
+    }
+
     fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, writer: RunWriter) -> Self {
         let bytes = cells.bytes(&(writer.reached.next_deal..outline.deals.end));
         let files = [&writer.games, &writer.log].into_iter().zip(bytes);
@@ -76,7 +100,15 @@ impl Run {
             let notice = "an earlier version began this run, so figures that it did not count are left out";
             outline.notices.push(notice.to_owned());
         }
-        Self { outline, cells, folder, saved_games: writer.reached.games(), writer, sync_failure: None }
+        Self {
+            outline,
+            cells,
+            folder,
+            saved_games: writer.reached.games(),
+            writer,
+            sync_failure: None,
+            is_finished: false,
+        }
     }
 
     /// What the user should know before it starts, such as a count that was rounded up.
@@ -131,7 +163,7 @@ impl Run {
     }
 
     fn play_until(&mut self, patient: bool, watch: &mut Watch<'_>) -> Result<Summary> {
-        let Self { outline, cells, folder, writer, sync_failure, saved_games } = self;
+        let Self { outline, cells, folder, writer, sync_failure, saved_games, is_finished } = self;
         let syncers = writer.syncers()?;
         // The games reach the disk before a checkpoint that counts them. Doing that often leaves little to wait for.
         let mut sync = || {
@@ -172,8 +204,12 @@ impl Run {
             *saved_games = checkpoint.games();
         }
         played.and(kept)?;
-        let summary = cells.summarise(outline, &checkpoint.totals);
-        if let Some(folder) = folder.as_ref().filter(|_| outline.next_units(&checkpoint).is_none()) {
+        let mut summary = cells.summarise(outline, &checkpoint.totals);
+        *is_finished = outline.next_units(&checkpoint).is_none()
+            && skill::measure(&outline.options, cells.as_ref(), &mut summary, || {
+                watch(progress(outline, &checkpoint))
+            })?;
+        if let Some(folder) = folder.as_ref().filter(|_| *is_finished) {
             folder.save_results(checkpoint, &summary)?;
         }
         Ok(summary)

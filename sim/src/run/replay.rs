@@ -9,7 +9,7 @@ use salad_engine::food::{Deck, Knowledge, Nutrient};
 use salad_engine::{Deal, Game, Move};
 use serde_json::Value;
 
-use super::cells::{Cells, check_not_training};
+use super::cells::{Cells, check_plain};
 use crate::base::text::grouped;
 use crate::base::{Error, ErrorKind, Result, Subject, require};
 use crate::config::Config;
@@ -105,7 +105,7 @@ impl<G: Game> Replay<G> {
 }
 
 fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
-    check_not_training(config)?;
+    check_plain(config)?;
     let (outline, cells) = plan::<G>(&without_agents::<G>(config))?;
     let mut notices = Vec::new();
     let checkpoint = Folder::unlocked(run).checkpoint().unwrap_or_else(|error| {

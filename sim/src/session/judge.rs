@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use salad_agents::{Goal, Model, Search};
+use salad_agents::{Agent, Goal, Heuristic, Learned, Model, Search};
 
 use crate::base::{Error, Result, Subject};
 use crate::games::SimGame;
@@ -71,6 +71,19 @@ impl Judge {
 
     pub(crate) fn worlds(&self) -> u32 {
         self.budget.one
+    }
+
+    /// The worlds that are played out a move at a time, to see what happens in them.
+    pub(super) fn worlds_to_watch(&self) -> u32 {
+        self.worlds().min(if self.model.is_some() { 384 } else { 2048 })
+    }
+
+    /// Who plays on.
+    pub(super) fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
+        match &self.model {
+            Some(model) => Box::new(Learned::unchecked(game, model.clone())),
+            None => Box::new(Heuristic::new(game)),
+        }
     }
 
     pub(super) fn search<G: SimGame>(&self, game: &G) -> Search<G> {

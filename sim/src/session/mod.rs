@@ -1,5 +1,6 @@
 //! One game, a move at a time, with no input or output. The terminal only presents it.
 
+pub(crate) mod advice;
 pub(crate) mod coach;
 pub(crate) mod judge;
 pub(crate) mod review;

@@ -24,34 +24,31 @@ struct Reading {
     value: f64,
     /// For a rate, how many independent chances it had at least.
     chances: Option<f64>,
+    /// For a rating, whose interval holds by itself.
+    least_variance: Option<f64>,
 }
 
 impl Readings {
+    fn plain(&self, item: Option<&str>, value: f64) -> Reading {
+        let item = item.map(str::to_owned);
+        Reading { figure: self.figure, item, agent: None, value, chances: None, least_variance: None }
+    }
+
     pub(crate) fn mean(&mut self, item: Option<&str>, value: f64) {
-        self.list.push(Reading {
-            figure: self.figure,
-            item: item.map(str::to_owned),
-            agent: None,
-            value,
-            chances: None,
-        });
+        self.list.push(self.plain(item, value));
     }
 
     pub(crate) fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
-        let item = item.map(str::to_owned);
-        let value = events / chances;
-        self.list.push(Reading { figure: self.figure, item, agent: None, value, chances: Some(chances) });
+        self.list.push(Reading { chances: Some(chances), ..self.plain(item, events / chances) });
+    }
+
+    pub(crate) fn rating(&mut self, item: Option<&str>, (value, least_variance): (f64, f64)) {
+        self.list.push(Reading { least_variance: Some(least_variance), ..self.plain(item, value) });
     }
 
     /// The standings have better intervals for these, so they serve only for differences.
     pub(crate) fn agent(&mut self, agent: usize, label: &str, value: f64) {
-        self.list.push(Reading {
-            figure: self.figure,
-            item: Some(label.to_owned()),
-            agent: Some(agent),
-            value,
-            chances: None,
-        });
+        self.list.push(Reading { agent: Some(agent), ..self.plain(Some(label), value) });
     }
 }
 
@@ -82,10 +79,11 @@ impl Jackknife {
         let known =
             self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
         let claims = known.clone().counts_by(|(_, reading)| reading.figure);
-        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, .. })| {
+        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, least_variance, .. })| {
             let variance = variance(self.without.iter().map(|values| values[index]));
             let ci = variance.and_then(|variance| {
-                let t = student(self.without.len() as u64 - 1, claims[figure]);
+                let variance = variance.max(least_variance.unwrap_or(0.0));
+                let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
                 let rate =
                     chances.map(|chances| share_interval(value, variance, chances, chances.min(deals as f64), t));
                 rate.or((variance > 0.0).then(|| [-t, t].map(|t| value + t * variance.sqrt())))
@@ -107,7 +105,9 @@ impl Jackknife {
             let (place, other) = first.whole.iter().find_position(|other| same(other))?;
             let value = Some(own.value - other.value).filter(|value| value.is_finite())?;
             let apart = self.without.iter().zip(&first.without).map(|(own, other)| own[index] - other[place]);
+            let least_variance = [own, other].iter().filter_map(|reading| reading.least_variance).sum();
             let ci = variance(apart)
+                .map(|variance| variance.max(least_variance))
                 .filter(|&variance| variance > 0.0)
                 .map(|variance| [-t, t].map(|t| value + t * variance.sqrt()));
             Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })

@@ -2,9 +2,12 @@
 
 pub(crate) mod caveat;
 pub(crate) mod duel;
+pub(crate) mod habit;
 pub(crate) mod interval;
 pub(crate) mod jackknife;
+pub(crate) mod linear;
 pub(crate) mod numbers;
 pub(crate) mod outcome;
+pub(crate) mod rating;
 pub mod summary;
 pub(crate) mod tally;

@@ -1,7 +1,9 @@
 //! Figures as people read them.
 
-use crate::base::text::counted;
-use crate::stats::summary::{Comparison, Interval, Metric, Pair, Share, Tournament, Verdict, WrongPair};
+use crate::base::text::{counted, plain};
+use crate::stats::summary::{
+    AgentResult, Comparison, Interval, Metric, Pair, Share, Sweep, Tournament, Verdict, WrongPair,
+};
 
 pub(crate) fn number(value: Option<f64>, digits: usize) -> String {
     let Some(value) = value else { return "-".to_owned() };
@@ -56,6 +58,22 @@ impl WrongPair {
 }
 
 impl Tournament {
+    /// The same results with the best agent first: by rating, or without one, by this metric.
+    pub(crate) fn ranked(&self, metric: Metric) -> Self {
+        let merit = |own: &AgentResult| {
+            let rating = self.ratings.iter().find(|rated| rated.agent == own.agent).map(|rated| rated.rating);
+            let figure = match metric {
+                Metric::Points => own.standing.mean.map(|points| -points),
+                Metric::Wins => own.standing.win_rate,
+                Metric::Score => own.standing.mean,
+            };
+            rating.or(figure).unwrap_or(f64::MIN)
+        };
+        let mut ranked = self.clone();
+        ranked.agents.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        ranked
+    }
+
     /// A header, and for each agent, how often it finished ahead of each other.
     pub(crate) fn pairs_table(&self) -> Vec<Vec<String>> {
         let labels = self.agents.iter().map(|agent| &agent.agent);
@@ -96,7 +114,30 @@ impl Comparison {
 
 /// A sweep's cell by its varied values, as in `players=5, slough=0`.
 pub(crate) fn setting(set: &serde_json::Map<String, serde_json::Value>) -> String {
-    set.iter().map(|(key, value)| format!("{key}={}", crate::base::text::plain(value))).collect::<Vec<_>>().join(", ")
+    // A variant's name stands for itself.
+    let entry =
+        |(key, value): (&String, _)| if key == "variant" { plain(value) } else { format!("{key}={}", plain(value)) };
+    set.iter().map(entry).collect::<Vec<_>>().join(", ")
+}
+
+/// A varied value that is longer than this goes by a number.
+const LONGEST_VALUE: usize = 28;
+
+impl Sweep {
+    /// The same sweep with short names for its long values, and a line that spells out each of those.
+    pub(crate) fn with_short_values(&self) -> (Self, Vec<String>) {
+        let mut sweep = self.clone();
+        let mut long = Vec::<(String, String)>::new();
+        for (key, value) in sweep.cells.iter_mut().flat_map(|cell| &mut cell.set) {
+            let entry = (key.clone(), plain(value));
+            if entry.1.chars().count() > LONGEST_VALUE {
+                let place = long.iter().position(|other| *other == entry).unwrap_or(long.len());
+                long.extend((place == long.len()).then_some(entry));
+                *value = format!("#{}", place + 1).into();
+            }
+        }
+        (sweep, long.iter().zip(1..).map(|((key, value), number)| format!("{key} #{number} is {value}")).collect())
+    }
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ use salad_engine::food::Knowledge;
 use salad_engine::solo::{Achievement, NutrientRule};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::habit::Habit;
+
 /// The lower and the upper end of a 95% interval.
 pub type Interval = [f64; 2];
 
@@ -60,6 +62,24 @@ pub struct Tournament {
     /// Figures about the game itself. The intervals of one figure's items all hold together.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub balance: Vec<Figure>,
+    /// With three or more agents, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ratings: Vec<Rating>,
+    /// Only `salad strategy` gathers them.
+    #[serde(skip)]
+    pub(crate) habits: Vec<Habit>,
+}
+
+/// An agent's strength, from the orders in which the seats finished.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rating {
+    /// Its label.
+    pub agent: String,
+    /// On the Elo scale, with a mean of 0. An agent 400 above another finishes ahead of it ten times as often as behind.
+    pub rating: f64,
+    /// Its interval, which holds by itself.
+    pub ci: Option<Interval>,
 }
 
 /// How two agents did in the games that they shared, or in `solo`, on the same deals.

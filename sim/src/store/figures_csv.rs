@@ -46,11 +46,21 @@ pub(crate) fn to_csv(summary: &Summary) -> Vec<u8> {
             .collect(),
     };
 
+    write_blocks(&blocks)
+}
+
+/// The same for lists of figures that are no summary's, each with the values of the same keys.
+pub(crate) fn lists_to_csv(lists: impl Iterator<Item = (Map<String, Value>, Vec<Figure>)>) -> Vec<u8> {
+    let blocks = lists.enumerate().map(|(cell, (set, figures))| Block { cell, set, figures, differences: &[] });
+    write_blocks(&blocks.collect::<Vec<_>>())
+}
+
+fn write_blocks(blocks: &[Block<'_>]) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |row: Vec<String>| writer.write_record(row).expect("a vector takes any write");
     let keys = blocks.iter().take(1).flat_map(|block| block.set.keys().map(|key| to_cell(key)));
     write(["cell".to_owned()].into_iter().chain(keys).chain(COLUMNS.map(str::to_owned)).collect());
-    for block in &blocks {
+    for block in blocks {
         let set = block.set.values().map(|value| if value.is_number() { plain(value) } else { to_cell(&plain(value)) });
         for own in &block.figures {
             let difference =
@@ -80,7 +90,7 @@ fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interva
 }
 
 /// The standings, the pairs and the balance of one setting, as one list.
-fn figures(results: &Tournament) -> Vec<Figure> {
+pub(crate) fn figures(results: &Tournament) -> Vec<Figure> {
     let mut list = Vec::new();
     for agent in &results.agents {
         let label = Some(agent.agent.as_str());
@@ -96,6 +106,7 @@ fn figures(results: &Tournament) -> Vec<Figure> {
         list.extend(figure("lead", Some(&item), Some(pair.difference), pair.difference_ci));
     }
     list.extend(results.balance.iter().cloned());
+    list.extend(results.ratings.iter().filter_map(|own| figure("rating", Some(&own.agent), Some(own.rating), own.ci)));
     list
 }
 

@@ -1,9 +1,10 @@
 //! A run's folder: its options, its games, its checkpoint and its summary.
 
 pub(crate) mod checkpoint;
-mod figures_csv;
+pub(crate) mod figures_csv;
 pub(crate) mod games;
 pub(crate) mod inspect;
+pub(crate) mod journal;
 pub(crate) mod lines;
 mod lock;
 mod resaved;
@@ -32,7 +33,7 @@ pub(crate) const REPORT: &str = "report.html";
 const FILES: [&str; 7] = [OPTIONS, GAMES, SUMMARY, FIGURES, CHECKPOINT, DECK, REPORT];
 
 /// A deck or a profile: its path in a run's folder, and its content.
-type File = (String, Vec<u8>);
+pub(crate) type File = (String, Vec<u8>);
 
 /// The `run.toml` of a folder, once its format is known to be one that this version reads.
 pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
@@ -193,6 +194,11 @@ impl Folder {
     /// Removes what would be out of date once the run has grown.
     pub(crate) fn drop_results(&self) -> Result<()> {
         self.remove(&[SUMMARY, FIGURES, REPORT])
+    }
+
+    /// The same, for a job that keeps its other results until it has new ones.
+    pub(crate) fn drop_summary(&self) -> Result<()> {
+        self.remove(&[SUMMARY, REPORT])
     }
 
     fn remove(&self, names: &[&str]) -> Result<()> {

@@ -67,7 +67,7 @@ fn flags_agents_and_rules() {
         ("tournament master --set 'objectives=[\"most fibre\"]'", "did you mean \"most fiber\""),
         ("tournament master --players 2 --set 'objectives=[\"second fiber\"]'", "two players leave out"),
         ("tournament master --set nutrient=fiber", "rule of solo"),
-        ("tournament tricks mc:slough=none", "neither chosen nor random"),
+        ("tournament tricks mc:slough=none", "chosen, random, high"),
         ("compare tricks mc", "two agents, not 1"),
         ("compare tricks mc random --margin -1", "from 0 up"),
         ("compare master mc random --margin 2", "share of the wins"),

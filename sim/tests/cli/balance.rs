@@ -103,7 +103,7 @@ fn tricks_agrees_with_its_log() {
                 }
             }
         }
-        means.assert_in(&summary, &["decisions", "result_from"]);
+        means.assert_in(&summary, &["decisions", "result_from", "lead_changes"]);
     }
 }
 
@@ -157,7 +157,8 @@ fn master_agrees_with_its_log() {
             list(&round["draws"]).iter().for_each(|draw| hands[seat(draw)].push(draw[1].clone()));
         }
     }
-    means.assert_in(&summary, &["decisions", "result_from"]);
+    // `ratings.rs` holds the last two to the log.
+    means.assert_in(&summary, &["decisions", "result_from", "lead_changes", "comebacks"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `salad` command, used as people and scripts use it.
 
+mod advise;
 mod bad_input;
 mod balance;
 #[cfg(unix)]
@@ -16,6 +17,7 @@ mod play;
 mod presets;
 mod profiles;
 mod questions;
+mod ratings;
 mod repeatable;
 mod replay;
 mod report;
@@ -25,6 +27,8 @@ mod resume;
 mod shards;
 #[cfg(unix)]
 mod stopping;
+mod strategy;
+mod tune;
 mod versions;
 
 use std::collections::BTreeMap;

@@ -19,7 +19,7 @@ for (const width of [1100, 360]) {
     if (all("figcaption").some(caption => caption.textContent.length < 15)) faults.push("a sentence is missing");
     for (const chart of charts) {
       const box = chart.getBoundingClientRect();
-      if (!all("circle", chart).length) faults.push("a chart is empty");
+      if (!all("circle, rect", chart).length) faults.push("a chart is empty");
       for (const text of all("text", chart).filter(text => text.textContent.trim())) {
         const own = text.getBoundingClientRect();
         if (own.left < box.left - 1 || own.right > box.right + 1) faults.push("cut off: " + text.textContent);
@@ -49,6 +49,18 @@ fn pages(sandbox: &Sandbox) -> Vec<(&'static str, String)> {
             format!("sweep tricks {agent} random --vary points.kings=25,50,100 --vary players=4,5,6 --games 200"),
         ),
         ("compare", format!("compare tricks {agent} random")),
+        (
+            "tuned",
+            format!(
+                "tune tricks {agent} --vary points.kings=25,50 --target hand_spread=equal --target mean=200 --games 50"
+            ),
+        ),
+        (
+            "picked",
+            "tune solo --deck deck.csv --pick 9 --target mean=5 --candidates 4 --check naive --games 50".to_owned(),
+        ),
+        ("habits", format!("strategy tricks {agent} --games 40")),
+        ("foods", "strategy master --deck deck.csv --set talk=true --games 200".to_owned()),
     ];
     for (name, line) in &runs {
         sandbox.exits(0, &format!("{line} --seed 1 --out {name}"));
@@ -56,13 +68,15 @@ fn pages(sandbox: &Sandbox) -> Vec<(&'static str, String)> {
     sandbox.write("bot.train/run.toml", "format = 1\ncommand = 'train'\ngame = 'tricks'");
     let curve = "0,1,points,700,690,710,60,,true\n900,2,points,230,220,240,218,1.2,true\n1800,3,points,190,180,200,231,0.8,true\n27";
     sandbox.write("bot.train/curve.csv", format!("steps,seconds,metric,mean,low,high,heuristic,entropy,best\n{curve}"));
-    let page = |run| (run, sandbox.read(sandbox.exits(0, &format!("report {run}")).0.trim()));
+    let words = format!("--title '{HOSTILE}' --notes '{HOSTILE}' --charts charts");
+    let page = |run| (run, sandbox.read(sandbox.exits(0, &format!("report {run} {words}")).0.trim()));
     runs.iter().map(|(name, _)| *name).chain(["bot.safetensors"]).map(page).collect()
 }
 
 #[test]
 fn every_kind_of_run_gets_a_page_on_which_names_stay_text() {
-    for (run, page) in pages(&Sandbox::new()) {
+    let sandbox = Sandbox::new();
+    for (run, page) in pages(&sandbox) {
         assert!(
             page.contains("<svg") && !page.contains("<img") && !page.contains("<script") && !page.contains("NaN"),
             "{run}"
@@ -75,8 +89,36 @@ fn every_kind_of_run_gets_a_page_on_which_names_stay_text() {
             "master" => "House rules change talk",
             _ => "95% intervals",
         };
-        assert!(page.contains(expected), "{run}");
+        assert!(page.contains(expected) && page.contains("<h1>&lt;/text&gt;"), "{run}");
+        assert!(page.contains("The rules in force") && !page.contains("cannot be put in words"), "{run}");
     }
+    for chart in std::fs::read_dir(sandbox.path("charts")).unwrap() {
+        let chart = std::fs::read_to_string(chart.unwrap().path()).unwrap();
+        assert!(chart.starts_with("<svg") && !chart.contains("<img") && !chart.contains("<script"));
+    }
+}
+
+#[test]
+fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
+    let sandbox = Sandbox::new();
+    let page = |line: &str, run: &str| {
+        sandbox.exits(0, &format!("{line} --seed 1 --no-csv --out {run}"));
+        sandbox.read(sandbox.exits(0, &format!("report {run}")).0.trim())
+    };
+    let tricks = page("tournament tricks --set points.kings=60 --games 100k", "tricks");
+    for expected in ["The seats are as good as fair", "All Penalties decides most", "<li>No Kings: ", "kings 60 each"] {
+        assert!(tricks.contains(expected), "{expected}");
+    }
+    let costs_in = |hand: &str| tricks.split("<section>").find(|own| own.contains(&format!("costs: {hand}<"))).unwrap();
+    assert!(costs_in("No Kings").contains("any suit, tens") && !costs_in("No Kings").contains("diamonds"));
+    assert!(
+        costs_in("No Hearts").contains("the ace of hearts") && costs_in("No Hearts").contains("aces outside hearts")
+    );
+    assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
+
+    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 5"));
+    assert!(page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep").contains("<li>Draws: from 0.0%"));
+    assert!(page("solo --games 500", "solo").split("<h2>").nth(1).unwrap().starts_with("Scores: heuristic, people"));
 }
 
 #[test]

@@ -86,4 +86,5 @@ class RunKeywords(PlayKeywords, total=False):
     log: File | None
     no_csv: bool
     figures: str
+    ladder: str
     shard: str

@@ -13,6 +13,7 @@ use crate::plan::cell::Cell;
 use crate::plan::entrant::Entrant;
 use crate::profiles::is_people;
 use crate::session::Session;
+use crate::session::advice::advise;
 use crate::session::judge::Judge;
 
 const COMMANDS: [&str; 7] = [
@@ -123,8 +124,9 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 "back" if self.session.may_undo_fairly() => return Ok(Answer::Back),
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
-                    let values = self.session.hint(&self.judge)?;
-                    advice::hint(game, state, &values, &self.judge, voice).into_iter().chain(self.caveat()).collect()
+                    let moves = advise(game, state, &self.judge, 0)?;
+                    let lines = advice::hint(game, state, &moves, &self.judge, voice, false);
+                    lines.into_iter().chain(advice::caveat::<G>(self.cell.level)).collect()
                 }
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
@@ -141,15 +143,6 @@ impl<'a, G: SimGame> Terminal<'a, G> {
             })?;
         }
         Ok(Answer::Leave)
-    }
-
-    fn caveat(&self) -> Option<String> {
-        G::FACTS.has_food.then(|| match self.cell.level {
-            level if level.sigma() == Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
-            level => {
-                format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better.")
-            }
-        })
     }
 
     /// In a game for one, each agent plays the person's deal.

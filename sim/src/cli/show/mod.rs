@@ -1,5 +1,6 @@
 //! Results as tables and bars for a terminal.
 
+mod experiment;
 pub(super) mod fit;
 mod solo;
 mod sweep;
@@ -8,7 +9,9 @@ mod tournament;
 use itertools::Itertools;
 use salad_engine::food::Knowledge;
 
+pub(super) use self::experiment::{strategy, tuning};
 use crate::base::Result;
+use crate::base::text::tabulated;
 use crate::games::facts;
 use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::stats::caveat::Marked;
@@ -24,7 +27,17 @@ pub(crate) fn summary(summary: &Summary) -> Result<String> {
     if knowledge(summary).into_iter().any(is_people) {
         sections.push(ABOUT_PEOPLE.replace(". ", ".\n"));
     }
-    Ok(sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n")
+    Ok(joined(&sections))
+}
+
+fn joined(sections: &[String]) -> String {
+    sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n"
+}
+
+/// Rows of cells, the first of them the header.
+fn table(rows: Vec<Vec<String>>) -> String {
+    let mut rows = rows.into_iter();
+    tabulated(&rows.next().unwrap_or_default(), rows)
 }
 
 /// That of every agent in every setting.

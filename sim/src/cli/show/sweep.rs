@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
-use super::footnotes;
+use super::{footnotes, table};
 use crate::base::Result;
 use crate::base::text::{counted, plain, tabulated};
 use crate::games;
-use crate::stats::numbers::{rate, shown};
+use crate::games::figures::overview;
+use crate::stats::numbers::{rate, setting, shown};
 use crate::stats::summary::{Figure, Sweep, SweepResult};
 
 pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
+    let (sweep, long_values) = sweep.with_short_values();
     let Some(first) = sweep.cells.first() else { return Ok(Vec::new()) };
     let game = &first.results.game;
     let facts = games::facts(game)?;
@@ -39,6 +41,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
             row
         })
     });
+    let settings = cells.clone().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
     let header = ["agent", facts.score.name, "", "change", "", "wins", "", "change", ""];
     let mut sections = vec![
         format!(
@@ -47,6 +50,13 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
             counted(first.results.deals, "deal"),
             sweep.seed
         ),
+        format!(
+            "{}\n{}",
+            table(overview::table("cell", &settings)),
+            if facts.has_opponents() { overview::LEGEND } else { "" }
+        )
+        .trim_end()
+        .to_owned(),
         tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
     ];
     if let Some((second, heading)) = facts.sweep_figure {
@@ -56,6 +66,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
         });
         sections.push(tabulated(&keys(&["winner's lead", "", "change", "", heading, "", "change", ""]), rows));
     }
+    sections.push(long_values.join("\n"));
     sections.push(footnotes(cells.flat_map(|cell| &cell.results.agents).map(|agent| agent.marked())));
     Ok(sections)
 }

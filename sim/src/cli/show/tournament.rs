@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::footnotes;
 use super::solo::titles;
+use super::{footnotes, table};
 use crate::base::text::{counted, grouped, tabulated};
 use crate::games::{Facts, ScoreFacts};
 use crate::stats::numbers::{estimate, number, rate, shown};
 use crate::stats::summary::{AgentResult, Comparison, Metric, Standing, Tournament};
 
 pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
+    let results = &results.ranked(facts.metric);
     let Tournament { game, players, seed, .. } = results;
     let ScoreFacts { name: score, meaning: goal, digits, .. } = facts.score;
     let size = format!("{} on {}", counted(results.games, "game"), counted(results.deals, "deal"));
@@ -34,8 +35,7 @@ pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
         results.agents.iter().map(|agent| (agent.marked().with_signs(), &agent.standing)).collect(),
     ));
     if results.agents.len() > 2 && !results.head_to_head.is_empty() {
-        let mut rows = results.pairs_table().into_iter();
-        sections.push(tabulated(&rows.next().unwrap_or_default(), rows));
+        sections.extend([ratings(results), table(results.pairs_table())]);
     }
     if *players > 1 {
         sections.push(standings(
@@ -50,6 +50,14 @@ pub(super) fn tournament(facts: &Facts, results: &Tournament) -> Vec<String> {
     sections.push(balance(results));
     sections.push(footnotes(results.agents.iter().map(|agent| agent.marked())));
     sections
+}
+
+fn ratings(results: &Tournament) -> String {
+    let rows = results
+        .ratings
+        .iter()
+        .map(|own| [own.agent.clone()].into_iter().chain(estimate(Some(own.rating), own.ci, 0)).collect());
+    if results.ratings.is_empty() { String::new() } else { tabulated(&["agent", "Elo rating", ""], rows) }
 }
 
 fn by_hand(agents: &[AgentResult]) -> String {

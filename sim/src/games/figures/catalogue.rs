@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
+
 use super::{About, BalanceFigures, table};
 use crate::games::each_game;
 use crate::stats::numbers::shown;
@@ -9,11 +11,18 @@ use crate::stats::summary::Figure;
 
 /// Every figure of every game.
 pub(crate) static ALL: LazyLock<Vec<About>> = LazyLock::new(|| {
-    table::FIGURES.iter().map(|figure| figure.about).chain(each_game!(G => of_game::<G>()).concat()).collect()
+    let all = table::FIGURES.iter().map(|figure| figure.about).chain(each_game!(G => of_game::<G>()).concat());
+    // Games may share a figure.
+    all.unique_by(|about| (about.name, about.title)).collect()
 });
 
 fn of_game<G: BalanceFigures>() -> Vec<About> {
     G::FIGURES.iter().map(|figure| figure.about).chain(G::ITEM_FIGURES.iter().map(|figure| figure.about)).collect()
+}
+
+/// Whether it is a figure of each card or food.
+pub(crate) fn is_itemised(name: &str) -> bool {
+    each_game!(G => G::ITEM_FIGURES.iter().any(|figure| figure.about.name == name)).contains(&true)
 }
 
 impl Figure {
@@ -33,7 +42,12 @@ impl Figure {
     }
 
     pub(crate) fn shown(&self) -> [String; 2] {
-        shown(self.about().is_some_and(|about| about.share), self.value, self.ci)
+        shown(self.is_share(), self.value, self.ci)
+    }
+
+    pub(crate) fn is_share(&self) -> bool {
+        let of_standings = ["loss_rate", "ahead_rate", "title", "last_food", "wrong_pair"];
+        self.about().map_or(of_standings.contains(&self.figure.as_str()), |about| about.share)
     }
 }
 

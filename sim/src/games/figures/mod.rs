@@ -5,6 +5,9 @@
 
 pub(crate) mod catalogue;
 pub(crate) mod layout;
+pub(crate) mod lead;
+pub(crate) mod overview;
+pub(crate) mod ratings;
 pub(crate) mod table;
 
 use std::collections::HashMap;
@@ -32,6 +35,11 @@ pub(crate) trait BalanceFigures: Game {
     /// In a game for one, the move that ended it, if a wrong one did.
     fn wrong_move(&self, _: &Self::State) -> Option<WrongMove> {
         None
+    }
+
+    /// The items that the rules treat alike, which a report shows as one.
+    fn pools(&self) -> HashMap<String, Pool> {
+        HashMap::new()
     }
 
     /// The names of the counters that a checkpoint of format 1 has by position. They never change.
@@ -153,6 +161,12 @@ pub(crate) struct Spot<'a> {
     pub(crate) line: &'static str,
     pub(crate) tick: usize,
     pub(crate) name: &'a str,
+}
+
+/// What an item is shown as, together with those like it.
+pub(crate) struct Pool {
+    pub(crate) name: String,
+    pub(crate) line: String,
 }
 
 /// What a report says of a figure's items.

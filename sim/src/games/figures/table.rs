@@ -2,6 +2,7 @@
 
 use salad_engine::Seat;
 
+use super::ratings::{RATING, SKILL};
 use super::{About, Counted, Counts, ItemLayout, Sentence, each, one};
 use crate::stats::jackknife::Readings;
 use crate::stats::outcome::{Outcome, WHOLE_WIN, shares};
@@ -16,6 +17,8 @@ pub(crate) struct Seating {
     pub(crate) plays_for_wins: bool,
     /// Whether the same agents, and more than one, meet in every deal.
     pub(crate) one_mixed_table: bool,
+    /// Whether the agents are those that measure skill, from the weakest.
+    pub(crate) is_ladder: bool,
     /// By agent.
     pub(crate) labels: Vec<String>,
     /// The agent at each place in the user's list.
@@ -49,7 +52,7 @@ impl Seating {
 type Figure = Counted<Seating, [Outcome]>;
 
 pub(crate) const FIGURES: &[Figure] =
-    &[MEAN, WIN_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM];
+    &[MEAN, WIN_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
 
 fn wins(outcome: &Outcome, seat: Seat) -> i64 {
     shares(outcome.first_among(seat))

@@ -3,10 +3,10 @@
 use itertools::iproduct;
 use salad_engine::food::{Food, MAX_FOODS};
 use salad_engine::master::{Aim, Master, Objective, Round, State};
-use salad_engine::{Game, Seat};
+use salad_engine::{Game, MAX_PLAYERS, Seat};
 
 use crate::games::figures::{
-    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Rotations, Sentence, each, one,
+    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Rotations, Sentence, each, lead, one,
 };
 use crate::stats::outcome::{Outcome, shares};
 use crate::stats::summary::Tournament;
@@ -26,6 +26,8 @@ impl BalanceFigures for Master {
         CLAIMS,
         LISTENER_TAKES,
         LISTENER_FOLLOWS,
+        COMEBACKS,
+        LEAD_CHANGES,
     ];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
 
@@ -81,6 +83,46 @@ const ROUNDS: Figure = Figure {
     counters: |_| one("rounds"),
     count: |game, state, counters| counters[0] += rounds(game, state).len() as i128,
     read: |_, counts, readings| readings.mean(None, counts.get("rounds") / counts.get("games")),
+};
+
+/// The seats that lead and those that are last: before the first round, and after each.
+#[inline(always)]
+fn standings<'a>(game: &'a Master, state: &'a State) -> impl Iterator<Item = [u8; 2]> {
+    let head_start = &game.rules().head_start;
+    let mut scores: [usize; MAX_PLAYERS] = std::array::from_fn(|seat| head_start.get(seat).copied().unwrap_or(0));
+    [None].into_iter().chain(rounds(game, state).map(Round::winner)).map(move |winner| {
+        winner.into_iter().for_each(|winner| scores[winner.index()] += 1);
+        let scores = &scores[..game.players()];
+        let seats_at = |wanted| scores.iter().rev().fold(0, |seats, own| seats << 1 | u8::from(Some(own) == wanted));
+        [seats_at(scores.iter().max()), seats_at(scores.iter().min())]
+    })
+}
+
+const COMEBACKS: Figure = Figure {
+    about: lead::COMEBACKS,
+    // One pass over the rounds serves both figures.
+    counters: |_| ["comebacks", "lead_changes"].map(str::to_owned).into(),
+    count: |game, state, counters| {
+        let half = rounds(game, state).len() / 2;
+        let mut halfway = [0; 2];
+        let mut winners = 0;
+        let leaders = standings(game, state).enumerate().map(|(played, seats)| {
+            halfway = if played == half { seats } else { halfway };
+            winners = seats[0];
+            winners
+        });
+        counters[1] += i128::from(lead::changes(leaders));
+        let [leaders, last] = halfway;
+        counters[0] += i128::from(lead::is_comeback(winners, last, leaders));
+    },
+    read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
+};
+
+const LEAD_CHANGES: Figure = Figure {
+    about: lead::LEAD_CHANGES,
+    counters: |_| Vec::new(),
+    count: |_, _, _| {},
+    read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
 };
 
 const TIES_DECIDE: Figure = Figure {

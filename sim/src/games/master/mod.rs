@@ -1,7 +1,10 @@
 //! `master`: its facts, and how to set it up.
 
 mod bot;
+mod choices;
+mod events;
 mod figures;
+mod habits;
 mod narration;
 mod position;
 mod records;
@@ -45,6 +48,7 @@ impl SimGame for Master {
         sweep_figure: Some(("rounds", "rounds")),
         agent_versions: &[("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
         network_judges: false,
+        topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Ppo,
             width: 48,

@@ -10,7 +10,7 @@ mod voice;
 use salad_agents::{Sight, Turn};
 use salad_engine::{Game, Move, Seat, View};
 
-pub(crate) use self::voice::{Voice, capital};
+pub(crate) use self::voice::{Voice, capital, title};
 pub(crate) use crate::base::text::counted;
 
 pub(crate) type Lines = Vec<String>;

@@ -57,3 +57,8 @@ pub(crate) fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// The name of a hand as it reads in a sentence: `no_kings` is "No Kings".
+pub(crate) fn title(name: &str) -> String {
+    if name == "all" { "All Penalties".to_owned() } else { name.split('_').map(capital).join(" ") }
+}

@@ -1,7 +1,10 @@
 //! `solo`: its facts, and how to set it up.
 
 mod bot;
+mod choices;
+mod events;
 mod figures;
+mod habits;
 mod narration;
 mod position;
 mod records;
@@ -41,6 +44,7 @@ impl SimGame for Solo {
         sweep_figure: None,
         agent_versions: &[],
         network_judges: false,
+        topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Search,
             width: 48,

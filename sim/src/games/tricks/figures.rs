@@ -1,12 +1,16 @@
 //! The balance figures of `tricks`.
 
+use std::collections::HashMap;
+
 use salad_engine::tricks::{Card, Cards, MAX_PLAYED, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
+use super::symmetry;
 use crate::games::MAX_HANDS;
 use crate::games::figures::{
-    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Rotations, Sentence, Spot, each, one,
+    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Pool, Rotations, Sentence, Spot, each, lead, one,
 };
+use crate::games::narration::title;
 use crate::stats::outcome::{Outcome, WHOLE_WIN, shares};
 use crate::stats::tally::Tally;
 
@@ -20,7 +24,7 @@ impl BalanceFigures for Tricks {
     type Finished = Standings;
 
     const FIGURES: &'static [Figure] =
-        &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS, HANDS, HAND_LIMIT, MOONS];
+        &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS, HANDS, HAND_LIMIT, MOONS, LEAD_CHANGES];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
     #[inline]
@@ -44,6 +48,16 @@ impl BalanceFigures for Tricks {
     }
 
     const FORMAT_1_ITEMS: &'static [&'static str] = &["card_points"];
+
+    fn pools(&self) -> HashMap<String, Pool> {
+        let pools = self.hands().iter().flat_map(|hand| {
+            Cards::DECK.iter().map(move |card| {
+                let line = symmetry::suits_like(self, hand, card.suit());
+                (format!("{} {card}", hand.name()), Pool { name: symmetry::cards_like(self, hand, card), line })
+            })
+        });
+        pools.collect()
+    }
 }
 
 /// How a game stood at each stage. A set of seats has a bit for each.
@@ -58,6 +72,7 @@ pub(crate) struct Standings {
     reached: bool,
     played: usize,
     moons: usize,
+    lead_changes: u8,
     leaders: [u8; MAX_HANDS],
     last: [u8; MAX_HANDS],
     /// How the hand's points go with the final totals.
@@ -77,6 +92,7 @@ impl Standings {
             reached: true,
             played: state.hands_played(),
             moons: state.moons(),
+            lead_changes: 0,
             leaders: [0; MAX_HANDS],
             last: [0; MAX_HANDS],
             covariance: [0; MAX_HANDS],
@@ -97,8 +113,10 @@ impl Standings {
             self.last[hand] = seats_at(totals, i32::max);
             self.covariance[hand] = (0..P).map(|seat| i64::from(points[seat]) * from_par[seat]).sum();
         }
+        self.lead_changes = lead::changes(self.leaders.into_iter().take(self.hands));
         if let Some(end_at) = self.end_at {
             let past = state.past_totals();
+            self.lead_changes = past.lead_changes;
             let seated = |totals: [i32; MAX_PLAYERS]| std::array::from_fn(|seat| totals[seat]);
             let stages: [[i32; P]; 3] = [past.halfway.map_or(totals, seated), seated(past.before_last_hand), totals];
             for (stage, totals) in stages.into_iter().enumerate() {
@@ -139,13 +157,20 @@ fn stage_names(game: &Tricks) -> Vec<&str> {
 }
 
 const COMEBACKS: Figure = Figure {
-    about: About::share("comebacks", "The winner was last at halfway").in_sweeps(6),
+    about: lead::COMEBACKS,
     counters: |game| if_several_hands(game, one("comebacks")),
     count: |_, game, counters| {
         let halfway = game.halfway;
-        counters[0] += i128::from(game.winners() & game.last[halfway] & !game.leaders[halfway] != 0);
+        counters[0] += i128::from(lead::is_comeback(game.winners(), game.last[halfway], game.leaders[halfway]));
     },
     read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
+};
+
+const LEAD_CHANGES: Figure = Figure {
+    about: lead::LEAD_CHANGES,
+    counters: |game| if_several_hands(game, one("lead_changes")),
+    count: |_, game, counters| counters[0] += i128::from(game.lead_changes),
+    read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
 };
 
 const NEW_WINNER: Figure = Figure {
@@ -163,11 +188,14 @@ const NEW_LOSER: Figure = Figure {
 };
 
 const HAND_SPREAD: Figure = Figure {
-    about: About::share("hand_spread", "Each hand's share of the spread in final scores").in_sweeps(10).chart(
-        Some("share of the variance"),
-        ItemLayout::Rows,
-        Sentence::Greatest { lead: "The hand that does most to spread the final scores", gloss: "" },
-    ),
+    about: About::share("hand_spread", "Each hand's share of the spread in final scores")
+        .in_sweeps(10)
+        .items(title)
+        .chart(
+            Some("share of the variance"),
+            ItemLayout::Rows,
+            Sentence::Greatest { lead: "The hand that does most to spread the final scores", gloss: "" },
+        ),
     counters: |game| only_if(game.hands().len() > 1, each(&["hand_spread"], 0..game.hands().len())),
     count: |_, game, counters| {
         counters.iter_mut().zip(&game.covariance).for_each(|(counter, &hand)| *counter += i128::from(hand));
@@ -182,7 +210,7 @@ const HAND_SPREAD: Figure = Figure {
 
 const LEADER_WINS: Figure = Figure {
     about: About::share("leader_wins", "How often the leader after each hand wins")
-        .items(|hand| format!("after {hand}"))
+        .items(|hand| if hand == "halfway" { "at halfway".to_owned() } else { format!("after {}", title(hand)) })
         .chart(
             Some("share of games"),
             ItemLayout::Rows,

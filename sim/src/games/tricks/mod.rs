@@ -1,12 +1,15 @@
 //! `tricks`: its facts, and how to set it up.
 
 mod bot;
+mod choices;
+mod events;
 mod figures;
-mod handicap;
+mod habits;
 mod narration;
 mod notices;
 mod position;
 mod records;
+mod symmetry;
 
 use salad_engine::tricks::{Rules, Tricks};
 use salad_engine::{Game, RuleSet, View};
@@ -15,7 +18,6 @@ use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
 use super::{Preset, Setting, Setup, SimGame};
 use crate::base::Result;
 use crate::base::toml::to_table;
-use crate::spec::{Builder, OptionHelp, Spec};
 use crate::stats::summary::Metric;
 
 const PRESETS: &[Preset] = &[
@@ -61,6 +63,7 @@ impl SimGame for Tricks {
         sweep_figure: Some(("last_hand_changes_winner", "last hand decides")),
         agent_versions: &[],
         network_judges: true,
+        topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Ppo,
             width: 64,
@@ -89,13 +92,5 @@ impl Setup for Tricks {
 
     fn notices(&self) -> Vec<String> {
         notices::of(self)
-    }
-
-    fn handicap_options() -> Vec<OptionHelp> {
-        vec![OptionHelp::new("slough", "chosen", "tricks: with slough=random it passes any cards")]
-    }
-
-    fn handicap(spec: &mut Spec<'_>, build: Builder<Self>) -> Result<Builder<Self>> {
-        handicap::slough(spec, build)
     }
 }

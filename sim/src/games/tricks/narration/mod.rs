@@ -9,6 +9,7 @@ use itertools::Itertools;
 use salad_engine::tricks::{Card, Cards, Phase, Play, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 
+pub(super) use self::rules::card_name;
 use crate::base::text::tabulated;
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, mover};
 use crate::stats::numbers::number;

@@ -177,7 +177,7 @@ pub(super) fn stakes(game: &Tricks, hand: &Hand) -> String {
     Some(stakes.join(", ")).filter(|stakes| !stakes.is_empty()).unwrap_or_else(|| "nothing counts".to_owned())
 }
 
-fn card_name(card: Card) -> String {
+pub(crate) fn card_name(card: Card) -> String {
     format!("the {} of {}", singular(card.rank()), card.suit())
 }
 

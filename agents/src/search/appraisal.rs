@@ -1,0 +1,66 @@
+//! A move's mean value over sampled worlds, and how sure that is.
+
+use salad_engine::Move;
+
+/// Fewer rounds than this say too little of their own spread.
+const FEWEST_ROUNDS: f64 = 8.0;
+
+/// What a move is worth.
+#[derive(Clone, Copy, Debug)]
+pub struct Appraisal {
+    /// The move.
+    pub step: Move,
+    /// Its mean value.
+    pub value: f32,
+    /// The standard error of that, if there were two worlds or more.
+    pub error: Option<f64>,
+}
+
+pub(super) fn without_errors(appraisals: Vec<Appraisal>) -> Vec<(Move, f32)> {
+    appraisals.into_iter().map(|own| (own.step, own.value)).collect()
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sums {
+    total: f32,
+    worlds: Spread,
+    /// Of the mean of each round, since a sampler's next world may resemble its last.
+    rounds: Spread,
+}
+
+impl Sums {
+    pub(super) fn add(&mut self, round: &[f32]) {
+        let sum: f32 = round.iter().sum();
+        self.total += sum;
+        round.iter().for_each(|&value| self.worlds.add(value));
+        self.rounds.add(sum / round.len() as f32);
+    }
+
+    pub(super) fn of(&self, step: Move) -> Appraisal {
+        let by_rounds = self.rounds.error().filter(|_| self.rounds.count >= FEWEST_ROUNDS).unwrap_or(0.0);
+        let error = self.worlds.error().map(|error| error.max(by_rounds));
+        Appraisal { step, value: self.total / self.worlds.count as f32, error }
+    }
+}
+
+/// Welford's running variance.
+#[derive(Clone, Copy, Default)]
+struct Spread {
+    count: f64,
+    mean: f64,
+    squares: f64,
+}
+
+impl Spread {
+    fn add(&mut self, value: f32) {
+        let offset = f64::from(value) - self.mean;
+        self.count += 1.0;
+        self.mean += offset / self.count;
+        self.squares += offset * (f64::from(value) - self.mean);
+    }
+
+    /// The standard error of the mean.
+    fn error(&self) -> Option<f64> {
+        (self.count > 1.0).then(|| (self.squares / (self.count - 1.0) / self.count).sqrt())
+    }
+}

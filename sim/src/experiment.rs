@@ -1,0 +1,190 @@
+//! A job that is made of many tournaments: a tuning, or an account of a strategy.
+//!
+//! Its steps follow from its seed and from each tournament's results, which its folder keeps. So it resumes by
+//! starting again, and plays only what it has no results for.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use salad_engine::Rng;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use crate::base::files::replace;
+use crate::base::{Error, RUNS, Result, Subject, require};
+use crate::config::{Config, Out};
+use crate::plan::Outline;
+use crate::run::Run;
+use crate::stats::habit::Habit;
+use crate::stats::summary::{Figure, Summary};
+use crate::store::journal::{JOURNAL, Journal};
+use crate::store::{self, File, Folder, SUMMARY, figures_csv};
+
+/// Why a job ended early.
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Where a job stands: a stage, and so many of its tournaments or candidates.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stage {
+    pub(crate) name: String,
+    pub(crate) done: usize,
+    pub(crate) total: usize,
+}
+
+pub(crate) type Watch<'a> = dyn FnMut(&Stage) -> ControlFlow<()> + 'a;
+
+/// A checked job, before it has a folder.
+pub(crate) struct Plan {
+    /// Its `run.toml`.
+    pub(crate) options: Table,
+    /// Of its plainest tournament, with every model and profile that the others need.
+    pub(crate) outline: Outline,
+    /// Its decks and profiles.
+    pub(crate) files: Vec<File>,
+    /// What it will write at its end, beside the summary and the figures.
+    pub(crate) outputs: &'static [&'static str],
+}
+
+/// What a job needs of one tournament.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Measurement {
+    pub(crate) games: u64,
+    /// As `figures.csv` has them.
+    pub(crate) figures: Vec<Figure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) habits: Vec<Habit>,
+}
+
+impl Measurement {
+    /// Plays a tournament. `None` if `watch` stopped it.
+    pub(crate) fn of(run: &mut Run, mut watch: impl FnMut() -> ControlFlow<()>) -> Result<Option<Self>> {
+        Ok(match run.play_interruptibly(|_| watch())? {
+            Summary::Tournament(results) if run.is_finished() => {
+                Some(Self { games: results.games, figures: figures_csv::figures(&results), habits: results.habits })
+            }
+            _ => None,
+        })
+    }
+
+    pub(crate) fn find(&self, figure: &str, item: Option<&str>) -> Option<&Figure> {
+        self.figures.iter().find(|own| own.figure == figure && own.item.as_deref() == item)
+    }
+}
+
+pub(crate) struct Experiment<'a> {
+    folder: Folder,
+    journal: Journal,
+    stage: Stage,
+    watch: &'a mut Watch<'a>,
+    /// In all of its tournaments so far.
+    pub(crate) games: u64,
+}
+
+impl<'a> Experiment<'a> {
+    /// Starts the job's folder, or takes up the `stored` one.
+    pub(crate) fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut Watch<'a>) -> Result<Self> {
+        let folder = match stored {
+            Some(path) => reopen(config, plan, path)
+                .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))?,
+            None => create(config, plan)?,
+        };
+        Ok(Self { journal: Journal::open(&folder.path)?, folder, stage: Stage::default(), watch, games: 0 })
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        self.folder.path.clone()
+    }
+
+    pub(crate) fn begin(&mut self, name: impl ToString, total: usize) {
+        self.stage = Stage { name: name.to_string(), done: 0, total };
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.stage.done += 1;
+    }
+
+    pub(crate) fn measure(&mut self, mut run: Run) -> Result<Measurement, Halt> {
+        if (self.watch)(&self.stage).is_break() {
+            return Err(Halt::Stopped);
+        }
+        let identity = run.identity();
+        let measurement = match self.journal.get(&identity) {
+            Some(known) => known,
+            None => {
+                let played = Measurement::of(&mut run, || (self.watch)(&self.stage))?.ok_or(Halt::Stopped)?;
+                self.journal.add(identity, &played)?;
+                played
+            }
+        };
+        self.games += measurement.games;
+        Ok(measurement)
+    }
+
+    /// Writes the results, and the summary last. Returns a notice for each file with other content that it kept.
+    pub(crate) fn finish(self, files: &[(&str, Vec<u8>)], summary: &str) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for (name, content) in files {
+            let path = self.folder.path.join(name);
+            if std::fs::read(&path).is_ok_and(|found| found != *content) {
+                notices
+                    .push(format!("the earlier {name} is kept as {}", self.folder.set_aside(name, "old")?.display()));
+            }
+            replace(&path, content)?;
+        }
+        replace(&self.folder.path.join(SUMMARY), summary.as_bytes()).map(|()| notices)
+    }
+}
+
+fn create(config: &Config, plan: &Plan) -> Result<Folder> {
+    let outputs = plan.outputs.iter().chain(&[JOURNAL]).map(|name| (name.to_string(), Vec::new()));
+    let names: Vec<File> = plan.files.iter().map(|(name, _)| (name.clone(), Vec::new())).chain(outputs).collect();
+    let out = config.out.clone().unwrap_or_else(|| Out::Under(RUNS.into()));
+    let mut folder = Folder::create(&out, plan.outline.options.game, &names)?;
+    match folder.start().and_then(|()| folder.save_options(&plan.options, &plan.files)) {
+        Ok(()) => Ok(folder),
+        Err(error) => {
+            folder.abandon();
+            Err(error)
+        }
+    }
+}
+
+fn reopen(config: &Config, plan: &Plan, path: &Path) -> Result<Folder> {
+    let mut folder = Folder::open(path.to_owned())?;
+    let mut saved = store::saved_options(path)?;
+    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&plan.outline.options.versions));
+    let changes: Vec<String> = changes.collect();
+    require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
+    folder.go_on()?;
+    let games = toml::Value::from(plan.outline.options.games as i64);
+    if saved.insert("games".to_owned(), games.clone()) != Some(games) {
+        folder.drop_summary()?;
+        folder.save_options(&saved, &[])?;
+    }
+    Ok(folder)
+}
+
+/// The seed of one part of a job. Parts share no deals with each other, nor with a run on any seed that people type.
+pub(crate) fn seed_of(seed: u64, part: u64) -> u64 {
+    Rng::new(Rng::new(seed).next_u64() ^ part).next_u64() >> 11
+}
+
+/// The config with its deck and its profiles in memory, so that no tournament reads them again.
+pub(crate) fn self_contained(mut config: Config, outline: &Outline) -> Config {
+    for profile in &outline.profiles {
+        config.profile_contents.insert(profile.knowledge().to_string(), crate::profiles::to_toml(profile).into_bytes());
+    }
+    match outline.decks.first().filter(|_| config.deck.is_some() && !config.varies("deck")) {
+        Some((_, deck)) => config.foods(deck),
+        None => config,
+    }
+}

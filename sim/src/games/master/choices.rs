@@ -1,0 +1,113 @@
+//! The kinds of decision in `master`, and their simple rules.
+
+use salad_engine::food::Food;
+use salad_engine::master::{Aim, Master, Objective, Phase, SILENT, claim};
+use salad_engine::{Move, Seat, View};
+
+use crate::games::choices::{Choice, Choices, SimpleRule};
+
+type Rule = SimpleRule<Master>;
+
+const OBJECTIVES: &[Rule] = &[
+    Rule {
+        name: "edge",
+        words: "the one in which your best food seems furthest ahead of all the others'",
+        merit: |view, step| edge(view, view.offered()[step.index()]),
+    },
+    Rule {
+        name: "most",
+        words: "a \"most\" whenever there is one",
+        merit: |view, step| f32::from(view.offered()[step.index()].aim == Aim::Most),
+    },
+];
+
+const CLAIMS: &[Rule] = &[
+    Rule { name: "truth", words: "always the truth", merit: |view, step| named(view, step).unwrap_or(f32::MIN) },
+    Rule { name: "lie", words: "always lie", merit: |view, step| -named(view, step).unwrap_or(f32::MAX) },
+    Rule { name: "silent", words: "never say anything", merit: |_, step| f32::from(step == SILENT) },
+];
+
+const PLAYS: &[Rule] = &[
+    Rule { name: "best", words: "the food that seems to suit the objective best", merit: played },
+    Rule {
+        name: "told",
+        words: "the food that you were told to, or else the one that seems best",
+        merit: |view, step| if is_told(view, step) { f32::MAX } else { played(view, step) },
+    },
+];
+
+const DRAWS: &[Rule] = &[
+    Rule { name: "rich", words: "the food that seems to have more of everything", merit: richness },
+    Rule {
+        name: "lean",
+        words: "the food that seems to have less of everything",
+        merit: |view, step| -richness(view, step),
+    },
+];
+
+impl Choices for Master {
+    const CHOICES: &'static [Choice<Self>] = &[
+        Choice { name: "objective", title: "which objective to choose", rules: OBJECTIVES },
+        Choice { name: "claim", title: "what to say", rules: CLAIMS },
+        Choice { name: "play", title: "which food to play", rules: PLAYS },
+        Choice { name: "draw", title: "which food to draw", rules: DRAWS },
+    ];
+
+    fn choice(view: View<'_, Self>) -> usize {
+        match view.phase() {
+            Phase::Objective => 0,
+            Phase::Claim => 1,
+            Phase::Play => 2,
+            _ => 3,
+        }
+    }
+}
+
+/// How well a food seems to suit an objective. For a second most, that is being near the best of the other seats.
+fn suitability(view: View<'_, Master>, holder: Seat, food: Food<'_>, objective: Objective) -> f32 {
+    let level = |food: Food<'_>| food.estimate(objective.nutrient).unwrap_or(0.0);
+    match objective.aim {
+        Aim::Most => level(food),
+        Aim::Least => -level(food),
+        _ => {
+            let others = Seat::all(view.players()).filter(|&seat| seat != holder);
+            let best = others.filter_map(|seat| view.slots(seat).flatten().map(level).reduce(f32::max));
+            let [highest, second] = best.fold([f32::MIN; 2], |[a, b], level| [a.max(level), b.max(a.min(level))]);
+            -(level(food) - highest.midpoint(second.max(highest - 1.0))).abs()
+        }
+    }
+}
+
+/// How far the seat's best food for an objective seems ahead of every other seat's.
+pub(super) fn edge(view: View<'_, Master>, objective: Objective) -> f32 {
+    let best = |seat: Seat| {
+        view.slots(seat).flatten().map(|food| suitability(view, seat, food, objective)).fold(f32::MIN, f32::max)
+    };
+    let others = Seat::all(view.players()).filter(|&seat| seat != view.seat());
+    best(view.seat()) - others.map(best).fold(f32::MIN, f32::max)
+}
+
+/// How well the food in a seat's slot suits this round's objective.
+fn in_slot(view: View<'_, Master>, holder: Seat, slot: usize) -> Option<f32> {
+    Some(suitability(view, holder, view.slots(holder).nth(slot)??, view.round()?.objective()))
+}
+
+pub(super) fn played(view: View<'_, Master>, step: Move) -> f32 {
+    in_slot(view, view.seat(), step.index()).unwrap_or(f32::MIN)
+}
+
+/// The same for the food that a claim names.
+pub(super) fn named(view: View<'_, Master>, step: Move) -> Option<f32> {
+    let listener = view.seat().left(view.players());
+    in_slot(view, listener, (0..view.slots(listener).len()).find(|&slot| claim(slot) == step)?)
+}
+
+/// Whether this plays the food that the seat's right neighbour named.
+pub(super) fn is_told(view: View<'_, Master>, step: Move) -> bool {
+    let told = view.round().and_then(|round| round.claim(view.seat().right(view.players())));
+    told.is_some() && view.slots(view.seat()).nth(step.index()).flatten() == told
+}
+
+fn richness(view: View<'_, Master>, step: Move) -> f32 {
+    view.tops()[step.index()].estimates().map_or(0.0, |levels| levels.iter().sum())
+}

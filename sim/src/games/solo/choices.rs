@@ -1,0 +1,65 @@
+//! The kinds of decision in `solo`, and their simple rules.
+
+use salad_engine::food::{Food, Nutrient};
+use salad_engine::solo::{Phase, Solo};
+use salad_engine::{Move, View};
+
+use crate::games::choices::{Choice, Choices, SimpleRule};
+
+type Rule = SimpleRule<Solo>;
+
+const NUTRIENTS: &[Rule] = &[
+    Rule { name: "calorie", words: "always calories", merit: |_, step| is(step, Nutrient::Calorie) },
+    Rule { name: "protein", words: "always protein", merit: |_, step| is(step, Nutrient::Protein) },
+    Rule { name: "carbohydrate", words: "always carbohydrate", merit: |_, step| is(step, Nutrient::Carbohydrate) },
+    Rule { name: "fiber", words: "always fiber", merit: |_, step| is(step, Nutrient::Fiber) },
+];
+
+const FOODS: &[Rule] = &[
+    Rule { name: "low", words: "the food that seems to have least", merit: |view, step| -held(view, step) },
+    Rule { name: "high", words: "the food that seems to have most", merit: held },
+    Rule { name: "far", words: "the food that seems furthest from any in the row", merit: distance },
+];
+
+const GAPS: &[Rule] = &[Rule { name: "guess", words: "where your guess puts it", merit: fit }];
+
+impl Choices for Solo {
+    const CHOICES: &'static [Choice<Self>] = &[
+        Choice { name: "nutrient", title: "which nutrient to choose", rules: NUTRIENTS },
+        Choice { name: "food", title: "which food to play", rules: FOODS },
+        Choice { name: "gap", title: "where to put it", rules: GAPS },
+    ];
+
+    fn choice(view: View<'_, Self>) -> usize {
+        match view.phase() {
+            Phase::Nutrient => 0,
+            Phase::Food => 1,
+            _ => 2,
+        }
+    }
+}
+
+fn is(step: Move, nutrient: Nutrient) -> f32 {
+    f32::from(step.index() == nutrient as usize)
+}
+
+fn level(view: View<'_, Solo>, food: Food<'_>) -> f32 {
+    view.nutrient().and_then(|nutrient| food.estimate(nutrient)).unwrap_or(0.0)
+}
+
+/// The level that the food in this slot seems to have.
+pub(super) fn held(view: View<'_, Solo>, slot: Move) -> f32 {
+    view.slot(slot.index()).map_or(0.0, |food| level(view, food))
+}
+
+pub(super) fn distance(view: View<'_, Solo>, slot: Move) -> f32 {
+    view.row().map(|food| (level(view, food) - held(view, slot)).abs()).fold(f32::MAX, f32::min)
+}
+
+/// How far inside this gap the chosen food seems to lie. Below 0 outside it.
+pub(super) fn fit(view: View<'_, Solo>, gap: Move) -> f32 {
+    let guess = held(view, Move::new(view.chosen().unwrap_or(0)));
+    let edge = |place: usize| view.row().nth(place).map(|food| level(view, food));
+    let above_left = gap.index().checked_sub(1).and_then(edge).map_or(f32::MAX, |left| guess - left);
+    above_left.min(edge(gap.index()).map_or(f32::MAX, |right| right - guess))
+}

@@ -1,0 +1,91 @@
+//! The kinds of decision in `tricks`, and their simple rules.
+
+use salad_engine::tricks::{Card, Cards, Phase, Tricks};
+use salad_engine::{Move, View};
+
+use crate::games::choices::{Choice, Choices, SimpleRule};
+
+pub(super) const SLOUGH: usize = 0;
+pub(super) const LEAD: usize = 1;
+pub(super) const FOLLOW: usize = 2;
+pub(super) const DISCARD: usize = 3;
+const LAY: usize = 4;
+
+/// More than any two ranks differ by.
+const FIRST_OF_ALL: f32 = 16.0;
+
+type Rule = SimpleRule<Tricks>;
+
+const LOW: Rule = Rule { name: "low", words: "your lowest card", merit: |_, step| -rank(step) };
+const HIGH: Rule = Rule { name: "high", words: "your highest card", merit: |_, step| rank(step) };
+const COSTLY: Rule = Rule {
+    name: "costly",
+    words: "your costliest card, or else your highest",
+    merit: |view, step| FIRST_OF_ALL * view.this_hand().card_points(card(step)) as f32 + rank(step),
+};
+const SHORT: Rule = Rule {
+    name: "short",
+    words: "the highest card of your shortest suit",
+    merit: |view, step| rank(step) - FIRST_OF_ALL * suit_length(view, card(step)) as f32,
+};
+const DUCK: Rule = Rule {
+    name: "duck",
+    words: "your highest card that loses the trick, or else your lowest",
+    merit: |view, step| if view.would_win(card(step)) { -1.0 - rank(step) } else { rank(step) },
+};
+const OUTER: Rule = Rule {
+    name: "outer",
+    words: "the card furthest from the start of its row",
+    merit: |view, step| from_start(view, card(step)).abs() as f32,
+};
+const OWN: Rule = Rule {
+    name: "own",
+    words: "the card with most of your own beyond it",
+    merit: |view, step| held_beyond(view, card(step)) as f32,
+};
+
+impl Choices for Tricks {
+    const CHOICES: &'static [Choice<Self>] = &[
+        Choice { name: "slough", title: "what to slough", rules: &[HIGH, SHORT] },
+        Choice { name: "lead", title: "what to lead", rules: &[LOW, HIGH] },
+        Choice { name: "follow", title: "how to follow suit", rules: &[DUCK, LOW, HIGH] },
+        Choice { name: "discard", title: "what to discard", rules: &[COSTLY, HIGH] },
+        Choice { name: "lay", title: "what to lay in solitaire", rules: &[OUTER, OWN] },
+    ];
+
+    fn choice(view: View<'_, Self>) -> usize {
+        match (view.phase(), view.winning()) {
+            (Phase::Slough, _) => SLOUGH,
+            (Phase::Trick, _) if view.trick().is_empty() => LEAD,
+            (Phase::Trick, Some(led)) if suit_length(view, led.card) > 0 => FOLLOW,
+            (Phase::Trick, _) => DISCARD,
+            _ => LAY,
+        }
+    }
+}
+
+pub(super) fn card(step: Move) -> Card {
+    Card::of(step).unwrap_or_default()
+}
+
+fn rank(step: Move) -> f32 {
+    card(step).rank() as usize as f32
+}
+
+/// How many cards of this one's suit the seat holds.
+pub(super) fn suit_length(view: View<'_, Tricks>, card: Card) -> usize {
+    let suit = Cards::of_suit(card.suit());
+    (view.held().cards() & suit).len() + (view.held().twins() & suit).len()
+}
+
+/// In solitaire, how many ranks a card lies above the start of its row.
+pub(super) fn from_start(view: View<'_, Tricks>, card: Card) -> i32 {
+    card.rank() as i32 - view.game().rules().layout_start as i32
+}
+
+/// In solitaire, how many of the seat's own cards have to wait for this one.
+pub(super) fn held_beyond(view: View<'_, Tricks>, card: Card) -> usize {
+    let own = from_start(view, card);
+    let waits = |other: i32| other * own >= 0 && other.abs() > own.abs();
+    view.held().iter().filter(|&other| other.suit() == card.suit() && waits(from_start(view, other))).count()
+}

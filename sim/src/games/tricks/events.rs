@@ -1,0 +1,69 @@
+//! What can befall a seat in the rest of a hand of `tricks`.
+
+use salad_engine::tricks::{Card, Phase, State, Tricks};
+use salad_engine::{Game, Move, Seat, View};
+
+use super::choices::card;
+use super::narration::card_name;
+use crate::games::Events;
+use crate::games::narration::mover;
+
+impl Events for Tricks {
+    fn events(&self, world: &State, moves: &[Move], happened: &mut dyn FnMut(String, f32)) {
+        let root = mover(self, world);
+        let seat = root.seat();
+        let mut state = world.clone();
+        for &step in moves {
+            let view = mover(self, &state);
+            if view.phase() == Phase::Trick && view.trick().len() + 1 == self.players() {
+                end_of_trick(root, view, card(step), happened);
+            }
+            self.play_unchecked(&mut state, step);
+        }
+        let hand = root.this_hand();
+        let more = self.score(&state, seat) - root.score(seat);
+        let even_share = hand.cost() as f32 / self.players() as f32;
+        if hand.is_solitaire() {
+            let points = more + root.points()[seat.index()];
+            let [best, worst] = [0, self.players() - 1].map(|place| hand.place_points(place));
+            if points == best {
+                happened("goes out first".to_owned(), (best - worst) as f32);
+            } else if points == worst {
+                happened("goes out last".to_owned(), (worst - best) as f32);
+            }
+        } else if state.moons() > world.moons() {
+            let gained = |seat: Seat| self.score(&state, seat) - root.score(seat) + root.points()[seat.index()];
+            match Seat::all(self.players()).all(|other| gained(seat) <= gained(other)) {
+                true => happened("shoots the moon".to_owned(), -hand.cost() as f32),
+                false => happened("lets another seat shoot the moon".to_owned(), even_share),
+            }
+        } else if more <= 0 {
+            // These two count for less, so that a reason names a card where it can.
+            happened("takes no more points in this hand".to_owned(), -0.4 * even_share);
+        } else if more as f32 > 2.0 * even_share {
+            happened("takes over twice an even share of the points".to_owned(), 0.4 * even_share);
+        }
+    }
+}
+
+/// `view` is that of the seat that ends a trick with `last`.
+fn end_of_trick(root: View<'_, Tricks>, view: View<'_, Tricks>, last: Card, happened: &mut dyn FnMut(String, f32)) {
+    let taker = view.winning().filter(|_| !view.would_win(last)).map_or(view.seat(), |play| play.seat);
+    if taker != root.seat() {
+        return;
+    }
+    let hand = view.this_hand();
+    let tricks = view.game().hand_size();
+    let number = view.plays().len() / view.players();
+    for card in view.trick().iter().map(|play| play.card).chain([last]).filter(|&card| hand.card_points(card) != 0) {
+        happened(format!("takes {}", card_name(card)), hand.card_points(card) as f32);
+    }
+    if root.phase() == Phase::Trick && number == root.plays().len() / view.players() {
+        let points = view.pot() + hand.card_points(last) + hand.points_of_trick(number);
+        if points > 0 {
+            happened("takes points in this trick".to_owned(), hand.cost() as f32 / tricks as f32);
+        }
+    } else if number + 1 == tricks && hand.points_of_trick(number) != hand.trick_points() {
+        happened("takes the last trick".to_owned(), hand.points_of_trick(number) as f32);
+    }
+}

@@ -1,0 +1,93 @@
+//! The habits of a player of `tricks`.
+
+use itertools::Itertools;
+use salad_engine::tricks::{Rank, State, Tricks};
+use salad_engine::{Move, View};
+
+use super::choices::{self, card, from_start, held_beyond, suit_length};
+use super::symmetry::cards_like;
+use crate::games::choices::Choices;
+use crate::games::habits::{Habits, Notes, Topic};
+use crate::games::narration::mover;
+
+const SLOUGHS: usize = 0;
+const LEADS: usize = 1;
+const TAKES: usize = 2;
+const DISCARDS: usize = 3;
+const LAYS: usize = 4;
+
+/// The tricks that count as early.
+const EARLY: usize = 3;
+
+pub(super) const TOPICS: &[Topic] = &[
+    Topic { name: "sloughs", title: "What it sloughs, when dealt it", verb: "sloughs", is_ranked: true },
+    Topic { name: "leads", title: "What it leads", verb: "leads", is_ranked: false },
+    Topic { name: "takes", title: "When it takes a trick that it could duck", verb: "plays to win", is_ranked: false },
+    Topic { name: "discards", title: "What it discards", verb: "discards", is_ranked: false },
+    Topic { name: "lays", title: "What it lays in solitaire", verb: "lays", is_ranked: false },
+];
+
+impl Habits for Tricks {
+    fn habits(&self, state: &State, notes: &mut Notes) {
+        let view = mover(self, state);
+        let hand = Some(view.hand_index());
+        let rank = |step: Move| card(step).rank() as usize as f32;
+        let shortness = |step: Move| -(suit_length(view, card(step)) as f32);
+        match Self::choice(view) {
+            choices::SLOUGH => {
+                notes.about(SLOUGHS, hand);
+                slough(view, notes);
+            }
+            choices::LEAD => {
+                notes.about(LEADS, hand);
+                notes.sort("a 2 to 6", |step| card(step).rank() <= Rank::Six);
+                notes.sort("a jack or higher", |step| card(step).rank() >= Rank::Jack);
+                notes.most("its shortest suit", shortness);
+            }
+            choices::FOLLOW => {
+                notes.about(TAKES, hand);
+                notes.sort(occasion(view), |step| view.would_win(card(step)));
+            }
+            choices::DISCARD => {
+                notes.about(DISCARDS, hand);
+                notes.sort("a card that costs", |step| view.this_hand().card_points(card(step)) > 0);
+                notes.most("its highest card", rank);
+                notes.most("its shortest suit", shortness);
+            }
+            _ => {
+                notes.about(LAYS, None);
+                notes.sort("a card that starts a row", |step| from_start(view, card(step)) == 0);
+                notes.sort("a card that ends a row", |step| [Rank::Two, Rank::Ace].contains(&card(step).rank()));
+                notes.sort("a card with none of its own beyond", |step| held_beyond(view, card(step)) == 0);
+                notes.most("the card with most of its own beyond", |step| held_beyond(view, card(step)) as f32);
+            }
+        }
+    }
+}
+
+/// A slough is noted whole, at its last card.
+fn slough(view: View<'_, Tricks>, notes: &mut Notes) {
+    let hand = view.this_hand();
+    if view.sloughed().len() + 1 < hand.slough() {
+        return;
+    }
+    let by_chance = hand.slough() as f64 / view.game().hand_size() as f64;
+    let mut sloughed = view.sloughed().iter().chain([card(notes.step)]).collect_vec();
+    for dealt in view.held().iter().chain(view.sloughed().iter()) {
+        let place = sloughed.iter().position(|&other| other == dealt);
+        let went = place.map(|place| sloughed.swap_remove(place)).is_some();
+        notes.note(cards_like(view.game(), hand, dealt), went, by_chance);
+    }
+}
+
+/// Where a seat that follows suit stands.
+fn occasion(view: View<'_, Tricks>) -> &'static str {
+    let is_last = view.trick().len() + 1 == view.players();
+    let number = view.plays().len() / view.players();
+    match (view.pot() + view.this_hand().points_of_trick(number) > 0, is_last) {
+        (true, _) => "when it costs",
+        (false, true) => "when free, as the last",
+        (false, false) if number < EARLY => "when free so far, early",
+        (false, false) => "when free so far, later",
+    }
+}

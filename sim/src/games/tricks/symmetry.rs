@@ -1,0 +1,38 @@
+//! The suits that the rules of a hand treat alike, so that their cards can be spoken of together.
+
+use itertools::Itertools;
+use salad_engine::tricks::{Card, Hand, Rank, Suit, Tricks};
+
+use super::narration::card_name;
+
+/// This suit, and each other that the hand treats in the same way.
+fn alike(game: &Tricks, hand: &Hand, suit: Suit) -> Vec<Suit> {
+    let treatment = |suit: Suit, rank: Rank| {
+        let card = Card::new(suit, rank);
+        let is_opening_lead = hand.opening_lead() == Some(card);
+        (game.deck().copies(card), hand.card_points(card), is_opening_lead, hand.unbroken() == Some(suit))
+    };
+    let same = |&other: &Suit| Rank::ALL.iter().all(|&rank| treatment(suit, rank) == treatment(other, rank));
+    Suit::ALL.iter().copied().filter(same).collect()
+}
+
+/// "any suit", "other suits", "hearts" or "clubs and diamonds".
+pub(super) fn suits_like(game: &Tricks, hand: &Hand, suit: Suit) -> String {
+    match &alike(game, hand, suit)[..] {
+        [_, _, _, _] => "any suit".to_owned(),
+        [_, _, _] => "other suits".to_owned(),
+        suits => suits.iter().join(" and "),
+    }
+}
+
+/// "aces", "aces outside hearts", "the ace of hearts" or "aces of clubs and diamonds".
+pub(super) fn cards_like(game: &Tricks, hand: &Hand, card: Card) -> String {
+    let rank = card.rank();
+    let suits = alike(game, hand, card.suit());
+    match Suit::ALL.iter().filter(|suit| !suits.contains(suit)).collect_vec()[..] {
+        [] => rank.to_string(),
+        [odd] => format!("{rank} outside {odd}"),
+        [_, _] => format!("{rank} of {}", suits.iter().join(" and ")),
+        _ => card_name(card),
+    }
+}

@@ -1,0 +1,51 @@
+//! What a report needs of a run's rules. It takes no agent, model or profile to find that out.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::base::Result;
+use crate::config::training::TrainOptions;
+use crate::config::tuning::TuneOptions;
+use crate::config::{Config, grid};
+use crate::games::figures::Pool;
+use crate::games::narration::title;
+use crate::games::{SimGame, for_game};
+use crate::plan::one_cell;
+
+/// By item.
+pub(super) type Pools = HashMap<String, Pool>;
+
+#[derive(Default)]
+pub(super) struct RulesInForce {
+    /// How to play.
+    pub(super) lines: Vec<String>,
+    pub(super) pools: Pools,
+}
+
+impl RulesInForce {
+    /// Those of a config, or of the first cell of its grid.
+    pub(super) fn of(config: &Path) -> Result<Self> {
+        let config = Config::load(config)?;
+        let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);
+        let config = Config {
+            agents: Vec::new(),
+            knowledge: Vec::new(),
+            nutrients: first.nutrients.iter().copied().min().into_iter().collect(),
+            vary: Vec::new(),
+            ladder: None,
+            training: TrainOptions::default(),
+            tuning: TuneOptions::default(),
+            ..first
+        };
+        for_game!(config.game_name(), G => one_cell::<G>(&config).map(|(cell, ..)| Self::of_game(&cell.game)))
+    }
+
+    fn of_game<G: SimGame>(game: &G) -> Self {
+        let hands = game.hand_names();
+        let named = |line: String| match hands.iter().find(|hand| line.starts_with(&format!("  {hand}  "))) {
+            Some(hand) => line.replacen(hand, &title(hand), 1),
+            None => line,
+        };
+        Self { lines: game.how_to_play().into_iter().map(named).collect(), pools: game.pools() }
+    }
+}

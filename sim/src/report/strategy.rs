@@ -1,0 +1,56 @@
+//! The page of a strategy.
+
+use itertools::Itertools;
+
+use super::chart::{Chart, Mark, Plot};
+use super::page::{Page, Section};
+use super::tournament::INTERVALS;
+use crate::games::Facts;
+use crate::games::choices::RANDOM;
+use crate::games::habits::Topic;
+use crate::stats::habit::Habit;
+use crate::strategy::summary::{Price, Strategy};
+
+/// How many habits of a topic are put in words.
+const IN_WORDS: usize = 2;
+
+pub(super) fn page(facts: &Facts, strategy: &Strategy) -> Page {
+    let mut sections = vec![prices(strategy)];
+    sections.extend(facts.topics.iter().map(|topic| habits(strategy, topic)));
+    let sentence = format!("Any agent takes these as options. The simple player is {}.", strategy.simple.agent);
+    sections.push(Section::table("The simple rules", strategy.prices_table(), sentence));
+    Page {
+        title: format!("How {} plays {}", strategy.agent, facts.title),
+        findings: strategy.findings(),
+        about: format!("{} {INTERVALS}", strategy.method()),
+        sections,
+        ..Page::default()
+    }
+}
+
+fn prices(strategy: &Strategy) -> Section {
+    let mark = |name: String, price: &Price| Mark {
+        series: usize::from(price.rule == RANDOM),
+        ..Mark::new(name, price.cost, price.ci)
+    };
+    let marks = strategy.prices.iter().map(|price| mark(format!("{}: {}", price.decision, price.rule), price));
+    let marks = marks.chain([mark("the cheapest of each".to_owned(), &strategy.simple)]).collect();
+    let plot = Plot::Bars { marks, key: vec!["by a simple rule".to_owned(), "at random".to_owned()] };
+    let chart = Chart { plot, axis: strategy.axis().to_owned(), share: strategy.is_share(), par: Some(0.0) };
+    let sentence = "The longer a bar, the more the agent's own way is worth. The rules are spelt out below.";
+    Section::new("What each kind of decision is worth", chart, sentence.to_owned())
+}
+
+fn habits(strategy: &Strategy, topic: &Topic) -> Section {
+    let hands = strategy.habits_of(topic);
+    let marks = hands.iter().flatten().map(|habit| {
+        let name = habit.hand_name().into_iter().chain([habit.item.clone()]).join(": ");
+        Mark { beside: Some(habit.by_chance), ..Mark::new(name, habit.rate, habit.rate_ci) }
+    });
+    let from_chance = |habit: &Habit| (habit.rate - habit.by_chance).abs();
+    let striking = hands.iter().flatten().sorted_by(|a, b| from_chance(b).total_cmp(&from_chance(a)));
+    let sentences = striking.unique_by(|habit| &habit.item).take(IN_WORDS).map(|habit| habit.sentence(topic)).join(" ");
+    let plot = Plot::Bars { marks: marks.collect(), key: Vec::new() };
+    let chart = Chart { plot, axis: "share of the times that it could".to_owned(), share: true, par: None };
+    Section::new(topic.title, chart, sentences + " The upright strokes are chance.")
+}

@@ -1,0 +1,115 @@
+//! `salad strategy`: what an agent does, and what each kind of decision is worth to it.
+
+pub(crate) mod summary;
+
+use itertools::Itertools;
+use serde_json::Map;
+
+use self::summary::{Price, Strategy};
+use crate::base::text::json;
+use crate::base::{Result, fresh_seed, require};
+use crate::config::{Command, Config, Figures};
+use crate::experiment::{Experiment, Halt, Measurement, Plan, seed_of, self_contained};
+use crate::games::choices::{Choice, RANDOM};
+use crate::games::habits::CHOICE;
+use crate::games::{SimGame, for_game};
+use crate::run::Run;
+use crate::spec::with_option;
+use crate::stats::summary::{Figure, Metric};
+use crate::store::{FIGURES, figures_csv};
+
+const GAMES: u64 = 2000;
+
+/// The labels of the seat that takes some decisions simply, and of the others.
+const SIMPLE: &str = "simple";
+const USUAL: &str = "usual";
+
+pub(crate) struct Job {
+    base: Config,
+    agent: String,
+    players: usize,
+    seed: u64,
+}
+
+impl Job {
+    pub(crate) fn new(config: &Config) -> Result<(Self, Plan)> {
+        require!(config.agents.len() <= 1, "strategy describes one agent, not {}", config.agents.len());
+        require!(config.figures.is_none(), "strategy gathers its own figures; leave `figures` out");
+        let seed = config.seed.map_or_else(fresh_seed, Ok)?;
+        let base =
+            Config { command: Command::Strategy, games: config.games.or(Some(GAMES)), ..config.clone().seed(seed) };
+        let outline = Run::in_memory(&base)?.into_outline();
+        let agent = outline.options.agents[0].clone();
+        let job = Self { base: self_contained(base, &outline), agent, players: outline.options.players, seed };
+        Ok((job, Plan { options: outline.options.to_table(), files: outline.files(), outline, outputs: &[] }))
+    }
+
+    /// What it costs one seat to play as `changed`, among others that play as the agent does.
+    fn price<G: SimGame>(&self, experiment: &mut Experiment<'_>, changed: &str, part: u64) -> Result<Figure, Halt> {
+        let agents = vec![with_option(changed, "label", SIMPLE)?, with_option(&self.agent, "label", USUAL)?];
+        let config = Config { agents, ..self.base.clone() }.seed(seed_of(self.seed, part));
+        let measured = experiment.measure(Run::in_memory(&config)?)?;
+        experiment.advance();
+        let pair = format!("{SIMPLE} against {USUAL}");
+        let (figure, item, par, factor) = match G::FACTS.metric {
+            Metric::Wins => ("win_rate", SIMPLE, 1.0 / self.players as f64, -1.0),
+            // Its points less the table's mean.
+            Metric::Points => ("lead", pair.as_str(), 0.0, 1.0 - 1.0 / self.players as f64),
+            Metric::Score => ("lead", pair.as_str(), 0.0, -1.0),
+        };
+        let found = measured.find(figure, Some(item));
+        let cost = |value: f64| factor * (value - par) + 0.0;
+        let ci = found.and_then(|found| found.ci).map(|ends| ends.map(cost)).map(|[a, b]| [a.min(b), a.max(b)]);
+        Ok(Figure { figure: "cost".to_owned(), item: None, value: found.map_or(0.0, |found| cost(found.value)), ci })
+    }
+}
+
+/// Plays the job to its end, and saves its results. Also returns what the user should know of them.
+pub(crate) fn strategy(job: &Job, mut experiment: Experiment<'_>) -> Result<(Strategy, Vec<String>), Halt> {
+    let described: Result<_> = for_game!(job.base.game_name(), G => Ok(describe::<G>(job, &mut experiment)));
+    let strategy = described??;
+    let figures = figures_csv::lists_to_csv([(Map::new(), strategy.figures())].into_iter());
+    let notices = experiment.finish(&[(FIGURES, figures)], &json(&strategy))?;
+    Ok((strategy, notices))
+}
+
+fn describe<G: SimGame>(job: &Job, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
+    experiment.begin("Watching it play", 1);
+    let Measurement { games, habits, .. } =
+        experiment.measure(Run::in_memory(&job.base.clone().figures(Figures::All))?)?;
+    let (came_up, habits): (Vec<_>, Vec<_>) = habits.into_iter().partition(|habit| habit.topic == CHOICE);
+    let choices = G::CHOICES.iter().filter(|choice| came_up.iter().any(|own| own.item == choice.name)).collect_vec();
+
+    experiment.begin("Pricing its decisions", choices.iter().map(|choice| 1 + choice.rules.len()).sum::<usize>() + 1);
+    let mut prices = Vec::new();
+    for Choice { name, title, rules } in choices {
+        for (rule, words) in [(RANDOM, "at random")].into_iter().chain(rules.iter().map(|rule| (rule.name, rule.words)))
+        {
+            let agent = with_option(&job.agent, name, rule)?;
+            let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 1)?;
+            let [decision, rule, question, answer] = [*name, rule, *title, words].map(str::to_owned);
+            prices.push(Price { decision, rule, question, answer, agent, cost, ci });
+        }
+    }
+
+    // It is picked on those deals, and so is priced on others.
+    let cheapest = prices.chunk_by(|a, b| a.decision == b.decision).filter_map(Price::cheapest).collect_vec();
+    let agent = cheapest
+        .iter()
+        .rev()
+        .try_fold(job.agent.clone(), |agent, own| with_option(&agent, &own.decision, &own.rule))?;
+    let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 2)?;
+    let [decision, rule, question, answer] =
+        ["all", "cheapest", "every decision", "its cheapest rule"].map(str::to_owned);
+    Ok(Strategy {
+        game: G::NAME.to_owned(),
+        players: job.players,
+        agent: job.agent.clone(),
+        seed: job.seed,
+        games,
+        metric: G::FACTS.metric,
+        habits,
+        simple: Price { decision, rule, question, answer, agent, cost, ci },
+        prices,
+    })
+}

@@ -1,0 +1,212 @@
+//! An account of a strategy, as its `summary.json` has it, and in words.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::base::text::counted;
+use crate::games::choices::RANDOM;
+use crate::games::habits::Topic;
+use crate::games::narration::{capital, title};
+use crate::stats::habit::Habit;
+use crate::stats::numbers::shown;
+use crate::stats::summary::{Figure, Interval, Metric};
+
+/// A habit is spoken of only after so many occasions.
+const FEWEST_OCCASIONS: u64 = 30;
+
+/// How many of a ranked topic's items are shown: in each of several hands, and otherwise.
+const SHOWN_BY_HAND: usize = 4;
+const SHOWN: usize = 12;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Strategy {
+    pub(crate) game: String,
+    pub(crate) players: usize,
+    pub(crate) agent: String,
+    pub(crate) seed: u64,
+    /// For the habits, and for each price.
+    pub(crate) games: u64,
+    /// What the costs count.
+    pub(crate) metric: Metric,
+    pub(crate) habits: Vec<Habit>,
+    pub(crate) prices: Vec<Price>,
+    /// The cheapest rule for every kind of decision at once.
+    pub(crate) simple: Price,
+}
+
+/// What one seat loses by taking a kind of decision at random or by a simple rule.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Price {
+    /// The agent's option, and its value.
+    pub(crate) decision: String,
+    pub(crate) rule: String,
+    /// The same in words.
+    pub(crate) question: String,
+    pub(crate) answer: String,
+    /// The player, as any command takes it.
+    pub(crate) agent: String,
+    /// Below 0 if the rule does better than the agent.
+    pub(crate) cost: f64,
+    pub(crate) ci: Option<Interval>,
+}
+
+impl Price {
+    pub(crate) fn cheapest(prices: &[Self]) -> Option<&Self> {
+        prices.iter().min_by(|a, b| a.cost.total_cmp(&b.cost))
+    }
+
+    pub(crate) fn option(&self) -> String {
+        format!("{}={}", self.decision, self.rule)
+    }
+}
+
+impl Habit {
+    pub(crate) fn hand_name(&self) -> Option<String> {
+        self.hand.as_deref().map(title)
+    }
+
+    pub(crate) fn sentence(&self, topic: &Topic) -> String {
+        let place = self.hand_name().map_or("It".to_owned(), |hand| format!("In {hand} it"));
+        let [rate, by_chance] = [self.rate, self.by_chance].map(|share| format!("{:.0}%", 100.0 * share));
+        format!("{place} {} {}: {rate} of the time, where chance would give {by_chance}.", topic.verb, self.item)
+    }
+}
+
+impl Strategy {
+    pub(crate) fn is_share(&self) -> bool {
+        self.metric == Metric::Wins
+    }
+
+    /// What the costs count, as a heading.
+    pub(crate) fn axis(&self) -> &'static str {
+        match self.metric {
+            Metric::Points => "more points a game",
+            Metric::Wins => "share of the wins lost",
+            Metric::Score => "score lost",
+        }
+    }
+
+    /// The same, after a number.
+    fn unit(&self) -> &'static str {
+        match self.metric {
+            Metric::Points => "points a game",
+            Metric::Wins => "of the wins",
+            Metric::Score => "in score",
+        }
+    }
+
+    pub(crate) fn cost(&self, price: &Price) -> [String; 2] {
+        shown(self.is_share(), price.cost, price.ci)
+    }
+
+    /// A topic's habits that came up often enough, hand by hand.
+    pub(crate) fn habits_of(&self, topic: &Topic) -> Vec<Vec<&Habit>> {
+        let own = self.habits.iter().filter(|own| own.topic == topic.name && own.occasions >= FEWEST_OCCASIONS);
+        let hands = own.collect_vec().chunk_by(|a, b| a.hand == b.hand).map(<[_]>::to_vec).collect_vec();
+        let most = if hands.len() > 1 { SHOWN_BY_HAND } else { SHOWN };
+        let commonest = |habits: Vec<_>| {
+            habits.into_iter().sorted_by(|a: &&Habit, b| b.rate.total_cmp(&a.rate)).take(most).collect()
+        };
+        if topic.is_ranked { hands.into_iter().map(commonest).collect() } else { hands }
+    }
+
+    /// A header, and a row for each hand or else for each habit.
+    pub(crate) fn habits_table(&self, topic: &Topic) -> Vec<Vec<String>> {
+        let hands = self.habits_of(topic);
+        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
+        let items = hands.iter().flatten().map(|habit| habit.item.clone()).sorted().dedup().collect_vec();
+        let name = |habits: &[&Habit]| habits[0].hand_name().unwrap_or_default();
+        let (header, rows): (Vec<String>, Vec<Vec<String>>) = match &hands[..] {
+            [only] => {
+                let row = |own: &&Habit| vec![own.item.clone(), percent(own.rate), percent(own.by_chance)];
+                (vec!["how often".to_owned(), "by chance".to_owned()], only.iter().map(row).collect())
+            }
+            _ if topic.is_ranked => {
+                let list = |habits: &[&Habit]| {
+                    habits.iter().map(|own| format!("{} {}", own.item, percent(own.rate))).join(", ")
+                };
+                (vec!["commonest".to_owned()], hands.iter().map(|habits| vec![name(habits), list(habits)]).collect())
+            }
+            _ => {
+                let row = |habits: &Vec<&Habit>| {
+                    let rate = |item: &String| {
+                        habits.iter().find(|own| own.item == *item).map_or("-".to_owned(), |own| percent(own.rate))
+                    };
+                    [name(habits)].into_iter().chain(items.iter().map(rate)).collect()
+                };
+                (items.clone(), hands.iter().map(row).collect())
+            }
+        };
+        [[vec![String::new()], header].concat()].into_iter().chain(rows).collect()
+    }
+
+    pub(crate) fn prices_table(&self) -> Vec<Vec<String>> {
+        let row = |price: &Price| {
+            let [cost, ci] = self.cost(price);
+            vec![price.option(), cost, ci, format!("{}: {}", capital(&price.question), price.answer)]
+        };
+        let header = ["option", "cost", "", "meaning"].map(str::to_owned).into();
+        [header].into_iter().chain(self.prices.iter().map(row)).collect()
+    }
+
+    pub(crate) fn findings(&self) -> Vec<String> {
+        let cost = |price: &Price| format!("{} {}", self.cost(price).join(" ").trim_end(), self.unit());
+        let at_random = self.prices.iter().filter(|price| price.rule == RANDOM);
+        let weightiest = at_random
+            .max_by(|a, b| a.cost.total_cmp(&b.cost))
+            .filter(|price| price.ci.is_some_and(|[low, _]| low > 0.0));
+        let mut findings = Vec::from_iter(weightiest.map(|price| {
+            format!("Of its decisions, {} is the costliest to take at random: {}.", price.question, cost(price))
+        }));
+        for prices in self.prices.chunk_by(|a, b| a.decision == b.decision) {
+            let Some(price) = Price::cheapest(prices) else { continue };
+            let rule = format!("{}: \"{}\"", capital(&price.question), price.answer);
+            findings.extend(match price.ci {
+                Some([_, high]) if high < 0.0 => {
+                    Some(format!("{rule} does better than the agent, at a cost of {}.", cost(price)))
+                }
+                Some([low, _]) if low <= 0.0 => Some(format!("{rule} has no clear cost, at {}.", cost(price))),
+                None if price.cost == 0.0 => Some(format!("{rule} gives the same results as the agent.")),
+                _ => None,
+            });
+        }
+        let verdict = match self.simple.ci {
+            Some([low, _]) if low > 0.0 => "so no simple strategy among these is dominant",
+            Some([_, high]) if high < 0.0 => "so a simple strategy beats this agent",
+            _ => "so a simple strategy may be as good as this agent",
+        };
+        findings.push(format!("The cheapest rule for every decision at once costs {}, {verdict}.", cost(&self.simple)));
+        findings
+    }
+
+    pub(crate) fn method(&self) -> String {
+        let table = if self.players > 1 {
+            "one seat loses by that change, among others that do not make it"
+        } else {
+            "that change loses"
+        };
+        format!(
+            "Habits are from {} with {} in every seat, seed {}. They count only the times when it had the choice.\n\
+             A cost is what {table}, over as many games.",
+            counted(self.games, "game"),
+            self.agent,
+            self.seed
+        )
+    }
+
+    /// For `figures.csv`.
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        let habits = self.habits.iter().map(|own| {
+            let item = own.hand.iter().chain([&own.item]).join(": ");
+            Figure { figure: own.topic.clone(), item: Some(item), value: own.rate, ci: own.rate_ci }
+        });
+        let prices = self.prices.iter().chain([&self.simple]);
+        let costs = prices.map(|own| Figure {
+            figure: "cost".to_owned(),
+            item: Some(own.option()),
+            value: own.cost,
+            ci: own.ci,
+        });
+        costs.chain(habits).collect()
+    }
+}

@@ -1,0 +1,150 @@
+//! `salad tune`, on targets whose answer is known.
+
+use serde_json::{Value, json};
+
+use crate::{Sandbox, figure};
+
+/// Four kings make the mean of four seats exactly what one costs.
+const KINGS: &str = "tune tricks --hand no_kings --games 64 --seed 1 --ladder none";
+
+fn value(figure: &Value) -> f64 {
+    figure["value"].as_f64().unwrap()
+}
+
+#[test]
+fn it_finds_the_one_value_that_meets_a_target_in_a_short_range_and_in_a_long_one() {
+    let sandbox = Sandbox::new();
+    for (range, exhaustive) in [("1..60", true), ("0..5000", false)] {
+        let found = sandbox.summary(&format!("{KINGS} --vary points.kings={range} --target mean=37"));
+        assert_eq!(found["best"]["set"], json!({"points.kings": 37}), "{range}");
+        assert!(found["met"] == true && found["exhaustive"] == exhaustive);
+        assert_eq!(value(&found["before"]["figures"][0]), 50.0);
+    }
+}
+
+#[test]
+fn a_limit_comes_before_a_target_and_the_trade_off_is_shown() {
+    let sandbox = Sandbox::new();
+    let line = format!("{KINGS} --vary points.kings=10..90:10 --target mean=80 --keep mean<=now");
+    let found = sandbox.summary(&line);
+    assert!(found["met"] == false && found["best"]["set"]["points.kings"] == 50);
+    let without = found["alternatives"].as_array().unwrap().iter().find(|own| own["name"] == "without mean<=now");
+    assert_eq!(without.unwrap()["set"]["points.kings"], 80);
+    assert!(sandbox.exits(0, &line).0.starts_with("The goals cannot be met"));
+}
+
+#[test]
+fn the_pick_is_measured_on_fresh_deals_and_saved_as_a_config() {
+    let sandbox = Sandbox::new();
+    let line = "tune master --players 2 --vary objectives_used=3..8 --vary next_start=left,trailing \
+        --target seat_wins.0=0 --keep ties<=5% --games 2000 --check naive --check-games 100 --seed 1";
+    let found = sandbox.summary(&format!("{line} --out run --threads 1"));
+    assert_eq!(sandbox.summary(&format!("{line} --threads 3")), found);
+    assert_eq!(sandbox.summary("tune --config run/run.toml"), found);
+
+    let sets = found["best"]["set"].as_object().unwrap().iter().map(|(key, value)| format!("--set '{key}={value}' "));
+    for rules in ["--config run/best.toml".to_owned(), format!("master --players 2 {}", sets.collect::<String>())] {
+        let again = sandbox.summary(&format!("tournament {rules} --games 2000 --seed {}", found["fresh_seed"]));
+        for (name, item) in [("seat_wins", "0"), ("ties", "")] {
+            let [own, other] =
+                [&found["best"]["figures"], &again["balance"]].map(|figures| figure(figures, name, item));
+            assert!(own["value"] == other["value"] && own["ci"] == other["ci"], "{rules}");
+        }
+    }
+    let naive =
+        sandbox.summary(&format!("tournament --config run/best.toml naive --games 100 --seed {}", found["fresh_seed"]));
+    assert_eq!(found["checks"][1]["figures"][0]["value"], figure(&naive["balance"], "seat_wins", "0")["value"]);
+    assert!(found["fresh_seed"] != 1 && value(figure(&found["best"]["balance"], "skill", "")) > 50.0);
+}
+
+#[test]
+fn title_thresholds_are_tuned_within_a_list_and_those_out_of_order_are_passed_over() {
+    let sandbox = Sandbox::new();
+    let scores = &sandbox.summary("tournament solo --games 20000 --seed 2")["agents"][0]["scores"];
+    let share = (7..=9).map(|score| scores[score.to_string()].as_f64().unwrap()).sum::<f64>() / 20000.0;
+    let line =
+        format!("tune solo --vary titles=[2,3,4,5..9,10] --target 'title.salad master={share}' --seed 1 --games 8000");
+    assert_eq!(sandbox.summary(&line)["best"]["set"], json!({"titles": [2, 3, 4, 7, 10]}));
+    let found = sandbox.summary("tune solo --vary titles.1=1..4 --target 'title.Salad Newbie=0' --games 500 --seed 1");
+    assert!(found["best"]["set"] == json!({"titles.1": 3}) && found["unplayable"] == 2, "{found}");
+}
+
+#[test]
+fn it_picks_the_foods_that_make_a_target() {
+    // With no knowledge, a row is longest where all values are equal. Eight of the twenty foods are.
+    let sandbox = Sandbox::new();
+    let foods = (0..20)
+        .map(|food| format!("food {food:02},{},{},2,3\n", if food % 5 < 2 { 50 } else { 10 + 7 * food }, food % 3));
+    sandbox.write("table.csv", format!("name,calorie,protein,carbohydrate,fiber\n{}", foods.collect::<String>()));
+    let line = "tune solo --deck table.csv --pick 8 --nutrient calorie --knowledge blind --target mean=8 --candidates 900 --games 300 --seed 1";
+    let found = sandbox.summary(&format!("{line} --out run"));
+    assert_eq!(found["best"]["foods"], json!([0, 1, 5, 6, 10, 11, 15, 16].map(|food| format!("food {food:02}"))));
+    assert_eq!(sandbox.summary("tournament --config run/best.toml --games 20")["agents"][0]["mean"], 8.0);
+    std::fs::remove_file(sandbox.path("table.csv")).unwrap();
+    assert_eq!(sandbox.summary("resume run"), found);
+}
+
+#[test]
+fn goals_hold_across_settings() {
+    // With five players the four kings are shared by more seats.
+    let line = format!("{KINGS} --across players=4,5 --vary points.kings=10..90:10 --target mean=45 --tolerance 5");
+    let found = Sandbox::new().summary(&line);
+    assert!(found["met"] == true && found["best"]["set"]["points.kings"] == 50);
+    assert!(found["best"]["figures"][1]["setting"] == "players=5" && value(&found["best"]["figures"][1]) == 40.0);
+    let equal = Sandbox::new().summary(&line.replace("mean=45", "mean=equal"));
+    assert!(equal["best"]["set"]["points.kings"] == 10 && equal["best"]["figures"][0]["wanted"] == 9.0);
+}
+
+#[test]
+fn a_tuning_resumes_from_what_it_has_measured() {
+    let sandbox = Sandbox::new();
+    let line =
+        "tune master --vary hand_size=1..5 --vary offered=1..6 --target rounds=7 --candidates 20 --games 400 --seed 1";
+    let whole = sandbox.summary(&format!("{line} --out run"));
+    let journal = sandbox.read("run/measurements.jsonl");
+    assert_eq!(sandbox.summary("resume run"), whole);
+    assert!(sandbox.read("run/measurements.jsonl") == journal, "games were played again");
+
+    // As after a kill, and with one line edited.
+    sandbox.write("run/measurements.jsonl", journal[..journal.len() / 2].replacen("\"value\":", "\"value\":1", 1));
+    std::fs::remove_file(sandbox.path("run/summary.json")).unwrap();
+    sandbox.write("run/best.toml", "# mine");
+    assert!(sandbox.exits(2, "report run").1.contains("salad resume run"));
+    assert_eq!(sandbox.summary("resume run"), whole);
+    assert_eq!(sandbox.read("run/best.old.toml"), "# mine");
+    assert_eq!(sandbox.summary("resume run --games 600"), sandbox.summary(&line.replace("400", "600")));
+    assert!(sandbox.refuses("replay run 0").contains("no games"));
+}
+
+#[test]
+fn bad_goals_and_values_are_refused_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write("checked.toml", "check = 'exec:cmd=cat'");
+    for (flags, expected) in [
+        ("--vary win_at=2..4", "something to aim for"),
+        ("--target ties=0", "something to change"),
+        ("--vary win_at=2..4 --target tise=0", "did you mean \"ties\""),
+        ("--vary win_at=2..4 --target seat_wins.7=0", "unknown item"),
+        ("--vary win_at=2..4 --target ties.0=0", "has no items"),
+        ("--vary win_at=2..4 --target ties=equal", "several items"),
+        ("--vary win_at=2..4 --target ties=nan", "is not a number"),
+        ("--vary win_at=2..4 --target ties<=0", "goes with --keep"),
+        ("--vary win_at=2..4 --target ties=0 --keep rounds", "in quotes"),
+        ("--vary win_at=4..2 --target ties=0", "runs backwards"),
+        ("--vary win_att=2..4 --target ties=0", "did you mean \"win_at\""),
+        ("--vary next_start=left,trailng --target ties=0", "did you mean \"trailing\""),
+        ("--vary hand_size=7..9 --target ties=0", "no candidate"),
+        ("--vary win_at=2..4 --target ties=0 --tolerance 0", "above 0"),
+        ("--vary win_at=2..4 --target ties=0 --candidates 1M", "from 1 to 20,000"),
+        ("--vary win_at=2..4 --target ties=0 --check nobody", "unknown agent"),
+        ("--vary win_at=2..4 --target ties=0 --check-games 5", "is for --check"),
+        ("--vary win_at=2..4 --target ties=0 --across win_at=2,3", "given twice"),
+        ("random --vary win_at=2..4 --target ties=0 --config checked.toml", "--allow-exec"),
+        ("--pick 60 --target ties=0", "needs a --deck"),
+        ("--pick 60 --target ties=0 --deck $ROOT/engine/data/foods.csv", "from 6 to 59"),
+    ] {
+        let said = sandbox.refuses(&format!("tune master {flags}"));
+        assert!(said.contains(expected), "{flags}: {said}");
+    }
+    assert!(sandbox.refuses("tournament master --config checked.toml").contains("only `salad tune`"));
+}
