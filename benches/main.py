@@ -13,8 +13,21 @@ import scale
 import speed
 import strength
 import training
+import web_table
 
-GROUPS = ["speed", "gains", "strength", "presets", "learned", "training", "exploits", "python", "scale", "release"]
+GROUPS = [
+    "speed",
+    "gains",
+    "strength",
+    "presets",
+    "learned",
+    "training",
+    "exploits",
+    "python",
+    "scale",
+    "serve",
+    "release",
+]
 
 # The groups that can be run a part at a time.
 PARTS = {
@@ -53,6 +66,8 @@ if __name__ == "__main__":
         training.best_responses(options.minutes or 20, options.games, options.seed, options.only)
     elif options.group == "scale":
         scale.report()
+    elif options.group == "serve":
+        web_table.report()
     elif options.group == "release":
         release.report(Path(os.environ["RELEASE_BUILD"]).resolve(), options.rounds, options.only)
     elif options.group == "python":

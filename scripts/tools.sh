@@ -71,7 +71,7 @@ need_lasting_libtorch() {
     export LIBTORCH="$home/torch"
 }
 
-# Sets CHROMIUM to a browser for the tests of reports. Installs Debian's, where it may.
+# Sets CHROMIUM to a browser for the tests of reports and tables. Installs Debian's, where it may.
 need_chromium() {
     local name
     for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do

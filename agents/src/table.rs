@@ -50,6 +50,14 @@ impl<G: Game> Table<G> {
         self.moves = Some(Vec::new());
     }
 
+    /// Makes one move, and keeps it if the table records.
+    #[doc(hidden)]
+    pub fn play(&mut self, game: &G, step: Move) -> Result<(), salad_engine::Error> {
+        game.play(&mut self.state, step)?;
+        self.moves.iter_mut().for_each(|moves| moves.push(step));
+        Ok(())
+    }
+
     /// The moves made since [`record`](Self::record).
     pub fn moves(&self) -> &[Move] {
         self.moves.as_deref().unwrap_or_default()

@@ -13,7 +13,7 @@
 //! ```
 
 // Much of the library has the command as its only caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 mod aggregate;
 mod base;
@@ -35,6 +35,8 @@ mod record;
 mod report;
 mod roster;
 mod run;
+#[cfg(feature = "serve")]
+mod serve;
 mod session;
 mod spec;
 mod stats;

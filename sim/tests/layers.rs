@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["training", "record", "experiment"],
     &["tune", "strategy"],
     &["report"],
+    &["serve"],
     &["cli", "fuzz"],
 ];
 

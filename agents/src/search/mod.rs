@@ -132,6 +132,7 @@ impl<G: Playable> Search<G> {
         let mut sums = vec![Sums::default(); distinct.len()];
         G::reset(&mut self.playouts.scratch);
         for done in (0..worlds as usize).step_by(ROUND) {
+            check_interrupt()?;
             let count = ROUND.min(worlds as usize - done);
             for index in 0..count {
                 keep(&mut self.worlds, index, truth.as_ref().unwrap_or_else(|| sampler.draw(rng)));

@@ -92,6 +92,9 @@ def test_commands_run_and_print_what_the_page_shows(page, clone):
         command = re.sub(r"^scripts/train ", "salad train ", command).replace("| less", "| cat")
         if "completions zsh" in command:
             command = "salad completions zsh"
+        if command.startswith("salad serve"):
+            # It would not stop, and the browser tests run it.
+            command += " --help"
         if shown is None:
             run(small(command), clone)
             continue

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::flags::{CoachFlags, OUTPUT, RUN, RuleFlags, TableFlags};
 use super::screen::{self, say};
-use super::{Stop, advice, print, tell};
+use super::{Stop, print, tell};
 use crate::base::text::json;
 use crate::base::{Error, Result, require};
 use crate::config::Config;
@@ -16,6 +16,7 @@ use crate::games::narration::mover;
 use crate::games::{SimGame, for_game};
 use crate::plan::one_cell;
 use crate::session::advice::{Advice, advise};
+use crate::session::words;
 
 #[derive(Debug, Args)]
 pub(super) struct AdviseArgs {
@@ -91,8 +92,8 @@ fn advise_as<G: SimGame>(
     let voice = screen::voice(Some(seat));
     let mut lines = game.table(&state, seat, voice);
     lines.extend([format!("You are to {}.", game.task(&state, voice)), String::new()]);
-    lines.extend(advice::hint(&game, &state, &moves, &judge, voice, true));
-    lines.extend(advice::caveat::<G>(cell.level));
+    lines.extend(words::hint(&game, &state, &moves, &judge, voice, true));
+    lines.extend(words::caveat::<G>(cell.level));
     screen::status(say(lines).map_err(Into::into))
 }
 
@@ -106,7 +107,7 @@ fn to_json<G: SimGame>(game: &G, state: &G::State, own: &Advice, is_best: bool) 
         "action": G::action(mover(game, state), own.step),
         "value": shown(own.value.into()),
         "ci": ci,
-        "reason": own.reason.as_ref().map(|reason| advice::reason(reason, is_best)),
+        "reason": own.reason.as_ref().map(|reason| words::reason(reason, is_best)),
         "against": own.reason.as_ref().and_then(|reason| game.move_name(state, reason.other)),
     })
 }

@@ -59,6 +59,10 @@ pub(super) enum Subcommands {
     #[command(after_help = with_agents(include_str!("help/play.txt")), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
     Play(Box<PlayArgs>),
 
+    /// Open tables in a browser, for people with phones, and browse your runs
+    #[cfg(feature = "serve")]
+    Serve(super::serve::ServeArgs),
+
     /// Show one game of a run, move by move
     #[command(after_help = include_str!("help/replay.txt"))]
     Replay(ReplayArgs),

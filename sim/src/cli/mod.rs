@@ -1,6 +1,5 @@
 //! The `salad` command.
 
-mod advice;
 mod advise;
 mod args;
 mod completions;
@@ -17,6 +16,8 @@ mod quiz;
 mod record;
 mod replay;
 mod screen;
+#[cfg(feature = "serve")]
+mod serve;
 mod show;
 mod train;
 mod tune;
@@ -53,6 +54,8 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             run_to_end(&config, Run::new(config.clone())?, &stop)
         }
         Subcommands::Play(asked) => play::play(*asked),
+        #[cfg(feature = "serve")]
+        Subcommands::Serve(asked) => serve::serve(asked),
         Subcommands::Replay(asked) => replay::replay(asked),
         Subcommands::Tune(asked) => experiment::run(&asked.config()?, None),
         Subcommands::Strategy(asked) => experiment::run(&asked.config()?, None),

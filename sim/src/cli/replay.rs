@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
-use super::{advice, print, tell};
+use super::{print, tell};
 use crate::base::text::{json_line, printable, toml_text};
 use crate::base::{Result, require};
 use crate::config::Config;
@@ -17,6 +17,7 @@ use crate::games::{SimGame, for_game};
 use crate::run::replay::Replay;
 use crate::session::Session;
 use crate::session::judge::Judge;
+use crate::session::words;
 
 #[derive(Debug, Args)]
 pub(super) struct ReplayArgs {
@@ -106,7 +107,7 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Ju
     }))?;
     if let Some(judge) = &judge {
         say([
-            &format!("Indented lines give each move's {}, best first.", advice::legend::<G>(judge)),
+            &format!("Indented lines give each move's {}, best first.", words::legend::<G>(judge)),
             "They go by what the seat could see, and the move made is in brackets.",
         ])?;
     }
@@ -116,7 +117,7 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Ju
     for &step in replay.moves() {
         let before = session.state().clone();
         if let Some(judge) = judge.as_ref().filter(|_| session.forced().is_none()) {
-            say([advice::explanation(game, &before, &session.hint(judge)?, step, voice)])?;
+            say([words::explanation(game, &before, &session.hint(judge)?, step, voice)])?;
         }
         session.play(step)?;
         say(game.narrate(&before, step, session.state(), voice))?;

@@ -187,6 +187,7 @@ impl File<'_> {
                 *config = std::mem::take(config).vary("variant", &variants.collect::<Vec<_>>().join(","))?;
                 config.agents_file = Some(self.path.to_owned());
             }
+            "people" => config.people = list(value)?,
             "ladder" => config.ladder = Some(from_value(value)?),
             "target" => config.tuning.target = list(value)?,
             "keep" => config.tuning.keep = list(value)?,

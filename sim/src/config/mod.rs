@@ -58,6 +58,8 @@ pub(crate) enum Command {
     Tune,
     /// An account of how one agent plays, or one of its tournaments.
     Strategy,
+    /// Games with people in them.
+    Playtest,
 }
 
 /// How many balance figures a tournament gathers.
@@ -85,6 +87,8 @@ pub struct Config {
     pub(crate) agents: Vec<String>,
     /// The file that the agents came from, whose author may not be the user.
     pub(crate) agents_file: Option<PathBuf>,
+    /// In a playtest, the name of each `person` among the agents.
+    pub(crate) people: Vec<String>,
     pub(crate) allow_exec: bool,
     pub(crate) players: Option<usize>,
     pub(crate) games: Option<u64>,

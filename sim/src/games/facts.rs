@@ -17,6 +17,7 @@ pub struct Facts {
     /// In a report.
     pub(crate) title: &'static str,
     pub(crate) usual_players: usize,
+    pub(crate) most_players: usize,
     /// Whether it takes `--deck` and `--knowledge`.
     pub(crate) has_food: bool,
     /// Whether it takes `--hand`.

@@ -1,5 +1,7 @@
 //! All that a run knows about each game. A game has a folder here, and a line in [`each_game`].
 
+#[cfg(feature = "serve")]
+pub(crate) mod board;
 pub(crate) mod choices;
 mod facts;
 pub(crate) mod figures;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::choices::Choices;
 use super::figures::BalanceFigures;
 use super::habits::Habits;
-use super::narration::Narrate;
+use super::narration::{Narrate, title};
 use super::{Facts, Row};
 use crate::base::Result;
 use crate::spec::{Builder, OptionHelp, Spec};
@@ -28,6 +28,16 @@ pub trait SimGame:
     /// The part of the game that a decision is in. No move changes the rewards of a later part.
     fn reward_part(_: View<'_, Self>) -> usize {
         0
+    }
+
+    /// How to play, for a page: hands have their titles, and not the names that commands take.
+    fn rules_with_titles(&self) -> Vec<String> {
+        let hands = self.hand_names();
+        let titled = |line: String| match hands.iter().find(|hand| line.starts_with(&format!("  {hand}  "))) {
+            Some(hand) => line.replacen(hand, &title(hand), 1),
+            None => line,
+        };
+        self.how_to_play().into_iter().map(titled).collect()
     }
 }
 

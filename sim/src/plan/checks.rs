@@ -26,6 +26,10 @@ pub(super) fn check_flags<G: SimGame>(config: &Config) -> Result<()> {
     require!(trains || config.training == TrainOptions::default(), "the config has keys that only `salad train` takes");
     let sweeps = config.command == Command::Sweep;
     let compares = config.command == Command::Compare;
+    require!(
+        config.people.is_empty() || config.command == Command::Playtest,
+        "the config is a playtest's, and has people in it"
+    );
     let tunes = config.command == Command::Tune;
     require!(config.tuning == TuneOptions::default(), "the config has keys that only `salad tune` takes");
     require!(

@@ -212,7 +212,7 @@ fn solo_variants<G: SimGame>(
 fn size<G: SimGame>(config: &Config, cells: &[Cell<G>], notices: &mut Vec<String>) -> (u64, u64) {
     let asked = config.games.unwrap_or(DEFAULT_GAMES);
     // These count games for each line of their results, and so for each agent.
-    if matches!(config.command, Command::Solo | Command::Train) {
+    if matches!(config.command, Command::Solo | Command::Train | Command::Playtest) {
         return (asked, asked);
     }
     let deals = cells.iter().map(|cell| cell.schedule.deals_for(asked)).max().unwrap_or(0);

@@ -89,7 +89,7 @@ pub(super) fn of_spread(of: &str, spread: &Spread) -> String {
     let commonest = &spread.titles[place];
     let higher = spread.titles[place + 1..].iter().filter(|title| title.games > 0);
     let higher = higher.map(|title| format!(", {} as {}", share(title.rate, title.rate_ci), title.name)).join("");
-    format!("With {of}, {} of the games end as {}{higher}.", share(commonest.rate, None), commonest.name)
+    format!("For {of}, {} of the games end as {}{higher}.", share(commonest.rate, None), commonest.name)
 }
 
 /// The figures that some cell clearly moves, and by enough to matter.
@@ -111,7 +111,7 @@ pub(super) fn of_sweep(sweep: &Sweep) -> Vec<String> {
         let is_clear = is_clear && low.1.figure == high.1.figure && first.results.deals > 1;
         let [low, high] =
             [low, high].map(|(cell, own)| format!("{} with {}", overview::cell(&own), setting(&cell.set)));
-        (is_clear && gap >= size).then(|| (gap / size, format!("{}: from {low}, to {high}.", capital(heading))))
+        (is_clear && gap >= size).then(|| (gap / size, format!("{}: {high}, against {low}.", capital(heading))))
     });
     let findings = changes.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, finding)| finding).take(MOST).collect_vec();
     if findings.is_empty() {

@@ -5,6 +5,7 @@ mod chart;
 mod claims;
 mod findings;
 mod page;
+mod playtest;
 mod rules;
 mod solo;
 mod strategy;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use self::page::Page;
+pub(crate) use self::page::rules_markup;
 use self::rules::RulesInForce;
 use crate::base::files::{read, replace};
 use crate::base::text::shell_line;
@@ -63,7 +65,22 @@ pub(crate) struct ReportOptions {
 pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
     let folder =
         Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
-    let options = store::saved_options(&folder)?;
+    let mut page = page(&folder)?;
+    page.title = asked.title.unwrap_or(page.title);
+    page.notes = asked.notes;
+    asked.charts.iter().try_for_each(|folder| write_charts(&page, folder))?;
+    let path = folder.join(REPORT);
+    replace(&path, page.html()?.as_bytes())?;
+    Ok(path)
+}
+
+/// The page of a run's folder, without writing it.
+pub(crate) fn html(folder: &Path) -> Result<String> {
+    page(folder)?.html()
+}
+
+fn page(folder: &Path) -> Result<Page> {
+    let options = store::saved_options(folder)?;
     let Heading { command, game, rules, versions, eval_opponent, init } =
         options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
@@ -74,15 +91,19 @@ pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
         ..RulesInForce::default()
     });
     let mut page = match command {
-        Command::Tournament => tournament::page(facts, &summary(&folder)?, &pools),
-        Command::Tune => tuning::page(facts, &summary(&folder)?),
-        Command::Strategy => strategy::page(facts, &summary(&folder)?),
-        Command::Compare => tournament::comparison(facts, &summary(&folder)?),
-        Command::Sweep => sweep::page(facts, &summary(&folder)?),
-        Command::Solo => solo::page(&summary(&folder)?),
+        Command::Tournament => tournament::page(facts, &summary(folder)?, &pools),
+        Command::Playtest => {
+            require!(store::is_complete(folder), "{} has no finished game yet", folder.display());
+            playtest::page(facts, &summary(folder)?)
+        }
+        Command::Tune => tuning::page(facts, &summary(folder)?),
+        Command::Strategy => strategy::page(facts, &summary(folder)?),
+        Command::Compare => tournament::comparison(facts, &summary(folder)?),
+        Command::Sweep => sweep::page(facts, &summary(folder)?),
+        Command::Solo => solo::page(&summary(folder)?),
         Command::Train => {
             let opponent = eval_opponent.as_deref().unwrap_or(HEURISTIC);
-            training::page(facts, opponent, init.is_some(), &read_rows(&folder.join(CURVE))?, &read_rounds(&folder)?)
+            training::page(facts, opponent, init.is_some(), &read_rows(&folder.join(CURVE))?, &read_rounds(folder)?)
         }
     };
     let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();
@@ -100,12 +121,7 @@ pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
         _ => Vec::new(),
     };
     page.rules = [whose, lines].concat();
-    page.title = asked.title.unwrap_or(page.title);
-    page.notes = asked.notes;
-    asked.charts.iter().try_for_each(|folder| write_charts(&page, folder))?;
-    let path = folder.join(REPORT);
-    replace(&path, page.html()?.as_bytes())?;
-    Ok(path)
+    Ok(page)
 }
 
 /// Each is named for its place on the page and its title.

@@ -6,6 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::chart::{Chart, Mark, Plot, WIDTHS, colour};
 use crate::base::text::printable;
 use crate::base::{Error, Result};
+use crate::games::figures::overview;
 use crate::stats::numbers::shown;
 
 /// A chart of more rows than this keeps those at either extreme.
@@ -21,7 +22,7 @@ pub(super) struct Page {
     /// What was played.
     pub(super) about: String,
     pub(super) sections: Vec<Section>,
-    /// How to play. A line that starts with a space is part of a list.
+    /// How to play.
     pub(super) rules: Vec<String>,
 }
 
@@ -79,6 +80,11 @@ impl Section {
         Self { title: title.to_string(), chart: None, sentence: sentence.to_string(), table }
     }
 
+    pub(super) fn overview(title: &str, table: Vec<Vec<String>>) -> Self {
+        let legend = overview::legend(&table);
+        Self::table(title, table, legend)
+    }
+
     /// Its chart as a file of its own, with its title and its key.
     pub(super) fn svg(&self) -> Result<Option<String>> {
         let Some(chart) = &self.chart else { return Ok(None) };
@@ -107,7 +113,7 @@ impl Section {
         let rows = html! {
             div.scroll tabindex="0" { table {
                 @for (index, row) in self.table.iter().enumerate() {
-                    tr { @for cell in row { @if index == 0 { th { (printable(cell)) } } @else { td.long[cell.len() > 40] { (printable(cell)) } } } }
+                    tr { @for (place, cell) in row.iter().enumerate() { @if index == 0 { th { (printable(cell)) } } @else { (table_cell(cell, place == 0)) } } }
                 }
             } }
         };
@@ -134,6 +140,19 @@ impl Section {
     }
 }
 
+/// Words wrap anywhere, but a figure only before its interval, so that a table fits where it can.
+fn table_cell(cell: &str, is_first: bool) -> Markup {
+    let text = printable(cell);
+    let (figure, interval) = text.split_at(text.find(" [").or(text.find(" ±")).unwrap_or(text.len()));
+    html! {
+        @if is_first || text.len() > 40 {
+            td.long[text.len() > 40] { (text) }
+        } @else {
+            td { span { (figure) } @if !interval.is_empty() { " " span { (interval.trim_start()) } } }
+        }
+    }
+}
+
 fn css_colour(series: usize) -> String {
     let colour = colour(series);
     format!("rgb({},{},{})", colour.0, colour.1, colour.2)
@@ -143,25 +162,6 @@ impl Page {
     /// Those that have anything to show.
     pub(super) fn shown_sections(&self) -> impl Iterator<Item = &Section> {
         self.sections.iter().filter(|section| section.table.len() > 1)
-    }
-
-    fn rules_markup(&self) -> Markup {
-        let parts = self
-            .rules
-            .split(String::is_empty)
-            .flat_map(|lines| lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' ')));
-        html! {
-            section {
-                h2 { "The rules in force" }
-                @for lines in parts {
-                    @if lines[0].starts_with(' ') {
-                        ul { @for line in lines { li { (printable(&line.trim().replacen("  ", ": ", 1))) } } }
-                    } @else {
-                        p { (printable(&lines.join(" "))) }
-                    }
-                }
-            }
-        }
     }
 
     pub(super) fn html(&self) -> Result<String> {
@@ -180,10 +180,24 @@ impl Page {
                     ul.findings { @for finding in &self.findings { li { (printable(finding)) } } }
                     p.about { (printable(&self.about)) }
                     @for section in self.shown_sections() { (section.markup()?) }
-                    @if !self.rules.is_empty() { (self.rules_markup()) }
+                    @if !self.rules.is_empty() { section { h2 { "The rules in force" } (rules_markup(&self.rules)) } }
                 } }
             }
         };
         Ok(page.into_string())
+    }
+}
+
+/// How to play, as paragraphs and lists. A line that starts with a space is part of a list.
+pub(crate) fn rules_markup(lines: &[String]) -> Markup {
+    let same_kind = |a: &String, b: &String| a.starts_with(' ') == b.starts_with(' ');
+    html! {
+        @for lines in lines.split(String::is_empty).flat_map(|lines| lines.chunk_by(same_kind)) {
+            @if lines[0].starts_with(' ') {
+                ul { @for line in lines { li { (printable(&line.split("  ").map(str::trim).filter(|part| !part.is_empty()).join(": "))) } } }
+            } @else {
+                p { (printable(&lines.join(" "))) }
+            }
+        }
     }
 }

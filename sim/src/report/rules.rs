@@ -8,7 +8,6 @@ use crate::config::training::TrainOptions;
 use crate::config::tuning::TuneOptions;
 use crate::config::{Config, grid};
 use crate::games::figures::Pool;
-use crate::games::narration::title;
 use crate::games::{SimGame, for_game};
 use crate::plan::one_cell;
 
@@ -29,6 +28,7 @@ impl RulesInForce {
         let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);
         let config = Config {
             agents: Vec::new(),
+            people: Vec::new(),
             knowledge: Vec::new(),
             nutrients: first.nutrients.iter().copied().min().into_iter().collect(),
             vary: Vec::new(),
@@ -41,11 +41,6 @@ impl RulesInForce {
     }
 
     fn of_game<G: SimGame>(game: &G) -> Self {
-        let hands = game.hand_names();
-        let named = |line: String| match hands.iter().find(|hand| line.starts_with(&format!("  {hand}  "))) {
-            Some(hand) => line.replacen(hand, &title(hand), 1),
-            None => line,
-        };
-        Self { lines: game.how_to_play().into_iter().map(named).collect(), pools: game.pools() }
+        Self { lines: game.rules_with_titles(), pools: game.pools() }
     }
 }

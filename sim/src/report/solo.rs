@@ -108,7 +108,7 @@ pub(super) fn page(results: &Solo) -> Page {
         }
         let same_knowledge = cells.iter().copied().filter(|cell| cell.knowledge == foremost.knowledge).collect_vec();
         if same_knowledge.len() > 1 {
-            let of = format!("{name}, {}", foremost.knowledge);
+            let of = format!("{name} with knowledge {}", foremost.knowledge);
             findings.extend(range("nutrient", &of, &same_knowledge, |cell| cell.nutrient.to_string()));
             sections
                 .push(titles(format!("Titles by nutrient: {of}"), &same_knowledge, |cell| cell.nutrient.to_string()));
@@ -140,7 +140,8 @@ fn range(what: &str, of: &str, cells: &[&SoloResult], name: fn(&SoloResult) -> S
 }
 
 fn setting(agent: &str, cell: &SoloResult) -> String {
-    format!("{agent}, {}, {}", cell.knowledge, cell.nutrient)
+    let by = cell.nutrient.fixed().map(|nutrient| format!(", by {nutrient}")).unwrap_or_default();
+    format!("{agent} with knowledge {}{by}", cell.knowledge)
 }
 
 fn mean_dots(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {

@@ -14,6 +14,9 @@ use crate::strategy::summary::{Price, Strategy};
 /// How many habits of a topic are put in words.
 const IN_WORDS: usize = 2;
 
+/// The two blues of the palette, which tell one hand from the next.
+const SHADES: [usize; 2] = [0, 5];
+
 pub(super) fn page(facts: &Facts, strategy: &Strategy) -> Page {
     let mut sections = vec![prices(strategy)];
     sections.extend(facts.topics.iter().map(|topic| habits(strategy, topic)));
@@ -43,9 +46,10 @@ fn prices(strategy: &Strategy) -> Section {
 
 fn habits(strategy: &Strategy, topic: &Topic) -> Section {
     let hands = strategy.habits_of(topic);
-    let marks = hands.iter().flatten().map(|habit| {
+    let by_hand = hands.iter().enumerate().flat_map(|(hand, habits)| habits.iter().map(move |habit| (hand, habit)));
+    let marks = by_hand.map(|(hand, habit)| {
         let name = habit.hand_name().into_iter().chain([habit.item.clone()]).join(": ");
-        Mark { beside: Some(habit.by_chance), ..Mark::new(name, habit.rate, habit.rate_ci) }
+        Mark { beside: Some(habit.by_chance), series: SHADES[hand % 2], ..Mark::new(name, habit.rate, habit.rate_ci) }
     });
     let from_chance = |habit: &Habit| (habit.rate - habit.by_chance).abs();
     let striking = hands.iter().flatten().sorted_by(|a, b| from_chance(b).total_cmp(&from_chance(a)));

@@ -42,7 +42,7 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     let settings = sweep.cells.iter().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
     let long_values = ["long values"].into_iter().chain(long_values.iter().map(String::as_str));
     let mut sections = vec![
-        Section::table("Each cell at a glance", overview::table("cell", &settings), overview::LEGEND),
+        Section::overview("Each cell at a glance", overview::table("cell", &settings)),
         Section::table("The values that go by a number", long_values.map(|line| vec![line.to_owned()]).collect(), ""),
         Section::dots(format!("Mean {score} in each cell"), score, false, None, means, sentence),
     ];

@@ -6,7 +6,6 @@ use super::chart::{Chart, Mark, Plot};
 use super::page::{Page, Section};
 use super::tournament::INTERVALS;
 use crate::games::Facts;
-use crate::games::figures::overview;
 use crate::tune::goal::{Reading, Relation};
 use crate::tune::summary::{Trial, Tuning};
 
@@ -25,7 +24,7 @@ pub(super) fn page(facts: &Facts, tuning: &Tuning) -> Page {
         let sentence = "Each goal has its worst figure, on the same fresh deals.";
         sections.push(Section::table("The nearest trade-offs", tuning.trade_offs_table(), sentence));
     }
-    sections.push(Section::table("What else changes", tuning.overview(), overview::LEGEND));
+    sections.push(Section::overview("What else changes", tuning.overview()));
     let foods = best.foods.chunks(12).map(|foods| vec![foods.join("; ")]);
     sections.push(Section::table("The deck", [vec!["foods".to_owned()]].into_iter().chain(foods).collect(), ""));
     Page {

@@ -122,6 +122,10 @@ pub(super) fn check_plain(config: &Config) -> Result<()> {
         !matches!(config.command, Command::Tune | Command::Strategy),
         "this is a run of `salad tune` or `salad strategy`, which keeps figures and no games; use `salad report` or `salad resume`"
     );
+    require!(
+        config.command != Command::Playtest,
+        "this is a playtest; go on with it by the `salad play` or `salad serve` that began it"
+    );
     Ok(())
 }
 

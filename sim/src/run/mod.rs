@@ -3,6 +3,7 @@
 mod cells;
 mod disk_space;
 mod merge;
+pub(crate) mod playtest;
 mod repair;
 pub(crate) mod replay;
 mod resume;

@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 
 use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
 use salad_engine::food::{Deck, Knowledge, Nutrient};
-use salad_engine::{Deal, Game, Move};
+use salad_engine::{Deal, Game, Move, Seat};
 use serde_json::Value;
 
 use super::cells::{Cells, check_plain};
+use super::playtest::{self, seating::Seating};
 use crate::base::text::grouped;
 use crate::base::{Error, ErrorKind, Result, Subject, require};
-use crate::config::Config;
+use crate::config::{Command, Config};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
 use crate::games::{SimGame, for_game};
 use crate::plan::cell::Cell;
-use crate::plan::plan;
+use crate::plan::{Outline, plan};
 use crate::roster;
 use crate::spec::Spec;
 use crate::stats::outcome::Outcome;
@@ -105,6 +106,9 @@ impl<G: Game> Replay<G> {
 }
 
 fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
+    if config.command == Command::Playtest {
+        return in_playtest(run, config, number);
+    }
     check_plain(config)?;
     let (outline, cells) = plan::<G>(&without_agents::<G>(config))?;
     let mut notices = Vec::new();
@@ -175,11 +179,8 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         notices.push("the deck has been saved again with fewer digits, but this game comes out as it did".to_owned());
     }
     notices.extend(unchecked);
-    let rules =
-        G::FACTS.house_rules(&outline.options.rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
-    let preset = G::FACTS.preset_of(&outline.options.rules);
-    let rules = preset.map_or_else(|| rules.collect(), |name| vec![("preset".to_owned(), name.into())]);
-    let setting = rules.into_iter().filter(|(key, _)| !config.varies(key)).chain(chosen.set.clone()).collect();
+    let rules = changed_rules::<G>(&outline).into_iter().filter(|(key, _)| !config.varies(key));
+    let setting = rules.chain(chosen.set.clone()).collect();
     let seated = seats.iter().map(|&entrant| usize::from(entrant));
     Ok(Replay {
         game: chosen.game.clone(),
@@ -191,6 +192,37 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         knowledge: seated.map(|entrant| chosen.knowledge[entrant]).collect(),
         setting,
         line,
+    })
+}
+
+/// The preset, or else the rules that are not the defaults.
+fn changed_rules<G: SimGame>(outline: &Outline) -> Vec<(String, toml::Value)> {
+    let rules = &outline.options.rules;
+    let changed = G::FACTS.house_rules(rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
+    G::FACTS.preset_of(rules).map_or_else(|| changed.collect(), |name| vec![("preset".to_owned(), name.into())])
+}
+
+/// A game that is still being played is not shown.
+fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
+    require!(config.log.is_none(), "a playtest has its own moves, so --log is not for it");
+    let (seating, outline) = Seating::<G>::new(&without_agents::<G>(config).games(1))?;
+    let Seating { cell, .. } = &seating;
+    let file = playtest::read_moves(run, &outline)?;
+    let game = usize::try_from(number).unwrap_or(usize::MAX);
+    let table = file.games.get(game).map(|moves| seating.table(game, moves)).transpose()?;
+    let table = table.filter(|table| cell.game.turn(&table.state).is_none());
+    let table =
+        table.ok_or_else(|| Error::bad_input(format!("the playtest has no finished game {}", grouped(number))))?;
+    Ok(Replay {
+        game: cell.game.clone(),
+        start: seating.start(game),
+        moves: table.moves().to_vec(),
+        agents: seating.labels(game),
+        notices: Vec::new(),
+        deal: number / 2,
+        knowledge: Seat::all(cell.game.players()).map(|seat| cell.knowledge[table.agent(seat)]).collect(),
+        setting: changed_rules::<G>(&outline),
+        line: log_line(cell, seating.deal(game), number, &table),
     })
 }
 

@@ -79,7 +79,7 @@ impl Judge {
     }
 
     /// Who plays on.
-    pub(super) fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
+    pub(crate) fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
         match &self.model {
             Some(model) => Box::new(Learned::unchecked(game, model.clone())),
             None => Box::new(Heuristic::new(game)),

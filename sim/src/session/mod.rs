@@ -5,6 +5,7 @@ pub(crate) mod coach;
 pub(crate) mod judge;
 pub(crate) mod review;
 pub(crate) mod state;
+pub(crate) mod words;
 
 use salad_agents::{Agent, Turn};
 use salad_engine::food::Knowledge;
@@ -84,6 +85,24 @@ impl<G: SimGame> Session<G> {
             Some(begun) => begun.end += 1,
             None if forced => {}
             None => self.decisions.push(place..place + 1),
+        }
+        Ok(())
+    }
+
+    /// Every move so far.
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Makes the moves of a saved game, whoever's they are.
+    pub(crate) fn restore(&mut self, moves: &[Move]) -> Result<()> {
+        for &step in moves {
+            if self.player_to_move().is_none() {
+                self.play(step)?;
+            } else {
+                self.game.play(&mut self.state, step)?;
+                self.moves.push(step);
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ pub(crate) mod inspect;
 pub(crate) mod journal;
 pub(crate) mod lines;
 mod lock;
+pub(crate) mod moves;
 mod resaved;
 pub(crate) mod stream;
 pub(crate) mod writer;

@@ -14,6 +14,7 @@ mod house_rules;
 mod learned;
 mod lists;
 mod play;
+mod playtest;
 mod presets;
 mod profiles;
 mod questions;

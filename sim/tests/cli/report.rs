@@ -105,7 +105,7 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
         sandbox.exits(0, &format!("{line} --seed 1 --no-csv --out {run}"));
         sandbox.read(sandbox.exits(0, &format!("report {run}")).0.trim())
     };
-    let tricks = page("tournament tricks --set points.kings=60 --games 100k", "tricks");
+    let tricks = page("tournament tricks heuristic random --set points.kings=60 --games 40k", "tricks");
     for expected in ["The seats are as good as fair", "All Penalties decides most", "<li>No Kings: ", "kings 60 each"] {
         assert!(tricks.contains(expected), "{expected}");
     }
@@ -117,8 +117,14 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
     assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
 
     assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 5"));
-    assert!(page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep").contains("<li>Draws: from 0.0%"));
-    assert!(page("solo --games 500", "solo").split("<h2>").nth(1).unwrap().starts_with("Scores: heuristic, people"));
+    assert!(page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep").contains("<li>Draws: 3"));
+    assert!(
+        page("solo --games 500", "solo")
+            .split("<h2>")
+            .nth(1)
+            .unwrap()
+            .starts_with("Scores: heuristic with knowledge people")
+    );
 }
 
 #[test]

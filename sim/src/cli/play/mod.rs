@@ -2,17 +2,25 @@
 
 mod terminal;
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
+use itertools::Itertools;
 use salad_engine::Seat;
 
-use self::terminal::Terminal;
-use super::flags::{CoachFlags, GAME, RUN, RuleFlags, TableFlags, game_and_agents, given};
+use self::terminal::{Seated, Terminal};
+use super::flags::{CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
 use super::{Stop, screen, tell};
+use crate::base::text::shell_line;
 use crate::base::{Result, require};
 use crate::config::Config;
 use crate::games::narration::counted;
 use crate::games::{SimGame, for_game};
 use crate::plan::one_cell;
+use crate::run::playtest::Playtest;
+use crate::run::playtest::seating::{self, Sitter};
+use crate::session::judge::Judge;
+use crate::store::OPTIONS;
 
 #[derive(Debug, Args)]
 pub(super) struct PlayArgs {
@@ -41,16 +49,26 @@ pub(super) struct PlayArgs {
 
     #[command(flatten)]
     coach: CoachFlags,
+
+    /// Save each move in this folder, as a run. The same command then goes on with the game, or deals the next
+    #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
+    out: Option<PathBuf>,
+
+    /// Your name in that run [default: person]
+    #[arg(long, value_name = "NAME", requires = "out", help_heading = OUTPUT)]
+    name: Option<String>,
 }
 
 pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     let mut config = game_and_agents(asked.rules.config()?, asked.words);
     config = given(asked.table.apply(config), asked.seed, Config::seed);
     config.allow_exec = asked.allow_exec;
-    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, &asked.coach))
+    let saved = asked.out.as_deref().map(|out| (out, asked.name.as_deref().unwrap_or("person")));
+    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, &asked.coach, saved))
 }
 
-fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags) -> Result<u8> {
+/// `saved` is the folder for the moves, and the name of the person.
+fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: Option<(&Path, &str)>) -> Result<u8> {
     require!(
         config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
@@ -67,5 +85,46 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags) -> Resu
     let judge = coach.judge(&cell.game)?;
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     Stop::at_once();
-    screen::status(Terminal::new(&cell, seed, Seat::new(seat), judge).play())
+    // The agents sit from the person's left, and the last fills the seats that remain.
+    let place = |other: Seat| Some(other.after(Seat::new(seat), players).checked_sub(1)?.min(listed - 1));
+    let Some((out, name)) = saved else {
+        let entrants = Seat::all(players).map(|seat| Some(cell.listed[place(seat)?].into())).collect();
+        let rivals = if players == 1 { cell.listed.iter().copied().unique().collect() } else { Vec::new() };
+        return screen::status(Terminal::new(&cell, Seated { seed, deal: 0, entrants, rivals }, judge, None)?.play());
+    };
+    let agents = if config.agents.is_empty() { vec!["heuristic".to_owned()] } else { config.agents.clone() };
+    let sitter =
+        |seat: Seat| place(seat).map_or(Sitter::Person(name.to_owned()), |place| Sitter::Agent(agents[place].clone()));
+    let rivals = if players == 1 { agents.clone() } else { Vec::new() };
+    let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals);
+    play_saved::<G>(config, out, judge)
+}
+
+fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8> {
+    let mut playtest = match out.join(OPTIONS).exists() {
+        true => Playtest::<G>::open(out, &Config { seed: config.seed.or(Config::of_run(out)?.seed), ..config })?,
+        false => Playtest::create(&config)?,
+    };
+    playtest.play_stand_in()?;
+    if playtest.is_finished() {
+        playtest.deal_next()?;
+    }
+    let seating = playtest.seating.clone();
+    let cell = &seating.cell;
+    let players = cell.game.players();
+    let seated = Seated {
+        seed: seating.seed,
+        deal: playtest.game() as u64 / 2,
+        entrants: Seat::all(players).map(|seat| seating.agent(seat)).collect(),
+        rivals: if players == 1 { cell.listed[1..].iter().copied().unique().collect() } else { Vec::new() },
+    };
+    let status = screen::status(Terminal::new(cell, seated, judge, Some(&mut playtest))?.play())?;
+    tell(&match playtest.is_finished() {
+        true => format!(
+            "\nThe same command deals the next game. For the results: {}",
+            shell_line(&["salad", "report", &out.to_string_lossy()])
+        ),
+        false => "\nThe game is saved, and the same command goes on with it".to_owned(),
+    });
+    Ok(status)
 }

@@ -5,16 +5,17 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use salad_engine::{Deal, Move, Seat};
 
-use crate::cli::advice;
+use crate::base::Result;
 use crate::cli::screen::{self, Left, ask, say};
 use crate::games::SimGame;
-use crate::games::narration::{Voice, capital, menu};
+use crate::games::narration::{Voice, capital, counted, menu};
 use crate::plan::cell::Cell;
-use crate::plan::entrant::Entrant;
 use crate::profiles::is_people;
+use crate::run::playtest::Playtest;
 use crate::session::Session;
 use crate::session::advice::advise;
 use crate::session::judge::Judge;
+use crate::session::words;
 
 const COMMANDS: [&str; 7] = [
     "  hint    what a search expects of each move",
@@ -35,42 +36,67 @@ enum Answer {
 
 pub(super) struct Terminal<'a, G: SimGame> {
     cell: &'a Cell<G>,
+    seated: Seated,
     session: Session<G>,
-    seed: u64,
     person: Seat,
     judge: Judge,
     voice: Voice,
     /// The rest of a slough that was typed on one line.
     typed_ahead: VecDeque<Move>,
+    /// Where the moves are saved, if anywhere.
+    playtest: Option<&'a mut Playtest<G>>,
 }
 
-/// The entrant in a seat, unless the person has it.
-fn entrant<G: SimGame>(cell: &Cell<G>, person: Seat, seat: Seat) -> Option<usize> {
-    let place = seat.after(person, cell.game.players()).checked_sub(1)?;
-    cell.listed.get(place).or(cell.listed.last()).map(|&entrant| entrant.into())
+/// Which deal it is, and who plays it.
+pub(super) struct Seated {
+    pub(super) seed: u64,
+    pub(super) deal: u64,
+    /// By seat: its entrant, unless the person has it.
+    pub(super) entrants: Vec<Option<usize>>,
+    /// In a game for one, those that play the deal after the person.
+    pub(super) rivals: Vec<u8>,
 }
 
 impl<'a, G: SimGame> Terminal<'a, G> {
-    pub(super) fn new(cell: &'a Cell<G>, seed: u64, person: Seat, judge: Judge) -> Self {
-        let level = |seat| entrant(cell, person, seat).map_or(cell.level, |entrant| cell.knowledge[entrant]);
-        let start = cell.game.start(Deal::new(seed, 0), &Seat::all(cell.game.players()).map(level).collect_vec());
-        let session = cell.session(start, |seat| entrant(cell, person, seat));
+    pub(super) fn new(
+        cell: &'a Cell<G>,
+        seated: Seated,
+        judge: Judge,
+        playtest: Option<&'a mut Playtest<G>>,
+    ) -> Result<Self> {
+        let levels = seated.entrants.iter().map(|own| own.map_or(cell.level, |entrant| cell.knowledge[entrant]));
+        let start = cell.game.start(Deal::new(seated.seed, seated.deal), &levels.collect_vec());
+        let mut session = cell.session(start, |seat| seated.entrants[seat.index()]);
+        playtest.iter().try_for_each(|saved| session.restore(saved.moves(saved.game())))?;
+        let person = Seat::new(seated.entrants.iter().position(Option::is_none).unwrap_or(0));
         let voice = screen::voice(Some(person));
-        Self { cell, session, seed, person, judge, voice, typed_ahead: VecDeque::new() }
+        Ok(Self { cell, seated, session, person, judge, voice, typed_ahead: VecDeque::new(), playtest })
+    }
+
+    /// `is_own` for the person's move.
+    fn save(&mut self, is_own: bool) -> Result<()> {
+        self.playtest.iter_mut().try_for_each(|playtest| playtest.save(self.session.moves(), is_own))
     }
 
     pub(super) fn play(mut self) -> Result<(), Left> {
         let Cell { game, entrants, .. } = self.cell;
-        let others = Seat::all(game.players()).filter_map(|seat| {
-            Some(format!(" Seat {seat} is {}.", entrants[entrant(self.cell, self.person, seat)?].label))
-        });
+        let others = self.seated.entrants.iter().enumerate();
+        let others = others.filter_map(|(seat, &own)| Some(format!(" Seat {seat} is {}.", entrants[own?].label)));
         let own = (game.players() > 1).then(|| format!(" You are seat {}.", self.person));
+        let deal =
+            Some(self.seated.deal).filter(|&deal| deal > 0).map(|deal| format!(", deal {deal}")).unwrap_or_default();
         say([
-            format!("{}, seed {}.{}", G::NAME, self.seed, own.into_iter().chain(others).join("")),
+            format!("{}, seed {}{deal}.{}", G::NAME, self.seated.seed, own.into_iter().chain(others).join("")),
             "Type rules to learn the game, hint for advice, help for more, or quit.".to_owned(),
         ])?;
         say(self.cell.serving.map(|serving| format!("Values are {serving}.")))?;
-        say(game.scene(self.session.state(), self.voice))?;
+        match self.session.moves().len() {
+            0 => say(game.scene(self.session.state(), self.voice))?,
+            made => say([
+                format!("The game goes on after {}.", counted(made, "move")),
+                game.score_sheet(self.session.state(), self.voice),
+            ])?,
+        }
 
         while self.session.turn().is_some() {
             let before = self.session.state().clone();
@@ -80,6 +106,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                     Answer::Move(step) => self.session.play(step).map(|()| step)?,
                     Answer::Back => {
                         self.session.undo();
+                        self.save(true)?;
                         continue;
                     }
                     Answer::Leave => {
@@ -88,11 +115,11 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                     }
                 },
             };
+            self.save(game.turn(&before) == Some(self.person))?;
             say(game.narrate(&before, step, self.session.state(), self.voice))?;
         }
-        if game.players() == 1 {
-            self.rivals()?;
-        }
+        self.playtest.iter_mut().try_for_each(|playtest| playtest.play_stand_in())?;
+        self.rivals()?;
         self.review()
     }
 
@@ -125,8 +152,8 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
                     let moves = advise(game, state, &self.judge, 0)?;
-                    let lines = advice::hint(game, state, &moves, &self.judge, voice, false);
-                    lines.into_iter().chain(advice::caveat::<G>(self.cell.level)).collect()
+                    let lines = words::hint(game, state, &moves, &self.judge, voice, false);
+                    lines.into_iter().chain(words::caveat::<G>(self.cell.level)).collect()
                 }
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
@@ -148,8 +175,10 @@ impl<'a, G: SimGame> Terminal<'a, G> {
     /// In a game for one, each agent plays the person's deal.
     fn rivals(&self) -> Result<(), Left> {
         let Cell { game, entrants, knowledge, .. } = self.cell;
-        for (number, Entrant { label, .. }) in entrants.iter().enumerate() {
-            let start = self.cell.start(Deal::new(self.seed, 0), &[number as u8]);
+        for &rival in &self.seated.rivals {
+            let number = usize::from(rival);
+            let label = &entrants[number].label;
+            let start = self.cell.start(Deal::new(self.seated.seed, self.seated.deal), &[rival]);
             let mut session = self.cell.session(start, |_| Some(number));
             session.play_agents()?;
             let score = game.score(session.state(), self.person);
@@ -162,7 +191,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         let review = self.session.review(self.cell.level, &self.judge)?;
         if review.decisions > 0 {
             say([""])?;
-            say(advice::review(&self.cell.game, &review, &self.judge, self.voice))?;
+            say(words::review(&self.cell.game, &review, &self.judge, self.voice))?;
         }
         if G::FACTS.has_food && !review.mistakes.is_empty() {
             let level = self.cell.level;

@@ -1,9 +1,8 @@
 //! The results of a tuning, and the account of a strategy.
 
-use super::{joined, table};
+use super::{joined, table, with_legend};
 use crate::base::Result;
 use crate::games;
-use crate::games::figures::overview;
 use crate::strategy::summary::Strategy;
 use crate::tune::summary::Tuning;
 
@@ -15,7 +14,7 @@ pub(crate) fn tuning(tuning: &Tuning) -> String {
     if !tuning.alternatives.is_empty() {
         sections.push(format!("The nearest trade-offs\n{}", table(tuning.trade_offs_table())));
     }
-    sections.extend([table(tuning.overview()), overview::LEGEND.to_owned(), tuning.method().replace(" The", "\nThe")]);
+    sections.extend([with_legend(tuning.overview()), tuning.method().replace(" The", "\nThe")]);
     joined(&sections)
 }
 

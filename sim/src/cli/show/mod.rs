@@ -13,6 +13,7 @@ pub(super) use self::experiment::{strategy, tuning};
 use crate::base::Result;
 use crate::base::text::tabulated;
 use crate::games::facts;
+use crate::games::figures::overview;
 use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::stats::caveat::Marked;
 use crate::stats::summary::{Summary, Tournament};
@@ -32,6 +33,12 @@ pub(crate) fn summary(summary: &Summary) -> Result<String> {
 
 fn joined(sections: &[String]) -> String {
     sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n"
+}
+
+/// An overview, and what its columns mean.
+fn with_legend(rows: Vec<Vec<String>>) -> String {
+    let legend = overview::legend(&rows);
+    format!("{}\n{legend}", table(rows)).trim_end().to_owned()
 }
 
 /// Rows of cells, the first of them the header.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{footnotes, table};
+use super::{footnotes, with_legend};
 use crate::base::Result;
 use crate::base::text::{counted, plain, tabulated};
 use crate::games;
@@ -50,13 +50,7 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
             counted(first.results.deals, "deal"),
             sweep.seed
         ),
-        format!(
-            "{}\n{}",
-            table(overview::table("cell", &settings)),
-            if facts.has_opponents() { overview::LEGEND } else { "" }
-        )
-        .trim_end()
-        .to_owned(),
+        with_legend(overview::table("cell", &settings)),
         tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
     ];
     if let Some((second, heading)) = facts.sweep_figure {

@@ -16,8 +16,16 @@ pub(crate) const COLUMNS: [(&str, &[&str]); 6] = [
     ("skill", &["skill"]),
 ];
 
-pub(crate) const LEGEND: &str = "The best seat's wins are those over an even share. A comeback is a win from last place at halfway.\n\
-    Skill is the Elo points from random play to the top of the ladder.";
+const GLOSSES: [(&str, &str); 3] = [
+    ("best seat", "The best seat's wins are those over an even share."),
+    ("comebacks", "A comeback is a win from last place at halfway."),
+    ("skill", "Skill is the Elo points from random play to the top of the ladder."),
+];
+
+/// What the columns of a [`table`] mean, a line each.
+pub(crate) fn legend(table: &[Vec<String>]) -> String {
+    GLOSSES.iter().filter(|(heading, _)| table[0].iter().any(|own| own == heading)).map(|(_, gloss)| gloss).join("\n")
+}
 
 pub(crate) fn shows(figure: &Figure) -> bool {
     COLUMNS.iter().any(|(_, names)| names.contains(&figure.figure.as_str()))
@@ -42,7 +50,7 @@ pub(crate) fn cell(figure: &Figure) -> String {
     let reach = figure.ci.map(|[low, high]| size * (high - figure.value).max(figure.value - low));
     let reach = reach.map(|reach| format!(" ±{reach:.digits$}")).unwrap_or_default();
     match figure.figure.as_str() {
-        SEATS => format!("{}: +{value}%{reach}", figure.item_name()),
+        SEATS => format!("{} +{value}%{reach}", figure.item_name()),
         "rounds" | "hands" => format!("{value}{reach} {}", figure.figure),
         "decisions" => format!("{value}{reach} moves"),
         _ if figure.is_share() => format!("{value}%{reach}"),

@@ -1,5 +1,7 @@
 //! `master`: its facts, and how to set it up.
 
+#[cfg(feature = "serve")]
+mod board;
 mod bot;
 mod choices;
 mod events;
@@ -29,6 +31,7 @@ impl SimGame for Master {
         name: Self::NAME,
         title: "Salad Master",
         usual_players: 4,
+        most_players: 5,
         has_food: true,
         has_hands: false,
         has_nutrient: false,

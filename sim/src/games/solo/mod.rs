@@ -1,5 +1,7 @@
 //! `solo`: its facts, and how to set it up.
 
+#[cfg(feature = "serve")]
+mod board;
 mod bot;
 mod choices;
 mod events;
@@ -25,6 +27,7 @@ impl SimGame for Solo {
         name: Self::NAME,
         title: "Salad Master solo",
         usual_players: 1,
+        most_players: 1,
         has_food: true,
         has_hands: false,
         has_nutrient: true,

@@ -1,10 +1,10 @@
 //! What can befall a seat in the rest of a hand of `tricks`.
 
-use salad_engine::tricks::{Card, Phase, State, Tricks};
+use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 
 use super::choices::card;
-use super::narration::card_name;
+use super::narration::{card_name, taker};
 use crate::games::Events;
 use crate::games::narration::mover;
 
@@ -48,8 +48,7 @@ impl Events for Tricks {
 
 /// `view` is that of the seat that ends a trick with `last`.
 fn end_of_trick(root: View<'_, Tricks>, view: View<'_, Tricks>, last: Card, happened: &mut dyn FnMut(String, f32)) {
-    let taker = view.winning().filter(|_| !view.would_win(last)).map_or(view.seat(), |play| play.seat);
-    if taker != root.seat() {
+    if taker(view, Play { seat: view.seat(), card: last }) != root.seat() {
         return;
     }
     let hand = view.this_hand();

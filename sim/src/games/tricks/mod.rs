@@ -1,5 +1,7 @@
 //! `tricks`: its facts, and how to set it up.
 
+#[cfg(feature = "serve")]
+mod board;
 mod bot;
 mod choices;
 mod events;
@@ -12,7 +14,7 @@ mod records;
 mod symmetry;
 
 use salad_engine::tricks::{Rules, Tricks};
-use salad_engine::{Game, RuleSet, View};
+use salad_engine::{Game, MAX_PLAYERS, RuleSet, View};
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
 use super::{Preset, Setting, Setup, SimGame};
@@ -44,6 +46,7 @@ impl SimGame for Tricks {
         name: Self::NAME,
         title: "Salad",
         usual_players: 4,
+        most_players: MAX_PLAYERS,
         has_food: false,
         has_hands: true,
         has_nutrient: false,

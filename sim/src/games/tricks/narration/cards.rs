@@ -7,7 +7,7 @@ use salad_engine::tricks::{Card, Pile, Suit};
 use crate::games::narration::Voice;
 
 /// The suits' signs, in the order of [`Suit::ALL`].
-pub(super) const SIGNS: [char; 4] = ['♣', '♦', '♥', '♠'];
+pub(crate) const SIGNS: [char; 4] = ['♣', '♦', '♥', '♠'];
 
 /// Spades keep the terminal's own colour, which shows on any background.
 const COLOURS: [Option<AnsiColor>; 4] = [Some(AnsiColor::Green), Some(AnsiColor::Blue), Some(AnsiColor::Red), None];

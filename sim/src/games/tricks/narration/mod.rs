@@ -9,7 +9,9 @@ use itertools::Itertools;
 use salad_engine::tricks::{Card, Cards, Phase, Play, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 
-pub(super) use self::rules::card_name;
+pub(super) use self::cards::SIGNS;
+pub(super) use self::rules::{card_name, stakes};
+pub(super) use self::story::taker;
 use crate::base::text::tabulated;
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, mover};
 use crate::stats::numbers::number;

@@ -152,7 +152,7 @@ fn moon(Moon { shooter, others, .. }: Moon) -> String {
 }
 
 /// What a hand counts.
-pub(super) fn stakes(game: &Tricks, hand: &Hand) -> String {
+pub(crate) fn stakes(game: &Tricks, hand: &Hand) -> String {
     if hand.is_solitaire() {
         return format!(
             "{} by order of going out",

@@ -48,7 +48,7 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
             lines.push(format!("{} {} to {receiver}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
         }
         Phase::Trick if view.trick().len() + 1 == game.players() => {
-            let taker = taker(view, card);
+            let taker = taker(view, Play { seat, card });
             let trick = plays(&[view.trick(), &[Play { seat, card }]].concat(), voice);
             let cost = view.pot()
                 + view.this_hand().card_points(card)
@@ -81,6 +81,6 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
 }
 
 /// The seat that takes a trick whose last card this is.
-fn taker(view: View<'_, Tricks>, card: Card) -> Seat {
-    view.winning().filter(|_| !view.would_win(card)).map_or(view.seat(), |play| play.seat)
+pub(crate) fn taker(view: View<'_, Tricks>, last: Play) -> Seat {
+    view.winning().filter(|_| !view.would_win(last.card)).unwrap_or(last).seat
 }

@@ -4,23 +4,23 @@ use itertools::Itertools;
 use salad_engine::Move;
 use salad_engine::food::Knowledge;
 
+use super::advice::{Advice, Reason};
+use super::coach::Decision;
+use super::judge::Judge;
+use super::review::{Cause, Mistake, Review};
 use crate::base::text::grouped;
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
-use crate::session::advice::{Advice, Reason};
-use crate::session::coach::Decision;
-use crate::session::judge::Judge;
-use crate::session::review::{Cause, Mistake, Review};
 use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::Metric;
 
 /// What the values are.
-pub(super) fn legend<G: SimGame>(judge: &Judge) -> String {
+pub(crate) fn legend<G: SimGame>(judge: &Judge) -> String {
     format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
 }
 
 /// A line for each move, with its interval if that is wanted.
-pub(super) fn hint<G: SimGame>(
+pub(crate) fn hint<G: SimGame>(
     game: &G,
     state: &G::State,
     advice: &[Advice],
@@ -45,13 +45,13 @@ pub(super) fn hint<G: SimGame>(
     [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(lines).collect()
 }
 
-pub(super) fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) -> String {
+pub(crate) fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) -> String {
     let other = if is_best { "worst" } else { "best" };
     format!("{event} {:.0}% of the time, against {:.0}% for the {other}", 100.0 * share, 100.0 * other_share)
 }
 
 /// What a hint in a food game rests on.
-pub(super) fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
+pub(crate) fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
     G::FACTS.has_food.then(|| match level.sigma() {
         Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
         _ => format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better."),
@@ -59,7 +59,7 @@ pub(super) fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
 }
 
 /// One line, with the move that was made in brackets.
-pub(super) fn explanation<G: SimGame>(
+pub(crate) fn explanation<G: SimGame>(
     game: &G,
     state: &G::State,
     values: &[(Move, f32)],
@@ -74,34 +74,42 @@ pub(super) fn explanation<G: SimGame>(
     format!("    {seat}: {}", values.join(if G::MOVES_A_LINE == 1 { " | " } else { "  " }))
 }
 
-pub(super) fn review<G: SimGame>(game: &G, review: &Review<G>, judge: &Judge, voice: Voice) -> Lines {
-    let count = counted(review.decisions, "decision");
-    let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
-    let mut lines = vec![voice.bold(format!("Review of your {count}, by {judge}, from {basis}"))];
-    for (place, Mistake { decision: Decision { state, steps }, better, cause }) in review.mistakes.iter().enumerate() {
-        let [own, better] =
-            [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));
-        lines.push(format!("{}. {}", place + 1, game.moment(state, voice)));
-        let truth = game.true_values(state);
-        match *cause {
-            Cause::Strategy { cost } => {
-                lines.push(format!("   You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(cost)));
-                let why = "   An error of strategy: it takes no more knowledge of food to avoid it.";
-                lines.extend(G::FACTS.has_food.then(|| why.to_owned()));
-            }
-            Cause::Knowledge => lines.extend([
-                format!("   You chose {own}. Better was {better}."),
-                format!("   A gap in knowledge. In truth: {truth}."),
-            ]),
-            Cause::Luck { share } => lines.extend([
-                format!("   You chose {own}. As it turned out, better was {better}."),
-                format!("   Bad luck: {:.0}% of players with your knowledge would do the same.", 100.0 * share),
-                format!("   In truth: {truth}."),
-            ]),
-        }
+pub(crate) fn review<G: SimGame>(game: &G, review: &Review<G>, judge: &Judge, voice: Voice) -> Lines {
+    let mut lines = vec![voice.bold(review_heading(review, judge))];
+    for (place, own) in review.mistakes.iter().enumerate() {
+        lines.push(format!("{}. {}", place + 1, game.moment(&own.decision.state, voice)));
+        lines.extend(mistake(game, own, voice).into_iter().map(|line| format!("   {line}")));
     }
-    if review.mistakes.is_empty() {
-        lines.push("It finds none that was clearly costly.".to_owned());
-    }
+    lines.extend(review.mistakes.is_empty().then(|| NO_MISTAKES.to_owned()));
     lines
+}
+
+pub(crate) const NO_MISTAKES: &str = "It finds none that was clearly costly.";
+
+pub(crate) fn review_heading<G: SimGame>(review: &Review<G>, judge: &Judge) -> String {
+    let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
+    format!("Review of your {}, by {judge}, from {basis}", counted(review.decisions, "decision"))
+}
+
+/// What was chosen, what was better, and why.
+pub(crate) fn mistake<G: SimGame>(game: &G, mistake: &Mistake<G>, voice: Voice) -> Lines {
+    let Mistake { decision: Decision { state, steps }, better, cause } = mistake;
+    let [own, better] =
+        [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));
+    let truth = game.true_values(state);
+    match *cause {
+        Cause::Strategy { cost } => {
+            let choice = format!("You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(cost));
+            let why = "An error of strategy: it takes no more knowledge of food to avoid it.";
+            [choice].into_iter().chain(G::FACTS.has_food.then(|| why.to_owned())).collect()
+        }
+        Cause::Knowledge => {
+            vec![format!("You chose {own}. Better was {better}."), format!("A gap in knowledge. In truth: {truth}.")]
+        }
+        Cause::Luck { share } => vec![
+            format!("You chose {own}. As it turned out, better was {better}."),
+            format!("Bad luck: {:.0}% of players with your knowledge would do the same.", 100.0 * share),
+            format!("In truth: {truth}."),
+        ],
+    }
 }

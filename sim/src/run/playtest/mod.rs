@@ -1,0 +1,160 @@
+//! A run with people in it. Its moves are saved as they are made, and all of its other files follow from them.
+
+pub(crate) mod results;
+pub(crate) mod seating;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use salad_engine::Move;
+
+use self::seating::Seating;
+use crate::base::files::replace;
+use crate::base::{Error, RUNS, Result, Subject, require};
+use crate::config::{Config, Out};
+use crate::games::SimGame;
+use crate::plan::Outline;
+use crate::plan::resolved::first_difference;
+use crate::store::checkpoint::{essentials, fingerprint};
+use crate::store::moves::{MOVES, MoveFile};
+use crate::store::{self, Folder, SUMMARY};
+
+pub(crate) const MAX_DEALS: usize = 500;
+
+pub(crate) struct Playtest<G: SimGame> {
+    pub(crate) seating: Arc<Seating<G>>,
+    folder: Folder,
+    file: MoveFile,
+    /// What the user should know of its rules and agents.
+    pub(crate) notices: Vec<String>,
+}
+
+impl<G: SimGame> Playtest<G> {
+    /// Starts its folder, with the first game dealt. `config` is from [`seating::config`].
+    pub(crate) fn create(config: &Config) -> Result<Self> {
+        let (seating, outline) = Seating::new(config)?;
+        let mut options = outline.options.to_table();
+        options.remove("games");
+        options.insert("people".to_owned(), config.people.clone().into());
+        let mut files = outline.files();
+        files.push((MOVES.to_owned(), MoveFile::empty(fingerprint(&options, &outline.decks))));
+        let names = [&files[..], &[(results::LOG.to_owned(), Vec::new())]].concat();
+        let mut folder = Folder::create(config.out.as_ref().unwrap_or(&Out::Under(RUNS.into())), G::NAME, &names)?;
+        if let Err(error) = folder.start().and_then(|()| folder.save_options(&options, &files)) {
+            folder.abandon();
+            return Err(error);
+        }
+        Self::ready(seating, outline, folder)
+    }
+
+    /// Goes on with a stored one, whose options `config` must have. An agent that has changed since plays on as it now does.
+    pub(crate) fn open(path: &Path, config: &Config) -> Result<Self> {
+        let open = || {
+            let mut saved = essentials(&store::saved_options(path)?);
+            let mut folder = Folder::open(path.to_owned())?;
+            let (seating, outline) = Seating::new(&config.clone().games(1))?;
+            let engine = saved.remove("versions").and_then(|versions| versions.get("engine")?.as_integer());
+            require!(engine == Some(salad_engine::VERSION.into()), "the engine has changed since it began");
+            let mut now = outline.options.to_table();
+            now.insert("people".to_owned(), config.people.clone().into());
+            if let Some(key) = first_difference(&saved, &now) {
+                return Err(Error::bad_input(format!("`{key}` is not what it began with")));
+            }
+            folder.go_on()?;
+            Self::ready(seating, outline, folder)
+        };
+        open().map_err(|error| error.within(format!("cannot go on with {}", path.display())).about(Subject::Run))
+    }
+
+    fn ready(seating: Seating<G>, outline: Outline, folder: Folder) -> Result<Self> {
+        let file = read_moves(&folder.path, &outline)?;
+        file.games.iter().enumerate().try_for_each(|(game, moves)| seating.table(game, moves).map(drop))?;
+        let mut playtest = Self { seating: Arc::new(seating), folder, file, notices: outline.notices };
+        if playtest.file.games.is_empty() {
+            playtest.file.save(0, &[], true)?;
+        }
+        // The program may have stopped between a game's last move and its results.
+        playtest.write_results()?;
+        Ok(playtest)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.folder.path
+    }
+
+    /// The number of the people's latest game.
+    pub(crate) fn game(&self) -> usize {
+        (self.file.games.len() - 1) / 2 * 2
+    }
+
+    pub(crate) fn moves(&self, game: usize) -> &[Move] {
+        self.file.games.get(game).map_or(&[], Vec::as_slice)
+    }
+
+    /// It rises with every change.
+    pub(crate) fn version(&self) -> u64 {
+        self.file.lines
+    }
+
+    /// How a game ended, once it has.
+    pub(crate) fn ending(&self, game: usize) -> Option<G::State> {
+        let table = self.seating.table(game, self.file.games.get(game)?).ok()?;
+        self.seating.cell.game.turn(&table.state).is_none().then_some(table.state)
+    }
+
+    /// Makes these the moves of the latest game. Only a person's need be `durable`, since an agent would make its own again.
+    pub(crate) fn save(&mut self, moves: &[Move], durable: bool) -> Result<()> {
+        self.file.save(self.game(), moves, durable)
+    }
+
+    /// The stand-in's game, if it is due.
+    pub(crate) fn due(&self) -> Option<usize> {
+        let game = self.game();
+        (self.ending(game).is_some() && self.ending(game + 1).is_none()).then_some(game + 1)
+    }
+
+    /// Takes the moves of that game, and writes the results.
+    pub(crate) fn finish(&mut self, stand_ins: &[Move]) -> Result<()> {
+        self.file.save(self.game() + 1, stand_ins, true)?;
+        self.write_results()
+    }
+
+    /// Both steps at once, for a caller that can wait.
+    pub(crate) fn play_stand_in(&mut self) -> Result<()> {
+        self.due().map_or(Ok(()), |game| self.finish(&self.seating.play(game)?))
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.ending(self.game() + 1).is_some()
+    }
+
+    pub(crate) fn deal_next(&mut self) -> Result<()> {
+        require!(self.is_finished(), "the game is not over");
+        require!(self.game() / 2 + 1 < MAX_DEALS, "it has {MAX_DEALS} games, which is the limit; start another");
+        self.file.save(self.game() + 2, &[], true)
+    }
+
+    fn write_results(&self) -> Result<()> {
+        let games = &self.file.games[..self.game() + if self.is_finished() { 2 } else { 0 }];
+        if games.is_empty() {
+            return Ok(());
+        }
+        let files = results::files(&self.seating, games)?;
+        let earlier = results::files(&self.seating, &games[..games.len() - 2])?;
+        for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
+            let path = self.folder.path.join(name);
+            match std::fs::read(&path) {
+                Ok(found) if found == content => continue,
+                // Somebody has edited it. The summary is only ever read by programs.
+                Ok(found) if found != earlier && name != SUMMARY => drop(self.folder.set_aside(name, "edited")?),
+                _ => {}
+            }
+            replace(&path, &content)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read_moves(folder: &Path, outline: &Outline) -> Result<MoveFile> {
+    MoveFile::read(folder, &fingerprint(&store::saved_options(folder)?, &outline.decks))
+}

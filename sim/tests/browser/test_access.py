@@ -1,0 +1,147 @@
+"""What the server refuses, and what it never sends."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+FOODS = [f"food {food},{10 + 7 * food},{food % 7},{food % 5},{food % 3}" for food in range(20)]
+
+
+def deck(foods):
+    return "\n".join(["name,calorie,protein,carbohydrate,fiber", *foods])
+
+
+def test_it_listens_on_loopback_and_needs_the_right_token(server):
+    assert server.home.startswith("http://127.0.0.1:")
+    (link,) = server.open("solo", ["person"])
+    origin, _, host, _ = server.home.rsplit("/", 3)
+    seat = link.split("/")[-2]
+    assert len(host) == len(seat) == 32 and host not in server.ask(link)[1]
+    for path in ["/", f"/h/{seat}/", f"/s/{host}/", f"/s/{'0' * 32}/updates", f"/h/{seat}/report?run=x"]:
+        assert server.ask(origin + path)[0] == 404, path
+    assert server.ask(link + "hint", {})[0] == 403
+    assert server.ask(link + "quiz")[0] == 409 and server.ask(link + "review")[0] == 400
+    (run,) = server.runs.glob("2*")
+    assert all(seat not in file.read_text() for file in run.iterdir())
+    server.ask(server.home + "close", {"run": run.name})
+    assert server.ask(link)[0] == 404
+
+
+def test_other_sites_and_host_names_are_refused(server):
+    for headers, status in [
+        ({"Host": f"localhost:{server.port}"}, 200),
+        ({"Host": "other.example"}, 403),
+        ({"Host": "127.0.0.1.other.example"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "iframe"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 200),
+    ]:
+        assert server.ask(server.home, headers=headers)[0] == status, headers
+    assert (
+        server.ask(server.home + "close", {}, {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "document"})[0] == 403
+    )
+
+
+def test_no_request_names_a_program_or_a_file(server):
+    (server.folder / "foods.csv").write_text(deck(FOODS))
+    for seats, fields, expected in [
+        (["person", "exec:cmd=cat"], {}, "not one of the agents"),
+        (["person", "learned:model=foods.csv"], {}, "not one of the agents"),
+        (["person", "mc:worlds=1M"], {}, "not one of the agents"),
+        (["person", "mc"], {"rules": " deck = foods.csv"}, "sent as a file"),
+        (["person", "mc"], {"knowledge": "me.toml"}, "not a level"),
+        (["person", "mc"], {"rules": "win_att=2"}, 'did you mean "win_at"'),
+        (["mc", "mc"], {}, "needs a person"),
+        (["person", "person"], {"name0": "Ann", "name1": "Ann"}, "two players have the name"),
+        (["person", "mc"], {"name0": "a" * 25}, "1 to 24 letters"),
+    ]:
+        status, page = server.send_form("master", seats, **fields)
+        assert status == 400 and expected.lower() in page.lower(), expected
+    assert not list(server.runs.glob("2*"))
+
+    server.salad("tournament", "solo", "--games", "4", "--out", "outside")
+    (server.runs / "link").symlink_to(server.folder / "outside")
+    for run in ["../outside", server.folder / "outside", "link", ".serve", "."]:
+        assert [server.ask(f"{server.home}{page}?run={run}")[0] for page in ["report", "game"]] == [404, 404], run
+    bot = "exec:cmd=python3 " + __file__.replace("tests/browser/test_access.py", "examples/bot.py")
+    server.salad("tournament", "solo", bot, "--games", "1", "--out", "runs/bot")
+    status, page = server.ask(server.home + "game?run=bot")
+    assert status == 400 and "would start this program" in page
+
+
+def test_limits_are_stated(server):
+    (link,) = server.open("solo", ["person"])
+    assert server.ask(link + "moves", {"move": "1" * 20_000})[0] == 413
+    status, page = server.send_form("solo", ["person"], deck="x" * ((4 << 20) + 1000))
+    assert status == 413 and "4 MB" in page
+    for _ in range(99):
+        server.open("solo", ["person"])
+    assert "100 tables are open" in server.send_form("solo", ["person"])[1]
+
+
+def test_a_stale_doubled_or_wrong_move_changes_nothing(server):
+    ann, bo = server.open("tricks", ["person", "person", "random", "random"])
+    _, version, cards = server.table(ann)
+    (saved,) = server.runs.glob("2*/moves.jsonl")
+    before = saved.read_text()
+    for link, form, status in [
+        (bo, {"version": version, "move": cards[:3]}, 409),
+        (ann, {"version": version - 1, "move": cards[:3]}, 409),
+        (ann, {"move": cards[:3]}, 400),
+        (ann, {"version": version, "move": cards[:2]}, 400),
+        (ann, {"version": version, "move": cards[:4]}, 400),
+        (ann, {"version": version, "move": [cards[0]] * 3}, 400),
+        (ann, {"version": version, "move": [-1, 999, "x"]}, 400),
+        (ann, {"version": version, "back": ""}, 400),
+        (ann, {"version": version, "next": ""}, 400),
+    ]:
+        assert server.ask(link + "moves", form)[0] == status, form
+    assert saved.read_text() == before
+    with ThreadPoolExecutor(8) as threads:
+        sent = threads.map(lambda _: server.ask(ann + "moves", {"version": version, "move": cards[:3]})[0], range(8))
+    assert sorted(sent) == [204] + [409] * 7
+    assert len(saved.read_text().splitlines()) == len(before.splitlines()) + 3
+
+
+def everything(server, link):
+    return [server.ask(link + page)[1] for page in ["", "updates", "updates?game=0&moves=0"]]
+
+
+def test_the_bytes_are_the_same_whatever_others_slough(server):
+    sent = []
+    for first in [0, 5]:
+        links = server.open("tricks", ["person"] * 4, seed=1)
+        for seat, link in enumerate(links):
+            _, version, cards = server.table(link)
+            server.ask(link + "moves", {"version": version, "move": cards[first if seat == 1 else 0 :][:3]})
+        sent.append([everything(server, link) for link in links])
+    # Only the seats that gave and got those cards can tell.
+    assert [one == other for one, other in zip(*sent, strict=True)] == [True, False, False, True]
+
+
+def test_the_bytes_are_the_same_whatever_a_seats_own_foods_hold(server):
+    def opened(foods):
+        links = server.open("master", ["person"] * 2, deck=deck(foods), seed=1)
+        server.ask(links[0] + "moves", {"version": server.table(links[0])[1], "move": 0})
+        return links
+
+    links = opened(FOODS)
+    own = server.table(links[0])[0].split("<section")[1]
+    changed = [food.split(",")[0] + ",999,9,9,9" if f">{food.split(',')[0]}<" in own else food for food in FOODS]
+    assert sum(food.endswith("999,9,9,9") for food in changed) == 3
+    same = [
+        everything(server, one) == everything(server, other) for one, other in zip(links, opened(changed), strict=True)
+    ]
+    assert same == [True, False]
+
+
+def test_a_hint_holds_up_no_move(server):
+    ann, bo = [server.open("tricks", ["person", *["random"] * 3], hints="on")[0] for _ in range(2)]
+    _, version, cards = server.table(bo)
+    with ThreadPoolExecutor(1) as thread:
+        hint = thread.submit(server.ask, ann + "hint", {})
+        time.sleep(0.05)
+        assert server.ask(bo + "moves", {"version": version, "move": cards[:3]})[0] == 204
+        assert json.loads(server.ask(ann + "updates")[1])["frames"] and not hint.done()
+        assert "best first" in hint.result()[1]

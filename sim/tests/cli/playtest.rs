@@ -1,0 +1,92 @@
+//! `salad play --out`, and the run that it makes.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::formats::copy;
+use crate::{Sandbox, number};
+
+/// Takes the first move so many times, and leaves.
+fn play(sandbox: &Sandbox, line: &str, moves: usize) -> String {
+    let mut command = sandbox.command(&format!("play {line} --policy heuristic --worlds 2"));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all("1\n".repeat(moves).as_bytes()).unwrap();
+    let done = child.wait_with_output().unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+fn summary(sandbox: &Sandbox, run: &str) -> Value {
+    serde_json::from_str(&sandbox.read(&format!("{run}/summary.json"))).unwrap()
+}
+
+#[test]
+fn a_game_goes_on_where_it_was_left_and_becomes_a_run() {
+    for game in ["tricks heuristic random --seat 2", "master --players 3 --set talk=true", "solo naive heuristic"] {
+        let sandbox = Sandbox::new();
+        let unsaved = play(&sandbox, &format!("{game} --seed 1"), 200);
+        assert_eq!(play(&sandbox, &format!("{game} --seed 1 --out whole"), 200), unsaved);
+
+        play(&sandbox, &format!("{game} --seed 1 --out parts"), 2);
+        assert!(sandbox.refuses("report parts").contains("no finished game"));
+        assert!(sandbox.refuses("replay parts 0").contains("no finished game"));
+        // As after a power cut.
+        sandbox.edit("parts/moves.jsonl", |text| format!("{text}{{\"game\":0,\"aft"));
+        assert!(play(&sandbox, &format!("{game} --out parts"), 200).contains("The game goes on"));
+        sandbox.assert_same_runs("whole", "parts");
+
+        sandbox.edit("parts/games.csv", |text| format!("{text}my own note\n"));
+        assert!(play(&sandbox, &format!("{game} --out parts"), 200).contains("deal 1"));
+        assert!(sandbox.read("parts/games.edited.csv").contains("my own note"));
+        for (number, line) in sandbox.log("parts/log.jsonl").into_iter().enumerate() {
+            assert_eq!(sandbox.summary(&format!("replay parts {number}")), line);
+        }
+        assert!(sandbox.exits(0, "report parts").0.contains("report.html"));
+        assert!(sandbox.refuses(&format!("play {game} --out parts --seed 2")).contains("`seed`"));
+        assert!(sandbox.refuses("resume parts").contains("playtest"));
+    }
+}
+
+#[test]
+fn the_stand_in_plays_the_same_cards_and_the_interval_is_over_hands() {
+    let sandbox = Sandbox::new();
+    (0..3).for_each(|_| drop(play(&sandbox, "tricks --seed 1 --out run --name Ann", 200)));
+    let log = sandbox.log("run/log.jsonl");
+    assert!(
+        log[2]["hands"][3]["dealt"] == log[3]["hands"][3]["dealt"]
+            && log[2]["hands"][3]["dealt"] != log[0]["hands"][3]["dealt"]
+    );
+
+    let rows: Vec<_> = sandbox.rows("run").into_iter().filter(|row| row["seat"] == "0").collect();
+    assert!(rows.chunks(2).all(|pair| pair[0]["agent"] == "Ann" && pair[1]["agent"] == "learned"));
+    let hands = |pair: &[crate::Row]| {
+        let hands = pair[0].keys().filter(|key| key.starts_with("hand_"));
+        hands.map(|hand| number(&pair[0], hand) - number(&pair[1], hand)).collect::<Vec<_>>()
+    };
+    let apart: Vec<f64> = rows.chunks(2).flat_map(hands).collect();
+    let mean = apart.iter().sum::<f64>() / 21.0;
+    let error = (apart.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / 20.0 / 21.0).sqrt();
+    let found = &summary(&sandbox, "run")["people"][0];
+    assert!((found["difference"].as_f64().unwrap() - 7.0 * mean).abs() < 1e-9);
+    assert!((found["difference_ci"][1].as_f64().unwrap() - 7.0 * (mean + 2.085963 * error)).abs() < 1e-3);
+
+    sandbox.edit("run/run.toml", |text| text.replace("seed = 1", "seed = 2"));
+    assert!(sandbox.refuses("replay run 0").contains("have been changed"));
+}
+
+#[test]
+fn stored_playtests_and_tunings_of_format_1_open_and_go_on() {
+    let sandbox = Sandbox::new();
+    copy(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/jobs-1"), &sandbox.path(""));
+    for run in ["playtest", "tuning", "strategy"] {
+        sandbox.exits(0, &format!("report {run}"));
+    }
+    assert_eq!(sandbox.summary("replay playtest 0"), sandbox.log("playtest/log.jsonl")[0]);
+    play(&sandbox, "master random --players 2 --out playtest", 200);
+    assert_eq!(summary(&sandbox, "playtest")["deals"], 2);
+    for (run, key) in [("tuning", "best"), ("strategy", "prices")] {
+        assert_eq!(summary(&sandbox, run)[key], sandbox.summary(&format!("resume {run}"))[key]);
+    }
+}
