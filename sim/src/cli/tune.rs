@@ -8,7 +8,7 @@ use super::flags::{
     GridFlags, LadderFlag, OUTPUT, RUN, RuleFlags, RunFlags, TableFlags, game_and_agents, given, key_and_value,
 };
 use crate::base::Result;
-use crate::base::count::parse_count;
+use crate::base::count::{parse_count, parse_number};
 use crate::config::grid::Axis;
 use crate::config::{Command, Config};
 
@@ -29,7 +29,7 @@ pub(super) struct TuneArgs {
     keep: Vec<String>,
 
     /// How far from its target a figure may be [default: 0.01]
-    #[arg(long, value_name = "X", help_heading = GOALS, allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", value_parser = parse_number, help_heading = GOALS, allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
     /// Choose this many of the --deck's foods

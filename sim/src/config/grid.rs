@@ -85,6 +85,11 @@ impl Axis {
         }
     }
 
+    /// Every key that any of its values sets.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        self.values.iter().flat_map(|value| self.settings(value)).map(|(key, _)| key).unique().collect()
+    }
+
     pub(crate) fn names_files(&self) -> bool {
         self.clone().paths().next().is_some()
     }

@@ -324,7 +324,8 @@ impl Config {
         self.set_by("--set", key, value)
     }
 
-    fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
+    /// `flag` is what a message calls the place where the user set it.
+    pub(crate) fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
         let key = key.trim();
         let value = value.trim();
         let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));

@@ -107,7 +107,9 @@ fn page(folder: &Path) -> Result<Page> {
         }
     };
     let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();
-    if let Some(preset) = facts.preset_of(&rules) {
+    if command == Command::Tune {
+        page.about += &format!(" The unchanged rules are in {OPTIONS}.");
+    } else if let Some(preset) = facts.preset_of(&rules) {
         page.about += &format!(" The rules are the preset {preset}.");
     } else if !changed.is_empty() {
         page.about += &format!(" House rules change {}.", changed.join(", "));

@@ -13,7 +13,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::tables::Link;
-use super::{App, Options, Refusal};
+use super::{App, MAX_BODY, MAX_UPLOAD, Options, Refusal};
 use crate::base::{Error, Result};
 
 /// Reports have styles within them. No page has a script within it.
@@ -71,6 +71,11 @@ pub(super) async fn guard(State(app): State<Arc<App>>, request: Request, next: N
         Ok(()) => next.run(request).await,
         Err(why) => Refusal::new(StatusCode::FORBIDDEN, why).into_response(),
     };
+    if response.status() == StatusCode::PAYLOAD_TOO_LARGE {
+        let limit =
+            format!("That is too large. The limit is {} KB, or with a deck {} MB.", MAX_BODY >> 10, MAX_UPLOAD >> 20);
+        response = Refusal::new(response.status(), limit).into_response();
+    }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         // A page's address has its token in it.

@@ -114,7 +114,8 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
     pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, controls: &Markup) -> Vec<Frame> {
         let Self { game, .. } = self;
         let oldest = moves.len().saturating_sub(MOST_FRAMES);
-        let seen = seen.filter(|seen| (oldest..=moves.len()).contains(seen));
+        // It has seen more than there are after a move is taken back.
+        let seen = seen.map(|seen| seen.min(moves.len())).filter(|&seen| seen >= oldest);
         let mut state = start;
         let mut say =
             if seen.is_none() && oldest == 0 { self.told(game.scene(&state, self.voice())) } else { Vec::new() };

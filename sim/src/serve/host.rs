@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::multipart::MultipartError;
 use axum::extract::{DefaultBodyLimit, Multipart, Query};
-use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Form, Router};
@@ -18,11 +17,8 @@ use super::fields::Fields;
 use super::layout::{Page, inner_page, page};
 use super::new_table::{self, Upload};
 use super::refusal::blocking;
-use super::{App, Refusal, quiz, runs};
+use super::{App, MAX_UPLOAD, Refusal, quiz, runs};
 use crate::base::{Error, Result};
-
-/// The largest form for a new table, with its deck.
-const MAX_UPLOAD: usize = 4 << 20;
 
 const BACK: (&str, &str) = ("./", "Home");
 
@@ -57,7 +53,7 @@ async fn home(Host(app): Host, fields: Fields, fault: Option<String>) -> Result<
             section.panel {
                 h2 { "A new table" }
                 @if let Some(fault) = fault { p.error role="alert" { (fault) } }
-                (new_table::form("open", &fields)?)
+                (new_table::form(&fields)?)
             }
             p { a href="quiz" { (quiz::TITLE) } }
             h2 { "Runs" }
@@ -81,12 +77,7 @@ async fn read_form(mut form: Multipart) -> Result<(Fields, Option<Upload>), Mult
 }
 
 async fn open(host: Host, form: Multipart) -> Result<Response, Refusal> {
-    let (fields, deck) = read_form(form).await.map_err(|error| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Refusal::new(error.status(), format!("The limit for a deck here is {} MB.", MAX_UPLOAD >> 20))
-        }
-        status => Refusal::new(status, error.body_text()),
-    })?;
+    let (fields, deck) = read_form(form).await.map_err(|error| Refusal::new(error.status(), error.body_text()))?;
     let app = host.0.clone();
     let (fields, made) = blocking(move || {
         let made = new_table::config(&fields, deck)

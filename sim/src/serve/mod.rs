@@ -17,7 +17,7 @@ mod tables;
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::header::CONTENT_TYPE;
@@ -30,8 +30,9 @@ use self::searches::Searches;
 use self::tables::Tables;
 use crate::base::{Error, Result};
 
-/// The largest request, but for a new table's.
+/// The largest request, and the largest form for a new table, with its deck.
 const MAX_BODY: usize = 16 << 10;
+const MAX_UPLOAD: usize = 4 << 20;
 
 pub(crate) struct Options {
     pub(crate) host: String,
@@ -99,4 +100,9 @@ fn router(app: Arc<App>) -> Router {
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(middleware::from_fn_with_state(app.clone(), access::guard))
         .with_state(app)
+}
+
+/// A panic in one request must not close a table, whose state is on disk.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

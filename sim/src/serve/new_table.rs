@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use salad_engine::food::{Knowledge, Profile};
+use salad_engine::internal::unknown;
 
 use super::fields::Fields;
 use crate::base::{Error, Result, require};
@@ -10,22 +11,23 @@ use crate::games::narration::title;
 use crate::games::{self, Facts, SimGame, for_game};
 use crate::plan::one_cell;
 use crate::run::playtest::seating::{self, Sitter};
+use crate::spec::with_option;
 
 const PERSON: &str = "person";
 
-/// The agents that may sit, and what the form says of each. Their budgets bound the time of a move.
-const AGENTS: [(&str, &str); 11] = [
-    ("random", "any legal move"),
-    ("heuristic:mistakes=0.2,label=easy", "easy"),
-    ("naive", "a newcomer"),
-    ("heuristic", "fair"),
-    ("mc", "good"),
-    ("ismcts", "good"),
-    ("learned:version=1", "strong"),
-    ("learned:size=small", "strong"),
-    ("learned", "strong"),
-    ("mc:policy=learned", "strong, and slow"),
-    ("cheater", "sees every card"),
+/// The agents that may sit: each one's name at the table, its text, and what the form says of it. Their budgets bound the time of a move.
+const AGENTS: [(&str, &str, &str); 11] = [
+    ("random", "random", "any legal move"),
+    ("easy", "heuristic:mistakes=0.2", "heuristic, with mistakes"),
+    ("naive", "naive", "a newcomer"),
+    ("heuristic", "heuristic", "fair"),
+    ("mc", "mc", "good"),
+    ("ismcts", "ismcts", "good"),
+    ("learned 1", "learned:version=1", "strong"),
+    ("learned small", "learned:size=small", "strong"),
+    ("learned", "learned", "strong"),
+    ("mc learned", "mc:policy=learned", "strong, and slow"),
+    ("cheater", "cheater", "sees every card"),
 ];
 
 /// A table of foods that came with the form: its file's name, and its content.
@@ -40,7 +42,7 @@ fn facts(fields: &Fields) -> Result<&'static Facts> {
 }
 
 /// `fields` has what was sent before, if anything.
-pub(super) fn form(action: &str, fields: &Fields) -> Result<Markup> {
+pub(super) fn form(fields: &Fields) -> Result<Markup> {
     let facts = facts(fields)?;
     let hands = for_game!(Some(facts.name), G => hand_names::<G>())?;
     let is_fresh = fields.get("seat0").is_none();
@@ -50,18 +52,17 @@ pub(super) fn form(action: &str, fields: &Fields) -> Result<Markup> {
     };
     let seat = |seat: usize| {
         let name = format!("seat{seat}");
-        let agents = AGENTS.iter().filter(|(agent, _)| facts.has_food || *agent != "naive");
+        let agents = AGENTS.iter().filter(|(_, agent, _)| facts.has_food || *agent != "naive");
         html! {
             div.sitter {
                 select name=(name) aria-label=(format!("Who has seat {seat}")) {
                     (option(&name, PERSON, "A person", seat == 0))
-                    @for (agent, words) in agents.filter(|_| facts.has_opponents()) {
-                        @let shown = if agent.contains("label=") { format!("heuristic with mistakes: {words}") } else { format!("{agent} ({words})") };
-                        (option(&name, agent, &shown, *agent == "heuristic" && (1..facts.usual_players).contains(&seat)))
+                    @for (label, agent, words) in agents.filter(|_| facts.has_opponents()) {
+                        (option(&name, agent, &format!("{label} ({words})"), *agent == "heuristic" && (1..facts.usual_players).contains(&seat)))
                     }
                     @if seat > 0 { (option(&name, "", "Nobody", seat >= facts.usual_players)) }
                 }
-                input name=(format!("name{seat}")) value=[fields.get(&format!("name{seat}"))] maxlength="24" placeholder="Name" aria-label=(format!("The name in seat {seat}"));
+                input name=(format!("name{seat}")) value=[fields.get(&format!("name{seat}"))] maxlength=(seating::LONGEST_NAME) placeholder="Name" aria-label=(format!("The name in seat {seat}"));
             }
         }
     };
@@ -69,7 +70,7 @@ pub(super) fn form(action: &str, fields: &Fields) -> Result<Markup> {
         nav.tabs aria-label="Game" { @for other in games::ALL {
             a href=(format!("./?game={}", other.name)) aria-current=[(other.name == facts.name).then_some("page")] { (other.title) }
         } }
-        form.fields method="post" action=(action) enctype="multipart/form-data" {
+        form.fields method="post" action="open" enctype="multipart/form-data" {
             input type="hidden" name="game" value=(facts.name);
             fieldset { legend { "Seats, clockwise" } @for place in 0..facts.usual_players { (seat(place)) } }
             @if facts.most_players > facts.usual_players {
@@ -84,12 +85,12 @@ pub(super) fn form(action: &str, fields: &Fields) -> Result<Markup> {
                     @for preset in facts.presets { (option("preset", preset.name, &format!("{}: {}", preset.name, preset.about), false)) }
                 } }
             }
-            @if facts.has_food {
+            @if facts.has_food && facts.has_opponents() {
                 label { "How well the bots know food" select name="knowledge" {
                     @for (place, level) in levels().iter().map(Knowledge::to_string).enumerate() { (option("knowledge", &level, &level, place == 0)) }
                 } }
             }
-            label.check { input type="checkbox" name="hints" checked[is_fresh || fields.get("hints").is_some()]; "Allow hints" }
+            label.check { input type="checkbox" name="hints" checked[is_fresh || fields.get("hints").is_some()]; "Allow hints" @if facts.has_food { ", which guess at foods as a typical person would" } }
             details open[["rules", "hand", "seed", "sample"].iter().any(|name| fields.get(name).is_some())] {
                 summary { "House rules" @if facts.has_food { " and your own deck" } }
                 label { "One KEY=VALUE a line" textarea name="rules" rows="3" spellcheck="false" { (fields.get("rules").unwrap_or_default()) } }
@@ -123,12 +124,17 @@ pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
         let (key, value) =
             line.split_once('=').ok_or_else(|| Error::bad_input(format!("the rule {line:?} is not KEY=VALUE")))?;
         require!(key.trim() != "deck", "a deck must be sent as a file");
-        config = config.set(key, value)?;
+        let keys: Vec<&str> = facts.rule_keys.iter().map(|(key, _)| *key).collect();
+        let head = key.split('.').next().unwrap_or_default().trim();
+        require!(keys.contains(&head), "{}", unknown("rule key", head, &keys));
+        config = config.set_by("the rule", key, value)?;
     }
-    if let Some(name) = fields.get("knowledge") {
-        let level = levels().into_iter().find(|level| level.to_string() == name);
-        config =
-            config.knowledge([level.ok_or_else(|| Error::bad_input(format!("{name:?} is not a level of knowledge")))?]);
+    // People, their hints and their stand-in never know more than real people do, whatever the bots know.
+    let people = Profile::people().knowledge();
+    config = config.knowledge(facts.has_food.then_some(people));
+    let level = fields.get("knowledge").filter(|&name| name != people.to_string());
+    if let Some(name) = level {
+        require!(levels().iter().any(|level| level.to_string() == name), "{name:?} is not a level of knowledge");
     }
     if let Some((name, content)) = deck {
         // With its content at hand, the name serves only in messages.
@@ -137,14 +143,29 @@ pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
     config =
         Config { seed: fields.number("seed")?, sample: fields.number("sample")?, ..config.hands(fields.get("hand")) };
     let taken = (0..facts.most_players).filter_map(|seat| Some((seat, fields.get(&format!("seat{seat}"))?)));
-    let seats =
-        taken.enumerate().map(|(place, (seat, sitter))| match AGENTS.iter().find(|(agent, _)| *agent == sitter) {
-            Some((agent, _)) => Ok(Sitter::Agent(agent.to_string())),
-            None if sitter == PERSON => Ok(Sitter::Person(
-                fields.get(&format!("name{seat}")).map_or(format!("Player {}", place + 1), str::to_owned),
-            )),
-            None => Err(Error::bad_input(format!("{sitter:?} is not one of the agents that can sit here"))),
-        });
+    let seats = taken.enumerate().map(|(place, (seat, sitter))| {
+        if sitter != PERSON {
+            return agent(sitter, level).map(Sitter::Agent);
+        }
+        let name = fields.get(&format!("name{seat}")).map_or(format!("Player {}", place + 1), str::to_owned);
+        require!(
+            !name.eq_ignore_ascii_case("you"),
+            "{name:?} is what each seat calls its own player; choose another name"
+        );
+        Ok(Sitter::Person(name))
+    });
     let seats: Vec<Sitter> = seats.collect::<Result<_>>()?;
     for_game!(Some(facts.name), G => Ok(seating::config::<G>(config, seats, Vec::new())))
+}
+
+/// One of the listed agents, with its name at the table and any level of its own.
+fn agent(chosen: &str, level: Option<&str>) -> Result<String> {
+    let found = AGENTS.iter().find(|(_, agent, _)| *agent == chosen);
+    let (label, agent, _) =
+        found.ok_or_else(|| Error::bad_input(format!("{chosen:?} is not one of the agents that can sit here")))?;
+    match level {
+        Some(level) => with_option(&with_option(agent, "knowledge", level)?, "label", &format!("{level} {label}")),
+        None if label == agent => Ok(agent.to_string()),
+        None => with_option(agent, "label", label),
+    }
 }

@@ -29,7 +29,10 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let is_input = error.kind() == ErrorKind::BadInput;
         let status = if is_input { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
-        Self::new(status, capital(&error.to_string()))
+        let message = error.to_string();
+        // A key keeps its spelling.
+        let starts_with_a_key = message.split(' ').next().is_some_and(|word| word.contains(['_', ':', '.']));
+        Self::new(status, if starts_with_a_key { message } else { capital(&message) })
     }
 }
 

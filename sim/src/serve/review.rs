@@ -78,8 +78,10 @@ pub(super) fn retry<G: SimGame + Board>(
     attempt: Attempt,
 ) -> Result<Markup> {
     let Shown { game, seat, .. } = *shown;
-    let Attempt { game: number, after, mut made, steps, back } = attempt;
+    let Attempt { game: number, mut after, mut made, steps, back } = attempt;
     let mut state = start;
+    // With no move of its own to take back, it starts from the real move before.
+    after = after.saturating_sub((back && made.is_empty()).into());
     real.iter().take(after).for_each(|&step| game.play_unchecked(&mut state, step));
     require!(game.turn(&state) == Some(seat), "that was not your move");
     let first = state.clone();

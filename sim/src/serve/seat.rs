@@ -68,9 +68,8 @@ async fn table(Guest { link, .. }: Guest) -> Page {
 
 /// Answers once the table differs from what the browser has seen, or after a while with nothing new.
 async fn updates(Guest { link, .. }: Guest, Query(seen): Query<Seen>) -> Result<Json<Option<Update>>, Refusal> {
-    let mut versions = link.table.versions();
-    let is_same = Some(*versions.borrow_and_update()) == seen.version;
-    if is_same && tokio::time::timeout(PATIENCE, versions.changed()).await.is_err() {
+    let mut standings = link.table.standings();
+    if tokio::time::timeout(PATIENCE, standings.wait_for(|&now| !seen.is_at(now))).await.is_err() {
         return Ok(Json(None));
     }
     blocking(move || Ok(Json(Some(link.table.update(link.seat, seen))))).await

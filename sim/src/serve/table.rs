@@ -1,7 +1,7 @@
 //! One open table: its playtest, the agents that move at it, and what its seats ask of it.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
 use maud::{Markup, html};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::frames::{Frame, Shown};
-use super::{Refusal, review};
+use super::{Refusal, lock, review};
 use crate::base::{Error, Result, require};
 use crate::config::Config;
 use crate::games::board::Board;
@@ -28,9 +28,19 @@ use crate::session::words;
 /// How far a browser has come.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Seen {
-    pub(super) version: Option<u64>,
+    version: Option<u64>,
+    failed: Option<bool>,
     game: Option<usize>,
     moves: Option<usize>,
+}
+
+/// The version of a table, and whether its agents have failed.
+pub(super) type Standing = (u64, bool);
+
+impl Seen {
+    pub(super) fn is_at(&self, standing: Standing) -> bool {
+        self.version.zip(self.failed) == Some(standing)
+    }
 }
 
 #[derive(Serialize)]
@@ -63,7 +73,7 @@ pub(super) struct Setting {
 /// A table of any game. All but the first two may wait for a lock or search.
 pub(super) trait AnyTable: Send + Sync {
     fn setting(&self) -> &Setting;
-    fn versions(&self) -> watch::Receiver<u64>;
+    fn standings(&self) -> watch::Receiver<Standing>;
 
     /// Where its games stand, in words.
     fn progress(&self) -> String;
@@ -98,7 +108,7 @@ struct Table<G: SimGame> {
     agents: Mutex<()>,
     /// Why they could not, the last time.
     failure: Mutex<Option<String>>,
-    version: watch::Sender<u64>,
+    standing: watch::Sender<Standing>,
 }
 
 /// The people's latest game.
@@ -106,10 +116,6 @@ struct Current<G: SimGame> {
     game: usize,
     moves: Vec<Move>,
     state: G::State,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<G: SimGame + Board> Table<G> {
@@ -126,14 +132,14 @@ impl<G: SimGame + Board> Table<G> {
             deck: seating.cell.deck.clone(),
             allows_hints,
         };
-        let version = watch::Sender::new(playtest.version());
+        let standing = watch::Sender::new((playtest.version(), false));
         Arc::new(Self {
             setting,
             seating,
             playtest: Mutex::new(playtest),
             agents: Mutex::default(),
             failure: Mutex::default(),
-            version,
+            standing,
         })
     }
 
@@ -157,7 +163,7 @@ impl<G: SimGame + Board> Table<G> {
     fn change<T>(&self, change: impl FnOnce(&mut Playtest<G>) -> T) -> T {
         let mut playtest = lock(&self.playtest);
         let result = change(&mut playtest);
-        self.version.send_replace(playtest.version());
+        self.standing.send_replace((playtest.version(), lock(&self.failure).is_some()));
         result
     }
 
@@ -174,7 +180,11 @@ impl<G: SimGame + Board> Table<G> {
         }
         let due = lock(&self.playtest).due();
         let stand_ins = due.map(|game| self.seating.play(game)).transpose()?;
-        stand_ins.map_or(Ok(()), |moves| self.change(|playtest| playtest.finish(&moves)))
+        // With no game due, this tries again to write any results that could not be.
+        self.change(|playtest| match stand_ins {
+            Some(moves) => playtest.finish(&moves),
+            None => playtest.write_results(),
+        })
     }
 
     /// What goes below the table.
@@ -237,8 +247,8 @@ impl<G: SimGame + Board> AnyTable for Table<G> {
         &self.setting
     }
 
-    fn versions(&self) -> watch::Receiver<u64> {
-        self.version.subscribe()
+    fn standings(&self) -> watch::Receiver<Standing> {
+        self.standing.subscribe()
     }
 
     fn progress(&self) -> String {
@@ -257,8 +267,12 @@ impl<G: SimGame + Board> AnyTable for Table<G> {
         let playtest = lock(&self.playtest);
         let current = self.current(&playtest);
         let controls = self.controls(&playtest, seat, &current);
-        let now =
-            Seen { version: Some(playtest.version()), game: Some(current.game), moves: Some(current.moves.len()) };
+        let now = Seen {
+            version: Some(playtest.version()),
+            failed: Some(self.standing.borrow().1),
+            game: Some(current.game),
+            moves: Some(current.moves.len()),
+        };
         drop(playtest);
         let seen = seen.moves.filter(|_| seen.game == now.game);
         Update {
@@ -281,9 +295,7 @@ impl<G: SimGame + Board> AnyTable for Table<G> {
     fn play_agents(&self) {
         let _turn = lock(&self.agents);
         let failure = self.play_on().err().map(|error| error.to_string());
-        if std::mem::replace(&mut *lock(&self.failure), failure.clone()) != failure {
-            self.change(|_| {});
-        }
+        self.change(|_| *lock(&self.failure) = failure);
     }
 
     fn hint(&self, seat: Seat) -> Result<Markup> {

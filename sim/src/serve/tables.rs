@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use salad_engine::Seat;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
+use super::lock;
 use super::searches::one_at_a_time;
 use super::table::{self, AnyTable};
 use crate::base::files::{read, replace};
@@ -63,10 +64,6 @@ pub(super) struct Tables {
     saved: Mutex<Saved>,
     /// By the hash of the token, so that the time of a lookup tells nothing of it.
     links: Mutex<HashMap<String, Arc<Link>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_token() -> Result<String> {

@@ -14,6 +14,9 @@ use crate::stats::summary::{Figure, Interval, Metric};
 /// A habit is spoken of only after so many occasions.
 const FEWEST_OCCASIONS: u64 = 30;
 
+/// In fewer, a price can lack an interval by chance.
+const FEWEST_GAMES: u64 = 40;
+
 /// How many of a ranked topic's items are shown: in each of several hands, and otherwise.
 const SHOWN_BY_HAND: usize = 4;
 const SHOWN: usize = 12;
@@ -151,6 +154,9 @@ impl Strategy {
 
     pub(crate) fn findings(&self) -> Vec<String> {
         let cost = |price: &Price| format!("{} {}", self.cost(price).join(" ").trim_end(), self.unit());
+        if self.games < FEWEST_GAMES {
+            return vec!["The games are too few to say what any decision is worth.".to_owned()];
+        }
         let at_random = self.prices.iter().filter(|price| price.rule == RANDOM);
         let weightiest = at_random
             .max_by(|a, b| a.cost.total_cmp(&b.cost))
@@ -171,7 +177,7 @@ impl Strategy {
             });
         }
         let verdict = match self.simple.ci {
-            Some([low, _]) if low > 0.0 => "so no simple strategy among these is dominant",
+            Some([low, _]) if low > 0.0 => "so that simple strategy is clearly worse than the agent",
             Some([_, high]) if high < 0.0 => "so a simple strategy beats this agent",
             _ => "so a simple strategy may be as good as this agent",
         };

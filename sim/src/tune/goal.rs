@@ -4,6 +4,7 @@ use itertools::Itertools;
 use salad_engine::internal::unknown;
 use serde::{Deserialize, Serialize};
 
+use crate::base::count::parse_number;
 use crate::base::{Error, Result, require};
 use crate::experiment::Measurement;
 use crate::stats::summary::Figure;
@@ -78,15 +79,15 @@ impl Goal {
             "now" => Level::Now,
             "equal" if relation == Relation::Near => Level::Equal,
             number => {
-                let (digits, whole) = number.strip_suffix('%').map_or((number, 1.0), |digits| (digits.trim(), 100.0));
-                let number = digits.parse().ok().filter(|number: &f64| number.abs() < 1e12);
-                let refuse =
-                    || Error::bad_input(format!("{level:?} is not a number, a percentage, now, or in a target, equal"));
-                Level::Number(number.ok_or_else(refuse)? / whole)
+                Level::Number(parse_number(number).map_err(|error| error.and(", nor now, nor in a target, equal"))?)
             }
         };
         let figure = figure.trim().to_lowercase();
         Ok(Self { text: text.trim().to_owned(), figure, item: item.map(str::to_lowercase), relation, level })
+    }
+
+    pub(super) fn has_item(&self) -> bool {
+        self.item.is_some()
     }
 
     pub(super) fn is_relative(&self) -> bool {

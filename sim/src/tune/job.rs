@@ -164,18 +164,25 @@ impl Job {
             });
             played.filter_map(Result::transpose).collect()
         };
-        for goal in &self.goals {
-            let configs = if goal.is_relative() { std::slice::from_ref(&self.base) } else { &playable };
-            let mut checked = Ok(());
+        // Refuses a goal that no probe of these configs has a figure for.
+        let lacking = |goals: Vec<&Goal>, configs: &[Config]| -> Result<()> {
+            let mut left = goals;
+            let mut fault = Ok(());
             for (config, games) in configs.iter().map(|config| (config, PROBES[0])).chain([(&configs[0], PROBES[1])]) {
-                checked = goal.check(&probe(config, games.min(self.games))?);
-                if checked.is_ok() {
-                    break;
+                if !left.is_empty() {
+                    let results = probe(config, games.min(self.games))?;
+                    left.retain(|goal| goal.check(&results).is_err());
+                    fault = left.iter().try_for_each(|goal| goal.check(&results));
                 }
             }
-            checked?;
-        }
-        Ok(())
+            fault
+        };
+        lacking(self.goals.iter().collect(), &playable)?;
+        lacking(self.goals.iter().filter(|goal| goal.is_relative()).collect(), std::slice::from_ref(&self.base))?;
+        // Agents' labels are the items of some figures.
+        let of_items = self.goals.iter().filter(|goal| goal.has_item() && !self.options.check.is_empty());
+        let checking = playable.iter().map(|config| self.checking(config)).collect_vec();
+        lacking(of_items.collect(), &checking).map_err(|error| error.within("with the agents of --check"))
     }
 
     fn saved(&self, outline: &Outline) -> toml::Table {
@@ -211,11 +218,16 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
     require!(options.check_games != Some(0), "--check-games must be 1 or more");
     require!(config.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
     require!(!options.across.iter().any(Axis::names_files), "--across cannot name a deck or a profile");
-    if let Some(key) =
-        config.vary.iter().chain(&options.across).map(|axis| &axis.key).duplicates().find(|key| *key != "variant")
-    {
+    if let Some(key) = config.vary.iter().chain(&options.across).flat_map(Axis::keys).duplicates().next() {
         return Err(Error::bad_input(format!("{key} is given twice, by --vary or --across")));
     }
+    let varies_agents = config.vary.iter().flat_map(Axis::keys).any(|key| key.starts_with("agent"));
+    let is_whole_agent = |key: &String| key.starts_with("agent") && key.split('.').count() == 2;
+    require!(
+        options.check.is_empty()
+            || !(varies_agents || options.across.iter().flat_map(Axis::keys).any(|key| is_whole_agent(&key))),
+        "--check replaces the agents, so neither --vary nor --across may choose them"
+    );
     let settings = grid::variants(&Config { vary: options.across.clone(), ..config.clone() })?.len();
     require!(settings <= MAX_SETTINGS, "--across makes {settings} settings, and the limit is {MAX_SETTINGS}");
     let goals: Vec<Goal> = options
@@ -228,6 +240,12 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
         config.ladder != Some(Ladder::None) || goals.iter().all(|goal| goal.figure != SKILL.about.name),
         "a goal for skill needs a ladder"
     );
+    if let Some(goal) = goals.iter().find(|goal| ["last_food", "wrong_pair"].contains(&goal.figure.as_str())) {
+        return Err(Error::bad_input(format!(
+            "{} has only the ten commonest items, so it cannot be a goal",
+            goal.figure
+        )));
+    }
     Ok(goals)
 }
 

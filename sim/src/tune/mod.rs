@@ -30,6 +30,7 @@ use crate::store::{FIGURES, figures_csv};
 const FRESH: u64 = 0;
 
 const MOST_ALTERNATIVES: usize = 4;
+const MANY_GAMES: u64 = 64;
 
 struct Tuner<'a, 'b> {
     job: &'a Job,
@@ -72,9 +73,10 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec
         candidates: found.tried.len(),
         unplayable: found.unplayable,
         exhaustive: found.is_exhaustive,
+        out_of_reach: is_out_of_reach(job, &found),
         games: tuner.experiment.games,
     };
-    let mut files = winner::files(&outline, job.options.pick.is_some() || tuning.best.set.contains_key("deck"))?;
+    let mut files = winner::files(&outline, &tuning.best)?;
     files.push((FIGURES, tuner.figures_csv()));
     let kept = tuner.experiment.finish(&files, &json(&tuning))?;
     Ok((tuning, [outline.notices, kept].concat()))
@@ -154,6 +156,12 @@ impl Arena for Tuner<'_, '_> {
         });
         Ok(by_goal.collect::<Option<Vec<_>>>().map(|misses| misses.concat()))
     }
+}
+
+/// A figure with no interval is exact only if it was the same in many games, and is not one that needs more for an interval.
+fn is_out_of_reach(job: &Job, found: &Found) -> bool {
+    let has_intervals = job.games >= MANY_GAMES && job.base.figures.is_none();
+    has_intervals && found.is_exhaustive && found.tried.values().all(|misses| misses.iter().any(Miss::is_clear))
 }
 
 /// The nearest trade-offs, each with why it is shown: the runner-up, what giving up a limit would bring, and the best for one target.

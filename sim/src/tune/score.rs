@@ -31,6 +31,11 @@ impl Miss {
         let by = (reading.figure.value - reading.wanted) / unit;
         Self { goal, is_limit: reading.relation != Relation::Near, by, error }
     }
+
+    /// Whether noise cannot explain that the goal is missed.
+    pub(super) fn is_clear(&self) -> bool {
+        (if self.is_limit { self.by } else { self.by.abs() - 1.0 }) > SAFE * self.error
+    }
 }
 
 /// The lower the better, by the first field that differs.

@@ -115,8 +115,8 @@ impl<'a, A: Arena> Search<'a, A> {
 
     /// The best of the last generations, the latest first.
     fn evolve(&mut self, budget: usize) -> Result<Vec<Candidate>, Halt> {
-        let first = (budget / 4).clamp(PARENTS, 48).min(budget);
-        let generations = (budget - first) / CHILDREN;
+        let generations = budget.saturating_sub((budget / 4).clamp(PARENTS, 48)) / CHILDREN;
+        let first = budget - generations * CHILDREN;
         self.arena.begin("Searching".to_owned(), first + generations * (PARENTS + CHILDREN));
         let drawn = (0..DRAWS).map(|_| self.space.random(&mut self.rng)).collect();
         let mut generation = self.round(drawn, first, self.games / 16)?;

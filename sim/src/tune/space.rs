@@ -47,7 +47,7 @@ impl Space {
         (sizes.fold(decks, usize::saturating_mul) <= most).then_some(())?;
         let choices = |(_, patterns): &(Axis, Vec<Pattern>)| {
             let of = |pattern: usize| patterns[pattern].places().map(move |places| Choice { pattern, places });
-            (0..patterns.len()).flat_map(of).collect_vec()
+            (0..patterns.len()).flat_map(of).unique_by(|own| patterns[own.pattern].at(&own.places)).collect_vec()
         };
         let values = self.axes.iter().map(choices).multi_cartesian_product();
         let decks = (0..self.table.len()).combinations(self.pick).collect_vec();

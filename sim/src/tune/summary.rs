@@ -31,6 +31,8 @@ pub(crate) struct Tuning {
     pub(crate) unplayable: usize,
     /// Whether those were all that there are.
     pub(crate) exhaustive: bool,
+    /// Whether each of those clearly missed a goal.
+    pub(crate) out_of_reach: bool,
     pub(crate) games: u64,
 }
 
@@ -82,7 +84,8 @@ impl Trial {
     /// What it changes, as `--set` would.
     pub(crate) fn changes(&self) -> String {
         let deck = (!self.foods.is_empty()).then(|| format!("a deck of {} foods", self.foods.len()));
-        self.set.iter().map(|(key, value)| format!("{key}={}", plain(value))).chain(deck).join(", ")
+        let changes = self.set.iter().map(|(key, value)| format!("{key}={}", plain(value))).chain(deck).join(", ");
+        if changes.is_empty() { "the unchanged rules".to_owned() } else { changes }
     }
 
     /// Its reading of the same figure for the same goal.
@@ -92,6 +95,9 @@ impl Trial {
 
     fn missed(&self) -> String {
         let missed = self.figures.iter().filter(|reading| !reading.met).collect_vec();
+        if missed.is_empty() && !self.met {
+            return "a figure that a goal names did not come up".to_owned();
+        }
         let named = missed.iter().take(3).map(|own| format!("{} is {}", own.name(), own.figure.shown()[0]));
         named.chain((missed.len() > 3).then(|| format!("{} more", missed.len() - 3))).join("; ")
     }
@@ -104,7 +110,7 @@ impl Tuning {
             best.figures.iter().filter(|own| own.is_in_doubt(self.tolerance)).map(|own| &own.goal).unique().join(", ");
         let mut findings = vec![match (self.met, self.exhaustive) {
             (true, _) => format!("Every goal is met on fresh deals, by {}.", best.changes()),
-            (false, true) if doubts.is_empty() => {
+            (false, true) if self.out_of_reach && doubts.is_empty() => {
                 format!("The goals cannot be met by these values. The nearest is {}.", best.changes())
             }
             (false, true) => format!("The goals are not met. The nearest is {}.", best.changes()),

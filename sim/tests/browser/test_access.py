@@ -72,7 +72,8 @@ def test_no_request_names_a_program_or_a_file(server):
 
 def test_limits_are_stated(server):
     (link,) = server.open("solo", ["person"])
-    assert server.ask(link + "moves", {"move": "1" * 20_000})[0] == 413
+    status, page = server.ask(link + "moves", {"move": "1" * 20_000})
+    assert status == 413 and "16 KB" in page
     status, page = server.send_form("solo", ["person"], deck="x" * ((4 << 20) + 1000))
     assert status == 413 and "4 MB" in page
     for _ in range(99):
@@ -145,3 +146,25 @@ def test_a_hint_holds_up_no_move(server):
         assert server.ask(bo + "moves", {"version": version, "move": cards[:3]})[0] == 204
         assert json.loads(server.ask(ann + "updates")[1])["frames"] and not hint.done()
         assert "best first" in hint.result()[1]
+
+
+def test_a_hint_knows_no_more_when_the_bots_do(server):
+    links = [server.open("master", ["person", "mc"], knowledge=level, hints="on", seed=1)[0] for level in ["people", "perfect"]]
+    assert all("with knowledge people" in server.ask(link + "hint", {})[1] for link in links)
+    assert "perfect mc" in server.table(links[1])[0]
+
+
+def test_results_that_could_not_be_written_are_written_later(server):
+    (link,) = server.open("solo", ["person"], seed=1)
+    (run,) = server.runs.glob("2*")
+    (run / "figures.csv").mkdir()
+    deadline = time.monotonic() + 60
+    while "cannot go on" not in (table := server.table(link))[0]:
+        assert time.monotonic() < deadline
+        server.ask(link + "moves", {"version": table[1], "move": table[2][:1]})
+    # A browser that was not waiting at that moment is told too.
+    assert "cannot go on" in server.ask(f"{link}updates?version={table[1]}&failed=false")[1]
+    (run / "figures.csv").rmdir()
+    server.ask(link)
+    assert "cannot go on" not in server.ask(f"{link}updates?version={table[1]}&failed=true")[1]
+    assert (run / "summary.json").exists()

@@ -76,7 +76,7 @@ fn a_price_is_what_a_tournament_gives_and_a_run_resumes() {
     );
     std::fs::remove_file(sandbox.path("run/measurements.jsonl")).unwrap();
     assert_eq!(sandbox.summary("resume run --threads 3"), found);
-    assert!(sandbox.exits(0, "resume run").0.contains("no simple strategy"));
+    assert!(sandbox.exits(0, "resume run").0.contains("simple strategy is clearly worse"));
 }
 
 #[test]

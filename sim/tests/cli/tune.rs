@@ -31,6 +31,9 @@ fn a_limit_comes_before_a_target_and_the_trade_off_is_shown() {
     let without = found["alternatives"].as_array().unwrap().iter().find(|own| own["name"] == "without mean<=now");
     assert_eq!(without.unwrap()["set"]["points.kings"], 80);
     assert!(sandbox.exits(0, &line).0.starts_with("The goals cannot be met"));
+    // One candidate here lies within noise of the limit.
+    let close = "tune master --players 2 --vary win_at=2..3 --target rounds=4.3 --tolerance 30% --keep rounds<=4.32";
+    assert_eq!(sandbox.summary(&format!("{close} --games 300 --seed 5"))["out_of_reach"], false);
 }
 
 #[test]
@@ -140,6 +143,10 @@ fn bad_goals_and_values_are_refused_before_anything_is_written() {
         ("--vary win_at=2..4 --target ties=0 --check-games 5", "is for --check"),
         ("--vary win_at=2..4 --target ties=0 --across win_at=2,3", "given twice"),
         ("random --vary win_at=2..4 --target ties=0 --config checked.toml", "--allow-exec"),
+        ("--vary win_at=2..4 --target ties=0 --vary variant={win_at=2},{talk=true}", "given twice"),
+        ("--vary agent.0=random,naive --target ties=0 --check mc", "replaces the agents"),
+        ("naive random --vary win_at=2..4 --target win_rate.naive=0.5 --check random --games 9", "agents of --check"),
+        ("--vary win_at=2..4 --target last_food.Kale=0", "cannot be a goal"),
         ("--pick 60 --target ties=0", "needs a --deck"),
         ("--pick 60 --target ties=0 --deck $ROOT/engine/data/foods.csv", "from 6 to 59"),
     ] {

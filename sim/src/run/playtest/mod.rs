@@ -25,6 +25,8 @@ pub(crate) struct Playtest<G: SimGame> {
     pub(crate) seating: Arc<Seating<G>>,
     folder: Folder,
     file: MoveFile,
+    /// Whether its other files lack a finished game.
+    is_behind: bool,
     /// What the user should know of its rules and agents.
     pub(crate) notices: Vec<String>,
 }
@@ -69,7 +71,7 @@ impl<G: SimGame> Playtest<G> {
     fn ready(seating: Seating<G>, outline: Outline, folder: Folder) -> Result<Self> {
         let file = read_moves(&folder.path, &outline)?;
         file.games.iter().enumerate().try_for_each(|(game, moves)| seating.table(game, moves).map(drop))?;
-        let mut playtest = Self { seating: Arc::new(seating), folder, file, notices: outline.notices };
+        let mut playtest = Self { seating: Arc::new(seating), folder, file, is_behind: true, notices: outline.notices };
         if playtest.file.games.is_empty() {
             playtest.file.save(0, &[], true)?;
         }
@@ -116,6 +118,7 @@ impl<G: SimGame> Playtest<G> {
     /// Takes the moves of that game, and writes the results.
     pub(crate) fn finish(&mut self, stand_ins: &[Move]) -> Result<()> {
         self.file.save(self.game() + 1, stand_ins, true)?;
+        self.is_behind = true;
         self.write_results()
     }
 
@@ -134,7 +137,16 @@ impl<G: SimGame> Playtest<G> {
         self.file.save(self.game() + 2, &[], true)
     }
 
-    fn write_results(&self) -> Result<()> {
+    /// Brings its other files up to date, if they are not.
+    pub(crate) fn write_results(&mut self) -> Result<()> {
+        if self.is_behind {
+            self.replace_results()?;
+        }
+        self.is_behind = false;
+        Ok(())
+    }
+
+    fn replace_results(&self) -> Result<()> {
         let games = &self.file.games[..self.game() + if self.is_finished() { 2 } else { 0 }];
         if games.is_empty() {
             return Ok(());

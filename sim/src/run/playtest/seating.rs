@@ -15,7 +15,7 @@ use crate::spec::Spec;
 /// The name that a person's seat has among the agents.
 const PERSON: &str = "person";
 
-const LONGEST_NAME: usize = 24;
+pub(crate) const LONGEST_NAME: usize = 24;
 
 pub(crate) enum Sitter {
     Person(String),
