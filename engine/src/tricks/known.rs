@@ -73,7 +73,9 @@ impl Known {
     fn number(&self, game: &Tricks) -> Result<usize, Error> {
         let names: Vec<&str> = game.hands().iter().map(Hand::name).collect();
         let place_of = |name: &String| {
-            let place = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+            let plain = |name: &str| name.trim().replace(' ', "_").to_lowercase();
+            let exact = names.iter().position(|known| known == name);
+            let place = exact.or_else(|| names.iter().position(|known| plain(known) == plain(name)));
             place.ok_or_else(|| Error::value(words::unknown("hand", name, &names)))
         };
         let place = self.hand.as_ref().map(place_of).transpose()?;

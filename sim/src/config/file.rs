@@ -138,7 +138,7 @@ impl File<'_> {
 
     pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
-            "game" => config.game = Some(from_value(value)?),
+            "game" => config.game = Some(from_value::<String>(value)?.to_lowercase()),
             "agents" => {
                 config.agents = list(value)?;
                 config.agents_file = Some(self.path.to_owned());

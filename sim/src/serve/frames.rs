@@ -174,41 +174,55 @@ mod tests {
     use crate::games::narration::mover;
     use crate::plan::one_cell;
 
-    /// Counts the worlds that really were other states.
-    fn compare<G: SimGame + Board>(config: &Config) -> usize {
+    /// Counts the worlds that really were other states, and the moves that a seat could not tell from another.
+    fn compare<G: SimGame + Board>(config: &Config) -> [usize; 2] {
         let game = one_cell::<G>(config).unwrap().0.game;
         let labels = ["a", "b", "c", "d", "e", "f", "g", "h"].map(str::to_owned);
         let mut rng = Rng::new(1);
-        let mut others = 0;
+        let [mut worlds, mut moves] = [0; 2];
+        let sent = |seat: Seat, state: &G::State, moves: &[Move]| {
+            Shown::new(&game, seat, &labels[..game.players()], true).frames(state.clone(), moves, Some(0), &html! {})
+        };
         for deal in 0..4 {
             let mut state = game.start(Deal::new(1, deal), &[]);
             while let Some(seat) = game.turn(&state) {
                 let view = mover(&game, &state);
                 let world = view.worlds(&mut rng).unwrap().draw_whole(view, &mut rng);
-                let shown = Shown::new(&game, seat, &labels[..game.players()], true);
-                let [real, other] = [&state, &world].map(|state| shown.frames(state.clone(), &[], None, &html! {}));
-                assert_eq!(real, other);
-                others += usize::from(world != state);
-                let step = view.legal().choose(&mut rng).unwrap();
+                assert_eq!(sent(seat, &state, &[]), sent(seat, &world, &[]));
+                worlds += usize::from(world != state);
+
+                let [step, other] = [(); 2].map(|()| view.legal().choose(&mut rng).unwrap());
+                let known = |watcher: Seat, step: Move| {
+                    let mut after = state.clone();
+                    game.play_unchecked(&mut after, step);
+                    G::view_json(game.view(&after, watcher), None)
+                };
+                for watcher in Seat::all(game.players()).filter(|&watcher| watcher != seat && step != other) {
+                    if known(watcher, step) == known(watcher, other) {
+                        assert_eq!(sent(watcher, &state, &[step]), sent(watcher, &state, &[other]));
+                        moves += 1;
+                    }
+                }
                 game.play_unchecked(&mut state, step);
             }
         }
-        others
+        [worlds, moves]
     }
 
     #[test]
     fn a_seat_is_sent_the_same_bytes_whatever_is_hidden_from_it() {
         let talk = Config::tournament("master").set("talk", "true").unwrap();
-        for config in [
-            Config::tournament("tricks"),
-            Config::tournament("tricks").players(8),
-            Config::default().preset("hearts").unwrap(),
-            talk.clone(),
-            talk.set("simultaneous", "true").unwrap(),
-            Config::tournament("solo"),
+        for (config, hides_moves) in [
+            (Config::tournament("tricks"), true),
+            (Config::tournament("tricks").players(8), true),
+            (Config::default().preset("hearts").unwrap(), true),
+            (talk.clone(), false),
+            (talk.set("simultaneous", "true").unwrap(), true),
+            (Config::tournament("solo"), false),
         ] {
-            let others: crate::base::Result<usize> = for_game!(config.game_name(), G => Ok(compare::<G>(&config)));
-            assert!(others.unwrap() > 8);
+            let counts: crate::base::Result<_> = for_game!(config.game_name(), G => Ok(compare::<G>(&config)));
+            let [worlds, moves] = counts.unwrap();
+            assert!(worlds > 8 && (moves > 8 || !hides_moves), "{worlds} worlds and {moves} moves");
         }
     }
 }

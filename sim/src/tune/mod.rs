@@ -56,10 +56,11 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec
     let (before, now) = tuner.trial("before", &base, None, job.games, None)?;
     let mut fresh = |name: &str, own| tuner.trial(name, &base, Some(own), job.games, Some(&now)).map(|found| found.0);
     let best_trial = fresh("best", best)?;
-    let alternatives = others.iter().map(|(name, other)| fresh(name, other)).try_collect()?;
+    let alternatives: Vec<Trial> = others.iter().map(|(name, other)| fresh(name, other)).try_collect()?;
     let checks = if checks > 0 { tuner.check(best)? } else { Vec::new() };
 
     let outline = Run::in_memory(&job.space.config(&job.base, best)?)?.into_outline();
+    let out_of_reach = is_out_of_reach(job, &found, alternatives.iter().chain([&best_trial]));
     let tuning = Tuning {
         met: best_trial.met,
         best: best_trial,
@@ -73,7 +74,7 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec
         candidates: found.tried.len(),
         unplayable: found.unplayable,
         exhaustive: found.is_exhaustive,
-        out_of_reach: is_out_of_reach(job, &found),
+        out_of_reach,
         games: tuner.experiment.games,
     };
     let mut files = winner::files(&outline, &tuning.best)?;
@@ -159,9 +160,13 @@ impl Arena for Tuner<'_, '_> {
 }
 
 /// A figure with no interval is exact only if it was the same in many games, and is not one that needs more for an interval.
-fn is_out_of_reach(job: &Job, found: &Found) -> bool {
+fn is_out_of_reach<'a>(job: &Job, found: &Found, mut shown: impl Iterator<Item = &'a Trial>) -> bool {
     let has_intervals = job.games >= MANY_GAMES && job.base.figures.is_none();
-    has_intervals && found.is_exhaustive && found.tried.values().all(|misses| misses.iter().any(Miss::is_clear))
+    let misses_again = |trial: &Trial| trial.figures.iter().any(|own| Miss::new(0, own, job.tolerance).is_clear());
+    has_intervals
+        && found.is_exhaustive
+        && found.tried.values().all(|misses| misses.iter().any(Miss::is_clear))
+        && shown.all(misses_again)
 }
 
 /// The nearest trade-offs, each with why it is shown: the runner-up, what giving up a limit would bring, and the best for one target.

@@ -149,7 +149,10 @@ def test_a_hint_holds_up_no_move(server):
 
 
 def test_a_hint_knows_no_more_when_the_bots_do(server):
-    links = [server.open("master", ["person", "mc"], knowledge=level, hints="on", seed=1)[0] for level in ["people", "perfect"]]
+    links = [
+        server.open("master", ["person", "mc"], knowledge=level, hints="on", seed=1)[0]
+        for level in ["people", "perfect"]
+    ]
     assert all("with knowledge people" in server.ask(link + "hint", {})[1] for link in links)
     assert "perfect mc" in server.table(links[1])[0]
 

@@ -34,6 +34,8 @@ fn it_values_every_legal_move_and_says_why() {
         ),
     );
     assert_eq!(sandbox.summary(&format!("advise q.toml {QUICK}")), advice);
+    sandbox.write("q.toml", POSITION.replace("tricks", "Tricks").replace("no_queens", "No Queens"));
+    assert_eq!(sandbox.summary(&format!("advise q.toml {QUICK}")), advice);
     sandbox.write(
         "r.toml",
         format!("{POSITION}[rules]\npoints = {{ queens = 50, trick = 5, hearts = 5, kings = 50, last_trick = 75 }}"),

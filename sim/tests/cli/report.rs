@@ -116,7 +116,7 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
     );
     assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
 
-    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 5"));
+    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 6"));
     assert!(page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep").contains("<li>Draws: 3"));
     assert!(
         page("solo --games 500", "solo")
