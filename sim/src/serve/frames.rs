@@ -195,7 +195,7 @@ mod tests {
                 let known = |watcher: Seat, step: Move| {
                     let mut after = state.clone();
                     game.play_unchecked(&mut after, step);
-                    G::view_json(game.view(&after, watcher), None)
+                    (game.turn(&after), G::view_json(game.view(&after, watcher), None))
                 };
                 for watcher in Seat::all(game.players()).filter(|&watcher| watcher != seat && step != other) {
                     if known(watcher, step) == known(watcher, other) {

@@ -36,11 +36,9 @@ fn in_hand(hand: &HandRules) -> Vec<String> {
 
 fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
     let counting = |penalty: Penalty| rules.hands.iter().filter(move |hand| hand.counts.contains(&penalty));
-    let printed = Rules::default().points;
     let points = rules.points.keys().filter_map(move |&penalty| {
         let why = match counting(penalty).count() {
             0 => format!("no hand counts {penalty}"),
-            _ if printed.get(&penalty) == rules.points.get(&penalty) => return None,
             _ if counting(penalty).all(|hand| hand.points.contains_key(&penalty)) => {
                 "each hand that counts it has its own".to_owned()
             }
