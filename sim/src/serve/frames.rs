@@ -166,6 +166,7 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
 
 #[cfg(test)]
 mod tests {
+    use salad_agents::{Sight, Turn};
     use salad_engine::{Deal, Rng, Worlds};
 
     use super::*;
@@ -195,7 +196,8 @@ mod tests {
                 let known = |watcher: Seat, step: Move| {
                     let mut after = state.clone();
                     game.play_unchecked(&mut after, step);
-                    (game.turn(&after), G::view_json(game.view(&after, watcher), None))
+                    let names = G::names(&Turn::new(&game, &after, Sight::Names));
+                    (game.turn(&after), G::view_json(game.view(&after, watcher), names))
                 };
                 for watcher in Seat::all(game.players()).filter(|&watcher| watcher != seat && step != other) {
                     if known(watcher, step) == known(watcher, other) {
