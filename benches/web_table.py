@@ -76,7 +76,8 @@ def play(link: str, until: float, thinking: float) -> list[float]:
         if controls:
             chosen = controls[: 3 if "data-needs" in page else 1]
             ask(link + "moves", urllib.parse.urlencode([("version", update["seen"]["version"]), *chosen]))
-        update = json.loads(ask(f"{link}updates?{urllib.parse.urlencode(update['seen'])}")) or update
+        seen = {key: json.dumps(value) for key, value in update["seen"].items()}
+        update = json.loads(ask(f"{link}updates?{urllib.parse.urlencode(seen)}")) or update
         times += [1000 * (time.monotonic() - began)] if controls else []
     return times
 
