@@ -1,5 +1,7 @@
 //! Finding the set bits of a mask.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::Simd;
 
 use crate::Rng;
@@ -54,10 +56,13 @@ pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
     let low = mask as u64;
     let high = (mask >> 64) as u64;
     let n = rng.below(mask.count_ones() as usize);
-    match n.checked_sub(low.count_ones() as usize) {
-        Some(n) if high != 0 => u128::from(nth(simd, high, n)) << 64,
-        _ => nth(simd, low, n).into(),
+    if high == 0 {
+        return nth(simd, low, n).into();
     }
+    // Which half has it cannot be predicted.
+    let (past, is_low) = n.overflowing_sub(low.count_ones() as usize);
+    let bit = nth(simd, select_unpredictable(is_low, low, high), select_unpredictable(is_low, n, past));
+    u128::from(select_unpredictable(is_low, 0, bit)) << 64 | u128::from(select_unpredictable(is_low, bit, 0))
 }
 
 #[cfg(test)]

@@ -11,6 +11,8 @@ pub struct FeatureBatch {
     pub actions: Vec<Option<u8>>,
     /// By decision: the row after its last.
     pub ends: Vec<usize>,
+    /// So many of a row's first features, at least, are the same throughout its decision.
+    pub shared: usize,
 }
 
 impl FeatureBatch {

@@ -7,6 +7,7 @@ mod batch;
 mod error;
 mod evaluator;
 pub(crate) mod features;
+mod layer;
 mod model;
 mod network;
 mod packed;

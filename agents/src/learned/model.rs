@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::Network;
 use super::error::{ModelError, ModelErrorKind, check_format, damaged, unsuited};
-use super::packed::{Packed, to_float, to_integer};
+use super::layer::{to_float, to_integer};
+use super::packed::Packed;
 use crate::Playable;
 
 /// A new one is needed when the file, the features or the network would mean something else.

@@ -6,26 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x32, i32x16};
 
+use super::layer::{BLOCK, Layer, ROWS, Shared, UNIT_BITS, Units, WEIGHT_BITS, at, grow};
 use super::network::Output;
 use super::{FeatureBatch, Network};
-
-/// The bits after the point: in a weight, and in a feature or a unit.
-const WEIGHT_BITS: u32 = 10;
-const UNIT_BITS: u32 = 8;
-
-/// Units are worked out this many at a time, and a layer is padded with zeros to match.
-const BLOCK: usize = 32;
-
-/// The most rows that a kernel takes at once. A batch is padded to match.
-const ROWS: usize = 4;
-
-pub(super) fn to_integer(weight: f32) -> i16 {
-    libm::roundf(weight * (1 << WEIGHT_BITS) as f32) as i16
-}
-
-pub(super) fn to_float(weight: i16) -> f32 {
-    f32::from(weight) / (1 << WEIGHT_BITS) as f32
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Packed {
@@ -38,20 +21,6 @@ pub(super) struct Packed {
     value_bias: f32,
 }
 
-/// A block of units, on a cache line of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(align(64))]
-struct Units([i16; BLOCK]);
-
-#[derive(Clone, Debug, PartialEq)]
-struct Layer {
-    inputs: usize,
-    /// By block of units, then by pair of inputs: both weights of each unit, side by side.
-    weights: Vec<[Units; 2]>,
-    /// By block, with the half that rounds a sum.
-    biases: Vec<[i32; BLOCK]>,
-}
-
 /// By row, except where it says.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -61,6 +30,7 @@ pub(super) struct Scratch {
     /// By decision.
     means: Vec<i16>,
     wholes: Vec<i16>,
+    shared: Shared,
 }
 
 impl Packed {
@@ -93,7 +63,7 @@ impl Packed {
 
     #[inline(always)]
     fn run_on<S: Simd>(&self, simd: S, batch: &FeatureBatch, scratch: &mut Scratch, out: &mut Output) {
-        let Scratch { features, hidden, rows, means, wholes } = scratch;
+        let Scratch { features, hidden, rows, means, wholes, shared } = scratch;
         let width = BLOCK * self.score.len();
         let count = batch.actions.len().next_multiple_of(ROWS);
         let decisions = batch.ends.len().next_multiple_of(ROWS);
@@ -102,7 +72,7 @@ impl Packed {
         for (rounded, &feature) in features.iter_mut().zip(&batch.features) {
             *rounded = round(feature);
         }
-        self.enter.apply(simd, features, count, 0, hidden);
+        self.enter.enter(simd, batch, features, shared, hidden);
         self.deepen.apply(simd, hidden, count, 0, rows);
 
         grow(means, decisions * width);
@@ -138,78 +108,6 @@ impl Packed {
             }
             out.values.push(total(sums) + self.value_bias);
         }
-    }
-}
-
-impl Layer {
-    /// `weights` has a line of `given` numbers for each unit, and the rows that it will meet have `inputs`.
-    fn new(weights: &[f32], biases: &[f32], given: usize, inputs: usize) -> Self {
-        let lines: Vec<&[f32]> = weights.chunks(given).collect();
-        let firsts = (0..lines.len()).step_by(BLOCK);
-        let half = |first: usize, pair: usize| {
-            Units(std::array::from_fn(|lane| lines.get(first + lane / 2).map_or(0, |line| at(line, pair + lane % 2))))
-        };
-        let block = |first| (0..inputs).step_by(2).map(move |pair| [half(first, pair), half(first + BLOCK / 2, pair)]);
-        let bias = |unit: usize| (i32::from(at(biases, unit)) << UNIT_BITS) + (1 << (WEIGHT_BITS - 1));
-        Self {
-            inputs,
-            weights: firsts.clone().flat_map(block).collect(),
-            biases: firsts.map(|first| std::array::from_fn(|unit| bias(first + unit))).collect(),
-        }
-    }
-
-    /// Works out the units of `count` rows, and holds them at `least` or more.
-    #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut Vec<i16>) {
-        grow(out, count * BLOCK * self.biases.len());
-        // As many sums at once as the registers hold.
-        match S::i16s::LEN {
-            BLOCK => self.apply_by::<S, ROWS>(simd, rows, count, least, out),
-            _ => self.apply_by::<S, 2>(simd, rows, count, least, out),
-        }
-    }
-
-    #[inline(always)]
-    fn apply_by<S: Simd, const N: usize>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut [i16]) {
-        let pairs = self.inputs.div_ceil(2);
-        let width = BLOCK * self.biases.len();
-        for (block, (weights, biases)) in self.weights.chunks_exact(pairs).zip(&self.biases).enumerate() {
-            let biases = [i32x16::from_slice(simd, &biases[..16]), i32x16::from_slice(simd, &biases[16..])];
-            for first in (0..count).step_by(N) {
-                let mut inputs: [&[[i16; 2]]; N] = [&[]; N];
-                for (row, inputs) in inputs.iter_mut().enumerate() {
-                    *inputs = &rows[(first + row) * self.inputs..].as_chunks().0[..pairs];
-                }
-                let mut sums = [biases; N];
-                for (pair, [low, high]) in weights[..pairs].iter().enumerate() {
-                    let weights = [i16x32::load_array_ref(simd, &low.0), i16x32::load_array_ref(simd, &high.0)];
-                    for (sums, inputs) in sums.iter_mut().zip(inputs) {
-                        let [even, odd] = inputs[pair];
-                        let both: i16x32<S> =
-                            i32x16::splat(simd, i32::from(even as u16) | i32::from(odd) << 16).bitcast();
-                        sums[0] += both.pairwise_dot_product(weights[0]);
-                        sums[1] += both.pairwise_dot_product(weights[1]);
-                    }
-                }
-                for (row, [low, high]) in sums.into_iter().enumerate() {
-                    let units = (low >> WEIGHT_BITS).saturating_narrow(high >> WEIGHT_BITS).max(least);
-                    units.store_slice(&mut out[(first + row) * width + block * BLOCK..][..BLOCK]);
-                }
-            }
-        }
-    }
-}
-
-/// A weight as an integer, or 0 past the end.
-fn at(weights: &[f32], index: usize) -> i16 {
-    weights.get(index).copied().map_or(0, to_integer)
-}
-
-/// What lies past the rows in use is stale, and only reaches other such rows.
-#[inline(always)]
-fn grow(numbers: &mut Vec<i16>, length: usize) {
-    if numbers.len() < length {
-        numbers.resize(length, 0);
     }
 }
 
@@ -275,6 +173,21 @@ mod tests {
             for (integer, float) in integers.iter().zip(&floats) {
                 assert!((integer - float).abs() < 0.02, "{inputs} by {width}: {integer} against {float}");
             }
+        }
+    }
+
+    #[test]
+    fn weighing_shared_features_once_changes_no_score() {
+        let (network, mut batch) = made_up(45, 40, 0.25, &mut Rng::new(3));
+        for rows in (0..batch.ends.len()).map(|decision| batch.rows(decision)).collect::<Vec<_>>() {
+            for row in rows.clone() {
+                batch.features.copy_within(rows.start * 45..rows.start * 45 + 19, row * 45);
+            }
+        }
+        let plain = run(&network, Level::new(), &batch, &mut Scratch::default());
+        batch.shared = 19;
+        for cpu in every_cpu() {
+            assert_eq!(run(&network, cpu, &batch, &mut Scratch::default()), plain, "{cpu:?}");
         }
     }
 

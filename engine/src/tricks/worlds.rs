@@ -3,6 +3,8 @@
 //! Dealing afresh and rejecting misfits can take millions of tries once seats have shown voids. So the sampler
 //! finds one deal that fits, and keeps mixing it with steps that each leave the uniform distribution unchanged.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -172,7 +174,7 @@ impl Worlds {
         // A coin for each card, then random corrections: by symmetry every subset of that size is equally likely.
         let high = if pool >> 64 == 0 { 0 } else { rng.next_u64() };
         let mut share = pool & (u128::from(high) << 64 | u128::from(rng.next_u64()));
-        let mut surplus = if share.count_ones() > wanted { share } else { pool ^ share };
+        let mut surplus = select_unpredictable(share.count_ones() > wanted, share, pool ^ share);
         for _ in 0..share.count_ones().abs_diff(wanted) {
             let card = bits::pick(simd, surplus, rng);
             surplus ^= card;

@@ -87,7 +87,8 @@ mod tests {
     fn run(network: &Network) -> (Vec<f32>, Vec<f32>) {
         let mut rng = Rng::new(2);
         let features = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
-        let batch = FeatureBatch { features, actions: vec![Some(0); 200], ends: (2..=200).step_by(2).collect() };
+        let batch =
+            FeatureBatch { features, actions: vec![Some(0); 200], ends: (2..=200).step_by(2).collect(), shared: 0 };
         let weights = Tensor::from_slice(&network.weights).set_requires_grad(true);
         let (scores, values) = forward(&weights, INPUTS, WIDTH, &batch);
         let outputs = Tensor::cat(&[scores, values], 0);

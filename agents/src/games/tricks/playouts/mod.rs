@@ -145,8 +145,10 @@ fn play_out_in<S: Simd, V: Lanes<S>>(
     for (chunk, lanes) in worlds.chunks(V::LEN).enumerate() {
         let first = chunk * V::LEN;
         if let Some(draws) = &mut draws {
-            let slough = game.view(lanes[0], Seat::new(0)).this_hand().slough();
-            draws.fill(lanes, game.players() * (slough + game.hand_size()));
+            let hand = game.view(lanes[0], Seat::new(0)).this_hand();
+            // The last trick leaves no choice.
+            let each = hand.slough() + game.hand_size() - usize::from(!hand.is_solitaire());
+            draws.fill(lanes, game.players() * each);
         }
         let who = Players { random: who.random.get(first..).unwrap_or_default(), ..who };
         let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes);

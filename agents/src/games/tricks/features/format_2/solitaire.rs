@@ -31,6 +31,7 @@ struct Row {
 
 #[inline(always)]
 pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, batch: &mut FeatureBatch) {
+    batch.shared = SHARED;
     let shared = shared(view);
     let beliefs = if further == Further::Beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
     for suit in 0..4 {

@@ -41,6 +41,7 @@ pub(super) fn read<S: Simd>(
     further: Further,
     batch: &mut FeatureBatch,
 ) {
+    batch.shared = SHARED;
     let features = TrickFeatures::new(view, points);
     let house = (further >= Further::HouseRules).then(|| HouseRules::new(view, 100.0 * features.scale));
     let beliefs = if further == Further::Beliefs { Some(&TrickBeliefs::new(simd, view, features.scale)) } else { None };

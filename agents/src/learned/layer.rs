@@ -1,0 +1,225 @@
+//! One layer of a network in 16-bit integers, and its vector kernels.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16};
+
+use super::FeatureBatch;
+
+/// The bits after the point: in a weight, and in a feature or a unit.
+pub(super) const WEIGHT_BITS: u32 = 10;
+pub(super) const UNIT_BITS: u32 = 8;
+
+/// Units are worked out this many at a time, and a layer is padded with zeros to match.
+pub(super) const BLOCK: usize = 32;
+
+/// The most rows that a kernel takes at once. A batch is padded to match.
+pub(super) const ROWS: usize = 4;
+
+/// The pairs of inputs that one turn of the inner loop takes.
+const UNROLLED: usize = 4;
+
+pub(super) fn to_integer(weight: f32) -> i16 {
+    libm::roundf(weight * (1 << WEIGHT_BITS) as f32) as i16
+}
+
+pub(super) fn to_float(weight: i16) -> f32 {
+    f32::from(weight) / (1 << WEIGHT_BITS) as f32
+}
+
+/// A block of units, on a cache line of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
+pub(super) struct Units(pub(super) [i16; BLOCK]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Layer {
+    pub(super) inputs: usize,
+    /// By block of units, then by pair of inputs: both weights of each unit, side by side.
+    weights: Vec<[Units; 2]>,
+    /// By block, with the half that rounds a sum.
+    biases: Vec<[i32; BLOCK]>,
+}
+
+/// A block of units, before they are rounded.
+type Sums<S> = [i32x16<S>; 2];
+
+/// What the features that a decision's rows share come to.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shared {
+    /// By decision, for one block.
+    sums: Vec<[i32; BLOCK]>,
+    /// By row.
+    decisions: Vec<u32>,
+}
+
+impl Layer {
+    /// `weights` has a line of `given` numbers for each unit, and the rows that it will meet have `inputs`.
+    pub(super) fn new(weights: &[f32], biases: &[f32], given: usize, inputs: usize) -> Self {
+        let lines: Vec<&[f32]> = weights.chunks(given).collect();
+        let firsts = (0..lines.len()).step_by(BLOCK);
+        let half = |first: usize, pair: usize| {
+            Units(std::array::from_fn(|lane| lines.get(first + lane / 2).map_or(0, |line| at(line, pair + lane % 2))))
+        };
+        let block = |first| (0..inputs).step_by(2).map(move |pair| [half(first, pair), half(first + BLOCK / 2, pair)]);
+        let bias = |unit: usize| (i32::from(at(biases, unit)) << UNIT_BITS) + (1 << (WEIGHT_BITS - 1));
+        Self {
+            inputs,
+            weights: firsts.clone().flat_map(block).collect(),
+            biases: firsts.map(|first| std::array::from_fn(|unit| bias(first + unit))).collect(),
+        }
+    }
+
+    /// Works out the units of `count` rows, and holds them at `least` or more.
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut Vec<i16>) {
+        grow(out, count * BLOCK * self.biases.len());
+        // As many sums at once as the registers hold.
+        match S::i16s::LEN {
+            BLOCK => self.apply_by::<S, ROWS>(simd, rows, count, least, out),
+            _ => self.apply_by::<S, 2>(simd, rows, count, least, out),
+        }
+    }
+
+    #[inline(always)]
+    fn apply_by<S: Simd, const N: usize>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut [i16]) {
+        for (block, (weights, biases)) in self.blocks().enumerate() {
+            for first in (0..count).step_by(N) {
+                let mut inputs = [rows; N];
+                for (row, inputs) in inputs.iter_mut().enumerate() {
+                    *inputs = &rows[(first + row) * self.inputs..];
+                }
+                let sums = add_products([halves(simd, biases); N], weights, inputs);
+                self.store(sums, [first, block], least, out);
+            }
+        }
+    }
+
+    /// The same for a batch's features, of which those that a decision's rows share are weighed once.
+    #[inline(always)]
+    pub(super) fn enter<S: Simd>(
+        &self,
+        simd: S,
+        batch: &FeatureBatch,
+        rows: &[i16],
+        shared: &mut Shared,
+        out: &mut Vec<i16>,
+    ) {
+        let count = batch.actions.len().next_multiple_of(ROWS);
+        grow(out, count * BLOCK * self.biases.len());
+        shared.decisions.clear();
+        for (decision, &end) in batch.ends.iter().enumerate() {
+            shared.decisions.resize(end, decision as u32);
+        }
+        shared.decisions.resize(count, 0);
+        shared.sums.resize(batch.ends.len(), [0; BLOCK]);
+        match S::i16s::LEN {
+            BLOCK => self.enter_by::<S, ROWS>(simd, batch, rows, shared, out),
+            _ => self.enter_by::<S, 2>(simd, batch, rows, shared, out),
+        }
+    }
+
+    #[inline(always)]
+    fn enter_by<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        batch: &FeatureBatch,
+        rows: &[i16],
+        shared: &mut Shared,
+        out: &mut [i16],
+    ) {
+        for (block, (weights, biases)) in self.blocks().enumerate() {
+            let (common, own) = weights.split_at(batch.shared / 2);
+            for (sums, &end) in shared.sums.iter_mut().zip(&batch.ends) {
+                let [[low, high]] = add_products([halves(simd, biases)], common, [&rows[(end - 1) * self.inputs..]]);
+                low.store_slice(&mut sums[..BLOCK / 2]);
+                high.store_slice(&mut sums[BLOCK / 2..]);
+            }
+            for (first, decisions) in (0..).step_by(N).zip(shared.decisions.as_chunks::<N>().0) {
+                let mut inputs = [rows; N];
+                let mut sums = [halves(simd, biases); N];
+                for row in 0..N {
+                    inputs[row] = &rows[(first + row) * self.inputs + 2 * common.len()..];
+                    sums[row] = halves(simd, &shared.sums[decisions[row] as usize]);
+                }
+                self.store(add_products(sums, own, inputs), [first, block], 0, out);
+            }
+        }
+    }
+
+    /// The weights and biases of each block of units.
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = (&[[Units; 2]], &[i32; BLOCK])> {
+        self.weights.chunks_exact(self.inputs.div_ceil(2)).zip(&self.biases)
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, const N: usize>(
+        &self,
+        sums: [Sums<S>; N],
+        [first, block]: [usize; 2],
+        least: i16,
+        out: &mut [i16],
+    ) {
+        for (row, [low, high]) in sums.into_iter().enumerate() {
+            let units = (low >> WEIGHT_BITS).saturating_narrow(high >> WEIGHT_BITS).max(least);
+            units.store_slice(&mut out[((first + row) * self.biases.len() + block) * BLOCK..][..BLOCK]);
+        }
+    }
+}
+
+/// Adds each row's first inputs, times the weights, to its sums.
+#[inline(always)]
+fn add_products<S: Simd, const N: usize>(
+    mut sums: [Sums<S>; N],
+    weights: &[[Units; 2]],
+    rows: [&[i16]; N],
+) -> [Sums<S>; N] {
+    let mut inputs: [&[[i16; 2]]; N] = [&[]; N];
+    for (inputs, row) in inputs.iter_mut().zip(rows) {
+        *inputs = &row.as_chunks().0[..weights.len()];
+    }
+    let (runs, rest) = weights.as_chunks::<UNROLLED>();
+    for (run, weights) in runs.iter().enumerate() {
+        let mut pairs = [&[[0; 2]; UNROLLED]; N];
+        for (pairs, inputs) in pairs.iter_mut().zip(inputs) {
+            *pairs = &inputs.as_chunks().0[run];
+        }
+        for (pair, weights) in weights.iter().enumerate() {
+            for (sums, pairs) in sums.iter_mut().zip(pairs) {
+                add_pair(sums, weights, pairs[pair]);
+            }
+        }
+    }
+    for (pair, weights) in (UNROLLED * runs.len()..).zip(rest) {
+        for (sums, inputs) in sums.iter_mut().zip(inputs) {
+            add_pair(sums, weights, inputs[pair]);
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn add_pair<S: Simd>(sums: &mut Sums<S>, [low, high]: &[Units; 2], [even, odd]: [i16; 2]) {
+    let simd = sums[0].token();
+    let both: i16x32<S> = i32x16::splat(simd, i32::from(even as u16) | i32::from(odd) << 16).bitcast();
+    sums[0] += both.pairwise_dot_product(i16x32::load_array_ref(simd, &low.0));
+    sums[1] += both.pairwise_dot_product(i16x32::load_array_ref(simd, &high.0));
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, sums: &[i32; BLOCK]) -> Sums<S> {
+    [i32x16::from_slice(simd, &sums[..BLOCK / 2]), i32x16::from_slice(simd, &sums[BLOCK / 2..])]
+}
+
+/// A weight as an integer, or 0 past the end.
+pub(super) fn at(weights: &[f32], index: usize) -> i16 {
+    weights.get(index).copied().map_or(0, to_integer)
+}
+
+/// What lies past the rows in use is stale, and only reaches other such rows.
+#[inline(always)]
+pub(super) fn grow(numbers: &mut Vec<i16>, length: usize) {
+    if numbers.len() < length {
+        numbers.resize(length, 0);
+    }
+}
