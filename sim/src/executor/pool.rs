@@ -108,9 +108,7 @@ impl<'a, S: Sink> Shared<'a, S> {
 
     fn run_thread(&self, job: &Job<'_>, threads: usize) {
         interrupt_when(self.abandoned.clone());
-        // Each cell plays a batch of its own, so many cells need more text to fill their batches.
-        let bytes =
-            (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES) * (job.cells as usize / 8).clamp(1, 64);
+        let bytes = (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES);
         // A user's own agent may panic. The others must not then wait for its chunk for ever.
         let worked = catch_unwind(AssertUnwindSafe(|| self.work((job.make_worker)().as_mut(), job.cells, bytes)));
         let mut queue = self.lock();
@@ -123,6 +121,9 @@ impl<'a, S: Sink> Shared<'a, S> {
     }
 
     fn work(&self, worker: &mut dyn Work, cells: u64, bytes: usize) {
+        // Each cell plays a batch of its own, so many cells need more text and time to fill their batches.
+        let bytes = bytes * (cells as usize / 8).clamp(1, 64);
+        let seconds = CHUNK_SECONDS * (cells / 16).clamp(1, 8) as f64;
         let mut deals = 1;
         loop {
             let waited = self.has_space.wait_while(self.lock(), |queue| queue.is_crowded());
@@ -130,7 +131,7 @@ impl<'a, S: Sink> Shared<'a, S> {
             let began = Instant::now();
             let played = worker.play(&mut chunk);
             chunk.seconds = began.elapsed().as_secs_f64();
-            let load = (chunk.seconds / CHUNK_SECONDS).max((chunk.csv.len() + chunk.log.len()) as f64 / bytes as f64);
+            let load = (chunk.seconds / seconds).max((chunk.csv.len() + chunk.log.len()) as f64 / bytes as f64);
             // Powers of two fill the agents' batches exactly. Part of a deal says nothing of a whole one.
             if load > 2.0 {
                 deals = deals.div_ceil(2);
