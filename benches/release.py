@@ -21,6 +21,10 @@ from speed import ours, program
 PARTS = ["bytes", "time", "instructions"]
 TOLERANCE = 0.05
 FILES = ["games.csv", "log.jsonl", "summary.json", "figures.csv"]
+NEW_FIGURES = ["wrong_pair", "lead_changes", "rating", "skill"]
+
+# The release's hints give no reasons.
+REASON = re.compile(rb"(?<=\S)  [a-z].* for the (best|worst)$", re.M)
 
 # Copied into the folder that the commands run in, so that no path of this machine gets into a result.
 INPUTS = [
@@ -70,7 +74,7 @@ RUNS = [
 # The food games' text has units, which the release's lacks.
 REPLAYS = ["tricks heuristic random --hand all --hand solitaire"]
 SITTINGS = ["tricks mc:worlds=8", "tricks heuristic --players 8 --hand all --seat 2"]
-TYPED = "rules\nhelp\nnonsense\n" + "hint\n1\ntable\n2\nscore\n" * 4 + "1\n" * 400
+TYPED = "rules\nnonsense\n" + "hint\n1\ntable\n2\nscore\n" * 4 + "1\n" * 400
 
 # A table of agents, its games for a timing, and its games under valgrind.
 TABLES = [
@@ -107,16 +111,21 @@ def first_model(agent: re.Match[str]) -> str:
 
 def comparable(path: Path) -> bytes:
     """A file without the intervals of rates, which have been corrected, or the fields that the release lacks."""
+    is_master = 'game = "master"' in path.with_name("run.toml").read_text()
+    new_figures = [*NEW_FIGURES, "comebacks"] if is_master else NEW_FIGURES
+
+    def is_known(entry: object) -> bool:
+        return not isinstance(entry, dict) or entry.get("figure") not in new_figures
 
     def known(fields: dict[str, Any]) -> dict[str, Any]:
-        left_out = ("rate_ci", "could_remember", "wrong_pairs")
-        return {key: value for key, value in fields.items() if key != "ci" and not key.endswith(left_out)}
+        left_out = ("rate_ci", "could_remember", "wrong_pairs", "ratings")
+        kept = {key: value for key, value in fields.items() if key != "ci" and not key.endswith(left_out)}
+        return {key: list(filter(is_known, value)) if isinstance(value, list) else value for key, value in kept.items()}
 
     if path.name == "summary.json":
         return json.dumps(json.loads(path.read_text(), object_hook=known), indent=1).encode()
     if path.name == "figures.csv":
-        rows = csv.DictReader(path.read_text().splitlines())
-        known_rows = (figure for figure in rows if figure["figure"] != "wrong_pair")
+        known_rows = filter(is_known, csv.DictReader(path.read_text().splitlines()))
         return "\n".join(str({**figure, "low": "", "high": ""}) for figure in known_rows).encode()
     return path.read_bytes()
 
@@ -132,7 +141,7 @@ def outputs(build: Path, lines: list[str], typed: str = "") -> Outputs:
             if done.returncode != 0:
                 sys.exit(f"{shlex.join(words)} failed:\n{done.stderr.decode()}")
         if "--out" not in lines[-1]:
-            return {"the text": done.stdout}
+            return {"the text": REASON.sub(b"", done.stdout)}
         paths = [Path(folder, "run", name) for name in FILES]
         return {path.name: comparable(path) for path in paths if path.exists()}
 

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import random
 import re
 import statistics
@@ -92,6 +93,8 @@ def report() -> None:
     for name, askers in [("All playing", 0), ("The same, while two more ask for hint after hint", 2)]:
         with served(BUILD / "salad") as (home, process), ThreadPoolExecutor(TABLES + askers) as threads:
             links = [open_table(home, list(SEATS)[table % len(SEATS)]) for table in range(TABLES)]
+            # A move waits for the disk, which may still be deleting the last case's files.
+            os.sync()
             until = time.monotonic() + SECONDS
             hints = [threads.submit(ask_for_hints, open_table(home, "tricks"), until) for _ in range(askers)]
             tables = [threads.submit(play, link, until, THINKING_SECONDS) for link in links]
