@@ -43,13 +43,29 @@ pub(super) struct Layer {
 /// A block of units, before they are rounded.
 type Sums<S> = [i32x16<S>; 2];
 
-/// What the features that a decision's rows share come to.
+/// The first features of a batch, which all the rows of a decision share. They are weighed once.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shared {
-    /// By decision, for one block.
-    sums: Vec<[i32; BLOCK]>,
+    /// How many pairs of features they fill.
+    pairs: usize,
+    /// By decision: one of its rows, and what those features come to in one block.
+    sums: Vec<(usize, [i32; BLOCK])>,
     /// By row.
     decisions: Vec<u32>,
+}
+
+impl Shared {
+    #[inline(always)]
+    pub(super) fn read(&mut self, batch: &FeatureBatch) {
+        self.pairs = batch.shared / 2;
+        self.sums.resize(batch.ends.len(), (0, [0; BLOCK]));
+        self.decisions.clear();
+        for (decision, ((row, _), &end)) in self.sums.iter_mut().zip(&batch.ends).enumerate() {
+            *row = end - 1;
+            self.decisions.resize(end, decision as u32);
+        }
+        self.decisions.resize(batch.actions.len().next_multiple_of(ROWS), 0);
+    }
 }
 
 impl Layer {
@@ -71,98 +87,57 @@ impl Layer {
 
     /// Works out the units of `count` rows, and holds them at `least` or more.
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut Vec<i16>) {
+    pub(super) fn apply<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[i16],
+        count: usize,
+        shared: Option<&mut Shared>,
+        least: i16,
+        out: &mut Vec<i16>,
+    ) {
         grow(out, count * BLOCK * self.biases.len());
         // As many sums at once as the registers hold.
         match S::i16s::LEN {
-            BLOCK => self.apply_by::<S, ROWS>(simd, rows, count, least, out),
-            _ => self.apply_by::<S, 2>(simd, rows, count, least, out),
+            BLOCK => self.apply_by::<S, ROWS>(simd, rows, count, shared, least, out),
+            _ => self.apply_by::<S, 2>(simd, rows, count, shared, least, out),
         }
     }
 
     #[inline(always)]
-    fn apply_by<S: Simd, const N: usize>(&self, simd: S, rows: &[i16], count: usize, least: i16, out: &mut [i16]) {
-        for (block, (weights, biases)) in self.blocks().enumerate() {
-            for first in (0..count).step_by(N) {
-                let mut inputs = [rows; N];
-                for (row, inputs) in inputs.iter_mut().enumerate() {
-                    *inputs = &rows[(first + row) * self.inputs..];
-                }
-                let sums = add_products([halves(simd, biases); N], weights, inputs);
-                self.store(sums, [first, block], least, out);
-            }
-        }
-    }
-
-    /// The same for a batch's features, of which those that a decision's rows share are weighed once.
-    #[inline(always)]
-    pub(super) fn enter<S: Simd>(
+    fn apply_by<S: Simd, const N: usize>(
         &self,
         simd: S,
-        batch: &FeatureBatch,
         rows: &[i16],
-        shared: &mut Shared,
-        out: &mut Vec<i16>,
-    ) {
-        let count = batch.actions.len().next_multiple_of(ROWS);
-        grow(out, count * BLOCK * self.biases.len());
-        shared.decisions.clear();
-        for (decision, &end) in batch.ends.iter().enumerate() {
-            shared.decisions.resize(end, decision as u32);
-        }
-        shared.decisions.resize(count, 0);
-        shared.sums.resize(batch.ends.len(), [0; BLOCK]);
-        match S::i16s::LEN {
-            BLOCK => self.enter_by::<S, ROWS>(simd, batch, rows, shared, out),
-            _ => self.enter_by::<S, 2>(simd, batch, rows, shared, out),
-        }
-    }
-
-    #[inline(always)]
-    fn enter_by<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        batch: &FeatureBatch,
-        rows: &[i16],
-        shared: &mut Shared,
+        count: usize,
+        mut shared: Option<&mut Shared>,
+        least: i16,
         out: &mut [i16],
     ) {
-        for (block, (weights, biases)) in self.blocks().enumerate() {
-            let (common, own) = weights.split_at(batch.shared / 2);
-            for (sums, &end) in shared.sums.iter_mut().zip(&batch.ends) {
-                let [[low, high]] = add_products([halves(simd, biases)], common, [&rows[(end - 1) * self.inputs..]]);
-                low.store_slice(&mut sums[..BLOCK / 2]);
-                high.store_slice(&mut sums[BLOCK / 2..]);
+        let blocks = self.weights.chunks_exact(self.inputs.div_ceil(2)).zip(&self.biases);
+        for (block, (weights, biases)) in blocks.enumerate() {
+            let (common, own) = weights.split_at(shared.as_ref().map_or(0, |shared| shared.pairs));
+            if let Some(shared) = &mut shared {
+                for (row, sums) in &mut shared.sums {
+                    let [[low, high]] = add_products([halves(simd, biases)], common, [&rows[*row * self.inputs..]]);
+                    low.store_slice(&mut sums[..BLOCK / 2]);
+                    high.store_slice(&mut sums[BLOCK / 2..]);
+                }
             }
-            for (first, decisions) in (0..).step_by(N).zip(shared.decisions.as_chunks::<N>().0) {
+            for first in (0..count).step_by(N) {
                 let mut inputs = [rows; N];
                 let mut sums = [halves(simd, biases); N];
                 for row in 0..N {
                     inputs[row] = &rows[(first + row) * self.inputs + 2 * common.len()..];
-                    sums[row] = halves(simd, &shared.sums[decisions[row] as usize]);
+                    if let Some(shared) = &shared {
+                        sums[row] = halves(simd, &shared.sums[shared.decisions[first + row] as usize].1);
+                    }
                 }
-                self.store(add_products(sums, own, inputs), [first, block], 0, out);
+                for (row, [low, high]) in add_products(sums, own, inputs).into_iter().enumerate() {
+                    let units = (low >> WEIGHT_BITS).saturating_narrow(high >> WEIGHT_BITS).max(least);
+                    units.store_slice(&mut out[((first + row) * self.biases.len() + block) * BLOCK..][..BLOCK]);
+                }
             }
-        }
-    }
-
-    /// The weights and biases of each block of units.
-    #[inline(always)]
-    fn blocks(&self) -> impl Iterator<Item = (&[[Units; 2]], &[i32; BLOCK])> {
-        self.weights.chunks_exact(self.inputs.div_ceil(2)).zip(&self.biases)
-    }
-
-    #[inline(always)]
-    fn store<S: Simd, const N: usize>(
-        &self,
-        sums: [Sums<S>; N],
-        [first, block]: [usize; 2],
-        least: i16,
-        out: &mut [i16],
-    ) {
-        for (row, [low, high]) in sums.into_iter().enumerate() {
-            let units = (low >> WEIGHT_BITS).saturating_narrow(high >> WEIGHT_BITS).max(least);
-            units.store_slice(&mut out[((first + row) * self.biases.len() + block) * BLOCK..][..BLOCK]);
         }
     }
 }

@@ -72,8 +72,9 @@ impl Packed {
         for (rounded, &feature) in features.iter_mut().zip(&batch.features) {
             *rounded = round(feature);
         }
-        self.enter.enter(simd, batch, features, shared, hidden);
-        self.deepen.apply(simd, hidden, count, 0, rows);
+        shared.read(batch);
+        self.enter.apply(simd, features, count, Some(shared), 0, hidden);
+        self.deepen.apply(simd, hidden, count, None, 0, rows);
 
         grow(means, decisions * width);
         for decision in 0..batch.ends.len() {
@@ -89,8 +90,8 @@ impl Packed {
                 mean.store_slice(&mut means[decision * width + block..][..BLOCK]);
             }
         }
-        self.pool.apply(simd, means, decisions, i16::MIN, wholes);
-        self.compare.apply(simd, rows, count, i16::MIN, hidden);
+        self.pool.apply(simd, means, decisions, None, i16::MIN, wholes);
+        self.compare.apply(simd, rows, count, None, i16::MIN, hidden);
 
         for decision in 0..batch.ends.len() {
             let whole = &wholes[decision * width..][..width];
