@@ -108,9 +108,8 @@ impl<'a, S: Sink> Shared<'a, S> {
 
     fn run_thread(&self, job: &Job<'_>, threads: usize) {
         interrupt_when(self.abandoned.clone());
-        let bytes = (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES);
         // A user's own agent may panic. The others must not then wait for its chunk for ever.
-        let worked = catch_unwind(AssertUnwindSafe(|| self.work((job.make_worker)().as_mut(), job.cells, bytes)));
+        let worked = catch_unwind(AssertUnwindSafe(|| self.work((job.make_worker)().as_mut(), job.cells, threads)));
         let mut queue = self.lock();
         if let Err(panic) = worked {
             queue.fail(u64::MAX, Error::failed(panic_message(&*panic)).within("a worker panicked"));
@@ -120,9 +119,10 @@ impl<'a, S: Sink> Shared<'a, S> {
         self.ended.notify_all();
     }
 
-    fn work(&self, worker: &mut dyn Work, cells: u64, bytes: usize) {
+    fn work(&self, worker: &mut dyn Work, cells: u64, threads: usize) {
+        let share = (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES);
         // Each cell plays a batch of its own, so many cells need more text and time to fill their batches.
-        let bytes = bytes * (cells as usize / 8).clamp(1, 64);
+        let bytes = share * (cells as usize / 8).clamp(1, 64);
         let seconds = CHUNK_SECONDS * (cells / 16).clamp(1, 8) as f64;
         let mut deals = 1;
         loop {
