@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
+use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
@@ -33,7 +33,7 @@ trait AnyBatch: Send {
     fn run(&mut self, order: Order<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error>;
     fn history(&self) -> Option<Vec<History>>;
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error>;
-    fn scores(&self, game: usize, ended: bool) -> Result<Vec<i32>, Error>;
+    fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error>;
     fn render(&self, game: usize) -> Result<String, Error>;
 }
 
@@ -57,9 +57,9 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
         Ok(writers.rows(batch.game(), tensor, &positions))
     }
 
-    fn scores(&self, game: usize, ended: bool) -> Result<Vec<i32>, Error> {
+    fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error> {
         let (state, _) = self.0.position(game, ended)?;
-        Ok(Seat::all(self.0.game().players()).map(|seat| self.0.game().score(state, seat)).collect())
+        Ok(self.0.game().score(state, seat))
     }
 
     fn render(&self, game: usize) -> Result<String, Error> {
@@ -218,9 +218,17 @@ impl Batch {
         self.with(|batch| batch.tensor(tensor, &games, seat.map(Seat::new), ended))?.into_array(py)
     }
 
-    /// By game, then seat.
-    fn scores(&mut self, games: Vec<usize>, ended: bool) -> PyResult<Vec<Vec<i32>>> {
-        self.with(|batch| games.iter().map(|&game| batch.scores(game, ended)).collect())
+    /// Of each of these games, for the seat that stands beside it.
+    fn scores<'py>(
+        &mut self,
+        py: Python<'py>,
+        games: Vec<usize>,
+        seats: Vec<usize>,
+        ended: bool,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let score = |batch: &dyn AnyBatch, (&game, &seat)| batch.score(game, Seat::new(seat), ended).map(i64::from);
+        let scores = self.with(|batch| games.iter().zip(&seats).map(|pair| score(batch, pair)).collect())?;
+        Ok(PyArray1::from_vec(py, scores))
     }
 
     fn render(&mut self, game: usize) -> PyResult<String> {

@@ -103,9 +103,8 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         self.agent_selection = self.agents[batch.seats[0]]
         if batch.done[0]:
-            [scores] = batch.native.scores([0], False)
             self.terminations = dict.fromkeys(self.agents, True)
-            self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
+            self.infos = {agent: {"score": batch.score(seat)} for seat, agent in enumerate(self.agents)}
             self.agent_selection = self.agents[0]
         if self.render_mode == "human":
             self.render()

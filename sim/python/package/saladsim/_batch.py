@@ -82,6 +82,8 @@ class Batch:
         self.shapes = {name: (games, *self.rules.shape(name)) for name in self.plan.arrays}
         self.arrays = {name: np.zeros(shape, np.float32) for name, shape in self.shapes.items()}
         self.masks = np.zeros((games, len(self.rules.action_names)), np.bool_)
+        # A game that is over has no legal action.
+        self.final_masks = np.zeros(self.masks.shape, np.int8)
         self.seats = np.zeros(games, np.uint8)
         self.rewards = np.zeros((games, self.rules.players), np.float32)
         self.done = np.zeros(games, np.bool_)
@@ -153,6 +155,10 @@ class Batch:
         """Of the first game, for this seat or else the caller's."""
         row: Array = self.native.array(name, [0], seat, False)[0]
         return row
+
+    def score(self, seat: int) -> int:
+        """In the first game."""
+        return int(self.native.scores([0], [seat], False)[0])
 
     def render(self, game: int, mode: str | None) -> str | None:
         """What the caller's seat sees, and no more."""

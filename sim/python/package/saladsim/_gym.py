@@ -70,7 +70,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         observation, info = self._shown()
         over = bool(batch.done[0])
         if over:
-            info["score"] = batch.native.scores([0], False)[0][info["seat"]]
+            info["score"] = batch.score(info["seat"])
         if self.render_mode == "human":
             self.render()
         return observation, float(batch.rewards[0, info["seat"]]), over, False, info

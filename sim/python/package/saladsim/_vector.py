@@ -67,6 +67,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         )
         self._batch = Batch(game, options, version, opponent, plan)
         self._first_seats = np.arange(num_envs) * self._batch.rules.players
+        self._every = np.ones(num_envs, np.bool_)
         self.single_observation_space = self._batch.space(observe)
         self.single_action_space = spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -105,18 +106,20 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     def step(self, actions: ArrayLike) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Each reward is that of the seat that acted."""
         batch = self._batch
-        acted = batch.seats.copy()
+        acted = batch.seats.astype(int)
         checked = _actions.many(actions, self.num_envs, "actions must be")
         self._renew()
         batch.step(checked)
-        every = np.ones(self.num_envs, np.bool_)
+        every = self._every.copy()
         infos = self._infos(every)
         if self._shows_rewards:
             infos.update(rewards=self._lend(batch.rewards), _rewards=every)
         if (ended := batch.done.nonzero()[0]).size:
             infos.update(self._endings(ended, acted))
-        rewards = batch.rewards.take(self._first_seats + acted).astype(np.float64 if batch.version else np.float32)
-        return self._observations(), rewards, batch.done.copy(), np.zeros_like(batch.done), infos
+        rewards = batch.rewards.ravel()[self._first_seats + acted]
+        if batch.version:
+            rewards = rewards.astype(np.float64)
+        return self._observations(), rewards, batch.done.copy(), np.zeros(self.num_envs, np.bool_), infos
 
     def action_masks(self) -> Array:
         """Which actions are legal now, by game. One that is over has none."""
@@ -180,31 +183,38 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
             return _with_masks({MASK: masks.view(np.int8), "seat": batch.seats.astype(int)}, given)
         return _with_masks({MASK: masks, "seat": self._lend(batch.seats)}, given)
 
-    def _endings(self, ended: NDArray[np.intp], acted: NDArray[np.uint8]) -> dict[str, Any]:
+    def _endings(self, ended: NDArray[np.intp], acted: NDArray[np.int_]) -> dict[str, Any]:
         """What the infos add about the games that have just ended."""
         batch = self._batch
         games = ended.tolist()
         replaced = self.autoreset_mode == AutoresetMode.SAME_STEP
         scores = np.zeros(self.num_envs, int)
-        scores[ended] = [
-            all_[seat] for all_, seat in zip(batch.native.scores(games, replaced), acted[ended], strict=True)
-        ]
+        seats = acted[ended]
+        scores[ended] = batch.native.scores(games, seats.tolist(), replaced)
+        given = batch.done.copy()
         if not replaced:
-            return _with_masks({"score": scores}, batch.done.copy())
+            return _with_masks({"score": scores}, given)
 
-        masks = np.zeros(batch.masks.shape, np.int8)
+        masks = self._lend(batch.final_masks)
         arrays = {name: batch.native.array(name, games, None, True) for name in batch.arrays} | {MASK: masks}
         last: Array = np.empty(self.num_envs, object)
-        for row, game in enumerate(games):
-            one = isinstance(self._observe, str)
-            last[game] = arrays[str(self._observe)][row] if one else {name: arrays[name][row] for name in self._observe}
-        info = _with_masks({MASK: masks, "seat": acted.astype(int) * batch.done, "score": scores}, batch.done.copy())
-        return _with_masks({"final_obs": last, "final_info": info}, batch.done.copy())
+        if isinstance(self._observe, str):
+            rows = arrays[self._observe]
+            for row, game in enumerate(games):
+                last[game] = rows[row]
+        else:
+            last[ended] = [{name: arrays[name][row] for name in self._observe} for row in range(len(games))]
+        last_seats = np.zeros(self.num_envs, int)
+        last_seats[ended] = seats
+        info = _with_masks({MASK: masks, "seat": last_seats, "score": scores}, given)
+        return _with_masks({"final_obs": last, "final_info": info}, given)
 
 
 def _with_masks(infos: dict[str, Any], given: NDArray[np.bool_]) -> dict[str, Any]:
-    """Gymnasium marks, under each key with an underscore before it, the games that have that key."""
-    return infos | {f"_{key}": given for key in infos}
+    """Gymnasium marks, under each key with an underscore before it, the games that have that key. Adds those."""
+    for key in list(infos):
+        infos["_" + key] = given
+    return infos
 
 
 def _mode(given: AutoresetMode | str | None, version: int) -> AutoresetMode:
