@@ -1,6 +1,6 @@
 //! What it takes to fill a seat.
 
-use salad_engine::{Game, Move, Moves, Rng, View};
+use salad_engine::{Game, Move, Moves, Rng, Seat, View};
 
 use crate::AgentError;
 
@@ -25,6 +25,11 @@ pub trait Agent<G: Game>: Send {
     /// part of them, to the same effect as [`decide`](Self::decide).
     #[doc(hidden)]
     fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
+
+    /// A built-in agent's fast path as an environment's opponent. It may make any of the moves that come before each
+    /// caller's next decision, to the same effect as [`decide`](Self::decide).
+    #[doc(hidden)]
+    fn play_episodes(&mut self, _: Episodes<'_, '_, G>) {}
 
     /// Whether it is [`Random`](crate::Random), whose moves a fast path can make too.
     #[doc(hidden)]
@@ -75,6 +80,10 @@ macro_rules! delegate {
                 A::play_alone(self, alone);
             }
 
+            fn play_episodes(&mut self, episodes: Episodes<'_, '_, G>) {
+                A::play_episodes(self, episodes);
+            }
+
             fn is_random(&self) -> bool {
                 A::is_random(self)
             }
@@ -107,6 +116,37 @@ pub(crate) struct Seated<'a, State> {
     pub(crate) state: &'a mut State,
     /// A bit for each seat that `random` holds.
     pub(crate) random: u8,
+}
+
+/// An environment's games, which only this crate can open.
+pub struct Episodes<'a, 'b, G: Game> {
+    pub(crate) game: &'a G,
+    pub(crate) episodes: &'a mut [Opposed<'b, G::State>],
+}
+
+impl<'a, 'b, G: Game> Episodes<'a, 'b, G> {
+    /// There must be fewer than 65,535.
+    pub fn new(game: &'a G, episodes: &'a mut [Opposed<'b, G::State>]) -> Self {
+        Self { game, episodes }
+    }
+}
+
+/// A game in which an environment's caller holds one seat, and its opponent the others.
+pub struct Opposed<'a, State> {
+    pub(crate) state: &'a mut State,
+    pub(crate) own: Seat,
+    /// Whether the caller has moved. Until it has, even a forced move is left to it.
+    pub(crate) begun: bool,
+    /// The game behind this one, while it is in a queue.
+    pub(crate) next: u16,
+}
+
+impl<'a, State> Opposed<'a, State> {
+    /// The caller holds `own`, and has made a move if the game has `begun`.
+    #[inline(always)]
+    pub fn new(state: &'a mut State, own: Seat, begun: bool) -> Self {
+        Self { state, own, begun, next: 0 }
+    }
 }
 
 /// How much an agent is shown.

@@ -2,7 +2,7 @@
 
 use salad_engine::Move;
 
-use crate::{Agent, AgentError, Alone, Playable, Turn};
+use crate::{Agent, AgentError, Alone, Episodes, Playable, Turn};
 
 /// Plays by rules of thumb that it works out from the game's rules.
 #[derive(Clone, Debug)]
@@ -22,6 +22,10 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
 
     fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
         self.0.play_alone(alone);
+    }
+
+    fn play_episodes(&mut self, episodes: Episodes<'_, '_, G>) {
+        self.0.play_episodes(episodes);
     }
 
     fn decides_in_step(&self) -> bool {

@@ -12,18 +12,59 @@ pub(crate) const MAX_LANES: usize = 32;
 /// All 13 ranks of a suit.
 pub(crate) const SUIT: i16 = 0x1FFF;
 
-/// A table of 16 small numbers, which one shuffle instruction can index in every lane.
-pub(crate) type Curve = [u8; 16];
+/// A number for every lane. One plain load spreads a block of them, where a single number would take a shuffle too.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub(crate) struct Constant([i16; 8]);
+
+impl Constant {
+    pub(crate) fn new(number: i16) -> Self {
+        Self([number; _])
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> i16 {
+        self.0[0]
+    }
+}
+
+/// A table of 16 signed bytes, which one shuffle instruction can index in every lane.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    /// Each is [`BIAS`] more than its entry, so that no sign needs to be extended.
+    biased: [u8; 16],
+    /// What a shuffle adds to an entry: the bias, and the first entry in the upper byte, whose index is 0.
+    excess: Constant,
+}
+
+const BIAS: i16 = 128;
+
+impl Curve {
+    pub(crate) fn new(entries: [i8; 16]) -> Self {
+        let biased = entries.map(|entry| (i16::from(entry) + BIAS) as u8);
+        Self { biased, excess: Constant::new(i16::from(biased[0]) << 8 | BIAS) }
+    }
+}
 
 /// A curve with `value(index)`, rounded to a signed byte.
 pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
-    std::array::from_fn(|index| libm::roundf(value(index as f32)) as i8 as u8)
+    Curve::new(std::array::from_fn(|index| libm::roundf(value(index as f32)) as i8))
 }
 
 pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
     #[inline(always)]
     fn all(self, value: i16) -> Self {
         Self::splat(self.token(), value)
+    }
+
+    #[inline(always)]
+    fn constant(self, constant: &Constant) -> Self {
+        Self::block_splat(Self::Block::from_slice(self.token(), &constant.0))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: &Constant) -> Self {
+        self * self.constant(factor)
     }
 
     #[inline(always)]
@@ -79,23 +120,23 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
     /// The curve's signed entry at each lane's index, which must be from 0 to 15.
     #[inline(always)]
     fn look_up(self, curve: &Curve) -> Self {
-        self.shuffle(curve) >> 8
+        self.shuffle(curve) - self.constant(&curve.excess)
     }
 
     /// The same, with a curve for each suit.
     #[inline(always)]
     fn look_up_by(self, suit: Self, [c, d, h, s]: [&Curve; 4]) -> Self {
         let even = (suit & 1).is_zero();
-        suit.simd_gt(1)
-            .select(even.select(self.shuffle(h), self.shuffle(s)), even.select(self.shuffle(c), self.shuffle(d)))
-            >> 8
+        let minor = even.select(self.shuffle(c), self.shuffle(d));
+        let major = even.select(self.shuffle(h), self.shuffle(s));
+        (suit.simd_gt(1).select(major, minor) & 0xFF) - BIAS
     }
 
-    /// The curve's entry in each lane's upper byte.
+    /// The curve's biased entry for each byte.
     #[inline(always)]
     fn shuffle(self, curve: &Curve) -> Self {
-        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), curve);
-        Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks((self << 8).to_bytes()))
+        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), &curve.biased);
+        Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks(self.to_bytes()))
     }
 }
 

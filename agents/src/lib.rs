@@ -29,8 +29,8 @@ mod random;
 mod search;
 mod table;
 
-use agent::Alone;
 pub use agent::{Agent, Sight, Turn};
+use agent::{Alone, Episodes};
 pub use error::{AgentError, Fault};
 pub use heuristic::Heuristic;
 pub use learned::{Learned, Model, ModelError, ModelErrorKind, Origin};
@@ -44,7 +44,7 @@ pub use table::{BATCH, Table, play};
 /// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::agent::Seating;
+    pub use crate::agent::{Episodes, Opposed, Seating};
     pub use crate::error::Source;
     pub use crate::games::tricks::heuristic::{Policy, Weights};
     pub use crate::interrupt::{check_interrupt, interrupt_when};

@@ -32,6 +32,7 @@ mod list;
 pub mod master;
 mod moves;
 mod optional;
+mod prefetch;
 mod seat;
 pub mod solo;
 mod tensors;
@@ -57,6 +58,7 @@ pub mod internal {
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::food::looks::{LOOKS, Looks, TrueDeck};
     pub use crate::master::known::Known as KnownMaster;
+    pub use crate::prefetch::prefetch;
     pub use crate::solo::known::Known as KnownSolo;
     pub use crate::tensors::{Bounds, Tensors};
     pub use crate::tricks::known::Known as KnownTricks;

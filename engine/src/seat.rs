@@ -42,6 +42,14 @@ impl Seat {
         Self(if self.0 as usize + 1 == players { 0 } else { self.0 + 1 })
     }
 
+    /// The seat so many `steps` clockwise, which must not pass once round the table.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn clockwise(self, steps: usize, players: usize) -> Self {
+        let index = self.index() + steps;
+        Self::new(if index < players { index } else { index - players })
+    }
+
     /// How many seats clockwise from `first` this one is.
     #[inline(always)]
     pub const fn after(self, first: Self, players: usize) -> usize {

@@ -138,7 +138,7 @@ fn threads_change_nothing_and_steps_do_not_allocate() {
     check(&solo());
 }
 
-/// The heuristic, without its wish to be asked in step.
+/// The heuristic, without its fast path.
 struct Plain(Heuristic<Tricks>);
 
 impl Agent<Tricks> for Plain {
@@ -148,13 +148,16 @@ impl Agent<Tricks> for Plain {
 }
 
 #[test]
-fn serving_games_by_their_point_changes_nothing() {
-    // More games than a shard has, and at eight players, more points than the queue has.
-    for (players, games, threads) in [(4, 1100, 1), (8, 200, 2)] {
-        let new = || Environment::new(tricks(players), games).unwrap();
+fn keeping_games_in_lanes_changes_nothing() {
+    let mut beyond_lanes = tricks::Rules::default();
+    beyond_lanes.points.insert(tricks::Penalty::Rank(tricks::Rank::King), 100_000);
+    let beyond_lanes = Tricks::new(&beyond_lanes, 4).unwrap();
+    // The first has more games than a shard.
+    for (game, games, threads) in [(tricks(4), 1100, 1), (tricks(8), 200, 2), (beyond_lanes, 100, 1)] {
+        let new = || Environment::new(game.clone(), games).unwrap();
         let both = [new().against(Heuristic::new), new().against(|game| Plain(Heuristic::new(game)))];
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let [in_step, plain] = both.map(|mut environment| {
+        let [in_lanes, plain] = both.map(|mut environment| {
             let mut arrays = environment.arrays();
             let mut rng = Rng::new(1);
             let mut actions = vec![0; games];
@@ -167,7 +170,7 @@ fn serving_games_by_their_point_changes_nothing() {
             });
             arrays
         });
-        assert!(in_step == plain && plain.final_observations.iter().any(|&number| number != 0.0));
+        assert!(in_lanes == plain && plain.final_observations.iter().any(|&number| number != 0.0));
     }
 }
 

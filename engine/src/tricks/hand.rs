@@ -225,11 +225,13 @@ impl Hand {
     }
 
     /// The seat that sloughs first, and plays first unless there is an [`opening_lead`](Self::opening_lead).
+    #[inline]
     pub fn first(&self) -> Seat {
         self.first
     }
 
     /// How many cards each seat sloughs.
+    #[inline]
     pub fn slough(&self) -> usize {
         self.slough
     }
@@ -237,27 +239,23 @@ impl Hand {
     /// The seat that gets the slough of `seat`.
     #[inline(always)]
     pub fn slough_to(&self, seat: Seat) -> Seat {
-        self.clockwise(seat, self.slough_step)
+        seat.clockwise(self.slough_step, self.players)
     }
 
     /// The seat whose slough `seat` gets.
     #[inline(always)]
     pub fn slough_from(&self, seat: Seat) -> Seat {
-        self.clockwise(seat, self.players - self.slough_step)
-    }
-
-    #[inline(always)]
-    fn clockwise(&self, seat: Seat, steps: usize) -> Seat {
-        let index = seat.index() + steps;
-        Seat::new(if index < self.players { index } else { index - self.players })
+        seat.clockwise(self.players - self.slough_step, self.players)
     }
 
     /// What an ordinary trick costs, apart from its cards. See [`points_of_trick`](Self::points_of_trick).
+    #[inline]
     pub fn trick_points(&self) -> i32 {
         self.trick
     }
 
     /// What the last trick costs in all, apart from its cards.
+    #[inline]
     pub fn last_trick_points(&self) -> i32 {
         self.points_of_trick(self.tricks - 1)
     }
@@ -284,6 +282,7 @@ impl Hand {
     }
 
     /// The card that must be led to the first trick.
+    #[inline]
     pub fn opening_lead(&self) -> Option<Card> {
         self.opening_lead
     }
@@ -356,6 +355,6 @@ impl Hand {
     /// The points for going out in this place, from 0. Always 0 outside solitaire.
     #[inline]
     pub fn place_points(&self, place: usize) -> i32 {
-        self.places.as_ref().and_then(|places| places.get(place)).copied().unwrap_or(0)
+        self.places.as_ref().unwrap_or(&[0; MAX_PLAYERS]).get(place).copied().unwrap_or(0)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Hand, Pile, Tricks, TwinWins};
+use super::{Card, Cards, Hand, Pile, Play, Tricks, TwinWins};
 use crate::chance::Key;
 use crate::{MAX_PLAYERS, Seat};
 
@@ -64,6 +64,12 @@ pub(super) struct Position {
 pub(super) fn strength(card: Card, led: Cards, order: u8, seat: Seat) -> u32 {
     let strength = (card.index() as u32 + 1) << 8 | u32::from(order) << 3 | seat.index() as u32;
     select_unpredictable(led.contains(card), strength, 0)
+}
+
+/// The `order` of a card that has so many before it in its trick.
+#[inline(always)]
+fn twin_order(game: &Tricks, before: u8) -> u8 {
+    before ^ if game.rules.twin_wins == TwinWins::Last { 0 } else { 7 }
 }
 
 impl Position {
@@ -157,8 +163,7 @@ impl Position {
     /// The [`strength`] of a card that is played next, once a suit has been led.
     #[inline(always)]
     pub(super) fn strength(&self, game: &Tricks, card: Card) -> u32 {
-        let order = if game.rules.twin_wins == TwinWins::Last { self.in_trick } else { 7 - self.in_trick };
-        strength(card, self.led, order, self.turn)
+        strength(card, self.led, twin_order(game, self.in_trick), self.turn)
     }
 
     #[inline(always)]
@@ -190,6 +195,54 @@ impl Position {
             self.led = Cards::NONE;
             self.trick = Cards::NONE;
         }
+    }
+
+    /// Plays several cards of one deck in a plain hand. The trick stays in registers, and the hands change once.
+    #[inline(always)]
+    pub(super) fn add_all_to_tricks(
+        &mut self,
+        game: &Tricks,
+        hand: &Hand,
+        cards: impl Iterator<Item = Card>,
+        history: &mut [Play],
+    ) {
+        let Self { mut led, mut trick, mut pot, mut turn, .. } = *self;
+        let mut plays = usize::from(self.plays);
+        let mut trick_ends = plays + game.players - usize::from(self.in_trick);
+        let mut taker = Seat::new(self.best as usize);
+        let binding = if game.rules.must_follow_suit { Cards::DECK } else { Cards::NONE };
+        for card in cards {
+            history[plays] = Play { seat: turn, card };
+            plays += 1;
+            led = select_unpredictable(led.is_empty(), Cards::of_suit(card.suit()), led);
+            let in_suit = led & card.into();
+            self.lacks[turn.index()] |= select_unpredictable(in_suit.is_empty(), led & binding, Cards::NONE);
+            taker = select_unpredictable(in_suit.bits() > (trick & led).bits(), turn, taker);
+            pot += hand.card_points(card);
+            trick |= card.into();
+            turn = turn.left(game.players);
+            if plays == trick_ends {
+                self.played.once |= trick.bits();
+                let is_last = self.played.once == game.deck.once;
+                self.points[taker.index()] += pot + if is_last { hand.last_trick } else { hand.trick };
+                (led, trick, pot, turn) = (Cards::NONE, Cards::NONE, 0, taker);
+                trick_ends += game.players;
+            }
+        }
+
+        self.played.once |= trick.bits();
+        for held in &mut self.held[..game.players] {
+            held.once &= !self.played.once;
+        }
+        let held = self.held[turn.index()].cards();
+        let in_suit = held & led & binding;
+        self.legal = select_unpredictable(in_suit.is_empty(), held, in_suit);
+        self.in_trick = (plays + game.players - trick_ends) as u8;
+        let winning = Card::at(((trick & led).bits() | 1).ilog2() as usize);
+        let before = self.in_trick.wrapping_sub(turn.after(taker, game.players) as u8);
+        self.best = strength(winning, led, twin_order(game, before), taker);
+        self.decisions += plays as u8 - self.plays;
+        (self.led, self.trick, self.pot, self.turn, self.plays) = (led, trick, pot, turn, plays as u8);
     }
 
     #[inline(always)]

@@ -190,6 +190,25 @@ impl State {
         }
     }
 
+    /// Makes legal moves, given by their numbers, that all belong to one phase of a hand.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_all(&mut self, game: &Tricks, moves: impl Iterator<Item = u8>) {
+        let cards = moves.map(|step| Card::at(step.into()));
+        let at = &mut self.position;
+        let hand = &game.hands[usize::from(at.hand)];
+        if at.phase != Phase::Trick || !hand.is_plain || game.deck.twice != 0 {
+            for card in cards {
+                self.play(game, card);
+            }
+            return;
+        }
+        at.add_all_to_tricks(game, hand, cards, &mut self.history);
+        if at.legal.is_empty() {
+            self.end_hand(game);
+        }
+    }
+
     /// Ends the hand as if it had been played out like this. For fast paths that play it elsewhere.
     #[doc(hidden)]
     pub fn settle_hand(&mut self, game: &Tricks, taken: &Taken) {

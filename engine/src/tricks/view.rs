@@ -24,6 +24,13 @@ impl<'a> View<'a, Tricks> {
         self.state.earlier.into()
     }
 
+    /// The hand being played, by its place in [`Tricks::cycle`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn place_in_cycle(&self) -> usize {
+        self.state.position.hand.into()
+    }
+
     /// The hand being played.
     #[inline(always)]
     pub fn this_hand(&self) -> &'a Hand {
@@ -64,10 +71,17 @@ impl<'a> View<'a, Tricks> {
         self.state.position.played
     }
 
+    /// The cards that all seats hold between them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn unplayed(&self) -> Pile {
+        self.game.deck.minus(self.played())
+    }
+
     /// The cards that the other seats hold between them, this seat's slough included.
     #[inline(always)]
     pub fn elsewhere(&self) -> Pile {
-        self.game.deck.minus(self.played()).minus(self.held())
+        self.unplayed().minus(self.held())
     }
 
     /// Every card played in this hand, in order.
@@ -105,7 +119,7 @@ impl<'a> View<'a, Tricks> {
     /// The cards that could join the solitaire layout now, whoever holds them. None in other phases.
     #[inline]
     pub fn playable(&self) -> Cards {
-        let unplayed = self.game.deck.minus(self.played()).cards();
+        let unplayed = self.unplayed().cards();
         if self.phase() == Phase::Solitaire { self.game.layout.playable(self.played()) & unplayed } else { Cards::NONE }
     }
 

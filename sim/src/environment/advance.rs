@@ -1,12 +1,17 @@
 //! Plays games on until each waits for the caller: forced moves, and those of one opponent.
 
 use arrayvec::ArrayVec;
+use salad_agents::internal::{Episodes, Opposed};
 use salad_agents::{Agent, BATCH, Turn};
 use salad_engine::{Encoded, Move};
 
 use super::episode::Episode;
-use super::queue::{Due, Queue};
 use crate::base::{Cause, Error, Result, Subject};
+
+pub(super) const MAX_SHARD: usize = 1024;
+
+/// Games for the opponent to decide together.
+type Due = ArrayVec<u16, BATCH>;
 
 /// `end` gets each game that is over, with its place, and says whether it has put another there.
 #[inline(always)]
@@ -23,21 +28,35 @@ pub(super) fn advance<G: Encoded>(
         return Ok(());
     };
 
-    let sight = opponent.sight();
-    let in_step = opponent.decides_in_step();
-    let mut queue = Queue::new();
-    let point = |episode: &Episode<G>| if in_step { game.decisions(&episode.state) as usize } else { 0 };
-    for index in 0..episodes.len() {
-        let waits = play_forced(game, episodes, index, true, &mut end);
-        queue.push(index, point(&episodes[index]), waits);
+    if opponent.decides_in_step() {
+        let mut all = ArrayVec::<_, MAX_SHARD>::new();
+        all.extend(episodes.iter_mut().map(|episode| Opposed::new(&mut episode.state, episode.own, episode.begun)));
+        opponent.play_episodes(Episodes::new(game, &mut all));
     }
-    let mut moves = [Move::default(); BATCH];
     let mut due = Due::new();
-    loop {
-        queue.fill(&mut due);
-        if due.is_empty() {
-            return Ok(());
+    for index in 0..episodes.len() {
+        if play_forced(game, episodes, index, true, &mut end) {
+            due.push(index as u16);
         }
+        if due.is_full() || index + 1 == episodes.len() {
+            play_opponent(game, episodes, opponent, &mut due, &mut end)?;
+        }
+    }
+    Ok(())
+}
+
+/// Plays the `due` games a move at a time, until none waits for the opponent.
+#[inline(always)]
+fn play_opponent<G: Encoded>(
+    game: &G,
+    episodes: &mut [Episode<G>],
+    opponent: &mut Box<dyn Agent<G>>,
+    due: &mut Due,
+    end: &mut impl FnMut(&mut Episode<G>, usize) -> bool,
+) -> Result<()> {
+    let sight = opponent.sight();
+    let mut moves = [Move::default(); BATCH];
+    while !due.is_empty() {
         let mut turns = ArrayVec::<_, BATCH>::new();
         turns.extend(due.iter().map(|&index| Turn::new(game, &episodes[usize::from(index)].state, sight)));
         opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
@@ -50,21 +69,21 @@ pub(super) fn advance<G: Encoded>(
             game.play(&mut episode.state, step).map_err(opponent_failed)?;
             let turn = game.turn(&episode.state);
             let is_forced = game.legal(&episode.state).forced().is_some() & episode.begun;
-            // An opponent in step is built in, and makes the caller's forced moves as well as anyone.
-            let waits = turn.is_some() & ((turn != Some(episode.own)) | (in_step & is_forced));
+            let waits = turn.is_some() & (turn != Some(episode.own));
             staying[stay % BATCH] = index;
             stay += usize::from(waits);
             stopped[stop % BATCH] = index;
             stop += usize::from(!waits & (turn.is_none() | is_forced));
         }
-        for index in stopped[..stop].iter().map(|&index| usize::from(index)) {
-            let waits = play_forced(game, episodes, index, true, &mut end);
-            queue.push(index, point(&episodes[index]), waits);
-        }
-        due = Due::from(staying);
+        *due = Due::from(staying);
         due.truncate(stay);
-        queue.move_on(&mut due, in_step);
+        for &index in &stopped[..stop] {
+            if play_forced(game, episodes, index.into(), true, end) {
+                due.push(index);
+            }
+        }
     }
+    Ok(())
 }
 
 /// Makes a game's forced moves. Returns whether it now waits for the opponent.

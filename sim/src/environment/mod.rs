@@ -19,7 +19,6 @@ mod advance;
 mod arrays;
 pub(crate) mod batch;
 mod episode;
-mod queue;
 mod shard;
 
 use itertools::Itertools;
@@ -28,10 +27,10 @@ use salad_agents::{Agent, BATCH};
 use salad_engine::food::Knowledge;
 use salad_engine::{Encoded, Move, View};
 
+use self::advance::MAX_SHARD;
 use self::arrays::Shape;
 pub use self::arrays::{Arrays, ArraysMut};
 use self::episode::{Episode, Setup};
-use self::queue::MAX_SHARD;
 use self::shard::Shard;
 use crate::base::text::grouped;
 use crate::base::{Error, Subject, require};

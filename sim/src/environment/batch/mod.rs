@@ -17,9 +17,8 @@ pub use self::outputs::Outputs;
 pub use self::pool::Opponent;
 use self::pool::Pool;
 use self::slot::{Shared, Slot};
-use super::advance::advance;
+use super::advance::{MAX_SHARD, advance};
 use super::episode::Episode;
-use super::queue::MAX_SHARD;
 use super::{check_count, legal_actions};
 use crate::base::{Error, Result, Subject, require};
 

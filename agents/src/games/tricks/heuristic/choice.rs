@@ -78,6 +78,12 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
         self.card & SUIT
     }
 
+    /// The number of the card's move.
+    #[inline(always)]
+    pub(crate) fn index(self) -> V {
+        (self.suit() << 4) + self.bit().rank()
+    }
+
     /// The card as a set. It is empty in lanes that were offered none.
     #[inline(always)]
     pub(crate) fn by_suit(self) -> [V; 4] {

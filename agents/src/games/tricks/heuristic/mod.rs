@@ -21,9 +21,9 @@ use self::moon::Takers;
 pub(crate) use self::plan::Plan;
 use self::trick::Trick;
 pub use self::weights::Weights;
-use crate::games::tricks::playouts::{Scoring, play_hands};
+use crate::games::tricks::playouts::{Queue, Scoring, play_hands};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
-use crate::{Agent, AgentError, Alone, Turn};
+use crate::{Agent, AgentError, Alone, Episodes, Turn};
 
 /// The heuristic for `tricks`.
 #[derive(Clone, Debug)]
@@ -32,6 +32,7 @@ pub struct Policy {
     pub(crate) plans: Vec<Plan>,
     pub(crate) scorings: Vec<Option<Scoring>>,
     pub(crate) cpu: Level,
+    pub(crate) queue: Queue,
 }
 
 impl Policy {
@@ -39,7 +40,8 @@ impl Policy {
     pub fn new(game: &Tricks, [usual, with_moon]: [&Weights; 2]) -> Self {
         let plan = |hand: &Hand| Plan::new(game, hand, if hand.moon().is_some() { with_moon } else { usual });
         let plans = game.hands().iter().map(plan).collect();
-        Self { plans, scorings: game.hands().iter().map(|hand| Scoring::new(game, hand)).collect(), cpu: Level::new() }
+        let scorings = game.hands().iter().map(|hand| Scoring::new(game, hand)).collect();
+        Self { plans, scorings, cpu: Level::new(), queue: Queue::new(game) }
     }
 
     /// The same policy on another path, for benchmarks.
@@ -104,7 +106,7 @@ impl Policy {
                 }
             }
         };
-        let cards = (choice.suit() << 4) + choice.bit().rank();
+        let cards = choice.index();
         for (step, &card) in moves.iter_mut().zip(cards.as_slice()).take(count) {
             *step = Move::new(card as usize);
         }
@@ -128,6 +130,10 @@ impl Agent<Tricks> for Policy {
 
     fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
         play_hands(alone.game, Some(self), alone.tables);
+    }
+
+    fn play_episodes(&mut self, episodes: Episodes<'_, '_, Tricks>) {
+        self.play_to_callers(episodes.game, episodes.episodes);
     }
 
     fn decides_in_step(&self) -> bool {

@@ -204,6 +204,6 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
 
     let [c, d, h, s] = &plan.suits;
     let points = over.rank().look_up_by(trick.led, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]);
-    let price = takes.select(((trick.pot * plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
+    let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
     Choice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
 }

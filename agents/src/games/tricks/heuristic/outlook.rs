@@ -60,13 +60,15 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         let mut in_cards = zero;
         for (suit, points) in plan.suits.iter().enumerate() {
             out[suit] = seen.elsewhere[suit].count_ones();
-            in_suits += out[suit] * points.base;
+            in_suits += out[suit].times(&points.base);
             if CARDS {
-                in_cards += (seen.elsewhere[suit] & points.penalties).count_ones() * points.extra;
+                in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_ones().times(&points.extra);
             }
         }
-        let discard = (in_suits + in_cards).within(-plan.dearest, plan.dearest);
-        let each = [(in_suits.within(-500, 500) * stage.share) >> 6, (in_cards.within(-500, 500) * stage.share) >> 6];
+        let dearest = zero.constant(&plan.dearest);
+        let discard = (in_suits + in_cards).max(zero - dearest).min(dearest);
+        let each =
+            [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
         let later = stage.later.of(each);
         let high = stage.high.of(each).within(-500, 500);
         let void = stage.void.of(each);
@@ -83,10 +85,10 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
             open: self.seen.open[suit],
             elsewhere: self.seen.elsewhere[suit],
             out: self.out[suit],
-            penalties: held.all(if CARDS { points.penalties } else { 0 }),
-            dearest: held.all(points.dearest),
-            base: held.all(points.base),
-            extra: held.all(points.extra),
+            penalties: if CARDS { held.constant(&points.penalties) } else { held.all(0) },
+            dearest: held.constant(&points.dearest),
+            base: held.constant(&points.base),
+            extra: held.constant(&points.extra),
         }
     }
 
@@ -119,7 +121,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn points(&self, suit: usize, bit: V) -> V {
         let points = &self.plan.suits[suit];
-        if CARDS { bit.rank().look_up(&points.by_rank) } else { bit.all(points.base) }
+        if CARDS { bit.rank().look_up(&points.by_rank) } else { bit.constant(&points.base) }
     }
 
     /// A card's points, where its suit differs between lanes.
@@ -154,28 +156,29 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
             + card.higher.look_up(&plan.risk_higher)
             + card.guards.look_up(&stage.risk_guard);
         let risk = ((odds >> 3) + 8).within(0, 15).look_up(&plan.risk);
-        let in_suit =
-            card.points * stage.later_own + card.under * factors.later_under + holding.base * factors.later_suit;
+        let in_suit = card.points.times(&stage.later_own)
+            + card.under.times(&factors.later_under)
+            + holding.base.times(&factors.later_suit);
         let later = risk * (self.later + (in_suit >> 4)).within(-1000, 1000);
 
         let height = (card.lower << 2) - card.higher.look_up(&plan.higher);
-        let unguarded = ((holding.extra * factors.guard_spent) >> 4).if_any(card.shields);
+        let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
         let emptying =
             holding.held.count_ones().look_up(&plan.void) * if CARDS { self.void - unguarded } else { self.void };
-        (later >> 2) + ((emptying + card.points * factors.own_points) >> 2) + ((height * self.high) >> 4)
+        (later >> 2) + ((emptying + card.points.times(&factors.own_points)) >> 2) + ((height * self.high) >> 4)
     }
 
     /// The worth of leading a suit to draw out the penalty cards that others hold in it.
     #[inline(always)]
     pub(super) fn flush(&self, holding: &Holding<V>) -> V {
         let points = (holding.elsewhere & holding.penalties).count_ones() * holding.extra;
-        if CARDS { (points * self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
+        if CARDS { points.times(&self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
     }
 
     /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
     #[inline(always)]
     pub(super) fn stake_now(&self, holding: &Holding<V>, behind: usize) -> V {
-        let followers = holding.out.min(behind as i16) * holding.base * self.plan.factors.now_suit;
+        let followers = holding.out.min(behind as i16) * holding.base.times(&self.plan.factors.now_suit);
         self.now + ((followers + holding.out.look_up(&self.plan.discards[behind]) * self.discard) >> 4)
     }
 
@@ -185,14 +188,15 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         let plan = self.plan;
         let beaten = card.lower.look_up(&plan.take_lower) + card.higher.look_up(&plan.take_higher[behind]);
         let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
-        (takes * (stake + card.points + ((card.under * plan.factors.now_under[behind]) >> 4)).within(-1000, 1000)) >> 2
+        (takes * (stake + card.points + (card.under.times(&plan.factors.now_under[behind]) >> 4)).within(-1000, 1000))
+            >> 2
     }
 }
 
 impl Stake {
     #[inline(always)]
-    fn of<S: Simd, V: Lanes<S>>(self, [in_suits, in_cards]: [V; 2]) -> V {
-        ((in_suits * self.suits + in_cards * self.cards) >> 4) + self.fixed
+    fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
+        ((in_suits.times(&self.suits) + in_cards.times(&self.cards)) >> 4) + in_suits.constant(&self.fixed)
     }
 }
 

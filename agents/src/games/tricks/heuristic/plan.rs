@@ -6,7 +6,7 @@ use salad_engine::{Game, MAX_PLAYERS};
 
 use super::Weights;
 use super::moon_plan::MoonPlan;
-use crate::lanes::{Curve, curve};
+use crate::lanes::{Constant, Curve, curve};
 
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
 const UNITS: f32 = 36.0;
@@ -22,32 +22,32 @@ const WHOLE: f32 = 16.0;
 pub(super) struct SuitPoints {
     pub(super) by_rank: Curve,
     /// What most of its cards cost.
-    pub(super) base: i16,
+    pub(super) base: Constant,
     /// The ranks that cost something else, the dearest of them, and their mean cost over `base`.
-    pub(super) penalties: i16,
-    pub(super) dearest: i16,
-    pub(super) extra: i16,
+    pub(super) penalties: Constant,
+    pub(super) dearest: Constant,
+    pub(super) extra: Constant,
 }
 
 /// A stake that is part fixed, and part a multiple of the points still out in suits and in single cards.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stake {
-    pub(super) fixed: i16,
-    pub(super) suits: i16,
-    pub(super) cards: i16,
+    pub(super) fixed: Constant,
+    pub(super) suits: Constant,
+    pub(super) cards: Constant,
 }
 
 /// What matters with a given number of tricks left, or in the slough.
 #[derive(Clone, Debug)]
 pub(super) struct Stage {
     /// 64 divided by the tricks left.
-    pub(super) share: i16,
+    pub(super) share: Constant,
     pub(super) later: Stake,
     /// This one is 32 times finer, since it is counted for each card.
     pub(super) high: Stake,
     pub(super) void: Stake,
     pub(super) now: Stake,
-    pub(super) later_own: i16,
+    pub(super) later_own: Constant,
     /// The terms of the risk's log-odds, in 16ths.
     pub(super) risk_lower: Curve,
     pub(super) risk_guard: Curve,
@@ -58,11 +58,11 @@ pub(super) struct Stage {
 pub(crate) struct Plan {
     /// Points become units by a shift right, and then a factor in 64ths.
     pub(crate) coarseness: u32,
-    pub(super) units_a_point: i16,
+    pub(super) units_a_point: Constant,
     pub(super) opponents: usize,
     pub(super) must_follow: bool,
     pub(super) suits: [SuitPoints; 4],
-    pub(super) dearest: i16,
+    pub(super) dearest: Constant,
     pub(super) has_penalty_cards: bool,
     /// Whether anything is worth taking, which makes low cards worth throwing away.
     pub(super) has_prizes: bool,
@@ -89,36 +89,36 @@ pub(crate) struct Plan {
 /// Weights in 16ths.
 #[derive(Clone, Debug)]
 pub(super) struct Factors {
-    pub(super) later_under: i16,
-    pub(super) later_suit: i16,
-    pub(super) own_points: i16,
-    pub(super) guard_spent: i16,
-    pub(super) now_under: [i16; MAX_PLAYERS],
-    pub(super) now_suit: i16,
-    pub(super) lead_flush: i16,
+    pub(super) later_under: Constant,
+    pub(super) later_suit: Constant,
+    pub(super) own_points: Constant,
+    pub(super) guard_spent: Constant,
+    pub(super) now_under: [Constant; MAX_PLAYERS],
+    pub(super) now_suit: Constant,
+    pub(super) lead_flush: Constant,
 }
 
 /// The solitaire weights as whole numbers.
 #[derive(Clone, Debug)]
 pub(super) struct SolitaireWeights {
-    pub(super) lay_any: i16,
-    pub(super) lay_own: i16,
-    pub(super) lay_wait: i16,
-    pub(super) lay_wait_squared: i16,
-    pub(super) lay_frees: i16,
-    pub(super) lay_next_theirs: i16,
-    pub(super) lay_next_own: i16,
-    pub(super) lay_eight: i16,
-    pub(super) shed_far: i16,
-    pub(super) shed_wait: i16,
-    pub(super) shed_alone: i16,
-    pub(super) shed_blocks: i16,
+    pub(super) lay_any: Constant,
+    pub(super) lay_own: Constant,
+    pub(super) lay_wait: Constant,
+    pub(super) lay_wait_squared: Constant,
+    pub(super) lay_frees: Constant,
+    pub(super) lay_next_theirs: Constant,
+    pub(super) lay_next_own: Constant,
+    pub(super) lay_eight: Constant,
+    pub(super) shed_far: Constant,
+    pub(super) shed_wait: Constant,
+    pub(super) shed_alone: Constant,
+    pub(super) shed_blocks: Constant,
 }
 
 impl SolitaireWeights {
     /// Where the rules punish going out early, every preference is reversed.
     fn new(w: &Weights, early_is_good: bool) -> Self {
-        let scaled = |weight: f32| whole(if early_is_good { 4.0 } else { -4.0 } * weight);
+        let scaled = |weight: f32| constant(if early_is_good { 4.0 } else { -4.0 } * weight);
         Self {
             lay_any: scaled(w.lay_any),
             lay_own: scaled(w.lay_own),
@@ -157,11 +157,11 @@ impl Plan {
 
         Self {
             coarseness,
-            units_a_point: whole(64.0 * unit * (1 << coarseness) as f32),
+            units_a_point: constant(64.0 * unit * (1 << coarseness) as f32),
             opponents,
             must_follow: game.rules().must_follow_suit,
-            dearest: whole(dearest * unit),
-            has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties != 0),
+            dearest: constant(dearest * unit),
+            has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
             has_prizes: trick < 0.0
                 || extras.iter().any(|&extra| extra < 0.0)
                 || deck.iter().any(|card| hand.card_points(card) < 0),
@@ -185,13 +185,15 @@ impl Plan {
             take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
             discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * none(cards))),
             factors: Factors {
-                later_under: whole(WHOLE * w.later_under),
-                later_suit: whole(WHOLE * w.later_suit),
-                own_points: whole(SURE * w.own_points),
-                guard_spent: whole(WHOLE * w.guard_spent),
-                now_under: std::array::from_fn(|behind| whole(WHOLE * w.now_under * behind as f32 / opponents as f32)),
-                now_suit: whole(WHOLE * w.now_suit),
-                lead_flush: whole(SURE * w.lead_flush),
+                later_under: constant(WHOLE * w.later_under),
+                later_suit: constant(WHOLE * w.later_suit),
+                own_points: constant(SURE * w.own_points),
+                guard_spent: constant(WHOLE * w.guard_spent),
+                now_under: std::array::from_fn(|behind| {
+                    constant(WHOLE * w.now_under * behind as f32 / opponents as f32)
+                }),
+                now_suit: constant(WHOLE * w.now_suit),
+                lead_flush: constant(SURE * w.lead_flush),
             },
         }
     }
@@ -210,12 +212,13 @@ impl SuitPoints {
             (0..13).filter(|&rank| wanted(units[rank])).map(|rank| 1 << rank).sum::<i16>()
         };
         let penalties = ranks(&|units| units != base);
+        let extra = units.iter().map(|units| units - base).sum::<i16>() / penalties.count_ones().max(1) as i16;
         Self {
             by_rank: curve(|rank| units.get(rank as usize).map_or(0.0, |&units| units.into())),
-            base,
-            penalties,
-            dearest: penalties & ranks(&|units| units == top),
-            extra: units.iter().map(|units| units - base).sum::<i16>() / penalties.count_ones().max(1) as i16,
+            base: Constant::new(base),
+            penalties: Constant::new(penalties),
+            dearest: Constant::new(penalties & ranks(&|units| units == top)),
+            extra: Constant::new(extra),
         }
     }
 }
@@ -234,14 +237,14 @@ impl Stage {
         let left = to_come.len() as f32;
         let in_slough = |factor: f32| if sloughing { factor } else { 1.0 };
         let stake = |scale: f32, fixed: f32, suits: f32, cards: f32| Stake {
-            fixed: whole(scale * fixed),
-            suits: whole(scale * WHOLE * suits),
-            cards: whole(scale * WHOLE * cards),
+            fixed: constant(scale * fixed),
+            suits: constant(scale * WHOLE * suits),
+            cards: constant(scale * WHOLE * cards),
         };
         let after = (left - 1.0).max(1.0);
         let risk = w.risk + if sloughing { w.slough_risk } else { 0.0 };
         Self {
-            share: whole(64.0 / left),
+            share: constant(64.0 / left),
             later: stake(
                 1.0,
                 w.later_trick * trick
@@ -271,7 +274,7 @@ impl Stage {
                 w.lead_suits,
                 w.lead_cards,
             ),
-            later_own: whole(WHOLE * w.later_own * in_slough(w.slough_own)),
+            later_own: constant(WHOLE * w.later_own * in_slough(w.slough_own)),
             risk_lower: curve(|lower| 16.0 * (risk + w.risk_lower * fading(lower, w.risk_lower_fade))),
             risk_guard: curve(|guards| {
                 16.0 * w.risk_guard * in_slough(w.slough_guard) * fading(guards, w.risk_guard_fade)
@@ -287,4 +290,8 @@ fn fading(count: f32, fade: f32) -> f32 {
 
 pub(super) fn whole(value: f32) -> i16 {
     roundf(value) as i16
+}
+
+fn constant(value: f32) -> Constant {
+    Constant::new(whole(value))
 }

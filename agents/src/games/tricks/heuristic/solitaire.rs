@@ -27,7 +27,7 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V;
         let upwards = side(plan, held & above, elsewhere & above, (held & above).fill_down(), up + up);
         let downwards = side(plan, held & below, elsewhere & below, !((held & below).lowest() - 1), down >> 1);
         // The first card of a row opens both sides at once.
-        let both = upwards + downwards + plan.solitaire.lay_eight;
+        let both = upwards + downwards + legal.constant(&plan.solitaire.lay_eight);
         let apart = (up & down).is_zero();
         choice.offer(legal.all(suit as i16), up, apart.select(upwards, both));
         choice.offer(legal.all(suit as i16), down, apart.select(downwards, both));
@@ -40,12 +40,12 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V;
 fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V) -> V {
     let w = &plan.solitaire;
     let wait = (theirs & reach).count_ones();
-    own.all(w.lay_any).if_any(own)
-        + own.count_ones() * w.lay_own
-        + wait * (wait * w.lay_wait_squared + w.lay_wait)
-        + (theirs & !reach).count_ones() * w.lay_frees
-        + own.all(w.lay_next_theirs).if_any(theirs & next)
-        + own.all(w.lay_next_own).if_any(own & next)
+    own.constant(&w.lay_any).if_any(own)
+        + own.count_ones().times(&w.lay_own)
+        + wait * (wait.times(&w.lay_wait_squared) + wait.constant(&w.lay_wait))
+        + (theirs & !reach).count_ones().times(&w.lay_frees)
+        + own.constant(&w.lay_next_theirs).if_any(theirs & next)
+        + own.constant(&w.lay_next_own).if_any(own & next)
 }
 
 /// Passes on the card that would wait longest.
@@ -71,8 +71,8 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
 #[inline(always)]
 fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;
-    way.count_ones() * w.shed_far
-        + (theirs & way).count_ones() * w.shed_wait
-        + (theirs & way & !shared).count_ones() * w.shed_alone
-        + (theirs & beyond).count_ones() * w.shed_blocks
+    way.count_ones().times(&w.shed_far)
+        + (theirs & way).count_ones().times(&w.shed_wait)
+        + (theirs & way & !shared).count_ones().times(&w.shed_alone)
+        + (theirs & beyond).count_ones().times(&w.shed_blocks)
 }

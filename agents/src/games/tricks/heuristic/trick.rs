@@ -131,7 +131,7 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     let ducks = led.open & trick.under;
     let overs = led.open & !trick.under;
     let plain = outlook.plain(&led, overs);
-    let stake = outlook.stake_now(&led, behind) + ((trick.pot * plan.units_a_point) >> 6);
+    let stake = outlook.stake_now(&led, behind) + (trick.pot.times(&plan.units_a_point) >> 6);
 
     let mut choice = Choice::none(none);
     // House rules add passes: one for the lowest cards where there are prizes, and as many again for throwing

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
 use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks, TwinWins};
-use salad_engine::{Game, MAX_PLAYERS, Seat};
+use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 
 use super::random::Draws;
 use super::suits::{Piles, ranks};
@@ -57,7 +57,6 @@ pub(super) struct HandLanes<'a, S, V> {
     pub(super) sole: V,
     /// Not 0 where a card in this trick costs points.
     pub(super) costly: V,
-    worlds: &'a [&'a State],
     cpu: PhantomData<S>,
 }
 
@@ -83,20 +82,61 @@ impl Boards {
 }
 
 impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
-    /// Lanes past the last world repeat it. The hands are [loaded](Self::load) afterwards, which spares a copy.
+    /// Empty lanes at the point where `first` stands. They are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn new(
-        simd: S,
-        game: &'a Tricks,
-        who: Players<'a>,
-        draws: Option<&'a Draws>,
-        worlds: &'a [&'a State],
-    ) -> Self {
+    pub(super) fn new(simd: S, game: &'a Tricks, who: Players<'a>, draws: Option<&'a Draws>, first: &State) -> Self {
         let players = game.players();
         let twins = !game.deck().twins().is_empty();
-        let first = game.view(worlds[0], game.turn(worlds[0]).unwrap_or_default());
-        let hand = first.this_hand();
-        let sloughing = first.phase() == Phase::Slough;
+        let view = game.view(first, game.turn(first).unwrap_or_default());
+        let hand = &game.cycle()[view.place_in_cycle()];
+        let sloughing = view.phase() == Phase::Slough;
+        let zero = V::splat(simd, 0);
+        let empty = Piles { once: [zero; 4], twice: [zero; 4] };
+        let mut deck = empty;
+        for suit in 0..4 {
+            deck.once[suit] = zero.all(ranks(game.deck().cards(), suit));
+            deck.twice[suit] = zero.all(ranks(game.deck().twins(), suit));
+        }
+        Self {
+            game,
+            hand,
+            scoring: who.scoring,
+            plan: who.plan,
+            draws,
+            players,
+            twins,
+            twin_loses: -i16::from(twins && game.rules().twin_wins == TwinWins::First),
+            mover: if sloughing { view.seat().after(hand.first(), players) } else { view.trick().len() },
+            cards: if sloughing { game.hand_size() } else { view.held().len() },
+            decisions: first.decisions_in_hand(),
+            to_slough: [0; MAX_PLAYERS],
+            leader: zero.all(hand.first().index() as i16),
+            random: zero,
+            held: [empty; MAX_PLAYERS],
+            coming: [empty; MAX_PLAYERS],
+            unplayed: deck,
+            deck,
+            layout: empty,
+            trick: Trick { led: zero, under: zero, pot: zero },
+            taker: zero,
+            sole: zero.all(NOBODY),
+            costly: zero,
+            cpu: PhantomData,
+        }
+    }
+
+    /// Fills every lane. Those past the last world repeat it. `random` is that of [`Players`].
+    #[inline(always)]
+    pub(super) fn load(&mut self, worlds: &[&State], random: &[u8]) {
+        self.load_table(worlds, random);
+        self.load_hands(worlds);
+    }
+
+    /// What all seats see.
+    #[inline(always)]
+    fn load_table(&mut self, worlds: &[&State], seats_of_random: &[u8]) {
+        let Self { game, hand, players, twins, .. } = *self;
+        let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
         let mut played = Boards::default();
         let [mut leaders, mut winning, mut takers, mut pots, mut random] = [[0; MAX_LANES]; 5];
         for lane in 0..V::LEN {
@@ -110,85 +150,59 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                 winning[lane] = play.card.index() as i16;
                 takers[lane] = play.seat.after(leader, players) as i16;
             }
-            if let Some(&seats) = who.random.get(place) {
+            if let Some(&seats) = seats_of_random.get(place) {
                 let twice_round = u32::from(seats) << players | u32::from(seats);
                 random[lane] = (twice_round >> leader.index() & ((1 << players) - 1)) as i16;
             }
         }
 
-        let zero = V::splat(simd, 0);
-        let empty = Piles { once: [zero; 4], twice: [zero; 4] };
-        let twin_loses = -i16::from(twins && game.rules().twin_wins == TwinWins::First);
+        let simd = self.leader.token();
         let winning = V::from_slice(simd, &winning[..V::LEN]);
-        let best = zero.all(1) << (winning & 15);
-        Self {
-            game,
-            hand,
-            scoring: who.scoring,
-            plan: who.plan,
-            draws,
-            players,
-            twins,
-            twin_loses,
-            mover: if sloughing { first.seat().after(hand.first(), players) } else { first.trick().len() },
-            cards: if sloughing { game.hand_size() } else { first.held().len() },
-            decisions: worlds[0].decisions_in_hand(),
-            to_slough: [0; MAX_PLAYERS],
-            leader: V::from_slice(simd, &leaders[..V::LEN]),
-            random: V::from_slice(simd, &random[..V::LEN]),
-            held: [empty; MAX_PLAYERS],
-            coming: [empty; MAX_PLAYERS],
-            unplayed: empty,
-            deck: empty,
-            layout: played.in_lanes(simd, twins),
-            trick: Trick {
-                led: winning >> 4,
-                under: best + (best & twin_loses) - 1,
-                pot: V::from_slice(simd, &pots[..V::LEN]),
-            },
-            taker: V::from_slice(simd, &takers[..V::LEN]),
-            sole: zero.all(NOBODY),
-            costly: zero,
-            worlds,
-            cpu: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn load(&mut self) {
-        let Self { game, hand, worlds, leader: leaders, .. } = *self;
+        let best = winning.all(1) << (winning & 15);
+        let under = best + (best & self.twin_loses) - 1;
+        self.trick = Trick { led: winning >> 4, under, pot: V::from_slice(simd, &pots[..V::LEN]) };
+        self.taker = V::from_slice(simd, &takers[..V::LEN]);
+        self.leader = V::from_slice(simd, &leaders[..V::LEN]);
+        self.random = V::from_slice(simd, &random[..V::LEN]);
+        self.layout = played.in_lanes(simd, twins);
         if hand.moon().is_some() {
             for (lane, world) in worlds.iter().enumerate() {
-                let view = game.view(*world, game.turn(world).unwrap_or_default());
-                self.sole[lane] = taker_positions(view)[0];
-                self.costly[lane] = view.trick().iter().any(|play| hand.costly().contains(play.card)).into();
+                self.load_takers(lane, game.view(*world, game.turn(world).unwrap_or_default()));
             }
         }
         for suit in 0..4 {
-            self.deck.once[suit] = leaders.all(ranks(game.deck().cards(), suit));
-            self.deck.twice[suit] = leaders.all(ranks(game.deck().twins(), suit));
             self.unplayed.twice[suit] = self.deck.twice[suit] & !self.layout.once[suit];
         }
-        self.unplayed.once = self.deck.beyond(&self.layout, self.twins);
+        self.unplayed.once = self.deck.beyond(&self.layout, twins);
+    }
 
+    /// What a moon depends on, from the view of the seat to move.
+    #[inline(always)]
+    pub(super) fn load_takers(&mut self, lane: usize, view: View<'_, Tricks>) {
+        self.sole[lane] = taker_positions(view)[0];
+        self.costly[lane] = view.trick().iter().any(|play| self.hand.costly().contains(play.card)).into();
+    }
+
+    #[inline(always)]
+    fn load_hands(&mut self, worlds: &[&State]) {
+        let Self { game, leader: leaders, .. } = *self;
         let simd = leaders.token();
         let last = worlds.len() - 1;
         let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
         let mut boards = Boards::default();
         for (position, seat) in self.hand.first().round(self.players).enumerate() {
             for (lane, &leader) in leaders.as_slice().iter().enumerate() {
-                let holder = leader as usize + position;
-                let holder = Seat::new(if holder < self.players { holder } else { holder - self.players });
-                boards.set(lane, self.worlds[lane.min(last)].held(holder));
+                let holder = Seat::new(leader as usize).clockwise(position, self.players);
+                boards.set(lane, worlds[lane.min(last)].held(holder));
             }
             self.held[position] = boards.in_lanes(simd, self.twins);
-            let chosen = self.worlds[0].sloughed(seat).len();
+            let chosen = worlds[0].sloughed(seat).len();
             if sloughing {
                 self.to_slough[position] = self.hand.slough() - chosen;
             }
             if sloughing && chosen > 0 {
                 for lane in 0..V::LEN {
-                    boards.set(lane, self.worlds[lane.min(last)].sloughed(seat));
+                    boards.set(lane, worlds[lane.min(last)].sloughed(seat));
                 }
                 self.coming[self.receiver(position)] = boards.in_lanes(simd, self.twins);
             }
@@ -197,11 +211,11 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
 
     /// Plays to the end of the hand, and writes what each world's seats took in the whole of it.
     #[inline(always)]
-    pub(super) fn finish(&mut self, mut opening: Option<Card>, taken: &mut [Taken]) {
+    pub(super) fn finish(&mut self, worlds: &[&State], mut opening: Option<Card>, taken: &mut [Taken]) {
         if self.to_slough != [0; MAX_PLAYERS] {
             self.slough(opening.take());
         }
-        for (taken, world) in taken.iter_mut().zip(self.worlds) {
+        for (taken, world) in taken.iter_mut().zip(worlds) {
             *taken = Taken { points: self.game.view(world, Seat::new(0)).points(), takers: 0 };
         }
         if self.hand.is_solitaire() {
@@ -261,21 +275,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         for step in 0..self.players {
             let position = (self.mover + step) % self.players;
             for _ in 0..self.to_slough[position] {
-                let heuristic = match (opening.take(), self.plan) {
-                    (Some(card), _) => Some(Choice::fixed(self.leader, card)),
-                    (_, Some(plan)) if self.hand.is_solitaire() => Some(solitaire::slough(plan, &self.seen(position))),
-                    (_, Some(plan)) => Some(trick::slough(plan, &self.seen(position))),
-                    (_, None) => None,
-                };
-                // A closure would not be compiled for the CPU.
-                let random = match self.draws {
-                    Some(draws) => Some(draws.in_step(self.decisions, &self.held[position].once)),
-                    None => None,
-                };
-                let card = self.of_holder(position, heuristic, random).by_suit();
-                self.held[position].remove(card, self.twins);
-                self.coming[self.receiver(position)].add(card, self.twins);
-                self.decisions += 1;
+                self.slough_card(position, opening.take());
             }
         }
         for (held, coming) in self.held.iter_mut().zip(&self.coming).take(self.players) {
@@ -293,6 +293,27 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             }
             self.turn_to_taker();
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn slough_card(&mut self, position: usize, given: Option<Card>) -> Choice<S, V> {
+        let heuristic = match (given, self.plan) {
+            (Some(card), _) => Some(Choice::fixed(self.leader, card)),
+            (_, Some(plan)) if self.hand.is_solitaire() => Some(solitaire::slough(plan, &self.seen(position))),
+            (_, Some(plan)) => Some(trick::slough(plan, &self.seen(position))),
+            (_, None) => None,
+        };
+        // A closure would not be compiled for the CPU.
+        let random = match self.draws {
+            Some(draws) => Some(draws.in_step(self.decisions, &self.held[position].once)),
+            None => None,
+        };
+        let choice = self.of_holder(position, heuristic, random);
+        let card = choice.by_suit();
+        self.held[position].remove(card, self.twins);
+        self.coming[self.receiver(position)].add(card, self.twins);
+        self.decisions += 1;
+        choice
     }
 
     /// Makes each lane's taker its leader, and moves the hands round to match: a step for each bit of the distance.

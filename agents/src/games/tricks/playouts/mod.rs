@@ -3,10 +3,14 @@
 //! The kernel is generic over the lanes, so one source serves AVX-512, AVX2 and the portable path. It gives
 //! exactly the points of the plain engine.
 
+mod episodes;
 mod hand;
+mod queue;
 mod random;
+mod record;
 mod rules;
 mod solitaire;
+mod stepping;
 mod suits;
 #[cfg(test)]
 mod tests;
@@ -18,6 +22,7 @@ use salad_engine::tricks::{Card, Cards, Hand, State, Taken, Tricks};
 use salad_engine::{Game, Seat};
 
 use self::hand::HandLanes;
+pub(crate) use self::queue::Queue;
 use self::random::Draws;
 use crate::BATCH;
 use crate::agent::Seated;
@@ -29,6 +34,8 @@ use crate::lanes::{Curve, Lanes};
 pub(crate) struct Scoring {
     /// By suit and rank: a card's points are 128 times the first, plus the second.
     cards: [[Curve; 4]; 2],
+    /// Whether any card has either part.
+    has_part: [bool; 2],
 }
 
 impl Scoring {
@@ -38,11 +45,27 @@ impl Scoring {
         let mut most: i32 = (0..game.hand_size()).map(|trick| hand.points_of_trick(trick).abs()).sum();
         for card in Cards::DECK.iter() {
             let points = hand.card_points(card);
-            cards[0].as_flattened_mut()[card.index()] = (points >> 7) as u8;
-            cards[1].as_flattened_mut()[card.index()] = (points & 127) as u8;
+            cards[0].as_flattened_mut()[card.index()] = (points >> 7) as i8;
+            cards[1].as_flattened_mut()[card.index()] = (points & 127) as i8;
             most += points.abs() * game.deck().copies(card) as i32;
         }
-        (rules::can_play(game) && most < 128 * 128).then_some(Self { cards })
+        let has_part = cards.map(|part| part != [[0; 16]; 4]);
+        let cards = cards.map(|part| part.map(Curve::new));
+        (rules::can_play(game) && most < 128 * 128).then_some(Self { cards, has_part })
+    }
+
+    /// The points of a card in each lane.
+    #[inline(always)]
+    fn points<S: Simd, V: Lanes<S>>(&self, suit: V, bit: V) -> V {
+        let [high, low] = &self.cards;
+        let mut points = bit.all(0);
+        if self.has_part[0] {
+            points += bit.rank().look_up_by(suit, high.each_ref()) << 7;
+        }
+        if self.has_part[1] {
+            points += bit.rank().look_up_by(suit, low.each_ref());
+        }
+        points
     }
 }
 
@@ -150,15 +173,14 @@ fn play_out_in<S: Simd, V: Lanes<S>>(
             let each = hand.slough() + game.hand_size() - usize::from(!hand.is_solitaire());
             draws.fill(lanes, game.players() * each);
         }
-        let who = Players { random: who.random.get(first..).unwrap_or_default(), ..who };
-        let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes);
-        hand.load();
+        let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes[0]);
+        hand.load(lanes, who.random.get(first..).unwrap_or_default());
         let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
         for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(worlds.len())).enumerate() {
             if let (1.., Some(start)) = (number, &start) {
                 hand.clone_from(start);
             }
-            hand.finish(opening, &mut taken[first..][..lanes.len()]);
+            hand.finish(lanes, opening, &mut taken[first..][..lanes.len()]);
         }
     }
 }

@@ -35,10 +35,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 None => None,
             };
             let choice = self.of_holder(position, heuristic, random);
-            let card = choice.by_suit();
-            self.held[position].remove(card, self.twins);
-            self.unplayed.remove(card, self.twins);
-            self.layout.add(card, self.twins);
+            self.lay(position, choice);
             decisions += zero.all(1).if_any(choice.bit());
             let goes_out = any(self.held[position].once).is_zero() & !choice.bit().is_zero();
             places[position] = goes_out.select(out, places[position]);
@@ -48,9 +45,28 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         places
     }
 
+    #[inline(always)]
+    pub(super) fn lay(&mut self, position: usize, choice: Choice<S, V>) {
+        let card = choice.by_suit();
+        self.held[position].remove(card, self.twins);
+        self.unplayed.remove(card, self.twins);
+        self.layout.add(card, self.twins);
+    }
+
+    /// Makes position 0 the next one that can lay a card, in each lane.
+    #[inline(always)]
+    pub(super) fn pass_until_playable(&mut self) {
+        self.taker = self.taker.all(0);
+        for position in (1..self.players).rev() {
+            let passes = any(self.legal_to_lay(position)).is_zero();
+            self.taker = passes.select(self.taker, self.taker.all(position as i16));
+        }
+        self.turn_to_taker();
+    }
+
     /// The position's cards that have fewer copies laid than their inner neighbour.
     #[inline(always)]
-    fn legal_to_lay(&self, position: usize) -> Suits<V> {
+    pub(super) fn legal_to_lay(&self, position: usize) -> Suits<V> {
         let start: i16 = 1 << self.game.rules().layout_start as u32;
         let mut legal = self.held[position].once;
         for (suit, legal) in legal.iter_mut().enumerate() {

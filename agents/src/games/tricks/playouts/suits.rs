@@ -1,7 +1,7 @@
 //! Sets of cards in lanes: a register for each suit.
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::Cards;
+use salad_engine::tricks::{Cards, Pile};
 
 use crate::lanes::Lanes;
 
@@ -16,6 +16,14 @@ pub(super) fn ranks(cards: Cards, suit: usize) -> i16 {
 #[inline(always)]
 pub(super) fn any<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V {
     c | d | h | s
+}
+
+/// The lanes with one card at most.
+#[inline(always)]
+pub(super) fn at_most_one<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V::Mask {
+    let ranks = c | d | h | s;
+    let shared_ranks = (c + d + h + s) ^ ranks;
+    ((ranks & (ranks - 1)) | shared_ranks).is_zero()
 }
 
 /// `cards` in the lanes that have any, and `other` in the rest.
@@ -60,6 +68,21 @@ impl<V: Copy> Piles<V> {
     #[inline(always)]
     pub(super) fn register(&mut self, number: usize) -> &mut V {
         if number < 4 { &mut self.once[number] } else { &mut self.twice[number % 4] }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_lane<S: Simd>(&mut self, lane: usize, pile: Pile, twins: bool)
+    where
+        V: Lanes<S>,
+    {
+        for (suit, once) in self.once.iter_mut().enumerate() {
+            once[lane] = ranks(pile.cards(), suit);
+        }
+        if twins {
+            for (suit, twice) in self.twice.iter_mut().enumerate() {
+                twice[lane] = ranks(pile.twins(), suit);
+            }
+        }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use salad_engine::tricks::{
 };
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
+use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
 use crate::lanes::every_cpu;
 use crate::{Agent, Playable, Random, Sight, Table, Turn, play};
@@ -146,6 +147,57 @@ fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
                 tables.iter().map(|table| end(&table.state)).collect::<Vec<(Vec<i32>, u32)>>()
             });
             assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
+        }
+    }
+}
+
+/// Makes the moves that are not for a caller in `own` to decide.
+fn play_to_caller(game: &Tricks, policy: &mut Policy, state: &mut State, own: Seat, begun: bool) {
+    while game.turn(state).is_some_and(|seat| seat != own || (begun && game.legal(state).len() == 1)) {
+        let mut step = [Move::default()];
+        policy.decide(&[Turn::new(game, state, Sight::View)], &mut step).unwrap();
+        game.play(state, step[0]).unwrap();
+    }
+}
+
+#[test]
+fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
+    let mut rng = Rng::new(7);
+    let mut to_a_total = moon_rules(true);
+    to_a_total.hands.truncate(1);
+    to_a_total.slough_to.truncate(2);
+    to_a_total.end_at = Some(20_000);
+    let mut first_twin = Rules::default();
+    first_twin.twin_wins = TwinWins::First;
+    first_twin.slough = 0;
+    for game in games().chain([to_a_total, first_twin].map(|rules| Tricks::new(&rules, 4).unwrap())) {
+        let mut policy = game.policy();
+        // They begin together, with more games at a point than there are lanes, and then drift apart.
+        let mut states: Vec<State> = (0..40).map(|deal| game.start(Deal::new(7, deal), &[])).collect();
+        let seats: Vec<Seat> = states.iter().map(|_| Seat::new(rng.below(game.players()))).collect();
+        let mut paths = every_cpu().into_iter().map(Some).chain([None]).cycle();
+        while states.iter().any(|state| game.turn(state).is_some()) {
+            let callers: Vec<(Seat, bool)> = seats.iter().map(|&own| (own, rng.below(8) > 0)).collect();
+            let mut expected = states.clone();
+            for (state, &(own, begun)) in expected.iter_mut().zip(&callers) {
+                play_to_caller(&game, &mut policy, state, own, begun);
+            }
+            let mut episodes: Vec<_> =
+                states.iter_mut().zip(callers).map(|(state, (own, begun))| Opposed::new(state, own, begun)).collect();
+            let path = paths.next().unwrap();
+            match path {
+                Some(cpu) => {
+                    policy.cpu = cpu;
+                    policy.play_to_callers(&game, &mut episodes);
+                }
+                None => dispatch!(Level::baseline(), simd => {
+                    super::episodes::play_in::<_, i16x32<_>>(simd, &mut policy, &game, &mut episodes)
+                }),
+            }
+            assert!(states == expected, "{path:?}, {} players", game.players());
+            for state in &mut states {
+                game.legal(state).choose(&mut rng).into_iter().for_each(|step| game.play(state, step).unwrap());
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use salad_engine::MAX_PLAYERS;
 use salad_engine::tricks::{Card, Cards};
 
 use super::hand::HandLanes;
-use super::suits::{avoiding, following, ranks};
+use super::suits::{Suits, avoiding, following, ranks};
 use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{Choice, Seen};
@@ -18,28 +18,12 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         let players = self.players;
         let zero = self.leader.all(0);
         let mut taken = [zero; MAX_PLAYERS];
-        let tricks = self.game.hand_size();
-        if self.cards == tricks && self.mover == 0 {
-            opening = opening.or(self.hand.opening_lead());
-        }
+        opening = opening.or(self.opening_lead());
         for left in (1..=self.cards).rev() {
             for position in self.mover..players {
-                let choice = match opening.take() {
-                    Some(card) => Choice::fixed(zero, card),
-                    None if left == 1 => Choice::only(&self.held[position].once),
-                    None => self.choose::<PLAIN>(position, left),
-                };
-                let points = self.add_to_trick(position, choice);
-                if !PLAIN {
-                    self.costly = self.costly.max(points);
-                }
+                self.play_card::<PLAIN>(position, left, opening.take());
             }
-            let own_cost = self.hand.points_of_trick(tricks - left) as i16;
-            if !PLAIN && self.hand.moon().is_some() {
-                self.note_taker(own_cost > 0);
-            }
-            self.turn_to_taker();
-            let cost = self.trick.pot + own_cost;
+            let cost = self.end_trick::<PLAIN>(left);
             for (seat, taken) in taken[..players].iter_mut().enumerate() {
                 *taken += self.leader.simd_eq(seat as i16).select(cost, zero);
             }
@@ -48,11 +32,46 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         taken
     }
 
-    /// The card of a position that holds `left`.
+    /// The card that must be led now, if any.
+    #[inline(always)]
+    pub(super) fn opening_lead(&self) -> Option<Card> {
+        if self.cards == self.game.hand_size() && self.mover == 0 { self.hand.opening_lead() } else { None }
+    }
+
+    /// Plays the `given` card, or else its own choice, for a position that holds `left`.
+    #[inline(always)]
+    pub(super) fn play_card<const PLAIN: bool>(
+        &mut self,
+        position: usize,
+        left: usize,
+        given: Option<Card>,
+    ) -> Choice<S, V> {
+        let choice = match given {
+            Some(card) => Choice::fixed(self.leader, card),
+            None if left == 1 => Choice::only(&self.held[position].once),
+            None => self.choose::<PLAIN>(position, left),
+        };
+        let points = self.add_to_trick(position, choice);
+        if !PLAIN {
+            self.costly = self.costly.max(points);
+        }
+        choice
+    }
+
+    /// Gives the lead to the taker of a trick that began with `left` cards in each hand. Returns what it costs.
+    #[inline(always)]
+    pub(super) fn end_trick<const PLAIN: bool>(&mut self, left: usize) -> V {
+        let own_cost = self.hand.points_of_trick(self.game.hand_size() - left) as i16;
+        if !PLAIN && self.hand.moon().is_some() {
+            self.note_taker(own_cost > 0);
+        }
+        self.turn_to_taker();
+        self.trick.pot + own_cost
+    }
+
     #[inline(always)]
     fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> Choice<S, V> {
-        let is_first = left == self.game.hand_size();
-        let seen = if PLAIN { self.seen(position) } else { self.seen_in_trick(position, is_first) };
+        let seen = self.seen_in_trick::<PLAIN>(position, left);
         let takers = Takers { sole: self.sole, winning: self.taker };
         let heuristic = match self.plan {
             Some(plan) if position == 0 => Some(trick::lead::<S, V, PLAIN>(plan, &seen, takers, left)),
@@ -63,15 +82,23 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             None => None,
         };
         let Some(draws) = self.draws else { return self.of_holder(position, heuristic, None) };
-        let follows = position > 0 && self.game.rules().must_follow_suit;
-        let legal = if follows { following(seen.open, self.trick.led) } else { seen.open };
+        let legal = self.legal_in_trick(position, &seen);
         self.of_holder(position, heuristic, Some(draws.in_step(self.decisions, &legal)))
     }
 
-    /// What a seat that plays to a trick sees, with the cards that the rules leave open.
     #[inline(always)]
-    fn seen_in_trick(&self, position: usize, is_first: bool) -> Seen<V> {
+    pub(super) fn legal_in_trick(&self, position: usize, seen: &Seen<V>) -> Suits<V> {
+        let follows = position > 0 && self.game.rules().must_follow_suit;
+        if follows { following(seen.open, self.trick.led) } else { seen.open }
+    }
+
+    /// What a position that holds `left` sees, with the cards that the rules leave open.
+    #[inline(always)]
+    pub(super) fn seen_in_trick<const PLAIN: bool>(&self, position: usize, left: usize) -> Seen<V> {
         let mut seen = self.seen(position);
+        if PLAIN {
+            return seen;
+        }
         let hand = self.hand;
         if let (0, Some(suit)) = (position, hand.unbroken()) {
             let mut broken = self.leader.all(0);
@@ -83,11 +110,8 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 *open = broken.is_zero().select(kept, *open);
             }
         }
-        if is_first && hand.safe_first_trick() {
-            if position > 0 && self.game.rules().must_follow_suit {
-                seen.open = following(seen.open, self.trick.led);
-            }
-            seen.open = avoiding(seen.open, hand.costly());
+        if left == self.game.hand_size() && hand.safe_first_trick() {
+            seen.open = avoiding(self.legal_in_trick(position, &seen), hand.costly());
         }
         seen
     }
@@ -113,9 +137,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         self.unplayed.remove(card, self.twins);
         self.decisions += 1;
         let under = bit + (bit & self.twin_loses) - 1;
-        let rank = bit.rank();
-        let [high, low] = &self.scoring.cards;
-        let points = (rank.look_up_by(suit, high.each_ref()) << 7) + rank.look_up_by(suit, low.each_ref());
+        let points = self.scoring.points(suit, bit);
         if position == 0 {
             self.trick = Trick { led: suit, under, pot: points };
             self.taker = bit.all(0);

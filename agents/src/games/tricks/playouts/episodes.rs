@@ -1,0 +1,94 @@
+//! An environment's games in lanes, from one decision of the caller's to the next.
+//!
+//! Those games drift apart, and lanes must share a point. So the lanes go through a phase of a hand from point to
+//! point. A game joins them where it stands, and leaves when the caller must decide. Its state then catches up.
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*};
+use salad_engine::tricks::{Phase, State, Tricks};
+use salad_engine::{Game, Seat};
+
+use super::hand::HandLanes;
+use super::record::{Joined, Record};
+use super::{Players, Queue};
+use crate::agent::Opposed;
+use crate::games::tricks::heuristic::Policy;
+use crate::lanes::Lanes;
+
+impl Policy {
+    /// Plays each game on until it is over, the caller must decide, or its hand does not fit the lanes.
+    pub(crate) fn play_to_callers(&mut self, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
+        #[inline(always)]
+        fn natively<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
+            play_in::<S, S::i16s>(simd, policy, game, episodes);
+        }
+        dispatch!(self.cpu, simd => natively(simd, self, game, episodes));
+    }
+}
+
+#[inline(always)]
+pub(super) fn play_in<S: Simd, V: Lanes<S>>(
+    simd: S,
+    policy: &mut Policy,
+    game: &Tricks,
+    episodes: &mut [Opposed<'_, State>],
+) {
+    let Policy { plans, scorings, queue, .. } = policy;
+    for (index, episode) in episodes.iter_mut().enumerate() {
+        queue.offer(game, index, episode);
+    }
+    let mut record = Record::new();
+    while let Some((point, first)) = queue.earliest() {
+        let view = game.view(episodes[first].state, Seat::new(0));
+        let Some(scoring) = &scorings[view.hand_index()] else {
+            queue.pop(point, episodes);
+            continue;
+        };
+        let who = Players { scoring, plan: Some(&plans[view.hand_index()]), random: &[] };
+        let mut lanes = HandLanes::<S, V>::new(simd, game, who, None, episodes[first].state);
+        let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
+        let moves = game.players() * each - lanes.decisions;
+        play_phase(&mut lanes, view.phase(), point..point + moves, queue, episodes, &mut record);
+        record.catch_up(simd.level(), game, moves, queue, episodes);
+    }
+}
+
+/// Goes through the `points` that are left of a phase, until the lanes are empty.
+/// Games that find no free lane stay in the queue, for another pass.
+#[inline(always)]
+fn play_phase<S: Simd, V: Lanes<S>>(
+    lanes: &mut HandLanes<'_, S, V>,
+    phase: Phase,
+    points: Range<usize>,
+    queue: &mut Queue,
+    episodes: &[Opposed<'_, State>],
+    record: &mut Record,
+) {
+    let mut own = lanes.leader;
+    // A bit for each lane that has a game, and for each in whose game the caller has moved.
+    let mut occupied: u64 = 0;
+    let mut begun: u64 = 0;
+    for (made, point) in points.clone().enumerate() {
+        while occupied != (1 << V::LEN) - 1
+            && let Some(index) = queue.pop(point, episodes)
+        {
+            queue.prefetch(point, episodes);
+            let lane = occupied.trailing_ones() as usize % V::LEN;
+            let episode = &episodes[index];
+            lanes.load_lane(lane, phase, episode.state);
+            own[lane] = episode.own.index() as i16;
+            begun = begun & !(1 << lane) | u64::from(episode.begun) << lane;
+            occupied |= 1 << lane;
+            record.joined.push(Joined { game: index as u16, lane: lane as u8, before: made as u8 });
+        }
+        if occupied == 0 {
+            return;
+        }
+        queue.prefetch(point + 1, episodes);
+        lanes.make_move(phase).index().store_slice(&mut record.cards[made][..V::LEN]);
+        let leaving = if point + 1 == points.end { occupied } else { lanes.for_caller(phase, own, begun) };
+        record.left[made] = leaving as u32;
+        occupied &= !leaving;
+    }
+}

@@ -1,0 +1,73 @@
+//! What the lanes did with an environment's games in one phase, and how the states catch up with it.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
+use salad_engine::internal::prefetch;
+use salad_engine::tricks::{State, Tricks};
+
+use super::Queue;
+use crate::agent::Opposed;
+use crate::lanes::MAX_LANES;
+
+/// A phase has 104 moves at most. This size spares an index its bounds check.
+const MOST_MOVES: usize = 128;
+
+/// Moves are counted from the point where the lanes started.
+pub(super) struct Record {
+    pub(super) joined: ArrayVec<Joined, { MOST_MOVES * MAX_LANES }>,
+    /// By move: each lane's card, and a bit for each lane whose game then left.
+    pub(super) cards: [[i16; MAX_LANES]; MOST_MOVES],
+    pub(super) left: [u32; MOST_MOVES],
+}
+
+/// A game that took a lane before one of the moves.
+pub(super) struct Joined {
+    pub(super) game: u16,
+    pub(super) lane: u8,
+    pub(super) before: u8,
+}
+
+impl Record {
+    pub(super) fn new() -> Self {
+        Self { joined: ArrayVec::new(), cards: [[0; _]; _], left: [0; _] }
+    }
+
+    /// Makes the moves in the states. A game that has made the last of the phase's `moves` may wait again.
+    #[inline(never)]
+    pub(super) fn catch_up(
+        &mut self,
+        cpu: Level,
+        game: &Tricks,
+        moves: usize,
+        queue: &mut Queue,
+        episodes: &mut [Opposed<'_, State>],
+    ) {
+        dispatch!(cpu, _ => {
+            for (number, joined) in self.joined.iter().enumerate() {
+                let next = &self.joined[(number + 1).min(self.joined.len() - 1)];
+                prefetch(&*episodes[usize::from(next.game)].state, 2);
+                let episode = &mut episodes[usize::from(joined.game)];
+                if self.replay(game, joined, episode.state) == moves {
+                    queue.offer(game, joined.game.into(), episode);
+                }
+            }
+        });
+        self.joined.clear();
+    }
+
+    /// Returns how many moves the lanes had made when the game left.
+    #[inline(always)]
+    fn replay(&self, game: &Tricks, joined: &Joined, state: &mut State) -> usize {
+        let lane = usize::from(joined.lane) % MAX_LANES;
+        let mut made = usize::from(joined.before);
+        let mut has_left = false;
+        let cards = std::iter::from_fn(|| {
+            let step = (!has_left).then_some(made % MOST_MOVES)?;
+            has_left = self.left[step] >> lane & 1 == 1;
+            made += 1;
+            Some(self.cards[step][lane] as u8)
+        });
+        state.play_all(game, cards);
+        made
+    }
+}

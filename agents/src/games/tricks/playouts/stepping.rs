@@ -1,0 +1,99 @@
+//! A hand in lanes a move at a time, so that games can join and leave between moves.
+
+use fearless_simd::prelude::*;
+use salad_engine::tricks::{Phase, Pile, State};
+use salad_engine::{Game, Seat};
+
+use super::hand::HandLanes;
+use super::suits::{Suits, at_most_one};
+use crate::games::tricks::heuristic::{Choice, solitaire};
+use crate::lanes::Lanes;
+
+impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+    /// Puts a game that stands at the lanes' point into one of them, with all that the rest of the phase reads.
+    #[inline(always)]
+    pub(super) fn load_lane(&mut self, lane: usize, phase: Phase, state: &State) {
+        let Self { game, hand, players, twins, .. } = *self;
+        let view = game.view(state, game.turn(state).unwrap_or_default());
+        let leader = Seat::new(view.seat().after(Seat::new(self.mover), players));
+        self.leader[lane] = leader.index() as i16;
+        // A copy for the usual table, in which the loop over seats unrolls.
+        match (players, twins) {
+            (4, false) => self.load_cards(lane, state, view.unplayed(), leader, 4, false),
+            _ => self.load_cards(lane, state, view.unplayed(), leader, players, twins),
+        }
+        if phase == Phase::Solitaire {
+            self.layout.set_lane(lane, view.played(), twins);
+        }
+        if let Some(play) = view.winning() {
+            let best = 1 << (play.card.index() % 16);
+            self.trick.led[lane] = (play.card.index() / 16) as i16;
+            self.trick.under[lane] = best + (best & self.twin_loses) - 1;
+            self.trick.pot[lane] = view.pot() as i16;
+            self.taker[lane] = play.seat.after(leader, players) as i16;
+        }
+        if hand.moon().is_some() {
+            self.load_takers(lane, view);
+        }
+    }
+
+    #[inline(always)]
+    fn load_cards(&mut self, lane: usize, state: &State, unplayed: Pile, leader: Seat, players: usize, twins: bool) {
+        for (position, held) in self.held[..players].iter_mut().enumerate() {
+            held.set_lane(lane, state.held(leader.clockwise(position, players)), twins);
+        }
+        self.unplayed.set_lane(lane, unplayed, twins);
+    }
+
+    /// The heuristic's move in every lane.
+    #[inline(always)]
+    pub(super) fn make_move(&mut self, phase: Phase) -> Choice<S, V> {
+        match (phase, self.plan) {
+            (Phase::Slough, _) => {
+                let choice = self.slough_card(self.mover, None);
+                self.mover += usize::from(self.decisions == (self.mover + 1) * self.hand.slough());
+                choice
+            }
+            (Phase::Solitaire, Some(plan)) => {
+                let choice = solitaire::lay(plan, &self.seen(0), &self.legal_to_lay(0));
+                self.lay(0, choice);
+                self.pass_until_playable();
+                choice
+            }
+            _ if self.hand.is_plain() => self.move_in_trick::<true>(),
+            _ => self.move_in_trick::<false>(),
+        }
+    }
+
+    #[inline(always)]
+    fn move_in_trick<const PLAIN: bool>(&mut self) -> Choice<S, V> {
+        let choice = self.play_card::<PLAIN>(self.mover, self.cards, self.opening_lead());
+        self.mover += 1;
+        if self.mover == self.players {
+            self.end_trick::<PLAIN>(self.cards);
+            self.mover = 0;
+            self.cards -= 1;
+        }
+        choice
+    }
+
+    /// A bit for each lane whose next move is for the caller in `own` to decide.
+    /// A forced move is not, once the game has `begun`.
+    #[inline(always)]
+    pub(super) fn for_caller(&self, phase: Phase, own: V, begun: u64) -> u64 {
+        let seat = self.leader + self.mover as i16;
+        let is_own = seat.simd_eq(own) | seat.simd_eq(own + self.players as i16);
+        is_own.to_bitmask() & !(at_most_one(self.legal(phase)).to_bitmask() & begun)
+    }
+
+    /// The cards that are open to the position to move, once the phase has had a move.
+    #[inline(always)]
+    fn legal(&self, phase: Phase) -> Suits<V> {
+        match phase {
+            Phase::Slough => self.held[self.mover].once,
+            Phase::Solitaire => self.legal_to_lay(0),
+            _ if self.hand.is_plain() => self.legal_in_trick(self.mover, &self.seen(self.mover)),
+            _ => self.legal_in_trick(self.mover, &self.seen_in_trick::<false>(self.mover, self.cards)),
+        }
+    }
+}
