@@ -12,8 +12,17 @@ pub(super) const RANKS: usize = 13;
 pub(super) const POINT: f32 = 0.01;
 
 /// The bits of each byte, as numbers and as flags.
-static NUMBERS: [[f32; 8]; 256] = spell_out([0.0, 1.0]);
+static NUMBERS: Aligned = Aligned(spell_out([0.0, 1.0]));
 static FLAGS: [[bool; 8]; 256] = spell_out([false, true]);
+
+/// No entry lies across two cache lines.
+#[repr(align(32))]
+struct Aligned([[f32; 8]; 256]);
+
+#[inline(always)]
+fn numbers_of(bits: usize) -> &'static [f32; 8] {
+    &NUMBERS.0[bits % 256]
+}
 
 const fn spell_out<T: Copy>(bits: [T; 2]) -> [[T; 8]; 256] {
     let mut table = [[bits[0]; 8]; 256];
@@ -88,9 +97,10 @@ impl Encoded for Tricks {
 
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
+        let legal = view.legal().bits() as u64;
         // Suit by suit, with an overlap. Copies that lie end to end would compile to a gather, which is slower.
         for (suit, flags) in mask[..Self::ACTIONS].chunks_exact_mut(RANKS).enumerate() {
-            let ranks = view.legal().bits() as u64 >> (16 * suit);
+            let ranks = legal >> (16 * suit);
             flags[..8].copy_from_slice(&FLAGS[usize::from(ranks as u8)]);
             flags[RANKS - 8..].copy_from_slice(&FLAGS[usize::from((ranks >> (RANKS - 8)) as u8)]);
         }
@@ -113,29 +123,31 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     pile(fields, "elsewhere", elsewhere);
     plane(fields, "sloughed", sloughed.cards() & elsewhere.cards());
     let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
-    plane(fields, "trick", at.trick)[Tricks::action(view, winning.into())] = 2.0 * f32::from(led);
-    let others = view.seat().round(players).skip(1);
-    for (numbers, seat) in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0.iter_mut().zip(others) {
-        *numbers = NUMBERS[sides(view.lacks(seat) & elsewhere.cards())];
+    plane(fields, "trick", at.trick)[Tricks::action(view, winning.into())] = 2.0 * numbers_of(led.into())[0];
+    for (numbers, steps) in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0.iter_mut().zip(1..) {
+        *numbers = *numbers_of(sides(view.lacks(view.seat().clockwise(steps, players)) & elsewhere.cards()));
     }
     fields.numbers("card_points", hand.encoded_cards);
 
     let sloughing = phase == Phase::Slough;
     let to_slough = select_unpredictable(sloughing, hand.slough().wrapping_sub(sloughed.len()), 0);
     let later = view.game().hands().len() - 1 - view.hand_index();
-    fields.numbers("phase", [sloughing, phase == Phase::Trick, phase == Phase::Solitaire].map(f32::from));
-    fields.numbers("solitaire", [f32::from(hand.is_solitaire())]);
+    // A table gives the flags, since the compiler would branch on them.
+    fields.part("phase", 3).copy_from_slice(&numbers_of(1 << phase as u32)[..3]);
+    fields.numbers("solitaire", [numbers_of(hand.is_solitaire().into())[0]]);
     let stakes = [hand.trick_points(), hand.last_trick_points(), view.pot(), hand.place_points(at.out.into())];
     fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
     fields.numbers("progress", [small(to_slough) * card, small(later) / small(view.game().hands().len())]);
-    let seats = view.seat().round(players);
-    let winner = Seat::new(at.best as usize);
-    for (numbers, seat) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(seats) {
-        let played = at.turn.after(seat, players).wrapping_sub(1) < in_trick;
-        let flags =
-            usize::from(played) | usize::from(led & (seat == winner)) << 1 | usize::from(seat == hand.first()) << 2;
-        let [played, winning, first, ..] = NUMBERS[flags];
-        *numbers = [played, winning, first, small(view.count(seat)) * card, POINT * view.score(seat) as f32];
+
+    let twice_round = ((1 << in_trick) - 1) << (at.turn.index() + players - in_trick);
+    let played = numbers_of((twice_round | twice_round >> players) & ((1 << players) - 1));
+    let winning = numbers_of(usize::from(led) << Seat::new(at.best as usize).index());
+    let first = numbers_of(1 << hand.first().index());
+    for (numbers, steps) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(0..) {
+        let seat = view.seat().clockwise(steps, players);
+        let count = select_unpredictable(sloughing, view.game().hand_size(), view.state.held(seat).len());
+        let [played, winning, first] = [played[seat.index()], winning[seat.index()], first[seat.index()]];
+        *numbers = [played, winning, first, small(count) * card, POINT * view.score(seat) as f32];
     }
 }
 
@@ -158,11 +170,11 @@ fn sides(cards: Cards) -> usize {
 /// A 1 for each card of the set.
 #[inline(always)]
 pub(super) fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
-    let suit = |suit: usize| (cards.bits() >> (16 * suit) & 0x1FFF) << (RANKS * suit);
     let numbers = fields.part(name, Tricks::ACTIONS);
-    let actions = suit(0) | suit(1) | suit(2) | suit(3);
-    for (numbers, byte) in numbers.chunks_mut(8).zip(actions.to_le_bytes()) {
-        numbers.copy_from_slice(&NUMBERS[usize::from(byte)][..numbers.len()]);
+    for (suit, numbers) in numbers.chunks_exact_mut(RANKS).enumerate() {
+        let ranks = (cards.bits() >> (16 * suit)) as usize;
+        numbers[..8].copy_from_slice(numbers_of(ranks));
+        numbers[RANKS - 8..].copy_from_slice(numbers_of(ranks >> (RANKS - 8)));
     }
     numbers
 }

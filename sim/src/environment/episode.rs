@@ -1,6 +1,7 @@
 //! One of an environment's games.
 
 use salad_engine::food::Knowledge;
+use salad_engine::internal::prefetch;
 use salad_engine::{Deal, Encoded, MAX_PLAYERS, Seat, View};
 
 /// What all of an environment's games share.
@@ -44,9 +45,26 @@ impl<G: Encoded> Episode<G> {
 
     #[inline(always)]
     pub(super) fn pay(&mut self, game: &G, rewards: &mut [f32]) {
+        // A copy for the usual table, whose seats fit one register.
+        if let Ok(rewards) = <&mut [f32; 4]>::try_from(&mut *rewards) {
+            let earned: [f32; 4] = std::array::from_fn(|seat| G::earned(game.view(&self.state, Seat::new(seat))));
+            *rewards = std::array::from_fn(|seat| earned[seat] - self.paid[seat]);
+            return self.paid[..4].copy_from_slice(&earned);
+        }
         for (seat, (reward, paid)) in rewards.iter_mut().zip(&mut self.paid).enumerate() {
             let earned = G::earned(game.view(&self.state, Seat::new(seat)));
             *reward = earned - std::mem::replace(paid, earned);
         }
+    }
+}
+
+/// Starts to load a state that will soon be observed. The observations push the states out of the cache.
+#[inline(always)]
+pub(super) fn prefetch_after<G: Encoded>(episodes: &[Episode<G>], index: usize) {
+    const AHEAD: usize = 4;
+    // An observation of `tricks` reads no further into its state.
+    const LINES: usize = 8;
+    if let Some(episode) = episodes.get(index + AHEAD) {
+        prefetch(&episode.state, LINES);
     }
 }

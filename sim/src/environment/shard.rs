@@ -6,7 +6,7 @@ use salad_engine::{Encoded, Move, Seat};
 
 use super::advance::advance;
 use super::arrays::Rows;
-use super::episode::{Episode, Setup};
+use super::episode::{Episode, Setup, prefetch_after};
 use crate::base::Result;
 
 pub(super) struct Shard<'a, G: Encoded> {
@@ -58,7 +58,9 @@ impl<G: Encoded> Shard<'_, G> {
         let size = rows.observations.len() / self.episodes.len();
         let players = game.players();
         let actions = game.actions();
-        for (index, episode) in self.episodes.iter_mut().enumerate() {
+        for index in 0..self.episodes.len() {
+            prefetch_after(self.episodes, index);
+            let episode = &mut self.episodes[index];
             // A new episode's row holds the last rewards of the one before.
             if episode.begun {
                 episode.pay(game, &mut rows.rewards[index * players..][..players]);

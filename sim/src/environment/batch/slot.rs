@@ -7,7 +7,7 @@ use salad_engine::{Move, Seat};
 
 use super::Outputs;
 use crate::base::{Error, Result};
-use crate::environment::episode::Episode;
+use crate::environment::episode::{Episode, prefetch_after};
 
 /// What a game keeps beside its episode.
 pub(super) struct Slot<G: Playable> {
@@ -103,7 +103,6 @@ impl<G: Playable> Shared<G> {
     pub(super) fn observe(&self, episodes: &mut [Episode<G>], writers: &mut [TensorWriter<G>], rows: &mut Outputs<'_>) {
         let game = &self.game;
         let actions = game.actions();
-        let games = episodes.len();
         for (row, episode) in episodes.iter_mut().enumerate() {
             // A new episode's row holds the last rewards of the one before.
             if episode.begun {
@@ -115,8 +114,9 @@ impl<G: Playable> Shared<G> {
             rows.done[row] |= game.turn(&episode.state).is_none();
         }
         for (writer, tensor) in writers.iter_mut().zip(&mut rows.tensors) {
-            let size = tensor.len() / games;
-            for (episode, out) in episodes.iter().zip(tensor.chunks_exact_mut(size)) {
+            let size = tensor.len() / episodes.len();
+            for (row, (episode, out)) in episodes.iter().zip(tensor.chunks_exact_mut(size)).enumerate() {
+                prefetch_after(episodes, row);
                 writer.write(game, &episode.state, self.viewer(episode), out);
             }
         }
