@@ -1,4 +1,6 @@
-use fearless_simd::{Level, dispatch, i16x32};
+use fearless_simd::Level;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Simd, i16x32};
 use salad_engine::tricks::{
     BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks, TwinWins,
 };
@@ -39,14 +41,19 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
         policy.clone().on(cpu).play_out(game, &worlds, openings, &mut found);
         assert_eq!(points(&found), expected, "{cpu:?}");
     }
-    // The width of AVX-512, on whatever this CPU has.
-    let index = game.view(worlds[0], Seat::new(0)).hand_index();
-    let scoring = policy.scorings[index].as_ref().unwrap();
-    let who = super::Players { scoring, plan: Some(&policy.plans[index]), random: &[] };
-    dispatch!(Level::baseline(), simd => {
-        super::play_out_in::<_, i16x32<_>>(simd, game, who, None, &worlds, openings, &mut found)
-    });
-    assert_eq!(points(&found), expected, "32 lanes");
+    // The width of AVX-512, on a CPU without it. Only on AVX2, since the portable path takes minutes to compile so wide.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        let index = game.view(worlds[0], Seat::new(0)).hand_index();
+        let scoring = policy.scorings[index].as_ref().unwrap();
+        let who = super::Players { scoring, plan: Some(&policy.plans[index]), random: &[] };
+        found.fill(Taken::default());
+        avx2.vectorize(
+            #[inline(always)]
+            || super::play_out_in::<_, i16x32<_>>(avx2, game, who, None, &worlds, openings, &mut found),
+        );
+        assert_eq!(points(&found), expected, "32 lanes");
+    }
 }
 
 fn house_rules() -> Rules {
@@ -160,6 +167,18 @@ fn play_to_caller(game: &Tricks, policy: &mut Policy, state: &mut State, own: Se
     }
 }
 
+/// The width of AVX-512 where there is AVX2, as in `check`, and the CPU's own elsewhere.
+fn play_to_callers_in_32_lanes(game: &Tricks, policy: &mut Policy, episodes: &mut [Opposed<'_, State>]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        return avx2.vectorize(
+            #[inline(always)]
+            || super::episodes::play_in::<_, i16x32<_>>(avx2, policy, game, episodes),
+        );
+    }
+    policy.play_to_callers(game, episodes);
+}
+
 #[test]
 fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
     let mut rng = Rng::new(7);
@@ -190,9 +209,7 @@ fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
                     policy.cpu = cpu;
                     policy.play_to_callers(&game, &mut episodes);
                 }
-                None => dispatch!(Level::baseline(), simd => {
-                    super::episodes::play_in::<_, i16x32<_>>(simd, &mut policy, &game, &mut episodes)
-                }),
+                None => play_to_callers_in_32_lanes(&game, &mut policy, &mut episodes),
             }
             assert!(states == expected, "{path:?}, {} players", game.players());
             for state in &mut states {
