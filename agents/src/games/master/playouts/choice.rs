@@ -10,7 +10,7 @@ use crate::games::master::heuristic::{LATER, OWN_SHARE};
 
 impl<S: Simd> GameLanes<'_, S> {
     /// The objective at which the hand's best food has the best chance.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn choose_objective(&self) -> Pick<S> {
         let mut scores = [self.all(-1.0); 3];
         for (score, &codes) in scores.iter_mut().zip(&self.offered[..self.face_up]) {
@@ -21,7 +21,7 @@ impl<S: Simd> GameLanes<'_, S> {
     }
 
     /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn choose_food(&self) -> Pick<S> {
         let at_stake = self.hands[self.turn.index()].score.simd_ge(self.game.rules().win_at as i32 - 1);
         let later = at_stake.select(self.all(0.0), self.all(LATER));
@@ -34,7 +34,7 @@ impl<S: Simd> GameLanes<'_, S> {
     }
 
     /// The pile whose top food adds most to the two foods held, at the face-up objectives.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn choose_pile(&self, [first, second]: &[Foods<S>; 2]) -> Pick<S> {
         let own = &self.hands[self.turn.index()];
         let mut gains = [self.all(0.0), self.all(0.0), self.all(-1.0)];
@@ -50,20 +50,20 @@ impl<S: Simd> GameLanes<'_, S> {
         best(gains)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn centres(&self, objectives: Objectives<S>) -> [f32x16<S>; HAND] {
         let [a, b, c] = &self.hands[self.turn.index()].slots;
         [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn chances_of_hand(&self, codes: i32x16<S>, now: bool) -> [f32x16<S>; HAND] {
         let objectives = Objectives::new(codes);
         self.chances(objectives, self.centres(objectives), now)
     }
 
     /// `now` is whether the objective is the one being played for, so that the foods played stand.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn chances<const N: usize>(&self, objectives: Objectives<S>, centres: [f32x16<S>; N], now: bool) -> [f32x16<S>; N] {
         let players = self.hands.len();
         let [a, b, c, d] = &self.hands[self.turn.index()].trust;
@@ -92,7 +92,7 @@ impl<S: Simd> GameLanes<'_, S> {
 }
 
 /// The first greatest score.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn best<S: Simd>([a, b, c]: [f32x16<S>; 3]) -> Pick<S> {
     let two = c.simd_gt(a.max(b));
     Pick { one: b.simd_gt(a) & !two, two }

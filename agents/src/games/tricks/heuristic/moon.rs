@@ -38,7 +38,7 @@ struct Prospect<S: Simd, V: Lanes<S>> {
 }
 
 /// `None` where it would change no lane's choice.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn prospect<S: Simd, V: Lanes<S>>(
     moon: &MoonPlan,
     seen: &Seen<V>,
@@ -74,7 +74,7 @@ fn prospect<S: Simd, V: Lanes<S>>(
 }
 
 /// The tricks that the seat would lose by leading each suit from the top, weighted by suit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
     let mut losers = seen.held[0].all(0);
     for (suit, cards) in moon.suits.iter().enumerate() {
@@ -91,7 +91,7 @@ fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
 }
 
 /// While one rival has taken everything, closes the seat's best card of a suit that costs, if it has another to play.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
     let has_rival = sole.simd_gt(NOBODY) & !sole.simd_eq(position as i16);
     let mut guarding = *seen;
@@ -107,7 +107,7 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
 }
 
 /// A hand that would have few losers once its worst cards are gone passes those on.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usual: Choice<S, V>) -> Choice<S, V> {
     let mut to_slough = seen.held[0].all(-moon.kept);
     for held in seen.held {
@@ -130,7 +130,7 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usua
     Choice::either(shoots, choice, usual)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn lead<S: Simd, V: Lanes<S>>(
     plan: &Plan,
     moon: &MoonPlan,
@@ -164,7 +164,7 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
 }
 
 /// `behind` seats have yet to play to the trick.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn follow<S: Simd, V: Lanes<S>>(
     plan: &Plan,
     moon: &MoonPlan,

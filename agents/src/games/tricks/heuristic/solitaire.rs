@@ -7,13 +7,13 @@ use super::{Choice, Seen};
 use crate::lanes::{Lanes, SUIT};
 
 /// The ranks of a row from its start downwards, and upwards.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sides(plan: &Plan) -> [i16; 2] {
     [2 * plan.start - 1, SUIT & !(plan.start - 1)]
 }
 
 /// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {
     let [up_to_start, from_start] = sides(plan);
     let mut choice = Choice::none(legal[0]);
@@ -36,7 +36,7 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V;
 }
 
 /// The worth of opening the cards further along a row. `reach` covers those up to the seat's furthest.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V) -> V {
     let w = &plan.solitaire;
     let wait = (theirs & reach).count_ones();
@@ -49,7 +49,7 @@ fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V)
 }
 
 /// Passes on the card that would wait longest.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
     let [up_to_start, from_start] = sides(plan);
     let mut choice = Choice::none(seen.held[0]);
@@ -68,7 +68,7 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
 }
 
 /// `way` is the ranks from the start to the card, and `shared` those that another card of the hand waits for too.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;
     way.count_ones().times(&w.shed_far)

@@ -19,7 +19,7 @@ pub(crate) struct Trick<V> {
     pub(crate) pot: V,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
     let usual = if plan.has_penalty_cards {
         best_slough::<S, V, true>(plan, seen)
@@ -33,7 +33,7 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
 }
 
 /// In a `PLAIN` hand the work for moons compiles away. Any other shares one copy of the code, that for penalty cards.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn lead<S: Simd, V: Lanes<S>, const PLAIN: bool>(
     plan: &Plan,
     seen: &Seen<V>,
@@ -57,7 +57,7 @@ pub(crate) fn lead<S: Simd, V: Lanes<S>, const PLAIN: bool>(
 }
 
 /// `behind` seats have yet to play to the trick.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn follow<S: Simd, V: Lanes<S>, const PLAIN: bool>(
     plan: &Plan,
     seen: &Seen<V>,
@@ -83,7 +83,7 @@ pub(crate) fn follow<S: Simd, V: Lanes<S>, const PLAIN: bool>(
 }
 
 /// Weighs each suit's highest card, its dearest and, where anything is worth taking, its lowest.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
     let outlook = Outlook::<S, V, CARDS>::new(plan, seen, 0);
     let mut choice = Choice::none(seen.held[0]);
@@ -99,7 +99,7 @@ fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &Plan, seen: &Seen
 }
 
 /// Weighs each suit's lowest card, its highest plain one and, where anything is worth taking, its highest.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V, CARDS>) -> Choice<S, V> {
     let plan = outlook.plan;
     let mut choice = Choice::none(outlook.seen.held[0]);
@@ -119,7 +119,7 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V
 
 /// Weighs four cards a lane: one duck and three ways to go over where the seat can follow, and one throw-away
 /// from each suit where it cannot. Sharing four slots spares every lane the other kind.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     outlook: &Outlook<'_, S, V, CARDS>,
     trick: &Trick<V>,
