@@ -3,8 +3,9 @@
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/salad"
 TORCH=libtorch-2.15.0
 
-# The commit whose programs and stored files every later version must keep working.
-RELEASE=d10ab221f8f482233d765d1a5577adf86d46e26c
+# The commits whose speed the benchmarks compare with: the first release, and the latest.
+FIRST_RELEASE=d10ab221f8f482233d765d1a5577adf86d46e26c
+RELEASE=93128693baf5d233d0b8e92019d0eaf0e2e725d6
 
 need_rust() {
     command -v cargo >/dev/null || PATH="$HOME/.cargo/bin:$PATH"
@@ -92,18 +93,6 @@ with_saladsim() {
     "$PYTHON" -m maturin build --locked --interpreter "$PYTHON" --out "$WHEEL_HOME/wheel" "$@"
     "$PYTHON" -m pip install --quiet --disable-pip-version-check --no-deps --target "$WHEEL_HOME" "$WHEEL_HOME"/wheel/*.whl
     export PYTHONPATH="$WHEEL_HOME"
-}
-
-# Sets SEMVER_CHECKS to cargo-semver-checks in the user's cache. Each version reads the output of a few Rusts only.
-need_semver_checks() {
-    local version=0.51.0
-    local home="$CACHE/cargo-semver-checks-$version"
-    SEMVER_CHECKS="$home/bin/cargo-semver-checks"
-    [ ! -x "$SEMVER_CHECKS" ] || return 0
-    echo "Installing cargo-semver-checks in $home. This happens once." >&2
-    # Optimising it takes far longer than it saves, and its own manifest asks for that in every dependency.
-    cargo install --quiet --locked --debug --config 'profile.dev.package."*".opt-level=0' \
-        --config profile.dev.debug=false --root "$home" "cargo-semver-checks@$version"
 }
 
 # Sets RELEASE_SOURCE to a copy of the release's files in the user's cache.
