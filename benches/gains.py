@@ -13,9 +13,9 @@ TABLES = [
     ("tricks heuristic random", None, 12_000, 2.0),
     ("tricks heuristic --players 8", None, 4000, 2.0),
     ("tricks mc heuristic --players 8", None, 8, 3.0),
-    ("master heuristic", None, 20_000, 3.0),
-    ("solo heuristic", None, 80_000, 3.0),
-    ("master mc heuristic", None, 8, 4.0),
+    ("master heuristic --knowledge casual", None, 20_000, 3.0),
+    ("solo heuristic --knowledge casual", None, 80_000, 3.0),
+    ("master mc heuristic --knowledge casual", None, 8, 4.0),
     ("tricks random", None, 40_000, 1.25),
     ("tricks heuristic", None, 40_000, 1.25),
 ]

@@ -6,7 +6,8 @@ from harness import header, row, tournament, verdict
 from strength import YARDSTICK, interval, milliseconds, minus, shown
 
 SMALL = "learned:size=small"
-FIRST = "learned:version=1"
+# The model of the first release, a fixed opponent that no later model is trained against.
+FIRST = "learned:model=agents/models/tricks.safetensors"
 SEARCH = "mc:policy=learned"
 PAR = 221.25
 UNSEEN_DECK = "configs/decks/foods-with-meat.csv"
@@ -84,7 +85,7 @@ def master(games: int, seed: str) -> None:
     """Each has one seat among `heuristic`, on the same deals."""
     header("Wins in `master`, %", "`learned`", "`mc`", "Difference", "Not clearly behind")
     for players in range(2, 6):
-        table = f"master --players {players}"
+        table = f"master --knowledge casual --players {players}"
         own, theirs = (
             [100 * win for win in results(table, [agent, "heuristic"], games // 2, seed, "win")[agent]]
             for agent in ["learned", "mc"]
@@ -100,7 +101,7 @@ def master(games: int, seed: str) -> None:
 
     header("`learned` less `heuristic`, in % of the wins", "Default deck", "Unseen deck with meat", "Clearly ahead")
     for flags in [*(f"--players {players}" for players in range(2, 6)), "--set talk=true"]:
-        tables = [f"master {flags}", f"master {flags} --deck {UNSEEN_DECK}"]
+        tables = [f"master --knowledge casual {flags} {deck}" for deck in ["", f"--deck {UNSEEN_DECK}"]]
         leads = [[100 * win for win in less_heuristic("learned", table, "win", 3 * games, seed)] for table in tables]
         row(f"`{flags}`", *map(shown, leads), verdict(all(interval(lead)[1] > 0 for lead in leads)))
 

@@ -66,8 +66,8 @@ def first_legal(_: object, masks: NDArray[np.bool_]) -> object:
     return masks.argmax(axis=1)
 
 
-def vector(opponent: str | saladsim.Policy | None, version: int = 0) -> Callable[[], float]:
-    env = saladsim.SaladVectorEnv("tricks", 1024, version=version, opponent=opponent, threads=1)
+def vector(opponent: str | saladsim.Policy | None, copy: bool = True) -> Callable[[], float]:
+    env = saladsim.SaladVectorEnv("tricks", 1024, opponent=opponent, copy=copy, threads=1)
     env.reset(seed=1)
     noise = np.random.default_rng(1).integers(1, 256, (64, *env.action_masks().shape), np.uint8)
 
@@ -127,9 +127,9 @@ def seconds(games: int, client: "Client | None") -> float:
 def environments(rounds: int) -> None:
     header("`tricks`, one core", "Steps a second", "The peer's", "Times the peer", "Target", "")
     for name, figure, target in [
-        ("The `-v1` vector environment, every seat", vector(None, 1), 600),
-        ("The `-v0` vector environment, every seat", vector(None), 1000),
-        ("The same, against three `heuristic`", vector("heuristic"), 1000),
+        ("The vector environment, every seat", vector(None), 600),
+        ("The same, with `copy=False`", vector(None, copy=False), 600),
+        ("The vector environment, against three `heuristic`", vector("heuristic"), 1000),
         ("The AEC environment", aec(), 10),
     ]:
         theirs, speed, ratio = pairs(rounds, peer(), figure)
@@ -140,10 +140,9 @@ def opponents(rounds: int) -> None:
     header(
         "A Python opponent that takes the first legal card", "Steps a second", "With `heuristic`", "Share", "Target", ""
     )
-    for version in [1, 0]:
-        policy = saladsim.Policy(first_legal, batched=True, encoding=1 + version)
-        usual, speed, share = pairs(rounds, vector("heuristic", version), vector(policy, version))
-        row(f"`-v{version}`", f"{speed:,.0f}", f"{usual:,.0f}", f"{share:.2f}", "0.25", verdict(share >= 0.25))
+    policy = saladsim.Policy(first_legal, batched=True)
+    usual, speed, share = pairs(rounds, vector("heuristic"), vector(policy))
+    row("The vector environment", f"{speed:,.0f}", f"{usual:,.0f}", f"{share:.2f}", "0.25", verdict(share >= 0.25))
 
 
 def dask(_: int) -> None:

@@ -80,8 +80,8 @@ def report(rounds: int) -> None:
         ("`tricks`, `random`", ours("tricks random --games 150k --no-csv"), 25),
         ("`tricks`, `heuristic`", ours("tricks heuristic --games 100k --no-csv"), 8),
         ("`tricks`, `heuristic` against three `random`", ours("tricks heuristic random --games 50k --no-csv"), None),
-        ("`master`, `heuristic`", ours("master heuristic --games 50k --no-csv"), 1),
-        ("`solo`, `heuristic`", ours("solo heuristic --games 200k --no-csv"), 1),
+        ("`master`, `heuristic`", ours("master heuristic --knowledge casual --games 50k --no-csv"), 1),
+        ("`solo`, `heuristic`", ours("solo heuristic --knowledge casual --games 200k --no-csv"), 1),
         ("Playouts by the heuristic, best vector path", program("playouts", "best"), 20),
         ("The same, portable path", program("playouts", "portable"), None),
         ("The same, a move at a time in the engine", program("playouts", "plain"), None),
@@ -111,7 +111,7 @@ def report(rounds: int) -> None:
     row("Two separate runs at once against one: what the machine allows", f"{ratio:.2f} times", "", "")
     *_, ratio = pairs(rounds, ours(line), ours(f"{line} --no-csv"))
     row("Extra time for writing the CSV", f"{ratio - 1:.0%}", "25% or less", verdict(ratio <= 1.25))
-    for table in ["tricks heuristic --games 200k", "tricks heuristic random --games 100k", "master --games 60k"]:
+    for table in ["tricks heuristic --games 200k", "tricks heuristic random --games 100k", "master heuristic --knowledge casual --games 60k"]:
         *_, ratio = pairs(rounds, ours(f"{table} --no-csv"), ours(f"{table} --no-csv --figures none"))
         name = table.split(" --")[0]
         row(f"Extra time for the default figures: `{name}`", f"{ratio - 1:.0%}", "10% or less", verdict(ratio <= 1.1))

@@ -22,9 +22,9 @@ MOST_MILLISECONDS = {"mc": 20}
 AGAINST_HEURISTIC = [
     ("tricks --players 5", "score", False, 1000),
     ("tricks --players 8", "score", False, 640),
-    ("master --players 3", "win", True, 2400),
-    ("master --players 5", "win", True, 2000),
-    ("solo", "score", True, 12_000),
+    ("master --knowledge casual --players 3", "win", True, 2400),
+    ("master --knowledge casual --players 5", "win", True, 2000),
+    ("solo --knowledge casual", "score", True, 12_000),
 ]
 
 
@@ -87,7 +87,7 @@ def by_knowledge(seed: str) -> None:
     levels = ["blind", "novice", "casual", "keen", "expert", "0.01", "perfect"]
     header("`heuristic`'s wins in `master`, %", *(f"`{level}`" for level in levels), "No step clearly down")
     for players in range(2, 6):
-        flags = f"heuristic:label=rest --players {players} --games 120k --seed {seed}".split()
+        flags = f"heuristic:label=rest --knowledge casual --players {players} --games 120k --seed {seed}".split()
         runs = [tournament("master", f"heuristic:label=one,knowledge={own}", *flags, column="win") for own in levels]
         wins = [run.by_deal["one"] for run in runs]
         holds = all(interval(minus(more, less))[2] >= 0 for less, more in pairwise(wins))

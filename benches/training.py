@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness import BUILD, header, row, verdict
+from harness import BUILD, ROOT, header, row, verdict
 from learning import FIRST, PAR, results
 from strength import interval, shown
 
@@ -20,7 +20,7 @@ def trained(minutes: float, *flags: str) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "bot.safetensors"
         options = ["--minutes", str(minutes), "--device", "cpu", "--out", str(model), *flags]
-        subprocess.run([BUILD / "salad", "train", "tricks", *options], check=True, stdout=sys.stderr)
+        subprocess.run([BUILD / "salad", "train", "tricks", *options], check=True, stdout=sys.stderr, cwd=ROOT)
         steps = Path(folder, "bot.train", "curve.csv").read_text().splitlines()[-1].split(",")[0]
         yield f"learned:label=bot,model={model}", f"{int(steps) / 1e6:.1f}"
 

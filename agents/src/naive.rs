@@ -5,7 +5,8 @@ const SPREAD: f32 = 0.5;
 
 /// Takes its guesses at face value, and knows nothing of the deck's other values.
 ///
-/// It plays `master` and `solo`. With no guesses, it plays at random.
+/// It plays `master` and `solo`. With no guesses, it plays at random. In table talk it tells the truth, and follows
+/// some of the advice that it gets: see [`trust`](Self::trust).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Naive;
 

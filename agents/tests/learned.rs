@@ -3,12 +3,21 @@
 use std::sync::Arc;
 
 use salad_agents::internal::BatchEvaluator;
-use salad_agents::{Agent, Heuristic, Learned, Model, Playable, Table, play};
+use salad_agents::{Agent, Heuristic, Learned, Model, ModelError, Playable, Table, play};
 use salad_engine::food::{Deck, FoodCard, Knowledge};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Placement, Solo};
 use salad_engine::tricks::{self, Tricks};
 use salad_engine::{Deal, Rng, Seat};
+
+/// The model of the first release, which is a plain file of format 1.
+fn first_model<G: Playable>() -> Result<Model, ModelError> {
+    Model::from_bytes(&std::fs::read(format!("{}/models/{}.safetensors", env!("CARGO_MANIFEST_DIR"), G::NAME)).unwrap())
+}
+
+fn casual() -> Knowledge {
+    "casual".parse().unwrap()
+}
 
 fn tricks(players: usize) -> Tricks {
     Tricks::new(&tricks::Rules::default(), players).unwrap()
@@ -40,7 +49,7 @@ fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<G::State> {
 
 /// Every legal action gets one finite score, with the same bits in a batch of any size.
 fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
-    for model in [Model::embedded::<G>(), Model::small::<G>(), Model::large::<G>()] {
+    for model in [first_model::<G>(), Model::small::<G>(), Model::large::<G>()] {
         assert_scores_of(&model.unwrap(), game, knowledge);
     }
 }
@@ -74,30 +83,30 @@ fn assert_scores_of<G: Playable>(model: &Model, game: &G, knowledge: Knowledge) 
 #[test]
 fn scores_are_sound_in_any_batch_and_under_any_rules() {
     for players in [4, 7, 8] {
-        assert_scores_are_sound(&tricks(players), Knowledge::default());
+        assert_scores_are_sound(&tricks(players), casual());
     }
     let mut wide = master::Rules::default();
     wide.talk = true;
     wide.hand_size = vec![5, 1, 2];
     wide.offered = 6;
     wide.simultaneous = true;
-    assert_scores_are_sound(&Master::new(&wide, 3, &Deck::default()).unwrap(), Knowledge::default());
+    assert_scores_are_sound(&Master::new(&wide, 3, &Deck::default()).unwrap(), casual());
     for hand_size in [2, 8] {
         let mut rules = solo::Rules::default();
         rules.hand_size = hand_size;
-        assert_scores_are_sound(&Solo::new(&rules, &Deck::default()).unwrap(), Knowledge::default());
+        assert_scores_are_sound(&Solo::new(&rules, &Deck::default()).unwrap(), casual());
     }
     let mut odd = tricks::Rules::default();
     odd.must_follow_suit = false;
     odd.points.values_mut().zip([0, -100_000, 7].into_iter().cycle()).for_each(|(points, value)| *points = value);
-    assert_scores_are_sound(&Tricks::new(&odd, 4).unwrap(), Knowledge::default());
+    assert_scores_are_sound(&Tricks::new(&odd, 4).unwrap(), casual());
 
     let alike = (0..17).map(|food| FoodCard::new(&food.to_string(), [0.0, 1.0, f64::from(food % 2), 1e-9]).unwrap());
     let mut ends = solo::Rules::default();
     ends.placement = Placement::Ends;
     ends.allow_equal = false;
     for deck in [Deck::default(), Deck::new(alike.collect()).unwrap()] {
-        for knowledge in [Knowledge::BLIND, Knowledge::default(), Knowledge::PERFECT] {
+        for knowledge in [Knowledge::BLIND, casual(), Knowledge::PERFECT] {
             [2, 5].into_iter().for_each(|players| assert_scores_are_sound(&master(players, &deck), knowledge));
             for rules in [&solo::Rules::default(), &ends] {
                 assert_scores_are_sound(&Solo::new(rules, &deck).unwrap(), knowledge);
@@ -116,7 +125,7 @@ enum Size {
 /// The mean score of `learned` in seat 0, against heuristics, and that of `heuristic` in its place.
 fn means<G: Playable>(game: &G, size: Size, games: u64, knowledge: Knowledge) -> [f64; 2] {
     let model = match size {
-        Size::First => Model::embedded::<G>(),
+        Size::First => first_model::<G>(),
         Size::Small => Model::small::<G>(),
         Size::Large => Model::large::<G>(),
     };
@@ -140,14 +149,14 @@ fn the_embedded_models_play_well() {
         (Size::Large, 4, 40.0),
         (Size::Large, 8, 30.0),
     ] {
-        let [learned, heuristic] = means(&tricks(players), size, 600, Knowledge::default());
+        let [learned, heuristic] = means(&tricks(players), size, 600, casual());
         assert!(learned < heuristic - lead, "{learned} {heuristic}");
     }
     for size in [Size::First, Size::Small, Size::Large] {
-        let [learned, heuristic] = means(&master(4, &Deck::default()), size, 3000, Knowledge::default());
+        let [learned, heuristic] = means(&master(4, &Deck::default()), size, 3000, casual());
         assert!(learned > heuristic, "{learned} {heuristic}");
         let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
-        let [learned, heuristic] = means(&solo, size, 4000, Knowledge::default());
+        let [learned, heuristic] = means(&solo, size, 4000, casual());
         assert!(learned > heuristic - 0.15, "{learned} {heuristic}");
         assert_eq!(means(&solo, size, 20, Knowledge::PERFECT), [60.0; 2]);
     }
@@ -162,7 +171,7 @@ fn the_embedded_models_take_under_five_megabytes() {
 
 #[test]
 fn a_model_says_what_it_does_not_fit() {
-    let model = Model::embedded::<Tricks>().unwrap();
+    let model = first_model::<Tricks>().unwrap();
     assert_eq!((model.origin().game.as_str(), &model.origin().players[..]), ("tricks", &[4][..]));
     assert!(model.origin().command.starts_with("salad train tricks") && model.origin().rules[0]["slough"] == 3);
     assert!(model.check(&tricks(5)).unwrap_err().to_string().contains("trained for 4 players, not 5"));
@@ -170,8 +179,19 @@ fn a_model_says_what_it_does_not_fit() {
 }
 
 #[test]
+fn a_model_plays_under_other_rules_only_when_asked_to() {
+    let model = Arc::new(Model::large::<Tricks>().unwrap());
+    let mut rules = tricks::Rules::default();
+    rules.slough = 1;
+    let game = Tricks::new(&rules, 4).unwrap();
+    let refusal = Learned::new(&game, model.clone()).err().unwrap().to_string();
+    assert!(refusal.contains("never trained under these rules (they change slough)"), "{refusal}");
+    assert!(Learned::under_any_rules(&game, model).is_ok());
+}
+
+#[test]
 fn damage_is_found_and_never_panics() {
-    assert_damage_is_found(Model::embedded::<Solo>().unwrap());
+    assert_damage_is_found(first_model::<Solo>().unwrap());
     assert_damage_is_found(Model::small::<Solo>().unwrap());
     assert_damage_is_found(Model::large::<Solo>().unwrap());
 }

@@ -10,9 +10,6 @@ use crate::{Deal, Error, Game, Move, Seat, View};
 /// There are two versions. Version 1 is small, and cannot express every rule. Version 2 has every rule and the
 /// history, in one layout for every table. A game starts with the first that can express its rules.
 pub trait Encoded: Game {
-    /// The version under the default rules. See [`encoding`](Self::encoding).
-    const ENCODING: u32;
-
     /// How many actions version 1 has, whatever the table or the deck. See [`actions`](Self::actions).
     const ACTIONS: usize;
 

@@ -28,7 +28,7 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// The number of seats.
     fn players(&self) -> usize;
 
-    /// Deals a game. `knowledge` is by seat; seats past its end get the default, and `tricks` ignores it.
+    /// Deals a game. `knowledge` is by seat; seats past its end get `people`, and `tricks` ignores it.
     fn start(&self, deal: Deal, knowledge: &[Knowledge]) -> Self::State;
 
     /// The same, over a state of this game that is done with. That spares copying one.

@@ -209,11 +209,11 @@ fn master_worlds_weigh_the_seats_own_guesses() {
         let state = game.start(Deal::new(2, deal as u64), &[knowledge]);
         let view = game.view(&state, me);
         let mut unseen = CALORIES.to_vec();
-        for food in view.hand(other).into_iter().flatten() {
+        for food in view.slots(other).flatten() {
             unseen.remove(unseen.iter().position(|&value| Some(value) == food.value(Nutrient::Calorie)).unwrap());
         }
         let guesses: Vec<_> =
-            view.hand(me).into_iter().flatten().chain(view.tops()).map(|food| food.level(Nutrient::Calorie)).collect();
+            view.slots(me).flatten().chain(view.tops()).map(|food| food.level(Nutrient::Calorie)).collect();
         let mut weights = BTreeMap::new();
         for (values, weight) in posterior(&guesses, &unseen, 2.5, knowledge.sigma().unwrap_or(1.0)) {
             *weights.entry(values[..3].to_vec()).or_default() += weight;
@@ -222,12 +222,12 @@ fn master_worlds_weigh_the_seats_own_guesses() {
         // The other seat sees what a world has dealt to this one.
         assert_frequencies(&weights, || {
             game.view(worlds.draw(&mut rng), other)
-                .hand(me)
+                .slots(me)
                 .map(|food| food.unwrap().value(Nutrient::Calorie).unwrap() as u64)
-                .to_vec()
+                .collect::<Vec<_>>()
         });
         let [first, second] =
-            [(); 2].map(|()| game.view(worlds.draw(&mut rng), other).hand(other)[0].unwrap().levels());
+            [(); 2].map(|()| game.view(worlds.draw(&mut rng), other).slots(other).flatten().next().unwrap().levels());
         assert_ne!(first, second, "the other seat's guesses are drawn again");
     }
 }
@@ -246,7 +246,7 @@ fn solo_worlds_weigh_the_whole_hand_together() {
         unseen.remove(
             unseen.iter().position(|&value| Some(value) == view.starting_food().value(Nutrient::Calorie)).unwrap(),
         );
-        let guesses = view.hand().map(|food| food.unwrap().level(Nutrient::Calorie));
+        let guesses: [_; 5] = std::array::from_fn(|slot| view.slot(slot).unwrap().level(Nutrient::Calorie));
         let mut weights = BTreeMap::new();
         for (values, weight) in posterior(&guesses, &unseen, 2.5, knowledge.sigma().unwrap_or(1.0)) {
             *weights.entry(vec![values[0], values[4]]).or_default() += weight;

@@ -6,14 +6,17 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use salad_engine::Rng;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use crate::base::files::replace;
+use crate::base::text::json;
 use crate::base::{Error, RUNS, Result, Subject, require};
 use crate::config::{Config, Out};
 use crate::plan::Outline;
+use crate::plan::resolved::Resolved;
 use crate::run::Run;
 use crate::stats::habit::Habit;
 use crate::stats::summary::{Figure, Summary};
@@ -80,7 +83,20 @@ impl Measurement {
     }
 }
 
+/// A finished job. Its JSON is the job's `summary.json`.
+#[derive(Serialize)]
+pub(crate) struct Finished<T> {
+    #[serde(flatten)]
+    pub(crate) results: T,
+    pub(crate) notices: Vec<String>,
+    /// A notice for each earlier file of results that had other content, and was kept under another name.
+    #[serde(skip)]
+    pub(crate) kept_files: Vec<String>,
+}
+
 pub(crate) struct Experiment<'a> {
+    /// The notices that the results will keep.
+    pub(crate) notices: Vec<String>,
     folder: Folder,
     journal: Journal,
     stage: Stage,
@@ -92,12 +108,20 @@ pub(crate) struct Experiment<'a> {
 impl<'a> Experiment<'a> {
     /// Starts the job's folder, or takes up the `stored` one.
     pub(crate) fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut Watch<'a>) -> Result<Self> {
+        let mut options = plan.outline.options.clone();
         let folder = match stored {
-            Some(path) => reopen(config, plan, path)
+            Some(path) => reopen(config, &mut options, path)
                 .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))?,
             None => create(config, plan)?,
         };
-        Ok(Self { journal: Journal::open(&folder.path)?, folder, stage: Stage::default(), watch, games: 0 })
+        Ok(Self {
+            notices: options.notices.all(),
+            journal: Journal::open(&folder.path)?,
+            folder,
+            stage: Stage::default(),
+            watch,
+            games: 0,
+        })
     }
 
     pub(crate) fn path(&self) -> PathBuf {
@@ -129,18 +153,19 @@ impl<'a> Experiment<'a> {
         Ok(measurement)
     }
 
-    /// Writes the results, and the summary last. Returns a notice for each file with other content that it kept.
-    pub(crate) fn finish(self, files: &[(&str, Vec<u8>)], summary: &str) -> Result<Vec<String>> {
-        let mut notices = Vec::new();
+    /// Writes the other `files`, and then the summary of the `results`.
+    pub(crate) fn finish<T: Serialize>(self, files: &[(&str, Vec<u8>)], results: T) -> Result<Finished<T>> {
+        let mut kept_files = Vec::new();
         for (name, content) in files {
             let path = self.folder.path.join(name);
             if std::fs::read(&path).is_ok_and(|found| found != *content) {
-                notices
+                kept_files
                     .push(format!("the earlier {name} is kept as {}", self.folder.set_aside(name, "old")?.display()));
             }
             replace(&path, content)?;
         }
-        replace(&self.folder.path.join(SUMMARY), summary.as_bytes()).map(|()| notices)
+        let finished = Finished { results, notices: self.notices.into_iter().unique().collect(), kept_files };
+        replace(&self.folder.path.join(SUMMARY), json(&finished).as_bytes()).map(|()| finished)
     }
 }
 
@@ -158,15 +183,15 @@ fn create(config: &Config, plan: &Plan) -> Result<Folder> {
     }
 }
 
-fn reopen(config: &Config, plan: &Plan, path: &Path) -> Result<Folder> {
+fn reopen(config: &Config, options: &mut Resolved, path: &Path) -> Result<Folder> {
     let mut folder = Folder::open(path.to_owned())?;
     let mut saved = store::saved_options(path)?;
-    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&plan.outline.options.versions));
+    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&options.versions));
     let changes: Vec<String> = changes.collect();
     require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
     folder.go_on()?;
-    let games = toml::Value::from(plan.outline.options.games as i64);
-    if saved.insert("games".to_owned(), games.clone()) != Some(games) {
+    options.go_on_from(&saved);
+    if options.resize(&mut saved) {
         folder.drop_summary()?;
         folder.save_options(&saved, &[])?;
     }

@@ -28,6 +28,7 @@ mod experiment;
 mod fit;
 mod fuzz;
 mod games;
+mod migrate;
 mod plan;
 mod profiles;
 mod record;
@@ -73,6 +74,6 @@ pub mod internal {
     pub use crate::plan::env_spec::EnvSpec;
     pub use crate::record::record;
     pub use crate::session::state::{GameState, render};
-    pub use crate::store::check_free;
+    pub use crate::store::{check_free, setting};
     pub use crate::training::{Point, Round, Store, TrainPlan};
 }

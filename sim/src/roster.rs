@@ -16,6 +16,9 @@ use crate::spec::{Builder, OptionHelp, Spec};
 /// The largest budget of a search. A decision then takes seconds to minutes.
 const MAX_BUDGET: u32 = 1_000_000;
 
+/// The option that plays a model under rules that it was never trained for.
+pub(crate) const ANY_RULES: &str = "any_rules";
+
 const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
 
 /// The default budgets where a network plays on, which is far slower.
@@ -38,12 +41,10 @@ pub(crate) struct Resources<'a> {
     pub(crate) played: bool,
     /// The file that named the agent, unless the user trusts it to start programs.
     pub(crate) untrusted: Option<&'a Path>,
-    /// Whether a stored run names it, and has no version for it. Outside bots were then always shared.
-    pub(crate) unversioned: bool,
-    /// For the agent to set.
+    /// What the agent could remember. The agent's builder sets this.
     pub(crate) memory: Memory,
-    /// The same: the version of any observations that it is sent.
-    pub(crate) encoding: Option<u32>,
+    /// Whether the agent's models may play under rules that they were not trained for. The builder sets this too.
+    pub(crate) any_rules: bool,
 }
 
 /// Which model `learned` plays.
@@ -53,7 +54,6 @@ pub(crate) enum ModelName<'a> {
     Small,
     /// The same, for an agent that does without it where it does not fit.
     SmallIfItFits,
-    Version1,
     /// A path as the user wrote it.
     File(&'a str),
 }
@@ -77,6 +77,7 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         "heuristic",
         "who plays on: heuristic, or with a smaller budget, learned or a model's file",
     );
+    let any_rules = OptionHelp::new(ANY_RULES, false, "lets a model play under rules that it was never trained for");
     vec![
         BuiltIn {
             name: "random",
@@ -87,10 +88,10 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         BuiltIn {
             name: "naive",
             help: "in the food games, a newcomer who takes every guess at face value",
-            options: Vec::new(),
-            build: |_, _| {
+            options: G::naive_options(),
+            build: |spec, _| {
                 let games = those_that(|game| game.has_food);
-                G::naive().ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
+                G::naive(spec)?.ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
             },
         },
         BuiltIn {
@@ -102,7 +103,7 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
         BuiltIn {
             name: "mc",
             help: "flat Monte Carlo search",
-            options: vec![worlds.clone(), goal.clone(), policy.clone()],
+            options: vec![worlds.clone(), goal.clone(), policy.clone(), any_rules.clone()],
             build: |spec, resources| {
                 search(spec, resources, Search::flat, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
             },
@@ -114,6 +115,7 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
                 OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
                 goal.clone(),
                 policy.clone(),
+                any_rules.clone(),
             ],
             build: |spec, resources| {
                 search(spec, resources, Search::tree, "iterations", [Search::<G>::ITERATIONS, NETWORK_ITERATIONS])
@@ -125,14 +127,14 @@ pub(crate) fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             options: vec![
                 OptionHelp::new("model", "embedded", "a file from salad train"),
                 OptionHelp::new("size", "large", "small is for millions of games"),
-                OptionHelp::new("version", "latest", "1 is the first embedded models, which never change"),
+                any_rules.clone(),
             ],
             build: learned,
         },
         BuiltIn {
             name: "cheater",
             help: "mc on the true state, to show what hidden information is worth",
-            options: vec![worlds, goal, policy],
+            options: vec![worlds, goal, policy, any_rules],
             build: |spec, resources| {
                 search(spec, resources, Search::cheater, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
             },
@@ -182,8 +184,11 @@ fn search<G: SimGame>(
         those_that(|game| game.lowest_wins()),
         G::NAME
     );
-    let names = match spec.take("policy", Ok)?.filter(|_| !resources.played) {
-        None | Some("heuristic") => None,
+    let network = spec.take("policy", Ok)?.filter(|&policy| policy != "heuristic");
+    resources.any_rules = spec.flag(ANY_RULES)?;
+    require!(network.is_some() || !resources.any_rules, "{ANY_RULES} is for a search whose policy is a model");
+    let names = match network.filter(|_| !resources.played) {
+        None => None,
         Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
         Some(path) => Some([ModelName::File(path); 2]),
     };
@@ -205,6 +210,7 @@ fn search<G: SimGame>(
 
 fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
     let name = model_name(spec)?;
+    resources.any_rules = spec.flag(ANY_RULES)?;
     if resources.played {
         // It will make no move.
         return Ok(Arc::new(|_| Box::new(Random)));
@@ -215,37 +221,23 @@ fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Re
 
 /// Takes the options of `learned`.
 pub(crate) fn model_name<'a>(spec: &mut Spec<'a>) -> Result<ModelName<'a>> {
-    let one_of = |what: &'static str, words: [&'static str; 2]| {
-        move |word: &str| {
-            require!(words.contains(&word), "{}", unknown(what, word, &words));
-            Ok(word == words[1])
-        }
-    };
     let path = spec.take("model", Ok)?;
-    let small = spec.take("size", one_of("size", ["large", "small"]))?;
-    let first = spec.take("version", one_of("version", ["latest", "1"]))?;
-    require!(
-        path.is_none() || small.or(first).is_none(),
-        "size and version choose among the embedded models, so neither goes with model"
-    );
-    require!([small, first] != [Some(true); 2], "version 1 has no small model");
-    Ok(match path {
-        Some(path) => ModelName::File(path),
-        None if small == Some(true) => ModelName::Small,
-        None if first == Some(true) => ModelName::Version1,
-        None => ModelName::Large,
-    })
+    let size = spec.take("size", |word| match word {
+        "large" => Ok(ModelName::Large),
+        "small" => Ok(ModelName::Small),
+        _ => Err(Error::bad_input(unknown("size", word, &["large", "small"]))),
+    })?;
+    require!(path.is_none() || size.is_none(), "size chooses among the embedded models, so it does not go with model");
+    Ok(path.map(ModelName::File).or(size).unwrap_or(ModelName::Large))
 }
 
 fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
     if let Some(file) = resources.untrusted.map(Path::display) {
         return Err(Error::bad_input(format!("{file} would start this program. If you trust it, add --allow-exec")));
     }
-    let shared = bots::take_shared(spec)?.unwrap_or(resources.unversioned);
+    let shared = spec.flag("shared")?;
     resources.memory = if shared { Memory::Everything } else { Memory::OwnSeat };
-    let observed = bots::Observed::take(spec)?;
-    resources.encoding = observed.map(|observed| observed.encoding);
-    bots::builder(spec, shared, observed, !resources.played)
+    bots::builder(spec, shared, !resources.played)
 }
 
 pub(crate) fn parse_budget(text: &str) -> Result<u32> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
+use std::str::{FromStr, ParseBoolError};
 use std::sync::Arc;
 
 use salad_agents::Agent;
@@ -76,6 +76,24 @@ impl<'a> Spec<'a> {
                 Error::bad_input(format!("{text:?} is not a number from {} to {}", range.start(), range.end()))
             })
         })
+    }
+
+    /// Takes an option that is `true` or `false`. One that is left out is false.
+    pub(crate) fn flag(&mut self, key: &'static str) -> Result<bool> {
+        let refuse = |word: &str, cause| Error::bad_input(format!("{word:?} is neither true nor false")).because(cause);
+        Ok(self.take(key, |word| word.parse().map_err(|cause: ParseBoolError| refuse(word, cause)))?.unwrap_or(false))
+    }
+
+    /// The value of an option, which stays to be taken.
+    pub(crate) fn get(&self, key: &str) -> Option<&'a str> {
+        self.options.iter().find(|(other, _)| *other == key).map(|(_, value)| *value)
+    }
+
+    /// Gives an option this value, unless the text has given it one.
+    pub(crate) fn fill_in(&mut self, key: &'static str, value: &'static str) {
+        if self.get(key).is_none() {
+            self.options.push((key, value));
+        }
     }
 
     /// Refuses any option that nobody asked for.

@@ -10,6 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["bots", "session", "fit"],
     &["roster"],
     &["config"],
+    &["migrate"],
     &["plan"],
     &["aggregate"],
     &["executor"],

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use salad_engine::View;
 use salad_engine::internal::Tensors;
+use salad_engine::{RuleSet, View};
+use serde_json::{Value, json};
 
 use super::{FeatureBatch, Format};
 
@@ -45,6 +46,9 @@ pub trait Featurize: Tensors {
     /// Finds things in it.
     fn parts(&self) -> Self::Parts;
 
+    /// The rule keys that have other values here than in `trained`, a set of rules from a model's file.
+    fn keys_unlike(&self, trained: &Value) -> Vec<String>;
+
     /// Whether these rules ever give a seat a choice under this head.
     fn needs(&self, head: usize) -> bool;
 
@@ -63,13 +67,21 @@ pub trait Featurize: Tensors {
     }
 }
 
+/// Serves [`Featurize::keys_unlike`]. A key that was added after the model was trained had its default.
+pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String> {
+    // A fixed nutrient is only the game after that choice, and titles change no move.
+    let keys = R::KEYS.iter().map(|(key, _)| *key).filter(|key| !["nutrient", "titles"].contains(key));
+    let [now, usual] = [json!(rules), json!(R::default())];
+    keys.filter(|&key| *trained.get(key).unwrap_or(&usual[key]) != now[key]).map(str::to_owned).collect()
+}
+
 /// The files of the models that come with the library.
 #[derive(Clone, Copy)]
 pub struct Embedded {
     /// What `learned` plays.
     pub large: &'static [u8],
-    /// What `learned:version=1` plays.
-    pub version_1: &'static [u8],
+    /// The model that `learned` played in the first release. It is here so that stored runs can still be resumed.
+    pub retired: &'static [u8],
     /// What `learned:size=small` plays.
     pub small: &'static [u8],
 }
@@ -78,7 +90,7 @@ macro_rules! embedded {
     ($game:literal) => {
         Embedded {
             large: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-large.safetensors")),
-            version_1: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, ".safetensors")),
+            retired: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, ".safetensors")),
             small: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-small.safetensors")),
         }
     };

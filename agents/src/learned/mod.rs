@@ -34,9 +34,15 @@ pub struct Learned<G: Playable> {
 }
 
 impl<G: Playable> Learned<G> {
-    /// A player for this game, if the model fits it.
+    /// A player for this game, if the model was trained for its table and its rules.
     pub fn new(game: &G, model: Arc<Model>) -> Result<Self, ModelError> {
         model.check(game)?;
+        Ok(Self::unchecked(game, model))
+    }
+
+    /// A player that also takes on rules that the model was never trained for. It may play them worse than random.
+    pub fn under_any_rules(game: &G, model: Arc<Model>) -> Result<Self, ModelError> {
+        model.check_playable(game)?;
         Ok(Self::unchecked(game, model))
     }
 

@@ -107,12 +107,6 @@ impl Model {
         Self::from_bytes(G::EMBEDDED.large)
     }
 
-    /// The first model that came with the library, which never changes: for 4 players in `tricks`, and any table in the
-    /// food games.
-    pub fn embedded<G: Playable>() -> Result<Self, ModelError> {
-        Self::from_bytes(G::EMBEDDED.version_1)
-    }
-
     /// The small model that comes with the library, for millions of games: 4 to 8 players in `tricks`, and any table
     /// in the food games.
     pub fn small<G: Playable>() -> Result<Self, ModelError> {
@@ -158,15 +152,29 @@ impl Model {
         &self.origin
     }
 
-    /// Says why it cannot play this game, if it cannot. Other points, decks and knowledge are no obstacle.
+    /// Refuses a game, a table or rules that the model was not trained for. Any deck and any knowledge are fine.
     pub fn check<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
+        self.check_playable(game)?;
+        let nearest = self.origin.rules.iter().map(|trained| game.keys_unlike(trained)).min_by_key(Vec::len);
+        match nearest {
+            Some(keys) if keys.is_empty() => Ok(()),
+            keys => Err(unsuited(format!(
+                "the model was never trained under these rules{}, and may play them worse than random",
+                keys.map(|keys| format!(" (they change {})", keys.join(", "))).unwrap_or_default()
+            ))),
+        }
+    }
+
+    /// Refuses only a game in which the model cannot make its moves at all.
+    #[doc(hidden)]
+    pub fn check_playable<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
         self.check_shape::<G>()?;
         let players = game.players();
         let name = G::NAME;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
-            let fits = Self::large::<G>().is_ok_and(|large| large.origin.players.contains(&players));
-            let other = if fits { "play plain learned, or " } else { "" };
+            let fits = |large: Self| large.origin.players.contains(&players) && large.check(game).is_ok();
+            let other = if Self::large::<G>().is_ok_and(fits) { "play plain learned, or " } else { "play mc, or " };
             return Err(unsuited(format!(
                 "it was trained for {} players, not {players}; {other}train one with `salad train {name} --players \
                  {players}`",
@@ -185,7 +193,7 @@ impl Model {
     /// Whether it can play this game, and its features tell it of every rule.
     #[doc(hidden)]
     pub fn understands<G: Playable>(&self, game: &G) -> bool {
-        self.check(game).is_ok() && game.least_encoding() <= self.origin.encoding
+        self.check_playable(game).is_ok() && game.least_encoding() <= self.origin.encoding
     }
 
     #[doc(hidden)]

@@ -13,7 +13,7 @@ const FEATURE_LIMIT: f32 = 128.0;
 /// One array about a seat's position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tensor {
-    /// In the game's encoding.
+    /// All that the seat knows, in encoding 2.
     Observation,
     /// A row for each action: a flag for each head, and then what a model of the newest format reads.
     Features,
@@ -56,7 +56,6 @@ impl FromStr for Tensor {
 /// Writes one [`Tensor`] of one game.
 pub struct TensorWriter<G: Featurize> {
     tensor: Tensor,
-    encoding: u32,
     shape: Vec<usize>,
     /// The length of an observation.
     observed: usize,
@@ -65,9 +64,9 @@ pub struct TensorWriter<G: Featurize> {
 }
 
 impl<G: Featurize> TensorWriter<G> {
-    /// For observations and actions of this version, which must be able to express the game's rules.
-    pub fn new(game: &G, tensor: Tensor, encoding: u32) -> Self {
-        let observed = game.layout_in(encoding).iter().map(|(_, length)| length).sum();
+    /// A writer whose observations and actions are those of encoding 2, which can express any rules.
+    pub fn new(game: &G, tensor: Tensor) -> Self {
+        let observed = game.layout_in(2).iter().map(|(_, length)| length).sum();
         let format = match tensor {
             Tensor::Features => Some(Format::NEWEST),
             Tensor::Features1 => Some(Format::Floats),
@@ -75,13 +74,13 @@ impl<G: Featurize> TensorWriter<G> {
         };
         let inputs = format.iter().flat_map(|&format| G::heads(format, 2)).map(|head| head.inputs).max();
         let shape = match (tensor, inputs) {
-            (_, Some(inputs)) => vec![actions::<G>(encoding), G::HEADS.len() + inputs],
+            (_, Some(inputs)) => vec![G::ACTIONS_2, G::HEADS.len() + inputs],
             (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
             (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
             _ => vec![observed],
         };
         let reader = format.map(|format| BatchEvaluator::of_format(game, format, 2));
-        Self { tensor, encoding, shape, observed, reader }
+        Self { tensor, shape, observed, reader }
     }
 
     /// The array's shape.
@@ -92,11 +91,6 @@ impl<G: Featurize> TensorWriter<G> {
     /// How many numbers it has.
     pub fn size(&self) -> usize {
         self.shape.iter().product()
-    }
-
-    /// How many actions its encoding has.
-    pub fn actions(&self) -> usize {
-        actions::<G>(self.encoding)
     }
 
     /// The bounds of each number, with those of an observation of version 2.
@@ -136,13 +130,9 @@ impl<G: Featurize> TensorWriter<G> {
     pub fn write_visible(&mut self, view: View<'_, G>, out: &mut [f32]) {
         match &mut self.reader {
             Some(reader) => write_features(reader, view, self.shape[1], out),
-            None => G::encode_in(self.encoding, view, out),
+            None => G::encode_in(2, view, out),
         }
     }
-}
-
-fn actions<G: Featurize>(encoding: u32) -> usize {
-    if encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 }
 }
 
 fn write_features<G: Featurize>(reader: &mut BatchEvaluator<G>, view: View<'_, G>, width: usize, out: &mut [f32]) {

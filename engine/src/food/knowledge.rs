@@ -112,10 +112,10 @@ impl Knowledge {
     }
 }
 
-/// `casual`.
+/// `people`: the guesses of real people.
 impl Default for Knowledge {
     fn default() -> Self {
-        Self::LEVELS[2]
+        Profile::people().knowledge()
     }
 }
 

@@ -82,8 +82,9 @@ impl ShuffledDeck {
             *places = table.places[usize::from(food)];
         }
         *seen = [0; MAX_FOODS];
-        *sigmas = [sigma_of(&Knowledge::default()); MAX_PLAYERS];
-        *profiles = [PLAIN; MAX_SEATS];
+        // A seat that is given no knowledge has that of `people`, the first profile of every table.
+        *sigmas = [sigma_of(&table.populations[0].profile.knowledge()); MAX_PLAYERS];
+        *profiles = [0; MAX_SEATS];
         *nameless = false;
         *noise = deal.key(Purpose::Guesses);
         cached.iter_mut().for_each(|cached| cached.cards = GuessCache::NONE.cards);
@@ -96,6 +97,7 @@ impl ShuffledDeck {
     #[inline(always)]
     fn set_knowledge(&mut self, table: &FoodTable, seat: usize, knowledge: &Knowledge) {
         self.sigmas[seat] = sigma_of(knowledge);
+        self.profiles[seat] = PLAIN;
         if knowledge.is_profile()
             && let Some(place) = table.place_of(knowledge)
         {
@@ -106,7 +108,6 @@ impl ShuffledDeck {
 
     /// Puts another person in a seat, with guesses of their own.
     pub(crate) fn reseat(&mut self, table: &FoodTable, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
-        self.profiles[seat.index()] = PLAIN;
         self.set_knowledge(table, seat.index(), &knowledge);
         self.nameless = true;
         self.noise = Deal::random(rng).key(Purpose::Guesses);

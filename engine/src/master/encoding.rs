@@ -17,7 +17,6 @@ pub(super) const FIRST_FURTHER: [usize; 4] = {
 };
 
 impl Encoded for Master {
-    const ENCODING: u32 = 1;
     const ACTIONS: usize = FIRST_ACTION[Phase::Over as usize];
     const ACTIONS_2: usize = FIRST_FURTHER[3];
 
@@ -65,7 +64,7 @@ impl Encoded for Master {
         let round = view.round();
         let players = view.players();
         let seats = view.seat().round(players);
-        for food in seats.clone().flat_map(|seat| view.hand(seat)) {
+        for food in seats.clone().flat_map(|seat| view.first_slots(seat)) {
             standardizer.food(fields, "hands", food);
         }
         for seat in seats.clone() {
@@ -79,7 +78,7 @@ impl Encoded for Master {
             fields.one_of(
                 "named",
                 HAND,
-                named.and_then(|named| view.hand(seat).iter().position(|&food| food == Some(named))),
+                named.and_then(|named| view.first_slots(seat).iter().position(|&food| food == Some(named))),
             );
         }
         objective(fields, "objective", round.map(Round::objective));

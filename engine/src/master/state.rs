@@ -232,6 +232,12 @@ impl State {
         moves.for_each(|step| self.play::<false>(game, step));
     }
 
+    /// Makes it as if the seat had stayed silent in this round, to find out what its claim changes.
+    #[doc(hidden)]
+    pub fn forget_claim(&mut self, speaker: Seat) {
+        self.rounds.last_mut().into_iter().for_each(|round| round.claims[speaker.index()] = None);
+    }
+
     pub(super) fn showing(&self, seat: Seat) -> Showing {
         let [a, b, c, d, e] = self.hands[seat.index()].map(filled);
         let [first, second] = self.piles.tops();

@@ -14,13 +14,6 @@ impl<'a> View<'a, Master> {
     }
 
     #[inline(always)]
-    fn foods(self, hands: &Hands, seat: Seat) -> [Option<Food<'a>>; HAND] {
-        // Spelt out, because `array::map` does not always inline.
-        let &[a, b, c, ..] = hands.get(seat.index()).unwrap_or(&[EMPTY; MAX_HAND]);
-        [self.in_slot(a), self.in_slot(b), self.in_slot(c)]
-    }
-
-    #[inline(always)]
     fn in_slot(self, slot: u8) -> Option<Food<'a>> {
         filled(slot).map(|card| self.food(card))
     }
@@ -67,10 +60,13 @@ impl<'a> View<'a, Master> {
         self.all_slots(&self.state.hands, seat)
     }
 
-    /// The first three [`slots`](Self::slots): all of them under the default rules.
+    /// A seat's first three [`slots`](Self::slots), for fast paths that play only hands of up to three foods.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn hand(&self, seat: Seat) -> [Option<Food<'a>>; HAND] {
-        self.foods(&self.state.hands, seat)
+    pub fn first_slots(&self, seat: Seat) -> [Option<Food<'a>>; HAND] {
+        // Spelt out, because `array::map` does not always inline.
+        let &[a, b, c, ..] = self.state.hands.get(seat.index()).unwrap_or(&[EMPTY; MAX_HAND]);
+        [self.in_slot(a), self.in_slot(b), self.in_slot(c)]
     }
 
     /// The face-up objectives, by slot.
@@ -147,12 +143,6 @@ impl<'a> Round<'a> {
     #[inline(always)]
     pub fn slots(self, seat: Seat) -> impl ExactSizeIterator<Item = Option<Food<'a>>> + Clone + use<'a> {
         self.view.all_slots(&self.record.hands, seat)
-    }
-
-    /// The first three [`slots`](Self::slots): all of them under the default rules.
-    #[inline(always)]
-    pub fn hand(self, seat: Seat) -> [Option<Food<'a>>; HAND] {
-        self.view.foods(&self.record.hands, seat)
     }
 
     /// The food that a seat named as its left neighbour's best.

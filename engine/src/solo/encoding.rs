@@ -12,7 +12,6 @@ pub(super) const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOOD
 pub(super) const FAR: f32 = 4.0;
 
 impl Encoded for Solo {
-    const ENCODING: u32 = 1;
     const ACTIONS: usize = FIRST_ACTION[Phase::Over as usize];
     const ACTIONS_2: usize = Self::ACTIONS + MAX_HAND - HAND;
 
@@ -44,7 +43,7 @@ impl Encoded for Solo {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        describe(view, &view.hand(), fields);
+        describe::<HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
     }
 
     #[inline(never)]

@@ -22,7 +22,7 @@ use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale};
 use crate::{Deal, Encoded, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods the player holds under the default rules. See [`Rules::hand_size`].
-pub const HAND: usize = 5;
+const HAND: usize = 5;
 
 /// The most foods that the player may hold.
 pub const MAX_HAND: usize = 8;

@@ -94,11 +94,6 @@ words! {
 }
 
 impl Achievement {
-    /// The title for a score under the default rules. See [`Solo::achievement`](super::Solo::achievement).
-    pub const fn of(score: i32) -> Self {
-        Self::among(score, &TITLES)
-    }
-
     /// `titles` are five ascending scores.
     pub(super) const fn among(score: i32, titles: &[i32]) -> Self {
         let mut reached = 0;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::state::START;
-use super::{HAND, PLAYER, Phase, Solo};
+use super::{PLAYER, Phase, Solo};
 use crate::View;
 use crate::food::{Food, MAX_FOODS, Nutrient};
 
@@ -48,16 +48,6 @@ impl<'a> View<'a, Solo> {
     #[inline(always)]
     pub fn slot(&self, slot: usize) -> Option<Food<'a>> {
         Some(self.food((*self.state.hand.get(slot)?)?))
-    }
-
-    /// The first five [`slots`](Self::slots): all of them under the default rules.
-    #[inline(always)]
-    pub fn hand(&self) -> [Option<Food<'a>>; HAND] {
-        let mut hand = [None; HAND];
-        for (food, card) in hand.iter_mut().zip(self.state.hand) {
-            *food = card.map(|card| self.food(card));
-        }
-        hand
     }
 
     /// The slot whose food is waiting for a gap.

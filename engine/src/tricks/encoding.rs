@@ -40,7 +40,6 @@ pub(super) fn card_points(cards: &[i32; 64]) -> [f32; Tricks::ACTIONS] {
 }
 
 impl Encoded for Tricks {
-    const ENCODING: u32 = 1;
     const ACTIONS: usize = 4 * RANKS;
     const ACTIONS_2: usize = Self::ACTIONS;
 

@@ -36,7 +36,7 @@ pub(crate) fn choose<G: Game>(game: &G, state: &mut G::State, seat: usize, names
 fn guesses_follow_the_knowledge_model() {
     let deck = Deck::default();
     let game = Master::new(&master::Rules::default(), 3, &deck).unwrap();
-    let knowledge = [Knowledge::new(0.3).unwrap(), Knowledge::default(), Knowledge::BLIND];
+    let knowledge = [Knowledge::new(0.3).unwrap(), "casual".parse().unwrap(), Knowledge::BLIND];
     // A tenth of each nutrient's median, worked out apart from the engine.
     let floors = [7.35, 0.249, 1.2515, 0.25];
     let mut errors: Vec<[f64; 8]> = Vec::new();
@@ -82,7 +82,7 @@ fn no_way_leads_from_a_view_to_the_names() {
         let view = game.view(&state, me);
         let lookups =
             [view.worlds(&mut rng).unwrap().draw(&mut rng).names(), view.game().start(Deal::default(), &[]).names()];
-        let food = view.hand(me)[0].unwrap();
+        let food = view.slots(me).flatten().next().unwrap();
         lookups.iter().any(|names| names.of(food) == state.names().of(food))
     });
     assert!(right.count() < 50, "two blind guesses among 60 foods are right about 20 times in 600");

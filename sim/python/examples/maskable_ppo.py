@@ -20,7 +20,6 @@ bot = saladsim.Policy(
     lambda observations, masks: model.predict(observations, action_masks=masks, deterministic=True)[0],
     label="ppo",
     batched=True,
-    encoding=2,
 )
 for agent in saladsim.tournament("solo", bot, "random", "heuristic", games=6000, seed=100).standings:
     print(f"{agent['agent']:>10} {agent['mean']:.2f} [{agent['mean_low']:.2f}, {agent['mean_high']:.2f}]")

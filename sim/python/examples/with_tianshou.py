@@ -16,7 +16,7 @@ GAMES = 4
 
 
 def table() -> PettingZooEnv:
-    return PettingZooEnv(saladsim.env("master", players=2, version=1))
+    return PettingZooEnv(saladsim.env("master", players=2))
 
 
 env = table()

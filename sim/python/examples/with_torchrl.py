@@ -42,6 +42,6 @@ train("GymEnv", GymEnv("saladsim/Solo-v1", observe=OBSERVE, categorical_action_e
 many = gymnasium.make_vec("saladsim/Master-v1", 16, observe=OBSERVE, autoreset_mode="Disabled")
 train("GymWrapper", GymWrapper(many, categorical_action_encoding=True), ("observation",))
 
-every_seat = saladsim.env("master", players=3, version=1)
+every_seat = saladsim.env("master", players=3)
 table = PettingZooWrapper(every_seat, use_mask=True, return_state=True, group_map=MarlGroupMapType.ALL_IN_ONE_GROUP)
 train("PettingZooWrapper", table, ("agents", "observation", "observation"), ("agents",))

@@ -15,6 +15,7 @@ from saladsim.torch import Network
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
+MODELS = Path(__file__).parents[3] / "agents/models"
 GAMES = [("tricks", {}), ("master", {"talk": True}), ("solo", {"placement": "ends", "knowledge": "expert"})]
 
 
@@ -26,12 +27,13 @@ def scores(network, state):
 
 
 @pytest.mark.parametrize(("name", "rules"), GAMES)
-@pytest.mark.parametrize("model", ["learned", "learned:size=small", "learned:version=1"])
+@pytest.mark.parametrize("model", ["learned", "learned:size=small", "format 1"])
 def test_a_model_scores_as_learned_does(name, rules, model):
+    allowed = 1e-3 if model == "format 1" else 0.3
+    model = f"learned:model={MODELS / name}.safetensors" if model == "format 1" else model
     game = saladsim.Game(name, **rules)
     network = Network(game, model)
-    agent = saladsim.Agent(model)
-    allowed = 1e-3 if "version" in model else 0.3
+    agent = saladsim.Agent(f"{model}{',' if ':' in model else ':'}any_rules=true")
     state = game.start(seed=1)
     while state.turn is not None:
         assert scores(network, state) == pytest.approx(agent.values(state), abs=allowed, rel=allowed)
@@ -53,11 +55,13 @@ def test_a_new_network_is_saved_for_learned(name, rules, tmp_path):
 
 
 def test_a_loaded_model_is_saved_with_the_same_weights(tmp_path):
-    Network("tricks", "learned:version=1").save(tmp_path / "bot", saladsim.Game("tricks", 5))
-    first = Path(__file__).parents[3] / "agents/models/tricks.safetensors"
-    labels = [json.loads(safe_open(path, "pt").metadata()["salad"]) for path in [first, tmp_path / "bot"]]
+    Network("tricks", "learned:size=small").save(tmp_path / "bot", saladsim.Game("tricks", preset="three-players"))
+    small = MODELS / "tricks-small.safetensors"
+    labels = [json.loads(safe_open(path, "pt").metadata()["salad"]) for path in [small, tmp_path / "bot"]]
     assert labels[0]["sha256"] == labels[1]["sha256"]
-    assert labels[1]["players"] == [4, 5]
+    assert labels[1]["players"] == [3, 4, 5, 6, 7, 8]
+    with pytest.raises(ValueError, match="format 1"):
+        Network("tricks", MODELS / "tricks.safetensors").save(tmp_path / "first")
 
 
 def test_what_no_model_can_hold_is_refused(tmp_path):

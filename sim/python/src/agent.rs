@@ -12,16 +12,20 @@ use crate::runs::Options;
 use crate::state::State;
 
 #[pyclass(frozen)]
-pub(crate) struct Agent(Mutex<Box<dyn Any + Send>>);
+pub(crate) struct Agent {
+    agent: Mutex<Box<dyn Any + Send>>,
+    #[pyo3(get)]
+    notices: Vec<String>,
+}
 
 impl Agent {
-    fn of<G: SimGame>(EnvSpec { game, opponent, .. }: EnvSpec<G>) -> Result<Self, Error> {
+    fn of<G: SimGame>(EnvSpec { game, opponent, notices, .. }: EnvSpec<G>) -> Result<Self, Error> {
         let build = opponent.ok_or_else(|| Error::bad_input("name an agent"))?;
-        Ok(Self(Mutex::new(Box::new(build(&game)))))
+        Ok(Self { agent: Mutex::new(Box::new(build(&game))), notices })
     }
 
     fn ask<T: Send>(&self, py: Python<'_>, ask: impl FnOnce(&mut dyn Any) -> Result<T, Error> + Send) -> PyResult<T> {
-        guarded(|| py.detach(|| ask(self.0.lock().unwrap_or_else(PoisonError::into_inner).as_mut())).map_err(raise))
+        guarded(|| py.detach(|| ask(self.agent.lock().unwrap_or_else(PoisonError::into_inner).as_mut())).map_err(raise))
     }
 }
 

@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use salad::Error;
 use salad::agents::internal::Tensor;
 use salad::engine::Seat;
-use salad::internal::{Autoreset, BatchOptions, History, Opponent, Outputs, SimGame, for_game, render};
+use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outputs, SimGame, for_game, render};
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
@@ -73,7 +73,6 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
 struct Plan {
     games: usize,
     threads: usize,
-    stride: u64,
     arrays: Vec<String>,
     rewards_win: bool,
     /// The value of one of Gymnasium's modes.
@@ -81,17 +80,21 @@ struct Plan {
     forgives: bool,
 }
 
-/// `opponents` holds, with each weight, a policy or the options of a built-in agent.
+/// `opponents` holds, with each weight, a policy or the options of a built-in agent. The notices about the game and
+/// about each opponent are added to `notices`.
 fn build<G: SimGame>(
     options: &Options,
     plan: &Plan,
     opponents: &[(Bound<'_, PyAny>, f64)],
     raised: &Raised,
+    notices: &mut Vec<String>,
 ) -> PyResult<Box<dyn AnyBatch>> {
     let spec = options.config.env_spec::<G>().map_err(raise)?;
+    notices.extend(spec.notices);
     let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
         if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
-            let build = options.config.env_spec::<G>().map_err(raise)?.opponent;
+            let EnvSpec { opponent: build, notices: own, .. } = options.config.env_spec::<G>().map_err(raise)?;
+            notices.extend(own);
             return Ok(Opponent {
                 build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?,
                 weight,
@@ -99,16 +102,11 @@ fn build<G: SimGame>(
             });
         }
         let function = Function::of(agent, raised)?;
-        spec.game
-            .clone()
-            .with_encoding(function.encoding)
-            .map_err(|error| raise(Error::from(error).within("opponent")))?;
         Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true })
     };
     let options = BatchOptions {
         games: plan.games,
         threads: plan.threads,
-        stride: plan.stride,
         knowledge: spec.knowledge,
         opponents: opponents.iter().map(opponent).collect::<PyResult<_>>()?,
         tensors: plan.arrays.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?,
@@ -128,6 +126,8 @@ pub(crate) struct Batch {
     /// Python wants a class that threads can share.
     games: Mutex<Box<dyn AnyBatch>>,
     raised: Raised,
+    #[pyo3(get)]
+    notices: Vec<String>,
     threads: usize,
     /// With the process that started it: threads do not survive a fork.
     pool: Option<(u32, ThreadPool)>,
@@ -176,11 +176,12 @@ impl Batch {
             plan.threads = std::thread::available_parallelism().map_or(1, usize::from);
         }
         let raised = Raised::default();
+        let mut notices = Vec::new();
         let games = guarded(|| {
-            for_game!(options.config.game_name(), G => Ok(build::<G>(options, &plan, &opponents, &raised)))
+            for_game!(options.config.game_name(), G => Ok(build::<G>(options, &plan, &opponents, &raised, &mut notices)))
                 .map_err(raise)?
         })?;
-        Ok(Self { games: Mutex::new(games), raised, threads: plan.threads, pool: None })
+        Ok(Self { games: Mutex::new(games), raised, notices, threads: plan.threads, pool: None })
     }
 
     fn reset(

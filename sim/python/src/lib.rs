@@ -30,11 +30,17 @@ fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
 }
 
-/// Each game's name, and the bound of its observations under any rules.
+/// Each game's name, and the agent that plays it when none is named.
 #[pyfunction]
-fn games() -> PyResult<Vec<(&'static str, f64)>> {
-    let bound = |name| for_game!(Some(name), G => Ok((name, G::FACTS.training.observation_bound)));
-    game_names().into_iter().map(bound).collect::<Result<_, _>>().map_err(raise)
+fn games() -> PyResult<Vec<(&'static str, &'static str)>> {
+    let with_agent = |name| for_game!(Some(name), G => Ok((name, G::FACTS.usual_agent)));
+    game_names().into_iter().map(with_agent).collect::<Result<_, _>>().map_err(raise)
+}
+
+/// One line that says who played in the run in this folder, what they knew, the deck and the changed rules.
+#[pyfunction]
+fn setting(folder: PathBuf) -> PyResult<String> {
+    salad::internal::setting(&folder).map_err(raise)
 }
 
 /// Refuses a folder or a log that a new run would.
@@ -52,5 +58,5 @@ mod _native {
     #[pymodule_export]
     use super::{batch::Batch, columns::columns, rules::Rules, runs::Options, state::State};
     #[pymodule_export]
-    use super::{check_free, games, main, version};
+    use super::{check_free, games, main, setting, version};
 }

@@ -29,7 +29,6 @@ pub(crate) struct Function {
     /// From a list of batched arrays and a batch of masks to an array of `int64`.
     decide: Arc<Py<PyAny>>,
     tensors: Vec<Tensor>,
-    pub(crate) encoding: u32,
     raised: Raised,
 }
 
@@ -44,13 +43,12 @@ impl Function {
             )));
         }
         let decide = Arc::new(policy.getattr("_decide")?.unbind());
-        Ok(Self { decide, tensors, encoding: policy.getattr("encoding")?.extract()?, raised: raised.clone() })
+        Ok(Self { decide, tensors, raised: raised.clone() })
     }
 
     pub(crate) fn agent<G: Playable>(&self, game: &G) -> Policy<G> {
         Policy {
-            writers: self.tensors.iter().map(|&tensor| TensorWriter::new(game, tensor, self.encoding)).collect(),
-            actions: if self.encoding == 1 { G::ACTIONS } else { G::ACTIONS_2 },
+            writers: self.tensors.iter().map(|&tensor| TensorWriter::new(game, tensor)).collect(),
             function: self.clone(),
         }
     }
@@ -59,13 +57,12 @@ impl Function {
 pub(crate) struct Policy<G: Playable> {
     function: Function,
     writers: Vec<TensorWriter<G>>,
-    actions: usize,
 }
 
 impl<G: Playable> Policy<G> {
     fn ask(&mut self, turns: &[&Turn<'_, G>]) -> PyResult<Vec<i64>> {
-        let mut masks = vec![false; turns.len() * self.actions];
-        for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(self.actions)) {
+        let mut masks = vec![false; turns.len() * G::ACTIONS_2];
+        for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(G::ACTIONS_2)) {
             turn.legal().iter().for_each(|step| mask[G::action(turn.view(), step)] = true);
         }
         let rows = |writer: &mut TensorWriter<G>| {
@@ -78,7 +75,7 @@ impl<G: Playable> Policy<G> {
         let arrays: Vec<Shaped> = self.writers.iter_mut().map(rows).collect();
         Python::attach(|py| {
             let arrays = arrays.into_iter().map(|array| array.into_array(py)).collect::<PyResult<Vec<_>>>()?;
-            let masks = PyArray1::from_vec(py, masks).reshape([turns.len(), self.actions])?;
+            let masks = PyArray1::from_vec(py, masks).reshape([turns.len(), G::ACTIONS_2])?;
             let actions = self.function.decide.bind(py).call1((arrays, masks))?;
             Ok(actions.extract::<PyReadonlyArray1<'_, i64>>()?.as_array().to_vec())
         })

@@ -59,7 +59,7 @@ pub(crate) struct Rules {
     #[pyo3(get)]
     players: usize,
     #[pyo3(get)]
-    encoding: u32,
+    notices: Vec<String>,
     /// The name and the length of each part of an observation.
     #[pyo3(get)]
     layout: Vec<(&'static str, usize)>,
@@ -73,10 +73,10 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    fn of<G: SimGame>(EnvSpec { game, knowledge, .. }: EnvSpec<G>) -> Self {
+    fn of<G: SimGame>(EnvSpec { game, knowledge, notices, .. }: EnvSpec<G>) -> Self {
         Self {
             players: game.players(),
-            encoding: game.encoding(),
+            notices,
             layout: game.layout(),
             action_names: (0..game.actions()).filter_map(G::action_name).collect(),
             earned_bounds: game.earned_bounds(),
@@ -98,7 +98,7 @@ impl Rules {
         guarded(|| Ok(self.game.shape(tensors::named(name)?)))
     }
 
-    /// The least and the most of each number in turn, in encoding 2.
+    /// The least and the most of each number in turn.
     fn bounds<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
         guarded(|| Ok(PyArray1::from_vec(py, self.game.bounds(tensors::named(name)?).into_flattened())))
     }

@@ -69,7 +69,7 @@ impl Options {
     /// Makes `name` stand for a policy.
     fn seat(&mut self, name: &str, policy: &Bound<'_, PyAny>) -> PyResult<()> {
         let function = Function::of(policy, &self.raised)?;
-        let config = self.config.clone().observed_in(function.encoding);
+        let config = self.config.clone();
         self.config =
             for_game!(self.config.game_name(), G => Ok(config.define(name, move |game: &G| function.agent(game))))
                 .map_err(raise)?;

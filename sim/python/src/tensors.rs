@@ -23,7 +23,7 @@ pub(crate) fn named(name: &str) -> PyResult<Tensor> {
     name.parse().map_err(|message| OptionError::new_err(format!("observe: {message}")))
 }
 
-/// A writer for each tensor that has been asked for, in the game's encoding.
+/// A writer for each tensor that has been asked for.
 pub(crate) struct Writers<G: Playable>(Vec<(Tensor, TensorWriter<G>)>);
 
 impl<G: Playable> Writers<G> {
@@ -33,7 +33,7 @@ impl<G: Playable> Writers<G> {
 
     pub(crate) fn get(&mut self, game: &G, tensor: Tensor) -> &mut TensorWriter<G> {
         let place = self.0.iter().position(|(own, _)| *own == tensor).unwrap_or_else(|| {
-            self.0.push((tensor, TensorWriter::new(game, tensor, game.encoding())));
+            self.0.push((tensor, TensorWriter::new(game, tensor)));
             self.0.len() - 1
         });
         &mut self.0[place].1

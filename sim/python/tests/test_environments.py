@@ -23,7 +23,7 @@ def first_legal(observation, mask):
 
 
 def gym_env(game, **options):
-    return gymnasium.make(f"saladsim/{game.title()}-v0", **options)
+    return gymnasium.make(f"saladsim/{game.title()}-v1", **options)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_episodes_are_a_tournaments_games(game, column, scale):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_vector_environment_plays_the_single_ones_games(game):
-    many = gymnasium.make_vec(f"saladsim/{game.title()}-v0", num_envs=1, opponent="random")
+    many = gymnasium.make_vec(f"saladsim/{game.title()}-v1", num_envs=1, opponent="random", autoreset_mode="SameStep")
     one = gym_env(game, opponent="random")
     observations, _ = many.reset(seed=3)
     observation, _ = one.reset(seed=3)
@@ -107,7 +107,7 @@ class Driver:
         make = {
             "aec": saladsim.env,
             "gym": saladsim.SaladGymEnv,
-            "vector": lambda *a, **k: saladsim.SaladVectorEnv(*a, 70, **k),
+            "vector": lambda *a, **k: saladsim.SaladVectorEnv(*a, 70, autoreset_mode="SameStep", **k),
         }
         self.kind = kind
         self.env = make[kind](game, render_mode="ansi", **options)
@@ -145,8 +145,8 @@ def test_copies_go_on_from_the_middle_of_a_game(kind, game, tmp_path):
 def test_a_profile_travels_in_a_pickle(tmp_path):
     profile = tmp_path / "club.toml"
     profile.write_text("[calorie]\nslope = 0.5\nspread = 2")
-    env = gymnasium.make("saladsim/Master-v0", knowledge=profile, opponent="naive").unwrapped
-    usual = gymnasium.make("saladsim/Master-v0", knowledge="people", opponent="naive").unwrapped
+    env = gymnasium.make("saladsim/Master-v1", knowledge=profile, opponent="naive").unwrapped
+    usual = gymnasium.make("saladsim/Master-v1", knowledge="people", opponent="naive").unwrapped
     profile.unlink()
     twin = pickle.loads(pickle.dumps(env))
     assert np.array_equal(twin.reset(seed=1)[0], env.reset(seed=1)[0])
@@ -205,7 +205,7 @@ def test_bad_options_are_value_errors(make, message):
 def test_misuse_is_an_ordinary_exception():
     with pytest.raises(RuntimeError, match="needs a reset"):
         saladsim.env("solo").step(0)
-    env = saladsim.SaladVectorEnv("solo", 4)
+    env = saladsim.SaladVectorEnv("solo", 4, copy=False)
     env.reset(seed=1)[0].flags.writeable = False
     with pytest.raises(Exception, match="writeable"):
         env.step([0] * 4)

@@ -24,20 +24,11 @@ def last_legal(observation, mask):
 
 
 @pytest.mark.parametrize(("game", "rules"), HOUSES)
-def test_they_need_encoding_2_and_work_with_it(game, rules):
-    name = f"saladsim/{game.title()}-v0"
-    for make in [
-        lambda: saladsim.env(game, **rules),
-        lambda: gymnasium.make(name, **rules),
-        lambda: gymnasium.make_vec(name, num_envs=2, **rules),
-        lambda: saladsim.tournament(game, last_legal, games=4, **rules),
-    ]:
-        with pytest.raises(ValueError, match="encoding=2"):
-            make()
-
-    api_test(saladsim.env(game, encoding=2, **rules), num_cycles=300)
-    check_env(gymnasium.make(name, encoding=2, on_illegal="first", **rules).unwrapped)
-    many = gymnasium.make_vec(name, num_envs=8, encoding=2, **rules)
+def test_every_environment_and_policy_plays_them(game, rules):
+    name = f"saladsim/{game.title()}-v1"
+    api_test(saladsim.env(game, **rules), num_cycles=300)
+    check_env(gymnasium.make(name, on_illegal="first", **rules).unwrapped)
+    many = gymnasium.make_vec(name, num_envs=8, **rules)
     many.reset(seed=1)
     ended = 0
     for _ in range(300):
@@ -45,22 +36,11 @@ def test_they_need_encoding_2_and_work_with_it(game, rules):
         assert many.observation_space.contains(observations)
         ended += done.sum()
     assert ended > 0
-    assert saladsim.tournament(game, saladsim.Policy(last_legal, encoding=2), games=4, **rules).summary["games"] == 4
-
-
-def test_encoding_1_takes_the_rules_that_it_can_express():
-    usual = saladsim.env("tricks").observation_parts
-    assert saladsim.env("tricks", preset="canadian", **{"hands.all.points.KS": 20}).observation_parts == usual
-    off = dict.fromkeys(["opening_lead", "unbroken", "moon", "end_at"])
-    assert saladsim.env("tricks", preset="hearts", safe_first_trick=False, **off).observation_parts == usual
-    with pytest.raises(ValueError, match="1 or 2"):
-        saladsim.env("tricks", encoding=3)
-    with pytest.raises(ValueError, match="Policy"):
-        saladsim.tournament("tricks", last_legal, encoding=2)
+    assert saladsim.tournament(game, last_legal, games=4, **rules).summary["games"] == 4
 
 
 def test_parts_have_names():
-    env = saladsim.env("tricks", preset="hearts", encoding=2)
+    env = saladsim.env("tricks", preset="hearts")
     env.reset(seed=1)
     observation = env.last()[0]["observation"]
     parts = env.observation_parts
@@ -69,16 +49,21 @@ def test_parts_have_names():
     assert max(part.stop for part in parts.values()) == len(observation)
 
 
-def test_policies_of_both_encodings_share_a_table():
+@pytest.mark.parametrize("game", ["tricks", "master", "solo"])
+def test_a_policy_sees_the_same_arrays_in_a_tournament_and_in_every_environment(game):
     sizes = set()
 
     def noting(observation, mask):
         sizes.add((len(observation), len(mask)))
         return last_legal(observation, mask)
 
-    policies = [saladsim.Policy(noting, label=f"v{version}", encoding=version) for version in [1, 2]]
-    saladsim.tournament("master", *policies, games=4)
-    assert sizes == {(176, 12), (1977, 19)}
+    saladsim.tournament(game, noting, games=4)
+    one = gymnasium.make(f"saladsim/{game.title()}-v1", opponent=noting)
+    noting(one.reset(seed=1)[0], one.action_masks())
+    every_seat = saladsim.env(game)
+    every_seat.reset(seed=1)
+    noting(*every_seat.last()[0].values())
+    assert sizes == {(len(saladsim.Game(game).start(seed=1).observation()), len(one.action_names))}
 
 
 def their_card(name):

@@ -64,7 +64,7 @@ def test_an_agent_plays_a_tournaments_game(name, text):
 def test_a_view_and_an_observation_are_what_an_outside_bot_is_sent(name, tmp_path):
     code = "import json, sys\nfor line in sys.stdin:\n print(line, end='', file=open(sys.argv[1], 'a'))\n"
     (tmp_path / "bot.py").write_text(code + " print(json.loads(line)['legal'][0], flush=True)")
-    bot = f"exec:shared=true,encoding=2,cmd={sys.executable} {tmp_path / 'bot.py'} {tmp_path / 'requests'}"
+    bot = f"exec:shared=true,observe=observation,cmd={sys.executable} {tmp_path / 'bot.py'} {tmp_path / 'requests'}"
     saladsim.tournament(name, bot, games=1, seed=3, threads=1)
     state = saladsim.Game(name).start(seed=3)
     for request in map(json.loads, (tmp_path / "requests").read_text().splitlines()):
@@ -104,7 +104,7 @@ def test_a_world_owes_nothing_to_the_hidden_cards():
 @tables
 def test_every_array_is_within_its_bounds(name, rules):
     game = saladsim.Game(name, **rules)
-    spaces = saladsim.SaladGymEnv(name, version=1, observe=["observation", "features", "hidden", "state"], **rules)
+    spaces = saladsim.SaladGymEnv(name, observe=["observation", "features", "hidden", "state"], **rules)
     for seed, agent in enumerate([None, saladsim.Agent("heuristic")]):
         for state in states(game, seed, agent):
             for array, space in spaces.observation_space.items():
@@ -204,7 +204,7 @@ def test_misuse_names_its_cause():
         (lambda: saladsim.Agent("mcc"), 'did you mean "mc"'),
         (lambda: saladsim.Agent("naive").act(state), "naive plays master and solo"),
         (lambda: saladsim.Game("tricks", seed=1), "give it to start"),
-        (lambda: saladsim.Game("tricks", encoding=1), "encoding 2"),
+        (lambda: saladsim.Game("tricks", version=1), "unexpected keyword argument 'version'"),
     ]:
         with pytest.raises(ValueError, match=message):
             misuse()

@@ -15,10 +15,6 @@ use crate::stats::jackknife::{GROUPS, Jackknife};
 use crate::stats::summary::Figure;
 use crate::stats::tally::Tally;
 
-/// Cards and foods are counted in each of the first so many deals, and then in one of every so many.
-const ALL_AT_FIRST: u64 = 4096;
-const THEN_ONE_IN: u64 = 61;
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Balance {
@@ -38,8 +34,7 @@ pub(super) struct Balance {
 impl Balance {
     #[inline]
     pub(super) fn add_deal<G: SimGame>(&mut self, cell: &Cell<G>, deal: &Rotations<'_, G>) {
-        let sampled = deal.number < ALL_AT_FIRST || deal.number.is_multiple_of(THEN_ONE_IN);
-        if cell.detail == Detail::All || (cell.detail == Detail::Sampled && sampled) {
+        if matches!(cell.detail, Detail::Sampled | Detail::All) && cell.samples(deal.number) {
             self.tallies.resize(G::ITEM_FIGURES.len(), Vec::new());
             for (figure, tallies) in G::ITEM_FIGURES.iter().zip(&mut self.tallies) {
                 (figure.count)(&cell.game, deal, tallies);

@@ -75,6 +75,7 @@ fn sweep<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Sweep {
         games: totals.iter().map(|totals| totals.games).sum(),
         decisions: totals.iter().map(|totals| totals.decisions).sum(),
         cells: results.collect(),
+        notices: Vec::new(),
     }
 }
 
@@ -129,6 +130,7 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
         balance: [balance, totals.balance.items(cell)].concat(),
         ratings: ratings.sorted_by(|a, b| b.rating.total_cmp(&a.rating)).collect(),
         habits: totals.habits.read(&cell.game),
+        notices: None,
     }
 }
 
@@ -167,6 +169,7 @@ fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
         games: totals.iter().map(|totals| totals.games).sum(),
         decisions: totals.iter().map(|totals| totals.decisions).sum(),
         cells: results.collect(),
+        notices: Vec::new(),
     }
 }
 
@@ -191,7 +194,14 @@ fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let foods = cell.foods.iter().zip(&totals.last_foods[agent]).filter(|(_, games)| **games > 0);
     let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(NAMED);
     let last_foods = foods.map(|(name, &games)| share(name, games, cell.foods.len())).collect();
-    Spread { titles: titles.collect(), last_foods, wrong_pairs: wrong_pairs(cell, totals, agent), scores, achievements }
+    Spread {
+        titles: titles.collect(),
+        title_starts: cell.game.title_starts(),
+        last_foods,
+        wrong_pairs: wrong_pairs(cell, totals, agent),
+        scores,
+        achievements,
+    }
 }
 
 fn wrong_pairs<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Vec<WrongPair> {

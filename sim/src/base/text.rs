@@ -49,9 +49,10 @@ fn escaped(json: &str) -> String {
 
 /// Words and intervals line up on the left, and numbers on the right.
 pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
-    const WORDS: [&str; 17] = [
+    const WORDS: [&str; 18] = [
         "",
         "commonest",
+        "title",
         "rules",
         "wanted",
         "before",

@@ -14,7 +14,6 @@ use salad_engine::{Move, Seat};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::observer::Observed;
 use self::observer::Observer;
 pub(crate) use self::pool::MAX_PROCESSES;
 use self::pool::{Pool, Role};
@@ -36,25 +35,13 @@ pub(crate) fn options() -> Vec<OptionHelp> {
         OptionHelp::new("timeout", TIMEOUT, "seconds to answer in"),
         OptionHelp::new("shared", false, "one process a thread, which could remember cards; results mark it"),
         OptionHelp::new("observe", "nothing", "an array for each request, with its mask: observation or features"),
-        OptionHelp::new("encoding", 2, "that array's version; by itself it asks for the observation"),
         OptionHelp::new("cmd", "none", "the command; it comes last and takes the rest"),
     ]
 }
 
-/// Takes the option `shared`.
-pub(crate) fn take_shared(spec: &mut Spec<'_>) -> Result<Option<bool>> {
-    spec.take("shared", |word| {
-        word.parse().map_err(|cause| Error::bad_input(format!("{word:?} is neither true nor false")).because(cause))
-    })
-}
-
 /// Reads the other options of `exec`. No program starts until it has a move to make.
-pub(crate) fn builder<G: SimGame>(
-    spec: &mut Spec<'_>,
-    shared: bool,
-    observed: Option<Observed>,
-    must_exist: bool,
-) -> Result<Builder<G>> {
+pub(crate) fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) -> Result<Builder<G>> {
+    let array = observer::take_array(spec)?;
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
@@ -70,7 +57,7 @@ pub(crate) fn builder<G: SimGame>(
             // Outside a run, a deal is played once.
             seating: Seating { cell: 0, rotation: 0, seats: u8::MAX },
             rules: json!(game.rules()).to_string(),
-            observer: observed.map(|observed| Observer::new(game, observed)),
+            observer: array.map(|array| Observer::new(game, array)),
             sight: if G::FACTS.has_food { Sight::Names } else { Sight::View },
         })
     }))

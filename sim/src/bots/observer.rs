@@ -8,25 +8,13 @@ use crate::base::{Error, Result, require};
 use crate::games::SimGame;
 use crate::spec::Spec;
 
-/// What a bot's options ask for.
-#[derive(Clone, Copy)]
-pub(crate) struct Observed {
-    tensor: Tensor,
-    pub(crate) encoding: u32,
-}
-
-impl Observed {
-    /// Takes the options `observe` and `encoding`, either of which asks for arrays.
-    pub(crate) fn take(spec: &mut Spec<'_>) -> Result<Option<Self>> {
-        let tensor = spec.take("observe", |name| {
-            let tensor: Tensor = name.parse().map_err(Error::bad_input)?;
-            require!(tensor.is_visible(), "{name} holds what a seat may not see");
-            Ok(tensor)
-        })?;
-        let encoding = spec.number("encoding", 1..=2)?;
-        let asked = tensor.is_some() || encoding.is_some();
-        Ok(asked.then(|| Self { tensor: tensor.unwrap_or(Tensor::Observation), encoding: encoding.unwrap_or(2) }))
-    }
+/// Takes the option `observe`, which names the array that a bot asks for.
+pub(super) fn take_array(spec: &mut Spec<'_>) -> Result<Option<Tensor>> {
+    spec.take("observe", |name| {
+        let tensor: Tensor = name.parse().map_err(Error::bad_input)?;
+        require!(tensor.is_visible(), "{name} holds what a seat may not see");
+        Ok(tensor)
+    })
 }
 
 pub(super) struct Observer<G: SimGame> {
@@ -35,8 +23,8 @@ pub(super) struct Observer<G: SimGame> {
 }
 
 impl<G: SimGame> Observer<G> {
-    pub(super) fn new(game: &G, Observed { tensor, encoding }: Observed) -> Self {
-        Self { name: tensor.name(), writer: TensorWriter::new(game, tensor, encoding) }
+    pub(super) fn new(game: &G, tensor: Tensor) -> Self {
+        Self { name: tensor.name(), writer: TensorWriter::new(game, tensor) }
     }
 
     /// The further fields of a request, each after a comma. `legal` is in the order of the request's own.
@@ -49,7 +37,7 @@ impl<G: SimGame> Observer<G> {
             _ => serde_json::to_string(&numbers),
         };
         let actions: Vec<usize> = legal.map(|step| G::action(view, step)).collect();
-        let mask: Vec<u8> = (0..self.writer.actions()).map(|action| actions.contains(&action).into()).collect();
+        let mask: Vec<u8> = (0..G::ACTIONS_2).map(|action| actions.contains(&action).into()).collect();
         format!(
             r#","{}":{},"action_mask":{},"actions":{}"#,
             self.name,

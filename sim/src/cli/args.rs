@@ -233,7 +233,8 @@ impl BulkCommand {
 
 #[derive(Debug, Args)]
 pub(super) struct TournamentArgs {
-    /// The game (tricks, master or solo), then the agents. The last agent fills the seats that are left
+    /// The game (tricks, master or solo), then the agents. The last agent fills the seats that are left [default:
+    /// heuristic in tricks, else naive]
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
@@ -256,11 +257,11 @@ impl TournamentArgs {
 
 #[derive(Debug, Args)]
 pub(super) struct SoloArgs {
-    /// The agents, which all play the same deals [default: heuristic]
+    /// The agents, which all play the same deals [default: naive, and with no --knowledge, better players to compare]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
 
-    /// Levels, sigmas or profiles, as in keen,0.3,club.toml [default: people, and every level from blind to perfect]
+    /// Levels, sigmas or profiles, as in keen,0.3,club.toml [default: people, and for named agents every level too]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Source>,
 

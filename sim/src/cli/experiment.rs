@@ -6,18 +6,25 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{INTERRUPTED, Stop, print, show, tell};
-use crate::base::text::{json, printable, shell_line};
+use super::finish::print_results;
+use super::{INTERRUPTED, Stop, show, tell};
+use crate::base::text::{json, shell_line};
 use crate::base::{ErrorKind, Result};
 use crate::config::{Command, Config};
-use crate::experiment::{Experiment, Halt, Plan, Stage};
-use crate::{strategy, tune};
+use crate::experiment::{Experiment, Finished, Halt, Plan, Stage};
+use crate::{store, strategy, tune};
 
 /// `stored` is the folder of a run to go on with.
 pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
     if config.command == Command::Tune {
         let (job, plan) = tune::Job::new(config)?;
-        play(config, &plan, stored, |experiment| tune::tune(&job, experiment), |found| Ok(show::tuning(found)))
+        play(
+            config,
+            &plan,
+            stored,
+            |experiment| tune::tune(&job, experiment),
+            |found, setting| Ok(show::tuning(found, setting)),
+        )
     } else {
         let (job, plan) = strategy::Job::new(config)?;
         play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), show::strategy)
@@ -28,8 +35,8 @@ fn play<T: Serialize>(
     config: &Config,
     plan: &Plan,
     stored: Option<&Path>,
-    work: impl FnOnce(Experiment<'_>) -> Result<(T, Vec<String>), Halt>,
-    words: impl FnOnce(&T) -> Result<String>,
+    work: impl FnOnce(Experiment<'_>) -> Result<Finished<T>, Halt>,
+    words: impl FnOnce(&T, &str) -> Result<String>,
 ) -> Result<u8> {
     let stop = Stop::listen_once();
     let style = ProgressStyle::with_template("{msg} {wide_bar:.green/dim} {pos}/{len}").expect("the template is valid");
@@ -51,7 +58,7 @@ fn play<T: Serialize>(
     bar.finish_and_clear();
     let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(config.has_programs())]);
     let kept = format!("what has been measured is kept. To go on: {resume}");
-    let (results, notices) = match worked {
+    let finished = match worked {
         Ok(done) => done,
         Err(Halt::Failed(error)) if !stop.heard() => {
             return Err(error.with_kind(ErrorKind::Failure).and(format!("\nHowever, {kept}")));
@@ -61,8 +68,10 @@ fn play<T: Serialize>(
             return Ok(INTERRUPTED);
         }
     };
-    notices.iter().filter(|notice| !known.contains(notice)).for_each(|notice| tell(&format!("note: {notice}")));
-    print(&if config.json { json(&results) } else { printable(&words(&results)?) })?;
+    let notices = finished.notices.iter().chain(&finished.kept_files);
+    notices.filter(|notice| !known.contains(notice)).for_each(|notice| tell(&format!("note: {notice}")));
+    let setting = store::setting(&path)?;
+    print_results(config, &setting, || json(&finished), || words(&finished.results, &setting))?;
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
     if config.command == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();

@@ -6,6 +6,7 @@ use crate::base::{ErrorKind, Result};
 use crate::config::{Command, Config};
 use crate::run::{Run, Watch};
 use crate::stats::summary::{Summary, Verdict};
+use crate::store;
 
 /// For a run that `open` makes of stored ones.
 pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<u8> {
@@ -14,6 +15,21 @@ pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) ->
         return Ok(INTERRUPTED);
     };
     run_to_end(config, run, &stop)
+}
+
+/// Prints results as JSON or in words. The words include the line about the `setting`; beside JSON, that line goes to
+/// standard error.
+pub(super) fn print_results(
+    config: &Config,
+    setting: &str,
+    json: impl FnOnce() -> String,
+    words: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    if !config.json {
+        return print(&printable(&words()?));
+    }
+    tell(setting);
+    print(&json())
 }
 
 pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u8> {
@@ -35,7 +51,8 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
         format!("{} of {} are kept. To go on: {resume}", grouped(run.saved_games()), counted(reached.total, "game"));
     match played {
         Ok(summary) => {
-            print(&if config.json { summary.to_json() } else { printable(&show::summary(&summary)?) })?;
+            let setting = run.folder().map(store::setting).transpose()?.unwrap_or_default();
+            print_results(config, &setting, || summary.to_json(), || show::summary(&summary, &setting))?;
             if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
                 tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
             }

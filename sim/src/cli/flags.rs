@@ -133,7 +133,7 @@ pub(super) struct TableFlags {
     hand: Vec<String>,
 
     /// In master and solo, how well the seats know food: people, blind, novice, casual, keen, expert, perfect,
-    /// a sigma, or a profile's .toml file [default: casual]
+    /// a sigma, or a profile's .toml file [default: people]
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Source>,
 
@@ -206,7 +206,7 @@ pub(super) struct CoachFlags {
     #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
     worlds: Option<u32>,
 
-    /// Who plays on in those worlds [default: learned in tricks, else heuristic]
+    /// Who plays on in those worlds [default: learned in tricks, under rules that it was trained for; else heuristic]
     #[arg(long)]
     pub(super) policy: Option<Policy>,
 }

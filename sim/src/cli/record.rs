@@ -57,9 +57,10 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
     });
     bar.iter().for_each(ProgressBar::finish_and_clear);
     let recorded = recorded?;
-    let Recorded { out, games, planned, decisions, bytes, .. } = &recorded;
+    let Recorded { out, games, planned, decisions, bytes, setting, .. } = &recorded;
     let [decisions, finished] = [counted(*decisions, "decision"), counted(*games, "game")];
-    let words = format!("Recorded {decisions} from {finished}, {}, in {}\n", HumanBytes(*bytes), out.display());
+    let words =
+        format!("Recorded {decisions} from {finished}, {}, in {}\n{setting}\n", HumanBytes(*bytes), out.display());
     match asked.json || config.json {
         true => print(&json(&recorded))?,
         false if *games > 0 => print(&printable(&words))?,

@@ -1,6 +1,7 @@
 //! Config files. A run's `run.toml` is one too, so that `--config` repeats the run.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use salad_engine::internal::unknown;
 use serde::Deserialize;
@@ -18,7 +19,7 @@ use crate::profiles::Source;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 31] = [
+const KEYS: [&str; 28] = [
     "game",
     "agents",
     "players",
@@ -47,10 +48,12 @@ const KEYS: [&str; 31] = [
     "figures",
     "metric",
     "margin",
-    "command",
-    "format",
-    "versions",
 ];
+
+/// The keys that salad itself writes in a run's options. No message offers them to a user.
+const STORED_KEYS: [&str; 6] = ["command", "format", "deck_name", "notices", "versions", MODEL_FORMAT];
+
+const MODEL_FORMAT: &str = "model_format";
 
 pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
     parse_text(path, bytes).map_err(|error| error.about(Subject::Config))
@@ -82,6 +85,9 @@ fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
         let start = key.span().start;
         let applied = file.apply_rule(&mut config, key.into_inner(), value, file.place(start));
         applied.map_err(|error| file.fault(start, error))?;
+    }
+    if entries.contains_key("versions") {
+        config.stored = Some(Arc::new(text.parse().map_err(syntax)?));
     }
     for (key, value) in entries {
         file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(key.span().start, error))?;
@@ -125,6 +131,13 @@ impl File<'_> {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 
+    /// Takes the decks and profiles that a grid names from the config's own folder.
+    fn locate_files(&self, axes: &mut [Axis]) {
+        for path in axes.iter_mut().flat_map(Axis::paths) {
+            *path = self.beside(unquoted(path)).display().to_string();
+        }
+    }
+
     fn named(&self, value: Value) -> Result<Named> {
         Ok(Named { text: from_value(value)?, file: Some(self.path.to_owned()) })
     }
@@ -149,7 +162,8 @@ impl File<'_> {
             "threads" => config.threads = Some(from_value(value)?),
             "preset" => *config = std::mem::take(config).preset(&from_value::<String>(value)?)?,
             "hand" => config.hands = list(value)?,
-            "deck" => config.deck = Some(self.beside(from_value::<PathBuf>(value)?)),
+            "deck" => *config = std::mem::take(config).deck(self.beside(from_value::<PathBuf>(value)?)),
+            "deck_name" => config.deck_name = Some(from_value(value)?),
             "knowledge" => {
                 let levels = list::<Value>(split_at_commas(value))?.into_iter();
                 config.knowledge = levels.map(|level| self.knowledge(level)).collect::<Result<_>>()?;
@@ -177,9 +191,7 @@ impl File<'_> {
                     let (key, values) = key_and_values(&axis)?;
                     *config = std::mem::take(config).vary(key, values)?;
                 }
-                for path in config.vary.iter_mut().flat_map(Axis::paths) {
-                    *path = self.beside(unquoted(path)).display().to_string();
-                }
+                self.locate_files(&mut config.vary);
                 config.agents_file = Some(self.path.to_owned());
             }
             "variant" => {
@@ -199,6 +211,7 @@ impl File<'_> {
                     let (key, values) = key_and_values(&axis)?;
                     config.tuning.across.push(Axis::new(key.trim(), values)?);
                 }
+                self.locate_files(&mut config.tuning.across);
             }
             "check" => {
                 config.tuning.check = list(value)?;
@@ -219,12 +232,12 @@ impl File<'_> {
                 config.training.opponent = list(value)?;
                 config.agents_file = Some(self.path.to_owned());
             }
-            key if TrainOptions::KEYS.contains(&key) => {
+            key if TrainOptions::KEYS.contains(&key) || key == MODEL_FORMAT => {
                 let option: TrainOptions = from_value(Table::from_iter([(key.to_owned(), value)]).into())?;
                 config.training = option.and(std::mem::take(&mut config.training));
                 config.agents_file = Some(self.path.to_owned());
             }
-            "rules" => {}
+            "rules" | "notices" => {}
             "out" | "log" | "allow_exec" => {
                 return Err(Error::bad_input(format!(
                     "{key} can only be given on the command line, as --{}",
@@ -247,7 +260,7 @@ pub(super) fn keys() -> Vec<&'static str> {
 }
 
 pub(super) fn is_key(key: &str) -> bool {
-    keys().contains(&key)
+    keys().contains(&key) || STORED_KEYS.contains(&key)
 }
 
 /// A list, or one item standing for a list of one.

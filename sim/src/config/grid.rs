@@ -90,10 +90,6 @@ impl Axis {
         self.values.iter().flat_map(|value| self.settings(value)).map(|(key, _)| key).unique().collect()
     }
 
-    pub(crate) fn names_files(&self) -> bool {
-        self.clone().paths().next().is_some()
-    }
-
     /// The axis as a run's folder has it, with its decks and profiles inside.
     pub(crate) fn saved(&self) -> String {
         let mut values = self.values.iter().map(|value| match self.key.as_str() {

@@ -15,7 +15,7 @@ use crate::profiles::Source;
 
 /// The keywords that no config has: those that users give, and those that only the package does.
 const FLAGS: [&str; 4] = ["config", "out", "log", "allow_exec"];
-const INTERNAL: [&str; 3] = ["observed", "models", "profile_contents"];
+const INTERNAL: [&str; 2] = ["models", "profile_contents"];
 
 /// Python's `None` turns a rule such as `moon` off, and leaves any other option out.
 fn read_nulls(keys: &mut Map<String, Json>) {
@@ -29,7 +29,7 @@ fn check_keyword(keyword: &str, game: Option<&str>) -> Result<()> {
     let rules: Vec<&str> = facts.rule_keys.iter().map(|(key, _)| *key).collect();
     let known = [&file::keys()[..], &FLAGS, &rules].concat();
     let key = keyword.split('.').next().unwrap_or_default().trim();
-    if known.contains(&key) || INTERNAL.contains(&key) {
+    if known.contains(&key) || file::is_key(key) || INTERNAL.contains(&key) {
         return Ok(());
     }
     let meant = nearest(key, &known).map_or(".".to_owned(), |meant| format!("; did you mean {meant:?}?"));
@@ -73,9 +73,6 @@ impl Config {
             "out" => *self = std::mem::take(self).out(from_value::<PathBuf>(value)?),
             "log" => self.log = Some(from_value(value)?),
             "allow_exec" => self.allow_exec = from_value(value)?,
-            // As text, it is the encoding of a deck's file.
-            "encoding" if !value.is_str() => self.observed = Some(from_value(value)?),
-            "observed" => self.observed = Some(from_value(value)?),
             "models" => self.model_files = from_value(value)?,
             "profile_contents" => self.profile_contents = from_value(value)?,
             "rules" => from_value::<Table>(value)?.into_iter().try_for_each(|(key, value)| self.take(&key, value))?,
@@ -95,12 +92,6 @@ impl Config {
     #[doc(hidden)]
     pub fn game_name(&self) -> Option<&str> {
         self.game.as_deref()
-    }
-
-    /// Refuses, once it is planned, any rules that this version of observations cannot express.
-    #[doc(hidden)]
-    pub fn observed_in(self, version: u32) -> Self {
-        Self { observed: Some(self.observed.map_or(version, |other| other.min(version))), ..self }
     }
 
     #[doc(hidden)]

@@ -96,6 +96,8 @@ pub struct Config {
     pub(crate) threads: Option<usize>,
     pub(crate) hands: Vec<String>,
     pub(crate) deck: Option<PathBuf>,
+    /// What the user called the deck's file, if `deck` is a run's copy of that file.
+    pub(crate) deck_name: Option<String>,
     /// Stand-ins for the files of the deck and of each `model=`, where those are on another machine.
     pub(crate) deck_content: Option<Vec<u8>>,
     pub(crate) model_files: BTreeMap<String, PathBuf>,
@@ -112,8 +114,6 @@ pub struct Config {
     pub(crate) no_csv: bool,
     pub(crate) json: bool,
     pub(crate) rules: RuleChanges,
-    /// The version of observations that a learner asks for.
-    pub(crate) observed: Option<u32>,
     pub(crate) figures: Option<Figures>,
     pub(crate) ladder: Option<Ladder>,
     pub(crate) metric: Option<Metric>,
@@ -125,6 +125,10 @@ pub struct Config {
     pub(crate) log: Option<PathBuf>,
     /// The behaviour versions that a saved run was played with.
     pub(crate) saved_versions: Option<Versions>,
+    /// The whole `run.toml` that the config was read from, if it was read from one.
+    pub(crate) stored: Option<Arc<toml::Table>>,
+    /// Whether every model may play under rules that it was not trained for. Only a stored run has this.
+    pub(crate) any_rules: bool,
     /// The user's own agents. Each is a [`Builder`] for one game.
     pub(crate) defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
 }
@@ -142,7 +146,8 @@ impl Config {
         Self::default().game(game)
     }
 
-    /// The solo game at every nutrient, for every knowledge level and `people`, unless told which.
+    /// The solo game at every nutrient. Left to itself, it plays a newcomer and then better players. Named
+    /// [`agents`](Self::agents) play as `people` and at every level, unless the [`knowledge`](Self::knowledge) is given.
     pub fn solo() -> Self {
         Self { command: Command::Solo, ..Self::tournament("solo") }
     }
@@ -168,7 +173,8 @@ impl Config {
         Self { game: Some(game.to_owned()), ..self }
     }
 
-    /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic`.
+    /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic` in `tricks` and `naive` in the
+    /// food games.
     pub fn agents<S: Into<String>>(self, agents: impl IntoIterator<Item = S>) -> Self {
         Self { agents: agents.into_iter().map(Into::into).collect(), agents_file: None, ..self }
     }
@@ -216,7 +222,7 @@ impl Config {
 
     /// The file of foods for `master` and `solo`.
     pub fn deck(self, path: impl Into<PathBuf>) -> Self {
-        Self { deck: Some(path.into()), deck_content: None, ..self }
+        Self { deck: Some(path.into()), deck_name: None, deck_content: None, ..self }
     }
 
     /// Plays with these foods, in place of a [`deck`](Self::deck) file and any options for reading it.
@@ -252,6 +258,7 @@ impl Config {
     }
 
     /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
+    /// By default, `people`.
     pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
         self.sources(levels.into_iter().map(Source::from))
     }

@@ -19,6 +19,8 @@ pub(crate) const HEURISTIC: &str = "heuristic";
 /// The copy of the starting model, in a run's folder.
 pub(crate) const INIT: &str = "init.safetensors";
 
+const NEWEST_FORMAT: u32 = salad_agents::internal::Format::NEWEST as u32;
+
 const MAX_OPPONENTS: usize = 32;
 
 /// A month.
@@ -120,7 +122,7 @@ pub(crate) struct TrainOptions {
 
     /// What to learn from [default: ppo, but search in solo, and in tricks with --worlds or --playouts]
     #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
-    method: Option<Method>,
+    pub(crate) method: Option<Method>,
 
     /// Where to work out gradients [default: auto]
     #[cfg_attr(feature = "cli", arg(long, help_heading = TRAINING))]
@@ -132,7 +134,7 @@ pub(crate) struct TrainOptions {
 
     /// Units in each hidden layer [default: 64 in tricks, else 48]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
-    width: Option<usize>,
+    pub(crate) width: Option<usize>,
 
     /// With search, the worlds that each move is tried in [default: 16]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
@@ -150,10 +152,9 @@ pub(crate) struct TrainOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
     entropy: Option<f64>,
 
-    /// 3 reads where hidden cards and values are likely to be; 2 does not, and plays faster; 1 has float weights
-    /// [default: 3]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = TRAINING))]
-    model_format: Option<u32>,
+    /// The format of the run's models. A stored run names it, and so do the recipes of the small embedded models.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) model_format: Option<u32>,
 }
 
 /// The options as settled.
@@ -210,8 +211,8 @@ fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, 
 }
 
 impl TrainOptions {
-    /// Its fields, each of which is a config key too.
-    pub(super) const KEYS: [&str; 15] = [
+    /// Its flags, each of which is a config key too.
+    pub(super) const KEYS: [&str; 14] = [
         "minutes",
         "steps",
         "init",
@@ -226,7 +227,6 @@ impl TrainOptions {
         "playouts",
         "learning_rate",
         "entropy",
-        "model_format",
     ];
 
     /// These options, and the others where these are silent. A budget replaces both of the others'.
@@ -255,27 +255,16 @@ impl TrainOptions {
         }
     }
 
-    /// Where these are silent, takes what a stored run began with, since the defaults may have been others.
-    pub(crate) fn resume(&mut self, saved: &Self) {
-        self.method = self.method.or(saved.method);
-        self.width = self.width.or(saved.width);
-        self.model_format = self.model_format.or(saved.model_format);
-    }
-
-    /// A stored run that does not name its format is from when there was only one.
-    pub(crate) fn mark_stored(&mut self) {
-        self.model_format.get_or_insert(1);
-    }
-
-    /// Takes the width and the format of the model that training starts from.
+    /// Takes the width of the model that training starts from, and refuses a model that cannot be trained further.
     pub(crate) fn match_model(&mut self, width: usize, format: u32) -> Result<()> {
         let own = *self.width.get_or_insert(width);
         require!(own == width, "the model of --init has a width of {width}, so leave out --width {own}");
-        let own = *self.model_format.get_or_insert(format);
+        let own = self.model_format.unwrap_or(NEWEST_FORMAT);
         // Format 3 only adds features to format 2.
         require!(
             own == format || (format, own) == (2, 3),
-            "the model of --init has format {format}, so leave out --model-format {own}"
+            "the model of --init has format {format}, and cannot become a model of format {own}; it still plays as \
+             learned:model=FILE, so you can train against it with --opponent"
         );
         Ok(())
     }
@@ -310,7 +299,7 @@ impl TrainOptions {
             playouts: self.playouts,
             learning_rate: self.learning_rate.unwrap_or(0.002),
             entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
-            model_format: self.model_format.unwrap_or(3),
+            model_format: self.model_format.unwrap_or(NEWEST_FORMAT),
         };
         require!(
             recipe.minutes.is_none_or(|minutes| minutes > 0.0 && minutes <= MAX_MINUTES),
@@ -324,7 +313,7 @@ impl TrainOptions {
             "--learning-rate must be above 0, and at most 0.1"
         );
         require!((0.0..=10.0).contains(&recipe.entropy), "--entropy must be from 0 to 10");
-        require!((1..=3).contains(&recipe.model_format), "--model-format must be 1, 2 or 3");
+        require!((1..=3).contains(&recipe.model_format), "model_format must be 2 or 3");
         require!(
             game.has_opponents() || recipe.opponent == [SELF],
             "{} has no other seats, so it takes no --opponent",

@@ -75,7 +75,7 @@ impl<G: Encoded> Environment<G> {
         Self { started: false, ..self }
     }
 
-    /// What every seat knows about food. By default, `casual`.
+    /// What every seat knows about food. By default, `people`.
     pub fn knowledge(mut self, knowledge: Knowledge) -> Self {
         self.setup.knowledge = knowledge;
         Self { started: false, ..self }

@@ -11,6 +11,7 @@ use super::rows::{Rows, counts_hands, hand_columns};
 use crate::aggregate::totals::Totals;
 use crate::base::{Error, Result};
 use crate::games::figures::Rotations;
+use crate::games::figures::talk::Claim;
 use crate::games::{Record, SimGame};
 use crate::plan::cell::{Cell, Detail};
 use crate::stats::outcome::Outcome;
@@ -47,6 +48,7 @@ pub(crate) struct Worker<'a, G: SimGame> {
     /// The cell that they were last played in.
     tables_of: usize,
     outcomes: Vec<Outcome>,
+    claims: Vec<Claim>,
     /// By deal of the chunk: the number of its next game.
     numbers: Vec<u64>,
 }
@@ -114,6 +116,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
             tables: Vec::new(),
             tables_of: 0,
             outcomes: Vec::new(),
+            claims: Vec::new(),
             numbers: Vec::new(),
         }
     }
@@ -136,6 +139,9 @@ impl<'a, G: SimGame> Worker<'a, G> {
                 match self.tables.get_mut(count) {
                     Some(table) => own.cell.restart(table.reseat(&seats), deal, &seats),
                     None => self.tables.push(Table::new(own.cell.start(deal, &seats), &seats)),
+                }
+                if own.cell.measures_talk(end) {
+                    self.tables[count].record();
                 }
                 count += 1;
             }
@@ -164,8 +170,14 @@ impl<'a, G: SimGame> Worker<'a, G> {
             let played = tables.split_off(..schedule.rotations(deal)).unwrap_or_default();
             self.outcomes.clear();
             self.outcomes.extend(played.iter().map(|table| Outcome::at(game, table)));
+            let dealt = Deal::new(self.seed, deal);
+            self.claims.clear();
+            for table in played.iter().filter(|_| own.cell.measures_talk(deal)) {
+                let start = start_of(own.cell, dealt, table);
+                game.find_claims(start, table, &mut own.agents, &mut self.claims).map_err(Error::failed)?;
+            }
             let rotations =
-                Rotations { number: deal, deal: Deal::new(self.seed, deal), tables: played, outcomes: &self.outcomes };
+                Rotations { number: deal, deal: dealt, tables: played, outcomes: &self.outcomes, claims: &self.claims };
             totals.add_deal(own.cell, &rotations);
             let number = &mut self.numbers[(deal - first) as usize];
             for (table, outcome) in played.iter().zip(&self.outcomes) {
@@ -173,7 +185,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
                     own.rows.write(&mut own.csv.text, game, [*number, deal], table, outcome);
                 }
                 if self.wanted.log {
-                    let line = log_line(own.cell, Deal::new(self.seed, deal), *number, table);
+                    let line = log_line(own.cell, dealt, *number, table);
                     serde_json::to_writer(&mut own.log.text, &line).map_err(Error::failed)?;
                     own.log.text.push(b'\n');
                 }
@@ -230,17 +242,21 @@ impl<G: SimGame> Work for Worker<'_, G> {
     }
 }
 
+/// The game at a table, as it was dealt.
+fn start_of<G: SimGame>(cell: &Cell<G>, deal: Deal, table: &Table<G>) -> G::State {
+    cell.start(deal, &Seat::all(cell.game.players()).map(|seat| table.agent(seat) as u8).collect::<Vec<_>>())
+}
+
 pub(crate) fn log_line<G: SimGame>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>) -> Value {
     let seats = Seat::all(cell.game.players());
     let agents = seats.clone().map(|seat| table.agent(seat));
     let mut line = json!({
         "game": number,
-        "agents": agents.clone().map(|agent| cell.entrants[agent].label.as_str()).collect::<Vec<_>>(),
+        "agents": agents.map(|agent| cell.entrants[agent].label.as_str()).collect::<Vec<_>>(),
         "scores": seats.map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
     });
     let knowledge = cell.knowledge[table.agent(Seat::new(0))];
-    let start = cell.start(deal, &agents.map(|agent| agent as u8).collect::<Vec<_>>());
-    let record = Record { start, moves: table.moves(), end: &table.state, knowledge };
+    let record = Record { start: start_of(cell, deal, table), moves: table.moves(), end: &table.state, knowledge };
     if let (Value::Object(line), Value::Object(fields)) = (&mut line, cell.game.log(record)) {
         line.extend(fields);
     }

@@ -18,6 +18,9 @@ pub struct Facts {
     pub(crate) title: &'static str,
     pub(crate) usual_players: usize,
     pub(crate) most_players: usize,
+    /// The agent that plays when the user names none. In the food games it is a newcomer, so that results are about
+    /// real people.
+    pub usual_agent: &'static str,
     /// Whether it takes `--deck` and `--knowledge`.
     pub(crate) has_food: bool,
     /// Whether it takes `--hand`.
@@ -67,8 +70,6 @@ pub struct TrainingFacts {
     pub(crate) evaluation_games: u64,
     /// The games of one batch, which make a few thousand decisions.
     pub batch_games: usize,
-    /// No number in an observation is larger than this, under any rules.
-    pub observation_bound: f64,
     /// Brings a game's rewards near 1, for the critic.
     pub reward_scale: f32,
 }

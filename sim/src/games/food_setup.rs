@@ -21,10 +21,6 @@ macro_rules! food_setup {
         ) {
             self.reseat(state, seat, knowledge, rng);
         }
-
-        fn naive() -> Option<crate::spec::Builder<Self>> {
-            Some(std::sync::Arc::new(|_| Box::new(salad_agents::Naive)))
-        }
     };
 }
 

@@ -70,9 +70,14 @@ pub(crate) trait Setup: Playable {
     /// Puts another person in a seat, with guesses of their own.
     fn reseat(&self, _: &mut Self::State, _: Seat, _: Knowledge, _: &mut Rng) {}
 
-    /// The agent `naive`, if it plays this game.
-    fn naive() -> Option<Builder<Self>> {
-        None
+    /// The options that `naive` has in this game.
+    fn naive_options() -> Vec<OptionHelp> {
+        Vec::new()
+    }
+
+    /// The agent `naive` with those options, if it plays this game.
+    fn naive(_: &mut Spec<'_>) -> Result<Option<Builder<Self>>> {
+        Ok(None)
     }
 
     /// What is odd about rules that can be played.
@@ -93,6 +98,11 @@ pub(crate) trait Setup: Playable {
     /// The title for a score, in a game that has titles.
     fn achievement(&self, _score: i32) -> Option<Achievement> {
         None
+    }
+
+    /// The lowest score that earns each title, from the lowest title. Empty in a game without titles.
+    fn title_starts(&self) -> Vec<i32> {
+        Vec::new()
     }
 
     /// The nutrient that the game is set to, if it takes one.

@@ -13,6 +13,7 @@ use crate::base::{Error, Result, Subject, require};
 use crate::config::Config;
 use crate::config::versions::ModelMark;
 use crate::decks::{self, Serving};
+use crate::migrate::RETIRED_MODEL;
 use crate::profiles::{self, Source};
 use crate::roster::ModelName;
 
@@ -95,7 +96,7 @@ impl<G: Playable> AssetCache<G> {
         let (name, written, embedded) = match model {
             ModelName::Large => ("(embedded)", None, G::EMBEDDED.large),
             ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, G::EMBEDDED.small),
-            ModelName::Version1 => ("(embedded, version 1)", None, G::EMBEDDED.version_1),
+            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, G::EMBEDDED.retired),
             ModelName::File(path) => (path, Some(path), &[][..]),
         };
         if let Some(model) = self.models.get(name) {
@@ -110,7 +111,7 @@ impl<G: Playable> AssetCache<G> {
             .transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let began_with = config.saved_versions.as_ref().and_then(|saved| saved.models.get(name)).and_then(|mark| {
-            [G::EMBEDDED.version_1, G::EMBEDDED.small, G::EMBEDDED.large]
+            [G::EMBEDDED.retired, G::EMBEDDED.small, G::EMBEDDED.large]
                 .into_iter()
                 .find(|bytes| sha256(bytes) == mark.sha256)
         });

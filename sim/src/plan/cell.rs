@@ -22,6 +22,10 @@ use crate::roster::Memory;
 use crate::session::{Player, Session};
 use crate::stats::summary::Metric;
 
+/// The costly figures are counted in each of the first so many deals, and then in one of every so many.
+const ALL_AT_FIRST: u64 = 4096;
+const THEN_ONE_IN: u64 = 61;
+
 /// How much a cell gathers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
@@ -72,10 +76,10 @@ impl<G: SimGame> Cell<G> {
         let players = config.seats().unwrap_or(G::FACTS.usual_players);
         let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
         let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
-        let game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
-        let mut game = config.observed.into_iter().try_fold(game, G::with_encoding)?;
+        let mut game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
 
-        let level = assets.knowledge(&config.knowledge.first().cloned().unwrap_or_default(), config)?;
+        let source = config.knowledge.first().cloned().unwrap_or_default();
+        let level = G::FACTS.has_food.then(|| assets.knowledge(&source, config)).transpose()?.unwrap_or_default();
         let knowledge = entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect_vec();
         for name in knowledge.iter().chain([&level]).filter(|&&own| !profiles::is_people(own)).map(Knowledge::to_string)
         {
@@ -86,29 +90,34 @@ impl<G: SimGame> Cell<G> {
         }
 
         notices.extend(config.rules.notice().into_iter().chain(game.notices()));
-        for Entrant { label, models, knowledge, encoding, .. } in &entrants {
-            if let Some(version) = *encoding {
-                game.clone()
-                    .with_encoding(version)
-                    .map_err(|error| Error::from(error).within(format!("agent {label:?}")))?;
-            }
-            if !G::FACTS.has_food && knowledge.is_some() {
+        for entrant in &entrants {
+            if !G::FACTS.has_food && entrant.knowledge.is_some() {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));
             }
-            for model in models {
-                model
-                    .check(&game)
-                    .map_err(|error| Error::invalid(error).about(Subject::Model).within(format!("agent {label:?}")))?;
-                if !model.origin().rules.iter().any(|trained| same_rules(trained, &game)) {
-                    notices.push(format!("{label} was trained under other rules, and may play these less well"));
-                }
-            }
+            notices.extend(entrant.check_models(&game, config)?);
         }
         let schedule = match config.command {
             Command::Compare => Schedule::mirrored(players),
             _ => Schedule::new(&list, players, seed)?,
         };
-        let seating = seating(&game, &entrants, &list, &schedule);
+        let detail = match (config.command, config.figures.unwrap_or_default()) {
+            (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
+            (Command::Strategy, Figures::All) => Detail::Habits,
+            (Command::Tournament, Figures::Sampled) => Detail::Sampled,
+            // A sweep's differences come from the counters, and its many cells would each need every card.
+            (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
+            _ => Detail::Standings,
+        };
+        // An agent that may have a memory must never be shown a position that did not happen.
+        let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
+        let wants_talk = game.has_talk() && detail > Detail::Standings && config.command != Command::Strategy;
+        notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
+            format!(
+                "{label} cannot be asked what it would have played without a claim, so what a claim causes is left out"
+            )
+        }));
+        let measures_talk = wants_talk && remembers.is_none();
+        let seating = Seating { measures_talk, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),
             level,
@@ -116,14 +125,7 @@ impl<G: SimGame> Cell<G> {
             sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
             schedule,
             counters: Layout::new(&game, seating),
-            detail: match (config.command, config.figures.unwrap_or_default()) {
-                (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
-                (Command::Strategy, Figures::All) => Detail::Habits,
-                (Command::Tournament, Figures::Sampled) => Detail::Sampled,
-                // A sweep's differences come from the counters, and its many cells would each need every card.
-                (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
-                _ => Detail::Standings,
-            },
+            detail,
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             deck,
             serving,
@@ -154,6 +156,17 @@ impl<G: SimGame> Cell<G> {
             listed,
             schedule,
         })
+    }
+
+    /// Whether a deal is in the sample from which the costly figures come: those of cards, foods and talk.
+    pub(crate) fn samples(&self, deal: u64) -> bool {
+        self.detail == Detail::All || deal < ALL_AT_FIRST || deal.is_multiple_of(THEN_ONE_IN)
+    }
+
+    /// Whether the effect of each claim is measured in this deal.
+    #[inline]
+    pub(crate) fn measures_talk(&self, deal: u64) -> bool {
+        self.counters.measures_talk() && self.samples(deal)
     }
 
     /// Whether any entrant needs a process for each seat.
@@ -214,19 +227,8 @@ fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedul
         plays_for_wins: G::FACTS.metric == Metric::Wins,
         one_mixed_table: schedule.is_one_mixed_table(),
         is_ladder: false,
+        measures_talk: false,
         labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
         listed: listed.to_vec(),
     }
-}
-
-/// Whether a model that met the `trained` rules has met this game's. Keys that its version lacked had their defaults.
-fn same_rules<G: SimGame>(trained: &serde_json::Value, game: &G) -> bool {
-    // A fixed nutrient is only the game after that choice, and titles change no move.
-    let matters = |key: &str| !["nutrient", "titles"].contains(&key);
-    let usual = serde_json::json!(G::Rules::default());
-    let now = serde_json::json!(game.rules());
-    now.as_object()
-        .into_iter()
-        .flatten()
-        .all(|(key, value)| !matters(key) || trained.get(key).unwrap_or(&usual[key]) == value)
 }

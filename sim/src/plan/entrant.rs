@@ -9,10 +9,10 @@ use salad_engine::internal::unknown;
 
 use super::assets::AssetCache;
 use crate::base::{Error, Result, Subject, require, text};
-use crate::bots;
 use crate::config::Config;
 use crate::games::{SimGame, choices};
-use crate::roster::{self, Memory, ModelName, Resources, built_in};
+use crate::migrate;
+use crate::roster::{self, ANY_RULES, Memory, ModelName, Resources, built_in};
 use crate::spec::{Builder, Spec};
 
 /// The longest list of agents.
@@ -26,10 +26,10 @@ pub(crate) struct Entrant<G: Game> {
     pub(crate) knowledge: Option<Knowledge>,
     pub(crate) version: Option<u32>,
     pub(crate) memory: Memory,
-    /// Those that must fit each game that it plays.
-    pub(crate) models: Vec<Arc<Model>>,
-    /// The version of observations that must be able to express each such game.
-    pub(crate) encoding: Option<u32>,
+    /// The models that must fit each game that the agent plays.
+    models: Vec<Arc<Model>>,
+    /// Whether the user lets those models play under rules that they were not trained for.
+    any_rules: bool,
     pub(crate) build: Builder<G>,
 }
 
@@ -69,6 +69,7 @@ pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>
         return assets.model(ModelName::File(text), config);
     }
     let mut spec = Spec::parse(text)?;
+    migrate::agent(&mut spec, text, config)?;
     let name = roster::model_name(&mut spec)?;
     spec.finish()?;
     assets.model(name, config)
@@ -86,7 +87,8 @@ impl<G: SimGame> Entrant<G> {
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
         let mut models = Vec::new();
-        let mut encoding = None;
+        let mut any_rules = false;
+        let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
         let (build, version, memory) =
             match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
                 (Some(defined), _) => {
@@ -94,9 +96,6 @@ impl<G: SimGame> Entrant<G> {
                     (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None, Memory::Everything)
                 }
                 (None, Some(agent)) => {
-                    let stored = config.saved_versions.as_ref().filter(|_| config.agents_file.is_some());
-                    let unversioned =
-                        agent.name == bots::NAME && stored.is_some_and(|stored| !stored.agents.contains_key(&label));
                     let mut resources = Resources {
                         model: &mut |name| {
                             let model = assets.model(name, config)?;
@@ -105,13 +104,12 @@ impl<G: SimGame> Entrant<G> {
                         },
                         played: config.played,
                         untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
-                        unversioned,
                         memory: Memory::None,
-                        encoding: None,
+                        any_rules: false,
                     };
                     let build = (agent.build)(&mut spec, &mut resources);
-                    encoding = resources.encoding;
-                    (build, (!unversioned).then(|| agent.version()), resources.memory)
+                    any_rules = resources.any_rules;
+                    (build, migrated.version(agent.version()), resources.memory)
                 }
                 (None, None) => {
                     let names: Vec<&str> =
@@ -122,6 +120,27 @@ impl<G: SimGame> Entrant<G> {
         let build = build.and_then(|build| choices::simplified(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
-        Ok(Self { label, knowledge, version, memory, models, encoding, build })
+        Ok(Self { label, knowledge, version, memory, models, any_rules, build })
+    }
+
+    /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,
+    /// returns a notice of them instead.
+    pub(super) fn check_models(&self, game: &G, config: &Config) -> Result<Option<String>> {
+        let label = &self.label;
+        let refuse = |cause| Error::invalid(cause).about(Subject::Model).within(format!("agent {label:?}"));
+        self.models.iter().try_for_each(|model| model.check_playable(game)).map_err(refuse)?;
+        let Err(unfit) = self.models.iter().try_for_each(|model| model.check(game)) else { return Ok(None) };
+        if self.any_rules || config.any_rules {
+            return Ok(Some(format!("{label}: {unfit}")));
+        }
+        let fitting = match Model::large::<G>().is_ok_and(|large| large.check(game).is_ok()) {
+            true => "plain learned, which was trained under them".to_owned(),
+            false => format!(
+                "mc or heuristic, which follow any rules, or train a model under them with `salad train {} --init learned`",
+                G::NAME
+            ),
+        };
+        Err(refuse(unfit)
+            .and(format!(". Use {fitting}. To play this model anyway, give it the option {ANY_RULES}=true")))
     }
 }

@@ -20,6 +20,8 @@ pub struct EnvSpec<G: Game> {
     pub knowledge: Knowledge,
     /// Who fills the other seats, unless the learner does.
     pub opponent: Option<Builder<G>>,
+    /// What the user should know about the rules, the deck and the opponent.
+    pub notices: Vec<String>,
 }
 
 impl<G: Encoded> EnvSpec<G> {
@@ -41,7 +43,7 @@ impl<G: SimGame> EnvSpec<G> {
             "a learner and its opponent have the same knowledge, so set it for the game and not the opponent"
         );
         let opponent = (!alone).then(|| cell.entrants[0].build.clone());
-        Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game })
+        Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game, notices: Vec::new() })
     }
 
     /// That of a model which another program has trained on this game alone.
@@ -62,11 +64,12 @@ impl<G: SimGame> EnvSpec<G> {
 }
 
 impl Config {
-    /// Its first setting, with its first agent as the opponent if it lists any.
+    /// Its first setting as Python sees it, in encoding 2. Its first agent is the opponent, if it lists any.
     #[doc(hidden)]
     pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
         // A sample of a large deck must be the same each time that the environment is made.
-        let config = self.clone().seed(self.seed.unwrap_or(0)).observed_in(self.observed.unwrap_or(1));
-        EnvSpec::of(plan::<G>(&config)?.1.swap_remove(0), config.agents.is_empty())
+        let (outline, mut cells) = plan::<G>(&self.clone().seed(self.seed.unwrap_or(0)))?;
+        let spec = EnvSpec::of(cells.swap_remove(0), self.agents.is_empty())?;
+        Ok(EnvSpec { game: spec.game.with_encoding(2)?, notices: outline.options.notices.setting, ..spec })
     }
 }

@@ -3,6 +3,7 @@
 mod assets;
 pub(crate) mod cell;
 mod checks;
+pub(crate) mod description;
 pub(crate) mod entrant;
 pub(crate) mod env_spec;
 mod notices;
@@ -19,7 +20,7 @@ use self::assets::AssetCache;
 use self::cell::Cell;
 use self::checks::{check_flags, check_game};
 use self::entrant::entrants_of;
-use self::resolved::Resolved;
+use self::resolved::{KeptNotices, Resolved};
 use self::schedule::MAX_TABLES;
 use crate::base::text::{counted, grouped};
 use crate::base::toml::to_table;
@@ -28,10 +29,15 @@ use crate::config::grid::{self, Axis, MAX_CELLS, Variant};
 use crate::config::versions::Versions;
 use crate::config::{Command, Config};
 use crate::games::SimGame;
+use crate::migrate;
 use crate::profiles::{self, Source};
 use crate::spec::with_option;
 
 const DEFAULT_GAMES: u64 = 10_000;
+
+/// The players that a solo run shows after the newcomer, when the user names neither agents nor knowledge.
+const BETTER_PLAYERS: [&str; 4] =
+    ["heuristic", "heuristic:knowledge=casual", "heuristic:knowledge=keen", "heuristic:knowledge=expert"];
 
 /// Everything but the cells, which is the same for any game.
 pub(crate) struct Outline {
@@ -44,25 +50,24 @@ pub(crate) struct Outline {
     pub(crate) deals: Range<u64>,
     /// In all cells together.
     pub(crate) games: u64,
+    /// All that the user is told before the run starts. `options` has the notices that the run keeps.
     pub(crate) notices: Vec<String>,
 }
 
 impl Outline {
     /// Takes in what the same run with other agents depends on.
     pub(crate) fn extend(&mut self, other: Self) {
-        self.options.versions.extend(other.options.versions);
-        self.profiles = self
-            .profiles
-            .drain(..)
-            .chain(other.profiles)
-            .unique_by(|profile| profile.knowledge().to_string())
-            .collect();
-        self.notices = self.notices.drain(..).chain(other.notices).unique().collect();
+        let add = |own: &mut Vec<String>, more: &[String]| *own = own.iter().chain(more).unique().cloned().collect();
+        add(&mut self.notices, &other.notices);
+        add(&mut self.options.notices.setting, &other.options.notices.setting);
+        self.extend_quietly(other);
     }
 
     /// The same without its notices, for a setting that may never be played.
     pub(crate) fn extend_quietly(&mut self, other: Self) {
-        self.extend(Self { notices: Vec::new(), ..other });
+        self.options.versions.extend(other.options.versions);
+        let profiles = self.profiles.drain(..).chain(other.profiles);
+        self.profiles = profiles.unique_by(|profile| profile.knowledge().to_string()).collect();
     }
 
     /// What the run's folder keeps beside its options: each path, and its content.
@@ -79,11 +84,17 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
     check_flags::<G>(config)?;
     let mut config = config.clone();
     let mut assets = AssetCache::<G>::new();
+    migrate::allow_stored_models(&mut config);
+    // The notices about the setting, which the run keeps, and those that matter only now.
     let mut notices = Vec::new();
+    let mut passing = Vec::new();
     let drawn = config.seed.is_none();
-    let seed = settle(&mut config)?;
+    if config.command == Command::Solo && config.agents.is_empty() && config.knowledge.is_empty() {
+        config = config.agents([G::FACTS.usual_agent].into_iter().chain(BETTER_PLAYERS)).sources([Source::default()]);
+    }
+    let seed = settle::<G>(&mut config)?;
     if drawn && config.shard.is_some_and(|shard| shard.parts > 1) {
-        notices.push(format!("the other shards must have the same seed: give them --seed {seed}"));
+        passing.push(format!("the other shards must have the same seed: give them --seed {seed}"));
     }
     let compares = config.command == Command::Compare;
     let duel = compares.then(|| G::FACTS.duel(config.metric, config.margin)).transpose()?;
@@ -110,8 +121,10 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         Ok(cell)
     });
     let cells: Vec<Cell<G>> = cells.collect::<Result<_>>()?;
-    notices.extend(notices::decimal_commas(&variants).chain(notices::restarted_bots(&cells)));
-    let (deals, games) = size(&config, &cells, &mut notices);
+    notices.extend(notices::decimal_commas(&variants).chain(notices::idle_talk_options(&variants, &cells)));
+    passing.extend(notices::restarted_bots(&cells));
+    let mut about_size = Vec::new();
+    let (deals, games) = size(&config, &cells, &mut about_size);
 
     let entrants = cells.iter().flat_map(|cell| &cell.entrants);
     let agents = entrants.filter_map(|entrant| Some((entrant.label.clone(), entrant.version?))).collect();
@@ -133,6 +146,8 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
     let mut rules = to_table(&config.rules.of::<G>()?);
     rules.remove("nutrient");
     let knowledge = given_or(&config.knowledge, &[Source::default()]);
+    let is_own_deck = !config.varies("deck") && decks.iter().any(|(_, deck)| *deck != Deck::default());
+    let deck_name = config.deck_name.clone().or(config.deck.as_deref().map(profiles::name_of)).filter(|_| is_own_deck);
     let options = Resolved {
         command: config.command,
         game: G::NAME,
@@ -140,8 +155,9 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         games,
         seed,
         shard: config.shard,
-        threads: notices::threads(config.threads, &mut notices),
+        threads: notices::threads(config.threads, &mut passing),
         deck: (G::FACTS.has_food && !config.varies("deck")).then_some(DECK),
+        deck_name,
         knowledge: if G::FACTS.has_food { knowledge.iter().map(Source::saved).collect() } else { Vec::new() },
         nutrient: if G::FACTS.has_nutrient { given_or(&config.nutrients, &[NutrientRule::Choose]) } else { Vec::new() },
         vary: config.vary.iter().map(Axis::saved).collect(),
@@ -155,11 +171,15 @@ pub(crate) fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>
         hand: config.hands,
         rules,
         versions,
+        notices: KeptNotices {
+            setting: assets.notices.into_iter().chain(notices).unique().collect(),
+            size: about_size,
+        },
     };
     let deals = config.shard.map_or(0..deals, |shard| shard.of(deals));
     let games = cells.iter().map(|cell| cell.schedule.games_in(deals.end) - cell.schedule.games_in(deals.start)).sum();
     let profiles = assets.profiles.into_values().filter(|profile| !profiles::is_people(profile.knowledge())).collect();
-    let notices = assets.notices.into_iter().chain(notices).unique().collect();
+    let notices = [options.notices.all(), passing].concat();
     Ok((Outline { options, decks, profiles, deals, games, notices }, cells))
 }
 
@@ -169,15 +189,15 @@ pub(crate) fn one_cell<G: SimGame>(config: &Config) -> Result<(Cell<G>, u64, Vec
     check_flags::<G>(&config).and(check_game::<G>(&config))?;
     let mut assets = AssetCache::new();
     let mut notices = Vec::new();
-    let seed = settle(&mut config)?;
+    let seed = settle::<G>(&mut config)?;
     let cell = Cell::new(&Variant { set: Vec::new(), config }, seed, &mut assets, &mut notices)?;
     Ok((cell, seed, assets.notices.into_iter().chain(notices).unique().collect()))
 }
 
 /// Fills in the agents and the seed, if the user left them out. Returns the seed.
-fn settle(config: &mut Config) -> Result<u64> {
+fn settle<G: SimGame>(config: &mut Config) -> Result<u64> {
     if config.agents.is_empty() {
-        config.agents.push("heuristic".to_owned());
+        config.agents.push(G::FACTS.usual_agent.to_owned());
     }
     let seed = config.seed.map_or_else(fresh_seed, Ok)?;
     config.seed = Some(seed);
@@ -192,8 +212,7 @@ fn solo_variants<G: SimGame>(
 ) -> Result<Vec<Variant>> {
     let (entrants, _) = entrants_of::<G>(config, assets)?;
     if entrants.iter().any(|entrant| entrant.knowledge.is_none()) {
-        // The levels come first, since programs know their cells by number.
-        let usual = Knowledge::LEVELS.iter().copied().chain([Profile::people().knowledge()]);
+        let usual = [Knowledge::default()].into_iter().chain(Knowledge::LEVELS.iter().copied());
         config.knowledge = given_or(&config.knowledge, &usual.map(Source::BuiltIn).collect_vec());
     }
     config.knowledge = given_or(&config.knowledge, &[Source::default()]);

@@ -8,6 +8,7 @@ use crate::config::grid::Variant;
 use crate::games::SimGame;
 use crate::profiles::Source;
 use crate::roster::Memory;
+use crate::spec::Spec;
 
 /// Idle rayon threads look at each other's queues, so starting a thousand takes far longer than most runs.
 const THREADS_ON_ANY_MACHINE: usize = 64;
@@ -31,6 +32,16 @@ pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = Strin
     pairs.map(|(first, second)| {
         format!("knowledge {first},{second} is two sigmas, {first} and {second}; for one, write {first}.{second}")
     })
+}
+
+/// Options about talk, in a run in which nobody talks.
+pub(super) fn idle_talk_options<G: SimGame>(variants: &[Variant], cells: &[Cell<G>]) -> Vec<String> {
+    let has_talk = cells.iter().any(|cell| cell.game.has_talk());
+    let agents = variants.iter().flat_map(|variant| &variant.config.agents);
+    let is_given = |key: &str| agents.clone().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.get(key).is_some()));
+    let idle = ["trust", "honesty", "claim"].into_iter().filter(|key| !has_talk && is_given(key));
+    idle.map(|key| format!("an agent's option {key} changes nothing unless the seats talk; add --set talk=true"))
+        .collect()
 }
 
 /// Outside bots that need more processes than they may have at once.

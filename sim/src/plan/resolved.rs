@@ -1,6 +1,7 @@
 //! The text of `run.toml`.
 
-use serde::Serialize;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use crate::base::FORMAT;
@@ -31,6 +32,9 @@ pub(crate) struct Resolved {
     pub(crate) hand: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) deck: Option<&'static str>,
+    /// What the user called the deck's file, unless the deck is the built-in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) deck_name: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) knowledge: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -48,6 +52,36 @@ pub(crate) struct Resolved {
     pub(crate) recipe: Option<Recipe>,
     pub(crate) rules: Table,
     pub(crate) versions: Versions,
+    #[serde(skip_serializing_if = "KeptNotices::is_empty")]
+    pub(crate) notices: KeptNotices,
+}
+
+/// The notices that stay with a run, because a reader of its results needs them. Notices about one machine or one
+/// sitting, such as the threads or a repaired file, are not kept: the results are the same without them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct KeptNotices {
+    /// Notices about the rules, the deck and the agents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) setting: Vec<String>,
+    /// Notices about the number of games. They are replaced when the run grows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) size: Vec<String>,
+}
+
+impl KeptNotices {
+    /// The notices in a run's `options`. A run from a release that did not keep them has none.
+    pub(crate) fn of(options: &Table) -> Self {
+        options.get("notices").and_then(|notices| notices.clone().try_into().ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn all(&self) -> Vec<String> {
+        [&self.setting[..], &self.size].concat()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.setting.is_empty() && self.size.is_empty()
+    }
 }
 
 impl Resolved {
@@ -55,6 +89,28 @@ impl Resolved {
     pub(crate) fn ladder_agents(&self) -> &'static [&'static str] {
         let usual = (self.command == Command::Sweep && self.figures != Some(Figures::None)).then_some(Ladder::Quick);
         self.ladder.or(usual).filter(|_| self.shard.is_none()).map_or(&[], Ladder::agents)
+    }
+
+    /// Takes over what the `stored` options of the same run remember. Planning again cannot find all of that, since it
+    /// starts from a clean copy of the deck and from a number of games that has been rounded already.
+    pub(crate) fn go_on_from(&mut self, stored: &Table) {
+        let kept = KeptNotices::of(stored);
+        self.notices.setting = kept.setting.into_iter().chain(self.notices.setting.drain(..)).unique().collect();
+        if stored.get("games") == Some(&(self.games as i64).into()) && !kept.size.is_empty() {
+            self.notices.size = kept.size;
+        }
+    }
+
+    /// Writes a new number of games, and the notices that go with it, into the `stored` options of the same run.
+    /// Returns whether the number has changed.
+    pub(crate) fn resize(&self, stored: &mut Table) -> bool {
+        let games = toml::Value::from(self.games as i64);
+        if stored.insert("games".to_owned(), games.clone()) == Some(games) {
+            return false;
+        }
+        stored.remove("notices");
+        stored.extend((!self.notices.is_empty()).then(|| ("notices".to_owned(), to_table(&self.notices).into())));
+        true
     }
 
     pub(crate) fn to_table(&self) -> Table {

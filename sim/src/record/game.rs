@@ -30,7 +30,7 @@ struct Decision {
 
 impl<'a, G: SimGame> Recorder<'a, G> {
     pub(super) fn new(cell: &'a Cell<G>, seed: u64, tensors: &[Tensor]) -> Self {
-        let writers = tensors.iter().map(|&tensor| (tensor, TensorWriter::new(&cell.game, tensor, 2))).collect();
+        let writers = tensors.iter().map(|&tensor| (tensor, TensorWriter::new(&cell.game, tensor))).collect();
         Self { cell, seed, agents: cell.agents(), writers }
     }
 

@@ -18,6 +18,7 @@ use crate::base::{Error, Result, Subject, require};
 use crate::config::{Command, Config};
 use crate::games::{SimGame, for_game};
 use crate::plan::cell::Cell;
+use crate::plan::description::describe;
 use crate::plan::plan;
 
 /// The version of a data set's file.
@@ -44,8 +45,9 @@ pub struct Recorded {
     pub decisions: u64,
     /// The size of the arrays.
     pub bytes: u64,
+    /// One line that says who played, what they knew, the deck and the changed rules.
+    pub setting: String,
     /// What the user should know.
-    #[serde(skip)]
     pub notices: Vec<String>,
 }
 
@@ -78,8 +80,17 @@ fn record_as<G: SimGame>(
     let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
     let mut file = DataFile::new(out, recorders[0].columns())?;
     let notices = outline.notices.clone();
-    let mut so_far =
-        Recorded { out: out.to_owned(), seed, games: 0, planned: outline.games, decisions: 0, bytes: 0, notices };
+    let setting = describe(&outline.options.to_table());
+    let mut so_far = Recorded {
+        out: out.to_owned(),
+        seed,
+        games: 0,
+        planned: outline.games,
+        decisions: 0,
+        bytes: 0,
+        setting,
+        notices,
+    };
 
     let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
     let mut games = outline.deals.clone().flat_map(rotations);
@@ -117,6 +128,7 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
         "players": cell.game.players(),
         "rules": cell.game.rules(),
         "agents": cell.entrants.iter().map(|entrant| &entrant.label).collect_vec(),
+        "setting": recorded.setting,
         "seed": recorded.seed,
         "games": recorded.games,
         "parts": cell.game.layout_in(2),

@@ -42,7 +42,8 @@ impl Run {
         let parts = parts(shards)?;
         // No agent moves, and the games keep the versions that played them.
         let config = Config { shard: None, played: true, ..config.allow_exec() };
-        let (outline, cells) = plan_any(&config)?;
+        let (mut outline, cells) = plan_any(&config)?;
+        outline.options.go_on_from(&parts[0].options);
         let mut options = parts[0].options.clone();
         options.remove("shard");
         let mut planned = essentials(&options);

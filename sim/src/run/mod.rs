@@ -15,6 +15,8 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use self::cells::{Cells, plan_any, plan_cells};
 use self::start::start;
 use crate::aggregate::totals::Totals;
@@ -23,6 +25,7 @@ use crate::config::Config;
 use crate::executor::Sink;
 use crate::executor::pool::{self, Job};
 use crate::plan::Outline;
+use crate::plan::resolved::first_difference;
 use crate::stats::summary::Summary;
 use crate::store::Folder;
 use crate::store::checkpoint::{Checkpoint, fingerprint};
@@ -63,7 +66,11 @@ impl Run {
     ///
     /// [`BadInput`](crate::ErrorKind::BadInput) for anything in the config that cannot be played.
     pub fn new(config: Config) -> Result<Self, Error> {
-        let (outline, cells) = plan_any(&config)?;
+        let (mut outline, cells) = plan_any(&config)?;
+        if let Some(stored) = config.stored.as_deref().filter(|stored| repeats(stored, &outline)) {
+            outline.options.go_on_from(stored);
+            outline.notices = outline.options.notices.all().into_iter().chain(outline.notices).unique().collect();
+        }
         let options = outline.options.to_table();
         let reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.start, cells.no_totals());
         let (folder, writer) = start(&config, &outline, &options, reached, &cells.header(), |_| Ok(()))?;
@@ -100,6 +107,7 @@ impl Run {
         if !writer.reached.totals.iter().all(Totals::is_complete) {
             let notice = "an earlier version began this run, so figures that it did not count are left out";
             outline.notices.push(notice.to_owned());
+            outline.options.notices.setting.push(notice.to_owned());
         }
         Self {
             outline,
@@ -206,6 +214,7 @@ impl Run {
         }
         played.and(kept)?;
         let mut summary = cells.summarise(outline, &checkpoint.totals);
+        summary.set_notices(outline.options.notices.all());
         *is_finished = outline.next_units(&checkpoint).is_none()
             && skill::measure(&outline.options, cells.as_ref(), &mut summary, || {
                 watch(progress(outline, &checkpoint))
@@ -215,6 +224,13 @@ impl Run {
         }
         Ok(summary)
     }
+}
+
+/// Whether a run has the setting of the `stored` one, though it may have another size or be one shard of it.
+fn repeats(stored: &toml::Table, outline: &Outline) -> bool {
+    let mut setting = stored.clone();
+    setting.retain(|key, _| !["games", "shard", "threads", "versions", "notices"].contains(&key));
+    first_difference(&setting, &outline.options.to_table()).is_none()
 }
 
 /// Looks at a job as it goes, and may stop it.

@@ -56,6 +56,7 @@ fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Run> {
     let mut saved = store::saved_options(path)?;
     let (mut outline, cells) = plan_any(config)?;
     check_same(config, &outline, &saved)?;
+    outline.options.go_on_from(&saved);
 
     let options = fingerprint(&saved, &outline.decks);
     let found = folder.checkpoint()?;
@@ -114,8 +115,7 @@ fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Run> {
     }
     let log = log.and_then(|log| log.map_err(|why| notices.push(why)).ok());
     let log = log.map(|repair| repair.apply(&mut notices)).transpose()?;
-    let games_asked = toml::Value::from(outline.options.games as i64);
-    if saved.insert("games".to_owned(), games_asked.clone()) != Some(games_asked) {
+    if outline.options.resize(&mut saved) {
         folder.save_options(&saved, &[])?;
     }
     outline.notices.extend(notices);

@@ -1,7 +1,7 @@
 //! The form that starts a table. Nothing in it can name a file or a program.
 
 use maud::{Markup, html};
-use salad_engine::food::{Knowledge, Profile};
+use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 
 use super::fields::Fields;
@@ -16,14 +16,13 @@ use crate::spec::with_option;
 const PERSON: &str = "person";
 
 /// The agents that may sit: each one's name at the table, its text, and what the form says of it. Their budgets bound the time of a move.
-const AGENTS: [(&str, &str, &str); 11] = [
+const AGENTS: [(&str, &str, &str); 10] = [
     ("random", "random", "any legal move"),
     ("easy", "heuristic:mistakes=0.2", "heuristic, with mistakes"),
     ("naive", "naive", "a newcomer"),
     ("heuristic", "heuristic", "fair"),
     ("mc", "mc", "good"),
     ("ismcts", "ismcts", "good"),
-    ("learned 1", "learned:version=1", "strong"),
     ("learned small", "learned:size=small", "strong"),
     ("learned", "learned", "strong"),
     ("mc learned", "mc:policy=learned", "strong, and slow"),
@@ -34,7 +33,7 @@ const AGENTS: [(&str, &str, &str); 11] = [
 pub(super) type Upload = (String, Vec<u8>);
 
 fn levels() -> Vec<Knowledge> {
-    [Profile::people().knowledge()].into_iter().chain(Knowledge::LEVELS.iter().copied()).collect()
+    [Knowledge::default()].into_iter().chain(Knowledge::LEVELS.iter().copied()).collect()
 }
 
 fn facts(fields: &Fields) -> Result<&'static Facts> {
@@ -58,7 +57,7 @@ pub(super) fn form(fields: &Fields) -> Result<Markup> {
                 select name=(name) aria-label=(format!("Who has seat {seat}")) {
                     (option(&name, PERSON, "A person", seat == 0))
                     @for (label, agent, words) in agents.filter(|_| facts.has_opponents()) {
-                        (option(&name, agent, &format!("{label} ({words})"), *agent == "heuristic" && (1..facts.usual_players).contains(&seat)))
+                        (option(&name, agent, &format!("{label} ({words})"), *agent == facts.usual_agent && (1..facts.usual_players).contains(&seat)))
                     }
                     @if seat > 0 { (option(&name, "", "Nobody", seat >= facts.usual_players)) }
                 }
@@ -130,9 +129,7 @@ pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
         config = config.set_by("the rule", key, value)?;
     }
     // People, their hints and their stand-in never know more than real people do, whatever the bots know.
-    let people = Profile::people().knowledge();
-    config = config.knowledge(facts.has_food.then_some(people));
-    let level = fields.get("knowledge").filter(|&name| name != people.to_string());
+    let level = fields.get("knowledge").filter(|&name| name != Knowledge::default().to_string());
     if let Some(name) = level {
         require!(levels().iter().any(|level| level.to_string() == name), "{name:?} is not a level of knowledge");
     }

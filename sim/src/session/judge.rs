@@ -36,7 +36,7 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    /// The strongest for the game, in whatever the user leaves open.
+    /// The strongest judge that fits the game's rules, in whatever the user leaves open.
     pub(crate) fn new<G: SimGame>(game: &G, policy: Option<Policy>, worlds: Option<u32>) -> Result<Self> {
         let mut judge = match policy {
             Some(Policy::Learned) => Self::learned(game)?,
@@ -52,11 +52,11 @@ impl Judge {
     fn learned<G: SimGame>(game: &G) -> Result<Self> {
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within("--policy learned");
         let small = Model::small::<G>().map_err(refuse)?;
-        let (model, budget) = match small.understands(game) {
+        let (model, budget) = match small.check(game).is_ok() {
             true => (small, WITH_SMALL_MODEL),
             false => (Model::large::<G>().map_err(refuse)?, WITH_LARGE_MODEL),
         };
-        model.check(game).map_err(refuse)?;
+        model.check(game).map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
         Ok(Self { model: Some(Arc::new(model)), budget })
     }
 

@@ -11,3 +11,4 @@ pub(crate) mod outcome;
 pub(crate) mod rating;
 pub mod summary;
 pub(crate) mod tally;
+mod titles;

@@ -34,6 +34,23 @@ impl Summary {
     pub fn to_json(&self) -> String {
         crate::base::text::json(self)
     }
+
+    /// What a reader should know about the run, such as foods that were left out of its deck.
+    pub fn notices(&self) -> &[String] {
+        match self {
+            Self::Tournament(results) | Self::Comparison(Comparison { results, .. }) => {
+                results.notices.as_deref().unwrap_or_default()
+            }
+            Self::Solo(Solo { notices, .. }) | Self::Sweep(Sweep { notices, .. }) => notices,
+        }
+    }
+
+    pub(crate) fn set_notices(&mut self, kept: Vec<String>) {
+        match self {
+            Self::Tournament(results) | Self::Comparison(Comparison { results, .. }) => results.notices = Some(kept),
+            Self::Solo(Solo { notices, .. }) | Self::Sweep(Sweep { notices, .. }) => *notices = kept,
+        }
+    }
 }
 
 /// The results of a tournament.
@@ -68,6 +85,9 @@ pub struct Tournament {
     /// Only `salad strategy` gathers them.
     #[serde(skip)]
     pub(crate) habits: Vec<Habit>,
+    /// `None` in a cell of a sweep, since the sweep itself has the notices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) notices: Option<Vec<String>>,
 }
 
 /// An agent's strength, from the orders in which the seats finished.
@@ -176,6 +196,8 @@ pub struct Sweep {
     pub decisions: u64,
     /// With the last varied key changing fastest.
     pub cells: Vec<SweepResult>,
+    #[serde(default)]
+    pub(crate) notices: Vec<String>,
 }
 
 /// One setting of a sweep.
@@ -294,6 +316,8 @@ pub struct Solo {
     pub decisions: u64,
     /// By knowledge, then nutrient, then agent.
     pub cells: Vec<SoloResult>,
+    #[serde(default)]
+    pub(crate) notices: Vec<String>,
 }
 
 /// How one agent did under one setting of the solo game.
@@ -336,6 +360,9 @@ pub struct Spread {
     pub achievements: BTreeMap<Achievement, u64>,
     /// Every title, from the lowest. Each interval holds by itself, however rare the title.
     pub titles: Vec<Share>,
+    /// The lowest score that earns each of those titles. Empty in a summary from an earlier release.
+    #[serde(default)]
+    pub title_starts: Vec<i32>,
     /// The ten foods that ended most games. Their intervals hold together with those of the whole deck.
     pub last_foods: Vec<Share>,
     /// The ten pairs of foods most often put the wrong way round. Their intervals hold together with every pair's.

@@ -114,10 +114,10 @@ fn damaged(cause: impl Into<Cause>) -> Error {
         .because(cause)
 }
 
-/// The options that decide which games are played: not the threads, nor where the models lie.
+/// The options that decide which games are played: not the threads, the notices, or the names of the user's files.
 pub(crate) fn essentials(options: &Table) -> Table {
     let mut options = options.clone();
-    options.remove("threads");
+    options.retain(|key, _| !["threads", "notices", "deck_name"].contains(&key));
     let models = options.get_mut("versions").and_then(|versions| versions.get_mut("models")?.as_table_mut());
     for model in models.into_iter().flat_map(|models| models.iter_mut().filter_map(|(_, model)| model.as_table_mut())) {
         model.remove("path");

@@ -16,16 +16,12 @@ pub(super) struct Lock {
     file: File,
     /// Whether the file goes with the lock. One that a killed process left stays until the folder is changed.
     remove: bool,
-    /// Earlier versions lock the folder itself.
-    _folder: Option<File>,
 }
 
 impl Lock {
     pub(super) fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(LOCK);
         require!(!path.is_symlink(), "{} is a link; remove it", path.display());
-        let older = File::open(folder).ok();
-        older.iter().try_for_each(|older| refuse_if_held(folder, older.try_lock()))?;
         loop {
             let remove = !path.exists();
             let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
@@ -33,15 +29,14 @@ impl Lock {
             refuse_if_held(folder, file.try_lock())?;
             // Its last holder may have removed it between those two steps.
             if is_at(&file, &path) {
-                return Ok(Self { path, file, remove, _folder: older });
+                return Ok(Self { path, file, remove });
             }
         }
     }
 
     /// Refuses a folder that another process is writing to. It writes nothing, and holds nothing.
     pub(super) fn check_free(folder: &Path) -> Result<()> {
-        let files = [folder.to_owned(), folder.join(LOCK)].into_iter().filter_map(|path| File::open(path).ok());
-        files.into_iter().try_for_each(|file| refuse_if_held(folder, file.try_lock_shared()))
+        File::open(folder.join(LOCK)).map_or(Ok(()), |file| refuse_if_held(folder, file.try_lock_shared()))
     }
 
     /// Whether a process began to set a run up here, and did not finish.

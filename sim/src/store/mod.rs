@@ -23,6 +23,8 @@ use crate::base::files::{free_name, is_device, replace, sync_folder_of};
 use crate::base::{DECK, Error, ErrorKind, FORMAT, Result, Subject, check_format, require};
 use crate::config::Out;
 use crate::executor::Sink;
+use crate::migrate;
+use crate::plan::description::describe;
 use crate::stats::summary::Summary;
 
 pub(crate) const OPTIONS: &str = "run.toml";
@@ -58,6 +60,13 @@ pub(crate) fn saved_options(folder: &Path) -> Result<toml::Table> {
     };
     check_format(format, FORMAT).map_err(|error| error.within(folder.display()))?;
     Ok(options)
+}
+
+/// One line that says who played in a stored run, what they knew, the deck and the changed rules.
+pub fn setting(folder: &Path) -> Result<String> {
+    let mut options = saved_options(folder)?;
+    migrate::name_deck(&mut options, folder);
+    Ok(describe(&options))
 }
 
 /// Refuses a folder and a log that a new run would refuse, for a caller that would learn of it only much later.

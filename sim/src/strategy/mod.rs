@@ -6,10 +6,9 @@ use itertools::Itertools;
 use serde_json::Map;
 
 use self::summary::{Price, Strategy};
-use crate::base::text::json;
 use crate::base::{Result, fresh_seed, require};
 use crate::config::{Command, Config, Figures};
-use crate::experiment::{Experiment, Halt, Measurement, Plan, seed_of, self_contained};
+use crate::experiment::{Experiment, Finished, Halt, Measurement, Plan, seed_of, self_contained};
 use crate::games::choices::{Choice, RANDOM};
 use crate::games::habits::CHOICE;
 use crate::games::{SimGame, for_game};
@@ -64,13 +63,12 @@ impl Job {
     }
 }
 
-/// Plays the job to its end, and saves its results. Also returns what the user should know of them.
-pub(crate) fn strategy(job: &Job, mut experiment: Experiment<'_>) -> Result<(Strategy, Vec<String>), Halt> {
+/// Plays the job to its end, and saves its results.
+pub(crate) fn strategy(job: &Job, mut experiment: Experiment<'_>) -> Result<Finished<Strategy>, Halt> {
     let described: Result<_> = for_game!(job.base.game_name(), G => Ok(describe::<G>(job, &mut experiment)));
     let strategy = described??;
     let figures = figures_csv::lists_to_csv([(Map::new(), strategy.figures())].into_iter());
-    let notices = experiment.finish(&[(FIGURES, figures)], &json(&strategy))?;
-    Ok((strategy, notices))
+    Ok(experiment.finish(&[(FIGURES, figures)], strategy)?)
 }
 
 fn describe<G: SimGame>(job: &Job, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {

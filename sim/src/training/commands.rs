@@ -17,7 +17,7 @@ use crate::profiles::Source;
 /// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
 pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
     let mut words = ["salad", "train", outline.options.game].map(str::to_owned).to_vec();
-    let skipped = ["command", "game", "deck", "no_csv", "rules", "versions"];
+    let skipped = ["command", "game", "deck", "no_csv", "model_format", "rules", "versions"];
     for (key, value) in to_table(&outline.options) {
         if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
             for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {

@@ -86,11 +86,9 @@ impl TrainPlan {
             return Ok(());
         }
         for config in self.tournaments()? {
-            let (mut outline, _) =
-                plan::<G>(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
+            let (outline, _) = plan::<G>(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
             // Its notices are about that tournament's size, or have been given.
-            outline.notices.clear();
-            self.outline.extend(outline);
+            self.outline.extend_quietly(outline);
         }
         Ok(())
     }

@@ -20,6 +20,8 @@ use crate::base::{Cause, Error, Result, Subject, require};
 use crate::config::training::{INIT, Named, Recipe, SELF};
 use crate::config::{Config, Out};
 use crate::games::{Facts, SimGame, for_game};
+use crate::migrate;
+use crate::plan::description::describe;
 use crate::plan::entrant::named_model;
 use crate::plan::env_spec::EnvSpec;
 use crate::plan::resolved::first_difference;
@@ -27,7 +29,7 @@ use crate::plan::{Outline, plan};
 use crate::store::{self, Folder};
 
 /// The options that change no weight, and those that a resumed run may change beside them.
-const INCIDENTAL: [&str; 2] = ["threads", "device"];
+const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
 
 /// A training run with every option settled and checked. Nothing has been written yet.
@@ -61,18 +63,19 @@ impl TrainPlan {
 
     pub(crate) fn new(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
         let saved = model.as_deref().filter(|_| resume).map(Self::saved_options).transpose()?;
-        let mut stored = config.saved_versions.is_some();
-        if let Some(saved) = saved.as_deref().map(Config::load).transpose()? {
-            config.seed = config.seed.or(saved.seed);
-            config.training.resume(&saved.training);
-            stored = true;
+        if let Some(saved) = &saved {
+            migrate::training(&mut config, &Config::load(saved)?);
         }
-        if stored {
-            config.training.mark_stored();
-        }
-        let plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
+        require!(
+            resume || config.training.model_format != Some(1),
+            "new models are no longer trained in format 1; take model_format out of the config"
+        );
+        let mut plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
         match saved {
-            Some(saved) => plan.check_same(&saved)?,
+            Some(saved) => {
+                plan.check_same(&saved)?;
+                plan.outline.options.go_on_from(&store::saved_options(&files::folder_of(&plan.model))?);
+            }
             None => {
                 let model = &plan.model;
                 let folder = files::folder_of(&plan.model);
@@ -112,7 +115,7 @@ impl TrainPlan {
         origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
         origin.command = commands::train(&G::FACTS, &outline);
-        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check(game).is_ok()));
+        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()));
         let model = model.unwrap_or_else(|| Path::new(crate::base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
         let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
 
@@ -141,7 +144,10 @@ impl TrainPlan {
 
     /// Refuses to go on with a run under other options than it began with.
     fn check_same(&self, saved: &Path) -> Result<()> {
-        let then = Self::new(Config::load(saved)?.allow_exec(), None, false)?;
+        let stored = Config::load(saved)?.allow_exec();
+        let mut config = stored.clone();
+        migrate::training(&mut config, &stored);
+        let then = for_game!(stored.game.as_deref(), G => Self::of::<G>(config, None, false))?;
         let [before, now] = [&then, self].map(|plan| {
             let mut options = to_table(&plan.outline.options);
             options.retain(|key, _| !INCIDENTAL.contains(&key) && !BUDGET.contains(&key));
@@ -176,6 +182,11 @@ impl TrainPlan {
     /// How many threads to train on.
     pub fn threads(&self) -> usize {
         self.outline.options.threads
+    }
+
+    /// One line that says whom the model meets, what the seats know, the deck and the changed rules.
+    pub fn setting(&self) -> String {
+        describe(&self.outline.options.to_table())
     }
 
     /// What the user should know before it starts.

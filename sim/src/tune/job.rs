@@ -19,6 +19,8 @@ use crate::decks;
 use crate::experiment::{Measurement, Plan, self_contained};
 use crate::games::figures::catalogue;
 use crate::games::figures::ratings::SKILL;
+use crate::games::{SimGame, for_game};
+use crate::migrate;
 use crate::plan::Outline;
 use crate::run::Run;
 use crate::stats::numbers::setting;
@@ -57,11 +59,17 @@ pub(crate) struct Job {
 impl Job {
     pub(crate) fn new(config: &Config) -> Result<(Self, Plan)> {
         let mut base = Config { command: Command::Tune, ..config.clone() };
+        migrate::allow_stored_models(&mut base);
         let options = std::mem::take(&mut base.tuning);
         if base.agents.is_empty() {
-            base.agents.push("heuristic".to_owned());
+            base.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
         }
         let goals = check(&base, &options)?;
+        // The usual table is never played then, and may not even suit the rules.
+        if options.across.iter().any(|axis| axis.key == "players") {
+            let settings = grid::variants(&Config { vary: options.across.clone(), ..base.clone() })?;
+            base.players = settings[0].config.players;
+        }
         let seed = base.seed.map_or_else(fresh_seed, Ok)?;
         let games = base.games.unwrap_or(GAMES);
         base = base.seed(seed).games(games);
@@ -77,7 +85,7 @@ impl Job {
         let axes = base.vary.iter().map(Axis::saved).collect();
         let base = Config { vary: Vec::new(), ladder: None, ..self_contained(base, &outline) };
         let games = outline.options.games;
-        let job = Self {
+        let mut job = Self {
             tolerance: options.tolerance.unwrap_or(TOLERANCE),
             candidates: options.candidates.unwrap_or(CANDIDATES) as usize,
             check_games: options.check_games.unwrap_or(CHECK_GAMES.min(games)),
@@ -90,6 +98,8 @@ impl Job {
             seed,
         };
         job.check_values(&mut outline)?;
+        // That check has read the profiles which only some of the settings have.
+        job.base = self_contained(job.base, &outline);
         job.check_figures()?;
 
         outline.options.vary = axes;
@@ -122,7 +132,10 @@ impl Job {
     /// Refuses a value that is badly written. One that is only unplayable may be playable beside other values.
     fn check_values(&self, outline: &mut Outline) -> Result<()> {
         let values = self.space.extremes().map(|(axis, value)| axis.apply(self.base.clone(), &value));
-        for config in values {
+        let values: Vec<Result<Config>> = values.collect();
+        let checked = values.iter().flatten().filter(|_| !self.options.check.is_empty());
+        let checked = checked.map(|config| Ok(self.checking(config))).collect_vec();
+        for config in values.into_iter().chain(checked) {
             match config.and_then(|config| self.runs(config, self.seed, self.games)) {
                 Ok(runs) => runs.into_iter().for_each(|(_, run)| outline.extend_quietly(run.into_outline())),
                 Err(error) if error.is_unplayable() => {}
@@ -217,7 +230,10 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
     require!(options.check_games.is_none() || !options.check.is_empty(), "--check-games is for --check");
     require!(options.check_games != Some(0), "--check-games must be 1 or more");
     require!(config.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
-    require!(!options.across.iter().any(Axis::names_files), "--across cannot name a deck or a profile");
+    require!(
+        options.across.iter().all(|axis| axis.key != "deck"),
+        "--across cannot name a deck; tune each deck by itself"
+    );
     if let Some(key) = config.vary.iter().chain(&options.across).flat_map(Axis::keys).duplicates().next() {
         return Err(Error::bad_input(format!("{key} is given twice, by --vary or --across")));
     }

@@ -17,13 +17,11 @@ pub(crate) use self::job::{BEST, Job};
 use self::score::{Miss, Score};
 use self::search::{Arena, Found, Measured, Search};
 use self::space::Candidate;
-use self::summary::{Trial, Tuning};
-use crate::base::text::json;
+use self::summary::{Overview, Trial, Tuning};
 use crate::base::{Error, Result};
 use crate::config::Config;
-use crate::experiment::{Experiment, Halt, seed_of};
+use crate::experiment::{Experiment, Finished, Halt, Measurement, seed_of};
 use crate::games::figures::overview;
-use crate::run::Run;
 use crate::store::{FIGURES, figures_csv};
 
 /// The part of the job that is played last. The search's rounds count from 1.
@@ -41,8 +39,8 @@ struct Tuner<'a, 'b> {
     measured: Vec<(String, Results)>,
 }
 
-/// Plays the job to its end, and saves its results. Also returns what the user should know of them.
-pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec<String>), Halt> {
+/// Plays the job to its end, and saves its results.
+pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tuning>, Halt> {
     let mut tuner = Tuner { job, experiment, now: None, measured: Vec::new() };
     let found = Search::new(&job.space, &mut tuner, job.seed, job.games).run(job.candidates)?;
     let Some((best, _)) = found.finalists.first() else {
@@ -59,7 +57,14 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec
     let alternatives: Vec<Trial> = others.iter().map(|(name, other)| fresh(name, other)).try_collect()?;
     let checks = if checks > 0 { tuner.check(best)? } else { Vec::new() };
 
-    let outline = Run::in_memory(&job.space.config(&job.base, best)?)?.into_outline();
+    let winner = job.space.config(&job.base, best)?;
+    let played = [winner.clone()].into_iter().chain((!checks.is_empty()).then(|| job.checking(&winner)));
+    let mut outlines = Vec::new();
+    for config in played {
+        outlines.extend(job.runs(config, job.seed, job.games)?.into_iter().map(|(_, run)| run.into_outline()));
+    }
+    tuner.experiment.notices.extend(outlines.iter().flat_map(|outline| outline.options.notices.setting.clone()));
+    let outline = &outlines[0];
     let out_of_reach = is_out_of_reach(job, &found, alternatives.iter().chain([&best_trial]));
     let tuning = Tuning {
         met: best_trial.met,
@@ -77,10 +82,9 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<(Tuning, Vec
         out_of_reach,
         games: tuner.experiment.games,
     };
-    let mut files = winner::files(&outline, &tuning.best)?;
+    let mut files = winner::files(outline, &tuning.best)?;
     files.push((FIGURES, tuner.figures_csv()));
-    let kept = tuner.experiment.finish(&files, &json(&tuning))?;
-    Ok((tuning, [outline.notices, kept].concat()))
+    Ok(tuner.experiment.finish(&files, tuning)?)
 }
 
 impl Tuner<'_, '_> {
@@ -105,6 +109,10 @@ impl Tuner<'_, '_> {
         let readings = goals.iter().map(|goal| goal.read(&results, now.unwrap_or(&results), *tolerance)).collect_vec();
         let deck = candidate.map(|own| space.deck(own)).transpose()?.flatten();
         let first = &results[0].1;
+        let balance =
+            |own: &Measurement| own.figures.iter().filter(|figure| overview::shows(figure)).cloned().collect();
+        let settings =
+            results.iter().filter_map(|(name, own)| Some(Overview { setting: name.clone()?, balance: balance(own) }));
         let trial = Trial {
             name: name.to_owned(),
             set: candidate.map(|own| space.set(own)).unwrap_or_default(),
@@ -112,7 +120,8 @@ impl Tuner<'_, '_> {
             met: readings.iter().all(|own| !own.is_empty() && own.iter().all(|reading| reading.met)),
             games: first.games,
             figures: readings.concat(),
-            balance: first.figures.iter().filter(|figure| overview::shows(figure)).cloned().collect(),
+            balance: balance(first),
+            settings: settings.collect(),
         };
         self.measured.push((name.to_owned(), results.clone()));
         Ok((trial, results))

@@ -52,6 +52,16 @@ pub(crate) struct Trial {
     pub(crate) figures: Vec<Reading>,
     /// The overview's, in the first setting.
     pub(crate) balance: Vec<Figure>,
+    /// Under `--across`, the overview's figures in every setting.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) settings: Vec<Overview>,
+}
+
+/// The figures of the overview in one setting of `--across`.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Overview {
+    pub(crate) setting: String,
+    pub(crate) balance: Vec<Figure>,
 }
 
 impl Reading {
@@ -169,7 +179,10 @@ impl Tuning {
             };
             let worst =
                 trial.figures.iter().filter(|own| own.goal == *goal).max_by(|a, b| excess(a).total_cmp(&excess(b)));
-            worst.map_or("-".to_owned(), |own| own.figure.shown()[0].clone() + if own.met { "" } else { " (missed)" })
+            worst.map_or("-".to_owned(), |own| {
+                let setting = own.setting.as_ref().map(|setting| format!(" at {setting}")).unwrap_or_default();
+                format!("{}{setting}{}", own.figure.shown()[0], if own.met { "" } else { " (missed)" })
+            })
         };
         let rows = [&self.best].into_iter().chain(&self.alternatives).map(|trial| {
             let figures = goals.iter().map(|goal| worst(trial, goal));
@@ -184,6 +197,10 @@ impl Tuning {
     }
 
     pub(crate) fn overview(&self) -> Vec<Vec<String>> {
-        overview::table("candidate", &self.trials().map(|trial| (trial.name.clone(), &trial.balance[..])).collect_vec())
+        let rows = self.trials().flat_map(|trial| match &trial.settings[..] {
+            [] => vec![(trial.name.clone(), &trial.balance[..])],
+            all => all.iter().map(|own| (format!("{}, {}", trial.name, own.setting), &own.balance[..])).collect(),
+        });
+        overview::table("candidate", &rows.collect_vec())
     }
 }

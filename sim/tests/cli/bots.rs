@@ -53,12 +53,9 @@ fn a_bot_gets_only_the_arrays_that_it_asks_for_and_may_see() {
     sandbox.write("bot.py", RECORDER);
     let line =
         |options: &str| format!("tournament tricks 'exec:{options}cmd=python3 bot.py' random --games 4 --hand all");
-    for (options, lengths) in [
-        ("", [0, 0, 0]),
-        ("encoding=1,", [314, 0, 52]),
-        ("observe=observation,", [1690, 0, 52]),
-        ("observe=features,", [0, 52, 52]),
-    ] {
+    for (options, lengths) in
+        [("", [0, 0, 0]), ("observe=observation,", [1690, 0, 52]), ("observe=features,", [0, 52, 52])]
+    {
         sandbox.write("requests", "");
         sandbox.exits(0, &line(&format!("shared=true,{options}")).replace("--games", "--threads 1 --games"));
         let request = &sandbox.log("requests")[0];
@@ -66,7 +63,7 @@ fn a_bot_gets_only_the_arrays_that_it_asks_for_and_may_see() {
         assert_eq!(["observation", "features", "action_mask"].map(length), lengths);
     }
     assert!(sandbox.refuses(&line("observe=state,")).contains("may not see"));
-    assert!(sandbox.refuses(&(line("encoding=1,") + " --set unbroken=hearts")).contains("use encoding=2"));
+    assert!(sandbox.refuses(&line("encoding=1,")).contains("unknown option \"encoding\""));
 }
 
 #[test]

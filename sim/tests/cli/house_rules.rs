@@ -22,12 +22,14 @@ fn every_agent_plays_them_and_every_game_replays() {
     let searches = ["mc:worlds=4", "ismcts:iterations=16", "cheater:worlds=2"];
     let bot = cfg!(unix).then_some("'exec:cmd=python3 $ROOT/sim/examples/bot.py'");
     for (house, rules) in HOUSES.iter().enumerate() {
-        for (number, agent) in ["heuristic", "learned"].into_iter().chain(searches).chain(bot).enumerate() {
+        for (number, agent) in
+            ["heuristic", "learned:any_rules=true"].into_iter().chain(searches).chain(bot).enumerate()
+        {
             let run = format!("{house}-{number}");
             let notices = sandbox
                 .exits(0, &format!("tournament {rules} {agent} random --games 2 --seed 1 --out {run} --log {run}/log"))
                 .1;
-            assert_eq!(notices.contains("trained under other rules"), agent == "learned", "{notices}");
+            assert_eq!(notices.contains("never trained under these rules"), agent.starts_with("learned"), "{notices}");
             let line = sandbox.exits(0, &format!("replay {run} 1 --json")).0;
             assert_eq!(
                 serde_json::from_str::<serde_json::Value>(&line).unwrap(),
@@ -211,8 +213,9 @@ fn a_run_from_before_a_key_existed_keeps_its_default() {
         let refusal = salad::Run::resume(&folder, changed).err().unwrap().to_string();
         assert!(refusal.contains("is not what it began with"), "{refusal}");
     }
-    sandbox.exits(0, "tournament master random --players 2 --games 4 --seed 1 --shard 2/2 --out new");
+    sandbox
+        .exits(0, "tournament master random --players 2 --knowledge casual --games 4 --seed 1 --shard 2/2 --out new");
     assert_eq!(sandbox.summary("merge shard-1 new"), sandbox.summary("merge shard-1 shard-2"));
-    let notices = sandbox.exits(0, "tournament tricks learned --games 1").1;
-    assert!(!notices.contains("other rules"), "{notices}");
+    // The first model's file lacks those keys too.
+    sandbox.exits(0, "tournament tricks learned:model=$ROOT/agents/models/tricks.safetensors --games 1");
 }

@@ -2,7 +2,8 @@
 
 use crate::Sandbox;
 
-const MODEL: &[u8] = include_bytes!("../../../agents/models/tricks.safetensors");
+const MODEL: &[u8] = include_bytes!("../../../agents/models/tricks-small.safetensors");
+const FIRST_MODEL: &[u8] = include_bytes!("../../../agents/models/tricks.safetensors");
 
 #[test]
 fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
@@ -10,7 +11,7 @@ fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
     sandbox.write("lab/bot.safetensors", MODEL);
     sandbox.write("lab/c.toml", "game = 'tricks'\nagents = ['learned:model=bot.safetensors,label=bot', 'heuristic']");
     let plain =
-        sandbox.summary("tournament tricks learned:version=1,label=bot heuristic --games 40 --seed 1 --threads 1");
+        sandbox.summary("tournament tricks learned:size=small,label=bot heuristic --games 40 --seed 1 --threads 1");
     assert_eq!(sandbox.summary("tournament --config lab/c.toml --games 40 --seed 1 --threads 3 --out run"), plain);
     assert_eq!(sandbox.summary("tournament --config run/run.toml"), plain);
 
@@ -25,7 +26,8 @@ fn a_model_file_plays_as_the_embedded_one_and_its_run_repeats_from_anywhere() {
 fn a_stored_run_finds_its_embedded_model_by_its_hash() {
     let sandbox = Sandbox::new();
     let line = |options: &str| format!("tournament tricks learned:label=bot{options} heuristic --games 8 --seed 1");
-    let first = sandbox.summary(&format!("{} --out first", line(",version=1")));
+    sandbox.write("first.safetensors", FIRST_MODEL);
+    let first = sandbox.summary(&format!("{} --out first", line(",model=first.safetensors")));
     assert_ne!(sandbox.summary(&format!("{} --out plain", line(""))), first);
 
     // As if the name had stood for another model when the run began.
@@ -63,14 +65,14 @@ fn the_embedded_model_is_at_home_at_every_table_and_under_every_preset() {
     for table in (4..=8).map(|players| format!("--players {players}")).chain(presets) {
         let line = format!("tournament tricks learned mc:policy=learned,worlds=1 heuristic {table} --games 1 --seed 1");
         let (_, notices) = sandbox.exits(0, &line);
-        assert!(!notices.contains("other rules"), "{table}: {notices}");
+        assert!(!notices.contains("never trained"), "{table}: {notices}");
     }
 }
 
 #[test]
 fn advice_comes_from_the_strongest_judge_unless_another_is_named() {
     let sandbox = Sandbox::new();
-    for (run, game) in ["tricks --hand all", "tricks --preset hearts --set end_at=1", "solo"].iter().enumerate() {
+    for (run, game) in ["tricks --hand all", "tricks --preset hearts --hand hearts", "solo"].iter().enumerate() {
         sandbox.exits(0, &format!("tournament {game} --games 1 --seed 1 --out {run}"));
         let [usual, heuristic, learned] = ["", "--policy heuristic", "--policy learned"]
             .map(|flags| sandbox.exits(0, &format!("replay {run} 0 --explain --worlds 4 {flags}")).0);
@@ -79,21 +81,34 @@ fn advice_comes_from_the_strongest_judge_unless_another_is_named() {
         assert_eq!(usual, if *game == "solo" { heuristic } else { learned });
     }
     assert!(sandbox.exits(2, "replay 0 0 --policy learned").1.contains("--policy is for --explain"));
+
+    sandbox.exits(0, "tournament tricks --hand all --set slough=1 --games 1 --out house");
+    assert!(sandbox.exits(0, "replay house 0 --explain --worlds 4").0.contains("by mc over 4 worlds"));
+    assert!(sandbox.refuses("replay house 0 --explain --policy learned").contains("Use --policy heuristic"));
 }
 
 #[test]
 fn a_model_that_does_not_fit_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("bot", MODEL);
+    sandbox.write("bot", FIRST_MODEL);
     sandbox.write("torn", &MODEL[..MODEL.len() / 2]);
     sandbox.write("empty", "");
     for (line, expected) in [
         ("tricks learned:model=bot --players 6", "salad train tricks --players 6"),
-        ("tricks learned:version=1 --players 6", "play plain learned"),
+        ("tricks learned:model=bot --players 6", "play plain learned"),
         ("tricks learned:size=smal", "did you mean \"small\""),
-        ("tricks learned:version=2", "unknown version"),
-        ("tricks learned:size=small,version=1", "version 1 has no small model"),
-        ("tricks learned:size=small,model=bot", "neither goes with model"),
+        ("tricks learned:version=1", "unknown option \"version\""),
+        ("tricks learned:size=small,model=bot", "does not go with model"),
+        (
+            "tricks learned --set points.kings=60",
+            "(they change points), and may play them worse than random. Use mc or",
+        ),
+        ("tricks mc:policy=learned --set slough=1", "any_rules=true"),
+        ("tricks learned:size=small --preset canadian", "Use plain learned"),
+        ("master learned --set hand_size=4", "they change hand_size"),
+        ("solo learned --set placement=ends", "they change placement"),
+        ("tricks mc:any_rules=true", "whose policy is a model"),
+        ("tricks learned:model=bot,any_rules=true --players 6", "trained for 4 players"),
         ("solo mc:policy=bot", "it plays tricks, not solo"),
         ("tricks mc:policy=bot --players 6", "trained for 4 players"),
         ("tricks mc:policy=lerned", "policy: cannot read the model"),
@@ -105,8 +120,26 @@ fn a_model_that_does_not_fit_is_refused() {
         let (_, stderr) = sandbox.exits(2, &format!("tournament {line}"));
         assert!(stderr.contains(expected), "{line}: {stderr}");
     }
-    let notices = |rule: &str| sandbox.exits(0, &format!("tournament tricks learned --games 1 --set {rule}")).1;
-    assert!(notices("points.kings=60").contains("other rules") && !notices("points.kings=50").contains("other rules"));
+}
+
+#[test]
+fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_notice() {
+    let sandbox = Sandbox::new();
+    let notices = |rest: &str| {
+        sandbox.summary(&format!("tournament tricks learned:any_rules=true --games 1 {rest}"))["notices"].to_string()
+    };
+    assert!(notices("--set points.kings=60").contains("never trained under these rules"));
+    assert_eq!(notices("--set points.kings=50"), "[]");
+
+    // A stored run is no licence for other rules than its own, and a tuning is refused before it starts.
+    sandbox.exits(0, "tournament tricks learned --games 1 --out run");
+    for line in [
+        "tournament --config run/run.toml --set slough=1",
+        "sweep --config run/run.toml --vary slough=3,1",
+        "tune tricks heuristic --vary slough=1..3 --target ties=0 --check learned",
+    ] {
+        assert!(sandbox.refuses(line).contains("never trained under these rules"), "{line}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod balance;
 #[cfg(unix)]
 mod bots;
 mod decks;
+mod defaults;
 #[cfg(unix)]
 mod edits;
 mod fit;
@@ -13,12 +14,14 @@ mod formats;
 mod house_rules;
 mod learned;
 mod lists;
+mod notices;
 mod play;
 mod playtest;
 mod presets;
 mod profiles;
 mod questions;
 mod ratings;
+mod releases;
 mod repeatable;
 mod replay;
 mod report;
@@ -29,6 +32,7 @@ mod shards;
 #[cfg(unix)]
 mod stopping;
 mod strategy;
+mod talk;
 mod tune;
 mod versions;
 

@@ -155,3 +155,42 @@ fn bad_goals_and_values_are_refused_before_anything_is_written() {
     }
     assert!(sandbox.refuses("tournament master --config checked.toml").contains("only `salad tune`"));
 }
+
+#[test]
+fn a_tuning_across_tables_names_each_one_and_its_winner_plays_from_any_folder() {
+    let sandbox = Sandbox::new();
+    let line = "tune tricks --hand all --vary slough=0,3 --across players=6,7 --target skill=500 --games 24 --seed 1 --out run";
+    let (text, _) = sandbox.exits(0, line);
+    for row in ["skill, players=6", "skill, players=7", "\nbest, players=6", "\nbest, players=7", "\nbefore, players=7"]
+    {
+        assert!(text.contains(row), "{row}\n{text}");
+    }
+    assert!(!text.contains("table of 4") && sandbox.read("run/best.toml").contains("players=6; players=7"));
+    assert_eq!(sandbox.summary("tournament --config run/best.toml --games 1")["players"], 6);
+
+    // These rules cannot be played at the usual table of four.
+    sandbox
+        .exits(0, "tune master --set hand_size=[3,2] --vary win_at=2,3 --across players=2 --target ties=0 --games 8");
+}
+
+#[test]
+fn a_tuning_keeps_the_profiles_and_finds_the_models_that_its_winner_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine/club.toml", "[calorie]\nslope = 0.5\nspread = 2");
+    sandbox.write("mine/ann.toml", "[calorie]\nslope = 1\nspread = 0.1");
+    sandbox.write("mine/bot", include_bytes!("../../../agents/models/master-small.safetensors"));
+    let line = "tune master naive:knowledge=mine/ann.toml learned:model=mine/bot --players 2 --set talk=true --ladder none \
+                --vary agent.0.trust=0,1 --across knowledge=mine/club.toml,people --target ties=0 --games 8 --out run";
+    let first = sandbox.summary(line);
+    for profile in ["club", "ann"] {
+        std::fs::remove_file(sandbox.path(&format!("mine/{profile}.toml"))).unwrap();
+    }
+    assert_eq!(sandbox.summary("resume run"), first);
+
+    sandbox.write("elsewhere/note", "");
+    let mut command = sandbox.command("tournament --config ../run/best.toml --games 2 --json");
+    let played = command.current_dir(sandbox.path("elsewhere")).output().unwrap();
+    assert!(played.status.success(), "{}", String::from_utf8_lossy(&played.stderr));
+    let summary: serde_json::Value = serde_json::from_slice(&played.stdout).unwrap();
+    assert_eq!([0, 1].map(|agent| &summary["agents"][agent]["knowledge"]), ["ann.toml", "club.toml"]);
+}

@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 
 use crate::Sandbox;
 
-/// A game with any house rules, an agent, its version, and a hash of its moves. `formats.rs` holds `learned` to its moves.
+/// A game with any house rules, an agent, its version, and a hash of its moves. A food game is played at
+/// `casual` unless its line says otherwise. `formats.rs` holds `learned` to its moves.
 ///
 /// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one.
 const PLAYED: &[(&str, &str, i64, &str)] = &[
@@ -29,6 +30,8 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("master", "cheater:worlds=4", 2, "4e89f29a447e"),
     ("master --set hand_size=5 --set offered=6", "heuristic", 2, "ecaa1e52529b"),
     ("master", "naive", 1, "b6fd19081fb1"),
+    ("master", "naive", 2, "b6fd19081fb1"),
+    ("master --set talk=true", "naive", 2, "TODO"),
     ("master --knowledge people", "heuristic", 2, "4d49ec828fce"),
     ("solo", "random", 1, "04625c33a8d3"),
     ("solo", "heuristic", 1, "0bc809562f1c"),
@@ -44,7 +47,9 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
 fn each_version_of_an_agent_makes_its_own_moves() {
     for (game, agent) in PLAYED.iter().map(|&(game, agent, ..)| (game, agent)).collect::<BTreeSet<_>>() {
         let sandbox = Sandbox::new();
-        sandbox.exits(0, &format!("tournament {game} {agent} --games 3 --seed 1 --out run --log log"));
+        let is_plain = game.starts_with("tricks") || game.contains("--knowledge");
+        let knowledge = if is_plain { "" } else { "--knowledge casual" };
+        sandbox.exits(0, &format!("tournament {game} {agent} {knowledge} --games 3 --seed 1 --out run --log log"));
         let options: toml::Table = sandbox.read("run/run.toml").parse().unwrap();
         let version = options["versions"]["agents"][agent].as_integer().unwrap();
         let hash = hex::encode(Sha256::digest(sandbox.read("log")));

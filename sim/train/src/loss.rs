@@ -140,7 +140,7 @@ mod tests {
     }
 
     fn assert_all_agree<G: SimGame>(game: &G) {
-        assert_agrees(game, &Model::embedded::<G>().unwrap());
+        assert_agrees(game, &Model::from_bytes(G::EMBEDDED.retired).unwrap());
         assert_agrees(game, &Model::small::<G>().unwrap());
         assert_agrees(game, &Model::large::<G>().unwrap());
     }

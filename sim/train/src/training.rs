@@ -53,6 +53,7 @@ pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u
     let (store, saved) = plan.begin(Checkpoint::from_bytes::<G>)?;
     let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(plan));
     plan.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    tell(&plan.setting());
     let model = store.model().display().to_string();
     let place = if device.is_cuda() { "GPU" } else { "CPU" };
     let start = if state.rounds > 0 { format!(" from step {}", grouped(state.steps())) } else { String::new() };

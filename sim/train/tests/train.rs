@@ -13,7 +13,12 @@ struct Lab(tempfile::TempDir);
 
 impl Lab {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let lab = Self(tempfile::tempdir().unwrap());
+        for format in 1..=4 {
+            std::fs::write(lab.path(&format!("format-{format}.toml")), format!("model_format = {format}")).unwrap();
+        }
+        std::fs::write(lab.path("first"), include_bytes!("../../../agents/models/tricks.safetensors")).unwrap();
+        lab
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -64,7 +69,7 @@ fn a_short_search_run_beats_the_heuristic_at_tricks() {
     let lab = Lab::new();
     lab.exits(
         0,
-        "tricks --method search --model-format 2 --steps 400k --width 48 --games 200 --seed 1 --out bot.safetensors",
+        "tricks --method search --config format-2.toml --steps 400k --width 48 --games 200 --seed 1 --out bot.safetensors",
     );
     let [_, high] = lab.judge(Config::tournament("tricks").games(2000), "bot.safetensors");
     assert!(high < 885.0 / 4.0, "{high}");
@@ -196,11 +201,7 @@ fn a_checkpoint_of_each_format_resumes_in_that_format() {
 #[test]
 fn it_writes_the_newest_format_unless_asked_for_another() {
     let lab = Lab::new();
-    for (name, flags, format) in [
-        ("a", "", Format::Beliefs),
-        ("b", "--model-format 2", Format::Integers),
-        ("c", "--model-format 1", Format::Floats),
-    ] {
+    for (name, flags, format) in [("a", "", Format::Beliefs), ("b", "--config format-2.toml", Format::Integers)] {
         lab.exits(0, &format!("tricks --hand all --steps 1 --width 4 --games 4 --method ppo {flags} --out {name}"));
         assert_eq!(Model::from_bytes(&lab.read(name)).unwrap().format(), format);
     }
@@ -234,18 +235,20 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --opponent heurstic", "did you mean \"heuristic\""),
         ("tricks --decks varied", "for master and solo"),
         ("tricks --players 3", "cannot seat 3"),
-        ("solo --model-format 4", "--model-format must be 1, 2 or 3"),
-        ("solo --init learned --model-format 2", "has format 3"),
+        ("solo --model-format 2", "unexpected argument"),
+        ("solo --config format-1.toml", "no longer trained in format 1"),
+        ("solo --config format-4.toml", "model_format must be 2 or 3"),
+        ("solo --init learned --config format-2.toml", "has format 3"),
         ("master --goal win", "--goal is for tricks"),
         ("solo --init bot --width 9", "has a width of 48"),
-        ("solo --init learned:version=1 --model-format 2", "has format 1"),
+        ("tricks --init first", "has format 1"),
         ("solo --init bott", "did you mean bot?"),
         ("solo --init learned:label=x", "unknown option"),
         ("tricks --init bot", "it plays solo, not tricks"),
         ("--resume bot --init bot", "`init` is not as in"),
         ("tricks --opponent self --opponent nobody", "unknown agent"),
         ("tricks --eval-opponent self", "cannot be self"),
-        ("tricks --eval-opponent learned:version=1 --vary players=4,5", "--eval-opponent"),
+        ("tricks --eval-opponent learned:model=first --vary players=4,5", "--eval-opponent"),
         ("tricks --method ppo --playouts model", "is for --method search"),
         ("solo --out bot.train", "is a folder"),
     ] {
@@ -267,7 +270,7 @@ fn it_trains_under_rules_that_need_encoding_2() {
     let lab = Lab::new();
     let houses = [
         ("tricks", "--preset hearts", Config::tournament("tricks").preset("hearts").unwrap()),
-        ("master", "--set hand_size=5 --set offered=6", Config::tournament("master").set("hand_size", "5").unwrap()),
+        ("master", "--set hand_size=5", Config::tournament("master").set("hand_size", "5").unwrap()),
         ("solo", "--set hand_size=8", Config::tournament("solo").set("hand_size", "8").unwrap()),
     ];
     for (game, rules, config) in houses {
@@ -285,15 +288,15 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
     for (number, (init, rules)) in [
         ("learned", ""),
         ("learned:size=small", ""),
-        ("learned:version=1", ""),
         // These rules need further features.
         ("learned:size=small", "--set unbroken=hearts"),
-        ("learned:version=1", "--set slough_to=right"),
+        ("learned:size=small", "--set slough_to=right"),
     ]
     .into_iter()
     .enumerate()
     {
-        let flags = format!("--init {init} --eval-opponent {init} {rules} --method ppo --steps 1 --games 8 --seed 1");
+        let same = if rules.is_empty() { init.to_owned() } else { format!("{init},any_rules=true") };
+        let flags = format!("--init {init} --eval-opponent {same} {rules} --method ppo --steps 1 --games 8 --seed 1");
         lab.exits(0, &format!("tricks {flags} --out {number}"));
         // With the same player in every seat, each takes the same points over a deal's rotations.
         let start = &lab.curve(&number.to_string())[0];
@@ -309,8 +312,11 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
     lab.exits(0, "--config worse.train/run.toml --out again");
     assert_eq!(lab.curve("again"), lab.curve("worse"));
     lab.exits(0, "--resume worse --steps 30k");
-    lab.exits(0, "tricks --init learned:version=1 --players 6 --method ppo --steps 1 --games 6 --out six");
-    assert_eq!(Model::from_bytes(&lab.read("six")).unwrap().origin().players, [4, 6]);
+    lab.exits(
+        0,
+        "tricks --init learned:size=small --preset three-players --method ppo --steps 1 --games 6 --out three",
+    );
+    assert_eq!(Model::from_bytes(&lab.read("three")).unwrap().origin().players, [3, 4, 5, 6, 7, 8]);
 }
 
 #[test]
@@ -319,7 +325,7 @@ fn a_model_of_format_2_plays_the_same_once_it_has_the_features_of_format_3() {
     for game in ["tricks", "master", "solo"] {
         let line = format!("{game} --init learned:size=small --method ppo --steps 1 --games 40 --seed 1");
         let [before, after] = [2, 3].map(|format| {
-            lab.exits(0, &format!("{line} --model-format {format} --out {game}{format}"));
+            lab.exits(0, &format!("{line} --config format-{format}.toml --out {game}{format}"));
             lab.curve(&format!("{game}{format}")).remove(0)
         });
         assert_eq!(before, after);

@@ -1,4 +1,4 @@
-//! A newcomer at `master`: the food that looks likeliest to win now. It tells the truth, and pays claims no heed.
+//! A newcomer at `master`: the food that looks likeliest to win now. It tells the truth, and often takes advice.
 
 use arrayvec::ArrayVec;
 use salad_engine::food::Food;
@@ -10,18 +10,48 @@ use crate::heuristic::best;
 use crate::naive::chance_between;
 use crate::{Agent, AgentError, Naive, Turn};
 
+impl Naive {
+    /// The default chance that it plays the food that its neighbour named. No data lie behind this figure.
+    pub const TRUST: f32 = 0.5;
+
+    /// A newcomer at `master` with this chance, from 0 to 1, of playing the food that its neighbour named. Otherwise it
+    /// goes by its own guesses.
+    pub fn trust(self, trust: f32) -> impl Agent<Master> {
+        Listener { trust }
+    }
+}
+
 impl Agent<Master> for Naive {
+    fn decide(&mut self, turns: &[Turn<'_, Master>], moves: &mut [Move]) -> Result<(), AgentError> {
+        self.trust(Self::TRUST).decide(turns, moves)
+    }
+}
+
+struct Listener {
+    trust: f32,
+}
+
+impl Agent<Master> for Listener {
     fn decide(&mut self, turns: &[Turn<'_, Master>], moves: &mut [Move]) -> Result<(), AgentError> {
         for (turn, step) in turns.iter().zip(moves) {
             let view = turn.view();
-            *step = match view.sigma(view.seat()) {
-                _ if view.phase() == Phase::Claim => master::claim(talk::claim(view, Some(1.0), &mut turn.rng())),
+            let mut rng = turn.rng();
+            let own = match view.sigma(view.seat()) {
+                _ if view.phase() == Phase::Claim => master::claim(talk::claim(view, Some(1.0), &mut rng)),
                 Some(_) => Move::new(choose(view)),
-                None => turn.legal().choose(&mut turn.rng()).unwrap_or_default(),
+                None => turn.legal().choose(&mut rng).unwrap_or_default(),
             };
+            *step = advice(view).filter(|_| rng.unit() < f64::from(self.trust)).unwrap_or(own);
         }
         Ok(())
     }
+}
+
+/// The play that the right neighbour has advised, if the seat is about to play a food.
+fn advice(view: View<'_, Master>) -> Option<Move> {
+    let round = view.round().filter(|_| view.phase() == Phase::Play)?;
+    let named = round.claim(view.seat().right(view.players()))?;
+    view.slots(view.seat()).position(|food| food == Some(named)).map(Move::new)
 }
 
 fn choose(view: View<'_, Master>) -> usize {

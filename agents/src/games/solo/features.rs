@@ -35,6 +35,10 @@ impl Featurize for Solo {
 
     type Parts = Parts;
 
+    fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
+        crate::learned::features::keys_unlike(self.rules(), trained)
+    }
+
     fn heads(format: Format, _: u32) -> Vec<Head> {
         let mut heads = Self::HEADS.to_vec();
         heads[NUTRIENT].inputs += if format == Format::Beliefs { RANKING } else { 0 };

@@ -1,7 +1,7 @@
 """Salad and Salad Master from Python: states and agents, environments, tournaments and data sets.
 
-Importing the package registers `saladsim/Tricks-v1`, `saladsim/Master-v1` and `saladsim/Solo-v1` with Gymnasium, and
-the same with `-v0`. `saladsim.torch`, `saladsim.sb3` and `saladsim.openspiel` each need their own library.
+Importing the package registers `saladsim/Tricks-v1`, `saladsim/Master-v1` and `saladsim/Solo-v1` with Gymnasium.
+`saladsim.torch`, `saladsim.sb3` and `saladsim.openspiel` each need their own library.
 
 **Actions** are numbers, and `Game.action_names` names them. In `tricks` an action is a card: 13 times its suit (clubs,
 diamonds, hearts, spades), plus its rank from 0 for the 2. In the food games it is a slot, a pile, a nutrient or a gap.
@@ -52,13 +52,12 @@ __all__ = [
 ]
 
 for _game_name in dict(_native.games()):
-    for _version in [0, 1]:
-        # Gymnasium's two wrappers would hide `action_masks()`. The environments check the order of calls.
-        _register(
-            f"saladsim/{_game_name.title()}-v{_version}",
-            entry_point="saladsim:SaladGymEnv",
-            vector_entry_point="saladsim:SaladVectorEnv",
-            kwargs={"game": _game_name, "version": _version},
-            order_enforce=False,
-            disable_env_checker=True,
-        )
+    # Gymnasium's two wrappers would hide `action_masks()`. The environments check the order of calls.
+    _register(
+        f"saladsim/{_game_name.title()}-v1",
+        entry_point="saladsim:SaladGymEnv",
+        vector_entry_point="saladsim:SaladVectorEnv",
+        kwargs={"game": _game_name},
+        order_enforce=False,
+        disable_env_checker=True,
+    )

@@ -21,7 +21,6 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         self,
         game: str,
         *,
-        version: int = 0,
         observe: Observe = "observation",
         reward: Reward = None,
         render_mode: str | None = None,
@@ -31,13 +30,13 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         check_modes(render_mode, on_illegal, reward)
         self.metadata = {
-            "name": f"saladsim_{game}_v{version}",
+            "name": f"saladsim_{game}_v1",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
         plan = Plan(rewards_win=reward == "win", forgives=on_illegal == "first")
-        self._batch = batch = Batch(game, options, version, None, plan)
+        self._batch = batch = Batch(game, options, None, plan)
         # Libraries look for one array under "observation", whichever it is.
         self._arrays = {"observation": observe} if isinstance(observe, str) else {name: name for name in names(observe)}
         self.possible_agents = [f"player_{seat}" for seat in range(batch.rules.players)]
@@ -121,7 +120,6 @@ def env(
     game: str,
     players: int | None = None,
     *,
-    version: int = 0,
     observe: Observe = "observation",
     reward: Reward = None,
     render_mode: str | None = None,
@@ -130,14 +128,13 @@ def env(
 ) -> SaladEnv:
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
-    `version=1` is on encoding 2, with true bounds. `observe` names the array of an observation, or lists several; see
-    `help(saladsim)`. `reward="win"` pays only a seat's share of the win. The other keywords make the game: rule keys,
-    `preset`, `config`, `knowledge`, `deck`, `hand` and `encoding`.
+    `observe` names the array of an observation, or lists several; see `help(saladsim)`. `reward="win"` pays only a
+    seat's share of the win. The other keywords make the game: rule keys, `preset`, `config`, `knowledge`, `deck` and
+    `hand`.
     """
     return SaladEnv(
         game,
         players=players,
-        version=version,
         observe=observe,
         reward=reward,
         render_mode=render_mode,

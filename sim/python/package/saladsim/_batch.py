@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from . import _actions, _native, _opponents
 from ._errors import IllegalActionError, OptionError
 from ._game import parts
-from ._options import Setting, checked_seed
+from ._options import Setting, checked_seed, warn
 
 Array = NDArray[Any]
 Observe = str | Sequence[str]
@@ -29,7 +29,6 @@ class Plan:
 
     games: int = 1
     threads: int = 1
-    stride: int = 1
     autoreset: str = AutoresetMode.DISABLED.value
     # Those that each step writes.
     arrays: list[str] = field(default_factory=list)
@@ -63,17 +62,15 @@ def warn_of(options: Mapping[str, Any] | None, *known: str) -> None:
 class Batch:
     """Deals, and the actions made in them. Those are all that a pickle holds: unpickling plays them again."""
 
-    def __init__(
-        self, game: str, keys: Mapping[str, Any], version: int, opponent: _opponents.Opponent | None, plan: Plan
-    ) -> None:
-        self.version = version
+    def __init__(self, game: str, keys: Mapping[str, Any], opponent: _opponents.Given, plan: Plan) -> None:
         self.plan = plan
-        self._setting = Setting(game, keys, version)
+        self._setting = Setting(game, keys)
         self._first_seed: int | None = keys.get("seed")
         self.seeded = False
         self.rules = _native.Rules(self._setting.native())
-        self._opponents = _opponents.pool(opponent, self.rules.encoding)
+        self._opponents = _opponents.pool(opponent, game)
         self._build()
+        warn(dict.fromkeys(self.native.notices))
 
     def _build(self) -> None:
         opponents = [(self._setting.native(a) if isinstance(a, str) else a, weight) for a, weight in self._opponents]
@@ -89,7 +86,7 @@ class Batch:
         self.done = np.zeros(games, np.bool_)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ["version", "plan", "_setting", "_first_seed", "seeded", "_opponents"]
+        kept = ["plan", "_setting", "_first_seed", "seeded", "_opponents"]
         return {**{key: self.__dict__[key] for key in kept}, "history": self.native.history()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -112,9 +109,6 @@ class Batch:
         if name == MASK:
             return spaces.Box(0, 1, self.masks.shape[1:], np.int8)
         shape = tuple(self.rules.shape(name))
-        if self.version == 0 and name in ("observation", "state"):
-            bound = dict(_native.games())[self._setting.game]
-            return spaces.Box(-bound, bound, shape, np.float32)
         low, high = self.rules.bounds(name).reshape(-1, 2).T
         return spaces.Box(low.reshape(shape), high.reshape(shape), dtype=np.float32)
 

@@ -10,7 +10,7 @@ from . import _native
 from ._errors import OptionError
 from ._keywords import GameKeywords
 from ._native import State
-from ._options import Setting, checked_seed, plain
+from ._options import Setting, checked_seed, plain, warn
 
 # The keys of a position that say which game it is of.
 SETTING_KEYS = ["players", "preset", "rules", "knowledge", "deck"]
@@ -32,9 +32,10 @@ class Game:
         if options.get("seed") is not None and options.get("sample") is None:
             raise OptionError("unexpected keyword argument 'seed': give it to start() or load()")
         self._keys: dict[str, Any] = {"players": players, **options}
-        self._setting = Setting(game, self._keys, version=1)
+        self._setting = Setting(game, self._keys)
         self.name = game
         self.players = self._rules.players
+        warn(self._rules.notices)
 
     @cached_property
     def _rules(self) -> _native.Rules:
@@ -138,5 +139,6 @@ class Agent:
 
     def _for(self, game: Game) -> _native.Agent:
         if game not in self._by_game:
-            self._by_game[game] = _native.Agent(game._setting.native(self.text))
+            self._by_game[game] = agent = _native.Agent(game._setting.native(self.text))
+            warn(notice for notice in agent.notices if notice not in game._rules.notices)
         return self._by_game[game]

@@ -1,6 +1,7 @@
 """The Gymnasium environment."""
 
 import copy
+from types import EllipsisType
 from typing import Any, Self, Unpack
 
 import gymnasium
@@ -15,9 +16,10 @@ from ._opponents import Opponent
 class SaladGymEnv(gymnasium.Env[Any, np.int64]):
     """One seat, drawn with each deal, against an opponent in the others. Forced moves are made for it.
 
-    `opponent` is a built-in agent's text, a `Policy` or a function. It may also be a pool: a list of them, or a dict
-    of their weights. Each seat of each episode then draws one. With `"action_mask"` in a list for `observe`, the
-    observation holds the mask too. The other options are those of `saladsim.env`.
+    `opponent` is a built-in agent's text, a `Policy` or a function. By default it is `"heuristic"` in `tricks`, and the
+    newcomer `"naive"` in `master`. It may also be a pool: a list of opponents, or a dict of their weights. Each seat of
+    each episode then draws one. With `"action_mask"` in a list for `observe`, the observation holds the mask too. The
+    other options are those of `saladsim.env`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
@@ -26,8 +28,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         self,
         game: str,
         *,
-        version: int = 0,
-        opponent: Opponent = "heuristic",
+        opponent: Opponent | EllipsisType = ...,
         observe: Observe = "observation",
         reward: Reward = None,
         render_mode: str | None = None,
@@ -40,7 +41,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         self.render_mode = render_mode
         self._observe = observe if isinstance(observe, str) else tuple(observe)
         plan = Plan(arrays=names(observe), rewards_win=reward == "win", forgives=on_illegal == "first")
-        self._batch = Batch(game, options, version, opponent, plan)
+        self._batch = Batch(game, options, opponent, plan)
         self.observation_space = self._batch.space(observe)
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
 

@@ -19,8 +19,6 @@ class GameKeywords(TypedDict, total=False):
     knowledge: Level | Sequence[Level]
     seed: int | None
     allow_exec: bool
-    # A number is the version of the observations, and text the encoding of the deck's file.
-    encoding: int | str
 
     deck: File
     column: Mapping[str, str | int] | Sequence[str]
@@ -28,6 +26,7 @@ class GameKeywords(TypedDict, total=False):
     sheet: str
     sample: int
     decimal: str
+    encoding: str
 
     # tricks
     slough: int

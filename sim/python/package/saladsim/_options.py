@@ -1,12 +1,15 @@
 """Keyword arguments as a config."""
 
 import copy
+import inspect
 import json
 import operator
 import os
 import secrets
+import traceback
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +44,12 @@ def options(
     return run
 
 
+def refuse_run_keys(keywords: Iterable[str]) -> None:
+    """Refuses the keywords that only a tournament takes."""
+    if unused := sorted(RUN_KEYS.intersection(keywords)):
+        raise OptionError(f"unexpected keyword argument '{unused[0]}': it is for a tournament, and does nothing here")
+
+
 def checked_seed(seed: int | None, what: str = "a seed") -> int:
     """The seed, or a fresh one."""
     if seed is not None and not 0 <= operator.index(seed) < 2**64:
@@ -48,24 +57,21 @@ def checked_seed(seed: int | None, what: str = "a seed") -> int:
     return secrets.randbelow(2**53) if seed is None else operator.index(seed)
 
 
+def warn(notices: Iterable[str]) -> None:
+    """Raises each notice as a warning, at the line of the user's own code that called into the package."""
+    for notice in notices:
+        files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(inspect.currentframe()))
+        inside = takewhile(lambda file: Path(file).parent == Path(__file__).parent, files)
+        warnings.warn(notice, stacklevel=len(list(inside)) + 1)
+
+
 class Setting:
     """A game's options, with the content of its files, so that a pickle opens where those are not."""
 
-    def __init__(self, game: str, keys: Mapping[str, Any], version: int) -> None:
-        """Version 1 is on encoding 2, and refuses what version 0 only warns of."""
-        if version not in (0, 1):
-            raise OptionError(f"version is 0 or 1, not {version!r}")
+    def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
         self.game = game
         self._keys = {**copy.deepcopy(dict(keys)), "game": game}
-        for key in RUN_KEYS & {key for key, value in keys.items() if value is not None}:
-            message = f"unexpected keyword argument '{key}': it is for a tournament, and does nothing here"
-            if version:
-                raise OptionError(message)
-            warnings.warn(message, stacklevel=4)
-        if version:
-            if not isinstance(keys.get("encoding"), str) and keys.get("encoding") not in (None, 2):
-                raise OptionError(f"this is on encoding 2, not {keys['encoding']!r}; the -v0 environments have both")
-            self._keys["observed"] = 2
+        refuse_run_keys(key for key, value in keys.items() if value is not None)
 
         self._deck: bytes | None = None
         if config := _content(keys.get("config"), MAX_CONFIG_BYTES):

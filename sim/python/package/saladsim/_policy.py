@@ -56,9 +56,8 @@ class Policy:
     """A function in a seat: `function(observation, action_mask)` returns an action, as in the environments.
 
     A `batched` one gets a row for each of many games, and returns an action for each. Only one policy runs at a time,
-    and none is asked about forced moves. A seed repeats a run only if it keeps no state. `encoding` is the version of
-    its observations: 1, or 2 for every rule and the history. `observe` names the array that it gets in place of the
-    observation, or lists several for a dict.
+    and none is asked about forced moves. A seed repeats a run only if it keeps no state. `observe` names the array
+    that it gets in place of the observation, or lists several for a dict.
     """
 
     function: Function
@@ -66,12 +65,9 @@ class Policy:
     label: str | None = None
     batched: bool = False
     knowledge: str | float | None = None
-    encoding: int = 1
     observe: str | Sequence[str] = "observation"
 
     def __post_init__(self) -> None:
-        if self.encoding not in (1, 2):
-            raise ValueError(f"the encoding is 1 or 2, not {self.encoding!r}")
         if not isinstance(self.observe, str):
             # So that it can be a key in a pool.
             object.__setattr__(self, "observe", tuple(self.observe))

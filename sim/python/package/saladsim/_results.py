@@ -26,6 +26,8 @@ class Results(dict[str, Any]):
 
     #: What `summary.json` holds.
     summary: Record
+    #: One line that says who played, what they knew, the deck and the changed rules.
+    setting: str
     #: The run's folder, if it was given an `out`.
     folder: Path | None
 
@@ -33,6 +35,7 @@ class Results(dict[str, Any]):
     def _of_run(cls, summary: str, folder: Path, kept: bool) -> Self:
         results = cls(_native.columns(folder / "games.csv") if (folder / "games.csv").exists() else {})
         results.summary = json.loads(summary)
+        results.setting = _native.setting(folder)
         results.folder = folder if kept else None
         return results
 
@@ -48,4 +51,4 @@ class Results(dict[str, Any]):
 
     def __repr__(self) -> str:
         means = ", ".join(f"{entry['agent']} {entry['mean']:.4g}" for entry in self.standings[:8] if entry["games"])
-        return f"<Results of {self.summary['games']:,} games, seed {self.summary['seed']}: {means}>"
+        return f"<Results of {self.summary['games']:,} games, seed {self.summary['seed']}: {means}. {self.setting}>"

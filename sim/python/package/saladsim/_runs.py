@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _cluster, _native
-from ._errors import OptionError
 from ._keywords import File, PlayKeywords, RunKeywords
-from ._options import RUN_KEYS, options
+from ._options import options, refuse_run_keys
 from ._policy import Agent, Policy, seat, turns
 from ._results import Results
 
@@ -45,8 +44,7 @@ def record(
     `agents`, and the arrays of `observe`. Ctrl-C stops it, and keeps the finished games.
     """
     given: dict[str, Any] = {**keys, "game": game}
-    if unused := sorted(RUN_KEYS & given.keys() - {"agents", "games", "shard", "threads"}):
-        raise OptionError(f"unexpected keyword argument '{unused[0]}': it is for a tournament, and does nothing here")
+    refuse_run_keys(given.keys() - {"agents", "games", "shard", "threads"})
     texts, policies = _seat(agents, given)
     run = options({**given, "agents": texts or None}, policies=policies)
     with turns.given_up():
@@ -54,8 +52,6 @@ def record(
 
 
 def _seat(given: tuple[Agent | list[Agent], ...], keys: dict[str, Any]) -> tuple[list[str], dict[str, Policy]]:
-    if not isinstance(keys.get("encoding"), str | None):
-        raise ValueError("each policy has its own encoding, as in saladsim.Policy(function, encoding=2)")
     listed = (*given, keys.pop("agents", []))
     return seat(tuple(a for entry in listed for a in (entry if isinstance(entry, list | tuple) else [entry])))
 

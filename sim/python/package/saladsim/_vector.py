@@ -14,7 +14,7 @@ from . import _actions
 from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
 from ._errors import OptionError
 from ._keywords import TableKeywords
-from ._opponents import Opponent
+from ._opponents import Given
 from ._options import checked_seed
 
 MAX_THREADS = 1024
@@ -23,25 +23,24 @@ MAX_THREADS = 1024
 class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     """Many games, stepped in Rust on every core. The options are those of `SaladGymEnv`.
 
-    Version 1 gives what a `SyncVectorEnv` of single environments would. Version 0 differs in its defaults: it replaces
-    a game in the step that ends it, and lends buffers that the next call writes over. `autoreset_mode` and `copy`
-    change those. With `opponent=None` the caller plays every seat, and `infos["rewards"]` has the rewards of all.
+    It gives what a `SyncVectorEnv` of single environments would. With `copy=False` it lends its own buffers, which the
+    next call writes over. With `opponent=None` the caller plays every seat, and `infos["rewards"]` has the rewards of
+    all.
     """
 
-    metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.SAME_STEP}
+    metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
         game: str,
         num_envs: int = 1024,
         *,
-        version: int = 0,
-        opponent: Opponent | None = "heuristic",
+        opponent: Given = ...,
         observe: Observe = "observation",
         reward: Reward = None,
         autoreset_mode: AutoresetMode | str | None = None,
         threads: int | None = None,
-        copy: bool | None = None,
+        copy: bool = True,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
@@ -51,21 +50,20 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
             raise ValueError(f"num_envs must be 1 or more, and threads from 1 to {MAX_THREADS}")
         self.num_envs = num_envs
         self.render_mode = render_mode
-        self.autoreset_mode = _mode(autoreset_mode, version)
+        self.autoreset_mode = _mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self.copy = bool(version) if copy is None else copy
+        self.copy = copy
         self._observe = observe if isinstance(observe, str) else tuple(observe)
-        self._shows_rewards = opponent is None or not version
+        self._shows_rewards = opponent is None
         plan = Plan(
             games=num_envs,
             threads=threads or 0,
-            stride=1 if version else num_envs,
             autoreset=self.autoreset_mode.value,
             arrays=names(observe),
             rewards_win=reward == "win",
             forgives=on_illegal == "first",
         )
-        self._batch = Batch(game, options, version, opponent, plan)
+        self._batch = Batch(game, options, opponent, plan)
         self._first_seats = np.arange(num_envs) * self._batch.rules.players
         self._every = np.ones(num_envs, np.bool_)
         self.single_observation_space = self._batch.space(observe)
@@ -91,8 +89,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     ) -> tuple[Any, dict[str, Any]]:
         """Starts every game, or those of `options["reset_mask"]`. Without a seed, each goes on to its next deal.
 
-        In version 1, game `g` plays the deals of the seed `seed + g`. In version 0, its episode `e` is deal
-        `e * num_envs + g` of this seed. A list gives each game a seed of its own.
+        Game `g` plays the deals of the seed `seed + g`. A list gives each game a seed of its own.
         """
         warn_of(options, "reset_mask")
         chosen = self._chosen((options or {}).get("reset_mask"))
@@ -116,9 +113,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
             infos.update(rewards=self._lend(batch.rewards), _rewards=every)
         if (ended := batch.done.nonzero()[0]).size:
             infos.update(self._endings(ended, acted))
-        rewards = batch.rewards.ravel()[self._first_seats + acted]
-        if batch.version:
-            rewards = rewards.astype(np.float64)
+        rewards = batch.rewards.ravel()[self._first_seats + acted].astype(np.float64)
         return self._observations(), rewards, batch.done.copy(), np.zeros(self.num_envs, np.bool_), infos
 
     def action_masks(self) -> Array:
@@ -160,7 +155,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         first = batch.seed_for(seed)
         if first is None:
             return [None for _ in games]
-        return [((first + game) % 2**64, 0) if batch.version else (first, game) for game in games]
+        return [((first + game) % 2**64, 0) for game in games]
 
     def _renew(self) -> None:
         """Fresh arrays to write into cost less than copies afterwards."""
@@ -179,9 +174,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     def _infos(self, given: NDArray[np.bool_]) -> dict[str, Any]:
         batch = self._batch
         masks = self._lend(batch.masks)
-        if batch.version:
-            return _with_masks({MASK: masks.view(np.int8), "seat": batch.seats.astype(int)}, given)
-        return _with_masks({MASK: masks, "seat": self._lend(batch.seats)}, given)
+        return _with_masks({MASK: masks.view(np.int8), "seat": batch.seats.astype(int)}, given)
 
     def _endings(self, ended: NDArray[np.intp], acted: NDArray[np.int_]) -> dict[str, Any]:
         """What the infos add about the games that have just ended."""
@@ -217,9 +210,9 @@ def _with_masks(infos: dict[str, Any], given: NDArray[np.bool_]) -> dict[str, An
     return infos
 
 
-def _mode(given: AutoresetMode | str | None, version: int) -> AutoresetMode:
+def _mode(given: AutoresetMode | str | None) -> AutoresetMode:
     if given is None:
-        return AutoresetMode.NEXT_STEP if version else AutoresetMode.SAME_STEP
+        return AutoresetMode.NEXT_STEP
     try:
         return AutoresetMode(given)
     except ValueError:

@@ -23,7 +23,7 @@ class SaladVecEnv(VecEnv):  # type: ignore[misc]
     def __init__(self, game: str, n_envs: int = 64, **options: Any) -> None:
         if options.get("opponent", "") is None:
             raise ValueError("a VecEnv has one seat in each game, so the others need an opponent")
-        self.env = SaladVectorEnv(game, n_envs, version=1, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self.env = SaladVectorEnv(game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         super().__init__(n_envs, self.env.single_observation_space, self.env.single_action_space)
 
     def reset(self) -> Any:

@@ -88,7 +88,7 @@ class Network(nn.Module):  # type: ignore[misc]
 
     def policy(self, label: str = "network") -> Policy:
         """Plays the highest logit of the weights as they are at each call, in a tournament or as an opponent."""
-        return Policy(self._best, label=label, batched=True, encoding=2, observe=self.observe)
+        return Policy(self._best, label=label, batched=True, observe=self.observe)
 
     def _best(self, features: NDArray[np.float32], masks: NDArray[np.bool_]) -> Any:
         device = next(self.parameters()).device
@@ -99,8 +99,11 @@ class Network(nn.Module):  # type: ignore[misc]
     def save(self, path: File, *others: Game) -> None:
         """Writes a model for `learned:model=PATH`, in place of any file there.
 
-        It plays at its own game's table, at those of the model that it came from, and at those of the `others`.
+        The model may play under the rules and at the table of its own game, of the model that it came from, and of each
+        of the `others`.
         """
+        if self._format == 1:
+            raise ValueError("a model of format 1 can be loaded and played, but no new model is saved in that format")
         origin = json.loads(self._origin)
         steps = self._steps
         for game in [self.game, *others]:

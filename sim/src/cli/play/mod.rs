@@ -16,6 +16,7 @@ use crate::base::{Result, require};
 use crate::config::Config;
 use crate::games::narration::counted;
 use crate::games::{SimGame, for_game};
+use crate::migrate;
 use crate::plan::one_cell;
 use crate::run::playtest::Playtest;
 use crate::run::playtest::seating::{self, Sitter};
@@ -25,7 +26,7 @@ use crate::store::OPTIONS;
 #[derive(Debug, Args)]
 pub(super) struct PlayArgs {
     /// The game (tricks, master or solo), then the agents from your left; the last fills the seats that remain. In
-    /// solo, they play the same deal after you [default: heuristic]
+    /// solo, they play the same deal after you [default: heuristic in tricks, else naive]
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
@@ -73,7 +74,10 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
         config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
     );
-    let (cell, seed, notices) = one_cell::<G>(config)?;
+    let stored = saved.filter(|(out, _)| out.join(OPTIONS).exists()).map(|(out, _)| Config::of_run(out)).transpose()?;
+    let mut config = config.clone();
+    let stand_in = stored.as_ref().and_then(|stored| migrate::playtest(&mut config, stored));
+    let (cell, seed, notices) = one_cell::<G>(&config)?;
     let players = cell.game.players();
     let listed = cell.listed.len();
     require!(seat < players, "--seat {seat} is not at the table, whose last seat is {}", players - 1);
@@ -92,17 +96,17 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
         let rivals = if players == 1 { cell.listed.iter().copied().unique().collect() } else { Vec::new() };
         return screen::status(Terminal::new(&cell, Seated { seed, deal: 0, entrants, rivals }, judge, None)?.play());
     };
-    let agents = if config.agents.is_empty() { vec!["heuristic".to_owned()] } else { config.agents.clone() };
+    let agents = if config.agents.is_empty() { vec![G::FACTS.usual_agent.to_owned()] } else { config.agents.clone() };
     let sitter =
         |seat: Seat| place(seat).map_or(Sitter::Person(name.to_owned()), |place| Sitter::Agent(agents[place].clone()));
-    let rivals = if players == 1 { agents.clone() } else { Vec::new() };
+    let rivals = if players == 1 { agents.clone() } else { stand_in.into_iter().collect() };
     let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals);
     play_saved::<G>(config, out, judge)
 }
 
 fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8> {
     let mut playtest = match out.join(OPTIONS).exists() {
-        true => Playtest::<G>::open(out, &Config { seed: config.seed.or(Config::of_run(out)?.seed), ..config })?,
+        true => Playtest::<G>::open(out, &config)?,
         false => Playtest::create(&config)?,
     };
     playtest.play_stand_in()?;

@@ -6,7 +6,7 @@ use crate::games;
 use crate::strategy::summary::Strategy;
 use crate::tune::summary::Tuning;
 
-pub(crate) fn tuning(tuning: &Tuning) -> String {
+pub(crate) fn tuning(tuning: &Tuning, setting: &str) -> String {
     let mut sections = vec![tuning.findings().join("\n"), table(tuning.goals_table(&tuning.before, &tuning.best))];
     if let [before, best] = &tuning.checks[..] {
         sections.push(format!("With the agents of the check\n{}", table(tuning.goals_table(before, best))));
@@ -15,10 +15,10 @@ pub(crate) fn tuning(tuning: &Tuning) -> String {
         sections.push(format!("The nearest trade-offs\n{}", table(tuning.trade_offs_table())));
     }
     sections.extend([with_legend(tuning.overview()), tuning.method().replace(" The", "\nThe")]);
-    joined(&sections)
+    joined(sections, setting)
 }
 
-pub(crate) fn strategy(strategy: &Strategy) -> Result<String> {
+pub(crate) fn strategy(strategy: &Strategy, setting: &str) -> Result<String> {
     let mut sections = vec![strategy.findings().join("\n")];
     for topic in games::facts(&strategy.game)?.topics {
         let rows = strategy.habits_table(topic);
@@ -26,5 +26,5 @@ pub(crate) fn strategy(strategy: &Strategy) -> Result<String> {
     }
     sections.push(format!("What a simple rule costs: {}\n{}", strategy.axis(), table(strategy.prices_table())));
     sections.push(format!("The simple player is {}\n{}", strategy.simple.agent, strategy.method()));
-    Ok(joined(&sections))
+    Ok(joined(sections, setting))
 }

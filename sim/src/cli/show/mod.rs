@@ -18,7 +18,7 @@ use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::stats::caveat::Marked;
 use crate::stats::summary::{Summary, Tournament};
 
-pub(crate) fn summary(summary: &Summary) -> Result<String> {
+pub(crate) fn summary(summary: &Summary, setting: &str) -> Result<String> {
     let mut sections = match summary {
         Summary::Tournament(results) => tournament::tournament(facts(&results.game)?, results),
         Summary::Solo(results) => solo::solo(results),
@@ -28,10 +28,12 @@ pub(crate) fn summary(summary: &Summary) -> Result<String> {
     if knowledge(summary).into_iter().any(is_people) {
         sections.push(ABOUT_PEOPLE.replace(". ", ".\n"));
     }
-    Ok(joined(&sections))
+    Ok(joined(sections, setting))
 }
 
-fn joined(sections: &[String]) -> String {
+/// The line about the `setting` ends the first section.
+fn joined(mut sections: Vec<String>, setting: &str) -> String {
+    sections.iter_mut().take(1).for_each(|first| *first += &format!("\n{setting}"));
     sections.iter().filter(|section| !section.is_empty()).join("\n\n") + "\n"
 }
 

@@ -1,7 +1,7 @@
-//! Solo results, with a bar for each title.
+//! Solo results: the rulebook's chart of titles for the first player, and then the other players beside it.
 
 use itertools::Itertools;
-use salad_engine::solo::{Achievement, NutrientRule};
+use salad_engine::solo::Achievement;
 
 use super::footnotes;
 use crate::base::text::{counted, grouped, tabulated};
@@ -10,78 +10,68 @@ use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
 
 /// The width of a bar that stands for every game.
-const BAR: f64 = 30.0;
-
-/// One shade for each title, from the lowest.
-const SHADES: [char; 6] = ['·', '░', '▒', '▓', '▚', '█'];
+const BAR: f64 = 20.0;
 
 pub(super) fn solo(results: &Solo) -> Vec<String> {
-    let each = counted(results.cells.first().map_or(0, |cell| cell.games), "game");
-    let mut sections = vec![format!(
-        "solo: {each} in each setting, on the same deals, seed {}\nThe score is the length of the row. Brackets hold 95% intervals.",
-        results.seed
-    )];
-    let heading = |cell: &SoloResult| {
-        let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
-        let name = cell.marked().with_signs();
-        format!("{name}, knowledge {}, nutrient {}: mean {mean} {interval}", cell.knowledge, cell.nutrient)
-            .trim_end()
-            .to_owned()
-    };
-    // The real game gets a bar for each title. Fixed nutrients get one line each, unless they are all there is.
-    let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge));
-    let first = results.cells.iter().map(|cell| cell.nutrient).min().unwrap_or(NutrientRule::Choose);
-    let in_full = cells.clone().filter(|cell| cell.nutrient == first);
-    sections.extend(in_full.map(|cell| format!("{}\n{}", heading(cell), titles(&cell.spread))));
-
-    if results.cells.iter().any(|cell| cell.nutrient != first) {
-        let rows = cells.map(|cell| {
-            let [mean, interval] = estimate(cell.mean, cell.mean_ci, 2);
-            vec![
-                cell.marked().with_signs(),
-                cell.knowledge.to_string(),
-                cell.nutrient.to_string(),
-                mean,
-                interval,
-                stacked(&cell.spread),
-            ]
-        });
-        sections.push(tabulated(&["agent", "knowledge", "nutrient", "mean", "", "titles"], rows));
-        let key: Vec<String> =
-            SHADES.iter().zip(Achievement::ALL).map(|(shade, title)| format!("{shade} {title}")).collect();
-        sections.push(key.chunks(3).map(|line| line.join("   ")).join("\n"));
-    }
-    sections.push(footnotes(results.cells.iter().map(|cell| cell.marked())));
-    sections
+    // Real people come first, and the real game, in which the player chooses the nutrient.
+    let cells = results.cells.iter().sorted_by_key(|cell| (cell.nutrient, !is_people(cell.knowledge))).collect_vec();
+    let Some(first) = cells.first() else { return Vec::new() };
+    let each = counted(first.games, "game");
+    let name = first.marked().with_signs();
+    let who = if name == "naive" { "A newcomer (naive)" } else { &name };
+    let mean = estimate(first.mean, first.mean_ci, 2).join(" ");
+    let (same, others): (Vec<_>, Vec<_>) = cells.iter().copied().partition(|cell| cell.nutrient == first.nutrient);
+    vec![
+        format!(
+            "solo: {each} in each setting, on the same deals, seed {}\nThe score is the length of the row. Brackets hold 95% intervals.",
+            results.seed
+        ),
+        format!(
+            "{who}, knowledge {}, nutrient {}: mean {}\n{}",
+            first.knowledge,
+            first.nutrient,
+            mean.trim_end(),
+            titles(&first.spread)
+        ),
+        comparison("How often each player reaches a title, or a higher one", if same.len() > 1 { &same } else { &[] }),
+        comparison("How often each player reaches a title when the nutrient is fixed", &others),
+        footnotes(results.cells.iter().map(|cell| cell.marked())),
+    ]
 }
 
-/// A bar for each title, and the foods and pairs that ended most games.
-pub(super) fn titles(spread: &Spread) -> String {
-    let lines = spread.titles.iter().map(|Share { name, games, rate: share, rate_ci }| {
-        // Any title that was earned at all shows a sliver.
-        let eighths = (8.0 * BAR * share).round().max((*games).min(1) as f64) as usize;
-        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-        let [percent, interval] = rate(Some(*share), *rate_ci);
-        format!("  {name:<28} {:>11} {percent:>8} {interval:<17} {bar}", grouped(*games)).trim_end().to_owned()
+/// A row for each of the `cells`: its mean, and how often it reaches each title above the lowest.
+fn comparison(heading: &str, cells: &[&SoloResult]) -> String {
+    if cells.is_empty() {
+        return String::new();
+    }
+    let titles = Achievement::ALL[1..].iter().filter_map(|title| title.name().split(' ').find(|&word| word != "Salad"));
+    let header = ["agent", "knowledge", "nutrient", "mean", ""].into_iter().chain(titles).collect_vec();
+    let rows = cells.iter().map(|cell| {
+        let who = [cell.marked().with_signs(), cell.knowledge.to_string(), cell.nutrient.to_string()];
+        let reached = cell.spread.reached().into_iter().skip(1).map(|own| rate(Some(own.rate), own.rate_ci)[0].clone());
+        who.into_iter().chain(estimate(cell.mean, cell.mean_ci, 2)).chain(reached).collect()
     });
+    format!("{heading}\n{}", tabulated(&header, rows))
+}
+
+/// The chart of titles, and the foods and pairs that ended most games.
+pub(super) fn titles(spread: &Spread) -> String {
+    let rows = spread.titles.iter().zip(spread.reached()).enumerate().map(|(place, (title, reached))| {
+        // Any title that was earned at all shows a sliver.
+        let eighths = (8.0 * BAR * title.rate).round().max(title.games.min(1) as f64) as usize;
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        let [earned, reached] = [title, &reached].map(|share| rate(Some(share.rate), share.rate_ci));
+        let first = [spread.scores_of_title(place), title.name.clone(), grouped(title.games)];
+        first.into_iter().chain(earned).chain(reached).chain([bar]).collect()
+    });
+    let chart = tabulated(&["score", "title", "games", "earned", "", "this or higher", "", ""], rows);
     let foods = commonest("Ended most games here", spread.last_foods.iter().cloned());
     let pairs = commonest("Most often wrongly put", spread.wrong_pairs.iter().map(WrongPair::share));
-    lines.chain(foods).chain(pairs).join("\n")
+    [chart].into_iter().chain(foods).chain(pairs).join("\n")
 }
 
 fn commonest(lead: &str, shares: impl Iterator<Item = Share>) -> Option<String> {
     let entry = |Share { name, rate, .. }| format!("{name} ({:.*}%)", if rate < 0.01 { 2 } else { 1 }, 100.0 * rate);
     let list = shares.take(3).map(entry).join(", ");
-    (!list.is_empty()).then(|| format!("  {lead}: {list}"))
-}
-
-/// All the titles in one bar.
-fn stacked(spread: &Spread) -> String {
-    let mut bar = Vec::new();
-    let mut so_far = 0.0;
-    for (title, shade) in spread.titles.iter().zip(SHADES) {
-        so_far += title.rate;
-        bar.resize((BAR * so_far).round() as usize, shade);
-    }
-    bar.into_iter().collect()
+    (!list.is_empty()).then(|| format!("{lead}: {list}"))
 }

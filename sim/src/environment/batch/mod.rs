@@ -39,8 +39,6 @@ pub struct BatchOptions<G: Playable> {
     pub games: usize,
     /// How many threads will step it.
     pub threads: usize,
-    /// How far apart the deals of a game's episodes are.
-    pub stride: u64,
     /// What the seats know about food.
     pub knowledge: Knowledge,
     /// With none, the caller plays every seat.
@@ -79,10 +77,9 @@ struct Worker<G: Playable> {
 }
 
 impl<G: Playable> Batch<G> {
-    /// Games that still need a reset.
+    /// Games that still need a reset. `game` must be in encoding 2, as the arrays are.
     pub fn new(game: G, options: BatchOptions<G>) -> Result<Self> {
-        let BatchOptions { games, threads, stride, knowledge, opponents, tensors, rewards_win, autoreset, forgives } =
-            options;
+        let BatchOptions { games, threads, knowledge, opponents, tensors, rewards_win, autoreset, forgives } = options;
         check_count(games)?;
         require!(!rewards_win || game.players() > 1, "{} has no wins to reward", G::NAME);
         let (sole, pool) = match &opponents[..] {
@@ -95,13 +92,13 @@ impl<G: Playable> Batch<G> {
         let shard = if in_step { games.div_ceil(threads).clamp(BATCH, MAX_SHARD) } else { BATCH };
         let worker = |_| Worker {
             opponent: sole.map(|sole| (sole.build)(&game)),
-            writers: tensors.iter().map(|&tensor| TensorWriter::new(&game, tensor, game.encoding())).collect(),
+            writers: tensors.iter().map(|&tensor| TensorWriter::new(&game, tensor)).collect(),
         };
         Ok(Self {
             episodes: (0..games).map(|_| Episode::start(&game, knowledge, 0, 0)).collect(),
             slots: (0..games).map(|_| Slot::default()).collect(),
             workers: (0..games.div_ceil(shard)).map(worker).collect(),
-            shared: Shared { game, knowledge, stride, rewards_win, opposed: !opponents.is_empty() },
+            shared: Shared { game, knowledge, rewards_win, opposed: !opponents.is_empty() },
             shard,
             pool,
             autoreset,

@@ -28,7 +28,6 @@ impl<G: Playable> Default for Slot<G> {
 pub(super) struct Shared<G> {
     pub(super) game: G,
     pub(super) knowledge: Knowledge,
-    pub(super) stride: u64,
     pub(super) rewards_win: bool,
     pub(super) opposed: bool,
 }
@@ -42,7 +41,7 @@ impl<G: Playable> Shared<G> {
 
     /// Starts an episode at a seed and a deal, or else the next.
     pub(super) fn restart(&self, episode: &mut Episode<G>, slot: &mut Slot<G>, start: Option<(u64, u64)>) {
-        let (seed, deal) = start.unwrap_or((slot.seed, episode.deal.wrapping_add(self.stride)));
+        let (seed, deal) = start.unwrap_or((slot.seed, episode.deal.wrapping_add(1)));
         slot.seed = seed;
         slot.actions.clear();
         *episode = Episode::start(&self.game, self.knowledge, seed, deal);

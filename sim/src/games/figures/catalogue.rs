@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::{About, BalanceFigures, table};
+use super::{About, BalanceFigures, table, talk};
 use crate::games::each_game;
 use crate::stats::numbers::shown;
 use crate::stats::summary::Figure;
@@ -12,6 +12,7 @@ use crate::stats::summary::Figure;
 /// Every figure of every game.
 pub(crate) static ALL: LazyLock<Vec<About>> = LazyLock::new(|| {
     let all = table::FIGURES.iter().map(|figure| figure.about).chain(each_game!(G => of_game::<G>()).concat());
+    let all = all.chain(talk::FIGURES.iter().map(|figure| figure.about)).chain(talk::EARLIER);
     // Games may share a figure.
     all.unique_by(|about| (about.name, about.title)).collect()
 });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::table::{self, Seating};
-use super::{BalanceFigures, Counted, Counts, Rotations};
+use super::{BalanceFigures, Counted, Counts, Rotations, talk};
 use crate::stats::jackknife::Readings;
 
 pub(crate) struct Layout {
@@ -12,6 +12,7 @@ pub(crate) struct Layout {
     /// Each figure that has counters: its place in its list, and theirs in the row.
     table: Vec<(usize, Range<usize>)>,
     game: Vec<(usize, Range<usize>)>,
+    talk: Vec<(usize, Range<usize>)>,
 }
 
 impl Layout {
@@ -19,7 +20,12 @@ impl Layout {
         let mut names = Vec::new();
         let table = place(table::FIGURES, &seating, &mut names);
         let game = place(G::FIGURES, game, &mut names);
-        Self { seating, names, table, game }
+        let talk = place(talk::FIGURES, &seating, &mut names);
+        Self { seating, names, table, game, talk }
+    }
+
+    pub(crate) fn measures_talk(&self) -> bool {
+        self.seating.measures_talk
     }
 
     pub(crate) fn names(&self) -> &[String] {
@@ -37,6 +43,9 @@ impl Layout {
         for (figure, counters) in &self.table {
             (table::FIGURES[*figure].count)(&self.seating, deal.outcomes, &mut row[counters.clone()]);
         }
+        for (figure, counters) in &self.talk {
+            (talk::FIGURES[*figure].count)(&self.seating, deal.claims, &mut row[counters.clone()]);
+        }
         for (played, outcome) in deal.games() {
             game.with_finished(&played.state, outcome, |finished| {
                 for (figure, counters) in &self.game {
@@ -49,6 +58,9 @@ impl Layout {
     pub(crate) fn read<G: BalanceFigures>(&self, game: &G, counts: &Counts<'_>, readings: &mut Readings) {
         read(table::FIGURES, &self.seating, counts, readings);
         read(G::FIGURES, game, counts, readings);
+        if self.measures_talk() {
+            read(talk::FIGURES, &self.seating, counts, readings);
+        }
     }
 }
 

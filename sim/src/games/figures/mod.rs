@@ -9,13 +9,15 @@ pub(crate) mod lead;
 pub(crate) mod overview;
 pub(crate) mod ratings;
 pub(crate) mod table;
+pub(crate) mod talk;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use salad_agents::Table;
+use salad_agents::{Agent, AgentError, Table};
 use salad_engine::{Deal, Game};
 
+use self::talk::Claim;
 use crate::stats::jackknife::Readings;
 use crate::stats::outcome::Outcome;
 use crate::stats::summary::{Interval, Tournament};
@@ -35,6 +37,22 @@ pub(crate) trait BalanceFigures: Game {
     /// In a game for one, the move that ended it, if a wrong one did.
     fn wrong_move(&self, _: &Self::State) -> Option<WrongMove> {
         None
+    }
+
+    /// Whether the seats make claims under these rules.
+    fn has_talk(&self) -> bool {
+        false
+    }
+
+    /// Adds each claim of a finished game to `claims`, with what it caused. `table` has recorded the moves from `start`.
+    fn find_claims(
+        &self,
+        _start: Self::State,
+        _table: &Table<Self>,
+        _agents: &mut [Box<dyn Agent<Self>>],
+        _claims: &mut Vec<Claim>,
+    ) -> Result<(), AgentError> {
+        Ok(())
     }
 
     /// The items that the rules treat alike, which a report shows as one.
@@ -79,6 +97,8 @@ pub(crate) struct Rotations<'a, G: Game> {
     pub(crate) deal: Deal,
     pub(crate) tables: &'a [Table<G>],
     pub(crate) outcomes: &'a [Outcome],
+    /// The claims of those games, if this deal is one in which talk is measured.
+    pub(crate) claims: &'a [Claim],
 }
 
 impl<'a, G: Game> Rotations<'a, G> {

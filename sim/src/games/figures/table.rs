@@ -19,6 +19,8 @@ pub(crate) struct Seating {
     pub(crate) one_mixed_table: bool,
     /// Whether the agents are those that measure skill, from the weakest.
     pub(crate) is_ladder: bool,
+    /// Whether the seats talk, and every agent can be asked what it would have played without a claim.
+    pub(crate) measures_talk: bool,
     /// By agent.
     pub(crate) labels: Vec<String>,
     /// The agent at each place in the user's list.

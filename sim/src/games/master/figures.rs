@@ -1,10 +1,13 @@
 //! The balance figures of `master`.
 
 use itertools::iproduct;
+use salad_agents::{Agent, AgentError, Table};
 use salad_engine::food::{Food, MAX_FOODS};
-use salad_engine::master::{Aim, Master, Objective, Round, State};
+use salad_engine::master::{Master, Objective, Round, State};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
+use super::talk;
+use crate::games::figures::talk::{Claim, KINDS};
 use crate::games::figures::{
     About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Rotations, Sentence, each, lead, one,
 };
@@ -12,28 +15,30 @@ use crate::stats::outcome::{Outcome, shares};
 use crate::stats::summary::Tournament;
 use crate::stats::tally::Tally;
 
-const KINDS: [&str; 3] = ["truth", "lie", "silence"];
-
 impl BalanceFigures for Master {
     type Finished = State;
 
-    const FIGURES: &'static [Figure] = &[
-        ROUNDS,
-        TIES_DECIDE,
-        PLACE_TAKES,
-        OBJECTIVE_TAKES,
-        OBJECTIVE_CHOSEN,
-        CLAIMS,
-        LISTENER_TAKES,
-        LISTENER_FOLLOWS,
-        COMEBACKS,
-        LEAD_CHANGES,
-    ];
+    const FIGURES: &'static [Figure] =
+        &[ROUNDS, TIES_DECIDE, PLACE_TAKES, OBJECTIVE_TAKES, OBJECTIVE_CHOSEN, CLAIMS, COMEBACKS, LEAD_CHANGES];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
 
     #[inline]
     fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&State)) {
         count(state);
+    }
+
+    fn has_talk(&self) -> bool {
+        self.rules().talk
+    }
+
+    fn find_claims(
+        &self,
+        start: State,
+        table: &Table<Self>,
+        agents: &mut [Box<dyn Agent<Self>>],
+        claims: &mut Vec<Claim>,
+    ) -> Result<(), AgentError> {
+        talk::find_claims(self, start, table, agents, claims)
     }
 
     fn format_1_counters(&self) -> Vec<String> {
@@ -220,14 +225,12 @@ const CLAIMS: Figure = Figure {
             gloss: "Rounds for a second most are left out, since they have no one best food.",
         },
     ),
-    counters: |game| {
-        each(&["claims", "listener_takes", "listener_follows"], KINDS.iter().filter(|_| game.rules().talk))
-    },
+    counters: |game| each(&["claims"], KINDS.iter().filter(|_| game.has_talk())),
     count: |game, state, counters| {
         for speaker in Seat::all(game.players()) {
-            // Which food is best for a second most is a matter of opinion.
-            for round in game.view(state, speaker).rounds().filter(|round| round.objective().aim != Aim::Second) {
-                count_claim(round, speaker, speaker.left(game.players()), counters);
+            let rounds = game.view(state, speaker).rounds();
+            for said in rounds.filter_map(|round| talk::said(round, speaker, speaker.left(game.players()))) {
+                counters[said as usize] += 1;
             }
         }
     },
@@ -236,55 +239,6 @@ const CLAIMS: Figure = Figure {
         KINDS.iter().for_each(|kind| readings.rate(Some(kind), counts.of("claims", kind), all));
     },
 };
-
-/// `round` is as the speaker sees it.
-fn count_claim(round: Round<'_>, speaker: Seat, listener: Seat, counters: &mut [i128]) {
-    let Objective { aim, nutrient } = round.objective();
-    let merit = |food: Food<'_>| food.place(nutrient).map(|place| if aim == Aim::Least { !place } else { place });
-    let best = round.slots(listener).flatten().filter_map(merit).max();
-    let named = round.claim(speaker);
-    let kind = 3 * named.map_or(2, |named| usize::from(merit(named) != best));
-    counters[kind] += 1;
-    counters[kind + 1] += i128::from(round.winner() == Some(listener));
-    counters[kind + 2] += i128::from(round.play(listener) == named);
-}
-
-const LISTENER_TAKES: Figure = Figure {
-    about: About::share("listener_takes", "How often the listener takes the objective").items(after_claim).chart(
-        Some("share of rounds"),
-        ItemLayout::Rows,
-        Sentence::Greatest {
-            lead: "Most often",
-            gloss: "Seats choose when to lie, so this need not be the effect of lying; a sweep over talk shows what \
-                    it changes.",
-        },
-    ),
-    counters: |_| Vec::new(),
-    count: |_, _, _| {},
-    read: |_, counts, readings| {
-        for kind in KINDS {
-            readings.rate(Some(kind), counts.of("listener_takes", kind), counts.of("claims", kind));
-        }
-    },
-};
-
-const LISTENER_FOLLOWS: Figure =
-    Figure {
-        about: About::share("listener_follows", "How often the listener plays the food named")
-            .items(after_claim)
-            .chart(Some("share of rounds"), ItemLayout::Rows, Sentence::Greatest { lead: "Most often", gloss: "" }),
-        counters: |_| Vec::new(),
-        count: |_, _, _| {},
-        read: |_, counts, readings| {
-            for kind in ["truth", "lie"] {
-                readings.rate(Some(kind), counts.of("listener_follows", kind), counts.of("claims", kind));
-            }
-        },
-    };
-
-fn after_claim(kind: &str) -> String {
-    format!("after {}", if kind == "lie" { "a lie" } else { kind })
-}
 
 const FOOD_WINS: Itemised<Master> = Itemised {
     about: About::share("food_wins", "What a dealt food adds to a seat's wins").chart(

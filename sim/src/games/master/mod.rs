@@ -10,10 +10,11 @@ mod habits;
 mod narration;
 mod position;
 mod records;
+mod talk;
 
 use std::sync::Arc;
 
-use salad_agents::Heuristic;
+use salad_agents::{Heuristic, Naive};
 use salad_engine::food::Deck;
 use salad_engine::master::{Master, Rules};
 use salad_engine::{Game, RuleSet};
@@ -32,6 +33,7 @@ impl SimGame for Master {
         title: "Salad Master",
         usual_players: 4,
         most_players: 5,
+        usual_agent: "naive",
         has_food: true,
         has_hands: false,
         has_nutrient: false,
@@ -49,7 +51,7 @@ impl SimGame for Master {
         },
         metric: Metric::Wins,
         sweep_figure: Some(("rounds", "rounds")),
-        agent_versions: &[("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
+        agent_versions: &[("naive", 2), ("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
         network_judges: false,
         topics: habits::TOPICS,
         training: TrainingFacts {
@@ -57,7 +59,6 @@ impl SimGame for Master {
             width: 48,
             evaluation_games: 16_000,
             batch_games: 64,
-            observation_bound: 64.0,
             reward_scale: 1.0,
         },
     };
@@ -79,6 +80,19 @@ impl Setup for Master {
         let used = self.objectives_used();
         let idle = offered > used && offered != Rules::default().offered;
         Vec::from_iter(idle.then(|| format!("offered is {offered}, but a game has only {used} objectives")))
+    }
+
+    fn naive_options() -> Vec<OptionHelp> {
+        vec![OptionHelp::new(
+            "trust",
+            Naive::TRUST,
+            "master with talk: its chance of playing the food that it is told to",
+        )]
+    }
+
+    fn naive(spec: &mut Spec<'_>) -> Result<Option<Builder<Self>>> {
+        let trust = spec.number("trust", 0.0..=1.0)?.unwrap_or(Naive::TRUST);
+        Ok(Some(Arc::new(move |_| Box::new(Naive.trust(trust)))))
     }
 
     fn heuristic_options() -> Vec<OptionHelp> {

@@ -11,6 +11,9 @@ mod narration;
 mod position;
 mod records;
 
+use std::sync::Arc;
+
+use salad_agents::Naive;
 use salad_engine::food::Deck;
 use salad_engine::solo::{Achievement, NutrientRule, Rules, Solo};
 use salad_engine::{Game, RuleSet};
@@ -20,6 +23,7 @@ use super::food_setup::food_setup;
 use super::{Setting, Setup, SimGame};
 use crate::base::toml::to_table;
 use crate::base::{Result, require};
+use crate::spec::{Builder, Spec};
 use crate::stats::summary::Metric;
 
 impl SimGame for Solo {
@@ -28,6 +32,7 @@ impl SimGame for Solo {
         title: "Salad Master solo",
         usual_players: 1,
         most_players: 1,
+        usual_agent: "naive",
         has_food: true,
         has_hands: false,
         has_nutrient: true,
@@ -53,7 +58,6 @@ impl SimGame for Solo {
             width: 48,
             evaluation_games: 16_000,
             batch_games: 128,
-            observation_bound: 64.0,
             reward_scale: 0.1,
         },
     };
@@ -74,6 +78,14 @@ impl Setup for Solo {
     }
 
     food_setup!(|game, deck| Self::new(game.rules(), deck));
+
+    fn naive(_: &mut Spec<'_>) -> Result<Option<Builder<Self>>> {
+        Ok(Some(Arc::new(|_| Box::new(Naive))))
+    }
+
+    fn title_starts(&self) -> Vec<i32> {
+        [i32::from(self.rules().count_start)].into_iter().chain(self.rules().titles.iter().copied()).collect()
+    }
 
     fn notices(&self) -> Vec<String> {
         let most = self.foods() as i32 - i32::from(!self.rules().count_start);

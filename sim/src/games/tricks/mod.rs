@@ -47,6 +47,7 @@ impl SimGame for Tricks {
         title: "Salad",
         usual_players: 4,
         most_players: MAX_PLAYERS,
+        usual_agent: "heuristic",
         has_food: false,
         has_hands: true,
         has_nutrient: false,
@@ -72,7 +73,6 @@ impl SimGame for Tricks {
             width: 64,
             evaluation_games: 2000,
             batch_games: 16,
-            observation_bound: 1e8,
             reward_scale: 1.0,
         },
     };

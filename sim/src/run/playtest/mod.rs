@@ -68,10 +68,12 @@ impl<G: SimGame> Playtest<G> {
         open().map_err(|error| error.within(format!("cannot go on with {}", path.display())).about(Subject::Run))
     }
 
-    fn ready(seating: Seating<G>, outline: Outline, folder: Folder) -> Result<Self> {
+    fn ready(seating: Seating<G>, mut outline: Outline, folder: Folder) -> Result<Self> {
+        outline.options.go_on_from(&store::saved_options(&folder.path)?);
+        let notices = outline.options.notices.all();
         let file = read_moves(&folder.path, &outline)?;
         file.games.iter().enumerate().try_for_each(|(game, moves)| seating.table(game, moves).map(drop))?;
-        let mut playtest = Self { seating: Arc::new(seating), folder, file, is_behind: true, notices: outline.notices };
+        let mut playtest = Self { seating: Arc::new(seating), folder, file, is_behind: true, notices };
         if playtest.file.games.is_empty() {
             playtest.file.save(0, &[], true)?;
         }
@@ -151,8 +153,8 @@ impl<G: SimGame> Playtest<G> {
         if games.is_empty() {
             return Ok(());
         }
-        let files = results::files(&self.seating, games)?;
-        let earlier = results::files(&self.seating, &games[..games.len() - 2])?;
+        let files = results::files(&self.seating, games, &self.notices)?;
+        let earlier = results::files(&self.seating, &games[..games.len() - 2], &self.notices)?;
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
             match std::fs::read(&path) {

@@ -31,6 +31,8 @@ pub(crate) struct Results {
     pub(crate) people: Vec<PersonResult>,
     /// By deal: each seat's score in the people's game, and in the stand-in's.
     pub(crate) scores: Vec<[Vec<i32>; 2]>,
+    #[serde(default)]
+    notices: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -117,7 +119,11 @@ impl Results {
 }
 
 /// Each file's name and content, with the summary last. `games` are finished, and come in pairs.
-pub(super) fn files<G: SimGame>(seating: &Seating<G>, games: &[Vec<Move>]) -> Result<[(&'static str, Vec<u8>); 4]> {
+pub(super) fn files<G: SimGame>(
+    seating: &Seating<G>,
+    games: &[Vec<Move>],
+    notices: &[String],
+) -> Result<[(&'static str, Vec<u8>); 4]> {
     let cells = std::slice::from_ref(&seating.cell);
     let game = &seating.cell.game;
     let tables: Vec<Table<G>> =
@@ -144,6 +150,7 @@ pub(super) fn files<G: SimGame>(seating: &Seating<G>, games: &[Vec<Move>]) -> Re
             .collect(),
         scores: tables.iter().tuples().map(|(own, stand_ins)| [scores(own), scores(stand_ins)]).collect(),
         seats,
+        notices: notices.to_vec(),
     };
     let figures = figures_csv::lists_to_csv([(Map::new(), results.figures())].into_iter());
     Ok([(GAMES, csv), (LOG, log), (FIGURES, figures), (SUMMARY, json(&results).into_bytes())])

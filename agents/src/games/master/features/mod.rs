@@ -35,6 +35,10 @@ impl Featurize for Master {
 
     type Parts = Parts;
 
+    fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
+        crate::learned::features::keys_unlike(self.rules(), trained)
+    }
+
     fn heads(format: Format, _: u32) -> Vec<Head> {
         let more = [posterior::PROSPECT, 0, posterior::PROSPECT, posterior::LATER];
         let more = if format == Format::Beliefs { more } else { [0; 4] };

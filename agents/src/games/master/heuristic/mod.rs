@@ -62,7 +62,7 @@ impl Policy {
 
     #[inline(always)]
     fn choose<S: Simd>(&self, simd: S, view: View<'_, Master>, phase: Phase) -> usize {
-        let [a, b, c] = view.hand(view.seat());
+        let [a, b, c] = view.first_slots(view.seat());
         let foods = if phase == Phase::Draw {
             let [first, second] = view.tops();
             [a.or(c), b.or(c), Some(first), Some(second)]

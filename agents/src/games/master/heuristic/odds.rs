@@ -56,7 +56,7 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
 fn range<S: Simd, const THREE: bool>(simd: S, view: View<'_, Master>, seat: Seat, means: [f32; 4]) -> [f32x4<S>; 3] {
     let size = view.game().hand_size(seat);
     if THREE || size == HAND {
-        let [a, b, c] = view.hand(seat);
+        let [a, b, c] = view.first_slots(seat);
         let a = seen(simd, a, means);
         let b = seen(simd, b, means);
         let c = seen(simd, c, means);

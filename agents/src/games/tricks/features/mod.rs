@@ -61,6 +61,10 @@ impl Featurize for Tricks {
 
     type Parts = Parts;
 
+    fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
+        crate::learned::features::keys_unlike(self.rules(), trained)
+    }
+
     fn heads(format: Format, encoding: u32) -> Vec<Head> {
         let [tricks, solitaire] = if format == Format::Floats { format_1::INPUTS } else { format_2::INPUTS };
         let more = match Further::of(format, encoding) {

@@ -1,4 +1,4 @@
-"""The -v1 environments, their options, and Gymnasium's conventions."""
+"""The environments, their options, and Gymnasium's conventions."""
 
 import pickle
 import shutil
@@ -26,20 +26,20 @@ SHORT = {"tricks": {"hand": "all"}, "master": {}, "solo": {}}
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-def name(game, version=1):
-    return f"saladsim/{game.title()}-v{version}"
+def name(game):
+    return f"saladsim/{game.title()}-v1"
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("observe", ["observation", ["features", "hidden", "action_mask"]])
 def test_the_checkers_accept_them(game, observe):
     check_env(gymnasium.make(name(game), observe=observe, on_illegal="first"))
-    env = saladsim.env(game, version=1)
+    env = saladsim.env(game)
     api_test(env, num_cycles=100)
     check_state_space(env)
     # This one samples without the mask.
-    check_state(saladsim.env(game, version=1, on_illegal="first"), 10)
-    seed_test(lambda: saladsim.env(game, version=1, observe=observe), 20)
+    check_state(saladsim.env(game, on_illegal="first"), 10)
+    seed_test(lambda: saladsim.env(game, observe=observe), 20)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -70,9 +70,8 @@ def test_the_vector_environment_gives_what_gymnasiums_own_does(game, mode, optio
     assert ends >= 5
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_a_reset_mask_leaves_the_other_games(version):
-    env = gymnasium.make_vec(name("tricks", version), 3, copy=True)
+def test_a_reset_mask_leaves_the_other_games():
+    env = gymnasium.make_vec(name("tricks"), 3, copy=True)
     env.reset(seed=1)
     before = env.step(env.action_masks().argmax(axis=1))[0]
     after, _ = env.reset(options={"reset_mask": np.array([False, True, False])})
@@ -91,9 +90,8 @@ def test_a_finished_game_that_nothing_resets_is_not_stepped():
             env.step(env.action_masks().argmax(axis=1))
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_the_statistics_wrapper_reports_the_true_scores(version):
-    env = RecordEpisodeStatistics(gymnasium.make_vec(name("solo", version), 20), buffer_length=10_000)
+def test_the_statistics_wrapper_reports_the_true_scores():
+    env = RecordEpisodeStatistics(gymnasium.make_vec(name("solo"), 20), buffer_length=10_000)
     env.reset(seed=1)
     scores = []
     for _ in range(40):
@@ -127,14 +125,13 @@ def test_the_reward_for_winning_is_a_share_of_the_win():
 
 
 def test_the_state_shows_every_hand():
-    env = saladsim.env("tricks", version=1)
+    env = saladsim.env("tricks")
     env.reset(seed=1)
     assert np.array_equal(env.state(), saladsim.Game("tricks").start(seed=1).observation(0, "state"))
     assert env.observe("player_0").keys() == {"observation", "action_mask"}
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_an_unknown_keyword_is_a_type_error_and_a_value_error(version):
+def test_an_unknown_keyword_is_a_type_error_and_a_value_error():
     for options, message in [
         ({"frameskip": 1}, "unexpected keyword argument 'frameskip'"),
         ({"player": 5}, 'did you mean "players"'),
@@ -144,22 +141,19 @@ def test_an_unknown_keyword_is_a_type_error_and_a_value_error(version):
         ({"reward": "points"}, "reward is 'win'"),
     ]:
         with pytest.raises(TypeError, match=message) as raised:
-            gymnasium.make(name("tricks", version), **options)
+            gymnasium.make(name("tricks"), **options)
         assert isinstance(raised.value, ValueError)
 
 
 @pytest.mark.parametrize("keyword", [{"games": 5}, {"out": "run"}, {"log": "log"}, {"threads": 1}])
 def test_a_tournaments_keyword_is_not_taken_in_silence(keyword):
-    with pytest.warns(UserWarning, match="does nothing here"):
-        gymnasium.make(name("solo", 0), **keyword)
     with pytest.raises(saladsim.OptionError, match="does nothing here"):
         gymnasium.make(name("solo"), **keyword)
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_a_constructors_seed_is_that_of_the_first_reset(version):
+def test_a_constructors_seed_is_that_of_the_first_reset():
     for make in [gymnasium.make, gymnasium.make_vec]:
-        seeded, plain = make(name("tricks", version), seed=4), make(name("tricks", version))
+        seeded, plain = make(name("tricks"), seed=4), make(name("tricks"))
         assert np.array_equal(seeded.reset()[0], plain.reset(seed=4)[0])
         assert np.array_equal(seeded.reset()[0], plain.reset()[0])
 
@@ -167,18 +161,55 @@ def test_a_constructors_seed_is_that_of_the_first_reset(version):
 @pytest.mark.parametrize("on_illegal", ["raise", "first"])
 def test_a_float_plays_its_own_card(on_illegal):
     for make in [gymnasium.make, gymnasium.make_vec]:
-        envs = [make(name("tricks", 0), on_illegal=on_illegal) for _ in range(2)]
+        envs = [make(name("tricks"), on_illegal=on_illegal) for _ in range(2)]
         for env in envs:
             env.reset(seed=1)
         last = 51 - envs[0].action_masks()[..., ::-1].argmax(axis=-1)
         assert np.array_equal(envs[0].step(last.astype(np.float32))[0], envs[1].step(last)[0])
 
 
+@pytest.mark.parametrize("game", ["master", "solo"])
+def test_the_food_games_are_played_by_newcomers_who_know_what_people_do(game):
+    def episodes(**options):
+        env = gymnasium.make_vec(name(game), 16, **options)
+        env.reset(seed=1)
+        return np.array([env.step(env.action_masks().argmax(axis=1))[0] for _ in range(8)])
+
+    assert np.array_equal(episodes(), episodes(opponent="naive", knowledge="people"))
+    assert not np.array_equal(episodes(), episodes(knowledge="casual"))
+    assert game == "solo" or not np.array_equal(episodes(), episodes(opponent="heuristic"))
+    results = saladsim.tournament(game, games=8)
+    assert [(own["agent"], own["knowledge"]) for own in results.standings] == [("naive", "people")]
+    assert "naive" in results.setting and "Knowledge: people" in repr(results)
+
+
+@pytest.mark.parametrize(
+    "make", [saladsim.Game, saladsim.env, saladsim.SaladGymEnv, lambda game, **rules: saladsim.SaladVectorEnv(game, 2, **rules)]
+)
+def test_a_game_and_an_environment_warn_as_a_tournament_does(make):
+    rules = {"offered": 5, "objectives_used": 4}
+    with pytest.warns(UserWarning) as of_tournament:
+        results = saladsim.tournament("master", games=4, **rules)
+    with pytest.warns(UserWarning) as own:
+        make("master", **rules)
+    assert [str(warning.message) for warning in own] == [str(warning.message) for warning in of_tournament]
+    assert [str(warning.message) for warning in own] == results.summary["notices"]
+    assert {warning.filename for warning in own} == {__file__}
+
+
+def test_an_agent_and_an_opponent_warn_of_a_model_under_other_rules():
+    text = "learned:any_rules=true"
+    with pytest.warns(UserWarning, match="never trained under these rules"):
+        saladsim.Agent(text).act(saladsim.Game("tricks", slough=1).start(seed=1))
+    with pytest.warns(UserWarning, match="never trained under these rules"):
+        gymnasium.make(name("tricks"), opponent=text, slough=1)
+
+
 def test_a_config_and_its_deck_travel_in_a_pickle(tmp_path):
     shutil.copy(ROOT / "configs/decks/foods-with-meat.csv", tmp_path / "deck.csv")
     (tmp_path / "club.toml").write_text("[calorie]\nslope = 0.5\nspread = 2")
     (tmp_path / "game.toml").write_text('deck = "deck.csv"\nplayers = 3\nknowledge = "club.toml"')
-    env = gymnasium.make(name("master", 0), config=tmp_path / "game.toml")
+    env = gymnasium.make(name("master"), config=tmp_path / "game.toml")
     state = saladsim.Game("master", config=tmp_path / "game.toml").start(seed=1)
     shutil.rmtree(tmp_path)
     assert np.array_equal(pickle.loads(pickle.dumps(env)).reset(seed=1)[0], env.reset(seed=1)[0])
