@@ -14,6 +14,9 @@ pub struct Appraisal {
     pub value: f32,
     /// The standard error of that, if there were two worlds or more.
     pub error: Option<f64>,
+    /// The skew of the mean: how far one of the rare, large results that cause most of the error moves it. It is near 0
+    /// when good and bad results balance.
+    pub jump: f64,
 }
 
 pub(super) fn without_errors(appraisals: Vec<Appraisal>) -> Vec<(Move, f32)> {
@@ -39,24 +42,31 @@ impl Sums {
     pub(super) fn of(&self, step: Move) -> Appraisal {
         let by_rounds = self.rounds.error().filter(|_| self.rounds.count >= FEWEST_ROUNDS).unwrap_or(0.0);
         let error = self.worlds.error().map(|error| error.max(by_rounds));
-        Appraisal { step, value: self.total / self.worlds.count as f32, error }
+        Appraisal { step, value: self.total / self.worlds.count as f32, error, jump: self.worlds.jump() }
     }
 }
 
-/// Welford's running variance.
+/// Welford's running variance, and the third moment by the same method.
 #[derive(Clone, Copy, Default)]
 struct Spread {
     count: f64,
     mean: f64,
     squares: f64,
+    cubes: f64,
 }
 
 impl Spread {
     fn add(&mut self, value: f32) {
         let offset = f64::from(value) - self.mean;
         self.count += 1.0;
-        self.mean += offset / self.count;
+        let step = offset / self.count;
+        self.cubes += step * (offset * step * (self.count - 1.0) * (self.count - 2.0) - 3.0 * self.squares);
+        self.mean += step;
         self.squares += offset * (f64::from(value) - self.mean);
+    }
+
+    fn jump(&self) -> f64 {
+        if self.squares > 0.0 { self.cubes / self.squares / self.count } else { 0.0 }
     }
 
     /// The standard error of the mean.

@@ -92,7 +92,7 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
                 .map(|(hand, figure)| HandResult {
                     hand,
                     mean: tally.mean(figure),
-                    mean_ci: tally.mean_interval(figure, 1),
+                    mean_ci: tally.score_interval(figure),
                 })
                 .collect(),
             spread: alone.then(|| spread(cell, totals, agent)),
@@ -138,7 +138,7 @@ fn standing<G: SimGame>(tally: &Tally, fixed: bool) -> Standing {
     Standing {
         games: tally.n,
         mean: tally.mean(SCORE),
-        mean_ci: tally.mean_interval(SCORE, 1),
+        mean_ci: tally.score_interval(SCORE),
         win_rate: tally.rate(WIN),
         win_rate_ci: interval(WIN),
         losses: G::LOWEST_WINS.then(|| Losses { loss_rate: tally.rate(LOSS), loss_rate_ci: interval(LOSS) }),
@@ -157,7 +157,7 @@ fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
                 could_remember: cell.entrants[agent].memory == Memory::Everything,
                 games: tally.n,
                 mean: tally.mean(SCORE),
-                mean_ci: tally.mean_interval(SCORE, 1),
+                mean_ci: tally.score_interval(SCORE),
                 spread: spread(cell, totals, agent),
             })
         })

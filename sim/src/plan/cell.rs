@@ -108,7 +108,8 @@ impl<G: SimGame> Cell<G> {
             Command::Compare => Schedule::mirrored(players),
             _ => Schedule::new(&list, players, seed)?,
         };
-        let seating = seating(&game, &entrants, &list, &schedule);
+        let in_sweep = config.command == Command::Sweep;
+        let seating = Seating { in_sweep, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),
             level,
@@ -214,6 +215,7 @@ fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedul
         plays_for_wins: G::FACTS.metric == Metric::Wins,
         one_mixed_table: schedule.is_one_mixed_table(),
         is_ladder: false,
+        in_sweep: false,
         labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
         listed: listed.to_vec(),
     }

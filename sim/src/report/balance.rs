@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 
-use super::chart::{Chart, Mark, Plot, Series};
+use super::chart::{Chart, Mark, Plot, Series, score_axis};
 use super::claims::{against, extreme};
 use super::page::Section;
 use super::rules::Pools;
 use crate::games::Facts;
 use crate::games::figures::{About, ItemLayout, Sentence};
 use crate::games::narration::title;
+use crate::stats::evidence::{Evidence, Question};
 use crate::stats::numbers::shown;
 use crate::stats::summary::{Figure, Tournament};
 
-pub(super) fn sections(facts: &Facts, results: &Tournament, pools: &Pools) -> Vec<Section> {
+pub(super) fn sections(evidence: &Evidence, facts: &Facts, results: &Tournament, pools: &Pools) -> Vec<Section> {
     let (single, listed): (Vec<&Figure>, Vec<&Figure>) =
         results.balance.iter().partition(|figure| figure.item.is_none());
     let rows = single.iter().map(|figure| vec![figure.title().to_owned(), figure.shown().join(" ")]);
@@ -21,12 +22,13 @@ pub(super) fn sections(facts: &Facts, results: &Tournament, pools: &Pools) -> Ve
     let mut sections = vec![Section::table("The game at a glance", table, sentence)];
     for figures in listed.chunk_by(|a, b| a.figure == b.figure) {
         let Some(about @ About { chart: Some(chart), .. }) = figures[0].about() else { continue };
-        let axis = chart.axis.unwrap_or(facts.score.name);
+        let axis = &chart.axis.map_or_else(|| score_axis(facts), str::to_owned);
+        let question = evidence.ask_joint(about.name, figures.len(), figures.len());
         let dots = |marks: Vec<Mark>| {
-            let (par, sentence) = claim(chart.sentence, about.share, results, &marks);
+            let (par, sentence) = claim(question, chart.sentence, about.share, results, &marks);
             Section::dots(about.title, axis, about.share, par, marks, sentence)
         };
-        let marks = figures.iter().map(|figure| Mark::new(figure.item_name(), figure.value, figure.ci));
+        let marks = figures.iter().map(|figure| Mark::of(figure));
         match chart.layout {
             ItemLayout::Rows => sections.push(dots(marks.collect())),
             ItemLayout::Ranked => sections.push(dots(marks.sorted_by(|a, b| b.value.total_cmp(&a.value)).collect())),
@@ -46,7 +48,7 @@ pub(super) fn sections(facts: &Facts, results: &Tournament, pools: &Pools) -> Ve
                     let series = lines(panel);
                     let marks =
                         series.iter().flat_map(|(_, points)| points).map(|(_, mark)| mark.clone()).collect_vec();
-                    let (par, sentence) = claim(chart.sentence, about.share, results, &marks);
+                    let (par, sentence) = claim(question, chart.sentence, about.share, results, &marks);
                     let plot = Plot::Lines { series, along, ticks: ticks.iter().map(ToString::to_string).collect() };
                     let [low, high] = range(&marks);
                     sections.push(Section::new(
@@ -62,11 +64,17 @@ pub(super) fn sections(facts: &Facts, results: &Tournament, pools: &Pools) -> Ve
 }
 
 /// The value that would mean no effect, if there is one, and what the marks show.
-fn claim(sentence: Sentence, share: bool, results: &Tournament, marks: &[Mark]) -> (Option<f64>, String) {
+fn claim(
+    question: Question,
+    sentence: Sentence,
+    share: bool,
+    results: &Tournament,
+    marks: &[Mark],
+) -> (Option<f64>, String) {
     match sentence {
-        Sentence::Against { par, words } => (Some(par(results)), against(marks, share, par(results), words)),
+        Sentence::Against { par, words } => (Some(par(results)), against(question, marks, share, par(results), words)),
         Sentence::Greatest { lead, gloss } => {
-            (None, format!("{} {gloss}", extreme(marks, share, 1.0, lead)).trim_end().to_owned())
+            (None, format!("{} {gloss}", extreme(question, marks, share, 1.0, lead)).trim_end().to_owned())
         }
     }
 }

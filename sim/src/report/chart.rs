@@ -8,7 +8,8 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::base::text::printable;
 use crate::base::{Error, Result};
-use crate::stats::summary::Interval;
+use crate::games::Facts;
+use crate::stats::summary::{Figure, Interval};
 
 pub(super) const WIDTHS: [u32; 2] = [760, 350];
 
@@ -28,6 +29,10 @@ const GRID: RGBColor = RGBColor(228, 228, 228);
 /// About the width of a letter of a label, in pixels.
 const LETTER: u32 = 7;
 
+/// The height of a line of a label, and the height of a row's bar with the space around it, in pixels.
+const LINE: u32 = 14;
+const BAR: u32 = 22;
+
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// An estimate, named for the row or the place that it has in a chart.
@@ -45,6 +50,11 @@ pub(super) struct Mark {
 impl Mark {
     pub(super) fn new(name: impl ToString, value: f64, ci: Option<Interval>) -> Self {
         Self { name: name.to_string(), value, ci, beside: None, series: 0 }
+    }
+
+    /// The mark of a figure's item, such as a seat.
+    pub(super) fn of(figure: &Figure) -> Self {
+        Self::new(figure.item_name(), figure.value, figure.ci)
     }
 
     fn ends(&self) -> Interval {
@@ -80,6 +90,11 @@ pub(super) struct Chart {
     pub(super) par: Option<f64>,
 }
 
+/// What a game's score counts, as the name of an axis.
+pub(super) fn score_axis(facts: &Facts) -> String {
+    facts.score.name.to_owned() + if facts.lowest_wins() { " (fewer is better)" } else { "" }
+}
+
 pub(super) fn colour(series: usize) -> RGBColor {
     COLOURS[series % COLOURS.len()]
 }
@@ -109,10 +124,21 @@ impl Chart {
         if longest <= width * 2 / 5 { longest } else { 0 }
     }
 
+    /// The height of each row, with room for the longest name when names go above their rows.
+    fn row_height(&self, width: u32) -> u32 {
+        let lines = self.rows().iter().map(|name| wrapped(name, width).len() as u32).max();
+        BAR + LINE * lines.filter(|_| self.left(width) == 0).unwrap_or(0)
+    }
+
+    /// The height of the axis's name below the rows.
+    fn axis_height(&self, width: u32) -> u32 {
+        LINE * wrapped(&self.axis, width).len() as u32 + 4
+    }
+
     pub(super) fn height(&self, width: u32) -> u32 {
         match self.rows().len() as u32 {
             0 => 270,
-            rows => 52 + rows * if self.left(width) > 0 { 22 } else { 34 },
+            rows => 34 + rows * self.row_height(width) + self.axis_height(width),
         }
     }
 
@@ -157,15 +183,24 @@ impl Chart {
             .margin_top(6)
             .margin_left(left.max(16))
             .margin_right(20)
-            .x_label_area_size(44)
+            .margin_bottom(self.axis_height(width))
+            .x_label_area_size(28)
             .build_cartesian_2d(across.clone(), 0.0..rows)?;
         let tick = |value: &f64| self.tick(*value);
         let labels = (width - left) as usize / 60 + 1;
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
-        mesh.x_labels(labels).x_label_formatter(&tick).x_desc(cut(&self.axis, width - left)).draw()?;
+        mesh.x_labels(labels).x_label_formatter(&tick).draw()?;
+        // Writes a label whose last line is at the given height.
+        let write = |text: &str, side: HPos, x: u32, y: i32| {
+            wrapped(text, width).iter().rev().zip(0..).try_for_each(|(line, above)| {
+                page.draw_text(line, &font().pos(Pos::new(side, VPos::Center)), (x as i32, y - above * LINE as i32))
+            })
+        };
+        write(&self.axis, HPos::Center, width / 2, page.dim_in_pixel().1 as i32 - 10)?;
         chart.draw_series(self.par.map(|par| PathElement::new([(par, 0.0), (par, rows)], INK)))?;
-        let (middle, half) = if left > 0 { (0.5, 0.34) } else { (0.72, 0.2) };
+        let bar_share = f64::from(BAR) / f64::from(self.row_height(width));
+        let (middle, half) = (1.0 - bar_share / 2.0, 0.33 * bar_share);
         for (row, name) in names.iter().enumerate() {
             let y = rows - row as f64 - middle;
             let bar = |from: f64, mark: &Mark| {
@@ -198,9 +233,7 @@ impl Chart {
                 _ => {}
             }
             let (_, level) = chart.backend_coord(&(across.start, y));
-            let (place, side) =
-                if left > 0 { ((left as i32 - 8, level), HPos::Right) } else { ((16, level - 15), HPos::Left) };
-            page.draw_text(&cut(name, width - 20), &font().pos(Pos::new(side, VPos::Center)), place)?;
+            if left > 0 { write(name, HPos::Right, left - 8, level) } else { write(name, HPos::Left, 16, level - 16) }?;
         }
         Ok(())
     }
@@ -219,7 +252,7 @@ impl Chart {
         let mut mesh = chart.configure_mesh();
         mesh.disable_x_mesh().max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(font());
         mesh.x_labels(page.dim_in_pixel().0 as usize / 32).x_label_formatter(&place).x_desc(along);
-        mesh.y_labels(7).y_label_formatter(&tick).y_desc(cut(&self.axis, 230)).draw()?;
+        mesh.y_labels(7).y_label_formatter(&tick).y_desc(printable(&self.axis)).draw()?;
         let column = |(x, mark): &(f64, Mark)| {
             Rectangle::new([(x - 0.42, 0.0), (x + 0.42, mark.value)], colour(mark.series).filled())
         };
@@ -236,7 +269,6 @@ impl Chart {
         ticks: &[String],
     ) -> Drawn {
         let points = series.iter().flat_map(|(_, points)| points);
-        let width = page.dim_in_pixel().0;
         let across =
             if ticks.is_empty() { padded(points.clone().map(|(x, _)| *x)) } else { -0.5..ticks.len() as f64 - 0.5 };
         let mut chart = ChartBuilder::on(page)
@@ -246,9 +278,8 @@ impl Chart {
             .x_label_area_size(44)
             .y_label_area_size(62)
             .build_cartesian_2d(across.clone(), self.range(points.map(|(_, mark)| mark)))?;
-        let room = (width - 72) / ticks.len().clamp(1, 13) as u32 + LETTER;
         let place = |x: &f64| match ticks.get(x.round() as usize) {
-            Some(tick) if (x - x.round()).abs() < 1e-6 => cut(tick, room),
+            Some(tick) if (x - x.round()).abs() < 1e-6 => tick.clone(),
             _ if ticks.is_empty() => short(*x),
             _ => String::new(),
         };
@@ -258,7 +289,7 @@ impl Chart {
         mesh.x_labels(if ticks.is_empty() { 7 } else { ticks.len().min(13) + 1 })
             .x_label_formatter(&place)
             .x_desc(along);
-        mesh.y_labels(7).y_label_formatter(&tick).y_desc(cut(&self.axis, 230)).draw()?;
+        mesh.y_labels(7).y_label_formatter(&tick).y_desc(printable(&self.axis)).draw()?;
         chart.draw_series(self.par.map(|par| PathElement::new([(across.start, par), (across.end, par)], INK)))?;
         for (index, (_, points)) in series.iter().enumerate() {
             let style = colour(index).filled().stroke_width(1);
@@ -295,12 +326,7 @@ fn short(value: f64) -> String {
     format!("{}{suffix}", (value * 1e8).round() / 1e8 + 0.0)
 }
 
-/// Text that fits so many pixels, with its middle left out if need be. The tables have it whole.
-fn cut(text: &str, pixels: u32) -> String {
-    let letters: Vec<char> = printable(text).chars().collect();
-    let room = (pixels * 8 / 7 / LETTER).max(3) as usize;
-    if letters.len() <= room {
-        return letters.into_iter().collect();
-    }
-    letters[..room / 2].iter().chain(&['…']).chain(&letters[letters.len() - (room - 1) / 2..]).collect()
+/// A label as the lines that it takes in a chart of this width.
+fn wrapped(text: &str, width: u32) -> Vec<String> {
+    textwrap::wrap(&printable(text), ((width - 24) / LETTER) as usize).into_iter().map(Into::into).collect()
 }

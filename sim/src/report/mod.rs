@@ -10,6 +10,8 @@ mod rules;
 mod solo;
 mod strategy;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod training;
 mod tuning;
@@ -46,6 +48,8 @@ struct Heading {
     versions: Versions,
     eval_opponent: Option<String>,
     init: Option<String>,
+    /// In a training run, the games of each evaluation.
+    games: Option<toml::Value>,
 }
 
 /// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
@@ -81,7 +85,7 @@ pub(crate) fn html(folder: &Path) -> Result<String> {
 
 fn page(folder: &Path) -> Result<Page> {
     let options = store::saved_options(folder)?;
-    let Heading { command, game, rules, versions, eval_opponent, init } =
+    let Heading { command, game, rules, versions, eval_opponent, init, games } =
         options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     // The page can do without them, as when a deck has been deleted.
@@ -103,7 +107,16 @@ fn page(folder: &Path) -> Result<Page> {
         Command::Solo => solo::page(&summary(folder)?),
         Command::Train => {
             let opponent = eval_opponent.as_deref().unwrap_or(HEURISTIC);
-            training::page(facts, opponent, init.is_some(), &read_rows(&folder.join(CURVE))?, &read_rounds(folder)?)
+            let games = games.and_then(|games| u64::try_from(games.as_integer()?).ok());
+            let deals = games.unwrap_or(facts.training.evaluation_games) / facts.most_players as u64;
+            training::page(
+                facts,
+                opponent,
+                init.is_some(),
+                deals,
+                &read_rows(&folder.join(CURVE))?,
+                &read_rounds(folder)?,
+            )
         }
     };
     let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();

@@ -72,7 +72,10 @@ impl Section {
         marks: Vec<Mark>,
         sentence: String,
     ) -> Self {
-        Self::new(title, Chart { plot: Plot::Dots(marks), axis: axis.to_owned(), share, par }, sentence)
+        // One point with no line to compare it with makes no chart, so its table stands alone.
+        let is_worth_drawing = marks.len() > 1 || par.is_some();
+        let section = Self::new(title, Chart { plot: Plot::Dots(marks), axis: axis.to_owned(), share, par }, sentence);
+        Self { chart: section.chart.filter(|_| is_worth_drawing), ..section }
     }
 
     /// A table with no chart.
@@ -143,7 +146,7 @@ impl Section {
 /// Words wrap anywhere, but a figure only before its interval, so that a table fits where it can.
 fn table_cell(cell: &str, is_first: bool) -> Markup {
     let text = printable(cell);
-    let (figure, interval) = text.split_at(text.find(" [").or(text.find(" ±")).unwrap_or(text.len()));
+    let (figure, interval) = text.split_at(text.find(" [").unwrap_or(text.len()));
     html! {
         @if is_first || text.len() > 40 {
             td.long[text.len() > 40] { (text) }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::chart::{Chart, Mark, Plot};
+use super::chart::{Chart, Mark, Plot, score_axis};
 use super::page::{Page, Section};
 use crate::base::text::counted;
 use crate::games::Facts;
@@ -10,7 +10,7 @@ use crate::run::playtest::results::Results;
 
 pub(super) fn page(facts: &Facts, results: &Results) -> Page {
     let Results { people, stand_in, .. } = results;
-    let axis = facts.score.name.to_owned() + if facts.lowest_wins() { " (fewer is better)" } else { "" };
+    let axis = score_axis(facts);
     let means = people.iter().flat_map(|own| {
         let same_cards =
             Mark { series: 1, ..Mark::new(format!("{stand_in} for {}", own.person), own.stand_in_mean, None) };
@@ -36,7 +36,9 @@ pub(super) fn page(facts: &Facts, results: &Results) -> Page {
             false,
             Some(0.0),
             differences,
-            format!("Each person's mean less that of {stand_in}. A bar that crosses the line could be luck."),
+            format!(
+                "Each person's mean less that of {stand_in}. A bar that crosses the line could be luck, and so could a bar that only just misses it."
+            ),
         ),
         Section::table(
             "Every game",

@@ -5,12 +5,13 @@ use salad_engine::food::Knowledge;
 use salad_engine::solo::Achievement;
 
 use super::chart::{Chart, Mark, Plot};
-use super::claims::{extreme, together};
+use super::claims::{differ, extreme};
 use super::findings;
 use super::page::{Page, Section};
 use super::tournament::INTERVALS;
 use crate::base::text::counted;
 use crate::profiles::is_people;
+use crate::stats::evidence::Evidence;
 use crate::stats::interval::count_interval;
 use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
@@ -48,7 +49,10 @@ pub(super) fn distribution(of: &str, spread: &Spread) -> [Section; 2] {
     let commonest = columns.iter().map(|(_, mark)| mark).max_by(|a, b| a.value.total_cmp(&b.value));
     let scores = commonest.zip(columns.last()).map(|(commonest, (_, highest))| {
         let share = &rate(Some(commonest.value), None)[0];
-        format!("The commonest score is {}, in {share} of the games. The highest is {}.", commonest.name, highest.name)
+        format!(
+            "The commonest score in these games is {}, in {share} of them. The highest is {}.",
+            commonest.name, highest.name
+        )
     });
     let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
         let share = rate(Some(title.rate), title.rate_ci).join(" ");
@@ -64,26 +68,38 @@ pub(super) fn distribution(of: &str, spread: &Spread) -> [Section; 2] {
 }
 
 /// The foods and the pairs that ended its games.
-pub(super) fn mistakes(of: &str, spread: &Spread) -> [Section; 2] {
-    [last_foods(of, spread), wrong_pairs(of, spread)]
-}
-
-fn wrong_pairs(of: &str, spread: &Spread) -> Section {
-    let pairs = marks(&spread.wrong_pairs.iter().map(WrongPair::share).collect_vec());
-    let sentence =
-        extreme(&pairs, true, 1.0, "The commonest mistake") + " The first food of each pair really has more.";
-    Section::dots(format!("Pairs put the wrong way round: {of}"), "share of games", true, None, pairs, sentence)
-}
-
-fn last_foods(of: &str, spread: &Spread) -> Section {
-    let foods = marks(&spread.last_foods);
-    let sentence =
-        extreme(&foods, true, 1.0, "The food that ends most games") + " The chart has at most the ten that end most.";
-    Section::dots(format!("Foods that end the game: {of}"), "share of games", true, None, foods, sentence)
+pub(super) fn mistakes(evidence: &Evidence, of: &str, spread: &Spread) -> [Section; 2] {
+    let section = |title: String, marks: Vec<Mark>, lead: &str, gloss: &str| {
+        // These intervals already hold together with those of every food or pair that is not shown.
+        let question = evidence.ask_joint(&title, marks.len(), marks.len());
+        let sentence = format!("{} {gloss}", extreme(question, &marks, true, 1.0, lead));
+        Section::dots(title, "share of games", true, None, marks, sentence)
+    };
+    [
+        section(
+            format!("Foods that end the game: {of}"),
+            marks(&spread.last_foods),
+            "The commonest last food",
+            "The chart has at most the ten foods that end most games.",
+        ),
+        section(
+            format!("Pairs put the wrong way round: {of}"),
+            marks(&spread.wrong_pairs.iter().map(WrongPair::share).collect_vec()),
+            "The commonest mistake",
+            "The first food of each pair really has more.",
+        ),
+    ]
 }
 
 pub(super) fn page(results: &Solo) -> Page {
     let each = results.cells.first().map_or(0, |cell| cell.games);
+    let (findings, sections) = Evidence::weigh(each, |evidence| findings_and_sections(evidence, results));
+    let about =
+        format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
+    Page { title: "Salad Master solo".to_owned(), findings, about, sections, ..Page::default() }
+}
+
+fn findings_and_sections(evidence: &Evidence, results: &Solo) -> (Vec<String>, Vec<Section>) {
     let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge)).collect_vec();
     let agents = results.cells.iter().map(|cell| &cell.agent).unique();
     let by_agent = agents.map(|agent| cells.iter().copied().filter(|cell| cell.agent == *agent).collect_vec());
@@ -98,32 +114,30 @@ pub(super) fn page(results: &Solo) -> Page {
 
         let same_nutrient = cells.iter().copied().filter(|cell| cell.nutrient == foremost.nutrient).collect_vec();
         if same_nutrient.len() > 1 {
-            findings.extend(range("knowledge", &name, &same_nutrient, |cell| cell.knowledge.to_string()));
+            findings.extend(range(evidence, "knowledge", &name, &same_nutrient, |cell| cell.knowledge.to_string()));
             sections.push(titles(
                 format!("Titles by knowledge: {name}, nutrient {}", foremost.nutrient),
                 &same_nutrient,
                 |cell| cell.knowledge.to_string(),
             ));
-            sections.push(by_knowledge(&name, &cells));
+            sections.push(by_knowledge(evidence, &name, &cells));
         }
         let same_knowledge = cells.iter().copied().filter(|cell| cell.knowledge == foremost.knowledge).collect_vec();
         if same_knowledge.len() > 1 {
             let of = format!("{name} with knowledge {}", foremost.knowledge);
-            findings.extend(range("nutrient", &of, &same_knowledge, |cell| cell.nutrient.to_string()));
+            findings.extend(range(evidence, "nutrient", &of, &same_knowledge, |cell| cell.nutrient.to_string()));
             sections
                 .push(titles(format!("Titles by nutrient: {of}"), &same_knowledge, |cell| cell.nutrient.to_string()));
-            sections.push(mean_dots(format!("Mean score by nutrient: {of}"), &same_knowledge, |cell| {
+            sections.push(mean_dots(evidence, format!("Mean score by nutrient: {of}"), &same_knowledge, |cell| {
                 cell.nutrient.to_string()
             }));
         }
-        sections.extend(mistakes(&of, &foremost.spread));
+        sections.extend(mistakes(evidence, &of, &foremost.spread));
         if same_nutrient.len() > 1 && same_knowledge.len() > 1 {
             sections.push(every_setting(&name, &cells));
         }
     }
-    let about =
-        format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
-    Page { title: "Salad Master solo".to_owned(), findings, about, sections, ..Page::default() }
+    (findings, sections)
 }
 
 /// The setting that is shown in full: real people's if there are any, or else the middle level's, in the first nutrient.
@@ -132,11 +146,25 @@ fn foremost<'a>(cells: &[&'a SoloResult]) -> &'a SoloResult {
     cells.iter().copied().find(|cell| cell.knowledge.is_profile()).unwrap_or(cells[(cells.len() - 1) / 2])
 }
 
-/// How far the mean score runs over some settings.
-fn range(what: &str, of: &str, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Option<String> {
-    let means = cells.iter().filter_map(|cell| Some((cell.mean?, name(cell))));
-    let ((low, worst), (high, best)) = means.minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option()?;
-    Some(format!("By {what}, the mean score of {of} runs from {low:.1} ({worst}) to {high:.1} ({best})."))
+fn means(cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Vec<Mark> {
+    cells.iter().filter_map(|cell| Some(Mark::new(name(cell), cell.mean?, cell.mean_ci))).collect()
+}
+
+/// Whether the mean score depends on a setting, and how far it runs.
+fn range(
+    evidence: &Evidence,
+    what: &str,
+    of: &str,
+    cells: &[&SoloResult],
+    name: fn(&SoloResult) -> String,
+) -> Option<String> {
+    let means = means(cells, name);
+    let (low, high) = means.iter().minmax_by(|a, b| a.value.total_cmp(&b.value)).into_option()?;
+    if !differ(evidence.ask(&format!("{what} of {of}"), means.len()), low, high) {
+        return Some(format!("No {what} is clearly better than another for {of}."));
+    }
+    let [low, high] = [low, high].map(|mark| format!("{:.1} ({})", mark.value, mark.name));
+    Some(format!("The {what} clearly matters: the mean score of {of} runs from {low} to {high}."))
 }
 
 fn setting(agent: &str, cell: &SoloResult) -> String {
@@ -144,22 +172,21 @@ fn setting(agent: &str, cell: &SoloResult) -> String {
     format!("{agent} with knowledge {}{by}", cell.knowledge)
 }
 
-fn mean_dots(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
-    let means = cells.iter().filter_map(|cell| Some(Mark::new(name(cell), cell.mean?, cell.mean_ci))).collect_vec();
-    let sentence =
-        extreme(&together(&means, cells[0].games.saturating_sub(1), means.len()), false, 1.0, "The longest rows");
+fn mean_dots(evidence: &Evidence, title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
+    let means = means(cells, name);
+    let sentence = extreme(evidence.ask(&title, means.len()), &means, false, 1.0, "The longest rows");
     Section::dots(title, "length of the row", false, None, means, sentence)
 }
 
 /// Profiles beside levels, in the first nutrient.
-fn by_knowledge(agent: &str, cells: &[&SoloResult]) -> Section {
+fn by_knowledge(evidence: &Evidence, agent: &str, cells: &[&SoloResult]) -> Section {
     let mut cells = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
     // Perfect knowledge plays the whole deck, which would flatten the rest.
     if cells.len() > 2 {
         cells.retain(|cell| cell.knowledge != Knowledge::PERFECT);
     }
     let title = format!("Mean score by knowledge: {agent}, nutrient {}", cells[0].nutrient);
-    mean_dots(title, &cells, |cell| cell.knowledge.to_string())
+    mean_dots(evidence, title, &cells, |cell| cell.knowledge.to_string())
 }
 
 /// A bar of all the titles for each setting.

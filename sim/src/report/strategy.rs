@@ -52,8 +52,14 @@ fn habits(strategy: &Strategy, topic: &Topic) -> Section {
         Mark { beside: Some(habit.by_chance), series: SHADES[hand % 2], ..Mark::new(name, habit.rate, habit.rate_ci) }
     });
     let from_chance = |habit: &Habit| (habit.rate - habit.by_chance).abs();
-    let striking = hands.iter().flatten().sorted_by(|a, b| from_chance(b).total_cmp(&from_chance(a)));
+    let [_, question] = strategy.questions();
+    let striking = hands
+        .iter()
+        .flatten()
+        .filter(|habit| question.side(habit.rate, habit.rate_ci, habit.by_chance) != 0.0)
+        .sorted_by(|a, b| from_chance(b).total_cmp(&from_chance(a)));
     let sentences = striking.unique_by(|habit| &habit.item).take(IN_WORDS).map(|habit| habit.sentence(topic)).join(" ");
+    let sentences = if sentences.is_empty() { "No habit clearly differs from chance.".to_owned() } else { sentences };
     let plot = Plot::Bars { marks: marks.collect(), key: Vec::new() };
     let chart = Chart { plot, axis: "share of the times that it could".to_owned(), share: true, par: None };
     Section::new(topic.title, chart, sentences + " The upright strokes are chance.")

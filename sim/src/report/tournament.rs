@@ -2,19 +2,19 @@
 
 use itertools::Itertools;
 
-use super::chart::{Estimate, Mark};
-use super::claims::{against, extreme, together};
+use super::chart::{Estimate, Mark, score_axis};
+use super::claims::{against, extreme};
 use super::page::{Page, Section};
 use super::rules::Pools;
 use super::{balance, findings, solo};
 use crate::base::text::counted;
 use crate::games::Facts;
-use crate::stats::jackknife::GROUPS;
+use crate::stats::evidence::Evidence;
 use crate::stats::numbers::shown;
 use crate::stats::summary::{AgentResult, Comparison, Metric, Tournament};
 
-pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence about many \
-    things at once rests on intervals that are widened to hold together.";
+pub(super) const INTERVALS: &str = "Bars and brackets are 95% intervals, with the deal as the unit. A sentence says \
+    \"clearly\" only after a stricter test, which allows for everything that this page tests.";
 
 fn heading(facts: &Facts, results: &Tournament, kind: &str) -> (String, String) {
     let Tournament { players, games, deals, seed, .. } = results;
@@ -28,48 +28,51 @@ fn heading(facts: &Facts, results: &Tournament, kind: &str) -> (String, String) 
 pub(super) fn page(facts: &Facts, results: &Tournament, pools: &Pools) -> Page {
     let results = &results.ranked(facts.metric);
     let (title, size) = heading(facts, results, "tournament");
+    let about = format!("{size} {INTERVALS}");
+    // With more agents than seats, two agents meet in only some of the deals.
+    let deals = results.head_to_head.iter().map(|pair| pair.deals).min().unwrap_or(results.deals);
     let spreads =
         || results.agents.iter().filter_map(|agent| Some((agent.marked().in_words(), agent.spread.as_ref()?)));
-    let mut sections = spreads().flat_map(|(name, spread)| solo::distribution(&name, spread)).collect_vec();
-    sections.extend(ratings(results));
-    sections.extend(standings(facts, results));
-    sections.extend(head_to_head(results));
-    sections.extend(spreads().flat_map(|(name, spread)| solo::mistakes(&name, spread)));
-    sections.extend(balance::sections(facts, results, pools));
-    let findings = findings::of_tournament(facts, results);
-    Page { title, findings, about: format!("{size} {INTERVALS}"), sections, ..Page::default() }
+    let (findings, sections) = Evidence::weigh(deals, |evidence| {
+        let mut sections = spreads().flat_map(|(name, spread)| solo::distribution(&name, spread)).collect_vec();
+        sections.extend(ratings(evidence, results));
+        sections.extend(standings(evidence, facts, results));
+        sections.extend(head_to_head(evidence, results));
+        sections.extend(spreads().flat_map(|(name, spread)| solo::mistakes(evidence, &name, spread)));
+        sections.extend(balance::sections(evidence, facts, results, pools));
+        (findings::of_tournament(evidence, facts, results), sections)
+    });
+    Page { title, findings, about, sections, ..Page::default() }
 }
 
-fn ratings(results: &Tournament) -> Option<Section> {
+fn ratings(evidence: &Evidence, results: &Tournament) -> Option<Section> {
     let marks = results.ratings.iter().map(|own| Mark::new(&own.agent, own.rating, own.ci)).collect_vec();
-    let joint = together(&marks, results.deals.min(GROUPS).saturating_sub(1), marks.len());
-    let sentence = extreme(&joint, false, 1.0, "The highest")
+    let sentence = extreme(evidence.ask("rating", marks.len()), &marks, false, 1.0, "The highest rating")
         + " A lead of 400 means finishing ahead ten times as often as behind.";
     (!marks.is_empty()).then(|| Section::dots("Ratings", "Elo rating", false, Some(0.0), marks, sentence))
 }
 
-fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
+fn standings(evidence: &Evidence, facts: &Facts, results: &Tournament) -> Vec<Section> {
     let agents = &results.agents;
     let score = facts.score.name;
-    let lowest_wins = facts.lowest_wins();
     let marks = |figure: fn(&AgentResult) -> Estimate| -> Vec<Mark> {
         let mark = |agent| figure(agent).map(|(value, ci)| Mark::new(agent.marked().in_words(), value, ci));
         agents.iter().filter_map(mark).collect()
     };
-    let joint = |marks: &[Mark]| together(marks, results.deals.saturating_sub(1), marks.len());
     let means = marks(|agent| Some((agent.standing.mean?, agent.standing.mean_ci)));
+    let (sign, best) = if facts.lowest_wins() { (-1.0, "The fewest points") } else { (1.0, "The highest score") };
     let sentence = match &means[..] {
         [only] => format!("{} holds every seat, so this is the game's own mean with that player.", only.name),
-        _ if lowest_wins => extreme(&joint(&means), false, -1.0, "The fewest points"),
-        _ => extreme(&joint(&means), false, 1.0, "The highest score"),
+        _ => extreme(evidence.ask("mean", agents.len()), &means, false, sign, best),
     };
-    let axis = format!("mean {score}{}", if lowest_wins { " (fewer is better)" } else { "" });
+    let axis = format!("mean {}", score_axis(facts));
     let mut sections = vec![Section::dots(format!("Mean {score} by agent"), &axis, false, None, means, sentence)];
     if agents.len() > 1 && results.players > 1 {
         let wins = marks(|agent| Some((agent.standing.win_rate?, agent.standing.win_rate_ci)));
         let par = 1.0 / results.players as f64;
         let sentence = against(
-            &joint(&wins),
+            evidence.ask("win_rate", agents.len()),
+            &wins,
             true,
             par,
             [
@@ -83,7 +86,7 @@ fn standings(facts: &Facts, results: &Tournament) -> Vec<Section> {
     sections
 }
 
-fn head_to_head(results: &Tournament) -> Vec<Section> {
+fn head_to_head(evidence: &Evidence, results: &Tournament) -> Vec<Section> {
     let pairs = &results.head_to_head;
     let marks = pairs.iter().map(|pair| {
         // Each pair is told from the side that led.
@@ -93,9 +96,9 @@ fn head_to_head(results: &Tournament) -> Vec<Section> {
         Mark::new(format!("{first} over {second}"), value, ci)
     });
     let marks: Vec<Mark> = marks.sorted_by(|a, b| b.value.total_cmp(&a.value)).collect();
-    let joint = together(&marks, pairs.iter().map(|pair| pair.deals).min().unwrap_or(1).saturating_sub(1), marks.len());
     let sentence = against(
-        &joint,
+        evidence.ask("ahead_rate", pairs.len()),
+        &marks,
         true,
         0.5,
         ["Clearly ahead more often than behind", "", "No agent is clearly ahead of another."],

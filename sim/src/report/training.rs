@@ -1,9 +1,11 @@
 //! The page of a training run.
 
 use super::chart::{Chart, Estimate, Mark, Plot};
+use super::claims::differ;
 use super::page::{Page, Section};
 use crate::base::text::grouped;
 use crate::games::Facts;
+use crate::stats::evidence::Evidence;
 use crate::stats::numbers::shown;
 use crate::training::{Point, Round};
 
@@ -23,7 +25,14 @@ const BY_ROUND: [(&str, &str, &str, OfRound); 2] = [
     ("How well its critic foresaw", "squared error", "The critic's loss in each round.", |round| round.value_loss),
 ];
 
-pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point], rounds: &[Round]) -> Page {
+pub(super) fn page(
+    facts: &Facts,
+    opponent: &str,
+    had_init: bool,
+    deals: u64,
+    curve: &[Point],
+    rounds: &[Round],
+) -> Page {
     // An untrained model is so far off that it would flatten the rest of the curve.
     let charted = if curve.len() > 2 && !had_init { &curve[1..] } else { curve };
     let line = |name: &str, figure: fn(&Point) -> Estimate| {
@@ -57,7 +66,14 @@ pub(super) fn page(facts: &Facts, opponent: &str, had_init: bool, curve: &[Point
             line(&format!("{opponent}, in the same games"), |point| Some((point.opponents_mean(), None))),
         ];
         let axis = metric + if best.lower_is_better() { " (fewer is better)" } else { "" };
-        findings.push(sentence);
+        // The saved model is the best of all the evaluations, so every one of them counts as a test.
+        let question = Evidence::new(deals, 1).ask("gain", curve.len());
+        let [start, saved] = [first, best].map(|point| Mark::new("", point.mean, point.interval()));
+        let verdict = match differ(question, &start, &saved) && best.lead(best.mean, first.mean) > 0.0 {
+            true => "Training clearly improved the model.",
+            false => "No gain from training is clear: luck could explain the difference from the start.",
+        };
+        findings.extend([verdict.to_owned(), sentence]);
         let sentence = "Each point is an evaluation, on the same deals.".to_owned();
         sections.push(Section::new(format!("Against {opponent}"), chart(series, &axis, share), sentence));
     }

@@ -12,8 +12,8 @@ use super::judge::Judge;
 use crate::base::{Error, Result};
 use crate::games::SimGame;
 use crate::games::narration::mover;
-use crate::stats::interval::student;
-use crate::stats::summary::Interval;
+use crate::stats::interval::{share_interval, skewed_interval, student};
+use crate::stats::summary::{Interval, Metric};
 
 /// Many events are looked at, so one must differ by this many standard errors to be named.
 const CLEAR: f64 = 3.0;
@@ -52,14 +52,25 @@ pub(crate) fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed
     );
     let happenings: BTreeMap<Move, Happenings> = happenings?;
     let values = values?.into_iter().sorted_by(|a, b| b.value.total_cmp(&a.value)).collect_vec();
-    let t = student(judge.worlds().max(2) as u64 - 1, 1);
-    let advice = values.iter().enumerate().map(|(place, &Appraisal { step, value, error })| {
+    let advice = values.iter().enumerate().map(|(place, appraisal)| {
+        let Appraisal { step, value, .. } = *appraisal;
         let other = &values[if place == 0 { values.len() - 1 } else { 0 }];
         let reason = reason(&happenings, step, other.step, (other.value - value).signum(), worlds.len());
-        let ci = error.map(|error| [-t, t].map(|t| f64::from(value) + t * error));
+        let ci = interval(appraisal, judge.worlds(), G::FACTS.metric == Metric::Wins);
         Advice { step, value, ci, reason: reason.filter(|_| other.value != value) }
     });
     Ok(advice.collect())
+}
+
+/// The interval of a move's value. A chance of winning has one even when every world ended alike. Points and scores
+/// then have none, since the sample does not show how far off another ending could be.
+fn interval(&Appraisal { value, error, jump, .. }: &Appraisal, worlds: u32, is_chance: bool) -> Option<Interval> {
+    let variance = error? * error?;
+    let t = student(u64::from(worlds.max(2)) - 1, 1);
+    match is_chance {
+        true => Some(share_interval(f64::from(value).clamp(0.0, 1.0), variance, worlds.into(), worlds.into(), t)),
+        false => (variance > 0.0).then(|| skewed_interval(value.into(), variance, jump, t)),
+    }
 }
 
 fn watch<G: SimGame>(game: &G, worlds: &[G::State], step: Move, judge: &Judge) -> Result<Happenings> {

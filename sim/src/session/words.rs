@@ -11,7 +11,7 @@ use super::review::{Cause, Mistake, Review};
 use crate::base::text::grouped;
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
-use crate::stats::numbers::{estimate, rate};
+use crate::stats::numbers::column;
 use crate::stats::summary::Metric;
 
 /// What the values are.
@@ -28,11 +28,12 @@ pub(crate) fn hint<G: SimGame>(
     voice: Voice,
     intervals: bool,
 ) -> Lines {
-    let numbers = |own: &Advice| {
-        let sign = if G::LOWEST_WINS { -1.0 } else { 1.0 };
-        let value = Some(sign * f64::from(own.value));
-        let ci = own.ci.map(|[low, high]| if G::LOWEST_WINS { [-high, -low] } else { [low, high] });
-        let [value, ci] = if G::FACTS.metric == Metric::Wins { rate(value, ci) } else { estimate(value, ci, 1) };
+    let estimates = advice.iter().map(|own| match G::LOWEST_WINS {
+        true => (-f64::from(own.value), own.ci.map(|[low, high]| [-high, -low])),
+        false => (f64::from(own.value), own.ci),
+    });
+    let estimates = column(G::FACTS.metric == Metric::Wins, estimates);
+    let numbers = |own: &Advice, [value, ci]: &[String; 2]| {
         if intervals { format!("{value:>8} {ci:<16}") } else { format!("{:>8}", (G::MOVE_VALUE.shown)(own.value)) }
     };
     let width = |step: Move| game.option(state, step, Voice { colour: false, ..voice }).chars().count();
@@ -40,7 +41,7 @@ pub(crate) fn hint<G: SimGame>(
     let lines = advice.iter().enumerate().map(|(place, own)| {
         let reason = own.reason.as_ref().map(|own| reason(own, place == 0)).unwrap_or_default();
         let option = game.option(state, own.step, voice) + &" ".repeat(widest - width(own.step));
-        format!("{}  {option}  {reason}", numbers(own)).trim_end().to_owned()
+        format!("{}  {option}  {reason}", numbers(own, &estimates[place])).trim_end().to_owned()
     });
     [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(lines).collect()
 }

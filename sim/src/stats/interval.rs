@@ -46,6 +46,17 @@ impl Tally {
         Some([mean - reach, mean + reach])
     }
 
+    /// The interval of a mean score. A mean that lies within a few standard errors of zero may rest on a few events, such
+    /// as the rare hands in which a strong agent takes points, so its interval allows for their skew.
+    pub(crate) fn score_interval(&self, figure: usize) -> Option<Interval> {
+        let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
+        let mean = self.mean(figure)?;
+        // So many equal events would give this mean and variance. One event is the least that scores of one sign can give.
+        let events = mean * mean / variance;
+        let jump = if events > 0.5 { variance / mean * (1.0 - events / FEW).max(0.0) } else { 0.0 };
+        Some(skewed_interval(mean, variance, jump, student(self.deals - 1, 1)))
+    }
+
     /// The share of games won or lost.
     pub(crate) fn rate(&self, figure: usize) -> Option<f64> {
         (self.n > 0).then(|| self.sums[figure].y as f64 / (self.n as f64 * WHOLE_WIN as f64))
@@ -58,6 +69,16 @@ impl Tally {
     }
 }
 
+/// Student's interval, made longer on the side towards which the estimate is skewed.
+///
+/// A sample that has too few of some rare, large results also shows too little spread, so the plain interval falls short
+/// on that side. `jump` is how far one such result moves the estimate, with its sign. The longer side is that of the
+/// score interval for a count of such results.
+pub(crate) fn skewed_interval(value: f64, variance: f64, jump: f64, t: f64) -> Interval {
+    let reach = |jump: f64| t * (variance + t * t * jump * jump / 4.0).sqrt() + t * t * jump / 2.0;
+    [value - reach((-jump).max(0.0)), value + reach(jump.max(0.0))]
+}
+
 /// The interval of a rate over so many chances, which fall into so many independent deals.
 ///
 /// It is taken at the number of independent games that would give the same variance, as Korn and Graubard do.
@@ -67,6 +88,10 @@ pub(crate) fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64,
     let rarer = rate.min(1.0 - rate).max(0.0);
     if rarer * games < FEW {
         let [low, high] = clopper_pearson(rarer, games.min(chances), t);
+        // Events come in clusters, and a few events may all be from small ones. So the interval leaves room for deals
+        // full of events that are too rare to have come up. That allowance fades as events grow.
+        let unseen = clopper_pearson(0.0, deals, t)[1] * (1.0 - rarer * games / FEW);
+        let high = high.max(unseen);
         return if rate <= 0.5 { [low, high] } else { [1.0 - high, 1.0 - low] };
     }
     let [low, high] = wilson(rate, games, t);
@@ -76,7 +101,7 @@ pub(crate) fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64,
         return [low, high];
     }
     let plain = t * events.sqrt();
-    let skewed = t * (events + t * t / 4.0).sqrt() + t * t / 2.0;
+    let [_, skewed] = skewed_interval(0.0, events, 1.0, t);
     // The skew fades as events grow, and so does the allowance for it.
     let reach = (skewed + (plain - skewed) * events / FEW) / chances;
     [low.min(rate - reach).max(0.0), high.max(rate + reach).min(1.0)]
@@ -228,6 +253,43 @@ mod tests {
                 assert!(covered > 0.935, "{covered} for {events} events of {step} on {base}, in {seats} seats");
                 assert!(events < 40.0 || covered < 0.975, "{covered} for {events} events");
             }
+        }
+    }
+
+    /// The exact share of intervals that hold the truth over 100 deals, where a deal has a small or a large result
+    /// with the given chances.
+    fn coverage_of_two_sizes(sizes: [(f64, i64); 2], covers: impl Fn(&[i64], f64) -> bool) -> f64 {
+        let [(small_chance, small), (large_chance, large)] = sizes;
+        let truth = small_chance * small as f64 + large_chance * large as f64;
+        let weights = itertools::iproduct!(0..30, 0..30).map(|(smalls, larges)| {
+            let mut results = [vec![small; smalls], vec![large; larges]].concat();
+            results.resize(100, 0);
+            let of_larges = Binomial::new(large_chance, 100).unwrap().pmf(larges as u64);
+            let of_smalls = Binomial::new(small_chance / (1.0 - large_chance), 100 - larges as u64).unwrap();
+            of_larges * of_smalls.pmf(smalls as u64) * f64::from(covers(&results, truth))
+        });
+        weights.sum()
+    }
+
+    #[test]
+    fn rare_events_that_come_in_clusters_are_covered() {
+        // A deal has 40 rounds. Most deals with a tie have one, and a few have ten.
+        let covered = coverage_of_two_sizes([(0.035, 1), (0.015, 10)], |results, truth| {
+            let deals: Vec<_> = results.iter().map(|ties| (40, ties * WHOLE_WIN)).collect();
+            tally(&deals).rate_interval(0, 1).is_some_and(|[low, high]| (low..=high).contains(&(truth / 40.0)))
+        });
+        assert!(covered > 0.95, "{covered}");
+    }
+
+    #[test]
+    fn a_mean_that_rests_on_a_few_events_is_covered() {
+        for chance in [0.01, 0.015, 0.025, 0.05] {
+            let covered = coverage_of_two_sizes([(chance, 25), (chance, 50)], |results, truth| {
+                let deals: Vec<_> = results.iter().map(|&points| (1, points)).collect();
+                // A sample with no event gets no interval, and so claims nothing.
+                tally(&deals).score_interval(0).is_none_or(|[low, high]| (low..=high).contains(&truth))
+            });
+            assert!(covered > 0.95, "{covered} at a chance of {chance}");
         }
     }
 

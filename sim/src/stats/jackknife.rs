@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::stats::interval::{share_interval, student};
+use crate::stats::interval::{share_interval, skewed_interval, student};
 use crate::stats::summary::Figure;
 
 /// A prime, so that a cycle of tables spreads evenly over them.
@@ -24,6 +24,8 @@ struct Reading {
     value: f64,
     /// For a rate, how many independent chances it had at least.
     chances: Option<f64>,
+    /// For a rate that is given as its excess over an even share, that share.
+    par: f64,
     /// For a rating, whose interval holds by itself.
     least_variance: Option<f64>,
 }
@@ -31,7 +33,7 @@ struct Reading {
 impl Readings {
     fn plain(&self, item: Option<&str>, value: f64) -> Reading {
         let item = item.map(str::to_owned);
-        Reading { figure: self.figure, item, agent: None, value, chances: None, least_variance: None }
+        Reading { figure: self.figure, item, agent: None, value, chances: None, par: 0.0, least_variance: None }
     }
 
     pub(crate) fn mean(&mut self, item: Option<&str>, value: f64) {
@@ -39,7 +41,12 @@ impl Readings {
     }
 
     pub(crate) fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
-        self.list.push(Reading { chances: Some(chances), ..self.plain(item, events / chances) });
+        self.rate_against(item, events, chances, 0.0);
+    }
+
+    /// A rate less `par`. Its interval is that of the rate, moved by as much.
+    pub(crate) fn rate_against(&mut self, item: Option<&str>, events: f64, chances: f64, par: f64) {
+        self.list.push(Reading { chances: Some(chances), par, ..self.plain(item, events / chances - par) });
     }
 
     pub(crate) fn rating(&mut self, item: Option<&str>, (value, least_variance): (f64, f64)) {
@@ -79,14 +86,15 @@ impl Jackknife {
         let known =
             self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
         let claims = known.clone().counts_by(|(_, reading)| reading.figure);
-        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, least_variance, .. })| {
-            let variance = variance(self.without.iter().map(|values| values[index]));
-            let ci = variance.and_then(|variance| {
+        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, par, least_variance, .. })| {
+            let ci = scatter(self.without.iter().map(|values| values[index])).and_then(|Scatter { variance, jump }| {
                 let variance = variance.max(least_variance.unwrap_or(0.0));
                 let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
-                let rate =
-                    chances.map(|chances| share_interval(value, variance, chances, chances.min(deals as f64), t));
-                rate.or((variance > 0.0).then(|| [-t, t].map(|t| value + t * variance.sqrt())))
+                let rate = chances.map(|chances| {
+                    let rate = (value + par).clamp(0.0, 1.0);
+                    share_interval(rate, variance, chances, chances.min(deals as f64), t).map(|end| end - par)
+                });
+                rate.or((variance > 0.0).then(|| skewed_interval(value, variance, jump, t)))
             });
             Figure { figure: figure.to_owned(), item: item.clone(), value, ci }
         });
@@ -106,24 +114,33 @@ impl Jackknife {
             let value = Some(own.value - other.value).filter(|value| value.is_finite())?;
             let apart = self.without.iter().zip(&first.without).map(|(own, other)| own[index] - other[place]);
             let least_variance = [own, other].iter().filter_map(|reading| reading.least_variance).sum();
-            let ci = variance(apart)
-                .map(|variance| variance.max(least_variance))
-                .filter(|&variance| variance > 0.0)
-                .map(|variance| [-t, t].map(|t| value + t * variance.sqrt()));
+            let ci = scatter(apart).and_then(|Scatter { variance, jump }| {
+                let variance = variance.max(least_variance);
+                (variance > 0.0).then(|| skewed_interval(value, variance, jump, t))
+            });
             Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })
         });
         differences.unique_by(|figure| (figure.figure.clone(), figure.item.clone())).collect()
     }
 }
 
-/// The variance of a figure, from its values without each group. Rounding errors count as none.
-fn variance(values: impl ExactSizeIterator<Item = f64> + Clone) -> Option<f64> {
+/// How a figure varies from run to run.
+struct Scatter {
+    variance: f64,
+    /// The figure's skew, as [`skewed_interval`] takes it.
+    jump: f64,
+}
+
+/// The scatter of a figure, from its values without each group. Rounding errors count as no variance.
+fn scatter(values: impl ExactSizeIterator<Item = f64> + Clone) -> Option<Scatter> {
     let groups = values.len() as f64;
     let mean = values.clone().sum::<f64>() / groups;
-    let variance = values.map(|value| (value - mean) * (value - mean)).sum::<f64>() * (groups - 1.0) / groups;
-    (groups > 1.0 && variance.is_finite()).then_some(if variance > 1e-22 * (1.0 + mean * mean) {
-        variance
-    } else {
-        0.0
+    // A group that raises the figure leaves a lower value when it is left out.
+    let effects = values.map(|value| mean - value);
+    let squares = effects.clone().map(|effect| effect * effect).sum::<f64>();
+    let variance = squares * (groups - 1.0) / groups;
+    (groups > 1.0 && variance.is_finite()).then(|| match variance > 1e-22 * (1.0 + mean * mean) {
+        true => Scatter { variance, jump: effects.map(|effect| effect * effect * effect).sum::<f64>() / squares },
+        false => Scatter { variance: 0.0, jump: 0.0 },
     })
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod caveat;
 pub(crate) mod duel;
+pub(crate) mod evidence;
 pub(crate) mod habit;
 pub(crate) mod interval;
 pub(crate) mod jackknife;

@@ -12,25 +12,44 @@ pub(crate) fn number(value: Option<f64>, digits: usize) -> String {
     if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
 }
 
-/// A figure and its interval, with more digits where the ends would otherwise look the same.
-pub(crate) fn estimate(value: Option<f64>, interval: Option<Interval>, digits: usize) -> [String; 2] {
-    let Some([low, high]) = interval else { return [number(value, digits), String::new()] };
-    // Nor may an end that is not zero look like it.
+/// The decimals, from `fewest` up, that an interval needs for its ends to look different from each other and from zero.
+fn digits_for(interval: Option<Interval>, fewest: usize) -> usize {
+    let Some([low, high]) = interval.filter(|[low, high]| low != high) else { return fewest };
     let clear = |digits: &usize| {
         let shown = |end: f64| end == 0.0 || end.abs() * 10_f64.powi(*digits as i32) >= 0.5;
         number(Some(low), *digits) != number(Some(high), *digits)
             && (low < 0.0 && high > 0.0 || shown(low) && shown(high))
     };
-    let digits = (digits..digits + 6).find(clear).unwrap_or(digits + 6);
-    [number(value, digits), format!("[{}, {}]", number(Some(low), digits), number(Some(high), digits))]
+    (fewest..fewest + 6).find(clear).unwrap_or(fewest + 6)
+}
+
+fn with_digits(value: Option<f64>, interval: Option<Interval>, digits: usize) -> [String; 2] {
+    let ends = interval.map(|[low, high]| format!("[{}, {}]", number(Some(low), digits), number(Some(high), digits)));
+    [number(value, digits), ends.unwrap_or_default()]
+}
+
+/// A figure and its interval, with more digits where the ends would otherwise look the same.
+pub(crate) fn estimate(value: Option<f64>, interval: Option<Interval>, digits: usize) -> [String; 2] {
+    with_digits(value, interval, digits_for(interval, digits))
+}
+
+fn in_percent(interval: Option<Interval>) -> Option<Interval> {
+    // From a few deals, the low end can be too small beside the high one to be worth its digits.
+    interval.map(|[low, high]| [if (0.0..high / 1000.0).contains(&low) { 0.0 } else { 100.0 * low }, 100.0 * high])
 }
 
 pub(crate) fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
-    // From a few deals, the low end can be too small beside the high one to be worth its digits.
-    let interval = interval.map(|[low, high]| [if (0.0..high / 1000.0).contains(&low) { 0.0 } else { low }, high]);
-    let [percent, interval] =
-        estimate(value.map(|rate| 100.0 * rate), interval.map(|ends| ends.map(|end| 100.0 * end)), 1);
+    let [percent, interval] = estimate(value.map(|rate| 100.0 * rate), in_percent(interval), 1);
     [if value.is_some() { percent + "%" } else { percent }, interval]
+}
+
+/// Figures that stand one above another, all with the digits that the most precise of them needs.
+pub(crate) fn column(share: bool, rows: impl Iterator<Item = (f64, Option<Interval>)>) -> Vec<[String; 2]> {
+    let rows: Vec<_> =
+        rows.map(|(value, ci)| if share { (100.0 * value, in_percent(ci)) } else { (value, ci) }).collect();
+    let digits = rows.iter().map(|&(_, ci)| digits_for(ci, 1)).max().unwrap_or(1);
+    let cells = rows.into_iter().map(|(value, ci)| with_digits(Some(value), ci, digits));
+    cells.map(|[value, ci]| [value + if share { "%" } else { "" }, ci]).collect()
 }
 
 /// A share as a percentage, and anything else to about three digits.
@@ -146,6 +165,13 @@ mod tests {
     fn zero_has_no_sign() {
         assert_eq!(super::estimate(Some(-0.001), Some([-0.002, 0.5]), 2), ["0.00", "[0.00, 0.50]"]);
         assert_eq!(super::number(Some(-0.01), 2), "-0.01");
+    }
+
+    #[test]
+    fn a_column_has_the_same_digits_in_every_row() {
+        let rows = [(0.0, Some([0.0, 0.0])), (0.02, Some([0.01, 0.04])), (11.6, None)];
+        let expected = [["0.00", "[0.00, 0.00]"], ["0.02", "[0.01, 0.04]"], ["11.60", ""]];
+        assert_eq!(super::column(false, rows.into_iter()), expected);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::base::text::counted;
 use crate::games::choices::RANDOM;
 use crate::games::habits::Topic;
 use crate::games::narration::{capital, title};
+use crate::stats::evidence::{Evidence, Question};
 use crate::stats::habit::Habit;
 use crate::stats::numbers::shown;
 use crate::stats::summary::{Figure, Interval, Metric};
@@ -71,7 +72,10 @@ impl Habit {
     pub(crate) fn sentence(&self, topic: &Topic) -> String {
         let place = self.hand_name().map_or("It".to_owned(), |hand| format!("In {hand} it"));
         let [rate, by_chance] = [self.rate, self.by_chance].map(|share| format!("{:.0}%", 100.0 * share));
-        format!("{place} {} {}: {rate} of the time, where chance would give {by_chance}.", topic.verb, self.item)
+        format!(
+            "{place} {} {}: {rate} of the time, which clearly differs from the {by_chance} of chance.",
+            topic.verb, self.item
+        )
     }
 }
 
@@ -152,34 +156,43 @@ impl Strategy {
         [header].into_iter().chain(self.prices.iter().map(row)).collect()
     }
 
+    /// The two questions that share the page's allowance for error: which rules cost anything, and which habits differ
+    /// from chance. The terminal prints the same findings as the page.
+    pub(crate) fn questions(&self) -> [Question; 2] {
+        // A price comes from deals that are played once for each seat.
+        let evidence = Evidence::new(self.games / self.players.max(2) as u64, 2);
+        [evidence.ask("prices", self.prices.len() + 1), evidence.ask("habits", self.habits.len())]
+    }
+
     pub(crate) fn findings(&self) -> Vec<String> {
         let cost = |price: &Price| format!("{} {}", self.cost(price).join(" ").trim_end(), self.unit());
         if self.games < FEWEST_GAMES {
             return vec!["The games are too few to say what any decision is worth.".to_owned()];
         }
-        let at_random = self.prices.iter().filter(|price| price.rule == RANDOM);
-        let weightiest = at_random
-            .max_by(|a, b| a.cost.total_cmp(&b.cost))
-            .filter(|price| price.ci.is_some_and(|[low, _]| low > 0.0));
-        let mut findings = Vec::from_iter(weightiest.map(|price| {
-            format!("Of its decisions, {} is the costliest to take at random: {}.", price.question, cost(price))
+        let [question, _] = self.questions();
+        let side = |price: &Price| question.side(price.cost, price.ci, 0.0);
+        let at_random = self.prices.iter().filter(|price| price.rule == RANDOM && side(price) > 0.0);
+        let mut findings = Vec::from_iter(at_random.max_by(|a, b| a.cost.total_cmp(&b.cost)).map(|price| {
+            format!(
+                "Of its decisions, {} clearly matters, and cost the most when taken at random: {}.",
+                price.question,
+                cost(price)
+            )
         }));
         for prices in self.prices.chunk_by(|a, b| a.decision == b.decision) {
             let Some(price) = Price::cheapest(prices) else { continue };
             let rule = format!("{}: \"{}\"", capital(&price.question), price.answer);
-            findings.extend(match price.ci {
-                Some([_, high]) if high < 0.0 => {
-                    Some(format!("{rule} does better than the agent, at a cost of {}.", cost(price)))
-                }
-                Some([low, _]) if low <= 0.0 => Some(format!("{rule} has no clear cost, at {}.", cost(price))),
-                None if price.cost == 0.0 => Some(format!("{rule} gives the same results as the agent.")),
+            findings.extend(match (side(price), price.ci) {
+                (..0.0, _) => Some(format!("{rule} clearly does better than the agent, at a cost of {}.", cost(price))),
+                (0.0, Some(_)) => Some(format!("{rule} has no clear cost, at {}.", cost(price))),
+                (_, None) if price.cost == 0.0 => Some(format!("{rule} gives the same results as the agent.")),
                 _ => None,
             });
         }
-        let verdict = match self.simple.ci {
-            Some([low, _]) if low > 0.0 => "so that simple strategy is clearly worse than the agent",
-            Some([_, high]) if high < 0.0 => "so a simple strategy beats this agent",
-            _ => "so a simple strategy may be as good as this agent",
+        let verdict = match side(&self.simple) {
+            ..0.0 => "so a simple strategy clearly beats this agent",
+            0.0 => "so a simple strategy may be as good as this agent",
+            _ => "so that simple strategy is clearly worse than the agent",
         };
         findings.push(format!("The cheapest rule for every decision at once costs {}, {verdict}.", cost(&self.simple)));
         findings

@@ -138,7 +138,9 @@ impl TrainPlan {
                     _ => (own.mean, own.mean_ci),
                 };
                 figure.mean += share * mean.unwrap_or(0.0);
-                figure.reach = figure.reach.hypot(share * interval.map_or(0.0, |[low, high]| (high - low) / 2.0));
+                // The interval of a rare result is lopsided, so its longer side is taken.
+                let reach = mean.zip(interval).map_or(0.0, |(mean, [low, high])| (high - mean).max(mean - low));
+                figure.reach = figure.reach.hypot(share * reach);
             }
         }
         Ok(figures)

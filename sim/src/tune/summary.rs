@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::goal::{Reading, Relation};
 use crate::base::text::{counted, plain};
 use crate::games::figures::overview;
+use crate::stats::evidence::{Evidence, Question};
 use crate::stats::numbers::shown;
 use crate::stats::summary::Figure;
 
@@ -71,12 +72,13 @@ impl Reading {
         }
     }
 
-    /// Whether its interval leaves open if the goal is met.
-    fn is_in_doubt(&self, tolerance: f64) -> bool {
+    /// Whether its interval leaves open if the goal is met. Any one miss fails a trial, so a miss must pass the stricter
+    /// test of `misses`.
+    fn is_in_doubt(&self, tolerance: f64, misses: Question) -> bool {
         let reach = if self.relation == Relation::Near { tolerance } else { 0.0 };
         let crosses =
             |[low, high]: [f64; 2]| [-reach, reach].iter().any(|reach| (low..high).contains(&(self.wanted + reach)));
-        self.figure.ci.is_some_and(crosses)
+        if self.met { self.figure.ci } else { misses.plausible(self.figure.value, self.figure.ci) }.is_some_and(crosses)
     }
 }
 
@@ -106,8 +108,17 @@ impl Trial {
 impl Tuning {
     pub(crate) fn findings(&self) -> Vec<String> {
         let best = &self.best;
-        let doubts =
-            best.figures.iter().filter(|own| own.is_in_doubt(self.tolerance)).map(|own| &own.goal).unique().join(", ");
+        let doubts_of = |trial: &Trial| {
+            let misses = Evidence::new(trial.games, 1 + self.checks.len() / 2).ask("misses", trial.figures.len());
+            trial
+                .figures
+                .iter()
+                .filter(|own| own.is_in_doubt(self.tolerance, misses))
+                .map(|own| &own.goal)
+                .unique()
+                .join(", ")
+        };
+        let doubts = doubts_of(best);
         let mut findings = vec![match (self.met, self.exhaustive) {
             (true, _) => format!("Every goal is met on fresh deals, by {}.", best.changes()),
             (false, true) if self.out_of_reach && doubts.is_empty() => {
@@ -131,6 +142,8 @@ impl Tuning {
             true => "With the agents of the check, every goal is met.".to_owned(),
             false => format!("With the agents of the check it misses: {}.", check.missed()),
         }));
+        let doubts = self.checks.last().map(doubts_of).filter(|doubts| !doubts.is_empty());
+        findings.extend(doubts.map(|doubts| format!("More games could change the check's verdict on {doubts}.")));
         findings
     }
 

@@ -85,6 +85,26 @@ fn the_food_games_have_advice_too() {
 }
 
 #[test]
+fn a_sample_gives_no_interval_of_zero_width() {
+    let sandbox = Sandbox::new();
+    // Seat 0 needs one objective more, and holds the food with the most fiber, so it wins in every world.
+    let line = "advise $ROOT/configs/positions/master.toml --knowledge perfect --set win_at=1 --policy heuristic";
+    let best = &sandbox.summary(&format!("{line} --worlds 64"))["moves"][0];
+    // The exact lower end for 64 wins in 64 is near 0.025^(1/64).
+    let [low, high] = [0, 1].map(|end| best["ci"][end].as_f64().unwrap());
+    assert!(best["value"] == 1.0 && (0.93..0.95).contains(&low) && high == 1.0, "{best}");
+
+    // Some of these moves take no points in any world.
+    let position = "game = 'tricks'\npreset = 'hearts'\nhand_number = 3\nfirst = 1\nseat = 0\n\
+        dealt = '2H 3H 4H 5H 6H 7H 8H 9H TH JH QH KH QS'\nplays = '2C 5C 9C'";
+    sandbox.write("p.toml", position);
+    let shown = sandbox.exits(0, &format!("advise p.toml {QUICK}")).0;
+    let values = shown.split("best first:\n").nth(1).unwrap().lines().filter_map(|line| line.split_whitespace().next());
+    let digits: Vec<usize> = values.map(|value| value.split_once('.').unwrap().1.len()).collect();
+    assert!(digits.len() > 1 && digits.iter().all(|&own| own == digits[0] && own < 4), "{shown}");
+}
+
+#[test]
 fn an_impossible_position_is_refused_with_the_card() {
     let sandbox = Sandbox::new();
     for (from, to, expected) in [

@@ -42,7 +42,7 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 /// The figures that the stored runs did not count. They did count comebacks in `tricks`.
 fn is_later(figure: &str, game: &str) -> bool {
-    ["lead_changes", "rating"].contains(&figure) || (figure == "comebacks" && game == "master")
+    ["lead_changes", "rating", "loss_rate"].contains(&figure) || (figure == "comebacks" && game == "master")
 }
 
 fn without_later_figures(summary: Value) -> Value {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::Sandbox;
+use crate::{Sandbox, figure};
 
 const HOSTILE: &str = "</text><img src=x onerror=alert(1)><script>&";
 
@@ -117,7 +117,10 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
     assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
 
     assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 6"));
-    assert!(page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep").contains("<li>Draws: 3"));
+    assert!(
+        page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep")
+            .contains("<li>Games with a shared win: 3")
+    );
     assert!(
         page("solo --games 500", "solo")
             .split("<h2>")
@@ -125,6 +128,38 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
             .unwrap()
             .starts_with("Scores: heuristic with knowledge people")
     );
+}
+
+#[test]
+fn a_sweeps_page_has_the_intervals_of_its_files_whole_labels_and_every_result() {
+    let sandbox = Sandbox::new();
+    let label = "an-agent-whose-name-is-far-too-long-for-one-line-of-a-chart-on-a-phone";
+    let variants = r#"variant={name="printed"},{name="moons",preset="hearts"}"#;
+    let line = format!("sweep tricks heuristic:label={label} random --vary '{variants}' --games 400 --seed 1");
+    let shown = sandbox.exits(0, &format!("{line} --out run")).0;
+    assert!(["losses", "moons", "The lowest total wins"].iter().all(|word| shown.contains(word)), "{shown}");
+    let page = sandbox.read(sandbox.exits(0, "report run").0.trim());
+    let section = |title: &str| page.split("<section>").find(|own| own.starts_with(&format!("<h2>{title}"))).unwrap();
+
+    let summary: serde_json::Value = serde_json::from_str(&sandbox.read("run/summary.json")).unwrap();
+    let cell = &summary["cells"][1];
+    let in_percent = |ci: &serde_json::Value| {
+        let [low, high] = [0, 1].map(|end| 100.0 * ci[end].as_f64().unwrap());
+        format!("[{low:.1}, {high:.1}]")
+    };
+    let seats = ["0", "1", "2", "3"].map(|seat| in_percent(&figure(&cell["balance"], "seat_wins", seat)["ci"]));
+    assert!(seats.iter().all(|ci| section("Wins by seat").contains(ci)), "{seats:?}");
+    assert!(seats.iter().any(|ci| section("Each cell at a glance").contains(ci)) && !page.contains('±'));
+
+    let losses = figure(&cell["differences"], "loss_rate", label)["value"].as_f64().unwrap();
+    let [then, now] = [0, 1].map(|cell| summary["cells"][cell]["agents"][0]["loss_rate"].as_f64().unwrap());
+    assert!((losses - (now - then)).abs() < 1e-9);
+    assert!(
+        section("Games lost").contains("Lower is better") && section("Mean score").contains("Fewer points are better")
+    );
+    // Only one cell has moons, and one point makes no chart.
+    assert!(section("Hands that end in a moon").contains('%') && !section("Hands that end in a moon").contains("<svg"));
+    assert!(!page.contains('…'));
 }
 
 #[test]

@@ -45,14 +45,26 @@ pub(super) fn sweep(sweep: &Sweep) -> Result<Vec<String>> {
     let header = ["agent", facts.score.name, "", "change", "", "wins", "", "change", ""];
     let mut sections = vec![
         format!(
-            "{game}: {} on the same {}, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.",
+            "{game}: {} on the same {}, seed {}\nA change is from the first cell, deal by deal. Brackets hold 95% intervals.\n{}",
             counted(sweep.cells.len(), "cell"),
             counted(first.results.deals, "deal"),
-            sweep.seed
+            sweep.seed,
+            facts.score.meaning
         ),
         with_legend(overview::table("cell", &settings)),
         tabulated(&keys(&header[..if wins { 9 } else { 5 }]), agents),
     ];
+    let losses = cells.clone().flat_map(|cell| {
+        cell.results.agents.iter().filter_map(move |agent| {
+            let own = agent.standing.losses.as_ref()?;
+            let change = find(&cell.differences, "loss_rate", Some(&agent.agent));
+            let figures = [rate(own.loss_rate, own.loss_rate_ci), change].into_iter().flatten();
+            Some(values(cell).into_iter().chain([agent.marked().with_signs()]).chain(figures).collect())
+        })
+    });
+    sections.extend(
+        (wins && facts.lowest_wins()).then(|| tabulated(&keys(&["agent", "losses", "", "change", ""]), losses)),
+    );
     if let Some((second, heading)) = facts.sweep_figure {
         let rows = cells.clone().map(|cell| {
             let both = |name: &str| [&cell.results.balance, &cell.differences].map(|figures| find(figures, name, None));

@@ -46,7 +46,7 @@ impl Figure {
     }
 
     pub(crate) fn is_share(&self) -> bool {
-        let of_standings = ["loss_rate", "ahead_rate", "title", "last_food", "wrong_pair"];
+        let of_standings = ["ahead_rate", "title", "last_food", "wrong_pair"];
         self.about().map_or(of_standings.contains(&self.figure.as_str()), |about| about.share)
     }
 }

@@ -2,8 +2,11 @@
 
 use super::About;
 
-pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was last at halfway").in_sweeps(6);
-pub(crate) const LEAD_CHANGES: About = About::mean("lead_changes", "Lead changes in a game").in_sweeps(14);
+pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was last at halfway")
+    .in_sweeps(6)
+    .direction("Higher means that a player who falls behind has more hope.");
+pub(crate) const LEAD_CHANGES: About =
+    About::mean("lead_changes", "Lead changes in a game").in_sweeps(14).direction("Higher means a closer race.");
 
 /// Whether one of the `winners` was last at halfway, and not level with the leaders.
 #[inline(always)]

@@ -124,6 +124,8 @@ pub(crate) struct About {
     pub(crate) share: bool,
     /// If a sweep's report charts how it changes, the place of that chart.
     pub(crate) in_sweeps: Option<u8>,
+    /// A sentence under that chart, which says whether more or less of the figure is good.
+    pub(crate) direction: &'static str,
     /// An item as a reader would call it.
     pub(crate) item_name: fn(&str) -> String,
     /// Its line in a tournament's table in the terminal, given its title and item, if it has one.
@@ -181,7 +183,8 @@ pub(crate) enum Sentence {
 impl About {
     pub(crate) const fn mean(name: &'static str, title: &'static str) -> Self {
         let headline = |title: &str, item: Option<&str>| item.is_none().then(|| title.to_owned());
-        Self { name, title, share: false, in_sweeps: None, item_name: str::to_owned, headline, chart: None }
+        let direction = "Neither direction is better in itself: that depends on the game that you want.";
+        Self { name, title, share: false, in_sweeps: None, direction, item_name: str::to_owned, headline, chart: None }
     }
 
     pub(crate) const fn share(name: &'static str, title: &'static str) -> Self {
@@ -190,6 +193,10 @@ impl About {
 
     pub(crate) const fn in_sweeps(self, place: u8) -> Self {
         Self { in_sweeps: Some(place), ..self }
+    }
+
+    pub(crate) const fn direction(self, direction: &'static str) -> Self {
+        Self { direction, ..self }
     }
 
     pub(crate) const fn items(self, item_name: fn(&str) -> String) -> Self {

@@ -1,25 +1,36 @@
-//! One table of what a designer asks first of any rules: fairness, length, draws, comebacks, lead changes and skill.
+//! One table of what a designer asks first of any rules: fairness, length, draws, comebacks, lead changes, moons and skill.
 
 use itertools::Itertools;
 
+use crate::stats::numbers::estimate;
 use crate::stats::summary::Figure;
 
 pub(crate) const SEATS: &str = "seat_wins";
 
 /// Each column's heading, and the figures that may fill it, of which the first that a setting has is taken.
-pub(crate) const COLUMNS: [(&str, &[&str]); 6] = [
+const COLUMNS: [(&str, &[&str]); 7] = [
     ("best seat", &[SEATS]),
     ("length", &["rounds", "hands", "decisions"]),
     ("draws", &["ties"]),
     ("comebacks", &["comebacks"]),
     ("lead changes", &["lead_changes"]),
+    ("moons", &["moons"]),
     ("skill", &["skill"]),
 ];
 
-const GLOSSES: [(&str, &str); 3] = [
-    ("best seat", "The best seat's wins are those over an even share."),
-    ("comebacks", "A comeback is a win from last place at halfway."),
-    ("skill", "Skill is the Elo points from random play to the top of the ladder."),
+const GLOSSES: [(&str, &str); 6] = [
+    (
+        "best seat",
+        "The best seat is the seat that won most. Its wins are given over an even share, so nearer to 0 is fairer.",
+    ),
+    ("draws", "A draw is a game with a shared win, so fewer is better."),
+    ("comebacks", "A comeback is a win from last place at halfway. More comebacks give a trailing player more hope."),
+    ("lead changes", "More lead changes mean a closer race."),
+    ("moons", "Moons are the share of hands in which a player shoots the moon."),
+    (
+        "skill",
+        "Skill is the Elo points between random play and the best agent tried. More means that luck counts for less.",
+    ),
 ];
 
 /// What the columns of a [`table`] mean, a line each.
@@ -38,23 +49,15 @@ pub(crate) fn entry<'a>(figures: &'a [Figure], names: &[&str]) -> Option<&'a Fig
     names.iter().find_map(highest)
 }
 
-/// A figure with its unit, and the larger side of its interval.
+/// A figure with its interval and its unit.
 pub(crate) fn cell(figure: &Figure) -> String {
-    let size = if figure.is_share() { 100.0 } else { 1.0 };
-    let digits = match figure.value.abs() * size {
-        large if large >= 100.0 || figure.figure == "skill" => 0,
-        _ if figure.is_share() => 1,
-        _ => 2,
-    };
-    let value = format!("{:.digits$}", size * figure.value);
-    let reach = figure.ci.map(|[low, high]| size * (high - figure.value).max(figure.value - low));
-    let reach = reach.map(|reach| format!(" ±{reach:.digits$}")).unwrap_or_default();
+    let numbers = if figure.figure == "skill" { estimate(Some(figure.value), figure.ci, 0) } else { figure.shown() };
+    let numbers = numbers.join(" ").trim_end().to_owned();
     match figure.figure.as_str() {
-        SEATS => format!("{} +{value}%{reach}", figure.item_name()),
-        "rounds" | "hands" => format!("{value}{reach} {}", figure.figure),
-        "decisions" => format!("{value}{reach} moves"),
-        _ if figure.is_share() => format!("{value}%{reach}"),
-        _ => format!("{value}{reach}"),
+        SEATS => format!("{} +{numbers}", figure.item_name()),
+        "rounds" | "hands" => format!("{numbers} {}", figure.figure),
+        "decisions" => format!("{numbers} moves"),
+        _ => numbers,
     }
 }
 

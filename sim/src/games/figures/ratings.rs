@@ -41,7 +41,9 @@ pub(crate) const RATING: Counted<Seating, [Outcome]> = Counted {
 
 /// The rating of a ladder's last agent, less that of its first.
 pub(crate) const SKILL: Counted<Seating, [Outcome]> = Counted {
-    about: About::mean("skill", "How much skill counts, in Elo points").in_sweeps(15),
+    about: About::mean("skill", "How much skill counts, in Elo points")
+        .in_sweeps(15)
+        .direction("Higher means that good play counts for more, and luck for less."),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
     read: |seating, counts, readings| {

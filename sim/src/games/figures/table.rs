@@ -19,6 +19,8 @@ pub(crate) struct Seating {
     pub(crate) one_mixed_table: bool,
     /// Whether the agents are those that measure skill, from the weakest.
     pub(crate) is_ladder: bool,
+    /// Whether the cell belongs to a sweep, which compares it with another cell.
+    pub(crate) in_sweep: bool,
     /// By agent.
     pub(crate) labels: Vec<String>,
     /// The agent at each place in the user's list.
@@ -52,7 +54,7 @@ impl Seating {
 type Figure = Counted<Seating, [Outcome]>;
 
 pub(crate) const FIGURES: &[Figure] =
-    &[MEAN, WIN_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
+    &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
 
 fn wins(outcome: &Outcome, seat: Seat) -> i64 {
     shares(outcome.first_among(seat))
@@ -84,12 +86,33 @@ const MEAN: Figure = Figure {
 };
 
 const WIN_RATE: Figure = Figure {
-    about: About::share("win_rate", "Games won").in_sweeps(1),
+    about: About::share("win_rate", "Games won").in_sweeps(1).direction("Higher is better for an agent."),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
     read: |seating, counts, readings| {
         for (place, agent, label) in seating.places() {
             readings.agent(place, label, counts.of("agent_wins", agent) / counts.of("agent_seats", agent) / WHOLE);
+        }
+    },
+};
+
+/// The standings have each agent's losses already. A sweep counts them here too, to pair them between cells.
+const LOSS_RATE: Figure = Figure {
+    about: About::share("loss_rate", "Games lost").in_sweeps(1).direction("Lower is better for an agent."),
+    counters: |seating| {
+        let is_needed = seating.in_sweep && seating.lowest_wins;
+        each(&["agent_losses"], (0..seating.labels.len()).filter(|_| is_needed))
+    },
+    count: |seating, deal, counters| {
+        for outcome in deal {
+            for seat in seating.seats() {
+                counters[outcome.agent(seat)] += i128::from(shares(outcome.last_among(seat)));
+            }
+        }
+    },
+    read: |seating, counts, readings| {
+        for (place, agent, label) in seating.places() {
+            readings.agent(place, label, counts.of("agent_losses", agent) / counts.of("agent_seats", agent) / WHOLE);
         }
     },
 };
@@ -107,14 +130,16 @@ const DECISIONS: Figure = Figure {
 };
 
 const TIES: Figure = Figure {
-    about: About::share("ties", "Games with a shared win").in_sweeps(3),
+    about: About::share("ties", "Games with a shared win")
+        .in_sweeps(3)
+        .direction("Lower is better, since more games then have one winner."),
     counters: |seating| seating.unless_alone(one("ties")),
     count: |_, deal, counters| counters[0] += deal.iter().filter(|outcome| outcome.win_is_shared()).count() as i128,
     read: |_, counts, readings| readings.rate(None, counts.get("ties"), counts.get("games")),
 };
 
 const WINNING_MARGIN: Figure = Figure {
-    about: About::mean("winning_margin", "The winner's lead").in_sweeps(2),
+    about: About::mean("winning_margin", "The winner's lead").in_sweeps(2).direction("Lower means a closer finish."),
     counters: |seating| seating.unless_alone(one("margin")),
     count: |seating, deal, counters| {
         let sign = if seating.lowest_wins { -1 } else { 1 };
@@ -132,17 +157,27 @@ const WINNING_MARGIN: Figure = Figure {
 };
 
 pub(crate) const SEAT_WINS: Figure = Figure {
-    about: About::share("seat_wins", "Wins by seat, against an even share").in_sweeps(9).items(seat_name).chart(
-        Some("share of all games"),
-        ItemLayout::Rows,
-        Sentence::Against {
-            par: |_| 0.0,
-            words: ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured."],
-        },
-    ),
+    about: About::share("seat_wins", "Wins by seat, against an even share")
+        .in_sweeps(9)
+        .direction("Nearer to 0 is fairer.")
+        .items(seat_name)
+        .chart(
+            Some("share of all games"),
+            ItemLayout::Rows,
+            Sentence::Against {
+                par: |_| 0.0,
+                words: ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured."],
+            },
+        ),
     counters: |seating| each(&["seat_wins"], 0..seating.players),
     count: |_, deal, counters| count_seats(deal, counters, wins),
-    read: |seating, counts, readings| read_seats(seating, counts, "seat_wins", WHOLE, readings),
+    read: |seating, counts, readings| {
+        let even_share = table_mean(seating, counts, "seat_wins") / WHOLE;
+        for seat in seating.seats().filter(|_| seating.players > 1) {
+            let wins = counts.of("seat_wins", seat) / WHOLE;
+            readings.rate_against(Some(&seat.to_string()), wins, counts.get("games"), even_share);
+        }
+    },
 };
 
 const SEAT_SCORE: Figure = Figure {
@@ -156,7 +191,12 @@ const SEAT_SCORE: Figure = Figure {
     ),
     counters: |seating| each(&["seat_score"], 0..seating.players),
     count: |_, deal, counters| count_seats(deal, counters, score),
-    read: |seating, counts, readings| read_seats(seating, counts, "seat_score", 1.0, readings),
+    read: |seating, counts, readings| {
+        let mean = table_mean(seating, counts, "seat_score");
+        for seat in seating.seats().filter(|_| seating.players > 1) {
+            readings.mean(Some(&seat.to_string()), counts.of("seat_score", seat) / counts.get("games") - mean);
+        }
+    },
 };
 
 fn seat_name(seat: &str) -> String {
@@ -175,13 +215,6 @@ fn count_seats(deal: &[Outcome], counters: &mut [i128], result: fn(&Outcome, Sea
 /// Over all seats and games.
 fn table_mean(seating: &Seating, counts: &Counts<'_>, counter: &str) -> f64 {
     seating.seats().map(|seat| counts.of(counter, seat)).sum::<f64>() / (counts.get("games") * seating.players as f64)
-}
-
-fn read_seats(seating: &Seating, counts: &Counts<'_>, counter: &str, unit: f64, readings: &mut Readings) {
-    let mean = table_mean(seating, counts, counter);
-    for seat in seating.seats().filter(|_| seating.players > 1) {
-        readings.mean(Some(&seat.to_string()), (counts.of(counter, seat) / counts.get("games") - mean) / unit);
-    }
 }
 
 const RESULT_FROM: Figure = Figure {

@@ -79,7 +79,7 @@ const AGAINST_AN_EVEN_SHARE: Sentence = Sentence::Against {
 };
 
 const ROUNDS: Figure = Figure {
-    about: About::mean("rounds", "Rounds in a game").in_sweeps(4),
+    about: About::mean("rounds", "Rounds in a game").in_sweeps(4).direction("Higher means a longer game."),
     counters: |_| one("rounds"),
     count: |game, state, counters| counters[0] += rounds(game, state).len() as i128,
     read: |_, counts, readings| readings.mean(None, counts.get("rounds") / counts.get("games")),
@@ -126,7 +126,9 @@ const LEAD_CHANGES: Figure = Figure {
 };
 
 const TIES_DECIDE: Figure = Figure {
-    about: About::share("ties_decide", "Rounds decided by the tie rule").in_sweeps(5),
+    about: About::share("ties_decide", "Rounds decided by the tie rule")
+        .in_sweeps(5)
+        .direction("Lower is better, since the foods then decide more rounds."),
     counters: |_| one("tied_rounds"),
     count: |game, state, counters| {
         let tied = rounds(game, state).filter(|round| {
@@ -142,6 +144,7 @@ const TIES_DECIDE: Figure = Figure {
 const PLACE_TAKES: Figure = Figure {
     about: About::share("place_takes", "Objectives taken, by place in the order of play")
         .in_sweeps(11)
+        .direction("The nearer the shares are to equal, the less the order of play matters.")
         .items(place_name)
         .chart(
             Some("share of rounds"),

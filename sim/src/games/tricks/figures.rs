@@ -174,14 +174,18 @@ const LEAD_CHANGES: Figure = Figure {
 };
 
 const NEW_WINNER: Figure = Figure {
-    about: About::share("last_hand_changes_winner", "The last hand changes the winner").in_sweeps(7),
+    about: About::share("last_hand_changes_winner", "The last hand changes the winner")
+        .in_sweeps(7)
+        .direction("Higher keeps the game open for longer, but makes the earlier hands count for less."),
     counters: |game| if_several_hands(game, one("new_winner")),
     count: |_, game, counters| counters[0] += i128::from(game.winners() & game.leaders[game.stages - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_winner"), counts.get("games")),
 };
 
 const NEW_LOSER: Figure = Figure {
-    about: About::share("last_hand_changes_loser", "The last hand changes the loser").in_sweeps(8),
+    about: About::share("last_hand_changes_loser", "The last hand changes the loser")
+        .in_sweeps(8)
+        .direction("Higher gives the player in last place more hope, but makes the earlier hands count for less."),
     counters: |game| if_several_hands(game, one("new_loser")),
     count: |_, game, counters| counters[0] += i128::from(game.last[game.stages - 1] & game.last[game.stages - 2] == 0),
     read: |_, counts, readings| readings.rate(None, counts.get("new_loser"), counts.get("games")),
@@ -190,6 +194,7 @@ const NEW_LOSER: Figure = Figure {
 const HAND_SPREAD: Figure = Figure {
     about: About::share("hand_spread", "Each hand's share of the spread in final scores")
         .in_sweeps(10)
+        .direction("The nearer the shares are to equal, the more evenly the hands count.")
         .items(title)
         .chart(
             Some("share of the variance"),
@@ -238,7 +243,7 @@ const LEADER_WINS: Figure = Figure {
 };
 
 const HANDS: Figure = Figure {
-    about: About::mean("hands", "Hands in a game").in_sweeps(12),
+    about: About::mean("hands", "Hands in a game").in_sweeps(12).direction("Higher means a longer game."),
     counters: |game| only_if(game.end_at().is_some(), one("hands")),
     count: |_, game, counters| counters[0] += game.played as i128,
     read: |_, counts, readings| readings.mean(None, counts.get("hands") / counts.get("games")),
@@ -252,7 +257,9 @@ const HAND_LIMIT: Figure = Figure {
 };
 
 const MOONS: Figure = Figure {
-    about: About::share("moons", "Hands that end in a moon").in_sweeps(13),
+    about: About::share("moons", "Hands that end in a moon")
+        .in_sweeps(13)
+        .direction("Higher means that a moon is easier to shoot."),
     counters: |game| {
         only_if(
             game.hands().iter().any(|hand| hand.moon().is_some()),

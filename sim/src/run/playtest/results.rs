@@ -12,6 +12,7 @@ use crate::base::{Error, Result};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
 use crate::games::{Facts, SimGame};
+use crate::stats::evidence::Evidence;
 use crate::stats::numbers::shown;
 use crate::stats::outcome::{Outcome, WHOLE_WIN, shares};
 use crate::stats::summary::{Figure, Interval};
@@ -25,6 +26,9 @@ pub(crate) struct Results {
     pub(crate) game: String,
     pub(crate) seed: u64,
     pub(crate) deals: usize,
+    /// How many hands or games each interval rests on. A summary from an earlier release lacks this.
+    #[serde(default)]
+    pub(crate) compared: usize,
     /// The label in each seat.
     pub(crate) seats: Vec<String>,
     pub(crate) stand_in: String,
@@ -47,6 +51,11 @@ pub(crate) struct PersonResult {
     pub(crate) difference_ci: Option<Interval>,
 }
 
+/// Each hand has a deal of its own, so even one game of several hands has an interval.
+fn separate_hands<G: SimGame>(game: &G) -> Option<usize> {
+    Some(game.hand_count()).filter(|&hands| hands > 1 && !game.repeats_hands())
+}
+
 impl PersonResult {
     fn new<G: SimGame>(game: &G, person: String, seat: Seat, tables: &[Table<G>]) -> Self {
         let deals = (tables.len() / 2).max(1) as f64;
@@ -56,8 +65,7 @@ impl PersonResult {
         let wins = |side: usize| outcomes(side).map(|own| shares(own.first_among(seat))).sum::<i64>() as f64;
         let [win_rate, stand_in_win_rate] = [0, 1].map(|side| wins(side) / WHOLE_WIN as f64 / deals);
 
-        // Each hand has a deal of its own, so even one game of several hands has an interval.
-        let hands = Some(game.hand_count()).filter(|&hands| hands > 1 && !game.repeats_hands());
+        let hands = separate_hands(game);
         let part = |table: &Table<G>, hand: usize| match hands {
             Some(_) => G::hand_points(&table.state, hand, seat),
             None => game.score(&table.state, seat),
@@ -76,11 +84,12 @@ impl PersonResult {
 impl Results {
     /// One sentence for each person.
     pub(crate) fn findings(&self, facts: &Facts) -> Vec<String> {
+        let question = Evidence::new(self.compared.max(self.deals) as u64, 1).ask("people", self.people.len());
         let finding = |own: &PersonResult| {
             let sign = if facts.lowest_wins() { -1.0 } else { 1.0 };
             let verdict = match own.difference_ci {
                 None => "The games are too few to tell that from luck",
-                Some([low, high]) if low <= 0.0 && 0.0 <= high => "Luck could explain that",
+                ci if question.side(own.difference, ci, 0.0) == 0.0 => "Luck could explain that",
                 Some(_) if sign * own.difference > 0.0 => "That is clearly better, and more than luck",
                 Some(_) => "That is clearly worse, and more than luck",
             };
@@ -137,6 +146,7 @@ pub(super) fn files<G: SimGame>(seating: &Seating<G>, games: &[Vec<Move>]) -> Re
         game: G::NAME.to_owned(),
         seed: seating.seed,
         deals: tables.len() / 2,
+        compared: tables.len() / 2 * separate_hands(game).unwrap_or(1),
         stand_in: seating.stand_in().to_owned(),
         people: seating
             .people()
