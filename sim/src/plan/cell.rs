@@ -117,7 +117,8 @@ impl<G: SimGame> Cell<G> {
             )
         }));
         let measures_talk = wants_talk && remembers.is_none();
-        let seating = Seating { measures_talk, ..seating(&game, &entrants, &list, &schedule) };
+        let in_sweep = config.command == Command::Sweep;
+        let seating = Seating { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),
             level,
@@ -228,6 +229,7 @@ fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedul
         one_mixed_table: schedule.is_one_mixed_table(),
         is_ladder: false,
         measures_talk: false,
+        in_sweep: false,
         labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
         listed: listed.to_vec(),
     }
