@@ -49,7 +49,9 @@ fn escaped(json: &str) -> String {
 
 /// Words and intervals line up on the left, and numbers on the right.
 pub(crate) fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
-    const WORDS: [&str; 18] = [
+    const WORDS: [&str; 20] = [
+        "earned",
+        "this or higher",
         "",
         "commonest",
         "title",

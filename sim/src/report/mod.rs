@@ -30,6 +30,8 @@ use crate::config::Command;
 use crate::config::training::HEURISTIC;
 use crate::config::versions::Versions;
 use crate::games;
+use crate::migrate;
+use crate::plan::resolved::KeptNotices;
 use crate::profiles::{ABOUT_PEOPLE, is_people};
 use crate::store::{self, OPTIONS, REPORT, SUMMARY};
 use crate::training::files::{CURVE, folder_of, read_rounds, read_rows};
@@ -43,13 +45,18 @@ struct Heading {
     command: Command,
     game: String,
     #[serde(default)]
-    rules: toml::Table,
-    #[serde(default)]
     versions: Versions,
     eval_opponent: Option<String>,
     init: Option<String>,
     /// In a training run, the games of each evaluation.
     games: Option<toml::Value>,
+}
+
+/// The part that every kind of summary has.
+#[derive(Deserialize)]
+struct Noticed {
+    #[serde(default)]
+    notices: Vec<String>,
 }
 
 /// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
@@ -85,7 +92,8 @@ pub(crate) fn html(folder: &Path) -> Result<String> {
 
 fn page(folder: &Path) -> Result<Page> {
     let options = store::saved_options(folder)?;
-    let Heading { command, game, rules, versions, eval_opponent, init, games } =
+    let kept = KeptNotices::of(&options);
+    let Heading { command, game, versions, eval_opponent, init, games } =
         options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
     let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     // The page can do without them, as when a deck has been deleted.
@@ -119,14 +127,9 @@ fn page(folder: &Path) -> Result<Page> {
             )
         }
     };
-    let changed: Vec<&str> = facts.house_rules(&rules).into_iter().map(|(key, _)| key.as_str()).collect();
-    if command == Command::Tune {
-        page.about += &format!(" The unchanged rules are in {OPTIONS}.");
-    } else if let Some(preset) = facts.preset_of(&rules) {
-        page.about += &format!(" The rules are the preset {preset}.");
-    } else if !changed.is_empty() {
-        page.about += &format!(" House rules change {}.", changed.join(", "));
-    }
+    page.setting = store::setting(folder)?;
+    // A training run has no summary.
+    page.notices = if command == Command::Train { kept.all() } else { summary::<Noticed>(folder)?.notices };
     if versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
         page.about += &format!(" The knowledge {ABOUT_PEOPLE}");
     }
@@ -161,8 +164,10 @@ fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {
         shell_line(&["salad", "resume", &folder.to_string_lossy()])
     );
     let text = read(&path, "summary", MAX_BYTES)?;
-    serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
-        .map_err(|cause| damaged(&path, cause))
+    let summary = serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text));
+    let mut summary = summary.map_err(|cause| damaged(&path, cause))?;
+    migrate::rename_talk_figures(&mut summary);
+    serde_json::from_value(summary).map_err(|cause| damaged(&path, cause))
 }
 
 fn damaged(path: &Path, cause: impl Into<Cause>) -> Error {

@@ -17,6 +17,10 @@ pub(super) struct Page {
     pub(super) title: String,
     /// The author's own paragraphs.
     pub(super) notes: Vec<String>,
+    /// Who played, what they knew, the deck and the changed rules.
+    pub(super) setting: String,
+    /// What the user was told when the run began.
+    pub(super) notices: Vec<String>,
     /// The few things that matter, with their sizes.
     pub(super) findings: Vec<String>,
     /// What was played.
@@ -180,6 +184,8 @@ impl Page {
                 body { main {
                     h1 { (printable(&self.title)) }
                     @for note in &self.notes { p.note { (printable(note)) } }
+                    p.setting { (printable(&self.setting)) }
+                    @for notice in &self.notices { p.notice { strong { "Notice: " } (printable(notice)) } }
                     ul.findings { @for finding in &self.findings { li { (printable(finding)) } } }
                     p.about { (printable(&self.about)) }
                     @for section in self.shown_sections() { (section.markup()?) }

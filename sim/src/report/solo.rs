@@ -60,10 +60,17 @@ pub(super) fn distribution(of: &str, spread: &Spread) -> [Section; 2] {
     });
     let chart = |plot| Chart { plot, axis: "share of games".to_owned(), share: true, par: None };
     let histogram = Plot::Columns { marks: columns, along: "score", key: title_names(spread) };
-    let bars = Plot::Bars { marks: title_marks(spread), key: Vec::new() };
+    let with_scores = |mark: Mark| {
+        let scores = Some(spread.scores_of_title(mark.series)).filter(|scores| !scores.is_empty());
+        Mark { name: scores.into_iter().chain([mark.name]).join(": "), ..mark }
+    };
+    let bars = Plot::Bars { marks: title_marks(spread).into_iter().map(with_scores).collect(), key: Vec::new() };
     [
+        Section {
+            table: spread.chart(),
+            ..Section::new(format!("Titles: {of}"), chart(bars), best.unwrap_or_default())
+        },
         Section::new(format!("Scores: {of}"), chart(histogram), scores.unwrap_or_default()),
-        Section::new(format!("Titles: {of}"), chart(bars), best.unwrap_or_default()),
     ]
 }
 
@@ -100,9 +107,14 @@ pub(super) fn page(results: &Solo) -> Page {
 }
 
 fn findings_and_sections(evidence: &Evidence, results: &Solo) -> (Vec<String>, Vec<Section>) {
-    let cells = results.cells.iter().sorted_by_key(|cell| !is_people(cell.knowledge)).collect_vec();
-    let agents = results.cells.iter().map(|cell| &cell.agent).unique();
-    let by_agent = agents.map(|agent| cells.iter().copied().filter(|cell| cell.agent == *agent).collect_vec());
+    // An agent that is listed again with other knowledge is still the same player, and shares its sections.
+    let player = |cell: &SoloResult| cell.agent.replace(&format!(":knowledge={}", cell.knowledge), "");
+    let levels =
+        results.cells.iter().map(|cell| cell.knowledge).sorted_by_key(|&level| !is_people(level)).collect_vec();
+    let cells = results.cells.iter().sorted_by_key(|cell| levels.iter().position(|&level| level == cell.knowledge));
+    let cells = cells.unique_by(|cell| (player(cell), cell.knowledge.to_string(), cell.nutrient.name())).collect_vec();
+    let players = results.cells.iter().map(player).unique();
+    let by_agent = players.map(|name| cells.iter().copied().filter(|cell| player(cell) == name).collect_vec());
     let mut sections = Vec::new();
     let mut findings = Vec::new();
     for cells in by_agent {

@@ -45,12 +45,12 @@ fn page(lines: &[&str], seed: u64) -> Page {
         Command::Tune => {
             let (job, plan) = crate::tune::Job::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
-            tuning::page(facts, &crate::tune::tune(&job, experiment).ok().unwrap().0)
+            tuning::page(facts, &crate::tune::tune(&job, experiment).ok().unwrap().results)
         }
         Command::Strategy => {
             let (job, plan) = crate::strategy::Job::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
-            strategy::page(facts, &crate::strategy::strategy(&job, experiment).ok().unwrap().0)
+            strategy::page(facts, &crate::strategy::strategy(&job, experiment).ok().unwrap().results)
         }
         _ => match Run::new(config).unwrap().play().unwrap() {
             Summary::Tournament(results) => tournament::page(facts, &results, &Pools::new()),
@@ -207,7 +207,17 @@ fn a_playtest_finds_only_real_effects() {
         });
         let [game, stand_in] = ["tricks", "heuristic"].map(str::to_owned);
         let people = people.collect();
-        let results = Results { game, seed, deals: 3, compared: 21, seats: vec![], stand_in, people, scores: vec![] };
+        let results = Results {
+            notices: Vec::new(),
+            game,
+            seed,
+            deals: 3,
+            compared: 21,
+            seats: vec![],
+            stand_in,
+            people,
+            scores: vec![],
+        };
         !claims(&playtest::page(facts("tricks").unwrap(), &results)).is_empty()
     };
     assert_seldom("playtest", 400, |seed| finds(4, seed));

@@ -1,7 +1,9 @@
 //! The titles of `solo` as the rulebook's chart has them.
 
 use super::interval::count_interval;
+use super::numbers::rate;
 use super::summary::{Share, Spread};
+use crate::base::text::grouped;
 
 impl Spread {
     /// For each title, from the lowest: the games that earned it or a higher one.
@@ -14,6 +16,16 @@ impl Spread {
             Share { name: title.name.clone(), games, rate: games as f64 / all.max(1) as f64, rate_ci }
         };
         self.titles.iter().enumerate().map(share).collect()
+    }
+
+    /// A header, and a row for each title: its scores, how often it is earned, and how often it is reached.
+    pub(crate) fn chart(&self) -> Vec<Vec<String>> {
+        let header = ["score", "title", "games", "earned", "this or higher"].map(str::to_owned).into();
+        let rows = self.titles.iter().zip(self.reached()).enumerate().map(|(place, (title, reached))| {
+            let shown = |share: &Share| rate(Some(share.rate), share.rate_ci).join(" ").trim_end().to_owned();
+            vec![self.scores_of_title(place), title.name.clone(), grouped(title.games), shown(title), shown(&reached)]
+        });
+        [header].into_iter().chain(rows).collect()
     }
 
     /// The scores that earn the title at this place, such as `6-10` or `21+`. Empty if the summary does not say.

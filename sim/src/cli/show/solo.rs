@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use salad_engine::solo::Achievement;
 
-use super::footnotes;
-use crate::base::text::{counted, grouped, tabulated};
+use super::{footnotes, table};
+use crate::base::text::{counted, tabulated};
 use crate::profiles::is_people;
 use crate::stats::numbers::{estimate, rate};
 use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
@@ -56,15 +56,13 @@ fn comparison(heading: &str, cells: &[&SoloResult]) -> String {
 
 /// The chart of titles, and the foods and pairs that ended most games.
 pub(super) fn titles(spread: &Spread) -> String {
-    let rows = spread.titles.iter().zip(spread.reached()).enumerate().map(|(place, (title, reached))| {
+    let bars = spread.titles.iter().map(|title| {
         // Any title that was earned at all shows a sliver.
         let eighths = (8.0 * BAR * title.rate).round().max(title.games.min(1) as f64) as usize;
-        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-        let [earned, reached] = [title, &reached].map(|share| rate(Some(share.rate), share.rate_ci));
-        let first = [spread.scores_of_title(place), title.name.clone(), grouped(title.games)];
-        first.into_iter().chain(earned).chain(reached).chain([bar]).collect()
+        "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
     });
-    let chart = tabulated(&["score", "title", "games", "earned", "", "this or higher", "", ""], rows);
+    let rows = spread.chart().into_iter().zip([String::new()].into_iter().chain(bars));
+    let chart = table(rows.map(|(row, bar)| [row, vec![bar]].concat()).collect());
     let foods = commonest("Ended most games here", spread.last_foods.iter().cloned());
     let pairs = commonest("Most often wrongly put", spread.wrong_pairs.iter().map(WrongPair::share));
     [chart].into_iter().chain(foods).chain(pairs).join("\n")

@@ -36,7 +36,7 @@ pub(crate) struct Results {
     /// By deal: each seat's score in the people's game, and in the stand-in's.
     pub(crate) scores: Vec<[Vec<i32>; 2]>,
     #[serde(default)]
-    notices: Vec<String>,
+    pub(crate) notices: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
