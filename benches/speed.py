@@ -111,7 +111,11 @@ def report(rounds: int) -> None:
     row("Two separate runs at once against one: what the machine allows", f"{ratio:.2f} times", "", "")
     *_, ratio = pairs(rounds, ours(line), ours(f"{line} --no-csv"))
     row("Extra time for writing the CSV", f"{ratio - 1:.0%}", "25% or less", verdict(ratio <= 1.25))
-    for table in ["tricks heuristic --games 200k", "tricks heuristic random --games 100k", "master heuristic --knowledge casual --games 60k"]:
+    for table in [
+        "tricks heuristic --games 200k",
+        "tricks heuristic random --games 100k",
+        "master heuristic --knowledge casual --games 60k",
+    ]:
         *_, ratio = pairs(rounds, ours(f"{table} --no-csv"), ours(f"{table} --no-csv --figures none"))
         name = table.split(" --")[0]
         row(f"Extra time for the default figures: `{name}`", f"{ratio - 1:.0%}", "10% or less", verdict(ratio <= 1.1))

@@ -137,9 +137,9 @@ def ladder(rows: list[Row]) -> Figure:
             colour = COLOURS[AGENTS.index(row.item.split(":")[0])]
             axes.vlines(time, low, high, color=colour)
             axes.plot(time, value, "o", color=colour, markersize=4)
-            label = re.sub(r":\w+=", " ", row.item.replace("version=", "version=v"))
+            label = re.sub(r":\w+=", " ", row.item)
             # The networks can be at one spot.
-            height = {"learned small": high, "learned v1": low}.get(label, value)
+            height = high if label == "learned small" else value
             axes.annotate(label, (time, height), xytext=(4, 2), textcoords="offset points", fontsize=7, color=colour)
         axes.set(xscale="log", xlabel="milliseconds a game")
         axes.margins(x=0.2)

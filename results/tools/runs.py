@@ -70,6 +70,7 @@ def winners_differ(games: Path) -> tuple[int, int]:
 def milliseconds(game: str, agent: str) -> float:
     """The processor time of a game with the agent in one seat, and `heuristic` in any others."""
     others = [] if game == "solo" else ["heuristic:label=rest"]
+    others += [] if game == "tricks" else ["--knowledge", "casual"]
     games = 40
     while True:
         with tempfile.TemporaryDirectory() as folder:

@@ -184,7 +184,13 @@ def test_the_food_games_are_played_by_newcomers_who_know_what_people_do(game):
 
 
 @pytest.mark.parametrize(
-    "make", [saladsim.Game, saladsim.env, saladsim.SaladGymEnv, lambda game, **rules: saladsim.SaladVectorEnv(game, 2, **rules)]
+    "make",
+    [
+        saladsim.Game,
+        saladsim.env,
+        saladsim.SaladGymEnv,
+        lambda game, **rules: saladsim.SaladVectorEnv(game, 2, **rules),
+    ],
 )
 def test_a_game_and_an_environment_warn_as_a_tournament_does(make):
     rules = {"offered": 5, "objectives_used": 4}
