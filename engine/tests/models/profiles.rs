@@ -65,13 +65,14 @@ fn a_world_has_the_nearest_value_for_a_guess_beyond_all() {
     guessing.spread_sd = 2.0;
     let (game, knowledge) = game(&guessing);
     let holds_kale = |state: &_| {
-        let first = game.view(state, Seat::new(0)).hand(Seat::new(0))[0].unwrap();
+        let first = game.view(state, Seat::new(0)).slots(Seat::new(0)).flatten().next().unwrap();
         salad_engine::master::State::names(state).of(first) == "Kale" && first.estimate(NUTRIENT) > Some(1000.0)
     };
     let state = (0..).map(|number| game.start(Deal::new(1, number), &knowledge)).find(holds_kale).unwrap();
     let mut rng = Rng::new(1);
     let mut worlds = game.view(&state, Seat::new(0)).worlds(&mut rng).unwrap();
-    let drawn = game.view(worlds.draw(&mut rng), Seat::new(1)).hand(Seat::new(0))[0].unwrap().value(NUTRIENT);
+    let drawn =
+        game.view(worlds.draw(&mut rng), Seat::new(1)).slots(Seat::new(0)).flatten().next().unwrap().value(NUTRIENT);
     assert!(drawn > Some(8.0), "{drawn:?}");
 }
 
