@@ -47,7 +47,9 @@ pub(crate) fn add_skill<G: SimGame>(summary: &mut Summary, ladders: &[Cell<G>], 
             for SweepResult { cell, results, differences, .. } in &mut sweep.cells {
                 let own = jackknife(*cell);
                 results.balance.extend(own.figures(totals[*cell].deals).into_iter().find(is_skill));
-                differences.extend(own.differences(&first).into_iter().find(is_skill).filter(|_| *cell > 0));
+                differences.extend(
+                    own.differences(&first, totals[*cell].deals).into_iter().find(is_skill).filter(|_| *cell > 0),
+                );
             }
         }
         _ => {}
@@ -68,7 +70,11 @@ fn sweep<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Sweep {
         cell: number,
         set: cell.set.iter().map(|(key, value)| (key.clone(), serde_json::json!(value))).collect(),
         results: tournament(seed, cell, totals),
-        differences: if number == 0 { Vec::new() } else { totals.balance.jackknife(cell).differences(&first) },
+        differences: if number == 0 {
+            Vec::new()
+        } else {
+            totals.balance.jackknife(cell).differences(&first, totals.deals)
+        },
     });
     Sweep {
         seed,
@@ -109,7 +115,7 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
             ahead_rate: tally.rate(WIN)?,
             ahead_rate_ci: tally.rate_interval(WIN, 1),
             difference: tally.mean(SCORE)?,
-            difference_ci: tally.mean_interval(SCORE, 1),
+            difference_ci: tally.whole_interval(SCORE),
         })
     });
     let figures = totals.balance.jackknife(cell).figures(totals.deals);

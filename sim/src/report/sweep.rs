@@ -41,7 +41,7 @@ pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
     let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, sweep)).collect_vec();
     let (charts, findings): (Vec<_>, Vec<_>) = Evidence::weigh(deals, |evidence| {
         let shown = charted.iter().filter(|varied| !varied.rows.is_empty());
-        shown.map(|varied| (varied.section(evidence, facts), varied.finding(evidence))).unzip()
+        shown.map(|varied| (varied.section(evidence, facts), varied.finding(evidence, facts))).unzip()
     });
     let findings =
         findings.into_iter().flatten().sorted_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
@@ -79,7 +79,9 @@ struct Varied<'a> {
 
 struct Row<'a> {
     cell: &'a SweepResult,
-    /// The figure's value, named for its cell and its item.
+    /// The agent, seat or hand that the figure is of, if any.
+    item: String,
+    /// The figure's value, named for its item and its cell.
     mark: Mark,
     /// That value less the first cell's.
     change: Option<&'a Figure>,
@@ -93,9 +95,9 @@ impl<'a> Varied<'a> {
                 let mut agents = cell.results.agents.iter().filter(|_| OF_AGENTS.contains(&about.name));
                 let agent = agents.find(|agent| own.item.as_ref() == Some(&agent.agent));
                 let item = agent.map_or_else(|| own.item_name(), |agent| agent.marked().in_words());
-                let name = [setting(&cell.set), item].into_iter().filter(|part| !part.is_empty()).join(": ");
+                let name = [&item, &setting(&cell.set)].into_iter().filter(|part| !part.is_empty()).join(" with ");
                 let change = cell.differences.iter().find(|other| other.figure == own.figure && other.item == own.item);
-                Row { cell, mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) }, change }
+                Row { cell, item, mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) }, change }
             })
         });
         Self { about, first: &sweep.cells[0], rows: rows.sorted_by_key(|row| row.mark.series).collect() }
@@ -115,13 +117,22 @@ impl<'a> Varied<'a> {
         evidence.ask(self.about.name, self.changes().count())
     }
 
+    /// A sentence on whether more or less of the figure is good.
+    fn direction(&self, facts: &Facts) -> &'static str {
+        match self.about.name {
+            "mean" if facts.lowest_wins() => "Fewer points are better for an agent.",
+            "mean" => "A higher score is better for an agent.",
+            _ => self.about.direction,
+        }
+    }
+
     fn section(&self, evidence: &Evidence, facts: &Facts) -> Section {
-        let About { name, title, share, direction, .. } = *self.about;
+        let About { name, title, share, .. } = *self.about;
         let marks = self.rows.iter().map(|row| row.mark.clone()).collect_vec();
         let changes = self.changes().map(|(_, change)| change).collect_vec();
         let first = setting(&self.first.set);
         let [higher, lower] =
-            ["higher", "lower"].map(|side| format!("Clearly {side} than with {first}, by the amount shown"));
+            ["higher", "lower"].map(|side| format!("Clearly {side} than with {first}, by the amount in brackets"));
         let words = [&higher, &lower, "No cell clearly differs from the first."];
         let mut sentences = vec![match changes.is_empty() {
             true => "The run has no changes from its first cell for this figure.".to_owned(),
@@ -134,13 +145,10 @@ impl<'a> Varied<'a> {
             sentences
                 .insert(0, against(evidence.ask_joint("fair seats", marks.len(), players), &marks, true, 0.0, words));
         }
-        let (axis, direction) = match name {
-            "mean" if facts.lowest_wins() => (facts.score.name, "Fewer points are better for an agent."),
-            "mean" => (facts.score.name, "A higher score is better for an agent."),
-            _ => (if share { "share" } else { "estimate" }, direction),
-        };
+        sentences.push(self.direction(facts).to_owned());
+        let axis = if name == "mean" { facts.score.name.to_owned() } else { title.to_lowercase() };
         let par = (name == SEATS).then_some(0.0);
-        let mut section = Section::dots(title, axis, share, par, marks, format!("{} {direction}", sentences.join(" ")));
+        let mut section = Section::dots(title, &axis, share, par, marks, sentences.join(" "));
         let changes = self.rows.iter().map(|row| row.change.map(|change| change.shown().join(" ")).unwrap_or_default());
         let column = ["change from the first cell".to_owned()].into_iter().chain(changes);
         section.table.iter_mut().zip(column).for_each(|(row, change)| row.push(change));
@@ -149,7 +157,7 @@ impl<'a> Varied<'a> {
 
     /// The largest change that is both clear and large enough to matter, with its rank among findings. The figures
     /// of the agents and of the overview come first, and then the larger changes.
-    fn finding(&self, evidence: &Evidence) -> Option<((bool, f64), String)> {
+    fn finding(&self, evidence: &Evidence, facts: &Facts) -> Option<((bool, f64), String)> {
         let About { name, title, share, .. } = *self.about;
         let question = self.question(evidence);
         let clear = self.changes().filter(|(_, change)| question.side(change.value, change.ci, 0.0) != 0.0);
@@ -161,9 +169,10 @@ impl<'a> Varied<'a> {
         let [now, then] =
             [row.mark.value, row.mark.value - change.value].map(|value| shown(share, value, None)[0].clone());
         let side = if change.value > 0.0 { "higher" } else { "lower" };
-        let first = setting(&self.first.set);
-        let finding =
-            format!("{title}: {now} with {}, which is clearly {side} than {then} with {first}.", row.mark.name);
+        let [cell, first] = [row.cell, self.first].map(|cell| setting(&cell.set));
+        let item = if row.item.is_empty() { String::new() } else { format!(" ({})", row.item) };
+        let direction = self.direction(facts);
+        let finding = format!("{title}{item}: {now} with {cell}, clearly {side} than {then} with {first}. {direction}");
         let is_headline = OF_AGENTS.contains(&name) || row.change.is_some_and(overview::shows);
         Some(((is_headline, size), finding))
     }

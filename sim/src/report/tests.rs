@@ -1,6 +1,7 @@
 //! How often each kind of page reports an effect that is not there, and how often it finds one that is.
 //!
-//! Each test builds the pages of many seeded runs. `--nocapture` prints the rates.
+//! Each test builds the pages of many seeded runs. `--nocapture` prints the rates, and `SALAD_TIMES=15` plays
+//! fifteen times as many runs.
 
 use std::ops::ControlFlow;
 
@@ -70,7 +71,7 @@ fn claims(page: &Page) -> Vec<String> {
 }
 
 fn share_of(name: &str, runs: u64, happens: impl Fn(u64) -> bool) -> f64 {
-    let runs = runs * std::env::var("TIMES").map_or(1, |times| times.parse().unwrap()); // MEASURE
+    let runs = runs * std::env::var("SALAD_TIMES").map_or(1, |times| times.parse().unwrap());
     let count = (0..runs).filter(|&seed| happens(seed)).count();
     println!("{name}: {count} of {runs}");
     count as f64 / runs as f64
@@ -147,6 +148,8 @@ fn a_sweep_finds_only_real_effects() {
         vary = ['agent.0.mistakes=0,0.3,0.6,1']";
     assert_seldom_claims("tricks sweep", 60, &[sweep, "game = 'tricks'", EQUAL_HANDS, equal_cells, "games = 80"]);
     assert_seldom_claims("master sweep", 60, &[sweep, FAIR_MASTER, equal_cells, "games = 150"]);
+    let tiny = [sweep, "game = 'tricks'", EQUAL_HANDS, equal_cells, "games = 20"];
+    assert_seldom_claims("tricks sweep of five deals", 60, &tiny);
     let unequal = "game = 'tricks'\nagents = ['heuristic:label=a', 'heuristic']\nvary = ['agent.0.mistakes=0,0.1']";
     assert_mostly_opens_with("a sweep over mistakes", &[sweep, unequal, "games = 300"], "Mean score");
 }

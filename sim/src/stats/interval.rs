@@ -46,15 +46,22 @@ impl Tally {
         Some([mean - reach, mean + reach])
     }
 
-    /// The interval of a mean score. A mean that lies within a few standard errors of zero may rest on a few events, such
-    /// as the rare hands in which a strong agent takes points, so its interval allows for their skew.
+    /// The interval of a mean of whole numbers, which may have differed in only a few deals.
+    pub(crate) fn whole_interval(&self, figure: usize) -> Option<Interval> {
+        let plain = self.mean_interval(figure, 1)?;
+        let t = student(self.deals - 1, 1);
+        Some(with_few_events(plain, self.mean(figure)?, self.variance(figure)?, self.n as f64, t))
+    }
+
+    /// The interval of a mean score. A mean that lies within a few standard errors of zero may rest on a few large
+    /// events, such as the rare hands in which a strong agent takes points, so its interval allows for their skew.
     pub(crate) fn score_interval(&self, figure: usize) -> Option<Interval> {
-        let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
-        let mean = self.mean(figure)?;
-        // So many equal events would give this mean and variance. One event is the least that scores of one sign can give.
+        let whole = self.whole_interval(figure)?;
+        let (mean, variance) = self.mean(figure).zip(self.variance(figure))?;
+        // This many equal events would give the same mean and variance. Scores that all have one sign give at least 1.
         let events = mean * mean / variance;
         let jump = if events > 0.5 { variance / mean * (1.0 - events / FEW).max(0.0) } else { 0.0 };
-        Some(skewed_interval(mean, variance, jump, student(self.deals - 1, 1)))
+        Some(hull(whole, skewed_interval(mean, variance, jump, student(self.deals - 1, 1))))
     }
 
     /// The share of games won or lost.
@@ -94,17 +101,36 @@ pub(crate) fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64,
         let high = high.max(unseen);
         return if rate <= 0.5 { [low, high] } else { [1.0 - high, 1.0 - low] };
     }
-    let [low, high] = wilson(rate, games, t);
-    // A rate that the table all but fixes varies only by a few events, and has their skew.
+    with_few_events(wilson(rate, games, t), rate, variance, chances, t).map(|end| end.clamp(0.0, 1.0))
+}
+
+/// Widens the interval of a total divided by `chances`, if that total varies by only a few events. An example is the
+/// share of wins of an agent that nearly always wins. The events are skewed, and may lie on either side.
+fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, t: f64) -> Interval {
     let events = variance * chances * chances;
     if events >= FEW {
-        return [low, high];
+        return interval;
     }
     let plain = t * events.sqrt();
     let [_, skewed] = skewed_interval(0.0, events, 1.0, t);
     // The skew fades as events grow, and so does the allowance for it.
     let reach = (skewed + (plain - skewed) * events / FEW) / chances;
-    [low.min(rate - reach).max(0.0), high.max(rate + reach).min(1.0)]
+    hull(interval, [value - reach, value + reach])
+}
+
+/// The shortest interval that holds two others.
+pub(crate) fn hull(one: Interval, other: Interval) -> Interval {
+    [one[0].min(other[0]), one[1].max(other[1])]
+}
+
+/// Newcombe's interval for one rate less another, from each rate with its own interval, and their correlation. It allows
+/// for a rate whose events are too few to show its spread.
+pub(crate) fn rate_difference(own: (f64, Interval), other: (f64, Interval), correlation: f64) -> Interval {
+    let reach = |end: usize| {
+        let [own, other] = [own.1[end] - own.0, other.1[1 - end] - other.0].map(f64::abs);
+        (own * own + other * other - 2.0 * correlation * own * other).max(0.0).sqrt()
+    };
+    [own.0 - other.0 - reach(0), own.0 - other.0 + reach(1)]
 }
 
 /// The exact interval of a rate of at most a half, for a count that need not be whole.
@@ -291,6 +317,15 @@ mod tests {
             });
             assert!(covered > 0.95, "{covered} at a chance of {chance}");
         }
+    }
+
+    #[test]
+    fn a_score_that_seldom_falls_short_is_covered() {
+        let covered = coverage_of_two_sizes([(0.03, -1), (0.01, -2)], |results, truth| {
+            let deals: Vec<_> = results.iter().map(|&shortfall| (1, 3 + shortfall)).collect();
+            tally(&deals).score_interval(0).is_none_or(|[low, high]| (low..=high).contains(&(3.0 + truth)))
+        });
+        assert!(covered > 0.95, "{covered}");
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::stats::interval::{share_interval, skewed_interval, student};
-use crate::stats::summary::Figure;
+use crate::stats::interval::{hull, rate_difference, share_interval, skewed_interval, student};
+use crate::stats::summary::{Figure, Interval};
 
 /// A prime, so that a cycle of tables spreads evenly over them.
 pub(crate) const GROUPS: u64 = 41;
@@ -28,6 +28,15 @@ struct Reading {
     par: f64,
     /// For a rating, whose interval holds by itself.
     least_variance: Option<f64>,
+}
+
+impl Reading {
+    /// The interval of a rate, and `None` for any other figure.
+    fn rate_interval(&self, variance: f64, deals: u64, t: f64) -> Option<Interval> {
+        let chances = self.chances?;
+        let rate = (self.value + self.par).clamp(0.0, 1.0);
+        Some(share_interval(rate, variance, chances, chances.min(deals as f64), t).map(|end| end - self.par))
+    }
 }
 
 impl Readings {
@@ -81,19 +90,21 @@ impl Jackknife {
         Self { whole: less(&vec![0; total.len()]), without }
     }
 
+    fn scatter(&self, reading: usize) -> Option<Scatter> {
+        scatter(self.without.iter().map(|values| values[reading]))
+    }
+
     /// The intervals of one figure's items hold together.
     pub(crate) fn figures(&self, deals: u64) -> Vec<Figure> {
         let known =
             self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
         let claims = known.clone().counts_by(|(_, reading)| reading.figure);
-        let figures = known.map(|(index, &Reading { figure, ref item, value, chances, par, least_variance, .. })| {
-            let ci = scatter(self.without.iter().map(|values| values[index])).and_then(|Scatter { variance, jump }| {
+        let figures = known.map(|(index, reading)| {
+            let Reading { figure, ref item, value, least_variance, .. } = *reading;
+            let ci = self.scatter(index).and_then(|Scatter { variance, jump }| {
                 let variance = variance.max(least_variance.unwrap_or(0.0));
                 let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
-                let rate = chances.map(|chances| {
-                    let rate = (value + par).clamp(0.0, 1.0);
-                    share_interval(rate, variance, chances, chances.min(deals as f64), t).map(|end| end - par)
-                });
+                let rate = reading.rate_interval(variance, deals, t);
                 rate.or((variance > 0.0).then(|| skewed_interval(value, variance, jump, t)))
             });
             Figure { figure: figure.to_owned(), item: item.clone(), value, ci }
@@ -102,7 +113,7 @@ impl Jackknife {
     }
 
     /// Each figure less the same one of `first`, on the same deals. Each interval holds by itself.
-    pub(crate) fn differences(&self, first: &Self) -> Vec<Figure> {
+    pub(crate) fn differences(&self, first: &Self, deals: u64) -> Vec<Figure> {
         let t = student(self.without.len().max(2) as u64 - 1, 1);
         let differences = self.whole.iter().enumerate().filter_map(|(index, own)| {
             let same = |other: &Reading| {
@@ -114,9 +125,20 @@ impl Jackknife {
             let value = Some(own.value - other.value).filter(|value| value.is_finite())?;
             let apart = self.without.iter().zip(&first.without).map(|(own, other)| own[index] - other[place]);
             let least_variance = [own, other].iter().filter_map(|reading| reading.least_variance).sum();
+            let of_rates = |variance: f64| {
+                let [own_variance, other_variance] = [self.scatter(index)?.variance, first.scatter(place)?.variance];
+                let product = (own_variance * other_variance).sqrt();
+                let covariance = (own_variance + other_variance - variance) / 2.0;
+                Some(rate_difference(
+                    (own.value, own.rate_interval(own_variance, deals, t)?),
+                    (other.value, other.rate_interval(other_variance, deals, t)?),
+                    if product > 0.0 { covariance / product } else { 0.0 },
+                ))
+            };
             let ci = scatter(apart).and_then(|Scatter { variance, jump }| {
-                let variance = variance.max(least_variance);
-                (variance > 0.0).then(|| skewed_interval(value, variance, jump, t))
+                let variance = Some(variance.max(least_variance)).filter(|&variance| variance > 0.0)?;
+                let ci = skewed_interval(value, variance, jump, t);
+                Some(of_rates(variance).map_or(ci, |rates| hull(ci, rates)))
             });
             Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })
         });

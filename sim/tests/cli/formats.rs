@@ -25,13 +25,18 @@ fn of_format(format: u32) -> Sandbox {
     sandbox
 }
 
-/// Later versions may add fields, and improve the intervals of rates.
+/// Later versions may add fields, improve the intervals of rates, and widen those of means.
 fn holds(now: &Value, then: &Value) -> bool {
     match then {
         Value::Object(fields) => {
             let is_rate_interval = |key: &str| key.ends_with("rate_ci") || key == "ci";
             fields.iter().all(|(key, then)| {
-                if is_rate_interval(key) { now[key].is_null() == then.is_null() } else { holds(&now[key], then) }
+                let widened_by = |end: usize| Some(now[key][end].as_f64()? - then[end].as_f64()?);
+                match widened_by(0).zip(widened_by(1)).filter(|_| key == "mean_ci" || key == "difference_ci") {
+                    Some((low, high)) => low < 1e-9 && high > -1e-9,
+                    None if is_rate_interval(key) => now[key].is_null() == then.is_null(),
+                    None => holds(&now[key], then),
+                }
             })
         }
         Value::Array(items) => items.iter().enumerate().all(|(index, then)| holds(&now[index], then)),

@@ -51,14 +51,15 @@ pub(crate) fn entry<'a>(figures: &'a [Figure], names: &[&str]) -> Option<&'a Fig
 
 /// A figure with its interval and its unit.
 pub(crate) fn cell(figure: &Figure) -> String {
-    let numbers = if figure.figure == "skill" { estimate(Some(figure.value), figure.ci, 0) } else { figure.shown() };
-    let numbers = numbers.join(" ").trim_end().to_owned();
-    match figure.figure.as_str() {
-        SEATS => format!("{} +{numbers}", figure.item_name()),
-        "rounds" | "hands" => format!("{numbers} {}", figure.figure),
-        "decisions" => format!("{numbers} moves"),
-        _ => numbers,
-    }
+    let [value, ci] =
+        if figure.figure == "skill" { estimate(Some(figure.value), figure.ci, 0) } else { figure.shown() };
+    let value = match figure.figure.as_str() {
+        SEATS => format!("{} +{value}", figure.item_name()),
+        "rounds" | "hands" => format!("{value} {}", figure.figure),
+        "decisions" => format!("{value} moves"),
+        _ => value,
+    };
+    format!("{value} {ci}").trim_end().to_owned()
 }
 
 /// A header, and a row for each setting. Columns that none of them has are left out.
