@@ -34,6 +34,8 @@ fn holds(now: &Value, then: &Value) -> bool {
                 let widened_by = |end: usize| Some(now[key][end].as_f64()? - then[end].as_f64()?);
                 match widened_by(0).zip(widened_by(1)).filter(|_| key == "mean_ci" || key == "difference_ci") {
                     Some((low, high)) => low < 1e-9 && high > -1e-9,
+                    // A seat's wins are a rate, so they have an interval now even where they never varied.
+                    None if key == "ci" && fields["figure"] == "seat_wins" => !now[key].is_null(),
                     None if is_rate_interval(key) => now[key].is_null() == then.is_null(),
                     None => holds(&now[key], then),
                 }
