@@ -12,14 +12,15 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use crate::base::files::replace;
-use crate::base::text::json;
-use crate::base::{Error, RUNS, Result, Subject, require};
+use crate::base::text::{json, sha256};
+use crate::base::{DECK, Error, RUNS, Result, Subject, require};
 use crate::config::{Config, Out};
 use crate::plan::Outline;
 use crate::plan::resolved::Resolved;
 use crate::run::Run;
 use crate::stats::habit::Habit;
 use crate::stats::summary::{Figure, Summary};
+use crate::store::checkpoint::fingerprint;
 use crate::store::journal::{JOURNAL, Journal};
 use crate::store::{self, File, Folder, SUMMARY, figures_csv};
 
@@ -109,19 +110,12 @@ impl<'a> Experiment<'a> {
     /// Starts the job's folder, or takes up the `stored` one.
     pub(crate) fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut Watch<'a>) -> Result<Self> {
         let mut options = plan.outline.options.clone();
-        let folder = match stored {
-            Some(path) => reopen(config, &mut options, path)
+        let (folder, journal) = match stored {
+            Some(path) => reopen(config, plan, &mut options, path)
                 .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))?,
-            None => create(config, plan)?,
+            None => create(config, plan).and_then(|folder| journal(&folder, plan).map(|journal| (folder, journal)))?,
         };
-        Ok(Self {
-            notices: options.notices.all(),
-            journal: Journal::open(&folder.path)?,
-            folder,
-            stage: Stage::default(),
-            watch,
-            games: 0,
-        })
+        Ok(Self { notices: options.notices.all(), journal, folder, stage: Stage::default(), watch, games: 0 })
     }
 
     pub(crate) fn path(&self) -> PathBuf {
@@ -183,19 +177,29 @@ fn create(config: &Config, plan: &Plan) -> Result<Folder> {
     }
 }
 
-fn reopen(config: &Config, options: &mut Resolved, path: &Path) -> Result<Folder> {
+/// The folder's journal, unless the job's options or its foods have been edited since the journal began.
+fn journal(folder: &Folder, plan: &Plan) -> Result<Journal> {
+    // A tuning may pick its deck from a larger table, which only its file has.
+    let tables = plan.files.iter().filter(|(name, _)| name == DECK).map(|(_, content)| sha256(content));
+    let options = fingerprint(&store::saved_options(&folder.path)?, &plan.outline.decks);
+    let mut journal = Journal::open(&folder.path)?;
+    journal.belong_to(&[options].into_iter().chain(tables).join(" ")).map(|()| journal)
+}
+
+fn reopen(config: &Config, plan: &Plan, options: &mut Resolved, path: &Path) -> Result<(Folder, Journal)> {
     let mut folder = Folder::open(path.to_owned())?;
     let mut saved = store::saved_options(path)?;
     let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&options.versions));
     let changes: Vec<String> = changes.collect();
     require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
+    let journal = journal(&folder, plan)?;
     folder.go_on()?;
     options.go_on_from(&saved);
     if options.resize(&mut saved) {
         folder.drop_summary()?;
         folder.save_options(&saved, &[])?;
     }
-    Ok(folder)
+    Ok((folder, journal))
 }
 
 /// The seed of one part of a job. Parts share no deals with each other, nor with a run on any seed that people type.

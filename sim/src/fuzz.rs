@@ -30,7 +30,8 @@ pub fn fuzz(input: &[u8]) -> bool {
     match kind % 8 {
         0 | 1 => decks::parse(bytes, &DeckOptions::default()).is_ok_and(|reading| {
             let Ok(deck) = Deck::new(reading.foods) else { return true };
-            let again = decks::parse(&decks::to_csv(&deck), &DeckOptions::default()).map(|again| again.foods);
+            let again =
+                decks::parse(&decks::to_csv(&deck), &DeckOptions::default().any_values()).map(|again| again.foods);
             assert!(again.as_deref().is_ok_and(|again| again == deck.foods()), "a saved deck reads back as {again:?}");
             true
         }),
@@ -48,7 +49,7 @@ pub fn fuzz(input: &[u8]) -> bool {
 /// Whatever is fitted must be a valid profile.
 fn fit_guesses(bytes: &[u8]) {
     let deck = Deck::default();
-    let Ok(guesses) = Guesses::parse(bytes, &DeckOptions::default(), &deck) else { return };
+    let Ok(guesses) = Guesses::parse(bytes, &DeckOptions::default(), None, &deck) else { return };
     let fits = Nutrient::ALL.iter().zip(&guesses.by_nutrient).filter_map(|(&nutrient, guesses)| {
         Some((nutrient, Fit::new(&Truth::new(&deck, nutrient), guesses).ok()?.figures))
     });

@@ -15,7 +15,8 @@ fn calorie() -> Guessing {
     }
 }
 
-/// From the figures of 46 people: slope 0.28 (-0.01 to 0.77), sigma 3.2, and errors that correlate by 0.18.
+/// From summary figures of 46 people in a study by Izydorczyk and Bröder (CC BY-NC-SA 4.0): slope 0.28 (-0.01 to 0.77),
+/// sigma 3.2, and errors that correlate by 0.18.
 fn carbohydrate() -> Guessing {
     varied(0.28, 0.3, 0.81, 0.38)
 }

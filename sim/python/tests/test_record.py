@@ -48,6 +48,8 @@ def test_a_data_set_holds_a_tournaments_decisions(name, tmp_path):
             assert data["returns"][place] == pytest.approx(state.returns[seat] - before, abs=1e-5)
     assert {len(array) for array in data.values()} == {row} == {counts["decisions"]}
     assert label["actions"] == list(game.action_names)
+    assert np.array_equal(np.isneginf(data["values"]), ~data["masks"])
+    assert (label["values"]["illegal"], len(label["values"]["units"])) == ("-inf", len(label["agents"]))
 
 
 def test_the_command_writes_the_same_bytes_on_any_threads(tmp_path):

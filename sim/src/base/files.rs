@@ -1,10 +1,8 @@
 //! Reading and writing whole files.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-
-use atomic_write_file::AtomicWriteFile;
 
 use crate::base::{Error, Result, Subject, require};
 
@@ -33,26 +31,56 @@ fn neighbour(path: &Path) -> String {
     suggest().unwrap_or_default()
 }
 
-/// Whatever stops the program, the file holds either its old content or all of the new.
+/// What becomes of a file that already has the name to be written.
+#[derive(Clone, Copy)]
+pub(crate) enum Existing {
+    Replace,
+    /// The file stays as it is, and the new content goes beside it, as in `me.new.toml`.
+    Keep,
+}
+
+/// The one way in which salad writes a whole file. `fill` writes a temporary file, which gets its name only once it is
+/// complete and on the disk. So whatever stops the program, the name has either its old content or all of the new.
+///
+/// Returns the path that the file got, and the open file.
+pub(crate) fn write(
+    path: &Path,
+    existing: Existing,
+    fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
+) -> io::Result<(PathBuf, File)> {
+    let open = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
+    let mut draft = tempfile::Builder::new().prefix(".salad-").make_in(folder_of(path), open)?;
+    fill(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    let mut name = path.to_owned();
+    let file = match existing {
+        Existing::Replace => draft.persist(path)?,
+        Existing::Keep => match draft.persist_noclobber(path) {
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
+                name = free_name(path, "new");
+                refusal.file.persist_noclobber(&name)?
+            }
+            placed => placed?,
+        },
+    };
+    sync_folder_of(path).map(|()| (name, file))
+}
+
+/// Writes a file in place of any that has its name.
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
     replace_from(path, &mut { content })
 }
 
 /// The same with all that a reader has.
 pub(crate) fn replace_from(path: &Path, content: &mut dyn Read) -> Result<()> {
-    let mut write = || {
-        let mut options = AtomicWriteFile::options();
-        // What is there may be a link, whose mode lets anyone write.
-        #[cfg(unix)]
-        {
-            use atomic_write_file::unix::OpenOptionsExt;
-            options.preserve_mode(false).preserve_owner(false);
-        }
-        let mut file = options.open(path)?;
-        io::copy(content, &mut file)?;
-        file.commit()
-    };
-    write().map_err(|cause| Error::cannot_write(path, cause))
+    let written = write(path, Existing::Replace, &mut |file| io::copy(content, file).map(drop));
+    written.map(drop).map_err(|cause| Error::cannot_write(path, cause))
+}
+
+/// Writes a file that replaces none, and returns the path that it got.
+pub(crate) fn create(path: &Path, content: &[u8]) -> Result<PathBuf> {
+    let written = write(path, Existing::Keep, &mut |file| file.write_all(content));
+    written.map(|(path, _)| path).map_err(|cause| Error::cannot_write(path, cause))
 }
 
 /// Makes a new file's name last through a power cut.

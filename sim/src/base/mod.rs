@@ -18,6 +18,9 @@ pub(crate) const RUNS: &str = "results/runs";
 /// A run's own copy of its deck.
 pub(crate) const DECK: &str = "deck.csv";
 
+/// The file in which a run keeps its options.
+pub(crate) const OPTIONS: &str = "run.toml";
+
 /// Refuses a stored file whose format is newer than the `known` one.
 pub(crate) fn check_format(format: i64, known: u32) -> Result<()> {
     require!(format >= 1, "{format} is not a format version");

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use salad_engine::food::Nutrient;
+use salad_engine::food::{Deck, Nutrient};
 use serde::Serialize;
 
-use super::flags::{OUTPUT, RUN, RuleFlags};
-use super::profile_file::{ProfileFile, solo_game};
+use super::flags::{GAME, OUTPUT, RUN, RuleFlags, trimmed};
+use super::profile_file::{ProfileFile, deck_with, solo_game};
 use super::{print, show, tell};
 use crate::base::text::{json, printable};
 use crate::base::{Result, require};
@@ -19,6 +19,10 @@ use crate::fit::{FEWEST_GUESSES, Fit, Truth};
 pub(super) struct FitArgs {
     /// A CSV, TSV or XLSX table of what people guessed about the deck's foods
     guesses: PathBuf,
+
+    /// The nutrient that was guessed, if no header names it, or the only one to fit [default: all that the table has]
+    #[arg(long, value_name = "NAME", value_parser = trimmed::<Nutrient>, help_heading = GAME)]
+    nutrient: Option<Nutrient>,
 
     #[command(flatten)]
     rules: RuleFlags,
@@ -48,9 +52,19 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     let reading = asked.rules.take_reading();
     let mut config = asked.rules.config()?;
     config.seed = asked.seed.or(config.seed).or(Some(0));
-    require!(config.nutrients.is_empty(), "the table's columns say which nutrients are fitted, so leave nutrient out");
-    let (cell, deck, seed) = solo_game(&config)?;
-    let guesses = Guesses::read(&asked.guesses, &reading, &deck)?;
+    require!(
+        config.nutrients.is_empty(),
+        "leave nutrient out of the config; the table or --nutrient says which is fitted"
+    );
+    let read = |deck: &Deck| Guesses::read(&asked.guesses, &reading, asked.nutrient, deck);
+    // The deck needs only the nutrients that were guessed, and a first reading with any deck's foods finds those.
+    let mut guessed = Nutrient::ALL.to_vec();
+    if config.deck.is_some() {
+        let first = read(&deck_with(&config, &[])?)?;
+        guessed.retain(|&nutrient| !first.by_nutrient[nutrient as usize].is_empty());
+    }
+    let (cell, deck, seed) = solo_game(&config, &guessed)?;
+    let guesses = read(&deck)?;
     let note = |notice: &str| tell(&format!("note: {}: {notice}", asked.guesses.display()));
     guesses.notices.iter().for_each(|notice| note(notice));
 
@@ -78,7 +92,7 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
         }
     }
 
-    let saved = file.save(nutrients.iter().map(|checked| &checked.fit), config.deck.as_deref())?;
+    let saved = file.save(nutrients.iter().map(|checked| &checked.fit), &config)?;
     print(&if asked.json {
         json(&serde_json::json!({"seed": seed, "nutrients": nutrients}))
     } else {

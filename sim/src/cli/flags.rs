@@ -75,6 +75,10 @@ pub(super) struct DeckFlags {
     /// The encoding of a text file that is not UTF-8, as in windows-1250
     #[arg(long, value_name = "NAME", help_heading = READING)]
     encoding: Option<String>,
+
+    /// Play the table even if most foods' energy cannot come from their nutrients, as with invented foods
+    #[arg(long, help_heading = READING)]
+    any_values: bool,
 }
 
 impl DeckFlags {
@@ -85,6 +89,8 @@ impl DeckFlags {
             sheet: self.sheet,
             decimal: self.decimal,
             encoding: self.encoding,
+            any_values: self.any_values,
+            ..DeckOptions::default()
         }
     }
 }
@@ -92,7 +98,8 @@ impl DeckFlags {
 impl RuleFlags {
     /// Takes the flags for reading a table, for a command whose main table is not the deck.
     pub(super) fn take_reading(&mut self) -> DeckOptions {
-        let left = DeckFlags { sample: self.reading.sample, ..DeckFlags::default() };
+        let left =
+            DeckFlags { sample: self.reading.sample, any_values: self.reading.any_values, ..DeckFlags::default() };
         std::mem::replace(&mut self.reading, left).options()
     }
 

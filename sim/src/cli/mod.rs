@@ -43,6 +43,7 @@ pub const INTERRUPTED: u8 = 130;
 
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
+    Stop::survive_size_limit();
     exit_status(dispatch(Cli::parse_from(&arguments).command, &arguments))
 }
 

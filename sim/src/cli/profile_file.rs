@@ -1,14 +1,12 @@
 //! What `salad fit` and `salad quiz` share: the game that they are about, and the file that they write.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use salad_engine::food::Deck;
+use salad_engine::food::{Deck, Nutrient};
 use salad_engine::solo::Solo;
 
 use super::tell;
-use crate::base::files::folder_of;
+use crate::base::files::{self, folder_of};
 use crate::base::text::shell_line;
 use crate::base::{Error, ErrorKind, Result, require};
 use crate::config::Config;
@@ -17,12 +15,25 @@ use crate::plan::cell::Cell;
 use crate::plan::one_cell;
 use crate::profiles;
 
-/// The solo game of a config, its deck and its seed. Tells the user of any notices.
-pub(super) fn solo_game(config: &Config) -> Result<(Cell<Solo>, Deck, u64)> {
-    let config = Config { agents: Vec::new(), knowledge: Vec::new(), nutrients: Vec::new(), ..config.clone() };
+/// The solo game of a config, its seed and its notices. Its deck must have the `needed` nutrients, and may lack others.
+fn plan(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, u64, Vec<String>)> {
+    let mut config = Config { agents: Vec::new(), knowledge: Vec::new(), nutrients: Vec::new(), ..config.clone() };
     let game = config.game_name().unwrap_or("solo");
     require!(game == "solo", "this plays solo, but the config is for {game}");
-    let (cell, seed, notices) = one_cell::<Solo>(&config.game("solo"))?;
+    if config.deck.is_some() {
+        config.reading.optional = std::array::from_fn(|nutrient| !needed.contains(&Nutrient::ALL[nutrient]));
+    }
+    one_cell::<Solo>(&config.game("solo"))
+}
+
+/// The deck of a config, which must have the `needed` nutrients.
+pub(super) fn deck_with(config: &Config, needed: &[Nutrient]) -> Result<Deck> {
+    Ok(plan(config, needed)?.0.deck.unwrap_or_default())
+}
+
+/// The solo game of a config, its deck with the `needed` nutrients, and its seed. Tells the user of any notices.
+pub(super) fn solo_game(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, Deck, u64)> {
+    let (cell, seed, notices) = plan(config, needed)?;
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     let deck = cell.deck.clone().unwrap_or_default();
     Ok((cell, deck, seed))
@@ -48,16 +59,19 @@ impl ProfileFile {
     }
 
     /// Writes the profile, and says how to use it.
-    pub(super) fn save<'a>(&self, fits: impl Iterator<Item = &'a Fit>, deck: Option<&Path>) -> Result<String> {
+    pub(super) fn save<'a>(&self, fits: impl Iterator<Item = &'a Fit>, config: &Config) -> Result<String> {
         let Some(path) = &self.0 else { return Ok("To keep the profile, give --out NAME.toml".to_owned()) };
         let profile =
             profiles::completed(&profiles::name_of(path), fits.map(|fit| (fit.nutrient, fit.figures.clone())))?;
-        File::create_new(path)
-            .and_then(|mut file| file.write_all(profiles::to_toml(&profile).as_bytes()))
-            .map_err(|cause| Error::cannot_write(path, cause))?;
+        let text = profiles::to_toml(&profile);
+        // A quiz cannot be taken again, so its profile is shown if it cannot be stored.
+        let path = files::create(path, text.as_bytes()).inspect_err(|_| tell(&format!("\nThe profile:\n\n{text}")))?;
+        if deck_with(config, Nutrient::ALL).is_err() {
+            return Ok(format!("The profile is in {}. To play it, a deck needs all four nutrients", path.display()));
+        }
         let mut words =
             ["salad", "solo", "--knowledge", &format!("people,{}", path.display())].map(str::to_owned).to_vec();
-        words.extend(deck.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
+        words.extend(config.deck.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
         Ok(format!("The profile is in {}. To play it: {}", path.display(), shell_line(&words)))
     }
 }

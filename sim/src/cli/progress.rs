@@ -48,10 +48,14 @@ impl Stop {
         for number in [SIGINT, SIGTERM] {
             let _ = signal_hook::flag::register(number, heard.clone());
         }
-        // A file that outgrows its limit then fails like one on a full disk.
+        Self::survive_size_limit();
+        Self(heard)
+    }
+
+    /// Makes a file that outgrows the system's limit fail like one on a full disk, with a message.
+    pub(super) fn survive_size_limit() {
         #[cfg(unix)]
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        Self(heard)
     }
 
     /// Whether one has come.

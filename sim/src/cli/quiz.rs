@@ -55,10 +55,10 @@ pub(super) fn quiz(asked: QuizArgs) -> Result<u8> {
 fn take(asked: QuizArgs) -> Result<(), Left> {
     let file = ProfileFile::check(asked.out)?;
     let config = given(asked.rules.config()?, asked.seed, Config::seed);
-    let (cell, deck, seed) = solo_game(&config)?;
     let in_config = config.nutrients.iter().filter_map(|rule| rule.fixed()).collect_vec();
     let nutrients = [asked.nutrient, in_config, vec![Nutrient::Calorie]].into_iter().find(|list| !list.is_empty());
     let nutrients = nutrients.into_iter().flatten().unique().collect_vec();
+    let (cell, deck, seed) = solo_game(&config, &nutrients)?;
     let count = asked.foods.unwrap_or(USUAL_FOODS.min(deck.foods().len()));
     check(&deck, &nutrients, count)?;
 
@@ -81,7 +81,7 @@ fn take(asked: QuizArgs) -> Result<(), Left> {
     }
     refusals.iter().for_each(|refusal| tell(&format!("note: {refusal}, so it is left out")));
     // The results are shown even if the file cannot be written.
-    let saved = file.save(outlooks.iter().map(|outlook| &outlook.fit), config.deck.as_deref());
+    let saved = file.save(outlooks.iter().map(|outlook| &outlook.fit), &config);
     print(&if asked.json {
         json(&serde_json::json!({"seed": seed, "nutrients": outlooks}))
     } else {

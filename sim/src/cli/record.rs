@@ -51,12 +51,15 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
     let config = given(asked.run.apply(asked.table.apply(config)), asked.games, Config::games);
     let stop = Stop::listen_once();
     let mut bar = None;
+    let mut told = 0;
     let recorded = crate::record::record(&config, &asked.observe, &asked.out, &mut |so_far| {
+        told = so_far.notices.len();
         bar.get_or_insert_with(|| begin(so_far)).set_position(so_far.games);
         if stop.heard() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.iter().for_each(ProgressBar::finish_and_clear);
     let recorded = recorded?;
+    recorded.notices.iter().skip(told).for_each(|notice| tell(&format!("note: {notice}")));
     let Recorded { out, games, planned, decisions, bytes, setting, .. } = &recorded;
     let [decisions, finished] = [counted(*decisions, "decision"), counted(*games, "game")];
     let words =

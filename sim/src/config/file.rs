@@ -19,7 +19,7 @@ use crate::profiles::Source;
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 28] = [
+const KEYS: [&str; 29] = [
     "game",
     "agents",
     "players",
@@ -34,6 +34,7 @@ const KEYS: [&str; 28] = [
     "sample",
     "decimal",
     "encoding",
+    "any_values",
     "knowledge",
     "nutrient",
     "no_csv",
@@ -225,6 +226,7 @@ impl File<'_> {
             "sample" => config.sample = Some(from_value(value)?),
             "decimal" => config.reading.decimal = Some(from_value(value)?),
             "encoding" => config.reading.encoding = Some(from_value(value)?),
+            "any_values" => config.reading.any_values = from_value(value)?,
             "steps" => config.training.steps = Some(count(value)?),
             "init" => config.training.init = Some(self.named(value)?),
             "eval_opponent" => config.training.eval_opponent = Some(self.named(value)?),

@@ -31,7 +31,7 @@ use self::training::TrainOptions;
 use self::tuning::TuneOptions;
 use self::versions::Versions;
 use crate::base::toml::from_value;
-use crate::base::{DECK, Error, Result, Subject};
+use crate::base::{DECK, Error, OPTIONS, Result, Subject};
 use crate::bots;
 use crate::decks::{self, DeckOptions};
 use crate::games;
@@ -227,7 +227,7 @@ impl Config {
 
     /// Plays with these foods, in place of a [`deck`](Self::deck) file and any options for reading it.
     pub fn foods(self, deck: &Deck) -> Self {
-        let reading = DeckOptions::default();
+        let reading = DeckOptions::default().any_values();
         Self { deck_content: Some(decks::to_csv(deck)), reading, sample: None, ..self.deck(DECK) }
     }
 
@@ -244,6 +244,12 @@ impl Config {
     /// How to read the [`deck`](Self::deck), in place of any [`column`](Self::column) or [`sheet`](Self::sheet) so far.
     pub fn deck_options(self, options: DeckOptions) -> Self {
         Self { reading: options, ..self }
+    }
+
+    /// How to read the deck at `path`. A stored run's copy of its deck has been accepted once, so its values stand.
+    pub(crate) fn reading_of(&self, path: &Path) -> DeckOptions {
+        let is_copy = self.stored.is_some() && path.with_file_name(OPTIONS).exists();
+        if is_copy { self.reading.clone().any_values() } else { self.reading.clone() }
     }
 
     /// Plays with this many of the table's foods, drawn by the seed.

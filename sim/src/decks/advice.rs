@@ -1,6 +1,4 @@
-//! Errors about columns. Each offers only columns that can be played, and a flag to copy.
-
-use std::cmp::Reverse;
+//! Errors about columns. A column is offered only for what its header says, and never for where it stands.
 
 use itertools::Itertools;
 
@@ -8,85 +6,65 @@ use super::table::Table;
 use super::{FIELDS, headers, quoted};
 use crate::base::Error;
 
-/// How many columns are offered.
-const OFFERED: usize = 6;
+/// How many columns an error lists.
+const LISTED: usize = 200;
 
-/// How many headers are listed.
-const LISTED: usize = 30;
-
-fn offer(table: &Table<'_>, columns: &[usize]) -> String {
-    columns.iter().take(OFFERED).map(|&column| table.header.name(column)).join(" and ")
+pub(super) fn flag_form(field: usize) -> String {
+    format!("--column {}=COLUMN", FIELDS[field])
 }
 
-fn flag(field: usize, column: usize) -> String {
-    format!("--column {}={}", FIELDS[field], column + 1)
-}
-
-pub(super) fn all_headers(table: &Table<'_>) -> String {
-    let Some(row) = table.header.row else { return "The table has no header".to_owned() };
-    let labels = &table.header.labels;
-    let more = if labels.len() > LISTED { " and more" } else { "" };
-    format!("The header in row {row} has {}{more}", labels.iter().take(LISTED).map(|label| quoted(label)).join(", "))
-}
-
-/// The columns that could be played as a field, in the table's order.
-fn playable(table: &Table<'_>, field: usize, taken: &[usize]) -> Vec<usize> {
-    let fits = |&column: &usize| match field {
-        0 => table.holds_text(column),
-        _ => table.holds_values_of(column, field),
+/// Every column with a sample of its values, as the last lines of a message.
+pub(super) fn all_columns(table: &Table<'_>) -> String {
+    let lines = table.columns().take(LISTED).map(|column| {
+        let sample = table.sample(column).map_or_else(|| "is empty".to_owned(), |cell| format!("has {}", quoted(cell)));
+        format!("\n  {} {sample}", table.header.name(column))
+    });
+    let more = table.columns().skip(LISTED).count();
+    let more = if more > 0 { format!("\n  and {more} more") } else { String::new() };
+    let heading = match table.header.row {
+        Some(row) => format!("These are the columns, with the header in row {row}:"),
+        None => "These are the columns, which have no header:".to_owned(),
     };
-    table.columns().filter(|column| !taken.contains(column)).filter(fits).collect()
+    format!("{heading}{}{more}", lines.format(""))
 }
 
-/// The same without those that are something else by their header, the likeliest first.
-fn nearest(table: &Table<'_>, field: usize, taken: &[usize]) -> Vec<usize> {
-    let mut columns = playable(table, field, taken);
-    if field == 0 {
-        columns.sort_by_cached_key(|&column| Reverse(table.variety(column)));
-    } else {
-        columns.retain(|&column| table.meanings[column].is_none_or(|(own, _)| own == field || own == 0));
-        columns.sort_by_cached_key(|&column| {
-            let label = table.label(column);
-            let unit = table.cell_unit(column).or(headers::unit(label));
-            Reverse((headers::likeness(label, field), unit.map_or(1, |unit| 2 * u8::from(unit.suits(field)))))
-        });
+/// One error for all the `fields` that have no column. Each comes with its rivals, which are none or several.
+pub(super) fn unsettled(table: &Table<'_>, fields: &[(usize, Vec<usize>)], taken: &[usize]) -> Error {
+    let fields = fields.iter().sorted().collect_vec();
+    let missing = fields.iter().filter(|(_, rivals)| rivals.is_empty()).map(|&&(field, _)| field).collect_vec();
+    let mut faults = Vec::new();
+    if !missing.is_empty() {
+        faults.push(format!("no column is the {}", missing.iter().map(|&field| FIELDS[field]).join(" or the ")));
     }
-    columns
-}
-
-/// The columns to try for a field, as the end of a message.
-pub(super) fn other_columns(table: &Table<'_>, field: usize, taken: &[usize]) -> Option<String> {
-    let columns = nearest(table, field, taken);
-    let flag = flag(field, *columns.first()?);
-    Some(match columns.len() {
-        1 => format!("the nearest is {}; if that is it, give {flag}", offer(table, &columns)),
-        _ => format!("the nearest are {}; choose one, as in {flag}", offer(table, &columns)),
-    })
-}
-
-pub(super) fn no_column(table: &Table<'_>, field: usize, taken: &[usize]) -> Error {
-    let kind = if field == 0 { "text" } else { "numbers" };
-    let way_out = other_columns(table, field, taken)
-        .unwrap_or_else(|| format!("no column of {kind} is left for it, so the table needs one more"));
-    Error::bad_input(format!("no column is the {}; {way_out}. {}", FIELDS[field], all_headers(table)))
-}
-
-/// `rivals` are two or more, the likeliest first.
-pub(super) fn several_columns(table: &Table<'_>, field: usize, rivals: &[usize]) -> Error {
-    let flag = flag(field, rivals[0]);
-    Error::bad_input(format!("{} could each be the {}; choose one, as in {flag}", offer(table, rivals), FIELDS[field]))
+    for (field, rivals) in fields.iter().filter(|(_, rivals)| !rivals.is_empty()) {
+        let rivals = rivals.iter().take(LISTED).map(|&column| table.header.name(column)).join(" and ");
+        faults.push(format!("{rivals} could each be the {}", FIELDS[*field]));
+    }
+    for field in missing {
+        let is_near = |&column: &usize| {
+            let words = headers::words(table.label(column));
+            !taken.contains(&column) && words.iter().any(|word| headers::is_misspelling(word, FIELDS[field]))
+        };
+        let near = table.columns().filter(|&column| table.meanings[column].is_none()).find(is_near);
+        faults.extend(
+            near.map(|column| format!("{} may be a misspelling of {}", table.header.name(column), FIELDS[field])),
+        );
+    }
+    Error::bad_input(format!(
+        "{}. Give {}, where COLUMN is a header or a number\n{}",
+        faults.join("; "),
+        fields.iter().map(|(field, _)| flag_form(*field)).join(" "),
+        all_columns(table)
+    ))
 }
 
 /// For a `--column` that names none.
-pub(super) fn unknown_column(table: &Table<'_>, field: usize, wanted: &str) -> Error {
-    let spelling = |column: usize| headers::spelling_likeness(table.label(column), wanted);
-    let mut columns = playable(table, field, &[]);
-    columns.sort_by_cached_key(|&column| Reverse(spelling(column)));
-    columns.retain(|&column| spelling(column) > 0);
-    let way_out = match columns.first() {
-        Some(&first) => Some(format!("did you mean {}? Then give {}", table.header.name(first), flag(field, first))),
-        None => other_columns(table, field, &[]),
-    };
-    let way_out = way_out.map(|way_out| format!("; {way_out}")).unwrap_or_default();
-    Error::bad_input(format!("--column: there is no column {wanted:?}{way_out}. {}", all_headers(table)))
+pub(super) fn unknown_column(table: &Table<'_>, field: &str, wanted: &str) -> Error {
+    let near = table.columns().find(|&column| headers::is_misspelling(table.label(column), wanted));
+    let way_out = near.map(|column| format!("; did you mean {}?", table.header.name(column))).unwrap_or_default();
+    Error::bad_input(format!("--column {field}: there is no column {wanted:?}{way_out}\n{}", all_columns(table)))
+}
+
+pub(super) fn taken_twice(table: &Table<'_>, column: usize) -> Error {
+    Error::bad_input(format!("{} would be two things at once; check --column", table.header.name(column)))
 }

@@ -8,44 +8,69 @@ use itertools::Itertools;
 use super::header_row::same;
 use super::headers::{self, Fit};
 use super::number::{self, Unit};
-use super::options::{Chosen, Units};
+use super::options::{Chosen, DeckOptions, Units};
 use super::reading::Column;
 use super::table::{SAMPLE_ROWS, Table};
 use super::{FIELDS, advice};
-use crate::base::{Error, Result, require};
+use crate::base::{Result, require};
+
+/// Stands for the column of a nutrient that a table need not have.
+pub(super) const ABSENT: usize = usize::MAX;
 
 pub(super) struct Layout {
     /// By field.
     pub(super) columns: [usize; 5],
+    /// The columns of names in other languages, for the foods that have no name in the first.
+    pub(super) other_names: Vec<usize>,
     /// By field: the unit of cells that name none.
     pub(super) units: Units,
 }
 
 impl Layout {
-    pub(super) fn find(table: &Table<'_>, chosen: &Chosen, given: &Units, notes: &mut Vec<String>) -> Result<Self> {
-        let mut found = [None; 5];
-        for (field, wanted) in chosen.iter().enumerate() {
-            found[field] = wanted.as_ref().map(|wanted| chosen_column(table, field, wanted)).transpose()?;
-        }
+    pub(super) fn find(table: &Table<'_>, options: &DeckOptions, notes: &mut Vec<String>) -> Result<Self> {
+        let mut columns = chosen_columns(table, &options.columns()?)?;
+        let mut unsettled = Vec::new();
         // The name comes last, since only the rows that have values show which column names them.
         for field in (1..FIELDS.len()).chain([0]) {
-            if found[field].is_none() {
-                let taken = found.iter().flatten().copied().collect_vec();
-                found[field] = Some(guess(table, field, &taken, notes)?);
+            if columns[field] == ABSENT {
+                let taken = columns.into_iter().filter(|&column| column != ABSENT).collect_vec();
+                match guess(table, field, &taken, notes) {
+                    Ok(column) => columns[field] = column,
+                    Err(rivals) => unsettled.extend(options.needs(field).then_some((field, rivals))),
+                }
             }
         }
-        let columns = found.map(Option::unwrap_or_default);
-        if let Some(&column) = columns.iter().duplicates().next() {
-            let column = table.header.name(column);
-            return Err(Error::bad_input(format!("{column} would be two things at once; check --column")));
+        if !unsettled.is_empty() {
+            return Err(advice::unsettled(table, &unsettled, &columns));
         }
-        let in_header = |field: usize| headers::unit(table.label(columns[field])).filter(|unit| unit.suits(field));
-        let units: [Option<Unit>; 5] = std::array::from_fn(|field| given[field].or(in_header(field)));
+        let mut layout = Self::new(table, columns, &options.units()?)?;
         let energy = columns[1];
-        if units[1].or(table.cell_unit(energy)).is_none() && table.meanings[energy] == Some((1, Fit::Loose)) {
+        let is_loose = table.meanings.get(energy) == Some(&Some((1, Fit::Loose)));
+        if layout.units[1].or(table.cell_unit(energy)).is_none() && is_loose {
             notes.push(format!("{} has no unit, and is taken for kilocalories", table.header.name(energy)));
         }
-        Ok(Self { columns, units })
+        let is_other_name = |&column: &usize| {
+            table.meanings[column].is_some_and(|(field, _)| field == 0)
+                && headers::differ_by_language(table.label(column), table.label(columns[0]))
+        };
+        layout.other_names = table.columns().filter(is_other_name).collect();
+        Ok(layout)
+    }
+
+    /// A unit that the user has `given` wins over the one in a column's header.
+    pub(super) fn new(table: &Table<'_>, columns: [usize; 5], given: &Units) -> Result<Self> {
+        if let Some(&column) = columns.iter().filter(|&&column| column != ABSENT).duplicates().next() {
+            return Err(advice::taken_twice(table, column));
+        }
+        let in_header = |field: usize| headers::unit(table.label(columns[field])).filter(|unit| unit.suits(field));
+        let units = std::array::from_fn(|field| given[field].or(in_header(field)));
+        Ok(Self { columns, other_names: Vec::new(), units })
+    }
+
+    /// The cell that names a row's food, in the first language that has one.
+    pub(super) fn name<'a>(&self, row: &'a StringRecord) -> &'a str {
+        let mut names = self.columns[..1].iter().chain(&self.other_names).filter_map(|&column| row.get(column));
+        names.find(|name| !name.is_empty()).unwrap_or_default()
     }
 
     pub(super) fn cell<'a>(&self, row: &'a StringRecord, field: usize) -> &'a str {
@@ -55,9 +80,11 @@ impl Layout {
     /// What became of every column.
     pub(super) fn describe(&self, table: &Table<'_>) -> Vec<Column> {
         let describe = |column: usize| {
-            let became = self.columns.iter().position(|&own| own == column).map(|field| FIELDS[field]);
+            let field = self.columns.iter().position(|&own| own == column);
+            let became = field.or(self.other_names.contains(&column).then_some(0)).map(|field| FIELDS[field]);
             let passed_over = table.meanings[column].filter(|_| became.is_none()).map(|(field, fit)| match fit {
                 Fit::LookAlike => format!("it only looks like the {}", FIELDS[field]),
+                _ if self.columns[field] == ABSENT => format!("the {} is not needed", FIELDS[field]),
                 _ => format!("{} is the {}", table.header.name(self.columns[field]), FIELDS[field]),
             });
             Column { column: column + 1, header: table.label(column).to_owned(), became, passed_over }
@@ -66,18 +93,27 @@ impl Layout {
     }
 }
 
-/// A header as it stands with its unit or without, or a column's number.
-pub(super) fn chosen_column(table: &Table<'_>, field: usize, wanted: &str) -> Result<usize> {
+/// By field: the column that the user chose, or else `ABSENT`.
+pub(super) fn chosen_columns(table: &Table<'_>, chosen: &Chosen) -> Result<[usize; 5]> {
+    let mut columns = [ABSENT; 5];
+    for (field, wanted) in chosen.iter().enumerate() {
+        if let Some(wanted) = wanted {
+            columns[field] = chosen_column(table, FIELDS[field], wanted)?;
+        }
+    }
+    Ok(columns)
+}
+
+/// `wanted` is a header as it stands with its unit or without, or a column's number.
+pub(super) fn chosen_column(table: &Table<'_>, field: &str, wanted: &str) -> Result<usize> {
     let is_wanted = |&column: &usize| {
         same(table.label(column), wanted) || table.header.cells.get(column).is_some_and(|cell| same(cell, wanted))
     };
     let found = table.columns().filter(is_wanted).collect_vec();
     require!(
         found.len() < 2,
-        "columns {} are all {wanted:?}; choose one, as in --column {}={}",
+        "columns {} are all {wanted:?}; choose one by its number, with --column {field}=NUMBER",
         found.iter().map(|column| column + 1).join(" and "),
-        FIELDS[field],
-        found[0] + 1
     );
     let numbered = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|column| table.columns().contains(column));
     found.first().copied().or_else(numbered).ok_or_else(|| advice::unknown_column(table, field, wanted))
@@ -90,7 +126,8 @@ struct Candidate {
     fit: Fit,
 }
 
-fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<String>) -> Result<usize> {
+/// The column of a field. The error has the columns that fit it equally well, which are none or several.
+fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<String>) -> Result<usize, Vec<usize>> {
     let candidate = |column: usize| {
         let (own, fit) = table.meanings[column]?;
         (own == field && fit < Fit::LookAlike && !taken.contains(&column)).then_some(Candidate { column, fit })
@@ -102,7 +139,6 @@ fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<Strin
     let by_header = best_fitting(&candidates);
     let best = if field == 0 { best_names(table, &candidates, taken) } else { best_values(table, field, &by_header) };
     match best[..] {
-        [] => Err(advice::no_column(table, field, taken)),
         [column] => {
             let is_sure = by_header == best && candidates.iter().any(|own| own.fit < Fit::Doubtful);
             let name = table.header.name(column);
@@ -111,7 +147,7 @@ fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<Strin
             );
             Ok(column)
         }
-        _ => Err(advice::several_columns(table, field, &best)),
+        _ => Err(best),
     }
 }
 
@@ -156,7 +192,12 @@ fn best_names(table: &Table<'_>, candidates: &[Candidate], nutrients: &[usize]) 
     let mut best = best_fitting(&varied);
     best.sort_by_cached_key(|&column| Reverse(variety(column)));
     let most = best.first().map_or(0, |&column| variety(column));
-    preferring(&best, |column| variety(column) * 4 > most * 3)
+    let mut best = preferring(&best, |column| variety(column) * 4 > most * 3);
+    // The same names in several languages are no rivals.
+    if best.iter().skip(1).all(|&other| headers::differ_by_language(table.label(best[0]), table.label(other))) {
+        best.truncate(1);
+    }
+    best
 }
 
 /// Official tables give one nutrient by several methods. Any of them will do, so the first is taken.
@@ -165,8 +206,11 @@ fn best_values(table: &Table<'_>, field: usize, rivals: &[usize]) -> Vec<usize> 
     let label = |column: usize| table.label(column);
     let official = rivals.iter().copied().filter(|&column| headers::names_a_method(label(column))).collect_vec();
     let same_basis = rivals.iter().map(|&column| headers::is_per_serving(label(column))).all_equal();
-    if official.is_empty() || !same_basis {
+    if !same_basis {
         return rivals;
+    }
+    if official.is_empty() {
+        return preferring(&rivals, |column| headers::unit(label(column)) != Some(Unit::Kilojoules));
     }
     let unconverted = preferring(&official, |column| headers::unit(label(column)).is_none_or(Unit::is_usual));
     let whole = preferring(&unconverted, |column| !headers::leaves_a_part_out(label(column)));

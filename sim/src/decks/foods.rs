@@ -7,7 +7,7 @@ use salad_engine::food::FoodCard;
 use super::columns::Layout;
 use super::marks::Mark;
 use super::number::{self, Cell, Unit};
-use super::options::Decimal;
+use super::options::{Decimal, DeckOptions};
 use super::reading::{DeckReading, LeftOut};
 use super::table::Table;
 use super::values::ValueColumn;
@@ -45,11 +45,11 @@ pub(super) struct Food<'a> {
 pub(super) fn read<'a>(
     table: &Table<'a>,
     layout: &Layout,
-    decimal: Option<Decimal>,
+    options: &DeckOptions,
     reading: &mut DeckReading,
 ) -> Result<Vec<Food<'a>>> {
     let rows = table.rows();
-    let name = |row: &'a StringRecord| saved::name(layout.cell(row, 0), table.label(layout.columns[0]));
+    let name = |row: &'a StringRecord| saved::name(layout.name(row), table.label(layout.columns[0]));
     let above = table.grid.rows[..table.header.first].iter().filter(|(number, _)| Some(*number) != table.header.row);
     for (number, row) in above.filter(|(_, row)| nutrient_cells(layout, row).iter().all(|cell| cell.is_value())) {
         reading.left_out.push(LeftOut::new(*number, &name(row), "it is above the header".to_owned()));
@@ -58,14 +58,14 @@ pub(super) fn read<'a>(
     let cells = rows.iter().map(|(_, row)| nutrient_cells(layout, row)).collect_vec();
     let mut places = Vec::new();
     for (place, (number, row)) in rows.iter().enumerate() {
-        match not_a_food(table, row, &name(row), &cells[place]) {
+        match not_a_food(table, row, &name(row), &cells[place], options) {
             Some(reason) => reading.left_out.push(LeftOut::new(*number, &name(row), reason)),
             None => places.push(place),
         }
     }
-    let places = without_shifted_rows(table, layout, places, reading)?;
+    let places = usable_rows(table, layout, places, reading)?;
 
-    let mut columns = value_columns(table, layout, decimal, &cells, &places);
+    let mut columns = value_columns(table, layout, options.decimal, &cells, &places);
     let mut conversions = Conversions::default();
     let mut foods = Vec::new();
     for place in places {
@@ -73,6 +73,9 @@ pub(super) fn read<'a>(
         let name = name(row);
         let values: [Result<f64, String>; 4] = std::array::from_fn(|nutrient| {
             let text = layout.cell(row, nutrient + 1);
+            if !options.needs(nutrient + 1) {
+                return Ok(columns[nutrient].value(cells[place][nutrient], text).unwrap_or(0.0));
+            }
             let value = columns[nutrient].read(cells[place][nutrient], text, *number);
             value.map_err(|fault| format!("its {} is {}, {}", FIELDS[nutrient + 1], quoted(text), fault.words()))
         });
@@ -86,7 +89,17 @@ pub(super) fn read<'a>(
     }
     columns.iter().try_for_each(|column| column.check(table, layout))?;
     reading.notes.extend(conversions.notes());
+    let borrowed = foods.iter().filter(|food| layout.cell(food.cells, 0).is_empty()).count();
+    reading.notes.extend((borrowed > 0).then(|| {
+        let first = table.header.name(layout.columns[0]);
+        format!("foods with no name in {first} take one from another language's column ({borrowed} in all)")
+    }));
     Ok(foods)
+}
+
+/// Whether a name is that of a row which sums the others up.
+pub(super) fn is_sum(name: &str) -> bool {
+    SUMS.contains(&name.to_lowercase().split([':', '(']).next().unwrap_or_default().trim())
 }
 
 /// `cells` are those of every row, and `places` say which rows count.
@@ -115,28 +128,39 @@ fn card(name: &str, values: [Result<f64, String>; 4]) -> Result<FoodCard, String
 }
 
 /// Why a row is left out, if it is.
-fn not_a_food(table: &Table<'_>, row: &StringRecord, name: &str, cells: &[Cell; 4]) -> Option<String> {
-    let missing = cells.iter().positions(|cell| *cell == Cell::Missing).map(|place| FIELDS[place + 1]).collect_vec();
-    let is_sum = SUMS.contains(&name.to_lowercase().split([':', '(']).next().unwrap_or_default().trim());
+fn not_a_food(
+    table: &Table<'_>,
+    row: &StringRecord,
+    name: &str,
+    cells: &[Cell; 4],
+    options: &DeckOptions,
+) -> Option<String> {
+    let missing = (1..FIELDS.len()).filter(|&field| cells[field - 1] == Cell::Missing && options.needs(field));
+    let missing = missing.map(|field| FIELDS[field]).collect_vec();
     let in_brackets = |cell: &Cell| cell.number().is_some_and(|number| number.is_estimate);
     Some(match missing[..] {
         _ if *row == table.header.cells => "it repeats the header".to_owned(),
         _ if !cells.iter().any(|cell| cell.is_value()) => "it has no values".to_owned(),
         _ if cells.iter().all(in_brackets) && in_brackets(&number::read(name)) => "it numbers the columns".to_owned(),
-        _ if is_sum => "it sums up other rows".to_owned(),
+        _ if is_sum(name) => "it sums up other rows".to_owned(),
         _ if name.is_empty() => "it has no name".to_owned(),
         [] => return None,
         _ => format!("it has no {}", missing.join(", ")),
     })
 }
 
-/// A comma without quotes moves the rest of its row into the wrong columns.
-pub(super) fn without_shifted_rows(
+/// Leaves out the rows that a workbook hides, and those in which a comma without quotes has moved the rest of the row
+/// into the wrong columns.
+pub(super) fn usable_rows(
     table: &Table<'_>,
     layout: &Layout,
-    places: Vec<usize>,
+    mut places: Vec<usize>,
     reading: &mut DeckReading,
 ) -> Result<Vec<usize>> {
+    for place in places.extract_if(.., |place| table.grid.hidden.contains(&table.rows()[*place].0)) {
+        let (number, row) = &table.rows()[place];
+        reading.left_out.push(LeftOut::new(*number, layout.name(row), "the workbook hides or filters it".to_owned()));
+    }
     let header = table.header.width;
     // Some programs end every row but the header with a separator.
     let widths = &table.grid.widths[table.header.first..];
@@ -167,7 +191,7 @@ pub(super) struct Conversions {
 
 impl Conversions {
     pub(super) fn add(&mut self, column: &ValueColumn, cell: Cell) {
-        self.traces += usize::from(cell == Cell::Trace);
+        self.traces += usize::from(matches!(cell, Cell::Trace | Cell::Below(_)));
         if let Some(number) = cell.number() {
             self.estimates += usize::from(number.is_estimate);
             let new = column.unit_of(number).filter(|unit| !self.units.contains(unit));

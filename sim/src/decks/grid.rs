@@ -1,8 +1,8 @@
 //! A file as rows of text, and how a text file becomes one.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::collections::HashSet;
+
 use csv::StringRecord;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::header_row::{BestRow, HEADER_ROWS};
 use super::options::DeckOptions;
@@ -37,6 +37,8 @@ pub(super) struct Grid {
     pub(super) widths: Vec<usize>,
     /// Whether a point is the decimal mark, when nothing else tells.
     pub(super) favours_points: bool,
+    /// The numbers of the rows that a workbook hides or filters out.
+    pub(super) hidden: HashSet<u64>,
     cells: usize,
     text: usize,
 }
@@ -98,7 +100,16 @@ pub(super) fn from_text(
     shape: &Shape<'_>,
     reading: &mut DeckReading,
 ) -> Result<Grid> {
-    let (text, encoding) = decode(bytes, options, &mut reading.notes)?;
+    let (text, encoding, damaged) = options.text_encoding()?.decode(bytes);
+    require!(!text.contains('\0'), "it is not a text file or an XLSX workbook; save it as CSV in UTF-8");
+    require!(
+        !damaged,
+        "it is not all {} text; save it as CSV in UTF-8, or name its encoding. Excel's plain CSV needs \
+         --encoding windows-1252 in Western Europe and the Americas",
+        encoding.name()
+    );
+    // Some old programs end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
     let mut over_limit = None;
     let mut merit = |separator: u8| {
         let grid = split(&text, separator, shape, HEADER_ROWS).map_err(|error| over_limit = Some(error)).ok()?;
@@ -115,33 +126,6 @@ pub(super) fn from_text(
     let (separator, name) = SEPARATORS[best];
     reading.form = format!("{} text with {name}", encoding.name());
     Ok(Grid { favours_points: separator == b',', ..split(&text, separator, shape, usize::MAX)? })
-}
-
-fn decode(bytes: &[u8], options: &DeckOptions, notes: &mut Vec<String>) -> Result<(String, &'static Encoding)> {
-    let encoding = match (&options.encoding, Encoding::for_bom(bytes), bytes) {
-        (Some(label), ..) => Encoding::for_label(label.as_bytes())
-            .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))?,
-        (_, Some((encoding, _)), _) => encoding,
-        (.., [1..=255, 0, ..]) => UTF_16LE,
-        (.., [0, 1..=255, ..]) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let first = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(64);
-            detector.feed(&bytes[first..bytes.len().min(first + (1 << 20))], false);
-            let encoding = detector.guess(None, Utf8Detection::Deny);
-            notes.push(format!(
-                "it is not UTF-8, and is read as {}; if names look wrong, give --encoding",
-                encoding.name()
-            ));
-            encoding
-        }
-    };
-    let (text, encoding, damaged) = encoding.decode(bytes);
-    require!(!text.contains('\0'), "it is not a text file or an XLSX workbook; save it as CSV in UTF-8");
-    require!(!damaged, "it is not all {} text; give its --encoding, or save it as CSV in UTF-8", encoding.name());
-    // Some old programs end a file with Ctrl-Z.
-    Ok((text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"), encoding))
 }
 
 /// The first `rows` rows. A row's number is that of its first line.

@@ -1,10 +1,12 @@
 //! Finds the row of a grid that is its header.
 
+use std::collections::HashSet;
+
 use csv::StringRecord;
 use itertools::Itertools;
 
 use super::grid::Grid;
-use super::number::{self, Cell};
+use super::number::{self, Cell, Unit};
 use super::options::Chosen;
 use super::{FIELDS, headers, quoted};
 use crate::base::{Error, Result};
@@ -19,7 +21,7 @@ pub(super) struct Header {
     pub(super) first: usize,
     /// The row's own cells, to know it again where a long table repeats it.
     pub(super) cells: StringRecord,
-    /// By column: its header, with any unit from the row below.
+    /// By column: its header, with any group from the row above and any unit from the row below.
     pub(super) labels: Vec<String>,
     pub(super) width: usize,
 }
@@ -99,11 +101,17 @@ impl Header {
 
     pub(super) fn at(grid: &Grid, place: usize) -> Self {
         let (row, cells) = &grid.rows[place];
-        let units = grid.rows.get(place + 1).map(|(_, row)| row).filter(|below| holds_units(cells, below));
-        let labels = units.map_or_else(|| cells.iter().map(str::to_owned).collect(), |units| joined(cells, units));
+        let own = cells.iter().map(str::to_owned).collect_vec();
+        let above = place.checked_sub(1).map(|above| &grid.rows[above]).filter(|(number, _)| number + 1 == *row);
+        let grouped = above.filter(|(_, above)| is_of_words(above)).map(|(_, above)| joined(&texts(above), &own));
+        let mut labels = grouped.filter(|grouped| says_more(grouped, &own)).unwrap_or(own);
+        let below = grid.rows.get(place + 1).map(|(_, row)| row).filter(|below| goes_on(&labels, below));
+        if let Some(below) = below {
+            labels = joined(&labels, &texts(below));
+        }
         Self {
             row: Some(*row),
-            first: place + 1 + usize::from(units.is_some()),
+            first: place + 1 + usize::from(below.is_some()),
             cells: cells.clone(),
             width: labels.len().max(grid.widths[place]),
             labels,
@@ -119,27 +127,64 @@ impl Header {
     }
 }
 
-fn holds_units(header: &StringRecord, row: &StringRecord) -> bool {
-    let nutrients = header.iter().positions(|cell| headers::nutrient(cell).is_some());
+fn texts(row: &StringRecord) -> Vec<String> {
+    row.iter().map(str::to_owned).collect()
+}
+
+/// Whether a row could be a part of a header. A title fills only one cell.
+fn is_of_words(row: &StringRecord) -> bool {
+    row.iter().filter(|cell| !cell.is_empty()).count() > 1 && !row.iter().any(|cell| number::read(cell).is_value())
+}
+
+/// Whether the `joined` labels of two rows name more fields than the `own` labels of one, or tell doubles apart.
+fn says_more(joined: &[String], own: &[String]) -> bool {
+    let known = |labels: &[String]| {
+        let known = labels.iter().filter_map(|label| Some((headers::meaning(label, None)?.0, label.clone())));
+        let known = known.collect_vec();
+        (known.iter().map(|(field, _)| field).unique().count(), known.iter().duplicates().count())
+    };
+    let ((fields, doubles), (own_fields, own_doubles)) = (known(joined), known(own));
+    fields > own_fields || (fields == own_fields && doubles < own_doubles)
+}
+
+/// Whether a header goes on in the `row` below its `labels`, with units or with the members of its groups.
+fn goes_on(labels: &[String], row: &StringRecord) -> bool {
+    let nutrients = labels.iter().positions(|label| headers::nutrient(label).is_some());
     let cells = nutrients.filter_map(|column| row.get(column)).collect_vec();
     // "(100 g)" under a header is no estimate.
     let is_value = |cell: &str| match number::read(cell) {
         Cell::Number(number) => !number.is_estimate,
-        other => other == Cell::Trace,
+        other => other.is_value(),
     };
-    cells.iter().any(|cell| headers::unit(cell).is_some()) && !cells.into_iter().any(is_value)
+    let has_units = cells.iter().any(|cell| headers::unit(cell).is_some());
+    let is_merged = |column: usize| labels.get(column).is_none_or(String::is_empty) && !row[column].is_empty();
+    let has_members = is_of_words(row)
+        && cells.iter().any(|cell| number::read(cell) == Cell::Text)
+        && ((1..row.len()).any(is_merged) || says_more(&joined(labels, &texts(row)), labels));
+    (has_units || has_members) && !cells.into_iter().any(is_value)
 }
 
-fn joined(header: &StringRecord, units: &StringRecord) -> Vec<String> {
-    let mut above = "";
-    let labels = (0..header.len().max(units.len())).map(|column| {
-        let own = header.get(column).unwrap_or_default();
-        let unit = units.get(column).unwrap_or_default();
+/// The labels of a header over two rows.
+fn joined(upper: &[String], lower: &[String]) -> Vec<String> {
+    let doubles: HashSet<&String> = lower.iter().duplicates().collect();
+    let mut group = "";
+    let labels = (0..upper.len().max(lower.len())).map(|column| {
+        let above = upper.get(column).map_or("", String::as_str);
+        let Some(own) = lower.get(column).filter(|own| !own.is_empty()) else {
+            group = above;
+            return above.to_owned();
+        };
         // A merged cell, such as "Energy" over "kJ" and "kcal", has its text in the first column only.
-        above = if own.is_empty() && !unit.is_empty() { above } else { own };
-        match headers::unit(unit) {
-            Some(_) => format!("{above} {unit}").trim().to_owned(),
-            None => if own.is_empty() { unit } else { own }.to_owned(),
+        group = if above.is_empty() { group } else { above };
+        let is_only_a_unit = headers::words(own).iter().all(|word| Unit::named(word).is_some());
+        let stands_alone = headers::meaning(own, None).is_some() && !is_only_a_unit && !doubles.contains(own);
+        // A group such as "Macronutrients" adds nothing to "Protein", but "Per serving" and "% daily value" do.
+        let group_matters = headers::is_per_serving(group) || group.contains('%') || group.contains("100");
+        let is_nutrient = headers::nutrient(own).is_some();
+        if stands_alone && !(group_matters && is_nutrient) {
+            own.clone()
+        } else {
+            format!("{group} {own}").trim().to_owned()
         }
     });
     labels.collect()

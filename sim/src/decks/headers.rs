@@ -6,7 +6,7 @@ use super::number::Unit;
 
 /// By nutrient, the words for it. One that ends in `*` stands for all that begin so.
 const NUTRIENTS: [&str; 4] = [
-    "kcal kcals cal cals calor* kilocal* kalor* kilokal* energ* enerc* brennwert kj kilojoule*",
+    "kcal kcals cal cals calor* kilocal* kalor* kilokal* energ* enerc* nrj brennwert kj kilojoule*",
     "prot protein* protid* procnt eiweiss eiwit* bialko",
     "carb carbs carbo* cho choavl* chocdf glucid* kohlenhydrat* koolhydra* kolhydrat* kulhydrat* hidratos weglowodan*",
     "fib fiber* fibre* fibra* fibtg aoacfib ballaststoff* vezel* voedingsvezel* kostfib* blonnik",
@@ -31,6 +31,9 @@ const PLAIN: &str = "total totals totaux totales totali tot dietary diet aliment
 /// Words that make a header a look-alike: a share of a daily need, or a part of the nutrient.
 const OTHER: &str = "from daily dv rda rdi ri nrv gda dri ajr ar vnr net soluble insoluble sugar* sucre* zucker which dont \
     davon ratio density factor added animal plant score rank percentile";
+
+/// The words of `OTHER` that only bring in a part of a group.
+const OF_WHICH: &str = "which dont davon";
 
 /// Words with which official tables say how a nutrient was measured or worked out. `N°` becomes `ndeg`.
 const METHODS: &str = "with without including excluding incl excl avec sans mit ohne and as the to x n ndeg no s eu ue \
@@ -59,7 +62,14 @@ const SERVINGS: &str = "serving* serve portion* porcion* porzion* racion*";
 
 /// Words that make a header something else than the food's name.
 const NOT_NAMES: &str = "id ids code no nr num number key group* grp categor* type class brand* scientific latin sci serving \
-    portion weight source manufacturer url image";
+    portion weight source manufacturer url image other alternat* synonym*";
+
+/// The languages in which a table may name its foods. Any word of two letters is taken for a language's code too.
+const LANGUAGES: &str = "english french german dutch spanish italian portuguese polish danish swedish norwegian \
+    finnish anglais francais deutsch englisch eng fra fre deu ger nld spa ita";
+
+/// A deck has no fat, but a table's column of fat helps to check its energy.
+const FAT: &str = "fat fats lipid* fett fatce graisse* grasa* grassi gordura* vet vetten tluszcz* fedt rasva";
 
 /// How well a header fits a field. The best comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,7 +124,8 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
     let words = words(header);
     let any = |list: &str| words.iter().any(|word| among(list, word));
     let first_of = |lists: [&str; 4]| words.iter().find_map(|word| lists.iter().position(|list| among(list, word)));
-    let common = first_of(NUTRIENTS);
+    let is_grouped = is_fiber_under_carbohydrate(&words);
+    let common = if is_grouped { Some(3) } else { first_of(NUTRIENTS) };
     let Some(nutrient) = common.or_else(|| first_of(RARER)) else {
         let rank = NAMES.iter().position(|list| any(list)).filter(|_| !any(NOT_NAMES))?;
         let known = words.iter().all(|word| among(PLAIN, word) || NAMES.iter().any(|list| among(list, word)));
@@ -125,6 +136,7 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
     let mixed = if energy { any("fat %") || any(NUTRIENTS[1]) || any(NUTRIENTS[2]) } else { any(NUTRIENTS[0]) };
     let fit = match unit {
         _ if mixed => Fit::LookAlike,
+        _ if is_grouped && !words.iter().any(|word| among(OTHER, word) && !among(OF_WHICH, word)) => Fit::Doubtful,
         _ if any(OTHER) && !names_a_method(header) => Fit::LookAlike,
         _ if any(OTHER) || common.is_none() => Fit::Remote,
         _ if !words.iter().all(|word| word == "%" || among(PLAIN, word) || among(NUTRIENTS[nutrient], word)) => {
@@ -138,7 +150,13 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
     Some((1 + nutrient, fit))
 }
 
-/// The same, if it is a nutrient.
+/// Whether a header is like "Carbohydrate, of which fibre", where the first nutrient is only the group of the second.
+fn is_fiber_under_carbohydrate(words: &[String]) -> bool {
+    let telling = words.iter().filter(|word| !among(PLAIN, word) && !among(OF_WHICH, word));
+    telling.tuple_windows().any(|(group, own)| among(NUTRIENTS[2], group) && among(NUTRIENTS[3], own))
+}
+
+/// The field that a header speaks of, if that is a nutrient.
 pub(super) fn nutrient(header: &str) -> Option<usize> {
     meaning(header, None).map(|(field, _)| field).filter(|&field| field > 0)
 }
@@ -167,24 +185,20 @@ pub(super) fn is_per_serving(header: &str) -> bool {
     words(header).iter().any(|word| among(SERVINGS, word))
 }
 
-/// How alike two texts are spelled, up to 100. It is 0 unless they are close.
-pub(super) fn spelling_likeness(text: &str, other: &str) -> u8 {
-    let [text, other] = [text, other].map(|text| words(text).join(" "));
-    let likeness = if text.is_empty() || other.is_empty() { 0.0 } else { strsim::jaro_winkler(&text, &other) };
-    if likeness < 0.8 { 0 } else { (likeness * 100.0) as u8 }
+pub(super) fn is_of_fat(header: &str) -> bool {
+    words(header).iter().any(|word| among(FAT, word))
 }
 
-/// How near a header comes to a word for a nutrient, on the same scale.
-pub(super) fn likeness(header: &str, field: usize) -> u8 {
-    // Codes and numbers of rows are the least likely of all.
-    if words(header).iter().any(|word| among("id code no nr number key", word)) {
-        return 0;
-    }
-    let known = NUTRIENTS[field - 1].split_whitespace();
-    // A stem such as "cal" is near to too much.
-    let pairs = words(header).into_iter().cartesian_product(known.filter(|known| known.len() > 4));
-    let nearest = pairs.map(|(word, known)| spelling_likeness(&word, known)).max();
-    if nutrient(header) == Some(field) { 90 } else { nearest.unwrap_or(0).max(1) }
+/// Whether two headers differ only in a language, as `name_en` and `name_nl` do.
+pub(super) fn differ_by_language(header: &str, other: &str) -> bool {
+    let rest = |header: &str| words(header).into_iter().filter(|word| word.len() != 2 && !among(LANGUAGES, word));
+    words(header) != words(other) && rest(header).eq(rest(other))
+}
+
+/// Whether a text is the other, but for a slip or two of the pen.
+pub(super) fn is_misspelling(text: &str, other: &str) -> bool {
+    let [text, other] = [text, other].map(|text| words(text).join(" "));
+    !text.is_empty() && strsim::normalized_damerau_levenshtein(&text, &other) >= 0.75
 }
 
 #[cfg(test)]
@@ -224,6 +238,10 @@ mod tests {
             ("Calories derived from fibre", Some((1, LookAlike))),
             ("Nitrogen to protein factor", Some((2, LookAlike))),
             ("Nahrungsfasern (g)", Some((4, Remote))),
+            ("Extra_Carbohydrate_Fiber_g", Some((4, Doubtful))),
+            ("Carbohydrate, of which dietary fibre", Some((4, Doubtful))),
+            ("Carbohydrate, fibre, soluble", Some((4, LookAlike))),
+            ("Carbohydrate, excluding fibre", Some((3, Doubtful))),
             ("Cholesterol", None),
             ("TotalDietaryFiber", Some((4, Exact))),
             ("Dietary Fiber (% Daily Value)", Some((4, LookAlike))),

@@ -6,6 +6,7 @@
 mod advice;
 mod columns;
 mod doubles;
+mod energy;
 mod foods;
 mod grid;
 mod guesses;
@@ -27,7 +28,6 @@ use std::path::Path;
 use self::columns::Layout;
 use self::grid::{Grid, Shape};
 pub(crate) use self::guesses::{Guess, Guesses, typed_value};
-use self::options::Units;
 pub use self::options::{Decimal, DeckOptions};
 pub use self::reading::DeckReading;
 pub(crate) use self::reading::Serving;
@@ -71,19 +71,19 @@ pub(crate) fn parse(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> 
 
 fn parse_table(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
     let chosen = options.columns()?;
-    let units = options.units()?;
+    let needed = (0..FIELDS.len()).filter(|&field| options.needs(field)).count();
     let mut reading = DeckReading::default();
     let shape = Shape {
         best_row: &|grid| header_row::best_row(grid, &chosen),
-        columns: FIELDS.len(),
-        values: 3,
+        columns: needed.max(2),
+        values: needed.saturating_sub(2).max(1),
         is_chosen: chosen.iter().any(Option::is_some),
     };
     let file = File::open(bytes, options, &shape, &mut reading)?;
     let table = Table::new(file.grid(), &chosen)?;
-    let layout = Layout::find(&table, &chosen, &units, &mut reading.notes)?;
+    let layout = Layout::find(&table, options, &mut reading.notes)?;
     file.check(&table, &layout, &mut reading.notes)?;
-    with_foods(reading, &table, &layout, options.decimal, &units)
+    with_foods(reading, &table, &layout, options)
 }
 
 /// The cells of a file of either kind.
@@ -135,12 +135,15 @@ fn with_foods(
     mut reading: DeckReading,
     table: &Table<'_>,
     layout: &Layout,
-    decimal: Option<Decimal>,
-    units: &Units,
+    options: &DeckOptions,
 ) -> Result<DeckReading> {
     reading.columns = layout.describe(table);
-    let foods = foods::read(table, layout, decimal, &mut reading)?;
-    reading.notes.extend(warnings::about(&foods, table, layout, units));
+    let foods = foods::read(table, layout, options, &mut reading)?;
+    if !options.any_values {
+        let has_given_unit = options.units()?[1].is_some();
+        reading.notes.extend(energy::check(&foods, table, layout, has_given_unit)?);
+    }
+    reading.notes.extend(warnings::about(&foods, table, layout));
     reading.foods = doubles::tell_apart(foods, &mut reading);
     reading.left_out.sort_by_key(|out| out.row);
     require!(

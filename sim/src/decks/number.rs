@@ -56,8 +56,10 @@ impl Unit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cell {
     Missing,
-    /// Too little to measure, or less than some limit.
+    /// Too little to measure.
     Trace,
+    /// Less than a limit, which may be low enough to mean a trace.
+    Below(Number),
     Number(Number),
     Text,
 }
@@ -74,7 +76,7 @@ pub(super) struct Number {
 
 impl Cell {
     pub(super) fn is_value(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Trace)
+        matches!(self, Self::Number(_) | Self::Trace | Self::Below(_))
     }
 
     pub(super) fn number(self) -> Option<Number> {
@@ -141,10 +143,11 @@ fn read_plain(cell: &str) -> Cell {
     if MISSING.contains(&cell) || cell.bytes().all(|byte| byte == b'-') {
         return Cell::Missing;
     }
-    let is_trace = TRACES.contains(&cell) || cell.strip_suffix('g').is_some_and(|cell| TRACES.contains(&cell.trim()));
-    if is_trace || cell.strip_prefix(['<', '≤']).is_some_and(|limit| measure(limit.trim_start_matches('=')).is_some())
-    {
+    if TRACES.contains(&cell) || cell.strip_suffix('g').is_some_and(|cell| TRACES.contains(&cell.trim())) {
         return Cell::Trace;
+    }
+    if let Some(limit) = cell.strip_prefix(['<', '≤']).and_then(|limit| measure(limit.trim_start_matches('='))) {
+        return Cell::Below(limit);
     }
     // Labels give energy twice, as in "71 kJ / 17 kcal".
     let parts = || cell.split(['/', '(', ')']).filter_map(measure);
@@ -222,7 +225,7 @@ mod tests {
         let readings = [None, Some(Decimal::Point), Some(Decimal::Comma)].map(|mark| value("1,234", mark));
         assert_eq!(readings, [None, Some(1234.0), Some(1.234)]);
         assert!(
-            ["Tr", "(Tr)", "[tr]", "< 0,5 g", "traces"].iter().all(|cell| read(cell) == Cell::Trace)
+            ["Tr", "(Tr)", "[tr]", "traces"].iter().all(|cell| read(cell) == Cell::Trace)
                 && read("N/A") == Cell::Missing
         );
         for cell in ["1,2,3", "1-2", "3 oz", "nan", "inf", "(3", "(1)5", "(g)", "1 5", "12,34.5", "g", "e5", "1/2"] {

@@ -1,5 +1,6 @@
 //! What the user can say about a table that is ambiguous.
 
+use encoding_rs::{Encoding, UTF_8};
 use salad_engine::internal::unknown;
 use serde::Deserialize;
 
@@ -34,6 +35,9 @@ pub struct DeckOptions {
     pub(crate) sheet: Option<String>,
     pub(crate) decimal: Option<Decimal>,
     pub(crate) encoding: Option<String>,
+    pub(crate) any_values: bool,
+    /// By nutrient: whether the table may lack it. A food gets 0 for such a nutrient where the table has no value.
+    pub(crate) optional: [bool; 4],
 }
 
 impl DeckOptions {
@@ -65,6 +69,11 @@ impl DeckOptions {
         Self { encoding: Some(name.to_owned()), ..self }
     }
 
+    /// Plays the table even if the energy of most foods cannot come from their nutrients, as with invented foods.
+    pub fn any_values(self) -> Self {
+        Self { any_values: true, ..self }
+    }
+
     /// These options, and the others where these are silent.
     pub(crate) fn over(self, others: Self) -> Self {
         Self {
@@ -73,7 +82,21 @@ impl DeckOptions {
             sheet: self.sheet.or(others.sheet),
             decimal: self.decimal.or(others.decimal),
             encoding: self.encoding.or(others.encoding),
+            any_values: self.any_values || others.any_values,
+            optional: self.optional,
         }
+    }
+
+    /// A file that begins with a byte-order mark is in the encoding of that mark instead.
+    pub(super) fn text_encoding(&self) -> Result<&'static Encoding> {
+        let Some(label) = &self.encoding else { return Ok(UTF_8) };
+        Encoding::for_label(label.as_bytes())
+            .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))
+    }
+
+    /// Whether a table must have a field, by its place in `FIELDS`.
+    pub(super) fn needs(&self, field: usize) -> bool {
+        field == 0 || !self.optional[field - 1]
     }
 
     pub(super) fn columns(&self) -> Result<Chosen> {

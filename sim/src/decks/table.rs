@@ -41,8 +41,14 @@ impl<'a> Table<'a> {
         0..self.header.labels.len()
     }
 
+    /// The label is empty for a column that the table does not have.
     pub(super) fn label(&self, column: usize) -> &str {
-        &self.header.labels[column]
+        self.header.labels.get(column).map_or("", String::as_str)
+    }
+
+    /// The first of a column's cells that is not empty.
+    pub(super) fn sample(&self, column: usize) -> Option<&'a str> {
+        self.cells(column, SAMPLE_ROWS).next()
     }
 
     /// A column's cells in the first rows, without the empty ones.

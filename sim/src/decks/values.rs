@@ -8,11 +8,17 @@ use super::{FIELDS, advice, quoted};
 use crate::base::text::grouped;
 use crate::base::{Error, Result};
 
+/// A value that is given only as below a limit is a trace, if the limit is at most this. Food labels may show as zero
+/// what is under 5 kcal, and as "<1 g" what is under a gram.
+const TRACE_KILOCALORIES: f64 = 5.0;
+const TRACE_GRAMS: f64 = 1.0;
+
 /// Why a cell gives no value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
     Text,
     Negative,
+    OnlyALimit,
     WrongUnit,
     StrayPercentage,
     StrayAmount,
@@ -25,6 +31,7 @@ impl Fault {
         match self {
             Self::Text => "which is not a finite number, with or without a known unit",
             Self::Negative => "which is negative",
+            Self::OnlyALimit => "which is too high a limit to mean a trace, so the value is unknown",
             Self::WrongUnit => "which is in the wrong kind of unit",
             Self::StrayPercentage => "which is a percentage among amounts",
             Self::StrayAmount => "which is an amount among percentages",
@@ -81,6 +88,7 @@ impl ValueColumn {
         let number = match cell {
             Cell::Number(number) => number,
             Cell::Trace => return Ok(0.0),
+            Cell::Below(limit) => return self.trace(limit, text),
             Cell::Text | Cell::Missing => return Err(Fault::Text),
         };
         let unit = self.unit_of(number);
@@ -99,20 +107,26 @@ impl ValueColumn {
         }
     }
 
+    fn trace(&self, limit: Number, text: &str) -> Result<f64, Fault> {
+        let most = if self.field == 1 { TRACE_KILOCALORIES } else { TRACE_GRAMS };
+        let value = limit.value(self.mark.of(text)).ok_or(Fault::UnclearMark)?;
+        let is_trace = value / self.unit_of(limit).map_or(1.0, Unit::in_one) <= most;
+        if is_trace { Ok(0.0) } else { Err(Fault::OnlyALimit) }
+    }
+
     /// A few odd cells only cost their rows. Many mean that the column is misread.
     pub(super) fn check(&self, table: &Table<'_>, layout: &Layout) -> Result<()> {
         let column = table.header.name(layout.columns[self.field]);
         let share =
             |faults: &Faults| format!("{} of {} rows", grouped(faults.count as u64), grouped(self.cells_read as u64));
         if let Some(faults) = self.unusable.as_ref().filter(|faults| faults.count * 2 > self.cells_read) {
-            let way_out = advice::other_columns(table, self.field, &layout.columns)
-                .map(|others| format!(". If another column is meant, {others}"));
             return Err(Error::bad_input(format!(
-                "{column} gives no {} in {}: {}; put numbers there{}",
-                FIELDS[self.field],
+                "{column} gives no {field} in {}: {}. Put numbers there, or choose another column with {}\n{}",
                 share(faults),
                 faults.example,
-                way_out.unwrap_or_default()
+                advice::flag_form(self.field),
+                advice::all_columns(table),
+                field = FIELDS[self.field],
             )));
         }
         // These are mostly the large values, so leaving many out would slant the deck.

@@ -4,14 +4,12 @@ use itertools::Itertools;
 use salad_engine::food::FoodCard;
 
 use super::columns::Layout;
+use super::energy::MOST_KILOCALORIES;
 use super::foods::Food;
 use super::number::{self, Unit};
-use super::options::{Decimal, Units};
+use super::options::Decimal;
 use super::table::{SAMPLE_ROWS, Table};
 use super::{headers, quoted};
-
-/// Of 100 g of pure fat, with room for rounding.
-const MOST_KILOCALORIES: f64 = 930.0;
 
 /// Words in the header of a column that gives each row's amount of food.
 const SIZES: &str = "serving* portion* porcion* porzion* measure mesure weight poids gewicht menge quantity qty \
@@ -23,22 +21,12 @@ const BESIDE_SIZES: &str = "size g gr ml oz in per of de la taille household com
 /// Words for an amount of food in a name.
 const MEASURES: &str = "g ml oz lb cup cups tbsp tsp slice slices piece pieces serving servings small medium large";
 
-pub(super) fn about(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout, given: &Units) -> Vec<String> {
-    // `--unit` changes nothing where the cells name their own.
-    let unit_is_open =
-        given[1].is_none() && layout.units[1] != Some(Unit::Kilojoules) && table.cell_unit(layout.columns[1]).is_none();
-    let in_kilojoules = unit_is_open && seem_in_kilojoules(foods);
-    let energy = in_kilojoules.then(|| {
-        format!(
-            "the energy in {} is about 4.2 times what the foods allow; if it is in kilojoules, give --unit calorie=kJ",
-            table.header.name(layout.columns[1])
-        )
-    });
+pub(super) fn about(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> Vec<String> {
     let servings = sizes_in_a_column(foods, table, layout)
         .or_else(|| sizes_in_names(foods))
-        .or_else(|| more_than_100_grams(foods, in_kilojoules))
+        .or_else(|| more_than_100_grams(foods))
         .map(|sign| format!("the rows seem to mix serving sizes, as {sign}; values are played as they stand"));
-    energy.into_iter().chain(servings).chain(possible_sums(foods)).collect()
+    servings.into_iter().chain(possible_sums(foods)).collect()
 }
 
 fn possible_sums<'a>(foods: &'a [Food<'_>]) -> impl Iterator<Item = String> + 'a {
@@ -51,21 +39,6 @@ fn possible_sums<'a>(foods: &'a [Food<'_>]) -> impl Iterator<Item = String> + 'a
 /// The grams that a card accounts for.
 fn grams(card: &FoodCard) -> f64 {
     card.protein + card.carbohydrate
-}
-
-/// Protein and carbohydrate give 4 kcal a gram. Fat, which a deck does not have, adds to that in some foods, but
-/// kilojoules multiply it in all.
-fn seem_in_kilojoules(foods: &[Food<'_>]) -> bool {
-    let cards = foods.iter().map(|food| &food.card).filter(|card| grams(card) >= 1.0 && card.calorie > 0.0);
-    let ratios = cards.clone().map(|card| card.calorie / (4.0 * grams(card))).sorted_by(f64::total_cmp).collect_vec();
-    if ratios.len() < 4 {
-        return false;
-    }
-    let even_in_lean_foods = (3.0..12.0).contains(&ratios[ratios.len() / 10]);
-    // A table of nuts or cheeses has no lean foods, so one of these must hold too.
-    let near_the_factor = (3.6..4.8).contains(&ratios[ratios.len() / 2]);
-    let beyond_fat = cards.into_iter().any(|card| card.calorie > MOST_KILOCALORIES);
-    even_in_lean_foods && (near_the_factor || beyond_fat)
 }
 
 fn sizes_in_a_column(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> Option<String> {
@@ -122,9 +95,8 @@ fn sizes_in_names(foods: &[Food<'_>]) -> Option<String> {
     Some(format!("the names have {} and {}", quoted(one), quoted(other)))
 }
 
-fn more_than_100_grams(foods: &[Food<'_>], in_kilojoules: bool) -> Option<String> {
-    let is_over =
-        |food: &&Food<'_>| grams(&food.card) > 105.0 || (!in_kilojoules && food.card.calorie > MOST_KILOCALORIES);
+fn more_than_100_grams(foods: &[Food<'_>]) -> Option<String> {
+    let is_over = |food: &&Food<'_>| grams(&food.card) > 105.0 || food.card.calorie > MOST_KILOCALORIES;
     let over = foods.iter().filter(is_over).collect_vec();
     let first = over.first().filter(|_| over.len() < foods.len())?;
     Some(format!("row {} {} has more than 100 g of any food can hold", first.row, quoted(&first.card.name)))

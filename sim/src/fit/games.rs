@@ -40,6 +40,11 @@ impl Trial {
         Ok(Self { game: Solo::new(&rules, deck)?.with_profile(&profile)?, knowledge: profile.knowledge() })
     }
 
+    /// The same game, played with a level of knowledge in place of the figures.
+    pub(super) fn at_level(self, knowledge: Knowledge) -> Self {
+        Self { knowledge, ..self }
+    }
+
     /// Adds these deals to the scores.
     pub(super) fn play(
         &self,

@@ -6,6 +6,9 @@ use statrs::statistics::Statistics;
 use super::{FEWEST_GUESSES, Truth, stored, stored_error, stored_line};
 use crate::decks::Guess;
 
+/// Guesses with this sigma put foods in order hardly better than chance does.
+const BLIND_SIGMA: f64 = 20.0;
+
 /// One guess. Both levels are measured from the centre.
 #[derive(Clone, Copy)]
 pub(super) struct Point {
@@ -27,8 +30,19 @@ impl Line {
         point.guess - self.bias - self.slope * point.truth
     }
 
+    /// The line as a profile can hold it. Guesses that do not rise with the truth tell nothing about a food, however
+    /// near to their line they lie.
+    pub(super) fn playable(self) -> Self {
+        let least = Guessing::LEAST_SLOPE;
+        if self.slope >= least {
+            self
+        } else {
+            Self { slope: least, spread: self.spread.max(BLIND_SIGMA * least), ..self }
+        }
+    }
+
     pub(super) fn sigma(self) -> f64 {
-        self.spread / self.slope.max(Guessing::LEAST_SLOPE)
+        self.playable().spread / self.playable().slope
     }
 }
 
@@ -75,6 +89,7 @@ impl Person {
 
     /// The figures of this person alone, with this line. The foods that they guessed keep those very guesses.
     pub(super) fn alone(&self, truth: &Truth<'_>, centre: f64, line: Line) -> Guessing {
+        let line = line.playable();
         let mut figures = stored_line(truth, centre, line.slope, line.bias);
         let line = Line { slope: figures.slope, bias: figures.bias, ..line };
         let error = |point: &Point| (truth.name(point.food).to_owned(), stored_error(line.error(point)));

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod games;
+pub(crate) mod grade;
 mod line;
 mod moments;
 pub(crate) mod quiz;

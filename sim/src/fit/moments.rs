@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use salad_engine::food::Guessing;
 use statrs::statistics::Statistics;
 
-use super::line::Person;
+use super::line::{Line, Person};
 use super::{Range, Shares, Truth, stored, stored_error, stored_line};
 
 /// No spread counts as more than so many times the median, or the median as more than so many times it.
@@ -72,7 +72,9 @@ pub(super) fn figures(truth: &Truth<'_>, centre: f64, people: &[Person]) -> Gues
     let bias_noise = mean(&|person| noise(person) * leverage(person));
     let spread_noise = mean(&|person| log_noise(person) * (1.0 - shared * shared * overlap(person)));
 
-    let mut figures = stored_line(truth, centre, mean(&|person| person.line.slope), mean(&|person| person.line.bias));
+    let Line { slope, bias, spread } =
+        Line { slope: mean(&|person| person.line.slope), bias: mean(&|person| person.line.bias), spread }.playable();
+    let mut figures = stored_line(truth, centre, slope, bias);
     figures.spread = stored(spread * (1.0 - shared).sqrt(), 0.0, 10.0);
     figures.shared = stored(spread * shared.sqrt(), 0.0, 10.0);
     figures.slope_sd = between(people.iter().map(|person| person.line.slope), slope_noise, 10.0);

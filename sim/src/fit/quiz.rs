@@ -9,6 +9,7 @@ use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
 use super::games::{Means, Scores, Trial};
+use super::grade::Grade;
 use super::line::{Line, Person};
 use super::{Fit, Range, Truth, centre};
 use crate::base::{Error, Result};
@@ -22,7 +23,7 @@ const PLAYED_DRAWS: usize = 120;
 const GAMES_A_DRAW: u64 = 512;
 const GAMES: u64 = 30_000;
 
-const TAIL: f64 = 0.025;
+pub(super) const TAIL: f64 = 0.025;
 
 /// The foods to ask about, in a random order: one from each of so many equal parts of the deck, from least to most.
 pub(crate) fn questions(truth: &Truth<'_>, count: usize, rng: &mut Rng) -> Vec<usize> {
@@ -41,9 +42,8 @@ pub(crate) struct Outlook {
     #[serde(flatten)]
     pub(crate) fit: Fit,
     pub(crate) sigma_ci: [f64; 2],
-    /// The level nearest to the sigma, and those nearest to the ends of its interval, the worse first.
-    pub(crate) level: Knowledge,
-    pub(crate) level_ci: [Knowledge; 2],
+    #[serde(flatten)]
+    pub(crate) grade: Grade,
     pub(crate) solo: Vec<Expected>,
 }
 
@@ -69,12 +69,13 @@ impl Outlook {
         let lines = draw_lines(&person, DRAWS, &mut Rng::new(seed))?;
         let [low, high] = sigma_interval(&lines);
 
-        let play = |make: MakeAgent, figures: Guessing, games: u64| -> Result<Means> {
-            let trial = Trial::new(rules, truth.deck, truth.nutrient, figures)?;
+        let trial = |figures: Guessing| Trial::new(rules, truth.deck, truth.nutrient, figures);
+        let means = |make: MakeAgent, trial: Trial, games: u64| -> Result<Means> {
             let mut scores = Scores::default();
             trial.play(make(&trial.game).as_mut(), seed, 0..games, &mut scores)?;
             Ok(scores.means())
         };
+        let play = |make: MakeAgent, figures: Guessing, games: u64| means(make, trial(figures)?, games);
         let mut solo = Vec::new();
         for (agent, make) in AGENTS {
             let drawn =
@@ -83,13 +84,11 @@ impl Outlook {
             let same_deals = play(make, fit.figures.clone(), GAMES_A_DRAW)?;
             solo.push(Expected::new(agent, play(make, fit.figures.clone(), GAMES)?, same_deals, &drawn));
         }
-        Ok(Self {
-            sigma_ci: [low, high],
-            level: nearest_level(person.line.sigma()),
-            level_ci: [high, low].map(nearest_level),
-            solo,
-            fit,
-        })
+        let score_at =
+            |&level: &Knowledge| Ok(means(AGENTS[0].1, trial(fit.figures.clone())?.at_level(level), GAMES)?.score);
+        let level_scores: Vec<f64> = Knowledge::LEVELS.iter().map(score_at).collect::<Result<_>>()?;
+        let scores = [solo[0].low.score, solo[0].mean.score, solo[0].high.score];
+        Ok(Self { sigma_ci: [low, high], grade: Grade::new(&person, scores, &level_scores)?, solo, fit })
     }
 }
 
@@ -125,11 +124,4 @@ pub(super) fn draw_lines(person: &Person, draws: usize, rng: &mut Rng) -> Result
 pub(super) fn sigma_interval(lines: &[Line]) -> [f64; 2] {
     let range = Range::of(lines.iter().map(|line| line.sigma()), TAIL);
     [range.low, range.high]
-}
-
-/// By ratio. `blind` and `perfect` have no sigma to measure from, so they count as 4 and 0.025.
-fn nearest_level(sigma: f64) -> Knowledge {
-    let within = |sigma: f64| sigma.clamp(0.025, 4.0);
-    let distance = |level: &Knowledge| libm::log(within(level.sigma().unwrap_or(f64::INFINITY)) / within(sigma)).abs();
-    Knowledge::LEVELS.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
 }

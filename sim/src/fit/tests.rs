@@ -117,5 +117,5 @@ fn one_person_keeps_their_very_guesses() {
     let truth = Truth::new(&deck, Nutrient::Fiber);
     let right = (0..60).map(|food| Guess { person: 0, food, value: truth.value(food) }).collect_vec();
     let outlook = Outlook::new(&Rules::default(), &truth, &right, 1).unwrap();
-    assert_eq!((outlook.level.to_string(), outlook.solo[1].mean.score), ("perfect".to_owned(), 60.0));
+    assert_eq!((outlook.grade.level.to_string(), outlook.solo[1].mean.score), ("perfect".to_owned(), 60.0));
 }

@@ -35,7 +35,7 @@ pub(crate) fn allow_stored_models(config: &mut Config) {
 /// built-in one gets the name of its copy in the run's `folder`.
 pub(crate) fn name_deck(options: &mut toml::Table, folder: &Path) {
     let is_built_in = || {
-        let deck = DeckOptions::default().read(folder.join(DECK)).and_then(|reading| reading.deck());
+        let deck = DeckOptions::default().any_values().read(folder.join(DECK)).and_then(|reading| reading.deck());
         deck.is_ok_and(|deck| deck == Deck::default())
     };
     if options.contains_key("deck") && !options.contains_key("deck_name") && !is_built_in() {

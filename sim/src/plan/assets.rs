@@ -132,7 +132,7 @@ fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Serving, Vec<String>
     let in_file = |error: Error| error.within(path.display());
     let mut reading = match &config.deck_content {
         Some(content) => decks::parse(content, &config.reading).map_err(in_file)?,
-        None => config.reading.read(path)?,
+        None => config.reading_of(path).read(path)?,
     };
     if let Some(size) = config.sample {
         reading.sample(size, config.seed.unwrap_or_default())?;

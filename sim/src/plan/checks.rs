@@ -76,7 +76,8 @@ pub(super) fn check_game<G: SimGame>(config: &Config) -> Result<()> {
     require!(G::FACTS.has_food || config.deck.is_none(), "--deck is for {food_games}, not {game}");
     require!(
         config.deck.is_some() || (config.reading == DeckOptions::default() && config.sample.is_none()),
-        "--column, --unit, --sheet, --sample, --decimal and --encoding say how to read a --deck, and there is none"
+        "--column, --unit, --sheet, --sample, --decimal, --encoding and --any-values say how to read a --deck, and \
+         there is none"
     );
     require!(G::FACTS.has_food || config.knowledge.is_empty(), "--knowledge is for {food_games}, not {game}");
     Ok(())

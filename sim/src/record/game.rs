@@ -83,7 +83,9 @@ impl<'a, G: SimGame> Recorder<'a, G> {
             let [masks, values, actions, returns, games, places, agents] = &mut own;
             let value_of = |action| decision.values.iter().find(|(own, _)| *own == action).map(|(_, value)| *value);
             masks.extend((0..G::ACTIONS_2).map(|action| u8::from(value_of(action).is_some())));
-            values.extend((0..G::ACTIONS_2).flat_map(|action| value_of(action).unwrap_or(0.0).to_le_bytes()));
+            values.extend(
+                (0..G::ACTIONS_2).flat_map(|action| value_of(action).unwrap_or(f32::NEG_INFINITY).to_le_bytes()),
+            );
             actions.extend((decision.action as u64).to_le_bytes());
             returns.extend((G::earned(game.view(&state, decision.seat)) - decision.earned).to_le_bytes());
             games.extend(number.to_le_bytes());

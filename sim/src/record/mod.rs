@@ -22,7 +22,7 @@ use crate::plan::description::describe;
 use crate::plan::plan;
 
 /// The version of a data set's file.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// A game of `tricks` makes about 2 MB.
 const DEFAULT_GAMES: u64 = 100;
@@ -33,7 +33,7 @@ const GAMES_A_TURN: usize = 4;
 /// How far a recording has come.
 #[derive(Clone, Debug, Serialize)]
 pub struct Recorded {
-    /// The file.
+    /// The file. It has another name than the one asked for, if a file of that name appeared during the recording.
     pub out: PathBuf,
     /// The seed of its deals.
     pub seed: u64,
@@ -52,7 +52,8 @@ pub struct Recorded {
 }
 
 /// Plays the config's tournament into a new file, with the arrays of these names. `watch` is called before each turn
-/// of games, and may stop it. Whatever stops it, the games that are finished are kept.
+/// of games, and may stop it. The file is saved as the games are played, so whatever stops the recording leaves a whole
+/// file.
 pub fn record(
     config: &Config,
     observe: &[String],
@@ -92,6 +93,12 @@ fn record_as<G: SimGame>(
         notices,
     };
 
+    let label = label(cell, &so_far);
+    let with_games = |games: u64| {
+        let mut label = label.clone();
+        label["games"] = games.into();
+        label
+    };
     let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
     let mut games = outline.deals.clone().flat_map(rotations);
     let mut play = || -> Result<()> {
@@ -103,20 +110,38 @@ fn record_as<G: SimGame>(
             for rows in threads.install(|| played.collect::<Vec<_>>()) {
                 file.append(&rows?)?;
                 so_far.games += 1;
-                so_far.decisions = file.rows();
-                so_far.bytes = file.bytes();
+                so_far.decisions = file.all_rows();
+                so_far.bytes = file.bytes_of(so_far.decisions);
+            }
+            if file.is_save_due() {
+                file.save(&with_games)?;
             }
             file.check_room(so_far.planned as f64 / so_far.games as f64)?;
         }
         Ok(())
     };
     let played = play();
-    if so_far.games == 0 {
-        return played.map(|()| so_far);
+    let ended = played.and(file.save(&with_games));
+    if file.path != out {
+        so_far.notices.push(format!("another file has appeared as {}, and is left as it is", out.display()));
     }
-    file.finish(&label(cell, &so_far))?;
-    let kept = format!("\nThe {} finished games are in {}", so_far.games, out.display());
-    played.map(|()| so_far).map_err(|error| error.and(kept).about(Subject::Run))
+    let kept = match file.games {
+        0 => String::new(),
+        games => format!("\nThe {games} finished games are in {}", file.path.display()),
+    };
+    ended.map(|()| Recorded { out: file.path, ..so_far }).map_err(|error| match kept.is_empty() {
+        true => error,
+        false => error.and(kept).about(Subject::Run),
+    })
+}
+
+/// What the values of the agent with this label measure.
+fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
+    match label.split(':').next() {
+        Some("mc" | "ismcts" | "cheater") => G::MOVE_VALUE.unit,
+        Some("learned") => "logit",
+        _ => "1 for the move that was made, and 0 for the others",
+    }
 }
 
 /// What the arrays are of.
@@ -131,6 +156,11 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
         "setting": recorded.setting,
         "seed": recorded.seed,
         "games": recorded.games,
+        "values": {
+            "better": "higher",
+            "illegal": "-inf",
+            "units": cell.entrants.iter().map(|entrant| unit_of_values::<G>(&entrant.label)).collect_vec(),
+        },
         "parts": cell.game.layout_in(2),
         "actions": (0..G::ACTIONS_2).map(G::action_name).collect_vec(),
     })

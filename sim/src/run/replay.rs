@@ -211,6 +211,9 @@ fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<R
     let game = usize::try_from(number).unwrap_or(usize::MAX);
     let table = file.games.get(game).map(|moves| seating.table(game, moves)).transpose()?;
     let table = table.filter(|table| cell.game.turn(&table.state).is_none());
+    if table.is_none() {
+        playtest::check_whole(run, &seating, &file)?;
+    }
     let table =
         table.ok_or_else(|| Error::bad_input(format!("the playtest has no finished game {}", grouped(number))))?;
     Ok(Replay {

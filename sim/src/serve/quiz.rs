@@ -1,9 +1,8 @@
 //! The food quiz, as one form.
 
-use itertools::Itertools;
 use maud::{Markup, html};
 use salad_engine::Rng;
-use salad_engine::food::{Deck, Nutrient, Profile};
+use salad_engine::food::{Deck, Nutrient};
 use salad_engine::solo::{Achievement, Rules};
 
 use super::fields::Fields;
@@ -79,18 +78,14 @@ pub(super) fn mark(deck: &Deck, fields: &Fields) -> Result<Markup> {
     let marked = quiz.guesses(fields).and_then(|guesses| {
         Ok((Outlook::new(&Rules::default(), &Truth::new(deck, nutrient), &guesses, seed)?, guesses))
     });
-    let (Outlook { fit, level, level_ci, solo, .. }, guesses) = match marked {
+    let (Outlook { fit, grade, solo, .. }, guesses) = match marked {
         Ok(marked) => marked,
         Err(error) => return Ok(quiz.form(fields, Some(error.to_string()))),
     };
     let profile = profiles::completed("me.toml", [(nutrient, fit.figures.clone())])?;
-    let typical = Profile::people().nutrient(nutrient).sigma();
     Ok(html! {
-        p.status.urgent { "Your level is " (level) "." }
-        p {
-            @if !level_ci.iter().all_equal() { "So few answers allow anything from " (level_ci[0]) " to " (level_ci[1]) ". " }
-            (format!("Your guesses are off by a sigma of {:.2}, and the typical person's by {typical:.2}. Lower is better.", fit.sigma.median))
-        }
+        p.status.urgent { (grade.verdict(fit.guesses)) }
+        p { (grade.reasons()) }
         @if let Some(newcomer) = solo.first() {
             table.sheet {
                 caption { "The titles that you can expect as a newcomer to solo, by " (nutrient) }

@@ -128,7 +128,7 @@ impl<G: SimGame + Board> Table<G> {
             labels: seating.labels(0),
             people: seating.people().collect(),
             rules: seating.cell.game.rules_with_titles().into_iter().chain(serving).collect(),
-            notices: playtest.notices.clone(),
+            notices: playtest.notices.iter().cloned().chain(playtest.damage()).collect(),
             deck: seating.cell.deck.clone(),
             allows_hints,
         };

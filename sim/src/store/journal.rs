@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::OPTIONS;
+use super::lines::BOM;
 use crate::base::files::read;
 use crate::base::{Error, Result, require};
 
@@ -41,12 +43,24 @@ impl Journal {
         let file = File::options().append(true).create(true).open(&path);
         let file = file.map_err(|cause| Error::cannot_write(&path, cause))?;
         let text = read(&path, "measurements", MAX_BYTES)?;
-        let lines = text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        let lines = text
+            .strip_prefix(BOM)
+            .unwrap_or(&text)
+            .split(|&byte| byte == b'\n')
+            .filter_map(|line| serde_json::from_slice(line).ok());
         let sound = lines.filter_map(|Line { crc32, of, results }| {
             let results = results.to_string();
             (crc32 == checksum(&of, &results)).then_some((of, results))
         });
         Ok(Self { known: sound.collect(), is_torn: text.last().is_some_and(|&last| last != b'\n'), path, file })
+    }
+
+    /// Ties the journal to the `fingerprint` of its run's options, or refuses if it is tied to another. A journal of an
+    /// earlier release has no fingerprint, and takes this one.
+    pub(crate) fn belong_to(&mut self, fingerprint: &str) -> Result<()> {
+        let Some(own) = self.get::<String>(OPTIONS) else { return self.add(OPTIONS.to_owned(), &fingerprint) };
+        require!(own == fingerprint, "its {OPTIONS} or its deck has been changed since it began");
+        Ok(())
     }
 
     pub(crate) fn get<T: for<'de> Deserialize<'de>>(&self, of: &str) -> Option<T> {

@@ -19,6 +19,7 @@ use self::checkpoint::Checkpoint;
 use self::lock::Lock;
 use self::stream::Syncer;
 use self::writer::RunWriter;
+pub(crate) use crate::base::OPTIONS;
 use crate::base::files::{free_name, is_device, replace, sync_folder_of};
 use crate::base::{DECK, Error, ErrorKind, FORMAT, Result, Subject, check_format, require};
 use crate::config::Out;
@@ -27,7 +28,6 @@ use crate::migrate;
 use crate::plan::description::describe;
 use crate::stats::summary::Summary;
 
-pub(crate) const OPTIONS: &str = "run.toml";
 pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const FIGURES: &str = "figures.csv";

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use salad_engine::Move;
 use serde::{Deserialize, Serialize};
 
+use super::lines::BOM;
 use crate::base::files::read;
 use crate::base::{Error, Result, check_format, require};
 
@@ -39,6 +40,10 @@ pub(crate) struct MoveFile {
     pub(crate) lines: u64,
     /// The length of the whole lines. What follows them was torn, and nobody was told that it was saved.
     bytes: u64,
+    /// Whether such a torn line followed them when the file was read.
+    pub(crate) was_torn: bool,
+    /// Whether the last line is whole but for its line end, which some editors drop.
+    lacks_line_end: bool,
 }
 
 impl MoveFile {
@@ -50,19 +55,24 @@ impl MoveFile {
     pub(crate) fn read(folder: &Path, options: &str) -> Result<Self> {
         let path = folder.join(MOVES);
         let text = read(&path, "moves", MAX_BYTES)?;
-        let bytes = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let last = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let lacks_line_end = text.trim_ascii_end().len() > last && text.trim_ascii_end().ends_with(b"}");
+        let bytes = if lacks_line_end { text.len() } else { last };
         let damaged = |number: usize| Error::bad_input(format!("line {number} of {} is damaged", path.display()));
-        let mut lines = text[..bytes].split_inclusive(|&byte| byte == b'\n');
+        let lines = text[..bytes].strip_prefix(BOM).unwrap_or(&text[..bytes]).split(|&byte| byte == b'\n');
+        let mut lines = lines.zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
         let heading: Heading =
-            lines.next().and_then(|line| serde_json::from_slice(line).ok()).ok_or_else(|| damaged(1))?;
+            lines.next().and_then(|(line, _)| serde_json::from_slice(line).ok()).ok_or_else(|| damaged(1))?;
         check_format(heading.format, FORMAT).map_err(|error| error.within(path.display()))?;
         require!(
             heading.options == options,
             "the options or the deck of {} have been changed since it began",
             folder.display()
         );
-        let mut file = Self { path: path.clone(), games: Vec::new(), lines: 0, bytes: bytes as u64 };
-        for (line, number) in lines.zip(2..) {
+        let was_torn = !text[bytes..].trim_ascii().is_empty();
+        let mut file =
+            Self { path: path.clone(), games: Vec::new(), lines: 0, bytes: bytes as u64, was_torn, lacks_line_end };
+        for (line, number) in lines {
             serde_json::from_slice(line).ok().and_then(|line| file.apply(&line)).ok_or_else(|| damaged(number))?;
         }
         Ok(file)
@@ -88,7 +98,8 @@ impl MoveFile {
             self.games.get(game).into_iter().flatten().zip(moves).take_while(|(saved, own)| saved == own).count();
         let line = |after: usize| Line { game, after, step: moves.get(after).map(|step| step.index()) };
         let lines: Vec<Line> = (same..moves.len().max(same + 1)).map(line).collect();
-        let text: String = lines.iter().map(|line| serde_json::json!(line).to_string() + "\n").collect();
+        let mut text = if self.lacks_line_end { "\n" } else { "" }.to_owned();
+        text.extend(lines.iter().map(|line| serde_json::json!(line).to_string() + "\n"));
         let write = || {
             let mut file = File::options().append(true).open(&self.path)?;
             file.set_len(self.bytes)?;
@@ -97,6 +108,7 @@ impl MoveFile {
         };
         write().map_err(|cause| Error::cannot_write(&self.path, cause))?;
         self.bytes += text.len() as u64;
+        self.lacks_line_end = false;
         lines.iter().try_for_each(|line| self.apply(line)).ok_or_else(|| Error::failure("a game was saved out of turn"))
     }
 }

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Point, Round};
-use crate::base::files::{read, replace};
+use crate::base::files::{create, read, replace};
 use crate::base::{Error, Result, Subject};
 use crate::store::Folder;
 
@@ -15,7 +16,7 @@ pub(crate) const CURVE: &str = "curve.csv";
 const ROUNDS: &str = "rounds.csv";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 
-/// TensorBoard reads any file with `tfevents` in its name.
+/// TensorBoard reads every file with `tfevents` in its name, in the order of the names. A resumed run adds a number.
 const EVENTS: &str = "events.out.tfevents.salad";
 
 const MAX_CURVE_BYTES: u64 = 1 << 30;
@@ -85,14 +86,28 @@ impl Store {
         append(&path, &rows(&[round], path.metadata().is_ok_and(|file| file.len() == 0))?)
     }
 
-    /// Replaces the events for TensorBoard.
-    pub fn rewind_events(&self, bytes: &[u8]) -> Result<()> {
-        replace(&self.folder.path.join(EVENTS), bytes)
+    /// The files of events that the run has, in the order in which TensorBoard reads them.
+    pub fn event_files(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(&self.folder.path).into_iter().flatten().flatten();
+        let own = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(EVENTS));
+        own.map(|entry| entry.path()).sorted().collect()
     }
 
-    /// Adds to them.
-    pub fn extend_events(&self, bytes: &[u8]) -> Result<()> {
-        append(&self.folder.path.join(EVENTS), bytes)
+    /// Starts a new file of events after those, and returns its path. A running TensorBoard follows only files that
+    /// grow, so no file of events is ever replaced.
+    pub fn start_events(&self, bytes: &[u8]) -> Result<PathBuf> {
+        let number =
+            |path: &PathBuf| path.extension().and_then(|number| number.to_str()?.parse::<u32>().ok()).unwrap_or(1);
+        let name = match self.event_files().iter().map(number).max() {
+            Some(last) => format!("{EVENTS}.{:06}", u64::from(last) + 1),
+            None => EVENTS.to_owned(),
+        };
+        create(&self.folder.path.join(name), bytes)
+    }
+
+    /// Adds to the file of events at `path`.
+    pub fn extend_events(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        append(path, bytes)
     }
 }
 

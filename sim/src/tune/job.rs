@@ -272,7 +272,7 @@ fn table_for(config: &Config, pick: usize) -> Result<Vec<FoodCard>> {
         "--pick chooses the deck, so it goes with one whole --deck"
     );
     let path = config.deck.as_ref().ok_or_else(|| Error::bad_input("--pick needs a --deck to choose from"))?;
-    let foods = config.reading.read(path)?.foods;
+    let foods = config.reading_of(path).read(path)?.foods;
     let most = MAX_FOODS.min(foods.len() - 1);
     let fewest = decks::FEWEST_FOODS;
     require!(

@@ -34,6 +34,8 @@ pub(super) fn files(outline: &Outline, best: &Trial) -> Result<Vec<(&'static str
         Some((_, deck)) if *deck == Deck::default() => drop(config.remove("deck")),
         _ => {}
     }
+    // The tuning has accepted these foods already.
+    config.extend(config.contains_key("deck").then(|| ("any_values".to_owned(), true.into())));
     let changed = games::facts(outline.options.game)?.house_rules(&outline.options.rules);
     let rules: Table = changed.into_iter().map(|(key, value)| (key.clone(), value.clone())).collect();
     config.insert("rules".to_owned(), rules.into());

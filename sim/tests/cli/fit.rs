@@ -103,8 +103,12 @@ fn guesses_that_cannot_be_fitted_are_refused() {
         (String::new(), "it is empty"),
         ("person,name,calorie\n1,Gravel,3".to_owned(), "--deck gives the table of their true values"),
         ("person,name,calorie\n1,Kale,3".to_owned(), "5 or more foods"),
-        ("person,Kale,Pear,Tofu\n1,2,3,4".to_owned(), "a column for each food"),
-        (table("person,name,guess", |p, f, v| format!("{p},{f},{v}")), "--column calorie=3"),
+        ("person,Kale,Pear,Tofu\n1,a,b,c".to_owned(), "a column for each food, but no row of guesses"),
+        (
+            table("person,name,guess", |p, f, _| format!("{p},{f},{}", 9000 + p.len() + usize::from(p == "P1"))),
+            "give --nutrient",
+        ),
+        (table("person,name,x", |p, f, v| format!("{p},{f},{v}")), "--column calorie=COLUMN"),
         (table("name,calorie", |_, f, v| format!("{f},{v}")), "--column person="),
         (table("a,b,name,calorie", |p, f, v| format!("{p},x,{f},{v}")), "could each be the person"),
         (table("person,name,calorie", |p, f, _| format!("{p},{f},many")), "gives no calorie"),
@@ -137,6 +141,25 @@ fn right_answers(sandbox: &Sandbox) -> Vec<f64> {
 }
 
 #[test]
+fn a_quiz_is_graded_by_play_and_by_error() {
+    let sandbox = Sandbox::new();
+    let right = right_answers(&sandbox);
+    let grade = |answers: usize, answer: fn(f64) -> f64| {
+        let typed: String = right.iter().take(answers).map(|&value| format!("{}\n", answer(value))).collect();
+        let json = transcript(sandbox.command("quiz --seed 1 --json"), typed.as_bytes());
+        let outlook = serde_json::from_str::<Value>(&json).unwrap()["nutrients"][0].take();
+        ["level", "level_in_play", "too_few"].map(|key| outlook[key].to_string().replace('"', ""))
+    };
+    assert_eq!(grade(24, |value| value), ["perfect", "perfect", "false"]);
+    assert_eq!(grade(24, |_| 100.0), ["blind", "blind", "false"]);
+    assert_eq!(grade(24, |value| 10_000.0 / value), ["blind", "blind", "false"]);
+    assert_eq!(grade(24, |value| 2.0 * value), ["casual", "perfect", "false"]);
+    assert_eq!(grade(5, |value| value)[2], "true");
+    let shown = transcript(sandbox.command("quiz --seed 1"), b"20\n50\n90\n10\n300\n");
+    assert!(shown.contains("5 answers are too few to tell your level") && !shown.contains("Your level is"), "{shown}");
+}
+
+#[test]
 fn a_quiz_tells_a_level_and_titles_with_their_uncertainty() {
     let sandbox = Sandbox::new();
     let right = right_answers(&sandbox);
@@ -159,7 +182,7 @@ fn a_quiz_tells_a_level_and_titles_with_their_uncertainty() {
     let early = typed(1.1).lines().take(16).collect::<Vec<_>>().join("\n") + "\nskip\nquit\n";
     assert_eq!(outlook(&early)["guesses"], 8);
     let shown = transcript(sandbox.command("quiz --seed 1 --out me.toml"), typed(1.1).as_bytes());
-    assert!(shown.contains("per 100 g") && shown.contains("your level is expert") && shown.contains("Salad Master"));
+    assert!(shown.contains("per 100 g") && shown.contains("Your level is expert") && shown.contains("Salad Master"));
     let played = sandbox.summary("solo --knowledge me.toml --nutrient calorie --games 5k");
     assert!((played["cells"][0]["mean"].as_f64().unwrap() - good[1]).abs() < 0.4);
 }

@@ -9,8 +9,11 @@ mod decks;
 mod defaults;
 #[cfg(unix)]
 mod edits;
+#[cfg(target_os = "linux")]
+mod faults;
 mod fit;
 mod formats;
+mod guesses;
 mod house_rules;
 mod learned;
 mod lists;

@@ -50,6 +50,39 @@ fn a_game_goes_on_where_it_was_left_and_becomes_a_run() {
 }
 
 #[test]
+fn moves_that_an_editor_saved_open_and_moves_that_lost_their_end_are_refused() {
+    let sandbox = Sandbox::new();
+    for _ in 0..2 {
+        play(&sandbox, "solo --seed 1 --out run", 200);
+    }
+    let moves = sandbox.read("run/moves.jsonl");
+    let lines: Vec<&str> = moves.split_inclusive('\n').collect();
+    for short in [lines[..lines.len() - 1].concat(), moves[..moves.len() / 2].to_owned(), lines[0].to_owned()] {
+        sandbox.write("run/moves.jsonl", short);
+        for line in ["play solo --out run", "replay run 3"] {
+            assert!(sandbox.refuses(line).contains("moves.jsonl has lost its end"), "{line}");
+        }
+    }
+    sandbox.write("run/moves.jsonl", format!("\u{feff}{}", moves.trim_end().replace('\n', "\r\n")));
+    play(&sandbox, "solo --out run", 200);
+    assert_eq!(summary(&sandbox, "run")["deals"], 3);
+    sandbox.exits(0, "replay run 5");
+
+    sandbox.edit("run/moves.jsonl", |text| format!("{text}{{\"game\":6,\"aft"));
+    assert!(sandbox.exits(0, "play solo --out run").1.contains("goes on from the last whole move"));
+}
+
+#[test]
+fn leaving_a_saved_food_game_tells_no_value() {
+    let sandbox = Sandbox::new();
+    for game in ["master", "solo --knowledge blind"] {
+        assert!(play(&sandbox, &format!("{game} --seed 1"), 2).contains("Review of your"));
+        let shown = play(&sandbox, &format!("{game} --seed 1 --out {}", &game[..4]), 2);
+        assert!(shown.trim_end().ends_with("so it waits for the end of the game."), "{shown}");
+    }
+}
+
+#[test]
 fn the_stand_in_plays_the_same_cards_and_the_interval_is_over_hands() {
     let sandbox = Sandbox::new();
     (0..3).for_each(|_| drop(play(&sandbox, "tricks --seed 1 --out run --name Ann", 200)));

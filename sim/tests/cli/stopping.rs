@@ -1,12 +1,14 @@
 //! Kills, Ctrl-C and a failing disk, at the worst moments. Each test waits for an event, and none for a time.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::Sandbox;
+#[cfg(target_os = "linux")]
+use crate::faults::on_a_faulty_disk;
 
 /// Answers until the file `hang` exists, and then never again.
 const HANGING_BOT: &str = "
@@ -19,11 +21,11 @@ for line in sys.stdin:
 ";
 const BOT: &str = "'exec:timeout=600,cmd=python3 bot.py'";
 
-fn spawn(sandbox: &Sandbox, line: &str) -> Child {
+pub(crate) fn spawn(sandbox: &Sandbox, line: &str) -> Child {
     sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn wait_until(mut holds: impl FnMut() -> bool) {
+pub(crate) fn wait_until(mut holds: impl FnMut() -> bool) {
     for _ in 0..6000 {
         if holds() {
             return;
@@ -88,42 +90,6 @@ fn playing_lost_games_again_is_told_and_can_be_stopped() {
     assert!(sandbox.snapshot() == before);
 }
 
-/// At the `AT`-th sync of any file, the process is killed. With `FAIL`, the syncs of a file of that name fail, once
-/// it has rows.
-#[cfg(target_os = "linux")]
-const FAULTY_DISK: &str = r#"
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-static int calls, failed;
-int fsync(int file) {
-    char link[64], path[4096] = {0};
-    sprintf(link, "/proc/self/fd/%d", file);
-    if (readlink(link, path, sizeof path - 1) < 0) return -1;
-    if (getenv("AT") && ++calls == atoi(getenv("AT"))) raise(SIGKILL);
-    if (getenv("FAIL") && strstr(path, getenv("FAIL")) && lseek(file, 0, SEEK_END) > 500 && !failed++) return errno = EIO, -1;
-    return 0;
-}
-int fdatasync(int file) { return fsync(file); }
-"#;
-
-#[cfg(target_os = "linux")]
-fn on_a_faulty_disk(sandbox: &Sandbox, line: &str, (key, value): (&str, &str)) -> std::process::Output {
-    let library = sandbox.path("disk.so");
-    if !library.exists() {
-        sandbox.write("disk.c", FAULTY_DISK);
-        let built = Command::new("cc")
-            .args(["-shared", "-fPIC", "disk.c", "-o", "disk.so"])
-            .current_dir(sandbox.path(""))
-            .status();
-        assert!(built.unwrap().success());
-    }
-    sandbox.command(line).env("LD_PRELOAD", library).env(key, value).output().unwrap()
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn one_failed_sync_fails_the_run_and_no_checkpoint_counts_its_games() {
@@ -162,7 +128,7 @@ fn after_a_kill_at_any_step_the_same_command_or_resume_finishes_the_run() {
         for step in 1.. {
             let run = format!("{}{step}", &command[..1]);
             let line = format!("{command} --out {run} --log {run}/log");
-            if on_a_faulty_disk(&sandbox, &line, ("AT", &step.to_string())).status.success() {
+            if on_a_faulty_disk(&sandbox, &line, ("KILL", &step.to_string())).status.success() {
                 break;
             }
             let is_a_run = sandbox.path(&run).join("run.toml").exists();

@@ -99,6 +99,20 @@ fn goals_hold_across_settings() {
 }
 
 #[test]
+fn a_job_whose_rules_or_deck_were_edited_does_not_resume() {
+    for job in ["tune master --vary offered=1..2 --target rounds=7", "strategy master"] {
+        let sandbox = Sandbox::new();
+        sandbox.exits(0, &format!("{job} --set hand_size=3 --games 20 --seed 1 --out run"));
+        for (file, old, new) in [("run/run.toml", "hand_size = 3", "hand_size = 2"), ("run/deck.csv", "Kale", "Cale")] {
+            sandbox.edit(file, |text| text.replace(old, new));
+            assert!(sandbox.refuses("resume run").contains("has been changed since it began"), "{job} {file}");
+            sandbox.edit(file, |text| text.replace(new, old));
+        }
+        sandbox.exits(0, "resume run");
+    }
+}
+
+#[test]
 fn a_tuning_resumes_from_what_it_has_measured() {
     let sandbox = Sandbox::new();
     let line =

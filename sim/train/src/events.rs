@@ -12,6 +12,15 @@ struct Event {
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
     summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
+}
+
+#[derive(Message)]
+struct SessionLog {
+    /// 1 is `START`.
+    #[prost(int32, tag = "1")]
+    status: i32,
 }
 
 #[derive(Message)]
@@ -29,9 +38,13 @@ struct Value {
     simple_value: Option<f32>,
 }
 
-/// What a file starts with. Times are in seconds since 1970.
-pub(crate) fn header(wall_time: f64) -> Vec<u8> {
-    record(&Event { wall_time, step: 0, file_version: Some("brain.Event:2".to_owned()), summary: None })
+/// What a file starts with. It tells TensorBoard to drop the events of earlier files from the `step` on. Times are in
+/// seconds since 1970.
+pub(crate) fn header(wall_time: f64, step: u64) -> Vec<u8> {
+    let version = record(&Event { wall_time, file_version: Some("brain.Event:2".to_owned()), ..Event::default() });
+    let start = Event { wall_time, step: step as i64, session_log: Some(SessionLog { status: 1 }), ..Event::default() };
+    // TensorBoard passes over the first start that it sees, and the files of earlier releases have none.
+    [version, record(&start), record(&start)].concat()
 }
 
 /// Those of the figures that there are, by tag.
@@ -39,7 +52,7 @@ pub(crate) fn scalars(wall_time: f64, step: u64, figures: &[(&str, Option<f64>)]
     let value =
         |&(tag, figure): &(&str, Option<f64>)| Some(Value { tag: tag.to_owned(), simple_value: Some(figure? as f32) });
     let summary = Summary { value: figures.iter().filter_map(value).collect() };
-    record(&Event { wall_time, step: step as i64, file_version: None, summary: Some(summary) })
+    record(&Event { wall_time, step: step as i64, summary: Some(summary), ..Event::default() })
 }
 
 fn record(event: &Event) -> Vec<u8> {

@@ -1,5 +1,6 @@
 //! Writes a run's evaluations and rounds twice: as CSV, and as events for TensorBoard.
 
+use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use salad::Error;
@@ -12,30 +13,35 @@ pub(crate) struct Record<'a> {
     store: &'a Store,
     /// When the run would have begun, had it never stopped, in seconds since 1970.
     began: f64,
+    /// The file of events that this sitting writes.
+    events: PathBuf,
 }
 
 impl<'a> Record<'a> {
     /// Drops whatever came after the checkpoint.
     pub(crate) fn rewind(store: &'a Store, state: &Checkpoint) -> Result<Self, Error> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let record = Self { store, began: now.as_secs_f64() - state.seconds };
+        let mut record = Self { store, began: now.as_secs_f64() - state.seconds, events: PathBuf::new() };
         store.rewind_curve(&state.curve)?;
         let rounds = store.rewind_rounds(state.steps())?;
-        let mut bytes = events::header(record.began);
-        bytes.extend(state.curve.iter().flat_map(|point| record.point_event(point)));
-        bytes.extend(rounds.iter().flat_map(|round| record.round_event(round)));
-        store.rewind_events(&bytes)?;
+        // Earlier files have the events before the checkpoint. TensorBoard drops their later ones.
+        let from = if store.event_files().is_empty() { 0 } else { state.steps() };
+        let mut bytes = events::header(now.as_secs_f64(), from);
+        bytes
+            .extend(state.curve.iter().filter(|point| point.steps >= from).flat_map(|point| record.point_event(point)));
+        bytes.extend(rounds.iter().filter(|round| round.steps >= from).flat_map(|round| record.round_event(round)));
+        record.events = store.start_events(&bytes)?;
         Ok(record)
     }
 
     pub(crate) fn point(&self, point: &Point) -> Result<(), Error> {
         self.store.extend_curve(point)?;
-        self.store.extend_events(&self.point_event(point))
+        self.store.extend_events(&self.events, &self.point_event(point))
     }
 
     pub(crate) fn round(&self, round: &Round) -> Result<(), Error> {
         self.store.extend_rounds(round)?;
-        self.store.extend_events(&self.round_event(round))
+        self.store.extend_events(&self.events, &self.round_event(round))
     }
 
     fn point_event(&self, point: &Point) -> Vec<u8> {

@@ -145,6 +145,28 @@ fn a_sampled_deck_is_the_same_in_every_evaluation() {
     assert_eq!(lab.curve("a"), lab.curve("b"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_run_goes_on_after_a_hang_up_or_a_full_disk() {
+    let lab = Lab::new();
+    let line = "solo --method ppo --steps 20k --width 4 --games 8 --seed 1";
+    lab.exits(0, &format!("{line} --out whole"));
+    let blocks = lab.path("whole.train/checkpoint.safetensors").metadata().unwrap().len() / 1024 - 1;
+    for (name, script) in [
+        ("full", format!("ulimit -f {blocks}; exec \"$0\" {line} --out full")),
+        (
+            "hung",
+            format!("\"$0\" {line} --out hung & until [ -s hung.train/curve.csv ]; do :; done; kill -HUP $!; wait"),
+        ),
+    ] {
+        let mut shell = Command::new("bash");
+        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_salad-train")]).current_dir(lab.path("")).output();
+        assert!(name != "full" || String::from_utf8_lossy(&output.unwrap().stderr).contains("cannot write"));
+        lab.exits(0, &format!("--resume {name}"));
+        assert!(lab.read(name) == lab.read("whole") && lab.curve(name) == lab.curve("whole"), "{name}");
+    }
+}
+
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
     let lab = Lab::new();
@@ -409,12 +431,15 @@ fn a_search_can_play_on_with_the_model() {
 fn tensorboard_reads_the_figures_of_the_csv_files() {
     let lab = Lab::new();
     lab.exits(0, "solo --method ppo --steps 10k --width 4 --games 8 --seed 1 --out bot");
-    lab.exits(0, "--resume bot --steps 30k");
-    let script = "import json\n\
+    // The reader keeps running while the run resumes, as TensorBoard does.
+    let script = "import json, subprocess, sys\n\
                   from tensorboard.backend.event_processing.event_accumulator import EventAccumulator\n\
                   run = EventAccumulator('bot.train').Reload()\n\
+                  subprocess.run([sys.argv[1], '--resume', 'bot', '--steps', '30k'], check=True, capture_output=True)\n\
+                  run.Reload()\n\
                   print(json.dumps({tag: [(e.step, e.value) for e in run.Scalars(tag)] for tag in run.Tags()['scalars']}))";
-    let output = Command::new(std::env::var("PYTHON").unwrap()).args(["-c", script]).current_dir(lab.path("")).output();
+    let mut python = Command::new(std::env::var("PYTHON").unwrap());
+    let output = python.args(["-c", script, env!("CARGO_BIN_EXE_salad-train")]).current_dir(lab.path("")).output();
     let Output { stdout, stderr, .. } = output.unwrap();
     let found: std::collections::BTreeMap<String, Vec<(u64, f32)>> =
         serde_json::from_slice(&stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr)));

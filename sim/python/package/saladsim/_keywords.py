@@ -27,6 +27,7 @@ class GameKeywords(TypedDict, total=False):
     sample: int
     decimal: str
     encoding: str
+    any_values: bool
 
     # tricks
     slough: int

@@ -109,6 +109,7 @@ fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8
         true => Playtest::<G>::open(out, &config)?,
         false => Playtest::create(&config)?,
     };
+    playtest.damage().iter().for_each(|notice| tell(&format!("note: {notice}")));
     playtest.play_stand_in()?;
     if playtest.is_finished() {
         playtest.deal_next()?;

@@ -24,7 +24,7 @@ const COMMANDS: [&str; 7] = [
     "  score   the score sheet",
     "  rules   how to play, under the rules of this game",
     "  help    this",
-    "  quit    leave, with a review of your decisions so far",
+    "  quit    leave, with a review of your decisions unless it would spoil a saved game",
 ];
 
 /// What a person does when asked.
@@ -111,6 +111,10 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                     }
                     Answer::Leave => {
                         say(["You leave the game."])?;
+                        if G::FACTS.has_food && self.playtest.is_some() {
+                            say(["The review tells the values of foods, so it waits for the end of the game."])?;
+                            return Ok(());
+                        }
                         return self.review();
                     }
                 },

@@ -104,17 +104,15 @@ fn most_wrong(fit: &Fit, guess: &str) -> Option<String> {
 }
 
 pub(in crate::cli) fn outlook(outlook: &Outlook) -> Vec<String> {
-    let Outlook { fit, sigma_ci: [low, high], level, level_ci, solo } = outlook;
+    let Outlook { fit, sigma_ci: [low, high], grade, solo } = outlook;
     let Fit { nutrient, guesses, .. } = fit;
-    let doubt = match level_ci {
-        [worst, best] if worst == best => String::new(),
-        [worst, best] => format!(", but {guesses} answers allow anything from {worst} to {best}"),
-    };
     let people = Profile::people();
     let usual = people.nutrient(*nutrient);
     let verdict = format!(
-        "{nutrient}: your level is {level}{doubt}.\n\
-         Your sigma is {} [{}, {}], and lower is better. The typical person's is {}{}.",
+        "{nutrient}: {}\n{}\n\
+         Your sigma, the error that mixes up the order of foods, is {} [{}, {}]. The typical person's is {}{}.",
+        grade.verdict(*guesses),
+        grade.reasons(),
         two(fit.sigma.median),
         two(*low),
         two(*high),

@@ -1,6 +1,10 @@
-//! Tables of what people guessed, with a row for each person and food. They are read as a deck is.
+//! Tables of what people guessed. They are read as a deck is.
+//!
+//! The plain form has a row for each person and food. A table in the form of a survey is brought into that form first.
 
 mod columns;
+mod survey;
+mod truth;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -8,9 +12,10 @@ use std::path::Path;
 use itertools::Itertools;
 use salad_engine::food::{Deck, Nutrient};
 
-use self::columns::{ABSENT, Choices};
-use super::columns::Layout;
-use super::foods::{Conversions, nutrient_cells, value_columns, without_shifted_rows};
+use self::columns::Choices;
+use self::truth::Foods;
+use super::columns::{ABSENT, Layout};
+use super::foods::{Conversions, nutrient_cells, usable_rows, value_columns};
 use super::grid::Shape;
 use super::header_row::Header;
 use super::marks::Mark;
@@ -19,7 +24,7 @@ use super::reading::{LeftOut, in_brief};
 use super::table::Table;
 use super::values::ValueColumn;
 use super::{Decimal, DeckOptions, DeckReading, FIELDS, File, MAX_BYTES, quoted};
-use crate::base::text::{from_cell, grouped};
+use crate::base::text::grouped;
 use crate::base::{Error, Result, Subject, files, require};
 
 /// What one person said of one food.
@@ -39,31 +44,6 @@ pub(crate) struct Guesses {
     pub(crate) notices: Vec<String>,
 }
 
-/// Looks a deck's foods up by name.
-struct Foods<'a> {
-    exact: HashMap<&'a str, usize>,
-    /// Without letter case or accents. A name that two foods would share is left out.
-    plain: HashMap<String, usize>,
-}
-
-impl<'a> Foods<'a> {
-    fn new(deck: &'a Deck) -> Self {
-        let names = deck.foods().iter().map(|food| food.name.as_str()).zip(0..);
-        let alike = names.clone().map(|(name, place)| (plain(name), place)).into_group_map();
-        let plain = alike.into_iter().filter_map(|(name, places)| Some((name, places.into_iter().exactly_one().ok()?)));
-        Self { exact: names.collect(), plain: plain.collect() }
-    }
-
-    fn find(&self, cell: &str) -> Option<usize> {
-        let name = from_cell(cell);
-        self.exact.get(name).or_else(|| self.plain.get(&plain(name))).copied()
-    }
-}
-
-fn plain(name: &str) -> String {
-    deunicode::deunicode(name).to_lowercase()
-}
-
 /// A row's value for one nutrient.
 struct Entry {
     row: u64,
@@ -73,29 +53,31 @@ struct Entry {
 }
 
 impl Guesses {
-    pub(crate) fn read(path: &Path, options: &DeckOptions, deck: &Deck) -> Result<Self> {
+    /// `nutrient` is the one that the user says was guessed, for a table whose headers name none.
+    pub(crate) fn read(path: &Path, options: &DeckOptions, nutrient: Option<Nutrient>, deck: &Deck) -> Result<Self> {
         let bytes = files::read(path, "guesses", MAX_BYTES)?;
-        Self::parse(&bytes, options, deck).map_err(|error| error.within(path.display()).about(Subject::Deck))
+        Self::parse(&bytes, options, nutrient, deck).map_err(|error| error.within(path.display()).about(Subject::Deck))
     }
 
-    pub(crate) fn parse(bytes: &[u8], options: &DeckOptions, deck: &Deck) -> Result<Self> {
-        let choices = Choices::new(options)?;
+    pub(crate) fn parse(bytes: &[u8], options: &DeckOptions, nutrient: Option<Nutrient>, deck: &Deck) -> Result<Self> {
+        let foods = Foods::new(deck);
+        let choices = Choices::new(options, nutrient)?;
         let mut reading = DeckReading::default();
         let is_chosen = choices.all().next().is_some();
-        let shape = Shape { best_row: &|grid| choices.best_row(grid), columns: 3, values: 1, is_chosen };
+        let shape = Shape { best_row: &|grid| choices.best_row(grid, &foods), columns: 3, values: 1, is_chosen };
         let file = File::open(bytes, options, &shape, &mut reading)?;
-        let best = choices.best_row(file.grid()).ok_or_else(|| Error::bad_input("it is empty"))?;
-        let first = &file.grid().rows[best.place].1;
-        let has_header = !first.iter().any(|cell| number::read(cell).is_value());
-        let header = if has_header { Header::at(file.grid(), best.place) } else { Header::none(file.grid(), 0) };
-        let table = Table::under(file.grid(), header);
+        let table = Table::under(file.grid(), choices.header(file.grid(), &foods)?);
         require!(!table.rows().is_empty(), "it has a header, and no guesses below it");
 
-        let foods = Foods::new(deck);
-        let layout = columns::layout(&table, &choices, &options.units()?, &foods)?;
-        let person = columns::person_column(&table, &choices, &layout, &mut reading.notes)?;
-        file.check(&table, &layout, &mut reading.notes)?;
-        let entries = entries(&table, &layout, person, &foods, options.decimal, &mut reading)?;
+        let entries = if let Some(survey) = survey::read(&table, &choices, &foods, &mut reading)? {
+            let table = Table::under(&survey.grid, Header::at(&survey.grid, 0));
+            entries(&table, &survey.layout, Some(survey::PERSON), &foods, options.decimal, &mut reading)?
+        } else {
+            let layout = columns::layout(&table, &choices, &foods, &mut reading.notes)?;
+            let person = columns::person_column(&table, &choices, &layout, &foods, &mut reading.notes)?;
+            file.check(&table, &layout, &mut reading.notes)?;
+            entries(&table, &layout, person, &foods, options.decimal, &mut reading)?
+        };
 
         let names = entries.iter().flatten().map(|entry| &entry.person).sorted().dedup();
         let persons: HashMap<&String, usize> = names.zip(0..).collect();
@@ -126,17 +108,19 @@ fn entries(
     let rows = table.rows();
     let cells = rows.iter().map(|(_, row)| nutrient_cells(layout, row)).collect_vec();
     let places = (0..rows.len()).filter(|&place| rows[place].1 != table.header.cells).collect();
-    let places = without_shifted_rows(table, layout, places, reading)?;
+    let places = usable_rows(table, layout, places, reading)?;
     let mut columns = value_columns(table, layout, decimal, &cells, &places);
     let mut conversions = Conversions::default();
     let mut entries = <[Vec<Entry>; 4]>::default();
-    let mut person = String::new();
+    // People write a name once, or merge its cells, above all of its rows.
+    let persons = rows.iter().scan("", |person, (_, texts)| {
+        *person = person_column.and_then(|column| texts.get(column)).filter(|name| !name.is_empty()).unwrap_or(person);
+        Some(*person)
+    });
+    let persons = persons.collect_vec();
     for place in places {
         let (row, texts) = &rows[place];
-        // People write a name once, or merge its cells, above all of its rows.
-        if let Some(name) = person_column.and_then(|column| texts.get(column)).filter(|name| !name.is_empty()) {
-            person = name.to_lowercase();
-        }
+        let person = persons[place].to_lowercase();
         let name = layout.cell(texts, 0);
         let mut leave_out = |reason: String| reading.left_out.push(LeftOut::new(*row, name, reason));
         let answered = (0..4).filter(|&nutrient| cells[place][nutrient] != Cell::Missing).collect_vec();

@@ -1,6 +1,6 @@
 //! What a number format makes of a number: its scale and its unit. The digits that it rounds away are kept.
 
-use crate::decks::number;
+use crate::decks::number::{self, Cell};
 
 /// Excel allows no longer format.
 const MAX_LETTERS: usize = 255;
@@ -39,6 +39,13 @@ impl Section {
             Ok(limit) if value > limit => signs.contains('>'),
             _ => signs.contains('='),
         }
+    }
+
+    /// Whether the section shows the likes of `n/a` in place of the value. A dash that stands for 0 is still 0.
+    fn shows_missing(&self, value: f64) -> bool {
+        let text = self.before.trim();
+        let is_dash_for_zero = value == 0.0 && !text.contains(char::is_alphabetic);
+        !self.has_digits && !text.is_empty() && number::read(text) == Cell::Missing && !is_dash_for_zero
     }
 
     fn scaled(&self, value: f64) -> f64 {
@@ -106,10 +113,15 @@ pub(super) fn show(value: f64, format: &str) -> Shown {
     if format.is_empty() || format == "General" {
         return bare(value);
     }
-    // The sections for zero and for negative numbers are passed over: a dash that stands for 0 is still 0.
-    let Some(section) = sections(format).into_iter().find(|section| section.applies_to(value)) else {
-        return bare(value);
-    };
+    let sections = sections(format);
+    let Some(section) = sections.iter().find(|section| section.applies_to(value)) else { return bare(value) };
+    // With no conditions, the second section is for negative numbers and the third for zero. Those two count only
+    // where they show that the value is missing.
+    let by_sign = if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) };
+    let shown = sections.get(by_sign).filter(|_| sections[0].condition.is_none()).unwrap_or(section);
+    if shown.shows_missing(value) {
+        return Shown { text: shown.before.trim().to_owned(), unknown_unit: None };
+    }
     let value = section.scaled(value);
     let number = if section.has_digits { digits(value) } else { String::new() };
     let [before, after] = [&section.before, &section.after].map(|text| text.trim());
@@ -147,6 +159,12 @@ mod tests {
             (0.01, "[<0.05]\"Tr\";[Red]0.0\" g\"", "Tr"),
             (0.5, "[<0.05]\"Tr\";[Red]0.0\" g\"", "0.5g"),
             (3.0, ";;;", "3"),
+            (0.0, "0.0;-0.0;\"n/a\"", "n/a"),
+            (2.5, "0.0;-0.0;\"n/a\"", "2.5"),
+            (-1.0, "0.0;\"-\";0", "-"),
+            (999.0, "[=999]\"N/A\";0.0", "N/A"),
+            (0.0, "[=0]\"n.d.\";General", "n.d."),
+            (7.0, "\"n/a\"", "n/a"),
         ] {
             let shown = show(value, format);
             assert_eq!((shown.text.as_str(), shown.unknown_unit), (expected, None), "{format}");

@@ -2,6 +2,7 @@
 
 mod format;
 mod formulas;
+mod hidden;
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
@@ -77,7 +78,8 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, readi
     if names.len() > 1 && options.sheet.is_none() {
         reading.notes.push(format!("of its {} sheets, {name:?} is read; --sheet chooses another", names.len()));
     }
-    let sheet = sheet(&mut book, &name, usize::MAX)?;
+    let mut sheet = sheet(&mut book, &name, usize::MAX)?;
+    sheet.grid.hidden = hidden::rows(bytes, names.iter().position(|own| *own == name).unwrap_or_default())?;
     Ok(Sheet { formulas: Formulas::read(&mut book, &name)?, ..sheet })
 }
 

@@ -13,6 +13,7 @@ use crate::stats::outcome::Outcome;
 impl Narrate for Master {
     const MOVE_VALUE: MoveValue = MoveValue {
         name: "chance of winning the game",
+        unit: "the chance of winning the game, from 0 to 1",
         shown: |value| format!("{:.0}%", 100.0 * value),
         cost: |cost| format!("{:.1} more wins in 100 games", 100.0 * cost),
         negligible: 0.01,

@@ -18,6 +18,8 @@ pub(crate) type Lines = Vec<String>;
 /// How a search's value of a move reads.
 pub(crate) struct MoveValue {
     pub(crate) name: &'static str,
+    /// What the value itself measures, with its sign.
+    pub(crate) unit: &'static str,
     pub(crate) shown: fn(f32) -> String,
     /// What the better of two moves gains.
     pub(crate) cost: fn(f32) -> String,

@@ -11,6 +11,7 @@ use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 impl Narrate for Solo {
     const MOVE_VALUE: MoveValue = MoveValue {
         name: "final score to expect",
+        unit: "the final score to expect",
         shown: |value| format!("{value:.1}"),
         cost: |cost| format!("{cost:.1} more foods in the row"),
         negligible: 0.1,

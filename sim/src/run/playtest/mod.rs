@@ -10,6 +10,7 @@ use salad_engine::Move;
 
 use self::seating::Seating;
 use crate::base::files::replace;
+use crate::base::text::counted;
 use crate::base::{Error, RUNS, Result, Subject, require};
 use crate::config::{Config, Out};
 use crate::games::SimGame;
@@ -62,6 +63,7 @@ impl<G: SimGame> Playtest<G> {
             if let Some(key) = first_difference(&saved, &now) {
                 return Err(Error::bad_input(format!("`{key}` is not what it began with")));
             }
+            check_whole(path, &seating, &read_moves(path, &outline)?)?;
             folder.go_on()?;
             Self::ready(seating, outline, folder)
         };
@@ -84,6 +86,14 @@ impl<G: SimGame> Playtest<G> {
 
     pub(crate) fn path(&self) -> &Path {
         &self.folder.path
+    }
+
+    /// What the user should know of the playtest's file of moves.
+    pub(crate) fn damage(&self) -> Option<String> {
+        let path = self.folder.path.join(MOVES);
+        self.file.was_torn.then(|| {
+            format!("{} has lost its end, so the game goes on from the last whole move in that file", path.display())
+        })
     }
 
     /// The number of the people's latest game.
@@ -167,6 +177,26 @@ impl<G: SimGame> Playtest<G> {
         }
         Ok(())
     }
+}
+
+/// Refuses moves that have fewer finished games than the results do. Moves are always saved before their results.
+pub(super) fn check_whole<G: SimGame>(folder: &Path, seating: &Seating<G>, file: &MoveFile) -> Result<()> {
+    let content = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap_or_default();
+    let summary = serde_json::from_str::<serde_json::Value>(content(SUMMARY).trim_start_matches('\u{feff}'));
+    let in_summary = summary.ok().and_then(|summary| summary["deals"].as_u64()).unwrap_or(0) as usize;
+    let in_results = in_summary.max(content(results::LOG).lines().filter(|line| line.contains('{')).count() / 2);
+    let is_finished = |(game, moves): &(usize, &Vec<Move>)| {
+        seating.table(*game, moves).map_or(true, |table| seating.cell.game.turn(&table.state).is_none())
+    };
+    let in_moves = file.games.iter().enumerate().take_while(is_finished).count() / 2;
+    require!(
+        in_moves >= in_results,
+        "{MOVES} has lost its end: it has {}, but the results have {in_results}. Restore the file from a copy. To go \
+         on without the lost games, first move {SUMMARY} and {} out of the folder",
+        counted(in_moves, "finished game"),
+        results::LOG
+    );
+    Ok(())
 }
 
 pub(super) fn read_moves(folder: &Path, outline: &Outline) -> Result<MoveFile> {

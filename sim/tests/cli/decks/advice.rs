@@ -4,21 +4,6 @@ use super::{FIXTURES, HEADER, SIX, last_food, names, notices};
 use crate::Sandbox;
 use crate::bad_input::assert_refused;
 
-/// The command, with each `--column` that its errors suggest, once it works.
-fn follow_advice(sandbox: &Sandbox, line: &str) -> String {
-    let mut line = line.to_owned();
-    for _ in 0..6 {
-        let output = sandbox.command(&line).output().unwrap();
-        if output.status.success() {
-            return line;
-        }
-        let error = String::from_utf8(output.stderr).unwrap();
-        let (_, advice) = error.rsplit_once(" --column ").unwrap_or_else(|| panic!("no advice in {error}"));
-        line += &format!(" --column {}", advice.split([' ', '.', '\n']).next().unwrap());
-    }
-    panic!("salad {line} still fails");
-}
-
 /// Six foods, each with its column's number in every cell.
 fn table(headers: &[&str]) -> String {
     let cells: String = (2..=headers.len()).map(|column| format!("\t{column}")).collect();
@@ -29,14 +14,15 @@ fn table(headers: &[&str]) -> String {
 fn a_first_food_is_not_taken_for_the_header() {
     let sandbox = Sandbox::new();
     let line = format!("deck {FIXTURES}/first-food-as-header.csv");
-    assert_refused(&sandbox, &line, "The header in row 1 has \"品名\"");
-    let line = follow_advice(&sandbox, &line);
+    assert_refused(&sandbox, &line, "with the header in row 1:\n  column 1 \"品名\"");
+    let flags = "--column calorie=2 --column protein=3 --column carbohydrate=4 --column fiber=5";
+    let line = format!("{line} {flags}");
     assert_eq!(names(&sandbox, &line).len(), 7);
     assert_eq!(last_food(&sandbox, &line).1, [27.0, 0.9, 6.1, 0.7]);
 
     for header in ["", "品名,熱量,蛋白,醣類,纖維\n"] {
         sandbox.write("deck.csv", format!("{header}Protein bar,7,7,7,7\n{SIX}"));
-        assert_eq!(names(&sandbox, &follow_advice(&sandbox, "deck deck.csv")).len(), 7, "{header}");
+        assert_eq!(names(&sandbox, &format!("deck deck.csv {flags}")).len(), 7, "{header}");
     }
 }
 
@@ -58,20 +44,42 @@ fn the_name_is_the_column_whose_cells_differ() {
 }
 
 #[test]
-fn the_nearest_column_is_offered_and_works() {
+fn one_refusal_names_every_missing_nutrient_and_guesses_none() {
+    let sandbox = Sandbox::new();
+    let line = format!("deck {FIXTURES}/korean-headers.csv");
+    let said = sandbox.refuses(&line);
+    for expected in [
+        "no column is the protein or the carbohydrate or the fiber",
+        "--column protein=COLUMN --column carbohydrate=COLUMN --column fiber=COLUMN",
+        "column 4 \"지방(g)\" has \"0.1\"",
+    ] {
+        assert!(said.contains(expected), "{said}");
+    }
+    assert!(!said.split('=').skip(1).any(|after| after.starts_with(|letter: char| letter.is_ascii_digit())), "{said}");
+    let chosen = |[protein, carbohydrate, fiber]: [u8; 3]| {
+        format!("{line} --column protein={protein} --column carbohydrate={carbohydrate} --column fiber={fiber}")
+    };
+    let turnip = &sandbox.summary(&chosen([3, 5, 6]))["foods"][0];
+    assert_eq!([&turnip["protein"], &turnip["carbohydrate"], &turnip["fiber"]], [0.9, 6.4, 1.8]);
+    for fat_in_place_of_another in [[3, 4, 5], [3, 4, 6], [4, 5, 6]] {
+        assert_refused(&sandbox, &chosen(fat_in_place_of_another), "do not fit the energy");
+    }
+}
+
+#[test]
+fn a_misspelled_header_is_pointed_out() {
     let sandbox = Sandbox::new();
     let mut headers = vec!["Food", "Code", "kcal", "Carbs", "Fibre"];
     headers.extend(["Mineral"; 80]);
     headers.push("Protien");
     sandbox.write("deck.csv", table(&headers));
-    assert_refused(&sandbox, "deck deck.csv", "the nearest are column 86 \"Protien\"");
-    assert_eq!(last_food(&sandbox, &follow_advice(&sandbox, "deck deck.csv")).1, [3.0, 86.0, 4.0, 5.0]);
-    let misspelled = follow_advice(&sandbox, "deck deck.csv --column protein=Protiens");
-    assert_eq!(last_food(&sandbox, &misspelled).1[1], 86.0);
+    assert_refused(&sandbox, "deck deck.csv", "column 86 \"Protien\" may be a misspelling of protein");
+    assert_refused(&sandbox, "deck deck.csv --column protein=Protiens", "did you mean column 86");
+    assert_eq!(last_food(&sandbox, "deck deck.csv --column protein=86 --any-values").1, [3.0, 86.0, 4.0, 5.0]);
 
     let rows: String = (0..6).map(|food| format!("f{food},1,2,3,high,4\n")).collect();
     sandbox.write("deck.csv", HEADER.replace('\n', ",Roughage\n") + &rows);
-    assert_eq!(last_food(&sandbox, &follow_advice(&sandbox, "deck deck.csv")).1[3], 4.0);
+    assert_refused(&sandbox, "deck deck.csv", "--column fiber=COLUMN");
 }
 
 #[test]
@@ -117,6 +125,6 @@ fn official_headers_are_taken() {
         ),
     ] {
         sandbox.write("deck.csv", table(&headers.split('|').collect::<Vec<_>>()));
-        assert_eq!(last_food(&sandbox, "deck deck.csv").1, expected, "{headers}");
+        assert_eq!(last_food(&sandbox, "deck deck.csv --any-values").1, expected, "{headers}");
     }
 }

@@ -1,6 +1,8 @@
 //! Tables of foods as people save them.
 
 mod advice;
+mod energy;
+mod headers;
 mod names;
 mod odd_rows;
 mod warnings;
@@ -75,6 +77,15 @@ fn a_first_food_of_traces_is_no_row_of_units() {
 }
 
 #[test]
+fn only_a_low_limit_is_a_trace() {
+    let sandbox = Sandbox::new();
+    let rows = "Tea,<5,<1,<0.5,<50 mg\nSoup,<50,1,1,1\nStew,<100 kcal,1,1,1\nBun,9,1,<5,1\n";
+    sandbox.write("deck.csv", format!("{HEADER}{SIX}{rows}"));
+    assert_eq!(last_food(&sandbox, "deck deck.csv"), ("Tea".to_owned(), [0.0; 4]));
+    assert_eq!(notices(&sandbox, "deck.csv").matches("so the value is unknown").count(), 3);
+}
+
+#[test]
 fn forms_that_have_one_reading() {
     let sandbox = Sandbox::new();
     let semicolons = SIX.replace(',', ";");
@@ -133,7 +144,7 @@ fn forms_that_have_one_reading() {
     assert_eq!(sandbox.summary(&format!("deck deck.csv {numbered}"))["foods"][0]["name"], "a");
     sandbox.write("deck.csv", [format!("{HEADER}{SIX}").as_bytes(), b"Je\xf8\xe1b,1,2,3,4"].concat());
     assert_eq!(last_food(&sandbox, "deck deck.csv --encoding windows-1250").0, "Jeřáb");
-    assert!(sandbox.exits(0, "deck deck.csv").0.contains("give --encoding"));
+    assert_refused(&sandbox, "deck deck.csv", "--encoding windows-1252");
 }
 
 #[test]
@@ -151,7 +162,7 @@ fn faults_and_doubts_name_the_row_or_the_way_out() {
         ("name,calorie,protien,carbohydrate,fiber\n".to_owned(), "no column is the protein"),
         (
             "name,kcal per serving,kcal per 100 g,protein,carbs,fiber\n".to_owned(),
-            "could each be the calorie; choose one, as in --column calorie=2",
+            "could each be the calorie. Give --column calorie=COLUMN",
         ),
         ("name,calories from fat,protein,carbs,fiber\n".to_owned(), "no column is the calorie"),
         (format!("{HEADER}Kale,1,2,3,4\nBeet,1,2,3\n"), "at least 6 foods; left out: row 3 \"Beet\" (it has no fiber)"),

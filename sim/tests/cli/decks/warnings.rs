@@ -2,25 +2,12 @@
 
 use salad::DeckOptions;
 
-use super::{FIXTURES, HEADER, SIX, notices};
+use super::{HEADER, SIX, notices};
 use crate::Sandbox;
 use crate::bad_input::assert_refused;
 
-const KILOJOULES: &str = "about 4.2 times what the foods allow";
+const KILOJOULES: &str = "kilojoules";
 const SERVINGS: &str = "seem to mix serving sizes";
-
-#[test]
-fn kilojoules_without_a_unit_get_a_warning_and_a_flag() {
-    let sandbox = Sandbox::new();
-    let deck = format!("{FIXTURES}/kilojoules-without-unit.csv --column protein=3");
-    let told = notices(&sandbox, &deck);
-    assert!(told.contains(KILOJOULES) && told.contains("--unit calorie=kJ") && !told.contains(SERVINGS), "{told}");
-    for unit in ["kJ", "kcal"] {
-        assert!(!notices(&sandbox, &format!("{deck} --unit calorie={unit}")).contains(KILOJOULES));
-    }
-    let moonroot = sandbox.summary(&format!("deck {deck} --unit calorie=kJ"))["foods"][0]["calorie"].as_f64().unwrap();
-    assert_eq!(format!("{moonroot:.1}"), "41.1");
-}
 
 #[test]
 fn a_unit_can_be_given_in_a_config_and_from_rust() {

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use rust_xlsxwriter::{Format, Formula, Workbook};
+use rust_xlsxwriter::{FilterCondition, FilterCriteria, Format, Formula, Workbook};
 
 use super::{FIXTURES, last_food, names, notices};
 use crate::Sandbox;
@@ -96,14 +96,37 @@ fn formulas_must_have_been_calculated() {
 }
 
 #[test]
-fn hidden_sheets_are_no_candidates_and_hidden_rows_play() {
+fn hidden_sheets_are_no_candidates() {
     let sandbox = Sandbox::new();
     let mut book = workbook(&[("Foods", Some(1.0)), ("Old", Some(7.0))]);
     book.worksheet_from_index(1).unwrap().set_hidden(true);
     book.save(sandbox.path("book.xlsx")).unwrap();
     assert_eq!(last_food(&sandbox, "deck book.xlsx").1[3], 1.0);
     assert_eq!(last_food(&sandbox, "deck book.xlsx --sheet Old").1[3], 7.0);
-    assert_eq!(names(&sandbox, &format!("deck {FIXTURES}/hidden-rows.xlsx")).len(), 8);
+}
+
+#[test]
+fn what_a_sheet_does_not_show_is_left_out() {
+    let sandbox = Sandbox::new();
+    let mut book = workbook(&[("Notes", None), ("Foods", Some(1.0))]);
+    book.worksheet_from_index(0).unwrap().set_row_hidden(3).unwrap();
+    let sheet = book.worksheet_from_index(1).unwrap();
+    for (row, name) in [(9, "Hidden"), (10, "Filtered"), (11, "Unmeasured"), (12, "Dash")] {
+        sheet.write(row, 1, name).unwrap().write_row(row, 2, [9.0, 1.0, 1.0, 0.0]).unwrap();
+    }
+    for (row, format) in [(11, "0.0;-0.0;\"n/a\""), (12, "0.0;-0.0;\"-\"")] {
+        sheet.write_with_format(row, 5, 0.0, &Format::new().set_num_format(format)).unwrap();
+    }
+    sheet.set_row_hidden(9).unwrap().autofilter(2, 1, 12, 5).unwrap();
+    sheet.filter_column(1, &FilterCondition::new().add_custom_filter(FilterCriteria::NotEqualTo, "Filtered")).unwrap();
+    book.save(sandbox.path("book.xlsx")).unwrap();
+    assert_eq!(names(&sandbox, "deck book.xlsx"), ["f3", "f4", "f5", "f6", "f7", "f8", "Dash"]);
+    let told = notices(&sandbox, "book.xlsx");
+    assert!(
+        told.matches("hides or filters it").count() == 2 && told.contains("\"Unmeasured\" (it has no fiber)"),
+        "{told}"
+    );
+    assert_eq!(names(&sandbox, &format!("deck {FIXTURES}/hidden-rows.xlsx")).len(), 6);
 }
 
 #[test]

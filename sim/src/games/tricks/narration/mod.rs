@@ -20,6 +20,7 @@ use crate::stats::outcome::Outcome;
 impl Narrate for Tricks {
     const MOVE_VALUE: MoveValue = MoveValue {
         name: "penalty points to expect from this hand",
+        unit: "minus the penalty points to expect from this hand",
         shown: |value| number(Some(f64::from(-value)), 1),
         cost: |cost| format!("{cost:.1} fewer points"),
         negligible: 0.5,
