@@ -83,14 +83,14 @@ fn every_way_of_importing_upward_is_seen() {
     assert!(upward_imports(Path::new("plan/cell"), "use crate::base::Error; use super::Outline;").is_empty());
 }
 
-/// `solo` is left out, because `salad solo` is a command of its own.
+/// `solo` is left out, because `salad solo` is a command of its own. So are the counters of format 1, which never change.
 #[test]
 fn only_its_folder_and_the_list_name_a_game() {
     for game in ["tricks", "master"] {
         let home = Path::new("games").join(game);
-        for (file, code) in
-            code().into_iter().filter(|(file, _)| !file.starts_with(&home) && *file != Path::new("games/mod"))
-        {
+        let may_name =
+            |file: &Path| file.starts_with(&home) || ["games/mod", "migrate/counters"].map(Path::new).contains(&file);
+        for (file, code) in code().into_iter().filter(|(file, _)| !may_name(file)) {
             let named = [format!("\"{game}\""), format!("::{game}::")].iter().any(|name| code.contains(name));
             assert!(!named, "{} names {game}", file.display());
         }

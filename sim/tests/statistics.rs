@@ -52,7 +52,11 @@ fn random_solo_reaches_k_once_in_k_factorial() {
 #[test]
 fn the_solo_heuristic_reaches_the_reference_means() {
     let cells = solo(
-        Config::solo().nutrients([NutrientRule::Calorie]).knowledge(Knowledge::LEVELS[..5].to_vec()).games(20_000),
+        Config::solo()
+            .agents(["heuristic"])
+            .nutrients([NutrientRule::Calorie])
+            .knowledge(Knowledge::LEVELS[..5].to_vec())
+            .games(20_000),
     );
     for (cell, reference) in cells.iter().zip([2.58, 4.28, 5.87, 8.43, 14.77]) {
         let [low, high] = cell.mean_ci.unwrap();
@@ -63,7 +67,7 @@ fn the_solo_heuristic_reaches_the_reference_means() {
 #[test]
 fn perfect_knowledge_empties_any_deck() {
     for deck in ["../engine/data/foods.csv", "../configs/decks/foods-with-meat.csv"] {
-        let cells = solo(Config::solo().deck(deck).knowledge([Knowledge::PERFECT]).games(100));
+        let cells = solo(Config::solo().agents(["heuristic"]).deck(deck).knowledge([Knowledge::PERFECT]).games(100));
         assert!(cells.iter().all(|cell| cell.spread.scores == [(60, 100)].into()), "{deck}");
     }
 }

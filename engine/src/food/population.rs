@@ -66,8 +66,10 @@ impl Population {
     #[inline(never)]
     pub(super) fn estimates(&self, look: &Look) -> [f32; 4] {
         let person = PERSON_STREAMS + ((look.seat as u64) << 8);
-        let [slopes, biases, spreads] = [0, 1, 2].map(|figure| noise::errors(look.noise.stream(person + figure)));
-        let shared = noise::errors(look.noise.stream(SHARED_STREAMS + u64::from(look.card)));
+        let stream = |index: u64| look.noise.stream(index);
+        let of_card = stream(SHARED_STREAMS + u64::from(look.card));
+        let [slopes, biases, spreads, shared] =
+            noise::four_errors([stream(person), stream(person + 1), stream(person + 2), of_card]);
         let listed = look.food.and_then(|food| self.listed.get(usize::from(food)));
         std::array::from_fn(|n| {
             let figures = self.nutrients[n];

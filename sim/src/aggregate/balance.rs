@@ -56,8 +56,8 @@ impl Balance {
     /// Puts stored counters and tallies where this version has them, by their names.
     pub(super) fn align<G: SimGame>(&mut self, cell: &Cell<G>) {
         if self.counters.is_empty() {
-            self.counters = cell.counters.format_1_names(&cell.game);
-            self.itemised = G::FORMAT_1_ITEMS.iter().map(ToString::to_string).collect();
+            self.counters = crate::migrate::format_1_counters(&cell.game, cell.entrants.len());
+            self.itemised = crate::migrate::format_1_items(G::NAME).iter().map(ToString::to_string).collect();
             let all = std::mem::take(&mut self.format_1_tallies);
             let lists = if all.is_empty() { 0 } else { self.itemised.len() };
             self.tallies = (0..lists).map(|list| all.iter().skip(list).step_by(lists).cloned().collect()).collect();

@@ -30,7 +30,7 @@ use self::grid::{Grid, Shape};
 pub(crate) use self::guesses::{Guess, Guesses, typed_value};
 pub use self::options::{Decimal, DeckOptions};
 pub use self::reading::DeckReading;
-pub(crate) use self::reading::Serving;
+pub(crate) use self::reading::{DRAWN, Serving};
 pub(crate) use self::saved::{fingerprint_bytes, foods_to_csv, to_csv};
 use self::table::Table;
 use crate::base::{Error, Result, Subject, require};

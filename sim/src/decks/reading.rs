@@ -12,6 +12,9 @@ use crate::base::{Error, Result, Subject, require, text};
 const IN_BRIEF: usize = 3;
 const LISTED: &str = " that `salad deck` lists";
 
+/// The words by which the notice of a sample is known.
+pub(crate) const DRAWN: &str = "foods are drawn with seed";
+
 /// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct DeckReading {
@@ -131,8 +134,7 @@ impl DeckReading {
         require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
         let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
         Rng::new(seed).shuffle(&mut places);
-        self.notes
-            .push(format!("{size} of its {} foods are drawn with seed {seed}", text::grouped(places.len() as u64)));
+        self.notes.push(format!("{size} of its {} {DRAWN} {seed}", text::grouped(places.len() as u64)));
         self.foods = places[..size].iter().sorted().map(|&place| self.foods[place].clone()).collect();
         Ok(())
     }

@@ -1,11 +1,9 @@
 //! The agents that older runs and configs name.
 
-use salad_engine::Game;
-use salad_engine::master::Master;
-
 use crate::base::{Error, Result, require};
 use crate::bots;
 use crate::config::Config;
+use crate::games::{self, Facts};
 use crate::spec::Spec;
 
 /// The name under which a run keeps the hash of the model that `learned:version=1` played. No option that a user
@@ -35,14 +33,15 @@ pub(crate) fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result
         return Ok(Behaviour::Current);
     }
     let stored_version = config.saved_versions.as_ref().map(|saved| saved.agents.get(label).copied());
+    let has_opponents = config.game_name().and_then(|game| games::facts(game).ok()).is_some_and(Facts::has_opponents);
     match spec.name {
         "learned" => match spec.take("version", Ok)? {
             Some("1") => spec.fill_in("model", RETIRED_MODEL),
             None | Some("latest") => {}
             Some(_) => return Err(Error::bad_input("learned has no option version; choose a model with model=FILE")),
         },
-        // At version 1, `naive` paid claims no heed.
-        "naive" if config.game_name() == Some(Master::NAME) && stored_version == Some(Some(1)) => {
+        // At version 1, `naive` paid the other seats' claims no heed.
+        "naive" if has_opponents && stored_version == Some(Some(1)) => {
             spec.fill_in("trust", "0");
             return Ok(Behaviour::Earlier(Some(1)));
         }

@@ -4,6 +4,7 @@
 //! `sim/tests/fixtures` hold each one to that meaning.
 
 mod agents;
+mod counters;
 
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use salad_engine::food::Deck;
 use serde_json::Value;
 
 pub(crate) use self::agents::{RETIRED_MODEL, agent};
+pub(crate) use self::counters::{format_1_counters, format_1_items};
 use crate::base::DECK;
 use crate::base::text::toml_text;
 use crate::base::toml::to_table;

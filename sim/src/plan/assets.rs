@@ -137,7 +137,9 @@ fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Serving, Vec<String>
     if let Some(size) = config.sample {
         reading.sample(size, config.seed.unwrap_or_default())?;
     }
-    let notices = reading.notices().into_iter().map(|note| format!("{}: {note}", path.display()));
+    // A stored run's copy goes by the name of the user's own file.
+    let name = config.deck_name.clone().unwrap_or_else(|| path.display().to_string());
+    let notices = reading.notices().into_iter().map(|note| format!("{name}: {note}"));
     let deck = reading.deck().map_err(in_file)?;
     let serving = if deck == Deck::default() { Serving::Hundred } else { reading.serving() };
     Ok((deck, serving, notices.collect()))

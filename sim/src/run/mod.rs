@@ -230,7 +230,8 @@ impl Run {
 fn repeats(stored: &toml::Table, outline: &Outline) -> bool {
     let mut setting = stored.clone();
     setting.retain(|key, _| !["games", "shard", "threads", "versions", "notices"].contains(&key));
-    first_difference(&setting, &outline.options.to_table()).is_none()
+    let now = outline.options.to_table();
+    first_difference(&setting, &now).is_none() && setting.get("deck_name") == now.get("deck_name")
 }
 
 /// Looks at a job as it goes, and may stop it.

@@ -81,6 +81,12 @@ impl Job {
 
         let decks = base.vary.iter().filter(|axis| axis.key == "deck").cloned().collect();
         let mut outline = Run::in_memory(&Config { vary: decks, ..base.clone() })?.into_outline();
+        if options.pick.is_some() {
+            // The sample is only where the search starts.
+            let is_of_use = |notice: &String| !notice.contains(decks::DRAWN);
+            outline.notices.retain(is_of_use);
+            outline.options.notices.setting.retain(is_of_use);
+        }
         let space = Space::new(&base.vary, table.clone(), options.pick.unwrap_or(0))?;
         let axes = base.vary.iter().map(Axis::saved).collect();
         let base = Config { vary: Vec::new(), ladder: None, ..self_contained(base, &outline) };

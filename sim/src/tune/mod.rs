@@ -63,7 +63,9 @@ pub(crate) fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tun
     for config in played {
         outlines.extend(job.runs(config, job.seed, job.games)?.into_iter().map(|(_, run)| run.into_outline()));
     }
-    tuner.experiment.notices.extend(outlines.iter().flat_map(|outline| outline.options.notices.setting.clone()));
+    // The winner plays a copy of the deck, whose notices the job has already.
+    let notices = outlines.iter().flat_map(|outline| &outline.options.notices.setting);
+    tuner.experiment.notices.extend(notices.filter(|notice| !notice.starts_with(crate::base::DECK)).cloned());
     let outline = &outlines[0];
     let out_of_reach = is_out_of_reach(job, &found, alternatives.iter().chain([&best_trial]));
     let tuning = Tuning {

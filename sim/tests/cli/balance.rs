@@ -148,17 +148,18 @@ fn master_agrees_with_its_log() {
                 let lie = || hands[listener].iter().any(|food| sign * value(food) > sign * value(&claim[1]));
                 let kind = if claim[1].is_null() { "silence" } else { ["truth", "lie"][usize::from(lie())] };
                 ["truth", "lie", "silence"].into_iter().for_each(|other| means.add("claims", other, other == kind));
-                means.add("listener_takes", kind, round["winner"] == listener);
+                means.add("listener_took", kind, round["winner"] == listener);
                 if kind != "silence" {
-                    means.add("listener_follows", kind, *played(&listener.into()) == claim[1]);
+                    means.add("listener_played", kind, *played(&listener.into()) == claim[1]);
                 }
             }
             plays.iter().for_each(|play| hands[seat(play)].retain(|food| *food != play[1]));
             list(&round["draws"]).iter().for_each(|draw| hands[seat(draw)].push(draw[1].clone()));
         }
     }
-    // `ratings.rs` holds the last two to the log.
-    means.assert_in(&summary, &["decisions", "result_from", "lead_changes", "comebacks"]);
+    // `ratings.rs` holds the lead's figures to the log, and `talk.rs` tests what claims cause.
+    let caused = ["agent_claims", "listener_follows", "listener_takes", "speaker_takes"];
+    means.assert_in(&summary, &[["decisions", "result_from", "lead_changes", "comebacks"], caused].concat());
 }
 
 #[test]
@@ -173,7 +174,7 @@ fn solo_names_the_foods_that_end_its_games() {
     // No game in 500 is evidence too: the exact upper end is 1 - 0.025^(1/500).
     let never = list(&cell["titles"]).iter().find(|title| title["games"] == 0).unwrap();
     assert!((numbers(&never["rate_ci"])[1] - 0.007_350_6).abs() < 1e-6);
-    let perfect = sandbox.summary("solo --knowledge perfect --nutrient fiber --games 20");
+    let perfect = sandbox.summary("solo heuristic --knowledge perfect --nutrient fiber --games 20");
     assert!(list(&perfect["cells"][0]["last_foods"]).is_empty());
 }
 

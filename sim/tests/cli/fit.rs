@@ -183,6 +183,6 @@ fn a_quiz_tells_a_level_and_titles_with_their_uncertainty() {
     assert_eq!(outlook(&early)["guesses"], 8);
     let shown = transcript(sandbox.command("quiz --seed 1 --out me.toml"), typed(1.1).as_bytes());
     assert!(shown.contains("per 100 g") && shown.contains("Your level is expert") && shown.contains("Salad Master"));
-    let played = sandbox.summary("solo --knowledge me.toml --nutrient calorie --games 5k");
+    let played = sandbox.summary("solo heuristic --knowledge me.toml --nutrient calorie --games 5k");
     assert!((played["cells"][0]["mean"].as_f64().unwrap() - good[1]).abs() < 0.4);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{Row, Sandbox, number};
+use crate::{Row, Sandbox, number, without_notices};
 
 pub(crate) fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
@@ -49,7 +49,9 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 /// The figures that the stored runs did not count. They did count comebacks in `tricks`.
 fn is_later(figure: &str, game: &str) -> bool {
-    ["lead_changes", "rating", "loss_rate"].contains(&figure) || (figure == "comebacks" && game == "master")
+    ["lead_changes", "rating", "loss_rate"].contains(&figure)
+        || ["agent_claims", "listener_follows", "listener_takes", "speaker_takes"].contains(&figure)
+        || (figure == "comebacks" && game == "master")
 }
 
 fn without_later_figures(summary: Value) -> Value {
@@ -57,7 +59,9 @@ fn without_later_figures(summary: Value) -> Value {
         match value {
             Value::Object(fields) => {
                 let game = fields.get("game").and_then(Value::as_str).unwrap_or(game).to_owned();
-                let kept = fields.into_iter().filter(|(key, _)| key != "wrong_pairs" && key != "ratings");
+                let kept = fields
+                    .into_iter()
+                    .filter(|(key, _)| !["wrong_pairs", "ratings", "notices"].contains(&key.as_str()));
                 kept.map(|(key, value)| (key, strip(value, &game))).collect()
             }
             Value::Array(items) => {
@@ -81,12 +85,14 @@ fn runs_of_format_1_report_replay_resume_and_merge() {
         assert!(holds(&sandbox.summary(&format!("resume {run}")), &then), "{run}");
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
         let fresh = sandbox.summary(&format!("{} --config {run}/run.toml", run.replace("tricks", "tournament")));
-        assert_eq!(without_later_figures(fresh), grown);
+        assert_eq!(without_later_figures(fresh), without_notices(grown));
     }
     let merged = sandbox.summary("merge shard-1 shard-2");
     assert_eq!(
-        merged,
-        without_later_figures(sandbox.summary("tournament master random --players 2 --games 4 --seed 1"))
+        without_notices(merged),
+        without_later_figures(
+            sandbox.summary("tournament master random --players 2 --knowledge casual --games 4 --seed 1")
+        )
     );
     sandbox.exits(0, "report solo.safetensors");
 }
@@ -112,7 +118,9 @@ fn models_of_each_format_make_the_moves_that_they_did() {
 }
 
 fn assert_same_moves(sandbox: &Sandbox, tricks_rules: &str) {
-    for (game, rules) in [("tricks", tricks_rules), ("master", "--set talk=true"), ("solo", "")] {
+    for (game, rules) in
+        [("tricks", tricks_rules), ("master", "--set talk=true --knowledge casual"), ("solo", "--knowledge casual")]
+    {
         let games = if game == "tricks" { 1 } else { 4 };
         sandbox.exits(
             0,
@@ -137,7 +145,9 @@ fn assert_keeps_figures(now: &[Row], then: &[Row], run: &str) {
     assert!(then.len() > 50, "{run} has lost its stored figures");
     let name = |row: &Row| ["cell", "figure", "item"].map(|column| row[column].clone());
     for then in then {
-        let now = now.iter().find(|now| name(now) == name(then)).unwrap_or_else(|| panic!("{run} lacks {then:?}"));
+        let mut wanted = name(then);
+        wanted[1] = wanted[1].replace("listener_follows", "listener_played").replace("listener_takes", "listener_took");
+        let now = now.iter().find(|now| name(now) == wanted).unwrap_or_else(|| panic!("{run} lacks {then:?}"));
         for column in ["value", "difference"].into_iter().filter(|&column| !then[column].is_empty()) {
             assert!((number(now, column) - number(then, column)).abs() < 1e-9, "{run}: {now:?} was {then:?}");
         }
@@ -147,7 +157,7 @@ fn assert_keeps_figures(now: &[Row], then: &[Row], run: &str) {
 /// Both come from this version, so their intervals must agree too. Some counters show nowhere else.
 fn assert_same_figures(sandbox: &Sandbox, run: &str, fresh: &str) {
     let [own, theirs] = [run, fresh].map(|run| serde_json::from_str(&sandbox.read(&format!("{run}/summary.json"))));
-    let own: Value = own.unwrap();
+    let own = without_notices(own.unwrap());
     assert!(own == without_later_figures(theirs.unwrap()), "the summary of {run} is not that of a fresh run");
 }
 
@@ -244,7 +254,7 @@ fn checkpoints_of_format_2_resume_and_grow() {
         sandbox.exits(0, &format!("replay {run} 1"));
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
         let fresh = sandbox.summary(&format!("{command} --config {run}/run.toml --out {run}-fresh"));
-        assert_eq!(without_later_figures(fresh), grown, "{run}");
+        assert_eq!(without_later_figures(fresh), without_notices(grown), "{run}");
         assert_eq!(sandbox.rows(run), sandbox.rows(&format!("{run}-fresh")));
     }
 }

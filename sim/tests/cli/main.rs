@@ -132,6 +132,12 @@ impl Sandbox {
     }
 }
 
+/// A summary without its notices, which name the files that a run was given and the version that began it.
+fn without_notices(mut summary: Value) -> Value {
+    summary.as_object_mut().unwrap().remove("notices");
+    summary
+}
+
 fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
 }

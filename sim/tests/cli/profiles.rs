@@ -12,17 +12,16 @@ fn cells(summary: &Value) -> &[Value] {
 }
 
 #[test]
-fn solo_adds_people_after_the_cells_that_it_had_and_shows_them_first() {
+fn solo_plays_people_first_and_says_what_is_assumed_of_them() {
     let sandbox = Sandbox::new();
-    let levels = sandbox.summary("solo --games 20 --seed 1 --knowledge blind,novice,casual,keen,expert,perfect");
-    let all = sandbox.summary("solo --games 20 --seed 1");
-    assert_eq!(&cells(&all)[..30], cells(&levels));
-    assert!(cells(&all).len() == 35 && cells(&all)[30..].iter().all(|cell| cell["knowledge"] == "people"));
+    let levels = sandbox
+        .summary("solo heuristic --games 20 --seed 1 --knowledge people,blind,novice,casual,keen,expert,perfect");
+    assert_eq!(cells(&sandbox.summary("solo heuristic --games 20 --seed 1")), cells(&levels));
 
-    let shown = sandbox.exits(0, "solo --games 20 --seed 1 --out run").0;
+    let shown = sandbox.exits(0, "solo heuristic --games 20 --seed 1 --out run").0;
     sandbox.exits(0, "report run");
     for text in [shown, sandbox.read("run/report.html")] {
-        assert!(text.find("people,").unwrap() < text.find("blind").unwrap(), "{text}");
+        assert!(text.find("people").unwrap() < text.find("blind").unwrap(), "{text}");
         assert!(text.contains("no data for protein or fiber"));
     }
     assert!(!sandbox.exits(0, "solo --games 20 --knowledge keen").0.contains("no data"));

@@ -104,7 +104,8 @@ fn a_sweep_opens_with_one_table_and_keeps_its_labels_short() {
 
     let long = r#"["most fiber","least fiber","most protein","least protein","most calorie"]"#;
     let shown = sandbox.exits(0, &format!("sweep master --vary 'objectives={long},[\"most fiber\"]' --games 8")).0;
-    assert!(shown.contains("\nobjectives=#1 ") && shown.matches("least protein").count() == 1, "{shown}");
+    let (_, tables) = shown.split_once("\ncell ").unwrap();
+    assert!(tables.contains("\nobjectives=#1 ") && tables.matches("least protein").count() == 1, "{shown}");
 
     sandbox.write("c.toml", "game = 'master'\nvary = 'offered=1..2'\n[[variant]]\nname = 'a'\n[[variant]]\nname = 'b'\nwin_at = 2\ntalk = true");
     let sweep = sandbox.summary("sweep --config c.toml --games 8 --out run");

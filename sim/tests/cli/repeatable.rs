@@ -104,7 +104,7 @@ fn golden_games_never_change() {
         ("tricks", "tricks random", include_str!("../golden/tricks.jsonl")),
         ("two decks", "tricks random --players 8 --hand all", include_str!("../golden/tricks-two-decks.jsonl")),
         ("master", "master random --players 5 --set talk=true --set win_at=12", include_str!("../golden/master.jsonl")),
-        ("solo", "solo random", include_str!("../golden/solo.jsonl")),
+        ("solo", "solo random --knowledge casual", include_str!("../golden/solo.jsonl")),
     ];
     for (name, run, expected) in golden {
         let sandbox = Sandbox::new();

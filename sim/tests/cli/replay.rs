@@ -133,8 +133,8 @@ fn a_game_that_is_not_as_it_was_played_is_refused() {
     assert_eq!(replayed(&sandbox, "run 3 --log moved"), (game.clone(), String::new()));
 
     let rows = sandbox.read("run/games.csv");
-    let row = format!("\n3,3,0,0,heuristic,{},", game["scores"][0]);
-    sandbox.write("run/games.csv", rows.replace(&row, "\n3,3,0,0,heuristic,77,").replace('\n', "\r\n"));
+    let row = format!("\n3,3,0,0,naive,{},", game["scores"][0]);
+    sandbox.write("run/games.csv", rows.replace(&row, "\n3,3,0,0,naive,77,").replace('\n', "\r\n"));
     for flags in ["", "--log moved"] {
         assert!(sandbox.exits(1, &format!("replay run 3 {flags}")).1.contains("not 77"));
     }
@@ -169,7 +169,7 @@ fn a_log_needs_no_agent_and_without_one_they_must_be_the_same() {
     std::fs::remove_file(sandbox.path("own/log")).unwrap();
     assert_refused(&sandbox, "replay own 2", "is in no log, and cannot be played again");
 
-    sandbox.exits(0, "tournament solo --games 2 --out old --log log");
+    sandbox.exits(0, "tournament solo heuristic --games 2 --out old --log log");
     sandbox.write("old/run.toml", sandbox.read("old/run.toml").replace("heuristic = ", "heuristic = 9"));
     std::fs::remove_file(sandbox.path("old/checkpoint.json")).unwrap();
     assert_refused(&sandbox, "replay old 1", "heuristic was at version 9");

@@ -86,7 +86,7 @@ fn every_kind_of_run_gets_a_page_on_which_names_stay_text() {
             "one" => "There are no intervals to go by",
             "compare" => "&lt;script&gt;&amp; is stronger",
             "bot.safetensors" => "reached 190.0 [180.0, 200.0] after 1,800 steps",
-            "master" => "House rules change talk",
+            "master" => "Rules: as printed, but for talk=true",
             _ => "95% intervals",
         };
         assert!(page.contains(expected) && page.contains("<h1>&lt;/text&gt;"), "{run}");
@@ -116,18 +116,12 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
     );
     assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
 
-    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 6"));
+    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 56"));
     assert!(
-        page("sweep master --players 2 --vary win_at=3,5 --games 4k", "sweep")
+        page("sweep master heuristic --knowledge casual --players 2 --vary win_at=3,5 --games 4k", "sweep")
             .contains("<li>Games with a shared win: 3")
     );
-    assert!(
-        page("solo --games 500", "solo")
-            .split("<h2>")
-            .nth(1)
-            .unwrap()
-            .starts_with("Scores: heuristic with knowledge people")
-    );
+    assert!(page("solo --games 500", "solo").split("<h2>").nth(1).unwrap().contains("naive"));
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn master_logs_every_round() {
 #[test]
 fn solo_plays_the_grid_and_draws_bars() {
     let sandbox = Sandbox::new();
-    let (stdout, _) = sandbox.exits(0, "solo --games 40 --out run --log log");
+    let (stdout, _) = sandbox.exits(0, "solo heuristic --games 40 --out run --log log");
     assert!(stdout.contains("Ultimate Salad Master") && stdout.contains("████"), "{stdout}");
     let summary: Value = serde_json::from_str(&sandbox.read("run/summary.json")).unwrap();
     let cells = summary["cells"].as_array().unwrap();
@@ -145,10 +145,10 @@ fn solo_plays_the_grid_and_draws_bars() {
     let log = sandbox.log("log");
     assert_eq!(
         (cells.len(), rows.len(), &cells[0]["knowledge"], &cells[0]["nutrient"]),
-        (35, 1400, &json!("blind"), &json!("choose"))
+        (35, 1400, &json!("people"), &json!("choose"))
     );
     assert_eq!(
-        (&cells[29]["scores"], &cells[29]["achievements"]),
+        (&cells[34]["scores"], &cells[34]["achievements"]),
         (&json!({"60": 40}), &json!({"Ultimate Salad Master": 40}))
     );
     for (game, (row, line)) in rows.iter().zip(&log).enumerate() {

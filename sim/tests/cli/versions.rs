@@ -31,7 +31,7 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("master --set hand_size=5 --set offered=6", "heuristic", 2, "ecaa1e52529b"),
     ("master", "naive", 1, "b6fd19081fb1"),
     ("master", "naive", 2, "b6fd19081fb1"),
-    ("master --set talk=true", "naive", 2, "TODO"),
+    ("master --set talk=true", "naive", 2, "c719cc678d91"),
     ("master --knowledge people", "heuristic", 2, "4d49ec828fce"),
     ("solo", "random", 1, "04625c33a8d3"),
     ("solo", "heuristic", 1, "0bc809562f1c"),

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use salad_engine::food::Food;
 use salad_engine::master::{self, Aim, MAX_HAND, Master, Objective, Phase};
-use salad_engine::{Move, Seat, View};
+use salad_engine::{MAX_PLAYERS, Move, Seat, View};
 
 use super::heuristic::talk;
 use crate::heuristic::best;
@@ -54,48 +54,86 @@ fn advice(view: View<'_, Master>) -> Option<Move> {
     view.slots(view.seat()).position(|food| food == Some(named)).map(Move::new)
 }
 
+/// A food's level for each nutrient, as the seat guesses or knows it.
+type Levels = [f32; 4];
+
+type Hand = ArrayVec<Levels, MAX_HAND>;
+
 fn choose(view: View<'_, Master>) -> usize {
-    let held = view.slots(view.seat()).flatten();
-    let offered = view.offered().iter().copied();
-    match view.round() {
-        Some(round) => best(held.map(|food| chance(view, round.objective(), food))),
-        None if view.phase() == Phase::Draw => {
-            best(view.tops().map(|top| offered.clone().map(|aim| chance(view, aim, top)).fold(0.0, f32::max)))
+    // A guess takes long to work out, so each food is looked at once.
+    let levels = |food: Food<'_>| food.levels().unwrap_or_default();
+    let hand = |seat: Seat| -> Hand {
+        match view.round().and_then(|round| round.play(seat)) {
+            Some(played) => [levels(played)].into_iter().collect(),
+            None => view.slots(seat).flatten().map(levels).collect(),
         }
-        None => best(offered.map(|aim| held.clone().map(|food| chance(view, aim, food)).fold(0.0, f32::max))),
+    };
+    let rivals: ArrayVec<Hand, MAX_PLAYERS> = view.seat().round(view.players()).skip(1).map(hand).collect();
+    let race = |&objective: &Objective| Race::new(objective, &rivals);
+    let held = view.slots(view.seat()).flatten().map(levels);
+    match view.round() {
+        Some(round) => {
+            let race = race(&round.objective());
+            best(held.map(|food| race.chance(food)))
+        }
+        None if view.phase() == Phase::Draw => {
+            let chance = |top: Levels| view.offered().iter().map(|aim| race(aim).chance(top)).fold(0.0, f32::max);
+            best(view.tops().map(levels).map(chance))
+        }
+        None => {
+            let held: Hand = held.collect();
+            best(
+                view.offered()
+                    .iter()
+                    .map(race)
+                    .map(|race| held.iter().map(|&food| race.chance(food)).fold(0.0, f32::max)),
+            )
+        }
     }
 }
 
-/// The chance that a food takes the objective.
-fn chance(view: View<'_, Master>, objective: Objective, food: Food<'_>) -> f32 {
-    let mut lowest = f32::INFINITY;
-    let mut highest = f32::NEG_INFINITY;
-    let mut second = f32::NEG_INFINITY;
-    for level in view.seat().round(view.players()).skip(1).filter_map(|seat| rival_level(view, objective, seat)) {
-        lowest = lowest.min(level);
-        second = second.max(highest.min(level));
-        highest = highest.max(level);
+/// The levels between which a food takes an objective.
+struct Race {
+    nutrient: usize,
+    low: f32,
+    high: f32,
+}
+
+impl Race {
+    /// Each of the `rivals` has the food that it has played, or else its hand.
+    fn new(Objective { aim, nutrient }: Objective, rivals: &[Hand]) -> Self {
+        let nutrient = nutrient as usize;
+        let mut lowest = f32::INFINITY;
+        let mut highest = f32::NEG_INFINITY;
+        let mut second = f32::NEG_INFINITY;
+        for level in rivals.iter().filter_map(|hand| best_level(hand, aim, nutrient)) {
+            lowest = lowest.min(level);
+            second = second.max(highest.min(level));
+            highest = highest.max(level);
+        }
+        let (low, high) = match aim {
+            Aim::Most => (highest, f32::INFINITY),
+            Aim::Least => (f32::NEG_INFINITY, lowest),
+            _ => (second, highest),
+        };
+        Self { nutrient, low, high }
     }
-    let guess = food.level(objective.nutrient).unwrap_or(0.0);
-    match objective.aim {
-        Aim::Most => chance_between(guess, highest, f32::INFINITY),
-        Aim::Least => chance_between(guess, f32::NEG_INFINITY, lowest),
-        _ => chance_between(guess, second, highest),
+
+    fn chance(&self, food: Levels) -> f32 {
+        chance_between(food[self.nutrient], self.low, self.high)
     }
 }
 
-/// The level of the food that a seat has played, or else of its best for the objective.
-fn rival_level(view: View<'_, Master>, objective: Objective, seat: Seat) -> Option<f32> {
-    if let Some(played) = view.round().and_then(|round| round.play(seat)) {
-        return played.level(objective.nutrient);
+/// The level of a hand's best food for an objective. For a second most, that is the middle one.
+fn best_level(hand: &Hand, aim: Aim, nutrient: usize) -> Option<f32> {
+    let levels = hand.iter().map(|food| food[nutrient]);
+    match aim {
+        Aim::Most => levels.reduce(f32::max),
+        Aim::Least => levels.reduce(f32::min),
+        _ => {
+            let mut levels: ArrayVec<f32, MAX_HAND> = levels.collect();
+            levels.sort_unstable_by(f32::total_cmp);
+            levels.get(levels.len() / 2).copied()
+        }
     }
-    let mut levels: ArrayVec<f32, MAX_HAND> =
-        view.slots(seat).flatten().filter_map(|food| food.level(objective.nutrient)).collect();
-    levels.sort_unstable_by(f32::total_cmp);
-    match objective.aim {
-        Aim::Most => levels.last(),
-        Aim::Least => levels.first(),
-        _ => levels.get(levels.len() / 2),
-    }
-    .copied()
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use salad_engine::food::{Food, MAX_FOODS, Nutrient};
-use salad_engine::solo::{Placement, Solo};
+use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
 use crate::heuristic::best;
@@ -23,7 +23,12 @@ impl Agent<Solo> for Naive {
 
 fn choose(view: View<'_, Solo>) -> usize {
     let Some(nutrient) = view.nutrient() else {
-        let first_move = |&nutrient: &Nutrient| Row::new(view, nutrient).chances_by_slot().fold(0.0, f32::max);
+        // A guess takes long to work out, so each food is looked at once for all four nutrients.
+        let held: ArrayVec<[f32; 4], MAX_HAND> = view.slots().flatten().filter_map(Food::levels).collect();
+        let first_move = |&nutrient: &Nutrient| {
+            let row = Row::new(view, nutrient);
+            held.iter().flat_map(|levels| row.chances_of(levels[nutrient as usize])).fold(0.0, f32::max)
+        };
         return best(Nutrient::ALL.iter().map(first_move));
     };
     let row = Row::new(view, nutrient);
@@ -48,7 +53,10 @@ impl<'a> Row<'a> {
 
     /// Below 0 for a gap that the rules close.
     fn chances_by_gap(&self, food: Food<'_>) -> impl Iterator<Item = f32> {
-        let guess = food.level(self.nutrient).unwrap_or(0.0);
+        self.chances_of(food.level(self.nutrient).unwrap_or(0.0))
+    }
+
+    fn chances_of(&self, guess: f32) -> impl Iterator<Item = f32> {
         let only_ends = self.view.game().rules().placement == Placement::Ends;
         self.edges.windows(2).map(move |gap| {
             let is_closed = only_ends && gap[0].is_finite() && gap[1].is_finite();

@@ -6,7 +6,7 @@ use salad_engine::solo::Achievement;
 use super::{footnotes, table};
 use crate::base::text::{counted, tabulated};
 use crate::profiles::is_people;
-use crate::stats::numbers::{estimate, rate};
+use crate::stats::numbers::estimate;
 use crate::stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
 
 /// The width of a bar that stands for every game.
@@ -48,7 +48,7 @@ fn comparison(heading: &str, cells: &[&SoloResult]) -> String {
     let header = ["agent", "knowledge", "nutrient", "mean", ""].into_iter().chain(titles).collect_vec();
     let rows = cells.iter().map(|cell| {
         let who = [cell.marked().with_signs(), cell.knowledge.to_string(), cell.nutrient.to_string()];
-        let reached = cell.spread.reached().into_iter().skip(1).map(|own| rate(Some(own.rate), own.rate_ci)[0].clone());
+        let reached = cell.spread.reached().into_iter().skip(1).map(|own| format!("{:.2}%", 100.0 * own.rate));
         who.into_iter().chain(estimate(cell.mean, cell.mean_ci, 2)).chain(reached).collect()
     });
     format!("{heading}\n{}", tabulated(&header, rows))

@@ -12,7 +12,7 @@ use crate::stats::summary::Figure;
 /// Every figure of every game.
 pub(crate) static ALL: LazyLock<Vec<About>> = LazyLock::new(|| {
     let all = table::FIGURES.iter().map(|figure| figure.about).chain(each_game!(G => of_game::<G>()).concat());
-    let all = all.chain(talk::FIGURES.iter().map(|figure| figure.about)).chain(talk::EARLIER);
+    let all = all.chain(talk::FIGURES.iter().map(|figure| figure.about));
     // Games may share a figure.
     all.unique_by(|about| (about.name, about.title)).collect()
 });

@@ -32,12 +32,6 @@ impl Layout {
         &self.names
     }
 
-    /// The names of a row in a checkpoint of format 1.
-    pub(crate) fn format_1_names<G: BalanceFigures>(&self, game: &G) -> Vec<String> {
-        let [before, after] = self.seating.format_1_counters();
-        [before, game.format_1_counters(), after].concat()
-    }
-
     #[inline]
     pub(crate) fn count<G: BalanceFigures>(&self, game: &G, deal: &Rotations<'_, G>, row: &mut [i128]) {
         for (figure, counters) in &self.table {

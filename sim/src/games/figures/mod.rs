@@ -59,14 +59,6 @@ pub(crate) trait BalanceFigures: Game {
     fn pools(&self) -> HashMap<String, Pool> {
         HashMap::new()
     }
-
-    /// The names of the counters that a checkpoint of format 1 has by position. They never change.
-    fn format_1_counters(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The figures whose tallies take turns in the one list of such a checkpoint.
-    const FORMAT_1_ITEMS: &'static [&'static str] = &[];
 }
 
 /// A figure that is read from counters. `S` is the setting, and `F` what is counted.

@@ -42,15 +42,6 @@ impl Seating {
     fn unless_alone(&self, counters: Vec<String>) -> Vec<String> {
         if self.players > 1 { counters } else { Vec::new() }
     }
-
-    /// The names of the counters that a checkpoint of format 1 has by position: before the game's own, and after.
-    pub(crate) fn format_1_counters(&self) -> [Vec<String>; 2] {
-        let first = ["games", "deals", "ties", "decisions", "margin", "squares", "deal_squares"].map(str::to_owned);
-        [
-            [first.into(), each(&["seat_score", "seat_wins"], 0..self.players)].concat(),
-            each(&["agent_seats", "agent_score", "agent_wins"], 0..self.labels.len()),
-        ]
-    }
 }
 
 type Figure = Counted<Seating, [Outcome]>;

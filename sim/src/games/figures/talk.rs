@@ -38,18 +38,6 @@ type Figure = Counted<Seating, [Claim]>;
 
 pub(crate) const FIGURES: &[Figure] = &[AGENT_CLAIMS, LISTENER_FOLLOWS, LISTENER_TAKES, SPEAKER_TAKES];
 
-/// What earlier releases counted under the names of two of these figures. Only their stored summaries have them.
-pub(crate) const EARLIER: [About; 2] = [
-    raw_share("listener_played", "How often the listener played the food named"),
-    raw_share("listener_took", "How often the listener took the objective"),
-];
-
-const fn raw_share(name: &'static str, title: &'static str) -> About {
-    let gloss = "An earlier version counted this, whether or not the claim was the cause.";
-    let sentence = Sentence::Greatest { lead: "Most often", gloss };
-    About::share(name, title).items(after).chart(Some("share of rounds"), ItemLayout::Rows, sentence)
-}
-
 /// The counters of one agent and one kind of claim, in order.
 const COUNTERS: [&str; 5] = ["spoken", "heard", "caused_follows", "caused_takes", "caused_own_takes"];
 
@@ -123,11 +111,6 @@ fn read_effect(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings, 
 
 /// `naive: lie` as "naive, after a lie".
 fn after(item: &str) -> String {
-    let (agent, kind) =
-        item.rsplit_once(": ").map_or((String::new(), item), |(agent, kind)| (format!("{agent}, "), kind));
-    match kind {
-        "truth" => format!("{agent}after the truth"),
-        "lie" => format!("{agent}after a lie"),
-        _ => format!("{agent}after {kind}"),
-    }
+    let (agent, kind) = item.rsplit_once(": ").unwrap_or_default();
+    format!("{agent}, after {}", if kind == "truth" { "the truth" } else { "a lie" })
 }

@@ -1,6 +1,5 @@
 //! The balance figures of `master`.
 
-use itertools::iproduct;
 use salad_agents::{Agent, AgentError, Table};
 use salad_engine::food::{Food, MAX_FOODS};
 use salad_engine::master::{Master, Objective, Round, State};
@@ -18,8 +17,18 @@ use crate::stats::tally::Tally;
 impl BalanceFigures for Master {
     type Finished = State;
 
-    const FIGURES: &'static [Figure] =
-        &[ROUNDS, TIES_DECIDE, PLACE_TAKES, OBJECTIVE_TAKES, OBJECTIVE_CHOSEN, CLAIMS, COMEBACKS, LEAD_CHANGES];
+    const FIGURES: &'static [Figure] = &[
+        ROUNDS,
+        TIES_DECIDE,
+        PLACE_TAKES,
+        OBJECTIVE_TAKES,
+        OBJECTIVE_CHOSEN,
+        CLAIMS,
+        LISTENER_TOOK,
+        LISTENER_PLAYED,
+        COMEBACKS,
+        LEAD_CHANGES,
+    ];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
 
     #[inline]
@@ -40,23 +49,6 @@ impl BalanceFigures for Master {
     ) -> Result<(), AgentError> {
         talk::find_claims(self, start, table, agents, claims)
     }
-
-    fn format_1_counters(&self) -> Vec<String> {
-        let objectives = iproduct!(["most", "least", "second"], ["calorie", "protein", "carbohydrate", "fiber"]);
-        let objectives = objectives.map(|(aim, nutrient)| format!("{aim} {nutrient}"));
-        [
-            ["rounds", "tied_rounds"].map(str::to_owned).into(),
-            each(&["offered", "chosen", "chooser_takes"], objectives),
-            each(&["place_takes"], 0..5),
-            each(
-                &["claims", "listener_takes", "listener_follows"],
-                ["truth", "lie", "silence"].iter().filter(|_| self.rules().talk),
-            ),
-        ]
-        .concat()
-    }
-
-    const FORMAT_1_ITEMS: &'static [&'static str] = &["food_wins", "food_takes"];
 }
 
 type Figure = Counted<Master, State>;
@@ -228,18 +220,45 @@ const CLAIMS: Figure = Figure {
             gloss: "Rounds for a second most are left out, since they have no one best food.",
         },
     ),
-    counters: |game| each(&["claims"], KINDS.iter().filter(|_| game.has_talk())),
+    counters: |game| each(&["claims", "listener_takes", "listener_follows"], KINDS.iter().filter(|_| game.has_talk())),
     count: |game, state, counters| {
         for speaker in Seat::all(game.players()) {
-            let rounds = game.view(state, speaker).rounds();
-            for said in rounds.filter_map(|round| talk::said(round, speaker, speaker.left(game.players()))) {
-                counters[said as usize] += 1;
+            let listener = speaker.left(game.players());
+            for round in game.view(state, speaker).rounds() {
+                let Some(said) = talk::said(round, speaker, listener) else { continue };
+                let [claims, takes, follows] = &mut counters.as_chunks_mut().0[said as usize];
+                *claims += 1;
+                *takes += i128::from(round.winner() == Some(listener));
+                *follows += i128::from(round.play(listener) == round.claim(speaker));
             }
         }
     },
     read: |_, counts, readings| {
         let all: f64 = KINDS.iter().map(|kind| counts.of("claims", kind)).sum();
         KINDS.iter().for_each(|kind| readings.rate(Some(kind), counts.of("claims", kind), all));
+    },
+};
+
+/// This figure and the next count what followed a claim, whatever the cause. So they get no chart and no finding.
+const LISTENER_TOOK: Figure = Figure {
+    about: About::share("listener_took", "How often the listener took the objective, whatever the cause"),
+    counters: |_| Vec::new(),
+    count: |_, _, _| {},
+    read: |_, counts, readings| {
+        for kind in KINDS {
+            readings.rate(Some(kind), counts.of("listener_takes", kind), counts.of("claims", kind));
+        }
+    },
+};
+
+const LISTENER_PLAYED: Figure = Figure {
+    about: About::share("listener_played", "How often the listener played the food named, whatever the cause"),
+    counters: |_| Vec::new(),
+    count: |_, _, _| {},
+    read: |_, counts, readings| {
+        for kind in &KINDS[..2] {
+            readings.rate(Some(kind), counts.of("listener_follows", kind), counts.of("claims", kind));
+        }
     },
 };
 

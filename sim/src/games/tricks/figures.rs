@@ -42,13 +42,6 @@ impl BalanceFigures for Tricks {
         count(&standings);
     }
 
-    fn format_1_counters(&self) -> Vec<String> {
-        let first = ["comebacks", "new_winner", "new_loser"].map(str::to_owned);
-        [first.into(), each(&["hand_spread", "leader_wins"], 0..self.hands().len())].concat()
-    }
-
-    const FORMAT_1_ITEMS: &'static [&'static str] = &["card_points"];
-
     fn pools(&self) -> HashMap<String, Pool> {
         let pools = self.hands().iter().flat_map(|hand| {
             Cards::DECK.iter().map(move |card| {

@@ -8,8 +8,8 @@ mod odd_rows;
 mod warnings;
 mod workbooks;
 
-use crate::Sandbox;
 use crate::bad_input::assert_refused;
+use crate::{Sandbox, without_notices};
 
 const FIXTURES: &str = "$ROOT/sim/tests/fixtures/decks";
 const HEADER: &str = "name,calorie,protein,carbohydrate,fiber\n";
@@ -40,7 +40,7 @@ fn every_sample_gives_the_same_foods_and_the_same_games() {
     let folder = FIXTURES;
     let read = |file: &str| {
         let games = sandbox.summary(&format!("tournament solo --deck {folder}/{file} --games 20 --seed 1"));
-        (sandbox.summary(&format!("deck {folder}/{file}"))["foods"].clone(), games)
+        (sandbox.summary(&format!("deck {folder}/{file}"))["foods"].clone(), without_notices(games))
     };
     let clean = read("clean.csv");
     assert_eq!((clean.0.as_array().unwrap().len(), &clean.0[1]["protein"]), (20, &4.28.into()));
@@ -202,7 +202,8 @@ fn a_large_table_plays_through_a_seeded_sample() {
     sandbox
         .write("lab/c.toml", "\u{feff}game = 'solo'\r\ndeck = 'a.csv'\r\nsample = 30\r\ncolumn = { fiber = 'x' }\r\n");
     let played = sandbox.summary("tournament --config lab/c.toml --seed 1 --games 50 --out run");
-    assert_eq!(sandbox.summary("tournament solo --deck b.csv --sample 30 --seed 1 --games 50"), played);
+    let reversed = sandbox.summary("tournament solo --deck b.csv --sample 30 --seed 1 --games 50");
+    assert_eq!(without_notices(reversed), without_notices(played.clone()));
     assert_eq!(sandbox.summary("tournament --config run/run.toml"), played);
     let foods = |line: &str| sandbox.summary(&format!("deck lab/a.csv --column fiber=x {line}"))["foods"].clone();
     assert_eq!(foods("--sample 30 --seed 1"), sandbox.summary("deck run/deck.csv")["foods"]);
