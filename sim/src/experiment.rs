@@ -171,7 +171,7 @@ fn create(config: &Config, plan: &Plan) -> Result<Folder> {
     match folder.start().and_then(|()| folder.save_options(&plan.options, &plan.files)) {
         Ok(()) => Ok(folder),
         Err(error) => {
-            folder.abandon();
+            folder.abandon(&plan.files);
             Err(error)
         }
     }

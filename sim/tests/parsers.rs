@@ -45,7 +45,13 @@ const PIECES: [&str; 30] = [
 ];
 
 /// The decks that cannot be played as they stand.
-const REFUSED: [&str; 2] = ["first-food-as-header.csv", "formulas-never-calculated.xlsx"];
+const REFUSED: [&str; 5] = [
+    "first-food-as-header.csv",
+    "formulas-never-calculated.xlsx",
+    "kilojoules-without-unit.csv",
+    "korean-headers.csv",
+    "lost-decimals.csv",
+];
 
 /// Where to cut, how much, and what to put there: these bytes, or else a copy of the text before.
 type Edit = (Index, usize, Option<Vec<u8>>);
@@ -171,7 +177,7 @@ fn a_deck_in_any_mix_of_forms_reads_as_itself() {
         std::fs::write(&file, form.write(&foods))?;
         let card = |(number, &values)| FoodCard::new(&format!("Crème, no. {number}"), values).unwrap();
         let expected: Vec<FoodCard> = foods.iter().enumerate().map(card).collect();
-        let reading = DeckOptions::default().read(&file)?;
+        let reading = DeckOptions::default().any_values().read(&file)?;
         prop_assert_eq!(reading.foods(), expected);
         Ok(())
     });

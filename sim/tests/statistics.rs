@@ -23,7 +23,7 @@ fn with(config: Config, rules: &[(&str, &str)]) -> Config {
 
 /// A deck with no two values equal.
 fn untied_deck() -> tempfile::NamedTempFile {
-    let rows: String = (1..=30).map(|n| format!("food {n},{n},{n},{n},{n}\n")).collect();
+    let rows: String = (1..=30).map(|n| format!("food {n},{n}0,{n},{n},{n}\n")).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), format!("name,calorie,protein,carbohydrate,fiber\n{rows}")).unwrap();
     file

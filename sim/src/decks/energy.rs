@@ -75,7 +75,7 @@ impl Row {
 
     /// Whether the row is like a fruit, a vegetable or a grain, with little fat. A drink with alcohol has no fiber.
     fn is_lean_plant(self) -> bool {
-        self.fiber > 0.0 && self.carbohydrate > self.protein && self.is_explained(0.0)
+        self.fiber > 0.0 && self.carbohydrate > self.protein.max(1.5 * self.fiber) && self.is_explained(0.0)
     }
 
     /// Whether the fiber is far more than the carbohydrate, and gives the energy that carbohydrate would.
@@ -175,10 +175,10 @@ impl<'a> Sample<'a> {
         share(self.rows.iter().zip(values), |(&row, &value)| passes(row, value))
     }
 
-    /// Whether the table, as it is read, accounts for the energy of half its rows, with some column as fat or alcohol.
-    fn is_explained(&self) -> bool {
+    /// The share of the rows whose energy the table accounts for as it is read, with its best column as fat or alcohol.
+    fn explained(&self) -> f64 {
         let explains = |values: &[f64], kcal: f64| self.share_with(values, |row, grams| row.is_explained(kcal * grams));
-        self.others.iter().any(|(_, values)| explains(values, 9.0).max(explains(values, 7.0)) >= 0.5)
+        self.others.iter().map(|(_, values)| explains(values, 9.0).max(explains(values, 7.0))).fold(0.0, f64::max)
     }
 
     fn too_little(&self) -> Option<Fault> {
@@ -229,7 +229,7 @@ impl<'a> Sample<'a> {
                         && self.share(|row| row.energy > MOST_KILOCALORIES && row.most() < 420.0) > 0.25))
         };
         let energy = self.name(1);
-        let cause = if self.is_explained() {
+        let cause = if self.explained() >= 0.5 {
             return None;
         } else if fits(10.0) || fits(100.0) {
             format!("The numbers in {energy} seem to have lost their decimal marks")
@@ -245,7 +245,7 @@ impl<'a> Sample<'a> {
     fn may_be_kilojoules(&self) -> bool {
         self.share(|row| row.energy >= 0.85 * KILOJOULES * row.least()) >= 0.9
             && self.share(|row| row.with_energy_times(1.0 / KILOJOULES).is_explained(0.0)) > 0.5
-            && !self.is_explained()
+            && self.explained() < 0.5
     }
 
     fn swapped_nutrients(&self) -> Option<Fault> {
@@ -255,9 +255,8 @@ impl<'a> Sample<'a> {
                 format!("The numbers in {} seem to be carbohydrate, and not fiber; check each --column", self.name(4));
             return Some((cause, self.first(Row::has_carbohydrate_as_fiber)));
         }
-        if self.is_explained() {
-            return None;
-        }
+        // Another reading must explain nearly every row, and clearly more rows than this one does.
+        let enough = (self.explained() + (1.5 / self.rows.len() as f64).max(0.2)).max(0.8);
         for ((column, values), field) in self.others.iter().cartesian_product(2..FIELDS.len()) {
             // A header that names its nutrient is doubted only beside a column of fat.
             let is_named = self.table.meanings[self.layout.columns[field]].is_some_and(|(own, _)| own == field);
@@ -266,7 +265,8 @@ impl<'a> Sample<'a> {
                 3 => Row { carbohydrate: other, ..row }.is_explained(9.0 * row.carbohydrate),
                 _ => Row { protein: row.fiber, fiber: row.protein, ..row }.is_explained(9.0 * other),
             };
-            if (!is_named || headers::is_of_fat(self.table.label(*column))) && self.share_with(values, mended) > 0.8 {
+            if (!is_named || headers::is_of_fat(self.table.label(*column))) && self.share_with(values, mended) > enough
+            {
                 let other = if field == 4 { self.name(2) } else { self.table.header.name(*column) };
                 let place = self.rows.iter().zip(values).position(|(row, fat)| !row.is_explained(9.0 * fat));
                 return Some((seem_swapped(&self.name(field), &other), place.unwrap_or(0)));

@@ -100,14 +100,20 @@ pub(super) fn from_text(
     shape: &Shape<'_>,
     reading: &mut DeckReading,
 ) -> Result<Grid> {
-    let (text, encoding, damaged) = options.text_encoding()?.decode(bytes);
+    let text = match options.text_encoding()? {
+        Some(encoding) => encoding.decode(bytes).0.into_owned(),
+        None => auto_encoder::auto_encode_bytes(bytes),
+    };
     require!(!text.contains('\0'), "it is not a text file or an XLSX workbook; save it as CSV in UTF-8");
-    require!(
-        !damaged,
-        "it is not all {} text; save it as CSV in UTF-8, or name its encoding. Excel's plain CSV needs \
-         --encoding windows-1252 in Western Europe and the Americas",
-        encoding.name()
-    );
+    if str::from_utf8(bytes).is_err() {
+        require!(
+            !text.contains('\u{fffd}'),
+            "some of its bytes are no text; give its --encoding, or save it as CSV in UTF-8"
+        );
+        let is_guessed = options.encoding.is_none() && encoding_rs::Encoding::for_bom(bytes).is_none();
+        let note = "it is not UTF-8, so its encoding is guessed; if names look wrong, give --encoding";
+        reading.notes.extend(is_guessed.then(|| note.to_owned()));
+    }
     // Some old programs end a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
     let mut over_limit = None;
@@ -124,7 +130,7 @@ pub(super) fn from_text(
         return Err(error);
     }
     let (separator, name) = SEPARATORS[best];
-    reading.form = format!("{} text with {name}", encoding.name());
+    reading.form = format!("text with {name}");
     Ok(Grid { favours_points: separator == b',', ..split(&text, separator, shape, usize::MAX)? })
 }
 

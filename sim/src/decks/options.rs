@@ -1,6 +1,6 @@
 //! What the user can say about a table that is ambiguous.
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use salad_engine::internal::unknown;
 use serde::Deserialize;
 
@@ -87,11 +87,12 @@ impl DeckOptions {
         }
     }
 
-    /// A file that begins with a byte-order mark is in the encoding of that mark instead.
-    pub(super) fn text_encoding(&self) -> Result<&'static Encoding> {
-        let Some(label) = &self.encoding else { return Ok(UTF_8) };
-        Encoding::for_label(label.as_bytes())
-            .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))
+    pub(super) fn text_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let known = |label: &String| {
+            Encoding::for_label(label.as_bytes())
+                .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))
+        };
+        self.encoding.as_ref().map(known).transpose()
     }
 
     /// Whether a table must have a field, by its place in `FIELDS`.

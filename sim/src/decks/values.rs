@@ -1,6 +1,6 @@
 //! One nutrient's column, as values in kilocalories or grams.
 
-use super::columns::Layout;
+use super::columns::{ABSENT, Layout};
 use super::marks::Mark;
 use super::number::{Cell, Number, Unit};
 use super::table::Table;
@@ -116,6 +116,9 @@ impl ValueColumn {
 
     /// A few odd cells only cost their rows. Many mean that the column is misread.
     pub(super) fn check(&self, table: &Table<'_>, layout: &Layout) -> Result<()> {
+        if layout.columns[self.field] == ABSENT {
+            return Ok(());
+        }
         let column = table.header.name(layout.columns[self.field]);
         let share =
             |faults: &Faults| format!("{} of {} rows", grouped(faults.count as u64), grouped(self.cells_read as u64));

@@ -1,7 +1,7 @@
 //! The level of knowledge that a quiz's answers show.
 //!
-//! Solo rewards the right order of foods, so answers that are all doubled would still win it. The level is therefore the
-//! lower of two: the one that scores like the answers in play, and the one whose guesses are as far from the truth.
+//! Answers may be near to the truth and still mix up the order of foods, or be in order and far from the truth. So the
+//! level is the lower of two: the one that scores like the answers in solo, and the one whose guesses are as far off.
 
 use salad_engine::food::Knowledge;
 use serde::Serialize;

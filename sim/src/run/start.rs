@@ -48,7 +48,7 @@ pub(super) fn start(
     }
     if let Some(folder) = folder {
         let path = folder.path.clone();
-        folder.abandon();
+        folder.abandon(&outline.files());
         if !existed {
             let _ = std::fs::remove_dir(path);
         }

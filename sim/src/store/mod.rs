@@ -146,9 +146,10 @@ impl Folder {
         self.lock.as_mut().map_or(Ok(()), Lock::clear_start)
     }
 
-    /// Removes what a start that has failed wrote, since half a run would only stand in the way.
-    pub(crate) fn abandon(mut self) {
-        if self.remove(&FILES).is_ok() {
+    /// Removes what a start that has failed wrote, with its other `files`, since half a run would only stand in the way.
+    pub(crate) fn abandon(mut self, files: &[File]) {
+        let others: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+        if self.remove(&FILES).and_then(|()| self.remove(&others)).is_ok() {
             let _ = self.go_on();
         }
     }

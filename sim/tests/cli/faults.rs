@@ -85,7 +85,7 @@ fn a_run_of_any_kind_goes_on_after_any_fault() {
         (vec![], "solo naive --knowledge people --games 8 --seed 1"),
         (vec![], "sweep solo --vary hand_size=2,3 --games 8 --seed 1 --ladder none"),
         (vec![], "compare solo random naive --games 8 --seed 1"),
-        (vec![], "tune solo --vary hand_size=2,3 --target score=4 --games 8 --seed 1 --threads 1"),
+        (vec![], "tune solo --vary hand_size=2,3 --target mean=4 --games 8 --seed 1 --threads 1"),
         (vec![], "strategy solo --games 8 --seed 1 --threads 1"),
         (shards.iter().map(String::as_str).collect(), "merge 1 2"),
     ] {

@@ -153,7 +153,7 @@ fn a_quiz_is_graded_by_play_and_by_error() {
     assert_eq!(grade(24, |value| value), ["perfect", "perfect", "false"]);
     assert_eq!(grade(24, |_| 100.0), ["blind", "blind", "false"]);
     assert_eq!(grade(24, |value| 10_000.0 / value), ["blind", "blind", "false"]);
-    assert_eq!(grade(24, |value| 2.0 * value), ["casual", "perfect", "false"]);
+    assert_eq!(grade(24, |value| 2.0 * value), ["casual", "casual", "false"]);
     assert_eq!(grade(5, |value| value)[2], "true");
     let shown = transcript(sandbox.command("quiz --seed 1"), b"20\n50\n90\n10\n300\n");
     assert!(shown.contains("5 answers are too few to tell your level") && !shown.contains("Your level is"), "{shown}");

@@ -25,6 +25,11 @@ fn of_format(format: u32) -> Sandbox {
     sandbox
 }
 
+/// A stored text, with today's names for the two figures of talk that are plain counts.
+fn renamed(text: &str) -> String {
+    text.replace("listener_follows", "listener_played").replace("listener_takes", "listener_took")
+}
+
 /// Later versions may add fields, improve the intervals of rates, and widen those of means.
 fn holds(now: &Value, then: &Value) -> bool {
     match then {
@@ -79,7 +84,7 @@ fn without_later_figures(summary: Value) -> Value {
 fn runs_of_format_1_report_replay_resume_and_merge() {
     let sandbox = stored();
     for run in ["tricks", "solo", "sweep", "compare"] {
-        let then: Value = serde_json::from_str(&sandbox.read(&format!("{run}/summary.json"))).unwrap();
+        let then: Value = serde_json::from_str(&renamed(&sandbox.read(&format!("{run}/summary.json")))).unwrap();
         sandbox.exits(0, &format!("report {run}"));
         sandbox.exits(0, &format!("replay {run} 1"));
         assert!(holds(&sandbox.summary(&format!("resume {run}")), &then), "{run}");
@@ -146,7 +151,7 @@ fn assert_keeps_figures(now: &[Row], then: &[Row], run: &str) {
     let name = |row: &Row| ["cell", "figure", "item"].map(|column| row[column].clone());
     for then in then {
         let mut wanted = name(then);
-        wanted[1] = wanted[1].replace("listener_follows", "listener_played").replace("listener_takes", "listener_took");
+        wanted[1] = renamed(&wanted[1]);
         let now = now.iter().find(|now| name(now) == wanted).unwrap_or_else(|| panic!("{run} lacks {then:?}"));
         for column in ["value", "difference"].into_iter().filter(|&column| !then[column].is_empty()) {
             assert!((number(now, column) - number(then, column)).abs() < 1e-9, "{run}: {now:?} was {then:?}");

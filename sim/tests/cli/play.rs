@@ -118,7 +118,11 @@ fn no_value_is_shown_before_the_person_may_know_it() {
     let valued = |text: &str| (10..50).filter(|food| text.contains(&format!("90{food}"))).collect::<BTreeSet<_>>();
     let named = |text: &str| (10..50).filter(|food| text.contains(&format!("food{food}"))).collect::<BTreeSet<_>>();
     for (game, reveals, visible) in [("master --set talk=true --seat 2", "Yours was", 9), ("solo", "You put", 1)] {
-        let told = play(&sandbox, &format!("{game} --deck deck.csv --seed 3 --worlds 8"), &"hint\n1\n".repeat(80));
+        let told = play(
+            &sandbox,
+            &format!("{game} --deck deck.csv --any-values --seed 3 --worlds 8"),
+            &"hint\n1\n".repeat(80),
+        );
         let opening = told.split("\n> ").next().unwrap();
         assert_eq!((valued(opening).len(), named(opening).len()), (visible, visible + 5));
         let mut hidden = &named(opening) - &valued(opening);

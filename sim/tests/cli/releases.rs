@@ -81,10 +81,11 @@ fn the_same_command_goes_on_with_a_playtest_under_the_defaults_that_it_began_wit
 }
 
 #[test]
-fn the_earlier_talk_figures_are_reported_as_what_they_counted() {
+fn the_earlier_talk_figures_are_kept_and_never_reported_as_effects() {
     let sandbox = stored();
     sandbox.exits(0, "report talk");
     let page = sandbox.read("talk/report.html");
-    assert!(page.contains("whether or not the claim was the cause") && !page.contains("What a claim adds"));
-    assert!(page.contains("Deck: deck.csv."));
+    assert!(page.contains("Deck: deck.csv.") && !page.contains("What a claim adds"));
+    sandbox.exits(0, "resume talk");
+    assert!(sandbox.read("talk/figures.csv").contains("listener_played,lie"));
 }

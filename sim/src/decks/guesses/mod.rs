@@ -14,7 +14,7 @@ use salad_engine::food::{Deck, Nutrient};
 
 use self::columns::Choices;
 use self::truth::Foods;
-use super::columns::{ABSENT, Layout};
+use super::columns::Layout;
 use super::foods::{Conversions, nutrient_cells, usable_rows, value_columns};
 use super::grid::Shape;
 use super::header_row::Header;
@@ -139,8 +139,7 @@ fn entries(
             }
         }
     }
-    let guessed = columns.iter().zip(&layout.columns[1..]).filter(|(_, column)| **column != ABSENT);
-    guessed.map(|(values, _)| values).try_for_each(|values| values.check(table, layout))?;
+    columns.iter().try_for_each(|values| values.check(table, layout))?;
     reading.notes.extend(conversions.notes());
     Ok(entries)
 }

@@ -44,7 +44,7 @@ impl<G: SimGame> Playtest<G> {
         let names = [&files[..], &[(results::LOG.to_owned(), Vec::new())]].concat();
         let mut folder = Folder::create(config.out.as_ref().unwrap_or(&Out::Under(RUNS.into())), G::NAME, &names)?;
         if let Err(error) = folder.start().and_then(|()| folder.save_options(&options, &files)) {
-            folder.abandon();
+            folder.abandon(&files);
             return Err(error);
         }
         Self::ready(seating, outline, folder)

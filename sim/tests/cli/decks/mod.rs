@@ -144,7 +144,7 @@ fn forms_that_have_one_reading() {
     assert_eq!(sandbox.summary(&format!("deck deck.csv {numbered}"))["foods"][0]["name"], "a");
     sandbox.write("deck.csv", [format!("{HEADER}{SIX}").as_bytes(), b"Je\xf8\xe1b,1,2,3,4"].concat());
     assert_eq!(last_food(&sandbox, "deck deck.csv --encoding windows-1250").0, "Jeřáb");
-    assert_refused(&sandbox, "deck deck.csv", "--encoding windows-1252");
+    assert!(sandbox.exits(0, "deck deck.csv").0.contains("give --encoding"));
 }
 
 #[test]
