@@ -210,7 +210,7 @@ fn best_values(table: &Table<'_>, field: usize, rivals: &[usize]) -> Vec<usize> 
         return rivals;
     }
     if official.is_empty() {
-        return preferring(&rivals, |column| headers::unit(label(column)) != Some(Unit::Kilojoules));
+        return preferring(&rivals, |column| headers::unit(label(column)) == Some(Unit::Kilocalories));
     }
     let unconverted = preferring(&official, |column| headers::unit(label(column)).is_none_or(Unit::is_usual));
     let whole = preferring(&unconverted, |column| !headers::leaves_a_part_out(label(column)));

@@ -40,6 +40,7 @@ fn surveys_give_the_fit_of_the_plain_table() {
         format!("{wide}{}\nAverage,1,2,3,4,5,6,7,8", truths.join(",")),
         format!("Our quiz\n\n{}", wide.replace(',', ";").to_uppercase()),
         format!("Timestamp,Your name,{},Age\n{stamped}", asked("How many calories are in 100 g of FOOD?")),
+        format!("Timestamp,Name,{},Olive Oil\n{stamped}", asked("FOOD")),
         format!("Q1,{}\nName,{}\nimport,{}\n{people}", asked("Q"), asked("Guess the kcal - FOOD"), asked("import")),
         format!("nutrient,{}", wide.replace("\np", "\ncalories,p")),
     ] {

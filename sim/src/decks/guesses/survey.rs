@@ -48,8 +48,11 @@ pub(super) fn read(
     if choices.fields[1..].iter().any(Option::is_some) {
         return Ok(None);
     }
-    let questions =
+    let mut questions =
         table.columns().filter_map(|column| Some((column, foods.asked_in(table.label(column))?))).collect_vec();
+    // A survey asks about every food in the same words. So "Sweet Potato" is no question about the deck's "Potato".
+    let wordings = questions.iter().counts_by(|(_, (_, rest))| headers::words(rest));
+    questions.retain(|(_, (_, rest))| rest.trim().is_empty() || wordings[&headers::words(rest)] >= FEWEST_QUESTIONS);
     let replies = if questions.len() >= FEWEST_QUESTIONS && choices.fields[0].is_none() {
         people_in_rows(table, choices, foods, &questions, reading)?
     } else {

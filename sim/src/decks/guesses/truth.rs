@@ -16,14 +16,14 @@ pub(super) type Answer = (usize, f64);
 pub(super) struct Foods<'a> {
     deck: &'a Deck,
     exact: HashMap<&'a str, usize>,
-    /// Without letter case or accents. A name that two foods would share is left out.
+    /// Without letter case, accents or a final punctuation mark. A name that two foods would share is left out.
     plain: HashMap<String, usize>,
     /// Each food's name as `spaced` writes it, the longest first.
     spaced: Vec<(String, usize)>,
 }
 
 fn plain(name: &str) -> String {
-    deunicode::deunicode(name).to_lowercase()
+    deunicode::deunicode(name).trim_end_matches(['.', ':', '?', '*']).to_lowercase()
 }
 
 /// The plain words of a text, with a space before and after each.
