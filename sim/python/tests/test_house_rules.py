@@ -28,7 +28,7 @@ def test_every_environment_and_policy_plays_them(game, rules):
     name = f"saladsim/{game.title()}-v1"
     api_test(saladsim.env(game, **rules), num_cycles=300)
     check_env(gymnasium.make(name, on_illegal="first", **rules).unwrapped)
-    many = gymnasium.make_vec(name, num_envs=8, **rules)
+    many = gymnasium.make_vec(name, num_envs=8, autoreset_mode="SameStep", **rules)
     many.reset(seed=1)
     ended = 0
     for _ in range(300):
