@@ -109,7 +109,7 @@ def test_no_position_is_a_bug():
 
 def without_guesses(value):
     if isinstance(value, dict):
-        return {key: without_guesses(own) for key, own in value.items() if key != "guesses"}
+        return {key: without_guesses(own) for key, own in value.items() if key not in ["guesses", "estimates"]}
     return [without_guesses(own) for own in value] if isinstance(value, list) else value
 
 

@@ -29,7 +29,7 @@ def test_a_tournament_is_the_commands_and_data_frames_take_it(tmp_path):
 
 
 def test_solo_plays_a_grid():
-    results = saladsim.solo(knowledge=["perfect", 0.3], nutrient="fiber", games=50, seed=2**64 - 1)
+    results = saladsim.solo("heuristic", knowledge=["perfect", 0.3], nutrient="fiber", games=50, seed=2**64 - 1)
     assert [(cell["knowledge"], cell["mean"] == 60) for cell in results.standings] == [
         ("perfect", True),
         ("0.3", False),

@@ -173,11 +173,11 @@ def test_values_come_for_each_legal_action():
     }
     game = saladsim.Game("tricks", slough=0)
     state = game.load(position)
-    for text in ["mc:worlds=256", "ismcts:iterations=64", "cheater:worlds=8", "learned", "heuristic"]:
+    for text in ["mc:worlds=256", "ismcts:iterations=64", "cheater:worlds=8", "learned:any_rules=true", "heuristic"]:
         agent = saladsim.Agent(text)
         values = agent.values(state)
         assert list(values) == state.legal_actions()
-        assert text not in ["learned", "heuristic"] or max(values, key=values.get) == agent.act(state)
+        assert not text.startswith(("learned", "heuristic")) or max(values, key=values.get) == agent.act(state)
     values = saladsim.Agent("mc:worlds=1024").values(state)
     assert game.action_name(min(values, key=values.get)) == "QS" and -40 < min(values.values()) < -28
 
