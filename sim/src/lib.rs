@@ -62,6 +62,7 @@ pub use stats::summary::{self, Summary};
 /// For this project's own programs. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::base::files::{Existing, write as write_file};
     pub use crate::base::panic_message;
     pub use crate::base::text::{from_cell, grouped, shell_line};
     #[cfg(feature = "cli")]

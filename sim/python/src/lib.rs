@@ -54,7 +54,7 @@ mod _native {
     #[pymodule_export]
     use super::agent::{Agent, check_agent};
     #[pymodule_export]
-    use super::models::{load_model, model_bytes, new_model};
+    use super::models::{load_model, new_model, save_model};
     #[pymodule_export]
     use super::{batch::Batch, columns::columns, rules::Rules, runs::Options, state::State};
     #[pymodule_export]

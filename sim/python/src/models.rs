@@ -1,11 +1,13 @@
 //! Models as plain numbers, for `saladsim.torch`.
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 use salad::agents::internal::{Format, Network, Tensor};
 use salad::agents::{Model, Origin};
-use salad::internal::{EnvSpec, SimGame, for_game, named_model};
+use salad::internal::{EnvSpec, Existing, SimGame, for_game, named_model, write_file};
 use salad::{Error, serde_json};
 
 use crate::errors::{guarded, raise};
@@ -62,14 +64,9 @@ pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
     guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))
 }
 
-/// The content of a model's file.
+/// Writes a model in place of any file at `path`. A failure on the way leaves the earlier file whole.
 #[pyfunction]
-pub(crate) fn model_bytes<'py>(
-    py: Python<'py>,
-    format: u64,
-    origin: &str,
-    heads: Vec<Head>,
-) -> PyResult<Bound<'py, PyBytes>> {
+pub(crate) fn save_model(path: PathBuf, format: u64, origin: &str, heads: Vec<Head>) -> PyResult<()> {
     let refuse = |message: String| PyValueError::new_err(message);
     let format = Format::of(format).ok_or_else(|| refuse(format!("there is no model format {format}")))?;
     let origin: Origin = serde_json::from_str(origin).map_err(|cause| refuse(cause.to_string()))?;
@@ -88,6 +85,7 @@ pub(crate) fn model_bytes<'py>(
     }
     guarded(|| {
         let bytes = for_game!(Some(&origin.game), G => Ok(Model::new::<G>(format, &origin, networks).to_bytes()));
-        Ok(PyBytes::new(py, &bytes.map_err(raise)?))
+        let bytes = bytes.map_err(raise)?;
+        Ok(write_file(&path, Existing::Replace, &mut |file| file.write_all(&bytes)).map(drop)?)
     })
 }

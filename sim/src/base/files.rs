@@ -33,7 +33,8 @@ fn neighbour(path: &Path) -> String {
 
 /// What becomes of a file that already has the name to be written.
 #[derive(Clone, Copy)]
-pub(crate) enum Existing {
+pub enum Existing {
+    /// The new content takes the file's place.
     Replace,
     /// The file stays as it is, and the new content goes beside it, as in `me.new.toml`.
     Keep,
@@ -43,7 +44,7 @@ pub(crate) enum Existing {
 /// complete and on the disk. So whatever stops the program, the name has either its old content or all of the new.
 ///
 /// Returns the path that the file got, and the open file.
-pub(crate) fn write(
+pub fn write(
     path: &Path,
     existing: Existing,
     fill: &mut dyn FnMut(&mut File) -> io::Result<()>,

@@ -161,8 +161,10 @@ impl Tables {
     /// Its links stop working, and its run stays.
     pub(super) fn close(&self, name: &str) -> Result<()> {
         let mut saved = lock(&self.saved);
-        saved.tables.remove(name);
-        self.save(&saved)?;
+        let mut rest = saved.clone();
+        rest.tables.remove(name);
+        self.save(&rest)?;
+        *saved = rest;
         lock(&self.links).retain(|_, link| link.table.setting().name != name);
         Ok(())
     }

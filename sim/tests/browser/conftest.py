@@ -20,15 +20,16 @@ OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, variables=None):
         self.folder = folder
         self.runs = folder / "runs"
         self.port = 0
-        self.start()
+        self.start(variables)
 
-    def start(self):
+    def start(self, variables=None):
         command = [SALAD, "serve", "--port", str(self.port), "--runs", "runs"]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        environment = os.environ | (variables or {})
+        self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, text=True)
         self.home = self.process.stdout.readline().strip()
         self.port = urllib.parse.urlsplit(self.home).port
 
@@ -59,6 +60,9 @@ class Server:
         """The link of each person."""
         status, page = self.send_form(game, seats, **fields)
         assert status == 200, page
+        return self.links(page)
+
+    def links(self, page):
         return re.findall(r'readonly value="([^"]+)"', page)
 
     def table(self, link):

@@ -2,8 +2,6 @@
 
 import json
 import os
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -122,12 +120,7 @@ class Network(nn.Module):  # type: ignore[misc]
             (name, head.enter.in_features, head.enter.out_features, _weights(head), count)
             for (name, head), count in zip(self.heads.items(), steps, strict=True)
         ]
-        content = _native.model_bytes(self._format, json.dumps(origin), heads)
-        # A failure on the way must leave any earlier model whole.
-        with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
-            draft = Path(folder, "model")
-            draft.write_bytes(content)
-            draft.replace(path)
+        _native.save_model(os.fspath(path), self._format, json.dumps(origin), heads)
 
 
 def _weights(head: _Head) -> list[float]:

@@ -47,7 +47,8 @@ impl<G: SimGame> Playtest<G> {
             folder.abandon(&files);
             return Err(error);
         }
-        Self::ready(seating, outline, folder)
+        let file = read_moves(&folder.path, &outline)?;
+        Self::ready(seating, outline, folder, file)
     }
 
     /// Goes on with a stored one, whose options `config` must have. An agent that has changed since plays on as it now does.
@@ -63,18 +64,17 @@ impl<G: SimGame> Playtest<G> {
             if let Some(key) = first_difference(&saved, &now) {
                 return Err(Error::bad_input(format!("`{key}` is not what it began with")));
             }
-            check_whole(path, &seating, &read_moves(path, &outline)?)?;
+            let file = read_moves(path, &outline)?;
+            check_whole(path, &seating, &file)?;
             folder.go_on()?;
-            Self::ready(seating, outline, folder)
+            Self::ready(seating, outline, folder, file)
         };
         open().map_err(|error| error.within(format!("cannot go on with {}", path.display())).about(Subject::Run))
     }
 
-    fn ready(seating: Seating<G>, mut outline: Outline, folder: Folder) -> Result<Self> {
+    fn ready(seating: Seating<G>, mut outline: Outline, folder: Folder, file: MoveFile) -> Result<Self> {
         outline.options.go_on_from(&store::saved_options(&folder.path)?);
         let notices = outline.options.notices.all();
-        let file = read_moves(&folder.path, &outline)?;
-        file.games.iter().enumerate().try_for_each(|(game, moves)| seating.table(game, moves).map(drop))?;
         let mut playtest = Self { seating: Arc::new(seating), folder, file, is_behind: true, notices };
         if playtest.file.games.is_empty() {
             playtest.file.save(0, &[], true)?;
@@ -179,16 +179,17 @@ impl<G: SimGame> Playtest<G> {
     }
 }
 
-/// Refuses moves that have fewer finished games than the results do. Moves are always saved before their results.
+/// Refuses moves that are not legal, or that have fewer finished games than the results do. Moves are always saved before their results.
 pub(super) fn check_whole<G: SimGame>(folder: &Path, seating: &Seating<G>, file: &MoveFile) -> Result<()> {
     let content = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap_or_default();
     let summary = serde_json::from_str::<serde_json::Value>(content(SUMMARY).trim_start_matches('\u{feff}'));
     let in_summary = summary.ok().and_then(|summary| summary["deals"].as_u64()).unwrap_or(0) as usize;
     let in_results = in_summary.max(content(results::LOG).lines().filter(|line| line.contains('{')).count() / 2);
-    let is_finished = |(game, moves): &(usize, &Vec<Move>)| {
-        seating.table(*game, moves).map_or(true, |table| seating.cell.game.turn(&table.state).is_none())
+    let is_finished = |(game, moves): (usize, &Vec<Move>)| {
+        seating.table(game, moves).map(|table| seating.cell.game.turn(&table.state).is_none())
     };
-    let in_moves = file.games.iter().enumerate().take_while(is_finished).count() / 2;
+    let finished: Vec<bool> = file.games.iter().enumerate().map(is_finished).collect::<Result<_>>()?;
+    let in_moves = finished.iter().take_while(|&&is_finished| is_finished).count() / 2;
     require!(
         in_moves >= in_results,
         "{MOVES} has lost its end: it has {}, but the results have {in_results}. Restore the file from a copy. To go \
