@@ -191,3 +191,24 @@ fn the_interval_of_a_rare_loss_covers() {
     let covered = covered(truth, samples.iter().map(|losses| losses.loss_rate_ci));
     assert!(truth > 0.0 && covered >= 380, "{covered} of 400 cover {truth}");
 }
+
+/// The heuristic seldom takes the last trick. So the mean of `random`, and its distance from the heuristic, vary only by
+/// a few large events.
+#[test]
+fn the_intervals_of_means_that_vary_by_a_few_large_events_cover() {
+    let run = |seed, games| {
+        let config = Config::tournament("tricks").hands(["last_trick"]).agents(["heuristic", "random"]);
+        tournament(config.games(games).threads(1).seed(seed))
+    };
+    let truth = run(u64::MAX, 200_000);
+    let samples: Vec<_> = (0..600).map(|seed| run(seed, 200)).collect();
+    let means = samples.iter().map(|run| run.agents[1].standing.mean_ci).filter(Option::is_some);
+    let differences = samples.iter().map(|run| run.head_to_head[0].difference_ci).filter(Option::is_some);
+    let given = means.clone().count();
+    let counts = [
+        covered(truth.agents[1].standing.mean.unwrap(), means),
+        covered(truth.head_to_head[0].difference, differences),
+    ];
+    println!("{counts:?} of {given}");
+    assert!(given > 300 && counts.iter().all(|count| 100 * count >= 93 * given), "{counts:?} of {given}");
+}

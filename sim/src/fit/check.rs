@@ -71,7 +71,7 @@ fn check(
 }
 
 /// Figures that give just these guesses, which are for the deck's foods in turn.
-fn exactly(truth: &Truth<'_>, guesses: &[Guess]) -> Guessing {
+pub(super) fn exactly(truth: &Truth<'_>, guesses: &[Guess]) -> Guessing {
     let error = |(food, guess): (usize, &Guess)| {
         (truth.name(food).to_owned(), stored_error(truth.level(guess.value) - truth.level(truth.value(food))))
     };

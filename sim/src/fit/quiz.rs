@@ -11,9 +11,10 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 use super::games::{Means, Scores, Trial};
 use super::grade::Grade;
 use super::line::{Line, Person};
-use super::{Fit, Range, Truth, centre};
+use super::{Fit, Range, Truth, centre, stored_error};
 use crate::base::{Error, Result};
 use crate::decks::Guess;
+use crate::stats::interval::count_interval;
 
 /// How many lines that could lie behind the answers are drawn, for the interval of a sigma.
 const DRAWS: usize = 2000;
@@ -41,7 +42,8 @@ pub(crate) fn questions(truth: &Truth<'_>, count: usize, rng: &mut Rng) -> Vec<u
 pub(crate) struct Outlook {
     #[serde(flatten)]
     pub(crate) fit: Fit,
-    pub(crate) sigma_ci: [f64; 2],
+    /// `None` if the answers lie exactly on a line, as one answer to every question does.
+    pub(crate) sigma_ci: Option<[f64; 2]>,
     #[serde(flatten)]
     pub(crate) grade: Grade,
     pub(crate) solo: Vec<Expected>,
@@ -58,52 +60,91 @@ pub(crate) struct Expected {
 
 type MakeAgent = fn(&Solo) -> Box<dyn Agent<Solo>>;
 
-const AGENTS: [(&str, MakeAgent); 2] =
+pub(super) const AGENTS: [(&str, MakeAgent); 2] =
     [("naive", |_| Box::new(Naive)), ("heuristic", |game| Box::new(Heuristic::new(game)))];
 
 impl Outlook {
     pub(crate) fn new(rules: &Rules, truth: &Truth<'_>, answers: &[Guess], seed: u64) -> Result<Self> {
+        let answers = Answers::new(rules, truth, answers, seed)?;
+        let solo: Vec<Expected> = AGENTS.into_iter().map(|agent| answers.expected(agent)).try_collect()?;
+        let score_at = |&level: &Knowledge| -> Result<f64> {
+            let trial = answers.trial(answers.fit.figures.clone())?.at_level(level);
+            Ok(answers.means(AGENTS[0].1, &trial, GAMES)?.score)
+        };
+        let level_scores: Vec<f64> = Knowledge::LEVELS.iter().map(score_at).try_collect()?;
+        let scores = [solo[0].low.score, solo[0].mean.score, solo[0].high.score];
+        let sigma_ci = Some(sigma_interval(&answers.lines)).filter(|[low, high]| high - low > 1e-6);
+        Ok(Self { sigma_ci, grade: Grade::new(&answers.person, scores, &level_scores)?, solo, fit: answers.fit })
+    }
+}
+
+/// One person's answers, with the line that fits them and other lines that could lie behind them.
+pub(super) struct Answers<'a> {
+    rules: &'a Rules,
+    truth: &'a Truth<'a>,
+    seed: u64,
+    fit: Fit,
+    centre: f64,
+    person: Person,
+    lines: Vec<Line>,
+}
+
+impl<'a> Answers<'a> {
+    pub(super) fn new(rules: &'a Rules, truth: &'a Truth<'a>, answers: &[Guess], seed: u64) -> Result<Self> {
         let fit = Fit::new(truth, answers)?;
         let centre = centre(truth, answers);
         let person = Person::new(truth, centre, answers).ok_or_else(|| Error::failure("the answers have no line"))?;
         let lines = draw_lines(&person, DRAWS, &mut Rng::new(seed))?;
-        let [low, high] = sigma_interval(&lines);
-
-        let trial = |figures: Guessing| Trial::new(rules, truth.deck, truth.nutrient, figures);
-        let means = |make: MakeAgent, trial: Trial, games: u64| -> Result<Means> {
-            let mut scores = Scores::default();
-            trial.play(make(&trial.game).as_mut(), seed, 0..games, &mut scores)?;
-            Ok(scores.means())
-        };
-        let play = |make: MakeAgent, figures: Guessing, games: u64| means(make, trial(figures)?, games);
-        let mut solo = Vec::new();
-        for (agent, make) in AGENTS {
-            let drawn =
-                lines[..PLAYED_DRAWS].iter().map(|&line| play(make, person.alone(truth, centre, line), GAMES_A_DRAW));
-            let drawn: Vec<Means> = drawn.collect::<Result<_>>()?;
-            let same_deals = play(make, fit.figures.clone(), GAMES_A_DRAW)?;
-            solo.push(Expected::new(agent, play(make, fit.figures.clone(), GAMES)?, same_deals, &drawn));
-        }
-        let score_at =
-            |&level: &Knowledge| Ok(means(AGENTS[0].1, trial(fit.figures.clone())?.at_level(level), GAMES)?.score);
-        let level_scores: Vec<f64> = Knowledge::LEVELS.iter().map(score_at).collect::<Result<_>>()?;
-        let scores = [solo[0].low.score, solo[0].mean.score, solo[0].high.score];
-        Ok(Self { sigma_ci: [low, high], grade: Grade::new(&person, scores, &level_scores)?, solo, fit })
+        Ok(Self { rules, truth, seed, fit, centre, person, lines })
     }
-}
 
-impl Expected {
-    /// The `drawn` lines are measured against the fitted one on the `same_deals`, which takes out those deals' luck.
-    fn new(agent: &'static str, mean: Means, same_deals: Means, drawn: &[Means]) -> Self {
+    fn trial(&self, figures: Guessing) -> Result<Trial> {
+        Trial::new(self.rules, self.truth.deck, self.truth.nutrient, figures)
+    }
+
+    fn means(&self, make: MakeAgent, trial: &Trial, games: u64) -> Result<Means> {
+        let mut scores = Scores::default();
+        trial.play(make(&trial.game).as_mut(), self.seed, 0..games, &mut scores)?;
+        Ok(scores.means())
+    }
+
+    pub(super) fn play(&self, make: MakeAgent, figures: Guessing, games: u64) -> Result<Means> {
+        self.means(make, &self.trial(figures)?, games)
+    }
+
+    /// A person who could have given these answers. A real person keeps the same error for a food in every game, so
+    /// the foods that were not asked about get errors of their own too.
+    fn possible_person(&self, line: Line, rng: &mut Rng) -> Guessing {
+        let mut figures = self.person.alone(self.truth, self.centre, line);
+        for food in 0..self.truth.deck.foods().len() {
+            let error = figures.shared * Normal::standard().inverse_cdf(rng.unit().max(1e-9));
+            figures.foods.entry(self.truth.name(food).to_owned()).or_insert(stored_error(error));
+        }
+        figures
+    }
+
+    /// The possible people are measured against the fitted one on the same deals, which takes out those deals' luck.
+    pub(super) fn expected(&self, (agent, make): (&'static str, MakeAgent)) -> Result<Expected> {
+        let mut rng = Rng::new(!self.seed);
+        let play_drawn = |&line: &Line| self.play(make, self.possible_person(line, &mut rng), GAMES_A_DRAW);
+        let drawn: Vec<Means> = self.lines[..PLAYED_DRAWS].iter().map(play_drawn).try_collect()?;
+        let same_deals = self.play(make, self.fit.figures.clone(), GAMES_A_DRAW)?;
+        let mean = self.play(make, self.fit.figures.clone(), GAMES)?;
         let ends = |figure: &dyn Fn(&Means) -> f64| {
             let range = Range::of(drawn.iter().map(|means| figure(means) - figure(&same_deals)), TAIL);
             [range.low.min(0.0), range.high.max(0.0)].map(|change| (figure(&mean) + change).max(0.0))
         };
+        // A title that never came up in these games may still be possible.
+        let title_ends = |title: usize| {
+            let [low, high] = ends(&|means| means.titles[title]);
+            let games = (mean.titles[title] * GAMES as f64).round() as u64;
+            count_interval(games, GAMES, 1).map_or([low, high], |[least, most]| [low.min(least), high.max(most)])
+        };
         let [low, high] = [0, 1].map(|end| Means {
             score: ends(&|means| means.score)[end],
-            titles: std::array::from_fn(|title| ends(&|means| means.titles[title])[end].min(1.0)),
+            titles: std::array::from_fn(|title| title_ends(title)[end].min(1.0)),
         });
-        Self { agent, mean, low, high }
+        Ok(Expected { agent, mean, low, high })
     }
 }
 

@@ -8,6 +8,7 @@ use statrs::statistics::Statistics;
 
 use super::quiz::Outlook;
 use super::*;
+use crate::stats::coverage::{assert_covers, seeds};
 
 fn normal(rng: &mut Rng) -> f64 {
     Normal::standard().inverse_cdf(rng.unit().max(1e-12))
@@ -118,4 +119,39 @@ fn one_person_keeps_their_very_guesses() {
     let right = (0..60).map(|food| Guess { person: 0, food, value: truth.value(food) }).collect_vec();
     let outlook = Outlook::new(&Rules::default(), &truth, &right, 1).unwrap();
     assert_eq!((outlook.grade.level.to_string(), outlook.solo[1].mean.score), ("perfect".to_owned(), 60.0));
+}
+
+#[test]
+fn the_intervals_of_a_quiz_hold_what_the_person_would_really_score() {
+    let deck = Deck::default();
+    let truth = Truth::new(&deck, Nutrient::Calorie);
+    let rules = Rules::default();
+    let (mut scores, mut titles) = (Vec::new(), Vec::new());
+    for seed in seeds(20) {
+        // The person has a guess for every food, and the quiz asks for twelve.
+        let mut rng = Rng::new(seed);
+        let mut guesses = planted(&truth, &Guessing::new(0.8, 0.4), 1, 60, &mut rng).0;
+        guesses.sort_by_key(|guess| guess.food);
+        let asked = quiz::questions(&truth, 12, &mut rng).into_iter();
+        let answers = asked.map(|food| Guess { person: 0, food, value: guesses[food].value }).collect_vec();
+        let quiz = quiz::Answers::new(&rules, &truth, &answers, seed).unwrap();
+        let quiz::Expected { low, high, .. } = quiz.expected(quiz::AGENTS[1]).unwrap();
+        let really = quiz.play(quiz::AGENTS[1].1, check::exactly(&truth, &guesses), 10_000).unwrap();
+        scores.push((really.score, Some([low.score, high.score])));
+        titles.extend((0..really.titles.len()).map(|at| (really.titles[at], Some([low.titles[at], high.titles[at]]))));
+    }
+    assert_covers("a quiz's mean score", &scores);
+    assert_covers("a quiz's titles", &titles);
+}
+
+#[test]
+fn one_answer_to_every_question_gives_no_interval_of_zero_width() {
+    let deck = Deck::default();
+    let truth = Truth::new(&deck, Nutrient::Calorie);
+    let answers = (0..12).map(|food| Guess { person: 0, food, value: 100.0 }).collect_vec();
+    let outlook = Outlook::new(&Rules::default(), &truth, &answers, 1).unwrap();
+    assert_eq!(outlook.sigma_ci, None);
+    for quiz::Expected { low, high, .. } in &outlook.solo {
+        assert!(low.score < high.score && low.titles.iter().zip(high.titles).all(|(&low, high)| low < high));
+    }
 }

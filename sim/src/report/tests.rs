@@ -71,7 +71,7 @@ fn claims(page: &Page) -> Vec<String> {
 }
 
 fn share_of(name: &str, runs: u64, happens: impl Fn(u64) -> bool) -> f64 {
-    let runs = runs * std::env::var("SALAD_TIMES").map_or(1, |times| times.parse().unwrap());
+    let runs = crate::stats::coverage::seeds(runs).end;
     let count = (0..runs).filter(|&seed| happens(seed)).count();
     println!("{name}: {count} of {runs}");
     count as f64 / runs as f64
@@ -205,7 +205,7 @@ fn a_playtest_finds_only_real_effects() {
                 stand_in_mean: 0.0,
                 stand_in_win_rate: 0.0,
                 difference,
-                difference_ci: tally.mean_interval(0, 1),
+                difference_ci: tally.whole_interval(0),
             }
         });
         let [game, stand_in] = ["tricks", "heuristic"].map(str::to_owned);

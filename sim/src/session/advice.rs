@@ -18,6 +18,9 @@ use crate::stats::summary::{Interval, Metric};
 /// Many events are looked at, so one must differ by this many standard errors to be named.
 const CLEAR: f64 = 3.0;
 
+/// In fewer worlds, the rare long games of `solo` are too often missing for the interval of a score to hold.
+const FEWEST_WORLDS: u32 = 32;
+
 pub(crate) struct Advice {
     pub(crate) step: Move,
     /// The higher the better.
@@ -69,7 +72,7 @@ fn interval(&Appraisal { value, error, jump, .. }: &Appraisal, worlds: u32, is_c
     let t = student(u64::from(worlds.max(2)) - 1, 1);
     match is_chance {
         true => Some(share_interval(f64::from(value).clamp(0.0, 1.0), variance, worlds.into(), worlds.into(), t)),
-        false => (variance > 0.0).then(|| skewed_interval(value.into(), variance, jump, t)),
+        false => (variance > 0.0 && worlds >= FEWEST_WORLDS).then(|| skewed_interval(value.into(), variance, jump, t)),
     }
 }
 

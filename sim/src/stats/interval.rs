@@ -9,7 +9,7 @@ use statrs::function::gamma::gamma_lr;
 
 use super::outcome::WHOLE_WIN;
 use super::summary::Interval;
-use super::tally::{Sums, Tally};
+use super::tally::{Extremes, Sums, Tally};
 
 /// Up to this many events, a count's interval is exact. Beyond, Wilson's is as good.
 const RARE: u64 = 200;
@@ -25,7 +25,7 @@ impl Tally {
 
     /// The variance of that mean, as a ratio of two sums over deals.
     pub(crate) fn variance(&self, figure: usize) -> Option<f64> {
-        let Sums { y, yy, ny } = (self.deals > 1).then(|| self.sums[figure])?;
+        let Sums { y, yy, ny, .. } = (self.deals > 1).then(|| self.sums[figure])?;
         let n = i128::from(self.n);
         let nn = i128::from(self.nn);
         // The whole part of the mean comes out in exact integers, so that nothing cancels in floating point.
@@ -50,7 +50,17 @@ impl Tally {
     pub(crate) fn whole_interval(&self, figure: usize) -> Option<Interval> {
         let plain = self.mean_interval(figure, 1)?;
         let t = student(self.deals - 1, 1);
-        Some(with_few_events(plain, self.mean(figure)?, self.variance(figure)?, self.n as f64, t))
+        let (mean, variance) = self.mean(figure).zip(self.variance(figure))?;
+        let skewed = skewed_interval(mean, variance, self.jump(figure), t);
+        Some(hull(with_few_events(plain, mean, variance, self.n as f64, t), skewed))
+    }
+
+    /// How much further the most extreme deal on one side moves the mean than the most extreme deal on the other side.
+    /// Where a few large events make all the variance, this is the size of one event. Without skew it is near zero.
+    fn jump(&self, figure: usize) -> f64 {
+        let Sums { y, extremes: Extremes(least, most), .. } = self.sums[figure];
+        let typical = y as f64 / self.deals as f64;
+        if least < most { (least as f64 + most as f64 - 2.0 * typical) / self.n as f64 } else { 0.0 }
     }
 
     /// The interval of a mean score. A mean that lies within a few standard errors of zero may rest on a few large

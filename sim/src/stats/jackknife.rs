@@ -28,6 +28,8 @@ struct Reading {
     par: f64,
     /// For a rating, whose interval holds by itself.
     least_variance: Option<f64>,
+    /// With fewer deals, the figure gets no interval, since its interval would cover too seldom.
+    fewest_deals: u64,
 }
 
 impl Reading {
@@ -41,12 +43,25 @@ impl Reading {
 
 impl Readings {
     fn plain(&self, item: Option<&str>, value: f64) -> Reading {
-        let item = item.map(str::to_owned);
-        Reading { figure: self.figure, item, agent: None, value, chances: None, par: 0.0, least_variance: None }
+        Reading {
+            figure: self.figure,
+            item: item.map(str::to_owned),
+            agent: None,
+            value,
+            chances: None,
+            par: 0.0,
+            least_variance: None,
+            fewest_deals: 0,
+        }
     }
 
     pub(crate) fn mean(&mut self, item: Option<&str>, value: f64) {
         self.list.push(self.plain(item, value));
+    }
+
+    /// A share of a variance. A few deals estimate a variance far worse than they estimate a mean.
+    pub(crate) fn share_of_variance(&mut self, item: &str, value: f64) {
+        self.list.push(Reading { fewest_deals: 20, ..self.plain(Some(item), value) });
     }
 
     pub(crate) fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
@@ -101,12 +116,13 @@ impl Jackknife {
         let claims = known.clone().counts_by(|(_, reading)| reading.figure);
         let figures = known.map(|(index, reading)| {
             let Reading { figure, ref item, value, least_variance, .. } = *reading;
-            let ci = self.scatter(index).and_then(|Scatter { variance, jump }| {
-                let variance = variance.max(least_variance.unwrap_or(0.0));
-                let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
-                let rate = reading.rate_interval(variance, deals, t);
-                rate.or((variance > 0.0).then(|| skewed_interval(value, variance, jump, t)))
-            });
+            let ci =
+                self.scatter(index).filter(|_| deals >= reading.fewest_deals).and_then(|Scatter { variance, jump }| {
+                    let variance = variance.max(least_variance.unwrap_or(0.0));
+                    let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
+                    let rate = reading.rate_interval(variance, deals, t);
+                    rate.or((variance > 0.0).then(|| skewed_interval(value, variance, jump, t)))
+                });
             Figure { figure: figure.to_owned(), item: item.clone(), value, ci }
         });
         figures.collect()
@@ -135,7 +151,7 @@ impl Jackknife {
                     if product > 0.0 { covariance / product } else { 0.0 },
                 ))
             };
-            let ci = scatter(apart).and_then(|Scatter { variance, jump }| {
+            let ci = scatter(apart).filter(|_| deals >= own.fewest_deals).and_then(|Scatter { variance, jump }| {
                 let variance = Some(variance.max(least_variance)).filter(|&variance| variance > 0.0)?;
                 let ci = skewed_interval(value, variance, jump, t);
                 Some(of_rates(variance).map_or(ci, |rates| hull(ci, rates)))

@@ -1,6 +1,8 @@
 //! Sums, intervals and summaries. Nothing here knows which game it is of.
 
 pub(crate) mod caveat;
+#[cfg(test)]
+pub(crate) mod coverage;
 pub(crate) mod duel;
 pub(crate) mod evidence;
 pub(crate) mod habit;

@@ -24,6 +24,26 @@ pub(crate) struct Sums {
     pub(crate) y: i128,
     pub(crate) yy: i128,
     pub(crate) ny: i128,
+    /// The checkpoint of an earlier release has none, and gains them from the deals that are played after it.
+    #[serde(default)]
+    pub(crate) extremes: Extremes,
+}
+
+/// The least and the greatest `y` of any deal. They show to which side the deals are skewed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Extremes(pub(crate) i64, pub(crate) i64);
+
+impl Default for Extremes {
+    fn default() -> Self {
+        Self(i64::MAX, i64::MIN)
+    }
+}
+
+impl Extremes {
+    #[inline]
+    fn with(self, other: Self) -> Self {
+        Self(self.0.min(other.0), self.1.max(other.1))
+    }
 }
 
 impl Tally {
@@ -39,6 +59,7 @@ impl Tally {
             total.y += i128::from(y);
             total.yy += i128::from(y) * i128::from(y);
             total.ny += i128::from(y * n as i64);
+            total.extremes = total.extremes.with(Extremes(y, y));
         }
     }
 
@@ -48,7 +69,8 @@ impl Tally {
         self.n += other.n;
         self.nn += other.nn;
         for (total, other) in self.sums.iter_mut().zip(&other.sums) {
-            *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny };
+            let extremes = total.extremes.with(other.extremes);
+            *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny, extremes };
         }
     }
 }

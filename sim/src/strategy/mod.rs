@@ -111,3 +111,36 @@ fn describe<G: SimGame>(job: &Job, experiment: &mut Experiment<'_>) -> Result<St
         prices,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::stats::coverage::{assert_covers, seeds, with_their_mean};
+
+    #[test]
+    fn the_intervals_of_prices_and_habits_cover() {
+        for config in [
+            Config::tournament("tricks").hands(["no_queens"]),
+            Config::tournament("master").players(2),
+            Config::tournament("solo"),
+        ] {
+            let figures = |seed: u64| {
+                let config = config.clone().agents(["heuristic"]).games(120).threads(1).seed(seed);
+                let (job, plan) = Job::new(&config).unwrap();
+                let mut watch = |_: &_| ControlFlow::Continue(());
+                let experiment = Experiment::open(&config, &plan, None, &mut watch).unwrap();
+                strategy(&job, experiment).ok().unwrap().results.figures()
+            };
+            // The cheapest rules differ from run to run, so their price has no one true value.
+            let figures = seeds(30).flat_map(figures).filter(|own| own.item.as_deref() != Some("all=cheapest"));
+            let by_name = figures.map(|own| ((own.figure, own.item), (own.value, own.ci))).into_group_map();
+            for (kind, is_price) in [("prices", true), ("habits", false)] {
+                let of_kind = by_name.iter().filter(|((figure, _), _)| (figure == "cost") == is_price);
+                let samples = of_kind.flat_map(|(_, estimates)| with_their_mean(estimates)).collect_vec();
+                assert_covers(&format!("{kind} in {}", config.game_name().unwrap()), &samples);
+            }
+        }
+    }
+}

@@ -19,7 +19,7 @@ use crate::plan::plan;
 use crate::profiles;
 use crate::run::Run;
 use crate::stats::numbers::shown;
-use crate::stats::summary::Summary;
+use crate::stats::summary::{Interval, Summary};
 
 /// The name of the agent that plays the model.
 const MODEL: &str = "the model";
@@ -62,12 +62,9 @@ impl TrainPlan {
     /// A sentence on how much better the model does against the opponent than the opponent does against itself.
     /// The deals are ones that neither training nor any evaluation has seen.
     pub fn gain<G: SimGame>(&self, model: &Arc<Model>) -> Result<String> {
-        let seed = Rng::new(self.seed()).next_u64();
-        let [own, _] = self.play::<G>(Some(model), seed, FRESH_GAMES)?;
-        let [par, _] = self.play::<G>(None, seed, FRESH_GAMES)?;
+        let [own, par] = self.fresh_figures::<G>(model)?;
         let point = self.blank_point();
-        let gain = point.lead(own.mean, par.mean);
-        let reach = own.reach.hypot(par.reach);
+        let (gain, interval) = self.lead(own, par);
         let show = |value: f64, interval| shown(point.is_share(), value, interval).join(" ").trim_end().to_owned();
         Ok(format!(
             "On {} fresh games: {} {}, where {} itself has {}. Gain: {}",
@@ -76,8 +73,21 @@ impl TrainPlan {
             show(own.mean, None),
             self.eval_opponent(),
             show(par.mean, None),
-            show(gain, (reach > 0.0).then_some([gain - reach, gain + reach])),
+            show(gain, interval),
         ))
+    }
+
+    /// The figure of the model, and the figure of the opponent in the model's place, on the same fresh deals.
+    fn fresh_figures<G: SimGame>(&self, model: &Arc<Model>) -> Result<[Figure; 2]> {
+        let seed = Rng::new(self.seed()).next_u64();
+        Ok([self.play::<G>(Some(model), seed, FRESH_GAMES)?[0], self.play::<G>(None, seed, FRESH_GAMES)?[0]])
+    }
+
+    /// How much better one figure is than another, with the interval of that lead.
+    fn lead(&self, own: Figure, other: Figure) -> (f64, Option<Interval>) {
+        let lead = self.blank_point().lead(own.mean, other.mean);
+        let reach = own.reach.hypot(other.reach);
+        (lead, (reach > 0.0).then_some([lead - reach, lead + reach]))
     }
 
     /// Makes sure that a chosen opponent can play every setting, and notes what it depends on.
@@ -142,5 +152,30 @@ impl TrainPlan {
             }
         }
         Ok(figures)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use salad_engine::solo::Solo;
+
+    use super::*;
+    use crate::stats::coverage::{assert_covers, seeds, with_their_mean};
+
+    #[test]
+    fn the_intervals_of_an_evaluation_and_of_the_gain_cover() {
+        let model = Arc::new(Model::small::<Solo>().unwrap());
+        let judge = |seed: u64| {
+            let config =
+                Config { command: Command::Train, ..Config::tournament("solo").games(40).threads(1).seed(seed) };
+            let plan = TrainPlan::new(config, None, false).unwrap();
+            let point = plan.evaluate::<Solo>(&model).unwrap();
+            let [own, par] = plan.fresh_figures::<Solo>(&model).unwrap();
+            ((point.mean, point.low.zip(point.high).map(Into::into)), plan.lead(own, par))
+        };
+        let (evaluations, gains): (Vec<_>, Vec<_>) = seeds(200).map(judge).multiunzip();
+        assert_covers("an evaluation of 40 games", &with_their_mean(&evaluations));
+        assert_covers("the gain of a training run", &with_their_mean(&gains));
     }
 }

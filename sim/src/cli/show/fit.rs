@@ -104,18 +104,17 @@ fn most_wrong(fit: &Fit, guess: &str) -> Option<String> {
 }
 
 pub(in crate::cli) fn outlook(outlook: &Outlook) -> Vec<String> {
-    let Outlook { fit, sigma_ci: [low, high], grade, solo } = outlook;
+    let Outlook { fit, sigma_ci, grade, solo } = outlook;
     let Fit { nutrient, guesses, .. } = fit;
     let people = Profile::people();
     let usual = people.nutrient(*nutrient);
     let verdict = format!(
         "{nutrient}: {}\n{}\n\
-         Your sigma, the error that mixes up the order of foods, is {} [{}, {}]. The typical person's is {}{}.",
+         Your sigma, the error that mixes up the order of foods, is {}{}. The typical person's is {}{}.",
         grade.verdict(*guesses),
         grade.reasons(),
         two(fit.sigma.median),
-        two(*low),
-        two(*high),
+        sigma_ci.map_or(String::new(), |[low, high]| format!(" [{}, {}]", two(low), two(high))),
         if usual.assumed { "assumed to be " } else { "" },
         two(usual.sigma()),
     );

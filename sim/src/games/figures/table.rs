@@ -258,6 +258,6 @@ fn read_sources(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings)
     let by_deal = counts.get("deal_squares") / (filled * rotations) - par;
     let rest = (total - player - by_deal) * rotations / (rotations - 1.0);
     for (source, variance) in [("deal", total - player - rest), ("player", player), ("rest", rest)] {
-        readings.mean(Some(source), variance / total);
+        readings.share_of_variance(source, variance / total);
     }
 }

@@ -77,7 +77,7 @@ impl PersonResult {
         for ((own, stand_ins), hand) in tables.iter().tuples().cartesian_product(0..parts) {
             tally.add_deal(1, &[i64::from(part(own, hand) - part(stand_ins, hand))]);
         }
-        let difference_ci = tally.mean_interval(0, 1).map(|ends| ends.map(|end| end * parts as f64));
+        let difference_ci = tally.whole_interval(0).map(|ends| ends.map(|end| end * parts as f64));
         let difference = mean - stand_in_mean;
         Self { person, seat: seat.index(), mean, win_rate, stand_in_mean, stand_in_win_rate, difference, difference_ci }
     }
@@ -164,4 +164,47 @@ pub(super) fn files<G: SimGame>(
     };
     let figures = figures_csv::lists_to_csv([(Map::new(), results.figures())].into_iter());
     Ok([(GAMES, csv), (LOG, log), (FIGURES, figures), (SUMMARY, json(&results).into_bytes())])
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_agents::{Agent, Heuristic, Naive, Random};
+    use salad_engine::Deal;
+    use salad_engine::food::Deck;
+    use salad_engine::master::Master;
+    use salad_engine::solo::Solo;
+    use salad_engine::tricks::Tricks;
+
+    use super::*;
+    use crate::stats::coverage::{assert_covers, seeds, with_their_mean};
+
+    /// The person plays in seat 0. The stand-in and every other seat play as `heuristic` does.
+    fn assert_leads_are_covered<G: SimGame>(game: &G, person: &mut dyn Agent<G>, stand_in: &mut dyn Agent<G>) {
+        for deals in [3, 10] {
+            let mut lead = |seed: u64| {
+                let table = |number: u64| {
+                    let mut agents = vec![1; game.players()];
+                    agents[0] = (number % 2) as u8;
+                    Table::new(game.start(Deal::new(seed, number / 2), &[]), &agents)
+                };
+                let mut tables = (0..2 * deals).map(table).collect_vec();
+                salad_agents::play(game, &mut tables, &mut [&mut *person as &mut dyn Agent<G>, &mut *stand_in])
+                    .unwrap();
+                let result = PersonResult::new(game, String::new(), Seat::new(0), &tables);
+                (result.difference, result.difference_ci)
+            };
+            let leads = seeds(300).map(&mut lead).collect_vec();
+            assert_covers(&format!("a playtest of {deals} games of {}", G::NAME), &with_their_mean(&leads));
+        }
+    }
+
+    #[test]
+    fn the_interval_of_a_persons_lead_covers() {
+        let tricks = Tricks::new(&<_>::default(), 4).unwrap();
+        assert_leads_are_covered(&tricks, &mut Random, &mut Heuristic::new(&tricks));
+        let master = Master::new(&<_>::default(), 3, &Deck::default()).unwrap();
+        assert_leads_are_covered(&master, &mut Naive, &mut Heuristic::new(&master));
+        let solo = Solo::new(&<_>::default(), &Deck::default()).unwrap();
+        assert_leads_are_covered(&solo, &mut Naive, &mut Heuristic::new(&solo));
+    }
 }
