@@ -106,7 +106,7 @@ impl Match {
 
 /// The preset, but that only a heart breaks hearts, as in their engine.
 fn hearts() -> Result<Tricks> {
-    let preset: toml::Table = include_str!("../../sim/src/games/tricks/presets/hearts.toml").parse()?;
+    let preset: toml::Table = include_str!("../../sim/play/src/games/tricks/presets/hearts.toml").parse()?;
     let mut rules: Rules = preset["rules"].clone().try_into()?;
     rules.broken_by = BrokenBy::Suit;
     Ok(Tricks::new(&rules, 4)?)

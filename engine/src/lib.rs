@@ -15,6 +15,8 @@
 //! # Ok::<(), salad_engine::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 #[macro_use]
 mod rule_set;
 #[macro_use]

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use salad_agents::Model;
+use salad_base::count::parse_count;
 use salad_engine::food::{Deck, Nutrient};
-
-use crate::base::count::parse_count;
-use crate::config::{Command, Config};
-use crate::decks::{self, DeckOptions, Guesses};
-use crate::fit::{Fit, Truth};
-use crate::run::Run;
-use crate::{games, profiles};
+use salad_play::games;
+use salad_runs::config::{Command, Config};
+use salad_runs::run::Run;
+use salad_studies::fit::{Fit, Truth};
+use salad_tables::decks::{self, DeckOptions, Guesses};
+use salad_tables::profiles;
 
 /// Reads `input` as the kind of thing that its first byte picks, and says whether it was accepted. It must never
 /// panic. It starts no program, and reads no file.
@@ -35,13 +35,15 @@ pub fn fuzz(input: &[u8]) -> bool {
             assert!(again.as_deref().is_ok_and(|again| again == deck.foods()), "a saved deck reads back as {again:?}");
             true
         }),
-        2 => crate::config::file::parse(Path::new("fuzz.toml"), bytes).is_ok_and(checked),
+        2 => salad_runs::config::file::parse(Path::new("fuzz.toml"), bytes).is_ok_and(checked),
         3 => checked(Config::tournament(game).agents([text.as_ref()])),
         4 => Config::tournament(game).set(key, value).is_ok_and(checked),
         5 => Config { command: Command::Sweep, ..Config::tournament(game).agents(["mc"]) }
             .vary(key, value)
             .is_ok_and(checked),
-        6 => parse_count(&text).is_ok() | text.parse::<crate::config::shard::Shard>().is_ok() | plays_profile(bytes),
+        6 => {
+            parse_count(&text).is_ok() | text.parse::<salad_runs::config::shard::Shard>().is_ok() | plays_profile(bytes)
+        }
         _ => Model::from_bytes(bytes).is_ok(),
     }
 }

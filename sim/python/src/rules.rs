@@ -54,7 +54,7 @@ impl<G: SimGame> AnyRules for Arc<Shared<G>> {
 }
 
 #[pyclass(frozen)]
-pub(crate) struct Rules {
+pub struct Rules {
     game: Box<dyn AnyRules>,
     #[pyo3(get)]
     players: usize,

@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug"
 FIXTURES = ROOT / "sim/tests/fixtures"
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sim/src/cli/help/*.txt"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sim/app/src/cli/help/*.txt"))]
 
 # These build, install or measure for minutes, so only their files are looked for.
 NOT_RUN = re.compile(

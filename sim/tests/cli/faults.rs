@@ -17,8 +17,9 @@ use crate::stopping::{spawn, wait_until};
 const FAULTY_DISK: &str = include_str!("faulty_disk.c");
 
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let process = std::process::id();
     let [source, library] =
-        ["c", "so"].map(|end| PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("disk.{end}")));
+        ["c", "so"].map(|end| PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("disk-{process}.{end}")));
     std::fs::write(&source, FAULTY_DISK).unwrap();
     assert!(Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&library, &source]).status().unwrap().success());
     library

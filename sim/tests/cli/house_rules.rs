@@ -215,7 +215,8 @@ fn a_run_from_before_a_key_existed_keeps_its_default() {
     }
     sandbox
         .exits(0, "tournament master random --players 2 --knowledge casual --games 4 --seed 1 --shard 2/2 --out new");
-    assert_eq!(sandbox.summary("merge shard-1 new"), sandbox.summary("merge shard-1 shard-2"));
+    let merged = |line| crate::formats::shorter_sides(sandbox.summary(line));
+    assert_eq!(merged("merge shard-1 new"), merged("merge shard-1 shard-2"));
     // The first model's file lacks those keys too.
     sandbox.exits(0, "tournament tricks learned:model=$ROOT/agents/models/tricks.safetensors --games 1");
 }

@@ -103,7 +103,9 @@ fn the_stand_in_plays_the_same_cards_and_the_interval_is_over_hands() {
     let error = (apart.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / 20.0 / 21.0).sqrt();
     let found = &summary(&sandbox, "run")["people"][0];
     assert!((found["difference"].as_f64().unwrap() - 7.0 * mean).abs() < 1e-9);
-    assert!((found["difference_ci"][1].as_f64().unwrap() - 7.0 * (mean + 2.085963 * error)).abs() < 1e-3);
+    // The side towards which the hands are skewed is the longer.
+    let [low, high] = [0, 1].map(|end| (found["difference_ci"][end].as_f64().unwrap() - 7.0 * mean).abs());
+    assert!((low.min(high) - 7.0 * 2.085963 * error).abs() < 1e-3);
 
     sandbox.edit("run/run.toml", |text| text.replace("seed = 1", "seed = 2"));
     assert!(sandbox.refuses("replay run 0").contains("have been changed"));

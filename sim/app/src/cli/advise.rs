@@ -1,0 +1,113 @@
+//! `salad advise`: the value of each move in a position that a person has typed.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use salad_base::text::json;
+use salad_base::{Error, Result, require};
+use salad_engine::Rng;
+use salad_play::games::narration::mover;
+use salad_play::games::{SimGame, for_game};
+use salad_play::session::advice::{Advice, advise};
+use salad_play::session::words;
+use salad_runs::config::Config;
+use salad_runs::plan::one_cell;
+use serde_json::{Value, json};
+
+use super::flags::{CoachFlags, OUTPUT, RUN, RuleFlags, TableFlags};
+use super::screen::{self, say};
+use super::{Stop, print, tell};
+
+#[derive(Debug, Args)]
+pub(super) struct AdviseArgs {
+    /// A TOML file of what one seat knows
+    position: PathBuf,
+
+    #[command(flatten)]
+    table: TableFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    #[command(flatten)]
+    coach: CoachFlags,
+
+    /// Draws the worlds, and in the food games the seat's guesses
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = RUN, allow_negative_numbers = true)]
+    seed: u64,
+
+    /// Threads to play on; it changes no result [default: all cores]
+    #[arg(long, value_name = "T", help_heading = RUN, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// Print the moves as JSON
+    #[arg(long, help_heading = OUTPUT)]
+    json: bool,
+}
+
+pub(super) fn run(asked: AdviseArgs) -> Result<u8> {
+    let AdviseArgs { position, table, rules, coach, seed, threads, json } = asked;
+    let (config, keys) = rules.file()?.with_position(&position)?;
+    let config = table.apply(rules.apply(config)?);
+    // A config's agents take no part.
+    let config = Config { threads, json: json || config.json, agents: Vec::new(), ..config.seed(seed) };
+    require!(config.game.is_some(), "{} names no game; add a line such as game = 'solo'", position.display());
+    Stop::at_once();
+    let in_file = |error: Error| error.within(position.display());
+    for_game!(config.game.as_deref(), G => advise_as::<G>(&config, keys.clone(), &coach, &in_file))
+}
+
+fn advise_as<G: SimGame>(
+    config: &Config,
+    keys: toml::Table,
+    coach: &CoachFlags,
+    in_file: &dyn Fn(Error) -> Error,
+) -> Result<u8> {
+    let (cell, seed, notices) = one_cell::<G>(config)?;
+    let written_seat = keys.get("seat").and_then(toml::Value::as_integer);
+    let (game, state) = cell.game.load(keys.into(), cell.level, &mut Rng::new(seed)).map_err(in_file)?;
+    let seat = game.turn(&state).ok_or_else(|| in_file(Error::bad_input("the game is over, so no seat is to move")))?;
+    if let Some(own) = written_seat.filter(|&own| own != seat.index() as i64) {
+        let fault = format!("it is the turn of seat {seat}, and not of seat {own}; check `first` and `plays`");
+        return Err(in_file(Error::bad_input(fault)));
+    }
+    let judge = coach.judge(&game)?;
+    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.threads.unwrap_or(0).min(64)).build();
+    let moves = threads.map_err(Error::failed)?.install(|| advise(&game, &state, &judge, seed))?;
+
+    if config.json {
+        let moves: Value =
+            moves.iter().enumerate().map(|(place, own)| to_json(&game, &state, own, place == 0)).collect();
+        let about = json!({
+            "game": G::NAME,
+            "seat": seat.index(),
+            "judge": judge.to_string(),
+            "worlds": judge.worlds(),
+            "value": G::MOVE_VALUE.name,
+            "moves": moves,
+        });
+        return print(&json(&about)).map(|()| 0);
+    }
+    let voice = screen::voice(Some(seat));
+    let mut lines = game.table(&state, seat, voice);
+    lines.extend([format!("You are to {}.", game.task(&state, voice)), String::new()]);
+    lines.extend(words::hint(&game, &state, &moves, &judge, voice, true));
+    lines.extend(words::caveat::<G>(cell.level));
+    screen::status(say(lines).map_err(Into::into))
+}
+
+fn to_json<G: SimGame>(game: &G, state: &G::State, own: &Advice, is_best: bool) -> Value {
+    let sign = if G::LOWEST_WINS { -1.0 } else { 1.0 };
+    // Adding zero turns -0 into 0.
+    let shown = |value: f64| (sign * value * 1e4).round() / 1e4 + 0.0;
+    let ci = own.ci.map(|ends| ends.map(shown)).map(|[a, b]| [a.min(b), a.max(b)]);
+    json!({
+        "move": game.move_name(state, own.step),
+        "action": G::action(mover(game, state), own.step),
+        "value": shown(own.value.into()),
+        "ci": ci,
+        "reason": own.reason.as_ref().map(|reason| words::reason(reason, is_best)),
+        "against": own.reason.as_ref().and_then(|reason| game.move_name(state, reason.other)),
+    })
+}

@@ -1,0 +1,330 @@
+//! The flags that commands share, and how they change a config.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use salad_base::count::parse_count;
+use salad_base::{RUNS, Result};
+use salad_engine::internal::nearest;
+use salad_engine::solo::NutrientRule;
+use salad_play::games::{self, SimGame};
+use salad_play::roster::parse_budget;
+use salad_play::session::judge::{Judge, Policy};
+use salad_runs::config::ladder::Ladder;
+use salad_runs::config::shard::Shard;
+use salad_runs::config::{Config, Figures};
+use salad_tables::decks::{Decimal, DeckOptions};
+use salad_tables::profiles::Source;
+use serde::de::DeserializeOwned;
+
+pub(super) const GAME: &str = "The game";
+pub(super) const RUN: &str = "The run";
+const READING: &str = "Reading a deck";
+pub(super) const OUTPUT: &str = "Output";
+
+/// The config file, and changes to the rules.
+#[derive(Debug, Args)]
+pub(super) struct RuleFlags {
+    /// In master and solo, a CSV, TSV or XLSX table of foods; salad deck shows how it is read [default: 60 plant foods]
+    #[arg(long, value_name = "FILE", help_heading = GAME)]
+    deck: Option<PathBuf>,
+
+    /// Start from an embedded rule set, such as hearts; salad rules lists them
+    #[arg(long, value_name = "NAME", help_heading = GAME)]
+    preset: Option<String>,
+
+    /// Change one rule, as in slough=0, points.kings=100 or hands.all.points.kings=20; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, help_heading = GAME)]
+    set: Vec<(String, String)>,
+
+    /// A TOML file with the game, agents, rules and flags, or the run.toml of a run to repeat. The command
+    /// line overrides it
+    #[arg(long, value_name = "FILE", help_heading = GAME)]
+    pub(super) config: Option<PathBuf>,
+
+    #[command(flatten)]
+    reading: DeckFlags,
+}
+
+#[derive(Debug, Default, Args)]
+pub(super) struct DeckFlags {
+    /// Which column is the name or a nutrient, by header or number, as in calorie="Energie (kcal)"; may be repeated
+    #[arg(long, value_name = "FIELD=HEADER", help_heading = READING)]
+    column: Vec<String>,
+
+    /// The unit of a nutrient's numbers, as in calorie=kJ or fiber=mg; may be repeated
+    #[arg(long, value_name = "FIELD=UNIT", help_heading = READING)]
+    unit: Vec<String>,
+
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    sheet: Option<String>,
+
+    /// Take this many of the table's foods at random, by --seed
+    #[arg(long, value_name = "N", help_heading = READING)]
+    pub(super) sample: Option<usize>,
+
+    /// The decimal mark, where the numbers do not show it
+    #[arg(long, help_heading = READING, hide_possible_values = true, value_name = "point|comma")]
+    #[arg(value_parser = one_of::<Decimal>(&["point", "comma"]))]
+    decimal: Option<Decimal>,
+
+    /// The encoding of a text file that is not UTF-8, as in windows-1250
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    encoding: Option<String>,
+
+    /// Play the table even if most foods' energy cannot come from their nutrients, as with invented foods
+    #[arg(long, help_heading = READING)]
+    any_values: bool,
+}
+
+impl DeckFlags {
+    pub(super) fn options(self) -> DeckOptions {
+        DeckOptions {
+            column: self.column,
+            unit: self.unit,
+            sheet: self.sheet,
+            decimal: self.decimal,
+            encoding: self.encoding,
+            any_values: self.any_values,
+            ..DeckOptions::default()
+        }
+    }
+}
+
+impl RuleFlags {
+    /// Takes the flags for reading a table, for a command whose main table is not the deck.
+    pub(super) fn take_reading(&mut self) -> DeckOptions {
+        let left =
+            DeckFlags { sample: self.reading.sample, any_values: self.reading.any_values, ..DeckFlags::default() };
+        std::mem::replace(&mut self.reading, left).options()
+    }
+
+    pub(super) fn config(self) -> Result<Config> {
+        self.file().and_then(|config| self.apply(config))
+    }
+
+    /// The config's file, without the flags.
+    pub(super) fn file(&self) -> Result<Config> {
+        self.config.as_ref().map_or_else(|| Ok(Config::default()), Config::load)
+    }
+
+    pub(super) fn apply(self, mut config: Config) -> Result<Config> {
+        config = self.preset.iter().map(String::as_str).try_fold(config, Config::preset)?;
+        for (key, value) in &self.set {
+            config = config.fixed(key).set(key, value)?;
+        }
+        // How a config's deck is read says nothing of another deck.
+        if self.deck.is_some() && config.deck.is_some() {
+            config.reading = DeckOptions::default();
+            config.sample = None;
+        }
+        config.sample = self.reading.sample.or(config.sample);
+        config.reading = self.reading.options().over(config.reading);
+        Ok(given(config, self.deck, |config, deck| config.fixed("deck").deck(deck)))
+    }
+}
+
+/// One setting of any game.
+#[derive(Debug, Args)]
+pub(super) struct TableFlags {
+    /// Seats at the table: 4 to 8 in tricks under the default rules, 2 to 5 in master [default: 4]
+    #[arg(long, value_name = "N", help_heading = GAME)]
+    players: Option<usize>,
+
+    /// In tricks, play only this hand; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = GAME)]
+    hand: Vec<String>,
+
+    /// In master and solo, how well the seats know food: people, blind, novice, casual, keen, expert, perfect,
+    /// a sigma, or a profile's .toml file [default: people]
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<Source>,
+
+    /// In solo, the nutrient: choose, calorie, protein, carbohydrate or fiber [default: choose]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
+    nutrient: Vec<NutrientRule>,
+}
+
+impl TableFlags {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(config, self.players, |config, players| config.fixed("players").players(players));
+        config = given(config, listed(self.hand), Config::hands);
+        config = given(config, listed(self.knowledge), |config, levels| config.fixed("knowledge").sources(levels));
+        given(config, listed(self.nutrient), |config, nutrients| config.fixed("nutrient").nutrients(nutrients))
+    }
+}
+
+/// A grid of settings.
+#[derive(Debug, Args)]
+pub(super) struct GridFlags {
+    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds). 3..8 is a range,
+    /// and 0..100:5 has steps of 5; may be repeated
+    #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
+    vary: Vec<(String, String)>,
+}
+
+impl GridFlags {
+    pub(super) fn apply(self, config: Config) -> Result<Config> {
+        for (index, (key, _)) in self.vary.iter().enumerate() {
+            let twice = self.vary[..index].iter().any(|(other, _)| other == key);
+            salad_base::require!(!twice, "--vary {key} is given twice; list all of its values at once");
+        }
+        self.vary.iter().try_fold(config, |config, (key, values)| config.vary(key, values))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct FigureFlags {
+    /// The balance figures to gather; sampled takes cards and foods from some of the deals [default: sampled]
+    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(&["none", "sampled", "all"]))]
+    figures: Option<Figures>,
+
+    #[command(flatten)]
+    ladder: LadderFlag,
+}
+
+impl FigureFlags {
+    pub(super) fn apply(self, config: Config) -> Config {
+        given(self.ladder.apply(config), self.figures, Config::figures)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct LadderFlag {
+    /// The agents that measure how much skill counts: quick ends at heuristic, and search at mc [default: none in a
+    /// tournament, else quick]
+    #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Ladder>(Ladder::WORDS))]
+    ladder: Option<Ladder>,
+}
+
+impl LadderFlag {
+    pub(super) fn apply(self, config: Config) -> Config {
+        Config { ladder: self.ladder.or(config.ladder), ..config }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct CoachFlags {
+    /// The sampled worlds in which mc tries each move, when it gives its opinion [default: a second's worth for a hint]
+    #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
+    worlds: Option<u32>,
+
+    /// Who plays on in those worlds [default: learned in tricks, under rules that it was trained for; else heuristic]
+    #[arg(long)]
+    pub(super) policy: Option<Policy>,
+}
+
+impl CoachFlags {
+    pub(super) fn judge<G: SimGame>(&self, game: &G) -> Result<Judge> {
+        Judge::new(game, self.policy, self.worlds)
+    }
+}
+
+/// What every command that plays games has.
+#[derive(Debug, Args)]
+pub(super) struct RunFlags {
+    /// The same seed gives the same results [default: a fresh one, printed and saved]
+    #[arg(long, value_name = "S", help_heading = RUN, allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Threads to play on; it changes no result [default: all cores]
+    #[arg(long, value_name = "T", help_heading = RUN, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// Let exec agents that come from a config file start their programs
+    #[arg(long, help_heading = RUN)]
+    allow_exec: bool,
+}
+
+impl RunFlags {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(config, self.seed, Config::seed);
+        config = given(config, self.threads, Config::threads);
+        if self.allow_exec { config.allow_exec() } else { config }
+    }
+}
+
+/// The flags of every command that plays games in bulk.
+#[derive(Debug, Args)]
+pub(super) struct Bulk {
+    /// Games to play, as in 50000, 50k, 2M or 1e6; for solo and sweep in each cell, and for compare at most [default: 10000]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
+    games: Option<u64>,
+
+    #[command(flatten)]
+    run: RunFlags,
+
+    /// Play only part I, from 1, of N. salad merge joins the parts
+    #[arg(long, value_name = "I/N", help_heading = RUN)]
+    shard: Option<Shard>,
+
+    /// The run's folder [default: a new one under results/runs]
+    #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
+    out: Option<PathBuf>,
+
+    /// Keep the summary only, without games.csv
+    #[arg(long, help_heading = OUTPUT)]
+    no_csv: bool,
+
+    /// Also write every move, as JSON Lines
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    log: Option<PathBuf>,
+
+    /// Print the summary as JSON, in place of the tables
+    #[arg(long, help_heading = OUTPUT)]
+    json: bool,
+}
+
+impl Bulk {
+    pub(super) fn apply(self, mut config: Config) -> Config {
+        config = given(self.run.apply(config), self.games, Config::games);
+        config = given(config.out_under(RUNS), self.out, Config::out);
+        config = given(config, self.log, Config::log);
+        Config {
+            shard: self.shard.or(config.shard),
+            no_csv: config.no_csv || self.no_csv,
+            json: config.json || self.json,
+            ..config
+        }
+    }
+}
+
+/// Takes the game, then the agents. With a config that names the game, the first word may be either, and a
+/// misspelt game is a game.
+pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Config {
+    if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &games::names()).is_some()) {
+        config = config.game(&words.remove(0));
+    }
+    given(config, listed(words), Config::agents)
+}
+
+/// Reads a word as a config would. The library's own types have no traits of clap's, which would tie them to its version.
+pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| toml::Value::from(word).try_into())
+}
+
+/// An item of a list, which may have spaces round its commas.
+pub(super) fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
+    text.trim().parse()
+}
+
+pub(super) fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in slough=0")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+pub(super) fn given<T>(config: Config, value: Option<T>, set: impl FnOnce(Config, T) -> Config) -> Config {
+    match value {
+        Some(value) => set(config, value),
+        None => config,
+    }
+}
+
+pub(super) fn listed<T>(list: Vec<T>) -> Option<Vec<T>> {
+    Some(list).filter(|list| !list.is_empty())
+}

@@ -1,0 +1,130 @@
+//! The `salad` command.
+
+mod advise;
+mod args;
+mod completions;
+mod deck;
+mod experiment;
+mod finish;
+mod fit;
+mod flags;
+mod lists;
+mod play;
+mod profile_file;
+mod progress;
+mod quiz;
+mod record;
+mod replay;
+mod screen;
+#[cfg(feature = "serve")]
+mod serve;
+mod show;
+mod train;
+mod tune;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::Parser;
+use salad_base::text::printable;
+use salad_base::{Error, ErrorKind, RUNS, Result};
+use salad_runs::config::{Command, Config, Out};
+use salad_runs::run::Run;
+
+use self::args::{Cli, Subcommands};
+use self::finish::{open_and_run, run_to_end};
+use self::flags::given;
+pub use self::progress::Stop;
+pub use self::train::train_plan;
+use crate::report::{self, ReportOptions};
+
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
+/// Runs the command line, whose first word is the program's name, and returns the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    Stop::survive_size_limit();
+    exit_status(dispatch(Cli::parse_from(&arguments).command, &arguments))
+}
+
+fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
+    match command {
+        Subcommands::Bulk(asked) => {
+            let config = asked.config()?;
+            let stop = Stop::listen();
+            run_to_end(&config, Run::new(config.clone())?, &stop)
+        }
+        Subcommands::Play(asked) => play::play(*asked),
+        #[cfg(feature = "serve")]
+        Subcommands::Serve(asked) => serve::serve(asked),
+        Subcommands::Replay(asked) => replay::replay(asked),
+        Subcommands::Tune(asked) => experiment::run(&asked.config()?, None),
+        Subcommands::Strategy(asked) => experiment::run(&asked.config()?, None),
+        Subcommands::Advise(asked) => advise::run(*asked),
+        Subcommands::Report { run, title, notes, charts } => {
+            let page = report::write(&run, ReportOptions { title, notes, charts })?;
+            print(&printable(&format!("{}\n", page.display()))).map(|()| 0)
+        }
+        Subcommands::Resume { run, games, threads, allow_exec, json } => {
+            let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
+            let config = Config { allow_exec, json, ..config };
+            if matches!(config.command, Command::Tune | Command::Strategy) {
+                return experiment::run(&config, Some(&run));
+            }
+            open_and_run(&config, |watch| Run::resume_watched(&run, &config, watch))
+        }
+        Subcommands::Merge { shards, out, log, json } => {
+            let config = given(Config::of_run(&shards[0])?.out_under(RUNS), out, Config::out);
+            let config = Config { json, ..given(config, log, Config::log) };
+            open_and_run(&config, |_| Run::merge(&shards, config.clone()))
+        }
+        Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
+        Subcommands::Fit(asked) => fit::fit(*asked),
+        Subcommands::Quiz(asked) => quiz::quiz(*asked),
+        Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
+        Subcommands::Record(asked) => record::record(*asked),
+        Subcommands::Agents => print(&lists::agents()).map(|()| 0),
+        Subcommands::Rules { game, preset } => print(&lists::rules(game.as_deref(), preset.as_deref())?).map(|()| 0),
+        Subcommands::Completions { shell } => print(&completions::script(shell)).map(|()| 0),
+    }
+}
+
+/// The config that a command such as `tournament` asks for, and those of its flags that `salad merge` takes too.
+/// Exits if the arguments cannot be parsed.
+pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> {
+    let Subcommands::Bulk(asked) = Cli::parse_from(["salad".into()].into_iter().chain(arguments)).command else {
+        return Err(Error::bad_input("the command must be tournament, solo or sweep"));
+    };
+    let config = asked.config()?;
+    let mut output = Vec::<OsString>::new();
+    if let Some(Out::At(folder)) = &config.out {
+        output.extend(["--out".into(), folder.into()]);
+    }
+    output.extend(
+        config.log.iter().flat_map(|log| ["--log".into(), log.into()]).chain(config.json.then(|| "--json".into())),
+    );
+    Ok((config, output))
+}
+
+/// Tells the user of an error, if there is one.
+pub fn exit_status(result: Result<u8>) -> u8 {
+    result.unwrap_or_else(|error| {
+        tell(&format!("error: {error}"));
+        if error.kind() == ErrorKind::BadInput { 2 } else { 1 }
+    })
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<(), Error> {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failed(cause).within("cannot print the results"))
+        }
+        _ => Ok(()),
+    }
+}

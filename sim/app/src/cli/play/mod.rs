@@ -1,0 +1,135 @@
+//! `salad play`: a person takes a seat.
+
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use itertools::Itertools;
+use salad_base::text::shell_line;
+use salad_base::{Result, require};
+use salad_engine::Seat;
+use salad_play::games::narration::counted;
+use salad_play::games::{SimGame, for_game};
+use salad_play::session::judge::Judge;
+use salad_runs::config::Config;
+use salad_runs::migrate;
+use salad_runs::plan::one_cell;
+use salad_runs::run::playtest::Playtest;
+use salad_runs::run::playtest::seating::{self, Sitter};
+use salad_runs::store::OPTIONS;
+
+use self::terminal::{Seated, Terminal};
+use super::flags::{CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
+use super::{Stop, screen, tell};
+
+#[derive(Debug, Args)]
+pub(super) struct PlayArgs {
+    /// The game (tricks, master or solo), then the agents from your left; the last fills the seats that remain. In
+    /// solo, they play the same deal after you [default: heuristic in tricks, else naive]
+    #[arg(value_name = "GAME AGENT")]
+    words: Vec<String>,
+
+    /// Your seat, from 0
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = GAME, allow_negative_numbers = true)]
+    seat: usize,
+
+    #[command(flatten)]
+    table: TableFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    /// The same seed deals the same game: deal 0 of a run with that seed [default: a fresh one, printed]
+    #[arg(long, value_name = "S", help_heading = RUN, allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Let exec agents that come from a config file start their programs
+    #[arg(long, help_heading = RUN)]
+    allow_exec: bool,
+
+    #[command(flatten)]
+    coach: CoachFlags,
+
+    /// Save each move in this folder, as a run. The same command then goes on with the game, or deals the next
+    #[arg(long, value_name = "DIR", help_heading = OUTPUT)]
+    out: Option<PathBuf>,
+
+    /// Your name in that run [default: person]
+    #[arg(long, value_name = "NAME", requires = "out", help_heading = OUTPUT)]
+    name: Option<String>,
+}
+
+pub(super) fn play(asked: PlayArgs) -> Result<u8> {
+    let mut config = game_and_agents(asked.rules.config()?, asked.words);
+    config = given(asked.table.apply(config), asked.seed, Config::seed);
+    config.allow_exec = asked.allow_exec;
+    let saved = asked.out.as_deref().map(|out| (out, asked.name.as_deref().unwrap_or("person")));
+    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, &asked.coach, saved))
+}
+
+/// `saved` is the folder for the moves, and the name of the person.
+fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: Option<(&Path, &str)>) -> Result<u8> {
+    require!(
+        config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
+        "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
+    );
+    let stored = saved.filter(|(out, _)| out.join(OPTIONS).exists()).map(|(out, _)| Config::of_run(out)).transpose()?;
+    let mut config = config.clone();
+    let stand_in = stored.as_ref().and_then(|stored| migrate::playtest(&mut config, stored));
+    let (cell, seed, notices) = one_cell::<G>(&config)?;
+    let players = cell.game.players();
+    let listed = cell.listed.len();
+    require!(seat < players, "--seat {seat} is not at the table, whose last seat is {}", players - 1);
+    require!(
+        players == 1 || listed < players,
+        "{listed} agents are listed, but a table of {players} has {} beside yours",
+        counted(players - 1, "seat")
+    );
+    let judge = coach.judge(&cell.game)?;
+    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    Stop::at_once();
+    // The agents sit from the person's left, and the last fills the seats that remain.
+    let place = |other: Seat| Some(other.after(Seat::new(seat), players).checked_sub(1)?.min(listed - 1));
+    let Some((out, name)) = saved else {
+        let entrants = Seat::all(players).map(|seat| Some(cell.listed[place(seat)?].into())).collect();
+        let rivals = if players == 1 { cell.listed.iter().copied().unique().collect() } else { Vec::new() };
+        return screen::status(Terminal::new(&cell, Seated { seed, deal: 0, entrants, rivals }, judge, None)?.play());
+    };
+    let agents = if config.agents.is_empty() { vec![G::FACTS.usual_agent.to_owned()] } else { config.agents.clone() };
+    let sitter =
+        |seat: Seat| place(seat).map_or(Sitter::Person(name.to_owned()), |place| Sitter::Agent(agents[place].clone()));
+    let rivals = if players == 1 { agents.clone() } else { stand_in.into_iter().collect() };
+    let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals);
+    play_saved::<G>(config, out, judge)
+}
+
+fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8> {
+    let mut playtest = match out.join(OPTIONS).exists() {
+        true => Playtest::<G>::open(out, &config)?,
+        false => Playtest::create(&config)?,
+    };
+    playtest.damage().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    playtest.play_stand_in()?;
+    if playtest.is_finished() {
+        playtest.deal_next()?;
+    }
+    let seating = playtest.seating.clone();
+    let cell = &seating.cell;
+    let players = cell.game.players();
+    let seated = Seated {
+        seed: seating.seed,
+        deal: playtest.game() as u64 / 2,
+        entrants: Seat::all(players).map(|seat| seating.agent(seat)).collect(),
+        rivals: if players == 1 { cell.listed[1..].iter().copied().unique().collect() } else { Vec::new() },
+    };
+    let status = screen::status(Terminal::new(cell, seated, judge, Some(&mut playtest))?.play())?;
+    tell(&match playtest.is_finished() {
+        true => format!(
+            "\nThe same command deals the next game. For the results: {}",
+            shell_line(&["salad", "report", &out.to_string_lossy()])
+        ),
+        false => "\nThe game is saved, and the same command goes on with it".to_owned(),
+    });
+    Ok(status)
+}

@@ -1,0 +1,208 @@
+//! One game with a person in it, from the deal to the review.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use salad_base::Result;
+use salad_engine::{Deal, Move, Seat};
+use salad_play::games::SimGame;
+use salad_play::games::narration::{Voice, capital, counted, menu};
+use salad_play::session::Session;
+use salad_play::session::advice::advise;
+use salad_play::session::judge::Judge;
+use salad_play::session::words;
+use salad_runs::plan::cell::Cell;
+use salad_runs::run::playtest::Playtest;
+use salad_tables::profiles::is_people;
+
+use crate::cli::screen::{self, Left, ask, say};
+
+const COMMANDS: [&str; 7] = [
+    "  hint    what a search expects of each move",
+    "  back    start a slough again, or in solo choose another food",
+    "  table   the table and your moves, again",
+    "  score   the score sheet",
+    "  rules   how to play, under the rules of this game",
+    "  help    this",
+    "  quit    leave, with a review of your decisions unless it would spoil a saved game",
+];
+
+/// What a person does when asked.
+enum Answer {
+    Move(Move),
+    Back,
+    Leave,
+}
+
+pub(super) struct Terminal<'a, G: SimGame> {
+    cell: &'a Cell<G>,
+    seated: Seated,
+    session: Session<G>,
+    person: Seat,
+    judge: Judge,
+    voice: Voice,
+    /// The rest of a slough that was typed on one line.
+    typed_ahead: VecDeque<Move>,
+    /// Where the moves are saved, if anywhere.
+    playtest: Option<&'a mut Playtest<G>>,
+}
+
+/// Which deal it is, and who plays it.
+pub(super) struct Seated {
+    pub(super) seed: u64,
+    pub(super) deal: u64,
+    /// By seat: its entrant, unless the person has it.
+    pub(super) entrants: Vec<Option<usize>>,
+    /// In a game for one, those that play the deal after the person.
+    pub(super) rivals: Vec<u8>,
+}
+
+impl<'a, G: SimGame> Terminal<'a, G> {
+    pub(super) fn new(
+        cell: &'a Cell<G>,
+        seated: Seated,
+        judge: Judge,
+        playtest: Option<&'a mut Playtest<G>>,
+    ) -> Result<Self> {
+        let levels = seated.entrants.iter().map(|own| own.map_or(cell.level, |entrant| cell.knowledge[entrant]));
+        let start = cell.game.start(Deal::new(seated.seed, seated.deal), &levels.collect_vec());
+        let mut session = cell.session(start, |seat| seated.entrants[seat.index()]);
+        playtest.iter().try_for_each(|saved| session.restore(saved.moves(saved.game())))?;
+        let person = Seat::new(seated.entrants.iter().position(Option::is_none).unwrap_or(0));
+        let voice = screen::voice(Some(person));
+        Ok(Self { cell, seated, session, person, judge, voice, typed_ahead: VecDeque::new(), playtest })
+    }
+
+    /// `is_own` for the person's move.
+    fn save(&mut self, is_own: bool) -> Result<()> {
+        self.playtest.iter_mut().try_for_each(|playtest| playtest.save(self.session.moves(), is_own))
+    }
+
+    pub(super) fn play(mut self) -> Result<(), Left> {
+        let Cell { game, entrants, .. } = self.cell;
+        let others = self.seated.entrants.iter().enumerate();
+        let others = others.filter_map(|(seat, &own)| Some(format!(" Seat {seat} is {}.", entrants[own?].label)));
+        let own = (game.players() > 1).then(|| format!(" You are seat {}.", self.person));
+        let deal =
+            Some(self.seated.deal).filter(|&deal| deal > 0).map(|deal| format!(", deal {deal}")).unwrap_or_default();
+        say([
+            format!("{}, seed {}{deal}.{}", G::NAME, self.seated.seed, own.into_iter().chain(others).join("")),
+            "Type rules to learn the game, hint for advice, help for more, or quit.".to_owned(),
+        ])?;
+        say(self.cell.serving.map(|serving| format!("Values are {serving}.")))?;
+        match self.session.moves().len() {
+            0 => say(game.scene(self.session.state(), self.voice))?,
+            made => say([
+                format!("The game goes on after {}.", counted(made, "move")),
+                game.score_sheet(self.session.state(), self.voice),
+            ])?,
+        }
+
+        while self.session.turn().is_some() {
+            let before = self.session.state().clone();
+            let step = match self.session.play_agent()? {
+                Some(step) => step,
+                None => match self.own_move()? {
+                    Answer::Move(step) => self.session.play(step).map(|()| step)?,
+                    Answer::Back => {
+                        self.session.undo();
+                        self.save(true)?;
+                        continue;
+                    }
+                    Answer::Leave => {
+                        say(["You leave the game."])?;
+                        if G::FACTS.has_food && self.playtest.is_some() {
+                            say(["The review tells the values of foods, so it waits for the end of the game."])?;
+                            return Ok(());
+                        }
+                        return self.review();
+                    }
+                },
+            };
+            self.save(game.turn(&before) == Some(self.person))?;
+            say(game.narrate(&before, step, self.session.state(), self.voice))?;
+        }
+        self.playtest.iter_mut().try_for_each(|playtest| playtest.play_stand_in())?;
+        self.rivals()?;
+        self.review()
+    }
+
+    fn own_move(&mut self) -> Result<Answer, Left> {
+        match (self.typed_ahead.pop_front(), self.session.forced()) {
+            (Some(step), _) => Ok(Answer::Move(step)),
+            (None, Some(step)) => {
+                say([format!("Your only move is {}.", self.cell.game.option(self.session.state(), step, self.voice))])?;
+                Ok(Answer::Move(step))
+            }
+            (None, None) => self.prompt(),
+        }
+    }
+
+    /// Asks until the person moves, goes back or leaves.
+    fn prompt(&mut self) -> Result<Answer, Left> {
+        let game = &self.cell.game;
+        let state = self.session.state();
+        let voice = self.voice;
+        let question =
+            [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
+        let table = [vec![String::new()], game.table(state, self.person, voice), question.clone()].concat();
+        say(&table)?;
+        while let Some(typed) = ask()? {
+            say(match typed.to_lowercase().as_str() {
+                "quit" | "exit" => break,
+                // It could as well be Quinoa, and neither can be undone.
+                "q" => vec!["Type quit to leave, or more of your move.".to_owned()],
+                "back" if self.session.may_undo_fairly() => return Ok(Answer::Back),
+                "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
+                "hint" => {
+                    let moves = advise(game, state, &self.judge, 0)?;
+                    let lines = words::hint(game, state, &moves, &self.judge, voice, false);
+                    lines.into_iter().chain(words::caveat::<G>(self.cell.level)).collect()
+                }
+                "rules" => game.how_to_play(),
+                "score" => vec![game.score_sheet(state, voice)],
+                "table" => table.clone(),
+                "help" | "h" | "?" => [G::HOW_TO_ANSWER].into_iter().chain(COMMANDS).map_into().collect(),
+                "" => question.clone(),
+                _ => match game.understand(state, &typed, voice) {
+                    Ok(moves) => {
+                        self.typed_ahead = moves.into();
+                        return Ok(self.typed_ahead.pop_front().map_or(Answer::Leave, Answer::Move));
+                    }
+                    Err(why) => vec![format!("{why} Try again, or type help.")],
+                },
+            })?;
+        }
+        Ok(Answer::Leave)
+    }
+
+    /// In a game for one, each agent plays the person's deal.
+    fn rivals(&self) -> Result<(), Left> {
+        let Cell { game, entrants, knowledge, .. } = self.cell;
+        for &rival in &self.seated.rivals {
+            let number = usize::from(rival);
+            let label = &entrants[number].label;
+            let start = self.cell.start(Deal::new(self.seated.seed, self.seated.deal), &[rival]);
+            let mut session = self.cell.session(start, |_| Some(number));
+            session.play_agents()?;
+            let score = game.score(session.state(), self.person);
+            say([format!("On the same deal, {label} scores {score}, with knowledge {}.", knowledge[number])])?;
+        }
+        Ok(())
+    }
+
+    fn review(self) -> Result<(), Left> {
+        let review = self.session.review(self.cell.level, &self.judge)?;
+        if review.decisions > 0 {
+            say([""])?;
+            say(words::review(&self.cell.game, &review, &self.judge, self.voice))?;
+        }
+        if G::FACTS.has_food && !review.mistakes.is_empty() {
+            let level = self.cell.level;
+            let is_own = level.is_profile() && !is_people(level);
+            let advice = if is_own { "" } else { " To use your own, take salad quiz, and give --knowledge its file." };
+            say([format!("It takes your knowledge to be {level}.{advice}")])?;
+        }
+        Ok(())
+    }
+}

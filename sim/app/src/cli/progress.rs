@@ -1,0 +1,161 @@
+//! The progress bar, and Ctrl-C.
+
+use std::fmt::Write;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use salad_base::Result;
+use salad_base::text::{counted, grouped};
+use salad_runs::run::{Progress, Run, Watch};
+use salad_stats::summary::Summary;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::tell;
+
+/// Hears Ctrl-C, and a request to terminate.
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
+    /// program at once, and the last checkpoint still stands.
+    pub fn listen() -> Self {
+        Self::listen_with(Arc::default())
+    }
+
+    /// The same, but a second Ctrl-C ends the program at once.
+    pub fn listen_once() -> Self {
+        Self::listen_with(Self::leave_when(false))
+    }
+
+    /// Lets the first end the program, for a command that has nothing to save.
+    pub(super) fn at_once() {
+        Self::leave_when(true);
+    }
+
+    /// Ends the program at a signal that comes while the flag is set.
+    fn leave_when(set: bool) -> Arc<AtomicBool> {
+        let flag = Arc::new(AtomicBool::new(set));
+        for number in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register_conditional_shutdown(number, super::INTERRUPTED.into(), flag.clone());
+        }
+        flag
+    }
+
+    fn listen_with(heard: Arc<AtomicBool>) -> Self {
+        for number in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register(number, heard.clone());
+        }
+        Self::survive_size_limit();
+        Self(heard)
+    }
+
+    /// Makes a file that outgrows the system's limit fail like one on a full disk, with a message.
+    pub(super) fn survive_size_limit() {
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    }
+
+    /// Whether one has come.
+    pub fn heard(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A bar of games, which shows only on a terminal, and Ctrl-C as it goes.
+struct Bar<'a> {
+    bar: ProgressBar,
+    stop: &'a Stop,
+    stopping: bool,
+}
+
+impl<'a> Bar<'a> {
+    fn new(progress: Progress, stop: &'a Stop) -> Self {
+        let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate}, {eta} left";
+        let rate = |state: &ProgressState, out: &mut dyn Write| {
+            let _ = out.write_str(&speed(state.per_sec()));
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid").with_key("rate", rate);
+        let bar = ProgressBar::new(progress.total).with_style(style).with_position(progress.games);
+        bar.reset_eta();
+        Self { bar, stop, stopping: false }
+    }
+
+    fn watch(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.bar.set_position(progress.games);
+        if self.stop.0.swap(false, Ordering::Relaxed) {
+            if std::mem::replace(&mut self.stopping, true) {
+                salad_play::bots::kill_all();
+                std::process::exit(super::INTERRUPTED.into());
+            }
+            self.bar.suspend(|| tell("Stopping. Press Ctrl-C again to leave at once."));
+        }
+        if self.stopping { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl Drop for Bar<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// In a unit that keeps slow runs from showing as 0.
+fn speed(a_second: f64) -> String {
+    let units = [(1.0, "a second"), (60.0, "a minute"), (3600.0, "an hour")];
+    let (seconds, unit) = units.into_iter().find(|(seconds, _)| a_second * seconds >= 2.0).unwrap_or(units[2]);
+    format!("{} {unit}", grouped((a_second * seconds).round() as u64))
+}
+
+/// Opens a stored run. Until lost games have to be played, there is nothing to save, so Ctrl-C leaves at once.
+///
+/// `None` if Ctrl-C stopped it while they were.
+pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<Option<(Run, Stop)>> {
+    let at_once = Stop::leave_when(true);
+    let stop = Stop::listen();
+    let mut bar = None::<Bar<'_>>;
+    let run = open(&mut |progress| {
+        at_once.store(false, Ordering::Relaxed);
+        let begun = bar
+            .as_ref()
+            .is_some_and(|bar| bar.bar.length() == Some(progress.total) && bar.bar.position() <= progress.games);
+        if !begun && !bar.as_ref().is_some_and(|bar| bar.stopping) {
+            bar = None;
+            tell(&format!("Playing {} again, which a file of the run has lost", counted(progress.total, "game")));
+        }
+        bar.get_or_insert_with(|| Bar::new(progress, &stop)).watch(progress)
+    });
+    at_once.store(false, Ordering::Relaxed);
+    if bar.take().is_some_and(|bar| bar.stopping) {
+        return Ok(None);
+    }
+    drop(bar);
+    Ok(Some((run?, stop)))
+}
+
+/// Plays the run under a bar. Also returns whether it was told to stop.
+pub(super) fn play(run: &mut Run, stop: &Stop) -> (Result<Summary>, bool) {
+    let before = run.progress();
+    let mut bar = Bar::new(before, stop);
+    let began = Instant::now();
+    let summary = run.play_interruptibly(|progress| bar.watch(progress));
+    let stopped = bar.stopping;
+    drop(bar);
+
+    let games = run.progress().games - before.games;
+    if summary.is_ok() && games > 0 {
+        let seconds = began.elapsed().as_secs_f64();
+        tell(&format!("Played {} in {seconds:.2} s ({})\n", grouped(games), speed(games as f64 / seconds)));
+    }
+    (summary, stopped)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_slow_run_has_a_speed() {
+        assert_eq!([1234.0, 0.4, 0.01].map(super::speed), ["1,234 a second", "24 a minute", "36 an hour"]);
+    }
+}

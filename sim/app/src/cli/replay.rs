@@ -1,0 +1,126 @@
+//! `salad replay`: one game of a run, move by move.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use salad_base::text::{json_line, printable, toml_text};
+use salad_base::{Result, require};
+use salad_engine::Move;
+use salad_play::games::narration::mover;
+use salad_play::games::{SimGame, for_game};
+use salad_play::session::Session;
+use salad_play::session::judge::Judge;
+use salad_play::session::words;
+use salad_runs::config::Config;
+use salad_runs::run::replay::Replay;
+use serde_json::{Value, json};
+
+use super::flags::CoachFlags;
+use super::screen::{self, Left, say};
+use super::{print, tell};
+
+#[derive(Debug, Args)]
+pub(super) struct ReplayArgs {
+    /// The run's folder
+    run: PathBuf,
+
+    /// The game's number, as in games.csv, from 0
+    #[arg(value_name = "NUMBER", allow_negative_numbers = true)]
+    game: u64,
+
+    /// At each decision, add what a search expects of each move, from that seat's view
+    #[arg(long)]
+    explain: bool,
+
+    /// Print the game as its line of a move log, with any values under "explain"
+    #[arg(long)]
+    json: bool,
+
+    /// The run's move log, if it has been moved
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+
+    /// Let the run's exec agents start their programs, to play a game that no log has
+    #[arg(long)]
+    allow_exec: bool,
+
+    #[command(flatten)]
+    coach: CoachFlags,
+}
+
+pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
+    require!(asked.explain || asked.coach.policy.is_none(), "--policy is for --explain");
+    let config = Config { allow_exec: asked.allow_exec, log: asked.log.clone(), ..Config::of_run(&asked.run)? };
+    for_game!(config.game.as_deref(), G => replay_as::<G>(&asked, &config))
+}
+
+fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
+    let replay = Replay::<G>::open(&asked.run, config, asked.game)?;
+    replay.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    let judge = asked.explain.then(|| asked.coach.judge(replay.game())).transpose()?.as_ref().map(Judge::of_game);
+    if !asked.json {
+        return screen::status(read_out(asked, &replay, judge));
+    }
+    let mut line = replay.line.clone();
+    if let Some(judge) = judge {
+        line["explain"] = explanation(&replay, &judge)?;
+    }
+    print(&json_line(&line)).map(|()| 0)
+}
+
+/// Each decision that was not forced, with the value of every move as a hint gives it, the best first.
+fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
+    let game = replay.game();
+    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
+    let mut decisions = Vec::new();
+    for (number, &step) in replay.moves().iter().enumerate() {
+        if session.forced().is_none() {
+            let state = session.state();
+            let view = mover(game, state);
+            let valued = |(step, value): (Move, f32)| {
+                let value = f64::from(if G::LOWEST_WINS { -value } else { value });
+                json!({"move": game.move_name(state, step), "action": G::action(view, step), "value": (value * 1e4).round() / 1e4})
+            };
+            decisions.push(json!({
+                "number": number,
+                "seat": view.seat().index(),
+                "move": game.move_name(state, step),
+                "moves": session.hint(judge)?.into_iter().map(valued).collect::<Value>(),
+            }));
+        }
+        session.play(step)?;
+    }
+    Ok(
+        json!({"judge": judge.to_string(), "worlds": judge.worlds(), "value": G::MOVE_VALUE.name, "decisions": decisions}),
+    )
+}
+
+fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Judge>) -> Result<(), Left> {
+    let game = replay.game();
+    let voice = screen::voice(None);
+    let title = format!("Game {} of {}: {}, deal {}", asked.game, asked.run.display(), G::NAME, replay.deal);
+    say([voice.bold(printable(&title))])?;
+    say(replay.setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
+    say(replay.agents().iter().zip(&replay.knowledge).enumerate().map(|(seat, (label, level))| {
+        let level = if G::FACTS.has_food { format!(", with knowledge {level}") } else { String::new() };
+        format!("Seat {seat} is {label}{level}.")
+    }))?;
+    if let Some(judge) = &judge {
+        say([
+            &format!("Indented lines give each move's {}, best first.", words::legend::<G>(judge)),
+            "They go by what the seat could see, and the move made is in brackets.",
+        ])?;
+    }
+
+    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
+    say(game.scene(session.state(), voice))?;
+    for &step in replay.moves() {
+        let before = session.state().clone();
+        if let Some(judge) = judge.as_ref().filter(|_| session.forced().is_none()) {
+            say([words::explanation(game, &before, &session.hint(judge)?, step, voice)])?;
+        }
+        session.play(step)?;
+        say(game.narrate(&before, step, session.state(), voice))?;
+    }
+    Ok(())
+}

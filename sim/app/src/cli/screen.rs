@@ -1,0 +1,75 @@
+//! Standard input and output, for a game that a person plays or reads.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use salad_base::Error;
+use salad_base::text::printable;
+use salad_engine::Seat;
+use salad_play::games::narration::Voice;
+
+/// No answer is this long. The rest of such a line is dropped.
+const LONGEST: u64 = 1024;
+
+/// Why a game was left before its end.
+pub(super) enum Left {
+    /// Nobody reads the output any more, which is no failure.
+    Unread,
+    Failed(Error),
+}
+
+impl From<Error> for Left {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<io::Error> for Left {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::Unread,
+            _ => Self::Failed(Error::failed(cause).within("cannot use the terminal")),
+        }
+    }
+}
+
+/// The exit status of a command that used the screen.
+pub(super) fn status(shown: Result<(), Left>) -> Result<u8, Error> {
+    match shown {
+        Err(Left::Failed(error)) => Err(error),
+        _ => Ok(0),
+    }
+}
+
+/// A terminal gets the suits' signs, and colour unless `NO_COLOR` is set. A pipe gets cards as the files have them.
+pub(super) fn voice(person: Option<Seat>) -> Voice {
+    Voice { person, signs: io::stdout().is_terminal(), colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never }
+}
+
+pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref()))
+}
+
+/// One line, trimmed. `None` at the end of the input.
+pub(super) fn ask() -> io::Result<Option<String>> {
+    ask_on(&mut io::stdout())
+}
+
+/// The same, with the prompt on `out`.
+pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    out.write_all(b"> ").and_then(|()| out.flush())?;
+    if input.by_ref().take(LONGEST).read_until(b'\n', &mut line)? == LONGEST as usize && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
+    // A terminal has shown what was typed. A transcript should have it too.
+    if !(input.is_terminal() && io::stdout().is_terminal()) {
+        writeln!(out, "{}", printable(&typed))?;
+    } else if !line.ends_with(b"\n") {
+        writeln!(out)?;
+    }
+    Ok((!line.is_empty()).then_some(typed))
+}

@@ -1,0 +1,42 @@
+//! `salad serve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use salad_base::{RUNS, Result};
+
+use super::{Stop, print, tell};
+use crate::serve::{Options, Server};
+
+#[derive(Debug, Args)]
+pub(super) struct ServeArgs {
+    /// The address to listen on; 0.0.0.0 lets phones on your network in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: String,
+
+    /// The port; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 7252, allow_negative_numbers = true)]
+    port: u16,
+
+    /// A host name that it also answers to, and that links have, as in laptop.local
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+
+    /// The folder whose runs it shows, and that its tables are saved in
+    #[arg(long, value_name = "DIR", default_value = RUNS)]
+    runs: PathBuf,
+}
+
+pub(super) fn serve(ServeArgs { host, port, name, runs }: ServeArgs) -> Result<u8> {
+    // Every move has been saved by the time that it is answered.
+    Stop::at_once();
+    let server = Server::new(&Options { host, port, name, runs })?;
+    server.notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    print(&format!("{}\n", server.link()))?;
+    tell("Open that link to start a table, and keep it to yourself. Ctrl-C stops; tables go on after a restart.");
+    tell(match server.is_local() {
+        true => "Only this computer can connect. For phones on your network, add --host 0.0.0.0",
+        false => "Others on your network can connect. Nothing is encrypted, so use a network that you trust",
+    });
+    server.run().map(|()| 0)
+}

@@ -1,0 +1,98 @@
+//! `salad train`. The trainer is a program of its own, because libtorch slows the start of any that links it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command as Process;
+
+use clap::{Args, Parser};
+use salad_base::count::parse_count;
+use salad_base::{Error, Result, require};
+use salad_runs::config::training::TrainOptions;
+use salad_runs::config::{Command, Config};
+use salad_studies::training::TrainPlan;
+
+use super::args::{Cli, Subcommands};
+use super::flags::{GridFlags, OUTPUT, RUN, RuleFlags, RunFlags, TableFlags, given};
+
+const TRAINER: &str = "salad-train";
+
+#[derive(Debug, Args)]
+pub(super) struct TrainArgs {
+    /// tricks, master or solo
+    game: Option<String>,
+
+    #[command(flatten)]
+    training: TrainOptions,
+
+    #[command(flatten)]
+    table: TableFlags,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    #[command(flatten)]
+    grid: GridFlags,
+
+    /// Games in each evaluation [default: 2000 in tricks, else 16000]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
+    games: Option<u64>,
+
+    #[command(flatten)]
+    run: RunFlags,
+
+    /// The best model. Its curve and checkpoint go in a folder beside it [default: a new file under results/runs]
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    out: Option<PathBuf>,
+
+    /// Go on training this model, or the one of --out. --minutes and --steps are then the new totals
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    resume: Option<Option<PathBuf>>,
+}
+
+impl TrainArgs {
+    fn plan(mut self) -> Result<TrainPlan> {
+        let resume = self.resume.is_some();
+        if let (Some(Some(resumed)), Some(out)) = (&self.resume, &self.out) {
+            require!(resumed == out, "--resume goes on where the model is, so leave --out out");
+        }
+        let out = self.resume.flatten().or(self.out);
+        require!(out.is_some() || !resume, "name the model to go on with: --resume FILE");
+        let saved = out.as_deref().filter(|_| resume).map(TrainPlan::saved_options).transpose()?;
+        self.rules.config = self.rules.config.or(saved);
+
+        let mut config = Config { command: Command::Train, ..self.rules.config()? };
+        config = given(self.grid.apply(self.table.apply(config))?, self.game.as_deref(), Config::game);
+        config = given(self.run.apply(config), self.games, Config::games);
+        if !self.training.opponent.is_empty() {
+            config.agents_file = None;
+        }
+        config.training = self.training.over(config.training);
+        TrainPlan::new(config, out, resume)
+    }
+}
+
+/// What the trainer is asked for, by the arguments that follow `salad train`. Exits if they cannot be parsed.
+pub fn train_plan(arguments: impl IntoIterator<Item = OsString>) -> Result<TrainPlan> {
+    match Cli::parse_from(["salad".into(), "train".into()].into_iter().chain(arguments)).command {
+        Subcommands::Train(arguments) => arguments.plan(),
+        _ => Err(Error::failure("the arguments are not those of salad train")),
+    }
+}
+
+/// Checks the arguments, and hands them to the trainer: the one beside this program, or else on the `PATH`.
+pub(super) fn start_trainer(parsed: TrainArgs, arguments: &[OsString]) -> Result<u8> {
+    parsed.plan()?;
+    let beside = std::env::current_exe().ok().and_then(|own| which::which(own.with_file_name(TRAINER)).ok());
+    let trainer = beside
+        .or_else(|| which::which(TRAINER).ok())
+        .ok_or_else(|| Error::failure(include_str!("help/no_trainer.txt").trim_end()))?;
+    let mut process = Process::new(&trainer);
+    process.args(arguments);
+    // Becoming the trainer leaves one process to stop, so that a kill never leaves it running.
+    #[cfg(unix)]
+    let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut process));
+    #[cfg(not(unix))]
+    let status = process.status();
+    let status = status.map_err(|cause| Error::failed(cause).within(format!("cannot start {}", trainer.display())))?;
+    Ok(status.code().map_or(1, |code| code as u8))
+}

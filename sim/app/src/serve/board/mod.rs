@@ -1,0 +1,100 @@
+//! A game as one seat sees it in a browser. Like the narration, it is made from that seat's view and the names of foods.
+
+mod master;
+mod solo;
+mod tricks;
+
+use maud::{Markup, html};
+use salad_engine::food::{Food, Names, Nutrient};
+use salad_engine::{Game, Move, Seat};
+use salad_play::games::narration::food::{UNSEEN, name, value};
+
+pub(crate) trait Board: Game {
+    /// The table. It goes inside a form, which its controls send as `move`, or as `back`.
+    fn board(&self, state: &Self::State, viewer: Viewer<'_>) -> Markup;
+
+    /// The table once more, if this move ends something that the next state no longer shows.
+    fn last_look(&self, _before: &Self::State, _: Move, _: Viewer<'_>) -> Option<Markup> {
+        None
+    }
+
+    /// For how many milliseconds the table stays as the move that is due leaves it.
+    fn pause(&self, before: &Self::State) -> u32;
+
+    /// The scores, if the table has no room for them.
+    fn sheet(&self, _: &Self::State, _: Viewer<'_>) -> Markup {
+        html! {}
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer<'a> {
+    pub(crate) seat: Seat,
+    /// By seat.
+    pub names: &'a [String],
+    /// Whether it is this seat's turn, and it may move now.
+    pub(crate) may_move: bool,
+}
+
+impl Viewer<'_> {
+    pub fn name(&self, seat: Seat) -> &str {
+        &self.names[seat.index()]
+    }
+
+    /// A seat's name, with a mark if it is to move.
+    pub(crate) fn name_plate(&self, seat: Seat, turn: Option<Seat>) -> Markup {
+        html! {
+            span.name.to-move[turn == Some(seat)] {
+                (self.name(seat))
+                @if turn == Some(seat) { span.unseen { ", to move" } }
+            }
+        }
+    }
+}
+
+/// How a food's card is shown.
+#[derive(Default)]
+pub(crate) struct FoodFace {
+    /// The value that counts now.
+    pub nutrient: Option<Nutrient>,
+    /// Whether the other values are left out.
+    pub(crate) is_brief: bool,
+    pub(crate) tags: Vec<String>,
+    /// The move that it makes, and the verb for that.
+    pub(crate) control: Option<(Move, &'static str)>,
+}
+
+/// A card with its values, or only its name while the seat has not seen them.
+pub(crate) fn food_card(food: Food<'_>, names: Names, face: &FoodFace) -> Markup {
+    let shown = Nutrient::ALL.iter().filter(|&&own| !face.is_brief || face.nutrient.is_none_or(|counts| counts == own));
+    let content = html! {
+        span.food-name { (name(food, names)) }
+        @if food.is_seen() {
+            @for &nutrient in shown {
+                span.value.counts[face.nutrient == Some(nutrient)] {
+                    span { (short_name(nutrient)) } " "
+                    span { (value(food, nutrient).unwrap_or_default()) }
+                }
+            }
+        } @else {
+            span.unknown aria-hidden="true" { (UNSEEN) }
+        }
+        @for tag in &face.tags { span.tag { (tag) } }
+    };
+    html! {
+        @if let Some((step, verb)) = face.control {
+            button.food.legal.face-down[!food.is_seen()] name="move" value=(step.index()) { span.unseen { (verb) " " } (content) }
+        } @else {
+            div.food.face-down[!food.is_seen()] { (content) }
+        }
+    }
+}
+
+/// Three cards must fit across a phone.
+fn short_name(nutrient: Nutrient) -> &'static str {
+    match nutrient {
+        Nutrient::Calorie => "cal.",
+        Nutrient::Carbohydrate => "carbs",
+        _ => nutrient.name(),
+    }
+}

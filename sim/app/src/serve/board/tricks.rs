@@ -1,0 +1,171 @@
+//! `tricks` in a browser.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+use salad_engine::tricks::{Card, Phase, Play, Rank, State, Suit, Tricks};
+use salad_engine::{Game, Move, Seat, View};
+use salad_play::games::narration::{counted, mover, title};
+use salad_play::games::tricks::narration::{SIGNS, card_name, stakes, taker};
+
+use crate::serve::board::{Board, Viewer};
+
+impl Board for Tricks {
+    fn board(&self, state: &State, viewer: Viewer<'_>) -> Markup {
+        let view = self.view(state, viewer.seat);
+        html! { @if view.turn().is_some() { (table(view, None, viewer)) } }
+    }
+
+    fn last_look(&self, before: &State, step: Move, viewer: Viewer<'_>) -> Option<Markup> {
+        let view = self.view(before, viewer.seat);
+        let last = Play { seat: view.turn()?, card: Card::of(step)? };
+        (view.plays().len() + 1 == self.deck().len()).then(|| table(view, Some(last), viewer))
+    }
+
+    fn pause(&self, before: &State) -> u32 {
+        let view = mover(self, before);
+        match view.phase() {
+            Phase::Slough => 0,
+            Phase::Trick if view.trick().len() + 1 == self.players() => 1500,
+            _ => 600,
+        }
+    }
+
+    fn sheet(&self, state: &State, viewer: Viewer<'_>) -> Markup {
+        let view = self.view(state, viewer.seat);
+        let seats = Seat::all(self.players());
+        // The repeats of an only hand add up to the total.
+        let hands = self.hands().iter().enumerate().filter(|_| self.hands().len() > 1);
+        html! {
+            div.scroll tabindex="0" { table.sheet {
+                caption { "Score sheet. The lowest total wins." }
+                tr { td {} @for seat in seats.clone() { th scope="col" { (viewer.name(seat)) } } }
+                @for (index, hand) in hands {
+                    tr.current[index == view.hand_index() && view.turn().is_some()] {
+                        th scope="row" { (title(hand.name())) }
+                        @for seat in seats.clone() { td { @if index <= view.hand_number() { (view.hand_points(index, seat)) } } }
+                    }
+                }
+                tr.total { th scope="row" { "Total" } @for seat in seats { td { (view.score(seat)) } } }
+            } }
+        }
+    }
+}
+
+/// `last` is a card that ends the hand, which the view is from just before.
+fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
+    let game = view.game();
+    let hand = view.this_hand();
+    let of = game.end_at().map_or(format!("of {}", game.hands().len()), |end_at| format!("of a game to {end_at}"));
+    html! {
+        header.stakes {
+            h2 { (title(hand.name())) " " small { "hand " (view.hand_number() + 1) " " (of) } }
+            p {
+                "Points: " (stakes(game, hand)) "."
+                @if let Some(suit) = hand.unbroken().filter(|_| !view.is_broken()) { " " (title(suit.name())) " are not broken." }
+            }
+        }
+        div.felt {
+            (places(view, last, viewer))
+            @if view.phase() == Phase::Solitaire { (rows(view, last)) }
+        }
+        (own_hand(view, last, viewer))
+    }
+}
+
+/// Each seat, with its card in the trick. A full trick stays until the next lead.
+fn places(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
+    let players = view.players();
+    let in_tricks = view.phase() == Phase::Trick;
+    let (trick, taken_by): (Vec<Play>, _) = match (view.plays().rchunks(players).next(), last) {
+        _ if !in_tricks => (Vec::new(), None),
+        (_, Some(last)) => ([view.trick(), &[last]].concat(), Some(taker(view, last))),
+        (Some(full), None) if view.trick().is_empty() => (full.to_vec(), view.turn()),
+        _ => (view.trick().to_vec(), None),
+    };
+    html! {
+        ul.places.four[players == 4 && in_tricks] aria-label="The seats, from your left" {
+            @for seat in view.seat().left(players).round(players) {
+                @let play = trick.iter().find_position(|play| play.seat == seat);
+                li.place {
+                    (viewer.name_plate(seat, view.turn().filter(|_| last.is_none())))
+                    @if in_tricks {
+                        div.spot { @if let Some((_, play)) = play { (picture(play.card, "card")) } }
+                    }
+                    small {
+                        @match (view.phase(), play) {
+                            (Phase::Solitaire, _) => (counted(view.count(seat) - usize::from(last.is_some_and(|last| last.seat == seat)), "card")),
+                            (Phase::Slough, _) => { "total " (view.score(seat)) }
+                            _ if taken_by == Some(seat) => b.tag { "takes it" },
+                            (_, Some((0, _))) => { "led · " (counted(view.points()[seat.index()], "point")) }
+                            _ => (counted(view.points()[seat.index()], "point")),
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn rows(view: View<'_, Tricks>, last: Option<Play>) -> Markup {
+    let copies = |card: Card| view.played().copies(card) + usize::from(last.is_some_and(|last| last.card == card));
+    let decks = if view.game().deck().twins().is_empty() { 1 } else { 2 };
+    html! {
+        div.rows {
+            @for (&suit, deck) in Suit::ALL.iter().cartesian_product(0..decks) {
+                div.row role="group" aria-label=(format!("A row of {suit}")) {
+                    @for card in Rank::ALL.iter().map(|&rank| Card::new(suit, rank)) {
+                        @if copies(card) > deck {
+                            (picture(card, "card small"))
+                        } @else {
+                            span.gap aria-hidden="true" { @if card.rank() == view.game().rules().layout_start { (face(card)) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
+    let hand = view.this_hand();
+    let sloughs = viewer.may_move && view.phase() == Phase::Slough;
+    let count = hand.slough().saturating_sub(view.sloughed().len());
+    // The last card of a hand is its holder's only one.
+    let held = view.held().iter().filter(|_| last.is_none_or(|last| last.seat != view.seat()));
+    // The colours take turns.
+    let order = |card: &Card| ([0, 1, 3, 2][card.suit() as usize], card.rank());
+    let is_new = |card: Card| view.plays().len() < view.players() && view.received().cards().contains(card);
+    html! {
+        div.hand role="group" aria-label="Your hand" {
+            @for card in held.sorted_by_key(order) {
+                @let step = Move::from(card);
+                @let is_legal = viewer.may_move && view.legal().contains(step);
+                @if sloughs {
+                    label.card.(card.suit().name()) {
+                        input type="checkbox" name="move" value=(step.index()) aria-label=(card_name(card));
+                        (face(card))
+                    }
+                } @else {
+                    button.card.(card.suit().name()).legal[is_legal].barred[viewer.may_move && !is_legal].new[is_new(card)]
+                        name="move" value=(step.index()) disabled[!is_legal] aria-label=(card_name(card)) { (face(card)) }
+                }
+            }
+        }
+        @if sloughs {
+            p.actions { button.primary data-needs=(count) { "Slough " (counted(count, "card")) " to " (viewer.name(hand.slough_to(view.seat()))) } }
+        }
+    }
+}
+
+fn picture(card: Card, class: &str) -> Markup {
+    html! { span class=(format!("{class} {}", card.suit())) role="img" aria-label=(card_name(card)) { (face(card)) } }
+}
+
+fn face(card: Card) -> Markup {
+    // The selector keeps a phone from drawing the sign as an emoji.
+    let sign = format!("{}\u{fe0e}", SIGNS[card.suit() as usize]);
+    html! {
+        span.rank aria-hidden="true" { (card.to_string()[..1].replace('T', "10")) }
+        span.pip aria-hidden="true" { (sign) }
+    }
+}

@@ -1,0 +1,230 @@
+//! What a seat is sent: the table after each move, with the words for it.
+
+use maud::{Markup, html};
+use salad_engine::{Move, Seat};
+use salad_play::games::SimGame;
+use salad_play::games::narration::{Lines, Voice, capital, title};
+use salad_play::session::advice::Advice;
+use salad_play::session::judge::Judge;
+use salad_play::session::words;
+use serde::Serialize;
+
+use crate::serve::board::{Board, Viewer};
+
+/// A seat that is further behind than this is shown only the latest table. The moves that are told go no further back.
+const MOST_FRAMES: usize = 64;
+
+/// How long the end of a hand stays, in milliseconds.
+const LAST_LOOK: u32 = 3000;
+
+#[derive(Debug, PartialEq, Serialize)]
+pub(super) struct Frame {
+    pub(super) html: String,
+    say: Lines,
+    /// The least milliseconds before the next.
+    pause: u32,
+}
+
+/// One game, as it is shown to one seat.
+pub(super) struct Shown<'a, G> {
+    pub(super) game: &'a G,
+    pub(super) seat: Seat,
+    pub(super) names: Vec<String>,
+    /// Whether the reader is that seat's player.
+    is_player: bool,
+}
+
+impl<'a, G: SimGame + Board> Shown<'a, G> {
+    /// Agents of one kind get their seat's number, so that no two seats have one name.
+    pub(super) fn new(game: &'a G, seat: Seat, labels: &[String], is_player: bool) -> Self {
+        let name = |(place, label): (usize, &String)| match labels.iter().filter(|other| *other == label).count() {
+            _ if is_player && place == seat.index() => "You".to_owned(),
+            1 => label.clone(),
+            _ => format!("{label} {place}"),
+        };
+        Self { game, seat, names: labels.iter().enumerate().map(name).collect(), is_player }
+    }
+
+    pub(super) fn voice(&self) -> Voice {
+        Voice { person: self.is_player.then_some(self.seat), signs: true, colour: false }
+    }
+
+    pub(super) fn viewer(&self, may_move: bool) -> Viewer<'_> {
+        Viewer { seat: self.seat, names: &self.names, may_move }
+    }
+
+    /// A line of the narration, with each seat's name for its number, and each hand's title for its name.
+    pub(super) fn named(&self, line: &str) -> String {
+        let mut named = String::new();
+        let mut rest = line;
+        while let Some(start) = ["seat ", "Seat "].iter().filter_map(|word| rest.find(word)).min() {
+            let (before, after) = rest.split_at(start + "seat ".len());
+            let name = after.get(..1).and_then(|digit| self.names.get(digit.parse::<usize>().ok()?));
+            named += name.map_or(before, |_| &before[..start]);
+            named += name.map_or("", String::as_str);
+            rest = &after[usize::from(name.is_some())..];
+        }
+        let titled = |line: String, hand: String| {
+            let places = [("In ", ","), ("in ", ":"), (", ", ":"), (", ", ",")];
+            let within = |(before, after): (&str, &str), name: &str| format!("{before}{name}{after}");
+            places
+                .into_iter()
+                .fold(line, |line, place| line.replace(&within(place, &hand), &within(place, &title(&hand))))
+        };
+        self.game.hand_names().into_iter().fold(named + rest, titled)
+    }
+
+    /// The terminal's score sheet is left out.
+    pub(super) fn told(&self, lines: Lines) -> Lines {
+        lines.iter().filter(|line| !line.is_empty() && !line.contains('\n')).map(|line| self.named(line)).collect()
+    }
+
+    /// What the seat has to do, or who it waits for, or who won.
+    pub(super) fn status(&self, state: &G::State) -> String {
+        match self.game.turn(state) {
+            Some(turn) if turn == self.seat && self.is_player => {
+                format!("Your turn. {}.", self.named(&capital(&self.game.task(state, self.voice()))))
+            }
+            Some(turn) if turn == self.seat => {
+                format!("{} is to {}.", self.names[turn.index()], self.named(&self.game.task(state, self.voice())))
+            }
+            Some(turn) => format!("Waiting for {}.", self.names[turn.index()]),
+            None => self.named(&self.game.ending(state, self.voice())),
+        }
+    }
+
+    /// The table, with `controls` below it. A seat that `is_live` may move if it is its turn.
+    pub(super) fn table(&self, state: &G::State, is_live: bool, controls: &Markup) -> Markup {
+        let turn = self.game.turn(state);
+        let viewer = self.viewer(is_live && turn == Some(self.seat));
+        let status =
+            if !is_live && self.is_player && turn == Some(self.seat) { "…".to_owned() } else { self.status(state) };
+        self.around(&status, viewer.may_move || turn.is_none(), &self.game.board(state, viewer), controls, state)
+    }
+
+    fn around(&self, status: &str, is_urgent: bool, board: &Markup, controls: &Markup, state: &G::State) -> Markup {
+        html! {
+            p.status.urgent[is_urgent] { (status) }
+            div.board { (board) (controls) }
+            (self.game.sheet(state, self.viewer(false)))
+        }
+    }
+
+    /// The frames that follow the first `seen` moves, or with none seen, the latest. Only the last has `controls`.
+    pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, controls: &Markup) -> Vec<Frame> {
+        let Self { game, .. } = self;
+        let oldest = moves.len().saturating_sub(MOST_FRAMES);
+        // It has seen more than there are after a move is taken back.
+        let seen = seen.map(|seen| seen.min(moves.len())).filter(|&seen| seen >= oldest);
+        let mut state = start;
+        let mut say =
+            if seen.is_none() && oldest == 0 { self.told(game.scene(&state, self.voice())) } else { Vec::new() };
+        let mut frames = Vec::new();
+        let mut pause = 0;
+        for (number, &step) in moves.iter().enumerate() {
+            let before = (number >= seen.unwrap_or(oldest)).then(|| state.clone());
+            game.play_unchecked(&mut state, step);
+            let Some(before) = before else { continue };
+            say.extend(self.told(game.narrate(&before, step, &state, self.voice())));
+            if seen.is_none() {
+                continue;
+            }
+            pause = game.pause(&before);
+            if let Some(board) = game.last_look(&before, step, self.viewer(false)) {
+                let html = self.around("The hand is over.", false, &board, &html! {}, &state).into_string();
+                frames.push(Frame { html, say: std::mem::take(&mut say), pause: LAST_LOOK });
+                pause = 0;
+            }
+            if pause > 0 && number + 1 < moves.len() {
+                let html = self.table(&state, false, &html! {}).into_string();
+                frames.push(Frame { html, say: std::mem::take(&mut say), pause });
+            }
+        }
+        frames.push(Frame { html: self.table(&state, true, controls).into_string(), say, pause });
+        frames
+    }
+
+    /// Each move's value, with a mark at those that were `made`.
+    pub(super) fn values(&self, state: &G::State, advice: &[Advice], judge: &Judge, made: &[Move]) -> Markup {
+        html! {
+            table.values {
+                caption { "The " (words::legend::<G>(judge)) ", best first" }
+                @for (place, own) in advice.iter().enumerate() {
+                    tr.current[made.contains(&own.step)] {
+                        th scope="row" {
+                            (self.game.option(state, own.step, self.voice()))
+                            @if made.contains(&own.step) { " " span.tag { "played" } }
+                        }
+                        td { ((G::MOVE_VALUE.shown)(own.value)) }
+                        td.reason { @if let Some(reason) = &own.reason { (words::reason(reason, place == 0)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_agents::{Sight, Turn};
+    use salad_engine::{Deal, Rng, Worlds};
+    use salad_play::games::for_game;
+    use salad_play::games::narration::mover;
+    use salad_runs::config::Config;
+    use salad_runs::plan::one_cell;
+
+    use super::*;
+
+    /// Counts the worlds that really were other states, and the moves that a seat could not tell from another.
+    fn compare<G: SimGame + Board>(config: &Config) -> [usize; 2] {
+        let game = one_cell::<G>(config).unwrap().0.game;
+        let labels = ["a", "b", "c", "d", "e", "f", "g", "h"].map(str::to_owned);
+        let mut rng = Rng::new(1);
+        let [mut worlds, mut moves] = [0; 2];
+        let sent = |seat: Seat, state: &G::State, moves: &[Move]| {
+            Shown::new(&game, seat, &labels[..game.players()], true).frames(state.clone(), moves, Some(0), &html! {})
+        };
+        for deal in 0..4 {
+            let mut state = game.start(Deal::new(1, deal), &[]);
+            while let Some(seat) = game.turn(&state) {
+                let view = mover(&game, &state);
+                let world = view.worlds(&mut rng).unwrap().draw_whole(view, &mut rng);
+                assert_eq!(sent(seat, &state, &[]), sent(seat, &world, &[]));
+                worlds += usize::from(world != state);
+
+                let [step, other] = [(); 2].map(|()| view.legal().choose(&mut rng).unwrap());
+                let known = |watcher: Seat, step: Move| {
+                    let mut after = state.clone();
+                    game.play_unchecked(&mut after, step);
+                    let names = G::names(&Turn::new(&game, &after, Sight::Names));
+                    (game.turn(&after), G::view_json(game.view(&after, watcher), names))
+                };
+                for watcher in Seat::all(game.players()).filter(|&watcher| watcher != seat && step != other) {
+                    if known(watcher, step) == known(watcher, other) {
+                        assert_eq!(sent(watcher, &state, &[step]), sent(watcher, &state, &[other]));
+                        moves += 1;
+                    }
+                }
+                game.play_unchecked(&mut state, step);
+            }
+        }
+        [worlds, moves]
+    }
+
+    #[test]
+    fn a_seat_is_sent_the_same_bytes_whatever_is_hidden_from_it() {
+        let talk = Config::tournament("master").set("talk", "true").unwrap();
+        for (config, hides_moves) in [
+            (Config::tournament("tricks"), true),
+            (Config::tournament("tricks").players(8), true),
+            (Config::default().preset("hearts").unwrap(), true),
+            (talk.clone(), false),
+            (talk.set("simultaneous", "true").unwrap(), true),
+            (Config::tournament("solo"), false),
+        ] {
+            let counts: salad_base::Result<_> = for_game!(config.game_name(), G => Ok(compare::<G>(&config)));
+            let [worlds, moves] = counts.unwrap();
+            assert!(worlds > 8 && (moves > 8 || !hides_moves), "{worlds} worlds and {moves} moves");
+        }
+    }
+}

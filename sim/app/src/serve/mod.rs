@@ -1,0 +1,109 @@
+//! `salad serve`: tables in a browser. Pages are made here, and a small script only fetches and paces them.
+
+mod access;
+mod board;
+mod fields;
+mod frames;
+mod host;
+mod layout;
+mod new_table;
+mod quiz;
+mod refusal;
+mod review;
+mod runs;
+mod searches;
+mod seat;
+mod table;
+mod tables;
+
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::extract::DefaultBodyLimit;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+use axum::{Router, middleware};
+use salad_base::{Error, Result};
+
+use self::access::Address;
+use self::refusal::Refusal;
+use self::searches::Searches;
+use self::tables::Tables;
+
+/// The largest request, and the largest form for a new table, with its deck.
+const MAX_BODY: usize = 16 << 10;
+const MAX_UPLOAD: usize = 4 << 20;
+
+pub(crate) struct Options {
+    pub(crate) host: String,
+    pub(crate) port: u16,
+    pub name: Option<String>,
+    pub(crate) runs: PathBuf,
+}
+
+/// What every request may use.
+struct App {
+    address: Address,
+    tables: Tables,
+    searches: Searches,
+}
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    app: Arc<App>,
+    /// The tables that could not be opened again, and why.
+    pub(crate) notices: Vec<String>,
+}
+
+impl Server {
+    /// Takes the port, and opens the tables that were open when it last stopped.
+    pub fn new(options: &Options) -> Result<Self> {
+        let refuse =
+            |cause| Error::invalid(cause).within(format!("cannot listen on {} port {}", options.host, options.port));
+        let listener = TcpListener::bind((options.host.as_str(), options.port)).map_err(refuse)?;
+        let bound: SocketAddr = listener.local_addr().map_err(refuse)?;
+        let address = Address::new(bound, options)?;
+        let (tables, notices) = Tables::open(&options.runs)?;
+        Ok(Self { listener, app: Arc::new(App { address, tables, searches: Searches::new() }), notices })
+    }
+
+    /// The host's own link.
+    pub(crate) fn link(&self) -> String {
+        format!("{}/h/{}/", self.app.address.origin, self.app.tables.host_token())
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.app.address.is_local()
+    }
+
+    /// Serves until the program is stopped.
+    pub fn run(self) -> Result<()> {
+        // One thread is enough, since all that takes time has a thread of its own.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::failed)?;
+        let served = runtime.block_on(async {
+            self.app.tables.all().iter().for_each(|open| open.wake());
+            self.listener.set_nonblocking(true)?;
+            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router(self.app)).await
+        });
+        served.map_err(Error::failed)
+    }
+}
+
+fn router(app: Arc<App>) -> Router {
+    let file = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
+    Router::new()
+        .route("/table.css", file("text/css; charset=utf-8", include_str!("table.css")))
+        .route("/table.js", file("text/javascript; charset=utf-8", include_str!("table.js")))
+        .merge(host::routes())
+        .merge(seat::routes())
+        .fallback(async || Refusal::not_found())
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(middleware::from_fn_with_state(app.clone(), access::guard))
+        .with_state(app)
+}
+
+/// A panic in one request must not close a table, whose state is on disk.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

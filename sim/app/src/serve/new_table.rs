@@ -1,0 +1,168 @@
+//! The form that starts a table. Nothing in it can name a file or a program.
+
+use maud::{Markup, html};
+use salad_base::{Error, Result, require};
+use salad_engine::food::Knowledge;
+use salad_engine::internal::unknown;
+use salad_play::games::narration::title;
+use salad_play::games::{self, Facts, SimGame, for_game};
+use salad_play::spec::with_option;
+use salad_runs::config::Config;
+use salad_runs::plan::one_cell;
+use salad_runs::run::playtest::seating::{self, Sitter};
+
+use super::fields::Fields;
+
+const PERSON: &str = "person";
+
+/// The agents that may sit: each one's name at the table, its text, and what the form says of it. Their budgets bound the time of a move.
+const AGENTS: [(&str, &str, &str); 10] = [
+    ("random", "random", "any legal move"),
+    ("easy", "heuristic:mistakes=0.2", "heuristic, with mistakes"),
+    ("naive", "naive", "a newcomer"),
+    ("heuristic", "heuristic", "fair"),
+    ("mc", "mc", "good"),
+    ("ismcts", "ismcts", "good"),
+    ("learned small", "learned:size=small", "strong"),
+    ("learned", "learned", "strong"),
+    ("mc learned", "mc:policy=learned", "strong, and slow"),
+    ("cheater", "cheater", "sees every card"),
+];
+
+/// A table of foods that came with the form: its file's name, and its content.
+pub(super) type Upload = (String, Vec<u8>);
+
+fn levels() -> Vec<Knowledge> {
+    [Knowledge::default()].into_iter().chain(Knowledge::LEVELS.iter().copied()).collect()
+}
+
+fn facts(fields: &Fields) -> Result<&'static Facts> {
+    fields.get("game").map_or(Ok(games::ALL[0]), games::facts)
+}
+
+/// `fields` has what was sent before, if anything.
+pub(super) fn form(fields: &Fields) -> Result<Markup> {
+    let facts = facts(fields)?;
+    let hands = for_game!(Some(facts.name), G => hand_names::<G>())?;
+    let is_fresh = fields.get("seat0").is_none();
+    let option = |name: &str, value: &str, words: &str, is_usual: bool| {
+        let is_chosen = if is_fresh { is_usual } else { fields.get(name).unwrap_or_default() == value };
+        html! { option value=(value) selected[is_chosen] { (words) } }
+    };
+    let seat = |seat: usize| {
+        let name = format!("seat{seat}");
+        let agents = AGENTS.iter().filter(|(_, agent, _)| facts.has_food || *agent != "naive");
+        html! {
+            div.sitter {
+                select name=(name) aria-label=(format!("Who has seat {seat}")) {
+                    (option(&name, PERSON, "A person", seat == 0))
+                    @for (label, agent, words) in agents.filter(|_| facts.has_opponents()) {
+                        (option(&name, agent, &format!("{label} ({words})"), *agent == facts.usual_agent && (1..facts.usual_players).contains(&seat)))
+                    }
+                    @if seat > 0 { (option(&name, "", "Nobody", seat >= facts.usual_players)) }
+                }
+                input name=(format!("name{seat}")) value=[fields.get(&format!("name{seat}"))] maxlength=(seating::LONGEST_NAME) placeholder="Name" aria-label=(format!("The name in seat {seat}"));
+            }
+        }
+    };
+    Ok(html! {
+        nav.tabs aria-label="Game" { @for other in games::ALL {
+            a href=(format!("./?game={}", other.name)) aria-current=[(other.name == facts.name).then_some("page")] { (other.title) }
+        } }
+        form.fields method="post" action="open" enctype="multipart/form-data" {
+            input type="hidden" name="game" value=(facts.name);
+            fieldset { legend { "Seats, clockwise" } @for place in 0..facts.usual_players { (seat(place)) } }
+            @if facts.most_players > facts.usual_players {
+                details open[fields.get(&format!("seat{}", facts.usual_players)).is_some()] {
+                    summary { "More seats" }
+                    @for place in facts.usual_players..facts.most_players { (seat(place)) }
+                }
+            }
+            @if !facts.presets.is_empty() {
+                label { "Rules" select name="preset" {
+                    (option("preset", "", "As printed", true))
+                    @for preset in facts.presets { (option("preset", preset.name, &format!("{}: {}", preset.name, preset.about), false)) }
+                } }
+            }
+            @if facts.has_food && facts.has_opponents() {
+                label { "How well the bots know food" select name="knowledge" {
+                    @for (place, level) in levels().iter().map(Knowledge::to_string).enumerate() { (option("knowledge", &level, &level, place == 0)) }
+                } }
+            }
+            label.check { input type="checkbox" name="hints" checked[is_fresh || fields.get("hints").is_some()]; "Allow hints" @if facts.has_food { ", which guess at foods as a typical person would" } }
+            details open[["rules", "hand", "seed", "sample"].iter().any(|name| fields.get(name).is_some())] {
+                summary { "House rules" @if facts.has_food { " and your own deck" } }
+                label { "One KEY=VALUE a line" textarea name="rules" rows="3" spellcheck="false" { (fields.get("rules").unwrap_or_default()) } }
+                details { summary { "The keys" } dl { @for (key, meaning) in facts.rule_keys { dt { (key) } dd { (meaning) } } } }
+                @if facts.has_hands {
+                    label { "Hands" select name="hand" {
+                        (option("hand", "", "All of them", true))
+                        @for hand in &hands { (option("hand", hand, &format!("Only {}", title(hand)), false)) }
+                    } }
+                }
+                @if facts.has_food {
+                    label { "A table of foods, as CSV or XLSX" input type="file" name="deck"; }
+                    label { "How many of its foods to draw, if not all" input name="sample" inputmode="numeric" value=[fields.get("sample")]; }
+                }
+                label { "A seed, to deal the same cards as another table" input name="seed" inputmode="numeric" value=[fields.get("seed")]; }
+            }
+            p.actions { button.primary { "Open the table" } }
+        }
+    })
+}
+
+fn hand_names<G: SimGame>() -> Result<Vec<String>> {
+    Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game.hand_names())
+}
+
+/// The playtest that a form asks for.
+pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
+    let facts = facts(fields)?;
+    let mut config = fields.get("preset").into_iter().try_fold(Config::tournament(facts.name), Config::preset)?;
+    for line in fields.get("rules").into_iter().flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty()) {
+        let (key, value) =
+            line.split_once('=').ok_or_else(|| Error::bad_input(format!("the rule {line:?} is not KEY=VALUE")))?;
+        require!(key.trim() != "deck", "a deck must be sent as a file");
+        let keys: Vec<&str> = facts.rule_keys.iter().map(|(key, _)| *key).collect();
+        let head = key.split('.').next().unwrap_or_default().trim();
+        require!(keys.contains(&head), "{}", unknown("rule key", head, &keys));
+        config = config.set_by("the rule", key, value)?;
+    }
+    // People, their hints and their stand-in never know more than real people do, whatever the bots know.
+    let level = fields.get("knowledge").filter(|&name| name != Knowledge::default().to_string());
+    if let Some(name) = level {
+        require!(levels().iter().any(|level| level.to_string() == name), "{name:?} is not a level of knowledge");
+    }
+    if let Some((name, content)) = deck {
+        // With its content at hand, the name serves only in messages.
+        config = Config { deck_content: Some(content), ..config.deck(name) };
+    }
+    config =
+        Config { seed: fields.number("seed")?, sample: fields.number("sample")?, ..config.hands(fields.get("hand")) };
+    let taken = (0..facts.most_players).filter_map(|seat| Some((seat, fields.get(&format!("seat{seat}"))?)));
+    let seats = taken.enumerate().map(|(place, (seat, sitter))| {
+        if sitter != PERSON {
+            return agent(sitter, level).map(Sitter::Agent);
+        }
+        let name = fields.get(&format!("name{seat}")).map_or(format!("Player {}", place + 1), str::to_owned);
+        require!(
+            !name.eq_ignore_ascii_case("you"),
+            "{name:?} is what each seat calls its own player; choose another name"
+        );
+        Ok(Sitter::Person(name))
+    });
+    let seats: Vec<Sitter> = seats.collect::<Result<_>>()?;
+    for_game!(Some(facts.name), G => Ok(seating::config::<G>(config, seats, Vec::new())))
+}
+
+/// One of the listed agents, with its name at the table and any level of its own.
+fn agent(chosen: &str, level: Option<&str>) -> Result<String> {
+    let found = AGENTS.iter().find(|(_, agent, _)| *agent == chosen);
+    let (label, agent, _) =
+        found.ok_or_else(|| Error::bad_input(format!("{chosen:?} is not one of the agents that can sit here")))?;
+    match level {
+        Some(level) => with_option(&with_option(agent, "knowledge", level)?, "label", &format!("{level} {label}")),
+        None if label == agent => Ok(agent.to_string()),
+        None => with_option(agent, "label", label),
+    }
+}

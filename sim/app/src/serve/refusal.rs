@@ -1,0 +1,50 @@
+//! An answer that says no, and why.
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use maud::html;
+use salad_base::{Error, ErrorKind};
+use salad_play::games::narration::capital;
+
+use super::layout::page;
+
+#[derive(Debug)]
+pub(super) struct Refusal {
+    pub(super) status: StatusCode,
+    pub(super) message: String,
+}
+
+impl Refusal {
+    pub(super) fn new(status: StatusCode, message: impl ToString) -> Self {
+        Self { status, message: message.to_string() }
+    }
+
+    /// The same for a wrong token as for a wrong path.
+    pub(super) fn not_found() -> Self {
+        Self::new(StatusCode::NOT_FOUND, "There is nothing at this link. Its table may have been closed; ask the host.")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let is_input = error.kind() == ErrorKind::BadInput;
+        let status = if is_input { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
+        let message = error.to_string();
+        // A key keeps its spelling.
+        let starts_with_a_key = message.split(' ').next().is_some_and(|word| word.contains(['_', ':', '.']));
+        Self::new(status, if starts_with_a_key { message } else { capital(&message) })
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, page("That did not work", html! { p.error role="alert" { (self.message) } })).into_response()
+    }
+}
+
+/// Does work that may wait for a disk or a lock, without holding other requests up.
+pub(super) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::failed)?
+}

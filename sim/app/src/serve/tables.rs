@@ -1,0 +1,171 @@
+//! The open tables and their tokens, which outlast a restart.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use salad_base::files::{read, replace};
+use salad_base::text::{json, sha256};
+use salad_base::{Error, Result, check_format, require};
+use salad_engine::Seat;
+use salad_runs::config::Config;
+use salad_runs::store::Folder;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
+
+use super::lock;
+use super::searches::one_at_a_time;
+use super::table::{self, AnyTable};
+
+const MAX_TABLES: usize = 100;
+
+/// In the runs folder, but in no run, since runs get sent to people.
+const PRIVATE: &str = ".serve";
+const TOKENS: &str = "tokens.json";
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Saved {
+    format: i64,
+    host: String,
+    /// By the name of the run.
+    tables: BTreeMap<String, SavedTable>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedTable {
+    hints: bool,
+    /// One for each person, in the order of the seats.
+    tokens: Vec<String>,
+}
+
+/// What a seat's token opens.
+pub(super) struct Link {
+    pub(super) token: String,
+    pub(super) table: Arc<dyn AnyTable>,
+    pub(super) seat: Seat,
+    pub(super) searching: Arc<Semaphore>,
+}
+
+impl Link {
+    /// Lets the agents move, on a thread of their own.
+    pub(super) fn wake(&self) {
+        let table = self.table.clone();
+        tokio::task::spawn_blocking(move || table.play_agents());
+    }
+}
+
+pub(super) struct Tables {
+    pub(super) runs: PathBuf,
+    /// Its lock keeps a second server out.
+    private: Folder,
+    host: String,
+    saved: Mutex<Saved>,
+    /// By the hash of the token, so that the time of a lookup tells nothing of it.
+    links: Mutex<HashMap<String, Arc<Link>>>,
+}
+
+fn new_token() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::failed(cause).within("cannot draw a token"))?;
+    Ok(hex::encode(bytes))
+}
+
+impl Tables {
+    /// Also gives a notice for each table that cannot be opened again.
+    pub(super) fn open(runs: &Path) -> Result<(Self, Vec<String>)> {
+        let private = runs.join(PRIVATE);
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let made = fs::create_dir_all(runs).and_then(|()| builder.recursive(true).create(&private));
+        made.map_err(|cause| Error::invalid(cause).within(format!("cannot keep runs in {}", runs.display())))?;
+        let path = private.join(TOKENS);
+        let private = Folder::open(private)?;
+        let saved = match path.exists() {
+            true => serde_json::from_slice(&read(&path, "tokens", 1 << 24)?).map_err(|cause| {
+                Error::invalid(cause).within(format!("{} is damaged; delete it to close every table", path.display()))
+            })?,
+            false => Saved { format: FORMAT.into(), host: new_token()?, tables: BTreeMap::new() },
+        };
+        check_format(saved.format, FORMAT).map_err(|error| error.within(path.display()))?;
+        let tables = Self {
+            runs: runs.to_owned(),
+            private,
+            host: saved.host.clone(),
+            saved: Mutex::new(saved.clone()),
+            links: Mutex::default(),
+        };
+        tables.save(&saved)?;
+        let opened = saved
+            .tables
+            .iter()
+            .map(|(name, own)| table::open(&runs.join(name), own.hints).map(|table| tables.add(&table, own)));
+        let notices = opened.filter_map(Result::err).map(|error| format!("a table stays closed: {error}")).collect();
+        Ok((tables, notices))
+    }
+
+    fn save(&self, saved: &Saved) -> Result<()> {
+        replace(&self.private.path.join(TOKENS), json(saved).as_bytes())
+    }
+
+    fn add(&self, table: &Arc<dyn AnyTable>, saved: &SavedTable) {
+        for (&seat, token) in table.setting().people.iter().zip(&saved.tokens) {
+            let link = Link { token: token.clone(), table: table.clone(), seat, searching: one_at_a_time() };
+            lock(&self.links).insert(sha256(token.as_bytes()), Arc::new(link));
+        }
+    }
+
+    pub(super) fn host_token(&self) -> &str {
+        &self.host
+    }
+
+    pub(super) fn is_host(&self, token: &str) -> bool {
+        sha256(token.as_bytes()) == sha256(self.host.as_bytes())
+    }
+
+    pub(super) fn link(&self, token: &str) -> Option<Arc<Link>> {
+        lock(&self.links).get(&sha256(token.as_bytes())).cloned()
+    }
+
+    /// Every link, by table from the newest, and then by seat.
+    pub(super) fn all(&self) -> Vec<Arc<Link>> {
+        let mut links: Vec<Arc<Link>> = lock(&self.links).values().cloned().collect();
+        links.sort_by(|a, b| b.table.setting().name.cmp(&a.table.setting().name).then(a.seat.cmp(&b.seat)));
+        links
+    }
+
+    pub(super) fn links_of(&self, name: &str) -> Vec<Arc<Link>> {
+        self.all().into_iter().filter(|link| link.table.setting().name == name).collect()
+    }
+
+    /// Returns the name of its run.
+    pub(super) fn create(&self, config: Config, hints: bool) -> Result<String> {
+        let mut saved = lock(&self.saved);
+        let is_open = |name: &&String| !self.links_of(name).is_empty();
+        let is_full = saved.tables.len() >= MAX_TABLES && saved.tables.keys().filter(is_open).count() >= MAX_TABLES;
+        require!(!is_full, "{MAX_TABLES} tables are open, which is the limit; close one first");
+        let tokens = config.people.iter().map(|_| new_token()).collect::<Result<_>>()?;
+        let table = table::create(&config.out_under(&self.runs), hints)?;
+        let name = table.setting().name.clone();
+        let own = SavedTable { hints, tokens };
+        let mut grown = saved.clone();
+        grown.tables.insert(name.clone(), own.clone());
+        self.save(&grown)?;
+        *saved = grown;
+        self.add(&table, &own);
+        Ok(name)
+    }
+
+    /// Its links stop working, and its run stays.
+    pub(super) fn close(&self, name: &str) -> Result<()> {
+        let mut saved = lock(&self.saved);
+        let mut rest = saved.clone();
+        rest.tables.remove(name);
+        self.save(&rest)?;
+        *saved = rest;
+        lock(&self.links).retain(|_, link| link.table.setting().name != name);
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Text on its way to a terminal or a spreadsheet.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// "1 point", "2,000 points".
+pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(i64::MAX);
+    let sign = if count < 0 { "-" } else { "" };
+    format!("{sign}{} {noun}{}", grouped(count.unsigned_abs()), if count.abs() == 1 { "" } else { "s" })
+}
+
+/// Whether a terminal would obey it, or would reorder or break the text round it.
+fn is_unprintable(letter: char) -> bool {
+    (letter.is_control() && letter != '\n') || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with its control characters, except line breaks, written as escapes that a terminal will not obey.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_unprintable(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+    }
+    shown
+}
+
+/// JSON for a person or a program.
+pub fn json(value: &impl serde::Serialize) -> String {
+    escaped(&serde_json::to_string_pretty(value).expect("results have a JSON form"))
+}
+
+/// The same on one line.
+pub fn json_line(value: &serde_json::Value) -> String {
+    escaped(&value.to_string())
+}
+
+/// serde leaves some control characters as they are, which a terminal would obey.
+fn escaped(json: &str) -> String {
+    let mut shown = String::new();
+    for letter in json.chars() {
+        if is_unprintable(letter) { shown += &format!("\\u{:04x}", u32::from(letter)) } else { shown.push(letter) }
+    }
+    shown + "\n"
+}
+
+/// Words and intervals line up on the left, and numbers on the right.
+pub fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
+    const WORDS: [&str; 20] = [
+        "earned",
+        "this or higher",
+        "",
+        "commonest",
+        "title",
+        "rules",
+        "wanted",
+        "before",
+        "best",
+        "agent",
+        "header",
+        "became",
+        "name",
+        "why",
+        "knowledge",
+        "nutrient",
+        "titles",
+        "option",
+        "default",
+        "meaning",
+    ];
+    let mut table = Table::new();
+    let header = header.iter().map(AsRef::as_ref);
+    table.load_style(presets::NOTHING).set_header(header.clone()).add_rows(rows);
+    for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
+        let is_text = index == 0 || WORDS.contains(&name);
+        column.set_cell_alignment(if is_text { CellAlignment::Left } else { CellAlignment::Right });
+        column.set_padding((if index == 0 { 0 } else { 1 + u16::from(!name.is_empty()) }, 0));
+    }
+    table.trim_fmt()
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}
+
+/// A value as a user would type it: text without its quotes.
+pub fn plain(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The same for a config's value.
+pub fn toml_text(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Words as a command that a shell splits back into them.
+pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
+    let plain = |word: &str| {
+        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "=,:./_-".contains(letter))
+    };
+    let quoted = words
+        .iter()
+        .map(AsRef::as_ref)
+        .map(|word| shlex::try_quote(word).ok().filter(|_| !plain(word)).unwrap_or(word.into()));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a spreadsheet would run the text as a formula, were the quotes in front of it gone.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A name that stays text in a spreadsheet. [`from_cell`] undoes it.
+pub fn without_formula(name: &str) -> String {
+    if is_formula(name) { format!("'{name}") } else { name.to_owned() }
+}
+
+/// The same with control characters as escapes, which are not undone.
+pub fn to_cell(name: &str) -> String {
+    without_formula(&printable(name))
+}
+
+/// A name as it was before it went into a CSV file.
+pub fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|_| is_formula(cell)).unwrap_or(cell)
+}
+
+/// Names as CSV fields, quoted where they need it, with no line end.
+pub fn csv_fields<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(names.into_iter().map(|name| to_cell(name.as_ref()))).expect("a vector takes any write");
+    let mut line = writer.into_inner().expect("a vector takes any write");
+    line.pop();
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_survive_a_spreadsheet_and_come_back() {
+        for name in ["Kale", "=1+1", "'=1+1", "'tis", "-", "@home", ""] {
+            assert!(!to_cell(name).starts_with(['=', '-', '@']));
+            assert_eq!(from_cell(&to_cell(name)), name);
+        }
+        assert_eq!(to_cell("=a\x1b[2J"), "'=a\\u{1b}[2J");
+        assert_eq!(csv_fields(["mc:worlds=8,goal=win", "=x"]), b"\"mc:worlds=8,goal=win\",'=x");
+        assert_eq!(printable("a\u{202e}b"), "a\\u{202e}b");
+        assert_eq!(json_line(&"\u{202e}".into()), "\"\\u202e\"\n");
+        assert_eq!(printable("a\x1b[2Jb\n"), "a\\u{1b}[2Jb\n");
+    }
+}

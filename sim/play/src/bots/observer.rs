@@ -1,0 +1,49 @@
+//! The arrays that an outside bot can ask for in its requests.
+
+use salad_agents::internal::{Tensor, TensorWriter};
+use salad_base::{Error, Result, require};
+use salad_engine::{Move, View};
+use serde_json::json;
+
+use crate::games::SimGame;
+use crate::spec::Spec;
+
+/// Takes the option `observe`, which names the array that a bot asks for.
+pub(super) fn take_array(spec: &mut Spec<'_>) -> Result<Option<Tensor>> {
+    spec.take("observe", |name| {
+        let tensor: Tensor = name.parse().map_err(Error::bad_input)?;
+        require!(tensor.is_visible(), "{name} holds what a seat may not see");
+        Ok(tensor)
+    })
+}
+
+pub(super) struct Observer<G: SimGame> {
+    name: &'static str,
+    writer: TensorWriter<G>,
+}
+
+impl<G: SimGame> Observer<G> {
+    pub(super) fn new(game: &G, tensor: Tensor) -> Self {
+        Self { name: tensor.name(), writer: TensorWriter::new(game, tensor) }
+    }
+
+    /// The further fields of a request, each after a comma. `legal` is in the order of the request's own.
+    pub(super) fn fields(&mut self, view: View<'_, G>, legal: impl Iterator<Item = Move>) -> String {
+        let mut numbers = vec![0.0; self.writer.size()];
+        self.writer.write_visible(view, &mut numbers);
+        // Through a `Value` they would be written as doubles, with twice the digits.
+        let array = match self.writer.shape() {
+            [_, width] => serde_json::to_string(&numbers.chunks(*width).collect::<Vec<_>>()),
+            _ => serde_json::to_string(&numbers),
+        };
+        let actions: Vec<usize> = legal.map(|step| G::action(view, step)).collect();
+        let mask: Vec<u8> = (0..G::ACTIONS_2).map(|action| actions.contains(&action).into()).collect();
+        format!(
+            r#","{}":{},"action_mask":{},"actions":{}"#,
+            self.name,
+            array.unwrap_or_default(),
+            json!(mask),
+            json!(actions)
+        )
+    }
+}

@@ -1,0 +1,68 @@
+//! The processes of one outside bot. Each keeps to one [`Role`], and so sees no deal twice.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::ThreadId;
+use std::time::Duration;
+
+use super::process::{Bot, end_all};
+
+/// The most that one agent has at once, unless there are more threads. Each takes three open files.
+pub const MAX_PROCESSES: usize = 64;
+
+/// What one process is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// One seat of one of each deal's games. `place` counts the agent's own seats at that table.
+    Seat { cell: usize, rotation: usize, place: u32 },
+    /// All that a thread plays.
+    Thread(ThreadId),
+}
+
+pub(super) struct Pool {
+    command: Vec<String>,
+    timeout: Duration,
+    bots: Mutex<Bots>,
+}
+
+#[derive(Default)]
+struct Bots {
+    /// The longest idle comes first.
+    idle: VecDeque<(Role, Bot)>,
+    busy: usize,
+}
+
+impl Pool {
+    pub(super) fn new(command: Vec<String>, timeout: Duration) -> Self {
+        Self { command, timeout, bots: Mutex::default() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Bots> {
+        self.bots.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lends an idle process that has this role, or else a new one.
+    pub(super) fn with<T>(&self, role: Role, ask: impl FnOnce(&mut Bot) -> T) -> T {
+        let mut bots = self.lock();
+        let own = bots.idle.iter().rposition(|(other, _)| *other == role).and_then(|place| bots.idle.remove(place));
+        let full = own.is_none() && matches!(role, Role::Seat { .. }) && bots.idle.len() + bots.busy >= MAX_PROCESSES;
+        let retired = if full { bots.idle.pop_front() } else { None };
+        bots.busy += 1;
+        // A process may take a second to end, and the other threads need not wait for that.
+        drop(bots);
+        drop(retired);
+
+        let mut bot = own.map_or_else(|| Bot::new(self.command.clone(), self.timeout), |(_, bot)| bot);
+        let answer = ask(&mut bot);
+        let mut bots = self.lock();
+        bots.busy -= 1;
+        bots.idle.push_back((role, bot));
+        answer
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        end_all(self.lock().idle.iter_mut().map(|(_, bot)| bot));
+    }
+}

@@ -1,0 +1,124 @@
+//! One record of each game's facts, so that nothing else has to test a game's name.
+
+use salad_base::{Result, require};
+use salad_stats::duel::Duel;
+use salad_stats::summary::Metric;
+use serde::{Deserialize, Serialize};
+
+use super::Preset;
+use super::habits::Topic;
+
+/// Wins are compared to within this share, unless the user says otherwise.
+const WINS_MARGIN: f64 = 0.01;
+
+pub struct Facts {
+    /// On the command line.
+    pub name: &'static str,
+    /// In a report.
+    pub title: &'static str,
+    pub usual_players: usize,
+    pub most_players: usize,
+    /// The agent that plays when the user names none. In the food games it is a newcomer, so that results are about
+    /// real people.
+    pub usual_agent: &'static str,
+    /// Whether it takes `--deck` and `--knowledge`.
+    pub has_food: bool,
+    /// Whether it takes `--hand`.
+    pub has_hands: bool,
+    /// Whether it takes `--nutrient`, and so is the game of `salad solo`.
+    pub has_nutrient: bool,
+    /// Each rule key, with its meaning.
+    pub rule_keys: &'static [(&'static str, &'static str)],
+    pub(crate) default_rules: fn() -> toml::Table,
+    pub presets: &'static [Preset],
+    /// The rule keys whose tables a hand replaces whole. Setting one entry in a hand keeps the game's other entries.
+    pub whole_tables: &'static [&'static str],
+    pub score: ScoreFacts,
+    /// What a seat plays for.
+    pub metric: Metric,
+    /// The figure that a sweep prints beside the winner's lead, and its heading.
+    pub sweep_figure: Option<(&'static str, &'static str)>,
+    /// The built-in agents whose behaviour version in this game has risen above 1. It rises when the agent would
+    /// play a seed differently, and a search's rises with the heuristic's.
+    pub(crate) agent_versions: &'static [(&'static str, u32)],
+    /// Whether a search judges best, for its time, when a network plays on.
+    pub(crate) network_judges: bool,
+    /// What `salad strategy` says of an agent.
+    pub topics: &'static [Topic],
+    pub training: TrainingFacts,
+}
+
+pub struct ScoreFacts {
+    /// What it counts.
+    pub name: &'static str,
+    /// A sentence on how to read it.
+    pub meaning: &'static str,
+    /// The decimals that a mean is shown with.
+    pub digits: usize,
+    /// [`Metric::Points`] if the lowest wins, and else [`Metric::Score`].
+    pub metric: Metric,
+    /// A smaller difference in a comparison does not matter.
+    pub margin: f64,
+    /// Whether the sum over the table owes little or nothing to the play.
+    pub fixed_total: bool,
+}
+
+pub struct TrainingFacts {
+    pub method: Method,
+    pub width: usize,
+    /// The games of each evaluation.
+    pub evaluation_games: u64,
+    /// The games of one batch, which make a few thousand decisions.
+    pub batch_games: usize,
+    /// Brings a game's rewards near 1, for the critic.
+    pub reward_scale: f32,
+}
+
+/// What a model learns from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// What mc's playouts make of every legal move
+    Search,
+    /// The results of its own games, by proximal policy optimisation
+    Ppo,
+}
+
+impl Facts {
+    pub fn lowest_wins(&self) -> bool {
+        self.score.metric == Metric::Points
+    }
+
+    pub fn has_opponents(&self) -> bool {
+        self.usual_players > 1
+    }
+
+    /// The rules that are not the defaults.
+    pub fn house_rules<'a>(&self, rules: &'a toml::Table) -> Vec<(&'a String, &'a toml::Value)> {
+        let usual = (self.default_rules)();
+        rules.iter().filter(|(key, value)| usual.get(*key) != Some(value)).collect()
+    }
+
+    /// Stored rules, with the default of each key that their version did not have.
+    pub fn completed(&self, rules: &toml::Table) -> toml::Table {
+        let mut all = (self.default_rules)();
+        all.extend(rules.clone());
+        all
+    }
+
+    /// The name of the preset that these rules are.
+    pub fn preset_of(&self, rules: &toml::Table) -> Option<&'static str> {
+        let rules = self.completed(rules);
+        self.presets.iter().find(|preset| self.completed(&preset.rules()) == rules).map(|preset| preset.name)
+    }
+
+    /// The question that a comparison asks, with this game's defaults.
+    pub fn duel(&self, metric: Option<Metric>, margin: Option<f64>) -> Result<Duel> {
+        if metric.unwrap_or(self.metric) != Metric::Wins {
+            return Duel::new(self.score.metric, margin.unwrap_or(self.score.margin));
+        }
+        require!(self.has_opponents(), "{} has no wins to compare; leave --metric out", self.name);
+        Duel::new(Metric::Wins, margin.unwrap_or(WINS_MARGIN))
+    }
+}

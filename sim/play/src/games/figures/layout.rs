@@ -1,0 +1,76 @@
+//! Where each figure's counters lie in a cell's row.
+
+use std::ops::Range;
+
+use salad_stats::jackknife::Readings;
+
+use super::table::{self, Seating};
+use super::{BalanceFigures, Counted, Counts, Rotations, talk};
+
+pub struct Layout {
+    seating: Seating,
+    names: Vec<String>,
+    /// Each figure that has counters: its place in its list, and theirs in the row.
+    table: Vec<(usize, Range<usize>)>,
+    game: Vec<(usize, Range<usize>)>,
+    talk: Vec<(usize, Range<usize>)>,
+}
+
+impl Layout {
+    pub fn new<G: BalanceFigures>(game: &G, seating: Seating) -> Self {
+        let mut names = Vec::new();
+        let table = place(table::FIGURES, &seating, &mut names);
+        let game = place(G::FIGURES, game, &mut names);
+        let talk = place(talk::FIGURES, &seating, &mut names);
+        Self { seating, names, table, game, talk }
+    }
+
+    pub fn measures_talk(&self) -> bool {
+        self.seating.measures_talk
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    #[inline]
+    pub fn count<G: BalanceFigures>(&self, game: &G, deal: &Rotations<'_, G>, row: &mut [i128]) {
+        for (figure, counters) in &self.table {
+            (table::FIGURES[*figure].count)(&self.seating, deal.outcomes, &mut row[counters.clone()]);
+        }
+        for (figure, counters) in &self.talk {
+            (talk::FIGURES[*figure].count)(&self.seating, deal.claims, &mut row[counters.clone()]);
+        }
+        for (played, outcome) in deal.games() {
+            game.with_finished(&played.state, outcome, |finished| {
+                for (figure, counters) in &self.game {
+                    (G::FIGURES[*figure].count)(game, finished, &mut row[counters.clone()]);
+                }
+            });
+        }
+    }
+
+    pub fn read<G: BalanceFigures>(&self, game: &G, counts: &Counts<'_>, readings: &mut Readings) {
+        read(table::FIGURES, &self.seating, counts, readings);
+        read(G::FIGURES, game, counts, readings);
+        if self.measures_talk() {
+            read(talk::FIGURES, &self.seating, counts, readings);
+        }
+    }
+}
+
+fn place<S, F: ?Sized>(figures: &[Counted<S, F>], setting: &S, names: &mut Vec<String>) -> Vec<(usize, Range<usize>)> {
+    let places = figures.iter().map(|figure| {
+        let start = names.len();
+        names.extend((figure.counters)(setting));
+        start..names.len()
+    });
+    places.enumerate().filter(|(_, counters)| !counters.is_empty()).collect()
+}
+
+fn read<S, F: ?Sized>(figures: &[Counted<S, F>], setting: &S, counts: &Counts<'_>, readings: &mut Readings) {
+    for figure in figures {
+        readings.figure = figure.about.name;
+        (figure.read)(setting, counts, readings);
+    }
+}

@@ -1,0 +1,263 @@
+//! The balance figures that every game has. They count the outcomes of a deal's games.
+
+use salad_engine::Seat;
+use salad_stats::jackknife::Readings;
+use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
+
+use super::ratings::{RATING, SKILL};
+use super::{About, Counted, Counts, ItemLayout, Sentence, each, one};
+
+const WHOLE: f64 = WHOLE_WIN as f64;
+
+/// What these figures need to know of a cell.
+pub struct Seating {
+    pub players: usize,
+    pub lowest_wins: bool,
+    /// Whether a seat's result is its wins, and not its score.
+    pub plays_for_wins: bool,
+    /// Whether the same agents, and more than one, meet in every deal.
+    pub one_mixed_table: bool,
+    /// Whether the agents are those that measure skill, from the weakest.
+    pub is_ladder: bool,
+    /// Whether the seats talk, and every agent can be asked what it would have played without a claim.
+    pub measures_talk: bool,
+    /// Whether the cell belongs to a sweep, which compares it with another cell.
+    pub in_sweep: bool,
+    /// By agent.
+    pub labels: Vec<String>,
+    /// The agent at each place in the user's list.
+    pub listed: Vec<u8>,
+}
+
+impl Seating {
+    fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.players)
+    }
+
+    /// Each place in the list, with its agent's number and label.
+    fn places(&self) -> impl Iterator<Item = (usize, usize, &str)> {
+        self.listed.iter().enumerate().map(|(place, &agent)| (place, agent.into(), &*self.labels[usize::from(agent)]))
+    }
+
+    fn unless_alone(&self, counters: Vec<String>) -> Vec<String> {
+        if self.players > 1 { counters } else { Vec::new() }
+    }
+}
+
+type Figure = Counted<Seating, [Outcome]>;
+
+pub const FIGURES: &[Figure] =
+    &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
+
+fn wins(outcome: &Outcome, seat: Seat) -> i64 {
+    shares(outcome.first_among(seat))
+}
+
+fn score(outcome: &Outcome, seat: Seat) -> i64 {
+    outcome.score(seat).into()
+}
+
+const MEAN: Figure = Figure {
+    about: About::mean("mean", "Mean score").in_sweeps(0),
+    counters: |seating| each(&["agent_seats", "agent_score", "agent_wins"], 0..seating.labels.len()),
+    count: |seating, deal, counters| {
+        let agents = counters.as_chunks_mut().0;
+        for outcome in deal {
+            for seat in seating.seats() {
+                let [filled, scored, won] = &mut agents[outcome.agent(seat)];
+                *filled += 1;
+                *scored += i128::from(score(outcome, seat));
+                *won += i128::from(wins(outcome, seat));
+            }
+        }
+    },
+    read: |seating, counts, readings| {
+        for (place, agent, label) in seating.places() {
+            readings.agent(place, label, counts.of("agent_score", agent) / counts.of("agent_seats", agent));
+        }
+    },
+};
+
+const WIN_RATE: Figure = Figure {
+    about: About::share("win_rate", "Games won").in_sweeps(1).direction("Higher is better for an agent."),
+    counters: |_| Vec::new(),
+    count: |_, _, _| {},
+    read: |seating, counts, readings| {
+        for (place, agent, label) in seating.places() {
+            readings.agent(place, label, counts.of("agent_wins", agent) / counts.of("agent_seats", agent) / WHOLE);
+        }
+    },
+};
+
+/// The standings have each agent's losses already. A sweep counts them here too, to pair them between cells.
+const LOSS_RATE: Figure = Figure {
+    about: About::share("loss_rate", "Games lost").in_sweeps(1).direction("Lower is better for an agent."),
+    counters: |seating| {
+        let is_needed = seating.in_sweep && seating.lowest_wins;
+        each(&["agent_losses"], (0..seating.labels.len()).filter(|_| is_needed))
+    },
+    count: |seating, deal, counters| {
+        for outcome in deal {
+            for seat in seating.seats() {
+                counters[outcome.agent(seat)] += i128::from(shares(outcome.last_among(seat)));
+            }
+        }
+    },
+    read: |seating, counts, readings| {
+        for (place, agent, label) in seating.places() {
+            readings.agent(place, label, counts.of("agent_losses", agent) / counts.of("agent_seats", agent) / WHOLE);
+        }
+    },
+};
+
+const DECISIONS: Figure = Figure {
+    about: About { headline: |_, _| None, ..About::mean("decisions", "Moves in a game") },
+    counters: |_| ["deals", "games", "decisions"].map(str::to_owned).into(),
+    count: |_, deal, counters| {
+        let [deals, games, decisions] = counters else { return };
+        *deals += 1;
+        *games += deal.len() as i128;
+        *decisions += i128::from(deal.iter().map(Outcome::decisions).sum::<u32>());
+    },
+    read: |_, counts, readings| readings.mean(None, counts.get("decisions") / counts.get("games")),
+};
+
+const TIES: Figure = Figure {
+    about: About::share("ties", "Games with a shared win")
+        .in_sweeps(3)
+        .direction("Lower is better, since more games then have one winner."),
+    counters: |seating| seating.unless_alone(one("ties")),
+    count: |_, deal, counters| counters[0] += deal.iter().filter(|outcome| outcome.win_is_shared()).count() as i128,
+    read: |_, counts, readings| readings.rate(None, counts.get("ties"), counts.get("games")),
+};
+
+const WINNING_MARGIN: Figure = Figure {
+    about: About::mean("winning_margin", "The winner's lead").in_sweeps(2).direction("Lower means a closer finish."),
+    counters: |seating| seating.unless_alone(one("margin")),
+    count: |seating, deal, counters| {
+        let sign = if seating.lowest_wins { -1 } else { 1 };
+        for outcome in deal {
+            let mut best = i64::MIN;
+            let mut second = i64::MIN;
+            for merit in seating.seats().map(|seat| sign * score(outcome, seat)) {
+                second = second.max(best.min(merit));
+                best = best.max(merit);
+            }
+            counters[0] += i128::from(best - second);
+        }
+    },
+    read: |_, counts, readings| readings.mean(None, counts.get("margin") / counts.get("games")),
+};
+
+pub(crate) const SEAT_WINS: Figure = Figure {
+    about: About::share("seat_wins", "Wins by seat, against an even share")
+        .in_sweeps(9)
+        .direction("Nearer to 0 is fairer.")
+        .items(seat_name)
+        .chart(
+            Some("share of all games"),
+            ItemLayout::Rows,
+            Sentence::Against {
+                par: |_| 0.0,
+                words: ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured."],
+            },
+        ),
+    counters: |seating| each(&["seat_wins"], 0..seating.players),
+    count: |_, deal, counters| count_seats(deal, counters, wins),
+    read: |seating, counts, readings| {
+        let even_share = table_mean(seating, counts, "seat_wins") / WHOLE;
+        for seat in seating.seats().filter(|_| seating.players > 1) {
+            let wins = counts.of("seat_wins", seat) / WHOLE;
+            readings.rate_against(Some(&seat.to_string()), wins, counts.get("games"), even_share);
+        }
+    },
+};
+
+const SEAT_SCORE: Figure = Figure {
+    about: About::mean("seat_score", "Score by seat, against the table's mean").items(seat_name).chart(
+        None,
+        ItemLayout::Rows,
+        Sentence::Against {
+            par: |_| 0.0,
+            words: ["Clearly above the mean", "Clearly below the mean", "No seat clearly differs from the mean."],
+        },
+    ),
+    counters: |seating| each(&["seat_score"], 0..seating.players),
+    count: |_, deal, counters| count_seats(deal, counters, score),
+    read: |seating, counts, readings| {
+        let mean = table_mean(seating, counts, "seat_score");
+        for seat in seating.seats().filter(|_| seating.players > 1) {
+            readings.mean(Some(&seat.to_string()), counts.of("seat_score", seat) / counts.get("games") - mean);
+        }
+    },
+};
+
+fn seat_name(seat: &str) -> String {
+    format!("seat {seat}")
+}
+
+#[inline(always)]
+fn count_seats(deal: &[Outcome], counters: &mut [i128], result: fn(&Outcome, Seat) -> i64) {
+    for outcome in deal {
+        for (seat, counter) in counters.iter_mut().enumerate() {
+            *counter += i128::from(result(outcome, Seat::new(seat)));
+        }
+    }
+}
+
+/// Over all seats and games.
+fn table_mean(seating: &Seating, counts: &Counts<'_>, counter: &str) -> f64 {
+    seating.seats().map(|seat| counts.of(counter, seat)).sum::<f64>() / (counts.get("games") * seating.players as f64)
+}
+
+const RESULT_FROM: Figure = Figure {
+    about: About {
+        headline: |_, source| {
+            source.filter(|&source| source != "rest").map(|source| format!("The {source}'s share of a result"))
+        },
+        ..About::share("result_from", "Where a result comes from").items(|source| format!("the {source}")).chart(
+            Some("share of the variance"),
+            ItemLayout::Rows,
+            Sentence::Greatest {
+                lead: "The largest part",
+                gloss: "The deal's part is what a seat's cards bring whoever holds them. The rest is how the play \
+                        happens to go.",
+            },
+        )
+    },
+    // The sums of the squares of each seat's result: in each game, and over a deal's rotations together.
+    counters: |seating| {
+        if seating.one_mixed_table { ["squares", "deal_squares"].map(str::to_owned).into() } else { Vec::new() }
+    },
+    count: |seating, deal, counters| {
+        let square = |number: i64| i128::from(number) * i128::from(number);
+        for seat in seating.seats() {
+            let results = deal
+                .iter()
+                .map(|outcome| if seating.plays_for_wins { wins(outcome, seat) } else { score(outcome, seat) });
+            counters[0] += results.clone().map(square).sum::<i128>();
+            counters[1] += square(results.sum());
+        }
+    },
+    read: read_sources,
+};
+
+/// Every agent plays a seat's cards in turn. Their mean result there keeps the deal's part of the variance, loses the
+/// players' part, and keeps one rotation's share of the rest.
+fn read_sources(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings) {
+    let [by_seat, by_agent] =
+        if seating.plays_for_wins { ["seat_wins", "agent_wins"] } else { ["seat_score", "agent_score"] };
+    let rotations = counts.get("games") / counts.get("deals");
+    let filled = counts.get("games") * seating.players as f64;
+    let mean = table_mean(seating, counts, by_seat);
+    let par = mean * mean;
+    let total = counts.get("squares") / filled - par;
+    let agents = (0..seating.labels.len()).map(|agent| [counts.of("agent_seats", agent), counts.of(by_agent, agent)]);
+    let player =
+        agents.filter(|[seats, _]| *seats > 0.0).map(|[seats, sum]| sum * sum / seats).sum::<f64>() / filled - par;
+    let by_deal = counts.get("deal_squares") / (filled * rotations) - par;
+    let rest = (total - player - by_deal) * rotations / (rotations - 1.0);
+    for (source, variance) in [("deal", total - player - rest), ("player", player), ("rest", rest)] {
+        readings.share_of_variance(source, variance / total);
+    }
+}

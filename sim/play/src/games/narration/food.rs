@@ -1,0 +1,57 @@
+//! Foods in words. Unless it is `revealed`, a value is there only if the seat has seen it.
+
+use itertools::Itertools;
+use salad_base::text::printable;
+use salad_engine::food::{Food, Names, Nutrient};
+
+/// Stands for a value that the seat has not seen.
+pub const UNSEEN: &str = "?";
+
+pub fn name(food: Food<'_>, names: Names) -> String {
+    printable(names.of(food))
+}
+
+pub fn unit(nutrient: Nutrient) -> &'static str {
+    if nutrient == Nutrient::Calorie { "kcal" } else { "g" }
+}
+
+/// "3.6 g", to six digits at most: a value that was converted from kilojoules has sixteen.
+pub fn amount(value: f64, nutrient: Nutrient) -> String {
+    format!("{} {}", format!("{value:.5e}").parse().unwrap_or(value), unit(nutrient))
+}
+
+pub fn value(food: Food<'_>, nutrient: Nutrient) -> Option<String> {
+    Some(amount(food.value(nutrient)?, nutrient))
+}
+
+/// "Kale (3.6 g)", or just "Kale".
+pub(crate) fn with_value(food: Food<'_>, names: Names, nutrient: Nutrient) -> String {
+    if food.is_seen() { revealed(food, names, Some(nutrient)) } else { name(food, names) }
+}
+
+/// "Kale (calorie 49 kcal, protein 4.28 g, ...)", or just "Kale".
+pub(crate) fn with_values(food: Food<'_>, names: Names) -> String {
+    if food.is_seen() { revealed(food, names, None) } else { name(food, names) }
+}
+
+/// A food with one value or all four, whether or not the seat has seen them.
+pub(crate) fn revealed(food: Food<'_>, names: Names, nutrient: Option<Nutrient>) -> String {
+    let amount = |nutrient: Nutrient| amount(names.value(food, nutrient), nutrient);
+    let all = || Nutrient::ALL.iter().map(|&nutrient| format!("{nutrient} {}", amount(nutrient))).join(", ");
+    format!("{} ({})", name(food, names), nutrient.map_or_else(all, amount))
+}
+
+/// The size of a hand, as in "three foods".
+pub fn foods(count: usize) -> String {
+    let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"];
+    format!(
+        "{} food{}",
+        words.get(count).map_or_else(|| count.to_string(), ToString::to_string),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+/// Names in USDA style have commas of their own.
+pub fn list(mut foods: impl Iterator<Item = String>) -> String {
+    foods.join("; ")
+}

@@ -1,0 +1,111 @@
+//! One game in words, for a person who plays it or reads it over.
+//!
+//! All of it is made from views and the names of foods. What a person at the table is told comes from that seat's own
+//! view, so nothing hidden is in it.
+
+pub mod food;
+pub mod menu;
+mod voice;
+
+use salad_agents::{Sight, Turn};
+pub use salad_base::text::counted;
+use salad_engine::{Game, Move, Seat, View};
+
+pub use self::voice::{Voice, capital, title};
+
+pub type Lines = Vec<String>;
+
+/// How a search's value of a move reads.
+pub struct MoveValue {
+    pub name: &'static str,
+    /// What the value itself measures, with its sign.
+    pub unit: &'static str,
+    pub shown: fn(f32) -> String,
+    /// What the better of two moves gains.
+    pub cost: fn(f32) -> String,
+    /// A smaller difference is not worth a word.
+    pub(crate) negligible: f32,
+}
+
+pub trait Narrate: Game {
+    const MOVE_VALUE: MoveValue;
+
+    /// How to type a move.
+    const HOW_TO_ANSWER: &'static str = "Type a number from the list, or the start of a name.";
+
+    /// How many moves fit a line of 80 columns.
+    const MOVES_A_LINE: usize = 1;
+
+    /// How to play under these rules.
+    fn how_to_play(&self) -> Lines;
+
+    /// What `seat` sees.
+    fn table(&self, state: &Self::State, seat: Seat, voice: Voice) -> Lines;
+
+    /// What the seat to move has to do, as in "lead".
+    fn task(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// Where the game stands, in enough words to call the decision to mind.
+    fn moment(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// The values of the foods that a decision was about, seen or not. It is only for after the game.
+    fn true_values(&self, _: &Self::State) -> String {
+        String::new()
+    }
+
+    /// Whether the next move is part of the same decision as the last, as in a slough.
+    fn goes_on(&self, _: &Self::State) -> bool {
+        false
+    }
+
+    /// Whether the seat's last decision has shown it nothing yet, so that it may make it again.
+    fn may_go_back(&self, state: &Self::State) -> bool {
+        self.goes_on(state)
+    }
+
+    /// A legal move.
+    fn option(&self, state: &Self::State, step: Move, voice: Voice) -> String;
+
+    /// The moves that a person means by a line, or why it means none.
+    fn understand(&self, state: &Self::State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
+        menu::by_name(self, state, typed, voice).map(|step| vec![step])
+    }
+
+    /// What happens by itself before the next move: a deal, a pass, a new round.
+    fn scene(&self, state: &Self::State, voice: Voice) -> Lines;
+
+    /// What a move did.
+    fn story(&self, before: &Self::State, step: Move, after: &Self::State, voice: Voice) -> Lines;
+
+    fn score_sheet(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// Who won a game that is over.
+    fn ending(&self, state: &Self::State, voice: Voice) -> String;
+
+    /// What `seat` may know, and whose turn it is.
+    fn render(&self, state: &Self::State, seat: Seat) -> String {
+        let voice = Voice::default();
+        let mut lines = self.table(state, seat, voice);
+        lines.push(match self.turn(state) {
+            Some(mover) if mover == seat => format!("Seat {seat} is to {}.", self.task(state, voice)),
+            Some(mover) => format!("Seat {mover} is to move."),
+            None => "The game is over.".to_owned(),
+        });
+        lines.join("\n")
+    }
+
+    /// Tells of a move, and of all that follows before the next.
+    fn narrate(&self, before: &Self::State, step: Move, state: &Self::State, voice: Voice) -> Lines {
+        let mut lines = self.story(before, step, state, voice);
+        match self.turn(state) {
+            Some(_) => lines.extend(self.scene(state, voice)),
+            None => lines.extend([String::new(), self.ending(state, voice)]),
+        }
+        lines
+    }
+}
+
+/// The view of the seat to move, or of seat 0 once the game is over.
+pub fn mover<'a, G: Game>(game: &'a G, state: &'a G::State) -> View<'a, G> {
+    Turn::new(game, state, Sight::View).view()
+}

@@ -1,0 +1,37 @@
+//! The balance figures of `solo`.
+
+use salad_engine::solo::{Solo, State};
+use salad_engine::{Game, Seat};
+use salad_stats::outcome::Outcome;
+
+use crate::games::figures::{BalanceFigures, Counted, Itemised, WrongMove};
+
+impl BalanceFigures for Solo {
+    type Finished = State;
+
+    const FIGURES: &'static [Counted<Self, State>] = &[];
+    const ITEM_FIGURES: &'static [Itemised<Self>] = &[];
+
+    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&State)) {
+        count(state);
+    }
+
+    #[inline]
+    fn wrong_move(&self, state: &State) -> Option<WrongMove> {
+        // The row holds the starting food and every right move, so a move beyond those was wrong.
+        let view = self.view(state, Seat::new(0));
+        let (food, gap) = view.moves().nth(view.row().len() - 1)?;
+        let nutrient = view.nutrient()?;
+        let names = state.names();
+        let left = gap.checked_sub(1).and_then(|place| view.row().nth(place));
+        let pair = match left.filter(|left| left.place(nutrient) > food.place(nutrient)) {
+            Some(left) => Some([left, food]),
+            None => view
+                .row()
+                .nth(gap)
+                .filter(|right| right.place(nutrient) < food.place(nutrient))
+                .map(|right| [food, right]),
+        };
+        Some(WrongMove { food: names.place(food), pair: pair.map(|pair| pair.map(|food| names.place(food))) })
+    }
+}

@@ -1,0 +1,97 @@
+//! `tricks`: its facts, and how to set it up.
+
+mod bot;
+mod choices;
+mod events;
+mod figures;
+mod habits;
+pub mod narration;
+mod notices;
+mod position;
+mod records;
+mod symmetry;
+
+use salad_base::Result;
+use salad_base::toml::to_table;
+use salad_engine::tricks::{Rules, Tricks};
+use salad_engine::{Game, MAX_PLAYERS, RuleSet, View};
+use salad_stats::summary::Metric;
+
+use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
+use super::{Preset, Setting, Setup, SimGame};
+
+const PRESETS: &[Preset] = &[
+    Preset {
+        name: "canadian",
+        about: "Canadian Salad as pagat.com records it: six hands and no slough, for 3 to 6",
+        text: include_str!("presets/canadian.toml"),
+    },
+    Preset {
+        name: "canadian-12",
+        about: "Randy Green's twelve hands as pagat.com records them, with a moon, for 3 to 6",
+        text: include_str!("presets/canadian-12.toml"),
+    },
+    Preset {
+        name: "three-players",
+        about: "Salad for three, without the 2 of clubs",
+        text: include_str!("presets/three-players.toml"),
+    },
+    Preset { name: "hearts", about: "Hearts for four, to 100 points", text: include_str!("presets/hearts.toml") },
+];
+
+impl SimGame for Tricks {
+    const FACTS: Facts = Facts {
+        name: Self::NAME,
+        title: "Salad",
+        usual_players: 4,
+        most_players: MAX_PLAYERS,
+        usual_agent: "heuristic",
+        has_food: false,
+        has_hands: true,
+        has_nutrient: false,
+        rule_keys: Rules::KEYS,
+        default_rules: || to_table(&Rules::default()),
+        presets: PRESETS,
+        whole_tables: &["moon"],
+        score: ScoreFacts {
+            name: "points",
+            meaning: "The lowest total wins and the highest loses.",
+            digits: 1,
+            metric: Metric::Points,
+            margin: 2.0,
+            fixed_total: true,
+        },
+        metric: Metric::Points,
+        sweep_figure: Some(("last_hand_changes_winner", "last hand decides")),
+        agent_versions: &[],
+        network_judges: true,
+        topics: habits::TOPICS,
+        training: TrainingFacts {
+            method: Method::Ppo,
+            width: 64,
+            evaluation_games: 2000,
+            batch_games: 16,
+            reward_scale: 1.0,
+        },
+    };
+
+    fn reward_part(view: View<'_, Self>) -> usize {
+        view.hand_number()
+    }
+}
+
+impl Setup for Tricks {
+    type Rules = Rules;
+
+    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+        Ok(Self::new(rules, setting.players)?.only_hands(setting.hands)?)
+    }
+
+    fn rules(&self) -> &Rules {
+        self.rules()
+    }
+
+    fn notices(&self) -> Vec<String> {
+        notices::of(self)
+    }
+}

@@ -1,0 +1,86 @@
+//! A game of `tricks` as it happens: a line for each slough, trick and card laid.
+
+use itertools::Itertools;
+use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
+use salad_engine::{Game, Seat, View};
+
+use super::{heading, mover, plays, to_slough, trick_number};
+use crate::games::narration::{Lines, Narrate, Voice, counted};
+
+pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
+    let view = mover(game, state);
+    let seats = Seat::all(game.players());
+    let mut lines = Vec::new();
+    let dealt = view.plays().is_empty() && seats.clone().all(|seat| state.sloughed(seat).is_empty());
+    let passed = view.plays().is_empty() && !view.received().is_empty();
+    if dealt {
+        lines.extend([String::new(), voice.bold(heading(view))]);
+    }
+    match voice.person {
+        Some(person) if passed => {
+            let cards = game.view(state, person).received();
+            let giver = view.this_hand().slough_from(person);
+            lines.push(format!("You receive {} from {}.", voice.cards(cards.iter()), voice.seat(giver)));
+        }
+        None if dealt || passed => {
+            let verb = if dealt { "is dealt " } else { "now holds" };
+            lines.extend(seats.map(|seat| format!("Seat {seat} {verb}  {}", voice.pile(state.held(seat)))));
+        }
+        _ => {}
+    }
+    let passes = view.passes().filter(|&(_, laid)| laid == view.plays().len());
+    lines.extend(passes.map(|(seat, _)| format!("{}.", voice.does(seat, "pass"))));
+    lines
+}
+
+pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, voice: Voice) -> Lines {
+    let view = mover(game, before);
+    let seat = view.seat();
+    let hand = view.hand_index();
+    // The hand may have ended, and the next been dealt.
+    let points = |seat: Seat| game.view(after, seat).hand_points(hand, seat) - before.hand_points(hand, seat);
+    let mut lines = Vec::new();
+    match view.phase() {
+        Phase::Slough if to_slough(view) == 1 && voice.sees(seat) => {
+            let mut cards: Vec<Card> = view.sloughed().iter().chain([card]).collect();
+            cards.sort();
+            let receiver = voice.seat(view.this_hand().slough_to(seat));
+            lines.push(format!("{} {} to {receiver}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
+        }
+        Phase::Trick if view.trick().len() + 1 == game.players() => {
+            let taker = taker(view, Play { seat, card });
+            let trick = plays(&[view.trick(), &[Play { seat, card }]].concat(), voice);
+            let cost = view.pot()
+                + view.this_hand().card_points(card)
+                + view.this_hand().points_of_trick(trick_number(view) - 1);
+            let cost = Some(cost).filter(|&cost| cost != 0);
+            let cost = cost.map_or_else(String::new, |cost| format!(", for {}", voice.bold(counted(cost, "point"))));
+            lines.push(format!("Trick {}: {trick}. {} it{cost}.", trick_number(view), voice.does(taker, "take")));
+            if after.moons() > before.moons() {
+                // If nobody had taken anything before, the last trick held it all.
+                let shooter =
+                    Seat::all(game.players()).filter(|&seat| view.can_shoot(seat)).exactly_one().unwrap_or(taker);
+                lines.push(voice.bold(format!("{} the moon.", voice.does(shooter, "shoot"))));
+            }
+        }
+        Phase::Solitaire => {
+            lines.push(format!("{} {}.", voice.does(seat, "lay"), voice.card(card)));
+            let out = || format!("{} out, for {}.", voice.does(seat, "go"), voice.bold(counted(points(seat), "point")));
+            lines.extend((view.held().len() == 1).then(out));
+        }
+        _ => {}
+    }
+    if view.plays().len() + 1 == game.deck().len() {
+        lines.push(format!("Points in {}: {}", view.this_hand().name(), voice.by_seat(game.players(), points)));
+        // Whoever sees every hand gets the sheet once, at the end.
+        if voice.person.is_some() || game.turn(after).is_none() {
+            lines.extend([String::new(), game.score_sheet(after, voice)]);
+        }
+    }
+    lines
+}
+
+/// The seat that takes a trick whose last card this is.
+pub fn taker(view: View<'_, Tricks>, last: Play) -> Seat {
+    view.winning().filter(|_| !view.would_win(last.card)).unwrap_or(last).seat
+}

@@ -1,0 +1,73 @@
+//! `tricks` in `games.csv` and the log.
+
+use salad_engine::tricks::{Card, State, Tricks};
+use salad_engine::{Deal, Game, Move, Seat};
+use salad_stats::outcome::Outcome;
+use serde_json::{Value, json};
+
+use crate::games::{Record, Records, Row};
+
+impl Records for Tricks {
+    fn hand_names(&self) -> Vec<String> {
+        self.hands().iter().map(|hand| hand.name().to_owned()).collect()
+    }
+
+    #[inline]
+    fn hand_count(&self) -> usize {
+        self.hands().len()
+    }
+
+    #[inline]
+    fn hand_points(state: &State, hand: usize, seat: Seat) -> i32 {
+        state.hand_points(hand, seat)
+    }
+
+    fn repeats_hands(&self) -> bool {
+        self.end_at().is_some()
+    }
+
+    #[inline]
+    fn hands_played(state: &State) -> usize {
+        state.hands_played()
+    }
+
+    fn bytes_a_seat(&self) -> [usize; 2] {
+        let mut example = self.start(Deal::default(), &[]);
+        self.finish_at_random(&mut example);
+        [18 + 3 * self.hands().len(), example.hands_played() * (30 + 14 * self.hand_size() + 9 * self.rules().slough)]
+    }
+
+    fn columns(&self) -> Vec<String> {
+        vec!["loss".to_owned()]
+    }
+
+    #[inline]
+    fn fill_row(&self, row: &mut Row<'_>, _: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
+        row.share(outcome.last_among(seat));
+    }
+
+    fn log(&self, record: Record<'_, Self>) -> Value {
+        let mut state = record.start;
+        let mut steps = record.moves.iter();
+        let seats = Seat::all(self.players());
+        let hands = (0..record.end.hands_played()).map(|number| {
+            let hand = &self.cycle()[number % self.cycle().len()];
+            let before: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat)).collect();
+            let dealt: Vec<Vec<Card>> = seats.clone().map(|seat| state.held(seat).iter().collect()).collect();
+            let mut moves = Vec::new();
+            for &step in steps.by_ref().take(self.players() * (hand.slough() + self.hand_size())) {
+                moves.push((self.turn(&state).map(Seat::index), Card::of(step)));
+                self.play_unchecked(&mut state, step);
+            }
+            let points: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat) - before[seat.index()]).collect();
+            json!({"name": hand.name(), "dealt": dealt, "moves": moves, "points": points})
+        });
+        json!({"hands": hands.collect::<Value>()})
+    }
+
+    fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
+        let view = self.view(state, self.turn(state)?);
+        let made = view.plays().len() + Seat::all(self.players()).map(|seat| state.sloughed(seat).len()).sum::<usize>();
+        self.moves_named(state, line["hands"][view.hand_number()]["moves"][made][1].as_str()?).next()
+    }
+}

@@ -1,0 +1,246 @@
+//! The table of built-in agents. Names, help, completions, options and behaviour versions all come from it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use salad_agents::{Goal, Learned, Model, Random, Search};
+use salad_base::count::parse_count;
+use salad_base::text::grouped;
+use salad_base::{Error, Result, require};
+use salad_engine::internal::unknown;
+
+use crate::bots;
+use crate::games::{SimGame, each_game, those_that};
+use crate::spec::{Builder, OptionHelp, Spec};
+
+/// The largest budget of a search. A decision then takes seconds to minutes.
+const MAX_BUDGET: u32 = 1_000_000;
+
+/// The option that plays a model under rules that it was never trained for.
+pub const ANY_RULES: &str = "any_rules";
+
+const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
+
+/// The default budgets where a network plays on, which is far slower.
+const NETWORK_WORLDS: u32 = 160;
+const NETWORK_ITERATIONS: u32 = 256;
+
+pub struct BuiltIn<G: SimGame> {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub options: Vec<OptionHelp>,
+    /// Takes its options from the spec.
+    pub build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
+}
+
+/// What an agent may need beside its own options.
+pub struct Resources<'a> {
+    /// Loads a model.
+    pub model: &'a mut dyn FnMut(ModelName<'_>) -> Result<Arc<Model>>,
+    /// Whether the games have all been played, so that no model or program need be at hand.
+    pub played: bool,
+    /// The file that named the agent, unless the user trusts it to start programs.
+    pub untrusted: Option<&'a Path>,
+    /// What the agent could remember. The agent's builder sets this.
+    pub memory: Memory,
+    /// Whether the agent's models may play under rules that they were not trained for. The builder sets this too.
+    pub any_rules: bool,
+}
+
+/// Which model `learned` plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelName<'a> {
+    Large,
+    Small,
+    /// The same, for an agent that does without it where it does not fit.
+    SmallIfItFits,
+    /// A path as the user wrote it.
+    File(&'a str),
+}
+
+/// What an agent could keep from one decision to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Nothing.
+    None,
+    /// What one seat has seen of a deal, as a person would. Each seat needs a process of its own.
+    OwnSeat,
+    /// Anything that it is shown, in any seat. Results mark it.
+    Everything,
+}
+
+pub fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
+    let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
+    let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
+    let policy = OptionHelp::new(
+        "policy",
+        "heuristic",
+        "who plays on: heuristic, or with a smaller budget, learned or a model's file",
+    );
+    let any_rules = OptionHelp::new(ANY_RULES, false, "lets a model play under rules that it was never trained for");
+    vec![
+        BuiltIn {
+            name: "random",
+            help: "any legal move",
+            options: Vec::new(),
+            build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
+        },
+        BuiltIn {
+            name: "naive",
+            help: "in the food games, a newcomer who takes every guess at face value",
+            options: G::naive_options(),
+            build: |spec, _| {
+                let games = those_that(|game| game.has_food);
+                G::naive(spec)?.ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
+            },
+        },
+        BuiltIn {
+            name: "heuristic",
+            help: "fast rules of thumb",
+            options: G::heuristic_options(),
+            build: |spec, _| G::heuristic(spec),
+        },
+        BuiltIn {
+            name: "mc",
+            help: "flat Monte Carlo search",
+            options: vec![worlds.clone(), goal.clone(), policy.clone(), any_rules.clone()],
+            build: |spec, resources| {
+                search(spec, resources, Search::flat, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+            },
+        },
+        BuiltIn {
+            name: "ismcts",
+            help: "information-set tree search",
+            options: vec![
+                OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
+                goal.clone(),
+                policy.clone(),
+                any_rules.clone(),
+            ],
+            build: |spec, resources| {
+                search(spec, resources, Search::tree, "iterations", [Search::<G>::ITERATIONS, NETWORK_ITERATIONS])
+            },
+        },
+        BuiltIn {
+            name: "learned",
+            help: "a trained network: one that comes with salad, or model=FILE from salad train",
+            options: vec![
+                OptionHelp::new("model", "embedded", "a file from salad train"),
+                OptionHelp::new("size", "large", "small is for millions of games"),
+                any_rules.clone(),
+            ],
+            build: learned,
+        },
+        BuiltIn {
+            name: "cheater",
+            help: "mc on the true state, to show what hidden information is worth",
+            options: vec![worlds, goal, policy, any_rules],
+            build: |spec, resources| {
+                search(spec, resources, Search::cheater, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+            },
+        },
+        BuiltIn {
+            name: bots::NAME,
+            help: "a program of your own, as in \"exec:cmd=python3 bot.py\"",
+            options: bots::options(),
+            build: exec,
+        },
+    ]
+}
+
+/// Each agent's name and help, which are the same in every game.
+pub fn listing() -> Vec<(&'static str, &'static str)> {
+    let [first, ..] = each_game!(G => built_in::<G>().iter().map(|agent| (agent.name, agent.help)).collect());
+    first
+}
+
+pub fn names() -> Vec<&'static str> {
+    listing().into_iter().map(|(name, _)| name).collect()
+}
+
+impl<G: SimGame> BuiltIn<G> {
+    /// Its behaviour version in this game.
+    pub fn version(&self) -> u32 {
+        let raised = G::FACTS.agent_versions.iter().find(|(agent, _)| *agent == self.name);
+        raised.map_or(1, |(_, version)| *version)
+    }
+}
+
+fn search<G: SimGame>(
+    spec: &mut Spec<'_>,
+    resources: &mut Resources<'_>,
+    new: fn(&G, u32) -> Search<G>,
+    key: &'static str,
+    [usual, with_network]: [u32; 2],
+) -> Result<Builder<G>> {
+    let budget = spec.take(key, parse_budget)?;
+    let goal = spec.take("goal", |word| {
+        let found = GOALS.iter().find(|(name, _)| *name == word).map(|(_, goal)| *goal);
+        found.ok_or_else(|| Error::bad_input(unknown("goal", word, &GOALS.map(|(name, _)| name))))
+    })?;
+    require!(
+        goal.is_none() || G::LOWEST_WINS,
+        "goal is for {}; {} has only one",
+        those_that(|game| game.lowest_wins()),
+        G::NAME
+    );
+    let network = spec.take("policy", Ok)?.filter(|&policy| policy != "heuristic");
+    resources.any_rules = spec.flag(ANY_RULES)?;
+    require!(network.is_some() || !resources.any_rules, "{ANY_RULES} is for a search whose policy is a model");
+    let names = match network.filter(|_| !resources.played) {
+        None => None,
+        Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
+        Some(path) => Some([ModelName::File(path); 2]),
+    };
+    let budget = budget.unwrap_or(if names.is_some() { with_network } else { usual });
+    let mut load = |name| (resources.model)(name).map_err(|error| error.within("policy"));
+    let models = match names {
+        Some([starts, plays_on]) => Some((load(starts)?, load(plays_on)?)),
+        None => None,
+    };
+    Ok(Arc::new(move |game| {
+        let search = new(game, budget).goal(game, goal.unwrap_or_default());
+        Box::new(match models.clone() {
+            Some((starts, plays_on)) if plays_on.understands(game) => search.with_models(game, starts, plays_on),
+            Some((starts, _)) => search.with_models(game, starts.clone(), starts),
+            None => search,
+        })
+    }))
+}
+
+fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    let name = model_name(spec)?;
+    resources.any_rules = spec.flag(ANY_RULES)?;
+    if resources.played {
+        // It will make no move.
+        return Ok(Arc::new(|_| Box::new(Random)));
+    }
+    let model = (resources.model)(name)?;
+    Ok(Arc::new(move |game| Box::new(Learned::unchecked(game, model.clone()))))
+}
+
+/// Takes the options of `learned`.
+pub fn model_name<'a>(spec: &mut Spec<'a>) -> Result<ModelName<'a>> {
+    let path = spec.take("model", Ok)?;
+    let size = spec.take("size", |word| match word {
+        "large" => Ok(ModelName::Large),
+        "small" => Ok(ModelName::Small),
+        _ => Err(Error::bad_input(unknown("size", word, &["large", "small"]))),
+    })?;
+    require!(path.is_none() || size.is_none(), "size chooses among the embedded models, so it does not go with model");
+    Ok(path.map(ModelName::File).or(size).unwrap_or(ModelName::Large))
+}
+
+fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Result<Builder<G>> {
+    if let Some(file) = resources.untrusted.map(Path::display) {
+        return Err(Error::bad_input(format!("{file} would start this program. If you trust it, add --allow-exec")));
+    }
+    let shared = spec.flag("shared")?;
+    resources.memory = if shared { Memory::Everything } else { Memory::OwnSeat };
+    bots::builder(spec, shared, !resources.played)
+}
+
+pub fn parse_budget(text: &str) -> Result<u32> {
+    let budget = parse_count(text)?.try_into().ok().filter(|budget| (1..=MAX_BUDGET).contains(budget));
+    budget.ok_or_else(|| Error::bad_input(format!("{text} is not from 1 to {}", grouped(MAX_BUDGET.into()))))
+}

@@ -1,0 +1,108 @@
+//! Each move's value with its interval, and a reason that is drawn from playouts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use salad_agents::internal::Appraisal;
+use salad_agents::{Table, play};
+use salad_base::{Error, Result};
+use salad_engine::{Move, Rng, Worlds};
+use salad_stats::interval::{share_interval, skewed_interval, student};
+use salad_stats::summary::{Interval, Metric};
+
+use super::judge::Judge;
+use crate::games::SimGame;
+use crate::games::narration::mover;
+
+/// Many events are looked at, so one must differ by this many standard errors to be named.
+const CLEAR: f64 = 3.0;
+
+/// In fewer worlds, the rare long games of `solo` are too often missing for the interval of a score to hold.
+const FEWEST_WORLDS: u32 = 32;
+
+pub struct Advice {
+    pub step: Move,
+    /// The higher the better.
+    pub value: f32,
+    pub ci: Option<Interval>,
+    pub reason: Option<Reason>,
+}
+
+/// The event that does most to set a move apart from the best, or the best from the worst.
+pub struct Reason {
+    pub(crate) event: String,
+    pub share: f64,
+    pub other: Move,
+    pub(crate) other_share: f64,
+}
+
+/// What each event costs, and the worlds in which it followed one move.
+type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
+
+/// Every legal move, the best first. With seed 0, the values are those of a [hint](super::Session::hint).
+pub fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
+    let view = mover(game, state);
+    let stream = || Rng::new(seed.rotate_left(32) ^ u64::from(game.decisions(state)));
+    let mut rng = stream();
+    let mut sampler =
+        view.worlds(&mut rng).ok_or_else(|| Error::bad_input("the game is over, so no seat is to move"))?;
+    let worlds = (0..judge.worlds_to_watch()).map(|_| sampler.draw(&mut rng).clone()).collect_vec();
+    let moves = view.legal().iter().collect_vec();
+    let (values, happenings) = rayon::join(
+        || judge.search(game).appraise_with_errors(view, &mut stream()).map_err(Error::failed),
+        || moves.par_iter().map(|&step| Ok((step, watch(game, &worlds, step, judge)?))).collect::<Result<_>>(),
+    );
+    let happenings: BTreeMap<Move, Happenings> = happenings?;
+    let values = values?.into_iter().sorted_by(|a, b| b.value.total_cmp(&a.value)).collect_vec();
+    let advice = values.iter().enumerate().map(|(place, appraisal)| {
+        let Appraisal { step, value, .. } = *appraisal;
+        let other = &values[if place == 0 { values.len() - 1 } else { 0 }];
+        let reason = reason(&happenings, step, other.step, (other.value - value).signum(), worlds.len());
+        let ci = interval(appraisal, judge.worlds(), G::FACTS.metric == Metric::Wins);
+        Advice { step, value, ci, reason: reason.filter(|_| other.value != value) }
+    });
+    Ok(advice.collect())
+}
+
+/// The interval of a move's value. A chance of winning has one even when every world ended alike. Points and scores
+/// then have none, since the sample does not show how far off another ending could be.
+fn interval(&Appraisal { value, error, jump, .. }: &Appraisal, worlds: u32, is_chance: bool) -> Option<Interval> {
+    let variance = error? * error?;
+    let t = student(u64::from(worlds.max(2)) - 1, 1);
+    match is_chance {
+        true => Some(share_interval(f64::from(value).clamp(0.0, 1.0), variance, worlds.into(), worlds.into(), t)),
+        false => (variance > 0.0 && worlds >= FEWEST_WORLDS).then(|| skewed_interval(value.into(), variance, jump, t)),
+    }
+}
+
+fn watch<G: SimGame>(game: &G, worlds: &[G::State], step: Move, judge: &Judge) -> Result<Happenings> {
+    let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
+    for table in &mut tables {
+        game.play_unchecked(&mut table.state, step);
+        table.record();
+    }
+    play(game, &mut tables, &mut [judge.player(game)]).map_err(Error::failed)?;
+    let mut happenings = Happenings::new();
+    for (number, (world, table)) in worlds.iter().zip(&tables).enumerate() {
+        game.events(world, &[&[step], table.moves()].concat(), &mut |event, cost| {
+            happenings.entry(event).or_insert((cost, BTreeSet::new())).1.insert(number);
+        });
+    }
+    Ok(happenings)
+}
+
+/// `sign` is 1 if the move is worse than the `other`, and -1 if it is better.
+fn reason(all: &BTreeMap<Move, Happenings>, step: Move, other: Move, sign: f32, worlds: usize) -> Option<Reason> {
+    let never = BTreeSet::new();
+    let reasons = all[&step].iter().chain(&all[&other]).filter_map(|(event, (cost, _))| {
+        let [own, theirs] = [step, other].map(|step| all[&step].get(event).map_or(&never, |(_, worlds)| worlds));
+        let more = own.len() as f64 - theirs.len() as f64;
+        // McNemar's test, since both moves were tried in the same worlds.
+        let is_clear = more * more >= CLEAR * CLEAR * own.symmetric_difference(theirs).count() as f64;
+        let weight = more * f64::from(sign * cost);
+        let [share, other_share] = [own, theirs].map(|some| some.len() as f64 / worlds as f64);
+        (is_clear && weight > 0.0).then(|| (weight, Reason { event: event.clone(), share, other, other_share }))
+    });
+    reasons.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, reason)| reason)
+}

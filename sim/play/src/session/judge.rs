@@ -1,0 +1,101 @@
+//! Which search gives its opinion of a move, and how long it looks.
+
+use std::fmt;
+use std::sync::Arc;
+
+use salad_agents::{Agent, Goal, Heuristic, Learned, Model, Search};
+use salad_base::{Error, Result, Subject};
+
+use crate::games::SimGame;
+
+/// Who plays on in the sampled worlds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Policy {
+    /// The rules of thumb
+    Heuristic,
+    /// An embedded network
+    Learned,
+}
+
+/// The worlds for one decision, which take about a second, and for each of a whole game's.
+#[derive(Clone, Copy)]
+struct Budget {
+    one: u32,
+    each: u32,
+}
+
+const WITH_HEURISTIC: Budget = Budget { one: 32_768, each: 1024 };
+const WITH_SMALL_MODEL: Budget = Budget { one: 1024, each: 128 };
+const WITH_LARGE_MODEL: Budget = Budget { one: 256, each: 64 };
+
+#[derive(Clone)]
+pub struct Judge {
+    model: Option<Arc<Model>>,
+    budget: Budget,
+}
+
+impl Judge {
+    /// The strongest judge that fits the game's rules, in whatever the user leaves open.
+    pub fn new<G: SimGame>(game: &G, policy: Option<Policy>, worlds: Option<u32>) -> Result<Self> {
+        let mut judge = match policy {
+            Some(Policy::Learned) => Self::learned(game)?,
+            None if G::FACTS.network_judges => Self::learned(game).unwrap_or(Self::HEURISTIC),
+            _ => Self::HEURISTIC,
+        };
+        judge.budget = worlds.map_or(judge.budget, |worlds| Budget { one: worlds, each: worlds });
+        Ok(judge)
+    }
+
+    const HEURISTIC: Self = Self { model: None, budget: WITH_HEURISTIC };
+
+    fn learned<G: SimGame>(game: &G) -> Result<Self> {
+        let refuse = |cause| Error::invalid(cause).about(Subject::Model).within("--policy learned");
+        let small = Model::small::<G>().map_err(refuse)?;
+        let (model, budget) = match small.check(game).is_ok() {
+            true => (small, WITH_SMALL_MODEL),
+            false => (Model::large::<G>().map_err(refuse)?, WITH_LARGE_MODEL),
+        };
+        model.check(game).map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
+        Ok(Self { model: Some(Arc::new(model)), budget })
+    }
+
+    /// The same judge, for each decision of a whole game.
+    pub fn of_game(&self) -> Self {
+        self.with_worlds(self.budget.each)
+    }
+
+    pub(super) fn with_worlds(&self, worlds: u32) -> Self {
+        Self { budget: Budget { one: worlds, each: worlds }, ..self.clone() }
+    }
+
+    pub fn worlds(&self) -> u32 {
+        self.budget.one
+    }
+
+    /// The worlds that are played out a move at a time, to see what happens in them.
+    pub(super) fn worlds_to_watch(&self) -> u32 {
+        self.worlds().min(if self.model.is_some() { 384 } else { 2048 })
+    }
+
+    /// Who plays on.
+    pub fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
+        match &self.model {
+            Some(model) => Box::new(Learned::unchecked(game, model.clone())),
+            None => Box::new(Heuristic::new(game)),
+        }
+    }
+
+    pub(super) fn search<G: SimGame>(&self, game: &G) -> Search<G> {
+        let goal = if G::LOWEST_WINS { Goal::Points } else { Goal::Win };
+        let search = Search::flat(game, self.worlds()).goal(game, goal);
+        self.model.iter().fold(search, |search, model| search.with_models(game, model.clone(), model.clone()))
+    }
+}
+
+/// As an agent is named.
+impl fmt::Display for Judge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.model.is_some() { "mc:policy=learned" } else { "mc" })
+    }
+}

@@ -1,0 +1,110 @@
+//! Hints, `--explain` and reviews, in words.
+
+use itertools::Itertools;
+use salad_base::text::grouped;
+use salad_engine::Move;
+use salad_engine::food::Knowledge;
+use salad_stats::numbers::column;
+use salad_stats::summary::Metric;
+
+use super::advice::{Advice, Reason};
+use super::coach::Decision;
+use super::judge::Judge;
+use super::review::{Cause, Mistake, Review};
+use crate::games::SimGame;
+use crate::games::narration::{Lines, Voice, counted, mover};
+
+/// What the values are.
+pub fn legend<G: SimGame>(judge: &Judge) -> String {
+    format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
+}
+
+/// A line for each move, with its interval if that is wanted.
+pub fn hint<G: SimGame>(
+    game: &G,
+    state: &G::State,
+    advice: &[Advice],
+    judge: &Judge,
+    voice: Voice,
+    intervals: bool,
+) -> Lines {
+    let estimates = advice.iter().map(|own| match G::LOWEST_WINS {
+        true => (-f64::from(own.value), own.ci.map(|[low, high]| [-high, -low])),
+        false => (f64::from(own.value), own.ci),
+    });
+    let estimates = column(G::FACTS.metric == Metric::Wins, estimates);
+    let numbers = |own: &Advice, [value, ci]: &[String; 2]| {
+        if intervals { format!("{value:>8} {ci:<16}") } else { format!("{:>8}", (G::MOVE_VALUE.shown)(own.value)) }
+    };
+    let width = |step: Move| game.option(state, step, Voice { colour: false, ..voice }).chars().count();
+    let widest = advice.iter().map(|own| width(own.step)).max().unwrap_or(0);
+    let lines = advice.iter().enumerate().map(|(place, own)| {
+        let reason = own.reason.as_ref().map(|own| reason(own, place == 0)).unwrap_or_default();
+        let option = game.option(state, own.step, voice) + &" ".repeat(widest - width(own.step));
+        format!("{}  {option}  {reason}", numbers(own, &estimates[place])).trim_end().to_owned()
+    });
+    [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(lines).collect()
+}
+
+pub fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) -> String {
+    let other = if is_best { "worst" } else { "best" };
+    format!("{event} {:.0}% of the time, against {:.0}% for the {other}", 100.0 * share, 100.0 * other_share)
+}
+
+/// What a hint in a food game rests on.
+pub fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
+    G::FACTS.has_food.then(|| match level.sigma() {
+        Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
+        _ => format!("mc guesses the values that you have not seen, with knowledge {level}. You may know better."),
+    })
+}
+
+/// One line, with the move that was made in brackets.
+pub fn explanation<G: SimGame>(game: &G, state: &G::State, values: &[(Move, f32)], made: Move, voice: Voice) -> String {
+    let mut values = values.iter().map(|&(step, value)| {
+        let entry = format!("{} {}", game.option(state, step, voice), (G::MOVE_VALUE.shown)(value));
+        if step == made { format!("[{entry}]") } else { entry }
+    });
+    let seat = voice.seat(mover(game, state).seat());
+    format!("    {seat}: {}", values.join(if G::MOVES_A_LINE == 1 { " | " } else { "  " }))
+}
+
+pub fn review<G: SimGame>(game: &G, review: &Review<G>, judge: &Judge, voice: Voice) -> Lines {
+    let mut lines = vec![voice.bold(review_heading(review, judge))];
+    for (place, own) in review.mistakes.iter().enumerate() {
+        lines.push(format!("{}. {}", place + 1, game.moment(&own.decision.state, voice)));
+        lines.extend(mistake(game, own, voice).into_iter().map(|line| format!("   {line}")));
+    }
+    lines.extend(review.mistakes.is_empty().then(|| NO_MISTAKES.to_owned()));
+    lines
+}
+
+pub const NO_MISTAKES: &str = "It finds none that was clearly costly.";
+
+pub fn review_heading<G: SimGame>(review: &Review<G>, judge: &Judge) -> String {
+    let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
+    format!("Review of your {}, by {judge}, from {basis}", counted(review.decisions, "decision"))
+}
+
+/// What was chosen, what was better, and why.
+pub fn mistake<G: SimGame>(game: &G, mistake: &Mistake<G>, voice: Voice) -> Lines {
+    let Mistake { decision: Decision { state, steps }, better, cause } = mistake;
+    let [own, better] =
+        [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));
+    let truth = game.true_values(state);
+    match *cause {
+        Cause::Strategy { cost } => {
+            let choice = format!("You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(cost));
+            let why = "An error of strategy: it takes no more knowledge of food to avoid it.";
+            [choice].into_iter().chain(G::FACTS.has_food.then(|| why.to_owned())).collect()
+        }
+        Cause::Knowledge => {
+            vec![format!("You chose {own}. Better was {better}."), format!("A gap in knowledge. In truth: {truth}.")]
+        }
+        Cause::Luck { share } => vec![
+            format!("You chose {own}. As it turned out, better was {better}."),
+            format!("Bad luck: {:.0}% of players with your knowledge would do the same.", 100.0 * share),
+            format!("In truth: {truth}."),
+        ],
+    }
+}

@@ -1,0 +1,57 @@
+//! The tallies of an agent's habits, from games whose moves were kept.
+
+use std::collections::BTreeMap;
+
+use salad_engine::Seat;
+use salad_play::games::SimGame;
+use salad_play::games::figures::Rotations;
+use salad_play::games::habits::{CHOICE, Key, Notes};
+use salad_stats::summary::habit::Habit;
+use salad_stats::tally::Tally;
+
+use crate::plan::cell::Cell;
+
+/// The sums of a tally, as [`Notes`] has them.
+const DONE: usize = 0;
+const BY_CHANCE: usize = 1;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct HabitTallies(BTreeMap<Key, Tally>);
+
+impl HabitTallies {
+    pub(super) fn add_deal<G: SimGame>(&mut self, cell: &Cell<G>, deal: &Rotations<'_, G>) {
+        let game = &cell.game;
+        let mut notes = Notes::default();
+        for table in deal.tables {
+            let seats: Vec<u8> = Seat::all(game.players()).map(|seat| table.agent(seat) as u8).collect();
+            let mut state = cell.start(deal.deal, &seats);
+            for &step in table.moves() {
+                notes.take(game, &state, step);
+                game.play_unchecked(&mut state, step);
+            }
+        }
+        for (key, (occasions, sums)) in notes.counts {
+            self.0.entry(key).or_default().add_deal(occasions, &sums);
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: &Self) {
+        other.0.iter().for_each(|(key, tally)| self.0.entry(key.clone()).or_default().absorb(tally));
+    }
+
+    pub(super) fn read<G: SimGame>(&self, game: &G) -> Vec<Habit> {
+        let hands = game.hand_names();
+        let habits = self.0.iter().filter_map(|(key, tally)| {
+            Some(Habit {
+                topic: key.topic.map_or(CHOICE, |topic| G::FACTS.topics[topic].name).to_owned(),
+                hand: key.hand.filter(|_| hands.len() > 1).map(|hand| hands[hand].clone()),
+                item: key.item.to_string(),
+                occasions: tally.n,
+                rate: tally.rate(DONE)?,
+                rate_ci: tally.rate_interval(DONE, 1),
+                by_chance: tally.rate(BY_CHANCE)?,
+            })
+        });
+        habits.collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! Shares the units among rayon's threads, and hands their results on in order.
+//!
+//! How they are cut into chunks follows the clock, and changes no result: text is joined in order, and totals are
+//! integers.
+
+use std::ops::{ControlFlow, Range};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use salad_agents::internal::interrupt_when;
+use salad_base::{Error, Result, panic_message};
+
+use super::queue::{Queue, Sink};
+use super::worker::Work;
+
+/// A chunk grows until it takes this long or has this much text, which keeps stops prompt and memory flat.
+const CHUNK_SECONDS: f64 = 0.04;
+const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_DEALS: u64 = 4096;
+
+/// Many threads share this much between their chunks, so that memory hardly grows with them.
+const ALL_CHUNK_BYTES: usize = 1 << 20;
+
+/// How often the caller's thread gets to look at the run.
+const WATCH: Duration = Duration::from_millis(100);
+
+/// After a stop, the games under way get this long to finish, unless the job is patient.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// What to play.
+pub struct Job<'a> {
+    pub units: Range<u64>,
+    pub cells: u64,
+    pub threads: usize,
+    /// Whether a stop waits for the games under way, however long they take.
+    pub(crate) patient: bool,
+    pub(crate) make_worker: &'a (dyn Fn() -> Box<dyn Work + 'a> + Sync),
+}
+
+struct Shared<'a, S> {
+    queue: Mutex<Queue<'a, S>>,
+    /// For workers that wait for space in the queue, and for the caller that waits for the end.
+    has_space: Condvar,
+    ended: Condvar,
+    /// Changed only while the queue is locked.
+    working: AtomicUsize,
+    /// Set once the games under way are no longer wanted.
+    abandoned: Arc<AtomicBool>,
+}
+
+/// Plays a job into `sink`, until it is done, something fails or `watch` breaks.
+///
+/// The sink gets every game before a failure.
+pub fn play<S: Sink>(
+    job: &Job<'_>,
+    sink: &mut S,
+    mut watch: impl FnMut(S::Snapshot) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let threads = job.threads.min((job.units.end - job.units.start).try_into().unwrap_or(usize::MAX)).max(1);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|cause| Error::failed(cause).within(format!("cannot start {threads} threads")))?;
+    let shared = Shared {
+        queue: Mutex::new(Queue::new(sink, job.units.clone(), job.cells, threads)),
+        has_space: Condvar::new(),
+        ended: Condvar::new(),
+        working: threads.into(),
+        abandoned: Arc::default(),
+    };
+
+    pool.in_place_scope(|scope| {
+        scope.spawn_broadcast(|_, _| shared.run_thread(job, threads));
+        let mut stopped = None::<Instant>;
+        while let Some(snapshot) = shared.wait() {
+            match watch(snapshot) {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => {
+                    stopped.get_or_insert_with(Instant::now);
+                    shared.lock().stop();
+                }
+                Err(error) => {
+                    stopped.get_or_insert_with(Instant::now);
+                    shared.lock().fail(u64::MAX, error);
+                }
+            }
+            if !job.patient && stopped.is_some_and(|stopped| stopped.elapsed() >= GRACE) {
+                shared.abandoned.store(true, Ordering::Relaxed);
+            }
+            shared.has_space.notify_all();
+        }
+    });
+    shared.lock().result()
+}
+
+impl<'a, S: Sink> Shared<'a, S> {
+    fn lock(&self) -> MutexGuard<'_, Queue<'a, S>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How the run stands after a moment, or `None` once every thread has ended.
+    fn wait(&self) -> Option<S::Snapshot> {
+        let working = || self.working.load(Ordering::Relaxed) > 0;
+        let waited = self.ended.wait_timeout_while(self.lock(), WATCH, |_| working());
+        let (queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        working().then(|| queue.sink.snapshot())
+    }
+
+    fn run_thread(&self, job: &Job<'_>, threads: usize) {
+        interrupt_when(self.abandoned.clone());
+        // A user's own agent may panic. The others must not then wait for its chunk for ever.
+        let worked = catch_unwind(AssertUnwindSafe(|| self.work((job.make_worker)().as_mut(), job.cells, threads)));
+        let mut queue = self.lock();
+        if let Err(panic) = worked {
+            queue.fail(u64::MAX, Error::failed(panic_message(&*panic)).within("a worker panicked"));
+        }
+        self.working.fetch_sub(1, Ordering::Relaxed);
+        self.has_space.notify_all();
+        self.ended.notify_all();
+    }
+
+    fn work(&self, worker: &mut dyn Work, cells: u64, threads: usize) {
+        let share = (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES);
+        // Each cell plays a batch of its own, so many cells need more text and time to fill their batches.
+        let bytes = share * (cells as usize / 8).clamp(1, 64);
+        let seconds = CHUNK_SECONDS * (cells / 16).clamp(1, 8) as f64;
+        let mut deals = 1;
+        loop {
+            let waited = self.has_space.wait_while(self.lock(), |queue| queue.is_crowded());
+            let Some(mut chunk) = waited.unwrap_or_else(PoisonError::into_inner).claim(deals) else { return };
+            let began = Instant::now();
+            let played = worker.play(&mut chunk);
+            chunk.seconds = began.elapsed().as_secs_f64();
+            let load = (chunk.seconds / seconds).max((chunk.csv.len() + chunk.log.len()) as f64 / bytes as f64);
+            // Powers of two fill the agents' batches exactly. Part of a deal says nothing of a whole one.
+            if load > 2.0 {
+                deals = deals.div_ceil(2);
+            } else if load < 0.5 && chunk.units.end - chunk.units.start >= cells {
+                deals = (deals * 2).min(CHUNK_DEALS);
+            }
+
+            let mut queue = self.lock();
+            match played {
+                Ok(()) => queue.hand_in(chunk),
+                Err(_) if self.abandoned.load(Ordering::Relaxed) => {}
+                Err(error) => queue.fail(chunk.units.start, error),
+            }
+            if queue.sink.is_full() {
+                self.abandoned.store(true, Ordering::Relaxed);
+            }
+            self.has_space.notify_all();
+        }
+    }
+}

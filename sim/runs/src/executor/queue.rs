@@ -1,0 +1,117 @@
+//! Which units are left to claim, and the finished chunks that wait for an earlier one.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use salad_base::{Error, Result};
+
+use super::worker::Chunk;
+
+/// A deal that takes more seconds than this, in all of its cells, is played and kept a cell at a time.
+const SLOW_DEAL: f64 = 0.25;
+
+/// For each thread, how many finished chunks may wait for an earlier one.
+const WAITING: usize = 4;
+
+/// Takes the chunks of a run, in order.
+pub(crate) trait Sink: Send {
+    type Snapshot;
+
+    fn take(&mut self, chunk: &Chunk) -> Result<()>;
+
+    /// The unit at which a chunk that starts here must end, because the sink may be full there.
+    fn pause_after(&self, unit: u64) -> u64;
+
+    /// Whether it wants no more. Chunks that were under way are then thrown away.
+    fn is_full(&self) -> bool;
+
+    /// What has been taken so far.
+    fn snapshot(&self) -> Self::Snapshot;
+}
+
+pub(super) struct Queue<'a, S> {
+    pub(super) sink: &'a mut S,
+    cells: u64,
+    threads: usize,
+    first: u64,
+    unclaimed: Range<u64>,
+    /// The first unit that the sink has not had, and the time that those before it took.
+    due: u64,
+    seconds: f64,
+    waiting: BTreeMap<u64, Chunk>,
+    spare: Vec<Chunk>,
+    /// The earliest failure, by the unit that its chunk began at.
+    failure: Option<(u64, Error)>,
+}
+
+impl<'a, S: Sink> Queue<'a, S> {
+    pub(super) fn new(sink: &'a mut S, units: Range<u64>, cells: u64, threads: usize) -> Self {
+        Self {
+            sink,
+            cells,
+            threads,
+            first: units.start,
+            due: units.start,
+            unclaimed: units,
+            seconds: 0.0,
+            waiting: BTreeMap::new(),
+            spare: Vec::new(),
+            failure: None,
+        }
+    }
+
+    /// Whether a thread must wait before it claims more, which keeps memory flat.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.waiting.len() >= WAITING * self.threads && !self.unclaimed.is_empty()
+    }
+
+    /// Not until every cell has been timed.
+    fn deals_are_quick(&self) -> bool {
+        let timed = self.due - self.first;
+        self.cells == 1 || (timed >= self.cells && self.seconds * self.cells as f64 <= SLOW_DEAL * timed as f64)
+    }
+
+    /// Up to so many whole deals, or else some of the cells of one.
+    pub(super) fn claim(&mut self, deals: u64) -> Option<Chunk> {
+        let Range { start, end } = Some(self.unclaimed.clone()).filter(|units| !units.is_empty())?;
+        let whole = (end - start) / self.cells;
+        let size = match start % self.cells {
+            _ if !self.deals_are_quick() => 1,
+            // Near the end, smaller chunks let the threads finish together.
+            0 if whole > 0 => deals.min(whole.div_ceil(self.threads as u64)) * self.cells,
+            cell => self.cells - cell,
+        };
+        self.unclaimed.start = end.min(start + size).min(self.sink.pause_after(start));
+        Some(Chunk { units: start..self.unclaimed.start, ..self.spare.pop().unwrap_or_default() })
+    }
+
+    pub(super) fn hand_in(&mut self, chunk: Chunk) {
+        self.waiting.insert(chunk.units.start, chunk);
+        while let Some(chunk) = self.waiting.remove(&self.due).filter(|_| !self.sink.is_full()) {
+            if let Err(error) = self.sink.take(&chunk) {
+                return self.fail(chunk.units.start, error);
+            }
+            self.due = chunk.units.end;
+            self.seconds += chunk.seconds;
+            self.spare.push(chunk);
+        }
+        if self.sink.is_full() {
+            self.stop();
+        }
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.unclaimed.end = self.unclaimed.start;
+    }
+
+    pub(super) fn fail(&mut self, unit: u64, error: Error) {
+        self.stop();
+        if self.failure.as_ref().is_none_or(|(earlier, _)| unit < *earlier) {
+            self.failure = Some((unit, error));
+        }
+    }
+
+    pub(super) fn result(&mut self) -> Result<()> {
+        self.failure.take().filter(|_| !self.sink.is_full()).map_or(Ok(()), |(_, error)| Err(error))
+    }
+}

@@ -1,0 +1,236 @@
+//! One setting of a run: a game, and who plays it.
+
+use arrayvec::ArrayVec;
+use itertools::Itertools;
+use salad_agents::{Agent, Fault, Sight};
+use salad_base::{Error, Result, Subject};
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::solo::NutrientRule;
+use salad_engine::{Deal, MAX_PLAYERS, Seat};
+use salad_play::games::figures::layout::Layout;
+use salad_play::games::figures::table::Seating;
+use salad_play::games::{Setting, SimGame};
+use salad_play::roster::Memory;
+use salad_play::session::{Player, Session};
+use salad_stats::summary::Metric;
+use salad_tables::decks::Serving;
+use salad_tables::profiles;
+
+use super::assets::AssetCache;
+use super::entrant::{Entrant, entrants_of};
+use super::schedule::Schedule;
+use crate::config::grid::Variant;
+use crate::config::{Command, Config, Figures};
+
+/// The costly figures are counted in each of the first so many deals, and then in one of every so many.
+const ALL_AT_FIRST: u64 = 4096;
+const THEN_ONE_IN: u64 = 61;
+
+/// How much a cell gathers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// Each agent's and each seat's results.
+    Standings,
+    /// The counters too, and the pairs of agents.
+    Table,
+    /// Cards and foods too, in a sample of the deals.
+    Sampled,
+    /// The same, in every deal.
+    All,
+    /// The counters, and the habits of the agents.
+    Habits,
+}
+
+pub struct Cell<G: SimGame> {
+    /// The value that each varied key has here.
+    pub set: Vec<(String, toml::Value)>,
+    pub game: G,
+    pub entrants: Vec<Entrant<G>>,
+    /// The entrant at each place in the list of agents.
+    pub listed: Vec<u8>,
+    /// The knowledge of a seat that has none of its own.
+    pub level: Knowledge,
+    /// By entrant.
+    pub knowledge: Vec<Knowledge>,
+    pub(crate) sights: Vec<Sight>,
+    pub schedule: Schedule,
+    pub(crate) detail: Detail,
+    pub(crate) counters: Layout,
+    pub deck: Option<Deck>,
+    pub serving: Option<Serving>,
+    /// The names in the deck, sorted.
+    pub foods: Vec<String>,
+}
+
+impl<G: SimGame> Cell<G> {
+    pub(super) fn new(
+        variant: &Variant,
+        seed: u64,
+        assets: &mut AssetCache<G>,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let Variant { set, config } = variant;
+        let (entrants, list) = entrants_of::<G>(config, assets)?;
+        let rules = config.rules.of::<G>()?;
+        let (deck, serving) = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?.unzip();
+        let players = config.seats().unwrap_or(G::FACTS.usual_players);
+        let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
+        let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
+        let mut game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
+
+        let source = config.knowledge.first().cloned().unwrap_or_default();
+        let level = G::FACTS.has_food.then(|| assets.knowledge(&source, config)).transpose()?.unwrap_or_default();
+        let knowledge = entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect_vec();
+        for name in knowledge.iter().chain([&level]).filter(|&&own| !profiles::is_people(own)).map(Knowledge::to_string)
+        {
+            if let Some((profile, deck)) = assets.profiles.get(&name).zip(deck.as_ref()) {
+                game = game.with_profile(profile)?;
+                notices.extend(profiles::notices(profile, deck));
+            }
+        }
+
+        notices.extend(config.rules.notice().into_iter().chain(game.notices()));
+        for entrant in &entrants {
+            if !G::FACTS.has_food && entrant.knowledge.is_some() {
+                notices.push(format!("knowledge changes nothing in {}", G::NAME));
+            }
+            notices.extend(entrant.check_models(&game, config)?);
+        }
+        let schedule = match config.command {
+            Command::Compare => Schedule::mirrored(players),
+            _ => Schedule::new(&list, players, seed)?,
+        };
+        let detail = match (config.command, config.figures.unwrap_or_default()) {
+            (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
+            (Command::Strategy, Figures::All) => Detail::Habits,
+            (Command::Tournament, Figures::Sampled) => Detail::Sampled,
+            // A sweep's differences come from the counters, and its many cells would each need every card.
+            (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
+            _ => Detail::Standings,
+        };
+        // An agent that may have a memory must never be shown a position that did not happen.
+        let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
+        let wants_talk = game.has_talk() && detail > Detail::Standings && config.command != Command::Strategy;
+        notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
+            format!(
+                "{label} cannot be asked what it would have played without a claim, so what a claim causes is left out"
+            )
+        }));
+        let measures_talk = wants_talk && remembers.is_none();
+        let in_sweep = config.command == Command::Sweep;
+        let seating = Seating { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
+        Ok(Self {
+            set: set.clone(),
+            level,
+            knowledge,
+            sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
+            schedule,
+            counters: Layout::new(&game, seating),
+            detail,
+            foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
+            deck,
+            serving,
+            listed: list,
+            entrants,
+            game,
+        })
+    }
+
+    /// The same game, with the agents of a ladder.
+    pub fn ladder(&self, agents: &[&str], seed: u64) -> Result<Self> {
+        let config = Config::default().agents(agents.iter().copied());
+        let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new())?;
+        let schedule = Schedule::new(&listed, self.game.players(), seed)?;
+        let seating = Seating { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
+        Ok(Self {
+            set: Vec::new(),
+            game: self.game.clone(),
+            level: self.level,
+            knowledge: vec![self.level; entrants.len()],
+            sights: vec![Sight::View; entrants.len()],
+            detail: Detail::Table,
+            counters: Layout::new(&self.game, seating),
+            deck: None,
+            serving: None,
+            foods: self.foods.clone(),
+            entrants,
+            listed,
+            schedule,
+        })
+    }
+
+    /// Whether a deal is in the sample from which the costly figures come: those of cards, foods and talk.
+    pub fn samples(&self, deal: u64) -> bool {
+        self.detail == Detail::All || deal < ALL_AT_FIRST || deal.is_multiple_of(THEN_ONE_IN)
+    }
+
+    /// Whether the effect of each claim is measured in this deal.
+    #[inline]
+    pub(crate) fn measures_talk(&self, deal: u64) -> bool {
+        self.counters.measures_talk() && self.samples(deal)
+    }
+
+    /// Whether any entrant needs a process for each seat.
+    pub(crate) fn seats_processes(&self) -> bool {
+        self.entrants.iter().any(|entrant| entrant.memory == Memory::OwnSeat)
+    }
+
+    /// One thread's copy of each entrant.
+    pub fn agents(&self) -> Vec<Box<dyn Agent<G>>> {
+        self.entrants.iter().map(|entrant| (entrant.build)(&self.game)).collect()
+    }
+
+    /// The start of a game with these entrants in its seats.
+    #[inline]
+    pub fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
+        self.with_knowledge(seats, |knowledge| self.game.start(deal, knowledge))
+    }
+
+    /// The same, over a state of this cell's that is done with.
+    #[inline]
+    pub fn restart(&self, state: &mut G::State, deal: Deal, seats: &[u8]) {
+        self.with_knowledge(seats, |knowledge| self.game.restart(state, deal, knowledge));
+    }
+
+    #[inline]
+    fn with_knowledge<T>(&self, seats: &[u8], start: impl FnOnce(&[Knowledge]) -> T) -> T {
+        let mut by_seat = ArrayVec::<Knowledge, MAX_PLAYERS>::new();
+        start(match (&self.knowledge[..], seats) {
+            _ if !G::FACTS.has_food => &[],
+            (all, &[only]) => std::slice::from_ref(&all[usize::from(only)]),
+            (all, _) => {
+                by_seat.extend(seats.iter().map(|&entrant| all[usize::from(entrant)]));
+                &by_seat
+            }
+        })
+    }
+
+    /// One game outside any run. `entrant` says who has a seat, or `None` for the caller.
+    pub fn session(&self, start: G::State, entrant: impl Fn(Seat) -> Option<usize>) -> Session<G> {
+        let player = |entrant: &Entrant<G>| Player {
+            name: format!("agent {:?}", entrant.label),
+            agent: (entrant.build)(&self.game),
+        };
+        Session::new(self.game.clone(), self.entrants.iter().map(player).collect(), start, entrant)
+    }
+
+    pub fn failure(&self, game: u64, fault: Fault) -> Error {
+        let label = &self.entrants[fault.agent].label;
+        let message = format!("agent {label:?} failed in {} game {game}: {}", G::NAME, fault.message);
+        Error::failure(message).because(fault).about(Subject::Agent)
+    }
+}
+
+fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedule: &Schedule) -> Seating {
+    Seating {
+        players: game.players(),
+        lowest_wins: G::LOWEST_WINS,
+        plays_for_wins: G::FACTS.metric == Metric::Wins,
+        one_mixed_table: schedule.is_one_mixed_table(),
+        is_ladder: false,
+        measures_talk: false,
+        in_sweep: false,
+        labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
+        listed: listed.to_vec(),
+    }
+}

@@ -1,0 +1,146 @@
+//! From an agent's text to something that can fill a seat.
+
+use std::sync::Arc;
+
+use salad_agents::Model;
+use salad_base::{Error, Result, Subject, require, text};
+use salad_engine::Game;
+use salad_engine::food::Knowledge;
+use salad_engine::internal::unknown;
+use salad_play::games::{SimGame, choices};
+use salad_play::roster::{self, ANY_RULES, Memory, ModelName, Resources, built_in};
+use salad_play::spec::{Builder, Spec};
+
+use super::assets::AssetCache;
+use crate::config::Config;
+use crate::migrate;
+
+/// The longest list of agents.
+const MAX_AGENTS: usize = 32;
+
+/// One of the agents in a run.
+#[derive(Clone)]
+pub struct Entrant<G: Game> {
+    pub label: String,
+    /// Overrides the run's level.
+    pub knowledge: Option<Knowledge>,
+    pub version: Option<u32>,
+    pub(crate) memory: Memory,
+    /// The models that must fit each game that the agent plays.
+    models: Vec<Arc<Model>>,
+    /// Whether the user lets those models play under rules that they were not trained for.
+    any_rules: bool,
+    pub build: Builder<G>,
+}
+
+/// The distinct agents of a list, and for each item of the list, which of them it is.
+pub(super) fn entrants_of<G: SimGame>(
+    config: &Config,
+    assets: &mut AssetCache<G>,
+) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
+    let list = &config.agents;
+    require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
+    let mut entrants = Vec::<Entrant<G>>::new();
+    let mut texts = Vec::new();
+    let mut numbers = Vec::new();
+    for text in list {
+        let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
+        if number == texts.len() {
+            let entrant = assets.entrants.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
+            let entrant = entrant.map_err(|error| error.about(Subject::Agent))?;
+            assets.entrants.insert(text.clone(), entrant.clone());
+            let label = &entrant.label;
+            require!(
+                entrants.iter().all(|other| other.label != *label),
+                "two different agents have the label {label:?}"
+            );
+            entrants.push(entrant);
+            texts.push(text);
+        }
+        numbers.push(number as u8);
+    }
+    Ok((entrants, numbers))
+}
+
+/// The model that `text` names: `learned` with any of its options, or else a file.
+pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
+    let mut assets = AssetCache::<G>::new();
+    if text.split(':').next() != Some("learned") {
+        return assets.model(ModelName::File(text), config);
+    }
+    let mut spec = Spec::parse(text)?;
+    migrate::agent(&mut spec, text, config)?;
+    let name = roster::model_name(&mut spec)?;
+    spec.finish()?;
+    assets.model(name, config)
+}
+
+/// Says what is wrong with an agent's text, whatever the table.
+pub fn check_agent<G: SimGame>(text: &str) -> Result<()> {
+    Entrant::<G>::new(text, &Config::default(), &mut AssetCache::new()).map(drop)
+}
+
+impl<G: SimGame> Entrant<G> {
+    fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
+        let in_agent = |error: Error| error.within(format!("agent {text:?}"));
+        let mut spec = Spec::parse(text).map_err(in_agent)?;
+        let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
+        let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
+        let mut models = Vec::new();
+        let mut any_rules = false;
+        let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
+        let (build, version, memory) =
+            match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
+                (Some(defined), _) => {
+                    let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
+                    (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None, Memory::Everything)
+                }
+                (None, Some(agent)) => {
+                    let mut resources = Resources {
+                        model: &mut |name| {
+                            let model = assets.model(name, config)?;
+                            models.extend((name != ModelName::SmallIfItFits).then(|| model.clone()));
+                            Ok(model)
+                        },
+                        played: config.played,
+                        untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
+                        memory: Memory::None,
+                        any_rules: false,
+                    };
+                    let build = (agent.build)(&mut spec, &mut resources);
+                    any_rules = resources.any_rules;
+                    (build, migrated.version(agent.version()), resources.memory)
+                }
+                (None, None) => {
+                    let names: Vec<&str> =
+                        roster::names().into_iter().chain(config.defined.keys().map(String::as_str)).collect();
+                    return Err(Error::bad_input(unknown("agent", spec.name, &names)));
+                }
+            };
+        let build = build.and_then(|build| choices::simplified(&mut spec, build)).map_err(in_agent)?;
+
+        spec.finish().map_err(in_agent)?;
+        Ok(Self { label, knowledge, version, memory, models, any_rules, build })
+    }
+
+    /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,
+    /// returns a notice of them instead.
+    pub(super) fn check_models(&self, game: &G, config: &Config) -> Result<Option<String>> {
+        let label = &self.label;
+        let refuse = |cause| Error::invalid(cause).about(Subject::Model).within(format!("agent {label:?}"));
+        self.models.iter().try_for_each(|model| model.check_playable(game)).map_err(refuse)?;
+        let Err(unfit) = self.models.iter().try_for_each(|model| model.check(game)) else { return Ok(None) };
+        if self.any_rules || config.any_rules {
+            return Ok(Some(format!("{label}: {unfit}")));
+        }
+        let fitting = match Model::large::<G>().is_ok_and(|large| large.check(game).is_ok()) {
+            true => "plain learned, which was trained under them".to_owned(),
+            false => format!(
+                "mc or heuristic, which follow any rules, or train a model under them with `salad train {} --init learned`",
+                G::NAME
+            ),
+        };
+        Err(refuse(unfit)
+            .and(format!(". Use {fitting}. To play this model anyway, give it the option {ANY_RULES}=true")))
+    }
+}

@@ -1,0 +1,75 @@
+//! A config's settings as games for a learner, whether the trainer or a Python environment.
+
+use salad_agents::Origin;
+use salad_base::{Result, require};
+use salad_engine::food::{Deck, Knowledge};
+use salad_engine::{Encoded, Game};
+use salad_play::environment::Environment;
+use salad_play::games::SimGame;
+use salad_play::spec::Builder;
+
+use super::cell::Cell;
+use super::plan;
+use crate::config::Config;
+
+/// One setting to learn in.
+pub struct EnvSpec<G: Game> {
+    /// The game.
+    pub game: G,
+    /// What the seats know about food.
+    pub knowledge: Knowledge,
+    /// Who fills the other seats, unless the learner does.
+    pub opponent: Option<Builder<G>>,
+    /// What the user should know about the rules, the deck and the opponent.
+    pub notices: Vec<String>,
+}
+
+impl<G: Encoded> EnvSpec<G> {
+    /// So many of `game`, which is this one's own or the same with other foods.
+    pub fn environment(&self, game: G, games: usize) -> Result<Environment<G>> {
+        let environment = Environment::new(game, games)?.knowledge(self.knowledge);
+        Ok(match &self.opponent {
+            Some(build) => environment.against(|game| build(game)),
+            None => environment,
+        })
+    }
+}
+
+impl<G: SimGame> EnvSpec<G> {
+    /// The cell's first agent is the opponent, unless the learner is `alone`.
+    pub fn of(cell: Cell<G>, alone: bool) -> Result<Self> {
+        require!(
+            cell.entrants[0].knowledge.is_none(),
+            "a learner and its opponent have the same knowledge, so set it for the game and not the opponent"
+        );
+        let opponent = (!alone).then(|| cell.entrants[0].build.clone());
+        Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game, notices: Vec::new() })
+    }
+
+    /// That of a model which another program has trained on this game alone.
+    pub fn origin(&self, command: &str) -> Origin {
+        let mut origin = Origin::default();
+        origin.game = G::NAME.to_owned();
+        origin.encoding = self.game.least_encoding();
+        origin.players = vec![self.game.players()];
+        origin.rules = vec![serde_json::json!(self.game.rules())];
+        origin.command = command.to_owned();
+        origin
+    }
+
+    /// The same game with other foods.
+    pub fn with_deck(&self, deck: &Deck) -> Result<G> {
+        self.game.with_deck(deck)
+    }
+}
+
+impl Config {
+    /// Its first setting as Python sees it, in encoding 2. Its first agent is the opponent, if it lists any.
+    #[doc(hidden)]
+    pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
+        // A sample of a large deck must be the same each time that the environment is made.
+        let (outline, mut cells) = plan::<G>(&self.clone().seed(self.seed.unwrap_or(0)))?;
+        let spec = EnvSpec::of(cells.swap_remove(0), self.agents.is_empty())?;
+        Ok(EnvSpec { game: spec.game.with_encoding(2)?, notices: outline.options.notices.setting, ..spec })
+    }
+}

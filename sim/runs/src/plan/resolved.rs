@@ -1,0 +1,150 @@
+//! The text of `run.toml`.
+
+use itertools::Itertools;
+use salad_base::FORMAT;
+use salad_base::toml::to_table;
+use salad_play::games;
+use salad_stats::duel::Duel;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use crate::config::ladder::Ladder;
+use crate::config::shard::Shard;
+use crate::config::training::Recipe;
+use crate::config::versions::Versions;
+use crate::config::{Command, Figures};
+
+/// Every option as resolved, in the form of a config.
+#[derive(Clone, Debug, Serialize)]
+pub struct Resolved {
+    pub command: Command,
+    pub game: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<String>,
+    pub players: usize,
+    pub games: u64,
+    #[serde(serialize_with = "integer_or_text")]
+    pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub threads: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hand: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deck: Option<&'static str>,
+    /// What the user called the deck's file, unless the deck is the built-in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deck_name: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub knowledge: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nutrient: Vec<salad_engine::solo::NutrientRule>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub vary: Vec<String>,
+    pub no_csv: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub figures: Option<Figures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ladder: Option<Ladder>,
+    #[serde(flatten)]
+    pub(crate) duel: Option<Duel>,
+    #[serde(flatten)]
+    pub recipe: Option<Recipe>,
+    pub rules: Table,
+    pub versions: Versions,
+    #[serde(skip_serializing_if = "KeptNotices::is_empty")]
+    pub notices: KeptNotices,
+}
+
+/// The notices that stay with a run, because a reader of its results needs them. Notices about one machine or one
+/// sitting, such as the threads or a repaired file, are not kept: the results are the same without them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KeptNotices {
+    /// Notices about the rules, the deck and the agents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub setting: Vec<String>,
+    /// Notices about the number of games. They are replaced when the run grows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub size: Vec<String>,
+}
+
+impl KeptNotices {
+    /// The notices in a run's `options`. A run from a release that did not keep them has none.
+    pub fn of(options: &Table) -> Self {
+        options.get("notices").and_then(|notices| notices.clone().try_into().ok()).unwrap_or_default()
+    }
+
+    pub fn all(&self) -> Vec<String> {
+        [&self.setting[..], &self.size].concat()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.setting.is_empty() && self.size.is_empty()
+    }
+}
+
+impl Resolved {
+    /// The agents that measure skill once the games are played. A shard leaves that to the merged run.
+    pub(crate) fn ladder_agents(&self) -> &'static [&'static str] {
+        let usual = (self.command == Command::Sweep && self.figures != Some(Figures::None)).then_some(Ladder::Quick);
+        self.ladder.or(usual).filter(|_| self.shard.is_none()).map_or(&[], Ladder::agents)
+    }
+
+    /// Takes over what the `stored` options of the same run remember. Planning again cannot find all of that, since it
+    /// starts from a clean copy of the deck and from a number of games that has been rounded already.
+    pub fn go_on_from(&mut self, stored: &Table) {
+        let kept = KeptNotices::of(stored);
+        self.notices.setting = kept.setting.into_iter().chain(self.notices.setting.drain(..)).unique().collect();
+        if stored.get("games") == Some(&(self.games as i64).into()) && !kept.size.is_empty() {
+            self.notices.size = kept.size;
+        }
+    }
+
+    /// Writes a new number of games, and the notices that go with it, into the `stored` options of the same run.
+    /// Returns whether the number has changed.
+    pub fn resize(&self, stored: &mut Table) -> bool {
+        let games = toml::Value::from(self.games as i64);
+        if stored.insert("games".to_owned(), games.clone()) == Some(games) {
+            return false;
+        }
+        stored.remove("notices");
+        stored.extend((!self.notices.is_empty()).then(|| ("notices".to_owned(), to_table(&self.notices).into())));
+        true
+    }
+
+    pub fn to_table(&self) -> Table {
+        [("format".to_owned(), FORMAT.into())].into_iter().chain(to_table(self)).collect()
+    }
+}
+
+/// An option of `then` that has another value `now`, with `games` last. Options that later versions add are no
+/// difference, nor are their rule keys at the defaults.
+pub fn first_difference(then: &Table, now: &Table) -> Option<String> {
+    let rules = |options: &Table| {
+        let facts = games::facts(options.get("game")?.as_str()?).ok()?;
+        Some(facts.completed(options.get("rules")?.as_table()?))
+    };
+    let in_rules =
+        rules(then).zip(rules(now)).and_then(|(then, now)| differing(&then, &now).or_else(|| differing(&now, &then)));
+    let mut others = then.clone();
+    others.retain(|key, _| key != "format" && key != "rules");
+    let keys = differing(&others, now).into_iter().chain(in_rules.map(|key| format!("rules.{key}")));
+    keys.min_by_key(|key| key == "games")
+}
+
+fn differing(then: &Table, now: &Table) -> Option<String> {
+    let differ = |(key, value): (&String, &toml::Value)| match (value.as_table(), now.get(key)) {
+        (Some(then), Some(toml::Value::Table(now))) => differing(then, now).map(|inner| format!("{key}.{inner}")),
+        (_, now) => (now != Some(value)).then(|| key.clone()),
+    };
+    then.iter().filter_map(differ).min_by_key(|key| key == "games")
+}
+
+/// TOML's integers end at 2^63.
+fn integer_or_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    match i64::try_from(*number) {
+        Ok(number) => serializer.serialize_i64(number),
+        Err(_) => serializer.collect_str(number),
+    }
+}

@@ -1,0 +1,217 @@
+//! Joining shards into the run that one machine would have played.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use salad_base::text::shell_line;
+use salad_base::{Error, Result, Subject, require};
+use toml::Table;
+
+use super::Run;
+use super::cells::plan_any;
+use super::repair::changed;
+use super::start::start;
+use crate::config::shard::Shard;
+use crate::config::{Config, Out};
+use crate::plan::Outline;
+use crate::plan::resolved::first_difference;
+use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
+use crate::store::inspect::{Expected, Found, Measured, Whole};
+use crate::store::stream::{Content, Stream};
+use crate::store::{self, Folder, GAMES};
+
+/// A shard's folder, which nothing was writing to when it was opened.
+struct Part {
+    folder: Folder,
+    options: Table,
+    shard: Shard,
+}
+
+impl Run {
+    /// Joins the finished shards of one run, given in any order. The run comes back with no games left, and
+    /// [`play`](Self::play) gives its summary.
+    ///
+    /// `config` is [`Config::of_run`] of any of them, with the new run's [`out`](Config::out) and [`log`](Config::log).
+    pub fn merge<P: AsRef<Path>>(shards: &[P], config: Config) -> Result<Self, Error> {
+        Self::join(&shards.iter().map(AsRef::as_ref).collect_vec(), config).map_err(|error| error.about(Subject::Run))
+    }
+
+    fn join(shards: &[&Path], config: Config) -> Result<Self> {
+        let parts = parts(shards)?;
+        // No agent moves, and the games keep the versions that played them.
+        let config = Config { shard: None, played: true, ..config.allow_exec() };
+        let (mut outline, cells) = plan_any(&config)?;
+        outline.options.go_on_from(&parts[0].options);
+        let mut options = parts[0].options.clone();
+        options.remove("shard");
+        let mut planned = essentials(&options);
+        planned.remove("versions");
+        if let Some(key) = first_difference(&planned, &outline.options.to_table()) {
+            return Err(Error::bad_input(format!("`{key}` is not what the shards were played with")));
+        }
+
+        let header = cells.header();
+        let mut reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.end, cells.no_totals());
+        let mut games = Vec::new();
+        let mut logs = Vec::new();
+        for part in &parts {
+            let mut checkpoint = part.finished(&outline)?;
+            cells.align(&mut checkpoint.totals);
+            reached.totals.iter_mut().zip(&checkpoint.totals).for_each(|(totals, more)| totals.absorb(more));
+            let first_game = cells.games_before(cells.units(&part.shard.of(outline.deals.end)).start);
+            if !outline.options.no_csv {
+                games.push(part.check(GAMES, checkpoint.expected_games(first_game, &header), &config)?);
+            }
+            if config.log.is_some() {
+                let mark = checkpoint
+                    .log
+                    .as_ref()
+                    .ok_or_else(|| Error::bad_input(format!("{} kept no log to merge", part.name())))?;
+                logs.push(part.check(&mark.path, checkpoint.expected_log(first_game, mark), &config)?);
+            }
+        }
+
+        clear_unfinished_log(&config, &logs)?;
+        let (folder, writer) = start(&config, &outline, &options, reached, &header, |writer| {
+            writer.games.iter_mut().try_for_each(|stream| games.iter().try_for_each(|file| file.copy_to(stream)))?;
+            writer.log.iter_mut().try_for_each(|stream| logs.iter().try_for_each(|file| file.copy_to(stream)))
+        })?;
+        Ok(Self::ready(outline, cells, folder, writer))
+    }
+}
+
+/// A shard's file that has all of its content.
+struct Checked<'a> {
+    path: PathBuf,
+    expected: Expected<'a>,
+    resaved: bool,
+}
+
+impl Checked<'_> {
+    /// Its lines, without any header.
+    fn open(&self) -> Result<impl Read> {
+        let open = || {
+            let mut reader = self.expected.open(&self.path, self.resaved)?.take(self.expected.bytes);
+            reader.read_exact(&mut vec![0; self.expected.header.map_or(0, <[u8]>::len)])?;
+            Ok(reader)
+        };
+        open().map_err(|cause| Error::cannot_read(&self.path, cause))
+    }
+
+    fn copy_to(&self, stream: &mut Stream) -> Result<()> {
+        stream.copy(&self.path, self.open()?)
+    }
+}
+
+/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of this one.
+fn clear_unfinished_log(config: &Config, logs: &[Checked<'_>]) -> Result<()> {
+    let Some(Out::At(folder)) = &config.out else { return Ok(()) };
+    let Some(path) = config.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {
+        return Ok(());
+    };
+    store::check_not_in_use(folder)?;
+    let unreadable = |cause| Error::cannot_read(path, cause);
+    let measure = |reader: &mut dyn Read, bytes: u64| {
+        let mut reader = Measured::new(reader.take(bytes));
+        io::copy(&mut reader, &mut io::sink()).map(|_| reader.content).map_err(unreadable)
+    };
+    let mut left = File::open(path).map_err(unreadable)?;
+    for log in logs {
+        let theirs = measure(&mut left, log.expected.bytes)?;
+        let is_a_shards = log.path.canonicalize().ok() == path.canonicalize().ok();
+        if is_a_shards || theirs != measure(&mut log.open()?, theirs.bytes)? {
+            return Ok(());
+        }
+    }
+    if measure(&mut left, 1)?.bytes == 0 {
+        Stream::open(path.clone(), Content::default())?;
+    }
+    Ok(())
+}
+
+/// The shards in order, once they are known to be of one run, and all of it.
+fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
+    let mut parts: Vec<Part> = Vec::new();
+    for &path in folders {
+        let options = store::saved_options(path)?;
+        let shard = options.get("shard").and_then(|shard| shard.as_str()?.parse().ok());
+        let shard: Shard = shard.ok_or_else(|| {
+            Error::bad_input(format!("{} is not a shard: it was played without --shard", path.display()))
+        })?;
+        if let Some(first) = parts.first() {
+            let [own, theirs] = [&options, &first.options].map(|options| {
+                let mut options = essentials(options);
+                options.remove("shard");
+                options
+            });
+            let key = first_difference(&own, &theirs).or_else(|| first_difference(&theirs, &own));
+            if let Some(key) = key.or((shard.parts != first.shard.parts).then(|| "shard".to_owned())) {
+                return Err(Error::bad_input(format!(
+                    "{} and {} are not shards of one run: `{key}` differs",
+                    first.name(),
+                    path.display()
+                )));
+            }
+        }
+        if let Some(twin) = parts.iter().find(|part| part.shard == shard) {
+            return Err(Error::bad_input(format!(
+                "shard {shard} is given twice: {} and {}",
+                twin.name(),
+                path.display()
+            )));
+        }
+        // No lock is kept, since a process may hold fewer open files than a run has shards.
+        store::check_not_in_use(path)?;
+        parts.push(Part { folder: Folder::unlocked(path), options, shard });
+    }
+    parts.sort_by_key(|part| part.shard.part);
+    let all = parts.first().ok_or_else(|| Error::bad_input("there are no shards to merge"))?.shard.parts;
+    let missing = (1..=all).filter(|part| parts.binary_search_by_key(part, |given| given.shard.part).is_err());
+    let count = all - parts.len() as u64;
+    let named = missing.take(10).map(|part| format!("{part}/{all}")).join(", ");
+    require!(count == 0, "missing {count} of {all} shards: {named}{}", if count > 10 { " and more" } else { "" });
+    Ok(parts)
+}
+
+impl Part {
+    fn name(&self) -> String {
+        self.folder.path.display().to_string()
+    }
+
+    fn finished(&self, whole: &Outline) -> Result<Checkpoint> {
+        let checkpoint = self.folder.checkpoint().map_err(|error| error.within(self.name()))?;
+        let checkpoint = checkpoint.filter(|checkpoint| checkpoint.next_deal == self.shard.of(whole.deals.end).end);
+        let checkpoint = checkpoint.ok_or_else(|| self.unfinished("has not finished"))?;
+        require!(
+            checkpoint.options == fingerprint(&self.options, &whole.decks),
+            "{} was played with another deck or other options than the rest",
+            self.name()
+        );
+        Ok(checkpoint)
+    }
+
+    fn check<'a>(&self, file: &str, expected: Expected<'a>, config: &Config) -> Result<Checked<'a>> {
+        let path = self.folder.path.join(file);
+        match expected.inspect(&path)? {
+            Found::Whole(Whole { resaved, .. }) => Ok(Checked { path, expected, resaved }),
+            Found::Short => Err(self.unfinished(&format!("has lost part of {}", path.display()))),
+            Found::Changed if Path::new(file).is_absolute() => Err(Error::bad_input(format!(
+                "{} is not the log that {} wrote; merge without --log",
+                path.display(),
+                self.name()
+            ))),
+            Found::Changed => Err(changed(&self.folder.path, &path, config.has_programs()).and("\nThen merge again")),
+        }
+    }
+
+    fn unfinished(&self, fault: &str) -> Error {
+        let name = self.name();
+        let shard = self.shard;
+        Error::bad_input(format!(
+            "{name} (shard {shard}) {fault}; first run {}",
+            shell_line(&["salad", "resume", &name])
+        ))
+    }
+}

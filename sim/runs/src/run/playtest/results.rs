@@ -1,0 +1,210 @@
+//! How people did beside the stand-in on the same cards, and the files of a playtest's finished games.
+
+use itertools::Itertools;
+use salad_agents::Table;
+use salad_base::text::{counted, json};
+use salad_base::{Error, Result};
+use salad_engine::{Move, Seat};
+use salad_play::games::{Facts, SimGame};
+use salad_stats::evidence::Evidence;
+use salad_stats::numbers::shown;
+use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
+use salad_stats::summary::{Figure, Interval};
+use salad_stats::tally::Tally;
+use serde::{Deserialize, Serialize};
+use serde_json::Map;
+
+use super::seating::Seating;
+use crate::executor::rows::{self, Rows};
+use crate::executor::worker::log_line;
+use crate::store::{FIGURES, GAMES, SUMMARY, figures_csv};
+
+pub(super) const LOG: &str = "log.jsonl";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub game: String,
+    pub seed: u64,
+    pub deals: usize,
+    /// How many hands or games each interval rests on. A summary from an earlier release lacks this.
+    #[serde(default)]
+    pub compared: usize,
+    /// The label in each seat.
+    pub seats: Vec<String>,
+    pub stand_in: String,
+    pub people: Vec<PersonResult>,
+    /// By deal: each seat's score in the people's game, and in the stand-in's.
+    pub scores: Vec<[Vec<i32>; 2]>,
+    #[serde(default)]
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PersonResult {
+    pub person: String,
+    pub seat: usize,
+    pub mean: f64,
+    pub win_rate: f64,
+    /// In the same seat of the same deals.
+    pub stand_in_mean: f64,
+    pub stand_in_win_rate: f64,
+    /// The first mean less the second.
+    pub difference: f64,
+    pub difference_ci: Option<Interval>,
+}
+
+/// Each hand has a deal of its own, so even one game of several hands has an interval.
+fn separate_hands<G: SimGame>(game: &G) -> Option<usize> {
+    Some(game.hand_count()).filter(|&hands| hands > 1 && !game.repeats_hands())
+}
+
+impl PersonResult {
+    fn new<G: SimGame>(game: &G, person: String, seat: Seat, tables: &[Table<G>]) -> Self {
+        let deals = (tables.len() / 2).max(1) as f64;
+        let outcomes = |side: usize| tables.iter().skip(side).step_by(2).map(|table| Outcome::new(game, &table.state));
+        let [mean, stand_in_mean] =
+            [0, 1].map(|side| outcomes(side).map(|own| f64::from(own.score(seat))).sum::<f64>() / deals);
+        let wins = |side: usize| outcomes(side).map(|own| shares(own.first_among(seat))).sum::<i64>() as f64;
+        let [win_rate, stand_in_win_rate] = [0, 1].map(|side| wins(side) / WHOLE_WIN as f64 / deals);
+
+        let hands = separate_hands(game);
+        let part = |table: &Table<G>, hand: usize| match hands {
+            Some(_) => G::hand_points(&table.state, hand, seat),
+            None => game.score(&table.state, seat),
+        };
+        let parts = hands.unwrap_or(1);
+        let mut tally = Tally::default();
+        for ((own, stand_ins), hand) in tables.iter().tuples().cartesian_product(0..parts) {
+            tally.add_deal(1, &[i64::from(part(own, hand) - part(stand_ins, hand))]);
+        }
+        let difference_ci = tally.score_interval(0).map(|ends| ends.map(|end| end * parts as f64));
+        let difference = mean - stand_in_mean;
+        Self { person, seat: seat.index(), mean, win_rate, stand_in_mean, stand_in_win_rate, difference, difference_ci }
+    }
+}
+
+impl Results {
+    /// One sentence for each person.
+    pub fn findings(&self, facts: &Facts) -> Vec<String> {
+        let question = Evidence::new(self.compared.max(self.deals) as u64, 1).ask("people", self.people.len());
+        let finding = |own: &PersonResult| {
+            let sign = if facts.lowest_wins() { -1.0 } else { 1.0 };
+            let verdict = match own.difference_ci {
+                None => "The games are too few to tell that from luck",
+                ci if question.side(own.difference, ci, 0.0) == 0.0 => "Luck could explain that",
+                Some(_) if sign * own.difference > 0.0 => "That is clearly better, and more than luck",
+                Some(_) => "That is clearly worse, and more than luck",
+            };
+            let [mean, stand_ins] = [own.mean, own.stand_in_mean].map(|mean| shown(false, mean, None)[0].clone());
+            format!(
+                "{} averages {mean} over {}, and {} {stand_ins} on the same cards: a difference of {}. {verdict}.",
+                own.person,
+                counted(self.deals, "game"),
+                self.stand_in,
+                shown(false, own.difference, own.difference_ci).join(" ").trim_end()
+            )
+        };
+        self.people.iter().map(finding).collect()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let of_person = |own: &PersonResult| {
+            let plain = [
+                ("mean", own.mean),
+                ("win_rate", own.win_rate),
+                ("stand_in_mean", own.stand_in_mean),
+                ("stand_in_win_rate", own.stand_in_win_rate),
+            ];
+            let all = plain.map(|(name, value)| (name, value, None)).into_iter().chain([(
+                "lead",
+                own.difference,
+                own.difference_ci,
+            )]);
+            all.map(|(name, value, ci)| Figure { figure: name.to_owned(), item: Some(own.person.clone()), value, ci })
+                .collect_vec()
+        };
+        self.people.iter().flat_map(of_person).collect()
+    }
+}
+
+/// Each file's name and content, with the summary last. `games` are finished, and come in pairs.
+pub(super) fn files<G: SimGame>(
+    seating: &Seating<G>,
+    games: &[Vec<Move>],
+    notices: &[String],
+) -> Result<[(&'static str, Vec<u8>); 4]> {
+    let cells = std::slice::from_ref(&seating.cell);
+    let game = &seating.cell.game;
+    let tables: Vec<Table<G>> =
+        games.iter().enumerate().map(|(number, moves)| seating.table(number, moves)).try_collect()?;
+    let mut csv = rows::header(cells);
+    let mut log = Vec::new();
+    for (number, table) in tables.iter().enumerate() {
+        let mut rows = Rows::new(number % 2, &seating.cell, &rows::hand_columns(cells), rows::counts_hands(cells));
+        rows.write(&mut csv, game, [number as u64, number as u64 / 2], table, &Outcome::new(game, &table.state));
+        serde_json::to_writer(&mut log, &log_line(&seating.cell, seating.deal(number), number as u64, table))
+            .map_err(Error::failed)?;
+        log.push(b'\n');
+    }
+    let seats = seating.labels(0);
+    let scores = |table: &Table<G>| Seat::all(game.players()).map(|seat| game.score(&table.state, seat)).collect();
+    let results = Results {
+        game: G::NAME.to_owned(),
+        seed: seating.seed,
+        deals: tables.len() / 2,
+        compared: tables.len() / 2 * separate_hands(game).unwrap_or(1),
+        stand_in: seating.stand_in().to_owned(),
+        people: seating
+            .people()
+            .map(|seat| PersonResult::new(game, seats[seat.index()].clone(), seat, &tables))
+            .collect(),
+        scores: tables.iter().tuples().map(|(own, stand_ins)| [scores(own), scores(stand_ins)]).collect(),
+        seats,
+        notices: notices.to_vec(),
+    };
+    let figures = figures_csv::lists_to_csv([(Map::new(), results.figures())].into_iter());
+    Ok([(GAMES, csv), (LOG, log), (FIGURES, figures), (SUMMARY, json(&results).into_bytes())])
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_agents::{Agent, Heuristic, Naive, Random};
+    use salad_engine::Deal;
+    use salad_engine::food::Deck;
+    use salad_engine::master::Master;
+    use salad_engine::solo::Solo;
+    use salad_engine::tricks::Tricks;
+    use salad_stats::coverage::{assert_covers, seeds, with_their_mean};
+
+    use super::*;
+
+    /// The person plays in seat 0. The stand-in and every other seat play as `heuristic` does.
+    fn assert_leads_are_covered<G: SimGame>(game: &G, person: &mut dyn Agent<G>, stand_in: &mut dyn Agent<G>) {
+        for deals in [3, 10] {
+            let mut lead = |seed: u64| {
+                let table = |number: u64| {
+                    let mut agents = vec![1; game.players()];
+                    agents[0] = (number % 2) as u8;
+                    Table::new(game.start(Deal::new(seed, number / 2), &[]), &agents)
+                };
+                let mut tables = (0..2 * deals).map(table).collect_vec();
+                salad_agents::play(game, &mut tables, &mut [&mut *person as &mut dyn Agent<G>, &mut *stand_in])
+                    .unwrap();
+                let result = PersonResult::new(game, String::new(), Seat::new(0), &tables);
+                (result.difference, result.difference_ci)
+            };
+            let leads = seeds(300).map(&mut lead).collect_vec();
+            assert_covers(&format!("a playtest of {deals} games of {}", G::NAME), &with_their_mean(&leads));
+        }
+    }
+
+    #[test]
+    fn the_interval_of_a_persons_lead_covers() {
+        let tricks = Tricks::new(&<_>::default(), 4).unwrap();
+        assert_leads_are_covered(&tricks, &mut Random, &mut Heuristic::new(&tricks));
+        let master = Master::new(&<_>::default(), 3, &Deck::default()).unwrap();
+        assert_leads_are_covered(&master, &mut Naive, &mut Heuristic::new(&master));
+        let solo = Solo::new(&<_>::default(), &Deck::default()).unwrap();
+        assert_leads_are_covered(&solo, &mut Naive, &mut Heuristic::new(&solo));
+    }
+}

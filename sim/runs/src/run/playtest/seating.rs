@@ -1,0 +1,131 @@
+//! Who sits at a playtest, and the games of one deal.
+
+use itertools::Itertools;
+use salad_agents::{Random, Table};
+use salad_base::text::printable;
+use salad_base::{Error, Result, require};
+use salad_engine::{Deal, Move, Seat};
+use salad_play::games::SimGame;
+use salad_play::spec::Spec;
+
+use crate::config::{Command, Config};
+use crate::plan::cell::Cell;
+use crate::plan::{Outline, one_cell, plan};
+
+/// The name that a person's seat has among the agents.
+const PERSON: &str = "person";
+
+pub const LONGEST_NAME: usize = 24;
+
+pub enum Sitter {
+    Person(String),
+    Agent(String),
+}
+
+/// A playtest's config. It lists an agent for each seat, and then the stand-in, who plays the people's cards after them.
+///
+/// The first of the `extra` agents is the stand-in. With none, it is the strongest fast agent that fits.
+pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) -> Config {
+    let mut config =
+        Config { command: Command::Playtest, agents: Vec::new(), games: Some(1), ..base.players(seats.len()) };
+    let fits = |agent: &str| one_cell::<G>(&config.clone().agents([agent])).is_ok();
+    let extra =
+        if extra.is_empty() { vec![if fits("learned") { "learned" } else { "heuristic" }.to_owned()] } else { extra };
+    for (seat, sitter) in seats.into_iter().enumerate() {
+        config.agents.push(match sitter {
+            Sitter::Agent(agent) => agent,
+            Sitter::Person(name) => {
+                config.people.push(printable(&name.split_whitespace().join(" ")));
+                format!("{PERSON}:label={PERSON} {seat}")
+            }
+        });
+    }
+    config.agents.extend(extra);
+    config
+}
+
+/// A playtest's game and its players.
+pub struct Seating<G: SimGame> {
+    pub cell: Cell<G>,
+    pub seed: u64,
+    /// By seat.
+    is_person: Vec<bool>,
+}
+
+impl<G: SimGame> Seating<G> {
+    pub fn new(config: &Config) -> Result<(Self, Outline)> {
+        let (outline, mut cells) = plan::<G>(&config.clone().define(PERSON, |_: &G| Random))?;
+        let mut cell = cells.swap_remove(0);
+        let players = cell.game.players();
+        let is_person = config.agents.iter().map(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == PERSON));
+        let is_person = is_person.take(players).collect_vec();
+        let people = is_person.iter().positions(|&own| own).collect_vec();
+        require!(!people.is_empty(), "a table needs a person in at least one seat");
+        require!(
+            people.len() == config.people.len() && cell.listed.len() > players,
+            "its agents do not fit its people"
+        );
+        for (seat, name) in people.into_iter().zip(&config.people) {
+            require!(
+                (1..=LONGEST_NAME).contains(&name.chars().count()),
+                "a name must have 1 to {LONGEST_NAME} letters"
+            );
+            require!(cell.entrants.iter().all(|other| other.label != *name), "two players have the name {name:?}");
+            cell.entrants[usize::from(cell.listed[seat])].label = printable(name);
+        }
+        Ok((Self { cell, seed: outline.options.seed, is_person }, outline))
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = Seat> {
+        self.is_person.iter().positions(|&own| own).map(Seat::new)
+    }
+
+    /// The entrant in a seat, unless a person has it.
+    pub fn agent(&self, seat: Seat) -> Option<usize> {
+        (!self.is_person[seat.index()]).then(|| self.cell.listed[seat.index()].into())
+    }
+
+    pub fn stand_in(&self) -> &str {
+        &self.cell.entrants[usize::from(self.cell.listed[self.is_person.len()])].label
+    }
+
+    /// The entrants of a game. The even games are the people's, and the odd ones the stand-in's on the same deal.
+    fn entrants(&self, game: usize) -> Vec<u8> {
+        let place =
+            |(seat, &is_person): (usize, &bool)| if is_person && game % 2 == 1 { self.is_person.len() } else { seat };
+        self.is_person.iter().enumerate().map(|seat| self.cell.listed[place(seat)]).collect()
+    }
+
+    /// By seat.
+    pub fn labels(&self, game: usize) -> Vec<String> {
+        self.entrants(game).into_iter().map(|entrant| self.cell.entrants[usize::from(entrant)].label.clone()).collect()
+    }
+
+    pub fn deal(&self, game: usize) -> Deal {
+        Deal::new(self.seed, game as u64 / 2)
+    }
+
+    pub fn start(&self, game: usize) -> G::State {
+        self.cell.start(self.deal(game), &self.entrants(game))
+    }
+
+    /// A game after these moves.
+    pub fn table(&self, game: usize, moves: &[Move]) -> Result<Table<G>> {
+        let mut table = Table::new(self.start(game), &self.entrants(game));
+        table.record();
+        for (number, &step) in moves.iter().enumerate() {
+            let refuse = |_| {
+                Error::bad_input(format!("move {number} of game {game} is not legal, so its file has been changed"))
+            };
+            table.play(&self.cell.game, step).map_err(refuse)?;
+        }
+        Ok(table)
+    }
+
+    /// The moves of a game with no people in it.
+    pub fn play(&self, game: usize) -> Result<Vec<Move>> {
+        let mut tables = [self.table(game, &[])?];
+        let played = salad_agents::play(&self.cell.game, &mut tables, &mut self.cell.agents());
+        played.map(|()| tables[0].moves().to_vec()).map_err(|fault| self.cell.failure(game as u64, fault))
+    }
+}

@@ -1,0 +1,166 @@
+//! Brings a file of a run back to the content that its checkpoint has for it.
+//!
+//! All that can be refused is done first, and touches none of the run's files.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+
+use salad_base::files::{folder_of, free_name, replace_from};
+use salad_base::text::shell_line;
+use salad_base::{Error, Result};
+
+use super::cells::Cells;
+use super::{Progress, Watch};
+use crate::executor::pool::{self, Job};
+use crate::plan::Outline;
+use crate::store::checkpoint::Checkpoint;
+use crate::store::inspect::{Expected, Found, Measured, Tail, Whole};
+use crate::store::lines::{begins_like, lines_before};
+use crate::store::stream::{Content, Stream};
+use crate::store::writer::RunWriter;
+
+/// A file that has passed its checks, and what it needs.
+pub(super) struct Repair<'a> {
+    path: PathBuf,
+    expected: Expected<'a>,
+    need: Need,
+}
+
+enum Need {
+    /// To lose its tail, and to be as salad wrote it.
+    Trim(Whole),
+    /// To get back its end: what is left to read of a scratch file.
+    Extend { kept: Content, rest: File },
+}
+
+pub(super) struct Inspector<'a, 'b> {
+    pub(super) outline: &'a Outline,
+    pub(super) cells: &'a dyn Cells,
+    /// Those that the checkpoint has.
+    pub(super) units: Range<u64>,
+    /// Follows the playing of lost games.
+    pub(super) watch: &'a mut Watch<'b>,
+}
+
+impl Inspector<'_, '_> {
+    /// `None` if the file has been changed.
+    pub(super) fn inspect<'a>(&mut self, path: &Path, expected: Expected<'a>) -> Result<Option<Repair<'a>>> {
+        let need = match expected.inspect(path)? {
+            Found::Whole(whole) if whole.tail != Tail::Foreign => Some(Need::Trim(whole)),
+            Found::Short if !path.exists() || begins_like(path, expected.header.unwrap_or_default()) => {
+                self.regain(path, &expected)?
+            }
+            _ => None,
+        };
+        Ok(need.map(|need| Repair { path: path.to_owned(), expected, need }))
+    }
+
+    /// Plays the games that a file has lost, and checks that the two parts make the whole.
+    fn regain(&mut self, path: &Path, expected: &Expected<'_>) -> Result<Option<Need>> {
+        let unreadable = |cause| Error::cannot_read(path, cause);
+        let header = expected.header.unwrap_or_default();
+        let before = |game: u64| match path.exists() {
+            true => lines_before(path, header.len() as u64, game).map_err(unreadable),
+            false => Ok((0, None)),
+        };
+        // The unit of the last whole line may itself have lost lines, so it is the first to be played again.
+        let (_, last) = before(expected.games.end)?;
+        let first = last.map_or(self.units.start, |last| self.cells.unit_of(last, self.units.clone()));
+        let (end, earlier) = before(self.cells.games_before(first))?;
+        let start = if earlier.is_some() { end } else { 0 };
+
+        let mut scratch = Stream::scratch(folder_of(path))?;
+        scratch.append(if start == 0 { header } else { &[] })?;
+        let mut again = self.play(first..self.units.end, scratch, expected.header.is_some())?;
+        let mut check = || {
+            let file: Box<dyn Read> = if path.exists() { Box::new(File::open(path)?) } else { Box::new(io::empty()) };
+            let length = path.metadata().map_or(0, |found| found.len());
+            let known = length.saturating_sub(start);
+            again.seek(io::SeekFrom::Start(known))?;
+            let mut file = Measured::new(file);
+            let whole = expected.check(&mut file.by_ref().chain(&mut again))?;
+            again.seek(io::SeekFrom::Start(known))?;
+            Ok(whole.map(|_| file.content))
+        };
+        Ok(check().map_err(unreadable)?.map(|kept| Need::Extend { kept, rest: again }))
+    }
+
+    /// Plays units into a scratch file, as rows of `games.csv` or else as lines of a log.
+    fn play(&mut self, units: Range<u64>, scratch: Stream, rows: bool) -> Result<File> {
+        let cells = self.cells;
+        let total = cells.games_before(units.end) - cells.games_before(units.start);
+        let reached = Checkpoint::new(String::new(), 0, cells.no_totals());
+        let mut writer = RunWriter { reached, games: None, log: None, duel: None };
+        *(if rows { &mut writer.games } else { &mut writer.log }) = Some(scratch);
+        let wanted = writer.wanted();
+        let seed = self.outline.options.seed;
+        let make_worker = || cells.make_worker(seed, wanted);
+        let job = Job {
+            units,
+            cells: cells.count(),
+            threads: self.outline.options.threads,
+            patient: false,
+            make_worker: &make_worker,
+        };
+        if total > 0 && (self.watch)(Progress { games: 0, total }) == ControlFlow::Continue(()) {
+            pool::play(&job, &mut writer, |reached| Ok((self.watch)(Progress { games: reached.games(), total })))?;
+        }
+        let scratch = writer.games.or(writer.log).filter(|_| writer.reached.games() == total);
+        scratch
+            .map(Stream::into_file)
+            .ok_or_else(|| Error::failure("it was stopped while lost games were played again, and is as it was"))
+    }
+}
+
+impl Repair<'_> {
+    /// The last game in the lines that it would cut off.
+    pub(super) fn cuts_to(&self) -> Option<u64> {
+        match self.need {
+            Need::Trim(Whole { tail: Tail::Games(last), .. }) => Some(last),
+            _ => None,
+        }
+    }
+
+    /// Changes the file, and opens it for more.
+    pub(super) fn apply(self, notices: &mut Vec<String>) -> Result<Stream> {
+        let Self { path, expected, need } = self;
+        match need {
+            Need::Trim(Whole { content, resaved, .. }) => {
+                if resaved {
+                    let restored = expected.open(&path, true).map_err(|cause| Error::cannot_read(&path, cause))?;
+                    replace_from(&path, &mut restored.take(content.bytes))?;
+                    notices.push(format!(
+                        "{} was saved again with the same content, and is put back in salad's form",
+                        path.display()
+                    ));
+                }
+                Stream::open(path, content)
+            }
+            Need::Extend { kept, rest } => {
+                let mut stream = Stream::open(path.clone(), kept)?;
+                stream.copy(&path, rest).map(|()| stream)
+            }
+        }
+    }
+}
+
+/// The refusal of a file that has been changed, with a way on that keeps it.
+pub(super) fn changed(run: &Path, file: &Path, has_programs: bool) -> Error {
+    let [run, from, to] = [run, file, &free_name(file, "edited")].map(|path| path.display().to_string());
+    let resume = shell_line(&["salad", "resume", &run, "--allow-exec"][..3 + usize::from(has_programs)]);
+    let mut message = format!(
+        "{from} is not as the run wrote it, and nothing has been changed. To keep your version, and let the run play \
+         its own again:\n  {}\n  {resume}",
+        shell_line(&["mv", &from, &to])
+    );
+    if !file.exists() {
+        message = format!("{from} is missing, and its games came out differently when they were played again");
+    }
+    if has_programs || !file.exists() {
+        message +=
+            "\nIf a bot does not repeat its moves, delete the run's checkpoint.json too, and all is played again";
+    }
+    Error::bad_input(message)
+}

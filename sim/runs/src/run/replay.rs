@@ -1,0 +1,297 @@
+//! Finds one game of a run again: in its log, or else by playing it once more.
+
+use std::any::Any;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
+use salad_base::text::grouped;
+use salad_base::{Error, ErrorKind, Result, Subject, require};
+use salad_engine::food::{Deck, Knowledge, Nutrient};
+use salad_engine::{Deal, Game, Move, Seat};
+use salad_play::games::{SimGame, for_game};
+use salad_play::roster;
+use salad_play::spec::Spec;
+use salad_stats::outcome::Outcome;
+use serde_json::Value;
+
+use super::cells::{Cells, check_plain};
+use super::playtest::{self, seating::Seating};
+use crate::config::{Command, Config};
+use crate::executor::rows::{self, Rows};
+use crate::executor::worker::log_line;
+use crate::plan::cell::Cell;
+use crate::plan::{Outline, plan};
+use crate::store::checkpoint::{Checkpoint, fingerprint};
+use crate::store::lines::{first_line, lines_of_game};
+use crate::store::{self, Folder, GAMES, OPTIONS};
+
+/// One game of a stored run, with every move.
+#[derive(Clone, Debug)]
+pub struct Replay<G: Game> {
+    game: G,
+    start: G::State,
+    moves: Vec<Move>,
+    agents: Vec<String>,
+    notices: Vec<String>,
+    pub deal: u64,
+    /// By seat.
+    pub knowledge: Vec<Knowledge>,
+    /// The rules that are not the defaults, and any other varied keys.
+    pub setting: Vec<(String, toml::Value)>,
+    /// As the log has it, or would.
+    pub line: Value,
+}
+
+impl<G: Game> Replay<G> {
+    /// Finds game `number` in the run's log, or else plays it once more, and checks it against `games.csv`.
+    ///
+    /// `config` is [`Config::of_run`], with whatever its agents need. A [`log`](Config::log) in it stands for the one
+    /// that the run remembers.
+    ///
+    /// # Errors
+    ///
+    /// If the run is of another game, lacks this one, has been changed, or has an agent that now plays differently.
+    pub fn open(run: impl AsRef<Path>, config: &Config, number: u64) -> Result<Self, Error> {
+        let run = run.as_ref();
+        let other_game = || Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME));
+        let name = config.game.as_deref().filter(|&name| name == G::NAME).ok_or_else(other_game);
+        // Callers need not know `SimGame`, so the game is found by its name, and then turns out to be `G`.
+        let found = name.and_then(|name| {
+            for_game!(Some(name), H => find::<H>(run, config, number).map(|found| Box::new(found) as Box<dyn Any>))
+        });
+        let found = found.and_then(|found| found.downcast().ok().ok_or_else(other_game));
+        found.map(|found| *found).map_err(|error| error.about(Subject::Run))
+    }
+
+    /// Its rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game as it was dealt.
+    pub fn start(&self) -> &G::State {
+        &self.start
+    }
+
+    /// Every move from there, forced ones too.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The label of the agent in each seat.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
+    }
+
+    /// What the user should know, such as that the result could not be checked.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+}
+
+fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
+    if config.command == Command::Playtest {
+        return in_playtest(run, config, number);
+    }
+    check_plain(config)?;
+    let (outline, cells) = plan::<G>(&without_agents::<G>(config))?;
+    let mut notices = Vec::new();
+    let checkpoint = Folder::unlocked(run).checkpoint().unwrap_or_else(|error| {
+        notices.push(format!("the run's checkpoint cannot be read, so nothing says where its log is ({error})"));
+        None
+    });
+    let options = fingerprint(&store::saved_options(run)?, &outline.decks);
+    let changed = || {
+        Error::bad_input(format!(
+            "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
+            run.display()
+        ))
+    };
+    let unchanged = checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options);
+    if !unchanged && !outline.decks.iter().any(|(_, deck)| may_be_rounded(deck)) {
+        return Err(changed());
+    }
+    let mut units = cells.units(&outline.deals);
+    units.end = checkpoint.as_ref().map_or(units.end, Checkpoint::next_unit);
+    let (deal, cell, rotation) = locate(&cells, units, number)?;
+
+    let logged = logged(run, config, checkpoint.as_ref(), number, &mut notices)?;
+    let is_logged = logged.is_some();
+    let mut agents = match &logged {
+        Some((_, line)) => cells[cell].entrants.iter().map(|_| Box::new(Logged(line.clone())) as _).collect(),
+        None => {
+            let again = |error: Error| error.within(format!("game {number} is in no log, and cannot be played again"));
+            let (now, playable) = plan::<G>(config).map_err(again)?;
+            let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&now.options.versions));
+            changes.take(1).try_for_each(|change| Err(again(Error::bad_input(change))))?;
+            playable[cell].agents()
+        }
+    };
+
+    let chosen = &cells[cell];
+    let dealt = Deal::new(outline.options.seed, deal);
+    let seats = chosen.schedule.seats(&chosen.schedule.order(deal, dealt), rotation);
+    let start = chosen.start(dealt, &seats);
+    let mut tables = [Table::new(start.clone(), &seats)];
+    tables[0].record();
+    let played = salad_agents::play(&chosen.game, &mut tables, &mut agents);
+    let [table] = tables;
+    let line = played.map(|()| log_line(chosen, dealt, number, &table));
+    let line = match logged {
+        Some((_, logged)) if line.as_ref().is_ok_and(|line| agrees(line, &logged)) => logged,
+        Some((path, _)) => {
+            return Err(Error::bad_input(format!("game {number} in {} is not a game of this run", path.display())));
+        }
+        None => line.map_err(|fault| chosen.failure(number, fault))?,
+    };
+
+    let mut rows = rows::header(&cells);
+    let outcome = Outcome::new(&chosen.game, &table.state);
+    Rows::new(cell, chosen, &rows::hand_columns(&cells), rows::counts_hands(&cells)).write(
+        &mut rows,
+        &chosen.game,
+        [number, deal],
+        &table,
+        &outcome,
+    );
+    let unchecked = store::games::check(&run.join(GAMES), number, &rows)?;
+    if !unchanged {
+        // Only the game's own record can show that a rounded deck is the run's.
+        if unchecked.is_some() && !is_logged {
+            return Err(changed());
+        }
+        notices.push("the deck has been saved again with fewer digits, but this game comes out as it did".to_owned());
+    }
+    notices.extend(unchecked);
+    let rules = changed_rules::<G>(&outline).into_iter().filter(|(key, _)| !config.varies(key));
+    let setting = rules.chain(chosen.set.clone()).collect();
+    let seated = seats.iter().map(|&entrant| usize::from(entrant));
+    Ok(Replay {
+        game: chosen.game.clone(),
+        start,
+        moves: table.moves().to_vec(),
+        agents: seated.clone().map(|entrant| chosen.entrants[entrant].label.clone()).collect(),
+        notices,
+        deal,
+        knowledge: seated.map(|entrant| chosen.knowledge[entrant]).collect(),
+        setting,
+        line,
+    })
+}
+
+/// The preset, or else the rules that are not the defaults.
+fn changed_rules<G: SimGame>(outline: &Outline) -> Vec<(String, toml::Value)> {
+    let rules = &outline.options.rules;
+    let changed = G::FACTS.house_rules(rules).into_iter().map(|(key, value)| (key.clone(), value.clone()));
+    G::FACTS.preset_of(rules).map_or_else(|| changed.collect(), |name| vec![("preset".to_owned(), name.into())])
+}
+
+/// A game that is still being played is not shown.
+fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
+    require!(config.log.is_none(), "a playtest has its own moves, so --log is not for it");
+    let (seating, outline) = Seating::<G>::new(&without_agents::<G>(config).games(1))?;
+    let Seating { cell, .. } = &seating;
+    let file = playtest::read_moves(run, &outline)?;
+    let game = usize::try_from(number).unwrap_or(usize::MAX);
+    let table = file.games.get(game).map(|moves| seating.table(game, moves)).transpose()?;
+    let table = table.filter(|table| cell.game.turn(&table.state).is_none());
+    if table.is_none() {
+        playtest::check_whole(run, &seating, &file)?;
+    }
+    let table =
+        table.ok_or_else(|| Error::bad_input(format!("the playtest has no finished game {}", grouped(number))))?;
+    Ok(Replay {
+        game: cell.game.clone(),
+        start: seating.start(game),
+        moves: table.moves().to_vec(),
+        agents: seating.labels(game),
+        notices: Vec::new(),
+        deal: number / 2,
+        knowledge: Seat::all(cell.game.players()).map(|seat| cell.knowledge[table.agent(seat)]).collect(),
+        setting: changed_rules::<G>(&outline),
+        line: log_line(cell, seating.deal(game), number, &table),
+    })
+}
+
+/// Whether a deck has numbers as long as a spreadsheet keeps them, which may have been longer.
+fn may_be_rounded(deck: &Deck) -> bool {
+    let values = deck.foods().iter().flat_map(|food| Nutrient::ALL.iter().map(|&nutrient| food.value(nutrient)));
+    values
+        .map(|value| format!("{value:e}"))
+        .any(|text| text.find('e').is_some_and(|digits| (14..=16).contains(&digits)))
+}
+
+/// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
+fn without_agents<G: SimGame>(config: &Config) -> Config {
+    let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
+    let names = config.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
+    let own = names.filter(|name| !roster::names().contains(name));
+    own.fold(Config { played: true, ..config.clone().allow_exec() }, |config, name| config.define(name, |_: &G| Random))
+}
+
+/// A game's deal, cell and rotation.
+fn locate<G: SimGame>(cells: &Vec<Cell<G>>, units: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
+    let games = cells.games_before(units.start)..cells.games_before(units.end);
+    require!(!games.is_empty(), "the run has played no games yet");
+    let [first, last] = [games.start, games.end - 1].map(grouped);
+    require!(games.contains(&number), "the run has games {first} to {last}, and no game {}", grouped(number));
+    let unit = cells.unit_of(number, units);
+    Ok((unit / cells.count(), (unit % cells.count()) as usize, (number - cells.games_before(unit)) as usize))
+}
+
+/// The game's line, and the log that it is in.
+fn logged(
+    run: &Path,
+    config: &Config,
+    checkpoint: Option<&Checkpoint>,
+    number: u64,
+    notices: &mut Vec<String>,
+) -> Result<Option<(PathBuf, Value)>> {
+    let read = |path: &Path| {
+        let line = lines_of_game(path, 0, number).map_err(|cause| Error::cannot_read(path, cause))?;
+        let line = serde_json::from_slice(&line).map_err(|cause| {
+            Error::bad_input(format!("{} has no line for game {number}, as salad writes them", path.display()))
+                .because(cause)
+        })?;
+        Ok::<_, Error>((path.to_owned(), line))
+    };
+    if let Some(path) = &config.log {
+        return read(path).map(Some).map_err(|error| error.with_kind(ErrorKind::BadInput));
+    }
+    let Some(mark) = checkpoint.and_then(|checkpoint| checkpoint.log.as_ref()) else { return Ok(None) };
+    let path = run.join(&mark.path);
+    let own =
+        !salad_base::files::is_device(&path) && first_line(&path).is_some_and(|line| Some(line) == mark.first_line);
+    let found =
+        if own { read(&path) } else { Err(Error::bad_input(format!("{} is no longer the run's log", path.display()))) };
+    Ok(found.map_err(|why| notices.push(format!("{why}, so the game is played again"))).ok())
+}
+
+/// Plays every seat as a line of the log says.
+struct Logged(Value);
+
+impl<G: SimGame> Agent<G> for Logged {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        for (turn, step) in turns.iter().zip(moves) {
+            let logged = turn.true_state().and_then(|state| turn.view().game().logged_move(state, &self.0));
+            *step = logged.ok_or_else(|| AgentError::new(0, "the log has no such move"))?;
+        }
+        Ok(())
+    }
+
+    fn sight(&self) -> Sight {
+        Sight::Everything
+    }
+}
+
+/// Whether a line has all that a logged one does. A later version may write more.
+fn agrees(line: &Value, logged: &Value) -> bool {
+    match (line, logged) {
+        (Value::Object(_), Value::Object(logged)) => logged.iter().all(|(key, logged)| agrees(&line[key], logged)),
+        (Value::Array(line), Value::Array(logged)) => {
+            line.len() == logged.len() && line.iter().zip(logged).all(|(line, logged)| agrees(line, logged))
+        }
+        _ => line == logged,
+    }
+}

@@ -1,0 +1,70 @@
+//! Reads one game back from `games.csv`.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::Path;
+
+use salad_base::{Error, Result};
+
+use super::GAMES;
+use super::lines::{lines_of_game, read_line};
+use super::resaved::ROUNDING;
+
+/// Holds a game's rows, under their header, against those of `games.csv`. Gives a notice if it lacks any.
+pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
+    let saved = match saved_rows(path, number) {
+        Ok(saved) => saved,
+        Err(cause) => {
+            return Ok(Some(format!(
+                "the result of game {number} is not checked: {}",
+                Error::cannot_read(path, cause)
+            )));
+        }
+    };
+    let mut notice = None;
+    for (seat, now) in records(rows).iter().enumerate() {
+        let own = |then: &&Row| ["game", "seat"].iter().all(|&column| then.get(column) == now.get(column));
+        let Some(then) = saved.iter().find(own) else {
+            notice = Some(format!("game {number} is not whole in a {GAMES}, so its result is not checked"));
+            continue;
+        };
+        // The score first, since it says most.
+        let columns = ["score"].into_iter().chain(then.keys().map(String::as_str));
+        let mut pairs = columns.filter_map(|column| Some((column, now.get(column)?, then.get(column)?)));
+        if let Some((column, now, then)) = pairs.find(|(_, now, then)| !same(now, then)) {
+            return Err(Error::failure(format!(
+                "game {number} did not come out as {} has it: seat {seat} has {column} {now}, not {then}. The file has \
+                 been changed, or an outside bot, or a model of format 1 on another kind of CPU, played it \
+                 differently",
+                path.display()
+            )));
+        }
+    }
+    Ok(notice)
+}
+
+/// A spreadsheet may have rounded a share.
+fn same(now: &str, then: &str) -> bool {
+    let numbers = now.parse::<f64>().ok().zip(then.parse::<f64>().ok());
+    now == then || numbers.is_some_and(|(now, then)| (now - then).abs() <= ROUNDING)
+}
+
+/// None, in a run that has no `games.csv`.
+fn saved_rows(path: &Path, number: u64) -> io::Result<Vec<Row>> {
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let mut header = Vec::new();
+    read_line(&mut BufReader::new(File::open(path)?), &mut header)?;
+    let rows = lines_of_game(path, header.len() as u64, number)?;
+    Ok(records(&[header, rows].concat()))
+}
+
+/// By column.
+type Row = BTreeMap<String, String>;
+
+/// The rows below the header that can be read.
+fn records(text: &[u8]) -> Vec<Row> {
+    csv::Reader::from_reader(text).deserialize().flatten().collect()
+}

@@ -1,0 +1,88 @@
+//! Keeps two processes, on one host or on several, from writing to one run.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use salad_base::{Error, Result, Subject, require};
+
+/// A file, because NFS shares no lock on a folder between hosts.
+const LOCK: &str = ".lock";
+
+/// The system lets it go however the process ends. Where the file system has no locks, a run goes without.
+#[derive(Debug)]
+pub(super) struct Lock {
+    path: PathBuf,
+    file: File,
+    /// Whether the file goes with the lock. One that a killed process left stays until the folder is changed.
+    remove: bool,
+}
+
+impl Lock {
+    pub(super) fn take(folder: &Path) -> Result<Self> {
+        let path = folder.join(LOCK);
+        require!(!path.is_symlink(), "{} is a link; remove it", path.display());
+        loop {
+            let remove = !path.exists();
+            let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+            let file = file.map_err(|cause| Error::cannot_write(&path, cause))?;
+            refuse_if_held(folder, file.try_lock())?;
+            // Its last holder may have removed it between those two steps.
+            if is_at(&file, &path) {
+                return Ok(Self { path, file, remove });
+            }
+        }
+    }
+
+    /// Refuses a folder that another process is writing to. It writes nothing, and holds nothing.
+    pub(super) fn check_free(folder: &Path) -> Result<()> {
+        File::open(folder.join(LOCK)).map_or(Ok(()), |file| refuse_if_held(folder, file.try_lock_shared()))
+    }
+
+    /// Whether a process began to set a run up here, and did not finish.
+    pub(super) fn marks_a_start(folder: &Path) -> bool {
+        folder.join(LOCK).metadata().is_ok_and(|found| found.len() > 0)
+    }
+
+    /// While this mark stands, the run's files are the holder's own to make again.
+    pub(super) fn mark_start(&mut self) -> Result<()> {
+        self.remove = false;
+        let marked = self.file.write_all(b"setting up\n").and_then(|()| self.file.sync_data());
+        marked.map_err(|cause| Error::cannot_write(&self.path, cause))
+    }
+
+    /// Says that the folder is a run now, or is as it was found.
+    pub(super) fn clear_start(&mut self) -> Result<()> {
+        self.remove = true;
+        self.file.set_len(0).map_err(|cause| Error::cannot_write(&self.path, cause))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if self.remove {
+            // One that stays stands in nobody's way.
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn refuse_if_held(folder: &Path, locked: Result<(), TryLockError>) -> Result<()> {
+    if !matches!(locked, Err(TryLockError::WouldBlock)) {
+        return Ok(());
+    }
+    let message = format!("another salad is writing to {}; let it finish, or stop it", folder.display());
+    Err(Error::bad_input(message).about(Subject::Run))
+}
+
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let number = |found: io::Result<fs::Metadata>| found.ok().map(|found| found.ino());
+    number(file.metadata()) == number(path.metadata())
+}
+
+#[cfg(not(unix))]
+fn is_at(_: &File, path: &Path) -> bool {
+    path.exists()
+}

@@ -1,0 +1,76 @@
+//! What a run has written so far. The files and the totals move on together, so a checkpoint never splits them.
+
+use salad_base::Result;
+use salad_stats::duel::{Duel, look_from};
+
+use super::checkpoint::{Checkpoint, LogMark};
+use super::stream::{Stream, Syncer};
+use crate::executor::Sink;
+use crate::executor::worker::{Chunk, Wanted};
+
+pub struct RunWriter {
+    /// Its marks of the files are the streams' to give.
+    pub reached: Checkpoint,
+    pub games: Option<Stream>,
+    pub log: Option<Stream>,
+    /// The question that may end the run early.
+    pub(crate) duel: Option<Duel>,
+}
+
+impl RunWriter {
+    pub fn wanted(&self) -> Wanted {
+        Wanted { csv: self.games.is_some(), log: self.log.is_some() }
+    }
+
+    pub(crate) fn syncers(&self) -> Result<Vec<Syncer>> {
+        self.games.iter().chain(&self.log).filter_map(|stream| stream.syncer().transpose()).collect()
+    }
+}
+
+impl Sink for RunWriter {
+    type Snapshot = Checkpoint;
+
+    fn take(&mut self, chunk: &Chunk) -> Result<()> {
+        let mut streams = [(&mut self.games, &chunk.csv), (&mut self.log, &chunk.log)];
+        let written = streams
+            .iter_mut()
+            .try_for_each(|(stream, text)| stream.as_mut().map_or(Ok(()), |stream| stream.write(text)));
+        for (stream, text) in streams {
+            let Some(stream) = stream else { continue };
+            if written.is_ok() {
+                stream.content = stream.content.and(text);
+            } else {
+                // Leave no torn line. If even this fails, the checkpoint still says where the good part ends.
+                let _ = stream.cut();
+            }
+        }
+        written?;
+        self.reached.set_next_unit(chunk.units.end);
+        let first = (chunk.units.start % self.reached.cells()) as usize;
+        self.reached.totals[first..].iter_mut().zip(&chunk.totals).for_each(|(totals, more)| totals.absorb(more));
+        Ok(())
+    }
+
+    fn pause_after(&self, unit: u64) -> u64 {
+        // A comparison has one cell, so its units are its deals.
+        self.duel.map_or(u64::MAX, |_| look_from(unit + 1))
+    }
+
+    fn is_full(&self) -> bool {
+        self.duel.is_some_and(|duel| self.reached.totals[0].settles(duel))
+    }
+
+    fn snapshot(&self) -> Checkpoint {
+        let mut checkpoint = self.reached.clone();
+        checkpoint.games_csv_bytes = self.games.as_ref().map(|games| games.content.bytes);
+        checkpoint.games_csv_crc32 = self.games.as_ref().map(|games| games.content.crc32);
+        checkpoint.log = self.log.as_ref().map(|log| LogMark {
+            path: log.path.display().to_string(),
+            bytes: log.content.bytes,
+            crc32: Some(log.content.crc32),
+            owner: None,
+            first_line: None,
+        });
+        checkpoint
+    }
+}

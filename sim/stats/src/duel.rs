@@ -1,0 +1,106 @@
+//! Which of two agents is stronger, by an interval that holds however often it is looked at.
+//!
+//! It is Robbins's normal mixture, with the deals' own sum of squares as its clock. The mixture's width also keeps
+//! the interval open while the two agents have hardly played differently.
+
+use salad_base::{Result, require};
+use serde::Serialize;
+
+use super::outcome::WHOLE_WIN;
+use super::summary::{Interval, Metric, Verdict};
+use super::tally::{SCORE, Tally, WIN};
+
+const FIRST_LOOK: u64 = 32;
+
+/// The mixture's variance, in seats' results. The interval is then tightest at some thousands of deals.
+const MIXTURE: f64 = 60.0;
+
+/// The question that a comparison asks.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Duel {
+    pub metric: Metric,
+    pub margin: f64,
+}
+
+impl Duel {
+    pub fn new(metric: Metric, margin: f64) -> Result<Self> {
+        require!(margin.is_finite() && margin >= 0.0, "--margin must be a number from 0 up");
+        require!(metric != Metric::Wins || margin < 1.0, "--margin is a share of the wins, such as 0.01 for 1%");
+        Ok(Self { metric, margin })
+    }
+
+    /// The first agent's figure less the second's, and its interval.
+    ///
+    /// `lead` has that difference in each deal, and `seat` has any one seat's results.
+    pub fn difference(self, lead: &Tally, seat: &Tally) -> (Option<f64>, Option<Interval>) {
+        let (figure, unit) = if self.metric == Metric::Wins { (WIN, WHOLE_WIN as f64) } else { (SCORE, 1.0) };
+        let mean = lead.mean(figure);
+        let reach = reach(lead, seat, figure);
+        (
+            mean.map(|mean| mean / unit),
+            mean.zip(reach).map(|(mean, reach)| [mean - reach, mean + reach].map(|end| end / unit)),
+        )
+    }
+
+    /// Whether a comparison that has come this far stops here.
+    pub fn is_settled(self, lead: &Tally, seat: &Tally) -> bool {
+        look_from(lead.deals) == lead.deals && self.verdict(lead, seat) != Verdict::Undecided
+    }
+
+    pub fn verdict(self, lead: &Tally, seat: &Tally) -> Verdict {
+        match self.difference(lead, seat).1.filter(|_| lead.deals >= FIRST_LOOK) {
+            Some([low, high]) if low > 0.0 || high < 0.0 => Verdict::Stronger,
+            Some([low, high]) if -self.margin < low && high < self.margin => Verdict::Equivalent,
+            _ => Verdict::Undecided,
+        }
+    }
+}
+
+/// The first count of deals, from `deals` on, at which a comparison may stop. They never depend on the clock.
+pub fn look_from(deals: u64) -> u64 {
+    std::iter::successors(Some(FIRST_LOOK), |look| look.checked_add(look / 4))
+        .find(|&look| look >= deals)
+        .unwrap_or(deals)
+}
+
+/// Half the interval's width. `seat` gives the scale of the results.
+fn reach(duel: &Tally, seat: &Tally, figure: usize) -> Option<f64> {
+    let deals = duel.deals as f64;
+    // Results that have not varied yet may still fall by much of their size.
+    let floor = 1.0 + seat.mean(figure)? * seat.mean(figure)? / 100.0;
+    let mixture = MIXTURE * (seat.variance(figure)? * deals).max(floor);
+    let clock = duel.variance(figure)? * deals * deals + mixture;
+    Some((clock * libm::log(clock / (mixture * 0.05 * 0.05))).sqrt() / deals)
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_engine::Rng;
+
+    use super::*;
+
+    /// In how many of 2,000 runs any look up to 3,000 deals misses the true mean of 0.
+    fn misses(difference: impl Fn(&mut Rng) -> i64) -> usize {
+        let misses = |seed: &u64| {
+            let mut rng = Rng::new(*seed);
+            let mut duel = Tally::default();
+            let mut seat = Tally::default();
+            let mut look = FIRST_LOOK;
+            (1..3000).any(|deals| {
+                duel.add_deal(1, &[difference(&mut rng)]);
+                seat.add_deal(1, &[rng.below(400) as i64]);
+                let due = deals == look;
+                look = if due { look_from(deals + 1) } else { look };
+                due && duel.mean(0).unwrap().abs() > reach(&duel, &seat, 0).unwrap()
+            })
+        };
+        (0..2000).filter(misses).count()
+    }
+
+    #[test]
+    fn looking_again_and_again_errs_at_most_one_time_in_twenty() {
+        let even = misses(|rng| rng.below(601) as i64 - 300);
+        let skewed = misses(|rng| if rng.below(20) == 0 { 380 } else { -20 });
+        assert!((1..=100).contains(&even) && skewed <= 100, "{even} {skewed}");
+    }
+}

@@ -1,0 +1,353 @@
+//! Means and rates with 95% intervals. The games of a deal are not independent, so the deal is the unit.
+//!
+//! `claims` is how many intervals must hold together. Each is widened by Bonferroni's rule, so that all do in 95%
+//! of runs.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::function::beta::beta_reg;
+use statrs::function::gamma::gamma_lr;
+
+use super::outcome::WHOLE_WIN;
+use super::summary::Interval;
+use super::tally::{Extremes, Sums, Tally};
+
+/// Up to this many events, a count's interval is exact. Beyond, Wilson's is as good.
+const RARE: u64 = 200;
+
+/// With fewer events than this, Wilson's interval of a rate is too often wrong on the side towards them.
+const FEW: f64 = 30.0;
+
+impl Tally {
+    /// The mean of a figure for each game.
+    pub fn mean(&self, figure: usize) -> Option<f64> {
+        (self.n > 0).then(|| self.sums[figure].y as f64 / self.n as f64)
+    }
+
+    /// The variance of that mean, as a ratio of two sums over deals.
+    pub fn variance(&self, figure: usize) -> Option<f64> {
+        let Sums { y, yy, ny, .. } = (self.deals > 1).then(|| self.sums[figure])?;
+        let n = i128::from(self.n);
+        let nn = i128::from(self.nn);
+        // The whole part of the mean comes out in exact integers, so that nothing cancels in floating point.
+        let whole = y / n;
+        let fraction = (y % n) as f64 / n as f64;
+        let squares = (yy - 2 * whole * ny + whole * whole * nn) as f64;
+        let residual = squares - 2.0 * fraction * (ny - whole * nn) as f64 + fraction * fraction * nn as f64;
+        let residual = if residual > 1e-14 * squares { residual } else { 0.0 };
+        let deals = self.deals as f64;
+        Some(residual * deals / (deals - 1.0) / (n as f64 * n as f64))
+    }
+
+    /// Student's interval. When every deal gave the same result, the sample says nothing of the spread.
+    pub fn mean_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
+        let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
+        let mean = self.mean(figure)?;
+        let reach = student(self.deals - 1, claims) * variance.sqrt();
+        Some([mean - reach, mean + reach])
+    }
+
+    /// The interval of a mean score, or of a difference of scores. The scores may have varied by only a few events, such
+    /// as the rare hands in which a strong agent takes points, so the interval allows for the skew of such events.
+    pub fn score_interval(&self, figure: usize) -> Option<Interval> {
+        let plain = self.mean_interval(figure, 1)?;
+        let t = student(self.deals - 1, 1);
+        let (mean, variance) = self.mean(figure).zip(self.variance(figure))?;
+        let skewed = skewed_interval(mean, variance, self.jump(figure), t);
+        Some(hull(with_few_events(plain, mean, variance, self.n as f64, t), skewed))
+    }
+
+    /// How much further the most extreme deal on one side moves the mean than the most extreme deal on the other side.
+    /// Where a few large events make all the variance, this is the size of one event. Without skew it is near zero.
+    fn jump(&self, figure: usize) -> f64 {
+        let Sums { y, extremes: Extremes(least, most), .. } = self.sums[figure];
+        let typical = y as f64 / self.deals as f64;
+        if least < most { (least as f64 + most as f64 - 2.0 * typical) / self.n as f64 } else { 0.0 }
+    }
+
+    /// The share of games won or lost.
+    pub fn rate(&self, figure: usize) -> Option<f64> {
+        (self.n > 0).then(|| self.sums[figure].y as f64 / (self.n as f64 * WHOLE_WIN as f64))
+    }
+
+    pub fn rate_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
+        let rate = self.rate(figure)?;
+        let variance = self.variance(figure)? / (WHOLE_WIN * WHOLE_WIN) as f64;
+        Some(share_interval(rate, variance, self.n as f64, self.deals as f64, student(self.deals - 1, claims)))
+    }
+}
+
+/// Student's interval, made longer on the side towards which the estimate is skewed.
+///
+/// A sample that has too few of some rare, large results also shows too little spread, so the plain interval falls short
+/// on that side. `jump` is how far one such result moves the estimate, with its sign. The longer side is that of the
+/// score interval for a count of such results.
+pub fn skewed_interval(value: f64, variance: f64, jump: f64, t: f64) -> Interval {
+    let reach = |jump: f64| t * (variance + t * t * jump * jump / 4.0).sqrt() + t * t * jump / 2.0;
+    [value - reach((-jump).max(0.0)), value + reach(jump.max(0.0))]
+}
+
+/// The interval of a rate over so many chances, which fall into so many independent deals.
+///
+/// It is taken at the number of independent games that would give the same variance, as Korn and Graubard do.
+pub fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64, t: f64) -> Interval {
+    // With no spread to go by, each deal counts as one game: no deal can vary more than that.
+    let games = if variance > 0.0 && rate > 0.0 && rate < 1.0 { rate * (1.0 - rate) / variance } else { deals };
+    let rarer = rate.min(1.0 - rate).max(0.0);
+    if rarer * games < FEW {
+        let [low, high] = clopper_pearson(rarer, games.min(chances), t);
+        // Events come in clusters, and a few events may all be from small ones. So the interval leaves room for deals
+        // full of events that are too rare to have come up. That allowance fades as events grow.
+        let unseen = clopper_pearson(0.0, deals, t)[1] * (1.0 - rarer * games / FEW);
+        let high = high.max(unseen);
+        return if rate <= 0.5 { [low, high] } else { [1.0 - high, 1.0 - low] };
+    }
+    with_few_events(wilson(rate, games, t), rate, variance, chances, t).map(|end| end.clamp(0.0, 1.0))
+}
+
+/// Widens the interval of a total divided by `chances`, if that total varies by only a few events. An example is the
+/// share of wins of an agent that nearly always wins. The events are skewed, and may lie on either side.
+fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, t: f64) -> Interval {
+    let events = variance * chances * chances;
+    if events >= FEW {
+        return interval;
+    }
+    let plain = t * events.sqrt();
+    let [_, skewed] = skewed_interval(0.0, events, 1.0, t);
+    // The skew fades as events grow, and so does the allowance for it.
+    let reach = (skewed + (plain - skewed) * events / FEW) / chances;
+    hull(interval, [value - reach, value + reach])
+}
+
+/// The shortest interval that holds two others.
+pub(crate) fn hull(one: Interval, other: Interval) -> Interval {
+    [one[0].min(other[0]), one[1].max(other[1])]
+}
+
+/// Newcombe's interval for one rate less another, from each rate with its own interval, and their correlation. It allows
+/// for a rate whose events are too few to show its spread.
+pub(crate) fn rate_difference(own: (f64, Interval), other: (f64, Interval), correlation: f64) -> Interval {
+    let reach = |end: usize| {
+        let [own, other] = [own.1[end] - own.0, other.1[1 - end] - other.0].map(f64::abs);
+        (own * own + other * other - 2.0 * correlation * own * other).max(0.0).sqrt()
+    };
+    [own.0 - other.0 - reach(0), own.0 - other.0 + reach(1)]
+}
+
+/// The exact interval of a rate of at most a half, for a count that need not be whole.
+fn clopper_pearson(rate: f64, games: f64, t: f64) -> Interval {
+    let tail = Normal::standard().cdf(-t);
+    let events = rate * games;
+    // The chance of at least so many. The library's beta function does not converge for very many games.
+    let at_least = |events: f64, chance: f64| match games > 10_000.0 {
+        true => gamma_lr(events, games * chance),
+        false => beta_reg(events, games - events + 1.0, chance),
+    };
+    let solve = |events: f64, share: f64, range: Interval| {
+        let end = bisect(range, |chance| at_least(events, chance) < share);
+        // Rounded, so that no platform's last digit reaches a summary.
+        format!("{end:.7e}").parse().unwrap_or(end)
+    };
+    let low = if events > 0.0 { solve(events, tail, [0.0, rate]) } else { 0.0 };
+    let most = ((events + 8.0 * events.sqrt() + 40.0) / games).min(1.0);
+    let high = if events < games { solve(events + 1.0, 1.0 - tail, [rate, most]) } else { 1.0 };
+    [low.min(rate), high.max(rate)]
+}
+
+/// The point in a range up to which something holds.
+fn bisect(range: Interval, holds: impl Fn(f64) -> bool) -> f64 {
+    let halve = |[low, high]: Interval, _| match f64::midpoint(low, high) {
+        middle if holds(middle) => [middle, high],
+        middle => [low, middle],
+    };
+    (0..60).fold(range, halve)[0]
+}
+
+/// Wilson's interval for so many independent games.
+fn wilson(rate: f64, games: f64, t: f64) -> Interval {
+    let pull = t * t / games;
+    let centre = (rate + pull / 2.0) / (1.0 + pull);
+    let reach = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
+    [(centre - reach).clamp(0.0, rate), (centre + reach).clamp(rate, 1.0)]
+}
+
+/// The interval of the chance of something that happened in `count` of so many independent games: Clopper and
+/// Pearson's, which holds however rare it is.
+pub fn count_interval(count: u64, games: u64, claims: usize) -> Option<Interval> {
+    if games < 2 {
+        return None;
+    }
+    if count > games / 2 {
+        return count_interval(games - count, games, claims).map(|[low, high]| [1.0 - high, 1.0 - low]);
+    }
+    let k = count as f64;
+    let n = games as f64;
+    let tail = 0.025 / claims as f64;
+    if count > RARE {
+        return Some(wilson(k / n, n, student(u64::MAX, claims)));
+    }
+    // A sum of so few terms stays exact at a trillion games, where the library's beta function does not converge.
+    let at_most = |events: u64, chance: f64| {
+        let none = libm::exp(n * libm::log1p(-chance));
+        let next = |term: f64, seen: u64| term * (n - seen as f64) / (seen + 1) as f64 * chance / (1.0 - chance);
+        (0..events).fold((none, none), |(sum, term), seen| (sum + next(term, seen), next(term, seen))).0
+    };
+    let solve = |events: u64, share: f64| {
+        bisect([0.0, ((k + 8.0 * k.sqrt() + 30.0) / n).min(1.0)], |chance| at_most(events, chance) > share)
+    };
+    Some([count.checked_sub(1).map_or(0.0, |fewer| solve(fewer, 1.0 - tail)), solve(count, tail)])
+}
+
+/// The two-sided 95% point of Student's t. Rounded, so that no platform's last digit reaches a summary.
+pub fn student(freedom: u64, claims: usize) -> f64 {
+    let freedom = freedom as f64;
+    let level = 1.0 - 0.025 / claims.max(1) as f64;
+    let normal = Normal::standard().inverse_cdf(level);
+    let exact = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 5000.0).map(|t| t.inverse_cdf(level));
+    let point = exact.unwrap_or(normal * (1.0 + (normal * normal + 1.0) / (4.0 * freedom)));
+    (point * 1e6).round() / 1e6
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{Binomial, Discrete};
+
+    use super::*;
+
+    fn tally(deals: &[(u64, i64)]) -> Tally {
+        let mut tally = Tally::default();
+        deals.iter().for_each(|&(n, y)| tally.add_deal(n, &[y]));
+        tally
+    }
+
+    fn assert_close(found: Option<Interval>, expected: Interval) {
+        assert!(found.unwrap().iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{found:?}");
+    }
+
+    #[test]
+    fn student_matches_scipy() {
+        for (freedom, point) in
+            [(1, 12.706205), (2, 4.302653), (30, 2.042272), (4999, 1.960439), (5000, 1.960439), (1 << 40, 1.959964)]
+        {
+            assert!((student(freedom, 1) - point).abs() < 2e-6, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn simultaneous_points_match_scipy() {
+        for (freedom, claims, point) in [(40, 8, 2.886672), (100_000, 364, 3.813018)] {
+            assert!((student(freedom, claims) - point).abs() < 2e-6, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn rare_counts_match_scipy() {
+        for (count, games, claims, ends) in [
+            (0, 200_000, 1, [0.0, 1.8444227e-05]),
+            (4, 200_000, 1, [5.4493529e-06, 5.1207144e-05]),
+            (3, 10, 1, [6.6739511e-02, 6.5245285e-01]),
+            (10, 10, 1, [6.9150289e-01, 1.0]),
+            (200, 5_000, 60, [3.1356241e-02, 5.0094870e-02]),
+            (201, 100_000, 1, [1.7419415e-03, 2.3075666e-03]),
+            (7, 1_000_000_000_000, 1, [2.8143631e-12, 1.4422675e-11]),
+        ] {
+            let found = count_interval(count, games, claims).unwrap();
+            let near = |(found, wanted): (&f64, f64)| {
+                (found - wanted).abs() <= wanted * if count == 201 { 1e-2 } else { 1e-6 }
+            };
+            assert!(found.iter().zip(ends).all(near), "{count} of {games}: {found:?}");
+        }
+    }
+
+    /// The exact share of intervals that hold the truth, where each deal has one chance of an event worth `step`.
+    fn coverage(deals: u64, chance: f64, base: i64, step: i64, seats: u64) -> f64 {
+        let truth = (base as f64 + step as f64 * chance) / (seats as f64 * WHOLE_WIN as f64);
+        let covers = |&events: &u64| {
+            let deal = |deal: u64| (seats, base + if deal < events { step } else { 0 });
+            let [low, high] = tally(&(0..deals).map(deal).collect::<Vec<_>>()).rate_interval(0, 1).unwrap();
+            (low..=high).contains(&truth)
+        };
+        (0..=deals).filter(covers).map(|events| Binomial::new(chance, deals).unwrap().pmf(events)).sum()
+    }
+
+    #[test]
+    fn rare_and_common_rates_are_covered() {
+        for events in [0.05, 0.11, 0.17, 0.5, 1.0, 2.0, 3.0, 5.0, 9.0, 20.0, 30.0, 40.0, 70.0, 100.0] {
+            let chance = events / 200.0;
+            // A rare loss; a win that seldom fails; and the rest of the table, whose share is all but fixed.
+            for (base, step, seats) in [(0, 840, 1), (0, 840, 4), (3360, -840, 4), (3360, -840, 12)] {
+                let covered = coverage(200, chance, base, step, seats);
+                assert!(covered > 0.935, "{covered} for {events} events of {step} on {base}, in {seats} seats");
+                assert!(events < 40.0 || covered < 0.975, "{covered} for {events} events");
+            }
+        }
+    }
+
+    /// The exact share of intervals that hold the truth over 100 deals, where a deal has a small or a large result
+    /// with the given chances.
+    fn coverage_of_two_sizes(sizes: [(f64, i64); 2], covers: impl Fn(&[i64], f64) -> bool) -> f64 {
+        let [(small_chance, small), (large_chance, large)] = sizes;
+        let truth = small_chance * small as f64 + large_chance * large as f64;
+        let weights = itertools::iproduct!(0..30, 0..30).map(|(smalls, larges)| {
+            let mut results = [vec![small; smalls], vec![large; larges]].concat();
+            results.resize(100, 0);
+            let of_larges = Binomial::new(large_chance, 100).unwrap().pmf(larges as u64);
+            let of_smalls = Binomial::new(small_chance / (1.0 - large_chance), 100 - larges as u64).unwrap();
+            of_larges * of_smalls.pmf(smalls as u64) * f64::from(covers(&results, truth))
+        });
+        weights.sum()
+    }
+
+    #[test]
+    fn rare_events_that_come_in_clusters_are_covered() {
+        // A deal has 40 rounds. Most deals with a tie have one, and a few have ten.
+        let covered = coverage_of_two_sizes([(0.035, 1), (0.015, 10)], |results, truth| {
+            let deals: Vec<_> = results.iter().map(|ties| (40, ties * WHOLE_WIN)).collect();
+            tally(&deals).rate_interval(0, 1).is_some_and(|[low, high]| (low..=high).contains(&(truth / 40.0)))
+        });
+        assert!(covered > 0.95, "{covered}");
+    }
+
+    #[test]
+    fn a_mean_that_rests_on_a_few_events_is_covered() {
+        for chance in [0.01, 0.015, 0.025, 0.05] {
+            let covered = coverage_of_two_sizes([(chance, 25), (chance, 50)], |results, truth| {
+                let deals: Vec<_> = results.iter().map(|&points| (1, points)).collect();
+                // A sample with no event gets no interval, and so claims nothing.
+                tally(&deals).score_interval(0).is_none_or(|[low, high]| (low..=high).contains(&truth))
+            });
+            assert!(covered > 0.95, "{covered} at a chance of {chance}");
+        }
+    }
+
+    #[test]
+    fn a_score_that_seldom_falls_short_is_covered() {
+        let covered = coverage_of_two_sizes([(0.03, -1), (0.01, -2)], |results, truth| {
+            let deals: Vec<_> = results.iter().map(|&shortfall| (1, 3 + shortfall)).collect();
+            tally(&deals).score_interval(0).is_none_or(|[low, high]| (low..=high).contains(&(3.0 + truth)))
+        });
+        assert!(covered > 0.95, "{covered}");
+    }
+
+    #[test]
+    fn means_have_known_intervals() {
+        assert_close(tally(&[(1, 5), (1, 5), (1, 8)]).mean_interval(0, 1), [1.697347, 10.302653]);
+        // Unequal deals: the mean is 3, and the residuals are -2, 4 and -2.
+        assert_close(tally(&[(1, 1), (2, 10), (3, 7)]).mean_interval(0, 1), [3.0 - 4.302653, 3.0 + 4.302653]);
+        let far = 2_000_000_000;
+        assert_close(
+            tally(&[(1, far + 5), (1, far + 5), (1, far + 8)])
+                .mean_interval(0, 1)
+                .map(|ends| ends.map(|end| end - far as f64)),
+            [1.697347, 10.302653],
+        );
+    }
+
+    #[test]
+    fn no_interval_has_zero_width() {
+        assert_eq!(tally(&[(4, 885)]).mean_interval(0, 1), None);
+        assert_eq!(tally(&[(3, 100), (6, 200), (3, 100)]).mean_interval(0, 1), None);
+        assert_eq!(tally(&[(4, 840)]).rate_interval(0, 1), None);
+        // With no wins, the upper end is where that is as likely as the tail beyond t: 1 - 0.020563^(1/31).
+        assert_close(tally(&[(4, 0); 31]).rate_interval(0, 1), [0.0, 0.117768]);
+    }
+}

@@ -1,0 +1,184 @@
+//! Intervals for any function of the counters, by leaving out one group of deals at a time.
+
+use itertools::Itertools;
+
+use crate::interval::{hull, rate_difference, share_interval, skewed_interval, student};
+use crate::summary::{Figure, Interval};
+
+/// A prime, so that a cycle of tables spreads evenly over them.
+pub const GROUPS: u64 = 41;
+
+/// The figures of one row of counters. Any row gives the same list, with NaN where there is nothing to divide by.
+#[derive(Default)]
+pub struct Readings {
+    /// The name of the figure that is being read.
+    pub figure: &'static str,
+    list: Vec<Reading>,
+}
+
+struct Reading {
+    figure: &'static str,
+    item: Option<String>,
+    /// For an agent's figure, its place in the list. Its label may differ between cells.
+    agent: Option<usize>,
+    value: f64,
+    /// For a rate, how many independent chances it had at least.
+    chances: Option<f64>,
+    /// For a rate that is given as its excess over an even share, that share.
+    par: f64,
+    /// For a rating, whose interval holds by itself.
+    least_variance: Option<f64>,
+    /// With fewer deals, the figure gets no interval, since its interval would cover too seldom.
+    fewest_deals: u64,
+}
+
+impl Reading {
+    /// The interval of a rate, and `None` for any other figure.
+    fn rate_interval(&self, variance: f64, deals: u64, t: f64) -> Option<Interval> {
+        let chances = self.chances?;
+        let rate = (self.value + self.par).clamp(0.0, 1.0);
+        Some(share_interval(rate, variance, chances, chances.min(deals as f64), t).map(|end| end - self.par))
+    }
+}
+
+impl Readings {
+    fn plain(&self, item: Option<&str>, value: f64) -> Reading {
+        Reading {
+            figure: self.figure,
+            item: item.map(str::to_owned),
+            agent: None,
+            value,
+            chances: None,
+            par: 0.0,
+            least_variance: None,
+            fewest_deals: 0,
+        }
+    }
+
+    pub fn mean(&mut self, item: Option<&str>, value: f64) {
+        self.list.push(self.plain(item, value));
+    }
+
+    /// A share of a variance. A few deals estimate a variance far worse than they estimate a mean.
+    pub fn share_of_variance(&mut self, item: &str, value: f64) {
+        self.list.push(Reading { fewest_deals: 20, ..self.plain(Some(item), value) });
+    }
+
+    pub fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
+        self.rate_against(item, events, chances, 0.0);
+    }
+
+    /// A rate less `par`. Its interval is that of the rate, moved by as much.
+    pub fn rate_against(&mut self, item: Option<&str>, events: f64, chances: f64, par: f64) {
+        self.list.push(Reading { chances: Some(chances), par, ..self.plain(item, events / chances - par) });
+    }
+
+    pub fn rating(&mut self, item: Option<&str>, (value, least_variance): (f64, f64)) {
+        self.list.push(Reading { least_variance: Some(least_variance), ..self.plain(item, value) });
+    }
+
+    /// The standings have better intervals for these, so they serve only for differences.
+    pub fn agent(&mut self, agent: usize, label: &str, value: f64) {
+        self.list.push(Reading { agent: Some(agent), ..self.plain(Some(label), value) });
+    }
+}
+
+pub struct Jackknife {
+    whole: Vec<Reading>,
+    /// By group, then reading: its value without that group.
+    without: Vec<Vec<f64>>,
+}
+
+impl Jackknife {
+    pub fn new(groups: &[Vec<i128>], read: impl Fn(&[f64], &mut Readings)) -> Self {
+        let groups: Vec<&Vec<i128>> = groups.iter().filter(|row| !row.is_empty()).collect();
+        let Some(first) = groups.first() else { return Self { whole: Vec::new(), without: Vec::new() } };
+        let total: Vec<i128> = (0..first.len()).map(|counter| groups.iter().map(|row| row[counter]).sum()).collect();
+        let less = |row: &[i128]| {
+            let mut readings = Readings::default();
+            read(&total.iter().zip(row).map(|(total, own)| (total - own) as f64).collect_vec(), &mut readings);
+            // Each agent's figures stay together, before those of the game.
+            readings.list.sort_by_key(|reading| reading.agent.unwrap_or(usize::MAX));
+            readings.list
+        };
+        let without = groups.iter().map(|row| less(row).iter().map(|reading| reading.value).collect()).collect();
+        Self { whole: less(&vec![0; total.len()]), without }
+    }
+
+    fn scatter(&self, reading: usize) -> Option<Scatter> {
+        scatter(self.without.iter().map(|values| values[reading]))
+    }
+
+    /// The intervals of one figure's items hold together.
+    pub fn figures(&self, deals: u64) -> Vec<Figure> {
+        let known =
+            self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
+        let claims = known.clone().counts_by(|(_, reading)| reading.figure);
+        let figures = known.map(|(index, reading)| {
+            let Reading { figure, ref item, value, least_variance, .. } = *reading;
+            let ci =
+                self.scatter(index).filter(|_| deals >= reading.fewest_deals).and_then(|Scatter { variance, jump }| {
+                    let variance = variance.max(least_variance.unwrap_or(0.0));
+                    let t = student(self.without.len() as u64 - 1, least_variance.map_or(claims[figure], |_| 1));
+                    let rate = reading.rate_interval(variance, deals, t);
+                    rate.or((variance > 0.0).then(|| skewed_interval(value, variance, jump, t)))
+                });
+            Figure { figure: figure.to_owned(), item: item.clone(), value, ci }
+        });
+        figures.collect()
+    }
+
+    /// Each figure less the same one of `first`, on the same deals. Each interval holds by itself.
+    pub fn differences(&self, first: &Self, deals: u64) -> Vec<Figure> {
+        let t = student(self.without.len().max(2) as u64 - 1, 1);
+        let differences = self.whole.iter().enumerate().filter_map(|(index, own)| {
+            let same = |other: &Reading| {
+                other.figure == own.figure
+                    && other.agent == own.agent
+                    && (own.agent.is_some() || other.item == own.item)
+            };
+            let (place, other) = first.whole.iter().find_position(|other| same(other))?;
+            let value = Some(own.value - other.value).filter(|value| value.is_finite())?;
+            let apart = self.without.iter().zip(&first.without).map(|(own, other)| own[index] - other[place]);
+            let least_variance = [own, other].iter().filter_map(|reading| reading.least_variance).sum();
+            let of_rates = |variance: f64| {
+                let [own_variance, other_variance] = [self.scatter(index)?.variance, first.scatter(place)?.variance];
+                let product = (own_variance * other_variance).sqrt();
+                let covariance = (own_variance + other_variance - variance) / 2.0;
+                Some(rate_difference(
+                    (own.value, own.rate_interval(own_variance, deals, t)?),
+                    (other.value, other.rate_interval(other_variance, deals, t)?),
+                    if product > 0.0 { covariance / product } else { 0.0 },
+                ))
+            };
+            let ci = scatter(apart).filter(|_| deals >= own.fewest_deals).and_then(|Scatter { variance, jump }| {
+                let variance = Some(variance.max(least_variance)).filter(|&variance| variance > 0.0)?;
+                let ci = skewed_interval(value, variance, jump, t);
+                Some(of_rates(variance).map_or(ci, |rates| hull(ci, rates)))
+            });
+            Some(Figure { figure: own.figure.to_owned(), item: own.item.clone(), value, ci })
+        });
+        differences.unique_by(|figure| (figure.figure.clone(), figure.item.clone())).collect()
+    }
+}
+
+/// How a figure varies from run to run.
+struct Scatter {
+    variance: f64,
+    /// The figure's skew, as [`skewed_interval`] takes it.
+    jump: f64,
+}
+
+/// The scatter of a figure, from its values without each group. Rounding errors count as no variance.
+fn scatter(values: impl ExactSizeIterator<Item = f64> + Clone) -> Option<Scatter> {
+    let groups = values.len() as f64;
+    let mean = values.clone().sum::<f64>() / groups;
+    // A group that raises the figure leaves a lower value when it is left out.
+    let effects = values.map(|value| mean - value);
+    let squares = effects.clone().map(|effect| effect * effect).sum::<f64>();
+    let variance = squares * (groups - 1.0) / groups;
+    (groups > 1.0 && variance.is_finite()).then(|| match variance > 1e-22 * (1.0 + mean * mean) {
+        true => Scatter { variance, jump: effects.map(|effect| effect * effect * effect).sum::<f64>() / squares },
+        false => Scatter { variance: 0.0, jump: 0.0 },
+    })
+}

@@ -1,0 +1,13 @@
+//! Sums, intervals and summaries. Nothing here knows which game it is of.
+
+pub mod coverage;
+pub mod duel;
+pub mod evidence;
+pub mod interval;
+pub mod jackknife;
+pub mod linear;
+pub mod numbers;
+pub mod outcome;
+pub mod rating;
+pub mod summary;
+pub mod tally;

@@ -1,0 +1,96 @@
+//! How one game came out.
+
+use salad_agents::Table;
+use salad_engine::{Game, MAX_PLAYERS, Seat};
+
+/// A win is this many shares, so that any number of seats can split it in whole ones.
+pub const WHOLE_WIN: i64 = 840;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    scores: [i32; MAX_PLAYERS],
+    /// By seat: how many seats did better, and how many did the same, itself included.
+    better: [u8; MAX_PLAYERS],
+    equal: [u8; MAX_PLAYERS],
+    /// By seat: the number of its agent.
+    agents: [u8; MAX_PLAYERS],
+    decisions: u32,
+    players: u8,
+}
+
+impl Outcome {
+    #[inline]
+    pub fn new<G: Game>(game: &G, state: &G::State) -> Self {
+        let players = game.players();
+        let mut outcome = Self {
+            scores: [0; MAX_PLAYERS],
+            better: [0; MAX_PLAYERS],
+            equal: [0; MAX_PLAYERS],
+            agents: [0; MAX_PLAYERS],
+            decisions: game.decisions(state),
+            players: players as u8,
+        };
+        for seat in Seat::all(players) {
+            outcome.scores[seat.index()] = game.score(state, seat);
+        }
+        for &other in &outcome.scores[..players] {
+            for (seat, &own) in outcome.scores.iter().enumerate() {
+                outcome.better[seat] += u8::from(if G::LOWEST_WINS { other < own } else { other > own });
+                outcome.equal[seat] += u8::from(other == own);
+            }
+        }
+        outcome
+    }
+
+    /// The same, with who sat where.
+    #[inline]
+    pub fn at<G: Game>(game: &G, table: &Table<G>) -> Self {
+        Self { agents: std::array::from_fn(|seat| table.agent(Seat::new(seat)) as u8), ..Self::new(game, &table.state) }
+    }
+
+    #[inline]
+    pub fn agent(&self, seat: Seat) -> usize {
+        self.agents[seat.index()].into()
+    }
+
+    #[inline]
+    pub fn decisions(&self) -> u32 {
+        self.decisions
+    }
+
+    #[inline]
+    pub fn score(&self, seat: Seat) -> i32 {
+        self.scores[seat.index()]
+    }
+
+    /// 1 for the best. Equal scores share the better rank.
+    #[inline]
+    pub fn rank(&self, seat: Seat) -> u8 {
+        self.better[seat.index()] + 1
+    }
+
+    /// How many seats share the win with this one, itself included; 0 if it did not win.
+    #[inline]
+    pub fn first_among(&self, seat: Seat) -> usize {
+        usize::from(self.better[seat.index()] == 0) * usize::from(self.equal[seat.index()])
+    }
+
+    #[inline]
+    pub fn win_is_shared(&self) -> bool {
+        self.better[..self.players.into()].iter().filter(|&&better| better == 0).count() > 1
+    }
+
+    /// As [`first_among`](Self::first_among), for last place.
+    #[inline]
+    pub fn last_among(&self, seat: Seat) -> usize {
+        let better = self.better[seat.index()];
+        let equal = self.equal[seat.index()];
+        usize::from(better + equal == self.players) * usize::from(equal)
+    }
+}
+
+/// One seat's shares of a win or a loss that `among` seats split.
+#[inline]
+pub fn shares(among: usize) -> i64 {
+    [0, 840, 420, 280, 210, 168, 140, 120, 105][among]
+}

@@ -1,0 +1,400 @@
+//! A run's results, as `summary.json` holds them.
+//!
+//! Intervals are 95%, with the deal as the unit. They are `None` where the sample gives none: with fewer than two
+//! deals, or for a figure that was the same in every deal.
+//!
+//! Later versions may add fields and variants, so end a pattern with `..` and a `match` with a wildcard arm.
+
+#![warn(missing_docs)]
+
+#[doc(hidden)]
+pub mod caveat;
+#[doc(hidden)]
+pub mod habit;
+mod titles;
+
+use std::collections::BTreeMap;
+
+use salad_engine::food::Knowledge;
+use salad_engine::solo::{Achievement, NutrientRule};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use self::habit::Habit;
+
+/// The lower and the upper end of a 95% interval.
+pub type Interval = [f64; 2];
+
+/// The results of any run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Summary {
+    /// Of `Config::tournament`.
+    Tournament(Tournament),
+    /// Of `Config::solo`.
+    Solo(Solo),
+    /// Of `Config::compare`.
+    Comparison(Comparison),
+    /// Of `Config::sweep`.
+    Sweep(Sweep),
+}
+
+impl Summary {
+    /// The text of `summary.json`.
+    pub fn to_json(&self) -> String {
+        salad_base::text::json(self)
+    }
+
+    /// What a reader should know about the run, such as foods that were left out of its deck.
+    pub fn notices(&self) -> &[String] {
+        match self {
+            Self::Tournament(results) | Self::Comparison(Comparison { results, .. }) => {
+                results.notices.as_deref().unwrap_or_default()
+            }
+            Self::Solo(Solo { notices, .. }) | Self::Sweep(Sweep { notices, .. }) => notices,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn set_notices(&mut self, kept: Vec<String>) {
+        match self {
+            Self::Tournament(results) | Self::Comparison(Comparison { results, .. }) => results.notices = Some(kept),
+            Self::Solo(Solo { notices, .. }) | Self::Sweep(Sweep { notices, .. }) => *notices = kept,
+        }
+    }
+}
+
+/// The results of a tournament.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tournament {
+    /// The game's name.
+    pub game: String,
+    /// The number of seats.
+    pub players: usize,
+    /// The seed of the deals.
+    pub seed: u64,
+    /// How many deals were played, each in every rotation.
+    pub deals: u64,
+    /// How many games that made.
+    pub games: u64,
+    /// How many moves were made, forced ones too.
+    pub decisions: u64,
+    /// In the order listed.
+    pub agents: Vec<AgentResult>,
+    /// From seat 0.
+    pub seats: Vec<SeatResult>,
+    /// Each pair of agents that met.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub head_to_head: Vec<Pair>,
+    /// Figures about the game itself. The intervals of one figure's items all hold together.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub balance: Vec<Figure>,
+    /// With three or more agents, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ratings: Vec<Rating>,
+    /// Only `salad strategy` gathers them.
+    #[serde(skip)]
+    pub habits: Vec<Habit>,
+    /// `None` in a cell of a sweep, since the sweep itself has the notices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notices: Option<Vec<String>>,
+}
+
+/// An agent's strength, from the orders in which the seats finished.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rating {
+    /// Its label.
+    pub agent: String,
+    /// On the Elo scale, with a mean of 0. An agent 400 above another finishes ahead of it ten times as often as behind.
+    pub rating: f64,
+    /// Its interval, which holds by itself.
+    pub ci: Option<Interval>,
+}
+
+/// How two agents did in the games that they shared, or in `solo`, on the same deals.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    /// The label of the one listed first.
+    pub agent: String,
+    /// That of the other.
+    pub other: String,
+    /// How many deals they met in.
+    pub deals: u64,
+    /// How often a seat of the first finished ahead of a seat of the other. Equal scores count half.
+    pub ahead_rate: f64,
+    /// The interval of that share.
+    pub ahead_rate_ci: Option<Interval>,
+    /// The first one's score less the other's.
+    pub difference: f64,
+    /// The interval of that mean.
+    pub difference_ci: Option<Interval>,
+}
+
+/// One number about a game. `docs/figures.md` defines each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    /// Its name.
+    pub figure: String,
+    /// The agent, seat, hand, card, food or objective that it is of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// The estimate.
+    pub value: f64,
+    /// Its interval.
+    pub ci: Option<Interval>,
+}
+
+/// The results of a comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// What it found.
+    pub verdict: Verdict,
+    /// The label of the stronger agent, if one is.
+    pub stronger: Option<String>,
+    /// What they were compared by.
+    pub metric: Metric,
+    /// The first agent's figure less the second's.
+    pub difference: Option<f64>,
+    /// A confidence sequence: in 95% of comparisons it holds at every look, the last among them.
+    pub difference_ci: Option<Interval>,
+    /// A smaller difference than this does not matter.
+    pub margin: f64,
+    /// The games played. These intervals make no allowance for stopping early.
+    #[serde(flatten)]
+    pub results: Tournament,
+}
+
+/// What two agents are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    /// The penalty points of tricks.
+    Points,
+    /// The objectives of master, or the length of the row in solo.
+    Score,
+    /// The share of games won.
+    Wins,
+}
+
+/// What a comparison found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// One agent is stronger.
+    Stronger,
+    /// They differ by less than the margin.
+    Equivalent,
+    /// The games ran out first.
+    Undecided,
+}
+
+/// The results of a sweep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    /// The seed of the deals.
+    pub seed: u64,
+    /// How many games were played, in all cells.
+    pub games: u64,
+    /// How many moves were made, in all cells.
+    pub decisions: u64,
+    /// With the last varied key changing fastest.
+    pub cells: Vec<SweepResult>,
+    #[serde(default)]
+    #[doc(hidden)]
+    pub notices: Vec<String>,
+}
+
+/// One setting of a sweep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepResult {
+    /// The setting's number in `games.csv`.
+    pub cell: usize,
+    /// The value of each varied key.
+    pub set: serde_json::Map<String, serde_json::Value>,
+    /// Its games, as a tournament.
+    #[serde(flatten)]
+    pub results: Tournament,
+    /// Its figures less those of the first cell, on the same deals. Each interval holds by itself.
+    pub differences: Vec<Figure>,
+}
+
+/// How one agent did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AgentResult {
+    /// Its label.
+    pub agent: String,
+    /// Its results over all the seats that it filled.
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// What it saw that a built-in agent does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sees: Option<Privilege>,
+    /// Whether it was shown deals from several seats or in several games, and could have remembered them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub could_remember: bool,
+    /// What it knew about food, in the food games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub knowledge: Option<Knowledge>,
+    /// Its points in each hand of `tricks`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hands: Vec<HandResult>,
+    /// Its scores and titles, in `solo`.
+    #[serde(flatten)]
+    pub spread: Option<Spread>,
+}
+
+/// What a seat saw beyond its view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Privilege {
+    /// The names of foods, which it could look up.
+    Names,
+    /// Every hidden card and value.
+    Everything,
+}
+
+/// How one seat did, whoever sat in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeatResult {
+    /// Its number.
+    pub seat: usize,
+    /// Its results.
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+/// The results of an agent or a seat. Means and rates are `None` if it played no game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// How many seats it filled.
+    pub games: u64,
+    /// Its mean score.
+    pub mean: Option<f64>,
+    /// The interval of that mean.
+    pub mean_ci: Option<Interval>,
+    /// Its share of wins. Equal seats split one.
+    pub win_rate: Option<f64>,
+    /// The interval of that share. `None` too where the table fixes it, because one agent holds every seat.
+    pub win_rate_ci: Option<Interval>,
+    /// How often it had the highest total, in `tricks`.
+    #[serde(flatten)]
+    pub losses: Option<Losses>,
+}
+
+/// How often an agent or a seat came last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Losses {
+    /// Its share of last places.
+    pub loss_rate: Option<f64>,
+    /// The interval of that share.
+    pub loss_rate_ci: Option<Interval>,
+}
+
+/// An agent's points in one hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandResult {
+    /// The hand's name.
+    pub hand: String,
+    /// The mean points.
+    pub mean: Option<f64>,
+    /// The interval of that mean.
+    pub mean_ci: Option<Interval>,
+}
+
+/// The results of a solo run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solo {
+    /// The seed of the deals.
+    pub seed: u64,
+    /// How many games were played, in all cells.
+    pub games: u64,
+    /// How many moves were made, in all cells.
+    pub decisions: u64,
+    /// By knowledge, then nutrient, then agent.
+    pub cells: Vec<SoloResult>,
+    #[serde(default)]
+    #[doc(hidden)]
+    pub notices: Vec<String>,
+}
+
+/// How one agent did under one setting of the solo game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoloResult {
+    /// The setting's number in `games.csv`.
+    pub cell: usize,
+    /// The agent's label.
+    pub agent: String,
+    /// What it knew about food.
+    pub knowledge: Knowledge,
+    /// The nutrient that ordered the row.
+    pub nutrient: NutrientRule,
+    /// What it saw that a built-in agent does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sees: Option<Privilege>,
+    /// Whether it was shown deals in several games, and could have remembered them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub could_remember: bool,
+    /// How many games it played.
+    pub games: u64,
+    /// Its mean score.
+    pub mean: Option<f64>,
+    /// The interval of that mean.
+    pub mean_ci: Option<Interval>,
+    /// Its scores and titles.
+    #[serde(flatten)]
+    pub spread: Spread,
+}
+
+/// How many solo games ended each way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    /// By score. Those that never came up are left out.
+    #[serde(deserialize_with = "by_number")]
+    pub scores: BTreeMap<i32, u64>,
+    /// By title, likewise.
+    pub achievements: BTreeMap<Achievement, u64>,
+    /// Every title, from the lowest. Each interval holds by itself, however rare the title.
+    pub titles: Vec<Share>,
+    /// The lowest score that earns each of those titles. Empty in a summary from an earlier release.
+    #[serde(default)]
+    pub title_starts: Vec<i32>,
+    /// The ten foods that ended most games. Their intervals hold together with those of the whole deck.
+    pub last_foods: Vec<Share>,
+    /// The ten pairs of foods most often put the wrong way round. Their intervals hold together with every pair's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrong_pairs: Vec<WrongPair>,
+}
+
+/// Two foods that ended solo games by being put side by side the wrong way round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrongPair {
+    /// The one that has more of the row's nutrient, but was put lower.
+    pub higher: String,
+    /// The other.
+    pub lower: String,
+    /// How many games.
+    pub games: u64,
+    /// Their share of all.
+    pub rate: f64,
+    /// The interval of that share.
+    pub rate_ci: Option<Interval>,
+}
+
+/// A share of an agent's solo games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    /// The title or the food.
+    pub name: String,
+    /// How many games.
+    pub games: u64,
+    /// Their share of all.
+    pub rate: f64,
+    /// The interval of that share.
+    pub rate_ci: Option<Interval>,
+}
+
+/// Within a flattened struct, serde leaves a map's keys as text.
+fn by_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<i32, u64>, D::Error> {
+    let counts = BTreeMap::<String, u64>::deserialize(deserializer)?.into_iter();
+    counts.map(|(score, count)| Ok((score.parse().map_err(serde::de::Error::custom)?, count))).collect()
+}

@@ -1,0 +1,85 @@
+//! The level of knowledge that a quiz's answers show.
+//!
+//! Answers may be near to the truth and still mix up the order of foods, or be in order and far from the truth. So the
+//! level is the lower of two: the one that scores like the answers in solo, and the one whose guesses are as far off.
+
+use salad_base::{Error, Result};
+use salad_engine::food::Knowledge;
+use serde::Serialize;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+use super::line::Person;
+use super::quiz::TAIL;
+
+/// Fewer answers than this may all be right, or all wrong, by the luck of the questions.
+const ENOUGH_ANSWERS: usize = 8;
+
+/// An interval that holds more of the six levels than this tells nothing.
+const WIDEST_INTERVAL: usize = 3;
+
+#[derive(Serialize)]
+pub struct Grade {
+    /// The lower of `level_in_play` and `level_by_error`.
+    pub(super) level: Knowledge,
+    /// The 95% interval of the level, the lower end first.
+    level_ci: [Knowledge; 2],
+    /// Whether the answers are too few to tell the level.
+    too_few: bool,
+    level_in_play: Knowledge,
+    level_by_error: Knowledge,
+    /// The factor by which a typical answer is too high or too low: the root mean square, on the scale of logarithms.
+    error_factor: f64,
+}
+
+impl Grade {
+    /// `scores` are a newcomer's mean score with the person's guesses, between the two ends of its interval.
+    /// `level_scores` has the same mean for each of [`Knowledge::LEVELS`].
+    pub(super) fn new(person: &Person, scores: [f64; 3], level_scores: &[f64]) -> Result<Self> {
+        let answers = person.points.len();
+        let squares: f64 = person.points.iter().map(|point| (point.guess - point.truth).powi(2)).sum();
+        let chi_squared = ChiSquared::new(answers as f64).map_err(Error::failed)?;
+        let divisors = [chi_squared.inverse_cdf(TAIL), answers as f64, chi_squared.inverse_cdf(1.0 - TAIL)];
+        let errors = divisors.map(|divisor| (squares / divisor).sqrt());
+
+        // `blind` and `perfect` have no sigma to measure from, so they count as 4 and 0.025.
+        let ratio = |sigma: f64| libm::log(sigma.clamp(0.025, 4.0));
+        let sigma = |place: usize| Knowledge::LEVELS[place].sigma().unwrap_or(f64::INFINITY);
+        let by_error = errors.map(|error| nearest(|place| ratio(sigma(place)) - ratio(error)));
+        let in_play = scores.map(|score| nearest(|place| level_scores[place] - score));
+        let [low, level, high] = [0, 1, 2].map(|end| by_error[end].min(in_play[end]));
+        Ok(Self {
+            level: Knowledge::LEVELS[level],
+            level_ci: [low, high].map(|place| Knowledge::LEVELS[place]),
+            too_few: answers < ENOUGH_ANSWERS || high.abs_diff(low) >= WIDEST_INTERVAL,
+            level_in_play: Knowledge::LEVELS[in_play[1]],
+            level_by_error: Knowledge::LEVELS[by_error[1]],
+            error_factor: libm::exp(errors[1]),
+        })
+    }
+
+    pub fn verdict(&self, answers: usize) -> String {
+        let [low, high] = self.level_ci;
+        match (self.too_few, low == high) {
+            (true, true) => format!("{answers} answers are too few to tell your level."),
+            (true, false) => {
+                format!("{answers} answers are too few to tell your level, which may be from {low} to {high}.")
+            }
+            (false, true) => format!("Your level is {low}."),
+            (false, false) => {
+                format!("Your level is {}, but {answers} answers allow anything from {low} to {high}.", self.level)
+            }
+        }
+    }
+
+    pub fn reasons(&self) -> String {
+        format!(
+            "In solo, your answers would score like the level {}. They miss the truth by a factor of {:.1}, like the level {}.",
+            self.level_in_play, self.error_factor, self.level_by_error
+        )
+    }
+}
+
+/// The place in [`Knowledge::LEVELS`] with the least `gap`. Of equal gaps, the higher level wins.
+fn nearest(gap: impl Fn(usize) -> f64) -> usize {
+    (0..Knowledge::LEVELS.len()).rev().min_by(|&a, &b| gap(a).abs().total_cmp(&gap(b).abs())).unwrap_or(0)
+}

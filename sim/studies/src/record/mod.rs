@@ -1,0 +1,167 @@
+//! Agents' decisions as a data set: the games of a tournament, with what each seat saw and made of its moves.
+
+mod file;
+mod game;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use salad_agents::internal::Tensor;
+use salad_base::{Error, Result, Subject, require};
+use salad_play::games::{SimGame, for_game};
+use salad_runs::config::{Command, Config};
+use salad_runs::plan::cell::Cell;
+use salad_runs::plan::description::describe;
+use salad_runs::plan::plan;
+use serde::Serialize;
+use serde_json::json;
+
+use self::file::DataFile;
+use self::game::Recorder;
+
+/// The version of a data set's file.
+const FORMAT: u32 = 2;
+
+/// A game of `tricks` makes about 2 MB.
+const DEFAULT_GAMES: u64 = 100;
+
+/// How many games each thread plays between two writes.
+const GAMES_A_TURN: usize = 4;
+
+/// How far a recording has come.
+#[derive(Clone, Debug, Serialize)]
+pub struct Recorded {
+    /// The file. It has another name than the one asked for, if a file of that name appeared during the recording.
+    pub out: PathBuf,
+    /// The seed of its deals.
+    pub seed: u64,
+    /// The games that are finished.
+    pub games: u64,
+    /// Those that were asked for, rounded up to whole rotations.
+    pub planned: u64,
+    /// The rows.
+    pub decisions: u64,
+    /// The size of the arrays.
+    pub bytes: u64,
+    /// One line that says who played, what they knew, the deck and the changed rules.
+    pub setting: String,
+    /// What the user should know.
+    pub notices: Vec<String>,
+}
+
+/// Plays the config's tournament into a new file, with the arrays of these names. `watch` is called before each turn
+/// of games, and may stop it. The file is saved as the games are played, so whatever stops the recording leaves a whole
+/// file.
+pub fn record(
+    config: &Config,
+    observe: &[String],
+    out: &Path,
+    watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
+) -> Result<Recorded> {
+    let tensors = observe.iter().unique().map(|name| name.trim().parse().map_err(Error::bad_input));
+    let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
+    require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
+    let config = Config { command: Command::Tournament, games: config.games.or(Some(DEFAULT_GAMES)), ..config.clone() };
+    for_game!(config.game.as_deref(), G => record_as::<G>(&config, &tensors, out, watch))
+}
+
+fn record_as<G: SimGame>(
+    config: &Config,
+    tensors: &[Tensor],
+    out: &Path,
+    watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
+) -> Result<Recorded> {
+    let (outline, cells) = plan::<G>(config)?;
+    let cell = &cells[0];
+    let seed = outline.options.seed;
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
+    let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
+    let mut file = DataFile::new(out, recorders[0].columns())?;
+    let notices = outline.notices.clone();
+    let setting = describe(&outline.options.to_table());
+    let mut so_far = Recorded {
+        out: out.to_owned(),
+        seed,
+        games: 0,
+        planned: outline.games,
+        decisions: 0,
+        bytes: 0,
+        setting,
+        notices,
+    };
+
+    let label = label(cell, &so_far);
+    let with_games = |games: u64| {
+        let mut label = label.clone();
+        label["games"] = games.into();
+        label
+    };
+    let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
+    let mut games = outline.deals.clone().flat_map(rotations);
+    let mut play = || -> Result<()> {
+        while so_far.games < so_far.planned && watch(&so_far).is_continue() {
+            let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
+            let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
+            let played = shares
+                .flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
+            for rows in threads.install(|| played.collect::<Vec<_>>()) {
+                file.append(&rows?)?;
+                so_far.games += 1;
+                so_far.decisions = file.all_rows();
+                so_far.bytes = file.bytes_of(so_far.decisions);
+            }
+            if file.is_save_due() {
+                file.save(&with_games)?;
+            }
+            file.check_room(so_far.planned as f64 / so_far.games as f64)?;
+        }
+        Ok(())
+    };
+    let played = play();
+    let ended = played.and(file.save(&with_games));
+    if file.path != out {
+        so_far.notices.push(format!("another file has appeared as {}, and is left as it is", out.display()));
+    }
+    let kept = match file.games {
+        0 => String::new(),
+        games => format!("\nThe {games} finished games are in {}", file.path.display()),
+    };
+    ended.map(|()| Recorded { out: file.path, ..so_far }).map_err(|error| match kept.is_empty() {
+        true => error,
+        false => error.and(kept).about(Subject::Run),
+    })
+}
+
+/// What the values of the agent with this label measure.
+fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
+    match label.split(':').next() {
+        Some("mc" | "ismcts" | "cheater") => G::MOVE_VALUE.unit,
+        Some("learned") => "logit",
+        _ => "1 for the move that was made, and 0 for the others",
+    }
+}
+
+/// What the arrays are of.
+fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
+    json!({
+        "format": FORMAT,
+        "game": G::NAME,
+        "encoding": 2,
+        "players": cell.game.players(),
+        "rules": cell.game.rules(),
+        "agents": cell.entrants.iter().map(|entrant| &entrant.label).collect_vec(),
+        "setting": recorded.setting,
+        "seed": recorded.seed,
+        "games": recorded.games,
+        "values": {
+            "better": "higher",
+            "illegal": "-inf",
+            "units": cell.entrants.iter().map(|entrant| unit_of_values::<G>(&entrant.label)).collect_vec(),
+        },
+        "parts": cell.game.layout_in(2),
+        "actions": (0..G::ACTIONS_2).map(G::action_name).collect_vec(),
+    })
+}

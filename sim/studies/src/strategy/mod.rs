@@ -1,0 +1,147 @@
+//! `salad strategy`: what an agent does, and what each kind of decision is worth to it.
+
+pub mod summary;
+
+use itertools::Itertools;
+use salad_base::{Result, fresh_seed, require};
+use salad_play::games::choices::{Choice, RANDOM};
+use salad_play::games::habits::CHOICE;
+use salad_play::games::{SimGame, for_game};
+use salad_play::spec::with_option;
+use salad_runs::config::{Command, Config, Figures};
+use salad_runs::run::Run;
+use salad_runs::store::{FIGURES, figures_csv};
+use salad_stats::summary::{Figure, Metric};
+use serde_json::Map;
+
+use self::summary::{Price, Strategy};
+use crate::experiment::{Experiment, Finished, Halt, Measurement, Plan, seed_of, self_contained};
+
+const GAMES: u64 = 2000;
+
+/// The labels of the seat that takes some decisions simply, and of the others.
+const SIMPLE: &str = "simple";
+const USUAL: &str = "usual";
+
+pub struct Job {
+    base: Config,
+    agent: String,
+    players: usize,
+    seed: u64,
+}
+
+impl Job {
+    pub fn new(config: &Config) -> Result<(Self, Plan)> {
+        require!(config.agents.len() <= 1, "strategy describes one agent, not {}", config.agents.len());
+        require!(config.figures.is_none(), "strategy gathers its own figures; leave `figures` out");
+        let seed = config.seed.map_or_else(fresh_seed, Ok)?;
+        let base =
+            Config { command: Command::Strategy, games: config.games.or(Some(GAMES)), ..config.clone().seed(seed) };
+        let outline = Run::in_memory(&base)?.into_outline();
+        let agent = outline.options.agents[0].clone();
+        let job = Self { base: self_contained(base, &outline), agent, players: outline.options.players, seed };
+        Ok((job, Plan { options: outline.options.to_table(), files: outline.files(), outline, outputs: &[] }))
+    }
+
+    /// What it costs one seat to play as `changed`, among others that play as the agent does.
+    fn price<G: SimGame>(&self, experiment: &mut Experiment<'_>, changed: &str, part: u64) -> Result<Figure, Halt> {
+        let agents = vec![with_option(changed, "label", SIMPLE)?, with_option(&self.agent, "label", USUAL)?];
+        let config = Config { agents, ..self.base.clone() }.seed(seed_of(self.seed, part));
+        let measured = experiment.measure(Run::in_memory(&config)?)?;
+        experiment.advance();
+        let pair = format!("{SIMPLE} against {USUAL}");
+        let (figure, item, par, factor) = match G::FACTS.metric {
+            Metric::Wins => ("win_rate", SIMPLE, 1.0 / self.players as f64, -1.0),
+            // Its points less the table's mean.
+            Metric::Points => ("lead", pair.as_str(), 0.0, 1.0 - 1.0 / self.players as f64),
+            Metric::Score => ("lead", pair.as_str(), 0.0, -1.0),
+        };
+        let found = measured.find(figure, Some(item));
+        let cost = |value: f64| factor * (value - par) + 0.0;
+        let ci = found.and_then(|found| found.ci).map(|ends| ends.map(cost)).map(|[a, b]| [a.min(b), a.max(b)]);
+        Ok(Figure { figure: "cost".to_owned(), item: None, value: found.map_or(0.0, |found| cost(found.value)), ci })
+    }
+}
+
+/// Plays the job to its end, and saves its results.
+pub fn strategy(job: &Job, mut experiment: Experiment<'_>) -> Result<Finished<Strategy>, Halt> {
+    let described: Result<_> = for_game!(job.base.game_name(), G => Ok(describe::<G>(job, &mut experiment)));
+    let strategy = described??;
+    let figures = figures_csv::lists_to_csv([(Map::new(), strategy.figures())].into_iter());
+    Ok(experiment.finish(&[(FIGURES, figures)], strategy)?)
+}
+
+fn describe<G: SimGame>(job: &Job, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
+    experiment.begin("Watching it play", 1);
+    let Measurement { games, habits, .. } =
+        experiment.measure(Run::in_memory(&job.base.clone().figures(Figures::All))?)?;
+    let (came_up, habits): (Vec<_>, Vec<_>) = habits.into_iter().partition(|habit| habit.topic == CHOICE);
+    let choices = G::CHOICES.iter().filter(|choice| came_up.iter().any(|own| own.item == choice.name)).collect_vec();
+
+    experiment.begin("Pricing its decisions", choices.iter().map(|choice| 1 + choice.rules.len()).sum::<usize>() + 1);
+    let mut prices = Vec::new();
+    for Choice { name, title, rules } in choices {
+        for (rule, words) in [(RANDOM, "at random")].into_iter().chain(rules.iter().map(|rule| (rule.name, rule.words)))
+        {
+            let agent = with_option(&job.agent, name, rule)?;
+            let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 1)?;
+            let [decision, rule, question, answer] = [*name, rule, *title, words].map(str::to_owned);
+            prices.push(Price { decision, rule, question, answer, agent, cost, ci });
+        }
+    }
+
+    // It is picked on those deals, and so is priced on others.
+    let cheapest = prices.chunk_by(|a, b| a.decision == b.decision).filter_map(Price::cheapest).collect_vec();
+    let agent = cheapest
+        .iter()
+        .rev()
+        .try_fold(job.agent.clone(), |agent, own| with_option(&agent, &own.decision, &own.rule))?;
+    let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 2)?;
+    let [decision, rule, question, answer] =
+        ["all", "cheapest", "every decision", "its cheapest rule"].map(str::to_owned);
+    Ok(Strategy {
+        game: G::NAME.to_owned(),
+        players: job.players,
+        agent: job.agent.clone(),
+        seed: job.seed,
+        games,
+        metric: G::FACTS.metric,
+        habits,
+        simple: Price { decision, rule, question, answer, agent, cost, ci },
+        prices,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use salad_stats::coverage::{assert_covers, seeds, with_their_mean};
+
+    use super::*;
+
+    #[test]
+    fn the_intervals_of_prices_and_habits_cover() {
+        for config in [
+            Config::tournament("tricks").hands(["no_queens"]),
+            Config::tournament("master").players(2),
+            Config::tournament("solo"),
+        ] {
+            let figures = |seed: u64| {
+                let config = config.clone().agents(["heuristic"]).games(120).threads(1).seed(seed);
+                let (job, plan) = Job::new(&config).unwrap();
+                let mut watch = |_: &_| ControlFlow::Continue(());
+                let experiment = Experiment::open(&config, &plan, None, &mut watch).unwrap();
+                strategy(&job, experiment).ok().unwrap().results.figures()
+            };
+            // The cheapest rules differ from run to run, so their price has no one true value.
+            let figures = seeds(30).flat_map(figures).filter(|own| own.item.as_deref() != Some("all=cheapest"));
+            let by_name = figures.map(|own| ((own.figure, own.item), (own.value, own.ci))).into_group_map();
+            for (kind, is_price) in [("prices", true), ("habits", false)] {
+                let of_kind = by_name.iter().filter(|((figure, _), _)| (figure == "cost") == is_price);
+                let samples = of_kind.flat_map(|(_, estimates)| with_their_mean(estimates)).collect_vec();
+                assert_covers(&format!("{kind} in {}", config.game_name().unwrap()), &samples);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The commands that a training run prints and records.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use salad_base::DECK;
+use salad_base::text::{shell_line, toml_text};
+use salad_base::toml::to_table;
+use salad_engine::food::Deck;
+use salad_engine::solo::NutrientRule;
+use salad_play::games::Facts;
+use salad_runs::plan::Outline;
+use salad_tables::profiles::Source;
+
+use super::{INCIDENTAL, TrainPlan, files};
+
+/// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
+pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
+    let mut words = ["salad", "train", outline.options.game].map(str::to_owned).to_vec();
+    let skipped = ["command", "game", "deck", "no_csv", "model_format", "rules", "versions"];
+    for (key, value) in to_table(&outline.options) {
+        if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
+            for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+                words.extend([format!("--{}", key.replace('_', "-")), toml_text(value)]);
+            }
+        }
+    }
+    shell_line(&[words, deck_and_rules(facts, outline, Path::new(DECK))].concat())
+}
+
+impl TrainPlan {
+    /// A command that plays the model against the evaluation's opponent, in every setting that it was trained on.
+    pub fn play_command(&self) -> String {
+        let options = &self.outline.options;
+        let axes = self.config.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
+        let mut flags = axes.map(|axis| ("--vary", format!("{}={}", axis.key, axis.values.join(",")))).collect_vec();
+        let command = if flags.is_empty() { "tournament" } else { "sweep" };
+        flags.extend(self.config.seats().map(|players| ("--players", players.to_string())));
+        flags.extend(options.hand.iter().map(|hand| ("--hand", hand.clone())));
+        let levels = self.config.knowledge.iter().filter(|&level| *level != Source::default());
+        flags.extend(levels.map(|level| ("--knowledge", level.to_string())));
+        let nutrients = options.nutrient.iter().filter(|&&nutrient| nutrient != NutrientRule::Choose);
+        flags.extend(nutrients.map(|nutrient| ("--nutrient", nutrient.to_string())));
+
+        let agent = format!("learned:model={}", self.model.display());
+        let mut words = ["salad", command, options.game, &agent, self.eval_opponent()].map(str::to_owned).to_vec();
+        words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
+        shell_line(
+            &[words, deck_and_rules(self.facts, &self.outline, &files::folder_of(&self.model).join(DECK))].concat(),
+        )
+    }
+}
+
+/// The flags for whichever of them are not the defaults.
+fn deck_and_rules(facts: &Facts, outline: &Outline, deck: &Path) -> Vec<String> {
+    let mut words = Vec::new();
+    if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {
+        words.extend(["--deck".to_owned(), deck.display().to_string()]);
+    }
+    if let Some(preset) = facts.preset_of(&outline.options.rules) {
+        words.extend(["--preset", preset].map(str::to_owned));
+        return words;
+    }
+    for (key, value) in facts.house_rules(&outline.options.rules) {
+        words.extend(["--set".to_owned(), format!("{key}={}", toml_text(value))]);
+    }
+    words
+}

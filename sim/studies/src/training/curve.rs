@@ -1,0 +1,106 @@
+//! What a training run records as it goes.
+
+use salad_agents::Goal;
+use salad_stats::numbers::shown;
+use salad_stats::summary::{Interval, Metric};
+use serde::{Deserialize, Serialize};
+
+const POINTS: &str = "points";
+pub(super) const WIN_RATE: &str = "win_rate";
+pub(super) const LOSS_RATE: &str = "loss_rate";
+
+/// One evaluation: a row of `curve.csv`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// The decisions learned from so far.
+    pub steps: u64,
+    /// The time that training has taken, evaluations included.
+    pub seconds: f64,
+    /// What the next four measure.
+    pub metric: String,
+    /// The model's figure against the evaluation's opponent.
+    pub mean: f64,
+    /// The lower end of its 95% interval.
+    pub low: Option<f64>,
+    /// The upper end.
+    pub high: Option<f64>,
+    /// The same as `opponent`, when that is `heuristic`.
+    pub heuristic: Option<f64>,
+    /// How open the model kept its moves in the last round, in nats.
+    pub entropy: Option<f64>,
+    /// Whether no earlier model did better, so that this one was saved.
+    pub best: bool,
+    /// The opponent's figure in the same games. A curve from before there was a choice has only `heuristic`.
+    #[serde(default)]
+    pub opponent: Option<f64>,
+    /// The rest are of the last round too, as in [`Round`].
+    #[serde(default)]
+    pub policy_loss: Option<f64>,
+    /// The critic's error.
+    #[serde(default)]
+    pub value_loss: Option<f64>,
+    /// How far the policy moved.
+    #[serde(default)]
+    pub kl: Option<f64>,
+}
+
+impl Point {
+    pub(super) fn new(metric: Metric, goal: Goal) -> Self {
+        let metric = match (goal, metric) {
+            (Goal::AvoidLast, _) => LOSS_RATE,
+            (Goal::Win, _) | (_, Metric::Wins) => WIN_RATE,
+            (_, Metric::Points) => POINTS,
+            (_, Metric::Score) => "score",
+        };
+        Self { metric: metric.to_owned(), ..Self::default() }
+    }
+
+    pub fn is_share(&self) -> bool {
+        [WIN_RATE, LOSS_RATE].contains(&self.metric.as_str())
+    }
+
+    pub fn lower_is_better(&self) -> bool {
+        [POINTS, LOSS_RATE].contains(&self.metric.as_str())
+    }
+
+    /// By how much one figure of this metric is better than another.
+    pub fn lead(&self, figure: f64, over: f64) -> f64 {
+        if self.lower_is_better() { over - figure } else { figure - over }
+    }
+
+    pub fn interval(&self) -> Option<Interval> {
+        Some([self.low?, self.high?])
+    }
+
+    /// The opponent's figure in the same games.
+    pub fn opponents_mean(&self) -> f64 {
+        self.opponent.or(self.heuristic).unwrap_or(0.0)
+    }
+
+    /// The model's figure and its interval, and then the opponent's.
+    pub fn shown(&self) -> [String; 2] {
+        [(self.mean, self.interval()), (self.opponents_mean(), None)]
+            .map(|(value, interval)| shown(self.is_share(), value, interval).join(" ").trim_end().to_owned())
+    }
+}
+
+/// One round of learning: a row of `rounds.csv`. The losses are means over its decisions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    /// The decisions learned from so far.
+    pub steps: u64,
+    /// The time that training has taken, evaluations included.
+    pub seconds: f64,
+    /// The speed of this round alone.
+    pub steps_a_second: u64,
+    /// Adam's step size.
+    pub learning_rate: f64,
+    /// Minus the method's objective, without the critic's part or the entropy bonus.
+    pub policy_loss: f64,
+    /// The critic's squared error. A search trains no critic.
+    pub value_loss: Option<f64>,
+    /// How open the model kept its moves, in nats.
+    pub entropy: f64,
+    /// The Kullback-Leibler divergence from the policy that played the games to the one that was learning from them.
+    pub kl: f64,
+}

@@ -1,0 +1,234 @@
+//! The part of `salad train` that needs no libtorch: what to train on, how a model is judged, and where it is kept.
+
+mod commands;
+mod curve;
+mod evaluation;
+pub mod files;
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use salad_agents::{Model, Origin};
+use salad_base::toml::to_table;
+use salad_base::{Cause, Error, Result, Subject, require};
+use salad_engine::food::Deck;
+use salad_play::games::{Facts, SimGame, for_game};
+use salad_runs::config::training::{INIT, Named, Recipe, SELF};
+use salad_runs::config::{Config, Out};
+use salad_runs::migrate;
+use salad_runs::plan::description::describe;
+use salad_runs::plan::entrant::named_model;
+use salad_runs::plan::env_spec::EnvSpec;
+use salad_runs::plan::resolved::first_difference;
+use salad_runs::plan::{Outline, plan};
+use salad_runs::store::{self, Folder};
+
+pub use self::curve::{Point, Round};
+pub use self::files::Store;
+
+/// The options that change no weight, and those that a resumed run may change beside them.
+const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
+const BUDGET: [&str; 2] = ["minutes", "steps"];
+
+/// A training run with every option settled and checked. Nothing has been written yet.
+pub struct TrainPlan {
+    /// How to train.
+    pub recipe: Recipe,
+    /// What its models say of themselves.
+    pub origin: Origin,
+    /// The model that it starts from.
+    pub init: Option<Arc<Model>>,
+    /// Whether that can already play every setting, and so is a model to beat.
+    pub init_plays: bool,
+    /// A list of [`EnvSpec`] for its game: by setting, then opponent.
+    specs: Box<dyn Any + Send + Sync>,
+    facts: &'static Facts,
+    config: Config,
+    outline: Outline,
+    /// By setting, as they were read and sampled when the run was planned.
+    decks: Vec<Option<Deck>>,
+    model: PathBuf,
+    resume: bool,
+}
+
+impl TrainPlan {
+    /// The options file of the run that made a model.
+    pub fn saved_options(model: &Path) -> Result<PathBuf> {
+        let options = files::folder_of(model).join(store::OPTIONS);
+        require!(options.is_file(), "{} has no training to resume: there is no {}", model.display(), options.display());
+        Ok(options)
+    }
+
+    pub fn new(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+        let saved = model.as_deref().filter(|_| resume).map(Self::saved_options).transpose()?;
+        if let Some(saved) = &saved {
+            migrate::training(&mut config, &Config::load(saved)?);
+        }
+        require!(
+            resume || config.training.model_format != Some(1),
+            "new models are no longer trained in format 1; take model_format out of the config"
+        );
+        let mut plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
+        match saved {
+            Some(saved) => {
+                plan.check_same(&saved)?;
+                plan.outline.options.go_on_from(&store::saved_options(&files::folder_of(&plan.model))?);
+            }
+            None => {
+                let model = &plan.model;
+                let folder = files::folder_of(&plan.model);
+                require!(!model.is_dir(), "{} is a folder; --out names the model's file", model.display());
+                require!(
+                    model.symlink_metadata().is_err() && !folder.join(store::OPTIONS).exists(),
+                    "{} or its training run already exists, and is never overwritten; add --resume to go on with \
+                     it, or choose another --out",
+                    model.display()
+                );
+            }
+        }
+        Ok(plan)
+    }
+
+    fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+        let init = config.training.init.as_ref().map(|init| starting_model::<G>(init, &config)).transpose()?;
+        if let Some(init) = &init {
+            config.training.match_model(init.networks()[0].width, init.format() as u32)?;
+        }
+        let recipe = config.training.settle(&G::FACTS, config.deck.is_some() || config.varies("deck"))?;
+        config.games.get_or_insert(G::FACTS.training.evaluation_games);
+        let against = |opponent: &String| Config {
+            agents: if opponent == SELF { Vec::new() } else { vec![opponent.clone()] },
+            ..config.clone()
+        };
+        let first = against(&recipe.opponent[0]);
+        let (mut outline, cells) = plan::<G>(&first)?;
+        // The seed may have just been drawn, and it picks a large deck's sample.
+        let seed = outline.options.seed;
+        outline.options.agents.clear();
+        outline.options.recipe = Some(recipe.clone());
+
+        let mut origin = init.as_ref().map(|init| init.origin().clone()).unwrap_or_default();
+        let games = || cells.iter().map(|cell| &cell.game);
+        origin.encoding = games().map(G::encoding).fold(origin.encoding, u32::max);
+        origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
+        origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
+        origin.command = commands::train(&G::FACTS, &outline);
+        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()));
+        let model = model.unwrap_or_else(|| Path::new(salad_base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
+        let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
+
+        let mut by_opponent = vec![cells];
+        for opponent in &recipe.opponent[1..] {
+            let (own, cells) = plan::<G>(&against(opponent).seed(seed))?;
+            outline.extend(own);
+            by_opponent.push(cells);
+        }
+        let mut specs = Vec::new();
+        for (cells, opponent) in by_opponent.into_iter().zip(&recipe.opponent) {
+            for (setting, cell) in cells.into_iter().enumerate() {
+                specs.push((setting, EnvSpec::of(cell, opponent == SELF)?));
+            }
+        }
+        // A round takes neighbours from this list, and so meets every opponent.
+        let specs = specs.into_iter().sorted_by_key(|(setting, _)| *setting).map(|(_, spec)| spec).collect_vec();
+
+        let specs = Box::new(specs);
+        let facts = &G::FACTS;
+        let mut plan =
+            Self { recipe, origin, init, init_plays, specs, facts, config: first, outline, decks, model, resume };
+        plan.check_evaluation::<G>()?;
+        Ok(plan)
+    }
+
+    /// Refuses to go on with a run under other options than it began with.
+    fn check_same(&self, saved: &Path) -> Result<()> {
+        let stored = Config::load(saved)?.allow_exec();
+        let mut config = stored.clone();
+        migrate::training(&mut config, &stored);
+        let then = for_game!(stored.game.as_deref(), G => Self::of::<G>(config, None, false))?;
+        let [before, now] = [&then, self].map(|plan| {
+            let mut options = to_table(&plan.outline.options);
+            options.retain(|key, _| !INCIDENTAL.contains(&key) && !BUDGET.contains(&key));
+            options
+        });
+        let changed = first_difference(&before, &now).or_else(|| first_difference(&now, &before));
+        let files = [("deck", then.decks != self.decks), ("init", then.init != self.init)];
+        match changed.or(files.iter().find(|(_, differs)| *differs).map(|(key, _)| (*key).to_owned())) {
+            Some(key) => Err(Error::bad_input(format!(
+                "`{key}` is not as in {}; a resumed run can change only its budget, threads and device",
+                saved.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The name of its game.
+    pub fn game(&self) -> &'static str {
+        self.facts.name
+    }
+
+    /// What to train on. Empty for any game but its own.
+    pub fn specs<G: SimGame>(&self) -> &[EnvSpec<G>] {
+        self.specs.downcast_ref::<Vec<EnvSpec<G>>>().map_or(&[], Vec::as_slice)
+    }
+
+    /// The seed, whether given or drawn.
+    pub fn seed(&self) -> u64 {
+        self.outline.options.seed
+    }
+
+    /// How many threads to train on.
+    pub fn threads(&self) -> usize {
+        self.outline.options.threads
+    }
+
+    /// One line that says whom the model meets, what the seats know, the deck and the changed rules.
+    pub fn setting(&self) -> String {
+        describe(&self.outline.options.to_table())
+    }
+
+    /// What the user should know before it starts.
+    pub fn notices(&self) -> &[String] {
+        &self.outline.notices
+    }
+
+    /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
+    pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
+        let path = files::folder_of(&self.model);
+        let mut files = self.outline.files();
+        files.extend(self.init.iter().map(|init| (INIT.to_owned(), init.to_bytes())));
+        let folder = if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &files)? };
+        let mut store = Store { model: self.model.clone(), folder };
+        let path = store.checkpoint();
+        let refuse = |cause: Cause| {
+            Error::invalid(cause).within(format!("cannot resume from {}", path.display())).about(Subject::Run)
+        };
+        let bytes = (self.resume && path.exists())
+            .then(|| std::fs::read(&path))
+            .transpose()
+            .map_err(|cause| refuse(cause.into()))?;
+        require!(
+            bytes.is_some() || !self.model.exists(),
+            "{} is missing, and starting again would overwrite {}",
+            path.display(),
+            self.model.display()
+        );
+        let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(refuse)?;
+        if !self.resume {
+            store.folder.start()?;
+        }
+        store.folder.save_options(&self.outline.options.to_table(), &files)?;
+        Ok((store, checkpoint))
+    }
+}
+
+fn starting_model<G: SimGame>(init: &Named, config: &Config) -> Result<Arc<Model>> {
+    let config = Config { agents_file: init.file.clone(), saved_versions: None, ..config.clone() };
+    let checked = named_model::<G>(&init.text, &config).and_then(|model| {
+        model.check_shape::<G>().map_err(|cause| Error::invalid(cause).about(Subject::Model))?;
+        Ok(model)
+    });
+    checked.map_err(|error| error.within(format!("--init {}", init.text)))
+}

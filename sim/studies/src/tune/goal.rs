@@ -1,0 +1,163 @@
+//! Targets and limits, and how far a candidate's figures are from them.
+
+use itertools::Itertools;
+use salad_base::count::parse_number;
+use salad_base::{Error, Result, require};
+use salad_engine::internal::unknown;
+use salad_stats::summary::Figure;
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::Measurement;
+
+/// One `--target` or `--keep`.
+#[derive(Clone, Debug)]
+pub(super) struct Goal {
+    /// As the user wrote it.
+    pub(super) text: String,
+    pub(super) figure: String,
+    /// Without one, every item is meant.
+    item: Option<String>,
+    pub(super) relation: Relation,
+    level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    Near,
+    AtMost,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Level {
+    Number(f64),
+    /// What the figure is under the unchanged rules.
+    Now,
+    /// The mean of all that the goal names.
+    Equal,
+}
+
+/// One figure in one setting, beside what is wanted of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reading {
+    #[serde(flatten)]
+    pub figure: Figure,
+    /// Under `--across`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
+    pub goal: String,
+    pub relation: Relation,
+    pub wanted: f64,
+    pub met: bool,
+}
+
+/// A candidate's results in each setting, with the setting's name.
+pub(super) type Results = Vec<(Option<String>, Measurement)>;
+
+impl Goal {
+    pub(super) fn target(text: &str) -> Result<Self> {
+        let parts = text.rsplit_once('=').filter(|(name, _)| !name.ends_with(['<', '>']));
+        let example = "write FIGURE=VALUE, as in seat_wins.0=0. A limit goes with --keep";
+        let goal =
+            parts.ok_or_else(|| Error::bad_input(example)).and_then(|parts| Self::new(text, parts, Relation::Near));
+        goal.map_err(|error| error.within(format!("--target {text}")))
+    }
+
+    pub(super) fn limit(text: &str) -> Result<Self> {
+        let signs =
+            [("<=", Relation::AtMost), ("≤", Relation::AtMost), (">=", Relation::AtLeast), ("≥", Relation::AtLeast)];
+        let goal =
+            signs.into_iter().find_map(|(sign, relation)| Some(Self::new(text, text.rsplit_once(sign)?, relation)));
+        let example = r#"write FIGURE<=VALUE or FIGURE>=VALUE in quotes, as in "ties<=0.05""#;
+        goal.unwrap_or_else(|| Err(Error::bad_input(example))).map_err(|error| error.within(format!("--keep {text}")))
+    }
+
+    fn new(text: &str, (name, level): (&str, &str), relation: Relation) -> Result<Self> {
+        let (figure, item) = name.split_once('.').map_or((name, None), |(figure, item)| (figure, Some(item.trim())));
+        let level = match level.trim().to_lowercase().as_str() {
+            "now" => Level::Now,
+            "equal" if relation == Relation::Near => Level::Equal,
+            number => {
+                Level::Number(parse_number(number).map_err(|error| error.and(", nor now, nor in a target, equal"))?)
+            }
+        };
+        let figure = figure.trim().to_lowercase();
+        Ok(Self { text: text.trim().to_owned(), figure, item: item.map(str::to_lowercase), relation, level })
+    }
+
+    pub(super) fn has_item(&self) -> bool {
+        self.item.is_some()
+    }
+
+    pub(super) fn is_relative(&self) -> bool {
+        self.level == Level::Now
+    }
+
+    /// In `solo` an item starts with its agent's label, which may be left out.
+    fn names(&self, figure: &Figure) -> bool {
+        let is_item = |wanted: &String| {
+            let item = figure.item.as_deref().unwrap_or_default().to_lowercase();
+            item == *wanted || item.ends_with(&format!(": {wanted}"))
+        };
+        figure.figure == self.figure && self.item.as_ref().is_none_or(is_item)
+    }
+
+    fn found<'a>(&self, results: &'a Results) -> Vec<(&'a Option<String>, &'a Figure)> {
+        let all = results.iter().flat_map(|(setting, own)| own.figures.iter().map(move |figure| (setting, figure)));
+        all.filter(|(_, figure)| self.names(figure)).collect()
+    }
+
+    /// Says why these results have nothing for the goal to go by, if they have not.
+    pub(super) fn check(&self, results: &Results) -> Result<()> {
+        let found = self.found(results).len();
+        require!(
+            found != 1 || self.level != Level::Equal,
+            "{}: equal needs a figure with several items, or several settings from --across",
+            self.text
+        );
+        if found > 0 {
+            return Ok(());
+        }
+        let figures = results.iter().flat_map(|(_, own)| &own.figures);
+        let own = figures.clone().filter(|figure| figure.figure == self.figure).collect_vec();
+        let items = own.iter().filter_map(|figure| figure.item.as_deref()).unique().collect_vec();
+        let fault = match &self.item {
+            Some(_) if !own.is_empty() && items.is_empty() => format!("{} has no items", self.figure),
+            Some(item) if !own.is_empty() => unknown("item", item, &items),
+            _ => unknown("figure", &self.figure, &figures.map(|figure| &figure.figure).unique().collect_vec()),
+        };
+        Err(Error::bad_input(fault).within(&self.text))
+    }
+
+    /// `now` has the results of the unchanged rules on the same deals.
+    pub(super) fn read(&self, results: &Results, now: &Results, tolerance: f64) -> Vec<Reading> {
+        let found = self.found(results);
+        let mean = found.iter().map(|(_, figure)| figure.value).sum::<f64>() / found.len() as f64;
+        let readings = found.into_iter().filter_map(|(setting, figure)| {
+            let wanted = match self.level {
+                Level::Number(number) => number,
+                Level::Equal => mean,
+                Level::Now => {
+                    let (_, same) = now.iter().find(|(other, _)| other == setting)?;
+                    same.find(&figure.figure, figure.item.as_deref())?.value
+                }
+            };
+            let met = match self.relation {
+                Relation::Near => (figure.value - wanted).abs() <= tolerance,
+                Relation::AtMost => figure.value <= wanted,
+                Relation::AtLeast => figure.value >= wanted,
+            };
+            let goal = self.text.clone();
+            Some(Reading {
+                figure: figure.clone(),
+                setting: setting.clone(),
+                goal,
+                relation: self.relation,
+                wanted,
+                met,
+            })
+        });
+        readings.collect()
+    }
+}

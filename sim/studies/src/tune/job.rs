@@ -1,0 +1,290 @@
+//! A tuning's options, checked before anything is written.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use salad_base::text::grouped;
+use salad_base::{DECK, Error, Result, fresh_seed, require};
+use salad_engine::Rng;
+use salad_engine::food::{FoodCard, MAX_FOODS};
+use salad_play::games::figures::catalogue;
+use salad_play::games::figures::ratings::SKILL;
+use salad_play::games::{SimGame, for_game};
+use salad_runs::config::grid::{self, Axis};
+use salad_runs::config::ladder::Ladder;
+use salad_runs::config::tuning::TuneOptions;
+use salad_runs::config::{Command, Config, Figures};
+use salad_runs::migrate;
+use salad_runs::plan::Outline;
+use salad_runs::run::Run;
+use salad_stats::numbers::setting;
+use salad_tables::decks;
+
+use super::goal::{Goal, Results};
+use super::search::DRAWS;
+use super::space::{Candidate, Space};
+use crate::experiment::{Measurement, Plan, self_contained};
+
+pub const BEST: &str = "best.toml";
+pub(super) const BEST_DECK: &str = "best-deck.csv";
+
+const GAMES: u64 = 20_000;
+const CHECK_GAMES: u64 = 4000;
+const TOLERANCE: f64 = 0.01;
+const CANDIDATES: u64 = 300;
+const MAX_CANDIDATES: u64 = 20_000;
+const MAX_SETTINGS: usize = 32;
+const MAX_GOALS: usize = 64;
+
+/// The games that show which figures there are: a few, and more only if a goal's is still missing.
+const PROBES: [u64; 2] = [16, 400];
+const PROBED_CANDIDATES: usize = 8;
+
+pub struct Job {
+    /// The unchanged rules, with no tuning options left.
+    pub(super) base: Config,
+    pub(super) options: TuneOptions,
+    pub(super) space: Space,
+    /// The targets, and then the limits.
+    pub(super) goals: Vec<Goal>,
+    pub(super) tolerance: f64,
+    pub(super) candidates: usize,
+    pub(super) games: u64,
+    pub(super) check_games: u64,
+    pub(super) seed: u64,
+    /// For the figures that are measured at the end.
+    pub(super) ladder: Ladder,
+}
+
+impl Job {
+    pub fn new(config: &Config) -> Result<(Self, Plan)> {
+        let mut base = Config { command: Command::Tune, ..config.clone() };
+        migrate::allow_stored_models(&mut base);
+        let options = std::mem::take(&mut base.tuning);
+        if base.agents.is_empty() {
+            base.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
+        }
+        let goals = check(&base, &options)?;
+        // The usual table is never played then, and may not even suit the rules.
+        if options.across.iter().any(|axis| axis.key == "players") {
+            let settings = grid::variants(&Config { vary: options.across.clone(), ..base.clone() })?;
+            base.players = settings[0].config.players;
+        }
+        let seed = base.seed.map_or_else(fresh_seed, Ok)?;
+        let games = base.games.unwrap_or(GAMES);
+        base = base.seed(seed).games(games);
+        if goals.iter().any(|goal| catalogue::is_itemised(&goal.figure)) {
+            base.figures = Some(Figures::All);
+        }
+        let table = options.pick.map(|pick| table_for(&base, pick)).transpose()?.unwrap_or_default();
+        base.sample = options.pick.or(base.sample);
+
+        let decks = base.vary.iter().filter(|axis| axis.key == "deck").cloned().collect();
+        let mut outline = Run::in_memory(&Config { vary: decks, ..base.clone() })?.into_outline();
+        if options.pick.is_some() {
+            // The sample is only where the search starts.
+            let is_of_use = |notice: &String| !notice.contains(decks::DRAWN);
+            outline.notices.retain(is_of_use);
+            outline.options.notices.setting.retain(is_of_use);
+        }
+        let space = Space::new(&base.vary, table.clone(), options.pick.unwrap_or(0))?;
+        let axes = base.vary.iter().map(Axis::saved).collect();
+        let base = Config { vary: Vec::new(), ladder: None, ..self_contained(base, &outline) };
+        let games = outline.options.games;
+        let mut job = Self {
+            tolerance: options.tolerance.unwrap_or(TOLERANCE),
+            candidates: options.candidates.unwrap_or(CANDIDATES) as usize,
+            check_games: options.check_games.unwrap_or(CHECK_GAMES.min(games)),
+            ladder: config.ladder.unwrap_or(Ladder::Quick),
+            base,
+            options,
+            space,
+            goals,
+            games,
+            seed,
+        };
+        job.check_values(&mut outline)?;
+        // That check has read the profiles which only some of the settings have.
+        job.base = self_contained(job.base, &outline);
+        job.check_figures()?;
+
+        outline.options.vary = axes;
+        let mut files = outline.files();
+        for (_, content) in files.iter_mut().filter(|(name, _)| name == DECK && !table.is_empty()) {
+            *content = decks::foods_to_csv(&table);
+        }
+        let plan = Plan { options: job.saved(&outline), outline, files, outputs: &[BEST, BEST_DECK] };
+        Ok((job, plan))
+    }
+
+    /// A tournament of these rules in each setting, with the setting's name.
+    pub(super) fn runs(&self, config: Config, seed: u64, games: u64) -> Result<Vec<(Option<String>, Run)>> {
+        let needs_skill = self.goals.iter().any(|goal| goal.figure == SKILL.about.name);
+        let ladder = config.ladder.or(needs_skill.then_some(self.ladder));
+        let config = Config { vary: self.options.across.clone(), ladder, ..config.seed(seed).games(games) };
+        let runs = grid::variants(&config)?.into_iter().map(|variant| {
+            let set = variant.set.into_iter().map(|(key, value)| (key, serde_json::json!(value))).collect();
+            let name = (!self.options.across.is_empty()).then(|| setting(&set));
+            Ok((name, Run::in_memory(&Config { vary: Vec::new(), ..variant.config })?))
+        });
+        runs.collect()
+    }
+
+    /// The same config, with the agents that check the pick.
+    pub(super) fn checking(&self, base: &Config) -> Config {
+        Config { agents: self.options.check.clone(), agents_file: self.options.check_file.clone(), ..base.clone() }
+    }
+
+    /// Refuses a value that is badly written. One that is only unplayable may be playable beside other values.
+    fn check_values(&self, outline: &mut Outline) -> Result<()> {
+        let values = self.space.extremes().map(|(axis, value)| axis.apply(self.base.clone(), &value));
+        let values: Vec<Result<Config>> = values.collect();
+        let checked = values.iter().flatten().filter(|_| !self.options.check.is_empty());
+        let checked = checked.map(|config| Ok(self.checking(config))).collect_vec();
+        for config in values.into_iter().chain(checked) {
+            match config.and_then(|config| self.runs(config, self.seed, self.games)) {
+                Ok(runs) => runs.into_iter().for_each(|(_, run)| outline.extend_quietly(run.into_outline())),
+                Err(error) if error.is_unplayable() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let checking = (!self.options.check.is_empty()).then(|| (self.checking(&self.base), self.check_games));
+        for (config, games) in [(self.base.clone(), self.games)].into_iter().chain(checking) {
+            self.runs(config, self.seed, games)?
+                .into_iter()
+                .for_each(|(_, run)| outline.extend_quietly(run.into_outline()));
+        }
+        Ok(())
+    }
+
+    /// Some candidates that can be played, or why the first cannot.
+    fn playable(&self) -> Result<Vec<Config>> {
+        let mut rng = Rng::new(self.seed);
+        let drawn = || (0..DRAWS).map(|_| self.space.random(&mut rng)).collect();
+        let candidates: Vec<Candidate> = self.space.all(self.candidates).unwrap_or_else(drawn);
+        let checked = candidates.iter().map(|candidate| {
+            let config = self.space.config(&self.base, candidate)?;
+            self.runs(config.clone(), self.seed, 1).map(|_| config)
+        });
+        let playable = checked.clone().flatten().take(PROBED_CANDIDATES).collect_vec();
+        match checked.take(1).find_map(|config: Result<Config>| config.err()).filter(|_| playable.is_empty()) {
+            Some(error) => Err(error.within("no candidate that was looked at can be played")),
+            None => Ok(playable),
+        }
+    }
+
+    /// Refuses a goal that names no figure of these games.
+    fn check_figures(&self) -> Result<()> {
+        let playable = self.playable()?;
+        let probe = |config: &Config, games: u64| -> Result<Results> {
+            let runs = self.runs(config.clone(), self.seed, games)?.into_iter();
+            let played = runs.map(|(name, mut run)| {
+                Ok(Measurement::of(&mut run, || ControlFlow::Continue(()))?.map(|own| (name, own)))
+            });
+            played.filter_map(Result::transpose).collect()
+        };
+        // Refuses a goal that no probe of these configs has a figure for.
+        let lacking = |goals: Vec<&Goal>, configs: &[Config]| -> Result<()> {
+            let mut left = goals;
+            let mut fault = Ok(());
+            for (config, games) in configs.iter().map(|config| (config, PROBES[0])).chain([(&configs[0], PROBES[1])]) {
+                if !left.is_empty() {
+                    let results = probe(config, games.min(self.games))?;
+                    left.retain(|goal| goal.check(&results).is_err());
+                    fault = left.iter().try_for_each(|goal| goal.check(&results));
+                }
+            }
+            fault
+        };
+        lacking(self.goals.iter().collect(), &playable)?;
+        lacking(self.goals.iter().filter(|goal| goal.is_relative()).collect(), std::slice::from_ref(&self.base))?;
+        // Agents' labels are the items of some figures.
+        let of_items = self.goals.iter().filter(|goal| goal.has_item() && !self.options.check.is_empty());
+        let checking = playable.iter().map(|config| self.checking(config)).collect_vec();
+        lacking(of_items.collect(), &checking).map_err(|error| error.within("with the agents of --check"))
+    }
+
+    fn saved(&self, outline: &Outline) -> toml::Table {
+        let TuneOptions { target, keep, pick, across, check, .. } = &self.options;
+        let mut options = outline.options.to_table();
+        let across = across.iter().map(Axis::saved).collect_vec();
+        for (key, list) in [("target", target), ("keep", keep), ("across", &across), ("check", check)] {
+            options.extend((!list.is_empty()).then(|| (key.to_owned(), list.clone().into())));
+        }
+        options.insert("tolerance".to_owned(), self.tolerance.into());
+        options.insert("candidates".to_owned(), (self.candidates as i64).into());
+        options.extend(pick.map(|pick| ("pick".to_owned(), (pick as i64).into())));
+        options.extend((!check.is_empty()).then(|| ("check_games".to_owned(), (self.check_games as i64).into())));
+        options
+    }
+}
+
+/// The goals, once the options are known to make sense together.
+fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
+    require!(!options.target.is_empty(), "a tuning needs something to aim for, as in --target seat_wins=0");
+    require!(
+        !config.vary.is_empty() || options.pick.is_some(),
+        "a tuning needs something to change, as in --vary objectives_used=3..8 or --pick 60"
+    );
+    require!(options.target.len() + options.keep.len() <= MAX_GOALS, "the limit is {MAX_GOALS} targets and limits");
+    require!(options.tolerance.is_none_or(|own| (1e-9..1e12).contains(&own)), "--tolerance must be a number above 0");
+    require!(
+        options.candidates.is_none_or(|own| (1..=MAX_CANDIDATES).contains(&own)),
+        "--candidates must be from 1 to {}",
+        grouped(MAX_CANDIDATES)
+    );
+    require!(options.check_games.is_none() || !options.check.is_empty(), "--check-games is for --check");
+    require!(options.check_games != Some(0), "--check-games must be 1 or more");
+    require!(config.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
+    require!(
+        options.across.iter().all(|axis| axis.key != "deck"),
+        "--across cannot name a deck; tune each deck by itself"
+    );
+    if let Some(key) = config.vary.iter().chain(&options.across).flat_map(Axis::keys).duplicates().next() {
+        return Err(Error::bad_input(format!("{key} is given twice, by --vary or --across")));
+    }
+    let varies_agents = config.vary.iter().flat_map(Axis::keys).any(|key| key.starts_with("agent"));
+    let is_whole_agent = |key: &String| key.starts_with("agent") && key.split('.').count() == 2;
+    require!(
+        options.check.is_empty()
+            || !(varies_agents || options.across.iter().flat_map(Axis::keys).any(|key| is_whole_agent(&key))),
+        "--check replaces the agents, so neither --vary nor --across may choose them"
+    );
+    let settings = grid::variants(&Config { vary: options.across.clone(), ..config.clone() })?.len();
+    require!(settings <= MAX_SETTINGS, "--across makes {settings} settings, and the limit is {MAX_SETTINGS}");
+    let goals: Vec<Goal> = options
+        .target
+        .iter()
+        .map(|text| Goal::target(text))
+        .chain(options.keep.iter().map(|text| Goal::limit(text)))
+        .try_collect()?;
+    require!(
+        config.ladder != Some(Ladder::None) || goals.iter().all(|goal| goal.figure != SKILL.about.name),
+        "a goal for skill needs a ladder"
+    );
+    if let Some(goal) = goals.iter().find(|goal| ["last_food", "wrong_pair"].contains(&goal.figure.as_str())) {
+        return Err(Error::bad_input(format!(
+            "{} has only the ten commonest items, so it cannot be a goal",
+            goal.figure
+        )));
+    }
+    Ok(goals)
+}
+
+/// The foods that `--pick` chooses from, by name, so that the order of the rows changes nothing.
+fn table_for(config: &Config, pick: usize) -> Result<Vec<FoodCard>> {
+    require!(
+        config.sample.is_none() && !config.varies("deck"),
+        "--pick chooses the deck, so it goes with one whole --deck"
+    );
+    let path = config.deck.as_ref().ok_or_else(|| Error::bad_input("--pick needs a --deck to choose from"))?;
+    let foods = config.reading_of(path).read(path)?.foods;
+    let most = MAX_FOODS.min(foods.len() - 1);
+    let fewest = decks::FEWEST_FOODS;
+    require!(
+        (fewest..=most).contains(&pick),
+        "--pick must be from {fewest} to {most}, for a table of {} foods",
+        foods.len()
+    );
+    Ok(foods.into_iter().sorted_by(|a, b| a.name.cmp(&b.name)).collect())
+}

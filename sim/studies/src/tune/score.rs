@@ -1,0 +1,73 @@
+//! Which of two candidates is better. Limits come before targets.
+
+use std::cmp::Ordering;
+
+use salad_play::games::figures::catalogue::Described;
+
+use super::goal::{Reading, Relation};
+
+/// A goal that holds by this many standard errors is as safe as any.
+const SAFE: f64 = 2.0;
+
+/// One reading's distance from what is wanted, in tolerances for a target and in hundredths for a limit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Miss {
+    /// The goal's place in their list.
+    pub(super) goal: usize,
+    pub(super) is_limit: bool,
+    /// For a limit, above 0 when it is broken.
+    pub(super) by: f64,
+    /// About one standard error of that.
+    pub(super) error: f64,
+}
+
+impl Miss {
+    pub(super) fn new(goal: usize, reading: &Reading, tolerance: f64) -> Self {
+        let hundredth = 0.01 * if reading.figure.is_share() { 1.0 } else { reading.wanted.abs().max(1.0) };
+        let unit = match reading.relation {
+            Relation::Near => tolerance,
+            Relation::AtMost => hundredth,
+            Relation::AtLeast => -hundredth,
+        };
+        let error = reading.figure.ci.map_or(0.0, |[low, high]| (high - low) / 4.0 / unit.abs());
+        let by = (reading.figure.value - reading.wanted) / unit;
+        Self { goal, is_limit: reading.relation != Relation::Near, by, error }
+    }
+
+    /// Whether noise cannot explain that the goal is missed.
+    pub(super) fn is_clear(&self) -> bool {
+        (if self.is_limit { self.by } else { self.by.abs() - 1.0 }) > SAFE * self.error
+    }
+}
+
+/// The lower the better, by the first field that differs.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Score {
+    pub(super) excess: f64,
+    risk: f64,
+    pub(super) loss: f64,
+}
+
+impl Score {
+    /// `slack` is how many standard errors a limit may be passed by.
+    pub(super) fn new<'a>(misses: impl IntoIterator<Item = &'a Miss>, slack: f64) -> Self {
+        misses.into_iter().fold(Self { excess: 0.0, risk: 0.0, loss: 0.0 }, |score, miss| match miss.is_limit {
+            true => Self { excess: score.excess + (miss.by - slack * miss.error).max(0.0), ..score },
+            false => Self { loss: score.loss + miss.by * miss.by, ..score },
+        })
+    }
+
+    /// For the last choice. Of those that meet every goal, it prefers the likeliest to do so again on fresh deals.
+    pub(super) fn of_finalist(misses: &[Miss]) -> Self {
+        let room = |miss: &Miss| match if miss.is_limit { -miss.by } else { 1.0 - miss.by.abs() } {
+            ..0.0 => -1.0,
+            room if room >= SAFE * miss.error => SAFE,
+            room => room / miss.error,
+        };
+        Self { risk: -misses.iter().map(room).fold(SAFE, f64::min), ..Self::new(misses, 0.0) }
+    }
+
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+}

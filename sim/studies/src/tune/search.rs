@@ -1,0 +1,225 @@
+//! Finds the best candidates: by evolution if they are too many to try, and then by successive halving.
+//!
+//! The candidates of one round play the same deals. Each round has new ones, so that no candidate lives on luck.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use salad_base::text::counted;
+use salad_engine::Rng;
+
+use super::score::{Miss, Score};
+use super::space::{Candidate, Space};
+use super::surrogate::Surrogate;
+use crate::experiment::Halt;
+
+/// How many candidates play the full count of games.
+const FINALISTS: usize = 4;
+
+/// A generation: those that it keeps, those that it adds, and those that it picks them from.
+const PARENTS: usize = 4;
+const CHILDREN: usize = 12;
+const PROPOSALS: usize = 400;
+
+/// How many of the last generations' best go on to the halving.
+const SHORT_LIST: usize = 16;
+
+/// How many random candidates are looked at for some that can be played.
+pub(super) const DRAWS: usize = 2000;
+
+/// No round has fewer games, unless the last has.
+const FEWEST_GAMES: u64 = 256;
+
+pub(super) type Measured = (Candidate, Vec<Miss>);
+
+/// What plays the candidates.
+pub(super) trait Arena {
+    fn begin(&mut self, stage: String, candidates: usize);
+
+    /// The misses in so many games, on the deals of a round. `None` if the rules cannot be played, or lack a figure.
+    fn misses(&mut self, candidate: &Candidate, round: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt>;
+}
+
+pub(super) struct Search<'a, A> {
+    space: &'a Space,
+    arena: &'a mut A,
+    rng: Rng,
+    /// The games of the last round.
+    games: u64,
+    rounds: u64,
+    /// Every measurement, in order.
+    history: Vec<Measured>,
+    unplayable: BTreeSet<Candidate>,
+}
+
+pub(super) struct Found {
+    /// The best first.
+    pub(super) finalists: Vec<Measured>,
+    /// The last measurement of each candidate that was played.
+    pub(super) tried: BTreeMap<Candidate, Vec<Miss>>,
+    pub(super) unplayable: usize,
+    /// Whether every candidate was looked at.
+    pub(super) is_exhaustive: bool,
+}
+
+impl<'a, A: Arena> Search<'a, A> {
+    pub(super) fn new(space: &'a Space, arena: &'a mut A, seed: u64, games: u64) -> Self {
+        Self { space, arena, rng: Rng::new(seed), games, rounds: 0, history: Vec::new(), unplayable: BTreeSet::new() }
+    }
+
+    /// Tries at most `budget` candidates.
+    pub(super) fn run(mut self, budget: usize) -> Result<Found, Halt> {
+        let all = self.space.all(budget);
+        let is_exhaustive = all.is_some();
+        let short_list = all.map_or_else(|| self.evolve(budget), Ok)?;
+        let finalists = self.halve(short_list)?;
+        Ok(Found {
+            finalists,
+            tried: self.history.into_iter().collect(),
+            unplayable: self.unplayable.len(),
+            is_exhaustive,
+        })
+    }
+
+    /// Measures the first `most` of these that can be played.
+    fn round(&mut self, candidates: Vec<Candidate>, most: usize, games: u64) -> Result<Vec<Measured>, Halt> {
+        let games = games.max(FEWEST_GAMES).min(self.games);
+        self.rounds += 1;
+        let mut measured = Vec::new();
+        for candidate in candidates.into_iter().unique() {
+            if measured.len() == most || self.unplayable.contains(&candidate) {
+                continue;
+            }
+            match self.arena.misses(&candidate, self.rounds, games)? {
+                Some(misses) => measured.push((candidate, misses)),
+                None => drop(self.unplayable.insert(candidate)),
+            }
+        }
+        self.history.extend(measured.iter().cloned());
+        Ok(measured)
+    }
+
+    fn halve(&mut self, mut candidates: Vec<Candidate>) -> Result<Vec<Measured>, Halt> {
+        loop {
+            let count = candidates.len();
+            let games = self.games / count.div_ceil(FINALISTS).next_power_of_two() as u64;
+            self.arena.begin(format!("Playing {}", counted(count, "candidate")), count);
+            let mut measured = self.round(candidates, count, games)?;
+            if count <= FINALISTS || measured.is_empty() {
+                measured.sort_by(|(_, a), (_, b)| Score::of_finalist(a).order(&Score::of_finalist(b)));
+                return Ok(measured);
+            }
+            candidates = best(&measured).take(measured.len().div_ceil(2).max(FINALISTS)).collect();
+        }
+    }
+
+    /// The best of the last generations, the latest first.
+    fn evolve(&mut self, budget: usize) -> Result<Vec<Candidate>, Halt> {
+        let generations = budget.saturating_sub((budget / 4).clamp(PARENTS, 48)) / CHILDREN;
+        let first = budget - generations * CHILDREN;
+        self.arena.begin("Searching".to_owned(), first + generations * (PARENTS + CHILDREN));
+        let drawn = (0..DRAWS).map(|_| self.space.random(&mut self.rng)).collect();
+        let mut generation = self.round(drawn, first, self.games / 16)?;
+        let mut short_list = Vec::new();
+        for number in 0..generations as u64 {
+            let parents = best(&generation).take(PARENTS).collect_vec();
+            let Some((_, like)) = generation.iter().find(|(own, _)| Some(own) == parents.first()) else { break };
+            let children = self.children(&parents, like);
+            short_list.splice(0..0, parents.clone());
+            // The games grow from a sixteenth to a quarter, as the differences shrink.
+            let games = self.games / 16 + self.games / 16 * 3 * number / generations as u64;
+            generation = self.round([parents, children].concat(), PARENTS + CHILDREN, games)?;
+        }
+        Ok(best(&generation).take(2 * PARENTS).chain(short_list).unique().take(SHORT_LIST).collect())
+    }
+
+    /// New candidates: by turns, three that the surrogate favours and one that it was not asked about.
+    fn children(&mut self, parents: &[Candidate], like: &[Miss]) -> Vec<Candidate> {
+        let tried: BTreeSet<&Candidate> = self.history.iter().map(|(own, _)| own).chain(&self.unplayable).collect();
+        let surrogate = Surrogate::new(self.space, &self.history, like);
+        let mut propose = |parents: &[Candidate]| {
+            let children = (0..PROPOSALS).map(|_| {
+                let [parent, mate] = [(); 2].map(|()| &parents[self.rng.below(parents.len())]);
+                self.space.child(parent, mate, &mut self.rng)
+            });
+            let new = children.filter(|child| !tried.contains(child)).unique();
+            new.map(|child| (child.clone(), surrogate.misses(&child))).collect_vec()
+        };
+        let near = propose(parents);
+        let promising = best(&near).take(PARENTS).chain(parents.iter().cloned()).collect_vec();
+        let all = [propose(&promising), near.clone()].concat();
+        let favoured = best(&all).collect_vec();
+        let turns = favoured.chunks(3).zip(near).flat_map(|(three, (one, _))| three.iter().cloned().chain([one]));
+        turns.collect()
+    }
+}
+
+/// From the best. Three rankings take turns, which doubt a limit's figure in either direction or not at all.
+fn best(measured: &[Measured]) -> impl Iterator<Item = Candidate> {
+    let ranked = |slack: f64| {
+        let scored = measured.iter().map(move |(candidate, misses)| (candidate, Score::new(misses, slack)));
+        scored.sorted_by(|(_, a), (_, b)| a.order(b)).map(|(candidate, _)| candidate)
+    };
+    itertools::izip!(ranked(0.0), ranked(3.0), ranked(-1.0)).flat_map(<[_; 3]>::from).unique().cloned()
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_runs::config::grid::Axis;
+
+    use super::*;
+
+    /// Noisy misses that are a known function of the numbers, with a count of the games.
+    struct Known<'a> {
+        space: &'a Space,
+        rng: Rng,
+        truth: fn(&[f64]) -> Vec<(bool, f64)>,
+        games: u64,
+    }
+
+    fn numbers(space: &Space, candidate: &Candidate) -> Vec<f64> {
+        space.set(candidate).values().map(|value| value.as_f64().unwrap()).collect()
+    }
+
+    impl Arena for Known<'_> {
+        fn begin(&mut self, _: String, _: usize) {}
+
+        fn misses(&mut self, candidate: &Candidate, _: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt> {
+            self.games += games;
+            let error = 30.0 / (games as f64).sqrt();
+            let misses = (self.truth)(&numbers(self.space, candidate)).into_iter().enumerate();
+            let mut noise = || (0..12).map(|_| self.rng.unit()).sum::<f64>() - 6.0;
+            Ok(Some(
+                misses.map(|(goal, (is_limit, by))| Miss { goal, is_limit, by: by + error * noise(), error }).collect(),
+            ))
+        }
+    }
+
+    /// The winner's numbers, and the games spent.
+    fn search(ranges: &[&str], truth: fn(&[f64]) -> Vec<(bool, f64)>, seed: u64) -> (Vec<f64>, u64) {
+        let axes = ranges.iter().enumerate().map(|(key, range)| Axis::new(&key.to_string(), range).unwrap());
+        let space = Space::new(&axes.collect_vec(), Vec::new(), 0).unwrap();
+        let mut arena = Known { space: &space, rng: Rng::new(!seed), truth, games: 0 };
+        let Ok(found) = Search::new(&space, &mut arena, seed, 20_000).run(300) else { panic!() };
+        (numbers(&space, &found.finalists[0].0), arena.games)
+    }
+
+    #[test]
+    fn halving_finds_the_best_within_a_limit_for_a_fraction_of_the_games() {
+        for seed in 0..10 {
+            let (found, games) = search(&["1..200"], |x| vec![(false, x[0] - 150.0), (true, 2.0 * x[0] - 241.0)], seed);
+            assert!(found == [120.0] && games < 200 * 20_000 / 5, "{found:?} after {games}");
+        }
+    }
+
+    #[test]
+    fn evolution_meets_five_linked_targets_among_ten_billion_candidates() {
+        let truth =
+            |x: &[f64]| (0..5).map(|n| (false, (x[n] + 0.5 * x[(n + 1) % 5] - 40.0 - 10.0 * n as f64) / 3.0)).collect();
+        for seed in 0..4 {
+            let (found, _) = search(&["0..99"; 5], truth, seed);
+            let misses: Vec<(bool, f64)> = truth(&found);
+            assert!(misses.iter().all(|(_, by)| by.abs() <= 1.0), "{found:?}");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The deck that guesses are about: its foods by name, and its true values, which show what a column holds.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use salad_base::text::from_cell;
+use salad_base::{Error, Result};
+use salad_engine::food::{Deck, Nutrient};
+
+use crate::decks::number;
+use crate::decks::options::Decimal;
+
+/// A food's place in the deck, and a number that a table gives for that food.
+pub(super) type Answer = (usize, f64);
+
+pub(super) struct Foods<'a> {
+    deck: &'a Deck,
+    exact: HashMap<&'a str, usize>,
+    /// Without letter case, accents or a final punctuation mark. A name that two foods would share is left out.
+    plain: HashMap<String, usize>,
+    /// Each food's name as `spaced` writes it, the longest first.
+    spaced: Vec<(String, usize)>,
+}
+
+fn plain(name: &str) -> String {
+    deunicode::deunicode(name).trim_end_matches(['.', ':', '?', '*']).to_lowercase()
+}
+
+/// The plain words of a text, with a space before and after each.
+fn spaced(text: &str) -> String {
+    format!(
+        " {} ",
+        plain(text).split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).join(" ")
+    )
+}
+
+impl<'a> Foods<'a> {
+    pub(super) fn new(deck: &'a Deck) -> Self {
+        let names = deck.foods().iter().map(|food| food.name.as_str()).zip(0..);
+        let unique = |key: fn(&str) -> String| {
+            let alike = names.clone().map(|(name, place)| (key(name), place)).into_group_map().into_iter();
+            alike.filter_map(|(name, places)| Some((name, places.into_iter().exactly_one().ok()?)))
+        };
+        let spaced = unique(spaced).filter(|(name, _)| !name.trim().is_empty());
+        Self {
+            deck,
+            plain: unique(plain).collect(),
+            spaced: spaced.sorted_by_key(|(name, place)| (std::cmp::Reverse(name.len()), *place)).collect(),
+            exact: names.collect(),
+        }
+    }
+
+    pub(super) fn name(&self, food: usize) -> &'a str {
+        &self.deck.foods()[food].name
+    }
+
+    pub(super) fn find(&self, cell: &str) -> Option<usize> {
+        let name = from_cell(cell);
+        self.exact.get(name).or_else(|| self.plain.get(&plain(name))).copied()
+    }
+
+    /// The food that a survey's question is about, and the rest of the question.
+    pub(super) fn asked_in(&self, question: &str) -> Option<(usize, String)> {
+        self.find(question).map(|food| (food, String::new())).or_else(|| {
+            let words = spaced(question);
+            let (name, food) = self.spaced.iter().find(|(name, _)| words.contains(name))?;
+            Some((*food, words.replacen(name, " ", 1)))
+        })
+    }
+
+    /// Whether nine in ten of the `answers` are the deck's own values of one nutrient, give or take their rounding.
+    pub(super) fn are_true(&self, answers: &[Answer]) -> bool {
+        Nutrient::ALL.iter().any(|&nutrient| {
+            let is_true = |&&(food, value): &&Answer| {
+                let truth = self.deck.foods()[food].value(nutrient);
+                truth > 0.0 && (value - truth).abs() <= 0.02 * truth
+            };
+            let telling = answers.iter().filter(|&&(_, value)| value > 0.0).collect_vec();
+            telling.len() >= 3 && telling.iter().copied().filter(is_true).count() * 10 >= telling.len() * 9
+        })
+    }
+
+    /// The median factor by which the `answers` miss a nutrient's true values, as its logarithm.
+    pub(super) fn miss(&self, answers: &[Answer], nutrient: Nutrient) -> f64 {
+        let miss = |&(food, value): &Answer| {
+            libm::log((value.max(0.0) + 0.5) / (self.deck.foods()[food].value(nutrient) + 0.5)).abs()
+        };
+        answers.iter().map(miss).sorted_by(f64::total_cmp).nth(answers.len() / 2).unwrap_or(f64::INFINITY)
+    }
+
+    /// The nutrient of `answers` whose header names none: the one whose true values are by far the nearest.
+    pub(super) fn nutrient_of(&self, answers: &[Answer], notes: &mut Vec<String>) -> Result<Nutrient> {
+        let in_deck = |&nutrient: &Nutrient| self.deck.foods().iter().any(|food| food.value(nutrient) > 0.0);
+        let misses = Nutrient::ALL.iter().copied().filter(in_deck).map(|own| (own, self.miss(answers, own)));
+        match misses.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec()[..] {
+            [(nutrient, miss), ref others @ ..] if miss < 1.5 && others.iter().all(|other| other.1 > miss + 0.7) => {
+                notes.push(format!(
+                    "no header names a nutrient, and the guesses are taken for the {nutrient}, whose values are the \
+                     nearest; --nutrient chooses another"
+                ));
+                Ok(nutrient)
+            }
+            _ => Err(Error::bad_input(
+                "no header names the nutrient that was guessed; give --nutrient calorie, protein, carbohydrate or fiber",
+            )),
+        }
+    }
+}
+
+/// A cell's number, near enough to tell what its column holds.
+pub(super) fn rough_value(cell: &str) -> Option<f64> {
+    number::read(cell).number()?.value(Some(Decimal::Point))
+}

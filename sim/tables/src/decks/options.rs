@@ -1,0 +1,129 @@
+//! What the user can say about a table that is ambiguous.
+
+use encoding_rs::Encoding;
+use salad_base::{Error, Result, require};
+use salad_engine::internal::unknown;
+use serde::Deserialize;
+
+use super::FIELDS;
+use super::number::Unit;
+
+/// By field: the header or the number of the column that the user chose for it.
+pub(super) type Chosen = [Option<String>; 5];
+
+/// By field: the unit of its numbers, where that is known.
+pub(super) type Units = [Option<Unit>; 5];
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+/// How to read a table of foods. The default finds everything out from the table.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeckOptions {
+    /// Each `FIELD=HEADER`.
+    pub column: Vec<String>,
+    /// Each `FIELD=UNIT`.
+    pub unit: Vec<String>,
+    pub sheet: Option<String>,
+    pub decimal: Option<Decimal>,
+    pub encoding: Option<String>,
+    pub any_values: bool,
+    /// By nutrient: whether the table may lack it. A food gets 0 for such a nutrient where the table has no value.
+    pub optional: [bool; 4],
+}
+
+impl DeckOptions {
+    /// Which column is the `name` or a nutrient, by its header or its number from 1.
+    pub fn column(mut self, field: &str, header: &str) -> Self {
+        self.column.push(format!("{field}={header}"));
+        self
+    }
+
+    /// The unit of a nutrient's numbers, whatever its header says: `kcal` or `kJ`, or `g`, `mg`, `µg` or `%`.
+    /// A cell that names a unit keeps its own.
+    pub fn unit(mut self, field: &str, unit: &str) -> Self {
+        self.unit.push(format!("{field}={unit}"));
+        self
+    }
+
+    /// The sheet of a workbook.
+    pub fn sheet(self, name: &str) -> Self {
+        Self { sheet: Some(name.to_owned()), ..self }
+    }
+
+    /// The decimal mark, where the numbers do not show it.
+    pub fn decimal(self, mark: Decimal) -> Self {
+        Self { decimal: Some(mark), ..self }
+    }
+
+    /// The encoding of a text file that is not UTF-8, as in `windows-1250`.
+    pub fn encoding(self, name: &str) -> Self {
+        Self { encoding: Some(name.to_owned()), ..self }
+    }
+
+    /// Plays the table even if the energy of most foods cannot come from their nutrients, as with invented foods.
+    pub fn any_values(self) -> Self {
+        Self { any_values: true, ..self }
+    }
+
+    /// These options, and the others where these are silent.
+    pub fn over(self, others: Self) -> Self {
+        Self {
+            column: [others.column, self.column].concat(),
+            unit: [others.unit, self.unit].concat(),
+            sheet: self.sheet.or(others.sheet),
+            decimal: self.decimal.or(others.decimal),
+            encoding: self.encoding.or(others.encoding),
+            any_values: self.any_values || others.any_values,
+            optional: self.optional,
+        }
+    }
+
+    pub(super) fn text_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let known = |label: &String| {
+            Encoding::for_label(label.as_bytes())
+                .ok_or_else(|| Error::bad_input(format!("{label:?} is not a known encoding")))
+        };
+        self.encoding.as_ref().map(known).transpose()
+    }
+
+    /// Whether a table must have a field, by its place in `FIELDS`.
+    pub(super) fn needs(&self, field: usize) -> bool {
+        field == 0 || !self.optional[field - 1]
+    }
+
+    pub(super) fn columns(&self) -> Result<Chosen> {
+        let mut chosen = Chosen::default();
+        for choice in &self.column {
+            let (field, header) = choice.split_once('=').unwrap_or((choice, ""));
+            let place = FIELDS.iter().position(|known| known.eq_ignore_ascii_case(field.trim()));
+            let place = place.ok_or_else(|| Error::bad_input(unknown("field", field, &FIELDS)).within("--column"))?;
+            require!(!header.trim().is_empty(), "--column {choice} names no column; write {field}=HEADER");
+            chosen[place] = Some(header.trim().to_owned());
+        }
+        Ok(chosen)
+    }
+
+    pub(super) fn units(&self) -> Result<Units> {
+        let mut units = Units::default();
+        let nutrients = &FIELDS[1..];
+        for choice in &self.unit {
+            let (field, unit) = choice.split_once('=').unwrap_or((choice, ""));
+            let place = nutrients.iter().position(|known| known.eq_ignore_ascii_case(field.trim()));
+            let place =
+                place.ok_or_else(|| Error::bad_input(unknown("nutrient", field, nutrients)).within("--unit"))? + 1;
+            units[place] = Unit::named(&unit.trim().to_lowercase()).filter(|unit| unit.suits(place));
+            let choices = if place == 1 { "kcal or kJ" } else { "g, mg, µg or %" };
+            require!(units[place].is_some(), "--unit {choice}: after {field}= comes {choices}");
+        }
+        Ok(units)
+    }
+}

@@ -1,0 +1,168 @@
+//! The foods of a table, with the report of how it was read.
+
+use itertools::Itertools;
+use salad_base::{Error, Result, Subject, require, text};
+use salad_engine::Rng;
+use salad_engine::food::{Deck, FoodCard, MAX_FOODS};
+use serde::Serialize;
+
+use super::{FEWEST_FOODS, headers, quoted};
+
+/// How many rows a notice names.
+const IN_BRIEF: usize = 3;
+const LISTED: &str = " that `salad deck` lists";
+
+/// The words by which the notice of a sample is known.
+pub const DRAWN: &str = "foods are drawn with seed";
+
+/// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct DeckReading {
+    /// Every usable row, in the file's order.
+    pub foods: Vec<FoodCard>,
+    /// The kind of file.
+    pub form: String,
+    pub columns: Vec<Column>,
+    pub left_out: Vec<LeftOut>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub renamed: Vec<Renamed>,
+    /// What was converted or guessed.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Column {
+    /// From 1.
+    pub column: usize,
+    pub header: String,
+    /// The field that it became, if any.
+    pub became: Option<&'static str>,
+    /// Why not, for one that looks like a field.
+    pub passed_over: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LeftOut {
+    pub row: u64,
+    pub name: String,
+    pub reason: String,
+}
+
+impl LeftOut {
+    pub(super) fn new(row: u64, name: &str, reason: String) -> Self {
+        Self { row, name: name.chars().take(80).collect(), reason }
+    }
+}
+
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "row {} {:?} ({})", self.row, self.name, self.reason)
+    }
+}
+
+/// A food that shared its name with another.
+#[derive(Clone, Debug, Serialize)]
+pub struct Renamed {
+    pub row: u64,
+    pub name: String,
+    pub became: String,
+}
+
+/// The amount of food that a deck's values are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Serving {
+    /// 100 g.
+    Hundred,
+    Portion,
+    Unstated,
+}
+
+/// To follow "Values are".
+impl std::fmt::Display for Serving {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Hundred => "per 100 g",
+            Self::Portion => "per serving",
+            Self::Unstated => "per the deck's own serving size, which its header does not give",
+        })
+    }
+}
+
+impl DeckReading {
+    pub fn serving(&self) -> Serving {
+        let values = self.columns.iter().filter(|column| column.became.is_some_and(|field| field != "name"));
+        let mut labels = values.map(|column| column.header.as_str());
+        if labels.clone().any(headers::is_per_serving) {
+            Serving::Portion
+        } else if labels.any(|label| label.to_lowercase().replace([' ', '_'], "").contains("100g")) {
+            Serving::Hundred
+        } else {
+            Serving::Unstated
+        }
+    }
+
+    /// Every usable row, in the file's order.
+    pub fn foods(&self) -> &[FoodCard] {
+        &self.foods
+    }
+
+    /// What was left out, renamed, converted or guessed.
+    pub fn notices(&self) -> Vec<String> {
+        let rows = [self.left_out_in_brief(), self.renamed_in_brief()];
+        rows.into_iter().flatten().chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// Its foods as a deck.
+    ///
+    /// # Errors
+    ///
+    /// [`Subject::Deck`], if they are more than a game can hold. [`sample`](Self::sample) them first.
+    pub fn deck(&self) -> Result<Deck, Error> {
+        match self.too_large() {
+            Some(fault) => Err(Error::bad_input(fault).about(Subject::Deck)),
+            None => Ok(Deck::new(self.foods.clone())?),
+        }
+    }
+
+    /// Keeps so many foods at random. Which depends on the seed and the names, and not on the order of the rows.
+    ///
+    /// # Errors
+    ///
+    /// If `size` is more than there are, or is no size for a deck.
+    pub fn sample(&mut self, size: usize, seed: u64) -> Result<(), Error> {
+        require!((FEWEST_FOODS..=MAX_FOODS).contains(&size), "--sample must be from {FEWEST_FOODS} to {MAX_FOODS}");
+        require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
+        let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
+        Rng::new(seed).shuffle(&mut places);
+        self.notes.push(format!("{size} of its {} {DRAWN} {seed}", text::grouped(places.len() as u64)));
+        self.foods = places[..size].iter().sorted().map(|&place| self.foods[place].clone()).collect();
+        Ok(())
+    }
+
+    /// What stands between these foods and a game, if anything does.
+    pub fn too_large(&self) -> Option<String> {
+        let foods = text::grouped(self.foods.len() as u64);
+        (self.foods.len() > MAX_FOODS).then(|| {
+            format!("the table has {foods} foods, and the limit is {MAX_FOODS}; play some of them with --sample 60")
+        })
+    }
+
+    pub(super) fn left_out_in_brief(&self) -> Option<String> {
+        in_brief("left out", self.left_out.iter().map(LeftOut::to_string), LISTED)
+    }
+
+    fn renamed_in_brief(&self) -> Option<String> {
+        let rows = self.renamed.iter().map(|food| format!("row {} to {}", food.row, quoted(&food.became)));
+        in_brief("renamed, since they share a name", rows, LISTED)
+    }
+}
+
+/// `rest` says where the other rows can be seen.
+pub(super) fn in_brief(what: &str, rows: impl ExactSizeIterator<Item = String>, rest: &str) -> Option<String> {
+    let count = rows.len();
+    let more = match count.saturating_sub(IN_BRIEF) {
+        0 => String::new(),
+        more => format!(", and {more} more{rest}"),
+    };
+    (count > 0).then(|| format!("{what}: {}{more}", rows.take(IN_BRIEF).format(", ")))
+}

@@ -1,0 +1,9 @@
+//! Tests of `salad` as a Rust library. They share one program, so that the library is linked once.
+
+mod environment;
+mod error_rates;
+mod interface;
+mod layers;
+mod parsers;
+mod search;
+mod statistics;
