@@ -128,7 +128,8 @@ mod tests {
             Config::tournament("solo"),
         ] {
             let figures = |seed: u64| {
-                let config = config.clone().agents(["heuristic"]).games(120).threads(1).seed(seed);
+                let folder = tempfile::tempdir().unwrap();
+                let config = config.clone().agents(["heuristic"]).games(120).threads(1).seed(seed).out(folder.path());
                 let (job, plan) = Job::new(&config).unwrap();
                 let mut watch = |_: &_| ControlFlow::Continue(());
                 let experiment = Experiment::open(&config, &plan, None, &mut watch).unwrap();
