@@ -1,4 +1,5 @@
-//! Reads the tables that users write: decks of foods, people's guesses, and profiles.
+//! Reads the files that users write for the food games: decks of foods, tables of what people guessed about foods, and
+//! profiles, which describe how people guess.
 
 pub mod decks;
 pub mod profiles;

@@ -1,4 +1,7 @@
-//! Knowledge as users write it, and the files of profiles.
+//! The value of `--knowledge`, and the TOML files of profiles.
+//!
+//! In the food games a player only guesses each food's nutrients, and its knowledge says how well. A profile describes
+//! how some group of people guess, with a few figures for each nutrient. `people` is the built-in profile.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -32,15 +35,17 @@ const HEADING: &str = "\
 #   assumed  true where there are no data behind the figures
 ";
 
-/// A level, a sigma, `people`, or the file of a profile.
+/// Where a player's knowledge comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
+    /// A named level such as `casual`, a sigma (the size of the errors, as a number), or `people`.
     BuiltIn(Knowledge),
+    /// The file of a profile.
     File(PathBuf),
 }
 
 impl Source {
-    /// As results have it.
+    /// The name that results show. A file is named without its folder.
     pub fn name(&self) -> String {
         match self {
             Self::BuiltIn(knowledge) => knowledge.to_string(),
@@ -48,7 +53,7 @@ impl Source {
         }
     }
 
-    /// As a run's options have it, with any file inside the run's folder.
+    /// The value to store in a run's options. A file becomes the path of its copy inside the run's folder.
     pub fn saved(&self) -> String {
         match self {
             Self::BuiltIn(knowledge) => knowledge.to_string(),
@@ -56,7 +61,7 @@ impl Source {
         }
     }
 
-    /// The same, with any path taken from this folder.
+    /// The same source, with a relative path taken to start from this folder.
     pub fn under(self, folder: &Path) -> Self {
         match self {
             Self::File(path) => Self::File(folder.join(path)),
@@ -100,6 +105,7 @@ impl fmt::Display for Source {
     }
 }
 
+/// A file's name without its folder.
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -109,6 +115,7 @@ pub fn saved_path(name: &str) -> String {
     format!("profiles/{name}")
 }
 
+/// Whether this knowledge is the built-in profile, `people`.
 pub fn is_people(knowledge: Knowledge) -> bool {
     knowledge == Profile::people().knowledge()
 }
@@ -125,7 +132,7 @@ fn parse_text(name: &str, bytes: &[u8]) -> Result<Profile> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     require!(!damaged, "it is not UTF-8 text; save it as UTF-8");
     let mut keys = in_lower_case(text.parse().map_err(Error::invalid)?)?;
-    // Before any other key, since a newer format may have keys that this version does not know.
+    // The format is checked first, since a newer format may have keys that this version does not know.
     if let Some(format) = keys.remove("format") {
         check_format(from_value::<u32>(format).map_err(|error| error.within("format"))?.into(), FORMAT)?;
     }
@@ -144,8 +151,9 @@ fn parse_text(name: &str, bytes: &[u8]) -> Result<Profile> {
     completed(name, measured)
 }
 
+/// Reads the table of one nutrient.
 fn guessing(figures: Table) -> Result<Guessing> {
-    // One at a time first, so that a complaint names its key.
+    // Each number is checked alone first, so that an error can name its key.
     for (key, value) in figures.iter().filter(|(key, _)| !["assumed", "foods"].contains(&key.as_str())) {
         from_value::<f64>(value.clone()).map_err(|error| error.within(key))?;
     }
@@ -159,7 +167,7 @@ fn in_lower_case(table: Table) -> Result<Table> {
     Ok(table.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
 }
 
-/// A profile of these nutrients. Any other is assumed to be guessed as `people` guess it.
+/// A profile with the `given` nutrients. Any other nutrient gets the figures of `people`, marked as assumed.
 pub fn completed(name: &str, given: impl IntoIterator<Item = (Nutrient, Guessing)>) -> Result<Profile> {
     let people = Profile::people();
     let mut nutrients: [Guessing; 4] = std::array::from_fn(|n| people.nutrient(Nutrient::ALL[n]).clone());
@@ -180,12 +188,12 @@ fn figures(profile: &Profile) -> Table {
     Nutrient::ALL.iter().map(table).collect()
 }
 
-/// What a run remembers of a profile. Stored runs depend on every byte that is hashed.
+/// The hash by which a run recognises its profile. Stored runs depend on every byte that is hashed.
 pub fn hash(profile: &Profile) -> String {
     sha256(serde_json::json!(figures(profile)).to_string().as_bytes())
 }
 
-/// What a user's own profile does not know about this deck.
+/// Tells the user which nutrients, and how many foods of this deck, their profile has no data for.
 pub fn notices(profile: &Profile, deck: &Deck) -> Vec<String> {
     let name = profile.knowledge();
     let guessings = Nutrient::ALL.iter().map(|&nutrient| (nutrient, profile.nutrient(nutrient)));

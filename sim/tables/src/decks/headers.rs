@@ -1,10 +1,14 @@
-//! What a column's header says that it holds.
+//! Works out from the words of a header what its column holds. For example, "Eiweiß (g)" is protein, and "Calories from
+//! Fat" only looks like the energy.
+//!
+//! A field is one of the five things that a deck needs, numbered by its place in `FIELDS`: 0 is the food's name, and 1
+//! to 4 are energy, protein, carbohydrate and fiber. In the lists of words, a final `*` matches any ending.
 
 use itertools::Itertools;
 
 use super::number::Unit;
 
-/// By nutrient, the words for it. One that ends in `*` stands for all that begin so.
+/// The words for energy, protein, carbohydrate and fiber.
 const NUTRIENTS: [&str; 4] = [
     "kcal kcals cal cals calor* kilocal* kalor* kilokal* energ* enerc* nrj brennwert kj kilojoule*",
     "prot protein* protid* procnt eiweiss eiwit* bialko",
@@ -12,10 +16,10 @@ const NUTRIENTS: [&str; 4] = [
     "fib fiber* fibre* fibra* fibtg aoacfib ballaststoff* vezel* voedingsvezel* kostfib* blonnik",
 ];
 
-/// By nutrient, words that count only where no header has one of the above.
+/// Rarer words for the same nutrients. They count only where no header has a word of `NUTRIENTS`.
 const RARER: [&str; 4] = ["", "protcnt", "chot", "nahrungsfaser* fibt fibts fibc"];
 
-/// The words for a food's name, the surest first.
+/// Words that head a column of foods' names, in three groups from the surest to the least sure.
 const NAMES: [&str; 3] = [
     "name names foodname nom nombre nome naam bezeichnung nazwa",
     "food foods item items aliment* lebensmittel ingredient* product* produit produkt dish voedingsmiddel livsmedel",
@@ -28,11 +32,11 @@ const PLAIN: &str = "total totals totaux totales totali tot dietary diet aliment
     gram* mg ml kcal kj kilocal* kilojoule* cal cals calor* energ* carbono aoac shrt short long common english en fr \
     escaped";
 
-/// Words that make a header a look-alike: a share of a daily need, or a part of the nutrient.
+/// Words that make a header a look-alike, whose column holds a share of a daily need or only a part of the nutrient.
 const OTHER: &str = "from daily dv rda rdi ri nrv gda dri ajr ar vnr net soluble insoluble sugar* sucre* zucker which dont \
     davon ratio density factor added animal plant score rank percentile";
 
-/// The words of `OTHER` that only bring in a part of a group.
+/// The words of `OTHER` that only introduce a part of a group, as in "Carbohydrate, of which fibre".
 const OF_WHICH: &str = "which dont davon";
 
 /// Words with which official tables say how a nutrient was measured or worked out. `N°` becomes `ndeg`.
@@ -41,7 +45,7 @@ const METHODS: &str = "with without including excluding incl excl avec sans mit 
     acids residues monosaccharide* equivalent* atwater general specific jones facteur method metaboli* fibre* fiber* \
     disponib* verfugbar* polyol* nlea labelling labeling edible";
 
-/// Phrases that tell a method, though one of their words alone would make a look-alike.
+/// Phrases that describe a method, though one of their words alone would make the header a look-alike.
 const METHOD_PHRASES: [&str; 12] = [
     "with sugar alcohols",
     "without sugar alcohols",
@@ -60,7 +64,7 @@ const METHOD_PHRASES: [&str; 12] = [
 /// Words for the amount of food that a row is about.
 const SERVINGS: &str = "serving* serve portion* porcion* porzion* racion*";
 
-/// Words that make a header something else than the food's name.
+/// Words that rule out a column as the foods' names, as in "Food group" or "Scientific name".
 const NOT_NAMES: &str = "id ids code no nr num number key group* grp categor* type class brand* scientific latin sci serving \
     portion weight source manufacturer url image other alternat* synonym*";
 
@@ -71,22 +75,25 @@ const LANGUAGES: &str = "english french german dutch spanish italian portuguese 
 /// A deck has no fat, but a table's column of fat helps to check its energy.
 const FAT: &str = "fat fats lipid* fett fatce graisse* grasa* grassi gordura* vet vetten tluszcz* fedt rasva";
 
-/// How well a header fits a field. The best comes first.
+/// How well a header fits a field, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(super) enum HeaderFit {
+    /// The header plainly names the field, as "Protein (g)" does.
     Exact,
-    /// Plain "energy" beside calories, or "food" beside "name".
+    /// The header is vaguer than the best: "Energy" with no unit, or "Food" in place of "Name".
     Loose,
-    /// In kilojoules, milligrams or percent; or a description for a name.
+    /// The column is in kilojoules, milligrams or percent, or it has descriptions in place of names.
     Converted,
-    /// With words that are not understood.
+    /// The header also has words that are not understood.
     Doubtful,
-    /// With a rare word for the nutrient, or a method that sounds like a part of it.
+    /// The header has a rare word for the nutrient, or a method that sounds like a part of the nutrient.
     Remote,
+    /// The header mentions the field but means something else, as "Net carbs" does. It is never taken unasked.
     LookAlike,
 }
 
-/// Lower-case words without accents. `%` is a word, and neither a number nor the grams of "100 g" is.
+/// Splits a header into lower-case words without accents. `%` counts as a word. Numbers are dropped, and so is the "g"
+/// of "100 g".
 pub(super) fn words(header: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';
@@ -107,6 +114,7 @@ pub(super) fn words(header: &str) -> Vec<String> {
     words.filter(kept).map(|(_, word)| word.to_owned()).collect()
 }
 
+/// Whether a word is in a list of words with spaces between them.
 pub(super) fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known.strip_suffix('*').map_or(known == word, |stem| word.starts_with(stem)))
 }
@@ -114,13 +122,13 @@ pub(super) fn among(list: &str, word: &str) -> bool {
 /// The unit that a header names.
 pub(super) fn unit(header: &str) -> Option<Unit> {
     let words = words(header);
-    // In "kJ/kcal" both are given, and "Calories (kJ)" are not calories.
+    // "kcal" and "kJ" win over other words, since "Calories (kJ)" are kilojoules. In "kJ/kcal", "kcal" wins.
     let sure = ["kcal", "kj"].into_iter().find(|unit| words.iter().any(|word| word == unit));
     sure.into_iter().chain(words.iter().map(String::as_str)).find_map(Unit::named)
 }
 
-/// The field that a header speaks of, by its place in `FIELDS`. `cells` is the unit in the cells below it, if any.
-pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)> {
+/// The field that a header refers to, and how well it fits. `cells` is the unit that the column's cells state, if any.
+pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, HeaderFit)> {
     let words = words(header);
     let any = |list: &str| words.iter().any(|word| among(list, word));
     let first_of = |lists: [&str; 4]| words.iter().find_map(|word| lists.iter().position(|list| among(list, word)));
@@ -129,23 +137,28 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Fit)>
     let Some(nutrient) = common.or_else(|| first_of(RARER)) else {
         let rank = NAMES.iter().position(|list| any(list)).filter(|_| !any(NOT_NAMES))?;
         let known = words.iter().all(|word| among(PLAIN, word) || NAMES.iter().any(|list| among(list, word)));
-        return Some((0, if known { [Fit::Exact, Fit::Loose, Fit::Converted][rank] } else { Fit::Doubtful }));
+        return Some((
+            0,
+            if known { [HeaderFit::Exact, HeaderFit::Loose, HeaderFit::Converted][rank] } else { HeaderFit::Doubtful },
+        ));
     };
     let energy = nutrient == 0;
     let unit = cells.or(unit(header));
     let mixed = if energy { any("fat %") || any(NUTRIENTS[1]) || any(NUTRIENTS[2]) } else { any(NUTRIENTS[0]) };
     let fit = match unit {
-        _ if mixed => Fit::LookAlike,
-        _ if is_grouped && !words.iter().any(|word| among(OTHER, word) && !among(OF_WHICH, word)) => Fit::Doubtful,
-        _ if any(OTHER) && !names_a_method(header) => Fit::LookAlike,
-        _ if any(OTHER) || common.is_none() => Fit::Remote,
-        _ if !words.iter().all(|word| word == "%" || among(PLAIN, word) || among(NUTRIENTS[nutrient], word)) => {
-            Fit::Doubtful
+        _ if mixed => HeaderFit::LookAlike,
+        _ if is_grouped && !words.iter().any(|word| among(OTHER, word) && !among(OF_WHICH, word)) => {
+            HeaderFit::Doubtful
         }
-        Some(Unit::Kilocalories | Unit::Grams) => Fit::Exact,
-        Some(_) => Fit::Converted,
-        None if energy && !any("cal* kilocal* kalor* kilokal*") => Fit::Loose,
-        None => Fit::Exact,
+        _ if any(OTHER) && !names_a_method(header) => HeaderFit::LookAlike,
+        _ if any(OTHER) || common.is_none() => HeaderFit::Remote,
+        _ if !words.iter().all(|word| word == "%" || among(PLAIN, word) || among(NUTRIENTS[nutrient], word)) => {
+            HeaderFit::Doubtful
+        }
+        Some(Unit::Kilocalories | Unit::Grams) => HeaderFit::Exact,
+        Some(_) => HeaderFit::Converted,
+        None if energy && !any("cal* kilocal* kalor* kilokal*") => HeaderFit::Loose,
+        None => HeaderFit::Exact,
     };
     Some((1 + nutrient, fit))
 }
@@ -156,7 +169,7 @@ fn is_fiber_under_carbohydrate(words: &[String]) -> bool {
     telling.tuple_windows().any(|(group, own)| among(NUTRIENTS[2], group) && among(NUTRIENTS[3], own))
 }
 
-/// The field that a header speaks of, if that is a nutrient.
+/// The field that a header refers to, if that field is a nutrient.
 pub(super) fn nutrient(header: &str) -> Option<usize> {
     meaning(header, None).map(|(field, _)| field).filter(|&field| field > 0)
 }
@@ -176,7 +189,7 @@ pub(super) fn names_a_method(header: &str) -> bool {
     rest.split(' ').all(is_known) && rest.split(' ').any(is_method)
 }
 
-/// As in "Energy, without dietary fibre".
+/// Whether a header excludes something, as "Energy, without dietary fibre" does.
 pub(super) fn leaves_a_part_out(header: &str) -> bool {
     words(header).iter().any(|word| among("without excluding excl sans ohne", word))
 }
@@ -195,7 +208,7 @@ pub(super) fn differ_by_language(header: &str, other: &str) -> bool {
     words(header) != words(other) && rest(header).eq(rest(other))
 }
 
-/// Whether a text is the other, but for a slip or two of the pen.
+/// Whether two texts are the same, apart from a typo or two.
 pub(super) fn is_misspelling(text: &str, other: &str) -> bool {
     let [text, other] = [text, other].map(|text| words(text).join(" "));
     !text.is_empty() && strsim::normalized_damerau_levenshtein(&text, &other) >= 0.75
@@ -207,7 +220,7 @@ mod tests {
 
     #[test]
     fn headers_of_published_tables() {
-        use Fit::*;
+        use HeaderFit::*;
         for (header, expected) in [
             ("Shrt_Desc", Some((0, Converted))),
             ("product_name", Some((0, Exact))),

@@ -1,11 +1,15 @@
-//! One cell of a nutrient's column.
+//! Reads one cell of a nutrient's column as people write it, such as `1,5`, `3.29 g`, `(0.9)`, `<0.1`, `Tr` or `n/a`.
 
 use super::options::Decimal;
 
+/// What tables write for a missing value, and for an amount too small to measure.
 const MISSING: [&str; 17] = [
     "–", "—", ".", "?", "n", "na", "n/a", "n.a.", "nd", "n.d.", "null", "none", "#n/a", "k.a.", "k. a.", "n.v.", "n.b.",
 ];
 const TRACES: [&str; 10] = ["t", "tr", "tr.", "trace", "traces", "spuren", "sp.", "trazas", "tracce", "sporen"];
+
+/// The kilojoules in one kilocalorie.
+pub(super) const KILOJOULES: f64 = 4.184;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -14,7 +18,7 @@ pub(super) enum Unit {
     Grams,
     Milligrams,
     Micrograms,
-    /// Grams in a hundred.
+    /// Grams in 100 g of the food.
     Percent,
 }
 
@@ -32,20 +36,20 @@ impl Unit {
         })
     }
 
-    /// Whether it can measure a field, by its place in `FIELDS`.
+    /// Whether this unit can measure a field. Field 1 is the energy, and the other nutrients are weights.
     pub(super) fn suits(self, field: usize) -> bool {
         matches!(self, Self::Kilocalories | Self::Kilojoules) == (field == 1)
     }
 
-    /// Whether it is the one that a deck has.
+    /// Whether a deck uses this unit, so that no conversion is needed.
     pub(super) fn is_usual(self) -> bool {
         matches!(self, Self::Kilocalories | Self::Grams)
     }
 
-    /// How many of it make a kilocalorie or a gram.
+    /// How many of this unit make one kilocalorie or one gram.
     pub(super) fn in_one(self) -> f64 {
         match self {
-            Self::Kilojoules => 4.184,
+            Self::Kilojoules => KILOJOULES,
             Self::Milligrams => 1000.0,
             Self::Micrograms => 1e6,
             _ => 1.0,
@@ -53,28 +57,30 @@ impl Unit {
     }
 }
 
+/// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cell {
+pub(super) enum CellValue {
     Missing,
-    /// Too little to measure.
+    /// An amount too small to measure.
     Trace,
-    /// Less than a limit, which may be low enough to mean a trace.
+    /// Less than a limit, as in `<0.1`. The limit may be low enough to mean a trace.
     Below(Number),
     Number(Number),
     Text,
 }
 
-/// What a number comes to with a decimal point, and with a decimal comma, where it can be read so.
+/// A number whose decimal mark is not yet known. It has its value with a decimal point and its value with a decimal
+/// comma, each `None` if the number cannot be read that way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Number {
     with_point: Option<f64>,
     with_comma: Option<f64>,
     pub(super) unit: Option<Unit>,
-    /// Whether it stood in brackets.
+    /// Whether the number stood in brackets, which is how tables mark an estimate.
     pub(super) is_estimate: bool,
 }
 
-impl Cell {
+impl CellValue {
     pub(super) fn is_value(self) -> bool {
         matches!(self, Self::Number(_) | Self::Trace | Self::Below(_))
     }
@@ -89,7 +95,7 @@ impl Number {
         self.with_point.or(self.with_comma) == Some(0.0)
     }
 
-    /// The decimal mark that it shows, if it can have only one.
+    /// The number's decimal mark, if the number can be read with only one of the two marks.
     pub(super) fn shows(self) -> Option<Decimal> {
         match (self.with_point, self.with_comma) {
             (Some(_), None) => Some(Decimal::Point),
@@ -98,7 +104,8 @@ impl Number {
         }
     }
 
-    /// `None` for the likes of `1,234`, unless the mark is known.
+    /// The value, read with this `mark` if possible. It is `None` for a number such as `1,234` when the mark is
+    /// unknown.
     pub(super) fn value(self, mark: Option<Decimal>) -> Option<f64> {
         match (self.with_point, self.with_comma, mark) {
             (Some(point), Some(comma), None) => (point == comma).then_some(point),
@@ -108,20 +115,25 @@ impl Number {
     }
 }
 
-pub(super) fn read(cell: &str) -> Cell {
+pub(super) fn read(cell: &str) -> CellValue {
     if cell.len() > 400 {
-        return Cell::Text;
+        return CellValue::Text;
     }
     let cell = cell.chars().map(usual_form).collect::<String>().to_lowercase();
     let Some(estimate) = without_brackets(&cell) else { return read_plain(&cell) };
     match read_plain(&estimate) {
-        Cell::Number(number) => Cell::Number(Number { is_estimate: true, ..number }),
-        Cell::Text => read_plain(&cell),
+        CellValue::Number(number) => CellValue::Number(Number { is_estimate: true, ..number }),
+        CellValue::Text => read_plain(&cell),
         other => other,
     }
 }
 
-/// East Asian tables have wide forms of digits and signs.
+/// A cell's number, read with a decimal point where that is in doubt. It is good enough to tell what a column holds.
+pub(super) fn rough_value(cell: &str) -> Option<f64> {
+    read(cell).number()?.value(Some(Decimal::Point))
+}
+
+/// Turns the full-width digits and signs of East Asian tables, and the typographic minus, into ASCII.
 fn usual_form(letter: char) -> char {
     match letter {
         '−' => '-',
@@ -133,21 +145,21 @@ fn usual_form(letter: char) -> char {
 /// `(0.9)`, `[0.9]` or `(0.9) g` without the brackets that mark an estimate.
 fn without_brackets(cell: &str) -> Option<String> {
     let (inside, after) = cell.trim_start_matches('\'').strip_prefix(['(', '['])?.split_once([')', ']'])?;
-    // "(1) 5" is no number.
+    // "(1) 5" is not a number.
     (!after.trim_start().starts_with(|letter: char| letter.is_ascii_digit())).then(|| format!("{inside}{after}"))
 }
 
-fn read_plain(cell: &str) -> Cell {
-    // A quote keeps a number as text in a spreadsheet, and the other marks are of estimates and footnotes.
+fn read_plain(cell: &str) -> CellValue {
+    // A quote keeps a number as text in a spreadsheet. The other marks flag estimates and footnotes.
     let cell = cell.trim_start_matches(['\'', '~', '≈', '=', '"']).trim_end_matches(['*', '†', '"']).trim();
     if MISSING.contains(&cell) || cell.bytes().all(|byte| byte == b'-') {
-        return Cell::Missing;
+        return CellValue::Missing;
     }
     if TRACES.contains(&cell) || cell.strip_suffix('g').is_some_and(|cell| TRACES.contains(&cell.trim())) {
-        return Cell::Trace;
+        return CellValue::Trace;
     }
     if let Some(limit) = cell.strip_prefix(['<', '≤']).and_then(|limit| measure(limit.trim_start_matches('='))) {
-        return Cell::Below(limit);
+        return CellValue::Below(limit);
     }
     // Labels give energy twice, as in "71 kJ / 17 kcal".
     let parts = || cell.split(['/', '(', ')']).filter_map(measure);
@@ -159,10 +171,10 @@ fn read_plain(cell: &str) -> Cell {
             ["/100g", "/100 g", "/ 100 g", "per 100 g", "per 100g"].iter().find_map(|tail| cell.strip_suffix(tail))?,
         )
     };
-    measure(cell).or(twice).or_else(per_100).map_or(Cell::Text, Cell::Number)
+    measure(cell).or(twice).or_else(per_100).map_or(CellValue::Text, CellValue::Number)
 }
 
-/// A number, and perhaps a unit.
+/// Reads a number that may be followed by a unit.
 fn measure(text: &str) -> Option<Number> {
     let (digits, word) = text
         .trim()
@@ -173,7 +185,8 @@ fn measure(text: &str) -> Option<Number> {
     with_point.or(with_comma).map(|_| Number { with_point, with_comma, unit, is_estimate: false })
 }
 
-/// The value under one decimal mark. Thousands are marked by the other, a space or an apostrophe, in threes.
+/// Reads a number with this `decimal` mark. Its whole part may be in groups of three digits, separated by the
+/// `thousands` mark, a space or an apostrophe.
 fn plain(text: &str, decimal: char, thousands: char) -> Option<f64> {
     let (sign, text) = text.split_at(usize::from(text.starts_with(['-', '+'])));
     let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
@@ -225,11 +238,11 @@ mod tests {
         let readings = [None, Some(Decimal::Point), Some(Decimal::Comma)].map(|mark| value("1,234", mark));
         assert_eq!(readings, [None, Some(1234.0), Some(1.234)]);
         assert!(
-            ["Tr", "(Tr)", "[tr]", "traces"].iter().all(|cell| read(cell) == Cell::Trace)
-                && read("N/A") == Cell::Missing
+            ["Tr", "(Tr)", "[tr]", "traces"].iter().all(|cell| read(cell) == CellValue::Trace)
+                && read("N/A") == CellValue::Missing
         );
         for cell in ["1,2,3", "1-2", "3 oz", "nan", "inf", "(3", "(1)5", "(g)", "1 5", "12,34.5", "g", "e5", "1/2"] {
-            assert_eq!(read(cell), Cell::Text, "{cell}");
+            assert_eq!(read(cell), CellValue::Text, "{cell}");
         }
     }
 }

@@ -1,4 +1,7 @@
-//! What the user can say about a table that is ambiguous.
+//! The options with which a user settles what is ambiguous in a table.
+//!
+//! A field is one of the five things that a deck needs, numbered by its place in `FIELDS`: 0 is the food's name, and 1
+//! to 4 are the nutrients, with the energy first.
 
 use encoding_rs::Encoding;
 use salad_base::{Error, Result, require};
@@ -8,11 +11,11 @@ use serde::Deserialize;
 use super::FIELDS;
 use super::number::Unit;
 
-/// By field: the header or the number of the column that the user chose for it.
-pub(super) type Chosen = [Option<String>; 5];
+/// For each field, the header or the number of the column that the user chose, if any.
+pub(super) type ChosenColumns = [Option<String>; 5];
 
-/// By field: the unit of its numbers, where that is known.
-pub(super) type Units = [Option<Unit>; 5];
+/// For each field, the unit of its numbers, if that is known.
+pub(super) type FieldUnits = [Option<Unit>; 5];
 
 /// The mark between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -28,20 +31,20 @@ pub enum Decimal {
 /// How to read a table of foods. The default finds everything out from the table.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeckOptions {
-    /// Each `FIELD=HEADER`.
+    /// The chosen columns, each written as `FIELD=HEADER`.
     pub column: Vec<String>,
-    /// Each `FIELD=UNIT`.
+    /// The chosen units, each written as `FIELD=UNIT`.
     pub unit: Vec<String>,
     pub sheet: Option<String>,
     pub decimal: Option<Decimal>,
     pub encoding: Option<String>,
     pub any_values: bool,
-    /// By nutrient: whether the table may lack it. A food gets 0 for such a nutrient where the table has no value.
+    /// For each nutrient, whether the table may lack it. A food gets 0 for such a nutrient where it has no value.
     pub optional: [bool; 4],
 }
 
 impl DeckOptions {
-    /// Which column is the `name` or a nutrient, by its header or its number from 1.
+    /// Chooses the column for a `field`, which is `name` or a nutrient. `header` may also be a column's number, from 1.
     pub fn column(mut self, field: &str, header: &str) -> Self {
         self.column.push(format!("{field}={header}"));
         self
@@ -54,17 +57,17 @@ impl DeckOptions {
         self
     }
 
-    /// The sheet of a workbook.
+    /// Chooses the sheet of a workbook.
     pub fn sheet(self, name: &str) -> Self {
         Self { sheet: Some(name.to_owned()), ..self }
     }
 
-    /// The decimal mark, where the numbers do not show it.
+    /// Sets the decimal mark, for a table whose numbers do not show it.
     pub fn decimal(self, mark: Decimal) -> Self {
         Self { decimal: Some(mark), ..self }
     }
 
-    /// The encoding of a text file that is not UTF-8, as in `windows-1250`.
+    /// Sets the character set of a text file that is not UTF-8, such as `windows-1250`.
     pub fn encoding(self, name: &str) -> Self {
         Self { encoding: Some(name.to_owned()), ..self }
     }
@@ -74,7 +77,7 @@ impl DeckOptions {
         Self { any_values: true, ..self }
     }
 
-    /// These options, and the others where these are silent.
+    /// Combines two sets of options. Where both settle the same thing, these win over the `others`.
     pub fn over(self, others: Self) -> Self {
         Self {
             column: [others.column, self.column].concat(),
@@ -100,8 +103,8 @@ impl DeckOptions {
         field == 0 || !self.optional[field - 1]
     }
 
-    pub(super) fn columns(&self) -> Result<Chosen> {
-        let mut chosen = Chosen::default();
+    pub(super) fn columns(&self) -> Result<ChosenColumns> {
+        let mut chosen = ChosenColumns::default();
         for choice in &self.column {
             let (field, header) = choice.split_once('=').unwrap_or((choice, ""));
             let place = FIELDS.iter().position(|known| known.eq_ignore_ascii_case(field.trim()));
@@ -112,8 +115,8 @@ impl DeckOptions {
         Ok(chosen)
     }
 
-    pub(super) fn units(&self) -> Result<Units> {
-        let mut units = Units::default();
+    pub(super) fn units(&self) -> Result<FieldUnits> {
+        let mut units = FieldUnits::default();
         let nutrients = &FIELDS[1..];
         for choice in &self.unit {
             let (field, unit) = choice.split_once('=').unwrap_or((choice, ""));

@@ -1,4 +1,4 @@
-//! The foods of a table, with the report of how it was read.
+//! The result of reading a table: its foods, and a report of how the table was understood.
 
 use itertools::Itertools;
 use salad_base::{Error, Result, Subject, require, text};
@@ -12,7 +12,7 @@ use super::{FEWEST_FOODS, headers, quoted};
 const IN_BRIEF: usize = 3;
 const LISTED: &str = " that `salad deck` lists";
 
-/// The words by which the notice of a sample is known.
+/// Words that appear in the notice of [`DeckReading::sample`], so that a caller can recognise that notice.
 pub const DRAWN: &str = "foods are drawn with seed";
 
 /// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
@@ -20,9 +20,9 @@ pub const DRAWN: &str = "foods are drawn with seed";
 pub struct DeckReading {
     /// Every usable row, in the file's order.
     pub foods: Vec<FoodCard>,
-    /// The kind of file.
+    /// The kind of file, such as "text with commas".
     pub form: String,
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnReport>,
     pub left_out: Vec<LeftOut>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub renamed: Vec<Renamed>,
@@ -30,17 +30,19 @@ pub struct DeckReading {
     pub notes: Vec<String>,
 }
 
+/// What became of one column of the table.
 #[derive(Clone, Debug, Serialize)]
-pub struct Column {
-    /// From 1.
+pub struct ColumnReport {
+    /// The column's number, from 1.
     pub column: usize,
     pub header: String,
-    /// The field that it became, if any.
+    /// The field that the column was taken for, such as "name" or "protein", if any.
     pub became: Option<&'static str>,
-    /// Why not, for one that looks like a field.
+    /// Why the column was not taken, if its header looks like a field's.
     pub passed_over: Option<String>,
 }
 
+/// A row that did not become a food, with its row number in the file.
 #[derive(Clone, Debug, Serialize)]
 pub struct LeftOut {
     pub row: u64,
@@ -77,7 +79,7 @@ pub enum Serving {
     Unstated,
 }
 
-/// To follow "Values are".
+/// The words complete a sentence that begins "Values are".
 impl std::fmt::Display for Serving {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
@@ -89,6 +91,7 @@ impl std::fmt::Display for Serving {
 }
 
 impl DeckReading {
+    /// The amount of food that the values are for, as far as the nutrients' headers say.
     pub fn serving(&self) -> Serving {
         let values = self.columns.iter().filter(|column| column.became.is_some_and(|field| field != "name"));
         let mut labels = values.map(|column| column.header.as_str());
@@ -112,11 +115,11 @@ impl DeckReading {
         rows.into_iter().flatten().chain(self.notes.iter().cloned()).collect()
     }
 
-    /// Its foods as a deck.
+    /// The foods as a deck.
     ///
     /// # Errors
     ///
-    /// [`Subject::Deck`], if they are more than a game can hold. [`sample`](Self::sample) them first.
+    /// [`Subject::Deck`], if there are more foods than a game can hold. [`sample`](Self::sample) them first.
     pub fn deck(&self) -> Result<Deck, Error> {
         match self.too_large() {
             Some(fault) => Err(Error::bad_input(fault).about(Subject::Deck)),
@@ -124,11 +127,11 @@ impl DeckReading {
         }
     }
 
-    /// Keeps so many foods at random. Which depends on the seed and the names, and not on the order of the rows.
+    /// Keeps `size` foods at random. The choice depends on the seed and the names, and not on the order of the rows.
     ///
     /// # Errors
     ///
-    /// If `size` is more than there are, or is no size for a deck.
+    /// If the table has fewer than `size` foods, or a deck cannot have that many.
     pub fn sample(&mut self, size: usize, seed: u64) -> Result<(), Error> {
         require!((FEWEST_FOODS..=MAX_FOODS).contains(&size), "--sample must be from {FEWEST_FOODS} to {MAX_FOODS}");
         require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
@@ -139,7 +142,7 @@ impl DeckReading {
         Ok(())
     }
 
-    /// What stands between these foods and a game, if anything does.
+    /// A message for the user, if there are more foods than a game can hold.
     pub fn too_large(&self) -> Option<String> {
         let foods = text::grouped(self.foods.len() as u64);
         (self.foods.len() > MAX_FOODS).then(|| {
@@ -157,7 +160,8 @@ impl DeckReading {
     }
 }
 
-/// `rest` says where the other rows can be seen.
+/// Lists the first few `rows` after `what`, as in "left out: A, B, C, and 5 more". The words in `rest` end such a line,
+/// and say where to see the other rows. Returns `None` if there are no rows.
 pub(super) fn in_brief(what: &str, rows: impl ExactSizeIterator<Item = String>, rest: &str) -> Option<String> {
     let count = rows.len();
     let more = match count.saturating_sub(IN_BRIEF) {

@@ -1,4 +1,4 @@
-//! A deck as the file that a run keeps.
+//! Writes a deck as CSV, for the copy that a run keeps in its folder, and reads the names of such a copy back.
 
 use std::borrow::Cow;
 
@@ -7,15 +7,15 @@ use salad_engine::food::{Deck, FoodCard, Nutrient};
 
 use super::FIELDS;
 
-/// The header of names that have escapes in them. Under any other, a backslash is only a backslash.
-pub(super) const ESCAPED_NAME: &str = "name (escaped)";
+/// The header of a column whose names have escapes such as `\u{1b}`. Under any other header, a backslash is literal.
+const ESCAPED_NAME: &str = "name (escaped)";
 
 /// The deck as a file that [`parse`](super::parse) gives back exactly.
 pub fn to_csv(deck: &Deck) -> Vec<u8> {
     foods_to_csv(deck.foods())
 }
 
-/// The same for a table of any size.
+/// As [`to_csv`], for any number of foods, even more than a deck can hold.
 pub fn foods_to_csv(foods: &[FoodCard]) -> Vec<u8> {
     if foods.iter().any(|food| food.name.chars().any(is_unprintable)) {
         table(foods, ESCAPED_NAME, escaped)
@@ -24,7 +24,8 @@ pub fn foods_to_csv(foods: &[FoodCard]) -> Vec<u8> {
     }
 }
 
-/// What a run's fingerprint hashes of a deck. Stored checkpoints depend on every byte, so names are not escaped.
+/// The bytes of a deck that go into a run's fingerprint, the hash that shows whether a resumed run has changed. Stored
+/// checkpoints depend on every byte, so names are not escaped.
 pub fn fingerprint_bytes(deck: &Deck) -> Vec<u8> {
     table(deck.foods(), FIELDS[0], str::to_owned)
 }
@@ -53,7 +54,7 @@ fn escaped(name: &str) -> String {
     name.chars().map(written).collect()
 }
 
-/// The name that a cell stands for, under this header.
+/// The food's name that a cell stands for, in a column with this `header`.
 pub(super) fn name<'a>(cell: &'a str, header: &str) -> Cow<'a, str> {
     let cell = text::from_cell(cell);
     if header == ESCAPED_NAME { unescaped(cell).into() } else { cell.into() }

@@ -1,4 +1,7 @@
-//! Finds the header of a table of guesses, and the columns of the person, the food and the nutrients.
+//! Finds the header of a table of people's guesses, and the columns of the person, the food and the nutrients.
+//!
+//! A `field` is a place in `FIELDS`: 0 is the food's name, and 1 to 4 are the nutrients. In the lists of words below, a
+//! final `*` matches any ending.
 
 use csv::StringRecord;
 use itertools::Itertools;
@@ -6,38 +9,39 @@ use salad_base::{Error, Result, require};
 use salad_engine::food::Nutrient;
 
 use super::survey::FEWEST_QUESTIONS;
-use super::truth::{Answer, Foods, rough_value};
-use crate::decks::columns::{ABSENT, Layout, chosen_column, chosen_columns};
+use super::truth::{FoodValue, KnownFoods};
+use crate::decks::columns::header_row::{BestRow, HEADER_ROWS, Header, same};
+use crate::decks::columns::table::{HeadedGrid, SAMPLE_ROWS};
+use crate::decks::columns::{ABSENT, FieldColumns, advice, chosen_column, chosen_columns};
 use crate::decks::grid::Grid;
-use crate::decks::header_row::{BestRow, HEADER_ROWS, Header, same};
-use crate::decks::headers::{self, Fit, among};
-use crate::decks::options::{Chosen, DeckOptions, Units};
-use crate::decks::table::{SAMPLE_ROWS, Table};
-use crate::decks::{FIELDS, advice, foods, number};
+use crate::decks::headers::{self, HeaderFit, among};
+use crate::decks::options::{ChosenColumns, DeckOptions, FieldUnits};
+use crate::decks::{FIELDS, foods, number};
 
-/// The words for a person, the surest first.
+/// Words that head a column of people, in three groups from the surest to the least sure.
 const PERSONS: [&str; 3] = [
     "person* people participant* subject* respondent* player* guesser* who user* student* pupil* member* teilnehmer*",
     "id pid vp email",
     "name",
 ];
 
+/// Words that head a column of guesses, and words that head a column of true values.
 const GUESSES: &str = "guess* estimat* answer* response* schatzung geschatzt*";
 const TRUTHS: &str = "true truth actual real correct reference";
 
-/// Words for numbers that are about a row, and no guess of its food's value.
+/// Words that head other numbers, such as an ID or a serving's weight, which are not guesses.
 const IDS: &str = "id no nr code row index serving* portion* weight size";
 
-/// What the user said of the table.
-pub(super) struct Choices {
-    pub(super) fields: Chosen,
+/// What the user's flags (`--column`, `--unit` and `--nutrient`) say about a table of guesses.
+pub(super) struct GuessOptions {
+    pub(super) fields: ChosenColumns,
     pub(super) person: Option<String>,
-    pub(super) units: Units,
+    pub(super) units: FieldUnits,
     /// The only nutrient to read.
     pub(super) nutrient: Option<Nutrient>,
 }
 
-impl Choices {
+impl GuessOptions {
     pub(super) fn new(options: &DeckOptions, nutrient: Option<Nutrient>) -> Result<Self> {
         let mut others = DeckOptions::default();
         let mut person = None;
@@ -54,8 +58,14 @@ impl Choices {
         Ok(choices)
     }
 
+    /// Every column that the user chose, as the user wrote it.
     pub(super) fn all(&self) -> impl Iterator<Item = &String> {
         self.fields.iter().chain([&self.person]).flatten()
+    }
+
+    /// The column of people that the user chose, if any.
+    pub(super) fn chosen_person(&self, table: &HeadedGrid<'_>) -> Result<Option<usize>> {
+        self.person.as_ref().map(|wanted| chosen_column(table, "person", wanted)).transpose()
     }
 
     fn wants(&self, field: usize) -> bool {
@@ -63,7 +73,7 @@ impl Choices {
     }
 
     /// Checks that the table has guesses of every nutrient that a flag names.
-    pub(super) fn check_nutrients(&self, layout: &Layout) -> Result<()> {
+    pub(super) fn check_nutrients(&self, layout: &FieldColumns) -> Result<()> {
         for field in (1..FIELDS.len()).filter(|&field| layout.columns[field] == ABSENT) {
             let name = FIELDS[field];
             require!(self.units[field].is_none(), "--unit names the {name}, which has no column");
@@ -72,26 +82,27 @@ impl Choices {
         Ok(())
     }
 
-    /// The first of the rows that name most columns.
-    pub(super) fn best_row(&self, grid: &Grid, foods: &Foods<'_>) -> Option<BestRow> {
+    /// The row that is most like a header: the first of the rows that name the most columns.
+    pub(super) fn best_row(&self, grid: &Grid, foods: &KnownFoods<'_>) -> Option<BestRow> {
         let rows = grid.rows.iter().take(HEADER_ROWS).enumerate();
         let rows = rows.map(|(place, (_, row))| BestRow { place, fields: self.columns_named(row, foods) });
         rows.rev().max_by_key(|best| best.fields)
     }
 
-    pub(super) fn header(&self, grid: &Grid, foods: &Foods<'_>) -> Result<Header> {
+    pub(super) fn header(&self, grid: &Grid, foods: &KnownFoods<'_>) -> Result<Header> {
         let best = self.best_row(grid, foods).ok_or_else(|| Error::bad_input("it is empty"))?;
         if best.fields > 0 {
             return Ok(Header::at(grid, best.place));
         }
-        // A header of unknown words, or of people's numbers, stands right above the first food.
+        // A header may have only unknown words, or people's numbers. Then it is the row right above the first food.
         let has_food = |row: &StringRecord| row.iter().any(|cell| foods.find(cell).is_some());
         let first = grid.rows.iter().take(HEADER_ROWS).position(|(_, row)| has_food(row)).unwrap_or(1);
         let above = first.checked_sub(1).filter(|&above| grid.rows[above].1.len() > 1 || first >= grid.rows.len());
         Ok(above.map_or_else(|| Header::none(grid, first), |above| Header::at(grid, above)))
     }
 
-    fn columns_named(&self, row: &StringRecord, foods: &Foods<'_>) -> usize {
+    /// How many cells of a row look like headers.
+    fn columns_named(&self, row: &StringRecord, foods: &KnownFoods<'_>) -> usize {
         // A title may have the same words, but in long cells, and a row of guesses has numbers.
         let is_known = |cell: &str| {
             let is_short = headers::words(cell).len() <= 6;
@@ -111,15 +122,17 @@ fn has(header: &str, list: &str) -> bool {
     headers::words(header).iter().any(|word| among(list, word))
 }
 
+/// How surely a header means a person, where 0 is the surest, or `None` if it does not.
 pub(super) fn person_rank(header: &str) -> Option<usize> {
     PERSONS.iter().position(|list| has(header, list))
 }
 
-/// Whether what stands in the place of a person's name says that true values or sums follow.
+/// Whether a name such as "Actual" or "Average" marks true values or sums, and not a person's guesses.
 pub(super) fn is_not_a_person(name: &str) -> bool {
     has(name, TRUTHS) || foods::is_sum(name)
 }
 
+/// Whether a header marks a column of IDs, row numbers or serving sizes.
 pub(super) fn is_of_ids(header: &str) -> bool {
     header == "#"
         || (has(header, IDS)
@@ -127,27 +140,29 @@ pub(super) fn is_of_ids(header: &str) -> bool {
             && !header.contains(|letter: char| letter.is_ascii_digit()))
 }
 
-/// The numbers of one `column` in the first rows, each with the food in the column `named`.
-pub(super) fn answers(table: &Table<'_>, named: usize, column: usize, foods: &Foods<'_>) -> Vec<Answer> {
+/// The numbers of one `column` in the first rows, each with its food. The foods' names are in the column `named`.
+pub(super) fn answers(table: &HeadedGrid<'_>, named: usize, column: usize, foods: &KnownFoods<'_>) -> Vec<FoodValue> {
     let rows = table.rows().iter().take(SAMPLE_ROWS);
-    rows.filter_map(|(_, row)| Some((foods.find(row.get(named)?)?, rough_value(row.get(column)?)?))).collect()
+    rows.filter_map(|(_, row)| Some((foods.find(row.get(named)?)?, number::rough_value(row.get(column)?)?))).collect()
 }
 
-/// The columns of the food and the nutrients.
+/// Finds the columns of the food and of each guessed nutrient. Each uncertain guess adds a line to `notes`.
 pub(super) fn layout(
-    table: &Table<'_>,
-    choices: &Choices,
-    foods: &Foods<'_>,
+    table: &HeadedGrid<'_>,
+    choices: &GuessOptions,
+    foods: &KnownFoods<'_>,
     notes: &mut Vec<String>,
-) -> Result<Layout> {
+) -> Result<FieldColumns> {
     let mut columns = chosen_columns(table, &choices.fields)?;
     columns[0] = food_column(table, choices, foods)?;
-    let person = choices.person.as_ref().map(|wanted| chosen_column(table, "person", wanted)).transpose()?;
+    let person = choices.chosen_person(table)?;
     let left = table.columns().filter(|column| !columns.contains(column) && person != Some(*column));
-    let left =
-        left.map(|column| Numbers::new(table, column, answers(table, columns[0], column, foods), foods)).collect_vec();
+    let left = left
+        .map(|column| NumberColumn::new(table, column, answers(table, columns[0], column, foods), foods))
+        .collect_vec();
 
-    // A column that is headed only "guess" takes its nutrient from the true values beside it, or from its own.
+    // A column that is headed only "guess" takes its nutrient from the header of the true values beside it, or else
+    // from the size of its own numbers.
     let bare = left.iter().filter(|own| own.field.is_none() && own.says_guess && own.may_be_guesses()).collect_vec();
     let named = left.iter().filter_map(|own| own.field).unique().collect_vec();
     let has_guesses = columns[1..].iter().any(|&column| column != ABSENT)
@@ -176,27 +191,28 @@ pub(super) fn layout(
         };
         columns[nutrient as usize + 1] = only.column;
     }
-    let layout = Layout::new(table, columns, &choices.units)?;
+    let layout = FieldColumns::new(table, columns, &choices.units)?;
     choices.check_nutrients(&layout)?;
     Ok(layout)
 }
 
 /// A column that may hold guesses or true values.
-struct Numbers {
+struct NumberColumn {
     column: usize,
     /// The nutrient that its header names, by its place in `FIELDS`.
     field: Option<usize>,
+    /// Whether its header has a word for guesses, and whether it has a word for true values.
     says_guess: bool,
     says_true: bool,
-    /// Whether its header says that it tells people or rows apart.
+    /// Whether its header says that it identifies people or rows.
     is_a_key: bool,
-    /// Whether it has the deck's values, or the same value for a food whoever is asked.
+    /// Whether its numbers look like true values: they match the deck's, or they are the same for every person.
     looks_true: bool,
-    answers: Vec<Answer>,
+    answers: Vec<FoodValue>,
 }
 
-impl Numbers {
-    fn new(table: &Table<'_>, column: usize, answers: Vec<Answer>, foods: &Foods<'_>) -> Self {
+impl NumberColumn {
+    fn new(table: &HeadedGrid<'_>, column: usize, answers: Vec<FoodValue>, foods: &KnownFoods<'_>) -> Self {
         let label = table.label(column);
         let by_food = answers.iter().copied().into_group_map();
         let repeated = by_food.values().filter(|values| values.len() > 1).collect_vec();
@@ -204,7 +220,7 @@ impl Numbers {
         Self {
             column,
             field: table.meanings[column]
-                .filter(|&(field, fit)| field > 0 && fit < Fit::LookAlike)
+                .filter(|&(field, fit)| field > 0 && fit < HeaderFit::LookAlike)
                 .map(|(field, _)| field),
             says_guess: has(label, GUESSES) && !has(label, "time date seconds"),
             says_true: has(label, TRUTHS),
@@ -219,8 +235,8 @@ impl Numbers {
     }
 }
 
-/// The column that the user chose, or else the one that names most of the deck's foods.
-pub(super) fn food_column(table: &Table<'_>, choices: &Choices, foods: &Foods<'_>) -> Result<usize> {
+/// The column of the foods' names: the user's choice, or else the column that names the most foods of the deck.
+pub(super) fn food_column(table: &HeadedGrid<'_>, choices: &GuessOptions, foods: &KnownFoods<'_>) -> Result<usize> {
     if let Some(wanted) = &choices.fields[0] {
         return chosen_column(table, FIELDS[0], wanted);
     }
@@ -239,10 +255,10 @@ pub(super) fn food_column(table: &Table<'_>, choices: &Choices, foods: &Foods<'_
 
 /// The column with the guesses of one nutrient, or `ABSENT`. The true values may stand beside the guesses.
 fn nutrient_column(
-    table: &Table<'_>,
+    table: &HeadedGrid<'_>,
     field: usize,
-    columns: &[Numbers],
-    foods: &Foods<'_>,
+    columns: &[NumberColumn],
+    foods: &KnownFoods<'_>,
     notes: &mut Vec<String>,
 ) -> Result<usize> {
     let headed = columns.iter().filter(|own| own.field == Some(field) && !own.says_true);
@@ -252,7 +268,8 @@ fn nutrient_column(
     {
         // With one row for each food, true values from another source look like anyone's guesses.
         let has_one_row_each = own.answers.iter().map(|(food, _)| food).all_unique();
-        let is_alike = |other: &Numbers| has_one_row_each && foods.miss(&other.answers, Nutrient::ALL[field - 1]) < 0.5;
+        let is_alike =
+            |other: &NumberColumn| has_one_row_each && foods.miss(&other.answers, Nutrient::ALL[field - 1]) < 0.5;
         let others = columns.iter().filter(|other| other.field.is_none() && other.may_be_guesses());
         rivals.extend(others.filter(|other| own.looks_true || is_alike(other)));
         if own.looks_true && columns.iter().any(|other| other.field.is_some() && other.may_be_guesses()) {
@@ -273,16 +290,15 @@ fn nutrient_column(
     }
 }
 
-/// The person's column. With none, the guesses are all one person's.
+/// The column that says who made each guess. `None` means that one person made all the guesses.
 pub(super) fn person_column(
-    table: &Table<'_>,
-    choices: &Choices,
-    layout: &Layout,
-    foods: &Foods<'_>,
+    table: &HeadedGrid<'_>,
+    choices: &GuessOptions,
+    layout: &FieldColumns,
+    foods: &KnownFoods<'_>,
     notes: &mut Vec<String>,
 ) -> Result<Option<usize>> {
-    if let Some(wanted) = &choices.person {
-        let column = chosen_column(table, "person", wanted)?;
+    if let Some(column) = choices.chosen_person(table)? {
         return if layout.columns.contains(&column) {
             Err(advice::taken_twice(table, column))
         } else {

@@ -1,6 +1,8 @@
-//! Tables of what people guessed. They are read as a deck is.
+//! Reads tables of what people guessed about foods, such as "Ann thinks that kale has 30 kcal". The same code that
+//! reads a deck finds the cells, the header and the numbers.
 //!
-//! The plain form has a row for each person and food. A table in the form of a survey is brought into that form first.
+//! The plain form has a row for each person and food. A survey has a column for each food or for each person, and is
+//! brought into the plain form first.
 
 mod columns;
 mod survey;
@@ -14,33 +16,35 @@ use salad_base::text::grouped;
 use salad_base::{Error, Result, Subject, files, require};
 use salad_engine::food::{Deck, Nutrient};
 
-use self::columns::Choices;
-use self::truth::Foods;
-use super::columns::Layout;
+use self::columns::GuessOptions;
+use self::truth::KnownFoods;
+use super::columns::FieldColumns;
+use super::columns::header_row::Header;
+use super::columns::table::HeadedGrid;
+use super::file::{MAX_BYTES, SoughtTable, TableFile};
+use super::foods::marks::ColumnMark;
+use super::foods::values::ValueColumn;
 use super::foods::{Conversions, nutrient_cells, usable_rows, value_columns};
-use super::grid::Shape;
-use super::header_row::Header;
-use super::marks::Mark;
-use super::number::{self, Cell};
+use super::number::{self, CellValue};
 use super::reading::{LeftOut, in_brief};
-use super::table::Table;
-use super::values::ValueColumn;
-use super::{Decimal, DeckOptions, DeckReading, FIELDS, File, MAX_BYTES, quoted};
+use super::{Decimal, DeckOptions, DeckReading};
 
 /// What one person said of one food.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guess {
-    /// From 0, in the order of their names.
+    /// The person's number. People are numbered from 0, in the order of their names.
     pub person: usize,
-    /// Its place in the deck.
+    /// The food's index in the deck.
     pub food: usize,
+    /// The guess, in kcal or g.
     pub value: f64,
 }
 
+/// All the guesses in one file.
 pub struct Guesses {
-    /// By nutrient, sorted by person and food, so that the order of the rows changes nothing.
+    /// The guesses of each nutrient. They are sorted by person and food, so the order of the rows changes nothing.
     pub by_nutrient: [Vec<Guess>; 4],
-    /// What was left out, converted or guessed.
+    /// Tells the user what was left out, converted or assumed while the file was read.
     pub notices: Vec<String>,
 }
 
@@ -53,24 +57,26 @@ struct Entry {
 }
 
 impl Guesses {
-    /// `nutrient` is the one that the user says was guessed, for a table whose headers name none.
+    /// Reads a file of guesses about the foods of `deck`.
+    ///
+    /// `nutrient` is the one that the user says was guessed, for a table whose headers name no nutrient.
     pub fn read(path: &Path, options: &DeckOptions, nutrient: Option<Nutrient>, deck: &Deck) -> Result<Self> {
         let bytes = files::read(path, "guesses", MAX_BYTES)?;
         Self::parse(&bytes, options, nutrient, deck).map_err(|error| error.within(path.display()).about(Subject::Deck))
     }
 
     pub fn parse(bytes: &[u8], options: &DeckOptions, nutrient: Option<Nutrient>, deck: &Deck) -> Result<Self> {
-        let foods = Foods::new(deck);
-        let choices = Choices::new(options, nutrient)?;
+        let foods = KnownFoods::new(deck);
+        let choices = GuessOptions::new(options, nutrient)?;
         let mut reading = DeckReading::default();
         let is_chosen = choices.all().next().is_some();
-        let shape = Shape { best_row: &|grid| choices.best_row(grid, &foods), columns: 3, values: 1, is_chosen };
-        let file = File::open(bytes, options, &shape, &mut reading)?;
-        let table = Table::under(file.grid(), choices.header(file.grid(), &foods)?);
+        let sought = SoughtTable { best_row: &|grid| choices.best_row(grid, &foods), columns: 3, values: 1, is_chosen };
+        let file = TableFile::open(bytes, options, &sought, &mut reading)?;
+        let table = HeadedGrid::new(file.grid(), choices.header(file.grid(), &foods)?);
         require!(!table.rows().is_empty(), "it has a header, and no guesses below it");
 
         let entries = if let Some(survey) = survey::read(&table, &choices, &foods, &mut reading)? {
-            let table = Table::under(&survey.grid, Header::at(&survey.grid, 0));
+            let table = HeadedGrid::new(&survey.grid, Header::at(&survey.grid, 0));
             entries(&table, &survey.layout, Some(survey::PERSON), &foods, options.decimal, &mut reading)?
         } else {
             let layout = columns::layout(&table, &choices, &foods, &mut reading.notes)?;
@@ -96,12 +102,12 @@ impl Guesses {
     }
 }
 
-/// By nutrient. An empty cell is a question that was skipped.
+/// Reads a table in the plain form into one list for each nutrient. An empty cell is a question that was skipped.
 fn entries(
-    table: &Table<'_>,
-    layout: &Layout,
+    table: &HeadedGrid<'_>,
+    layout: &FieldColumns,
     person_column: Option<usize>,
-    foods: &Foods<'_>,
+    foods: &KnownFoods<'_>,
     decimal: Option<Decimal>,
     reading: &mut DeckReading,
 ) -> Result<[Vec<Entry>; 4]> {
@@ -112,7 +118,7 @@ fn entries(
     let mut columns = value_columns(table, layout, decimal, &cells, &places);
     let mut conversions = Conversions::default();
     let mut entries = <[Vec<Entry>; 4]>::default();
-    // People write a name once, or merge its cells, above all of its rows.
+    // A person's name may stand only in the first of their rows, so an empty cell repeats the name above it.
     let persons = rows.iter().scan("", |person, (_, texts)| {
         *person = person_column.and_then(|column| texts.get(column)).filter(|name| !name.is_empty()).unwrap_or(person);
         Some(*person)
@@ -123,7 +129,7 @@ fn entries(
         let person = persons[place].to_lowercase();
         let name = layout.cell(texts, 0);
         let mut leave_out = |reason: String| reading.left_out.push(LeftOut::new(*row, name, reason));
-        let answered = (0..4).filter(|&nutrient| cells[place][nutrient] != Cell::Missing).collect_vec();
+        let answered = (0..4).filter(|&nutrient| cells[place][nutrient] != CellValue::Missing).collect_vec();
         let Some(food) = foods.find(name) else {
             answered.iter().take(1).for_each(|_| leave_out("the deck has no such food".to_owned()));
             continue;
@@ -135,7 +141,7 @@ fn entries(
                     conversions.add(&columns[nutrient], cells[place][nutrient]);
                     entries[nutrient].push(Entry { row: *row, person: person.clone(), food, value });
                 }
-                Err(fault) => leave_out(format!("its {} is {}, {}", FIELDS[nutrient + 1], quoted(text), fault.words())),
+                Err(fault) => leave_out(fault.reason(nutrient + 1, text)),
             }
         }
     }
@@ -144,7 +150,8 @@ fn entries(
     Ok(entries)
 }
 
-/// One guess for each person and food. Nothing says which of two different ones is meant, so both are left out.
+/// Keeps one guess for each person and food. If a person has two different guesses for a food, nothing says which is
+/// meant, so both are left out.
 fn one_each(
     entries: &[Entry],
     persons: &HashMap<&String, usize>,
@@ -173,10 +180,10 @@ fn one_each(
     Ok(sound.into_iter().map(|((person, food), entries)| Guess { person, food, value: entries[0].value }).collect())
 }
 
-/// A guess as a person types it, in kcal or g, or why it is none.
+/// Reads a guess that a person typed, in kcal or g. The error is a clause such as "which is negative".
 pub fn typed_value(text: &str, nutrient: Nutrient) -> Result<f64, &'static str> {
     let cell = number::read(text);
-    let mark = Mark::always(Some(Decimal::Point));
+    let mark = ColumnMark::always(Some(Decimal::Point));
     let is_unclear = text.contains(',') && cell.number().is_some_and(|number| number.value(None).is_none());
     if is_unclear {
         return Err("which could be read in two ways");

@@ -1,20 +1,23 @@
-//! Guesses as survey tools export them: a row for each person and a column for each food, or the other way round.
+//! Reads guesses as survey tools export them: a row for each person and a column for each food, or the other way round.
+//! They are rewritten in the plain form, which has a row for each guess.
+//!
+//! A `field` is a place in `FIELDS`: 0 is the food's name, and 1 to 4 are the nutrients.
 
 use itertools::Itertools;
 use salad_base::Result;
 use salad_engine::food::Nutrient;
 
-use super::columns::{self, Choices, is_not_a_person, person_rank};
-use super::truth::{Answer, Foods, rough_value};
-use crate::decks::columns::{ABSENT, Layout, chosen_column};
+use super::columns::{self, GuessOptions, is_not_a_person, person_rank};
+use super::truth::{FoodValue, KnownFoods};
+use crate::decks::columns::table::HeadedGrid;
+use crate::decks::columns::{ABSENT, FieldColumns};
 use crate::decks::foods::usable_rows;
 use crate::decks::grid::Grid;
-use crate::decks::number::{self, Unit};
+use crate::decks::number::{self, Unit, rough_value};
 use crate::decks::reading::{DeckReading, LeftOut, in_brief};
-use crate::decks::table::Table;
 use crate::decks::{FIELDS, headers};
 
-/// A header with so many foods in it is that of a survey.
+/// A header that names at least this many foods belongs to a survey.
 pub(super) const FEWEST_QUESTIONS: usize = 3;
 
 /// The person's column in a [`Survey`]. It follows one column for each of `FIELDS`.
@@ -23,7 +26,7 @@ pub(super) const PERSON: usize = FIELDS.len();
 /// A survey in the plain form, with a row for each guess. Each row keeps its number in the file.
 pub(super) struct Survey {
     pub(super) grid: Grid,
-    pub(super) layout: Layout,
+    pub(super) layout: FieldColumns,
 }
 
 /// One cell of a survey.
@@ -32,17 +35,17 @@ struct Reply<'a> {
     /// People are numbered in the order of their names.
     person: usize,
     food: usize,
-    /// The nutrient, by its place in `FIELDS`, and the unit, where a header names them.
+    /// The nutrient's field, and the unit, if a header names them.
     field: Option<usize>,
     unit: Option<Unit>,
     cell: &'a str,
 }
 
-/// Returns `None` for a table that is in the plain form already.
+/// Rewrites a survey in the plain form. Returns `None` for a table that is in the plain form already.
 pub(super) fn read(
-    table: &Table<'_>,
-    choices: &Choices,
-    foods: &Foods<'_>,
+    table: &HeadedGrid<'_>,
+    choices: &GuessOptions,
+    foods: &KnownFoods<'_>,
     reading: &mut DeckReading,
 ) -> Result<Option<Survey>> {
     if choices.fields[1..].iter().any(Option::is_some) {
@@ -50,7 +53,8 @@ pub(super) fn read(
     }
     let mut questions =
         table.columns().filter_map(|column| Some((column, foods.asked_in(table.label(column))?))).collect_vec();
-    // A survey asks about every food in the same words. So "Sweet Potato" is no question about the deck's "Potato".
+    // A survey asks about every food in the same words. That rule keeps the header "Sweet Potato" from counting as a
+    // question about the deck's "Potato".
     let wordings = questions.iter().counts_by(|(_, (_, rest))| headers::words(rest));
     questions.retain(|(_, (_, rest))| rest.trim().is_empty() || wordings[&headers::words(rest)] >= FEWEST_QUESTIONS);
     let replies = if questions.len() >= FEWEST_QUESTIONS && choices.fields[0].is_none() {
@@ -71,7 +75,7 @@ pub(super) fn read(
     let mut grid = Grid::default();
     grid.push(table.header.row.unwrap_or(0), FIELDS.into_iter().chain(["person"]))?;
     let mut layout =
-        Layout { columns: [0, ABSENT, ABSENT, ABSENT, ABSENT], other_names: Vec::new(), units: choices.units };
+        FieldColumns { columns: [0, ABSENT, ABSENT, ABSENT, ABSENT], other_names: Vec::new(), units: choices.units };
     for reply in replies {
         let field = reply.field.unwrap_or(unnamed as usize + 1);
         if choices.nutrient.is_some_and(|only| only as usize + 1 != field) {
@@ -79,6 +83,7 @@ pub(super) fn read(
         }
         layout.columns[field] = field;
         layout.units[field] = layout.units[field].or(reply.unit.filter(|unit| unit.suits(field)));
+        // Leading zeros make the numbers sort as the people do.
         let person = format!("{:07}", reply.person);
         let mut cells = [foods.name(reply.food), "", "", "", "", &person];
         cells[field] = reply.cell;
@@ -89,27 +94,28 @@ pub(super) fn read(
     Ok(Some(Survey { grid, layout }))
 }
 
-fn answers<'a>(replies: impl IntoIterator<Item = &'a Reply<'a>>) -> Vec<Answer> {
+fn answers<'a>(replies: impl IntoIterator<Item = &'a Reply<'a>>) -> Vec<FoodValue> {
     replies.into_iter().filter_map(|reply| Some((reply.food, rough_value(reply.cell)?))).collect()
 }
 
-/// The places of the rows that are neither hidden nor broken. Messages name a row by its cell in the column `named`.
-fn sound_rows(table: &Table<'_>, named: usize, reading: &mut DeckReading) -> Result<Vec<usize>> {
-    let layout = Layout::new(table, [named, ABSENT, ABSENT, ABSENT, ABSENT], &[None; 5])?;
+/// The indexes of the rows that are neither hidden nor broken. Messages name a row by its cell in the column `named`.
+fn sound_rows(table: &HeadedGrid<'_>, named: usize, reading: &mut DeckReading) -> Result<Vec<usize>> {
+    let layout = FieldColumns::new(table, [named, ABSENT, ABSENT, ABSENT, ABSENT], &[None; 5])?;
     usable_rows(table, &layout, (0..table.rows().len()).collect(), reading)
 }
 
-/// `questions` are the columns that ask about a food, each with that food and the rest of its header.
+/// Reads a survey with a row for each person. Each of the `questions` is a column that asks about a food, with that
+/// food and the other words of its header.
 fn people_in_rows<'a>(
-    table: &Table<'a>,
-    choices: &Choices,
-    foods: &Foods<'_>,
+    table: &HeadedGrid<'a>,
+    choices: &GuessOptions,
+    foods: &KnownFoods<'_>,
     questions: &[(usize, (usize, String))],
     reading: &mut DeckReading,
 ) -> Result<Vec<Reply<'a>>> {
     let others = table.columns().filter(|&column| questions.iter().all(|question| question.0 != column)).collect_vec();
     let ranked = others.iter().filter_map(|&column| Some((person_rank(table.label(column))?, column))).min();
-    let chosen = choices.person.as_ref().map(|wanted| chosen_column(table, "person", wanted)).transpose()?;
+    let chosen = choices.chosen_person(table)?;
     let named = chosen.or(ranked.map(|(_, column)| column)).or(others.first().copied()).unwrap_or(ABSENT);
     let unused = others.iter().filter(|&&column| column != named && table.holds_values_of(column, 1));
     let unused = unused.map(|&column| table.header.name(column)).collect_vec();
@@ -134,7 +140,7 @@ fn people_in_rows<'a>(
         let own = own.collect_vec();
         if is_not_a_person(name) || foods.are_true(&answers(&own)) {
             reading.left_out.push(LeftOut::new(*number, name, "it has true values or sums, and no guesses".to_owned()));
-        // Some tools put more rows of text under the header.
+        // Some tools put more rows of text under the header, so a row counts only if it has a number.
         } else if own.iter().any(|reply| number::read(reply.cell).is_value()) {
             replies.extend(own);
         }
@@ -143,18 +149,20 @@ fn people_in_rows<'a>(
     Ok(replies)
 }
 
+/// Whether a cell such as "Protein" says which nutrient its row is about.
 fn names_only_a_nutrient(cell: &str) -> bool {
     // "Cal" is also somebody's name.
     cell.len() > 3
         && !number::read(cell).is_value()
-        && headers::meaning(cell, None).is_some_and(|(field, fit)| field > 0 && fit < headers::Fit::Doubtful)
+        && headers::meaning(cell, None).is_some_and(|(field, fit)| field > 0 && fit < headers::HeaderFit::Doubtful)
 }
 
-/// Returns no replies unless each food has one row, and several columns hold guesses of one nutrient.
+/// Reads a survey with a column for each person. Returns no replies unless the foods mostly have one row each, and
+/// several columns hold guesses of the same nutrient.
 fn people_in_columns<'a>(
-    table: &Table<'a>,
-    choices: &Choices,
-    foods: &Foods<'_>,
+    table: &HeadedGrid<'a>,
+    choices: &GuessOptions,
+    foods: &KnownFoods<'_>,
     reading: &mut DeckReading,
 ) -> Result<Vec<Reply<'a>>> {
     let named = columns::food_column(table, choices, foods)?;

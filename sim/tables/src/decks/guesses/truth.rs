@@ -1,4 +1,5 @@
-//! The deck that guesses are about: its foods by name, and its true values, which show what a column holds.
+//! The deck that people's guesses are about. It finds foods by name, and its true values help to tell what a column of
+//! numbers holds.
 
 use std::collections::HashMap;
 
@@ -7,16 +8,14 @@ use salad_base::text::from_cell;
 use salad_base::{Error, Result};
 use salad_engine::food::{Deck, Nutrient};
 
-use crate::decks::number;
-use crate::decks::options::Decimal;
+/// A food's index in the deck, and a number that a table gives for that food.
+pub(super) type FoodValue = (usize, f64);
 
-/// A food's place in the deck, and a number that a table gives for that food.
-pub(super) type Answer = (usize, f64);
-
-pub(super) struct Foods<'a> {
+/// A deck's foods, indexed by three forms of their names.
+pub(super) struct KnownFoods<'a> {
     deck: &'a Deck,
     exact: HashMap<&'a str, usize>,
-    /// Without letter case, accents or a final punctuation mark. A name that two foods would share is left out.
+    /// The names without letter case, accents or final punctuation. A name that two foods would share is left out.
     plain: HashMap<String, usize>,
     /// Each food's name as `spaced` writes it, the longest first.
     spaced: Vec<(String, usize)>,
@@ -26,7 +25,7 @@ fn plain(name: &str) -> String {
     deunicode::deunicode(name).trim_end_matches(['.', ':', '?', '*']).to_lowercase()
 }
 
-/// The plain words of a text, with a space before and after each.
+/// The plain words of a text, with a space before and after each, so that a search matches only whole words.
 fn spaced(text: &str) -> String {
     format!(
         " {} ",
@@ -34,7 +33,7 @@ fn spaced(text: &str) -> String {
     )
 }
 
-impl<'a> Foods<'a> {
+impl<'a> KnownFoods<'a> {
     pub(super) fn new(deck: &'a Deck) -> Self {
         let names = deck.foods().iter().map(|food| food.name.as_str()).zip(0..);
         let unique = |key: fn(&str) -> String| {
@@ -54,6 +53,7 @@ impl<'a> Foods<'a> {
         &self.deck.foods()[food].name
     }
 
+    /// The index of the food that a cell names.
     pub(super) fn find(&self, cell: &str) -> Option<usize> {
         let name = from_cell(cell);
         self.exact.get(name).or_else(|| self.plain.get(&plain(name))).copied()
@@ -69,9 +69,9 @@ impl<'a> Foods<'a> {
     }
 
     /// Whether nine in ten of the `answers` are the deck's own values of one nutrient, give or take their rounding.
-    pub(super) fn are_true(&self, answers: &[Answer]) -> bool {
+    pub(super) fn are_true(&self, answers: &[FoodValue]) -> bool {
         Nutrient::ALL.iter().any(|&nutrient| {
-            let is_true = |&&(food, value): &&Answer| {
+            let is_true = |&&(food, value): &&FoodValue| {
                 let truth = self.deck.foods()[food].value(nutrient);
                 truth > 0.0 && (value - truth).abs() <= 0.02 * truth
             };
@@ -80,16 +80,18 @@ impl<'a> Foods<'a> {
         })
     }
 
-    /// The median factor by which the `answers` miss a nutrient's true values, as its logarithm.
-    pub(super) fn miss(&self, answers: &[Answer], nutrient: Nutrient) -> f64 {
-        let miss = |&(food, value): &Answer| {
+    /// How far the `answers` are from a nutrient's true values: the median of |ln(answer / true value)|. So 0.7 means
+    /// that a typical answer is off by a factor of two.
+    pub(super) fn miss(&self, answers: &[FoodValue], nutrient: Nutrient) -> f64 {
+        let miss = |&(food, value): &FoodValue| {
             libm::log((value.max(0.0) + 0.5) / (self.deck.foods()[food].value(nutrient) + 0.5)).abs()
         };
         answers.iter().map(miss).sorted_by(f64::total_cmp).nth(answers.len() / 2).unwrap_or(f64::INFINITY)
     }
 
-    /// The nutrient of `answers` whose header names none: the one whose true values are by far the nearest.
-    pub(super) fn nutrient_of(&self, answers: &[Answer], notes: &mut Vec<String>) -> Result<Nutrient> {
+    /// Works out which nutrient was guessed when no header says so. It must be the nutrient whose true values are by
+    /// far the nearest to the `answers`.
+    pub(super) fn nutrient_of(&self, answers: &[FoodValue], notes: &mut Vec<String>) -> Result<Nutrient> {
         let in_deck = |&nutrient: &Nutrient| self.deck.foods().iter().any(|food| food.value(nutrient) > 0.0);
         let misses = Nutrient::ALL.iter().copied().filter(in_deck).map(|own| (own, self.miss(answers, own)));
         match misses.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec()[..] {
@@ -105,9 +107,4 @@ impl<'a> Foods<'a> {
             )),
         }
     }
-}
-
-/// A cell's number, near enough to tell what its column holds.
-pub(super) fn rough_value(cell: &str) -> Option<f64> {
-    number::read(cell).number()?.value(Some(Decimal::Point))
 }

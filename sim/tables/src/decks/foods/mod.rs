@@ -1,18 +1,27 @@
-//! The rows below the header, as foods.
+//! Turns the rows below a table's header into foods, and says why each other row is left out.
+//!
+//! A `field` is a place in `FIELDS`: 0 is the name, and 1 to 4 are the nutrients. A `nutrient` counts from 0, so it is
+//! one less than its field. A `place` is a row's index below the header, and a `number` is its row in the file.
+
+pub(super) mod doubles;
+pub(super) mod energy;
+pub(super) mod marks;
+pub(super) mod values;
+pub(super) mod warnings;
 
 use csv::StringRecord;
 use itertools::Itertools;
 use salad_base::{Result, require};
 use salad_engine::food::FoodCard;
 
-use super::columns::Layout;
-use super::marks::Mark;
-use super::number::{self, Cell, Unit};
+use self::marks::ColumnMark;
+use self::values::ValueColumn;
+use super::columns::FieldColumns;
+use super::columns::table::HeadedGrid;
+use super::number::{self, CellValue, Unit};
 use super::options::{Decimal, DeckOptions};
 use super::reading::{DeckReading, LeftOut};
-use super::table::Table;
-use super::values::ValueColumn;
-use super::{FIELDS, quoted, saved};
+use super::{FIELDS, saved};
 
 /// The names of rows that sum the others up.
 const SUMS: [&str; 17] = [
@@ -35,19 +44,20 @@ const SUMS: [&str; 17] = [
     "totale",
 ];
 
-/// A usable row.
-pub(super) struct Food<'a> {
+/// A row that became a food: its number in the file, its cells, and the card made from them.
+pub(super) struct FoodRow<'a> {
     pub(super) row: u64,
     pub(super) cells: &'a StringRecord,
     pub(super) card: FoodCard,
 }
 
+/// Reads every food of a table. Rows that are left out, and notes on conversions, go into `reading`.
 pub(super) fn read<'a>(
-    table: &Table<'a>,
-    layout: &Layout,
+    table: &HeadedGrid<'a>,
+    layout: &FieldColumns,
     options: &DeckOptions,
     reading: &mut DeckReading,
-) -> Result<Vec<Food<'a>>> {
+) -> Result<Vec<FoodRow<'a>>> {
     let rows = table.rows();
     let name = |row: &'a StringRecord| saved::name(layout.name(row), table.label(layout.columns[0]));
     let above = table.grid.rows[..table.header.first].iter().filter(|(number, _)| Some(*number) != table.header.row);
@@ -77,12 +87,12 @@ pub(super) fn read<'a>(
                 return Ok(columns[nutrient].value(cells[place][nutrient], text).unwrap_or(0.0));
             }
             let value = columns[nutrient].read(cells[place][nutrient], text, *number);
-            value.map_err(|fault| format!("its {} is {}, {}", FIELDS[nutrient + 1], quoted(text), fault.words()))
+            value.map_err(|fault| fault.reason(nutrient + 1, text))
         });
         match card(&name, values) {
             Ok(card) => {
                 columns.iter().zip(cells[place]).for_each(|(column, cell)| conversions.add(column, cell));
-                foods.push(Food { row: *number, cells: row, card });
+                foods.push(FoodRow { row: *number, cells: row, card });
             }
             Err(reason) => reading.left_out.push(LeftOut::new(*number, &name, reason)),
         }
@@ -102,22 +112,22 @@ pub(super) fn is_sum(name: &str) -> bool {
     SUMS.contains(&name.to_lowercase().split([':', '(']).next().unwrap_or_default().trim())
 }
 
-/// `cells` are those of every row, and `places` say which rows count.
+/// A reader for each nutrient's column. `cells` has the nutrients of every row, and `places` picks the usable rows.
 pub(super) fn value_columns(
-    table: &Table<'_>,
-    layout: &Layout,
+    table: &HeadedGrid<'_>,
+    layout: &FieldColumns,
     decimal: Option<Decimal>,
-    cells: &[[Cell; 4]],
+    cells: &[[CellValue; 4]],
     places: &[usize],
 ) -> [ValueColumn; 4] {
-    let marks = Mark::given_or_found(decimal, cells, table.grid.favours_points);
+    let marks = ColumnMark::given_or_found(decimal, cells, table.grid.favours_points);
     std::array::from_fn(|nutrient| {
         let cells = places.iter().map(|&place| cells[place][nutrient]);
         ValueColumn::new(nutrient + 1, layout.units[nutrient + 1], marks[nutrient], cells)
     })
 }
 
-pub(super) fn nutrient_cells(layout: &Layout, row: &StringRecord) -> [Cell; 4] {
+pub(super) fn nutrient_cells(layout: &FieldColumns, row: &StringRecord) -> [CellValue; 4] {
     [1, 2, 3, 4].map(|field| number::read(layout.cell(row, field)))
 }
 
@@ -127,17 +137,17 @@ fn card(name: &str, values: [Result<f64, String>; 4]) -> Result<FoodCard, String
     FoodCard::new(name, [calorie?, protein?, carbohydrate?, fiber?]).map_err(|error| error.to_string())
 }
 
-/// Why a row is left out, if it is.
+/// The reason why a row is not a food, or `None` if the row may be one.
 fn not_a_food(
-    table: &Table<'_>,
+    table: &HeadedGrid<'_>,
     row: &StringRecord,
     name: &str,
-    cells: &[Cell; 4],
+    cells: &[CellValue; 4],
     options: &DeckOptions,
 ) -> Option<String> {
-    let missing = (1..FIELDS.len()).filter(|&field| cells[field - 1] == Cell::Missing && options.needs(field));
+    let missing = (1..FIELDS.len()).filter(|&field| cells[field - 1] == CellValue::Missing && options.needs(field));
     let missing = missing.map(|field| FIELDS[field]).collect_vec();
-    let in_brackets = |cell: &Cell| cell.number().is_some_and(|number| number.is_estimate);
+    let in_brackets = |cell: &CellValue| cell.number().is_some_and(|number| number.is_estimate);
     Some(match missing[..] {
         _ if *row == table.header.cells => "it repeats the header".to_owned(),
         _ if !cells.iter().any(|cell| cell.is_value()) => "it has no values".to_owned(),
@@ -149,11 +159,11 @@ fn not_a_food(
     })
 }
 
-/// Leaves out the rows that a workbook hides, and those in which a comma without quotes has moved the rest of the row
-/// into the wrong columns.
+/// Keeps the `places` of the rows that can be used. It leaves out the rows that a workbook hides, and the rows in which
+/// a comma without quotes has pushed the later cells into the wrong columns.
 pub(super) fn usable_rows(
-    table: &Table<'_>,
-    layout: &Layout,
+    table: &HeadedGrid<'_>,
+    layout: &FieldColumns,
     mut places: Vec<usize>,
     reading: &mut DeckReading,
 ) -> Result<Vec<usize>> {
@@ -181,7 +191,7 @@ pub(super) fn usable_rows(
     Ok(sound)
 }
 
-/// What was done to the cells of the foods that are kept.
+/// Counts how cells were converted (other units, traces and estimates), so that the user can be told.
 #[derive(Default)]
 pub(super) struct Conversions {
     units: Vec<Unit>,
@@ -190,8 +200,8 @@ pub(super) struct Conversions {
 }
 
 impl Conversions {
-    pub(super) fn add(&mut self, column: &ValueColumn, cell: Cell) {
-        self.traces += usize::from(matches!(cell, Cell::Trace | Cell::Below(_)));
+    pub(super) fn add(&mut self, column: &ValueColumn, cell: CellValue) {
+        self.traces += usize::from(matches!(cell, CellValue::Trace | CellValue::Below(_)));
         if let Some(number) = cell.number() {
             self.estimates += usize::from(number.is_estimate);
             let new = column.unit_of(number).filter(|unit| !self.units.contains(unit));

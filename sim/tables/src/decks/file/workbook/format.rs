@@ -1,22 +1,24 @@
-//! What a number format makes of a number: its scale and its unit. The digits that it rounds away are kept.
+//! Applies a spreadsheet's number format to a cell, to get the scale and the unit that the user sees. For example,
+//! 0.021 with the format `0.0%` becomes `2.1%`. Unlike a spreadsheet, this keeps the digits that a format rounds away.
 
-use crate::decks::number::{self, Cell};
+use crate::decks::number::{self, CellValue};
 
 /// Excel allows no longer format.
 const MAX_LETTERS: usize = 255;
 
-pub(super) struct Shown {
+pub(super) struct ShownCell {
     /// The cell as a CSV file would have it.
     pub(super) text: String,
-    /// Text beside the number that means nothing here, and is not in `text`.
+    /// Any text that the format adds to the number and that is not a known unit. It is left out of `text`.
     pub(super) unknown_unit: Option<String>,
 }
 
-/// One of the parts of a format between its semicolons.
+/// One part of a format. Semicolons separate the parts, and each part is for a different range of values.
 #[derive(Default)]
-struct Section {
-    /// As in `<0.05`.
+struct FormatSection {
+    /// The values that the section is for, such as `<0.05`.
     condition: Option<String>,
+    /// The literal text before the digits. `after` has the text after them.
     before: String,
     has_digits: bool,
     after: String,
@@ -25,7 +27,7 @@ struct Section {
     last_commas: i32,
 }
 
-impl Section {
+impl FormatSection {
     fn add_text(&mut self, letters: impl IntoIterator<Item = char>) {
         if self.has_digits { &mut self.after } else { &mut self.before }.extend(letters);
     }
@@ -45,7 +47,7 @@ impl Section {
     fn shows_missing(&self, value: f64) -> bool {
         let text = self.before.trim();
         let is_dash_for_zero = value == 0.0 && !text.contains(char::is_alphabetic);
-        !self.has_digits && !text.is_empty() && number::read(text) == Cell::Missing && !is_dash_for_zero
+        !self.has_digits && !text.is_empty() && number::read(text) == CellValue::Missing && !is_dash_for_zero
     }
 
     fn scaled(&self, value: f64) -> f64 {
@@ -53,7 +55,7 @@ impl Section {
         if power == 0 {
             return value;
         }
-        // Moving the point in the digits that a spreadsheet keeps makes 2.1 of 0.021, and not 2.1000000000000005.
+        // Scaling the decimal text, and not the float, turns 0.021 into 2.1 and not into 2.1000000000000005.
         let digits = format!("{value:.14e}");
         let moved = digits
             .split_once('e')
@@ -62,18 +64,18 @@ impl Section {
     }
 }
 
-fn sections(format: &str) -> Vec<Section> {
+fn sections(format: &str) -> Vec<FormatSection> {
     let format: String = format.chars().take(MAX_LETTERS).collect();
     let format = format.replace("General", "0").replace("GENERAL", "0");
     let mut letters = format.chars().peekable();
     let mut sections = Vec::new();
-    let mut section = Section::default();
+    let mut section = FormatSection::default();
     while let Some(letter) = letters.next() {
         match letter {
             ';' => sections.push(std::mem::take(&mut section)),
             '"' => section.add_text(letters.by_ref().take_while(|&letter| letter != '"')),
             '\\' => section.add_text(letters.next()),
-            // These only make room.
+            // These two only add padding, which is set by the next character.
             '_' | '*' => drop(letters.next()),
             '[' => {
                 let inside: String = letters.by_ref().take_while(|&letter| letter != ']').collect();
@@ -103,13 +105,14 @@ fn sections(format: &str) -> Vec<Section> {
 }
 
 fn digits(value: f64) -> String {
-    // A fourth decimal shows that the point is no thousands mark.
+    // `1.234` could be read as 1,234 later on, so it gets a fourth decimal.
     let text = value.to_string();
     if text.rfind('.').is_some_and(|point| point + 4 == text.len()) { text + "0" } else { text }
 }
 
-pub(super) fn show(value: f64, format: &str) -> Shown {
-    let bare = |value: f64| Shown { text: digits(value), unknown_unit: None };
+/// The number as this format shows it.
+pub(super) fn show(value: f64, format: &str) -> ShownCell {
+    let bare = |value: f64| ShownCell { text: digits(value), unknown_unit: None };
     if format.is_empty() || format == "General" {
         return bare(value);
     }
@@ -120,7 +123,7 @@ pub(super) fn show(value: f64, format: &str) -> Shown {
     let by_sign = if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) };
     let shown = sections.get(by_sign).filter(|_| sections[0].condition.is_none()).unwrap_or(section);
     if shown.shows_missing(value) {
-        return Shown { text: shown.before.trim().to_owned(), unknown_unit: None };
+        return ShownCell { text: shown.before.trim().to_owned(), unknown_unit: None };
     }
     let value = section.scaled(value);
     let number = if section.has_digits { digits(value) } else { String::new() };
@@ -128,11 +131,14 @@ pub(super) fn show(value: f64, format: &str) -> Shown {
     // A unit may stand in front, as in `%5`.
     let texts = [format!("{before}{number}{after}"), format!("{number}{before}{after}")];
     match texts.into_iter().find(|text| number::read(text).is_value()) {
-        Some(text) => Shown { text, unknown_unit: None },
-        None => Shown { unknown_unit: Some(format!("{before}{after}")).filter(|text| !text.is_empty()), ..bare(value) },
+        Some(text) => ShownCell { text, unknown_unit: None },
+        None => {
+            ShownCell { unknown_unit: Some(format!("{before}{after}")).filter(|text| !text.is_empty()), ..bare(value) }
+        }
     }
 }
 
+/// Whether a format shows a known unit with its numbers.
 pub(super) fn has_unit(format: &str) -> bool {
     number::read(&show(1.0, format).text).number().is_some_and(|number| number.unit.is_some())
 }

@@ -1,4 +1,4 @@
-//! XLSX workbooks, read cell by cell, so that a small file cannot ask for much memory.
+//! Reads a sheet of an XLSX workbook into a grid. It goes cell by cell, so a small file cannot demand much memory.
 
 mod format;
 mod formulas;
@@ -12,14 +12,15 @@ use itertools::Itertools;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
 
-use self::format::Shown;
+use self::format::ShownCell;
 use self::formulas::Formulas;
-use super::columns::Layout;
-use super::grid::{Grid, Shape, check_column};
-use super::header_row::HEADER_ROWS;
-use super::options::DeckOptions;
-use super::table::Table;
-use super::{DeckReading, quoted};
+use super::SoughtTable;
+use crate::decks::columns::FieldColumns;
+use crate::decks::columns::header_row::HEADER_ROWS;
+use crate::decks::columns::table::HeadedGrid;
+use crate::decks::grid::{Grid, check_column};
+use crate::decks::options::DeckOptions;
+use crate::decks::{DeckReading, quoted};
 
 const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_SHEETS: usize = 200;
@@ -34,18 +35,18 @@ fn damaged(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
         .because(cause)
 }
 
-/// A sheet as its cells show, and what the grid cannot hold of it.
+/// A sheet's cells as the user sees them, with the facts about the sheet that a grid of text cannot hold.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub(super) grid: Grid,
     formulas: Formulas,
-    /// By column: the first text in a number format that is not a known unit.
+    /// For each column, the first text in its number formats that is not a known unit.
     unknown_units: BTreeMap<usize, String>,
 }
 
 impl Sheet {
-    /// Checks the columns that the deck takes.
-    pub(super) fn check(&self, table: &Table<'_>, layout: &Layout, notes: &mut Vec<String>) -> Result<()> {
+    /// Checks the columns that the deck uses, for uncalculated formulas and unknown units.
+    pub(super) fn check(&self, table: &HeadedGrid<'_>, layout: &FieldColumns, notes: &mut Vec<String>) -> Result<()> {
         for &column in &layout.columns {
             notes.extend(self.formulas.check(table, column)?);
         }
@@ -59,7 +60,13 @@ impl Sheet {
     }
 }
 
-pub(super) fn read(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, reading: &mut DeckReading) -> Result<Sheet> {
+/// Reads the sheet that the user chose, or else the sheet that looks most like the table.
+pub(super) fn read(
+    bytes: &[u8],
+    options: &DeckOptions,
+    sought: &SoughtTable<'_>,
+    reading: &mut DeckReading,
+) -> Result<Sheet> {
     check_size(bytes)?;
     let mut book = Book::new(Cursor::new(bytes)).map_err(damaged)?;
     let names = book.sheet_names();
@@ -72,7 +79,7 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, readi
                 .or(names.iter().find(|name| name.trim().eq_ignore_ascii_case(wanted.trim())));
             found.ok_or_else(|| Error::bad_input(unknown("sheet", wanted, &names)))?.clone()
         }
-        None => best_sheet(&mut book, shape)?,
+        None => best_sheet(&mut book, sought)?,
     };
     reading.form = format!("sheet {name:?} of a workbook");
     if names.len() > 1 && options.sheet.is_none() {
@@ -84,12 +91,12 @@ pub(super) fn read(bytes: &[u8], options: &DeckOptions, shape: &Shape<'_>, readi
 }
 
 /// The visible sheet with the best header.
-fn best_sheet(book: &mut Book<'_>, shape: &Shape<'_>) -> Result<String> {
+fn best_sheet(book: &mut Book<'_>, sought: &SoughtTable<'_>) -> Result<String> {
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let (visible, hidden): (Vec<_>, Vec<_>) = sheets.cloned().partition(|sheet| sheet.visible == SheetVisible::Visible);
     let mut fault = None;
     let mut fields = |name: &str| match sheet(book, name, HEADER_ROWS) {
-        Ok(sheet) => (shape.best_row)(&sheet.grid).map(|best| best.fields.min(shape.columns - 1)),
+        Ok(sheet) => (sought.best_row)(&sheet.grid).map(|best| best.fields.min(sought.columns - 1)),
         Err(error) => {
             fault.get_or_insert(error.within(format!("sheet {name:?}")));
             None
@@ -98,7 +105,7 @@ fn best_sheet(book: &mut Book<'_>, shape: &Shape<'_>) -> Result<String> {
     let best = visible.iter().map(|sheet| (&sheet.name, fields(&sheet.name))).max_set_by_key(|&(_, fields)| fields);
     let most = best.first().and_then(|&(_, fields)| fields);
     // The deck may be on the sheet that could not be read.
-    if let Some(fault) = fault.filter(|_| most.is_none() || (most < Some(shape.values) && !shape.is_chosen)) {
+    if let Some(fault) = fault.filter(|_| most.is_none() || (most < Some(sought.values) && !sought.is_chosen)) {
         return Err(fault);
     }
     let Some(most) = most else {
@@ -147,7 +154,7 @@ fn sheet(book: &mut Book<'_>, name: &str, rows: usize) -> Result<Sheet> {
             sheet.grid.push(std::mem::replace(&mut number, u64::from(line) + 1), row.drain(..))?;
         }
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let Shown { text, unknown_unit } = shown(cell.get_value(), format.map_or("", |format| &format.format_code));
+        let ShownCell { text, unknown_unit } = shown(cell.get_value(), format.map_or("", |format| &format.format_code));
         if !text.trim().is_empty() {
             check_column(number, column)?;
             row.resize(row.len().max(column + 1), String::new());
@@ -161,13 +168,14 @@ fn sheet(book: &mut Book<'_>, name: &str, rows: usize) -> Result<Sheet> {
     Ok(sheet)
 }
 
-fn shown(value: &DataRef<'_>, format: &str) -> Shown {
-    // No name or header is this long, and one shared string can stand in any number of cells.
+/// The text of one cell, which has this number `format`.
+fn shown(value: &DataRef<'_>, format: &str) -> ShownCell {
+    // Text is cut short to save memory, since one shared string can fill any number of cells. No name is this long.
     let brief = |text: &str| text.chars().take(400).collect();
     let text = match value {
         DataRef::Int(number) => return format::show(*number as f64, format),
         DataRef::Float(number) => return format::show(*number, format),
-        // To the library, the `g` of `0.0 g` is the era of a date.
+        // The library takes the `g` of the format `0.0 g` for the era of a date, and reports the number as a date.
         DataRef::DateTime(date) if format::has_unit(format) => return format::show(date.as_f64(), format),
         DataRef::String(text) => brief(text),
         DataRef::SharedString(text) => brief(text),
@@ -176,5 +184,5 @@ fn shown(value: &DataRef<'_>, format: &str) -> Shown {
         DataRef::Empty => String::new(),
         _ => "a date".to_owned(),
     };
-    Shown { text, unknown_unit: None }
+    ShownCell { text, unknown_unit: None }
 }

@@ -1,20 +1,24 @@
-//! Errors about columns. A column is offered only for what its header says, and never for where it stands.
+//! Error messages about a table's columns, which tell the user what to pass to `--column`.
+//!
+//! A field is one of the five things in `FIELDS` that a deck needs: the name, or a nutrient. A message suggests a
+//! column for a field only because of its header, and never because of its position.
 
 use itertools::Itertools;
 use salad_base::Error;
 
-use super::table::Table;
-use super::{FIELDS, headers, quoted};
+use super::table::HeadedGrid;
+use crate::decks::{FIELDS, headers, quoted};
 
 /// How many columns an error lists.
 const LISTED: usize = 200;
 
-pub(super) fn flag_form(field: usize) -> String {
+/// The flag that chooses a field's column, such as `--column protein=COLUMN`.
+pub(crate) fn flag_form(field: usize) -> String {
     format!("--column {}=COLUMN", FIELDS[field])
 }
 
 /// Every column with a sample of its values, as the last lines of a message.
-pub(super) fn all_columns(table: &Table<'_>) -> String {
+pub(crate) fn all_columns(table: &HeadedGrid<'_>) -> String {
     let lines = table.columns().take(LISTED).map(|column| {
         let sample = table.sample(column).map_or_else(|| "is empty".to_owned(), |cell| format!("has {}", quoted(cell)));
         format!("\n  {} {sample}", table.header.name(column))
@@ -28,8 +32,9 @@ pub(super) fn all_columns(table: &Table<'_>) -> String {
     format!("{heading}{}{more}", lines.format(""))
 }
 
-/// One error for all the `fields` that have no column. Each comes with its rivals, which are none or several.
-pub(super) fn unsettled(table: &Table<'_>, fields: &[(usize, Vec<usize>)], taken: &[usize]) -> Error {
+/// One error for all the `fields` whose column could not be found. Each field comes with the columns that fit it
+/// equally well: either none, or several. The `taken` columns belong to other fields, and are not suggested.
+pub(crate) fn unsettled(table: &HeadedGrid<'_>, fields: &[(usize, Vec<usize>)], taken: &[usize]) -> Error {
     let fields = fields.iter().sorted().collect_vec();
     let missing = fields.iter().filter(|(_, rivals)| rivals.is_empty()).map(|&&(field, _)| field).collect_vec();
     let mut faults = Vec::new();
@@ -58,13 +63,14 @@ pub(super) fn unsettled(table: &Table<'_>, fields: &[(usize, Vec<usize>)], taken
     ))
 }
 
-/// For a `--column` that names none.
-pub(super) fn unknown_column(table: &Table<'_>, field: &str, wanted: &str) -> Error {
+/// The error for a `--column` flag that asks for a column which the table does not have.
+pub(crate) fn unknown_column(table: &HeadedGrid<'_>, field: &str, wanted: &str) -> Error {
     let near = table.columns().find(|&column| headers::is_misspelling(table.label(column), wanted));
     let way_out = near.map(|column| format!("; did you mean {}?", table.header.name(column))).unwrap_or_default();
     Error::bad_input(format!("--column {field}: there is no column {wanted:?}{way_out}\n{}", all_columns(table)))
 }
 
-pub(super) fn taken_twice(table: &Table<'_>, column: usize) -> Error {
-    Error::bad_input(format!("{} would be two things at once; check --column", table.header.name(column)))
+/// The error for a column that was chosen for two fields.
+pub(crate) fn taken_twice(table: &HeadedGrid<'_>, column: usize) -> Error {
+    Error::bad_input(format!("{} cannot be used for two fields at once; check --column", table.header.name(column)))
 }

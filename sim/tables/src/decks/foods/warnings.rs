@@ -1,27 +1,28 @@
-//! Signs that a table plays, but not as its user thinks.
+//! Warns about a table that can be played, but may not be what its user thinks: its rows may be for different serving
+//! sizes, or one of them may be a total.
 
 use itertools::Itertools;
 use salad_engine::food::FoodCard;
 
-use super::columns::Layout;
+use super::FoodRow;
 use super::energy::MOST_KILOCALORIES;
-use super::foods::Food;
-use super::number::{self, Unit};
-use super::options::Decimal;
-use super::table::{SAMPLE_ROWS, Table};
-use super::{headers, quoted};
+use crate::decks::columns::FieldColumns;
+use crate::decks::columns::table::{HeadedGrid, SAMPLE_ROWS};
+use crate::decks::number::{self, Unit};
+use crate::decks::{headers, quoted};
 
 /// Words in the header of a column that gives each row's amount of food.
 const SIZES: &str = "serving* portion* porcion* porzion* measure mesure weight poids gewicht menge quantity qty \
     amount grams bezugseinheit";
 
-/// Words that may stand beside them.
+/// Words that may stand beside the `SIZES` in such a header.
 const BESIDE_SIZES: &str = "size g gr ml oz in per of de la taille household common description desc";
 
 /// Words for an amount of food in a name.
 const MEASURES: &str = "g ml oz lb cup cups tbsp tsp slice slices piece pieces serving servings small medium large";
 
-pub(super) fn about(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> Vec<String> {
+/// All the warnings about these foods.
+pub(crate) fn about(foods: &[FoodRow<'_>], table: &HeadedGrid<'_>, layout: &FieldColumns) -> Vec<String> {
     let servings = sizes_in_a_column(foods, table, layout)
         .or_else(|| sizes_in_names(foods))
         .or_else(|| more_than_100_grams(foods))
@@ -29,7 +30,7 @@ pub(super) fn about(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> V
     servings.into_iter().chain(possible_sums(foods)).collect()
 }
 
-fn possible_sums<'a>(foods: &'a [Food<'_>]) -> impl Iterator<Item = String> + 'a {
+fn possible_sums<'a>(foods: &'a [FoodRow<'_>]) -> impl Iterator<Item = String> + 'a {
     let sums = foods.iter().filter(|food| food.card.name.to_lowercase().split_whitespace().any(|word| word == "total"));
     sums.take(10).map(|food| {
         format!("row {} {} is kept as a food; remove it if it sums up others", food.row, quoted(&food.card.name))
@@ -41,7 +42,8 @@ fn grams(card: &FoodCard) -> f64 {
     card.protein + card.carbohydrate
 }
 
-fn sizes_in_a_column(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> Option<String> {
+/// Finds a column of serving sizes whose sizes differ, and describes it.
+fn sizes_in_a_column(foods: &[FoodRow<'_>], table: &HeadedGrid<'_>, layout: &FieldColumns) -> Option<String> {
     if layout.columns[1..].iter().any(|&column| table.label(column).contains("100")) {
         return None;
     }
@@ -52,10 +54,11 @@ fn sizes_in_a_column(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> 
             && words.iter().all(|word| headers::among(SIZES, word) || headers::among(BESIDE_SIZES, word))
     };
     let columns = table.columns().filter(|column| !layout.columns.contains(column)).filter(is_of_sizes).collect_vec();
-    // Tables per 100 g often tell the weight of a usual serving too, which is then too small for some foods' values.
-    let outweighs = |food: &Food<'_>, column: usize| {
+    // A table per 100 g often gives the weight of a usual serving too. Such a column gives itself away: some foods have
+    // more grams of nutrients than their serving weighs.
+    let outweighs = |food: &FoodRow<'_>, column: usize| {
         let is_weight = headers::unit(table.label(column)).or(table.cell_unit(column)) == Some(Unit::Grams);
-        let weight = food.cells.get(column).and_then(|cell| number::read(cell).number()?.value(Some(Decimal::Point)));
+        let weight = food.cells.get(column).and_then(number::rough_value);
         is_weight && weight.is_some_and(|weight| weight > 0.0 && grams(&food.card) > weight * 1.1 + 1.0)
     };
     let too_small = |&column: &usize| foods.iter().filter(|food| outweighs(food, column)).count() * 20 > foods.len();
@@ -69,7 +72,7 @@ fn sizes_in_a_column(foods: &[Food<'_>], table: &Table<'_>, layout: &Layout) -> 
     })
 }
 
-/// The first two that differ. 100 g and 100 ml count as the same.
+/// The first two sizes that differ. 100 g and 100 ml count as the same.
 fn two_sizes<S: AsRef<str>>(sizes: impl Iterator<Item = S>) -> Option<(S, S)> {
     let key = |size: &str| {
         let is_100 = size.split(|letter: char| !letter.is_ascii_digit()).any(|digits| digits == "100");
@@ -78,7 +81,7 @@ fn two_sizes<S: AsRef<str>>(sizes: impl Iterator<Item = S>) -> Option<(S, S)> {
     sizes.unique_by(|size| key(size.as_ref())).next_tuple()
 }
 
-/// As in "Rice (1 cup)".
+/// The serving size in a food's name, such as "1 cup" in "Rice (1 cup)".
 fn size_in(name: &str) -> Option<String> {
     let is_digit = |letter: char| letter.is_ascii_digit();
     let name = name.to_lowercase();
@@ -88,16 +91,16 @@ fn size_in(name: &str) -> Option<String> {
     words.tuple_windows().find(is_size).map(|(count, word)| format!("{count} {word}"))
 }
 
-fn sizes_in_names(foods: &[Food<'_>]) -> Option<String> {
+fn sizes_in_names(foods: &[FoodRow<'_>]) -> Option<String> {
     let foods = &foods[..foods.len().min(SAMPLE_ROWS)];
     let sizes = foods.iter().filter_map(|food| size_in(&food.card.name)).collect_vec();
     let (one, other) = two_sizes(sizes.iter()).filter(|_| sizes.len() * 3 >= foods.len())?;
     Some(format!("the names have {} and {}", quoted(one), quoted(other)))
 }
 
-fn more_than_100_grams(foods: &[Food<'_>]) -> Option<String> {
-    let is_over = |food: &&Food<'_>| grams(&food.card) > 105.0 || food.card.calorie > MOST_KILOCALORIES;
+fn more_than_100_grams(foods: &[FoodRow<'_>]) -> Option<String> {
+    let is_over = |food: &&FoodRow<'_>| grams(&food.card) > 105.0 || food.card.calorie > MOST_KILOCALORIES;
     let over = foods.iter().filter(is_over).collect_vec();
     let first = over.first().filter(|_| over.len() < foods.len())?;
-    Some(format!("row {} {} has more than 100 g of any food can hold", first.row, quoted(&first.card.name)))
+    Some(format!("row {} {} has values too high for 100 g of any food", first.row, quoted(&first.card.name)))
 }

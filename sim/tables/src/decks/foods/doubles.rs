@@ -1,21 +1,22 @@
-//! Foods that share a name.
+//! Deals with rows that share a name, since each card of a deck needs a name of its own.
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
 use salad_engine::food::{FoodCard, Nutrient};
 
-use super::foods::Food;
-use super::reading::{DeckReading, LeftOut, Renamed};
+use super::FoodRow;
+use crate::decks::reading::{DeckReading, LeftOut, Renamed};
 
+/// A card's four values, as a key to sort by.
 fn values(card: &FoodCard) -> [u64; 4] {
     // The bits of numbers that are not negative sort as the numbers do.
     std::array::from_fn(|nutrient| card.value(Nutrient::ALL[nutrient]).to_bits())
 }
 
-/// Keeps one of identical rows, and numbers the other foods of one name. They are numbered by their values, so
-/// that the order of the rows changes no deal.
-pub(super) fn tell_apart(foods: Vec<Food<'_>>, reading: &mut DeckReading) -> Vec<FoodCard> {
+/// Keeps one of each set of identical rows. Foods that share a name but differ in value become "Rice (1)", "Rice (2)"
+/// and so on. They are numbered in the order of their values, so that the order of the rows changes no deal.
+pub(crate) fn tell_apart(foods: Vec<FoodRow<'_>>, reading: &mut DeckReading) -> Vec<FoodCard> {
     let taken: HashSet<&str> = foods.iter().map(|food| food.card.name.as_str()).collect();
     let sorted = foods.iter().sorted_by_key(|food| (&food.card.name, values(&food.card), food.row)).collect_vec();
     let mut kept = Vec::new();

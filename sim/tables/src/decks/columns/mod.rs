@@ -1,4 +1,12 @@
-//! Finds the column of each field.
+//! Finds the header of a table, and then the column of each field.
+//!
+//! A field is one of the five things that a deck needs, numbered by its place in `FIELDS`: 0 is the food's name, 1 is
+//! its energy, and 2 to 4 are protein, carbohydrate and fiber. The user can choose a field's column with `--column`.
+//! Otherwise the headers decide, and the cells break ties.
+
+pub(super) mod advice;
+pub(super) mod header_row;
+pub(super) mod table;
 
 use std::cmp::Reverse;
 
@@ -6,28 +14,30 @@ use csv::StringRecord;
 use itertools::Itertools;
 use salad_base::{Result, require};
 
-use super::header_row::same;
-use super::headers::{self, Fit};
+use self::header_row::same;
+use self::table::{HeadedGrid, SAMPLE_ROWS};
+use super::FIELDS;
+use super::headers::{self, HeaderFit};
 use super::number::{self, Unit};
-use super::options::{Chosen, DeckOptions, Units};
-use super::reading::Column;
-use super::table::{SAMPLE_ROWS, Table};
-use super::{FIELDS, advice};
+use super::options::{ChosenColumns, DeckOptions, FieldUnits};
+use super::reading::ColumnReport;
 
-/// Stands for the column of a nutrient that a table need not have.
+/// The column number of a field that has no column, such as an optional nutrient that the table lacks.
 pub(super) const ABSENT: usize = usize::MAX;
 
-pub(super) struct Layout {
-    /// By field.
+/// Where each field is in a table.
+pub(super) struct FieldColumns {
+    /// The column of each field, or [`ABSENT`].
     pub(super) columns: [usize; 5],
-    /// The columns of names in other languages, for the foods that have no name in the first.
+    /// Columns that name the foods in other languages. They are used where the main column of names has an empty cell.
     pub(super) other_names: Vec<usize>,
-    /// By field: the unit of cells that name none.
-    pub(super) units: Units,
+    /// The unit of each field, for the cells that do not state their own.
+    pub(super) units: FieldUnits,
 }
 
-impl Layout {
-    pub(super) fn find(table: &Table<'_>, options: &DeckOptions, notes: &mut Vec<String>) -> Result<Self> {
+impl FieldColumns {
+    /// Finds the column of every field. Each uncertain guess adds a line to `notes`, for the user to check.
+    pub(super) fn find(table: &HeadedGrid<'_>, options: &DeckOptions, notes: &mut Vec<String>) -> Result<Self> {
         let mut columns = chosen_columns(table, &options.columns()?)?;
         let mut unsettled = Vec::new();
         // The name comes last, since only the rows that have values show which column names them.
@@ -45,7 +55,7 @@ impl Layout {
         }
         let mut layout = Self::new(table, columns, &options.units()?)?;
         let energy = columns[1];
-        let is_loose = table.meanings.get(energy) == Some(&Some((1, Fit::Loose)));
+        let is_loose = table.meanings.get(energy) == Some(&Some((1, HeaderFit::Loose)));
         if layout.units[1].or(table.cell_unit(energy)).is_none() && is_loose {
             notes.push(format!("{} has no unit, and is taken for kilocalories", table.header.name(energy)));
         }
@@ -57,8 +67,8 @@ impl Layout {
         Ok(layout)
     }
 
-    /// A unit that the user has `given` wins over the one in a column's header.
-    pub(super) fn new(table: &Table<'_>, columns: [usize; 5], given: &Units) -> Result<Self> {
+    /// The layout with these columns. A unit that the user has `given` wins over the unit in a column's header.
+    pub(super) fn new(table: &HeadedGrid<'_>, columns: [usize; 5], given: &FieldUnits) -> Result<Self> {
         if let Some(&column) = columns.iter().filter(|&&column| column != ABSENT).duplicates().next() {
             return Err(advice::taken_twice(table, column));
         }
@@ -77,24 +87,24 @@ impl Layout {
         row.get(self.columns[field]).unwrap_or_default()
     }
 
-    /// What became of every column.
-    pub(super) fn describe(&self, table: &Table<'_>) -> Vec<Column> {
+    /// Reports which field each column became, and why a column that looked like a field was passed over.
+    pub(super) fn describe(&self, table: &HeadedGrid<'_>) -> Vec<ColumnReport> {
         let describe = |column: usize| {
             let field = self.columns.iter().position(|&own| own == column);
             let became = field.or(self.other_names.contains(&column).then_some(0)).map(|field| FIELDS[field]);
             let passed_over = table.meanings[column].filter(|_| became.is_none()).map(|(field, fit)| match fit {
-                Fit::LookAlike => format!("it only looks like the {}", FIELDS[field]),
+                HeaderFit::LookAlike => format!("it only looks like the {}", FIELDS[field]),
                 _ if self.columns[field] == ABSENT => format!("the {} is not needed", FIELDS[field]),
                 _ => format!("{} is the {}", table.header.name(self.columns[field]), FIELDS[field]),
             });
-            Column { column: column + 1, header: table.label(column).to_owned(), became, passed_over }
+            ColumnReport { column: column + 1, header: table.label(column).to_owned(), became, passed_over }
         };
         table.columns().map(describe).collect()
     }
 }
 
-/// By field: the column that the user chose, or else `ABSENT`.
-pub(super) fn chosen_columns(table: &Table<'_>, chosen: &Chosen) -> Result<[usize; 5]> {
+/// The column that the user chose for each field, or [`ABSENT`] where the user chose none.
+pub(super) fn chosen_columns(table: &HeadedGrid<'_>, chosen: &ChosenColumns) -> Result<[usize; 5]> {
     let mut columns = [ABSENT; 5];
     for (field, wanted) in chosen.iter().enumerate() {
         if let Some(wanted) = wanted {
@@ -104,8 +114,8 @@ pub(super) fn chosen_columns(table: &Table<'_>, chosen: &Chosen) -> Result<[usiz
     Ok(columns)
 }
 
-/// `wanted` is a header as it stands with its unit or without, or a column's number.
-pub(super) fn chosen_column(table: &Table<'_>, field: &str, wanted: &str) -> Result<usize> {
+/// The column that the user means by `wanted`, which is a header (with or without its unit) or a number from 1.
+pub(super) fn chosen_column(table: &HeadedGrid<'_>, field: &str, wanted: &str) -> Result<usize> {
     let is_wanted = |&column: &usize| {
         same(table.label(column), wanted) || table.header.cells.get(column).is_some_and(|cell| same(cell, wanted))
     };
@@ -119,18 +129,19 @@ pub(super) fn chosen_column(table: &Table<'_>, field: &str, wanted: &str) -> Res
     found.first().copied().or_else(numbered).ok_or_else(|| advice::unknown_column(table, field, wanted))
 }
 
-/// A column that may be a field.
+/// A column that may hold a field, and how well its header fits that field.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct FieldCandidate {
     column: usize,
-    fit: Fit,
+    fit: HeaderFit,
 }
 
-/// The column of a field. The error has the columns that fit it equally well, which are none or several.
-fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<String>) -> Result<usize, Vec<usize>> {
+/// Guesses the column of a field. If no single column is best, the error lists the tied columns, and may be empty.
+fn guess(table: &HeadedGrid<'_>, field: usize, taken: &[usize], notes: &mut Vec<String>) -> Result<usize, Vec<usize>> {
     let candidate = |column: usize| {
         let (own, fit) = table.meanings[column]?;
-        (own == field && fit < Fit::LookAlike && !taken.contains(&column)).then_some(Candidate { column, fit })
+        (own == field && fit < HeaderFit::LookAlike && !taken.contains(&column))
+            .then_some(FieldCandidate { column, fit })
     };
     let mut candidates = table.columns().filter_map(candidate).collect_vec();
     if field == 0 {
@@ -140,7 +151,7 @@ fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<Strin
     let best = if field == 0 { best_names(table, &candidates, taken) } else { best_values(table, field, &by_header) };
     match best[..] {
         [column] => {
-            let is_sure = by_header == best && candidates.iter().any(|own| own.fit < Fit::Doubtful);
+            let is_sure = by_header == best && candidates.iter().any(|own| own.fit < HeaderFit::Doubtful);
             let name = table.header.name(column);
             notes.extend(
                 (!is_sure).then(|| format!("{name} is taken for the {}; --column chooses another", FIELDS[field])),
@@ -151,27 +162,29 @@ fn guess(table: &Table<'_>, field: usize, taken: &[usize], notes: &mut Vec<Strin
     }
 }
 
-/// The columns of text that are headed like names, or else any that could be names.
-fn name_candidates(table: &Table<'_>, headed: Vec<Candidate>) -> Vec<Candidate> {
+/// Keeps the `headed` columns, whose headers suggest names, if they also hold text. If none is left, any column of
+/// varied text is a candidate.
+fn name_candidates(table: &HeadedGrid<'_>, headed: Vec<FieldCandidate>) -> Vec<FieldCandidate> {
     // A column of numbers headed "Item" only counts the rows.
     let (mut candidates, others): (Vec<_>, Vec<_>) =
-        headed.into_iter().partition(|own| own.fit == Fit::Exact || table.holds_text(own.column));
+        headed.into_iter().partition(|own| own.fit == HeaderFit::Exact || table.holds_text(own.column));
     if candidates.is_empty() {
         let columns = table.columns().filter(|&column| table.holds_names(column));
-        candidates.extend(columns.map(|column| Candidate { column, fit: Fit::Doubtful }));
+        candidates.extend(columns.map(|column| FieldCandidate { column, fit: HeaderFit::Doubtful }));
     }
-    // Then the fault is that the names are missing, and not their column.
+    // Failing that, take an empty column with a fitting header. The user then hears that the rows have no names, and
+    // not that a column is missing.
     if candidates.is_empty() {
         candidates.extend(others.into_iter().filter(|own| table.variety(own.column) == 0));
     }
     candidates
 }
 
-fn best_fitting(candidates: &[Candidate]) -> Vec<usize> {
+fn best_fitting(candidates: &[FieldCandidate]) -> Vec<usize> {
     candidates.iter().min_set_by_key(|own| own.fit).iter().map(|own| own.column).collect()
 }
 
-/// Those that pass a test, or all if none does.
+/// The items that pass a test, or all the items if none passes.
 fn preferring<T: Copy>(all: &[T], passes: impl Fn(T) -> bool) -> Vec<T> {
     if all.len() < 2 {
         return all.to_vec();
@@ -180,8 +193,9 @@ fn preferring<T: Copy>(all: &[T], passes: impl Fn(T) -> bool) -> Vec<T> {
     if passed.is_empty() { all.to_vec() } else { passed }
 }
 
-/// A column of food groups may be headed like one of names, but it repeats itself.
-fn best_names(table: &Table<'_>, candidates: &[Candidate], nutrients: &[usize]) -> Vec<usize> {
+/// The candidates most likely to hold the foods' names. A column of food groups may have a similar header, but its
+/// cells repeat, so the columns with the most different cells win.
+fn best_names(table: &HeadedGrid<'_>, candidates: &[FieldCandidate], nutrients: &[usize]) -> Vec<usize> {
     let is_food = |row: &&StringRecord| {
         nutrients.iter().all(|&column| row.get(column).is_some_and(|cell| number::read(cell).is_value()))
     };
@@ -193,15 +207,16 @@ fn best_names(table: &Table<'_>, candidates: &[Candidate], nutrients: &[usize]) 
     best.sort_by_cached_key(|&column| Reverse(variety(column)));
     let most = best.first().map_or(0, |&column| variety(column));
     let mut best = preferring(&best, |column| variety(column) * 4 > most * 3);
-    // The same names in several languages are no rivals.
+    // Columns such as `name_en` and `name_nl` are the same names in several languages, so the first will do.
     if best.iter().skip(1).all(|&other| headers::differ_by_language(table.label(best[0]), table.label(other))) {
         best.truncate(1);
     }
     best
 }
 
-/// Official tables give one nutrient by several methods. Any of them will do, so the first is taken.
-fn best_values(table: &Table<'_>, field: usize, rivals: &[usize]) -> Vec<usize> {
+/// Narrows down the `rivals`, whose headers fit a nutrient equally well. Official tables often give one nutrient as
+/// measured by several methods. Any of those columns will do, so the first is taken.
+fn best_values(table: &HeadedGrid<'_>, field: usize, rivals: &[usize]) -> Vec<usize> {
     let rivals = preferring(rivals, |column| table.holds_values_of(column, field));
     let label = |column: usize| table.label(column);
     let official = rivals.iter().copied().filter(|&column| headers::names_a_method(label(column))).collect_vec();

@@ -1,4 +1,6 @@
-//! The rows that a sheet hides, by hand or by a filter. The library that reads the cells does not report those rows.
+//! Finds the rows that a sheet hides, by hand or by a filter. The library that reads the cells does not report them.
+//!
+//! A workbook is a zip file of XML documents, called parts. Each part lists its links to others in a `.rels` file.
 
 use std::collections::HashSet;
 use std::io::{BufReader, Cursor};
@@ -31,7 +33,7 @@ pub(super) fn rows(bytes: &[u8], place: usize) -> Result<HashSet<u64>> {
     Ok(hidden)
 }
 
-/// The path of a part of the workbook, by one of the links of the part at the path `from`.
+/// Follows a link from the part at the path `from`, and returns the path of its target. `is_it` picks the link.
 fn linked_part(archive: &mut Archive<'_>, from: &str, is_it: impl Fn(&BytesStart<'_>) -> bool) -> Result<String> {
     let (folder, name) = from.split_at(from.rfind('/').map_or(0, |slash| slash + 1));
     let mut target = String::new();
