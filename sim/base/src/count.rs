@@ -11,14 +11,14 @@ pub fn parse_count(text: &str) -> Result<u64> {
     })
 }
 
-/// Reads a number, or a percentage as a share.
+/// Reads a number such as `0.25`, or a percentage such as `25%`, which gives the same value.
 pub fn parse_number(text: &str) -> Result<f64> {
     let (digits, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits, 100.0));
     let number = digits.trim().parse().ok().filter(|number: &f64| number.abs() < 1e12);
     Ok(number.ok_or_else(|| Error::bad_input(format!("{text:?} is not a number or a percentage")))? / whole)
 }
 
-/// Works in integers, so that `1.1k` is exactly 1100.
+/// Parses a count in integer arithmetic, so that `1.1k` is exactly 1100.
 fn exact(text: &str) -> Option<u64> {
     let text = text.replace('_', "").to_ascii_lowercase();
     let suffix = [('k', 3), ('m', 6), ('g', 9), ('b', 9)]

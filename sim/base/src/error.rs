@@ -1,4 +1,4 @@
-//! Why a run did not happen, or did not finish.
+//! The one error type of `salad`: a message for the user, with a kind and a subject that a program can match on.
 
 use std::any::Any;
 use std::fmt::Display;
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use salad_agents::internal::Source;
 
-/// Whose problem an [`Error`] is.
+/// Whether an [`Error`] is a mistake in the input, or a failure while working.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -34,13 +34,13 @@ pub enum Subject {
     Model,
     /// A move that is not legal.
     Move,
-    /// A stored run, which is damaged, changed, taken or too new.
+    /// A stored run that is damaged, has been changed, is in use by another process, or is in too new a format.
     Run,
     /// Anything else, such as options that make no sense together.
     Other,
 }
 
-/// A message that names the cause. Any error that lay behind it is its [`source`](std::error::Error::source).
+/// An error with a message that names its cause. Any underlying error is its [`source`](std::error::Error::source).
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -52,7 +52,7 @@ pub struct Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Any error, as a source.
+/// An error of any type, which can become the source of an [`Error`].
 pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
@@ -72,13 +72,13 @@ impl Error {
         Self::new(ErrorKind::Failure, message.to_string())
     }
 
-    /// Bad input, in the words of its source.
+    /// An error of kind [`ErrorKind::BadInput`] that wraps another error and repeats its message.
     pub fn invalid(source: impl Into<Cause>) -> Self {
         let source = source.into();
         Self::bad_input(&source).because(source)
     }
 
-    /// A failure, in the words of its source.
+    /// An error of kind [`ErrorKind::Failure`] that wraps another error and repeats its message.
     #[doc(hidden)]
     pub fn failed(source: impl Into<Cause>) -> Self {
         let source = source.into();
@@ -93,12 +93,12 @@ impl Error {
         Self::failed(cause).within(format!("cannot read {}", path.display())).about(Subject::File)
     }
 
-    /// Whose problem it is.
+    /// Whether the input was wrong, or something failed while working.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// What it is about.
+    /// What the error is about.
     pub fn subject(&self) -> Subject {
         self.subject
     }
@@ -108,18 +108,18 @@ impl Error {
         Self { source: Some(Source::new(source)), ..self }
     }
 
-    /// Gives it a subject, unless a lower layer has given it a closer one.
+    /// Sets the error's subject, unless the code that raised the error has already set a more exact one.
     pub fn about(self, subject: Subject) -> Self {
         Self { subject: if self.subject == Subject::Other { subject } else { self.subject }, ..self }
     }
 
-    /// The same error, said to be in `place`.
+    /// The same error, with `place` and a colon before its message, as in `deck.csv: it is empty`.
     #[doc(hidden)]
     pub fn within(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    /// The same error, with more words at its end.
+    /// The same error, with `more` added to the end of its message.
     pub fn and(self, more: impl Display) -> Self {
         Self { message: format!("{}{more}", self.message), ..self }
     }
@@ -128,7 +128,7 @@ impl Error {
         Self { kind, ..self }
     }
 
-    /// Whether the engine refused rules that were well written.
+    /// Whether the engine refused the game because its rules, number of players or deck cannot be played together.
     pub fn is_unplayable(&self) -> bool {
         use salad_engine::ErrorKind::{Deck, Players, Rules};
         let refusal = self.source.as_ref().and_then(|source| source.downcast_ref::<salad_engine::Error>());
@@ -154,7 +154,7 @@ impl From<salad_engine::Error> for Error {
     }
 }
 
-/// What a panic said.
+/// The message of a caught panic.
 pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("it gave no message")

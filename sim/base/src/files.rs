@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result, Subject, require};
 
-/// Reads a whole file that may be no larger than `limit`.
+/// Reads a whole file of at most `limit` bytes. `what` names the file in errors, as in "cannot read the deck".
 pub fn read(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|cause| {
@@ -19,7 +19,7 @@ pub fn read(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A suggestion from the same folder, for a file that is not there.
+/// For a missing file, "; did you mean ...?" with a similar name in the same folder. Otherwise the text is empty.
 fn neighbour(path: &Path) -> String {
     let suggest = || {
         let folder = path.parent().filter(|_| !path.exists())?;
@@ -31,7 +31,7 @@ fn neighbour(path: &Path) -> String {
     suggest().unwrap_or_default()
 }
 
-/// What becomes of a file that already has the name to be written.
+/// What to do when the file to be written already exists.
 #[derive(Clone, Copy)]
 pub enum Existing {
     /// The new content takes the file's place.
@@ -43,7 +43,7 @@ pub enum Existing {
 /// The one way in which salad writes a whole file. `fill` writes a temporary file, which gets its name only once it is
 /// complete and on the disk. So whatever stops the program, the name has either its old content or all of the new.
 ///
-/// Returns the path that the file got, and the open file.
+/// Returns the path that the file got, which [`Existing::Keep`] may change, and the open file.
 pub fn write(
     path: &Path,
     existing: Existing,
@@ -67,37 +67,39 @@ pub fn write(
     sync_folder_of(path).map(|()| (name, file))
 }
 
-/// Writes a file in place of any that has its name.
+/// Writes a file safely, replacing any file of that name.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     replace_from(path, &mut { content })
 }
 
-/// The same with all that a reader has.
+/// As [`replace`], with the content taken from a reader.
 pub fn replace_from(path: &Path, content: &mut dyn Read) -> Result<()> {
     let written = write(path, Existing::Replace, &mut |file| io::copy(content, file).map(drop));
     written.map(drop).map_err(|cause| Error::cannot_write(path, cause))
 }
 
-/// Writes a file that replaces none, and returns the path that it got.
+/// Writes a file safely, under another name if the name is taken. Returns the path that the file got.
 pub fn create(path: &Path, content: &[u8]) -> Result<PathBuf> {
     let written = write(path, Existing::Keep, &mut |file| file.write_all(content));
     written.map(|(path, _)| path).map_err(|cause| Error::cannot_write(path, cause))
 }
 
-/// Makes a new file's name last through a power cut.
+/// Syncs the folder that holds `path`, so that a new file's name survives a power cut.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
-    // Windows cannot open a folder, and keeps names by itself.
+    // Windows cannot open a folder as a file, and makes names durable by itself.
     if cfg!(windows) {
         return Ok(());
     }
     File::open(folder_of(path))?.sync_all()
 }
 
+/// The folder that holds `path`, which is `.` for a bare file name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A name beside a file that nothing has yet, such as `games.edited.csv`.
+/// An unused name beside `path`. For `games.csv` and the word "edited" it is `games.edited.csv`, or else
+/// `games.edited-2.csv`, and so on.
 pub fn free_name(path: &Path, word: &str) -> PathBuf {
     let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
     let name = |copy: u64| {
@@ -107,11 +109,12 @@ pub fn free_name(path: &Path, word: &str) -> PathBuf {
     (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
+/// Whether a path names a stream such as `/dev/stdout`, and not an ordinary file.
 pub fn is_device(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|device| path.starts_with(device))
 }
 
-/// The room on the disk that a path is on, where that can be known.
+/// The free space on the disk that holds `path`, if the system tells it.
 #[cfg(unix)]
 pub fn free_bytes(path: &Path) -> Option<u64> {
     let room = rustix::fs::statvfs(path).ok()?;

@@ -1,4 +1,6 @@
-//! What every layer needs: errors, text, files, counts and the constants of stored formats.
+//! What every crate of `salad` needs: errors, text, safe file writing, and the names of a run's files.
+//!
+//! A run is one batch of simulated games, stored in a folder of its own.
 
 pub mod count;
 mod error;
@@ -6,16 +8,15 @@ pub mod files;
 pub mod text;
 pub mod toml;
 
-pub use self::error::{Cause, Result};
-pub use self::error::{Error, ErrorKind, Subject, panic_message};
+pub use self::error::{Cause, Error, ErrorKind, Result, Subject, panic_message};
 
-/// The version of `run.toml`. It rises when an older program could no longer read it.
+/// The format version of `run.toml`. Raise it when an older program could no longer read the file.
 pub const FORMAT: u32 = 1;
 
-/// Where a run goes unless told otherwise.
+/// The default folder in which runs are stored.
 pub const RUNS: &str = "results/runs";
 
-/// A run's own copy of its deck.
+/// The file in which a run keeps its own copy of its deck.
 pub const DECK: &str = "deck.csv";
 
 /// The file in which a run keeps its options.
@@ -27,7 +28,7 @@ pub fn check_format(format: i64, known: u32) -> Result<()> {
     salad_agents::internal::check_format(format as u64, known.into()).map_err(Error::bad_input)
 }
 
-/// Below 2^53, so that it survives JSON readers and spreadsheets that hold numbers as floats.
+/// A random seed. It is below 2^53, so that it survives JSON readers and spreadsheets that hold numbers as floats.
 pub fn fresh_seed() -> Result<u64> {
     let refuse = |cause| Error::failure(format!("cannot draw a seed ({cause}); give --seed")).because(cause);
     Ok(getrandom::u64().map_err(refuse)? >> 11)

@@ -1,4 +1,5 @@
-//! Typed values from TOML, with complaints in the user's words and not in Rust's.
+//! Converts TOML values to Rust types, with errors that a user can understand. For example, an error says "expected a
+//! whole number, 0 or more" where serde would say "expected u32", and a misspelt key gets a suggestion.
 
 use std::fmt::Display;
 
@@ -10,6 +11,7 @@ use toml::{Table, Value};
 
 use super::{Error, Result};
 
+/// Serialises a struct as a TOML table. It panics on a value that TOML cannot hold, so check the options first.
 pub fn to_table(options: &impl Serialize) -> Table {
     Table::try_from(options).expect("checked options are a TOML table")
 }
@@ -36,6 +38,7 @@ impl de::Error for Complaint {
     }
 }
 
+/// A TOML value, as a serde deserializer that words its own errors.
 struct Input(Value);
 
 impl Input {
@@ -68,7 +71,7 @@ fn entries<'de>(table: Table) -> MapDeserializer<'de, impl Iterator<Item = (Stri
     MapDeserializer::new(table.into_iter().map(|(key, value)| (key, Input(value))))
 }
 
-/// Defines the method for each type: what a value must be, and how to say so.
+/// Defines a `deserialize_*` method for each line: the test that a value must pass, and how an error describes it.
 macro_rules! expect {
     ($($method:ident: $fits:expr, $expected:literal;)+) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Complaint> {

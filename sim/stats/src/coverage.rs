@@ -1,15 +1,16 @@
-//! For tests: how often the intervals of many seeded runs hold the true value.
+//! Helps tests to measure coverage: how often the 95% intervals of many seeded runs contain the true value.
 //!
 //! `--nocapture` prints each share, and `SALAD_TIMES=10` makes ten times as many runs.
 
 use super::summary::Interval;
 
-/// The seeds of a test that usually makes so many runs.
+/// The seeds for a test that makes this many `runs`, or a multiple of them if `SALAD_TIMES` is set.
 pub fn seeds(runs: u64) -> std::ops::Range<u64> {
     0..runs * std::env::var("SALAD_TIMES").map_or(1, |times| times.parse().unwrap())
 }
 
-/// Each sample is a true value and its interval. A missing interval claims nothing, but most samples must have one.
+/// Asserts that about 95% of the intervals, or more, contain their true value. Each sample is a true value and its
+/// interval. A missing interval claims nothing, but at least half of the samples must have one.
 pub fn assert_covers(name: &str, samples: &[(f64, Option<Interval>)]) {
     let holds =
         |&(truth, interval): &(f64, Option<Interval>)| interval.map(|[low, high]| (low..=high).contains(&truth));
@@ -21,7 +22,7 @@ pub fn assert_covers(name: &str, samples: &[(f64, Option<Interval>)]) {
     assert!(2 * given >= samples.len() && covered as f64 >= least * given as f64, "{name}: {covered} of {given}");
 }
 
-/// Replaces each of the unbiased estimates by the mean of them all, which stands for the true value.
+/// For estimates whose true value is unknown. They are unbiased, so their mean stands in for the true value of each.
 pub fn with_their_mean(estimates: &[(f64, Option<Interval>)]) -> Vec<(f64, Option<Interval>)> {
     let mean = estimates.iter().map(|(estimate, _)| estimate).sum::<f64>() / estimates.len() as f64;
     estimates.iter().map(|&(_, interval)| (mean, interval)).collect()

@@ -1,7 +1,9 @@
-//! Which of two agents is stronger, by an interval that holds however often it is looked at.
+//! Decides which of two agents is stronger, and stops the comparison as soon as that is clear.
 //!
-//! It is Robbins's normal mixture, with the deals' own sum of squares as its clock. The mixture's width also keeps
-//! the interval open while the two agents have hardly played differently.
+//! An ordinary 95% interval errs too often if it is checked again and again. This one is a confidence sequence, which
+//! holds at every check at once. It is Robbins's normal mixture, with the observed sum of squares in place of a known
+//! variance. The mixture's own variance also keeps the interval wide while the two agents have hardly played
+//! differently. The unit is a deal: one shuffle of the cards, with all the games played on it.
 
 use salad_base::{Result, require};
 use serde::Serialize;
@@ -10,15 +12,19 @@ use super::outcome::WHOLE_WIN;
 use super::summary::{Interval, Metric, Verdict};
 use super::tally::{SCORE, Tally, WIN};
 
+/// The number of deals at which the interval is first checked.
 const FIRST_LOOK: u64 = 32;
 
-/// The mixture's variance, in seats' results. The interval is then tightest at some thousands of deals.
+/// The mixture's variance, as a multiple of the variance of one seat's result. With this value the interval is tightest
+/// at some thousands of deals.
 const MIXTURE: f64 = 60.0;
 
 /// The question that a comparison asks.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Duel {
+    /// What is compared: wins or scores.
     pub metric: Metric,
+    /// Two agents that differ by less than this count as equivalent.
     pub margin: f64,
 }
 
@@ -29,9 +35,9 @@ impl Duel {
         Ok(Self { metric, margin })
     }
 
-    /// The first agent's figure less the second's, and its interval.
+    /// The first agent's mean minus the second agent's, and the interval of that difference.
     ///
-    /// `lead` has that difference in each deal, and `seat` has any one seat's results.
+    /// `lead` tallies that difference in each deal. `seat` tallies the results of any one seat, which give the scale.
     pub fn difference(self, lead: &Tally, seat: &Tally) -> (Option<f64>, Option<Interval>) {
         let (figure, unit) = if self.metric == Metric::Wins { (WIN, WHOLE_WIN as f64) } else { (SCORE, 1.0) };
         let mean = lead.mean(figure);
@@ -42,7 +48,7 @@ impl Duel {
         )
     }
 
-    /// Whether a comparison that has come this far stops here.
+    /// Whether the comparison stops here: a check is due at this number of deals, and the check has a verdict.
     pub fn is_settled(self, lead: &Tally, seat: &Tally) -> bool {
         look_from(lead.deals) == lead.deals && self.verdict(lead, seat) != Verdict::Undecided
     }
@@ -56,21 +62,22 @@ impl Duel {
     }
 }
 
-/// The first count of deals, from `deals` on, at which a comparison may stop. They never depend on the clock.
+/// The first number of deals, from `deals` on, at which a check is due. Each check comes after a quarter more deals
+/// than the last. Checks never depend on elapsed time, so a seed always stops at the same deal.
 pub fn look_from(deals: u64) -> u64 {
     std::iter::successors(Some(FIRST_LOOK), |look| look.checked_add(look / 4))
         .find(|&look| look >= deals)
         .unwrap_or(deals)
 }
 
-/// Half the interval's width. `seat` gives the scale of the results.
+/// Half the width of the interval of `duel`'s mean. `seat` gives the scale of the results.
 fn reach(duel: &Tally, seat: &Tally, figure: usize) -> Option<f64> {
     let deals = duel.deals as f64;
-    // Results that have not varied yet may still fall by much of their size.
+    // Results that have not varied yet may still do so, so the variance has a floor that grows with their size.
     let floor = 1.0 + seat.mean(figure)? * seat.mean(figure)? / 100.0;
     let mixture = MIXTURE * (seat.variance(figure)? * deals).max(floor);
-    let clock = duel.variance(figure)? * deals * deals + mixture;
-    Some((clock * libm::log(clock / (mixture * 0.05 * 0.05))).sqrt() / deals)
+    let squares = duel.variance(figure)? * deals * deals + mixture;
+    Some((squares * libm::log(squares / (mixture * 0.05 * 0.05))).sqrt() / deals)
 }
 
 #[cfg(test)]
@@ -79,7 +86,7 @@ mod tests {
 
     use super::*;
 
-    /// In how many of 2,000 runs any look up to 3,000 deals misses the true mean of 0.
+    /// Counts the runs, out of 2,000, in which any check up to 3,000 deals misses the true mean of 0.
     fn misses(difference: impl Fn(&mut Rng) -> i64) -> usize {
         let misses = |seed: &u64| {
             let mut rng = Rng::new(*seed);

@@ -1,7 +1,11 @@
-//! Means and rates with 95% intervals. The games of a deal are not independent, so the deal is the unit.
+//! Means and rates with 95% confidence intervals.
 //!
-//! `claims` is how many intervals must hold together. Each is widened by Bonferroni's rule, so that all do in 95%
-//! of runs.
+//! A deal is one shuffle of the cards, which may be played several times with the agents in different seats. Those
+//! games are not independent, so the deal is the unit of every interval.
+//!
+//! Three parameters recur. `figure` picks one of a [`Tally`]'s sums, such as the scores or the wins. `t` is the
+//! interval's half-width in standard errors, from [`student`]. `claims` is how many intervals must hold together: each
+//! is widened by Bonferroni's rule, so that all of them hold in 95% of runs.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::function::beta::beta_reg;
@@ -9,26 +13,27 @@ use statrs::function::gamma::gamma_lr;
 
 use super::outcome::WHOLE_WIN;
 use super::summary::Interval;
-use super::tally::{Extremes, Sums, Tally};
+use super::tally::{Extremes, FigureSums, Tally};
 
-/// Up to this many events, a count's interval is exact. Beyond, Wilson's is as good.
+/// Up to this many events, a count gets an exact interval. Beyond that, Wilson's approximation is as good.
 const RARE: u64 = 200;
 
-/// With fewer events than this, Wilson's interval of a rate is too often wrong on the side towards them.
+/// With fewer events than this, Wilson's interval too often errs on the side of the rare event.
 const FEW: f64 = 30.0;
 
 impl Tally {
-    /// The mean of a figure for each game.
+    /// A figure's mean per game.
     pub fn mean(&self, figure: usize) -> Option<f64> {
         (self.n > 0).then(|| self.sums[figure].y as f64 / self.n as f64)
     }
 
-    /// The variance of that mean, as a ratio of two sums over deals.
+    /// The variance of that mean. Deals may differ in their number of games, so the mean is treated as a ratio of two
+    /// sums over deals.
     pub fn variance(&self, figure: usize) -> Option<f64> {
-        let Sums { y, yy, ny, .. } = (self.deals > 1).then(|| self.sums[figure])?;
+        let FigureSums { y, yy, ny, .. } = (self.deals > 1).then(|| self.sums[figure])?;
         let n = i128::from(self.n);
         let nn = i128::from(self.nn);
-        // The whole part of the mean comes out in exact integers, so that nothing cancels in floating point.
+        // The mean's whole part is subtracted in exact integers, so that no digits cancel in floating point.
         let whole = y / n;
         let fraction = (y % n) as f64 / n as f64;
         let squares = (yy - 2 * whole * ny + whole * whole * nn) as f64;
@@ -38,7 +43,8 @@ impl Tally {
         Some(residual * deals / (deals - 1.0) / (n as f64 * n as f64))
     }
 
-    /// Student's interval. When every deal gave the same result, the sample says nothing of the spread.
+    /// Student's interval of the mean. It is `None` if every deal gave the same result, since the spread is then
+    /// unknown.
     pub fn mean_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
         let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
         let mean = self.mean(figure)?;
@@ -59,12 +65,12 @@ impl Tally {
     /// How much further the most extreme deal on one side moves the mean than the most extreme deal on the other side.
     /// Where a few large events make all the variance, this is the size of one event. Without skew it is near zero.
     fn jump(&self, figure: usize) -> f64 {
-        let Sums { y, extremes: Extremes(least, most), .. } = self.sums[figure];
+        let FigureSums { y, extremes: Extremes(least, most), .. } = self.sums[figure];
         let typical = y as f64 / self.deals as f64;
         if least < most { (least as f64 + most as f64 - 2.0 * typical) / self.n as f64 } else { 0.0 }
     }
 
-    /// The share of games won or lost.
+    /// The share of games won or lost, for a figure that is counted in units of [`WHOLE_WIN`] to a game.
     pub fn rate(&self, figure: usize) -> Option<f64> {
         (self.n > 0).then(|| self.sums[figure].y as f64 / (self.n as f64 * WHOLE_WIN as f64))
     }
@@ -86,9 +92,10 @@ pub fn skewed_interval(value: f64, variance: f64, jump: f64, t: f64) -> Interval
     [value - reach((-jump).max(0.0)), value + reach(jump.max(0.0))]
 }
 
-/// The interval of a rate over so many chances, which fall into so many independent deals.
+/// The interval of a `rate` that was observed over this many `chances`, grouped into this many independent `deals`.
 ///
-/// It is taken at the number of independent games that would give the same variance, as Korn and Graubard do.
+/// It uses the effective sample size, as Korn and Graubard do: the number of independent games that would give the same
+/// `variance`.
 pub fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64, t: f64) -> Interval {
     // With no spread to go by, each deal counts as one game: no deal can vary more than that.
     let games = if variance > 0.0 && rate > 0.0 && rate < 1.0 { rate * (1.0 - rate) / variance } else { deals };
@@ -118,13 +125,13 @@ fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, 
     hull(interval, [value - reach, value + reach])
 }
 
-/// The shortest interval that holds two others.
+/// The shortest interval that contains both of these.
 pub(crate) fn hull(one: Interval, other: Interval) -> Interval {
     [one[0].min(other[0]), one[1].max(other[1])]
 }
 
-/// Newcombe's interval for one rate less another, from each rate with its own interval, and their correlation. It allows
-/// for a rate whose events are too few to show its spread.
+/// Newcombe's interval for one rate minus another. It combines each rate's own interval with their correlation, so it
+/// stays valid for a rate whose events are too few to show its spread.
 pub(crate) fn rate_difference(own: (f64, Interval), other: (f64, Interval), correlation: f64) -> Interval {
     let reach = |end: usize| {
         let [own, other] = [own.1[end] - own.0, other.1[1 - end] - other.0].map(f64::abs);
@@ -133,18 +140,19 @@ pub(crate) fn rate_difference(own: (f64, Interval), other: (f64, Interval), corr
     [own.0 - other.0 - reach(0), own.0 - other.0 + reach(1)]
 }
 
-/// The exact interval of a rate of at most a half, for a count that need not be whole.
+/// Clopper and Pearson's exact interval, for a rate of at most a half. The count of events need not be a whole number.
 fn clopper_pearson(rate: f64, games: f64, t: f64) -> Interval {
     let tail = Normal::standard().cdf(-t);
     let events = rate * games;
-    // The chance of at least so many. The library's beta function does not converge for very many games.
+    // The probability of at least this many events. The library's beta function does not converge for very many games,
+    // so the Poisson approximation takes over there.
     let at_least = |events: f64, chance: f64| match games > 10_000.0 {
         true => gamma_lr(events, games * chance),
         false => beta_reg(events, games - events + 1.0, chance),
     };
     let solve = |events: f64, share: f64, range: Interval| {
         let end = bisect(range, |chance| at_least(events, chance) < share);
-        // Rounded, so that no platform's last digit reaches a summary.
+        // Rounding hides the last digits, which differ between platforms.
         format!("{end:.7e}").parse().unwrap_or(end)
     };
     let low = if events > 0.0 { solve(events, tail, [0.0, rate]) } else { 0.0 };
@@ -153,7 +161,7 @@ fn clopper_pearson(rate: f64, games: f64, t: f64) -> Interval {
     [low.min(rate), high.max(rate)]
 }
 
-/// The point in a range up to which something holds.
+/// The point in a range at which `holds` turns from true to false.
 fn bisect(range: Interval, holds: impl Fn(f64) -> bool) -> f64 {
     let halve = |[low, high]: Interval, _| match f64::midpoint(low, high) {
         middle if holds(middle) => [middle, high],
@@ -162,7 +170,7 @@ fn bisect(range: Interval, holds: impl Fn(f64) -> bool) -> f64 {
     (0..60).fold(range, halve)[0]
 }
 
-/// Wilson's interval for so many independent games.
+/// Wilson's interval of a rate over this many independent games.
 fn wilson(rate: f64, games: f64, t: f64) -> Interval {
     let pull = t * t / games;
     let centre = (rate + pull / 2.0) / (1.0 + pull);
@@ -170,8 +178,8 @@ fn wilson(rate: f64, games: f64, t: f64) -> Interval {
     [(centre - reach).clamp(0.0, rate), (centre + reach).clamp(rate, 1.0)]
 }
 
-/// The interval of the chance of something that happened in `count` of so many independent games: Clopper and
-/// Pearson's, which holds however rare it is.
+/// The interval of the probability of something that happened in `count` of this many independent games. It is Clopper
+/// and Pearson's exact interval, which holds however rare the event is, or Wilson's for a large count.
 pub fn count_interval(count: u64, games: u64, claims: usize) -> Option<Interval> {
     if games < 2 {
         return None;
@@ -185,7 +193,8 @@ pub fn count_interval(count: u64, games: u64, claims: usize) -> Option<Interval>
     if count > RARE {
         return Some(wilson(k / n, n, student(u64::MAX, claims)));
     }
-    // A sum of so few terms stays exact at a trillion games, where the library's beta function does not converge.
+    // The binomial terms are few, and their sum stays exact at a trillion games, where the library's beta function does
+    // not converge.
     let at_most = |events: u64, chance: f64| {
         let none = libm::exp(n * libm::log1p(-chance));
         let next = |term: f64, seen: u64| term * (n - seen as f64) / (seen + 1) as f64 * chance / (1.0 - chance);
@@ -197,12 +206,13 @@ pub fn count_interval(count: u64, games: u64, claims: usize) -> Option<Interval>
     Some([count.checked_sub(1).map_or(0.0, |fewer| solve(fewer, 1.0 - tail)), solve(count, tail)])
 }
 
-/// The two-sided 95% point of Student's t. Rounded, so that no platform's last digit reaches a summary.
+/// The critical value of Student's t for a two-sided 95% interval, with these degrees of `freedom`. Rounding hides the
+/// last digits, which differ between platforms.
 pub fn student(freedom: u64, claims: usize) -> f64 {
     let freedom = freedom as f64;
-    let level = 1.0 - 0.025 / claims.max(1) as f64;
-    let normal = Normal::standard().inverse_cdf(level);
-    let exact = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 5000.0).map(|t| t.inverse_cdf(level));
+    let quantile = 1.0 - 0.025 / claims.max(1) as f64;
+    let normal = Normal::standard().inverse_cdf(quantile);
+    let exact = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 5000.0).map(|t| t.inverse_cdf(quantile));
     let point = exact.unwrap_or(normal * (1.0 + (normal * normal + 1.0) / (4.0 * freedom)));
     (point * 1e6).round() / 1e6
 }
@@ -258,7 +268,8 @@ mod tests {
         }
     }
 
-    /// The exact share of intervals that hold the truth, where each deal has one chance of an event worth `step`.
+    /// The exact share of intervals that contain the true rate. Each deal scores `base`, plus `step` with this
+    /// `chance`.
     fn coverage(deals: u64, chance: f64, base: i64, step: i64, seats: u64) -> f64 {
         let truth = (base as f64 + step as f64 * chance) / (seats as f64 * WHOLE_WIN as f64);
         let covers = |&events: &u64| {
@@ -273,7 +284,7 @@ mod tests {
     fn rare_and_common_rates_are_covered() {
         for events in [0.05, 0.11, 0.17, 0.5, 1.0, 2.0, 3.0, 5.0, 9.0, 20.0, 30.0, 40.0, 70.0, 100.0] {
             let chance = events / 200.0;
-            // A rare loss; a win that seldom fails; and the rest of the table, whose share is all but fixed.
+            // The cases are a rare event, which a deal otherwise never scores, and a rare shortfall from a fixed total.
             for (base, step, seats) in [(0, 840, 1), (0, 840, 4), (3360, -840, 4), (3360, -840, 12)] {
                 let covered = coverage(200, chance, base, step, seats);
                 assert!(covered > 0.935, "{covered} for {events} events of {step} on {base}, in {seats} seats");

@@ -1,38 +1,45 @@
-//! Intervals for any function of the counters, by leaving out one group of deals at a time.
+//! Confidence intervals for any statistic that can be computed from counters, by the jackknife.
+//!
+//! The deals (shuffles of the cards) are split into groups, and each group has a row of counters, such as games, wins
+//! and ties. A figure is a statistic computed from the counters, and it may have several items, such as one for each
+//! seat. Each figure is computed again with each group left out in turn, and the scatter of those values gives its
+//! variance.
 
 use itertools::Itertools;
 
 use crate::interval::{hull, rate_difference, share_interval, skewed_interval, student};
 use crate::summary::{Figure, Interval};
 
-/// A prime, so that a cycle of tables spreads evenly over them.
+/// The number of groups. It is prime, so that seatings which repeat in a cycle are spread evenly over the groups.
 pub const GROUPS: u64 = 41;
 
-/// The figures of one row of counters. Any row gives the same list, with NaN where there is nothing to divide by.
+/// Collects the figures that are computed from one row of counters. Every row must give the same list of figures, with
+/// NaN for a figure that has nothing to divide by.
 #[derive(Default)]
 pub struct Readings {
-    /// The name of the figure that is being read.
+    /// The name of the figure whose values are being added. The caller sets it before adding them.
     pub figure: &'static str,
-    list: Vec<Reading>,
+    list: Vec<FigureReading>,
 }
 
-struct Reading {
+/// The value of one item of a figure, with what is needed to make its interval.
+struct FigureReading {
     figure: &'static str,
     item: Option<String>,
-    /// For an agent's figure, its place in the list. Its label may differ between cells.
+    /// For a figure about one agent, the agent's index. Runs are matched by this index, since their labels may differ.
     agent: Option<usize>,
     value: f64,
-    /// For a rate, how many independent chances it had at least.
+    /// For a rate, a lower bound on the number of independent chances that its event had.
     chances: Option<f64>,
-    /// For a rate that is given as its excess over an even share, that share.
+    /// For a rate that is reported as its excess over an even share, such as a quarter of the wins, that share.
     par: f64,
-    /// For a rating, whose interval holds by itself.
+    /// For a rating, a floor on its variance. A rating's interval is not widened to hold together with others.
     least_variance: Option<f64>,
-    /// With fewer deals, the figure gets no interval, since its interval would cover too seldom.
+    /// With fewer deals than this the figure gets no interval, since the interval would miss too often.
     fewest_deals: u64,
 }
 
-impl Reading {
+impl FigureReading {
     /// The interval of a rate, and `None` for any other figure.
     fn rate_interval(&self, variance: f64, deals: u64, t: f64) -> Option<Interval> {
         let chances = self.chances?;
@@ -42,8 +49,8 @@ impl Reading {
 }
 
 impl Readings {
-    fn plain(&self, item: Option<&str>, value: f64) -> Reading {
-        Reading {
+    fn plain(&self, item: Option<&str>, value: f64) -> FigureReading {
+        FigureReading {
             figure: self.figure,
             item: item.map(str::to_owned),
             agent: None,
@@ -59,37 +66,41 @@ impl Readings {
         self.list.push(self.plain(item, value));
     }
 
-    /// A share of a variance. A few deals estimate a variance far worse than they estimate a mean.
+    /// Adds a share of a variance. It needs 20 deals for an interval, since a few deals estimate a variance badly.
     pub fn share_of_variance(&mut self, item: &str, value: f64) {
-        self.list.push(Reading { fewest_deals: 20, ..self.plain(Some(item), value) });
+        self.list.push(FigureReading { fewest_deals: 20, ..self.plain(Some(item), value) });
     }
 
     pub fn rate(&mut self, item: Option<&str>, events: f64, chances: f64) {
         self.rate_against(item, events, chances, 0.0);
     }
 
-    /// A rate less `par`. Its interval is that of the rate, moved by as much.
+    /// Adds a rate minus `par`, the rate that a fair game would give. Its interval is the rate's, shifted by as much.
     pub fn rate_against(&mut self, item: Option<&str>, events: f64, chances: f64, par: f64) {
-        self.list.push(Reading { chances: Some(chances), par, ..self.plain(item, events / chances - par) });
+        self.list.push(FigureReading { chances: Some(chances), par, ..self.plain(item, events / chances - par) });
     }
 
     pub fn rating(&mut self, item: Option<&str>, (value, least_variance): (f64, f64)) {
-        self.list.push(Reading { least_variance: Some(least_variance), ..self.plain(item, value) });
+        self.list.push(FigureReading { least_variance: Some(least_variance), ..self.plain(item, value) });
     }
 
-    /// The standings have better intervals for these, so they serve only for differences.
+    /// Adds one agent's figure. It is used only by [`Jackknife::differences`], since the standings of a run have a
+    /// better interval for the figure itself.
     pub fn agent(&mut self, agent: usize, label: &str, value: f64) {
-        self.list.push(Reading { agent: Some(agent), ..self.plain(Some(label), value) });
+        self.list.push(FigureReading { agent: Some(agent), ..self.plain(Some(label), value) });
     }
 }
 
+/// Every figure of a run, computed from all the deals and again without each group.
 pub struct Jackknife {
-    whole: Vec<Reading>,
-    /// By group, then reading: its value without that group.
+    /// The values from all the deals.
+    whole: Vec<FigureReading>,
+    /// `without[group][reading]` is a reading's value when that group is left out.
     without: Vec<Vec<f64>>,
 }
 
 impl Jackknife {
+    /// `groups` has each group's row of counters, and `read` computes the figures from one row.
     pub fn new(groups: &[Vec<i128>], read: impl Fn(&[f64], &mut Readings)) -> Self {
         let groups: Vec<&Vec<i128>> = groups.iter().filter(|row| !row.is_empty()).collect();
         let Some(first) = groups.first() else { return Self { whole: Vec::new(), without: Vec::new() } };
@@ -109,13 +120,13 @@ impl Jackknife {
         scatter(self.without.iter().map(|values| values[reading]))
     }
 
-    /// The intervals of one figure's items hold together.
+    /// Every figure with its interval. The intervals of one figure's items are widened so that they all hold together.
     pub fn figures(&self, deals: u64) -> Vec<Figure> {
         let known =
             self.whole.iter().enumerate().filter(|(_, reading)| reading.agent.is_none() && reading.value.is_finite());
         let claims = known.clone().counts_by(|(_, reading)| reading.figure);
         let figures = known.map(|(index, reading)| {
-            let Reading { figure, ref item, value, least_variance, .. } = *reading;
+            let FigureReading { figure, ref item, value, least_variance, .. } = *reading;
             let ci =
                 self.scatter(index).filter(|_| deals >= reading.fewest_deals).and_then(|Scatter { variance, jump }| {
                     let variance = variance.max(least_variance.unwrap_or(0.0));
@@ -128,11 +139,11 @@ impl Jackknife {
         figures.collect()
     }
 
-    /// Each figure less the same one of `first`, on the same deals. Each interval holds by itself.
+    /// Each figure minus the same figure of `first`, a run on the same deals. Each interval holds at 95% by itself.
     pub fn differences(&self, first: &Self, deals: u64) -> Vec<Figure> {
         let t = student(self.without.len().max(2) as u64 - 1, 1);
         let differences = self.whole.iter().enumerate().filter_map(|(index, own)| {
-            let same = |other: &Reading| {
+            let same = |other: &FigureReading| {
                 other.figure == own.figure
                     && other.agent == own.agent
                     && (own.agent.is_some() || other.item == own.item)

@@ -1,4 +1,4 @@
-//! Sums, intervals and summaries. Nothing here knows which game it is of.
+//! The statistics of simulated games: sums, confidence intervals and summaries. Nothing here knows any game's rules.
 
 pub mod coverage;
 pub mod duel;

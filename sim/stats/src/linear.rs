@@ -1,4 +1,4 @@
-//! Small systems of linear equations. Sums go in a fixed order, so every machine gets the same digits.
+//! Solves small systems of linear equations. Sums are added in a fixed order, so every machine gets the same digits.
 
 use ndarray::Array2;
 
@@ -17,7 +17,7 @@ impl Cholesky {
         Self(matrix)
     }
 
-    /// The vector that the matrix turns into `right`.
+    /// Solves `matrix * x = right` for `x`.
     pub fn solve(&self, right: &[f64]) -> Vec<f64> {
         let lower = &self.0;
         let size = right.len();

@@ -1,18 +1,18 @@
-//! How one game came out.
+//! The result of one finished game: each seat's score and rank, and which agent sat there.
 
 use salad_agents::Table;
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
-/// A win is this many shares, so that any number of seats can split it in whole ones.
+/// A win is counted as this many shares. Every number from 1 to 8 divides it, so tied seats split a win in integers.
 pub const WHOLE_WIN: i64 = 840;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
     scores: [i32; MAX_PLAYERS],
-    /// By seat: how many seats did better, and how many did the same, itself included.
+    /// For each seat, how many seats did better, and how many did equally well, counting the seat itself.
     better: [u8; MAX_PLAYERS],
     equal: [u8; MAX_PLAYERS],
-    /// By seat: the number of its agent.
+    /// The index of the agent in each seat.
     agents: [u8; MAX_PLAYERS],
     decisions: u32,
     players: u8,
@@ -42,7 +42,7 @@ impl Outcome {
         outcome
     }
 
-    /// The same, with who sat where.
+    /// The outcome at a table, which also records the agent in each seat. [`new`](Self::new) has agent 0 in every seat.
     #[inline]
     pub fn at<G: Game>(game: &G, table: &Table<G>) -> Self {
         Self { agents: std::array::from_fn(|seat| table.agent(Seat::new(seat)) as u8), ..Self::new(game, &table.state) }
@@ -63,7 +63,7 @@ impl Outcome {
         self.scores[seat.index()]
     }
 
-    /// 1 for the best. Equal scores share the better rank.
+    /// A seat's rank, where 1 is the best. Equal scores share the better rank.
     #[inline]
     pub fn rank(&self, seat: Seat) -> u8 {
         self.better[seat.index()] + 1
@@ -89,7 +89,7 @@ impl Outcome {
     }
 }
 
-/// One seat's shares of a win or a loss that `among` seats split.
+/// One seat's part of [`WHOLE_WIN`], when `among` seats split a win or a loss. It is 0 if `among` is 0.
 #[inline]
 pub fn shares(among: usize) -> i64 {
     [0, 840, 420, 280, 210, 168, 140, 120, 105][among]

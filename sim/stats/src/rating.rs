@@ -1,4 +1,6 @@
-//! Bradley and Terry's ratings, on the Elo scale, from how often each agent finished ahead of each other.
+//! Rates agents on the Elo scale, by fitting Bradley and Terry's model to how often each finished ahead of each other.
+//!
+//! A lead of 400 points means odds of ten to one of finishing ahead.
 
 use std::f64::consts::LN_10;
 
@@ -9,21 +11,23 @@ use super::linear::{Cholesky, dot};
 /// The Elo points for odds of e to 1.
 const ELO: f64 = 400.0 / LN_10;
 
-/// A rating that rests on fewer upsets than this varies more than the deals at hand can show.
+/// A rating that rests on fewer upsets than this is less certain than the observed deals suggest.
 const FEW: f64 = 30.0;
 
 pub struct Ratings {
-    /// Log odds, with a mean of 0.
+    /// Each agent's strength in log odds. The strengths have a mean of 0.
     strengths: Vec<f64>,
+    /// The Fisher information of the strengths, whose inverse is their covariance.
     information: Cholesky,
 }
 
 impl Ratings {
-    /// `ahead[[a, b]]` counts the times that `a` finished ahead of `b`. `None` unless every agent has met another.
+    /// `ahead[[a, b]]` counts how often `a` finished ahead of `b`. Returns `None` unless every agent has met another.
     pub fn fit(mut ahead: Array2<f64>) -> Option<Self> {
         let agents = ahead.nrows();
         (0..agents).all(|agent| ahead.row(agent).sum() + ahead.column(agent).sum() > 0.0).then_some(())?;
-        // One draw for each agent, spread over the others, keeps finite the rating of one that was never ahead.
+        // Each agent gets one imaginary tie, spread over its opponents. An agent that was never ahead then still has a
+        // finite rating.
         ahead += 0.5 / (agents - 1) as f64;
         let mut strengths = vec![0.0; agents];
         // Newton's method, with steps of at most 1.
@@ -39,17 +43,19 @@ impl Ratings {
         Some(Self { information: derivatives(&ahead, &strengths).1, strengths })
     }
 
-    /// A weighted sum of the ratings, and the least variance that it should be given. The weights add up to 0.
+    /// A weighted sum of the ratings, such as one agent's minus another's. The weights add up to 0.
+    ///
+    /// Also returns a floor for the sum's variance, which is 0 unless the sum rests on few upsets.
     pub fn contrast(&self, weights: &[f64]) -> (f64, f64) {
         let variance = dot(weights, &self.information.solve(weights));
         (ELO * dot(weights, &self.strengths), if variance > 1.0 / FEW { ELO * ELO * variance } else { 0.0 })
     }
 }
 
-/// Of the log likelihood: its slope, and minus its curvature.
+/// The gradient of the log likelihood, and its negative Hessian.
 fn derivatives(ahead: &Array2<f64>, strengths: &[f64]) -> (Vec<f64>, Cholesky) {
     let mut slope = vec![0.0; strengths.len()];
-    // The ones hold the mean at 0, which the likelihood leaves free.
+    // Adding 1 to every entry holds the mean strength at 0. The likelihood alone leaves that mean free.
     let mut information = Array2::ones(ahead.dim());
     for ((own, other), &count) in ahead.indexed_iter().filter(|((own, other), _)| own != other) {
         let games = count + ahead[[other, own]];

@@ -1,8 +1,9 @@
-//! Sums over deals, from which a mean and its variance follow.
+//! Running sums over deals, from which a mean and its variance follow. A deal is one shuffle of the cards, with all the
+//! games played on it. The sums are integers, so the order in which deals are added changes nothing.
 
 use serde::{Deserialize, Serialize};
 
-/// The sums that the tally of an agent or a seat has, by place. An agent's tally has one more for each hand.
+/// The indexes in [`Tally::sums`] for an agent or a seat. An agent's tally goes on with one sum for each hand.
 pub const SCORE: usize = 0;
 pub const WIN: usize = 1;
 pub const LOSS: usize = 2;
@@ -10,28 +11,30 @@ pub const FIRST_HAND: usize = 3;
 
 /// The results of an agent, a seat, a card or a food, with the deal as the unit.
 ///
-/// Each deal adds `n` games, and a sum `y` for each figure.
+/// Each deal adds its number of games, `n`, and its total `y` of each figure, such as the score or the wins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub deals: u64,
+    /// The sum of `n` over the deals. `nn` is the sum of its square.
     pub n: u64,
     pub(crate) nn: u64,
-    pub sums: Vec<Sums>,
+    pub sums: Vec<FigureSums>,
 }
 
+/// One figure's sums over the deals: of `y`, of `y * y`, and of `n * y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sums {
+pub struct FigureSums {
     pub y: i128,
     pub(crate) yy: i128,
     pub(crate) ny: i128,
-    /// The checkpoint of an earlier release has none, and gains them from the deals that are played after it.
+    /// A checkpoint from an earlier release lacks these, and gains them from the deals that are played after it.
     #[serde(default)]
-    pub extremes: Extremes,
+    pub(crate) extremes: Extremes,
 }
 
 /// The least and the greatest `y` of any deal. They show to which side the deals are skewed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Extremes(pub i64, pub i64);
+pub(crate) struct Extremes(pub i64, pub i64);
 
 impl Default for Extremes {
     fn default() -> Self {
@@ -50,7 +53,7 @@ impl Tally {
     #[inline]
     pub fn add_deal(&mut self, n: u64, sums: &[i64]) {
         if self.sums.is_empty() {
-            self.sums.resize(sums.len(), Sums::default());
+            self.sums.resize(sums.len(), FigureSums::default());
         }
         self.deals += 1;
         self.n += n;
@@ -63,14 +66,15 @@ impl Tally {
         }
     }
 
+    /// Adds all the deals of another tally.
     pub fn absorb(&mut self, other: &Self) {
-        self.sums.resize(self.sums.len().max(other.sums.len()), Sums::default());
+        self.sums.resize(self.sums.len().max(other.sums.len()), FigureSums::default());
         self.deals += other.deals;
         self.n += other.n;
         self.nn += other.nn;
         for (total, other) in self.sums.iter_mut().zip(&other.sums) {
             let extremes = total.extremes.with(other.extremes);
-            *total = Sums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny, extremes };
+            *total = FigureSums { y: total.y + other.y, yy: total.yy + other.yy, ny: total.ny + other.ny, extremes };
         }
     }
 }

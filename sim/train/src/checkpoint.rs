@@ -1,7 +1,8 @@
-//! All that a run needs to go on exactly as if it had never stopped, in one safetensors file.
+//! Everything that a training run needs to resume exactly as if it had never stopped, saved in one safetensors file.
+//!
+//! A model has one network, called a head, for each kind of decision in its game. Each head has a [`Learner`].
 
 use std::collections::HashMap;
-use std::error::Error;
 use std::sync::Arc;
 
 use safetensors::tensor::TensorView;
@@ -15,35 +16,41 @@ use sha2::{Digest, Sha256};
 
 use crate::learner::Learner;
 
+type AnyError = Box<dyn std::error::Error + Send + Sync>;
+
+/// The key in the file's metadata under which the label is stored, as JSON.
 const KEY: &str = "salad-checkpoint";
 
-pub(crate) struct Checkpoint {
-    /// That of its models, and its own.
+pub(crate) struct TrainingState {
+    /// The file format of the run's models, which is also the format of the checkpoint.
     format: Format,
     pub(crate) learners: Vec<Learner>,
-    /// Past selves, oldest first.
+    /// Earlier versions of the model, oldest first. They serve as opponents in self-play.
     pub(crate) pool: Vec<Arc<Model>>,
-    /// The file of the model that has done best.
+    /// The file of the model that has done best in the evaluations.
     pub(crate) best: Vec<u8>,
     pub(crate) rounds: u64,
     pub(crate) seconds: f64,
+    /// The result of each evaluation so far.
     pub(crate) curve: Vec<Point>,
 }
 
+/// The part of a checkpoint that is not a tensor.
 #[derive(Serialize, Deserialize)]
-struct Label {
+struct CheckpointLabel {
     format: u64,
     rounds: u64,
     seconds: f64,
     curve: Vec<Point>,
-    /// By head: its updates and its steps.
+    /// For each head, its number of gradient updates and of decisions learned from.
     counts: Vec<(u64, u64)>,
+    /// How many earlier versions of the model the file holds.
     pool: usize,
-    /// Of the moments and the weights. The models carry their own.
+    /// The checksum of Adam's moments and of the weights. The models in the file carry their own checksums.
     sha256: Vec<u8>,
 }
 
-impl Checkpoint {
+impl TrainingState {
     pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
         let format = Format::of(plan.recipe.model_format.into()).unwrap_or(Format::NEWEST);
         let mut rng = Rng::new(plan.seed());
@@ -60,7 +67,7 @@ impl Checkpoint {
         self.learners.iter().map(|learner| learner.steps).sum()
     }
 
-    /// The model as it stands.
+    /// The current model. Its counts of steps include those of the model that the run started from, if any.
     pub(crate) fn model<G: SimGame>(&self, plan: &TrainPlan) -> Model {
         let earlier = plan.init.iter().flat_map(|init| init.steps()).chain(std::iter::repeat(0));
         let heads = self.learners.iter().zip(earlier);
@@ -68,14 +75,15 @@ impl Checkpoint {
         Model::new::<G>(self.format, &plan.origin, networks.collect())
     }
 
-    pub(crate) fn to_bytes<G: SimGame>(&self, plan: &TrainPlan) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
+    pub(crate) fn to_bytes<G: SimGame>(&self, plan: &TrainPlan) -> Result<Vec<u8>, AnyError> {
         let moments = self.learners.iter().flat_map(|learner| learner.moments.iter().flatten());
         let moments: Vec<u8> = moments.flat_map(|number| number.to_le_bytes()).collect();
-        // A model of integers has lost the small steps that training adds up.
+        // A model's file rounds its weights to integers, which loses the small updates that training adds up. So the
+        // unrounded weights are saved too.
         let unrounded = self.learners.iter().filter(|_| self.format != Format::Floats);
         let weights = unrounded.flat_map(|learner| &learner.network.weights);
         let weights: Vec<u8> = weights.flat_map(|number| number.to_le_bytes()).collect();
-        let label = Label {
+        let label = CheckpointLabel {
             format: self.format as u64,
             rounds: self.rounds,
             seconds: self.seconds,
@@ -97,14 +105,14 @@ impl Checkpoint {
         Ok(safetensors::serialize(tensors, Some(HashMap::from([(KEY.to_owned(), serde_json::to_string(&label)?)])))?)
     }
 
-    pub(crate) fn from_bytes<G: SimGame>(bytes: &[u8]) -> Result<Self, Box<dyn Error + Send + Sync>> {
+    pub(crate) fn from_bytes<G: SimGame>(bytes: &[u8]) -> Result<Self, AnyError> {
         let (_, header) = SafeTensors::read_metadata(bytes)?;
         let label = header.metadata().as_ref().and_then(|entries| entries.get(KEY)).ok_or("it is not a checkpoint")?;
         let label: serde_json::Value = serde_json::from_str(label)?;
         check_format(label["format"].as_u64().unwrap_or(0), Format::NEWEST as u64)?;
-        let Label { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
+        let CheckpointLabel { rounds, seconds, curve, counts, pool, sha256, .. } = serde_json::from_value(label)?;
         let file = SafeTensors::deserialize(bytes)?;
-        let model = |name: &str| -> Result<Model, Box<dyn Error + Send + Sync>> {
+        let model = |name: &str| -> Result<Model, AnyError> {
             let model = Model::from_bytes(file.tensor(name)?.data())?;
             model.check_shape::<G>()?;
             Ok(model)

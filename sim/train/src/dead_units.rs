@@ -1,6 +1,7 @@
 //! Draws new weights for the hidden units that have stopped learning.
 //!
-//! A unit that is off for every row gets no gradient, so it stays off. A long run would lose most of its width that way.
+//! A ReLU unit that is off for every input gets no gradient, so it stays off. A long run would lose most of its units
+//! that way.
 
 use std::ops::Range;
 
@@ -9,39 +10,40 @@ use salad::engine::Rng;
 
 use crate::decks::normal;
 
-/// A unit is dead if the mean square of its bias's gradient is under this share of its layer's.
+/// A unit is dead if the mean squared gradient of its bias is under this share of the average in its layer.
 const DEAD: f32 = 1e-4;
 
 /// The names of one hidden layer's tensors.
-struct Layer {
+struct HiddenLayer {
     bias: &'static str,
-    /// These have a row for each of its units.
+    /// The weights into the layer, with a row for each of its units.
     incoming: &'static [&'static str],
-    /// These have a column for each.
+    /// The weights out of the layer, with a column for each of its units.
     outgoing: &'static [&'static str],
 }
 
-const LAYERS: [Layer; 3] = [
-    Layer { bias: "enter.bias", incoming: &["enter.weight"], outgoing: &["deepen.weight"] },
-    Layer { bias: "deepen.bias", incoming: &["deepen.weight"], outgoing: &["pool.weight", "compare.weight"] },
-    Layer {
+const LAYERS: [HiddenLayer; 3] = [
+    HiddenLayer { bias: "enter.bias", incoming: &["enter.weight"], outgoing: &["deepen.weight"] },
+    HiddenLayer { bias: "deepen.bias", incoming: &["deepen.weight"], outgoing: &["pool.weight", "compare.weight"] },
+    HiddenLayer {
         bias: "pool.bias",
         incoming: &["pool.weight", "compare.weight"],
         outgoing: &["score.weight", "value.weight"],
     },
 ];
 
-/// Nothing reads a new unit at first, so the network plays on as it did. `moments` are Adam's.
+/// Gives each dead unit random incoming weights and zero outgoing weights, so the network plays on as it did. `mean`
+/// and `square` are Adam's two moments, which are reset for those weights too.
 pub(crate) fn reset(network: &mut Network, [mean, square]: &mut [Vec<f32>; 2], rng: &mut Rng) {
     let Network { inputs, width, ref mut weights } = *network;
     let place = |name| place_of(name, inputs, width);
     let usual = |square: &[f32], name| square[place(name)].iter().sum::<f32>() / place(name).len() as f32;
-    // From the top down, so that no new unit is given weights for another new one.
-    for Layer { bias, incoming, outgoing } in LAYERS.iter().rev() {
+    // The last layer goes first. A new unit's outgoing weights are then zeroed after the next layer's are drawn.
+    for HiddenLayer { bias, incoming, outgoing } in LAYERS.iter().rev() {
         let least = DEAD * usual(square, bias);
         let dead: Vec<usize> = (0..width).filter(|unit| square[place(bias).start + unit] < least).collect();
         let mut set = |name, cells: &dyn Fn(usize) -> Vec<usize>, size: f64| {
-            // With its own second moment, which is near 0, a weight's first steps would be huge.
+            // A dead weight's second moment is near 0, which would make its first updates huge. It gets the average.
             let moment = usual(square, name);
             for cell in dead.iter().flat_map(|&unit| cells(unit)).map(|cell| place(name).start + cell) {
                 weights[cell] = (size * normal(rng)) as f32;
@@ -60,7 +62,7 @@ pub(crate) fn reset(network: &mut Network, [mean, square]: &mut [Vec<f32>; 2], r
     }
 }
 
-/// Where a tensor lies among the weights.
+/// The range that a named tensor takes up in the flat list of weights.
 fn place_of(tensor: &str, inputs: usize, width: usize) -> Range<usize> {
     let mut place = 0..0;
     for (name, shape) in Network::shapes(inputs, width) {
@@ -83,7 +85,7 @@ mod tests {
     const INPUTS: usize = 5;
     const WIDTH: usize = 8;
 
-    /// The scores and values of some rows, and the square of each weight's gradient.
+    /// Runs the network on random inputs. Returns its outputs, and the square of each weight's gradient.
     fn run(network: &Network) -> (Vec<f32>, Vec<f32>) {
         let mut rng = Rng::new(2);
         let features = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
@@ -98,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_dead_unit_learns_again_and_the_network_plays_as_before() {
-        for Layer { bias, outgoing, .. } in LAYERS {
+        for HiddenLayer { bias, outgoing, .. } in LAYERS {
             let mut rng = Rng::new(1);
             let size = place_of("value.bias", INPUTS, WIDTH).end;
             let weights = (0..size).map(|_| 0.3 * normal(&mut rng) as f32).collect();

@@ -1,4 +1,5 @@
-//! Scalars as TensorBoard reads them: `Event` messages of its `event.proto`, each in a TFRecord.
+//! Encodes numbers for TensorBoard's charts. Its files hold `Event` messages, as its `event.proto` defines them, each
+//! framed as a TFRecord with a length and checksums.
 
 use prost::Message;
 
@@ -38,16 +39,17 @@ struct Value {
     simple_value: Option<f32>,
 }
 
-/// What a file starts with. It tells TensorBoard to drop the events of earlier files from the `step` on. Times are in
-/// seconds since 1970.
+/// The start of an event file. It tells TensorBoard to drop the events that earlier files have from `step` on.
+/// `wall_time` is in seconds since 1970.
 pub(crate) fn header(wall_time: f64, step: u64) -> Vec<u8> {
     let version = record(&Event { wall_time, file_version: Some("brain.Event:2".to_owned()), ..Event::default() });
     let start = Event { wall_time, step: step as i64, session_log: Some(SessionLog { status: 1 }), ..Event::default() };
-    // TensorBoard passes over the first start that it sees, and the files of earlier releases have none.
+    // The start is written twice, because TensorBoard ignores the first start that it sees, and the files of earlier
+    // releases have none.
     [version, record(&start), record(&start)].concat()
 }
 
-/// Those of the figures that there are, by tag.
+/// One event with these figures, each under its tag. A figure that is `None` is left out.
 pub(crate) fn scalars(wall_time: f64, step: u64, figures: &[(&str, Option<f64>)]) -> Vec<u8> {
     let value =
         |&(tag, figure): &(&str, Option<f64>)| Some(Value { tag: tag.to_owned(), simple_value: Some(figure? as f32) });

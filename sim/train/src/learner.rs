@@ -1,6 +1,6 @@
-//! One head's weights, and Adam's steps on them.
+//! Trains one head of a model with the Adam optimiser. A head is the network for one kind of decision.
 //!
-//! tch's own optimiser keeps its moments to itself, and a checkpoint needs them.
+//! Adam is written out here because tch's own optimiser does not expose its moments, and a checkpoint needs them.
 
 use salad::agents::internal::Network;
 use salad::engine::Rng;
@@ -12,13 +12,14 @@ use crate::decks::normal;
 use crate::loss::{forward, loss};
 use crate::samples::Samples;
 
-/// The decisions in one gradient step, until a run is long.
+/// The most decisions in one gradient update. A long run uses more: see [`Pace::length`].
 const BATCH: f64 = 256.0;
 
-/// How slowly Adam's two moments forget.
+/// The decay rates of Adam's two moments, usually called beta 1 and beta 2.
 const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.995;
 
+/// A gradient is scaled down if its norm is above this.
 const MAX_GRADIENT: f64 = 1.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,24 +27,27 @@ pub(crate) struct Learner {
     pub(crate) network: Network,
     /// The running means of the gradient and of its square.
     pub(crate) moments: [Vec<f32>; 2],
+    /// The number of gradient updates so far.
     pub(crate) updates: u64,
-    /// The decisions that it has learned from.
+    /// The number of decisions that the head has learned from. Training's budget counts these steps.
     pub(crate) steps: u64,
 }
 
-/// What holds for all the updates of a round.
+/// The settings for all the updates of one round of training.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
     pub(crate) method: Method,
     pub(crate) device: Device,
     pub(crate) learning_rate: f64,
+    /// The weight of the entropy bonus, which keeps the policy exploring.
     pub(crate) entropy: f64,
-    /// How many times over the run is long, or else 1.
+    /// Steps so far divided by `training::LONG`, and at least 1. The batch grows with its square root, and dead units
+    /// are reset once it is above 1.
     pub(crate) length: f64,
 }
 
 impl Learner {
-    /// He's initialisation, with scores near 0 so that play starts at random.
+    /// A new network with He's initialisation. Its scores start near 0, so that it first plays at random.
     pub(crate) fn new(inputs: usize, width: usize, rng: &mut Rng) -> Self {
         let mut weights = Vec::new();
         for (name, shape) in Network::shapes(inputs, width) {
@@ -61,7 +65,7 @@ impl Learner {
         Self { moments: [(); 2].map(|()| vec![0.0; network.weights.len()]), network, updates: 0, steps: 0 }
     }
 
-    /// Learns from each sample once, in a random order. Returns the sums of what [`loss`] watches.
+    /// Learns from each sample once, in a random order. Returns the four statistics of [`loss`], summed over decisions.
     pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> [f64; 4] {
         let all =
             samples.iter().flat_map(|&samples| (0..samples.choices.len()).map(move |decision| (samples, decision)));
@@ -72,9 +76,9 @@ impl Learner {
         let mut batch = Samples::default();
         let mut sums = Tensor::zeros([4], (Kind::Double, pace.device));
         rng.shuffle(&mut order);
-        // The better the play, the fainter the gradient beside its noise.
+        // As play improves, the gradient gets fainter beside its noise, so a long run needs larger batches.
         let most = (BATCH * pace.length.sqrt()) as usize;
-        // Batches of equal size, so that no step rests on a few leftovers.
+        // The batches are of equal size, so that no update rests on a few leftover decisions.
         let size = order.len().div_ceil(order.len().div_ceil(most).max(1)).max(1);
         for decisions in order.chunks(size) {
             batch.clear();
@@ -85,7 +89,7 @@ impl Learner {
             loss.backward();
             sums += watched * decisions.len() as f64;
 
-            // The epsilon keeps the moments of unused weights from decaying into slow subnormal numbers.
+            // The 1e-15 keeps the moments of unused weights from decaying into subnormal numbers, which are slow.
             let gradient = tracked.grad();
             let gradient = &gradient / (gradient.norm() / MAX_GRADIENT).clamp_min(1.0) + 1e-15;
             self.updates += 1;

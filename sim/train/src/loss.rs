@@ -1,4 +1,7 @@
-//! A head's network in libtorch, and what it is trained to lower.
+//! The network's forward pass in libtorch, and the loss that training minimises.
+//!
+//! A decision has one row of features for each candidate move. The network gives each row a score, and a softmax of the
+//! scores is the policy. It also gives each decision a value, the critic's estimate of the rewards to come.
 
 use salad::agents::internal::{FeatureBatch, Network};
 use salad::internal::Method;
@@ -6,16 +9,16 @@ use tch::{Device, Kind, Tensor};
 
 use crate::samples::{Choice, Samples};
 
-/// PPO gains nothing by moving a chance further than this share from the one that the move was played with.
+/// PPO's clip: the loss gives no credit for changing a move's probability by more than this share.
 const CLIP: f64 = 0.2;
 
 /// The weight of the critic's squared error.
 const CRITIC: f64 = 2.0;
 
-/// The logit of a move that is not there.
+/// The logit of an illegal move or of padding, which gives it a probability of 0.
 const NEVER: f64 = -1e9;
 
-/// What `Network::run` computes, with gradients: a score for each row, and a value for each decision.
+/// Computes what `Network::run` does, but with gradients: a score for each row, and a value for each decision.
 pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, batch: &FeatureBatch) -> (Tensor, Tensor) {
     let device = weights.device();
     let shapes = Network::shapes(inputs, width).map(|(_, shape)| shape);
@@ -39,7 +42,8 @@ pub(crate) fn forward(weights: &Tensor, inputs: usize, width: usize, batch: &Fea
     (scores, wholes.relu().linear(&value, Some(value_bias)).view(-1))
 }
 
-/// The loss, and the means to watch: the policy's loss, the critic's, the entropy, and the KL divergence.
+/// Returns the loss, and four means to report: the policy's loss, the critic's loss, the entropy, and the KL divergence
+/// from the policy that played. `bonus` is the weight of the entropy.
 pub(crate) fn loss(
     method: Method,
     (scores, values): (Tensor, Tensor),
@@ -48,7 +52,7 @@ pub(crate) fn loss(
 ) -> (Tensor, Tensor) {
     let device = scores.device();
     let decisions = 0..batch.choices.len();
-    // From a number for each row to a table with a line for each decision.
+    // `table` rearranges one number for each row into a padded matrix with a line for each decision.
     let widest = decisions.clone().map(|decision| batch.inputs.rows(decision).len()).max().unwrap_or(1);
     let cells = decisions
         .clone()
@@ -68,7 +72,8 @@ pub(crate) fn loss(
     let log_ratio = log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance);
     let ratio = log_ratio.exp();
     let (gain, of_policy, of_critic) = match method {
-        // The policy's expected worth is linear in the playouts, so their noise averages out however few they are.
+        // A search has estimated each move's worth by playouts. The policy's expected worth is linear in those
+        // estimates, so their noise averages out however few the playouts are.
         Method::Search => {
             let gain = (chances * table(&Tensor::from_slice(&batch.worths).to(device), 0.0)).sum(Kind::Float)
                 / decisions.len() as f64;
@@ -82,7 +87,7 @@ pub(crate) fn loss(
             ((gains - errors * CRITIC).mean(Kind::Float), of_policy, of_critic)
         }
     };
-    // This estimate from the moves that were made has no bias, and is never negative.
+    // This estimate of the KL divergence needs only the moves that were made. It is unbiased, and never negative.
     let kl = (ratio.detach() - log_ratio.detach() - 1.0).mean(Kind::Float);
     let watched = Tensor::stack(&[-of_policy, of_critic, entropy.detach(), kl], 0);
     (-(gain + &entropy * bonus), watched)
@@ -98,11 +103,12 @@ mod tests {
     use salad::agents::{Model, Origin};
     use salad::engine::food::Deck;
     use salad::engine::{Deal, Rng, master, solo, tricks};
-
-    use super::*;
     use salad::internal::SimGame;
 
-    /// With the embedded weights, stirred so that the critic's count too.
+    use super::*;
+
+    /// Compares both forward passes on an embedded model. Noise is added to its weights, so that the critic's count
+    /// too.
     fn assert_agrees<G: SimGame>(game: &G, embedded: &Model) {
         let mut rng = Rng::new(1);
         let mut networks = embedded.networks().to_vec();

@@ -1,7 +1,8 @@
 //! The trainer behind `salad train`.
 //!
-//! A round plays a few batches of games with the model as it stands, and then each head learns from its own
-//! decisions. Both halves are shared among threads in ways that change no result.
+//! Training goes in rounds. A round plays a few batches of games with the current model. Then each head of the model,
+//! which is the network for one kind of decision, learns from its own decisions. Playing and learning are both spread
+//! over threads, and the number of threads changes no result.
 
 mod checkpoint;
 mod dead_units;
@@ -35,7 +36,8 @@ fn train(plan: &TrainPlan) -> Result<u8, Error> {
         }
         _ => tch::Device::cuda_if_available(),
     };
-    // The matrices are too small for libtorch's own threads to pay, and its sums would depend on their number.
+    // libtorch gets one thread. The matrices are too small to gain from more, and its sums would depend on their
+    // number.
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(plan.threads()).start_handler(|_| tch::set_num_threads(1));
     let threads = threads.build().map_err(|cause| Error::failed(cause).within("cannot start the threads"))?;

@@ -1,4 +1,6 @@
-//! Writes a run's evaluations and rounds twice: as CSV, and as events for TensorBoard.
+//! Records a training run's progress twice: in CSV files, and as events for TensorBoard.
+//!
+//! A `Point` is one evaluation of the model, and a `Round` has the statistics of one round of playing and learning.
 
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -6,25 +8,26 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use salad::Error;
 use salad::internal::{Point, Round, Store};
 
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::TrainingState;
 use crate::events;
 
-pub(crate) struct Record<'a> {
+pub(crate) struct Recorder<'a> {
     store: &'a Store,
     /// When the run would have begun, had it never stopped, in seconds since 1970.
     began: f64,
-    /// The file of events that this sitting writes.
+    /// The event file that this process writes. Each resumed run starts a new one.
     events: PathBuf,
 }
 
-impl<'a> Record<'a> {
-    /// Drops whatever came after the checkpoint.
-    pub(crate) fn rewind(store: &'a Store, state: &Checkpoint) -> Result<Self, Error> {
+impl<'a> Recorder<'a> {
+    /// Starts recording from a checkpoint, and drops whatever was recorded after that checkpoint.
+    pub(crate) fn rewind(store: &'a Store, state: &TrainingState) -> Result<Self, Error> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let mut record = Self { store, began: now.as_secs_f64() - state.seconds, events: PathBuf::new() };
         store.rewind_curve(&state.curve)?;
         let rounds = store.rewind_rounds(state.steps())?;
-        // Earlier files have the events before the checkpoint. TensorBoard drops their later ones.
+        // Earlier files already have the events before the checkpoint. The header makes TensorBoard drop their later
+        // ones.
         let from = if store.event_files().is_empty() { 0 } else { state.steps() };
         let mut bytes = events::header(now.as_secs_f64(), from);
         bytes

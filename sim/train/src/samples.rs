@@ -1,25 +1,28 @@
-//! The decisions that one head met in a batch of games, and what each should teach it.
+//! Training samples: the decisions that one head met in a batch of games, and what each should teach it.
+//!
+//! A head is the network for one kind of decision. A decision has one row of features for each candidate move.
 
 use salad::agents::internal::FeatureBatch;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Samples {
     pub(crate) inputs: FeatureBatch,
-    /// With search, by row: how much better its move is than the decision's mean.
+    /// When learning from a search: for each row, how much better its move is than the decision's mean.
     pub(crate) worths: Vec<f32>,
-    /// By decision.
+    /// The move made at each decision.
     pub(crate) choices: Vec<Choice>,
 }
 
 /// The move that was made, and for PPO, how it turned out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Choice {
-    /// Among the decision's rows.
+    /// The move's index among the decision's rows.
     pub(crate) row: usize,
+    /// The logarithm of the probability that the policy gave the move.
     pub(crate) log_chance: f32,
-    /// How much better things went than the critic expected.
+    /// How much better things went than the critic, the network's estimate of the rewards to come, expected.
     pub(crate) advantage: f32,
-    /// What the critic should have expected.
+    /// The target for the critic: what it should have expected.
     pub(crate) outcome: f32,
 }
 
@@ -36,7 +39,8 @@ impl Samples {
         self.choices.clear();
     }
 
-    /// Gives every batch the same weight, whatever its rules, deck or knowledge make of the scores.
+    /// Scales the worths and the advantages to a variance of 1. Every batch then has the same weight, however large the
+    /// scores are under its rules, deck and knowledge.
     pub(crate) fn normalise(&mut self) {
         let scale = |squares: f32, count: usize| if squares > 0.0 { (count as f32 / squares).sqrt() } else { 0.0 };
         let factor =

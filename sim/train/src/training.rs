@@ -1,4 +1,8 @@
 //! A training run from start to finish: rounds, evaluations and checkpoints.
+//!
+//! A round plays some batches of games and learns from them. A step is one decision learned from, and the budget is the
+//! minutes or steps that the user allows. An evaluation measures the model against a fixed opponent, and adds a point
+//! to the learning curve. A head is the model's network for one kind of decision.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,37 +16,38 @@ use salad::internal::{
     shell_line, tell,
 };
 
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::TrainingState;
 use crate::learner::Pace;
-use crate::progress::{Progress, figures};
-use crate::record::Record;
+use crate::progress::{ProgressDisplay, figures};
+use crate::record::Recorder;
 use crate::samples::Samples;
 
-/// The batches of games in a round, and how many of them meet a past self in self-play.
+/// The batches of games in a round, and how many of them are played against an earlier version of the model.
 const BATCHES: usize = 8;
 const AGAINST_POOL: usize = 2;
 
-/// How many past selves are kept. One joins at each evaluation.
+/// How many earlier versions of the model are kept in the pool of opponents. One joins at each evaluation.
 const POOL: usize = 4;
 
-/// After so many steps a run is long: its gradient steps take more decisions, and its dead units are reset.
+/// After this many steps a run counts as long: each gradient update takes more decisions, and dead units are reset.
 const LONG: f64 = 2e6;
 
-/// Into how many parts the evaluations cut the budget.
+/// How many evaluations are spread over the budget.
 const EVALUATIONS: f64 = 12.0;
 
-/// Into how many parts the recorded rounds cut it. A shorter run records every one.
+/// How many rounds have their statistics recorded, spread over the budget. A shorter run records every round.
 const RECORDED: f64 = 1000.0;
 
-/// The most training that a kill can lose, beyond the round under way.
+/// How often a checkpoint is saved. A killed run loses at most this much training, plus the round under way.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
 struct Training<'a, G: SimGame> {
     plan: &'a TrainPlan,
+    /// The setups to train on. Each has its own rules, table and opponent.
     specs: &'a [EnvSpec<G>],
     device: tch::Device,
     store: &'a Store,
-    state: Checkpoint,
+    state: TrainingState,
     /// When `state.seconds` was last brought up to date.
     clocked: Instant,
 }
@@ -50,8 +55,8 @@ struct Training<'a, G: SimGame> {
 /// Trains until the budget is spent or the user stops it. Returns the exit status.
 pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u8, Error> {
     let stop = Stop::listen_once();
-    let (store, saved) = plan.begin(Checkpoint::from_bytes::<G>)?;
-    let state = saved.unwrap_or_else(|| Checkpoint::new::<G>(plan));
+    let (store, saved) = plan.begin(TrainingState::from_bytes::<G>)?;
+    let state = saved.unwrap_or_else(|| TrainingState::new::<G>(plan));
     plan.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     tell(&plan.setting());
     let model = store.model().display().to_string();
@@ -60,7 +65,7 @@ pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u
     tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, plan.seed()));
 
     let specs = plan.specs::<G>();
-    // An outside bot's processes last as long as any copy of its agent does.
+    // An outside bot's processes live as long as any copy of its agent does, so one copy is held for the whole run.
     let _opponents: Vec<_> = specs.iter().filter_map(|spec| Some(spec.opponent.as_ref()?(&spec.game))).collect();
     let mut training = Training { plan, specs, device, store: &store, state, clocked: Instant::now() };
     let finished = training.go_on(&stop)?;
@@ -84,18 +89,18 @@ pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u
 }
 
 impl<G: SimGame> Training<'_, G> {
-    /// Returns whether the budget was spent.
+    /// Trains round after round. Returns `true` if the budget was spent, and `false` if the user stopped the run.
     fn go_on(&mut self, stop: &Stop) -> Result<bool, Error> {
-        let progress = Progress::new();
+        let progress = ProgressDisplay::new();
         if self.state.curve.is_empty() {
             progress.show(&self.evaluate(None)?, self.plan.eval_opponent());
         } else if self.done() >= 1.0 {
             tell("note: its budget is spent; to train it further, give a larger total with --minutes or --steps");
         }
-        // A kill may have left the model and the curve ahead of the checkpoint.
+        // A killed run may have saved a model and a curve that are newer than its checkpoint, so both are rewound.
         self.save()?;
         self.store.save_model(&self.state.best)?;
-        let record = Record::rewind(self.store, &self.state)?;
+        let record = Recorder::rewind(self.store, &self.state)?;
 
         let mut saved = Instant::now();
         while self.done() < 1.0 && !stop.heard() {
@@ -125,7 +130,8 @@ impl<G: SimGame> Training<'_, G> {
     /// The share of the budget that is spent, up to 1.
     fn done(&self) -> f64 {
         let recipe = &self.plan.recipe;
-        // However short the time, there is one round. The last evaluation takes as long as the first did.
+        // However short the time, there is one round. Time is set aside for the last evaluation, as much as the first
+        // took.
         let seconds = self
             .state
             .curve
@@ -136,6 +142,7 @@ impl<G: SimGame> Training<'_, G> {
         by_time.max(recipe.steps.map_or(0.0, |steps| self.state.steps() as f64 / steps as f64)).min(1.0)
     }
 
+    /// Adds the time since the last call to the run's total.
     fn clock(&mut self) {
         self.state.seconds += std::mem::replace(&mut self.clocked, Instant::now()).elapsed().as_secs_f64();
     }
@@ -144,7 +151,7 @@ impl<G: SimGame> Training<'_, G> {
         self.store.save_checkpoint(&self.state.to_bytes::<G>(self.plan).map_err(Error::failed)?)
     }
 
-    /// Plays and learns once. Returns its figures, if there was any decision to make.
+    /// Plays and learns for one round. Returns the round's statistics, or `None` if no decision came up.
     fn round(&mut self) -> Result<Option<Round>, Error> {
         let began = Instant::now();
         let recipe = &self.plan.recipe;
@@ -159,7 +166,7 @@ impl<G: SimGame> Training<'_, G> {
         let learning_rate = recipe.learning_rate * left;
         let entropy = recipe.entropy * left.max(0.2);
         let before = self.state.steps();
-        // Runs of the earlier formats must resume as they began.
+        // A run with an earlier model format never counts as long, so that it resumes as it began.
         let length = if recipe.model_format < 3 { 1.0 } else { (before as f64 / LONG).max(1.0) };
         let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy, length };
         let heads = self.state.learners.iter_mut().zip(streams(G::HEADS.len())).enumerate();
@@ -174,7 +181,7 @@ impl<G: SimGame> Training<'_, G> {
         let mut sums: Vec<(usize, [f64; 4])> = heads
             .map(|(place, (samples, learner, mut rng))| (place, learner.learn(&samples, pace, &mut rng)))
             .collect();
-        // They come in any order, and their total must not depend on it.
+        // The heads finish in any order, and the floating-point total must not depend on that order.
         sums.sort_by_key(|(place, _)| *place);
 
         self.state.rounds += 1;
@@ -200,10 +207,11 @@ impl<G: SimGame> Training<'_, G> {
         }))
     }
 
+    /// Plays one batch of games, and returns the samples of each head.
     fn play(&self, batch: usize, model: &Arc<Model>, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
         let recipe = &self.plan.recipe;
         let pool = &self.state.pool;
-        // The extra step each round keeps a setting from always falling to the same batch.
+        // Batches take the `specs` in turn. The shift by `round` keeps a spec from always falling to the same batch.
         let round = self.state.rounds as usize;
         let spec = &self.specs[(round * BATCHES + (batch + round) % BATCHES) % self.specs.len()];
         let game = match recipe.decks {
@@ -223,13 +231,13 @@ impl<G: SimGame> Training<'_, G> {
         crate::play::play(games, model, teacher, recipe.goal(), rng)
     }
 
-    /// Adds a point to the curve, and the model to the pool.
+    /// Evaluates the model, adds the result to the learning curve, and in self-play adds the model to the pool.
     fn evaluate(&mut self, round: Option<&Round>) -> Result<Point, Error> {
         let model = Arc::new(self.state.model::<G>(self.plan));
         let figures = self.plan.evaluate::<G>(&model)?;
         let mean = figures.mean;
         self.clock();
-        let Checkpoint { curve, rounds, seconds, .. } = &self.state;
+        let TrainingState { curve, rounds, seconds, .. } = &self.state;
         // An untrained model cannot be played, so any trained one replaces it.
         let plays = |point: &Point| point.steps > 0 || self.plan.init_plays;
         let beaten = |point: &Point| plays(point) && point.lead(point.mean, mean) > 0.0;

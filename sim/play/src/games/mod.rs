@@ -1,4 +1,7 @@
-//! All that a run knows about each game. A game has a folder here, and a line in [`each_game`].
+//! What the simulator knows about each game, beyond the engine's rules: how to set it up, write it down and describe
+//! it.
+//!
+//! A game has a folder here that implements [`SimGame`], and a line in [`each_game`].
 
 pub mod choices;
 mod facts;
@@ -18,18 +21,17 @@ use salad_base::{Error, Result};
 pub use salad_engine as engine;
 use salad_engine::internal::unknown;
 
-pub use self::facts::Method;
-pub use self::facts::{Facts, ScoreFacts};
+pub use self::facts::{Facts, Method, ScoreFacts};
 pub use self::preset::Preset;
 pub use self::row::{Row, SHARES};
-pub use self::traits::SimGame;
 pub(crate) use self::traits::{BotProtocol, Events, Positions, Setup};
-pub use self::traits::{Record, Records, Setting};
+pub use self::traits::{Record, Records, Setting, SimGame};
 
 /// The most hands that a game's score may be the sum of.
 pub const MAX_HANDS: usize = salad_engine::tricks::MAX_HANDS;
 
-/// The one list of games. Gives an array of the expression's value with `G` as each of them.
+/// The one list of games. `each_game!(G => G::NAME)` evaluates the expression with the type `G` set to each game in
+/// turn, and gives an array of the results.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __each_game {
@@ -48,7 +50,8 @@ macro_rules! __each_game {
     };
 }
 
-/// Evaluates the expression, a `Result`, with `G` as the game of this name. Any other name is an error.
+/// Picks a game's type by its name. `for_game!(Some("solo"), G => run::<G>())` calls `run::<Solo>()`. The expression
+/// must be a `Result`, since an unknown or missing name gives an error.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __for_game {
@@ -66,6 +69,7 @@ macro_rules! __for_game {
 pub use __each_game as each_game;
 pub use __for_game as for_game;
 
+/// The facts of every game.
 pub const ALL: &[&Facts] = &each_game!(G => &G::FACTS);
 
 /// The name of each game.
@@ -73,7 +77,7 @@ pub fn names() -> Vec<&'static str> {
     ALL.iter().map(|facts| facts.name).collect()
 }
 
-/// The games of which something holds, as in "master and solo".
+/// The names of the games that pass a test, joined for a message, as in "master and solo".
 pub fn those_that(holds: impl Fn(&Facts) -> bool) -> String {
     let names: Vec<&str> = ALL.iter().filter(|facts| holds(facts)).map(|facts| facts.name).collect();
     names.join(" and ")
@@ -83,7 +87,7 @@ pub fn facts(name: &str) -> Result<&'static Facts> {
     ALL.iter().copied().find(|facts| facts.name == name).ok_or_else(|| no_such_game(Some(name)))
 }
 
-/// The error for a game that is not named, or not known.
+/// The error for a game whose name is missing or unknown.
 pub fn no_such_game(name: Option<&str>) -> Error {
     Error::bad_input(match name {
         None => format!("name a game: {}", names().join(", ")),
@@ -96,7 +100,7 @@ pub fn preset_names() -> Vec<&'static str> {
     ALL.iter().flat_map(|facts| facts.presets).map(|preset| preset.name).collect()
 }
 
-/// The preset of this name, and the name of its game.
+/// Finds a preset, which is a built-in set of rules. Returns the name of its game, and the preset.
 pub fn preset(name: &str) -> Result<(&'static str, &'static Preset)> {
     let mut presets = ALL.iter().flat_map(|facts| facts.presets.iter().map(|preset| (facts.name, preset)));
     presets
@@ -104,7 +108,7 @@ pub fn preset(name: &str) -> Result<(&'static str, &'static Preset)> {
         .ok_or_else(|| Error::bad_input(unknown("preset", name, &preset_names())))
 }
 
-/// Whether this is a rule key that "none" turns off.
+/// Whether a rule key has the default "none" in some game, which means that its rule is off.
 pub fn is_off_by_default(key: &str) -> bool {
     ALL.iter().any(|facts| (facts.default_rules)().get(key).and_then(toml::Value::as_str) == Some("none"))
 }

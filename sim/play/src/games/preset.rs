@@ -1,4 +1,4 @@
-//! Embedded rule sets.
+//! Presets: sets of rules that are built into the program, such as `hearts`, and chosen with `--preset`.
 
 use serde::Deserialize;
 use toml::Table;
@@ -6,20 +6,21 @@ use toml::Table;
 #[derive(Debug)]
 pub struct Preset {
     pub name: &'static str,
+    /// A short description for the user.
     pub about: &'static str,
-    /// TOML: any `players`, and under `[rules]` the keys that are not the defaults.
+    /// The preset as TOML. It may set `players`, and its `[rules]` has the keys that differ from the defaults.
     pub text: &'static str,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Content {
+struct PresetFile {
     players: Option<usize>,
     rules: Table,
 }
 
 impl Preset {
-    fn content(&self) -> Content {
+    fn content(&self) -> PresetFile {
         toml::from_str(self.text).expect("an embedded preset is sound")
     }
 

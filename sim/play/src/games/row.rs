@@ -1,14 +1,15 @@
-//! One row of `games.csv`, written without formatting or allocation.
+//! Writes one row of `games.csv`, which has a row for each seat of each game. There are millions of rows, so this
+//! avoids `format!` and allocation.
 
 use std::sync::LazyLock;
 
-/// One seat's share of a win or a loss, by how many seats split it.
+/// One seat's share of a win or a loss as text, indexed by the number of seats that split it.
 pub const SHARES: [&str; 9] =
     ["0", "1", "0.5", "0.3333333333333333", "0.25", "0.2", "0.16666666666666666", "0.14285714285714285", "0.125"];
 
 const SMALL: i32 = 1000;
 
-/// Each number from `-SMALL` up to `SMALL` after a comma, with its length in the last byte.
+/// The ready-made field of each number from `-SMALL` up to `SMALL`, such as `,-12`. The last byte holds its length.
 static SMALL_FIELDS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
     let field = |number: i32| {
         let text = format!(",{number}");
@@ -19,7 +20,7 @@ static SMALL_FIELDS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
     (-SMALL..SMALL).map(field).collect()
 });
 
-/// A row being written. Each field brings the comma before it.
+/// A row being written. Each field writes the comma that comes before it.
 pub struct Row<'a> {
     out: &'a mut Vec<u8>,
     small: &'a [[u8; 8]],
@@ -33,7 +34,8 @@ impl<'a> Row<'a> {
 
     #[inline]
     pub fn number(&mut self, number: i32) {
-        // Scores are small and of unpredictable length: a fixed-size copy from a table needs no branch on that.
+        // Scores are small, but their length is unpredictable. Copying eight bytes and then cutting off the excess
+        // avoids a branch on that length.
         match self.small.get(number.wrapping_add(SMALL) as usize) {
             Some(field) => {
                 let end = self.out.len() + usize::from(field[7]);
@@ -44,12 +46,13 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// Adds a seat's share of a win or a loss that `among` seats split. `among` is 0 for a seat that has no share.
     #[inline]
     pub fn share(&mut self, among: usize) {
         if among < 2 { self.number(among as i32) } else { self.text(SHARES[among].as_bytes()) }
     }
 
-    /// A field that is already quoted, if it needs to be.
+    /// Adds a field as it is. The caller must have quoted it, if it needs quotes.
     #[inline]
     pub fn text(&mut self, field: &[u8]) {
         self.out.push(b',');

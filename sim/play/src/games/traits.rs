@@ -1,4 +1,7 @@
-//! What a game's folder provides.
+//! The traits that each game implements, so that the rest of `salad` can run it without knowing which game it is.
+//!
+//! A hand is one scored part of a game: a game of `tricks` has several, and the food games have none. In the food
+//! games, a seat's knowledge says how well its player guesses the foods' nutrients.
 
 use std::sync::Arc;
 
@@ -21,15 +24,16 @@ use crate::spec::{Builder, OptionHelp, Spec};
 pub trait SimGame:
     Playable + Setup + Records + BotProtocol + Positions + BalanceFigures + Narrate + Choices + Habits + Events
 {
-    /// Its facts.
+    /// The game's name, defaults and other constants.
     const FACTS: Facts;
 
-    /// The part of the game that a decision is in. No move changes the rewards of a later part.
+    /// The part of the game that a decision is in, such as the number of the hand. No move changes the rewards of a
+    /// later part, so training credits a move only with the rewards of its own part.
     fn reward_part(_: View<'_, Self>) -> usize {
         0
     }
 
-    /// How to play, for a page: hands have their titles, and not the names that commands take.
+    /// How to play, for a web page. Each hand appears under its title, and not under the name that commands take.
     fn rules_with_titles(&self) -> Vec<String> {
         let hands = self.hand_names();
         let titled = |line: String| match hands.iter().find(|hand| line.starts_with(&format!("  {hand}  "))) {
@@ -40,15 +44,17 @@ pub trait SimGame:
     }
 }
 
-/// The options, beside the rules, that make a game.
+/// The options other than the rules that are needed to set a game up.
 pub struct Setting<'a> {
     pub players: usize,
+    /// The hands chosen with `--hand`.
     pub hands: &'a [String],
     pub deck: Option<&'a Deck>,
+    /// The nutrient chosen with `--nutrient`.
     pub nutrient: NutrientRule,
 }
 
-/// Making the game and its agents from what the user wrote.
+/// Makes a game and its built-in agents from the user's options.
 pub trait Setup: Playable {
     type Rules: RuleSet;
 
@@ -56,17 +62,17 @@ pub trait Setup: Playable {
 
     fn rules(&self) -> &Self::Rules;
 
-    /// The same game with other foods, if it has any.
+    /// The same game with another deck of foods. A game without foods is unchanged.
     fn with_deck(&self, _: &Deck) -> Result<Self> {
         Ok(self.clone())
     }
 
-    /// The same game, able to seat the people of a profile, if it has food.
+    /// The same game, able to seat players who guess as this profile describes. A game without foods is unchanged.
     fn with_profile(self, _: &Profile) -> Result<Self> {
         Ok(self)
     }
 
-    /// Puts another person in a seat, with guesses of their own.
+    /// Puts a new person with this knowledge in a seat, and draws that person's guesses afresh.
     fn reseat(&self, _: &mut Self::State, _: Seat, _: Knowledge, _: &mut Rng) {}
 
     /// The options that `naive` has in this game.
@@ -74,12 +80,12 @@ pub trait Setup: Playable {
         Vec::new()
     }
 
-    /// The agent `naive` with those options, if it plays this game.
+    /// Builds the agent `naive`, a newcomer, from its options. Returns `None` if `naive` does not play this game.
     fn naive(_: &mut Spec<'_>) -> Result<Option<Builder<Self>>> {
         Ok(None)
     }
 
-    /// What is odd about rules that can be played.
+    /// Warnings about rules that can be played, but are probably not what the user meant.
     fn notices(&self) -> Vec<String> {
         Vec::new()
     }
@@ -89,12 +95,12 @@ pub trait Setup: Playable {
         Vec::new()
     }
 
-    /// `heuristic`, with those options.
+    /// Builds the agent `heuristic` from its options.
     fn heuristic(_: &mut Spec<'_>) -> Result<Builder<Self>> {
         Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
     }
 
-    /// The title for a score, in a game that has titles.
+    /// The title that a score earns, in a game such as `solo` that awards titles.
     fn achievement(&self, _score: i32) -> Option<Achievement> {
         None
     }
@@ -110,16 +116,16 @@ pub trait Setup: Playable {
     }
 }
 
-/// A finished game, for the log.
+/// A finished game, to be written to the log of moves.
 pub struct Record<'a, G: Game> {
     pub start: G::State,
     pub moves: &'a [Move],
     pub end: &'a G::State,
-    /// Of seat 0.
+    /// The knowledge of seat 0.
     pub knowledge: Knowledge,
 }
 
-/// Writing a game down, in `games.csv` and the log, and reading it back.
+/// Writes a game down, in `games.csv` and in the log of moves, and reads the log back.
 pub trait Records: Game {
     /// The names of the parts that a score is the sum of.
     fn hand_names(&self) -> Vec<String> {
@@ -134,7 +140,7 @@ pub trait Records: Game {
         0
     }
 
-    /// Whether games differ in how many hands they have, so that a column counts them.
+    /// Whether the number of hands varies from game to game. If so, `games.csv` has a column that counts them.
     fn repeats_hands(&self) -> bool {
         false
     }
@@ -143,28 +149,30 @@ pub trait Records: Game {
         0
     }
 
-    /// Roughly what a seat adds to `games.csv` and to the log, beside the game's number and the agent's label.
+    /// Roughly how many bytes a seat adds to `games.csv` and to the log, without the game's number and the agent's
+    /// label.
     fn bytes_a_seat(&self) -> [usize; 2];
 
-    /// The game's own columns of `games.csv`, before those of its hands.
+    /// The names of this game's own columns in `games.csv`. They come before the columns of its hands.
     fn columns(&self) -> Vec<String>;
 
-    /// Adds those columns to a seat's row. `knowledge` is that seat's, as text.
+    /// Adds the values of those columns to a seat's row. `knowledge` is that seat's knowledge, as text.
     fn fill_row(&self, row: &mut Row<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
 
-    /// The game's own fields of a line of the log.
+    /// This game's own fields in a line of the log.
     fn log(&self, record: Record<'_, Self>) -> Value;
 
-    /// The move that a line of the log has at this point of its game.
+    /// The next move in `state`, according to this line of the log.
     fn logged_move(&self, state: &Self::State, line: &Value) -> Option<Move>;
 
-    /// The legal moves of this name.
+    /// The legal moves that have this name.
     fn moves_named<'a>(&'a self, state: &'a Self::State, name: &'a str) -> impl Iterator<Item = Move> + 'a {
         self.legal(state).iter().filter(move |&step| self.move_name(state, step).is_some_and(|own| own == name))
     }
 }
 
-/// What an outside bot is sent. It is built from the view alone, and the names of foods.
+/// What an outside bot, which is another program, is sent. It is built only from the seat's view and the names of the
+/// foods, so no hidden card can leak.
 pub trait BotProtocol: Game {
     fn view_json(view: View<'_, Self>, names: Option<Names>) -> Value;
 
@@ -172,22 +180,25 @@ pub trait BotProtocol: Game {
         None
     }
 
-    /// A legal move's entry in `legal`.
+    /// The word for a legal move in the message's list `legal`.
     fn word(turn: &Turn<'_, Self>, step: Move) -> Option<String> {
         turn.move_name(step)
     }
 }
 
-/// Reading a position that a person has written down.
+/// Reads a position that a person has written down.
 pub trait Positions: Game {
-    /// A state that agrees with the game's own keys of a position, and the game that it belongs to.
+    /// Builds a state that agrees with the position's `keys`, drawing what they leave open at random. Returns the game
+    /// that the state belongs to, and the state.
     fn load(&self, keys: toml::Value, knowledge: Knowledge, rng: &mut Rng) -> Result<(Self, Self::State)>;
 }
 
-/// What can befall a seat in a playout, as reasons for and against a move.
+/// What can happen to a seat in a playout, which is a simulated ending of the game. Advice gives these events as the
+/// reasons for and against a move.
 pub trait Events: Game {
-    /// Tells `happened` of each event for the seat to move in `world`, when the game goes on with these moves.
+    /// Plays `moves` from `world`, a state with every hidden card filled in. Calls `happened` for each event of the
+    /// seat that is to move in `world`.
     ///
-    /// An event is a phrase, such as "takes this trick", and roughly what it costs: below 0 for a good one.
+    /// An event is a phrase, such as "takes this trick", and roughly what it costs. A good event costs less than 0.
     fn events(&self, world: &Self::State, moves: &[Move], happened: &mut dyn FnMut(String, f32));
 }

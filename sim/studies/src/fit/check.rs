@@ -1,4 +1,5 @@
-//! Whether a profile plays solo as the guesses behind it do.
+//! Checks a fitted profile by playing `solo`: do players drawn from the profile score as the real people's own guesses
+//! do? A profile is a statistical model of how people guess the foods' nutrients.
 
 use itertools::Itertools;
 use salad_agents::Naive;
@@ -9,22 +10,23 @@ use salad_engine::solo::Rules;
 use salad_tables::decks::Guess;
 use serde::Serialize;
 
-use super::games::{Means, Scores, Trial};
+use super::games::{Means, Scores, SoloTrial};
 use super::{Fit, Truth, stored_error};
 
-/// The games of each side of a check, shared out among its people.
+/// The number of games on each side of a check, divided among its people.
 const GAMES: u64 = 60_000;
 
-/// More people than this would add time, and little else.
+/// A check uses at most this many people. More would add time, and little else.
 const MOST_PEOPLE: usize = 300;
 
-/// A person plays with the foods that they guessed, and needs so many.
+/// Each person plays with a deck of the foods that they guessed, and must have guessed at least this many.
 const FEWEST_FOODS: usize = 12;
 
-/// With fewer people, a half says nothing.
+/// With fewer people than this, a fit to half of them says nothing.
 const FEWEST_TO_HALVE: usize = 8;
 
-/// `naive` on the same foods and deals, with some people's own guesses and with a profile.
+/// The results of the agent `naive` on the same foods and deals, once with people's own guesses and once with a
+/// profile.
 #[derive(Serialize)]
 pub struct Check {
     pub people: usize,
@@ -34,7 +36,8 @@ pub struct Check {
     pub profile: Means,
 }
 
-/// One on all the people, and if they are enough, one on a half whom the seed draws.
+/// Checks the fit on all the people. If there are enough people, a second check fits a profile to a random half of them
+/// and tests it on the other half.
 pub fn checks(rules: &Rules, truth: &Truth<'_>, guesses: &[Guess], fit: &Fit, seed: u64) -> Result<Vec<Check>> {
     let mut people = guesses.chunk_by(|a, b| a.person == b.person).collect_vec();
     Rng::new(seed).shuffle(&mut people);
@@ -47,6 +50,7 @@ pub fn checks(rules: &Rules, truth: &Truth<'_>, guesses: &[Guess], fit: &Fit, se
     Ok(checks)
 }
 
+/// Plays both sides of one check. Returns `None` if nobody guessed enough foods.
 fn check(
     rules: &Rules,
     truth: &Truth<'_>,
@@ -63,17 +67,22 @@ fn check(
         let deck = Deck::new(guesses.iter().map(|guess| truth.deck.foods()[guess.food].clone()).collect())?;
         let exact = exactly(&Truth::new(&deck, truth.nutrient), guesses);
         for (figures, scores) in [(exact, &mut own_guesses), (figures.clone(), &mut profile)] {
-            Trial::new(rules, &deck, truth.nutrient, figures)?.play(&mut Naive, seed, first..first + each, scores)?;
+            SoloTrial::new(rules, &deck, truth.nutrient, figures)?.play(
+                &mut Naive,
+                seed,
+                first..first + each,
+                scores,
+            )?;
         }
     }
     let check = Check { people: people.len(), held_out, own_guesses: own_guesses.means(), profile: profile.means() };
     Ok((!people.is_empty()).then_some(check))
 }
 
-/// Figures that give just these guesses, which are for the deck's foods in turn.
+/// A profile's figures that reproduce exactly these guesses. There is one guess for each food, in the deck's order.
 pub(super) fn exactly(truth: &Truth<'_>, guesses: &[Guess]) -> Guessing {
     let error = |(food, guess): (usize, &Guess)| {
-        (truth.name(food).to_owned(), stored_error(truth.level(guess.value) - truth.level(truth.value(food))))
+        (truth.name(food).to_owned(), stored_error(truth.log(guess.value) - truth.log(truth.value(food))))
     };
     let mut figures = Guessing::new(1.0, 0.0);
     figures.foods = guesses.iter().enumerate().map(error).collect();

@@ -1,4 +1,5 @@
-//! Solo games under figures that are not in any file.
+//! Plays games of `solo` with a profile that exists only in memory. A profile's figures describe how a person guesses
+//! the foods' nutrients, and a title is the award that a score earns in `solo`.
 
 use std::ops::Range;
 
@@ -10,13 +11,13 @@ use salad_engine::{Deal, Game, Seat};
 use salad_tables::profiles;
 use serde::Serialize;
 
-/// A game of solo by one nutrient, and who plays it.
-pub(super) struct Trial {
+/// A game of `solo` that is scored by one nutrient, and the knowledge of its player.
+pub(super) struct SoloTrial {
     pub(super) game: Solo,
     knowledge: Knowledge,
 }
 
-/// How games ended.
+/// The running totals of finished games.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scores {
     games: u64,
@@ -24,14 +25,15 @@ pub(super) struct Scores {
     titles: [u64; Achievement::ALL.len()],
 }
 
+/// The average results of some games.
 #[derive(Clone, Copy, Serialize)]
 pub struct Means {
     pub score: f64,
-    /// The share of games with each title, from the lowest.
+    /// The share of games that earned each title, from the lowest title.
     pub titles: [f64; Achievement::ALL.len()],
 }
 
-impl Trial {
+impl SoloTrial {
     pub(super) fn new(rules: &Rules, deck: &Deck, nutrient: Nutrient, figures: Guessing) -> Result<Self> {
         let mut rules = rules.clone();
         rules.nutrient = nutrient.name().parse::<NutrientRule>()?;
@@ -39,12 +41,12 @@ impl Trial {
         Ok(Self { game: Solo::new(&rules, deck)?.with_profile(&profile)?, knowledge: profile.knowledge() })
     }
 
-    /// The same game, played with a level of knowledge in place of the figures.
+    /// The same game, with a named level of knowledge, such as `casual`, in place of the profile's figures.
     pub(super) fn at_level(self, knowledge: Knowledge) -> Self {
         Self { knowledge, ..self }
     }
 
-    /// Adds these deals to the scores.
+    /// Plays one game on each of these deals, and adds the results to `scores`.
     pub(super) fn play(
         &self,
         agent: &mut dyn Agent<Solo>,

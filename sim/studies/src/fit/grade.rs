@@ -1,7 +1,9 @@
-//! The level of knowledge that a quiz's answers show.
+//! Grades a quiz, in which a person guesses the nutrients of some foods. The grade is one of the six named levels of
+//! knowledge, from `blind` to `perfect`. Each level has a sigma: the typical size of its errors, on a log scale.
 //!
 //! Answers may be near to the truth and still mix up the order of foods, or be in order and far from the truth. So the
-//! level is the lower of two: the one that scores like the answers in solo, and the one whose guesses are as far off.
+//! grade is the lower of two levels: the level that scores like the answers in `solo`, and the level whose guesses are
+//! as far off as the answers.
 
 use salad_base::{Error, Result};
 use salad_engine::food::Knowledge;
@@ -25,15 +27,17 @@ pub struct Grade {
     level_ci: [Knowledge; 2],
     /// Whether the answers are too few to tell the level.
     too_few: bool,
+    /// The level that scores like the answers in `solo`.
     level_in_play: Knowledge,
+    /// The level whose guesses are as far off as the answers.
     level_by_error: Knowledge,
     /// The factor by which a typical answer is too high or too low: the root mean square, on the scale of logarithms.
     error_factor: f64,
 }
 
 impl Grade {
-    /// `scores` are a newcomer's mean score with the person's guesses, between the two ends of its interval.
-    /// `level_scores` has the same mean for each of [`Knowledge::LEVELS`].
+    /// `scores` is the mean score of the agent `naive` with the person's guesses, as `[low end, mean, high end]`.
+    /// `level_scores` has that agent's mean score at each of [`Knowledge::LEVELS`].
     pub(super) fn new(person: &Person, scores: [f64; 3], level_scores: &[f64]) -> Result<Self> {
         let answers = person.points.len();
         let squares: f64 = person.points.iter().map(|point| (point.guess - point.truth).powi(2)).sum();
@@ -41,7 +45,8 @@ impl Grade {
         let divisors = [chi_squared.inverse_cdf(TAIL), answers as f64, chi_squared.inverse_cdf(1.0 - TAIL)];
         let errors = divisors.map(|divisor| (squares / divisor).sqrt());
 
-        // `blind` and `perfect` have no sigma to measure from, so they count as 4 and 0.025.
+        // Sigmas are compared by their logarithms. `blind` and `perfect` have no finite one, so their sigmas count as 4
+        // and 0.025.
         let ratio = |sigma: f64| libm::log(sigma.clamp(0.025, 4.0));
         let sigma = |place: usize| Knowledge::LEVELS[place].sigma().unwrap_or(f64::INFINITY);
         let by_error = errors.map(|error| nearest(|place| ratio(sigma(place)) - ratio(error)));
@@ -57,6 +62,7 @@ impl Grade {
         })
     }
 
+    /// A sentence that tells the person their level.
     pub fn verdict(&self, answers: usize) -> String {
         let [low, high] = self.level_ci;
         match (self.too_few, low == high) {
@@ -71,6 +77,7 @@ impl Grade {
         }
     }
 
+    /// Two sentences that explain the verdict.
     pub fn reasons(&self) -> String {
         format!(
             "In solo, your answers would score like the level {}. They miss the truth by a factor of {:.1}, like the level {}.",
@@ -79,7 +86,7 @@ impl Grade {
     }
 }
 
-/// The place in [`Knowledge::LEVELS`] with the least `gap`. Of equal gaps, the higher level wins.
+/// The index in [`Knowledge::LEVELS`] whose `gap` is nearest to 0. In a tie, the higher level wins.
 fn nearest(gap: impl Fn(usize) -> f64) -> usize {
     (0..Knowledge::LEVELS.len()).rev().min_by(|&a, &b| gap(a).abs().total_cmp(&gap(b).abs())).unwrap_or(0)
 }

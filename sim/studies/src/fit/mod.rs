@@ -1,8 +1,13 @@
-//! From what people guessed to a profile, and what that profile says of their solo games.
+//! Fits a profile to what people guessed about foods, and predicts their results in `solo`.
+//!
+//! A profile is a model of how people guess. For each nutrient it has a few figures, a [`Guessing`]. On a log scale, a
+//! person's guess is a straight line of the true value, with a slope and a bias, plus an error. Part of that error is
+//! shared by everyone who guesses the food, and the rest is the person's own. A person's sigma is the size of their
+//! errors divided by their slope.
 
 pub mod check;
 pub mod games;
-pub mod grade;
+mod grade;
 mod line;
 mod moments;
 pub mod quiz;
@@ -21,10 +26,11 @@ pub const FEWEST_GUESSES: usize = 5;
 /// How many foods are named as the most misjudged.
 const NAMED: usize = 8;
 
-/// One nutrient of a deck, on the scale of levels.
+/// The true values of one nutrient in a deck, and the log scale on which guesses are compared with them.
 pub struct Truth<'a> {
     deck: &'a Deck,
     nutrient: Nutrient,
+    /// A small amount that is added before taking a logarithm, since a value may be 0.
     floor: f64,
 }
 
@@ -42,12 +48,13 @@ impl<'a> Truth<'a> {
         self.deck.foods()[food].value(self.nutrient)
     }
 
-    fn level(&self, value: f64) -> f64 {
+    fn log(&self, value: f64) -> f64 {
         libm::log(value + self.floor)
     }
 
-    fn value_at(&self, level: f64) -> f64 {
-        (libm::exp(level) - self.floor).max(0.0)
+    /// The inverse of [`log`](Self::log).
+    fn value_of_log(&self, log: f64) -> f64 {
+        (libm::exp(log) - self.floor).max(0.0)
     }
 }
 
@@ -56,15 +63,15 @@ impl<'a> Truth<'a> {
 pub struct Fit {
     pub nutrient: Nutrient,
     pub people: usize,
-    /// Those with too few guesses, or with guesses only for foods of one value.
+    /// The people with too few guesses, or with guesses only for foods of one value.
     pub people_left_out: usize,
     pub guesses: usize,
     pub figures: Guessing,
-    /// Of single people.
+    /// The median, and the 10th and 90th percentiles, of individual people's slopes and sigmas.
     pub slope: Range,
     pub sigma: Range,
-    pub variance: Shares,
-    /// The worst first.
+    pub variance: VarianceShares,
+    /// The foods whose median guess is furthest from the truth, the worst first.
     pub most_wrong: Vec<Misjudged>,
 }
 
@@ -77,7 +84,7 @@ pub struct Range {
 }
 
 impl Range {
-    /// `tail` is the share of the figures beyond each end. There must be some.
+    /// `tail` is the share of the figures that lie beyond each end. There must be at least one figure.
     fn of(figures: impl Iterator<Item = f64>, tail: f64) -> Self {
         let sorted = figures.sorted_by(f64::total_cmp).collect_vec();
         let at = |share: f64| {
@@ -89,9 +96,9 @@ impl Range {
     }
 }
 
-/// The shares of the variance of all guesses.
+/// Where the variance of all the guesses comes from. The four shares add up to 1.
 #[derive(Serialize)]
-pub struct Shares {
+pub struct VarianceShares {
     pub true_values: f64,
     pub slopes_and_biases: f64,
     pub shared_errors: f64,
@@ -108,7 +115,7 @@ pub struct Misjudged {
 }
 
 impl Fit {
-    /// `guesses` are sorted by person.
+    /// Fits the `guesses`, which must be sorted by person.
     pub fn new(truth: &Truth<'_>, guesses: &[Guess]) -> Result<Self> {
         let nutrient = truth.nutrient;
         let centre = centre(truth, guesses);
@@ -136,10 +143,10 @@ impl Fit {
     }
 }
 
-/// The mean level of the foods that were guessed.
+/// The mean logarithm of the true values of the foods that were guessed.
 fn centre(truth: &Truth<'_>, guesses: &[Guess]) -> f64 {
-    let levels = guesses.iter().map(|guess| guess.food).sorted().dedup().map(|food| truth.level(truth.value(food)));
-    statrs::statistics::Statistics::mean(levels)
+    let logs = guesses.iter().map(|guess| guess.food).sorted().dedup().map(|food| truth.log(truth.value(food)));
+    statrs::statistics::Statistics::mean(logs)
 }
 
 fn most_wrong(truth: &Truth<'_>, guesses: &[Guess]) -> Vec<Misjudged> {
@@ -150,25 +157,25 @@ fn most_wrong(truth: &Truth<'_>, guesses: &[Guess]) -> Vec<Misjudged> {
         guesses: guesses.len(),
         guess: Range::of(guesses.into_iter(), 0.0).median,
     });
-    let error = |food: &Misjudged| (truth.level(food.guess) - truth.level(food.value)).abs();
+    let error = |food: &Misjudged| (truth.log(food.guess) - truth.log(food.value)).abs();
     let wrong = foods.filter(|food| error(food) > 0.0);
     wrong.sorted_by(|a, b| error(b).total_cmp(&error(a)).then(a.name.cmp(&b.name))).take(NAMED).collect()
 }
 
-/// A figure as a profile's file has it: within its range, and to three decimals.
+/// A figure as a profile's file stores it: within its range, and to three decimals. Adding 0.0 turns -0.0 into 0.0.
 fn stored(figure: f64, least: f64, most: f64) -> f64 {
     (figure.clamp(least, most) * 1000.0).round() / 1000.0 + 0.0
 }
 
-/// A bias or an error.
+/// A bias or an error as a profile's file stores it.
 fn stored_error(figure: f64) -> f64 {
     stored(figure, -10.0, 10.0)
 }
 
-/// The figures that one person and many have alike.
+/// A profile's figures with only the line filled in: its centre, slope and bias.
 fn stored_line(truth: &Truth<'_>, centre: f64, slope: f64, bias: f64) -> Guessing {
     let mut figures = Guessing::new(stored(slope, Guessing::LEAST_SLOPE, 10.0), 0.0);
-    figures.centre = Some(stored(truth.value_at(centre), 0.0, 1e12));
+    figures.centre = Some(stored(truth.value_of_log(centre), 0.0, 1e12));
     figures.bias = stored_error(bias);
     figures
 }

@@ -1,4 +1,8 @@
-//! Which foods to ask one person about, and what their few answers say.
+//! The quiz: which foods to ask one person about, and what their few answers say about their results in `solo`.
+//!
+//! The answers are fitted with a straight line against the true values, on a log scale. The person's sigma is the
+//! spread around that line divided by its slope. A few answers leave the line uncertain, so the intervals come from
+//! drawing many lines that could have produced them.
 
 use itertools::Itertools;
 use salad_agents::{Agent, Heuristic, Naive};
@@ -11,22 +15,24 @@ use salad_tables::decks::Guess;
 use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
-use super::games::{Means, Scores, Trial};
+use super::games::{Means, Scores, SoloTrial};
 use super::grade::Grade;
-use super::line::{Line, Person};
+use super::line::{GuessLine, Person};
 use super::{Fit, Range, Truth, centre, stored_error};
 
-/// How many lines that could lie behind the answers are drawn, for the interval of a sigma.
+/// How many plausible lines are drawn for the interval of the sigma.
 const DRAWS: usize = 2000;
 
-/// The first so many of those lines play so many games each. The fitted line plays more.
+/// The first `PLAYED_DRAWS` of those lines play `GAMES_A_DRAW` games each. The fitted line plays `GAMES`.
 const PLAYED_DRAWS: usize = 120;
 const GAMES_A_DRAW: u64 = 512;
 const GAMES: u64 = 30_000;
 
+/// The probability beyond each end of a 95% interval.
 pub(super) const TAIL: f64 = 0.025;
 
-/// The foods to ask about, in a random order: one from each of so many equal parts of the deck, from least to most.
+/// The foods to ask about, in a random order. The deck is sorted by value and cut into `count` equal parts, and one
+/// food is drawn from each part.
 pub fn questions(truth: &Truth<'_>, count: usize, rng: &mut Rng) -> Vec<usize> {
     let by_value =
         |&a: &usize, &b: &usize| truth.value(a).total_cmp(&truth.value(b)).then(truth.name(a).cmp(truth.name(b)));
@@ -42,14 +48,14 @@ pub fn questions(truth: &Truth<'_>, count: usize, rng: &mut Rng) -> Vec<usize> {
 pub struct Outlook {
     #[serde(flatten)]
     pub fit: Fit,
-    /// `None` if the answers lie exactly on a line, as one answer to every question does.
+    /// The interval of the sigma. It is `None` if the answers lie exactly on a line, as when they are all the same.
     pub sigma_ci: Option<[f64; 2]>,
     #[serde(flatten)]
     pub grade: Grade,
     pub solo: Vec<Expected>,
 }
 
-/// The solo games of one agent with the person's guesses.
+/// What one agent would score in `solo` with the person's guesses, and the two ends of the interval.
 #[derive(Serialize)]
 pub struct Expected {
     pub agent: &'static str,
@@ -79,7 +85,7 @@ impl Outlook {
     }
 }
 
-/// One person's answers, with the line that fits them and other lines that could lie behind them.
+/// One person's answers, with the line that fits them best and many other lines that could have produced them.
 pub(super) struct Answers<'a> {
     rules: &'a Rules,
     truth: &'a Truth<'a>,
@@ -87,7 +93,7 @@ pub(super) struct Answers<'a> {
     fit: Fit,
     centre: f64,
     person: Person,
-    lines: Vec<Line>,
+    lines: Vec<GuessLine>,
 }
 
 impl<'a> Answers<'a> {
@@ -99,11 +105,11 @@ impl<'a> Answers<'a> {
         Ok(Self { rules, truth, seed, fit, centre, person, lines })
     }
 
-    fn trial(&self, figures: Guessing) -> Result<Trial> {
-        Trial::new(self.rules, self.truth.deck, self.truth.nutrient, figures)
+    fn trial(&self, figures: Guessing) -> Result<SoloTrial> {
+        SoloTrial::new(self.rules, self.truth.deck, self.truth.nutrient, figures)
     }
 
-    fn means(&self, make: MakeAgent, trial: &Trial, deals: Deals) -> Result<Means> {
+    fn means(&self, make: MakeAgent, trial: &SoloTrial, deals: Deals) -> Result<Means> {
         let mut scores = Scores::default();
         trial.play(make(&trial.game).as_mut(), self.seed, deals, &mut scores)?;
         Ok(scores.means())
@@ -113,9 +119,9 @@ impl<'a> Answers<'a> {
         self.means(make, &self.trial(figures)?, deals)
     }
 
-    /// A person who could have given these answers. A real person keeps the same error for a food in every game, so
-    /// the foods that were not asked about get errors of their own too.
-    fn possible_person(&self, line: Line, rng: &mut Rng) -> Guessing {
+    /// Draws a person who could have given these answers. A real person makes the same error about a food in every
+    /// game, so each food that was not asked about gets a fixed error too.
+    fn possible_person(&self, line: GuessLine, rng: &mut Rng) -> Guessing {
         let mut figures = self.person.alone(self.truth, self.centre, line);
         for food in 0..self.truth.deck.foods().len() {
             let error = figures.shared * Normal::standard().inverse_cdf(rng.unit().max(1e-9));
@@ -127,7 +133,7 @@ impl<'a> Answers<'a> {
     /// Each possible person plays deals of their own, so the intervals also allow for the luck of the deals.
     pub(super) fn expected(&self, (agent, make): (&'static str, MakeAgent)) -> Result<Expected> {
         let mut rng = Rng::new(!self.seed);
-        let play_drawn = |(&line, first): (&Line, u64)| {
+        let play_drawn = |(&line, first): (&GuessLine, u64)| {
             self.play(make, self.possible_person(line, &mut rng), first..first + GAMES_A_DRAW)
         };
         let firsts = (0..).step_by(GAMES_A_DRAW as usize);
@@ -151,8 +157,8 @@ impl<'a> Answers<'a> {
     }
 }
 
-/// Draws from the posterior of a straight line, under the usual flat prior.
-pub(super) fn draw_lines(person: &Person, draws: usize, rng: &mut Rng) -> Result<Vec<Line>> {
+/// Draws lines from the Bayesian posterior of the person's line, under the usual flat prior.
+pub(super) fn draw_lines(person: &Person, draws: usize, rng: &mut Rng) -> Result<Vec<GuessLine>> {
     let chi_squared = ChiSquared::new(person.freedom()).map_err(Error::failed)?;
     let mut share = || rng.unit().max(1e-9);
     let fitted = person.line;
@@ -160,12 +166,12 @@ pub(super) fn draw_lines(person: &Person, draws: usize, rng: &mut Rng) -> Result
         let spread = fitted.spread * (person.freedom() / chi_squared.inverse_cdf(share())).sqrt();
         let tilt = spread * Normal::standard().inverse_cdf(share()) / person.squares.sqrt();
         let lift = spread * Normal::standard().inverse_cdf(share()) / (person.points.len() as f64).sqrt();
-        Line { slope: fitted.slope + tilt, bias: fitted.bias + lift - tilt * person.middle, spread }
+        GuessLine { slope: fitted.slope + tilt, bias: fitted.bias + lift - tilt * person.middle, spread }
     };
     Ok((0..draws).map(draw).collect())
 }
 
-pub(super) fn sigma_interval(lines: &[Line]) -> [f64; 2] {
+pub(super) fn sigma_interval(lines: &[GuessLine]) -> [f64; 2] {
     let range = Range::of(lines.iter().map(|line| line.sigma()), TAIL);
     [range.low, range.high]
 }

@@ -1,4 +1,4 @@
-//! A fit finds what was planted.
+//! These tests make up guesses from known ("planted") figures, and check that a fit finds those figures again.
 
 use salad_engine::master::{self, Master};
 use salad_engine::solo::Rules;
@@ -14,13 +14,14 @@ fn normal(rng: &mut Rng) -> f64 {
     Normal::standard().inverse_cdf(rng.unit().max(1e-12))
 }
 
-/// Each person guesses `each` foods. Also gives the shared errors, with no slope or bias left in them.
+/// Makes up the guesses of `people` who guess `each` foods, by the figures `plant`. Also returns the shared error of
+/// each food. Those errors are adjusted so that they add no slope or bias.
 fn planted(truth: &Truth<'_>, plant: &Guessing, people: usize, each: usize, rng: &mut Rng) -> (Vec<Guess>, Vec<f64>) {
-    let levels = (0..60).map(|food| truth.level(truth.value(food))).collect_vec();
-    let centre = levels.iter().mean();
+    let logs = (0..60).map(|food| truth.log(truth.value(food))).collect_vec();
+    let centre = logs.iter().mean();
     let raw = (0..60).map(|_| normal(rng)).collect_vec();
-    let tilt = raw.iter().covariance(levels.iter()) / levels.iter().variance();
-    let flat = raw.iter().zip(&levels).map(|(error, level)| error - raw.iter().mean() - tilt * (level - centre));
+    let tilt = raw.iter().covariance(logs.iter()) / logs.iter().variance();
+    let flat = raw.iter().zip(&logs).map(|(error, log)| error - raw.iter().mean() - tilt * (log - centre));
     let shared = flat.clone().map(|error| error * plant.shared / flat.clone().std_dev()).collect_vec();
 
     let mut guesses = Vec::new();
@@ -31,10 +32,10 @@ fn planted(truth: &Truth<'_>, plant: &Guessing, people: usize, each: usize, rng:
         let mut foods = (0..60).collect_vec();
         rng.shuffle(&mut foods);
         for &food in &foods[..each] {
-            let level =
-                centre + bias + slope * (levels[food] - centre) + scale * (shared[food] + plant.spread * normal(rng));
-            // Not held above zero, so that the model is exactly the fit's own.
-            guesses.push(Guess { person, food, value: level.exp() - truth.floor });
+            let log =
+                centre + bias + slope * (logs[food] - centre) + scale * (shared[food] + plant.spread * normal(rng));
+            // The value may be negative, so that the guesses follow exactly the model that the fit assumes.
+            guesses.push(Guess { person, food, value: log.exp() - truth.floor });
         }
     }
     (guesses, shared)
@@ -44,7 +45,7 @@ fn assert_found(truth: &Truth<'_>, plant: &Guessing, shared: &[f64], guesses: &[
     let found = Fit::new(truth, guesses).unwrap().figures;
     let figures = |of: &Guessing| [of.slope, of.bias, of.spread, of.shared, of.slope_sd, of.bias_sd, of.spread_sd];
     for (planted, figure) in figures(plant).into_iter().zip(figures(&found)) {
-        // A root makes much of a small variance.
+        // The square root magnifies the noise in a variance that is near 0.
         let allowed = if planted == 0.0 { 0.07 } else { 0.04 };
         assert!((figure - planted).abs() < allowed, "planted {:?}, found {:?}", figures(plant), figures(&found));
     }
@@ -83,8 +84,8 @@ fn a_fit_finds_the_profile_that_a_game_drew_its_people_from() {
         let view = game.view(&state, Seat::new(0));
         for card in Seat::all(5).flat_map(|seat| view.slots(seat)).flatten() {
             let food = deck.foods().iter().position(|food| food.name == state.names().of(card)).unwrap();
-            let level = f64::from(state.names().guesses(card).unwrap()[Nutrient::Protein as usize]);
-            guesses.push(Guess { person, food, value: level.exp() - truth.floor });
+            let log = f64::from(state.names().guesses(card).unwrap()[Nutrient::Protein as usize]);
+            guesses.push(Guess { person, food, value: log.exp() - truth.floor });
         }
     }
     assert_found(&truth, &plant, &shared, &guesses);
