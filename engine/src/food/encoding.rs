@@ -1,78 +1,50 @@
-//! Foods for a network. Levels are measured against their own deck, so that a model can move to another.
+//! Writes foods into an observation: the row of numbers that a network sees.
+//!
+//! Each value is given as a z-score: its logarithm, in standard deviations from the mean of its own deck. So a model
+//! that was trained on one deck can play with another.
 
-use super::{Food, FoodTable, Nutrient, ShuffledDeck};
+use super::{Food, FoodTable, ShuffledDeck};
 use crate::encoding::Fields;
 use crate::tensors::{Bounds, UNIT};
 
-/// No number of a food goes beyond this many standard deviations.
+/// No z-score, and no seat's noise, goes beyond this many standard deviations.
 pub const LIMIT: f32 = 5.0;
 
-/// The bounds of a level, of a sigma, and of a food's numbers.
-pub(crate) const LEVEL: Bounds = [-LIMIT, LIMIT];
+/// The bounds of a z-score, of a seat's noise, and of the six numbers of [`write_food`].
+pub(crate) const Z_SCORE: Bounds = [-LIMIT, LIMIT];
 pub(crate) const NOISE: Bounds = [0.0, LIMIT];
-pub(crate) const FOOD: [Bounds; 6] = [UNIT, UNIT, LEVEL, LEVEL, LEVEL, LEVEL];
+pub(crate) const FOOD: [Bounds; 6] = [UNIT, UNIT, Z_SCORE, Z_SCORE, Z_SCORE, Z_SCORE];
 
-/// Writes the true levels of some cards, a row each.
+/// Writes the four true z-scores of each card, whoever has seen them. A missing card gets zeros.
 pub(crate) fn reveal(table: &FoodTable, shuffled: &ShuffledDeck, cards: &[Option<u8>], rows: &mut [f32]) {
-    let standardizer = Standardizer::new(table);
     for (row, card) in rows.as_chunks_mut::<4>().0.iter_mut().zip(cards) {
         let levels = card.map(|card| shuffled.levels(table, card));
-        *row = std::array::from_fn(|n| levels.map_or(0.0, |levels| standardizer.standardize(n, levels[n])));
+        *row = std::array::from_fn(|n| levels.map_or(0.0, |levels| table.scales[n].z_score(levels[n])));
     }
 }
 
-/// Turns levels into standard deviations from the deck's mean.
-pub(crate) struct Standardizer {
-    means: [f32; 4],
-    /// 0 for a nutrient in which all foods are alike.
-    scales: [f32; 4],
+/// Writes whether there is a food, whether the seat has seen its values, and its four z-scores as the seat knows them.
+#[inline(always)]
+pub(crate) fn write_food(fields: &mut impl Fields, name: &'static str, food: Option<Food<'_>>) {
+    let numbers = fields.zeros(name, 6);
+    let Some(food) = food else { return };
+    numbers[0] = 1.0;
+    numbers[1] = f32::from(food.is_seen());
+    numbers[2..].copy_from_slice(&food.z_scores());
 }
 
-impl Standardizer {
-    #[inline(always)]
-    pub(crate) fn new(table: &FoodTable) -> Self {
-        let mut means = [0.0; 4];
-        let mut scales = [0.0; 4];
-        for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
-            let (mean, variance) = table.scale(nutrient).moments();
-            means[n] = mean;
-            scales[n] = if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 };
-        }
-        Self { means, scales }
+/// Writes how each nutrient is spread over the deck, as sixteen quantiles.
+#[inline(always)]
+pub(crate) fn write_deck(fields: &mut impl Fields, table: &FoodTable) {
+    for scale in &table.scales {
+        fields.numbers("deck", *scale.z_quantiles());
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn standardize(&self, nutrient: usize, level: f32) -> f32 {
-        ((level - self.means[nutrient]) * self.scales[nutrient]).clamp(-LIMIT, LIMIT)
-    }
-
-    /// Whether there is a food, whether it has been seen, and its four levels. A blind seat's guesses are 0.
-    #[inline(always)]
-    pub(crate) fn food(&self, fields: &mut impl Fields, name: &'static str, food: Option<Food<'_>>) {
-        let numbers = fields.zeros(name, 6);
-        let Some(food) = food else { return };
-        numbers[0] = 1.0;
-        numbers[1] = f32::from(food.is_seen());
-        for (nutrient, level) in food.estimates().into_iter().flatten().enumerate() {
-            numbers[2 + nutrient] = self.standardize(nutrient, level);
-        }
-    }
-
-    /// How each nutrient is spread over the deck.
-    #[inline(always)]
-    pub(crate) fn deck(&self, fields: &mut impl Fields, table: &FoodTable) {
-        for &nutrient in Nutrient::ALL {
-            fields.numbers(
-                "deck",
-                table.scale(nutrient).quantiles.map(|level| self.standardize(nutrient as usize, level)),
-            );
-        }
-    }
-
-    /// The noise of the seat's guesses in each nutrient. A blind seat's is at the limit.
-    #[inline(always)]
-    pub(crate) fn noise(&self, fields: &mut impl Fields, sigmas: Option<[f32; 4]>) {
-        let noise = |sigmas: [f32; 4]| std::array::from_fn(|n| (sigmas[n] * self.scales[n]).min(LIMIT));
-        fields.numbers("noise", sigmas.map_or([LIMIT; 4], noise));
+/// Writes the error in a seat's guesses of each nutrient. `sigmas` is `None` for a seat without guesses.
+#[inline(always)]
+pub(crate) fn write_noise(fields: &mut impl Fields, table: &FoodTable, sigmas: Option<[f32; 4]>) {
+    for (n, number) in fields.part("noise", 4).iter_mut().enumerate() {
+        *number = table.scales[n].z_noise(sigmas.map(|sigmas| sigmas[n]));
     }
 }

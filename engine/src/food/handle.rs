@@ -65,7 +65,17 @@ impl Food<'_> {
         }
     }
 
-    /// The food's level for each nutrient, once seen.
+    /// The [`estimates`](Self::estimates) as [z-scores](super::Scale::z_score), or zeros for a seat without guesses.
+    #[inline(always)]
+    pub fn z_scores(self) -> [f32; 4] {
+        let Some(mut numbers) = self.estimates() else { return [0.0; 4] };
+        for (number, scale) in numbers.iter_mut().zip(&self.table.scales) {
+            *number = scale.z_score(*number);
+        }
+        numbers
+    }
+
+    /// The food's true log value for each nutrient, once the seat has seen them.
     #[inline(always)]
     pub fn seen_levels(self) -> Option<[f32; 4]> {
         if self.is_seen() { Some(self.shuffled.levels(self.table, self.card)) } else { None }

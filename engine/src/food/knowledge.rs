@@ -26,11 +26,11 @@ const MAX_NAME: usize = 100;
 #[derive(Clone, Copy, Debug)]
 pub struct Knowledge {
     sigma: f64,
-    name: Name,
+    name: KnowledgeKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Name {
+enum KnowledgeKind {
     Sigma,
     Level(&'static str),
     People,
@@ -63,11 +63,11 @@ impl Knowledge {
     ];
 
     const fn level(name: &'static str, sigma: f64) -> Self {
-        Self { sigma, name: Name::Level(name) }
+        Self { sigma, name: KnowledgeKind::Level(name) }
     }
 
     pub(super) fn of_people(sigma: f64) -> Self {
-        Self { sigma, name: Name::People }
+        Self { sigma, name: KnowledgeKind::People }
     }
 
     pub(super) fn of_file(name: &str, sigma: f64) -> Result<Self, Error> {
@@ -78,7 +78,7 @@ impl Knowledge {
             "a profile's name cannot have a slash, a comma, a quote or a control character, as {name:?} has"
         );
         let too_long = |_| Error::value(format!("the profile's name {name:?} is over the limit of {MAX_NAME} bytes"));
-        Ok(Self { sigma, name: Name::File(ArrayString::from(name).map_err(too_long)?) })
+        Ok(Self { sigma, name: KnowledgeKind::File(ArrayString::from(name).map_err(too_long)?) })
     }
 
     /// Whether the text stands for a profile's file.
@@ -90,7 +90,7 @@ impl Knowledge {
     /// Whether it stands for a [`Profile`].
     #[inline(always)]
     pub fn is_profile(&self) -> bool {
-        matches!(self.name, Name::People | Name::File(_))
+        matches!(self.name, KnowledgeKind::People | KnowledgeKind::File(_))
     }
 
     /// Guesses with this much noise, from 0 to 100.
@@ -100,7 +100,7 @@ impl Knowledge {
             (0.0..=MAX_SIGMA).contains(&sigma),
             "a knowledge sigma must be from 0 to {MAX_SIGMA}, not {sigma:?}"
         );
-        Ok(Self { sigma: sigma + 0.0, name: Name::Sigma })
+        Ok(Self { sigma: sigma + 0.0, name: KnowledgeKind::Sigma })
     }
 
     /// The noise in a guess, or `None` for a seat that has no guesses.
@@ -122,10 +122,10 @@ impl Default for Knowledge {
 impl fmt::Display for Knowledge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.name {
-            Name::Sigma => self.sigma.fmt(f),
-            Name::Level(name) => f.pad(name),
-            Name::People => f.pad(PEOPLE),
-            Name::File(name) => f.pad(name),
+            KnowledgeKind::Sigma => self.sigma.fmt(f),
+            KnowledgeKind::Level(name) => f.pad(name),
+            KnowledgeKind::People => f.pad(PEOPLE),
+            KnowledgeKind::File(name) => f.pad(name),
         }
     }
 }

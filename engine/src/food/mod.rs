@@ -18,7 +18,6 @@ mod table;
 mod values;
 
 pub use deck::{Deck, FoodCard, MAX_FOODS, Nutrient};
-pub(crate) use encoding::Standardizer;
 pub use handle::{Food, Names};
 pub use knowledge::Knowledge;
 pub use profile::{Guessing, Profile};
@@ -26,5 +25,5 @@ pub use scale::Scale;
 #[doc(hidden)]
 pub use scale::floor_of;
 pub(crate) use shuffled::{MAX_SEATS, Showing, ShuffledDeck};
-pub(crate) use table::FoodTable;
+pub(crate) use table::{FoodTable, food_game_methods};
 pub(crate) use values::ValueSampler;

@@ -14,16 +14,16 @@ const STEEPEST: f32 = 1.0;
 #[derive(Clone)]
 pub(super) struct Population {
     pub(super) profile: Profile,
-    nutrients: [Figures; 4],
+    nutrients: [NutrientModel; 4],
     /// By food: the shared errors that the profile lists.
     listed: Vec<[Option<f32>; 4]>,
     /// The standard deviation of an estimate's error, over people and foods.
     pub(super) sigmas: [f32; 4],
 }
 
-/// One nutrient's figures, with the centre as a level.
+/// One nutrient's model, with the centre as a level.
 #[derive(Clone, Copy)]
-struct Figures {
+struct NutrientModel {
     centre: f32,
     slope: f32,
     bias: f32,
@@ -56,8 +56,8 @@ impl Population {
         let errors: [Vec<Option<f64>>; 4] = std::array::from_fn(|n| guessing(n).errors_about(names.iter()));
         let of_food = |food: usize| std::array::from_fn(|n| errors[n][food].map(|error| error as f32));
         let listed: Vec<[Option<f32>; 4]> = (0..names.len()).map(of_food).collect();
-        let nutrients: [Figures; 4] =
-            std::array::from_fn(|n| Figures::new(guessing(n), &scales[n], listed.iter().map(|errors| errors[n])));
+        let nutrients: [NutrientModel; 4] =
+            std::array::from_fn(|n| NutrientModel::new(guessing(n), &scales[n], listed.iter().map(|errors| errors[n])));
         let sigmas = std::array::from_fn(|n| nutrients[n].sigma(&scales[n]));
         Self { profile, nutrients, listed, sigmas }
     }
@@ -72,29 +72,29 @@ impl Population {
             noise::four_errors([stream(person), stream(person + 1), stream(person + 2), of_card]);
         let listed = look.food.and_then(|food| self.listed.get(usize::from(food)));
         std::array::from_fn(|n| {
-            let figures = self.nutrients[n];
+            let model = self.nutrients[n];
             let shared = match listed {
-                Some(listed) => listed[n].unwrap_or(figures.shared * shared[n]),
-                None => figures.shared_in_deck * shared[n],
+                Some(listed) => listed[n].unwrap_or(model.shared * shared[n]),
+                None => model.shared_in_deck * shared[n],
             };
-            let slope = figures.slope_sd * slopes[n];
-            let log_spread = figures.spread_sd * spreads[n];
-            let bias = figures.bias_sd * biases[n] * figures.bias_factor(log_spread - slope / figures.slope);
-            let error = libm::expf(log_spread) * (shared + figures.spread * look.errors[n]);
-            look.levels[n] + (bias + slope * (look.levels[n] - figures.centre) + error) / figures.slope
+            let slope = model.slope_sd * slopes[n];
+            let log_spread = model.spread_sd * spreads[n];
+            let bias = model.bias_sd * biases[n] * model.bias_factor(log_spread - slope / model.slope);
+            let error = libm::expf(log_spread) * (shared + model.spread * look.errors[n]);
+            look.levels[n] + (bias + slope * (look.levels[n] - model.centre) + error) / model.slope
         })
     }
 
     /// The guesses that these estimates come from.
     pub(super) fn guesses(&self, estimates: [f32; 4]) -> [f32; 4] {
         std::array::from_fn(|n| {
-            let Figures { centre, slope, bias, .. } = self.nutrients[n];
+            let NutrientModel { centre, slope, bias, .. } = self.nutrients[n];
             centre + bias + slope * (estimates[n] - centre)
         })
     }
 }
 
-impl Figures {
+impl NutrientModel {
     fn new(guessing: &Guessing, scale: &Scale, listed: impl ExactSizeIterator<Item = Option<f32>>) -> Self {
         let shared = guessing.shared as f32;
         let foods = listed.len() as f32;

@@ -1,6 +1,7 @@
 //! One nutrient's values across a deck.
 
 use super::MAX_FOODS;
+use super::encoding::LIMIT;
 
 /// The sorted values of one nutrient. Every seat knows them, but not which food has which.
 ///
@@ -10,11 +11,12 @@ pub struct Scale {
     values: Vec<f64>,
     pub(super) levels: [f32; MAX_FOODS],
     pub(super) copies: [u8; MAX_FOODS],
-    /// The levels at the middles of sixteen equal parts of the deck.
-    pub(super) quantiles: [f32; 16],
+    z_quantiles: [f32; 16],
     floor: f64,
     mean: f32,
     variance: f32,
+    /// One over the standard deviation of the log values, or 0 if all foods are alike.
+    inverse_sd: f32,
 }
 
 /// The [`Scale::floor`] of these values, which are sorted.
@@ -46,9 +48,12 @@ impl Scale {
             *copies = equals.len() as u8;
         }
         let levels = std::array::from_fn(|place| levels.get(place).copied().unwrap_or(0.0));
+        let [mean, variance] = [mean as f32, variance as f32];
+        let inverse_sd = if variance > 1e-12 { 1.0 / variance.sqrt() } else { 0.0 };
+        let mut scale = Self { values, levels, copies, z_quantiles: [0.0; 16], floor, mean, variance, inverse_sd };
         let quantiles = std::array::from_fn(|part| all.get((2 * part + 1) * all.len() / 32));
-        let quantiles = quantiles.map(|value| value.map_or(0.0, |&value| level(value) as f32));
-        Self { values, levels, copies, quantiles, floor, mean: mean as f32, variance: variance as f32 }
+        scale.z_quantiles = quantiles.map(|value| scale.z_score(value.map_or(0.0, |&value| level(value) as f32)));
+        scale
     }
 
     pub(super) fn place(&self, value: f64) -> u8 {
@@ -82,5 +87,30 @@ impl Scale {
     #[inline(always)]
     pub fn moments(&self) -> (f32, f32) {
         (self.mean, self.variance)
+    }
+
+    /// A log value as networks see it: in standard deviations from the deck's mean, from -5 to 5.
+    #[inline(always)]
+    pub fn z_score(&self, level: f32) -> f32 {
+        ((level - self.mean) * self.inverse_sd).clamp(-LIMIT, LIMIT)
+    }
+
+    /// The z-score of each place, repeated as often as `copies` says for that place.
+    #[inline(always)]
+    pub fn z_scores_of(&self, copies: &[u8]) -> impl Iterator<Item = f32> {
+        let places = self.levels().iter().zip(copies);
+        places.flat_map(|(&level, &copies)| std::iter::repeat_n(self.z_score(level), copies.into()))
+    }
+
+    /// The z-scores at the middles of sixteen equal parts of the sorted deck.
+    #[inline(always)]
+    pub fn z_quantiles(&self) -> &[f32; 16] {
+        &self.z_quantiles
+    }
+
+    /// The error `sigma` of a seat's guesses in standard deviations of the deck, up to 5. A seat without guesses has 5.
+    #[inline(always)]
+    pub fn z_noise(&self, sigma: Option<f32>) -> f32 {
+        sigma.map_or(LIMIT, |sigma| (sigma * self.inverse_sd).min(LIMIT))
     }
 }

@@ -65,6 +65,56 @@ impl FoodTable {
     }
 }
 
+/// Declares the methods that `Master` and `Solo` have in common. Each game has a [`FoodTable`] called `table`.
+macro_rules! food_game_methods {
+    () => {
+        /// The same game, in which a seat may be given this profile's [`knowledge`](Profile::knowledge).
+        ///
+        /// The profile replaces any other of the same name. A seat that is given a profile which the game does not
+        /// hold guesses with plain noise, of the profile's typical sigma.
+        ///
+        /// # Errors
+        ///
+        /// [`Value`](crate::ErrorKind::Value), past 255 profiles.
+        pub fn with_profile(mut self, profile: &Profile) -> Result<Self, Error> {
+            self.table.add_profile(profile)?;
+            Ok(self)
+        }
+
+        /// The profiles that the game holds.
+        #[doc(hidden)]
+        pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
+            self.table.profiles()
+        }
+
+        /// Puts another person in a seat, with guesses of their own.
+        #[doc(hidden)]
+        pub fn reseat(&self, state: &mut State, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
+            state.shuffled.reseat(&self.table, seat, knowledge, rng);
+        }
+
+        /// The rules as given.
+        #[inline(always)]
+        pub fn rules(&self) -> &Rules {
+            &self.rules
+        }
+
+        /// How many foods the deck has.
+        #[inline(always)]
+        pub fn foods(&self) -> usize {
+            self.table.len()
+        }
+
+        /// A nutrient's values in the deck.
+        #[inline(always)]
+        pub fn scale(&self, nutrient: Nutrient) -> &Scale {
+            self.table.scale(nutrient)
+        }
+    };
+}
+
+pub(crate) use food_game_methods;
+
 /// Every view leads to its game, so printing a game must not give the table away.
 impl std::fmt::Debug for FoodTable {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

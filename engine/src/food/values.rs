@@ -17,11 +17,11 @@ pub(crate) struct ValueSampler {
     /// Unseen cards whose names show, so that the seat has guesses for them.
     named: ArrayVec<u8, MAX_NAMED>,
     unnamed: ArrayVec<u8, MAX_FOODS>,
-    pools: [Pool; 4],
+    unseen: [UnseenValues; 4],
 }
 
 #[derive(Clone, Debug)]
-struct Pool {
+struct UnseenValues {
     /// The place of each unseen value, ascending, and then padding.
     places: [u8; 2 * MAX_FOODS],
     count: usize,
@@ -45,8 +45,9 @@ impl ValueSampler {
         shuffled.keep_only(table, seat, showing);
         shuffled.foods = std::array::from_fn(|card| card as u8);
         shuffled.nameless = true;
-        let pools = std::array::from_fn(|nutrient| Pool::new(table, shuffled, seat, &named, Nutrient::ALL[nutrient]));
-        let sampler = Self { named, unnamed, pools };
+        let unseen =
+            std::array::from_fn(|nutrient| UnseenValues::new(table, shuffled, seat, &named, Nutrient::ALL[nutrient]));
+        let sampler = Self { named, unnamed, unseen };
         sampler.draw(shuffled, Nutrient::ALL, rng);
         sampler
     }
@@ -55,19 +56,19 @@ impl ValueSampler {
     pub(crate) fn draw(&self, shuffled: &mut ShuffledDeck, nutrients: &[Nutrient], rng: &mut Rng) {
         shuffled.noise = Deal::random(rng).key(Purpose::Guesses);
         for &nutrient in nutrients {
-            let pool = &self.pools[nutrient as usize];
-            let (picks, taken) = pool.pick(self.named.len(), rng);
+            let values = &self.unseen[nutrient as usize];
+            let (picks, taken) = values.pick(self.named.len(), rng);
             // The values between those taken, a run at a time. Each copy is of a fixed length, which is faster.
             let mut rest = [0; 2 * MAX_FOODS];
             let mut from = 0;
-            for (gone, index) in bits::ones(taken | 1 << pool.count).enumerate() {
-                rest[from - gone..][..MAX_FOODS].copy_from_slice(&pool.places[from..][..MAX_FOODS]);
+            for (gone, index) in bits::ones(taken | 1 << values.count).enumerate() {
+                rest[from - gone..][..MAX_FOODS].copy_from_slice(&values.places[from..][..MAX_FOODS]);
                 from = index + 1;
             }
             let rest = &mut rest[..self.unnamed.len()];
             rng.shuffle(rest);
             for (&card, index) in self.named.iter().zip(picks) {
-                shuffled.places[usize::from(card)][nutrient as usize] = pool.places[index];
+                shuffled.places[usize::from(card)][nutrient as usize] = values.places[index];
             }
             for (&card, &place) in self.unnamed.iter().zip(&*rest) {
                 shuffled.places[usize::from(card)][nutrient as usize] = place;
@@ -76,7 +77,7 @@ impl ValueSampler {
     }
 }
 
-impl Pool {
+impl UnseenValues {
     fn new(table: &FoodTable, shuffled: &ShuffledDeck, seat: Seat, named: &[u8], nutrient: Nutrient) -> Self {
         let copies = shuffled.unseen(table, seat, nutrient, table.len()).into_iter().enumerate();
         let places: ArrayVec<u8, MAX_FOODS> =

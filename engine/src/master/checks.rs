@@ -5,13 +5,13 @@ use crate::error::require;
 use crate::food::{Deck, MAX_SEATS};
 use crate::{Error, MAX_PLAYERS};
 
-type BySeat = [u8; MAX_PLAYERS];
+type CountBySeat = [u8; MAX_PLAYERS];
 
-fn by_seat(players: usize, value: impl Fn(usize) -> usize) -> BySeat {
+fn by_seat(players: usize, value: impl Fn(usize) -> usize) -> CountBySeat {
     std::array::from_fn(|seat| if seat < players { value(seat) as u8 } else { 0 })
 }
 
-pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<BySeat, Error> {
+pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<CountBySeat, Error> {
     require!(Players, (2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
     let sizes = &rules.hand_size;
     require!(
@@ -24,7 +24,7 @@ pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<BySeat, Error>
     Ok(by_seat(players, |seat| sizes[seat % sizes.len()]))
 }
 
-pub(super) fn check_deck(rules: &Rules, players: usize, hand_sizes: &BySeat, deck: &Deck) -> Result<(), Error> {
+pub(super) fn check_deck(rules: &Rules, players: usize, hand_sizes: &CountBySeat, deck: &Deck) -> Result<(), Error> {
     let foods = deck.foods().len();
     let needed = usize::from(hand_sizes.iter().sum::<u8>()) + 2;
     require!(
@@ -73,7 +73,7 @@ pub(super) fn objectives(rules: &Rules, players: usize) -> Result<Vec<Objective>
     Ok(objectives)
 }
 
-pub(super) fn head_start(rules: &Rules, players: usize) -> Result<BySeat, Error> {
+pub(super) fn head_start(rules: &Rules, players: usize) -> Result<CountBySeat, Error> {
     let given = &rules.head_start;
     require!(
         rule "head_start", given.is_empty() || given.len() == players,

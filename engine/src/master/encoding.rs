@@ -1,8 +1,8 @@
 //! `master` for a network, and version 1 of its observations. `docs/encodings/master.md` says what each part means.
 
-use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round};
+use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round, Rules};
 use crate::encoding::{Fields, in_force};
-use crate::food::Standardizer;
+use crate::food::encoding::{write_food, write_noise};
 use crate::{Encoded, Move, Seat, View};
 
 /// Each phase has actions of its own, starting here.
@@ -30,12 +30,27 @@ impl Encoded for Master {
     }
 
     fn beyond_encoding_1(&self) -> Vec<&'static str> {
+        // Every key is named, so that a new one does not compile until it is listed below or left out on purpose.
+        let Rules {
+            ref hand_size,
+            offered,
+            next_start,
+            simultaneous,
+            objectives_used,
+            // These show in the scores, the phase and the objectives to come.
+            win_at: _,
+            head_start: _,
+            talk: _,
+            objectives: _,
+            // Version 1 allows every tie rule, and does not show which is in force.
+            tie: _,
+        } = self.rules;
         in_force([
-            ("hand_size", self.rules.hand_size.iter().any(|&size| size != HAND)),
-            ("offered", self.rules.offered > OFFERED),
-            ("objectives_used", self.objectives_used() < self.objectives.len()),
-            ("next_start", self.rules.next_start != NextStart::Left),
-            ("simultaneous", self.rules.simultaneous),
+            ("hand_size", hand_size.iter().any(|&size| size != HAND)),
+            ("offered", offered > OFFERED),
+            ("objectives_used", objectives_used.is_some_and(|used| used < self.objectives.len())),
+            ("next_start", next_start != NextStart::Left),
+            ("simultaneous", simultaneous),
         ])
     }
 
@@ -60,18 +75,17 @@ impl Encoded for Master {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let standardizer = Standardizer::new(&view.game.table);
         let round = view.round();
         let players = view.players();
         let seats = view.seat().round(players);
         for food in seats.clone().flat_map(|seat| view.first_slots(seat)) {
-            standardizer.food(fields, "hands", food);
+            write_food(fields, "hands", food);
         }
         for seat in seats.clone() {
-            standardizer.food(fields, "plays", round.and_then(|round| round.play(seat)));
+            write_food(fields, "plays", round.and_then(|round| round.play(seat)));
         }
         for top in view.tops() {
-            standardizer.food(fields, "tops", Some(top));
+            write_food(fields, "tops", Some(top));
         }
         for seat in seats {
             let named = round.and_then(|round| round.claim(seat.right(players)));
@@ -85,11 +99,11 @@ impl Encoded for Master {
         for slot in 0..OFFERED {
             objective(fields, "offered", view.offered().get(slot).copied());
         }
-        to_come(view, fields);
+        fields.numbers("to_come", view.objectives_to_come());
         fields.one_of("phase", 4, Some(view.phase() as usize));
         fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
         fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
-        standardizer.noise(fields, view.nutrient_sigmas(view.seat()));
+        write_noise(fields, &view.game.table, view.nutrient_sigmas(view.seat()));
     }
 
     #[inline(never)]
@@ -98,23 +112,7 @@ impl Encoded for Master {
     }
 }
 
-/// An objective's place in [`Objective::all`].
-#[inline(always)]
-pub(super) fn index(objective: Objective) -> usize {
-    4 * objective.aim as usize + objective.nutrient as usize
-}
-
-/// How many of each objective have not been turned up.
-#[inline(always)]
-pub(super) fn to_come<'a>(view: View<'_, Master>, fields: &'a mut impl Fields) -> &'a mut [f32] {
-    let to_come = fields.zeros("to_come", Objective::all().count());
-    view.game().objectives().iter().for_each(|&objective| to_come[index(objective)] += 1.0);
-    for objective in view.rounds().map(Round::objective).chain(view.offered().iter().copied()) {
-        to_come[index(objective)] -= 1.0;
-    }
-    to_come
-}
-
+/// Writes an objective as a 1 among three aims and a 1 among four nutrients, or as zeros if there is none.
 #[inline(always)]
 pub(super) fn objective(fields: &mut impl Fields, name: &'static str, objective: Option<Objective>) {
     fields.one_of(name, 3, objective.map(|objective| objective.aim as usize));

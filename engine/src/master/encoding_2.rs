@@ -1,9 +1,10 @@
 //! Version 2 of the observations of `master`. `docs/encodings/master.md` says what each part means.
 
-use super::encoding::{index, objective, to_come};
+use super::encoding::objective;
 use super::{MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Round, Tie};
 use crate::encoding::Fields;
-use crate::food::{MAX_FOODS, MAX_SEATS, Standardizer};
+use crate::food::encoding::{write_deck, write_food, write_noise};
+use crate::food::{MAX_FOODS, MAX_SEATS};
 use crate::{Seat, View};
 
 /// The numbers that a round has in `history`: its own, and then each seat's.
@@ -23,48 +24,40 @@ fn by_place(view: View<'_, Master>, fields: &mut impl Fields, name: &'static str
 
 pub(super) fn describe(view: View<'_, Master>, fields: &mut impl Fields) {
     let game = view.game();
-    let standardizer = Standardizer::new(&game.table);
     let round = view.round();
     for seat in places(view) {
         for slot in 0..MAX_HAND {
-            standardizer.food(fields, "hands", seat.and_then(|seat| view.slots(seat).nth(slot)?));
+            write_food(fields, "hands", seat.and_then(|seat| view.slots(seat).nth(slot)?));
         }
     }
     for seat in places(view) {
-        standardizer.food(fields, "plays", round.zip(seat).and_then(|(round, seat)| round.play(seat)));
+        write_food(fields, "plays", round.zip(seat).and_then(|(round, seat)| round.play(seat)));
     }
     for top in view.tops() {
-        standardizer.food(fields, "tops", Some(top));
+        write_food(fields, "tops", Some(top));
     }
     for seat in places(view) {
-        let named = round.zip(seat).and_then(|(round, seat)| {
-            let named = round.claim(seat.right(view.players()))?;
-            round.slots(seat).position(|food| food == Some(named))
-        });
-        fields.one_of("named", MAX_HAND, named);
+        fields.one_of("named", MAX_HAND, round.zip(seat).and_then(|(round, seat)| round.advised_slot(seat)));
     }
     objective(fields, "objective", round.map(Round::objective));
     for slot in 0..MAX_OFFERED {
         objective(fields, "offered", view.offered().get(slot).copied());
     }
-    // Any face-down objective may be among those that the game does not use.
-    let turned = view.rounds().len() + view.offered().len();
-    let in_use = (game.objectives_used() - turned) as f32 / (game.objectives().len() - turned).max(1) as f32;
-    to_come(view, fields).iter_mut().for_each(|copies| *copies *= in_use);
+    fields.numbers("to_come", view.objectives_to_come());
     fields.one_of("phase", 4, Some(view.phase() as usize));
     by_place(view, fields, "start", |seat| f32::from(seat == view.start()));
     by_place(view, fields, "scores", |seat| view.score(seat) as f32 / game.rules().win_at as f32);
     by_place(view, fields, "hand_sizes", |seat| game.hand_size(seat) as f32 / MAX_HAND as f32);
     for seat in places(view) {
         match seat {
-            Some(seat) => standardizer.noise(fields, view.nutrient_sigmas(seat)),
+            Some(seat) => write_noise(fields, &game.table, view.nutrient_sigmas(seat)),
             None => fields.numbers("noise", [0.0; 4]),
         }
     }
-    standardizer.deck(fields, &game.table);
+    write_deck(fields, &game.table);
     fields.numbers("piles", view.piles().map(|foods| foods as f32 / MAX_FOODS as f32));
     rules(view, fields);
-    history(view, &standardizer, fields);
+    history(view, fields);
 }
 
 fn rules(view: View<'_, Master>, fields: &mut impl Fields) {
@@ -76,16 +69,15 @@ fn rules(view: View<'_, Master>, fields: &mut impl Fields) {
 }
 
 /// A row for each finished round.
-fn history(view: View<'_, Master>, standardizer: &Standardizer, fields: &mut impl Fields) {
+fn history(view: View<'_, Master>, fields: &mut impl Fields) {
     let players = view.players();
     let rows = fields.zeros("history", MAX_OBJECTIVES * (ROUND + MAX_SEATS * PLAY));
-    let finished = view.rounds().take(view.rounds().len() - usize::from(view.round().is_some()));
     let place = |seat: Seat| (1 + seat.after(view.seat(), players)) as f32;
-    for (row, round) in rows.chunks_exact_mut(ROUND + MAX_SEATS * PLAY).zip(finished) {
+    for (row, round) in rows.chunks_exact_mut(ROUND + MAX_SEATS * PLAY).zip(view.finished_rounds()) {
         let (own, plays) = row.split_at_mut(ROUND);
         own.copy_from_slice(&[
             place(round.start()),
-            (1 + index(round.objective())) as f32,
+            (1 + round.objective().index()) as f32,
             round.winner().map_or(0.0, place),
         ]);
         for (numbers, seat) in plays.chunks_exact_mut(PLAY).zip(view.seat().round(players)) {
@@ -93,9 +85,7 @@ fn history(view: View<'_, Master>, standardizer: &Standardizer, fields: &mut imp
             let named = round.claim(seat.right(players));
             numbers[0] = f32::from(named.is_some());
             numbers[1] = f32::from(named == played);
-            for (nutrient, level) in played.and_then(|food| food.estimates()).into_iter().flatten().enumerate() {
-                numbers[2 + nutrient] = standardizer.standardize(nutrient, level);
-            }
+            numbers[2..].copy_from_slice(&played.map_or([0.0; 4], |food| food.z_scores()));
         }
     }
 }

@@ -24,7 +24,7 @@ pub use state::Contents;
 pub use state::{Phase, State};
 pub use view::Round;
 
-use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale, food_game_methods};
 use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
 /// How many foods a seat holds under the default rules. See [`Master::hand_size`].
@@ -89,35 +89,7 @@ impl Master {
         Ok(game)
     }
 
-    /// The same game, in which a seat may be given this profile's [`knowledge`](Profile::knowledge).
-    ///
-    /// It takes the place of any profile of the same name. A profile that the game does not hold counts as its sigma.
-    ///
-    /// # Errors
-    ///
-    /// [`Value`](crate::ErrorKind::Value), past 255 profiles.
-    pub fn with_profile(mut self, profile: &Profile) -> Result<Self, Error> {
-        self.table.add_profile(profile)?;
-        Ok(self)
-    }
-
-    /// The profiles that it holds.
-    #[doc(hidden)]
-    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
-        self.table.profiles()
-    }
-
-    /// Puts another person in a seat, with guesses of their own.
-    #[doc(hidden)]
-    pub fn reseat(&self, state: &mut State, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
-        state.shuffled.reseat(&self.table, seat, knowledge, rng);
-    }
-
-    /// The rules as given.
-    #[inline(always)]
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
+    food_game_methods!();
 
     /// How many foods a seat holds.
     #[inline(always)]
@@ -135,25 +107,13 @@ impl Master {
     pub fn objectives(&self) -> &[Objective] {
         &self.objectives
     }
-
-    /// How many foods the deck has.
-    #[inline(always)]
-    pub fn foods(&self) -> usize {
-        self.table.len()
-    }
-
-    /// A nutrient's values in the deck.
-    #[inline(always)]
-    pub fn scale(&self, nutrient: Nutrient) -> &Scale {
-        self.table.scale(nutrient)
-    }
 }
 
 impl crate::game::sealed::Sealed for Master {}
 
 impl Game for Master {
     type State = State;
-    type Worlds = worlds::Worlds;
+    type Worlds = worlds::MasterWorlds;
 
     const NAME: &'static str = "master";
     const LOWEST_WINS: bool = false;

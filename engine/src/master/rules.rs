@@ -105,6 +105,15 @@ pub struct Objective {
 }
 
 impl Objective {
+    /// How many different objectives there are.
+    pub const COUNT: usize = Aim::ALL.len() * Nutrient::ALL.len();
+
+    /// The objective's position in [`all`](Self::all).
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        Nutrient::ALL.len() * self.aim as usize + self.nutrient as usize
+    }
+
     /// The twelve objectives.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Aim::ALL.iter().flat_map(|&aim| Nutrient::ALL.iter().map(move |&nutrient| Self { aim, nutrient }))

@@ -27,7 +27,7 @@ words! {
 }
 
 /// A card for each seat that has one.
-pub(super) type BySeat = [Option<u8>; MAX_SEATS];
+pub(super) type CardBySeat = [Option<u8>; MAX_SEATS];
 
 /// The card in each slot of each hand, or [`EMPTY`].
 pub(super) type Hands = [[u8; MAX_HAND]; MAX_SEATS];
@@ -42,17 +42,17 @@ pub(super) fn filled(slot: u8) -> Option<u8> {
 
 /// One round, from the choice of its objective. All of it is public, but for simultaneous plays until they are shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Record {
+pub(super) struct RoundRecord {
     pub(super) start: Seat,
     pub(super) offered: [Option<Objective>; MAX_OFFERED],
     pub(super) objective: Objective,
     pub(super) hands: Hands,
-    pub(super) claims: BySeat,
-    pub(super) plays: BySeat,
+    pub(super) claims: CardBySeat,
+    pub(super) plays: CardBySeat,
     pub(super) winner: Option<Seat>,
     /// The seat that draws first, and starts the next round.
     pub(super) next_start: Seat,
-    pub(super) draws: BySeat,
+    pub(super) draws: CardBySeat,
 }
 
 /// A game of `master` in progress, with every hidden value.
@@ -71,7 +71,7 @@ pub struct State {
     pub(super) objectives: ArrayVec<Objective, MAX_OBJECTIVES>,
     pub(super) piles: Piles,
     pub(super) shuffled: ShuffledDeck,
-    pub(super) rounds: ArrayVec<Record, MAX_OBJECTIVES>,
+    pub(super) rounds: ArrayVec<RoundRecord, MAX_OBJECTIVES>,
 }
 
 impl Clone for State {
@@ -126,7 +126,7 @@ pub struct Contents<'a> {
     /// By seat, then slot. An empty slot has 255.
     pub hands: &'a Hands,
     /// By seat, in the round being played.
-    pub plays: BySeat,
+    pub plays: CardBySeat,
     /// The top of each is its last.
     pub piles: [&'a [u8]; 2],
     /// Those that are still to be turned up, likewise.
@@ -314,7 +314,7 @@ impl State {
         let objective = self.offered.remove(slot);
         let start = self.start;
         let hands = self.hands;
-        self.rounds.push(Record {
+        self.rounds.push(RoundRecord {
             start,
             offered,
             objective,

@@ -4,7 +4,7 @@ use super::encoding::{FIRST_ACTION, FIRST_FURTHER};
 use super::{MAX_HAND, Master, Objective, Phase, SILENCE, SILENT, State, claimed_slot};
 use crate::Seat;
 use crate::food::MAX_SEATS;
-use crate::food::encoding::{FOOD, LEVEL, NOISE, reveal};
+use crate::food::encoding::{FOOD, NOISE, Z_SCORE, reveal};
 use crate::tensors::{Bounds, Tensors, UNIT};
 
 impl Tensors for Master {
@@ -15,7 +15,7 @@ impl Tensors for Master {
     }
 
     fn hidden_bounds(&self) -> Bounds {
-        LEVEL
+        Z_SCORE
     }
 
     fn part_bounds(&self, part: &str) -> Vec<Bounds> {
@@ -25,8 +25,8 @@ impl Tensors for Master {
             "hands" | "plays" | "tops" => FOOD.to_vec(),
             "to_come" => Objective::all().map(|objective| [0.0, copies(objective)]).collect(),
             "noise" => vec![NOISE],
-            "deck" => vec![LEVEL],
-            "history" => [vec![seat, [0.0, Objective::all().count() as f32], seat], FOOD.repeat(MAX_SEATS)].concat(),
+            "deck" => vec![Z_SCORE],
+            "history" => [vec![seat, [0.0, Objective::COUNT as f32], seat], FOOD.repeat(MAX_SEATS)].concat(),
             _ => vec![UNIT],
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::state::{BySeat, EMPTY, Hands, Record, filled};
+use super::state::{CardBySeat, EMPTY, Hands, RoundRecord, filled};
 use super::{HAND, MAX_HAND, Master, Objective, Phase};
 use crate::food::{Food, MAX_FOODS, Nutrient};
 use crate::{Seat, View};
@@ -89,6 +89,28 @@ impl<'a> View<'a, Master> {
         self.state.rounds.iter().map(move |record| Round { view, record })
     }
 
+    /// The [`rounds`](Self::rounds) in which every seat has played.
+    #[inline(always)]
+    pub fn finished_rounds(&self) -> impl ExactSizeIterator<Item = Round<'a>> + 'a + use<'a> {
+        self.rounds().take(self.rounds().len() - usize::from(self.round().is_some()))
+    }
+
+    /// How many copies of each objective are expected to be turned up yet, by [`Objective::index`]. The numbers are
+    /// whole unless the game leaves some objectives out, since any face-down objective may be one of those.
+    #[inline(always)]
+    pub fn objectives_to_come(&self) -> [f32; Objective::COUNT] {
+        let mut copies = [0.0; Objective::COUNT];
+        self.game.objectives().iter().for_each(|objective| copies[objective.index()] += 1.0);
+        for objective in self.rounds().map(Round::objective).chain(self.offered().iter().copied()) {
+            copies[objective.index()] -= 1.0;
+        }
+        let turned = self.rounds().len() + self.offered().len();
+        let face_down = self.game.objectives().len() - turned;
+        let in_use = (self.game.objectives_used() - turned) as f32 / face_down.max(1) as f32;
+        copies.iter_mut().for_each(|copies| *copies *= in_use);
+        copies
+    }
+
     /// The top food of each pile.
     #[inline(always)]
     pub fn tops(&self) -> [Food<'a>; 2] {
@@ -113,12 +135,12 @@ impl<'a> View<'a, Master> {
 #[derive(Clone, Copy)]
 pub struct Round<'a> {
     view: View<'a, Master>,
-    record: &'a Record,
+    record: &'a RoundRecord,
 }
 
 impl<'a> Round<'a> {
     #[inline(always)]
-    fn of(self, cards: &BySeat, seat: Seat) -> Option<Food<'a>> {
+    fn of(self, cards: &CardBySeat, seat: Seat) -> Option<Food<'a>> {
         cards.get(seat.index()).copied().flatten().map(|card| self.view.food(card))
     }
 
@@ -149,6 +171,13 @@ impl<'a> Round<'a> {
     #[inline(always)]
     pub fn claim(self, seat: Seat) -> Option<Food<'a>> {
         self.of(&self.record.claims, seat)
+    }
+
+    /// The slot of the food that a seat's right neighbour named for it.
+    #[inline(always)]
+    pub fn advised_slot(self, listener: Seat) -> Option<usize> {
+        let named = self.claim(listener.right(self.view.players()))?;
+        self.slots(listener).position(|food| food == Some(named))
     }
 
     /// The food that a seat played. Another seat's simultaneous play shows only once all have played.

@@ -9,14 +9,14 @@ use crate::{Deal, Rng, View};
 ///
 /// Under `simultaneous`, the other seats of a world have yet to play: their plays are blind, so order cannot matter.
 #[derive(Clone, Debug)]
-pub struct Worlds {
+pub struct MasterWorlds {
     world: State,
     values: ValueSampler,
 }
 
-impl crate::game::sealed::Sealed for Worlds {}
+impl crate::game::sealed::Sealed for MasterWorlds {}
 
-impl crate::Worlds<Master> for Worlds {
+impl crate::Worlds<Master> for MasterWorlds {
     fn new(view: View<'_, Master>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();

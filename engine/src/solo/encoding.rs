@@ -1,8 +1,9 @@
 //! `solo` for a network. `docs/encodings/solo.md` says what each part means.
 
-use super::{HAND, MAX_HAND, Phase, Placement, Solo};
+use super::{HAND, MAX_HAND, Phase, Placement, Rules, Solo};
 use crate::encoding::{Fields, in_force};
-use crate::food::{Food, MAX_FOODS, Nutrient, Standardizer};
+use crate::food::encoding::{write_deck, write_food, write_noise};
+use crate::food::{Food, MAX_FOODS, Nutrient};
 use crate::{Encoded, Move, View};
 
 /// Each phase has actions of its own, starting here. Version 2 numbers further slots after them all.
@@ -25,7 +26,10 @@ impl Encoded for Solo {
     }
 
     fn beyond_encoding_1(&self) -> Vec<&'static str> {
-        in_force([("hand_size", self.rules.hand_size > HAND)])
+        // Every key is named, so that a new one does not compile until it is listed below or left out on purpose.
+        // Version 1 shows `placement`, `allow_equal` and `nutrient`, and the last two keys change no move.
+        let Rules { hand_size, placement: _, allow_equal: _, nutrient: _, count_start: _, titles: _ } = self.rules;
+        in_force([("hand_size", hand_size > HAND)])
     }
 
     #[inline(always)]
@@ -52,12 +56,10 @@ impl Encoded for Solo {
         let rules = view.game().rules();
         fields.numbers("count_start", [f32::from(rules.count_start)]);
         fields.numbers("hand_size", [rules.hand_size as f32 / MAX_HAND as f32]);
-        let standardizer = Standardizer::new(&view.game.table);
         let rows = fields.zeros("history", 3 * MAX_FOODS).as_chunks_mut().0;
         let Some(nutrient) = view.nutrient() else { return };
         for (row, (food, gap)) in rows.iter_mut().zip(view.moves()) {
-            let level = standardizer.standardize(nutrient as usize, food.estimate(nutrient).unwrap_or(0.0));
-            *row = [1.0, level, gap as f32 / MAX_FOODS as f32];
+            *row = [1.0, food.z_scores()[nutrient as usize], gap as f32 / MAX_FOODS as f32];
         }
     }
 }
@@ -65,18 +67,17 @@ impl Encoded for Solo {
 /// The parts that both versions have, for a hand of so many slots.
 #[inline(always)]
 fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>; SLOTS], fields: &mut impl Fields) {
-    let standardizer = Standardizer::new(&view.game.table);
-    standardizer.food(fields, "start", Some(view.starting_food()));
+    write_food(fields, "start", Some(view.starting_food()));
     for food in hand {
-        standardizer.food(fields, "hand", food);
+        write_food(fields, "hand", food);
     }
-    let row = Row::of(view);
+    let row = SortedRow::of(view);
     for food in hand {
         let guess = view.nutrient().and_then(|nutrient| food?.estimate(nutrient));
         fields.numbers("room", guess.map_or([0.0; 2], |guess| row.room(guess, row.gap_of(guess))));
     }
     for (number, &level) in fields.zeros("row", MAX_FOODS).iter_mut().zip(row.levels()) {
-        *number = view.nutrient().map_or(0.0, |nutrient| standardizer.standardize(nutrient as usize, level));
+        *number = view.nutrient().map_or(0.0, |nutrient| view.game.scale(nutrient).z_score(level));
     }
     let fits = fields.zeros("fit", MAX_FOODS);
     if let Some(guess) = view.nutrient().and_then(|nutrient| hand[view.chosen()?]?.estimate(nutrient)) {
@@ -89,31 +90,28 @@ fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>;
     view.nutrient().into_iter().for_each(|nutrient| share_out(view, nutrient, shares));
     let unseen = fields.zeros("unseen", MAX_FOODS);
     if let Some(nutrient) = view.nutrient() {
-        let places = view.game().scale(nutrient).levels().iter().zip(view.unseen(nutrient));
-        let levels = places.flat_map(|(&level, copies)| std::iter::repeat_n(level, copies.into()));
-        unseen
-            .iter_mut()
-            .zip(levels)
-            .for_each(|(number, level)| *number = standardizer.standardize(nutrient as usize, level));
+        for (number, z_score) in unseen.iter_mut().zip(view.game.scale(nutrient).z_scores_of(&view.unseen(nutrient))) {
+            *number = z_score;
+        }
     }
-    standardizer.deck(fields, &view.game.table);
+    write_deck(fields, &view.game.table);
     let rules = view.game().rules();
     fields.numbers("rules", [rules.allow_equal, rules.placement == Placement::Ends].map(f32::from));
     fields.one_of("phase", 3, Some(view.phase() as usize));
     fields.one_of("nutrient", 4, view.nutrient().map(|nutrient| nutrient as usize));
     fields.one_of("chosen", SLOTS, view.chosen());
     fields.numbers("sizes", [view.row().len(), view.pile()].map(|foods| foods as f32 / MAX_FOODS as f32));
-    standardizer.noise(fields, view.nutrient_sigmas());
+    write_noise(fields, &view.game.table, view.nutrient_sigmas());
 }
 
 /// The row's levels, once the nutrient is settled.
-struct Row {
+struct SortedRow {
     levels: [f32; MAX_FOODS],
     length: usize,
     sharpness: f32,
 }
 
-impl Row {
+impl SortedRow {
     fn of(view: View<'_, Solo>) -> Self {
         let sigma =
             view.nutrient_sigmas().map(|sigmas| sigmas[view.nutrient().map_or(0, |nutrient| nutrient as usize)]);

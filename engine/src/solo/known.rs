@@ -41,14 +41,8 @@ impl Known {
             state.choose_nutrient(nutrient);
         }
         for (card, pair) in (1..).zip(self.row.windows(2)) {
-            let [low, high] = [card - 1, card].map(|card| state.shuffled.place(card, nutrient));
-            require!(
-                Value,
-                low < high || (low == high && game.rules.allow_equal),
-                "row: {:?} cannot lie left of {:?} by {nutrient}",
-                pair[0],
-                pair[1]
-            );
+            let ascends = state.ascends(game, nutrient, card - 1, card);
+            require!(Value, ascends, "row: {:?} cannot lie left of {:?} by {nutrient}", pair[0], pair[1]);
             state.shuffled.show(card, PLAYER);
             state.row.push(card);
             state.history.push((card, card));

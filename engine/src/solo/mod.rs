@@ -18,7 +18,7 @@ pub use rules::{Achievement, NutrientRule, Placement, Rules};
 pub use state::{Phase, State};
 
 use crate::error::require;
-use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale};
+use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale, food_game_methods};
 use crate::{Deal, Encoded, Error, Game, Move, Moves, Rng, Seat};
 
 /// How many foods the player holds under the default rules. See [`Rules::hand_size`].
@@ -76,54 +76,14 @@ impl Solo {
         Achievement::among(score, &self.rules.titles)
     }
 
-    /// The same game, in which a seat may be given this profile's [`knowledge`](Profile::knowledge).
-    ///
-    /// It takes the place of any profile of the same name. A profile that the game does not hold counts as its sigma.
-    ///
-    /// # Errors
-    ///
-    /// [`Value`](crate::ErrorKind::Value), past 255 profiles.
-    pub fn with_profile(mut self, profile: &Profile) -> Result<Self, Error> {
-        self.table.add_profile(profile)?;
-        Ok(self)
-    }
-
-    /// The profiles that it holds.
-    #[doc(hidden)]
-    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
-        self.table.profiles()
-    }
-
-    /// Puts another person in a seat, with guesses of their own.
-    #[doc(hidden)]
-    pub fn reseat(&self, state: &mut State, seat: Seat, knowledge: Knowledge, rng: &mut Rng) {
-        state.shuffled.reseat(&self.table, seat, knowledge, rng);
-    }
-
-    /// The rules as given.
-    #[inline(always)]
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// How many foods the deck has.
-    #[inline(always)]
-    pub fn foods(&self) -> usize {
-        self.table.len()
-    }
-
-    /// A nutrient's values in the deck.
-    #[inline(always)]
-    pub fn scale(&self, nutrient: Nutrient) -> &Scale {
-        self.table.scale(nutrient)
-    }
+    food_game_methods!();
 }
 
 impl crate::game::sealed::Sealed for Solo {}
 
 impl Game for Solo {
     type State = State;
-    type Worlds = worlds::Worlds;
+    type Worlds = worlds::SoloWorlds;
 
     const NAME: &'static str = "solo";
     const LOWEST_WINS: bool = false;

@@ -160,6 +160,14 @@ impl State {
         };
     }
 
+    /// Whether the card `low` may lie directly to the left of the card `high`.
+    #[inline(always)]
+    pub(super) fn ascends(&self, game: &Solo, nutrient: Nutrient, low: u8, high: u8) -> bool {
+        let low = self.shuffled.place(low, nutrient);
+        let high = self.shuffled.place(high, nutrient);
+        low < high || (low == high && game.rules.allow_equal)
+    }
+
     /// `CACHE` is whether to work out the guesses for the card that is drawn, which changes nothing but speed.
     #[inline(always)]
     fn place<const CACHE: bool>(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
@@ -167,11 +175,7 @@ impl State {
         self.shuffled.show(card, PLAYER);
         self.history.push((card, gap as u8));
 
-        let ascends = |low: u8, high: u8| {
-            let low = self.shuffled.place(low, nutrient);
-            let high = self.shuffled.place(high, nutrient);
-            low < high || (low == high && game.rules.allow_equal)
-        };
+        let ascends = |low: u8, high: u8| self.ascends(game, nutrient, low, high);
         let (before, after) = self.row.split_at(gap);
         if before.last().is_some_and(|&low| !ascends(low, card))
             || after.first().is_some_and(|&high| !ascends(card, high))

@@ -3,7 +3,7 @@
 use super::encoding::{FAR, FIRST_ACTION};
 use super::{HAND, MAX_HAND, Solo, State};
 use crate::food::Nutrient;
-use crate::food::encoding::{FOOD, LEVEL, NOISE, reveal};
+use crate::food::encoding::{FOOD, NOISE, Z_SCORE, reveal};
 use crate::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Seat};
 
@@ -15,16 +15,16 @@ impl Tensors for Solo {
     }
 
     fn hidden_bounds(&self) -> Bounds {
-        LEVEL
+        Z_SCORE
     }
 
     fn part_bounds(&self, part: &str) -> Vec<Bounds> {
         match part {
             "start" | "hand" => FOOD.to_vec(),
             "room" | "fit" => vec![[-FAR, FAR]],
-            "row" | "unseen" | "deck" => vec![LEVEL],
+            "row" | "unseen" | "deck" => vec![Z_SCORE],
             "noise" => vec![NOISE],
-            "history" => vec![UNIT, LEVEL, UNIT],
+            "history" => vec![UNIT, Z_SCORE, UNIT],
             _ => vec![UNIT],
         }
     }

@@ -7,14 +7,14 @@ use crate::{Deal, Rng, View};
 
 /// Worlds for the player of `solo`. Once the nutrient is settled, only its values change between worlds.
 #[derive(Clone, Debug)]
-pub struct Worlds {
+pub struct SoloWorlds {
     world: State,
     values: ValueSampler,
 }
 
-impl crate::game::sealed::Sealed for Worlds {}
+impl crate::game::sealed::Sealed for SoloWorlds {}
 
-impl crate::Worlds<Solo> for Worlds {
+impl crate::Worlds<Solo> for SoloWorlds {
     fn new(view: View<'_, Solo>, rng: &mut Rng) -> Option<Self> {
         view.turn().filter(|&turn| turn == view.seat)?;
         let mut world = view.state.clone();

@@ -9,14 +9,14 @@ mod search;
 use salad_engine::food::Names;
 use salad_engine::master::{Master, State};
 
-use self::heuristic::Policy;
+use self::heuristic::MasterPolicy;
 use crate::{Heuristic, Playable, Sight, Turn};
 
 impl Playable for Master {
-    type Policy = Policy;
+    type Policy = MasterPolicy;
 
-    fn policy(&self) -> Policy {
-        Policy::new(self)
+    fn policy(&self) -> MasterPolicy {
+        MasterPolicy::new(self)
     }
 }
 

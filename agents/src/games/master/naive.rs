@@ -49,59 +49,57 @@ impl Agent<Master> for Listener {
 
 /// The play that the right neighbour has advised, if the seat is about to play a food.
 fn advice(view: View<'_, Master>) -> Option<Move> {
-    let round = view.round().filter(|_| view.phase() == Phase::Play)?;
-    let named = round.claim(view.seat().right(view.players()))?;
-    view.slots(view.seat()).position(|food| food == Some(named)).map(Move::new)
+    view.round().filter(|_| view.phase() == Phase::Play)?.advised_slot(view.seat()).map(Move::new)
 }
 
 /// A food's level for each nutrient, as the seat guesses or knows it.
 type Levels = [f32; 4];
 
-type Hand = ArrayVec<Levels, MAX_HAND>;
+type GuessedHand = ArrayVec<Levels, MAX_HAND>;
 
 fn choose(view: View<'_, Master>) -> usize {
     // A guess takes long to work out, so each food is looked at once.
     let levels = |food: Food<'_>| food.levels().unwrap_or_default();
-    let hand = |seat: Seat| -> Hand {
+    let hand = |seat: Seat| -> GuessedHand {
         match view.round().and_then(|round| round.play(seat)) {
             Some(played) => [levels(played)].into_iter().collect(),
             None => view.slots(seat).flatten().map(levels).collect(),
         }
     };
-    let rivals: ArrayVec<Hand, MAX_PLAYERS> = view.seat().round(view.players()).skip(1).map(hand).collect();
-    let race = |&objective: &Objective| Race::new(objective, &rivals);
+    let rivals: ArrayVec<GuessedHand, MAX_PLAYERS> = view.seat().round(view.players()).skip(1).map(hand).collect();
+    let range = |&objective: &Objective| WinningRange::new(objective, &rivals);
     let held = view.slots(view.seat()).flatten().map(levels);
     match view.round() {
         Some(round) => {
-            let race = race(&round.objective());
-            best(held.map(|food| race.chance(food)))
+            let range = range(&round.objective());
+            best(held.map(|food| range.chance(food)))
         }
         None if view.phase() == Phase::Draw => {
-            let chance = |top: Levels| view.offered().iter().map(|aim| race(aim).chance(top)).fold(0.0, f32::max);
+            let chance = |top: Levels| view.offered().iter().map(|aim| range(aim).chance(top)).fold(0.0, f32::max);
             best(view.tops().map(levels).map(chance))
         }
         None => {
-            let held: Hand = held.collect();
+            let held: GuessedHand = held.collect();
             best(
                 view.offered()
                     .iter()
-                    .map(race)
-                    .map(|race| held.iter().map(|&food| race.chance(food)).fold(0.0, f32::max)),
+                    .map(range)
+                    .map(|range| held.iter().map(|&food| range.chance(food)).fold(0.0, f32::max)),
             )
         }
     }
 }
 
 /// The levels between which a food takes an objective.
-struct Race {
+struct WinningRange {
     nutrient: usize,
     low: f32,
     high: f32,
 }
 
-impl Race {
+impl WinningRange {
     /// Each of the `rivals` has the food that it has played, or else its hand.
-    fn new(Objective { aim, nutrient }: Objective, rivals: &[Hand]) -> Self {
+    fn new(Objective { aim, nutrient }: Objective, rivals: &[GuessedHand]) -> Self {
         let nutrient = nutrient as usize;
         let mut lowest = f32::INFINITY;
         let mut highest = f32::NEG_INFINITY;
@@ -125,7 +123,7 @@ impl Race {
 }
 
 /// The level of a hand's best food for an objective. For a second most, that is the middle one.
-fn best_level(hand: &Hand, aim: Aim, nutrient: usize) -> Option<f32> {
+fn best_level(hand: &GuessedHand, aim: Aim, nutrient: usize) -> Option<f32> {
     let levels = hand.iter().map(|food| food[nutrient]);
     match aim {
         Aim::Most => levels.reduce(f32::max),

@@ -8,7 +8,7 @@ use salad_engine::food::MAX_FOODS;
 use salad_engine::solo::{Phase, Solo, State};
 use salad_engine::{Game, Move, Seat};
 
-use super::heuristic::Policy;
+use super::heuristic::SoloPolicy;
 
 /// Before any playout has ended, a surviving move is taken to be worth this much, as if seen once.
 const FIRST_PRICE: f32 = 3.0;
@@ -25,7 +25,7 @@ impl Default for ControlVariate {
 
 impl ControlVariate {
     /// The luck in a playout that went from `start` to `end`.
-    pub(super) fn of(&mut self, game: &Solo, policy: &mut Policy, start: &State, end: &State) -> f32 {
+    pub(super) fn of(&mut self, game: &Solo, policy: &mut SoloPolicy, start: &State, end: &State) -> f32 {
         let player = Seat::new(0);
         let mut state = start.clone();
         let mut luck = 0.0;

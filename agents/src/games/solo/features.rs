@@ -3,26 +3,23 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use salad_engine::food::MAX_FOODS;
-use salad_engine::solo::{MAX_HAND, NutrientRule, Solo};
+use salad_engine::food::{MAX_FOODS, Nutrient};
+use salad_engine::solo::{MAX_HAND, NutrientRule, Placement, Solo};
 use salad_engine::{Encoded, Move, View};
 
 use super::heuristic::muddles;
-use crate::learned::features::{
-    Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
-};
+use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
 use crate::learned::{FeatureBatch, Format};
 
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
+const GAP: usize = 2;
 
 /// How many features format 3 adds to a nutrient.
 const RANKING: usize = 2;
 
 /// The noise of a seat that has no guesses.
 const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
-
-parts!(start, hand, row, unseen, deck, rules, phase, nutrient, chosen, sizes, noise);
 
 impl Featurize for Solo {
     const HEADS: &'static [Head] = &[
@@ -33,7 +30,7 @@ impl Featurize for Solo {
 
     const EMBEDDED: Embedded = embedded!("solo");
 
-    type Parts = Parts;
+    type Parts = ();
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
         crate::learned::features::keys_unlike(self.rules(), trained)
@@ -45,9 +42,7 @@ impl Featurize for Solo {
         heads
     }
 
-    fn parts(&self) -> Parts {
-        Parts::of(self)
-    }
+    fn parts(&self) {}
 
     fn needs(&self, head: usize) -> bool {
         match head {
@@ -58,19 +53,45 @@ impl Featurize for Solo {
     }
 
     fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
-        let Decision { view, parts, observation, mask, .. } = decision;
-        let head = which(&observation[parts.phase.clone()]).unwrap_or(NUTRIENT);
-        match (which(&observation[parts.nutrient.clone()]), which(&observation[parts.chosen.clone()])) {
-            (None, _) => nutrients(decision, &mut batches[head]),
-            (Some(nutrient), None) => {
-                RowFeatures::new(view, parts, observation, nutrient).foods(mask, &mut batches[head])
-            }
-            (Some(nutrient), Some(slot)) => {
-                RowFeatures::new(view, parts, observation, nutrient).gaps(slot, mask, &mut batches[head])
-            }
-        }
-        head
+        write_rows(decision.view, decision.format, batches)
     }
+
+    fn read_view(view: View<'_, Self>, (): &(), format: Format, _: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
+        Some(write_rows(view, format, batches))
+    }
+}
+
+/// Writes a row for each move of the decision to the batch of its head, and returns that head.
+fn write_rows(view: View<'_, Solo>, format: Format, batches: &mut [FeatureBatch]) -> usize {
+    let Some(nutrient) = view.nutrient() else {
+        nutrients(view, format, &mut batches[NUTRIENT]);
+        return NUTRIENT;
+    };
+    let features = RowFeatures::new(view, nutrient);
+    let Some(slot) = view.chosen() else {
+        features.foods(&mut batches[FOOD]);
+        return FOOD;
+    };
+    features.gaps(slot, &mut batches[GAP]);
+    GAP
+}
+
+/// Adds the row of the move with this number.
+fn add_row(batch: &mut FeatureBatch, view: View<'_, Solo>, step: usize, parts: [&[f32]; 3]) {
+    let step = Move::new(step);
+    parts.iter().for_each(|part| batch.features.extend_from_slice(part));
+    batch.actions.push(view.legal().contains(step).then_some(Solo::action(view, step) as u8));
+}
+
+/// Whether equal values may lie side by side, and whether foods may go only at the ends, each as 0 or 1.
+fn rule_flags(view: View<'_, Solo>) -> [f32; 2] {
+    let rules = view.game().rules();
+    [flag(rules.allow_equal), flag(rules.placement == Placement::Ends)]
+}
+
+/// The error in the player's guesses of a nutrient, in standard deviations of the deck.
+fn noise(view: View<'_, Solo>, nutrient: Nutrient) -> f32 {
+    view.game().scale(nutrient).z_noise(view.nutrient_sigmas().map(|sigmas| sigmas[nutrient as usize]))
 }
 
 /// From 1 for equal levels down to 0 for those that a guess with this noise tells apart.
@@ -91,16 +112,18 @@ fn ranking(view: View<'_, Solo>) -> [[f32; RANKING]; 4] {
     muddles.map(|muddle| [(4.0 * libm::logf(muddle / least)).min(4.0), flag(muddle == least)])
 }
 
-fn nutrients(Decision { view, parts, observation, mask, format, .. }: Decision<'_, Solo>, batch: &mut FeatureBatch) {
+/// Writes a row for each nutrient that the player could choose.
+fn nutrients(view: View<'_, Solo>, format: Format, batch: &mut FeatureBatch) {
     let ranking = (format == Format::Beliefs).then(|| ranking(view));
-    let start = numbers::<6>(observation, &parts.start);
-    let rules = numbers::<2>(observation, &parts.rules);
-    let hand = &groups::<6>(observation, &parts.hand)[..view.slots().len()];
-    let noises = numbers::<4>(observation, &parts.noise);
-    for (nutrient, deck) in groups::<16>(observation, &parts.deck).iter().enumerate() {
-        let noise = noises[nutrient];
-        let levels: ArrayVec<f32, { MAX_HAND + 1 }> =
-            [&start].into_iter().chain(hand).map(|food| food[2 + nutrient]).collect();
+    let rules = rule_flags(view);
+    let foods = [view.starting_food()].into_iter().chain(view.slots().flatten());
+    let foods: ArrayVec<[f32; 4], { MAX_HAND + 1 }> = foods.map(|food| food.z_scores()).collect();
+    let hand = &foods[1..];
+    for &nutrient in Nutrient::ALL {
+        let deck = view.game().scale(nutrient).z_quantiles();
+        let noise = noise(view, nutrient);
+        let nutrient = nutrient as usize;
+        let levels: ArrayVec<f32, { MAX_HAND + 1 }> = foods.iter().map(|food| food[nutrient]).collect();
         let close = |a: f32, b: f32| closeness(a, b, noise);
         let ties = mean_over_pairs(deck, |a, b| flag(a == b));
         let to_start = levels[1..].iter().map(|&level| close(level, levels[0]));
@@ -119,7 +142,7 @@ fn nutrients(Decision { view, parts, observation, mask, format, .. }: Decision<'
             levels[0].abs(),
         ];
         let ranking = ranking.as_ref().map_or(&[][..], |ranking| &ranking[nutrient]);
-        batch.row(Solo::action(view, Move::new(nutrient)), mask, &[&rules, &features, ranking]);
+        add_row(batch, view, nutrient, [&rules, &features, ranking]);
     }
 }
 
@@ -127,8 +150,9 @@ struct RowFeatures<'a> {
     view: View<'a, Solo>,
     /// By slot.
     guesses: [Option<f32>; MAX_HAND],
-    row: &'a [f32],
-    unseen: &'a [f32],
+    row: ArrayVec<f32, MAX_FOODS>,
+    /// The level of every value that the player has not seen, ascending.
+    unseen: ArrayVec<f32, MAX_FOODS>,
     /// Each open gap, and the unseen values that fit it.
     gaps: ArrayVec<(usize, Range<usize>), { MAX_FOODS + 1 }>,
     noise: f32,
@@ -136,16 +160,15 @@ struct RowFeatures<'a> {
 }
 
 impl<'a> RowFeatures<'a> {
-    fn new(view: View<'a, Solo>, parts: &Parts, observation: &'a [f32], nutrient: usize) -> Self {
-        let hand = groups::<6>(observation, &parts.hand);
-        let guesses =
-            std::array::from_fn(|slot| hand.get(slot).filter(|food| food[0] > 0.0).map(|food| food[2 + nutrient]));
-        let [length, pile] = numbers(observation, &parts.sizes).map(|share| (share * MAX_FOODS as f32) as usize);
+    fn new(view: View<'a, Solo>, nutrient: Nutrient) -> Self {
+        let scale = view.game().scale(nutrient);
+        let guesses = std::array::from_fn(|slot| view.slot(slot).map(|food| food.z_scores()[nutrient as usize]));
         let held = guesses.iter().flatten().count();
-        let row = &observation[parts.row.start..][..length];
-        let unseen = &observation[parts.unseen.start..][..pile + held];
-        let [equal, ends] = numbers(observation, &parts.rules);
-        let noise = observation[parts.noise.start + nutrient];
+        let row: ArrayVec<f32, MAX_FOODS> = view.row().map(|food| food.z_scores()[nutrient as usize]).collect();
+        let unseen: ArrayVec<f32, MAX_FOODS> = scale.z_scores_of(&view.unseen(nutrient)).collect();
+        let (length, pile) = (row.len(), view.pile());
+        let [equal, ends] = rule_flags(view);
+        let noise = noise(view, nutrient);
         let edge = |level: f32, past: bool| unseen.partition_point(|&other| other < level || (past && other == level));
         let gaps = (0..=length).filter(|&gap| ends == 0.0 || gap == 0 || gap == length).map(|gap| {
             let from = row[..gap].last().map_or(0, |&left| edge(left, equal == 0.0));
@@ -153,7 +176,7 @@ impl<'a> RowFeatures<'a> {
         });
         let sizes = [length as f32 / 10.0, pile as f32 / 30.0].map(|size| size.min(2.0));
         let shared = [equal, ends, noise.min(2.0), sizes[0], sizes[1], held as f32 / view.slots().len() as f32];
-        Self { view, guesses, row, unseen, gaps: gaps.collect(), noise, shared }
+        Self { gaps: gaps.collect(), view, guesses, row, unseen, noise, shared }
     }
 
     /// For each open gap, the chance that a food with this guess fits it.
@@ -184,7 +207,7 @@ impl<'a> RowFeatures<'a> {
         [share(fit.len()), flag(left || right), share(passed)]
     }
 
-    fn foods(&self, mask: &[bool], batch: &mut FeatureBatch) {
+    fn foods(&self, batch: &mut FeatureBatch) {
         let likeliest = self.guesses.map(|guess| {
             let chances = self.chances(guess?).into_iter().enumerate();
             chances.reduce(|best, next| if next.1 > best.1 { next } else { best })
@@ -211,25 +234,17 @@ impl<'a> RowFeatures<'a> {
                 highest(self.row.iter().map(|&level| closeness(guess, level, self.noise))),
                 guess.abs() / 2.0,
             ];
-            batch.row(
-                Solo::action(self.view, Move::new(slot)),
-                mask,
-                &[&self.shared, &features, &self.gap_features(open, guess)],
-            );
+            add_row(batch, self.view, slot, [&self.shared, &features, &self.gap_features(open, guess)]);
         }
     }
 
-    fn gaps(&self, slot: usize, mask: &[bool], batch: &mut FeatureBatch) {
+    fn gaps(&self, slot: usize, batch: &mut FeatureBatch) {
         let guess = self.guesses[slot].unwrap_or(0.0);
         let chances = self.chances(guess);
         let likeliest = highest(chances.iter().copied());
         for (open, (&(gap, _), &chance)) in self.gaps.iter().zip(&chances).enumerate() {
             let features = [2.0 * chance, (8.0 * (chance - likeliest)).max(-3.0), flag(chance == likeliest)];
-            batch.row(
-                Solo::action(self.view, Move::new(gap)),
-                mask,
-                &[&self.shared, &features, &self.gap_features(open, guess)],
-            );
+            add_row(batch, self.view, gap, [&self.shared, &features, &self.gap_features(open, guess)]);
         }
     }
 }

@@ -5,12 +5,10 @@ use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
 use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
+use super::formulas::{Best, confusion, decay, muddle, sharpness, weight};
 use super::playouts;
 use crate::heuristic::best;
 use crate::{Agent, AgentError, Alone, BATCH, Turn};
-
-/// A sigma of 0 is treated as this, which still tells any two levels apart.
-const SHARPEST: f32 = 1e-9;
 
 /// How many pairs' worth of weight the whole deck gets beside the pairs in sight, when choosing a nutrient.
 const DECK_WEIGHT: f32 = 60.0;
@@ -30,31 +28,31 @@ type Sigmas = Option<[f32; 4]>;
 
 /// The heuristic for `solo`.
 #[derive(Clone, Debug)]
-pub struct Policy {
+pub struct SoloPolicy {
     /// For each food in the hand, the total likelihood of the unseen values below each place.
     below: Box<[[f32; 8]; MAX_FOODS + 1]>,
     /// Choosing a food finds its gap too, so the next turn at the same place in a batch need not look again.
-    gaps: Box<[Option<(Question, usize)>; BATCH]>,
-    /// The sigmas last met, and their [`muddle`](Self::muddle).
+    gaps: Box<[Option<(GapKey, usize)>; BATCH]>,
+    /// The sigmas that were met last, with their [`deck_muddle`], which is slow to work out.
     muddle: Option<(Sigmas, [[f32; 4]; 2])>,
 }
 
 /// All that a food's likeliest gap depends on. The unseen values stand for the row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Question {
+struct GapKey {
     guess: f32,
     sigma: Option<f32>,
     nutrient: Nutrient,
     unseen: [u8; MAX_FOODS],
 }
 
-impl Default for Policy {
+impl Default for SoloPolicy {
     fn default() -> Self {
         Self { below: Box::new([[0.0; 8]; MAX_FOODS + 1]), gaps: Box::new([None; BATCH]), muddle: None }
     }
 }
 
-impl Agent<Solo> for Policy {
+impl Agent<Solo> for SoloPolicy {
     fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
         dispatch!(Level::new(), simd => {
             for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
@@ -69,7 +67,7 @@ impl Agent<Solo> for Policy {
     }
 }
 
-impl Policy {
+impl SoloPolicy {
     /// `index` is the turn's place in its batch.
     #[inline(always)]
     pub(super) fn choose<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, index: usize) -> Move {
@@ -87,15 +85,15 @@ impl Policy {
         let total = dispatch!(Level::new(), simd => self.weigh(simd, view, nutrient, &guesses, &unseen)[0]);
         let neighbour = |index: Option<usize>| view.row().nth(index?)?.place(nutrient);
         let (from, to) = span(view, nutrient, neighbour(gap.checked_sub(1)), neighbour(Some(gap)));
-        (self.below[to][0] - self.below[from][0]) / total
+        (self.below[to][0] - self.below[from][0]) / total.max(f32::MIN_POSITIVE)
     }
 
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
         let sigma = sigma(view, nutrient);
         let unseen = view.unseen(nutrient);
-        if let (Some(slot), Some((question, gap))) = (view.chosen(), &self.gaps[index])
-            && *question == (Question { guess: guess(view.slot(slot), nutrient), sigma, nutrient, unseen })
+        if let (Some(slot), Some((key, gap))) = (view.chosen(), &self.gaps[index])
+            && *key == (GapKey { guess: guess(view.slot(slot), nutrient), sigma, nutrient, unseen })
         {
             return *gap;
         }
@@ -107,12 +105,13 @@ impl Policy {
             held[slot] = if food.is_some() { 0.0 } else { f32::MIN };
         }
         let total = self.weigh(simd, view, nutrient, &guesses, &unseen);
-        let (likelihoods, gaps) = self.likeliest_gaps(simd, view, nutrient);
+        let likeliest = self.likeliest_gaps(simd, view, nutrient);
+        let gaps = likeliest.choice;
         if let Some(slot) = view.chosen() {
             return gaps[slot] as usize;
         }
-        let slot = best((likelihoods / total + f32x8::from_slice(simd, &held)).to_array().into_iter().take(size));
-        self.gaps[index] = Some((Question { guess: guesses[slot], sigma, nutrient, unseen }, gaps[slot] as usize));
+        let slot = best(likeliest.food_score(total, f32x8::from_slice(simd, &held)).to_array().into_iter().take(size));
+        self.gaps[index] = Some((GapKey { guess: guesses[slot], sigma, nutrient, unseen }, gaps[slot] as usize));
         slot
     }
 
@@ -126,27 +125,26 @@ impl Policy {
         guesses: &[f32; 8],
         unseen: &[u8; MAX_FOODS],
     ) -> f32x8<S> {
-        let sharpness = f32x8::splat(simd, sharpness(view, nutrient));
+        let sharpness = f32x8::splat(simd, sharpness(sigma(view, nutrient)));
         let guesses = f32x8::from_slice(simd, guesses);
         let mut total = f32x8::splat(simd, 0.0);
         let levels = view.game().scale(nutrient).levels();
         for place in 0..levels.len().min(MAX_FOODS) {
-            total += likelihood(guesses - levels[place], sharpness) * COUNTS[usize::from(unseen[place])];
+            total += weight(guesses - levels[place], sharpness, f32x8::splat(simd, COUNTS[usize::from(unseen[place])]));
             total.store_slice(&mut self.below[place + 1]);
         }
-        total.max(f32::MIN_POSITIVE)
+        total
     }
 
     /// By slot: the likelihood of the food's likeliest gap, and that gap.
     #[inline(always)]
-    fn likeliest_gaps<S: Simd>(&self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> (f32x8<S>, f32x8<S>) {
+    fn likeliest_gaps<S: Simd>(&self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> Best<f32x8<S>> {
         let ends = view.game().rules().placement == Placement::Ends;
         let places = view.game().scale(nutrient).levels().len();
         let mut row = view.row();
         let last = row.len();
 
-        let mut chances = f32x8::splat(simd, -1.0);
-        let mut gaps = f32x8::splat(simd, 0.0);
+        let mut likeliest = Best::above(simd, -1.0);
         let mut left = None;
         for gap in 0..=last {
             let right = row.next().and_then(|food| food.place(nutrient));
@@ -156,12 +154,11 @@ impl Policy {
                 if ends {
                     chance -= self.room_lost(simd, from, to, gap == 0) / places as f32;
                 }
-                gaps = chance.simd_gt(chances).select(f32x8::splat(simd, COUNTS[gap % 256]), gaps);
-                chances = chances.max(chance);
+                likeliest.offer(chance, f32x8::splat(simd, COUNTS[gap % 256]));
             }
             left = right;
         }
-        (chances, gaps)
+        likeliest
     }
 
     /// With only the ends open, every value that a food jumps over is lost for good: how many, times the likelihood.
@@ -177,7 +174,7 @@ impl Policy {
 
     /// By nutrient: how fast confusion falls with distance, and the deck's part of the muddle.
     #[inline(always)]
-    pub(super) fn muddle<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
+    pub(super) fn cached_deck_muddle<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
         let sigmas = view.nutrient_sigmas();
         if let Some((known, muddle)) = self.muddle
             && known == sigmas
@@ -190,7 +187,7 @@ impl Policy {
     /// The nutrient in which foods are least often taken for each other.
     #[inline(always)]
     fn nutrient<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> usize {
-        best((-whole_muddle(simd, view, self.muddle(simd, view))).to_array())
+        best((-whole_muddle(simd, view, self.cached_deck_muddle(simd, view))).to_array())
     }
 }
 
@@ -212,39 +209,19 @@ fn deck_muddle<S: Simd>(simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
 
 #[inline(always)]
 fn whole_muddle<S: Simd>(simd: S, view: View<'_, Solo>, [decay, deck]: [[f32; 4]; 2]) -> f32x4<S> {
-    let decay = f32x4::from_slice(simd, &decay);
-    let mut levels = [view.starting_food().seen_levels().unwrap_or_default(); MAX_HAND + 1];
+    let start = f32x4::load_array(simd, view.starting_food().seen_levels().unwrap_or_default());
+    let mut levels = [start; MAX_HAND + 1];
     let levels = &mut levels[..=view.slots().len()];
     for (levels, food) in levels.iter_mut().zip(view.slots()) {
         if let Some(food) = food {
-            *levels = food.estimates().unwrap_or_default();
+            *levels = f32x4::load_array(simd, food.estimates().unwrap_or_default());
         }
     }
-    let mut muddle = f32x4::from_slice(simd, &deck);
-    for (index, first) in levels.iter().enumerate() {
-        for second in &levels[..index] {
-            muddle += confusion(f32x4::from_slice(simd, first) - f32x4::from_slice(simd, second), decay);
-        }
-    }
-    muddle
+    muddle(f32x4::load_array(simd, deck), levels, f32x4::load_array(simd, decay))
 }
 
-/// The normal curve, with (1 - x / 33)^32 for exp(-x). The floor keeps it clear of slow subnormal numbers.
-#[inline(always)]
-pub(super) fn likelihood<S: Simd, V: SimdFloat<S, Element = f32>>(error: V, sharpness: V) -> V {
-    let mut likelihood = (V::splat(error.token(), 1.0) - error * error * sharpness).max(0.12);
-    for _ in 0..5 {
-        likelihood *= likelihood;
-    }
-    likelihood
-}
-
-#[inline(always)]
-pub(super) fn sharpness(view: View<'_, Solo>, nutrient: Nutrient) -> f32 {
-    sigma(view, nutrient).map_or(0.0, |sigma| 1.0 / (66.0 * sigma.max(SHARPEST) * sigma.max(SHARPEST)))
-}
-
-/// The places that fit between two neighbours, from the first up to but not including the second.
+/// The places of the scale that fit between two neighbours in the row: from the first result up to but not including
+/// the second. `None` stands for the end of the row.
 #[inline(always)]
 fn span(view: View<'_, Solo>, nutrient: Nutrient, left: Option<usize>, right: Option<usize>) -> (usize, usize) {
     let equal = usize::from(view.game().rules().allow_equal);
@@ -261,21 +238,8 @@ fn guess(food: Option<Food<'_>>, nutrient: Nutrient) -> f32 {
 }
 
 #[inline(always)]
-fn sigma(view: View<'_, Solo>, nutrient: Nutrient) -> Option<f32> {
+pub(super) fn sigma(view: View<'_, Solo>, nutrient: Nutrient) -> Option<f32> {
     Some(view.nutrient_sigmas()?[nutrient as usize])
-}
-
-/// How fast [`confusion`] falls as two foods draw apart.
-#[inline(always)]
-fn decay(sigma: f32) -> f32 {
-    -1.0 / (3.5 * sigma.max(SHARPEST))
-}
-
-/// Roughly the chance of putting two foods the wrong way round, when their levels are this far apart.
-#[inline(always)]
-pub(super) fn confusion<S: Simd, V: SimdFloat<S, Element = f32>>(apart: V, decay: V) -> V {
-    let closeness = (apart.abs() * decay + 1.0).max(0.0);
-    closeness * closeness * 0.5
 }
 
 /// The mean [`confusion`] of two foods of the deck. Equal values are safe or fatal, as the rules say.

@@ -2,6 +2,7 @@
 
 mod control_variate;
 mod features;
+mod formulas;
 mod heuristic;
 mod naive;
 mod playouts;
@@ -10,14 +11,14 @@ mod search;
 use salad_engine::food::Names;
 use salad_engine::solo::{Solo, State};
 
-use self::heuristic::Policy;
+use self::heuristic::SoloPolicy;
 use crate::{Playable, Sight, Turn};
 
 impl Playable for Solo {
-    type Policy = Policy;
+    type Policy = SoloPolicy;
 
-    fn policy(&self) -> Policy {
-        Policy::default()
+    fn policy(&self) -> SoloPolicy {
+        SoloPolicy::default()
     }
 }
 

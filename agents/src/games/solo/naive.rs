@@ -26,26 +26,26 @@ fn choose(view: View<'_, Solo>) -> usize {
         // A guess takes long to work out, so each food is looked at once for all four nutrients.
         let held: ArrayVec<[f32; 4], MAX_HAND> = view.slots().flatten().filter_map(Food::levels).collect();
         let first_move = |&nutrient: &Nutrient| {
-            let row = Row::new(view, nutrient);
+            let row = RowEdges::new(view, nutrient);
             held.iter().flat_map(|levels| row.chances_of(levels[nutrient as usize])).fold(0.0, f32::max)
         };
         return best(Nutrient::ALL.iter().map(first_move));
     };
-    let row = Row::new(view, nutrient);
+    let row = RowEdges::new(view, nutrient);
     match view.chosen().and_then(|slot| view.slot(slot)) {
         Some(food) => best(row.chances_by_gap(food)),
         None => best(row.chances_by_slot()),
     }
 }
 
-struct Row<'a> {
+struct RowEdges<'a> {
     view: View<'a, Solo>,
     nutrient: Nutrient,
     /// The row's levels, between two infinite ones.
     edges: ArrayVec<f32, { MAX_FOODS + 2 }>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> RowEdges<'a> {
     fn new(view: View<'a, Solo>, nutrient: Nutrient) -> Self {
         let levels = view.row().filter_map(|food| food.level(nutrient));
         Self { view, nutrient, edges: [f32::NEG_INFINITY].into_iter().chain(levels).chain([f32::INFINITY]).collect() }

@@ -9,7 +9,8 @@ use salad_engine::internal::{LOOKS as LANES, Looks, few_ones};
 use salad_engine::solo::{AllKeys, MAX_HAND, Phase, Placement, Solo, State};
 use salad_engine::{Game, Seat};
 
-use super::heuristic::{Policy, confusion, likelihood, sharpness};
+use super::formulas::{Best, muddle, sharpness, weight};
+use super::heuristic::{SoloPolicy, sigma};
 use crate::BATCH;
 use crate::agent::Seated;
 
@@ -34,12 +35,12 @@ fn can_play(game: &Solo) -> bool {
 }
 
 /// Plays a batch of games, until too few are left.
-pub(super) fn play_games(cpu: Level, policy: &mut Policy, game: &Solo, tables: &mut [Seated<'_, State>]) {
+pub(super) fn play_games(cpu: Level, policy: &mut SoloPolicy, game: &Solo, tables: &mut [Seated<'_, State>]) {
     if !can_play(game) || tables.len() < FEWEST {
         return;
     }
     dispatch!(cpu, simd => {
-        let mut lanes = GameLanes::new(simd, game);
+        let mut lanes = SoloLanes::new(simd, game);
         let mut hands = [[0.0; MAX_HAND]; BATCH];
         for (tables, hands) in tables.chunks_mut(LANES).zip(hands.chunks_mut(LANES)) {
             open(simd, policy, game, tables, hands);
@@ -52,14 +53,14 @@ pub(super) fn play_games(cpu: Level, policy: &mut Policy, game: &Solo, tables: &
 #[inline(always)]
 fn open<S: Simd>(
     simd: S,
-    policy: &mut Policy,
+    policy: &mut SoloPolicy,
     game: &Solo,
     tables: &mut [Seated<'_, State>],
     hands: &mut [[f32; MAX_HAND]],
 ) {
     let size = game.rules().hand_size;
-    // By slot, after the starting food; then by nutrient.
-    let mut levels = [[f32x16::splat(simd, 0.0); 4]; MAX_HAND + 1];
+    // For each nutrient: the starting food, and then the hand.
+    let mut levels = [[f32x16::splat(simd, 0.0); MAX_HAND + 1]; 4];
     let mut muddles = [[[0.0; LANES]; 4]; 2];
     let mut starts = [[0.0; LANES]; 4];
     for (lane, Seated { state, .. }) in tables.iter_mut().enumerate().take(LANES) {
@@ -68,7 +69,7 @@ fn open<S: Simd>(
             let gap = policy.choose(simd, view, 0);
             game.play_unchecked(state, gap);
         } else if view.phase() == Phase::Nutrient {
-            let [decay, deck] = policy.muddle(simd, view);
+            let [decay, deck] = policy.cached_deck_muddle(simd, view);
             let start = view.starting_food().seen_levels().unwrap_or_default();
             for n in 0..4 {
                 [muddles[0][n][lane], muddles[1][n][lane], starts[n][lane]] = [decay[n], deck[n], start[n]];
@@ -76,44 +77,38 @@ fn open<S: Simd>(
         }
     }
     let mut looks = Looks::default();
-    for (slot, levels) in levels[1..=size].iter_mut().enumerate() {
+    for slot in 0..size {
         for (lane, Seated { state, .. }) in tables.iter().enumerate() {
             looks.set(lane, state.deck(game), PLAYER, state.card(slot).unwrap_or(0));
         }
-        for (nutrient, level) in levels.iter_mut().enumerate() {
-            *level = looks.estimates(simd, nutrient);
+        for (nutrient, levels) in levels.iter_mut().enumerate() {
+            levels[1 + slot] = looks.estimates(simd, nutrient);
         }
     }
 
-    let mut least = f32x16::splat(simd, f32::INFINITY);
-    let mut chosen = i32x16::splat(simd, 0);
-    for n in 0..4 {
-        levels[0][n] = f32x16::load_array(simd, starts[n]);
+    let mut clearest = Best::above(simd, f32::NEG_INFINITY);
+    for (n, levels) in levels.iter_mut().enumerate() {
+        levels[0] = f32x16::load_array(simd, starts[n]);
         let decay = f32x16::load_array(simd, muddles[0][n]);
-        let mut muddle = f32x16::load_array(simd, muddles[1][n]);
-        for (index, first) in levels[..=size].iter().enumerate() {
-            for second in &levels[..index] {
-                muddle += confusion(first[n] - second[n], decay);
-            }
-        }
-        chosen = muddle.simd_lt(least).select(i32x16::splat(simd, n as i32), chosen);
-        least = least.min(muddle);
+        let deck = f32x16::load_array(simd, muddles[1][n]);
+        clearest.offer(-muddle(deck, &levels[..=size], decay), f32x16::splat(simd, n as f32));
     }
+    let chosen: i32x16<S> = clearest.choice.to_int();
     for (lane, (Seated { state, .. }, hand)) in tables.iter_mut().zip(hands).enumerate().take(LANES) {
         let settled = game.view(state, PLAYER).nutrient();
         let nutrient = settled.unwrap_or(Nutrient::ALL[chosen[lane] as usize % 4]);
         if settled.is_none() {
             state.choose_nutrient(nutrient);
         }
-        for (guess, levels) in hand.iter_mut().zip(&levels[1..=size]) {
-            *guess = levels[nutrient as usize][lane];
+        for (guess, levels) in hand.iter_mut().zip(&levels[nutrient as usize][1..=size]) {
+            *guess = levels[lane];
         }
     }
 }
 
 /// One place of the scales.
 #[derive(Clone, Copy)]
-struct Place<S: Simd> {
+struct PlaceLanes<S: Simd> {
     level: f32x16<S>,
     unseen: f32x16<S>,
     /// Where a food of the row has it.
@@ -123,7 +118,7 @@ struct Place<S: Simd> {
 }
 
 /// Its arrays end with an entry for each lane.
-struct GameLanes<'a, S: Simd> {
+struct SoloLanes<'a, S: Simd> {
     simd: S,
     game: &'a Solo,
     /// A bit for each lane that has a game.
@@ -142,7 +137,7 @@ struct GameLanes<'a, S: Simd> {
     length: usize,
 }
 
-impl<'a, S: Simd> GameLanes<'a, S> {
+impl<'a, S: Simd> SoloLanes<'a, S> {
     #[inline(always)]
     fn new(simd: S, game: &'a Solo) -> Self {
         let mut lanes = Self {
@@ -174,7 +169,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
     #[inline(always)]
     fn finish(&mut self, tables: &mut [Seated<'_, State>], hands: &[[f32; MAX_HAND]; BATCH]) {
         let zero = f32x16::splat(self.simd, 0.0);
-        let mut places = [Place { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
+        let mut places = [PlaceLanes { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
         let mut looks = Looks::default();
         let mut next = 0;
         loop {
@@ -201,7 +196,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
         self.live |= 1 << lane;
         self.tables[lane] = table;
         self.nutrients[lane] = nutrient as i32;
-        self.sharpness[lane] = sharpness(view, nutrient);
+        self.sharpness[lane] = sharpness(sigma(view, nutrient));
         for (slot, food) in view.slots().enumerate() {
             self.guesses[slot][lane] = hand[slot];
             self.barred[slot][lane] = if food.is_some() { 0.0 } else { f32::MIN };
@@ -212,7 +207,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
     }
 
     #[inline(always)]
-    fn lay_out(&self, places: &mut [Place<S>]) {
+    fn lay_out(&self, places: &mut [PlaceLanes<S>]) {
         let simd = self.simd;
         let bytes = (i32x16::load_array_ref(simd, &self.nutrients) * 0x0404_0404 + 0x0302_0100).to_bytes();
         let mut before = f32x16::splat(simd, 0.0);
@@ -222,7 +217,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
                 *in_row = count.into();
             }
             let in_row = f32x16::load_array(simd, in_row);
-            *place = Place {
+            *place = PlaceLanes {
                 level: f32x16::block_splat(f32x4::load_array_ref(simd, levels)).swizzle_dyn_within_blocks(bytes),
                 unseen: f32x16::block_splat(f32x4::load_array_ref(simd, copies)).swizzle_dyn_within_blocks(bytes)
                     - in_row,
@@ -235,44 +230,42 @@ impl<'a, S: Simd> GameLanes<'a, S> {
 
     /// The likeliest food's slot, and its likeliest gap.
     #[inline(always)]
-    fn choose(&self, places: &[Place<S>]) -> (i32x16<S>, i32x16<S>) {
-        let mut best = f32x16::splat(self.simd, f32::NEG_INFINITY);
-        let mut slots = i32x16::splat(self.simd, 0);
-        let mut gaps = f32x16::splat(self.simd, 0.0);
+    fn choose(&self, places: &[PlaceLanes<S>]) -> (i32x16<S>, i32x16<S>) {
+        let mut food = Best::above(self.simd, f32::NEG_INFINITY);
+        let mut gap = food;
         for slot in 0..self.game.rules().hand_size {
-            let (chance, gap) = match self.game.rules().allow_equal {
+            let (likeliest, total) = match self.game.rules().allow_equal {
                 true => self.likeliest_gap::<true>(slot, places),
                 false => self.likeliest_gap::<false>(slot, places),
             };
-            let chance = chance + f32x16::load_array_ref(self.simd, &self.barred[slot]);
-            let better = chance.simd_gt(best);
-            best = better.select(chance, best);
-            slots = better.select(i32x16::splat(self.simd, slot as i32), slots);
-            gaps = better.select(gap, gaps);
+            let score = likeliest.food_score(total, f32x16::load_array_ref(self.simd, &self.barred[slot]));
+            food.offer(score, f32x16::splat(self.simd, slot as f32));
+            gap.offer(score, likeliest.choice);
         }
-        (slots, gaps.to_int())
+        (food.choice.to_int(), gap.choice.to_int())
     }
 
-    /// Its chance, and which it is. A gap's likelihood only grows along its places, so each of them may stand for it.
+    /// The gap with the most weight for the food in a slot, and the weight of all places together. `EQUAL` is the rule
+    /// `allow_equal`. A gap's weight only grows from each of its places to the next, so offering the running sum at
+    /// every place finds the same gap as offering each gap once.
     #[inline(always)]
-    fn likeliest_gap<const EQUAL: bool>(&self, slot: usize, places: &[Place<S>]) -> (f32x16<S>, f32x16<S>) {
+    fn likeliest_gap<const EQUAL: bool>(&self, slot: usize, places: &[PlaceLanes<S>]) -> (Best<f32x16<S>>, f32x16<S>) {
         let guesses = f32x16::load_array_ref(self.simd, &self.guesses[slot]);
         let sharpness = f32x16::load_array_ref(self.simd, &self.sharpness);
-        let [mut total, mut at_start, mut best, mut gaps] = [f32x16::splat(self.simd, 0.0); 4];
+        let [mut total, mut at_start] = [f32x16::splat(self.simd, 0.0); 2];
+        let mut likeliest = Best::above(self.simd, 0.0);
         for place in places {
             let before = total;
-            total += likelihood(guesses - place.level, sharpness) * place.unseen;
+            total += weight(guesses - place.level, sharpness, place.unseen);
             if !EQUAL {
                 at_start = place.in_row.select(total, at_start);
             }
-            let in_gap = total - at_start;
-            gaps = in_gap.simd_gt(best).select(place.gap, gaps);
-            best = best.max(in_gap);
+            likeliest.offer(total - at_start, place.gap);
             if EQUAL {
                 at_start = place.in_row.select(before, at_start);
             }
         }
-        (best / total.max(f32::MIN_POSITIVE), gaps)
+        (likeliest, total)
     }
 
     /// Makes each lane's moves, and looks at the food that it then draws.
@@ -350,12 +343,14 @@ mod tests {
                 // A table that records its moves takes no fast path.
                 let mut plain: Vec<_> = starts.iter().map(|state| Table::new(state.clone(), &[])).collect();
                 plain.iter_mut().for_each(Table::record);
-                play(&game, &mut plain, &mut [Policy::default()]).unwrap();
+                play(&game, &mut plain, &mut [SoloPolicy::default()]).unwrap();
                 let plain: Vec<_> = plain.iter().map(|table| seen(&table.state)).collect();
                 for cpu in every_cpu() {
                     let mut states = starts.clone();
                     let mut tables: Vec<_> = states.iter_mut().map(|state| Seated { state, random: 0 }).collect();
-                    tables.chunks_mut(BATCH).for_each(|tables| play_games(cpu, &mut Policy::default(), &game, tables));
+                    tables
+                        .chunks_mut(BATCH)
+                        .for_each(|tables| play_games(cpu, &mut SoloPolicy::default(), &game, tables));
                     let over = states.iter().zip(&plain).filter(|(state, _)| game.turn(state).is_none());
                     assert!(over.clone().count() > states.len() - 4 * FEWEST);
                     assert!(over.clone().all(|(state, plain)| seen(state) == *plain), "{cpu:?}, {rules:?}");

@@ -3,13 +3,12 @@
 mod posterior;
 
 use arrayvec::ArrayVec;
-use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, SILENT, claim};
-use salad_engine::{Encoded, Move, View};
+use salad_engine::food::{Food, Nutrient};
+use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, Objective, Phase, Round, SILENT, claim};
+use salad_engine::{Encoded, Move, Seat, View};
 
-use self::posterior::Chances;
-use crate::learned::features::{
-    Decision, Embedded, Featurize, Head, embedded, flag, groups, highest, numbers, parts, which,
-};
+use self::posterior::{ExactChances, sign};
+use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
 use crate::learned::{FeatureBatch, Format};
 
 const OBJECTIVE: usize = 0;
@@ -21,8 +20,6 @@ const SHARED: usize = 14;
 const PROSPECT: usize = 14;
 const LATER: usize = 10;
 
-parts!(hands, plays, tops, named, objective, offered, to_come, phase, start, scores, noise);
-
 impl Featurize for Master {
     const HEADS: &'static [Head] = &[
         Head { name: "objective", task: "choose an objective", inputs: SHARED + PROSPECT + LATER + 2 },
@@ -33,7 +30,7 @@ impl Featurize for Master {
 
     const EMBEDDED: Embedded = embedded!("master");
 
-    type Parts = Parts;
+    type Parts = ();
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
         crate::learned::features::keys_unlike(self.rules(), trained)
@@ -45,9 +42,7 @@ impl Featurize for Master {
         Self::HEADS.iter().zip(more).map(|(head, more)| Head { inputs: head.inputs + more, ..*head }).collect()
     }
 
-    fn parts(&self) -> Parts {
-        Parts::of(self)
-    }
+    fn parts(&self) {}
 
     fn needs(&self, head: usize) -> bool {
         match head {
@@ -58,110 +53,111 @@ impl Featurize for Master {
         }
     }
 
-    fn read(
-        Decision { view, parts, observation, mask, format, .. }: Decision<'_, Self>,
-        batches: &mut [FeatureBatch],
-    ) -> usize {
-        let head = which(&observation[parts.phase.clone()]).unwrap_or(PLAY);
-        let round = RoundFeatures::new(view, parts, observation);
-        let batch = &mut batches[head];
-        let exact =
-            (format == Format::Beliefs && head != CLAIM).then(|| Chances::new(view, round.to_come, head == DRAW));
-        let mut row = |step: Move, parts: &[&[f32]]| {
-            batch.features.extend_from_slice(&round.shared);
-            batch.row(Self::action(view, step), mask, parts);
-        };
-        let now = Objective::new(&numbers(observation, &parts.objective)).unwrap_or_default();
-        let own = &round.own;
-        let named = &observation[parts.named.start..][..view.game().hand_size(view.seat())];
-        match head {
-            OBJECTIVE => {
-                for (slot, &objective) in round.offered.iter().enumerate() {
-                    let [(best, prospect), (_, second), (_, third)] = round.ranked(objective);
-                    let later = round.later(own[best], Some(best));
-                    let exact = exact.as_ref().map(|exact| exact.of_objective(slot));
-                    row(Move::new(slot), &[&prospect, &later, &[second[0], third[0]], exact.as_slice().as_flattened()]);
-                }
-            }
-            CLAIM => {
-                let [(best, prospect), ..] = round.ranked(now);
-                let left = &round.rivals[0];
-                let levels = left.centres(now);
-                for (slot, level) in levels.iter().copied().enumerate() {
-                    let above = flag(levels.iter().any(|&other| other > level));
-                    let below = flag(levels.iter().any(|&other| other < level));
-                    let rivals = round.rivals[1..].iter().map(|rival| rival.levels(now)[0]);
-                    let said = [0.0, level, above, below, own[best].beats(now, level), flag(highest(rivals) > level)];
-                    row(claim(slot), &[&prospect, &said]);
-                }
-                row(SILENT, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
-            }
-            PLAY => {
-                let exact = exact.as_ref().map(Chances::of_plays).unwrap_or_default();
-                for (slot, &food) in own.iter().enumerate() {
-                    let talk = [named[slot], named.iter().sum()];
-                    let exact = exact.get(slot).map_or(&[][..], |exact| exact);
-                    row(Move::new(slot), &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk, exact]);
-                }
-            }
-            _ => {
-                for (pile, top) in groups(observation, &parts.tops).iter().enumerate() {
-                    let later = round.later(Food::new(top, round.noise).unwrap_or_default(), None);
-                    let exact = exact.as_ref().map(|exact| exact.of_top(pile));
-                    row(Move::new(pile), &[&later, &[top[1]], exact.as_slice().as_flattened()]);
-                }
+    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
+        write_rows(decision.view, decision.format, batches)
+    }
+
+    fn read_view(view: View<'_, Self>, (): &(), format: Format, _: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
+        Some(write_rows(view, format, batches))
+    }
+}
+
+/// Writes a row for each move of the decision to the batch of its head, and returns that head.
+fn write_rows(view: View<'_, Master>, format: Format, batches: &mut [FeatureBatch]) -> usize {
+    let head = match view.phase() {
+        Phase::Objective => OBJECTIVE,
+        Phase::Claim => CLAIM,
+        Phase::Draw => DRAW,
+        _ => PLAY,
+    };
+    let round = RoundFeatures::new(view);
+    let batch = &mut batches[head];
+    let exact =
+        (format == Format::Beliefs && head != CLAIM).then(|| ExactChances::new(view, round.to_come, head == DRAW));
+    let legal = view.legal();
+    let mut row = |step: Move, parts: &[&[f32]]| {
+        batch.features.extend_from_slice(&round.shared);
+        parts.iter().for_each(|part| batch.features.extend_from_slice(part));
+        batch.actions.push(legal.contains(step).then_some(Master::action(view, step) as u8));
+    };
+    let own = &round.own;
+    // Only claims and plays use `now`, and they come within a round.
+    let now = view.round().map_or(Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }, Round::objective);
+    match head {
+        OBJECTIVE => {
+            for (slot, &objective) in round.offered.iter().enumerate() {
+                let [(best, prospect), (_, second), (_, third)] = round.ranked(objective);
+                let later = round.later(own[best], Some(best));
+                let exact = exact.as_ref().map(|exact| exact.of_objective(slot));
+                row(Move::new(slot), &[&prospect, &later, &[second[0], third[0]], exact.as_slice().as_flattened()]);
             }
         }
-        head
+        CLAIM => {
+            let [(best, prospect), ..] = round.ranked(now);
+            let levels = round.rivals[0].centres(now);
+            for (slot, level) in levels.iter().copied().enumerate() {
+                let above = flag(levels.iter().any(|&other| other > level));
+                let below = flag(levels.iter().any(|&other| other < level));
+                let rivals = round.rivals[1..].iter().map(|rival| rival.levels(now)[0]);
+                let said = [0.0, level, above, below, own[best].beats(now, level), flag(highest(rivals) > level)];
+                row(claim(slot), &[&prospect, &said]);
+            }
+            row(SILENT, &[&prospect, &[1.0, 0.0, 0.0, 0.0, 0.0, 0.0]]);
+        }
+        PLAY => {
+            let exact = exact.as_ref().map(ExactChances::of_plays).unwrap_or_default();
+            let advised = view.round().and_then(|round| round.advised_slot(view.seat()));
+            for (slot, &food) in own.iter().enumerate() {
+                let talk = [flag(advised == Some(slot)), flag(advised.is_some())];
+                let exact = exact.get(slot).map_or(&[][..], |exact| exact);
+                row(Move::new(slot), &[&round.prospect(food, now), &round.later(food, Some(slot)), &talk, exact]);
+            }
+        }
+        _ => {
+            for (pile, top) in view.tops().into_iter().enumerate() {
+                let later = round.later(FoodBelief::new(top, round.noise), None);
+                let exact = exact.as_ref().map(|exact| exact.of_top(pile));
+                row(Move::new(pile), &[&later, &[flag(top.is_seen())], exact.as_slice().as_flattened()]);
+            }
+        }
     }
+    head
 }
 
-#[derive(Clone, Copy, Default)]
-struct Objective {
-    /// Most, least or second.
-    aim: usize,
-    nutrient: usize,
-}
-
-impl Objective {
-    fn new(flags: &[f32; 7]) -> Option<Self> {
-        Some(Self { aim: which(&flags[..3])?, nutrient: which(&flags[3..])? })
-    }
-}
-
-/// What the seat believes of a food: its guesses pulled towards the deck's mean, and their variance.
-#[derive(Clone, Copy, Default)]
-struct Food {
+/// What the seat believes of a food, by nutrient: its guesses pulled towards the deck's mean, and their variance.
+#[derive(Clone, Copy)]
+struct FoodBelief {
     centres: [f32; 4],
     doubts: [f32; 4],
 }
 
-impl Food {
-    fn new(&[present, seen, ref levels @ ..]: &[f32; 6], noise: [f32; 4]) -> Option<Self> {
-        let weights = noise.map(|noise| if seen > 0.0 { 1.0 } else { 1.0 / (1.0 + noise * noise) });
+impl FoodBelief {
+    fn new(food: Food<'_>, noise: [f32; 4]) -> Self {
+        let weights = if food.is_seen() { [1.0; 4] } else { noise.map(|noise| 1.0 / (1.0 + noise * noise)) };
+        let levels = food.z_scores();
         let centres = std::array::from_fn(|nutrient| levels[nutrient] * weights[nutrient]);
-        (present > 0.0).then_some(Self { centres, doubts: weights.map(|weight| 1.0 - weight) })
+        Self { centres, doubts: weights.map(|weight| 1.0 - weight) }
     }
 
-    /// Its level, turned so that higher ranks first.
+    /// The food's level in the objective's nutrient, negated for a "least" so that higher always ranks first.
     fn centre(self, objective: Objective) -> f32 {
-        self.centres[objective.nutrient] * if objective.aim == Aim::Least as usize { -1.0 } else { 1.0 }
+        self.centres[objective.nutrient as usize] * sign(objective)
     }
 
     /// Roughly the chance that it ranks before a food at that level.
     fn beats(self, objective: Objective, level: f32) -> f32 {
         let margin = self.centre(objective) - level;
-        0.5 + 0.5 * margin / (margin * margin + self.doubts[objective.nutrient] + 1e-6).sqrt()
+        0.5 + 0.5 * margin / (margin * margin + self.doubts[objective.nutrient as usize] + 1e-6).sqrt()
     }
 }
 
-struct Rival {
-    foods: ArrayVec<Option<Food>, MAX_HAND>,
-    played: Option<Food>,
+struct RivalHand {
+    foods: ArrayVec<Option<FoodBelief>, MAX_HAND>,
+    played: Option<FoodBelief>,
     score: f32,
 }
 
-impl Rival {
+impl RivalHand {
     /// Its foods' levels, by slot. An empty slot will get an average food.
     fn centres(&self, objective: Objective) -> ArrayVec<f32, MAX_HAND> {
         self.foods.iter().map(|food| food.map_or(0.0, |food| food.centre(objective))).collect()
@@ -169,7 +165,7 @@ impl Rival {
 
     /// The highest, the middle and the lowest of those.
     fn levels(&self, objective: Objective) -> [f32; 3] {
-        if let Ok(foods) = <&[Option<Food>; HAND]>::try_from(&self.foods[..]) {
+        if let Ok(foods) = <&[Option<FoodBelief>; HAND]>::try_from(&self.foods[..]) {
             let [a, b, c] = foods.map(|food| food.map_or(0.0, |food| food.centre(objective)));
             return [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)];
         }
@@ -180,44 +176,45 @@ impl Rival {
     }
 }
 
-struct RoundFeatures {
-    own: ArrayVec<Food, MAX_HAND>,
-    /// From the left.
-    rivals: ArrayVec<Rival, 4>,
-    offered: ArrayVec<Objective, MAX_OFFERED>,
-    to_come: [f32; 12],
+/// What all the rows of one decision are worked out from.
+struct RoundFeatures<'a> {
+    own: ArrayVec<FoodBelief, MAX_HAND>,
+    /// The other seats, clockwise from the left neighbour.
+    rivals: ArrayVec<RivalHand, 4>,
+    offered: &'a [Objective],
+    /// How many copies of each objective are expected to be turned up yet.
+    to_come: [f32; Objective::COUNT],
+    /// The error in the seat's guesses of each nutrient, in standard deviations of the deck.
     noise: [f32; 4],
+    /// The features with which every row starts.
     shared: [f32; SHARED],
 }
 
-impl RoundFeatures {
-    fn new(view: View<'_, Master>, parts: &Parts, observation: &[f32]) -> Self {
-        let noise = numbers(observation, &parts.noise);
-        let to_come = numbers::<12>(observation, &parts.to_come);
-        let hands = groups(observation, &parts.hands);
-        let plays = groups(observation, &parts.plays);
-        let scores = &observation[parts.scores.start..][..view.players()];
-        let slots = hands.len() / plays.len();
-        let rivals: ArrayVec<Rival, 4> = (view.seat().round(view.players()).enumerate().skip(1))
-            .map(|(place, seat)| Rival {
-                foods: hands[slots * place..][..view.game().hand_size(seat)]
-                    .iter()
-                    .map(|food| Food::new(food, noise))
-                    .collect(),
-                played: Food::new(&plays[place], noise),
-                score: scores[place],
-            })
-            .collect();
+impl<'a> RoundFeatures<'a> {
+    fn new(view: View<'a, Master>) -> Self {
+        let game = view.game();
+        let sigmas = view.nutrient_sigmas(view.seat());
+        let noise = std::array::from_fn(|n| game.scale(Nutrient::ALL[n]).z_noise(sigmas.map(|sigmas| sigmas[n])));
+        let to_come = view.objectives_to_come();
+        let belief = |food: Food<'_>| FoodBelief::new(food, noise);
+        let score = |seat: Seat| view.score(seat) as f32 / game.rules().win_at as f32;
+        let rival = |seat: Seat| RivalHand {
+            foods: view.slots(seat).map(|food| food.map(belief)).collect(),
+            played: view.round().and_then(|round| round.play(seat)).map(belief),
+            score: score(seat),
+        };
+        let rivals: ArrayVec<RivalHand, 4> = view.seat().round(view.players()).skip(1).map(rival).collect();
+        let scores = rivals.iter().map(|rival| rival.score);
         let others = rivals.len() as f32;
-        let start = which(&observation[parts.start.clone()]).unwrap_or(0);
+        let start = view.start().after(view.seat(), view.players());
         let waiting = rivals.iter().filter(|rival| rival.played.is_none());
         let shared = [
-            scores[0],
-            highest(scores[1..].iter().copied()),
+            score(view.seat()),
+            highest(scores.clone()),
             highest(waiting.clone().map(|rival| rival.score)),
-            scores[1..].iter().sum::<f32>() / others,
-            scores[1],
-            scores[scores.len() - 1],
+            scores.sum::<f32>() / others,
+            rivals[0].score,
+            rivals[rivals.len() - 1].score,
             waiting.clone().count() as f32 / 2.0,
             flag(waiting.count() == 0),
             start as f32 / others,
@@ -227,15 +224,14 @@ impl RoundFeatures {
             (noise.iter().sum::<f32>() / 4.0).min(2.0),
             (to_come.iter().sum::<f32>() / 8.0).min(2.0),
         ];
-        let own = hands[..slots].iter().filter_map(|food| Food::new(food, noise)).collect();
-        let offered = groups(observation, &parts.offered).iter().filter_map(Objective::new).collect();
-        Self { own, rivals, offered, to_come, noise, shared }
+        let own = view.slots(view.seat()).flatten().map(belief).collect();
+        Self { own, rivals, offered: view.offered(), to_come, noise, shared }
     }
 
     /// The chance that a food takes an objective, and that it ranks first and second. `now`, the foods played stand.
-    fn chance(&self, food: Food, objective: Objective, now: bool) -> [f32; 3] {
+    fn chance(&self, food: FoodBelief, objective: Objective, now: bool) -> [f32; 3] {
         // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
-        let finds = if objective.aim == Aim::Second as usize { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
+        let finds = if objective.aim == Aim::Second { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
         let mut first = 1.0;
         let mut second = 0.0;
         for rival in &self.rivals {
@@ -250,12 +246,12 @@ impl RoundFeatures {
             };
             (first, second) = (first * beaten, second * beaten + first * (1.0 - beaten));
         }
-        [if objective.aim == Aim::Second as usize { second } else { first }, first, second]
+        [if objective.aim == Aim::Second { second } else { first }, first, second]
     }
 
     /// How a food stands in the round being played.
-    fn prospect(&self, food: Food, objective: Objective) -> [f32; PROSPECT] {
-        let level = |rival: &Rival, place: usize| {
+    fn prospect(&self, food: FoodBelief, objective: Objective) -> [f32; PROSPECT] {
+        let level = |rival: &RivalHand, place: usize| {
             rival.played.map_or_else(|| rival.levels(objective)[place], |played| played.centre(objective))
         };
         let best = |place: usize| highest(self.rivals.iter().map(|rival| level(rival, place)));
@@ -268,10 +264,10 @@ impl RoundFeatures {
             2.0 * chance,
             first,
             second,
-            flag(objective.aim == Aim::Least as usize),
-            flag(objective.aim == Aim::Second as usize),
+            flag(objective.aim == Aim::Least),
+            flag(objective.aim == Aim::Second),
             food.centre(objective),
-            food.doubts[objective.nutrient].sqrt(),
+            food.doubts[objective.nutrient as usize].sqrt(),
             food.beats(objective, best(0)),
             food.beats(objective, best(1)),
             food.beats(objective, best(2)),
@@ -291,20 +287,20 @@ impl RoundFeatures {
     }
 
     /// What a food is worth in later rounds, alone and beside the rest of the hand. `slot` is its own, if it is held.
-    fn later(&self, food: Food, slot: Option<usize>) -> [f32; LATER] {
+    fn later(&self, food: FoodBelief, slot: Option<usize>) -> [f32; LATER] {
         let weigh = |objective: Objective| {
             let rest = self.own.iter().enumerate().filter(|(other, _)| Some(*other) != slot);
             let chance = self.chance(food, objective, false)[0];
             (chance, (chance - highest(rest.map(|(_, &other)| self.chance(other, objective, false)[0]))).max(0.0))
         };
         let mut offered = [(0.0, 0.0); MAX_OFFERED];
-        offered.iter_mut().zip(&self.offered).for_each(|(pair, &objective)| *pair = weigh(objective));
+        offered.iter_mut().zip(self.offered).for_each(|(pair, &objective)| *pair = weigh(objective));
         offered[..self.offered.len().max(3)].sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut chance = 0.0;
         let mut gain = 0.0;
         let left = self.to_come.iter().sum::<f32>().max(1.0);
         for (index, &copies) in self.to_come.iter().enumerate().filter(|(_, copies)| **copies > 0.0) {
-            let pair = weigh(Objective { aim: index / 4, nutrient: index % 4 });
+            let pair = weigh(Objective { aim: Aim::ALL[index / 4], nutrient: Nutrient::ALL[index % 4] });
             chance += pair.0 * copies / left;
             gain += pair.1 * copies / left;
         }

@@ -11,8 +11,7 @@ use crate::learned::features::{flag, highest};
 pub(super) const LATER: usize = 8;
 pub(super) const PROSPECT: usize = 4 + LATER;
 
-/// Three aims in four nutrients.
-const OBJECTIVES: usize = 12;
+const OBJECTIVES: usize = Objective::COUNT;
 
 /// Sums over places are kept apart by so many, so that they run in vectors and in one order on every CPU.
 const LANES: usize = 8;
@@ -24,7 +23,7 @@ const LEAST_DOUBT: f32 = 0.04;
 type ByPlace = [f32; MAX_FOODS];
 
 /// What another seat may play for an objective.
-struct Rival {
+struct RivalPlays {
     seat: Seat,
     /// Each food's place, negative where the least ranks first, and the chance that it is played.
     plays: ArrayVec<(f32, f32), MAX_HAND>,
@@ -33,7 +32,7 @@ struct Rival {
 }
 
 /// The chances of the foods that a seat holds, and then of the tops of the piles.
-pub(super) struct Chances<'a> {
+pub(super) struct ExactChances<'a> {
     view: View<'a, Master>,
     held: usize,
     /// By food, then nutrient: the chance of each place.
@@ -43,17 +42,18 @@ pub(super) struct Chances<'a> {
     to_come: [f32; OBJECTIVES],
 }
 
-impl<'a> Chances<'a> {
+impl<'a> ExactChances<'a> {
     pub(super) fn new(view: View<'a, Master>, to_come: [f32; OBJECTIVES], with_tops: bool) -> Self {
         let own = view.slots(view.seat()).flatten();
         let unseen = std::array::from_fn(|nutrient| view.unseen(Nutrient::ALL[nutrient]));
         let foods = own.clone().chain(view.tops().into_iter().filter(|_| with_tops));
         let posteriors = foods.map(|food| posterior(view, food, &unseen)).collect();
         let mut chances = Self { view, held: own.count(), posteriors, later: Default::default(), to_come };
-        for objective in Objective::all().filter(|&each| to_come[index(each)] > 0.0 || view.offered().contains(&each)) {
+        for objective in Objective::all().filter(|&each| to_come[each.index()] > 0.0 || view.offered().contains(&each))
+        {
             let takes = takes(view, objective, &rivals(view, objective, false));
             for (later, posterior) in chances.later.iter_mut().zip(&chances.posteriors) {
-                later[index(objective)] = mean(view, objective.nutrient, posterior, &takes);
+                later[objective.index()] = mean(view, objective.nutrient, posterior, &takes);
             }
         }
         chances
@@ -62,7 +62,7 @@ impl<'a> Chances<'a> {
     /// For choosing a face-up objective, with the best food for it.
     pub(super) fn of_objective(&self, slot: usize) -> [f32; PROSPECT] {
         let objective = self.view.offered()[slot];
-        let chance = |food: usize| self.later[food][index(objective)];
+        let chance = |food: usize| self.later[food][objective.index()];
         let best = (0..self.held).fold(0, |best, food| if chance(food) > chance(best) { food } else { best });
         let second = highest((0..self.held).filter(|&food| food != best).map(chance));
         let rivals = rivals(self.view, objective, false);
@@ -91,7 +91,7 @@ impl<'a> Chances<'a> {
         &self,
         food: usize,
         objective: Objective,
-        rivals: &[Rival],
+        rivals: &[RivalPlays],
         chances: [f32; 2],
         chosen: Option<usize>,
     ) -> [f32; PROSPECT] {
@@ -109,7 +109,7 @@ impl<'a> Chances<'a> {
     }
 
     /// The chance that one of the rivals takes the objective, if this food is played.
-    fn rival_takes(&self, food: usize, objective: Objective, rivals: &[Rival], rival: &Rival) -> f32 {
+    fn rival_takes(&self, food: usize, objective: Objective, rivals: &[RivalPlays], rival: &RivalPlays) -> f32 {
         let posterior = &self.posteriors[food][objective.nutrient as usize][..length(self.view, objective.nutrient)];
         let with_play = |&(place, chance): &(f32, f32)| {
             let own = posterior.iter().zip(0_u8..).map(|(&chance, own)| (sign(objective) * f32::from(own), chance));
@@ -131,7 +131,7 @@ impl<'a> Chances<'a> {
         };
         let mut offered = [(0.0, 0.0); MAX_OFFERED];
         for (slot, &objective) in self.view.offered().iter().enumerate().filter(|(slot, _)| Some(*slot) != chosen) {
-            offered[slot] = weigh(index(objective));
+            offered[slot] = weigh(objective.index());
         }
         offered.sort_by(|a, b| b.0.total_cmp(&a.0));
         let left = self.to_come.iter().sum::<f32>().max(1.0);
@@ -146,11 +146,7 @@ impl<'a> Chances<'a> {
     }
 }
 
-fn index(objective: Objective) -> usize {
-    4 * objective.aim as usize + objective.nutrient as usize
-}
-
-fn sign(objective: Objective) -> f32 {
+pub(super) fn sign(objective: Objective) -> f32 {
     if objective.aim == Aim::Least { -1.0 } else { 1.0 }
 }
 
@@ -187,7 +183,7 @@ fn decay(x: f32) -> f32 {
 }
 
 /// `now` is whether the objective is the one being played for, so that the foods played stand.
-fn rivals(view: View<'_, Master>, objective: Objective, now: bool) -> ArrayVec<Rival, 4> {
+fn rivals(view: View<'_, Master>, objective: Objective, now: bool) -> ArrayVec<RivalPlays, 4> {
     let nutrient = objective.nutrient;
     let levels = view.game().scale(nutrient).levels();
     let rival = |seat: Seat| {
@@ -211,7 +207,7 @@ fn rivals(view: View<'_, Master>, objective: Objective, now: bool) -> ArrayVec<R
             Tie::Latest if now => flag(played.is_none()),
             _ => 0.5,
         };
-        Rival { seat, plays: places.iter().map(play).collect(), tie }
+        RivalPlays { seat, plays: places.iter().map(play).collect(), tie }
     };
     view.seat().round(view.players()).skip(1).map(rival).collect()
 }
@@ -227,7 +223,7 @@ fn meet([none, one]: [f32; 2], ahead: f32) -> [f32; 2] {
 }
 
 /// The chance that a food at each place takes the objective.
-fn takes(view: View<'_, Master>, objective: Objective, rivals: &[Rival]) -> ByPlace {
+fn takes(view: View<'_, Master>, objective: Objective, rivals: &[RivalPlays]) -> ByPlace {
     let length = length(view, objective.nutrient).next_multiple_of(LANES);
     let [mut none, mut one] = [[1.0; MAX_FOODS], [0.0; MAX_FOODS]];
     for rival in rivals {
@@ -273,7 +269,8 @@ mod tests {
                 let view = game.view(&state, seat);
                 let step = view.legal().choose(&mut rng).unwrap();
                 let is_last = view.phase() == Phase::Play && seat.left(3) == view.start();
-                let chance = is_last.then(|| Chances::new(view, [0.0; 12], false).of_plays()[step.index()][0] / 4.0);
+                let chance =
+                    is_last.then(|| ExactChances::new(view, [0.0; 12], false).of_plays()[step.index()][0] / 4.0);
                 let round = view.rounds().len();
                 game.play(&mut state, step).unwrap();
                 if let Some(chance) = chance {

@@ -1,9 +1,11 @@
 //! The chance that a food takes an objective. A lane may hold any food, objective and game.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
+use salad_engine::master::Aim;
 
 /// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
-pub(crate) const FINDS: [[f32; 4]; 3] = [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
+pub(crate) const FINDS: [[f32; 4]; Aim::ALL.len()] =
+    [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
 
 /// Stands for the noise of a seat that has no guesses.
 pub(crate) const BLIND: f32 = 1e6;
@@ -41,13 +43,13 @@ impl<S: Simd> Belief<S> {
 
 /// How far a seat trusts its estimates: each is pulled towards the deck's mean.
 #[derive(Clone, Copy)]
-pub(crate) struct Trust<S: Simd> {
+pub(crate) struct Shrinkage<S: Simd> {
     weight: f32x16<S>,
     pull: f32x16<S>,
     pub(crate) doubt: f32x16<S>,
 }
 
-impl<S: Simd> Trust<S> {
+impl<S: Simd> Shrinkage<S> {
     /// `noise` is the variance of an estimate, and the others are the deck's.
     #[inline(always)]
     pub(crate) fn new(mean: f32x16<S>, variance: f32x16<S>, noise: f32x16<S>) -> Self {
@@ -65,12 +67,12 @@ impl<S: Simd> Trust<S> {
 
 /// The chances that none of the rivals so far ranks before a food, and that just one does.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing<S: Simd> {
+pub(crate) struct RankChances<S: Simd> {
     none_ahead: f32x16<S>,
     one_ahead: f32x16<S>,
 }
 
-impl<S: Simd> Standing<S> {
+impl<S: Simd> RankChances<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
         Self { none_ahead: f32x16::splat(simd, 1.0), one_ahead: f32x16::splat(simd, 0.0) }

@@ -1,48 +1,41 @@
-//! Rules of thumb for `master`: weigh the chance of each unseen food against the foods that the others hold.
+//! The `heuristic` agent of `master`, when it makes one move at a time.
+//!
+//! [`odds`] works out the chance that each food would take each objective, by the model in [`chance`]. [`scores`] turns
+//! those chances into a score for each move. The vector [`playouts`] use the same model and the same scores.
 
-mod any_size;
 pub(super) mod chance;
 mod odds;
+pub(super) mod scores;
 pub(super) mod talk;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::master::{self, HAND, Master, OFFERED, Phase};
+use salad_engine::master::{self, HAND, MAX_HAND, Master, OFFERED, Phase};
 use salad_engine::{Move, View};
 
-use self::odds::{NOW, chances};
+use self::odds::Odds;
+use self::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
 use super::playouts;
 use crate::heuristic::best;
 use crate::{Agent, AgentError, Alone, Turn};
 
-/// What a food's chance at a face-up objective is worth later, beside the same chance now.
-pub(super) const LATER: f32 = 0.35;
-
-/// A small share of a food's own chance settles a draw when neither food beats the hand.
-pub(super) const OWN_SHARE: f32 = 0.1;
-
 /// The heuristic for `master`.
 #[derive(Clone, Debug)]
-pub struct Policy {
+pub struct MasterPolicy {
+    /// The chances of telling the truth and of believing a claim, where the user has fixed them.
     pub(super) honesty: Option<f32>,
     pub(super) trust: Option<f32>,
-    /// Whether hands have three foods and up to three objectives lie face up, so that all chances fit one register.
-    fits_register: bool,
-    /// The path that whole games take, if the lanes can play these rules.
+    /// Whether every hand has three foods, and at most three objectives lie face up.
+    has_usual_sizes: bool,
+    /// The CPU's instruction set for playing sixteen games at once, or `None` if the playouts cannot play these rules.
     pub(super) lanes: Option<Level>,
 }
 
-impl Agent<Master> for Policy {
+impl Agent<Master> for MasterPolicy {
     fn decide(&mut self, turns: &[Turn<'_, Master>], moves: &mut [Move]) -> Result<(), AgentError> {
-        dispatch!(Level::new(), simd => {
-            for (turn, step) in turns.iter().zip(moves) {
-                let view = turn.view();
-                *step = match view.phase() {
-                    Phase::Claim => master::claim(talk::claim(view, self.honesty, &mut turn.rng())),
-                    phase if self.fits_register => Move::new(self.choose(simd, view, phase)),
-                    _ => Move::new(any_size::choose(view, self.trust)),
-                };
-            }
-        });
+        match self.has_usual_sizes {
+            true => self.choose_all::<true>(turns, moves),
+            false => self.choose_all::<false>(turns, moves),
+        }
         Ok(())
     }
 
@@ -53,74 +46,55 @@ impl Agent<Master> for Policy {
     }
 }
 
-impl Policy {
+impl MasterPolicy {
     pub(super) fn new(game: &Master) -> Self {
         let rules = game.rules();
-        let fits_register = rules.offered <= OFFERED && rules.hand_size.iter().all(|&size| size == HAND);
-        Self { honesty: None, trust: None, fits_register, lanes: playouts::can_play(game).then(Level::new) }
+        let has_usual_sizes = rules.offered <= OFFERED && rules.hand_size.iter().all(|&size| size == HAND);
+        Self { honesty: None, trust: None, has_usual_sizes, lanes: playouts::can_play(game).then(Level::new) }
     }
 
-    #[inline(always)]
-    fn choose<S: Simd>(&self, simd: S, view: View<'_, Master>, phase: Phase) -> usize {
-        let [a, b, c] = view.first_slots(view.seat());
-        let foods = if phase == Phase::Draw {
-            let [first, second] = view.tops();
-            [a.or(c), b.or(c), Some(first), Some(second)]
-        } else {
-            [a, b, c, None]
-        };
-        let chances = chances::<S, true>(simd, view, view.offered(), &foods);
-        let offered = &chances[..view.offered().len()];
-        match view.round() {
-            Some(round) => {
-                let [a, b, c, _] = chances[NOW];
-                let mut now = [a, b, c];
-                talk::weigh_claim(view, round, self.trust, &mut now);
-                play(now, offered, later(view))
+    /// `USUAL` is `has_usual_sizes`. As a constant, it lets the compiler unroll the loops over foods and objectives.
+    fn choose_all<const USUAL: bool>(&self, turns: &[Turn<'_, Master>], moves: &mut [Move]) {
+        dispatch!(Level::new(), simd => {
+            for (turn, step) in turns.iter().zip(moves) {
+                let view = turn.view();
+                *step = match view.phase() {
+                    Phase::Claim => master::claim(talk::claim(view, self.honesty, &mut turn.rng())),
+                    _ => Move::new(self.choose::<_, USUAL>(simd, view)),
+                };
             }
-            None if phase == Phase::Draw => draw(offered),
-            None => best(offered.iter().map(|&[a, b, c, _]| high(high(a, b), c))),
-        }
+        });
     }
-}
 
-/// With the game at stake there is no later.
-#[inline(always)]
-fn later(view: View<'_, Master>) -> f32 {
-    if view.score(view.seat()) + 1 >= view.game().rules().win_at as i32 { 0.0 } else { LATER }
-}
-
-/// The food with the best chance now, less what the hand loses at the face-up objectives without it.
-#[inline(always)]
-fn play(mut scores: [f32; HAND], offered: &[[f32; 4]], later: f32) -> usize {
-    for &[a, b, c, _] in offered {
-        for (score, kept) in scores.iter_mut().zip([high(b, c), high(a, c), high(a, b)]) {
-            *score += later * kept;
+    /// The slot of the objective to choose or of the food to play, or the pile to draw from.
+    #[inline(always)]
+    fn choose<S: Simd, const USUAL: bool>(&self, simd: S, view: View<'_, Master>) -> usize {
+        let size = if USUAL { HAND } else { view.game().hand_size(view.seat()) };
+        let mut odds = Odds::default();
+        odds.work_out::<S, USUAL>(simd, view, size);
+        let face_up = &odds.face_up[..view.offered().len()];
+        if view.phase() == Phase::Draw {
+            let mut scores = [0.0; 2];
+            for chances in face_up {
+                add_to_draws(&mut scores, &chances[..size - 1], [chances[size - 1], chances[size]]);
+            }
+            return best(scores);
         }
-    }
-    best(scores)
-}
-
-/// The pile whose top food adds most to the two foods held, at the face-up objectives.
-#[inline(always)]
-fn draw(offered: &[[f32; 4]]) -> usize {
-    let mut gains = [0.0; 2];
-    for &[a, b, first, second] in offered {
-        for (gain, chance) in gains.iter_mut().zip([first, second]) {
-            *gain += with_food(chance, high(a, b));
+        let Some(round) = view.round() else {
+            return best(face_up.iter().map(|chances| hand_chance(chances[0], &chances[1..size])));
+        };
+        let now = &mut odds.now[..size];
+        talk::weigh_claim(view, round, self.trust, now);
+        let later = if view.score(view.seat()) >= match_point(view.game()) { 0.0 } else { LATER };
+        if USUAL {
+            face_up.iter().for_each(|chances| add_to_plays(now, &chances[..size], later));
+            return best(now.iter().copied());
         }
+        // The weight comes after the sum here. Applying it as above would round differently, and change a few moves.
+        let mut kept = [0.0; MAX_HAND];
+        face_up.iter().for_each(|chances| add_to_plays(&mut kept[..size], &chances[..size], 1.0));
+        // Laying more than three objectives face up does not make the game longer, so each then counts for less.
+        let later = later * (OFFERED as f32 / face_up.len() as f32).min(1.0);
+        best(now.iter().zip(kept).map(|(now, kept)| now + later * kept))
     }
-    best(gains)
-}
-
-/// A hand's chance at an objective once it has drawn a food.
-#[inline(always)]
-fn with_food(chance: f32, held: f32) -> f32 {
-    high(chance, held) + OWN_SHARE * chance
-}
-
-/// `f32::max` without its care for NaN, which no chance is.
-#[inline(always)]
-fn high(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }

@@ -1,27 +1,75 @@
-//! The chances of one decision: four foods at each of four objectives, a lane for each pair.
+//! The chance that each of a seat's foods would take each objective, for one decision of one game.
+//!
+//! A vector has sixteen lanes (elements), in four blocks of four. Each block stands for an objective, and each of its
+//! lanes for a food. A `level` is a food's log value, `ln(value + floor)`: the scale on which seats guess.
 
 use fearless_simd::{f32x4, f32x16, prelude::*, u32x16};
 use salad_engine::food::{Food, Nutrient};
-use salad_engine::master::{Aim, HAND, Master, Objective, Round};
+use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, Objective, Phase, Round};
 use salad_engine::{Seat, View};
 
-use super::chance::{BLIND, Belief, FINDS, Standing, Trust, sorted};
+use super::chance::{BLIND, Belief, FINDS, RankChances, Shrinkage, sorted};
 
-/// The place among the four objectives of the one being played for. The face-up ones come before it.
-pub(super) const NOW: usize = 3;
+/// The block of the objective that is being played for. The three blocks before it hold face-up objectives.
+const NOW: usize = 3;
 
-/// By objective, then food: the chance that the food would beat what the other seats play. `offered` has at most three.
-///
-/// `THREE` is whether every seat holds three foods: the work for other hands then compiles away.
+/// Room for a full hand, or for a hand that is one food short and the tops of both piles, in whole blocks.
+const FOODS: usize = (MAX_HAND + 1).next_multiple_of(4);
+
+/// Each food's chance of taking an objective. The foods are the seat's slots, in order. During the draw they are the
+/// foods that the seat still holds, and then the tops of the two piles.
+#[derive(Default)]
+pub(super) struct Odds {
+    /// At the objective that is being played for.
+    pub(super) now: [f32; FOODS],
+    /// At each face-up objective.
+    pub(super) face_up: [[f32; FOODS]; MAX_OFFERED],
+}
+
+impl Odds {
+    /// Fills in the chances for a seat whose full hand has `size` foods. `USUAL` promises that every hand has three,
+    /// and that at most three objectives lie face up, so that one vector holds all the chances.
+    #[inline(always)]
+    pub(super) fn work_out<S: Simd, const USUAL: bool>(&mut self, simd: S, view: View<'_, Master>, size: usize) {
+        let mut foods = [None; FOODS];
+        for (food, held) in foods[..size].iter_mut().zip(view.slots(view.seat())) {
+            *food = held;
+        }
+        let is_draw = view.phase() == Phase::Draw;
+        if is_draw {
+            // The last food fills the empty slot, to make room for the tops.
+            let last = foods[size - 1];
+            foods[..size - 1].iter_mut().for_each(|food| *food = food.or(last));
+            let [first, second] = view.tops();
+            [foods[size - 1], foods[size]] = [Some(first), Some(second)];
+        }
+        let offered = view.offered();
+        let food_blocks = if USUAL { 1 } else { (size + usize::from(is_draw)).div_ceil(4) };
+        let passes = if USUAL { 1 } else { offered.len().div_ceil(NOW).max(1) };
+        for (block, foods) in foods.as_chunks::<4>().0[..food_blocks].iter().enumerate() {
+            for pass in 0..passes {
+                let objectives = &offered[NOW * pass..offered.len().min(NOW * (pass + 1))];
+                let found = chances::<S, USUAL>(simd, view, objectives, foods);
+                for (row, found) in self.face_up[NOW * pass..][..NOW].iter_mut().zip(&found) {
+                    row.as_chunks_mut().0[block] = *found;
+                }
+                self.now.as_chunks_mut().0[block] = found[NOW];
+            }
+        }
+    }
+}
+
+/// The chance that each of four foods would beat what the other seats play, by objective and then by food. The
+/// objectives are up to three `offered` ones, and in the last place the one that is being played for.
 #[inline(always)]
-pub(super) fn chances<S: Simd, const THREE: bool>(
+fn chances<S: Simd, const USUAL: bool>(
     simd: S,
     view: View<'_, Master>,
     offered: &[Objective],
     foods: &[Option<Food<'_>>; 4],
 ) -> [[f32; 4]; 4] {
     let round = view.round();
-    let objectives = Objectives::new(simd, offered, round);
+    let objectives = ObjectiveBlocks::new(simd, offered, round);
     let mut means = [0.0; 4];
     let mut variances = [0.0; 4];
     for (n, &nutrient) in Nutrient::ALL.iter().enumerate() {
@@ -30,11 +78,11 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
     let mine = beliefs(simd, view, &objectives, foods, [means, variances]);
     let now = f32x16::from_fn(simd, |lane| (lane / 4) as f32).simd_eq(NOW as f32);
 
-    let mut standing = Standing::new(simd);
+    let mut rank = RankChances::new(simd);
     let mut seat = view.seat();
     for _ in 1..view.players() {
         seat = seat.left(view.players());
-        let [high, middle, low] = range::<S, THREE>(simd, view, seat, means);
+        let [high, middle, low] = range::<S, USUAL>(simd, view, seat, means);
         let levels = [objectives.spread(high), objectives.spread(middle), objectives.spread(low)];
         let mut rival = Belief::of_hand(levels, &objectives.finds);
         if let Some(food) = round.and_then(|round| round.play(seat)) {
@@ -44,18 +92,18 @@ pub(super) fn chances<S: Simd, const THREE: bool>(
                 doubt: now.select(played.doubt, rival.doubt),
             };
         }
-        standing.meet(mine, rival, objectives.signs);
+        rank.meet(mine, rival, objectives.signs);
     }
     let mut chances = [[0.0; 4]; 4];
-    standing.chance(objectives.finds[0].simd_eq(objectives.finds[2])).store_slice(chances.as_flattened_mut());
+    rank.chance(objectives.finds[0].simd_eq(objectives.finds[2])).store_slice(chances.as_flattened_mut());
     chances
 }
 
 /// By nutrient, the highest, middle and lowest level that a seat holds. An empty slot counts as an average food.
 #[inline(always)]
-fn range<S: Simd, const THREE: bool>(simd: S, view: View<'_, Master>, seat: Seat, means: [f32; 4]) -> [f32x4<S>; 3] {
+fn range<S: Simd, const USUAL: bool>(simd: S, view: View<'_, Master>, seat: Seat, means: [f32; 4]) -> [f32x4<S>; 3] {
     let size = view.game().hand_size(seat);
-    if THREE || size == HAND {
+    if USUAL || size == HAND {
         let [a, b, c] = view.first_slots(seat);
         let a = seen(simd, a, means);
         let b = seen(simd, b, means);
@@ -87,7 +135,7 @@ fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<
 const _: () = assert!(FINDS[0][0] > FINDS[0][2] && FINDS[1][0] < FINDS[1][2] && FINDS[2][0] == FINDS[2][2]);
 
 /// The four objectives, each across its four lanes.
-struct Objectives<S: Simd> {
+struct ObjectiveBlocks<S: Simd> {
     /// The bytes of the objective's nutrient among four levels.
     nutrients: u32x16<S>,
     /// -1 where the least ranks first.
@@ -95,7 +143,7 @@ struct Objectives<S: Simd> {
     finds: [f32x16<S>; 3],
 }
 
-impl<S: Simd> Objectives<S> {
+impl<S: Simd> ObjectiveBlocks<S> {
     #[inline(always)]
     fn new(simd: S, offered: &[Objective], round: Option<Round<'_>>) -> Self {
         let mut objectives = [Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }; 4];
@@ -138,7 +186,7 @@ fn across<S: Simd>(groups: f32x16<S>, entry: u32) -> f32x16<S> {
 fn beliefs<S: Simd>(
     simd: S,
     view: View<'_, Master>,
-    objectives: &Objectives<S>,
+    objectives: &ObjectiveBlocks<S>,
     foods: &[Option<Food<'_>>; 4],
     [means, variances]: [[f32; 4]; 2],
 ) -> Belief<S> {
@@ -157,6 +205,6 @@ fn beliefs<S: Simd>(
     let variance = objectives.spread(f32x4::from_slice(simd, &variances));
     let sigmas = f32x4::from_slice(simd, &view.nutrient_sigmas(view.seat()).unwrap_or([BLIND; 4]));
     let noise = objectives.spread(sigmas * sigmas) * f32x16::block_splat(f32x4::from_slice(simd, &unseen));
-    let trust = Trust::new(mean, variance, noise);
-    Belief { centre: trust.centre(levels), doubt: trust.doubt }
+    let shrinkage = Shrinkage::new(mean, variance, noise);
+    Belief { centre: shrinkage.centre(levels), doubt: shrinkage.doubt }
 }

@@ -72,7 +72,7 @@ fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
     const PRIOR: f32 = 3.0;
     let mut held_up = PRIOR * expected_honesty(view, speaker);
     let mut checked = PRIOR;
-    for round in view.rounds().take(view.rounds().len() - 1) {
+    for round in view.finished_rounds() {
         let worth = |food| merit(view, round, view.seat(), food);
         let Some(named) = round.claim(speaker).and_then(worth) else { continue };
         let seen = round.slots(view.seat()).flatten().filter_map(worth);

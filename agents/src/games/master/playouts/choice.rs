@@ -3,19 +3,19 @@
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use salad_engine::master::HAND;
 
-use super::game::GameLanes;
-use super::hand::{Foods, Objectives, Pick};
-use crate::games::master::heuristic::chance::{Belief, Standing};
-use crate::games::master::heuristic::{LATER, OWN_SHARE};
+use super::game::MasterLanes;
+use super::hand::{FoodLanes, ObjectiveLanes, Pick};
+use crate::games::master::heuristic::chance::{Belief, RankChances};
+use crate::games::master::heuristic::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
 
-impl<S: Simd> GameLanes<'_, S> {
+impl<S: Simd> MasterLanes<'_, S> {
     /// The objective at which the hand's best food has the best chance.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn choose_objective(&self) -> Pick<S> {
         let mut scores = [self.all(-1.0); 3];
         for (score, &codes) in scores.iter_mut().zip(&self.offered[..self.face_up]) {
             let [a, b, c] = self.chances_of_hand(codes, false);
-            *score = a.max(b).max(c);
+            *score = hand_chance(a, &[b, c]);
         }
         best(scores)
     }
@@ -23,53 +23,56 @@ impl<S: Simd> GameLanes<'_, S> {
     /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn choose_food(&self) -> Pick<S> {
-        let at_stake = self.hands[self.turn.index()].score.simd_ge(self.game.rules().win_at as i32 - 1);
+        let at_stake = self.hands[self.turn.index()].score.simd_ge(match_point(self.game));
         let later = at_stake.select(self.all(0.0), self.all(LATER));
         let mut scores = self.chances_of_hand(self.objective, true);
         for &codes in &self.offered[..self.face_up] {
-            let [a, b, c] = self.chances_of_hand(codes, false);
-            scores = [scores[0] + later * b.max(c), scores[1] + later * a.max(c), scores[2] + later * a.max(b)];
+            add_to_plays(&mut scores, &self.chances_of_hand(codes, false), later);
         }
         best(scores)
     }
 
     /// The pile whose top food adds most to the two foods held, at the face-up objectives.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn choose_pile(&self, [first, second]: &[Foods<S>; 2]) -> Pick<S> {
+    pub(super) fn choose_pile(&self, [first, second]: &[FoodLanes<S>; 2]) -> Pick<S> {
         let own = &self.hands[self.turn.index()];
-        let mut gains = [self.all(0.0), self.all(0.0), self.all(-1.0)];
+        let mut gains = [self.all(0.0); 2];
         for &codes in &self.offered[..self.face_up] {
-            let objectives = Objectives::new(codes);
+            let objectives = ObjectiveLanes::new(codes);
             let [a, b, c] = self.centres(objectives);
             let held = [own.emptied.is(0).select(c, a), own.emptied.one.select(c, b)];
             let centres = [held[0], held[1], objectives.of(&first.centres), objectives.of(&second.centres)];
             let [a, b, first, second] = self.chances(objectives, centres, false);
-            gains[0] += first.max(a.max(b)) + first * OWN_SHARE;
-            gains[1] += second.max(a.max(b)) + second * OWN_SHARE;
+            add_to_draws(&mut gains, &[a, b], [first, second]);
         }
-        best(gains)
+        best([gains[0], gains[1], self.all(-1.0)])
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn centres(&self, objectives: Objectives<S>) -> [f32x16<S>; HAND] {
+    fn centres(&self, objectives: ObjectiveLanes<S>) -> [f32x16<S>; HAND] {
         let [a, b, c] = &self.hands[self.turn.index()].slots;
         [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn chances_of_hand(&self, codes: i32x16<S>, now: bool) -> [f32x16<S>; HAND] {
-        let objectives = Objectives::new(codes);
+        let objectives = ObjectiveLanes::new(codes);
         self.chances(objectives, self.centres(objectives), now)
     }
 
     /// `now` is whether the objective is the one being played for, so that the foods played stand.
     #[cfg_attr(optimised, inline(always))]
-    fn chances<const N: usize>(&self, objectives: Objectives<S>, centres: [f32x16<S>; N], now: bool) -> [f32x16<S>; N] {
+    fn chances<const N: usize>(
+        &self,
+        objectives: ObjectiveLanes<S>,
+        centres: [f32x16<S>; N],
+        now: bool,
+    ) -> [f32x16<S>; N] {
         let players = self.hands.len();
-        let [a, b, c, d] = &self.hands[self.turn.index()].trust;
+        let [a, b, c, d] = &self.hands[self.turn.index()].shrinkage;
         let doubt = objectives.of(&[a.doubt, b.doubt, c.doubt, d.doubt]);
         let finds = objectives.finds();
-        let mut standings = [Standing::new(doubt.simd); N];
+        let mut ranks = [RankChances::new(doubt.simd); N];
         let mut seat = self.turn;
         for _ in 1..players {
             seat = seat.left(players);
@@ -79,13 +82,13 @@ impl<S: Simd> GameLanes<'_, S> {
                 Some(level) if now => Belief::of_played(level),
                 _ => Belief::of_hand([objectives.of(high), objectives.of(middle), objectives.of(low)], &finds),
             };
-            for (standing, centre) in standings.iter_mut().zip(centres) {
-                standing.meet(Belief { centre, doubt }, rival, objectives.sign());
+            for (rank, centre) in ranks.iter_mut().zip(centres) {
+                rank.meet(Belief { centre, doubt }, rival, objectives.sign());
             }
         }
         let mut chances = centres;
-        for (chance, standing) in chances.iter_mut().zip(standings) {
-            *chance = standing.chance(objectives.wants_second());
+        for (chance, rank) in chances.iter_mut().zip(ranks) {
+            *chance = rank.chance(objectives.wants_second());
         }
         chances
     }

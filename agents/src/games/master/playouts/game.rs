@@ -7,14 +7,14 @@ use salad_engine::internal::{Looks, few_ones};
 use salad_engine::master::{Contents, HAND, Master, OFFERED, Phase, State, Tie};
 use salad_engine::{Game, Move, Seat};
 
-use super::hand::{Foods, Hand, Levels, Objectives, Pick, code};
+use super::hand::{ByNutrient, FoodLanes, ObjectiveLanes, Pick, SeatLanes};
 use super::{Endings, LANES};
-use crate::games::master::heuristic::chance::{BLIND, Trust};
+use crate::games::master::heuristic::chance::{BLIND, Shrinkage};
 
 const MAX_SEATS: usize = 5;
 
 #[derive(Clone)]
-pub(super) struct GameLanes<'a, S: Simd> {
+pub(super) struct MasterLanes<'a, S: Simd> {
     pub(super) game: &'a Master,
     contents: &'a [Contents<'a>],
     /// A bit for each lane that is still playing.
@@ -22,7 +22,7 @@ pub(super) struct GameLanes<'a, S: Simd> {
     phase: Phase,
     pub(super) turn: Seat,
     start: Seat,
-    pub(super) hands: ArrayVec<Hand<S>, MAX_SEATS>,
+    pub(super) hands: ArrayVec<SeatLanes<S>, MAX_SEATS>,
     /// As codes. The first `face_up` count.
     pub(super) offered: [i32x16<S>; OFFERED],
     pub(super) face_up: usize,
@@ -30,10 +30,10 @@ pub(super) struct GameLanes<'a, S: Simd> {
     /// How many objectives are still face down.
     to_come: usize,
     piles: [[&'a [u8]; 2]; LANES],
-    means: Levels<S>,
+    means: ByNutrient<S>,
 }
 
-impl<'a, S: Simd> GameLanes<'a, S> {
+impl<'a, S: Simd> MasterLanes<'a, S> {
     #[inline(always)]
     pub(super) fn load(simd: S, game: &'a Master, states: &[&State], contents: &'a [Contents<'a>]) -> Self {
         let first = game.view(states[0], Seat::new(0));
@@ -43,10 +43,10 @@ impl<'a, S: Simd> GameLanes<'a, S> {
         for (lane, (state, contents)) in states.iter().zip(contents).enumerate() {
             let view = game.view(state, Seat::new(0));
             for (codes, &offered) in offered.iter_mut().zip(view.offered()) {
-                codes[lane] = code(offered);
+                codes[lane] = offered.index() as i32;
             }
             if let Some(round) = view.round() {
-                objective[lane] = code(round.objective());
+                objective[lane] = round.objective().index() as i32;
             }
             piles[lane] = contents.piles;
         }
@@ -79,7 +79,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
     }
 
     #[inline(always)]
-    fn load_hand(&self, simd: S, seat: Seat, states: &[&State]) -> Hand<S> {
+    fn load_hand(&self, simd: S, seat: Seat, states: &[&State]) -> SeatLanes<S> {
         let mut looks: [Looks; HAND] = Default::default();
         let mut sigmas = [[0.0; LANES]; 4];
         let mut scores = [0; LANES];
@@ -104,18 +104,18 @@ impl<'a, S: Simd> GameLanes<'a, S> {
 
         let emptied = i32x16::load_array(simd, emptied);
         let has_played = self.contents[0].plays[seat.index()].is_some();
-        let mut hand = Hand {
-            slots: [Foods { levels: self.means, centres: self.means }; HAND],
+        let mut hand = SeatLanes {
+            slots: [FoodLanes { levels: self.means, centres: self.means }; HAND],
             range: [self.means; 3],
-            trust: [Trust::new(self.means[0], self.all(1.0), self.all(0.0)); 4],
+            shrinkage: [Shrinkage::new(self.means[0], self.all(1.0), self.all(0.0)); 4],
             emptied: Pick::of(emptied),
             played: has_played.then_some(f32x16::load_array(simd, played)),
             score: i32x16::load_array(simd, scores),
         };
-        for (nutrient, trust) in hand.trust.iter_mut().enumerate() {
+        for (nutrient, shrinkage) in hand.shrinkage.iter_mut().enumerate() {
             let sigma = f32x16::load_array(simd, sigmas[nutrient]);
             let (_, variance) = self.game.scale(Nutrient::ALL[nutrient]).moments();
-            *trust = Trust::new(self.means[nutrient], self.all(variance), sigma * sigma);
+            *shrinkage = Shrinkage::new(self.means[nutrient], self.all(variance), sigma * sigma);
         }
         for (slot, looks) in looks.iter().enumerate() {
             hand.slots[slot] = hand.look_at(looks);
@@ -167,7 +167,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
     #[inline(always)]
     fn play_food(&mut self, given: Option<Pick<S>>) -> Pick<S> {
         let pick = if let Some(pick) = given { pick } else { self.choose_food() };
-        self.hands[self.turn.index()].play(pick, Objectives::new(self.objective), &self.means);
+        self.hands[self.turn.index()].play(pick, ObjectiveLanes::new(self.objective), &self.means);
         self.turn = self.turn.left(self.hands.len());
         pick
     }
@@ -220,7 +220,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
             self.to_come -= 1;
             let mut codes = [0; LANES];
             for (lane, contents) in codes.iter_mut().zip(self.contents) {
-                *lane = code(contents.objectives[self.to_come]);
+                *lane = contents.objectives[self.to_come].index() as i32;
             }
             self.offered[self.face_up] = i32x16::load_array(winner.simd, codes);
             self.face_up += 1;
@@ -242,7 +242,7 @@ impl<'a, S: Simd> GameLanes<'a, S> {
     /// The seat that takes the objective, or -1.
     #[inline(always)]
     fn winner(&self) -> i32x16<S> {
-        let objectives = Objectives::new(self.objective);
+        let objectives = ObjectiveLanes::new(self.objective);
         let tie = self.game.rules().tie;
         let nobody = i32x16::splat(self.objective.simd, -1);
         let [mut first, mut second] = [self.all(f32::MIN); 2];

@@ -2,12 +2,12 @@
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use salad_engine::internal::Looks;
-use salad_engine::master::{Aim, HAND, Objective};
+use salad_engine::master::{Aim, HAND};
 
-use crate::games::master::heuristic::chance::{FINDS, Trust, sorted};
+use crate::games::master::heuristic::chance::{FINDS, Shrinkage, sorted};
 
 /// A number for each nutrient.
-pub(super) type Levels<S> = [f32x16<S>; 4];
+pub(super) type ByNutrient<S> = [f32x16<S>; 4];
 
 /// The first, second or third of something, in each lane.
 #[derive(Clone, Copy)]
@@ -40,24 +40,19 @@ impl<S: Simd> Pick<S> {
     }
 }
 
-/// An objective as a lane has it.
-#[inline(always)]
-pub(super) fn code(objective: Objective) -> i32 {
-    4 * objective.aim as i32 + objective.nutrient as i32
-}
-
 /// An objective for each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Objectives<S: Simd> {
+pub(super) struct ObjectiveLanes<S: Simd> {
     /// The two bits of its nutrient.
     even: mask32x16<S>,
     lower: mask32x16<S>,
     aim: Pick<S>,
 }
 
-const _: () = assert!(Aim::Most as usize == 0 && Aim::Least as usize == 1 && Aim::Second as usize == 2);
+// A new aim stops the build here, until the lanes can play it.
+const _: () = assert!(matches!(Aim::ALL, [Aim::Most, Aim::Least, Aim::Second]));
 
-impl<S: Simd> Objectives<S> {
+impl<S: Simd> ObjectiveLanes<S> {
     #[inline(always)]
     pub(super) fn new(codes: i32x16<S>) -> Self {
         Self { even: (codes & 1).simd_eq(0), lower: (codes & 2).simd_eq(0), aim: Pick::of(codes >> 2) }
@@ -65,7 +60,7 @@ impl<S: Simd> Objectives<S> {
 
     /// The number for each lane's nutrient.
     #[inline(always)]
-    pub(super) fn of(self, levels: &Levels<S>) -> f32x16<S> {
+    pub(super) fn of(self, levels: &ByNutrient<S>) -> f32x16<S> {
         self.lower.select(self.even.select(levels[0], levels[1]), self.even.select(levels[2], levels[3]))
     }
 
@@ -99,18 +94,18 @@ impl<S: Simd> Objectives<S> {
 
 /// A food as the others see it, and as one seat believes it to be.
 #[derive(Clone, Copy)]
-pub(super) struct Foods<S: Simd> {
-    pub(super) levels: Levels<S>,
-    pub(super) centres: Levels<S>,
+pub(super) struct FoodLanes<S: Simd> {
+    pub(super) levels: ByNutrient<S>,
+    pub(super) centres: ByNutrient<S>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Hand<S: Simd> {
+pub(super) struct SeatLanes<S: Simd> {
     /// An empty slot has the deck's mean levels.
-    pub(super) slots: [Foods<S>; HAND],
+    pub(super) slots: [FoodLanes<S>; HAND],
     /// The highest, middle and lowest of those levels.
-    pub(super) range: [Levels<S>; 3],
-    pub(super) trust: [Trust<S>; 4],
+    pub(super) range: [ByNutrient<S>; 3],
+    pub(super) shrinkage: [Shrinkage<S>; 4],
     /// The slot last played from.
     pub(super) emptied: Pick<S>,
     /// The level of the food that it has played in this round.
@@ -118,21 +113,21 @@ pub(super) struct Hand<S: Simd> {
     pub(super) score: i32x16<S>,
 }
 
-impl<S: Simd> Hand<S> {
+impl<S: Simd> SeatLanes<S> {
     /// The foods that this seat is looking at.
     #[inline(always)]
-    pub(super) fn look_at(&self, looks: &Looks) -> Foods<S> {
+    pub(super) fn look_at(&self, looks: &Looks) -> FoodLanes<S> {
         let simd = self.score.simd;
         let mut foods = self.slots[0];
         for nutrient in 0..4 {
             foods.levels[nutrient] = looks.levels(simd, nutrient);
-            foods.centres[nutrient] = self.trust[nutrient].centre(looks.estimates(simd, nutrient));
+            foods.centres[nutrient] = self.shrinkage[nutrient].centre(looks.estimates(simd, nutrient));
         }
         foods
     }
 
     #[inline(always)]
-    pub(super) fn play(&mut self, pick: Pick<S>, objectives: Objectives<S>, means: &Levels<S>) {
+    pub(super) fn play(&mut self, pick: Pick<S>, objectives: ObjectiveLanes<S>, means: &ByNutrient<S>) {
         let [a, b, c] = &self.slots;
         self.played = Some(pick.among([objectives.of(&a.levels), objectives.of(&b.levels), objectives.of(&c.levels)]));
         self.emptied = pick;
@@ -146,7 +141,7 @@ impl<S: Simd> Hand<S> {
 
     /// Fills the empty slot, with the second of `tops` where `second` holds.
     #[inline(always)]
-    pub(super) fn draw(&mut self, second: mask32x16<S>, tops: &[Foods<S>; 2]) {
+    pub(super) fn draw(&mut self, second: mask32x16<S>, tops: &[FoodLanes<S>; 2]) {
         for nutrient in 0..4 {
             let level = second.select(tops[1].levels[nutrient], tops[0].levels[nutrient]);
             let centre = second.select(tops[1].centres[nutrient], tops[0].centres[nutrient]);

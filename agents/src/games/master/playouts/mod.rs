@@ -14,7 +14,7 @@ use salad_engine::internal::LOOKS;
 use salad_engine::master::{AllKeys, HAND, Master, NextStart, OFFERED, State, Tie};
 use salad_engine::{Game, MAX_PLAYERS, Move};
 
-use self::game::GameLanes;
+use self::game::MasterLanes;
 use crate::agent::Seated;
 
 pub(super) const LANES: usize = LOOKS;
@@ -89,7 +89,7 @@ pub(super) fn play_out(
     }
     let mut endings = Endings::new();
     dispatch!(cpu, simd => {
-        let mut start = GameLanes::load(simd, game, states, &contents);
+        let mut start = MasterLanes::load(simd, game, states, &contents);
         for (number, &opening) in openings.iter().enumerate() {
             let mut copy;
             let lanes = if number + 1 < openings.len() {

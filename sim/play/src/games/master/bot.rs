@@ -27,9 +27,7 @@ impl BotProtocol for Master {
             .round()
             .map(|round| round_json(game, round, names, speaking.unwrap_or(game.players()))["claims"].take());
         let plays = order.filter_map(|seat| Some((seat.index(), food(view.round()?.play(seat)?))));
-        let finished = view.rounds().take(view.rounds().len() - usize::from(view.round().is_some()));
-        let finished: Vec<master::Round<'_>> = finished.collect();
-        let shown = finished.iter().flat_map(|round| seats.clone().filter_map(|seat| round.play(seat)));
+        let shown = view.finished_rounds().flat_map(|round| seats.clone().filter_map(move |seat| round.play(seat)));
         let mut fields = json!({
             "phase": view.phase(),
             "start": view.start().index(),
@@ -40,7 +38,7 @@ impl BotProtocol for Master {
             "claims": claims.filter(Value::is_array).unwrap_or_else(|| json!([])),
             "plays": plays.collect::<Vec<_>>(),
             "piles": view.tops().into_iter().zip(view.piles()).map(|(top, size)| json!({"top": food(top), "size": size})).collect::<Value>(),
-            "rounds": finished.iter().map(|&round| round_json(game, round, names, game.players())).collect::<Value>(),
+            "rounds": view.finished_rounds().map(|round| round_json(game, round, names, game.players())).collect::<Value>(),
             "shown": shown.map(food).collect::<Value>(),
             "sigmas": seats.clone().map(|seat| view.sigma(seat).map(short)).collect::<Vec<_>>(),
             "scales": by_nutrient(|nutrient| scale_json(game.scale(nutrient))),

@@ -6,39 +6,43 @@ use salad_engine::{Move, Seat, View};
 
 use crate::games::choices::{Choice, Choices, SimpleRule};
 
-type Rule = SimpleRule<Master>;
+type MasterPositionRule = SimpleRule<Master>;
 
-const OBJECTIVES: &[Rule] = &[
-    Rule {
+const OBJECTIVES: &[MasterPositionRule] = &[
+    MasterPositionRule {
         name: "edge",
         words: "the one in which your best food seems furthest ahead of all the others'",
         merit: |view, step| edge(view, view.offered()[step.index()]),
     },
-    Rule {
+    MasterPositionRule {
         name: "most",
         words: "a \"most\" whenever there is one",
         merit: |view, step| f32::from(view.offered()[step.index()].aim == Aim::Most),
     },
 ];
 
-const CLAIMS: &[Rule] = &[
-    Rule { name: "truth", words: "always the truth", merit: |view, step| named(view, step).unwrap_or(f32::MIN) },
-    Rule { name: "lie", words: "always lie", merit: |view, step| -named(view, step).unwrap_or(f32::MAX) },
-    Rule { name: "silent", words: "never say anything", merit: |_, step| f32::from(step == SILENT) },
+const CLAIMS: &[MasterPositionRule] = &[
+    MasterPositionRule {
+        name: "truth",
+        words: "always the truth",
+        merit: |view, step| named(view, step).unwrap_or(f32::MIN),
+    },
+    MasterPositionRule { name: "lie", words: "always lie", merit: |view, step| -named(view, step).unwrap_or(f32::MAX) },
+    MasterPositionRule { name: "silent", words: "never say anything", merit: |_, step| f32::from(step == SILENT) },
 ];
 
-const PLAYS: &[Rule] = &[
-    Rule { name: "best", words: "the food that seems to suit the objective best", merit: played },
-    Rule {
+const PLAYS: &[MasterPositionRule] = &[
+    MasterPositionRule { name: "best", words: "the food that seems to suit the objective best", merit: played },
+    MasterPositionRule {
         name: "told",
         words: "the food that you were told to, or else the one that seems best",
         merit: |view, step| if is_told(view, step) { f32::MAX } else { played(view, step) },
     },
 ];
 
-const DRAWS: &[Rule] = &[
-    Rule { name: "rich", words: "the food that seems to have more of everything", merit: richness },
-    Rule {
+const DRAWS: &[MasterPositionRule] = &[
+    MasterPositionRule { name: "rich", words: "the food that seems to have more of everything", merit: richness },
+    MasterPositionRule {
         name: "lean",
         words: "the food that seems to have less of everything",
         merit: |view, step| -richness(view, step),
@@ -104,8 +108,7 @@ pub(super) fn named(view: View<'_, Master>, step: Move) -> Option<f32> {
 
 /// Whether this plays the food that the seat's right neighbour named.
 pub(super) fn is_told(view: View<'_, Master>, step: Move) -> bool {
-    let told = view.round().and_then(|round| round.claim(view.seat().right(view.players())));
-    told.is_some() && view.slots(view.seat()).nth(step.index()).flatten() == told
+    view.round().and_then(|round| round.advised_slot(view.seat())) == Some(step.index())
 }
 
 fn richness(view: View<'_, Master>, step: Move) -> f32 {

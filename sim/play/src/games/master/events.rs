@@ -12,7 +12,7 @@ impl Events for Master {
         let seat = root.seat();
         let mut end = world.clone();
         moves.iter().for_each(|&step| self.play_unchecked(&mut end, step));
-        let decided = root.rounds().len() - usize::from(root.round().is_some());
+        let decided = root.finished_rounds().len();
         let names = match root.phase() {
             Phase::Draw => ["the next objective", "the objective after next"],
             _ => ["this objective", "the next objective"],

@@ -17,7 +17,7 @@ use crate::games::figures::{
 impl BalanceFigures for Master {
     type Finished = State;
 
-    const FIGURES: &'static [Figure] = &[
+    const FIGURES: &'static [MasterFigure] = &[
         ROUNDS,
         TIES_DECIDE,
         PLACE_TAKES,
@@ -51,17 +51,11 @@ impl BalanceFigures for Master {
     }
 }
 
-type Figure = Counted<Master, State>;
+type MasterFigure = Counted<Master, State>;
 
 #[inline(always)]
 fn rounds<'a>(game: &'a Master, state: &'a State) -> impl ExactSizeIterator<Item = Round<'a>> {
     game.view(state, Seat::new(0)).rounds()
-}
-
-/// An objective's place in [`Objective::all`].
-#[inline(always)]
-fn place_of(objective: Objective) -> usize {
-    4 * objective.aim as usize + objective.nutrient as usize
 }
 
 /// One seat's even share of the objectives. Under `tie = "nobody"`, some go to no seat.
@@ -75,7 +69,7 @@ const AGAINST_AN_EVEN_SHARE: Sentence = Sentence::Against {
     words: ["Clearly above an even share", "Clearly below an even share", "None clearly differs from an even share."],
 };
 
-const ROUNDS: Figure = Figure {
+const ROUNDS: MasterFigure = MasterFigure {
     about: About::mean("rounds", "Rounds in a game").in_sweeps(4).direction("Higher means a longer game."),
     counters: |_| one("rounds"),
     count: |game, state, counters| counters[0] += rounds(game, state).len() as i128,
@@ -95,7 +89,7 @@ fn standings<'a>(game: &'a Master, state: &'a State) -> impl Iterator<Item = [u8
     })
 }
 
-const COMEBACKS: Figure = Figure {
+const COMEBACKS: MasterFigure = MasterFigure {
     about: lead::COMEBACKS,
     // One pass over the rounds serves both figures.
     counters: |_| ["comebacks", "lead_changes"].map(str::to_owned).into(),
@@ -115,14 +109,14 @@ const COMEBACKS: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
 };
 
-const LEAD_CHANGES: Figure = Figure {
+const LEAD_CHANGES: MasterFigure = MasterFigure {
     about: lead::LEAD_CHANGES,
     counters: |_| Vec::new(),
     count: |_, _, _| {},
     read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
 };
 
-const TIES_DECIDE: Figure = Figure {
+const TIES_DECIDE: MasterFigure = MasterFigure {
     about: About::share("ties_decide", "Rounds decided by the tie rule")
         .in_sweeps(5)
         .direction("Lower is better, since the foods then decide more rounds."),
@@ -138,7 +132,7 @@ const TIES_DECIDE: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("tied_rounds"), counts.get("rounds")),
 };
 
-const PLACE_TAKES: Figure = Figure {
+const PLACE_TAKES: MasterFigure = MasterFigure {
     about: About::share("place_takes", "Objectives taken, by place in the order of play")
         .in_sweeps(11)
         .direction("The nearer the shares are to equal, the less the order of play matters.")
@@ -171,7 +165,7 @@ fn place_name(item: &str) -> String {
     format!("{} to play", place.unwrap_or(item))
 }
 
-const OBJECTIVE_TAKES: Figure = Figure {
+const OBJECTIVE_TAKES: MasterFigure = MasterFigure {
     about: About::share("objective_takes", "How often the seat that chooses an objective takes it").chart(
         Some("share of rounds"),
         ItemLayout::Ranked,
@@ -180,7 +174,7 @@ const OBJECTIVE_TAKES: Figure = Figure {
     counters: |_| each(&["chosen", "chooser_takes"], Objective::all()),
     count: |game, state, counters| {
         for round in rounds(game, state) {
-            let [chosen, taken] = &mut counters.as_chunks_mut().0[place_of(round.objective())];
+            let [chosen, taken] = &mut counters.as_chunks_mut().0[round.objective().index()];
             *chosen += 1;
             *taken += i128::from(round.winner() == Some(round.start()));
         }
@@ -192,7 +186,7 @@ const OBJECTIVE_TAKES: Figure = Figure {
     },
 };
 
-const OBJECTIVE_CHOSEN: Figure = Figure {
+const OBJECTIVE_CHOSEN: MasterFigure = MasterFigure {
     about: About::share("objective_chosen", "How often a face-up objective is chosen").chart(
         Some("share of its chances"),
         ItemLayout::Ranked,
@@ -201,7 +195,7 @@ const OBJECTIVE_CHOSEN: Figure = Figure {
     counters: |_| each(&["offered"], Objective::all()),
     count: |game, state, counters| {
         for round in rounds(game, state) {
-            round.offered().for_each(|offered| counters[place_of(offered)] += 1);
+            round.offered().for_each(|offered| counters[offered.index()] += 1);
         }
     },
     read: |_, counts, readings| {
@@ -211,7 +205,7 @@ const OBJECTIVE_CHOSEN: Figure = Figure {
     },
 };
 
-const CLAIMS: Figure = Figure {
+const CLAIMS: MasterFigure = MasterFigure {
     about: About::share("claims", "What seats say").chart(
         Some("share of claims"),
         ItemLayout::Rows,
@@ -240,7 +234,7 @@ const CLAIMS: Figure = Figure {
 };
 
 /// This figure and the next count what followed a claim, whatever the cause. So they get no chart and no finding.
-const LISTENER_TOOK: Figure = Figure {
+const LISTENER_TOOK: MasterFigure = MasterFigure {
     about: About::share("listener_took", "How often the listener took the objective, whatever the cause"),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
@@ -251,7 +245,7 @@ const LISTENER_TOOK: Figure = Figure {
     },
 };
 
-const LISTENER_PLAYED: Figure = Figure {
+const LISTENER_PLAYED: MasterFigure = MasterFigure {
     about: About::share("listener_played", "How often the listener played the food named, whatever the cause"),
     counters: |_| Vec::new(),
     count: |_, _, _| {},

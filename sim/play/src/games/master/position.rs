@@ -14,7 +14,7 @@ use crate::games::Positions;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct MasterPosition {
     hands: Vec<Vec<String>>,
     tops: Vec<String>,
     objectives: Vec<String>,
@@ -24,7 +24,7 @@ struct Keys {
 
 impl Positions for Master {
     fn load(&self, keys: Value, knowledge: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
-        let Keys { hands, tops, objectives, moves } = from_value(keys)?;
+        let MasterPosition { hands, tops, objectives, moves } = from_value(keys)?;
         let objectives = objectives.iter().map(|name| name.trim().to_lowercase().parse()).collect::<Result<_, _>>()?;
         let known = KnownMaster { hands, tops, objectives, moves: moves.iter().flatten().map(toml_text).collect() };
         Ok((self.clone(), known.state(self, knowledge, rng)?))

@@ -75,8 +75,7 @@ fn effects(
     }
 
     let view = game.view(state, listener);
-    let named = view.round().and_then(|round| round.claim(speaker));
-    let named = view.slots(listener).position(|food| food == named).map(Move::new);
+    let named = view.round().and_then(|round| round.advised_slot(listener)).map(Move::new);
     let events = |step: Move, end: &State| {
         let winner = game.view(end, listener).rounds().nth(view.rounds().len() - 1).and_then(Round::winner);
         [Some(step) == named, winner == Some(listener), winner == Some(speaker)].map(i8::from)

@@ -6,22 +6,26 @@ use salad_engine::{Move, View};
 
 use crate::games::choices::{Choice, Choices, SimpleRule};
 
-type Rule = SimpleRule<Solo>;
+type SoloPositionRule = SimpleRule<Solo>;
 
-const NUTRIENTS: &[Rule] = &[
-    Rule { name: "calorie", words: "always calories", merit: |_, step| is(step, Nutrient::Calorie) },
-    Rule { name: "protein", words: "always protein", merit: |_, step| is(step, Nutrient::Protein) },
-    Rule { name: "carbohydrate", words: "always carbohydrate", merit: |_, step| is(step, Nutrient::Carbohydrate) },
-    Rule { name: "fiber", words: "always fiber", merit: |_, step| is(step, Nutrient::Fiber) },
+const NUTRIENTS: &[SoloPositionRule] = &[
+    SoloPositionRule { name: "calorie", words: "always calories", merit: |_, step| is(step, Nutrient::Calorie) },
+    SoloPositionRule { name: "protein", words: "always protein", merit: |_, step| is(step, Nutrient::Protein) },
+    SoloPositionRule {
+        name: "carbohydrate",
+        words: "always carbohydrate",
+        merit: |_, step| is(step, Nutrient::Carbohydrate),
+    },
+    SoloPositionRule { name: "fiber", words: "always fiber", merit: |_, step| is(step, Nutrient::Fiber) },
 ];
 
-const FOODS: &[Rule] = &[
-    Rule { name: "low", words: "the food that seems to have least", merit: |view, step| -held(view, step) },
-    Rule { name: "high", words: "the food that seems to have most", merit: held },
-    Rule { name: "far", words: "the food that seems furthest from any in the row", merit: distance },
+const FOODS: &[SoloPositionRule] = &[
+    SoloPositionRule { name: "low", words: "the food that seems to have least", merit: |view, step| -held(view, step) },
+    SoloPositionRule { name: "high", words: "the food that seems to have most", merit: held },
+    SoloPositionRule { name: "far", words: "the food that seems furthest from any in the row", merit: distance },
 ];
 
-const GAPS: &[Rule] = &[Rule { name: "guess", words: "where your guess puts it", merit: fit }];
+const GAPS: &[SoloPositionRule] = &[SoloPositionRule { name: "guess", words: "where your guess puts it", merit: fit }];
 
 impl Choices for Solo {
     const CHOICES: &'static [Choice<Self>] = &[

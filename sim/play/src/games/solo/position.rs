@@ -13,7 +13,7 @@ use crate::games::Positions;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct SoloPosition {
     nutrient: Option<String>,
     row: Vec<String>,
     hand: Vec<String>,
@@ -22,7 +22,7 @@ struct Keys {
 
 impl Positions for Solo {
     fn load(&self, keys: Value, knowledge: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
-        let Keys { nutrient, row, hand, chosen } = from_value(keys)?;
+        let SoloPosition { nutrient, row, hand, chosen } = from_value(keys)?;
         let nutrient = nutrient.map(|name| name.trim().to_lowercase().parse()).transpose()?;
         Ok((self.clone(), KnownSolo { nutrient, row, hand, chosen }.state(self, knowledge, rng)?))
     }
