@@ -1,20 +1,20 @@
 //! The agent that plays the food games as a newcomer does.
 
-/// How far it takes a true level to lie from its guess, as a standard deviation.
+/// The standard deviation by which the agent expects a food's true log value to differ from its guess.
 const SPREAD: f32 = 0.5;
 
-/// Takes its guesses at face value, and knows nothing of the deck's other values.
+/// An agent that takes its guesses at face value, and knows nothing of the deck's other values.
 ///
-/// It plays `master` and `solo`. With no guesses, it plays at random. In table talk it tells the truth, and follows
-/// some of the advice that it gets: see [`trust`](Self::trust).
+/// The agent plays `master` and `solo`. A seat with no guesses plays at random. In table talk the agent tells the
+/// truth, and follows some of the advice that it gets: see [`trust`](Self::trust).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Naive;
 
-/// The chance that a food with this guess lies between two levels, which may be infinite.
+/// The chance that a food with this guess lies between two log values, which may be infinite.
 pub(crate) fn chance_between(guess: f32, low: f32, high: f32) -> f32 {
     let below = |level: f32| 0.5 * libm::erfcf((guess - level) / (SPREAD * std::f32::consts::SQRT_2));
     let above = |level: f32| 0.5 * libm::erfcf((level - guess) / (SPREAD * std::f32::consts::SQRT_2));
-    // The smaller tails keep their digits.
+    // Subtracting the two smaller tails loses less precision than subtracting two numbers near 1.
     if low > guess { above(low) - above(high) } else { below(high) - below(low) }
 }
 

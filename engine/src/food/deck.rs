@@ -8,7 +8,7 @@ use crate::error::require;
 /// The most foods that a deck may hold.
 pub const MAX_FOODS: usize = 128;
 
-/// Far above any real food, and low enough that sums of values stay finite.
+/// The largest value on a card. It is far above any real food, and low enough that sums of values stay finite.
 const MAX_VALUE: f64 = 1e12;
 
 words! {

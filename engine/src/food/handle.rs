@@ -1,4 +1,6 @@
 //! A food as one seat sees it, and the look-up of its name.
+//!
+//! Seats guess a food's log value, `ln(value + floor)`. The methods called `level` give that number.
 
 use std::fmt;
 
@@ -21,19 +23,19 @@ impl Food<'_> {
         self.shuffled.has_seen(self.seat, self.card)
     }
 
-    /// The food's place on the nutrient's [`Scale`](super::Scale), once seen.
+    /// The index of the food's value on the nutrient's [`Scale`](super::Scale), once the seat has seen it.
     #[inline(always)]
     pub fn place(self, nutrient: Nutrient) -> Option<usize> {
         self.is_seen().then(|| self.shuffled.place(self.card, nutrient).into())
     }
 
-    /// The food's value, once seen.
+    /// The food's value, once the seat has seen it.
     #[inline]
     pub fn value(self, nutrient: Nutrient) -> Option<f64> {
         self.place(nutrient).map(|place| self.table.scale(nutrient).values()[place])
     }
 
-    /// The food's level: exact once seen, and the seat's guess until then. A blind seat has no guess.
+    /// The food's log value: exact once seen, and the seat's guess until then. A blind seat has no guess.
     #[inline(always)]
     pub fn level(self, nutrient: Nutrient) -> Option<f32> {
         Some(self.levels()?[nutrient as usize])
@@ -48,9 +50,10 @@ impl Food<'_> {
         }
     }
 
-    /// The food's [`level`](Self::level), with the slope and the bias of the seat's profile taken out of a guess.
+    /// The food's [`level`](Self::level), corrected for the way in which the seat's [`Profile`](super::Profile) guesses
+    /// too high, too low or too near the middle.
     ///
-    /// It is right on average, give or take the view's `nutrient_sigmas`. Without a profile, it is the level.
+    /// An estimate is right on average, give or take the view's `nutrient_sigmas`. Without a profile, it is the guess.
     #[inline(always)]
     pub fn estimate(self, nutrient: Nutrient) -> Option<f32> {
         Some(self.estimates()?[nutrient as usize])
@@ -99,8 +102,8 @@ impl fmt::Debug for Food<'_> {
 
 /// Looks up the name of a food, for people, outside bots and logs.
 ///
-/// Whoever holds it can look foods up in a nutrition table, so built-in agents never get it.
-/// Each fits one game: that of a sampled world, say, tells nothing of the real one's foods.
+/// Anyone who knows a name can look the food up in a nutrition table, so built-in agents never get this. Each `Names`
+/// fits one state: the names of a state that a search has sampled say nothing of the real game's foods.
 #[derive(Clone, Copy, Debug)]
 pub struct Names([u8; MAX_FOODS]);
 
@@ -114,7 +117,7 @@ impl Names {
         food.table.names.get(usize::from(self.0[usize::from(food.card)])).map_or("", String::as_str)
     }
 
-    /// The place of the food's name among the deck's, sorted.
+    /// The index of the food's name among the deck's names, in sorted order.
     #[doc(hidden)]
     #[inline]
     pub fn place(self, food: Food<'_>) -> usize {
@@ -127,7 +130,7 @@ impl Names {
         food.shuffled.guesses(food.table, food.seat, food.card)
     }
 
-    /// The same as estimates, if the seat has a profile.
+    /// The [`guesses`](Self::guesses) corrected as [`Food::estimates`] are, or `None` if the seat has no profile.
     #[doc(hidden)]
     pub fn estimates(self, food: Food<'_>) -> Option<[f32; 4]> {
         food.shuffled.population(food.table, food.seat)?;

@@ -10,7 +10,7 @@ use super::Profile;
 use crate::error::require;
 use crate::{Error, words};
 
-/// Beyond this a guess says nothing that `blind` does not.
+/// The largest sigma. A guess with more noise is no better than none.
 const MAX_SIGMA: f64 = 100.0;
 
 const PEOPLE: &str = "people";
@@ -20,15 +20,17 @@ const MAX_NAME: usize = 100;
 
 /// How a seat guesses: with plain noise, or as one of the people of a [`Profile`].
 ///
-/// With plain noise, each guess is `ln(value + floor) + sigma * e`, with `e` standard normal. That is written as a
-/// level (`blind`, `novice`, `casual`, `keen`, `expert`, `perfect`) or as a sigma. A profile is written `people`, or
-/// by the name of its file.
+/// With plain noise, each guess is `ln(value + floor) + sigma * e`, where `e` is a standard normal number and `floor`
+/// is the nutrient's [`Scale::floor`](super::Scale::floor). Such knowledge is written as a level (`blind`, `novice`,
+/// `casual`, `keen`, `expert`, `perfect`) or as the sigma itself. A profile is written `people`, or as the name of its
+/// file.
 #[derive(Clone, Copy, Debug)]
 pub struct Knowledge {
     sigma: f64,
     name: KnowledgeKind,
 }
 
+/// How the knowledge is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum KnowledgeKind {
     Sigma,
@@ -37,7 +39,7 @@ enum KnowledgeKind {
     File(ArrayString<MAX_NAME>),
 }
 
-/// Results have only the name of a profile.
+/// Profiles are compared by name alone, because stored results keep only the name.
 impl PartialEq for Knowledge {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
@@ -87,7 +89,7 @@ impl Knowledge {
         text.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("toml"))
     }
 
-    /// Whether it stands for a [`Profile`].
+    /// Whether this stands for a [`Profile`], and not for plain noise.
     #[inline(always)]
     pub fn is_profile(&self) -> bool {
         matches!(self.name, KnowledgeKind::People | KnowledgeKind::File(_))
@@ -103,9 +105,9 @@ impl Knowledge {
         Ok(Self { sigma: sigma + 0.0, name: KnowledgeKind::Sigma })
     }
 
-    /// The noise in a guess, or `None` for a seat that has no guesses.
+    /// The standard deviation of the error in a guess, or `None` for a seat that has no guesses.
     ///
-    /// For a profile, it is the typical person's. The name of a file, read back from results, has none.
+    /// For a profile, this is the typical person's sigma. A profile read back from results by name has none.
     #[inline]
     pub fn sigma(self) -> Option<f64> {
         self.sigma.is_finite().then_some(self.sigma)

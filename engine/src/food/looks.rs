@@ -1,4 +1,7 @@
-//! The estimates of sixteen foods at once, for fast paths that hold true states.
+//! Works out seats' estimates of sixteen foods at once, one in each lane (element) of a vector.
+//!
+//! The agents' vector playouts use this. They hold whole states, so they may read true values too. A `level` is a log
+//! value, `ln(value + floor)`: the scale on which seats guess.
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
@@ -8,7 +11,7 @@ use crate::Seat;
 /// How many foods are looked at together.
 pub const LOOKS: usize = 16;
 
-/// The cards of one game, with every value. Only a state gives it out.
+/// The cards of one game, with every true value. Only a state gives this out, and never a view.
 #[derive(Clone, Copy)]
 pub struct TrueDeck<'a> {
     pub(crate) table: &'a FoodTable,
@@ -16,33 +19,34 @@ pub struct TrueDeck<'a> {
 }
 
 impl TrueDeck<'_> {
-    /// A card's level.
+    /// A card's true log value.
     #[inline(always)]
     pub fn level(self, card: u8, nutrient: Nutrient) -> f32 {
         self.shuffled.level(self.table, card, nutrient)
     }
 
-    /// A card's place on the nutrient's scale.
+    /// The index of a card's value among the nutrient's sorted, distinct values.
     #[inline(always)]
     pub fn place(self, card: u8, nutrient: Nutrient) -> u8 {
         self.shuffled.place(card, nutrient)
     }
 }
 
-/// In each lane, a seat that looks at a card whose values it has not seen. By nutrient, then lane.
+/// In each lane, a seat that looks at a card whose values it has not seen. Arrays are by nutrient and then by lane.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct Looks {
     levels: [[f32; LOOKS]; 4],
+    /// The random bits from which the error of each guess is made.
     bits: [[i32; LOOKS]; 4],
-    /// Estimates that are not a level plus plain noise.
+    /// Estimates that were worked out one at a time: a blind seat's, a profile's, or any that the state has cached.
     given: [[f32; LOOKS]; 4],
-    /// Negative where the estimates are given.
+    /// The standard deviation of the errors in each lane, or a negative number where `given` has the estimates.
     sigmas: [f32; LOOKS],
 }
 
 impl Looks {
-    /// Puts a look in one lane. The others keep theirs.
+    /// Has `seat` look at `card` in one lane. The other lanes stay as they are.
     #[inline(always)]
     pub fn set(&mut self, lane: usize, deck: TrueDeck<'_>, seat: Seat, card: u8) {
         let lane = lane % LOOKS;
@@ -66,7 +70,7 @@ impl Looks {
         }
     }
 
-    /// The cards' true levels.
+    /// The cards' true log values.
     #[inline(always)]
     pub fn levels<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.levels[nutrient])
@@ -79,7 +83,7 @@ impl Looks {
         self.estimate(self.levels(simd, nutrient), bits, f32x16::load_array_ref(simd, &self.given[nutrient]))
     }
 
-    /// The same, where each lane has a nutrient of its own.
+    /// The [`estimates`](Self::estimates), where each lane has a nutrient of its own.
     #[inline(always)]
     pub fn estimates_by_lane<S: Simd>(&self, nutrients: i32x16<S>) -> f32x16<S> {
         let simd = nutrients.simd;

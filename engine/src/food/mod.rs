@@ -1,7 +1,7 @@
 //! What both Salad Master games share: decks, and what a seat knows about food.
 //!
-//! Knowledge belongs to the seat and strategy to the agent. A view shows a [`Food`] as values, once the seat
-//! has seen them, and as noisy guesses until then. Its name needs [`Names`].
+//! Knowledge belongs to the seat, and strategy to the agent. A view shows a [`Food`]'s true values once the seat has
+//! seen them, and noisy guesses until then. Reading a food's name takes [`Names`], which built-in agents never get.
 
 mod deck;
 pub(crate) mod encoding;

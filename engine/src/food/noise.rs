@@ -1,7 +1,7 @@
 //! The errors in a seat's guesses: four standard normal numbers at once.
 //!
-//! This is the inverse of the normal distribution in plain arithmetic. It runs in vector registers,
-//! and gives the same bits on every platform, which a ziggurat that calls the system's `exp` does not promise.
+//! Random bits go through the inverse of the normal distribution, in plain arithmetic. That runs in vector registers,
+//! and gives the same bits on every platform. The usual ziggurat method calls the system's `exp`, which may differ.
 
 use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x4, i32x16, prelude::*};
 
@@ -31,12 +31,13 @@ const TAIL: [f32; 9] = [
     2.8329768,
 ];
 
+/// One standard normal number for each nutrient.
 #[inline(always)]
 pub(super) fn errors(rng: Rng) -> [f32; 4] {
     normal(random_bits(rng))
 }
 
-/// The [`errors`] of four streams. Each is a long chain of arithmetic, so side by side they take little longer than one.
+/// The [`errors`] from four generators. Four long chains of arithmetic side by side take little longer than one.
 #[inline(always)]
 pub(super) fn four_errors([a, b, c, d]: [Rng; 4]) -> [[f32; 4]; 4] {
     let bits = [random_bits(a), random_bits(b), random_bits(c), random_bits(d)];
@@ -59,14 +60,14 @@ fn normal(bits: [i32; 4]) -> [f32; 4] {
     dispatch!(Level::baseline(), simd => normal_x4(i32x4::from_slice(simd, &bits)).to_array())
 }
 
-/// Declares the same arithmetic for one width of vector.
+/// Declares the function from random bits to normal numbers, for one width of vector.
 macro_rules! normal {
     ($name:ident, $ints:ident, $floats:ident) => {
-        /// The top 24 bits of each number pick one of as many equally likely values, which reach to 5.4 either way.
+        /// The top 24 bits of each number pick one of 2^24 equally likely values, from -5.4 to 5.4.
         #[inline(always)]
         pub(super) fn $name<S: Simd>(bits: $ints<S>) -> $floats<S> {
             let x = ((bits >> 7) | 1).to_float::<$floats<S>>() * (1.0 / (1 << 24) as f32);
-            // A logarithm: the power of two, and a series for what is left, between 0.71 and 1.41.
+            // This finds w = -ln(1 - x * x) from a power of two, and a series for the rest, from 0.71 to 1.41.
             let bits: $ints<S> = ((-x + 1.0) * (x + 1.0)).bitcast();
             let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
             let rest: $floats<S> = (bits - (power << 23)).bitcast();

@@ -15,23 +15,23 @@ fn calorie() -> Guessing {
     }
 }
 
-/// From summary figures of 46 people in a study by Izydorczyk and Bröder (CC BY-NC-SA 4.0): slope 0.28 (-0.01 to 0.77),
-/// sigma 3.2, and errors that correlate by 0.18.
+/// Taken from summary figures of 46 people in a study by Izydorczyk and Bröder (CC BY-NC-SA 4.0): slope 0.28 (-0.01 to
+/// 0.77), sigma 3.2, and errors that correlate by 0.18.
 fn carbohydrate() -> Guessing {
     varied(0.28, 0.3, 0.81, 0.38)
 }
 
-/// Halfway between the two that have data.
+/// Protein and fiber have no data, so their figures lie halfway between those of calories and carbohydrate.
 fn assumed() -> Guessing {
     Guessing { assumed: true, ..varied(0.45, 0.25, 0.6, 0.32) }
 }
 
-/// How biases and spreads vary between people is known for calories alone.
+/// Only the data on calories show how biases and spreads vary between people, so every nutrient uses those figures.
 fn varied(slope: f64, slope_sd: f64, spread: f64, shared: f64) -> Guessing {
     Guessing { shared, slope_sd, bias_sd: 0.42, spread_sd: 0.33, ..Guessing::new(slope, spread) }
 }
 
-/// In the order of the nutrients.
+/// How people guess each nutrient, in the order of `Nutrient::ALL`.
 pub(super) fn nutrients() -> [Guessing; 4] {
     [calorie(), assumed(), carbohydrate(), assumed()]
 }

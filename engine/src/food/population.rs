@@ -1,13 +1,17 @@
-//! A profile laid out for one deck, and the guesses of the people whom a deal draws from it.
+//! A [`Profile`] prepared for one deck, and the guesses of the people whom a deal draws from it.
+//!
+//! [`Guessing`] explains the model. A `level` is a log value, `ln(value + floor)`. An estimate is a guess with the
+//! typical person's slope and bias taken out, and a sigma is the standard deviation of an estimate's error.
 
 use super::{Guessing, Nutrient, Profile, Scale, noise};
 use crate::chance::Key;
 
-/// The streams of a deal's noise, above those of the seats' own errors.
+/// The first random streams for shared errors and for each person's traits. Seats' own errors use lower ones.
 const SHARED_STREAMS: u64 = 0x10 << 8;
 const PERSON_STREAMS: u64 = 0x20 << 8;
 
-/// A person's bias grows as this power of their sigma, but by at most e to this for each standard deviation.
+/// A person's bias grows as their sigma to the power `BIAS_POWER`, but by a factor of at most `exp(STEEPEST)` for each
+/// standard deviation by which their sigma is above the typical one.
 const BIAS_POWER: f32 = 2.0;
 const STEEPEST: f32 = 1.0;
 
@@ -15,13 +19,13 @@ const STEEPEST: f32 = 1.0;
 pub(super) struct Population {
     pub(super) profile: Profile,
     nutrients: [NutrientModel; 4],
-    /// By food: the shared errors that the profile lists.
+    /// The shared errors that the profile lists, by food and then by nutrient.
     listed: Vec<[Option<f32>; 4]>,
     /// The standard deviation of an estimate's error, over people and foods.
     pub(super) sigmas: [f32; 4],
 }
 
-/// One nutrient's model, with the centre as a level.
+/// One nutrient's [`Guessing`] in single precision, with the centre as a log value.
 #[derive(Clone, Copy)]
 struct NutrientModel {
     centre: f32,
@@ -29,7 +33,7 @@ struct NutrientModel {
     bias: f32,
     spread: f32,
     shared: f32,
-    /// The same over the whole deck, with the listed errors.
+    /// The root mean square of the shared errors over the whole deck, with the listed errors among them.
     shared_in_deck: f32,
     slope_sd: f32,
     bias_sd: f32,
@@ -43,7 +47,7 @@ pub(super) struct Look {
     pub(super) noise: Key,
     pub(super) seat: usize,
     pub(super) card: u8,
-    /// The card's place among the deck's names, if it has a name.
+    /// The index of the card's food among the deck's sorted names, unless the card stands for no particular food.
     pub(super) food: Option<u8>,
     pub(super) levels: [f32; 4],
     /// The person's own errors, in standard deviations.
@@ -113,9 +117,9 @@ impl NutrientModel {
         }
     }
 
-    /// Scales the bias of a person whose sigma is this far above the typical one, as a logarithm.
+    /// The factor on a person's bias. `log_sigma` is the logarithm of their sigma divided by the typical sigma.
     ///
-    /// Among real people, most have little bias, and those who guess worst have much. The mean square stays 1.
+    /// Most real people have little bias, and those who guess worst have much. The factor's mean square is 1.
     fn bias_factor(&self, log_sigma: f32) -> f32 {
         let steepness = (BIAS_POWER * self.sigma_sd).min(STEEPEST);
         libm::expf(steepness * (log_sigma / self.sigma_sd - steepness))

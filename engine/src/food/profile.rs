@@ -10,16 +10,18 @@ use super::{Knowledge, Nutrient};
 use crate::Error;
 use crate::error::require;
 
-/// Far more than any table of guesses names.
+/// The most foods whose shared errors a profile may list. It is far more than any table of guesses names.
 const MAX_LISTED_FOODS: usize = 10_000;
 
-/// The largest bias, spread or error. It is a factor of 22,000.
+/// The largest bias, spread or error. As a difference of logarithms, it is a factor of 22,000.
 const LARGEST: f64 = 10.0;
 
-/// How people guess one nutrient, on the scale of levels: `ln(value + floor)`.
+/// How people guess one nutrient. They guess a food's log value, `ln(value + floor)`, where `floor` is the nutrient's
+/// [`Scale::floor`](super::Scale::floor).
 ///
-/// A person's guess is `centre + bias + slope * (level - centre)`, plus the food's shared error, plus an error of
-/// their own. Each deal draws its people. One with a wide spread or a low slope tends to have a large bias too.
+/// A person's guess is `centre + bias + slope * (log value - centre)`, plus an error about the food that everyone
+/// shares, plus an error of their own. Each deal draws new people. A person with a wide spread or a low slope tends to
+/// have a large bias too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -27,7 +29,7 @@ pub struct Guessing {
     /// Whether these figures have no data behind them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assumed: bool,
-    /// The value that guesses are pulled towards, in kcal or g. With none, they go to the deck's mean level.
+    /// The value that guesses are pulled towards, in kcal or g. With none, they go towards the deck's mean log value.
     #[serde(default, alias = "center", skip_serializing_if = "Option::is_none")]
     pub centre: Option<f64>,
     /// How much of a difference between foods shows in the guesses, from 0.01 to 10.
@@ -74,7 +76,7 @@ impl Guessing {
         }
     }
 
-    /// The sigma that tells foods apart as well as the typical person does.
+    /// The standard deviation of plain noise that would tell foods apart as well as the typical person does.
     pub fn sigma(&self) -> f64 {
         (self.spread * self.spread + self.shared * self.shared).sqrt() / self.slope
     }
@@ -109,7 +111,7 @@ impl Guessing {
 
 /// How a group of people, or one person, guesses each nutrient.
 ///
-/// A game holds it, and a seat is given its [`knowledge`](Self::knowledge).
+/// A game holds the profile, and a seat is given the profile's [`knowledge`](Self::knowledge).
 ///
 /// ```
 /// use salad_engine::food::{Deck, Guessing, Profile};
@@ -140,7 +142,7 @@ impl Profile {
         Ok(Self { knowledge: Knowledge::of_file(name, typical_sigma(&nutrients))?, nutrients: Arc::new(nutrients) })
     }
 
-    /// People with no training in nutrition. Every food game holds this one.
+    /// People with no training in nutrition. Every food game holds this profile.
     ///
     /// Calories and carbohydrate come from published studies. Protein and fiber are assumed.
     pub fn people() -> Self {
@@ -156,13 +158,13 @@ impl Profile {
         self.knowledge
     }
 
-    /// How they guess one nutrient.
+    /// How these people guess one nutrient.
     pub fn nutrient(&self, nutrient: Nutrient) -> &Guessing {
         &self.nutrients[nutrient as usize]
     }
 }
 
-/// The geometric mean over the nutrients that have data, or over all if none has.
+/// The geometric mean of the sigmas of the nutrients that have data, or of all four if none has.
 fn typical_sigma(nutrients: &[Guessing; 4]) -> f64 {
     let all_assumed = nutrients.iter().all(|guessing| guessing.assumed);
     let counted = nutrients.iter().filter(|guessing| all_assumed || !guessing.assumed);

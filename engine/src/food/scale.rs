@@ -5,7 +5,8 @@ use super::encoding::LIMIT;
 
 /// The sorted values of one nutrient. Every seat knows them, but not which food has which.
 ///
-/// A **place** is an index into the distinct values, and a **level** is `ln(value + floor)`: the scale of guesses.
+/// A **place** is an index into the distinct values. Seats guess a value's **log value**, `ln(value + floor)`, which
+/// the methods call its `level`.
 #[derive(Clone, Debug)]
 pub struct Scale {
     values: Vec<f64>,
@@ -66,7 +67,7 @@ impl Scale {
         &self.values
     }
 
-    /// The level of each value.
+    /// The log value of each distinct value.
     #[inline(always)]
     pub fn levels(&self) -> &[f32] {
         &self.levels[..self.values.len()]
@@ -78,12 +79,13 @@ impl Scale {
         &self.copies[..self.values.len()]
     }
 
-    /// A tenth of the median of the values above zero, or 1 if there are none.
+    /// What is added to a value before its logarithm is taken, so that 0 has one. It is a tenth of the median of the
+    /// values above zero, or 1 if there are none.
     pub fn floor(&self) -> f64 {
         self.floor
     }
 
-    /// The mean and the variance of the foods' levels.
+    /// The mean and the variance of the foods' log values.
     #[inline(always)]
     pub fn moments(&self) -> (f32, f32) {
         (self.mean, self.variance)

@@ -1,4 +1,8 @@
 //! One shuffle of a food deck, and what each seat has learnt of it.
+//!
+//! A value's place is its index among a nutrient's sorted, distinct values, and a `level` is a log value. A seat's
+//! sigma is the standard deviation of the error in its guesses. A sampled world is a state that a search has made up to
+//! agree with what one seat knows.
 
 use super::population::{Look, Population};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
@@ -15,30 +19,32 @@ pub(super) const MAX_NAMED: usize = 8;
 /// The cards whose names a seat can read: its hand by slot, then in `master` the tops of the piles.
 pub(crate) type Showing = [Option<u8>; MAX_NAMED];
 
-/// Stands for the profile of a seat that has none.
+/// Stands in `profiles` for a seat that guesses with plain noise.
 const PLAIN: u8 = u8::MAX;
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShuffledDeck {
-    /// Each card's food in the table.
+    /// The index of each card's food in the [`FoodTable`].
     pub(super) foods: [u8; MAX_FOODS],
+    /// The place of each card's value, by nutrient.
     pub(super) places: [[u8; 4]; MAX_FOODS],
-    /// By card, a bit for each seat that has seen its values.
+    /// For each card, a bit for each seat that has seen its values.
     pub(super) seen: [u8; MAX_FOODS],
-    /// Infinite for a seat without guesses.
+    /// Each seat's sigma, which is infinite for a seat without guesses.
     pub(super) sigmas: [f32; MAX_PLAYERS],
-    /// By seat: the place of its profile in the table, or [`PLAIN`].
+    /// The index of each seat's profile in the [`FoodTable`], or [`PLAIN`].
     profiles: [u8; MAX_SEATS],
-    /// Whether the cards stand for no food in particular, as in a sampled world. No listed error then applies.
+    /// Whether the cards stand for no food in particular, as in a sampled world. The errors that a profile lists for
+    /// named foods then do not apply.
     pub(super) nameless: bool,
-    /// Guesses are worked out from this when asked for, since most never are.
+    /// The seed of all errors in guesses. A guess is worked out only when it is asked for, since most never are.
     pub(super) noise: Key,
     cached: [GuessCache; MAX_SEATS],
 }
 
-/// A seat's estimates for the foods in its hand, which it asks for again and again. In a sampled world they are
-/// also what keeps the viewer's guesses as they really are.
+/// A seat's estimates for the foods in its hand, which it asks for again and again. In a sampled world, this also keeps
+/// the searching seat's guesses as they are in the real game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct GuessCache {
     cards: [u8; MAX_NAMED],
@@ -48,7 +54,7 @@ struct GuessCache {
 impl GuessCache {
     const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED] };
 
-    /// The first slot with the card. All are compared at once, since which it is cannot be predicted.
+    /// The first slot that has the card. All eight bytes are compared at once, because a branch could not be predicted.
     #[inline(always)]
     fn slot_of(&self, card: u8) -> Option<usize> {
         const ONES: u64 = u64::MAX / 0xFF;
@@ -59,7 +65,7 @@ impl GuessCache {
 }
 
 impl ShuffledDeck {
-    /// One that has yet to be shuffled.
+    /// A deck that has yet to be shuffled.
     pub(crate) fn blank() -> Self {
         Self {
             foods: [0; MAX_FOODS],
@@ -93,7 +99,7 @@ impl ShuffledDeck {
         }
     }
 
-    /// A profile that the table does not hold counts as its typical sigma.
+    /// A profile that the table does not hold counts as plain noise, of the profile's typical sigma.
     #[inline(always)]
     fn set_knowledge(&mut self, table: &FoodTable, seat: usize, knowledge: &Knowledge) {
         self.sigmas[seat] = sigma_of(knowledge);
@@ -114,6 +120,7 @@ impl ShuffledDeck {
         self.cached[seat.index()] = GuessCache::NONE;
     }
 
+    /// The people whom the seat is drawn from, or `None` if it has no profile.
     #[inline(always)]
     pub(super) fn population<'a>(&self, table: &'a FoodTable, seat: Seat) -> Option<&'a Population> {
         table.populations.get(usize::from(*self.profiles.get(seat.index())?))
@@ -167,14 +174,14 @@ impl ShuffledDeck {
         Some(self.population(table, seat).map_or([sigma; 4], |population| population.sigmas))
     }
 
-    /// What the seat would say of a card.
+    /// The log values that the seat guesses for a card.
     #[inline(always)]
     pub(super) fn guesses(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let estimates = self.estimates(table, seat, card)?;
         Some(self.population(table, seat).map_or(estimates, |population| population.guesses(estimates)))
     }
 
-    /// The same, made right on average.
+    /// The seat's guesses, corrected for its profile so that they are right on average.
     #[inline(always)]
     pub(super) fn estimates(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
@@ -200,7 +207,8 @@ impl ShuffledDeck {
         self.noise.stream((seat.index() << 8 | usize::from(card)) as u64)
     }
 
-    /// The sigma and the stream of the seat's errors, where its estimates are no more than a card's levels plus those.
+    /// The seat's sigma and the generator of its errors about a card, if its estimates are just the true log values
+    /// plus those errors. It is `None` for a blind seat, for a profile, and for a card whose estimates are cached.
     #[inline(always)]
     pub(super) fn plain_noise(&self, seat: Seat, card: u8) -> Option<(f32, Rng)> {
         let sigma = self.sigma(seat)?;
@@ -208,7 +216,7 @@ impl ShuffledDeck {
         if is_plain { Some((sigma, self.stream(seat, card))) } else { None }
     }
 
-    /// Works out a seat's guesses for the card in one of its slots.
+    /// Works out a seat's estimates for the card in one of its slots, and caches them.
     #[inline(always)]
     pub(crate) fn cache_guesses(&mut self, table: &FoodTable, seat: Seat, slot: usize, card: u8) {
         let guesses = self.estimates(table, seat, card).unwrap_or_default();
@@ -217,7 +225,8 @@ impl ShuffledDeck {
         cached.guesses[slot] = guesses;
     }
 
-    /// Keeps only one seat's guesses for these cards. They then outlive any change of values or noise.
+    /// Caches one seat's estimates for these cards, and forgets all others. Changing the values or the noise afterwards
+    /// leaves the cached estimates as they are.
     pub(super) fn keep_only(&mut self, table: &FoodTable, seat: Seat, cards: Showing) {
         let mut kept = GuessCache::NONE;
         for (slot, card) in cards.into_iter().enumerate() {
@@ -229,7 +238,7 @@ impl ShuffledDeck {
         self.cached[seat.index()] = kept;
     }
 
-    /// The card that a food is.
+    /// The card of the food with this name. If no name matches exactly, letter case and outer spaces are ignored.
     pub(crate) fn card_of(&self, table: &FoodTable, name: &str) -> Result<u8, Error> {
         let is = |exact: bool| {
             move |known: &String| if exact { known == name } else { known.to_lowercase() == name.trim().to_lowercase() }
@@ -257,7 +266,8 @@ impl ShuffledDeck {
         Ok(())
     }
 
-    /// Gives a sampled world the names that have shown in the true one, and the rest at random.
+    /// Gives each card of a sampled world its name from the real game, `truth`, if that name has been in sight. The
+    /// other cards get the remaining names at random.
     pub(crate) fn name_as(&mut self, table: &FoodTable, truth: &Self, showing: Showing, rng: &mut Rng) {
         let has_shown = |card: &usize| truth.seen[*card] != 0 || showing.contains(&Some(*card as u8));
         let buried: Vec<usize> = (0..table.len()).filter(|card| !has_shown(card)).collect();
@@ -270,7 +280,8 @@ impl ShuffledDeck {
         }
     }
 
-    /// How many foods at each place of a scale the seat has not seen. It has seen none from card `out` on.
+    /// How many foods at each place of a scale the seat has not seen. To save time, only the first `out` cards are
+    /// checked, so the seat must have seen no later card.
     #[inline(always)]
     pub(crate) fn unseen(&self, table: &FoodTable, seat: Seat, nutrient: Nutrient, out: usize) -> [u8; MAX_FOODS] {
         let mut copies = table.scale(nutrient).copies;

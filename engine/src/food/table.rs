@@ -1,22 +1,22 @@
-//! A deck laid out for play.
+//! A deck prepared for play: its foods' names and values, and the profiles by which seats may guess them.
 
 use super::population::Population;
 use super::{Deck, Knowledge, Nutrient, Profile, Scale};
 use crate::Error;
 use crate::error::require;
 
-/// A state numbers them in a byte.
+/// A state stores the index of a seat's profile in one byte.
 const MAX_PROFILES: usize = 255;
 
 /// Which food has which values. Only the engine may look this up.
 #[derive(Clone)]
 pub(crate) struct FoodTable {
-    /// Sorted, so that the order of a deck's rows changes no deal.
+    /// The names are sorted, so that the order of a deck's rows changes no deal.
     pub(super) names: Vec<String>,
-    /// Each food's place on each scale.
+    /// For each food and nutrient, the index of the food's value in that nutrient's scale.
     pub(super) places: Vec<[u8; 4]>,
     pub(super) scales: [Scale; 4],
-    /// `people` comes first.
+    /// The profiles that seats may have. The first is always `people`.
     pub(super) populations: Vec<Population>,
 }
 
@@ -32,7 +32,7 @@ impl FoodTable {
         Self { names, places: places.collect(), scales, populations }
     }
 
-    /// Takes the place of any profile of the same name.
+    /// Adds a profile, or replaces the profile of the same name.
     pub(crate) fn add_profile(&mut self, profile: &Profile) -> Result<(), Error> {
         let population = Population::new(profile.clone(), &self.names, &self.scales);
         match self.place_of(&profile.knowledge()) {

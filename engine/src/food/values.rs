@@ -1,4 +1,6 @@
-//! Draws the values that a seat has not seen, given its guesses.
+//! Draws the values that a seat has not seen, at random but in keeping with its guesses. A search plays on from them.
+//!
+//! A place is an index into a nutrient's sorted, distinct values. A card is named if the seat can read its name.
 
 use arrayvec::ArrayVec;
 
@@ -7,7 +9,7 @@ use super::{FoodTable, MAX_FOODS, Nutrient, Showing, ShuffledDeck};
 use crate::chance::Purpose;
 use crate::{Deal, Rng, Seat, bits};
 
-/// Rejection sampling gives up after this many clashes in a row, which takes wildly unlucky guesses.
+/// After this many clashes in a row, which takes wildly unlucky guesses, a card gets the nearest free value.
 const TRIES: usize = 1000;
 
 /// Shares out each nutrient's unseen values among the unseen cards. Nutrients are independent, because a seat
@@ -20,17 +22,18 @@ pub(crate) struct ValueSampler {
     unseen: [UnseenValues; 4],
 }
 
+/// The values of one nutrient that the seat has not seen.
 #[derive(Clone, Debug)]
 struct UnseenValues {
     /// The place of each unseen value, ascending, and then padding.
     places: [u8; 2 * MAX_FOODS],
     count: usize,
-    /// For each named card, the running total of the likelihood of each of those values.
+    /// For each named card, the running total of the likelihoods of the unseen values, given the seat's guess.
     likelihoods: [[f32; MAX_FOODS]; MAX_NAMED],
 }
 
 impl ValueSampler {
-    /// Also wipes from `shuffled` all that `seat` cannot know.
+    /// Prepares to draw values for `seat`, and wipes from `shuffled` all that the seat cannot know.
     pub(crate) fn new(
         table: &FoodTable,
         shuffled: &mut ShuffledDeck,
@@ -52,13 +55,13 @@ impl ValueSampler {
         sampler
     }
 
-    /// Draws these nutrients afresh, and every guess but the seat's own of the foods it is looking at.
+    /// Draws new values for these nutrients. Every guess changes too, except the seat's own guesses of the named cards.
     pub(crate) fn draw(&self, shuffled: &mut ShuffledDeck, nutrients: &[Nutrient], rng: &mut Rng) {
         shuffled.noise = Deal::random(rng).key(Purpose::Guesses);
         for &nutrient in nutrients {
             let values = &self.unseen[nutrient as usize];
             let (picks, taken) = values.pick(self.named.len(), rng);
-            // The values between those taken, a run at a time. Each copy is of a fixed length, which is faster.
+            // Copies the values that were not taken, a run at a time. Each copy has a fixed length, which is faster.
             let mut rest = [0; 2 * MAX_FOODS];
             let mut from = 0;
             for (gone, index) in bits::ones(taken | 1 << values.count).enumerate() {
@@ -108,9 +111,9 @@ impl UnseenValues {
         }
     }
 
-    /// A different value for each named card, and the mask of those taken.
+    /// Picks a different value for each named card. Returns their indices in `places`, as a list and as a bit mask.
     ///
-    /// Each card draws alone, and a clash starts over: what is left is exactly their joint distribution.
+    /// Each card draws alone, and all start over if two clash. That gives exactly their joint distribution.
     fn pick(&self, cards: usize, rng: &mut Rng) -> ([usize; MAX_NAMED], u128) {
         let count = self.count;
         let mut tries = 0;
@@ -120,7 +123,7 @@ impl UnseenValues {
             let mut taken = 0_u128;
             for (pick, likelihoods) in picks.iter_mut().zip(&self.likelihoods).take(cards) {
                 let target = rng.unit() * f64::from(likelihoods[count - 1]);
-                // Counting in floats runs in vectors, and is faster than a binary search.
+                // Counting the totals up to the target runs in vectors, and is faster than a binary search.
                 let nearest = target as f32;
                 let target = if f64::from(nearest) > target { nearest.next_down() } else { nearest };
                 let passed = likelihoods[..count - 1].iter().map(|&total| u32::from(total <= target));

@@ -1,4 +1,4 @@
-//! Refuses rules that cannot be played, with the cause.
+//! Checks the rules of `master` against the table and the deck, and says why if they cannot be played.
 
 use super::{Aim, MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Objective, Rules, SILENCE};
 use crate::error::require;
@@ -11,6 +11,7 @@ fn by_seat(players: usize, value: impl Fn(usize) -> usize) -> CountBySeat {
     std::array::from_fn(|seat| if seat < players { value(seat) as u8 } else { 0 })
 }
 
+/// How many foods each seat holds.
 pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<CountBySeat, Error> {
     require!(Players, (2..=MAX_SEATS).contains(&players), "master seats 2 to {MAX_SEATS} players, not {players}");
     let sizes = &rules.hand_size;
@@ -24,6 +25,7 @@ pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<CountBySeat, E
     Ok(by_seat(players, |seat| sizes[seat % sizes.len()]))
 }
 
+/// Checks that the deck can fill every hand and start two piles, and that no food's name can be mistaken for silence.
 pub(super) fn check_deck(rules: &Rules, players: usize, hand_sizes: &CountBySeat, deck: &Deck) -> Result<(), Error> {
     let foods = deck.foods().len();
     let needed = usize::from(hand_sizes.iter().sum::<u8>()) + 2;
@@ -40,7 +42,7 @@ pub(super) fn check_deck(rules: &Rules, players: usize, hand_sizes: &CountBySeat
     Ok(())
 }
 
-/// Those that this table draws from, sorted.
+/// The objectives that a game with this many players draws from, sorted.
 pub(super) fn objectives(rules: &Rules, players: usize) -> Result<Vec<Objective>, Error> {
     let listed = rules.objectives.len();
     require!(
@@ -73,6 +75,7 @@ pub(super) fn objectives(rules: &Rules, players: usize) -> Result<Vec<Objective>
     Ok(objectives)
 }
 
+/// How many objectives each seat starts with.
 pub(super) fn head_start(rules: &Rules, players: usize) -> Result<CountBySeat, Error> {
     let given = &rules.head_start;
     require!(

@@ -1,4 +1,4 @@
-//! `master` under the conformance suite.
+//! Runs the tests that every game must pass on `master`: no card is lost, and no view shows what its seat cannot know.
 
 use super::state::filled;
 use super::{Master, NextStart, Phase, Rules, State};

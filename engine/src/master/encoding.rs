@@ -1,15 +1,18 @@
-//! `master` for a network, and version 1 of its observations. `docs/encodings/master.md` says what each part means.
+//! `master` for a network: moves as numbered actions, and a view as a row of numbers, called an observation.
+//!
+//! This file has version 1 of the observation. `docs/encodings/master.md` says what each part means.
 
 use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round, Rules};
 use crate::encoding::{Fields, in_force};
 use crate::food::encoding::{write_food, write_noise};
 use crate::{Encoded, Move, Seat, View};
 
-/// Each phase has actions of its own, starting here.
+/// The first action of each phase. The last entry is the number of actions in version 1.
 pub(super) const FIRST_ACTION: [usize; 5] =
     [0, OFFERED, OFFERED + HAND + 1, OFFERED + 2 * HAND + 1, OFFERED + 2 * HAND + 3];
 
-/// Version 2 has more after those: for further objectives, claims and plays, starting here.
+/// Version 2 allows more face-up objectives and larger hands, and numbers the further moves after all those of version
+/// 1. These are the first further actions for objectives, claims and plays, and then the number of actions.
 pub(super) const FIRST_FURTHER: [usize; 4] = {
     let claims = Master::ACTIONS + MAX_OFFERED - OFFERED;
     let plays = claims + MAX_HAND - HAND;

@@ -1,4 +1,5 @@
-//! Version 2 of the observations of `master`. `docs/encodings/master.md` says what each part means.
+//! Version 2 of the observation of `master`: the row of numbers in which a network sees a view. It has one layout for
+//! every table and all rules. `docs/encodings/master.md` says what each part means.
 
 use super::encoding::objective;
 use super::{MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Round, Tie};
@@ -7,7 +8,7 @@ use crate::food::encoding::{write_deck, write_food, write_noise};
 use crate::food::{MAX_FOODS, MAX_SEATS};
 use crate::{Seat, View};
 
-/// The numbers that a round has in `history`: its own, and then each seat's.
+/// A row of `history` has `ROUND` numbers about the round, and then `PLAY` numbers for each seat.
 const ROUND: usize = 3;
 const PLAY: usize = 6;
 
@@ -16,6 +17,7 @@ fn places(view: View<'_, Master>) -> impl Iterator<Item = Option<Seat>> {
     view.seat().round(view.players()).map(Some).chain(std::iter::repeat(None)).take(MAX_SEATS)
 }
 
+/// Writes a number for each of the [`places`], and 0 for an empty place.
 fn by_place(view: View<'_, Master>, fields: &mut impl Fields, name: &'static str, number: impl Fn(Seat) -> f32) {
     for (slot, seat) in fields.part(name, MAX_SEATS).iter_mut().zip(places(view)) {
         *slot = seat.map_or(0.0, &number);
@@ -68,7 +70,7 @@ fn rules(view: View<'_, Master>, fields: &mut impl Fields) {
     fields.numbers("rules", [f32::from(rules.talk), f32::from(rules.simultaneous), offered, 1.0 / rules.win_at as f32]);
 }
 
-/// A row for each finished round.
+/// Writes a row for each finished round.
 fn history(view: View<'_, Master>, fields: &mut impl Fields) {
     let players = view.players();
     let rows = fields.zeros("history", MAX_OBJECTIVES * (ROUND + MAX_SEATS * PLAY));

@@ -1,4 +1,4 @@
-//! A state of `master` from what has shown at the table.
+//! Builds a state of `master` from what a person has seen at a real table.
 
 use super::{Master, Objective, Phase, State};
 use crate::error::require;
@@ -11,18 +11,18 @@ const FACE_DOWN: &str = "?";
 /// A game so far, by the names of its foods.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// By seat, as dealt.
+    /// Each seat's foods, as they were dealt.
     pub hands: Vec<Vec<String>>,
-    /// In the order that they came to the top of a pile. Of two at once, that of pile 0 comes first.
+    /// The foods that have come to the top of a pile, in order. Of two at once, the top of pile 0 is listed first.
     pub tops: Vec<String>,
-    /// In the order that they were turned up.
+    /// The objectives, in the order in which they were turned up.
     pub objectives: Vec<Objective>,
     /// Every move, by its name.
     pub moves: Vec<String>,
 }
 
 impl Known {
-    /// A state that agrees with it, in which the buried foods and the seats' guesses are drawn at random.
+    /// A state that agrees with this game so far. The buried foods and the seats' guesses are drawn at random.
     pub fn state(&self, game: &Master, knowledge: Knowledge, rng: &mut Rng) -> Result<State, Error> {
         let mut state = game.start(Deal::random(rng), &[knowledge; MAX_PLAYERS]);
         self.deal(game, &mut state)?;
@@ -84,7 +84,7 @@ fn named(game: &Master, state: &State, name: &str, rng: &mut Rng) -> Result<Move
     found.map(|(step, _)| step).ok_or_else(refuse)
 }
 
-/// Makes each top that was not `showing` the next food of `names`.
+/// Swaps cards within the piles, so that each top that is not in `showing` becomes the next food of `names`.
 fn turn_up<'a>(
     game: &Master,
     state: &mut State,

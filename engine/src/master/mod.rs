@@ -1,7 +1,7 @@
 //! Salad Master for 2 to 5 players: win objectives with foods whose values only the others can see.
 //!
-//! A move is a slot among the face-up objectives, in the left neighbour's hand (a [`claim`], or [`SILENT`]) or in
-//! the seat's own hand, or a pile.
+//! A move is a small number, whose meaning depends on the [`Phase`]: the slot of a face-up objective, a [`claim`] that
+//! names a slot of the left neighbour's hand (or [`SILENT`]), a slot of the seat's own hand, or a pile.
 
 mod checks;
 #[cfg(test)]
@@ -44,7 +44,7 @@ pub const MAX_OFFERED: usize = 6;
 /// The claim that names no food.
 pub const SILENT: Move = Move::new(HAND);
 
-/// The claim that names the food in a slot. Those beyond the first three are numbered after [`SILENT`].
+/// The claim that names the food in a slot. Slots 0 to 2 are moves 0 to 2, and later slots come after [`SILENT`].
 pub const fn claim(slot: usize) -> Move {
     Move::new(if slot < HAND { slot } else { slot + 1 })
 }
@@ -66,7 +66,7 @@ pub struct Master {
     players: usize,
     objectives: Vec<Objective>,
     table: FoodTable,
-    /// By seat.
+    /// Each seat's number of foods, and the objectives that each seat starts with.
     hand_sizes: [u8; MAX_PLAYERS],
     head_start: [u8; MAX_PLAYERS],
     encoding: u32,

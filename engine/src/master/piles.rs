@@ -10,20 +10,20 @@ use crate::food::MAX_FOODS;
 
 type Stack = ArrayVec<u8, MAX_FOODS>;
 
-/// Neither pile is ever empty between draws: the deck is large enough for that.
+/// Neither pile is ever empty between draws, because a deck that is too small for that is refused.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Piles {
-    /// The top of each is its last card.
+    /// The top of each pile is its last card.
     pub(super) piles: [Stack; 2],
     pub(super) discards: Stack,
-    /// The key of the next reshuffle.
+    /// The seed of the next reshuffle.
     pub(super) reshuffle: Key,
-    /// Whether there has been one. Until then, no seat has seen a card of either pile.
+    /// Whether the discards have been reshuffled. Until then, no seat has seen the values of a card in either pile.
     pub(super) reshuffled: bool,
 }
 
 impl Piles {
-    /// Faster than a clone, which goes card by card.
+    /// Copies `source` faster than `clone` does, which goes card by card.
     #[inline]
     pub(super) fn copy_from(&mut self, source: &Self) {
         let Self { piles, discards, reshuffle, reshuffled } = source;
@@ -60,6 +60,7 @@ impl Piles {
         card
     }
 
+    /// Splits the remaining pile in two. If it has only one card, the discards are shuffled in first.
     fn rebuild(&mut self, remaining: usize) {
         let mut cards = self.piles[remaining].take();
         if cards.len() == 1 {
@@ -71,7 +72,7 @@ impl Piles {
         self.piles = split(&cards);
     }
 
-    /// Puts the cards under the tops in a random order that owes nothing to their present one.
+    /// Shuffles the cards under the two tops. They are sorted first, so that the result cannot reveal their true order.
     pub(super) fn shuffle_buried(&mut self, rng: &mut Rng) {
         let buried = |pile: &Stack| pile.len() - 1;
         let set = self.piles.iter().flat_map(|pile| &pile[..buried(pile)]).fold(0_u128, |set, card| set | 1 << card);
@@ -83,7 +84,7 @@ impl Piles {
     }
 }
 
-/// The upper half, with any odd card, becomes the first pile.
+/// Splits cards into two piles. The upper half, with any odd card, becomes the first pile.
 fn split(cards: &[u8]) -> [Stack; 2] {
     let (lower, upper) = cards.split_at(cards.len() / 2);
     [upper, lower].map(|half| half.iter().copied().collect())

@@ -1,4 +1,4 @@
-//! A game of `master` in progress, and how a move changes it.
+//! A game of `master` in progress, and how a move changes it. A card is a number: its position in the first shuffle.
 
 use arrayvec::ArrayVec;
 
@@ -34,13 +34,14 @@ pub(super) type Hands = [[u8; MAX_HAND]; MAX_SEATS];
 
 pub(super) const EMPTY: u8 = u8::MAX;
 
-/// The card in a slot.
+/// The card in a slot, unless the slot is [`EMPTY`].
 #[inline(always)]
 pub(super) fn filled(slot: u8) -> Option<u8> {
     (slot != EMPTY).then_some(slot)
 }
 
-/// One round, from the choice of its objective. All of it is public, but for simultaneous plays until they are shown.
+/// One round, from the choice of its objective on. Every seat may know all of this, except that simultaneous plays are
+/// hidden until all seats have played.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct RoundRecord {
     pub(super) start: Seat,
@@ -66,6 +67,7 @@ pub struct State {
     pub(super) hands: Hands,
     pub(super) offered: ArrayVec<Objective, MAX_OFFERED>,
     pub(super) decisions: u32,
+    /// The seed of the random numbers that agents use for each decision.
     pub(super) streams: Key,
     /// The face-down objectives. The next to be turned up is the last, and any that the game does not use are first.
     pub(super) objectives: ArrayVec<Objective, MAX_OBJECTIVES>,
@@ -86,7 +88,7 @@ impl Clone for State {
         }
     }
 
-    /// A search copies a state for each world. This copies only the parts of its lists that are in use.
+    /// A search copies a state for every playout. This copies only the parts of the state's lists that are in use.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         let Self {
@@ -118,18 +120,18 @@ impl Clone for State {
     }
 }
 
-/// The cards of a state.
+/// The cards of a state, for the agents' vector playouts, which play many games at once without the engine.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Contents<'a> {
     pub deck: TrueDeck<'a>,
-    /// By seat, then slot. An empty slot has 255.
+    /// The card in each slot of each seat. An empty slot has 255.
     pub hands: &'a Hands,
-    /// By seat, in the round being played.
+    /// The card that each seat has played in the current round.
     pub plays: CardBySeat,
-    /// The top of each is its last.
+    /// The top of each pile is its last card.
     pub piles: [&'a [u8]; 2],
-    /// Those that are still to be turned up, likewise.
+    /// The objectives that are still to be turned up. The next is the last.
     pub objectives: &'a [Objective],
 }
 
@@ -193,7 +195,7 @@ impl State {
         }
     }
 
-    /// This waits for the first move, since a fast path has no use for it.
+    /// Caches each seat's guesses of its hand. This waits for the first move, since vector playouts never need it.
     #[inline(never)]
     fn cache_hands(&mut self, game: &Master) {
         for seat in Seat::all(game.players) {
@@ -208,7 +210,7 @@ impl State {
         Names::new(&self.shuffled)
     }
 
-    /// All that a fast path needs to play on, unless a reshuffle has put seen cards in the piles.
+    /// All that a vector playout needs to play on, or `None` once a reshuffle has put seen cards in the piles.
     #[doc(hidden)]
     #[inline(always)]
     pub fn contents<'a>(&'a self, game: &'a Master) -> Option<Contents<'a>> {
@@ -225,19 +227,20 @@ impl State {
         })
     }
 
-    /// Makes the legal moves that a fast path chose.
+    /// Makes the moves that a vector playout chose, which must be legal.
     #[doc(hidden)]
     #[inline]
     pub fn play_all(&mut self, game: &Master, moves: impl Iterator<Item = usize>) {
         moves.for_each(|step| self.play::<false>(game, step));
     }
 
-    /// Makes it as if the seat had stayed silent in this round, to find out what its claim changes.
+    /// Erases a seat's claim in this round, as if it had stayed silent, to find out what the claim changed.
     #[doc(hidden)]
     pub fn forget_claim(&mut self, speaker: Seat) {
         self.rounds.last_mut().into_iter().for_each(|round| round.claims[speaker.index()] = None);
     }
 
+    /// The cards whose values the seat must guess from their names: its own hand, and the tops of the piles.
     pub(super) fn showing(&self, seat: Seat) -> Showing {
         let [a, b, c, d, e] = self.hands[seat.index()].map(filled);
         let [first, second] = self.piles.tops();
@@ -264,7 +267,7 @@ impl State {
         self.shuffled.show_others(card, seat, game.players);
     }
 
-    /// `CACHE` is whether to work out the guesses for a card that is drawn, which changes nothing but speed.
+    /// Makes a legal move. `CACHE` says whether to cache the guesses for a drawn card, which changes only the speed.
     #[inline(always)]
     pub(super) fn play<const CACHE: bool>(&mut self, game: &Master, step: usize) {
         if CACHE && self.decisions == 0 {
@@ -291,7 +294,8 @@ impl State {
                 if !game.rules.simultaneous {
                     *slot = EMPTY;
                 }
-                // In a sampled world, simultaneous plays begin with the viewer's and not with the start seat's.
+                // The round ends when the next seat has played, and not at the start seat. In a state that a search has
+                // sampled, simultaneous plays begin with the searching seat.
                 if round.plays[next.index()].is_some() {
                     self.phase = self.settle_round(game);
                 }
@@ -364,14 +368,14 @@ impl State {
     }
 }
 
-/// Which of the values, given in order of play, takes the objective.
+/// The index of the play that takes the objective. `places` has the rank of each play's value, in the order of play.
 fn winner(places: &[u8], aim: Aim, tie: Tie) -> Option<usize> {
     let mut first = 0;
     let mut second = 0;
     for (order, &place) in places.iter().enumerate() {
         let strength = if aim == Aim::Least { !place } else { place };
         let precedence = if tie == Tie::Latest { order } else { 7 - order };
-        // One number that sorts by value, then by the tie rule, and carries the place in the order of play.
+        // This number sorts by value and then by the tie rule. Its low three bits hold the play's index.
         let rank = usize::from(strength) << 6 | precedence << 3 | order;
         second = second.max(first.min(rank));
         first = first.max(rank);

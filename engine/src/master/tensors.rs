@@ -1,4 +1,5 @@
-//! The bounds of the observations of `master`, and its hidden values.
+//! What a training environment needs to know of `master`: the range of each part of an observation, the names of the
+//! actions, and the true values that a seat cannot see.
 
 use super::encoding::{FIRST_ACTION, FIRST_FURTHER};
 use super::{MAX_HAND, Master, Objective, Phase, SILENCE, SILENT, State, claimed_slot};

@@ -40,15 +40,17 @@ impl<'a> View<'a, Master> {
         self.state.start
     }
 
-    /// The noise in a seat's guesses, or `None` if it has none. Everyone knows how well the others know food.
+    /// The standard deviation of the error in a seat's guesses, or `None` if the seat has no guesses. Every seat knows
+    /// how well the others know food.
     ///
-    /// Under a profile, it is the typical person's.
+    /// For a seat with a profile, this is the typical person's sigma.
     #[inline(always)]
     pub fn sigma(&self, seat: Seat) -> Option<f32> {
         self.state.shuffled.sigma(seat)
     }
 
-    /// The noise in a seat's [estimates](Food::estimate) of each nutrient. Without a profile, each is its sigma.
+    /// The standard deviation of the error in a seat's [estimates](Food::estimate) of each nutrient. For a seat without
+    /// a profile, all four equal its [`sigma`](Self::sigma).
     #[inline(always)]
     pub fn nutrient_sigmas(&self, seat: Seat) -> Option<[f32; 4]> {
         self.state.shuffled.nutrient_sigmas(&self.game.table, seat)
@@ -60,11 +62,11 @@ impl<'a> View<'a, Master> {
         self.all_slots(&self.state.hands, seat)
     }
 
-    /// A seat's first three [`slots`](Self::slots), for fast paths that play only hands of up to three foods.
+    /// A seat's first three [`slots`](Self::slots). This is faster, for code that knows that no hand is larger.
     #[doc(hidden)]
     #[inline(always)]
     pub fn first_slots(&self, seat: Seat) -> [Option<Food<'a>>; HAND] {
-        // Spelt out, because `array::map` does not always inline.
+        // The three slots are written out, because `array::map` does not always inline.
         let &[a, b, c, ..] = self.state.hands.get(seat.index()).unwrap_or(&[EMPTY; MAX_HAND]);
         [self.in_slot(a), self.in_slot(b), self.in_slot(c)]
     }
@@ -124,7 +126,7 @@ impl<'a> View<'a, Master> {
         [0, 1].map(|pile| self.state.piles.piles[pile].len())
     }
 
-    /// How many foods at each place of the nutrient's scale this seat has not seen.
+    /// How many of the foods that this seat has not seen have each of the nutrient's sorted, distinct values.
     #[inline]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
         self.state.shuffled.unseen(&self.game.table, self.seat, nutrient, self.game.foods())
@@ -150,12 +152,12 @@ impl<'a> Round<'a> {
         self.record.start
     }
 
-    /// The objectives that it could choose from.
+    /// The objectives that the start seat could choose from.
     pub fn offered(self) -> impl Iterator<Item = Objective> + 'a {
         self.record.offered.into_iter().flatten()
     }
 
-    /// The objective that it chose.
+    /// The objective that the start seat chose.
     #[inline(always)]
     pub fn objective(self) -> Objective {
         self.record.objective

@@ -1,13 +1,15 @@
-//! Draws a seat's own values, the piles, and the objectives to come.
+//! Draws worlds for a search: whole states of `master` that agree with all that one seat knows. Each world has new
+//! values for the seat's own foods and for the piles, and a new order for the objectives to come.
 
 use super::{Master, Phase, State};
 use crate::chance::Purpose;
 use crate::food::{Nutrient, ValueSampler};
 use crate::{Deal, Rng, View};
 
-/// Worlds for a seat of `master`. They take no claim as evidence, since any claim may be a lie.
+/// Draws worlds for one seat. A claim is never taken as evidence, since any claim may be a lie.
 ///
-/// Under `simultaneous`, the other seats of a world have yet to play: their plays are blind, so order cannot matter.
+/// Under `simultaneous`, the other seats of a world have yet to play. No seat sees another's play, so the order of play
+/// cannot matter.
 #[derive(Clone, Debug)]
 pub struct MasterWorlds {
     world: State,
@@ -34,7 +36,7 @@ impl crate::Worlds<Master> for MasterWorlds {
 
     fn draw(&mut self, rng: &mut Rng) -> &State {
         self.values.draw(&mut self.world.shuffled, Nutrient::ALL, rng);
-        // Cards that nobody has seen differ only in the values that they have just been given.
+        // Before a reshuffle, nobody has seen the buried cards, so giving them new values has already shuffled them.
         if self.world.piles.reshuffled {
             self.world.piles.shuffle_buried(rng);
         }

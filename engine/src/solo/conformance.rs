@@ -1,4 +1,4 @@
-//! `solo` under the conformance suite.
+//! Runs the tests that every game must pass on `solo`: no card is lost, and no view shows what the player cannot know.
 
 use super::{Placement, Rules, Solo, State};
 use crate::chance::Purpose;

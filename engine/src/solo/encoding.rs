@@ -1,4 +1,7 @@
-//! `solo` for a network. `docs/encodings/solo.md` says what each part means.
+//! `solo` for a network: moves as numbered actions, and a view as a row of numbers, called an observation.
+//!
+//! `docs/encodings/solo.md` says what each part means. A `level` is a log value, `ln(value + floor)`, and a sigma is
+//! the standard deviation of the error in the player's guesses.
 
 use super::{HAND, MAX_HAND, Phase, Placement, Rules, Solo};
 use crate::encoding::{Fields, in_force};
@@ -6,10 +9,11 @@ use crate::food::encoding::{write_deck, write_food, write_noise};
 use crate::food::{Food, MAX_FOODS, Nutrient};
 use crate::{Encoded, Move, View};
 
-/// Each phase has actions of its own, starting here. Version 2 numbers further slots after them all.
+/// The first action of each phase, and then the number of actions in version 1. Version 2 allows larger hands, and
+/// numbers the further slots after all of these.
 pub(super) const FIRST_ACTION: [usize; 4] = [0, 4, 4 + HAND, 4 + HAND + MAX_FOODS];
 
-/// Distances between levels are given in sigmas, up to this many.
+/// Distances between log values are given in sigmas, up to this many.
 pub(super) const FAR: f32 = 4.0;
 
 impl Encoded for Solo {
@@ -64,7 +68,7 @@ impl Encoded for Solo {
     }
 }
 
-/// The parts that both versions have, for a hand of so many slots.
+/// Writes the parts that both versions have, for a hand of `SLOTS` slots.
 #[inline(always)]
 fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>; SLOTS], fields: &mut impl Fields) {
     write_food(fields, "start", Some(view.starting_food()));
@@ -104,10 +108,11 @@ fn describe<const SLOTS: usize>(view: View<'_, Solo>, &hand: &[Option<Food<'_>>;
     write_noise(fields, &view.game.table, view.nutrient_sigmas());
 }
 
-/// The row's levels, once the nutrient is settled.
+/// The log values of the row. There are none until the nutrient is settled.
 struct SortedRow {
     levels: [f32; MAX_FOODS],
     length: usize,
+    /// One over the sigma, or 0 for a player without guesses.
     sharpness: f32,
 }
 
@@ -132,7 +137,7 @@ impl SortedRow {
         self.levels().partition_point(|&level| level < guess)
     }
 
-    /// How far a guess lies inside a gap, from its lower and its upper side. Negative outside.
+    /// How far a guess lies inside a gap, from the lower side and from the upper. A distance is negative outside.
     fn room(&self, guess: f32, gap: usize) -> [f32; 2] {
         let (below, above) = self.levels().split_at(gap);
         let distances = [below.last().map(|level| guess - level), above.first().map(|level| level - guess)];

@@ -1,4 +1,4 @@
-//! A state of `solo` from what lies on the table.
+//! Builds a state of `solo` from what lies on a real table.
 
 use super::{PLAYER, Phase, Solo, State};
 use crate::error::require;
@@ -8,18 +8,18 @@ use crate::{Deal, Error, Game, Rng};
 /// A game as it stands, by the names of its foods.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// What orders the row, once it is settled.
+    /// The nutrient that orders the row, once it is settled.
     pub nutrient: Option<Nutrient>,
-    /// From the left. They count as laid in that order.
+    /// The foods of the row, from the left. They count as having been laid in that order.
     pub row: Vec<String>,
-    /// By slot.
+    /// The foods of the hand, by slot.
     pub hand: Vec<String>,
     /// The food of the hand that is waiting for a gap.
     pub chosen: Option<String>,
 }
 
 impl Known {
-    /// A state that agrees with it, in which the pile and the player's guesses are drawn at random.
+    /// A state that agrees with this game. The pile and the player's guesses are drawn at random.
     pub fn state(&self, game: &Solo, knowledge: Knowledge, rng: &mut Rng) -> Result<State, Error> {
         let mut state = game.start(Deal::random(rng), &[knowledge]);
         state.shuffled.put_first(&game.table, self.row.iter().chain(&self.hand))?;

@@ -1,6 +1,7 @@
 //! Salad Master alone: build an ascending row from foods whose values you cannot see.
 //!
-//! A move is a nutrient (by its place in [`Nutrient::ALL`]), then a slot of the hand and a gap of the row in turn.
+//! The first move is a nutrient, by its index in [`Nutrient::ALL`], unless the rules fix one. After that, moves
+//! alternate between a slot of the hand and a gap of the row.
 
 #[cfg(test)]
 mod conformance;
@@ -73,7 +74,7 @@ impl Solo {
     /// The title for a score under these rules.
     #[inline]
     pub fn achievement(&self, score: i32) -> Achievement {
-        Achievement::among(score, &self.rules.titles)
+        Achievement::ALL[self.rules.titles.iter().filter(|&&from| from <= score).count()]
     }
 
     food_game_methods!();

@@ -24,8 +24,6 @@ rule_keys! {
     }
 }
 
-const TITLES: [i32; 5] = [2, 6, 11, 16, 21];
-
 impl Default for Rules {
     fn default() -> Self {
         Self {
@@ -34,7 +32,7 @@ impl Default for Rules {
             allow_equal: true,
             nutrient: NutrientRule::Choose,
             hand_size: super::HAND,
-            titles: TITLES.into(),
+            titles: vec![2, 6, 11, 16, 21],
         }
     }
 }
@@ -90,16 +88,5 @@ words! {
         Master = "Salad Master",
         /// 21 and up.
         Ultimate = "Ultimate Salad Master",
-    }
-}
-
-impl Achievement {
-    /// `titles` are five ascending scores.
-    pub(super) const fn among(score: i32, titles: &[i32]) -> Self {
-        let mut reached = 0;
-        while reached < titles.len() && titles[reached] <= score {
-            reached += 1;
-        }
-        Self::ALL[reached]
     }
 }

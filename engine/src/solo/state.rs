@@ -1,4 +1,6 @@
-//! A game of `solo` in progress, and how a move changes it.
+//! A game of `solo` in progress, and how a move changes it. A card is a number: its position in the shuffle.
+//!
+//! The hidden methods serve the agents' vector playouts, which choose the moves of many games at once.
 
 use arrayvec::ArrayVec;
 
@@ -37,6 +39,7 @@ pub struct State {
     /// How many cards have left the pile.
     pub(super) drawn: usize,
     pub(super) decisions: u32,
+    /// The seed of the random numbers that an agent uses for each decision.
     pub(super) streams: Key,
     pub(super) row: ArrayVec<u8, MAX_FOODS>,
     /// Each card put into the row, with its gap.
@@ -81,7 +84,7 @@ impl State {
         shuffled.show(START, PLAYER);
     }
 
-    /// This waits for the first move, since a fast path has no use for it.
+    /// Caches the player's guesses of the hand. This waits for the first move, since vector playouts never need it.
     #[inline(never)]
     fn cache_hand(&mut self, game: &Solo) {
         for slot in 0..game.rules.hand_size {
@@ -94,6 +97,7 @@ impl State {
         Names::new(&self.shuffled)
     }
 
+    /// The true values of the cards.
     #[doc(hidden)]
     #[inline(always)]
     pub fn deck<'a>(&'a self, game: &'a Solo) -> TrueDeck<'a> {
@@ -107,7 +111,7 @@ impl State {
         self.hand[slot]
     }
 
-    /// Makes the first move, for a fast path.
+    /// Makes the first move, without caching any guesses.
     #[doc(hidden)]
     #[inline(always)]
     pub fn choose_nutrient(&mut self, nutrient: Nutrient) {
@@ -116,7 +120,7 @@ impl State {
         self.phase = Phase::Food;
     }
 
-    /// Makes the two legal moves that a fast path chose: a food, and its gap.
+    /// Makes two moves, which must be legal: a food and its gap. No guesses are cached.
     #[doc(hidden)]
     #[inline(always)]
     pub fn play_both(&mut self, game: &Solo, nutrient: Nutrient, slot: usize, gap: usize) {
@@ -168,7 +172,8 @@ impl State {
         low < high || (low == high && game.rules.allow_equal)
     }
 
-    /// `CACHE` is whether to work out the guesses for the card that is drawn, which changes nothing but speed.
+    /// Puts the chosen food in a gap and, if it fits, draws another. Returns the phase that follows. `CACHE` says
+    /// whether to cache the guesses for the card that is drawn, which changes only the speed.
     #[inline(always)]
     fn place<const CACHE: bool>(&mut self, game: &Solo, nutrient: Nutrient, gap: usize) -> Phase {
         let Some(card) = self.hand[usize::from(self.chosen)].take() else { return Phase::Over };

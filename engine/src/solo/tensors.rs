@@ -1,4 +1,5 @@
-//! The bounds of the observations of `solo`, and its hidden values.
+//! What a training environment needs to know of `solo`: the range of each part of an observation, the names of the
+//! actions, and the true values that the player cannot see.
 
 use super::encoding::{FAR, FIRST_ACTION};
 use super::{HAND, MAX_HAND, Solo, State};

@@ -25,13 +25,15 @@ impl<'a> View<'a, Solo> {
         self.state.nutrient
     }
 
-    /// The noise in the player's guesses, or `None` if it has none. Under a profile, it is the typical person's.
+    /// The standard deviation of the error in the player's guesses, or `None` if the player has no guesses. For a
+    /// player with a profile, this is the typical person's sigma.
     #[inline(always)]
     pub fn sigma(&self) -> Option<f32> {
         self.state.shuffled.sigma(PLAYER)
     }
 
-    /// The noise in its [estimates](Food::estimate) of each nutrient. Without a profile, each is the sigma.
+    /// The standard deviation of the error in the player's [estimates](Food::estimate) of each nutrient. For a player
+    /// without a profile, all four equal the [`sigma`](Self::sigma).
     #[inline(always)]
     pub fn nutrient_sigmas(&self) -> Option<[f32; 4]> {
         self.state.shuffled.nutrient_sigmas(&self.game.table, PLAYER)
@@ -80,7 +82,7 @@ impl<'a> View<'a, Solo> {
         self.game.foods() - self.state.drawn
     }
 
-    /// How many foods at each place of the nutrient's scale the player has not seen.
+    /// How many of the foods that the player has not seen have each of the nutrient's sorted, distinct values.
     #[inline(always)]
     pub fn unseen(&self, nutrient: Nutrient) -> [u8; MAX_FOODS] {
         self.state.shuffled.unseen(&self.game.table, PLAYER, nutrient, self.state.drawn)

@@ -1,11 +1,12 @@
-//! Draws the values of the hand and the pile.
+//! Draws worlds for a search: whole states of `solo` that agree with all that the player knows. Each world has new
+//! values for the hand and the pile.
 
 use super::{PLAYER, Solo, State};
 use crate::chance::Purpose;
 use crate::food::{Nutrient, ValueSampler};
 use crate::{Deal, Rng, View};
 
-/// Worlds for the player of `solo`. Once the nutrient is settled, only its values change between worlds.
+/// Draws worlds for the player. Once the nutrient is settled, only that nutrient's values change between worlds.
 #[derive(Clone, Debug)]
 pub struct SoloWorlds {
     world: State,

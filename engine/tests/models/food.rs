@@ -1,4 +1,4 @@
-//! What the models of both food games share, and the tests of what a seat knows about food.
+//! Helpers for the plain models of `master` and `solo`, and tests of what a seat knows about food.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use salad_engine::food::{Deck, FoodCard, Knowledge, Nutrient};
 use salad_engine::master::{self, Master};
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
-/// Few distinct values, so that ties decide many rounds.
+/// A deck with few distinct values, so that ties decide many rounds.
 pub(crate) fn tied_deck(foods: usize) -> Deck {
     let mut rng = Rng::new(4);
     Deck::new(
@@ -21,7 +21,7 @@ pub(crate) fn value(deck: &Deck, name: &str, nutrient: Nutrient) -> f64 {
     deck.foods().iter().find(|food| food.name == name).unwrap().value(nutrient)
 }
 
-/// Makes a random move, which must be one of `names`.
+/// Checks that `seat` is to move and that its moves are exactly `names`. Makes one at random, and returns its name.
 pub(crate) fn choose<G: Game>(game: &G, state: &mut G::State, seat: usize, names: &[String], rng: &mut Rng) -> String {
     assert_eq!(game.turn(state), Some(Seat::new(seat)));
     let offered: Vec<(String, Move)> =

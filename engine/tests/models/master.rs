@@ -1,4 +1,4 @@
-//! Holds `master` equal to a plain model of its rules, made of names and numbers.
+//! Plays random games of `master` beside a slow, plain model of the rules, and checks that the two agree at every move.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +11,7 @@ use salad_engine::{Deal, Game, Rng, Seat};
 use crate::check_every_key;
 use crate::food::{choose, tied_deck, value};
 
+/// The index of the value that takes the objective, among values in the order of play.
 fn winner(values: &[f64], objective: Objective, tie: Tie) -> Option<usize> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     if tie == Tie::Latest {
@@ -149,7 +150,7 @@ prop_compose! {
         rules.simultaneous = simultaneous;
         rules.head_start = head_start.into_iter().flatten().map(|ahead| ahead % win_at).collect();
         if let Some(objectives) = objectives {
-            // Two players need one that is not a "second".
+            // Two players need at least one objective that is not a "second".
             rules.objectives.truncate(1);
             rules.objectives.extend(objectives);
         }

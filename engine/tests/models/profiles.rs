@@ -1,4 +1,4 @@
-//! The guesses that a deal draws from a profile, against the figures of that profile.
+//! Checks that the guesses which a deal draws from a knowledge profile have the statistics that the profile states.
 
 use salad_engine::food::{Deck, Guessing, Knowledge, Nutrient, Profile};
 use salad_engine::master::{Master, Rules};
@@ -6,7 +6,7 @@ use salad_engine::{Deal, Game, Rng, Seat, Worlds};
 
 const NUTRIENT: Nutrient = Nutrient::Fiber;
 
-/// By seat and pile: the error of the seat's estimate of the pile's top food.
+/// The error in each seat's estimate of each pile's top food, by seat and then by pile.
 type Errors = [[f64; 2]; 2];
 
 fn game(guessing: &Guessing) -> (Master, [Knowledge; 2]) {

@@ -1,4 +1,4 @@
-//! Holds `solo` equal to a plain model of its rules, made of names and numbers.
+//! Plays random games of `solo` beside a slow, plain model of the rules, and checks that the two agree at every move.
 
 use std::cell::Cell;
 
@@ -11,6 +11,7 @@ use salad_engine::{Deal, Game, Move, Rng, Seat};
 use crate::check_every_key;
 use crate::food::{choose, tied_deck, value};
 
+/// Plays one game, and returns the length of its row.
 fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
     let game = Solo::new(rules, deck).unwrap();
     let mut state = game.start(Deal::new(3, deal), &[]);
@@ -35,7 +36,7 @@ fn follow_solo(rules: &solo::Rules, deck: &Deck, deal: u64) -> usize {
         let gaps: Vec<usize> =
             (0..=row.len()).filter(|&gap| rules.placement == Placement::Anywhere || gap % row.len() == 0).collect();
         assert_eq!(game.legal(&state).iter().map(Move::index).collect::<Vec<_>>(), gaps);
-        // Mostly the right gap, so that long rows are tested too.
+        // The gap is usually the right one, so that long rows are tested too.
         let right = row.partition_point(|&other| other < food);
         let gap = if gaps.contains(&right) && rng.below(40) > 0 { right } else { gaps[rng.below(gaps.len())] };
         game.play(&mut state, Move::new(gap)).unwrap();

@@ -1,4 +1,4 @@
-//! The agents' side of `master`.
+//! What the agents know about `master`: its heuristic, its newcomer, its fast playouts and its features for networks.
 
 mod features;
 mod heuristic;
@@ -27,7 +27,7 @@ impl Heuristic<Master> {
         self
     }
 
-    /// Sets the chance that it gives a claim of being true. By default that depends on the speaker's record.
+    /// Sets the chance that the agent expects a claim to be true. By default that depends on the speaker's record.
     pub fn trust(mut self, chance: f32) -> Self {
         self.0.trust = Some(chance.clamp(0.0, 1.0));
         self

@@ -1,4 +1,6 @@
-//! A newcomer at `master`: the food that looks likeliest to win now. It tells the truth, and often takes advice.
+//! A newcomer at `master`, who plays the food that looks likeliest to win now, tells the truth, and often takes advice.
+//!
+//! A `level` is a food's log value, `ln(value + floor)`: the scale on which seats guess.
 
 use arrayvec::ArrayVec;
 use salad_engine::food::Food;
@@ -11,7 +13,7 @@ use crate::naive::chance_between;
 use crate::{Agent, AgentError, Naive, Turn};
 
 impl Naive {
-    /// The default chance that it plays the food that its neighbour named. No data lie behind this figure.
+    /// The default chance that the agent plays the food that its neighbour named. No data lie behind this figure.
     pub const TRUST: f32 = 0.5;
 
     /// A newcomer at `master` with this chance, from 0 to 1, of playing the food that its neighbour named. Otherwise it
@@ -27,6 +29,7 @@ impl Agent<Master> for Naive {
     }
 }
 
+/// The newcomer, with its chance of following advice.
 struct Listener {
     trust: f32,
 }
@@ -52,11 +55,12 @@ fn advice(view: View<'_, Master>) -> Option<Move> {
     view.round().filter(|_| view.phase() == Phase::Play)?.advised_slot(view.seat()).map(Move::new)
 }
 
-/// A food's level for each nutrient, as the seat guesses or knows it.
+/// A food's log value for each nutrient, as the seat guesses or knows it.
 type Levels = [f32; 4];
 
 type GuessedHand = ArrayVec<Levels, MAX_HAND>;
 
+/// The slot of the food to play or of the objective to choose, or the pile to draw from.
 fn choose(view: View<'_, Master>) -> usize {
     // A guess takes long to work out, so each food is looked at once.
     let levels = |food: Food<'_>| food.levels().unwrap_or_default();
@@ -90,7 +94,7 @@ fn choose(view: View<'_, Master>) -> usize {
     }
 }
 
-/// The levels between which a food takes an objective.
+/// The log values between which a food takes an objective, if every rival plays its best food.
 struct WinningRange {
     nutrient: usize,
     low: f32,
@@ -98,7 +102,7 @@ struct WinningRange {
 }
 
 impl WinningRange {
-    /// Each of the `rivals` has the food that it has played, or else its hand.
+    /// Each of the `rivals` is the one food that a seat has played, or else that seat's whole hand.
     fn new(Objective { aim, nutrient }: Objective, rivals: &[GuessedHand]) -> Self {
         let nutrient = nutrient as usize;
         let mut lowest = f32::INFINITY;
@@ -122,7 +126,7 @@ impl WinningRange {
     }
 }
 
-/// The level of a hand's best food for an objective. For a second most, that is the middle one.
+/// The log value of a hand's best food for an objective. For a "second" objective, the best food is the middle one.
 fn best_level(hand: &GuessedHand, aim: Aim, nutrient: usize) -> Option<f32> {
     let levels = hand.iter().map(|food| food[nutrient]);
     match aim {

@@ -1,4 +1,6 @@
 //! What a search needs to know about `master`.
+//!
+//! A search tries each move in many worlds: whole states that agree with all that the searching seat knows.
 
 use std::hash::{Hash, Hasher};
 
@@ -25,7 +27,8 @@ impl Searchable for Master {
         value(root, *goal, &std::array::from_fn(|seat| root.game().score(end, Seat::new(seat))))
     }
 
-    /// Guesses never repeat, so they stay out of the key. They reach it through the heuristic's advice.
+    /// Hashes what tells one node of the search tree from another. Guesses never repeat, so they stay out of the hash,
+    /// and reach the tree only through the move that the heuristic suggests.
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
         (view.phase(), view.offered(), view.round().map(master::Round::objective)).hash(digest);
         for seat in Seat::all(view.players()) {
@@ -53,6 +56,7 @@ impl Searchable for Master {
                         *slot = value(root, *goal, &endings.scores(lane));
                         continue;
                     }
+                    // This world came to a reshuffle, so the plain engine finishes it.
                     let mut table = [Table::new(world.clone(), &[])];
                     endings.replay(game, lane, &mut table[0].state);
                     play(game, &mut table, std::slice::from_mut(policy)).expect("the heuristic makes legal moves");
@@ -63,7 +67,8 @@ impl Searchable for Master {
     }
 }
 
-/// The share of the win, and a little for each objective: that tells more of a move than the win alone does.
+/// The value of a finished game to the searching seat: its share of the win. Unless the goal is the win alone, each
+/// objective adds a little, since that tells more about a move.
 fn value(root: View<'_, Master>, goal: Goal, scores: &[i32; MAX_PLAYERS]) -> f32 {
     let own = scores[root.seat().index()];
     let scores = &scores[..root.players()];

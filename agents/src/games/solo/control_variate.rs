@@ -1,8 +1,9 @@
-//! Takes the luck out of a `solo` playout's score.
+//! Takes the luck out of the score of a playout: a game of `solo` that a search has played to its end.
 //!
-//! Nearly all of the noise in a score is whether each gamble came off. The player knew the odds of each, so the
-//! surprise (what happened, less those odds) averages zero, and can be taken off at the going price of survival.
-//! This is a control variate: it leaves the mean alone, and a search needs fewer worlds.
+//! Nearly all of the noise in a score comes from whether each risky move turned out right. The player knew the odds of
+//! each move, so the surprise (1 or 0, less those odds) averages zero. Each surprise is multiplied by the further foods
+//! that a right move has been worth so far, and taken off the score. This is a control variate: it leaves the mean
+//! alone, and a search needs fewer playouts.
 
 use salad_engine::food::MAX_FOODS;
 use salad_engine::solo::{Phase, Solo, State};
@@ -10,10 +11,10 @@ use salad_engine::{Game, Move, Seat};
 
 use super::heuristic::SoloPolicy;
 
-/// Before any playout has ended, a surviving move is taken to be worth this much, as if seen once.
+/// Before any playout has ended, a right move is taken to be worth this many foods, as if one playout had shown so.
 const FIRST_PRICE: f32 = 3.0;
 
-/// By length of the row: how many of this decision's playouts got past it, and how much further they went in all.
+/// For each length of the row: how many of this decision's playouts got past it, and how much further they went in all.
 #[derive(Clone, Debug)]
 pub struct ControlVariate([(f32, f32); MAX_FOODS + 1]);
 

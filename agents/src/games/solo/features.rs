@@ -1,4 +1,8 @@
-//! `solo`: a row for each nutrient, food or gap, described by the chance that the move is right and the space that it leaves.
+//! The inputs of a network that plays `solo`: a row of features for each nutrient, food or gap on offer.
+//!
+//! Each kind of decision has a network of its own, called a head. The features give the chance that a move is right,
+//! and the room that it leaves. A `level` here is a z-score: a food's log value, in standard deviations from the deck's
+//! mean. Stored models depend on every number, so none may change.
 
 use std::ops::Range;
 
@@ -11,14 +15,15 @@ use super::heuristic::muddles;
 use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
 use crate::learned::{FeatureBatch, Format};
 
+// The positions of the heads in `HEADS`.
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
 const GAP: usize = 2;
 
-/// How many features format 3 adds to a nutrient.
+/// How many more features a nutrient has in a model of format 3.
 const RANKING: usize = 2;
 
-/// The noise of a seat that has no guesses.
+/// The noise of a player that has no guesses.
 const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
 
 impl Featurize for Solo {
@@ -94,7 +99,7 @@ fn noise(view: View<'_, Solo>, nutrient: Nutrient) -> f32 {
     view.game().scale(nutrient).z_noise(view.nutrient_sigmas().map(|sigmas| sigmas[nutrient as usize]))
 }
 
-/// From 1 for equal levels down to 0 for those that a guess with this noise tells apart.
+/// How easily two levels are confused: 1 if they are equal, down to 0 if a guess with this noise tells them apart.
 fn closeness(a: f32, b: f32, noise: f32) -> f32 {
     let near = (1.0 - (a - b).abs() / (3.5 * noise).max(1e-6)).max(0.0);
     near * near
@@ -105,7 +110,8 @@ fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
     2.0 * pairs.map(|(a, b)| measure(a, b)).sum::<f32>() / (levels.len() * (levels.len() - 1)) as f32
 }
 
-/// By nutrient: how much more often its foods are taken for each other than those of the clearest, and whether it is that.
+/// Two features for each nutrient: how much more often its foods are confused than those of the clearest nutrient, and
+/// whether it is the clearest.
 fn ranking(view: View<'_, Solo>) -> [[f32; RANKING]; 4] {
     let muddles = muddles(view).map(|muddle| muddle + 1e-3);
     let least = muddles.into_iter().fold(f32::MAX, f32::min);
@@ -146,16 +152,19 @@ fn nutrients(view: View<'_, Solo>, format: Format, batch: &mut FeatureBatch) {
     }
 }
 
+/// What the features of foods and gaps are worked out from, once the nutrient is settled.
 struct RowFeatures<'a> {
     view: View<'a, Solo>,
-    /// By slot.
+    /// The player's estimate of the food in each slot.
     guesses: [Option<f32>; MAX_HAND],
+    /// The levels of the foods on the table, from the left.
     row: ArrayVec<f32, MAX_FOODS>,
     /// The level of every value that the player has not seen, ascending.
     unseen: ArrayVec<f32, MAX_FOODS>,
-    /// Each open gap, and the unseen values that fit it.
+    /// Each gap that the rules leave open, with the part of `unseen` that fits it.
     gaps: ArrayVec<(usize, Range<usize>), { MAX_FOODS + 1 }>,
     noise: f32,
+    /// The features that every move of the decision has in common.
     shared: [f32; 6],
 }
 
@@ -191,8 +200,8 @@ impl<'a> RowFeatures<'a> {
         self.gaps.iter().map(|(_, fit)| (below[fit.end] - below[fit.start]) / below[self.unseen.len()]).collect()
     }
 
-    /// The share of the unseen values that fit an open gap, whether it is an end, and the share that a food put
-    /// there would leave between itself and the row.
+    /// Three features of an open gap: the share of the unseen values that fit it, whether it is an end, and the share
+    /// that would lie between a food put there and its nearer neighbour.
     fn gap_features(&self, open: usize, guess: f32) -> [f32; 3] {
         let (gap, fit) = &self.gaps[open];
         let under = self.unseen[fit.clone()].partition_point(|&level| level < guess);
@@ -207,6 +216,7 @@ impl<'a> RowFeatures<'a> {
         [share(fit.len()), flag(left || right), share(passed)]
     }
 
+    /// Writes the features of each food in the hand.
     fn foods(&self, batch: &mut FeatureBatch) {
         let likeliest = self.guesses.map(|guess| {
             let chances = self.chances(guess?).into_iter().enumerate();
@@ -238,6 +248,7 @@ impl<'a> RowFeatures<'a> {
         }
     }
 
+    /// Writes the features of each open gap, for the food in this slot.
     fn gaps(&self, slot: usize, batch: &mut FeatureBatch) {
         let guess = self.guesses[slot].unwrap_or(0.0);
         let chances = self.chances(guess);

@@ -17,21 +17,15 @@ pub(super) struct Best<V> {
     pub(super) choice: V,
 }
 
-impl<V> Best<V> {
+impl<S: Simd, V: SimdFloat<S, Element = f32> + ExtractToken<S = S>> Best<V> {
     /// Choice 0 stands until a score above `least` is offered.
     #[inline(always)]
-    pub(super) fn above<S: Simd>(simd: S, least: f32) -> Self
-    where
-        V: SimdFloat<S, Element = f32>,
-    {
+    pub(super) fn above(simd: S, least: f32) -> Self {
         Self { score: V::splat(simd, least), choice: V::splat(simd, 0.0) }
     }
 
     #[inline(always)]
-    pub(super) fn offer<S: Simd>(&mut self, score: V, choice: V)
-    where
-        V: SimdFloat<S, Element = f32>,
-    {
+    pub(super) fn offer(&mut self, score: V, choice: V) {
         self.choice = score.simd_gt(self.score).select(choice, self.choice);
         self.score = self.score.max(score);
     }
@@ -39,10 +33,7 @@ impl<V> Best<V> {
     /// The score of playing a food whose gaps have been offered: its best gap's share of the `total` weight, which is
     /// the chance that the food fits there. `barred` is 0, or very low for an empty slot.
     #[inline(always)]
-    pub(super) fn food_score<S: Simd>(self, total: V, barred: V) -> V
-    where
-        V: SimdFloat<S, Element = f32>,
-    {
+    pub(super) fn food_score(self, total: V, barred: V) -> V {
         self.score / total.max(f32::MIN_POSITIVE) + barred
     }
 }

@@ -1,4 +1,8 @@
-//! Rules of thumb for `solo`: play the likeliest food into its likeliest gap.
+//! The `heuristic` agent of `solo`, one move at a time. It plays the likeliest food into its likeliest gap, and chooses
+//! the nutrient with the least muddle: the one whose foods it will least often put the wrong way round.
+//!
+//! A nutrient's distinct values are sorted into a scale, and a value's place is its index there. A `level` is a log
+//! value, and a `sigma` is the standard deviation of the error in a guess. The formulas are in [`super::formulas`].
 
 use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
 use salad_engine::food::{Food, MAX_FOODS, Nutrient, Scale};
@@ -10,10 +14,10 @@ use super::playouts;
 use crate::heuristic::best;
 use crate::{Agent, AgentError, Alone, BATCH, Turn};
 
-/// How many pairs' worth of weight the whole deck gets beside the pairs in sight, when choosing a nutrient.
+/// In a nutrient's muddle, the whole deck counts for as much as this many pairs of the foods in sight.
 const DECK_WEIGHT: f32 = 60.0;
 
-/// Each byte as a float, which a register can then be filled from in one step.
+/// Each byte as a float. Filling a vector from this table takes one instruction, where converting would take several.
 static COUNTS: [f32; 256] = {
     let mut counts = [0.0; 256];
     let mut count = 0;
@@ -29,15 +33,15 @@ type Sigmas = Option<[f32; 4]>;
 /// The heuristic for `solo`.
 #[derive(Clone, Debug)]
 pub struct SoloPolicy {
-    /// For each food in the hand, the total likelihood of the unseen values below each place.
+    /// The total weight of the unseen values below each place, for each food in the hand.
     below: Box<[[f32; 8]; MAX_FOODS + 1]>,
-    /// Choosing a food finds its gap too, so the next turn at the same place in a batch need not look again.
+    /// Choosing a food finds its gap too. The gap is kept here, by the game's position in its batch, for the next move.
     gaps: Box<[Option<(GapKey, usize)>; BATCH]>,
     /// The sigmas that were met last, with their [`deck_muddle`], which is slow to work out.
     muddle: Option<(Sigmas, [[f32; 4]; 2])>,
 }
 
-/// All that a food's likeliest gap depends on. The unseen values stand for the row.
+/// All that a food's likeliest gap depends on. The row is not needed, because the unseen values imply it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct GapKey {
     guess: f32,
@@ -68,7 +72,7 @@ impl Agent<Solo> for SoloPolicy {
 }
 
 impl SoloPolicy {
-    /// `index` is the turn's place in its batch.
+    /// The move to make. `index` is the game's position in its batch.
     #[inline(always)]
     pub(super) fn choose<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, index: usize) -> Move {
         Move::new(match view.nutrient() {
@@ -88,6 +92,7 @@ impl SoloPolicy {
         (self.below[to][0] - self.below[from][0]) / total.max(f32::MIN_POSITIVE)
     }
 
+    /// The slot of the food to play or, once a food is chosen, its gap.
     #[inline(always)]
     fn food_or_gap<S: Simd>(&mut self, simd: S, view: View<'_, Solo>, nutrient: Nutrient, index: usize) -> usize {
         let sigma = sigma(view, nutrient);
@@ -115,7 +120,7 @@ impl SoloPolicy {
         slot
     }
 
-    /// Fills `below`, and returns each food's total. Each food takes one lane.
+    /// Fills `below`, and returns each food's total weight. Each food takes one lane (element) of the vectors.
     #[inline(always)]
     fn weigh<S: Simd>(
         &mut self,
@@ -136,7 +141,7 @@ impl SoloPolicy {
         total
     }
 
-    /// By slot: the likelihood of the food's likeliest gap, and that gap.
+    /// Each food's likeliest gap, with that gap's weight.
     #[inline(always)]
     fn likeliest_gaps<S: Simd>(&self, simd: S, view: View<'_, Solo>, nutrient: Nutrient) -> Best<f32x8<S>> {
         let ends = view.game().rules().placement == Placement::Ends;
@@ -161,7 +166,8 @@ impl SoloPolicy {
         likeliest
     }
 
-    /// With only the ends open, every value that a food jumps over is lost for good: how many, times the likelihood.
+    /// With only the ends open, every value that a food jumps over can never be played. This counts the places that
+    /// would be jumped over, for each value that the food may have, times that value's weight.
     #[inline(always)]
     fn room_lost<S: Simd>(&self, simd: S, from: usize, to: usize, leftwards: bool) -> f32x8<S> {
         let edge = f32x8::from_slice(simd, &self.below[if leftwards { from } else { to }]);
@@ -172,7 +178,7 @@ impl SoloPolicy {
         lost
     }
 
-    /// By nutrient: how fast confusion falls with distance, and the deck's part of the muddle.
+    /// The [`deck_muddle`] of this view. It is worked out again only if the sigmas have changed.
     #[inline(always)]
     pub(super) fn cached_deck_muddle<S: Simd>(&mut self, simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
         let sigmas = view.nutrient_sigmas();
@@ -191,11 +197,12 @@ impl SoloPolicy {
     }
 }
 
-/// By nutrient: how often foods are taken for each other, in the deck and among those in sight.
+/// The muddle of each nutrient: how often foods are taken for each other, in the deck and among those in sight.
 pub(super) fn muddles(view: View<'_, Solo>) -> [f32; 4] {
     dispatch!(Level::new(), simd => whole_muddle(simd, view, deck_muddle(simd, view)).to_array())
 }
 
+/// Two numbers for each nutrient: how fast confusion falls with distance, and the deck's part of the muddle.
 #[inline(always)]
 fn deck_muddle<S: Simd>(simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
     let game = view.game();
@@ -207,6 +214,7 @@ fn deck_muddle<S: Simd>(simd: S, view: View<'_, Solo>) -> [[f32; 4]; 2] {
     [sigmas.map_or([0.0; 4], |sigmas| sigmas.map(decay)), deck]
 }
 
+/// Adds the pairs among the starting food and the hand to the deck's part of the muddle.
 #[inline(always)]
 fn whole_muddle<S: Simd>(simd: S, view: View<'_, Solo>, [decay, deck]: [[f32; 4]; 2]) -> f32x4<S> {
     let start = f32x4::load_array(simd, view.starting_food().seen_levels().unwrap_or_default());
@@ -242,7 +250,7 @@ pub(super) fn sigma(view: View<'_, Solo>, nutrient: Nutrient) -> Option<f32> {
     Some(view.nutrient_sigmas()?[nutrient as usize])
 }
 
-/// The mean [`confusion`] of two foods of the deck. Equal values are safe or fatal, as the rules say.
+/// The mean [`confusion`] of two foods of the deck. Equal values count as 0 under `allow_equal`, and otherwise as 1.
 fn deck_confusion<S: Simd>(simd: S, scale: &Scale, sigma: Option<f32>, allow_equal: bool) -> f32 {
     let values = scale.levels().iter().zip(scale.copies().iter().map(|&copies| f32::from(copies)));
     let foods: f32 = values.clone().map(|(_, copies)| copies).sum();

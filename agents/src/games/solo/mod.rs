@@ -1,4 +1,4 @@
-//! The agents' side of `solo`.
+//! What the agents know about `solo`: its heuristic, its newcomer, its fast playouts and its features for networks.
 
 mod control_variate;
 mod features;

@@ -1,4 +1,6 @@
-//! A newcomer at `solo`: the likeliest food, into its likeliest gap.
+//! A newcomer at `solo`, who plays the food that looks likeliest to fit into its likeliest gap.
+//!
+//! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses.
 
 use arrayvec::ArrayVec;
 use salad_engine::food::{Food, MAX_FOODS, Nutrient};
@@ -21,6 +23,7 @@ impl Agent<Solo> for Naive {
     }
 }
 
+/// The number of the nutrient, the slot of the food or the gap to choose.
 fn choose(view: View<'_, Solo>) -> usize {
     let Some(nutrient) = view.nutrient() else {
         // A guess takes long to work out, so each food is looked at once for all four nutrients.
@@ -41,7 +44,7 @@ fn choose(view: View<'_, Solo>) -> usize {
 struct RowEdges<'a> {
     view: View<'a, Solo>,
     nutrient: Nutrient,
-    /// The row's levels, between two infinite ones.
+    /// The row's log values, with minus infinity before them and infinity after, so that each gap lies between two.
     edges: ArrayVec<f32, { MAX_FOODS + 2 }>,
 }
 
@@ -51,7 +54,7 @@ impl<'a> RowEdges<'a> {
         Self { view, nutrient, edges: [f32::NEG_INFINITY].into_iter().chain(levels).chain([f32::INFINITY]).collect() }
     }
 
-    /// Below 0 for a gap that the rules close.
+    /// The chance that a food fits each gap. It is below 0 for a gap that the rules close.
     fn chances_by_gap(&self, food: Food<'_>) -> impl Iterator<Item = f32> {
         self.chances_of(food.level(self.nutrient).unwrap_or(0.0))
     }
@@ -64,7 +67,7 @@ impl<'a> RowEdges<'a> {
         })
     }
 
-    /// The chance of each food's likeliest gap. Below 0 for an empty slot.
+    /// The chance that each food fits its likeliest gap. It is below 0 for an empty slot.
     fn chances_by_slot(&self) -> impl Iterator<Item = f32> {
         self.view.slots().map(|food| food.map_or(-1.0, |food| self.chances_by_gap(food).fold(0.0, f32::max)))
     }

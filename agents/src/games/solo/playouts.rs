@@ -1,7 +1,9 @@
-//! Vector playouts: games of `solo` played out by the heuristic, a different one in each lane.
+//! Vector playouts: sixteen games of `solo` played out at once by the heuristic, one in each lane of a vector.
 //!
-//! The lanes choose, with exactly the heuristic's arithmetic, and the engine plays. Games differ much in length, so
-//! a lane takes the next as soon as its own is over.
+//! The lanes choose the moves, by the heuristic's own [formulas](super::formulas), and the engine makes them. Games
+//! differ much in length, so a lane takes the next game as soon as its own is over.
+//!
+//! A scale is a nutrient's sorted, distinct values, and a place is an index into it. A `level` is a log value.
 
 use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u8x16};
 use salad_engine::food::{MAX_FOODS, Nutrient};
@@ -16,17 +18,18 @@ use crate::agent::Seated;
 
 const PLAYER: Seat = Seat::new(0);
 
-/// Fewer games are faster one at a time.
+/// With fewer games than this, playing them one at a time is faster.
 const FEWEST: usize = 3;
 
-/// It names every key, so that a new one does not compile until it is played here or sent to the plain engine.
+/// Whether the lanes can play these rules. Every rule key is named here, so a new key does not compile until the lanes
+/// play it or it is sent to the plain engine.
 fn can_play(game: &Solo) -> bool {
     let AllKeys {
         placement,
-        // The lanes read these themselves.
+        // The lanes read these keys themselves.
         allow_equal: _,
         hand_size: _,
-        // These change no choice of a food or a gap.
+        // These keys change no choice of a food or a gap.
         nutrient: _,
         count_start: _,
         titles: _,
@@ -34,7 +37,7 @@ fn can_play(game: &Solo) -> bool {
     *placement == Placement::Anywhere
 }
 
-/// Plays a batch of games, until too few are left.
+/// Plays a batch of games until fewer than [`FEWEST`] are unfinished. The caller finishes those.
 pub(super) fn play_games(cpu: Level, policy: &mut SoloPolicy, game: &Solo, tables: &mut [Seated<'_, State>]) {
     if !can_play(game) || tables.len() < FEWEST {
         return;
@@ -49,7 +52,8 @@ pub(super) fn play_games(cpu: Level, policy: &mut SoloPolicy, game: &Solo, table
     });
 }
 
-/// Plays on until each game waits for a food or is over, and writes its estimates of its hand, by slot.
+/// Plays on until each of up to sixteen games waits for a food or is over. Writes to `hands` the player's estimate of
+/// each food held, in the game's nutrient.
 #[inline(always)]
 fn open<S: Simd>(
     simd: S,
@@ -106,34 +110,36 @@ fn open<S: Simd>(
     }
 }
 
-/// One place of the scales.
+/// One place of the scale, in each lane's own nutrient.
 #[derive(Clone, Copy)]
 struct PlaceLanes<S: Simd> {
     level: f32x16<S>,
+    /// How many unseen foods have this value.
     unseen: f32x16<S>,
-    /// Where a food of the row has it.
+    /// The lanes in which a food of the row has this value.
     in_row: mask32x16<S>,
-    /// The first gap that it fits.
+    /// The leftmost gap that this value fits.
     gap: f32x16<S>,
 }
 
-/// Its arrays end with an entry for each lane.
+/// The games in play. The innermost index of an array is the lane, except in `scales`.
 struct SoloLanes<'a, S: Simd> {
     simd: S,
     game: &'a Solo,
     /// A bit for each lane that has a game.
     live: u64,
+    /// The position of each lane's game in the batch.
     tables: [usize; LANES],
     nutrients: [i32; LANES],
     sharpness: [f32; LANES],
-    /// By slot. `barred` is 0, or very low for an empty one.
+    /// The estimate of the food in each slot. `barred` is added to a slot's score: 0, or very low for an empty slot.
     guesses: [[f32; LANES]; MAX_HAND],
     barred: [[f32; LANES]; MAX_HAND],
-    /// By place: how many foods of the row have it.
+    /// How many foods of the row have the value at each place.
     row: [[u8; LANES]; MAX_FOODS],
-    /// By place, then nutrient: its level, and how many foods have it.
+    /// For each place, the log value that each nutrient has there, and how many foods of the deck have it.
     scales: [[[f32; 4]; 2]; MAX_FOODS],
-    /// The most that any nutrient has.
+    /// The number of places in the longest of the four scales.
     length: usize,
 }
 
@@ -206,6 +212,7 @@ impl<'a, S: Simd> SoloLanes<'a, S> {
         }
     }
 
+    /// Fills in every place from each lane's nutrient and row.
     #[inline(always)]
     fn lay_out(&self, places: &mut [PlaceLanes<S>]) {
         let simd = self.simd;
@@ -295,6 +302,7 @@ impl<'a, S: Simd> SoloLanes<'a, S> {
         for (slot, guesses) in self.guesses[..game.rules().hand_size].iter_mut().enumerate() {
             slots.simd_eq(slot as i32).select(drawn, f32x16::load_array_ref(simd, guesses)).store_array(guesses);
         }
+        // Clears the rows of the lanes whose games are over.
         let mut keep = [0; LANES];
         for (lane, keep) in keep.iter_mut().enumerate() {
             *keep = ((self.live >> lane & 1) as u8).wrapping_neg();

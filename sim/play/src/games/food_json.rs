@@ -1,4 +1,4 @@
-//! Foods and scales, as outside bots are sent them.
+//! Foods, and the sorted values of a deck's nutrients, as the JSON that outside bots are sent.
 
 use salad_engine::food::{Food, Names, Nutrient, Scale};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ pub(super) fn food_json(food: Food<'_>, names: Names) -> Value {
     fields
 }
 
-/// A number for each nutrient.
+/// An object with a number for each nutrient.
 pub(super) fn numbers_json(numbers: [f32; 4]) -> Value {
     by_nutrient(|nutrient| json!(short(numbers[nutrient as usize])))
 }
@@ -33,7 +33,7 @@ pub(super) fn by_nutrient(field: impl Fn(Nutrient) -> Value) -> Value {
     Nutrient::ALL.iter().map(|&nutrient| (nutrient.name(), field(nutrient))).collect()
 }
 
-/// The number as it reads, so that 0.1 is not sent as 0.10000000149011612.
+/// Widens a number by way of its shortest decimal form, so that 0.1 is not sent as 0.10000000149011612.
 pub(super) fn short(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }

@@ -1,8 +1,13 @@
 //! The part of [`Setup`](super::Setup) that is the same in both food games.
 
-/// `$new` makes the game from `$game` and `$deck`, without its profiles.
+/// Declares the shared methods. The closure makes a game with the rules of `$game` and the foods of `$deck`. The macro
+/// then gives the new game the knowledge profiles that the old one held.
 macro_rules! food_setup {
     (|$game:ident, $deck:ident| $new:expr) => {
+        fn rules(&self) -> &Self::Rules {
+            self.rules()
+        }
+
         fn with_deck(&self, $deck: &salad_engine::food::Deck) -> salad_base::Result<Self> {
             let $game = self;
             Ok(self.profiles().try_fold($new?, Self::with_profile)?)

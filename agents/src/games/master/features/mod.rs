@@ -1,4 +1,8 @@
-//! `master`: a row for each objective, claim, food or pile, described by the chances that it gives against the other hands.
+//! The inputs of a network that plays `master`: a row of features for each objective, claim, food or pile on offer.
+//!
+//! Each kind of decision has a network of its own, called a head. Most features are the chances that a move gives
+//! against the other hands. A `level` here is a z-score: a food's log value, in standard deviations from the deck's
+//! mean. Stored models depend on every number, so none may change.
 
 mod posterior;
 
@@ -11,11 +15,13 @@ use self::posterior::{ExactChances, sign};
 use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
 use crate::learned::{FeatureBatch, Format};
 
+// The positions of the heads in `HEADS`.
 const OBJECTIVE: usize = 0;
 const CLAIM: usize = 1;
 const PLAY: usize = 2;
 const DRAW: usize = 3;
 
+// How many features there are in `RoundFeatures::shared`, and from its methods `prospect` and `later`.
 const SHARED: usize = 14;
 const PROSPECT: usize = 14;
 const LATER: usize = 10;
@@ -144,13 +150,14 @@ impl FoodBelief {
         self.centres[objective.nutrient as usize] * sign(objective)
     }
 
-    /// Roughly the chance that it ranks before a food at that level.
+    /// Roughly the chance that the food ranks before a food at this level.
     fn beats(self, objective: Objective, level: f32) -> f32 {
         let margin = self.centre(objective) - level;
         0.5 + 0.5 * margin / (margin * margin + self.doubts[objective.nutrient as usize] + 1e-6).sqrt()
     }
 }
 
+/// Another seat's foods, the food that it has played in this round, and its score as a share of a win.
 struct RivalHand {
     foods: ArrayVec<Option<FoodBelief>, MAX_HAND>,
     played: Option<FoodBelief>,
@@ -158,12 +165,12 @@ struct RivalHand {
 }
 
 impl RivalHand {
-    /// Its foods' levels, by slot. An empty slot will get an average food.
+    /// The levels of the rival's foods, by slot. An empty slot counts as an average food.
     fn centres(&self, objective: Objective) -> ArrayVec<f32, MAX_HAND> {
         self.foods.iter().map(|food| food.map_or(0.0, |food| food.centre(objective))).collect()
     }
 
-    /// The highest, the middle and the lowest of those.
+    /// The highest, the middle and the lowest of the rival's levels.
     fn levels(&self, objective: Objective) -> [f32; 3] {
         if let Ok(foods) = <&[Option<FoodBelief>; HAND]>::try_from(&self.foods[..]) {
             let [a, b, c] = foods.map(|food| food.map_or(0.0, |food| food.centre(objective)));
@@ -228,7 +235,8 @@ impl<'a> RoundFeatures<'a> {
         Self { own, rivals, offered: view.offered(), to_come, noise, shared }
     }
 
-    /// The chance that a food takes an objective, and that it ranks first and second. `now`, the foods played stand.
+    /// The chances that a food takes an objective, that it ranks first, and that it ranks second. `now` says that this
+    /// is the objective being played for, so a rival that has played shows that food and no other.
     fn chance(&self, food: FoodBelief, objective: Objective, now: bool) -> [f32; 3] {
         // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
         let finds = if objective.aim == Aim::Second { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
@@ -249,7 +257,7 @@ impl<'a> RoundFeatures<'a> {
         [if objective.aim == Aim::Second { second } else { first }, first, second]
     }
 
-    /// How a food stands in the round being played.
+    /// The features of playing a food for an objective in this round.
     fn prospect(&self, food: FoodBelief, objective: Objective) -> [f32; PROSPECT] {
         let level = |rival: &RivalHand, place: usize| {
             rival.played.map_or_else(|| rival.levels(objective)[place], |played| played.centre(objective))
@@ -286,7 +294,8 @@ impl<'a> RoundFeatures<'a> {
         std::array::from_fn(|place| ranked[place.min(ranked.len() - 1)])
     }
 
-    /// What a food is worth in later rounds, alone and beside the rest of the hand. `slot` is its own, if it is held.
+    /// The features of keeping a food for later rounds: its chances at the face-up objectives and at those to come,
+    /// alone and beyond what the rest of the hand has. `slot` is where the seat holds the food, if it does.
     fn later(&self, food: FoodBelief, slot: Option<usize>) -> [f32; LATER] {
         let weigh = |objective: Objective| {
             let rest = self.own.iter().enumerate().filter(|(other, _)| Some(*other) != slot);

@@ -1,4 +1,7 @@
-//! The further features of format 3: each food's chances, worked out over the values that the seat has not seen.
+//! The further features that models of format 3 have in `master`: each food's chances of taking each objective.
+//!
+//! A nutrient's distinct values are sorted, and a value's place is its index in that list. A food's posterior is the
+//! chance of each place, given the seat's guess and the values that the seat has not seen. A `level` is a log value.
 
 use arrayvec::ArrayVec;
 use salad_engine::food::{Food, MAX_FOODS, Nutrient};
@@ -7,13 +10,13 @@ use salad_engine::{Seat, View};
 
 use crate::learned::features::{flag, highest};
 
-/// The features of a food that is weighed for later rounds, and of one that is weighed for an objective too.
+/// How many features describe a food's worth in later rounds (`LATER`), and its worth both now and later (`PROSPECT`).
 pub(super) const LATER: usize = 8;
 pub(super) const PROSPECT: usize = 4 + LATER;
 
 const OBJECTIVES: usize = Objective::COUNT;
 
-/// Sums over places are kept apart by so many, so that they run in vectors and in one order on every CPU.
+/// A sum over places is kept as this many partial sums, so that it runs in vectors and in the same order on every CPU.
 const LANES: usize = 8;
 
 /// Even a seat that knows its foods may keep the best for later. This is added to the variance of its guesses.
@@ -25,15 +28,16 @@ type ByPlace = [f32; MAX_FOODS];
 /// What another seat may play for an objective.
 struct RivalPlays {
     seat: Seat,
-    /// Each food's place, negative where the least ranks first, and the chance that it is played.
+    /// Each food's place, negated where the least ranks first, and the chance that the rival plays it.
     plays: ArrayVec<(f32, f32), MAX_HAND>,
-    /// The chance that it takes a tie.
+    /// The chance that the rival wins a tie with the viewer.
     tie: f32,
 }
 
-/// The chances of the foods that a seat holds, and then of the tops of the piles.
+/// The chances of the foods that a seat holds and, during the draw, of the tops of the piles after them.
 pub(super) struct ExactChances<'a> {
     view: View<'a, Master>,
+    /// How many of the foods are in the seat's hand.
     held: usize,
     /// By food, then nutrient: the chance of each place.
     posteriors: ArrayVec<[ByPlace; 4], { MAX_HAND + 2 }>,
@@ -59,7 +63,7 @@ impl<'a> ExactChances<'a> {
         chances
     }
 
-    /// For choosing a face-up objective, with the best food for it.
+    /// The features of choosing the face-up objective in a slot, and playing the hand's best food for it.
     pub(super) fn of_objective(&self, slot: usize) -> [f32; PROSPECT] {
         let objective = self.view.offered()[slot];
         let chance = |food: usize| self.later[food][objective.index()];
@@ -69,7 +73,7 @@ impl<'a> ExactChances<'a> {
         self.prospect(best, objective, &rivals, [chance(best), second], Some(slot))
     }
 
-    /// For playing each food that is held.
+    /// The features of playing each food in the hand.
     pub(super) fn of_plays(&self) -> ArrayVec<[f32; PROSPECT], MAX_HAND> {
         let Some(objective) = self.view.round().map(|round| round.objective()) else { return ArrayVec::new() };
         let rivals = rivals(self.view, objective, true);
@@ -82,11 +86,13 @@ impl<'a> ExactChances<'a> {
         (0..self.held).map(prospect).collect()
     }
 
-    /// For drawing from a pile.
+    /// The features of drawing from a pile.
     pub(super) fn of_top(&self, pile: usize) -> [f32; LATER] {
         self.later(self.held + pile, None)
     }
 
+    /// `chances` are the food's chance at the objective, and a figure that compares it with the hand's other foods.
+    /// `chosen` is the objective's slot, if it still lies face up.
     fn prospect(
         &self,
         food: usize,
@@ -108,7 +114,7 @@ impl<'a> ExactChances<'a> {
         std::array::from_fn(|place| if place < now.len() { now[place] } else { later[place - now.len()] })
     }
 
-    /// The chance that one of the rivals takes the objective, if this food is played.
+    /// The chance that `rival`, which is one of the `rivals`, takes the objective if the seat plays this food.
     fn rival_takes(&self, food: usize, objective: Objective, rivals: &[RivalPlays], rival: &RivalPlays) -> f32 {
         let posterior = &self.posteriors[food][objective.nutrient as usize][..length(self.view, objective.nutrient)];
         let with_play = |&(place, chance): &(f32, f32)| {
@@ -121,8 +127,8 @@ impl<'a> ExactChances<'a> {
         rival.plays.iter().map(with_play).sum()
     }
 
-    /// A food's chances at the face-up objectives but the `chosen` one, and at those to come, alone and beyond what the
-    /// rest of the hand has.
+    /// A food's chances at the face-up objectives other than the `chosen` one, and at the objectives to come. Each is
+    /// given alone, and as the gain over the best of the hand's other foods.
     fn later(&self, food: usize, chosen: Option<usize>) -> [f32; LATER] {
         let weigh = |objective: usize| {
             let rest = (0..self.held).filter(|&other| other != food).map(|other| self.later[other][objective]);
@@ -146,14 +152,17 @@ impl<'a> ExactChances<'a> {
     }
 }
 
+/// This is -1 where the least value ranks first, and otherwise 1.
 pub(super) fn sign(objective: Objective) -> f32 {
     if objective.aim == Aim::Least { -1.0 } else { 1.0 }
 }
 
+/// How many places a nutrient has.
 fn length(view: View<'_, Master>, nutrient: Nutrient) -> usize {
     view.game().scale(nutrient).levels().len()
 }
 
+/// The chance of each place for a food, by nutrient. `unseen` counts the unseen foods at each place.
 fn posterior(view: View<'_, Master>, food: Food<'_>, unseen: &[[u8; MAX_FOODS]; 4]) -> [ByPlace; 4] {
     let mut posterior = [[0.0; MAX_FOODS]; 4];
     let guessed = food.estimates().zip(view.nutrient_sigmas(view.seat()));
@@ -177,12 +186,13 @@ fn posterior(view: View<'_, Master>, food: Food<'_>, unseen: &[[u8; MAX_FOODS]; 
     posterior
 }
 
-/// Close to exp(-x). The floor keeps products clear of slow subnormal numbers.
+/// A quick approximation of `exp(-x)`. The floor of 0.5 keeps products clear of slow subnormal numbers.
 fn decay(x: f32) -> f32 {
     (0..5).fold((1.0 - x / 33.0).max(0.5), |power, _| power * power)
 }
 
-/// `now` is whether the objective is the one being played for, so that the foods played stand.
+/// What each other seat may play for an objective. `now` says that this is the objective being played for, so a seat
+/// that has played shows that food and no other.
 fn rivals(view: View<'_, Master>, objective: Objective, now: bool) -> ArrayVec<RivalPlays, 4> {
     let nutrient = objective.nutrient;
     let levels = view.game().scale(nutrient).levels();
@@ -192,7 +202,7 @@ fn rivals(view: View<'_, Master>, objective: Objective, now: bool) -> ArrayVec<R
         let places: ArrayVec<usize, MAX_HAND> =
             played.map_or_else(|| held.collect(), |place| [place].into_iter().collect());
 
-        // It picks by its own guesses, so the better it knows food, the likelier its best.
+        // The rival picks by its own guesses, so the better it knows food, the likelier it is to play its best.
         let sigma = view.nutrient_sigmas(seat).map(|sigmas| sigmas[nutrient as usize]);
         let keenness = sigma
             .filter(|_| objective.aim != Aim::Second)
@@ -217,7 +227,7 @@ fn ahead(plays: impl Iterator<Item = (f32, f32)>, tie: f32, place: f32) -> f32 {
     plays.map(|(play, chance)| chance * (flag(play > place) + tie * flag(play == place))).sum()
 }
 
-/// From the chances that none of the seats so far is ahead and that just one is, to those with one more seat.
+/// Adds one more seat to the chances that no seat is ahead and that exactly one is.
 fn meet([none, one]: [f32; 2], ahead: f32) -> [f32; 2] {
     [none * (1.0 - ahead), one * (1.0 - ahead) + none * ahead]
 }
@@ -261,7 +271,7 @@ mod tests {
     fn the_last_seat_to_play_wins_as_often_as_its_chance_says() {
         let game = Master::new(&Rules::default(), 3, &Deck::default()).unwrap();
         let mut rng = Rng::new(1);
-        // By fifth of the chance: how many plays, their chances, and their wins.
+        // Plays are sorted into five bins by their chance. A bin has its count, its total chance and its wins.
         let mut bins = [[0.0_f32; 3]; 5];
         for deal in 0..3000 {
             let mut state = game.start(Deal::new(1, deal), &[]);

@@ -1,47 +1,52 @@
-//! The chance that a food takes an objective. A lane may hold any food, objective and game.
+//! The heuristic's model of the chance that a food takes an objective.
+//!
+//! All the arithmetic is on vectors, and each lane (element) may hold any food, objective and game. A `level` is a
+//! food's log value, `ln(value + floor)`: the scale on which seats guess.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use salad_engine::master::Aim;
 
-/// By aim: a seat that has yet to play is expected to show this blend of its highest, middle and lowest level.
+/// A seat that has yet to play is expected to show a blend of its highest, middle and lowest log value. These are the
+/// three weights of that blend, and one of padding, for the aims "most", "least" and "second".
 pub(crate) const FINDS: [[f32; 4]; Aim::ALL.len()] =
     [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
 
-/// Stands for the noise of a seat that has no guesses.
+/// The error in the guesses of a seat that has none. It is so large that the guesses count for nothing.
 pub(crate) const BLIND: f32 = 1e6;
 
-/// The doubt about which food a seat will show: this share of its range of levels, squared, and a little more.
+/// The doubt about which food a seat will show is `RANGE_DOUBT` times its hand's range squared, plus `LEAST_DOUBT`.
 ///
-/// Without it, a seat that knows its own foods would put every chance at 0 or 1, and be left with no way to choose.
+/// Without this doubt, a seat that knows its own foods would put every chance at 0 or 1, and have no way to choose.
 const RANGE_DOUBT: f32 = 0.12;
 const LEAST_DOUBT: f32 = 0.02;
 
-/// Even a food on the table leaves this much, so that a wide lead counts for more than a narrow one.
+/// Even a food that has been played leaves this much doubt, so that a wide lead counts for more than a narrow one.
 const PLAYED_DOUBT: f32 = 0.002;
 
-/// A level, give or take.
+/// What a seat believes a food's log value to be.
 #[derive(Clone, Copy)]
 pub(crate) struct Belief<S: Simd> {
     pub(crate) centre: f32x16<S>,
-    /// How far from the centre a level must be for the food to be 85% sure to lie on one side of it, squared.
+    /// The square of the distance from the centre at which the food is 85% sure to lie on the centre's side.
     pub(crate) doubt: f32x16<S>,
 }
 
 impl<S: Simd> Belief<S> {
-    /// What a seat with these levels will show.
+    /// The food that a seat with these log values will show. `finds` are the weights from [`FINDS`].
     #[inline(always)]
     pub(crate) fn of_hand([high, middle, low]: [f32x16<S>; 3], finds: &[f32x16<S>; 3]) -> Self {
         let centre = high * finds[0] + middle * finds[1] + low * finds[2];
         Self { centre, doubt: (high - low) * (high - low) * RANGE_DOUBT + LEAST_DOUBT }
     }
 
+    /// A food that has been played, whose log value is known.
     #[inline(always)]
     pub(crate) fn of_played(level: f32x16<S>) -> Self {
         Self { centre: level, doubt: f32x16::splat(level.simd, PLAYED_DOUBT) }
     }
 }
 
-/// How far a seat trusts its estimates: each is pulled towards the deck's mean.
+/// Pulls a seat's estimates towards the deck's mean. The noisier the estimates, the further they are pulled.
 #[derive(Clone, Copy)]
 pub(crate) struct Shrinkage<S: Simd> {
     weight: f32x16<S>,
@@ -50,7 +55,7 @@ pub(crate) struct Shrinkage<S: Simd> {
 }
 
 impl<S: Simd> Shrinkage<S> {
-    /// `noise` is the variance of an estimate, and the others are the deck's.
+    /// `mean` and `variance` are those of the deck's log values, and `noise` is the variance of an estimate's error.
     #[inline(always)]
     pub(crate) fn new(mean: f32x16<S>, variance: f32x16<S>, noise: f32x16<S>) -> Self {
         let variance = variance + 1e-12;
@@ -65,7 +70,7 @@ impl<S: Simd> Shrinkage<S> {
     }
 }
 
-/// The chances that none of the rivals so far ranks before a food, and that just one does.
+/// The chance that none of the rivals met so far ranks before a food, and the chance that exactly one does.
 #[derive(Clone, Copy)]
 pub(crate) struct RankChances<S: Simd> {
     none_ahead: f32x16<S>,
@@ -78,23 +83,24 @@ impl<S: Simd> RankChances<S> {
         Self { none_ahead: f32x16::splat(simd, 1.0), one_ahead: f32x16::splat(simd, 0.0) }
     }
 
-    /// `sign` is -1 where the least ranks first.
+    /// Takes one more rival into account. `sign` is -1 where the least value ranks first, and otherwise 1.
     #[inline(always)]
     pub(crate) fn meet(&mut self, own: Belief<S>, rival: Belief<S>, sign: f32x16<S>) {
-        // A curve with the shape of the normal one, and longer tails.
+        // The chance of beating the rival follows an S-curve like the normal one, but with longer tails.
         let margin = own.centre - rival.centre;
         let beaten = margin / (margin * margin + (own.doubt + rival.doubt)).sqrt() * (sign * 0.5) + 0.5;
         self.one_ahead = self.one_ahead * beaten + self.none_ahead * (f32x16::splat(sign.simd, 1.0) - beaten);
         self.none_ahead *= beaten;
     }
 
+    /// The chance of taking the objective. A "second" objective needs exactly one rival ahead.
     #[inline(always)]
     pub(crate) fn chance(self, wants_second: mask32x16<S>) -> f32x16<S> {
         wants_second.select(self.one_ahead, self.none_ahead)
     }
 }
 
-/// The highest, the middle and the lowest of three levels.
+/// The highest, the middle and the lowest of three log values.
 #[inline(always)]
 pub(crate) fn sorted<S: Simd, V: SimdFloat<S>>(a: V, b: V, c: V) -> [V; 3] {
     [a.max(b).max(c), a.min(b).max(a.max(b).min(c)), a.min(b).min(c)]

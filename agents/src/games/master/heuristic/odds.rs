@@ -99,7 +99,8 @@ fn chances<S: Simd, const USUAL: bool>(
     chances
 }
 
-/// By nutrient, the highest, middle and lowest level that a seat holds. An empty slot counts as an average food.
+/// The highest, middle and lowest log value that a seat holds, by nutrient. An empty slot counts as an average food. In
+/// a hand of any size but three, the mean stands for the middle.
 #[inline(always)]
 fn range<S: Simd, const USUAL: bool>(simd: S, view: View<'_, Master>, seat: Seat, means: [f32; 4]) -> [f32x4<S>; 3] {
     let size = view.game().hand_size(seat);
@@ -122,6 +123,7 @@ fn range<S: Simd, const USUAL: bool>(simd: S, view: View<'_, Master>, seat: Seat
     [high, sum / size as f32, low]
 }
 
+/// A food's four log values if the viewer has seen them, and `otherwise` if not.
 #[inline(always)]
 fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<S> {
     let levels = match food {
@@ -131,14 +133,15 @@ fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<
     f32x4::from_slice(simd, &levels)
 }
 
-// The lanes tell an objective's aim from its finds: falling for most, rising for least, and level for second.
+// The code below tells an objective's aim from its weights in `FINDS`: the first is above the third for "most", below
+// it for "least", and equal to it for "second".
 const _: () = assert!(FINDS[0][0] > FINDS[0][2] && FINDS[1][0] < FINDS[1][2] && FINDS[2][0] == FINDS[2][2]);
 
-/// The four objectives, each across its four lanes.
+/// Four objectives, each repeated across the four lanes of its block.
 struct ObjectiveBlocks<S: Simd> {
-    /// The bytes of the objective's nutrient among four levels.
+    /// The shuffle indices that pick the objective's nutrient out of a block of four log values.
     nutrients: u32x16<S>,
-    /// -1 where the least ranks first.
+    /// This is -1 where the least value ranks first, and otherwise 1.
     signs: f32x16<S>,
     finds: [f32x16<S>; 3],
 }
@@ -162,26 +165,26 @@ impl<S: Simd> ObjectiveBlocks<S> {
         Self { nutrients: u32x16::from_slice(simd, nutrients.as_flattened()), signs, finds }
     }
 
-    /// From a level for each nutrient to the level for each lane's objective.
+    /// Takes a number for each nutrient, and gives each lane the number for its objective's nutrient.
     #[inline(always)]
     fn spread(&self, levels: f32x4<S>) -> f32x16<S> {
         f32x16::block_splat(levels).swizzle_dyn_within_blocks(self.nutrients.to_bytes())
     }
 }
 
-/// The shuffle indices of one of four 32-bit lanes.
+/// The indices of the four bytes of one lane of a block, for a byte shuffle.
 #[inline(always)]
 fn bytes_of(lane: u32) -> u32 {
     0x0302_0100 + 0x0404_0404 * lane
 }
 
-/// One entry of each group of four, across that group.
+/// Repeats one entry of each block across that block.
 #[inline(always)]
 fn across<S: Simd>(groups: f32x16<S>, entry: u32) -> f32x16<S> {
     groups.swizzle_dyn_within_blocks(u32x16::splat(groups.simd, bytes_of(entry)).to_bytes())
 }
 
-/// What the seat believes of each food's level.
+/// What the seat believes of each food's log value. `means` and `variances` are the deck's, by nutrient.
 #[inline(always)]
 fn beliefs<S: Simd>(
     simd: S,

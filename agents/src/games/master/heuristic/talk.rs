@@ -1,4 +1,6 @@
-//! Making claims, and deciding how far to believe them.
+//! Table talk for the heuristic: making claims, and deciding how far to believe them.
+//!
+//! A seat sees its left neighbour's values, and its claim names one of that neighbour's foods as the best to play.
 
 use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Round};
@@ -6,10 +8,10 @@ use salad_engine::{Rng, Seat, View};
 
 use crate::heuristic::best;
 
-/// The chance of the truth from a seat that gains by it.
+/// The chance that a seat tells the truth when the truth helps it.
 const HONESTY: f32 = 0.9;
 
-/// Gives the slot of the left neighbour's best food, or one of the others.
+/// The slot to name: the left neighbour's best food if the seat is honest, and otherwise one of the others.
 ///
 /// A seat that always lied could be read as easily as an honest one, so a bluff names any food alike.
 pub(crate) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng) -> usize {
@@ -23,7 +25,7 @@ pub(crate) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng)
     if honest || size == 1 { truth } else { (truth + 1 + rng.below(size - 1)) % size }
 }
 
-/// Helping the listener pays when a third seat is ahead of both.
+/// The chance that a speaker tells the truth. Helping the listener pays only when a third seat is ahead of both.
 fn expected_honesty(view: View<'_, Master>, speaker: Seat) -> f32 {
     let listener = speaker.left(view.players());
     let pair = view.score(speaker).max(view.score(listener));
@@ -31,7 +33,7 @@ fn expected_honesty(view: View<'_, Master>, speaker: Seat) -> f32 {
     if helps { HONESTY } else { 1.0 / view.game().hand_size(listener) as f32 }
 }
 
-/// How well a seen food of `holder` suits the round's objective. Higher is better.
+/// How well a food of `holder` suits the round's objective, if the viewer has seen its values. Higher is better.
 fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>) -> Option<f32> {
     let objective = round.objective();
     let place = food.place(objective.nutrient)? as f32;
@@ -39,7 +41,7 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
         Aim::Most => place,
         Aim::Least => -place,
         _ => {
-            // Second place wants about one in every `players - 1` of the others' foods above it.
+            // To come second, a food should lie below about one in every `players - 1` of the other seats' foods.
             let others = Seat::all(view.players()).filter(|&seat| seat != holder).flat_map(|seat| round.slots(seat));
             let places = others.flatten().filter_map(|food| food.place(objective.nutrient));
             let (seen, above) =
@@ -49,7 +51,8 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
     })
 }
 
-/// Shifts the chances of the seat's foods towards, or away from, the one that its right neighbour named.
+/// Raises the chance of the food that the right neighbour named, or lowers it if that neighbour probably lied.
+/// `chances` are by slot, and `trust` fixes the chance that the claim is true.
 #[inline(always)]
 pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Option<f32>, chances: &mut [f32]) {
     let speaker = view.seat().right(view.players());

@@ -1,4 +1,7 @@
-//! The heuristic's choices, a lane for each game.
+//! The heuristic's choices in sixteen games at once, one game in each lane of a vector.
+//!
+//! This file gathers each food's chances, and `heuristic::scores` has the rules of thumb. An objective's `code` is its
+//! `Objective::index`, and a food's `centre` is the log value that its holder believes it has.
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use salad_engine::master::HAND;
@@ -54,13 +57,15 @@ impl<S: Simd> MasterLanes<'_, S> {
         [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
     }
 
+    /// The chance of each food in the mover's hand at these objectives.
     #[cfg_attr(optimised, inline(always))]
     fn chances_of_hand(&self, codes: i32x16<S>, now: bool) -> [f32x16<S>; HAND] {
         let objectives = ObjectiveLanes::new(codes);
         self.chances(objectives, self.centres(objectives), now)
     }
 
-    /// `now` is whether the objective is the one being played for, so that the foods played stand.
+    /// The chance that foods with these centres take the objectives. `now` says that they are the objectives being
+    /// played for, so a seat that has played shows that food and no other.
     #[cfg_attr(optimised, inline(always))]
     fn chances<const N: usize>(
         &self,
@@ -94,7 +99,7 @@ impl<S: Simd> MasterLanes<'_, S> {
     }
 }
 
-/// The first greatest score.
+/// Picks the greatest of three scores in each lane, and the first of equals.
 #[cfg_attr(optimised, inline(always))]
 fn best<S: Simd>([a, b, c]: [f32x16<S>; 3]) -> Pick<S> {
     let two = c.simd_gt(a.max(b));

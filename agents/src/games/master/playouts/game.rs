@@ -1,4 +1,7 @@
-//! The rules of `master`, a lane for each game. All stand at one point, so the same seat is to move in each.
+//! The rules of `master` for sixteen games at once, one game in each lane of a vector.
+//!
+//! All the games have had the same number of moves, so the same seat is to move in each. A `level` is a food's log
+//! value, `ln(value + floor)`: the scale on which seats guess.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x16, i32x16, prelude::*};
@@ -16,6 +19,7 @@ const MAX_SEATS: usize = 5;
 #[derive(Clone)]
 pub(super) struct MasterLanes<'a, S: Simd> {
     pub(super) game: &'a Master,
+    /// The cards of the state that each lane began from.
     contents: &'a [Contents<'a>],
     /// A bit for each lane that is still playing.
     live: u64,
@@ -23,17 +27,21 @@ pub(super) struct MasterLanes<'a, S: Simd> {
     pub(super) turn: Seat,
     start: Seat,
     pub(super) hands: ArrayVec<SeatLanes<S>, MAX_SEATS>,
-    /// As codes. The first `face_up` count.
+    /// The face-up objectives, each as its `Objective::index`. Only the first `face_up` are in use.
     pub(super) offered: [i32x16<S>; OFFERED],
     pub(super) face_up: usize,
+    /// The objective that is being played for.
     pub(super) objective: i32x16<S>,
     /// How many objectives are still face down.
     to_come: usize,
+    /// What is left of each lane's two piles. The top card of a pile is its last.
     piles: [[&'a [u8]; 2]; LANES],
+    /// The deck's mean log values.
     means: ByNutrient<S>,
 }
 
 impl<'a, S: Simd> MasterLanes<'a, S> {
+    /// Puts each state in a lane. `contents` are the cards of the same states.
     #[inline(always)]
     pub(super) fn load(simd: S, game: &'a Master, states: &[&State], contents: &'a [Contents<'a>]) -> Self {
         let first = game.view(states[0], Seat::new(0));
@@ -127,12 +135,13 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         hand
     }
 
+    /// The same number in every lane.
     #[inline(always)]
     pub(super) fn all(&self, number: f32) -> f32x16<S> {
         f32x16::splat(self.objective.simd, number)
     }
 
-    /// Plays until every lane is over or has come to a reshuffle. The seat to move starts with any `opening`.
+    /// Plays until every game is over or has come to a reshuffle. The first move is `opening`, if there is one.
     #[inline(always)]
     pub(super) fn finish(&mut self, opening: Option<Move>, endings: &mut Endings) {
         let simd = self.objective.simd;
@@ -147,6 +156,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
                 _ => self.draw(opening.take(), &mut looks, endings),
             };
             endings.moves.push([pick.one.to_bitmask() as u16, pick.two.to_bitmask() as u16]);
+            // The turn has come back to a seat that has played, so the round is complete.
             if self.phase == Phase::Play && self.hands[self.turn.index()].played.is_some() {
                 self.settle_round(endings);
             }
@@ -190,6 +200,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             let pile = (seconds >> lane & 1) as usize;
             piles[pile] = &piles[pile][..piles[pile].len() - 1];
             if piles[pile].is_empty() {
+                // The other pile is split in two. If it has only one card, the discards would be reshuffled.
                 let (lower, upper) = piles[1 - pile].split_at(piles[1 - pile].len() / 2);
                 *piles = [upper, lower];
                 if lower.is_empty() {
@@ -205,7 +216,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         pick
     }
 
-    /// Awards the objective, ends the lanes that are over, and passes the start.
+    /// Awards the objective, ends the games that are over, and passes the start to the left.
     #[inline(always)]
     fn settle_round(&mut self, endings: &mut Endings) {
         let players = self.hands.len();
@@ -239,7 +250,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         self.phase = Phase::Draw;
     }
 
-    /// The seat that takes the objective, or -1.
+    /// The seat that takes the objective in each lane, or -1 where a tie gives it to nobody.
     #[inline(always)]
     fn winner(&self) -> i32x16<S> {
         let objectives = ObjectiveLanes::new(self.objective);

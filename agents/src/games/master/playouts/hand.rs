@@ -1,4 +1,6 @@
-//! One seat's foods, and the objectives, in lanes.
+//! One seat's foods, and the objectives, in sixteen games at once: one game in each lane of a vector.
+//!
+//! A `level` is a food's true log value, `ln(value + floor)`. A `centre` is what its holder believes that to be.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use salad_engine::internal::Looks;
@@ -9,7 +11,7 @@ use crate::games::master::heuristic::chance::{FINDS, Shrinkage, sorted};
 /// A number for each nutrient.
 pub(super) type ByNutrient<S> = [f32x16<S>; 4];
 
-/// The first, second or third of something, in each lane.
+/// A choice of move 0, 1 or 2 in each lane. A lane that is in neither mask has chosen 0.
 #[derive(Clone, Copy)]
 pub(super) struct Pick<S: Simd> {
     pub(super) one: mask32x16<S>,
@@ -22,6 +24,7 @@ impl<S: Simd> Pick<S> {
         Self { one: indices.simd_eq(1), two: indices.simd_eq(2) }
     }
 
+    /// The lanes that chose this move.
     #[inline(always)]
     pub(super) fn is(self, index: usize) -> mask32x16<S> {
         match index {
@@ -31,6 +34,7 @@ impl<S: Simd> Pick<S> {
         }
     }
 
+    /// Gives each lane the one of three values that it chose.
     #[inline(always)]
     pub(super) fn among<V: SimdBase<S, Mask = mask32x16<S>>>(self, [a, b, c]: [V; 3]) -> V
     where
@@ -43,7 +47,7 @@ impl<S: Simd> Pick<S> {
 /// An objective for each lane.
 #[derive(Clone, Copy)]
 pub(super) struct ObjectiveLanes<S: Simd> {
-    /// The two bits of its nutrient.
+    /// The nutrient's number, as two masks: whether it is even, and whether it is below 2.
     even: mask32x16<S>,
     lower: mask32x16<S>,
     aim: Pick<S>,
@@ -53,18 +57,19 @@ pub(super) struct ObjectiveLanes<S: Simd> {
 const _: () = assert!(matches!(Aim::ALL, [Aim::Most, Aim::Least, Aim::Second]));
 
 impl<S: Simd> ObjectiveLanes<S> {
+    /// Each code is an `Objective::index`: four times the aim, plus the nutrient.
     #[inline(always)]
     pub(super) fn new(codes: i32x16<S>) -> Self {
         Self { even: (codes & 1).simd_eq(0), lower: (codes & 2).simd_eq(0), aim: Pick::of(codes >> 2) }
     }
 
-    /// The number for each lane's nutrient.
+    /// Takes a number for each nutrient, and gives each lane the number for its objective's nutrient.
     #[inline(always)]
     pub(super) fn of(self, levels: &ByNutrient<S>) -> f32x16<S> {
         self.lower.select(self.even.select(levels[0], levels[1]), self.even.select(levels[2], levels[3]))
     }
 
-    /// -1 where the least ranks first.
+    /// This is -1 where the least value ranks first, and otherwise 1.
     #[inline(always)]
     pub(super) fn sign(self) -> f32x16<S> {
         self.by_aim([1.0, -1.0, 1.0])
@@ -75,6 +80,7 @@ impl<S: Simd> ObjectiveLanes<S> {
         self.aim.two
     }
 
+    /// The weights that [`FINDS`] has for each lane's aim.
     #[inline(always)]
     pub(super) fn finds(self) -> [f32x16<S>; 3] {
         let [most, least, second] = FINDS;
@@ -99,22 +105,24 @@ pub(super) struct FoodLanes<S: Simd> {
     pub(super) centres: ByNutrient<S>,
 }
 
+/// All that one seat has, in each lane.
 #[derive(Clone, Copy)]
 pub(super) struct SeatLanes<S: Simd> {
-    /// An empty slot has the deck's mean levels.
+    /// An empty slot has the deck's mean log values.
     pub(super) slots: [FoodLanes<S>; HAND],
-    /// The highest, middle and lowest of those levels.
+    /// The highest, middle and lowest true log value among the slots.
     pub(super) range: [ByNutrient<S>; 3],
+    /// How far the seat discounts its own estimates of each nutrient.
     pub(super) shrinkage: [Shrinkage<S>; 4],
     /// The slot last played from.
     pub(super) emptied: Pick<S>,
-    /// The level of the food that it has played in this round.
+    /// The log value of the food that the seat has played in this round, in the objective's nutrient.
     pub(super) played: Option<f32x16<S>>,
     pub(super) score: i32x16<S>,
 }
 
 impl<S: Simd> SeatLanes<S> {
-    /// The foods that this seat is looking at.
+    /// The foods in `looks`, with what this seat believes of them.
     #[inline(always)]
     pub(super) fn look_at(&self, looks: &Looks) -> FoodLanes<S> {
         let simd = self.score.simd;
@@ -126,6 +134,7 @@ impl<S: Simd> SeatLanes<S> {
         foods
     }
 
+    /// Plays the food in the chosen slot, and leaves the deck's `means` in its place.
     #[inline(always)]
     pub(super) fn play(&mut self, pick: Pick<S>, objectives: ObjectiveLanes<S>, means: &ByNutrient<S>) {
         let [a, b, c] = &self.slots;
@@ -139,7 +148,7 @@ impl<S: Simd> SeatLanes<S> {
         self.sort();
     }
 
-    /// Fills the empty slot, with the second of `tops` where `second` holds.
+    /// Fills the empty slot with the top of pile 1 in the lanes of `second`, and with the top of pile 0 in the others.
     #[inline(always)]
     pub(super) fn draw(&mut self, second: mask32x16<S>, tops: &[FoodLanes<S>; 2]) {
         for nutrient in 0..4 {
@@ -153,6 +162,7 @@ impl<S: Simd> SeatLanes<S> {
         self.sort();
     }
 
+    /// Brings `range` up to date with the slots.
     #[inline(always)]
     pub(super) fn sort(&mut self) {
         let [a, b, c] = &self.slots;

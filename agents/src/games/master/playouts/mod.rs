@@ -1,6 +1,7 @@
-//! Vector playouts: games of `master` played out by the heuristic, a different one in each lane.
+//! Vector playouts: sixteen games of `master` played out at once by the heuristic, one in each lane of a vector.
 //!
-//! The lanes make exactly the heuristic's moves. A game that comes to a reshuffle leaves them, for the plain engine.
+//! The lanes make exactly the moves that the heuristic makes one at a time. They cannot reshuffle the discards, so a
+//! game that comes to a reshuffle stops there, and the plain engine finishes it.
 
 mod choice;
 mod game;
@@ -19,10 +20,11 @@ use crate::agent::Seated;
 
 pub(super) const LANES: usize = LOOKS;
 
-/// 48 rounds of five players.
+/// A game has at most 48 rounds, each of one objective, five plays and five draws.
 const MOST_MOVES: usize = 48 * 11;
 
-/// It names every key, so that a new one does not compile until it is played here or sent to the plain engine.
+/// Whether the lanes can play these rules. Every rule key is named here, so a new key does not compile until the lanes
+/// play it or it is sent to the plain engine.
 pub(super) fn can_play(game: &Master) -> bool {
     let AllKeys {
         talk,
@@ -31,9 +33,9 @@ pub(super) fn can_play(game: &Master) -> bool {
         offered,
         next_start,
         tie,
-        // The lanes read this themselves.
+        // The lanes read this key themselves.
         win_at: _,
-        // These reach them through the state.
+        // These keys only shape the starting state, which the lanes load.
         objectives: _,
         objectives_used: _,
         head_start: _,
@@ -45,13 +47,13 @@ pub(super) fn can_play(game: &Master) -> bool {
 
 /// What became of the game in each lane.
 pub(super) struct Endings {
-    /// A bit for each lane that is over. The others have stopped short of a reshuffle.
+    /// A bit for each lane whose game is over. The other games have stopped short of a reshuffle.
     pub(super) over: u64,
-    /// By seat, then lane.
+    /// The final scores, by seat and then by lane.
     scores: [[i32; LANES]; MAX_PLAYERS],
-    /// By move: the lanes that chose 1, and those that chose 2.
+    /// For each move, bit masks of the lanes that chose 1 and of the lanes that chose 2. The rest chose 0.
     moves: ArrayVec<[u16; 2], MOST_MOVES>,
-    /// By lane: how many of those it made.
+    /// How many of the `moves` each lane made.
     lengths: [usize; LANES],
 }
 
@@ -64,15 +66,16 @@ impl Endings {
         std::array::from_fn(|seat| self.scores[seat][lane])
     }
 
-    /// Makes a lane's moves in the state that it began from.
+    /// Makes a lane's moves in `state`, which must be the state that the lane began from.
     pub(super) fn replay(&self, game: &Master, lane: usize, state: &mut State) {
         let moves = self.moves[..self.lengths[lane]].iter();
         state.play_all(game, moves.map(|&[one, two]| usize::from(one >> lane & 1) + 2 * usize::from(two >> lane & 1)));
     }
 }
 
-/// Plays up to [`LANES`] states out once for each opening, and gives `each` what came of it. Returns false, and
-/// does nothing, unless all stand at one point of a game that has had no reshuffle.
+/// Plays up to [`LANES`] states out once for each opening (a first move, or `None` for the heuristic's own), and gives
+/// `each` the opening's number and its endings. Returns false, and does nothing, unless every state has had the same
+/// number of moves, and none is over or has had a reshuffle.
 #[inline(never)]
 pub(super) fn play_out(
     cpu: Level,

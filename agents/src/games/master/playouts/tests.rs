@@ -1,3 +1,5 @@
+//! Checks that the vector playouts of `master` make the same moves as the heuristic does on the plain engine.
+
 use salad_engine::food::{Deck, FoodCard, Knowledge, Profile};
 use salad_engine::master::{Master, Rules, State, Tie};
 use salad_engine::{Deal, Game, Rng, Seat, Worlds};
@@ -6,7 +8,8 @@ use crate::lanes::every_cpu;
 use crate::search::Playouts;
 use crate::{Agent, Playable, Table, play};
 
-/// The printed game, every tie rule on a deck so small and coarse that it ties and is reshuffled, and other keys.
+/// The default rules at every table size; each tie rule on a small, coarse deck, where ties and reshuffles are common;
+/// and other values of the remaining keys that the playouts accept.
 fn games() -> Vec<Master> {
     let coarse = |food: u32| FoodCard::new(&food.to_string(), [2, 3, 5, 7].map(|size| f64::from(food % size))).unwrap();
     let coarse = Deck::new((0..30).map(coarse).collect()).unwrap();

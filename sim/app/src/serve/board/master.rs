@@ -1,4 +1,4 @@
-//! `master` in a browser.
+//! Draws one seat's view of `master` as HTML. Each legal move is a button that submits the move's number.
 
 use maud::{Markup, html};
 use salad_engine::food::Names;
@@ -61,7 +61,7 @@ fn objective(objective: Objective) -> Markup {
     html! { span.sign aria-hidden="true" { (sign) } " " (aim) " " b { (objective.nutrient) } }
 }
 
-/// One seat's objectives and foods.
+/// Draws one seat: the objectives that it has taken, as stars, and its foods.
 fn seat(view: View<'_, Master>, holder: Seat, names: Names, viewer: Viewer<'_>) -> Markup {
     let players = view.players();
     let round = view.round();
@@ -94,7 +94,7 @@ fn seat(view: View<'_, Master>, holder: Seat, names: Names, viewer: Viewer<'_>) 
     }
 }
 
-/// The foods of a round that is over, with the value that counted.
+/// Draws the foods of a round that is over, each with the value that counted.
 fn showdown(view: View<'_, Master>, round: Round<'_>, names: Names, viewer: Viewer<'_>) -> Markup {
     let plays = round.start().round(view.players()).filter_map(|seat| Some((seat, round.play(seat)?)));
     html! {

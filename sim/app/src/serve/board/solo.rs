@@ -1,4 +1,4 @@
-//! `solo` in a browser.
+//! Draws the row and the hand of `solo` as HTML. Each legal move is a button that submits the move's number.
 
 use maud::{Markup, html};
 use salad_engine::food::Nutrient;

@@ -1,4 +1,4 @@
-//! A seat's view of `master`, as outside bots are sent it.
+//! A seat's view of `master`, as the JSON that an outside bot is sent. `docs/bots.md` lists the fields.
 
 use salad_agents::Turn;
 use salad_engine::food::{Food, Names};
@@ -43,6 +43,7 @@ impl BotProtocol for Master {
             "sigmas": seats.clone().map(|seat| view.sigma(seat).map(short)).collect::<Vec<_>>(),
             "scales": by_nutrient(|nutrient| scale_json(game.scale(nutrient))),
         });
+        // Only a seat with a knowledge profile has a different noise for each nutrient.
         if names.estimates(view.tops()[0]).is_some() {
             fields["nutrient_sigmas"] = view.nutrient_sigmas(view.seat()).map(numbers_json).into();
         }

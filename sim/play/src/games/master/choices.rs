@@ -1,4 +1,6 @@
-//! The kinds of decision in `master`, and their simple rules.
+//! The kinds of decision in `master`, and the simple rules that any agent can follow, as in `random:play=best`.
+//!
+//! A rule gives each legal move a merit, and the move with the highest merit is made.
 
 use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Objective, Phase, SILENT, claim};
@@ -67,7 +69,8 @@ impl Choices for Master {
     }
 }
 
-/// How well a food seems to suit an objective. For a second most, that is being near the best of the other seats.
+/// How well a food seems to suit an objective. For a "second" objective, a food should lie between the best foods of
+/// the two strongest other seats.
 fn suitability(view: View<'_, Master>, holder: Seat, food: Food<'_>, objective: Objective) -> f32 {
     let level = |food: Food<'_>| food.estimate(objective.nutrient).unwrap_or(0.0);
     match objective.aim {
@@ -96,21 +99,23 @@ fn in_slot(view: View<'_, Master>, holder: Seat, slot: usize) -> Option<f32> {
     Some(suitability(view, holder, view.slots(holder).nth(slot)??, view.round()?.objective()))
 }
 
+/// How well the food that this move plays suits this round's objective.
 pub(super) fn played(view: View<'_, Master>, step: Move) -> f32 {
     in_slot(view, view.seat(), step.index()).unwrap_or(f32::MIN)
 }
 
-/// The same for the food that a claim names.
+/// How well the food that a claim names suits this round's objective, or `None` for silence.
 pub(super) fn named(view: View<'_, Master>, step: Move) -> Option<f32> {
     let listener = view.seat().left(view.players());
     in_slot(view, listener, (0..view.slots(listener).len()).find(|&slot| claim(slot) == step)?)
 }
 
-/// Whether this plays the food that the seat's right neighbour named.
+/// Whether this move plays the food that the seat's right neighbour named.
 pub(super) fn is_told(view: View<'_, Master>, step: Move) -> bool {
     view.round().and_then(|round| round.advised_slot(view.seat())) == Some(step.index())
 }
 
+/// The sum of the four log values that the top food of this pile seems to have.
 fn richness(view: View<'_, Master>, step: Move) -> f32 {
     view.tops()[step.index()].estimates().map_or(0.0, |levels| levels.iter().sum())
 }

@@ -1,4 +1,4 @@
-//! What can befall a seat in the next rounds of `master`.
+//! What can happen to a seat in the next rounds of `master`. Advice explains a move by how often each event follows it.
 
 use salad_engine::master::{Master, Phase, State};
 use salad_engine::{Game, Move};

@@ -1,4 +1,8 @@
-//! The balance figures of `master`.
+//! The balance figures of `master`: numbers that tell a designer how fair and how lively the game is.
+//!
+//! Each figure names its integer `counters`, adds each finished game to them in `count`, and turns the totals into
+//! values in `read`, where it may use the counters of other figures too. A `par` is the value that a fair game would
+//! give.
 
 use salad_agents::{Agent, AgentError, Table};
 use salad_engine::food::{Food, MAX_FOODS};
@@ -76,7 +80,7 @@ const ROUNDS: MasterFigure = MasterFigure {
     read: |_, counts, readings| readings.mean(None, counts.get("rounds") / counts.get("games")),
 };
 
-/// The seats that lead and those that are last: before the first round, and after each.
+/// The seats that lead and the seats that are last, as two bit masks: before the first round, and after each round.
 #[inline(always)]
 fn standings<'a>(game: &'a Master, state: &'a State) -> impl Iterator<Item = [u8; 2]> {
     let head_start = &game.rules().head_start;
@@ -91,7 +95,7 @@ fn standings<'a>(game: &'a Master, state: &'a State) -> impl Iterator<Item = [u8
 
 const COMEBACKS: MasterFigure = MasterFigure {
     about: lead::COMEBACKS,
-    // One pass over the rounds serves both figures.
+    // This figure counts the lead changes too, so that one pass over the rounds serves both.
     counters: |_| ["comebacks", "lead_changes"].map(str::to_owned).into(),
     count: |game, state, counters| {
         let half = rounds(game, state).len() / 2;
@@ -160,6 +164,7 @@ const PLACE_TAKES: MasterFigure = MasterFigure {
     },
 };
 
+/// Turns a place in the order of play, such as "0", into "1st to play".
 fn place_name(item: &str) -> String {
     let place = item.parse().ok().and_then(|place: usize| ["1st", "2nd", "3rd", "4th", "5th"].get(place).copied());
     format!("{} to play", place.unwrap_or(item))
@@ -293,7 +298,8 @@ const FOOD_TAKES: Itemised<Master> = Itemised {
     read: |_, items, foods| read_foods(items, foods, 0.0),
 };
 
-/// Adds a deal to each food's tally. `results` gives a seat's foods in one game, each with its shares of a win.
+/// Adds the games of one deal to each food's tally. `results` is called for each seat of each game, and reports the
+/// seat's foods, each with the shares of a win that it earned.
 fn count_foods(
     game: &Master,
     deal: &Rotations<'_, Master>,
@@ -315,6 +321,7 @@ fn count_foods(
     items.iter_mut().zip(sums).filter(|(_, (n, _))| *n > 0).for_each(|(tally, (n, y))| tally.add_deal(n, &[y]));
 }
 
+/// Each food's rate and its interval, less `par`.
 fn read_foods(items: &[Tally], foods: &[String], par: f64) -> Vec<Item> {
     let item = |(name, tally): (&String, &Tally)| {
         let ci = tally.rate_interval(0, foods.len()).map(|ends| ends.map(|end| end - par));

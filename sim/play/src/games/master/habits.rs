@@ -1,4 +1,4 @@
-//! The habits of a player of `master`.
+//! The habits of a player of `master`: for each kind of move, how often the player makes it when it has the choice.
 
 use salad_engine::master::{Master, Phase, SILENT, State};
 use salad_engine::{Game, Move};
@@ -7,6 +7,7 @@ use super::choices::{edge, is_told, named, played};
 use crate::games::habits::{Habits, Notes, Topic};
 use crate::games::narration::mover;
 
+// The positions of the topics in `TOPICS`.
 const OBJECTIVES: usize = 0;
 const TACTICS: usize = 1;
 const PLAYS: usize = 2;

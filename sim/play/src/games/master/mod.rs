@@ -1,4 +1,4 @@
-//! `master`: its facts, and how to set it up.
+//! What the simulator needs to know about `master`. This file has its defaults, and sets up a game and its agents.
 
 mod bot;
 mod choices;
@@ -67,10 +67,6 @@ impl Setup for Master {
 
     fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
         Ok(Self::new(rules, setting.players, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
-    }
-
-    fn rules(&self) -> &Rules {
-        self.rules()
     }
 
     fn notices(&self) -> Vec<String> {

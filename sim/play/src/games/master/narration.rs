@@ -1,4 +1,4 @@
-//! `master` in words.
+//! `master` in words, for a person who plays or replays a game: the rules, the table, and the story of each move.
 
 use itertools::Itertools;
 use salad_base::text::{printable, tabulated};
@@ -157,7 +157,8 @@ impl Narrate for Master {
         let players = self.players();
         let seat = view.seat();
         let option = self.option(before, step, voice);
-        // A seat's left neighbour sees all of its values.
+        // A person is told only what they can see. With no person, each seat's foods are described as its left
+        // neighbour sees them, with their values.
         let sight_of = |seat: Seat| self.view(after, voice.person.unwrap_or(seat.left(players)));
         let Some(round) = sight_of(seat).rounds().last() else { return Vec::new() };
         let nutrient = round.objective().nutrient;
@@ -220,7 +221,7 @@ impl Narrate for Master {
     }
 }
 
-/// The end of a round. A person now sees the values of their own food.
+/// Describes the end of a round, when a person first sees the values of the food that they played.
 fn showdown(round: Round<'_>, state: &State, voice: Voice) -> Lines {
     let names = state.names();
     let objective = round.objective();

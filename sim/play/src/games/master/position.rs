@@ -1,4 +1,4 @@
-//! A position of `master`, as a person writes it.
+//! Reads a position of `master` from the TOML file in which a person has written down a game so far.
 
 use salad_base::Result;
 use salad_base::text::toml_text;
@@ -18,7 +18,7 @@ struct MasterPosition {
     hands: Vec<Vec<String>>,
     tops: Vec<String>,
     objectives: Vec<String>,
-    /// A pile may be a number.
+    /// A move is a name, except that a pile may be written as a number.
     moves: Option<Vec<Value>>,
 }
 

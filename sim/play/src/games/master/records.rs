@@ -1,4 +1,4 @@
-//! `master` in `games.csv` and the log.
+//! Writes a game of `master` to `games.csv` and to the JSON log, and reads its moves back from the log.
 
 use salad_engine::food::{Food, Names};
 use salad_engine::master::{Master, Phase, Round, SILENT, State};
@@ -42,7 +42,8 @@ impl Records for Master {
             entries.iter().find(|entry| entry[0] == seat.index()).map(|entry| entry[1].as_str())
         };
         match view.phase() {
-            // Of two like objectives, it was the one that leaves the others in the order that the next round has them.
+            // If two face-up objectives are alike, the chosen one is the one whose removal leaves the others in the
+            // order that the next round shows.
             Phase::Objective => self.moves_named(state, rounds[begun]["objective"].as_str()?).min_by_key(|step| {
                 let left = view.offered().iter().enumerate().filter(|(slot, _)| *slot != step.index());
                 left.enumerate().any(|(slot, (_, left))| rounds[begun + 1]["offered"][slot] != left.to_string())
@@ -57,7 +58,7 @@ impl Records for Master {
     }
 }
 
-/// A round as the log has it. `spoken` seats have had their turn to make a claim.
+/// A round as the log has it. Only the first `spoken` seats have had their turn to make a claim.
 pub(super) fn round_json(game: &Master, round: Round<'_>, names: Names, spoken: usize) -> Value {
     let in_order = round.start().round(game.players());
     let entry = |seat: Seat, food: Option<Food<'_>>| json!([seat.index(), food.map(|food| names.of(food))]);

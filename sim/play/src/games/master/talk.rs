@@ -1,4 +1,6 @@
 //! Finds what each claim of a game caused, by asking the listener what it would have played without that claim.
+//!
+//! In a claim, a speaker names one of the foods of its listener, the left neighbour, as the best to play.
 
 use salad_agents::{Agent, AgentError, Table, Turn};
 use salad_engine::food::Food;
@@ -11,7 +13,7 @@ type Agents = [Box<dyn Agent<Master>>];
 
 /// Whether a speaker named its listener's best food. `round` is as the speaker sees it.
 ///
-/// `None` in a round for a second most, where the best food is a matter of opinion.
+/// The result is `None` in a round for a "second" objective, where the best food is a matter of opinion.
 pub(super) fn said(round: Round<'_>, speaker: Seat, listener: Seat) -> Option<Said> {
     let Objective { aim, nutrient } = round.objective();
     let merit = |food: Food<'_>| food.place(nutrient).map(|place| if aim == Aim::Least { !place } else { place });
@@ -45,7 +47,9 @@ pub(super) fn find_claims(
     Ok(())
 }
 
-/// The effects of the claim that the seat to move has heard. `played` is the move that the seat then made.
+/// The effects of the claim that the seat to move has heard. `played` is the move that the seat then made. Each effect
+/// is -1, 0 or 1: the change in whether the named food is played, the listener takes the objective, and the speaker
+/// takes it.
 ///
 /// Every agent has the same random stream with the claim and without it, so chance alone makes no difference.
 fn effects(

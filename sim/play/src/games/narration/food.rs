@@ -1,4 +1,4 @@
-//! Foods in words. Unless it is `revealed`, a value is there only if the seat has seen it.
+//! Foods in words, for people. Only [`revealed`] shows a value that the seat has not seen.
 
 use itertools::Itertools;
 use salad_base::text::printable;
@@ -15,7 +15,7 @@ pub fn unit(nutrient: Nutrient) -> &'static str {
     if nutrient == Nutrient::Calorie { "kcal" } else { "g" }
 }
 
-/// "3.6 g", to six digits at most: a value that was converted from kilojoules has sixteen.
+/// A value with its unit, such as "3.6 g", in at most six digits. A value converted from kilojoules has sixteen.
 pub fn amount(value: f64, nutrient: Nutrient) -> String {
     format!("{} {}", format!("{value:.5e}").parse().unwrap_or(value), unit(nutrient))
 }
@@ -24,12 +24,12 @@ pub fn value(food: Food<'_>, nutrient: Nutrient) -> Option<String> {
     Some(amount(food.value(nutrient)?, nutrient))
 }
 
-/// "Kale (3.6 g)", or just "Kale".
+/// A food with one value, as in "Kale (3.6 g)", or just "Kale" if the seat has not seen its values.
 pub(crate) fn with_value(food: Food<'_>, names: Names, nutrient: Nutrient) -> String {
     if food.is_seen() { revealed(food, names, Some(nutrient)) } else { name(food, names) }
 }
 
-/// "Kale (calorie 49 kcal, protein 4.28 g, ...)", or just "Kale".
+/// A food with all four values, as in "Kale (calorie 49 kcal, protein 4.28 g, ...)", or just "Kale" if they are unseen.
 pub(crate) fn with_values(food: Food<'_>, names: Names) -> String {
     if food.is_seen() { revealed(food, names, None) } else { name(food, names) }
 }
@@ -51,7 +51,7 @@ pub fn foods(count: usize) -> String {
     )
 }
 
-/// Names in USDA style have commas of their own.
+/// Joins foods with semicolons, because names such as "Beans, snap, raw" have commas of their own.
 pub fn list(mut foods: impl Iterator<Item = String>) -> String {
     foods.join("; ")
 }

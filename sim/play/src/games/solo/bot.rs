@@ -1,4 +1,4 @@
-//! A seat's view of `solo`, as outside bots are sent it.
+//! The player's view of `solo`, as the JSON that an outside bot is sent. `docs/bots.md` lists the fields.
 
 use salad_agents::Turn;
 use salad_engine::View;
@@ -28,6 +28,7 @@ impl BotProtocol for Solo {
             "sigma": view.sigma().map(short),
             "scales": by_nutrient(|nutrient| scale_json(view.game().scale(nutrient))),
         });
+        // Only a player with a knowledge profile has a different noise for each nutrient.
         if names.estimates(view.starting_food()).is_some() {
             fields["nutrient_sigmas"] = view.nutrient_sigmas().map(numbers_json).into();
         }

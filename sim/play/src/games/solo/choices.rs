@@ -1,4 +1,6 @@
-//! The kinds of decision in `solo`, and their simple rules.
+//! The kinds of decision in `solo`, and the simple rules that an agent can be told to follow, as in `random:gap=guess`.
+//!
+//! A rule gives each legal move a merit, and the move with the highest merit is made.
 
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::solo::{Phase, Solo};
@@ -47,20 +49,22 @@ fn is(step: Move, nutrient: Nutrient) -> f32 {
     f32::from(step.index() == nutrient as usize)
 }
 
+/// The log value that a food seems to have, in the nutrient that orders the row.
 fn level(view: View<'_, Solo>, food: Food<'_>) -> f32 {
     view.nutrient().and_then(|nutrient| food.estimate(nutrient)).unwrap_or(0.0)
 }
 
-/// The level that the food in this slot seems to have.
+/// The log value that the food in this slot seems to have.
 pub(super) fn held(view: View<'_, Solo>, slot: Move) -> f32 {
     view.slot(slot.index()).map_or(0.0, |food| level(view, food))
 }
 
+/// How far the food in this slot seems to lie from the nearest food of the row.
 pub(super) fn distance(view: View<'_, Solo>, slot: Move) -> f32 {
     view.row().map(|food| (level(view, food) - held(view, slot)).abs()).fold(f32::MAX, f32::min)
 }
 
-/// How far inside this gap the chosen food seems to lie. Below 0 outside it.
+/// How far inside this gap the chosen food seems to lie. The result is below 0 if the food seems to lie outside.
 pub(super) fn fit(view: View<'_, Solo>, gap: Move) -> f32 {
     let guess = held(view, Move::new(view.chosen().unwrap_or(0)));
     let edge = |place: usize| view.row().nth(place).map(|food| level(view, food));

@@ -1,4 +1,4 @@
-//! What can befall the player in the rest of a game of `solo`.
+//! What can happen in the rest of a game of `solo`. Advice explains a move by how often each event follows it.
 
 use salad_engine::solo::{Solo, State};
 use salad_engine::{Game, Move};

@@ -1,4 +1,4 @@
-//! The balance figures of `solo`.
+//! What `solo` adds to a report. The game has no balance figures, but it names the wrong move that ended each game.
 
 use salad_engine::solo::{Solo, State};
 use salad_engine::{Game, Seat};

@@ -1,4 +1,4 @@
-//! `solo`: its facts, and how to set it up.
+//! What the simulator needs to know about `solo`. This file has its defaults, and sets up a game and its agents.
 
 mod bot;
 mod choices;
@@ -69,10 +69,6 @@ impl Setup for Solo {
         let mut rules = rules.clone();
         rules.nutrient = setting.nutrient;
         Ok(Self::new(&rules, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
-    }
-
-    fn rules(&self) -> &Rules {
-        self.rules()
     }
 
     food_setup!(|game, deck| Self::new(game.rules(), deck));

@@ -1,4 +1,4 @@
-//! `solo` in words.
+//! `solo` in words, for a person who plays or replays a game: the rules, the table, and the story of each move.
 
 use itertools::Itertools;
 use salad_engine::food::Food;
@@ -87,7 +87,7 @@ impl Narrate for Solo {
     }
 
     fn scene(&self, state: &State, voice: Voice) -> Lines {
-        // A person is shown these before every decision.
+        // A person who is playing already sees the row and the hand before every decision.
         if voice.person.is_some() || mover(self, state).phase() == Phase::Gap {
             return Vec::new();
         }
@@ -126,7 +126,7 @@ fn chosen(view: View<'_, Solo>) -> Option<Food<'_>> {
     view.slot(view.chosen()?)
 }
 
-/// With the value that orders the row, or all four until that is chosen.
+/// A food's name with the value that orders the row, or with all four values until the nutrient is chosen.
 fn shown(view: View<'_, Solo>, state: &State, food: Food<'_>) -> String {
     let names = state.names();
     view.nutrient().map_or_else(|| with_values(food, names), |nutrient| with_value(food, names, nutrient))

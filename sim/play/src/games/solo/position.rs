@@ -1,4 +1,4 @@
-//! A position of `solo`, as a person writes it.
+//! Reads a position of `solo` from the TOML file in which a person has written down the row and the hand.
 
 use salad_base::Result;
 use salad_base::toml::from_value;

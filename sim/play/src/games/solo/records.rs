@@ -1,4 +1,4 @@
-//! `solo` in `games.csv` and the log.
+//! Writes a game of `solo` to `games.csv` and to the JSON log, and reads its moves back from the log.
 
 use salad_engine::food::Nutrient;
 use salad_engine::solo::{Phase, Solo, State};
