@@ -14,7 +14,7 @@ pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
     format!("{sign}{} {noun}{}", grouped(count.unsigned_abs()), if count.abs() == 1 { "" } else { "s" })
 }
 
-/// Whether a terminal would obey it, or would reorder or break the text round it.
+/// Whether a terminal would obey the character, or would reorder or break the text around it.
 fn is_unprintable(letter: char) -> bool {
     (letter.is_control() && letter != '\n') || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -28,17 +28,17 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// JSON for a person or a program.
+/// Indented JSON, which is safe to print in a terminal.
 pub fn json(value: &impl serde::Serialize) -> String {
     escaped(&serde_json::to_string_pretty(value).expect("results have a JSON form"))
 }
 
-/// The same on one line.
+/// JSON on one line, which is safe to print in a terminal.
 pub fn json_line(value: &serde_json::Value) -> String {
     escaped(&value.to_string())
 }
 
-/// serde leaves some control characters as they are, which a terminal would obey.
+/// Escapes the control characters that serde leaves as they are, and adds a line end.
 fn escaped(json: &str) -> String {
     let mut shown = String::new();
     for letter in json.chars() {
@@ -47,36 +47,22 @@ fn escaped(json: &str) -> String {
     shown + "\n"
 }
 
-/// Words and intervals line up on the left, and numbers on the right.
+/// Lays out a table. The first column, and any whose heading is known to stand over words, line up on the left. The
+/// other columns hold numbers, and line up on the right.
 pub fn tabulated<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>) -> String {
-    const WORDS: [&str; 20] = [
-        "earned",
-        "this or higher",
-        "",
-        "commonest",
-        "title",
-        "rules",
-        "wanted",
-        "before",
-        "best",
-        "agent",
-        "header",
-        "became",
-        "name",
-        "why",
-        "knowledge",
-        "nutrient",
-        "titles",
-        "option",
-        "default",
-        "meaning",
-    ];
+    const WORDS: [&str; 8] = ["", "header", "became", "name", "why", "option", "default", "meaning"];
+    let is_words = |(index, name): (usize, &S)| index == 0 || WORDS.contains(&name.as_ref());
+    aligned(header, rows, &header.iter().enumerate().map(is_words).collect::<Vec<_>>())
+}
+
+/// Lays out a table, in which each column lines up on the left if it `is_words`, and else on the right. A column with
+/// no heading sits closer to the column before it, as an interval does to its value.
+pub fn aligned<S: AsRef<str>>(header: &[S], rows: impl Iterator<Item = Vec<String>>, is_words: &[bool]) -> String {
     let mut table = Table::new();
     let header = header.iter().map(AsRef::as_ref);
     table.load_style(presets::NOTHING).set_header(header.clone()).add_rows(rows);
-    for (index, (column, name)) in table.column_iter_mut().zip(header).enumerate() {
-        let is_text = index == 0 || WORDS.contains(&name);
-        column.set_cell_alignment(if is_text { CellAlignment::Left } else { CellAlignment::Right });
+    for (index, ((column, name), &is_words)) in table.column_iter_mut().zip(header).zip(is_words).enumerate() {
+        column.set_cell_alignment(if is_words { CellAlignment::Left } else { CellAlignment::Right });
         column.set_padding((if index == 0 { 0 } else { 1 + u16::from(!name.is_empty()) }, 0));
     }
     table.trim_fmt()
@@ -86,17 +72,17 @@ pub fn sha256(bytes: &[u8]) -> String {
     hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
 }
 
-/// A value as a user would type it: text without its quotes.
+/// A JSON value as a user would type it, so a string has no quotes.
 pub fn plain(value: &serde_json::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// The same for a config's value.
+/// A TOML value as a user would type it, so a string has no quotes.
 pub fn toml_text(value: &toml::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// Words as a command that a shell splits back into them.
+/// Joins words into a command line, with the quotes that a shell needs to split it into the same words.
 pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
     let plain = |word: &str| {
         !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "=,:./_-".contains(letter))
@@ -108,17 +94,17 @@ pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
     quoted.collect::<Vec<_>>().join(" ")
 }
 
-/// Whether a spreadsheet would run the text as a formula, were the quotes in front of it gone.
+/// Whether a spreadsheet would run the text as a formula, once any leading apostrophes are removed.
 fn is_formula(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
-/// A name that stays text in a spreadsheet. [`from_cell`] undoes it.
+/// Puts an apostrophe before a name such as `=1+1`, so that a spreadsheet keeps it as text. [`from_cell`] undoes this.
 pub fn without_formula(name: &str) -> String {
     if is_formula(name) { format!("'{name}") } else { name.to_owned() }
 }
 
-/// The same with control characters as escapes, which are not undone.
+/// Like [`without_formula`], but also escapes control characters. [`from_cell`] does not undo those escapes.
 pub fn to_cell(name: &str) -> String {
     without_formula(&printable(name))
 }

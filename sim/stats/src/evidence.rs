@@ -1,4 +1,4 @@
-//! Decides what a page of results may call "clear".
+//! Decides what a page of results, in a terminal or in a browser, may call "clear".
 //!
 //! A page asks many questions of one run, such as "is any seat favoured?", and each question takes several tests, such
 //! as one for each seat. If every test went by a 95% interval, most pages would report some effect that is only luck.
@@ -19,9 +19,11 @@ const MARGIN: usize = 2;
 
 /// One page's allowance for error.
 pub struct Evidence {
+    /// The degrees of freedom of Student's t, which sets how much the intervals are widened.
     freedom: u64,
     /// How many questions share the allowance.
     questions: usize,
+    /// The names of the questions that have been asked so far.
     asked: RefCell<BTreeSet<String>>,
 }
 
@@ -49,7 +51,7 @@ impl Evidence {
         self.ask_joint(name, tests, 1)
     }
 
-    /// Like [`ask`](Self::ask), for intervals that already hold together in sets of `joint`.
+    /// Like [`ask`](Self::ask), for intervals that were already widened so that `joint` of them hold all at once.
     pub fn ask_joint(&self, name: &str, tests: usize, joint: usize) -> Question {
         self.asked.borrow_mut().extend((tests > 0).then(|| name.to_owned()));
         Question { widening: student(self.freedom, MARGIN * self.questions * tests) / student(self.freedom, joint) }
@@ -59,6 +61,7 @@ impl Evidence {
 /// Tests estimates against one question's part of a page's allowance.
 #[derive(Clone, Copy)]
 pub struct Question {
+    /// How many times wider than its printed interval an estimate's tested interval is.
     widening: f64,
 }
 
@@ -68,9 +71,9 @@ impl Question {
         ci.map(|ends| ends.map(|end| value + self.widening * (end - value)))
     }
 
-    /// 1 if an estimate is clearly above `par`, -1 if it is clearly below, and 0 if luck could explain the gap.
-    pub fn side(self, value: f64, ci: Option<Interval>, par: f64) -> f64 {
-        self.plausible(value, ci).map_or(0.0, |[low, high]| f64::from(low > par) - f64::from(high < par))
+    /// 1 if an estimate is clearly above `baseline`, -1 if it is clearly below, and 0 if luck could explain the gap.
+    pub fn side(self, value: f64, ci: Option<Interval>, baseline: f64) -> f64 {
+        self.plausible(value, ci).map_or(0.0, |[low, high]| f64::from(low > baseline) - f64::from(high < baseline))
     }
 }
 

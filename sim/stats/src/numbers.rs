@@ -1,13 +1,14 @@
-//! Figures as people read them.
+//! Formats numbers for people. A value and its interval come as two texts, such as `97.1%` and `[95.6, 98.2]`.
 
-use salad_base::text::{counted, plain};
+use salad_base::text::plain;
 
-use crate::summary::{AgentResult, Comparison, Interval, Metric, Pair, Share, Sweep, Tournament, Verdict, WrongPair};
+use crate::summary::Interval;
 
+/// A value with this many decimals, or `-` if there is none.
 pub fn number(value: Option<f64>, digits: usize) -> String {
     let Some(value) = value else { return "-".to_owned() };
     let text = format!("{value:.digits$}");
-    // What rounds to nothing has no sign.
+    // A value that rounds to zero is shown without a minus sign.
     if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
 }
 
@@ -33,10 +34,11 @@ pub fn estimate(value: Option<f64>, interval: Option<Interval>, digits: usize) -
 }
 
 fn in_percent(interval: Option<Interval>) -> Option<Interval> {
-    // From a few deals, the low end can be too small beside the high one to be worth its digits.
+    // After a few deals, an interval may run from 0.00001% to 99%. So low an end is shown as 0, to spare the digits.
     interval.map(|[low, high]| [if (0.0..high / 1000.0).contains(&low) { 0.0 } else { 100.0 * low }, 100.0 * high])
 }
 
+/// A share from 0 to 1 and its interval, as percentages.
 pub fn rate(value: Option<f64>, interval: Option<Interval>) -> [String; 2] {
     let [percent, interval] = estimate(value.map(|rate| 100.0 * rate), in_percent(interval), 1);
     [if value.is_some() { percent + "%" } else { percent }, interval]
@@ -57,105 +59,12 @@ pub fn shown(share: bool, value: f64, interval: Option<Interval>) -> [String; 2]
     if share { rate(Some(value), interval) } else { estimate(Some(value), interval, if size < 10.0 { 2 } else { 1 }) }
 }
 
-impl Pair {
-    /// How often one of the two finished ahead of the other.
-    pub fn ahead(&self, agent: &str) -> (f64, Option<Interval>) {
-        if agent == self.agent {
-            return (self.ahead_rate, self.ahead_rate_ci);
-        }
-        (1.0 - self.ahead_rate, self.ahead_rate_ci.map(|[low, high]| [1.0 - high, 1.0 - low]))
-    }
-}
-
-impl WrongPair {
-    /// Named for the mistake, as in "Kale below Pear".
-    pub fn share(&self) -> Share {
-        let name = format!("{} below {}", self.higher, self.lower);
-        Share { name, games: self.games, rate: self.rate, rate_ci: self.rate_ci }
-    }
-}
-
-impl Tournament {
-    /// The same results with the best agent first: by rating, or without one, by this metric.
-    pub fn ranked(&self, metric: Metric) -> Self {
-        let merit = |own: &AgentResult| {
-            let rating = self.ratings.iter().find(|rated| rated.agent == own.agent).map(|rated| rated.rating);
-            let figure = match metric {
-                Metric::Points => own.standing.mean.map(|points| -points),
-                Metric::Wins => own.standing.win_rate,
-                Metric::Score => own.standing.mean,
-            };
-            rating.or(figure).unwrap_or(f64::MIN)
-        };
-        let mut ranked = self.clone();
-        ranked.agents.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        ranked
-    }
-
-    /// A header, and for each agent, how often it finished ahead of each other.
-    pub fn pairs_table(&self) -> Vec<Vec<String>> {
-        let labels = self.agents.iter().map(|agent| &agent.agent);
-        let cell = |row: &String, column: &String| {
-            let sides = |pair: &&Pair| [[row, column], [column, row]].contains(&[&pair.agent, &pair.other]);
-            let found = self.head_to_head.iter().find(sides).map(|pair| pair.ahead(row));
-            found.map_or_else(|| "-".to_owned(), |(value, ci)| rate(Some(value), ci).join(" "))
-        };
-        let rows = labels
-            .clone()
-            .map(|row| [row.clone()].into_iter().chain(labels.clone().map(|column| cell(row, column))).collect());
-        [["finishes ahead of".to_owned()].into_iter().chain(labels.clone().cloned()).collect()]
-            .into_iter()
-            .chain(rows)
-            .collect()
-    }
-}
-
-impl Comparison {
-    /// `score` is what the game's score counts.
-    pub fn metric_name(&self, score: &'static str) -> &'static str {
-        if self.metric == Metric::Wins { "wins" } else { score }
-    }
-
-    pub fn finding(&self, score: &'static str) -> String {
-        let games = counted(self.results.games, "game");
-        let wins = self.metric == Metric::Wins;
-        let margin = if wins { format!("{}%", (1e8 * self.margin).round() / 1e6) } else { self.margin.to_string() };
-        match (&self.stronger, self.verdict) {
-            (Some(stronger), _) => format!("{stronger} is stronger, after {games}."),
-            (_, Verdict::Equivalent) => {
-                format!("They differ by less than {margin} in {}, after {games}.", self.metric_name(score))
-            }
-            _ => format!("Undecided after {games}: neither is clearly stronger, and they may differ by over {margin}."),
-        }
-    }
-}
-
-/// A sweep's cell by its varied values, as in `players=5, slough=0`.
+/// Names one setting of a sweep by its varied values, as in `players=5, slough=0`.
 pub fn setting(set: &serde_json::Map<String, serde_json::Value>) -> String {
-    // A variant's name stands for itself.
+    // A variant is a named set of values, so its name alone is enough.
     let entry =
         |(key, value): (&String, _)| if key == "variant" { plain(value) } else { format!("{key}={}", plain(value)) };
     set.iter().map(entry).collect::<Vec<_>>().join(", ")
-}
-
-/// A varied value that is longer than this goes by a number.
-const LONGEST_VALUE: usize = 28;
-
-impl Sweep {
-    /// The same sweep with short names for its long values, and a line that spells out each of those.
-    pub fn with_short_values(&self) -> (Self, Vec<String>) {
-        let mut sweep = self.clone();
-        let mut long = Vec::<(String, String)>::new();
-        for (key, value) in sweep.cells.iter_mut().flat_map(|cell| &mut cell.set) {
-            let entry = (key.clone(), plain(value));
-            if entry.1.chars().count() > LONGEST_VALUE {
-                let place = long.iter().position(|other| *other == entry).unwrap_or(long.len());
-                long.extend((place == long.len()).then_some(entry));
-                *value = format!("#{}", place + 1).into();
-            }
-        }
-        (sweep, long.iter().zip(1..).map(|((key, value), number)| format!("{key} #{number} is {value}")).collect())
-    }
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ fn a_fit_names_the_misconception_and_its_profile_plays_it() {
     sandbox.write("guesses.csv", clean());
     let (shown, said) = sandbox.exits(0, "fit guesses.csv --out club.toml");
     assert!(shown.contains("300 guesses by 10 people") && shown.contains("fit to the other"), "{shown}");
-    assert!(shown.split("most wrong").nth(1).unwrap().lines().nth(1).unwrap().starts_with("Kale"), "{shown}");
+    assert!(shown.split("guessed worst").nth(1).unwrap().lines().nth(2).unwrap().starts_with("Kale"), "{shown}");
     let suggested = said.trim().rsplit("salad ").next().unwrap();
     let played = sandbox.summary(&format!("{suggested} --nutrient calorie --games 5k --seed 1"));
     assert_eq!(played["cells"][1]["last_foods"][0]["name"], "Kale");

@@ -97,14 +97,14 @@ fn lead_changes_and_comebacks_are_those_of_the_log() {
 fn a_sweep_opens_with_one_table_and_keeps_its_labels_short() {
     let sandbox = Sandbox::new();
     let shown = sandbox.exits(0, "sweep master --players 2 --vary win_at=3,5 --games 2000 --seed 1").0;
-    let header = shown.lines().find(|line| line.starts_with("cell")).unwrap();
+    let header = shown.lines().find(|line| line.starts_with("setting")).unwrap();
     assert!(
-        ["best seat", "length", "draws", "comebacks", "lead changes", "skill"].iter().all(|own| header.contains(own))
+        ["best seat", "length", "ties", "comebacks", "lead changes", "skill"].iter().all(|own| header.contains(own))
     );
 
     let long = r#"["most fiber","least fiber","most protein","least protein","most calorie"]"#;
     let shown = sandbox.exits(0, &format!("sweep master --vary 'objectives={long},[\"most fiber\"]' --games 8")).0;
-    let (_, tables) = shown.split_once("\ncell ").unwrap();
+    let (_, tables) = shown.split_once("\nsetting ").unwrap();
     assert!(tables.contains("\nobjectives=#1 ") && tables.matches("least protein").count() == 1, "{shown}");
 
     sandbox.write("c.toml", "game = 'master'\nvary = 'offered=1..2'\n[[variant]]\nname = 'a'\n[[variant]]\nname = 'b'\nwin_at = 2\ntalk = true");

@@ -116,7 +116,7 @@ fn a_page_opens_with_sizes_pools_like_cards_and_states_the_rules() {
     );
     assert!(sandbox.read("tricks/figures.csv").contains("no_kings TD"));
 
-    assert!(page("tournament master --players 2 --games 20k", "two").contains("not level: seat 0 wins 56"));
+    assert!(page("tournament master --players 2 --games 20k", "two").contains("unequal: seat 0 wins 56"));
     assert!(
         page("sweep master heuristic --knowledge casual --players 2 --vary win_at=3,5 --games 4k", "sweep")
             .contains("<li>Games with a shared win: 3")
@@ -143,7 +143,7 @@ fn a_sweeps_page_has_the_intervals_of_its_files_whole_labels_and_every_result() 
     };
     let seats = ["0", "1", "2", "3"].map(|seat| in_percent(&figure(&cell["balance"], "seat_wins", seat)["ci"]));
     assert!(seats.iter().all(|ci| section("Wins by seat").contains(ci)), "{seats:?}");
-    assert!(seats.iter().any(|ci| section("Each cell at a glance").contains(ci)) && !page.contains('±'));
+    assert!(seats.iter().any(|ci| section("Each setting at a glance").contains(ci)) && !page.contains('±'));
 
     let losses = figure(&cell["differences"], "loss_rate", label)["value"].as_f64().unwrap();
     let [then, now] = [0, 1].map(|cell| summary["cells"][cell]["agents"][0]["loss_rate"].as_f64().unwrap());

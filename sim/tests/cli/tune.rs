@@ -30,7 +30,7 @@ fn a_limit_comes_before_a_target_and_the_trade_off_is_shown() {
     assert!(found["met"] == false && found["best"]["set"]["points.kings"] == 50);
     let without = found["alternatives"].as_array().unwrap().iter().find(|own| own["name"] == "without mean<=now");
     assert_eq!(without.unwrap()["set"]["points.kings"], 80);
-    assert!(sandbox.exits(0, &line).0.starts_with("The goals cannot be met"));
+    assert!(sandbox.exits(0, &line).0.contains("\n\n- The goals cannot be met"));
     // One candidate here lies within noise of the limit.
     let close = "tune master --players 2 --vary win_at=2..3 --target rounds=4.3 --tolerance 30% --keep rounds<=4.32";
     assert_eq!(sandbox.summary(&format!("{close} --games 300 --seed 5"))["out_of_reach"], false);

@@ -8,7 +8,7 @@ const ORDER: &[(&str, &[&str])] = &[
     ("play", &["spec", "games", "environment", "bots", "session", "roster"]),
     ("runs", &["config", "migrate", "plan", "aggregate", "executor", "store", "run"]),
     ("studies", &["fit", "record", "training", "experiment", "strategy", "tune"]),
-    ("app", &["report", "serve", "cli"]),
+    ("app", &["document", "report", "serve", "cli"]),
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

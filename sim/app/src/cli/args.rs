@@ -14,7 +14,8 @@ use super::advise::AdviseArgs;
 use super::deck::DeckArgs;
 use super::fit::FitArgs;
 use super::flags::{
-    Bulk, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of, trimmed,
+    BulkFlags, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of,
+    trimmed,
 };
 use super::lists::agent_list;
 use super::play::PlayArgs;
@@ -24,7 +25,7 @@ use super::replay::ReplayArgs;
 use super::train::TrainArgs;
 use super::tune::{StrategyArgs, TuneArgs};
 
-/// The end of the help of a command that takes agents.
+/// Puts the list of agents before `page`, the examples that end a command's help.
 fn with_agents(page: &str) -> String {
     format!("{}`salad agents` lists their options, and `salad rules GAME` the keys for --set.\n\n{page}", agent_list())
 }
@@ -42,24 +43,24 @@ pub(super) enum Subcommands {
     #[command(flatten)]
     Bulk(Box<BulkCommand>),
 
-    /// Search for the rules that bring figures to their targets, under limits
+    /// Search for rules that meet your goals, such as fair seats and few ties
     #[command(after_help = with_agents(include_str!("help/tune.txt")))]
     #[command(override_usage = "salad tune [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>... --target <FIGURE=VALUE>...")]
     Tune(Box<TuneArgs>),
 
-    /// Say what an agent does, and what each kind of decision is worth
+    /// Describe how an agent plays, and how much each kind of decision matters
     #[command(after_help = with_agents(include_str!("help/strategy.txt")), override_usage = "salad strategy [OPTIONS] <GAME> [AGENT]")]
     Strategy(Box<StrategyArgs>),
 
-    /// Value the moves of a position that you have typed, with reasons
+    /// Rank the moves in a position that you have written in a file, with reasons
     #[command(after_help = include_str!("help/advise.txt"))]
     Advise(Box<AdviseArgs>),
 
-    /// Take a seat yourself, with hints and a review afterwards
+    /// Play a game yourself in the terminal, with hints and a review afterwards
     #[command(after_help = with_agents(include_str!("help/play.txt")), override_usage = "salad play [OPTIONS] <GAME> [AGENT]...")]
     Play(Box<PlayArgs>),
 
-    /// Open tables in a browser, for people with phones, and browse your runs
+    /// Host games that people join from a browser or a phone, and browse your runs
     #[cfg(feature = "serve")]
     Serve(super::serve::ServeArgs),
 
@@ -67,7 +68,7 @@ pub(super) enum Subcommands {
     #[command(after_help = include_str!("help/replay.txt"))]
     Replay(ReplayArgs),
 
-    /// Turn a run into one page of charts, RUN/report.html
+    /// Write a run's results as a web page with charts, RUN/report.html
     Report {
         /// The folder of any run, or a model from salad train
         run: PathBuf,
@@ -85,12 +86,12 @@ pub(super) enum Subcommands {
         charts: Option<PathBuf>,
     },
 
-    /// Go on with a run that stopped, or extend one
+    /// Continue a run that stopped, or add games to a finished one
     Resume {
         /// The run's folder
         run: PathBuf,
 
-        /// The new size of the whole run
+        /// The new total number of games, counting those already played
         #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
         games: Option<u64>,
 
@@ -98,7 +99,7 @@ pub(super) enum Subcommands {
         #[arg(long, value_name = "T")]
         threads: Option<usize>,
 
-        /// Let the run's exec agents start their programs
+        /// Let the run start the outside programs that its exec agents name
         #[arg(long)]
         allow_exec: bool,
 
@@ -107,9 +108,9 @@ pub(super) enum Subcommands {
         json: bool,
     },
 
-    /// Join the shards of a run into the run that one machine would have played
+    /// Join the parts of a run that was split with --shard into one run
     Merge {
-        /// The folders of all the shards, in any order
+        /// The folders of all the parts, in any order
         #[arg(required = true, value_name = "RUN")]
         shards: Vec<PathBuf>,
 
@@ -126,18 +127,18 @@ pub(super) enum Subcommands {
         json: bool,
     },
 
-    /// Show how a table of foods is read
+    /// Check a table of foods: show which columns and rows salad would use as a deck
     Deck(DeckArgs),
 
-    /// Make a knowledge profile from a table of people's guesses
+    /// Turn people's guesses about foods into a profile, so that agents can guess as they do
     #[command(after_help = include_str!("help/fit.txt"))]
     Fit(Box<FitArgs>),
 
-    /// Guess some foods, and learn your level and the solo titles that you can expect
+    /// Take a quiz on foods, and see how well you could expect to do in the solo game
     #[command(after_help = include_str!("help/quiz.txt"))]
     Quiz(Box<QuizArgs>),
 
-    /// Train a bot, to play as learned:model=FILE
+    /// Train a neural network, which then plays as the agent learned:model=FILE
     #[command(after_help = include_str!("help/train.txt"))]
     Train(Box<TrainArgs>),
 
@@ -149,12 +150,12 @@ pub(super) enum Subcommands {
     /// List the agents, and their options with the defaults
     Agents,
 
-    /// Show how to play a game, its rule keys with the defaults, and the presets
+    /// Explain a game's rules, and list the ones that you can change
     Rules {
-        /// tricks, master or solo, or a preset [default: all three games]
+        /// tricks, master or solo, or a preset (a named set of rules, such as hearts) [default: all three games]
         game: Option<String>,
 
-        /// Print this preset, as a config
+        /// Print this preset as a file that --config can read
         #[arg(long, value_name = "NAME")]
         preset: Option<String>,
     },
@@ -167,10 +168,10 @@ pub(super) enum Subcommands {
     },
 }
 
-/// The commands that start a run.
+/// The commands that play many games between agents, and keep the results in a run's folder.
 #[derive(Debug, Subcommand)]
 pub(super) enum BulkCommand {
-    /// Play agents against each other, on the same deals in every seat
+    /// Play many games between agents (computer players), and show who wins
     #[command(after_help = with_agents(include_str!("help/tournament.txt")))]
     #[command(
         override_usage = "salad tournament [OPTIONS] <GAME> [AGENT]...\n       salad tournament --config <FILE> [OPTIONS] [AGENT]..."
@@ -183,7 +184,7 @@ pub(super) enum BulkCommand {
         figures: FigureFlags,
     },
 
-    /// Measure how often each title of solo Salad Master is earned, by knowledge and nutrient
+    /// Measure how often players earn each title in solo Salad Master
     #[command(after_help = with_agents(include_str!("help/solo.txt")))]
     Solo(SoloArgs),
 
@@ -194,16 +195,16 @@ pub(super) enum BulkCommand {
         #[command(flatten)]
         tournament: TournamentArgs,
 
-        /// What to go by [default: points in tricks, wins in master, score in solo]
+        /// What to compare the agents by [default: points in tricks, wins in master, score in solo]
         #[arg(long, help_heading = RUN, value_parser = one_of::<Metric>(&["points", "score", "wins"]))]
         metric: Option<Metric>,
 
-        /// The difference that is too small to matter [default: 2 points, 0.01 of the wins, or 0.05 of a score]
+        /// Call the agents equal if they differ by less than this [default: 2 points, 0.01 of the wins, or 0.05 of a score]
         #[arg(long, value_name = "X", help_heading = RUN, allow_negative_numbers = true)]
         margin: Option<f64>,
     },
 
-    /// Play a tournament for every setting of a grid, all on the same deals
+    /// See what a change does: play a tournament for each value of a rule, on the same deals
     #[command(after_help = with_agents(include_str!("help/sweep.txt")))]
     #[command(override_usage = "salad sweep [OPTIONS] <GAME> [AGENT]... --vary <KEY=A,B>...")]
     Sweep {
@@ -245,7 +246,7 @@ pub(super) struct TournamentArgs {
     rules: RuleFlags,
 
     #[command(flatten)]
-    bulk: Bulk,
+    bulk: BulkFlags,
 }
 
 impl TournamentArgs {
@@ -257,15 +258,16 @@ impl TournamentArgs {
 
 #[derive(Debug, Args)]
 pub(super) struct SoloArgs {
-    /// The agents, which all play the same deals [default: naive, and with no --knowledge, better players to compare]
+    /// The agents, which all play the same deals [default: naive; without --knowledge, some better players too]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
 
-    /// Levels, sigmas or profiles, as in keen,0.3,club.toml [default: people, and for named agents every level too]
+    /// How well the player knows food: levels, sigmas (sizes of error) or profile files, as in keen,0.3,club.toml
+    /// [default: people; if you name agents, every level too]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Source>,
 
-    /// Nutrients; choose is the real game [default: choose,calorie,protein,carbohydrate,fiber]
+    /// The nutrients that order the row; with choose the player picks one, as in the real game [default: choose,calorie,protein,carbohydrate,fiber]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
     nutrient: Vec<NutrientRule>,
 
@@ -273,7 +275,7 @@ pub(super) struct SoloArgs {
     rules: RuleFlags,
 
     #[command(flatten)]
-    bulk: Bulk,
+    bulk: BulkFlags,
 }
 
 impl SoloArgs {

@@ -1,4 +1,4 @@
-//! `salad completions`.
+//! `salad completions`: a script with which a shell completes commands, flags, games and agents.
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, CommandFactory};
@@ -18,7 +18,8 @@ pub(super) fn script(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// The real parsers take more than these words, such as an agent's options or a sigma, so only the shell is told them.
+/// Gives an argument the words to complete. Only the script gets these lists, because the real parsers accept more,
+/// such as `mc:worlds=64` for an agent.
 fn with_words(arg: Arg) -> Arg {
     let names = arg.get_value_names().unwrap_or_default().iter().map(|name| name.as_str()).collect::<Vec<_>>();
     let owned = |words: Vec<&str>| words.into_iter().map(str::to_owned).collect();

@@ -1,4 +1,4 @@
-//! `salad deck`: how a table was read.
+//! `salad deck`: shows how a table of foods is read as a deck.
 
 use std::path::PathBuf;
 
@@ -32,21 +32,21 @@ pub(super) struct DeckArgs {
     json: bool,
 }
 
-/// How one nutrient is spread.
+/// The values that one nutrient takes in the deck.
 #[derive(Serialize)]
-struct Range {
+struct NutrientRange {
     nutrient: Nutrient,
     least: f64,
     median: f64,
     most: f64,
     zeros: usize,
-    /// The foods that share their value with another.
+    /// How many foods have the same value as another food.
     tied: usize,
-    /// The chance that two foods are equal.
+    /// The chance that two foods drawn at random have the same value.
     tie_chance: f64,
 }
 
-impl Range {
+impl NutrientRange {
     fn new(nutrient: Nutrient, foods: &[FoodCard]) -> Self {
         let values = foods.iter().map(|food| food.value(nutrient)).sorted_by(f64::total_cmp).collect_vec();
         let count = values.len();
@@ -78,7 +78,7 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
         reading.sample(size, asked.seed.map_or_else(salad_base::fresh_seed, Ok)?)?;
     }
     reading.notes.extend(reading.too_large());
-    let nutrients = Nutrient::ALL.iter().map(|&nutrient| Range::new(nutrient, &reading.foods)).collect_vec();
+    let nutrients = Nutrient::ALL.iter().map(|&nutrient| NutrientRange::new(nutrient, &reading.foods)).collect_vec();
     if !asked.json {
         return Ok(printable(&in_words(&reading, &nutrients)));
     }
@@ -87,12 +87,12 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
     struct All {
         #[serde(flatten)]
         reading: DeckReading,
-        nutrients: Vec<Range>,
+        nutrients: Vec<NutrientRange>,
     }
     Ok(json(&All { reading, nutrients }))
 }
 
-fn in_words(reading: &DeckReading, nutrients: &[Range]) -> String {
+fn in_words(reading: &DeckReading, nutrients: &[NutrientRange]) -> String {
     let DeckReading { foods, form, columns, left_out, renamed, notes } = reading;
     let short = |value: f64| ((value * 1e4).round() / 1e4).to_string();
     let names = foods.iter().take(4).map(|food| &food.name).join("; ");
@@ -130,7 +130,7 @@ fn in_words(reading: &DeckReading, nutrients: &[Range]) -> String {
     sections.join("\n\n") + "\n"
 }
 
-/// The sections for some rows of the file. The first header says what happened to them.
+/// A table of some rows of the file, and a note if there are too many to list. `header[0]` says what happened to them.
 fn listed(header: [&str; 3], rows: impl ExactSizeIterator<Item = Vec<String>>) -> impl Iterator<Item = String> {
     let count = rows.len();
     let table = (count > 0).then(|| tabulated(&header, rows.take(LISTED)));

@@ -1,4 +1,4 @@
-//! Plays a tuning or a strategy run under a progress bar, and shows its results.
+//! Runs `salad tune` or `salad strategy` under a progress bar, and shows its results.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -6,39 +6,37 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
+use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
-use salad_runs::store;
 use salad_studies::experiment::{Experiment, Finished, Halt, Plan, Stage};
-use salad_studies::strategy;
-use salad_studies::tune;
+use salad_studies::{strategy, tune};
 use serde::Serialize;
 
-use super::finish::print_results;
-use super::{INTERRUPTED, Stop, show, tell};
+use super::finish::{print_results, resume_command};
+use super::{INTERRUPTED, Stop, tell};
+use crate::document::Document;
+use crate::report;
 
-/// `stored` is the folder of a run to go on with.
+/// `stored` is the folder of a run to resume, or `None` to start a new one.
 pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
     if config.command == Command::Tune {
         let (job, plan) = tune::Job::new(config)?;
-        play(
-            config,
-            &plan,
-            stored,
-            |experiment| tune::tune(&job, experiment),
-            |found, setting| Ok(show::tuning(found, setting)),
-        )
+        let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
+        play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
     } else {
         let (job, plan) = strategy::Job::new(config)?;
-        play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), show::strategy)
+        let document = |found: &strategy::summary::Strategy| Ok(report::strategy::document(facts(&found.game)?, found));
+        play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), document)
     }
 }
 
+/// `work` plays the experiment, which is a series of tournaments, and `document` presents what it found.
 fn play<T: Serialize>(
     config: &Config,
     plan: &Plan,
     stored: Option<&Path>,
     work: impl FnOnce(Experiment<'_>) -> Result<Finished<T>, Halt>,
-    words: impl FnOnce(&T, &str) -> Result<String>,
+    document: impl FnOnce(&T) -> Result<Document>,
 ) -> Result<u8> {
     let stop = Stop::listen_once();
     let style = ProgressStyle::with_template("{msg} {wide_bar:.green/dim} {pos}/{len}").expect("the template is valid");
@@ -58,8 +56,7 @@ fn play<T: Serialize>(
 
     let worked = work(experiment);
     bar.finish_and_clear();
-    let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(config.has_programs())]);
-    let kept = format!("what has been measured is kept. To go on: {resume}");
+    let kept = format!("what has been measured is kept. To go on: {}", resume_command(config, &folder));
     let finished = match worked {
         Ok(done) => done,
         Err(Halt::Failed(error)) if !stop.heard() => {
@@ -72,8 +69,7 @@ fn play<T: Serialize>(
     };
     let notices = finished.notices.iter().chain(&finished.kept_files);
     notices.filter(|notice| !known.contains(notice)).for_each(|notice| tell(&format!("note: {notice}")));
-    let setting = store::setting(&path)?;
-    print_results(config, &setting, || json(&finished), || words(&finished.results, &setting))?;
+    print_results(config, Some(&path), || json(&finished), || document(&finished.results))?;
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
     if config.command == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();

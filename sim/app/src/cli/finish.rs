@@ -1,15 +1,18 @@
 //! Plays what is left of a run, and shows its results.
 
-use salad_base::text::{counted, grouped, printable, shell_line};
+use std::path::Path;
+
+use salad_base::text::{counted, grouped, shell_line};
 use salad_base::{ErrorKind, Result};
 use salad_runs::config::{Command, Config};
 use salad_runs::run::{Run, Watch};
-use salad_runs::store;
 use salad_stats::summary::{Summary, Verdict};
 
-use super::{INTERRUPTED, Stop, print, progress, show, tell};
+use super::{INTERRUPTED, Stop, print, progress, tell};
+use crate::document::Document;
+use crate::report;
 
-/// For a run that `open` makes of stored ones.
+/// Finishes the run that `open` makes from stored files, by resuming a run or by merging shards.
 pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<u8> {
     let Some((run, stop)) = progress::open(open)? else {
         tell("Interrupted. Give the same command again to go on");
@@ -18,21 +21,29 @@ pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) ->
     run_to_end(config, run, &stop)
 }
 
-/// Prints results as JSON or in words. The words include the line about the `setting`; beside JSON, that line goes to
-/// standard error.
+/// Prints the results of the run in `folder`, as JSON or as text. The text includes the line about who played under
+/// which rules. Beside JSON, that line goes to standard error.
 pub(super) fn print_results(
     config: &Config,
-    setting: &str,
+    folder: Option<&Path>,
     json: impl FnOnce() -> String,
-    words: impl FnOnce() -> Result<String>,
+    document: impl FnOnce() -> Result<Document>,
 ) -> Result<()> {
+    let mut document = if config.json { Document::default() } else { document()? };
+    folder.into_iter().try_for_each(|folder| report::add_setting(&mut document, folder))?;
     if !config.json {
-        return print(&printable(&words()?));
+        return print(&document.text());
     }
-    tell(setting);
+    tell(&document.setting);
     print(&json())
 }
 
+/// The command that goes on with the run in `folder`.
+pub(super) fn resume_command(config: &Config, folder: &str) -> String {
+    shell_line(&["salad", "resume", folder, "--allow-exec"][..3 + usize::from(config.has_programs())])
+}
+
+/// Plays until the run ends or the user stops it, prints the results, and returns the exit status.
 pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u8> {
     run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
@@ -47,13 +58,12 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
 
     let (played, stopped) = progress::play(&mut run, stop);
     let reached = run.progress();
-    let resume = shell_line(&["salad", "resume", &folder, "--allow-exec"][..3 + usize::from(config.has_programs())]);
+    let resume = resume_command(config, &folder);
     let kept =
         format!("{} of {} are kept. To go on: {resume}", grouped(run.saved_games()), counted(reached.total, "game"));
     match played {
         Ok(summary) => {
-            let setting = run.folder().map(store::setting).transpose()?.unwrap_or_default();
-            print_results(config, &setting, || summary.to_json(), || show::summary(&summary, &setting))?;
+            print_results(config, run.folder(), || summary.to_json(), || report::of_summary(&summary))?;
             if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
                 tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
             }

@@ -1,9 +1,10 @@
-//! `salad fit`: a profile from a table of guesses.
+//! `salad fit`: turns a table of people's guesses about foods into a profile, a model of how those people guess.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use salad_base::text::{json, printable};
+use itertools::Itertools;
+use salad_base::text::json;
 use salad_base::{Result, require};
 use salad_engine::food::{Deck, Nutrient};
 use salad_studies::fit::check::{Check, checks};
@@ -13,7 +14,8 @@ use serde::Serialize;
 
 use super::flags::{GAME, OUTPUT, RUN, RuleFlags, trimmed};
 use super::profile_file::{ProfileFile, deck_with, solo_game};
-use super::{print, show, tell};
+use super::{print, tell};
+use crate::report;
 
 #[derive(Debug, Args)]
 pub(super) struct FitArgs {
@@ -27,11 +29,11 @@ pub(super) struct FitArgs {
     #[command(flatten)]
     rules: RuleFlags,
 
-    /// For the games that check the fit, and the half that is held out; it changes no profile [default: 0]
+    /// The seed of the games that check the fit; it does not change the profile [default: 0]
     #[arg(long, value_name = "S", help_heading = RUN, allow_negative_numbers = true)]
     seed: Option<u64>,
 
-    /// The profile's new file, which ends in .toml
+    /// A new file for the profile, which ends in .toml
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     out: Option<PathBuf>,
 
@@ -40,6 +42,7 @@ pub(super) struct FitArgs {
     json: bool,
 }
 
+/// One nutrient's fit, with the solo games that check it.
 #[derive(Serialize)]
 struct Checked {
     #[serde(flatten)]
@@ -96,8 +99,7 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     print(&if asked.json {
         json(&serde_json::json!({"seed": seed, "nutrients": nutrients}))
     } else {
-        let sections = nutrients.iter().flat_map(|Checked { fit, checks }| show::fit::fit(fit, checks));
-        printable(&(sections.collect::<Vec<_>>().join("\n\n") + "\n"))
+        nutrients.iter().map(|Checked { fit, checks }| report::fit::document(fit, checks).text()).join("\n")
     })?;
     tell(&format!("\n{saved}"));
     Ok(0)

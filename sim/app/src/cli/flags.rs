@@ -19,6 +19,7 @@ use salad_tables::decks::{Decimal, DeckOptions};
 use salad_tables::profiles::Source;
 use serde::de::DeserializeOwned;
 
+// The headings under which `--help` groups the flags.
 pub(super) const GAME: &str = "The game";
 pub(super) const RUN: &str = "The run";
 const READING: &str = "Reading a deck";
@@ -31,7 +32,7 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "FILE", help_heading = GAME)]
     deck: Option<PathBuf>,
 
-    /// Start from an embedded rule set, such as hearts; salad rules lists them
+    /// Start from a named set of rules, such as hearts; salad rules lists them
     #[arg(long, value_name = "NAME", help_heading = GAME)]
     preset: Option<String>,
 
@@ -50,7 +51,7 @@ pub(super) struct RuleFlags {
 
 #[derive(Debug, Default, Args)]
 pub(super) struct DeckFlags {
-    /// Which column is the name or a nutrient, by header or number, as in calorie="Energie (kcal)"; may be repeated
+    /// Say which column holds the name or a nutrient, by its header or number, as in calorie="Energie (kcal)"; may be repeated
     #[arg(long, value_name = "FIELD=HEADER", help_heading = READING)]
     column: Vec<String>,
 
@@ -58,24 +59,24 @@ pub(super) struct DeckFlags {
     #[arg(long, value_name = "FIELD=UNIT", help_heading = READING)]
     unit: Vec<String>,
 
-    /// The sheet of a workbook
+    /// Which sheet of an XLSX workbook to read
     #[arg(long, value_name = "NAME", help_heading = READING)]
     sheet: Option<String>,
 
-    /// Take this many of the table's foods at random, by --seed
+    /// Use only this many of the table's foods, picked at random; --seed fixes which
     #[arg(long, value_name = "N", help_heading = READING)]
     pub(super) sample: Option<usize>,
 
-    /// The decimal mark, where the numbers do not show it
+    /// Whether decimals follow a point or a comma, for a table in which numbers such as 1,234 could be either
     #[arg(long, help_heading = READING, hide_possible_values = true, value_name = "point|comma")]
     #[arg(value_parser = one_of::<Decimal>(&["point", "comma"]))]
     decimal: Option<Decimal>,
 
-    /// The encoding of a text file that is not UTF-8, as in windows-1250
+    /// The character set of a text file that is not UTF-8, as in windows-1250
     #[arg(long, value_name = "NAME", help_heading = READING)]
     encoding: Option<String>,
 
-    /// Play the table even if most foods' energy cannot come from their nutrients, as with invented foods
+    /// Accept the table even if most foods' calories do not fit their nutrients, as with invented foods
     #[arg(long, help_heading = READING)]
     any_values: bool,
 }
@@ -95,7 +96,7 @@ impl DeckFlags {
 }
 
 impl RuleFlags {
-    /// Takes the flags for reading a table, for a command whose main table is not the deck.
+    /// Removes and returns the flags for reading a table. `salad fit` applies them to its guesses, and not to the deck.
     pub(super) fn take_reading(&mut self) -> DeckOptions {
         let left =
             DeckFlags { sample: self.reading.sample, any_values: self.reading.any_values, ..DeckFlags::default() };
@@ -106,7 +107,7 @@ impl RuleFlags {
         self.file().and_then(|config| self.apply(config))
     }
 
-    /// The config's file, without the flags.
+    /// The config as `--config` gives it, before any other flag changes it.
     pub(super) fn file(&self) -> Result<Config> {
         self.config.as_ref().map_or_else(|| Ok(Config::default()), Config::load)
     }
@@ -116,7 +117,7 @@ impl RuleFlags {
         for (key, value) in &self.set {
             config = config.fixed(key).set(key, value)?;
         }
-        // How a config's deck is read says nothing of another deck.
+        // `--deck` replaces the config's deck, so the config's options for reading that deck no longer apply.
         if self.deck.is_some() && config.deck.is_some() {
             config.reading = DeckOptions::default();
             config.sample = None;
@@ -127,7 +128,7 @@ impl RuleFlags {
     }
 }
 
-/// One setting of any game.
+/// Who sits at the table, and what they play.
 #[derive(Debug, Args)]
 pub(super) struct TableFlags {
     /// Seats at the table: 4 to 8 in tricks under the default rules, 2 to 5 in master [default: 4]
@@ -138,12 +139,14 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "NAME", help_heading = GAME)]
     hand: Vec<String>,
 
-    /// In master and solo, how well the seats know food: people, blind, novice, casual, keen, expert, perfect,
-    /// a sigma, or a profile's .toml file [default: people]
+    /// In master and solo, how well the players know food: people (as in published studies), a level (blind, novice,
+    /// casual, keen, expert, perfect), a sigma (the size of their errors; casual is 0.5), or a .toml profile from
+    /// salad fit or salad quiz [default: people]
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<Source>,
 
-    /// In solo, the nutrient: choose, calorie, protein, carbohydrate or fiber [default: choose]
+    /// In solo, the nutrient that orders the row: calorie, protein, carbohydrate, fiber, or choose to let the player
+    /// pick [default: choose]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
     nutrient: Vec<NutrientRule>,
 }
@@ -157,7 +160,7 @@ impl TableFlags {
     }
 }
 
-/// A grid of settings.
+/// The values to vary. Every combination of them is one setting.
 #[derive(Debug, Args)]
 pub(super) struct GridFlags {
     /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds). 3..8 is a range,
@@ -178,7 +181,8 @@ impl GridFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct FigureFlags {
-    /// The balance figures to gather; sampled takes cards and foods from some of the deals [default: sampled]
+    /// How much to measure about the game itself, beyond who wins; sampled measures each card and food on only some
+    /// deals, which is faster [default: sampled]
     #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Figures>(&["none", "sampled", "all"]))]
     figures: Option<Figures>,
 
@@ -194,7 +198,7 @@ impl FigureFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct LadderFlag {
-    /// The agents that measure how much skill counts: quick ends at heuristic, and search at mc [default: none in a
+    /// Also measure how much skill counts, by playing agents from random up to heuristic (quick) or mc (search) [default: none in a
     /// tournament, else quick]
     #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Ladder>(Ladder::WORDS))]
     ladder: Option<Ladder>,
@@ -208,11 +212,11 @@ impl LadderFlag {
 
 #[derive(Debug, Args)]
 pub(super) struct CoachFlags {
-    /// The sampled worlds in which mc tries each move, when it gives its opinion [default: a second's worth for a hint]
+    /// How many simulated endings to judge each move by [default: a second's worth for a hint]
     #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
     worlds: Option<u32>,
 
-    /// Who plays on in those worlds [default: learned in tricks, under rules that it was trained for; else heuristic]
+    /// The agent that plays out those endings [default: learned in tricks, under rules that it was trained for; else heuristic]
     #[arg(long)]
     pub(super) policy: Option<Policy>,
 }
@@ -223,7 +227,7 @@ impl CoachFlags {
     }
 }
 
-/// What every command that plays games has.
+/// The flags of every command that plays games.
 #[derive(Debug, Args)]
 pub(super) struct RunFlags {
     /// The same seed gives the same results [default: a fresh one, printed and saved]
@@ -234,7 +238,7 @@ pub(super) struct RunFlags {
     #[arg(long, value_name = "T", help_heading = RUN, allow_negative_numbers = true)]
     threads: Option<usize>,
 
-    /// Let exec agents that come from a config file start their programs
+    /// Let a config file start the outside programs that its exec agents name
     #[arg(long, help_heading = RUN)]
     allow_exec: bool,
 }
@@ -249,15 +253,15 @@ impl RunFlags {
 
 /// The flags of every command that plays games in bulk.
 #[derive(Debug, Args)]
-pub(super) struct Bulk {
-    /// Games to play, as in 50000, 50k, 2M or 1e6; for solo and sweep in each cell, and for compare at most [default: 10000]
+pub(super) struct BulkFlags {
+    /// Games to play, as in 50000, 50k, 2M or 1e6; solo and sweep play this many in each setting, and compare at most this many [default: 10000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 
     #[command(flatten)]
     run: RunFlags,
 
-    /// Play only part I, from 1, of N. salad merge joins the parts
+    /// Split the run into N parts and play only part I, as in 1/4; salad merge joins the parts
     #[arg(long, value_name = "I/N", help_heading = RUN)]
     shard: Option<Shard>,
 
@@ -278,7 +282,7 @@ pub(super) struct Bulk {
     json: bool,
 }
 
-impl Bulk {
+impl BulkFlags {
     pub(super) fn apply(self, mut config: Config) -> Config {
         config = given(self.run.apply(config), self.games, Config::games);
         config = given(config.out_under(RUNS), self.out, Config::out);
@@ -292,8 +296,8 @@ impl Bulk {
     }
 }
 
-/// Takes the game, then the agents. With a config that names the game, the first word may be either, and a
-/// misspelt game is a game.
+/// Reads `words` as the game and then the agents. If the config already names the game, the words may start with an
+/// agent. A first word that is close to a game's name still counts as a game, so that the error says it is misspelt.
 pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Config {
     if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &games::names()).is_some()) {
         config = config.game(&words.remove(0));
@@ -301,7 +305,8 @@ pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Con
     given(config, listed(words), Config::agents)
 }
 
-/// Reads a word as a config would. The library's own types have no traits of clap's, which would tie them to its version.
+/// A parser that takes one of `words`, and reads it as a config file would. The library's own types do not implement
+/// clap's traits, because that would tie their users to clap's version.
 pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     words: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
@@ -318,6 +323,7 @@ pub(super) fn key_and_value(text: &str) -> Result<(String, String), &'static str
     Ok((key.trim().to_owned(), value.to_owned()))
 }
 
+/// Applies `set` to the config if the flag was given.
 pub(super) fn given<T>(config: Config, value: Option<T>, set: impl FnOnce(Config, T) -> Config) -> Config {
     match value {
         Some(value) => set(config, value),
@@ -325,6 +331,7 @@ pub(super) fn given<T>(config: Config, value: Option<T>, set: impl FnOnce(Config
     }
 }
 
+/// `None` for a list that the user left empty.
 pub(super) fn listed<T>(list: Vec<T>) -> Option<Vec<T>> {
     Some(list).filter(|list| !list.is_empty())
 }

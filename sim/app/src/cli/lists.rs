@@ -41,7 +41,7 @@ pub(super) fn agents() -> String {
     format!("{}\n{table}\n\n* in {}\n", agent_list(), games::names().join(", "))
 }
 
-/// Each option in one game, with the agent that has it.
+/// Each option in one game, with the name of the agent that has it, or "any" if every agent has it.
 fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
     let common = [
         OptionHelp::new("label", "its text", "its name in results"),
@@ -51,7 +51,7 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
     std::iter::repeat("any").zip(common.into_iter().chain(choices::options::<G>())).chain(own).collect()
 }
 
-/// A preset, one game, or all of them. `name` is a game's or a preset's.
+/// The rules of one game, of a preset (a named set of rules), or of all the games. `name` may be a game or a preset.
 pub(super) fn rules(name: Option<&str>, preset: Option<&str>) -> Result<String> {
     let presets = games::preset_names();
     let configs = match (name, preset) {
@@ -72,7 +72,7 @@ pub(super) fn usual_game<G: SimGame>() -> Result<G> {
     Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game)
 }
 
-/// How to play, and every rule key. The whole is a config.
+/// How to play, as comments, and then every rule key with its value. The text is itself a valid config file.
 fn page<G: SimGame>(config: &Config) -> Result<String> {
     let game = one_cell::<G>(&config.clone().seed(0))?.0.game;
     let preset = config.rules.preset.map(|(_, preset)| preset);

@@ -18,7 +18,6 @@ mod replay;
 mod screen;
 #[cfg(feature = "serve")]
 mod serve;
-mod show;
 mod train;
 mod tune;
 
@@ -89,7 +88,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
     }
 }
 
-/// The config that a command such as `tournament` asks for, and those of its flags that `salad merge` takes too.
+/// The config that a command such as `tournament` asks for, and its output flags, which `salad merge` takes too.
 /// Exits if the arguments cannot be parsed.
 pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> {
     let Subcommands::Bulk(asked) = Cli::parse_from(["salad".into()].into_iter().chain(arguments)).command else {
@@ -106,7 +105,7 @@ pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> 
     Ok((config, output))
 }
 
-/// Tells the user of an error, if there is one.
+/// Prints the error, if there is one, and returns the exit status: 2 for bad input, and 1 for any other failure.
 pub fn exit_status(result: Result<u8>) -> u8 {
     result.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));

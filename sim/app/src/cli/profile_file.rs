@@ -1,4 +1,6 @@
-//! What `salad fit` and `salad quiz` share: the game that they are about, and the file that they write.
+//! What `salad fit` and `salad quiz` share: the solo game that they play, and the file in which they save a profile.
+//!
+//! A profile is a model of how some people guess the nutrients of foods.
 
 use std::path::PathBuf;
 
@@ -43,7 +45,7 @@ pub(super) fn solo_game(config: &Config, needed: &[Nutrient]) -> Result<(Cell<So
 pub(super) struct ProfileFile(Option<PathBuf>);
 
 impl ProfileFile {
-    /// Refuses now what could not be written later, when a person has typed their answers.
+    /// Refuses a path that cannot be written, before a person has spent time on their answers.
     pub(super) fn check(path: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &path {
             profiles::completed(&profiles::name_of(path), []).map_err(|error| error.within("--out"))?;

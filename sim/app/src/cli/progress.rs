@@ -15,27 +15,27 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::tell;
 
-/// Hears Ctrl-C, and a request to terminate.
+/// Records whether the user has pressed Ctrl-C, or the system has asked the program to terminate.
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
+    /// Starts to listen. A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
     /// program at once, and the last checkpoint still stands.
     pub fn listen() -> Self {
         Self::listen_with(Arc::default())
     }
 
-    /// The same, but a second Ctrl-C ends the program at once.
+    /// Like [`listen`](Self::listen), but a second Ctrl-C ends the program at once.
     pub fn listen_once() -> Self {
         Self::listen_with(Self::leave_when(false))
     }
 
-    /// Lets the first end the program, for a command that has nothing to save.
+    /// Lets the first Ctrl-C end the program, for a command that has nothing to save.
     pub(super) fn at_once() {
         Self::leave_when(true);
     }
 
-    /// Ends the program at a signal that comes while the flag is set.
+    /// Returns a flag that starts as `set`. A signal that comes while the flag is set ends the program.
     fn leave_when(set: bool) -> Arc<AtomicBool> {
         let flag = Arc::new(AtomicBool::new(set));
         for number in [SIGINT, SIGTERM] {
@@ -58,20 +58,20 @@ impl Stop {
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     }
 
-    /// Whether one has come.
+    /// Whether a signal to stop has come.
     pub fn heard(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }
 
-/// A bar of games, which shows only on a terminal, and Ctrl-C as it goes.
-struct Bar<'a> {
+/// A progress bar of games, which shows only on a terminal. It checks for Ctrl-C whenever it moves.
+struct GamesBar<'a> {
     bar: ProgressBar,
     stop: &'a Stop,
     stopping: bool,
 }
 
-impl<'a> Bar<'a> {
+impl<'a> GamesBar<'a> {
     fn new(progress: Progress, stop: &'a Stop) -> Self {
         let template = "{wide_bar:.green/dim} {human_pos}/{human_len} games, {rate}, {eta} left";
         let rate = |state: &ProgressState, out: &mut dyn Write| {
@@ -96,26 +96,27 @@ impl<'a> Bar<'a> {
     }
 }
 
-impl Drop for Bar<'_> {
+impl Drop for GamesBar<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
 }
 
-/// In a unit that keeps slow runs from showing as 0.
+/// A speed in games a second, a minute or an hour, so that a slow run does not show as 0.
 fn speed(a_second: f64) -> String {
     let units = [(1.0, "a second"), (60.0, "a minute"), (3600.0, "an hour")];
     let (seconds, unit) = units.into_iter().find(|(seconds, _)| a_second * seconds >= 2.0).unwrap_or(units[2]);
     format!("{} {unit}", grouped((a_second * seconds).round() as u64))
 }
 
-/// Opens a stored run. Until lost games have to be played, there is nothing to save, so Ctrl-C leaves at once.
+/// Opens a stored run. If one of its files has lost games, they are played again under a progress bar. Until then there
+/// is nothing to save, so Ctrl-C leaves at once.
 ///
-/// `None` if Ctrl-C stopped it while they were.
+/// Returns `None` if Ctrl-C came while lost games were being played.
 pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<Option<(Run, Stop)>> {
     let at_once = Stop::leave_when(true);
     let stop = Stop::listen();
-    let mut bar = None::<Bar<'_>>;
+    let mut bar = None::<GamesBar<'_>>;
     let run = open(&mut |progress| {
         at_once.store(false, Ordering::Relaxed);
         let begun = bar
@@ -125,7 +126,7 @@ pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<O
             bar = None;
             tell(&format!("Playing {} again, which a file of the run has lost", counted(progress.total, "game")));
         }
-        bar.get_or_insert_with(|| Bar::new(progress, &stop)).watch(progress)
+        bar.get_or_insert_with(|| GamesBar::new(progress, &stop)).watch(progress)
     });
     at_once.store(false, Ordering::Relaxed);
     if bar.take().is_some_and(|bar| bar.stopping) {
@@ -138,7 +139,7 @@ pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<O
 /// Plays the run under a bar. Also returns whether it was told to stop.
 pub(super) fn play(run: &mut Run, stop: &Stop) -> (Result<Summary>, bool) {
     let before = run.progress();
-    let mut bar = Bar::new(before, stop);
+    let mut bar = GamesBar::new(before, stop);
     let began = Instant::now();
     let summary = run.play_interruptibly(|progress| bar.watch(progress));
     let stopped = bar.stopping;

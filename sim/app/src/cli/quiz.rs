@@ -1,4 +1,4 @@
-//! `salad quiz`: a profile from one person's answers.
+//! `salad quiz`: asks one person about some foods, and fits a profile, a model of how that person guesses.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -18,7 +18,8 @@ use salad_tables::decks::{Guess, typed_value};
 use super::flags::{GAME, OUTPUT, RUN, RuleFlags, given, trimmed};
 use super::profile_file::{ProfileFile, solo_game};
 use super::screen::{self, Left};
-use super::{Stop, print, show, tell};
+use super::{Stop, print, tell};
+use crate::report;
 
 const USUAL_FOODS: usize = 24;
 
@@ -85,7 +86,7 @@ fn take(asked: QuizArgs) -> Result<(), Left> {
     print(&if asked.json {
         json(&serde_json::json!({"seed": seed, "nutrients": outlooks}))
     } else {
-        printable(&format!("\n{}\n", outlooks.iter().flat_map(show::fit::outlook).join("\n\n")))
+        outlooks.iter().map(|outlook| format!("\n{}", report::fit::quiz(outlook).text())).join("")
     })?;
     tell(&format!("\n{}", saved?));
     Ok(())

@@ -37,7 +37,8 @@ pub(super) struct RecordArgs {
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     out: PathBuf,
 
-    /// The arrays to keep of each position: observation, features, hidden or state
+    /// What to keep of each position: observation (what the seat sees), features (the network's inputs), hidden (what
+    /// the seat cannot see) or state
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "observation", help_heading = OUTPUT)]
     observe: Vec<String>,
 
@@ -72,6 +73,7 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
     Ok(if games < planned { INTERRUPTED } else { 0 })
 }
 
+/// Tells the user what is about to be recorded, and starts the progress bar.
 fn begin(Recorded { notices, planned, seed, .. }: &Recorded) -> ProgressBar {
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     tell(&format!("Recording {} with seed {seed}", counted(*planned, "game")));

@@ -40,11 +40,11 @@ pub(super) struct TrainArgs {
     #[command(flatten)]
     run: RunFlags,
 
-    /// The best model. Its curve and checkpoint go in a folder beside it [default: a new file under results/runs]
+    /// Where to save the best model; its learning curve and checkpoint go in a folder beside it [default: a new file under results/runs]
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     out: Option<PathBuf>,
 
-    /// Go on training this model, or the one of --out. --minutes and --steps are then the new totals
+    /// Continue training this model, or the one that --out names. --minutes and --steps are then the new totals
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     resume: Option<Option<PathBuf>>,
 }
@@ -53,7 +53,7 @@ impl TrainArgs {
     fn plan(mut self) -> Result<TrainPlan> {
         let resume = self.resume.is_some();
         if let (Some(Some(resumed)), Some(out)) = (&self.resume, &self.out) {
-            require!(resumed == out, "--resume goes on where the model is, so leave --out out");
+            require!(resumed == out, "--resume keeps the model where it is, so leave --out out");
         }
         let out = self.resume.flatten().or(self.out);
         require!(out.is_some() || !resume, "name the model to go on with: --resume FILE");
@@ -71,7 +71,7 @@ impl TrainArgs {
     }
 }
 
-/// What the trainer is asked for, by the arguments that follow `salad train`. Exits if they cannot be parsed.
+/// The trainer's plan, from the arguments that follow `salad train`. Exits if they cannot be parsed.
 pub fn train_plan(arguments: impl IntoIterator<Item = OsString>) -> Result<TrainPlan> {
     match Cli::parse_from(["salad".into(), "train".into()].into_iter().chain(arguments)).command {
         Subcommands::Train(arguments) => arguments.plan(),

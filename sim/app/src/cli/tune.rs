@@ -20,11 +20,11 @@ pub(super) struct TuneArgs {
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
-    /// A figure and the value to aim for, as in seat_wins.0=0 or hand_spread=equal; may be repeated
+    /// A figure and the value to aim for, as in seat_wins.0=0 (seat 0 wins no more than its share) or hand_spread=equal; may be repeated
     #[arg(long, value_name = "FIGURE=VALUE", help_heading = GOALS)]
     target: Vec<String>,
 
-    /// A limit, as in "ties<=5%" or "rounds<=now"; may be repeated
+    /// A limit that the rules must stay within, as in "ties<=5%" or "rounds<=now"; may be repeated
     #[arg(long, value_name = "LIMIT", help_heading = GOALS)]
     keep: Vec<String>,
 
@@ -32,11 +32,11 @@ pub(super) struct TuneArgs {
     #[arg(long, value_name = "X", value_parser = parse_number, help_heading = GOALS, allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
-    /// Choose this many of the --deck's foods
+    /// Also search for the best deck of this many foods, out of those in --deck
     #[arg(long, value_name = "N", help_heading = GOALS)]
     pick: Option<usize>,
 
-    /// Settings that the goals must hold in, written as for --vary; may be repeated
+    /// Require the goals in several settings, as in players=4,5; may be repeated
     #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GOALS)]
     across: Vec<(String, String)>,
 
@@ -44,7 +44,7 @@ pub(super) struct TuneArgs {
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = GOALS, allow_negative_numbers = true)]
     candidates: Option<u64>,
 
-    /// At the end, also play the best with this agent in place of the others; repeat it for a list
+    /// At the end, check the best rules with this agent in place of the others; repeat the flag for several
     #[arg(long, value_name = "AGENT", help_heading = GOALS)]
     check: Vec<String>,
 
@@ -55,7 +55,7 @@ pub(super) struct TuneArgs {
     #[command(flatten)]
     grid: GridFlags,
 
-    /// Games for each finalist, and again on fresh deals. Earlier rounds have fewer [default: 20000]
+    /// Games for each of the last few candidates, and again to confirm the best; earlier rounds play fewer [default: 20000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 
@@ -98,7 +98,7 @@ pub(super) struct StrategyArgs {
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
-    /// Games for its habits, and again for each simple rule [default: 2000]
+    /// Games in which to watch the agent, and again for each simple rule that is tried in its place [default: 2000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 

@@ -1,43 +1,84 @@
-//! Sentences about a chart's estimates. A sentence says "clearly" only of what its [`Question`] has tested.
+//! Sentences that say which estimates are more than luck.
+//!
+//! A sentence says "clearly" only of what a [`Question`] has tested. The tests in `tests.rs` find a document's claims
+//! by that word, and take a sentence that starts with "No" as a denial.
 
 use itertools::Itertools;
+use salad_play::games::Facts;
+use salad_play::games::narration::capital;
 use salad_stats::evidence::Question;
 use salad_stats::numbers::shown;
 
-use super::chart::Mark;
+use super::phrases::brief;
+use crate::document::Mark;
 
-/// How many names a sentence lists.
+/// The most names that a sentence lists.
 const NAMED: usize = 4;
 
-pub(super) const NO_INTERVALS: &str =
+const NO_INTERVALS: &str =
     "There are no intervals to go by: the games are too few, or this figure is the same in every deal.";
 
-/// A name with its value, since a clear effect may still be too small to matter.
-fn sized(mark: &Mark, share: bool) -> String {
-    format!("{} ({})", mark.name, shown(share, mark.value, mark.ci)[0])
+/// A mark's name with its value, since a clear effect may still be too small to matter.
+fn sized(mark: &Mark, is_share: bool) -> String {
+    format!("{} ({})", mark.name, shown(is_share, mark.value, mark.ci)[0])
 }
 
-/// Which marks lie clearly on either side of `par`. `above` and `below` lead the two lists in.
-pub(super) fn against(
+/// Says which marks are clearly above `baseline`, and then which are clearly below it.
+///
+/// For each side that has any, `describe` gets whether it is the side above, the marks furthest from the baseline, and
+/// the number of marks left unnamed. If neither side has any, the sentence is `neither`.
+fn each_side(
     question: Question,
     marks: &[Mark],
-    share: bool,
-    par: f64,
-    [above, below, neither]: [&str; 3],
+    baseline: f64,
+    neither: &str,
+    describe: impl Fn(bool, &[&Mark], usize) -> String,
 ) -> String {
-    let list = |lead: &str, side: f64| {
-        let clear = marks.iter().filter(|mark| question.side(mark.value, mark.ci, par) == side);
-        let clear: Vec<&Mark> = clear.sorted_by(|a, b| (side * b.value).total_cmp(&(side * a.value))).collect();
-        let more = if clear.len() > NAMED { format!("; and {} more", clear.len() - NAMED) } else { String::new() };
-        let names = clear.iter().take(NAMED).map(|mark| sized(mark, share)).join("; ");
-        (!clear.is_empty()).then(|| format!("{lead}: {names}{more}."))
+    let sentence = |side: f64| {
+        let clear = marks.iter().filter(|mark| question.side(mark.value, mark.ci, baseline) == side);
+        let clear = clear.sorted_by(|a, b| (side * b.value).total_cmp(&(side * a.value))).collect_vec();
+        let (named, unnamed) = clear.split_at(clear.len().min(NAMED));
+        (!clear.is_empty()).then(|| describe(side > 0.0, named, unnamed.len()))
     };
-    let sentences = [list(above, 1.0), list(below, -1.0)].into_iter().flatten().join(" ");
+    let sentences = [sentence(1.0), sentence(-1.0)].into_iter().flatten().join(" ");
     match marks.iter().any(|mark| mark.ci.is_some()) {
         _ if !sentences.is_empty() => sentences,
         true => format!("{neither} More games could still show a small effect."),
         false => NO_INTERVALS.to_owned(),
     }
+}
+
+/// Lists the marks that lie clearly on either side of `baseline`. The words `above` and `below` introduce the two lists.
+pub(super) fn against(
+    question: Question,
+    marks: &[Mark],
+    is_share: bool,
+    baseline: f64,
+    [above, below, neither]: [&str; 3],
+) -> String {
+    each_side(question, marks, baseline, neither, |is_above, named, unnamed| {
+        let names = named.iter().map(|mark| sized(mark, is_share));
+        let names = names.chain((unnamed > 0).then(|| format!("and {unnamed} more"))).join("; ");
+        format!("{}: {names}.", if is_above { above } else { below })
+    })
+}
+
+/// A sentence for each seat that is clearly favoured or at a disadvantage. A mark's value is the seat's share of the
+/// wins if `is_share`, or else its score, less the average of all seats.
+pub(super) fn of_seats(question: Question, marks: &[Mark], is_share: bool, facts: &Facts) -> String {
+    each_side(question, marks, 0.0, "No seat is clearly favoured.", |is_above, named, unnamed| {
+        let more = if is_above { "more" } else { "fewer" };
+        let is_favoured = is_above == (is_share || !facts.lowest_wins());
+        let standing = if is_favoured { "favoured" } else { "at a disadvantage" };
+        let sentences = named.iter().map(|seat| {
+            let effect = match is_share {
+                true => format!("wins {} {more} games in 100", brief(false, 100.0 * seat.value.abs())),
+                false => format!("takes {} {more} {}", brief(false, seat.value.abs()), facts.score.name),
+            };
+            format!("{} is clearly {standing}: it {effect} than average.", capital(&seat.name))
+        });
+        sentences.chain((unnamed > 0).then(|| format!("The same goes for {unnamed} more, by less."))).join(" ")
+    })
 }
 
 /// Whether two estimates clearly differ, which is when no value is plausible for both.
@@ -52,10 +93,10 @@ pub(super) fn top(question: Question, marks: &[Mark], sign: f64) -> Option<(&Mar
     Some((top, marks.iter().filter(|other| !std::ptr::eq(*other, top) && !differ(question, top, other)).collect()))
 }
 
-/// Names the [`top`] mark, and says whether its place is clear. `lead` says what that place makes it.
-pub(super) fn extreme(question: Question, marks: &[Mark], share: bool, sign: f64, lead: &str) -> String {
+/// Names the [`top`] mark after the words `lead`, such as "The highest rating", and says whether its place is clear.
+pub(super) fn extreme(question: Question, marks: &[Mark], is_share: bool, sign: f64, lead: &str) -> String {
     let Some((top, rivals)) = top(question, marks, sign) else { return String::new() };
-    let name = sized(top, share);
+    let name = sized(top, is_share);
     let rivals = match rivals[..] {
         _ if top.ci.is_none() => return NO_INTERVALS.to_owned(),
         [] if marks.len() == 1 => return format!("Only one came up: {name}."),
@@ -84,5 +125,18 @@ mod tests {
         let [first, last] = [extreme(one, &marks, false, 1.0, "First"), extreme(ten, &marks, false, -1.0, "Last")];
         assert_eq!(first, "First: a (3.00), which is clearly apart from every other.");
         assert_eq!(last, "Last in these games: c (-2.00). Luck could explain the gap to b.");
+    }
+
+    #[test]
+    fn more_points_are_a_disadvantage_and_more_objectives_or_wins_are_not() {
+        let question = Evidence::new(1000, 1).ask("seats", 1);
+        let sentence = |game, value: f64, is_share| {
+            let seat = Mark::new("seat 6", value, Some([0.9 * value, 1.1 * value]));
+            of_seats(question, &[seat], is_share, salad_play::games::facts(game).unwrap())
+        };
+        let expected = "Seat 6 is clearly at a disadvantage: it takes 6.90 more points than average.";
+        assert_eq!(sentence("tricks", 6.9, false), expected);
+        assert!(sentence("tricks", 0.02, true).contains("favoured: it wins 2.00 more games in 100"));
+        assert!(sentence("master", 0.5, false).contains("favoured: it takes 0.50 more objectives"));
     }
 }

@@ -1,156 +1,188 @@
-//! `salad report`: a run as one page of charts. It reads the summary alone, so its cost does not grow with the games.
+//! Turns each kind of result into a [`Document`], which the terminal prints and `salad report` writes as a page.
+//!
+//! A page is built from a run's `summary.json` alone, so its cost does not grow with the number of games.
 
 mod balance;
-mod chart;
+mod caveats;
 mod claims;
 mod findings;
-mod page;
+pub(crate) mod fit;
+mod overview;
+mod phrases;
 mod playtest;
 mod rules;
 mod solo;
-mod strategy;
+pub(crate) mod strategy;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod tournament;
 mod training;
-mod tuning;
+pub(crate) mod tuning;
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use salad_base::files::{read, replace};
 use salad_base::text::shell_line;
 use salad_base::{Cause, Error, Result, Subject, require};
-use salad_play::games;
+use salad_play::games::facts;
 use salad_runs::config::Command;
 use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::versions::Versions;
 use salad_runs::migrate;
 use salad_runs::plan::resolved::KeptNotices;
 use salad_runs::store::{self, OPTIONS, REPORT, SUMMARY};
+use salad_stats::summary::Summary;
 use salad_studies::training::files::{CURVE, folder_of, read_rounds, read_rows};
 use salad_studies::tune::BEST;
 use salad_tables::profiles::{ABOUT_PEOPLE, is_people};
 use serde::Deserialize;
 
-use self::page::Page;
-pub(crate) use self::page::rules_markup;
-use self::rules::RulesInForce;
+use self::rules::{Pools, RulesInForce};
+use crate::document::Document;
+pub(crate) use crate::document::rules_markup;
 
+/// A larger `summary.json` is refused.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// What a report needs of `run.toml`. It opens whether or not the run's agents, models and bots are still there.
+/// The few keys of `run.toml` that a report needs. They can be read even if the run's agents and models are gone.
 #[derive(Deserialize)]
-struct Heading {
+struct RunOptions {
     command: Command,
     game: String,
     #[serde(default)]
     versions: Versions,
+    /// In a training run, the agent that the model was evaluated against.
     eval_opponent: Option<String>,
+    /// In a training run, the model that training started from.
     init: Option<String>,
-    /// In a training run, the games of each evaluation.
+    /// In a training run, the number of games in each evaluation.
     games: Option<toml::Value>,
 }
 
-/// The part that every kind of summary has.
+impl RunOptions {
+    fn read(folder: &Path) -> Result<Self> {
+        store::saved_options(folder)?.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))
+    }
+}
+
+/// The one field that every kind of summary has.
 #[derive(Deserialize)]
-struct Noticed {
+struct Notices {
     #[serde(default)]
     notices: Vec<String>,
 }
 
-/// Writes `report.html` in the folder of a finished run or of a training run, which its model may stand for.
-/// Returns the page's path.
+/// Writes `report.html` in the folder of a finished run or of a training run, and returns the page's path.
+///
+/// For a training run, the path of its model may be given in place of the folder.
 pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
     write(run.as_ref(), ReportOptions::default())
 }
 
+/// The flags of `salad report`.
 #[derive(Default)]
-pub struct ReportOptions {
+pub(crate) struct ReportOptions {
     pub(crate) title: Option<String>,
     pub(crate) notes: Vec<String>,
-    /// A folder for each chart as a file.
-    pub charts: Option<PathBuf>,
+    /// A folder in which to write each chart as an SVG file.
+    pub(crate) charts: Option<PathBuf>,
 }
 
-pub fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
-    let folder =
-        Some(folder_of(run)).filter(|folder| !run.is_dir() && folder.is_dir()).unwrap_or_else(|| run.to_owned());
-    let mut page = page(&folder)?;
-    page.title = asked.title.unwrap_or(page.title);
-    page.notes = asked.notes;
-    asked.charts.iter().try_for_each(|folder| write_charts(&page, folder))?;
+pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
+    let beside_model = folder_of(run);
+    let folder = if !run.is_dir() && beside_model.is_dir() { &beside_model } else { run };
+    let mut document = of_folder(folder)?;
+    document.title = asked.title.unwrap_or(document.title);
+    document.notes = asked.notes;
+    asked.charts.iter().try_for_each(|folder| write_charts(&document, folder))?;
     let path = folder.join(REPORT);
-    replace(&path, page.html()?.as_bytes())?;
+    replace(&path, document.html()?.as_bytes())?;
     Ok(path)
 }
 
-/// The page of a run's folder, without writing it.
+/// The page of the run in `folder`. Nothing is written.
 pub(crate) fn html(folder: &Path) -> Result<String> {
-    page(folder)?.html()
+    of_folder(folder)?.html()
 }
 
-fn page(folder: &Path) -> Result<Page> {
-    let options = store::saved_options(folder)?;
-    let kept = KeptNotices::of(&options);
-    let Heading { command, game, versions, eval_opponent, init, games } =
-        options.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))?;
-    let facts = games::facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
-    // The page can do without them, as when a deck has been deleted.
+/// The document of results that have just been played.
+pub(crate) fn of_summary(summary: &Summary) -> Result<Document> {
+    Ok(match summary {
+        Summary::Tournament(results) => tournament::document(facts(&results.game)?, results, &Pools::new()),
+        Summary::Comparison(found) => tournament::comparison(facts(&found.results.game)?, found),
+        Summary::Solo(results) => solo::document(facts("solo")?, results),
+        Summary::Sweep(results) => match results.cells.first() {
+            Some(first) => sweep::document(facts(&first.results.game)?, results),
+            None => Document::default(),
+        },
+    })
+}
+
+/// Adds what only the run's folder can tell: the line about who played, and a footnote if they knew food as `people` do.
+pub(crate) fn add_setting(document: &mut Document, folder: &Path) -> Result<()> {
+    document.setting = store::setting(folder)?;
+    if RunOptions::read(folder)?.versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
+        document.footnotes.push(format!("The knowledge {ABOUT_PEOPLE}"));
+    }
+    Ok(())
+}
+
+/// The document of a stored run, with its notices and its rules.
+fn of_folder(folder: &Path) -> Result<Document> {
+    let RunOptions { command, game, eval_opponent, init, games, .. } = RunOptions::read(folder)?;
+    let facts = facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
+    // The rest of the page is still useful when the rules cannot be loaded, as when a deck has been deleted.
     let in_force = RulesInForce::of(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }));
     let RulesInForce { lines, pools } = in_force.unwrap_or_else(|error| RulesInForce {
-        lines: vec![format!("They cannot be put in words: {error}")],
-        ..RulesInForce::default()
+        lines: vec![format!("The rules cannot be put in words: {error}")],
+        pools: Pools::new(),
     });
-    let mut page = match command {
-        Command::Tournament => tournament::page(facts, &summary(folder)?, &pools),
+    let mut document = match command {
+        Command::Tournament => tournament::document(facts, &summary(folder)?, &pools),
         Command::Playtest => {
             require!(store::is_complete(folder), "{} has no finished game yet", folder.display());
-            playtest::page(facts, &summary(folder)?)
+            playtest::document(facts, &summary(folder)?)
         }
-        Command::Tune => tuning::page(facts, &summary(folder)?),
-        Command::Strategy => strategy::page(facts, &summary(folder)?),
+        Command::Tune => tuning::document(facts, &summary(folder)?),
+        Command::Strategy => strategy::document(facts, &summary(folder)?),
         Command::Compare => tournament::comparison(facts, &summary(folder)?),
-        Command::Sweep => sweep::page(facts, &summary(folder)?),
-        Command::Solo => solo::page(&summary(folder)?),
+        Command::Sweep => sweep::document(facts, &summary(folder)?),
+        Command::Solo => solo::document(facts, &summary(folder)?),
         Command::Train => {
             let opponent = eval_opponent.as_deref().unwrap_or(HEURISTIC);
             let games = games.and_then(|games| u64::try_from(games.as_integer()?).ok());
             let deals = games.unwrap_or(facts.training.evaluation_games) / facts.most_players as u64;
-            training::page(
-                facts,
-                opponent,
-                init.is_some(),
-                deals,
-                &read_rows(&folder.join(CURVE))?,
-                &read_rounds(folder)?,
-            )
+            let (curve, rounds) = (read_rows(&folder.join(CURVE))?, read_rounds(folder)?);
+            training::document(facts, opponent, init.is_some(), deals, &curve, &rounds)
         }
     };
-    page.setting = store::setting(folder)?;
-    // A training run has no summary.
-    page.notices = if command == Command::Train { kept.all() } else { summary::<Noticed>(folder)?.notices };
-    if versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
-        page.about += &format!(" The knowledge {ABOUT_PEOPLE}");
-    }
+    add_setting(&mut document, folder)?;
+    document.notices = match command {
+        // A training run has no summary.
+        Command::Train => KeptNotices::of(&store::saved_options(folder)?).all(),
+        _ => summary::<Notices>(folder)?.notices,
+    };
     let whose = match command {
-        Command::Sweep => vec!["These are the first cell's.".to_owned(), String::new()],
-        Command::Tune => vec!["These are the best candidate's.".to_owned(), String::new()],
+        Command::Sweep => vec!["These are the rules of the first setting.".to_owned(), String::new()],
+        Command::Tune => vec!["These are the rules of the best candidate.".to_owned(), String::new()],
         _ => Vec::new(),
     };
-    page.rules = [whose, lines].concat();
-    Ok(page)
+    document.rules = [whose, lines].concat();
+    Ok(document)
 }
 
-/// Each is named for its place on the page and its title.
-fn write_charts(page: &Page, folder: &Path) -> Result<()> {
+/// Names each file after the chart's place on the page and its title, as in `03-head-to-head.svg`.
+fn write_charts(document: &Document, folder: &Path) -> Result<()> {
     let refuse = |cause| Error::invalid(cause).within(format!("cannot keep charts in {}", folder.display()));
     std::fs::create_dir_all(folder).map_err(|cause| refuse(cause).about(Subject::File))?;
-    for (section, number) in page.shown_sections().filter(|section| section.chart.is_some()).zip(1..) {
-        let title = section.title.to_lowercase();
-        let words = title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
-        replace(&folder.join(format!("{number:02}-{name}.svg")), section.svg()?.unwrap_or_default().as_bytes())?;
+    let charts = document.shown_sections().filter_map(|section| Some((&section.title, section.chart.as_ref()?)));
+    for ((title, chart), number) in charts.zip(1..) {
+        let words = title.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let name: String = words.filter(|word| !word.is_empty()).join("-").to_lowercase().chars().take(60).collect();
+        replace(&folder.join(format!("{number:02}-{name}.svg")), chart.svg_file(title)?.as_bytes())?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What a report needs of a run's rules. It takes no agent, model or profile to find that out.
+//! Loads a stored run's rules for its report. The run's agents, models and profiles are not needed, and may be gone.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,18 +11,17 @@ use salad_runs::config::tuning::TuneOptions;
 use salad_runs::config::{Config, grid};
 use salad_runs::plan::one_cell;
 
-/// By item.
+/// For each item of a figure, such as `no_kings TD`, the group of items that the rules treat alike, such as all tens.
 pub(super) type Pools = HashMap<String, Pool>;
 
-#[derive(Default)]
 pub(super) struct RulesInForce {
-    /// How to play.
+    /// The rules in words, line by line.
     pub(super) lines: Vec<String>,
     pub(super) pools: Pools,
 }
 
 impl RulesInForce {
-    /// Those of a config, or of the first cell of its grid.
+    /// The rules of a config file. If the config varies them, as a sweep does, these are the rules of its first setting.
     pub(super) fn of(config: &Path) -> Result<Self> {
         let config = Config::load(config)?;
         let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);

@@ -1,234 +1,176 @@
-//! The page of a solo run.
+//! The document of `salad solo`, which plays the solo game in several settings.
+//!
+//! A setting, or cell, is one agent with one level of knowledge about food and one nutrient to order the row by.
 
 use itertools::Itertools;
 use salad_base::text::counted;
 use salad_engine::food::Knowledge;
 use salad_engine::solo::Achievement;
+use salad_play::games::Facts;
 use salad_stats::evidence::Evidence;
-use salad_stats::interval::count_interval;
 use salad_stats::numbers::{estimate, rate};
-use salad_stats::summary::{Share, Solo, SoloResult, Spread, WrongPair};
+use salad_stats::summary::{Solo, SoloResult};
 use salad_tables::profiles::is_people;
 
-use super::chart::{Chart, Mark, Plot};
+use super::caveats::{AgentName, footnotes};
 use super::claims::{differ, extreme};
-use super::findings;
-use super::page::{Page, Section};
-use super::tournament::INTERVALS;
+use super::phrases::{HOW_TO_READ, with_interval};
+use super::titles;
+use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
-fn marks(shares: &[Share]) -> Vec<Mark> {
-    shares.iter().map(|share| Mark::new(&share.name, share.rate, share.rate_ci)).collect()
-}
+/// Names a cell by the part of its setting that a chart varies.
+type CellName = fn(&SoloResult) -> String;
 
-/// Each title's mark, in its own colour.
-fn title_marks(spread: &Spread) -> Vec<Mark> {
-    marks(&spread.titles).into_iter().enumerate().map(|(series, mark)| Mark { series, ..mark }).collect()
-}
+const KNOWLEDGE: CellName = |cell| cell.knowledge.to_string();
+const NUTRIENT: CellName = |cell| cell.nutrient.to_string();
 
-fn title_names(spread: &Spread) -> Vec<String> {
-    spread.titles.iter().map(|title| title.name.clone()).collect()
-}
-
-/// One setting's scores and titles.
-pub(super) fn distribution(of: &str, spread: &Spread) -> [Section; 2] {
-    let all: u64 = spread.scores.values().sum();
-    // Titles rise with the score, so their counts say where each begins.
-    let title_of = |below: u64| {
-        let reached = spread
-            .titles
-            .iter()
-            .scan(0, |games, title| Some(std::mem::replace(games, *games + title.games) + title.games));
-        reached.take_while(|&games| games <= below).count()
-    };
-    let columns = spread.scores.iter().scan(0, |below, (&score, &games)| {
-        let mark = Mark::new(score, games as f64 / all as f64, count_interval(games, all, 1));
-        let series = title_of(std::mem::replace(below, *below + games));
-        Some((f64::from(score), Mark { series, ..mark }))
-    });
-    let columns = columns.collect_vec();
-    let commonest = columns.iter().map(|(_, mark)| mark).max_by(|a, b| a.value.total_cmp(&b.value));
-    let scores = commonest.zip(columns.last()).map(|(commonest, (_, highest))| {
-        let share = &rate(Some(commonest.value), None)[0];
-        format!(
-            "The commonest score in these games is {}, in {share} of them. The highest is {}.",
-            commonest.name, highest.name
-        )
-    });
-    let best = spread.titles.iter().rfind(|title| title.games > 0).map(|title| {
-        let share = rate(Some(title.rate), title.rate_ci).join(" ");
-        format!("The highest title earned is {}, in {}, which is {share}.", title.name, counted(title.games, "game"))
-    });
-    let chart = |plot| Chart { plot, axis: "share of games".to_owned(), share: true, par: None };
-    let histogram = Plot::Columns { marks: columns, along: "score", key: title_names(spread) };
-    let with_scores = |mark: Mark| {
-        let scores = Some(spread.scores_of_title(mark.series)).filter(|scores| !scores.is_empty());
-        Mark { name: scores.into_iter().chain([mark.name]).join(": "), ..mark }
-    };
-    let bars = Plot::Bars { marks: title_marks(spread).into_iter().map(with_scores).collect(), key: Vec::new() };
-    [
-        Section {
-            table: spread.chart(),
-            ..Section::new(format!("Titles: {of}"), chart(bars), best.unwrap_or_default())
-        },
-        Section::new(format!("Scores: {of}"), chart(histogram), scores.unwrap_or_default()),
-    ]
-}
-
-/// The foods and the pairs that ended its games.
-pub(super) fn mistakes(evidence: &Evidence, of: &str, spread: &Spread) -> [Section; 2] {
-    let section = |title: String, marks: Vec<Mark>, lead: &str, gloss: &str| {
-        // These intervals already hold together with those of every food or pair that is not shown.
-        let question = evidence.ask_joint(&title, marks.len(), marks.len());
-        let sentence = format!("{} {gloss}", extreme(question, &marks, true, 1.0, lead));
-        Section::dots(title, "share of games", true, None, marks, sentence)
-    };
-    [
-        section(
-            format!("Foods that end the game: {of}"),
-            marks(&spread.last_foods),
-            "The commonest last food",
-            "The chart has at most the ten foods that end most games.",
+pub(super) fn document(facts: &Facts, results: &Solo) -> Document {
+    // First comes the real game, in which the player chooses the nutrient, and within it the knowledge of real people.
+    let cells = results.cells.iter().sorted_by_key(|cell| (cell.nutrient, !is_people(cell.knowledge))).collect_vec();
+    let Some(&first) = cells.first() else { return Document::default() };
+    let (same, others): (Vec<_>, Vec<_>) = cells.iter().copied().partition(|cell| cell.nutrient == first.nutrient);
+    let name = AgentName::of_solo(first).in_words();
+    let who = if name == "naive" { "A newcomer (naive)" } else { &name };
+    let (knowledge, nutrient, mean) = (first.knowledge, first.nutrient, with_interval(mean_score(first)));
+    let mut sections = vec![
+        titles::titles(&setting_name(first), &first.spread)
+            .say(format!("{who} averages a score of {mean}, with knowledge {knowledge} and nutrient {nutrient}.")),
+        titles_reached(
+            "How often each player reaches a title, or a higher one",
+            if same.len() > 1 { &same } else { &[] },
         ),
-        section(
-            format!("Pairs put the wrong way round: {of}"),
-            marks(&spread.wrong_pairs.iter().map(WrongPair::share).collect_vec()),
-            "The commonest mistake",
-            "The first food of each pair really has more.",
-        ),
-    ]
-}
-
-pub(super) fn page(results: &Solo) -> Page {
-    let each = results.cells.first().map_or(0, |cell| cell.games);
-    let (findings, sections) = Evidence::weigh(each, |evidence| findings_and_sections(evidence, results));
-    let about =
-        format!("{} in each setting, on the same deals, seed {}. {INTERVALS}", counted(each, "game"), results.seed);
-    Page { title: "Salad Master solo".to_owned(), findings, about, sections, ..Page::default() }
-}
-
-fn findings_and_sections(evidence: &Evidence, results: &Solo) -> (Vec<String>, Vec<Section>) {
-    // An agent that is listed again with other knowledge is still the same player, and shares its sections.
-    let player = |cell: &SoloResult| cell.agent.replace(&format!(":knowledge={}", cell.knowledge), "");
-    let levels =
-        results.cells.iter().map(|cell| cell.knowledge).sorted_by_key(|&level| !is_people(level)).collect_vec();
-    let cells = results.cells.iter().sorted_by_key(|cell| levels.iter().position(|&level| level == cell.knowledge));
-    let cells = cells.unique_by(|cell| (player(cell), cell.knowledge.to_string(), cell.nutrient.name())).collect_vec();
-    let players = results.cells.iter().map(player).unique();
-    let by_agent = players.map(|name| cells.iter().copied().filter(|cell| player(cell) == name).collect_vec());
-    let mut sections = Vec::new();
-    let mut findings = Vec::new();
-    for cells in by_agent {
-        let name = cells[0].marked().in_words();
-        let foremost = foremost(&cells);
-        let of = setting(&name, foremost);
-        findings.push(findings::of_spread(&of, &foremost.spread));
-        sections.extend(distribution(&of, &foremost.spread));
-
-        let same_nutrient = cells.iter().copied().filter(|cell| cell.nutrient == foremost.nutrient).collect_vec();
-        if same_nutrient.len() > 1 {
-            findings.extend(range(evidence, "knowledge", &name, &same_nutrient, |cell| cell.knowledge.to_string()));
-            sections.push(titles(
-                format!("Titles by knowledge: {name}, nutrient {}", foremost.nutrient),
-                &same_nutrient,
-                |cell| cell.knowledge.to_string(),
-            ));
-            sections.push(by_knowledge(evidence, &name, &cells));
-        }
-        let same_knowledge = cells.iter().copied().filter(|cell| cell.knowledge == foremost.knowledge).collect_vec();
-        if same_knowledge.len() > 1 {
-            let of = format!("{name} with knowledge {}", foremost.knowledge);
-            findings.extend(range(evidence, "nutrient", &of, &same_knowledge, |cell| cell.nutrient.to_string()));
-            sections
-                .push(titles(format!("Titles by nutrient: {of}"), &same_knowledge, |cell| cell.nutrient.to_string()));
-            sections.push(mean_dots(evidence, format!("Mean score by nutrient: {of}"), &same_knowledge, |cell| {
-                cell.nutrient.to_string()
-            }));
-        }
-        sections.extend(mistakes(evidence, &of, &foremost.spread));
-        if same_nutrient.len() > 1 && same_knowledge.len() > 1 {
-            sections.push(every_setting(&name, &cells));
-        }
+        titles_reached("How often each player reaches a title when the nutrient is fixed", &others),
+    ];
+    let players = by_player(results);
+    let (findings, charts): (Vec<_>, Vec<_>) =
+        Evidence::weigh(first.games, |evidence| players.iter().map(|cells| of_player(evidence, cells, first)).unzip());
+    sections.extend(charts.into_iter().flatten());
+    let size = format!("{} in each setting, on the same deals, seed {}.", counted(first.games, "game"), results.seed);
+    Document {
+        title: "Salad Master solo".to_owned(),
+        method: vec![format!("{size} {}", facts.score.meaning), HOW_TO_READ.to_owned()],
+        findings: findings.concat(),
+        sections,
+        footnotes: footnotes(results.cells.iter().map(AgentName::of_solo)),
+        ..Document::default()
     }
+}
+
+fn mean_score(cell: &SoloResult) -> [String; 2] {
+    estimate(cell.mean, cell.mean_ci, 2)
+}
+
+/// As in "naive with knowledge keen, by fiber".
+fn setting_name(cell: &SoloResult) -> String {
+    let by = cell.nutrient.fixed().map(|nutrient| format!(", by {nutrient}")).unwrap_or_default();
+    format!("{} with knowledge {}{by}", AgentName::of_solo(cell).in_words(), cell.knowledge)
+}
+
+/// A row for each cell: its mean score, and how often it reaches each title above the lowest.
+fn titles_reached(title: &str, cells: &[&SoloResult]) -> Section {
+    let short_names =
+        Achievement::ALL[1..].iter().filter_map(|own| own.name().split(' ').find(|&word| word != "Salad"));
+    let header = ["agent", "knowledge", "nutrient", "mean"].into_iter().chain(short_names);
+    let rows = cells.iter().map(|cell| {
+        let first = [Entry::words(cell.knowledge), Entry::words(cell.nutrient), Entry::Estimate(mean_score(cell))];
+        let reached = titles::reached(&cell.spread).into_iter().skip(1);
+        let reached = reached.map(|title| Entry::number(format!("{:.2}%", 100.0 * title.rate)));
+        row(AgentName::of_solo(cell).with_signs(), first.into_iter().chain(reached))
+    });
+    Section::new(title).table(DataTable::new(header, rows))
+}
+
+/// The cells of each player, with the knowledge `people` first. `heuristic` and `heuristic:knowledge=keen` count as
+/// one player, since they differ only in their knowledge.
+fn by_player(results: &Solo) -> Vec<Vec<&SoloResult>> {
+    let player = |cell: &SoloResult| cell.agent.split(&format!(":knowledge={}", cell.knowledge)).collect::<String>();
+    let order = results.cells.iter().map(|cell| cell.knowledge).sorted_by_key(|&own| !is_people(own)).collect_vec();
+    let cells = results.cells.iter().sorted_by_key(|cell| order.iter().position(|&own| own == cell.knowledge));
+    let cells = cells.unique_by(|cell| (player(cell), KNOWLEDGE(cell), NUTRIENT(cell))).collect_vec();
+    let players = results.cells.iter().map(player).unique();
+    players.map(|name| cells.iter().copied().filter(|cell| player(cell) == name).collect()).collect()
+}
+
+/// The findings and the charts for one player's cells. The document has already shown the titles of the cell `shown`.
+fn of_player(evidence: &Evidence, cells: &[&SoloResult], shown: &SoloResult) -> (Vec<String>, Vec<Section>) {
+    let player = AgentName::of_solo(cells[0]).in_words();
+    // One cell is shown in full. It has the first nutrient, and real people's knowledge or else the middle level.
+    let mut same_nutrient = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
+    let middle = same_nutrient[(same_nutrient.len() - 1) / 2];
+    let main = same_nutrient.iter().copied().find(|cell| cell.knowledge.is_profile()).unwrap_or(middle);
+    let same_knowledge = cells.iter().copied().filter(|cell| cell.knowledge == main.knowledge).collect_vec();
+    let varies_both = same_nutrient.len() > 1 && same_knowledge.len() > 1;
+
+    let setting = setting_name(main);
+    let mut findings = Vec::from_iter(titles::finding(&setting, &main.spread));
+    let mut sections = Vec::new();
+    if !std::ptr::eq(main, shown) {
+        // The terminal has this cell's titles in `titles_reached` already, so this table is for the page only.
+        let section = titles::titles(&setting, &main.spread);
+        sections.push(Section { details: section.table, table: None, ..section });
+    }
+    sections.push(titles::scores(&setting, &main.spread));
+    if same_nutrient.len() > 1 {
+        let of = format!("{player}, nutrient {}", main.nutrient);
+        findings.extend(dependence(evidence, "knowledge", &player, &same_nutrient, KNOWLEDGE));
+        sections.push(stacked_titles(format!("Titles by knowledge: {of}"), &same_nutrient, KNOWLEDGE));
+        // Perfect knowledge plays the whole deck, which would squeeze the other scores into a corner of the chart.
+        if same_nutrient.len() > 2 {
+            same_nutrient.retain(|cell| cell.knowledge != Knowledge::PERFECT);
+        }
+        sections.push(mean_scores(evidence, format!("Mean score by knowledge: {of}"), &same_nutrient, KNOWLEDGE));
+    }
+    if same_knowledge.len() > 1 {
+        let of = format!("{player} with knowledge {}", main.knowledge);
+        findings.extend(dependence(evidence, "nutrient", &of, &same_knowledge, NUTRIENT));
+        sections.push(stacked_titles(format!("Titles by nutrient: {of}"), &same_knowledge, NUTRIENT));
+        sections.push(mean_scores(evidence, format!("Mean score by nutrient: {of}"), &same_knowledge, NUTRIENT));
+    }
+    sections.extend(titles::mistakes(evidence, &setting, &main.spread));
+    sections.extend(varies_both.then(|| every_setting(&player, cells)));
     (findings, sections)
 }
 
-/// The setting that is shown in full: real people's if there are any, or else the middle level's, in the first nutrient.
-fn foremost<'a>(cells: &[&'a SoloResult]) -> &'a SoloResult {
-    let cells = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
-    cells.iter().copied().find(|cell| cell.knowledge.is_profile()).unwrap_or(cells[(cells.len() - 1) / 2])
-}
-
-fn means(cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Vec<Mark> {
+fn means(cells: &[&SoloResult], name: CellName) -> Vec<Mark> {
     cells.iter().filter_map(|cell| Some(Mark::new(name(cell), cell.mean?, cell.mean_ci))).collect()
 }
 
-/// Whether the mean score depends on a setting, and how far it runs.
-fn range(
-    evidence: &Evidence,
-    what: &str,
-    of: &str,
-    cells: &[&SoloResult],
-    name: fn(&SoloResult) -> String,
-) -> Option<String> {
+/// Says whether the mean score of `player` depends on `what`, which is the knowledge or the nutrient, and by how much.
+fn dependence(evidence: &Evidence, what: &str, player: &str, cells: &[&SoloResult], name: CellName) -> Option<String> {
     let means = means(cells, name);
     let (low, high) = means.iter().minmax_by(|a, b| a.value.total_cmp(&b.value)).into_option()?;
-    if !differ(evidence.ask(&format!("{what} of {of}"), means.len()), low, high) {
-        return Some(format!("No {what} is clearly better than another for {of}."));
+    if !differ(evidence.ask(&format!("{what} of {player}"), means.len()), low, high) {
+        return Some(format!("No {what} is clearly better than another for {player}."));
     }
     let [low, high] = [low, high].map(|mark| format!("{:.1} ({})", mark.value, mark.name));
-    Some(format!("The {what} clearly matters: the mean score of {of} runs from {low} to {high}."))
+    Some(format!("The {what} clearly matters: the mean score of {player} runs from {low} to {high}."))
 }
 
-fn setting(agent: &str, cell: &SoloResult) -> String {
-    let by = cell.nutrient.fixed().map(|nutrient| format!(", by {nutrient}")).unwrap_or_default();
-    format!("{agent} with knowledge {}{by}", cell.knowledge)
-}
-
-fn mean_dots(evidence: &Evidence, title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
+fn mean_scores(evidence: &Evidence, title: String, cells: &[&SoloResult], name: CellName) -> Section {
     let means = means(cells, name);
-    let sentence = extreme(evidence.ask(&title, means.len()), &means, false, 1.0, "The longest rows");
-    Section::dots(title, "length of the row", false, None, means, sentence)
+    let sentence = extreme(evidence.ask(&title, means.len()), &means, false, 1.0, "The highest mean score");
+    Section::new(title).chart(Chart::new(Plot::Dots(means), "length of the row", false)).say(sentence)
 }
 
-/// Profiles beside levels, in the first nutrient.
-fn by_knowledge(evidence: &Evidence, agent: &str, cells: &[&SoloResult]) -> Section {
-    let mut cells = cells.iter().copied().min_set_by_key(|cell| cell.nutrient);
-    // Perfect knowledge plays the whole deck, which would flatten the rest.
-    if cells.len() > 2 {
-        cells.retain(|cell| cell.knowledge != Knowledge::PERFECT);
-    }
-    let title = format!("Mean score by knowledge: {agent}, nutrient {}", cells[0].nutrient);
-    mean_dots(evidence, title, &cells, |cell| cell.knowledge.to_string())
-}
-
-/// A bar of all the titles for each setting.
-fn titles(title: String, cells: &[&SoloResult], name: fn(&SoloResult) -> String) -> Section {
-    let rows = cells.iter().map(|cell| (name(cell), title_marks(&cell.spread))).collect();
-    let shares = cells.iter().map(|cell| {
-        let higher = cell.spread.titles.iter().skip(Achievement::Master as usize);
-        let games = higher.map(|title| title.games).sum();
-        format!(
-            "{} {}",
-            name(cell),
-            rate(Some(games as f64 / cell.games.max(1) as f64), count_interval(games, cell.games, 1))[0]
-        )
+/// One bar for each cell, divided among the titles.
+fn stacked_titles(title: String, cells: &[&SoloResult], name: CellName) -> Section {
+    let rows = cells.iter().map(|cell| (name(cell), titles::title_marks(&cell.spread))).collect();
+    let plot = Plot::Stacks { rows, key: titles::title_names(&cells[0].spread) };
+    let masters = cells.iter().filter_map(|cell| {
+        let master = titles::reached(&cell.spread).into_iter().nth(Achievement::Master as usize)?;
+        Some(format!("{} {}", name(cell), rate(Some(master.rate), master.rate_ci)[0]))
     });
-    let plot = Plot::Stacks { rows, key: title_names(&cells[0].spread) };
-    let chart = Chart { plot, axis: "share of games".to_owned(), share: true, par: None };
-    Section::new(title, chart, format!("Salad Master or better: {}.", shares.format("; ")))
+    let sentence = format!("The games that reach Salad Master or better: {}.", masters.format("; "));
+    Section::new(title).chart(Chart::new(plot, titles::AXIS, true)).say(sentence)
 }
 
-fn every_setting(agent: &str, cells: &[&SoloResult]) -> Section {
+/// A table of mean scores, with a row for each level of knowledge and a column for each nutrient.
+fn every_setting(player: &str, cells: &[&SoloResult]) -> Section {
     let rows = cells.chunk_by(|a, b| a.knowledge == b.knowledge).collect_vec();
-    let header = ["knowledge".to_owned()].into_iter().chain(rows[0].iter().map(|cell| cell.nutrient.to_string()));
-    let rows = rows.iter().map(|cells| {
-        let means = cells.iter().map(|cell| estimate(cell.mean, cell.mean_ci, 2).join(" "));
-        [cells[0].knowledge.to_string()].into_iter().chain(means).collect()
-    });
-    let table = [header.collect()].into_iter().chain(rows).collect();
-    Section::table(
-        format!("Mean score in every setting: {agent}"),
-        table,
-        "figures.csv has each one's titles and foods too.",
-    )
+    let header = ["knowledge".to_owned()].into_iter().chain(rows[0].iter().map(|cell| NUTRIENT(cell)));
+    let rows =
+        rows.iter().map(|cells| row(cells[0].knowledge, cells.iter().map(|cell| Entry::Estimate(mean_score(cell)))));
+    Section::new(format!("Mean score in every setting: {player}"))
+        .details(DataTable::new(header, rows))
+        .say("figures.csv also has the titles and the last foods of each setting.")
 }

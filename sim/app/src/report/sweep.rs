@@ -1,23 +1,26 @@
-//! The page of a sweep: each figure in every cell, and which cells clearly differ from the first.
+//! The document of a sweep: each figure in every setting, and which settings clearly differ from the first.
+//!
+//! A sweep plays one tournament for each combination of the varied values. The summary calls each of them a cell, and
+//! the document calls it a setting.
 
 use itertools::Itertools;
-use salad_base::text::counted;
+use salad_base::text::{counted, plain};
 use salad_play::games::Facts;
 use salad_play::games::figures::catalogue::Described;
-use salad_play::games::figures::overview::{self, SEATS};
-use salad_play::games::figures::{About, catalogue};
+use salad_play::games::figures::{self, About, catalogue};
 use salad_runs::store::figures_csv;
 use salad_stats::evidence::{Evidence, Question};
-use salad_stats::numbers::{setting, shown};
+use salad_stats::numbers::setting;
 use salad_stats::summary::{Figure, Sweep, SweepResult};
 
-use super::chart::Mark;
-use super::claims::against;
+use super::caveats::{AgentName, footnotes};
+use super::claims::{against, of_seats};
 use super::findings::{MOST, SMALL_SHARE};
-use super::page::{Page, Section};
-use super::tournament::INTERVALS;
+use super::overview::{self, SEAT_WINS};
+use super::phrases::{HOW_TO_READ, brief};
+use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
-/// A change of less than this part of a mean does not matter.
+/// A change of less than this fraction of a mean is too small to matter.
 const SMALL_PART: f64 = 0.03;
 
 /// A change has no interval when it was the same in every deal. Over this many deals, that cannot be luck.
@@ -26,89 +29,143 @@ const CONSTANT_DEALS: u64 = 30;
 /// The figures that belong to an agent. The rest belong to the game.
 const OF_AGENTS: [&str; 3] = ["mean", "win_rate", "loss_rate"];
 
-pub(super) fn page(facts: &Facts, sweep: &Sweep) -> Page {
-    let (sweep, long_values) = &sweep.with_short_values();
+/// A varied value with more characters than this is shown as a number, such as `#1`.
+const LONGEST_VALUE: usize = 28;
+
+pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
+    let (sweep, long_values) = &with_short_values(sweep);
     let Some(first) = sweep.cells.first() else {
-        return Page { title: "An empty sweep".to_owned(), ..Page::default() };
+        return Document { title: "An empty sweep".to_owned(), ..Document::default() };
     };
     let deals = first.results.deals;
-    // When one agent holds every seat, the table fixes its wins and losses, and in some games its mean too.
+    // When one agent holds every seat, its wins and losses cannot change, and in some games its mean cannot either.
     let alone = sweep.cells.iter().all(|cell| cell.results.agents.len() == 1);
+    let has_wins = !alone && first.results.players > 1;
     let is_fixed = |name: &str| match name {
         "mean" => alone && facts.score.fixed_total,
-        _ => OF_AGENTS.contains(&name) && (alone || first.results.players == 1),
+        _ => OF_AGENTS.contains(&name) && !has_wins,
     };
+    let figures = sweep.cells.iter().map(|cell| (cell, figures_csv::figures(&cell.results))).collect_vec();
     let charted = catalogue::ALL.iter().filter(|about| about.in_sweeps.is_some() && !is_fixed(about.name));
-    let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, sweep)).collect_vec();
+    let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, &figures));
+    let charted = charted.filter(|varied| !varied.rows.is_empty()).collect_vec();
     let (charts, findings): (Vec<_>, Vec<_>) = Evidence::weigh(deals, |evidence| {
-        let shown = charted.iter().filter(|varied| !varied.rows.is_empty());
-        shown.map(|varied| (varied.section(evidence, facts), varied.finding(evidence, facts))).unzip()
+        charted.iter().map(|varied| (varied.section(evidence, facts), varied.finding(evidence, facts))).unzip()
     });
     let findings =
         findings.into_iter().flatten().sorted_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
     let mut findings = findings.map(|(_, finding)| finding).take(MOST).collect_vec();
     if findings.is_empty() {
-        findings.push("No cell clearly differs from the first by enough to matter.".to_owned());
+        findings.push("No setting clearly differs from the first by enough to matter.".to_owned());
     }
 
     let settings = sweep.cells.iter().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
-    let long_values = ["long values"].into_iter().chain(long_values.iter().map(String::as_str));
+    let scores = [("mean", facts.score.name), ("win_rate", "wins")];
     let mut sections = vec![
-        Section::overview("Each cell at a glance", overview::table("cell", &settings)),
-        Section::table("The values that go by a number", long_values.map(|line| vec![line.to_owned()]).collect(), ""),
+        overview::section("Each setting at a glance", "setting", &settings),
+        Section::new("The long values").table(DataTable::new(["shown as", "meaning"], long_values.clone())),
+        changes("Results by agent", &figures, &scores[..1 + usize::from(has_wins)]),
     ];
+    sections.extend((has_wins && facts.lowest_wins()).then(|| changes("Losses", &figures, &[("loss_rate", "losses")])));
+    let ending = |second| changes("How the games end", &figures, &[("winning_margin", "winner's lead"), second]);
+    sections.extend(facts.sweep_figure.map(ending));
     sections.extend(charts);
-    let about = format!(
-        "{} and {}, all on the same {}, seed {}. Every number is in figures.csv. {INTERVALS} Cells are compared deal by \
-         deal, so a change can be clear even where two bars overlap.",
-        counted(sweep.cells.len(), "cell"),
-        counted(sweep.games, "game"),
-        counted(deals, "deal"),
-        sweep.seed
-    );
+    let [cells, games, deals] =
+        [counted(sweep.cells.len(), "setting"), counted(sweep.games, "game"), counted(deals, "deal")];
+    let method = vec![
+        format!("{cells} and {games}, all on the same {deals}, seed {}. {}", sweep.seed, facts.score.meaning),
+        HOW_TO_READ.to_owned(),
+        "A change is measured from the first setting, deal by deal, so it can be clear even where two intervals overlap. \
+         figures.csv has every number."
+            .to_owned(),
+    ];
     let title = format!("{} sweep over {}", facts.title, first.set.keys().join(", "));
-    Page { title, findings, about, sections, ..Page::default() }
+    let footnotes = footnotes(sweep.cells.iter().flat_map(|cell| &cell.results.agents).map(AgentName::of));
+    Document { title, findings, method, sections, footnotes, ..Document::default() }
+}
+
+/// The same sweep with a number in place of each long value, and the rows of a table that spells those values out.
+fn with_short_values(sweep: &Sweep) -> (Sweep, Vec<Vec<Entry>>) {
+    let mut sweep = sweep.clone();
+    let mut long = Vec::<(String, String)>::new();
+    for (key, value) in sweep.cells.iter_mut().flat_map(|cell| &mut cell.set) {
+        let entry = (key.clone(), plain(value));
+        if entry.1.chars().count() > LONGEST_VALUE {
+            let place = long.iter().position(|other| *other == entry).unwrap_or(long.len());
+            long.extend((place == long.len()).then_some(entry));
+            *value = format!("#{}", place + 1).into();
+        }
+    }
+    let rows =
+        long.iter().zip(1..).map(|((key, value), number)| row(format!("{key}=#{number}"), [Entry::words(value)]));
+    (sweep, rows.collect())
+}
+
+/// A cell, with all of its figures: those of its agents, and those of the game.
+type CellFigures<'a> = (&'a SweepResult, Vec<Figure>);
+
+/// A table of some figures, each beside its change from the first cell. `columns` has each figure's name and heading.
+/// There is a row for each cell, or for each agent in each cell if the figures belong to agents.
+fn changes(title: &str, cells: &[CellFigures<'_>], columns: &[(&str, &str)]) -> Section {
+    let by_agent = OF_AGENTS.contains(&columns[0].0);
+    let mut rows = Vec::new();
+    for (cell, figures) in cells {
+        let agents = if by_agent { cell.results.agents.iter().map(Some).collect() } else { vec![None] };
+        for agent in agents {
+            let mut row = cell.set.values().map(|value| Entry::words(plain(value))).collect_vec();
+            row.extend(agent.map(|agent| Entry::words(AgentName::of(agent).with_signs())));
+            for ((name, _), figures) in columns.iter().cartesian_product([figures, &cell.differences]) {
+                let item = agent.map(|agent| &agent.agent);
+                let found = figures.iter().find(|own| own.figure == *name && own.item.as_ref() == item);
+                row.push(Entry::Estimate(found.map(Figure::shown).unwrap_or_default()));
+            }
+            rows.push(row);
+        }
+    }
+    let header = cells[0].0.set.keys().map(String::as_str).chain(by_agent.then_some("agent"));
+    let header = header.chain(columns.iter().flat_map(|(_, heading)| [*heading, "change"]));
+    Section::new(title).table(DataTable::new(header, rows))
 }
 
 /// One figure in every cell that has it.
 struct Varied<'a> {
     about: &'static About,
     first: &'a SweepResult,
-    /// The cells of one item, such as one seat, are next to each other.
-    rows: Vec<Row<'a>>,
+    /// Sorted so that the cells of one item, such as one seat, are next to each other.
+    rows: Vec<InCell<'a>>,
 }
 
-struct Row<'a> {
+/// One item of a figure in one cell.
+struct InCell<'a> {
     cell: &'a SweepResult,
     /// The agent, seat or hand that the figure is of, if any.
     item: String,
-    /// The figure's value, named for its item and its cell.
+    /// The figure's value, named after its item and its cell.
     mark: Mark,
-    /// That value less the first cell's.
+    /// That value minus the value in the first cell.
     change: Option<&'a Figure>,
 }
 
 impl<'a> Varied<'a> {
-    fn new(about: &'static About, sweep: &'a Sweep) -> Self {
-        let rows = sweep.cells.iter().flat_map(|cell| {
-            let figures = figures_csv::figures(&cell.results).into_iter().filter(|own| own.figure == about.name);
-            figures.enumerate().map(move |(place, own)| {
+    fn new(about: &'static About, cells: &[CellFigures<'a>]) -> Self {
+        let rows = cells.iter().flat_map(|&(cell, ref figures)| {
+            figures.iter().filter(|own| own.figure == about.name).enumerate().map(move |(place, own)| {
                 let mut agents = cell.results.agents.iter().filter(|_| OF_AGENTS.contains(&about.name));
                 let agent = agents.find(|agent| own.item.as_ref() == Some(&agent.agent));
-                let item = agent.map_or_else(|| own.item_name(), |agent| agent.marked().in_words());
+                let item = agent.map_or_else(|| own.item_name(), |agent| AgentName::of(agent).in_words());
                 let name = [&item, &setting(&cell.set)].into_iter().filter(|part| !part.is_empty()).join(" with ");
                 let change = cell.differences.iter().find(|other| other.figure == own.figure && other.item == own.item);
-                Row { cell, item, mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) }, change }
+                InCell { cell, item, mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) }, change }
             })
         });
-        Self { about, first: &sweep.cells[0], rows: rows.sorted_by_key(|row| row.mark.series).collect() }
+        Self { about, first: cells[0].0, rows: rows.sorted_by_key(|row| row.mark.series).collect() }
     }
 
     /// Each row that has a change from the first cell, with that change.
-    fn changes(&self) -> impl Iterator<Item = (&Row<'a>, Mark)> {
+    fn changes(&self) -> impl Iterator<Item = (&InCell<'a>, Mark)> {
         self.rows.iter().filter_map(|row| {
             let &Figure { value, ci, .. } = row.change?;
-            // The two ends allow for rounding.
+            // A constant change gets an interval that is just wide enough to allow for rounding.
             let constant = (self.first.results.deals >= CONSTANT_DEALS).then_some([value - 1e-9, value + 1e-9]);
             Some((row, Mark::new(&row.mark.name, value, ci.or(constant))))
         })
@@ -132,32 +189,32 @@ impl<'a> Varied<'a> {
         let marks = self.rows.iter().map(|row| row.mark.clone()).collect_vec();
         let changes = self.changes().map(|(_, change)| change).collect_vec();
         let first = setting(&self.first.set);
-        let [higher, lower] =
-            ["higher", "lower"].map(|side| format!("Clearly {side} than with {first}, by the amount in brackets"));
-        let words = [&higher, &lower, "No cell clearly differs from the first."];
-        let mut sentences = vec![match changes.is_empty() {
-            true => "The run has no changes from its first cell for this figure.".to_owned(),
-            false => against(self.question(evidence), &changes, share, 0.0, words),
-        }];
-        if name == SEATS {
-            // The intervals of each cell's seats hold together already.
+        let mut section = Section::new(title);
+        if name == SEAT_WINS {
+            // The intervals of the seats within each cell already hold together.
             let players = self.rows.iter().map(|row| row.cell.results.players).min().unwrap_or(1);
-            let words = ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured in any cell."];
-            sentences
-                .insert(0, against(evidence.ask_joint("fair seats", marks.len(), players), &marks, true, 0.0, words));
+            section =
+                section.say(of_seats(evidence.ask_joint("fair seats", marks.len(), players), &marks, true, facts));
         }
-        sentences.push(self.direction(facts).to_owned());
+        let [higher, lower] =
+            ["higher", "lower"].map(|side| format!("Clearly {side} than with {first}, by the amount in parentheses"));
+        let words = [&higher, &lower, "No setting clearly differs from the first."];
+        let sentence = match changes.is_empty() {
+            true => "The run did not measure how this figure changes from the first setting.".to_owned(),
+            false => against(self.question(evidence), &changes, share, 0.0, words),
+        };
         let axis = if name == "mean" { facts.score.name.to_owned() } else { title.to_lowercase() };
-        let par = (name == SEATS).then_some(0.0);
-        let mut section = Section::dots(title, &axis, share, par, marks, sentences.join(" "));
-        let changes = self.rows.iter().map(|row| row.change.map(|change| change.shown().join(" ")).unwrap_or_default());
-        let column = ["change from the first cell".to_owned()].into_iter().chain(changes);
-        section.table.iter_mut().zip(column).for_each(|(row, change)| row.push(change));
-        section
+        let chart = Chart::new(Plot::Dots(marks), &axis, share).baseline((name == SEAT_WINS).then_some(0.0));
+        let rows = self.rows.iter().map(|InCell { mark, change, .. }| {
+            let change = Entry::Estimate(change.map(Figure::shown).unwrap_or_default());
+            row(&mark.name, [Entry::value(share, mark.value, mark.ci), change])
+        });
+        let numbers = DataTable::new(["", &axis, "change from the first setting"], rows);
+        section.chart(chart).details(numbers).say(sentence).say(self.direction(facts))
     }
 
-    /// The largest change that is both clear and large enough to matter, with its rank among findings. The figures
-    /// of the agents and of the overview come first, and then the larger changes.
+    /// A sentence on the largest change that is both clear and large enough to matter, after a key to rank it by.
+    /// Figures of the agents and of the overview rank first, and within each group, the larger changes do.
     fn finding(&self, evidence: &Evidence, facts: &Facts) -> Option<((bool, f64), String)> {
         let About { name, title, share, .. } = *self.about;
         let question = self.question(evidence);
@@ -167,14 +224,13 @@ impl<'a> Varied<'a> {
             (change.value.abs() / if share { SMALL_SHARE } else { SMALL_PART * larger }, row, change)
         });
         let (size, row, change) = sized.filter(|(size, ..)| *size >= 1.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let [now, then] =
-            [row.mark.value, row.mark.value - change.value].map(|value| shown(share, value, None)[0].clone());
+        let [now, then] = [row.mark.value, row.mark.value - change.value].map(|value| brief(share, value));
         let side = if change.value > 0.0 { "higher" } else { "lower" };
         let [cell, first] = [row.cell, self.first].map(|cell| setting(&cell.set));
         let item = if row.item.is_empty() { String::new() } else { format!(" ({})", row.item) };
         let direction = self.direction(facts);
         let finding = format!("{title}{item}: {now} with {cell}, clearly {side} than {then} with {first}. {direction}");
-        let is_headline = OF_AGENTS.contains(&name) || row.change.is_some_and(overview::shows);
+        let is_headline = OF_AGENTS.contains(&name) || row.change.is_some_and(figures::overview::shows);
         Some(((is_headline, size), finding))
     }
 }

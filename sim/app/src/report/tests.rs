@@ -1,6 +1,6 @@
-//! How often each kind of page reports an effect that is not there, and how often it finds one that is.
+//! How often each kind of document reports an effect that is not there, and how often it finds one that is.
 //!
-//! Each test builds the pages of many seeded runs. `--nocapture` prints the rates, and `SALAD_TIMES=15` plays
+//! Each test builds the documents of many seeded runs. `--nocapture` prints the rates, and `SALAD_TIMES=15` plays
 //! fifteen times as many runs.
 
 use std::ops::ControlFlow;
@@ -11,14 +11,12 @@ use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
 use salad_runs::run::Run;
 use salad_runs::run::playtest::results::{PersonResult, Results};
-use salad_stats::summary::Summary;
 use salad_stats::tally::Tally;
 use salad_studies::experiment::Experiment;
 use salad_studies::training::Point;
 
-use super::page::Page;
-use super::rules::Pools;
-use super::{playtest, solo, strategy, sweep, tournament, training, tuning};
+use super::{of_summary, playtest, strategy, training, tuning};
+use crate::document::Document;
 
 /// Each seat starts one of four equal hands, so no seat is favoured and no hand counts for more.
 const EQUAL_HANDS: &str = "rules.hands = [{name='a', counts=['hearts']}, {name='b', counts=['hearts']}, \
@@ -33,8 +31,8 @@ const FAIR_MASTER: &str = "game = 'master'\nplayers = 3\nknowledge = 'casual'\nr
 /// The titles of sections whose effects are real even between equal agents in a fair game.
 const REAL: [&str; 5] = ["the leader after", "Where a result comes from", "dealt card", "dealt food", "played food"];
 
-/// The page of a run, from the lines of its config file.
-fn page(lines: &[&str], seed: u64) -> Page {
+/// Plays a run and builds its document, from the lines of its config file.
+fn document(lines: &[&str], seed: u64) -> Document {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("config.toml");
     std::fs::write(&file, lines.join("\n")).unwrap();
@@ -46,30 +44,26 @@ fn page(lines: &[&str], seed: u64) -> Page {
         Command::Tune => {
             let (job, plan) = salad_studies::tune::Job::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
-            tuning::page(facts, &salad_studies::tune::tune(&job, experiment).ok().unwrap().results)
+            tuning::document(facts, &salad_studies::tune::tune(&job, experiment).ok().unwrap().results)
         }
         Command::Strategy => {
             let (job, plan) = salad_studies::strategy::Job::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
-            strategy::page(facts, &salad_studies::strategy::strategy(&job, experiment).ok().unwrap().results)
+            strategy::document(facts, &salad_studies::strategy::strategy(&job, experiment).ok().unwrap().results)
         }
-        _ => match Run::new(config).unwrap().play().unwrap() {
-            Summary::Tournament(results) => tournament::page(facts, &results, &Pools::new()),
-            Summary::Comparison(results) => tournament::comparison(facts, &results),
-            Summary::Sweep(results) => sweep::page(facts, &results),
-            Summary::Solo(results) => solo::page(&results),
-        },
+        _ => of_summary(&Run::new(config).unwrap().play().unwrap()).unwrap(),
     }
 }
 
-/// Every sentence of a page that says "clearly" and is no denial, outside the sections of [`REAL`].
-fn claims(page: &Page) -> Vec<String> {
-    let sections = page.shown_sections().filter(|section| !REAL.iter().any(|real| section.title.contains(real)));
-    let texts = page.findings.iter().chain(sections.map(|section| &section.sentence));
+/// Every sentence of a document that says "clearly" and is no denial, outside the sections of [`REAL`].
+fn claims(document: &Document) -> Vec<String> {
+    let sections = document.shown_sections().filter(|section| !REAL.iter().any(|real| section.title.contains(real)));
+    let texts = document.findings.iter().chain(sections.flat_map(|section| &section.sentences));
     let is_claim = |sentence: &&str| sentence.to_lowercase().contains("clearly") && !sentence.starts_with("No");
     texts.flat_map(|text| text.split(". ")).filter(is_claim).map(str::to_owned).collect()
 }
 
+/// The share of seeds for which something happens.
 fn share_of(name: &str, runs: u64, happens: impl Fn(u64) -> bool) -> f64 {
     let runs = salad_stats::coverage::seeds(runs).end;
     let count = (0..runs).filter(|&seed| happens(seed)).count();
@@ -86,11 +80,11 @@ fn assert_mostly(name: &str, runs: u64, finds: impl Fn(u64) -> bool) {
 }
 
 fn assert_seldom_claims(name: &str, runs: u64, lines: &[&str]) {
-    assert_seldom(name, runs, |seed| !claims(&page(lines, seed)).is_empty());
+    assert_seldom(name, runs, |seed| !claims(&document(lines, seed)).is_empty());
 }
 
 fn assert_mostly_opens_with(name: &str, lines: &[&str], finding: &str) {
-    assert_mostly(name, 10, |seed| page(lines, seed).findings.iter().any(|own| own.contains(finding)));
+    assert_mostly(name, 10, |seed| document(lines, seed).findings.iter().any(|own| own.contains(finding)));
 }
 
 #[test]
@@ -110,7 +104,7 @@ fn a_tricks_tournament_finds_only_real_effects() {
 fn a_master_tournament_finds_only_real_effects() {
     assert_seldom_claims("master", 100, &[FAIR_MASTER, EQUAL_AGENTS, "games = 150"]);
     let unfair = ["game = 'master'\nplayers = 2\nknowledge = 'casual'\nagents = ['heuristic']\ngames = 500"];
-    assert_mostly_opens_with("the first of two seats", &unfair, "not level: seat 0");
+    assert_mostly_opens_with("the first of two seats", &unfair, "unequal: seat 0");
 }
 
 #[test]
@@ -136,7 +130,7 @@ fn solo_pages_find_only_real_effects() {
 #[test]
 fn a_comparison_finds_only_real_effects() {
     let compare = "command = 'compare'\ngame = 'solo'\nknowledge = 'casual'\nmargin = 0\ngames = 1000";
-    let is_decided = |agents, seed| page(&[compare, agents], seed).findings[0].contains("is stronger");
+    let is_decided = |agents, seed| document(&[compare, agents], seed).findings[0].contains("is stronger");
     assert_seldom("compare", 100, |seed| is_decided("agents = ['random', 'random:mistakes=1']", seed));
     assert_mostly("compare", 10, |seed| is_decided("agents = ['heuristic', 'heuristic:mistakes=0.2']", seed));
 }
@@ -158,7 +152,7 @@ fn a_sweep_finds_only_real_effects() {
 fn a_tuning_is_sure_only_of_real_misses() {
     let tune = "command = 'tune'\nagents = ['random']\nladder = 'none'\nvary = ['win_at=2,3']\ngames = 100";
     let is_sure_of_a_miss = |goals, seed| {
-        let findings = page(&[tune, FAIR_MASTER, goals], seed).findings.join(" ");
+        let findings = document(&[tune, FAIR_MASTER, goals], seed).findings.join(" ");
         findings.contains("It misses") && !findings.contains("More games could change")
     };
     // Every seat is exactly at the limit, which is the hardest case.
@@ -171,13 +165,13 @@ fn a_tuning_is_sure_only_of_real_misses() {
 fn a_strategy_finds_only_real_effects() {
     let strategy = "command = 'strategy'\ngame = 'master'\nplayers = 2\nknowledge = 'casual'\ngames = 200";
     // A simple rule really does beat random play. But random play has no habits, and loses nothing by playing at random.
-    let is_false = |claim: &String| claim.contains("of chance") || claim.contains("clearly matters");
+    let is_false = |claim: &String| claim.contains("of random moves") || claim.contains("clearly matters");
     assert_seldom("strategy", 40, |seed| {
-        claims(&page(&[strategy, "agents = ['random:mistakes=1']"], seed)).iter().any(is_false)
+        claims(&document(&[strategy, "agents = ['random:mistakes=1']"], seed)).iter().any(is_false)
     });
     assert_mostly("strategy", 5, |seed| {
-        let claims = claims(&page(&[strategy, "agents = ['heuristic']"], seed));
-        ["of chance", "clearly matters"].iter().all(|real| claims.iter().any(|claim| claim.contains(real)))
+        let claims = claims(&document(&[strategy, "agents = ['heuristic']"], seed));
+        ["of random moves", "clearly matters"].iter().all(|real| claims.iter().any(|claim| claim.contains(real)))
     });
 }
 
@@ -221,7 +215,7 @@ fn a_playtest_finds_only_real_effects() {
             people,
             scores: vec![],
         };
-        !claims(&playtest::page(facts("tricks").unwrap(), &results)).is_empty()
+        !claims(&playtest::document(facts("tricks").unwrap(), &results)).is_empty()
     };
     assert_seldom("playtest", 400, |seed| finds(4, seed));
     assert_mostly("playtest", 20, |seed| finds(1, seed));
@@ -240,7 +234,7 @@ fn a_training_run_finds_only_real_gains() {
         });
         let mut curve = evaluations.collect_vec();
         curve.iter_mut().min_by(|a, b| a.mean.total_cmp(&b.mean)).unwrap().best = true;
-        !claims(&training::page(facts("tricks").unwrap(), "heuristic", false, 200, &curve, &[])).is_empty()
+        !claims(&training::document(facts("tricks").unwrap(), "heuristic", false, 200, &curve, &[])).is_empty()
     };
     assert_seldom("training", 200, |seed| finds(4, seed));
     assert_mostly("training", 20, |seed| finds(7, seed));

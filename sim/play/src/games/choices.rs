@@ -1,4 +1,6 @@
 //! Each game's kinds of decision, and the options that make any agent take one kind at random or by a simple rule.
+//!
+//! For example, `heuristic:lead=low` always leads its lowest card, and otherwise plays as `heuristic` does.
 
 use std::sync::Arc;
 
@@ -11,29 +13,29 @@ use salad_engine::{Game, Move, Rng, View};
 
 use crate::spec::{Builder, OptionHelp, Spec};
 
-/// The two values that every kind takes beside its rules.
+/// Every kind of decision takes these two values besides its rules. `chosen` leaves the decision to the agent.
 const CHOSEN: &str = "chosen";
 pub const RANDOM: &str = "random";
 
 pub trait Choices: Game {
     const CHOICES: &'static [Choice<Self>];
 
-    /// The place in that list of the decision that is due.
+    /// The index in [`Self::CHOICES`] of the decision that the seat must take now.
     fn choice(view: View<'_, Self>) -> usize;
 }
 
 /// A kind of decision.
 pub struct Choice<G: Game> {
-    /// The agent's option.
+    /// The name of the agent's option, such as `lead`.
     pub name: &'static str,
-    /// As in "what to lead".
+    /// The decision in words, such as "what to lead".
     pub title: &'static str,
     pub rules: &'static [SimpleRule<G>],
 }
 
 pub struct SimpleRule<G: Game> {
     pub name: &'static str,
-    /// As an order to a player.
+    /// The rule in words, as advice to a player: "your lowest card".
     pub words: &'static str,
     /// The first legal move with the highest merit is made.
     pub(crate) merit: Merit<G>,
@@ -49,6 +51,7 @@ enum Way<G: Game> {
     Rule(Merit<G>),
 }
 
+/// The help for the options that [`simplified`] reads.
 pub fn options<G: Choices>() -> Vec<OptionHelp> {
     let kinds = G::CHOICES.iter().map(|choice| {
         let rules: Vec<&str> = choice.rules.iter().map(|rule| rule.name).collect();
@@ -57,7 +60,7 @@ pub fn options<G: Choices>() -> Vec<OptionHelp> {
     [OptionHelp::new("mistakes", 0, "its chance of a random move")].into_iter().chain(kinds).collect()
 }
 
-/// Any agent, with those options.
+/// Takes `mistakes` and the option for each kind of decision from `spec`, and wraps the agent so that it obeys them.
 pub fn simplified<G: Choices>(spec: &mut Spec<'_>, build: Builder<G>) -> Result<Builder<G>> {
     let mistakes = spec.number("mistakes", 0.0..=1.0)?.unwrap_or(0.0);
     let ways =
@@ -83,17 +86,20 @@ impl<G: Game> Choice<G> {
     }
 }
 
+/// An agent with some of its decisions taken for it.
 struct Simplified<G: Game> {
     agent: Box<dyn Agent<G>>,
-    /// By kind.
+    /// How each kind of decision is taken, in the order of [`Choices::CHOICES`].
     ways: Vec<Way<G>>,
+    /// The chance that any move is made at random.
     mistakes: f64,
 }
 
 impl<G: Choices> Simplified<G> {
-    /// The move, unless it is left to the agent.
+    /// The move that a mistake or a rule imposes, or `None` if the agent decides.
     fn imposed(&self, turn: &Turn<'_, G>) -> Option<Move> {
-        // A stream of its own, since the agent starts the turn's afresh.
+        // `turn.rng()` gives the same numbers at every call. A separate generator keeps the chance of a mistake
+        // independent of the numbers that the agent will draw.
         let mut rng = Rng::new(turn.rng().next_u64());
         if rng.unit() < self.mistakes {
             return turn.legal().choose(&mut rng);
@@ -102,7 +108,7 @@ impl<G: Choices> Simplified<G> {
         match self.ways[G::choice(view)] {
             Way::Chosen => None,
             Way::Random => turn.legal().choose(&mut turn.rng()),
-            // Of equals, `min_by` keeps the first.
+            // The order is reversed because `min_by` keeps the first of equal moves, and `max_by` the last.
             Way::Rule(merit) => turn.legal().iter().min_by(|&a, &b| merit(view, b).total_cmp(&merit(view, a))),
         }
     }

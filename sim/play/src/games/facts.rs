@@ -12,9 +12,9 @@ use super::habits::Topic;
 const WINS_MARGIN: f64 = 0.01;
 
 pub struct Facts {
-    /// On the command line.
+    /// The game's name on the command line, such as `tricks`.
     pub name: &'static str,
-    /// In a report.
+    /// The game's name in results, such as "Salad".
     pub title: &'static str,
     pub usual_players: usize,
     pub most_players: usize,
@@ -31,46 +31,48 @@ pub struct Facts {
     pub rule_keys: &'static [(&'static str, &'static str)],
     pub(crate) default_rules: fn() -> toml::Table,
     pub presets: &'static [Preset],
-    /// The rule keys whose tables a hand replaces whole. Setting one entry in a hand keeps the game's other entries.
+    /// The rule keys, such as `points`, for which a hand's own table replaces the game's table whole. So when a user
+    /// sets one entry in a hand, the game's other entries are copied into that hand first.
     pub whole_tables: &'static [&'static str],
     pub score: ScoreFacts,
     /// What a seat plays for.
     pub metric: Metric,
-    /// The figure that a sweep prints beside the winner's lead, and its heading.
+    /// The name and the heading of the figure that a sweep shows beside the winner's lead.
     pub sweep_figure: Option<(&'static str, &'static str)>,
-    /// The built-in agents whose behaviour version in this game has risen above 1. It rises when the agent would
-    /// play a seed differently, and a search's rises with the heuristic's.
+    /// The built-in agents whose behaviour version in this game has risen above 1. An agent's version rises when
+    /// it would play a seed differently. A search plays games out with the heuristic, so its version rises with that one.
     pub(crate) agent_versions: &'static [(&'static str, u32)],
-    /// Whether a search judges best, for its time, when a network plays on.
+    /// Whether hints are best, for the time that they take, when the learned network plays out the simulated endings.
     pub(crate) network_judges: bool,
-    /// What `salad strategy` says of an agent.
+    /// The questions that `salad strategy` answers about an agent's play.
     pub topics: &'static [Topic],
     pub training: TrainingFacts,
 }
 
 pub struct ScoreFacts {
-    /// What it counts.
+    /// What the score counts, such as "points".
     pub name: &'static str,
-    /// A sentence on how to read it.
+    /// A sentence on how to read the score.
     pub meaning: &'static str,
     /// The decimals that a mean is shown with.
     pub digits: usize,
     /// [`Metric::Points`] if the lowest wins, and else [`Metric::Score`].
     pub metric: Metric,
-    /// A smaller difference in a comparison does not matter.
+    /// By default, `salad compare` treats a smaller difference in score than this as none.
     pub margin: f64,
-    /// Whether the sum over the table owes little or nothing to the play.
+    /// Whether the scores of all seats add up to about the same total however the game is played.
     pub fixed_total: bool,
 }
 
 pub struct TrainingFacts {
     pub method: Method,
+    /// The default width of the network's layers.
     pub width: usize,
     /// The games of each evaluation.
     pub evaluation_games: u64,
     /// The games of one batch, which make a few thousand decisions.
     pub batch_games: usize,
-    /// Brings a game's rewards near 1, for the critic.
+    /// Scales a game's rewards to about 1 for the critic, which is the part of the network that predicts them.
     pub reward_scale: f32,
 }
 
@@ -79,7 +81,7 @@ pub struct TrainingFacts {
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// What mc's playouts make of every legal move
+    /// The value of every legal move, which mc estimates from simulated endings
     Search,
     /// The results of its own games, by proximal policy optimisation
     Ppo,
@@ -107,7 +109,7 @@ impl Facts {
         all
     }
 
-    /// The name of the preset that these rules are.
+    /// The name of the preset that has exactly these rules, if there is one.
     pub fn preset_of(&self, rules: &toml::Table) -> Option<&'static str> {
         let rules = self.completed(rules);
         self.presets.iter().find(|preset| self.completed(&preset.rules()) == rules).map(|preset| preset.name)

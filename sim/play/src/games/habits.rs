@@ -1,4 +1,7 @@
 //! What `salad strategy` watches for in an agent's moves.
+//!
+//! A habit is how often the agent makes some sort of move, such as leading a low card, when it has the choice. Each is
+//! counted beside how often random moves would have been of that sort.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,7 +12,7 @@ use salad_stats::outcome::WHOLE_WIN;
 use super::choices::Choices;
 use super::narration::mover;
 
-/// The topic that counts the decisions of each kind.
+/// The name of the extra topic that counts how many decisions of each kind the agent took.
 pub const CHOICE: &str = "choice";
 
 pub trait Habits: Choices {
@@ -17,20 +20,21 @@ pub trait Habits: Choices {
     fn habits(&self, state: &Self::State, notes: &mut Notes);
 }
 
-/// One question about an agent's play.
+/// One question about an agent's play, such as what it leads. Its items are the possible answers.
 pub struct Topic {
-    /// In files.
+    /// The topic's name in `summary.json` and `figures.csv`.
     pub name: &'static str,
     pub title: &'static str,
-    /// What stands between "it" and an item.
+    /// The verb of a sentence about an item: "leads" in "It leads its shortest suit".
     pub verb: &'static str,
     /// Whether its items are so many that only the commonest are shown.
     pub is_ranked: bool,
 }
 
+/// Names one habit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
-    /// Its place among the topics of the game's facts, or none for [`CHOICE`].
+    /// The topic's index in the game's `Facts::topics`, or `None` for [`CHOICE`].
     pub topic: Option<usize>,
     pub hand: Option<usize>,
     pub item: Cow<'static, str>,
@@ -39,9 +43,10 @@ pub struct Key {
 /// The habits of one deal.
 #[derive(Default)]
 pub struct Notes {
-    /// For each, the occasions. Then in shares of [`WHOLE_WIN`], how often it was done, and would be by chance.
+    /// For each habit: how many times the agent had the choice, how many times it made such a move, and how many times
+    /// random moves would have. The last two are multiplied by [`WHOLE_WIN`], so that fractions sum as integers.
     pub counts: BTreeMap<Key, (u64, [i64; 2])>,
-    /// The move that is being made, among these.
+    /// The move that is being made. It is one of the `legal` moves.
     pub step: Move,
     legal: Moves,
     /// What the next notes are about.
@@ -50,6 +55,7 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Notes every habit that the move `step` shows in this state.
     pub fn take<G: Habits>(&mut self, game: &G, state: &G::State, step: Move) {
         self.step = step;
         self.legal = <G as Game>::legal(game, state);
@@ -61,11 +67,13 @@ impl Notes {
         game.habits(state, self);
     }
 
+    /// Sets the topic and the hand of the notes that follow.
     pub fn about(&mut self, topic: usize, hand: Option<usize>) {
         self.topic = Some(topic);
         self.hand = hand;
     }
 
+    /// Counts one occasion for `item`: whether the agent did it, and the chance that a random move would have.
     pub fn note(&mut self, item: impl Into<Cow<'static, str>>, done: bool, by_chance: f64) {
         let key = Key { topic: self.topic, hand: self.hand, item: item.into() };
         let (occasions, sums) = self.counts.entry(key).or_default();
@@ -74,7 +82,7 @@ impl Notes {
         sums[1] += (by_chance * WHOLE_WIN as f64).round() as i64;
     }
 
-    /// Notes whether the move is of some sort, if a legal move is and another is not.
+    /// Notes whether the move is of some sort. It counts only if some legal moves are of that sort and some are not.
     pub(crate) fn sort(&mut self, item: impl Into<Cow<'static, str>>, is_such: impl Fn(Move) -> bool) {
         let such = self.legal.iter().filter(|&step| is_such(step)).count();
         if 0 < such && such < self.legal.len() {
@@ -82,13 +90,13 @@ impl Notes {
         }
     }
 
-    /// The same for the moves that have the most of something.
+    /// Notes whether the move has the greatest `amount` of all the legal moves, such as the highest rank.
     pub fn most(&mut self, item: &'static str, amount: impl Fn(Move) -> f32) {
         let most = self.legal.iter().map(&amount).fold(f32::MIN, f32::max);
         self.sort(item, |step| amount(step) == most);
     }
 
-    /// The same for each legal move, by its name.
+    /// Notes, for each legal move that has a `name`, whether it was the one made.
     pub fn each(&mut self, name: impl Fn(Move) -> Option<String>) {
         for own in self.legal.iter() {
             name(own).into_iter().for_each(|name| self.sort(name, |step| step == own));

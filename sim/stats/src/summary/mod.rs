@@ -1,17 +1,16 @@
 //! A run's results, as `summary.json` holds them.
 //!
-//! Intervals are 95%, with the deal as the unit. They are `None` where the sample gives none: with fewer than two
-//! deals, or for a figure that was the same in every deal.
+//! A deal is played several times, with the agents rotated among the seats, and those games count as one observation.
+//! A cell is one setting of a run that has several, such as one value of a varied rule.
+//!
+//! Intervals are 95%. They are `None` where the sample gives none: with fewer than two deals, or for a figure that was
+//! the same in every deal.
 //!
 //! Later versions may add fields and variants, so end a pattern with `..` and a `match` with a wildcard arm.
 
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-pub mod caveat;
-#[doc(hidden)]
 pub mod habit;
-mod titles;
 
 use std::collections::BTreeMap;
 
@@ -28,13 +27,13 @@ pub type Interval = [f64; 2];
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Summary {
-    /// Of `Config::tournament`.
+    /// The results of `Config::tournament`.
     Tournament(Tournament),
-    /// Of `Config::solo`.
+    /// The results of `Config::solo`.
     Solo(Solo),
-    /// Of `Config::compare`.
+    /// The results of `Config::compare`.
     Comparison(Comparison),
-    /// Of `Config::sweep`.
+    /// The results of `Config::sweep`.
     Sweep(Sweep),
 }
 
@@ -78,23 +77,24 @@ pub struct Tournament {
     pub games: u64,
     /// How many moves were made, forced ones too.
     pub decisions: u64,
-    /// In the order listed.
+    /// Each agent's results, in the order in which the agents were listed.
     pub agents: Vec<AgentResult>,
-    /// From seat 0.
+    /// Each seat's results, from seat 0.
     pub seats: Vec<SeatResult>,
     /// Each pair of agents that met.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub head_to_head: Vec<Pair>,
-    /// Figures about the game itself. The intervals of one figure's items all hold together.
+    /// Figures about the game itself. The intervals of one figure's items, such as the seats, hold all at once in
+    /// 95% of runs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub balance: Vec<Figure>,
-    /// With three or more agents, best first.
+    /// The agents' ratings, best first. Empty with fewer than three agents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ratings: Vec<Rating>,
-    /// Only `salad strategy` gathers them.
+    /// How often the agent makes each sort of move. Only `salad strategy` gathers these.
     #[serde(skip)]
     pub habits: Vec<Habit>,
-    /// `None` in a cell of a sweep, since the sweep itself has the notices.
+    /// Warnings about the run. `None` in a cell of a sweep, since the sweep itself has the notices.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notices: Option<Vec<String>>,
 }
@@ -102,20 +102,20 @@ pub struct Tournament {
 /// An agent's strength, from the orders in which the seats finished.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
-    /// Its label.
+    /// The agent's label.
     pub agent: String,
     /// On the Elo scale, with a mean of 0. An agent 400 above another finishes ahead of it ten times as often as behind.
     pub rating: f64,
-    /// Its interval, which holds by itself.
+    /// The rating's interval. It makes no allowance for the other agents' intervals.
     pub ci: Option<Interval>,
 }
 
 /// How two agents did in the games that they shared, or in `solo`, on the same deals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
-    /// The label of the one listed first.
+    /// The label of the agent that was listed first.
     pub agent: String,
-    /// That of the other.
+    /// The label of the other agent.
     pub other: String,
     /// How many deals they met in.
     pub deals: u64,
@@ -123,38 +123,49 @@ pub struct Pair {
     pub ahead_rate: f64,
     /// The interval of that share.
     pub ahead_rate_ci: Option<Interval>,
-    /// The first one's score less the other's.
+    /// The first agent's mean score minus the other's.
     pub difference: f64,
     /// The interval of that mean.
     pub difference_ci: Option<Interval>,
 }
 
+impl Pair {
+    /// How often `agent`, which is one of the two, finished ahead of the other, and the interval of that share.
+    pub fn ahead(&self, agent: &str) -> (f64, Option<Interval>) {
+        if agent == self.agent {
+            return (self.ahead_rate, self.ahead_rate_ci);
+        }
+        (1.0 - self.ahead_rate, self.ahead_rate_ci.map(|[low, high]| [1.0 - high, 1.0 - low]))
+    }
+}
+
 /// One number about a game. `docs/figures.md` defines each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
-    /// Its name.
+    /// The figure's name, such as `seat_wins`.
     pub figure: String,
-    /// The agent, seat, hand, card, food or objective that it is of.
+    /// The agent, seat, hand, card, food or objective that the figure is about, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
     /// The estimate.
     pub value: f64,
-    /// Its interval.
+    /// The interval of the estimate.
     pub ci: Option<Interval>,
 }
 
 /// The results of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    /// What it found.
+    /// Whether one agent is stronger.
     pub verdict: Verdict,
     /// The label of the stronger agent, if one is.
     pub stronger: Option<String>,
-    /// What they were compared by.
+    /// What the agents were compared by.
     pub metric: Metric,
-    /// The first agent's figure less the second's.
+    /// The first agent's figure minus the second's.
     pub difference: Option<f64>,
-    /// A confidence sequence: in 95% of comparisons it holds at every look, the last among them.
+    /// The interval of the difference. It is a confidence sequence: in 95% of comparisons it holds every time that the
+    /// run checks whether to stop, so stopping early does not spoil it.
     pub difference_ci: Option<Interval>,
     /// A smaller difference than this does not matter.
     pub margin: f64,
@@ -196,10 +207,10 @@ pub struct Sweep {
     pub games: u64,
     /// How many moves were made, in all cells.
     pub decisions: u64,
-    /// With the last varied key changing fastest.
+    /// The results of each setting, with the last varied key changing fastest.
     pub cells: Vec<SweepResult>,
+    /// Warnings about the run.
     #[serde(default)]
-    #[doc(hidden)]
     pub notices: Vec<String>,
 }
 
@@ -210,17 +221,17 @@ pub struct SweepResult {
     pub cell: usize,
     /// The value of each varied key.
     pub set: serde_json::Map<String, serde_json::Value>,
-    /// Its games, as a tournament.
+    /// The setting's games, as a tournament.
     #[serde(flatten)]
     pub results: Tournament,
-    /// Its figures less those of the first cell, on the same deals. Each interval holds by itself.
+    /// The setting's figures minus the first setting's, on the same deals. Each interval is 95% by itself.
     pub differences: Vec<Figure>,
 }
 
 /// How one agent did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AgentResult {
-    /// Its label.
+    /// The agent's label.
     pub agent: String,
     /// Its results over all the seats that it filled.
     #[serde(flatten)]
@@ -256,9 +267,9 @@ pub enum Privilege {
 /// How one seat did, whoever sat in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SeatResult {
-    /// Its number.
+    /// The seat's number, from 0.
     pub seat: usize,
-    /// Its results.
+    /// The seat's results.
     #[serde(flatten)]
     pub standing: Standing,
 }
@@ -266,13 +277,13 @@ pub struct SeatResult {
 /// The results of an agent or a seat. Means and rates are `None` if it played no game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
-    /// How many seats it filled.
+    /// How many games it played. An agent that holds three seats of one game counts that game three times.
     pub games: u64,
     /// Its mean score.
     pub mean: Option<f64>,
     /// The interval of that mean.
     pub mean_ci: Option<Interval>,
-    /// Its share of wins. Equal seats split one.
+    /// Its share of wins. Seats that tie for first place split the win.
     pub win_rate: Option<f64>,
     /// The interval of that share. `None` too where the table fixes it, because one agent holds every seat.
     pub win_rate_ci: Option<Interval>,
@@ -310,10 +321,10 @@ pub struct Solo {
     pub games: u64,
     /// How many moves were made, in all cells.
     pub decisions: u64,
-    /// By knowledge, then nutrient, then agent.
+    /// The results of each setting, ordered by knowledge, then nutrient, then agent.
     pub cells: Vec<SoloResult>,
+    /// Warnings about the run.
     #[serde(default)]
-    #[doc(hidden)]
     pub notices: Vec<String>,
 }
 
@@ -348,19 +359,19 @@ pub struct SoloResult {
 /// How many solo games ended each way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
-    /// By score. Those that never came up are left out.
+    /// The number of games with each score. Scores that never came up are left out.
     #[serde(deserialize_with = "by_number")]
     pub scores: BTreeMap<i32, u64>,
-    /// By title, likewise.
+    /// The number of games that earned each title. Titles that were never earned are left out.
     pub achievements: BTreeMap<Achievement, u64>,
     /// Every title, from the lowest. Each interval holds by itself, however rare the title.
     pub titles: Vec<Share>,
     /// The lowest score that earns each of those titles. Empty in a summary from an earlier release.
     #[serde(default)]
     pub title_starts: Vec<i32>,
-    /// The ten foods that ended most games. Their intervals hold together with those of the whole deck.
+    /// The ten foods that ended most games. The intervals allow for picking them out of the whole deck.
     pub last_foods: Vec<Share>,
-    /// The ten pairs of foods most often put the wrong way round. Their intervals hold together with every pair's.
+    /// The ten pairs of foods most often put the wrong way round. The intervals allow for picking them out of all pairs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wrong_pairs: Vec<WrongPair>,
 }
@@ -368,16 +379,24 @@ pub struct Spread {
 /// Two foods that ended solo games by being put side by side the wrong way round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrongPair {
-    /// The one that has more of the row's nutrient, but was put lower.
+    /// The food that has more of the row's nutrient, but was put lower.
     pub higher: String,
-    /// The other.
+    /// The food that has less.
     pub lower: String,
-    /// How many games.
+    /// How many games ended this way.
     pub games: u64,
-    /// Their share of all.
+    /// Those games as a share of all the agent's games.
     pub rate: f64,
     /// The interval of that share.
     pub rate_ci: Option<Interval>,
+}
+
+impl WrongPair {
+    /// The same counts, named after the mistake, as in "Kale below Pear".
+    pub fn share(&self) -> Share {
+        let name = format!("{} below {}", self.higher, self.lower);
+        Share { name, games: self.games, rate: self.rate, rate_ci: self.rate_ci }
+    }
 }
 
 /// A share of an agent's solo games.
@@ -385,15 +404,15 @@ pub struct WrongPair {
 pub struct Share {
     /// The title or the food.
     pub name: String,
-    /// How many games.
+    /// How many games ended this way.
     pub games: u64,
-    /// Their share of all.
+    /// Those games as a share of all the agent's games.
     pub rate: f64,
     /// The interval of that share.
     pub rate_ci: Option<Interval>,
 }
 
-/// Within a flattened struct, serde leaves a map's keys as text.
+/// Reads a map whose keys are numbers. Within a flattened struct, serde would leave the keys as text.
 fn by_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<i32, u64>, D::Error> {
     let counts = BTreeMap::<String, u64>::deserialize(deserializer)?.into_iter();
     counts.map(|(score, count)| Ok((score.parse().map_err(serde::de::Error::custom)?, count))).collect()

@@ -21,7 +21,7 @@ fn of_game<G: BalanceFigures>() -> Vec<About> {
     G::FIGURES.iter().map(|figure| figure.about).chain(G::ITEM_FIGURES.iter().map(|figure| figure.about)).collect()
 }
 
-/// Whether it is a figure of each card or food.
+/// Whether the figure of this name has an item for each card or food.
 pub fn is_itemised(name: &str) -> bool {
     each_game!(G => G::ITEM_FIGURES.iter().any(|figure| figure.about.name == name)).contains(&true)
 }

@@ -1,4 +1,6 @@
-//! Where each figure's counters lie in a cell's row.
+//! Lays the counters of all figures end to end in one row, and counts and reads the figures through that row.
+//!
+//! There are three lists of figures: those that every game has, the game's own, and those of table talk.
 
 use std::ops::Range;
 
@@ -10,7 +12,7 @@ use super::{BalanceFigures, Counted, Counts, Rotations, talk};
 pub struct Layout {
     seating: Seating,
     names: Vec<String>,
-    /// Each figure that has counters: its place in its list, and theirs in the row.
+    /// For each figure that has counters: its index in its list, and the range of its counters in the row.
     table: Vec<(usize, Range<usize>)>,
     game: Vec<(usize, Range<usize>)>,
     talk: Vec<(usize, Range<usize>)>,
@@ -29,6 +31,7 @@ impl Layout {
         self.seating.measures_talk
     }
 
+    /// The name of each counter in the row.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -59,6 +62,7 @@ impl Layout {
     }
 }
 
+/// Adds the counters of `figures` to the end of `names`, and returns where each figure's counters lie.
 fn place<S, F: ?Sized>(figures: &[Counted<S, F>], setting: &S, names: &mut Vec<String>) -> Vec<(usize, Range<usize>)> {
     let places = figures.iter().map(|figure| {
         let start = names.len();

@@ -1,4 +1,6 @@
-//! The figures on how the lead moves, which every game for several seats has. A set of seats has a bit for each.
+//! The figures on how the lead moves, which every game for several seats has.
+//!
+//! A set of seats is a `u8` with one bit for each seat, so `0b101` is seats 0 and 2.
 
 use super::About;
 
@@ -8,13 +10,14 @@ pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was la
 pub(crate) const LEAD_CHANGES: About =
     About::mean("lead_changes", "Lead changes in a game").in_sweeps(14).direction("Higher means a closer race.");
 
-/// Whether one of the `winners` was last at halfway, and not level with the leaders.
+/// Whether one of the `winners` was among the `last` seats at halfway, without also being among the `leaders` then.
 #[inline(always)]
 pub(crate) fn is_comeback(winners: u8, last: u8, leaders: u8) -> bool {
     winners & last & !leaders != 0
 }
 
-/// How often a seat came to lead alone, after another had.
+/// How often a seat came to lead alone when the last seat to lead alone was another. `leaders` has the leading seats
+/// after each hand or round.
 #[inline(always)]
 pub fn changes(leaders: impl Iterator<Item = u8>) -> u8 {
     let step = |(count, last): (u8, u8), now: u8| {

@@ -1,7 +1,11 @@
-//! What it takes to define a balance figure: its counters, its reading, its title and its sentence.
+//! How to define a balance figure, which is one number about a game, such as the share of games that end in a tie.
 //!
-//! A figure is any function of a row of named integer counters. Checkpoints store the names, so a figure may be
-//! added anywhere. A counter that would count something else needs a new name.
+//! As games finish, they add to a row of named integer counters, such as `ties` and `games`. A figure is any function
+//! of that row. It may have several items, such as one for each seat. Its interval comes from the jackknife, which
+//! computes the figure again with each group of deals left out in turn.
+//!
+//! Checkpoints store the counters' names, so a figure may be added anywhere in a list. If you change what a counter
+//! counts, give it a new name.
 
 pub mod catalogue;
 pub mod layout;
@@ -31,15 +35,15 @@ pub trait BalanceFigures: Game {
     const FIGURES: &'static [Counted<Self, Self::Finished>];
     const ITEM_FIGURES: &'static [Itemised<Self>];
 
-    /// Lends that to `count`.
+    /// Builds the [`Self::Finished`] of a game that has ended, and passes it to `count`.
     fn with_finished(&self, state: &Self::State, outcome: &Outcome, count: impl FnOnce(&Self::Finished));
 
-    /// In a game for one, the move that ended it, if a wrong one did.
+    /// In a game for one player, the wrong move that ended the game, if there was one.
     fn wrong_move(&self, _: &Self::State) -> Option<WrongMove> {
         None
     }
 
-    /// Whether the seats make claims under these rules.
+    /// Whether these rules have table talk, in which a seat makes a claim about which food is best.
     fn has_talk(&self) -> bool {
         false
     }
@@ -55,35 +59,37 @@ pub trait BalanceFigures: Game {
         Ok(())
     }
 
-    /// The items that the rules treat alike, which a report shows as one.
+    /// The group of each item, where the rules treat several items alike. A report shows such a group as one.
     fn pools(&self) -> HashMap<String, Pool> {
         HashMap::new()
     }
 }
 
-/// A figure that is read from counters. `S` is the setting, and `F` what is counted.
+/// A figure that is read from counters. `S` describes the game or the table, and `F` is what gets counted, such as one
+/// finished game.
 pub struct Counted<S, F: ?Sized> {
     pub about: About,
-    /// The names of its own counters. It may read those of others too.
+    /// The names of the figure's own counters. It may read the counters of other figures too.
     pub counters: fn(&S) -> Vec<String>,
-    /// Adds to them, in that order. It is not called if there are none.
+    /// Adds to the figure's own counters, which it gets in that order. It is not called if there are none.
     pub count: fn(&S, &F, &mut [i128]),
+    /// Computes the figure, or each of its items, from a row of counters.
     pub read: fn(&S, &Counts<'_>, &mut Readings),
 }
 
-/// A figure of each card or food. They are too many for the jackknife, and have a tally each.
+/// A figure with an item for each card or food. These are too many for the jackknife, so each has its own [`Tally`].
 pub struct Itemised<G: Game> {
     pub about: About,
     /// Adds a deal to the tallies, which start as an empty list.
     pub count: fn(&G, &Rotations<'_, G>, &mut Vec<Tally>),
-    /// Also gets the deck's names, sorted.
+    /// Computes the items from the tallies. The last argument has the names of the deck's foods, sorted.
     pub read: fn(&G, &[Tally], &[String]) -> Vec<Item>,
 }
 
 /// A card's or a food's name, its value and its interval.
 pub type Item = (String, f64, Option<Interval>);
 
-/// The games of one deal, and how they came out.
+/// The games of one deal, and how they came out. A deal is played once for each rotation of the agents among the seats.
 pub struct Rotations<'a, G: Game> {
     pub number: u64,
     pub deal: Deal,
@@ -99,7 +105,7 @@ impl<'a, G: Game> Rotations<'a, G> {
     }
 }
 
-/// One row of counters. One that the run lacks is NaN, which leaves out every figure that reads it.
+/// One row of counters. A counter that the run lacks reads as NaN, and every figure that reads it is then left out.
 pub struct Counts<'a> {
     pub places: &'a HashMap<&'a str, usize>,
     pub row: &'a [f64],
@@ -110,7 +116,7 @@ impl Counts<'_> {
         self.places.get(name).map_or(f64::NAN, |&place| self.row[place])
     }
 
-    /// A counter that [`each`] named.
+    /// One item's counter, such as `seat_wins.2`. [`each`] makes such names.
     pub fn of(&self, name: &str, item: impl Display) -> f64 {
         self.get(&format!("{name}.{item}"))
     }
@@ -121,7 +127,7 @@ pub fn one(name: &str) -> Vec<String> {
     vec![name.to_owned()]
 }
 
-/// The names of so many counters for each item, item by item.
+/// The names of some counters for each item: `["a", "b"]` and `0..2` give `a.0`, `b.0`, `a.1` and `b.1`.
 pub fn each<T: Display>(names: &[&str], items: impl IntoIterator<Item = T>) -> Vec<String> {
     items.into_iter().flat_map(|item| names.iter().map(move |name| format!("{name}.{item}"))).collect()
 }
@@ -129,20 +135,18 @@ pub fn each<T: Display>(names: &[&str], items: impl IntoIterator<Item = T>) -> V
 /// How a figure is named and shown.
 #[derive(Clone, Copy)]
 pub struct About {
-    /// In files.
+    /// The figure's name in `summary.json` and `figures.csv`.
     pub name: &'static str,
     pub title: &'static str,
     /// Whether it is shown as a percentage.
     pub share: bool,
-    /// If a sweep's report charts how it changes, the place of that chart.
+    /// The place of the figure's chart in a sweep's report, or `None` if it has no chart there.
     pub in_sweeps: Option<u8>,
     /// A sentence under that chart, which says whether more or less of the figure is good.
     pub direction: &'static str,
-    /// An item as a reader would call it.
+    /// Turns an item's name in files into words for a reader, such as "2" into "seat 2".
     pub item_name: fn(&str) -> String,
-    /// Its line in a tournament's table in the terminal, given its title and item, if it has one.
-    pub headline: fn(&str, Option<&str>) -> Option<String>,
-    /// For a figure that has items.
+    /// How a tournament's report charts the figure, if it has items.
     pub chart: Option<ItemChart>,
 }
 
@@ -158,9 +162,10 @@ pub struct ItemChart {
 pub enum ItemLayout {
     /// A row for each item, in their own order.
     Rows,
-    /// The same, from the highest.
+    /// A row for each item, with the highest value first.
     Ranked,
-    /// Several charts of lines. `ticks` name the places along the bottom, and `unit` is what the values count.
+    /// Several line charts. `along` names the horizontal axis, `ticks` name its positions, and `unit` is what the values
+    /// count.
     Panels {
         along: &'static str,
         ticks: &'static [&'static str],
@@ -169,7 +174,8 @@ pub enum ItemLayout {
     },
 }
 
-/// Where an item goes among [`ItemLayout::Panels`].
+/// Where an item goes among [`ItemLayout::Panels`]. For a card, the panel is the hand, the line is its suit, and the
+/// tick is its rank.
 pub struct Spot<'a> {
     pub panel: &'a str,
     pub line: &'static str,
@@ -177,7 +183,7 @@ pub struct Spot<'a> {
     pub name: &'a str,
 }
 
-/// What an item is shown as, together with those like it.
+/// A group of items that the rules treat alike: its name, such as "aces outside hearts", and the line that it is drawn on.
 pub struct Pool {
     pub name: String,
     pub line: String,
@@ -186,17 +192,19 @@ pub struct Pool {
 /// What a report says of a figure's items.
 #[derive(Clone, Copy)]
 pub enum Sentence {
-    /// Which lie clearly on either side of par: the words for those above, those below, and for neither.
+    /// Says which seats are clearly favoured, and which are at a disadvantage.
+    Seats,
+    /// Lists the items that lie clearly on either side of `par`, the value that would mean no effect. The `words`
+    /// introduce the items above, introduce the items below, and say that there are neither.
     Against { par: fn(&Tournament) -> f64, words: [&'static str; 3] },
-    /// Which is the greatest: the words that lead it in, and any that follow.
+    /// Names the greatest item after the words `lead`, and then adds the sentence `gloss`, which may be empty.
     Greatest { lead: &'static str, gloss: &'static str },
 }
 
 impl About {
     pub const fn mean(name: &'static str, title: &'static str) -> Self {
-        let headline = |title: &str, item: Option<&str>| item.is_none().then(|| title.to_owned());
         let direction = "Neither direction is better in itself: that depends on the game that you want.";
-        Self { name, title, share: false, in_sweeps: None, direction, item_name: str::to_owned, headline, chart: None }
+        Self { name, title, share: false, in_sweeps: None, direction, item_name: str::to_owned, chart: None }
     }
 
     pub const fn share(name: &'static str, title: &'static str) -> Self {
@@ -220,7 +228,7 @@ impl About {
     }
 }
 
-/// A food put where it does not fit. Foods go by their place among the deck's sorted names.
+/// A food put where it does not fit in the row. Each food is given as its index among the deck's sorted names.
 pub struct WrongMove {
     pub food: usize,
     /// That food and the neighbour that it was on the wrong side of, the higher first. None if the two are equal.

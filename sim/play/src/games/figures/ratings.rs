@@ -1,4 +1,6 @@
 //! The figures that come from finishing orders: each agent's rating, and how much skill counts.
+//!
+//! Both are in Elo points. An agent that is rated 400 above another finishes ahead of it ten times as often as behind.
 
 use itertools::{Itertools, iproduct};
 use ndarray::Array2;
@@ -9,7 +11,7 @@ use salad_stats::rating::Ratings;
 use super::table::Seating;
 use super::{About, Counted, Counts};
 
-/// Two agents have their head-to-head figure.
+/// Two agents need no ratings, since their head-to-head figure says the same.
 const FEWEST_AGENTS: usize = 3;
 
 pub const RATING: Counted<Seating, [Outcome]> = Counted {
@@ -19,7 +21,7 @@ pub const RATING: Counted<Seating, [Outcome]> = Counted {
         iproduct!(agents.clone(), agents).map(|(own, other)| counter(own, other)).collect()
     },
     count: |seating, deal, counters| {
-        // Alone, agents meet on the same deal.
+        // In a game for one player, agents never share a table, so their games of the same deal are compared.
         for games in deal.chunks(if seating.players == 1 { deal.len() } else { 1 }) {
             let sign = if seating.lowest_wins { -1 } else { 1 };
             let result = |(game, seat): (&Outcome, Seat)| (game.agent(seat), sign * i64::from(game.score(seat)));
@@ -39,7 +41,8 @@ pub const RATING: Counted<Seating, [Outcome]> = Counted {
     },
 };
 
-/// The rating of a ladder's last agent, less that of its first.
+/// The rating of the last agent of a ladder minus the rating of its first. A ladder is a fixed list of agents, from
+/// random play up to a strong agent.
 pub const SKILL: Counted<Seating, [Outcome]> = Counted {
     about: About::mean("skill", "How much skill counts, in Elo points")
         .in_sweeps(15)
@@ -55,7 +58,7 @@ pub const SKILL: Counted<Seating, [Outcome]> = Counted {
     },
 };
 
-/// It counts 2 for finishing ahead, and 1 for an equal score.
+/// The name of the counter that gains 2 when the agent `own` finishes ahead of `other`, and 1 for an equal score.
 fn counter(own: usize, other: usize) -> String {
     format!("ahead.{own}.{other}")
 }
@@ -66,6 +69,7 @@ fn fit(seating: &Seating, counts: &Counts<'_>) -> Option<Ratings> {
     Ratings::fit(Array2::from_shape_fn((agents, agents), ahead))
 }
 
+/// A weighted sum of the ratings, and the least variance that it should be given. The sum is NaN if there are no ratings.
 fn contrast(ratings: Option<&Ratings>, weights: &[f64]) -> (f64, f64) {
     ratings.map_or((f64::NAN, 0.0), |ratings| ratings.contrast(weights))
 }

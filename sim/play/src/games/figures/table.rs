@@ -9,7 +9,7 @@ use super::{About, Counted, Counts, ItemLayout, Sentence, each, one};
 
 const WHOLE: f64 = WHOLE_WIN as f64;
 
-/// What these figures need to know of a cell.
+/// What these figures need to know of a cell, which is one setting of a run: its rules, its seats and its agents.
 pub struct Seating {
     pub players: usize,
     pub lowest_wins: bool,
@@ -17,15 +17,15 @@ pub struct Seating {
     pub plays_for_wins: bool,
     /// Whether the same agents, and more than one, meet in every deal.
     pub one_mixed_table: bool,
-    /// Whether the agents are those that measure skill, from the weakest.
+    /// Whether the agents are a ladder: a fixed list from random play up to a strong agent, which measures skill.
     pub is_ladder: bool,
     /// Whether the seats talk, and every agent can be asked what it would have played without a claim.
     pub measures_talk: bool,
     /// Whether the cell belongs to a sweep, which compares it with another cell.
     pub in_sweep: bool,
-    /// By agent.
+    /// The label of each agent.
     pub labels: Vec<String>,
-    /// The agent at each place in the user's list.
+    /// The number of the agent at each place in the user's list. An agent that is listed twice has one number.
     pub listed: Vec<u8>,
 }
 
@@ -44,9 +44,9 @@ impl Seating {
     }
 }
 
-type Figure = Counted<Seating, [Outcome]>;
+type TableFigure = Counted<Seating, [Outcome]>;
 
-pub const FIGURES: &[Figure] =
+pub const FIGURES: &[TableFigure] =
     &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
 
 fn wins(outcome: &Outcome, seat: Seat) -> i64 {
@@ -57,7 +57,7 @@ fn score(outcome: &Outcome, seat: Seat) -> i64 {
     outcome.score(seat).into()
 }
 
-const MEAN: Figure = Figure {
+const MEAN: TableFigure = TableFigure {
     about: About::mean("mean", "Mean score").in_sweeps(0),
     counters: |seating| each(&["agent_seats", "agent_score", "agent_wins"], 0..seating.labels.len()),
     count: |seating, deal, counters| {
@@ -78,7 +78,7 @@ const MEAN: Figure = Figure {
     },
 };
 
-const WIN_RATE: Figure = Figure {
+const WIN_RATE: TableFigure = TableFigure {
     about: About::share("win_rate", "Games won").in_sweeps(1).direction("Higher is better for an agent."),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
@@ -90,7 +90,7 @@ const WIN_RATE: Figure = Figure {
 };
 
 /// The standings have each agent's losses already. A sweep counts them here too, to pair them between cells.
-const LOSS_RATE: Figure = Figure {
+const LOSS_RATE: TableFigure = TableFigure {
     about: About::share("loss_rate", "Games lost").in_sweeps(1).direction("Lower is better for an agent."),
     counters: |seating| {
         let is_needed = seating.in_sweep && seating.lowest_wins;
@@ -110,8 +110,8 @@ const LOSS_RATE: Figure = Figure {
     },
 };
 
-const DECISIONS: Figure = Figure {
-    about: About { headline: |_, _| None, ..About::mean("decisions", "Moves in a game") },
+const DECISIONS: TableFigure = TableFigure {
+    about: About::mean("decisions", "Moves in a game"),
     counters: |_| ["deals", "games", "decisions"].map(str::to_owned).into(),
     count: |_, deal, counters| {
         let [deals, games, decisions] = counters else { return };
@@ -122,7 +122,7 @@ const DECISIONS: Figure = Figure {
     read: |_, counts, readings| readings.mean(None, counts.get("decisions") / counts.get("games")),
 };
 
-const TIES: Figure = Figure {
+const TIES: TableFigure = TableFigure {
     about: About::share("ties", "Games with a shared win")
         .in_sweeps(3)
         .direction("Lower is better, since more games then have one winner."),
@@ -131,7 +131,7 @@ const TIES: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("ties"), counts.get("games")),
 };
 
-const WINNING_MARGIN: Figure = Figure {
+const WINNING_MARGIN: TableFigure = TableFigure {
     about: About::mean("winning_margin", "The winner's lead").in_sweeps(2).direction("Lower means a closer finish."),
     counters: |seating| seating.unless_alone(one("margin")),
     count: |seating, deal, counters| {
@@ -149,19 +149,12 @@ const WINNING_MARGIN: Figure = Figure {
     read: |_, counts, readings| readings.mean(None, counts.get("margin") / counts.get("games")),
 };
 
-pub(crate) const SEAT_WINS: Figure = Figure {
+pub(crate) const SEAT_WINS: TableFigure = TableFigure {
     about: About::share("seat_wins", "Wins by seat, against an even share")
         .in_sweeps(9)
         .direction("Nearer to 0 is fairer.")
         .items(seat_name)
-        .chart(
-            Some("share of all games"),
-            ItemLayout::Rows,
-            Sentence::Against {
-                par: |_| 0.0,
-                words: ["Clearly favoured", "Clearly at a disadvantage", "No seat is clearly favoured."],
-            },
-        ),
+        .chart(Some("share of all games"), ItemLayout::Rows, Sentence::Seats),
     counters: |seating| each(&["seat_wins"], 0..seating.players),
     count: |_, deal, counters| count_seats(deal, counters, wins),
     read: |seating, counts, readings| {
@@ -173,14 +166,11 @@ pub(crate) const SEAT_WINS: Figure = Figure {
     },
 };
 
-const SEAT_SCORE: Figure = Figure {
+const SEAT_SCORE: TableFigure = TableFigure {
     about: About::mean("seat_score", "Score by seat, against the table's mean").items(seat_name).chart(
         None,
         ItemLayout::Rows,
-        Sentence::Against {
-            par: |_| 0.0,
-            words: ["Clearly above the mean", "Clearly below the mean", "No seat clearly differs from the mean."],
-        },
+        Sentence::Seats,
     ),
     counters: |seating| each(&["seat_score"], 0..seating.players),
     count: |_, deal, counters| count_seats(deal, counters, score),
@@ -205,27 +195,23 @@ fn count_seats(deal: &[Outcome], counters: &mut [i128], result: fn(&Outcome, Sea
     }
 }
 
-/// Over all seats and games.
+/// The mean of a counter that each seat has, over all seats and games.
 fn table_mean(seating: &Seating, counts: &Counts<'_>, counter: &str) -> f64 {
     seating.seats().map(|seat| counts.of(counter, seat)).sum::<f64>() / (counts.get("games") * seating.players as f64)
 }
 
-const RESULT_FROM: Figure = Figure {
-    about: About {
-        headline: |_, source| {
-            source.filter(|&source| source != "rest").map(|source| format!("The {source}'s share of a result"))
+const RESULT_FROM: TableFigure = TableFigure {
+    about: About::share("result_from", "Where a result comes from").items(|source| format!("the {source}")).chart(
+        Some("share of the variance"),
+        ItemLayout::Rows,
+        Sentence::Greatest {
+            lead: "The largest part",
+            gloss: "The deal's part is what a seat's cards bring, whoever holds them. The player's part is the \
+                    difference between the agents. The rest is how the play happens to go.",
         },
-        ..About::share("result_from", "Where a result comes from").items(|source| format!("the {source}")).chart(
-            Some("share of the variance"),
-            ItemLayout::Rows,
-            Sentence::Greatest {
-                lead: "The largest part",
-                gloss: "The deal's part is what a seat's cards bring whoever holds them. The rest is how the play \
-                        happens to go.",
-            },
-        )
-    },
-    // The sums of the squares of each seat's result: in each game, and over a deal's rotations together.
+    ),
+    // `squares` sums the square of each seat's result in each game. `deal_squares` sums the square of a seat's total
+    // over all the games of one deal.
     counters: |seating| {
         if seating.one_mixed_table { ["squares", "deal_squares"].map(str::to_owned).into() } else { Vec::new() }
     },
@@ -242,20 +228,23 @@ const RESULT_FROM: Figure = Figure {
     read: read_sources,
 };
 
-/// Every agent plays a seat's cards in turn. Their mean result there keeps the deal's part of the variance, loses the
-/// players' part, and keeps one rotation's share of the rest.
+/// Splits the variance of a seat's result among the deal, the player and the rest.
+///
+/// A deal is played once for each rotation of the agents, so every agent holds a seat's cards in turn. The variance of
+/// their mean result in that seat has all of the deal's part, none of the player's part, and the rest divided by the
+/// number of rotations.
 fn read_sources(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings) {
     let [by_seat, by_agent] =
         if seating.plays_for_wins { ["seat_wins", "agent_wins"] } else { ["seat_score", "agent_score"] };
     let rotations = counts.get("games") / counts.get("deals");
     let filled = counts.get("games") * seating.players as f64;
     let mean = table_mean(seating, counts, by_seat);
-    let par = mean * mean;
-    let total = counts.get("squares") / filled - par;
+    let mean_squared = mean * mean;
+    let total = counts.get("squares") / filled - mean_squared;
     let agents = (0..seating.labels.len()).map(|agent| [counts.of("agent_seats", agent), counts.of(by_agent, agent)]);
-    let player =
-        agents.filter(|[seats, _]| *seats > 0.0).map(|[seats, sum]| sum * sum / seats).sum::<f64>() / filled - par;
-    let by_deal = counts.get("deal_squares") / (filled * rotations) - par;
+    let player = agents.filter(|[seats, _]| *seats > 0.0).map(|[seats, sum]| sum * sum / seats).sum::<f64>() / filled
+        - mean_squared;
+    let by_deal = counts.get("deal_squares") / (filled * rotations) - mean_squared;
     let rest = (total - player - by_deal) * rotations / (rotations - 1.0);
     for (source, variance) in [("deal", total - player - rest), ("player", player), ("rest", rest)] {
         readings.share_of_variance(source, variance / total);

@@ -1,5 +1,8 @@
 //! The figures of table talk: what each agent says, and what its claims cause.
 //!
+//! In Salad Master with talk, a speaker may tell another seat, the listener, which of the listener's foods is best for
+//! the round's objective. That claim may be the truth or a lie, or the speaker may stay silent.
+//!
 //! A listener who plays the food that was named might have played that food anyway. So each claim is compared with the
 //! same position without the claim, and only the difference counts.
 
@@ -34,14 +37,14 @@ pub struct Claim {
 /// For three events: the listener plays the food named, the listener takes the objective, and the speaker takes it.
 pub(crate) type Effects = [i8; 3];
 
-type Figure = Counted<Seating, [Claim]>;
+type TalkFigure = Counted<Seating, [Claim]>;
 
-pub const FIGURES: &[Figure] = &[AGENT_CLAIMS, LISTENER_FOLLOWS, LISTENER_TAKES, SPEAKER_TAKES];
+pub const FIGURES: &[TalkFigure] = &[AGENT_CLAIMS, LISTENER_FOLLOWS, LISTENER_TAKES, SPEAKER_TAKES];
 
 /// The counters of one agent and one kind of claim, in order.
 const COUNTERS: [&str; 5] = ["spoken", "heard", "caused_follows", "caused_takes", "caused_own_takes"];
 
-const AGENT_CLAIMS: Figure = Figure {
+const AGENT_CLAIMS: TalkFigure = TalkFigure {
     about: About::share("agent_claims", "What each agent says").chart(
         Some("share of its claims"),
         ItemLayout::Rows,
@@ -64,7 +67,7 @@ const AGENT_CLAIMS: Figure = Figure {
             *caused_takes += takes;
         }
     },
-    // With one agent, `claims` says the same.
+    // With only one agent, the game's own figure `claims` says the same, so this one is left out.
     read: |seating, counts, readings| {
         for (agent, label) in seating.labels.iter().enumerate().filter(|_| seating.labels.len() > 1) {
             let spoken = KINDS.map(|kind| counts.of("spoken", format!("{agent}.{kind}")));
@@ -75,30 +78,30 @@ const AGENT_CLAIMS: Figure = Figure {
     },
 };
 
-const LISTENER_FOLLOWS: Figure = effect(
+const LISTENER_FOLLOWS: TalkFigure = effect(
     "listener_follows",
     "What a claim adds to the chance that the listener plays the food named",
     |seating, counts, readings| read_effect(seating, counts, readings, "caused_follows", "heard"),
 );
 
-const LISTENER_TAKES: Figure = effect(
+const LISTENER_TAKES: TalkFigure = effect(
     "listener_takes",
     "What a claim adds to the listener's chance of the objective",
     |seating, counts, readings| read_effect(seating, counts, readings, "caused_takes", "heard"),
 );
 
-const SPEAKER_TAKES: Figure = effect(
+const SPEAKER_TAKES: TalkFigure = effect(
     "speaker_takes",
     "What a claim adds to the speaker's own chance of the objective",
     |seating, counts, readings| read_effect(seating, counts, readings, "caused_own_takes", "spoken"),
 );
 
-const fn effect(name: &'static str, title: &'static str, read: fn(&Seating, &Counts<'_>, &mut Readings)) -> Figure {
+const fn effect(name: &'static str, title: &'static str, read: fn(&Seating, &Counts<'_>, &mut Readings)) -> TalkFigure {
     let words = ["Clearly more likely", "Clearly less likely", "No kind of claim clearly changes that chance."];
     let axis = Some("change from the same position without the claim");
     let about =
         About::share(name, title).items(after).chart(axis, ItemLayout::Rows, Sentence::Against { par: |_| 0.0, words });
-    Figure { about, counters: |_| Vec::new(), count: |_, _, _| {}, read }
+    TalkFigure { about, counters: |_| Vec::new(), count: |_, _, _| {}, read }
 }
 
 /// For each agent, the mean effect of the truth and of a lie: the counter `caused` over the counter `claims`.
@@ -109,7 +112,7 @@ fn read_effect(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings, 
     }
 }
 
-/// `naive: lie` as "naive, after a lie".
+/// Turns the item `naive: lie` into "naive, after a lie".
 fn after(item: &str) -> String {
     let (agent, kind) = item.rsplit_once(": ").unwrap_or_default();
     format!("{agent}, after {}", if kind == "truth" { "the truth" } else { "a lie" })

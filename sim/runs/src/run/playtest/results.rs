@@ -1,13 +1,14 @@
-//! How people did beside the stand-in on the same cards, and the files of a playtest's finished games.
+//! The results of a playtest, and the files that hold them.
+//!
+//! Each deal is played twice: first by the people, and then with an agent, the stand-in, in their seats. So games come
+//! in pairs, and the even ones are the people's. Comparing the two removes the luck of the cards.
 
 use itertools::Itertools;
 use salad_agents::Table;
-use salad_base::text::{counted, json};
+use salad_base::text::json;
 use salad_base::{Error, Result};
 use salad_engine::{Move, Seat};
-use salad_play::games::{Facts, SimGame};
-use salad_stats::evidence::Evidence;
-use salad_stats::numbers::shown;
+use salad_play::games::SimGame;
 use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
 use salad_stats::summary::{Figure, Interval};
 use salad_stats::tally::Tally;
@@ -21,6 +22,7 @@ use crate::store::{FIGURES, GAMES, SUMMARY, figures_csv};
 
 pub(super) const LOG: &str = "log.jsonl";
 
+/// A playtest's `summary.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Results {
     pub game: String,
@@ -29,7 +31,7 @@ pub struct Results {
     /// How many hands or games each interval rests on. A summary from an earlier release lacks this.
     #[serde(default)]
     pub compared: usize,
-    /// The label in each seat.
+    /// The name of the person or the agent in each seat.
     pub seats: Vec<String>,
     pub stand_in: String,
     pub people: Vec<PersonResult>,
@@ -45,15 +47,16 @@ pub struct PersonResult {
     pub seat: usize,
     pub mean: f64,
     pub win_rate: f64,
-    /// In the same seat of the same deals.
+    /// The stand-in's mean score in the same seat of the same deals.
     pub stand_in_mean: f64,
     pub stand_in_win_rate: f64,
-    /// The first mean less the second.
+    /// The person's mean score minus the stand-in's.
     pub difference: f64,
     pub difference_ci: Option<Interval>,
 }
 
-/// Each hand has a deal of its own, so even one game of several hands has an interval.
+/// The number of hands in a game, if that is fixed and more than one. Each hand is dealt afresh and counts as one
+/// observation, so even a single game has an interval.
 fn separate_hands<G: SimGame>(game: &G) -> Option<usize> {
     Some(game.hand_count()).filter(|&hands| hands > 1 && !game.repeats_hands())
 }
@@ -84,50 +87,23 @@ impl PersonResult {
 }
 
 impl Results {
-    /// One sentence for each person.
-    pub fn findings(&self, facts: &Facts) -> Vec<String> {
-        let question = Evidence::new(self.compared.max(self.deals) as u64, 1).ask("people", self.people.len());
-        let finding = |own: &PersonResult| {
-            let sign = if facts.lowest_wins() { -1.0 } else { 1.0 };
-            let verdict = match own.difference_ci {
-                None => "The games are too few to tell that from luck",
-                ci if question.side(own.difference, ci, 0.0) == 0.0 => "Luck could explain that",
-                Some(_) if sign * own.difference > 0.0 => "That is clearly better, and more than luck",
-                Some(_) => "That is clearly worse, and more than luck",
-            };
-            let [mean, stand_ins] = [own.mean, own.stand_in_mean].map(|mean| shown(false, mean, None)[0].clone());
-            format!(
-                "{} averages {mean} over {}, and {} {stand_ins} on the same cards: a difference of {}. {verdict}.",
-                own.person,
-                counted(self.deals, "game"),
-                self.stand_in,
-                shown(false, own.difference, own.difference_ci).join(" ").trim_end()
-            )
-        };
-        self.people.iter().map(finding).collect()
-    }
-
+    /// The rows of `figures.csv`.
     fn figures(&self) -> Vec<Figure> {
         let of_person = |own: &PersonResult| {
-            let plain = [
-                ("mean", own.mean),
-                ("win_rate", own.win_rate),
-                ("stand_in_mean", own.stand_in_mean),
-                ("stand_in_win_rate", own.stand_in_win_rate),
+            let figures = [
+                ("mean", own.mean, None),
+                ("win_rate", own.win_rate, None),
+                ("stand_in_mean", own.stand_in_mean, None),
+                ("stand_in_win_rate", own.stand_in_win_rate, None),
+                ("lead", own.difference, own.difference_ci),
             ];
-            let all = plain.map(|(name, value)| (name, value, None)).into_iter().chain([(
-                "lead",
-                own.difference,
-                own.difference_ci,
-            )]);
-            all.map(|(name, value, ci)| Figure { figure: name.to_owned(), item: Some(own.person.clone()), value, ci })
-                .collect_vec()
+            figures.map(|(name, value, ci)| Figure { figure: name.into(), item: Some(own.person.clone()), value, ci })
         };
         self.people.iter().flat_map(of_person).collect()
     }
 }
 
-/// Each file's name and content, with the summary last. `games` are finished, and come in pairs.
+/// Each file's name and content, with the summary last. `games` has the moves of each finished game.
 pub(super) fn files<G: SimGame>(
     seating: &Seating<G>,
     games: &[Vec<Move>],
