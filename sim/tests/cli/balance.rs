@@ -38,7 +38,7 @@ impl Means {
         assert_eq!(others.count(), self.0.len());
     }
 
-    /// `merits` are scores, turned so that the highest wins. Returns each seat's share of the win.
+    /// `merits` are the scores, negated in a game that the lowest wins. Returns each seat's share of the win.
     fn add_table(&mut self, scores: &[f64], merits: &[f64]) -> Vec<f64> {
         let mut sorted = merits.to_vec();
         let players = scores.len() as f64;
@@ -157,7 +157,7 @@ fn master_agrees_with_its_log() {
             list(&round["draws"]).iter().for_each(|draw| hands[seat(draw)].push(draw[1].clone()));
         }
     }
-    // `ratings.rs` holds the lead's figures to the log, and `talk.rs` tests what claims cause.
+    // `ratings.rs` checks the figures about the lead against the log, and `talk.rs` tests what claims cause.
     let caused = ["agent_claims", "listener_follows", "listener_takes", "speaker_takes"];
     means.assert_in(&summary, &[["decisions", "result_from", "lead_changes", "comebacks"], caused].concat());
 }
@@ -171,7 +171,7 @@ fn solo_names_the_foods_that_end_its_games() {
     };
     let foods = list(&cell["last_foods"]);
     assert!(foods.len() == 10 && foods.iter().all(|food| food["games"] == ended(&food["name"])));
-    // No game in 500 is evidence too: the exact upper end is 1 - 0.025^(1/500).
+    // An event that never came up in 500 games still has an interval. Its exact upper end is 1 - 0.025^(1/500).
     let never = list(&cell["titles"]).iter().find(|title| title["games"] == 0).unwrap();
     assert!((numbers(&never["rate_ci"])[1] - 0.007_350_6).abs() < 1e-6);
     let perfect = sandbox.summary("solo heuristic --knowledge perfect --nutrient fiber --games 20");

@@ -1,4 +1,4 @@
-//! With no flags, the food games answer for real people, and every result says what it is an answer about.
+//! With no flags, the food games are played as real people would play them. Every result names its players and rules.
 
 use crate::Sandbox;
 
@@ -30,7 +30,9 @@ fn bare_solo_leads_with_the_newcomer_and_the_rulebooks_chart() {
     let means: Vec<f64> = cells[..5].iter().map(|cell| cell["mean"].as_f64().unwrap()).collect();
     assert!((means[0] - 3.6).abs() < 0.15 && means.is_sorted(), "{means:?}");
 
-    let chart: Vec<&str> = text.lines().skip_while(|line| !line.starts_with("A newcomer")).skip(2).take(6).collect();
+    let first_section = text.split("\n\n").nth(2).unwrap();
+    assert!(first_section.starts_with("Titles: naive") && first_section.contains("A newcomer"), "{text}");
+    let chart: Vec<&str> = first_section.lines().skip(2).take(6).collect();
     let scores = chart.iter().map(|line| line.split_whitespace().next().unwrap());
     assert!(scores.eq(["1", "2-5", "6-10", "11-15", "16-20", "21+"]), "{text}");
     let titles = cells[0]["titles"].as_array().unwrap();

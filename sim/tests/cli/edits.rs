@@ -3,7 +3,7 @@
 use crate::Sandbox;
 use crate::formats::{copy, stored};
 
-/// Shared wins give it shares that a spreadsheet would round.
+/// This run has shared wins, so its `games.csv` has fractions that a spreadsheet would round.
 const RUN: &str = "tournament tricks random random:label=b --hand last_trick --seed 1";
 
 type Edit = fn(&str) -> String;

@@ -37,7 +37,7 @@ pub(crate) fn on_a_faulty_disk(sandbox: &Sandbox, line: &str, (key, value): (&st
     answered(sandbox, line).env("LD_PRELOAD", &*LIBRARY).env(key, value).output().unwrap()
 }
 
-/// The files that a user sees, but for those that record how a run was split into sittings.
+/// The files that a user sees, except the ones that record when a run was stopped and resumed.
 fn files(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
     let named =
         |(path, content): (PathBuf, _)| (path.strip_prefix(sandbox.path("")).unwrap().display().to_string(), content);

@@ -8,7 +8,7 @@ use crate::Sandbox;
 use crate::bad_input::assert_refused;
 use crate::play::transcript;
 
-/// Ten people's guesses for 30 foods: person, food and calories. All take Kale for five times what it is.
+/// Ten people's guesses for 30 foods: person, food and calories. All guess five times too high for Kale.
 fn guesses() -> Vec<(String, String, f64)> {
     let mut rng = Rng::new(1);
     let deck = Deck::default();

@@ -131,7 +131,7 @@ fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_noti
     assert!(notices("--set points.kings=60").contains("never trained under these rules"));
     assert_eq!(notices("--set points.kings=50"), "[]");
 
-    // A stored run is no licence for other rules than its own, and a tuning is refused before it starts.
+    // A stored run does not let `learned` play any rules but the run's own, and a tuning is refused before it starts.
     sandbox.exits(0, "tournament tricks learned --games 1 --out run");
     for line in [
         "tournament --config run/run.toml --set slough=1",

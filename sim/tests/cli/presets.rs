@@ -69,7 +69,7 @@ fn hearts_repeats_its_hand_in_every_result() {
     let sandbox = Sandbox::new();
     let line = "tournament --preset hearts heuristic --games 200 --seed 1";
     let summary = sandbox.summary(&format!("{line} --out run --log moves"));
-    // A log turns the vector lanes off.
+    // With a log, games are played one at a time, and not side by side with vector instructions.
     sandbox.exits(0, &format!("{line} --out fast"));
     sandbox.assert_same_runs("run", "fast");
     let mut hands = 0;

@@ -69,7 +69,7 @@ fn a_misconception_ends_the_games_that_it_should() {
     let sandbox = Sandbox::new();
     let rows = ["Kale,10", "Pear,20", "Rice,40", "Tofu,80", "Nuts,160", "Oil,320"].map(|row| format!("{row},1,1,1\n"));
     sandbox.write("deck.csv", format!("name,calorie,protein,carbohydrate,fiber\n{}", rows.concat()));
-    // Tofu is taken for 27 kcal, and every other guess is right.
+    // Tofu is guessed at 27 kcal, and every other guess is right.
     sandbox.write("tofu.toml", "[calorie]\nslope = 1\nspread = 0\n[calorie.foods]\ntofu = -0.96\n");
     let line = "solo naive --deck deck.csv --knowledge tofu.toml --nutrient calorie --games 500 --seed 1 --out run";
     let (shown, notices) = sandbox.exits(0, line);
@@ -200,7 +200,7 @@ fn knowing_more_never_costs_the_heuristic_wins() {
         let summary = Sandbox::new().summary(&format!("{line} --players {players} --games 20k --seed 1 --no-csv"));
         let wins: Vec<f64> =
             cells(&summary).iter().map(|cell| cell["agents"][0]["win_rate"].as_f64().unwrap()).collect();
-        // The last two are all but the same player.
+        // The last two players are almost the same.
         assert!(wins[..3].is_sorted() && wins[3] > wins[2] - 0.005, "{players} players: {wins:?}");
     }
 }

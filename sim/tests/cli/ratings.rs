@@ -24,7 +24,7 @@ fn ratings_and_standings_are_best_first() {
 
 #[test]
 fn the_intervals_of_ratings_hold_nineteen_times_in_twenty() {
-    // More agents than seats, and a table at which one agent has two.
+    // One run has more agents than seats, and in the other one agent holds two seats.
     for players in [2, 4] {
         let ratings = |games: u64, seed: u64| {
             let config = Config::tournament("master").agents(["heuristic", "heuristic:mistakes=0.4", "random"]);
@@ -70,7 +70,7 @@ fn lead_changes_and_comebacks_are_those_of_the_log() {
         let mut changes = 0;
         let mut comebacks = 0;
         for line in sandbox.log("log") {
-            // The lowest leads.
+            // The seat with the lowest total leads.
             let mut totals = vec![vec![0; line["scores"].as_array().unwrap().len()]];
             for part in line[parts].as_array().unwrap() {
                 let gain = |seat: usize| part["points"][seat].as_i64().unwrap_or(-i64::from(part["winner"] == seat));

@@ -1,4 +1,4 @@
-//! Same seed, same bytes.
+//! The same seed gives the same files, byte for byte.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! A run that is stopped in any way goes on to the bytes of an unbroken one.
+//! However a run is stopped, resuming it gives the same files as a run that never stopped.
 
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;

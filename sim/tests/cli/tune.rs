@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{Sandbox, figure};
 
-/// Four kings make the mean of four seats exactly what one costs.
+/// Four kings are shared among four seats, so the mean score is exactly what one king costs.
 const KINGS: &str = "tune tricks --hand no_kings --games 64 --seed 1 --ladder none";
 
 fn value(figure: &Value) -> f64 {

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::Sandbox;
 
 /// A game with any house rules, an agent, its version, and a hash of its moves. A food game is played at
-/// `casual` unless its line says otherwise. `formats.rs` holds `learned` to its moves.
+/// `casual` unless its line says otherwise. `formats.rs` checks the moves of `learned`.
 ///
 /// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one.
 const PLAYED: &[(&str, &str, i64, &str)] = &[

@@ -29,7 +29,7 @@ pub(super) fn document(facts: &Facts, results: &Solo) -> Document {
     let cells = results.cells.iter().sorted_by_key(|cell| (cell.nutrient, !is_people(cell.knowledge))).collect_vec();
     let Some(&first) = cells.first() else { return Document::default() };
     let (same, others): (Vec<_>, Vec<_>) = cells.iter().copied().partition(|cell| cell.nutrient == first.nutrient);
-    let name = AgentName::of_solo(first).in_words();
+    let name = AgentName::of_solo(first).with_signs();
     let who = if name == "naive" { "A newcomer (naive)" } else { &name };
     let (knowledge, nutrient, mean) = (first.knowledge, first.nutrient, with_interval(mean_score(first)));
     let mut sections = vec![
