@@ -1,7 +1,12 @@
-//! Bit tricks on many games at once: each 16-bit lane holds one game's number, or one suit of its cards.
+//! Arithmetic on many games at once, in the CPU's vector registers.
 //!
-//! All of it must inline into a function compiled for the CPU, so it uses no closures.
+//! A register is divided into 8, 16 or 32 **lanes** of 16 bits. Each lane belongs to one game, and holds either a
+//! number or one suit of a set of cards, with a bit for each rank.
+//!
+//! Vector code is fast only when it is inlined into a **kernel**: a function that is compiled for one CPU level, such
+//! as AVX2. That is why it is marked `inline(always)` and avoids closures, which would be compiled on their own.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 const _: () = assert!(cfg!(target_endian = "little"), "`look_up` relies on the order of a lane's bytes");
@@ -12,7 +17,35 @@ pub(crate) const MAX_LANES: usize = 32;
 /// All 13 ranks of a suit.
 pub(crate) const SUIT: i16 = 0x1FFF;
 
-/// A number for every lane. One plain load spreads a block of them, where a single number would take a shuffle too.
+/// Whether it pays to play whole hands in lanes on this CPU. Plain SSE2 has no byte shuffle, so it must look up
+/// tables and count bits one lane at a time, and it is faster to play a move at a time.
+#[inline(always)]
+pub(crate) fn has_fast_lanes(cpu: Level) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return matches!(cpu, Level::Sse4_2(_) | Level::Avx2(_) | Level::Avx512(_));
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return matches!(cpu, _);
+}
+
+/// Like `fearless_simd::dispatch!`, but compiles the kernel only for the CPU levels that [`has_fast_lanes`] accepts.
+/// On any other CPU it does nothing.
+macro_rules! dispatch_fast_lanes {
+    ($cpu:expr, $simd:ident => $kernel:expr) => {{
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        match $cpu {
+            fearless_simd::Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $kernel),
+            fearless_simd::Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $kernel),
+            fearless_simd::Level::Sse4_2($simd) => $simd.vectorize(#[inline(always)] || $kernel),
+            _ => {}
+        }
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        fearless_simd::dispatch!($cpu, $simd => $kernel);
+    }};
+}
+pub(crate) use dispatch_fast_lanes;
+
+/// One number for all lanes. It is stored eight times, since a plain load can fill a register from such a block,
+/// whereas a single number would need a shuffle as well.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub(crate) struct Constant([i16; 8]);
@@ -106,10 +139,22 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
         filled ^ (filled >> 1)
     }
 
-    /// The rank of a single bit. Any index from 0 to 15 for none.
+    /// How many bits are set.
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        if has_fast_lanes(self.token().level()) { self.count_ones() } else { self.count_bits_out_of_line() }
+    }
+
+    /// Plain SSE2 takes over a hundred instructions for this, which would be slow to compile at every use.
+    #[inline(never)]
+    fn count_bits_out_of_line(self) -> Self {
+        self.count_ones()
+    }
+
+    /// The place of the one bit that is set. A lane with no bit gets some number from 0 to 15.
     #[inline(always)]
     fn rank(self) -> Self {
-        ((self - 1) & SUIT).count_ones()
+        ((self - 1) & SUIT).count_bits()
     }
 
     #[inline(always)]
@@ -135,6 +180,17 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
     /// The curve's biased entry for each byte.
     #[inline(always)]
     fn shuffle(self, curve: &Curve) -> Self {
+        if has_fast_lanes(self.token().level()) { self.shuffle_inline(curve) } else { self.shuffle_out_of_line(curve) }
+    }
+
+    /// Plain SSE2 does this a byte at a time, which would be slow to compile at every use.
+    #[inline(never)]
+    fn shuffle_out_of_line(self, curve: &Curve) -> Self {
+        self.shuffle_inline(curve)
+    }
+
+    #[inline(always)]
+    fn shuffle_inline(self, curve: &Curve) -> Self {
         let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), &curve.biased);
         Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks(self.to_bytes()))
     }
@@ -142,11 +198,9 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
 
 impl<S: Simd, V: SimdInt<S, Element = i16>> Lanes<S> for V {}
 
-/// Every path that this CPU can run.
+/// Every CPU level that this machine can run.
 #[cfg(test)]
-pub(crate) fn every_cpu() -> Vec<fearless_simd::Level> {
-    use fearless_simd::Level;
-
+pub(crate) fn every_cpu() -> Vec<Level> {
     let mut levels = vec![Level::baseline(), Level::new()];
     #[cfg(target_arch = "x86_64")]
     levels

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{Card, Cards, Hand, Phase, Pile, Rank, Tricks};
 use crate::encoding::{Fields, in_force};
-use crate::{Encoded, Move, Seat, View};
+use crate::{Encoded, Move, View};
 
 pub(super) const RANKS: usize = 13;
 
@@ -54,17 +54,22 @@ impl Encoded for Tricks {
 
     fn beyond_encoding_1(&self) -> Vec<&'static str> {
         let any = |holds: &dyn Fn(&Hand) -> bool| self.hands.iter().any(holds);
-        in_force([
+        let mut keys = in_force([
             ("slough_to", any(&|hand| hand.slough > 0 && hand.slough_step != 1)),
-            ("opening_lead", any(&|hand| hand.opening_lead.is_some())),
-            ("safe_first_trick", any(&Hand::safe_first_trick)),
-            ("unbroken", any(&|hand| hand.unbroken().is_some())),
-            ("moon", any(&|hand| hand.moon.is_some())),
-            ("first_trick", any(&|hand| hand.first_extra != 0)),
-            ("second_last_trick", any(&|hand| hand.second_last_extra != 0)),
+            ("opening_lead", any(&|hand| hand.opening_lead().is_some())),
+            ("moon", any(&|hand| hand.moon().is_some())),
+            ("first_trick", any(&|hand| hand.compiled.trick_points.first_extra != 0)),
+            ("second_last_trick", any(&|hand| hand.compiled.trick_points.second_last_extra != 0)),
             ("layout_start", any(&Hand::is_solitaire) && self.rules.layout_start != Rank::Eight),
             ("end_at", self.end_at.is_some()),
-        ])
+        ]);
+        // Version 1 shows no bar, such as that on leading an unbroken suit.
+        for bar in self.hands.iter().flat_map(|hand| &hand.compiled.bars) {
+            if !keys.contains(&bar.key) {
+                keys.push(bar.key);
+            }
+        }
+        keys
     }
 
     #[inline(always)]
@@ -121,8 +126,7 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     pile(fields, "held", held);
     pile(fields, "elsewhere", elsewhere);
     plane(fields, "sloughed", sloughed.cards() & elsewhere.cards());
-    let winning = Card::at((at.best as usize >> 8).saturating_sub(1));
-    plane(fields, "trick", at.trick)[Tricks::action(view, winning.into())] = 2.0 * numbers_of(led.into())[0];
+    plane(fields, "trick", at.trick)[Tricks::action(view, at.winning.card.into())] = 2.0 * numbers_of(led.into())[0];
     for (numbers, steps) in fields.part("lacks", 8 * (players - 1)).as_chunks_mut().0.iter_mut().zip(1..) {
         *numbers = *numbers_of(sides(view.lacks(view.seat().clockwise(steps, players)) & elsewhere.cards()));
     }
@@ -140,7 +144,7 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
 
     let twice_round = ((1 << in_trick) - 1) << (at.turn.index() + players - in_trick);
     let played = numbers_of((twice_round | twice_round >> players) & ((1 << players) - 1));
-    let winning = numbers_of(usize::from(led) << Seat::new(at.best as usize).index());
+    let winning = numbers_of(usize::from(led) << at.winning.seat.index());
     let first = numbers_of(1 << hand.first().index());
     for (numbers, steps) in fields.part("seats", 5 * players).as_chunks_mut().0.iter_mut().zip(0..) {
         let seat = view.seat().clockwise(steps, players);

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::encoding::{POINT, RANKS, pile, plane};
-use super::{Card, Cards, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
+use super::{Card, Cards, Hand, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
 use crate::encoding::Fields;
 use crate::{Encoded, MAX_PLAYERS, View};
 
@@ -100,20 +100,26 @@ fn progress(view: View<'_, Tricks>, fields: &mut impl Fields) {
     fields.numbers("stakes", stakes.map(|points| POINT * points as f32));
 }
 
+/// The numbers of the part `trick_points`, in points.
+#[inline(always)]
+pub(super) fn trick_points(hand: &Hand) -> [i32; 4] {
+    let points = hand.compiled.trick_points;
+    [points.usual, points.first_extra, points.second_last_extra, points.last]
+}
+
 #[inline(always)]
 fn rules(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let game = view.game();
     let hand = view.this_hand();
     let rules = game.rules();
     fields.numbers("card_points", hand.encoded_cards);
-    let tricks = [hand.trick_points(), hand.first_extra, hand.second_last_extra, hand.last_trick];
-    fields.numbers("trick_points", tricks.map(|points| POINT * points as f32));
+    fields.numbers("trick_points", trick_points(hand).map(|points| POINT * points as f32));
     fields.numbers::<MAX_PLAYERS>("places", std::array::from_fn(|place| POINT * hand.place_points(place) as f32));
     let moon = hand.moon().map_or([0.0; 3], |moon| [1.0, POINT * moon.shooter as f32, POINT * moon.others as f32]);
     fields.numbers("moon", moon);
     plane(fields, "opening_lead", hand.opening_lead().map_or(Cards::NONE, Cards::from));
     fields.one_of("unbroken", 4, hand.unbroken().filter(|_| !view.is_broken()).map(|suit| suit as usize));
-    fields.one_of("layout_start", RANKS, hand.is_solitaire().then_some(rules.layout_start as usize));
+    fields.one_of("layout_start", RANKS, hand.is_solitaire().then_some(hand.layout_start() as usize));
     let flags = [
         rules.must_follow_suit,
         rules.twin_wins == TwinWins::Last,

@@ -1,20 +1,22 @@
-//! One hand's rules, checked and laid out for fast play.
+//! One hand of a game: who starts it, where its slough goes, and what it can come to.
+//!
+//! The slough is the cards that each seat passes to another before play. A seat shoots the moon when it takes
+//! everything that costs points.
 
-use super::checks::{check_rows, check_size};
-use super::rules::SOLITAIRE;
-use super::{BrokenBy, Card, Cards, Direction, HandRules, Moon, Penalty, Pile, Players, Rules, Suit};
+use super::{Card, Cards, CompiledRules, Direction, Moon, Pile, Rank, Rules, Suit};
 use crate::error::require;
 use crate::{Error, MAX_PLAYERS, Seat};
 
 /// One hand of a game: what it counts and who starts.
 ///
-/// Under [`end_at`](Rules::end_at), each repeat of a hand has its own first seat and slough. A view has the one in play.
+/// Under [`end_at`](Rules::end_at), each repeat of a hand has its own first seat and slough. A view gives the repeat
+/// that is being played.
 #[derive(Clone, Debug)]
 pub struct Hand {
     name: String,
-    /// Its place in the cycle of hands, which fixes its deal, its first seat and where its slough goes.
+    /// The hand's place among all hands and repeats, which fixes its deal, its first seat and where its slough goes.
     pub(super) number: usize,
-    /// Its place in [`Tricks::hands`](super::Tricks::hands).
+    /// The hand's place in [`Tricks::hands`](super::Tricks::hands).
     pub(super) place: u8,
     pub(super) first: Seat,
     pub(super) slough: usize,
@@ -22,29 +24,21 @@ pub struct Hand {
     pub(super) slough_step: usize,
     players: usize,
     tricks: usize,
-    pub(super) trick: i32,
-    pub(super) last_trick: i32,
-    /// What these two tricks cost beyond any other.
-    pub(super) first_extra: i32,
-    pub(super) second_last_extra: i32,
-    pub(super) cards: [i32; 64],
+    /// A rule of play belongs in here, where the fast paths cannot miss it. The fields below only summarise it.
+    pub(super) compiled: CompiledRules,
+    pub(super) is_plain: bool,
     pub(super) costly: Cards,
+    /// The card points in the form that an observation holds.
     pub(super) encoded_cards: [f32; 52],
-    pub(super) places: Option<[i32; MAX_PLAYERS]>,
-    pub(super) opening_lead: Option<Card>,
-    /// The cards that are kept from the first trick.
-    pub(super) unsafe_at_first: Cards,
-    /// The cards that may not be led until one of `breakers` has been played.
+    safe_first_trick: bool,
+    /// The cards that may not be led until one of the `breakers` has been played.
     pub(super) unbroken: Cards,
     pub(super) breakers: Cards,
-    pub(super) moon: Option<Moon>,
-    /// The points of everything that costs any.
     cost: i32,
     usual_total: i32,
-    /// Whether its tricks need none of the rules above, nor the two extras.
-    pub(super) is_plain: bool,
-    /// Bounds on the points that one seat can take, and on the size of all seats' points together.
+    /// No seat can take more points than this.
     pub(super) worst: i64,
+    /// The sizes of all seats' points add up to no more than this.
     pub(super) swing: i64,
 }
 
@@ -61,6 +55,16 @@ impl Hand {
     /// The hand at `place` in the rules, the first time round.
     pub(super) fn new(rules: &Rules, place: usize, players: usize, deck: Pile) -> Result<Self, Error> {
         let given = &rules.hands[place];
+        let tricks = deck.len() / players;
+        if let Some(slough) = given.slough {
+            require!(
+                rule "hands", slough <= tricks,
+                "hands.{}.slough: {slough} is more than the {tricks} cards that a seat holds", given.name
+            );
+        }
+        let compiled = CompiledRules::new(rules, given, players, deck)?;
+        let stakes: Vec<i64> = compiled.stakes(deck, players).collect();
+        let bar = |key: &str| compiled.bars.iter().find(|bar| bar.key == key);
         let mut hand = Self {
             name: given.name.clone(),
             number: 0,
@@ -69,39 +73,27 @@ impl Hand {
             slough: 0,
             slough_step: 0,
             players,
-            tricks: deck.len() / players,
-            trick: 0,
-            last_trick: 0,
-            first_extra: 0,
-            second_last_extra: 0,
-            cards: [0; 64],
-            costly: Cards::NONE,
-            encoded_cards: [0.0; 52],
-            places: None,
-            opening_lead: None,
-            unsafe_at_first: Cards::NONE,
-            unbroken: Cards::NONE,
-            breakers: Cards::NONE,
-            moon: None,
-            cost: 0,
-            usual_total: 0,
-            is_plain: true,
-            worst: 0,
-            swing: 0,
+            tricks,
+            is_plain: compiled.is_plain(),
+            costly: compiled.costly(deck),
+            encoded_cards: super::encoding::card_points(&compiled.card_points),
+            safe_first_trick: bar("safe_first_trick").is_some(),
+            unbroken: bar("unbroken").map_or(Cards::NONE, |bar| bar.cards),
+            breakers: bar("unbroken").map_or(Cards::NONE, |bar| bar.lifted_by),
+            // Rules with a sum too large for an `i32` are refused before any play.
+            cost: stakes.iter().map(|&points| points.max(0)).sum::<i64>() as i32,
+            usual_total: stakes.iter().sum::<i64>() as i32,
+            swing: stakes.iter().map(|points| points.abs()).sum(),
+            worst: most_for_one_seat(stakes, deck, players),
+            compiled,
         };
-        if let Some(slough) = given.slough {
-            let held = hand.tricks;
-            require!(
-                rule "hands", slough <= held,
-                "hands.{}.slough: {slough} is more than the {held} cards that a seat holds", given.name
-            );
+        if let Some(places) = hand.compiled.places {
+            hand.worst = places[..players].iter().copied().max().unwrap_or(0).into();
+            hand.swing = places.iter().map(|&points| i64::from(points.abs())).sum();
         }
-        if given.name == SOLITAIRE {
-            check_rows(deck, players, rules.layout_start)?;
-            hand.set_places(&rules.places[&Players(players)])?;
-        } else {
-            hand.set_points(rules, given, deck)?;
-            hand.set_trick_rules(rules, given, deck)?;
+        if let Some(moon) = hand.moon() {
+            hand.worst = hand.worst.max(moon.shooter.max(moon.others).into());
+            hand.swing += i64::from(moon.shooter.abs()) + i64::from(moon.others.abs()) * players as i64;
         }
         Ok(hand.numbered(rules, place))
     }
@@ -119,104 +111,11 @@ impl Hand {
         Self { number, first: Seat::new(number % self.players), slough, slough_step, ..self.clone() }
     }
 
-    fn set_places(&mut self, given: &[i32]) -> Result<(), Error> {
-        let mut places = [0; MAX_PLAYERS];
-        for (place, &points) in places.iter_mut().zip(given) {
-            *place = check_size(points, "places", format_args!("places.{}", self.players))?;
-        }
-        self.places = Some(places);
-        self.worst = given.iter().copied().max().unwrap_or(0).into();
-        self.swing = given.iter().map(|&points| i64::from(points.abs())).sum();
-        Ok(())
-    }
-
-    fn set_points(&mut self, rules: &Rules, given: &HandRules, deck: Pile) -> Result<(), Error> {
-        for &penalty in &given.counts {
-            let points = rules.points_in(given, penalty).unwrap_or(0);
-            match given.points.contains_key(&penalty) {
-                true => check_size(points, "hands", format_args!("hands.{}.points.{penalty}", given.name))?,
-                false => check_size(points, "points", format_args!("points.{penalty}"))?,
-            };
-            let mut add = |cards: Cards| {
-                cards.iter().for_each(|card| self.cards[card.index()] = self.cards[card.index()].saturating_add(points))
-            };
-            match penalty {
-                Penalty::Trick => self.trick = points,
-                Penalty::LastTrick => self.last_trick = points,
-                Penalty::FirstTrick => self.first_extra = points,
-                Penalty::SecondLastTrick => self.second_last_extra = points,
-                Penalty::Group(name) => {
-                    add(rules.groups[&name].iter().filter_map(|member| member.cards()).fold(Cards::NONE, |a, b| a | b));
-                }
-                Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) => add(penalty.cards().unwrap_or_default()),
-            }
-        }
-        if rules.last_trick_adds || !given.counts.contains(&Penalty::LastTrick) {
-            self.last_trick += self.trick;
-        }
-        let costly = deck.cards().iter().filter(|&card| self.card_points(card) > 0);
-        self.costly = costly.fold(Cards::NONE, |cards, card| cards | card.into());
-        self.encoded_cards = super::encoding::card_points(&self.cards);
-        self.worst = self.most_for_one_seat(deck);
-        self.swing = self.stakes(deck).map(i64::abs).sum();
-        // A larger sum is refused before any play.
-        self.cost = self.stakes(deck).map(|points| points.max(0)).sum::<i64>() as i32;
-        self.usual_total = self.stakes(deck).sum::<i64>() as i32;
-        Ok(())
-    }
-
-    /// The dearest tricks, filled with the dearest cards, for as long as that adds any points.
-    fn most_for_one_seat(&self, deck: Pile) -> i64 {
-        let mut stakes: Vec<i64> = self.stakes(deck).collect();
-        let (cards, tricks) = stakes.split_at_mut(deck.len());
-        cards.sort_unstable();
-        tricks.sort_unstable();
-        cards.chunks(self.players).zip(tricks).map(|(cards, trick)| (cards.iter().sum::<i64>() + *trick).max(0)).sum()
-    }
-
-    /// The points of each card and each trick.
-    fn stakes(&self, deck: Pile) -> impl Iterator<Item = i64> {
-        let tricks = (0..self.tricks).map(|trick| self.points_of_trick(trick));
-        deck.iter().map(|card| self.card_points(card)).chain(tricks).map(i64::from)
-    }
-
-    fn set_trick_rules(&mut self, rules: &Rules, given: &HandRules, deck: Pile) -> Result<(), Error> {
-        // The key at fault, and how a user would set it.
-        let source = |own: bool, key: &'static str| match own {
-            true => ("hands", format!("hands.{}.{key}", given.name)),
-            false => (key, key.to_owned()),
-        };
-        self.opening_lead = given.opening_lead.unwrap_or(rules.opening_lead);
-        if let Some(card) = self.opening_lead {
-            let (key, entry) = source(given.opening_lead.is_some(), "opening_lead");
-            require!(
-                rule key, deck.copies(card) > 0,
-                "{entry}: nobody can lead {card}, since removed.{} leaves it out", self.players
-            );
-        }
-        if given.safe_first_trick.unwrap_or(rules.safe_first_trick) {
-            self.unsafe_at_first = self.costly;
-        }
-        if let Some(suit) = given.unbroken.unwrap_or(rules.unbroken) {
-            let by_penalty = given.broken_by.unwrap_or(rules.broken_by) == BrokenBy::Penalty;
-            self.unbroken = Cards::of_suit(suit);
-            self.breakers = self.unbroken | if by_penalty { self.costly } else { Cards::NONE };
-        }
-        if let Some(moon) = given.moon.unwrap_or(rules.moon) {
-            let (key, entry) = source(given.moon.is_some(), "moon");
-            check_size(moon.shooter, key, format_args!("{entry}.shooter"))?;
-            check_size(moon.others, key, format_args!("{entry}.others"))?;
-            if self.stakes(deck).filter(|&points| points > 0).count() > 1 {
-                self.moon = Some(moon);
-                self.worst = self.worst.max(moon.shooter.max(moon.others).into());
-                self.swing += i64::from(moon.shooter.abs()) + i64::from(moon.others.abs()) * self.players as i64;
-            }
-        }
-        self.is_plain = self.opening_lead.is_none()
-            && self.moon.is_none()
-            && (self.unsafe_at_first | self.unbroken).is_empty()
-            && [self.first_extra, self.second_last_extra] == [0, 0];
-        Ok(())
+    /// The hand's rules as masks and tables.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn compiled(&self) -> &CompiledRules {
+        &self.compiled
     }
 
     /// The hand's name.
@@ -251,7 +150,7 @@ impl Hand {
     /// What an ordinary trick costs, apart from its cards. See [`points_of_trick`](Self::points_of_trick).
     #[inline]
     pub fn trick_points(&self) -> i32 {
-        self.trick
+        self.compiled.trick_points.usual
     }
 
     /// What the last trick costs in all, apart from its cards.
@@ -263,16 +162,13 @@ impl Hand {
     /// What the trick with this number, from 0, costs in all, apart from its cards.
     #[inline(always)]
     pub fn points_of_trick(&self, number: usize) -> i32 {
-        let plain = if number + 1 == self.tricks { self.last_trick } else { self.trick };
-        plain
-            + i32::from(number == 0) * self.first_extra
-            + i32::from(number + 2 == self.tricks) * self.second_last_extra
+        self.compiled.trick_points.of(number, self.tricks)
     }
 
     /// What it costs to take `card`.
     #[inline(always)]
     pub fn card_points(&self, card: Card) -> i32 {
-        self.cards[card.index()]
+        self.compiled.card_points[card.index()]
     }
 
     /// The cards in play that cost more than 0.
@@ -284,12 +180,12 @@ impl Hand {
     /// The card that must be led to the first trick.
     #[inline]
     pub fn opening_lead(&self) -> Option<Card> {
-        self.opening_lead
+        self.compiled.opening_lead
     }
 
     /// Whether the [`costly`](Self::costly) cards, if there are any, are kept from the first trick.
     pub fn safe_first_trick(&self) -> bool {
-        !self.unsafe_at_first.is_empty()
+        self.safe_first_trick
     }
 
     /// The suit that may not be led until one of the [`breakers`](Self::breakers) has been played.
@@ -305,7 +201,7 @@ impl Hand {
     /// The points of a moon, unless this hand cannot have one.
     #[inline(always)]
     pub fn moon(&self) -> Option<Moon> {
-        self.moon
+        self.compiled.moon
     }
 
     /// The points of everything that costs any: what a moon's shooter takes.
@@ -331,7 +227,7 @@ impl Hand {
     #[doc(hidden)]
     #[inline(always)]
     pub fn shooter(&self, takers: u8) -> Option<Seat> {
-        (self.moon.is_some() && takers.is_power_of_two()).then(|| Seat::new(takers.trailing_zeros() as usize))
+        (self.compiled.moon.is_some() && takers.is_power_of_two()).then(|| Seat::new(takers.trailing_zeros() as usize))
     }
 
     /// The points of a finished hand.
@@ -339,7 +235,7 @@ impl Hand {
     #[inline(always)]
     pub fn score(&self, taken: &Taken) -> [i32; MAX_PLAYERS] {
         let mut points = taken.points;
-        if let Some((moon, shooter)) = self.moon.zip(self.shooter(taken.takers)) {
+        if let Some((moon, shooter)) = self.compiled.moon.zip(self.shooter(taken.takers)) {
             points[..self.players].iter_mut().for_each(|points| *points += moon.others);
             points[shooter.index()] += moon.shooter - moon.others - self.cost;
         }
@@ -349,12 +245,27 @@ impl Hand {
     /// Whether this is the hand played on a layout.
     #[inline(always)]
     pub fn is_solitaire(&self) -> bool {
-        self.places.is_some()
+        self.compiled.places.is_some()
+    }
+
+    /// The rank that starts a row in the solitaire hand.
+    #[inline(always)]
+    pub fn layout_start(&self) -> Rank {
+        self.compiled.layout.rank
     }
 
     /// The points for going out in this place, from 0. Always 0 outside solitaire.
     #[inline]
     pub fn place_points(&self, place: usize) -> i32 {
-        self.places.as_ref().unwrap_or(&[0; MAX_PLAYERS]).get(place).copied().unwrap_or(0)
+        self.compiled.places.as_ref().unwrap_or(&[0; MAX_PLAYERS]).get(place).copied().unwrap_or(0)
     }
+}
+
+/// The most points that one seat can take: the costliest tricks, filled with the costliest cards, for as long as a
+/// trick adds any. `stakes` are the points of each card of the deck, and then the points of each trick.
+fn most_for_one_seat(mut stakes: Vec<i64>, deck: Pile, players: usize) -> i64 {
+    let (cards, tricks) = stakes.split_at_mut(deck.len());
+    cards.sort_unstable();
+    tricks.sort_unstable();
+    cards.chunks(players).zip(tricks).map(|(cards, trick)| (cards.iter().sum::<i64>() + *trick).max(0)).sum()
 }

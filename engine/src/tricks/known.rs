@@ -139,7 +139,7 @@ impl Known {
         let mut left = [game.hand_size; MAX_PLAYERS];
         for &play in &self.plays {
             let seat = at.turn.round(game.players).find(|seat| left[seat.index()] > 0).unwrap_or(own);
-            let playable = game.layout.playable(at.played);
+            let playable = hand.compiled.layout.playable(at.played);
             at.turn = seat;
             let Some(card) = play else {
                 require!(Value, hand.is_solitaire(), "plays: only the solitaire hand has passes");
@@ -174,7 +174,7 @@ impl Known {
                 require!(Value, playable.contains(card), "plays: {card} does not fit the layout yet");
                 at.turn = seat.left(game.players);
             } else {
-                at.lacks[seat.index()] |= at.ruled_out(game, hand, card);
+                at.lacks[seat.index()] |= at.ruled_out(hand, card);
                 at.add_to_trick(game, hand, card);
             }
             require!(Value, at.played != game.deck, "plays has every card, so the hand is over");
@@ -188,7 +188,7 @@ impl Known {
 
     /// The seat that plays first, when this one holds these cards.
     fn leader(&self, game: &Tricks, hand: &Hand, held: Pile) -> Result<Seat, Error> {
-        let Some(card) = hand.opening_lead.filter(|_| !self.plays.is_empty()) else { return Ok(hand.first) };
+        let Some(card) = hand.opening_lead().filter(|_| !self.plays.is_empty()) else { return Ok(hand.first) };
         require!(Value, self.plays[0] == Some(card), "plays: the first card of this hand must be {card}");
         if held.copies(card) == game.deck.copies(card) {
             return Ok(Seat::new(self.seat));

@@ -4,6 +4,7 @@
 
 mod card;
 mod checks;
+mod compiled;
 #[cfg(test)]
 mod conformance;
 mod deal;
@@ -22,17 +23,17 @@ mod view;
 mod worlds;
 
 pub use card::{Card, Cards, Rank, Suit};
+#[doc(hidden)]
+pub use compiled::{Bar, CompiledRules};
 pub use hand::Hand;
 #[doc(hidden)]
 pub use hand::Taken;
 pub use penalty::{GroupName, Penalty};
 pub use pile::Pile;
 pub use position::Phase;
-#[doc(hidden)]
-pub use rules::{AllHandKeys, AllKeys};
 pub use rules::{BrokenBy, Direction, HandRules, Moon, Players, Rules, TwinWins};
 #[doc(hidden)]
-pub use state::Totals;
+pub use state::PastTotals;
 pub use state::{Play, State};
 
 use crate::error::require;
@@ -65,7 +66,6 @@ pub struct Tricks {
     hands: Vec<Hand>,
     listed: usize,
     end_at: Option<i32>,
-    layout: layout::Layout,
     encoding: u32,
 }
 
@@ -115,7 +115,6 @@ impl Tricks {
             hands,
             listed,
             end_at: rules.end_at,
-            layout: layout::Layout::new(rules.layout_start),
             encoding: 1,
         };
         game.encoding = game.least_encoding();

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Hand, Pile, Play, Tricks, TwinWins};
+use super::{Bar, Card, Cards, Hand, Pile, Play, Tricks};
 use crate::chance::Key;
 use crate::{MAX_PLAYERS, Seat};
 
@@ -36,8 +36,8 @@ pub(super) struct Position {
     pub(super) streams: Key,
     /// The points of the cards in this trick.
     pub(super) pot: i32,
-    /// The card that is taking the trick, as [`strength`] ranks it.
-    pub(super) best: u32,
+    /// The play that is taking this trick. Before the lead it is the default, and means nothing.
+    pub(super) winning: Play,
     pub(super) phase: Phase,
     pub(super) turn: Seat,
     /// Which of the game's cycle of hands this is.
@@ -57,19 +57,6 @@ pub(super) struct Position {
     pub(super) takers: u8,
     /// Last, to share a cache line with the state's totals.
     pub(super) points: [i32; MAX_PLAYERS],
-}
-
-/// Ranks the cards of a trick: by rank in the suit led, then by `order` between twins. The seat rides below.
-#[inline(always)]
-pub(super) fn strength(card: Card, led: Cards, order: u8, seat: Seat) -> u32 {
-    let strength = (card.index() as u32 + 1) << 8 | u32::from(order) << 3 | seat.index() as u32;
-    select_unpredictable(led.contains(card), strength, 0)
-}
-
-/// The `order` of a card that has so many before it in its trick.
-#[inline(always)]
-fn twin_order(game: &Tricks, before: u8) -> u8 {
-    before ^ if game.rules.twin_wins == TwinWins::Last { 0 } else { 7 }
 }
 
 impl Position {
@@ -97,7 +84,7 @@ impl Position {
     pub(super) fn open_play(&mut self, game: &Tricks, hand: &Hand) {
         if hand.is_solitaire() {
             self.phase = Phase::Solitaire;
-            self.pass_until_playable(game, hand.first);
+            self.pass_until_playable(game, hand, hand.first);
         } else {
             self.phase = Phase::Trick;
             self.turn = hand.first;
@@ -110,7 +97,7 @@ impl Position {
 
     /// Of two holders of the opening lead, the first from the hand's first seat leads it.
     fn restrict_first_lead(&mut self, game: &Tricks, hand: &Hand) {
-        let Some(card) = hand.opening_lead else { return self.restrict(game, hand) };
+        let Some(card) = hand.opening_lead() else { return self.apply_bars(hand) };
         while !self.held[self.turn.index()].cards().contains(card) {
             self.lacks[self.turn.index()] |= card.into();
             self.turn = self.turn.left(game.players);
@@ -118,63 +105,75 @@ impl Position {
         self.legal = card.into();
     }
 
-    /// Takes from the legal cards those that may not be led yet, and then those that are kept from the first trick.
+    /// Whether a bar applies to the play with this number, which is the next in this trick and follows `played`.
     #[inline(always)]
-    fn restrict(&mut self, game: &Tricks, hand: &Hand) {
-        if self.in_trick == 0 && (self.played.cards() & hand.breakers).is_empty() {
-            self.legal = self.legal.avoiding(hand.unbroken);
-        }
-        if usize::from(self.plays) < game.players {
-            self.legal = self.legal.avoiding(hand.unsafe_at_first);
+    fn is_barring(&self, bar: &Bar, play: u8, played: Pile) -> bool {
+        bar.covers(play.into(), self.in_trick == 0) && (played.cards() & bar.lifted_by).is_empty()
+    }
+
+    /// Takes the barred cards out of the legal ones.
+    #[inline(always)]
+    fn apply_bars(&mut self, hand: &Hand) {
+        for bar in &hand.compiled.bars {
+            if self.is_barring(bar, self.plays, self.played) {
+                self.legal = self.legal.avoiding(bar.cards);
+            }
         }
     }
 
     /// [`add_to_trick`](Self::add_to_trick), in a hand that is not plain.
     pub(super) fn add_under_house_rules(&mut self, game: &Tricks, hand: &Hand, card: Card) {
         let number = game.hand_size - 1 - self.held[self.turn.index()].len();
-        self.lacks[self.turn.index()] |= self.ruled_out(game, hand, card);
+        self.lacks[self.turn.index()] |= self.ruled_out(hand, card);
         let cards_cost = !((self.trick | card.into()) & hand.costly).is_empty();
         self.add_to_trick(game, hand, card);
         if self.in_trick == 0 {
             let cost = hand.points_of_trick(number);
-            self.points[self.turn.index()] += cost - if self.legal.is_empty() { hand.last_trick } else { hand.trick };
+            self.points[self.turn.index()] +=
+                cost - if self.legal.is_empty() { hand.compiled.trick_points.last } else { hand.trick_points() };
             self.takers |= u8::from(cards_cost || cost > 0) << self.turn.index();
         }
-        self.restrict(game, hand);
+        self.apply_bars(hand);
     }
 
-    /// The cards that the seat would have had to play in place of `card`, had it held any. `card` is already played.
-    pub(super) fn ruled_out(&self, game: &Tricks, hand: &Hand, card: Card) -> Cards {
-        if self.plays == 1 && hand.opening_lead.is_some() {
-            return Cards::NONE;
-        }
-        let leads_unbroken = self.in_trick == 0 && (self.played.minus(card.into()).cards() & hand.breakers).is_empty();
-        let preferred = match self.in_trick {
-            0 if leads_unbroken => !hand.unbroken,
-            1.. if game.rules.must_follow_suit => self.led,
-            _ => Cards::DECK,
-        };
-        let (passed_over, open) =
-            if preferred.contains(card) { (Cards::NONE, preferred) } else { (preferred, Cards::DECK) };
-        let unsafe_play = usize::from(self.plays) <= game.players && hand.unsafe_at_first.contains(card);
-        passed_over | if unsafe_play { open & !hand.unsafe_at_first } else { Cards::NONE }
-    }
-
-    /// The [`strength`] of a card that is played next, once a suit has been led.
+    /// The cards that the seat to move cannot hold, since the rules would have made it play one in place of `card`.
+    /// `plays` and `played` already count `card`, but the trick does not.
     #[inline(always)]
-    pub(super) fn strength(&self, game: &Tricks, card: Card) -> u32 {
-        strength(card, self.led, twin_order(game, self.in_trick), self.turn)
+    pub(super) fn ruled_out(&self, hand: &Hand, card: Card) -> Cards {
+        let mut ruled_out = Cards::NONE;
+        if self.plays == 1 && hand.opening_lead().is_some() {
+            return ruled_out;
+        }
+        // Each rule in turn prefers some of the cards that are still open. If `card` is not among them, the seat
+        // held none of them.
+        let mut open = Cards::DECK;
+        let mut prefer =
+            |cards: Cards| if cards.contains(card) { open = open & cards } else { ruled_out |= open & cards };
+        if self.in_trick > 0 && hand.compiled.must_follow {
+            prefer(self.led);
+        }
+        for bar in &hand.compiled.bars {
+            if self.is_barring(bar, self.plays - 1, self.played.minus(card.into())) {
+                prefer(!bar.cards);
+            }
+        }
+        ruled_out
     }
 
+    /// Adds the card of the seat to move to the trick, and ends the trick if it is full. This is all that a plain
+    /// hand needs.
     #[inline(always)]
     pub(super) fn add_to_trick(&mut self, game: &Tricks, hand: &Hand, card: Card) {
         let seat = self.turn;
         if self.in_trick == 0 {
             self.led = Cards::of_suit(card.suit());
+            self.winning = Play { seat, card };
+        } else {
+            let takes = hand.compiled.beats(card, self.winning.card);
+            self.winning = select_unpredictable(takes, Play { seat, card }, self.winning);
         }
-        let must_follow = game.rules.must_follow_suit;
+        let must_follow = hand.compiled.must_follow;
         self.lacks[seat.index()] |= select_unpredictable(must_follow & !self.led.contains(card), self.led, Cards::NONE);
-        self.best = self.best.max(self.strength(game, card));
         self.pot += hand.card_points(card);
         self.trick |= card.into();
         self.in_trick += 1;
@@ -185,19 +184,25 @@ impl Position {
             let in_suit = held & self.led;
             self.legal = select_unpredictable(must_follow & !in_suit.is_empty(), in_suit, held);
         } else {
-            self.turn = Seat::new(self.best as usize);
+            self.turn = std::mem::take(&mut self.winning).seat;
             self.legal = self.held[self.turn.index()].cards();
             self.points[self.turn.index()] +=
-                self.pot + if self.legal.is_empty() { hand.last_trick } else { hand.trick };
+                self.pot + if self.legal.is_empty() { hand.compiled.trick_points.last } else { hand.trick_points() };
             self.in_trick = 0;
             self.pot = 0;
-            self.best = 0;
             self.led = Cards::NONE;
             self.trick = Cards::NONE;
         }
     }
 
-    /// Plays several cards of one deck in a plain hand. The trick stays in registers, and the hands change once.
+    /// The cards that would be winning the trick if they were played next.
+    #[inline(always)]
+    pub(super) fn would_win(&self, hand: &Hand) -> Cards {
+        select_unpredictable(self.in_trick == 0, Cards::DECK, hand.compiled.beaten_by[self.winning.card.index()])
+    }
+
+    /// Plays several cards in a plain hand with one deck. It is faster than a card at a time, because the trick stays
+    /// in registers and the seats' cards are updated once.
     #[inline(always)]
     pub(super) fn add_all_to_tricks(
         &mut self,
@@ -206,26 +211,30 @@ impl Position {
         cards: impl Iterator<Item = Card>,
         history: &mut [Play],
     ) {
-        let Self { mut led, mut trick, mut pot, mut turn, .. } = *self;
+        let Self { mut led, mut trick, mut pot, mut turn, mut winning, .. } = *self;
         let mut plays = usize::from(self.plays);
         let mut trick_ends = plays + game.players - usize::from(self.in_trick);
-        let mut taker = Seat::new(self.best as usize);
-        let binding = if game.rules.must_follow_suit { Cards::DECK } else { Cards::NONE };
+        // The cards that would take the trick from the play that is winning it.
+        let mut beaten_by = self.would_win(hand);
+        let binding = if hand.compiled.must_follow { Cards::DECK } else { Cards::NONE };
         for card in cards {
             history[plays] = Play { seat: turn, card };
+            let takes = beaten_by.contains(card);
+            winning = select_unpredictable(takes, Play { seat: turn, card }, winning);
+            beaten_by = select_unpredictable(takes, hand.compiled.beaten_by[card.index()], beaten_by);
             plays += 1;
             led = select_unpredictable(led.is_empty(), Cards::of_suit(card.suit()), led);
             let in_suit = led & card.into();
             self.lacks[turn.index()] |= select_unpredictable(in_suit.is_empty(), led & binding, Cards::NONE);
-            taker = select_unpredictable(in_suit.bits() > (trick & led).bits(), turn, taker);
             pot += hand.card_points(card);
             trick |= card.into();
             turn = turn.left(game.players);
             if plays == trick_ends {
                 self.played.once |= trick.bits();
                 let is_last = self.played.once == game.deck.once;
-                self.points[taker.index()] += pot + if is_last { hand.last_trick } else { hand.trick };
-                (led, trick, pot, turn) = (Cards::NONE, Cards::NONE, 0, taker);
+                self.points[winning.seat.index()] +=
+                    pot + if is_last { hand.compiled.trick_points.last } else { hand.trick_points() };
+                (led, trick, pot, turn, beaten_by) = (Cards::NONE, Cards::NONE, 0, winning.seat, Cards::DECK);
                 trick_ends += game.players;
             }
         }
@@ -238,9 +247,7 @@ impl Position {
         let in_suit = held & led & binding;
         self.legal = select_unpredictable(in_suit.is_empty(), held, in_suit);
         self.in_trick = (plays + game.players - trick_ends) as u8;
-        let winning = Card::at(((trick & led).bits() | 1).ilog2() as usize);
-        let before = self.in_trick.wrapping_sub(turn.after(taker, game.players) as u8);
-        self.best = strength(winning, led, twin_order(game, before), taker);
+        self.winning = select_unpredictable(trick.is_empty(), Play::default(), winning);
         self.decisions += plays as u8 - self.plays;
         (self.led, self.trick, self.pot, self.turn, self.plays) = (led, trick, pot, turn, plays as u8);
     }
@@ -255,13 +262,13 @@ impl Position {
                 return;
             }
         }
-        self.pass_until_playable(game, self.turn.left(game.players));
+        self.pass_until_playable(game, hand, self.turn.left(game.players));
     }
 
     /// Someone can always play, because the rules refuse a deck with a broken row.
     #[inline(always)]
-    fn pass_until_playable(&mut self, game: &Tricks, mut seat: Seat) {
-        let playable = game.layout.playable(self.played);
+    fn pass_until_playable(&mut self, game: &Tricks, hand: &Hand, mut seat: Seat) {
+        let playable = hand.compiled.layout.playable(self.played);
         while (self.held[seat.index()].cards() & playable).is_empty() {
             self.lacks[seat.index()] |= playable;
             seat = seat.left(game.players);

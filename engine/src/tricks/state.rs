@@ -35,13 +35,13 @@ pub struct State {
     pub(super) history: [Play; MAX_CARDS],
     /// By listed hand, the sum of its repeats.
     pub(super) sheet: [[i32; MAX_PLAYERS]; MAX_HANDS],
-    past: Totals,
+    past: PastTotals,
 }
 
 /// The totals at earlier points of a game under `end_at`, which its sheet cannot give.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Totals {
+pub struct PastTotals {
     pub after_first_hand: [i32; MAX_PLAYERS],
     /// After the hand in which a total first reached half of `end_at`.
     pub halfway: Option<[i32; MAX_PLAYERS]>,
@@ -61,7 +61,7 @@ impl State {
             hands: 0,
             earlier: 0,
             moons: 0,
-            past: Totals::default(),
+            past: PastTotals::default(),
             decisions: 0,
             totals: [0; MAX_PLAYERS],
             sheet: [[0; MAX_PLAYERS]; MAX_HANDS],
@@ -78,7 +78,7 @@ impl State {
         *hands = game.most_hands() as u8;
         *earlier = 0;
         *moons = 0;
-        *past = Totals::default();
+        *past = PastTotals::default();
         *decisions = 0;
         *totals = [0; MAX_PLAYERS];
         sheet[..game.listed].fill([0; MAX_PLAYERS]);
@@ -116,7 +116,7 @@ impl State {
     }
 
     #[doc(hidden)]
-    pub fn past_totals(&self) -> &Totals {
+    pub fn past_totals(&self) -> &PastTotals {
         &self.past
     }
 

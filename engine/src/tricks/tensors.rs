@@ -1,6 +1,7 @@
 //! The bounds of the observations of `tricks`, and its hidden cards.
 
 use super::encoding::{POINT, RANKS};
+use super::encoding_2::trick_points;
 use super::{Card, Hand, Phase, State, Tricks};
 use crate::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Game, MAX_PLAYERS, Seat};
@@ -42,18 +43,13 @@ impl Tensors for Tricks {
                     self.span(of_places),
                 ]
             }
-            "card_points" => vec![self.span(|hand| hand.cards.map(i64::from).to_vec())],
-            "trick_points" => vec![
-                self.span(|hand| vec![hand.trick.into()]),
-                self.span(|hand| vec![hand.first_extra.into()]),
-                self.span(|hand| vec![hand.second_last_extra.into()]),
-                self.span(|hand| vec![hand.last_trick.into()]),
-            ],
+            "card_points" => vec![self.span(|hand| hand.compiled.card_points.map(i64::from).to_vec())],
+            "trick_points" => (0..4).map(|part| self.span(|hand| vec![trick_points(hand)[part].into()])).collect(),
             "places" => vec![self.span(of_places)],
             "moon" => vec![
                 UNIT,
-                self.span(|hand| hand.moon.iter().map(|moon| moon.shooter.into()).collect()),
-                self.span(|hand| hand.moon.iter().map(|moon| moon.others.into()).collect()),
+                self.span(|hand| hand.moon().iter().map(|moon| moon.shooter.into()).collect()),
+                self.span(|hand| hand.moon().iter().map(|moon| moon.others.into()).collect()),
             ],
             "sizes" => vec![[0.0, self.hand_size.max(RANKS) as f32 / RANKS as f32]],
             "end_at" => vec![[0.0, points(self.end_at.unwrap_or(0).into())]],
@@ -98,8 +94,8 @@ impl Tricks {
 /// No seat takes fewer points than this in the hand.
 fn least(hand: &Hand) -> i64 {
     let gains = i64::from(hand.usual_total()) - i64::from(hand.cost());
-    let moon = hand.moon.map_or(0, |moon| moon.shooter.min(moon.others).min(0));
-    let place = hand.places.into_iter().flatten().fold(0, i32::min);
+    let moon = hand.moon().map_or(0, |moon| moon.shooter.min(moon.others).min(0));
+    let place = hand.compiled.places.into_iter().flatten().fold(0, i32::min);
     gains + i64::from(moon) + i64::from(place)
 }
 

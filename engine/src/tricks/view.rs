@@ -100,14 +100,18 @@ impl<'a> View<'a, Tricks> {
     /// The card that is taking the trick in progress, and its owner. Its suit is the one led.
     #[inline(always)]
     pub fn winning(&self) -> Option<Play> {
-        let best = self.state.position.best as usize;
-        (best != 0).then(|| Play { seat: Seat::new(best), card: Card::at((best >> 8) - 1) })
+        (self.state.position.in_trick > 0).then_some(self.state.position.winning)
     }
 
     /// Whether `card`, played next, would be the one that is [`winning`](Self::winning) the trick.
+    #[inline]
     pub fn would_win(&self, card: Card) -> bool {
-        let at = &self.state.position;
-        at.in_trick == 0 || at.strength(self.game, card) > at.best
+        self.state.position.would_win(self.this_hand()).contains(card)
+    }
+
+    /// The seat that takes the trick in progress, if `last` is the play that ends it.
+    pub fn taker(&self, last: Play) -> Seat {
+        self.winning().filter(|_| !self.would_win(last.card)).unwrap_or(last).seat
     }
 
     /// The points of the cards in the trick in progress.
@@ -120,7 +124,11 @@ impl<'a> View<'a, Tricks> {
     #[inline]
     pub fn playable(&self) -> Cards {
         let unplayed = self.unplayed().cards();
-        if self.phase() == Phase::Solitaire { self.game.layout.playable(self.played()) & unplayed } else { Cards::NONE }
+        if self.phase() == Phase::Solitaire {
+            self.this_hand().compiled.layout.playable(self.played()) & unplayed
+        } else {
+            Cards::NONE
+        }
     }
 
     /// The cards that a seat has shown it does not hold: by failing to follow suit, by passing, or by playing
@@ -140,7 +148,7 @@ impl<'a> View<'a, Tricks> {
     /// Whether `seat` could still shoot the moon: the hand has one, and no other seat has taken anything that costs.
     #[inline]
     pub fn can_shoot(&self, seat: Seat) -> bool {
-        self.this_hand().moon.is_some() && self.takers() & !(1 << seat.index()) == 0
+        self.this_hand().moon().is_some() && self.takers() & !(1 << seat.index()) == 0
     }
 
     /// In a hand with a moon, a bit for each seat that has taken something that costs points.

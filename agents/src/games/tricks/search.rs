@@ -33,10 +33,7 @@ impl Searchable for Tricks {
         let hand = view.this_hand();
         let touch = |low: Card, high: Card| {
             let span = (2 << high.index()) - (1 << low.index());
-            low.suit() == high.suit()
-                && rivals.bits() & span == 0
-                && hand.card_points(low) == hand.card_points(high)
-                && !hand.opening_lead().is_some_and(|lead| [low, high].contains(&lead))
+            low.suit() == high.suit() && rivals.bits() & span == 0 && hand.compiled().treats_alike(low, high)
         };
         let cards: ArrayVec<Card, 52> = view.legal().iter().filter_map(Card::of).collect();
         let runs = cards.chunk_by(|&low, &high| touch(low, high));

@@ -13,7 +13,7 @@ pub(crate) mod trick;
 mod weights;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::tricks::{Hand, Phase, Tricks, TwinWins};
+use salad_engine::tricks::{Hand, Phase, Tricks};
 use salad_engine::{Move, Seat, View};
 
 pub(crate) use self::choice::{Choice, Seen};
@@ -57,10 +57,12 @@ impl Policy {
         let mut held = [0; MAX_LANES];
         let mut elsewhere = [0; MAX_LANES];
         let mut legal = [0; MAX_LANES];
-        let mut winning = [0; MAX_LANES];
+        let mut led = [0; MAX_LANES];
+        let mut under = [0; MAX_LANES];
         let mut pot = [0; MAX_LANES];
         let mut count = 0;
         let shared = point(first);
+        let hand = first.this_hand();
         for (lane, turn) in turns.iter().take(V::LEN).enumerate() {
             let view = turn.view();
             if point(view) != shared {
@@ -69,7 +71,9 @@ impl Policy {
             held[lane] = view.held().cards().bits();
             elsewhere[lane] = view.elsewhere().cards().bits();
             legal[lane] = turn.legal().bits() as u64;
-            winning[lane] = view.winning().map_or(0, |play| play.card.index() as i16);
+            if let Some(play) = view.winning() {
+                [led[lane], under[lane]] = trick::led_and_under(hand, play.card);
+            }
             pot[lane] = (view.pot() >> plan.coarseness) as i16;
             count += 1;
         }
@@ -77,8 +81,7 @@ impl Policy {
         let held: [V; 4] = by_suit(simd, &held);
         let mut seen = Seen { held, elsewhere: by_suit(simd, &elsewhere), open: held };
         let mut takers = Takers { sole: held[0].all(moon::NOBODY), winning: held[0].all(0) };
-        let plain = first.this_hand().is_plain();
-        if !plain {
+        if !hand.is_plain() {
             seen.open = by_suit(simd, &legal);
             for (lane, turn) in turns[..count].iter().enumerate() {
                 [takers.sole[lane], takers.winning[lane]] = taker_positions(turn.view());
@@ -88,22 +91,18 @@ impl Policy {
         let in_trick = first.trick().len();
         let tricks_left = first.held().len();
         let choice = match first.phase() {
-            Phase::Slough if first.this_hand().is_solitaire() => solitaire::slough(plan, &seen),
+            Phase::Slough if hand.is_solitaire() => solitaire::slough(plan, &seen),
             Phase::Slough => trick::slough(plan, &seen),
             Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
             _ if tricks_left == 1 => Choice::only(&seen.held),
-            _ if in_trick == 0 && plain => trick::lead::<S, V, true>(plan, &seen, takers, tricks_left),
-            _ if in_trick == 0 => trick::lead::<S, V, false>(plan, &seen, takers, tricks_left),
+            _ if in_trick == 0 => trick::lead(plan, &seen, &takers, tricks_left),
             _ => {
-                let winning = V::from_slice(simd, &winning[..V::LEN]);
-                let twin_loses = i16::from(first.game().rules().twin_wins == TwinWins::First);
-                let under = (winning.all(1) << ((winning & 15) + twin_loses)) - 1;
-                let trick = Trick { led: winning >> 4, under, pot: V::from_slice(simd, &pot[..V::LEN]) };
-                let behind = players - 1 - in_trick;
-                match plain {
-                    true => trick::follow::<S, V, true>(plan, &seen, &trick, takers, tricks_left, behind),
-                    false => trick::follow::<S, V, false>(plan, &seen, &trick, takers, tricks_left, behind),
-                }
+                let trick = Trick {
+                    led: V::from_slice(simd, &led[..V::LEN]),
+                    under: V::from_slice(simd, &under[..V::LEN]),
+                    pot: V::from_slice(simd, &pot[..V::LEN]),
+                };
+                trick::follow(plan, &seen, &trick, &takers, tricks_left, players - 1 - in_trick)
             }
         };
         let cards = choice.index();

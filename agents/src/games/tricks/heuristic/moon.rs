@@ -59,10 +59,10 @@ fn prospect<S: Simd, V: Lanes<S>>(
     for (suit, cards) in moon.suits.iter().enumerate() {
         let unplayed = seen.held[suit] | seen.elsewhere[suit];
         if cards.costly != 0 {
-            left += (unplayed & cards.costly).count_ones() * QUARTERS;
+            left += (unplayed & cards.costly).count_bits() * QUARTERS;
         }
         if cards.dear != 0 {
-            left += (unplayed & cards.dear).count_ones() * moon.dear_extra;
+            left += (unplayed & cards.dear).count_bits() * moon.dear_extra;
         }
     }
     let gone = (((zero.all(moon.everything) - left) * moon.share) >> 8).within(0, 15);
@@ -81,10 +81,10 @@ fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
         let held = seen.held[suit];
         let elsewhere = seen.elsewhere[suit];
         let beatable = held & elsewhere.fill_down();
-        let count = beatable.count_ones();
-        let winners = held.count_ones() - count;
-        let above = (elsewhere & !(beatable.lowest() - 1)).count_ones();
-        let rounds_short = (elsewhere.count_ones().look_up(&moon.rounds) - winners * QUARTERS).max(0);
+        let count = beatable.count_bits();
+        let winners = held.count_bits() - count;
+        let above = (elsewhere & !(beatable.lowest() - 1)).count_bits();
+        let rounds_short = (elsewhere.count_bits().look_up(&moon.rounds) - winners * QUARTERS).max(0);
         losers += (count.min(above) * QUARTERS).min(rounds_short) * cards.loser;
     }
     losers
@@ -99,7 +99,7 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
         if cards.has_stoppers {
             let open = seen.open[suit];
             let top = open.highest();
-            let stops = (seen.elsewhere[suit] & !(top - 1)).count_ones().simd_lt(STOPPER);
+            let stops = (seen.elsewhere[suit] & !(top - 1)).count_bits().simd_lt(STOPPER);
             guarding.open[suit] = (has_rival & stops).select((open ^ top).or_else(open), open);
         }
     }
@@ -111,7 +111,7 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
 pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usual: Choice<S, V>) -> Choice<S, V> {
     let mut to_slough = seen.held[0].all(-moon.kept);
     for held in seen.held {
-        to_slough += held.count_ones();
+        to_slough += held.count_bits();
     }
     let shoots = losers(moon, seen).simd_lt(to_slough * moon.each_sloughed + moon.stage(0).allowance);
     if !shoots.any_true() {
@@ -120,11 +120,11 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usua
     let mut choice = Choice::none(to_slough);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let bit = seen.held[suit].lowest();
-        let above = (seen.elsewhere[suit] & !(bit - 1)).count_ones();
+        let above = (seen.elsewhere[suit] & !(bit - 1)).count_bits();
         choice.offer(
             bit.all(suit as i16),
             bit,
-            above * cards.loser + seen.held[suit].count_ones() * moon.slough_length,
+            above * cards.loser + seen.held[suit].count_bits() * moon.slough_length,
         );
     }
     Choice::either(shoots, choice, usual)
@@ -150,8 +150,8 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
         let wins = top.simd_gt(elsewhere);
         let costs = if trick_costs { top } else { top & cards.costly };
         // A card that loses is best given up while everyone can follow, and the trick costs nothing.
-        let as_winner = seen.held[suit].count_ones() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
-        let as_loser = elsewhere.count_ones() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
+        let as_winner = seen.held[suit].count_bits() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
+        let as_loser = elsewhere.count_bits() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
         shot.offer(zero.all(suit as i16), top, wins.select(as_winner, as_loser + top.rank()));
         let price = top.rank().look_up(&plan.suits[suit].by_rank) + moon.stop_lead;
         stop.offer(
@@ -186,7 +186,7 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
         costly = led.select(zero.all(cards.costly), costly);
         dear = led.select(zero.all(cards.dear), dear);
         let bit = (seen.open[suit] & !cards.costly).or_else(seen.open[suit]).lowest();
-        let above = (seen.elsewhere[suit] & !(bit - 1)).count_ones();
+        let above = (seen.elsewhere[suit] & !(bit - 1)).count_bits();
         throw.offer(zero.all(suit as i16), bit, (above << 4) - bit.rank() - zero.all(1000).if_any(bit & cards.costly));
     }
 
@@ -197,7 +197,7 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
     let costs = trick.pot.simd_gt(if moon.stage(tricks_left).trick_costs { i16::MIN } else { 0 });
     let may_cost = match behind {
         0 => costs,
-        _ => costs | (elsewhere & costly).simd_gt(0) | elsewhere.count_ones().simd_lt(moon.few_followers),
+        _ => costs | (elsewhere & costly).simd_gt(0) | elsewhere.count_bits().simd_lt(moon.few_followers),
     };
     let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs);
     let choice = Choice::either(open.is_zero(), throw, Choice::of(trick.led, takes.select(over, low)));

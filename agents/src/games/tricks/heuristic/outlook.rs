@@ -59,10 +59,10 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         let mut in_suits = zero;
         let mut in_cards = zero;
         for (suit, points) in plan.suits.iter().enumerate() {
-            out[suit] = seen.elsewhere[suit].count_ones();
+            out[suit] = seen.elsewhere[suit].count_bits();
             in_suits += out[suit].times(&points.base);
             if CARDS {
-                in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_ones().times(&points.extra);
+                in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_bits().times(&points.extra);
             }
         }
         let dearest = zero.constant(&plan.dearest);
@@ -134,12 +134,12 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn standing(&self, holding: &Holding<V>, bit: V, points: V) -> Standing<V> {
         let below = bit - 1;
-        let lower = (holding.elsewhere & below).count_ones();
-        let under = (holding.elsewhere & holding.penalties & below).count_ones() * holding.extra;
+        let lower = (holding.elsewhere & below).count_bits();
+        let under = (holding.elsewhere & holding.penalties & below).count_bits() * holding.extra;
         Standing {
             lower,
             higher: holding.out - lower,
-            guards: (holding.held & below).count_ones(),
+            guards: (holding.held & below).count_bits(),
             under: if CARDS { under } else { bit.all(0) },
             shields: holding.held & holding.penalties & !(below | bit),
             points,
@@ -164,14 +164,14 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
         let height = (card.lower << 2) - card.higher.look_up(&plan.higher);
         let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
         let emptying =
-            holding.held.count_ones().look_up(&plan.void) * if CARDS { self.void - unguarded } else { self.void };
+            holding.held.count_bits().look_up(&plan.void) * if CARDS { self.void - unguarded } else { self.void };
         (later >> 2) + ((emptying + card.points.times(&factors.own_points)) >> 2) + ((height * self.high) >> 4)
     }
 
     /// The worth of leading a suit to draw out the penalty cards that others hold in it.
     #[inline(always)]
     pub(super) fn flush(&self, holding: &Holding<V>) -> V {
-        let points = (holding.elsewhere & holding.penalties).count_ones() * holding.extra;
+        let points = (holding.elsewhere & holding.penalties).count_bits() * holding.extra;
         if CARDS { points.times(&self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
     }
 

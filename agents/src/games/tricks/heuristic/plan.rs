@@ -159,7 +159,7 @@ impl Plan {
             coarseness,
             units_a_point: constant(64.0 * unit * (1 << coarseness) as f32),
             opponents,
-            must_follow: game.rules().must_follow_suit,
+            must_follow: hand.compiled().must_follow,
             dearest: constant(dearest * unit),
             has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
             has_prizes: trick < 0.0
@@ -167,7 +167,7 @@ impl Plan {
                 || deck.iter().any(|card| hand.card_points(card) < 0),
             suits,
             solitaire: SolitaireWeights::new(w, hand.place_points(0) <= hand.place_points(opponents)),
-            start: 1 << game.rules().layout_start as u32,
+            start: 1 << hand.layout_start() as u32,
             moon: MoonPlan::new(game, hand, w, unit),
             stages: (0..=tricks).map(|left| Stage::new(w, trick * unit, &extras, left)).collect(),
             risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),

@@ -39,11 +39,11 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V;
 #[cfg_attr(optimised, inline(always))]
 fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V) -> V {
     let w = &plan.solitaire;
-    let wait = (theirs & reach).count_ones();
+    let wait = (theirs & reach).count_bits();
     own.constant(&w.lay_any).if_any(own)
-        + own.count_ones().times(&w.lay_own)
+        + own.count_bits().times(&w.lay_own)
         + wait * (wait.times(&w.lay_wait_squared) + wait.constant(&w.lay_wait))
-        + (theirs & !reach).count_ones().times(&w.lay_frees)
+        + (theirs & !reach).count_bits().times(&w.lay_frees)
         + own.constant(&w.lay_next_theirs).if_any(theirs & next)
         + own.constant(&w.lay_next_own).if_any(own & next)
 }
@@ -71,8 +71,8 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
 #[cfg_attr(optimised, inline(always))]
 fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;
-    way.count_ones().times(&w.shed_far)
-        + (theirs & way).count_ones().times(&w.shed_wait)
-        + (theirs & way & !shared).count_ones().times(&w.shed_alone)
-        + (theirs & beyond).count_ones().times(&w.shed_blocks)
+    way.count_bits().times(&w.shed_far)
+        + (theirs & way).count_bits().times(&w.shed_wait)
+        + (theirs & way & !shared).count_bits().times(&w.shed_alone)
+        + (theirs & beyond).count_bits().times(&w.shed_blocks)
 }

@@ -1,84 +1,117 @@
-//! Leading, following and sloughing in the hands that are played for tricks.
+//! The heuristic's choices in a hand of tricks: what to lead, how to follow, and what to slough (pass on before play).
+//!
+//! Each function chooses for many games at once, one in each lane of a vector `V`. [`slough`], [`lead`] and [`follow`]
+//! are large, so they are compiled once for each CPU level and called. Only the playouts of plain hands, where the
+//! call would show, inline their own copy of [`usual_lead`] and [`usual_follow`].
 
 use fearless_simd::prelude::*;
+use salad_engine::tricks::{Card, Hand};
 
 use super::moon::{self, Takers};
 use super::outlook::{Holding, Outlook};
 use super::plan::Plan;
 use super::{Choice, Seen};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, SUIT};
 
 /// The trick in progress.
 #[derive(Clone, Copy)]
 pub(crate) struct Trick<V> {
     /// The suit led, from 0 to 3.
     pub(crate) led: V,
-    /// The ranks of that suit that would not take the lead.
+    /// The ranks of that suit that would not take the trick from the card that is winning it.
     pub(crate) under: V,
     /// The points of its cards, shifted right by the plan's coarseness.
     pub(crate) pot: V,
 }
 
-#[cfg_attr(optimised, inline(always))]
-pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
-    let usual = if plan.has_penalty_cards {
-        best_slough::<S, V, true>(plan, seen)
-    } else {
-        best_slough::<S, V, false>(plan, seen)
-    };
-    match &plan.moon {
-        Some(moon) => moon::slough(moon, seen, usual),
-        None => usual,
-    }
+/// One lane's [`Trick::led`] and [`Trick::under`], when this card is `winning` the trick.
+#[inline(always)]
+pub(crate) fn led_and_under(hand: &Hand, winning: Card) -> [i16; 2] {
+    let suit = winning.suit() as usize;
+    [suit as i16, !(hand.compiled().beaten_by[winning.index()].bits() >> (16 * suit)) as i16 & SUIT]
 }
 
-/// In a `PLAIN` hand the work for moons compiles away. Any other shares one copy of the code, that for penalty cards.
-#[cfg_attr(optimised, inline(always))]
-pub(crate) fn lead<S: Simd, V: Lanes<S>, const PLAIN: bool>(
+#[inline(never)]
+pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
+    seen.held[0].token().vectorize(
+        #[inline(always)]
+        || {
+            let usual = match plan.has_penalty_cards {
+                true => best_slough::<S, V, true>(plan, seen),
+                false => best_slough::<S, V, false>(plan, seen),
+            };
+            let Some(moon) = &plan.moon else { return usual };
+            moon::slough(moon, seen, usual)
+        },
+    )
+}
+
+#[inline(never)]
+pub(crate) fn lead<S: Simd, V: Lanes<S>>(
     plan: &Plan,
     seen: &Seen<V>,
-    takers: Takers<V>,
+    takers: &Takers<V>,
     tricks_left: usize,
 ) -> Choice<S, V> {
-    let moon = if PLAIN { None } else { plan.moon.as_ref() };
-    let guarding = match moon {
-        Some(moon) => moon::guarding(moon, seen, takers.sole, 0),
-        None => *seen,
-    };
-    let usual = if !PLAIN || plan.has_penalty_cards {
-        best_lead(&Outlook::<S, V, true>::new(plan, &guarding, tricks_left))
-    } else {
-        best_lead(&Outlook::<S, V, false>::new(plan, &guarding, tricks_left))
-    };
-    match moon {
-        Some(moon) => moon::lead(plan, moon, seen, takers, tricks_left, usual),
-        None => usual,
-    }
+    seen.held[0].token().vectorize(
+        #[inline(always)]
+        || {
+            let offered = match &plan.moon {
+                Some(moon) => &moon::guarding(moon, seen, takers.sole, 0),
+                None => seen,
+            };
+            let usual = usual_lead(plan, offered, tricks_left);
+            let Some(moon) = &plan.moon else { return usual };
+            moon::lead(plan, moon, seen, *takers, tricks_left, usual)
+        },
+    )
 }
 
-/// `behind` seats have yet to play to the trick.
-#[cfg_attr(optimised, inline(always))]
-pub(crate) fn follow<S: Simd, V: Lanes<S>, const PLAIN: bool>(
+/// `behind` seats have yet to play to the trick after this one.
+#[inline(never)]
+pub(crate) fn follow<S: Simd, V: Lanes<S>>(
     plan: &Plan,
     seen: &Seen<V>,
     trick: &Trick<V>,
-    takers: Takers<V>,
+    takers: &Takers<V>,
     tricks_left: usize,
     behind: usize,
 ) -> Choice<S, V> {
-    let moon = if PLAIN { None } else { plan.moon.as_ref() };
-    let guarding = match moon {
-        Some(moon) => moon::guarding(moon, seen, takers.sole, plan.opponents - behind),
-        None => *seen,
-    };
-    let usual = if !PLAIN || plan.has_penalty_cards {
-        best_follow(&Outlook::<S, V, true>::new(plan, &guarding, tricks_left), trick, behind)
-    } else {
-        best_follow(&Outlook::<S, V, false>::new(plan, &guarding, tricks_left), trick, behind)
-    };
-    match moon {
-        Some(moon) => moon::follow(plan, moon, seen, trick, takers, [tricks_left, behind], usual),
-        None => usual,
+    seen.held[0].token().vectorize(
+        #[inline(always)]
+        || {
+            let offered = match &plan.moon {
+                Some(moon) => &moon::guarding(moon, seen, takers.sole, plan.opponents - behind),
+                None => seen,
+            };
+            let usual = usual_follow(plan, offered, trick, tricks_left, behind);
+            let Some(moon) = &plan.moon else { return usual };
+            moon::follow(plan, moon, seen, trick, *takers, [tricks_left, behind], usual)
+        },
+    )
+}
+
+/// The lead of a seat that gives no thought to shooting the moon, which is taking everything that costs points.
+#[cfg_attr(optimised, inline(always))]
+pub(crate) fn usual_lead<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, tricks_left: usize) -> Choice<S, V> {
+    match plan.has_penalty_cards {
+        true => best_lead(&Outlook::<S, V, true>::new(plan, seen, tricks_left)),
+        false => best_lead(&Outlook::<S, V, false>::new(plan, seen, tricks_left)),
+    }
+}
+
+/// The card that a seat follows with when it gives no thought to the moon.
+#[cfg_attr(optimised, inline(always))]
+pub(crate) fn usual_follow<S: Simd, V: Lanes<S>>(
+    plan: &Plan,
+    seen: &Seen<V>,
+    trick: &Trick<V>,
+    tricks_left: usize,
+    behind: usize,
+) -> Choice<S, V> {
+    match plan.has_penalty_cards {
+        true => best_follow(&Outlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind),
+        false => best_follow(&Outlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind),
     }
 }
 

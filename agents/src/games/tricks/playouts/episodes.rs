@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use salad_engine::tricks::{Phase, State, Tricks};
 use salad_engine::{Game, Seat};
 
@@ -14,26 +14,17 @@ use super::record::{Joined, Record};
 use super::{Players, Queue};
 use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, dispatch_fast_lanes};
 
 impl Policy {
     /// Plays each game on until it is over, the caller must decide, or its hand does not fit the lanes.
     pub(crate) fn play_to_callers(&mut self, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
-        #[inline(always)]
-        fn natively<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
-            play_in::<S, S::i16s>(simd, policy, game, episodes);
-        }
-        dispatch!(self.cpu, simd => natively(simd, self, game, episodes));
+        dispatch_fast_lanes!(self.cpu, simd => play_in(simd, self, game, episodes));
     }
 }
 
 #[inline(always)]
-pub(super) fn play_in<S: Simd, V: Lanes<S>>(
-    simd: S,
-    policy: &mut Policy,
-    game: &Tricks,
-    episodes: &mut [Opposed<'_, State>],
-) {
+fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
     let Policy { plans, scorings, queue, .. } = policy;
     for (index, episode) in episodes.iter_mut().enumerate() {
         queue.offer(game, index, episode);
@@ -46,7 +37,7 @@ pub(super) fn play_in<S: Simd, V: Lanes<S>>(
             continue;
         };
         let who = Players { scoring, plan: Some(&plans[view.hand_index()]), random: &[] };
-        let mut lanes = HandLanes::<S, V>::new(simd, game, who, None, episodes[first].state);
+        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who, None, episodes[first].state);
         let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
         let moves = game.players() * each - lanes.decisions;
         play_phase(&mut lanes, view.phase(), point..point + moves, queue, episodes, &mut record);

@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks, TwinWins};
+use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 
 use super::random::Draws;
 use super::suits::{Piles, ranks};
+use super::tricks::twin_loses;
 use super::{Players, Scoring};
 use crate::games::tricks::heuristic::moon::NOBODY;
 use crate::games::tricks::heuristic::trick::{self, Trick};
@@ -105,7 +106,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             draws,
             players,
             twins,
-            twin_loses: -i16::from(twins && game.rules().twin_wins == TwinWins::First),
+            twin_loses: twin_loses(hand),
             mover: if sloughing { view.seat().after(hand.first(), players) } else { view.trick().len() },
             cards: if sloughing { game.hand_size() } else { view.held().len() },
             decisions: first.decisions_in_hand(),
@@ -138,7 +139,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         let Self { game, hand, players, twins, .. } = *self;
         let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
         let mut played = Boards::default();
-        let [mut leaders, mut winning, mut takers, mut pots, mut random] = [[0; MAX_LANES]; 5];
+        let [mut leaders, mut led, mut under, mut takers, mut pots, mut random] = [[0; MAX_LANES]; 6];
         for lane in 0..V::LEN {
             let place = lane.min(worlds.len() - 1);
             let view = game.view(worlds[place], game.turn(worlds[place]).unwrap_or_default());
@@ -147,7 +148,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             leaders[lane] = leader.index() as i16;
             pots[lane] = view.pot() as i16;
             if let Some(play) = view.winning() {
-                winning[lane] = play.card.index() as i16;
+                [led[lane], under[lane]] = trick::led_and_under(hand, play.card);
                 takers[lane] = play.seat.after(leader, players) as i16;
             }
             if let Some(&seats) = seats_of_random.get(place) {
@@ -157,10 +158,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
 
         let simd = self.leader.token();
-        let winning = V::from_slice(simd, &winning[..V::LEN]);
-        let best = winning.all(1) << (winning & 15);
-        let under = best + (best & self.twin_loses) - 1;
-        self.trick = Trick { led: winning >> 4, under, pot: V::from_slice(simd, &pots[..V::LEN]) };
+        self.trick.led = V::from_slice(simd, &led[..V::LEN]);
+        self.trick.under = V::from_slice(simd, &under[..V::LEN]);
+        self.trick.pot = V::from_slice(simd, &pots[..V::LEN]);
         self.taker = V::from_slice(simd, &takers[..V::LEN]);
         self.leader = V::from_slice(simd, &leaders[..V::LEN]);
         self.random = V::from_slice(simd, &random[..V::LEN]);

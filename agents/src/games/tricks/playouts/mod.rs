@@ -1,14 +1,14 @@
-//! Vector playouts: one hand of `tricks`, played out by `heuristic` and `random` in a different world in each lane.
+//! Vector playouts: one hand of `tricks`, played to its end by `heuristic` and `random` in many games at once.
 //!
-//! The kernel is generic over the lanes, so one source serves AVX-512, AVX2 and the portable path. It gives
-//! exactly the points of the plain engine.
+//! Each game has one lane of the CPU's vector registers. A game here is often a **world**: a guess at the hidden
+//! cards, which a search plays out. One generic source is compiled once each for AVX-512, AVX2 and SSE4.2, or for Arm's
+//! NEON. The points are exactly those that the engine gives a move at a time, which is how other CPUs play.
 
 mod episodes;
 mod hand;
 mod queue;
 mod random;
 mod record;
-mod rules;
 mod solitaire;
 mod stepping;
 mod suits;
@@ -17,8 +17,8 @@ mod tests;
 mod tricks;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::tricks::{Card, Cards, Hand, State, Taken, Tricks};
+use fearless_simd::{Level, prelude::*};
+use salad_engine::tricks::{Card, Cards, CompiledRules, Hand, State, Taken, Tricks};
 use salad_engine::{Game, Seat};
 
 use self::hand::HandLanes;
@@ -27,7 +27,7 @@ use self::random::Draws;
 use crate::BATCH;
 use crate::agent::Seated;
 use crate::games::tricks::heuristic::{Plan, Policy};
-use crate::lanes::{Curve, Lanes};
+use crate::lanes::{Curve, Lanes, SUIT, dispatch_fast_lanes, has_fast_lanes};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Scoring {
         }
         let has_part = cards.map(|part| part != [[0; 16]; 4]);
         let cards = cards.map(|part| part.map(Curve::new));
-        (rules::can_play(game) && most < 128 * 128).then_some(Self { cards, has_part })
+        (lanes_can_play(hand) && most < 128 * 128).then_some(Self { cards, has_part })
     }
 
     /// The points of a card in each lane.
@@ -69,6 +69,23 @@ impl Scoring {
     }
 }
 
+/// The pattern names every table, so that a new one does not compile until the lanes play it or decline the hand.
+fn lanes_can_play(hand: &Hand) -> bool {
+    #[rustfmt::skip]
+    let CompiledRules {
+        // The lanes play whatever these hold.
+        must_follow: _, opening_lead: _, bars: _, card_points: _, trick_points: _, moon: _, layout: _, places: _,
+        beaten_by,
+    } = hand.compiled();
+    // The lanes work out who takes a trick, rather than look it up, so the table must say what they would work out.
+    let twin_loses = tricks::twin_loses(hand);
+    Cards::DECK.iter().all(|card| {
+        let bit: i16 = 1 << card.rank() as u32;
+        let higher = !(bit + (bit & twin_loses) - 1) & SUIT;
+        beaten_by[card.index()].bits() == (higher as u64) << (16 * card.suit() as u32)
+    })
+}
+
 /// Who plays a hand out.
 #[derive(Clone, Copy)]
 struct Players<'a> {
@@ -82,7 +99,7 @@ struct Players<'a> {
 impl Policy {
     /// Whether [`play_out`](Self::play_out) can take this hand.
     pub(crate) fn fits_lanes(&self, hand: usize) -> bool {
-        self.scorings.get(hand).is_some_and(Option::is_some)
+        has_fast_lanes(self.cpu) && self.scorings.get(hand).is_some_and(Option::is_some)
     }
 
     /// Plays the current hand of each world to its end, once for each of `openings`: the card that the seat to
@@ -104,6 +121,9 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
         Some((view.hand_index(), view.hand_number(), game.decisions(table.state)))
     };
     let cpu = policy.map_or_else(Level::new, |policy| policy.cpu);
+    if !has_fast_lanes(cpu) {
+        return;
+    }
     let mut draws = tables.iter().any(|table| table.random != 0).then(Draws::new);
     let mut taken = [Taken::default(); BATCH];
     for mut tables in tables.chunks_mut(BATCH) {
@@ -140,23 +160,11 @@ fn play_out(
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
-    #[inline(always)]
-    fn natively<S: Simd>(
-        simd: S,
-        game: &Tricks,
-        who: Players<'_>,
-        draws: Option<&mut Draws>,
-        worlds: &[&State],
-        openings: &[Option<Card>],
-        taken: &mut [Taken],
-    ) {
-        play_out_in::<S, S::i16s>(simd, game, who, draws, worlds, openings, taken);
-    }
-    dispatch!(cpu, simd => natively(simd, game, who, draws, worlds, openings, taken));
+    dispatch_fast_lanes!(cpu, simd => play_out_in(simd, game, who, draws, worlds, openings, taken));
 }
 
 #[inline(always)]
-fn play_out_in<S: Simd, V: Lanes<S>>(
+fn play_out_in<S: Simd>(
     simd: S,
     game: &Tricks,
     who: Players<'_>,
@@ -165,15 +173,15 @@ fn play_out_in<S: Simd, V: Lanes<S>>(
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
-    for (chunk, lanes) in worlds.chunks(V::LEN).enumerate() {
-        let first = chunk * V::LEN;
+    for (chunk, lanes) in worlds.chunks(S::i16s::LEN).enumerate() {
+        let first = chunk * S::i16s::LEN;
         if let Some(draws) = &mut draws {
             let hand = game.view(lanes[0], Seat::new(0)).this_hand();
             // The last trick leaves no choice.
             let each = hand.slough() + game.hand_size() - usize::from(!hand.is_solitaire());
             draws.fill(lanes, game.players() * each);
         }
-        let mut hand = HandLanes::<S, V>::new(simd, game, who, draws.as_deref(), lanes[0]);
+        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who, draws.as_deref(), lanes[0]);
         hand.load(lanes, who.random.get(first..).unwrap_or_default());
         let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
         for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(worlds.len())).enumerate() {

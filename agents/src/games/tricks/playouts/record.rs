@@ -1,13 +1,13 @@
 //! What the lanes did with an environment's games in one phase, and how the states catch up with it.
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 use salad_engine::internal::prefetch;
 use salad_engine::tricks::{State, Tricks};
 
 use super::Queue;
 use crate::agent::Opposed;
-use crate::lanes::MAX_LANES;
+use crate::lanes::{MAX_LANES, dispatch_fast_lanes};
 
 /// A phase has 104 moves at most. This size spares an index its bounds check.
 const MOST_MOVES: usize = 128;
@@ -42,7 +42,7 @@ impl Record {
         queue: &mut Queue,
         episodes: &mut [Opposed<'_, State>],
     ) {
-        dispatch!(cpu, _ => {
+        dispatch_fast_lanes!(cpu, _simd => {
             for (number, joined) in self.joined.iter().enumerate() {
                 let next = &self.joined[(number + 1).min(self.joined.len() - 1)];
                 prefetch(&*episodes[usize::from(next.game)].state, 2);

@@ -67,7 +67,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     /// The position's cards that have fewer copies laid than their inner neighbour.
     #[inline(always)]
     pub(super) fn legal_to_lay(&self, position: usize) -> Suits<V> {
-        let start: i16 = 1 << self.game.rules().layout_start as u32;
+        let start: i16 = 1 << self.hand.layout_start() as u32;
         let mut legal = self.held[position].once;
         for (suit, legal) in legal.iter_mut().enumerate() {
             let once = self.layout.once[suit];

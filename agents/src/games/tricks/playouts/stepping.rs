@@ -6,6 +6,7 @@ use salad_engine::{Game, Seat};
 
 use super::hand::HandLanes;
 use super::suits::{Suits, at_most_one};
+use crate::games::tricks::heuristic::trick::led_and_under;
 use crate::games::tricks::heuristic::{Choice, solitaire};
 use crate::lanes::Lanes;
 
@@ -26,9 +27,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             self.layout.set_lane(lane, view.played(), twins);
         }
         if let Some(play) = view.winning() {
-            let best = 1 << (play.card.index() % 16);
-            self.trick.led[lane] = (play.card.index() / 16) as i16;
-            self.trick.under[lane] = best + (best & self.twin_loses) - 1;
+            [self.trick.led[lane], self.trick.under[lane]] = led_and_under(hand, play.card);
             self.trick.pot[lane] = view.pot() as i16;
             self.taker[lane] = play.seat.after(leader, players) as i16;
         }
@@ -60,17 +59,16 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 self.pass_until_playable();
                 choice
             }
-            _ if self.hand.is_plain() => self.move_in_trick::<true>(),
-            _ => self.move_in_trick::<false>(),
+            _ => self.move_in_trick(),
         }
     }
 
     #[inline(always)]
-    fn move_in_trick<const PLAIN: bool>(&mut self) -> Choice<S, V> {
-        let choice = self.play_card::<PLAIN>(self.mover, self.cards, self.opening_lead());
+    fn move_in_trick(&mut self) -> Choice<S, V> {
+        let choice = self.play_card::<false>(self.mover, self.cards, self.opening_lead());
         self.mover += 1;
         if self.mover == self.players {
-            self.end_trick::<PLAIN>(self.cards);
+            self.end_trick::<false>(self.cards);
             self.mover = 0;
             self.cards -= 1;
         }
@@ -92,7 +90,6 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         match phase {
             Phase::Slough => self.held[self.mover].once,
             Phase::Solitaire => self.legal_to_lay(0),
-            _ if self.hand.is_plain() => self.legal_in_trick(self.mover, &self.seen(self.mover)),
             _ => self.legal_in_trick(self.mover, &self.seen_in_trick::<false>(self.mover, self.cards)),
         }
     }

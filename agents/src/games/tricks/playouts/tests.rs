@@ -1,6 +1,6 @@
+//! Holds play in vector lanes equal to play a move at a time, at every CPU level that this machine can run.
+
 use fearless_simd::Level;
-#[cfg(target_arch = "x86_64")]
-use fearless_simd::{Simd, i16x32};
 use salad_engine::tricks::{
     BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks, TwinWins,
 };
@@ -8,7 +8,7 @@ use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
-use crate::lanes::every_cpu;
+use crate::lanes::{every_cpu, has_fast_lanes};
 use crate::{Agent, Playable, Random, Sight, Table, Turn, play};
 
 type Points = [i32; 8];
@@ -28,31 +28,25 @@ fn plainly(game: &Tricks, policy: &mut Policy, world: &State, opening: Option<Ca
 }
 
 fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Option<Card>]) {
-    let expected: Vec<Points> = openings
-        .iter()
-        .flat_map(|&opening| worlds.iter().map(move |world| (world, opening)))
-        .map(|(world, opening)| plainly(game, policy, world, opening))
-        .collect();
+    let a_move_at_a_time = |policy: &mut Policy| -> Vec<Points> {
+        let starts = openings.iter().flat_map(|&opening| worlds.iter().map(move |world| (world, opening)));
+        starts.map(|(world, opening)| plainly(game, policy, world, opening)).collect()
+    };
+    let expected = a_move_at_a_time(policy);
     let worlds: Vec<&State> = worlds.iter().collect();
     let mut found = vec![Taken::default(); expected.len()];
     let hand = game.view(worlds[0], Seat::new(0)).this_hand();
     let points = |found: &[Taken]| found.iter().map(|taken| hand.score(taken)).collect::<Vec<_>>();
     for cpu in every_cpu() {
-        policy.clone().on(cpu).play_out(game, &worlds, openings, &mut found);
-        assert_eq!(points(&found), expected, "{cpu:?}");
-    }
-    // The width of AVX-512, on a CPU without it. Only on AVX2, since the portable path takes minutes to compile so wide.
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = Level::new().as_avx2() {
-        let index = game.view(worlds[0], Seat::new(0)).hand_index();
-        let scoring = policy.scorings[index].as_ref().unwrap();
-        let who = super::Players { scoring, plan: Some(&policy.plans[index]), random: &[] };
-        found.fill(Taken::default());
-        avx2.vectorize(
-            #[inline(always)]
-            || super::play_out_in::<_, i16x32<_>>(avx2, game, who, None, &worlds, openings, &mut found),
-        );
-        assert_eq!(points(&found), expected, "32 lanes");
+        let mut policy = policy.clone().on(cpu);
+        if has_fast_lanes(cpu) {
+            found.fill(Taken::default());
+            policy.play_out(game, &worlds, openings, &mut found);
+            assert_eq!(points(&found), expected, "{cpu:?}");
+        } else {
+            assert!(!policy.fits_lanes(0));
+            assert_eq!(a_move_at_a_time(&mut policy), expected, "{cpu:?}");
+        }
     }
 }
 
@@ -167,18 +161,6 @@ fn play_to_caller(game: &Tricks, policy: &mut Policy, state: &mut State, own: Se
     }
 }
 
-/// The width of AVX-512 where there is AVX2, as in `check`, and the CPU's own elsewhere.
-fn play_to_callers_in_32_lanes(game: &Tricks, policy: &mut Policy, episodes: &mut [Opposed<'_, State>]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = Level::new().as_avx2() {
-        return avx2.vectorize(
-            #[inline(always)]
-            || super::episodes::play_in::<_, i16x32<_>>(avx2, policy, game, episodes),
-        );
-    }
-    policy.play_to_callers(game, episodes);
-}
-
 #[test]
 fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
     let mut rng = Rng::new(7);
@@ -194,7 +176,7 @@ fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
         // They begin together, with more games at a point than there are lanes, and then drift apart.
         let mut states: Vec<State> = (0..40).map(|deal| game.start(Deal::new(7, deal), &[])).collect();
         let seats: Vec<Seat> = states.iter().map(|_| Seat::new(rng.below(game.players()))).collect();
-        let mut paths = every_cpu().into_iter().map(Some).chain([None]).cycle();
+        let mut paths = every_cpu().into_iter().filter(|&cpu| has_fast_lanes(cpu)).cycle();
         while states.iter().any(|state| game.turn(state).is_some()) {
             let callers: Vec<(Seat, bool)> = seats.iter().map(|&own| (own, rng.below(8) > 0)).collect();
             let mut expected = states.clone();
@@ -203,19 +185,23 @@ fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
             }
             let mut episodes: Vec<_> =
                 states.iter_mut().zip(callers).map(|(state, (own, begun))| Opposed::new(state, own, begun)).collect();
-            let path = paths.next().unwrap();
-            match path {
-                Some(cpu) => {
-                    policy.cpu = cpu;
-                    policy.play_to_callers(&game, &mut episodes);
-                }
-                None => play_to_callers_in_32_lanes(&game, &mut policy, &mut episodes),
-            }
+            let Some(path) = paths.next() else { return };
+            policy.cpu = path;
+            policy.play_to_callers(&game, &mut episodes);
             assert!(states == expected, "{path:?}, {} players", game.players());
             for state in &mut states {
                 game.legal(state).choose(&mut rng).into_iter().for_each(|step| game.play(state, step).unwrap());
             }
         }
+    }
+}
+
+#[test]
+fn the_lanes_agree_with_the_engine_on_which_card_beats_which() {
+    for &twin_wins in TwinWins::ALL {
+        let mut rules = Rules::default();
+        rules.twin_wins = twin_wins;
+        assert!(Tricks::new(&rules, 8).unwrap().hands().iter().all(super::lanes_can_play));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
-use salad_engine::tricks::{Card, Cards};
+use salad_engine::tricks::{Card, Hand};
 
 use super::hand::HandLanes;
 use super::suits::{Suits, avoiding, following, ranks};
@@ -10,6 +10,12 @@ use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{Choice, Seen};
 use crate::lanes::Lanes;
+
+/// All bits set if a card cannot take a trick from its twin, the same card of a second deck. Otherwise 0.
+#[inline(always)]
+pub(super) fn twin_loses(hand: &Hand) -> i16 {
+    -i16::from(!hand.compiled().beats(Card::default(), Card::default()))
+}
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     /// Returns the points taken, by seat. In a `PLAIN` hand, the work for the other rules compiles away.
@@ -74,10 +80,15 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         let seen = self.seen_in_trick::<PLAIN>(position, left);
         let takers = Takers { sole: self.sole, winning: self.taker };
         let heuristic = match self.plan {
-            Some(plan) if position == 0 => Some(trick::lead::<S, V, PLAIN>(plan, &seen, takers, left)),
+            Some(plan) if position == 0 && PLAIN => Some(trick::usual_lead(plan, &seen, left)),
+            Some(plan) if position == 0 => Some(trick::lead(plan, &seen, &takers, left)),
             Some(plan) => {
                 let trick = Trick { pot: self.trick.pot >> plan.coarseness, ..self.trick };
-                Some(trick::follow::<S, V, PLAIN>(plan, &seen, &trick, takers, left, self.players - 1 - position))
+                let behind = self.players - 1 - position;
+                Some(match PLAIN {
+                    true => trick::usual_follow(plan, &seen, &trick, left, behind),
+                    false => trick::follow(plan, &seen, &trick, &takers, left, behind),
+                })
             }
             None => None,
         };
@@ -88,7 +99,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     #[inline(always)]
     pub(super) fn legal_in_trick(&self, position: usize, seen: &Seen<V>) -> Suits<V> {
-        let follows = position > 0 && self.game.rules().must_follow_suit;
+        let follows = position > 0 && self.hand.compiled().must_follow;
         if follows { following(seen.open, self.trick.led) } else { seen.open }
     }
 
@@ -99,19 +110,19 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         if PLAIN {
             return seen;
         }
-        let hand = self.hand;
-        if let (0, Some(suit)) = (position, hand.unbroken()) {
-            let mut broken = self.leader.all(0);
+        let play = (self.game.hand_size() - left) * self.players + position;
+        for bar in &self.hand.compiled().bars {
+            if !bar.covers(play, position == 0) {
+                continue;
+            }
+            let mut lifters = self.leader.all(0);
             for (suit, played) in self.deck.beyond(&self.unplayed, self.twins).into_iter().enumerate() {
-                broken |= played & ranks(hand.breakers(), suit);
+                lifters |= played & ranks(bar.lifted_by, suit);
             }
-            let kept = avoiding(seen.open, Cards::of_suit(suit));
+            let kept = avoiding(self.legal_in_trick(position, &seen), bar.cards);
             for (open, kept) in seen.open.iter_mut().zip(kept) {
-                *open = broken.is_zero().select(kept, *open);
+                *open = lifters.is_zero().select(kept, *open);
             }
-        }
-        if left == self.game.hand_size() && hand.safe_first_trick() {
-            seen.open = avoiding(self.legal_in_trick(position, &seen), hand.costly());
         }
         seen
     }
@@ -136,6 +147,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         self.held[position].remove(card, self.twins);
         self.unplayed.remove(card, self.twins);
         self.decisions += 1;
+        // This is the engine's table `beaten_by` as arithmetic. `lanes_can_play` checks that the two agree.
         let under = bit + (bit & self.twin_loses) - 1;
         let points = self.scoring.points(suit, bit);
         if position == 0 {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use salad_engine::tricks::{Card, Phase, Play, Rank, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 use salad_play::games::narration::{counted, mover, title};
-use salad_play::games::tricks::narration::{SIGNS, card_name, stakes, taker};
+use salad_play::games::tricks::narration::{SIGNS, card_name, stakes};
 
 use crate::serve::board::{Board, Viewer};
 
@@ -78,7 +78,7 @@ fn places(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mar
     let in_tricks = view.phase() == Phase::Trick;
     let (trick, taken_by): (Vec<Play>, _) = match (view.plays().rchunks(players).next(), last) {
         _ if !in_tricks => (Vec::new(), None),
-        (_, Some(last)) => ([view.trick(), &[last]].concat(), Some(taker(view, last))),
+        (_, Some(last)) => ([view.trick(), &[last]].concat(), Some(view.taker(last))),
         (Some(full), None) if view.trick().is_empty() => (full.to_vec(), view.turn()),
         _ => (view.trick().to_vec(), None),
     };
@@ -117,7 +117,7 @@ fn rows(view: View<'_, Tricks>, last: Option<Play>) -> Markup {
                         @if copies(card) > deck {
                             (picture(card, "card small"))
                         } @else {
-                            span.gap aria-hidden="true" { @if card.rank() == view.game().rules().layout_start { (face(card)) } }
+                            span.gap aria-hidden="true" { @if card.rank() == view.this_hand().layout_start() { (face(card)) } }
                         }
                     }
                 }

@@ -80,7 +80,7 @@ pub(super) fn suit_length(view: View<'_, Tricks>, card: Card) -> usize {
 
 /// In solitaire, how many ranks a card lies above the start of its row.
 pub(super) fn from_start(view: View<'_, Tricks>, card: Card) -> i32 {
-    card.rank() as i32 - view.game().rules().layout_start as i32
+    card.rank() as i32 - view.this_hand().layout_start() as i32
 }
 
 /// In solitaire, how many of the seat's own cards have to wait for this one.

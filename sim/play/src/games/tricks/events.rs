@@ -4,7 +4,7 @@ use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 
 use super::choices::card;
-use super::narration::{card_name, taker};
+use super::narration::card_name;
 use crate::games::Events;
 use crate::games::narration::mover;
 
@@ -48,7 +48,7 @@ impl Events for Tricks {
 
 /// `view` is that of the seat that ends a trick with `last`.
 fn end_of_trick(root: View<'_, Tricks>, view: View<'_, Tricks>, last: Card, happened: &mut dyn FnMut(String, f32)) {
-    if taker(view, Play { seat: view.seat(), card: last }) != root.seat() {
+    if view.taker(Play { seat: view.seat(), card: last }) != root.seat() {
         return;
     }
     let hand = view.this_hand();

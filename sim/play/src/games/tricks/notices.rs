@@ -1,5 +1,6 @@
 //! Rules that can be played, but change nothing.
 
+use salad_base::toml::to_table;
 use salad_engine::internal::{SOLITAIRE, nearest};
 use salad_engine::tricks::{Direction, Hand, HandRules, Moon, Penalty, Rules, Tricks};
 
@@ -12,16 +13,11 @@ fn in_hand(hand: &HandRules) -> Vec<String> {
     let name = &hand.name;
     let mut notices = Vec::new();
     if name == SOLITAIRE {
-        let given = [
-            ("opening_lead", hand.opening_lead.is_some()),
-            ("safe_first_trick", hand.safe_first_trick.is_some()),
-            ("unbroken", hand.unbroken.is_some()),
-            ("broken_by", hand.broken_by.is_some()),
-            ("moon", hand.moon.is_some()),
-        ];
-        let given = given.into_iter().filter(|(_, given)| *given);
+        // Only the keys that are set are written out, and all but these four are about tricks.
+        let given = to_table(hand);
+        let of_tricks = given.keys().filter(|key| !["name", "counts", "points", "slough"].contains(&key.as_str()));
         notices.extend(
-            given.map(|(key, _)| format!("hands.{name}.{key} changes nothing, because that hand has no tricks")),
+            of_tricks.map(|key| format!("hands.{name}.{key} changes nothing, because that hand has no tricks")),
         );
     } else if hand.counts.is_empty() {
         let meant = nearest(name, &[SOLITAIRE]).map(|name| format!("; did you mean {name:?}?")).unwrap_or_default();

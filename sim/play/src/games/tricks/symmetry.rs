@@ -7,12 +7,10 @@ use super::narration::card_name;
 
 /// This suit, and each other that the hand treats in the same way.
 fn alike(game: &Tricks, hand: &Hand, suit: Suit) -> Vec<Suit> {
-    let treatment = |suit: Suit, rank: Rank| {
-        let card = Card::new(suit, rank);
-        let is_opening_lead = hand.opening_lead() == Some(card);
-        (game.deck().copies(card), hand.card_points(card), is_opening_lead, hand.unbroken() == Some(suit))
+    let same_card = |own: Card, other: Card| {
+        game.deck().copies(own) == game.deck().copies(other) && hand.compiled().treats_alike(own, other)
     };
-    let same = |&other: &Suit| Rank::ALL.iter().all(|&rank| treatment(suit, rank) == treatment(other, rank));
+    let same = |&other: &Suit| Rank::ALL.iter().all(|&rank| same_card(Card::new(suit, rank), Card::new(other, rank)));
     Suit::ALL.iter().copied().filter(same).collect()
 }
 

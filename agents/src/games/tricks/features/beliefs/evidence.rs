@@ -72,7 +72,7 @@ pub(super) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usiz
     let hand = view.this_hand();
     let giver = hand.slough_from(view.seat());
     if hand.is_solitaire() {
-        let start = view.game().rules().layout_start;
+        let start = view.this_hand().layout_start();
         let shed = view.received().cards().iter().map(|card| ([Clue::BeyondShed, Clue::BehindShed], giver, card));
         let laid = view.plays().iter().filter(|play| play.seat != view.seat());
         let laid = laid.map(|play| ([Clue::BeyondLaid, Clue::BehindLaid], play.seat, play.card));
@@ -96,7 +96,8 @@ pub(super) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usiz
         let mut cost = hand.trick_points();
         for (place, &Play { seat, card }) in trick.iter().enumerate() {
             let follows = card.suit() == winner.suit();
-            let wins = follows && card.rank() > winner.rank();
+            // Trained models expect that the twin of the winning card never counts as winning.
+            let wins = hand.compiled().beats(card, winner) && card != winner;
             let column = column(cost);
             if seat == view.seat() {
                 // Its own cards are no secret.

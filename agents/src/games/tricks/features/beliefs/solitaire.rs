@@ -43,7 +43,7 @@ impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
     #[inline(always)]
     pub(in super::super) fn write(&self, suit: usize, rank: usize, row: &mut Vec<f32>) {
         let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
-        let start = self.view.game().rules().layout_start;
+        let start = self.view.this_hand().layout_start();
         let up = if card.rank() >= start { over(card) } else { 0 };
         let down = if card.rank() <= start { under(card) } else { 0 };
         let bit = 1_u64 << card.index();

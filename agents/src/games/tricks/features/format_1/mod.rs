@@ -24,7 +24,7 @@ pub(super) fn read(decision: Decision<'_, Tricks>, batches: &mut [FeatureBatch])
         let head = if sloughing { SHED } else { LAY };
         let direction = house_rules::direction(view);
         let further = if encoding == 1 { &[] } else { &direction[..] };
-        let start = view.game().rules().layout_start as usize;
+        let start = view.this_hand().layout_start() as usize;
         solitaire::read(parts, observation, mask, start, further, &mut batches[head]);
         return head;
     }

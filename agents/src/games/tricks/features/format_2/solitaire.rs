@@ -147,7 +147,7 @@ impl Row {
             own: Holding::of(view.held(), suit),
             theirs: Holding::of(view.elsewhere(), suit),
             passed: Holding::of((view.sloughed().cards() & view.elsewhere().cards()).into(), suit),
-            start: 1 << view.game().rules().layout_start as u32,
+            start: 1 << view.this_hand().layout_start() as u32,
         }
     }
 

@@ -157,6 +157,9 @@ impl<'a> TrickFeatures<'a> {
         let winning = view.winning().map(|play| play.card);
         let led = winning.is_none_or(|card| card.suit() as usize == suit);
         let to_beat = winning.filter(|_| led).map_or(0, |card| 1 << card.rank() as u32);
+        // The twin of the winning card has a feature of its own, and does not count here.
+        let winners =
+            winning.map_or(ALL, |card| ranks(view.this_hand().compiled().beaten_by[card.index()], suit)) & !to_beat;
 
         let second = own.ranks() ^ lowest(own.ranks());
         let third = second ^ lowest(second);
@@ -188,7 +191,7 @@ impl<'a> TrickFeatures<'a> {
             let cost = points.of_ranks(bit) as f32 * scale;
             let their_lower = points.of(theirs, lower);
             let own_lower = points.of(own, lower);
-            let beats = flag(led & (bit > to_beat));
+            let beats = flag(winners & bit != 0);
             // A seat goes over only when it has no lower card.
             let stays_under = 1.0 - misses[below % 32] * (1.0 - misses[above % 32]);
             let takes = beats * power(stays_under, following);

@@ -37,7 +37,7 @@ fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     let shown = voice.card(card);
     let led = view.trick().first().map(|play| play.card.suit());
     let to_follow = led.filter(|&led| {
-        view.game().rules().must_follow_suit && led != card.suit() && view.held().iter().any(|held| held.suit() == led)
+        hand.compiled().must_follow && led != card.suit() && view.held().iter().any(|held| held.suit() == led)
     });
     match to_follow {
         _ if hand.is_solitaire() => format!("{shown} does not fit the layout yet."),
@@ -45,7 +45,10 @@ fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
         _ if led.is_none() && !view.is_broken() && hand.unbroken() == Some(card.suit()) => {
             format!("You cannot lead {} until they are broken.", card.suit())
         }
-        _ => format!("{shown} costs points, so it cannot be played to the first trick."),
+        _ if view.plays().len() < view.players() && hand.costly().contains(card) => {
+            format!("{shown} costs points, so it cannot be played to the first trick.")
+        }
+        _ => format!("The house rules do not allow {shown} now."),
     }
 }
 

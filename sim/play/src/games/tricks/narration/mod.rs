@@ -14,7 +14,6 @@ use salad_stats::outcome::Outcome;
 
 pub use self::cards::SIGNS;
 pub use self::rules::{card_name, stakes};
-pub use self::story::taker;
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, mover};
 
 impl Narrate for Tricks {

@@ -32,9 +32,7 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
     lines.extend(slough(game));
     if !hands.iter().all(Hand::is_solitaire) {
         let follow = if rules.must_follow_suit { "follow suit if they can" } else { "need not follow suit" };
-        let free = hands
-            .iter()
-            .all(|hand| hand.opening_lead().is_none() && hand.unbroken().is_none() && !hand.safe_first_trick());
+        let free = hands.iter().all(|hand| hand.opening_lead().is_none() && hand.compiled().bars.is_empty());
         lines.push(format!(
             "In a trick, one seat leads {} card and the others {follow}.",
             if free { "any" } else { "a" }

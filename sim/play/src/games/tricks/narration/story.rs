@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
-use salad_engine::{Game, Seat, View};
+use salad_engine::{Game, Seat};
 
 use super::{heading, mover, plays, to_slough, trick_number};
 use crate::games::narration::{Lines, Narrate, Voice, counted};
@@ -48,7 +48,7 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
             lines.push(format!("{} {} to {receiver}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
         }
         Phase::Trick if view.trick().len() + 1 == game.players() => {
-            let taker = taker(view, Play { seat, card });
+            let taker = view.taker(Play { seat, card });
             let trick = plays(&[view.trick(), &[Play { seat, card }]].concat(), voice);
             let cost = view.pot()
                 + view.this_hand().card_points(card)
@@ -78,9 +78,4 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
         }
     }
     lines
-}
-
-/// The seat that takes a trick whose last card this is.
-pub fn taker(view: View<'_, Tricks>, last: Play) -> Seat {
-    view.winning().filter(|_| !view.would_win(last.card)).unwrap_or(last).seat
 }
