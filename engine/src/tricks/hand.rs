@@ -27,6 +27,8 @@ pub struct Hand {
     /// A rule of play belongs in here, where the fast paths cannot miss it. The fields below only summarise it.
     pub(super) compiled: CompiledRules,
     pub(super) is_plain: bool,
+    /// From the play with this number on, bars cover only leads.
+    pub(super) followers_barred_until: usize,
     pub(super) costly: Cards,
     /// The card points in the form that an observation holds.
     pub(super) encoded_cards: [f32; 52],
@@ -65,6 +67,7 @@ impl Hand {
         let compiled = CompiledRules::new(rules, given, players, deck)?;
         let stakes: Vec<i64> = compiled.stakes(deck, players).collect();
         let bar = |key: &str| compiled.bars.iter().find(|bar| bar.key == key);
+        let on_followers = compiled.bars.iter().filter(|bar| !bar.only_leads);
         let mut hand = Self {
             name: given.name.clone(),
             number: 0,
@@ -75,6 +78,7 @@ impl Hand {
             players,
             tricks,
             is_plain: compiled.is_plain(),
+            followers_barred_until: on_followers.map(|bar| bar.plays.end).max().unwrap_or(0),
             costly: compiled.costly(deck),
             encoded_cards: super::encoding::card_points(&compiled.card_points),
             safe_first_trick: bar("safe_first_trick").is_some(),

@@ -124,7 +124,9 @@ impl Position {
     /// [`add_to_trick`](Self::add_to_trick), in a hand that is not plain.
     pub(super) fn add_under_house_rules(&mut self, game: &Tricks, hand: &Hand, card: Card) {
         let number = game.hand_size - 1 - self.held[self.turn.index()].len();
-        self.lacks[self.turn.index()] |= self.ruled_out(hand, card);
+        if self.may_be_barred(hand, self.plays - 1) {
+            self.lacks[self.turn.index()] |= self.ruled_out(hand, card);
+        }
         let cards_cost = !((self.trick | card.into()) & hand.costly).is_empty();
         self.add_to_trick(game, hand, card);
         if self.in_trick == 0 {
@@ -133,7 +135,15 @@ impl Position {
                 cost - if self.legal.is_empty() { hand.compiled.trick_points.last } else { hand.trick_points() };
             self.takers |= u8::from(cards_cost || cost > 0) << self.turn.index();
         }
-        self.apply_bars(hand);
+        if self.may_be_barred(hand, self.plays) {
+            self.apply_bars(hand);
+        }
+    }
+
+    /// A quick test that spares most plays a look at each bar. `play` is the number of the next play in this trick.
+    #[inline(always)]
+    fn may_be_barred(&self, hand: &Hand, play: u8) -> bool {
+        self.in_trick == 0 || usize::from(play) < hand.followers_barred_until
     }
 
     /// The cards that the seat to move cannot hold, since the rules would have made it play one in place of `card`.
