@@ -1,6 +1,7 @@
-//! Sets `cfg(optimised)`, under which the heuristics' choices inline into the vector kernels.
+//! Sets `cfg(optimised)`, under which the heuristics' vector code is inlined into the large functions that call it.
 //!
-//! Without optimisation, each inlined value keeps a stack slot of its own. A kernel would overflow a thread's 2 MB.
+//! Without optimisation, each inlined value keeps a stack slot of its own, and such a function would overflow a
+//! thread's 2 MB stack.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -18,7 +18,7 @@ const SEED: u64 = 0x7475_6E65;
 const PAIRS: u64 = 48;
 const BATCHES: u64 = 6;
 
-/// Four players are the usual table, so they get most of the say.
+/// The numbers of players to tune with. Four is usual, so it has the most weight.
 const TABLES: [usize; 8] = [4, 4, 4, 4, 4, 4, 5, 6];
 
 /// A hand of Hearts for each way of passing.
@@ -48,7 +48,7 @@ fn games(kind: &str) -> Result<Vec<Tricks>, salad_engine::Error> {
     }
 }
 
-/// The mean points of one seat with `weights`, less the table's, against `rivals` in the others.
+/// How many points a seat with `weights` takes above the table's mean, when the other seats play with `rivals`.
 fn points(game: &Tricks, weights: &Weights, rivals: &Weights, first_deal: u64) -> f32 {
     let mut agents = [weights, rivals].map(|weights| {
         let usual = if game.rules().moon.is_some() { &Weights::TUNED } else { weights };
@@ -86,7 +86,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let present = if kind == "moon" { Weights::WITH_MOON } else { Weights::TUNED };
     let mut weights = present.clone();
-    // The weights come in three runs: for tricks, for solitaire and for the moon.
+    // The weights are listed in three groups: for tricks, for solitaire and for the moon.
     let mut run = "tricks";
     let is_tuned = |(name, ..): (&str, f32, &mut f32)| {
         run = match name {

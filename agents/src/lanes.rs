@@ -19,12 +19,17 @@ pub(crate) const SUIT: i16 = 0x1FFF;
 
 /// Whether it pays to play whole hands in lanes on this CPU. Plain SSE2 has no byte shuffle, so it must look up
 /// tables and count bits one lane at a time, and it is faster to play a move at a time.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 #[inline(always)]
 pub(crate) fn has_fast_lanes(cpu: Level) -> bool {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    return matches!(cpu, Level::Sse4_2(_) | Level::Avx2(_) | Level::Avx512(_));
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    return matches!(cpu, _);
+    matches!(cpu, Level::Sse4_2(_) | Level::Avx2(_) | Level::Avx512(_))
+}
+
+/// Other kinds of CPU always play whole hands in lanes.
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+#[inline(always)]
+pub(crate) fn has_fast_lanes(_: Level) -> bool {
+    true
 }
 
 /// Like `fearless_simd::dispatch!`, but compiles the kernel only for the CPU levels that [`has_fast_lanes`] accepts.
@@ -33,9 +38,9 @@ macro_rules! dispatch_fast_lanes {
     ($cpu:expr, $simd:ident => $kernel:expr) => {{
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         match $cpu {
-            fearless_simd::Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $kernel),
-            fearless_simd::Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $kernel),
-            fearless_simd::Level::Sse4_2($simd) => $simd.vectorize(#[inline(always)] || $kernel),
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel),
+            fearless_simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel),
+            fearless_simd::Level::Sse4_2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel),
             _ => {}
         }
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
@@ -61,12 +66,14 @@ impl Constant {
     }
 }
 
-/// A table of 16 signed bytes, which one shuffle instruction can index in every lane.
+/// A function of the numbers 0 to 15, stored as a table of signed bytes. One byte-shuffle instruction looks it up for
+/// every lane.
 #[derive(Clone, Debug)]
 pub(crate) struct Curve {
-    /// Each is [`BIAS`] more than its entry, so that no sign needs to be extended.
+    /// Each entry plus [`BIAS`]. None is then negative, so a lookup need not extend a sign to 16 bits.
     biased: [u8; 16],
-    /// What a shuffle adds to an entry: the bias, and the first entry in the upper byte, whose index is 0.
+    /// What must be subtracted after a shuffle: the bias, and entry 0 in the upper byte. The shuffle looks up both
+    /// bytes of a lane, and the upper byte of an index is 0.
     excess: Constant,
 }
 
@@ -84,7 +91,9 @@ pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
     Curve::new(std::array::from_fn(|index| libm::roundf(value(index as f32)) as i8))
 }
 
+/// Operations on a vector of 16-bit lanes. Each acts on every lane separately.
 pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
+    /// A vector with `value` in every lane. Here and in `constant`, `self` only supplies the type and the CPU level.
     #[inline(always)]
     fn all(self, value: i16) -> Self {
         Self::splat(self.token(), value)
@@ -168,7 +177,7 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
         self.shuffle(curve) - self.constant(&curve.excess)
     }
 
-    /// The same, with a curve for each suit.
+    /// Like `look_up`, but each lane's `suit` picks one of four curves.
     #[inline(always)]
     fn look_up_by(self, suit: Self, [c, d, h, s]: [&Curve; 4]) -> Self {
         let even = (suit & 1).is_zero();

@@ -1,4 +1,4 @@
-//! The heuristic and the search shoot the moon, and stop another seat's.
+//! The heuristic and the search shoot the moon (take everything that costs points), and stop other seats from doing so.
 
 use salad_agents::{Agent, AgentError, Heuristic, Search, Table, Turn, play};
 use salad_engine::tricks::{Card, HandRules, Moon, Penalty, Phase, Rank, Rules, Suit, Tricks};
@@ -32,7 +32,7 @@ impl Agent<Tricks> for Shooter {
     }
 }
 
-/// The moons that seat 0 shoots, and its mean points less the table's.
+/// Returns how many moons seat 0 shoots, and how many points it takes above the table's mean.
 fn seat_0(
     game: &Tricks,
     own: impl Agent<Tricks> + 'static,

@@ -1,4 +1,7 @@
-//! Playing cards, and sets of them as bitboards: 16 bits a suit, the 2 lowest.
+//! Playing cards, and sets of them as bitboards.
+//!
+//! A bitboard is a `u64` with one bit for each card. Each suit takes 16 bits, with its 2 in the lowest bit and its ace
+//! in the thirteenth. So the 2 of clubs is bit 0, and the 2 of diamonds is bit 16.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
@@ -54,6 +57,7 @@ words! {
 
 const RANK_LETTERS: &[u8; 13] = b"23456789TJQKA";
 const SUIT_LETTERS: &[u8; 4] = b"CDHS";
+/// The bitboard of the four 2s. Multiplying by it copies a set of ranks into every suit.
 const ONE_A_SUIT: u64 = 0x0001_0001_0001_0001;
 
 /// A playing card, written `2C`, `TD`, `QH`, `AS`.

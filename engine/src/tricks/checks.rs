@@ -1,11 +1,12 @@
-//! Refuses rules that cannot be played, with the cause.
+//! Checks that refuse the rules of `tricks` when they cannot be played. Each error names the key at fault and the
+//! cause.
 
 use super::rules::SOLITAIRE;
 use super::{Card, Cards, Direction, Hand, MAX_HANDS, MAX_PLAYED, Penalty, Pile, Players, Rank, Rules};
 use crate::error::require;
 use crate::{Error, ErrorKind, MAX_PLAYERS};
 
-/// The largest size of a penalty, a place or a moon.
+/// No penalty, finishing place or moon (the score for taking everything) may be worth more than this, of either sign.
 const MAX_POINTS: u32 = 100_000;
 
 /// The most that one hand's repeats, and a whole game, may come to. Totals then fit an `i32`, and their products an
@@ -13,7 +14,7 @@ const MAX_POINTS: u32 = 100_000;
 const MAX_IN_A_HAND: i64 = 400_000_000;
 const MAX_IN_A_GAME: i64 = 1_100_000_000;
 
-/// What can be checked before a deck or a hand is built.
+/// Runs the checks that need neither a deck nor a compiled hand.
 pub(super) fn check_rules(rules: &Rules, players: usize) -> Result<(), Error> {
     let count = rules.hands.len();
     require!(rule "hands", (1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
@@ -74,7 +75,7 @@ fn check_penalties(rules: &Rules) -> Result<(), Error> {
     Ok(())
 }
 
-/// Names every entry that these rules need and lack at this table, so that one more try is enough.
+/// Names in one error every entry that the rules lack for this many players, so that a user can add them all at once.
 fn check_nothing_is_missing(rules: &Rules, players: usize) -> Result<(), Error> {
     let allowed: Vec<String> = rules.removed.keys().map(Players::to_string).collect();
     let allowed = if allowed.is_empty() { "none".to_owned() } else { allowed.join(", ") };
@@ -119,13 +120,14 @@ fn check_nothing_is_missing(rules: &Rules, players: usize) -> Result<(), Error> 
     }
 }
 
-/// `entry` is how a user would set the value.
+/// Refuses points that are too large. `key` is the top-level rule key, and `entry` the full name, as in `points.kings`.
 pub(super) fn check_size(points: i32, key: &'static str, entry: std::fmt::Arguments<'_>) -> Result<i32, Error> {
     require!(rule key, points.unsigned_abs() <= MAX_POINTS, "{entry}: {points} is outside -{MAX_POINTS} to {MAX_POINTS}");
     Ok(points)
 }
 
-/// Every card needs its own copy of its neighbour towards the start, or it could never be laid.
+/// In solitaire a row grows outwards from the `start` rank. So for every copy of a card, the deck needs a copy of its
+/// neighbour towards the start, or the card could never be laid.
 pub(super) fn check_rows(deck: Pile, players: usize, start: Rank) -> Result<(), Error> {
     let from =
         if start == Rank::Eight { String::new() } else { format!(" from the {start}, which are the layout_start") };
@@ -139,7 +141,7 @@ pub(super) fn check_rows(deck: Pile, players: usize, start: Rank) -> Result<(), 
     Ok(())
 }
 
-/// Totals must fit their integers, and be able to reach `end_at`. `hands` are those of the rules, once each.
+/// Totals must fit their integers, and be able to reach `end_at`. `hands` holds each listed hand once.
 pub(super) fn check_totals(hands: &[Hand], end_at: Option<i32>) -> Result<(), Error> {
     let played = || hands.iter().cycle().take(if end_at.is_some() { MAX_PLAYED } else { hands.len() });
     let repeats = played().count().div_ceil(hands.len()) as i64;

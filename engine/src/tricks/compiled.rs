@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::checks::{check_rows, check_size};
-use super::layout::Layout;
+use super::layout::SolitaireRows;
 use super::rules::{AllHandKeys, AllKeys, SOLITAIRE};
 use super::{BrokenBy, Card, Cards, HandRules, MAX_CARDS, Moon, Penalty, Pile, Players, Rules, TwinWins};
 use crate::error::require;
@@ -22,7 +22,7 @@ pub struct CompiledRules {
     /// The card that must be led to the first trick. No bar applies to that lead.
     pub opening_lead: Option<Card>,
     /// The further limits on a seat's choice. They apply in order, to the cards that following suit leaves.
-    pub bars: Vec<Bar>,
+    pub bars: Vec<CardBar>,
     /// For each card, by its index, the cards that take a trick from it. Nothing else decides who takes a trick.
     pub beaten_by: [Cards; 64],
     /// What it costs to take each card, by its index.
@@ -32,7 +32,7 @@ pub struct CompiledRules {
     /// The points when one seat "shoots the moon" by taking everything that costs any.
     pub moon: Option<Moon>,
     /// How the rows of the solitaire hand grow.
-    pub layout: Layout,
+    pub layout: SolitaireRows,
     /// The points for each finishing place. Only the solitaire hand has them.
     pub places: Option<[i32; MAX_PLAYERS]>,
 }
@@ -41,7 +41,7 @@ pub struct CompiledRules {
 ///
 /// For example, `unbroken = "hearts"` bars the hearts from every lead, and a heart that is played lifts the bar.
 #[derive(Clone, Debug)]
-pub struct Bar {
+pub struct CardBar {
     /// The rule key that set the bar.
     pub key: &'static str,
     /// The cards that are barred.
@@ -54,7 +54,7 @@ pub struct Bar {
     pub lifted_by: Cards,
 }
 
-impl Bar {
+impl CardBar {
     /// Whether the bar covers the play with this number, unless it has been lifted.
     #[inline(always)]
     pub fn covers(&self, play: usize, is_lead: bool) -> bool {
@@ -107,7 +107,7 @@ impl CompiledRules {
             card_points: [0; 64],
             trick_points: TrickPoints::default(),
             moon: None,
-            layout: Layout::new(*layout_start),
+            layout: SolitaireRows::new(*layout_start),
             places: None,
         };
         if name == SOLITAIRE {
@@ -125,11 +125,11 @@ impl CompiledRules {
             let cards = Cards::of_suit(suit);
             let by_penalty = own_broken_by.unwrap_or(*broken_by) == BrokenBy::Penalty;
             let lifted_by = if by_penalty { cards | costly } else { cards };
-            compiled.bars.push(Bar { key: "unbroken", cards, plays: 0..MAX_CARDS, only_leads: true, lifted_by });
+            compiled.bars.push(CardBar { key: "unbroken", cards, plays: 0..MAX_CARDS, only_leads: true, lifted_by });
         }
         if own_safe_first_trick.unwrap_or(*safe_first_trick) && !costly.is_empty() {
             let key = "safe_first_trick";
-            compiled.bars.push(Bar {
+            compiled.bars.push(CardBar {
                 key,
                 cards: costly,
                 plays: 0..players,

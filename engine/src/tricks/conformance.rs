@@ -1,4 +1,5 @@
-//! `tricks` under the conformance suite.
+//! Runs `tricks` through the conformance suite, the checks that every game must pass: for example, that no card is
+//! lost, and that a seat's view stays the same when the cards hidden from it are shuffled.
 
 use super::{Card, Cards, Direction, Moon, Penalty, Phase, Pile, Players, Rank, Rules, State, Suit, Tricks};
 use crate::chance::Purpose;

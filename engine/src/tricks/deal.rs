@@ -1,4 +1,8 @@
 //! Dealing a hand: each seat but the last draws its cards at random from what is left, and the last takes the rest.
+//!
+//! The **stock** is an array of the cards not yet dealt. A draw takes the card at a random place, and moves the stock's
+//! last card into the gap. [`deal_in_lanes`] makes the same deals for several games at once, one in each **lane** of
+//! the CPU's vector registers.
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
@@ -38,10 +42,12 @@ fn deal_with(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: 
     held[game.players - 1] = rest;
 }
 
-/// The same deals, a lane for each stream, where no card has a twin. By seat, then lane.
+/// Makes the deal that [`deal`] would make with each of `rngs`, for a game with one deck. Returns a bitboard of cards
+/// for each seat, and within that for each lane.
 ///
-/// Lanes cannot swap cards in a stock. So this undoes the draws, from the last, and keeps the seat that each place of
-/// the stock goes to: a mask of places for each bit of its number, counted back from the last seat.
+/// Lanes cannot swap the cards of a stock. So this undoes the draws, from the last to the first, and tracks which seat
+/// each place of the stock ends up with. Seats are numbered backwards from the last, and each of the three bits of
+/// that number has a mask of places.
 pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u64; LANES]; MAX_PLAYERS] {
     let cards = game.deck.len().min(MOST);
     let rolls = cards - game.hand_size;
@@ -67,7 +73,8 @@ pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u6
     held
 }
 
-/// What [`Dice`] rolls, in halves that every CPU can multiply. Each place comes as a mask.
+/// Finds the places that [`Dice`] would roll, each as a mask with one bit. It multiplies 32-bit halves, which every
+/// CPU can do in vectors.
 #[inline(always)]
 fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, places: &mut [u64x8<S>]) {
     const HALF: u64 = u32::MAX as u64;
@@ -84,7 +91,7 @@ fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, places: &mut [u6
     }
 }
 
-/// For each bit of a seat's number, the cards whose seat has it.
+/// Returns three bitboards. The first holds the cards of the seats whose backward number has bit 0 set, and so on.
 #[inline(always)]
 fn owners<S: Simd>(game: &Tricks, places: &[u64x8<S>]) -> [u64x8<S>; 3] {
     let zero = u64x8::splat(places[0].token(), 0);

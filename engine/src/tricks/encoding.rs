@@ -1,4 +1,7 @@
-//! `tricks` for a network, and version 1 of its observations. `docs/encodings/tricks.md` says what each part means.
+//! `tricks` as numbers for a neural network: its actions, its rewards, and version 1 of its observations.
+//!
+//! An observation is a seat's view as a row of floats, made of named parts. An action is a card's number from 0 to 51.
+//! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use std::hint::select_unpredictable;
 
@@ -11,11 +14,11 @@ pub(super) const RANKS: usize = 13;
 /// Points are given in hundreds, which keeps a hand's reward near 1.
 pub(super) const POINT: f32 = 0.01;
 
-/// The bits of each byte, as numbers and as flags.
+/// For each byte, its eight bits as floats and as booleans.
 static NUMBERS: Aligned = Aligned(spell_out([0.0, 1.0]));
 static FLAGS: [[bool; 8]; 256] = spell_out([false, true]);
 
-/// No entry lies across two cache lines.
+/// The alignment keeps each entry within one cache line.
 #[repr(align(32))]
 struct Aligned([[f32; 8]; 256]);
 
@@ -34,7 +37,7 @@ const fn spell_out<T: Copy>(bits: [T; 2]) -> [[T; 8]; 256] {
     table
 }
 
-/// A hand's card points as an observation has them.
+/// A hand's card points as an observation holds them: by action, and in hundreds.
 pub(super) fn card_points(cards: &[i32; 64]) -> [f32; Tricks::ACTIONS] {
     std::array::from_fn(|action| POINT * cards[action / RANKS * 16 + action % RANKS] as f32)
 }
@@ -63,7 +66,7 @@ impl Encoded for Tricks {
             ("layout_start", any(&Hand::is_solitaire) && self.rules.layout_start != Rank::Eight),
             ("end_at", self.end_at.is_some()),
         ]);
-        // Version 1 shows no bar, such as that on leading an unbroken suit.
+        // Version 1 shows no bar, such as the one on leading an unbroken suit.
         for bar in self.hands.iter().flat_map(|hand| &hand.compiled.bars) {
             if !keys.contains(&bar.key) {
                 keys.push(bar.key);
@@ -90,7 +93,7 @@ impl Encoded for Tricks {
 
     #[inline(always)]
     fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        // A copy for the usual table, in which the loops over seats unroll.
+        // Four players are usual, so they get a copy of the code in which the loops over seats are unrolled.
         if view.players() == 4 { describe(view, fields, 4) } else { describe(view, fields, view.players()) }
     }
 
@@ -102,7 +105,8 @@ impl Encoded for Tricks {
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
         let legal = view.legal().bits() as u64;
-        // Suit by suit, with an overlap. Copies that lie end to end would compile to a gather, which is slower.
+        // Each suit is written as two overlapping blocks of eight. Blocks that lay end to end would compile to a
+        // gather instruction, which is slower.
         for (suit, flags) in mask[..Self::ACTIONS].chunks_exact_mut(RANKS).enumerate() {
             let ranks = legal >> (16 * suit);
             flags[..8].copy_from_slice(&FLAGS[usize::from(ranks as u8)]);
@@ -111,7 +115,8 @@ impl Encoded for Tricks {
     }
 }
 
-/// Games in a batch stand at different points of a trick, so nothing here branches on that.
+/// Writes version 1. The games of a batch stand at different points of a trick, so a branch on that point would be
+/// mispredicted often, and there is none.
 #[inline(always)]
 fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     let at = &view.state.position;
@@ -154,7 +159,7 @@ fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     }
 }
 
-/// A count as a number. Most CPUs convert a signed integer much faster.
+/// A small count as a float. It goes through `i32`, because most CPUs convert a signed integer much faster.
 #[inline(always)]
 fn small(count: usize) -> f32 {
     count as i32 as f32
@@ -170,7 +175,7 @@ fn sides(cards: Cards) -> usize {
     ((tops >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
 }
 
-/// A 1 for each card of the set.
+/// Writes a part of 52 numbers, with a 1 for each card of the set.
 #[inline(always)]
 pub(super) fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: Cards) -> &'a mut [f32] {
     let numbers = fields.part(name, Tricks::ACTIONS);
@@ -182,7 +187,7 @@ pub(super) fn plane<'a>(fields: &'a mut impl Fields, name: &'static str, cards: 
     numbers
 }
 
-/// How many copies there are of each card.
+/// Writes a part of 52 numbers, which say how many copies of each card the pile holds.
 #[inline(always)]
 pub(super) fn pile(fields: &mut impl Fields, name: &'static str, pile: Pile) {
     let numbers = plane(fields, name, pile.cards());

@@ -1,4 +1,7 @@
-//! Version 2 of the observations of `tricks`. `docs/encodings/tricks.md` says what each part means.
+//! Version 2 of the observations of `tricks`: a seat's view as a row of floats, with the house rules and the order of
+//! play that version 1 leaves out.
+//!
+//! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use fearless_simd::{Level, dispatch};
 
@@ -7,7 +10,7 @@ use super::{Card, Cards, Hand, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
 use crate::encoding::Fields;
 use crate::{Encoded, MAX_PLAYERS, View};
 
-/// The numbers of one row of `history`, and of `seats`.
+/// How many numbers there are in one row of the part `history`, and in one row of the part `seats`.
 const EVENT: usize = 3;
 const SEAT: usize = 10;
 

@@ -44,7 +44,7 @@ pub struct Hand {
     pub(super) swing: i64,
 }
 
-/// What each seat took in a hand, before any moon.
+/// What each seat took in a hand, before a moon changes the points.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Taken {
@@ -102,7 +102,7 @@ impl Hand {
         Ok(hand.numbered(rules, place))
     }
 
-    /// The same hand at another place in the cycle.
+    /// The same hand, as it is played when `number` hands have come before it.
     pub(super) fn numbered(&self, rules: &Rules, number: usize) -> Self {
         let usual = if self.is_solitaire() && !rules.slough_in_solitaire { 0 } else { rules.slough };
         let slough_step = match rules.slough_to[number % rules.slough_to.len()] {
@@ -220,21 +220,21 @@ impl Hand {
         self.usual_total
     }
 
-    /// Whether its tricks have no rule of leading, safety or moon, and only the last can cost more than another.
+    /// Whether nothing but following suit limits a play, there is no moon, and only the last trick can cost extra.
     #[doc(hidden)]
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
         self.is_plain
     }
 
-    /// The seat that shot the moon in a finished hand.
+    /// The seat that shot the moon in a finished hand, given [`Taken::takers`].
     #[doc(hidden)]
     #[inline(always)]
     pub fn shooter(&self, takers: u8) -> Option<Seat> {
         (self.compiled.moon.is_some() && takers.is_power_of_two()).then(|| Seat::new(takers.trailing_zeros() as usize))
     }
 
-    /// The points of a finished hand.
+    /// Each seat's points for a finished hand, with any moon applied.
     #[doc(hidden)]
     #[inline(always)]
     pub fn score(&self, taken: &Taken) -> [i32; MAX_PLAYERS] {

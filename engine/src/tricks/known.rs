@@ -1,4 +1,7 @@
-//! A state of `tricks` from what one seat knows of it.
+//! Builds a state of `tricks` from what one seat knows, so that a person can ask for advice on a real game.
+//!
+//! It checks the account and traces who played each card. Then it deals the unseen cards at random, in a way that fits
+//! those plays, and replays the hand by the rules. The slough is the cards that each seat passes on before play.
 
 use super::{Card, Cards, Hand, Phase, Pile, Play, State, Tricks};
 use crate::error::require;
@@ -12,27 +15,27 @@ const MAX_SCORE: i32 = 100_000_000;
 pub struct Known {
     /// The hand's name.
     pub hand: Option<String>,
-    /// How many hands came before it.
+    /// How many hands came before this one.
     pub hand_number: Option<usize>,
-    /// The seat that starts it.
+    /// The seat that starts the hand.
     pub first: Option<usize>,
     /// The seat that knows all this.
     pub seat: usize,
-    /// Each seat's points before this hand, or none.
+    /// Each seat's points before this hand. An empty list means 0 for all.
     pub scores: Vec<i32>,
-    /// The cards that it was dealt.
+    /// The cards that the seat was dealt.
     pub dealt: Vec<Card>,
-    /// Those that it has chosen to pass on.
+    /// The cards that the seat has chosen to pass on.
     pub sloughed: Vec<Card>,
-    /// Those that it got.
+    /// The cards that were passed to the seat.
     pub received: Vec<Card>,
-    /// Every card so far, with `None` for a pass.
+    /// Every card played so far, with `None` for a pass.
     pub plays: Vec<Option<Card>>,
 }
 
 impl Known {
-    /// A state that agrees with it, in which the unseen cards are dealt at random. It belongs to the game that comes
-    /// with it, whose hands may start from other seats.
+    /// Returns a state that agrees with this knowledge, with the unseen cards dealt at random. The state belongs to the
+    /// game that is returned with it, which differs from `game` if `first` names another seat to start the hand.
     pub fn state(&self, game: &Tricks, rng: &mut Rng) -> Result<(Tricks, State), Error> {
         let seat = at_table("seat", self.seat, game)?;
         let number = self.number(game)?;
@@ -69,7 +72,7 @@ impl Known {
         Ok((game, state))
     }
 
-    /// How many hands came before.
+    /// Works out how many hands came before this one, from `hand` and `hand_number`.
     fn number(&self, game: &Tricks) -> Result<usize, Error> {
         let names: Vec<&str> = game.hands().iter().map(Hand::name).collect();
         let place_of = |name: &String| {
@@ -106,7 +109,7 @@ impl Known {
             );
         }
         state.totals[..count].copy_from_slice(&self.scores);
-        // Nothing says how they came about, so the sheet has them all in the hand before.
+        // Nothing says which hands the scores came from, so the score sheet puts them all in the previous hand.
         state.sheet[usize::from(state.earlier).saturating_sub(1) % game.listed] = state.totals;
         Ok(())
     }
@@ -186,7 +189,7 @@ impl Known {
         Ok(())
     }
 
-    /// The seat that plays first, when this one holds these cards.
+    /// The seat that plays the first card. `held` is what the knowing seat holds after the slough.
     fn leader(&self, game: &Tricks, hand: &Hand, held: Pile) -> Result<Seat, Error> {
         let Some(card) = hand.opening_lead().filter(|_| !self.plays.is_empty()) else { return Ok(hand.first) };
         require!(Value, self.plays[0] == Some(card), "plays: the first card of this hand must be {card}");
@@ -203,7 +206,7 @@ fn at_table(key: &str, seat: usize, game: &Tricks) -> Result<Seat, Error> {
     Ok(Seat::new(seat))
 }
 
-/// The cards as a pile, if `stock` has them all.
+/// The cards as a pile, if `stock` has them all. `there` ends the error, as in "more often than the deck holds it".
 fn taken(key: &str, cards: &[Card], stock: Pile, there: &str) -> Result<Pile, Error> {
     cards.iter().try_fold(Pile::default(), |pile, &card| {
         require!(Value, pile.copies(card) < stock.copies(card), "{key}: {card} is listed more often than {there}");
@@ -211,7 +214,8 @@ fn taken(key: &str, cards: &[Card], stock: Pile, there: &str) -> Result<Pile, Er
     })
 }
 
-/// Deals the rest of the deck round a seat that is the first to slough. The slough is blind, so order cannot matter.
+/// Deals the rest of the deck to the other seats, and makes `seat` the first to slough. No seat sees another's slough
+/// before choosing its own, so the order cannot matter.
 fn deal_round(game: &Tricks, state: &mut State, seat: Seat, dealt: Pile, rng: &mut Rng) {
     let mut rest: Vec<Card> = game.deck.minus(dealt).iter().collect();
     rng.shuffle(&mut rest);
@@ -251,7 +255,7 @@ fn sample(game: &Tricks, hand: &Hand, traced: &mut State, seat: Seat, rng: &mut 
     }))
 }
 
-/// Plays a world's hand again by the rules, on a cleared table.
+/// Plays the hand of `world`, a state with every card placed, again from its start in `state`, checking each play.
 fn replay(game: &Tricks, hand: &Hand, state: &mut State, world: &State) -> Result<(), Error> {
     let plays = &world.history[..world.position.plays.into()];
     let at = &mut state.position;

@@ -5,14 +5,14 @@ use super::{Cards, Pile, Rank};
 
 /// The starting rank, with bitboards of its four cards, of the cards up to it, and of the cards from it upwards.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct SolitaireRows {
     pub(super) rank: Rank,
     start: u64,
     up_to_start: u64,
     from_start: u64,
 }
 
-impl Layout {
+impl SolitaireRows {
     pub(super) fn new(rank: Rank) -> Self {
         let start = Cards::of_rank(rank).0;
         let up_to_start = start | (start - Cards::of_rank(Rank::Two).0);

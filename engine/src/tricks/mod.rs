@@ -1,6 +1,10 @@
 //! Salad: seven hands of penalty points, for 4 to 8 players.
 //!
-//! A move is a [`Card`]. A slough is made one card at a time, and a solitaire pass is no move at all.
+//! Before each hand, every seat passes some cards to another: this is the **slough**. Most hands are then played in
+//! tricks. In the **solitaire** hand, the seats instead lay their cards in rows, and race to go out.
+//!
+//! A move is a [`Card`]. A slough is made one card at a time. A seat with nothing to lay in solitaire is skipped, and
+//! makes no move.
 
 mod card;
 mod checks;
@@ -24,7 +28,7 @@ mod worlds;
 
 pub use card::{Card, Cards, Rank, Suit};
 #[doc(hidden)]
-pub use compiled::{Bar, CompiledRules};
+pub use compiled::{CardBar, CompiledRules};
 pub use hand::Hand;
 #[doc(hidden)]
 pub use hand::Taken;
@@ -50,7 +54,7 @@ pub const MAX_PLAYED: usize = 200;
 
 const MAX_CARDS: usize = 104;
 
-/// Room for them all, at a size that spares an index its bounds check.
+/// The size of an array for all the cards. It is a power of two, so that `index % STOCK` cheaply avoids a bounds check.
 const STOCK: usize = MAX_CARDS.next_power_of_two();
 
 /// The game of Salad, under checked rules.
@@ -62,7 +66,8 @@ pub struct Tricks {
     /// The deck in the order that a deal starts from.
     stock: [Card; STOCK],
     hand_size: usize,
-    /// The hands that are listed. Under `end_at`, their repeats follow, until seats and sloughs come round again.
+    /// The cycle of hands, which starts with the `listed` ones of the rules. Under `end_at` their repeats follow, until
+    /// the hand, the first seat and the direction of the slough are all back where they began.
     hands: Vec<Hand>,
     listed: usize,
     end_at: Option<i32>,
@@ -122,7 +127,7 @@ impl Tricks {
     }
 
     /// The game cut down to the named hands, which keep their order, deal and first player, and are played once.
-    /// No names keep the whole game.
+    /// An empty list keeps the whole game.
     ///
     /// # Errors
     ///
@@ -153,7 +158,7 @@ impl Tricks {
         &self.hands[..self.listed]
     }
 
-    /// The hands and their repeats, until all comes round again.
+    /// The hands and their repeats, until the first seat and the direction of the slough start over too.
     #[doc(hidden)]
     pub fn cycle(&self) -> &[Hand] {
         &self.hands

@@ -1,4 +1,4 @@
-//! The things that cost points, and their names.
+//! The things that can cost points in `tricks`, and the names that the rules give them, such as `hearts` or `KS`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -48,7 +48,7 @@ impl Penalty {
         tricks.into_iter().chain(suits).chain(Rank::ALL.iter().map(|&rank| Self::Rank(rank)))
     }
 
-    /// What to say of a word that is no penalty, under rules with these groups.
+    /// The error for a word that names no penalty. It offers the known names, these groups included.
     pub(super) fn unknown(text: &str, groups: impl Iterator<Item = GroupName>) -> String {
         let names: Vec<String> = Self::named().chain(groups.map(Self::Group)).map(|named| named.to_string()).collect();
         words::unknown("penalty", text, &names) + ", or a card such as KS"

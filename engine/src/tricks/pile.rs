@@ -1,4 +1,4 @@
-//! Cards that may come from two decks.
+//! Collections of cards from one deck or two. With two decks, the other copy of a card is called its twin.
 
 use std::fmt;
 
@@ -7,8 +7,9 @@ use super::{Card, Cards};
 /// Cards with up to two copies of each: a hand, a slough, or all that has been played.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Pile {
+    /// A bitboard of the cards with at least one copy.
     pub(crate) once: u64,
-    /// Always within `once`.
+    /// A bitboard of the cards with two copies. Each is in `once` as well.
     pub(crate) twice: u64,
 }
 

@@ -1,8 +1,11 @@
 //! One hand of `tricks` in progress, and how a card changes it.
+//!
+//! The **slough** is the cards that each seat passes on before play. A **bar** is a house rule that keeps some cards
+//! from being played while the seat has others. A **plain** hand has no bar, and no other house rule about tricks.
 
 use std::hint::select_unpredictable;
 
-use super::{Bar, Card, Cards, Hand, Pile, Play, Tricks};
+use super::{Card, CardBar, Cards, Hand, Pile, Play, Tricks};
 use crate::chance::Key;
 use crate::{MAX_PLAYERS, Seat};
 
@@ -33,6 +36,7 @@ pub(super) struct Position {
     /// The cards in this trick.
     pub(super) trick: Cards,
     pub(super) played: Pile,
+    /// The key from which each decision of this hand gets its own random numbers.
     pub(super) streams: Key,
     /// The points of the cards in this trick.
     pub(super) pot: i32,
@@ -40,10 +44,11 @@ pub(super) struct Position {
     pub(super) winning: Play,
     pub(super) phase: Phase,
     pub(super) turn: Seat,
-    /// Which of the game's cycle of hands this is.
+    /// The hand's place in [`Tricks::cycle`], which lists the hands and their repeats.
     pub(super) hand: u8,
-    /// The same hand's place among those that are listed.
+    /// The hand's place in [`Tricks::hands`], which lists each hand once.
     pub(super) place: u8,
+    /// How many moves the hand has had, how many of them came after the slough, and how many are in this trick.
     pub(super) decisions: u8,
     pub(super) plays: u8,
     pub(super) in_trick: u8,
@@ -55,7 +60,7 @@ pub(super) struct Position {
     pub(super) sloughed: [Pile; MAX_PLAYERS],
     /// A bit for each seat that has taken something that costs points. It is not kept up in a plain hand.
     pub(super) takers: u8,
-    /// Last, to share a cache line with the state's totals.
+    /// The points taken in this hand. They come last, to share a cache line with the state's totals.
     pub(super) points: [i32; MAX_PLAYERS],
 }
 
@@ -95,7 +100,8 @@ impl Position {
         }
     }
 
-    /// Of two holders of the opening lead, the first from the hand's first seat leads it.
+    /// Gives the lead to the holder of the opening lead, if the rules name one. With two decks, that is the first
+    /// holder clockwise from the hand's first seat.
     fn restrict_first_lead(&mut self, game: &Tricks, hand: &Hand) {
         let Some(card) = hand.opening_lead() else { return self.apply_bars(hand) };
         while !self.held[self.turn.index()].cards().contains(card) {
@@ -107,7 +113,7 @@ impl Position {
 
     /// Whether a bar applies to the play with this number, which is the next in this trick and follows `played`.
     #[inline(always)]
-    fn is_barring(&self, bar: &Bar, play: u8, played: Pile) -> bool {
+    fn is_barring(&self, bar: &CardBar, play: u8, played: Pile) -> bool {
         bar.covers(play.into(), self.in_trick == 0) && (played.cards() & bar.lifted_by).is_empty()
     }
 
@@ -275,7 +281,8 @@ impl Position {
         self.pass_until_playable(game, hand, self.turn.left(game.players));
     }
 
-    /// Someone can always play, because the rules refuse a deck with a broken row.
+    /// Gives the turn to the first seat from `seat` on that can lay a card. Someone always can, because the rules
+    /// refuse a deck with a gap in a row.
     #[inline(always)]
     fn pass_until_playable(&mut self, game: &Tricks, hand: &Hand, mut seat: Seat) {
         let playable = hand.compiled.layout.playable(self.played);

@@ -1,4 +1,6 @@
-//! The rule keys of `tricks`, as users write them.
+//! The rule keys of `tricks`, as users write them. The doc comment of each key in [`Rules`] is also its help text.
+//!
+//! To add a key, declare it here. The compiler then asks for its place in `compiled.rs`.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -167,7 +169,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// What a penalty costs in a hand.
+    /// What a penalty costs in a hand: the hand's own value, or else the game's.
     #[doc(hidden)]
     pub fn points_in(&self, hand: &HandRules, penalty: Penalty) -> Option<i32> {
         hand.points.get(&penalty).or(self.points.get(&penalty)).copied()
@@ -248,7 +250,7 @@ impl Optional for Suit {
     const EXPECTED: &'static str = "a suit such as \"hearts\"";
 }
 
-/// A rank as a card shows it. People also write `7` without quotes, `10` and `sevens`.
+/// Stores a rank as the letter on a card, such as "7" or "J". It also reads `7` without quotes, `10` and `sevens`.
 mod rank_letter {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};

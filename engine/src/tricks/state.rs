@@ -1,4 +1,7 @@
 //! A game of `tricks` in progress: its deals, its history and its score sheet.
+//!
+//! The slough is the cards that each seat passes on before a hand. A moon is a hand in which one seat takes everything
+//! that costs points. Under the rule `end_at` the hands repeat, and the **cycle** lists them with their repeats.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Level;
@@ -25,7 +28,7 @@ pub struct State {
     /// The points and decisions of the finished hands.
     pub(super) totals: [i32; MAX_PLAYERS],
     pub(super) decisions: u32,
-    /// The most hands that this state plays. A sampled world stops after the current one.
+    /// The most hands that this state plays. A search's guess at the hidden cards stops after the current hand.
     pub(super) hands: u8,
     /// How many hands came before the current one.
     pub(super) earlier: u8,
@@ -33,7 +36,7 @@ pub struct State {
     moons: u8,
     pub(super) deal: Deal,
     pub(super) history: [Play; MAX_CARDS],
-    /// By listed hand, the sum of its repeats.
+    /// The score sheet: for each listed hand, each seat's points in that hand and all its repeats.
     pub(super) sheet: [[i32; MAX_PLAYERS]; MAX_HANDS],
     past: PastTotals,
 }
@@ -70,7 +73,7 @@ impl State {
         state
     }
 
-    /// The history is left, since none of it is read before it is written.
+    /// Starts a new game in place. The history need not be cleared, since no entry is read before it is written.
     #[inline]
     pub(super) fn restart(&mut self, game: &Tricks, deal: Deal) {
         let Self { position: _, history: _, deal: own, hands, earlier, moons, past, decisions, totals, sheet } = self;
@@ -109,7 +112,7 @@ impl State {
         usize::from(self.earlier) + usize::from(self.position.phase == Phase::Over)
     }
 
-    /// How many of them ended in a moon.
+    /// How many of the finished hands ended in a moon.
     #[inline]
     pub fn moons(&self) -> usize {
         self.moons.into()
@@ -120,7 +123,7 @@ impl State {
         &self.past
     }
 
-    /// The random streams of this hand's decisions, by their number in it.
+    /// The key that gives each decision of this hand its own random numbers.
     #[doc(hidden)]
     #[inline(always)]
     pub fn streams(&self) -> Key {
@@ -209,14 +212,15 @@ impl State {
         }
     }
 
-    /// Ends the hand as if it had been played out like this. For fast paths that play it elsewhere.
+    /// Ends the hand with the result `taken`. It is for the agents' vector code, which plays hands outside any state.
     #[doc(hidden)]
     pub fn settle_hand(&mut self, game: &Tricks, taken: &Taken) {
         self.take(game, taken);
         self.end_hand(game);
     }
 
-    /// The same for many games, whose next hands are dealt together.
+    /// Does [`settle_hand`](Self::settle_hand) for many games, which is faster because their next hands are dealt
+    /// together.
     #[doc(hidden)]
     #[inline]
     pub fn settle_hands<'a>(game: &Tricks, hands: impl Iterator<Item = (&'a mut Self, &'a Taken)>) {
@@ -266,7 +270,7 @@ impl State {
         }
     }
 
-    /// Returns the hand of the cycle that comes next, unless the game is over.
+    /// Adds the finished hand to the score. Returns the hand of the cycle that comes next, unless the game is over.
     #[inline(always)]
     fn score_hand(&mut self, game: &Tricks) -> Option<u8> {
         if self.position.takers != 0 {
@@ -297,7 +301,7 @@ impl State {
         self.moons += u8::from(hand.shooter(at.takers).is_some());
     }
 
-    /// Keeps the totals that the figures need, after a hand of these points. Returns whether one has reached `end_at`.
+    /// Updates [`PastTotals`] after a hand with these points. Returns whether any seat's total has reached `end_at`.
     #[inline(never)]
     fn note_totals(&mut self, points: &[i32; MAX_PLAYERS], end_at: i32, players: usize) -> bool {
         // Seats that are not at the table have 0, which is below any `end_at`.

@@ -1,4 +1,5 @@
-//! The bounds of the observations of `tricks`, and its hidden cards.
+//! What reinforcement-learning libraries ask of `tricks` beside its observations: the least and greatest value of each
+//! number in them, and the other seats' hidden cards, which a trainer may show to its critic.
 
 use super::encoding::{POINT, RANKS};
 use super::encoding_2::trick_points;
@@ -73,7 +74,7 @@ impl Tensors for Tricks {
 }
 
 impl Tricks {
-    /// The bounds of 0 and of these points of every hand.
+    /// The narrowest bounds that hold 0 and all the points that `of_hand` gives for any hand.
     fn span(&self, of_hand: impl Fn(&Hand) -> Vec<i64>) -> Bounds {
         let all = self.hands().iter().flat_map(of_hand);
         all.fold([0, 0], |[low, high], next| [low.min(next), high.max(next)]).map(points)

@@ -1,4 +1,6 @@
 //! What one seat may know of a game of `tricks`.
+//!
+//! To slough is to pass cards to another seat before a hand. To shoot the moon is to take everything that costs points.
 
 use std::fmt;
 
@@ -65,7 +67,7 @@ impl<'a> View<'a, Tricks> {
         }
     }
 
-    /// The cards played in this hand, this trick's too. In solitaire, the layout.
+    /// The cards played in this hand, including the trick in progress. In solitaire, they are the layout.
     #[inline(always)]
     pub fn played(&self) -> Pile {
         self.state.position.played
@@ -132,7 +134,7 @@ impl<'a> View<'a, Tricks> {
     }
 
     /// The cards that a seat has shown it does not hold: by failing to follow suit, by passing, or by playing
-    /// a card that the rules allow only for want of any other.
+    /// a card that the rules allow only when the seat has no other.
     #[inline(always)]
     pub fn lacks(&self, seat: Seat) -> Cards {
         self.state.position.lacks[seat.index()]

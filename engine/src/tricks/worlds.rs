@@ -1,7 +1,9 @@
-//! Deals the cards that a seat cannot see, uniformly over the deals that agree with its view.
+//! Deals the cards that a seat cannot see, uniformly over the deals that agree with its view. Each such
+//! deal is a **world**, which a search can play out as if it were the real game.
 //!
-//! Dealing afresh and rejecting misfits can take millions of tries once seats have shown voids. So the sampler
-//! finds one deal that fits, and keeps mixing it with steps that each leave the uniform distribution unchanged.
+//! Dealing afresh and rejecting misfits can take millions of tries once seats have shown that they lack suits.
+//! So the sampler finds one deal that fits, and keeps mixing it with steps that each leave the uniform distribution
+//! unchanged.
 
 use std::hint::select_unpredictable;
 
@@ -12,16 +14,18 @@ use super::{Phase, Pile, Play, State, Tricks};
 use crate::chance::Purpose;
 use crate::{Deal, MAX_PLAYERS, Rng, Seat, View, bits};
 
-/// Mixing steps before the first world, so that it owes nothing to the way the first fit was found.
+/// How many mixing steps come before the first world, so that no world depends on how the first fitting deal was found.
 const WARM_UP: usize = 24;
 
 /// Worlds for a seat of `tricks`. Each ends with the current hand.
 ///
-/// During the slough, the other seats of a world have yet to choose theirs: it is blind, so order cannot matter.
+/// During the slough, when seats choose cards to pass on, the other seats of a world have yet to choose. No seat sees
+/// another's choice before making its own, so the order cannot matter.
 #[derive(Clone, Debug)]
 pub struct Worlds {
     world: State,
     others: ArrayVec<Other, MAX_PLAYERS>,
+    /// Whether some seat has shown that it lacks one of the hidden cards.
     constrained: bool,
 }
 
@@ -29,8 +33,9 @@ pub struct Worlds {
 #[derive(Clone, Copy, Debug)]
 struct Other {
     seat: Seat,
-    /// What the viewer sloughed to it, and has not seen it play.
+    /// The cards that the viewer passed to this seat, and has not seen it play.
     known: Pile,
+    /// The seat's other cards in the current world, the cards that it could hold, and how many `hidden` must have.
     hidden: u128,
     allowed: u128,
     size: u32,
@@ -95,7 +100,7 @@ impl crate::Worlds<Tricks> for Worlds {
         let hand = view.this_hand();
         let unknown = |seat: &Seat| view.phase() != Phase::Slough && world.sloughed(*seat).is_empty();
         for seat in Seat::all(view.players()).filter(unknown).collect::<Vec<_>>() {
-            // Any cards that its receiver began the play with would do.
+            // This seat's slough is unknown. Any cards that its receiver began the play with could have been it.
             let receiver = hand.slough_to(seat);
             let played = view.plays().iter().filter(|play| play.seat == receiver).map(|play| play.card);
             let mut cards: Vec<_> = world.held(receiver).iter().chain(played).collect();
@@ -123,7 +128,8 @@ fn blank(view: View<'_, Tricks>) -> State {
 }
 
 impl Worlds {
-    /// Frees a place in a hand, by handing cards along to a seat that has one: an augmenting path.
+    /// Makes room for a card with the seat at `index`, by handing cards along from seat to seat until one has a free
+    /// place: an augmenting path, as in bipartite matching. `tried` has a bit for each seat already visited.
     fn make_room(&mut self, index: usize, tried: &mut u32) -> bool {
         if self.others[index].hidden.count_ones() < self.others[index].size {
             return true;
@@ -184,7 +190,8 @@ impl Worlds {
         self.others[second].hidden = (b.hidden & !pool) | (pool ^ share);
     }
 
-    /// Moves one card along each link of a ring of seats, under the Metropolis rule.
+    /// Has each seat of a random ring hand one card to the next. The Metropolis rule accepts the change with a chance
+    /// that keeps all deals equally likely.
     ///
     /// Pairs alone cannot reach every deal: three seats may each share just one suit with each neighbour.
     #[inline(always)]

@@ -57,7 +57,7 @@ impl Prices<'_> {
         self.of(|name| fits(name) || in_group(name))
     }
 
-    /// `left` tricks follow it.
+    /// What a trick costs apart from its cards, when `left` more tricks follow it.
     fn trick(&self, first: bool, left: usize) -> i32 {
         let replaced = left == 0 && self.hand.counts.contains(&Penalty::LastTrick) && !self.rules.last_trick_adds;
         self.of(|name| match name {
@@ -134,7 +134,7 @@ impl Model<'_> {
         }
     }
 
-    /// Returns the points, and whether they are a moon's.
+    /// Returns each seat's points, and whether one seat shot the moon by taking everything that costs any.
     fn tricks(&mut self, mut leader: usize, hand: &HandRules) -> (Vec<i32>, bool) {
         let players = self.hands.len();
         let rules = self.rules;

@@ -1,4 +1,4 @@
-//! Random rules of `tricks`.
+//! Generates random rules of `tricks`, for the property tests that compare the engine with a plain model.
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

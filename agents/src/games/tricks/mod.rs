@@ -1,4 +1,5 @@
-//! The agents' side of `tricks`.
+//! What the agents need to play `tricks`: the heuristic, its fast playouts, the search's view of the game, and the
+//! features that a learned model reads.
 
 mod features;
 pub(crate) mod heuristic;

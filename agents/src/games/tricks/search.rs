@@ -1,4 +1,7 @@
 //! What a search needs to know about `tricks`.
+//!
+//! A search guesses the hidden cards many times. Each guess is a **world**, which it plays to the end of the current
+//! hand, once for each of the **openings**: the moves that it is comparing.
 
 use std::hash::{Hash, Hasher};
 
@@ -13,7 +16,8 @@ impl Searchable for Tricks {
     const USUAL_WORLDS: u32 = 192;
     const USUAL_ITERATIONS: u32 = 1024;
 
-    /// This heuristic is tuned, and usually right. Set by play against it.
+    /// How much evidence the search needs to overrule the heuristic. This game's heuristic is tuned and usually right,
+    /// and these values were set by playing against it.
     const TRUST: Trust = Trust { convincing: 1.25, hopeless: 0.5 };
 
     type Utility = Utility;
@@ -23,8 +27,9 @@ impl Searchable for Tricks {
         Utility::new(self, goal)
     }
 
-    /// Cards of equal cost are one move when no card that could come between them is still in play. In the slough
-    /// that is not quite so, but it saves work on the slowest decisions.
+    /// Cards of equal cost are one move when no card that could come between them is still in play. That is not
+    /// quite so when cards are being passed on before play, but it saves work on those decisions, which are the
+    /// slowest.
     fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
         if view.this_hand().is_solitaire() {
             return view.legal();

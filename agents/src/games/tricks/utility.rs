@@ -1,4 +1,4 @@
-//! What the end of a hand of `tricks` is worth, under each goal.
+//! What the end of a hand of `tricks` is worth to a search, whose goal is to take few points, to win, or not to lose.
 
 use std::f64::consts::PI;
 
@@ -14,9 +14,10 @@ const TRIALS: u64 = 256;
 #[derive(Clone, Debug, Default)]
 pub struct Utility {
     goal: Goal,
-    /// By hand: the scale of that noise, in points.
+    /// For each hand, the scale in points of the noise that the hands after it add.
     noise: Vec<f32>,
-    /// Under `end_at`: what one hand adds to the square of that scale, and to the highest total.
+    /// When hands repeat until a total reaches `end_at`: what one hand adds to the square of that scale, and how many
+    /// points it adds to the highest total.
     noise_a_hand: f32,
     pace: f32,
 }
@@ -74,7 +75,7 @@ impl Utility {
         for seat in Seat::all(view.players()) {
             totals[seat.index()] = view.score(seat) - view.points()[seat.index()] + points[seat.index()];
         }
-        // With no hand to come the noise is all but nothing, and this is the exact share of first or last place.
+        // With no hand to come the noise is almost 0, and this is the exact share of first or last place.
         let sign = if self.goal == Goal::Win { 1.0 } else { -1.0 };
         let noise = self.noise(view, &totals[..view.players()]).max(0.01);
         let odds =
@@ -85,8 +86,8 @@ impl Utility {
     }
 }
 
-/// What a moon adds to the table's mean. A seat's points count against that, or one that everyone else pays for
-/// would be worth no more than taking nothing.
+/// What a moon, in which one seat takes everything, adds to the table's mean points. A seat's points are measured
+/// against that mean. Otherwise a moon that charges every other seat would be worth no more than taking nothing.
 fn moon_shift(view: View<'_, Tricks>, points: &[i32; MAX_PLAYERS]) -> f32 {
     (points.iter().sum::<i32>() - view.this_hand().usual_total()) as f32 / view.players() as f32
 }

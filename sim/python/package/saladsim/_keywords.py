@@ -9,7 +9,7 @@ Level = File | float
 
 
 class GameKeywords(TypedDict, total=False):
-    """What makes a game, beside `players`."""
+    """The keywords that define a game, apart from `players`: where its rules come from, its deck, and each rule key."""
 
     preset: str
     config: File

@@ -1,4 +1,7 @@
-//! The further features of a model of encoding 2: the rules that version 1 cannot express.
+//! Extra features for a model that was trained under house rules, which version 1 of the observations cannot express.
+//!
+//! They cover where the slough (the cards passed on before play) goes, who can still shoot the moon (take everything
+//! that costs points), tricks that cost extra, and limits on leading. Trained models depend on these exact numbers.
 
 use salad_engine::tricks::{Card, Rank, Suit, Tricks};
 use salad_engine::{Seat, View};
@@ -22,7 +25,7 @@ pub(super) struct HouseRules<'a> {
 }
 
 impl<'a> HouseRules<'a> {
-    /// `scale` is that of the other features, for points in hundreds.
+    /// `scale` is the factor by which the other features multiply points that are given in hundreds.
     pub(super) fn new(view: View<'a, Tricks>, scale: f32) -> Self {
         let hand = view.this_hand();
         let tricks = view.game().hand_size();

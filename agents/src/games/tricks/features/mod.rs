@@ -1,4 +1,8 @@
-//! `tricks`: a row for each card, described by its place among the cards of its suit that are still in play.
+//! The features that a learned model of `tricks` reads.
+//!
+//! A decision becomes one **row** of numbers for each card, which the model scores. A row mostly describes the card's
+//! place among the cards of its suit that are still in play. The model has a separate network, or **head**, for each
+//! of five kinds of decision. Its file's format says which features it was trained on, so those numbers never change.
 
 mod beliefs;
 mod format_1;
@@ -13,19 +17,21 @@ use crate::learned::{FeatureBatch, Format};
 
 const RANKS: usize = 13;
 
+// The heads. To slough is to pass cards on before a hand of tricks, and to shed is to do so before the solitaire hand.
 const SLOUGH: usize = 0;
 const LEAD: usize = 1;
 const FOLLOW: usize = 2;
 const SHED: usize = 3;
 const LAY: usize = 4;
 
+/// What is worked out once for a game, to make its features quicker to compute.
 pub struct Parts {
     observation: format_1::Parts,
-    /// By hand.
-    points: Vec<format_2::Points>,
+    /// One for each of the game's hands.
+    points: Vec<format_2::PointSums>,
 }
 
-/// What a row has after its format's usual features. Each has those of the one before.
+/// What a row has after its format's usual features. Each variant includes the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Further {
     Nothing,
@@ -43,7 +49,7 @@ impl Further {
     }
 }
 
-/// With so many features for tricks, and for solitaire.
+/// The five heads, given how many features a row has in a hand of tricks and in the solitaire hand.
 const fn heads([tricks, solitaire]: [usize; 2]) -> [Head; 5] {
     [
         Head { name: "slough", task: "slough before tricks", inputs: tricks },
@@ -77,13 +83,13 @@ impl Featurize for Tricks {
         heads([tricks + more[0], solitaire + more[1]]).to_vec()
     }
 
-    /// What version 1 cannot express comes straight from the view.
+    /// The features need only version 1 of the observation. What it cannot express comes straight from the view.
     fn observed(&self) -> u32 {
         1
     }
 
     fn parts(&self) -> Parts {
-        let points = self.hands().iter().map(format_2::Points::new).collect();
+        let points = self.hands().iter().map(format_2::PointSums::new).collect();
         Parts { observation: format_1::Parts::of(self), points }
     }
 

@@ -1,4 +1,7 @@
-//! What goes into a decision, and what comes out.
+//! The input of the heuristic's decisions, and their result.
+//!
+//! `V` is a vector with one 16-bit **lane** for each of many games. A set of cards is four such vectors, one for each
+//! suit, with a bit for each rank.
 
 use std::marker::PhantomData;
 
@@ -13,20 +16,20 @@ pub(crate) struct Seen<V> {
     pub(crate) held: [V; 4],
     /// The cards that the other seats hold between them.
     pub(crate) elsewhere: [V; 4],
-    /// The held cards that the rules leave open in a trick. Following suit need not show here.
+    /// The held cards that the rules leave open in a trick. The duty to follow suit may not be applied yet.
     pub(crate) open: [V; 4],
 }
 
 /// The best card so far in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice<S, V> {
+pub(crate) struct CardChoice<S, V> {
     score: V,
-    /// The card's bit, with its suit above the ace.
+    /// The low 13 bits have one bit set, for the card's rank. The next two hold its suit.
     card: V,
     cpu: PhantomData<S>,
 }
 
-impl<S: Simd, V: Lanes<S>> Choice<S, V> {
+impl<S: Simd, V: Lanes<S>> CardChoice<S, V> {
     #[inline(always)]
     pub(crate) fn none(like: V) -> Self {
         Self { score: like.all(i16::MIN), card: like.all(0), cpu: PhantomData }
@@ -60,7 +63,7 @@ impl<S: Simd, V: Lanes<S>> Choice<S, V> {
         choice
     }
 
-    /// Takes the card in lanes where there is one, and it scores higher than the best so far.
+    /// Makes this card the best in each lane where it scores higher than the best so far. A `bit` of 0 offers no card.
     #[inline(always)]
     pub(crate) fn offer(&mut self, suit: V, bit: V, score: V) {
         let score = bit.is_zero().select(bit.all(i16::MIN), score | 1);

@@ -1,7 +1,8 @@
-//! Rules of thumb for `tricks`, worked out for a whole register of games at once.
+//! Rules of thumb for `tricks`, worked out for many games at once: one in each **lane** of a vector register.
 //!
 //! A card's score is the trouble that playing it gets rid of, less the points that it may take now. The same code
-//! decides for `heuristic` and inside a search's playouts.
+//! decides for the agent `heuristic` and inside a search's playouts. To slough is to pass cards on before play, and a
+//! moon is a hand in which one seat takes everything that costs points.
 
 mod choice;
 pub(crate) mod moon;
@@ -16,35 +17,36 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use salad_engine::tricks::{Hand, Phase, Tricks};
 use salad_engine::{Move, Seat, View};
 
-pub(crate) use self::choice::{Choice, Seen};
+pub(crate) use self::choice::{CardChoice, Seen};
 use self::moon::Takers;
-pub(crate) use self::plan::Plan;
+pub(crate) use self::plan::HandPlan;
 use self::trick::Trick;
 pub use self::weights::Weights;
-use crate::games::tricks::playouts::{Queue, Scoring, play_hands};
+use crate::games::tricks::playouts::{Scoring, WaitingGames, play_hands};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
 use crate::{Agent, AgentError, Alone, Episodes, Turn};
 
 /// The heuristic for `tricks`.
 #[derive(Clone, Debug)]
 pub struct Policy {
-    /// By hand.
-    pub(crate) plans: Vec<Plan>,
+    /// One for each of the game's hands.
+    pub(crate) plans: Vec<HandPlan>,
+    /// Each hand's points, or `None` for a hand that cannot be played out in lanes.
     pub(crate) scorings: Vec<Option<Scoring>>,
     pub(crate) cpu: Level,
-    pub(crate) queue: Queue,
+    pub(crate) queue: WaitingGames,
 }
 
 impl Policy {
-    /// The policy with any weights for the hands without a moon and for those with one.
+    /// The heuristic with these weights: one set for the hands whose rules have no moon, and one for the others.
     pub fn new(game: &Tricks, [usual, with_moon]: [&Weights; 2]) -> Self {
-        let plan = |hand: &Hand| Plan::new(game, hand, if hand.moon().is_some() { with_moon } else { usual });
+        let plan = |hand: &Hand| HandPlan::new(game, hand, if hand.moon().is_some() { with_moon } else { usual });
         let plans = game.hands().iter().map(plan).collect();
         let scorings = game.hands().iter().map(|hand| Scoring::new(game, hand)).collect();
-        Self { plans, scorings, cpu: Level::new(), queue: Queue::new(game) }
+        Self { plans, scorings, cpu: Level::new(), queue: WaitingGames::new(game) }
     }
 
-    /// The same policy on another path, for benchmarks.
+    /// The same heuristic, using the instructions of another CPU level. It is for tests and benchmarks.
     pub fn on(self, cpu: Level) -> Self {
         Self { cpu, ..self }
     }
@@ -94,7 +96,7 @@ impl Policy {
             Phase::Slough if hand.is_solitaire() => solitaire::slough(plan, &seen),
             Phase::Slough => trick::slough(plan, &seen),
             Phase::Solitaire => solitaire::lay(plan, &seen, &by_suit(simd, &legal)),
-            _ if tricks_left == 1 => Choice::only(&seen.held),
+            _ if tricks_left == 1 => CardChoice::only(&seen.held),
             _ if in_trick == 0 => trick::lead(plan, &seen, &takers, tricks_left),
             _ => {
                 let trick = Trick {
@@ -158,13 +160,13 @@ pub(crate) fn taker_positions(view: View<'_, Tricks>) -> [i16; 2] {
     [sole, view.winning().map_or(0, |play| position(play.seat))]
 }
 
-/// Turns with the same point can share a register.
+/// How far a game has come: its hand, the cards played and the phase. Games at the same point can be decided together.
 #[inline(always)]
 fn point(view: View<'_, Tricks>) -> usize {
     view.hand_index() << 16 | view.plays().len() << 8 | view.phase() as usize
 }
 
-/// Turns a bitboard for each lane into lanes for each suit.
+/// Turns one bitboard of cards for each lane into one vector for each suit.
 #[inline(always)]
 pub(crate) fn by_suit<S: Simd, V: Lanes<S>>(simd: S, boards: &[u64; MAX_LANES]) -> [V; 4] {
     let mut suits = [0; 4 * MAX_LANES];

@@ -1,22 +1,24 @@
-//! Shooting the moon, and stopping another seat's.
+//! Shooting the moon, which is taking everything that costs points in a hand, and stopping another seat from doing so.
 //!
-//! Both call for the same play: take the tricks that cost, keep high cards, and throw low ones away. It replaces the
-//! usual choice for a seat whose hand has few enough losers, or that sees one rival take everything.
-//! Before that, the usual choice spares the card that could stop a moon.
+//! Both call for the same play: take the tricks that cost, keep high cards, and throw low ones away. That play replaces
+//! the usual choice when a seat has few enough **losers** (cards that would lose a trick), or sees one rival taking
+//! everything. Until then, the usual choice only avoids spending the card that could stop a moon.
+//!
+//! Each function chooses for many games at once, one in each lane of a vector `V`.
 
 use fearless_simd::prelude::*;
 
 use super::moon_plan::{MoonPlan, QUARTERS};
-use super::plan::Plan;
+use super::plan::HandPlan;
 use super::trick::Trick;
-use super::{Choice, Seen};
+use super::{CardChoice, Seen};
 use crate::lanes::Lanes;
 
-/// Values of [`Takers::sole`] that are no position.
+/// The values of [`Takers::sole`] when no seat has taken anything that costs, and when more than one has.
 pub(crate) const NOBODY: i16 = -1;
 pub(crate) const SEVERAL: i16 = -2;
 
-/// A card may stop a moon if fewer than so many beat it.
+/// A card may stop a moon if the other seats hold fewer than this many cards that beat it.
 const STOPPER: i16 = 5;
 
 /// Who has taken what costs points. Positions count from the seat that leads this trick.
@@ -28,16 +30,17 @@ pub(crate) struct Takers<V> {
     pub(crate) winning: V,
 }
 
-/// What a seat makes of the moon.
+/// Whether a seat should go for the moon, or try to stop a rival's.
 struct Prospect<S: Simd, V: Lanes<S>> {
+    /// The lanes in which the seat goes for the moon.
     shoots: V::Mask,
     /// Whether a seat that shoots has no card left to lose.
     has_no_losers: V::Mask,
-    /// What it is worth to stop a rival now, in units. 0 where there is none to stop.
+    /// What it is worth to stop a rival now, in the [`HandPlan`]'s scaled points. 0 where there is none to stop.
     alarm: V,
 }
 
-/// `None` where it would change no lane's choice.
+/// Returns `None` if the moon changes the choice in no lane.
 #[cfg_attr(optimised, inline(always))]
 fn prospect<S: Simd, V: Lanes<S>>(
     moon: &MoonPlan,
@@ -90,7 +93,8 @@ fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
     losers
 }
 
-/// While one rival has taken everything, closes the seat's best card of a suit that costs, if it has another to play.
+/// While one rival has taken everything, the seat keeps back its best card in a suit that costs points. Returns `seen`
+/// with that card no longer open, if the suit has another to play.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
     let has_rival = sole.simd_gt(NOBODY) & !sole.simd_eq(position as i16);
@@ -106,9 +110,13 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
     guarding
 }
 
-/// A hand that would have few losers once its worst cards are gone passes those on.
+/// Chooses a card to pass on before play. A seat that would have few losers without its worst cards passes one of them.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usual: Choice<S, V>) -> Choice<S, V> {
+pub(super) fn slough<S: Simd, V: Lanes<S>>(
+    moon: &MoonPlan,
+    seen: &Seen<V>,
+    usual: CardChoice<S, V>,
+) -> CardChoice<S, V> {
     let mut to_slough = seen.held[0].all(-moon.kept);
     for held in seen.held {
         to_slough += held.count_bits();
@@ -117,7 +125,7 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usua
     if !shoots.any_true() {
         return usual;
     }
-    let mut choice = Choice::none(to_slough);
+    let mut choice = CardChoice::none(to_slough);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let bit = seen.held[suit].lowest();
         let above = (seen.elsewhere[suit] & !(bit - 1)).count_bits();
@@ -127,23 +135,23 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, usua
             above * cards.loser + seen.held[suit].count_bits() * moon.slough_length,
         );
     }
-    Choice::either(shoots, choice, usual)
+    CardChoice::either(shoots, choice, usual)
 }
 
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn lead<S: Simd, V: Lanes<S>>(
-    plan: &Plan,
+    plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     takers: Takers<V>,
     tricks_left: usize,
-    usual: Choice<S, V>,
-) -> Choice<S, V> {
+    usual: CardChoice<S, V>,
+) -> CardChoice<S, V> {
     let zero = takers.sole.all(0);
     let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
     let trick_costs = moon.stage(tricks_left).trick_costs;
-    let mut shot = Choice::none(zero);
-    let mut stop = Choice::none(zero);
+    let mut shot = CardChoice::none(zero);
+    let mut stop = CardChoice::none(zero);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let elsewhere = seen.elsewhere[suit];
         let top = seen.open[suit].highest();
@@ -160,25 +168,25 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
             zero - price,
         );
     }
-    Choice::either(prospect.shoots, shot, Choice::either(stop.bit().is_zero(), usual, stop))
+    CardChoice::either(prospect.shoots, shot, CardChoice::either(stop.bit().is_zero(), usual, stop))
 }
 
 /// `behind` seats have yet to play to the trick.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn follow<S: Simd, V: Lanes<S>>(
-    plan: &Plan,
+    plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     takers: Takers<V>,
     [tricks_left, behind]: [usize; 2],
-    usual: Choice<S, V>,
-) -> Choice<S, V> {
+    usual: CardChoice<S, V>,
+) -> CardChoice<S, V> {
     let zero = trick.led.all(0);
     let position = (plan.opponents - behind) as i16;
     let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };
     let [mut open, mut elsewhere, mut costly, mut dear] = [zero; 4];
-    let mut throw = Choice::none(zero);
+    let mut throw = CardChoice::none(zero);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let led = trick.led.simd_eq(suit as i16);
         open = led.select(seen.open[suit], open);
@@ -200,10 +208,10 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
         _ => costs | (elsewhere & costly).simd_gt(0) | elsewhere.count_bits().simd_lt(moon.few_followers),
     };
     let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs);
-    let choice = Choice::either(open.is_zero(), throw, Choice::of(trick.led, takes.select(over, low)));
+    let choice = CardChoice::either(open.is_zero(), throw, CardChoice::of(trick.led, takes.select(over, low)));
 
     let [c, d, h, s] = &plan.suits;
     let points = over.rank().look_up_by(trick.led, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]);
     let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
-    Choice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
+    CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
 }

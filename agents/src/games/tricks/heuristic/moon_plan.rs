@@ -1,4 +1,7 @@
-//! Turns a hand's moon and the weights into the small integers that the lanes work with.
+//! Turns a hand's moon and the heuristic's weights into the 16-bit integers and tables that the vector code works with.
+//!
+//! To shoot the moon is to take everything that costs points. A **loser** is a card that would lose a trick, and the
+//! **slough** is the cards passed on before play.
 
 use libm::{expf, logf};
 use salad_engine::Game;
@@ -11,29 +14,31 @@ use crate::lanes::{Curve, curve};
 /// Cards and tricks are counted in quarters.
 pub(super) const QUARTERS: i16 = 4;
 
-/// One losing trick in a suit that costs nothing.
+/// The weight of one loser in a suit that costs nothing.
 const LOSER: f32 = 32.0;
 
-/// A card is dear if it costs so many times the cheapest.
+/// A card is dear if it costs at least this many times as much as the cheapest card that costs points.
 const DEAR: i32 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct MoonPlan {
     pub(super) suits: [MoonSuit; 4],
-    /// The slough, then by tricks left.
+    /// Entry 0 is for the slough, and each other entry for that many tricks left.
     stages: Vec<MoonStage>,
-    /// All the cards and tricks that cost points, and how much more a dear card counts.
+    /// How many cards and tricks cost points, and how much more a dear card counts, both in quarters.
     pub(super) everything: i16,
     pub(super) dear_extra: i16,
-    /// Turns a count of those into 16ths of them all, in 256ths.
+    /// A count times this, divided by 256, is that count's share of `everything` in 16ths.
     pub(super) share: i16,
-    /// By that share gone: what stopping a rival is worth, and a quarter of the further losers that a shooter accepts.
+    /// Looked up by the share that has been taken: what stopping a rival is worth, and a quarter of the weight of the
+    /// extra losers that a shooter accepts.
     pub(super) alarm: Curve,
     pub(super) commitment: Curve,
-    /// By the cards of a suit elsewhere: the rounds that it takes to draw them.
+    /// Looked up by how many cards of a suit the other seats hold: how many leads it takes to draw them out.
     pub(super) rounds: Curve,
     /// The cards that a seat keeps in the slough.
     pub(super) kept: i16,
+    /// The fields from here on are the [`Weights`] of similar names, scaled and rounded.
     pub(super) each_sloughed: i16,
     pub(super) slough_length: i16,
     pub(super) lead_length: i16,
@@ -47,10 +52,10 @@ pub(super) struct MoonPlan {
 
 #[derive(Clone, Debug)]
 pub(super) struct MoonSuit {
-    /// Its ranks that cost points, and the dear ones among them.
+    /// The suit's ranks that cost points, and the dear ones among them.
     pub(super) costly: i16,
     pub(super) dear: i16,
-    /// Whether most of it costs, so that taking any trick in it stops a moon that is worth stopping.
+    /// Whether a moon is worth stopping and most of the suit costs points, so that taking a trick in it stops one.
     pub(super) has_stoppers: bool,
     /// The weight of a quarter of a loser.
     pub(super) loser: i16,
@@ -66,7 +71,7 @@ pub(super) struct MoonStage {
 }
 
 impl MoonPlan {
-    /// `unit` turns points into the plan's units.
+    /// Returns `None` for a hand without a moon. Points times `unit` are on the scale that the heuristic's scores use.
     pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights, unit: f32) -> Option<Self> {
         let moon = hand.moon()?;
         let tricks = game.hand_size();
@@ -133,7 +138,7 @@ impl MoonPlan {
         })
     }
 
-    /// No `tricks_left` stands for the slough.
+    /// A `tricks_left` of 0 stands for the slough.
     #[inline(always)]
     pub(super) fn stage(&self, tricks_left: usize) -> &MoonStage {
         &self.stages[tricks_left.min(self.stages.len() - 1)]

@@ -1,32 +1,39 @@
-//! What playing a card spares a seat later, and what it may cost now. Scores are in 8ths of a unit.
+//! The two halves of a card's score: the trouble that playing it spares the seat later, and what it may cost now.
+//!
+//! `V` is a vector with one lane for each of many games, and a card is a single `bit` for its rank. Points are scaled
+//! to the [`HandPlan`]'s **units**, and scores are in 8ths of a unit. Cards **elsewhere** are held by the other seats.
+//! A **penalty card** is one whose points differ from those of most cards in its suit.
 
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
 
 use super::Seen;
-use super::plan::{Plan, Stage, Stake};
+use super::plan::{HandPlan, Stage, Stake};
 use crate::lanes::Lanes;
 
-/// What is at stake in the rest of the hand. `CARDS` is whether any card costs more or less than its suit:
-/// most hands have none, and then the work for them compiles away.
-pub(super) struct Outlook<'a, S, V, const CARDS: bool> {
-    pub(super) plan: &'a Plan,
+/// What is at stake in the rest of the hand. `CARDS` is whether the hand has penalty cards.
+/// Most hands have none, and then the work for them compiles away.
+pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
+    pub(super) plan: &'a HandPlan,
     stage: &'a Stage,
     pub(super) seen: &'a Seen<V>,
     /// By suit, how many cards are elsewhere.
     out: [V; 4],
+    /// What a later trick is likely to cost, what it is worth to be rid of a high card and of a whole suit, and what
+    /// taking this trick costs apart from its cards.
     later: V,
     high: V,
     void: V,
     now: V,
-    /// What a seat that cannot follow would throw in.
+    /// The points that a seat which cannot follow suit would throw into the trick.
     discard: V,
     cpu: PhantomData<S>,
 }
 
-/// One suit, as the seat sees it.
-pub(super) struct Holding<V> {
+/// One suit, as the seat sees it. `out` counts the cards elsewhere, and the last four fields are the suit's points as
+/// the [`HandPlan`] gives them.
+pub(super) struct SeenSuit<V> {
     pub(super) held: V,
     pub(super) open: V,
     elsewhere: V,
@@ -38,7 +45,8 @@ pub(super) struct Holding<V> {
 }
 
 /// Where one card stands in its suit.
-pub(super) struct Standing<V> {
+pub(super) struct PlaceInSuit<V> {
+    /// How many lower and higher cards of the suit are elsewhere, and how many lower ones the seat holds.
     lower: V,
     higher: V,
     guards: V,
@@ -49,10 +57,10 @@ pub(super) struct Standing<V> {
     points: V,
 }
 
-impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
-    /// No `tricks_left` stands for the slough.
+impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
+    /// A `tricks_left` of 0 stands for the slough, when cards are passed on before play.
     #[inline(always)]
-    pub(super) fn new(plan: &'a Plan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
+    pub(super) fn new(plan: &'a HandPlan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
         let stage = &plan.stages[tricks_left.min(plan.stages.len() - 1)];
         let zero = seen.held[0].all(0);
         let mut out = [zero; 4];
@@ -77,10 +85,10 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     }
 
     #[inline(always)]
-    pub(super) fn holding(&self, suit: usize) -> Holding<V> {
+    pub(super) fn holding(&self, suit: usize) -> SeenSuit<V> {
         let held = self.seen.held[suit];
         let points = &self.plan.suits[suit];
-        Holding {
+        SeenSuit {
             held,
             open: self.seen.open[suit],
             elsewhere: self.seen.elsewhere[suit],
@@ -93,28 +101,28 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
     }
 
     #[inline(always)]
-    pub(super) fn holding_led(&self, led: V) -> Holding<V> {
+    pub(super) fn holding_led(&self, led: V) -> SeenSuit<V> {
         let even = (led & 1).is_zero();
-        let minor = Holding::either(even, &self.holding(0), &self.holding(1));
-        Holding::either(led.simd_gt(1), &Holding::either(even, &self.holding(2), &self.holding(3)), &minor)
+        let minor = SeenSuit::either(even, &self.holding(0), &self.holding(1));
+        SeenSuit::either(led.simd_gt(1), &SeenSuit::either(even, &self.holding(2), &self.holding(3)), &minor)
     }
 
     /// The card among `cards` that is most worth losing: the dearest, or else the highest.
     #[inline(always)]
-    pub(super) fn worst(&self, holding: &Holding<V>, cards: V) -> V {
+    pub(super) fn worst(&self, holding: &SeenSuit<V>, cards: V) -> V {
         self.dearest(holding, cards).highest()
     }
 
-    /// Those of `cards` that cost most.
+    /// The costliest of `cards`.
     #[inline(always)]
-    pub(super) fn dearest(&self, holding: &Holding<V>, cards: V) -> V {
+    pub(super) fn dearest(&self, holding: &SeenSuit<V>, cards: V) -> V {
         let dear = (cards & holding.dearest).or_else(cards & holding.penalties).or_else(cards);
         if CARDS { dear } else { cards }
     }
 
-    /// Those of `cards` that carry no penalty of their own, if there are any; else all.
+    /// `cards` without the penalty cards, unless that would leave none.
     #[inline(always)]
-    pub(super) fn plain(&self, holding: &Holding<V>, cards: V) -> V {
+    pub(super) fn plain(&self, holding: &SeenSuit<V>, cards: V) -> V {
         if CARDS { (cards & !holding.penalties).or_else(cards) } else { cards }
     }
 
@@ -126,17 +134,17 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
 
     /// A card's points, where its suit differs between lanes.
     #[inline(always)]
-    pub(super) fn points_in(&self, holding: &Holding<V>, suit: V, bit: V) -> V {
+    pub(super) fn points_in(&self, holding: &SeenSuit<V>, suit: V, bit: V) -> V {
         let [c, d, h, s] = &self.plan.suits;
         if CARDS { bit.rank().look_up_by(suit, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]) } else { holding.base }
     }
 
     #[inline(always)]
-    pub(super) fn standing(&self, holding: &Holding<V>, bit: V, points: V) -> Standing<V> {
+    pub(super) fn standing(&self, holding: &SeenSuit<V>, bit: V, points: V) -> PlaceInSuit<V> {
         let below = bit - 1;
         let lower = (holding.elsewhere & below).count_bits();
         let under = (holding.elsewhere & holding.penalties & below).count_bits() * holding.extra;
-        Standing {
+        PlaceInSuit {
             lower,
             higher: holding.out - lower,
             guards: (holding.held & below).count_bits(),
@@ -148,7 +156,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
 
     /// The trouble that the seat is spared once the card is gone.
     #[inline(always)]
-    pub(super) fn relief(&self, holding: &Holding<V>, card: &Standing<V>) -> V {
+    pub(super) fn relief(&self, holding: &SeenSuit<V>, card: &PlaceInSuit<V>) -> V {
         let plan = self.plan;
         let stage = self.stage;
         let factors = &self.plan.factors;
@@ -170,21 +178,21 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> Outlook<'a, S, V, CARDS> {
 
     /// The worth of leading a suit to draw out the penalty cards that others hold in it.
     #[inline(always)]
-    pub(super) fn flush(&self, holding: &Holding<V>) -> V {
+    pub(super) fn flush(&self, holding: &SeenSuit<V>) -> V {
         let points = (holding.elsewhere & holding.penalties).count_bits() * holding.extra;
         if CARDS { points.times(&self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
     }
 
     /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
     #[inline(always)]
-    pub(super) fn stake_now(&self, holding: &Holding<V>, behind: usize) -> V {
+    pub(super) fn stake_now(&self, holding: &SeenSuit<V>, behind: usize) -> V {
         let followers = holding.out.min(behind as i16) * holding.base.times(&self.plan.factors.now_suit);
         self.now + ((followers + holding.out.look_up(&self.plan.discards[behind]) * self.discard) >> 4)
     }
 
-    /// The chance that a card which takes the lead keeps it, times what the trick then costs.
+    /// The chance that a card which is winning the trick goes on to take it, times what the trick then costs.
     #[inline(always)]
-    pub(super) fn cost_now(&self, card: &Standing<V>, stake: V, behind: usize) -> V {
+    pub(super) fn cost_now(&self, card: &PlaceInSuit<V>, stake: V, behind: usize) -> V {
         let plan = self.plan;
         let beaten = card.lower.look_up(&plan.take_lower) + card.higher.look_up(&plan.take_higher[behind]);
         let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
@@ -200,7 +208,7 @@ impl Stake {
     }
 }
 
-impl<V> Holding<V> {
+impl<V> SeenSuit<V> {
     /// `yes` in the lanes of `mask`, and `no` in the others.
     #[inline(always)]
     pub(super) fn either<S: Simd>(mask: V::Mask, yes: &Self, no: &Self) -> Self

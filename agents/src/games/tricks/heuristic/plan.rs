@@ -1,4 +1,9 @@
-//! Turns one hand's rules and the weights into the small integers that the lanes work with.
+//! Turns one hand's rules and the heuristic's weights into the 16-bit integers and tables that the vector code works
+//! with.
+//!
+//! Points are scaled to **units**, so that hands with any points give numbers of the same size. The **slough** is the
+//! cards passed on before play. A card's **risk** is the chance that it takes a later trick if it is kept. `Weights`
+//! explains the fields that share its names.
 
 use libm::{expf, logf, powf, roundf};
 use salad_engine::tricks::{Card, Cards, Hand, Rank, Suit, Tricks};
@@ -11,17 +16,17 @@ use crate::lanes::{Constant, Curve, curve};
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
 const UNITS: f32 = 36.0;
 
-/// A chance of 1.
+/// The integer that stands for a chance of 1.
 pub(super) const SURE: f32 = 32.0;
 
-/// A factor of 1.
+/// The integer that stands for a factor of 1.
 const WHOLE: f32 = 16.0;
 
 /// The points of one suit's cards, in units.
 #[derive(Clone, Debug)]
 pub(super) struct SuitPoints {
     pub(super) by_rank: Curve,
-    /// What most of its cards cost.
+    /// What most of the suit's cards cost.
     pub(super) base: Constant,
     /// The ranks that cost something else, the dearest of them, and their mean cost over `base`.
     pub(super) penalties: Constant,
@@ -29,7 +34,8 @@ pub(super) struct SuitPoints {
     pub(super) extra: Constant,
 }
 
-/// A stake that is part fixed, and part a multiple of the points still out in suits and in single cards.
+/// An amount at stake: a fixed part, plus multiples of the points that other seats hold in whole suits and in single
+/// cards.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stake {
     pub(super) fixed: Constant,
@@ -43,7 +49,7 @@ pub(super) struct Stage {
     /// 64 divided by the tricks left.
     pub(super) share: Constant,
     pub(super) later: Stake,
-    /// This one is 32 times finer, since it is counted for each card.
+    /// This stake is kept at 32 times the scale of the others, since it is small and is counted once for each card.
     pub(super) high: Stake,
     pub(super) void: Stake,
     pub(super) now: Stake,
@@ -55,8 +61,8 @@ pub(super) struct Stage {
 
 /// Everything that the policy needs for one hand.
 #[derive(Clone, Debug)]
-pub(crate) struct Plan {
-    /// Points become units by a shift right, and then a factor in 64ths.
+pub(crate) struct HandPlan {
+    /// To turn points into units, shift them right by `coarseness`, multiply by `units_a_point`, and divide by 64.
     pub(crate) coarseness: u32,
     pub(super) units_a_point: Constant,
     pub(super) opponents: usize,
@@ -70,18 +76,20 @@ pub(crate) struct Plan {
     /// The bit of the rank that starts a solitaire row.
     pub(super) start: i16,
     pub(super) moon: Option<MoonPlan>,
-    /// The slough, then by tricks left.
+    /// Entry 0 is for the slough, and each other entry for that many tricks left.
     pub(super) stages: Vec<Stage>,
     pub(super) risk_higher: Curve,
     pub(super) risk: Curve,
     pub(super) void: Curve,
     /// How much so many higher cards take from a card's height, where each lower one adds 4.
     pub(super) higher: Curve,
-    /// The terms of the chance of taking this trick, the second by seats still to play.
+    /// The chance of taking this trick is `take` of the sum of two terms: one for the lower cards that other seats
+    /// hold, and one for the higher cards, which also depends on how many seats are still to play.
     pub(super) take_lower: Curve,
     pub(super) take_higher: [Curve; MAX_PLAYERS],
     pub(super) take: Curve,
-    /// By seats still to play: how many cannot follow, by cards of the suit elsewhere.
+    /// For each number of seats still to play: how many are likely to discard, given how many cards of the suit are
+    /// out.
     pub(super) discards: [Curve; MAX_PLAYERS],
     pub(super) factors: Factors,
 }
@@ -136,7 +144,7 @@ impl SolitaireWeights {
     }
 }
 
-impl Plan {
+impl HandPlan {
     pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights) -> Self {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
@@ -224,7 +232,7 @@ impl SuitPoints {
 }
 
 impl Stage {
-    /// `extras` are what each trick costs beyond an ordinary one. No tricks `left` stands for the slough.
+    /// `extras` are what each trick costs beyond an ordinary one. A `left` of 0 tricks stands for the slough.
     fn new(w: &Weights, trick: f32, extras: &[f32], left: usize) -> Self {
         let sloughing = left == 0;
         let to_come = &extras[if sloughing { 0 } else { extras.len() - left }..];

@@ -1,22 +1,25 @@
-//! Laying and sloughing cards in the solitaire hand.
+//! The heuristic's choices in the solitaire hand: which card to lay, and which to slough (pass on before play).
+//!
+//! Each suit is laid in a **row**, outwards from a starting rank, so a card **waits** for those between it and the
+//! start. Each function chooses for many games at once, one in each lane of a vector `V`.
 
 use fearless_simd::prelude::*;
 
-use super::plan::Plan;
-use super::{Choice, Seen};
+use super::plan::HandPlan;
+use super::{CardChoice, Seen};
 use crate::lanes::{Lanes, SUIT};
 
 /// The ranks of a row from its start downwards, and upwards.
 #[cfg_attr(optimised, inline(always))]
-fn sides(plan: &Plan) -> [i16; 2] {
+fn sides(plan: &HandPlan) -> [i16; 2] {
     [2 * plan.start - 1, SUIT & !(plan.start - 1)]
 }
 
-/// Opens the row in which the seat has most to wait for, and keeps shut those that only others need.
+/// Extends the row in which the seat's other cards have the longest wait, and blocks the rows that only others need.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V; 4]) -> Choice<S, V> {
+pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>, legal: &[V; 4]) -> CardChoice<S, V> {
     let [up_to_start, from_start] = sides(plan);
-    let mut choice = Choice::none(legal[0]);
+    let mut choice = CardChoice::none(legal[0]);
     for (suit, &legal) in legal.iter().enumerate() {
         let held = seen.held[suit];
         let elsewhere = seen.elsewhere[suit];
@@ -37,7 +40,7 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, legal: &[V;
 
 /// The worth of opening the cards further along a row. `reach` covers those up to the seat's furthest.
 #[cfg_attr(optimised, inline(always))]
-fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V) -> V {
+fn side<S: Simd, V: Lanes<S>>(plan: &HandPlan, own: V, theirs: V, reach: V, next: V) -> V {
     let w = &plan.solitaire;
     let wait = (theirs & reach).count_bits();
     own.constant(&w.lay_any).if_any(own)
@@ -50,9 +53,9 @@ fn side<S: Simd, V: Lanes<S>>(plan: &Plan, own: V, theirs: V, reach: V, next: V)
 
 /// Passes on the card that would wait longest.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
+pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
     let [up_to_start, from_start] = sides(plan);
-    let mut choice = Choice::none(seen.held[0]);
+    let mut choice = CardChoice::none(seen.held[0]);
     for suit in 0..4 {
         let held = seen.held[suit];
         let elsewhere = seen.elsewhere[suit];
@@ -67,9 +70,10 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
     choice
 }
 
-/// `way` is the ranks from the start to the card, and `shared` those that another card of the hand waits for too.
+/// How much of a burden a card is. `way` is the ranks from the start to the card, `shared` the ranks that another card
+/// of the seat waits for too, and `beyond` the ranks that wait for this card.
 #[cfg_attr(optimised, inline(always))]
-fn burden<S: Simd, V: Lanes<S>>(plan: &Plan, theirs: V, way: V, shared: V, beyond: V) -> V {
+fn burden<S: Simd, V: Lanes<S>>(plan: &HandPlan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;
     way.count_bits().times(&w.shed_far)
         + (theirs & way).count_bits().times(&w.shed_wait)

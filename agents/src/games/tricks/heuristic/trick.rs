@@ -8,9 +8,9 @@ use fearless_simd::prelude::*;
 use salad_engine::tricks::{Card, Hand};
 
 use super::moon::{self, Takers};
-use super::outlook::{Holding, Outlook};
-use super::plan::Plan;
-use super::{Choice, Seen};
+use super::outlook::{HandOutlook, SeenSuit};
+use super::plan::HandPlan;
+use super::{CardChoice, Seen};
 use crate::lanes::{Lanes, SUIT};
 
 /// The trick in progress.
@@ -20,7 +20,7 @@ pub(crate) struct Trick<V> {
     pub(crate) led: V,
     /// The ranks of that suit that would not take the trick from the card that is winning it.
     pub(crate) under: V,
-    /// The points of its cards, shifted right by the plan's coarseness.
+    /// The points of the trick's cards. The heuristic takes them shifted right by [`HandPlan::coarseness`].
     pub(crate) pot: V,
 }
 
@@ -32,7 +32,7 @@ pub(crate) fn led_and_under(hand: &Hand, winning: Card) -> [i16; 2] {
 }
 
 #[inline(never)]
-pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
+pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
@@ -48,11 +48,11 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>) -> Choic
 
 #[inline(never)]
 pub(crate) fn lead<S: Simd, V: Lanes<S>>(
-    plan: &Plan,
+    plan: &HandPlan,
     seen: &Seen<V>,
     takers: &Takers<V>,
     tricks_left: usize,
-) -> Choice<S, V> {
+) -> CardChoice<S, V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
@@ -70,13 +70,13 @@ pub(crate) fn lead<S: Simd, V: Lanes<S>>(
 /// `behind` seats have yet to play to the trick after this one.
 #[inline(never)]
 pub(crate) fn follow<S: Simd, V: Lanes<S>>(
-    plan: &Plan,
+    plan: &HandPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     takers: &Takers<V>,
     tricks_left: usize,
     behind: usize,
-) -> Choice<S, V> {
+) -> CardChoice<S, V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
@@ -93,33 +93,37 @@ pub(crate) fn follow<S: Simd, V: Lanes<S>>(
 
 /// The lead of a seat that gives no thought to shooting the moon, which is taking everything that costs points.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn usual_lead<S: Simd, V: Lanes<S>>(plan: &Plan, seen: &Seen<V>, tricks_left: usize) -> Choice<S, V> {
+pub(crate) fn usual_lead<S: Simd, V: Lanes<S>>(
+    plan: &HandPlan,
+    seen: &Seen<V>,
+    tricks_left: usize,
+) -> CardChoice<S, V> {
     match plan.has_penalty_cards {
-        true => best_lead(&Outlook::<S, V, true>::new(plan, seen, tricks_left)),
-        false => best_lead(&Outlook::<S, V, false>::new(plan, seen, tricks_left)),
+        true => best_lead(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left)),
+        false => best_lead(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left)),
     }
 }
 
 /// The card that a seat follows with when it gives no thought to the moon.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn usual_follow<S: Simd, V: Lanes<S>>(
-    plan: &Plan,
+    plan: &HandPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     tricks_left: usize,
     behind: usize,
-) -> Choice<S, V> {
+) -> CardChoice<S, V> {
     match plan.has_penalty_cards {
-        true => best_follow(&Outlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind),
-        false => best_follow(&Outlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind),
+        true => best_follow(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind),
+        false => best_follow(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind),
     }
 }
 
 /// Weighs each suit's highest card, its dearest and, where anything is worth taking, its lowest.
 #[cfg_attr(optimised, inline(always))]
-fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &Plan, seen: &Seen<V>) -> Choice<S, V> {
-    let outlook = Outlook::<S, V, CARDS>::new(plan, seen, 0);
-    let mut choice = Choice::none(seen.held[0]);
+fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
+    let outlook = HandOutlook::<S, V, CARDS>::new(plan, seen, 0);
+    let mut choice = CardChoice::none(seen.held[0]);
     for suit in 0..4 {
         let holding = outlook.holding(suit);
         let bits = [holding.held.highest(), outlook.worst(&holding, holding.held), holding.held.lowest()];
@@ -131,11 +135,12 @@ fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &Plan, seen: &Seen
     choice
 }
 
-/// Weighs each suit's lowest card, its highest plain one and, where anything is worth taking, its highest.
+/// Weighs each suit's lowest card, its highest that is not a penalty card and, where anything is worth taking, its
+/// highest.
 #[cfg_attr(optimised, inline(always))]
-fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V, CARDS>) -> Choice<S, V> {
+fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &HandOutlook<'_, S, V, CARDS>) -> CardChoice<S, V> {
     let plan = outlook.plan;
-    let mut choice = Choice::none(outlook.seen.held[0]);
+    let mut choice = CardChoice::none(outlook.seen.held[0]);
     for suit in 0..4 {
         let holding = outlook.holding(suit);
         let stake = outlook.stake_now(&holding, plan.opponents);
@@ -150,14 +155,15 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &Outlook<'_, S, V
     choice
 }
 
-/// Weighs four cards a lane: one duck and three ways to go over where the seat can follow, and one throw-away
-/// from each suit where it cannot. Sharing four slots spares every lane the other kind.
+/// Weighs four cards in each lane. Where the seat can follow suit, they are one card that ducks under the winning card
+/// and three that beat it. Where it cannot, they are one discard from each suit. Both cases share the same four slots,
+/// so that no lane pays for the case that it is not in.
 #[cfg_attr(optimised, inline(always))]
 fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
-    outlook: &Outlook<'_, S, V, CARDS>,
+    outlook: &HandOutlook<'_, S, V, CARDS>,
     trick: &Trick<V>,
     behind: usize,
-) -> Choice<S, V> {
+) -> CardChoice<S, V> {
     let plan = outlook.plan;
     let none = trick.led.all(0);
     let led = outlook.holding_led(trick.led);
@@ -166,13 +172,13 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     let plain = outlook.plain(&led, overs);
     let stake = outlook.stake_now(&led, behind) + (trick.pot.times(&plan.units_a_point) >> 6);
 
-    let mut choice = Choice::none(none);
+    let mut choice = CardChoice::none(none);
     // House rules add passes: one for the lowest cards where there are prizes, and as many again for throwing
     // away from a seat that could follow.
     for pass in 0..(1 + usize::from(plan.has_prizes)) * (2 - usize::from(plan.must_follow)) {
         let for_prizes = plan.has_prizes && pass % 2 == 1;
         let throws = if pass > usize::from(plan.has_prizes) { none.is_zero() } else { led.open.is_zero() };
-        // The card of each slot is the highest of its set, which is found once for both kinds.
+        // Each slot holds a set of cards, and its highest is weighed. That card is found once, for both cases.
         let follows = match for_prizes {
             false => [outlook.dearest(&led, ducks), plain, plain.lowest(), overs.lowest()],
             true => [ducks.lowest(), overs, (overs & led.penalties).lowest(), none],
@@ -182,7 +188,7 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
             let spare = trick.led.simd_eq(suit as i16).select(none, other.open);
             let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.dearest(&other, spare) }, follow);
             let bit = bit.highest();
-            let holding = Holding::either(throws, &other, &led);
+            let holding = SeenSuit::either(throws, &other, &led);
             let of_suit = throws.select(none.all(suit as i16), trick.led);
             let card = outlook.standing(&holding, bit, outlook.points_in(&holding, of_suit, bit));
             let mut score = outlook.relief(&holding, &card);

@@ -1,6 +1,9 @@
-//! The numbers in the rules of thumb. `cargo run --release --example tune` finds them by self-play.
+//! The numbers in the `tricks` heuristic. `cargo run --release --example tune` finds them by self-play.
 //!
-//! Each has a value for a hand without a moon, one for a hand with a moon, and the size of a change to try.
+//! An entry reads `name: usual, with_moon ~ step`. The second value is for a hand whose rules let a seat shoot the moon
+//! by taking everything that costs points. `step` is the size of a change for the tuner to try. The comments of a group
+//! of weights read on as one sentence. Cards "elsewhere" or "out" are held by other seats, to slough is to pass cards
+//! on before play, and a "loser" is a card that would lose a trick.
 
 macro_rules! weights {
     ($($(#[doc = $about:literal])+ $name:ident: $value:literal, $with_moon:literal ~ $step:literal,)+) => {
@@ -14,7 +17,7 @@ macro_rules! weights {
             /// The weights that `heuristic` plays with.
             pub const TUNED: Self = Self { $($name: $value,)+ };
 
-            /// Those for a hand with a moon.
+            /// The weights that `heuristic` plays with in a hand with a moon.
             pub const WITH_MOON: Self = Self { $($name: $with_moon,)+ };
 
             /// Each weight's name, the size of a change that the tuner should try, and its value.
@@ -58,23 +61,24 @@ weights! {
     /// and the points of its suit.
     later_suit: -1.061, 1.342 ~ 0.3,
 
-    /// The worth of being rid of a card, for each lower card elsewhere less each higher, by the same four stakes.
+    /// The worth of being rid of a card, for each lower card elsewhere less each higher, as a multiple of a trick's
+    /// points.
     high_trick: 0.053, 0.078 ~ 0.015,
-    /// By the last trick.
+    /// The same, as a multiple of the last trick's points.
     high_last: 0.023, 0.028 ~ 0.008,
-    /// By suits.
+    /// The same, as a multiple of the points of whole suits still out.
     high_suits: 0.066, 0.110 ~ 0.015,
-    /// By single cards.
+    /// The same, as a multiple of the points of single penalty cards still out.
     high_cards: 0.057, 0.062 ~ 0.015,
     /// How much a higher card counts beside a lower one.
     high_balance: 0.505, 0.582 ~ 0.25,
-    /// The worth of emptying a suit: by tricks.
+    /// The worth of emptying a suit, as a multiple of a trick's points.
     void_trick: 0.856, 0.964 ~ 0.12,
-    /// By the last trick.
+    /// The same, as a multiple of the last trick's points.
     void_last: 0.037, -0.103 ~ 0.04,
-    /// By suits.
+    /// The same, as a multiple of the points of whole suits still out.
     void_suits: 0.615, 2.052 ~ 0.15,
-    /// By single cards.
+    /// The same, as a multiple of the points of single penalty cards still out.
     void_cards: 0.832, 1.170 ~ 0.15,
     /// How fast that fades with each further card held in the suit.
     void_fade: 0.760, 0.568 ~ 0.12,
@@ -93,13 +97,13 @@ weights! {
     now_suit: 0.503, 1.176 ~ 0.15,
     /// and for discards by seats that cannot follow.
     now_discards: 1.096, 0.903 ~ 0.2,
-    /// The cost of having to lead next: by tricks.
+    /// The cost of having to lead next, as a multiple of a trick's points.
     lead_trick: 0.320, 0.128 ~ 0.15,
-    /// By the last trick, divided by the square of the tricks left after this one.
+    /// The same, as a multiple of the last trick's points divided by the square of the tricks left after this one.
     lead_last: 0.447, 0.010 ~ 0.15,
-    /// By suits.
+    /// The same, as a multiple of the points of whole suits still out.
     lead_suits: 0.205, 0.003 ~ 0.12,
-    /// By single cards.
+    /// The same, as a multiple of the points of single penalty cards still out.
     lead_cards: 0.069, 0.339 ~ 0.12,
     /// The worth of leading a suit in which others hold penalty cards.
     lead_flush: 0.362, 0.366 ~ 0.04,
@@ -129,9 +133,9 @@ weights! {
     lay_next_theirs: -7.646, -7.646 ~ 5.0,
     /// when it is its own,
     lay_next_own: -9.129, -9.129 ~ 5.0,
-    /// and for an 8.
+    /// and for a card that starts a row, usually an 8.
     lay_eight: -5.100, -5.100 ~ 6.0,
-    /// Solitaire, sloughing a card: for each rank from the 8,
+    /// Solitaire, sloughing a card: for each rank from the start of its row,
     shed_far: 24.038, 24.038 ~ 3.0,
     /// for each card of others that it waits for,
     shed_wait: 21.714, 21.714 ~ 3.0,
@@ -174,7 +178,7 @@ weights! {
     shoot_lead_followers: 18.260, 18.260 ~ 2.0,
     /// With fewer cards of a suit than this for each other seat, one may throw points in.
     few_followers: 1.806, 1.806 ~ 0.4,
-    /// Stopping a moon: the log-odds that a rival's will work. This and the next are set by hand, because self-play
+    /// Stopping a moon: the log-odds that a rival's will work. This and the next are not tuned, because self-play
     /// leaves the stopping to the other seats.
     alarm: -5.000, -5.000 ~ 0.0,
     /// How they grow once it has taken everything,

@@ -1,7 +1,9 @@
-//! An environment's games in lanes, from one decision of the caller's to the next.
+//! The heuristic as the opponent in a reinforcement-learning environment, played in the lanes of vector registers.
 //!
-//! Those games drift apart, and lanes must share a point. So the lanes go through a phase of a hand from point to
-//! point. A game joins them where it stands, and leaves when the caller must decide. Its state then catches up.
+//! An **episode** is one of the environment's games, and the **caller** is the learner, which has one seat in each. A
+//! game's **point** is how many decisions it has had. Games drift apart, but all lanes must be at the same point. So
+//! the lanes go through a phase of a hand point by point. A game joins them when they reach its point, and leaves when
+//! the caller must decide. The moves made meanwhile are then replayed in its state.
 
 use std::ops::Range;
 
@@ -10,8 +12,8 @@ use salad_engine::tricks::{Phase, State, Tricks};
 use salad_engine::{Game, Seat};
 
 use super::hand::HandLanes;
-use super::record::{Joined, Record};
-use super::{Players, Queue};
+use super::record::{Joined, MoveLog};
+use super::{Lineup, WaitingGames};
 use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
 use crate::lanes::{Lanes, dispatch_fast_lanes};
@@ -29,14 +31,14 @@ fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut 
     for (index, episode) in episodes.iter_mut().enumerate() {
         queue.offer(game, index, episode);
     }
-    let mut record = Record::new();
+    let mut record = MoveLog::new();
     while let Some((point, first)) = queue.earliest() {
         let view = game.view(episodes[first].state, Seat::new(0));
         let Some(scoring) = &scorings[view.hand_index()] else {
             queue.pop(point, episodes);
             continue;
         };
-        let who = Players { scoring, plan: Some(&plans[view.hand_index()]), random: &[] };
+        let who = Lineup { scoring, plan: Some(&plans[view.hand_index()]), random: &[] };
         let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who, None, episodes[first].state);
         let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
         let moves = game.players() * each - lanes.decisions;
@@ -52,12 +54,13 @@ fn play_phase<S: Simd, V: Lanes<S>>(
     lanes: &mut HandLanes<'_, S, V>,
     phase: Phase,
     points: Range<usize>,
-    queue: &mut Queue,
+    queue: &mut WaitingGames,
     episodes: &[Opposed<'_, State>],
-    record: &mut Record,
+    record: &mut MoveLog,
 ) {
+    // The caller's seat in each lane.
     let mut own = lanes.leader;
-    // A bit for each lane that has a game, and for each in whose game the caller has moved.
+    // A bit for each lane that has a game, and a bit for each lane in whose game the caller has already moved.
     let mut occupied: u64 = 0;
     let mut begun: u64 = 0;
     for (made, point) in points.clone().enumerate() {

@@ -1,4 +1,7 @@
-//! A hand in lanes: how it is loaded and sloughed, and what it comes to.
+//! One hand of many games in vector registers: how it is loaded, how its slough is played, and how it is scored.
+//!
+//! Each game, or **world**, has one **lane** of a vector `V`. The **slough** is the cards that each seat passes on
+//! before play. With two decks, the other copy of a card is its **twin**.
 
 use std::marker::PhantomData;
 
@@ -9,10 +12,10 @@ use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 use super::random::Draws;
 use super::suits::{Piles, ranks};
 use super::tricks::twin_loses;
-use super::{Players, Scoring};
+use super::{Lineup, Scoring};
 use crate::games::tricks::heuristic::moon::NOBODY;
 use crate::games::tricks::heuristic::trick::{self, Trick};
-use crate::games::tricks::heuristic::{Choice, Plan, Seen, by_suit, leader, solitaire, taker_positions};
+use crate::games::tricks::heuristic::{CardChoice, HandPlan, Seen, by_suit, leader, solitaire, taker_positions};
 use crate::lanes::{Lanes, MAX_LANES};
 
 /// The same moment of one hand in many worlds.
@@ -24,14 +27,14 @@ pub(super) struct HandLanes<'a, S, V> {
     pub(super) game: &'a Tricks,
     pub(super) hand: &'a Hand,
     pub(super) scoring: &'a Scoring,
-    /// The heuristic's, if it holds any seat.
-    pub(super) plan: Option<&'a Plan>,
-    /// Those of `random`, likewise.
+    /// The heuristic's plan for the hand, or `None` if it plays no seat.
+    pub(super) plan: Option<&'a HandPlan>,
+    /// The random numbers for the seats that the agent `random` plays, or `None` if it plays none.
     pub(super) draws: Option<&'a Draws>,
     pub(super) players: usize,
     /// Whether there are two decks.
     pub(super) twins: bool,
-    /// All bits set where a card cannot beat its twin.
+    /// All bits set if a card cannot beat its twin, and otherwise 0.
     pub(super) twin_loses: i16,
     /// The position to move, and how many cards it holds.
     pub(super) mover: usize,
@@ -49,19 +52,20 @@ pub(super) struct HandLanes<'a, S, V> {
     coming: [Piles<V>; MAX_PLAYERS],
     pub(super) unplayed: Piles<V>,
     pub(super) deck: Piles<V>,
-    /// In solitaire.
+    /// The cards laid so far in the solitaire hand.
     pub(super) layout: Piles<V>,
     pub(super) trick: Trick<V>,
     /// The position that is taking the trick.
     pub(super) taker: V,
-    /// The position that has taken all that costs points, as in `Takers`.
+    /// The position of the only seat that has taken anything that costs points, and so may shoot the moon. It is
+    /// negative if no seat has, or several have.
     pub(super) sole: V,
     /// Not 0 where a card in this trick costs points.
     pub(super) costly: V,
     cpu: PhantomData<S>,
 }
 
-/// A pile for each lane, as the engine has them.
+/// A pile of cards for each lane, as the engine's bitboards. They are gathered here before they become vectors.
 #[derive(Clone, Copy, Default)]
 struct Boards {
     once: [u64; MAX_LANES],
@@ -85,7 +89,7 @@ impl Boards {
 impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     /// Empty lanes at the point where `first` stands. They are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn new(simd: S, game: &'a Tricks, who: Players<'a>, draws: Option<&'a Draws>, first: &State) -> Self {
+    pub(super) fn new(simd: S, game: &'a Tricks, who: Lineup<'a>, draws: Option<&'a Draws>, first: &State) -> Self {
         let players = game.players();
         let twins = !game.deck().twins().is_empty();
         let view = game.view(first, game.turn(first).unwrap_or_default());
@@ -126,14 +130,15 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
     }
 
-    /// Fills every lane. Those past the last world repeat it. `random` is that of [`Players`].
+    /// Puts a world in each lane, and repeats the last world in any lanes left over. For each world, `random` has a bit
+    /// for each seat that the agent `random` plays.
     #[inline(always)]
     pub(super) fn load(&mut self, worlds: &[&State], random: &[u8]) {
         self.load_table(worlds, random);
         self.load_hands(worlds);
     }
 
-    /// What all seats see.
+    /// Loads what all seats can see: the trick in progress, its leader, and the cards played.
     #[inline(always)]
     fn load_table(&mut self, worlds: &[&State], seats_of_random: &[u8]) {
         let Self { game, hand, players, twins, .. } = *self;
@@ -176,7 +181,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         self.unplayed.once = self.deck.beyond(&self.layout, twins);
     }
 
-    /// What a moon depends on, from the view of the seat to move.
+    /// Loads who could still shoot the moon in one lane, from the view of the seat to move.
     #[inline(always)]
     pub(super) fn load_takers(&mut self, lane: usize, view: View<'_, Tricks>) {
         self.sole[lane] = taker_positions(view)[0];
@@ -209,7 +214,8 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
     }
 
-    /// Plays to the end of the hand, and writes what each world's seats took in the whole of it.
+    /// Plays to the end of the hand, and writes what each world's seats took in the whole hand. The seat to move
+    /// starts with `opening`, if it is given.
     #[inline(always)]
     pub(super) fn finish(&mut self, worlds: &[&State], mut opening: Option<Card>, taken: &mut [Taken]) {
         if self.to_slough != [0; MAX_PLAYERS] {
@@ -258,15 +264,15 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     pub(super) fn of_holder(
         &self,
         position: usize,
-        heuristic: Option<Choice<S, V>>,
-        random: Option<Choice<S, V>>,
-    ) -> Choice<S, V> {
+        heuristic: Option<CardChoice<S, V>>,
+        random: Option<CardChoice<S, V>>,
+    ) -> CardChoice<S, V> {
         match (heuristic, random) {
             (Some(heuristic), Some(random)) => {
-                Choice::either((self.random & (1 << position)).is_zero(), heuristic, random)
+                CardChoice::either((self.random & (1 << position)).is_zero(), heuristic, random)
             }
             (Some(choice), None) | (None, Some(choice)) => choice,
-            (None, None) => Choice::none(self.leader),
+            (None, None) => CardChoice::none(self.leader),
         }
     }
 
@@ -286,7 +292,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
         self.mover = 0;
         if let Some(card) = self.hand.opening_lead() {
-            // Of two holders, the first leads it.
+            // If two seats hold the opening lead, the earlier position leads it.
             for (position, held) in self.held[..self.players].iter().enumerate().rev() {
                 let lacks = (held.once[card.suit() as usize] & (1 << card.rank() as u32)).is_zero();
                 self.taker = lacks.select(self.taker, self.taker.all(position as i16));
@@ -296,14 +302,14 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     }
 
     #[inline(always)]
-    pub(super) fn slough_card(&mut self, position: usize, given: Option<Card>) -> Choice<S, V> {
+    pub(super) fn slough_card(&mut self, position: usize, given: Option<Card>) -> CardChoice<S, V> {
         let heuristic = match (given, self.plan) {
-            (Some(card), _) => Some(Choice::fixed(self.leader, card)),
+            (Some(card), _) => Some(CardChoice::fixed(self.leader, card)),
             (_, Some(plan)) if self.hand.is_solitaire() => Some(solitaire::slough(plan, &self.seen(position))),
             (_, Some(plan)) => Some(trick::slough(plan, &self.seen(position))),
             (_, None) => None,
         };
-        // A closure would not be compiled for the CPU.
+        // `Option::map` would take a closure, which is not compiled with this CPU's vector instructions.
         let random = match self.draws {
             Some(draws) => Some(draws.in_step(self.decisions, &self.held[position].once)),
             None => None,
@@ -316,7 +322,8 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         choice
     }
 
-    /// Makes each lane's taker its leader, and moves the hands round to match: a step for each bit of the distance.
+    /// Makes each lane's taker its leader, and rotates the seats' cards so that the taker's are at position 0. Lanes
+    /// rotate by different distances, so it is done in steps of 1, 2 and 4, which each lane takes or skips.
     #[inline(always)]
     pub(super) fn turn_to_taker(&mut self) {
         let players = self.players;

@@ -22,24 +22,25 @@ use salad_engine::tricks::{Card, Cards, CompiledRules, Hand, State, Taken, Trick
 use salad_engine::{Game, Seat};
 
 use self::hand::HandLanes;
-pub(crate) use self::queue::Queue;
+pub(crate) use self::queue::WaitingGames;
 use self::random::Draws;
 use crate::BATCH;
 use crate::agent::Seated;
-use crate::games::tricks::heuristic::{Plan, Policy};
+use crate::games::tricks::heuristic::{HandPlan, Policy};
 use crate::lanes::{Curve, Lanes, SUIT, dispatch_fast_lanes, has_fast_lanes};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
 pub(crate) struct Scoring {
-    /// By suit and rank: a card's points are 128 times the first, plus the second.
+    /// A table holds only bytes, so points come in two parts, each with a table for each suit. A card's points are 128
+    /// times its entry in the first part, plus its entry in the second.
     cards: [[Curve; 4]; 2],
-    /// Whether any card has either part.
+    /// For each part, whether it has any entry other than 0.
     has_part: [bool; 2],
 }
 
 impl Scoring {
-    /// `None` for rules that the lanes cannot play, and for points too large for a lane.
+    /// Returns `None` for rules that the lanes cannot play, and for points too large for a lane.
     pub(crate) fn new(game: &Tricks, hand: &Hand) -> Option<Self> {
         let mut cards = [[[0; 16]; 4]; 2];
         let mut most: i32 = (0..game.hand_size()).map(|trick| hand.points_of_trick(trick).abs()).sum();
@@ -88,11 +89,11 @@ fn lanes_can_play(hand: &Hand) -> bool {
 
 /// Who plays a hand out.
 #[derive(Clone, Copy)]
-struct Players<'a> {
+struct Lineup<'a> {
     scoring: &'a Scoring,
-    /// The heuristic's, if it holds any seat.
-    plan: Option<&'a Plan>,
-    /// By world: a bit for each seat that `random` holds. Empty if it holds none.
+    /// The heuristic's plan for the hand, or `None` if it plays no seat.
+    plan: Option<&'a HandPlan>,
+    /// For each world, a bit for each seat that the agent `random` plays. It may be empty if `random` plays none.
     random: &'a [u8],
 }
 
@@ -105,16 +106,18 @@ impl Policy {
     /// Plays the current hand of each world to its end, once for each of `openings`: the card that the seat to
     /// move must start with, if any. Fills `taken` by opening, then world.
     ///
-    /// The worlds must have made the same number of moves in the same hand, one that fits the lanes.
+    /// The worlds must have made the same number of moves in the same hand. If the lanes cannot play that hand on this
+    /// CPU, `taken` is left as it is.
     pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], taken: &mut [Taken]) {
         let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).hand_index()) else { return };
         let Some(scoring) = &self.scorings[hand] else { return };
-        let who = Players { scoring, plan: Some(&self.plans[hand]), random: &[] };
+        let who = Lineup { scoring, plan: Some(&self.plans[hand]), random: &[] };
         play_out(self.cpu, game, who, None, worlds, openings, taken);
     }
 }
 
-/// Plays whole hands of games in which `random` and the `policy`, if any, hold every seat, for as long as they fit.
+/// Plays whole hands of games in which `random` and the `policy`, if any, play every seat. It stops at a hand that the
+/// lanes cannot play, and leaves the rest to be played a move at a time.
 pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [Seated<'_, State>]) {
     let point = |table: &Seated<'_, State>| {
         let view = game.view(table.state, game.turn(table.state)?);
@@ -131,7 +134,7 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
             let scoring =
                 policy.map_or_else(|| Scoring::new(game, &game.hands()[hand]), |policy| policy.scorings[hand].clone());
             let Some(scoring) = &scoring else { break };
-            // Under `end_at` some games end sooner than others, and the rest close up.
+            // Under `end_at` some games end sooner than others, so the games still in step move to the front.
             let mut count = 0;
             for index in 0..tables.len() {
                 if point(&tables[index]) == Some(shared) {
@@ -142,7 +145,7 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
             tables = &mut tables[..count];
             let worlds: ArrayVec<&State, BATCH> = tables.iter().map(|table| &*table.state).collect();
             let random: ArrayVec<u8, BATCH> = tables.iter().map(|table| table.random).collect();
-            let who = Players { scoring, plan: policy.map(|policy| &policy.plans[hand]), random: &random };
+            let who = Lineup { scoring, plan: policy.map(|policy| &policy.plans[hand]), random: &random };
             play_out(cpu, game, who, draws.as_mut(), &worlds, &[None], &mut taken);
             drop(worlds);
             State::settle_hands(game, tables.iter_mut().map(|table| &mut *table.state).zip(&taken));
@@ -154,7 +157,7 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
 fn play_out(
     cpu: Level,
     game: &Tricks,
-    who: Players<'_>,
+    who: Lineup<'_>,
     draws: Option<&mut Draws>,
     worlds: &[&State],
     openings: &[Option<Card>],
@@ -167,7 +170,7 @@ fn play_out(
 fn play_out_in<S: Simd>(
     simd: S,
     game: &Tricks,
-    who: Players<'_>,
+    who: Lineup<'_>,
     mut draws: Option<&mut Draws>,
     worlds: &[&State],
     openings: &[Option<Card>],

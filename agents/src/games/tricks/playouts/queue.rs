@@ -1,4 +1,7 @@
-//! The games of an environment that wait for the opponent, by the point of the game that they stand at.
+//! The games of a reinforcement-learning environment that wait for the opponent to move, sorted by their point.
+//!
+//! A game's **point** is how many decisions it has had since its cycle of hands began. Games at the same point can be
+//! played together in vector registers. The **caller** is the learner, which has one seat in each game.
 
 use std::hint::select_unpredictable;
 
@@ -10,19 +13,20 @@ use crate::agent::Opposed;
 
 const NONE: u16 = u16::MAX;
 
-/// A linked list for each point, so that a step allocates nothing. It is empty between steps.
+/// A linked list of games for each point, so that a step of the environment allocates nothing. It is empty between
+/// steps.
 #[derive(Clone, Debug)]
-pub(crate) struct Queue {
-    /// By the count of decisions since the cycle of hands began.
+pub(crate) struct WaitingGames {
+    /// For each point, the index of the first game in its list, or [`NONE`]. Each game holds the index of the next.
     first: Vec<u16>,
-    /// By hand of the cycle: its first point.
+    /// The point at which each hand of the cycle starts.
     starts: Vec<usize>,
     /// No game waits at an earlier point.
     earliest: usize,
     waiting: usize,
 }
 
-impl Queue {
+impl WaitingGames {
     pub(crate) fn new(game: &Tricks) -> Self {
         let mut starts = Vec::new();
         let mut points = 0;
@@ -33,7 +37,8 @@ impl Queue {
         Self { first: vec![NONE; points], starts, earliest: points, waiting: 0 }
     }
 
-    /// Adds a game unless it is over or the caller must decide. That cannot be predicted, so there is no branch.
+    /// Adds a game unless it is over or the caller must decide. The CPU could not predict a branch on that,
+    /// so there is none.
     #[inline(always)]
     pub(super) fn offer(&mut self, game: &Tricks, index: usize, episode: &mut Opposed<'_, State>) {
         let turn = game.turn(episode.state);
@@ -61,7 +66,8 @@ impl Queue {
         Some((self.earliest, self.first[self.earliest].into()))
     }
 
-    /// Starts to load the turn and the hands of the next game at a point, or of any game if there is none.
+    /// Starts to load the next game at a point into the CPU's cache. If none waits there, it loads the last game
+    /// instead.
     #[inline(always)]
     pub(super) fn prefetch(&self, point: usize, episodes: &[Opposed<'_, State>]) {
         let index = usize::from(self.first.get(point).copied().unwrap_or(NONE));

@@ -1,4 +1,8 @@
-//! The moves of `random`, a lane for each game: exactly those that it makes one at a time.
+//! The moves of the agent `random` for many games at once, one in each **lane** of a vector `V`. They are exactly the
+//! moves that it makes one game at a time.
+//!
+//! Each decision has a 64-bit random number, its **draw**. The index of the chosen card is the draw times the number of
+//! legal cards, divided by 2 to the 64th.
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
@@ -6,18 +10,19 @@ use salad_engine::internal::{Key, few_ones};
 use salad_engine::tricks::State;
 
 use super::suits::Suits;
-use crate::games::tricks::heuristic::Choice;
+use crate::games::tricks::heuristic::CardChoice;
 use crate::lanes::{Lanes, MAX_LANES};
 
-/// Two decks with every card sloughed make 208. Any byte is within this, which spares a check.
+/// A hand has at most 208 decisions, when all cards of two decks are passed and then played. With room for 256, an
+/// index that is a byte needs no bounds check.
 const MOST_DECISIONS: usize = 256;
 
-/// The larger half of a suit.
+/// The seven lowest ranks of a suit.
 const LOWER_RANKS: i16 = 0x7F;
 
 /// The random numbers of one hand.
 pub(super) struct Draws {
-    /// By lane.
+    /// Each lane's key to its random numbers.
     streams: [Key; MAX_LANES],
     /// By decision, then lane: the top 16 bits of its draw, which nearly always settle the move.
     tops: [[i16; MAX_LANES + MAX_PLAYERS]; MOST_DECISIONS],
@@ -34,7 +39,7 @@ impl Draws {
         for (lane, streams) in self.streams.iter_mut().enumerate() {
             *streams = worlds[lane.min(worlds.len() - 1)].streams();
         }
-        // The rotations of a deal have the same numbers, which are drawn once.
+        // A deal is replayed with the agents in different seats. Those games share their numbers, which are drawn once.
         let runs = self.streams[..worlds.len()].chunk_by(Key::eq).flat_map(|run| run.chunks(MAX_PLAYERS));
         let mut first = 0;
         for run in runs {
@@ -43,7 +48,7 @@ impl Draws {
             let top = |decision| (run[0].stream(decision).next_u64() >> 48) as i16;
             match run.len() {
                 1 => rows.for_each(|(tops, decision)| tops[lane] = top(decision)),
-                // Later runs write over what is too much.
+                // This may fill more lanes than the run has. Later runs write over them.
                 _ => rows.for_each(|(tops, decision)| tops[lane..][..MAX_PLAYERS].fill(top(decision))),
             }
             first += run.len();
@@ -52,14 +57,14 @@ impl Draws {
 
     /// One of the `legal` cards, where every lane has made as many decisions.
     #[inline(always)]
-    pub(super) fn in_step<S: Simd, V: Lanes<S>>(&self, decision: usize, legal: &Suits<V>) -> Choice<S, V> {
+    pub(super) fn in_step<S: Simd, V: Lanes<S>>(&self, decision: usize, legal: &Suits<V>) -> CardChoice<S, V> {
         let tops = V::from_slice(legal[0].token(), &self.tops[decision][..V::LEN]);
         self.choose(tops, tops.all(decision as i16), legal)
     }
 
-    /// The same, where each lane has its own count of decisions.
+    /// One of the `legal` cards, where each lane has its own count of decisions.
     #[inline(always)]
-    pub(super) fn apart<S: Simd, V: Lanes<S>>(&self, decisions: V, legal: &Suits<V>) -> Choice<S, V> {
+    pub(super) fn apart<S: Simd, V: Lanes<S>>(&self, decisions: V, legal: &Suits<V>) -> CardChoice<S, V> {
         let mut tops = [0; MAX_LANES];
         for (lane, (top, &decision)) in tops.iter_mut().zip(decisions.as_slice()).enumerate() {
             *top = self.tops[usize::from(decision as u8)][lane];
@@ -68,7 +73,7 @@ impl Draws {
     }
 
     #[inline(always)]
-    fn choose<S: Simd, V: Lanes<S>>(&self, tops: V, decisions: V, legal: &Suits<V>) -> Choice<S, V> {
+    fn choose<S: Simd, V: Lanes<S>>(&self, tops: V, decisions: V, legal: &Suits<V>) -> CardChoice<S, V> {
         let counts = [legal[0].count_ones(), legal[1].count_ones(), legal[2].count_ones(), legal[3].count_ones()];
         let count = counts[0] + counts[1] + counts[2] + counts[3];
         // The top of the draw times the count, a byte at a time.
@@ -102,9 +107,10 @@ impl Draws {
         for passed in 0..LOWER_RANKS.count_ones() as i16 - 1 {
             cards &= cards + ((left.all(passed) - left) >> 15);
         }
-        Choice::of(suit, cards.lowest())
+        CardChoice::of(suit, cards.lowest())
     }
 
+    /// Uses all 64 bits of the draw, in the rare `lanes` where its top 16 bits may not settle the index.
     #[cold]
     fn draw_whole(&self, lanes: u64, decisions: &[i16], counts: &[i16], indices: &mut [i16]) {
         for lane in few_ones(lanes) {

@@ -1,19 +1,22 @@
-//! What the lanes did with an environment's games in one phase, and how the states catch up with it.
+//! A log of the moves that the vector code made for an environment's games during one phase of a hand.
+//!
+//! Each game spends some moves in one **lane** of the vector registers, and its state is not touched meanwhile.
+//! Afterwards the log is replayed in the states.
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use salad_engine::internal::prefetch;
 use salad_engine::tricks::{State, Tricks};
 
-use super::Queue;
+use super::WaitingGames;
 use crate::agent::Opposed;
 use crate::lanes::{MAX_LANES, dispatch_fast_lanes};
 
-/// A phase has 104 moves at most. This size spares an index its bounds check.
+/// A phase has 104 moves at most. This is a power of two, so that `%` cheaply avoids a bounds check.
 const MOST_MOVES: usize = 128;
 
 /// Moves are counted from the point where the lanes started.
-pub(super) struct Record {
+pub(super) struct MoveLog {
     pub(super) joined: ArrayVec<Joined, { MOST_MOVES * MAX_LANES }>,
     /// By move: each lane's card, and a bit for each lane whose game then left.
     pub(super) cards: [[i16; MAX_LANES]; MOST_MOVES],
@@ -27,19 +30,20 @@ pub(super) struct Joined {
     pub(super) before: u8,
 }
 
-impl Record {
+impl MoveLog {
     pub(super) fn new() -> Self {
         Self { joined: ArrayVec::new(), cards: [[0; _]; _], left: [0; _] }
     }
 
-    /// Makes the moves in the states. A game that has made the last of the phase's `moves` may wait again.
+    /// Replays the log in the states. A game that reached the end of the phase, which took `moves` moves, goes back
+    /// into the queue if the opponent is still to move.
     #[inline(never)]
     pub(super) fn catch_up(
         &mut self,
         cpu: Level,
         game: &Tricks,
         moves: usize,
-        queue: &mut Queue,
+        queue: &mut WaitingGames,
         episodes: &mut [Opposed<'_, State>],
     ) {
         dispatch_fast_lanes!(cpu, _simd => {
@@ -55,7 +59,7 @@ impl Record {
         self.joined.clear();
     }
 
-    /// Returns how many moves the lanes had made when the game left.
+    /// Replays one game's moves. Returns how many moves the lanes had made when the game left.
     #[inline(always)]
     fn replay(&self, game: &Tricks, joined: &Joined, state: &mut State) -> usize {
         let lane = usize::from(joined.lane) % MAX_LANES;

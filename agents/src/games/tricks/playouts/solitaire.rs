@@ -1,4 +1,6 @@
-//! The solitaire hand in lanes.
+//! The solitaire hand for many games at once, one in each **lane** of a vector `V`.
+//!
+//! Each suit is laid in a row, outwards from a starting rank. A **position** is a seat, counted from the seat to move.
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
@@ -6,11 +8,11 @@ use salad_engine::tricks::Card;
 
 use super::hand::HandLanes;
 use super::suits::{Suits, any};
-use crate::games::tricks::heuristic::{Choice, solitaire};
+use crate::games::tricks::heuristic::{CardChoice, solitaire};
 use crate::lanes::Lanes;
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
-    /// Returns the finishing place by position; -1 for a seat that was out already.
+    /// Plays the hand out. Returns each position's finishing place, or -1 for a seat that was out already.
     #[inline(always)]
     pub(super) fn solitaire(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
         let zero = self.leader.all(0);
@@ -20,13 +22,14 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             *place = any(held.once).is_zero().select(zero.all(-1), zero.all(self.players as i16 - 1));
             out += any(held.once).is_zero().select(zero.all(1), zero);
         }
-        // Every lane offers each position its turn, and those with no card to lay pass. The last seat in is last.
+        // Every lane offers each position its turn, and those with no card to lay pass. The last seat left
+        // need not play on, since its place is settled.
         let mut position = 0;
         let mut decisions = zero.all(self.decisions as i16);
         while out.simd_lt(self.players as i16 - 1).any_true() {
             let legal = self.legal_to_lay(position);
             let heuristic = match (opening.take(), self.plan) {
-                (Some(card), _) => Some(Choice::fixed(zero, card)),
+                (Some(card), _) => Some(CardChoice::fixed(zero, card)),
                 (_, Some(plan)) => Some(solitaire::lay(plan, &self.seen(position), &legal)),
                 (_, None) => None,
             };
@@ -46,7 +49,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    pub(super) fn lay(&mut self, position: usize, choice: Choice<S, V>) {
+    pub(super) fn lay(&mut self, position: usize, choice: CardChoice<S, V>) {
         let card = choice.by_suit();
         self.held[position].remove(card, self.twins);
         self.unplayed.remove(card, self.twins);
@@ -64,7 +67,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         self.turn_to_taker();
     }
 
-    /// The position's cards that have fewer copies laid than their inner neighbour.
+    /// The position's cards that start a row, or have fewer copies laid than their neighbour towards the start.
     #[inline(always)]
     pub(super) fn legal_to_lay(&self, position: usize) -> Suits<V> {
         let start: i16 = 1 << self.hand.layout_start() as u32;

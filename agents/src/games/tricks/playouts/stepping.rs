@@ -1,4 +1,8 @@
-//! A hand in lanes a move at a time, so that games can join and leave between moves.
+//! Plays a hand in vector registers one move at a time, so that an environment's games can join and leave between
+//! moves.
+//!
+//! Each game has one **lane** of a vector `V`. A **position** is a seat counted from the leader, and the **caller** is
+//! the learner, which has one seat in each game.
 
 use fearless_simd::prelude::*;
 use salad_engine::tricks::{Phase, Pile, State};
@@ -7,18 +11,19 @@ use salad_engine::{Game, Seat};
 use super::hand::HandLanes;
 use super::suits::{Suits, at_most_one};
 use crate::games::tricks::heuristic::trick::led_and_under;
-use crate::games::tricks::heuristic::{Choice, solitaire};
+use crate::games::tricks::heuristic::{CardChoice, solitaire};
 use crate::lanes::Lanes;
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
-    /// Puts a game that stands at the lanes' point into one of them, with all that the rest of the phase reads.
+    /// Loads a game into one lane. It must have come exactly as far in the hand as the games in the other lanes.
     #[inline(always)]
     pub(super) fn load_lane(&mut self, lane: usize, phase: Phase, state: &State) {
         let Self { game, hand, players, twins, .. } = *self;
         let view = game.view(state, game.turn(state).unwrap_or_default());
         let leader = Seat::new(view.seat().after(Seat::new(self.mover), players));
         self.leader[lane] = leader.index() as i16;
-        // A copy for the usual table, in which the loop over seats unrolls.
+        // Four players with one deck are usual, so they get a copy of the code in which the loop over seats is
+        // unrolled.
         match (players, twins) {
             (4, false) => self.load_cards(lane, state, view.unplayed(), leader, 4, false),
             _ => self.load_cards(lane, state, view.unplayed(), leader, players, twins),
@@ -46,7 +51,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     /// The heuristic's move in every lane.
     #[inline(always)]
-    pub(super) fn make_move(&mut self, phase: Phase) -> Choice<S, V> {
+    pub(super) fn make_move(&mut self, phase: Phase) -> CardChoice<S, V> {
         match (phase, self.plan) {
             (Phase::Slough, _) => {
                 let choice = self.slough_card(self.mover, None);
@@ -64,7 +69,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    fn move_in_trick(&mut self) -> Choice<S, V> {
+    fn move_in_trick(&mut self) -> CardChoice<S, V> {
         let choice = self.play_card::<false>(self.mover, self.cards, self.opening_lead());
         self.mover += 1;
         if self.mover == self.players {
@@ -75,8 +80,8 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         choice
     }
 
-    /// A bit for each lane whose next move is for the caller in `own` to decide.
-    /// A forced move is not, once the game has `begun`.
+    /// A bit for each lane in which the caller, whose seat is `own`, must decide next. `begun` has a bit for each
+    /// game in which the caller has already moved, and in those it is not asked for a forced move.
     #[inline(always)]
     pub(super) fn for_caller(&self, phase: Phase, own: V, begun: u64) -> u64 {
         let seat = self.leader + self.mover as i16;

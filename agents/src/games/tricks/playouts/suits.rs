@@ -1,4 +1,5 @@
-//! Sets of cards in lanes: a register for each suit.
+//! Sets of cards for many games at once. A set is one vector `V` for each suit, in which each game has a 16-bit
+//! **lane** with a bit for each rank. With two decks, the other copy of a card is its **twin**.
 
 use fearless_simd::prelude::*;
 use salad_engine::tricks::{Cards, Pile};
@@ -46,7 +47,7 @@ pub(super) fn avoiding<S: Simd, V: Lanes<S>>(cards: Suits<V>, barred: Cards) -> 
     or_else(rest, cards)
 }
 
-/// The cards of the suit that each lane names, if there are any; else all.
+/// The cards that a seat may play if it must follow suit: those of the suit `led`, or all of `cards` if it has none.
 #[inline(always)]
 pub(super) fn following<S: Simd, V: Lanes<S>>(cards: Suits<V>, led: V) -> Suits<V> {
     let mut in_suit = cards;
@@ -64,7 +65,7 @@ pub(super) struct Piles<V> {
 }
 
 impl<V: Copy> Piles<V> {
-    /// Those of `once`, and then those of `twice`.
+    /// One of the eight vectors. Numbers 0 to 3 are the suits of `once`, and 4 to 7 the suits of `twice`.
     #[inline(always)]
     pub(super) fn register(&mut self, number: usize) -> &mut V {
         if number < 4 { &mut self.once[number] } else { &mut self.twice[number % 4] }

@@ -13,7 +13,7 @@ use crate::{Agent, Playable, Random, Sight, Table, Turn, play};
 
 type Points = [i32; 8];
 
-/// The plain engine, one move at a time.
+/// Each seat's points when the engine plays the hand out one move at a time.
 fn plainly(game: &Tricks, policy: &mut Policy, world: &State, opening: Option<Card>) -> Points {
     let mut state = world.clone();
     state.end_with_this_hand();

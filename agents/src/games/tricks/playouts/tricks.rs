@@ -1,4 +1,8 @@
-//! The tricks of a hand in lanes.
+//! The tricks of a hand for many games at once, one in each **lane** of a vector `V`.
+//!
+//! A **position** is a seat, counted from the leader of the trick. A **bar** is a house rule that keeps some cards from
+//! being played while the seat has others. `PLAIN` promises a hand with no bar and no moon (a score for taking
+//! everything), so that the work for them compiles away. Without `PLAIN`, the code plays any hand.
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
@@ -8,7 +12,7 @@ use super::hand::HandLanes;
 use super::suits::{Suits, avoiding, following, ranks};
 use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
-use crate::games::tricks::heuristic::{Choice, Seen};
+use crate::games::tricks::heuristic::{CardChoice, Seen};
 use crate::lanes::Lanes;
 
 /// All bits set if a card cannot take a trick from its twin, the same card of a second deck. Otherwise 0.
@@ -18,7 +22,7 @@ pub(super) fn twin_loses(hand: &Hand) -> i16 {
 }
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
-    /// Returns the points taken, by seat. In a `PLAIN` hand, the work for the other rules compiles away.
+    /// Plays the hand out, starting with `opening` if it is given. Returns the points that each seat takes.
     #[inline(always)]
     pub(super) fn tricks<const PLAIN: bool>(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
         let players = self.players;
@@ -44,17 +48,17 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         if self.cards == self.game.hand_size() && self.mover == 0 { self.hand.opening_lead() } else { None }
     }
 
-    /// Plays the `given` card, or else its own choice, for a position that holds `left`.
+    /// Plays the `given` card, or else the agent's choice, for a position that holds `left` cards.
     #[inline(always)]
     pub(super) fn play_card<const PLAIN: bool>(
         &mut self,
         position: usize,
         left: usize,
         given: Option<Card>,
-    ) -> Choice<S, V> {
+    ) -> CardChoice<S, V> {
         let choice = match given {
-            Some(card) => Choice::fixed(self.leader, card),
-            None if left == 1 => Choice::only(&self.held[position].once),
+            Some(card) => CardChoice::fixed(self.leader, card),
+            None if left == 1 => CardChoice::only(&self.held[position].once),
             None => self.choose::<PLAIN>(position, left),
         };
         let points = self.add_to_trick(position, choice);
@@ -76,7 +80,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> Choice<S, V> {
+    fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> CardChoice<S, V> {
         let seen = self.seen_in_trick::<PLAIN>(position, left);
         let takers = Takers { sole: self.sole, winning: self.taker };
         let heuristic = match self.plan {
@@ -103,7 +107,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         if follows { following(seen.open, self.trick.led) } else { seen.open }
     }
 
-    /// What a position that holds `left` sees, with the cards that the rules leave open.
+    /// What a position that holds `left` cards sees, with the cards that the rules leave open.
     #[inline(always)]
     pub(super) fn seen_in_trick<const PLAIN: bool>(&self, position: usize, left: usize) -> Seen<V> {
         let mut seen = self.seen(position);
@@ -127,7 +131,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         seen
     }
 
-    /// Brings the sole taker up to date after a trick, and counts its position from the next leader.
+    /// After a trick, updates which seat alone has taken points, and counts its position from the next leader.
     #[inline(always)]
     fn note_taker(&mut self, trick_costs: bool) {
         let alone = self.sole.simd_eq(NOBODY) | self.sole.simd_eq(self.taker);
@@ -138,9 +142,9 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         self.costly = sole.all(0);
     }
 
-    /// Returns the card's points.
+    /// Moves the chosen card from the position's hand to the trick. Returns the card's points.
     #[inline(always)]
-    fn add_to_trick(&mut self, position: usize, choice: Choice<S, V>) -> V {
+    fn add_to_trick(&mut self, position: usize, choice: CardChoice<S, V>) -> V {
         let suit = choice.suit();
         let bit = choice.bit();
         let card = choice.by_suit();

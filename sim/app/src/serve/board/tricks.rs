@@ -1,4 +1,4 @@
-//! `tricks` in a browser.
+//! Draws the table and the score sheet of `tricks` as HTML, from the view of the person at the browser.
 
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -33,7 +33,7 @@ impl Board for Tricks {
     fn sheet(&self, state: &State, viewer: Viewer<'_>) -> Markup {
         let view = self.view(state, viewer.seat);
         let seats = Seat::all(self.players());
-        // The repeats of an only hand add up to the total.
+        // If the game has only one hand, its row would equal the total, so it is left out.
         let hands = self.hands().iter().enumerate().filter(|_| self.hands().len() > 1);
         html! {
             div.scroll tabindex="0" { table.sheet {
@@ -51,7 +51,8 @@ impl Board for Tricks {
     }
 }
 
-/// `last` is a card that ends the hand, which the view is from just before.
+/// Draws the whole table. A hand's last card starts a new deal at once, so to show that card, a caller gives the view
+/// from just before it, and the card as `last`.
 fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
     let game = view.game();
     let hand = view.this_hand();
@@ -132,7 +133,7 @@ fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> M
     let count = hand.slough().saturating_sub(view.sloughed().len());
     // The last card of a hand is its holder's only one.
     let held = view.held().iter().filter(|_| last.is_none_or(|last| last.seat != view.seat()));
-    // The colours take turns.
+    // The suits are ordered so that black and red alternate.
     let order = |card: &Card| ([0, 1, 3, 2][card.suit() as usize], card.rank());
     let is_new = |card: Card| view.plays().len() < view.players() && view.received().cards().contains(card);
     html! {
@@ -162,7 +163,7 @@ fn picture(card: Card, class: &str) -> Markup {
 }
 
 fn face(card: Card) -> Markup {
-    // The selector keeps a phone from drawing the sign as an emoji.
+    // The variation selector U+FE0E keeps a phone from drawing the sign as an emoji.
     let sign = format!("{}\u{fe0e}", SIGNS[card.suit() as usize]);
     html! {
         span.rank aria-hidden="true" { (card.to_string()[..1].replace('T', "10")) }

@@ -1,4 +1,4 @@
-//! A seat's view of `tricks`, as outside bots are sent it.
+//! A seat's view of `tricks`, as the JSON that is sent to a bot running in another program.
 
 use salad_agents::Turn;
 use salad_engine::food::Names;

@@ -1,4 +1,8 @@
-//! The kinds of decision in `tricks`, and their simple rules.
+//! The kinds of decision in `tricks`, and the simple rules that an agent can be told to follow in each, as in
+//! `lead=low`.
+//!
+//! A rule gives each legal card a merit, and the card with the most is played. To slough is to pass a card on before
+//! play.
 
 use salad_engine::tricks::{Card, Cards, Phase, Tricks};
 use salad_engine::{Move, View};
@@ -11,7 +15,7 @@ pub(super) const FOLLOW: usize = 2;
 pub(super) const DISCARD: usize = 3;
 const LAY: usize = 4;
 
-/// More than any two ranks differ by.
+/// A factor larger than any difference of ranks, so that what it multiplies decides first and the rank breaks ties.
 const FIRST_OF_ALL: f32 = 16.0;
 
 type Rule = SimpleRule<Tricks>;
@@ -72,7 +76,7 @@ fn rank(step: Move) -> f32 {
     card(step).rank() as usize as f32
 }
 
-/// How many cards of this one's suit the seat holds.
+/// How many cards the seat holds in the suit of `card`.
 pub(super) fn suit_length(view: View<'_, Tricks>, card: Card) -> usize {
     let suit = Cards::of_suit(card.suit());
     (view.held().cards() & suit).len() + (view.held().twins() & suit).len()

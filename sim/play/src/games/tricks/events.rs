@@ -1,4 +1,7 @@
-//! What can befall a seat in the rest of a hand of `tricks`.
+//! What can happen to a seat in the rest of a hand of `tricks`, such as "takes the queen of hearts".
+//!
+//! Advice explains a move by the events that it makes more or less likely in simulated endings of the hand. Each event
+//! comes with a weight in points, which is positive if the event is bad for the seat.
 
 use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Move, Seat, View};
@@ -46,7 +49,8 @@ impl Events for Tricks {
     }
 }
 
-/// `view` is that of the seat that ends a trick with `last`.
+/// Reports what the advised seat, whose view is `root`, takes in a trick. The seat of `view` ends the trick with
+/// `last`.
 fn end_of_trick(root: View<'_, Tricks>, view: View<'_, Tricks>, last: Card, happened: &mut dyn FnMut(String, f32)) {
     if view.taker(Play { seat: view.seat(), card: last }) != root.seat() {
         return;

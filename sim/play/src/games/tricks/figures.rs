@@ -1,4 +1,9 @@
-//! The balance figures of `tricks`.
+//! The balance figures of `tricks`: statistics for a game's designer, such as how often the last hand changes the
+//! winner.
+//!
+//! Each figure names its integer counters, adds to them after every game, and reads its value from their totals. Under
+//! the rule `end_at`, the hands repeat until a total reaches it. A moon is a hand in which one seat takes all the
+//! points.
 
 use std::collections::HashMap;
 
@@ -14,22 +19,23 @@ use crate::games::figures::{
 };
 use crate::games::narration::title;
 
-/// A hand's points are so skewed that in fewer deals, the intervals of hundreds of cards would not hold together.
+/// With fewer deals, a card's cost gets no confidence interval. A hand's points are so skewed that the intervals of
+/// hundreds of cards would not all hold at once as often as they claim.
 const FEWEST_DEALS: u64 = 1000;
 
 /// Room for every card of a hand, by its index.
 const CARDS: usize = 64;
 
 impl BalanceFigures for Tricks {
-    type Finished = Standings;
+    type Finished = CourseOfGame;
 
-    const FIGURES: &'static [Figure] =
+    const FIGURES: &'static [TricksFigure] =
         &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS, HANDS, HAND_LIMIT, MOONS, LEAD_CHANGES];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
     #[inline]
-    fn with_finished(&self, state: &State, outcome: &Outcome, count: impl FnOnce(&Standings)) {
-        let mut standings = Standings::new(self, state);
+    fn with_finished(&self, state: &State, outcome: &Outcome, count: impl FnOnce(&CourseOfGame)) {
+        let mut standings = CourseOfGame::new(self, state);
         match self.players() {
             2 => standings.fill::<2>(state, outcome),
             3 => standings.fill::<3>(state, outcome),
@@ -56,23 +62,25 @@ impl BalanceFigures for Tricks {
 /// How a game stood at each stage. A set of seats has a bit for each.
 ///
 /// A stage is the end of a hand. Under `end_at` there are three: halfway, before the last hand, and the end.
-pub struct Standings {
+pub struct CourseOfGame {
     hands: usize,
     stages: usize,
     halfway: usize,
     /// Under `end_at`, the total that ends the game.
     end_at: Option<i32>,
+    /// Whether a total reached `end_at`, rather than the game being cut off at the limit on hands.
     reached: bool,
     played: usize,
     moons: usize,
     lead_changes: u8,
     leaders: [u8; MAX_HANDS],
     last: [u8; MAX_HANDS],
-    /// How the hand's points go with the final totals.
+    /// For each hand, the sum over seats of its points times how far the seat's final total is above the mean, times
+    /// the number of players.
     covariance: [i64; MAX_HANDS],
 }
 
-impl Standings {
+impl CourseOfGame {
     #[inline(always)]
     fn new(game: &Tricks, state: &State) -> Self {
         let hands = game.hands().len();
@@ -125,14 +133,14 @@ impl Standings {
     }
 }
 
-/// The seats at one extreme of the totals.
+/// A bit for each seat with the lowest total or the highest, as `extreme` is `i32::min` or `i32::max`.
 #[inline(always)]
 fn seats_at<const P: usize>(totals: [i32; P], extreme: fn(i32, i32) -> i32) -> u8 {
     let wanted = totals.into_iter().fold(totals[0], extreme);
     (0..P).fold(0, |seats, seat| seats | u8::from(totals[seat] == wanted) << seat)
 }
 
-type Figure = Counted<Tricks, Standings>;
+type TricksFigure = Counted<Tricks, CourseOfGame>;
 
 /// A game of one hand has no standings before its end.
 fn if_several_hands(game: &Tricks, counters: Vec<String>) -> Vec<String> {
@@ -149,7 +157,7 @@ fn stage_names(game: &Tricks) -> Vec<&str> {
     if game.end_at().is_some() { vec!["halfway"] } else { before_last.iter().map(|hand| hand.name()).collect() }
 }
 
-const COMEBACKS: Figure = Figure {
+const COMEBACKS: TricksFigure = TricksFigure {
     about: lead::COMEBACKS,
     counters: |game| if_several_hands(game, one("comebacks")),
     count: |_, game, counters| {
@@ -159,14 +167,14 @@ const COMEBACKS: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
 };
 
-const LEAD_CHANGES: Figure = Figure {
+const LEAD_CHANGES: TricksFigure = TricksFigure {
     about: lead::LEAD_CHANGES,
     counters: |game| if_several_hands(game, one("lead_changes")),
     count: |_, game, counters| counters[0] += i128::from(game.lead_changes),
     read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
 };
 
-const NEW_WINNER: Figure = Figure {
+const NEW_WINNER: TricksFigure = TricksFigure {
     about: About::share("last_hand_changes_winner", "The last hand changes the winner")
         .in_sweeps(7)
         .direction("Higher keeps the game open for longer, but makes the earlier hands count for less."),
@@ -175,7 +183,7 @@ const NEW_WINNER: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("new_winner"), counts.get("games")),
 };
 
-const NEW_LOSER: Figure = Figure {
+const NEW_LOSER: TricksFigure = TricksFigure {
     about: About::share("last_hand_changes_loser", "The last hand changes the loser")
         .in_sweeps(8)
         .direction("Higher gives the player in last place more hope, but makes the earlier hands count for less."),
@@ -184,7 +192,7 @@ const NEW_LOSER: Figure = Figure {
     read: |_, counts, readings| readings.rate(None, counts.get("new_loser"), counts.get("games")),
 };
 
-const HAND_SPREAD: Figure = Figure {
+const HAND_SPREAD: TricksFigure = TricksFigure {
     about: About::share("hand_spread", "Each hand's share of the spread in final scores")
         .in_sweeps(10)
         .direction("The nearer the shares are to equal, the more evenly the hands count.")
@@ -206,7 +214,7 @@ const HAND_SPREAD: Figure = Figure {
     },
 };
 
-const LEADER_WINS: Figure = Figure {
+const LEADER_WINS: TricksFigure = TricksFigure {
     about: About::share("leader_wins", "How often the leader after each hand wins")
         .items(|hand| if hand == "halfway" { "at halfway".to_owned() } else { format!("after {}", title(hand)) })
         .chart(
@@ -235,21 +243,21 @@ const LEADER_WINS: Figure = Figure {
     },
 };
 
-const HANDS: Figure = Figure {
+const HANDS: TricksFigure = TricksFigure {
     about: About::mean("hands", "Hands in a game").in_sweeps(12).direction("Higher means a longer game."),
     counters: |game| only_if(game.end_at().is_some(), one("hands")),
     count: |_, game, counters| counters[0] += game.played as i128,
     read: |_, counts, readings| readings.mean(None, counts.get("hands") / counts.get("games")),
 };
 
-const HAND_LIMIT: Figure = Figure {
+const HAND_LIMIT: TricksFigure = TricksFigure {
     about: About::share("hand_limit", "Games cut off at the limit on hands"),
     counters: |game| only_if(game.end_at().is_some(), one("hand_limit")),
     count: |_, game, counters| counters[0] += i128::from(game.played == MAX_PLAYED && !game.reached),
     read: |_, counts, readings| readings.rate(None, counts.get("hand_limit"), counts.get("games")),
 };
 
-const MOONS: Figure = Figure {
+const MOONS: TricksFigure = TricksFigure {
     about: About::share("moons", "Hands that end in a moon")
         .in_sweeps(13)
         .direction("Higher means that a moon is easier to shoot."),
@@ -291,7 +299,9 @@ const CARD_POINTS: Itemised<Tricks> = Itemised {
     read: read_cards,
 };
 
-/// A card's holder's points in the hand, less the table's mean, times the number of players.
+/// For each card of each hand, tallies how many more points than the table's mean the seat that was dealt it took. The
+/// tally is multiplied by the number of players to keep it whole. `deal` holds the games that were played from one
+/// deal.
 fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tally>) {
     items.resize(CARDS * hands_weighed(game), Tally::default());
     let seats = Seat::all(game.players());

@@ -1,4 +1,6 @@
-//! The habits of a player of `tricks`.
+//! Describes how an agent plays `tricks`, by sorting each of its decisions into plain cases such as "leads a 2 to 6".
+//!
+//! To slough is to pass cards on before play, and to duck is to follow suit with a card that loses the trick.
 
 use itertools::Itertools;
 use salad_engine::tricks::{Rank, State, Tricks};
@@ -16,7 +18,7 @@ const TAKES: usize = 2;
 const DISCARDS: usize = 3;
 const LAYS: usize = 4;
 
-/// The tricks that count as early.
+/// How many tricks at the start of a hand count as early.
 const EARLY: usize = 3;
 
 pub(super) const TOPICS: &[Topic] = &[
@@ -80,7 +82,7 @@ fn slough(view: View<'_, Tricks>, notes: &mut Notes) {
     }
 }
 
-/// Where a seat that follows suit stands.
+/// The situation of a seat that follows suit: whether the trick costs points so far, and if not, how late it is.
 fn occasion(view: View<'_, Tricks>) -> &'static str {
     let is_last = view.trick().len() + 1 == view.players();
     let number = view.plays().len() / view.players();

@@ -1,4 +1,5 @@
-//! `tricks`: its facts, and how to set it up.
+//! Connects the engine's game `tricks` to the laboratory: its name and defaults, its presets, and how it is set up from
+//! rules.
 
 mod bot;
 mod choices;

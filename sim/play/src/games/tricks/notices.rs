@@ -1,4 +1,5 @@
-//! Rules that can be played, but change nothing.
+//! Notices for rule keys of `tricks` that are valid but change nothing, since a user who sets one has likely made a
+//! mistake.
 
 use salad_base::toml::to_table;
 use salad_engine::internal::{SOLITAIRE, nearest};
@@ -46,7 +47,7 @@ fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
     points.chain(groups.map(|name| format!("groups.{name} changes nothing, because no hand counts {name}")))
 }
 
-/// A key, whether it is set and has nothing to act on, and why.
+/// A rule key, whether it is idle (set, but with nothing to act on), and the reason to give if it is.
 type Idle = (&'static str, bool, &'static str);
 
 const NO_MOON: &str = "a moon needs two cards or tricks that cost points";

@@ -1,4 +1,4 @@
-//! A position of `tricks`, as a person writes it.
+//! Reads a position of `tricks` from the TOML in which a person writes down what one seat knows of a hand.
 
 use salad_base::toml::from_value;
 use salad_base::{Error, Result};
@@ -14,7 +14,7 @@ use crate::games::Positions;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct PositionKeys {
     hand: Option<String>,
     hand_number: Option<usize>,
     first: Option<usize>,
@@ -28,7 +28,8 @@ struct Keys {
 
 impl Positions for Tricks {
     fn load(&self, keys: Value, _: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
-        let Keys { hand, hand_number, first, seat, scores, dealt, sloughed, received, plays } = from_value(keys)?;
+        let PositionKeys { hand, hand_number, first, seat, scores, dealt, sloughed, received, plays } =
+            from_value(keys)?;
         let play =
             |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
         let known = KnownTricks {

@@ -1,4 +1,4 @@
-//! `tricks` in `games.csv` and the log.
+//! How a finished game of `tricks` is stored: its columns in `games.csv`, and its line in the JSON log of moves.
 
 use salad_engine::tricks::{Card, State, Tricks};
 use salad_engine::{Deal, Game, Move, Seat};

@@ -1,4 +1,4 @@
-//! The suits that the rules of a hand treat alike, so that their cards can be spoken of together.
+//! The suits that the rules of a hand treat alike, so that a report can speak of "aces outside hearts" together.
 
 use itertools::Itertools;
 use salad_engine::tricks::{Card, Hand, Rank, Suit, Tricks};

@@ -1,9 +1,14 @@
-//! What a seat's choices suggest about its other cards. A seat that ducks with the 5 seldom holds the 9 as well.
+//! What a seat's choices suggest about its other cards.
+//!
+//! To **duck** is to follow suit with a card that loses the trick. A seat that ducks under a queen with the 5 seldom
+//! holds the 9, since it would rather have been rid of that. To **slough** is to pass a card on before a hand of
+//! tricks, and to **shed** is to do so before the solitaire hand.
 
 use salad_engine::tricks::{Card, Cards, Hand, Play, Tricks};
 use salad_engine::{Seat, View};
 
-/// Which other cards a choice speaks of.
+/// A choice, with the other cards that it says something about. For example, `UnderLead` is about the lower cards of
+/// the suit that a seat led, and `OverLead` about the higher ones.
 #[derive(Clone, Copy)]
 pub(super) enum Clue {
     UnderLead,
@@ -12,7 +17,7 @@ pub(super) enum Clue {
     /// Between the card that ducked and the one that was winning.
     Skipped,
     OverWinner,
-    /// Those that would have ducked, when the seat went over with others still to play.
+    /// The cards that would have ducked, when the seat beat the winning card with others still to play.
     CouldDuck,
     /// Between the card that was winning and the one that went over it.
     CouldWin,
@@ -37,8 +42,9 @@ pub(super) enum Clue {
 
 pub(super) const CLUES: usize = Clue::BehindShed as usize + 1;
 
-/// How much likelier a clue makes each of its cards, in sixteenths of a doubling: when taking the trick costs, when
-/// only cards still to come do, and when nothing does yet.
+/// How much likelier a clue makes it that the seat holds each of its cards, in sixteenths of a doubling. The three
+/// columns are for a trick that already costs points, a free trick in a hand where cards cost points, and any other
+/// free trick.
 pub(super) type LogOdds = [[i8; 3]; CLUES];
 
 /// Fitted by iterative scaling, on 4,000 games between four small models.
@@ -66,7 +72,7 @@ pub(super) const LOG_ODDS: LogOdds = [
     [-3, 0, 0],      // BehindShed
 ];
 
-/// Calls `found` with each clue of this hand: its column of [`LogOdds`], another seat, and the cards.
+/// Calls `found` with each clue of this hand, its column of [`LogOdds`], the seat, and a bitboard of the cards.
 #[inline(always)]
 pub(super) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usize, Seat, u64)) {
     let hand = view.this_hand();
@@ -100,7 +106,7 @@ pub(super) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usiz
             let wins = hand.compiled().beats(card, winner) && card != winner;
             let column = column(cost);
             if seat == view.seat() {
-                // Its own cards are no secret.
+                // The viewer needs no clues about its own cards.
             } else if place == 0 {
                 found(Clue::UnderLead, column, seat, under(card));
                 found(Clue::OverLead, column, seat, over(card));

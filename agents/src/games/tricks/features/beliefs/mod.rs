@@ -1,4 +1,8 @@
-//! The further features of a model of format 3: where the hidden cards are likely to be, and how the game stands.
+//! The extra features of a model of format 3: where the hidden cards are likely to be, and how the game stands.
+//!
+//! Each hidden card gets a weight for each other seat, from the **clues** in that seat's past choices. The weights are
+//! then scaled until each seat's chances add up to about the number of cards that it holds. A sloughed card is one that
+//! was passed on before play. Trained models depend on these exact numbers.
 
 mod evidence;
 pub(super) mod solitaire;
@@ -12,21 +16,22 @@ use salad_engine::{MAX_PLAYERS, Seat, View};
 
 use self::evidence::{LOG_ODDS, LogOdds, each_clue};
 
-/// A number for each other seat, from the left. Lanes past the last belong to no seat, and hold no card.
+/// A number for each other seat, from the left. The entries after the last seat are unused, and hold no card.
 type BySeat<S> = f32x8<S>;
 
 /// How often the chances are scaled to the seats' numbers of cards.
 const PASSES: usize = 3;
 
-/// No run of clues rules a card out, or in: they make it at most 64 times as likely, or as unlikely.
+/// Clues never give certainty. Together they make a card at most 64 times as likely, or as unlikely: six doublings,
+/// counted in sixteenths.
 const MOST_EVIDENCE: i16 = 6 * 16;
 
-/// By a card's index.
+/// Where each hidden card is thought to be. Both arrays are indexed by card.
 struct Beliefs<S: Simd> {
     simd: S,
     /// The copies that each seat is expected to hold.
     holds: [BySeat<S>; 64],
-    /// The chance that it holds none.
+    /// The chance that each seat holds no copy.
     lacks: [BySeat<S>; 64],
 }
 
@@ -95,7 +100,7 @@ impl<S: Simd> Beliefs<S> {
         sums
     }
 
-    /// The chance that each seat holds none of them.
+    /// The chance that each seat holds none of these cards.
     #[inline(always)]
     fn lacks_all(&self, cards: u64) -> BySeat<S> {
         let mut chances = f32x8::splat(self.simd, 1.0);
@@ -127,7 +132,7 @@ fn weights<S: Simd>(simd: S, view: View<'_, Tricks>, odds: &LogOdds) -> [[f32; M
         let place = place(view, seat);
         for card in few_ones(view.elsewhere().cards().bits() & !view.lacks(seat).bits()) {
             let evidence = evidence[seat.index()][card / 16].as_slice()[card % 16].clamp(-MOST_EVIDENCE, MOST_EVIDENCE);
-            // Adding to a float's exponent doubles it, and is close enough in between.
+            // Adding 1 to a float's exponent doubles the float. A fraction of that is close enough to the power of 2.
             weights[card][place] = f32::from_bits(1.0_f32.to_bits().wrapping_add_signed(i32::from(evidence) << 19));
         }
     }
@@ -162,7 +167,7 @@ fn not<S: Simd>(chances: BySeat<S>) -> BySeat<S> {
     f32x8::splat(chances.simd, 1.0) - chances
 }
 
-/// In one order on every CPU.
+/// Adds in the same order on every CPU, so that the rounding is the same too.
 #[inline(always)]
 fn sum<S: Simd>(numbers: BySeat<S>) -> f32 {
     let (low, high) = numbers.split();

@@ -1,4 +1,5 @@
-//! The solitaire hand: whom a card would let play, and whom keeping it would hold up.
+//! Features for the solitaire hand that rest on where the hidden cards are likely to be: which seats a card would let
+//! play, and which seats would be held up if it were kept.
 
 use fearless_simd::{f32x8, prelude::*};
 use salad_engine::tricks::{Card, Rank, Suit, Tricks};
@@ -15,7 +16,7 @@ pub(in super::super) struct SolitaireBeliefs<'a, S: Simd> {
     view: View<'a, Tricks>,
     beliefs: Beliefs<S>,
     standings: [f32; standings::INPUTS],
-    /// The fewer cards a seat has left, the more. 0 once it is out.
+    /// How near each seat is to going out: 1 with one card left, less with more, and 0 once it is out.
     nearness: BySeat<S>,
     /// 1 for a seat that would go out first if nobody passed.
     ahead: BySeat<S>,

@@ -1,4 +1,6 @@
-//! How the whole game stands, which matters to a seat that plays to win or not to lose.
+//! Features for how the whole game stands, which matters to a seat that plays to win or not to lose: its gaps to the
+//! lowest and highest totals, the points still to come, its rank, and whether the leader or the last is taking the
+//! trick.
 
 use salad_engine::View;
 use salad_engine::tricks::{Hand, Tricks};

@@ -1,4 +1,5 @@
-//! Tricks: how likely each card is to take one, now or when it is led later, and what that would cost.
+//! Features for a hand of tricks that rest on where the hidden cards are likely to be: how likely each of the seat's
+//! cards is to take a trick, now or when it is led later, and what that would cost.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, prelude::*};
@@ -16,17 +17,17 @@ pub(in super::super) const INPUTS: usize = standings::INPUTS + SHARED + OF_SUIT 
 /// A hand has at most so many different cards.
 const MOST_HELD: usize = 52;
 
-/// What one of the seat's cards would come to.
+/// What is likely to happen if the seat plays one of its cards.
 #[derive(Clone, Copy)]
-struct Outlook {
+struct CardForecast {
     card: Card,
-    /// In this trick: the chance that it takes it, and the points to expect.
+    /// The chance that the card takes the trick in progress, and the points to expect from that.
     takes: f32,
     costs: f32,
-    /// The same if it were led.
+    /// The same two numbers if the card were led.
     led_takes: f32,
     led_costs: f32,
-    /// The chance that the seat to the left, and the one to the right, could only go over it.
+    /// The chance that the seat to the left, and the one to the right, holds only higher cards of the suit.
     left_over: f32,
     right_over: f32,
 }
@@ -35,11 +36,11 @@ pub(in super::super) struct TrickBeliefs {
     standings: [f32; standings::INPUTS],
     shared: [f32; SHARED],
     suits: [[f32; OF_SUIT]; 4],
-    cards: ArrayVec<Outlook, MOST_HELD>,
+    cards: ArrayVec<CardForecast, MOST_HELD>,
 }
 
 impl TrickBeliefs {
-    /// `scale` is that of the other features, for a point.
+    /// `scale` is the factor by which the other features multiply points.
     #[inline(always)]
     pub(in super::super) fn new<S: Simd>(simd: S, view: View<'_, Tricks>, scale: f32) -> Self {
         let beliefs = Beliefs::new(simd, view);
@@ -70,7 +71,7 @@ impl TrickBeliefs {
         let mut leads = 0.0;
         for other in &self.cards {
             if other.card == card {
-                let Outlook { takes, costs, led_takes, led_costs, left_over, right_over, .. } = *other;
+                let CardForecast { takes, costs, led_takes, led_costs, left_over, right_over, .. } = *other;
                 of_card[..6].copy_from_slice(&[takes, costs, led_takes, led_costs, left_over, right_over]);
             } else {
                 safest = safest.min(other.led_takes);
@@ -102,7 +103,7 @@ fn costliest<S: Simd>(view: View<'_, Tricks>, beliefs: &Beliefs<S>) -> BySeat<S>
     expected
 }
 
-/// Adds the outlook of each card held in a suit, and returns the suit's own features.
+/// Adds to `cards` a forecast for each card held in a suit, and returns the suit's own features.
 #[inline(always)]
 fn read_suit<S: Simd>(
     view: View<'_, Tricks>,
@@ -110,7 +111,7 @@ fn read_suit<S: Simd>(
     suit: Suit,
     scale: f32,
     discards: BySeat<S>,
-    cards: &mut ArrayVec<Outlook, MOST_HELD>,
+    cards: &mut ArrayVec<CardForecast, MOST_HELD>,
 ) -> [f32; OF_SUIT] {
     let hand = view.this_hand();
     let own = view.held().cards() & Cards::of_suit(suit);
@@ -140,7 +141,7 @@ fn read_suit<S: Simd>(
             let given = discarded + ducked;
             let takes = flag(view.would_win(card)) * product(not(over * behind));
             let led_takes = product(not(over));
-            cards.push(Outlook {
+            cards.push(CardForecast {
                 card,
                 takes,
                 costs: takes * (trick + pot + points + sum(given * behind)),

@@ -1,4 +1,8 @@
-//! The features of a model of format 1: a row for each card in the hand, worked out from the observation.
+//! The features of a model of format 1: a row of numbers for each card that the seat holds.
+//!
+//! They are worked out from the observation, which is the seat's view as floats in named parts. Only older model files
+//! use them, and those depend on these exact numbers. "Elsewhere" and "theirs" mean the cards that other seats hold,
+//! and "sloughed" the cards that this seat passed on before play.
 
 mod solitaire;
 
@@ -11,11 +15,12 @@ use super::{FOLLOW, LAY, LEAD, RANKS, SHED, SLOUGH};
 use crate::learned::FeatureBatch;
 use crate::learned::features::{Decision, flag, groups, numbers, parts};
 
-/// The features in a row, for tricks and for solitaire.
+/// How many features a row has in a hand of tricks, and in the solitaire hand.
 pub(super) const INPUTS: [usize; 2] = [52, solitaire::INPUTS];
 
 parts!(held, elsewhere, sloughed, trick, lacks, card_points, phase, solitaire, stakes, progress, seats);
 
+/// Adds a decision's rows to the batch of its head, the network for that kind of decision. Returns the head's number.
 pub(super) fn read(decision: Decision<'_, Tricks>, batches: &mut [FeatureBatch]) -> usize {
     let Decision { view, parts, observation, mask, encoding, .. } = decision;
     let parts = &parts.observation;
@@ -51,7 +56,7 @@ impl PrefixSums {
         Self(sums)
     }
 
-    /// 0 for an empty range.
+    /// The sum over these ranks, which is 0 for an empty range.
     fn within(&self, ranks: Range<usize>) -> f32 {
         self.0[ranks.end.max(ranks.start)] - self.0[ranks.start]
     }
@@ -75,7 +80,7 @@ struct TrickFeatures<'a> {
     elsewhere: &'a [[f32; RANKS]],
     sloughed: &'a [[f32; RANKS]],
     points: &'a [[f32; RANKS]],
-    /// By other seat, from the left: two flags a suit.
+    /// For each other seat, from the left: whether it has shown that it lacks the low and the high half of each suit.
     lacks: &'a [[f32; 8]],
     /// The suit and the rank of the card that is taking the trick.
     winning: Option<(usize, usize)>,
@@ -170,7 +175,7 @@ impl<'a> TrickFeatures<'a> {
             let above = theirs.above(rank);
             let below = theirs.below(rank);
             let beats = flag(led && to_beat.is_none_or(|best| rank > best));
-            // A seat goes over only when it has no lower card.
+            // This assumes that a seat beats the card only when it has no lower one.
             let stays_under = 1.0 - misses(below) * (1.0 - misses(above));
             let takes = (0..following).fold(beats, |chance, _| chance * stays_under);
             let next_down = ranks.clone().rfind(|&own| own < rank);

@@ -1,4 +1,8 @@
-//! The solitaire hand of `tricks`: a row for each card in the hand, described by what it waits for and what waits for it.
+//! The features of a model of format 1 in the solitaire hand, where each suit is laid outwards from a starting rank.
+//!
+//! Each card that the seat holds is described by the cards that must be laid before it, and the cards that must wait
+//! for it. "Theirs" are the other seats' cards, and "passed" are the ones among them that this seat passed on before
+//! play.
 
 use std::ops::Range;
 
@@ -8,7 +12,7 @@ use crate::learned::features::{flag, groups, numbers};
 
 pub(super) const INPUTS: usize = 44;
 
-/// `start` is the rank that starts a row, and `further` goes at the end of every row of features.
+/// `start` is the rank at which each suit starts. `further` is added to the end of every card's features.
 pub(super) fn read(
     parts: &Parts,
     observation: &[f32],

@@ -1,4 +1,4 @@
-//! One suit of a pile, and what its cards count and cost.
+//! Quick counts and sums of points over the cards of one suit, kept as a bit for each rank.
 
 use salad_engine::tricks::{Card, Cards, Hand, Pile, Rank, Suit};
 
@@ -7,7 +7,7 @@ pub(super) type Ranks = u32;
 
 pub(super) const ALL: Ranks = 0x1FFF;
 
-/// The ranks of a suit with a copy, and 16 bits higher, those with two.
+/// One suit of a pile. The low 16 bits are the ranks with at least one copy, and the high 16 the ranks with two.
 #[derive(Clone, Copy)]
 pub(super) struct Holding(u32);
 
@@ -28,7 +28,7 @@ impl Holding {
         (self.0 & (ranks | ranks << 16)).count_ones() as usize
     }
 
-    /// The same, as a number.
+    /// The same count, as a float.
     #[inline(always)]
     pub(super) fn among(self, ranks: Ranks) -> f32 {
         number(self.count(ranks))
@@ -58,22 +58,23 @@ pub(super) fn under(ranks: Ranks) -> Ranks {
     lowest(ranks).wrapping_sub(1) & ALL
 }
 
-/// Most CPUs convert a signed integer much faster.
+/// A count as a float. It goes through `i32`, because most CPUs convert a signed integer much faster.
 #[inline(always)]
 pub(super) fn number(count: usize) -> f32 {
     count as i32 as f32
 }
 
 /// A hand's card points, summed beforehand for any ranks of a suit.
-pub(crate) struct Points {
-    pub(super) signed: [Sums; 4],
-    pub(super) sizes: [Sums; 4],
+pub(crate) struct PointSums {
+    pub(super) signed: [SuitSums; 4],
+    /// The same sums over the points' absolute values.
+    pub(super) sizes: [SuitSums; 4],
 }
 
-/// For the seven low ranks, and for the six high ones.
-pub(super) struct Sums([i32; 128], [i32; 64]);
+/// The points of every set of a suit's seven low ranks, and of every set of its six high ranks.
+pub(super) struct SuitSums([i32; 128], [i32; 64]);
 
-impl Points {
+impl PointSums {
     pub(crate) fn new(hand: &Hand) -> Self {
         let sums = |size: fn(i32) -> i32| {
             std::array::from_fn(|suit| {
@@ -81,14 +82,14 @@ impl Points {
                     let chosen = Rank::ALL.iter().filter(|&&rank| ranks >> rank as usize & 1 == 1);
                     chosen.map(|&rank| size(hand.card_points(Card::new(Suit::ALL[suit], rank)))).sum()
                 };
-                Sums(std::array::from_fn(sum), std::array::from_fn(|high| sum(high << 7)))
+                SuitSums(std::array::from_fn(sum), std::array::from_fn(|high| sum(high << 7)))
             })
         };
         Self { signed: sums(|points| points), sizes: sums(i32::abs) }
     }
 }
 
-impl Sums {
+impl SuitSums {
     #[inline(always)]
     pub(super) fn of_ranks(&self, ranks: Ranks) -> i32 {
         self.0[ranks as usize % 128] + self.1[(ranks as usize >> 7) % 64]

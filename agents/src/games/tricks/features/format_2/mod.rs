@@ -1,4 +1,5 @@
-//! The features of a model of format 2: a row for each legal card, straight from the bitboards.
+//! The features of a model of format 2 or 3: a row of numbers for each legal card, computed straight from the view's
+//! bitboards. Trained models depend on these exact numbers.
 
 mod holding;
 mod solitaire;
@@ -8,14 +9,20 @@ use fearless_simd::{Level, dispatch};
 use salad_engine::View;
 use salad_engine::tricks::{Phase, Tricks};
 
-pub(super) use self::holding::Points;
+pub(super) use self::holding::PointSums;
 use super::{FOLLOW, Further, LAY, LEAD, SHED, SLOUGH};
 use crate::learned::FeatureBatch;
 
-/// The features in a row, for tricks and for solitaire.
+/// How many features a row has in a hand of tricks, and in the solitaire hand.
 pub(super) const INPUTS: [usize; 2] = [trick::INPUTS, solitaire::INPUTS];
 
-pub(super) fn read(view: View<'_, Tricks>, points: &Points, further: Further, batches: &mut [FeatureBatch]) -> usize {
+/// Adds a decision's rows to the batch of its head, the network for that kind of decision. Returns the head's number.
+pub(super) fn read(
+    view: View<'_, Tricks>,
+    points: &PointSums,
+    further: Further,
+    batches: &mut [FeatureBatch],
+) -> usize {
     let head = match view.phase() {
         Phase::Slough if view.this_hand().is_solitaire() => SHED,
         Phase::Slough => SLOUGH,
@@ -24,7 +31,7 @@ pub(super) fn read(view: View<'_, Tricks>, points: &Points, further: Further, ba
         _ => FOLLOW,
     };
     let batch = &mut batches[head];
-    // Counting bits is one instruction only in code compiled for the CPU. No result depends on which.
+    // Counting bits is one instruction only in code compiled for the CPU. Every CPU gives the same results.
     dispatch!(Level::new(), simd => match head {
         SHED | LAY => solitaire::read(simd, view, further, batch),
         _ => trick::read(simd, view, points, further, batch),

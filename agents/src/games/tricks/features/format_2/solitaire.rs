@@ -1,4 +1,5 @@
-//! The solitaire hand: a card is described by what it waits for, and by what waits for it.
+//! The features of a model of format 2 or 3 in the solitaire hand, where each suit is laid in a row, outwards from a
+//! starting rank. A card is described by the cards that must be laid before it, and the cards that must wait for it.
 
 use std::hint::select_unpredictable;
 
@@ -20,12 +21,12 @@ pub(super) const INPUTS: usize = SHARED + OF_CARD + 2 * OF_SIDE;
 
 /// One suit's cards.
 #[derive(Clone, Copy)]
-struct Row {
+struct SuitRow {
     own: Holding,
     theirs: Holding,
-    /// Those of `theirs` that this seat sloughed.
+    /// The cards among `theirs`, the other seats' cards, that this seat passed on before play.
     passed: Holding,
-    /// The rank that starts it.
+    /// The rank that starts the row.
     start: Ranks,
 }
 
@@ -36,7 +37,7 @@ pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, b
     let beliefs = if further == Further::Beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
     for suit in 0..4 {
         let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
-        let row = Row::new(view, suit);
+        let row = SuitRow::new(view, suit);
         for rank in few_ones(legal.into()) {
             let bit = 1 << rank;
             let lower = bit - 1;
@@ -105,7 +106,7 @@ fn shared(view: View<'_, Tricks>) -> [f32; SHARED] {
     }
     let [mut waits, mut longest, mut blocks] = [0; 3];
     for suit in 0..4 {
-        let row = Row::new(view, suit);
+        let row = SuitRow::new(view, suit);
         let from_start = ALL & !(row.start - 1);
         let up_to_start = 2 * row.start - 1;
         let [up, down] = [row.own.ranks() & from_start, row.own.ranks() & up_to_start];
@@ -140,7 +141,7 @@ fn shared(view: View<'_, Tricks>) -> [f32; SHARED] {
     ]
 }
 
-impl Row {
+impl SuitRow {
     #[inline(always)]
     fn new(view: View<'_, Tricks>, suit: usize) -> Self {
         Self {

@@ -1,4 +1,8 @@
-//! Sloughing before tricks, leading and following.
+//! The features of a model of format 2 or 3 in a hand of tricks: for sloughing (passing cards on before play), leading
+//! and following.
+//!
+//! Each legal card gets a row of numbers in three parts: about the whole decision, about its suit, and about the card.
+//! "Own" cards are the seat's, and "theirs" are the cards that the other seats hold between them.
 
 use std::hint::select_unpredictable;
 
@@ -7,7 +11,7 @@ use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Phase, Tricks};
 use salad_engine::{MAX_PLAYERS, View};
 
-use super::holding::{ALL, Holding, Points, Ranks, lowest, number, ranks, under, up_to_highest};
+use super::holding::{ALL, Holding, PointSums, Ranks, lowest, number, ranks, under, up_to_highest};
 use crate::games::tricks::features::beliefs::trick::TrickBeliefs;
 use crate::games::tricks::features::house_rules::HouseRules;
 use crate::games::tricks::features::{Further, RANKS};
@@ -19,7 +23,7 @@ const OF_SUIT: usize = 12;
 const OF_CARD: usize = 26;
 pub(super) const INPUTS: usize = SHARED + OF_SUIT + OF_CARD;
 
-/// By the seats that may hold a suit, less one: the chance that one of them has none of so many of its cards.
+/// `MISSES[seats - 1][cards]` is the chance that a given seat has none of so many cards, spread over so many seats.
 static MISSES: [[f32; 32]; MAX_PLAYERS] = {
     let mut misses = [[1.0; 32]; MAX_PLAYERS];
     let mut index = 0;
@@ -37,7 +41,7 @@ static MISSES: [[f32; 32]; MAX_PLAYERS] = {
 pub(super) fn read<S: Simd>(
     simd: S,
     view: View<'_, Tricks>,
-    points: &Points,
+    points: &PointSums,
     further: Further,
     batch: &mut FeatureBatch,
 ) {
@@ -56,14 +60,14 @@ pub(super) fn read<S: Simd>(
 /// What all the rows of a decision share.
 struct TrickFeatures<'a> {
     view: View<'a, Tricks>,
-    points: &'a Points,
+    points: &'a PointSums,
     /// How many seats play after this one.
     behind: usize,
     /// Turns points into quarters of all that is still at stake in the hand, so that their size does not matter.
     scale: f32,
     /// What taking this trick costs as it stands, on that scale.
     cost: f32,
-    /// One over the cards held, and over the other seats.
+    /// 1 divided by the number of cards held, and 1 divided by the number of other seats.
     a_card: f32,
     a_seat: f32,
     shared: [f32; SHARED],
@@ -71,7 +75,7 @@ struct TrickFeatures<'a> {
 
 impl<'a> TrickFeatures<'a> {
     #[inline(always)]
-    fn new(view: View<'a, Tricks>, points: &'a Points) -> Self {
+    fn new(view: View<'a, Tricks>, points: &'a PointSums) -> Self {
         let hand = view.this_hand();
         let [mut own_points, mut their_points, mut sizes, mut exposed] = [0; 4];
         let [mut voids, mut winners, mut exits, mut forced_over, mut longest] = [0; 5];
@@ -192,7 +196,7 @@ impl<'a> TrickFeatures<'a> {
             let their_lower = points.of(theirs, lower);
             let own_lower = points.of(own, lower);
             let beats = flag(winners & bit != 0);
-            // A seat goes over only when it has no lower card.
+            // This assumes that a seat beats the card only when it has no lower one.
             let stays_under = 1.0 - misses[below % 32] * (1.0 - misses[above % 32]);
             let takes = beats * power(stays_under, following);
             let down = own.ranks() & lower;
@@ -242,7 +246,7 @@ impl<'a> TrickFeatures<'a> {
     }
 }
 
-/// For an exponent under 8. Unlike `powi`, it gives the same bits everywhere.
+/// `base` to the power of an exponent under 8. Unlike `powi`, it gives the same bits everywhere.
 #[inline(always)]
 fn power(base: f32, exponent: usize) -> f32 {
     let square = base * base;

@@ -1,4 +1,4 @@
-//! Cards as people type them.
+//! Reads the cards that a person types as a move, and explains why one cannot be played.
 
 use salad_engine::tricks::{Card, Phase, State, Tricks};
 use salad_engine::{Move, View};
@@ -9,7 +9,8 @@ use crate::games::narration::{Voice, counted, menu};
 
 const NO_CARD: &str = "That is not a card. Type a rank and a suit, as in qh or 10d.";
 
-/// Each word is a card or its number in the list. A whole slough may come on one line, and is taken or refused whole.
+/// Each word is a card or its number in the list of legal moves. All the cards of a slough, which are passed on before
+/// play, may come on one line, and are then accepted or refused together.
 pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
     let view = mover(game, state);
     let mut moves = Vec::new();
@@ -52,6 +53,7 @@ fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     }
 }
 
+/// Reads a card such as `qh`, `10d` or `Q♥`.
 pub fn card(word: &str) -> Option<Card> {
     let letters = SIGNS
         .iter()

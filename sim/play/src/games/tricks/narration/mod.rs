@@ -1,4 +1,7 @@
-//! `tricks` in words.
+//! `tricks` in words, for a person who plays or watches in a terminal.
+//!
+//! A `Voice` knows who is reading, and so which seat is "you" and which cards may be shown. To slough is to pass cards
+//! on before play.
 
 pub(super) mod answer;
 mod cards;
@@ -37,7 +40,7 @@ impl Narrate for Tricks {
         let view = self.view(state, seat);
         let players = self.players();
         let mut lines = Vec::new();
-        // A person has just been told these.
+        // A person at the table has just been told the hand and the last trick.
         if voice.person.is_none() {
             let earlier = &view.plays()[..view.plays().len() - view.trick().len()];
             let last = earlier.rchunks(players).next().filter(|_| view.phase() == Phase::Trick);
@@ -139,7 +142,7 @@ impl Narrate for Tricks {
     fn score_sheet(&self, state: &State, voice: Voice) -> String {
         let view = mover(self, state);
         let seats = Seat::all(self.players());
-        // The repeats of an only hand add up to the total.
+        // If one hand repeats for the whole game, its row would equal the total, so it is left out.
         let begun = view.hand_number() + usize::from(!view.plays().is_empty());
         let begun =
             self.hands().iter().take(if self.end_at().is_some() && self.hands().len() == 1 { 0 } else { begun });

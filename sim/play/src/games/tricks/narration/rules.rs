@@ -1,4 +1,4 @@
-//! How to play `tricks`, under any house rules.
+//! Explains to a person how to play `tricks`, under whichever house rules are in force.
 
 use itertools::Itertools;
 use salad_engine::Game;
@@ -72,6 +72,7 @@ fn given<'a>(game: &'a Tricks, hand: &Hand) -> Option<&'a HandRules> {
     game.rules().hands.iter().find(|given| given.name == hand.name())
 }
 
+/// The sentences about the slough, the cards that each seat passes on before a hand.
 fn slough(game: &Tricks) -> Lines {
     let rules = game.rules();
     let Some(example) = game.cycle().iter().find(|hand| hand.slough() > 0) else { return Vec::new() };
@@ -149,7 +150,7 @@ fn moon(Moon { shooter, others, .. }: Moon) -> String {
     )
 }
 
-/// What a hand counts.
+/// What costs points in a hand, as in "tricks 5 each, the last trick 75 more".
 pub fn stakes(game: &Tricks, hand: &Hand) -> String {
     if hand.is_solitaire() {
         return format!(

@@ -1,4 +1,4 @@
-//! A game of `tricks` as it happens: a line for each slough, trick and card laid.
+//! Tells a game of `tricks` as it happens: a line for each slough (the cards passed on), trick and card laid.
 
 use itertools::Itertools;
 use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
@@ -7,6 +7,7 @@ use salad_engine::{Game, Seat};
 use super::{heading, mover, plays, to_slough, trick_number};
 use crate::games::narration::{Lines, Narrate, Voice, counted};
 
+/// What to tell before a move: a new deal, the cards received, or the seats that have just passed in solitaire.
 pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
     let view = mover(game, state);
     let seats = Seat::all(game.players());
@@ -33,6 +34,7 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
     lines
 }
 
+/// What to tell once `card` has been played, which took the game from `before` to `after`.
 pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, voice: Voice) -> Lines {
     let view = mover(game, before);
     let seat = view.seat();
