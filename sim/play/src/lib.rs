@@ -1,5 +1,8 @@
-//! Plays the three games: what is known of each game, the agents that fill its seats, one game a move at a time, and
-//! many games in step for a learner.
+//! Plays the three games, one at a time or in batches.
+//!
+//! `games` has what the rest of the program needs to know about each game. `roster`, `spec` and `bots` build agents
+//! from the text that users write. `session` plays one game a move at a time, and `environment` steps many for a
+//! learner.
 
 pub mod bots;
 pub mod environment;

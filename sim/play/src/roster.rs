@@ -1,4 +1,4 @@
-//! The table of built-in agents. Names, help, completions, options and behaviour versions all come from it.
+//! The list of built-in agents. Their names, help, shell completions and options all come from this list.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +13,8 @@ use crate::bots;
 use crate::games::{SimGame, each_game, those_that};
 use crate::spec::{Builder, OptionHelp, Spec};
 
-/// The largest budget of a search. A decision then takes seconds to minutes.
+/// The largest budget of a search, in worlds (guesses at the hidden cards) or in iterations. A decision then takes
+/// seconds to minutes.
 const MAX_BUDGET: u32 = 1_000_000;
 
 /// The option that plays a model under rules that it was never trained for.
@@ -21,7 +22,7 @@ pub const ANY_RULES: &str = "any_rules";
 
 const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
 
-/// The default budgets where a network plays on, which is far slower.
+/// The default budgets of a search whose games are played out by a network, which is far slower than the heuristic.
 const NETWORK_WORLDS: u32 = 160;
 const NETWORK_ITERATIONS: u32 = 256;
 
@@ -29,17 +30,17 @@ pub struct BuiltIn<G: SimGame> {
     pub name: &'static str,
     pub help: &'static str,
     pub options: Vec<OptionHelp>,
-    /// Takes its options from the spec.
+    /// Takes the agent's options from the spec, and returns what makes copies of the agent.
     pub build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
 }
 
-/// What an agent may need beside its own options.
+/// What building an agent may need besides its options, and what the building reports back.
 pub struct Resources<'a> {
     /// Loads a model.
     pub model: &'a mut dyn FnMut(ModelName<'_>) -> Result<Arc<Model>>,
     /// Whether the games have all been played, so that no model or program need be at hand.
     pub played: bool,
-    /// The file that named the agent, unless the user trusts it to start programs.
+    /// The config file that named the agent, unless the user trusts that file to start programs.
     pub untrusted: Option<&'a Path>,
     /// What the agent could remember. The agent's builder sets this.
     pub memory: Memory,
@@ -52,7 +53,7 @@ pub struct Resources<'a> {
 pub enum ModelName<'a> {
     Large,
     Small,
-    /// The same, for an agent that does without it where it does not fit.
+    /// The small model, for an agent that can do without it under rules that it was not trained for.
     SmallIfItFits,
     /// A path as the user wrote it.
     File(&'a str),
@@ -65,7 +66,7 @@ pub enum Memory {
     None,
     /// What one seat has seen of a deal, as a person would. Each seat needs a process of its own.
     OwnSeat,
-    /// Anything that it is shown, in any seat. Results mark it.
+    /// Anything that it is shown, in any seat. The results say so beside the agent's name.
     Everything,
 }
 
@@ -159,13 +160,14 @@ pub fn names() -> Vec<&'static str> {
 }
 
 impl<G: SimGame> BuiltIn<G> {
-    /// Its behaviour version in this game.
+    /// The agent's behaviour version in this game. It is raised whenever a change makes the agent choose other moves.
     pub fn version(&self) -> u32 {
         let raised = G::FACTS.agent_versions.iter().find(|(agent, _)| *agent == self.name);
         raised.map_or(1, |(_, version)| *version)
     }
 }
 
+/// Builds one of the searches. `key` is the name of its budget, whose default depends on whether a network plays on.
 fn search<G: SimGame>(
     spec: &mut Spec<'_>,
     resources: &mut Resources<'_>,
@@ -212,7 +214,7 @@ fn learned<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Re
     let name = model_name(spec)?;
     resources.any_rules = spec.flag(ANY_RULES)?;
     if resources.played {
-        // It will make no move.
+        // The agent will make no move, so its model need not be loaded.
         return Ok(Arc::new(|_| Box::new(Random)));
     }
     let model = (resources.model)(name)?;

@@ -1,4 +1,4 @@
-//! An agent as users write it: `name` or `name:key=value,key=value`.
+//! Reads an agent as users write it: a name with any options, as in `mc` or `mc:worlds=64,goal=win`.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -29,11 +29,13 @@ impl OptionHelp {
 /// The option that comes last and takes the rest of the text, commas and all.
 const COMMAND: &str = "cmd";
 
-/// An agent's name, and the options that have not been taken yet.
+/// An agent's name and options. The code that builds the agent takes each option that it knows, and
+/// [`finish`](Self::finish) refuses any that are left.
 #[derive(Debug)]
 pub struct Spec<'a> {
     pub name: &'a str,
     options: Vec<(&'a str, &'a str)>,
+    /// The keys that have been asked for, which an error offers in place of an unknown one.
     asked: Vec<&'static str>,
 }
 
@@ -57,7 +59,7 @@ impl<'a> Spec<'a> {
         Ok(Self { name: name.trim(), options, asked: Vec::new() })
     }
 
-    /// Takes an option, read by `parse`.
+    /// Removes an option, if the user gave it, and reads its value with `parse`.
     pub fn take<T>(&mut self, key: &'static str, parse: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {
         self.asked.push(key);
         let found = self.options.iter().position(|(other, _)| *other == key).map(|index| self.options.remove(index).1);
@@ -83,7 +85,7 @@ impl<'a> Spec<'a> {
         Ok(self.take(key, |word| word.parse().map_err(|cause: ParseBoolError| refuse(word, cause)))?.unwrap_or(false))
     }
 
-    /// The value of an option, which stays to be taken.
+    /// The value of an option, without taking it.
     pub fn get(&self, key: &str) -> Option<&'a str> {
         self.options.iter().find(|(other, _)| *other == key).map(|(_, value)| *value)
     }
@@ -104,7 +106,7 @@ impl<'a> Spec<'a> {
     }
 }
 
-/// An agent's text, with one option set.
+/// An agent's text with one option added or changed. For example, `mc`, `worlds` and `64` give `mc:worlds=64`.
 pub fn with_option(text: &str, key: &str, value: &str) -> Result<String> {
     let key = key.trim();
     let value = value.trim();

@@ -1,4 +1,4 @@
-//! A built-in agent, to ask about states.
+//! A built-in agent that Python can ask for its move in a state, or for its values of the moves.
 
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
@@ -13,6 +13,7 @@ use crate::state::State;
 
 #[pyclass(frozen)]
 pub(crate) struct Agent {
+    /// A `Box<dyn Agent<G>>`, for whichever game the options name.
     agent: Mutex<Box<dyn Any + Send>>,
     #[pyo3(get)]
     notices: Vec<String>,
@@ -31,7 +32,7 @@ impl Agent {
 
 #[pymethods]
 impl Agent {
-    /// The first agent of the options, for their game.
+    /// Builds the first agent that the options list, for the game that they name.
     #[new]
     fn new(options: &Options) -> PyResult<Self> {
         let config = &options.config;
@@ -49,7 +50,7 @@ impl Agent {
     }
 }
 
-/// Refuses text that names an agent of no game.
+/// Refuses the text of an agent, such as `mc:worlds=64`, unless it is valid in at least one game.
 #[pyfunction]
 pub(crate) fn check_agent(text: &str) -> PyResult<()> {
     let checks =

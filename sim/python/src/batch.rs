@@ -1,4 +1,4 @@
-//! The games of an environment, writing into NumPy's arrays with the GIL released.
+//! The batch of games behind each of Python's environments. It writes into NumPy's arrays, with the GIL released.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,28 +9,30 @@ use rayon::ThreadPool;
 use salad::Error;
 use salad::agents::internal::Tensor;
 use salad::engine::Seat;
-use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outputs, SimGame, for_game, render};
+use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outputs, SimGame, for_game};
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
 use crate::runs::Options;
 use crate::tensors::{self, Floats, Shaped, Writers};
 
-type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+type NumpyArray<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
-/// The arrays of [`Outputs`], in its order.
-type Arrays<'py> = (Vec<Floats<'py>>, Array<'py, bool>, Array<'py, u8>, Floats<'py>, Array<'py, bool>);
+/// The arguments of [`Outputs::new`], in order: the tensors, masks, seats, rewards and done flags.
+type OutputArrays<'py> =
+    (Vec<Floats<'py>>, NumpyArray<'py, bool>, NumpyArray<'py, u8>, Floats<'py>, NumpyArray<'py, bool>);
 
 /// What is asked of every game.
-enum Order<'a> {
+enum Request<'a> {
     Reset(&'a [bool], &'a [Option<(u64, u64)>]),
     Restore(&'a [History]),
     Step(&'a [i64]),
 }
 
-/// A batch of any game. `ended` means the episodes that the last step replaced.
+/// A batch of any of the games, since a Python class cannot be generic. `ended` asks about the finished episode that
+/// a step last replaced, instead of the current one.
 trait AnyBatch: Send {
-    fn run(&mut self, order: Order<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error>;
+    fn run(&mut self, request: Request<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error>;
     fn history(&self) -> Option<Vec<History>>;
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error>;
     fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error>;
@@ -38,11 +40,11 @@ trait AnyBatch: Send {
 }
 
 impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
-    fn run(&mut self, order: Order<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error> {
-        match order {
-            Order::Reset(chosen, starts) => self.0.reset(chosen, starts, outputs, threads),
-            Order::Restore(history) => self.0.restore(history, outputs, threads),
-            Order::Step(actions) => self.0.step(actions, outputs, threads),
+    fn run(&mut self, request: Request<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error> {
+        match request {
+            Request::Reset(chosen, starts) => self.0.reset(chosen, starts, outputs, threads),
+            Request::Restore(history) => self.0.restore(history, outputs, threads),
+            Request::Step(actions) => self.0.step(actions, outputs, threads),
         }
     }
 
@@ -64,13 +66,13 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
 
     fn render(&self, game: usize) -> Result<String, Error> {
         let (state, seat) = self.0.position(game, false)?;
-        Ok(render(self.0.game(), state, seat))
+        Ok(self.0.game().render(state, seat))
     }
 }
 
 /// The attributes of the package's `Plan`.
 #[derive(FromPyObject)]
-struct Plan {
+struct BatchPlan {
     games: usize,
     threads: usize,
     arrays: Vec<String>,
@@ -80,11 +82,11 @@ struct Plan {
     forgives: bool,
 }
 
-/// `opponents` holds, with each weight, a policy or the options of a built-in agent. The notices about the game and
-/// about each opponent are added to `notices`.
+/// Each of `opponents` is a weight with a policy or with the options of a built-in agent. The notices about the game
+/// and about each opponent are added to `notices`.
 fn build<G: SimGame>(
     options: &Options,
-    plan: &Plan,
+    plan: &BatchPlan,
     opponents: &[(Bound<'_, PyAny>, f64)],
     raised: &Raised,
     notices: &mut Vec<String>,
@@ -123,13 +125,13 @@ fn build<G: SimGame>(
 
 #[pyclass]
 pub(crate) struct Batch {
-    /// Python wants a class that threads can share.
+    /// The mutex is never locked. It only makes the class `Sync`, as PyO3 requires.
     games: Mutex<Box<dyn AnyBatch>>,
     raised: Raised,
     #[pyo3(get)]
     notices: Vec<String>,
     threads: usize,
-    /// With the process that started it: threads do not survive a fork.
+    /// The threads, and the id of the process that started them. They do not survive a fork, so a child starts its own.
     pool: Option<(u32, ThreadPool)>,
 }
 
@@ -141,8 +143,8 @@ impl Batch {
     fn run(
         &mut self,
         py: Python<'_>,
-        order: Order<'_>,
-        (tensors, masks, seats, rewards, done): Arrays<'_>,
+        request: Request<'_>,
+        (tensors, masks, seats, rewards, done): OutputArrays<'_>,
     ) -> PyResult<()> {
         if self.threads > 1 && self.pool.as_ref().is_none_or(|(process, _)| *process != std::process::id()) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
@@ -154,24 +156,24 @@ impl Batch {
         let mut seats = seats.try_readwrite()?;
         let mut rewards = rewards.try_readwrite()?;
         let mut done = done.try_readwrite()?;
-        let outputs = Outputs {
-            tensors: tensors.iter_mut().map(|tensor| tensor.as_slice_mut()).collect::<Result<_, _>>()?,
-            masks: masks.as_slice_mut()?,
-            seats: seats.as_slice_mut()?,
-            rewards: rewards.as_slice_mut()?,
-            done: done.as_slice_mut()?,
-        };
+        let outputs = Outputs::new(
+            tensors.iter_mut().map(|tensor| tensor.as_slice_mut()).collect::<Result<_, _>>()?,
+            masks.as_slice_mut()?,
+            seats.as_slice_mut()?,
+            rewards.as_slice_mut()?,
+            done.as_slice_mut()?,
+        );
         let games = self.games.get_mut().unwrap_or_else(PoisonError::into_inner);
         let threads = self.pool.as_ref().map(|(_, pool)| pool);
-        guarded(|| py.detach(|| games.run(order, outputs, threads)).map_err(|error| self.raised.or(error)))
+        guarded(|| py.detach(|| games.run(request, outputs, threads)).map_err(|error| self.raised.or(error)))
     }
 }
 
 #[pymethods]
 impl Batch {
-    /// A plan with 0 `threads` gets one a core.
+    /// A plan with 0 `threads` gets one thread for each core.
     #[new]
-    fn new(options: &Options, mut plan: Plan, opponents: Vec<(Bound<'_, PyAny>, f64)>) -> PyResult<Self> {
+    fn new(options: &Options, mut plan: BatchPlan, opponents: Vec<(Bound<'_, PyAny>, f64)>) -> PyResult<Self> {
         if plan.threads == 0 {
             plan.threads = std::thread::available_parallelism().map_or(1, usize::from);
         }
@@ -189,24 +191,25 @@ impl Batch {
         py: Python<'_>,
         chosen: Vec<bool>,
         starts: Vec<Option<(u64, u64)>>,
-        arrays: Arrays<'_>,
+        arrays: OutputArrays<'_>,
     ) -> PyResult<()> {
-        self.run(py, Order::Reset(&chosen, &starts), arrays)
+        self.run(py, Request::Reset(&chosen, &starts), arrays)
     }
 
-    fn restore(&mut self, py: Python<'_>, history: Vec<History>, arrays: Arrays<'_>) -> PyResult<()> {
-        self.run(py, Order::Restore(&history), arrays)
+    fn restore(&mut self, py: Python<'_>, history: Vec<History>, arrays: OutputArrays<'_>) -> PyResult<()> {
+        self.run(py, Request::Restore(&history), arrays)
     }
 
-    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, arrays: Arrays<'_>) -> PyResult<()> {
-        self.run(py, Order::Step(actions.as_slice()?), arrays)
+    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, arrays: OutputArrays<'_>) -> PyResult<()> {
+        self.run(py, Request::Step(actions.as_slice()?), arrays)
     }
 
     fn history(&mut self) -> PyResult<Option<Vec<History>>> {
         self.with(|batch| Ok(batch.history()))
     }
 
-    /// A row for each of these games, for this seat or else the one that the caller sees it from.
+    /// The named array, with a row for each of these games. Without a `seat`, each row is for the seat to move, or in
+    /// a finished game for the caller's seat.
     fn array<'py>(
         &mut self,
         py: Python<'py>,
@@ -219,7 +222,7 @@ impl Batch {
         self.with(|batch| batch.tensor(tensor, &games, seat.map(Seat::new), ended))?.into_array(py)
     }
 
-    /// Of each of these games, for the seat that stands beside it.
+    /// The score of `seats[i]` in `games[i]`, for each `i`.
     fn scores<'py>(
         &mut self,
         py: Python<'py>,

@@ -1,4 +1,4 @@
-//! `games.csv` as columns, which data frames take as they are.
+//! Reads a run's `games.csv` into a dict of columns, from which pandas or Polars can make a data frame.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,29 +13,29 @@ use crate::errors::guarded;
 const TEXT: [&str; 5] = ["agent", "knowledge", "nutrient", "achievement", "chosen"];
 const SHARES: [&str; 2] = ["win", "loss"];
 
-enum Column {
+enum CsvColumn {
     Whole(Vec<i64>),
     Shares(Vec<f64>),
-    /// Each row's word by its number, since a few words fill the column.
+    /// A number for each row, and the number of each distinct word. A few words fill the whole column.
     Text(Vec<u32>, HashMap<String, u32>),
 }
 
-fn read(path: &Path) -> Result<Vec<(String, Column)>, Box<dyn std::error::Error + Send + Sync>> {
+fn read(path: &Path) -> Result<Vec<(String, CsvColumn)>, Box<dyn std::error::Error + Send + Sync>> {
     let mut table = csv::Reader::from_path(path)?;
     let empty = |name: &str| match name {
-        _ if TEXT.contains(&name) => Column::Text(Vec::new(), HashMap::new()),
-        _ if SHARES.contains(&name) => Column::Shares(Vec::new()),
-        _ => Column::Whole(Vec::new()),
+        _ if TEXT.contains(&name) => CsvColumn::Text(Vec::new(), HashMap::new()),
+        _ if SHARES.contains(&name) => CsvColumn::Shares(Vec::new()),
+        _ => CsvColumn::Whole(Vec::new()),
     };
-    let mut columns: Vec<(String, Column)> =
+    let mut columns: Vec<(String, CsvColumn)> =
         table.headers()?.iter().map(|name| (name.to_owned(), empty(name))).collect();
     let mut row = csv::StringRecord::new();
     while table.read_record(&mut row)? {
         for ((_, column), cell) in columns.iter_mut().zip(&row) {
             match column {
-                Column::Whole(numbers) => numbers.push(cell.parse()?),
-                Column::Shares(numbers) => numbers.push(cell.parse()?),
-                Column::Text(rows, words) => {
+                CsvColumn::Whole(numbers) => numbers.push(cell.parse()?),
+                CsvColumn::Shares(numbers) => numbers.push(cell.parse()?),
+                CsvColumn::Text(rows, words) => {
                     let next = words.len() as u32;
                     rows.push(
                         words.get(cell).copied().unwrap_or_else(|| *words.entry(cell.to_owned()).or_insert(next)),
@@ -56,9 +56,9 @@ pub(crate) fn columns(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyDic
         let columns = PyDict::new(py);
         for (name, column) in read {
             match column {
-                Column::Whole(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
-                Column::Shares(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
-                Column::Text(rows, words) => {
+                CsvColumn::Whole(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
+                CsvColumn::Shares(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
+                CsvColumn::Text(rows, words) => {
                     let words: HashMap<u32, _> = words
                         .iter()
                         .map(|(word, &number)| (number, PyString::new(py, salad::internal::from_cell(word))))

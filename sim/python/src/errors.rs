@@ -1,4 +1,4 @@
-//! The library's errors as Python's exceptions.
+//! Turns the library's errors and panics into Python's exceptions.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -18,7 +18,7 @@ pub(crate) fn raise(error: Error) -> PyErr {
     }
 }
 
-/// A panic would reach Python as an exception that `except Exception` does not catch.
+/// Turns a panic in `work` into a `RuntimeError`. PyO3 would raise an exception that `except Exception` misses.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         Err(PyRuntimeError::new_err(format!(

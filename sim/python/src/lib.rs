@@ -1,4 +1,5 @@
-//! `saladsim._native`. The package's Python files give it the interfaces that users see.
+//! `saladsim._native`, the compiled part of the Python package. The Python files in `package/` wrap it in the
+//! interfaces that users see.
 
 mod agent;
 mod batch;
@@ -6,6 +7,7 @@ mod columns;
 mod errors;
 mod models;
 mod policy;
+mod position;
 mod rules;
 mod runs;
 mod state;
@@ -43,7 +45,7 @@ fn setting(folder: PathBuf) -> PyResult<String> {
     salad::internal::setting(&folder).map_err(raise)
 }
 
-/// Refuses a folder or a log that a new run would.
+/// Refuses a folder or a move log that a new run could not take, because it is already in use.
 #[pyfunction]
 fn check_free(folder: Option<PathBuf>, log: Option<PathBuf>) -> PyResult<()> {
     salad::internal::check_free(folder.as_deref(), log.as_deref()).map_err(raise)

@@ -1,4 +1,6 @@
-//! Models as plain numbers, for `saladsim.torch`.
+//! Loads and saves models as plain numbers, for `saladsim.torch`.
+//!
+//! A model has one small network, called a head, for each kind of decision in its game.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,17 +16,17 @@ use crate::errors::{guarded, raise};
 use crate::runs::Options;
 
 /// A head's name, inputs, width and weights, and how many decisions it has learned from.
-type Head = (String, usize, usize, Vec<f32>, u64);
+type HeadParts = (String, usize, usize, Vec<f32>, u64);
 
-/// A model's format, the array that it reads, its origin as JSON, and its heads.
-type Parts = (u64, &'static str, String, Vec<Head>);
+/// A model's format, the name of the array that it reads, how it was trained (as JSON), and its heads.
+type ModelParts = (u64, &'static str, String, Vec<HeadParts>);
 
 const COMMAND: &str = "saladsim.torch";
 
-/// An integer weight is within this.
+/// In the formats that store weights as integers, no weight can be further from zero than this.
 const LARGEST: f32 = 32.0;
 
-fn parts<G: SimGame>(model: &Model) -> Parts {
+fn parts<G: SimGame>(model: &Model) -> ModelParts {
     let heads = G::HEADS.iter().zip(model.networks()).zip(model.steps());
     let heads =
         heads.map(|((head, own), steps)| (head.name.to_owned(), own.inputs, own.width, own.weights.clone(), steps));
@@ -34,7 +36,7 @@ fn parts<G: SimGame>(model: &Model) -> Parts {
 
 /// The model that `text` names: `learned` with any of its options, or a file.
 #[pyfunction]
-pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<Parts> {
+pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<ModelParts> {
     let config = &options.config;
     let load = || {
         for_game!(config.game_name(), G => named_model::<G>(text, config).and_then(|model| {
@@ -47,8 +49,8 @@ pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<Parts> {
 
 /// A model of the newest format for the options' game, without weights. The heads that the game needs count as trained.
 #[pyfunction]
-pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
-    fn blank<G: SimGame>(spec: EnvSpec<G>) -> Parts {
+pub(crate) fn new_model(options: &Options) -> PyResult<ModelParts> {
+    fn blank<G: SimGame>(spec: EnvSpec<G>) -> ModelParts {
         let origin = spec.origin(COMMAND);
         let heads = G::heads(Format::NEWEST, origin.encoding).into_iter().enumerate();
         let heads = heads
@@ -66,7 +68,7 @@ pub(crate) fn new_model(options: &Options) -> PyResult<Parts> {
 
 /// Writes a model in place of any file at `path`. A failure on the way leaves the earlier file whole.
 #[pyfunction]
-pub(crate) fn save_model(path: PathBuf, format: u64, origin: &str, heads: Vec<Head>) -> PyResult<()> {
+pub(crate) fn save_model(path: PathBuf, format: u64, origin: &str, heads: Vec<HeadParts>) -> PyResult<()> {
     let refuse = |message: String| PyValueError::new_err(message);
     let format = Format::of(format).ok_or_else(|| refuse(format!("there is no model format {format}")))?;
     let origin: Origin = serde_json::from_str(origin).map_err(|cause| refuse(cause.to_string()))?;

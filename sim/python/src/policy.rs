@@ -1,4 +1,4 @@
-//! A Python function in a seat.
+//! Lets a Python function (a `saladsim.Policy`) fill a seat as an agent.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -17,7 +17,7 @@ use crate::tensors::{self, Shaped};
 pub(crate) struct Raised(Arc<Mutex<Option<PyErr>>>);
 
 impl Raised {
-    /// That exception, or else the library's own error.
+    /// The exception that a policy raised, or if there was none, the library's own `error`.
     pub(crate) fn or(&self, error: Error) -> PyErr {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| raise(error))
     }
@@ -26,7 +26,7 @@ impl Raised {
 /// A `saladsim.Policy`.
 #[derive(Clone)]
 pub(crate) struct Function {
-    /// From a list of batched arrays and a batch of masks to an array of `int64`.
+    /// It takes a list of batched arrays and a batch of masks, and returns the actions as an array of `int64`.
     decide: Arc<Py<PyAny>>,
     tensors: Vec<Tensor>,
     raised: Raised,
@@ -46,20 +46,20 @@ impl Function {
         Ok(Self { decide, tensors, raised: raised.clone() })
     }
 
-    pub(crate) fn agent<G: Playable>(&self, game: &G) -> Policy<G> {
-        Policy {
+    pub(crate) fn agent<G: Playable>(&self, game: &G) -> FunctionAgent<G> {
+        FunctionAgent {
             writers: self.tensors.iter().map(|&tensor| TensorWriter::new(game, tensor)).collect(),
             function: self.clone(),
         }
     }
 }
 
-pub(crate) struct Policy<G: Playable> {
+pub(crate) struct FunctionAgent<G: Playable> {
     function: Function,
     writers: Vec<TensorWriter<G>>,
 }
 
-impl<G: Playable> Policy<G> {
+impl<G: Playable> FunctionAgent<G> {
     fn ask(&mut self, turns: &[&Turn<'_, G>]) -> PyResult<Vec<i64>> {
         let mut masks = vec![false; turns.len() * G::ACTIONS_2];
         for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(G::ACTIONS_2)) {
@@ -82,7 +82,7 @@ impl<G: Playable> Policy<G> {
     }
 }
 
-impl<G: Playable> Agent<G> for Policy<G> {
+impl<G: Playable> Agent<G> for FunctionAgent<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         let open: Vec<_> = turns.iter().filter(|turn| turn.legal().forced().is_none()).collect();
         let actions = if open.is_empty() { Ok(Vec::new()) } else { self.ask(&open) };

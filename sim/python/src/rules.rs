@@ -6,36 +6,39 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use salad::Error;
 use salad::agents::internal::Tensor;
-use salad::engine::Deal;
 use salad::engine::food::Knowledge;
-use salad::internal::{EnvSpec, GameState, SimGame, for_game};
+use salad::engine::{Deal, MAX_PLAYERS, Rng};
+use salad::internal::{EnvSpec, SimGame, for_game};
 
 use crate::errors::{guarded, raise};
+use crate::position::{AnyPosition, GamePosition};
 use crate::runs::Options;
-use crate::state::{AnyState, State, Step, Typed};
+use crate::state::{Lineage, State};
 use crate::tensors::{self, Writers};
 
 /// What the states of one game share.
-pub(crate) struct Shared<G: SimGame> {
+pub(crate) struct SharedRules<G: SimGame> {
     game: Arc<G>,
     knowledge: Knowledge,
     writers: Mutex<Writers<G>>,
 }
 
-impl<G: SimGame> Shared<G> {
+impl<G: SimGame> SharedRules<G> {
     pub(crate) fn writers(&self) -> MutexGuard<'_, Writers<G>> {
         self.writers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// The rules of any of the games, since a Python class cannot be generic.
 trait AnyRules: Send + Sync {
     fn shape(&self, tensor: Tensor) -> Vec<usize>;
     fn bounds(&self, tensor: Tensor) -> Vec<[f32; 2]>;
-    fn start(&self, deal: Deal) -> Box<dyn AnyState>;
-    fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyState>, Error>;
+    fn start(&self, deal: Deal) -> Box<dyn AnyPosition>;
+    /// `keys` is a JSON object that describes a position. The seed draws whatever the keys leave open.
+    fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyPosition>, Error>;
 }
 
-impl<G: SimGame> AnyRules for Arc<Shared<G>> {
+impl<G: SimGame> AnyRules for Arc<SharedRules<G>> {
     fn shape(&self, tensor: Tensor) -> Vec<usize> {
         self.writers().get(&self.game, tensor).shape().to_vec()
     }
@@ -44,12 +47,14 @@ impl<G: SimGame> AnyRules for Arc<Shared<G>> {
         self.writers().get(&self.game, tensor).bounds(&self.game)
     }
 
-    fn start(&self, deal: Deal) -> Box<dyn AnyState> {
-        Box::new(Typed { shared: self.clone(), state: GameState::start(self.game.clone(), self.knowledge, deal) })
+    fn start(&self, deal: Deal) -> Box<dyn AnyPosition> {
+        GamePosition::boxed(self.clone(), self.game.clone(), self.game.start(deal, &[self.knowledge; MAX_PLAYERS]))
     }
 
-    fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyState>, Error> {
-        Ok(Box::new(Typed { shared: self.clone(), state: GameState::load(&*self.game, self.knowledge, keys, seed)? }))
+    fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyPosition>, Error> {
+        let keys = salad::serde_json::from_str(keys).map_err(Error::invalid)?;
+        let (game, state) = self.game.load(keys, self.knowledge, &mut Rng::new(seed))?;
+        Ok(GamePosition::boxed(self.clone(), Arc::new(game), state))
     }
 }
 
@@ -81,7 +86,11 @@ impl Rules {
             action_names: (0..game.actions()).filter_map(G::action_name).collect(),
             earned_bounds: game.earned_bounds(),
             most_moves: game.most_moves(),
-            game: Box::new(Arc::new(Shared { game: Arc::new(game), knowledge, writers: Mutex::new(Writers::new()) })),
+            game: Box::new(Arc::new(SharedRules {
+                game: Arc::new(game),
+                knowledge,
+                writers: Mutex::new(Writers::new()),
+            })),
         }
     }
 }
@@ -98,17 +107,17 @@ impl Rules {
         guarded(|| Ok(self.game.shape(tensors::named(name)?)))
     }
 
-    /// The least and the most of each number in turn.
+    /// The bounds of the named array, flat: the least and the most of its first number, then of its second, and so on.
     fn bounds<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
         guarded(|| Ok(PyArray1::from_vec(py, self.game.bounds(tensors::named(name)?).into_flattened())))
     }
 
     /// `game` is the package's own object for these rules.
     fn start(&self, game: Py<PyAny>, seed: u64, deal: u64) -> PyResult<State> {
-        guarded(|| Ok(State::new(game, self.game.start(Deal::new(seed, deal)), Step::Start(seed, deal))))
+        guarded(|| Ok(State::new(game, self.game.start(Deal::new(seed, deal)), Lineage::Start(seed, deal))))
     }
 
     fn load(&self, game: Py<PyAny>, keys: String, seed: u64) -> PyResult<State> {
-        guarded(|| Ok(State::new(game, self.game.load(&keys, seed).map_err(raise)?, Step::Load(keys, seed))))
+        guarded(|| Ok(State::new(game, self.game.load(&keys, seed).map_err(raise)?, Lineage::Load(keys, seed))))
     }
 }

@@ -1,4 +1,4 @@
-//! Configs, and runs of them.
+//! A run's options as a Python object, with methods that play, record and merge runs.
 
 use std::ffi::OsString;
 use std::ops::ControlFlow;
@@ -11,7 +11,7 @@ use salad::{Config, Run};
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
 
-/// `caller` is how many Python frames up the user's own code is.
+/// Raises each notice as a Python warning. `caller` is how many Python frames up the user's own code is.
 fn warn<'a>(py: Python<'_>, mut notices: impl Iterator<Item = &'a String>, caller: usize) -> PyResult<()> {
     notices.try_for_each(|notice| py.import("warnings")?.call_method1("warn", (notice, py.None(), caller)).map(drop))
 }
@@ -23,7 +23,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    /// Returns the summary as JSON. Ctrl-C stops it, as does an exception from `poll`. A folder can then be resumed.
+    /// Plays the run to its end, and returns its summary as JSON. Ctrl-C stops the run, and so does an exception from
+    /// `poll`. A run that has a folder can then be resumed.
     fn finish(&self, py: Python<'_>, mut run: Run, poll: Option<Py<PyAny>>) -> PyResult<String> {
         let mut interrupted = Ok(());
         let played = py.detach(|| {
@@ -52,7 +53,7 @@ impl Options {
         guarded(|| Ok(Self { config: Config::from_json(keys, deck).map_err(raise)?, raised: Raised::default() }))
     }
 
-    /// From the arguments of `salad tournament`, `solo` or `sweep`. Also returns the flags for `salad merge`.
+    /// Reads the arguments of `salad tournament`, `solo` or `sweep`. Also returns the flags for `salad merge`.
     #[staticmethod]
     fn from_arguments(arguments: Vec<OsString>) -> PyResult<(Self, Vec<OsString>)> {
         guarded(|| {
@@ -61,7 +62,7 @@ impl Options {
         })
     }
 
-    /// The file of its deck, and those of its profiles.
+    /// The file of the deck, and the files of the profiles that say how well players know food.
     fn files(&self) -> (Option<PathBuf>, Vec<PathBuf>) {
         self.config.files()
     }
@@ -76,7 +77,7 @@ impl Options {
         Ok(())
     }
 
-    /// Checks the run, and writes its options to a folder without playing. Returns its games and its notices.
+    /// Checks the run, and writes its options to a folder without playing. Returns its number of games and its notices.
     fn prepare(&self, folder: PathBuf) -> PyResult<(u64, Vec<String>)> {
         guarded(|| {
             let run = Run::new(self.config.clone().without_log().out(folder)).map_err(raise)?;
@@ -84,7 +85,7 @@ impl Options {
         })
     }
 
-    /// `poll` is called about ten times a second.
+    /// Plays the run, and returns its summary as JSON. `poll` is called about ten times a second.
     #[pyo3(signature = (poll = None))]
     fn play(&self, py: Python<'_>, poll: Option<Py<PyAny>>) -> PyResult<String> {
         guarded(|| {
@@ -94,7 +95,7 @@ impl Options {
         })
     }
 
-    /// Returns the counts as JSON. Ctrl-C stops it, and the finished games are kept.
+    /// Records a data set, and returns its counts as JSON. Ctrl-C stops the recording, and keeps the finished games.
     fn record(&self, py: Python<'_>, observe: Vec<String>, out: PathBuf) -> PyResult<String> {
         guarded(|| {
             let mut interrupted = Ok(());

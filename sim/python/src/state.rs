@@ -1,113 +1,19 @@
 //! `saladsim.State`. It is wholly in Rust, since programs copy and step it by the million.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
-use salad::Error;
-use salad::agents::Agent;
-use salad::agents::internal::Tensor;
 use salad::engine::Seat;
-use salad::internal::{GameState, SimGame, render};
 
 use crate::errors::{guarded, raise};
-use crate::rules::Shared;
-use crate::tensors::{self, Floats, Shaped};
+use crate::position::AnyPosition;
+use crate::tensors::{self, Floats};
 
-/// A state of any game. An `agent` is a `Box<dyn Agent<G>>` of the same game.
-pub(crate) trait AnyState: Send + Sync {
-    fn copy(&self) -> Box<dyn AnyState>;
-    fn players(&self) -> usize;
-    fn turn(&self) -> Option<Seat>;
-    fn legal_actions(&self) -> Vec<u32>;
-    fn play(&mut self, action: i64) -> Result<(), Error>;
-    fn move_name(&self, action: i64) -> Result<String, Error>;
-    fn score(&self, seat: Seat) -> i32;
-    fn earned(&self, seat: Seat) -> f32;
-    fn view(&self, seat: Seat) -> String;
-    fn render(&self, seat: Seat) -> String;
-    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped;
-    fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyState>, Error>;
-    fn action_of(&self, agent: &mut dyn Any) -> Result<usize, Error>;
-    fn values_of(&self, agent: &mut dyn Any) -> Result<Vec<(usize, f32)>, Error>;
-}
-
+/// One of the calls that led to a state, with its arguments. A pickle holds these calls, and unpickling repeats them.
 #[derive(Clone)]
-pub(crate) struct Typed<G: SimGame> {
-    pub(crate) shared: Arc<Shared<G>>,
-    pub(crate) state: GameState<G>,
-}
-
-fn agent_of<G: SimGame>(agent: &mut dyn Any) -> Result<&mut Box<dyn Agent<G>>, Error> {
-    agent.downcast_mut().ok_or_else(|| Error::bad_input("the agent was made for another game"))
-}
-
-impl<G: SimGame> AnyState for Typed<G> {
-    fn copy(&self) -> Box<dyn AnyState> {
-        Box::new(self.clone())
-    }
-
-    fn players(&self) -> usize {
-        self.state.game().players()
-    }
-
-    fn turn(&self) -> Option<Seat> {
-        self.state.mover().turn()
-    }
-
-    fn legal_actions(&self) -> Vec<u32> {
-        let view = self.state.mover();
-        view.legal().iter().map(|step| G::action(view, step) as u32).collect()
-    }
-
-    fn play(&mut self, action: i64) -> Result<(), Error> {
-        self.state.play(action)
-    }
-
-    fn move_name(&self, action: i64) -> Result<String, Error> {
-        Ok(self.state.game().move_name(self.state.state(), self.state.move_of(action)?).unwrap_or_default())
-    }
-
-    fn score(&self, seat: Seat) -> i32 {
-        self.state.mover().score(seat)
-    }
-
-    fn earned(&self, seat: Seat) -> f32 {
-        G::earned(self.state.game().view(self.state.state(), seat))
-    }
-
-    fn view(&self, seat: Seat) -> String {
-        self.state.view_json(seat).to_string()
-    }
-
-    fn render(&self, seat: Seat) -> String {
-        render(self.state.game(), self.state.state(), seat)
-    }
-
-    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped {
-        let Shaped(numbers, shape) =
-            self.shared.writers().rows(self.state.game(), tensor, &[(self.state.state(), seat)]);
-        Shaped(numbers, shape[1..].to_vec())
-    }
-
-    fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyState>, Error> {
-        Ok(Box::new(Self { shared: self.shared.clone(), state: self.state.sample_world(seed)? }))
-    }
-
-    fn action_of(&self, agent: &mut dyn Any) -> Result<usize, Error> {
-        self.state.action_of(agent_of::<G>(agent)?.as_mut())
-    }
-
-    fn values_of(&self, agent: &mut dyn Any) -> Result<Vec<(usize, f32)>, Error> {
-        self.state.values_of(agent_of::<G>(agent)?.as_mut())
-    }
-}
-
-/// One step of how a state came about. A pickle holds these, and unpickling takes them again.
-#[derive(Clone)]
-pub(crate) enum Step {
+pub(crate) enum Lineage {
     Start(u64, u64),
     Load(String, u64),
     Play(Vec<u8>),
@@ -122,14 +28,15 @@ pub(crate) struct State {
     /// The `Game` that it belongs to.
     #[pyo3(get)]
     game: Py<PyAny>,
-    pub(crate) inner: Box<dyn AnyState>,
-    origin: Arc<[Step]>,
-    /// Those made since.
+    pub(crate) inner: Box<dyn AnyPosition>,
+    /// The calls up to the last start, load or sample.
+    origin: Arc<[Lineage]>,
+    /// The actions made since then.
     actions: Vec<u8>,
 }
 
 impl State {
-    pub(crate) fn new(game: Py<PyAny>, inner: Box<dyn AnyState>, origin: Step) -> Self {
+    pub(crate) fn new(game: Py<PyAny>, inner: Box<dyn AnyPosition>, origin: Lineage) -> Self {
         Self { game, inner, origin: Arc::new([origin]), actions: Vec::new() }
     }
 
@@ -142,8 +49,8 @@ impl State {
         }
     }
 
-    fn steps(&self) -> impl Iterator<Item = Step> {
-        self.origin.iter().cloned().chain([Step::Play(self.actions.clone())])
+    fn steps(&self) -> impl Iterator<Item = Lineage> {
+        self.origin.iter().cloned().chain([Lineage::Play(self.actions.clone())])
     }
 }
 
@@ -151,7 +58,7 @@ fn helper<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py,
     py.import(module)?.getattr(name)
 }
 
-/// Anything but an integer goes by the package's own rule for actions.
+/// Reads an action. Anything but an integer is left to `saladsim._actions`, which converts or refuses it.
 fn number(action: &Bound<'_, PyAny>) -> PyResult<i64> {
     action.extract().or_else(|_| helper(action.py(), "saladsim._actions", "one")?.call1((action,))?.extract())
 }
@@ -207,10 +114,10 @@ impl State {
     /// What a seat knows, as the `view` of an outside bot's request. By default, the seat to move.
     #[pyo3(signature = (seat = None))]
     fn view<'py>(&self, py: Python<'py>, seat: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
-        helper(py, "json", "loads")?.call1((guarded(|| Ok(self.inner.view(self.seat(seat)?)))?,))
+        helper(py, "json", "loads")?.call1((guarded(|| Ok(self.inner.view(self.seat(seat)?).to_string()))?,))
     }
 
-    /// The same as a few lines of text.
+    /// What a seat knows, as a few lines of text. By default, the seat to move.
     #[pyo3(signature = (seat = None))]
     fn render(&self, seat: Option<i64>) -> PyResult<String> {
         guarded(|| Ok(self.inner.render(self.seat(seat)?)))
@@ -229,7 +136,7 @@ impl State {
         let checked = || helper(py, "saladsim._options", "checked_seed")?.call1((seed,))?.extract();
         let seed: u64 = seed.and_then(|seed| seed.extract().ok()).map_or_else(checked, Ok)?;
         let inner = guarded(|| self.inner.sample_world(seed).map_err(raise))?;
-        let origin = self.steps().chain([Step::SampleWorld(seed)]).collect();
+        let origin = self.steps().chain([Lineage::SampleWorld(seed)]).collect();
         Ok(Self { game: self.game.clone_ref(py), inner, origin, actions: Vec::new() })
     }
 
@@ -243,10 +150,10 @@ impl State {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let steps = self.steps().map(|step| match step {
-            Step::Start(seed, deal) => ("start", seed, deal).into_pyobject(py),
-            Step::Load(keys, seed) => ("load", keys, seed).into_pyobject(py),
-            Step::Play(actions) => ("play", PyBytes::new(py, &actions)).into_pyobject(py),
-            Step::SampleWorld(seed) => ("sample_world", seed).into_pyobject(py),
+            Lineage::Start(seed, deal) => ("start", seed, deal).into_pyobject(py),
+            Lineage::Load(keys, seed) => ("load", keys, seed).into_pyobject(py),
+            Lineage::Play(actions) => ("play", PyBytes::new(py, &actions)).into_pyobject(py),
+            Lineage::SampleWorld(seed) => ("sample_world", seed).into_pyobject(py),
         });
         let steps = steps.collect::<PyResult<Vec<_>>>()?;
         (helper(py, "saladsim._game", "restored")?, (&self.game, steps)).into_pyobject(py)

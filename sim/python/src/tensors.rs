@@ -1,4 +1,4 @@
-//! Arrays of positions, by their names.
+//! The arrays that describe a position, such as `observation` and `features`, as NumPy arrays.
 
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;

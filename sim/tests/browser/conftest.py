@@ -31,7 +31,7 @@ class Server:
         environment = os.environ | (variables or {})
         self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, text=True)
         self.home = self.process.stdout.readline().strip()
-        self.port = urllib.parse.urlsplit(self.home).port
+        self.port = urllib.parse.urlsplit(self.home).port or 0
 
     def kill(self):
         self.process.kill()

@@ -106,7 +106,7 @@ def test_a_stale_doubled_or_wrong_move_changes_nothing(server):
 
 
 def everything(server, link):
-    return [server.ask(link + page)[1] for page in ["", "updates", "updates?game=0&moves=0"]]
+    return [server.ask(link + page)[1] for page in ["", "updates", "updates?deal=0&moves=0"]]
 
 
 def test_the_bytes_are_the_same_whatever_others_slough(server):
@@ -171,3 +171,23 @@ def test_results_that_could_not_be_written_are_written_later(server):
     server.ask(link)
     assert "cannot go on" not in server.ask(f"{link}updates?version={table[1]}&failed=true")[1]
     assert (run / "summary.json").exists()
+
+
+def test_a_move_is_taken_back_and_a_finished_deal_is_tried_again(server):
+    (link,) = server.open("solo", ["person"], seed=1)
+    _, version, foods = server.table(link)
+    assert server.ask(link + "moves", {"version": version, "back": ""})[0] == 400
+    server.ask(link + "moves", {"version": version, "move": foods[0]})
+    assert server.ask(link + "moves", {"version": server.table(link)[1], "back": ""})[0] == 204
+    assert server.table(link)[2] == foods
+    while 'name="next"' not in (table := server.table(link))[0]:
+        server.ask(link + "moves", {"version": table[1], "move": table[2][:1]})
+    assert server.ask(link + "moves", {"version": table[1], "next": ""})[0] == 204
+    assert 'href="review?deal=0"' in server.table(link)[0]
+    assert [server.ask(f"{link}review?deal={deal}")[0] for deal in [0, 1, 2**64 - 1]] == [200, 400, 400]
+
+    tried = server.ask(f"{link}retry?deal=0&after=0&move={foods[1]}")[1]
+    assert "best first" in tried and f'name="made" value="{foods[1]}"' in tried
+    assert 'name="made" value=""' in server.ask(f"{link}retry?deal=0&after=0&made={foods[1]}&back=")[1]
+    assert 'name="after" value="0"' in server.ask(f"{link}retry?deal=0&after=1&back=")[1]
+    assert [server.ask(f"{link}retry?deal=0&{wrong}")[0] for wrong in ["after=999", "made=15", "move=15"]] == [400] * 3

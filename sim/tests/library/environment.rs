@@ -191,7 +191,7 @@ fn a_refused_step_changes_nothing() {
         illegal[69] = action;
         let message = refused.step(&illegal, arrays.view_mut()).unwrap_err().to_string();
         assert!(
-            message.contains(&format!("action {action} is not legal in game 69"))
+            message.contains(&format!("action {action} in game 69 is not legal"))
                 && message.contains(&actions[69].to_string())
         );
     }

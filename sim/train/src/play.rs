@@ -1,4 +1,7 @@
-//! Plays one batch of games in the environment, and turns every decision into a sample.
+//! Plays one batch of games in the environment, and turns every decision into a sample to learn from.
+//!
+//! A model has one network, called a *head*, for each kind of decision. A head scores each legal move, and also
+//! estimates the rewards still to come (as the *critic*).
 
 use salad::Error;
 use salad::agents::internal::{BatchEvaluator, Evaluation};
@@ -15,17 +18,20 @@ const LAMBDA: f32 = 0.8;
 /// One decision, in the order made.
 struct Step {
     head: usize,
+    /// The decision's index among the samples of its head.
     decision: usize,
+    /// The part of the game, such as one hand. A decision gets no credit for the rewards of a later part.
     part: usize,
+    /// The critic's estimate.
     value: f32,
     /// All that the seat earned before its next decision.
     reward: f32,
-    /// That decision, if it is in the same part.
+    /// The index of the seat's next decision, if that is in the same part.
     next: Option<usize>,
 }
 
-/// Plays each of the environment's games once. Returns the samples by head. With a `teacher`, they carry its view
-/// of every legal move.
+/// Plays each of the environment's games once. Returns the samples by head. With a `teacher`, each sample also has
+/// that search's value of every legal move.
 pub(crate) fn play<G: SimGame>(
     mut games: Environment<G>,
     model: &Model,
@@ -39,7 +45,7 @@ pub(crate) fn play<G: SimGame>(
     games.reset(rng.next_u64(), arrays.view_mut())?;
     let mut samples = vec![Samples::default(); G::HEADS.len()];
     let mut steps = Vec::<Step>::new();
-    // By game, then seat.
+    // The index of each seat's latest step, by game and then by seat.
     let mut latest: Vec<Option<usize>> = vec![None; G::FACTS.training.batch_games * players];
     let mut totals = vec![0.0; latest.len()];
     let mut live: Vec<usize> = (0..G::FACTS.training.batch_games).collect();
@@ -126,6 +132,7 @@ fn choose(evaluation: &Evaluation<'_>, rng: &mut Rng) -> Choice {
     choice
 }
 
+/// The teacher's value of each row's move, less the mean value of the legal moves.
 fn worths<G: SimGame>(
     teacher: &mut Search<G>,
     view: View<'_, G>,

@@ -32,7 +32,7 @@ pub(super) struct AdviseArgs {
     #[command(flatten)]
     coach: CoachFlags,
 
-    /// Draws the worlds, and in the food games the seat's guesses
+    /// The seed for the search's guesses at the hidden cards, and in the food games for the seat's guesses at foods
     #[arg(long, value_name = "S", default_value_t = 0, help_heading = RUN, allow_negative_numbers = true)]
     seed: u64,
 
@@ -49,7 +49,7 @@ pub(super) fn run(asked: AdviseArgs) -> Result<u8> {
     let AdviseArgs { position, table, rules, coach, seed, threads, json } = asked;
     let (config, keys) = rules.file()?.with_position(&position)?;
     let config = table.apply(rules.apply(config)?);
-    // A config's agents take no part.
+    // Any agents in a config file are ignored, since only the search gives advice.
     let config = Config { threads, json: json || config.json, agents: Vec::new(), ..config.seed(seed) };
     require!(config.game.is_some(), "{} names no game; add a line such as game = 'solo'", position.display());
     Stop::at_once();

@@ -1,4 +1,4 @@
-//! `salad replay`: one game of a run, move by move.
+//! `salad replay`: shows one game of a stored run, move by move.
 
 use std::path::PathBuf;
 
@@ -68,10 +68,10 @@ fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     print(&json_line(&line)).map(|()| 0)
 }
 
-/// Each decision that was not forced, with the value of every move as a hint gives it, the best first.
+/// Each turn that had more than one legal move, with the value of every move as a hint gives it, the best first.
 fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
     let game = replay.game();
-    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
+    let mut session = Session::without_agents(game, replay.start().clone());
     let mut decisions = Vec::new();
     for (number, &step) in replay.moves().iter().enumerate() {
         if session.forced().is_none() {
@@ -85,7 +85,7 @@ fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
                 "number": number,
                 "seat": view.seat().index(),
                 "move": game.move_name(state, step),
-                "moves": session.hint(judge)?.into_iter().map(valued).collect::<Value>(),
+                "moves": session.values(judge)?.into_iter().map(valued).collect::<Value>(),
             }));
         }
         session.play(step)?;
@@ -112,12 +112,12 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Ju
         ])?;
     }
 
-    let mut session = Session::new(game.clone(), Vec::new(), replay.start().clone(), |_| None);
+    let mut session = Session::without_agents(game, replay.start().clone());
     say(game.scene(session.state(), voice))?;
     for &step in replay.moves() {
         let before = session.state().clone();
         if let Some(judge) = judge.as_ref().filter(|_| session.forced().is_none()) {
-            say([words::explanation(game, &before, &session.hint(judge)?, step, voice)])?;
+            say([words::explanation(game, &before, &session.values(judge)?, step, voice)])?;
         }
         session.play(step)?;
         say(game.narrate(&before, step, session.state(), voice))?;

@@ -8,7 +8,7 @@ use salad_base::text::printable;
 use salad_engine::Seat;
 use salad_play::games::narration::Voice;
 
-/// No answer is this long. The rest of such a line is dropped.
+/// The most bytes that are read of a line. No real answer is this long, and the rest of such a line is dropped.
 const LONGEST: u64 = 1024;
 
 /// Why a game was left before its end.
@@ -41,7 +41,8 @@ pub(super) fn status(shown: Result<(), Left>) -> Result<u8, Error> {
     }
 }
 
-/// A terminal gets the suits' signs, and colour unless `NO_COLOR` is set. A pipe gets cards as the files have them.
+/// How to write for standard output. A terminal gets cards such as `10♥`, and colour unless `NO_COLOR` is set. A pipe
+/// gets `TH`, as in the files.
 pub(super) fn voice(person: Option<Seat>) -> Voice {
     Voice { person, signs: io::stdout().is_terminal(), colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never }
 }
@@ -51,12 +52,12 @@ pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Resu
     lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref()))
 }
 
-/// One line, trimmed. `None` at the end of the input.
+/// Prompts for one line, and returns it trimmed. Returns `None` at the end of the input.
 pub(super) fn ask() -> io::Result<Option<String>> {
     ask_on(&mut io::stdout())
 }
 
-/// The same, with the prompt on `out`.
+/// Like [`ask`], but writes the prompt to `out`.
 pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
     let mut input = io::stdin().lock();
     let mut line = Vec::new();
@@ -65,7 +66,7 @@ pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
         input.skip_until(b'\n')?;
     }
     let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-    // A terminal has shown what was typed. A transcript should have it too.
+    // A terminal echoes what is typed. Without one, the line is echoed here, so that a transcript has it too.
     if !(input.is_terminal() && io::stdout().is_terminal()) {
         writeln!(out, "{}", printable(&typed))?;
     } else if !line.ends_with(b"\n") {

@@ -1,4 +1,4 @@
-//! `salad serve`.
+//! `salad serve`: starts the web server at which people play in a browser, and prints the host's link.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use clap::Args;
 use salad_base::{RUNS, Result};
 
 use super::{Stop, print, tell};
-use crate::serve::{Options, Server};
+use crate::serve::{Server, ServerOptions};
 
 #[derive(Debug, Args)]
 pub(super) struct ServeArgs {
@@ -18,19 +18,19 @@ pub(super) struct ServeArgs {
     #[arg(long, value_name = "N", default_value_t = 7252, allow_negative_numbers = true)]
     port: u16,
 
-    /// A host name that it also answers to, and that links have, as in laptop.local
+    /// A host name to put in the links and to answer to, such as laptop.local
     #[arg(long, value_name = "NAME")]
     name: Option<String>,
 
-    /// The folder whose runs it shows, and that its tables are saved in
+    /// The folder in which tables are saved, and whose runs the host's page lists
     #[arg(long, value_name = "DIR", default_value = RUNS)]
     runs: PathBuf,
 }
 
 pub(super) fn serve(ServeArgs { host, port, name, runs }: ServeArgs) -> Result<u8> {
-    // Every move has been saved by the time that it is answered.
+    // Ctrl-C can stop the server at once, since a move is saved before its request is answered.
     Stop::at_once();
-    let server = Server::new(&Options { host, port, name, runs })?;
+    let server = Server::new(&ServerOptions { host, port, name, runs })?;
     server.notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     print(&format!("{}\n", server.link()))?;
     tell("Open that link to start a table, and keep it to yourself. Ctrl-C stops; tables go on after a restart.");

@@ -1,4 +1,5 @@
-//! Who may be answered: only requests for this server's own names, from its own pages, with a token.
+//! Decides which requests are answered. A request must be for one of this server's own host names, must not come from
+//! another site's page, and must have the secret token of the host or of a seat in its path.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
@@ -14,22 +15,22 @@ use axum::response::{IntoResponse, Response};
 use salad_base::{Error, Result};
 
 use super::tables::Link;
-use super::{App, MAX_BODY, MAX_UPLOAD, Options, Refusal};
+use super::{App, MAX_BODY, MAX_UPLOAD, Refusal, ServerOptions};
 
-/// Reports have styles within them. No page has a script within it.
+/// The Content-Security-Policy. Inline styles are allowed because reports have them. No page has an inline script.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; \
     img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 pub(super) struct Address {
-    /// What links begin with.
+    /// What links begin with, such as `http://192.168.1.5:7252`.
     pub(super) origin: String,
     bound: IpAddr,
-    /// The host names that it answers to, in lower case.
+    /// The host names that the server answers to, in lower case.
     names: Vec<String>,
 }
 
 impl Address {
-    pub(super) fn new(bound: SocketAddr, options: &Options) -> Result<Self> {
+    pub(super) fn new(bound: SocketAddr, options: &ServerOptions) -> Result<Self> {
         let parse = |name: &String| name.parse::<Authority>().ok().filter(|_| !name.contains('@'));
         let refuse =
             |name: &String| Error::bad_input(format!("--name {name} is not a host name, such as laptop.local"));
@@ -43,12 +44,13 @@ impl Address {
         Ok(Self { origin, bound: bound.ip(), names: names.map(str::to_lowercase).collect() })
     }
 
-    /// Whether only this machine can reach it.
+    /// Whether only this machine can reach the server.
     pub(super) fn is_local(&self) -> bool {
         self.bound.is_loopback()
     }
 
-    /// Another site can point a name of its own at this machine, but not a number.
+    /// Checks a `Host` header. Another site can point a name of its own at this machine (DNS rebinding), so names must
+    /// be known. It cannot do that with an IP address.
     fn answers_to(&self, host: &str) -> bool {
         let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
         let is_own = |ip: IpAddr| ip == self.bound || self.bound.is_unspecified();
@@ -57,7 +59,7 @@ impl Address {
     }
 }
 
-/// The likeliest address for a phone on the same network.
+/// The address of this machine that a phone on the same network is likeliest to reach.
 fn own_address() -> IpAddr {
     let all = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter(if_addrs::Interface::is_oper_up);
     let home_first = |ip: &IpAddr| !ip.to_string().starts_with("192.168.");
@@ -78,7 +80,7 @@ pub(super) async fn guard(State(app): State<Arc<App>>, request: Request, next: N
     }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
-        // A page's address has its token in it.
+        // A page's address has a token in it, which other sites must not be sent.
         (header::REFERRER_POLICY, "same-origin"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
@@ -93,7 +95,7 @@ fn check(address: &Address, request: &Request) -> Result<(), &'static str> {
     let host = header("host").filter(|host| address.answers_to(host));
     let host = host.ok_or("This server does not answer to that name. Start it with --name to add one.")?;
     let is_own_origin = |origin: &str| origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host));
-    // A link in a message comes from another site, and must open.
+    // A person may get their link in a chat or an email. Following it is a request from another site, and must work.
     let follows_a_link = request.method() == Method::GET && header("sec-fetch-dest") == Some("document");
     let is_own_site = header("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site));
     let is_allowed = header("origin").is_none_or(is_own_origin) && (is_own_site || follows_a_link);

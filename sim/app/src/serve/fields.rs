@@ -1,4 +1,4 @@
-//! What a browser sends.
+//! Reads the fields that a browser sends in a form or a query string.
 
 use std::str::FromStr;
 
@@ -9,14 +9,14 @@ use serde::Deserialize;
 /// The fields of a form or a query, in order.
 #[derive(Default, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Fields(pub(super) Vec<(String, String)>);
+pub(super) struct FormFields(pub(super) Vec<(String, String)>);
 
-impl Fields {
+impl FormFields {
     pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(move |(own, _)| own == name).map(|(_, value)| value.trim())
     }
 
-    /// Unless it is missing or empty.
+    /// The first field of this name, trimmed, unless it is missing or empty.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
     }

@@ -1,4 +1,4 @@
-//! What a seat is sent: the table after each move, with the words for it.
+//! What one seat's browser is sent. A *frame* is the HTML of the table after a move, with the words that tell of it.
 
 use maud::{Markup, html};
 use salad_engine::{Move, Seat};
@@ -11,30 +11,31 @@ use serde::Serialize;
 
 use crate::serve::board::{Board, Viewer};
 
-/// A seat that is further behind than this is shown only the latest table. The moves that are told go no further back.
+/// A browser that is more than this many moves behind gets only the latest frame, and words for only this many moves.
 const MOST_FRAMES: usize = 64;
 
-/// How long the end of a hand stays, in milliseconds.
+/// How long the end of a hand stays on the screen, in milliseconds.
 const LAST_LOOK: u32 = 3000;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub(super) struct Frame {
     pub(super) html: String,
+    /// The lines to add to the page's log.
     say: Lines,
-    /// The least milliseconds before the next.
+    /// How many milliseconds this frame must stay before the next is shown.
     pause: u32,
 }
 
-/// One game, as it is shown to one seat.
-pub(super) struct Shown<'a, G> {
+/// Shows a game as one seat sees it.
+pub(super) struct Presenter<'a, G> {
     pub(super) game: &'a G,
     pub(super) seat: Seat,
     pub(super) names: Vec<String>,
-    /// Whether the reader is that seat's player.
+    /// Whether the reader plays that seat, and is not the host looking through a stored game.
     is_player: bool,
 }
 
-impl<'a, G: SimGame + Board> Shown<'a, G> {
+impl<'a, G: SimGame + Board> Presenter<'a, G> {
     /// Agents of one kind get their seat's number, so that no two seats have one name.
     pub(super) fn new(game: &'a G, seat: Seat, labels: &[String], is_player: bool) -> Self {
         let name = |(place, label): (usize, &String)| match labels.iter().filter(|other| *other == label).count() {
@@ -53,7 +54,7 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
         Viewer { seat: self.seat, names: &self.names, may_move }
     }
 
-    /// A line of the narration, with each seat's name for its number, and each hand's title for its name.
+    /// Rewrites a line of the narration for the browser: "seat 2" becomes the player's name, and `no_kings` "No Kings".
     pub(super) fn named(&self, line: &str) -> String {
         let mut named = String::new();
         let mut rest = line;
@@ -74,7 +75,7 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
         self.game.hand_names().into_iter().fold(named + rest, titled)
     }
 
-    /// The terminal's score sheet is left out.
+    /// Lines of narration for the log. Blank lines are left out, and so is the terminal's score sheet.
     pub(super) fn told(&self, lines: Lines) -> Lines {
         lines.iter().filter(|line| !line.is_empty() && !line.contains('\n')).map(|line| self.named(line)).collect()
     }
@@ -93,7 +94,7 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
         }
     }
 
-    /// The table, with `controls` below it. A seat that `is_live` may move if it is its turn.
+    /// The table, with `controls` below it. If `is_live`, this is the latest state, and the seat may move on its turn.
     pub(super) fn table(&self, state: &G::State, is_live: bool, controls: &Markup) -> Markup {
         let turn = self.game.turn(state);
         let viewer = self.viewer(is_live && turn == Some(self.seat));
@@ -110,11 +111,12 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
         }
     }
 
-    /// The frames that follow the first `seen` moves, or with none seen, the latest. Only the last has `controls`.
+    /// The frames that follow the first `seen` moves. A fresh page, with no `seen`, gets only the latest frame. Only
+    /// the last frame has the `controls`.
     pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, controls: &Markup) -> Vec<Frame> {
         let Self { game, .. } = self;
         let oldest = moves.len().saturating_sub(MOST_FRAMES);
-        // It has seen more than there are after a move is taken back.
+        // After a move is taken back, the browser has seen more moves than there are.
         let seen = seen.map(|seen| seen.min(moves.len())).filter(|&seen| seen >= oldest);
         let mut state = start;
         let mut say =
@@ -144,7 +146,7 @@ impl<'a, G: SimGame + Board> Shown<'a, G> {
         frames
     }
 
-    /// Each move's value, with a mark at those that were `made`.
+    /// A table of each move's value, which marks the moves that were `made`.
     pub(super) fn values(&self, state: &G::State, advice: &[Advice], judge: &Judge, made: &[Move]) -> Markup {
         html! {
             table.values {
@@ -175,14 +177,20 @@ mod tests {
 
     use super::*;
 
-    /// Counts the worlds that really were other states, and the moves that a seat could not tell from another.
+    /// Checks that hidden cards and hidden moves do not change a seat's frames. Returns how many cases of each it
+    /// tried.
     fn compare<G: SimGame + Board>(config: &Config) -> [usize; 2] {
         let game = one_cell::<G>(config).unwrap().0.game;
         let labels = ["a", "b", "c", "d", "e", "f", "g", "h"].map(str::to_owned);
         let mut rng = Rng::new(1);
         let [mut worlds, mut moves] = [0; 2];
         let sent = |seat: Seat, state: &G::State, moves: &[Move]| {
-            Shown::new(&game, seat, &labels[..game.players()], true).frames(state.clone(), moves, Some(0), &html! {})
+            Presenter::new(&game, seat, &labels[..game.players()], true).frames(
+                state.clone(),
+                moves,
+                Some(0),
+                &html! {},
+            )
         };
         for deal in 0..4 {
             let mut state = game.start(Deal::new(1, deal), &[]);

@@ -1,4 +1,4 @@
-//! The host's pages: new tables, their links, and the runs.
+//! The pages of the host, who started the server: the form for a new table, each table's links, and the stored runs.
 
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ use salad_base::{Error, Result};
 use salad_engine::food::Deck;
 
 use super::access::Host;
-use super::fields::Fields;
-use super::layout::{Page, inner_page, page};
+use super::fields::FormFields;
+use super::layout::{WebPage, inner_page, page};
 use super::new_table::{self, Upload};
 use super::refusal::blocking;
 use super::{App, MAX_UPLOAD, Refusal, quiz, runs};
@@ -25,7 +25,7 @@ const BACK: (&str, &str) = ("./", "Home");
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/h/{token}", get(async |host: Host| Redirect::to(&host.link(""))))
-        .route("/h/{token}/", get(async |host: Host, Query(fields): Query<Fields>| home(host, fields, None).await))
+        .route("/h/{token}/", get(async |host: Host, Query(fields): Query<FormFields>| home(host, fields, None).await))
         .route("/h/{token}/open", post(open).layer(DefaultBodyLimit::max(MAX_UPLOAD)))
         .route("/h/{token}/table", get(table))
         .route("/h/{token}/close", post(close))
@@ -34,8 +34,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/h/{token}/quiz", get(ask_quiz).post(mark_quiz))
 }
 
-/// `fault` is why the form was refused.
-async fn home(Host(app): Host, fields: Fields, fault: Option<String>) -> Result<Page, Refusal> {
+/// The host's first page. `fault` is why the form for a new table was refused, if it was.
+async fn home(Host(app): Host, fields: FormFields, fault: Option<String>) -> Result<WebPage, Refusal> {
     blocking(move || {
         let links = app.tables.all();
         let tables = links.chunk_by(|a, b| Arc::ptr_eq(&a.table, &b.table)).map(|links| &links[0].table);
@@ -43,10 +43,10 @@ async fn home(Host(app): Host, fields: Fields, fault: Option<String>) -> Result<
             @if !links.is_empty() {
                 h2 { "Open tables" }
                 ul.list { @for table in tables {
-                    @let setting = table.setting();
+                    @let info = table.info();
                     li {
-                        a href=(format!("table?run={}", setting.name)) { (setting.title) ": " (setting.labels.join(", ")) }
-                        small { (table.progress()) }
+                        a href=(format!("table?run={}", info.name)) { (info.title) ": " (info.labels.join(", ")) }
+                        small { (table.progress()?) }
                     }
                 } }
             }
@@ -64,8 +64,8 @@ async fn home(Host(app): Host, fields: Fields, fault: Option<String>) -> Result<
     .await
 }
 
-async fn read_form(mut form: Multipart) -> Result<(Fields, Option<Upload>), MultipartError> {
-    let mut fields = Fields::default();
+async fn read_form(mut form: Multipart) -> Result<(FormFields, Option<Upload>), MultipartError> {
+    let mut fields = FormFields::default();
     let mut deck = None;
     while let Some(field) = form.next_field().await? {
         match (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned)) {
@@ -92,20 +92,20 @@ async fn open(host: Host, form: Multipart) -> Result<Response, Refusal> {
     })
 }
 
-async fn table(Host(app): Host, Query(fields): Query<Fields>) -> Result<Page, Refusal> {
+async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     blocking(move || {
         let links = app.tables.links_of(fields.get("run").unwrap_or_default());
         let table = &links.first().ok_or_else(Refusal::not_found)?.table;
-        let setting = table.setting();
+        let info = table.info();
         let content = html! {
-            p { (setting.labels.join(", ")) ". " (table.progress()) "." }
-            @for notice in &setting.notices { p.aside { "Note: " (notice) "." } }
+            p { (info.labels.join(", ")) ". " (table.progress()?) "." }
+            @for notice in &info.notices { p.aside { "Note: " (notice) "." } }
             p { "Give each person their own link. Whoever has it can play that seat." }
             @if app.address.is_local() {
                 p.aside { "These links work only on this computer. For phones on your network, start with " code { "salad serve --host 0.0.0.0" } "; the table will still be here." }
             }
             div.invitations { @for link in &links {
-                @let name = &setting.labels[link.seat.index()];
+                @let name = &info.labels[link.seat.index()];
                 @let address = format!("{}/s/{}/", app.address.origin, link.token);
                 section.panel {
                     h2 { (name) }
@@ -115,41 +115,41 @@ async fn table(Host(app): Host, Query(fields): Query<Fields>) -> Result<Page, Re
                 }
             } }
             form.actions method="post" action="close" {
-                a.button href=(format!("report?run={}", setting.name)) { "Results so far" }
-                button name="run" value=(setting.name) data-confirm="Close the table? Its links will stop working, and its finished games stay as a run." { "Close the table" }
+                a.button href=(format!("report?run={}", info.name)) { "Results so far" }
+                button name="run" value=(info.name) data-confirm="Close the table? Its links will stop working, and its finished games stay as a run." { "Close the table" }
             }
         };
-        Ok(inner_page(setting.title, BACK, content))
+        Ok(inner_page(info.title, BACK, content))
     })
     .await
 }
 
 fn qr_code(address: &str) -> Result<Markup> {
     let picture = QrCode::new(address).map_err(Error::failed)?.render::<svg::Color<'_>>().build();
-    // Within a page it needs no XML declaration.
+    // An SVG within a page needs no XML declaration.
     Ok(PreEscaped(picture[picture.find("<svg").unwrap_or(0)..].to_owned()))
 }
 
-async fn close(host: Host, Form(fields): Form<Fields>) -> Result<Redirect, Refusal> {
+async fn close(host: Host, Form(fields): Form<FormFields>) -> Result<Redirect, Refusal> {
     let app = host.0.clone();
     blocking(move || Ok(app.tables.close(fields.get("run").unwrap_or_default())?)).await?;
     Ok(Redirect::to(&host.link("")))
 }
 
-async fn report(Host(app): Host, Query(fields): Query<Fields>) -> Result<Page, Refusal> {
+async fn report(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     blocking(move || Ok(Html(crate::report::html(&runs::find(&app.tables.runs, &fields)?)?))).await
 }
 
-async fn game(Host(app): Host, Query(fields): Query<Fields>) -> Result<Page, Refusal> {
+async fn game(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     let folder = runs::find(&app.tables.runs, &fields)?;
     let (title, content) = app.searches.run(None, move || runs::step(&folder, &fields)).await?;
     Ok(inner_page(&title, BACK, content))
 }
 
-async fn ask_quiz(_: Host, Query(fields): Query<Fields>) -> Result<Page, Refusal> {
+async fn ask_quiz(_: Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     Ok(inner_page(quiz::TITLE, BACK, quiz::questions(&Deck::default(), &fields)?))
 }
 
-async fn mark_quiz(Host(app): Host, Form(fields): Form<Fields>) -> Result<Page, Refusal> {
+async fn mark_quiz(Host(app): Host, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
     Ok(inner_page(quiz::TITLE, BACK, app.searches.run(None, move || quiz::mark(&Deck::default(), &fields)).await?))
 }

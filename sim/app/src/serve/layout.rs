@@ -1,20 +1,21 @@
-//! What every page has.
+//! The HTML that surrounds every page of the server.
 
 use axum::response::Html;
 use maud::{DOCTYPE, Markup, html};
 
-pub(super) type Page = Html<String>;
+pub(super) type WebPage = Html<String>;
 
-pub(super) fn page(title: &str, content: Markup) -> Page {
+pub(super) fn page(title: &str, content: Markup) -> WebPage {
     bare(title, html! { main { h1 { (title) } (content) } })
 }
 
-/// The same, with a way back.
-pub(super) fn inner_page(title: &str, (back, words): (&str, &str), content: Markup) -> Page {
+/// A page with a link back, which is given as its address and its words.
+pub(super) fn inner_page(title: &str, (back, words): (&str, &str), content: Markup) -> WebPage {
     bare(title, html! { main { nav { a href=(back) { "‹ " (words) } } h1 { (title) } (content) } })
 }
 
-pub(super) fn bare(title: &str, body: Markup) -> Page {
+/// A page whose body is all the caller's own, without even a heading.
+pub(super) fn bare(title: &str, body: Markup) -> WebPage {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -1,4 +1,7 @@
-//! `salad serve`: tables in a browser. Pages are made here, and a small script only fetches and paces them.
+//! The web server of `salad serve`, at which people play in a browser.
+//!
+//! The *host* starts the server and opens tables. Each person gets a link with a secret *token* for their seat. The
+//! server makes every page, and a small script only fetches each new picture of the table and shows it in time.
 
 mod access;
 mod board;
@@ -29,13 +32,13 @@ use salad_base::{Error, Result};
 use self::access::Address;
 use self::refusal::Refusal;
 use self::searches::Searches;
-use self::tables::Tables;
+use self::tables::OpenTables;
 
-/// The largest request, and the largest form for a new table, with its deck.
+/// In bytes: the largest ordinary request, and the largest form for a new table, which may hold a deck.
 const MAX_BODY: usize = 16 << 10;
 const MAX_UPLOAD: usize = 4 << 20;
 
-pub(crate) struct Options {
+pub(crate) struct ServerOptions {
     pub(crate) host: String,
     pub(crate) port: u16,
     pub name: Option<String>,
@@ -45,7 +48,7 @@ pub(crate) struct Options {
 /// What every request may use.
 struct App {
     address: Address,
-    tables: Tables,
+    tables: OpenTables,
     searches: Searches,
 }
 
@@ -57,14 +60,14 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Takes the port, and opens the tables that were open when it last stopped.
-    pub fn new(options: &Options) -> Result<Self> {
+    /// Takes the port, and opens the tables that were open when the server last stopped.
+    pub fn new(options: &ServerOptions) -> Result<Self> {
         let refuse =
             |cause| Error::invalid(cause).within(format!("cannot listen on {} port {}", options.host, options.port));
         let listener = TcpListener::bind((options.host.as_str(), options.port)).map_err(refuse)?;
         let bound: SocketAddr = listener.local_addr().map_err(refuse)?;
         let address = Address::new(bound, options)?;
-        let (tables, notices) = Tables::open(&options.runs)?;
+        let (tables, notices) = OpenTables::open(&options.runs)?;
         Ok(Self { listener, app: Arc::new(App { address, tables, searches: Searches::new() }), notices })
     }
 
@@ -79,7 +82,7 @@ impl Server {
 
     /// Serves until the program is stopped.
     pub fn run(self) -> Result<()> {
-        // One thread is enough, since all that takes time has a thread of its own.
+        // One thread is enough, since any work that takes time is given a thread of its own.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::failed)?;
         let served = runtime.block_on(async {
             self.app.tables.all().iter().for_each(|open| open.wake());
@@ -103,7 +106,7 @@ fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-/// A panic in one request must not close a table, whose state is on disk.
+/// Locks a mutex even if it is poisoned. A table's state is on disk, so a panic in one request need not close it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! The form that starts a table. Nothing in it can name a file or a program.
+//! The form with which the host opens a table, and the config that it asks for. No field can name a file or a program.
 
 use maud::{Markup, html};
 use salad_base::{Error, Result, require};
@@ -11,11 +11,12 @@ use salad_runs::config::Config;
 use salad_runs::plan::one_cell;
 use salad_runs::run::playtest::seating::{self, Sitter};
 
-use super::fields::Fields;
+use super::fields::FormFields;
 
 const PERSON: &str = "person";
 
-/// The agents that may sit: each one's name at the table, its text, and what the form says of it. Their budgets bound the time of a move.
+/// The agents that the form offers: each one's name at the table, its text on the command line, and a description.
+/// Since the list is fixed, no request can ask for a search that takes very long.
 const AGENTS: [(&str, &str, &str); 10] = [
     ("random", "random", "any legal move"),
     ("easy", "heuristic:mistakes=0.2", "heuristic, with mistakes"),
@@ -36,12 +37,12 @@ fn levels() -> Vec<Knowledge> {
     [Knowledge::default()].into_iter().chain(Knowledge::LEVELS.iter().copied()).collect()
 }
 
-fn facts(fields: &Fields) -> Result<&'static Facts> {
+fn facts(fields: &FormFields) -> Result<&'static Facts> {
     fields.get("game").map_or(Ok(games::ALL[0]), games::facts)
 }
 
-/// `fields` has what was sent before, if anything.
-pub(super) fn form(fields: &Fields) -> Result<Markup> {
+/// The form, filled in with the `fields` of an attempt that was refused, if there was one.
+pub(super) fn form(fields: &FormFields) -> Result<Markup> {
     let facts = facts(fields)?;
     let hands = for_game!(Some(facts.name), G => hand_names::<G>())?;
     let is_fresh = fields.get("seat0").is_none();
@@ -115,8 +116,8 @@ fn hand_names<G: SimGame>() -> Result<Vec<String>> {
     Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game.hand_names())
 }
 
-/// The playtest that a form asks for.
-pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
+/// The config of the playtest (a run with people in it) that a form asks for.
+pub(super) fn config(fields: &FormFields, deck: Option<Upload>) -> Result<Config> {
     let facts = facts(fields)?;
     let mut config = fields.get("preset").into_iter().try_fold(Config::tournament(facts.name), Config::preset)?;
     for line in fields.get("rules").into_iter().flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty()) {
@@ -128,13 +129,14 @@ pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
         require!(keys.contains(&head), "{}", unknown("rule key", head, &keys));
         config = config.set_by("the rule", key, value)?;
     }
-    // People, their hints and their stand-in never know more than real people do, whatever the bots know.
+    // The chosen knowledge of food goes only to the bots. Hints, and the agent that people are compared with, keep the
+    // default, which is what real people know.
     let level = fields.get("knowledge").filter(|&name| name != Knowledge::default().to_string());
     if let Some(name) = level {
         require!(levels().iter().any(|level| level.to_string() == name), "{name:?} is not a level of knowledge");
     }
     if let Some((name, content)) = deck {
-        // With its content at hand, the name serves only in messages.
+        // The deck's content is given, so its name is used only in messages and is never opened.
         config = Config { deck_content: Some(content), ..config.deck(name) };
     }
     config =
@@ -155,7 +157,7 @@ pub(super) fn config(fields: &Fields, deck: Option<Upload>) -> Result<Config> {
     for_game!(Some(facts.name), G => Ok(seating::config::<G>(config, seats, Vec::new())))
 }
 
-/// One of the listed agents, with its name at the table and any level of its own.
+/// The text of one of the listed agents, with its name at the table, and with any `level` of knowledge about food.
 fn agent(chosen: &str, level: Option<&str>) -> Result<String> {
     let found = AGENTS.iter().find(|(_, agent, _)| *agent == chosen);
     let (label, agent, _) =

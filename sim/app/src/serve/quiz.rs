@@ -1,4 +1,4 @@
-//! The food quiz, as one form.
+//! The food quiz in a browser: a person guesses one nutrient of some foods, and is told how well they know food.
 
 use maud::{Markup, html};
 use salad_base::{Error, Result, fresh_seed};
@@ -11,7 +11,7 @@ use salad_studies::fit::quiz::{self, Outlook};
 use salad_tables::decks::{Guess, typed_value};
 use salad_tables::profiles;
 
-use super::fields::Fields;
+use super::fields::FormFields;
 
 pub(super) const TITLE: &str = "The food quiz";
 
@@ -21,20 +21,20 @@ struct Quiz<'a> {
     deck: &'a Deck,
     nutrient: Nutrient,
     seed: u64,
-    /// Places in the deck.
+    /// The foods that are asked about, as indices into the deck.
     foods: Vec<usize>,
 }
 
 impl<'a> Quiz<'a> {
-    fn new(deck: &'a Deck, fields: &Fields) -> Result<Self> {
+    fn new(deck: &'a Deck, fields: &FormFields) -> Result<Self> {
         let nutrient = fields.get("nutrient").map_or(Ok(Nutrient::Calorie), str::parse)?;
         let seed = fields.number("seed")?.map_or_else(fresh_seed, Ok)?;
         let foods = quiz::questions(&Truth::new(deck, nutrient), FOODS.min(deck.foods().len()), &mut Rng::new(seed));
         Ok(Self { deck, nutrient, seed, foods })
     }
 
-    /// With the answers so far, and what is wrong with them.
-    fn form(&self, fields: &Fields, fault: Option<String>) -> Markup {
+    /// The form, with any answers so far. `fault` says what is wrong with them.
+    fn form(&self, fields: &FormFields, fault: Option<String>) -> Markup {
         let mut answers = fields.all("answer");
         let basis = if *self.deck == Deck::default() { "in 100 g" } else { "in the deck's serving" };
         html! {
@@ -58,7 +58,7 @@ impl<'a> Quiz<'a> {
         }
     }
 
-    fn guesses(&self, fields: &Fields) -> Result<Vec<Guess>> {
+    fn guesses(&self, fields: &FormFields) -> Result<Vec<Guess>> {
         let typed = self.foods.iter().zip(fields.all("answer")).filter(|(_, typed)| !typed.is_empty());
         let guesses = typed.map(|(&food, typed)| {
             let refuse = |why| Error::bad_input(format!("{}: that is {typed:?}, {why}", self.deck.foods()[food].name));
@@ -68,11 +68,11 @@ impl<'a> Quiz<'a> {
     }
 }
 
-pub(super) fn questions(deck: &Deck, fields: &Fields) -> Result<Markup> {
+pub(super) fn questions(deck: &Deck, fields: &FormFields) -> Result<Markup> {
     Ok(Quiz::new(deck, fields)?.form(fields, None))
 }
 
-pub(super) fn mark(deck: &Deck, fields: &Fields) -> Result<Markup> {
+pub(super) fn mark(deck: &Deck, fields: &FormFields) -> Result<Markup> {
     let quiz = Quiz::new(deck, fields)?;
     let Quiz { nutrient, seed, .. } = quiz;
     let marked = quiz.guesses(fields).and_then(|guesses| {

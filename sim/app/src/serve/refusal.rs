@@ -1,4 +1,4 @@
-//! An answer that says no, and why.
+//! A refusal: an HTTP error, shown as a page that says why the request failed.
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -19,7 +19,7 @@ impl Refusal {
         Self { status, message: message.to_string() }
     }
 
-    /// The same for a wrong token as for a wrong path.
+    /// A wrong token gets the same answer as a wrong path, so that the answer tells nothing about tokens.
     pub(super) fn not_found() -> Self {
         Self::new(StatusCode::NOT_FOUND, "There is nothing at this link. Its table may have been closed; ask the host.")
     }
@@ -30,7 +30,7 @@ impl From<Error> for Refusal {
         let is_input = error.kind() == ErrorKind::BadInput;
         let status = if is_input { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
         let message = error.to_string();
-        // A key keeps its spelling.
+        // A message that starts with a key, such as `safe_first_trick`, is not given a capital letter.
         let starts_with_a_key = message.split(' ').next().is_some_and(|word| word.contains(['_', ':', '.']));
         Self::new(status, if starts_with_a_key { message } else { capital(&message) })
     }

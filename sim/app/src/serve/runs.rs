@@ -1,4 +1,4 @@
-//! The runs in the server's folder, and one of their games a move at a time.
+//! The host's list of the runs in the server's folder, and the page that steps through one game of a run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,20 +8,20 @@ use maud::{Markup, html};
 use salad_base::{Error, Result, require};
 use salad_engine::Seat;
 use salad_play::games::{self, SimGame, for_game};
-use salad_play::session::advice::advise;
+use salad_play::session::Session;
 use salad_play::session::judge::Judge;
 use salad_runs::config::Config;
 use salad_runs::run::replay::Replay;
 use salad_runs::store::{self, OPTIONS};
 
 use super::Refusal;
-use super::fields::Fields;
-use super::frames::Shown;
+use super::fields::FormFields;
+use super::frames::Presenter;
 use crate::serve::board::Board;
 
 const MOST_LISTED: usize = 200;
 
-/// The name of each run. A link could lead out of the folder, so it is none.
+/// The name of each run, the newest first. A symbolic link could lead out of the folder, so it does not count as a run.
 fn names(runs: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(runs).map_err(|cause| Error::cannot_read(runs, cause))?.flatten();
     let folders = entries
@@ -31,8 +31,8 @@ fn names(runs: &Path) -> Result<Vec<String>> {
     Ok(dated.sorted().rev().map(|(_, name)| name).collect())
 }
 
-/// A request's `run` is only ever compared with those names.
-pub(super) fn find(runs: &Path, fields: &Fields) -> Result<PathBuf, Refusal> {
+/// The folder of the run that a request names. The name is only compared with the runs' names, never used as a path.
+pub(super) fn find(runs: &Path, fields: &FormFields) -> Result<PathBuf, Refusal> {
     let name = names(runs)?.into_iter().find(|name| fields.get("run") == Some(name));
     name.map(|name| runs.join(name)).ok_or_else(Refusal::not_found)
 }
@@ -56,8 +56,8 @@ pub(super) fn list(runs: &Path) -> Result<Markup> {
     })
 }
 
-/// A title, and one position as its mover saw it.
-pub(super) fn step(folder: &Path, fields: &Fields) -> Result<(String, Markup)> {
+/// A page's title and content: one position of a game, as the seat to move saw it.
+pub(super) fn step(folder: &Path, fields: &FormFields) -> Result<(String, Markup)> {
     let config = Config::of_run(folder)?;
     let number = fields.number("game")?.unwrap_or(0);
     let content =
@@ -65,16 +65,16 @@ pub(super) fn step(folder: &Path, fields: &Fields) -> Result<(String, Markup)> {
     Ok((format!("Game {number} of {}", fields.get("run").unwrap_or_default()), content))
 }
 
-fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &Fields) -> Result<Markup> {
+fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &FormFields) -> Result<Markup> {
     let game = replay.game();
     let moves = replay.moves();
     let after: usize = fields.number("after")?.unwrap_or(0);
     require!(after <= moves.len(), "the game has {} moves", moves.len());
-    let mut state = replay.start().clone();
-    moves[..after].iter().for_each(|&step| game.play_unchecked(&mut state, step));
-    let shown = Shown::new(game, game.turn(&state).unwrap_or(Seat::new(0)), replay.agents(), false);
+    let session = Session::without_agents(game, replay.start().clone()).after(&moves[..after])?;
+    let state = session.state();
+    let presenter = Presenter::new(game, session.turn().unwrap_or(Seat::new(0)), replay.agents(), false);
     let judge = Judge::new(game, None, None)?.of_game();
-    let advice = moves.get(after).map(|_| advise(game, &state, &judge, 0)).transpose()?;
+    let advice = moves.get(after).map(|_| session.hint(&judge)).transpose()?;
     let hidden = |name: &str, value: &str| html! { input type="hidden" name=(name) value=(value); };
     let run = hidden("run", fields.get("run").unwrap_or_default());
     Ok(html! {
@@ -85,8 +85,8 @@ fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &Fields
             span { @if after < moves.len() { "Move " (after + 1) " of " (moves.len()) } @else { "The end" } }
             button.primary name="after" value=(after + 1) disabled[after == moves.len()] data-key="ArrowRight" { "Next ›" }
         }
-        div.position { (shown.table(&state, false, &html! {
-            @if let Some(advice) = advice { (shown.values(&state, &advice, &judge, &moves[after..=after])) }
+        div.position { (presenter.table(state, false, &html! {
+            @if let Some(advice) = advice { (presenter.values(state, &advice, &judge, &moves[after..=after])) }
         })) }
         form.actions action="game" {
             (run)

@@ -1,4 +1,4 @@
-//! Hints, reviews and replays. Each has a thread to itself, for a limited time.
+//! Runs the slow requests: hints, reviews and replays. Each search has a thread to itself, for a limited time.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,7 +22,7 @@ pub(super) fn one_at_a_time() -> Arc<Semaphore> {
     Arc::new(Semaphore::new(1))
 }
 
-/// Stops a search that nobody waits for any more.
+/// Stops a search when it is dropped, which happens once no request waits for the search any more.
 struct Abandon(Arc<AtomicBool>);
 
 impl Drop for Abandon {
@@ -36,7 +36,7 @@ impl Searches {
         Self(Arc::new(Semaphore::new(AT_ONCE)))
     }
 
-    /// `own` is the asker's semaphore, if it has one.
+    /// `own` is the semaphore from [`one_at_a_time`] of the person who asks. The host has none.
     pub(super) async fn run<T: Send + 'static>(
         &self,
         own: Option<Arc<Semaphore>>,
@@ -48,7 +48,7 @@ impl Searches {
                 format!("It took over {} seconds, which is the limit.", LONGEST.as_secs()),
             )
         };
-        // A page that was left a moment ago may still be giving its search up.
+        // This waits instead of refusing, since the search of a page that was just left may still be stopping.
         let own = match own {
             Some(own) => Some(tokio::time::timeout(LONGEST, own.acquire_owned()).await.map_err(|_| too_long())?),
             None => None,

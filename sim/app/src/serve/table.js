@@ -52,7 +52,7 @@ class Table {
         /** @type {Update | null} */
         const update = await response.json();
         if (update === null) continue;
-        if (update.seen.game !== seen.game) part("log").replaceChildren();
+        if (update.seen.deal !== seen.deal) part("log").replaceChildren();
         for (const frame of update.frames) await this.show(frame);
         seen = update.seen;
       } catch {

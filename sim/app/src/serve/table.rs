@@ -1,67 +1,69 @@
-//! One open table: its playtest, the agents that move at it, and what its seats ask of it.
+//! One open table of the web server: a playtest that several browsers share.
+//!
+//! A playtest is a run with people in it. After each of the people's games, an agent called the stand-in plays the same
+//! deal in their seats. The saved moves are the table's only state: each request makes a session from them.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
 use maud::{Markup, html};
-use salad_agents::Turn;
 use salad_base::{Error, Result, require};
 use salad_engine::food::Deck;
 use salad_engine::{Move, Seat};
 use salad_play::games::narration::Lines;
 use salad_play::games::{SimGame, for_game};
-use salad_play::session::advice::advise;
 use salad_play::session::judge::Judge;
-use salad_play::session::state::decide;
-use salad_play::session::words;
+use salad_play::session::{Session, words};
 use salad_runs::config::Config;
 use salad_runs::run::playtest::Playtest;
-use salad_runs::run::playtest::seating::Seating;
+use salad_runs::run::playtest::seating::Participants;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::frames::{Frame, Shown};
+use super::frames::{Frame, Presenter};
 use super::{Refusal, lock, review};
 use crate::serve::board::Board;
 
-/// How far a browser has come.
+/// What a browser has been shown so far. It sends this back when it asks for news. A fresh page has none of the fields.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Seen {
+pub(super) struct ShownSoFar {
     version: Option<u64>,
     failed: Option<bool>,
-    game: Option<usize>,
+    deal: Option<usize>,
     moves: Option<usize>,
 }
 
-/// The version of a table, and whether its agents have failed.
-pub(super) type Standing = (u64, bool);
+/// The playtest's version, and whether the agents have failed. A browser needs news whenever either changes.
+pub(super) type Revision = (u64, bool);
 
-impl Seen {
-    pub(super) fn is_at(&self, standing: Standing) -> bool {
-        self.version.zip(self.failed) == Some(standing)
+impl ShownSoFar {
+    pub(super) fn is_at(&self, revision: Revision) -> bool {
+        self.version.zip(self.failed) == Some(revision)
     }
 }
 
+/// The news for one browser.
 #[derive(Serialize)]
 pub(super) struct Update {
-    seen: Seen,
+    seen: ShownSoFar,
     frames: Vec<Frame>,
 }
 
+/// What a person asks of the table.
 pub(super) enum Action {
-    /// One move, or a whole slough.
+    /// The moves of one decision: one card to play, say, or three to pass.
     Moves(Vec<Move>),
     Back,
     NextGame,
 }
 
 /// What does not change at a table.
-pub(super) struct Setting {
-    /// Its run's.
+pub(super) struct TableInfo {
+    /// The name of the playtest's folder.
     pub(super) name: String,
     pub(super) title: &'static str,
-    /// By seat.
+    /// The name of the player in each seat.
     pub(super) labels: Vec<String>,
     pub(super) people: Vec<Seat>,
     pub(super) rules: Lines,
@@ -70,225 +72,194 @@ pub(super) struct Setting {
     pub(super) allows_hints: bool,
 }
 
-/// A table of any game. All but the first two may wait for a lock or search.
+/// A table of any of the games. Every method but `info` and `revisions` may wait for a lock or run a search, and so
+/// must not be called on the server's own thread.
 pub(super) trait AnyTable: Send + Sync {
-    fn setting(&self) -> &Setting;
-    fn standings(&self) -> watch::Receiver<Standing>;
+    fn info(&self) -> &TableInfo;
+    fn revisions(&self) -> watch::Receiver<Revision>;
 
-    /// Where its games stand, in words.
-    fn progress(&self) -> String;
+    /// Where the table's games stand, in words.
+    fn progress(&self) -> Result<String>;
     fn is_between_games(&self) -> bool;
-    fn update(&self, seat: Seat, seen: Seen) -> Update;
+    fn update(&self, seat: Seat, seen: ShownSoFar) -> Result<Update>;
 
     /// Changes nothing unless the table is still at this `version`.
     fn act(&self, seat: Seat, version: u64, action: Action) -> Result<(), Refusal>;
 
-    /// Lets the agents move, until it is a person's turn.
+    /// Lets the agents move until it is a person's turn. At the end of a game, it also plays the stand-in's game.
     fn play_agents(&self);
 
     fn hint(&self, seat: Seat) -> Result<Markup>;
-    fn review(&self, seat: Seat, game: usize) -> Result<Markup>;
+    fn review(&self, seat: Seat, deal: usize) -> Result<Markup>;
     fn retry(&self, seat: Seat, attempt: review::Attempt) -> Result<Markup>;
 }
 
-pub(super) fn create(config: &Config, allows_hints: bool) -> Result<Arc<dyn AnyTable>> {
-    for_game!(config.game_name(), G => Playtest::<G>::create(config).map(|own| Table::boxed(own, allows_hints)))
+pub(super) fn create(config: &Config, hints: bool) -> Result<Arc<dyn AnyTable>> {
+    for_game!(config.game_name(), G => Playtest::<G>::create(config).map(|own| WebTable::shared(own, hints)))
 }
 
-pub(super) fn open(folder: &Path, allows_hints: bool) -> Result<Arc<dyn AnyTable>> {
+pub(super) fn open(folder: &Path, hints: bool) -> Result<Arc<dyn AnyTable>> {
     let config = Config::of_run(folder)?;
-    for_game!(config.game_name(), G => Playtest::<G>::open(folder, &config).map(|own| Table::boxed(own, allows_hints)))
+    for_game!(config.game_name(), G => Playtest::<G>::open(folder, &config).map(|own| WebTable::shared(own, hints)))
 }
 
-struct Table<G: SimGame> {
-    setting: Setting,
-    seating: Arc<Seating<G>>,
+struct WebTable<G: SimGame> {
+    info: TableInfo,
+    participants: Arc<Participants<G>>,
+    /// This lock is never held while an agent thinks.
     playtest: Mutex<Playtest<G>>,
-    /// Held while the agents move, which the playtest's lock is not.
+    /// This lock is held while the agents think, so that only one thread moves for them.
     agents: Mutex<()>,
-    /// Why they could not, the last time.
+    /// Why the agents could not move, the last time that they tried.
     failure: Mutex<Option<String>>,
-    standing: watch::Sender<Standing>,
+    revision: watch::Sender<Revision>,
 }
 
-/// The people's latest game.
-struct Current<G: SimGame> {
-    game: usize,
-    moves: Vec<Move>,
-    state: G::State,
-}
-
-impl<G: SimGame + Board> Table<G> {
-    fn boxed(playtest: Playtest<G>, allows_hints: bool) -> Arc<dyn AnyTable> {
-        let seating = playtest.seating.clone();
-        let serving = seating.cell.serving.map(|serving| format!("Values are {serving}."));
-        let setting = Setting {
+impl<G: SimGame + Board> WebTable<G> {
+    fn shared(playtest: Playtest<G>, allows_hints: bool) -> Arc<dyn AnyTable> {
+        let participants = playtest.participants.clone();
+        let cell = &participants.cell;
+        let serving = cell.serving.map(|serving| format!("Values are {serving}."));
+        let info = TableInfo {
             name: playtest.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             title: G::FACTS.title,
-            labels: seating.labels(0),
-            people: seating.people().collect(),
-            rules: seating.cell.game.rules_with_titles().into_iter().chain(serving).collect(),
+            labels: participants.names(),
+            people: participants.people().collect(),
+            rules: cell.game.rules_with_titles().into_iter().chain(serving).collect(),
             notices: playtest.notices.iter().cloned().chain(playtest.damage()).collect(),
-            deck: seating.cell.deck.clone(),
+            deck: cell.deck.clone(),
             allows_hints,
         };
-        let standing = watch::Sender::new((playtest.version(), false));
         Arc::new(Self {
-            setting,
-            seating,
+            info,
+            participants,
+            revision: watch::Sender::new((playtest.version(), false)),
             playtest: Mutex::new(playtest),
             agents: Mutex::default(),
             failure: Mutex::default(),
-            standing,
         })
     }
 
     fn game(&self) -> &G {
-        &self.seating.cell.game
+        &self.participants.cell.game
     }
 
-    fn shown(&self, seat: Seat) -> Shown<'_, G> {
-        Shown::new(self.game(), seat, &self.setting.labels, true)
+    fn presenter(&self, seat: Seat) -> Presenter<'_, G> {
+        Presenter::new(self.game(), seat, &self.info.labels, true)
     }
 
-    fn current(&self, playtest: &Playtest<G>) -> Current<G> {
-        let game = playtest.game();
-        let moves = playtest.moves(game).to_vec();
-        let mut state = self.seating.start(game);
-        moves.iter().for_each(|&step| self.game().play_unchecked(&mut state, step));
-        Current { game, moves, state }
+    /// The number of the latest deal, and the people's game on it.
+    fn latest(&self) -> Result<(usize, Session<G>)> {
+        let playtest = lock(&self.playtest);
+        Ok((playtest.deal(), playtest.saved(playtest.deal())?))
     }
 
-    /// Changes the playtest, and wakes those that wait for it.
+    /// The people's game on a finished deal, and the last state of the stand-in's game.
+    fn finished(&self, deal: usize) -> Result<(Session<G>, G::State)> {
+        let playtest = lock(&self.playtest);
+        let stand_ins = playtest.stand_ins_ending(deal).ok_or_else(|| Error::bad_input("that game is not over"))?;
+        Ok((playtest.saved(deal)?, stand_ins))
+    }
+
+    /// Changes the playtest, and wakes the requests that wait for news.
     fn change<T>(&self, change: impl FnOnce(&mut Playtest<G>) -> T) -> T {
         let mut playtest = lock(&self.playtest);
         let result = change(&mut playtest);
-        self.standing.send_replace((playtest.version(), lock(&self.failure).is_some()));
+        self.revision.send_replace((playtest.version(), lock(&self.failure).is_some()));
         result
     }
 
     fn play_on(&self) -> Result<()> {
-        let Current { mut moves, mut state, .. } = self.current(&lock(&self.playtest));
-        let mut agents = None;
-        while let Some(entrant) = self.game().turn(&state).and_then(|seat| self.seating.agent(seat)) {
-            let agent = agents.get_or_insert_with(|| self.seating.cell.agents())[entrant].as_mut();
-            let turn = Turn::new(self.game(), &state, agent.sight());
-            let step = decide(agent, &turn)?;
-            self.game().play_unchecked(&mut state, step);
-            moves.push(step);
-            self.change(|playtest| playtest.save(&moves, false))?;
+        let (deal, saved) = self.latest()?;
+        let mut session = self.participants.session(deal).after(saved.moves())?;
+        while session.play_agent()?.is_some() {
+            self.change(|playtest| playtest.save(&session, false))?;
         }
-        let due = lock(&self.playtest).due();
-        let stand_ins = due.map(|game| self.seating.play(game)).transpose()?;
-        // With no game due, this tries again to write any results that could not be.
-        self.change(|playtest| match stand_ins {
+        let awaited = lock(&self.playtest).awaits_stand_in();
+        let stand_ins_moves = awaited.map(|deal| self.participants.play_stand_in(deal)).transpose()?;
+        self.change(|playtest| match stand_ins_moves {
             Some(moves) => playtest.finish(&moves),
+            // An earlier attempt to write the results may have failed.
             None => playtest.write_results(),
         })
     }
 
-    /// What goes below the table.
-    fn controls(&self, playtest: &Playtest<G>, seat: Seat, current: &Current<G>) -> Markup {
-        let turn = self.game().turn(&current.state);
-        let stand_ins = playtest.ending(current.game + 1).map(|end| self.game().score(&end, seat));
-        let has_choice = turn == Some(seat) && self.game().legal(&current.state).forced().is_none();
+    /// The buttons and messages below the table.
+    fn controls(&self, playtest: &Playtest<G>, seat: Seat, session: &Session<G>) -> Markup {
+        let deal = playtest.deal();
+        let is_to_move = session.turn() == Some(seat);
+        let stand_ins_score = playtest.stand_ins_ending(deal).map(|end| self.game().score(&end, seat));
         html! {
             input type="hidden" name="version" value=(playtest.version());
             @if let Some(failure) = &*lock(&self.failure) { p.error { "The game cannot go on: " (failure) ". Reload to try again." } }
-            @if let Some(score) = stand_ins {
-                p { "With your cards, " (self.seating.stand_in()) " would have had " (score) ". You had " (self.game().score(&current.state, seat)) "." }
+            @if let Some(score) = stand_ins_score {
+                p { "With your cards, " (self.participants.stand_in()) " would have had " (score) ". You had " (session.score(seat)) "." }
                 p.actions {
-                    a.button.primary href=(format!("review?game={}", current.game)) { "Review your game" }
+                    a.button.primary href=(format!("review?deal={deal}")) { "Review your game" }
                     button name="next" value="" { "Deal the next game" }
                     a.button href="quiz" { "Food quiz" }
                 }
             } @else {
                 p.actions {
-                    @if self.setting.allows_hints && has_choice { button type="button" data-hint { "Hint" } }
-                    @if current.game > 0 && turn == Some(seat) { a href=(format!("review?game={}", current.game - 2)) { "Review the last game" } }
+                    @if self.info.allows_hints && is_to_move && session.forced().is_none() { button type="button" data-hint { "Hint" } }
+                    @if deal > 0 && is_to_move { a href=(format!("review?deal={}", deal - 1)) { "Review the last game" } }
                 }
             }
         }
     }
-
-    /// The moves of one of the people's games that is over, and how the stand-in's ended.
-    fn finished(&self, game: usize) -> Result<(Vec<Move>, G::State)> {
-        let playtest = lock(&self.playtest);
-        let stand_ins =
-            (game.is_multiple_of(2) && game <= playtest.game()).then(|| playtest.ending(game + 1)).flatten();
-        Ok((playtest.moves(game).to_vec(), stand_ins.ok_or_else(|| Error::bad_input("that game is not over"))?))
-    }
-
-    /// The moves of the game after an action of the seat to move.
-    fn after(&self, Current { mut moves, mut state, .. }: Current<G>, action: Action) -> Result<Vec<Move>> {
-        let game = self.game();
-        let Action::Moves(steps) = action else {
-            require!(game.may_go_back(&state), "that move cannot be taken back");
-            moves.pop();
-            return Ok(moves);
-        };
-        play_decision(game, &mut state, &steps)?;
-        Ok([moves, steps].concat())
-    }
 }
 
-/// Makes the moves of one whole decision, such as a slough.
-pub(super) fn play_decision<G: SimGame>(game: &G, state: &mut G::State, steps: &[Move]) -> Result<()> {
-    for (place, &step) in steps.iter().enumerate() {
-        require!(place == 0 || game.goes_on(state), "that is too many for one turn");
-        game.play(state, step).map_err(|_| Error::bad_input("that move is not legal"))?;
-    }
-    require!(!steps.is_empty() && !game.goes_on(state), "that is too few for one turn");
-    Ok(())
-}
-
-impl<G: SimGame + Board> AnyTable for Table<G> {
-    fn setting(&self) -> &Setting {
-        &self.setting
+impl<G: SimGame + Board> AnyTable for WebTable<G> {
+    fn info(&self) -> &TableInfo {
+        &self.info
     }
 
-    fn standings(&self) -> watch::Receiver<Standing> {
-        self.standing.subscribe()
+    fn revisions(&self) -> watch::Receiver<Revision> {
+        self.revision.subscribe()
     }
 
-    fn progress(&self) -> String {
-        let Current { game, state, .. } = self.current(&lock(&self.playtest));
-        match self.game().turn(&state) {
-            Some(seat) => format!("Deal {}, waiting for {}", game / 2 + 1, self.setting.labels[seat.index()]),
-            None => format!("Deal {} is over", game / 2 + 1),
-        }
+    fn progress(&self) -> Result<String> {
+        let (deal, session) = self.latest()?;
+        Ok(match session.turn() {
+            Some(seat) => format!("Deal {}, waiting for {}", deal + 1, self.info.labels[seat.index()]),
+            None => format!("Deal {} is over", deal + 1),
+        })
     }
 
     fn is_between_games(&self) -> bool {
         lock(&self.playtest).is_finished()
     }
 
-    fn update(&self, seat: Seat, seen: Seen) -> Update {
+    fn update(&self, seat: Seat, seen: ShownSoFar) -> Result<Update> {
         let playtest = lock(&self.playtest);
-        let current = self.current(&playtest);
-        let controls = self.controls(&playtest, seat, &current);
-        let now = Seen {
+        let session = playtest.saved(playtest.deal())?;
+        let controls = self.controls(&playtest, seat, &session);
+        let now = ShownSoFar {
             version: Some(playtest.version()),
-            failed: Some(self.standing.borrow().1),
-            game: Some(current.game),
-            moves: Some(current.moves.len()),
+            failed: Some(self.revision.borrow().1),
+            deal: Some(playtest.deal()),
+            moves: Some(session.moves().len()),
         };
         drop(playtest);
-        let seen = seen.moves.filter(|_| seen.game == now.game);
-        Update {
-            seen: now,
-            frames: self.shown(seat).frames(self.seating.start(current.game), &current.moves, seen, &controls),
-        }
+        let seen = seen.moves.filter(|_| seen.deal == now.deal);
+        let frames = self.presenter(seat).frames(session.start().clone(), session.moves(), seen, &controls);
+        Ok(Update { seen: now, frames })
     }
 
     fn act(&self, seat: Seat, version: u64, action: Action) -> Result<(), Refusal> {
         self.change(|playtest| {
-            let current = self.current(playtest);
-            let is_next = matches!(action, Action::NextGame);
-            if version != playtest.version() || (!is_next && self.game().turn(&current.state) != Some(seat)) {
+            let mut session = playtest.saved(playtest.deal())?;
+            let may_act = matches!(action, Action::NextGame) || session.turn() == Some(seat);
+            if version != playtest.version() || !may_act {
                 return Err(Refusal::new(StatusCode::CONFLICT, "The table has moved on, so that changed nothing."));
             }
-            Ok(if is_next { playtest.deal_next() } else { playtest.save(&self.after(current, action)?, true) }?)
+            match action {
+                Action::NextGame => return Ok(playtest.deal_next()?),
+                Action::Moves(steps) => session.play_decision(seat, &steps)?,
+                Action::Back if session.undo() => {}
+                Action::Back => return Err(Error::bad_input("that move cannot be taken back").into()),
+            }
+            Ok(playtest.save(&session, true)?)
         })
     }
 
@@ -299,23 +270,22 @@ impl<G: SimGame + Board> AnyTable for Table<G> {
     }
 
     fn hint(&self, seat: Seat) -> Result<Markup> {
-        let Current { state, .. } = self.current(&lock(&self.playtest));
-        require!(self.game().turn(&state) == Some(seat), "it is not your turn");
+        let (_, session) = self.latest()?;
+        require!(session.turn() == Some(seat), "it is not your turn");
         let judge = Judge::new(self.game(), None, None)?;
-        let advice = advise(self.game(), &state, &judge, 0)?;
         Ok(html! {
-            (self.shown(seat).values(&state, &advice, &judge, &[]))
-            @if let Some(caveat) = words::caveat::<G>(self.seating.cell.level) { p.aside { (caveat) } }
+            (self.presenter(seat).values(session.state(), &session.hint(&judge)?, &judge, &[]))
+            @if let Some(caveat) = words::caveat::<G>(self.participants.cell.level) { p.aside { (caveat) } }
         })
     }
 
-    fn review(&self, seat: Seat, game: usize) -> Result<Markup> {
-        let (moves, stand_ins) = self.finished(game)?;
-        review::review(&self.shown(seat), &self.seating, game, &moves, &stand_ins)
+    fn review(&self, seat: Seat, deal: usize) -> Result<Markup> {
+        let (session, stand_ins) = self.finished(deal)?;
+        review::review(&self.presenter(seat), &self.participants, deal, &session, &stand_ins)
     }
 
     fn retry(&self, seat: Seat, attempt: review::Attempt) -> Result<Markup> {
-        let (moves, _) = self.finished(attempt.game)?;
-        review::retry(&self.shown(seat), self.seating.start(attempt.game), &moves, attempt)
+        let (session, _) = self.finished(attempt.deal)?;
+        review::retry(&self.presenter(seat), &session, attempt)
     }
 }

@@ -1,4 +1,5 @@
-//! The open tables and their tokens, which outlast a restart.
+//! The open tables, and the secret tokens in the links of the host and of each seat. The tokens are saved, so that
+//! links go on working after a restart.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -20,16 +21,16 @@ use super::table::{self, AnyTable};
 
 const MAX_TABLES: usize = 100;
 
-/// In the runs folder, but in no run, since runs get sent to people.
+/// The folder of the tokens. It is in the runs folder but in no run, since runs get sent to other people.
 const PRIVATE: &str = ".serve";
 const TOKENS: &str = "tokens.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Saved {
+struct SavedTokens {
     format: i64,
     host: String,
-    /// By the name of the run.
+    /// Each table, by the name of its run.
     tables: BTreeMap<String, SavedTable>,
 }
 
@@ -56,13 +57,13 @@ impl Link {
     }
 }
 
-pub(super) struct Tables {
+pub(super) struct OpenTables {
     pub(super) runs: PathBuf,
-    /// Its lock keeps a second server out.
+    /// The folder of the tokens, whose lock keeps a second server out.
     private: Folder,
     host: String,
-    saved: Mutex<Saved>,
-    /// By the hash of the token, so that the time of a lookup tells nothing of it.
+    saved: Mutex<SavedTokens>,
+    /// The keys are hashes of the tokens, so that the time that a lookup takes tells nothing about a token.
     links: Mutex<HashMap<String, Arc<Link>>>,
 }
 
@@ -72,8 +73,9 @@ fn new_token() -> Result<String> {
     Ok(hex::encode(bytes))
 }
 
-impl Tables {
-    /// Also gives a notice for each table that cannot be opened again.
+impl OpenTables {
+    /// Opens the tables that were open when the server last stopped. Also returns a notice for each table that cannot
+    /// be opened again.
     pub(super) fn open(runs: &Path) -> Result<(Self, Vec<String>)> {
         let private = runs.join(PRIVATE);
         let mut builder = fs::DirBuilder::new();
@@ -87,7 +89,7 @@ impl Tables {
             true => serde_json::from_slice(&read(&path, "tokens", 1 << 24)?).map_err(|cause| {
                 Error::invalid(cause).within(format!("{} is damaged; delete it to close every table", path.display()))
             })?,
-            false => Saved { format: FORMAT.into(), host: new_token()?, tables: BTreeMap::new() },
+            false => SavedTokens { format: FORMAT.into(), host: new_token()?, tables: BTreeMap::new() },
         };
         check_format(saved.format, FORMAT).map_err(|error| error.within(path.display()))?;
         let tables = Self {
@@ -106,12 +108,12 @@ impl Tables {
         Ok((tables, notices))
     }
 
-    fn save(&self, saved: &Saved) -> Result<()> {
+    fn save(&self, saved: &SavedTokens) -> Result<()> {
         replace(&self.private.path.join(TOKENS), json(saved).as_bytes())
     }
 
     fn add(&self, table: &Arc<dyn AnyTable>, saved: &SavedTable) {
-        for (&seat, token) in table.setting().people.iter().zip(&saved.tokens) {
+        for (&seat, token) in table.info().people.iter().zip(&saved.tokens) {
             let link = Link { token: token.clone(), table: table.clone(), seat, searching: one_at_a_time() };
             lock(&self.links).insert(sha256(token.as_bytes()), Arc::new(link));
         }
@@ -132,15 +134,15 @@ impl Tables {
     /// Every link, by table from the newest, and then by seat.
     pub(super) fn all(&self) -> Vec<Arc<Link>> {
         let mut links: Vec<Arc<Link>> = lock(&self.links).values().cloned().collect();
-        links.sort_by(|a, b| b.table.setting().name.cmp(&a.table.setting().name).then(a.seat.cmp(&b.seat)));
+        links.sort_by(|a, b| b.table.info().name.cmp(&a.table.info().name).then(a.seat.cmp(&b.seat)));
         links
     }
 
     pub(super) fn links_of(&self, name: &str) -> Vec<Arc<Link>> {
-        self.all().into_iter().filter(|link| link.table.setting().name == name).collect()
+        self.all().into_iter().filter(|link| link.table.info().name == name).collect()
     }
 
-    /// Returns the name of its run.
+    /// Opens a new table, and returns the name of its run.
     pub(super) fn create(&self, config: Config, hints: bool) -> Result<String> {
         let mut saved = lock(&self.saved);
         let is_open = |name: &&String| !self.links_of(name).is_empty();
@@ -148,7 +150,7 @@ impl Tables {
         require!(!is_full, "{MAX_TABLES} tables are open, which is the limit; close one first");
         let tokens = config.people.iter().map(|_| new_token()).collect::<Result<_>>()?;
         let table = table::create(&config.out_under(&self.runs), hints)?;
-        let name = table.setting().name.clone();
+        let name = table.info().name.clone();
         let own = SavedTable { hints, tokens };
         let mut grown = saved.clone();
         grown.tables.insert(name.clone(), own.clone());
@@ -158,14 +160,14 @@ impl Tables {
         Ok(name)
     }
 
-    /// Its links stop working, and its run stays.
+    /// Closes a table. Its links stop working, and its run stays.
     pub(super) fn close(&self, name: &str) -> Result<()> {
         let mut saved = lock(&self.saved);
         let mut rest = saved.clone();
         rest.tables.remove(name);
         self.save(&rest)?;
         *saved = rest;
-        lock(&self.links).retain(|_, link| link.table.setting().name != name);
+        lock(&self.links).retain(|_, link| link.table.info().name != name);
         Ok(())
     }
 }

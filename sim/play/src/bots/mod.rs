@@ -1,4 +1,5 @@
-//! `exec`: a seat for a program in any language, which gets a line of JSON and answers with a move.
+//! The agent `exec`, which gives a seat to an outside program (a *bot*) in any language. For each turn the bot gets one
+//! line of JSON, and answers with a move.
 
 mod observer;
 mod pool;
@@ -17,7 +18,7 @@ use sha2::{Digest, Sha256};
 
 use self::observer::Observer;
 pub use self::pool::MAX_PROCESSES;
-use self::pool::{Pool, Role};
+use self::pool::{ProcessPool, Role};
 use self::process::Bot;
 pub use self::process::kill_all;
 use crate::games::SimGame;
@@ -39,17 +40,17 @@ pub fn options() -> Vec<OptionHelp> {
     ]
 }
 
-/// Reads the other options of `exec`. No program starts until it has a move to make.
+/// Reads the options of `exec`, apart from `shared`. No program starts until it has a move to make.
 pub fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) -> Result<Builder<G>> {
     let array = observer::take_array(spec)?;
     let timeout = Duration::from_secs_f64(spec.number("timeout", 0.001..=86_400.0)?.unwrap_or(TIMEOUT));
     let command = spec.take("cmd", |text| command(text, must_exist))?;
     let command = command.ok_or_else(|| Error::bad_input("it needs a command, as in \"exec:cmd=python3 bot.py\""))?;
-    // Every thread's copy for every cell shares one pool, which ends with the last of them.
-    let current: Mutex<Weak<Pool>> = Mutex::default();
+    // All copies of the agent share one pool of processes, which ends when the last copy is dropped.
+    let current: Mutex<Weak<ProcessPool>> = Mutex::default();
     Ok(Arc::new(move |game| {
         let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
-        let pool = current.upgrade().unwrap_or_else(|| Arc::new(Pool::new(command.clone(), timeout)));
+        let pool = current.upgrade().unwrap_or_else(|| Arc::new(ProcessPool::new(command.clone(), timeout)));
         *current = Arc::downgrade(&pool);
         Box::new(Exec {
             pool,
@@ -63,7 +64,7 @@ pub fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) 
     }))
 }
 
-/// Splits a command as a shell would, though none runs it.
+/// Splits a command into words as a shell would. No shell runs the command.
 fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
     let words = shlex::split(text).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::bad_input(format!("{text:?} is not a command; check its quotes")))?;
@@ -76,7 +77,7 @@ fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
 }
 
 struct Exec<G: SimGame> {
-    pool: Arc<Pool>,
+    pool: Arc<ProcessPool>,
     shared: bool,
     seating: Seating,
     rules: String,
@@ -128,7 +129,7 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>
 
     let view = turn.view();
     let words: Vec<&str> = legal.iter().map(|(name, _)| name.as_str()).collect();
-    // The streams' own mixing could be undone, and would then give away the deal. A hash cannot.
+    // A bot could work back from the generator's own output to the deal, so its seed is a hash of that output.
     let hash = Sha256::digest(turn.rng().next_u64().to_le_bytes());
     let seed = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1;
     let game = G::NAME;
@@ -154,7 +155,7 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>
     });
     chosen.map_err(|problem| {
         bot.kill();
-        // Any arrays would fill the screen.
+        // The request is shown without its arrays, which would fill the screen.
         problem.and(format!("\nThe command was: {}\nThe request was: {{{fields}}}", bot.command()))
     })
 }

@@ -1,4 +1,4 @@
-//! The arrays that an outside bot can ask for in its requests.
+//! The arrays of numbers, such as an observation, that an outside bot can have added to each JSON request.
 
 use salad_agents::internal::{Tensor, TensorWriter};
 use salad_base::{Error, Result, require};
@@ -27,11 +27,12 @@ impl<G: SimGame> Observer<G> {
         Self { name: tensor.name(), writer: TensorWriter::new(game, tensor) }
     }
 
-    /// The further fields of a request, each after a comma. `legal` is in the order of the request's own.
+    /// The extra fields of a request as JSON text, each after a comma. `legal` must be in the order of the request's
+    /// own list of legal moves.
     pub(super) fn fields(&mut self, view: View<'_, G>, legal: impl Iterator<Item = Move>) -> String {
         let mut numbers = vec![0.0; self.writer.size()];
         self.writer.write_visible(view, &mut numbers);
-        // Through a `Value` they would be written as doubles, with twice the digits.
+        // Through a `Value`, the numbers would be written as doubles, with twice the digits.
         let array = match self.writer.shape() {
             [_, width] => serde_json::to_string(&numbers.chunks(*width).collect::<Vec<_>>()),
             _ => serde_json::to_string(&numbers),

@@ -1,4 +1,7 @@
-//! The processes of one outside bot. Each keeps to one [`Role`], and so sees no deal twice.
+//! The processes of one outside bot.
+//!
+//! A tournament plays each deal several times, with the agents moved round the table (its *rotations*). A process that
+//! saw the same deal twice could remember hidden cards, so each process keeps to one [`Role`].
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,19 +10,20 @@ use std::time::Duration;
 
 use super::process::{Bot, end_all};
 
-/// The most that one agent has at once, unless there are more threads. Each takes three open files.
+/// The most processes that one agent has at once, unless there are more threads. Each takes three open files.
 pub const MAX_PROCESSES: usize = 64;
 
 /// What one process is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    /// One seat of one of each deal's games. `place` counts the agent's own seats at that table.
+    /// One seat, in one rotation of each deal and one `cell` (a setting of the run). `place` tells apart the agent's
+    /// seats at the same table.
     Seat { cell: usize, rotation: usize, place: u32 },
-    /// All that a thread plays.
+    /// Every turn that one thread plays. The option `shared` asks for this.
     Thread(ThreadId),
 }
 
-pub(super) struct Pool {
+pub(super) struct ProcessPool {
     command: Vec<String>,
     timeout: Duration,
     bots: Mutex<Bots>,
@@ -27,12 +31,12 @@ pub(super) struct Pool {
 
 #[derive(Default)]
 struct Bots {
-    /// The longest idle comes first.
+    /// The process that has been idle for longest comes first.
     idle: VecDeque<(Role, Bot)>,
     busy: usize,
 }
 
-impl Pool {
+impl ProcessPool {
     pub(super) fn new(command: Vec<String>, timeout: Duration) -> Self {
         Self { command, timeout, bots: Mutex::default() }
     }
@@ -61,7 +65,7 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
+impl Drop for ProcessPool {
     fn drop(&mut self) {
         end_all(self.lock().idle.iter_mut().map(|(_, bot)| bot));
     }

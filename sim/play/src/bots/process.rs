@@ -1,4 +1,5 @@
-//! An outside bot's process. Whatever it does, a question ends within the timeout and nothing is left running.
+//! The process of an outside bot, which is a user's program that plays a seat. Whatever the program does, a question
+//! ends within the timeout and nothing is left running.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
@@ -13,7 +14,7 @@ use salad_agents::internal::check_interrupt;
 use salad_base::text::printable;
 use salad_base::{Error, Result};
 
-/// The longest answer, and the most that a bot may write to standard error between two answers.
+/// In bytes: the longest answer, and the most that a bot may write to standard error between two answers.
 const MAX_ANSWER: usize = 64 << 10;
 const MAX_STDERR: usize = 1 << 20;
 
@@ -44,7 +45,7 @@ pub(super) struct Bot {
     process: Option<Process>,
 }
 
-/// A thread does the reading and writing, because either can block for ever.
+/// A running bot. Another thread does the reading and writing, because either can block for ever.
 struct Process {
     child: Arc<Child>,
     questions: Sender<String>,
@@ -55,7 +56,7 @@ struct Process {
 }
 
 enum Trouble {
-    /// With the error of the pipe, if there was one.
+    /// The bot has closed a pipe. This holds the pipe's error, if there was one.
     Gone(Option<io::Error>),
     Flood(&'static str),
 }
@@ -113,7 +114,7 @@ impl Drop for Bot {
     }
 }
 
-/// Closes their input, and kills those that have not left by the end of one grace period.
+/// Closes the bots' input, and kills any that have not exited by the end of one grace period.
 pub(super) fn end_all<'a>(bots: impl IntoIterator<Item = &'a mut Bot>) {
     let processes = bots.into_iter().filter_map(|bot| bot.process.take());
     let closed: Vec<_> = processes.map(|Process { child, relayed, .. }| (child, relayed)).collect();
@@ -129,7 +130,7 @@ pub(super) fn end_all<'a>(bots: impl IntoIterator<Item = &'a mut Bot>) {
 }
 
 impl Process {
-    /// `None` if the time runs out.
+    /// Waits for the next answer. Returns `None` if the time runs out.
     fn answer(&self, timeout: Duration) -> Result<Option<Result<String, Trouble>>> {
         let deadline = Instant::now() + timeout;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
@@ -199,7 +200,7 @@ fn exchange_lines(
             Ok(_) => Ok(String::from_utf8_lossy(&line).into_owned()),
         });
     }
-    // Its output stays open until it has seen the end of its input, so that a last word does not break a pipe.
+    // The bot's output stays open after its input ends, so that it can print a last line without a broken pipe.
     drop(input);
     let _ = io::copy(&mut output.take(MAX_ANSWER as u64), &mut io::sink());
 }
@@ -235,6 +236,6 @@ fn wait(child: &Child, deadline: Instant) -> Option<std::process::ExitStatus> {
 }
 
 fn kill(child: &Child) {
-    // It fails only if they have all ended already.
+    // Killing fails only if the bot and its children have all ended already.
     let _ = child.lock().unwrap_or_else(PoisonError::into_inner).kill();
 }

@@ -1,4 +1,6 @@
-//! Plays games on until each waits for the caller: forced moves, and those of one opponent.
+//! Plays games on until each waits for the caller, by making the forced moves and the moves of a single opponent.
+//!
+//! The caller is the program that steps the environment. A move is forced if it is the only legal one.
 
 use arrayvec::ArrayVec;
 use salad_agents::internal::{Episodes, Opposed};
@@ -8,12 +10,13 @@ use salad_engine::{Encoded, Move};
 
 use super::episode::Episode;
 
+/// The most games that [`advance`] takes at once.
 pub(super) const MAX_SHARD: usize = 1024;
 
-/// Games for the opponent to decide together.
+/// The indices of games that wait for the opponent, which decides them together.
 type Due = ArrayVec<u16, BATCH>;
 
-/// `end` gets each game that is over, with its place, and says whether it has put another there.
+/// `end` is called with each game that is over, and its index. It returns whether it has started a new game there.
 #[inline(always)]
 pub(super) fn advance<G: Encoded>(
     game: &G,
@@ -61,7 +64,8 @@ fn play_opponent<G: Encoded>(
         turns.extend(due.iter().map(|&index| Turn::new(game, &episodes[usize::from(index)].state, sight)));
         opponent.decide(&turns, &mut moves[..turns.len()]).map_err(opponent_failed)?;
         drop(turns);
-        // Whose turn comes next cannot be predicted, so the games are only sorted here, without a branch.
+        // The CPU cannot predict whose turn comes next, so the games are sorted into two lists without a branch.
+        // `staying` games still wait for the opponent. `stopped` games are over, or the caller's move is forced.
         let [mut staying, mut stopped] = [[0; BATCH]; 2];
         let [mut stay, mut stop] = [0; 2];
         for (&index, &step) in due.iter().zip(&moves) {

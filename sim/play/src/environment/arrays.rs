@@ -1,13 +1,15 @@
-//! What an environment writes, a row for each game.
+//! The `ndarray` arrays that an [`Environment`](super::Environment) writes. Each has one row for each game.
 
 use ndarray::{Array1, Array2, Array3, ArrayViewMut, ArrayViewMut1, ArrayViewMut2, ArrayViewMut3, Dimension};
-use rayon::prelude::*;
 use salad_base::{Result, require};
 
+use super::Outputs;
+
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct ArraySizes {
     pub(super) games: usize,
     pub(super) players: usize,
+    /// The length of one observation.
     pub(super) size: usize,
     pub(super) actions: usize,
 }
@@ -16,22 +18,22 @@ pub(super) struct Shape {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arrays {
-    /// `[games, observation size]`: what the seat to move sees. After the end of an episode, it is of the next.
+    /// `[games, observation size]`: what the seat to move sees. When an episode ends, this shows the next.
     pub observations: Array2<f32>,
-    /// `[games, actions]`: which of its actions are legal.
+    /// `[games, actions]`: which actions are legal for that seat.
     pub masks: Array2<bool>,
-    /// `[games]`: which seat that is.
+    /// `[games]`: the seat to move.
     pub seats: Array1<u8>,
-    /// `[games, players]`: what each seat earned in this step. Over an episode, that adds up to its result.
+    /// `[games, players]`: what each seat earned in this step. An episode's rewards add up to its result.
     pub rewards: Array2<f32>,
     /// `[games]`: whether this step ended an episode.
     pub done: Array1<bool>,
-    /// `[games, players, observation size]`: what each seat saw at that end. Other games' rows are left alone.
+    /// `[games, players, observation size]`: what each seat saw as the episode ended. Only `done` rows are written.
     pub final_observations: Array3<f32>,
 }
 
 impl Arrays {
-    pub(super) fn zeros(Shape { games, players, size, actions }: Shape) -> Self {
+    pub(super) fn zeros(ArraySizes { games, players, size, actions }: ArraySizes) -> Self {
         Self {
             observations: Array2::zeros((games, size)),
             masks: Array2::default((games, actions)),
@@ -42,7 +44,7 @@ impl Arrays {
         }
     }
 
-    /// Lends them to an environment.
+    /// Lends the arrays to an environment.
     pub fn view_mut(&mut self) -> ArraysMut<'_> {
         ArraysMut {
             observations: self.observations.view_mut(),
@@ -55,7 +57,7 @@ impl Arrays {
     }
 }
 
-/// The same arrays, borrowed from anywhere: one step of a rollout buffer, say. They must be in row-major order.
+/// The arrays of [`Arrays`], borrowed from anywhere, such as a rollout buffer. They must be in row-major order.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ArraysMut<'a> {
@@ -73,16 +75,6 @@ pub struct ArraysMut<'a> {
     pub final_observations: ArrayViewMut3<'a, f32>,
 }
 
-/// One shard's rows of each array.
-pub(super) struct Rows<'a> {
-    pub(super) observations: &'a mut [f32],
-    pub(super) masks: &'a mut [bool],
-    pub(super) seats: &'a mut [u8],
-    pub(super) rewards: &'a mut [f32],
-    pub(super) done: &'a mut [bool],
-    pub(super) final_observations: &'a mut [f32],
-}
-
 impl<'a> ArraysMut<'a> {
     /// Borrows the caller's own arrays, in the shapes that [`Arrays`] gives.
     pub fn new(
@@ -96,43 +88,22 @@ impl<'a> ArraysMut<'a> {
         Self { observations, masks, seats, rewards, done, final_observations }
     }
 
-    pub(super) fn check(&self, Shape { games, players, size, actions }: Shape) -> Result<()> {
-        check("observations", &self.observations, &[games, size])?;
-        check("masks", &self.masks, &[games, actions])?;
-        check("seats", &self.seats, &[games])?;
-        check("rewards", &self.rewards, &[games, players])?;
-        check("done", &self.done, &[games])?;
-        check("final_observations", &self.final_observations, &[games, players, size])
-    }
-
-    /// Cuts arrays that have passed the [`check`](Self::check) into shards of so many games.
-    pub(super) fn split(self, games: usize) -> impl IndexedParallelIterator<Item = Rows<'a>> {
-        let shards = (
-            by_shard(self.observations, games),
-            by_shard(self.masks, games),
-            by_shard(self.seats, games),
-            by_shard(self.rewards, games),
-            by_shard(self.done, games),
-            by_shard(self.final_observations, games),
-        );
-        shards.into_par_iter().map(|(observations, masks, seats, rewards, done, final_observations)| Rows {
-            observations,
-            masks,
-            seats,
-            rewards,
-            done,
-            final_observations,
+    /// Checks the arrays' shapes, and flattens them.
+    pub(super) fn into_outputs(self, ArraySizes { games, players, size, actions }: ArraySizes) -> Result<Outputs<'a>> {
+        Ok(Outputs {
+            tensors: Vec::new(),
+            observations: flat("observations", self.observations, &[games, size])?,
+            masks: flat("masks", self.masks, &[games, actions])?,
+            seats: flat("seats", self.seats, &[games])?,
+            rewards: flat("rewards", self.rewards, &[games, players])?,
+            done: flat("done", self.done, &[games])?,
+            final_observations: flat("final_observations", self.final_observations, &[games, players, size])?,
         })
     }
 }
 
-fn check<T, D: Dimension>(name: &str, array: &ArrayViewMut<'_, T, D>, shape: &[usize]) -> Result<()> {
+fn flat<'a, T, D: Dimension>(name: &str, array: ArrayViewMut<'a, T, D>, shape: &[usize]) -> Result<&'a mut [T]> {
     require!(array.shape() == shape, "{name} must have the shape {shape:?}, not {:?}", array.shape());
     require!(array.is_standard_layout(), "{name} must be contiguous, in row-major order");
-    Ok(())
-}
-
-fn by_shard<T: Send, D: Dimension>(array: ArrayViewMut<'_, T, D>, games: usize) -> rayon::slice::ChunksMut<'_, T> {
-    let row = array.shape()[1..].iter().product::<usize>();
-    array.into_slice().unwrap_or_default().par_chunks_mut(games * row)
+    Ok(array.into_slice().unwrap_or_default())
 }

@@ -1,89 +1,185 @@
-//! One thread's share of an environment's games, for one step.
+//! One step of a shard, which is a run of a batch's games that one thread steps together.
 
 use fearless_simd::{Level, dispatch};
-use salad_agents::Agent;
+use itertools::izip;
+use rayon::ThreadPool;
+use salad_agents::internal::{Tensor, TensorWriter};
+use salad_agents::{Agent, Playable};
 use salad_base::Result;
-use salad_engine::{Encoded, Move, Seat};
+use salad_engine::{Encoded, Move};
 
+use super::Outputs;
 use super::advance::advance;
-use super::arrays::Rows;
-use super::episode::{Episode, Setup, prefetch_after};
+use super::episode::{Autoreset, Episode, Slot, Terms, prefetch_after};
+use super::outputs::take_first;
 
-pub(super) struct Shard<'a, G: Encoded> {
-    pub(super) setup: &'a Setup<G>,
-    pub(super) episodes: &'a mut [Episode<G>],
-    /// The caller's.
-    pub(super) moves: &'a [Move],
-    pub(super) opponent: Option<&'a mut Box<dyn Agent<G>>>,
-    pub(super) rows: Rows<'a>,
+/// Which threads step the shards.
+#[derive(Clone, Copy)]
+pub(super) enum Threads<'a> {
+    /// Only the calling thread. Rayon is not touched, since its global threads do not survive a fork in Python.
+    Caller,
+    Given(&'a ThreadPool),
+    /// The rayon pool that the calling thread belongs to, or else the global pool.
+    Current,
 }
 
-impl<G: Encoded> Shard<'_, G> {
-    /// Plays episodes that have just begun up to the caller's first move.
-    pub(super) fn start(mut self) -> Result<()> {
-        self.advance(&[])?;
-        self.observe();
-        self.rows.rewards.fill(0.0);
-        self.rows.done.fill(false);
-        Ok(())
+impl<'a> Threads<'a> {
+    pub(super) fn of(pool: Option<&'a ThreadPool>) -> Self {
+        pool.map_or(Self::Caller, Self::Given)
     }
 
-    pub(super) fn step(mut self) -> Result<()> {
-        self.rows.done.fill(false);
+    pub(super) fn count(self) -> usize {
+        match self {
+            Self::Caller => 1,
+            Self::Given(pool) => pool.current_num_threads(),
+            Self::Current => rayon::current_num_threads(),
+        }
+    }
+}
+
+/// The agent and the scratch space that one shard has to itself.
+pub(super) struct ShardTools<G: Encoded> {
+    pub(super) opponent: Option<Box<dyn Agent<G>>>,
+    /// One for each array of [`Outputs::tensors`].
+    pub(super) writers: Vec<WriteTensor<G>>,
+}
+
+/// Writes one tensor's rows for a whole shard.
+type WriteTensor<G> = Box<dyn FnMut(&G, &[Episode<G>], &mut [f32]) + Send>;
+
+pub(super) fn tensor_writer<G: Playable>(game: &G, tensor: Tensor) -> WriteTensor<G> {
+    let mut writer = TensorWriter::new(game, tensor);
+    Box::new(move |game, episodes, rows| {
+        let size = rows.len() / episodes.len();
         dispatch!(Level::new(), _ => {
-            self.advance(self.moves)?;
+            for (index, (episode, row)) in episodes.iter().zip(rows.chunks_exact_mut(size)).enumerate() {
+                prefetch_after(episodes, index);
+                writer.write(game, &episode.state, episode.viewer(game), row);
+            }
+        });
+    })
+}
+
+/// What is done to a game in which the caller makes no move, such as a restart. It gets the game's number.
+pub(super) type GameChange<'a, G> = dyn Fn(&Terms<G>, usize, &mut Episode<G>, &mut Slot<G>) -> Result<()> + Sync + 'a;
+
+/// Some consecutive games of a batch, and their rows of the outputs.
+pub(super) struct GameShard<'a, 'o, G: Encoded> {
+    pub(super) terms: &'a Terms<G>,
+    /// The number in the batch of the first of these games.
+    pub(super) first: usize,
+    pub(super) episodes: &'a mut [Episode<G>],
+    pub(super) slots: &'a mut [Slot<G>],
+    /// The caller's move in each game, already checked.
+    pub(super) moves: &'a mut [Option<Move>],
+    /// At least one for each shard that these games will be cut into.
+    pub(super) tools: &'a mut [ShardTools<G>],
+    pub(super) rows: Outputs<'o>,
+}
+
+impl<G: Encoded> GameShard<'_, '_, G> {
+    /// Cuts these games into shards of `size` games, and does `work` on each. It halves them again and again, because
+    /// a list of the shards would allocate.
+    pub(super) fn spread(
+        mut self,
+        size: usize,
+        threads: Threads<'_>,
+        work: &(impl Fn(&mut Self) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let shards = self.episodes.len().div_ceil(size) / 2;
+        if shards == 0 {
+            return work(&mut self);
+        }
+        let games = shards * size;
+        let front = Self {
+            terms: self.terms,
+            first: self.first,
+            episodes: take_first(&mut self.episodes, games),
+            slots: take_first(&mut self.slots, games),
+            moves: take_first(&mut self.moves, games),
+            tools: take_first(&mut self.tools, shards),
+            rows: self.rows.take_first(games),
+        };
+        self.first += games;
+        let half = |half: Self| move || half.spread(size, Threads::Current, work);
+        let (front, back) = match threads {
+            Threads::Caller => (front.spread(size, threads, work), self.spread(size, threads, work)),
+            Threads::Given(pool) => pool.join(half(front), half(self)),
+            Threads::Current => rayon::join(half(front), half(self)),
+        };
+        front.and(back)
+    }
+
+    /// Makes the caller's moves, plays on until every game is over or waits for the caller, and writes the outputs.
+    /// With no `change`, the games have been played on already, and only the outputs remain.
+    pub(super) fn step(&mut self, change: Option<&GameChange<'_, G>>) -> Result<()> {
+        dispatch!(Level::new(), _ => {
+            if let Some(change) = change {
+                self.begin(change)?;
+                self.play_on()?;
+            }
             self.observe();
             Ok(())
         })
     }
 
-    /// Makes any moves of the caller's, and plays on until every game waits for it again.
+    /// Makes the caller's move in each game that has one, and applies `change` to the other games.
     #[inline(always)]
-    fn advance(&mut self, moves: &[Move]) -> Result<()> {
-        let Self { setup, episodes, opponent, rows, .. } = self;
-        for (episode, &step) in episodes.iter_mut().zip(moves) {
-            setup.game.play_unchecked(&mut episode.state, step);
-            episode.begun = true;
+    pub(super) fn begin(&mut self, change: &GameChange<'_, G>) -> Result<()> {
+        let terms = self.terms;
+        self.rows.clear_results();
+        for (game, episode, slot, step) in izip!(self.first.., &mut *self.episodes, &mut *self.slots, &*self.moves) {
+            match *step {
+                Some(step) if terms.keeps_history => terms.play_and_note(episode, slot, step),
+                Some(step) => {
+                    terms.game.play_unchecked(&mut episode.state, step);
+                    episode.begun = true;
+                }
+                None => change(terms, game, episode, slot)?,
+            }
         }
-        advance(&setup.game, episodes, opponent.as_deref_mut(), |episode, index| {
-            end(setup, episode, index, rows);
-            true
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play_on(&mut self) -> Result<()> {
+        let Self { terms, episodes, slots, tools, rows, .. } = self;
+        let replaces = terms.autoreset == Autoreset::SameStep;
+        advance(&terms.game, episodes, tools[0].opponent.as_mut(), |episode, index| {
+            if replaces {
+                terms.replace(episode, &mut slots[index], index, rows);
+            }
+            replaces
         })
     }
 
     #[inline(always)]
     fn observe(&mut self) {
-        let game = &self.setup.game;
-        let rows = &mut self.rows;
-        let size = rows.observations.len() / self.episodes.len();
-        let players = game.players();
+        let Self { terms, episodes, tools, rows, .. } = self;
+        let game = &terms.game;
         let actions = game.actions();
-        for index in 0..self.episodes.len() {
-            prefetch_after(self.episodes, index);
-            let episode = &mut self.episodes[index];
-            // A new episode's row holds the last rewards of the one before.
+        let size = rows.observations.len() / episodes.len();
+        for index in 0..episodes.len() {
+            if size > 0 {
+                prefetch_after(episodes, index);
+            }
+            let episode = &mut episodes[index];
+            // The row of a new episode keeps the last rewards of the episode that it replaced.
             if episode.begun {
-                episode.pay(game, &mut rows.rewards[index * players..][..players]);
+                terms.pay(episode, index, rows.rewards);
             }
             let view = episode.view(game);
-            G::encode(view, &mut rows.observations[index * size..][..size]);
+            if size > 0 {
+                G::encode(view, &mut rows.observations[index * size..][..size]);
+            }
             G::mask(view, &mut rows.masks[index * actions..][..actions]);
             rows.seats[index] = view.seat().index() as u8;
+            if game.turn(&episode.state).is_none() {
+                rows.done[index] = true;
+            }
+        }
+        for (write, tensor) in tools[0].writers.iter_mut().zip(&mut rows.tensors) {
+            write(game, episodes, tensor);
         }
     }
-}
-
-/// Pays a finished episode, keeps what its seats saw last, and starts the next.
-#[cold]
-fn end<G: Encoded>(setup: &Setup<G>, episode: &mut Episode<G>, index: usize, rows: &mut Rows<'_>) {
-    let game = &setup.game;
-    let players = setup.game.players();
-    let size = rows.observations.len() / rows.done.len();
-    episode.pay(game, &mut rows.rewards[index * players..][..players]);
-    for (seat, row) in Seat::all(players).zip(rows.final_observations[index * players * size..].chunks_exact_mut(size))
-    {
-        G::encode(game.view(&episode.state, seat), row);
-    }
-    rows.done[index] = true;
-    *episode = Episode::new(setup, episode.deal.wrapping_add(setup.games));
 }

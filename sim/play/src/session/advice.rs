@@ -1,4 +1,7 @@
-//! Each move's value with its interval, and a reason that is drawn from playouts.
+//! Advice on a position: each move's value, its confidence interval, and a reason.
+//!
+//! A *world* is a guess at the hidden cards that fits all that the seat to move has seen. To find a reason, every move
+//! is played out in the same worlds, and events such as taking a penalty card are counted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,16 +18,18 @@ use super::judge::Judge;
 use crate::games::SimGame;
 use crate::games::narration::mover;
 
-/// Many events are looked at, so one must differ by this many standard errors to be named.
+/// Many events are looked at, so an event is named only if its counts differ by this many standard errors.
 const CLEAR: f64 = 3.0;
 
-/// In fewer worlds, the rare long games of `solo` are too often missing for the interval of a score to hold.
+/// A score gets no interval from fewer worlds than this. Such a sample too often misses the rare long games of `solo`.
 const FEWEST_WORLDS: u32 = 32;
 
+/// What the judge makes of one legal move.
 pub struct Advice {
     pub step: Move,
     /// The higher the better.
     pub value: f32,
+    /// The confidence interval of `value`.
     pub ci: Option<Interval>,
     pub reason: Option<Reason>,
 }
@@ -32,12 +37,14 @@ pub struct Advice {
 /// The event that does most to set a move apart from the best, or the best from the worst.
 pub struct Reason {
     pub(crate) event: String,
-    pub share: f64,
+    /// The share of worlds in which the event followed this move.
+    pub(crate) share: f64,
+    /// The move that this one is compared with.
     pub other: Move,
     pub(crate) other_share: f64,
 }
 
-/// What each event costs, and the worlds in which it followed one move.
+/// For one move: each event by its description, with its cost and the worlds in which it followed the move.
 type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
 
 /// Every legal move, the best first. With seed 0, the values are those of a [hint](super::Session::hint).
@@ -76,6 +83,7 @@ fn interval(&Appraisal { value, error, jump, .. }: &Appraisal, worlds: u32, is_c
     }
 }
 
+/// Plays every world out after this move, and notes what happens in each.
 fn watch<G: SimGame>(game: &G, worlds: &[G::State], step: Move, judge: &Judge) -> Result<Happenings> {
     let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
     for table in &mut tables {

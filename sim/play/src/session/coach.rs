@@ -1,6 +1,7 @@
-//! What a search makes of a decision: hints, `--explain`, and the costly decisions of a game.
+//! What a search makes of a decision: the value of each move, and which decisions of a game were costly.
 //!
-//! It goes by the view of the seat to move, with random streams that owe nothing to the deal.
+//! The search tries each move in many *worlds*. A world is a guess at the hidden cards that fits all that the seat to
+//! move has seen. The search uses only that seat's view, and random numbers that owe nothing to the deal.
 
 use itertools::Itertools;
 use salad_agents::Search;
@@ -12,57 +13,52 @@ use super::judge::Judge;
 use crate::games::SimGame;
 use crate::games::narration::mover;
 
-/// A review takes a second look at so many decisions.
+/// A review takes a second look at this many of the decisions that seem costliest.
 const CANDIDATES: usize = 12;
 
-/// The second look is this many fresh samples, and a cost must stand this many standard errors above nothing.
+/// The second look uses this many fresh samples of worlds. A cost counts if it is `CLEAR` standard errors above zero.
 const SAMPLES: u64 = 8;
 const CLEAR: f64 = 3.0;
 
-pub(crate) struct Coach<'a, G: SimGame> {
+pub(super) struct Coach<'a, G: SimGame> {
     game: &'a G,
     search: Search<G>,
 }
 
-/// A move or a whole slough, and the state that it began in.
+/// The moves that a player chose together (one card to play, or three to pass), and the state before them.
 #[derive(Clone)]
 pub struct Decision<G: SimGame> {
     pub state: G::State,
     pub steps: Vec<Move>,
 }
 
-/// A decision that other steps would have bettered.
+/// A decision in which other moves would have been better.
 pub(super) struct Costly {
-    /// Its place among the decisions.
+    /// The decision's index among those that were reviewed.
     pub(super) place: usize,
     pub(super) better: Vec<Move>,
-    /// How much more those steps are worth.
+    /// How much more the better moves are worth.
     pub(super) cost: f32,
 }
 
 impl<'a, G: SimGame> Coach<'a, G> {
-    pub fn new(game: &'a G, judge: &Judge) -> Self {
+    pub(super) fn new(game: &'a G, judge: &Judge) -> Self {
         Self { game, search: judge.search(game) }
     }
 
-    /// Each legal move with its value, the best first.
-    pub fn values(&mut self, state: &G::State) -> Result<Vec<(Move, f32)>> {
-        self.sample(state, 0)
-    }
-
-    /// The same in one of many samples of worlds.
-    pub(super) fn sample(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
+    /// Each legal move with its value, the best first. Each number for `sample` gives another sample of worlds.
+    pub(super) fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
         let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
         let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(values)
     }
 
-    /// What it would do in the same number of steps.
+    /// The moves that the search would have made in place of the decision's.
     fn advice(&mut self, Decision { state, steps }: &Decision<G>) -> Result<Vec<Move>> {
         let mut advice = Vec::new();
         while advice.len() < steps.len() {
-            advice.push(self.sample(&self.after(state, &advice)?, 0)?[0].0);
+            advice.push(self.values(&self.after(state, &advice)?, 0)?[0].0);
         }
         Ok(advice)
     }
@@ -80,15 +76,15 @@ impl<'a, G: SimGame> Coach<'a, G> {
         }
         let [own, better] = [steps, better].map(|steps| steps.iter().copied().sorted().collect_vec());
         let last = own.len() - 1;
-        let owns = self.sample(&self.after(state, &own[..last])?, sample)?;
-        // Unless they are sloughs that part before the last card, one search values both.
+        let owns = self.values(&self.after(state, &own[..last])?, sample)?;
+        // One search values both decisions, unless they differ before their last move.
         let apart = own[..last] != better[..last];
-        let betters = apart.then(|| self.sample(&self.after(state, &better[..last])?, sample)).transpose()?;
+        let betters = apart.then(|| self.values(&self.after(state, &better[..last])?, sample)).transpose()?;
         Ok(worth(betters.as_ref().unwrap_or(&owns), better[last]) - worth(&owns, own[last]))
     }
 
-    /// The costliest decisions. The worst of many noisy costs is mostly noise, so each is measured again on fresh
-    /// worlds, and only that figure is told.
+    /// The costliest decisions. The worst of many noisy costs is mostly noise, so each candidate is measured again
+    /// on fresh worlds, and only the second measurement is reported.
     pub(super) fn costly(&mut self, decisions: &[Decision<G>]) -> Result<Vec<Costly>> {
         let mut candidates = Vec::new();
         for (place, decision) in decisions.iter().enumerate() {

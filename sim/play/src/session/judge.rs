@@ -1,4 +1,7 @@
-//! Which search gives its opinion of a move, and how long it looks.
+//! The judge: the search whose opinion of moves is given in hints and reviews.
+//!
+//! The search plays each move out in many *worlds*. A world is a guess at the hidden cards that fits all that the seat
+//! to move has seen.
 
 use std::fmt;
 use std::sync::Arc;
@@ -18,32 +21,35 @@ pub enum Policy {
     Learned,
 }
 
-/// The worlds for one decision, which take about a second, and for each of a whole game's.
+/// How many worlds a judge searches.
 #[derive(Clone, Copy)]
-struct Budget {
+struct WorldBudget {
+    /// For a single decision. This many take about a second.
     one: u32,
+    /// For each decision, when a whole game is judged.
     each: u32,
 }
 
-const WITH_HEURISTIC: Budget = Budget { one: 32_768, each: 1024 };
-const WITH_SMALL_MODEL: Budget = Budget { one: 1024, each: 128 };
-const WITH_LARGE_MODEL: Budget = Budget { one: 256, each: 64 };
+const WITH_HEURISTIC: WorldBudget = WorldBudget { one: 32_768, each: 1024 };
+const WITH_SMALL_MODEL: WorldBudget = WorldBudget { one: 1024, each: 128 };
+const WITH_LARGE_MODEL: WorldBudget = WorldBudget { one: 256, each: 64 };
 
 #[derive(Clone)]
 pub struct Judge {
+    /// The network that plays the worlds out. With none, the heuristic does.
     model: Option<Arc<Model>>,
-    budget: Budget,
+    budget: WorldBudget,
 }
 
 impl Judge {
-    /// The strongest judge that fits the game's rules, in whatever the user leaves open.
+    /// The strongest judge that fits the game's rules, unless the user has chosen a `policy` or a number of `worlds`.
     pub fn new<G: SimGame>(game: &G, policy: Option<Policy>, worlds: Option<u32>) -> Result<Self> {
         let mut judge = match policy {
             Some(Policy::Learned) => Self::learned(game)?,
             None if G::FACTS.network_judges => Self::learned(game).unwrap_or(Self::HEURISTIC),
             _ => Self::HEURISTIC,
         };
-        judge.budget = worlds.map_or(judge.budget, |worlds| Budget { one: worlds, each: worlds });
+        judge.budget = worlds.map_or(judge.budget, |worlds| WorldBudget { one: worlds, each: worlds });
         Ok(judge)
     }
 
@@ -60,25 +66,25 @@ impl Judge {
         Ok(Self { model: Some(Arc::new(model)), budget })
     }
 
-    /// The same judge, for each decision of a whole game.
+    /// The same judge with fewer worlds, so that it can judge every decision of a game.
     pub fn of_game(&self) -> Self {
         self.with_worlds(self.budget.each)
     }
 
     pub(super) fn with_worlds(&self, worlds: u32) -> Self {
-        Self { budget: Budget { one: worlds, each: worlds }, ..self.clone() }
+        Self { budget: WorldBudget { one: worlds, each: worlds }, ..self.clone() }
     }
 
     pub fn worlds(&self) -> u32 {
         self.budget.one
     }
 
-    /// The worlds that are played out a move at a time, to see what happens in them.
+    /// How many worlds are played out with their moves recorded, to find the reason for a value.
     pub(super) fn worlds_to_watch(&self) -> u32 {
         self.worlds().min(if self.model.is_some() { 384 } else { 2048 })
     }
 
-    /// Who plays on.
+    /// The agent that plays the worlds out.
     pub fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
         match &self.model {
             Some(model) => Box::new(Learned::unchecked(game, model.clone())),
@@ -93,7 +99,7 @@ impl Judge {
     }
 }
 
-/// As an agent is named.
+/// Writes the judge as a user would name the same agent.
 impl fmt::Display for Judge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.model.is_some() { "mc:policy=learned" } else { "mc" })

@@ -1,17 +1,25 @@
-//! One game, a move at a time, with no input or output. The terminal only presents it.
+//! One game, played a move at a time, with hints and a review. A session does no input or output: the terminal and the
+//! browser only present it.
+//!
+//! A *decision* is one or more moves that a player chooses together. For example, in Salad a player passes three
+//! cards at the start of a hand (the *slough*), which is three moves but one decision. A move is *forced* if it is the
+//! only legal one, and a forced move is no decision.
 
 pub mod advice;
-pub mod coach;
+pub mod asking;
+mod coach;
 pub mod judge;
 pub mod review;
-pub mod state;
 pub mod words;
 
+use std::ops::Range;
+
 use salad_agents::{Agent, Turn};
-use salad_base::{Cause, Error, Result, Subject};
+use salad_base::{Error, Result, Subject, require};
 use salad_engine::food::Knowledge;
 use salad_engine::{Move, Seat};
 
+use self::advice::Advice;
 use self::coach::{Coach, Decision};
 use self::judge::Judge;
 use self::review::Review;
@@ -19,30 +27,46 @@ use crate::games::SimGame;
 
 /// An agent, and what messages call it.
 pub struct Player<G: SimGame> {
-    /// As in `agent "mc"`.
+    /// For example, `agent "mc"`.
     pub name: String,
-    /// It may fill several seats.
+    /// One agent may fill several seats.
     pub agent: Box<dyn Agent<G>>,
 }
 
-/// A game in progress, in which each seat is an agent's or the caller's.
+/// A game with its moves so far. Each seat belongs either to an agent or to the caller, who moves for the people.
 pub struct Session<G: SimGame> {
     game: G,
     players: Vec<Player<G>>,
-    /// By seat: the number of its player, unless it is the caller's.
+    /// For each seat, the index of its player, or `None` if the seat is the caller's.
     seats: Vec<Option<usize>>,
     start: G::State,
     state: G::State,
     moves: Vec<Move>,
-    /// The moves of each of the caller's decisions. A slough is one decision, and a forced move is none.
-    decisions: Vec<std::ops::Range<usize>>,
+    /// Where each of the caller's decisions lies in `moves`.
+    decisions: Vec<Range<usize>>,
 }
 
 impl<G: SimGame> Session<G> {
-    /// `player` gives the number of a seat's player, or `None` for the caller.
+    /// `player` gives the index in `players` of a seat's agent, or `None` for a seat of the caller's.
     pub fn new(game: G, players: Vec<Player<G>>, start: G::State, player: impl Fn(Seat) -> Option<usize>) -> Self {
         let seats = Seat::all(game.players()).map(player).collect();
         Self { game, players, seats, state: start.clone(), start, moves: Vec::new(), decisions: Vec::new() }
+    }
+
+    /// A session in which the caller moves for every seat.
+    pub fn without_agents(game: &G, start: G::State) -> Self {
+        Self::new(game.clone(), Vec::new(), start, |_| None)
+    }
+
+    /// Makes the moves of a saved game, including those of the agents' seats.
+    pub fn after(mut self, moves: &[Move]) -> Result<Self> {
+        moves.iter().try_for_each(|&step| self.make(step))?;
+        Ok(self)
+    }
+
+    /// The game as it was dealt.
+    pub fn start(&self) -> &G::State {
+        &self.start
     }
 
     /// The game as it stands, hidden cards and all.
@@ -50,12 +74,22 @@ impl<G: SimGame> Session<G> {
         &self.state
     }
 
+    /// Every move so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
     /// The seat to move, or `None` once the game is over.
     pub fn turn(&self) -> Option<Seat> {
         self.game.turn(&self.state)
     }
 
-    /// The caller's move, if it has only one.
+    /// The seat's score so far.
+    pub fn score(&self, seat: Seat) -> i32 {
+        self.game.score(&self.state, seat)
+    }
+
+    /// The caller's move, if it is the caller's turn and the move is forced.
     pub fn forced(&self) -> Option<Move> {
         self.game.legal(&self.state).forced().filter(|_| self.player_to_move().is_none())
     }
@@ -64,55 +98,51 @@ impl<G: SimGame> Session<G> {
         *self.seats.get(self.turn()?.index())?
     }
 
-    /// Makes a move for the caller. One that is not legal, or not the caller's to make, changes nothing.
-    pub fn play(&mut self, step: Move) -> Result<()> {
-        if let Some(player) = self.player_to_move() {
-            return Err(
-                Error::bad_input(format!("it is the turn of {}", self.players[player].name)).about(Subject::Move)
-            );
-        }
+    /// Makes a move for whoever is to move. An illegal move is an error, and changes nothing.
+    fn make(&mut self, step: Move) -> Result<()> {
         let place = self.moves.len();
+        let is_callers = self.player_to_move().is_none();
         let goes_on = self.game.goes_on(&self.state);
-        let forced = self.forced().is_some();
+        let is_forced = self.forced().is_some();
         self.game.play(&mut self.state, step)?;
         self.moves.push(step);
         match self.decisions.last_mut().filter(|last| goes_on && last.end == place) {
             Some(begun) => begun.end += 1,
-            None if forced => {}
-            None => self.decisions.push(place..place + 1),
+            None if is_callers && !is_forced => self.decisions.push(place..place + 1),
+            None => {}
         }
         Ok(())
     }
 
-    /// Every move so far.
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
-    }
-
-    /// Makes the moves of a saved game, whoever's they are.
-    pub fn restore(&mut self, moves: &[Move]) -> Result<()> {
-        for &step in moves {
-            if self.player_to_move().is_none() {
-                self.play(step)?;
-            } else {
-                self.game.play(&mut self.state, step)?;
-                self.moves.push(step);
-            }
+    /// Makes a move for the caller. A move that is not legal, or not the caller's to make, changes nothing.
+    pub fn play(&mut self, step: Move) -> Result<()> {
+        if let Some(player) = self.player_to_move() {
+            let name = &self.players[player].name;
+            return Err(Error::bad_input(format!("it is the turn of {name}")).about(Subject::Move));
         }
-        Ok(())
+        self.make(step)
     }
 
-    /// Lets the agent whose turn it is make its move. `None` if the turn is the caller's, or the game is over.
+    /// Makes all the moves of one decision for `seat`. If they are not exactly one legal decision, none is made.
+    pub fn play_decision(&mut self, seat: Seat, steps: &[Move]) -> Result<()> {
+        require!(self.turn() == Some(seat), "it is not your turn");
+        let mut trial = self.state.clone();
+        for (place, &step) in steps.iter().enumerate() {
+            require!(place == 0 || self.game.goes_on(&trial), "that is too many for one turn");
+            self.game.play(&mut trial, step).map_err(|_| Error::bad_input("that move is not legal"))?;
+        }
+        require!(!steps.is_empty() && !self.game.goes_on(&trial), "that is too few for one turn");
+        steps.iter().try_for_each(|&step| self.play(step))
+    }
+
+    /// Lets the agent whose turn it is make one move. Returns `None` if it is the caller's turn, or the game is over.
     pub fn play_agent(&mut self) -> Result<Option<Move>> {
         let Some(player) = self.player_to_move() else { return Ok(None) };
         let Player { name, agent } = &mut self.players[player];
-        let failed = |cause: Cause| Error::failed(cause).within(format!("{name} failed")).about(Subject::Agent);
-        let mut step = [Move::default()];
         let turn = Turn::new(&self.game, &self.state, agent.sight());
-        agent.decide(&[turn], &mut step).map_err(|cause| failed(cause.into()))?;
-        self.game.play(&mut self.state, step[0]).map_err(|cause| failed(cause.into()))?;
-        self.moves.push(step[0]);
-        Ok(Some(step[0]))
+        let step = asking::decide(agent.as_mut(), &turn);
+        let step = step.map_err(|error| error.within(format!("{name} failed")).about(Subject::Agent))?;
+        self.make(step).map(|()| Some(step))
     }
 
     /// Lets the agents move until it is the caller's turn, or the game is over.
@@ -121,27 +151,29 @@ impl<G: SimGame> Session<G> {
         Ok(())
     }
 
-    /// Whether the caller's last decision has shown it nothing yet, so that to undo it is fair.
-    pub fn may_undo_fairly(&self) -> bool {
-        self.decisions.last().is_some_and(|last| last.end == self.moves.len()) && self.game.may_go_back(&self.state)
-    }
-
-    /// Takes back the caller's last decision, and every move since. Returns whether there was one.
+    /// Takes back the caller's last decision, if that is fair, and returns whether it was. It is fair while nobody has
+    /// moved since and the decision has revealed nothing, as in the middle of a slough.
     pub fn undo(&mut self) -> bool {
-        let Some(last) = self.decisions.pop() else { return false };
+        let is_fair = |last: &mut Range<usize>| last.end == self.moves.len() && self.game.may_go_back(&self.state);
+        let Some(last) = self.decisions.pop_if(is_fair) else { return false };
         self.moves.truncate(last.start);
         self.state = self.start.clone();
         self.moves.iter().for_each(|&step| self.game.play_unchecked(&mut self.state, step));
         true
     }
 
-    /// Each legal move with its value, the best first.
-    pub fn hint(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
-        Coach::new(&self.game, judge).values(&self.state)
+    /// Each legal move with the judge's value of it, the best first.
+    pub fn values(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
+        Coach::new(&self.game, judge).values(&self.state, 0)
     }
 
-    /// The caller's costliest decisions so far, for one who knows food this well.
-    pub fn review(&self, knowledge: Knowledge, judge: &Judge) -> Result<Review<G>> {
+    /// The same [values](Self::values), each with its confidence interval and a reason. This takes longer.
+    pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
+        advice::advise(&self.game, &self.state, judge, 0)
+    }
+
+    /// The costliest decisions so far of the person in `seat`, who is taken to have this `knowledge` of food.
+    pub fn review(&self, seat: Seat, knowledge: Knowledge, judge: &Judge) -> Result<Review<G>> {
         let mut state = self.start.clone();
         let mut made = 0;
         let decisions = self.decisions.iter().map(|moves| {
@@ -149,7 +181,8 @@ impl<G: SimGame> Session<G> {
             made = moves.start;
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
-        review::review(&self.game, &decisions.collect::<Vec<_>>(), knowledge, &judge.of_game())
+        let own: Vec<_> = decisions.filter(|decision| self.game.turn(&decision.state) == Some(seat)).collect();
+        review::review(&self.game, &own, knowledge, &judge.of_game())
     }
 }
 
@@ -162,7 +195,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_decision_is_undone_whole_with_the_moves_that_followed_it() {
+    fn a_decision_is_made_whole_and_undone_only_while_that_is_fair() {
         let game = Tricks::new(&Rules::default(), 4).unwrap();
         let start = game.start(Deal::new(1, 0), &[]);
         let own = game.turn(&start).unwrap();
@@ -172,17 +205,25 @@ mod tests {
 
         assert_eq!(session.play(Move::new(15)).unwrap_err().subject(), Subject::Move);
         assert!(!session.undo());
-        for fair in [true, true, false] {
-            session.play(lowest(&session)).unwrap();
-            assert_eq!(session.may_undo_fairly(), fair);
+        for cards in [1, 2] {
+            (0..cards).for_each(|_| session.play(lowest(&session)).unwrap());
+            assert!(session.undo());
+            assert_eq!(*session.state(), start);
         }
+        let cards: Vec<Move> = game.legal(&start).iter().collect();
+        for wrong in [&cards[..0], &cards[..2], &cards[..4], &[cards[0]; 3]] {
+            assert!(session.play_decision(own, wrong).is_err() && session.moves().is_empty());
+        }
+        session.play_decision(own, &cards[..3]).unwrap();
+        assert!(!session.undo());
         assert!(session.play(lowest(&session)).is_err(), "the turn is an agent's");
         session.play_agents().unwrap();
         assert_eq!(session.turn(), Some(own));
         let judge = Judge::new(&game, None, Some(4)).unwrap();
-        assert_eq!(session.hint(&judge).unwrap().len(), game.legal(session.state()).len());
-        assert_eq!(session.review(Knowledge::default(), &judge).unwrap().decisions, 1);
-        assert!(session.undo());
-        assert_eq!(*session.state(), start);
+        assert_eq!(session.values(&judge).unwrap().len(), game.legal(session.state()).len());
+        let restored = Session::without_agents(&game, start).after(session.moves()).unwrap();
+        for session in [session, restored] {
+            assert_eq!(session.review(own, Knowledge::default(), &judge).unwrap().decisions, 1);
+        }
     }
 }

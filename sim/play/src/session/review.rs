@@ -1,7 +1,8 @@
 //! The review after a game: which decisions were costly, and why.
 //!
-//! Nobody knows what a person believed about food. So a move counts as costly only by the true values, and is then
-//! put to simulated players, to see who would have made it too.
+//! In the food games, nobody knows what a person believed about the foods. So a move counts as costly only if it is
+//! costly by the foods' true values. The decision is then put to simulated players, to see who would have made the same
+//! move: *peers*, who know food as well as the person does, and *strangers*, who may believe anything about each food.
 
 use salad_base::Result;
 use salad_engine::food::Knowledge;
@@ -15,11 +16,11 @@ use crate::games::narration::mover;
 /// How many decisions a review names.
 const NAMED: usize = 5;
 
-/// How many simulated players are asked, of those who guess the real foods and of those who believe anything.
+/// How many simulated players of each kind are asked.
 const PEERS: u64 = 32;
 const STRANGERS: u64 = 64;
 
-/// Each of them searches this fraction of the worlds, but no fewer than so many.
+/// A simulated player searches a quarter as many worlds (guesses at the hidden cards) as the judge, but at least 32.
 const SHARE_OF_WORLDS: u32 = 4;
 const FEWEST_WORLDS: u32 = 32;
 
@@ -28,7 +29,7 @@ const MANY: f32 = 0.25;
 const HARDLY_ANY: f32 = 0.04;
 
 pub struct Review<G: SimGame> {
-    /// How many were looked at.
+    /// How many decisions were looked at.
     pub decisions: usize,
     /// The costliest first.
     pub mistakes: Vec<Mistake<G>>,
@@ -37,14 +38,14 @@ pub struct Review<G: SimGame> {
 pub struct Mistake<G: SimGame> {
     pub decision: Decision<G>,
     pub better: Vec<Move>,
-    pub cause: Cause,
+    pub cause: Diagnosis,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
-    /// No belief about the foods makes it right. The better steps are worth this much more.
+pub enum Diagnosis {
+    /// No belief about the foods makes the decision right. The better moves are worth `cost` more.
     Strategy { cost: f32 },
-    /// It was right for what the person seems to have believed, which few of their knowledge would.
+    /// The decision suited what the person seems to have believed, but few peers would have believed that.
     Knowledge,
     /// This share of players with the person's knowledge would have done the same.
     Luck { share: f32 },
@@ -54,7 +55,7 @@ pub enum Cause {
 struct Opinions(Vec<Vec<(Move, f32)>>);
 
 impl Opinions {
-    /// The share to whom this move is as good as any.
+    /// The share of the players who find this move as good as any other.
     fn share_for(&self, step: Move, negligible: f32) -> f32 {
         let content = self.0.iter().filter(|values| values[0].1 - worth(values, step) < negligible);
         content.count() as f32 / self.0.len() as f32
@@ -89,7 +90,7 @@ pub(super) fn review<G: SimGame>(
     Ok(Review { decisions: decisions.len(), mistakes: mistakes.collect::<Result<_>>()? })
 }
 
-/// The same position, with another person to move.
+/// The same position, but the seat to move has a new player with this `knowledge`, and so new guesses about the foods.
 fn reseated<G: SimGame>(game: &G, state: &G::State, knowledge: Knowledge, rng: &mut Rng) -> G::State {
     let mut reseated = state.clone();
     game.reseat(&mut reseated, mover(game, state).seat(), knowledge, rng);
@@ -100,23 +101,28 @@ impl<G: SimGame> Reviewer<'_, G> {
     fn explain(&mut self, decisions: &[Decision<G>], Costly { place, better, cost }: Costly) -> Result<Mistake<G>> {
         let decision = decisions[place].clone();
         if !G::FACTS.has_food {
-            return Ok(Mistake { decision, better, cause: Cause::Strategy { cost } });
+            return Ok(Mistake { decision, better, cause: Diagnosis::Strategy { cost } });
         }
         let negligible = G::MOVE_VALUE.negligible;
         let own = decision.steps[0];
         let peers = self.peers(&decision.state)?;
         let share = peers.share_for(own, negligible);
         if share >= MANY {
-            // In solo, the gap may have been fair for a food that should not have been risked.
+            // In solo, a player picks a food and then a gap in the row for it. Even if the gap was a fair guess, the
+            // food may have been a needless risk.
             let before = place.checked_sub(1).filter(|_| self.game.may_go_back(&decision.state));
             let risk = before.map(|before| self.needless_risk(&decisions[before])).transpose()?.flatten();
-            return Ok(risk.unwrap_or(Mistake { decision, better, cause: Cause::Luck { share } }));
+            return Ok(risk.unwrap_or(Mistake { decision, better, cause: Diagnosis::Luck { share } }));
         }
         let cost = peers.mean(better[0]) - peers.mean(own);
         let is_strategy = share <= HARDLY_ANY
             && cost >= negligible
             && self.strangers(&decision.state)?.share_for(own, negligible) <= HARDLY_ANY;
-        Ok(Mistake { decision, better, cause: if is_strategy { Cause::Strategy { cost } } else { Cause::Knowledge } })
+        Ok(Mistake {
+            decision,
+            better,
+            cause: if is_strategy { Diagnosis::Strategy { cost } } else { Diagnosis::Knowledge },
+        })
     }
 
     /// The decision as a mistake, if hardly any player of the person's knowledge would make it.
@@ -128,25 +134,26 @@ impl<G: SimGame> Reviewer<'_, G> {
         let cost = peers.mean(better) - peers.mean(own);
         let negligible = G::MOVE_VALUE.negligible;
         let is_needless = cost >= negligible && peers.share_for(own, negligible) <= HARDLY_ANY;
-        let cause = Cause::Strategy { cost };
+        let cause = Diagnosis::Strategy { cost };
         Ok(is_needless.then(|| Mistake { decision: decision.clone(), better: vec![better], cause }))
     }
 
     /// Players with the person's knowledge, each with guesses of their own about the real foods.
     fn peers(&mut self, state: &G::State) -> Result<Opinions> {
         let opinions = (1..=PEERS)
-            .map(|peer| self.coach.sample(&reseated(self.game, state, self.knowledge, &mut Rng::new(peer)), peer));
+            .map(|peer| self.coach.values(&reseated(self.game, state, self.knowledge, &mut Rng::new(peer)), peer));
         opinions.collect::<Result<_>>().map(Opinions)
     }
 
-    /// Players who are as sure of themselves, but take the foods for any that the seat has not seen.
+    /// Players who are as sure of their guesses as the peers, but for whom each unseen food is swapped for a random
+    /// one.
     fn strangers(&mut self, state: &G::State) -> Result<Opinions> {
         let mut rng = Rng::new(0);
         let blind = reseated(self.game, state, Knowledge::BLIND, &mut rng);
         let Some(mut worlds) = mover(self.game, &blind).worlds(&mut rng) else { return self.peers(state) };
         let opinions = (1..=STRANGERS).map(|stranger| {
             let world = worlds.draw(&mut rng);
-            self.coach.sample(&reseated(self.game, world, self.knowledge, &mut rng), stranger)
+            self.coach.values(&reseated(self.game, world, self.knowledge, &mut rng), stranger)
         });
         opinions.collect::<Result<_>>().map(Opinions)
     }

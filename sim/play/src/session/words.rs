@@ -1,4 +1,4 @@
-//! Hints, `--explain` and reviews, in words.
+//! Puts hints, reviews and the values of `salad replay --explain` into words.
 
 use itertools::Itertools;
 use salad_base::text::grouped;
@@ -10,16 +10,16 @@ use salad_stats::summary::Metric;
 use super::advice::{Advice, Reason};
 use super::coach::Decision;
 use super::judge::Judge;
-use super::review::{Cause, Mistake, Review};
+use super::review::{Diagnosis, Mistake, Review};
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
 
-/// What the values are.
+/// Says what the values of moves measure, and which search found them.
 pub fn legend<G: SimGame>(judge: &Judge) -> String {
     format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
 }
 
-/// A line for each move, with its interval if that is wanted.
+/// A heading, and a line for each move. `intervals` adds each value's confidence interval.
 pub fn hint<G: SimGame>(
     game: &G,
     state: &G::State,
@@ -51,7 +51,7 @@ pub fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) 
     format!("{event} {:.0}% of the time, against {:.0}% for the {other}", 100.0 * share, 100.0 * other_share)
 }
 
-/// What a hint in a food game rests on.
+/// In a food game, says how well the search behind a hint knows the foods.
 pub fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
     G::FACTS.has_food.then(|| match level.sigma() {
         Some(0.0) => format!("With knowledge {level}, mc knows every food by its name."),
@@ -59,7 +59,7 @@ pub fn caveat<G: SimGame>(level: Knowledge) -> Option<String> {
     })
 }
 
-/// One line, with the move that was made in brackets.
+/// One line that gives every move's value. The move that was `made` is in brackets.
 pub fn explanation<G: SimGame>(game: &G, state: &G::State, values: &[(Move, f32)], made: Move, voice: Voice) -> String {
     let mut values = values.iter().map(|&(step, value)| {
         let entry = format!("{} {}", game.option(state, step, voice), (G::MOVE_VALUE.shown)(value));
@@ -93,15 +93,15 @@ pub fn mistake<G: SimGame>(game: &G, mistake: &Mistake<G>, voice: Voice) -> Line
         [steps, better].map(|steps| steps.iter().sorted().map(|&step| game.option(state, step, voice)).join(" "));
     let truth = game.true_values(state);
     match *cause {
-        Cause::Strategy { cost } => {
+        Diagnosis::Strategy { cost } => {
             let choice = format!("You chose {own}. Better was {better}, for {}.", (G::MOVE_VALUE.cost)(cost));
             let why = "An error of strategy: it takes no more knowledge of food to avoid it.";
             [choice].into_iter().chain(G::FACTS.has_food.then(|| why.to_owned())).collect()
         }
-        Cause::Knowledge => {
+        Diagnosis::Knowledge => {
             vec![format!("You chose {own}. Better was {better}."), format!("A gap in knowledge. In truth: {truth}.")]
         }
-        Cause::Luck { share } => vec![
+        Diagnosis::Luck { share } => vec![
             format!("You chose {own}. As it turned out, better was {better}."),
             format!("Bad luck: {:.0}% of players with your knowledge would do the same.", 100.0 * share),
             format!("In truth: {truth}."),

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from ._errors import IllegalActionError
 
-# Far beyond any action, and exact in every float.
+# A bound that is far beyond any action, and that every type of float holds exactly.
 LARGEST = 2**15
 
 
 def whole(given: Any) -> NDArray[np.int64] | None:
-    """The actions, unless one is not a whole number."""
+    """The actions as integers, or `None` if any of them is not a whole number."""
     actions = np.asarray(given)
     if actions.dtype.kind == "f" and (actions == np.rint(actions)).all():
         return np.asarray(actions.clip(-LARGEST, LARGEST), np.int64)
@@ -30,7 +30,7 @@ def one(given: Any) -> int:
 
 
 def many(given: Any, count: int, rule: str) -> NDArray[np.int64]:
-    """`rule` begins the message, as in "actions must be"."""
+    """Exactly `count` actions as integers. `rule` begins the message of the error, as in "actions must be"."""
     actions = whole(given)
     if actions is None or actions.shape != (count,):
         found = np.asarray(given)

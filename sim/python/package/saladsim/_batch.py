@@ -1,4 +1,4 @@
-"""The games of an environment, which the PettingZoo and Gymnasium ones share."""
+"""The batch of native games behind both the PettingZoo and the Gymnasium environments."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ class Plan:
     games: int = 1
     threads: int = 1
     autoreset: str = AutoresetMode.DISABLED.value
-    # Those that each step writes.
+    # The names of the arrays that each step writes.
     arrays: list[str] = field(default_factory=list)
     rewards_win: bool = False
     forgives: bool = False
@@ -46,7 +46,7 @@ def check_modes(render_mode: str | None, on_illegal: str, reward: str | None) ->
 
 
 def names(observe: Observe) -> list[str]:
-    """Those of the arrays, without the mask."""
+    """The names of the arrays in `observe`, without the action mask."""
     found = [observe] if isinstance(observe, str) else [name for name in dict.fromkeys(observe) if name != MASK]
     if not found:
         raise OptionError("observe needs an array, such as 'observation'")
@@ -54,13 +54,13 @@ def names(observe: Observe) -> list[str]:
 
 
 def warn_of(options: Mapping[str, Any] | None, *known: str) -> None:
-    """PettingZoo's own test passes options that it made up, so they cannot be refused."""
+    """Warns of an unknown option of `reset`. PettingZoo's own test makes options up, so they cannot be refused."""
     if unknown := sorted((options or {}).keys() - set(known)):
         warnings.warn(f"reset() has no option {unknown[0]!r}", stacklevel=3)
 
 
 class Batch:
-    """Deals, and the actions made in them. Those are all that a pickle holds: unpickling plays them again."""
+    """Native games, and the arrays that they write. A pickle holds their deals and actions, and replays them."""
 
     def __init__(self, game: str, keys: Mapping[str, Any], opponent: _opponents.Given, plan: Plan) -> None:
         self.plan = plan
@@ -136,7 +136,7 @@ class Batch:
             ) from None
 
     def reset_one(self, seed: int | None) -> int | None:
-        """For a batch of one game. Returns the seed, if it has a new one."""
+        """Resets a batch of one game. Returns the game's seed, if it has been given a new one."""
         seed = self.seed_for(seed)
         self.reset([None if seed is None else (seed, 0)])
         return seed
@@ -146,12 +146,12 @@ class Batch:
         self.step(np.array([-1 if forgiven else _actions.one(action)]))
 
     def array(self, name: str, seat: int | None = None) -> Array:
-        """Of the first game, for this seat or else the caller's."""
+        """The named array of the first game, for this seat or else for the seat to move."""
         row: Array = self.native.array(name, [0], seat, False)[0]
         return row
 
     def score(self, seat: int) -> int:
-        """In the first game."""
+        """The seat's score in the first game."""
         return int(self.native.scores([0], [seat], False)[0])
 
     def render(self, game: int, mode: str | None) -> str | None:

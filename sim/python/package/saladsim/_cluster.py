@@ -1,4 +1,7 @@
-"""A run on a Dask cluster. Files travel as bytes, so no disk is shared, and Dask plays a lost shard again."""
+"""Plays a run on a Dask cluster, cut into shards: ranges of deals that are played apart and then merged.
+
+Files travel as bytes, so the workers need no shared disk, and Dask can play a lost shard again.
+"""
 
 import shutil
 import tempfile

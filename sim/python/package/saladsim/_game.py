@@ -98,7 +98,7 @@ class Game:
 
 
 def restored(game: Game, steps: list[tuple[Any, ...]]) -> State:
-    """The state that a pickle holds."""
+    """Rebuilds a pickled state, by repeating the calls that led to it."""
     (kind, *arguments), *later = steps
     state: State = getattr(game._rules, kind)(game, *arguments)
     for kind, argument in later:

@@ -1,4 +1,4 @@
-"""Keyword arguments as a config."""
+"""Turns keyword arguments into the native part's options."""
 
 import copy
 import inspect
@@ -66,7 +66,7 @@ def warn(notices: Iterable[str]) -> None:
 
 
 class Setting:
-    """A game's options, with the content of its files, so that a pickle opens where those are not."""
+    """A game's options, with the content of their files, so that a pickle also opens on a machine without them."""
 
     def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
         self.game = game
@@ -88,6 +88,6 @@ class Setting:
 
 
 def _content(path: Any, limit: int) -> bytes | None:
-    """Any other file is left for the library to refuse, in its own words."""
+    """The content of a file of at most `limit` bytes. Anything else is left for the native part to refuse."""
     readable = isinstance(path, str | os.PathLike) and Path(path).is_file() and Path(path).stat().st_size <= limit
     return Path(path).read_bytes() if readable else None

@@ -33,7 +33,7 @@ class _Turns:
 
     @contextmanager
     def given_up(self) -> Iterator[None]:
-        """For a policy that plays games of its own, whose policies would wait for it for ever."""
+        """Releases the lock for a while. A policy may start games whose own policies would otherwise wait for ever."""
         holds = self.holder == threading.get_ident()
         if holds:
             self.holder = None
@@ -69,7 +69,7 @@ class Policy:
 
     def __post_init__(self) -> None:
         if not isinstance(self.observe, str):
-            # So that it can be a key in a pool.
+            # A tuple keeps the policy hashable, so that it can be a key in a dict of opponents.
             object.__setattr__(self, "observe", tuple(self.observe))
 
     @property

@@ -144,7 +144,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         return mask.copy()
 
     def _starts(self, seed: int | Sequence[int | None] | None) -> list[tuple[int, int] | None]:
-        """By game: its seed and deal, or `None` for its next."""
+        """For each game, the seed and the deal to start it at, or `None` for its next deal."""
         batch = self._batch
         games = range(self.num_envs)
         if isinstance(seed, Sequence):
@@ -158,7 +158,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         return [((first + game) % 2**64, 0) for game in games]
 
     def _renew(self) -> None:
-        """Fresh arrays to write into cost less than copies afterwards."""
+        """Gives the batch new arrays to write into, which costs less than copying the old ones afterwards."""
         if self.copy:
             self._batch.arrays = {name: np.empty(shape, np.float32) for name, shape in self._batch.shapes.items()}
 
@@ -204,7 +204,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
 
 
 def _with_masks(infos: dict[str, Any], given: NDArray[np.bool_]) -> dict[str, Any]:
-    """Gymnasium marks, under each key with an underscore before it, the games that have that key. Adds those."""
+    """Adds Gymnasium's mask for each key: `infos["_score"]` says which games have an `infos["score"]`."""
     for key in list(infos):
         infos["_" + key] = given
     return infos

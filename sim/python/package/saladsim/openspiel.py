@@ -20,7 +20,7 @@ __all__: list[str] = []
 SEED_BYTES = 4
 OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
 
-# A default stands for the game's own.
+# A parameter that is left at this value takes the game's own default.
 PARAMETERS = {"players": 0, "preset": "", "hand": "", "knowledge": "", "config": ""}
 MOST_PLAYERS = 8
 
@@ -114,7 +114,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self.state.returns if self.state is not None and self.is_terminal() else [0.0] * self.rules.players
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_State":
-        """A world for the seat to move. No seed deals it, so its history starts afresh."""
+        """A state that the seat to move cannot tell from this one. No seed deals it, so its history starts afresh."""
         if self.state is None or player != self.state.turn:
             raise ValueError("only the seat to move has worlds")
         world: _State = self.get_game().new_initial_state()

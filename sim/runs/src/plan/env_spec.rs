@@ -12,7 +12,7 @@ use super::cell::Cell;
 use super::plan;
 use crate::config::Config;
 
-/// One setting to learn in.
+/// The rules, the knowledge of food and the opponent that a learner plays under.
 pub struct EnvSpec<G: Game> {
     /// The game.
     pub game: G,
@@ -25,7 +25,7 @@ pub struct EnvSpec<G: Game> {
 }
 
 impl<G: Encoded> EnvSpec<G> {
-    /// So many of `game`, which is this one's own or the same with other foods.
+    /// An environment of `games` games. `game` is this spec's own game, or the same game with other foods.
     pub fn environment(&self, game: G, games: usize) -> Result<Environment<G>> {
         let environment = Environment::new(game, games)?.knowledge(self.knowledge);
         Ok(match &self.opponent {
@@ -36,7 +36,8 @@ impl<G: Encoded> EnvSpec<G> {
 }
 
 impl<G: SimGame> EnvSpec<G> {
-    /// The cell's first agent is the opponent, unless the learner is `alone`.
+    /// The spec of a cell, which is one setting of a run. Its first agent is the opponent, unless the learner is
+    /// `alone`.
     pub fn of(cell: Cell<G>, alone: bool) -> Result<Self> {
         require!(
             cell.entrants[0].knowledge.is_none(),
@@ -46,7 +47,7 @@ impl<G: SimGame> EnvSpec<G> {
         Ok(Self { knowledge: cell.knowledge[0], opponent, game: cell.game, notices: Vec::new() })
     }
 
-    /// That of a model which another program has trained on this game alone.
+    /// The record of how a model was trained, for one that another program (`command`) has trained on only this game.
     pub fn origin(&self, command: &str) -> Origin {
         let mut origin = Origin::default();
         origin.game = G::NAME.to_owned();
@@ -64,7 +65,8 @@ impl<G: SimGame> EnvSpec<G> {
 }
 
 impl Config {
-    /// Its first setting as Python sees it, in encoding 2. Its first agent is the opponent, if it lists any.
+    /// The config's first setting as Python sees it, with observations in encoding 2. If the config lists any agents,
+    /// the first is the opponent.
     #[doc(hidden)]
     pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
         // A sample of a large deck must be the same each time that the environment is made.

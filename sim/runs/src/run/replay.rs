@@ -1,4 +1,4 @@
-//! Finds one game of a run again: in its log, or else by playing it once more.
+//! Finds one game of a stored run again: in the run's move log, or else by playing the game once more.
 
 use std::any::Any;
 use std::ops::Range;
@@ -16,7 +16,7 @@ use salad_stats::outcome::Outcome;
 use serde_json::Value;
 
 use super::cells::{Cells, check_plain};
-use super::playtest::{self, seating::Seating};
+use super::playtest::{self, seating::Participants};
 use crate::config::{Command, Config};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
@@ -34,20 +34,21 @@ pub struct Replay<G: Game> {
     moves: Vec<Move>,
     agents: Vec<String>,
     notices: Vec<String>,
+    /// The number of the game's deal.
     pub deal: u64,
-    /// By seat.
+    /// What each seat knows about food.
     pub knowledge: Vec<Knowledge>,
     /// The rules that are not the defaults, and any other varied keys.
     pub setting: Vec<(String, toml::Value)>,
-    /// As the log has it, or would.
+    /// The game as a line of the move log, whether or not the run kept one.
     pub line: Value,
 }
 
 impl<G: Game> Replay<G> {
     /// Finds game `number` in the run's log, or else plays it once more, and checks it against `games.csv`.
     ///
-    /// `config` is [`Config::of_run`], with whatever its agents need. A [`log`](Config::log) in it stands for the one
-    /// that the run remembers.
+    /// `config` is [`Config::of_run`], with whatever its agents need. If it names a [`log`](Config::log), that log is
+    /// read instead of the one that the run remembers.
     ///
     /// # Errors
     ///
@@ -64,7 +65,7 @@ impl<G: Game> Replay<G> {
         found.map(|found| *found).map_err(|error| error.about(Subject::Run))
     }
 
-    /// Its rules.
+    /// The game's rules.
     pub fn game(&self) -> &G {
         &self.game
     }
@@ -74,7 +75,7 @@ impl<G: Game> Replay<G> {
         &self.start
     }
 
-    /// Every move from there, forced ones too.
+    /// Every move from the start, including those that were the only legal one.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -187,34 +188,34 @@ fn changed_rules<G: SimGame>(outline: &Outline) -> Vec<(String, toml::Value)> {
     G::FACTS.preset_of(rules).map_or_else(|| changed.collect(), |name| vec![("preset".to_owned(), name.into())])
 }
 
-/// A game that is still being played is not shown.
+/// Finds a game of a playtest (a run with people in it) in its file of moves. An unfinished game is not shown.
 fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
     require!(config.log.is_none(), "a playtest has its own moves, so --log is not for it");
-    let (seating, outline) = Seating::<G>::new(&without_agents::<G>(config).games(1))?;
-    let Seating { cell, .. } = &seating;
+    let (participants, outline) = Participants::<G>::new(&without_agents::<G>(config).games(1))?;
+    let Participants { cell, .. } = &participants;
     let file = playtest::read_moves(run, &outline)?;
     let game = usize::try_from(number).unwrap_or(usize::MAX);
-    let table = file.games.get(game).map(|moves| seating.table(game, moves)).transpose()?;
+    let table = file.games.get(game).map(|moves| participants.table(game, moves)).transpose()?;
     let table = table.filter(|table| cell.game.turn(&table.state).is_none());
     if table.is_none() {
-        playtest::check_whole(run, &seating, &file)?;
+        playtest::check_whole(run, &participants, &file)?;
     }
     let table =
         table.ok_or_else(|| Error::bad_input(format!("the playtest has no finished game {}", grouped(number))))?;
     Ok(Replay {
         game: cell.game.clone(),
-        start: seating.start(game),
+        start: participants.start(game),
         moves: table.moves().to_vec(),
-        agents: seating.labels(game),
+        agents: participants.labels(game),
         notices: Vec::new(),
         deal: number / 2,
         knowledge: Seat::all(cell.game.players()).map(|seat| cell.knowledge[table.agent(seat)]).collect(),
         setting: changed_rules::<G>(&outline),
-        line: log_line(cell, seating.deal(game), number, &table),
+        line: log_line(cell, participants.deal(game), number, &table),
     })
 }
 
-/// Whether a deck has numbers as long as a spreadsheet keeps them, which may have been longer.
+/// Whether a deck has numbers of about 15 digits. A spreadsheet keeps that many, so saving it may have rounded them.
 fn may_be_rounded(deck: &Deck) -> bool {
     let values = deck.foods().iter().flat_map(|food| Nutrient::ALL.iter().map(|&nutrient| food.value(nutrient)));
     values
@@ -222,7 +223,7 @@ fn may_be_rounded(deck: &Deck) -> bool {
         .any(|text| text.find('e').is_some_and(|digits| (14..=16).contains(&digits)))
 }
 
-/// The run's config, for a plan that needs no model or program, nor the code of a user's own agent.
+/// The run's config, changed so that it can be planned without any model, outside program or agent of the user's own.
 fn without_agents<G: SimGame>(config: &Config) -> Config {
     let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
     let names = config.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
@@ -230,7 +231,8 @@ fn without_agents<G: SimGame>(config: &Config) -> Config {
     own.fold(Config { played: true, ..config.clone().allow_exec() }, |config, name| config.define(name, |_: &G| Random))
 }
 
-/// A game's deal, cell and rotation.
+/// A game's deal, its cell (which of the run's settings it has) and its rotation (which of the deal's seatings).
+/// A unit is one deal in one cell, and `units` are those that have been played.
 fn locate<G: SimGame>(cells: &Vec<Cell<G>>, units: Range<u64>, number: u64) -> Result<(u64, usize, usize)> {
     let games = cells.games_before(units.start)..cells.games_before(units.end);
     require!(!games.is_empty(), "the run has played no games yet");
@@ -240,7 +242,7 @@ fn locate<G: SimGame>(cells: &Vec<Cell<G>>, units: Range<u64>, number: u64) -> R
     Ok((unit / cells.count(), (unit % cells.count()) as usize, (number - cells.games_before(unit)) as usize))
 }
 
-/// The game's line, and the log that it is in.
+/// The path of the move log and the game's line in it, if the run has a log that can be read.
 fn logged(
     run: &Path,
     config: &Config,

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 /// The entry of the metadata that holds the label.
 const KEY: &str = "salad_record";
 
-/// The time between two saves is at least a second, and so many times what the last save took.
+/// The time between two saves is at least a second, and at least this many times what the last save took.
 const WORK_PER_SAVE: u32 = 5;
 
 #[derive(Clone, Copy)]
@@ -31,37 +31,37 @@ pub(super) enum Dtype {
 }
 
 impl Dtype {
-    /// Its name in the header, and its bytes.
+    /// The type's name in the header, and its size in bytes.
     fn facts(self) -> (&'static str, usize) {
         [("BOOL", 1), ("U8", 1), ("F32", 4), ("I64", 8)][self as usize]
     }
 }
 
-pub(super) struct Column {
+pub(super) struct DataColumn {
     pub(super) name: &'static str,
     pub(super) dtype: Dtype,
-    /// Of one row.
+    /// The shape of one row.
     pub(super) shape: Vec<usize>,
 }
 
-impl Column {
+impl DataColumn {
     fn row_bytes(&self) -> u64 {
         (self.dtype.facts().1 * self.shape.iter().product::<usize>()) as u64
     }
 }
 
-/// One array: its rows in the last save, and those that wait.
-struct Array {
-    column: Column,
+/// One array: its rows in the last save, and the newer rows that wait in a temporary file.
+struct GrowingArray {
+    column: DataColumn,
     /// Where the array starts in the last save.
     start: u64,
     waiting: File,
 }
 
 /// The file that the last save made.
-struct Saved {
+struct LastSave {
     file: File,
-    /// Its length and its time of change, by which another file under its name is told from it.
+    /// The file's length and time of change. They show whether another file has since taken its name.
     mark: Option<(u64, SystemTime)>,
 }
 
@@ -70,22 +70,22 @@ fn mark_of(metadata: io::Result<fs::Metadata>) -> Option<(u64, SystemTime)> {
 }
 
 pub(super) struct DataFile {
-    /// Where the data set is. It takes another name if a file that it did not write appears under its own.
+    /// Where the data set is. It moves to another name if somebody else's file appears under this one.
     pub(super) path: PathBuf,
-    arrays: Vec<Array>,
-    saved: Option<Saved>,
+    arrays: Vec<GrowingArray>,
+    saved: Option<LastSave>,
     /// The games and the rows of the last save.
     pub(super) games: u64,
     pub(super) rows: u64,
-    /// For each game that waits: the rows that wait, up to that game's last.
+    /// The running total of rows that wait to be saved, after each game that waits.
     waiting_rows: Vec<u64>,
     next_save: Instant,
 }
 
 impl DataFile {
-    pub(super) fn new(path: &Path, columns: Vec<Column>) -> Result<Self> {
+    pub(super) fn new(path: &Path, columns: Vec<DataColumn>) -> Result<Self> {
         let folder = folder_of(path);
-        let array = |column| Ok(Array { column, start: 0, waiting: tempfile::tempfile_in(folder)? });
+        let array = |column| Ok(GrowingArray { column, start: 0, waiting: tempfile::tempfile_in(folder)? });
         let arrays = fs::create_dir_all(folder).and_then(|()| columns.into_iter().map(array).collect());
         let refuse =
             |cause| Error::invalid(cause).within(format!("cannot write {}", path.display())).about(Subject::File);
@@ -119,7 +119,7 @@ impl DataFile {
         Ok(())
     }
 
-    /// Fails if the disk has no room for a file so many times the present size, and for a save of that file.
+    /// Fails if the disk has no room for a file of `times` the present size, and for a save of that file.
     pub(super) fn check_room(&self, times: f64) -> Result<()> {
         let bytes = self.bytes_of(self.all_rows());
         let whole = (bytes as f64 * times) as u64;
@@ -162,7 +162,7 @@ impl DataFile {
         let mut starts = vec![0; order.len()];
         let mut end = 0;
         for &place in &order {
-            let Array { column, waiting, .. } = &self.arrays[place];
+            let GrowingArray { column, waiting, .. } = &self.arrays[place];
             // Dropping the rows that will not be saved makes room for the others.
             waiting.set_len((rows - self.rows) * column.row_bytes())?;
             starts[place] = end;
@@ -175,11 +175,11 @@ impl DataFile {
         header.resize(header.len().next_multiple_of(8), b' ');
         let header = [&(header.len() as u64).to_le_bytes()[..], &header].concat();
 
-        let is_own = |saved: &Saved| saved.mark.is_some() && saved.mark == mark_of(self.path.symlink_metadata());
+        let is_own = |saved: &LastSave| saved.mark.is_some() && saved.mark == mark_of(self.path.symlink_metadata());
         let existing = if self.saved.as_ref().is_some_and(is_own) { Existing::Replace } else { Existing::Keep };
         let (path, file) = files::write(&self.path, existing, &mut |out| {
             out.write_all(&header)?;
-            for Array { column, start, waiting } in order.iter().map(|&place| &self.arrays[place]) {
+            for GrowingArray { column, start, waiting } in order.iter().map(|&place| &self.arrays[place]) {
                 let earlier = self.saved.iter().map(|saved| (&saved.file, *start, self.rows));
                 for (mut part, start, rows) in earlier.chain([(waiting, 0, rows - self.rows)]) {
                     part.seek(SeekFrom::Start(start))?;
@@ -192,7 +192,7 @@ impl DataFile {
             Ok(())
         })?;
         (self.path, self.games, self.rows) = (path, games, rows);
-        self.saved = Some(Saved { mark: mark_of(file.metadata()), file });
+        self.saved = Some(LastSave { mark: mark_of(file.metadata()), file });
         self.waiting_rows.clear();
         for (array, start) in self.arrays.iter_mut().zip(starts) {
             array.start = header.len() as u64 + start;

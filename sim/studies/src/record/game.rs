@@ -1,14 +1,14 @@
-//! One game's rows of a data set.
+//! Plays one game, and turns each decision in it into a row of a data set.
 
 use salad_agents::internal::{Seating, Tensor, TensorWriter};
 use salad_agents::{Agent, Turn};
 use salad_base::{Result, Subject};
 use salad_engine::{Deal, Move, Seat};
 use salad_play::games::SimGame;
-use salad_play::session::state::{action_values, decide};
+use salad_play::session::asking::{action_values, decide};
 use salad_runs::plan::cell::Cell;
 
-use super::file::{Column, Dtype};
+use super::file::{DataColumn, Dtype};
 
 /// One thread's agents and writers.
 pub(super) struct Recorder<'a, G: SimGame> {
@@ -18,13 +18,13 @@ pub(super) struct Recorder<'a, G: SimGame> {
     writers: Vec<(Tensor, TensorWriter<G>)>,
 }
 
-/// A move that was not forced, and all that came with it.
-struct Decision {
+/// One row: a turn with more than one legal move, and what the seat saw and chose.
+struct DecisionRow {
     tensors: Vec<Vec<f32>>,
     values: Vec<(usize, f32)>,
     action: usize,
     seat: Seat,
-    /// The seat's rewards before it.
+    /// The sum of the seat's rewards before the move.
     earned: f32,
 }
 
@@ -34,9 +34,9 @@ impl<'a, G: SimGame> Recorder<'a, G> {
         Self { cell, seed, agents: cell.agents(), writers }
     }
 
-    /// In the order of [`play`](Self::play)'s.
-    pub(super) fn columns(&self) -> Vec<Column> {
-        let column = |name, dtype, shape: &[usize]| Column { name, dtype, shape: shape.to_vec() };
+    /// The columns, in the order in which [`play`](Self::play) returns them.
+    pub(super) fn columns(&self) -> Vec<DataColumn> {
+        let column = |name, dtype, shape: &[usize]| DataColumn { name, dtype, shape: shape.to_vec() };
         let name = |tensor: Tensor| match tensor {
             Tensor::Observation => "observations",
             Tensor::State => "states",
@@ -55,7 +55,7 @@ impl<'a, G: SimGame> Recorder<'a, G> {
         own.into_iter().chain(tensors).collect()
     }
 
-    /// Plays one game of the tournament, and returns the bytes of each column.
+    /// Plays the deal with this `number`, in one `rotation` of the agents round the table. Returns each column's bytes.
     pub(super) fn play(&mut self, number: u64, rotation: usize) -> Result<Vec<Vec<u8>>> {
         let Cell { game, schedule, entrants, .. } = self.cell;
         let deal = Deal::new(self.seed, number);
@@ -98,7 +98,7 @@ impl<'a, G: SimGame> Recorder<'a, G> {
         Ok(own.into_iter().chain(tensors).collect())
     }
 
-    fn decide(&mut self, entrant: usize, state: &G::State, decisions: &mut Vec<Decision>) -> Result<Move> {
+    fn decide(&mut self, entrant: usize, state: &G::State, decisions: &mut Vec<DecisionRow>) -> Result<Move> {
         let game = &self.cell.game;
         let agent = self.agents[entrant].as_mut();
         let turn = Turn::new(game, state, agent.sight());
@@ -109,7 +109,7 @@ impl<'a, G: SimGame> Recorder<'a, G> {
             writer.write(game, state, view.seat(), &mut numbers);
             numbers
         });
-        decisions.push(Decision {
+        decisions.push(DecisionRow {
             tensors: tensors.collect(),
             values: action_values(agent, &turn, |_| Ok(step))?,
             action: G::action(view, step),

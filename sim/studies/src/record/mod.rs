@@ -1,4 +1,5 @@
-//! Agents' decisions as a data set: the games of a tournament, with what each seat saw and made of its moves.
+//! `salad record`: plays a tournament, and saves the agents' decisions as a data set for machine learning. Each row has
+//! what a seat saw, the move that it made, and its agent's value of every legal move.
 
 mod file;
 mod game;
@@ -39,9 +40,9 @@ pub struct Recorded {
     pub seed: u64,
     /// The games that are finished.
     pub games: u64,
-    /// Those that were asked for, rounded up to whole rotations.
+    /// The games that were asked for, rounded up so that each deal is played with the agents in every position.
     pub planned: u64,
-    /// The rows.
+    /// The number of rows, one for each decision.
     pub decisions: u64,
     /// The size of the arrays.
     pub bytes: u64,
@@ -51,9 +52,9 @@ pub struct Recorded {
     pub notices: Vec<String>,
 }
 
-/// Plays the config's tournament into a new file, with the arrays of these names. `watch` is called before each turn
-/// of games, and may stop it. The file is saved as the games are played, so whatever stops the recording leaves a whole
-/// file.
+/// Plays the config's tournament into a new file, with the arrays that `observe` names. `watch` is called before
+/// each group of games, and may stop the recording. The file is saved as the games are played, so whatever stops the
+/// recording leaves a whole file.
 pub fn record(
     config: &Config,
     observe: &[String],
@@ -144,7 +145,7 @@ fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
     }
 }
 
-/// What the arrays are of.
+/// The description of the data set that is stored in the file's metadata.
 fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
     json!({
         "format": FORMAT,

@@ -1,4 +1,5 @@
-//! `salad play`: a person takes a seat.
+//! `salad play`: a person plays one game in the terminal. With `--out`, the game is saved as a playtest, which is a run
+//! with people in it.
 
 mod terminal;
 
@@ -8,7 +9,7 @@ use clap::Args;
 use itertools::Itertools;
 use salad_base::text::shell_line;
 use salad_base::{Result, require};
-use salad_engine::Seat;
+use salad_engine::{Deal, Seat};
 use salad_play::games::narration::counted;
 use salad_play::games::{SimGame, for_game};
 use salad_play::session::judge::Judge;
@@ -19,7 +20,7 @@ use salad_runs::run::playtest::Playtest;
 use salad_runs::run::playtest::seating::{self, Sitter};
 use salad_runs::store::OPTIONS;
 
-use self::terminal::{Seated, Terminal};
+use self::terminal::{Occasion, Terminal};
 use super::flags::{CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
 use super::{Stop, screen, tell};
 
@@ -92,9 +93,13 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
     // The agents sit from the person's left, and the last fills the seats that remain.
     let place = |other: Seat| Some(other.after(Seat::new(seat), players).checked_sub(1)?.min(listed - 1));
     let Some((out, name)) = saved else {
-        let entrants = Seat::all(players).map(|seat| Some(cell.listed[place(seat)?].into())).collect();
+        let entrants = Seat::all(players).map(|seat| Some(usize::from(cell.listed[place(seat)?]))).collect_vec();
+        let knowledge = entrants.iter().map(|own| own.map_or(cell.level, |entrant| cell.knowledge[entrant]));
+        let start = cell.game.start(Deal::new(seed, 0), &knowledge.collect_vec());
+        let session = cell.session(start, |seat| entrants[seat.index()]);
         let rivals = if players == 1 { cell.listed.iter().copied().unique().collect() } else { Vec::new() };
-        return screen::status(Terminal::new(&cell, Seated { seed, deal: 0, entrants, rivals }, judge, None)?.play());
+        let occasion = Occasion { seed, deal: 0, entrants, rivals };
+        return screen::status(Terminal::new(&cell, occasion, session, judge, None).play());
     };
     let agents = if config.agents.is_empty() { vec![G::FACTS.usual_agent.to_owned()] } else { config.agents.clone() };
     let sitter =
@@ -104,6 +109,7 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
     play_saved::<G>(config, out, judge)
 }
 
+/// Goes on with the playtest's unfinished game, or else deals its next.
 fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8> {
     let mut playtest = match out.join(OPTIONS).exists() {
         true => Playtest::<G>::open(out, &config)?,
@@ -114,16 +120,18 @@ fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8
     if playtest.is_finished() {
         playtest.deal_next()?;
     }
-    let seating = playtest.seating.clone();
-    let cell = &seating.cell;
+    let participants = playtest.participants.clone();
+    let cell = &participants.cell;
     let players = cell.game.players();
-    let seated = Seated {
-        seed: seating.seed,
-        deal: playtest.game() as u64 / 2,
-        entrants: Seat::all(players).map(|seat| seating.agent(seat)).collect(),
+    let deal = playtest.deal();
+    let session = participants.session(deal).after(playtest.saved(deal)?.moves())?;
+    let occasion = Occasion {
+        seed: participants.seed,
+        deal: deal as u64,
+        entrants: Seat::all(players).map(|seat| participants.agent(seat)).collect(),
         rivals: if players == 1 { cell.listed[1..].iter().copied().unique().collect() } else { Vec::new() },
     };
-    let status = screen::status(Terminal::new(cell, seated, judge, Some(&mut playtest))?.play())?;
+    let status = screen::status(Terminal::new(cell, occasion, session, judge, Some(&mut playtest)).play())?;
     tell(&match playtest.is_finished() {
         true => format!(
             "\nThe same command deals the next game. For the results: {}",

@@ -1,4 +1,6 @@
-//! One game with a person in it, from the deal to the review.
+//! Presents a session in the terminal: one game with a person in it, from the deal to the review.
+//!
+//! A *slough* is the cards that a player passes at the start of a hand of Salad. Each card is one move.
 
 use std::collections::VecDeque;
 
@@ -8,7 +10,6 @@ use salad_engine::{Deal, Move, Seat};
 use salad_play::games::SimGame;
 use salad_play::games::narration::{Voice, capital, counted, menu};
 use salad_play::session::Session;
-use salad_play::session::advice::advise;
 use salad_play::session::judge::Judge;
 use salad_play::session::words;
 use salad_runs::plan::cell::Cell;
@@ -28,15 +29,16 @@ const COMMANDS: [&str; 7] = [
 ];
 
 /// What a person does when asked.
-enum Answer {
+enum Response {
     Move(Move),
-    Back,
+    /// The person has taken a decision back.
+    Undone,
     Leave,
 }
 
 pub(super) struct Terminal<'a, G: SimGame> {
     cell: &'a Cell<G>,
-    seated: Seated,
+    occasion: Occasion,
     session: Session<G>,
     person: Seat,
     judge: Judge,
@@ -48,45 +50,42 @@ pub(super) struct Terminal<'a, G: SimGame> {
 }
 
 /// Which deal it is, and who plays it.
-pub(super) struct Seated {
+pub(super) struct Occasion {
     pub(super) seed: u64,
     pub(super) deal: u64,
-    /// By seat: its entrant, unless the person has it.
+    /// For each seat, its agent's index among the cell's entrants, or `None` for the person's seat.
     pub(super) entrants: Vec<Option<usize>>,
-    /// In a game for one, those that play the deal after the person.
+    /// In a game for one, the entrants that play the same deal after the person.
     pub(super) rivals: Vec<u8>,
 }
 
 impl<'a, G: SimGame> Terminal<'a, G> {
     pub(super) fn new(
         cell: &'a Cell<G>,
-        seated: Seated,
+        occasion: Occasion,
+        session: Session<G>,
         judge: Judge,
         playtest: Option<&'a mut Playtest<G>>,
-    ) -> Result<Self> {
-        let levels = seated.entrants.iter().map(|own| own.map_or(cell.level, |entrant| cell.knowledge[entrant]));
-        let start = cell.game.start(Deal::new(seated.seed, seated.deal), &levels.collect_vec());
-        let mut session = cell.session(start, |seat| seated.entrants[seat.index()]);
-        playtest.iter().try_for_each(|saved| session.restore(saved.moves(saved.game())))?;
-        let person = Seat::new(seated.entrants.iter().position(Option::is_none).unwrap_or(0));
+    ) -> Self {
+        let person = Seat::new(occasion.entrants.iter().position(Option::is_none).unwrap_or(0));
         let voice = screen::voice(Some(person));
-        Ok(Self { cell, seated, session, person, judge, voice, typed_ahead: VecDeque::new(), playtest })
+        Self { cell, occasion, session, person, judge, voice, typed_ahead: VecDeque::new(), playtest }
     }
 
-    /// `is_own` for the person's move.
+    /// Saves the moves, if there is a playtest. `is_own` says that the last change was the person's.
     fn save(&mut self, is_own: bool) -> Result<()> {
-        self.playtest.iter_mut().try_for_each(|playtest| playtest.save(self.session.moves(), is_own))
+        self.playtest.iter_mut().try_for_each(|playtest| playtest.save(&self.session, is_own))
     }
 
     pub(super) fn play(mut self) -> Result<(), Left> {
         let Cell { game, entrants, .. } = self.cell;
-        let others = self.seated.entrants.iter().enumerate();
+        let others = self.occasion.entrants.iter().enumerate();
         let others = others.filter_map(|(seat, &own)| Some(format!(" Seat {seat} is {}.", entrants[own?].label)));
         let own = (game.players() > 1).then(|| format!(" You are seat {}.", self.person));
         let deal =
-            Some(self.seated.deal).filter(|&deal| deal > 0).map(|deal| format!(", deal {deal}")).unwrap_or_default();
+            Some(self.occasion.deal).filter(|&deal| deal > 0).map(|deal| format!(", deal {deal}")).unwrap_or_default();
         say([
-            format!("{}, seed {}{deal}.{}", G::NAME, self.seated.seed, own.into_iter().chain(others).join("")),
+            format!("{}, seed {}{deal}.{}", G::NAME, self.occasion.seed, own.into_iter().chain(others).join("")),
             "Type rules to learn the game, hint for advice, help for more, or quit.".to_owned(),
         ])?;
         say(self.cell.serving.map(|serving| format!("Values are {serving}.")))?;
@@ -103,13 +102,12 @@ impl<'a, G: SimGame> Terminal<'a, G> {
             let step = match self.session.play_agent()? {
                 Some(step) => step,
                 None => match self.own_move()? {
-                    Answer::Move(step) => self.session.play(step).map(|()| step)?,
-                    Answer::Back => {
-                        self.session.undo();
+                    Response::Move(step) => self.session.play(step).map(|()| step)?,
+                    Response::Undone => {
                         self.save(true)?;
                         continue;
                     }
-                    Answer::Leave => {
+                    Response::Leave => {
                         say(["You leave the game."])?;
                         if G::FACTS.has_food && self.playtest.is_some() {
                             say(["The review tells the values of foods, so it waits for the end of the game."])?;
@@ -127,21 +125,21 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         self.review()
     }
 
-    fn own_move(&mut self) -> Result<Answer, Left> {
+    fn own_move(&mut self) -> Result<Response, Left> {
         match (self.typed_ahead.pop_front(), self.session.forced()) {
-            (Some(step), _) => Ok(Answer::Move(step)),
+            (Some(step), _) => Ok(Response::Move(step)),
             (None, Some(step)) => {
                 say([format!("Your only move is {}.", self.cell.game.option(self.session.state(), step, self.voice))])?;
-                Ok(Answer::Move(step))
+                Ok(Response::Move(step))
             }
             (None, None) => self.prompt(),
         }
     }
 
     /// Asks until the person moves, goes back or leaves.
-    fn prompt(&mut self) -> Result<Answer, Left> {
+    fn prompt(&mut self) -> Result<Response, Left> {
         let game = &self.cell.game;
-        let state = self.session.state();
+        let state = &self.session.state().clone();
         let voice = self.voice;
         let question =
             [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
@@ -150,12 +148,12 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         while let Some(typed) = ask()? {
             say(match typed.to_lowercase().as_str() {
                 "quit" | "exit" => break,
-                // It could as well be Quinoa, and neither can be undone.
+                // "q" could mean quit or Quinoa, and neither can be undone.
                 "q" => vec!["Type quit to leave, or more of your move.".to_owned()],
-                "back" if self.session.may_undo_fairly() => return Ok(Answer::Back),
+                "back" if self.session.undo() => return Ok(Response::Undone),
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
-                    let moves = advise(game, state, &self.judge, 0)?;
+                    let moves = self.session.hint(&self.judge)?;
                     let lines = words::hint(game, state, &moves, &self.judge, voice, false);
                     lines.into_iter().chain(words::caveat::<G>(self.cell.level)).collect()
                 }
@@ -167,32 +165,32 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 _ => match game.understand(state, &typed, voice) {
                     Ok(moves) => {
                         self.typed_ahead = moves.into();
-                        return Ok(self.typed_ahead.pop_front().map_or(Answer::Leave, Answer::Move));
+                        return Ok(self.typed_ahead.pop_front().map_or(Response::Leave, Response::Move));
                     }
                     Err(why) => vec![format!("{why} Try again, or type help.")],
                 },
             })?;
         }
-        Ok(Answer::Leave)
+        Ok(Response::Leave)
     }
 
     /// In a game for one, each agent plays the person's deal.
     fn rivals(&self) -> Result<(), Left> {
-        let Cell { game, entrants, knowledge, .. } = self.cell;
-        for &rival in &self.seated.rivals {
+        let Cell { entrants, knowledge, .. } = self.cell;
+        for &rival in &self.occasion.rivals {
             let number = usize::from(rival);
             let label = &entrants[number].label;
-            let start = self.cell.start(Deal::new(self.seated.seed, self.seated.deal), &[rival]);
+            let start = self.cell.start(Deal::new(self.occasion.seed, self.occasion.deal), &[rival]);
             let mut session = self.cell.session(start, |_| Some(number));
             session.play_agents()?;
-            let score = game.score(session.state(), self.person);
+            let score = session.score(self.person);
             say([format!("On the same deal, {label} scores {score}, with knowledge {}.", knowledge[number])])?;
         }
         Ok(())
     }
 
     fn review(self) -> Result<(), Left> {
-        let review = self.session.review(self.cell.level, &self.judge)?;
+        let review = self.session.review(self.person, self.cell.level, &self.judge)?;
         if review.decisions > 0 {
             say([""])?;
             say(words::review(&self.cell.game, &review, &self.judge, self.voice))?;

@@ -1,4 +1,4 @@
-//! A game as one seat sees it in a browser. Like the narration, it is made from that seat's view and the names of foods.
+//! A game as one seat sees it in a browser. It is made only from that seat's view and the names of foods.
 
 mod master;
 mod solo;
@@ -10,15 +10,15 @@ use salad_engine::{Game, Move, Seat};
 use salad_play::games::narration::food::{UNSEEN, name, value};
 
 pub(crate) trait Board: Game {
-    /// The table. It goes inside a form, which its controls send as `move`, or as `back`.
+    /// The HTML of the table. It goes inside a form, and its buttons send the field `move` or `back`.
     fn board(&self, state: &Self::State, viewer: Viewer<'_>) -> Markup;
 
-    /// The table once more, if this move ends something that the next state no longer shows.
+    /// The table just after this move, if the next state no longer shows it, as with the last trick of a hand.
     fn last_look(&self, _before: &Self::State, _: Move, _: Viewer<'_>) -> Option<Markup> {
         None
     }
 
-    /// For how many milliseconds the table stays as the move that is due leaves it.
+    /// For how many milliseconds the table stays on the screen after the move that is made in `before`.
     fn pause(&self, before: &Self::State) -> u32;
 
     /// The scores, if the table has no room for them.
@@ -27,10 +27,11 @@ pub(crate) trait Board: Game {
     }
 }
 
+/// The seat that a table is drawn for.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer<'a> {
     pub(crate) seat: Seat,
-    /// By seat.
+    /// The name of the player in each seat.
     pub names: &'a [String],
     /// Whether it is this seat's turn, and it may move now.
     pub(crate) may_move: bool,
@@ -55,12 +56,12 @@ impl Viewer<'_> {
 /// How a food's card is shown.
 #[derive(Default)]
 pub(crate) struct FoodFace {
-    /// The value that counts now.
+    /// The nutrient that counts now, which is highlighted.
     pub nutrient: Option<Nutrient>,
     /// Whether the other values are left out.
     pub(crate) is_brief: bool,
     pub(crate) tags: Vec<String>,
-    /// The move that it makes, and the verb for that.
+    /// If the card is a button: the move that it makes, and the verb that a screen reader says for the move.
     pub(crate) control: Option<(Move, &'static str)>,
 }
 
@@ -90,7 +91,7 @@ pub(crate) fn food_card(food: Food<'_>, names: Names, face: &FoodFace) -> Markup
     }
 }
 
-/// Three cards must fit across a phone.
+/// A nutrient's name, short enough for three cards to fit across a phone.
 fn short_name(nutrient: Nutrient) -> &'static str {
     match nutrient {
         Nutrient::Calorie => "cal.",

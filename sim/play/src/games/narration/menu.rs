@@ -11,7 +11,7 @@ pub fn lines<G: Narrate>(game: &G, state: &G::State, voice: Voice) -> Lines {
     entries.chunks(G::MOVES_A_LINE).map(|entries| entries.join(" ")).collect()
 }
 
-/// The move with this number in the list. `None` if the text is no number.
+/// The move with this number in the list. Returns `None` if the text is not a number.
 pub(crate) fn by_number<G: Narrate>(game: &G, state: &G::State, typed: &str) -> Option<Result<Move, String>> {
     let digits = typed.trim_end_matches([')', '.']);
     let legal = game.legal(state);
@@ -21,7 +21,7 @@ pub(crate) fn by_number<G: Narrate>(game: &G, state: &G::State, typed: &str) -> 
     })
 }
 
-/// The move by its number, or else by its name, the start of that, or the start of any word in it.
+/// The move that a person has typed: its number, its name, the start of its name, or the start of any word in its name.
 pub fn by_name<G: Narrate>(game: &G, state: &G::State, typed: &str, voice: Voice) -> Result<Move, String> {
     if let Some(numbered) = by_number(game, state, typed) {
         return numbered;
@@ -43,7 +43,7 @@ pub fn by_name<G: Narrate>(game: &G, state: &G::State, typed: &str, voice: Voice
     Err("That is not on the list.".to_owned())
 }
 
-/// Without case, accents or punctuation.
+/// The text in lower case, without accents or punctuation.
 fn folded(text: &str) -> String {
     let plain = deunicode::deunicode(text).to_lowercase();
     plain.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).join(" ")

@@ -1,7 +1,7 @@
 //! One game in words, for a person who plays it or reads it over.
 //!
-//! All of it is made from views and the names of foods. What a person at the table is told comes from that seat's own
-//! view, so nothing hidden is in it.
+//! Every line is made from views (what one seat may know) and the names of foods. A person at the table is told only
+//! what comes from their own seat's view, so nothing hidden can leak.
 
 pub mod food;
 pub mod menu;
@@ -15,18 +15,21 @@ pub use self::voice::{Voice, capital, title};
 
 pub type Lines = Vec<String>;
 
-/// How a search's value of a move reads.
+/// How to write the value that a search gives a move.
 pub struct MoveValue {
+    /// What the numbers are called when they are shown to a person.
     pub name: &'static str,
-    /// What the value itself measures, with its sign.
+    /// What the raw value measures, with its sign.
     pub unit: &'static str,
+    /// Writes a raw value for a person.
     pub shown: fn(f32) -> String,
-    /// What the better of two moves gains.
+    /// Writes what the better of two moves gains, given the difference of their values.
     pub cost: fn(f32) -> String,
-    /// A smaller difference is not worth a word.
+    /// A review ignores a difference in value that is smaller than this.
     pub(crate) negligible: f32,
 }
 
+/// The words for one kind of game.
 pub trait Narrate: Game {
     const MOVE_VALUE: MoveValue;
 
@@ -53,7 +56,7 @@ pub trait Narrate: Game {
         String::new()
     }
 
-    /// Whether the next move is part of the same decision as the last, as in a slough.
+    /// Whether the next move is part of the same decision as the last, as when a player passes three cards.
     fn goes_on(&self, _: &Self::State) -> bool {
         false
     }
@@ -63,10 +66,10 @@ pub trait Narrate: Game {
         self.goes_on(state)
     }
 
-    /// A legal move.
+    /// The name of a legal move, as a menu lists it.
     fn option(&self, state: &Self::State, step: Move, voice: Voice) -> String;
 
-    /// The moves that a person means by a line, or why it means none.
+    /// The moves that a person means by a typed line, or a sentence that says why the line means none.
     fn understand(&self, state: &Self::State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
         menu::by_name(self, state, typed, voice).map(|step| vec![step])
     }

@@ -1,4 +1,4 @@
-//! Who is being told, and how seats are written for them.
+//! The voice of a narration: who is listening, and so how seats and cards are written.
 
 use anstyle::Style;
 use itertools::Itertools;
@@ -39,7 +39,7 @@ impl Voice {
         capital(&format!("{names} {verb}{ending}"))
     }
 
-    /// Something of every seat: "5 (you), 0 (seat 1)".
+    /// Lists one value for each seat, as in "5 (you), 0 (seat 1)".
     pub fn by_seat<T: std::fmt::Display>(self, players: usize, of: impl Fn(Seat) -> T) -> String {
         Seat::all(players).map(|seat| format!("{} ({})", self.bold(of(seat)), self.seat(seat))).join(", ")
     }
@@ -53,6 +53,7 @@ impl Voice {
     }
 }
 
+/// The text with its first letter in upper case.
 pub fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

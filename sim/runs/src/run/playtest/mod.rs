@@ -1,4 +1,7 @@
-//! A run with people in it. Its moves are saved as they are made, and all of its other files follow from them.
+//! A playtest: a run with people in it. Each move is saved in `moves.jsonl` as it is made, and the files of results are
+//! rebuilt from that file.
+//!
+//! The people play one deal at a time. After each, an agent called the *stand-in* plays the same deal in their seats.
 
 pub mod results;
 pub mod seating;
@@ -11,8 +14,9 @@ use salad_base::text::counted;
 use salad_base::{Error, RUNS, Result, Subject, require};
 use salad_engine::Move;
 use salad_play::games::SimGame;
+use salad_play::session::Session;
 
-use self::seating::Seating;
+use self::seating::{Participants, peoples_game, stand_ins_game};
 use crate::config::{Config, Out};
 use crate::plan::Outline;
 use crate::plan::resolved::first_difference;
@@ -20,22 +24,22 @@ use crate::store::checkpoint::{essentials, fingerprint};
 use crate::store::moves::{MOVES, MoveFile};
 use crate::store::{self, Folder, SUMMARY};
 
-pub(crate) const MAX_DEALS: usize = 500;
+const MAX_DEALS: usize = 500;
 
 pub struct Playtest<G: SimGame> {
-    pub seating: Arc<Seating<G>>,
+    pub participants: Arc<Participants<G>>,
     folder: Folder,
     file: MoveFile,
-    /// Whether its other files lack a finished game.
+    /// Whether the files of results may lack a finished game.
     is_behind: bool,
-    /// What the user should know of its rules and agents.
+    /// What the user should know about the rules and the agents.
     pub notices: Vec<String>,
 }
 
 impl<G: SimGame> Playtest<G> {
-    /// Starts its folder, with the first game dealt. `config` is from [`seating::config`].
+    /// Creates the playtest's folder, with the first game dealt. `config` is from [`seating::config`].
     pub fn create(config: &Config) -> Result<Self> {
-        let (seating, outline) = Seating::new(config)?;
+        let (participants, outline) = Participants::new(config)?;
         let mut options = outline.options.to_table();
         options.remove("games");
         options.insert("people".to_owned(), config.people.clone().into());
@@ -48,15 +52,16 @@ impl<G: SimGame> Playtest<G> {
             return Err(error);
         }
         let file = read_moves(&folder.path, &outline)?;
-        Self::ready(seating, outline, folder, file)
+        Self::ready(participants, outline, folder, file)
     }
 
-    /// Goes on with a stored one, whose options `config` must have. An agent that has changed since plays on as it now does.
+    /// Goes on with a stored playtest. `config` must have the options that it began with. If a newer salad has changed
+    /// how an agent plays, the agent plays on in the new way.
     pub fn open(path: &Path, config: &Config) -> Result<Self> {
         let open = || {
             let mut saved = essentials(&store::saved_options(path)?);
             let mut folder = Folder::open(path.to_owned())?;
-            let (seating, outline) = Seating::new(&config.clone().games(1))?;
+            let (participants, outline) = Participants::new(&config.clone().games(1))?;
             let engine = saved.remove("versions").and_then(|versions| versions.get("engine")?.as_integer());
             require!(engine == Some(salad_engine::VERSION.into()), "the engine has changed since it began");
             let mut now = outline.options.to_table();
@@ -65,17 +70,17 @@ impl<G: SimGame> Playtest<G> {
                 return Err(Error::bad_input(format!("`{key}` is not what it began with")));
             }
             let file = read_moves(path, &outline)?;
-            check_whole(path, &seating, &file)?;
+            check_whole(path, &participants, &file)?;
             folder.go_on()?;
-            Self::ready(seating, outline, folder, file)
+            Self::ready(participants, outline, folder, file)
         };
         open().map_err(|error| error.within(format!("cannot go on with {}", path.display())).about(Subject::Run))
     }
 
-    fn ready(seating: Seating<G>, mut outline: Outline, folder: Folder, file: MoveFile) -> Result<Self> {
+    fn ready(participants: Participants<G>, mut outline: Outline, folder: Folder, file: MoveFile) -> Result<Self> {
         outline.options.go_on_from(&store::saved_options(&folder.path)?);
         let notices = outline.options.notices.all();
-        let mut playtest = Self { seating: Arc::new(seating), folder, file, is_behind: true, notices };
+        let mut playtest = Self { participants: Arc::new(participants), folder, file, is_behind: true, notices };
         if playtest.file.games.is_empty() {
             playtest.file.save(0, &[], true)?;
         }
@@ -88,7 +93,7 @@ impl<G: SimGame> Playtest<G> {
         &self.folder.path
     }
 
-    /// What the user should know of the playtest's file of moves.
+    /// A notice for the user, if the last line of `moves.jsonl` was cut short.
     pub fn damage(&self) -> Option<String> {
         let path = self.folder.path.join(MOVES);
         self.file.was_torn.then(|| {
@@ -96,60 +101,70 @@ impl<G: SimGame> Playtest<G> {
         })
     }
 
-    /// The number of the people's latest game.
-    pub fn game(&self) -> usize {
-        (self.file.games.len() - 1) / 2 * 2
+    /// The number of the latest deal, from 0.
+    pub fn deal(&self) -> usize {
+        (self.file.games.len() - 1) / 2
     }
 
-    pub fn moves(&self, game: usize) -> &[Move] {
-        self.file.games.get(game).map_or(&[], Vec::as_slice)
-    }
-
-    /// It rises with every change.
+    /// A number that rises with every change, by which a browser can tell that its page is out of date.
     pub fn version(&self) -> u64 {
         self.file.lines
     }
 
-    /// How a game ended, once it has.
-    pub fn ending(&self, game: usize) -> Option<G::State> {
-        let table = self.seating.table(game, self.file.games.get(game)?).ok()?;
-        self.seating.cell.game.turn(&table.state).is_none().then_some(table.state)
+    /// The people's game on a deal, as far as it has been saved. The session has no agents; for those, give its moves
+    /// to [`Participants::session`].
+    pub fn saved(&self, deal: usize) -> Result<Session<G>> {
+        let game = peoples_game(deal);
+        let moves = self.file.games.get(game).map_or(&[][..], Vec::as_slice);
+        Session::without_agents(&self.participants.cell.game, self.participants.start(game)).after(moves)
     }
 
-    /// Makes these the moves of the latest game. Only a person's need be `durable`, since an agent would make its own again.
-    pub fn save(&mut self, moves: &[Move], durable: bool) -> Result<()> {
-        self.file.save(self.game(), moves, durable)
+    /// The last state of the stand-in's game on a deal, once that game has been played.
+    pub fn stand_ins_ending(&self, deal: usize) -> Option<G::State> {
+        self.ending((deal <= self.deal()).then(|| stand_ins_game(deal))?)
     }
 
-    /// The stand-in's game, if it is due.
-    pub fn due(&self) -> Option<usize> {
-        let game = self.game();
-        (self.ending(game).is_some() && self.ending(game + 1).is_none()).then_some(game + 1)
+    fn ending(&self, game: usize) -> Option<G::State> {
+        let table = self.participants.table(game, self.file.games.get(game)?).ok()?;
+        self.participants.cell.game.turn(&table.state).is_none().then_some(table.state)
     }
 
-    /// Takes the moves of that game, and writes the results.
-    pub fn finish(&mut self, stand_ins: &[Move]) -> Result<()> {
-        self.file.save(self.game() + 1, stand_ins, true)?;
+    /// Saves the session's moves as the people's game on the latest deal. `durable` waits until they are on the disk.
+    /// Only a person's move needs that, since an agent would make a lost move again.
+    pub fn save(&mut self, session: &Session<G>, durable: bool) -> Result<()> {
+        self.file.save(peoples_game(self.deal()), session.moves(), durable)
+    }
+
+    /// The latest deal, if the people have finished it and the stand-in has yet to play it.
+    pub fn awaits_stand_in(&self) -> Option<usize> {
+        Some(self.deal()).filter(|&deal| self.ending(peoples_game(deal)).is_some() && !self.is_finished())
+    }
+
+    /// Saves the stand-in's moves on the latest deal, and writes the results.
+    pub fn finish(&mut self, stand_ins_moves: &[Move]) -> Result<()> {
+        self.file.save(stand_ins_game(self.deal()), stand_ins_moves, true)?;
         self.is_behind = true;
         self.write_results()
     }
 
-    /// Both steps at once, for a caller that can wait.
+    /// Plays and saves the stand-in's game, if it is awaited. A caller that holds a lock should do the two steps apart.
     pub fn play_stand_in(&mut self) -> Result<()> {
-        self.due().map_or(Ok(()), |game| self.finish(&self.seating.play(game)?))
+        self.awaits_stand_in().map_or(Ok(()), |deal| self.finish(&self.participants.play_stand_in(deal)?))
     }
 
+    /// Whether both the people and the stand-in have finished the latest deal.
     pub fn is_finished(&self) -> bool {
-        self.ending(self.game() + 1).is_some()
+        self.stand_ins_ending(self.deal()).is_some()
     }
 
     pub fn deal_next(&mut self) -> Result<()> {
+        let next = self.deal() + 1;
         require!(self.is_finished(), "the game is not over");
-        require!(self.game() / 2 + 1 < MAX_DEALS, "it has {MAX_DEALS} games, which is the limit; start another");
-        self.file.save(self.game() + 2, &[], true)
+        require!(next < MAX_DEALS, "it has {MAX_DEALS} games, which is the limit; start another");
+        self.file.save(peoples_game(next), &[], true)
     }
 
-    /// Brings its other files up to date, if they are not.
+    /// Brings the files of results up to date, if they are not.
     pub fn write_results(&mut self) -> Result<()> {
         if self.is_behind {
             self.replace_results()?;
@@ -159,17 +174,18 @@ impl<G: SimGame> Playtest<G> {
     }
 
     fn replace_results(&self) -> Result<()> {
-        let games = &self.file.games[..self.game() + if self.is_finished() { 2 } else { 0 }];
+        let finished_deals = self.deal() + usize::from(self.is_finished());
+        let games = &self.file.games[..peoples_game(finished_deals)];
         if games.is_empty() {
             return Ok(());
         }
-        let files = results::files(&self.seating, games, &self.notices)?;
-        let earlier = results::files(&self.seating, &games[..games.len() - 2], &self.notices)?;
+        let files = results::files(&self.participants, games, &self.notices)?;
+        let earlier = results::files(&self.participants, &games[..games.len() - 2], &self.notices)?;
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
             match std::fs::read(&path) {
                 Ok(found) if found == content => continue,
-                // Somebody has edited it. The summary is only ever read by programs.
+                // Somebody has edited the file, so their copy is kept. Only programs read the summary.
                 Ok(found) if found != earlier && name != SUMMARY => drop(self.folder.set_aside(name, "edited")?),
                 _ => {}
             }
@@ -179,14 +195,15 @@ impl<G: SimGame> Playtest<G> {
     }
 }
 
-/// Refuses moves that are not legal, or that have fewer finished games than the results do. Moves are always saved before their results.
-pub(super) fn check_whole<G: SimGame>(folder: &Path, seating: &Seating<G>, file: &MoveFile) -> Result<()> {
+/// Refuses a file of moves with an illegal move, or with fewer finished games than the results have. Moves are always
+/// saved before their results, so such a file has lost its end.
+pub(super) fn check_whole<G: SimGame>(folder: &Path, participants: &Participants<G>, file: &MoveFile) -> Result<()> {
     let content = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap_or_default();
     let summary = serde_json::from_str::<serde_json::Value>(content(SUMMARY).trim_start_matches('\u{feff}'));
     let in_summary = summary.ok().and_then(|summary| summary["deals"].as_u64()).unwrap_or(0) as usize;
     let in_results = in_summary.max(content(results::LOG).lines().filter(|line| line.contains('{')).count() / 2);
     let is_finished = |(game, moves): (usize, &Vec<Move>)| {
-        seating.table(game, moves).map(|table| seating.cell.game.turn(&table.state).is_none())
+        participants.table(game, moves).map(|table| participants.cell.game.turn(&table.state).is_none())
     };
     let finished: Vec<bool> = file.games.iter().enumerate().map(is_finished).collect::<Result<_>>()?;
     let in_moves = finished.iter().take_while(|&&is_finished| is_finished).count() / 2;

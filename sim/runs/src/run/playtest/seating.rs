@@ -1,4 +1,8 @@
-//! Who sits at a playtest, and the games of one deal.
+//! Who takes part in a playtest, and how its games are numbered.
+//!
+//! A playtest is a run with people in it. Each deal is played twice: first by the people, and then by a *stand-in*, an
+//! agent that takes every person's seat and so shows how the same cards could have been played. In the playtest's
+//! files, deal `d` is therefore games `2d` and `2d + 1`. Front ends count only deals.
 
 use itertools::Itertools;
 use salad_agents::{Random, Table};
@@ -6,6 +10,7 @@ use salad_base::text::printable;
 use salad_base::{Error, Result, require};
 use salad_engine::{Deal, Move, Seat};
 use salad_play::games::SimGame;
+use salad_play::session::Session;
 use salad_play::spec::Spec;
 
 use crate::config::{Command, Config};
@@ -17,12 +22,13 @@ const PERSON: &str = "person";
 
 pub const LONGEST_NAME: usize = 24;
 
+/// Who has a seat: a person by name, or an agent as users write it.
 pub enum Sitter {
     Person(String),
     Agent(String),
 }
 
-/// A playtest's config. It lists an agent for each seat, and then the stand-in, who plays the people's cards after them.
+/// A playtest's config. It lists an agent for each seat, with a placeholder for each person, and then the `extra` ones.
 ///
 /// The first of the `extra` agents is the stand-in. With none, it is the strongest fast agent that fits.
 pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) -> Config {
@@ -44,16 +50,29 @@ pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) 
     config
 }
 
+/// The number of the people's game on a deal.
+pub(super) fn peoples_game(deal: usize) -> usize {
+    2 * deal
+}
+
+/// The number of the stand-in's game on a deal.
+pub(super) fn stand_ins_game(deal: usize) -> usize {
+    2 * deal + 1
+}
+
+pub(super) use Participants as Seating;
+
 /// A playtest's game and its players.
-pub struct Seating<G: SimGame> {
+pub struct Participants<G: SimGame> {
+    /// The rules and the entrants. An entrant is one distinct player, which may fill several seats.
     pub cell: Cell<G>,
     pub seed: u64,
-    /// By seat.
+    /// For each seat, whether a person has it.
     is_person: Vec<bool>,
 }
 
-impl<G: SimGame> Seating<G> {
-    pub fn new(config: &Config) -> Result<(Self, Outline)> {
+impl<G: SimGame> Participants<G> {
+    pub(crate) fn new(config: &Config) -> Result<(Self, Outline)> {
         let (outline, mut cells) = plan::<G>(&config.clone().define(PERSON, |_: &G| Random))?;
         let mut cell = cells.swap_remove(0);
         let players = cell.game.players();
@@ -63,7 +82,7 @@ impl<G: SimGame> Seating<G> {
         require!(!people.is_empty(), "a table needs a person in at least one seat");
         require!(
             people.len() == config.people.len() && cell.listed.len() > players,
-            "its agents do not fit its people"
+            "the playtest's lists of agents and of people do not match"
         );
         for (seat, name) in people.into_iter().zip(&config.people) {
             require!(
@@ -85,32 +104,51 @@ impl<G: SimGame> Seating<G> {
         (!self.is_person[seat.index()]).then(|| self.cell.listed[seat.index()].into())
     }
 
+    /// The stand-in's label.
     pub fn stand_in(&self) -> &str {
         &self.cell.entrants[usize::from(self.cell.listed[self.is_person.len()])].label
     }
 
-    /// The entrants of a game. The even games are the people's, and the odd ones the stand-in's on the same deal.
+    /// The label of the player in each seat when the people play.
+    pub fn names(&self) -> Vec<String> {
+        self.labels(peoples_game(0))
+    }
+
+    /// The people's game on a deal before its first move, with agents ready to play their own seats.
+    pub fn session(&self, deal: usize) -> Session<G> {
+        self.cell.session(self.start(peoples_game(deal)), |seat| self.agent(seat))
+    }
+
+    /// Plays the stand-in's game on a deal, and returns its moves.
+    pub fn play_stand_in(&self, deal: usize) -> Result<Vec<Move>> {
+        let game = stand_ins_game(deal);
+        let mut tables = [self.table(game, &[])?];
+        let played = salad_agents::play(&self.cell.game, &mut tables, &mut self.cell.agents());
+        played.map(|()| tables[0].moves().to_vec()).map_err(|fault| self.cell.failure(game as u64, fault))
+    }
+
+    /// The entrant in each seat of a game.
     fn entrants(&self, game: usize) -> Vec<u8> {
         let place =
             |(seat, &is_person): (usize, &bool)| if is_person && game % 2 == 1 { self.is_person.len() } else { seat };
         self.is_person.iter().enumerate().map(|seat| self.cell.listed[place(seat)]).collect()
     }
 
-    /// By seat.
-    pub fn labels(&self, game: usize) -> Vec<String> {
+    /// The label of the player in each seat of a game.
+    pub(crate) fn labels(&self, game: usize) -> Vec<String> {
         self.entrants(game).into_iter().map(|entrant| self.cell.entrants[usize::from(entrant)].label.clone()).collect()
     }
 
-    pub fn deal(&self, game: usize) -> Deal {
+    pub(crate) fn deal(&self, game: usize) -> Deal {
         Deal::new(self.seed, game as u64 / 2)
     }
 
-    pub fn start(&self, game: usize) -> G::State {
+    pub(crate) fn start(&self, game: usize) -> G::State {
         self.cell.start(self.deal(game), &self.entrants(game))
     }
 
-    /// A game after these moves.
-    pub fn table(&self, game: usize, moves: &[Move]) -> Result<Table<G>> {
+    /// A game after these moves, which are checked because they come from a file.
+    pub(crate) fn table(&self, game: usize, moves: &[Move]) -> Result<Table<G>> {
         let mut table = Table::new(self.start(game), &self.entrants(game));
         table.record();
         for (number, &step) in moves.iter().enumerate() {
@@ -120,12 +158,5 @@ impl<G: SimGame> Seating<G> {
             table.play(&self.cell.game, step).map_err(refuse)?;
         }
         Ok(table)
-    }
-
-    /// The moves of a game with no people in it.
-    pub fn play(&self, game: usize) -> Result<Vec<Move>> {
-        let mut tables = [self.table(game, &[])?];
-        let played = salad_agents::play(&self.cell.game, &mut tables, &mut self.cell.agents());
-        played.map(|()| tables[0].moves().to_vec()).map_err(|fault| self.cell.failure(game as u64, fault))
     }
 }
