@@ -175,6 +175,8 @@ def test_results_that_could_not_be_written_are_written_later(server):
 
 def test_a_move_is_taken_back_and_a_finished_deal_is_tried_again(server):
     (link,) = server.open("solo", ["person"], seed=1)
+    _, version, nutrients = server.table(link)
+    server.ask(link + "moves", {"version": version, "move": nutrients[0]})
     _, version, foods = server.table(link)
     assert server.ask(link + "moves", {"version": version, "back": ""})[0] == 400
     server.ask(link + "moves", {"version": version, "move": foods[0]})
@@ -186,8 +188,8 @@ def test_a_move_is_taken_back_and_a_finished_deal_is_tried_again(server):
     assert 'href="review?deal=0"' in server.table(link)[0]
     assert [server.ask(f"{link}review?deal={deal}")[0] for deal in [0, 1, 2**64 - 1]] == [200, 400, 400]
 
-    tried = server.ask(f"{link}retry?deal=0&after=0&move={foods[1]}")[1]
+    tried = server.ask(f"{link}retry?deal=0&after=1&move={foods[1]}")[1]
     assert "best first" in tried and f'name="made" value="{foods[1]}"' in tried
-    assert 'name="made" value=""' in server.ask(f"{link}retry?deal=0&after=0&made={foods[1]}&back=")[1]
-    assert 'name="after" value="0"' in server.ask(f"{link}retry?deal=0&after=1&back=")[1]
+    assert 'name="made" value=""' in server.ask(f"{link}retry?deal=0&after=1&made={foods[1]}&back=")[1]
+    assert 'name="after" value="1"' in server.ask(f"{link}retry?deal=0&after=2&back=")[1]
     assert [server.ask(f"{link}retry?deal=0&{wrong}")[0] for wrong in ["after=999", "made=15", "move=15"]] == [400] * 3
