@@ -29,7 +29,7 @@ TABLES = [
     ("tricks learned heuristic --no-csv", "400", "80"),
 ]
 # These work for a fixed time, so their instructions say nothing.
-PROGRAMS = ["playouts best", "playouts portable", "playouts plain", "environment", "environment heuristic"]
+PROGRAMS = ["playouts best", "playouts plain", "environment", "environment heuristic"]
 
 
 def speed_ratio(rounds: int, then: Callable[[], float], now: Callable[[], float]) -> float:

@@ -83,7 +83,6 @@ def report(rounds: int) -> None:
         ("`master`, `heuristic`", ours("master heuristic --knowledge casual --games 50k --no-csv"), 1),
         ("`solo`, `heuristic`", ours("solo heuristic --knowledge casual --games 200k --no-csv"), 1),
         ("Playouts by the heuristic, best vector path", program("playouts", "best"), 20),
-        ("The same, portable path", program("playouts", "portable"), None),
         ("The same, a move at a time in the engine", program("playouts", "plain"), None),
     ]
     header("One thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")

@@ -1,4 +1,4 @@
-//! Prints the moves a second of playouts by the heuristic on one path: `best`, `portable` or `plain`.
+//! Prints the moves a second of playouts by the heuristic on one path: `best` or `plain`.
 //!
 //! A playout is the 52 cards of one of the six hands of tricks, in a sampled world.
 
@@ -58,9 +58,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let policy = Policy::new(&game, [&Weights::TUNED, &Weights::WITH_MOON]);
     let cpu = match std::env::args().nth(1).as_deref() {
         Some("best") => Some(Level::new()),
-        Some("portable") => Some(Level::baseline()),
         Some("plain") => None,
-        _ => return Err("name a path: best, portable or plain".into()),
+        _ => return Err("name a path: best or plain".into()),
     };
     let speed = if let Some(cpu) = cpu {
         let policy = policy.on(cpu);

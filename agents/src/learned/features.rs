@@ -141,11 +141,6 @@ pub(crate) fn numbers<const N: usize>(observation: &[f32], part: &Range<usize>) 
     groups(observation, part)[0]
 }
 
-/// The place of the 1 among zeros.
-pub(crate) fn which(flags: &[f32]) -> Option<usize> {
-    flags.iter().position(|&flag| flag > 0.0)
-}
-
 pub(crate) fn flag(holds: bool) -> f32 {
     f32::from(holds)
 }

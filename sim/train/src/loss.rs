@@ -7,7 +7,7 @@ use salad::agents::internal::{FeatureBatch, Network};
 use salad::internal::Method;
 use tch::{Device, Kind, Tensor};
 
-use crate::samples::{Choice, Samples};
+use crate::samples::{ChosenMove, Samples};
 
 /// PPO's clip: the loss gives no credit for changing a move's probability by more than this share.
 const CLIP: f64 = 0.2;
@@ -67,7 +67,7 @@ pub(crate) fn loss(
     let chances = log_chances.exp();
     let entropy = -(&chances * &log_chances).sum(Kind::Float) / decisions.len() as f64;
 
-    let column = |field: fn(&Choice) -> f32| tensor(device, batch.choices.iter().map(field));
+    let column = |field: fn(&ChosenMove) -> f32| tensor(device, batch.choices.iter().map(field));
     let chosen = tensor(device, batch.choices.iter().map(|choice| choice.row as i64)).unsqueeze(1);
     let log_ratio = log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance);
     let ratio = log_ratio.exp();

@@ -10,7 +10,7 @@ use salad::engine::{Rng, View};
 use salad::environment::Environment;
 use salad::internal::SimGame;
 
-use crate::samples::{Choice, Samples};
+use crate::samples::{ChosenMove, Samples};
 
 /// How far an advantage looks past the critic's next estimate: the lambda of generalised advantage estimation.
 const LAMBDA: f32 = 0.8;
@@ -115,12 +115,12 @@ fn share_of_place(totals: &[f32], seat: usize, extreme: fn(f32, f32) -> f32) -> 
 }
 
 /// Draws a legal row, each as likely as the softmax of its score.
-fn choose(evaluation: &Evaluation<'_>, rng: &mut Rng) -> Choice {
+fn choose(evaluation: &Evaluation<'_>, rng: &mut Rng) -> ChosenMove {
     let legal = evaluation.scores.iter().copied().enumerate().filter(|&(row, _)| evaluation.actions[row].is_some());
     let top = legal.clone().map(|(_, score)| score).fold(f32::MIN, f32::max);
     let total: f32 = legal.clone().map(|(_, score)| libm::expf(score - top)).sum();
     let mut left = rng.unit() as f32 * total;
-    let mut choice = Choice::default();
+    let mut choice = ChosenMove::default();
     for (row, score) in legal {
         choice.row = row;
         choice.log_chance = score - top - libm::logf(total);
@@ -174,7 +174,7 @@ mod tests {
     fn advantages_are_those_of_the_formula() {
         let step = |decision, value, reward, next| Step { head: 0, decision, part: 0, value, reward, next };
         let steps = [step(0, 0.5, 1.0, Some(2)), step(1, 2.0, 0.0, None), step(2, 0.25, 3.0, None)];
-        let mut samples = [Samples { choices: vec![Choice::default(); 3], ..Samples::default() }];
+        let mut samples = [Samples { choices: vec![ChosenMove::default(); 3], ..Samples::default() }];
         look_back(&steps, &mut samples);
         let found: Vec<_> = samples[0].choices.iter().map(|choice| (choice.advantage, choice.outcome)).collect();
         let first = 1.0 + (0.25 + LAMBDA * 2.75);

@@ -11,7 +11,7 @@ use salad::internal::{Point, Round, Store};
 use crate::checkpoint::TrainingState;
 use crate::events;
 
-pub(crate) struct Recorder<'a> {
+pub(crate) struct RoundRecorder<'a> {
     store: &'a Store,
     /// When the run would have begun, had it never stopped, in seconds since 1970.
     began: f64,
@@ -19,7 +19,7 @@ pub(crate) struct Recorder<'a> {
     events: PathBuf,
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> RoundRecorder<'a> {
     /// Starts recording from a checkpoint, and drops whatever was recorded after that checkpoint.
     pub(crate) fn rewind(store: &'a Store, state: &TrainingState) -> Result<Self, Error> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();

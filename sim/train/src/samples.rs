@@ -10,12 +10,12 @@ pub(crate) struct Samples {
     /// When learning from a search: for each row, how much better its move is than the decision's mean.
     pub(crate) worths: Vec<f32>,
     /// The move made at each decision.
-    pub(crate) choices: Vec<Choice>,
+    pub(crate) choices: Vec<ChosenMove>,
 }
 
 /// The move that was made, and for PPO, how it turned out.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Choice {
+pub(crate) struct ChosenMove {
     /// The move's index among the decision's rows.
     pub(crate) row: usize,
     /// The logarithm of the probability that the policy gave the move.

@@ -19,7 +19,7 @@ use salad::internal::{
 use crate::checkpoint::TrainingState;
 use crate::learner::Pace;
 use crate::progress::{ProgressDisplay, figures};
-use crate::record::Recorder;
+use crate::record::RoundRecorder;
 use crate::samples::Samples;
 
 /// The batches of games in a round, and how many of them are played against an earlier version of the model.
@@ -100,7 +100,7 @@ impl<G: SimGame> Training<'_, G> {
         // A killed run may have saved a model and a curve that are newer than its checkpoint, so both are rewound.
         self.save()?;
         self.store.save_model(&self.state.best)?;
-        let record = Recorder::rewind(self.store, &self.state)?;
+        let record = RoundRecorder::rewind(self.store, &self.state)?;
 
         let mut saved = Instant::now();
         while self.done() < 1.0 && !stop.heard() {

@@ -44,7 +44,7 @@ pub(super) struct FitArgs {
 
 /// One nutrient's fit, with the solo games that check it.
 #[derive(Serialize)]
-struct Checked {
+struct CheckedFit {
     #[serde(flatten)]
     fit: Fit,
     checks: Vec<Check>,
@@ -78,7 +78,9 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     {
         let truth = Truth::new(&deck, nutrient);
         match Fit::new(&truth, guesses) {
-            Ok(fit) => nutrients.push(Checked { checks: checks(cell.game.rules(), &truth, guesses, &fit, seed)?, fit }),
+            Ok(fit) => {
+                nutrients.push(CheckedFit { checks: checks(cell.game.rules(), &truth, guesses, &fit, seed)?, fit })
+            }
             Err(refusal) => refusals.push(refusal),
         }
     }
@@ -99,7 +101,7 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     print(&if asked.json {
         json(&serde_json::json!({"seed": seed, "nutrients": nutrients}))
     } else {
-        nutrients.iter().map(|Checked { fit, checks }| report::fit::document(fit, checks).text()).join("\n")
+        nutrients.iter().map(|CheckedFit { fit, checks }| report::fit::document(fit, checks).text()).join("\n")
     })?;
     tell(&format!("\n{saved}"));
     Ok(0)

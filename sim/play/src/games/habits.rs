@@ -33,7 +33,7 @@ pub struct Topic {
 
 /// Names one habit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
+pub struct HabitKey {
     /// The topic's index in the game's `Facts::topics`, or `None` for [`CHOICE`].
     pub topic: Option<usize>,
     pub hand: Option<usize>,
@@ -45,7 +45,7 @@ pub struct Key {
 pub struct Notes {
     /// For each habit: how many times the agent had the choice, how many times it made such a move, and how many times
     /// random moves would have. The last two are multiplied by [`WHOLE_WIN`], so that fractions sum as integers.
-    pub counts: BTreeMap<Key, (u64, [i64; 2])>,
+    pub counts: BTreeMap<HabitKey, (u64, [i64; 2])>,
     /// The move that is being made. It is one of the `legal` moves.
     pub step: Move,
     legal: Moves,
@@ -75,7 +75,7 @@ impl Notes {
 
     /// Counts one occasion for `item`: whether the agent did it, and the chance that a random move would have.
     pub fn note(&mut self, item: impl Into<Cow<'static, str>>, done: bool, by_chance: f64) {
-        let key = Key { topic: self.topic, hand: self.hand, item: item.into() };
+        let key = HabitKey { topic: self.topic, hand: self.hand, item: item.into() };
         let (occasions, sums) = self.counts.entry(key).or_default();
         *occasions += 1;
         sums[0] += i64::from(done) * WHOLE_WIN;

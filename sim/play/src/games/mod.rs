@@ -23,7 +23,7 @@ use salad_engine::internal::unknown;
 
 pub use self::facts::{Facts, Method, ScoreFacts};
 pub use self::preset::Preset;
-pub use self::row::{Row, SHARES};
+pub use self::row::{CsvRow, SHARES};
 pub(crate) use self::traits::{BotProtocol, Events, Positions, Setup};
 pub use self::traits::{Record, Records, Setting, SimGame};
 

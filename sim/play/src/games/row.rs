@@ -21,12 +21,12 @@ static SMALL_FIELDS: LazyLock<Vec<[u8; 8]>> = LazyLock::new(|| {
 });
 
 /// A row being written. Each field writes the comma that comes before it.
-pub struct Row<'a> {
+pub struct CsvRow<'a> {
     out: &'a mut Vec<u8>,
     small: &'a [[u8; 8]],
 }
 
-impl<'a> Row<'a> {
+impl<'a> CsvRow<'a> {
     #[inline]
     pub fn new(out: &'a mut Vec<u8>) -> Self {
         Self { out, small: &SMALL_FIELDS }

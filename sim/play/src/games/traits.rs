@@ -17,7 +17,7 @@ use super::choices::Choices;
 use super::figures::BalanceFigures;
 use super::habits::Habits;
 use super::narration::{Narrate, title};
-use super::{Facts, Row};
+use super::{CsvRow, Facts};
 use crate::spec::{Builder, OptionHelp, Spec};
 
 /// A game that every part of `salad` can play.
@@ -157,7 +157,7 @@ pub trait Records: Game {
     fn columns(&self) -> Vec<String>;
 
     /// Adds the values of those columns to a seat's row. `knowledge` is that seat's knowledge, as text.
-    fn fill_row(&self, row: &mut Row<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
+    fn fill_row(&self, row: &mut CsvRow<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
 
     /// This game's own fields in a line of the log.
     fn log(&self, record: Record<'_, Self>) -> Value;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use salad_engine::Seat;
 use salad_play::games::SimGame;
 use salad_play::games::figures::Rotations;
-use salad_play::games::habits::{CHOICE, Key, Notes};
+use salad_play::games::habits::{CHOICE, HabitKey, Notes};
 use salad_stats::summary::habit::Habit;
 use salad_stats::tally::Tally;
 
@@ -16,7 +16,7 @@ const DONE: usize = 0;
 const BY_CHANCE: usize = 1;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct HabitTallies(BTreeMap<Key, Tally>);
+pub(super) struct HabitTallies(BTreeMap<HabitKey, Tally>);
 
 impl HabitTallies {
     pub(super) fn add_deal<G: SimGame>(&mut self, cell: &Cell<G>, deal: &Rotations<'_, G>) {

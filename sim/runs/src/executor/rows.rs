@@ -4,7 +4,7 @@ use itertools::Itertools;
 use salad_agents::Table;
 use salad_base::text::csv_fields;
 use salad_engine::Seat;
-use salad_play::games::{Row, SimGame};
+use salad_play::games::{CsvRow, SimGame};
 use salad_stats::outcome::Outcome;
 
 use crate::plan::cell::Cell;
@@ -61,14 +61,14 @@ impl Rows {
     ) {
         self.start.clear();
         self.start.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-        let mut start = Row::new(&mut self.start);
+        let mut start = CsvRow::new(&mut self.start);
         start.text(itoa::Buffer::new().format(deal).as_bytes());
         start.number(self.cell as i32);
 
         for seat in Seat::all(game.players()) {
             let [label, knowledge] = &self.entrants[table.agent(seat)];
             out.extend_from_slice(&self.start);
-            let mut row = Row::new(out);
+            let mut row = CsvRow::new(out);
             row.number(seat.index() as i32);
             row.text(label);
             row.number(outcome.score(seat));

@@ -7,8 +7,8 @@ use salad_base::{Error, Result, Subject};
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 use salad_engine::{Deal, MAX_PLAYERS, Seat};
-use salad_play::games::figures::layout::Layout;
-use salad_play::games::figures::table::Seating;
+use salad_play::games::figures::layout::CounterLayout;
+use salad_play::games::figures::table::TableSetup;
 use salad_play::games::{Setting, SimGame};
 use salad_play::roster::Memory;
 use salad_play::session::{Player, Session};
@@ -55,7 +55,7 @@ pub struct Cell<G: SimGame> {
     pub(crate) sights: Vec<Sight>,
     pub schedule: Schedule,
     pub(crate) detail: Detail,
-    pub(crate) counters: Layout,
+    pub(crate) counters: CounterLayout,
     pub deck: Option<Deck>,
     pub serving: Option<Serving>,
     /// The names in the deck, sorted.
@@ -118,14 +118,14 @@ impl<G: SimGame> Cell<G> {
         }));
         let measures_talk = wants_talk && remembers.is_none();
         let in_sweep = config.command == Command::Sweep;
-        let seating = Seating { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
+        let seating = TableSetup { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),
             level,
             knowledge,
             sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
             schedule,
-            counters: Layout::new(&game, seating),
+            counters: CounterLayout::new(&game, seating),
             detail,
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             deck,
@@ -141,7 +141,7 @@ impl<G: SimGame> Cell<G> {
         let config = Config::default().agents(agents.iter().copied());
         let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new())?;
         let schedule = Schedule::new(&listed, self.game.players(), seed)?;
-        let seating = Seating { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
+        let seating = TableSetup { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
         Ok(Self {
             set: Vec::new(),
             game: self.game.clone(),
@@ -149,7 +149,7 @@ impl<G: SimGame> Cell<G> {
             knowledge: vec![self.level; entrants.len()],
             sights: vec![Sight::View; entrants.len()],
             detail: Detail::Table,
-            counters: Layout::new(&self.game, seating),
+            counters: CounterLayout::new(&self.game, seating),
             deck: None,
             serving: None,
             foods: self.foods.clone(),
@@ -221,8 +221,8 @@ impl<G: SimGame> Cell<G> {
     }
 }
 
-fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedule: &Schedule) -> Seating {
-    Seating {
+fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedule: &Schedule) -> TableSetup {
+    TableSetup {
         players: game.players(),
         lowest_wins: G::LOWEST_WINS,
         plays_for_wins: G::FACTS.metric == Metric::Wins,

@@ -15,19 +15,19 @@ pub(crate) const LATER: f32 = 0.35;
 const OWN_SHARE: f32 = 0.1;
 
 /// A chance or a score, in one game or in sixteen.
-pub(crate) trait Number: Copy + Add<Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self> {
+pub(crate) trait LaneNumber: Copy + Add<Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self> {
     /// The greater of two numbers. This is quicker than `f32::max`, because neither may be NaN.
     fn greater(self, other: Self) -> Self;
 }
 
-impl Number for f32 {
+impl LaneNumber for f32 {
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         if self > other { self } else { other }
     }
 }
 
-impl<S: Simd> Number for f32x16<S> {
+impl<S: Simd> LaneNumber for f32x16<S> {
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         self.max(other)
@@ -42,7 +42,7 @@ pub(crate) fn match_point(game: &Master) -> i32 {
 
 /// The chance of a hand at an objective, which is that of its best food. This is the score of choosing the objective.
 #[inline(always)]
-pub(crate) fn hand_chance<N: Number>(first: N, others: &[N]) -> N {
+pub(crate) fn hand_chance<N: LaneNumber>(first: N, others: &[N]) -> N {
     let mut best = first;
     for &chance in others {
         best = best.greater(chance);
@@ -53,7 +53,7 @@ pub(crate) fn hand_chance<N: Number>(first: N, others: &[N]) -> N {
 /// Adds to the score of playing each food the chance that the rest of the hand would keep at one face-up objective,
 /// times `weight`. The scores start as the foods' chances at the objective being played for.
 #[inline(always)]
-pub(crate) fn add_to_plays<N: Number>(scores: &mut [N], hand: &[N], weight: N) {
+pub(crate) fn add_to_plays<N: LaneNumber>(scores: &mut [N], hand: &[N], weight: N) {
     for (slot, score) in scores.iter_mut().enumerate() {
         let kept = match (&hand[..slot], &hand[slot + 1..]) {
             (&[first, ref before @ ..], after) => hand_chance(hand_chance(first, before), after),
@@ -66,7 +66,7 @@ pub(crate) fn add_to_plays<N: Number>(scores: &mut [N], hand: &[N], weight: N) {
 
 /// Adds to the score of drawing from each pile the chance that the hand would then have at one face-up objective.
 #[inline(always)]
-pub(crate) fn add_to_draws<N: Number>(scores: &mut [N; 2], hand: &[N], tops: [N; 2]) {
+pub(crate) fn add_to_draws<N: LaneNumber>(scores: &mut [N; 2], hand: &[N], tops: [N; 2]) {
     for (score, top) in scores.iter_mut().zip(tops) {
         *score = *score + (hand_chance(top, hand) + top * OWN_SHARE);
     }

@@ -9,14 +9,14 @@ use std::marker::PhantomData;
 use fearless_simd::prelude::*;
 
 use super::Seen;
-use super::plan::{HandPlan, Stage, Stake};
+use super::plan::{HandPlan, HandStage, Stake};
 use crate::lanes::Lanes;
 
 /// What is at stake in the rest of the hand. `CARDS` is whether the hand has penalty cards.
 /// Most hands have none, and then the work for them compiles away.
 pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
     pub(super) plan: &'a HandPlan,
-    stage: &'a Stage,
+    stage: &'a HandStage,
     pub(super) seen: &'a Seen<V>,
     /// By suit, how many cards are elsewhere.
     out: [V; 4],

@@ -45,7 +45,7 @@ pub(super) struct Stake {
 
 /// What matters with a given number of tricks left, or in the slough.
 #[derive(Clone, Debug)]
-pub(super) struct Stage {
+pub(super) struct HandStage {
     /// 64 divided by the tricks left.
     pub(super) share: Constant,
     pub(super) later: Stake,
@@ -77,7 +77,7 @@ pub(crate) struct HandPlan {
     pub(super) start: i16,
     pub(super) moon: Option<MoonPlan>,
     /// Entry 0 is for the slough, and each other entry for that many tricks left.
-    pub(super) stages: Vec<Stage>,
+    pub(super) stages: Vec<HandStage>,
     pub(super) risk_higher: Curve,
     pub(super) risk: Curve,
     pub(super) void: Curve,
@@ -177,7 +177,7 @@ impl HandPlan {
             solitaire: SolitaireWeights::new(w, hand.place_points(0) <= hand.place_points(opponents)),
             start: 1 << hand.layout_start() as u32,
             moon: MoonPlan::new(game, hand, w, unit),
-            stages: (0..=tricks).map(|left| Stage::new(w, trick * unit, &extras, left)).collect(),
+            stages: (0..=tricks).map(|left| HandStage::new(w, trick * unit, &extras, left)).collect(),
             risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
@@ -231,7 +231,7 @@ impl SuitPoints {
     }
 }
 
-impl Stage {
+impl HandStage {
     /// `extras` are what each trick costs beyond an ordinary one. A `left` of 0 tricks stands for the slough.
     fn new(w: &Weights, trick: f32, extras: &[f32], left: usize) -> Self {
         let sloughing = left == 0;

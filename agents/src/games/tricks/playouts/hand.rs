@@ -10,7 +10,7 @@ use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 
 use super::random::Draws;
-use super::suits::{Piles, ranks};
+use super::suits::{SuitPiles, ranks};
 use super::tricks::twin_loses;
 use super::{Lineup, Scoring};
 use crate::games::tricks::heuristic::moon::NOBODY;
@@ -47,13 +47,13 @@ pub(super) struct HandLanes<'a, S, V> {
     pub(super) leader: V,
     /// A bit for each position that `random` holds.
     random: V,
-    pub(super) held: [Piles<V>; MAX_PLAYERS],
+    pub(super) held: [SuitPiles<V>; MAX_PLAYERS],
     /// By position, the cards that have been sloughed to it and not yet passed.
-    coming: [Piles<V>; MAX_PLAYERS],
-    pub(super) unplayed: Piles<V>,
-    pub(super) deck: Piles<V>,
+    coming: [SuitPiles<V>; MAX_PLAYERS],
+    pub(super) unplayed: SuitPiles<V>,
+    pub(super) deck: SuitPiles<V>,
     /// The cards laid so far in the solitaire hand.
-    pub(super) layout: Piles<V>,
+    pub(super) layout: SuitPiles<V>,
     pub(super) trick: Trick<V>,
     /// The position that is taking the trick.
     pub(super) taker: V,
@@ -80,9 +80,9 @@ impl Boards {
     }
 
     #[inline(always)]
-    fn in_lanes<S: Simd, V: Lanes<S>>(&self, simd: S, twins: bool) -> Piles<V> {
+    fn in_lanes<S: Simd, V: Lanes<S>>(&self, simd: S, twins: bool) -> SuitPiles<V> {
         let twice = if twins { by_suit(simd, &self.twice) } else { [V::splat(simd, 0); 4] };
-        Piles { once: by_suit(simd, &self.once), twice }
+        SuitPiles { once: by_suit(simd, &self.once), twice }
     }
 }
 
@@ -96,7 +96,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         let hand = &game.cycle()[view.place_in_cycle()];
         let sloughing = view.phase() == Phase::Slough;
         let zero = V::splat(simd, 0);
-        let empty = Piles { once: [zero; 4], twice: [zero; 4] };
+        let empty = SuitPiles { once: [zero; 4], twice: [zero; 4] };
         let mut deck = empty;
         for suit in 0..4 {
             deck.once[suit] = zero.all(ranks(game.deck().cards(), suit));

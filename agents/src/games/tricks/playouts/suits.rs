@@ -59,12 +59,12 @@ pub(super) fn following<S: Simd, V: Lanes<S>>(cards: Suits<V>, led: V) -> Suits<
 
 /// Cards with up to two copies of each. Unless a method is told that there are `twins`, it leaves `twice` alone.
 #[derive(Clone, Copy)]
-pub(super) struct Piles<V> {
+pub(super) struct SuitPiles<V> {
     pub(super) once: Suits<V>,
     pub(super) twice: Suits<V>,
 }
 
-impl<V: Copy> Piles<V> {
+impl<V: Copy> SuitPiles<V> {
     /// One of the eight vectors. Numbers 0 to 3 are the suits of `once`, and 4 to 7 the suits of `twice`.
     #[inline(always)]
     pub(super) fn register(&mut self, number: usize) -> &mut V {

@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use salad_stats::jackknife::Readings;
 
-use super::table::{self, Seating};
+use super::table::{self, TableSetup};
 use super::{BalanceFigures, Counted, Counts, Rotations, talk};
 
-pub struct Layout {
-    seating: Seating,
+pub struct CounterLayout {
+    seating: TableSetup,
     names: Vec<String>,
     /// For each figure that has counters: its index in its list, and the range of its counters in the row.
     table: Vec<(usize, Range<usize>)>,
@@ -18,8 +18,8 @@ pub struct Layout {
     talk: Vec<(usize, Range<usize>)>,
 }
 
-impl Layout {
-    pub fn new<G: BalanceFigures>(game: &G, seating: Seating) -> Self {
+impl CounterLayout {
+    pub fn new<G: BalanceFigures>(game: &G, seating: TableSetup) -> Self {
         let mut names = Vec::new();
         let table = place(table::FIGURES, &seating, &mut names);
         let game = place(G::FIGURES, game, &mut names);

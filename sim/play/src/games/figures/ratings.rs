@@ -8,13 +8,13 @@ use salad_engine::Seat;
 use salad_stats::outcome::Outcome;
 use salad_stats::rating::Ratings;
 
-use super::table::Seating;
+use super::table::TableSetup;
 use super::{About, Counted, Counts};
 
 /// Two agents need no ratings, since their head-to-head figure says the same.
 const FEWEST_AGENTS: usize = 3;
 
-pub const RATING: Counted<Seating, [Outcome]> = Counted {
+pub const RATING: Counted<TableSetup, [Outcome]> = Counted {
     about: About::mean("rating", "Rating"),
     counters: |seating| {
         let agents = 0..if seating.labels.len() < FEWEST_AGENTS { 0 } else { seating.labels.len() };
@@ -43,7 +43,7 @@ pub const RATING: Counted<Seating, [Outcome]> = Counted {
 
 /// The rating of the last agent of a ladder minus the rating of its first. A ladder is a fixed list of agents, from
 /// random play up to a strong agent.
-pub const SKILL: Counted<Seating, [Outcome]> = Counted {
+pub const SKILL: Counted<TableSetup, [Outcome]> = Counted {
     about: About::mean("skill", "How much skill counts, in Elo points")
         .in_sweeps(15)
         .direction("Higher means that good play counts for more, and luck for less."),
@@ -63,7 +63,7 @@ fn counter(own: usize, other: usize) -> String {
     format!("ahead.{own}.{other}")
 }
 
-fn fit(seating: &Seating, counts: &Counts<'_>) -> Option<Ratings> {
+fn fit(seating: &TableSetup, counts: &Counts<'_>) -> Option<Ratings> {
     let agents = Some(seating.labels.len()).filter(|&agents| agents >= FEWEST_AGENTS)?;
     let ahead = |(own, other)| if own == other { 0.0 } else { counts.get(&counter(own, other)) / 2.0 };
     Ratings::fit(Array2::from_shape_fn((agents, agents), ahead))

@@ -10,7 +10,7 @@ use super::{About, Counted, Counts, ItemLayout, Sentence, each, one};
 const WHOLE: f64 = WHOLE_WIN as f64;
 
 /// What these figures need to know of a cell, which is one setting of a run: its rules, its seats and its agents.
-pub struct Seating {
+pub struct TableSetup {
     pub players: usize,
     pub lowest_wins: bool,
     /// Whether a seat's result is its wins, and not its score.
@@ -29,7 +29,7 @@ pub struct Seating {
     pub listed: Vec<u8>,
 }
 
-impl Seating {
+impl TableSetup {
     fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
         Seat::all(self.players)
     }
@@ -44,7 +44,7 @@ impl Seating {
     }
 }
 
-type TableFigure = Counted<Seating, [Outcome]>;
+type TableFigure = Counted<TableSetup, [Outcome]>;
 
 pub const FIGURES: &[TableFigure] =
     &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
@@ -196,7 +196,7 @@ fn count_seats(deal: &[Outcome], counters: &mut [i128], result: fn(&Outcome, Sea
 }
 
 /// The mean of a counter that each seat has, over all seats and games.
-fn table_mean(seating: &Seating, counts: &Counts<'_>, counter: &str) -> f64 {
+fn table_mean(seating: &TableSetup, counts: &Counts<'_>, counter: &str) -> f64 {
     seating.seats().map(|seat| counts.of(counter, seat)).sum::<f64>() / (counts.get("games") * seating.players as f64)
 }
 
@@ -233,7 +233,7 @@ const RESULT_FROM: TableFigure = TableFigure {
 /// A deal is played once for each rotation of the agents, so every agent holds a seat's cards in turn. The variance of
 /// their mean result in that seat has all of the deal's part, none of the player's part, and the rest divided by the
 /// number of rotations.
-fn read_sources(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings) {
+fn read_sources(seating: &TableSetup, counts: &Counts<'_>, readings: &mut Readings) {
     let [by_seat, by_agent] =
         if seating.plays_for_wins { ["seat_wins", "agent_wins"] } else { ["seat_score", "agent_score"] };
     let rotations = counts.get("games") / counts.get("deals");

@@ -9,7 +9,7 @@
 use itertools::iproduct;
 use salad_stats::jackknife::Readings;
 
-use super::table::Seating;
+use super::table::TableSetup;
 use super::{About, Counted, Counts, ItemLayout, Sentence, each};
 
 /// What a speaker said.
@@ -37,7 +37,7 @@ pub struct Claim {
 /// For three events: the listener plays the food named, the listener takes the objective, and the speaker takes it.
 pub(crate) type Effects = [i8; 3];
 
-type TalkFigure = Counted<Seating, [Claim]>;
+type TalkFigure = Counted<TableSetup, [Claim]>;
 
 pub const FIGURES: &[TalkFigure] = &[AGENT_CLAIMS, LISTENER_FOLLOWS, LISTENER_TAKES, SPEAKER_TAKES];
 
@@ -96,7 +96,11 @@ const SPEAKER_TAKES: TalkFigure = effect(
     |seating, counts, readings| read_effect(seating, counts, readings, "caused_own_takes", "spoken"),
 );
 
-const fn effect(name: &'static str, title: &'static str, read: fn(&Seating, &Counts<'_>, &mut Readings)) -> TalkFigure {
+const fn effect(
+    name: &'static str,
+    title: &'static str,
+    read: fn(&TableSetup, &Counts<'_>, &mut Readings),
+) -> TalkFigure {
     let words = ["Clearly more likely", "Clearly less likely", "No kind of claim clearly changes that chance."];
     let axis = Some("change from the same position without the claim");
     let about =
@@ -105,7 +109,7 @@ const fn effect(name: &'static str, title: &'static str, read: fn(&Seating, &Cou
 }
 
 /// For each agent, the mean effect of the truth and of a lie: the counter `caused` over the counter `claims`.
-fn read_effect(seating: &Seating, counts: &Counts<'_>, readings: &mut Readings, caused: &str, claims: &str) {
+fn read_effect(seating: &TableSetup, counts: &Counts<'_>, readings: &mut Readings, caused: &str, claims: &str) {
     for ((agent, label), kind) in iproduct!(seating.labels.iter().enumerate(), &KINDS[..2]) {
         let [caused, claims] = [caused, claims].map(|counter| counts.of(counter, format!("{agent}.{kind}")));
         readings.mean(Some(&format!("{label}: {kind}")), caused / claims);

@@ -6,7 +6,7 @@ use salad_engine::{Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{Record, Records, Row};
+use crate::games::{CsvRow, Record, Records};
 
 impl Records for Master {
     fn bytes_a_seat(&self) -> [usize; 2] {
@@ -18,7 +18,7 @@ impl Records for Master {
     }
 
     #[inline]
-    fn fill_row(&self, row: &mut Row<'_>, state: &State, _: &Outcome, seat: Seat, _: &[u8]) {
+    fn fill_row(&self, row: &mut CsvRow<'_>, state: &State, _: &Outcome, seat: Seat, _: &[u8]) {
         row.number(self.view(state, seat).rounds().len() as i32);
     }
 

@@ -6,7 +6,7 @@ use salad_engine::{Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{Record, Records, Row};
+use crate::games::{CsvRow, Record, Records};
 
 impl Records for Solo {
     fn bytes_a_seat(&self) -> [usize; 2] {
@@ -18,7 +18,7 @@ impl Records for Solo {
     }
 
     #[inline]
-    fn fill_row(&self, row: &mut Row<'_>, state: &State, outcome: &Outcome, seat: Seat, knowledge: &[u8]) {
+    fn fill_row(&self, row: &mut CsvRow<'_>, state: &State, outcome: &Outcome, seat: Seat, knowledge: &[u8]) {
         row.text(knowledge);
         row.text(self.rules().nutrient.name().as_bytes());
         row.text(self.achievement(outcome.score(seat)).name().as_bytes());

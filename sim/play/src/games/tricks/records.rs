@@ -5,7 +5,7 @@ use salad_engine::{Deal, Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{Record, Records, Row};
+use crate::games::{CsvRow, Record, Records};
 
 impl Records for Tricks {
     fn hand_names(&self) -> Vec<String> {
@@ -42,7 +42,7 @@ impl Records for Tricks {
     }
 
     #[inline]
-    fn fill_row(&self, row: &mut Row<'_>, _: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
+    fn fill_row(&self, row: &mut CsvRow<'_>, _: &State, outcome: &Outcome, seat: Seat, _: &[u8]) {
         row.share(outcome.last_among(seat));
     }
 

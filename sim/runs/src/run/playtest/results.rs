@@ -15,7 +15,7 @@ use salad_stats::tally::Tally;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
-use super::seating::Seating;
+use super::seating::Participants;
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
 use crate::store::{FIGURES, GAMES, SUMMARY, figures_csv};
@@ -105,7 +105,7 @@ impl Results {
 
 /// Each file's name and content, with the summary last. `games` has the moves of each finished game.
 pub(super) fn files<G: SimGame>(
-    seating: &Seating<G>,
+    seating: &Participants<G>,
     games: &[Vec<Move>],
     notices: &[String],
 ) -> Result<[(&'static str, Vec<u8>); 4]> {

@@ -60,8 +60,6 @@ pub(super) fn stand_ins_game(deal: usize) -> usize {
     2 * deal + 1
 }
 
-pub(super) use Participants as Seating;
-
 /// A playtest's game and its players.
 pub struct Participants<G: SimGame> {
     /// The rules and the entrants. An entrant is one distinct player, which may fill several seats.

@@ -49,7 +49,7 @@ pub struct Guesses {
 }
 
 /// A row's value for one nutrient.
-struct Entry {
+struct GuessEntry {
     row: u64,
     person: String,
     food: usize,
@@ -110,14 +110,14 @@ fn entries(
     foods: &KnownFoods<'_>,
     decimal: Option<Decimal>,
     reading: &mut DeckReading,
-) -> Result<[Vec<Entry>; 4]> {
+) -> Result<[Vec<GuessEntry>; 4]> {
     let rows = table.rows();
     let cells = rows.iter().map(|(_, row)| nutrient_cells(layout, row)).collect_vec();
     let places = (0..rows.len()).filter(|&place| rows[place].1 != table.header.cells).collect();
     let places = usable_rows(table, layout, places, reading)?;
     let mut columns = value_columns(table, layout, decimal, &cells, &places);
     let mut conversions = Conversions::default();
-    let mut entries = <[Vec<Entry>; 4]>::default();
+    let mut entries = <[Vec<GuessEntry>; 4]>::default();
     // A person's name may stand only in the first of their rows, so an empty cell repeats the name above it.
     let persons = rows.iter().scan("", |person, (_, texts)| {
         *person = person_column.and_then(|column| texts.get(column)).filter(|name| !name.is_empty()).unwrap_or(person);
@@ -139,7 +139,7 @@ fn entries(
             match columns[nutrient].read(cells[place][nutrient], text, *row) {
                 Ok(value) => {
                     conversions.add(&columns[nutrient], cells[place][nutrient]);
-                    entries[nutrient].push(Entry { row: *row, person: person.clone(), food, value });
+                    entries[nutrient].push(GuessEntry { row: *row, person: person.clone(), food, value });
                 }
                 Err(fault) => leave_out(fault.reason(nutrient + 1, text)),
             }
@@ -153,12 +153,12 @@ fn entries(
 /// Keeps one guess for each person and food. If a person has two different guesses for a food, nothing says which is
 /// meant, so both are left out.
 fn one_each(
-    entries: &[Entry],
+    entries: &[GuessEntry],
     persons: &HashMap<&String, usize>,
     deck: &Deck,
     left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<Guess>> {
-    let mut answers = BTreeMap::<(usize, usize), Vec<&Entry>>::new();
+    let mut answers = BTreeMap::<(usize, usize), Vec<&GuessEntry>>::new();
     for entry in entries {
         answers.entry((persons[&entry.person], entry.food)).or_default().push(entry);
     }

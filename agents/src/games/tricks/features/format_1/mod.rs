@@ -33,7 +33,7 @@ pub(super) fn read(decision: Decision<'_, Tricks>, batches: &mut [FeatureBatch])
         solitaire::read(parts, observation, mask, start, further, &mut batches[head]);
         return head;
     }
-    let trick = TrickFeatures::new(parts, observation, sloughing);
+    let trick = FirstTrickFeatures::new(parts, observation, sloughing);
     let head = match trick.winning {
         _ if sloughing => SLOUGH,
         None => LEAD,
@@ -75,7 +75,7 @@ impl PrefixSums {
 }
 
 /// What all the rows of a decision share.
-struct TrickFeatures<'a> {
+struct FirstTrickFeatures<'a> {
     held: &'a [[f32; RANKS]],
     elsewhere: &'a [[f32; RANKS]],
     sloughed: &'a [[f32; RANKS]],
@@ -94,7 +94,7 @@ struct TrickFeatures<'a> {
     shared: [f32; 13],
 }
 
-impl<'a> TrickFeatures<'a> {
+impl<'a> FirstTrickFeatures<'a> {
     fn new(parts: &Parts, observation: &'a [f32], sloughing: bool) -> Self {
         let [held, elsewhere, sloughed, points] =
             [&parts.held, &parts.elsewhere, &parts.sloughed, &parts.card_points].map(|part| groups(observation, part));
