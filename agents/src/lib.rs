@@ -18,40 +18,33 @@
 #![warn(missing_docs)]
 
 mod agent;
-mod error;
 mod games;
-mod heuristic;
-mod interrupt;
 mod lanes;
 mod learned;
-mod naive;
-mod per_turn;
+mod per_game;
 mod playable;
-mod random;
 mod search;
+mod simple;
 mod table;
 
-pub use agent::{Agent, Sight, Turn};
+pub use agent::error::{AgentError, Fault};
+pub use agent::{Agent, PerTurn, Sight, Turn};
 use agent::{Alone, Episodes};
-pub use error::{AgentError, Fault};
-pub use heuristic::Heuristic;
 pub use learned::{Learned, Model, ModelError, ModelErrorKind, Origin};
-pub use naive::Naive;
-pub use per_turn::PerTurn;
 pub use playable::Playable;
-pub use random::Random;
 pub use search::{Goal, Search};
+pub use simple::{Heuristic, Naive, Random};
 pub use table::{BATCH, Table, play};
 
 /// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::agent::error::Source;
+    pub use crate::agent::interrupt::{check_interrupt, interrupt_when};
     pub use crate::agent::{Episodes, Opposed, Seating};
-    pub use crate::error::Source;
     pub use crate::games::tricks::heuristic::{Policy, Weights};
-    pub use crate::interrupt::{check_interrupt, interrupt_when};
     pub use crate::learned::{
-        BatchEvaluator, Evaluation, FeatureBatch, Format, Network, Tensor, TensorWriter, check_format,
+        BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };
     pub use crate::search::Appraisal;
 }

@@ -7,8 +7,9 @@ use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
 use crate::agent::Seated;
-use crate::error::Source;
-use crate::interrupt::check_interrupt;
+use crate::agent::error::Source;
+use crate::agent::interrupt::check_interrupt;
+use crate::per_game::compiled_once;
 use crate::{Agent, Alone, Fault, Sight, Turn};
 
 /// How many games [`play`] runs in step.
@@ -85,7 +86,26 @@ fn by_seat(agents: &[u8]) -> [u8; MAX_PLAYERS] {
 /// # Errors
 ///
 /// The first agent that fails or makes an illegal move stops them all.
-pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
+pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], mut agents: &mut [A]) -> Result<(), Fault> {
+    compiled_once!(play_all: fn(&G, &mut [Table<G>], &mut dyn Lineup<G>) -> Result<(), Fault>)(
+        game,
+        tables,
+        &mut agents,
+    )
+}
+
+/// A slice of agents with their type hidden, so that one copy of the loop serves agents of every type.
+trait Lineup<G: Game> {
+    fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>>;
+}
+
+impl<G: Game, A: Agent<G>> Lineup<G> for &mut [A] {
+    fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>> {
+        Some(self.get_mut(usize::from(number))?)
+    }
+}
+
+fn play_all<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
         offer_fast_paths(game, tables, agents);
         dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
@@ -94,9 +114,13 @@ pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mu
     Ok(())
 }
 
-fn offer_fast_paths<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) {
+/// Lets each agent play, by its own fast path, the games in which it holds every seat that `random` does not.
+fn offer_fast_paths<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) {
     let mut is_random = [false; NOBODY as usize + 1];
-    is_random.iter_mut().zip(&*agents).for_each(|(is_random, agent)| *is_random = agent.is_random());
+    for number in 0..NOBODY {
+        let Some(agent) = agents.agent(number) else { break };
+        is_random[usize::from(number)] = agent.is_random();
+    }
     // By table: the one agent to offer it to, and the seats of `random`.
     let mut offers = [(NOBODY, 0); BATCH];
     for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| table.moves.is_none()) {
@@ -107,7 +131,8 @@ fn offer_fast_paths<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], age
             *offer = (owner, random);
         }
     }
-    for (number, agent) in (0..NOBODY).zip(agents) {
+    for number in 0..NOBODY {
+        let Some(agent) = agents.agent(number) else { break };
         let own = tables.iter_mut().zip(&offers).filter(|(_, (owner, _))| *owner == number);
         let mut tables: ArrayVec<_, BATCH> =
             own.map(|(table, &(_, random))| Seated { state: &mut table.state, random }).collect();
@@ -118,11 +143,11 @@ fn offer_fast_paths<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], age
 }
 
 #[inline(always)]
-fn play_batch<S: Simd, G: Game, A: Agent<G>>(
+fn play_batch<S: Simd, G: Game>(
     simd: S,
     game: &G,
     tables: &mut [Table<G>],
-    agents: &mut [A],
+    agents: &mut dyn Lineup<G>,
 ) -> Result<(), Fault> {
     let mut movers = [NOBODY; BATCH];
     for (mover, table) in movers.iter_mut().zip(&*tables) {
@@ -143,8 +168,7 @@ fn play_batch<S: Simd, G: Game, A: Agent<G>>(
             waiting &= !due;
             let fault = |turn, source| Fault::new(number.into(), few_ones(due).nth(turn).unwrap_or(0), source);
 
-            let agent =
-                agents.get_mut(usize::from(number)).ok_or_else(|| fault(0, Source::new("there is no such agent")))?;
+            let agent = agents.agent(number).ok_or_else(|| fault(0, Source::new("there is no such agent")))?;
             let moves = &mut moves[..due.count_ones() as usize];
             let sight = agent.sight();
             agent

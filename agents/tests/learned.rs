@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use salad_agents::internal::BatchEvaluator;
+use salad_agents::internal::{BatchEvaluator, Format, Groups};
 use salad_agents::{Agent, Heuristic, Learned, Model, ModelError, Playable, Table, play};
 use salad_engine::food::{Deck, FoodCard, Knowledge};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Placement, Solo};
 use salad_engine::tricks::{self, Tricks};
-use salad_engine::{Deal, Rng, Seat};
+use salad_engine::{Deal, Game, Rng, Seat};
 
 /// The model of the first release, which is a plain file of format 1.
 fn first_model<G: Playable>() -> Result<Model, ModelError> {
@@ -187,6 +187,55 @@ fn a_model_plays_under_other_rules_only_when_asked_to() {
     let refusal = Learned::new(&game, model.clone()).err().unwrap().to_string();
     assert!(refusal.contains("never trained under these rules (they change slough)"), "{refusal}");
     assert!(Learned::under_any_rules(&game, model).is_ok());
+}
+
+/// The model with these groups of features, after a trip through a file.
+fn with_groups(model: &Model, names: &[&str]) -> Model {
+    let groups = Groups::named::<Tricks>(names);
+    let networks = model.networks().iter().enumerate();
+    let networks = networks.map(|(head, network)| (groups.adapt(head, network, &model.groups::<Tricks>()), 1));
+    let mut origin = model.origin().clone();
+    origin.groups = names.iter().map(|&name| name.to_owned()).collect();
+    Model::from_bytes(&Model::new::<Tricks>(Format::NEWEST, &origin, networks.collect()).to_bytes()).unwrap()
+}
+
+#[test]
+fn adding_or_leaving_out_a_group_of_features_needs_no_new_format() {
+    let game = tricks(4);
+    let states = decisions(&game, casual());
+    let scores = |model: &Model| {
+        model.check(&game).unwrap();
+        let mut evaluator = BatchEvaluator::new(&game, model);
+        states.iter().for_each(|state| evaluator.read(game.view(state, game.turn(state).unwrap())));
+        evaluator.evaluate(model).flat_map(|evaluation| evaluation.scores.to_vec()).collect::<Vec<_>>()
+    };
+    let all = ["legal_cards", "house_rules", "beliefs"];
+    let small = Model::small::<Tricks>().unwrap();
+    assert_eq!(small.origin().groups, all[..1]);
+    assert_eq!(scores(&with_groups(&small, &all)), scores(&small));
+
+    // No older file has beliefs without house rules. Leaving a group out must equal giving it weights of 0.
+    let large = Model::large::<Tricks>().unwrap();
+    let fewer = with_groups(&large, &["legal_cards", "beliefs"]);
+    assert!(fewer.format() == large.format() && fewer.networks()[0].inputs < large.networks()[0].inputs);
+    assert_eq!(scores(&fewer), scores(&with_groups(&fewer, &all)));
+    assert_ne!(scores(&fewer), scores(&large));
+}
+
+#[test]
+fn groups_that_are_unknown_or_make_no_row_are_refused() {
+    let small = Model::small::<Tricks>().unwrap();
+    for (names, expected) in [
+        (&["legal_cards", "captures"][..], "the group of features \"captures\", which this salad lacks"),
+        (&["beliefs"], "do not make up a row"),
+        (&["held_cards", "beliefs"], "do not make up a row"),
+        (&["legal_cards", "held_cards"], "do not make up a row"),
+        (&["legal_cards", "legal_cards"], "do not make up a row"),
+        (&["legal_cards", "beliefs", "house_rules"], "do not make up a row"),
+    ] {
+        let refusal = with_groups(&small, names).check(&tricks(4)).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{names:?}: {refusal}");
+    }
 }
 
 #[test]

@@ -9,9 +9,9 @@ const SPREAD: u64 = 0xD1B5_4A32_D192_ED03;
 
 /// The root of a family of random streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Key(u64);
+pub struct StreamKey(u64);
 
-impl Key {
+impl StreamKey {
     /// The key of branch `index`: step `index` of SplitMix64 from this key.
     #[inline(always)]
     pub(crate) const fn branch(self, index: u64) -> Self {
@@ -47,13 +47,13 @@ pub(crate) enum Purpose {
 
 /// All the chance in one game: its shuffles, and the noise in each seat's guesses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Deal(Key);
+pub struct Deal(StreamKey);
 
 impl Deal {
     /// Deal number `number` of the run with this seed.
     #[inline]
     pub const fn new(seed: u64, number: u64) -> Self {
-        Self(Key(seed).branch(0).branch(number))
+        Self(StreamKey(seed).branch(0).branch(number))
     }
 
     /// A stream for ordering the players round the table, which no game draws from.
@@ -66,11 +66,11 @@ impl Deal {
     /// A deal that has nothing to do with any real one, for a sampled world.
     #[inline]
     pub(crate) fn random(rng: &mut Rng) -> Self {
-        Self(Key(rng.next_u64()))
+        Self(StreamKey(rng.next_u64()))
     }
 
     #[inline(always)]
-    pub(crate) const fn key(self, purpose: Purpose) -> Key {
+    pub(crate) const fn key(self, purpose: Purpose) -> StreamKey {
         self.0.branch(purpose as u64)
     }
 }
@@ -81,8 +81,9 @@ pub struct Rng(Pcg64Mcg);
 
 impl Rng {
     /// The stream of a seed.
+    #[inline]
     pub fn new(seed: u64) -> Self {
-        Key(seed).branch(1).rng()
+        StreamKey(seed).branch(1).rng()
     }
 
     /// 64 random bits.

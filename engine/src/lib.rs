@@ -19,34 +19,22 @@
 
 #[macro_use]
 mod rule_set;
-#[macro_use]
-mod words;
 
-mod bits;
 mod chance;
-#[cfg(test)]
-mod conformance;
+mod cpu;
 mod encoding;
 mod error;
 pub mod food;
 mod game;
-mod list;
 pub mod master;
-mod moves;
-mod optional;
-mod prefetch;
-mod seat;
 pub mod solo;
-mod tensors;
 pub mod tricks;
 
 pub use chance::{Deal, Rng};
 pub use encoding::Encoded;
 pub use error::{Error, ErrorKind};
-pub use game::{Game, View, Worlds};
-pub use moves::{Move, Moves};
+pub use game::{Game, MAX_PLAYERS, Move, Moves, Seat, View, Worlds};
 pub use rule_set::RuleSet;
-pub use seat::{MAX_PLAYERS, Seat};
 
 /// Rises whenever a seed and the same moves would give another game.
 pub const VERSION: u32 = 1;
@@ -54,16 +42,15 @@ pub const VERSION: u32 = 1;
 /// Shared with the other `salad` crates. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bits::{few_ones, pick};
-    pub use crate::chance::Key;
+    pub use crate::chance::StreamKey;
+    pub use crate::cpu::{few_ones, pick, prefetch};
     pub use crate::encoding::find_part;
+    pub use crate::encoding::tensors::{Bounds, Tensors};
     pub use crate::food::encoding::LIMIT as FOOD_LIMIT;
     pub use crate::food::looks::{LOOKS, Looks, TrueDeck};
     pub use crate::master::known::Known as KnownMaster;
-    pub use crate::prefetch::prefetch;
+    pub use crate::rule_set::words::{nearest, unknown};
     pub use crate::solo::known::Known as KnownSolo;
-    pub use crate::tensors::{Bounds, Tensors};
     pub use crate::tricks::known::Known as KnownTricks;
     pub use crate::tricks::rules::SOLITAIRE;
-    pub use crate::words::{nearest, unknown};
 }

@@ -16,13 +16,6 @@ pub struct FeatureBatch {
 }
 
 impl FeatureBatch {
-    /// Adds a row to the decision being written.
-    #[inline]
-    pub(crate) fn row(&mut self, action: usize, mask: &[bool], parts: &[&[f32]]) {
-        parts.iter().for_each(|part| self.features.extend_from_slice(part));
-        self.actions.push(mask[action].then_some(action as u8));
-    }
-
     /// The rows of a decision.
     pub fn rows(&self, decision: usize) -> Range<usize> {
         decision.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[decision]

@@ -1,6 +1,6 @@
 //! Why a model is refused.
 
-use crate::error::Source;
+use crate::agent::error::Source;
 
 /// What a [`ModelError`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

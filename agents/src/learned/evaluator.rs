@@ -1,23 +1,15 @@
 //! From a batch of views to a score for every legal action. The agent and the trainer share it.
 
-use fearless_simd::Level;
 use salad_engine::View;
 
-use super::features::Decision;
 use super::network::Output;
 use super::packed::Scratch;
-use super::{FeatureBatch, Featurize, Format, Model};
+use super::{FeatureBatch, Featurize, Groups, Model};
 
-/// Gathers decisions, and runs each head once on all of its own.
+/// Gathers many decisions, and then runs each head once on all the decisions of its kind.
 pub struct BatchEvaluator<G: Featurize> {
-    parts: G::Parts,
-    /// The version of the observation, and that of the model.
-    observed: u32,
-    encoding: u32,
-    format: Format,
-    observation: Vec<f32>,
-    mask: Vec<bool>,
-    /// By head.
+    prepared: G::Prepared,
+    /// One batch and one output for each head.
     batches: Vec<FeatureBatch>,
     outputs: Vec<Output>,
     scratch: Scratch,
@@ -51,20 +43,14 @@ impl Evaluation<'_> {
 }
 
 impl<G: Featurize> BatchEvaluator<G> {
-    /// For this game, and models of this one's format and encoding.
+    /// An evaluator for this game, and for any model that reads the same groups of features as this one.
     pub fn new(game: &G, model: &Model) -> Self {
-        Self::of_format(game, model.format(), model.origin().encoding)
+        Self::of_groups(game, &model.groups::<G>())
     }
 
-    pub(super) fn of_format(game: &G, format: Format, encoding: u32) -> Self {
-        let observed = game.observed();
+    pub(super) fn of_groups(game: &G, groups: &Groups) -> Self {
         Self {
-            parts: game.parts(),
-            observed,
-            encoding,
-            format,
-            observation: vec![0.0; game.layout_in(observed).iter().map(|(_, length)| length).sum()],
-            mask: vec![false; G::ACTIONS_2],
+            prepared: game.prepare(groups),
             batches: vec![FeatureBatch::default(); G::HEADS.len()],
             outputs: vec![Output::default(); G::HEADS.len()],
             scratch: Scratch::default(),
@@ -80,11 +66,7 @@ impl<G: Featurize> BatchEvaluator<G> {
 
     /// Adds a decision.
     pub fn read(&mut self, view: View<'_, G>) {
-        let direct = match self.format {
-            Format::Floats => None,
-            format => G::read_view(view, &self.parts, format, self.encoding, &mut self.batches),
-        };
-        let head = direct.unwrap_or_else(|| self.read_observation(view));
+        let head = G::write_rows(view, &mut self.prepared, &mut self.batches);
         let batch = &mut self.batches[head];
         self.places.push((head, batch.ends.len()));
         batch.ends.push(batch.actions.len());
@@ -98,29 +80,10 @@ impl<G: Featurize> BatchEvaluator<G> {
         (head, &self.batches[head])
     }
 
-    fn read_observation(&mut self, view: View<'_, G>) -> usize {
-        G::encode_in(self.observed, view, &mut self.observation);
-        G::mask(view, &mut self.mask);
-        let decision = Decision {
-            view,
-            parts: &self.parts,
-            observation: &self.observation,
-            mask: &self.mask,
-            format: self.format,
-            encoding: self.encoding,
-        };
-        G::read(decision, &mut self.batches)
-    }
-
     /// An evaluation of each decision, in the order read.
     pub fn evaluate(&mut self, model: &Model) -> impl Iterator<Item = Evaluation<'_>> + use<'_, G> {
         for (head, (batch, output)) in self.batches.iter().zip(&mut self.outputs).enumerate() {
-            let network = &model.networks()[head];
-            debug_assert_eq!(batch.features.len(), batch.actions.len() * network.inputs, "{}", G::HEADS[head].name);
-            match model.packed().get(head) {
-                Some(packed) => packed.run(Level::new(), batch, &mut self.scratch, output),
-                None => network.run(batch, output),
-            }
+            model.run(head, batch, &mut self.scratch, output);
         }
         self.places.iter().map(|&(head, decision)| {
             let batch = &self.batches[head];

@@ -1,75 +1,53 @@
-//! A network's fixed first layer: it lays an observation out as a row for each thing that the seat could choose.
+//! What each game supplies so that a network can play it.
 //!
-//! It sees the view, and nothing else. Stored models depend on every number here, so a change
-//! needs a new model format, with this one kept beside it.
-
-use std::ops::Range;
+//! A network does not see a seat's view directly. The view is first turned into **features**: a row of numbers for each
+//! thing that the seat could choose, such as a card. A row is made of named [groups](super::groups) of features. Each
+//! kind of decision has a network of its own, called a **head**.
 
 use salad_engine::internal::Tensors;
 use salad_engine::{RuleSet, View};
 use serde_json::{Value, json};
 
-use super::{FeatureBatch, Format};
+use super::{FeatureBatch, Group, Groups};
 
-/// One kind of decision.
+/// One kind of decision, such as leading to a trick.
 #[derive(Clone, Copy, Debug)]
 pub struct Head {
-    /// Its name in a model file.
+    /// The head's name in a model file.
     pub name: &'static str,
-    /// What the seat does in it, for messages.
+    /// What the seat does in this kind of decision, for messages.
     pub task: &'static str,
-    /// The features in each of its rows.
-    pub inputs: usize,
 }
 
-/// The network's side of [`Playable`](crate::Playable).
-#[doc(hidden)]
+/// The part of [`Playable`](crate::Playable) that networks need.
 pub trait Featurize: Tensors {
-    /// The game's kinds of decision, in a model of format 1 and encoding 1.
+    /// The game's kinds of decision. Code refers to a head by its position in this list.
     const HEADS: &'static [Head];
 
-    /// The same kinds in any model, whose rows may have other features.
-    fn heads(_: Format, _encoding: u32) -> Vec<Head> {
-        Self::HEADS.to_vec()
-    }
+    /// Every group of features that the game can write, in the order that groups have in a row. A new model reads the
+    /// first group, and every group that extends the first.
+    const GROUPS: &'static [Group];
 
     const EMBEDDED: Embedded;
 
-    /// Where things are in an observation.
-    type Parts: Send;
+    /// What is worked out once for a game and a choice of groups, so that rows are quick to write.
+    type Prepared: Send;
 
-    /// The version of the observation that the features are read from.
-    fn observed(&self) -> u32 {
-        self.least_encoding()
-    }
+    fn prepare(&self, groups: &Groups) -> Self::Prepared;
 
-    /// Finds things in it.
-    fn parts(&self) -> Self::Parts;
+    /// Adds the rows of the seat's decision to the batch of that decision's head, and returns the head's position.
+    fn write_rows(view: View<'_, Self>, prepared: &mut Self::Prepared, batches: &mut [FeatureBatch]) -> usize;
 
-    /// The rule keys that have other values here than in `trained`, a set of rules from a model's file.
+    /// The rule keys whose values in this game differ from those in `trained`, a set of rules from a model's file.
     fn keys_unlike(&self, trained: &Value) -> Vec<String>;
 
-    /// Whether these rules ever give a seat a choice under this head.
+    /// Whether this game's rules ever give a seat a choice of this head's kind.
     fn needs(&self, head: usize) -> bool;
-
-    /// Writes the decision's rows to the batch of its head, and returns that head.
-    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize;
-
-    /// The same for a model of integers, in a game whose features then need no observation.
-    fn read_view(
-        _: View<'_, Self>,
-        _: &Self::Parts,
-        _: Format,
-        _encoding: u32,
-        _: &mut [FeatureBatch],
-    ) -> Option<usize> {
-        None
-    }
 }
 
-/// Serves [`Featurize::keys_unlike`]. A key that was added after the model was trained had its default.
+/// The body of [`Featurize::keys_unlike`]. A key that the model's file lacks was added later, so it had its default.
 pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String> {
-    // A fixed nutrient is only the game after that choice, and titles change no move.
+    // A game with a fixed nutrient is just the usual game after the choice of nutrient, and titles change no move.
     let keys = R::KEYS.iter().map(|(key, _)| *key).filter(|key| !["nutrient", "titles"].contains(key));
     let [now, usual] = [json!(rules), json!(R::default())];
     keys.filter(|&key| *trained.get(key).unwrap_or(&usual[key]) != now[key]).map(str::to_owned).collect()
@@ -78,14 +56,15 @@ pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String>
 /// The files of the models that come with the library.
 #[derive(Clone, Copy)]
 pub struct Embedded {
-    /// What `learned` plays.
+    /// The model that `learned` plays.
     pub large: &'static [u8],
     /// The model that `learned` played in the first release. It is here so that stored runs can still be resumed.
     pub retired: &'static [u8],
-    /// What `learned:size=small` plays.
+    /// The model that `learned:size=small` plays.
     pub small: &'static [u8],
 }
 
+/// The [`Embedded`] models of the game with this name.
 macro_rules! embedded {
     ($game:literal) => {
         Embedded {
@@ -98,53 +77,12 @@ macro_rules! embedded {
 
 pub(crate) use embedded;
 
-/// What features are made from.
-pub struct Decision<'a, G: Featurize> {
-    pub(crate) view: View<'a, G>,
-    pub(crate) parts: &'a G::Parts,
-    pub(crate) observation: &'a [f32],
-    pub(crate) mask: &'a [bool],
-    /// Both are those of the model.
-    pub(crate) format: Format,
-    pub(crate) encoding: u32,
-}
-
-/// Declares a game's [`Featurize::Parts`]: a range for each named part of its observation.
-macro_rules! parts {
-    ($($name:ident),+) => {
-        pub struct Parts {
-            $($name: std::ops::Range<usize>),+
-        }
-
-        impl Parts {
-            pub(super) fn of(game: &impl crate::learned::Featurize) -> Self {
-                let layout = game.layout_in(game.observed());
-                Self { $($name: crate::learned::features::find(&layout, stringify!($name))),+ }
-            }
-        }
-    };
-}
-
-pub(crate) use parts;
-
-pub(crate) fn find(layout: &[(&str, usize)], name: &str) -> Range<usize> {
-    salad_engine::internal::find_part(layout, name).expect("the observation has this part")
-}
-
-/// A part as groups of `N` numbers.
-pub(crate) fn groups<'a, const N: usize>(observation: &'a [f32], part: &Range<usize>) -> &'a [[f32; N]] {
-    observation[part.clone()].as_chunks().0
-}
-
-/// The first `N` numbers of a part.
-pub(crate) fn numbers<const N: usize>(observation: &[f32], part: &Range<usize>) -> [f32; N] {
-    groups(observation, part)[0]
-}
-
+/// 1 if the condition holds, and 0 if not.
 pub(crate) fn flag(holds: bool) -> f32 {
     f32::from(holds)
 }
 
+/// The greatest of the numbers, or 0 if there are none.
 pub(crate) fn highest(numbers: impl IntoIterator<Item = f32>) -> f32 {
     numbers.into_iter().reduce(f32::max).unwrap_or(0.0)
 }

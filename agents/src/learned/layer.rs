@@ -45,7 +45,7 @@ type Sums<S> = [i32x16<S>; 2];
 
 /// The first features of a batch, which all the rows of a decision share. They are weighed once.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shared {
+pub(super) struct SharedFeatures {
     /// How many pairs of features they fill.
     pairs: usize,
     /// By decision: one of its rows, and what those features come to in one block.
@@ -54,7 +54,7 @@ pub(super) struct Shared {
     decisions: Vec<u32>,
 }
 
-impl Shared {
+impl SharedFeatures {
     #[inline(always)]
     pub(super) fn read(&mut self, batch: &FeatureBatch) {
         self.pairs = batch.shared / 2;
@@ -92,7 +92,7 @@ impl Layer {
         simd: S,
         rows: &[i16],
         count: usize,
-        shared: Option<&mut Shared>,
+        shared: Option<&mut SharedFeatures>,
         least: i16,
         out: &mut Vec<i16>,
     ) {
@@ -110,7 +110,7 @@ impl Layer {
         simd: S,
         rows: &[i16],
         count: usize,
-        mut shared: Option<&mut Shared>,
+        mut shared: Option<&mut SharedFeatures>,
         least: i16,
         out: &mut [i16],
     ) {

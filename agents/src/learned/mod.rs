@@ -7,7 +7,9 @@ mod batch;
 mod error;
 mod evaluator;
 pub(crate) mod features;
+mod groups;
 mod layer;
+mod migrate;
 mod model;
 mod network;
 mod packed;
@@ -21,9 +23,12 @@ pub use self::batch::FeatureBatch;
 pub use self::error::{ModelError, ModelErrorKind, check_format};
 pub use self::evaluator::{BatchEvaluator, Evaluation};
 pub use self::features::Featurize;
-pub use self::model::{Format, Model, Origin};
+pub use self::groups::{Group, Groups};
+pub use self::migrate::Format;
+pub use self::model::{Model, Origin};
 pub use self::network::Network;
 pub use self::tensors::{Tensor, TensorWriter};
+use crate::per_game::{Decide, compiled_once};
 use crate::{Agent, AgentError, Playable, Turn};
 
 /// Plays a [`Model`]. Its moves are the same in batches of any size: on every CPU with integer weights, and on one
@@ -51,10 +56,8 @@ impl<G: Playable> Learned<G> {
     pub fn unchecked(game: &G, model: Arc<Model>) -> Self {
         Self { evaluator: BatchEvaluator::new(game, &model), model }
     }
-}
 
-impl<G: Playable> Agent<G> for Learned<G> {
-    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+    fn choose_all(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         self.evaluator.clear();
         for turn in turns.iter().filter(|turn| turn.legal().forced().is_none()) {
             self.evaluator.read(turn.view());
@@ -65,6 +68,12 @@ impl<G: Playable> Agent<G> for Learned<G> {
             *step = chosen.ok_or_else(|| AgentError::new(index, "there is no move to make"))?;
         }
         Ok(())
+    }
+}
+
+impl<G: Playable> Agent<G> for Learned<G> {
+    fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        compiled_once!(Learned::choose_all: Decide<Learned<G>, G>)(self, turns, moves)
     }
 
     fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {

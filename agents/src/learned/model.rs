@@ -2,55 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fearless_simd::Level;
+use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Network;
 use super::error::{ModelError, ModelErrorKind, check_format, damaged, unsuited};
-use super::layer::{to_float, to_integer};
-use super::packed::Packed;
+use super::network::Output;
+use super::packed::{Packed, Scratch};
+use super::{FeatureBatch, Featurize, Format, Groups, Network};
 use crate::Playable;
-
-/// A new one is needed when the file, the features or the network would mean something else.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// `F32` weights.
-    Floats = 1,
-    /// `I16` weights.
-    Integers = 2,
-    /// The same, with further features for what the hidden cards and values are likely to be.
-    Beliefs = 3,
-}
-
-impl Format {
-    /// The last that this version reads.
-    pub const NEWEST: Self = Self::Beliefs;
-
-    /// By its number.
-    pub fn of(number: u64) -> Option<Self> {
-        [Self::Floats, Self::Integers, Self::Beliefs].into_iter().find(|&format| format as u64 == number)
-    }
-
-    fn dtype(self) -> Dtype {
-        if self == Self::Floats { Dtype::F32 } else { Dtype::I16 }
-    }
-
-    fn write(self, weights: &[f32]) -> Vec<u8> {
-        match self {
-            Self::Floats => weights.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
-            _ => weights.iter().flat_map(|&weight| to_integer(weight).to_le_bytes()).collect(),
-        }
-    }
-
-    fn read(self, bytes: &[u8]) -> Vec<f32> {
-        match self {
-            Self::Floats => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-            _ => bytes.as_chunks().0.iter().map(|&bytes| to_float(i16::from_le_bytes(bytes))).collect(),
-        }
-    }
-}
 
 const KEY: &str = "salad";
 
@@ -73,6 +35,9 @@ pub struct Origin {
     pub game: String,
     /// The version of the game's observations and actions.
     pub encoding: u32,
+    /// The names of the groups of features that the model reads, in the order that they have in a row.
+    #[serde(default)]
+    pub groups: Vec<String>,
     /// The numbers of players that it has met. It plays with no others.
     pub players: Vec<usize>,
     /// Each set of rules that it has met.
@@ -127,8 +92,11 @@ impl Model {
         let label: serde_json::Value = serde_json::from_str(label).map_err(damaged)?;
         check_format(label["format"].as_u64().unwrap_or(0), Format::NEWEST as u64)
             .map_err(|message| ModelError::new(ModelErrorKind::NewerFormat, message))?;
-        let Label { format, origin, heads, sha256 } = serde_json::from_value(label).map_err(damaged)?;
+        let Label { format, mut origin, heads, sha256 } = serde_json::from_value(label).map_err(damaged)?;
         let format = Format::of(format).unwrap_or(Format::Floats);
+        if origin.groups.is_empty() {
+            origin.groups = format.unnamed_groups(&origin.game, origin.encoding);
+        }
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         // Else a small file could name one large tensor any number of times.
         if heads.iter().map(|head| &head.name).collect::<HashSet<_>>().len() < heads.len() {
@@ -165,8 +133,21 @@ impl Model {
         }
     }
 
+    /// Runs one head's network on a batch of that head's decisions.
+    pub(super) fn run(&self, head: usize, batch: &FeatureBatch, scratch: &mut Scratch, output: &mut Output) {
+        let network = &self.networks[head];
+        debug_assert_eq!(batch.features.len(), batch.actions.len() * network.inputs, "{}", self.heads[head].name);
+        match self.packed.get(head) {
+            Some(packed) => packed.run(Level::new(), batch, scratch, output),
+            None => network.run(batch, output),
+        }
+    }
+}
+
+/// For this project's own commands and trainer. Not part of the stable interface.
+#[doc(hidden)]
+impl Model {
     /// Refuses only a game in which the model cannot make its moves at all.
-    #[doc(hidden)]
     pub fn check_playable<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
         self.check_shape::<G>()?;
         let players = game.players();
@@ -190,13 +171,12 @@ impl Model {
         }
     }
 
-    /// Whether it can play this game, and its features tell it of every rule.
-    #[doc(hidden)]
+    /// Whether the model can play this game, and its features tell it of every rule.
     pub fn understands<G: Playable>(&self, game: &G) -> bool {
         self.check_playable(game).is_ok() && game.least_encoding() <= self.origin.encoding
     }
 
-    #[doc(hidden)]
+    /// Refuses a model of another game, and one whose networks do not fit the features that it names.
     pub fn check_shape<G: Playable>(&self) -> Result<(), ModelError> {
         let Origin { game, encoding, .. } = &self.origin;
         if game != G::NAME {
@@ -207,15 +187,17 @@ impl Model {
                 "it reads version {encoding} of the observations, and this salad writes versions 1 and 2"
             )));
         }
+        let groups = self.groups::<G>();
+        groups.check(&self.origin.groups)?;
         let heads = self.heads.iter().map(|head| (head.name.as_str(), head.inputs));
-        if !heads.eq(G::heads(self.format, *encoding).iter().map(|head| (head.name, head.inputs))) {
+        if !heads.eq(G::HEADS.iter().enumerate().map(|(place, head)| (head.name, groups.inputs(place)))) {
             return Err(damaged(format!("its heads are not those of {game}")));
         }
         Ok(())
     }
 
-    /// A model of these networks, by head, each with the number of decisions that it has learned from.
-    #[doc(hidden)]
+    /// A model with one network for each head, and the number of decisions that each has learned from. The networks
+    /// must read the groups of features that `origin` names.
     pub fn new<G: Playable>(format: Format, origin: &Origin, networks: Vec<(Network, u64)>) -> Self {
         let heads = G::HEADS.iter().zip(&networks).map(|(head, (network, steps))| HeadEntry {
             name: head.name.to_owned(),
@@ -229,28 +211,26 @@ impl Model {
         Self::packing(format, origin, heads.collect(), networks.iter().map(|(network, _)| as_stored(network)).collect())
     }
 
-    #[doc(hidden)]
     pub fn format(&self) -> Format {
         self.format
     }
 
-    pub(super) fn packed(&self) -> &[Packed] {
-        &self.packed
+    /// The groups of features that the model reads, if it has passed [`check_shape`](Self::check_shape).
+    pub fn groups<G: Featurize>(&self) -> Groups {
+        Groups::named::<G>(&self.origin.groups)
     }
 
-    #[doc(hidden)]
+    /// Each head's network.
     pub fn networks(&self) -> &[Network] {
         &self.networks
     }
 
-    /// By head: how many decisions it has learned from.
-    #[doc(hidden)]
+    /// How many decisions each head has learned from.
     pub fn steps(&self) -> impl Iterator<Item = u64> {
         self.heads.iter().map(|head| head.steps)
     }
 
-    /// The content of its file.
-    #[doc(hidden)]
+    /// The content of the model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut tensors = Vec::new();
         for (head, network) in self.heads.iter().zip(&self.networks) {

@@ -55,11 +55,13 @@ impl Network {
         ]
     }
 
-    /// The same network for rows with further features at their end, to which it pays no heed.
-    pub fn with_inputs(&self, inputs: usize) -> Self {
+    /// The same network for rows with other features. `columns` gives the old position of each feature, or `None` for
+    /// a new feature, which gets weights of 0.
+    pub(super) fn with_columns(&self, columns: &[Option<usize>]) -> Self {
         let (enter, rest) = self.weights.split_at(self.width * self.inputs);
-        let lines = enter.chunks(self.inputs).flat_map(|line| line.iter().chain(std::iter::repeat(&0.0)).take(inputs));
-        Self { inputs, width: self.width, weights: lines.chain(rest).copied().collect() }
+        let units = enter.chunks(self.inputs);
+        let enter = units.flat_map(|unit| columns.iter().map(|column| column.map_or(0.0, |column| unit[column])));
+        Self { inputs: columns.len(), width: self.width, weights: enter.chain(rest.iter().copied()).collect() }
     }
 
     /// The tensors, in the order of [`shapes`](Self::shapes).

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x32, i32x16};
 
-use super::layer::{BLOCK, Layer, ROWS, Shared, UNIT_BITS, Units, WEIGHT_BITS, at, grow};
+use super::layer::{BLOCK, Layer, ROWS, SharedFeatures, UNIT_BITS, Units, WEIGHT_BITS, at, grow};
 use super::network::Output;
 use super::{FeatureBatch, Network};
 
@@ -30,7 +30,7 @@ pub(super) struct Scratch {
     /// By decision.
     means: Vec<i16>,
     wholes: Vec<i16>,
-    shared: Shared,
+    shared: SharedFeatures,
 }
 
 impl Packed {

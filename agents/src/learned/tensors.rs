@@ -5,7 +5,7 @@ use std::str::FromStr;
 use salad_engine::internal::{Bounds, unknown};
 use salad_engine::{MAX_PLAYERS, Seat, View};
 
-use super::{BatchEvaluator, Featurize, Format};
+use super::{BatchEvaluator, FeatureBatch, Featurize, Format, Groups};
 
 /// A network of integers reads no feature beyond this.
 const FEATURE_LIMIT: f32 = 128.0;
@@ -38,9 +38,20 @@ impl Tensor {
         !matches!(self, Self::Hidden | Self::State)
     }
 
-    /// The one whose rows begin with the features of a model of this format.
-    pub fn read_by(format: Format) -> Self {
-        if format == Format::Floats { Self::Features1 } else { Self::Features }
+    /// The groups of features in the array's rows, or `None` if it is not an array of features.
+    fn groups<G: Featurize>(self) -> Option<Groups> {
+        match self {
+            Self::Features => Some(Groups::newest::<G>()),
+            Self::Features1 => Some(Format::Floats.groups::<G>(2)),
+            _ => None,
+        }
+    }
+
+    /// The array for a model of this format that reads the groups of features with these `names`. It is `None` unless
+    /// the array's rows begin with those groups.
+    pub fn read_by<G: Featurize>(format: Format, names: &[String]) -> Option<Self> {
+        let tensor = if format == Format::Floats { Self::Features1 } else { Self::Features };
+        tensor.groups::<G>()?.names().starts_with(names).then_some(tensor)
     }
 }
 
@@ -67,19 +78,15 @@ impl<G: Featurize> TensorWriter<G> {
     /// A writer whose observations and actions are those of encoding 2, which can express any rules.
     pub fn new(game: &G, tensor: Tensor) -> Self {
         let observed = game.layout_in(2).iter().map(|(_, length)| length).sum();
-        let format = match tensor {
-            Tensor::Features => Some(Format::NEWEST),
-            Tensor::Features1 => Some(Format::Floats),
-            _ => None,
-        };
-        let inputs = format.iter().flat_map(|&format| G::heads(format, 2)).map(|head| head.inputs).max();
+        let groups = tensor.groups::<G>();
+        let inputs = groups.as_ref().and_then(|groups| (0..G::HEADS.len()).map(|head| groups.inputs(head)).max());
         let shape = match (tensor, inputs) {
             (_, Some(inputs)) => vec![G::ACTIONS_2, G::HEADS.len() + inputs],
             (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
             (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
             _ => vec![observed],
         };
-        let reader = format.map(|format| BatchEvaluator::of_format(game, format, 2));
+        let reader = groups.map(|groups| BatchEvaluator::of_groups(game, &groups));
         Self { tensor, shape, observed, reader }
     }
 
@@ -129,25 +136,27 @@ impl<G: Featurize> TensorWriter<G> {
     #[inline(always)]
     pub fn write_visible(&mut self, view: View<'_, G>, out: &mut [f32]) {
         match &mut self.reader {
-            Some(reader) => write_features(reader, view, self.shape[1], out),
+            Some(_) if view.legal().is_empty() => out.fill(0.0),
+            Some(reader) => {
+                let (head, batch) = reader.read_alone(view);
+                write_features(batch, head, G::HEADS.len(), self.shape[1], out);
+            }
             None => G::encode_in(2, view, out),
         }
     }
 }
 
-fn write_features<G: Featurize>(reader: &mut BatchEvaluator<G>, view: View<'_, G>, width: usize, out: &mut [f32]) {
+/// Writes the rows of a batch of one decision, each at its action's position. A row of `out` has `width` numbers, and
+/// starts with a flag for each of the game's `heads`.
+fn write_features(batch: &FeatureBatch, head: usize, heads: usize, width: usize, out: &mut [f32]) {
     out.fill(0.0);
-    if view.legal().is_empty() {
-        return;
-    }
-    let (head, batch) = reader.read_alone(view);
     let inputs = batch.features.len() / batch.actions.len();
     // A row that only informs the others takes the place of an action that is not legal.
     let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
     for (features, action) in batch.features.chunks_exact(inputs).zip(&batch.actions) {
         let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };
-        let (heads, row) = out[place * width..][..width].split_at_mut(G::HEADS.len());
-        heads[head] = 1.0;
+        let (flags, row) = out[place * width..][..width].split_at_mut(heads);
+        flags[head] = 1.0;
         for (number, feature) in row.iter_mut().zip(features) {
             *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
         }

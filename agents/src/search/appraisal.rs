@@ -24,14 +24,14 @@ pub(super) fn without_errors(appraisals: Vec<Appraisal>) -> Vec<(Move, f32)> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sums {
+pub(super) struct MoveTotals {
     total: f32,
-    worlds: Spread,
+    worlds: Moments,
     /// Of the mean of each round, since a sampler's next world may resemble its last.
-    rounds: Spread,
+    rounds: Moments,
 }
 
-impl Sums {
+impl MoveTotals {
     pub(super) fn add(&mut self, round: &[f32]) {
         let sum: f32 = round.iter().sum();
         self.total += sum;
@@ -48,14 +48,14 @@ impl Sums {
 
 /// Welford's running variance, and the third moment by the same method.
 #[derive(Clone, Copy, Default)]
-struct Spread {
+struct Moments {
     count: f64,
     mean: f64,
     squares: f64,
     cubes: f64,
 }
 
-impl Spread {
+impl Moments {
     fn add(&mut self, value: f32) {
         let offset = f64::from(value) - self.mean;
         self.count += 1.0;

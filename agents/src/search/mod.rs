@@ -11,17 +11,18 @@ mod tree;
 
 use std::sync::Arc;
 
-use salad_engine::{Move, Moves, Rng, View, Worlds};
+use salad_engine::{Game, Move, Moves, Rng, View, Worlds};
 
 pub use self::appraisal::Appraisal;
-use self::appraisal::{Sums, without_errors};
+use self::appraisal::{MoveTotals, without_errors};
 pub use self::goal::Goal;
 pub(crate) use self::playouts::{Playouts, ROUND};
 use self::race::Race;
 pub(crate) use self::race::Trust;
 pub(crate) use self::searchable::Searchable;
 use self::tree::Tree;
-use crate::interrupt::check_interrupt;
+use crate::agent::interrupt::check_interrupt;
+use crate::per_game::{Decide, compiled_once};
 use crate::{Agent, AgentError, Learned, Model, Playable, Sight, Turn};
 
 /// A network is seldom wrong, so a small lead over its move is mostly noise.
@@ -109,7 +110,7 @@ impl<G: Playable> Search<G> {
     /// empty for a seat that is not to move.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
-        self.appraise_in(view, None, rng).map(without_errors)
+        self.appraise_with_errors(view, rng).map(without_errors)
     }
 
     /// The same, with the standard error of each value.
@@ -118,8 +119,21 @@ impl<G: Playable> Search<G> {
         self.appraise_in(view, None, rng)
     }
 
-    /// The same, with the `truth` for every world if there is one.
+    /// Appraises each legal move. If the true state is given as `truth`, every world is a copy of it.
     fn appraise_in(
+        &mut self,
+        view: View<'_, G>,
+        truth: Option<G::State>,
+        rng: &mut Rng,
+    ) -> Result<Vec<Appraisal>, AgentError> {
+        type State<G> = <G as Game>::State;
+        compiled_once!(
+            Search::try_every_move:
+            fn(&mut Search<G>, View<'_, G>, Option<State<G>>, &mut Rng) -> Result<Vec<Appraisal>, AgentError>
+        )(self, view, truth, rng)
+    }
+
+    fn try_every_move(
         &mut self,
         view: View<'_, G>,
         truth: Option<G::State>,
@@ -129,7 +143,7 @@ impl<G: Playable> Search<G> {
         let (Budget::Worlds(worlds) | Budget::Iterations(worlds)) = self.budget;
         let distinct: Vec<Move> =
             G::distinct_moves(view, view.legal().iter().next().unwrap_or_default()).iter().collect();
-        let mut sums = vec![Sums::default(); distinct.len()];
+        let mut sums = vec![MoveTotals::default(); distinct.len()];
         G::reset(&mut self.playouts.scratch);
         for done in (0..worlds as usize).step_by(ROUND) {
             check_interrupt()?;
@@ -167,6 +181,18 @@ impl<G: Playable> Search<G> {
         Ok(plausible.filter_map(stand_in).chain([usual]).collect())
     }
 
+    fn choose_all(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
+        match &mut self.starter {
+            Some(starter) => starter.decide(turns, moves)?,
+            None => self.playouts.player().decide(turns, moves)?,
+        }
+        for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
+            *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
+        }
+        Ok(())
+    }
+
+    /// Searches one decision. `usual` is the move that the seat would make without a search.
     fn choose(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Move, AgentError> {
         let view = turn.view();
         let mut rng = turn.rng();
@@ -236,14 +262,7 @@ fn keep<S: Clone>(worlds: &mut Vec<S>, index: usize, world: &S) {
 
 impl<G: Playable> Agent<G> for Search<G> {
     fn decide(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
-        match &mut self.starter {
-            Some(starter) => starter.decide(turns, moves)?,
-            None => self.playouts.player().decide(turns, moves)?,
-        }
-        for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            *step = self.choose(turn, *step).map_err(|error| AgentError { turn: index, ..error })?;
-        }
-        Ok(())
+        compiled_once!(Search::choose_all: Decide<Search<G>, G>)(self, turns, moves)
     }
 
     fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {

@@ -148,6 +148,6 @@ impl<G: Playable> Tree<G> {
             let gain = (edge.sum - mean * f64::from(edge.visits)) / f64::from(edge.visits + MIN_VISITS / 2);
             (gain + reach * f64::from(prior) / f64::from(edge.taken + MIN_VISITS / 2)) as f32
         });
-        edges.start + crate::heuristic::best(bounds)
+        edges.start + crate::simple::heuristic::best(bounds)
     }
 }

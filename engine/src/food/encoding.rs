@@ -5,7 +5,7 @@
 
 use super::{Food, FoodTable, ShuffledDeck};
 use crate::encoding::Fields;
-use crate::tensors::{Bounds, UNIT};
+use crate::encoding::tensors::{Bounds, UNIT};
 
 /// No z-score, and no seat's noise, goes beyond this many standard deviations.
 pub const LIMIT: f32 = 5.0;

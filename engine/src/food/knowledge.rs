@@ -7,8 +7,9 @@ use arrayvec::ArrayString;
 use serde::de::{self, Visitor};
 
 use super::Profile;
+use crate::Error;
 use crate::error::require;
-use crate::{Error, words};
+use crate::rule_set::words;
 
 /// The largest sigma. A guess with more noise is no better than none.
 const MAX_SIGMA: f64 = 100.0;

@@ -4,7 +4,7 @@
 //! typical person's slope and bias taken out, and a sigma is the standard deviation of an estimate's error.
 
 use super::{Guessing, Nutrient, Profile, Scale, noise};
-use crate::chance::Key;
+use crate::chance::StreamKey;
 
 /// The first random streams for shared errors and for each person's traits. Seats' own errors use lower ones.
 const SHARED_STREAMS: u64 = 0x10 << 8;
@@ -44,7 +44,7 @@ struct NutrientModel {
 
 /// One person looking at one card.
 pub(super) struct Look {
-    pub(super) noise: Key,
+    pub(super) noise: StreamKey,
     pub(super) seat: usize,
     pub(super) card: u8,
     /// The index of the card's food among the deck's sorted names, unless the card stands for no particular food.

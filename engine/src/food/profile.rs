@@ -154,6 +154,7 @@ impl Profile {
     }
 
     /// What a seat is given, to be one of these people.
+    #[inline]
     pub fn knowledge(&self) -> Knowledge {
         self.knowledge
     }

@@ -81,6 +81,7 @@ impl Scale {
 
     /// What is added to a value before its logarithm is taken, so that 0 has one. It is a tenth of the median of the
     /// values above zero, or 1 if there are none.
+    #[inline]
     pub fn floor(&self) -> f64 {
         self.floor
     }

@@ -6,9 +6,10 @@
 
 use super::population::{Look, Population};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
-use crate::chance::{Key, Purpose};
+use crate::chance::{Purpose, StreamKey};
 use crate::error::require;
-use crate::{Deal, Error, MAX_PLAYERS, Rng, Seat, words};
+use crate::rule_set::words;
+use crate::{Deal, Error, MAX_PLAYERS, Rng, Seat};
 
 /// The most seats at a food game.
 pub(crate) const MAX_SEATS: usize = 5;
@@ -39,7 +40,7 @@ pub(crate) struct ShuffledDeck {
     /// named foods then do not apply.
     pub(super) nameless: bool,
     /// The seed of all errors in guesses. A guess is worked out only when it is asked for, since most never are.
-    pub(super) noise: Key,
+    pub(super) noise: StreamKey,
     cached: [GuessCache; MAX_SEATS],
 }
 
@@ -74,7 +75,7 @@ impl ShuffledDeck {
             sigmas: [0.0; MAX_PLAYERS],
             profiles: [PLAIN; MAX_SEATS],
             nameless: false,
-            noise: Key::default(),
+            noise: StreamKey::default(),
             cached: [GuessCache::NONE; MAX_SEATS],
         }
     }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::shuffled::MAX_NAMED;
 use super::{FoodTable, MAX_FOODS, Nutrient, Showing, ShuffledDeck};
 use crate::chance::Purpose;
-use crate::{Deal, Rng, Seat, bits};
+use crate::{Deal, Rng, Seat, cpu};
 
 /// After this many clashes in a row, which takes wildly unlucky guesses, a card gets the nearest free value.
 const TRIES: usize = 1000;
@@ -64,7 +64,7 @@ impl ValueSampler {
             // Copies the values that were not taken, a run at a time. Each copy has a fixed length, which is faster.
             let mut rest = [0; 2 * MAX_FOODS];
             let mut from = 0;
-            for (gone, index) in bits::ones(taken | 1 << values.count).enumerate() {
+            for (gone, index) in cpu::ones(taken | 1 << values.count).enumerate() {
                 rest[from - gone..][..MAX_FOODS].copy_from_slice(&values.places[from..][..MAX_FOODS]);
                 from = index + 1;
             }

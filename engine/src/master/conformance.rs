@@ -3,7 +3,7 @@
 use super::state::filled;
 use super::{Master, NextStart, Phase, Rules, State};
 use crate::chance::Purpose;
-use crate::conformance::{Inspect, club, conform, small_deck};
+use crate::game::conformance::{Inspect, club, conform, small_deck};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Master {

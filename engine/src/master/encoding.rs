@@ -3,7 +3,7 @@
 //! This file has version 1 of the observation. `docs/encodings/master.md` says what each part means.
 
 use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round, Rules};
-use crate::encoding::{Fields, in_force};
+use crate::encoding::{Fields, in_force, observations};
 use crate::food::encoding::{write_food, write_noise};
 use crate::{Encoded, Move, Seat, View};
 
@@ -76,43 +76,41 @@ impl Encoded for Master {
         1.0 / scores.filter(|&score| score == own).count() as f32
     }
 
-    #[inline(always)]
-    fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        let round = view.round();
-        let players = view.players();
-        let seats = view.seat().round(players);
-        for food in seats.clone().flat_map(|seat| view.first_slots(seat)) {
-            write_food(fields, "hands", food);
-        }
-        for seat in seats.clone() {
-            write_food(fields, "plays", round.and_then(|round| round.play(seat)));
-        }
-        for top in view.tops() {
-            write_food(fields, "tops", Some(top));
-        }
-        for seat in seats {
-            let named = round.and_then(|round| round.claim(seat.right(players)));
-            fields.one_of(
-                "named",
-                HAND,
-                named.and_then(|named| view.first_slots(seat).iter().position(|&food| food == Some(named))),
-            );
-        }
-        objective(fields, "objective", round.map(Round::objective));
-        for slot in 0..OFFERED {
-            objective(fields, "offered", view.offered().get(slot).copied());
-        }
-        fields.numbers("to_come", view.objectives_to_come());
-        fields.one_of("phase", 4, Some(view.phase() as usize));
-        fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
-        fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
-        write_noise(fields, &view.game.table, view.nutrient_sigmas(view.seat()));
-    }
+    observations!(Master, describe, super::encoding_2::describe);
+}
 
-    #[inline(never)]
-    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
-        super::encoding_2::describe(view, fields);
+/// Writes version 1.
+#[inline(always)]
+fn describe(view: View<'_, Master>, fields: &mut impl Fields) {
+    let round = view.round();
+    let players = view.players();
+    let seats = view.seat().round(players);
+    for food in seats.clone().flat_map(|seat| view.first_slots(seat)) {
+        write_food(fields, "hands", food);
     }
+    for seat in seats.clone() {
+        write_food(fields, "plays", round.and_then(|round| round.play(seat)));
+    }
+    for top in view.tops() {
+        write_food(fields, "tops", Some(top));
+    }
+    for seat in seats {
+        let named = round.and_then(|round| round.claim(seat.right(players)));
+        fields.one_of(
+            "named",
+            HAND,
+            named.and_then(|named| view.first_slots(seat).iter().position(|&food| food == Some(named))),
+        );
+    }
+    objective(fields, "objective", round.map(Round::objective));
+    for slot in 0..OFFERED {
+        objective(fields, "offered", view.offered().get(slot).copied());
+    }
+    fields.numbers("to_come", view.objectives_to_come());
+    fields.one_of("phase", 4, Some(view.phase() as usize));
+    fields.by_seat("start", view, |seat| f32::from(seat == view.start()));
+    fields.by_seat("scores", view, |seat| view.score(seat) as f32 / view.game().rules().win_at as f32);
+    write_noise(fields, &view.game.table, view.nutrient_sigmas(view.seat()));
 }
 
 /// Writes an objective as a 1 among three aims and a 1 among four nutrients, or as zeros if there is none.

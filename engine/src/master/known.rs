@@ -3,7 +3,8 @@
 use super::{Master, Objective, Phase, State};
 use crate::error::require;
 use crate::food::Knowledge;
-use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Rng, Seat, words};
+use crate::rule_set::words;
+use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Rng, Seat};
 
 /// Stands among the moves for a simultaneous play that still lies face down.
 const FACE_DOWN: &str = "?";

@@ -45,6 +45,7 @@ pub const MAX_OFFERED: usize = 6;
 pub const SILENT: Move = Move::new(HAND);
 
 /// The claim that names the food in a slot. Slots 0 to 2 are moves 0 to 2, and later slots come after [`SILENT`].
+#[inline]
 pub const fn claim(slot: usize) -> Move {
     Move::new(if slot < HAND { slot } else { slot + 1 })
 }

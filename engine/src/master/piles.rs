@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use crate::Rng;
-use crate::chance::Key;
+use crate::chance::StreamKey;
 use crate::food::MAX_FOODS;
 
 type Stack = ArrayVec<u8, MAX_FOODS>;
@@ -17,7 +17,7 @@ pub(super) struct Piles {
     pub(super) piles: [Stack; 2],
     pub(super) discards: Stack,
     /// The seed of the next reshuffle.
-    pub(super) reshuffle: Key,
+    pub(super) reshuffle: StreamKey,
     /// Whether the discards have been reshuffled. Until then, no seat has seen the values of a card in either pile.
     pub(super) reshuffled: bool,
 }
@@ -35,7 +35,7 @@ impl Piles {
 
     /// Makes new piles from `cards`, given from the top down.
     #[inline]
-    pub(super) fn lay_out(&mut self, cards: Range<u8>, reshuffle: Key) {
+    pub(super) fn lay_out(&mut self, cards: Range<u8>, reshuffle: StreamKey) {
         let middle = cards.start + cards.len().div_ceil(2) as u8;
         for (pile, cards) in self.piles.iter_mut().zip([cards.start..middle, middle..cards.end]) {
             *pile = Stack::from(std::array::from_fn(|place| cards.end.wrapping_sub(1 + place as u8)));
@@ -76,7 +76,7 @@ impl Piles {
     pub(super) fn shuffle_buried(&mut self, rng: &mut Rng) {
         let buried = |pile: &Stack| pile.len() - 1;
         let set = self.piles.iter().flat_map(|pile| &pile[..buried(pile)]).fold(0_u128, |set, card| set | 1 << card);
-        let mut cards: Stack = crate::bits::ones(set).map(|card| card as u8).collect();
+        let mut cards: Stack = crate::cpu::ones(set).map(|card| card as u8).collect();
         rng.shuffle(&mut cards);
         let (first, second) = cards.split_at(buried(&self.piles[0]));
         self.piles[0][..first.len()].copy_from_slice(first);

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::food::Nutrient;
-use crate::{Error, list, optional, words};
+use crate::rule_set::{list, optional, words};
 
 rule_keys! {
     /// House rules.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::piles::Piles;
 use super::{Aim, MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Objective, Tie, claimed_slot};
-use crate::chance::{Key, Purpose};
+use crate::chance::{Purpose, StreamKey};
 use crate::food::looks::TrueDeck;
 use crate::food::{Knowledge, MAX_SEATS, Names, Showing, ShuffledDeck};
 use crate::{Deal, MAX_PLAYERS, Seat};
@@ -68,7 +68,7 @@ pub struct State {
     pub(super) offered: ArrayVec<Objective, MAX_OFFERED>,
     pub(super) decisions: u32,
     /// The seed of the random numbers that agents use for each decision.
-    pub(super) streams: Key,
+    pub(super) streams: StreamKey,
     /// The face-down objectives. The next to be turned up is the last, and any that the game does not use are first.
     pub(super) objectives: ArrayVec<Objective, MAX_OBJECTIVES>,
     pub(super) piles: Piles,
@@ -146,7 +146,7 @@ impl State {
             hands: [[EMPTY; MAX_HAND]; MAX_SEATS],
             offered: ArrayVec::new(),
             decisions: 0,
-            streams: Key::default(),
+            streams: StreamKey::default(),
             objectives: ArrayVec::new(),
             piles: Piles::default(),
             shuffled: ShuffledDeck::blank(),

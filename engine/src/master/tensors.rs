@@ -4,9 +4,9 @@
 use super::encoding::{FIRST_ACTION, FIRST_FURTHER};
 use super::{MAX_HAND, Master, Objective, Phase, SILENCE, SILENT, State, claimed_slot};
 use crate::Seat;
+use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::food::MAX_SEATS;
 use crate::food::encoding::{FOOD, NOISE, Z_SCORE, reveal};
-use crate::tensors::{Bounds, Tensors, UNIT};
 
 impl Tensors for Master {
     const HIDDEN: [usize; 2] = [MAX_HAND + 2, 4];

@@ -153,6 +153,7 @@ impl<'a> Round<'a> {
     }
 
     /// The objectives that the start seat could choose from.
+    #[inline]
     pub fn offered(self) -> impl Iterator<Item = Objective> + 'a {
         self.record.offered.into_iter().flatten()
     }
@@ -194,11 +195,13 @@ impl<'a> Round<'a> {
     }
 
     /// The seat that drew first after the round, and started the next. Until then, this round's own start.
+    #[inline]
     pub fn next_start(self) -> Seat {
         self.record.next_start
     }
 
     /// The seat that took the objective.
+    #[inline]
     pub fn winner(self) -> Option<Seat> {
         self.record.winner
     }

@@ -2,7 +2,7 @@
 
 use super::{Placement, Rules, Solo, State};
 use crate::chance::Purpose;
-use crate::conformance::{Inspect, club, conform, small_deck};
+use crate::game::conformance::{Inspect, club, conform, small_deck};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Solo {

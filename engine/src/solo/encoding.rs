@@ -4,7 +4,7 @@
 //! the standard deviation of the error in the player's guesses.
 
 use super::{HAND, MAX_HAND, Phase, Placement, Rules, Solo};
-use crate::encoding::{Fields, in_force};
+use crate::encoding::{Fields, in_force, observations};
 use crate::food::encoding::{write_deck, write_food, write_noise};
 use crate::food::{Food, MAX_FOODS, Nutrient};
 use crate::{Encoded, Move, View};
@@ -49,22 +49,23 @@ impl Encoded for Solo {
         view.score(view.seat()) as f32
     }
 
-    #[inline(always)]
-    fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        describe::<HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
-    }
+    observations!(Solo, describe_1, describe_2);
+}
 
-    #[inline(never)]
-    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
-        describe::<MAX_HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
-        let rules = view.game().rules();
-        fields.numbers("count_start", [f32::from(rules.count_start)]);
-        fields.numbers("hand_size", [rules.hand_size as f32 / MAX_HAND as f32]);
-        let rows = fields.zeros("history", 3 * MAX_FOODS).as_chunks_mut().0;
-        let Some(nutrient) = view.nutrient() else { return };
-        for (row, (food, gap)) in rows.iter_mut().zip(view.moves()) {
-            *row = [1.0, food.z_scores()[nutrient as usize], gap as f32 / MAX_FOODS as f32];
-        }
+#[inline(always)]
+fn describe_1(view: View<'_, Solo>, fields: &mut impl Fields) {
+    describe::<HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
+}
+
+fn describe_2(view: View<'_, Solo>, fields: &mut impl Fields) {
+    describe::<MAX_HAND>(view, &std::array::from_fn(|slot| view.slot(slot)), fields);
+    let rules = view.game().rules();
+    fields.numbers("count_start", [f32::from(rules.count_start)]);
+    fields.numbers("hand_size", [rules.hand_size as f32 / MAX_HAND as f32]);
+    let rows = fields.zeros("history", 3 * MAX_FOODS).as_chunks_mut().0;
+    let Some(nutrient) = view.nutrient() else { return };
+    for (row, (food, gap)) in rows.iter_mut().zip(view.moves()) {
+        *row = [1.0, food.z_scores()[nutrient as usize], gap as f32 / MAX_FOODS as f32];
     }
 }
 

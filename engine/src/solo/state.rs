@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::{MAX_HAND, PLAYER, Placement, Solo};
-use crate::chance::{Key, Purpose};
+use crate::chance::{Purpose, StreamKey};
 use crate::food::looks::TrueDeck;
 use crate::food::{Knowledge, MAX_FOODS, Names, Nutrient, ShuffledDeck};
 use crate::{Deal, Moves};
@@ -40,7 +40,7 @@ pub struct State {
     pub(super) drawn: usize,
     pub(super) decisions: u32,
     /// The seed of the random numbers that an agent uses for each decision.
-    pub(super) streams: Key,
+    pub(super) streams: StreamKey,
     pub(super) row: ArrayVec<u8, MAX_FOODS>,
     /// Each card put into the row, with its gap.
     pub(super) history: ArrayVec<(u8, u8), MAX_FOODS>,
@@ -57,7 +57,7 @@ impl State {
             chosen: 0,
             drawn: 0,
             decisions: 0,
-            streams: Key::default(),
+            streams: StreamKey::default(),
             row: ArrayVec::new(),
             history: ArrayVec::new(),
             shuffled: ShuffledDeck::blank(),

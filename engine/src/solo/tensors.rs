@@ -3,9 +3,9 @@
 
 use super::encoding::{FAR, FIRST_ACTION};
 use super::{HAND, MAX_HAND, Solo, State};
+use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::food::Nutrient;
 use crate::food::encoding::{FOOD, NOISE, Z_SCORE, reveal};
-use crate::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Seat};
 
 impl Tensors for Solo {

@@ -66,11 +66,13 @@ impl<'a> View<'a, Solo> {
     }
 
     /// The food that started the row.
+    #[inline]
     pub fn starting_food(&self) -> Food<'a> {
         self.food(START)
     }
 
     /// Each food played so far, with its gap. A wrong move is the last.
+    #[inline]
     pub fn moves(&self) -> impl Iterator<Item = (Food<'a>, usize)> + 'a {
         let view = *self;
         self.state.history.iter().map(move |&(card, gap)| (view.food(card), gap.into()))

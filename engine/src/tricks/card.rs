@@ -202,7 +202,7 @@ impl Cards {
     /// The cards by suit, low ranks first.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
-        crate::bits::few_ones(self.0).map(Card::at)
+        crate::cpu::few_ones(self.0).map(Card::at)
     }
 }
 

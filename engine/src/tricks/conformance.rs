@@ -3,7 +3,7 @@
 
 use super::{Card, Cards, Direction, Moon, Penalty, Phase, Pile, Players, Rank, Rules, State, Suit, Tricks};
 use crate::chance::Purpose;
-use crate::conformance::{Inspect, conform};
+use crate::game::conformance::{Inspect, conform};
 use crate::{Deal, Game, Rng, Seat};
 
 impl Inspect for Tricks {

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Card, Cards, Hand, Phase, Pile, Rank, Tricks};
-use crate::encoding::{Fields, in_force};
+use crate::encoding::{Fields, in_force, observations};
 use crate::{Encoded, Move, View};
 
 pub(super) const RANKS: usize = 13;
@@ -91,16 +91,7 @@ impl Encoded for Tricks {
         -POINT * view.score(view.seat()) as f32
     }
 
-    #[inline(always)]
-    fn describe(view: View<'_, Self>, fields: &mut impl Fields) {
-        // Four players are usual, so they get a copy of the code in which the loops over seats are unrolled.
-        if view.players() == 4 { describe(view, fields, 4) } else { describe(view, fields, view.players()) }
-    }
-
-    #[inline(never)]
-    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields) {
-        super::encoding_2::describe(view, fields);
-    }
+    observations!(Tricks, describe, super::encoding_2::describe);
 
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
@@ -115,10 +106,16 @@ impl Encoded for Tricks {
     }
 }
 
+#[inline(always)]
+fn describe(view: View<'_, Tricks>, fields: &mut impl Fields) {
+    // Four players are usual, so they get a copy of the code in which the loops over seats are unrolled.
+    if view.players() == 4 { describe_for(view, fields, 4) } else { describe_for(view, fields, view.players()) }
+}
+
 /// Writes version 1. The games of a batch stand at different points of a trick, so a branch on that point would be
 /// mispredicted often, and there is none.
 #[inline(always)]
-fn describe(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
+fn describe_for(view: View<'_, Tricks>, fields: &mut impl Fields, players: usize) {
     let at = &view.state.position;
     let hand = view.this_hand();
     let phase = view.phase();

@@ -188,16 +188,19 @@ impl Hand {
     }
 
     /// Whether the [`costly`](Self::costly) cards, if there are any, are kept from the first trick.
+    #[inline]
     pub fn safe_first_trick(&self) -> bool {
         self.safe_first_trick
     }
 
     /// The suit that may not be led until one of the [`breakers`](Self::breakers) has been played.
+    #[inline]
     pub fn unbroken(&self) -> Option<Suit> {
         self.unbroken.iter().next().map(Card::suit)
     }
 
     /// The cards that break the [`unbroken`](Self::unbroken) suit.
+    #[inline]
     pub fn breakers(&self) -> Cards {
         self.breakers
     }
@@ -210,12 +213,14 @@ impl Hand {
 
     /// The points of everything that costs any: what a moon's shooter takes.
     #[doc(hidden)]
+    #[inline]
     pub fn cost(&self) -> i32 {
         self.cost
     }
 
     /// All seats' points together in a hand of tricks without a moon.
     #[doc(hidden)]
+    #[inline]
     pub fn usual_total(&self) -> i32 {
         self.usual_total
     }

@@ -5,7 +5,8 @@
 
 use super::{Card, Cards, Hand, Phase, Pile, Play, State, Tricks};
 use crate::error::require;
-use crate::{Deal, Error, Game, MAX_PLAYERS, Rng, Seat, Worlds, words};
+use crate::rule_set::words;
+use crate::{Deal, Error, Game, MAX_PLAYERS, Rng, Seat, Worlds};
 
 /// Far above any real score, and far below an overflow.
 const MAX_SCORE: i32 = 100_000_000;

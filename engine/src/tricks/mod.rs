@@ -42,7 +42,8 @@ pub use state::{Play, State};
 
 use crate::error::require;
 use crate::food::Knowledge;
-use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat, words};
+use crate::rule_set::words;
+use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
 /// The most hands that the rules may list.
 #[doc(hidden)]
@@ -148,6 +149,7 @@ impl Tricks {
     }
 
     /// The rules as given.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -160,6 +162,7 @@ impl Tricks {
 
     /// The hands and their repeats, until the first seat and the direction of the slough start over too.
     #[doc(hidden)]
+    #[inline]
     pub fn cycle(&self) -> &[Hand] {
         &self.hands
     }

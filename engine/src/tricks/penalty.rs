@@ -6,8 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Card, Cards, Rank, Suit};
+use crate::Error;
 use crate::error::require;
-use crate::{Error, words};
+use crate::rule_set::words;
 
 /// Something that costs points to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

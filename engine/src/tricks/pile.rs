@@ -39,11 +39,13 @@ impl Pile {
     }
 
     /// How many copies of `card` there are.
+    #[inline]
     pub const fn copies(self, card: Card) -> usize {
         self.cards().contains(card) as usize + self.twins().contains(card) as usize
     }
 
     /// Every copy, by suit and then rank.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
         self.cards().iter().flat_map(move |card| std::iter::repeat_n(card, self.copies(card)))
     }

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Card, CardBar, Cards, Hand, Pile, Play, Tricks};
-use crate::chance::Key;
+use crate::chance::StreamKey;
 use crate::{MAX_PLAYERS, Seat};
 
 words! {
@@ -37,7 +37,7 @@ pub(super) struct Position {
     pub(super) trick: Cards,
     pub(super) played: Pile,
     /// The key from which each decision of this hand gets its own random numbers.
-    pub(super) streams: Key,
+    pub(super) streams: StreamKey,
     /// The points of the cards in this trick.
     pub(super) pot: i32,
     /// The play that is taking this trick. Before the lead it is the default, and means nothing.

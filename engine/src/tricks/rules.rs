@@ -9,8 +9,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Card, GroupName, Penalty, Rank, Suit};
-use crate::optional::{self, Form, Optional};
-use crate::{Error, MAX_PLAYERS, list};
+use crate::rule_set::list;
+use crate::rule_set::optional::{self, Form, Optional};
+use crate::{Error, MAX_PLAYERS};
 
 rule_keys! {
     /// House rules. The default is the LaMoore family's game.

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 
 use super::position::{Phase, Position};
 use super::{Card, Cards, MAX_CARDS, MAX_HANDS, Pile, Taken, Tricks, deal};
-use crate::chance::{Key, Purpose};
+use crate::chance::{Purpose, StreamKey};
 use crate::{Deal, MAX_PLAYERS, Rng, Seat};
 
 /// A card played, and by whom.
@@ -119,6 +119,7 @@ impl State {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn past_totals(&self) -> &PastTotals {
         &self.past
     }
@@ -126,7 +127,7 @@ impl State {
     /// The key that gives each decision of this hand its own random numbers.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn streams(&self) -> Key {
+    pub fn streams(&self) -> StreamKey {
         self.position.streams
     }
 
@@ -138,6 +139,7 @@ impl State {
 
     /// Makes the game end with the hand now being played, as a sampled world does.
     #[doc(hidden)]
+    #[inline]
     pub fn end_with_this_hand(&mut self) {
         self.hands = self.earlier + 1;
     }

@@ -4,7 +4,7 @@
 use super::encoding::{POINT, RANKS};
 use super::encoding_2::trick_points;
 use super::{Card, Hand, Phase, State, Tricks};
-use crate::tensors::{Bounds, Tensors, UNIT};
+use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Game, MAX_PLAYERS, Seat};
 
 impl Tensors for Tricks {

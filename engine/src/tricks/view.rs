@@ -112,6 +112,7 @@ impl<'a> View<'a, Tricks> {
     }
 
     /// The seat that takes the trick in progress, if `last` is the play that ends it.
+    #[inline]
     pub fn taker(&self, last: Play) -> Seat {
         self.winning().filter(|_| !self.would_win(last.card)).unwrap_or(last).seat
     }

@@ -12,7 +12,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Phase, Pile, Play, State, Tricks};
 use crate::chance::Purpose;
-use crate::{Deal, MAX_PLAYERS, Rng, Seat, View, bits};
+use crate::{Deal, MAX_PLAYERS, Rng, Seat, View, cpu};
 
 /// How many mixing steps come before the first world, so that no world depends on how the first fitting deal was found.
 const WARM_UP: usize = 24;
@@ -67,7 +67,7 @@ impl crate::Worlds<Tricks> for Worlds {
         let mut worlds = Self { world: blank(view), others: others.collect(), constrained: false };
         worlds.constrained = worlds.others.iter().any(|other| other.size > 0 && unknown & !other.allowed != 0);
 
-        for card in bits::ones(unknown) {
+        for card in cpu::ones(unknown) {
             let mut tried = 0;
             let fits = |worlds: &Self, index: usize| worlds.others[index].allowed >> card & 1 == 1;
             let holder =
@@ -182,7 +182,7 @@ impl Worlds {
         let mut share = pool & (u128::from(high) << 64 | u128::from(rng.next_u64()));
         let mut surplus = select_unpredictable(share.count_ones() > wanted, share, pool ^ share);
         for _ in 0..share.count_ones().abs_diff(wanted) {
-            let card = bits::pick(simd, surplus, rng);
+            let card = cpu::pick(simd, surplus, rng);
             surplus ^= card;
             share ^= card;
         }
@@ -210,7 +210,7 @@ impl Worlds {
                 return;
             }
             ways_there *= movable.count_ones() as usize;
-            let card = bits::pick(simd, movable, rng);
+            let card = cpu::pick(simd, movable, rng);
             changes[from] |= card;
             changes[to] |= card;
         }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use salad::agents::internal::{Format, Network, Tensor};
+use salad::agents::internal::{Format, Groups, Network, Tensor};
 use salad::agents::{Model, Origin};
 use salad::internal::{EnvSpec, Existing, SimGame, for_game, named_model, write_file};
 use salad::{Error, serde_json};
@@ -26,24 +26,25 @@ const COMMAND: &str = "saladsim.torch";
 /// In the formats that store weights as integers, no weight can be further from zero than this.
 const LARGEST: f32 = 32.0;
 
-fn parts<G: SimGame>(model: &Model) -> ModelParts {
+fn parts<G: SimGame>(model: &Model) -> Result<ModelParts, Error> {
+    model.check_shape::<G>().map_err(Error::bad_input)?;
+    let groups = &model.origin().groups;
+    let tensor = Tensor::read_by::<G>(model.format(), groups).ok_or_else(|| {
+        Error::bad_input(format!("the model reads the groups of features {groups:?}, and no array begins with those"))
+    })?;
     let heads = G::HEADS.iter().zip(model.networks()).zip(model.steps());
     let heads =
         heads.map(|((head, own), steps)| (head.name.to_owned(), own.inputs, own.width, own.weights.clone(), steps));
     let origin = serde_json::json!(model.origin()).to_string();
-    (model.format() as u64, Tensor::read_by(model.format()).name(), origin, heads.collect())
+    Ok((model.format() as u64, tensor.name(), origin, heads.collect()))
 }
 
 /// The model that `text` names: `learned` with any of its options, or a file.
 #[pyfunction]
 pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<ModelParts> {
     let config = &options.config;
-    let load = || {
-        for_game!(config.game_name(), G => named_model::<G>(text, config).and_then(|model| {
-            model.check_shape::<G>().map_err(Error::bad_input)?;
-            Ok(parts::<G>(&model))
-        }))
-    };
+    let load =
+        || for_game!(config.game_name(), G => named_model::<G>(text, config).and_then(|model| parts::<G>(&model)));
     guarded(|| load().map_err(raise))
 }
 
@@ -51,16 +52,13 @@ pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<ModelParts> 
 #[pyfunction]
 pub(crate) fn new_model(options: &Options) -> PyResult<ModelParts> {
     fn blank<G: SimGame>(spec: EnvSpec<G>) -> ModelParts {
-        let origin = spec.origin(COMMAND);
-        let heads = G::heads(Format::NEWEST, origin.encoding).into_iter().enumerate();
-        let heads = heads
-            .map(|(place, head)| (head.name.to_owned(), head.inputs, 0, Vec::new(), spec.game.needs(place).into()));
-        (
-            Format::NEWEST as u64,
-            Tensor::read_by(Format::NEWEST).name(),
-            serde_json::json!(origin).to_string(),
-            heads.collect(),
-        )
+        let groups = Groups::newest::<G>();
+        let mut origin = spec.origin(COMMAND);
+        origin.groups = groups.names();
+        let heads = G::HEADS.iter().enumerate().map(|(place, head)| {
+            (head.name.to_owned(), groups.inputs(place), 0, Vec::new(), spec.game.needs(place).into())
+        });
+        (Format::NEWEST as u64, Tensor::Features.name(), serde_json::json!(origin).to_string(), heads.collect())
     }
     let config = &options.config;
     guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use salad::agents::Model;
-use salad::agents::internal::{Format, Network, check_format};
+use salad::agents::internal::{Format, Groups, Network, check_format};
 use salad::engine::Rng;
 use salad::internal::{Point, SimGame, TrainPlan};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ const KEY: &str = "salad-checkpoint";
 pub(crate) struct TrainingState {
     /// The file format of the run's models, which is also the format of the checkpoint.
     format: Format,
+    /// The groups of features that the run's networks read. A resumed run keeps the groups that it began with.
+    groups: Groups,
     pub(crate) learners: Vec<Learner>,
     /// Earlier versions of the model, oldest first. They serve as opponents in self-play.
     pub(crate) pool: Vec<Arc<Model>>,
@@ -54,13 +56,22 @@ impl TrainingState {
     pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
         let format = Format::of(plan.recipe.model_format.into()).unwrap_or(Format::NEWEST);
         let mut rng = Rng::new(plan.seed());
-        let heads = G::heads(format, plan.origin.encoding).into_iter().enumerate();
-        let learners = heads.map(|(number, head)| match &plan.init {
-            Some(init) => Learner::of(init.networks()[number].with_inputs(head.inputs)),
-            None => Learner::new(head.inputs, plan.recipe.width, &mut rng),
+        let groups = format.groups::<G>(plan.origin.encoding);
+        let learners = (0..G::HEADS.len()).map(|head| match &plan.init {
+            Some(init) => Learner::of(groups.adapt(head, &init.networks()[head], &init.groups::<G>())),
+            None => Learner::new(groups.inputs(head), plan.recipe.width, &mut rng),
         });
         let learners = learners.collect();
-        Self { format, learners, pool: Vec::new(), best: Vec::new(), rounds: 0, seconds: 0.0, curve: Vec::new() }
+        Self {
+            format,
+            groups,
+            learners,
+            pool: Vec::new(),
+            best: Vec::new(),
+            rounds: 0,
+            seconds: 0.0,
+            curve: Vec::new(),
+        }
     }
 
     pub(crate) fn steps(&self) -> u64 {
@@ -72,7 +83,9 @@ impl TrainingState {
         let earlier = plan.init.iter().flat_map(|init| init.steps()).chain(std::iter::repeat(0));
         let heads = self.learners.iter().zip(earlier);
         let networks = heads.map(|(learner, earlier)| (learner.network.clone(), learner.steps.saturating_add(earlier)));
-        Model::new::<G>(self.format, &plan.origin, networks.collect())
+        let mut origin = plan.origin.clone();
+        origin.groups = self.groups.names();
+        Model::new::<G>(self.format, &origin, networks.collect())
     }
 
     pub(crate) fn to_bytes<G: SimGame>(&self, plan: &TrainPlan) -> Result<Vec<u8>, AnyError> {
@@ -140,6 +153,16 @@ impl TrainingState {
             Learner { network, moments, updates, steps }
         });
         let pool = (0..pool).map(|place| model(&format!("pool.{place}")).map(Arc::new)).collect::<Result<_, _>>()?;
-        Ok(Self { format, learners: learners.collect(), pool, best: model("best")?.to_bytes(), rounds, seconds, curve })
+        let best = model("best")?.to_bytes();
+        Ok(Self {
+            format,
+            groups: current.groups::<G>(),
+            learners: learners.collect(),
+            pool,
+            best,
+            rounds,
+            seconds,
+            curve,
+        })
     }
 }

@@ -99,8 +99,8 @@ fn tensor<T: tch::kind::Element>(device: Device, numbers: impl Iterator<Item = T
 
 #[cfg(test)]
 mod tests {
+    use salad::agents::Model;
     use salad::agents::internal::{BatchEvaluator, Format};
-    use salad::agents::{Model, Origin};
     use salad::engine::food::Deck;
     use salad::engine::{Deal, Rng, master, solo, tricks};
     use salad::internal::SimGame;
@@ -117,7 +117,7 @@ mod tests {
             .flat_map(|network| &mut network.weights)
             .for_each(|weight| *weight += 0.02 * rng.unit() as f32 - 0.01);
         let trained = networks.iter().map(|network| (network.clone(), 1)).collect();
-        let model = Model::new::<G>(embedded.format(), &Origin::default(), trained);
+        let model = Model::new::<G>(embedded.format(), embedded.origin(), trained);
         let (allowed, on_average) = if model.format() == Format::Floats { (1e-4, 1e-4) } else { (0.3, 0.02) };
         let mut errors = Vec::new();
         let mut evaluator = BatchEvaluator::new(game, &model);

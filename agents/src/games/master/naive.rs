@@ -8,8 +8,8 @@ use salad_engine::master::{self, Aim, MAX_HAND, Master, Objective, Phase};
 use salad_engine::{MAX_PLAYERS, Move, Seat, View};
 
 use super::heuristic::talk;
-use crate::heuristic::best;
-use crate::naive::chance_between;
+use crate::simple::heuristic::best;
+use crate::simple::naive::chance_between;
 use crate::{Agent, AgentError, Naive, Turn};
 
 impl Naive {

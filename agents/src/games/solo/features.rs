@@ -12,42 +12,56 @@ use salad_engine::solo::{MAX_HAND, NutrientRule, Placement, Solo};
 use salad_engine::{Encoded, Move, View};
 
 use super::heuristic::muddles;
-use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
-use crate::learned::{FeatureBatch, Format};
+use crate::learned::features::{Embedded, Featurize, Head, embedded, flag, highest};
+use crate::learned::{FeatureBatch, Group, Groups};
 
 // The positions of the heads in `HEADS`.
 const NUTRIENT: usize = 0;
 const FOOD: usize = 1;
 const GAP: usize = 2;
 
-/// How many more features a nutrient has in a model of format 3.
-const RANKING: usize = 2;
+// The groups of features that a model can read, each with its width for each head.
+const ESTIMATES: Group = Group { name: "estimates", widths: &[13, 20, 12], extends: &[] };
+const RANKING: Group = Group { name: "ranking", widths: &[2, 0, 0], extends: &[ESTIMATES.name] };
 
 /// The noise of a player that has no guesses.
 const BLIND: f32 = salad_engine::internal::FOOD_LIMIT;
 
 impl Featurize for Solo {
     const HEADS: &'static [Head] = &[
-        Head { name: "nutrient", task: "choose the nutrient", inputs: 13 },
-        Head { name: "food", task: "choose a food", inputs: 20 },
-        Head { name: "gap", task: "choose a gap", inputs: 12 },
+        Head { name: "nutrient", task: "choose the nutrient" },
+        Head { name: "food", task: "choose a food" },
+        Head { name: "gap", task: "choose a gap" },
     ];
+
+    const GROUPS: &'static [Group] = &[ESTIMATES, RANKING];
 
     const EMBEDDED: Embedded = embedded!("solo");
 
-    type Parts = ();
+    /// Whether rows have the group `ranking`.
+    type Prepared = bool;
+
+    fn prepare(&self, groups: &Groups) -> bool {
+        groups.has(&RANKING)
+    }
+
+    fn write_rows(view: View<'_, Self>, has_ranking: &mut bool, batches: &mut [FeatureBatch]) -> usize {
+        let Some(nutrient) = view.nutrient() else {
+            nutrients(view, *has_ranking, &mut batches[NUTRIENT]);
+            return NUTRIENT;
+        };
+        let features = RowFeatures::new(view, nutrient);
+        let Some(slot) = view.chosen() else {
+            features.foods(&mut batches[FOOD]);
+            return FOOD;
+        };
+        features.gaps(slot, &mut batches[GAP]);
+        GAP
+    }
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
         crate::learned::features::keys_unlike(self.rules(), trained)
     }
-
-    fn heads(format: Format, _: u32) -> Vec<Head> {
-        let mut heads = Self::HEADS.to_vec();
-        heads[NUTRIENT].inputs += if format == Format::Beliefs { RANKING } else { 0 };
-        heads
-    }
-
-    fn parts(&self) {}
 
     fn needs(&self, head: usize) -> bool {
         match head {
@@ -56,29 +70,6 @@ impl Featurize for Solo {
             _ => true,
         }
     }
-
-    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
-        write_rows(decision.view, decision.format, batches)
-    }
-
-    fn read_view(view: View<'_, Self>, (): &(), format: Format, _: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
-        Some(write_rows(view, format, batches))
-    }
-}
-
-/// Writes a row for each move of the decision to the batch of its head, and returns that head.
-fn write_rows(view: View<'_, Solo>, format: Format, batches: &mut [FeatureBatch]) -> usize {
-    let Some(nutrient) = view.nutrient() else {
-        nutrients(view, format, &mut batches[NUTRIENT]);
-        return NUTRIENT;
-    };
-    let features = RowFeatures::new(view, nutrient);
-    let Some(slot) = view.chosen() else {
-        features.foods(&mut batches[FOOD]);
-        return FOOD;
-    };
-    features.gaps(slot, &mut batches[GAP]);
-    GAP
 }
 
 /// Adds the row of the move with this number.
@@ -112,15 +103,15 @@ fn mean_over_pairs(levels: &[f32], measure: impl Fn(f32, f32) -> f32) -> f32 {
 
 /// Two features for each nutrient: how much more often its foods are confused than those of the clearest nutrient, and
 /// whether it is the clearest.
-fn ranking(view: View<'_, Solo>) -> [[f32; RANKING]; 4] {
+fn ranking(view: View<'_, Solo>) -> [[f32; RANKING.widths[NUTRIENT]]; 4] {
     let muddles = muddles(view).map(|muddle| muddle + 1e-3);
     let least = muddles.into_iter().fold(f32::MAX, f32::min);
     muddles.map(|muddle| [(4.0 * libm::logf(muddle / least)).min(4.0), flag(muddle == least)])
 }
 
 /// Writes a row for each nutrient that the player could choose.
-fn nutrients(view: View<'_, Solo>, format: Format, batch: &mut FeatureBatch) {
-    let ranking = (format == Format::Beliefs).then(|| ranking(view));
+fn nutrients(view: View<'_, Solo>, has_ranking: bool, batch: &mut FeatureBatch) {
+    let ranking = has_ranking.then(|| ranking(view));
     let rules = rule_flags(view);
     let foods = [view.starting_food()].into_iter().chain(view.slots().flatten());
     let foods: ArrayVec<[f32; 4], { MAX_HAND + 1 }> = foods.map(|food| food.z_scores()).collect();

@@ -11,7 +11,7 @@ use salad_engine::{Move, View};
 
 use super::formulas::{Best, confusion, decay, muddle, sharpness, weight};
 use super::playouts;
-use crate::heuristic::best;
+use crate::simple::heuristic::best;
 use crate::{Agent, AgentError, Alone, BATCH, Turn};
 
 /// In a nutrient's muddle, the whole deck counts for as much as this many pairs of the foods in sight.

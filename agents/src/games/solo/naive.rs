@@ -7,8 +7,8 @@ use salad_engine::food::{Food, MAX_FOODS, Nutrient};
 use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
-use crate::heuristic::best;
-use crate::naive::chance_between;
+use crate::simple::heuristic::best;
+use crate::simple::naive::chance_between;
 use crate::{Agent, AgentError, Naive, Turn};
 
 impl Agent<Solo> for Naive {

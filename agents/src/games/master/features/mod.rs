@@ -12,8 +12,8 @@ use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, Objective, 
 use salad_engine::{Encoded, Move, Seat, View};
 
 use self::posterior::{ExactChances, sign};
-use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded, flag, highest};
-use crate::learned::{FeatureBatch, Format};
+use crate::learned::features::{Embedded, Featurize, Head, embedded, flag, highest};
+use crate::learned::{FeatureBatch, Group, Groups};
 
 // The positions of the heads in `HEADS`.
 const OBJECTIVE: usize = 0;
@@ -26,29 +26,44 @@ const SHARED: usize = 14;
 const PROSPECT: usize = 14;
 const LATER: usize = 10;
 
+// The groups of features that a model can read, each with its width for each head.
+const ESTIMATES: Group = Group {
+    name: "estimates",
+    widths: &[SHARED + PROSPECT + LATER + 2, SHARED + PROSPECT + 6, SHARED + PROSPECT + LATER + 2, SHARED + LATER + 1],
+    extends: &[],
+};
+const EXACT_CHANCES: Group = Group {
+    name: "exact_chances",
+    widths: &[posterior::PROSPECT, 0, posterior::PROSPECT, posterior::LATER],
+    extends: &[ESTIMATES.name],
+};
+
 impl Featurize for Master {
     const HEADS: &'static [Head] = &[
-        Head { name: "objective", task: "choose an objective", inputs: SHARED + PROSPECT + LATER + 2 },
-        Head { name: "claim", task: "talk", inputs: SHARED + PROSPECT + 6 },
-        Head { name: "play", task: "play a food", inputs: SHARED + PROSPECT + LATER + 2 },
-        Head { name: "draw", task: "draw a food", inputs: SHARED + LATER + 1 },
+        Head { name: "objective", task: "choose an objective" },
+        Head { name: "claim", task: "talk" },
+        Head { name: "play", task: "play a food" },
+        Head { name: "draw", task: "draw a food" },
     ];
+
+    const GROUPS: &'static [Group] = &[ESTIMATES, EXACT_CHANCES];
 
     const EMBEDDED: Embedded = embedded!("master");
 
-    type Parts = ();
+    /// Whether rows have the group `exact_chances`.
+    type Prepared = bool;
+
+    fn prepare(&self, groups: &Groups) -> bool {
+        groups.has(&EXACT_CHANCES)
+    }
+
+    fn write_rows(view: View<'_, Self>, has_exact: &mut bool, batches: &mut [FeatureBatch]) -> usize {
+        write_rows(view, *has_exact, batches)
+    }
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
         crate::learned::features::keys_unlike(self.rules(), trained)
     }
-
-    fn heads(format: Format, _: u32) -> Vec<Head> {
-        let more = [posterior::PROSPECT, 0, posterior::PROSPECT, posterior::LATER];
-        let more = if format == Format::Beliefs { more } else { [0; 4] };
-        Self::HEADS.iter().zip(more).map(|(head, more)| Head { inputs: head.inputs + more, ..*head }).collect()
-    }
-
-    fn parts(&self) {}
 
     fn needs(&self, head: usize) -> bool {
         match head {
@@ -58,18 +73,10 @@ impl Featurize for Master {
             _ => self.rules().hand_size.iter().any(|&size| size > 1),
         }
     }
-
-    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
-        write_rows(decision.view, decision.format, batches)
-    }
-
-    fn read_view(view: View<'_, Self>, (): &(), format: Format, _: u32, batches: &mut [FeatureBatch]) -> Option<usize> {
-        Some(write_rows(view, format, batches))
-    }
 }
 
 /// Writes a row for each move of the decision to the batch of its head, and returns that head.
-fn write_rows(view: View<'_, Master>, format: Format, batches: &mut [FeatureBatch]) -> usize {
+fn write_rows(view: View<'_, Master>, has_exact: bool, batches: &mut [FeatureBatch]) -> usize {
     let head = match view.phase() {
         Phase::Objective => OBJECTIVE,
         Phase::Claim => CLAIM,
@@ -78,8 +85,7 @@ fn write_rows(view: View<'_, Master>, format: Format, batches: &mut [FeatureBatc
     };
     let round = RoundFeatures::new(view);
     let batch = &mut batches[head];
-    let exact =
-        (format == Format::Beliefs && head != CLAIM).then(|| ExactChances::new(view, round.to_come, head == DRAW));
+    let exact = (has_exact && head != CLAIM).then(|| ExactChances::new(view, round.to_come, head == DRAW));
     let legal = view.legal();
     let mut row = |step: Move, parts: &[&[f32]]| {
         batch.features.extend_from_slice(&round.shared);

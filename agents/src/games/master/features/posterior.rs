@@ -1,4 +1,4 @@
-//! The further features that models of format 3 have in `master`: each food's chances of taking each objective.
+//! The group of features `exact_chances` in `master`: each food's chances of taking each objective.
 //!
 //! A nutrient's distinct values are sorted, and a value's place is its index in that list. A food's posterior is the
 //! chance of each place, given the seat's guess and the values that the seat has not seen. A `level` is a log value.

@@ -15,7 +15,7 @@ use salad_engine::{Move, View};
 use self::odds::Odds;
 use self::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
 use super::playouts;
-use crate::heuristic::best;
+use crate::simple::heuristic::best;
 use crate::{Agent, AgentError, Alone, Turn};
 
 /// The heuristic for `master`.

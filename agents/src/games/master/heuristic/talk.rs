@@ -6,7 +6,7 @@ use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Round};
 use salad_engine::{Rng, Seat, View};
 
-use crate::heuristic::best;
+use crate::simple::heuristic::best;
 
 /// The chance that a seat tells the truth when the truth helps it.
 const HONESTY: f32 = 0.9;

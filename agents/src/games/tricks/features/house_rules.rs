@@ -1,6 +1,6 @@
-//! Extra features for a model that was trained under house rules, which version 1 of the observations cannot express.
+//! The group of features `house_rules`, for the rules that version 1 of the observations cannot express.
 //!
-//! They cover where the slough (the cards passed on before play) goes, who can still shoot the moon (take everything
+//! It covers where the slough (the cards passed on before play) goes, who can still shoot the moon (take everything
 //! that costs points), tricks that cost extra, and limits on leading. Trained models depend on these exact numbers.
 
 use salad_engine::tricks::{Card, Rank, Suit, Tricks};

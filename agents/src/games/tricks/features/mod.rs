@@ -2,18 +2,18 @@
 //!
 //! A decision becomes one **row** of numbers for each card, which the model scores. A row mostly describes the card's
 //! place among the cards of its suit that are still in play. The model has a separate network, or **head**, for each
-//! of five kinds of decision. Its file's format says which features it was trained on, so those numbers never change.
+//! of five kinds of decision. A row is made of named groups of features, and a model's file lists the ones it reads.
 
 mod beliefs;
-mod format_1;
-mod format_2;
+mod held_cards;
 mod house_rules;
+mod legal_cards;
 
 use salad_engine::View;
 use salad_engine::tricks::{Hand, Tricks};
 
-use crate::learned::features::{Decision, Embedded, Featurize, Head, embedded};
-use crate::learned::{FeatureBatch, Format};
+use crate::learned::features::{Embedded, Featurize, Head, embedded};
+use crate::learned::{FeatureBatch, Group, Groups};
 
 const RANKS: usize = 13;
 
@@ -24,73 +24,77 @@ const FOLLOW: usize = 2;
 const SHED: usize = 3;
 const LAY: usize = 4;
 
-/// What is worked out once for a game, to make its features quicker to compute.
-pub struct Parts {
-    observation: format_1::Parts,
-    /// One for each of the game's hands.
-    points: Vec<format_2::PointSums>,
+const LEGAL_CARDS: Group = Group { name: "legal_cards", widths: &widths(legal_cards::INPUTS), extends: &[] };
+const HELD_CARDS: Group = Group { name: "held_cards", widths: &widths(held_cards::INPUTS), extends: &[] };
+const HOUSE_RULES: Group = Group {
+    name: "house_rules",
+    widths: &widths([house_rules::INPUTS, house_rules::DIRECTION]),
+    extends: &[LEGAL_CARDS.name, HELD_CARDS.name],
+};
+const BELIEFS: Group = Group {
+    name: "beliefs",
+    widths: &widths([beliefs::trick::INPUTS, beliefs::solitaire::INPUTS]),
+    extends: &[LEGAL_CARDS.name],
+};
+
+/// A group's width for each head, given its width in a hand of tricks and in the solitaire hand.
+const fn widths([tricks, solitaire]: [usize; 2]) -> [usize; 5] {
+    [tricks, tricks, tricks, solitaire, solitaire]
 }
 
-/// What a row has after its format's usual features. Each variant includes the one before.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Further {
-    Nothing,
-    HouseRules,
-    Beliefs,
+/// What is worked out once for a game and a model, to make the features quicker to compute.
+pub struct RowPlan {
+    base: BaseGroup,
+    further: Further,
 }
 
-impl Further {
-    fn of(format: Format, encoding: u32) -> Self {
-        match (format, encoding) {
-            (Format::Beliefs, _) => Self::Beliefs,
-            (_, 1) => Self::Nothing,
-            _ => Self::HouseRules,
-        }
-    }
+/// The group that starts each row, with what its features need.
+enum BaseGroup {
+    /// The sums of points are for each of the game's hands.
+    LegalCards(Vec<legal_cards::PointSums>),
+    HeldCards(Box<held_cards::Observation>),
 }
 
-/// The five heads, given how many features a row has in a hand of tricks and in the solitaire hand.
-const fn heads([tricks, solitaire]: [usize; 2]) -> [Head; 5] {
-    [
-        Head { name: "slough", task: "slough before tricks", inputs: tricks },
-        Head { name: "lead", task: "lead to a trick", inputs: tricks },
-        Head { name: "follow", task: "follow to a trick", inputs: tricks },
-        Head { name: "shed", task: "slough before the solitaire hand", inputs: solitaire },
-        Head { name: "lay", task: "play the solitaire hand", inputs: solitaire },
-    ]
+/// Which further groups a row has.
+#[derive(Clone, Copy)]
+struct Further {
+    house_rules: bool,
+    beliefs: bool,
 }
 
 impl Featurize for Tricks {
-    const HEADS: &'static [Head] = &heads(format_1::INPUTS);
+    const HEADS: &'static [Head] = &[
+        Head { name: "slough", task: "slough before tricks" },
+        Head { name: "lead", task: "lead to a trick" },
+        Head { name: "follow", task: "follow to a trick" },
+        Head { name: "shed", task: "slough before the solitaire hand" },
+        Head { name: "lay", task: "play the solitaire hand" },
+    ];
+
+    const GROUPS: &'static [Group] = &[LEGAL_CARDS, HELD_CARDS, HOUSE_RULES, BELIEFS];
 
     const EMBEDDED: Embedded = embedded!("tricks");
 
-    type Parts = Parts;
+    type Prepared = RowPlan;
+
+    fn prepare(&self, groups: &Groups) -> RowPlan {
+        let base = if groups.has(&HELD_CARDS) {
+            BaseGroup::HeldCards(Box::new(held_cards::Observation::new(self)))
+        } else {
+            BaseGroup::LegalCards(self.hands().iter().map(legal_cards::PointSums::new).collect())
+        };
+        RowPlan { base, further: Further { house_rules: groups.has(&HOUSE_RULES), beliefs: groups.has(&BELIEFS) } }
+    }
+
+    fn write_rows(view: View<'_, Self>, plan: &mut RowPlan, batches: &mut [FeatureBatch]) -> usize {
+        match &mut plan.base {
+            BaseGroup::LegalCards(points) => legal_cards::read(view, &points[view.hand_index()], plan.further, batches),
+            BaseGroup::HeldCards(observation) => held_cards::read(view, observation, plan.further, batches),
+        }
+    }
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
         crate::learned::features::keys_unlike(self.rules(), trained)
-    }
-
-    fn heads(format: Format, encoding: u32) -> Vec<Head> {
-        let [tricks, solitaire] = if format == Format::Floats { format_1::INPUTS } else { format_2::INPUTS };
-        let more = match Further::of(format, encoding) {
-            Further::Nothing => [0; 2],
-            Further::HouseRules => [house_rules::INPUTS, house_rules::DIRECTION],
-            Further::Beliefs => {
-                [house_rules::INPUTS + beliefs::trick::INPUTS, house_rules::DIRECTION + beliefs::solitaire::INPUTS]
-            }
-        };
-        heads([tricks + more[0], solitaire + more[1]]).to_vec()
-    }
-
-    /// The features need only version 1 of the observation. What it cannot express comes straight from the view.
-    fn observed(&self) -> u32 {
-        1
-    }
-
-    fn parts(&self) -> Parts {
-        let points = self.hands().iter().map(format_2::PointSums::new).collect();
-        Parts { observation: format_1::Parts::of(self), points }
     }
 
     fn needs(&self, head: usize) -> bool {
@@ -98,19 +102,5 @@ impl Featurize for Tricks {
             hand.is_solitaire() == matches!(head, SHED | LAY) && (hand.slough() > 0 || !matches!(head, SLOUGH | SHED))
         };
         self.hand_size() > 1 && self.cycle().iter().any(has)
-    }
-
-    fn read(decision: Decision<'_, Self>, batches: &mut [FeatureBatch]) -> usize {
-        format_1::read(decision, batches)
-    }
-
-    fn read_view(
-        view: View<'_, Self>,
-        parts: &Parts,
-        format: Format,
-        encoding: u32,
-        batches: &mut [FeatureBatch],
-    ) -> Option<usize> {
-        Some(format_2::read(view, &parts.points[view.hand_index()], Further::of(format, encoding), batches))
     }
 }

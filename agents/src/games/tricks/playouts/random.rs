@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
-use salad_engine::internal::{Key, few_ones};
+use salad_engine::internal::{StreamKey, few_ones};
 use salad_engine::tricks::State;
 
 use super::suits::Suits;
@@ -23,14 +23,14 @@ const LOWER_RANKS: i16 = 0x7F;
 /// The random numbers of one hand.
 pub(super) struct Draws {
     /// Each lane's key to its random numbers.
-    streams: [Key; MAX_LANES],
+    streams: [StreamKey; MAX_LANES],
     /// By decision, then lane: the top 16 bits of its draw, which nearly always settle the move.
     tops: [[i16; MAX_LANES + MAX_PLAYERS]; MOST_DECISIONS],
 }
 
 impl Draws {
     pub(super) fn new() -> Self {
-        Self { streams: [Key::default(); MAX_LANES], tops: [[0; _]; _] }
+        Self { streams: [StreamKey::default(); MAX_LANES], tops: [[0; _]; _] }
     }
 
     /// Draws for the first `decisions` of each world's hand. Scalar multiplications do this faster than lanes.
@@ -40,7 +40,7 @@ impl Draws {
             *streams = worlds[lane.min(worlds.len() - 1)].streams();
         }
         // A deal is replayed with the agents in different seats. Those games share their numbers, which are drawn once.
-        let runs = self.streams[..worlds.len()].chunk_by(Key::eq).flat_map(|run| run.chunks(MAX_PLAYERS));
+        let runs = self.streams[..worlds.len()].chunk_by(StreamKey::eq).flat_map(|run| run.chunks(MAX_PLAYERS));
         let mut first = 0;
         for run in runs {
             let lane = first % MAX_LANES;

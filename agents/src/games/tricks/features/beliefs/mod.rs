@@ -1,4 +1,4 @@
-//! The extra features of a model of format 3: where the hidden cards are likely to be, and how the game stands.
+//! The group of features `beliefs`: where the hidden cards are likely to be, and how the game stands.
 //!
 //! Each hidden card gets a weight for each other seat, from the **clues** in that seat's past choices. The weights are
 //! then scaled until each seat's chances add up to about the number of cards that it holds. A sloughed card is one that

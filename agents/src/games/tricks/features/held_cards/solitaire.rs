@@ -1,4 +1,4 @@
-//! The features of a model of format 1 in the solitaire hand, where each suit is laid outwards from a starting rank.
+//! The group of features `held_cards` in the solitaire hand, where each suit is laid outwards from a starting rank.
 //!
 //! Each card that the seat holds is described by the cards that must be laid before it, and the cards that must wait
 //! for it. "Theirs" are the other seats' cards, and "passed" are the ones among them that this seat passed on before
@@ -6,30 +6,24 @@
 
 use std::ops::Range;
 
-use super::{Parts, PrefixSums, RANKS};
+use super::ObservedPart::{Elsewhere, Held, Lacks, Progress, Seats, Sloughed, Stakes};
+use super::{Observation, PrefixSums, RANKS, add_row};
 use crate::learned::FeatureBatch;
-use crate::learned::features::{flag, groups, numbers};
+use crate::learned::features::flag;
 
 pub(super) const INPUTS: usize = 44;
 
 /// `start` is the rank at which each suit starts. `further` is added to the end of every card's features.
-pub(super) fn read(
-    parts: &Parts,
-    observation: &[f32],
-    mask: &[bool],
-    start: usize,
-    further: &[f32],
-    batch: &mut FeatureBatch,
-) {
-    let [held, elsewhere, sloughed] =
-        [&parts.held, &parts.elsewhere, &parts.sloughed].map(|part| groups::<RANKS>(observation, part));
-    let seats = groups::<5>(observation, &parts.seats);
-    let lacks = groups::<8>(observation, &parts.lacks);
+pub(super) fn read(observation: &Observation, start: usize, further: &[f32], batch: &mut FeatureBatch) {
+    let mask = &observation.mask;
+    let [held, elsewhere, sloughed] = [Held, Elsewhere, Sloughed].map(|part| observation.runs::<RANKS>(part));
+    let seats = observation.runs::<5>(Seats);
+    let lacks = observation.runs::<8>(Lacks);
     let cards = held.as_flattened().iter().sum::<f32>();
     let others = lacks.len() as f32;
     let racing = seats[1..].iter().map(|seat| seat[3]).filter(|&cards| cards > 0.0);
     let ahead_of = |cards: f32| 4.0 * (cards - seats[0][3]);
-    let [.., next_place] = numbers::<4>(observation, &parts.stakes);
+    let [.., next_place] = observation.runs::<4>(Stakes)[0];
     let shared = [
         cards / 8.0,
         2.0 / cards.max(1.0),
@@ -40,7 +34,7 @@ pub(super) fn read(
         racing.count() as f32 / others,
         3.0 / others,
         next_place.clamp(-2.0, 2.0),
-        4.0 * observation[parts.progress.start],
+        4.0 * observation.part(Progress)[0],
         seats.iter().position(|seat| seat[2] > 0.0).unwrap_or(0) as f32 / others,
         (mask.iter().filter(|&&legal| legal).count() as f32 / 4.0).min(2.0),
         lacks.as_flattened().iter().sum::<f32>() / (4.0 * others),
@@ -97,7 +91,7 @@ pub(super) fn read(
                 lacks.iter().map(|lacks| lacks[place]).sum::<f32>() / 2.0,
                 lacks[0][place],
             ];
-            batch.row(action, mask, &[&shared, &of_card, sides.as_flattened(), further]);
+            add_row(batch, action, mask, &[&shared, &of_card, sides.as_flattened(), further]);
         }
     }
 }

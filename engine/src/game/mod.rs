@@ -1,9 +1,16 @@
 //! What the three games have in common.
 
+#[cfg(test)]
+pub(crate) mod conformance;
+mod moves;
+mod seat;
+
 use std::fmt::Debug;
 
+pub use self::moves::{Move, Moves};
+pub use self::seat::{MAX_PLAYERS, Seat};
 use crate::food::Knowledge;
-use crate::{Deal, Error, ErrorKind, Move, Moves, Rng, Seat};
+use crate::{Deal, Error, ErrorKind, Rng};
 
 pub(crate) mod sealed {
     pub trait Sealed {}

@@ -1,4 +1,4 @@
-//! The features of a model of format 2 or 3 in the solitaire hand, where each suit is laid in a row, outwards from a
+//! The group of features `legal_cards` in the solitaire hand, where each suit is laid in a row, outwards from a
 //! starting rank. A card is described by the cards that must be laid before it, and the cards that must wait for it.
 
 use std::hint::select_unpredictable;
@@ -34,7 +34,7 @@ struct SuitRow {
 pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, batch: &mut FeatureBatch) {
     batch.shared = SHARED;
     let shared = shared(view);
-    let beliefs = if further == Further::Beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
+    let beliefs = if further.beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
     for suit in 0..4 {
         let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
         let row = SuitRow::new(view, suit);
@@ -78,7 +78,7 @@ pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, b
             batch.features.extend_from_slice(&shared);
             batch.features.extend_from_slice(&of_card);
             batch.features.extend_from_slice(sides.as_flattened());
-            if further >= Further::HouseRules {
+            if further.house_rules {
                 batch.features.extend_from_slice(&house_rules::direction(view));
             }
             if let Some(beliefs) = beliefs {

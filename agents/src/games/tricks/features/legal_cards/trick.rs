@@ -1,4 +1,4 @@
-//! The features of a model of format 2 or 3 in a hand of tricks: for sloughing (passing cards on before play), leading
+//! The group of features `legal_cards` in a hand of tricks: for sloughing (passing cards on before play), leading
 //! and following.
 //!
 //! Each legal card gets a row of numbers in three parts: about the whole decision, about its suit, and about the card.
@@ -47,8 +47,8 @@ pub(super) fn read<S: Simd>(
 ) {
     batch.shared = SHARED;
     let features = TrickFeatures::new(view, points);
-    let house = (further >= Further::HouseRules).then(|| HouseRules::new(view, 100.0 * features.scale));
-    let beliefs = if further == Further::Beliefs { Some(&TrickBeliefs::new(simd, view, features.scale)) } else { None };
+    let house = further.house_rules.then(|| HouseRules::new(view, 100.0 * features.scale));
+    let beliefs = if further.beliefs { Some(&TrickBeliefs::new(simd, view, features.scale)) } else { None };
     for suit in 0..4 {
         let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
         if legal != 0 {

@@ -1,9 +1,11 @@
 //! Views as rows of numbers, moves as numbered actions, and results as rewards, for learning agents.
 
+pub(crate) mod tensors;
+
 use std::ops::Range;
 
 use crate::error::require;
-use crate::{Deal, Error, Game, Move, Seat, View};
+use crate::{Error, Game, Move, Seat, View};
 
 /// A game in the form that a network sees. An observation comes from the view alone.
 ///
@@ -61,6 +63,7 @@ pub trait Encoded: Game {
     fn action(view: View<'_, Self>, step: Move) -> usize;
 
     /// The legal move that an action is, if it is one.
+    #[inline]
     fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
         view.legal().iter().find(|&step| Self::action(view, step) == action)
     }
@@ -68,32 +71,14 @@ pub trait Encoded: Game {
     /// The sum of a seat's rewards so far.
     fn earned(view: View<'_, Self>) -> f32;
 
-    /// Gives `fields` each part of an observation of version 1, in order.
-    #[doc(hidden)]
-    fn describe(view: View<'_, Self>, fields: &mut impl Fields);
-
-    /// The same for version 2.
-    #[doc(hidden)]
-    fn describe_2(view: View<'_, Self>, fields: &mut impl Fields);
-
     /// The name and the length of each part of an observation. In version 1 they depend on the number of players,
     /// and in version 2 on nothing.
     fn layout(&self) -> Vec<(&'static str, usize)> {
         self.layout_in(self.encoding())
     }
 
-    #[doc(hidden)]
-    fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)> {
-        let mut layout = Layout::default();
-        let start = self.start(Deal::default(), &[]);
-        let view = self.view(&start, Seat::new(0));
-        if version == 1 {
-            Self::describe(view, &mut layout)
-        } else {
-            Self::describe_2(view, &mut layout)
-        }
-        layout.parts
-    }
+    /// The [`layout`](Self::layout) of version 1 or 2, whichever version the game itself is set to.
+    fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)>;
 
     /// Where the part of this name lies in an observation.
     fn part(&self, name: &str) -> Option<Range<usize>> {
@@ -115,11 +100,8 @@ pub trait Encoded: Game {
         Self::encode_in(view.game().encoding(), view, row);
     }
 
-    #[doc(hidden)]
-    #[inline(always)]
-    fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]) {
-        if version == 1 { Self::describe(view, &mut Row(row)) } else { Self::describe_2(view, &mut Row(row)) }
-    }
+    /// Like [`encode`](Self::encode), but in version 1 or 2, whichever version the game itself is set to.
+    fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]);
 
     /// Marks the seat's legal actions in `mask`, and clears the others.
     ///
@@ -132,6 +114,36 @@ pub trait Encoded: Game {
         view.legal().iter().for_each(|step| mask[Self::action(view, step)] = true);
     }
 }
+
+/// Writes a game's `layout_in` and `encode_in`, from its two functions that give [`Fields`] the parts of version 1 and
+/// of version 2. Version 1 is short enough to inline into a caller's loop. The rest is not generic, so it is compiled
+/// once, in this crate.
+macro_rules! observations {
+    ($game:ty, $version_1:path, $version_2:path) => {
+        fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)> {
+            let mut list = crate::encoding::PartList::default();
+            let start = crate::Game::start(self, crate::Deal::default(), &[]);
+            let view = crate::Game::view(self, &start, crate::Seat::new(0));
+            if version == 1 {
+                $version_1(view, &mut list)
+            } else {
+                $version_2(view, &mut list)
+            }
+            list.parts
+        }
+
+        #[inline(always)]
+        fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]) {
+            #[inline(never)]
+            fn encode_2(view: View<'_, $game>, row: &mut [f32]) {
+                $version_2(view, &mut crate::encoding::Unwritten(row));
+            }
+            if version == 1 { $version_1(view, &mut crate::encoding::Unwritten(row)) } else { encode_2(view, row) }
+        }
+    };
+}
+
+pub(crate) use observations;
 
 /// Where the part of this name lies in an observation of this layout.
 pub fn find_part(layout: &[(&str, usize)], name: &str) -> Option<Range<usize>> {
@@ -146,7 +158,7 @@ pub(crate) fn in_force<const N: usize>(keys: [(&'static str, bool); N]) -> Vec<&
 }
 
 /// Takes the parts of an observation. One description serves both to write a row and to name its parts.
-pub trait Fields {
+pub(crate) trait Fields {
     /// The next `length` numbers, all of which the caller must write.
     fn part(&mut self, name: &'static str, length: usize) -> &mut [f32];
 
@@ -179,9 +191,10 @@ pub trait Fields {
     }
 }
 
-struct Row<'a>(&'a mut [f32]);
+/// The end of an observation's row, which no part has filled yet.
+pub(crate) struct Unwritten<'a>(pub(crate) &'a mut [f32]);
 
-impl Fields for Row<'_> {
+impl Fields for Unwritten<'_> {
     #[inline(always)]
     fn part(&mut self, _: &'static str, length: usize) -> &mut [f32] {
         let (part, rest) = std::mem::take(&mut self.0).split_at_mut(length);
@@ -190,13 +203,14 @@ impl Fields for Row<'_> {
     }
 }
 
+/// Notes the name and the length of each part, and throws its numbers away.
 #[derive(Default)]
-struct Layout {
-    parts: Vec<(&'static str, usize)>,
+pub(crate) struct PartList {
+    pub(crate) parts: Vec<(&'static str, usize)>,
     scratch: Vec<f32>,
 }
 
-impl Fields for Layout {
+impl Fields for PartList {
     /// Neighbours of one name make one part.
     fn part(&mut self, name: &'static str, length: usize) -> &mut [f32] {
         match self.parts.last_mut() {

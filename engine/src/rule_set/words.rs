@@ -72,7 +72,7 @@ macro_rules! words {
             fn from_str(word: &str) -> Result<Self, crate::Error> {
                 match word {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err(crate::Error::value(crate::words::unknown($kind, word, &[$($word),+]))),
+                    _ => Err(crate::Error::value(crate::rule_set::words::unknown($kind, word, &[$($word),+]))),
                 }
             }
         }

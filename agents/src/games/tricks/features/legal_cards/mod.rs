@@ -1,4 +1,4 @@
-//! The features of a model of format 2 or 3: a row of numbers for each legal card, computed straight from the view's
+//! The group of features `legal_cards`: a row of numbers for each legal card, computed straight from the view's
 //! bitboards. Trained models depend on these exact numbers.
 
 mod holding;

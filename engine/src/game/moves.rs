@@ -1,6 +1,6 @@
 //! Moves, and sets of them.
 
-use crate::{Rng, bits};
+use crate::{Rng, cpu};
 
 /// One step of a game: a card in `tricks`; a slot, pile, nutrient or gap in the food games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,16 +71,18 @@ impl Moves {
     /// The moves, lowest number first.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Move> + Clone {
-        bits::ones(self.0).map(Move::new)
+        cpu::ones(self.0).map(Move::new)
     }
 
     /// One of the moves, each as likely as any other. `None` for the empty set.
+    #[inline]
     pub fn choose(self, rng: &mut Rng) -> Option<Move> {
         self.iter().nth(rng.below(self.len()))
     }
 }
 
 impl FromIterator<Move> for Moves {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
         Self(moves.into_iter().fold(0, |set, step| set | 1_u128.checked_shl(step.0.into()).unwrap_or(0)))
     }

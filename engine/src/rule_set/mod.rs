@@ -1,5 +1,10 @@
 //! What every game's `Rules` have in common.
 
+pub(crate) mod list;
+pub(crate) mod optional;
+#[macro_use]
+pub(crate) mod words;
+
 use std::fmt::Debug;
 
 use serde::Serialize;

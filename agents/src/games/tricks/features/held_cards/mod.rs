@@ -1,6 +1,6 @@
-//! The features of a model of format 1: a row of numbers for each card that the seat holds.
+//! The group of features `held_cards`: a row of numbers for each card that the seat holds.
 //!
-//! They are worked out from the observation, which is the seat's view as floats in named parts. Only older model files
+//! They are worked out from the observation, which is the seat's view as floats in named parts. Only models of format 1
 //! use them, and those depend on these exact numbers. "Elsewhere" and "theirs" mean the cards that other seats hold,
 //! and "sloughed" the cards that this seat passed on before play.
 
@@ -8,40 +8,98 @@ mod solitaire;
 
 use std::ops::Range;
 
+use salad_engine::internal::find_part;
 use salad_engine::tricks::Tricks;
+use salad_engine::{Encoded, View};
 
+use self::ObservedPart::{CardPoints, Elsewhere, Held, Lacks, Phase, Progress, Seats, Sloughed, Stakes, Trick};
 use super::house_rules::{self, HouseRules};
-use super::{FOLLOW, LAY, LEAD, RANKS, SHED, SLOUGH};
+use super::{FOLLOW, Further, LAY, LEAD, RANKS, SHED, SLOUGH};
 use crate::learned::FeatureBatch;
-use crate::learned::features::{Decision, flag, groups, numbers, parts};
+use crate::learned::features::flag;
 
 /// How many features a row has in a hand of tricks, and in the solitaire hand.
 pub(super) const INPUTS: [usize; 2] = [52, solitaire::INPUTS];
 
-parts!(held, elsewhere, sloughed, trick, lacks, card_points, phase, solitaire, stakes, progress, seats);
+/// Version 1 of a seat's observation, and which actions are legal. The buffers serve one decision after another.
+pub(super) struct Observation {
+    numbers: Vec<f32>,
+    mask: [bool; Tricks::ACTIONS],
+    /// Where each of [`PARTS`] lies in `numbers`.
+    parts: [Range<usize>; PARTS.len()],
+}
+
+/// The parts of an observation that the features are read from. The variants are in the order of [`PARTS`].
+#[derive(Clone, Copy)]
+enum ObservedPart {
+    Held,
+    Elsewhere,
+    Sloughed,
+    Trick,
+    Lacks,
+    CardPoints,
+    Phase,
+    Stakes,
+    Progress,
+    Seats,
+}
+
+const PARTS: [&str; 10] =
+    ["held", "elsewhere", "sloughed", "trick", "lacks", "card_points", "phase", "stakes", "progress", "seats"];
+
+impl Observation {
+    pub(super) fn new(game: &Tricks) -> Self {
+        let layout = game.layout_in(1);
+        Self {
+            numbers: vec![0.0; layout.iter().map(|(_, length)| length).sum()],
+            mask: [false; _],
+            parts: PARTS.map(|name| find_part(&layout, name).expect("the observation has this part")),
+        }
+    }
+
+    fn part(&self, part: ObservedPart) -> &[f32] {
+        &self.numbers[self.parts[part as usize].clone()]
+    }
+
+    /// A part as runs of `N` numbers, such as one run for each suit or for each seat.
+    fn runs<const N: usize>(&self, part: ObservedPart) -> &[[f32; N]] {
+        self.part(part).as_chunks().0
+    }
+}
+
+/// Adds a card's row to the batch. A card that may not be played still gets a row, which informs the other rows.
+#[inline]
+fn add_row(batch: &mut FeatureBatch, action: usize, mask: &[bool], pieces: &[&[f32]]) {
+    pieces.iter().for_each(|piece| batch.features.extend_from_slice(piece));
+    batch.actions.push(mask[action].then_some(action as u8));
+}
 
 /// Adds a decision's rows to the batch of its head, the network for that kind of decision. Returns the head's number.
-pub(super) fn read(decision: Decision<'_, Tricks>, batches: &mut [FeatureBatch]) -> usize {
-    let Decision { view, parts, observation, mask, encoding, .. } = decision;
-    let parts = &parts.observation;
-    let sloughing = observation[parts.phase.start] > 0.0;
-    if observation[parts.solitaire.start] > 0.0 {
+pub(super) fn read(
+    view: View<'_, Tricks>,
+    observation: &mut Observation,
+    further: Further,
+    batches: &mut [FeatureBatch],
+) -> usize {
+    Tricks::encode_in(1, view, &mut observation.numbers);
+    Tricks::mask(view, &mut observation.mask);
+    let sloughing = observation.part(Phase)[0] > 0.0;
+    if view.this_hand().is_solitaire() {
         let head = if sloughing { SHED } else { LAY };
         let direction = house_rules::direction(view);
-        let further = if encoding == 1 { &[] } else { &direction[..] };
-        let start = view.this_hand().layout_start() as usize;
-        solitaire::read(parts, observation, mask, start, further, &mut batches[head]);
+        let further = if further.house_rules { &direction[..] } else { &[] };
+        solitaire::read(observation, view.this_hand().layout_start() as usize, further, &mut batches[head]);
         return head;
     }
-    let trick = FirstTrickFeatures::new(parts, observation, sloughing);
+    let trick = FirstTrickFeatures::new(observation, sloughing);
     let head = match trick.winning {
         _ if sloughing => SLOUGH,
         None => LEAD,
         Some(_) => FOLLOW,
     };
-    let house = (encoding > 1).then(|| HouseRules::new(view, trick.scale));
+    let house = further.house_rules.then(|| HouseRules::new(view, trick.scale));
     for suit in 0..4 {
-        trick.write_suit(suit, mask, house.as_ref(), &mut batches[head]);
+        trick.write_suit(suit, &observation.mask, house.as_ref(), &mut batches[head]);
     }
     head
 }
@@ -95,13 +153,13 @@ struct FirstTrickFeatures<'a> {
 }
 
 impl<'a> FirstTrickFeatures<'a> {
-    fn new(parts: &Parts, observation: &'a [f32], sloughing: bool) -> Self {
+    fn new(observation: &'a Observation, sloughing: bool) -> Self {
         let [held, elsewhere, sloughed, points] =
-            [&parts.held, &parts.elsewhere, &parts.sloughed, &parts.card_points].map(|part| groups(observation, part));
-        let [trick, last_trick, pot, _] = numbers(observation, &parts.stakes);
-        let seats = groups::<5>(observation, &parts.seats);
-        let lacks = groups::<8>(observation, &parts.lacks);
-        let winning = observation[parts.trick.clone()].iter().position(|&mark| mark > 1.0);
+            [Held, Elsewhere, Sloughed, CardPoints].map(|part| observation.runs(part));
+        let [trick, last_trick, pot, _] = observation.runs(Stakes)[0];
+        let seats = observation.runs::<5>(Seats);
+        let lacks = observation.runs::<8>(Lacks);
+        let winning = observation.part(Trick).iter().position(|&mark| mark > 1.0);
         let behind = if sloughing { lacks.len() } else { seats[1..].iter().filter(|seat| seat[0] == 0.0).count() };
 
         let cards: f32 = held.as_flattened().iter().sum();
@@ -125,7 +183,7 @@ impl<'a> FirstTrickFeatures<'a> {
             behind as f32 / others,
             flag(behind == 0),
             3.0 / others,
-            4.0 * observation[parts.progress.start],
+            4.0 * observation.part(Progress)[0],
             held.iter().filter(|suit| suit.iter().all(|&copies| copies == 0.0)).count() as f32 / 2.0,
         ];
         let winning = winning.map(|card| (card / RANKS, card % RANKS));
@@ -211,12 +269,13 @@ impl<'a> FirstTrickFeatures<'a> {
                 takes * their_points.below(rank) * following as f32 / others as f32,
             ];
             match house {
-                Some(house) => batch.row(
+                Some(house) => add_row(
+                    batch,
                     action,
                     mask,
                     &[&self.shared, &of_suit, &of_card, &house.shared, &house.of_card(suit, rank)],
                 ),
-                None => batch.row(action, mask, &[&self.shared, &of_suit, &of_card]),
+                None => add_row(batch, action, mask, &[&self.shared, &of_suit, &of_card]),
             }
         }
     }

@@ -1,8 +1,13 @@
 //! What it takes to fill a seat.
 
+pub(crate) mod error;
+pub(crate) mod interrupt;
+mod per_turn;
+
 use salad_engine::{Game, Move, Moves, Rng, Seat, View};
 
-use crate::AgentError;
+use self::error::AgentError;
+pub use self::per_turn::PerTurn;
 
 /// A way of choosing moves.
 ///
