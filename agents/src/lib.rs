@@ -36,7 +36,7 @@ pub use search::{Goal, Search};
 pub use simple::{Heuristic, Naive, Random};
 pub use table::{BATCH, Table, play};
 
-/// For this project's own trainer, tuner and benchmarks. Not part of the stable interface.
+/// Shared with the other `salad` crates and the benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::agent::error::Source;

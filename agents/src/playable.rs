@@ -6,6 +6,7 @@ use crate::search::Searchable;
 
 /// A game that the built-in agents can play: any that the engine has. Use it as a bound; its items are not stable.
 pub trait Playable: Searchable + Featurize {
+    /// The game's rules of thumb, which [`Heuristic`](crate::Heuristic) plays.
     #[doc(hidden)]
     type Policy: Agent<Self> + Clone + std::fmt::Debug + 'static;
 

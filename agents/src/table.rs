@@ -13,7 +13,6 @@ use crate::per_game::compiled_once;
 use crate::{Agent, Alone, Fault, Sight, Turn};
 
 /// How many games [`play`] runs in step.
-#[doc(hidden)]
 pub const BATCH: usize = 64;
 
 /// Stands in for the agent to move once a game is over.
@@ -21,7 +20,7 @@ const NOBODY: u8 = u8::MAX;
 
 /// A game, and who sits where.
 #[derive(Clone, Debug)]
-// In this order, so that the seating lies next to the part of the state that every move reads.
+// The fields stay in this order, so that `agents` lies in memory next to the part of the state that every move reads.
 #[repr(C)]
 pub struct Table<G: Game> {
     agents: [u8; MAX_PLAYERS],
@@ -37,7 +36,7 @@ impl<G: Game> Table<G> {
         Self { agents: by_seat(agents), moves: None, state }
     }
 
-    /// Seats other agents, and returns the state for the caller to [restart](Game::restart).
+    /// Seats other agents and stops recording. Returns the state, for the caller to [restart](Game::restart).
     #[doc(hidden)]
     #[inline]
     pub fn reseat(&mut self, agents: &[u8]) -> &mut G::State {
@@ -51,8 +50,7 @@ impl<G: Game> Table<G> {
         self.moves = Some(Vec::new());
     }
 
-    /// Makes one move, and keeps it if the table records.
-    #[doc(hidden)]
+    /// Makes one move, and keeps it if the table is [recording](Self::record).
     pub fn play(&mut self, game: &G, step: Move) -> Result<(), salad_engine::Error> {
         game.play(&mut self.state, step)?;
         self.moves.iter_mut().for_each(|moves| moves.push(step));
@@ -70,6 +68,7 @@ impl<G: Game> Table<G> {
         self.agents[seat.index()].into()
     }
 
+    /// The number of the agent that is to move.
     #[inline(always)]
     fn mover(&self, game: &G) -> u8 {
         game.turn(&self.state).map_or(NOBODY, |seat| self.agents[seat.index()])
@@ -121,7 +120,7 @@ fn offer_fast_paths<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn
         let Some(agent) = agents.agent(number) else { break };
         is_random[usize::from(number)] = agent.is_random();
     }
-    // By table: the one agent to offer it to, and the seats of `random`.
+    // For each table: the agent to offer it to, and a bit for each seat that `random` holds.
     let mut offers = [(NOBODY, 0); BATCH];
     for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| table.moves.is_none()) {
         let seats = &table.agents[..game.players()];
@@ -155,7 +154,8 @@ fn play_batch<S: Simd, G: Game>(
     }
     let mut moves = [Move::default(); BATCH];
     loop {
-        // Every game makes one move a round. That keeps games of `tricks` at the same point, and branches predictable.
+        // Every game makes one move in each round. That keeps games of `tricks` at the same point of a trick, so the
+        // CPU can predict their branches.
         let round = u8x64::from_slice(simd, &movers);
         let mut waiting = !round.simd_eq(NOBODY).to_bitmask();
         if waiting == 0 {
@@ -186,6 +186,7 @@ fn play_batch<S: Simd, G: Game>(
     }
 }
 
+/// A turn for each table whose bit is set in `due`.
 #[inline(always)]
 fn turns<'a, G: Game>(game: &'a G, tables: &'a [Table<G>], due: u64, sight: Sight) -> ArrayVec<Turn<'a, G>, BATCH> {
     let mut turns = ArrayVec::new();

@@ -1,18 +1,19 @@
-//! All the randomness. Every stream derives from a seed, a deal and a purpose, so that none can move another.
+//! All the randomness in a game. Each random stream is derived from the run's seed, the deal's number and a purpose,
+//! such as shuffling. Drawing more numbers from one stream therefore never changes another.
 //!
-//! Golden tests freeze this file's output: a change here changes what every saved seed means.
+//! Tests hold this file's output to stored values, because a change here would change the games of every saved seed.
 
 use rand_pcg::{Pcg64Mcg, rand_core::Rng as _};
 
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 const SPREAD: u64 = 0xD1B5_4A32_D192_ED03;
 
-/// The root of a family of random streams.
+/// A seed from which any number of independent random streams, or further keys, are derived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StreamKey(u64);
 
 impl StreamKey {
-    /// The key of branch `index`: step `index` of SplitMix64 from this key.
+    /// The child key with this number. It is output number `index` of the generator SplitMix64, seeded with this key.
     #[inline(always)]
     pub(crate) const fn branch(self, index: u64) -> Self {
         let mut z = self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO));
@@ -26,7 +27,8 @@ impl StreamKey {
         Rng(Pcg64Mcg::new(self.0.into()))
     }
 
-    /// Stream `index` of this key, for streams made by the hundred: one wide multiplication spreads the seeds.
+    /// The stream with this number. It is cheaper than `branch(index).rng()`, for streams that are made by the hundred,
+    /// since one wide multiplication is all that mixes the seed.
     #[inline(always)]
     pub fn stream(self, index: u64) -> Rng {
         let seed = self.0.wrapping_add(index.wrapping_mul(GOLDEN_RATIO));
@@ -34,7 +36,7 @@ impl StreamKey {
     }
 }
 
-/// What a stream is for. The numbers are part of every saved seed.
+/// What a stream is for. The numbers must never change, since they decide the games of every saved seed.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Shuffle = 0,
@@ -56,14 +58,15 @@ impl Deal {
         Self(StreamKey(seed).branch(0).branch(number))
     }
 
-    /// A stream for ordering the players round the table, which no game draws from.
+    /// A stream for choosing where the players sit. The game itself never draws from it.
     #[doc(hidden)]
     #[inline]
     pub fn seating(self) -> Rng {
         self.key(Purpose::Seating).rng()
     }
 
-    /// A deal that has nothing to do with any real one, for a sampled world.
+    /// A deal that has nothing to do with any real one. A search uses it for a sampled world, which is a guess at the
+    /// hidden state.
     #[inline]
     pub(crate) fn random(rng: &mut Rng) -> Self {
         Self(StreamKey(rng.next_u64()))
@@ -114,7 +117,7 @@ impl Rng {
     }
 }
 
-/// Small random numbers, four from each draw. That leaves a bias under 2^-36.
+/// Rolls small random numbers, four from each 64-bit draw. Each has a bias of under 2^-36.
 pub(crate) struct Dice<'a> {
     rng: &'a mut Rng,
     draw: u64,
@@ -146,7 +149,8 @@ impl<'a> Dice<'a> {
 mod tests {
     use super::*;
 
-    /// Pearson's statistic as standard deviations above its mean, for equally likely cells.
+    /// Pearson's chi-squared statistic for outcomes that should be equally likely, in standard deviations above its
+    /// mean.
     fn excess(counts: &[u32]) -> f64 {
         let expected = f64::from(counts.iter().sum::<u32>()) / counts.len() as f64;
         let statistic: f64 = counts.iter().map(|&count| (f64::from(count) - expected).powi(2) / expected).sum();

@@ -1,4 +1,4 @@
-//! Finding the set bits of a mask.
+//! Helpers that use the CPU's special instructions: finding the set bits of a mask, and loading memory early.
 
 use std::hint::select_unpredictable;
 
@@ -18,7 +18,7 @@ pub(crate) fn ones(mut mask: u128) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// The same for 64 bits, which is faster.
+/// Like `ones`, but for a mask of 64 bits, which is faster.
 #[inline(always)]
 pub fn few_ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
@@ -36,7 +36,7 @@ fearless_simd::kernel!(
     }
 );
 
-/// Set bit number `n` of `mask`, alone.
+/// A mask that keeps only the `n`th set bit of `mask`, counting from 0 at the lowest.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn nth<S: Simd>(simd: S, mut mask: u64, n: usize) -> u64 {
@@ -50,7 +50,8 @@ fn nth<S: Simd>(simd: S, mut mask: u64, n: usize) -> u64 {
     mask & mask.wrapping_neg()
 }
 
-/// One set bit of `mask`, alone: the one that [`Moves::choose`](crate::Moves::choose) would take.
+/// A mask that keeps one set bit of `mask` at random. It is the bit of the move that
+/// [`Moves::choose`](crate::Moves::choose) would take from the same random stream.
 #[inline(always)]
 pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
     let low = mask as u64;
@@ -59,7 +60,7 @@ pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
     if high == 0 {
         return nth(simd, low, n).into();
     }
-    // Which half has it cannot be predicted.
+    // The CPU cannot predict which half holds the chosen bit, so this code has no branch on that.
     let (past, is_low) = n.overflowing_sub(low.count_ones() as usize);
     let bit = nth(simd, select_unpredictable(is_low, low, high), select_unpredictable(is_low, n, past));
     u128::from(select_unpredictable(is_low, 0, bit)) << 64 | u128::from(select_unpredictable(is_low, bit, 0))
@@ -73,7 +74,7 @@ fearless_simd::kernel!(
     }
 );
 
-/// Starts to load the first `lines` cache lines of a state.
+/// Asks the CPU to start loading the first `lines` cache lines of a state that will be read soon.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub fn prefetch<State>(state: &State, lines: usize) {

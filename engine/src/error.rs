@@ -1,4 +1,4 @@
-//! What the engine refuses.
+//! The engine's one error type, for rules, decks, values and moves that it refuses.
 
 /// What an [`Error`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,13 +10,13 @@ pub enum ErrorKind {
     Players,
     /// A food is not valid, or the deck is too small or too large.
     Deck,
-    /// A word names nothing, or a number is out of range.
+    /// A word is not one of the choices, or a number is out of range.
     Value,
     /// The move is not legal now.
     IllegalMove,
 }
 
-/// Rules that cannot be played, a word that names nothing, or an illegal move.
+/// Rules that cannot be played, a word that is not one of the choices, or an illegal move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -38,7 +38,7 @@ impl Error {
         Self { rule_key: Some(key), ..Self::new(ErrorKind::Rules, message) }
     }
 
-    /// What it is about.
+    /// What the error is about.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

@@ -36,7 +36,7 @@ pub use error::{Error, ErrorKind};
 pub use game::{Game, MAX_PLAYERS, Move, Moves, Seat, View, Worlds};
 pub use rule_set::RuleSet;
 
-/// Rises whenever a seed and the same moves would give another game.
+/// The engine's version. It is raised whenever the same seed and the same moves would give another game.
 pub const VERSION: u32 = 1;
 
 /// Shared with the other `salad` crates. Not part of the stable interface.

@@ -5,11 +5,11 @@ use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-/// The source of an error that can be cloned.
+/// The underlying cause of an error, shared so that the error can be cloned.
 #[derive(Clone, Debug)]
 pub struct Source(Arc<dyn Error + Send + Sync>);
 
-// It is only ever read, so a panic cannot leave it half changed.
+// The cause is only ever read, so a panic cannot leave it half changed.
 impl UnwindSafe for Source {}
 impl RefUnwindSafe for Source {}
 
@@ -49,7 +49,8 @@ impl AgentError {
         Self { turn, message: source.to_string(), source: Some(source) }
     }
 
-    /// The same failure, for a caller that passed on only the turns at these places.
+    /// Renumbers the failed turn, for an agent that passed only some of its turns on to another agent. `places` gives
+    /// the original position of each turn that was passed on.
     #[doc(hidden)]
     pub fn among(self, places: &[usize]) -> Self {
         Self { turn: places.get(self.turn).copied().unwrap_or(0), ..self }
@@ -65,7 +66,7 @@ impl AgentError {
 pub struct Fault {
     /// The agent's number.
     pub agent: usize,
-    /// The table's place in the slice.
+    /// The table's position in the slice that [`play`](crate::play) was given.
     pub table: usize,
     /// What went wrong.
     pub message: String,

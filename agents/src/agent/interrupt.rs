@@ -1,4 +1,4 @@
-//! Lets a run abandon a decision that would take too long to wait for.
+//! Lets a run that is being stopped, as by Ctrl-C, abandon a long decision instead of waiting for it.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::AgentError;
 
 thread_local! {
-    // Kept with the thread, so that it reaches a search inside any wrapper.
+    // The flag is kept with the thread, so that it reaches a search even when another agent wraps that search.
     static FLAG: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
 }
 

@@ -1,4 +1,4 @@
-//! What it takes to fill a seat.
+//! The [`Agent`] trait, which every player implements, and the [`Turn`] that an agent decides from.
 
 pub(crate) mod error;
 pub(crate) mod interrupt;
@@ -26,29 +26,30 @@ pub trait Agent<G: Game>: Send {
         Sight::View
     }
 
-    /// A built-in agent's fast path for games in which it holds every seat that `random` does not. It may play any
-    /// part of them, to the same effect as [`decide`](Self::decide).
+    /// Lets a built-in agent play many moves at once, in games where it holds every seat that `random` does not. The
+    /// agent may play any part of those games, but must make the moves that [`decide`](Self::decide) would.
     #[doc(hidden)]
     fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
 
-    /// A built-in agent's fast path as an environment's opponent. It may make any of the moves that come before each
-    /// caller's next decision, to the same effect as [`decide`](Self::decide).
+    /// Lets a built-in agent play many moves at once as the opponent in a learning environment. The agent may make any
+    /// of the moves before the learner's next decision, but they must be the moves that [`decide`](Self::decide) would
+    /// make.
     #[doc(hidden)]
     fn play_episodes(&mut self, _: Episodes<'_, '_, G>) {}
 
-    /// Whether it is [`Random`](crate::Random), whose moves a fast path can make too.
+    /// Whether this agent is [`Random`](crate::Random), whose moves another agent's `play_alone` can also make.
     #[doc(hidden)]
     fn is_random(&self) -> bool {
         false
     }
 
-    /// Whether a built-in agent is far faster on turns that have the same count of decisions behind them.
+    /// Whether the agent is far faster when all the games in a batch have had the same number of decisions.
     #[doc(hidden)]
     fn decides_in_step(&self) -> bool {
         false
     }
 
-    /// What a built-in agent makes of each legal move, the higher the better, if it puts numbers on them.
+    /// A value for each legal move, where higher is better, or `None` if the agent puts no numbers on moves.
     #[doc(hidden)]
     fn move_values(&mut self, _: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
         Ok(None)
@@ -62,14 +63,15 @@ pub trait Agent<G: Game>: Send {
 /// Which of a deal's games is being played, and which of its seats an agent holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Seating {
-    /// The cell of the run.
+    /// The number of the run's cell, which is one combination of the settings that the run varies.
     pub cell: usize,
-    /// The rotation of the deal.
+    /// The number of the rotation. A deal is played several times, with the agents moved round the seats each time.
     pub rotation: usize,
-    /// A bit for each.
+    /// A bit for each seat that the agent holds.
     pub seats: u8,
 }
 
+/// Makes a pointer to an agent an agent too.
 macro_rules! delegate {
     ($pointer:ty) => {
         impl<G: Game, A: Agent<G> + ?Sized> Agent<G> for $pointer {
@@ -111,38 +113,39 @@ macro_rules! delegate {
 delegate!(Box<A>);
 delegate!(&mut A);
 
-/// True states, which only this crate can open.
+/// The games that are offered to [`Agent::play_alone`]. They hold true states, so only this crate can open them.
 pub struct Alone<'a, 'b, G: Game> {
     pub(crate) game: &'a G,
     pub(crate) tables: &'a mut [Seated<'b, G::State>],
 }
 
+/// A game that is offered to [`Agent::play_alone`].
 pub(crate) struct Seated<'a, State> {
     pub(crate) state: &'a mut State,
     /// A bit for each seat that `random` holds.
     pub(crate) random: u8,
 }
 
-/// An environment's games, which only this crate can open.
+/// The games that are offered to [`Agent::play_episodes`]. They hold true states, so only this crate can open them.
 pub struct Episodes<'a, 'b, G: Game> {
     pub(crate) game: &'a G,
     pub(crate) episodes: &'a mut [Opposed<'b, G::State>],
 }
 
 impl<'a, 'b, G: Game> Episodes<'a, 'b, G> {
-    /// There must be fewer than 65,535.
+    /// Wraps an environment's games, of which there must be fewer than 65,535.
     pub fn new(game: &'a G, episodes: &'a mut [Opposed<'b, G::State>]) -> Self {
         Self { game, episodes }
     }
 }
 
-/// A game in which an environment's caller holds one seat, and its opponent the others.
+/// A game in which the caller of an environment (the learner) holds the seat `own`, and the opponent holds the others.
 pub struct Opposed<'a, State> {
     pub(crate) state: &'a mut State,
     pub(crate) own: Seat,
     /// Whether the caller has moved. Until it has, even a forced move is left to it.
     pub(crate) begun: bool,
-    /// The game behind this one, while it is in a queue.
+    /// While this game waits in a queue, the position of the next game in that queue.
     pub(crate) next: u16,
 }
 
@@ -158,10 +161,10 @@ impl<'a, State> Opposed<'a, State> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Sight {
-    /// Its seat's view.
+    /// Only the view of the agent's seat.
     #[default]
     View,
-    /// The names of foods as well, which it could look up.
+    /// The view and the names of the foods, from which an agent could look up their true values.
     Names,
     /// The true state.
     Everything,

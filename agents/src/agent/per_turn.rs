@@ -6,7 +6,8 @@ use salad_engine::{Game, Move};
 
 use crate::{Agent, AgentError, Sight, Turn};
 
-/// Makes an [`Agent`] of a function from one [`Turn`] to a move. Forced moves are made for it.
+/// Makes an [`Agent`] of a function from one [`Turn`] to a move. The function is not called when only one move is
+/// legal.
 ///
 /// ```
 /// use salad_agents::{PerTurn, Table, Turn, play};
@@ -34,7 +35,7 @@ impl<F> PerTurn<F> {
         Self { choose, sight: Sight::View }
     }
 
-    /// Shows it more than its view. Results mark it.
+    /// Shows the agent more than its seat's view. Results mark such an agent.
     pub fn with_sight(self, sight: Sight) -> Self {
         Self { sight, ..self }
     }

@@ -1,17 +1,18 @@
-//! A batch of decisions of one kind, as a network takes them.
+//! A network's input for many decisions of one kind. Each choice in a decision has a row of numbers, called features.
 
 use std::ops::Range;
 
-/// Rows of features, a run of them for each decision.
+/// Rows of features. The rows of each decision are consecutive.
 #[derive(Clone, Debug, Default)]
 pub struct FeatureBatch {
     /// The rows, end to end.
     pub features: Vec<f32>,
-    /// By row: the legal action that it stands for. Other rows only inform those.
+    /// For each row, the number of the legal action that it stands for. A row with `None` cannot be chosen, and only
+    /// informs the other rows.
     pub actions: Vec<Option<u8>>,
-    /// By decision: the row after its last.
+    /// For each decision, the number of the row after its last row.
     pub ends: Vec<usize>,
-    /// So many of a row's first features, at least, are the same throughout its decision.
+    /// At least this many features at the start of a row are the same in all the rows of a decision.
     pub shared: usize,
 }
 

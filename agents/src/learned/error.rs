@@ -8,9 +8,9 @@ use crate::agent::error::Source;
 pub enum ModelErrorKind {
     /// The file is damaged, or is not a model.
     Damaged,
-    /// A later version wrote it.
+    /// A later version of salad wrote the file.
     NewerFormat,
-    /// It is sound, but was not trained for this game, table or rules.
+    /// The model is sound, but was not trained for this game, number of players or rules.
     Unsuited,
 }
 
@@ -28,7 +28,7 @@ impl ModelError {
         Self { kind, message: message.into(), source: None }
     }
 
-    /// What it is about.
+    /// What the error is about.
     pub fn kind(&self) -> ModelErrorKind {
         self.kind
     }

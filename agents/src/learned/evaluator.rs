@@ -1,4 +1,7 @@
-//! From a batch of views to a score for every legal action. The agent and the trainer share it.
+//! Turns a batch of views into a score for every legal action. The agent and the trainer share this code.
+//!
+//! Each choice in a decision becomes a row of features. A model scores the rows with a **head**, which is its network
+//! for that kind of decision.
 
 use salad_engine::View;
 
@@ -13,24 +16,24 @@ pub struct BatchEvaluator<G: Featurize> {
     batches: Vec<FeatureBatch>,
     outputs: Vec<Output>,
     scratch: Scratch,
-    /// For each decision read: its head, and its place in that head's batch.
+    /// For each decision that has been read: its head, and its position in that head's batch.
     places: Vec<(usize, usize)>,
 }
 
 /// What the model made of one decision.
 #[derive(Clone, Copy, Debug)]
 pub struct Evaluation<'a> {
-    /// The head that scored it.
+    /// The position of the head that scored the decision.
     pub head: usize,
     /// That head's batch.
     pub batch: &'a FeatureBatch,
     /// The decision's place in the batch.
     pub decision: usize,
-    /// By row of the decision: the legal action that it stands for.
+    /// For each of the decision's rows, the legal action that it stands for, if any.
     pub actions: &'a [Option<u8>],
-    /// By row of the decision: its logit.
+    /// Each row's score, which is a logit: the softmax of the legal rows' scores gives the chance of each action.
     pub scores: &'a [f32],
-    /// The critic's estimate.
+    /// The network's estimate of the reward still to come, which only training uses.
     pub value: f32,
 }
 
@@ -72,7 +75,7 @@ impl<G: Featurize> BatchEvaluator<G> {
         batch.ends.push(batch.actions.len());
     }
 
-    /// The head and the rows of one decision, in place of any others.
+    /// Forgets any other decisions and reads this one. Returns its head, and the batch that holds its rows.
     pub(super) fn read_alone(&mut self, view: View<'_, G>) -> (usize, &FeatureBatch) {
         self.clear();
         self.read(view);

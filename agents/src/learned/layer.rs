@@ -1,18 +1,21 @@
-//! One layer of a network in 16-bit integers, and its vector kernels.
+//! One layer of a network in 16-bit integers, and the vector code that runs it.
+//!
+//! A layer turns each row of inputs into a row of **units**, each of which is a weighted sum of the inputs plus a bias.
+//! The first layer's inputs are the features: one row for each choice in a decision.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
 use super::FeatureBatch;
 
-/// The bits after the point: in a weight, and in a feature or a unit.
+/// Numbers are in fixed point. These are the bits after the point in a weight, and in a feature or a unit.
 pub(super) const WEIGHT_BITS: u32 = 10;
 pub(super) const UNIT_BITS: u32 = 8;
 
 /// Units are worked out this many at a time, and a layer is padded with zeros to match.
 pub(super) const BLOCK: usize = 32;
 
-/// The most rows that a kernel takes at once. A batch is padded to match.
+/// The most rows that the inner loop takes at once. A batch is padded to a multiple of this.
 pub(super) const ROWS: usize = 4;
 
 /// The pairs of inputs that one turn of the inner loop takes.
@@ -34,23 +37,24 @@ pub(super) struct Units(pub(super) [i16; BLOCK]);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Layer {
     pub(super) inputs: usize,
-    /// By block of units, then by pair of inputs: both weights of each unit, side by side.
+    /// Ordered by block of units, then by pair of inputs. A unit's two weights for a pair lie side by side.
     weights: Vec<[Units; 2]>,
-    /// By block, with the half that rounds a sum.
+    /// The biases of each block. Each includes an extra half, so that shifting a sum down rounds it to the nearest.
     biases: Vec<[i32; BLOCK]>,
 }
 
 /// A block of units, before they are rounded.
 type Sums<S> = [i32x16<S>; 2];
 
-/// The first features of a batch, which all the rows of a decision share. They are weighed once.
+/// The features at the start of a row, which are the same in all the rows of a decision. They are multiplied by their
+/// weights only once for each decision.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SharedFeatures {
     /// How many pairs of features they fill.
     pairs: usize,
-    /// By decision: one of its rows, and what those features come to in one block.
+    /// For each decision: the number of one of its rows, and the sums of the shared features for the current block.
     sums: Vec<(usize, [i32; BLOCK])>,
-    /// By row.
+    /// The number of each row's decision.
     decisions: Vec<u32>,
 }
 
@@ -69,7 +73,8 @@ impl SharedFeatures {
 }
 
 impl Layer {
-    /// `weights` has a line of `given` numbers for each unit, and the rows that it will meet have `inputs`.
+    /// `weights` has `given` numbers for each unit. The rows that the layer will be applied to have `inputs` numbers,
+    /// and any beyond `given` get a weight of 0.
     pub(super) fn new(weights: &[f32], biases: &[f32], given: usize, inputs: usize) -> Self {
         let lines: Vec<&[f32]> = weights.chunks(given).collect();
         let firsts = (0..lines.len()).step_by(BLOCK);
@@ -85,7 +90,7 @@ impl Layer {
         }
     }
 
-    /// Works out the units of `count` rows, and holds them at `least` or more.
+    /// Works out the units of `count` rows, and raises any below `least` to it. A `least` of 0 is the function ReLU.
     #[inline(always)]
     pub(super) fn apply<S: Simd>(
         &self,
@@ -97,7 +102,7 @@ impl Layer {
         out: &mut Vec<i16>,
     ) {
         grow(out, count * BLOCK * self.biases.len());
-        // As many sums at once as the registers hold.
+        // Takes as many rows at once as the CPU's registers have room for.
         match S::i16s::LEN {
             BLOCK => self.apply_by::<S, ROWS>(simd, rows, count, shared, least, out),
             _ => self.apply_by::<S, 2>(simd, rows, count, shared, least, out),
@@ -191,7 +196,7 @@ pub(super) fn at(weights: &[f32], index: usize) -> i16 {
     weights.get(index).copied().map_or(0, to_integer)
 }
 
-/// What lies past the rows in use is stale, and only reaches other such rows.
+/// Lengthens a buffer if needed, without clearing it. Stale numbers past the rows in use affect only other unused rows.
 #[inline(always)]
 pub(super) fn grow(numbers: &mut Vec<i16>, length: usize) {
     if numbers.len() < length {

@@ -1,7 +1,8 @@
 //! The agent that plays a trained network, with no need of libtorch.
 //!
-//! An observation is laid out as a row of features for each card, food, gap or objective in play. A small network
-//! scores the rows, and the best legal one is the move. Each kind of decision has a network of its own, its head.
+//! A seat's view is laid out as a row of numbers, called features, for each card, food, gap or objective in play. A
+//! small network scores the rows, and the legal row with the best score is the move. Each kind of decision has a
+//! network of its own, called a head.
 
 mod batch;
 mod error;
@@ -31,15 +32,15 @@ pub use self::tensors::{Tensor, TensorWriter};
 use crate::per_game::{Decide, compiled_once};
 use crate::{Agent, AgentError, Playable, Turn};
 
-/// Plays a [`Model`]. Its moves are the same in batches of any size: on every CPU with integer weights, and on one
-/// kind of CPU with floats.
+/// Plays a [`Model`]. Its moves do not depend on the size of a batch. A model with integer weights makes the same moves
+/// on every CPU, and one of format 1, with floats, on every CPU of one kind.
 pub struct Learned<G: Playable> {
     model: Arc<Model>,
     evaluator: BatchEvaluator<G>,
 }
 
 impl<G: Playable> Learned<G> {
-    /// A player for this game, if the model was trained for its table and its rules.
+    /// A player for this game, if the model was trained for its number of players and its rules.
     pub fn new(game: &G, model: Arc<Model>) -> Result<Self, ModelError> {
         model.check(game)?;
         Ok(Self::unchecked(game, model))
@@ -51,7 +52,7 @@ impl<G: Playable> Learned<G> {
         Ok(Self::unchecked(game, model))
     }
 
-    /// A player of a model that was made for this game, however little it has learned.
+    /// A player that skips the checks, for a model that was made for this game, however little it has learned.
     #[doc(hidden)]
     pub fn unchecked(game: &G, model: Arc<Model>) -> Self {
         Self { evaluator: BatchEvaluator::new(game, &model), model }

@@ -1,4 +1,6 @@
-//! Model files: safetensors, with one metadata entry, `salad`, that says in JSON what the weights are for.
+//! A trained model, and its file. A model has one network, called a **head**, for each kind of decision in its game.
+//!
+//! The file is in the safetensors format. Its one metadata entry, `salad`, says in JSON what the weights are for.
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,7 +25,7 @@ pub struct Model {
     origin: Origin,
     heads: Vec<HeadEntry>,
     networks: Vec<Network>,
-    /// The same networks, ready to run in integers. None in format 1.
+    /// The same networks, ready to run in integers. The list is empty if the file's weights are floats.
     packed: Vec<Packed>,
 }
 
@@ -38,12 +40,12 @@ pub struct Origin {
     /// The names of the groups of features that the model reads, in the order that they have in a row.
     #[serde(default)]
     pub groups: Vec<String>,
-    /// The numbers of players that it has met. It plays with no others.
+    /// The numbers of players that the model was trained with. It plays with no other number.
     pub players: Vec<usize>,
-    /// Each set of rules that it has met.
+    /// Each set of rules that the model was trained under, as JSON.
     #[doc(hidden)]
     pub rules: Vec<serde_json::Value>,
-    /// The command that trained it.
+    /// The command that trained the model.
     pub command: String,
 }
 
@@ -52,22 +54,24 @@ struct HeadEntry {
     name: String,
     inputs: usize,
     width: usize,
-    /// How many decisions it has learned from.
+    /// How many decisions the head has learned from.
     steps: u64,
 }
 
+/// The JSON in a file's metadata.
 #[derive(Serialize, Deserialize)]
 struct Label {
     format: u64,
     #[serde(flatten)]
     origin: Origin,
     heads: Vec<HeadEntry>,
-    /// Of the heads' weights in order, as little-endian bytes.
+    /// The checksum of the heads' weights in order, as little-endian bytes.
     sha256: String,
 }
 
 impl Model {
-    /// The strongest model that comes with the library: for 3 to 8 players in `tricks`, and any table in the food games.
+    /// The strongest model that comes with the library. It plays with 3 to 8 players in `tricks`, and with any number
+    /// in the food games.
     pub fn large<G: Playable>() -> Result<Self, ModelError> {
         Self::from_bytes(G::EMBEDDED.large)
     }
@@ -98,7 +102,7 @@ impl Model {
             origin.groups = format.unnamed_groups(&origin.game, origin.encoding);
         }
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        // Else a small file could name one large tensor any number of times.
+        // Without this check, a small file could use up memory by naming one large tensor any number of times.
         if heads.iter().map(|head| &head.name).collect::<HashSet<_>>().len() < heads.len() {
             return Err(damaged("two of its heads have one name"));
         }
@@ -115,12 +119,13 @@ impl Model {
         Self { format, origin, heads, networks, packed }
     }
 
-    /// What it was trained on, and how.
+    /// What the model was trained on, and how.
     pub fn origin(&self) -> &Origin {
         &self.origin
     }
 
-    /// Refuses a game, a table or rules that the model was not trained for. Any deck and any knowledge are fine.
+    /// Refuses a game, a number of players or rules that the model was not trained for. Any deck and any knowledge of
+    /// the foods are fine.
     pub fn check<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
         self.check_playable(game)?;
         let nearest = self.origin.rules.iter().map(|trained| game.keys_unlike(trained)).min_by_key(Vec::len);

@@ -1,4 +1,4 @@
-//! One head's network.
+//! The network for one kind of decision, in floats. Its input is a row of features for each of the seat's choices.
 //!
 //! ```text
 //! row   = relu(deepen(relu(enter(features))))     the same weights for every row
@@ -7,19 +7,20 @@
 //! value = value(relu(whole))                      PPO's critic
 //! ```
 //!
-//! Nothing in it depends on the order of the rows, so what it learns of one suit, slot or food holds for all.
+//! The `value` estimates the reward still to come, and only training (by the method PPO) uses it. Nothing in the
+//! network depends on the order of the rows, so what it learns of one suit, slot or food holds for all.
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 
 use super::FeatureBatch;
 
-/// The weights of one head.
+/// The weights of one network.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    /// The features in a row.
+    /// How many features a row has.
     pub inputs: usize,
-    /// The units in each hidden layer.
+    /// How many units each hidden layer has.
     pub width: usize,
     /// The tensors of [`shapes`](Self::shapes), end to end.
     pub weights: Vec<f32>,
@@ -28,9 +29,9 @@ pub struct Network {
 /// What a network made of a batch, and its scratch buffers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Output {
-    /// By row.
+    /// A score for each row.
     pub(super) scores: Vec<f32>,
-    /// By decision.
+    /// A value for each decision.
     pub(super) values: Vec<f32>,
     hidden: Vec<f32>,
     rows: Vec<f32>,
@@ -74,7 +75,8 @@ impl Network {
             .map(|length| rest.split_off(..length).unwrap_or_default())
     }
 
-    /// A row's result never depends on the other decisions: each sum runs over one row's terms, in a fixed order.
+    /// Scores every row of a batch. A row's score never depends on the batch's other decisions, because each sum runs
+    /// over one row's terms in a fixed order.
     pub(super) fn run(&self, batch: &FeatureBatch, out: &mut Output) {
         let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] =
             self.tensors();

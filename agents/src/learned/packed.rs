@@ -1,7 +1,8 @@
 //! A [`Network`] in 16-bit integers, laid out for vector instructions.
 //!
-//! Features are rounded once. All that follows is exact, so every CPU gives the same scores. A weight is within
-//! 32 and a unit within 128. A sum past 8,192 would wrap, which it does alike everywhere.
+//! The features (a network's inputs) are rounded once. All the arithmetic after that is exact, so every CPU gives the
+//! same scores. A weight is between -32 and 32, and a hidden unit between -128 and 128. A sum beyond 8,192 wraps round,
+//! in the same way on every CPU.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x32, i32x16};
@@ -21,13 +22,13 @@ pub(super) struct Packed {
     value_bias: f32,
 }
 
-/// By row, except where it says.
+/// Buffers for the layers' results. Each has an entry for each row of features, unless its comment says otherwise.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     features: Vec<i16>,
     hidden: Vec<i16>,
     rows: Vec<i16>,
-    /// By decision.
+    /// These two have an entry for each decision.
     means: Vec<i16>,
     wholes: Vec<i16>,
     shared: SharedFeatures,
@@ -67,7 +68,8 @@ impl Packed {
         let width = BLOCK * self.score.len();
         let count = batch.actions.len().next_multiple_of(ROWS);
         let decisions = batch.ends.len().next_multiple_of(ROWS);
-        // An odd row's last pair reaches one number into the next, which its zero weight ignores.
+        // Inputs are read in pairs. If a row's length is odd, its last pair takes one number from the next row, and
+        // gives that number a weight of 0.
         grow(features, count * self.enter.inputs + 1);
         for (rounded, &feature) in features.iter_mut().zip(&batch.features) {
             *rounded = round(feature);
@@ -112,7 +114,8 @@ impl Packed {
     }
 }
 
-/// Adding this constant leaves the nearest multiple of a unit's last bit in the low bits, and it vectorises well.
+/// Rounds a feature to fixed point. Adding `SHIFTER` leaves the rounded number in the float's low bits, which
+/// vectorises better than a conversion.
 #[inline(always)]
 fn round(feature: f32) -> i16 {
     const SHIFTER: f32 = (3 << (22 - UNIT_BITS)) as f32;

@@ -1,4 +1,4 @@
-//! The arrays that a learner outside this crate can ask for by name.
+//! The arrays about a position that a learner outside this crate can ask for by name, such as `observation`.
 
 use std::str::FromStr;
 
@@ -7,33 +7,34 @@ use salad_engine::{MAX_PLAYERS, Seat, View};
 
 use super::{BatchEvaluator, FeatureBatch, Featurize, Format, Groups};
 
-/// A network of integers reads no feature beyond this.
+/// Features are clamped to this size, since a network of integers can read nothing larger.
 const FEATURE_LIMIT: f32 = 128.0;
 
 /// One array about a seat's position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tensor {
-    /// All that the seat knows, in encoding 2.
+    /// All that the seat knows, in version 2 of the observations.
     Observation,
-    /// A row for each action: a flag for each head, and then what a model of the newest format reads.
+    /// A row for each action. A row has a flag for each head (kind of decision), and then the features that a new model
+    /// reads.
     Features,
-    /// The same for a model of format 1.
+    /// Like `Features`, but with the features that a model of format 1 reads.
     Features1,
     /// What the seat cannot see.
     Hidden,
-    /// The observation, what it hides, and a flag for each seat that it could be of.
+    /// The observation, then what the seat cannot see, and then a flag for each seat to say whose observation it is.
     State,
 }
 
 impl Tensor {
     const ALL: [Self; 5] = [Self::Observation, Self::Features, Self::Features1, Self::Hidden, Self::State];
 
-    /// As users ask for it.
+    /// The name by which users ask for the array.
     pub fn name(self) -> &'static str {
         ["observation", "features", "features_1", "hidden", "state"][self as usize]
     }
 
-    /// Whether it follows from the seat's view alone.
+    /// Whether the array depends only on the seat's view.
     pub fn is_visible(self) -> bool {
         !matches!(self, Self::Hidden | Self::State)
     }
@@ -70,7 +71,7 @@ pub struct TensorWriter<G: Featurize> {
     shape: Vec<usize>,
     /// The length of an observation.
     observed: usize,
-    /// Only for features.
+    /// Works out the features. It is `None` for the other arrays.
     reader: Option<BatchEvaluator<G>>,
 }
 
@@ -95,12 +96,12 @@ impl<G: Featurize> TensorWriter<G> {
         &self.shape
     }
 
-    /// How many numbers it has.
+    /// How many numbers the array has.
     pub fn size(&self) -> usize {
         self.shape.iter().product()
     }
 
-    /// The bounds of each number, with those of an observation of version 2.
+    /// The least and the most that each number of the array can be.
     pub fn bounds(&self, game: &G) -> Vec<Bounds> {
         let hidden = vec![game.hidden_bounds(); G::HIDDEN.iter().product()];
         match self.tensor {
@@ -115,7 +116,7 @@ impl<G: Featurize> TensorWriter<G> {
         }
     }
 
-    /// Writes it over `out`, which has its [`size`](Self::size).
+    /// Writes the array over `out`, which must have [`size`](Self::size) numbers.
     #[inline(always)]
     pub fn write(&mut self, game: &G, state: &G::State, seat: Seat, out: &mut [f32]) {
         match self.tensor {
@@ -132,7 +133,7 @@ impl<G: Featurize> TensorWriter<G> {
         }
     }
 
-    /// The same for a tensor that [is visible](Tensor::is_visible).
+    /// Like [`write`](Self::write), but from a view, for an array that [is visible](Tensor::is_visible).
     #[inline(always)]
     pub fn write_visible(&mut self, view: View<'_, G>, out: &mut [f32]) {
         match &mut self.reader {
@@ -151,7 +152,7 @@ impl<G: Featurize> TensorWriter<G> {
 fn write_features(batch: &FeatureBatch, head: usize, heads: usize, width: usize, out: &mut [f32]) {
     out.fill(0.0);
     let inputs = batch.features.len() / batch.actions.len();
-    // A row that only informs the others takes the place of an action that is not legal.
+    // A row that cannot be chosen, and only informs the other rows, takes the position of an action that is not legal.
     let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
     for (features, action) in batch.features.chunks_exact(inputs).zip(&batch.actions) {
         let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };

@@ -1,8 +1,9 @@
-//! A move's mean value over sampled worlds, and how sure that is.
+//! A move's mean value over sampled worlds (guesses at the hidden state), and the uncertainty of that mean. The worlds
+//! come in rounds of up to 32.
 
 use salad_engine::Move;
 
-/// Fewer rounds than this say too little of their own spread.
+/// With fewer rounds than this, the variation between rounds is too uncertain to use.
 const FEWEST_ROUNDS: f64 = 8.0;
 
 /// What a move is worth.
@@ -10,12 +11,12 @@ const FEWEST_ROUNDS: f64 = 8.0;
 pub struct Appraisal {
     /// The move.
     pub step: Move,
-    /// Its mean value.
+    /// The move's mean value.
     pub value: f32,
-    /// The standard error of that, if there were two worlds or more.
+    /// The standard error of the mean, if there were at least two worlds.
     pub error: Option<f64>,
-    /// The skew of the mean: how far one of the rare, large results that cause most of the error moves it. It is near 0
-    /// when good and bad results balance.
+    /// A measure of skew. When rare, large results cause most of the error, this is how far one such result moves the
+    /// mean. It is near 0 when good and bad results balance.
     pub jump: f64,
 }
 
@@ -23,11 +24,13 @@ pub(super) fn without_errors(appraisals: Vec<Appraisal>) -> Vec<(Move, f32)> {
     appraisals.into_iter().map(|own| (own.step, own.value)).collect()
 }
 
+/// One move's values so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MoveTotals {
     total: f32,
     worlds: Moments,
-    /// Of the mean of each round, since a sampler's next world may resemble its last.
+    /// The moments of each round's mean. A sampler's next world may resemble its last, so `worlds` alone could
+    /// understate the error.
     rounds: Moments,
 }
 

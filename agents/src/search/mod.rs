@@ -1,4 +1,6 @@
-//! Agents that look ahead: draw worlds that fit the view, try each move in them, and let a policy play on.
+//! Agents that look ahead. A search draws many **worlds**: guesses at the whole state that fit what the seat has seen.
+//! It tries each move in those worlds, and then a **policy** (the heuristic or a network) plays each world to its end.
+//! Each such ending is a **playout**.
 //!
 //! Budgets are counts, never times, so a search gives the same move on any machine.
 
@@ -25,17 +27,17 @@ use crate::agent::interrupt::check_interrupt;
 use crate::per_game::{Decide, compiled_once};
 use crate::{Agent, AgentError, Learned, Model, Playable, Sight, Turn};
 
-/// A network is seldom wrong, so a small lead over its move is mostly noise.
+/// How far a network's move is trusted. A network is seldom wrong, so a small lead over its move is mostly noise.
 const NETWORK_TRUST: Trust = Trust { convincing: 2.0, hopeless: 0.5 };
 
-/// A move is searched if a network's logit for it is within this of its best.
+/// When a network suggests the first move, another move is searched only if its score is within this of the best score.
 const PLAUSIBLE: f32 = 5.0;
 
 /// A searching agent: `mc`, `ismcts` or `cheater`.
 pub struct Search<G: Playable> {
     budget: Budget,
     cheats: bool,
-    /// Whose move stands unless the search finds a better one. Without it, that of the playouts' policy.
+    /// The network whose move stands unless the search finds a better one. With `None`, the policy's move stands.
     starter: Option<Learned<G>>,
     playouts: Playouts<G>,
     race: Race,
@@ -48,18 +50,19 @@ pub struct Search<G: Playable> {
 enum Budget {
     /// The most worlds that any one move is tried in.
     Worlds(u32),
-    /// The most playouts for all the moves together, each of which goes down the tree first.
+    /// The most playouts for all the moves together. Each playout starts by going down the search tree.
     Iterations(u32),
 }
 
 impl<G: Playable> Search<G> {
-    /// The budget of [`flat`](Self::flat) search unless told otherwise.
+    /// The default budget of a [`flat`](Self::flat) search.
     pub const WORLDS: u32 = G::USUAL_WORLDS;
 
-    /// The budget of [`tree`](Self::tree) search unless told otherwise.
+    /// The default budget of a [`tree`](Self::tree) search.
     pub const ITERATIONS: u32 = G::USUAL_ITERATIONS;
 
-    /// Flat Monte Carlo: tries each move in up to `worlds` worlds, the same for all.
+    /// Flat Monte Carlo search: tries each move in up to `worlds` guesses at the hidden state. Every move meets the
+    /// same guesses.
     pub fn flat(game: &G, worlds: u32) -> Self {
         Self::new(game, Budget::Worlds(worlds.max(1)))
     }
@@ -89,14 +92,15 @@ impl<G: Playable> Search<G> {
         }
     }
 
-    /// What to play for. In `master`, [`Goal::Win`] counts the win alone. Otherwise the food games ignore this.
+    /// Sets what the seat plays for in `tricks`. In `master`, [`Goal::Win`] counts the win alone, and not the
+    /// objectives taken. The food games ignore any other goal.
     pub fn goal(mut self, game: &G, goal: Goal) -> Self {
         self.playouts.utility = game.utility(goal);
         self
     }
 
-    /// Starts from the move of one model, and plays on with another, both in the heuristic's place. Each must have been
-    /// made for this game.
+    /// Uses models in place of the heuristic: `starts` suggests the move to beat, and `plays_on` plays the worlds out.
+    /// Both must have been made for this game.
     #[doc(hidden)]
     pub fn with_models(mut self, game: &G, starts: Arc<Model>, plays_on: Arc<Model>) -> Self {
         self.starter = Some(Learned::unchecked(game, starts));
@@ -104,16 +108,18 @@ impl<G: Playable> Search<G> {
         self
     }
 
-    /// What each legal move is worth to the seat, over the whole budget of worlds. Under the default goal that is minus
-    /// the points that it takes in this hand of `tricks` (less what a moon adds to the mean), its share of the win plus
-    /// its share of the objectives needed in `master`, and its score in `solo`. It goes by the view alone, and is
-    /// empty for a seat that is not to move.
+    /// What each legal move is worth to the seat, on average over the whole budget of worlds. Only the view is used,
+    /// and the list is empty for a seat that is not to move.
+    ///
+    /// Under the default goal, a value in `tricks` is minus the points that the seat takes in this hand, leaving out
+    /// what a moon (one seat taking every penalty) adds to the table's mean. In `master` it is the seat's share of the
+    /// win plus its share of the objectives needed to win. In `solo` it is the score.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
         self.appraise_with_errors(view, rng).map(without_errors)
     }
 
-    /// The same, with the standard error of each value.
+    /// Like [`appraise`](Self::appraise), but with the standard error of each value.
     #[doc(hidden)]
     pub fn appraise_with_errors(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<Appraisal>, AgentError> {
         self.appraise_in(view, None, rng)
@@ -161,16 +167,17 @@ impl<G: Playable> Search<G> {
                 sum.add(values);
             }
         }
-        // Moves that count as one are neighbours, and the lowest stands for them.
+        // Moves that are equivalent have neighbouring numbers, and only the lowest of them was tried.
         let stand_in = |step: Move| distinct.partition_point(|&other| other <= step) - 1;
         Ok(view.legal().iter().map(|step| sums[stand_in(step)].of(step)).collect())
     }
 
+    /// The true state if this search cheats, cut off where a sampled world would end.
     fn truth(&self, turn: &Turn<'_, G>) -> Option<G::State> {
         turn.true_state().filter(|_| self.cheats).map(|state| G::horizon(state.clone()))
     }
 
-    /// The moves that are worth playouts. `usual` is among them.
+    /// The moves that are worth trying, which always include the `usual` one.
     fn candidates(&mut self, turn: &Turn<'_, G>, usual: Move) -> Result<Moves, AgentError> {
         let distinct = G::distinct_moves(turn.view(), usual);
         let Some(starter) = self.starter.as_mut().filter(|_| distinct.len() > 1) else { return Ok(distinct) };
@@ -202,7 +209,7 @@ impl<G: Playable> Search<G> {
         }
         let truth = self.truth(turn);
         let mut sampler = if truth.is_none() { view.worlds(&mut rng) } else { None };
-        // A larger budget looks longer before it drops anything.
+        // With a larger budget, the search tries more worlds before it drops any move.
         let patience = match self.budget {
             Budget::Worlds(worlds) => worlds / 12,
             Budget::Iterations(iterations) => iterations / 64,
@@ -221,7 +228,7 @@ impl<G: Playable> Search<G> {
                     iterations.saturating_sub(spent).div_ceil(self.race.candidates().len() as u32)
                 }
             };
-            // Half rounds at first, since most moves are out after one.
+            // The first rounds have half as many worlds, since most moves are dropped after the first round.
             let count = (left as usize).min(if self.race.worlds() < ROUND as u32 { ROUND / 2 } else { ROUND });
             if count == 0 {
                 break;
@@ -253,6 +260,7 @@ impl<G: Playable> Search<G> {
     }
 }
 
+/// Stores a world at `index`, over an earlier world if there is one.
 fn keep<S: Clone>(worlds: &mut Vec<S>, index: usize, world: &S) {
     match worlds.get_mut(index) {
         Some(slot) => slot.clone_from(world),

@@ -1,20 +1,22 @@
-//! Plays worlds out with the heuristic or a network in every seat, and says what each came to.
+//! Plays worlds (guesses at the hidden state) to their ends, with the heuristic or a network in every seat, and says
+//! what each ending is worth to the searching seat. `root` is always that seat's view at the real decision.
 
 use arrayvec::ArrayVec;
 use salad_engine::{Game, Move, Rng, View};
 
 use crate::{Agent, AgentError, Learned, Playable, Sight, Table, Turn, play};
 
-/// How many worlds are played together. It is fixed, so that the CPU's lane count changes no move.
+/// How many worlds are played together. The number is fixed, so that the width of the CPU's vectors changes no move.
 pub(crate) const ROUND: usize = 32;
 
-/// For how many turns each, and how often, the other seats slip when a search knows the true state.
+/// When a search knows the true state, each other seat may slip into a random move for about its next four turns, and
+/// does so one time in four.
 const SLIPPERY_ROUNDS: usize = 4;
 const SLIP_ONE_IN: usize = 4;
 
 pub struct Playouts<G: Playable> {
     pub(crate) policy: G::Policy,
-    /// Plays on in the heuristic's place.
+    /// The network that plays in place of the heuristic, if any.
     pub(super) network: Option<Learned<G>>,
     pub(crate) utility: G::Utility,
     pub(crate) scratch: G::Scratch,
@@ -34,7 +36,7 @@ impl<G: Playable> Playouts<G> {
         }
     }
 
-    /// Who plays on.
+    /// The agent that plays the worlds out.
     pub(super) fn player(&mut self) -> &mut dyn Agent<G> {
         match &mut self.network {
             Some(network) => network,
@@ -42,7 +44,7 @@ impl<G: Playable> Playouts<G> {
         }
     }
 
-    /// The value of each move in each world, by move.
+    /// Fills `values` with the value of each move in each world. All the worlds of the first move come first.
     pub(crate) fn weigh(
         &mut self,
         root: View<'_, G>,
@@ -53,8 +55,9 @@ impl<G: Playable> Playouts<G> {
         self.finish(root, worlds, worlds, &moves.iter().copied().map(Some).collect::<ArrayVec<_, 128>>(), values)
     }
 
-    /// The same for copies of one true state. The heuristic would play them all alike and a search would then bank on
-    /// its every move, so for a while the other seats slip now and then into a random one.
+    /// Like `weigh`, but the worlds are all copies of the true state. The heuristic would play every copy alike, and
+    /// the search would come to rely on each of its moves. So for a while the other seats sometimes slip into a random
+    /// move.
     pub(super) fn weigh_with_slips(
         &mut self,
         root: View<'_, G>,
@@ -72,7 +75,7 @@ impl<G: Playable> Playouts<G> {
             for _ in 0..SLIPPERY_ROUNDS * (game.players() - 1) {
                 let advice = self.advise(game, &states)?;
                 for (state, advice) in states.iter_mut().zip(advice) {
-                    // Drawn whether or not they are used, so that every move meets the same slips.
+                    // These numbers are drawn whether or not they are used, so that every move meets the same slips.
                     let slips = rng.below(SLIP_ONE_IN) == 0;
                     let random = game.legal(state).choose(&mut rng);
                     let slip = random.filter(|_| slips && game.turn(state) != Some(root.seat()));
@@ -85,7 +88,7 @@ impl<G: Playable> Playouts<G> {
         Ok(())
     }
 
-    /// The move that would be played on in each state that is not over.
+    /// The policy's move in each state, or `None` for a state whose game is over.
     pub(super) fn advise(&mut self, game: &G, states: &[G::State]) -> Result<[Option<Move>; ROUND], AgentError> {
         let live = |state: &&G::State| game.turn(state).is_some();
         let turns: ArrayVec<_, ROUND> =
@@ -98,7 +101,7 @@ impl<G: Playable> Playouts<G> {
 
     /// Plays each world to its end, once after each opening move. Fills `values` by opening, then world.
     ///
-    /// `sampled` are the worlds as they were drawn at the root. There are none when they are the true state.
+    /// `sampled` holds the worlds as they were first drawn. It is empty when the worlds are copies of the true state.
     pub(super) fn finish(
         &mut self,
         root: View<'_, G>,

@@ -1,39 +1,41 @@
-//! Compares moves on shared worlds, and drops those that are clearly behind.
+//! Compares moves in the same worlds (guesses at the hidden state), and drops the moves that are clearly behind. The
+//! **usual** move is the one that the heuristic, or a network, would make without a search.
 //!
-//! Most of a playout's luck lies in its world, so the difference between two moves in one world is far less noisy
-//! than either value.
+//! Most of the luck in an ending comes from its world. So the difference between two moves in one world is far less
+//! noisy than the value of either move.
 
 use salad_engine::{Move, Moves};
 
-/// A move is dropped once it trails the leader by this many standard errors. The heuristic's own gets longer.
+/// A move is dropped once it trails the leader by this many standard errors. The usual move may trail by more.
 const BEHIND: f64 = 2.0;
 const USUAL_BEHIND: f64 = 3.0;
 
-/// Too few worlds give no standard error worth the name.
+/// No move is dropped before this many worlds, since fewer give no reliable standard error.
 const FEWEST: u32 = 16;
 
-/// How far the heuristic's move is trusted, in standard errors.
+/// How far the usual move is trusted, in standard errors.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Trust {
-    /// Another move must beat it by this much, or the lead is taken for noise.
+    /// Another move must beat the usual move by this much, or its lead is taken for noise.
     pub(crate) convincing: f64,
-    /// Another move is dropped once it trails it by this much.
+    /// Another move is dropped once it trails the usual move by this much.
     pub(crate) hopeless: f64,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Race {
-    /// The moves still in, with the heuristic's first for as long as it lasts.
+    /// The moves that have not been dropped. The usual move is first, until it is dropped.
     candidates: Vec<Move>,
     usual: Move,
     trust: Trust,
     /// No move is dropped before this many worlds.
     patience: u32,
     worlds: u32,
-    /// Each candidate's place in the two tables below.
+    /// Each candidate's original position, which indexes `sums` and `squares`.
     places: Vec<usize>,
+    /// For each move, the sum of its values.
     sums: Vec<f64>,
-    /// For each pair, the sum of the squares of their differences.
+    /// For each pair of moves, the sum over the worlds of the squared difference between their values.
     squares: Vec<f64>,
 }
 
@@ -63,7 +65,8 @@ impl Race {
         self.worlds
     }
 
-    /// Takes a round of values, by candidate and then world. Higher is better.
+    /// Adds each candidate's values in some more worlds, and drops the candidates that are now clearly behind. All the
+    /// values of the first candidate come first. Higher is better.
     pub(super) fn record(&mut self, values: &[f32]) {
         let count = values.len() / self.candidates.len();
         for (candidate, (own, &place)) in values.chunks(count).zip(&self.places).enumerate() {
@@ -81,7 +84,8 @@ impl Race {
         let leader = self.places[self.leader()];
         let usual = self.candidates[0] == self.usual;
         for candidate in (0..self.candidates.len()).rev() {
-            // A move that has matched the leader in every world goes too: there is nothing to learn from it.
+            // A move that has tied with the leader in every world is dropped too, since more worlds would tell nothing
+            // new.
             let place = self.places[candidate];
             let hopeless = usual && place != 0 && self.leads(0, place, self.trust.hopeless);
             if place != leader
@@ -106,7 +110,7 @@ impl Race {
         (1..self.places.len()).fold(0, |best, candidate| if total(candidate) > total(best) { candidate } else { best })
     }
 
-    /// Whether the move at place `a` is ahead of that at `b` by at least so many standard errors.
+    /// Whether the move at position `a` is ahead of the move at position `b` by at least so many standard errors.
     fn leads(&self, a: usize, b: usize, errors: f64) -> bool {
         let lead = self.sums[a] - self.sums[b];
         let worlds = f64::from(self.worlds);

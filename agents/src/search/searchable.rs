@@ -1,4 +1,5 @@
-//! What a search needs to know about each game.
+//! What a search needs to know about each game. A search plays many **worlds**, which are guesses at the hidden state,
+//! to their ends. Each such ending is a **playout**.
 
 use std::hash::Hasher;
 
@@ -7,14 +8,14 @@ use salad_engine::{Game, Move, Moves, View};
 use super::{Goal, Playouts, Trust};
 use crate::Playable;
 
-/// The search's side of [`Playable`].
-#[doc(hidden)]
+/// The part of [`Playable`] that a search needs.
 pub trait Searchable: Game {
-    /// The default budgets.
+    /// The default budgets of the flat search and of the tree search.
     const USUAL_WORLDS: u32;
     const USUAL_ITERATIONS: u32;
 
-    /// The food heuristics are rough, and a small lead over them is worth taking.
+    /// How much evidence overrules the heuristic. This default is for the food games, whose heuristics are rough, so
+    /// that even a small lead over them is worth taking.
     const TRUST: Trust = Trust { convincing: 0.5, hopeless: 2.0 };
 
     /// What [`value`](Self::value) needs to know of the goal.
@@ -24,7 +25,8 @@ pub trait Searchable: Game {
         Self::Utility::default()
     }
 
-    /// The legal moves, less those that another of them stands for. `usual` is always among them.
+    /// The legal moves, keeping only one of each set of equivalent moves. `usual`, the move that the seat would make
+    /// without a search, is always kept.
     fn distinct_moves(view: View<'_, Self>, _usual: Move) -> Moves {
         view.legal()
     }
@@ -34,7 +36,8 @@ pub trait Searchable: Game {
         state
     }
 
-    /// What a finished world is worth to the seat that searches from `root`. Higher is better.
+    /// What a finished world is worth to the searching seat, whose view at the real decision is `root`. Higher is
+    /// better.
     fn value(root: View<'_, Self>, utility: &Self::Utility, end: &Self::State) -> f32;
 
     /// What the game keeps between the playouts of one decision.
@@ -43,7 +46,8 @@ pub trait Searchable: Game {
     /// Readies the scratch space for a new decision.
     fn reset(_: &mut Self::Scratch) {}
 
-    /// A control variate: the part of a playout's value that is known to average zero over sampled worlds.
+    /// The part of a playout's value that is pure luck, and known to average zero over sampled worlds. Subtracting it
+    /// (a control variate) makes the search's values less noisy.
     fn luck(_: &mut Playouts<Self>, _: &Self, _start: &Self::State, _end: &Self::State) -> f32
     where
         Self: Playable,
@@ -51,10 +55,10 @@ pub trait Searchable: Game {
         0.0
     }
 
-    /// Feeds `digest` the part of a view that tells a tree's nodes apart.
+    /// Hashes the part of a view that tells one node of the search tree from another.
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher);
 
-    /// A faster way to do [`Playouts::finish`], where the game has one. Returns whether it did.
+    /// Does the work of [`Playouts::finish`] in a faster way, if the game has one. Returns whether it did the work.
     fn finish_quickly(
         _: &mut Playouts<Self>,
         _root: View<'_, Self>,

@@ -1,7 +1,9 @@
-//! The tree below each of the seat's moves: what it should do later, given only what it will have seen by then.
+//! The search tree of `ismcts`. It learns what the seat should do on its later turns, given only what it will have seen
+//! by then.
 //!
-//! A node is one of the seat's own turns, keyed by its moves and observations on the way there. The other seats
-//! play by the heuristic from their own views, so no node can learn what the world hides.
+//! A node is one of the seat's own turns, and is identified by the seat's moves and observations on the way there. An
+//! edge is a move at a node. A **descent** follows one world (a guess at the hidden state) down the tree. The other
+//! seats play by the heuristic from their own views, so no node can learn what a world hides.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -12,13 +14,13 @@ use salad_engine::{Move, Moves, View};
 use super::playouts::{Playouts, ROUND, after};
 use crate::{AgentError, Playable};
 
-/// A node follows the heuristic until it has had this many visits: fewer cannot tell its moves apart.
+/// A node follows the heuristic until it has had this many visits, since fewer visits cannot tell its moves apart.
 const MIN_VISITS: u32 = 12;
 
 /// The weight of exploration, in standard deviations of the node's values.
 const EXPLORATION: f32 = 1.0;
 
-/// The heuristic's move starts with this share of the prior.
+/// The heuristic's move gets this share of the exploration at a node, and the other moves share the rest.
 const TRUST: f32 = 0.75;
 
 pub(super) struct Tree<G: Playable> {
@@ -26,13 +28,13 @@ pub(super) struct Tree<G: Playable> {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     states: Vec<G::State>,
-    /// The descents of one round that have passed a node: which, and along which edge.
+    /// Each step that the current descents have taken, as the numbers of the descent, the node and the edge.
     steps: Vec<(usize, usize, usize)>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Node {
-    /// The heuristic's move comes first.
+    /// The node's range in `Tree::edges`. The heuristic's move comes first.
     edges: Range<usize>,
     visits: u32,
     sum: f64,
@@ -42,7 +44,7 @@ struct Node {
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     step: Move,
-    /// Descents that have taken it, and those of them that have come back with a value.
+    /// How many descents have taken this edge, and how many of them have come back with a value.
     taken: u32,
     visits: u32,
     sum: f64,
@@ -67,7 +69,8 @@ impl<G: Playable> Tree<G> {
         self.edges.clear();
     }
 
-    /// One iteration for each move in each world. Fills `values` by move, then world.
+    /// Makes one descent for each move in each world, and plays it to its end. In `values`, all the worlds of the first
+    /// move come first.
     pub(super) fn explore(
         &mut self,
         playouts: &mut Playouts<G>,
@@ -94,7 +97,7 @@ impl<G: Playable> Tree<G> {
         Ok(())
     }
 
-    /// Moves all the worlds on in step until each has left the tree, so that their playouts can share a register.
+    /// Moves all the worlds on in step until each has left the tree, so that vector code can then finish them together.
     fn descend(&mut self, playouts: &mut Playouts<G>, root: View<'_, G>, first: Move) -> Result<(), AgentError> {
         let game = root.game();
         // For each descent still in the tree, the key of its last node and move.
@@ -107,7 +110,8 @@ impl<G: Playable> Tree<G> {
                     let mut digest = FxHasher::default();
                     (trail, step).hash(&mut digest);
                     G::observe(view, &mut digest);
-                    // With the legal moves in the key, even a clash of digests cannot lead to an illegal one.
+                    // The legal moves are part of the key, so even a collision of hashes cannot lead to an illegal
+                    // move.
                     let key = (digest.finish(), view.legal());
                     let node = match self.index.get(&key) {
                         Some(&node) => node,
@@ -135,7 +139,8 @@ impl<G: Playable> Tree<G> {
         self.nodes.len() - 1
     }
 
-    /// An upper confidence bound with a prior. Each mean is pulled towards the node's, so one lucky playout leads nobody.
+    /// Picks a node's edge by an upper confidence bound that favours the heuristic's move. Each edge's mean is pulled
+    /// towards the node's mean, so that one lucky ending does not mislead the search.
     fn select(&self, node: usize) -> usize {
         let Node { ref edges, visits, sum, squares } = self.nodes[node];
         if visits < MIN_VISITS {

@@ -1,4 +1,4 @@
-//! The rule-based agent: no search, and fast enough to finish a search's playouts.
+//! The rule-based agent. It does no search, and is fast enough that a search can use it to play games out.
 
 use salad_engine::Move;
 
@@ -33,7 +33,7 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
     }
 }
 
-/// The place of the first greatest score.
+/// The position of the greatest score, or of the first of them in a tie.
 #[inline(always)]
 pub(crate) fn best(scores: impl IntoIterator<Item = f32>) -> usize {
     let mut best = (0, f32::NEG_INFINITY);

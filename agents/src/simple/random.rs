@@ -12,7 +12,7 @@ use crate::games::tricks::playouts::play_hands;
 use crate::per_game::compiled_once;
 use crate::{Agent, AgentError, Alone, BATCH, Turn};
 
-/// Takes each legal move with equal chance. Twin cards count as one move.
+/// Takes each legal move with equal chance. Two copies of the same card count as one move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 

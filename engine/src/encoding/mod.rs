@@ -1,4 +1,5 @@
-//! Views as rows of numbers, moves as numbered actions, and results as rewards, for learning agents.
+//! Games as numbers, for agents that learn. A seat's view becomes a row of floats, called an **observation**. A move
+//! becomes an **action**, whose number means the same throughout a game. A score becomes a **reward**.
 
 pub(crate) mod tensors;
 
@@ -9,28 +10,27 @@ use crate::{Error, Game, Move, Seat, View};
 
 /// A game in the form that a network sees. An observation comes from the view alone.
 ///
-/// There are two versions. Version 1 is small, and cannot express every rule. Version 2 has every rule and the
-/// history, in one layout for every table. A game starts with the first that can express its rules.
+/// The encoding has two versions. Version 1 is small, and cannot express every rule. Version 2 has every rule and the
+/// history of play, in one layout for every number of players. A game starts with the first version that can express
+/// its rules.
 pub trait Encoded: Game {
-    /// How many actions version 1 has, whatever the table or the deck. See [`actions`](Self::actions).
+    /// How many actions version 1 has, whatever the number of players or the deck. See [`actions`](Self::actions).
     const ACTIONS: usize;
 
-    /// How many version 2 has. It numbers further ones after those of version 1.
-    #[doc(hidden)]
+    /// How many actions version 2 has. Its further actions are numbered after all the actions of version 1.
     const ACTIONS_2: usize;
 
     /// The version of this game's observations and actions.
     fn encoding(&self) -> u32;
 
+    /// Sets the version, without checking that it can express the rules.
     #[doc(hidden)]
     fn set_encoding(&mut self, version: u32);
 
     /// The rule keys in force that version 1 cannot express.
-    #[doc(hidden)]
     fn beyond_encoding_1(&self) -> Vec<&'static str>;
 
     /// The first version that can express the rules.
-    #[doc(hidden)]
     fn least_encoding(&self) -> u32 {
         if self.beyond_encoding_1().is_empty() { 1 } else { 2 }
     }
@@ -59,10 +59,10 @@ pub trait Encoded: Game {
         if self.encoding() == 1 { Self::ACTIONS } else { Self::ACTIONS_2 }
     }
 
-    /// The action that a move is, at the point that `view` shows.
+    /// The action number of a move, at the point of the game that `view` shows.
     fn action(view: View<'_, Self>, step: Move) -> usize;
 
-    /// The legal move that an action is, if it is one.
+    /// The move that an action number stands for, or `None` if that move is not legal now.
     #[inline]
     fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
         view.legal().iter().find(|&step| Self::action(view, step) == action)
@@ -152,12 +152,13 @@ pub fn find_part(layout: &[(&str, usize)], name: &str) -> Option<Range<usize>> {
     Some(start..start + layout[index].1)
 }
 
-/// The keys, of those given, that are in force.
+/// The names of the rule keys that are paired with `true`.
 pub(crate) fn in_force<const N: usize>(keys: [(&'static str, bool); N]) -> Vec<&'static str> {
     keys.into_iter().filter(|(_, on)| *on).map(|(key, _)| key).collect()
 }
 
-/// Takes the parts of an observation. One description serves both to write a row and to name its parts.
+/// Receives the named parts of an observation, in order. A game describes its observation once, and that description
+/// serves both to write a row and to list the row's parts.
 pub(crate) trait Fields {
     /// The next `length` numbers, all of which the caller must write.
     fn part(&mut self, name: &'static str, length: usize) -> &mut [f32];
@@ -211,7 +212,7 @@ pub(crate) struct PartList {
 }
 
 impl Fields for PartList {
-    /// Neighbours of one name make one part.
+    /// Consecutive parts with the same name count as one part.
     fn part(&mut self, name: &'static str, length: usize) -> &mut [f32] {
         match self.parts.last_mut() {
             Some((last, total)) if *last == name => *total += length,

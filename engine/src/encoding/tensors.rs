@@ -1,14 +1,15 @@
-//! What a learner may ask for beside an observation: its bounds, the names of its actions, and what it hides.
+//! What a learning agent may ask for besides an observation, which is a seat's view as a row of floats: the bounds of
+//! its numbers, the names of the actions, and the facts that the seat cannot see.
 
 use crate::{Encoded, Seat};
 
 /// The least and the most that a number can be.
 pub type Bounds = [f32; 2];
 
-/// Those of a flag or a share.
+/// The bounds of a number from 0 to 1, such as a flag or a share.
 pub(crate) const UNIT: Bounds = [0.0, 1.0];
 
-/// A game's side of the tensors that Python and data sets get.
+/// What each game supplies for the arrays that Python and recorded data sets get.
 pub trait Tensors: Encoded {
     /// The rows and columns that [`reveal`](Self::reveal) writes.
     const HIDDEN: [usize; 2];
@@ -16,17 +17,17 @@ pub trait Tensors: Encoded {
     /// Writes what `seat` cannot see over `rows`.
     fn reveal(&self, state: &Self::State, seat: Seat, rows: &mut [f32]);
 
-    /// The bounds of those numbers.
+    /// The bounds of the numbers that [`reveal`](Self::reveal) writes.
     fn hidden_bounds(&self) -> Bounds;
 
-    /// The bounds of a part of an observation of version 2, as a pattern that repeats through it.
+    /// The bounds of one named part of an observation of version 2. The list repeats until it covers the part.
     fn part_bounds(&self, part: &str) -> Vec<Bounds>;
 
-    /// The bounds of each number in such an observation, under these rules.
+    /// The bounds of each number in an observation of version 2, under this game's rules.
     fn bounds(&self) -> Vec<Bounds> {
         let parts = self.layout_in(2).into_iter();
         let bounds = parts.flat_map(|(part, length)| self.part_bounds(part).into_iter().cycle().take(length));
-        // Wrappers divide by the width of a range.
+        // Libraries that rescale observations divide by the width of a range, so no range may be empty.
         bounds.map(|[low, high]| [low, if high > low { high } else { low + 1.0 }]).collect()
     }
 
@@ -36,6 +37,6 @@ pub trait Tensors: Encoded {
     /// No game has more moves than this.
     fn most_moves(&self) -> usize;
 
-    /// What an action does, whatever the position.
+    /// The name of an action, which is the same in every position.
     fn action_name(action: usize) -> Option<String>;
 }

@@ -80,7 +80,6 @@ impl ShuffledDeck {
         }
     }
 
-    #[inline]
     pub(crate) fn shuffle(&mut self, table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) {
         let Self { foods, places, seen, sigmas, profiles, nameless, noise, cached } = self;
         *foods = std::array::from_fn(|food| food as u8);

@@ -1,4 +1,5 @@
-//! One suite that every game passes, at every player count.
+//! One suite of tests that every game must pass, with every number of players. Above all, it checks that nothing hidden
+//! from a seat leaks into that seat's view, its observations or its sampled worlds (guesses at the hidden state).
 
 use std::fmt::Debug;
 
@@ -21,8 +22,9 @@ const LONGEST_GAME: u32 = 5000;
 
 /// Plays random games, and hands each finished one to `check_end`.
 ///
-/// With `much_hidden`, most scrambles must move cards, or the leak check would mean nothing. Two players, or a deck
-/// of a few foods, leave little to move.
+/// A scramble changes everything that one seat cannot see. If `much_hidden` is true, most scrambles must really move
+/// cards, or else the check for leaks would prove nothing. It is false for two players or a deck of a few foods, which
+/// leave little to move.
 pub(crate) fn conform<G: Inspect>(game: &G, deals: u64, much_hidden: bool, check_end: impl Fn(&G::State))
 where
     for<'a> View<'a, G>: Debug,
@@ -107,7 +109,8 @@ where
     }
 }
 
-/// A profile that lists an error about every food, which must not give a hidden name away.
+/// A profile of guessing that lists an error for every food by name. Those errors must not give a hidden food's name
+/// away.
 pub(crate) fn club() -> Profile {
     let errors = Deck::default().foods().iter().map(|food| (food.name.clone(), food.fiber / 10.0 - 0.5)).collect();
     let guessing = Guessing { foods: errors, bias_sd: 0.2, ..Guessing::new(0.7, 0.1) };

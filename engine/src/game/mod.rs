@@ -1,4 +1,5 @@
-//! What the three games have in common.
+//! What the three games have in common: the [`Game`] trait, a seat's [`View`], and the sampler of [`Worlds`]. A world
+//! is a guess at the whole state, hidden cards and all, that agrees with everything one seat has seen.
 
 #[cfg(test)]
 pub(crate) mod conformance;
@@ -35,11 +36,11 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// The number of seats.
     fn players(&self) -> usize;
 
-    /// Deals a game. `knowledge` is by seat; seats past its end get `people`, and `tricks` ignores it.
+    /// Deals a game. `knowledge` says, for each seat, how well it guesses the foods' values. Seats past the end of the
+    /// slice guess as `people` do, and `tricks` ignores the slice.
     fn start(&self, deal: Deal, knowledge: &[Knowledge]) -> Self::State;
 
-    /// The same, over a state of this game that is done with. That spares copying one.
-    #[doc(hidden)]
+    /// Like [`start`](Self::start), but reuses a state of this game that is no longer needed, which saves copying one.
     fn restart(&self, state: &mut Self::State, deal: Deal, knowledge: &[Knowledge]);
 
     /// The seat to move, or `None` once the game is over.
@@ -51,7 +52,7 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// Makes a move that the caller knows to be legal. Any other may panic or spoil the state.
     fn play_unchecked(&self, state: &mut Self::State, step: Move);
 
-    /// Makes a move, or changes nothing and lists the legal ones.
+    /// Makes a move. An illegal move changes nothing, and its error lists the legal moves.
     ///
     /// # Errors
     ///
@@ -79,7 +80,7 @@ pub trait Game: sealed::Sealed + Clone + Debug + Send + Sync + 'static {
     /// How many moves have been made, forced ones too.
     fn decisions(&self, state: &Self::State) -> u32;
 
-    /// The random stream for the decision now due. Drawing from it moves no deal and no other decision.
+    /// The random stream for the decision now due. Drawing from it changes neither the cards nor any other decision.
     fn stream(&self, state: &Self::State) -> Rng;
 
     /// What `seat` may know.
@@ -141,7 +142,7 @@ impl<'a, G: Game> View<'a, G> {
         self.game.players()
     }
 
-    /// The rules. They say nothing of this deal.
+    /// The game's rules, which reveal nothing about this deal.
     #[inline(always)]
     pub fn game(&self) -> &'a G {
         self.game
@@ -174,7 +175,8 @@ impl<'a, G: Game> View<'a, G> {
 
 /// Draws whole states that agree with one seat's view, for a search to play on.
 ///
-/// The draws depend on the view and the random stream alone. A world has its own future, never the real one.
+/// The worlds depend only on the view and the random stream. Chance that is still to come in a world, such as a later
+/// shuffle, is drawn afresh, and is never the real game's.
 #[doc(alias = "determinization", alias = "resample")]
 pub trait Worlds<G: Game>: sealed::Sealed + Sized {
     /// A sampler for the seat to move. `None` for any other seat.
@@ -184,8 +186,9 @@ pub trait Worlds<G: Game>: sealed::Sealed + Sized {
     /// The next world.
     fn draw(&mut self, rng: &mut Rng) -> &G::State;
 
-    /// The next world, with all that a search does without: later hands, others' sloughs and the names of foods.
-    /// `view` is the sampler's own.
+    /// The next world, including the parts that [`draw`](Self::draw) skips because a search needs none of them: later
+    /// hands, the cards that other seats passed on, and the names of foods. `view` must be the view that the sampler
+    /// was made from.
     #[doc(hidden)]
     fn draw_whole(&mut self, view: View<'_, G>, rng: &mut Rng) -> G::State;
 }

@@ -42,8 +42,7 @@ impl Seat {
         Self(if self.0 as usize + 1 == players { 0 } else { self.0 + 1 })
     }
 
-    /// The seat so many `steps` clockwise, which must not pass once round the table.
-    #[doc(hidden)]
+    /// The seat that is `steps` places clockwise. `steps` must be at most `players`.
     #[inline(always)]
     pub const fn clockwise(self, steps: usize, players: usize) -> Self {
         let index = self.index() + steps;

@@ -16,26 +16,20 @@ mod tensors;
 mod view;
 mod worlds;
 
-#[doc(hidden)]
-pub use rules::AllKeys;
-pub use rules::{Aim, NextStart, Objective, Rules, Tie};
-#[doc(hidden)]
-pub use state::Contents;
-pub use state::{Phase, State};
+pub use rules::{Aim, AllKeys, NextStart, Objective, Rules, Tie};
+pub use state::{Contents, Phase, State};
 pub use view::Round;
 
 use crate::food::{Deck, FoodTable, Knowledge, Nutrient, Profile, Scale, food_game_methods};
 use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
 /// How many foods a seat holds under the default rules. See [`Master::hand_size`].
-#[doc(hidden)]
 pub const HAND: usize = 3;
 
 /// The most foods that a seat may hold.
 pub const MAX_HAND: usize = 5;
 
 /// How many objectives lie face up under the default rules. See [`Rules::offered`].
-#[doc(hidden)]
 pub const OFFERED: usize = 3;
 
 /// The most objectives that may lie face up.

@@ -156,7 +156,6 @@ impl State {
         state
     }
 
-    #[inline]
     pub(super) fn restart(&mut self, game: &Master, deal: Deal, knowledge: &[Knowledge]) {
         let Self {
             phase,

@@ -7,8 +7,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserialize, DeserializeOwned, IntoDeserializer, SeqAccess, Unexpected, Visitor};
 use serde::{Deserializer, Serialize, Serializer};
 
-/// An item of such a list.
+/// An item of a rule key that is a list.
 pub(crate) trait Item: DeserializeOwned {
+    /// What an error message says that the key should have been.
     const EXPECTED: &'static str;
     /// Whether "none" is an empty list, and not an item.
     const NONE_IS_EMPTY: bool = false;
@@ -19,7 +20,7 @@ impl Item for usize {
     const NONE_IS_EMPTY: bool = true;
 }
 
-/// Writes a list of one as its item.
+/// Writes a list, or just its item if it has exactly one.
 pub(crate) fn serialize<T: Serialize, S: Serializer>(items: &[T], serializer: S) -> Result<S::Ok, S::Error> {
     match items {
         [item] => item.serialize(serializer),

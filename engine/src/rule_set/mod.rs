@@ -1,4 +1,5 @@
-//! What every game's `Rules` have in common.
+//! What every game's `Rules` have in common, and helpers that read rule keys from configs. A rule key is one setting of
+//! a game, such as `hand_size`.
 
 pub(crate) mod list;
 pub(crate) mod optional;
@@ -14,7 +15,7 @@ use crate::game::sealed::Sealed;
 
 /// The house rules of one game. Each field is a rule key.
 pub trait RuleSet: Sealed + Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned {
-    /// The name of the game that they are for.
+    /// The name of the game that these rules are for.
     const GAME: &'static str;
 
     /// Each key, with its field's documentation.
@@ -22,10 +23,11 @@ pub trait RuleSet: Sealed + Clone + Debug + Default + PartialEq + Serialize + De
     const KEYS: &'static [(&'static str, &'static str)];
 }
 
-/// Declares a struct of rule keys, and `$all`: the same fields, borrowed.
+/// Declares `$name`, a struct of rule keys, and `$all`, a struct that borrows each of those fields.
 ///
-/// The struct is `non_exhaustive`, so other crates cannot destructure it whole. A fast path destructures `$all`
-/// instead, and so fails to compile until it says whether it can play a new key.
+/// `$name` is `non_exhaustive`, so another crate cannot list all its fields in a pattern. A fast path (code that plays
+/// many games without the engine) lists the fields of `$all` instead. When a key is added, that code fails to compile
+/// until it says whether it can play the new key.
 macro_rules! rule_keys {
     (
         $(#[$meta:meta])*

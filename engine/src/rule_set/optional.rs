@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned, IntoDeserializer, MapAccess, Unexpected, Visitor};
 use serde::{Deserializer, Serialize, Serializer};
 
-/// How a value is written.
+/// How a key's value is written in a config when the key is on.
 #[derive(PartialEq)]
 pub(crate) enum Form {
     Text,
@@ -18,7 +18,9 @@ pub(crate) enum Form {
 /// The value of a key that is on.
 pub(crate) trait Optional: Serialize + DeserializeOwned {
     const FORM: Form;
+    /// What an error message says that the key should have been.
     const EXPECTED: &'static str;
+    /// The word that turns the key off.
     const OFF: &'static str = "none";
 }
 
@@ -82,7 +84,8 @@ impl<'de, T: Optional> Visitor<'de> for OnOrOff<T> {
     }
 }
 
-/// Such a key within a hand, where leaving it out means the game's own value.
+/// For a key that one hand of `tricks` can override. `None` means that the hand leaves the key out and takes the game's
+/// value, and `Some(None)` means that the hand turns the key off.
 pub(crate) mod in_hand {
     use super::{Deserializer, Optional, Serializer};
 

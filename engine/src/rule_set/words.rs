@@ -12,7 +12,8 @@ pub fn nearest<S: AsRef<str>>(word: &str, options: &[S]) -> Option<String> {
     (best.0 >= 1.15).then(|| best.1.as_ref().to_owned())
 }
 
-/// A message for a `word` that is no known `kind` of thing, with the nearest spelling and the choices.
+/// The message for a `word` that is none of the `options`, with the nearest spelling and all the choices. `kind` says
+/// what the word should have named, such as "agent".
 pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, options: &[S]) -> String {
     let choices = options.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
     match nearest(word, options) {
@@ -22,7 +23,7 @@ pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, options: &[S]) -> String {
     }
 }
 
-/// Stores a type as the text of its `Display` and `FromStr`.
+/// Makes serde write a type with its `Display`, and read it with its `FromStr`.
 macro_rules! stored_as_text {
     ($name:ty) => {
         impl serde::Serialize for $name {

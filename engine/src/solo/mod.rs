@@ -13,9 +13,7 @@ mod tensors;
 mod view;
 mod worlds;
 
-#[doc(hidden)]
-pub use rules::AllKeys;
-pub use rules::{Achievement, NutrientRule, Placement, Rules};
+pub use rules::{Achievement, AllKeys, NutrientRule, Placement, Rules};
 pub use state::{Phase, State};
 
 use crate::error::require;

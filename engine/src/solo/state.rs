@@ -66,7 +66,6 @@ impl State {
         state
     }
 
-    #[inline]
     pub(super) fn restart(&mut self, game: &Solo, deal: Deal, knowledge: &[Knowledge]) {
         let Self { phase, nutrient, hand, chosen, drawn, decisions, streams, row, history, shuffled } = self;
         let size = game.rules.hand_size;

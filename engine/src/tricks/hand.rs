@@ -212,14 +212,12 @@ impl Hand {
     }
 
     /// The points of everything that costs any: what a moon's shooter takes.
-    #[doc(hidden)]
     #[inline]
     pub fn cost(&self) -> i32 {
         self.cost
     }
 
     /// All seats' points together in a hand of tricks without a moon.
-    #[doc(hidden)]
     #[inline]
     pub fn usual_total(&self) -> i32 {
         self.usual_total

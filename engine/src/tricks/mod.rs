@@ -29,16 +29,12 @@ mod worlds;
 pub use card::{Card, Cards, Rank, Suit};
 #[doc(hidden)]
 pub use compiled::{CardBar, CompiledRules};
-pub use hand::Hand;
-#[doc(hidden)]
-pub use hand::Taken;
+pub use hand::{Hand, Taken};
 pub use penalty::{GroupName, Penalty};
 pub use pile::Pile;
 pub use position::Phase;
 pub use rules::{BrokenBy, Direction, HandRules, Moon, Players, Rules, TwinWins};
-#[doc(hidden)]
-pub use state::PastTotals;
-pub use state::{Play, State};
+pub use state::{PastTotals, Play, State};
 
 use crate::error::require;
 use crate::food::Knowledge;
@@ -46,11 +42,9 @@ use crate::rule_set::words;
 use crate::{Deal, Encoded, Error, Game, MAX_PLAYERS, Move, Moves, Rng, Seat};
 
 /// The most hands that the rules may list.
-#[doc(hidden)]
 pub const MAX_HANDS: usize = 32;
 
 /// The most hands that are played under `end_at`.
-#[doc(hidden)]
 pub const MAX_PLAYED: usize = 200;
 
 const MAX_CARDS: usize = 104;

@@ -74,7 +74,6 @@ impl State {
     }
 
     /// Starts a new game in place. The history need not be cleared, since no entry is read before it is written.
-    #[inline]
     pub(super) fn restart(&mut self, game: &Tricks, deal: Deal) {
         let Self { position: _, history: _, deal: own, hands, earlier, moons, past, decisions, totals, sheet } = self;
         *own = deal;
