@@ -50,8 +50,8 @@ fn nth<S: Simd>(simd: S, mut mask: u64, n: usize) -> u64 {
     mask & mask.wrapping_neg()
 }
 
-/// A mask that keeps one set bit of `mask` at random. It is the bit of the move that
-/// [`Moves::choose`](crate::Moves::choose) would take from the same random stream.
+/// A mask that keeps one set bit of `mask` at random. If bit `i` stands for move `i` of a game, this function picks the
+/// same move that [`Moves::choose`](crate::Moves::choose) would pick with an `rng` in the same state.
 #[inline(always)]
 pub fn pick<S: Simd>(simd: S, mask: u128, rng: &mut Rng) -> u128 {
     let low = mask as u64;

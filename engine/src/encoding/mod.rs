@@ -27,7 +27,7 @@ pub trait Encoded: Game {
     #[doc(hidden)]
     fn set_encoding(&mut self, version: u32);
 
-    /// The rule keys in force that version 1 cannot express.
+    /// The names of the rule settings that this game uses and that version 1 cannot express.
     fn beyond_encoding_1(&self) -> Vec<&'static str>;
 
     /// The first version that can express the rules.
@@ -77,7 +77,7 @@ pub trait Encoded: Game {
         self.layout_in(self.encoding())
     }
 
-    /// The [`layout`](Self::layout) of version 1 or 2, whichever version the game itself is set to.
+    /// The [`layout`](Self::layout) of the given `version`, 1 or 2. The game's own version is ignored.
     fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)>;
 
     /// Where the part of this name lies in an observation.
@@ -100,7 +100,7 @@ pub trait Encoded: Game {
         Self::encode_in(view.game().encoding(), view, row);
     }
 
-    /// Like [`encode`](Self::encode), but in version 1 or 2, whichever version the game itself is set to.
+    /// Like [`encode`](Self::encode), but in the given `version`, 1 or 2. The game's own version is ignored.
     fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]);
 
     /// Marks the seat's legal actions in `mask`, and clears the others.
@@ -115,9 +115,11 @@ pub trait Encoded: Game {
     }
 }
 
-/// Writes a game's `layout_in` and `encode_in`, from its two functions that give [`Fields`] the parts of version 1 and
-/// of version 2. Version 1 is short enough to inline into a caller's loop. The rest is not generic, so it is compiled
-/// once, in this crate.
+/// Writes a game's `layout_in` and `encode_in`. `$version_1` and `$version_2` are the game's functions that pass the
+/// parts of an observation, in that version, to a [`Fields`].
+///
+/// The encoder of version 1 is short enough to inline into a caller's loop. The encoder of version 2 and `layout_in`
+/// are neither marked for inlining nor generic, so they are compiled once, in this crate.
 macro_rules! observations {
     ($game:ty, $version_1:path, $version_2:path) => {
         fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)> {

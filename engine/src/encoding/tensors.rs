@@ -1,5 +1,6 @@
-//! What a learning agent may ask for besides an observation, which is a seat's view as a row of floats: the bounds of
-//! its numbers, the names of the actions, and the facts that the seat cannot see.
+//! An **observation** is what one seat (player) can see, as a row of floats. This module has what else a learning agent
+//! may ask for: the bounds of the observation's numbers, the names of the actions (the numbered moves), and the facts
+//! that the seat cannot see.
 
 use crate::{Encoded, Seat};
 
@@ -14,13 +15,15 @@ pub trait Tensors: Encoded {
     /// The rows and columns that [`reveal`](Self::reveal) writes.
     const HIDDEN: [usize; 2];
 
-    /// Writes what `seat` cannot see over `rows`.
+    /// Overwrites `rows` with the facts that `seat` cannot see, such as the other seats' cards. `rows` is a matrix of
+    /// the shape `HIDDEN`, stored one row after another.
     fn reveal(&self, state: &Self::State, seat: Seat, rows: &mut [f32]);
 
     /// The bounds of the numbers that [`reveal`](Self::reveal) writes.
     fn hidden_bounds(&self) -> Bounds;
 
-    /// The bounds of one named part of an observation of version 2. The list repeats until it covers the part.
+    /// The bounds of the numbers in one named part of an observation, in version 2 of the observations' layout. If the
+    /// list is shorter than the part, it is repeated: a list of one entry gives the bounds of every number in the part.
     fn part_bounds(&self, part: &str) -> Vec<Bounds>;
 
     /// The bounds of each number in an observation of version 2, under this game's rules.
@@ -31,7 +34,7 @@ pub trait Tensors: Encoded {
         bounds.map(|[low, high]| [low, if high > low { high } else { low + 1.0 }]).collect()
     }
 
-    /// The bounds of a seat's rewards over a game.
+    /// The bounds of the sum of a seat's rewards over a game.
     fn earned_bounds(&self) -> Bounds;
 
     /// No game has more moves than this.

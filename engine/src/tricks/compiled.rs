@@ -1,9 +1,11 @@
-//! One hand's rules, compiled from the keys that users write into masks and tables.
+//! The rules of one hand (one deal and its play), compiled into bit masks and lookup tables. Users write the rules as
+//! **keys**, which are named settings such as `must_follow_suit`.
 //!
-//! The engine, the agents' vector playouts and the learned agents' features all read these tables, and not the keys.
-//! Two patterns without `..` keep a new rule from being ignored. [`CompiledRules::new`] names every key, so a new key
-//! does not compile until it has a place in a table. Each fast path names every table, so a new table does not compile
-//! until that path plays it or declines the hand.
+//! The engine and the agents (in their SIMD simulations and their models' features) read these tables, and not the
+//! keys. Struct patterns without `..` keep a new rule from being ignored, in two steps. First, [`CompiledRules::new`]
+//! names every key, so a new key does not compile until it has a place in a table. Second, the checks that admit a hand
+//! to faster, specialised code, such as `is_plain`, name every table. So a new table does not compile until each check
+//! says whether its code can play a hand that uses the table.
 
 use std::ops::Range;
 
@@ -19,7 +21,7 @@ use crate::{Error, MAX_PLAYERS};
 pub struct CompiledRules {
     /// Whether a seat must play the suit led when it can.
     pub must_follow: bool,
-    /// The card that must be led to the first trick. No bar applies to that lead.
+    /// The card that must be led to the first trick. None of the limits in `bars` applies to that lead.
     pub opening_lead: Option<Card>,
     /// The further limits on a seat's choice. They apply in order, to the cards that following suit leaves.
     pub bars: Vec<CardBar>,
@@ -29,9 +31,11 @@ pub struct CompiledRules {
     pub card_points: [i32; 64],
     /// What it costs to take each trick, apart from its cards.
     pub trick_points: TrickPoints,
-    /// The points when one seat "shoots the moon" by taking everything that costs any.
+    /// The points that the seats score when one seat "shoots the moon", by taking every card and trick that costs
+    /// points.
     pub moon: Option<Moon>,
-    /// How the rows of the solitaire hand grow.
+    /// How the rows grow in the solitaire hand. That hand has no tricks: the seats lay their cards in rows by suit, and
+    /// race to be rid of them.
     pub layout: SolitaireRows,
     /// The points for each finishing place. Only the solitaire hand has them.
     pub places: Option<[i32; MAX_PLAYERS]>,
@@ -68,7 +72,7 @@ pub struct TrickPoints {
     /// The cost of an ordinary trick, and the cost of the last trick.
     pub(super) usual: i32,
     pub(super) last: i32,
-    /// What the first trick and the second last trick cost on top of that.
+    /// What the first trick and the second last trick cost on top of `usual`.
     pub(super) first_extra: i32,
     pub(super) second_last_extra: i32,
 }
@@ -138,7 +142,8 @@ impl CompiledRules {
             });
         }
 
-        // For an error: the top-level key at fault, and the entry as a user would set it.
+        // Returns the two names that an error about `key` needs: the top-level key at fault, and the setting's full
+        // path. If the hand sets its own `moon`, for example, they are `hands` and `hands.<name>.moon`.
         let source = |is_own: bool, key: &'static str| match is_own {
             true => ("hands", format!("hands.{name}.{key}")),
             false => (key, key.to_owned()),
@@ -206,7 +211,8 @@ impl CompiledRules {
     /// Whether the hand is **plain**: nothing but following suit limits a play, there is no moon, and only the last
     /// trick can cost more than another. The fastest code in the engine and in the agents plays only plain hands.
     pub(super) fn is_plain(&self) -> bool {
-        // The code for plain hands reads the tables that are ignored here.
+        // The fields that are bound to `_` cannot stop a hand from being plain, because the code for plain hands obeys
+        // whatever they hold.
         let Self {
             opening_lead,
             bars,
@@ -238,7 +244,8 @@ impl CompiledRules {
     }
 }
 
-/// A card loses a trick to the higher cards of its suit, and to its twin from a second deck if the last twin wins.
+/// For each card, the cards that take a trick from it. They are the higher cards of its suit and, under
+/// `TwinWins::Last`, its twin: the same card from a second deck, played later in the trick.
 fn beaten_by(twin_wins: TwinWins) -> [Cards; 64] {
     std::array::from_fn(|index| {
         let at_least = u64::MAX << index;

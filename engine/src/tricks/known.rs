@@ -1,14 +1,15 @@
 //! Builds a state of `tricks` from what one seat knows, so that a person can ask for advice on a real game.
 //!
-//! It checks the account and traces who played each card. Then it deals the unseen cards at random, in a way that fits
-//! those plays, and replays the hand by the rules. The slough is the cards that each seat passes on before play.
+//! The module checks what the person reports, and works out who played each card. Then it deals the unseen cards at
+//! random, in a way that fits those plays, and replays the hand by the rules. The **slough** is the cards that each
+//! seat passes on before play.
 
 use super::{Card, Cards, Hand, Phase, Pile, Play, State, Tricks};
 use crate::error::require;
 use crate::rule_set::words;
 use crate::{Deal, Error, Game, MAX_PLAYERS, Rng, Seat, Worlds};
 
-/// Far above any real score, and far below an overflow.
+/// The largest score accepted, positive or negative. It is far above any real score, and far below an overflow.
 const MAX_SCORE: i32 = 100_000_000;
 
 /// One seat's knowledge of a hand.
@@ -30,7 +31,8 @@ pub struct Known {
     pub sloughed: Vec<Card>,
     /// The cards that were passed to the seat.
     pub received: Vec<Card>,
-    /// Every card played so far, with `None` for a pass.
+    /// Every card played so far, in order. `None` is a turn on which a seat could play no card. That happens only in
+    /// the solitaire hand, where the seats lay their cards in rows and play no tricks.
     pub plays: Vec<Option<Card>>,
 }
 
@@ -183,7 +185,8 @@ impl Known {
             }
             require!(Value, at.played != game.deck, "plays has every card, so the hand is over");
         }
-        // The sampler reads only how many cards the others hold.
+        // Gives each other seat the right number of arbitrary cards. `sample`, which deals the unseen cards later,
+        // reads only how many cards each of those seats holds.
         for seat in own.round(game.players).skip(1) {
             at.held[seat.index()] = game.deck.iter().take(left[seat.index()]).collect();
         }
@@ -207,7 +210,9 @@ fn at_table(key: &str, seat: usize, game: &Tricks) -> Result<Seat, Error> {
     Ok(Seat::new(seat))
 }
 
-/// The cards as a pile, if `stock` has them all. `there` ends the error, as in "more often than the deck holds it".
+/// The cards as a pile, or an error if a card is listed more often than `stock` has it. `key` starts the error's
+/// message and `there` ends it. With "dealt" and "the deck holds it", the message is "dealt: QS is listed more often
+/// than the deck holds it".
 fn taken(key: &str, cards: &[Card], stock: Pile, there: &str) -> Result<Pile, Error> {
     cards.iter().try_fold(Pile::default(), |pile, &card| {
         require!(Value, pile.copies(card) < stock.copies(card), "{key}: {card} is listed more often than {there}");
@@ -256,7 +261,8 @@ fn sample(game: &Tricks, hand: &Hand, traced: &mut State, seat: Seat, rng: &mut 
     }))
 }
 
-/// Plays the hand of `world`, a state with every card placed, again from its start in `state`, checking each play.
+/// Replays a hand in `state` from its first play, and checks that each play is legal. The cards and the plays come from
+/// `world`, a state in which every unseen card has been given to a seat.
 fn replay(game: &Tricks, hand: &Hand, state: &mut State, world: &State) -> Result<(), Error> {
     let plays = &world.history[..world.position.plays.into()];
     let at = &mut state.position;

@@ -1,7 +1,9 @@
 //! A game of `tricks` in progress: its deals, its history and its score sheet.
 //!
-//! The slough is the cards that each seat passes on before a hand. A moon is a hand in which one seat takes everything
-//! that costs points. Under the rule `end_at` the hands repeat, and the **cycle** lists them with their repeats.
+//! A game is a series of hands, which its rules list. The **slough** is the cards that each seat passes on before a
+//! hand. A **moon** is a hand in which one seat takes everything that costs points. If the rule `end_at` is set, the
+//! listed hands repeat until a seat's total reaches that score. The **cycle** is the listed hands and then any repeats,
+//! until the hand, the first seat and the direction of the slough are all back where they began.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Level;
@@ -25,10 +27,11 @@ pub struct Play {
 #[repr(C, align(64))]
 pub struct State {
     pub(super) position: Position,
-    /// The points and decisions of the finished hands.
+    /// Each seat's total points in the finished hands, and the number of moves made in those hands.
     pub(super) totals: [i32; MAX_PLAYERS],
     pub(super) decisions: u32,
-    /// The most hands that this state plays. A search's guess at the hidden cards stops after the current hand.
+    /// The most hands that this state plays. An agent that searches ahead plays on copies of the state in which the
+    /// hidden cards are guessed, and each such copy stops after the current hand.
     pub(super) hands: u8,
     /// How many hands came before the current one.
     pub(super) earlier: u8,
@@ -41,7 +44,8 @@ pub struct State {
     past: PastTotals,
 }
 
-/// The totals at earlier points of a game under `end_at`, which its sheet cannot give.
+/// The seats' totals at earlier points of a game under `end_at`. The score sheet cannot give them, because it adds all
+/// the repeats of a hand together.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PastTotals {
@@ -49,7 +53,7 @@ pub struct PastTotals {
     /// After the hand in which a total first reached half of `end_at`.
     pub halfway: Option<[i32; MAX_PLAYERS]>,
     pub before_last_hand: [i32; MAX_PLAYERS],
-    /// The last seat to have led alone after a hand, and how often that has changed.
+    /// The last seat that alone had the lowest (best) total after a hand, and how often that seat has changed.
     leader: Option<u8>,
     pub lead_changes: u8,
 }
@@ -99,7 +103,8 @@ impl State {
         self.position.sloughed[seat.index()]
     }
 
-    /// The points that `seat` took in a finished hand and its repeats, by its place in [`Tricks::hands`]; otherwise 0.
+    /// The points that `seat` took in one hand, summed over the times that the hand has been finished. `hand` is an
+    /// index into [`Tricks::hands`]. The result is 0 if that hand has never been finished, or does not exist.
     #[inline(always)]
     pub fn hand_points(&self, hand: usize, seat: Seat) -> i32 {
         self.sheet.get(hand).map_or(0, |points| points[seat.index()])
@@ -123,7 +128,7 @@ impl State {
         &self.past
     }
 
-    /// The key that gives each decision of this hand its own random numbers.
+    /// The seed from which each decision of this hand derives its own stream of random numbers.
     #[doc(hidden)]
     #[inline(always)]
     pub fn streams(&self) -> StreamKey {
@@ -136,7 +141,8 @@ impl State {
         self.position.decisions.into()
     }
 
-    /// Makes the game end with the hand now being played, as a sampled world does.
+    /// Makes the game end with the hand now being played. A search does this to its copies of the state, so as not to
+    /// play the later hands.
     #[doc(hidden)]
     #[inline]
     pub fn end_with_this_hand(&mut self) {
@@ -149,7 +155,8 @@ impl State {
         self.open_hand(game);
     }
 
-    /// Readies a hand of the cycle for its cards, and returns the stream that deals them.
+    /// Resets the position for the hand at `index` in the cycle, with no cards dealt yet. Returns the random number
+    /// generator that must shuffle that hand's cards.
     #[inline(always)]
     pub(super) fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
         let hand = &game.hands[usize::from(index)];

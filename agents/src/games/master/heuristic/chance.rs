@@ -1,7 +1,11 @@
-//! The heuristic's model of the chance that a food takes an objective.
+//! The heuristic's model of the chance that a food wins an objective, in the game `master`.
+//!
+//! Each seat (player) shows one food card from its hand. An **objective** names a nutrient and an **aim**: the food
+//! with the most, the least or the second most of that nutrient wins.
 //!
 //! All the arithmetic is on vectors, and each lane (element) may hold any food, objective and game. A `level` is a
-//! food's log value, `ln(value + floor)`: the scale on which seats guess.
+//! food's log value, `ln(value + floor)`, where `value` is its amount of the nutrient and the small positive `floor`
+//! keeps the logarithm of a zero amount finite. A seat that cannot see a food's value guesses its log value.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use salad_engine::master::Aim;
@@ -11,10 +15,12 @@ use salad_engine::master::Aim;
 pub(crate) const FINDS: [[f32; 4]; Aim::ALL.len()] =
     [[0.72, 0.2, 0.08, 0.0], [0.08, 0.2, 0.72, 0.0], [0.3, 0.4, 0.3, 0.0]];
 
-/// The error in the guesses of a seat that has none. It is so large that the guesses count for nothing.
+/// The standard deviation of the guessing error for a seat that makes no guesses about foods. It is so large that the
+/// model ignores that seat's estimates, and uses the deck's mean.
 pub(crate) const BLIND: f32 = 1e6;
 
-/// The doubt about which food a seat will show is `RANGE_DOUBT` times its hand's range squared, plus `LEAST_DOUBT`.
+/// The doubt (a kind of variance) about the log value that a seat will show is `RANGE_DOUBT` times the square of the
+/// gap between the highest and the lowest log value in its hand, plus `LEAST_DOUBT`.
 ///
 /// Without this doubt, a seat that knows its own foods would put every chance at 0 or 1, and have no way to choose.
 const RANGE_DOUBT: f32 = 0.12;
@@ -70,7 +76,8 @@ impl<S: Simd> Shrinkage<S> {
     }
 }
 
-/// The chance that none of the rivals met so far ranks before a food, and the chance that exactly one does.
+/// The chance that no rival food ranks before a given food, and the chance that exactly one does. The rivals are the
+/// other seats' foods, and `meet` adds them one at a time.
 #[derive(Clone, Copy)]
 pub(crate) struct RankChances<S: Simd> {
     none_ahead: f32x16<S>,

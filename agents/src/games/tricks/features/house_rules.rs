@@ -1,7 +1,9 @@
-//! The group of features `house_rules`, for the rules that version 1 of the observations cannot express.
+//! The group of features `house_rules`, which tells a learned model about optional rules. Version 1 of the engine's
+//! observations (a player's view as a row of numbers) cannot express these rules.
 //!
-//! It covers where the slough (the cards passed on before play) goes, who can still shoot the moon (take everything
-//! that costs points), tricks that cost extra, and limits on leading. Trained models depend on these exact numbers.
+//! The group covers where the slough (the cards passed on before play) goes, who can still shoot the moon (take
+//! everything that costs points), tricks that cost extra, and limits on leading. Trained models depend on these exact
+//! numbers.
 
 use salad_engine::tricks::{Card, Rank, Suit, Tricks};
 use salad_engine::{Seat, View};
@@ -25,7 +27,8 @@ pub(super) struct HouseRules<'a> {
 }
 
 impl<'a> HouseRules<'a> {
-    /// `scale` is the factor by which the other features multiply points that are given in hundreds.
+    /// `scale` is the feature value that stands for 100 points, so 25 points become `0.25 * scale`. The caller passes
+    /// the scale of the row's other features, so that all of them measure points alike.
     pub(super) fn new(view: View<'a, Tricks>, scale: f32) -> Self {
         let hand = view.this_hand();
         let tricks = view.game().hand_size();

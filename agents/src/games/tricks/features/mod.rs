@@ -17,7 +17,9 @@ use crate::learned::{FeatureBatch, Group, Groups};
 
 const RANKS: usize = 13;
 
-// The heads. To slough is to pass cards on before a hand of tricks, and to shed is to do so before the solitaire hand.
+// These are the indices of the heads. Most hands (rounds of the game) are played in tricks, but in the solitaire hand
+// the players lay their cards out by suit instead. To slough is to pass cards to another player before a hand of
+// tricks, and to shed is to do so before the solitaire hand.
 const SLOUGH: usize = 0;
 const LEAD: usize = 1;
 const FOLLOW: usize = 2;
@@ -50,7 +52,7 @@ pub struct RowPlan {
 
 /// The group that starts each row, with what its features need.
 enum BaseGroup {
-    /// The sums of points are for each of the game's hands.
+    /// Holds one table for each of the game's hands, which gives the total points of any set of cards of one suit.
     LegalCards(Vec<legal_cards::PointSums>),
     HeldCards(Box<held_cards::Observation>),
 }

@@ -10,13 +10,14 @@ use salad_engine::tricks::Card;
 
 use crate::lanes::{Lanes, SUIT};
 
-/// All the cards that the policy looks at, by suit. All are in the seat's view.
+/// All the cards that the heuristic looks at, by suit. The seat (player) that is to move can know each of these sets.
 #[derive(Clone, Copy)]
 pub(crate) struct Seen<V> {
     pub(crate) held: [V; 4],
     /// The cards that the other seats hold between them.
     pub(crate) elsewhere: [V; 4],
-    /// The held cards that the rules leave open in a trick. The duty to follow suit may not be applied yet.
+    /// The held cards that the rules allow the seat to play to a trick. The set may still include cards that the duty
+    /// to follow suit forbids, so its reader must apply that duty.
     pub(crate) open: [V; 4],
 }
 
@@ -81,7 +82,7 @@ impl<S: Simd, V: Lanes<S>> CardChoice<S, V> {
         self.card & SUIT
     }
 
-    /// The number of the card's move.
+    /// The number that the engine gives to the move of playing this card: `16 * suit + rank`, both counted from 0.
     #[inline(always)]
     pub(crate) fn index(self) -> V {
         (self.suit() << 4) + self.bit().rank()

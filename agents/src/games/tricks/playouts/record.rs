@@ -1,7 +1,9 @@
-//! A log of the moves that the vector code made for an environment's games during one phase of a hand.
+//! A log of the moves that the vector (SIMD) code made during one phase of a hand, such as passing cards or playing the
+//! tricks. The games belong to a reinforcement-learning environment, where a learner plays against the heuristic.
 //!
-//! Each game spends some moves in one **lane** of the vector registers, and its state is not touched meanwhile.
-//! Afterwards the log is replayed in the states.
+//! The vector code plays many games in step, each in one **lane** (element) of the vector registers. A game joins a
+//! free lane, and leaves it when the learner must decide or the phase ends. The game's `State` is not touched
+//! meanwhile. Afterwards the logged moves are replayed in each game's `State`.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Level;
@@ -15,10 +17,12 @@ use crate::lanes::{MAX_LANES, dispatch_fast_lanes};
 /// A phase has 104 moves at most. This is a power of two, so that `%` cheaply avoids a bounds check.
 const MOST_MOVES: usize = 128;
 
-/// Moves are counted from the point where the lanes started.
+/// The moves of one run of the vector code. Move 0 is the first move of the run, which may start partway through a
+/// phase.
 pub(super) struct MoveLog {
     pub(super) joined: ArrayVec<Joined, { MOST_MOVES * MAX_LANES }>,
-    /// By move: each lane's card, and a bit for each lane whose game then left.
+    /// `cards[n][lane]` is the card that the lane played at move `n`. Bit `lane` of `left[n]` is set if the lane's game
+    /// left after that move.
     pub(super) cards: [[i16; MAX_LANES]; MOST_MOVES],
     pub(super) left: [u32; MOST_MOVES],
 }
@@ -35,8 +39,9 @@ impl MoveLog {
         Self { joined: ArrayVec::new(), cards: [[0; _]; _], left: [0; _] }
     }
 
-    /// Replays the log in the states. A game that reached the end of the phase, which took `moves` moves, goes back
-    /// into the queue if the opponent is still to move.
+    /// Replays the log in the games' states. `moves` is the number of moves from the start of the run to the end of the
+    /// phase. A game that reached that end goes back into `queue` to wait for a lane, unless the game is over or the
+    /// learner must decide next.
     #[inline(never)]
     pub(super) fn catch_up(
         &mut self,
