@@ -94,6 +94,7 @@ pub mod internal {
     pub use salad_play::environment::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs, legal_actions};
     pub use salad_play::games::{Method, SimGame, for_game, names as game_names, no_such_game};
     pub use salad_play::session::asking::{action_values, decide};
+    pub use salad_runs::config::keywords::from_keywords;
     pub use salad_runs::config::training::{Decks, Device, Playouts, Recipe};
     pub use salad_runs::plan::entrant::{check_agent, named_model};
     pub use salad_runs::plan::env_spec::EnvSpec;

@@ -56,18 +56,30 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Error {
+    /// Whether the input was wrong, or something failed while working.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What the error is about.
+    pub fn subject(&self) -> Subject {
+        self.subject
+    }
+}
+
+/// For this project's own crates.
+#[doc(hidden)]
+impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
         Self { kind, subject: Subject::Other, message, source: None }
     }
 
     /// An error of kind [`ErrorKind::BadInput`].
-    #[doc(hidden)]
     pub fn bad_input(message: impl Display) -> Self {
         Self::new(ErrorKind::BadInput, message.to_string())
     }
 
     /// An error of kind [`ErrorKind::Failure`].
-    #[doc(hidden)]
     pub fn failure(message: impl Display) -> Self {
         Self::new(ErrorKind::Failure, message.to_string())
     }
@@ -79,7 +91,6 @@ impl Error {
     }
 
     /// An error of kind [`ErrorKind::Failure`] that wraps another error and repeats its message.
-    #[doc(hidden)]
     pub fn failed(source: impl Into<Cause>) -> Self {
         let source = source.into();
         Self::failure(&source).because(source)
@@ -93,16 +104,6 @@ impl Error {
         Self::failed(cause).within(format!("cannot read {}", path.display())).about(Subject::File)
     }
 
-    /// Whether the input was wrong, or something failed while working.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    /// What the error is about.
-    pub fn subject(&self) -> Subject {
-        self.subject
-    }
-
     /// The same error, with a source.
     pub fn because(self, source: impl Into<Cause>) -> Self {
         Self { source: Some(Source::new(source)), ..self }
@@ -114,7 +115,6 @@ impl Error {
     }
 
     /// The same error, with `place` and a colon before its message, as in `deck.csv: it is empty`.
-    #[doc(hidden)]
     pub fn within(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }

@@ -53,7 +53,6 @@ impl Agent {
 /// Refuses the text of an agent, such as `mc:worlds=64`, unless it is valid in at least one game.
 #[pyfunction]
 pub(crate) fn check_agent(text: &str) -> PyResult<()> {
-    let checks =
-        game_names().into_iter().map(|name| for_game!(Some(name), G => salad::internal::check_agent::<G>(text)));
+    let checks = game_names().into_iter().map(|name| salad::internal::check_agent(name, text));
     guarded(|| checks.reduce(|first, next| first.or_else(|error| next.or(Err(error)))).unwrap_or(Ok(())).map_err(raise))
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use salad::internal::for_game;
+use salad::internal::{for_game, from_keywords};
 use salad::{Config, Run};
 
 use crate::errors::{guarded, raise};
@@ -50,7 +50,7 @@ impl Options {
     #[new]
     #[pyo3(signature = (keys, deck = None))]
     fn new(keys: &str, deck: Option<Vec<u8>>) -> PyResult<Self> {
-        guarded(|| Ok(Self { config: Config::from_json(keys, deck).map_err(raise)?, raised: Raised::default() }))
+        guarded(|| Ok(Self { config: from_keywords(keys, deck).map_err(raise)?, raised: Raised::default() }))
     }
 
     /// Reads the arguments of `salad tournament`, `solo` or `sweep`. Also returns the flags for `salad merge`.
@@ -80,7 +80,7 @@ impl Options {
     /// Checks the run, and writes its options to a folder without playing. Returns its number of games and its notices.
     fn prepare(&self, folder: PathBuf) -> PyResult<(u64, Vec<String>)> {
         guarded(|| {
-            let run = Run::new(self.config.clone().without_log().out(folder)).map_err(raise)?;
+            let run = Run::new(self.config.clone().with(|config| config.run.log = None).out(folder)).map_err(raise)?;
             Ok((run.progress().total, run.notices().to_vec()))
         })
     }

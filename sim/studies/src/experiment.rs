@@ -1,7 +1,7 @@
-//! A job that is made of many tournaments: a tuning, or an account of a strategy.
+//! An *experiment* is a job that is made of many tournaments: `salad tune` or `salad strategy`.
 //!
-//! Its steps follow from its seed and from each tournament's results, which its folder keeps. So it resumes by
-//! starting again, and plays only what it has no results for.
+//! Its steps follow from its seed and from each tournament's results, which a journal in its folder keeps. So it
+//! resumes by starting again, and plays only the tournaments that the journal lacks.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -9,15 +9,14 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use salad_base::files::replace;
 use salad_base::text::{json, sha256};
-use salad_base::{DECK, Error, RUNS, Result, Subject, require};
+use salad_base::{DECK, Error, Result};
 use salad_engine::Rng;
-use salad_runs::config::{Config, Out};
+use salad_runs::config::{Config, DeckNotices};
 use salad_runs::plan::Outline;
 use salad_runs::plan::resolved::Resolved;
-use salad_runs::run::Run;
-use salad_runs::store::checkpoint::fingerprint;
+use salad_runs::run::{Run, cannot_resume};
 use salad_runs::store::journal::{JOURNAL, Journal};
-use salad_runs::store::{self, File, Folder, SUMMARY, figures_csv};
+use salad_runs::store::{Folder, InputFile, NewRun, SUMMARY, figures_csv, fingerprint};
 use salad_stats::summary::habit::Habit;
 use salad_stats::summary::{Figure, Summary};
 use serde::{Deserialize, Serialize};
@@ -35,25 +34,25 @@ impl From<Error> for Halt {
     }
 }
 
-/// Where a job stands: a stage, and so many of its tournaments or candidates.
+/// Where a job stands: the name of a stage, and how many of that stage's tournaments or candidates are done.
 #[derive(Clone, Debug, Default)]
-pub struct Stage {
+pub struct StudyStage {
     pub name: String,
     pub done: usize,
     pub total: usize,
 }
 
-pub type Watch<'a> = dyn FnMut(&Stage) -> ControlFlow<()> + 'a;
+pub type StageWatch<'a> = dyn FnMut(&StudyStage) -> ControlFlow<()> + 'a;
 
 /// A checked job, before it has a folder.
 pub struct Plan {
-    /// Its `run.toml`.
+    /// The content of its `run.toml`.
     pub options: Table,
-    /// Of its plainest tournament, with every model and profile that the others need.
+    /// The plan of its plainest tournament, with every model and profile that the other tournaments need.
     pub outline: Outline,
-    /// Its decks and profiles.
-    pub files: Vec<File>,
-    /// What it will write at its end, beside the summary and the figures.
+    /// The decks and profiles that its folder keeps.
+    pub files: Vec<InputFile>,
+    /// The files that it will write at its end, beside the summary and the figures.
     pub(crate) outputs: &'static [&'static str],
 }
 
@@ -61,7 +60,7 @@ pub struct Plan {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Measurement {
     pub games: u64,
-    /// As `figures.csv` has them.
+    /// The figures as `figures.csv` has them.
     pub figures: Vec<Figure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub habits: Vec<Habit>,
@@ -85,7 +84,7 @@ impl Measurement {
 
 /// A finished job. Its JSON is the job's `summary.json`.
 #[derive(Serialize)]
-pub struct Finished<T> {
+pub struct StudyResults<T> {
     #[serde(flatten)]
     pub results: T,
     pub notices: Vec<String>,
@@ -99,22 +98,30 @@ pub struct Experiment<'a> {
     pub notices: Vec<String>,
     folder: Folder,
     journal: Journal,
-    stage: Stage,
-    watch: &'a mut Watch<'a>,
-    /// In all of its tournaments so far.
+    stage: StudyStage,
+    watch: &'a mut StageWatch<'a>,
+    /// The number of games in all of its tournaments so far.
     pub games: u64,
 }
 
 impl<'a> Experiment<'a> {
     /// Starts the job's folder, or takes up the `stored` one.
-    pub fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut Watch<'a>) -> Result<Self> {
+    pub fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut StageWatch<'a>) -> Result<Self> {
         let mut options = plan.outline.options.clone();
         let (folder, journal) = match stored {
-            Some(path) => reopen(config, plan, &mut options, path)
-                .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))?,
-            None => create(config, plan).and_then(|folder| journal(&folder, plan).map(|journal| (folder, journal)))?,
+            Some(path) => reopen(plan, &mut options, path).map_err(|error| cannot_resume(path, error))?,
+            None => {
+                let run = NewRun {
+                    options: &plan.options,
+                    inputs: &plan.files,
+                    outputs: &[plan.outputs, &[JOURNAL]].concat(),
+                };
+                let folder = Folder::create(&config.out_or_usual(), &run, &mut |_| Ok(()))?;
+                let journal = journal(&folder, &plan.options, plan)?;
+                (folder, journal)
+            }
         };
-        Ok(Self { notices: options.notices.all(), journal, folder, stage: Stage::default(), watch, games: 0 })
+        Ok(Self { notices: options.notices.all(), journal, folder, stage: StudyStage::default(), watch, games: 0 })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -122,13 +129,14 @@ impl<'a> Experiment<'a> {
     }
 
     pub fn begin(&mut self, name: impl ToString, total: usize) {
-        self.stage = Stage { name: name.to_string(), done: 0, total };
+        self.stage = StudyStage { name: name.to_string(), done: 0, total };
     }
 
     pub(crate) fn advance(&mut self) {
         self.stage.done += 1;
     }
 
+    /// The results of a tournament: from the journal if they are there, and else by playing it.
     pub(crate) fn measure(&mut self, mut run: Run) -> Result<Measurement, Halt> {
         if (self.watch)(&self.stage).is_break() {
             return Err(Halt::Stopped);
@@ -147,7 +155,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// Writes the other `files`, and then the summary of the `results`.
-    pub fn finish<T: Serialize>(self, files: &[(&str, Vec<u8>)], results: T) -> Result<Finished<T>> {
+    pub fn finish<T: Serialize>(self, files: &[(&str, Vec<u8>)], results: T) -> Result<StudyResults<T>> {
         let mut kept_files = Vec::new();
         for (name, content) in files {
             let path = self.folder.path.join(name);
@@ -157,41 +165,23 @@ impl<'a> Experiment<'a> {
             }
             replace(&path, content)?;
         }
-        let finished = Finished { results, notices: self.notices.into_iter().unique().collect(), kept_files };
+        let finished = StudyResults { results, notices: self.notices.into_iter().unique().collect(), kept_files };
         replace(&self.folder.path.join(SUMMARY), json(&finished).as_bytes()).map(|()| finished)
     }
 }
 
-fn create(config: &Config, plan: &Plan) -> Result<Folder> {
-    let outputs = plan.outputs.iter().chain(&[JOURNAL]).map(|name| (name.to_string(), Vec::new()));
-    let names: Vec<File> = plan.files.iter().map(|(name, _)| (name.clone(), Vec::new())).chain(outputs).collect();
-    let out = config.out.clone().unwrap_or_else(|| Out::Under(RUNS.into()));
-    let mut folder = Folder::create(&out, plan.outline.options.game, &names)?;
-    match folder.start().and_then(|()| folder.save_options(&plan.options, &plan.files)) {
-        Ok(()) => Ok(folder),
-        Err(error) => {
-            folder.abandon(&plan.files);
-            Err(error)
-        }
-    }
-}
-
 /// The folder's journal, unless the job's options or its foods have been edited since the journal began.
-fn journal(folder: &Folder, plan: &Plan) -> Result<Journal> {
+fn journal(folder: &Folder, options: &Table, plan: &Plan) -> Result<Journal> {
     // A tuning may pick its deck from a larger table, which only its file has.
     let tables = plan.files.iter().filter(|(name, _)| name == DECK).map(|(_, content)| sha256(content));
-    let options = fingerprint(&store::saved_options(&folder.path)?, &plan.outline.decks);
+    let options = fingerprint(options, &plan.outline.decks);
     let mut journal = Journal::open(&folder.path)?;
     journal.belong_to(&[options].into_iter().chain(tables).join(" ")).map(|()| journal)
 }
 
-fn reopen(config: &Config, plan: &Plan, options: &mut Resolved, path: &Path) -> Result<(Folder, Journal)> {
-    let mut folder = Folder::open(path.to_owned())?;
-    let mut saved = store::saved_options(path)?;
-    let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&options.versions));
-    let changes: Vec<String> = changes.collect();
-    require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
-    let journal = journal(&folder, plan)?;
+fn reopen(plan: &Plan, options: &mut Resolved, path: &Path) -> Result<(Folder, Journal)> {
+    let (mut folder, mut saved) = Folder::reopen(path, &plan.options, &["games"])?;
+    let journal = journal(&folder, &saved, plan)?;
     folder.go_on()?;
     options.go_on_from(&saved);
     if options.resize(&mut saved) {
@@ -206,14 +196,12 @@ pub(crate) fn seed_of(seed: u64, part: u64) -> u64 {
     Rng::new(Rng::new(seed).next_u64() ^ part).next_u64() >> 11
 }
 
-/// The config with its deck and its profiles in memory, so that no tournament reads them again.
+/// The config with its deck and its profiles in memory, so that no tournament reads them again. Nor does any repeat the
+/// notices about the deck, which the `outline` has.
 pub(crate) fn self_contained(mut config: Config, outline: &Outline) -> Config {
-    for profile in &outline.profiles {
-        config
-            .profile_contents
-            .insert(profile.knowledge().to_string(), salad_tables::profiles::to_toml(profile).into_bytes());
-    }
-    match outline.decks.first().filter(|_| config.deck.is_some() && !config.varies("deck")) {
+    config.setting.profile_contents.extend(outline.profile_contents());
+    config.setting.deck.notices = DeckNotices::None;
+    match outline.decks.first().filter(|_| config.setting.deck.path.is_some() && !config.varies("deck")) {
         Some((_, deck)) => config.foods(deck),
         None => config,
     }

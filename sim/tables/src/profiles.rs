@@ -37,14 +37,14 @@ const HEADING: &str = "\
 
 /// Where a player's knowledge comes from.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum KnowledgeSource {
     /// A named level such as `casual`, a sigma (the size of the errors, as a number), or `people`.
     BuiltIn(Knowledge),
     /// The file of a profile.
     File(PathBuf),
 }
 
-impl Source {
+impl KnowledgeSource {
     /// The name that results show. A file is named without its folder.
     pub fn name(&self) -> String {
         match self {
@@ -70,20 +70,20 @@ impl Source {
     }
 }
 
-impl Default for Source {
+impl Default for KnowledgeSource {
     fn default() -> Self {
         Self::BuiltIn(Knowledge::default())
     }
 }
 
-impl From<Knowledge> for Source {
+impl From<Knowledge> for KnowledgeSource {
     fn from(knowledge: Knowledge) -> Self {
         let name = knowledge.to_string();
         if Knowledge::names_a_file(&name) { Self::File(name.into()) } else { Self::BuiltIn(knowledge) }
     }
 }
 
-impl FromStr for Source {
+impl FromStr for KnowledgeSource {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -96,7 +96,7 @@ impl FromStr for Source {
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for KnowledgeSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn(knowledge) => knowledge.fmt(f),

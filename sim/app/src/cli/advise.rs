@@ -6,11 +6,13 @@ use clap::Args;
 use salad_base::text::json;
 use salad_base::{Error, Result, require};
 use salad_engine::Rng;
+use salad_play::compiled::compiled;
 use salad_play::games::narration::mover;
 use salad_play::games::{SimGame, for_game};
-use salad_play::session::advice::{Advice, advise};
+use salad_play::session::advice::Advice;
 use salad_play::session::words;
 use salad_runs::config::Config;
+use salad_runs::config::position::read_position;
 use salad_runs::plan::one_cell;
 use serde_json::{Value, json};
 
@@ -47,14 +49,16 @@ pub(super) struct AdviseArgs {
 
 pub(super) fn run(asked: AdviseArgs) -> Result<u8> {
     let AdviseArgs { position, table, rules, coach, seed, threads, json } = asked;
-    let (config, keys) = rules.file()?.with_position(&position)?;
-    let config = table.apply(rules.apply(config)?);
+    let (config, keys) = read_position(rules.file()?, &position)?;
+    let mut config = table.apply(rules.apply(config)?).seed(seed);
+    config.run.threads = threads;
+    config.run.json |= json;
     // Any agents in a config file are ignored, since only the search gives advice.
-    let config = Config { threads, json: json || config.json, agents: Vec::new(), ..config.seed(seed) };
-    require!(config.game.is_some(), "{} names no game; add a line such as game = 'solo'", position.display());
+    config.lineup.agents.clear();
+    require!(config.setting.game.is_some(), "{} names no game; add a line such as game = 'solo'", position.display());
     Stop::at_once();
     let in_file = |error: Error| error.within(position.display());
-    for_game!(config.game.as_deref(), G => advise_as::<G>(&config, keys.clone(), &coach, &in_file))
+    for_game!(config.game_name(), G => advise_as::<G>(&config, keys.clone(), &coach, &in_file))
 }
 
 fn advise_as<G: SimGame>(
@@ -73,10 +77,10 @@ fn advise_as<G: SimGame>(
     }
     let judge = coach.judge(&game)?;
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.threads.unwrap_or(0).min(64)).build();
-    let moves = threads.map_err(Error::failed)?.install(|| advise(&game, &state, &judge, seed))?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.run.threads.unwrap_or(0).min(64)).build();
+    let moves = threads.map_err(Error::failed)?.install(|| (compiled::<G>().advise)(&game, &state, &judge, seed))?;
 
-    if config.json {
+    if config.run.json {
         let moves: Value =
             moves.iter().enumerate().map(|(place, own)| to_json(&game, &state, own, place == 0)).collect();
         let about = json!({

@@ -8,7 +8,7 @@ use salad_base::count::parse_count;
 use salad_engine::solo::NutrientRule;
 use salad_runs::config::{Command, Config};
 use salad_stats::summary::Metric;
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 
 use super::advise::AdviseArgs;
 use super::deck::DeckArgs;
@@ -251,7 +251,7 @@ pub(super) struct TournamentArgs {
 
 impl TournamentArgs {
     fn config(self, command: Command) -> Result<Config> {
-        let config = game_and_agents(Config { command, ..self.rules.config()? }, self.words);
+        let config = game_and_agents(self.rules.config()?.for_command(command), self.words);
         Ok(self.bulk.apply(self.table.apply(config)))
     }
 }
@@ -264,8 +264,8 @@ pub(super) struct SoloArgs {
 
     /// How well the player knows food: levels, sigmas (sizes of error) or profile files, as in keen,0.3,club.toml
     /// [default: people; if you name agents, every level too]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
-    knowledge: Vec<Source>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<KnowledgeSource>, help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<KnowledgeSource>,
 
     /// The nutrients that order the row; with choose the player picks one, as in the real game [default: choose,calorie,protein,carbohydrate,fiber]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
@@ -280,8 +280,8 @@ pub(super) struct SoloArgs {
 
 impl SoloArgs {
     pub(super) fn config(self) -> Result<Config> {
-        let mut config = Config { command: Command::Solo, ..self.rules.config()? };
-        config.game.get_or_insert_with(|| "solo".to_owned());
+        let mut config = self.rules.config()?.for_command(Command::Solo);
+        config.setting.game.get_or_insert_with(|| "solo".to_owned());
         config = given(config, listed(self.agents), Config::agents);
         config = given(config, listed(self.knowledge), Config::sources);
         Ok(self.bulk.apply(given(config, listed(self.nutrient), Config::nutrients)))

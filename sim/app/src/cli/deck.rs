@@ -6,8 +6,8 @@ use clap::Args;
 use itertools::Itertools;
 use salad_base::text::{grouped, json, printable, tabulated};
 use salad_base::{Result, require};
-use salad_engine::food::{Deck, FoodCard, Nutrient};
-use salad_tables::decks::{self, DeckReading};
+use salad_engine::food::{Deck, FoodCard, MAX_FOODS, Nutrient};
+use salad_tables::decks::{self, DeckReading, ReadingReport};
 use serde::Serialize;
 
 use super::flags::DeckFlags;
@@ -68,17 +68,19 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
     let options = asked.options.options();
     let mut reading = match &asked.file {
         Some(path) => options.read(path)?,
-        None => DeckReading {
-            form: "the built-in deck".to_owned(),
-            ..decks::parse(&decks::to_csv(&Deck::default()), &options)?
-        },
+        None => decks::parse(&decks::to_csv(&Deck::default()), &options)?,
     };
+    if asked.file.is_none() {
+        reading.report.form = "the built-in deck".to_owned();
+    }
     require!(asked.seed.is_none() || sample.is_some(), "--seed is for --sample");
     if let Some(size) = sample {
         reading.sample(size, asked.seed.map_or_else(salad_base::fresh_seed, Ok)?)?;
     }
-    reading.notes.extend(reading.too_large());
-    let nutrients = Nutrient::ALL.iter().map(|&nutrient| NutrientRange::new(nutrient, &reading.foods)).collect_vec();
+    if reading.foods().len() > MAX_FOODS {
+        reading.report.notes.extend(reading.deck().err().map(|refusal| refusal.to_string()));
+    }
+    let nutrients = Nutrient::ALL.iter().map(|&nutrient| NutrientRange::new(nutrient, reading.foods())).collect_vec();
     if !asked.json {
         return Ok(printable(&in_words(&reading, &nutrients)));
     }
@@ -93,7 +95,8 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
 }
 
 fn in_words(reading: &DeckReading, nutrients: &[NutrientRange]) -> String {
-    let DeckReading { foods, form, columns, left_out, renamed, notes } = reading;
+    let foods = reading.foods();
+    let ReadingReport { form, columns, left_out, renamed, notes } = &reading.report;
     let short = |value: f64| ((value * 1e4).round() / 1e4).to_string();
     let names = foods.iter().take(4).map(|food| &food.name).join("; ");
     let mut sections = vec![format!("{} foods, from {form}: {names}; ...", grouped(foods.len() as u64))];

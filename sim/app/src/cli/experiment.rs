@@ -8,7 +8,7 @@ use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
 use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
-use salad_studies::experiment::{Experiment, Finished, Halt, Plan, Stage};
+use salad_studies::experiment::{Experiment, Halt, Plan, StudyResults, StudyStage};
 use salad_studies::{strategy, tune};
 use serde::Serialize;
 
@@ -20,11 +20,11 @@ use crate::report;
 /// `stored` is the folder of a run to resume, or `None` to start a new one.
 pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
     if config.command == Command::Tune {
-        let (job, plan) = tune::Job::new(config)?;
+        let (job, plan) = tune::TuneJob::new(config)?;
         let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
         play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
     } else {
-        let (job, plan) = strategy::Job::new(config)?;
+        let (job, plan) = strategy::StrategyJob::new(config)?;
         let document = |found: &strategy::summary::Strategy| Ok(report::strategy::document(facts(&found.game)?, found));
         play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), document)
     }
@@ -35,13 +35,13 @@ fn play<T: Serialize>(
     config: &Config,
     plan: &Plan,
     stored: Option<&Path>,
-    work: impl FnOnce(Experiment<'_>) -> Result<Finished<T>, Halt>,
+    work: impl FnOnce(Experiment<'_>) -> Result<StudyResults<T>, Halt>,
     document: impl FnOnce(&T) -> Result<Document>,
 ) -> Result<u8> {
     let stop = Stop::listen_once();
     let style = ProgressStyle::with_template("{msg} {wide_bar:.green/dim} {pos}/{len}").expect("the template is valid");
     let bar = ProgressBar::new(0).with_style(style);
-    let mut watch = |stage: &Stage| {
+    let mut watch = |stage: &StudyStage| {
         bar.set_message(stage.name.clone());
         bar.set_length(stage.total as u64);
         bar.set_position(stage.done as u64);

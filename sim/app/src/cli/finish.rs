@@ -29,9 +29,9 @@ pub(super) fn print_results(
     json: impl FnOnce() -> String,
     document: impl FnOnce() -> Result<Document>,
 ) -> Result<()> {
-    let mut document = if config.json { Document::default() } else { document()? };
+    let mut document = if config.run.json { Document::default() } else { document()? };
     folder.into_iter().try_for_each(|folder| report::add_setting(&mut document, folder))?;
-    if !config.json {
+    if !config.run.json {
         return print(&document.text());
     }
     tell(&document.setting);

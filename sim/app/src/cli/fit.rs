@@ -54,15 +54,15 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     let file = ProfileFile::check(asked.out)?;
     let reading = asked.rules.take_reading();
     let mut config = asked.rules.config()?;
-    config.seed = asked.seed.or(config.seed).or(Some(0));
+    config.run.seed = asked.seed.or(config.run.seed).or(Some(0));
     require!(
-        config.nutrients.is_empty(),
+        config.setting.nutrients.is_empty(),
         "leave nutrient out of the config; the table or --nutrient says which is fitted"
     );
     let read = |deck: &Deck| Guesses::read(&asked.guesses, &reading, asked.nutrient, deck);
     // The deck needs only the nutrients that were guessed, and a first reading with any deck's foods finds those.
     let mut guessed = Nutrient::ALL.to_vec();
-    if config.deck.is_some() {
+    if config.setting.deck.path.is_some() {
         let first = read(&deck_with(&config, &[])?)?;
         guessed.retain(|&nutrient| !first.by_nutrient[nutrient as usize].is_empty());
     }

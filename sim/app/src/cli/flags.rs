@@ -14,9 +14,9 @@ use salad_play::roster::parse_budget;
 use salad_play::session::judge::{Judge, Policy};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::shard::Shard;
-use salad_runs::config::{Config, Figures};
+use salad_runs::config::{Config, DeckSource, Figures};
 use salad_tables::decks::{Decimal, DeckOptions};
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 use serde::de::DeserializeOwned;
 
 // The headings under which `--help` groups the flags.
@@ -83,15 +83,11 @@ pub(super) struct DeckFlags {
 
 impl DeckFlags {
     pub(super) fn options(self) -> DeckOptions {
-        DeckOptions {
-            column: self.column,
-            unit: self.unit,
-            sheet: self.sheet,
-            decimal: self.decimal,
-            encoding: self.encoding,
-            any_values: self.any_values,
-            ..DeckOptions::default()
-        }
+        let mut options = DeckOptions::choosing(self.column, self.unit);
+        options = self.sheet.as_deref().into_iter().fold(options, DeckOptions::sheet);
+        options = self.decimal.into_iter().fold(options, DeckOptions::decimal);
+        options = self.encoding.as_deref().into_iter().fold(options, DeckOptions::encoding);
+        if self.any_values { options.any_values() } else { options }
     }
 }
 
@@ -118,12 +114,12 @@ impl RuleFlags {
             config = config.fixed(key).set(key, value)?;
         }
         // `--deck` replaces the config's deck, so the config's options for reading that deck no longer apply.
-        if self.deck.is_some() && config.deck.is_some() {
-            config.reading = DeckOptions::default();
-            config.sample = None;
+        let deck = &mut config.setting.deck;
+        if self.deck.is_some() && deck.path.is_some() {
+            *deck = DeckSource::default();
         }
-        config.sample = self.reading.sample.or(config.sample);
-        config.reading = self.reading.options().over(config.reading);
+        deck.sample = self.reading.sample.or(deck.sample);
+        deck.reading = self.reading.options().over(deck.reading.clone());
         Ok(given(config, self.deck, |config, deck| config.fixed("deck").deck(deck)))
     }
 }
@@ -142,8 +138,8 @@ pub(super) struct TableFlags {
     /// In master and solo, how well the players know food: people (as in published studies), a level (blind, novice,
     /// casual, keen, expert, perfect), a sigma (the size of their errors; casual is 0.5), or a .toml profile from
     /// salad fit or salad quiz [default: people]
-    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<Source>, help_heading = GAME, allow_negative_numbers = true)]
-    knowledge: Vec<Source>,
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<KnowledgeSource>, help_heading = GAME, allow_negative_numbers = true)]
+    knowledge: Vec<KnowledgeSource>,
 
     /// In solo, the nutrient that orders the row: calorie, protein, carbohydrate, fiber, or choose to let the player
     /// pick [default: choose]
@@ -206,7 +202,7 @@ pub(super) struct LadderFlag {
 
 impl LadderFlag {
     pub(super) fn apply(self, config: Config) -> Config {
-        Config { ladder: self.ladder.or(config.ladder), ..config }
+        config.with(|config| config.run.ladder = self.ladder.or(config.run.ladder))
     }
 }
 
@@ -287,19 +283,17 @@ impl BulkFlags {
         config = given(self.run.apply(config), self.games, Config::games);
         config = given(config.out_under(RUNS), self.out, Config::out);
         config = given(config, self.log, Config::log);
-        Config {
-            shard: self.shard.or(config.shard),
-            no_csv: config.no_csv || self.no_csv,
-            json: config.json || self.json,
-            ..config
-        }
+        config.run.shard = self.shard.or(config.run.shard);
+        config.run.no_csv |= self.no_csv;
+        config.run.json |= self.json;
+        config
     }
 }
 
 /// Reads `words` as the game and then the agents. If the config already names the game, the words may start with an
 /// agent. A first word that is close to a game's name still counts as a game, so that the error says it is misspelt.
 pub(super) fn game_and_agents(mut config: Config, mut words: Vec<String>) -> Config {
-    if words.first().is_some_and(|first| config.game.is_none() || nearest(first, &games::names()).is_some()) {
+    if words.first().is_some_and(|first| config.setting.game.is_none() || nearest(first, &games::names()).is_some()) {
         config = config.game(&words.remove(0));
     }
     given(config, listed(words), Config::agents)

@@ -6,6 +6,7 @@ use salad_base::toml::to_table;
 use salad_base::{Error, Result};
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
+use salad_play::compiled::compiled;
 use salad_play::games::{self, SimGame, choices, each_game, for_game};
 use salad_play::roster;
 use salad_play::spec::OptionHelp;
@@ -47,7 +48,8 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
         OptionHelp::new("label", "its text", "its name in results"),
         OptionHelp::new("knowledge", Knowledge::default(), "food games: overrides --knowledge for its seats"),
     ];
-    let own = roster::built_in::<G>().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
+    let own =
+        (compiled::<G>().built_in)().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
     std::iter::repeat("any").zip(common.into_iter().chain(choices::options::<G>())).chain(own).collect()
 }
 
@@ -75,7 +77,7 @@ pub(super) fn usual_game<G: SimGame>() -> Result<G> {
 /// How to play, as comments, and then every rule key with its value. The text is itself a valid config file.
 fn page<G: SimGame>(config: &Config) -> Result<String> {
     let game = one_cell::<G>(&config.clone().seed(0))?.0.game;
-    let preset = config.rules.preset.map(|(_, preset)| preset);
+    let preset = config.setting.rules.preset.map(|(_, preset)| preset);
     let mut page = preset.map(|preset| format!("# {}.\n#\n", preset.about)).unwrap_or_default();
     page += &game.how_to_play().iter().map(|line| format!("# {line}").trim_end().to_owned() + "\n").join("");
     let what = preset.map_or("the defaults", |_| "the preset's rules");
@@ -86,7 +88,7 @@ fn page<G: SimGame>(config: &Config) -> Result<String> {
         page += &G::FACTS.presets.iter().map(|preset| format!("#   {:<14} {}\n", preset.name, preset.about)).join("");
     }
     page += &format!("\ngame = \"{}\"\n", G::NAME);
-    page += &config.seats().map(|players| format!("players = {players}\n")).unwrap_or_default();
+    page += &config.setting.seats().map(|players| format!("players = {players}\n")).unwrap_or_default();
     page += "\n[rules]\n";
     if G::FACTS.has_food {
         page += "\n# Your own table of foods, in place of 60 plant foods from USDA data\n# deck = \"foods.csv\"\n";

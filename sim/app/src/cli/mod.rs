@@ -65,8 +65,9 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             print(&printable(&format!("{}\n", page.display()))).map(|()| 0)
         }
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
-            let config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
-            let config = Config { allow_exec, json, ..config };
+            let mut config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
+            config.lineup.allow_exec = allow_exec;
+            config.run.json = json;
             if matches!(config.command, Command::Tune | Command::Strategy) {
                 return experiment::run(&config, Some(&run));
             }
@@ -74,7 +75,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         }
         Subcommands::Merge { shards, out, log, json } => {
             let config = given(Config::of_run(&shards[0])?.out_under(RUNS), out, Config::out);
-            let config = Config { json, ..given(config, log, Config::log) };
+            let config = given(config, log, Config::log).with(|config| config.run.json = json);
             open_and_run(&config, |_| Run::merge(&shards, config.clone()))
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
@@ -96,11 +97,16 @@ pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> 
     };
     let config = asked.config()?;
     let mut output = Vec::<OsString>::new();
-    if let Some(Out::At(folder)) = &config.out {
+    if let Some(Out::At(folder)) = &config.run.out {
         output.extend(["--out".into(), folder.into()]);
     }
     output.extend(
-        config.log.iter().flat_map(|log| ["--log".into(), log.into()]).chain(config.json.then(|| "--json".into())),
+        config
+            .run
+            .log
+            .iter()
+            .flat_map(|log| ["--log".into(), log.into()])
+            .chain(config.run.json.then(|| "--json".into())),
     );
     Ok((config, output))
 }

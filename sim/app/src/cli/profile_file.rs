@@ -19,11 +19,15 @@ use super::tell;
 
 /// The solo game of a config, its seed and its notices. Its deck must have the `needed` nutrients, and may lack others.
 fn plan(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, u64, Vec<String>)> {
-    let mut config = Config { agents: Vec::new(), knowledge: Vec::new(), nutrients: Vec::new(), ..config.clone() };
+    let mut config = config.clone().agents_from(Vec::new(), None).sources([]).nutrients([]);
     let game = config.game_name().unwrap_or("solo");
     require!(game == "solo", "this plays solo, but the config is for {game}");
-    if config.deck.is_some() {
-        config.reading.optional = std::array::from_fn(|nutrient| !needed.contains(&Nutrient::ALL[nutrient]));
+    if config.setting.deck.path.is_some() {
+        config
+            .setting
+            .deck
+            .reading
+            .may_lack(std::array::from_fn(|nutrient| !needed.contains(&Nutrient::ALL[nutrient])));
     }
     one_cell::<Solo>(&config.game("solo"))
 }
@@ -73,7 +77,8 @@ impl ProfileFile {
         }
         let mut words =
             ["salad", "solo", "--knowledge", &format!("people,{}", path.display())].map(str::to_owned).to_vec();
-        words.extend(config.deck.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
+        words
+            .extend(config.setting.deck.path.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
         Ok(format!("The profile is in {}. To play it: {}", path.display(), shell_line(&words)))
     }
 }

@@ -11,7 +11,7 @@ use salad_engine::Rng;
 use salad_engine::food::{Deck, Nutrient};
 use salad_play::games::narration::food::unit;
 use salad_runs::config::Config;
-use salad_studies::fit::quiz::{Outlook, questions};
+use salad_studies::fit::quiz::{SoloForecast, questions};
 use salad_studies::fit::{FEWEST_GUESSES, Truth};
 use salad_tables::decks::{Guess, typed_value};
 
@@ -56,7 +56,7 @@ pub(super) fn quiz(asked: QuizArgs) -> Result<u8> {
 fn take(asked: QuizArgs) -> Result<(), Left> {
     let file = ProfileFile::check(asked.out)?;
     let config = given(asked.rules.config()?, asked.seed, Config::seed);
-    let in_config = config.nutrients.iter().filter_map(|rule| rule.fixed()).collect_vec();
+    let in_config = config.setting.nutrients.iter().filter_map(|rule| rule.fixed()).collect_vec();
     let nutrients = [asked.nutrient, in_config, vec![Nutrient::Calorie]].into_iter().find(|list| !list.is_empty());
     let nutrients = nutrients.into_iter().flatten().unique().collect_vec();
     let (cell, deck, seed) = solo_game(&config, &nutrients)?;
@@ -74,7 +74,7 @@ fn take(asked: QuizArgs) -> Result<(), Left> {
     let answers = ask_all(&mut out, &deck, &foods, &nutrients)?;
 
     let outlook = |(&nutrient, answers): (&Nutrient, &Vec<Guess>)| {
-        Outlook::new(cell.game.rules(), &Truth::new(&deck, nutrient), answers, seed)
+        SoloForecast::new(cell.game.rules(), &Truth::new(&deck, nutrient), answers, seed)
     };
     let (outlooks, mut refusals): (Vec<_>, Vec<_>) = nutrients.iter().zip(&answers).map(outlook).partition_result();
     if outlooks.is_empty() {

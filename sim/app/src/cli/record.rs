@@ -65,7 +65,7 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
     let [decisions, finished] = [counted(*decisions, "decision"), counted(*games, "game")];
     let words =
         format!("Recorded {decisions} from {finished}, {}, in {}\n{setting}\n", HumanBytes(*bytes), out.display());
-    match asked.json || config.json {
+    match asked.json || config.run.json {
         true => print(&json(&recorded))?,
         false if *games > 0 => print(&printable(&words))?,
         false => {}

@@ -50,8 +50,10 @@ pub(super) struct ReplayArgs {
 
 pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
     require!(asked.explain || asked.coach.policy.is_none(), "--policy is for --explain");
-    let config = Config { allow_exec: asked.allow_exec, log: asked.log.clone(), ..Config::of_run(&asked.run)? };
-    for_game!(config.game.as_deref(), G => replay_as::<G>(&asked, &config))
+    let mut config = Config::of_run(&asked.run)?;
+    config.lineup.allow_exec = asked.allow_exec;
+    config.run.log.clone_from(&asked.log);
+    for_game!(config.game_name(), G => replay_as::<G>(&asked, &config))
 }
 
 fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
@@ -61,7 +63,7 @@ fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     if !asked.json {
         return screen::status(read_out(asked, &replay, judge));
     }
-    let mut line = replay.line.clone();
+    let mut line = replay.about.line.clone();
     if let Some(judge) = judge {
         line["explain"] = explanation(&replay, &judge)?;
     }
@@ -98,10 +100,10 @@ fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
 fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Judge>) -> Result<(), Left> {
     let game = replay.game();
     let voice = screen::voice(None);
-    let title = format!("Game {} of {}: {}, deal {}", asked.game, asked.run.display(), G::NAME, replay.deal);
+    let title = format!("Game {} of {}: {}, deal {}", asked.game, asked.run.display(), G::NAME, replay.about.deal);
     say([voice.bold(printable(&title))])?;
-    say(replay.setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
-    say(replay.agents().iter().zip(&replay.knowledge).enumerate().map(|(seat, (label, level))| {
+    say(replay.about.setting.iter().map(|(key, value)| printable(&format!("With {key} = {}", toml_text(value)))))?;
+    say(replay.agents().iter().zip(&replay.about.knowledge).enumerate().map(|(seat, (label, level))| {
         let level = if G::FACTS.has_food { format!(", with knowledge {level}") } else { String::new() };
         format!("Seat {seat} is {label}{level}.")
     }))?;

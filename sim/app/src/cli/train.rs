@@ -60,13 +60,14 @@ impl TrainArgs {
         let saved = out.as_deref().filter(|_| resume).map(TrainPlan::saved_options).transpose()?;
         self.rules.config = self.rules.config.or(saved);
 
-        let mut config = Config { command: Command::Train, ..self.rules.config()? };
+        let mut config = self.rules.config()?.for_command(Command::Train);
         config = given(self.grid.apply(self.table.apply(config))?, self.game.as_deref(), Config::game);
         config = given(self.run.apply(config), self.games, Config::games);
         if !self.training.opponent.is_empty() {
-            config.agents_file = None;
+            config.lineup.file = None;
         }
-        config.training = self.training.over(config.training);
+        let options = config.options.training()?;
+        *options = self.training.over(options.clone());
         TrainPlan::new(config, out, resume)
     }
 }

@@ -70,7 +70,7 @@ impl TuneArgs {
     pub(super) fn config(self) -> Result<Config> {
         let config = given(self.common.config(Command::Tune, self.words)?, self.games, Config::games);
         let mut config = self.grid.apply(self.ladder.apply(config))?;
-        let options = &mut config.tuning;
+        let options = config.options.tuning()?;
         if !self.check.is_empty() {
             options.check_file = None;
         }
@@ -134,8 +134,8 @@ struct CommonFlags {
 
 impl CommonFlags {
     fn config(self, command: Command, words: Vec<String>) -> Result<Config> {
-        let config = game_and_agents(Config { command, ..self.rules.config()? }, words);
+        let config = game_and_agents(self.rules.config()?.for_command(command), words);
         let config = given(self.run.apply(self.table.apply(config)), self.out, Config::out);
-        Ok(Config { json: config.json || self.json, ..config })
+        Ok(config.with(|config| config.run.json |= self.json))
     }
 }

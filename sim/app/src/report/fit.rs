@@ -11,8 +11,8 @@ use salad_play::games::narration::food::amount;
 use salad_stats::numbers::number;
 use salad_studies::fit::check::Check;
 use salad_studies::fit::games::Means;
-use salad_studies::fit::quiz::{Expected, Outlook};
-use salad_studies::fit::{Fit, Range};
+use salad_studies::fit::quiz::{ExpectedScore, SoloForecast};
+use salad_studies::fit::{Fit, Percentiles};
 
 use crate::document::{DataTable, Document, Entry, Section, row};
 
@@ -63,7 +63,7 @@ pub(crate) fn document(fit: &Fit, checks: &[Check]) -> Document {
         .table(DataTable::new(["figure", "fitted", "sd between people", "people", "meaning"], rows))
         .say("The column \"people\" is the built-in profile, for comparison.");
     if *people > 1 {
-        let [slope, sigma] = [fit.slope, fit.sigma].map(|Range { median, low, high }| {
+        let [slope, sigma] = [fit.slope, fit.sigma].map(|Percentiles { median, low, high }| {
             format!("{} ({} to {})", two_places(median), two_places(low), two_places(high))
         });
         let shares = [variance.true_values, variance.slopes_and_biases, variance.shared_errors, variance.own_errors];
@@ -113,8 +113,8 @@ fn most_wrong(fit: &Fit, guess: &str) -> Section {
 }
 
 /// One person's level of knowledge, and the solo titles that they can expect.
-pub(crate) fn quiz(outlook: &Outlook) -> Document {
-    let Outlook { fit, sigma_ci, grade, solo } = outlook;
+pub(crate) fn quiz(outlook: &SoloForecast) -> Document {
+    let SoloForecast { fit, sigma_ci, grade, solo } = outlook;
     let people = Profile::people();
     let usual = people.nutrient(fit.nutrient);
     let sigma = format!(
@@ -124,8 +124,9 @@ pub(crate) fn quiz(outlook: &Outlook) -> Document {
         if usual.assumed { "assumed to be " } else { "" },
         two_places(usual.sigma()),
     );
-    let columns =
-        solo.iter().map(|Expected { agent, mean, low, high }| (format!("as {agent}"), column(mean, Some([low, high]))));
+    let columns = solo
+        .iter()
+        .map(|ExpectedScore { agent, mean, low, high }| (format!("as {agent}"), column(mean, Some([low, high]))));
     let expected = Section::new(format!("What you can expect in solo, by {}", fit.nutrient))
         .table(scores_table(columns.collect()))
         .say("naive plays as a newcomer does, and heuristic as someone who knows the range of values in the deck.")

@@ -4,15 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use salad_base::Result;
-use salad_play::games::figures::Pool;
+use salad_play::games::figures::ItemGroup;
 use salad_play::games::{SimGame, for_game};
-use salad_runs::config::training::TrainOptions;
-use salad_runs::config::tuning::TuneOptions;
 use salad_runs::config::{Config, grid};
 use salad_runs::plan::one_cell;
 
 /// For each item of a figure, such as `no_kings TD`, the group of items that the rules treat alike, such as all tens.
-pub(super) type Pools = HashMap<String, Pool>;
+pub(super) type Pools = HashMap<String, ItemGroup>;
 
 pub(super) struct RulesInForce {
     /// The rules in words, line by line.
@@ -25,17 +23,14 @@ impl RulesInForce {
     pub(super) fn of(config: &Path) -> Result<Self> {
         let config = Config::load(config)?;
         let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);
-        let config = Config {
-            agents: Vec::new(),
-            people: Vec::new(),
-            knowledge: Vec::new(),
-            nutrients: first.nutrients.iter().copied().min().into_iter().collect(),
-            vary: Vec::new(),
-            ladder: None,
-            training: TrainOptions::default(),
-            tuning: TuneOptions::default(),
-            ..first
-        };
+        let nutrient = first.setting.nutrients.iter().copied().min();
+        let mut config =
+            Config::default().with(|config| config.setting = first.setting).sources([]).nutrients(nutrient);
+        // The seed picks the sample of a large deck, and the run has accepted its deck's values already.
+        config.run.seed = first.run.seed;
+        if config.setting.deck.path.is_some() {
+            config.setting.deck.reading = config.setting.deck.reading.any_values();
+        }
         for_game!(config.game_name(), G => one_cell::<G>(&config).map(|(cell, ..)| Self::of_game(&cell.game)))
     }
 

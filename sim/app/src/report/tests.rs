@@ -42,12 +42,12 @@ fn document(lines: &[&str], seed: u64) -> Document {
     let saved = config.clone().out(folder.path().join("run"));
     match config.command {
         Command::Tune => {
-            let (job, plan) = salad_studies::tune::Job::new(&saved).unwrap();
+            let (job, plan) = salad_studies::tune::TuneJob::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
             tuning::document(facts, &salad_studies::tune::tune(&job, experiment).ok().unwrap().results)
         }
         Command::Strategy => {
-            let (job, plan) = salad_studies::strategy::Job::new(&saved).unwrap();
+            let (job, plan) = salad_studies::strategy::StrategyJob::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
             strategy::document(facts, &salad_studies::strategy::strategy(&job, experiment).ok().unwrap().results)
         }

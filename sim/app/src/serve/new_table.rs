@@ -137,10 +137,11 @@ pub(super) fn config(fields: &FormFields, deck: Option<Upload>) -> Result<Config
     }
     if let Some((name, content)) = deck {
         // The deck's content is given, so its name is used only in messages and is never opened.
-        config = Config { deck_content: Some(content), ..config.deck(name) };
+        config = config.deck(name).with(|config| config.setting.deck.content = Some(content));
     }
-    config =
-        Config { seed: fields.number("seed")?, sample: fields.number("sample")?, ..config.hands(fields.get("hand")) };
+    config = config.hands(fields.get("hand"));
+    config.run.seed = fields.number("seed")?;
+    config.setting.deck.sample = fields.number("sample")?;
     let taken = (0..facts.most_players).filter_map(|seat| Some((seat, fields.get(&format!("seat{seat}"))?)));
     let seats = taken.enumerate().map(|(place, (seat, sitter))| {
         if sitter != PERSON {
@@ -154,7 +155,7 @@ pub(super) fn config(fields: &FormFields, deck: Option<Upload>) -> Result<Config
         Ok(Sitter::Person(name))
     });
     let seats: Vec<Sitter> = seats.collect::<Result<_>>()?;
-    for_game!(Some(facts.name), G => Ok(seating::config::<G>(config, seats, Vec::new())))
+    for_game!(Some(facts.name), G => seating::config::<G>(config, seats, Vec::new()))
 }
 
 /// The text of one of the listed agents, with its name at the table, and with any `level` of knowledge about food.

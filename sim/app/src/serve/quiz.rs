@@ -7,7 +7,7 @@ use salad_engine::food::{Deck, Nutrient};
 use salad_engine::solo::{Achievement, Rules};
 use salad_play::games::narration::food::{amount, unit};
 use salad_studies::fit::Truth;
-use salad_studies::fit::quiz::{self, Outlook};
+use salad_studies::fit::quiz::{self, SoloForecast};
 use salad_tables::decks::{Guess, typed_value};
 use salad_tables::profiles;
 
@@ -76,9 +76,9 @@ pub(super) fn mark(deck: &Deck, fields: &FormFields) -> Result<Markup> {
     let quiz = Quiz::new(deck, fields)?;
     let Quiz { nutrient, seed, .. } = quiz;
     let marked = quiz.guesses(fields).and_then(|guesses| {
-        Ok((Outlook::new(&Rules::default(), &Truth::new(deck, nutrient), &guesses, seed)?, guesses))
+        Ok((SoloForecast::new(&Rules::default(), &Truth::new(deck, nutrient), &guesses, seed)?, guesses))
     });
-    let (Outlook { fit, grade, solo, .. }, guesses) = match marked {
+    let (SoloForecast { fit, grade, solo, .. }, guesses) = match marked {
         Ok(marked) => marked,
         Err(error) => return Ok(quiz.form(fields, Some(error.to_string()))),
     };

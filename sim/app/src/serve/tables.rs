@@ -84,7 +84,7 @@ impl OpenTables {
         let made = fs::create_dir_all(runs).and_then(|()| builder.recursive(true).create(&private));
         made.map_err(|cause| Error::invalid(cause).within(format!("cannot keep runs in {}", runs.display())))?;
         let path = private.join(TOKENS);
-        let private = Folder::open(private)?;
+        let private = Folder::locked(&private)?;
         let saved = match path.exists() {
             true => serde_json::from_slice(&read(&path, "tokens", 1 << 24)?).map_err(|cause| {
                 Error::invalid(cause).within(format!("{} is damaged; delete it to close every table", path.display()))
@@ -148,7 +148,7 @@ impl OpenTables {
         let is_open = |name: &&String| !self.links_of(name).is_empty();
         let is_full = saved.tables.len() >= MAX_TABLES && saved.tables.keys().filter(is_open).count() >= MAX_TABLES;
         require!(!is_full, "{MAX_TABLES} tables are open, which is the limit; close one first");
-        let tokens = config.people.iter().map(|_| new_token()).collect::<Result<_>>()?;
+        let tokens = config.people().iter().map(|_| new_token()).collect::<Result<_>>()?;
         let table = table::create(&config.out_under(&self.runs), hints)?;
         let name = table.info().name.clone();
         let own = SavedTable { hints, tokens };

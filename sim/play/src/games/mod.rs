@@ -25,7 +25,7 @@ pub use self::facts::{Facts, Method, ScoreFacts};
 pub use self::preset::Preset;
 pub use self::row::{CsvRow, SHARES};
 pub(crate) use self::traits::{BotProtocol, Events, Positions, Setup};
-pub use self::traits::{Record, Records, Setting, SimGame};
+pub use self::traits::{GameToLog, Records, SetupOptions, SimGame};
 
 /// The most hands that a game's score may be the sum of.
 pub const MAX_HANDS: usize = salad_engine::tricks::MAX_HANDS;

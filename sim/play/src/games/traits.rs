@@ -45,7 +45,7 @@ pub trait SimGame:
 }
 
 /// The options other than the rules that are needed to set a game up.
-pub struct Setting<'a> {
+pub struct SetupOptions<'a> {
     pub players: usize,
     /// The hands chosen with `--hand`.
     pub hands: &'a [String],
@@ -58,7 +58,7 @@ pub struct Setting<'a> {
 pub trait Setup: Playable {
     type Rules: RuleSet;
 
-    fn set_up(rules: &Self::Rules, setting: &Setting<'_>) -> Result<Self>;
+    fn set_up(rules: &Self::Rules, setting: &SetupOptions<'_>) -> Result<Self>;
 
     fn rules(&self) -> &Self::Rules;
 
@@ -117,7 +117,7 @@ pub trait Setup: Playable {
 }
 
 /// A finished game, to be written to the log of moves.
-pub struct Record<'a, G: Game> {
+pub struct GameToLog<'a, G: Game> {
     pub start: G::State,
     pub moves: &'a [Move],
     pub end: &'a G::State,
@@ -160,7 +160,7 @@ pub trait Records: Game {
     fn fill_row(&self, row: &mut CsvRow<'_>, state: &Self::State, outcome: &Outcome, seat: Seat, knowledge: &[u8]);
 
     /// This game's own fields in a line of the log.
-    fn log(&self, record: Record<'_, Self>) -> Value;
+    fn log(&self, record: GameToLog<'_, Self>) -> Value;
 
     /// The next move in `state`, according to this line of the log.
     fn logged_move(&self, state: &Self::State, line: &Value) -> Option<Move>;

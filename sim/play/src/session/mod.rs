@@ -7,7 +7,7 @@
 
 pub mod advice;
 pub mod asking;
-mod coach;
+pub(crate) mod coach;
 pub mod judge;
 pub mod review;
 pub mod words;
@@ -20,9 +20,10 @@ use salad_engine::food::Knowledge;
 use salad_engine::{Move, Seat};
 
 use self::advice::Advice;
-use self::coach::{Coach, Decision};
+use self::coach::Decision;
 use self::judge::Judge;
 use self::review::Review;
+use crate::compiled::compiled;
 use crate::games::SimGame;
 
 /// An agent, and what messages call it.
@@ -164,12 +165,12 @@ impl<G: SimGame> Session<G> {
 
     /// Each legal move with the judge's value of it, the best first.
     pub fn values(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
-        Coach::new(&self.game, judge).values(&self.state, 0)
+        (compiled::<G>().values)(&self.game, &self.state, judge)
     }
 
     /// The same [values](Self::values), each with its confidence interval and a reason. This takes longer.
     pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
-        advice::advise(&self.game, &self.state, judge, 0)
+        (compiled::<G>().advise)(&self.game, &self.state, judge, 0)
     }
 
     /// The costliest decisions so far of the person in `seat`, who is taken to have this `knowledge` of food.
@@ -182,7 +183,7 @@ impl<G: SimGame> Session<G> {
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
         let own: Vec<_> = decisions.filter(|decision| self.game.turn(&decision.state) == Some(seat)).collect();
-        review::review(&self.game, &own, knowledge, &judge.of_game())
+        (compiled::<G>().review)(&self.game, &own, knowledge, &judge.of_game())
     }
 }
 

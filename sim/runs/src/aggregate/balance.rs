@@ -1,7 +1,9 @@
-//! The counters of the balance figures, gathered as the games stream.
+//! Gathers the counters of the *balance figures* as the games are played. Those figures describe the game itself, such
+//! as each seat's advantage or the share of tied games.
 //!
 //! The deals fall into groups, each with a row of counters. A figure's interval comes from leaving out one group at a
-//! time. Cells share their groups, so differences between them are paired.
+//! time (the jackknife). Every *cell*, or setting of the run, puts the same deals in a group, so the differences between
+//! cells are paired.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -18,15 +20,16 @@ use crate::plan::cell::{Cell, Detail};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Balance {
-    /// The name of each counter in a row, and of each list of tallies. [`align`](Self::align) sets them.
+    /// The name of each counter in a row. [`align`](Self::align) sets these names, and those below.
     counters: Vec<String>,
+    /// The name of each figure that has a list of tallies, with one tally for each card or food.
     itemised: Vec<String>,
-    /// Those that some of the run's deals were played without, by a version that lacked them.
+    /// The counters and figures that missed some of the run's deals, because the version that played those lacked them.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     incomplete: BTreeSet<String>,
     groups: Vec<Vec<i128>>,
     tallies: Vec<Vec<Tally>>,
-    /// Format 1 has no names, and all of its tallies in this one list.
+    /// A checkpoint of format 1 has no names, and all of its tallies in this one list.
     #[serde(rename = "items", skip_serializing)]
     format_1_tallies: Vec<Tally>,
 }
@@ -46,7 +49,7 @@ impl Balance {
         cell.counters.count(&cell.game, deal, row);
     }
 
-    /// Both must have the layout of the same cell.
+    /// Adds the `other` counts to these. Both must have the layout of the same cell.
     pub(super) fn absorb(&mut self, other: &Self) {
         absorb(&mut self.groups, &other.groups, |row, other| absorb(row, other, |sum, other| *sum += other));
         absorb(&mut self.tallies, &other.tallies, |tallies, other| absorb(tallies, other, Tally::absorb));
@@ -76,7 +79,7 @@ impl Balance {
         self.incomplete.is_empty()
     }
 
-    /// Every figure of the counters, with all the groups and without each.
+    /// Every figure that comes from the counters, worked out with all the groups and then without each in turn.
     pub(super) fn jackknife<G: SimGame>(&self, cell: &Cell<G>) -> Jackknife {
         let names = cell.counters.names().iter().map(String::as_str).zip(0..);
         let places: HashMap<&str, usize> = names.filter(|(name, _)| !self.incomplete.contains(*name)).collect();
@@ -97,7 +100,8 @@ impl Balance {
     }
 }
 
-/// Takes values that were stored under the names `then` into the order of `now`. An empty list has met no deal yet.
+/// Takes values that were stored under the names `then` into the order of `now`, and notes the names that are
+/// `missing`. An empty list has counted no deal yet, so it lacks nothing.
 fn rearrange<T: Clone + Default>(values: &mut Vec<T>, then: &[String], now: &[String], missing: &mut BTreeSet<String>) {
     if values.is_empty() || then == now {
         return;

@@ -1,4 +1,5 @@
-//! The tallies of an agent's habits, from games whose moves were kept.
+//! Counts an agent's *habits* for `salad strategy`: how often it does something, such as lead its lowest card, when it
+//! could. They come from replaying each game's moves.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ use salad_stats::tally::Tally;
 
 use crate::plan::cell::Cell;
 
-/// The sums of a tally, as [`Notes`] has them.
+/// The two sums of a tally, in the order of [`Notes`]: how often the agent did it, and how often random play would have.
 const DONE: usize = 0;
 const BY_CHANCE: usize = 1;
 

@@ -1,4 +1,4 @@
-//! From finished games to totals, and from totals to a summary.
+//! Adds finished games up into totals, and turns the totals into a summary.
 
 mod balance;
 mod habits;

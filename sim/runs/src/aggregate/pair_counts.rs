@@ -1,17 +1,18 @@
-//! How often each pair of foods came up.
+//! Counts how often each pair of foods ended a solo game by being put the wrong way round.
 
 use serde::{Deserialize, Serialize};
 
 use super::totals::{absorb, count};
 
-/// A table of every pair is made only once so many have come up, since a run may have a thousand small cells.
+/// Pairs are only listed until this many have come up. A table of every pair is large, and a run may have a thousand
+/// settings with few games each.
 const MOST_LISTED: usize = 4096;
 
 /// A pair is a number: one food's place times the size of the deck, plus the other's.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<(u16, u64)>", into = "Vec<(u16, u64)>")]
 pub(super) struct PairCounts {
-    /// Those that are not in `counts` yet.
+    /// The pairs that are not in `counts` yet.
     listed: Vec<u16>,
     counts: Vec<u64>,
 }

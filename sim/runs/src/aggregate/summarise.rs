@@ -1,4 +1,7 @@
 //! Turns totals into a [`Summary`].
+//!
+//! A *cell* is one setting of a run, and an *entrant* is one distinct agent in it. A *ladder* is a fixed list of agents
+//! from weak to strong, whose games measure how much skill counts.
 
 use std::collections::BTreeMap;
 
@@ -140,7 +143,8 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
     }
 }
 
-/// `fixed` rates follow from the table alone, so they get no interval.
+/// The results of an agent or a seat. Its rates are `fixed` if they follow from the table alone, as when one agent has
+/// every seat, and then they get no interval.
 fn standing<G: SimGame>(tally: &Tally, fixed: bool) -> Standing {
     let interval = |figure| tally.rate_interval(figure, 1).filter(|_| !fixed);
     Standing {
@@ -179,6 +183,7 @@ fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
     }
 }
 
+/// How an agent's solo games ended: their scores, their titles, and the foods that most often ended them.
 fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let scores: BTreeMap<i32, u64> =
         (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();
@@ -225,6 +230,7 @@ fn wrong_pairs<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Vec
     named.collect()
 }
 
+/// What an agent sees that a person would not.
 fn privilege(sight: Sight) -> Option<Privilege> {
     match sight {
         Sight::View => None,

@@ -1,4 +1,6 @@
-//! Running totals. They are integers, so they add up to the same result in any order.
+//! The running totals of a run. They are integers, so they add up to the same result in any order.
+//!
+//! A deal is played once for each *rotation* of the agents round the table, and is counted with all of those games.
 
 use salad_engine::{MAX_PLAYERS, Seat};
 use salad_play::games::figures::Rotations;
@@ -13,7 +15,7 @@ use super::habits::HabitTallies;
 use super::pair_counts::PairCounts;
 use crate::plan::cell::{Cell, Detail};
 
-/// The totals of one cell.
+/// The totals of one cell, which is one setting of the run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     pub deals: u64,
@@ -21,18 +23,20 @@ pub struct Totals {
     pub(super) decisions: u64,
     pub(super) agents: Vec<Tally>,
     pub(super) seats: Vec<Tally>,
-    /// In `solo`, by agent: how many games had each score, and how many each food ended.
+    /// In `solo`, for each agent: how many games had each score.
     pub(super) scores: Vec<Vec<u64>>,
+    /// In `solo`, for each agent: how many games ended because each food was misplaced.
     pub(super) last_foods: Vec<Vec<u64>>,
-    /// By agent likewise: the pairs of foods put the wrong way round. None in a run begun without them.
+    /// In `solo`, for each agent: the pairs of foods that it put the wrong way round. `None` if the release that began
+    /// the run did not count them.
     #[serde(default)]
     pub(super) wrong_pairs: Option<Vec<PairCounts>>,
-    /// By [`pair`]: the earlier agent's lead in score over the later, and how often it finished ahead.
+    /// For each [`pair`] of agents: the earlier agent's lead in score over the later, and how often it finished ahead.
     pub(super) pairs: Vec<Tally>,
     /// In a comparison: the first agent's score and wins, less the second's.
     pub(super) duel: Tally,
     pub(super) balance: Balance,
-    /// A run that gathers them has no checkpoint.
+    /// Only `salad strategy` gathers habits, and its tournaments have no checkpoint.
     #[serde(skip)]
     pub(super) habits: HabitTallies,
 }
@@ -75,7 +79,7 @@ impl Totals {
         self.seats.iter().filter_map(|seat| seat.sums.get(SCORE)).map(|sums| sums.y).sum()
     }
 
-    /// Whether every counter has met every deal.
+    /// Whether every counter has counted every deal.
     pub fn is_complete(&self) -> bool {
         self.balance.is_complete() && (self.wrong_pairs.is_some() || self.scores.is_empty())
     }
@@ -150,7 +154,8 @@ impl Totals {
         }
     }
 
-    /// Each seat of one agent meets each seat of another in the same game, or in `solo`, on the same deal.
+    /// Compares each seat of one agent with each seat of another in the same game, or in `solo`, on the same deal.
+    /// `present` has a bit for each agent that played the deal.
     fn add_pairs<G: SimGame>(&mut self, game: &G, deal: &Rotations<'_, G>, present: u32) {
         let players = game.players();
         let agents = self.agents.len();
@@ -202,7 +207,7 @@ impl Totals {
     }
 }
 
-/// Lists grow on first use, so either may be the shorter.
+/// Adds each item of `other` to the same item of `own`. Lists grow on first use, so either may be the shorter.
 pub(super) fn absorb<T: Default>(own: &mut Vec<T>, other: &[T], add: impl Fn(&mut T, &T)) {
     own.resize_with(own.len().max(other.len()), T::default);
     own.iter_mut().zip(other).for_each(|(own, other)| add(own, other));

@@ -8,7 +8,7 @@ use salad_base::text::toml_text;
 use salad_base::toml::from_value;
 use salad_base::{Error, FORMAT, Result, Subject, require};
 use salad_engine::internal::unknown;
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
@@ -68,7 +68,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
 
 fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
     let text = decode(path, bytes)?;
-    let file = File { path, text: &text };
+    let file = ConfigFile { path, text: &text };
 
     #[derive(Deserialize)]
     struct WithRules {
@@ -77,7 +77,7 @@ fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
     }
     let syntax = |error| file.syntax(error);
     let entries: Entries = toml::from_str(&text).map_err(syntax)?;
-    // Before any other key, since a newer format may have keys that this version does not know.
+    // The format is checked before any other key, since a newer format may have keys that this version does not know.
     if let Some(format) = entries.get("format").and_then(Value::as_integer) {
         salad_base::check_format(format, FORMAT).map_err(|error| error.within(path.display()))?;
     }
@@ -88,7 +88,7 @@ fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
         applied.map_err(|error| file.fault(start, error))?;
     }
     if entries.contains_key("versions") {
-        config.stored = Some(Arc::new(text.parse().map_err(syntax)?));
+        config.stored.options = Some(Arc::new(text.parse().map_err(syntax)?));
     }
     for (key, value) in entries {
         file.apply(&mut config, key.get_ref(), value).map_err(|error| file.fault(key.span().start, error))?;
@@ -98,12 +98,12 @@ fn parse_text(path: &Path, bytes: &[u8]) -> Result<Config> {
 
 type Entries = std::collections::BTreeMap<Spanned<String>, Value>;
 
-pub(super) struct File<'a> {
+pub(super) struct ConfigFile<'a> {
     pub(super) path: &'a Path,
     pub(super) text: &'a str,
 }
 
-impl File<'_> {
+impl ConfigFile<'_> {
     /// The file and line of a byte, with the line's text.
     fn place(&self, byte: usize) -> String {
         let number = self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count();
@@ -123,7 +123,7 @@ impl File<'_> {
     pub(super) fn apply_rule(&self, config: &mut Config, key: String, value: Value, place: String) -> Result<()> {
         match key.as_str() {
             "deck" | "nutrient" => return self.apply(config, &key, value),
-            _ => config.rules.replace(key, value, place),
+            _ => config.setting.rules.replace(key, value, place),
         }
         Ok(())
     }
@@ -132,7 +132,7 @@ impl File<'_> {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 
-    /// Takes the decks and profiles that a grid names from the config's own folder.
+    /// Makes the paths of the decks and profiles in `--vary` or `--across` relative to the config's own folder.
     fn locate_files(&self, axes: &mut [Axis]) {
         for path in axes.iter_mut().flat_map(Axis::paths) {
             *path = self.beside(unquoted(path)).display().to_string();
@@ -143,40 +143,41 @@ impl File<'_> {
         Ok(Named { text: from_value(value)?, file: Some(self.path.to_owned()) })
     }
 
-    fn knowledge(&self, level: Value) -> Result<Source> {
+    fn knowledge(&self, level: Value) -> Result<KnowledgeSource> {
         match level {
-            Value::String(text) => Ok(text.parse::<Source>()?.under(&self.beside(""))),
-            sigma => from_value(sigma).map(Source::BuiltIn),
+            Value::String(text) => Ok(text.parse::<KnowledgeSource>()?.under(&self.beside(""))),
+            sigma => from_value(sigma).map(KnowledgeSource::BuiltIn),
         }
     }
 
+    /// Takes one key from the top level of the file.
     pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
         match key.replace('-', "_").as_str() {
-            "game" => config.game = Some(from_value::<String>(value)?.to_lowercase()),
+            "game" => config.setting.game = Some(from_value::<String>(value)?.to_lowercase()),
             "agents" => {
-                config.agents = list(value)?;
-                config.agents_file = Some(self.path.to_owned());
+                config.lineup.agents = list(value)?;
+                config.lineup.file = Some(self.path.to_owned());
             }
-            "players" => config.players = Some(from_value(value)?),
-            "games" => config.games = Some(count(value)?),
-            "seed" => config.seed = Some(count(value)?),
-            "threads" => config.threads = Some(from_value(value)?),
+            "players" => config.setting.players = Some(from_value(value)?),
+            "games" => config.run.games = Some(count(value)?),
+            "seed" => config.run.seed = Some(count(value)?),
+            "threads" => config.run.threads = Some(from_value(value)?),
             "preset" => *config = std::mem::take(config).preset(&from_value::<String>(value)?)?,
-            "hand" => config.hands = list(value)?,
+            "hand" => config.setting.hands = list(value)?,
             "deck" => *config = std::mem::take(config).deck(self.beside(from_value::<PathBuf>(value)?)),
-            "deck_name" => config.deck_name = Some(from_value(value)?),
+            "deck_name" => config.setting.deck.name = Some(from_value(value)?),
             "knowledge" => {
                 let levels = list::<Value>(split_at_commas(value))?.into_iter();
-                config.knowledge = levels.map(|level| self.knowledge(level)).collect::<Result<_>>()?;
+                config.setting.knowledge = levels.map(|level| self.knowledge(level)).collect::<Result<_>>()?;
             }
-            "nutrient" => config.nutrients = list(split_at_commas(value))?,
-            "no_csv" => config.no_csv = from_value(value)?,
-            "figures" => config.figures = Some(from_value(value)?),
-            "metric" => config.metric = Some(from_value(value)?),
-            "margin" => config.margin = Some(from_value(value)?),
-            "json" => config.json = from_value(value)?,
+            "nutrient" => config.setting.nutrients = list(split_at_commas(value))?,
+            "no_csv" => config.run.no_csv = from_value(value)?,
+            "figures" => config.run.figures = Some(from_value(value)?),
+            "metric" => config.options.comparing()?.metric = Some(from_value(value)?),
+            "margin" => config.options.comparing()?.margin = Some(from_value(value)?),
+            "json" => config.run.json = from_value(value)?,
             "command" => config.command = from_value(value)?,
-            "versions" => config.saved_versions = Some(from_value(value)?),
+            "versions" => config.stored.versions = Some(from_value(value)?),
             "format" => drop(from_value::<u32>(value)?),
             "set" => {
                 for change in list::<String>(value)? {
@@ -192,52 +193,50 @@ impl File<'_> {
                     let (key, values) = key_and_values(&axis)?;
                     *config = std::mem::take(config).vary(key, values)?;
                 }
-                self.locate_files(&mut config.vary);
-                config.agents_file = Some(self.path.to_owned());
+                self.locate_files(&mut config.run.vary);
+                config.lineup.file = Some(self.path.to_owned());
             }
             "variant" => {
                 let variants = list::<Table>(value)?.into_iter().map(|variant| Value::from(variant).to_string());
                 *config = std::mem::take(config).vary("variant", &variants.collect::<Vec<_>>().join(","))?;
-                config.agents_file = Some(self.path.to_owned());
+                config.lineup.file = Some(self.path.to_owned());
             }
-            "people" => config.people = list(value)?,
-            "ladder" => config.ladder = Some(from_value(value)?),
-            "target" => config.tuning.target = list(value)?,
-            "keep" => config.tuning.keep = list(value)?,
-            "tolerance" => config.tuning.tolerance = Some(from_value(value)?),
-            "candidates" => config.tuning.candidates = Some(count(value)?),
-            "pick" => config.tuning.pick = Some(from_value(value)?),
+            "people" => *config.options.people()? = list(value)?,
+            "ladder" => config.run.ladder = Some(from_value(value)?),
+            "target" => config.options.tuning()?.target = list(value)?,
+            "keep" => config.options.tuning()?.keep = list(value)?,
+            "tolerance" => config.options.tuning()?.tolerance = Some(from_value(value)?),
+            "candidates" => config.options.tuning()?.candidates = Some(count(value)?),
+            "pick" => config.options.tuning()?.pick = Some(from_value(value)?),
             "across" => {
                 for axis in list::<String>(value)? {
                     let (key, values) = key_and_values(&axis)?;
-                    config.tuning.across.push(Axis::new(key.trim(), values)?);
+                    config.options.tuning()?.across.push(Axis::new(key.trim(), values)?);
                 }
-                self.locate_files(&mut config.tuning.across);
+                self.locate_files(&mut config.options.tuning()?.across);
             }
             "check" => {
-                config.tuning.check = list(value)?;
-                config.tuning.check_file = Some(self.path.to_owned());
+                config.options.tuning()?.check = list(value)?;
+                config.options.tuning()?.check_file = Some(self.path.to_owned());
             }
-            "check_games" => config.tuning.check_games = Some(count(value)?),
-            "shard" => config.shard = Some(from_value::<String>(value)?.parse()?),
-            "column" => config.reading.column = by_field(value)?,
-            "unit" => config.reading.unit = by_field(value)?,
-            "sheet" => config.reading.sheet = Some(from_value(value)?),
-            "sample" => config.sample = Some(from_value(value)?),
-            "decimal" => config.reading.decimal = Some(from_value(value)?),
-            "encoding" => config.reading.encoding = Some(from_value(value)?),
-            "any_values" => config.reading.any_values = from_value(value)?,
-            "steps" => config.training.steps = Some(count(value)?),
-            "init" => config.training.init = Some(self.named(value)?),
-            "eval_opponent" => config.training.eval_opponent = Some(self.named(value)?),
+            "check_games" => config.options.tuning()?.check_games = Some(count(value)?),
+            "shard" => config.run.shard = Some(from_value::<String>(value)?.parse()?),
+            "sample" => config.setting.deck.sample = Some(from_value(value)?),
+            key @ ("column" | "unit" | "sheet" | "decimal" | "encoding" | "any_values") => {
+                config.setting.deck.reading.set_key(key, value)?;
+            }
+            "steps" => config.options.training()?.steps = Some(count(value)?),
+            "init" => config.options.training()?.init = Some(self.named(value)?),
+            "eval_opponent" => config.options.training()?.eval_opponent = Some(self.named(value)?),
             "opponent" => {
-                config.training.opponent = list(value)?;
-                config.agents_file = Some(self.path.to_owned());
+                config.options.training()?.opponent = list(value)?;
+                config.lineup.file = Some(self.path.to_owned());
             }
             key if TrainOptions::KEYS.contains(&key) || key == MODEL_FORMAT => {
                 let option: TrainOptions = from_value(Table::from_iter([(key.to_owned(), value)]).into())?;
-                config.training = option.and(std::mem::take(&mut config.training));
-                config.agents_file = Some(self.path.to_owned());
+                let options = config.options.training()?;
+                *options = option.and(std::mem::take(options));
+                config.lineup.file = Some(self.path.to_owned());
             }
             "rules" | "notices" => {}
             "out" | "log" | "allow_exec" => {
@@ -272,16 +271,6 @@ fn list<T: for<'de> Deserialize<'de>>(value: Value) -> Result<Vec<T>> {
 
 fn key_and_values(axis: &str) -> Result<(&str, &str)> {
     axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))
-}
-
-/// A table by a deck's fields, or a list of `FIELD=TEXT`.
-fn by_field(value: Value) -> Result<Vec<String>> {
-    match value {
-        Value::Table(table) => {
-            Ok(table.into_iter().map(|(field, text)| format!("{field}={}", toml_text(&text))).collect())
-        }
-        _ => list(value),
-    }
 }
 
 fn split_at_commas(value: Value) -> Value {

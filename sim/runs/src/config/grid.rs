@@ -1,4 +1,5 @@
-//! `--vary`: a grid of settings, each a config of its own.
+//! The grid of `--vary`. Each varied key is an *axis*, and each combination of their values is a *cell*, with a config
+//! of its own. For example, `--vary players=4,5 --vary slough=0,3` has two axes and four cells.
 
 use std::num::ParseIntError;
 use std::path::Path;
@@ -8,7 +9,7 @@ use salad_base::text::toml_text;
 use salad_base::{Error, Result, require};
 use salad_play::bots;
 use salad_play::spec::{Spec, with_option};
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 use toml::{Table, Value};
 
 use super::Config;
@@ -46,7 +47,7 @@ impl Axis {
         }
     }
 
-    /// A value as results name it. A deck or a profile goes by its file's name, and knowledge is always text.
+    /// A value as results name it. A deck, or a profile of how people guess, goes by its file's name, and knowledge is always text.
     fn label(&self, value: &str) -> Value {
         match self.key.as_str() {
             "deck" => deck_name(value).into(),
@@ -56,7 +57,7 @@ impl Axis {
         }
     }
 
-    /// Its values, with their ranges.
+    /// The axis's values, each of which may have ranges such as `3..8` in it.
     pub fn patterns(&self) -> Result<Vec<Pattern>> {
         let pattern = |value: &String| if self.key == "deck" { Ok(Pattern::plain(value)) } else { Pattern::new(value) };
         self.values.iter().map(pattern).try_collect().map_err(|error| error.within(format!("--vary {}", self.key)))
@@ -71,12 +72,12 @@ impl Axis {
         Self::new(&self.key, &values.join(","))
     }
 
-    /// The config with one of its values.
+    /// The config with one of this axis's values.
     pub fn apply(&self, config: Config, value: &str) -> Result<Config> {
         change(config, &self.key, value).map_err(|error| error.within(format!("--vary {}", self.key)))
     }
 
-    /// What one of its values sets, in the form that `--set` takes.
+    /// What one of this axis's values sets, in the form that `--set` takes.
     pub fn settings(&self, value: &str) -> Vec<(String, Value)> {
         match self.key.as_str() {
             VARIANT => keys_of(value).into_iter().flatten().filter(|(key, _)| key != "name").flat_map(dotted).collect(),
@@ -85,12 +86,12 @@ impl Axis {
         }
     }
 
-    /// Every key that any of its values sets.
+    /// Every key that any of this axis's values sets.
     pub fn keys(&self) -> Vec<String> {
         self.values.iter().flat_map(|value| self.settings(value)).map(|(key, _)| key).unique().collect()
     }
 
-    /// The axis as a run's folder has it, with its decks and profiles inside.
+    /// The axis as `run.toml` has it, where decks and profiles are the copies in the run's folder.
     pub fn saved(&self) -> String {
         let mut values = self.values.iter().map(|value| match self.key.as_str() {
             "deck" => Value::from(saved_deck(value)).to_string(),
@@ -107,8 +108,8 @@ impl Axis {
     }
 }
 
-fn profile(value: &str) -> Option<Source> {
-    unquoted(value).parse().ok().filter(|source| matches!(source, Source::File(_)))
+fn profile(value: &str) -> Option<KnowledgeSource> {
+    unquoted(value).parse().ok().filter(|source| matches!(source, KnowledgeSource::File(_)))
 }
 
 fn deck_name(path: &str) -> String {
@@ -142,7 +143,7 @@ fn split(list: &str) -> Vec<String> {
 
 /// Every cell, with the last key changing fastest. Without `--vary` there is one.
 pub fn variants(config: &Config) -> Result<Vec<Variant>> {
-    let axes: Vec<Axis> = config.vary.iter().map(Axis::expanded).try_collect()?;
+    let axes: Vec<Axis> = config.run.vary.iter().map(Axis::expanded).try_collect()?;
     let count = axes.iter().try_fold(1_usize, |count, axis| count.checked_mul(axis.values.len()));
     let size = count.map_or_else(|| "far too many".to_owned(), |count| count.to_string());
     require!(count.is_some_and(|count| count <= MAX_CELLS), "the grid has {size} cells, and the limit is {MAX_CELLS}");
@@ -157,6 +158,7 @@ pub fn variants(config: &Config) -> Result<Vec<Variant>> {
         .collect()
 }
 
+/// Gives one varied key one value.
 fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
     match key.split('.').collect::<Vec<_>>()[..] {
         ["players"] => {
@@ -168,7 +170,7 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
         [VARIANT] => set_all(config, keys_of(value)?),
         ["knowledge"] => Ok(config.sources([unquoted(value).parse()?])),
         ["agent" | "agents", ref rest @ ..] => {
-            let listed = config.agents.len();
+            let listed = config.lineup.agents.len();
             let place = rest.first().and_then(|place| place.parse().ok()).filter(|&place: &usize| place < listed);
             let Some(place) = place.filter(|_| rest.len() <= 2) else {
                 return Err(Error::bad_input(format!(
@@ -176,9 +178,9 @@ fn change(mut config: Config, key: &str, value: &str) -> Result<Config> {
                     listed.saturating_sub(1)
                 )));
             };
-            config.agents[place] = match rest.get(1) {
-                Some(option) => with_option(&config.agents[place], option, unquoted(value))?,
-                // A config's own agents need its reader's leave to start a program, and so would these.
+            config.lineup.agents[place] = match rest.get(1) {
+                Some(option) => with_option(&config.lineup.agents[place], option, unquoted(value))?,
+                // Only the list of agents is checked for programs that need `--allow-exec`, so none may hide here.
                 None if Spec::parse(unquoted(value))?.name == bots::NAME => {
                     return Err(Error::bad_input("list an exec agent among the agents"));
                 }
@@ -198,13 +200,15 @@ fn keys_of(variant: &str) -> Result<Table> {
     }
 }
 
+/// Sets every key of a variant, which is a table of keys.
 fn set_all(mut config: Config, mut keys: Table) -> Result<Config> {
     keys.remove("name");
     if let Some(preset) = keys.remove("preset") {
         // A stored run has every rule written out, and those would hide the preset.
-        let players = config.players.take();
-        config = Config { rules: RuleChanges::default(), ..config }.preset(&toml_text(&preset))?;
-        config.players = config.seats().or(players);
+        let players = config.setting.players.take();
+        config.setting.rules = RuleChanges::default();
+        config = config.preset(&toml_text(&preset))?;
+        config.setting.players = config.setting.seats().or(players);
     }
     keys.into_iter().flat_map(dotted).try_fold(config, |config, (key, value)| {
         let text = toml_text(&value);
@@ -214,7 +218,7 @@ fn set_all(mut config: Config, mut keys: Table) -> Result<Config> {
     })
 }
 
-/// A table sets its entries one by one, as dotted keys do, and leaves the others.
+/// Turns `points = {kings = 5}` into `points.kings = 5`, so that the table's other entries stay as they are.
 fn dotted((key, value): (String, Value)) -> Vec<(String, Value)> {
     match value {
         Value::Table(entries) if !entries.is_empty() => {

@@ -1,8 +1,10 @@
-//! The agents, each stronger than the last, by which skill is measured.
+//! A *ladder* is a fixed list of agents, each stronger than the last. How far its top agent leads its bottom one measures
+//! how much skill counts in a game.
 
 use serde::{Deserialize, Serialize};
 
-/// None of them is trained, so they are the same players under any rules. Figures compare only while they stay as they are.
+/// None of these agents is trained, so they are the same players under any rules. If the list changes, the skill of new
+/// runs cannot be compared with the skill of old ones.
 const RUNGS: [&str; 6] =
     ["random", "heuristic:mistakes=0.5", "heuristic:mistakes=0.2", "heuristic", "mc:worlds=16", "mc:worlds=64"];
 
@@ -10,9 +12,9 @@ const RUNGS: [&str; 6] =
 #[serde(rename_all = "snake_case")]
 pub enum Ladder {
     None,
-    /// Up to the heuristic.
+    /// From random play up to the heuristic.
     Quick,
-    /// On to searches.
+    /// The quick ladder, and then two searches.
     Search,
 }
 
@@ -27,8 +29,8 @@ impl Ladder {
         }
     }
 
-    /// How many games it plays beside a cell of so many.
-    pub fn games(cell: u64) -> u64 {
-        (cell / 4).clamp(cell.min(200), 10_000)
+    /// How many games a ladder plays, if the run itself plays `own` games in each setting.
+    pub(crate) fn games(own: u64) -> u64 {
+        (own / 4).clamp(own.min(200), 10_000)
     }
 }

@@ -1,12 +1,16 @@
-//! What to play, as the user wrote it: a config file, flags or keywords.
+//! What to play, as the user wrote it in a config file, in flags or in Python's keywords.
+//!
+//! Nothing here is checked as a whole, and no default is filled in. The module `plan` does both.
 
+mod command;
 pub mod file;
 pub mod grid;
-mod keywords;
+pub mod keywords;
 pub mod ladder;
-mod position;
+pub mod position;
 pub mod ranges;
 mod rules;
+mod setting;
 pub mod shard;
 pub mod training;
 pub mod tuning;
@@ -19,7 +23,7 @@ use std::sync::Arc;
 
 use salad_agents::Agent;
 use salad_base::toml::from_value;
-use salad_base::{DECK, Error, OPTIONS, Result, Subject};
+use salad_base::{DECK, Error, OPTIONS, RUNS, Result, Subject};
 use salad_engine::food::{Deck, Knowledge};
 use salad_engine::solo::NutrientRule;
 use salad_engine::{Game, RuleSet};
@@ -28,48 +32,24 @@ use salad_play::games;
 use salad_play::spec::{Builder, Spec};
 use salad_stats::summary::Metric;
 use salad_tables::decks::{self, DeckOptions};
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 use serde::{Deserialize, Serialize};
 
+pub use self::command::{Command, CommandOptions, CompareOptions};
 use self::grid::Axis;
 use self::ladder::Ladder;
-use self::rules::RuleChanges;
+pub use self::setting::{DeckNotices, DeckSource, Setting};
 use self::shard::Shard;
-use self::training::TrainOptions;
-use self::tuning::TuneOptions;
 use self::versions::Versions;
 
-/// The kind of run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Command {
-    /// Agents against each other, under one setting.
-    #[default]
-    Tournament,
-    /// The solo game, over a grid of knowledge levels and nutrients.
-    Solo,
-    /// Two agents, until one is known to be stronger.
-    Compare,
-    /// A tournament in each cell of a grid.
-    Sweep,
-    /// Training a model.
-    Train,
-    /// A search for rules, or one of its tournaments.
-    Tune,
-    /// An account of how one agent plays, or one of its tournaments.
-    Strategy,
-    /// Games with people in them.
-    Playtest,
-}
-
-/// How many balance figures a tournament gathers.
+/// How many balance figures a tournament gathers. They describe the game itself, such as each seat's advantage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Figures {
     /// Only the standings.
     None,
-    /// All of them, but cards and foods from a sample of the deals, and not in a sweep.
+    /// All of them. The figures of single cards and foods come from a sample of the deals, and a sweep has none.
     #[default]
     Sampled,
     /// All of them, from every deal.
@@ -82,61 +62,69 @@ pub enum Figures {
 /// [`Run::new`](crate::run::Run::new) checks the whole.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
+    #[doc(hidden)]
     pub command: Command,
-    pub game: Option<String>,
+    #[doc(hidden)]
+    pub options: CommandOptions,
+    #[doc(hidden)]
+    pub setting: Setting,
+    #[doc(hidden)]
+    pub lineup: Lineup,
+    #[doc(hidden)]
+    pub run: RunOptions,
+    pub(crate) stored: StoredRun,
+}
+
+/// The agents of a run, and what building them takes.
+#[derive(Clone, Debug, Default)]
+pub struct Lineup {
+    /// Each as the user wrote it, such as `mc:worlds=64`.
     pub agents: Vec<String>,
-    /// The file that the agents came from, whose author may not be the user.
-    pub agents_file: Option<PathBuf>,
-    /// In a playtest, the name of each `person` among the agents.
-    pub people: Vec<String>,
+    /// The config file that named the agents. Their paths are relative to it, and its author may not be the user.
+    pub file: Option<PathBuf>,
+    /// Whether that file may start outside programs.
     pub allow_exec: bool,
-    pub players: Option<usize>,
+    /// Where to read each `model=` instead, if the path that the user wrote is on another machine.
+    pub(crate) model_files: BTreeMap<String, PathBuf>,
+    /// The user's own agents, by name. Each is a [`Builder`] for one game.
+    pub(crate) defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
+}
+
+/// The options that several commands share: how much is played and measured, and where the results go.
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
     pub games: Option<u64>,
     pub seed: Option<u64>,
     pub threads: Option<usize>,
-    pub hands: Vec<String>,
-    pub deck: Option<PathBuf>,
-    /// What the user called the deck's file, if `deck` is a run's copy of that file.
-    pub deck_name: Option<String>,
-    /// Stand-ins for the files of the deck and of each `model=`, where those are on another machine.
-    pub deck_content: Option<Vec<u8>>,
-    pub model_files: BTreeMap<String, PathBuf>,
-    /// Whether the games have all been played, so that no model or program need be at hand.
-    pub played: bool,
-    pub reading: DeckOptions,
-    /// How many of the table's foods to play with.
-    pub sample: Option<usize>,
     pub shard: Option<Shard>,
-    pub knowledge: Vec<Source>,
-    /// Stand-ins for the files of profiles, by name.
-    pub profile_contents: BTreeMap<String, Vec<u8>>,
-    pub nutrients: Vec<NutrientRule>,
-    pub no_csv: bool,
-    pub json: bool,
-    pub rules: RuleChanges,
+    /// The grid: each key of `--vary`, with the values to try for it.
+    pub vary: Vec<Axis>,
     pub figures: Option<Figures>,
     pub ladder: Option<Ladder>,
-    pub metric: Option<Metric>,
-    pub margin: Option<f64>,
-    pub vary: Vec<Axis>,
-    pub training: TrainOptions,
-    pub tuning: TuneOptions,
     pub out: Option<Out>,
     pub log: Option<PathBuf>,
-    /// The behaviour versions that a saved run was played with.
-    pub saved_versions: Option<Versions>,
-    /// The whole `run.toml` that the config was read from, if it was read from one.
-    pub stored: Option<Arc<toml::Table>>,
-    /// Whether every model may play under rules that it was not trained for. Only a stored run has this.
+    pub no_csv: bool,
+    pub json: bool,
+}
+
+/// What is known of the stored run that a config repeats or goes on with. A user writes none of this.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StoredRun {
+    /// The whole `run.toml` that the config was read from.
+    pub options: Option<Arc<toml::Table>>,
+    /// The versions of the engine, the agents and the models that the run was played with.
+    pub versions: Option<Versions>,
+    /// Whether every model may play under rules that it was not trained for, as earlier releases allowed.
     pub any_rules: bool,
-    /// The user's own agents. Each is a [`Builder`] for one game.
-    pub defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
+    /// Whether the games have all been played, so that no model or outside program need be at hand.
+    pub is_played: bool,
 }
 
 /// Where a run's folder goes.
 #[derive(Clone, Debug)]
 pub enum Out {
     At(PathBuf),
+    /// In a new folder inside this one.
     Under(PathBuf),
 }
 
@@ -149,18 +137,19 @@ impl Config {
     /// The solo game at every nutrient. Left to itself, it plays a newcomer and then better players. Named
     /// [`agents`](Self::agents) play as `people` and at every level, unless the [`knowledge`](Self::knowledge) is given.
     pub fn solo() -> Self {
-        Self { command: Command::Solo, ..Self::tournament("solo") }
+        Self::tournament("solo").for_command(Command::Solo)
     }
 
-    /// Two [`agents`](Self::agents) on mirrored deals, until one is known to be stronger, they are known to differ by
-    /// less than the [`margin`](Self::margin), or the [`games`](Self::games) run out.
+    /// Two [`agents`](Self::agents), which play each deal twice and swap seats in between. The run ends when one is
+    /// known to be stronger, when they are known to differ by less than the [`margin`](Self::margin), or when the
+    /// [`games`](Self::games) run out.
     pub fn compare(game: &str) -> Self {
-        Self { command: Command::Compare, ..Self::tournament(game) }
+        Self::tournament(game).for_command(Command::Compare)
     }
 
-    /// A tournament in each cell of the grid that [`vary`](Self::vary) lays out, all on the same deals.
+    /// A tournament for each combination of the values given to [`vary`](Self::vary), all on the same deals.
     pub fn sweep(game: &str) -> Self {
-        Self { command: Command::Sweep, ..Self::tournament(game) }
+        Self::tournament(game).for_command(Command::Sweep)
     }
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
@@ -170,18 +159,18 @@ impl Config {
 
     /// The game: `tricks`, `master` or `solo`.
     pub fn game(self, game: &str) -> Self {
-        Self { game: Some(game.to_owned()), ..self }
+        self.with(|config| config.setting.game = Some(game.to_owned()))
     }
 
     /// The agents, each `name` or `name:key=value,key=value`. By default, `heuristic` in `tricks` and `naive` in the
     /// food games.
     pub fn agents<S: Into<String>>(self, agents: impl IntoIterator<Item = S>) -> Self {
-        Self { agents: agents.into_iter().map(Into::into).collect(), agents_file: None, ..self }
+        self.agents_from(agents.into_iter().map(Into::into).collect(), None)
     }
 
     /// Lets the `exec` agents of a [`load`](Self::load)ed file start their programs.
     pub fn allow_exec(self) -> Self {
-        Self { allow_exec: true, ..self }
+        self.with(|config| config.lineup.allow_exec = true)
     }
 
     /// Makes `name` stand for an agent of your own in [`agents`](Self::agents). `build` makes each thread's copy.
@@ -191,97 +180,90 @@ impl Config {
         build: impl Fn(&G) -> A + Send + Sync + 'static,
     ) -> Self {
         let builder: Builder<G> = Arc::new(move |game| Box::new(build(game)));
-        self.defined.insert(name.to_owned(), Arc::new(builder));
+        self.lineup.defined.insert(name.to_owned(), Arc::new(builder));
         self
     }
 
     /// The number of seats. By default, 4.
     pub fn players(self, players: usize) -> Self {
-        Self { players: Some(players), ..self }
+        self.with(|config| config.setting.players = Some(players))
     }
 
-    /// How many games to play, rounded up to whole rotations. By default, 10,000.
+    /// How many games to play, rounded up so that the last deal is played with the agents in every position. By
+    /// default, 10,000.
     pub fn games(self, games: u64) -> Self {
-        Self { games: Some(games), ..self }
+        self.with(|config| config.run.games = Some(games))
     }
 
     /// The seed of every deal. By default, a fresh one below 2^53.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+        self.with(|config| config.run.seed = Some(seed))
     }
 
     /// How many threads play. By default, one a core. It changes no result.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        self.with(|config| config.run.threads = Some(threads))
     }
 
     /// Plays only these hands of `tricks`.
     pub fn hands<S: Into<String>>(self, hands: impl IntoIterator<Item = S>) -> Self {
-        Self { hands: hands.into_iter().map(Into::into).collect(), ..self }
+        self.with(|config| config.setting.hands = hands.into_iter().map(Into::into).collect())
     }
 
     /// The file of foods for `master` and `solo`.
-    pub fn deck(self, path: impl Into<PathBuf>) -> Self {
-        Self { deck: Some(path.into()), deck_name: None, deck_content: None, ..self }
+    pub fn deck(mut self, path: impl Into<PathBuf>) -> Self {
+        self.setting.deck = DeckSource { path: Some(path.into()), name: None, content: None, ..self.setting.deck };
+        self
     }
 
     /// Plays with these foods, in place of a [`deck`](Self::deck) file and any options for reading it.
     pub fn foods(self, deck: &Deck) -> Self {
-        let reading = DeckOptions::default().any_values();
-        Self { deck_content: Some(decks::to_csv(deck)), reading, sample: None, ..self.deck(DECK) }
+        let mut config = self.deck(DECK).deck_options(DeckOptions::default().any_values());
+        config.setting.deck.content = Some(decks::to_csv(deck));
+        config.setting.deck.sample = None;
+        config
     }
 
     /// Which column of the deck's table is the `name` or a nutrient, by its header or its number from 1.
     pub fn column(self, field: &str, header: &str) -> Self {
-        Self { reading: self.reading.column(field, header), ..self }
+        self.with(|config| config.setting.deck.reading = config.setting.deck.reading.clone().column(field, header))
     }
 
     /// The sheet of the deck's workbook.
     pub fn sheet(self, name: &str) -> Self {
-        Self { reading: self.reading.sheet(name), ..self }
+        self.with(|config| config.setting.deck.reading = config.setting.deck.reading.clone().sheet(name))
     }
 
     /// How to read the [`deck`](Self::deck), in place of any [`column`](Self::column) or [`sheet`](Self::sheet) so far.
     pub fn deck_options(self, options: DeckOptions) -> Self {
-        Self { reading: options, ..self }
-    }
-
-    /// How to read the deck at `path`. A stored run's copy of its deck has been accepted once, so its values stand.
-    pub fn reading_of(&self, path: &Path) -> DeckOptions {
-        let is_copy = self.stored.is_some() && path.with_file_name(OPTIONS).exists();
-        if is_copy { self.reading.clone().any_values() } else { self.reading.clone() }
+        self.with(|config| config.setting.deck.reading = options)
     }
 
     /// Plays with this many of the table's foods, drawn by the seed.
-    pub fn sample(mut self, foods: usize) -> Self {
-        self.sample = Some(foods);
-        self
+    pub fn sample(self, foods: usize) -> Self {
+        self.with(|config| config.setting.deck.sample = Some(foods))
     }
 
-    /// Plays only this part, from 1, of so many. [`Run::merge`](crate::run::Run::merge) joins them.
+    /// Splits the run into `parts`, and plays only one `part`, counted from 1. [`Run::merge`](crate::run::Run::merge)
+    /// joins the parts.
     pub fn shard(self, part: u64, parts: u64) -> Result<Self, Error> {
-        Ok(Self { shard: Some(Shard::new(part, parts)?), ..self })
+        Shard::new(part, parts).map(|shard| self.with(|config| config.run.shard = Some(shard)))
     }
 
     /// What the seats know about food: one level for a tournament, or any number for [`solo`](Self::solo).
     /// By default, `people`.
     pub fn knowledge(self, levels: impl IntoIterator<Item = Knowledge>) -> Self {
-        self.sources(levels.into_iter().map(Source::from))
+        self.sources(levels.into_iter().map(KnowledgeSource::from))
     }
 
     /// Adds the profile in this file to the [`knowledge`](Self::knowledge).
-    pub fn profile(mut self, path: impl Into<PathBuf>) -> Self {
-        self.knowledge.push(Source::File(path.into()));
-        self
-    }
-
-    pub fn sources(self, knowledge: impl IntoIterator<Item = Source>) -> Self {
-        Self { knowledge: knowledge.into_iter().collect(), ..self }
+    pub fn profile(self, path: impl Into<PathBuf>) -> Self {
+        self.with(|config| config.setting.knowledge.push(KnowledgeSource::File(path.into())))
     }
 
     /// The nutrient of the solo game: one for a tournament, or any number for [`solo`](Self::solo).
     pub fn nutrients(self, nutrients: impl IntoIterator<Item = NutrientRule>) -> Self {
-        Self { nutrients: nutrients.into_iter().collect(), ..self }
+        self.with(|config| config.setting.nutrients = nutrients.into_iter().collect())
     }
 
     /// Starts from an embedded rule set, which may also set the game and the number of players. Any rule key that
@@ -292,14 +274,9 @@ impl Config {
     /// [`Subject::Rules`], if there is no such preset.
     pub fn preset(mut self, name: &str) -> Result<Self, Error> {
         let (game, preset) = games::preset(name.trim()).map_err(|error| error.about(Subject::Rules))?;
-        self.game.get_or_insert_with(|| game.to_owned());
-        self.rules.preset = Some((game, preset));
+        self.setting.game.get_or_insert_with(|| game.to_owned());
+        self.setting.rules.preset = Some((game, preset));
         Ok(self)
-    }
-
-    /// The number of seats, if the user or the preset gives one.
-    pub fn seats(&self) -> Option<usize> {
-        self.players.or_else(|| self.rules.preset?.1.players())
     }
 
     /// Sets every rule key, from a game's own type. Under the `solo` rule `choose`, the
@@ -310,15 +287,15 @@ impl Config {
     /// [`Subject::Rules`], if they are another game's.
     pub fn rules<R: RuleSet>(mut self, rules: &R) -> Result<Self, Error> {
         let refuse = |error: Error| error.about(Subject::Rules);
-        let game = self.game.get_or_insert_with(|| R::GAME.to_owned());
+        let game = self.setting.game.get_or_insert_with(|| R::GAME.to_owned());
         if game != R::GAME {
             return Err(refuse(Error::bad_input(format!("these are the rules of {}, not of {game}", R::GAME))));
         }
         for (key, value) in toml::Table::try_from(rules).map_err(|cause| refuse(Error::invalid(cause)))? {
             match key.as_str() {
                 "nutrient" if value.as_str() == Some(NutrientRule::Choose.name()) => {}
-                "nutrient" => self.nutrients = vec![from_value(value)?],
-                _ => self.rules.replace(key, value, "the rules".to_owned()),
+                "nutrient" => self.setting.nutrients = vec![from_value(value)?],
+                _ => self.setting.rules.replace(key, value, "the rules".to_owned()),
             }
         }
         Ok(self)
@@ -330,85 +307,140 @@ impl Config {
         self.set_by("--set", key, value)
     }
 
-    /// `flag` is what a message calls the place where the user set it.
-    pub fn set_by(mut self, flag: &str, key: &str, value: &str) -> Result<Self> {
-        let key = key.trim();
-        let value = value.trim();
-        let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
-        // These two are rule keys and flags alike.
-        Ok(match key {
-            "deck" => self.deck(parsed.as_str().unwrap_or(value)),
-            "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
-            "preset" => return Err(Error::bad_input(format!("{flag} takes rule keys; choose a preset with --preset"))),
-            _ => {
-                self.rules.set(flag, key, parsed);
-                self
-            }
-        })
-    }
-
     /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, an agent
     /// such as `agent.0`, or an agent's option such as `agent.0.worlds`.
     pub fn vary(mut self, key: &str, values: &str) -> Result<Self, Error> {
         let axis = Axis::new(key.trim(), values)?;
-        match self.vary.iter_mut().find(|other| other.key == axis.key) {
+        match self.run.vary.iter_mut().find(|other| other.key == axis.key) {
             Some(other) => *other = axis,
-            None => self.vary.push(axis),
+            None => self.run.vary.push(axis),
         }
         Ok(self)
     }
 
-    /// Takes a key out of the grid, since a flag has given it one value.
-    pub fn fixed(mut self, key: &str) -> Self {
-        self.vary.retain(|axis| axis.key != key);
-        self
-    }
-
-    /// Whether any agent is an outside bot.
-    pub fn has_programs(&self) -> bool {
-        self.agents
-            .iter()
-            .chain(&self.tuning.check)
-            .any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
-    }
-
-    pub fn varies(&self, key: &str) -> bool {
-        self.vary.iter().any(|axis| axis.key == key)
-    }
-
     /// What a comparison goes by. By default, points in `tricks`, wins in `master` and the score in `solo`.
     pub fn metric(self, metric: Metric) -> Self {
-        Self { metric: Some(metric), ..self }
+        // If the config has another command's options, planning refuses it.
+        self.with(|config| config.options.comparing().into_iter().for_each(|options| options.metric = Some(metric)))
     }
 
     /// The difference that is too small to matter in a comparison. By default 2 points, 0.01 of the wins, or 0.05
     /// of a score.
     pub fn margin(self, margin: f64) -> Self {
-        Self { margin: Some(margin), ..self }
+        self.with(|config| config.options.comparing().into_iter().for_each(|options| options.margin = Some(margin)))
     }
 
     /// How many balance figures to gather.
     pub fn figures(self, figures: Figures) -> Self {
-        Self { figures: Some(figures), ..self }
+        self.with(|config| config.run.figures = Some(figures))
     }
 
     /// Keeps the run in this folder. Without one, nothing is written.
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
-        Self { out: Some(Out::At(folder.into())), ..self }
-    }
-
-    /// Keeps the run in a new folder under `parent`, named by the time and the game.
-    pub fn out_under(self, parent: impl Into<PathBuf>) -> Self {
-        Self { out: Some(Out::Under(parent.into())), ..self }
+        self.with(|config| config.run.out = Some(Out::At(folder.into())))
     }
 
     /// Leaves `games.csv` out of the run's folder.
     pub fn no_csv(self) -> Self {
-        Self { no_csv: true, ..self }
+        self.with(|config| config.run.no_csv = true)
     }
 
     /// Also writes every move to this file, as JSON Lines.
     pub fn log(self, path: impl Into<PathBuf>) -> Self {
-        Self { log: Some(path.into()), ..self }
+        self.with(|config| config.run.log = Some(path.into()))
+    }
+}
+
+/// For this project's own crates.
+#[doc(hidden)]
+impl Config {
+    /// The config after a `change`.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    pub fn for_command(self, command: Command) -> Self {
+        Self { command, ..self }
+    }
+
+    /// Replaces the agents. `file` is the config file that named them, if any.
+    pub fn agents_from(self, agents: Vec<String>, file: Option<PathBuf>) -> Self {
+        Self { lineup: Lineup { agents, file, ..self.lineup }, ..self }
+    }
+
+    /// Replaces the knowledge, with levels or profiles.
+    pub fn sources(self, knowledge: impl IntoIterator<Item = KnowledgeSource>) -> Self {
+        self.with(|config| config.setting.knowledge = knowledge.into_iter().collect())
+    }
+
+    /// Replaces every key of `--vary`.
+    pub fn grid(self, axes: Vec<Axis>) -> Self {
+        self.with(|config| config.run.vary = axes)
+    }
+
+    /// Takes a key out of the grid, since a flag has given it one value.
+    pub fn fixed(self, key: &str) -> Self {
+        self.with(|config| config.run.vary.retain(|axis| axis.key != key))
+    }
+
+    /// Keeps the run in a new folder under `parent`, named by the time and the game.
+    pub fn out_under(self, parent: impl Into<PathBuf>) -> Self {
+        self.with(|config| config.run.out = Some(Out::Under(parent.into())))
+    }
+
+    /// Where the folder goes, for a command that always has one.
+    pub fn out_or_usual(&self) -> Out {
+        self.run.out.clone().unwrap_or_else(|| Out::Under(RUNS.into()))
+    }
+
+    /// Does what [`set`](Self::set) does. `flag` is what a message calls the place where the user set the key.
+    pub fn set_by(self, flag: &str, key: &str, value: &str) -> Result<Self> {
+        let key = key.trim();
+        let value = value.trim();
+        let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
+        Ok(match key {
+            // These two are rule keys and flags alike.
+            "deck" => self.deck(parsed.as_str().unwrap_or(value)),
+            "nutrient" => self.nutrients([parsed.as_str().unwrap_or(value).parse()?]),
+            "preset" => return Err(Error::bad_input(format!("{flag} takes rule keys; choose a preset with --preset"))),
+            _ => self.with(|config| config.setting.rules.set(flag, key, parsed)),
+        })
+    }
+
+    pub fn game_name(&self) -> Option<&str> {
+        self.setting.game.as_deref()
+    }
+
+    pub fn varies(&self, key: &str) -> bool {
+        self.run.vary.iter().any(|axis| axis.key == key)
+    }
+
+    /// Whether any agent is an outside bot, which is another program.
+    pub fn has_programs(&self) -> bool {
+        let checkers = if let CommandOptions::Tune(options) = &self.options { &options.check[..] } else { &[] };
+        let mut agents = self.lineup.agents.iter().chain(checkers);
+        agents.any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
+    }
+
+    /// In a playtest, the name of each `person` among the agents.
+    pub fn people(&self) -> &[String] {
+        if let CommandOptions::Playtest(people) = &self.options { people } else { &[] }
+    }
+
+    /// How to read the deck at `path`. A stored run's copy of its deck has been accepted once, so its values stand.
+    pub fn reading_of(&self, path: &Path) -> DeckOptions {
+        let reading = self.setting.deck.reading.clone();
+        let is_copy = self.stored.options.is_some() && path.with_file_name(OPTIONS).exists();
+        if is_copy { reading.any_values() } else { reading }
+    }
+
+    /// The file of the deck, and the files of the profiles.
+    pub fn files(&self) -> (Option<PathBuf>, Vec<PathBuf>) {
+        let profiles = self.setting.knowledge.iter().filter_map(|source| match source {
+            KnowledgeSource::File(path) => Some(path.clone()),
+            KnowledgeSource::BuiltIn(_) => None,
+        });
+        (self.setting.deck.path.clone(), profiles.collect())
     }
 }

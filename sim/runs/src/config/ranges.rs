@@ -5,16 +5,16 @@ use salad_base::{Error, Result, require};
 
 const LARGEST: i64 = 1_000_000_000;
 
-/// A value, with a gap for each range in it.
+/// A value with a gap for each range in it. `[2,3..6]` is the text `[2,`, a range, and the text `]`.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     /// What stands before each range, and after the last.
     texts: Vec<String>,
-    ranges: Vec<Range>,
+    ranges: Vec<NumberRange>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Range {
+struct NumberRange {
     low: i64,
     step: i64,
     count: usize,
@@ -34,7 +34,7 @@ impl Pattern {
             quoted ^= piece.matches('"').count() % 2 == 1;
             let is_numeric = piece.chars().all(|letter| letter.is_ascii_digit() || "+-.:_".contains(letter));
             if is_word && !quoted && is_numeric && piece.contains("..") {
-                pattern.ranges.push(Range::new(&piece)?);
+                pattern.ranges.push(NumberRange::new(&piece)?);
                 pattern.texts.push(String::new());
             } else if let Some(text) = pattern.texts.last_mut() {
                 *text += &piece;
@@ -48,12 +48,12 @@ impl Pattern {
         self.ranges.iter().map(|range| range.count)
     }
 
-    /// How many values it stands for, or `usize::MAX` if that is more.
+    /// How many values the pattern stands for, or `usize::MAX` if that is more.
     pub fn size(&self) -> usize {
         self.counts().fold(1, usize::saturating_mul)
     }
 
-    /// Every choice of a place in each range.
+    /// Every way to choose a place in each range. A place counts from 0, so place 1 of `3..8` is 4.
     pub fn places(&self) -> impl Iterator<Item = Vec<usize>> {
         self.counts().map(|count| 0..count).multi_cartesian_product()
     }
@@ -65,7 +65,7 @@ impl Pattern {
     }
 }
 
-impl Range {
+impl NumberRange {
     fn new(text: &str) -> Result<Self> {
         let (ends, step) = text.split_once(':').unwrap_or((text, "1"));
         let (low, high) = ends.split_once("..").unwrap_or_default();

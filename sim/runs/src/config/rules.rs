@@ -1,4 +1,5 @@
-//! House rules: the defaults, then a preset, then a config's keys, then each `--set`.
+//! Works out a game's rules. They start as the defaults, and are changed by a preset (a built-in set of rules), then by
+//! a config file's keys, and then by each `--set`.
 
 use itertools::Itertools;
 use salad_base::toml::{from_value, to_table};
@@ -10,7 +11,7 @@ use toml::{Table, Value};
 /// Changes to a game's default rules.
 #[derive(Clone, Debug, Default)]
 pub struct RuleChanges {
-    /// With the name of its game.
+    /// The name of the preset's game, and the preset.
     pub preset: Option<(&'static str, &'static Preset)>,
     changes: Vec<Change>,
 }
@@ -26,10 +27,12 @@ struct Change {
 }
 
 impl RuleChanges {
+    /// Replaces a rule key's whole value, as a config file does.
     pub fn replace(&mut self, key: String, value: Value, place: String) {
         self.changes.push(Change { path: vec![key], value, place, in_file: true });
     }
 
+    /// Sets a rule key, or with a dotted key, one entry within it.
     pub fn set(&mut self, flag: &str, key: &str, value: Value) {
         let path = key.split('.').map(|part| part.trim().to_owned()).collect();
         self.changes.push(Change { path, value, place: format!("{flag} {key}"), in_file: false });
@@ -78,7 +81,7 @@ impl RuleChanges {
             .then(|| format!("the config's rules replace these keys of the preset {} whole: {keys}", preset.name))
     }
 
-    /// Adds the place of the rule that the engine found at fault, if the user set it.
+    /// If the engine has refused a rule that the user set, adds to the error where the user set it.
     pub fn locate(&self, error: Error) -> Error {
         let error = match self.notice() {
             Some(notice) => error.within(notice),
@@ -92,8 +95,10 @@ impl RuleChanges {
 }
 
 impl Change {
-    /// A path goes through tables by key, and through a list of named tables, such as the hands, by name.
-    /// It may end in the place of an entry in a list.
+    /// Makes the change. Its path goes through tables by key, and through a list of named tables by name, as in
+    /// `hands.all.points.kings`. It may end in the index of an entry in a list.
+    ///
+    /// A hand's own copy of one of the `whole_tables` replaces the game's, so it starts with the game's entries.
     fn make(&self, rules: &mut Table, whole_tables: &[&str]) -> Result<()> {
         let inherited: Table =
             whole_tables.iter().filter_map(|&key| Some((key.to_owned(), rules.get(key)?.clone()))).collect();

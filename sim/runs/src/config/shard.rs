@@ -1,4 +1,5 @@
-//! `--shard I/N`: one unbroken range of a run's deals, so that merging is joining end to end.
+//! `--shard I/N` splits a run into N parts and plays one. Each *shard* is an unbroken range of the run's deals, so
+//! merging the shards is joining their files end to end.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,7 +11,7 @@ const MAX_SHARDS: u64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// Which part this is, counted from 1.
     pub part: u64,
     pub parts: u64,
 }
@@ -25,7 +26,7 @@ impl Shard {
         Ok(Self { part, parts })
     }
 
-    /// Its share of so many deals.
+    /// The shard's own deals, if the whole run has this many.
     pub fn of(self, deals: u64) -> Range<u64> {
         let end = |part: u64| (u128::from(deals) * u128::from(part) / u128::from(self.parts)) as u64;
         end(self.part - 1)..end(self.part)

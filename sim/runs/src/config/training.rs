@@ -1,4 +1,7 @@
 //! How to train: the flags and config keys of `salad train`, and their defaults.
+//!
+//! A model learns either from its own games (`ppo`), or from a search. The search tries each move in several *worlds*,
+//! which are guesses at the hidden cards, and plays each world to its end.
 
 use std::path::PathBuf;
 
@@ -73,7 +76,8 @@ enum Reward {
     AvoidLast,
 }
 
-/// An agent or a model, and the config that named it. Its paths are relative to that, and its author may be a stranger.
+/// An agent or a model, and the config that named it. Paths are relative to that config, whose author may be a
+/// stranger.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub text: String,
@@ -86,7 +90,7 @@ impl From<String> for Named {
     }
 }
 
-/// The options as given.
+/// The options of training, as the user gave them.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct TrainOptions {
@@ -156,7 +160,7 @@ pub struct TrainOptions {
     pub model_format: Option<u32>,
 }
 
-/// The options as settled.
+/// The options of training, checked and with their defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Recipe {
     /// Training ends at whichever of the two budgets comes first.
@@ -181,7 +185,7 @@ pub struct Recipe {
     pub width: usize,
     /// The worlds that the search tries each move in.
     pub worlds: u32,
-    /// Who plays on in them, if the user chose.
+    /// Who plays on in those worlds, if the user chose.
     pub playouts: Option<Playouts>,
     /// Adam's first step size.
     pub learning_rate: f64,
@@ -210,7 +214,7 @@ fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, 
 }
 
 impl TrainOptions {
-    /// Its flags, each of which is a config key too.
+    /// The flags of training, each of which is a config key too.
     pub(super) const KEYS: [&str; 14] = [
         "minutes",
         "steps",
@@ -228,12 +232,13 @@ impl TrainOptions {
         "entropy",
     ];
 
-    /// These options, and the others where these are silent. A budget replaces both of the others'.
+    /// Does what [`and`](Self::and) does, but if these options have `minutes` or `steps`, both of the others' are dropped.
     pub fn over(self, others: Self) -> Self {
         let budget = if self.minutes.is_some() || self.steps.is_some() { &self } else { &others };
         Self { minutes: budget.minutes, steps: budget.steps, ..self.and(others) }
     }
 
+    /// These options, and the `others` where these are silent.
     pub fn and(self, others: Self) -> Self {
         Self {
             minutes: self.minutes.or(others.minutes),

@@ -12,10 +12,11 @@ pub struct TuneOptions {
     pub candidates: Option<u64>,
     /// How many of the table's foods make the deck.
     pub pick: Option<usize>,
-    /// The settings that each candidate is played in.
+    /// The settings that each candidate rule set is played in, such as several numbers of players.
     pub across: Vec<Axis>,
-    /// The agents that play the pick again, and the file that named them.
+    /// The agents that play the best rules again at the end.
     pub check: Vec<String>,
+    /// The config file that named those agents, if any.
     pub check_file: Option<PathBuf>,
     pub check_games: Option<u64>,
 }

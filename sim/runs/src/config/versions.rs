@@ -1,4 +1,5 @@
-//! What decides how a seed is played, apart from the options.
+//! What decides how a seed is played, apart from the options: the versions of the engine and the agents, and the
+//! hashes of the models and the profiles. A run stores these, and cannot be resumed once one has changed.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Versions {
     pub engine: u32,
-    /// By label. A user's own agent has none, nor has an outside bot in a run from before it had a process for each seat.
+    /// The behaviour version of each agent, by its label. It rises whenever the agent would play a seed differently. A
+    /// user's own agent has none, nor has an outside bot in a run from the first release.
+    #[serde(default)]
     pub agents: BTreeMap<String, u32>,
     /// By the path as the user wrote it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -34,7 +37,7 @@ impl Versions {
         self.profiles.extend(other.profiles);
     }
 
-    /// What would now play differently from these saved ones.
+    /// A phrase for each of these stored versions that is different `now`.
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let agents =
             self.agents.iter().filter_map(|(label, &then)| Some((label.as_str(), then, *now.agents.get(label)?)));

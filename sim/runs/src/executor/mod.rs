@@ -1,10 +1,11 @@
-//! Playing a plan: threads claim chunks of it, and their results are written in order.
+//! Plays a plan: threads claim chunks of it, and their results are written in order.
 //!
-//! A **unit** is one deal in one cell, with its rotations. Units are numbered by deal and then by cell, as games are.
+//! A *cell* is one setting of a run. A *unit* is one deal in one cell, with a game for each rotation of the agents round
+//! the table. Units are numbered by deal and then by cell, as games are.
 
-pub mod pool;
+pub(crate) mod pool;
 mod queue;
-pub mod rows;
+pub(crate) mod rows;
 pub(crate) mod worker;
 
 pub(crate) use self::queue::Sink;

@@ -1,7 +1,7 @@
-//! Shares the units among rayon's threads, and hands their results on in order.
+//! Shares a run's work among rayon's threads, and hands their results on in order.
 //!
-//! How they are cut into chunks follows the clock, and changes no result: text is joined in order, and totals are
-//! integers.
+//! A *unit* of work is one deal in one *cell*, which is one setting of the run. A thread claims a *chunk* of units at a
+//! time. The size of a chunk follows the clock, but changes no result: text is joined in order, and totals are integers.
 
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,17 +20,17 @@ const CHUNK_SECONDS: f64 = 0.04;
 const CHUNK_BYTES: usize = 128 << 10;
 const CHUNK_DEALS: u64 = 4096;
 
-/// Many threads share this much between their chunks, so that memory hardly grows with them.
+/// Many threads share this many bytes of text among their chunks, so that memory hardly grows with them.
 const ALL_CHUNK_BYTES: usize = 1 << 20;
 
 /// How often the caller's thread gets to look at the run.
 const WATCH: Duration = Duration::from_millis(100);
 
-/// After a stop, the games under way get this long to finish, unless the job is patient.
+/// After a stop, the games under way get this long to finish, unless the workload is patient.
 const GRACE: Duration = Duration::from_millis(500);
 
 /// What to play.
-pub struct Job<'a> {
+pub struct Workload<'a> {
     pub units: Range<u64>,
     pub cells: u64,
     pub threads: usize,
@@ -39,30 +39,33 @@ pub struct Job<'a> {
     pub(crate) make_worker: &'a (dyn Fn() -> Box<dyn Work + 'a> + Sync),
 }
 
-struct Shared<'a, S> {
+/// What the threads share.
+struct Crew<'a, S> {
     queue: Mutex<Queue<'a, S>>,
-    /// For workers that wait for space in the queue, and for the caller that waits for the end.
+    /// Wakes the workers that wait for space in the queue.
     has_space: Condvar,
+    /// Wakes the caller, which waits for the end.
     ended: Condvar,
-    /// Changed only while the queue is locked.
+    /// How many threads are still at work. It changes only while the queue is locked.
     working: AtomicUsize,
     /// Set once the games under way are no longer wanted.
     abandoned: Arc<AtomicBool>,
 }
 
-/// Plays a job into `sink`, until it is done, something fails or `watch` breaks.
+/// Plays a workload into `sink`, until it is done, something fails or `watch` breaks.
 ///
 /// The sink gets every game before a failure.
 pub fn play<S: Sink>(
-    job: &Job<'_>,
+    workload: &Workload<'_>,
     sink: &mut S,
     mut watch: impl FnMut(S::Snapshot) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let threads = job.threads.min((job.units.end - job.units.start).try_into().unwrap_or(usize::MAX)).max(1);
+    let threads =
+        workload.threads.min((workload.units.end - workload.units.start).try_into().unwrap_or(usize::MAX)).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| Error::failed(cause).within(format!("cannot start {threads} threads")))?;
-    let shared = Shared {
-        queue: Mutex::new(Queue::new(sink, job.units.clone(), job.cells, threads)),
+    let crew = Crew {
+        queue: Mutex::new(Queue::new(sink, workload.units.clone(), workload.cells, threads)),
         has_space: Condvar::new(),
         ended: Condvar::new(),
         working: threads.into(),
@@ -70,30 +73,30 @@ pub fn play<S: Sink>(
     };
 
     pool.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, _| shared.run_thread(job, threads));
+        scope.spawn_broadcast(|_, _| crew.run_thread(workload, threads));
         let mut stopped = None::<Instant>;
-        while let Some(snapshot) = shared.wait() {
+        while let Some(snapshot) = crew.wait() {
             match watch(snapshot) {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => {
                     stopped.get_or_insert_with(Instant::now);
-                    shared.lock().stop();
+                    crew.lock().stop();
                 }
                 Err(error) => {
                     stopped.get_or_insert_with(Instant::now);
-                    shared.lock().fail(u64::MAX, error);
+                    crew.lock().fail(u64::MAX, error);
                 }
             }
-            if !job.patient && stopped.is_some_and(|stopped| stopped.elapsed() >= GRACE) {
-                shared.abandoned.store(true, Ordering::Relaxed);
+            if !workload.patient && stopped.is_some_and(|stopped| stopped.elapsed() >= GRACE) {
+                crew.abandoned.store(true, Ordering::Relaxed);
             }
-            shared.has_space.notify_all();
+            crew.has_space.notify_all();
         }
     });
-    shared.lock().result()
+    crew.lock().result()
 }
 
-impl<'a, S: Sink> Shared<'a, S> {
+impl<'a, S: Sink> Crew<'a, S> {
     fn lock(&self) -> MutexGuard<'_, Queue<'a, S>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -106,10 +109,11 @@ impl<'a, S: Sink> Shared<'a, S> {
         working().then(|| queue.sink.snapshot())
     }
 
-    fn run_thread(&self, job: &Job<'_>, threads: usize) {
+    fn run_thread(&self, workload: &Workload<'_>, threads: usize) {
         interrupt_when(self.abandoned.clone());
         // A user's own agent may panic. The others must not then wait for its chunk for ever.
-        let worked = catch_unwind(AssertUnwindSafe(|| self.work((job.make_worker)().as_mut(), job.cells, threads)));
+        let worked =
+            catch_unwind(AssertUnwindSafe(|| self.work((workload.make_worker)().as_mut(), workload.cells, threads)));
         let mut queue = self.lock();
         if let Err(panic) = worked {
             queue.fail(u64::MAX, Error::failed(panic_message(&*panic)).within("a worker panicked"));

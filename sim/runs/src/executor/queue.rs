@@ -1,4 +1,6 @@
-//! Which units are left to claim, and the finished chunks that wait for an earlier one.
+//! The work that is left to claim, and the finished work that waits for earlier work.
+//!
+//! A *unit* is one deal in one *cell*, which is one setting of the run. A *chunk* is the units that a thread claims at once.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,10 +21,10 @@ pub(crate) trait Sink: Send {
 
     fn take(&mut self, chunk: &Chunk) -> Result<()>;
 
-    /// The unit at which a chunk that starts here must end, because the sink may be full there.
+    /// The unit at which a chunk that starts here must end, because the sink may want no more from there on.
     fn pause_after(&self, unit: u64) -> u64;
 
-    /// Whether it wants no more. Chunks that were under way are then thrown away.
+    /// Whether the sink wants no more, as when a comparison is settled. Chunks that were under way are then thrown away.
     fn is_full(&self) -> bool;
 
     /// What has been taken so far.
@@ -35,10 +37,12 @@ pub(super) struct Queue<'a, S> {
     threads: usize,
     first: u64,
     unclaimed: Range<u64>,
-    /// The first unit that the sink has not had, and the time that those before it took.
+    /// The first unit that the sink has not had.
     due: u64,
+    /// The time that the units before `due` took.
     seconds: f64,
     waiting: BTreeMap<u64, Chunk>,
+    /// Chunks that the sink has had, whose buffers can be used again.
     spare: Vec<Chunk>,
     /// The earliest failure, by the unit that its chunk began at.
     failure: Option<(u64, Error)>,
@@ -65,13 +69,13 @@ impl<'a, S: Sink> Queue<'a, S> {
         self.waiting.len() >= WAITING * self.threads && !self.unclaimed.is_empty()
     }
 
-    /// Not until every cell has been timed.
+    /// Whether a chunk may hold whole deals. With several cells, that is not known until each has been timed.
     fn deals_are_quick(&self) -> bool {
         let timed = self.due - self.first;
         self.cells == 1 || (timed >= self.cells && self.seconds * self.cells as f64 <= SLOW_DEAL * timed as f64)
     }
 
-    /// Up to so many whole deals, or else some of the cells of one.
+    /// The next chunk: up to `deals` whole deals, or else some of the cells of one deal.
     pub(super) fn claim(&mut self, deals: u64) -> Option<Chunk> {
         let Range { start, end } = Some(self.unclaimed.clone()).filter(|units| !units.is_empty())?;
         let whole = (end - start) / self.cells;
@@ -85,6 +89,7 @@ impl<'a, S: Sink> Queue<'a, S> {
         Some(Chunk { units: start..self.unclaimed.start, ..self.spare.pop().unwrap_or_default() })
     }
 
+    /// Takes a finished chunk, and gives the sink every chunk that is now due.
     pub(super) fn hand_in(&mut self, chunk: Chunk) {
         self.waiting.insert(chunk.units.start, chunk);
         while let Some(chunk) = self.waiting.remove(&self.due).filter(|_| !self.sink.is_full()) {

@@ -1,4 +1,6 @@
 //! The rows of `games.csv`. Their text fields are quoted once a run, which leaves only numbers for each game.
+//!
+//! A row is one seat of one game. A *cell* is one setting of the run, and an *entrant* is one distinct agent in it.
 
 use itertools::Itertools;
 use salad_agents::Table;
@@ -32,11 +34,12 @@ pub fn header<G: SimGame>(cells: &[Cell<G>]) -> Vec<u8> {
 /// Writes the rows of one cell.
 pub struct Rows {
     cell: usize,
-    /// By entrant: its label and its knowledge, as fields.
+    /// Each entrant's label and its knowledge of food, as CSV fields.
     entrants: Vec<[Vec<u8>; 2]>,
-    /// By column: the place of its hand in this cell.
+    /// For each hand's column, the index of that hand in this cell's game, if the game has it.
     hands: Vec<Option<usize>>,
     counts_hands: bool,
+    /// The fields that begin every row of the current game.
     start: Vec<u8>,
 }
 

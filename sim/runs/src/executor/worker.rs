@@ -1,4 +1,7 @@
-//! One thread's part: play a chunk of deals, and turn them into text and totals.
+//! One thread's part of a run: it plays a chunk of deals, and turns them into text and totals.
+//!
+//! A *cell* is one setting of the run, and a *unit* is one deal in one cell. A deal is played once for each *rotation* of
+//! the agents round the table. A `Table` is one game in progress, and agents decide for a batch of tables at once.
 
 use std::ops::Range;
 
@@ -8,7 +11,7 @@ use salad_base::{Error, Result};
 use salad_engine::{Deal, Seat};
 use salad_play::games::figures::Rotations;
 use salad_play::games::figures::talk::Claim;
-use salad_play::games::{Record, SimGame};
+use salad_play::games::{GameToLog, SimGame};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
@@ -16,7 +19,7 @@ use super::rows::{Rows, counts_hands, hand_columns};
 use crate::aggregate::totals::Totals;
 use crate::plan::cell::{Cell, Detail};
 
-/// Which text a run writes.
+/// Whether a run writes `games.csv`, and whether it writes a move log.
 #[derive(Clone, Copy, Debug)]
 pub struct Wanted {
     pub csv: bool,
@@ -30,7 +33,7 @@ pub(crate) struct Chunk {
     pub seconds: f64,
     pub csv: Vec<u8>,
     pub log: Vec<u8>,
-    /// By cell, from that of the first unit.
+    /// The totals of each cell, starting with the first unit's cell.
     pub(crate) totals: Vec<Totals>,
 }
 
@@ -45,11 +48,11 @@ pub(crate) struct Worker<'a, G: SimGame> {
     wanted: Wanted,
     cells: Vec<CellWork<'a, G>>,
     tables: Vec<Table<G>>,
-    /// The cell that they were last played in.
+    /// The cell that `tables` were last played in.
     tables_of: usize,
     outcomes: Vec<Outcome>,
     claims: Vec<Claim>,
-    /// By deal of the chunk: the number of its next game.
+    /// For each deal of the chunk, the number of its next game.
     numbers: Vec<u64>,
 }
 
@@ -121,7 +124,8 @@ impl<'a, G: SimGame> Worker<'a, G> {
         }
     }
 
-    /// Plays as many of `deals` as fill a batch, in one cell. `first` is the chunk's first deal. Returns the next.
+    /// Plays as many of `deals` as fill a batch, in one cell. `first` is the chunk's first deal. Returns the first
+    /// deal that is left to play.
     fn play_batch(&mut self, cell: usize, deals: Range<u64>, first: u64, totals: &mut Totals) -> Result<u64> {
         let own = &mut self.cells[cell];
         let Cell { game, schedule, .. } = own.cell;
@@ -247,6 +251,7 @@ fn start_of<G: SimGame>(cell: &Cell<G>, deal: Deal, table: &Table<G>) -> G::Stat
     cell.start(deal, &Seat::all(cell.game.players()).map(|seat| table.agent(seat) as u8).collect::<Vec<_>>())
 }
 
+/// A finished game as a line of the move log.
 pub(crate) fn log_line<G: SimGame>(cell: &Cell<G>, deal: Deal, number: u64, table: &Table<G>) -> Value {
     let seats = Seat::all(cell.game.players());
     let agents = seats.clone().map(|seat| table.agent(seat));
@@ -256,7 +261,7 @@ pub(crate) fn log_line<G: SimGame>(cell: &Cell<G>, deal: Deal, number: u64, tabl
         "scores": seats.map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
     });
     let knowledge = cell.knowledge[table.agent(Seat::new(0))];
-    let record = Record { start: start_of(cell, deal, table), moves: table.moves(), end: &table.state, knowledge };
+    let record = GameToLog { start: start_of(cell, deal, table), moves: table.moves(), end: &table.state, knowledge };
     if let (Value::Object(line), Value::Object(fields)) = (&mut line, cell.game.log(record)) {
         line.extend(fields);
     }

@@ -1,4 +1,6 @@
-//! The agents that older runs and configs name.
+//! Makes the agents that older runs and configs name play as they did then.
+//!
+//! An agent's *behaviour version* rises whenever it would play a seed differently. An outside bot is another program.
 
 use salad_base::{Error, Result, require};
 use salad_play::bots;
@@ -30,10 +32,10 @@ impl Behaviour {
 
 /// Changes the options of an agent from a file into options that play the same way today. `label` is its name in results.
 pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result<Behaviour> {
-    if config.agents_file.is_none() {
+    if config.lineup.file.is_none() {
         return Ok(Behaviour::Current);
     }
-    let stored_version = config.saved_versions.as_ref().map(|saved| saved.agents.get(label).copied());
+    let stored_version = config.stored.versions.as_ref().map(|saved| saved.agents.get(label).copied());
     let has_opponents = config.game_name().and_then(|game| games::facts(game).ok()).is_some_and(Facts::has_opponents);
     match spec.name {
         "learned" => match spec.take("version", Ok)? {
@@ -49,7 +51,7 @@ pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result<Behavi
         bots::NAME => {
             if let Some(encoding) = spec.take("encoding", Ok)? {
                 require!(
-                    encoding == "2" || config.played,
+                    encoding == "2" || config.stored.is_played,
                     "the bot asks for observations in encoding {encoding}, and bots now get only encoding 2, so it \
                      would play differently"
                 );

@@ -1,4 +1,5 @@
-//! The balance counters in a checkpoint of format 1, which has them by position and not by name.
+//! Names the counters in a checkpoint of format 1, which stores them by position. These are the counters of the balance
+//! figures, such as each seat's advantage.
 
 use itertools::iproduct;
 use salad_play::games::SimGame;
@@ -34,7 +35,7 @@ pub(crate) fn format_1_counters<G: SimGame>(game: &G, agents: usize) -> Vec<Stri
     .concat()
 }
 
-/// The figures whose tallies take turns in the one list of such a checkpoint.
+/// The figures that have a tally for each card or food. Such a checkpoint has one list, in which their tallies alternate.
 pub(crate) fn format_1_items(game: &str) -> &'static [&'static str] {
     match game {
         "tricks" => &["card_points"],

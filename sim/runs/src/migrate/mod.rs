@@ -8,30 +8,32 @@ mod counters;
 
 use std::path::Path;
 
-use salad_base::DECK;
 use salad_base::text::toml_text;
 use salad_base::toml::to_table;
+use salad_base::{DECK, Error, Result};
 use salad_engine::food::Deck;
 use salad_play::games::{self, for_game};
 use salad_tables::decks::DeckOptions;
 use serde_json::Value;
 
 pub(crate) use self::agents::RETIRED_MODEL;
-pub use self::agents::agent;
+pub(crate) use self::agents::agent;
 pub(crate) use self::counters::{format_1_counters, format_1_items};
-use crate::config::Config;
 use crate::config::grid::Axis;
+use crate::config::{CommandOptions, Config};
 
 /// Earlier releases played a model under any rules. So the options of a stored run let its models play, for as long as
 /// the user leaves its rules as they are.
 pub fn allow_stored_models(config: &mut Config) {
     let is_unchanged = |stored: &toml::Table| {
         let then = games::facts(config.game_name()?).ok()?.completed(stored.get("rules")?.as_table()?);
-        let now = for_game!(config.game_name(), G => config.rules.of::<G>().map(|rules| to_table(&rules))).ok()?;
+        let now =
+            for_game!(config.game_name(), G => config.setting.rules.of::<G>().map(|rules| to_table(&rules))).ok()?;
         let axes = stored.get("vary").and_then(toml::Value::as_array).into_iter().flatten();
-        Some(then == now && axes.map(toml_text).eq(config.vary.iter().map(Axis::saved)))
+        Some(then == now && axes.map(toml_text).eq(config.run.vary.iter().map(Axis::saved)))
     };
-    config.any_rules = config.any_rules || config.stored.as_deref().and_then(is_unchanged) == Some(true);
+    config.stored.any_rules =
+        config.stored.any_rules || config.stored.options.as_deref().and_then(is_unchanged) == Some(true);
 }
 
 /// Earlier releases did not record the name of a deck's file. In the `options` of such a run, a deck that is not the
@@ -46,7 +48,7 @@ pub(crate) fn name_deck(options: &mut toml::Table, folder: &Path) {
     }
 }
 
-/// Earlier releases gave two names of talk figures to plain counts, which have no agent in their items. In a stored
+/// Earlier releases gave the names of two figures about what a claim causes to plain counts, which have no agent in their items. In a stored
 /// `summary`, those counts get names of their own, so that no report takes them for what a claim causes.
 pub fn rename_talk_figures(summary: &mut Value) {
     let is_plain_count = summary["item"].as_str().is_some_and(|item| !item.contains(": "));
@@ -65,31 +67,36 @@ pub fn rename_talk_figures(summary: &mut Value) {
 /// Defaults have changed between releases, so an option that the user leaves out takes the value that the `stored` run
 /// began with. Its models go on playing under its rules.
 fn go_on(config: &mut Config, stored: &Config) {
-    config.seed = config.seed.or(stored.seed);
-    if config.knowledge.is_empty() {
-        config.knowledge.clone_from(&stored.knowledge);
+    config.run.seed = config.run.seed.or(stored.run.seed);
+    if config.setting.knowledge.is_empty() {
+        config.setting.knowledge.clone_from(&stored.setting.knowledge);
     }
-    config.any_rules = true;
+    config.stored.any_rules = true;
 }
 
-/// Makes the `config` of `salad play` go on with a `stored` playtest. Returns its stand-in, if salad chose that.
+/// Makes the `config` of `salad play` go on with a `stored` playtest. Returns the playtest's stand-in (the agent that
+/// plays the people's seats for comparison), if salad chose that agent.
 pub fn playtest(config: &mut Config, stored: &Config) -> Option<String> {
     go_on(config, stored);
-    let (stand_in, seats) = stored.agents.split_last()?;
+    let (stand_in, seats) = stored.lineup.agents.split_last()?;
     // `heuristic` was once the default agent in every game. At a table for one, the agents follow the person.
-    let agents = if seats.len() == 1 { &stored.agents[..] } else { seats };
-    if config.agents.is_empty() && agents.iter().any(|agent| agent == "heuristic") {
-        config.agents.push("heuristic".to_owned());
+    let agents = if seats.len() == 1 { &stored.lineup.agents[..] } else { seats };
+    if config.lineup.agents.is_empty() && agents.iter().any(|agent| agent == "heuristic") {
+        config.lineup.agents.push("heuristic".to_owned());
     }
     ["learned", "heuristic"].contains(&stand_in.as_str()).then(|| stand_in.clone())
 }
 
 /// Makes `config` go on with a `stored` training run.
-pub fn training(config: &mut Config, stored: &Config) {
+pub fn training(config: &mut Config, stored: &Config) -> Result<()> {
     go_on(config, stored);
-    let options = &mut config.training;
-    options.method = options.method.or(stored.training.method);
-    options.width = options.width.or(stored.training.width);
+    let CommandOptions::Train(stored) = &stored.options else {
+        return Err(Error::bad_input("the stored run is not a training run"));
+    };
+    let options = config.options.training()?;
+    options.method = options.method.or(stored.method);
+    options.width = options.width.or(stored.width);
     // The first release had one format of model, so its runs do not name it.
-    options.model_format = options.model_format.or(stored.training.model_format).or(Some(1));
+    options.model_format = options.model_format.or(stored.model_format).or(Some(1));
+    Ok(())
 }

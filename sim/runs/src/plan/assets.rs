@@ -1,4 +1,6 @@
-//! The decks, profiles, models and agents of a run. Each is made once, however many cells use it.
+//! Loads the decks, profiles and models of a run. Each is read once, however many of the run's settings use it.
+//!
+//! A profile is a model of how some people guess the nutrients of foods. A model is a trained network.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,57 +12,60 @@ use salad_base::{Error, Result, Subject, require};
 use salad_engine::food::{Deck, Knowledge, Profile};
 use salad_play::roster::ModelName;
 use salad_tables::decks::{self, Serving};
-use salad_tables::profiles::{self, Source};
+use salad_tables::profiles::{self, KnowledgeSource};
 
-use super::entrant::Entrant;
-use crate::config::Config;
-use crate::config::versions::ModelMark;
+use crate::config::versions::{ModelMark, Versions};
+use crate::config::{Config, DeckNotices};
 use crate::migrate::RETIRED_MODEL;
 
 const MAX_MODEL_BYTES: u64 = 256 << 20;
 
-pub(super) struct AssetCache<G: Playable> {
-    /// By their text. Cells that share an outside bot then share its process too.
-    pub(super) entrants: BTreeMap<String, Entrant<G>>,
+#[derive(Default)]
+pub(super) struct AssetCache {
+    /// The files of the game's large, small and retired models, which are part of the program.
+    embedded: [&'static [u8]; 3],
     decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
-    /// By name, with `people` if any seat has it.
+    /// By name. The built-in profile `people` is among them if any seat has it.
     pub(super) profiles: BTreeMap<String, Profile>,
     profile_files: BTreeMap<PathBuf, Knowledge>,
-    /// Both by the path as the user wrote it.
-    models: BTreeMap<String, Arc<Model>>,
+    /// Each model and its hash, by the path as the user wrote it.
+    models: BTreeMap<String, (Arc<Model>, ModelMark)>,
+    /// The behaviour version of each agent so far, by its label.
+    pub(super) agent_versions: BTreeMap<String, u32>,
     /// What was left out of the decks, converted or guessed.
     pub(super) notices: Vec<String>,
-    pub(super) marks: BTreeMap<String, ModelMark>,
 }
 
-impl<G: Playable> AssetCache<G> {
-    pub(super) fn new() -> Self {
-        Self {
-            entrants: BTreeMap::new(),
-            decks: BTreeMap::new(),
-            profiles: BTreeMap::new(),
-            profile_files: BTreeMap::new(),
-            models: BTreeMap::new(),
-            marks: BTreeMap::new(),
-            notices: Vec::new(),
+impl AssetCache {
+    pub(super) fn new<G: Playable>() -> Self {
+        Self { embedded: [G::EMBEDDED.large, G::EMBEDDED.small, G::EMBEDDED.retired], ..Self::default() }
+    }
+
+    /// The versions of all that has been loaded.
+    pub(super) fn versions(&self) -> Versions {
+        Versions {
+            engine: salad_engine::VERSION,
+            agents: self.agent_versions.clone(),
+            models: self.models.iter().map(|(name, (_, mark))| (name.clone(), mark.clone())).collect(),
+            profiles: self.profiles.iter().map(|(name, profile)| (name.clone(), profiles::hash(profile))).collect(),
         }
     }
 
     pub(super) fn deck(&mut self, config: &Config) -> Result<(Deck, Serving)> {
-        if !self.decks.contains_key(&config.deck) {
+        if !self.decks.contains_key(&config.setting.deck.path) {
             let usual = || Ok((Deck::default(), Serving::Hundred, Vec::new()));
             let read = |path| read_deck(path, config);
-            let (deck, serving, notices) = config.deck.as_deref().map_or_else(usual, read)?;
+            let (deck, serving, notices) = config.setting.deck.path.as_deref().map_or_else(usual, read)?;
             self.notices.extend(notices);
-            self.decks.insert(config.deck.clone(), (deck, serving));
+            self.decks.insert(config.setting.deck.path.clone(), (deck, serving));
         }
-        Ok(self.decks[&config.deck].clone())
+        Ok(self.decks[&config.setting.deck.path].clone())
     }
 
-    pub(super) fn knowledge(&mut self, source: &Source, config: &Config) -> Result<Knowledge> {
+    pub(super) fn knowledge(&mut self, source: &KnowledgeSource, config: &Config) -> Result<Knowledge> {
         let path = match source {
-            Source::File(path) => path,
-            Source::BuiltIn(knowledge) => {
+            KnowledgeSource::File(path) => path,
+            KnowledgeSource::BuiltIn(knowledge) => {
                 if knowledge.is_profile() {
                     self.profiles.insert(knowledge.to_string(), Profile::people());
                 }
@@ -71,7 +76,7 @@ impl<G: Playable> AssetCache<G> {
             return Ok(knowledge);
         }
         let name = source.name();
-        let profile = match config.profile_contents.get(&name) {
+        let profile = match config.setting.profile_contents.get(&name) {
             Some(content) => profiles::parse(&name, content).map_err(|error| error.within(path.display()))?,
             None => profiles::read(path)?,
         };
@@ -82,9 +87,9 @@ impl<G: Playable> AssetCache<G> {
 
     /// The knowledge of an agent's option. A path in a config is relative to it, and a saved run has its own copy.
     pub(super) fn own_knowledge(&mut self, written: &str, config: &Config) -> Result<Knowledge> {
-        let mut source: Source = written.parse()?;
-        if let Some(folder) = config.agents_file.as_deref().and_then(Path::parent) {
-            if config.saved_versions.as_ref().is_some_and(|saved| saved.profiles.contains_key(&source.name())) {
+        let mut source: KnowledgeSource = written.parse()?;
+        if let Some(folder) = config.lineup.file.as_deref().and_then(Path::parent) {
+            if config.stored.versions.as_ref().is_some_and(|saved| saved.profiles.contains_key(&source.name())) {
                 source = source.saved().parse()?;
             }
             source = source.under(folder);
@@ -93,36 +98,34 @@ impl<G: Playable> AssetCache<G> {
     }
 
     pub(super) fn model(&mut self, model: ModelName<'_>, config: &Config) -> Result<Arc<Model>> {
+        let [large, small, retired] = self.embedded;
         let (name, written, embedded) = match model {
-            ModelName::Large => ("(embedded)", None, G::EMBEDDED.large),
-            ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, G::EMBEDDED.small),
-            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, G::EMBEDDED.retired),
+            ModelName::Large => ("(embedded)", None, large),
+            ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, small),
+            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, retired),
             ModelName::File(path) => (path, Some(path), &[][..]),
         };
-        if let Some(model) = self.models.get(name) {
+        if let Some((model, _)) = self.models.get(name) {
             return Ok(model.clone());
         }
         let path = written.map(|written| locate(written, config));
         let file = config
+            .lineup
             .model_files
             .get(name)
             .or(path.as_ref())
             .map(|path| salad_base::files::read(path, "model", MAX_MODEL_BYTES))
             .transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
-        let began_with = config.saved_versions.as_ref().and_then(|saved| saved.models.get(name)).and_then(|mark| {
-            [G::EMBEDDED.retired, G::EMBEDDED.small, G::EMBEDDED.large]
-                .into_iter()
-                .find(|bytes| sha256(bytes) == mark.sha256)
-        });
+        let stored = config.stored.versions.as_ref().and_then(|saved| saved.models.get(name));
+        let began_with = stored.and_then(|mark| self.embedded.into_iter().find(|bytes| sha256(bytes) == mark.sha256));
         let bytes = file.as_deref().or(began_with).unwrap_or(embedded);
         let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);
         let mark = ModelMark {
             sha256: sha256(bytes),
             path: path.map(|path| std::path::absolute(&path).unwrap_or(path).display().to_string()),
         };
-        self.marks.insert(name.to_owned(), mark);
-        self.models.insert(name.to_owned(), model.clone());
+        self.models.insert(name.to_owned(), (model.clone(), mark));
         Ok(model)
     }
 }
@@ -130,26 +133,33 @@ impl<G: Playable> AssetCache<G> {
 /// The deck of a run, and what the user should know of how it was read.
 fn read_deck(path: &Path, config: &Config) -> Result<(Deck, Serving, Vec<String>)> {
     let in_file = |error: Error| error.within(path.display());
-    let mut reading = match &config.deck_content {
-        Some(content) => decks::parse(content, &config.reading).map_err(in_file)?,
+    let source = &config.setting.deck;
+    let mut reading = match &source.content {
+        Some(content) => decks::parse(content, &source.reading).map_err(in_file)?,
         None => config.reading_of(path).read(path)?,
     };
-    if let Some(size) = config.sample {
-        reading.sample(size, config.seed.unwrap_or_default())?;
+    let of_table = reading.notices();
+    if let Some(size) = source.sample {
+        reading.sample(size, config.run.seed.unwrap_or_default())?;
     }
     // A stored run's copy goes by the name of the user's own file.
-    let name = config.deck_name.clone().unwrap_or_else(|| path.display().to_string());
-    let notices = reading.notices().into_iter().map(|note| format!("{name}: {note}"));
+    let name = source.name.clone().unwrap_or_else(|| path.display().to_string());
+    let notices = match source.notices {
+        DeckNotices::All => reading.notices(),
+        DeckNotices::OfTable => of_table,
+        DeckNotices::None => Vec::new(),
+    };
+    let notices = notices.into_iter().map(|note| format!("{name}: {note}"));
     let deck = reading.deck().map_err(in_file)?;
-    let serving = if deck == Deck::default() { Serving::Hundred } else { reading.serving() };
+    let serving = if deck == Deck::default() { Serving::Hundred } else { reading.report.serving() };
     Ok((deck, serving, notices.collect()))
 }
 
-/// A path in a config is relative to the config. A saved run knows where its models were, and if one has gone
-/// from there, it may have moved along with the run.
+/// Finds a model's file. A path in a config is relative to the config. A stored run knows where its models were, and
+/// a model that has gone from there may have moved along with the run.
 fn locate(written: &str, config: &Config) -> PathBuf {
-    let Some(file) = &config.agents_file else { return written.into() };
+    let Some(file) = &config.lineup.file else { return written.into() };
     let beside = file.parent().unwrap_or(Path::new("")).join(written);
-    let saved = config.saved_versions.as_ref().and_then(|saved| saved.models.get(written)?.path.as_ref());
+    let saved = config.stored.versions.as_ref().and_then(|saved| saved.models.get(written)?.path.as_ref());
     saved.map(PathBuf::from).filter(|saved| saved.exists() || !beside.exists()).unwrap_or(beside)
 }

@@ -1,4 +1,8 @@
-//! One setting of a run: a game, and who plays it.
+//! A *cell* is one setting of a run: a game under its rules, and who plays it. A tournament has one cell, and a sweep
+//! has one for each combination of its varied values.
+//!
+//! An *entrant* is one distinct agent, which may fill several seats. A *ladder* is a fixed list of agents from weak to
+//! strong, whose games measure how much skill counts.
 
 use arrayvec::ArrayVec;
 use itertools::Itertools;
@@ -9,7 +13,7 @@ use salad_engine::solo::NutrientRule;
 use salad_engine::{Deal, MAX_PLAYERS, Seat};
 use salad_play::games::figures::layout::CounterLayout;
 use salad_play::games::figures::table::TableSetup;
-use salad_play::games::{Setting, SimGame};
+use salad_play::games::{SetupOptions, SimGame};
 use salad_play::roster::Memory;
 use salad_play::session::{Player, Session};
 use salad_stats::summary::Metric;
@@ -17,12 +21,14 @@ use salad_tables::decks::Serving;
 use salad_tables::profiles;
 
 use super::assets::AssetCache;
-use super::entrant::{Entrant, entrants_of};
+use super::checks::check_game;
+use super::draft::Draft;
+use super::entrant::{Entrant, EntrantCache, entrants_of};
 use super::schedule::Schedule;
 use crate::config::grid::Variant;
 use crate::config::{Command, Config, Figures};
 
-/// The costly figures are counted in each of the first so many deals, and then in one of every so many.
+/// The costly figures are counted in each of the first `ALL_AT_FIRST` deals, and then in one deal in `THEN_ONE_IN`.
 const ALL_AT_FIRST: u64 = 4096;
 const THEN_ONE_IN: u64 = 61;
 
@@ -31,11 +37,11 @@ const THEN_ONE_IN: u64 = 61;
 pub(crate) enum Detail {
     /// Each agent's and each seat's results.
     Standings,
-    /// The counters too, and the pairs of agents.
+    /// Also the counters of the balance figures, and how each pair of agents did against each other.
     Table,
     /// Cards and foods too, in a sample of the deals.
     Sampled,
-    /// The same, in every deal.
+    /// Cards and foods in every deal.
     All,
     /// The counters, and the habits of the agents.
     Habits,
@@ -50,8 +56,9 @@ pub struct Cell<G: SimGame> {
     pub listed: Vec<u8>,
     /// The knowledge of a seat that has none of its own.
     pub level: Knowledge,
-    /// By entrant.
+    /// Each entrant's knowledge of food.
     pub knowledge: Vec<Knowledge>,
+    /// How much of the game each entrant is allowed to see.
     pub(crate) sights: Vec<Sight>,
     pub schedule: Schedule,
     pub(crate) detail: Detail,
@@ -64,21 +71,21 @@ pub struct Cell<G: SimGame> {
 
 impl<G: SimGame> Cell<G> {
     pub(super) fn new(
-        variant: &Variant,
-        seed: u64,
-        assets: &mut AssetCache<G>,
-        notices: &mut Vec<String>,
+        Variant { set, config }: &Variant,
+        draft: &mut Draft,
+        known: &mut EntrantCache<G>,
     ) -> Result<Self> {
-        let Variant { set, config } = variant;
-        let (entrants, list) = entrants_of::<G>(config, assets)?;
-        let rules = config.rules.of::<G>()?;
+        check_game(&G::FACTS, &config.setting)?;
+        let Draft { assets, notices, seed, .. } = draft;
+        let (entrants, list) = entrants_of(config, assets, known)?;
+        let rules = config.setting.rules.of::<G>()?;
         let (deck, serving) = G::FACTS.has_food.then(|| assets.deck(config)).transpose()?.unzip();
-        let players = config.seats().unwrap_or(G::FACTS.usual_players);
-        let nutrient = config.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
-        let setting = Setting { players, hands: &config.hands, deck: deck.as_ref(), nutrient };
-        let mut game = G::set_up(&rules, &setting).map_err(|error| config.rules.locate(error))?;
+        let players = config.setting.seats().unwrap_or(G::FACTS.usual_players);
+        let nutrient = config.setting.nutrients.first().copied().unwrap_or(NutrientRule::Choose);
+        let setting = SetupOptions { players, hands: &config.setting.hands, deck: deck.as_ref(), nutrient };
+        let mut game = G::set_up(&rules, &setting).map_err(|error| config.setting.rules.locate(error))?;
 
-        let source = config.knowledge.first().cloned().unwrap_or_default();
+        let source = config.setting.knowledge.first().cloned().unwrap_or_default();
         let level = G::FACTS.has_food.then(|| assets.knowledge(&source, config)).transpose()?.unwrap_or_default();
         let knowledge = entrants.iter().map(|entrant| entrant.knowledge.unwrap_or(level)).collect_vec();
         for name in knowledge.iter().chain([&level]).filter(|&&own| !profiles::is_people(own)).map(Knowledge::to_string)
@@ -89,7 +96,7 @@ impl<G: SimGame> Cell<G> {
             }
         }
 
-        notices.extend(config.rules.notice().into_iter().chain(game.notices()));
+        notices.extend(config.setting.rules.notice().into_iter().chain(game.notices()));
         for entrant in &entrants {
             if !G::FACTS.has_food && entrant.knowledge.is_some() {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));
@@ -98,9 +105,9 @@ impl<G: SimGame> Cell<G> {
         }
         let schedule = match config.command {
             Command::Compare => Schedule::mirrored(players),
-            _ => Schedule::new(&list, players, seed)?,
+            _ => Schedule::new(&list, players, *seed)?,
         };
-        let detail = match (config.command, config.figures.unwrap_or_default()) {
+        let detail = match (config.command, config.run.figures.unwrap_or_default()) {
             (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
             (Command::Strategy, Figures::All) => Detail::Habits,
             (Command::Tournament, Figures::Sampled) => Detail::Sampled,
@@ -108,7 +115,8 @@ impl<G: SimGame> Cell<G> {
             (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
             _ => Detail::Standings,
         };
-        // An agent that may have a memory must never be shown a position that did not happen.
+        // What a claim causes is measured by asking the next seats what they would have played without it. But an agent
+        // that may have a memory must never be shown a position that did not happen.
         let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
         let wants_talk = game.has_talk() && detail > Detail::Standings && config.command != Command::Strategy;
         notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
@@ -137,9 +145,9 @@ impl<G: SimGame> Cell<G> {
     }
 
     /// The same game, with the agents of a ladder.
-    pub fn ladder(&self, agents: &[&str], seed: u64) -> Result<Self> {
+    pub(crate) fn ladder(&self, agents: &[&str], seed: u64) -> Result<Self> {
         let config = Config::default().agents(agents.iter().copied());
-        let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new())?;
+        let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new::<G>(), &mut EntrantCache::new())?;
         let schedule = Schedule::new(&listed, self.game.players(), seed)?;
         let seating = TableSetup { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
         Ok(Self {
@@ -186,7 +194,7 @@ impl<G: SimGame> Cell<G> {
         self.with_knowledge(seats, |knowledge| self.game.start(deal, knowledge))
     }
 
-    /// The same, over a state of this cell's that is done with.
+    /// Does what [`start`](Self::start) does, but reuses a finished state of this cell's game.
     #[inline]
     pub fn restart(&self, state: &mut G::State, deal: Deal, seats: &[u8]) {
         self.with_knowledge(seats, |knowledge| self.game.restart(state, deal, knowledge));

@@ -18,7 +18,7 @@ const LONGEST: usize = 100;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Options {
+struct DescribedOptions {
     command: Command,
     game: String,
     agents: Vec<String>,
@@ -41,7 +41,7 @@ struct Options {
 
 /// For example: `Players: naive, at a table of 4. Knowledge: people. Deck: built-in. Rules: as printed, but for talk=true.`
 pub fn describe(options: &Table) -> String {
-    let options: Options = options.clone().try_into().unwrap_or_default();
+    let options: DescribedOptions = options.clone().try_into().unwrap_or_default();
     let Ok(facts) = games::facts(&options.game) else { return String::new() };
     let list = |items: &[String]| (!items.is_empty()).then(|| items.iter().map(|item| shortened(item)).join("; "));
     let parts = [
@@ -57,7 +57,7 @@ pub fn describe(options: &Table) -> String {
     printable(&line).replace('\n', " ")
 }
 
-impl Options {
+impl DescribedOptions {
     /// Whether every setting of the run has its own value of this key.
     fn varies(&self, key: &str) -> bool {
         self.vary.iter().chain(&self.across).any(|axis| axis.split('=').next() == Some(key))
@@ -79,13 +79,13 @@ impl Options {
             let opponents = opponent.as_array().map_or(std::slice::from_ref(opponent), Vec::as_slice);
             words = format!("the model against {}", opponents.iter().map(toml_text).unique().join(", "));
         }
-        // A variant may set the table too, by itself or through a preset.
+        // A value of `--vary variant` may set the number of players too, by itself or through a preset.
         let mut axes = self.vary.iter().chain(&self.across);
         let has_one_table = !axes.any(|axis| axis.contains("players") || axis.contains("preset"));
         if facts.has_opponents() && has_one_table { format!("{words}, at a table of {}", self.players) } else { words }
     }
 
-    /// `None` if every agent has knowledge of its own.
+    /// The seats' knowledge of food, or `None` if every agent has knowledge of its own.
     fn knowledge(&self) -> Option<String> {
         let has_own = |agent: &&String| Spec::parse(agent).is_ok_and(|spec| spec.get("knowledge").is_some());
         let with_own = self.agents.iter().filter(has_own).count();
@@ -139,7 +139,7 @@ fn changes(path: &str, start: &Table, rules: &Table) -> Vec<String> {
     changed.collect()
 }
 
-/// The entries of a table, or the hands of a list by their names.
+/// The entries of a table, or of a list of hands, whose names then serve as keys.
 fn entries(value: &Value) -> Option<Table> {
     let named = |hand: &Value| Some((hand.get("name")?.as_str()?.to_owned(), hand.clone()));
     value.as_table().cloned().or_else(|| value.as_array()?.iter().map(named).collect())

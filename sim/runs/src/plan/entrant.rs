@@ -1,5 +1,7 @@
-//! From an agent's text to something that can fill a seat.
+//! Turns an agent's text, such as `mc:worlds=64`, into an *entrant*: one distinct agent of a run, which may fill
+//! several seats.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use salad_agents::Model;
@@ -7,8 +9,9 @@ use salad_base::{Error, Result, Subject, require, text};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
-use salad_play::games::{SimGame, choices};
-use salad_play::roster::{self, ANY_RULES, Memory, ModelName, Resources, built_in};
+use salad_play::compiled::compiled;
+use salad_play::games::{SimGame, choices, for_game};
+use salad_play::roster::{self, ANY_RULES, Memory, ModelName, Resources};
 use salad_play::spec::{Builder, Spec};
 
 use super::assets::AssetCache;
@@ -22,9 +25,8 @@ const MAX_AGENTS: usize = 32;
 #[derive(Clone)]
 pub struct Entrant<G: Game> {
     pub label: String,
-    /// Overrides the run's level.
+    /// The agent's own knowledge of food, which overrides the run's.
     pub knowledge: Option<Knowledge>,
-    pub version: Option<u32>,
     pub(crate) memory: Memory,
     /// The models that must fit each game that the agent plays.
     models: Vec<Arc<Model>>,
@@ -33,12 +35,16 @@ pub struct Entrant<G: Game> {
     pub build: Builder<G>,
 }
 
-/// The distinct agents of a list, and for each item of the list, which of them it is.
+/// The entrants made so far, by their text. Settings that share an outside bot then share its process too.
+pub(super) type EntrantCache<G> = BTreeMap<String, Entrant<G>>;
+
+/// The entrants of the config's list of agents, and for each item of that list, the index of its entrant.
 pub(super) fn entrants_of<G: SimGame>(
     config: &Config,
-    assets: &mut AssetCache<G>,
+    assets: &mut AssetCache,
+    known: &mut EntrantCache<G>,
 ) -> Result<(Vec<Entrant<G>>, Vec<u8>)> {
-    let list = &config.agents;
+    let list = &config.lineup.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let mut entrants = Vec::<Entrant<G>>::new();
     let mut texts = Vec::new();
@@ -46,9 +52,9 @@ pub(super) fn entrants_of<G: SimGame>(
     for text in list {
         let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
         if number == texts.len() {
-            let entrant = assets.entrants.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
+            let entrant = known.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
             let entrant = entrant.map_err(|error| error.about(Subject::Agent))?;
-            assets.entrants.insert(text.clone(), entrant.clone());
+            known.insert(text.clone(), entrant.clone());
             let label = &entrant.label;
             require!(
                 entrants.iter().all(|other| other.label != *label),
@@ -64,7 +70,10 @@ pub(super) fn entrants_of<G: SimGame>(
 
 /// The model that `text` names: `learned` with any of its options, or else a file.
 pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
-    let mut assets = AssetCache::<G>::new();
+    load_model(text, config, AssetCache::new::<G>())
+}
+
+fn load_model(text: &str, config: &Config, mut assets: AssetCache) -> Result<Arc<Model>> {
     if text.split(':').next() != Some("learned") {
         return assets.model(ModelName::File(text), config);
     }
@@ -76,12 +85,12 @@ pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>
 }
 
 /// Says what is wrong with an agent's text, whatever the table.
-pub fn check_agent<G: SimGame>(text: &str) -> Result<()> {
-    Entrant::<G>::new(text, &Config::default(), &mut AssetCache::new()).map(drop)
+pub fn check_agent(game: &str, text: &str) -> Result<()> {
+    for_game!(Some(game), G => Entrant::<G>::new(text, &Config::default(), &mut AssetCache::new::<G>()).map(drop))
 }
 
 impl<G: SimGame> Entrant<G> {
-    fn new(text: &str, config: &Config, assets: &mut AssetCache<G>) -> Result<Self> {
+    fn new(text: &str, config: &Config, assets: &mut AssetCache) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
@@ -89,38 +98,39 @@ impl<G: SimGame> Entrant<G> {
         let mut models = Vec::new();
         let mut any_rules = false;
         let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
-        let (build, version, memory) =
-            match (config.defined.get(spec.name), built_in().into_iter().find(|agent| agent.name == spec.name)) {
-                (Some(defined), _) => {
-                    let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
-                    (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None, Memory::Everything)
-                }
-                (None, Some(agent)) => {
-                    let mut resources = Resources {
-                        model: &mut |name| {
-                            let model = assets.model(name, config)?;
-                            models.extend((name != ModelName::SmallIfItFits).then(|| model.clone()));
-                            Ok(model)
-                        },
-                        played: config.played,
-                        untrusted: config.agents_file.as_deref().filter(|_| !config.allow_exec),
-                        memory: Memory::None,
-                        any_rules: false,
-                    };
-                    let build = (agent.build)(&mut spec, &mut resources);
-                    any_rules = resources.any_rules;
-                    (build, migrated.version(agent.version()), resources.memory)
-                }
-                (None, None) => {
-                    let names: Vec<&str> =
-                        roster::names().into_iter().chain(config.defined.keys().map(String::as_str)).collect();
-                    return Err(Error::bad_input(unknown("agent", spec.name, &names)));
-                }
-            };
+        let built_in = (compiled::<G>().built_in)().into_iter().find(|agent| agent.name == spec.name);
+        let (build, version, memory) = match (config.lineup.defined.get(spec.name), built_in) {
+            (Some(defined), _) => {
+                let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
+                (defined.downcast_ref::<Builder<G>>().cloned().ok_or_else(other_game), None, Memory::Everything)
+            }
+            (None, Some(agent)) => {
+                let mut resources = Resources {
+                    model: &mut |name| {
+                        let model = assets.model(name, config)?;
+                        models.extend((name != ModelName::SmallIfItFits).then(|| model.clone()));
+                        Ok(model)
+                    },
+                    played: config.stored.is_played,
+                    untrusted: config.lineup.file.as_deref().filter(|_| !config.lineup.allow_exec),
+                    memory: Memory::None,
+                    any_rules: false,
+                };
+                let build = (agent.build)(&mut spec, &mut resources);
+                any_rules = resources.any_rules;
+                (build, migrated.version(agent.version()), resources.memory)
+            }
+            (None, None) => {
+                let names: Vec<&str> =
+                    roster::names().into_iter().chain(config.lineup.defined.keys().map(String::as_str)).collect();
+                return Err(Error::bad_input(unknown("agent", spec.name, &names)));
+            }
+        };
         let build = build.and_then(|build| choices::simplified(&mut spec, build)).map_err(in_agent)?;
 
         spec.finish().map_err(in_agent)?;
-        Ok(Self { label, knowledge, version, memory, models, any_rules, build })
+        assets.agent_versions.extend(version.map(|version| (label.clone(), version)));
+        Ok(Self { label, knowledge, memory, models, any_rules, build })
     }
 
     /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,
@@ -130,7 +140,7 @@ impl<G: SimGame> Entrant<G> {
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within(format!("agent {label:?}"));
         self.models.iter().try_for_each(|model| model.check_playable(game)).map_err(refuse)?;
         let Err(unfit) = self.models.iter().try_for_each(|model| model.check(game)) else { return Ok(None) };
-        if self.any_rules || config.any_rules {
+        if self.any_rules || config.stored.any_rules {
             return Ok(Some(format!("{label}: {unfit}")));
         }
         let fitting = match Model::large::<G>().is_ok_and(|large| large.check(game).is_ok()) {

@@ -65,13 +65,13 @@ impl<G: SimGame> EnvSpec<G> {
 }
 
 impl Config {
-    /// The config's first setting as Python sees it, with observations in encoding 2. If the config lists any agents,
-    /// the first is the opponent.
+    /// The config's first setting as Python sees it, with observations in their second layout (encoding 2). If the
+    /// config lists any agents, the first is the opponent.
     #[doc(hidden)]
     pub fn env_spec<G: SimGame>(&self) -> Result<EnvSpec<G>> {
         // A sample of a large deck must be the same each time that the environment is made.
-        let (outline, mut cells) = plan::<G>(&self.clone().seed(self.seed.unwrap_or(0)))?;
-        let spec = EnvSpec::of(cells.swap_remove(0), self.agents.is_empty())?;
+        let (outline, mut cells) = plan::<G>(&self.clone().seed(self.run.seed.unwrap_or(0)))?;
+        let spec = EnvSpec::of(cells.swap_remove(0), self.lineup.agents.is_empty())?;
         Ok(EnvSpec { game: spec.game.with_encoding(2)?, notices: outline.options.notices.setting, ..spec })
     }
 }

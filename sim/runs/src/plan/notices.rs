@@ -1,11 +1,11 @@
-//! Options that can be played, but may not be what the user meant.
+//! Notices about options that can be played, but may not be what the user meant.
 
 use itertools::Itertools;
 use salad_play::bots::MAX_PROCESSES;
 use salad_play::games::SimGame;
 use salad_play::roster::Memory;
 use salad_play::spec::Spec;
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 
 use super::cell::Cell;
 use crate::config::grid::Variant;
@@ -23,9 +23,14 @@ pub(super) fn threads(asked: Option<usize>, notices: &mut Vec<String>) -> usize 
     asked.unwrap_or(cores).min(most)
 }
 
-/// Two whole sigmas in a row may be one number with a decimal comma.
+/// A sigma is the size of a player's errors about food. Two whole ones in a row, as in `--knowledge 0,5`, may be one
+/// number with a decimal comma.
 pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = String> {
-    let levels = variants.iter().filter_map(|variant| variant.config.knowledge.first()).map(Source::name).unique();
+    let levels = variants
+        .iter()
+        .filter_map(|variant| variant.config.setting.knowledge.first())
+        .map(KnowledgeSource::name)
+        .unique();
     let whole = |level: &String| level.bytes().all(|byte| byte.is_ascii_digit());
     let pairs =
         levels.collect_vec().into_iter().tuple_windows().filter(move |(first, second)| whole(first) && whole(second));
@@ -34,10 +39,9 @@ pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = Strin
     })
 }
 
-/// Options about talk, in a run in which nobody talks.
-pub(super) fn idle_talk_options<G: SimGame>(variants: &[Variant], cells: &[Cell<G>]) -> Vec<String> {
-    let has_talk = cells.iter().any(|cell| cell.game.has_talk());
-    let agents = variants.iter().flat_map(|variant| &variant.config.agents);
+/// Agents' options about talk (the claims that seats make about their cards in `master`), in a run in which nobody talks.
+pub(super) fn idle_talk_options(variants: &[Variant], has_talk: bool) -> Vec<String> {
+    let agents = variants.iter().flat_map(|variant| &variant.config.lineup.agents);
     let is_given = |key: &str| agents.clone().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.get(key).is_some()));
     let idle = ["trust", "honesty", "claim"].into_iter().filter(|key| !has_talk && is_given(key));
     idle.map(|key| format!("an agent's option {key} changes nothing unless the seats talk; add --set talk=true"))

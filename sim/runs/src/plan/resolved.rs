@@ -1,9 +1,8 @@
-//! The text of `run.toml`.
+//! The content of `run.toml`: a run's options with every default filled in.
 
 use itertools::Itertools;
 use salad_base::FORMAT;
 use salad_base::toml::to_table;
-use salad_play::games;
 use salad_stats::duel::Duel;
 use serde::{Deserialize, Serialize};
 use toml::Table;
@@ -85,7 +84,8 @@ impl KeptNotices {
 }
 
 impl Resolved {
-    /// The agents that measure skill once the games are played. A shard leaves that to the merged run.
+    /// The agents, from weak to strong, whose games measure skill once the run's own are played. A shard (one part of a
+    /// run that was split) leaves that to the merged run.
     pub(crate) fn ladder_agents(&self) -> &'static [&'static str] {
         let usual = (self.command == Command::Sweep && self.figures != Some(Figures::None)).then_some(Ladder::Quick);
         self.ladder.or(usual).filter(|_| self.shard.is_none()).map_or(&[], Ladder::agents)
@@ -116,29 +116,6 @@ impl Resolved {
     pub fn to_table(&self) -> Table {
         [("format".to_owned(), FORMAT.into())].into_iter().chain(to_table(self)).collect()
     }
-}
-
-/// An option of `then` that has another value `now`, with `games` last. Options that later versions add are no
-/// difference, nor are their rule keys at the defaults.
-pub fn first_difference(then: &Table, now: &Table) -> Option<String> {
-    let rules = |options: &Table| {
-        let facts = games::facts(options.get("game")?.as_str()?).ok()?;
-        Some(facts.completed(options.get("rules")?.as_table()?))
-    };
-    let in_rules =
-        rules(then).zip(rules(now)).and_then(|(then, now)| differing(&then, &now).or_else(|| differing(&now, &then)));
-    let mut others = then.clone();
-    others.retain(|key, _| key != "format" && key != "rules");
-    let keys = differing(&others, now).into_iter().chain(in_rules.map(|key| format!("rules.{key}")));
-    keys.min_by_key(|key| key == "games")
-}
-
-fn differing(then: &Table, now: &Table) -> Option<String> {
-    let differ = |(key, value): (&String, &toml::Value)| match (value.as_table(), now.get(key)) {
-        (Some(then), Some(toml::Value::Table(now))) => differing(then, now).map(|inner| format!("{key}.{inner}")),
-        (_, now) => (now != Some(value)).then(|| key.clone()),
-    };
-    then.iter().filter_map(differ).min_by_key(|key| key == "games")
 }
 
 /// TOML's integers end at 2^63.

@@ -1,4 +1,8 @@
 //! Who sits where in each deal. It never depends on how many games are asked for.
+//!
+//! A *table* is one choice of agents to fill the seats. With more agents than seats, the deals go through a *cycle* of
+//! every possible table. Each deal is played once for each *rotation* of its agents round the table, so that every agent
+//! holds every seat's cards.
 
 use arrayvec::ArrayVec;
 use itertools::Itertools;
@@ -18,8 +22,9 @@ pub struct Schedule {
     list: Vec<u8>,
     /// The cycle of tables, each a mask of places in the list.
     tables: Vec<u32>,
-    /// The games of the cycle before each table, and then in all.
+    /// How many games the cycle has before each table. The last entry is the count of the whole cycle.
     before: Vec<u64>,
+    /// Whether this is a comparison, in which two agents swap seats and do not rotate.
     mirrored: bool,
 }
 
@@ -39,7 +44,7 @@ impl Schedule {
         );
         let mut tables: Vec<u32> =
             (0..list.len()).combinations(size).map(|places| places.iter().map(|place| 1 << place).sum()).collect();
-        // So that a run shorter than the cycle does not favour the agents listed first.
+        // The tables are shuffled, so that a run shorter than the cycle does not favour the agents listed first.
         Rng::new(seed).shuffle(&mut tables);
 
         let mut schedule = Self { players, list, tables, before: vec![0], mirrored: false };
@@ -105,7 +110,7 @@ impl Schedule {
         games / a_cycle * self.cycle() + self.before.partition_point(|&before| before < games % a_cycle) as u64
     }
 
-    /// The agents of deal `number`. Their order changes between deals, since it matters who sloughs to whom.
+    /// The agents of deal `number`. Their order changes between deals, since it matters who passes cards to whom.
     #[inline]
     pub fn order(&self, number: u64, deal: Deal) -> Order {
         let mut order = self.members((number % self.cycle()) as usize);

@@ -1,6 +1,9 @@
-//! The cells of a run, whichever game they are of.
+//! The cells of a run behind one trait, so that the rest of the run need not know their game.
+//!
+//! A *cell* is one setting of the run. A *unit* is one deal in one cell, and units are numbered by deal and then by
+//! cell. A *ladder* is a fixed list of agents from weak to strong, whose games measure how much skill counts.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use salad_base::{Result, require};
 use salad_play::games::{SimGame, for_game};
@@ -9,13 +12,20 @@ use salad_stats::summary::Summary;
 use crate::aggregate::summarise::{add_skill, summarise};
 use crate::aggregate::totals::Totals;
 use crate::config::{Command, Config};
+use crate::executor::pool::{self, Workload};
 use crate::executor::rows;
 use crate::executor::worker::{Wanted, Work, Worker};
 use crate::plan::cell::Cell;
+use crate::plan::resolved::Resolved;
 use crate::plan::{Outline, plan};
+use crate::store::checkpoint::Checkpoint;
+use crate::store::writer::RunWriter;
 
 pub(super) trait Cells: Send + Sync {
+    /// The first line of `games.csv`.
     fn header(&self) -> Vec<u8>;
+
+    /// Each cell's totals before any game.
     fn no_totals(&self) -> Vec<Totals>;
 
     /// Puts stored totals in the form that this version counts in.
@@ -24,7 +34,7 @@ pub(super) trait Cells: Send + Sync {
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
     fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
 
-    /// The same games with the agents of a ladder, and the deals that make so many games in each.
+    /// The same games with the agents of a ladder, and how many deals it takes to play `games` in each cell.
     fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)>;
 
     /// For ladders: adds what their totals say to the summary of the cells that they were made from.
@@ -40,7 +50,7 @@ pub(super) trait Cells: Send + Sync {
         deals.start * self.count()..deals.end * self.count()
     }
 
-    /// Which of `units` a game is of.
+    /// The one of `units` that a game belongs to.
     fn unit_of(&self, game: u64, units: Range<u64>) -> u64 {
         let mut low = units.start;
         let mut high = units.end;
@@ -57,6 +67,27 @@ pub(super) trait Cells: Send + Sync {
 
     /// Roughly how many bytes these deals add to `games.csv`, and to the log.
     fn bytes(&self, deals: &Range<u64>) -> [f64; 2];
+}
+
+impl dyn Cells + '_ {
+    /// Plays `units` into the writer, and shows `watch` how far it has come about ten times a second. If `watch` stops
+    /// the play, the games under way are finished only if it is `patient`.
+    pub(super) fn play(
+        &self,
+        units: Range<u64>,
+        options: &Resolved,
+        patient: bool,
+        writer: &mut RunWriter,
+        watch: &mut dyn FnMut(Checkpoint) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let wanted = writer.wanted();
+        let make_worker = &|| self.make_worker(options.seed, wanted);
+        pool::play(
+            &Workload { units, cells: self.count(), threads: options.threads, patient, make_worker },
+            writer,
+            watch,
+        )
+    }
 }
 
 impl<G: SimGame> Cells for Vec<Cell<G>> {
@@ -130,11 +161,12 @@ pub(super) fn check_plain(config: &Config) -> Result<()> {
     Ok(())
 }
 
+/// Plans a run that is one list of games.
 pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
     check_plain(config)?;
     plan_cells(config)
 }
 
 pub(super) fn plan_cells(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
-    for_game!(config.game.as_deref(), G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
+    for_game!(config.game_name(), G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }

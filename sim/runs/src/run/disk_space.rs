@@ -1,4 +1,4 @@
-//! Whether a run will fit on its disk.
+//! Warns if a run will not fit on its disk.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Joining shards into the run that one machine would have played.
+//! Joins *shards*, the parts of a run that was split with `--shard`, into the run that one machine would have played.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -16,11 +16,10 @@ use super::start::start;
 use crate::config::shard::Shard;
 use crate::config::{Config, Out};
 use crate::plan::Outline;
-use crate::plan::resolved::first_difference;
-use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
-use crate::store::inspect::{Expected, Found, Measured, Whole};
+use crate::store::checkpoint::Checkpoint;
+use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Whole};
 use crate::store::stream::{Content, Stream};
-use crate::store::{self, Folder, GAMES};
+use crate::store::{self, Folder, GAMES, changed_option, fingerprint};
 
 /// A shard's folder, which nothing was writing to when it was opened.
 struct Part {
@@ -41,14 +40,14 @@ impl Run {
     fn join(shards: &[&Path], config: Config) -> Result<Self> {
         let parts = parts(shards)?;
         // No agent moves, and the games keep the versions that played them.
-        let config = Config { shard: None, played: true, ..config.allow_exec() };
+        let mut config = config.allow_exec();
+        config.run.shard = None;
+        config.stored.is_played = true;
         let (mut outline, cells) = plan_any(&config)?;
         outline.options.go_on_from(&parts[0].options);
         let mut options = parts[0].options.clone();
         options.remove("shard");
-        let mut planned = essentials(&options);
-        planned.remove("versions");
-        if let Some(key) = first_difference(&planned, &outline.options.to_table()) {
+        if let Some(key) = changed_option(&options, &outline.options.to_table(), &["versions"]) {
             return Err(Error::bad_input(format!("`{key}` is not what the shards were played with")));
         }
 
@@ -64,7 +63,7 @@ impl Run {
             if !outline.options.no_csv {
                 games.push(part.check(GAMES, checkpoint.expected_games(first_game, &header), &config)?);
             }
-            if config.log.is_some() {
+            if config.run.log.is_some() {
                 let mark = checkpoint
                     .log
                     .as_ref()
@@ -74,7 +73,7 @@ impl Run {
         }
 
         clear_unfinished_log(&config, &logs)?;
-        let (folder, writer) = start(&config, &outline, &options, reached, &header, |writer| {
+        let (folder, writer) = start(&config, &outline, &options, reached, &header, &|writer| {
             writer.games.iter_mut().try_for_each(|stream| games.iter().try_for_each(|file| file.copy_to(stream)))?;
             writer.log.iter_mut().try_for_each(|stream| logs.iter().try_for_each(|file| file.copy_to(stream)))
         })?;
@@ -83,14 +82,15 @@ impl Run {
 }
 
 /// A shard's file that has all of its content.
-struct Checked<'a> {
+struct ShardFile<'a> {
     path: PathBuf,
-    expected: Expected<'a>,
+    expected: ExpectedLines<'a>,
+    /// Whether another program has saved the file again, in a form of its own.
     resaved: bool,
 }
 
-impl Checked<'_> {
-    /// Its lines, without any header.
+impl ShardFile<'_> {
+    /// The file's lines, without any header.
     fn open(&self) -> Result<impl Read> {
         let open = || {
             let mut reader = self.expected.open(&self.path, self.resaved)?.take(self.expected.bytes);
@@ -105,16 +105,17 @@ impl Checked<'_> {
     }
 }
 
-/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of this one.
-fn clear_unfinished_log(config: &Config, logs: &[Checked<'_>]) -> Result<()> {
-    let Some(Out::At(folder)) = &config.out else { return Ok(()) };
-    let Some(path) = config.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {
+/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of the log that this
+/// merge will write.
+fn clear_unfinished_log(config: &Config, logs: &[ShardFile<'_>]) -> Result<()> {
+    let Some(Out::At(folder)) = &config.run.out else { return Ok(()) };
+    let Some(path) = config.run.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {
         return Ok(());
     };
     store::check_not_in_use(folder)?;
     let unreadable = |cause| Error::cannot_read(path, cause);
     let measure = |reader: &mut dyn Read, bytes: u64| {
-        let mut reader = Measured::new(reader.take(bytes));
+        let mut reader = MeasuringReader::new(reader.take(bytes));
         io::copy(&mut reader, &mut io::sink()).map(|_| reader.content).map_err(unreadable)
     };
     let mut left = File::open(path).map_err(unreadable)?;
@@ -141,12 +142,8 @@ fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
             Error::bad_input(format!("{} is not a shard: it was played without --shard", path.display()))
         })?;
         if let Some(first) = parts.first() {
-            let [own, theirs] = [&options, &first.options].map(|options| {
-                let mut options = essentials(options);
-                options.remove("shard");
-                options
-            });
-            let key = first_difference(&own, &theirs).or_else(|| first_difference(&theirs, &own));
+            let differs = |own, theirs| changed_option(own, theirs, &["shard"]);
+            let key = differs(&options, &first.options).or_else(|| differs(&first.options, &options));
             if let Some(key) = key.or((shard.parts != first.shard.parts).then(|| "shard".to_owned())) {
                 return Err(Error::bad_input(format!(
                     "{} and {} are not shards of one run: `{key}` differs",
@@ -180,6 +177,7 @@ impl Part {
         self.folder.path.display().to_string()
     }
 
+    /// The shard's checkpoint, if the shard has played all of its deals of the `whole` run.
     fn finished(&self, whole: &Outline) -> Result<Checkpoint> {
         let checkpoint = self.folder.checkpoint().map_err(|error| error.within(self.name()))?;
         let checkpoint = checkpoint.filter(|checkpoint| checkpoint.next_deal == self.shard.of(whole.deals.end).end);
@@ -192,17 +190,19 @@ impl Part {
         Ok(checkpoint)
     }
 
-    fn check<'a>(&self, file: &str, expected: Expected<'a>, config: &Config) -> Result<Checked<'a>> {
+    fn check<'a>(&self, file: &str, expected: ExpectedLines<'a>, config: &Config) -> Result<ShardFile<'a>> {
         let path = self.folder.path.join(file);
         match expected.inspect(&path)? {
-            Found::Whole(Whole { resaved, .. }) => Ok(Checked { path, expected, resaved }),
-            Found::Short => Err(self.unfinished(&format!("has lost part of {}", path.display()))),
-            Found::Changed if Path::new(file).is_absolute() => Err(Error::bad_input(format!(
+            Inspection::Whole(Whole { resaved, .. }) => Ok(ShardFile { path, expected, resaved }),
+            Inspection::Short => Err(self.unfinished(&format!("has lost part of {}", path.display()))),
+            Inspection::Changed if Path::new(file).is_absolute() => Err(Error::bad_input(format!(
                 "{} is not the log that {} wrote; merge without --log",
                 path.display(),
                 self.name()
             ))),
-            Found::Changed => Err(changed(&self.folder.path, &path, config.has_programs()).and("\nThen merge again")),
+            Inspection::Changed => {
+                Err(changed(&self.folder.path, &path, config.has_programs()).and("\nThen merge again"))
+            }
         }
     }
 

@@ -1,4 +1,6 @@
-//! A run from start to finish.
+//! A run from start to finish: planning it, playing its games, and saving its checkpoints and results.
+//!
+//! A *unit* is one deal in one of the run's settings. A *shard* is one part of a run that was split among machines.
 
 mod cells;
 mod disk_space;
@@ -16,7 +18,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use salad_base::{Error, Result};
+use salad_base::{Error, Result, Subject};
 use salad_stats::summary::Summary;
 
 use self::cells::{Cells, plan_any, plan_cells};
@@ -24,13 +26,11 @@ use self::start::start;
 use crate::aggregate::totals::Totals;
 use crate::config::Config;
 use crate::executor::Sink;
-use crate::executor::pool::{self, Job};
 use crate::plan::Outline;
-use crate::plan::resolved::first_difference;
-use crate::store::Folder;
-use crate::store::checkpoint::{Checkpoint, fingerprint};
+use crate::store::checkpoint::Checkpoint;
 use crate::store::stream::Syncer;
 use crate::store::writer::RunWriter;
+use crate::store::{Folder, changed_option, fingerprint};
 
 /// The most play that a kill or a power cut can lose, beside the games under way.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -45,7 +45,7 @@ pub struct Run {
     sync_failure: Option<Error>,
     /// The games that the folder's checkpoint has.
     saved_games: u64,
-    /// Whether it has played to its end, with any ladders.
+    /// Whether it has played to its end, including any games that measure skill.
     is_finished: bool,
 }
 
@@ -67,35 +67,14 @@ impl Run {
     /// [`BadInput`](salad_base::ErrorKind::BadInput) for anything in the config that cannot be played.
     pub fn new(config: Config) -> Result<Self, Error> {
         let (mut outline, cells) = plan_any(&config)?;
-        if let Some(stored) = config.stored.as_deref().filter(|stored| repeats(stored, &outline)) {
+        if let Some(stored) = config.stored.options.as_deref().filter(|stored| repeats(stored, &outline)) {
             outline.options.go_on_from(stored);
             outline.notices = outline.options.notices.all().into_iter().chain(outline.notices).unique().collect();
         }
         let options = outline.options.to_table();
         let reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.start, cells.no_totals());
-        let (folder, writer) = start(&config, &outline, &options, reached, &cells.header(), |_| Ok(()))?;
+        let (folder, writer) = start(&config, &outline, &options, reached, &cells.header(), &|_| Ok(()))?;
         Ok(Self::ready(outline, cells, folder, writer))
-    }
-
-    /// One tournament of a larger job, which writes nothing.
-    pub fn in_memory(config: &Config) -> Result<Self> {
-        let (outline, cells) = plan_cells(config)?;
-        let name = fingerprint(&outline.options.to_table(), &outline.decks);
-        let reached = Checkpoint::new(name, 0, cells.no_totals());
-        Ok(Self::ready(outline, cells, None, RunWriter { reached, games: None, log: None, duel: None }))
-    }
-
-    /// The same for any two runs that would give the same results.
-    pub fn identity(&self) -> String {
-        format!("{} {}", self.writer.reached.options, self.outline.games)
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.is_finished
-    }
-
-    pub fn into_outline(self) -> Outline {
-        self.outline
     }
 
     fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, writer: RunWriter) -> Self {
@@ -135,11 +114,6 @@ impl Run {
         self.folder.as_ref().map(|folder| folder.path.as_path())
     }
 
-    /// The number of its first game, which is 0 but in a shard.
-    pub fn first_game(&self) -> u64 {
-        self.cells.games_before(self.cells.units(&self.outline.deals).start)
-    }
-
     /// How far the run has come.
     pub fn progress(&self) -> Progress {
         progress(&self.outline, &self.writer.reached)
@@ -160,17 +134,6 @@ impl Run {
         self.play_until(true, &mut watch)
     }
 
-    /// The same, but a break abandons the games under way unless they finish at once.
-    #[doc(hidden)]
-    pub fn play_interruptibly(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary, Error> {
-        self.play_until(false, &mut watch)
-    }
-
-    /// The games that a resumed run would start from.
-    pub fn saved_games(&self) -> u64 {
-        self.saved_games
-    }
-
     fn play_until(&mut self, patient: bool, watch: &mut Watch<'_>) -> Result<Summary> {
         let Self { outline, cells, folder, writer, sync_failure, saved_games, is_finished } = self;
         let syncers = writer.syncers()?;
@@ -182,17 +145,8 @@ impl Run {
             sync_failure.clone().map_or(Ok(()), Err)
         };
         let mut saved = None::<Instant>;
-        let wanted = writer.wanted();
-        let make_worker = || cells.make_worker(outline.options.seed, wanted);
         let played = outline.next_units(&writer.reached).map_or(Ok(()), |units| {
-            let job = Job {
-                units,
-                cells: cells.count(),
-                threads: outline.options.threads,
-                patient,
-                make_worker: &make_worker,
-            };
-            pool::play(&job, writer, |checkpoint| {
+            cells.play(units, &outline.options, patient, writer, &mut |checkpoint| {
                 let due =
                     checkpoint.games() > *saved_games && saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY);
                 // A disk that fails must not keep Ctrl-C from being heard.
@@ -226,15 +180,65 @@ impl Run {
     }
 }
 
-/// Whether a run has the setting of the `stored` one, though it may have another size or be one shard of it.
-fn repeats(stored: &toml::Table, outline: &Outline) -> bool {
-    let mut setting = stored.clone();
-    setting.retain(|key, _| !["games", "shard", "threads", "versions", "notices"].contains(&key));
-    let now = outline.options.to_table();
-    first_difference(&setting, &now).is_none() && setting.get("deck_name") == now.get("deck_name")
+/// For this project's own crates.
+#[doc(hidden)]
+impl Run {
+    /// One tournament of a larger job, which writes nothing.
+    pub fn in_memory(config: &Config) -> Result<Self> {
+        let (outline, cells) = plan_cells(config)?;
+        let name = fingerprint(&outline.options.to_table(), &outline.decks);
+        let writer = RunWriter::new(Checkpoint::new(name, 0, cells.no_totals()), None);
+        Ok(Self::ready(outline, cells, None, writer))
+    }
+
+    /// Does what [`resume`](Self::resume) does. `watch` follows the playing of any games that the files have lost.
+    pub fn resume_watched(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Self> {
+        resume::reopen(path, config, watch).map_err(|error| cannot_resume(path, error))
+    }
+
+    /// Does what [`play_watched`](Self::play_watched) does, but a break abandons the games under way unless they finish
+    /// at once.
+    pub fn play_interruptibly(&mut self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Summary> {
+        self.play_until(false, &mut watch)
+    }
+
+    /// A text that is the same for any two runs that would give the same results.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.writer.reached.options, self.outline.games)
+    }
+
+    /// The number of the first game, which is 0 except in a shard.
+    pub fn first_game(&self) -> u64 {
+        self.cells.games_before(self.cells.units(&self.outline.deals).start)
+    }
+
+    /// How many games a resumed run would start from.
+    pub fn saved_games(&self) -> u64 {
+        self.saved_games
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    pub fn into_outline(self) -> Outline {
+        self.outline
+    }
 }
 
-/// Looks at a job as it goes, and may stop it.
+/// The `error`, as the reason why the stored run at `path` cannot go on.
+pub fn cannot_resume(path: &Path, error: Error) -> Error {
+    error.within(format!("cannot resume {}", path.display())).about(Subject::Run)
+}
+
+/// Whether a run has the setting of the `stored` one, though it may have another size or be one shard of it.
+fn repeats(stored: &toml::Table, outline: &Outline) -> bool {
+    let now = outline.options.to_table();
+    changed_option(stored, &now, &["games", "shard", "versions"]).is_none()
+        && stored.get("deck_name") == now.get("deck_name")
+}
+
+/// Looks at a run as it goes, and may stop it.
 pub type Watch<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
 
 fn progress(outline: &Outline, checkpoint: &Checkpoint) -> Progress {

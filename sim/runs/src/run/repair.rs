@@ -1,6 +1,7 @@
-//! Brings a file of a run back to the content that its checkpoint has for it.
+//! Brings `games.csv` or the move log back to the content that the run's checkpoint records for it.
 //!
-//! All that can be refused is done first, and touches none of the run's files.
+//! A file may have extra lines, which are cut off, or may have lost its end, whose games are played again. Every check
+//! comes first, and touches none of the run's files. A *unit* is one deal in one of the run's settings.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -13,10 +14,9 @@ use salad_base::{Error, Result};
 
 use super::cells::Cells;
 use super::{Progress, Watch};
-use crate::executor::pool::{self, Job};
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
-use crate::store::inspect::{Expected, Found, Measured, Tail, Whole};
+use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Tail, Whole};
 use crate::store::lines::{begins_like, lines_before};
 use crate::store::stream::{Content, Stream};
 use crate::store::writer::RunWriter;
@@ -24,32 +24,32 @@ use crate::store::writer::RunWriter;
 /// A file that has passed its checks, and what it needs.
 pub(super) struct Repair<'a> {
     path: PathBuf,
-    expected: Expected<'a>,
+    expected: ExpectedLines<'a>,
     need: Need,
 }
 
 enum Need {
-    /// To lose its tail, and to be as salad wrote it.
+    /// The file must lose any extra lines, and get salad's own form back if another program has saved it.
     Trim(Whole),
-    /// To get back its end: what is left to read of a scratch file.
+    /// The file must get its end back, which is what is left to read of the scratch file `rest`.
     Extend { kept: Content, rest: File },
 }
 
 pub(super) struct Inspector<'a, 'b> {
     pub(super) outline: &'a Outline,
     pub(super) cells: &'a dyn Cells,
-    /// Those that the checkpoint has.
+    /// The units that the checkpoint counts as played.
     pub(super) units: Range<u64>,
     /// Follows the playing of lost games.
     pub(super) watch: &'a mut Watch<'b>,
 }
 
 impl Inspector<'_, '_> {
-    /// `None` if the file has been changed.
-    pub(super) fn inspect<'a>(&mut self, path: &Path, expected: Expected<'a>) -> Result<Option<Repair<'a>>> {
+    /// What the file needs, or `None` if somebody has changed it.
+    pub(super) fn inspect<'a>(&mut self, path: &Path, expected: ExpectedLines<'a>) -> Result<Option<Repair<'a>>> {
         let need = match expected.inspect(path)? {
-            Found::Whole(whole) if whole.tail != Tail::Foreign => Some(Need::Trim(whole)),
-            Found::Short if !path.exists() || begins_like(path, expected.header.unwrap_or_default()) => {
+            Inspection::Whole(whole) if whole.tail != Tail::Foreign => Some(Need::Trim(whole)),
+            Inspection::Short if !path.exists() || begins_like(path, expected.header.unwrap_or_default()) => {
                 self.regain(path, &expected)?
             }
             _ => None,
@@ -58,7 +58,7 @@ impl Inspector<'_, '_> {
     }
 
     /// Plays the games that a file has lost, and checks that the two parts make the whole.
-    fn regain(&mut self, path: &Path, expected: &Expected<'_>) -> Result<Option<Need>> {
+    fn regain(&mut self, path: &Path, expected: &ExpectedLines<'_>) -> Result<Option<Need>> {
         let unreadable = |cause| Error::cannot_read(path, cause);
         let header = expected.header.unwrap_or_default();
         let before = |game: u64| match path.exists() {
@@ -79,7 +79,7 @@ impl Inspector<'_, '_> {
             let length = path.metadata().map_or(0, |found| found.len());
             let known = length.saturating_sub(start);
             again.seek(io::SeekFrom::Start(known))?;
-            let mut file = Measured::new(file);
+            let mut file = MeasuringReader::new(file);
             let whole = expected.check(&mut file.by_ref().chain(&mut again))?;
             again.seek(io::SeekFrom::Start(known))?;
             Ok(whole.map(|_| file.content))
@@ -91,21 +91,11 @@ impl Inspector<'_, '_> {
     fn play(&mut self, units: Range<u64>, scratch: Stream, rows: bool) -> Result<File> {
         let cells = self.cells;
         let total = cells.games_before(units.end) - cells.games_before(units.start);
-        let reached = Checkpoint::new(String::new(), 0, cells.no_totals());
-        let mut writer = RunWriter { reached, games: None, log: None, duel: None };
+        let mut writer = RunWriter::new(Checkpoint::new(String::new(), 0, cells.no_totals()), None);
         *(if rows { &mut writer.games } else { &mut writer.log }) = Some(scratch);
-        let wanted = writer.wanted();
-        let seed = self.outline.options.seed;
-        let make_worker = || cells.make_worker(seed, wanted);
-        let job = Job {
-            units,
-            cells: cells.count(),
-            threads: self.outline.options.threads,
-            patient: false,
-            make_worker: &make_worker,
-        };
         if total > 0 && (self.watch)(Progress { games: 0, total }) == ControlFlow::Continue(()) {
-            pool::play(&job, &mut writer, |reached| Ok((self.watch)(Progress { games: reached.games(), total })))?;
+            let mut watch = |reached: Checkpoint| Ok((self.watch)(Progress { games: reached.games(), total }));
+            cells.play(units, &self.outline.options, false, &mut writer, &mut watch)?;
         }
         let scratch = writer.games.or(writer.log).filter(|_| writer.reached.games() == total);
         scratch
@@ -115,7 +105,7 @@ impl Inspector<'_, '_> {
 }
 
 impl Repair<'_> {
-    /// The last game in the lines that it would cut off.
+    /// The last game in the lines that the repair would cut off.
     pub(super) fn cuts_to(&self) -> Option<u64> {
         match self.need {
             Need::Trim(Whole { tail: Tail::Games(last), .. }) => Some(last),
@@ -146,7 +136,7 @@ impl Repair<'_> {
     }
 }
 
-/// The refusal of a file that has been changed, with a way on that keeps it.
+/// The refusal of a file that has been changed, with the commands that keep the user's version and go on.
 pub(super) fn changed(run: &Path, file: &Path, has_programs: bool) -> Error {
     let [run, from, to] = [run, file, &free_name(file, "edited")].map(|path| path.display().to_string());
     let resume = shell_line(&["salad", "resume", &run, "--allow-exec"][..3 + usize::from(has_programs)]);

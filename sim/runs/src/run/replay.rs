@@ -9,6 +9,7 @@ use salad_base::text::grouped;
 use salad_base::{Error, ErrorKind, Result, Subject, require};
 use salad_engine::food::{Deck, Knowledge, Nutrient};
 use salad_engine::{Deal, Game, Move, Seat};
+use salad_play::compiled::unbox;
 use salad_play::games::{SimGame, for_game};
 use salad_play::roster;
 use salad_play::spec::Spec;
@@ -22,9 +23,9 @@ use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
 use crate::plan::cell::Cell;
 use crate::plan::{Outline, plan};
-use crate::store::checkpoint::{Checkpoint, fingerprint};
+use crate::store::checkpoint::Checkpoint;
 use crate::store::lines::{first_line, lines_of_game};
-use crate::store::{self, Folder, GAMES, OPTIONS};
+use crate::store::{self, Folder, GAMES, OPTIONS, fingerprint};
 
 /// One game of a stored run, with every move.
 #[derive(Clone, Debug)]
@@ -34,6 +35,13 @@ pub struct Replay<G: Game> {
     moves: Vec<Move>,
     agents: Vec<String>,
     notices: Vec<String>,
+    #[doc(hidden)]
+    pub about: AboutGame,
+}
+
+/// What `salad replay` shows of a game beside its moves.
+#[derive(Clone, Debug)]
+pub struct AboutGame {
     /// The number of the game's deal.
     pub deal: u64,
     /// What each seat knows about food.
@@ -55,14 +63,11 @@ impl<G: Game> Replay<G> {
     /// If the run is of another game, lacks this one, has been changed, or has an agent that now plays differently.
     pub fn open(run: impl AsRef<Path>, config: &Config, number: u64) -> Result<Self, Error> {
         let run = run.as_ref();
-        let other_game = || Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME));
-        let name = config.game.as_deref().filter(|&name| name == G::NAME).ok_or_else(other_game);
-        // Callers need not know `SimGame`, so the game is found by its name, and then turns out to be `G`.
-        let found = name.and_then(|name| {
-            for_game!(Some(name), H => find::<H>(run, config, number).map(|found| Box::new(found) as Box<dyn Any>))
-        });
-        let found = found.and_then(|found| found.downcast().ok().ok_or_else(other_game));
-        found.map(|found| *found).map_err(|error| error.about(Subject::Run))
+        let found = match config.game_name() == Some(G::NAME) {
+            true => find_by_name(G::NAME, run, config, number).map(unbox),
+            false => Err(Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME))),
+        };
+        found.map_err(|error| error.about(Subject::Run))
     }
 
     /// The game's rules.
@@ -89,6 +94,12 @@ impl<G: Game> Replay<G> {
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
+}
+
+/// This is not generic, so that only this crate compiles the replaying, and callers need not know `SimGame`.
+#[inline(never)]
+fn find_by_name(game: &str, run: &Path, config: &Config, number: u64) -> Result<Box<dyn Any>> {
+    for_game!(Some(game), G => find::<G>(run, config, number).map(|found| Box::new(found) as _))
 }
 
 fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
@@ -124,7 +135,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         None => {
             let again = |error: Error| error.within(format!("game {number} is in no log, and cannot be played again"));
             let (now, playable) = plan::<G>(config).map_err(again)?;
-            let changes = config.saved_versions.iter().flat_map(|saved| saved.changes(&now.options.versions));
+            let changes = config.stored.versions.iter().flat_map(|saved| saved.changes(&now.options.versions));
             changes.take(1).try_for_each(|change| Err(again(Error::bad_input(change))))?;
             playable[cell].agents()
         }
@@ -174,10 +185,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         moves: table.moves().to_vec(),
         agents: seated.clone().map(|entrant| chosen.entrants[entrant].label.clone()).collect(),
         notices,
-        deal,
-        knowledge: seated.map(|entrant| chosen.knowledge[entrant]).collect(),
-        setting,
-        line,
+        about: AboutGame { deal, knowledge: seated.map(|entrant| chosen.knowledge[entrant]).collect(), setting, line },
     })
 }
 
@@ -190,7 +198,7 @@ fn changed_rules<G: SimGame>(outline: &Outline) -> Vec<(String, toml::Value)> {
 
 /// Finds a game of a playtest (a run with people in it) in its file of moves. An unfinished game is not shown.
 fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
-    require!(config.log.is_none(), "a playtest has its own moves, so --log is not for it");
+    require!(config.run.log.is_none(), "a playtest has its own moves, so --log is not for it");
     let (participants, outline) = Participants::<G>::new(&without_agents::<G>(config).games(1))?;
     let Participants { cell, .. } = &participants;
     let file = playtest::read_moves(run, &outline)?;
@@ -208,10 +216,12 @@ fn in_playtest<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<R
         moves: table.moves().to_vec(),
         agents: participants.labels(game),
         notices: Vec::new(),
-        deal: number / 2,
-        knowledge: Seat::all(cell.game.players()).map(|seat| cell.knowledge[table.agent(seat)]).collect(),
-        setting: changed_rules::<G>(&outline),
-        line: log_line(cell, participants.deal(game), number, &table),
+        about: AboutGame {
+            deal: number / 2,
+            knowledge: Seat::all(cell.game.players()).map(|seat| cell.knowledge[table.agent(seat)]).collect(),
+            setting: changed_rules::<G>(&outline),
+            line: log_line(cell, participants.deal(game), number, &table),
+        },
     })
 }
 
@@ -225,10 +235,11 @@ fn may_be_rounded(deck: &Deck) -> bool {
 
 /// The run's config, changed so that it can be planned without any model, outside program or agent of the user's own.
 fn without_agents<G: SimGame>(config: &Config) -> Config {
-    let varied = config.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
-    let names = config.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
+    let varied = config.run.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
+    let names = config.lineup.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
     let own = names.filter(|name| !roster::names().contains(name));
-    own.fold(Config { played: true, ..config.clone().allow_exec() }, |config, name| config.define(name, |_: &G| Random))
+    let played = config.clone().allow_exec().with(|config| config.stored.is_played = true);
+    own.fold(played, |config, name| config.define(name, |_: &G| Random))
 }
 
 /// A game's deal, its cell (which of the run's settings it has) and its rotation (which of the deal's seatings).
@@ -258,7 +269,7 @@ fn logged(
         })?;
         Ok::<_, Error>((path.to_owned(), line))
     };
-    if let Some(path) = &config.log {
+    if let Some(path) = &config.run.log {
         return read(path).map(Some).map_err(|error| error.with_kind(ErrorKind::BadInput));
     }
     let Some(mark) = checkpoint.and_then(|checkpoint| checkpoint.log.as_ref()) else { return Ok(None) };

@@ -1,31 +1,28 @@
-//! Going on with a run, to the same bytes as if it had never stopped.
+//! Goes on with a stored run, so that its files end up with the same bytes as if it had never stopped.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use salad_base::text::{counted, sha256};
 use salad_base::{Error, Result, Subject, require};
-use toml::Table;
 
 use super::cells::plan_any;
 use super::repair::{Inspector, Repair, changed};
 use super::resume_log::Log;
 use super::{Run, Watch};
 use crate::config::Config;
-use crate::plan::Outline;
-use crate::plan::resolved::first_difference;
-use crate::store::checkpoint::{Checkpoint, essentials, fingerprint};
+use crate::store::checkpoint::Checkpoint;
 use crate::store::lines::first_line;
 use crate::store::stream::{Content, Stream};
 use crate::store::writer::RunWriter;
-use crate::store::{self, FIGURES, Folder, GAMES, OPTIONS};
+use crate::store::{self, FIGURES, Folder, GAMES, OPTIONS, fingerprint};
 
 impl Config {
     /// The options of the run in a folder, to [`resume`](Run::resume) or [`merge`](Run::merge) it with.
     pub fn of_run(folder: impl AsRef<Path>) -> Result<Self, Error> {
         store::saved_options(folder.as_ref()).map_err(|error| error.about(Subject::Run))?;
-        // The machine may be another.
-        Ok(Self { threads: None, ..Self::load(folder.as_ref().join(OPTIONS))? })
+        // This may be another machine, with another number of cores.
+        Ok(Self::load(folder.as_ref().join(OPTIONS))?.with(|config| config.run.threads = None))
     }
 }
 
@@ -41,21 +38,11 @@ impl Run {
     pub fn resume(folder: impl AsRef<Path>, config: Config) -> Result<Self, Error> {
         Self::resume_watched(folder.as_ref(), &config, &mut |_| ControlFlow::Continue(()))
     }
-
-    /// `watch` follows the playing of any games that the run's files have lost.
-    pub fn resume_watched(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Self> {
-        reopen(path, config, watch)
-            .map_err(|error| error.within(format!("cannot resume {}", path.display())).about(Subject::Run))
-    }
 }
 
-fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Run> {
-    store::saved_options(path)?;
-    let mut folder = Folder::open(path.to_owned())?;
-    // Read under the lock, since another process may just have extended the run.
-    let mut saved = store::saved_options(path)?;
+pub(super) fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Result<Run> {
     let (mut outline, cells) = plan_any(config)?;
-    check_same(config, &outline, &saved)?;
+    let (mut folder, mut saved) = Folder::reopen(path, &outline.options.to_table(), &["games"])?;
     outline.options.go_on_from(&saved);
 
     let options = fingerprint(&saved, &outline.decks);
@@ -131,21 +118,4 @@ fn new_games(folder: &Folder, header: &[u8], notices: &mut Vec<String>) -> Resul
     }
     let mut games = Stream::open(path, Content::default())?;
     games.append(header).map(|()| games)
-}
-
-/// Refuses a run that would now play other games than it began with.
-fn check_same(config: &Config, outline: &Outline, saved: &Table) -> Result<()> {
-    let changes =
-        config.saved_versions.as_ref().map(|saved| saved.changes(&outline.options.versions)).unwrap_or_default();
-    require!(changes.is_empty(), "{}, so its games would differ. Its results so far stand", changes.join("; "));
-    let now = essentials(&outline.options.to_table());
-    let then = essentials(saved);
-    require!(
-        !then.contains_key("shard") || now.get("games") == then.get("games"),
-        "a shard cannot grow; merge the shards, and extend that run"
-    );
-    match first_difference(&then, &now).filter(|key| key != "games") {
-        Some(key) => Err(Error::bad_input(format!("`{key}` is not what it began with"))),
-        None => Ok(()),
-    }
 }

@@ -1,4 +1,4 @@
-//! Whether a resumed run goes on with its log, which is the one file that may lie outside its folder.
+//! Decides whether a resumed run goes on with its move log, which is the one file that may lie outside its folder.
 
 use std::path::{Path, PathBuf};
 
@@ -7,14 +7,14 @@ use salad_base::files::is_device;
 
 use super::repair::{Inspector, Repair, changed};
 use crate::store::checkpoint::{Checkpoint, LogMark};
-use crate::store::inspect::Expected;
+use crate::store::inspect::ExpectedLines;
 use crate::store::lines::{LOG_LINE, begins_like, first_line};
 use crate::store::{self, Folder};
 
 pub(super) struct Log<'a> {
     pub(super) folder: &'a Folder,
     pub(super) mark: &'a LogMark,
-    /// If the run has a `games.csv`: the last game that it holds beyond the checkpoint, if any.
+    /// `None` if the run has no `games.csv`. Otherwise, the last game that the file holds beyond the checkpoint, if any.
     pub(super) csv_reaches: Option<Option<u64>>,
     pub(super) has_programs: bool,
 }
@@ -28,7 +28,7 @@ impl Log<'_> {
     pub(super) fn inspect<'a>(
         &self,
         inspector: &mut Inspector<'_, '_>,
-        expected: Expected<'a>,
+        expected: ExpectedLines<'a>,
     ) -> Result<Result<Repair<'a>, String>> {
         let path = self.path();
         let without = |why: &str| Ok(Err(format!("{} {why}, so the run goes on without one", path.display())));
@@ -53,17 +53,19 @@ impl Log<'_> {
         }
     }
 
+    /// Whether the log is in the run's own folder.
     fn is_inside(&self) -> bool {
         let path = self.path();
         let home = path.parent().and_then(|parent| parent.canonicalize().ok());
         !path.is_symlink() && home.is_some_and(|home| home.starts_with(self.folder.full_path()))
     }
 
+    /// Whether the folder is where it was when it wrote the log, and so is no copy.
     fn is_owner(&self) -> bool {
         self.mark.owner.as_ref().is_some_and(|owner| Path::new(owner) == self.folder.full_path())
     }
 
-    /// The run that this one was copied from, if that still has the log.
+    /// The run that this one was copied from, if that run still writes to the same log.
     fn original(&self) -> Option<&Path> {
         let owner = Path::new(self.mark.owner.as_ref().filter(|_| !self.is_owner())?);
         let theirs: Checkpoint = Folder::unlocked(owner).checkpoint().ok()??;

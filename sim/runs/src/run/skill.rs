@@ -1,4 +1,5 @@
-//! The games of the ladders, which follow a run's own. They are never stored, so a resumed run plays them again.
+//! Measures how much skill counts in each of a run's settings, by playing a *ladder*: a fixed list of agents from weak
+//! to strong. These games follow the run's own. They are never stored, so a resumed run plays them again.
 
 use std::ops::ControlFlow;
 
@@ -7,13 +8,11 @@ use salad_stats::summary::Summary;
 
 use super::cells::Cells;
 use crate::config::ladder::Ladder;
-use crate::executor::pool::{self, Job};
-use crate::executor::worker::Wanted;
 use crate::plan::resolved::Resolved;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::writer::RunWriter;
 
-/// Adds each cell's skill to the summary, if the run measures it. Returns false if `watch` stopped that.
+/// Adds each setting's skill to the summary, if the run measures it. Returns false if `watch` stopped that.
 pub(super) fn measure(
     options: &Resolved,
     cells: &dyn Cells,
@@ -25,16 +24,8 @@ pub(super) fn measure(
         return Ok(true);
     }
     let (ladders, deals) = cells.ladders(agents, options.seed, Ladder::games(options.games))?;
-    let reached = Checkpoint::new(String::new(), 0, ladders.no_totals());
-    let mut writer = RunWriter { reached, games: None, log: None, duel: None };
-    let job = Job {
-        units: ladders.units(&(0..deals)),
-        cells: ladders.count(),
-        threads: options.threads,
-        patient: false,
-        make_worker: &|| ladders.make_worker(options.seed, Wanted { csv: false, log: false }),
-    };
-    pool::play(&job, &mut writer, |_| Ok(watch()))?;
+    let mut writer = RunWriter::new(Checkpoint::new(String::new(), 0, ladders.no_totals()), None);
+    ladders.play(ladders.units(&(0..deals)), options, false, &mut writer, &mut |_| Ok(watch()))?;
     let is_whole = writer.reached.next_deal == deals;
     if is_whole {
         ladders.add_skill(summary, &writer.reached.totals);

@@ -1,57 +1,50 @@
-//! Setting up a new run's files. If that is refused or fails, nothing is left behind.
+//! Sets up the files that a new run writes its games to.
 
 use salad_base::{Result, require};
 use toml::Table;
 
-use crate::config::{Config, Out};
+use crate::config::Config;
+use crate::executor::Sink;
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
-use crate::store::stream::{Content, Stream};
+use crate::store::stream::{Content, Stream, Syncer};
 use crate::store::writer::RunWriter;
-use crate::store::{Folder, GAMES};
+use crate::store::{Folder, GAMES, NewRun};
 
-/// `fill` adds any games that the run has already. The folder becomes a run only after that.
+/// Makes the run's folder and its move log, if the config asks for them. `fill` adds any games that the run has
+/// already, as a merge does. If anything is refused or fails, nothing is left behind.
 pub(super) fn start(
     config: &Config,
     outline: &Outline,
     options: &Table,
     reached: Checkpoint,
     header: &[u8],
-    fill: impl FnOnce(&mut RunWriter) -> Result<()>,
+    fill: &dyn Fn(&mut RunWriter) -> Result<()>,
 ) -> Result<(Option<Folder>, RunWriter)> {
-    let existed = matches!(&config.out, Some(Out::At(path)) if path.exists());
-    let files = outline.files();
-    let mut folder = config.out.as_ref().map(|out| Folder::create(out, outline.options.game, &files)).transpose()?;
-    let mut writer = RunWriter { reached, games: None, log: None, duel: outline.options.duel };
-    let set_up = || {
-        folder.iter_mut().try_for_each(Folder::start)?;
-        if let Some(path) = &config.log {
-            require!(
-                !folder.as_ref().is_some_and(|folder| folder.owns(path)),
-                "--log {} is one of the run's own files",
-                path.display()
-            );
+    let mut writer = RunWriter::new(reached, outline.options.duel);
+    let mut set_up = |folder: Option<&Folder>| {
+        if let Some(path) = &config.run.log {
+            let is_own = folder.is_some_and(|folder| folder.owns(path));
+            require!(!is_own, "--log {} is one of the run's own files", path.display());
             writer.log = Some(Stream::new_log(path)?);
         }
-        if let Some(folder) = folder.as_ref().filter(|_| !outline.options.no_csv) {
+        if let Some(folder) = folder.filter(|_| !outline.options.no_csv) {
             writer.games.insert(Stream::open(folder.path.join(GAMES), Content::default())?).append(header)?;
         }
         fill(&mut writer)?;
-        folder.iter_mut().try_for_each(|folder| folder.begin(&writer, options, &files))
+        let Some(folder) = folder else { return Ok(()) };
+        writer.syncers()?.iter().try_for_each(Syncer::sync)?;
+        folder.save_checkpoint(&writer.snapshot())
     };
-    let Err(error) = set_up() else { return Ok((folder, writer)) };
-
-    // The first error is the one to tell, so these steps may fail in silence.
-    if let Some(mut log) = writer.log {
+    let run = NewRun { options, inputs: &outline.files(), outputs: &[] };
+    let folder = match &config.run.out {
+        Some(out) => Folder::create(out, &run, &mut |folder| set_up(Some(folder))).map(Some),
+        None => set_up(None).map(|()| None),
+    };
+    if let Some(log) = writer.log.as_mut().filter(|_| folder.is_err()) {
+        // The first error is the one to report, so emptying the log may fail in silence.
         log.content = Content::default();
         let _ = log.cut();
     }
-    if let Some(folder) = folder {
-        let path = folder.path.clone();
-        folder.abandon(&outline.files());
-        if !existed {
-            let _ = std::fs::remove_dir(path);
-        }
-    }
-    Err(error)
+    Ok((folder?, writer))
 }

@@ -1,12 +1,12 @@
 //! `checkpoint.json`: a point that a run can go on from.
+//!
+//! A *cell* is one setting of the run. A *unit* is one deal in one cell, numbered by deal and then by cell.
 
 use salad_base::text::sha256;
 use salad_base::{Cause, Error, Result, check_format};
-use salad_engine::food::Deck;
 use serde::{Deserialize, Serialize};
-use toml::Table;
 
-use super::inspect::Expected;
+use super::inspect::ExpectedLines;
 use crate::aggregate::totals::Totals;
 
 /// Format 1 has its balance counters by position, and no hashes of the run's files.
@@ -16,28 +16,30 @@ const FORMAT: u32 = 2;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
     format: u32,
-    /// Of the file with this field empty. Totals that pass it have the shapes that the run gave them.
+    /// The hash of the file with this field empty. If it matches, the totals' lists have the lengths that the run gave
+    /// them, and are safe to index.
     sha256: String,
-    /// The [`fingerprint`] of the run.
+    /// The [fingerprint](super::options::fingerprint) of the run.
     pub options: String,
     pub(crate) next_deal: u64,
     #[serde(default)]
     next_cell: u64,
     pub(crate) games_csv_bytes: Option<u64>,
     pub(crate) games_csv_crc32: Option<u32>,
-    /// Once the run is complete.
+    /// Only a complete run has this.
     pub(crate) figures_csv_crc32: Option<u32>,
     pub log: Option<LogMark>,
-    /// By cell.
+    /// The totals of each cell.
     pub(crate) totals: Vec<Totals>,
 }
 
+/// What a checkpoint records of the move log.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LogMark {
     pub path: String,
     pub bytes: u64,
     pub(crate) crc32: Option<u32>,
-    /// The hash by which it is known at a glance, once it has a line.
+    /// The hash of the log's first line, by which the log can be recognised without reading all of it.
     pub(crate) first_line: Option<String>,
     /// For a log outside the run's folder, where that folder was. A copy of the folder leaves the log alone.
     pub owner: Option<String>,
@@ -62,17 +64,17 @@ impl Checkpoint {
     }
 
     /// What `games.csv` should hold, in a run that starts at this game.
-    pub(crate) fn expected_games<'a>(&self, first_game: u64, header: &'a [u8]) -> Expected<'a> {
+    pub(crate) fn expected_games<'a>(&self, first_game: u64, header: &'a [u8]) -> ExpectedLines<'a> {
         let bytes = self.games_csv_bytes.unwrap_or(header.len() as u64);
-        Expected { header: Some(header), ..self.expected(first_game, bytes, self.games_csv_crc32) }
+        ExpectedLines { header: Some(header), ..self.expected(first_game, bytes, self.games_csv_crc32) }
     }
 
-    pub(crate) fn expected_log(&self, first_game: u64, mark: &LogMark) -> Expected<'static> {
+    pub(crate) fn expected_log(&self, first_game: u64, mark: &LogMark) -> ExpectedLines<'static> {
         self.expected(first_game, mark.bytes, mark.crc32)
     }
 
-    fn expected(&self, first_game: u64, bytes: u64, crc32: Option<u32>) -> Expected<'static> {
-        Expected {
+    fn expected(&self, first_game: u64, bytes: u64, crc32: Option<u32>) -> ExpectedLines<'static> {
+        ExpectedLines {
             header: None,
             bytes,
             crc32,
@@ -112,27 +114,4 @@ fn damaged(cause: impl Into<Cause>) -> Error {
     let cause = cause.into();
     Error::bad_input(format!("it is damaged ({cause}). Delete it and resume, to play the run again from its start"))
         .because(cause)
-}
-
-/// The options that decide which games are played: not the threads, the notices, or the names of the user's files.
-pub(crate) fn essentials(options: &Table) -> Table {
-    let mut options = options.clone();
-    options.retain(|key, _| !["threads", "notices", "deck_name"].contains(&key));
-    let models = options.get_mut("versions").and_then(|versions| versions.get_mut("models")?.as_table_mut());
-    for model in models.into_iter().flat_map(|models| models.iter_mut().filter_map(|(_, model)| model.as_table_mut())) {
-        model.remove("path");
-    }
-    options
-}
-
-/// Ties a checkpoint to its run's options and decks. A run can grow without changing it, but a shard cannot.
-pub fn fingerprint(options: &Table, decks: &[(String, Deck)]) -> String {
-    let mut options = essentials(options);
-    if !options.contains_key("shard") {
-        options.remove("games");
-    }
-    let mut options = serde_json::json!(options);
-    options.sort_all_objects();
-    let decks = decks.iter().flat_map(|(_, deck)| salad_tables::decks::fingerprint_bytes(deck));
-    sha256(&options.to_string().bytes().chain(decks).collect::<Vec<_>>())
 }

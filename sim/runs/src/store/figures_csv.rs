@@ -48,7 +48,7 @@ pub fn to_csv(summary: &Summary) -> Vec<u8> {
     write_blocks(&blocks)
 }
 
-/// The same for lists of figures that are no summary's, each with the values of the same keys.
+/// The file for lists of figures that come from no summary. Each list has its values of the same keys, which become columns.
 pub fn lists_to_csv(lists: impl Iterator<Item = (Map<String, Value>, Vec<Figure>)>) -> Vec<u8> {
     let blocks = lists.enumerate().map(|(cell, (set, figures))| Block { cell, set, figures, differences: &[] });
     write_blocks(&blocks.collect::<Vec<_>>())
@@ -76,7 +76,7 @@ fn write_blocks(blocks: &[Block<'_>]) -> Vec<u8> {
     writer.into_inner().expect("a vector takes any write")
 }
 
-/// The best check for a run that has no hash of the file: its header, and the width and the end of each row.
+/// Whether salad seems to have written the file, for a run that has no hash of it. This checks the header, and the width and the end of each row.
 pub(super) fn looks_written(text: &[u8]) -> bool {
     let mut reader = csv::Reader::from_reader(text);
     let ends_right = |header: &csv::StringRecord| header.iter().rev().zip(COLUMNS.iter().rev()).all(|(a, b)| a == *b);
@@ -88,7 +88,7 @@ fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interva
     Some(Figure { figure: name.to_owned(), item: item.map(str::to_owned), value: value?, ci })
 }
 
-/// The standings, the pairs and the balance of one setting, as one list.
+/// All the figures of one setting as one list: each agent's results, each pair's, and those of the game itself.
 pub fn figures(results: &Tournament) -> Vec<Figure> {
     let mut list = Vec::new();
     for agent in &results.agents {

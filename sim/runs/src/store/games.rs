@@ -11,7 +11,8 @@ use super::GAMES;
 use super::lines::{lines_of_game, read_line};
 use super::resaved::ROUNDING;
 
-/// Holds a game's rows, under their header, against those of `games.csv`. Gives a notice if it lacks any.
+/// Compares a replayed game's `rows`, which begin with a header, with the rows in `games.csv`. Returns a notice if the file
+/// lacks any of them.
 pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     let saved = match saved_rows(path, number) {
         Ok(saved) => saved,
@@ -24,7 +25,7 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     };
     let mut notice = None;
     for (seat, now) in records(rows).iter().enumerate() {
-        let own = |then: &&Row| ["game", "seat"].iter().all(|&column| then.get(column) == now.get(column));
+        let own = |then: &&StoredRow| ["game", "seat"].iter().all(|&column| then.get(column) == now.get(column));
         let Some(then) = saved.iter().find(own) else {
             notice = Some(format!("game {number} is not whole in a {GAMES}, so its result is not checked"));
             continue;
@@ -44,14 +45,14 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     Ok(notice)
 }
 
-/// A spreadsheet may have rounded a share.
+/// Whether two fields agree, allowing that a spreadsheet may have rounded a share of a win.
 fn same(now: &str, then: &str) -> bool {
     let numbers = now.parse::<f64>().ok().zip(then.parse::<f64>().ok());
     now == then || numbers.is_some_and(|(now, then)| (now - then).abs() <= ROUNDING)
 }
 
-/// None, in a run that has no `games.csv`.
-fn saved_rows(path: &Path, number: u64) -> io::Result<Vec<Row>> {
+/// The stored rows of one game. There are none in a run that has no `games.csv`.
+fn saved_rows(path: &Path, number: u64) -> io::Result<Vec<StoredRow>> {
     if !path.is_file() {
         return Ok(Vec::new());
     }
@@ -61,10 +62,10 @@ fn saved_rows(path: &Path, number: u64) -> io::Result<Vec<Row>> {
     Ok(records(&[header, rows].concat()))
 }
 
-/// By column.
-type Row = BTreeMap<String, String>;
+/// A row's fields, by the names of their columns.
+type StoredRow = BTreeMap<String, String>;
 
 /// The rows below the header that can be read.
-fn records(text: &[u8]) -> Vec<Row> {
+fn records(text: &[u8]) -> Vec<StoredRow> {
     csv::Reader::from_reader(text).deserialize().flatten().collect()
 }

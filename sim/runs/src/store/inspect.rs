@@ -1,4 +1,4 @@
-//! Holds `games.csv` or a log against what a checkpoint says of it. Nothing here writes.
+//! Compares `games.csv` or a move log with what the run's checkpoint records of it. Nothing here writes.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -15,21 +15,21 @@ use super::stream::Content;
 const SCORE_COLUMN: usize = 5;
 
 /// What a file should hold.
-pub struct Expected<'a> {
-    /// Of `games.csv`. A log has none.
+pub struct ExpectedLines<'a> {
+    /// The first line of `games.csv`. A log has no header.
     pub header: Option<&'a [u8]>,
     pub bytes: u64,
-    /// Format 1 has none, and goes by the rest.
+    /// A checkpoint of format 1 has no hash, so the file is then checked by the fields below.
     pub(crate) crc32: Option<u32>,
     pub games: Range<u64>,
-    /// The rows of `games.csv`, and the sum of their scores.
+    /// The number of rows in `games.csv`, and the sum of their scores.
     pub rows: u64,
     pub scores: i128,
 }
 
-pub enum Found {
+pub enum Inspection {
     Whole(Whole),
-    /// It is shorter than it was, or is not there.
+    /// The file is shorter than it was, or is not there.
     Short,
     Changed,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Whole {
 /// What follows the content.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tail {
-    /// At most a torn line.
+    /// At most one line that was cut off in the middle.
     Nothing,
     /// Lines such as salad writes, up to this game.
     Games(u64),
@@ -54,19 +54,19 @@ pub(crate) enum Tail {
     Foreign,
 }
 
-/// Keeps the content of all that is read through it.
-pub struct Measured<R> {
+/// Keeps the length and the hash of all that is read through it.
+pub struct MeasuringReader<R> {
     reader: R,
     pub content: Content,
 }
 
-impl<R> Measured<R> {
+impl<R> MeasuringReader<R> {
     pub fn new(reader: R) -> Self {
         Self { reader, content: Content::default() }
     }
 }
 
-impl<R: Read> Read for Measured<R> {
+impl<R: Read> Read for MeasuringReader<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(out)?;
         self.content = self.content.and(&out[..length]);
@@ -74,22 +74,22 @@ impl<R: Read> Read for Measured<R> {
     }
 }
 
-impl Expected<'_> {
-    pub(crate) fn inspect(&self, path: &Path) -> Result<Found> {
+impl ExpectedLines<'_> {
+    pub(crate) fn inspect(&self, path: &Path) -> Result<Inspection> {
         let inspect = || {
-            let length = if path.exists() { path.metadata()?.len() } else { return Ok(Found::Short) };
+            let length = if path.exists() { path.metadata()?.len() } else { return Ok(Inspection::Short) };
             for resaved in [false, true].into_iter().filter(|&resaved| resaved || length >= self.bytes) {
                 let mut reader = self.open(path, resaved)?;
                 if let Some(content) = self.check(&mut reader.by_ref().take(self.bytes))? {
-                    return Ok(Found::Whole(Whole { content, resaved, tail: self.tail(BufReader::new(reader))? }));
+                    return Ok(Inspection::Whole(Whole { content, resaved, tail: self.tail(BufReader::new(reader))? }));
                 }
             }
-            Ok(if length < self.bytes { Found::Short } else { Found::Changed })
+            Ok(if length < self.bytes { Inspection::Short } else { Inspection::Changed })
         };
         inspect().map_err(|cause| Error::cannot_read(path, cause))
     }
 
-    /// The file as salad wrote it.
+    /// Reads the file as salad wrote it, undoing what another program did if that has `resaved` it.
     pub fn open(&self, path: &Path, resaved: bool) -> io::Result<Box<dyn Read>> {
         let file = File::open(path)?;
         Ok(match self.header {
@@ -99,9 +99,9 @@ impl Expected<'_> {
         })
     }
 
-    /// The content of a reader, if it is the expected one.
+    /// The length and the hash of what a reader has, if that is the expected content.
     pub fn check(&self, reader: &mut dyn Read) -> io::Result<Option<Content>> {
-        let mut reader = BufReader::with_capacity(1 << 18, Measured::new(reader));
+        let mut reader = BufReader::with_capacity(1 << 18, MeasuringReader::new(reader));
         let plausible = match (self.crc32, self.header) {
             (Some(_), _) => io::copy(&mut reader, &mut io::sink()).map(|_| true)?,
             (None, Some(header)) => self.has_its_rows(&mut reader, header)?,
@@ -112,7 +112,7 @@ impl Expected<'_> {
         Ok(right.then_some(content))
     }
 
-    /// With no hash to go by: the header, every game in order, the count of rows and the sum of the scores.
+    /// With no hash to go by, checks the header, every game in order, the count of rows and the sum of the scores.
     fn has_its_rows(&self, reader: &mut impl BufRead, header: &[u8]) -> io::Result<bool> {
         let mut line = Vec::new();
         if !read_line(reader, &mut line)? || line != header {
@@ -140,7 +140,7 @@ impl Expected<'_> {
         Ok(next == self.games.end && rows == self.rows && scores == self.scores)
     }
 
-    /// With no hash to go by: a whole line for every game, in order.
+    /// With no hash to go by, checks that there is a whole line for every game, in order.
     fn has_its_lines(&self, reader: &mut impl BufRead) -> io::Result<bool> {
         let mut line = Vec::new();
         for game in self.games.clone() {

@@ -18,19 +18,19 @@ pub const JOURNAL: &str = "measurements.jsonl";
 const MAX_BYTES: u64 = 1 << 31;
 
 #[derive(Serialize, Deserialize)]
-struct Line {
-    /// Of the two other fields.
+struct JournalLine {
+    /// The checksum of the two other fields.
     crc32: u32,
-    /// Stands for all that decides the results.
+    /// What these are the results of: a text that stands for everything that decides them.
     of: String,
     results: Value,
 }
 
-/// It only ever grows. A line that is torn or edited counts as missing, so its games are played again.
+/// The file only ever grows. A line that is cut short or edited counts as missing, so its games are played again.
 pub struct Journal {
     path: PathBuf,
     file: File,
-    /// As JSON text.
+    /// The results in each sound line, as JSON text, by what they are the results of.
     known: HashMap<String, String>,
     /// Whether the file ends within a line.
     is_torn: bool,
@@ -48,7 +48,7 @@ impl Journal {
             .unwrap_or(&text)
             .split(|&byte| byte == b'\n')
             .filter_map(|line| serde_json::from_slice(line).ok());
-        let sound = lines.filter_map(|Line { crc32, of, results }| {
+        let sound = lines.filter_map(|JournalLine { crc32, of, results }| {
             let results = results.to_string();
             (crc32 == checksum(&of, &results)).then_some((of, results))
         });
@@ -70,7 +70,7 @@ impl Journal {
     pub fn add(&mut self, of: String, results: &impl Serialize) -> Result<()> {
         let results = serde_json::to_value(results).map_err(Error::failed)?;
         let text = results.to_string();
-        let line = Line { crc32: checksum(&of, &text), of, results };
+        let line = JournalLine { crc32: checksum(&of, &text), of, results };
         let start = if std::mem::take(&mut self.is_torn) { "\n" } else { "" };
         let written = format!("{start}{}\n", serde_json::to_string(&line).map_err(Error::failed)?);
         self.file.write_all(written.as_bytes()).map_err(|cause| Error::cannot_write(&self.path, cause))?;

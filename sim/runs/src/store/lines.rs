@@ -1,4 +1,4 @@
-//! Finding a game's lines in `games.csv` or the move log, which both have their games in order.
+//! Finds a game's lines in `games.csv` or the move log, which both have their games in order.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -9,7 +9,7 @@ use salad_base::text::sha256;
 /// How every line of a log begins. A line of `games.csv` begins with the same number, bare.
 pub(crate) const LOG_LINE: &[u8] = b"{\"game\":";
 
-/// Some programs put this before a file that they save.
+/// A byte order mark. Some programs put one before a file that they save.
 pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 
 const LONGEST_LINE: u64 = 16 << 20;
@@ -30,7 +30,7 @@ pub(super) fn as_written(line: &mut Vec<u8>) {
     }
 }
 
-/// The game that a line is of.
+/// The number of the game that a line belongs to.
 pub(super) fn game_of(line: &[u8]) -> Option<u64> {
     let line = line.strip_prefix(BOM).unwrap_or(line);
     let digits = line.strip_prefix(LOG_LINE).unwrap_or(line).split(|&byte| byte == b',').next()?;
@@ -65,8 +65,8 @@ pub(crate) fn lines_of_game(path: &Path, start: u64, game: u64) -> io::Result<Ve
     Ok(lines)
 }
 
-/// By bisection from `start`, where a line begins: the end of the lines that are whole and of games before `game`,
-/// and the game of the last of them.
+/// Finds where the whole lines of the games before `game` end, by bisection from the line that begins at `start`.
+/// Returns that place, and the game of the last of those lines.
 pub(crate) fn lines_before(path: &Path, start: u64, game: u64) -> io::Result<(u64, Option<u64>)> {
     let about = path.metadata()?;
     if !about.is_file() {

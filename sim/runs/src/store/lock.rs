@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use salad_base::{Error, Result, Subject, require};
 
-/// A file, because NFS shares no lock on a folder between hosts.
+/// The lock is on a file, because NFS shares no lock on a folder between hosts.
 const LOCK: &str = ".lock";
 
-/// The system lets it go however the process ends. Where the file system has no locks, a run goes without.
+/// The operating system releases the lock however the process ends. Where the file system has no locks, a run goes without.
 #[derive(Debug)]
 pub(super) struct Lock {
     path: PathBuf,
     file: File,
-    /// Whether the file goes with the lock. One that a killed process left stays until the folder is changed.
+    /// Whether to remove the file when the lock is dropped. A file that a killed process left stays until the folder is changed.
     remove: bool,
 }
 
@@ -61,7 +61,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         if self.remove {
-            // One that stays stands in nobody's way.
+            // A lock file that cannot be removed stands in nobody's way.
             let _ = fs::remove_file(&self.path);
         }
     }

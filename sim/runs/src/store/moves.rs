@@ -1,4 +1,4 @@
-//! `moves.jsonl`: every move of a playtest, saved as it is made.
+//! `moves.jsonl`: every move of a playtest (a run with people in it), saved as it is made.
 
 use std::fs::File;
 use std::io::Write;
@@ -24,9 +24,9 @@ struct Heading {
     options: String,
 }
 
-/// Cuts a game back to so many moves, and then makes one, if it has one.
+/// Any later line. It cuts a game back to its first `after` moves, and then makes the move `step`, if it has one.
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct MoveLine {
     game: usize,
     after: usize,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
@@ -36,11 +36,11 @@ struct Line {
 pub(crate) struct MoveFile {
     path: PathBuf,
     pub games: Vec<Vec<Move>>,
-    /// It rises with every change.
+    /// The number of lines, which rises with every change.
     pub lines: u64,
-    /// The length of the whole lines. What follows them was torn, and nobody was told that it was saved.
+    /// The length of the whole lines. Anything after them is a line that was cut short, and nobody was told that it was saved.
     bytes: u64,
-    /// Whether such a torn line followed them when the file was read.
+    /// Whether such a line followed them when the file was read.
     pub(crate) was_torn: bool,
     /// Whether the last line is whole but for its line end, which some editors drop.
     lacks_line_end: bool,
@@ -78,7 +78,7 @@ impl MoveFile {
         Ok(file)
     }
 
-    fn apply(&mut self, line: &Line) -> Option<()> {
+    fn apply(&mut self, line: &MoveLine) -> Option<()> {
         if line.game == self.games.len() {
             self.games.push(Vec::new());
         }
@@ -89,15 +89,15 @@ impl MoveFile {
         Some(())
     }
 
-    /// Makes these the moves of a game, which may be the next. If `durable`, they outlast a power cut.
+    /// Makes these the moves of a game, which may be a new game. If `durable`, they outlast a power cut.
     pub fn save(&mut self, game: usize, moves: &[Move], durable: bool) -> Result<()> {
         if self.games.get(game).is_some_and(|saved| saved == moves) {
             return Ok(());
         }
         let same =
             self.games.get(game).into_iter().flatten().zip(moves).take_while(|(saved, own)| saved == own).count();
-        let line = |after: usize| Line { game, after, step: moves.get(after).map(|step| step.index()) };
-        let lines: Vec<Line> = (same..moves.len().max(same + 1)).map(line).collect();
+        let line = |after: usize| MoveLine { game, after, step: moves.get(after).map(|step| step.index()) };
+        let lines: Vec<MoveLine> = (same..moves.len().max(same + 1)).map(line).collect();
         let mut text = if self.lacks_line_end { "\n" } else { "" }.to_owned();
         text.extend(lines.iter().map(|line| serde_json::json!(line).to_string() + "\n"));
         let write = || {

@@ -1,6 +1,7 @@
-//! A file that another program has saved again, read as salad wrote it.
+//! Reads a file that another program, such as a spreadsheet, has saved again, and gives it back as salad wrote it.
 //!
-//! Line ends, a byte order mark, quotes, empty rows and rounded shares are put back. Nothing else is.
+//! Only changes to line ends, a byte order mark, quotes, empty rows and rounded shares are undone. A *share* is a seat's
+//! part of a win or a loss, such as a third when three seats tie.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
@@ -17,12 +18,12 @@ const SHARE_COLUMNS: [&[u8]; 2] = [b"win", b"loss"];
 pub(super) const ROUNDING: f64 = 1e-6;
 
 /// Joins the lines that a function makes, until it returns false.
-struct Lines<F> {
+struct LineJoiner<F> {
     line: Cursor<Vec<u8>>,
     next: F,
 }
 
-impl<F: FnMut(&mut Vec<u8>) -> io::Result<bool>> Read for Lines<F> {
+impl<F: FnMut(&mut Vec<u8>) -> io::Result<bool>> Read for LineJoiner<F> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         while self.line.position() == self.line.get_ref().len() as u64 {
             self.line.set_position(0);
@@ -38,7 +39,7 @@ impl<F: FnMut(&mut Vec<u8>) -> io::Result<bool>> Read for Lines<F> {
 pub(super) fn log(file: File) -> impl Read {
     let mut file = BufReader::new(file);
     let next = move |line: &mut Vec<u8>| read_line(&mut file, line).inspect(|_| as_written(line));
-    Lines { line: Cursor::default(), next }
+    LineJoiner { line: Cursor::default(), next }
 }
 
 pub(super) fn games(file: File) -> impl Read {
@@ -57,7 +58,7 @@ pub(super) fn games(file: File) -> impl Read {
         }
         Ok(read)
     };
-    Lines { line: Cursor::default(), next }
+    LineJoiner { line: Cursor::default(), next }
 }
 
 fn share(field: &[u8]) -> &[u8] {

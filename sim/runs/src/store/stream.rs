@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use salad_base::files::sync_folder_of;
 use salad_base::{Error, ErrorKind, Result, require};
 
-/// Enough of a file's content to know it again.
+/// The length and the hash of a file's content, which are enough to know it again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Content {
     pub bytes: u64,
@@ -33,7 +33,7 @@ pub(crate) fn check_new_log(path: &Path) -> Result<()> {
 pub struct Stream {
     file: File,
     pub path: PathBuf,
-    /// What counts. Any bytes beyond it are of a write that has not been confirmed.
+    /// The part of the file that counts. Any bytes beyond it are from a write that has not been confirmed.
     pub content: Content,
 }
 
@@ -110,7 +110,7 @@ impl Stream {
         cut().map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 
-    /// `None` for a pipe or a terminal, which cannot be synced and need not be.
+    /// A handle to push the stream to disk with. `None` for a pipe or a terminal, which cannot be synced and need not be.
     pub(crate) fn syncer(&self) -> Result<Option<Syncer>> {
         let handle = || self.file.metadata()?.is_file().then(|| self.file.try_clone()).transpose();
         let file = handle().map_err(|cause: io::Error| Error::cannot_write(&self.path, cause))?;

@@ -9,15 +9,20 @@ use crate::executor::Sink;
 use crate::executor::worker::{Chunk, Wanted};
 
 pub struct RunWriter {
-    /// Its marks of the files are the streams' to give.
+    /// How far the run has come. The lengths and hashes of the files are filled in only by a snapshot.
     pub reached: Checkpoint,
     pub games: Option<Stream>,
     pub log: Option<Stream>,
-    /// The question that may end the run early.
+    /// In a comparison of two agents, the test that may end the run early.
     pub(crate) duel: Option<Duel>,
 }
 
 impl RunWriter {
+    /// A writer with no files yet.
+    pub fn new(reached: Checkpoint, duel: Option<Duel>) -> Self {
+        Self { reached, games: None, log: None, duel }
+    }
+
     pub fn wanted(&self) -> Wanted {
         Wanted { csv: self.games.is_some(), log: self.log.is_some() }
     }
@@ -52,7 +57,7 @@ impl Sink for RunWriter {
     }
 
     fn pause_after(&self, unit: u64) -> u64 {
-        // A comparison has one cell, so its units are its deals.
+        // A comparison is tested only after certain numbers of deals. It has one setting, so its units are its deals.
         self.duel.map_or(u64::MAX, |_| look_from(unit + 1))
     }
 

@@ -68,8 +68,8 @@ pub struct Fit {
     pub guesses: usize,
     pub figures: Guessing,
     /// The median, and the 10th and 90th percentiles, of individual people's slopes and sigmas.
-    pub slope: Range,
-    pub sigma: Range,
+    pub slope: Percentiles,
+    pub sigma: Percentiles,
     pub variance: VarianceShares,
     /// The foods whose median guess is furthest from the truth, the worst first.
     pub most_wrong: Vec<Misjudged>,
@@ -77,13 +77,13 @@ pub struct Fit {
 
 /// The median of some figures, and a low and a high percentile.
 #[derive(Clone, Copy, Serialize)]
-pub struct Range {
+pub struct Percentiles {
     pub median: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Range {
+impl Percentiles {
     /// `tail` is the share of the figures that lie beyond each end. There must be at least one figure.
     fn of(figures: impl Iterator<Item = f64>, tail: f64) -> Self {
         let sorted = figures.sorted_by(f64::total_cmp).collect_vec();
@@ -134,8 +134,8 @@ impl Fit {
             people: people.len(),
             people_left_out: by_person.count() - people.len(),
             guesses: people.iter().map(|person| person.points.len()).sum(),
-            slope: Range::of(people.iter().map(|person| person.line.slope), 0.1),
-            sigma: Range::of(people.iter().map(|person| person.line.sigma()), 0.1),
+            slope: Percentiles::of(people.iter().map(|person| person.line.slope), 0.1),
+            sigma: Percentiles::of(people.iter().map(|person| person.line.sigma()), 0.1),
             variance: moments::shares(&people, &figures),
             figures,
             most_wrong: most_wrong(truth, guesses),
@@ -155,7 +155,7 @@ fn most_wrong(truth: &Truth<'_>, guesses: &[Guess]) -> Vec<Misjudged> {
         name: truth.name(food).to_owned(),
         value: truth.value(food),
         guesses: guesses.len(),
-        guess: Range::of(guesses.into_iter(), 0.0).median,
+        guess: Percentiles::of(guesses.into_iter(), 0.0).median,
     });
     let error = |food: &Misjudged| (truth.log(food.guess) - truth.log(food.value)).abs();
     let wrong = foods.filter(|food| error(food) > 0.0);

@@ -10,7 +10,7 @@ use salad_engine::food::Guessing;
 use statrs::statistics::Statistics;
 
 use super::line::{GuessLine, Person};
-use super::{Range, Truth, VarianceShares, stored, stored_error, stored_line};
+use super::{Percentiles, Truth, VarianceShares, stored, stored_error, stored_line};
 
 /// Each person's spread is clamped to within this factor of the median spread. One person who looked the answers up
 /// would otherwise decide how much people vary.
@@ -61,7 +61,7 @@ pub(super) fn figures(truth: &Truth<'_>, centre: f64, people: &[Person]) -> Gues
     let foods = errors_by_food(people);
     let shared = shared_part(&foods);
     let mean = |figure: &dyn Fn(&Person) -> f64| people.iter().map(figure).mean();
-    let median = Range::of(people.iter().map(|person| person.line.spread), 0.0).median.max(LEAST_SPREAD);
+    let median = Percentiles::of(people.iter().map(|person| person.line.spread), 0.0).median.max(LEAST_SPREAD);
     let log_spread =
         |person: &Person| libm::log(person.line.spread.clamp(median / WIDEST_RATIO, median * WIDEST_RATIO));
     // The logarithm of an estimated spread is too low by this much on average, and also has this variance.

@@ -18,7 +18,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 use super::games::{Means, Scores, SoloTrial};
 use super::grade::Grade;
 use super::line::{GuessLine, Person};
-use super::{Fit, Range, Truth, centre, stored_error};
+use super::{Fit, Percentiles, Truth, centre, stored_error};
 
 /// How many plausible lines are drawn for the interval of the sigma.
 const DRAWS: usize = 2000;
@@ -45,19 +45,19 @@ pub fn questions(truth: &Truth<'_>, count: usize, rng: &mut Rng) -> Vec<usize> {
 
 /// What one person's answers about one nutrient say. Intervals are 95%, and allow for how few the answers are.
 #[derive(Serialize)]
-pub struct Outlook {
+pub struct SoloForecast {
     #[serde(flatten)]
     pub fit: Fit,
     /// The interval of the sigma. It is `None` if the answers lie exactly on a line, as when they are all the same.
     pub sigma_ci: Option<[f64; 2]>,
     #[serde(flatten)]
     pub grade: Grade,
-    pub solo: Vec<Expected>,
+    pub solo: Vec<ExpectedScore>,
 }
 
 /// What one agent would score in `solo` with the person's guesses, and the two ends of the interval.
 #[derive(Serialize)]
-pub struct Expected {
+pub struct ExpectedScore {
     pub agent: &'static str,
     pub mean: Means,
     pub low: Means,
@@ -70,10 +70,10 @@ type MakeAgent = fn(&Solo) -> Box<dyn Agent<Solo>>;
 pub(super) const AGENTS: [(&str, MakeAgent); 2] =
     [("naive", |_| Box::new(Naive)), ("heuristic", |game| Box::new(Heuristic::new(game)))];
 
-impl Outlook {
+impl SoloForecast {
     pub fn new(rules: &Rules, truth: &Truth<'_>, answers: &[Guess], seed: u64) -> Result<Self> {
         let answers = Answers::new(rules, truth, answers, seed)?;
-        let solo: Vec<Expected> = AGENTS.into_iter().map(|agent| answers.expected(agent)).try_collect()?;
+        let solo: Vec<ExpectedScore> = AGENTS.into_iter().map(|agent| answers.expected(agent)).try_collect()?;
         let score_at = |&level: &Knowledge| -> Result<f64> {
             let trial = answers.trial(answers.fit.figures.clone())?.at_level(level);
             Ok(answers.means(AGENTS[0].1, &trial, 0..GAMES)?.score)
@@ -131,7 +131,7 @@ impl<'a> Answers<'a> {
     }
 
     /// Each possible person plays deals of their own, so the intervals also allow for the luck of the deals.
-    pub(super) fn expected(&self, (agent, make): (&'static str, MakeAgent)) -> Result<Expected> {
+    pub(super) fn expected(&self, (agent, make): (&'static str, MakeAgent)) -> Result<ExpectedScore> {
         let mut rng = Rng::new(!self.seed);
         let play_drawn = |(&line, first): (&GuessLine, u64)| {
             self.play(make, self.possible_person(line, &mut rng), first..first + GAMES_A_DRAW)
@@ -140,7 +140,7 @@ impl<'a> Answers<'a> {
         let drawn: Vec<Means> = self.lines[..PLAYED_DRAWS].iter().zip(firsts).map(play_drawn).try_collect()?;
         let mean = self.play(make, self.fit.figures.clone(), 0..GAMES)?;
         let ends = |figure: &dyn Fn(&Means) -> f64| {
-            let range = Range::of(drawn.iter().map(figure), TAIL);
+            let range = Percentiles::of(drawn.iter().map(figure), TAIL);
             [range.low.min(figure(&mean)), range.high.max(figure(&mean))]
         };
         // A title that never came up in these games may still be possible.
@@ -153,7 +153,7 @@ impl<'a> Answers<'a> {
             score: ends(&|means| means.score)[end],
             titles: std::array::from_fn(|title| title_ends(title)[end]),
         });
-        Ok(Expected { agent, mean, low, high })
+        Ok(ExpectedScore { agent, mean, low, high })
     }
 }
 
@@ -172,6 +172,6 @@ pub(super) fn draw_lines(person: &Person, draws: usize, rng: &mut Rng) -> Result
 }
 
 pub(super) fn sigma_interval(lines: &[GuessLine]) -> [f64; 2] {
-    let range = Range::of(lines.iter().map(|line| line.sigma()), TAIL);
+    let range = Percentiles::of(lines.iter().map(|line| line.sigma()), TAIL);
     [range.low, range.high]
 }

@@ -7,7 +7,7 @@ use salad_stats::coverage::{assert_covers, seeds};
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::Statistics;
 
-use super::quiz::Outlook;
+use super::quiz::SoloForecast;
 use super::*;
 
 fn normal(rng: &mut Rng) -> f64 {
@@ -118,7 +118,7 @@ fn one_person_keeps_their_very_guesses() {
     let deck = Deck::default();
     let truth = Truth::new(&deck, Nutrient::Fiber);
     let right = (0..60).map(|food| Guess { person: 0, food, value: truth.value(food) }).collect_vec();
-    let outlook = Outlook::new(&Rules::default(), &truth, &right, 1).unwrap();
+    let outlook = SoloForecast::new(&Rules::default(), &truth, &right, 1).unwrap();
     assert_eq!((outlook.grade.level.to_string(), outlook.solo[1].mean.score), ("perfect".to_owned(), 60.0));
 }
 
@@ -136,7 +136,7 @@ fn the_intervals_of_a_quiz_hold_what_the_person_would_really_score() {
         let asked = quiz::questions(&truth, 12, &mut rng).into_iter();
         let answers = asked.map(|food| Guess { person: 0, food, value: guesses[food].value }).collect_vec();
         let quiz = quiz::Answers::new(&rules, &truth, &answers, seed).unwrap();
-        let quiz::Expected { low, high, .. } = quiz.expected(quiz::AGENTS[1]).unwrap();
+        let quiz::ExpectedScore { low, high, .. } = quiz.expected(quiz::AGENTS[1]).unwrap();
         let really = quiz.play(quiz::AGENTS[1].1, check::exactly(&truth, &guesses), 0..10_000).unwrap();
         scores.push((really.score, Some([low.score, high.score])));
         titles.extend((0..really.titles.len()).map(|at| (really.titles[at], Some([low.titles[at], high.titles[at]]))));
@@ -150,9 +150,9 @@ fn one_answer_to_every_question_gives_no_interval_of_zero_width() {
     let deck = Deck::default();
     let truth = Truth::new(&deck, Nutrient::Calorie);
     let answers = (0..12).map(|food| Guess { person: 0, food, value: 100.0 }).collect_vec();
-    let outlook = Outlook::new(&Rules::default(), &truth, &answers, 1).unwrap();
+    let outlook = SoloForecast::new(&Rules::default(), &truth, &answers, 1).unwrap();
     assert_eq!(outlook.sigma_ci, None);
-    for quiz::Expected { low, high, .. } in &outlook.solo {
+    for quiz::ExpectedScore { low, high, .. } in &outlook.solo {
         assert!(low.score < high.score && low.titles.iter().zip(high.titles).all(|(&low, high)| low < high));
     }
 }

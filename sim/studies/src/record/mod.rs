@@ -64,8 +64,8 @@ pub fn record(
     let tensors = observe.iter().unique().map(|name| name.trim().parse().map_err(Error::bad_input));
     let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
     require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
-    let config = Config { command: Command::Tournament, games: config.games.or(Some(DEFAULT_GAMES)), ..config.clone() };
-    for_game!(config.game.as_deref(), G => record_as::<G>(&config, &tensors, out, watch))
+    let config = config.clone().for_command(Command::Tournament).games(config.run.games.unwrap_or(DEFAULT_GAMES));
+    for_game!(config.game_name(), G => record_as::<G>(&config, &tensors, out, watch))
 }
 
 fn record_as<G: SimGame>(
@@ -80,10 +80,10 @@ fn record_as<G: SimGame>(
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
     let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
-    let mut file = DataFile::new(out, recorders[0].columns())?;
+    let file = DataFile::new(out, recorders[0].columns())?;
     let notices = outline.notices.clone();
     let setting = describe(&outline.options.to_table());
-    let mut so_far = Recorded {
+    let so_far = Recorded {
         out: out.to_owned(),
         seed,
         games: 0,
@@ -95,20 +95,35 @@ fn record_as<G: SimGame>(
     };
 
     let label = label(cell, &so_far);
+    let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
+    let mut games = outline.deals.clone().flat_map(rotations);
+    let mut play_some = || {
+        let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
+        let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
+        let played = shares
+            .flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
+        threads.install(|| played.collect())
+    };
+    write(file, so_far, &label, &mut play_some, watch)
+}
+
+/// Appends games until all are played or `watch` stops the recording. `play_some` gives each game as its columns of bytes.
+fn write(
+    mut file: DataFile,
+    mut so_far: Recorded,
+    label: &serde_json::Value,
+    play_some: &mut dyn FnMut() -> Vec<Result<Vec<Vec<u8>>>>,
+    watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
+) -> Result<Recorded> {
+    let out = so_far.out.clone();
     let with_games = |games: u64| {
         let mut label = label.clone();
         label["games"] = games.into();
         label
     };
-    let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
-    let mut games = outline.deals.clone().flat_map(rotations);
     let mut play = || -> Result<()> {
         while so_far.games < so_far.planned && watch(&so_far).is_continue() {
-            let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
-            let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
-            let played = shares
-                .flat_map_iter(|(recorder, games)| games.iter().map(|&(deal, rotation)| recorder.play(deal, rotation)));
-            for rows in threads.install(|| played.collect::<Vec<_>>()) {
+            for rows in play_some() {
                 file.append(&rows?)?;
                 so_far.games += 1;
                 so_far.decisions = file.all_rows();

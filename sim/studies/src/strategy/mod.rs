@@ -1,12 +1,16 @@
 //! `salad strategy`: what an agent does, and what each kind of decision is worth to it.
+//!
+//! The agent's *habits* are how often it does certain things. The *price* of a kind of decision, such as what to lead,
+//! is what one seat loses by taking that decision at random or by a simple rule.
 
 pub mod summary;
 
 use itertools::Itertools;
 use salad_base::{Result, fresh_seed, require};
-use salad_play::games::choices::{Choice, RANDOM};
+use salad_play::games::choices::Choices;
+use salad_play::games::choices::RANDOM;
 use salad_play::games::habits::CHOICE;
-use salad_play::games::{SimGame, for_game};
+use salad_play::games::{self, Facts, for_game};
 use salad_play::spec::with_option;
 use salad_runs::config::{Command, Config, Figures};
 use salad_runs::run::Run;
@@ -15,7 +19,7 @@ use salad_stats::summary::{Figure, Metric};
 use serde_json::Map;
 
 use self::summary::{Price, Strategy};
-use crate::experiment::{Experiment, Finished, Halt, Measurement, Plan, seed_of, self_contained};
+use crate::experiment::{Experiment, Halt, Measurement, Plan, StudyResults, seed_of, self_contained};
 
 const GAMES: u64 = 2000;
 
@@ -23,36 +27,39 @@ const GAMES: u64 = 2000;
 const SIMPLE: &str = "simple";
 const USUAL: &str = "usual";
 
-pub struct Job {
+pub struct StrategyJob {
+    facts: &'static Facts,
+    /// The config that each of its tournaments starts from.
     base: Config,
     agent: String,
     players: usize,
     seed: u64,
 }
 
-impl Job {
+impl StrategyJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
-        require!(config.agents.len() <= 1, "strategy describes one agent, not {}", config.agents.len());
-        require!(config.figures.is_none(), "strategy gathers its own figures; leave `figures` out");
-        let seed = config.seed.map_or_else(fresh_seed, Ok)?;
-        let base =
-            Config { command: Command::Strategy, games: config.games.or(Some(GAMES)), ..config.clone().seed(seed) };
+        require!(config.lineup.agents.len() <= 1, "strategy describes one agent, not {}", config.lineup.agents.len());
+        require!(config.run.figures.is_none(), "strategy gathers its own figures; leave `figures` out");
+        let seed = config.run.seed.map_or_else(fresh_seed, Ok)?;
+        let base = config.clone().for_command(Command::Strategy).games(config.run.games.unwrap_or(GAMES)).seed(seed);
         let outline = Run::in_memory(&base)?.into_outline();
         let agent = outline.options.agents[0].clone();
-        let job = Self { base: self_contained(base, &outline), agent, players: outline.options.players, seed };
+        let facts = games::facts(outline.options.game)?;
+        let job = Self { facts, base: self_contained(base, &outline), agent, players: outline.options.players, seed };
         Ok((job, Plan { options: outline.options.to_table(), files: outline.files(), outline, outputs: &[] }))
     }
 
     /// What it costs one seat to play as `changed`, among others that play as the agent does.
-    fn price<G: SimGame>(&self, experiment: &mut Experiment<'_>, changed: &str, part: u64) -> Result<Figure, Halt> {
+    fn price(&self, experiment: &mut Experiment<'_>, changed: &str, part: u64) -> Result<Figure, Halt> {
         let agents = vec![with_option(changed, "label", SIMPLE)?, with_option(&self.agent, "label", USUAL)?];
-        let config = Config { agents, ..self.base.clone() }.seed(seed_of(self.seed, part));
+        let config = self.base.clone().with(|config| config.lineup.agents = agents).seed(seed_of(self.seed, part));
         let measured = experiment.measure(Run::in_memory(&config)?)?;
         experiment.advance();
         let pair = format!("{SIMPLE} against {USUAL}");
-        let (figure, item, par, factor) = match G::FACTS.metric {
+        // `par` is what the figure would be if the change cost nothing.
+        let (figure, item, par, factor) = match self.facts.metric {
             Metric::Wins => ("win_rate", SIMPLE, 1.0 / self.players as f64, -1.0),
-            // Its points less the table's mean.
+            // The factor turns the seat's lead over the others into its points less the table's mean.
             Metric::Points => ("lead", pair.as_str(), 0.0, 1.0 - 1.0 / self.players as f64),
             Metric::Score => ("lead", pair.as_str(), 0.0, -1.0),
         };
@@ -64,48 +71,60 @@ impl Job {
 }
 
 /// Plays the job to its end, and saves its results.
-pub fn strategy(job: &Job, mut experiment: Experiment<'_>) -> Result<Finished<Strategy>, Halt> {
-    let described: Result<_> = for_game!(job.base.game_name(), G => Ok(describe::<G>(job, &mut experiment)));
-    let strategy = described??;
+pub fn strategy(job: &StrategyJob, mut experiment: Experiment<'_>) -> Result<StudyResults<Strategy>, Halt> {
+    let strategy = describe(job, &mut experiment)?;
     let figures = figures_csv::lists_to_csv([(Map::new(), strategy.figures())].into_iter());
     Ok(experiment.finish(&[(FIGURES, figures)], strategy)?)
 }
 
-fn describe<G: SimGame>(job: &Job, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
+/// A kind of decision, such as `lead`, or one way to take it, such as `low`: its name as an agent's option, and the
+/// same in words.
+type Named = (&'static str, &'static str);
+
+/// Each of a game's kinds of decision, with the ways to take it: at random, and then by each simple rule.
+fn decisions<G: Choices>() -> Vec<(Named, Vec<Named>)> {
+    let kinds = G::CHOICES.iter().map(|choice| {
+        let rules = choice.rules.iter().map(|rule| (rule.name, rule.words));
+        ((choice.name, choice.title), [(RANDOM, "at random")].into_iter().chain(rules).collect())
+    });
+    kinds.collect()
+}
+
+fn describe(job: &StrategyJob, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
     experiment.begin("Watching it play", 1);
     let Measurement { games, habits, .. } =
         experiment.measure(Run::in_memory(&job.base.clone().figures(Figures::All))?)?;
     let (came_up, habits): (Vec<_>, Vec<_>) = habits.into_iter().partition(|habit| habit.topic == CHOICE);
-    let choices = G::CHOICES.iter().filter(|choice| came_up.iter().any(|own| own.item == choice.name)).collect_vec();
+    let mut kinds = for_game!(Some(job.facts.name), G => Ok(decisions::<G>()))?;
+    kinds.retain(|((name, _), _)| came_up.iter().any(|own| own.item == *name));
 
-    experiment.begin("Pricing its decisions", choices.iter().map(|choice| 1 + choice.rules.len()).sum::<usize>() + 1);
+    experiment.begin("Pricing its decisions", kinds.iter().map(|(_, rules)| rules.len()).sum::<usize>() + 1);
     let mut prices = Vec::new();
-    for Choice { name, title, rules } in choices {
-        for (rule, words) in [(RANDOM, "at random")].into_iter().chain(rules.iter().map(|rule| (rule.name, rule.words)))
-        {
+    for ((name, title), rules) in kinds {
+        for (rule, words) in rules {
             let agent = with_option(&job.agent, name, rule)?;
-            let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 1)?;
-            let [decision, rule, question, answer] = [*name, rule, *title, words].map(str::to_owned);
+            let Figure { value: cost, ci, .. } = job.price(experiment, &agent, 1)?;
+            let [decision, rule, question, answer] = [name, rule, title, words].map(str::to_owned);
             prices.push(Price { decision, rule, question, answer, agent, cost, ci });
         }
     }
 
-    // It is picked on those deals, and so is priced on others.
+    // The cheapest rules are picked on the deals above, which flatter them, so together they are priced on others.
     let cheapest = prices.chunk_by(|a, b| a.decision == b.decision).filter_map(Price::cheapest).collect_vec();
     let agent = cheapest
         .iter()
         .rev()
         .try_fold(job.agent.clone(), |agent, own| with_option(&agent, &own.decision, &own.rule))?;
-    let Figure { value: cost, ci, .. } = job.price::<G>(experiment, &agent, 2)?;
+    let Figure { value: cost, ci, .. } = job.price(experiment, &agent, 2)?;
     let [decision, rule, question, answer] =
         ["all", "cheapest", "every decision", "its cheapest rule"].map(str::to_owned);
     Ok(Strategy {
-        game: G::NAME.to_owned(),
+        game: job.facts.name.to_owned(),
         players: job.players,
         agent: job.agent.clone(),
         seed: job.seed,
         games,
-        metric: G::FACTS.metric,
+        metric: job.facts.metric,
         habits,
         simple: Price { decision, rule, question, answer, agent, cost, ci },
         prices,
@@ -130,7 +149,7 @@ mod tests {
             let figures = |seed: u64| {
                 let folder = tempfile::tempdir().unwrap();
                 let config = config.clone().agents(["heuristic"]).games(120).threads(1).seed(seed).out(folder.path());
-                let (job, plan) = Job::new(&config).unwrap();
+                let (job, plan) = StrategyJob::new(&config).unwrap();
                 let mut watch = |_: &_| ControlFlow::Continue(());
                 let experiment = Experiment::open(&config, &plan, None, &mut watch).unwrap();
                 strategy(&job, experiment).ok().unwrap().results.figures()

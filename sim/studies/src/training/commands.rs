@@ -10,11 +10,11 @@ use salad_engine::food::Deck;
 use salad_engine::solo::NutrientRule;
 use salad_play::games::Facts;
 use salad_runs::plan::Outline;
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 
 use super::{INCIDENTAL, TrainPlan, files};
 
-/// One that trains the same model, with nothing in it that depends on the machine or the place of a file.
+/// A command that trains the same model, with nothing in it that depends on the machine or the place of a file.
 pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
     let mut words = ["salad", "train", outline.options.game].map(str::to_owned).to_vec();
     let skipped = ["command", "game", "deck", "no_csv", "model_format", "rules", "versions"];
@@ -32,12 +32,12 @@ impl TrainPlan {
     /// A command that plays the model against the evaluation's opponent, in every setting that it was trained on.
     pub fn play_command(&self) -> String {
         let options = &self.outline.options;
-        let axes = self.config.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
+        let axes = self.config.run.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
         let mut flags = axes.map(|axis| ("--vary", format!("{}={}", axis.key, axis.values.join(",")))).collect_vec();
         let command = if flags.is_empty() { "tournament" } else { "sweep" };
-        flags.extend(self.config.seats().map(|players| ("--players", players.to_string())));
+        flags.extend(self.config.setting.seats().map(|players| ("--players", players.to_string())));
         flags.extend(options.hand.iter().map(|hand| ("--hand", hand.clone())));
-        let levels = self.config.knowledge.iter().filter(|&level| *level != Source::default());
+        let levels = self.config.setting.knowledge.iter().filter(|&level| *level != KnowledgeSource::default());
         flags.extend(levels.map(|level| ("--knowledge", level.to_string())));
         let nutrients = options.nutrient.iter().filter(|&&nutrient| nutrient != NutrientRule::Choose);
         flags.extend(nutrients.map(|nutrient| ("--nutrient", nutrient.to_string())));
@@ -51,7 +51,7 @@ impl TrainPlan {
     }
 }
 
-/// The flags for whichever of them are not the defaults.
+/// The flags for the deck and for the rules, where those are not the defaults.
 fn deck_and_rules(facts: &Facts, outline: &Outline, deck: &Path) -> Vec<String> {
     let mut words = Vec::new();
     if outline.options.deck.is_some() && outline.decks.iter().any(|(_, deck)| *deck != Deck::default()) {

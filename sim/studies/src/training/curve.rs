@@ -1,4 +1,7 @@
-//! What a training run records as it goes.
+//! What a training run records as it goes: a [`Round`] for each batch of games that it learns from, and a [`Point`] of the
+//! learning curve for each evaluation.
+//!
+//! The *policy* is the part of the network that chooses moves, and the *critic* is the part that predicts rewards.
 
 use salad_agents::Goal;
 use salad_stats::numbers::shown;
@@ -16,7 +19,7 @@ pub struct Point {
     pub steps: u64,
     /// The time that training has taken, evaluations included.
     pub seconds: f64,
-    /// What the next four measure.
+    /// What `mean`, its interval and the opponent's figure measure, such as `points` or `win_rate`.
     pub metric: String,
     /// The model's figure against the evaluation's opponent.
     pub mean: f64,
@@ -26,14 +29,14 @@ pub struct Point {
     pub high: Option<f64>,
     /// The same as `opponent`, when that is `heuristic`.
     pub heuristic: Option<f64>,
-    /// How open the model kept its moves in the last round, in nats.
+    /// The entropy of the policy in the last round, in nats. It is 0 if the model always makes the same move.
     pub entropy: Option<f64>,
     /// Whether no earlier model did better, so that this one was saved.
     pub best: bool,
-    /// The opponent's figure in the same games. A curve from before there was a choice has only `heuristic`.
+    /// The opponent's figure in the same games. A curve from before `--eval-opponent` existed has only `heuristic`.
     #[serde(default)]
     pub opponent: Option<f64>,
-    /// The rest are of the last round too, as in [`Round`].
+    /// This field and the two below are from the last round, as in [`Round`].
     #[serde(default)]
     pub policy_loss: Option<f64>,
     /// The critic's error.
@@ -99,7 +102,7 @@ pub struct Round {
     pub policy_loss: f64,
     /// The critic's squared error. A search trains no critic.
     pub value_loss: Option<f64>,
-    /// How open the model kept its moves, in nats.
+    /// The entropy of the policy, in nats. It is 0 if the model always makes the same move.
     pub entropy: f64,
     /// The Kullback-Leibler divergence from the policy that played the games to the one that was learning from them.
     pub kl: f64,

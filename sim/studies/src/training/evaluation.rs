@@ -1,22 +1,21 @@
 //! How a model does against an agent, on deals that training never sees.
+//!
+//! A *setting* is one combination of the values of `--vary`. The model plays a tournament in each, and its result is the
+//! mean of them all.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use salad_agents::{Learned, Model};
 use salad_base::text::grouped;
 use salad_base::{Error, Result};
 use salad_engine::Rng;
-use salad_engine::food::Profile;
 use salad_play::games::SimGame;
 use salad_runs::config::grid::variants;
 use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::{Command, Config, Figures};
-use salad_runs::plan::plan;
 use salad_runs::run::Run;
 use salad_stats::numbers::shown;
 use salad_stats::summary::{Interval, Summary};
-use salad_tables::profiles;
 
 use super::curve::{LOSS_RATE, WIN_RATE};
 use super::{Point, TrainPlan};
@@ -29,7 +28,7 @@ const FRESH_GAMES: u64 = 5;
 
 /// One agent's mean over the settings, and how far its 95% interval reaches to each side.
 #[derive(Clone, Copy, Default)]
-struct Figure {
+struct MeanResult {
     mean: f64,
     reach: f64,
 }
@@ -62,79 +61,73 @@ impl TrainPlan {
     /// A sentence on how much better the model does against the opponent than the opponent does against itself.
     /// The deals are ones that neither training nor any evaluation has seen.
     pub fn gain<G: SimGame>(&self, model: &Arc<Model>) -> Result<String> {
-        let [own, par] = self.fresh_figures::<G>(model)?;
+        let [own, opponent] = self.fresh_figures::<G>(model)?;
         let point = self.blank_point();
-        let (gain, interval) = self.lead(own, par);
+        let (gain, interval) = self.lead(own, opponent);
         let show = |value: f64, interval| shown(point.is_share(), value, interval).join(" ").trim_end().to_owned();
         Ok(format!(
             "On {} fresh games: {} {}, where {} itself has {}. Gain: {}",
-            grouped(FRESH_GAMES * self.config.games.unwrap_or(1)),
+            grouped(FRESH_GAMES * self.config.run.games.unwrap_or(1)),
             point.metric.replace('_', " "),
             show(own.mean, None),
             self.eval_opponent(),
-            show(par.mean, None),
+            show(opponent.mean, None),
             show(gain, interval),
         ))
     }
 
     /// The figure of the model, and the figure of the opponent in the model's place, on the same fresh deals.
-    fn fresh_figures<G: SimGame>(&self, model: &Arc<Model>) -> Result<[Figure; 2]> {
+    fn fresh_figures<G: SimGame>(&self, model: &Arc<Model>) -> Result<[MeanResult; 2]> {
         let seed = Rng::new(self.seed()).next_u64();
         Ok([self.play::<G>(Some(model), seed, FRESH_GAMES)?[0], self.play::<G>(None, seed, FRESH_GAMES)?[0]])
     }
 
     /// How much better one figure is than another, with the interval of that lead.
-    fn lead(&self, own: Figure, other: Figure) -> (f64, Option<Interval>) {
+    fn lead(&self, own: MeanResult, other: MeanResult) -> (f64, Option<Interval>) {
         let lead = self.blank_point().lead(own.mean, other.mean);
         let reach = own.reach.hypot(other.reach);
         (lead, (reach > 0.0).then_some([lead - reach, lead + reach]))
     }
 
-    /// Makes sure that a chosen opponent can play every setting, and notes what it depends on.
-    pub(super) fn check_evaluation<G: SimGame>(&mut self) -> Result<()> {
+    /// Makes sure that a chosen opponent can play every setting, and notes the versions that the opponent depends on.
+    pub(super) fn check_evaluation(&mut self) -> Result<()> {
         if self.recipe.eval_opponent.is_none() {
             return Ok(());
         }
         for config in self.tournaments()? {
-            let (outline, _) = plan::<G>(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
-            // Its notices are about that tournament's size, or have been given.
-            self.outline.extend_quietly(outline);
+            let run = Run::in_memory(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
+            // The run's notices are about that tournament's size, or have been given.
+            self.outline.extend_quietly(run.into_outline());
         }
         Ok(())
     }
 
-    /// One for each setting, with the opponent in every seat.
+    /// A tournament for each setting, with the opponent in every seat.
     fn tournaments(&self) -> Result<Vec<Config>> {
-        let content = |profile: &Profile| (profile.knowledge().to_string(), profiles::to_toml(profile).into_bytes());
-        let profiles: BTreeMap<String, Vec<u8>> = self.outline.profiles.iter().map(content).collect();
-        let named_in = self.config.training.eval_opponent.as_ref().and_then(|agent| agent.file.clone());
-        let tournaments = variants(&self.config)?.into_iter().zip(&self.decks).map(|(variant, deck)| Config {
-            command: Command::Tournament,
-            vary: Vec::new(),
-            training: <_>::default(),
-            figures: Some(Figures::None),
-            agents: vec![self.eval_opponent().to_owned()],
-            agents_file: named_in.clone(),
-            // The foods and profiles as they were read: a file may have moved, and another seed would draw another sample.
-            profile_contents: profiles.clone(),
-            ..deck.iter().fold(variant.config, Config::foods)
+        let tournaments = variants(&self.config)?.into_iter().zip(&self.decks).map(|(variant, deck)| {
+            // The foods and profiles are as they were read: a file may have moved, and another seed would draw another
+            // sample.
+            let mut config = deck.iter().fold(variant.config, Config::foods);
+            config.setting.profile_contents = self.outline.profile_contents();
+            let config = config.agents_from(vec![self.eval_opponent().to_owned()], self.eval_opponent_file.clone());
+            config.for_command(Command::Tournament).grid(Vec::new()).figures(Figures::None)
         });
         Ok(tournaments.collect())
     }
 
-    /// The figures of the first two agents: any model in one seat, and the opponent in the rest. Each setting has
-    /// deals of its own.
-    fn play<G: SimGame>(&self, model: Option<&Arc<Model>>, seed: u64, times: u64) -> Result<[Figure; 2]> {
+    /// The results of the model and of the opponent, with the model in one seat and the opponent in the rest. With no
+    /// model, the first result is the opponent's. Each setting has deals of its own.
+    fn play<G: SimGame>(&self, model: Option<&Arc<Model>>, seed: u64, times: u64) -> Result<[MeanResult; 2]> {
         let tournaments = self.tournaments()?;
         let mut seeds = Rng::new(seed);
         let metric = self.blank_point().metric;
         let share = 1.0 / tournaments.len() as f64;
-        let games = (times * self.config.games.unwrap_or(1)).div_ceil(tournaments.len() as u64);
-        let mut figures = [Figure::default(); 2];
+        let games = (times * self.config.run.games.unwrap_or(1)).div_ceil(tournaments.len() as u64);
+        let mut figures = [MeanResult::default(); 2];
         for mut config in tournaments {
             if let Some(model) = model.cloned() {
                 config = config.define(MODEL, move |game: &G| Learned::unchecked(game, model.clone()));
-                config.agents.insert(0, MODEL.to_owned());
+                config.lineup.agents.insert(0, MODEL.to_owned());
             }
             let Summary::Tournament(results) = Run::new(config.games(games).seed(seeds.next_u64()))?.play()? else {
                 return Err(Error::failure("a tournament gave no standings"));
@@ -167,12 +160,11 @@ mod tests {
     fn the_intervals_of_an_evaluation_and_of_the_gain_cover() {
         let model = Arc::new(Model::small::<Solo>().unwrap());
         let judge = |seed: u64| {
-            let config =
-                Config { command: Command::Train, ..Config::tournament("solo").games(40).threads(1).seed(seed) };
+            let config = Config::tournament("solo").for_command(Command::Train).games(40).threads(1).seed(seed);
             let plan = TrainPlan::new(config, None, false).unwrap();
             let point = plan.evaluate::<Solo>(&model).unwrap();
-            let [own, par] = plan.fresh_figures::<Solo>(&model).unwrap();
-            ((point.mean, point.low.zip(point.high).map(Into::into)), plan.lead(own, par))
+            let [own, opponent] = plan.fresh_figures::<Solo>(&model).unwrap();
+            ((point.mean, point.low.zip(point.high).map(Into::into)), plan.lead(own, opponent))
         };
         let (evaluations, gains): (Vec<_>, Vec<_>) = seeds(200).map(judge).multiunzip();
         assert_covers("an evaluation of 40 games", &with_their_mean(&evaluations));

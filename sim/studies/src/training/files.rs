@@ -62,7 +62,7 @@ impl Store {
         replace(&self.checkpoint(), bytes)
     }
 
-    /// Makes the curve these points, which drops any that came after the checkpoint.
+    /// Replaces the curve with these points, which drops any that came after the checkpoint.
     pub fn rewind_curve(&self, points: &[Point]) -> Result<()> {
         replace(&self.curve(), &rows(points, true)?)
     }
@@ -86,14 +86,14 @@ impl Store {
         append(&path, &rows(&[round], path.metadata().is_ok_and(|file| file.len() == 0))?)
     }
 
-    /// The files of events that the run has, in the order in which TensorBoard reads them.
+    /// The run's files of events for TensorBoard, in the order in which it reads them.
     pub fn event_files(&self) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(&self.folder.path).into_iter().flatten().flatten();
         let own = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(EVENTS));
         own.map(|entry| entry.path()).sorted().collect()
     }
 
-    /// Starts a new file of events after those, and returns its path. A running TensorBoard follows only files that
+    /// Starts a new file of events after the others, and returns its path. A running TensorBoard follows only files that
     /// grow, so no file of events is ever replaced.
     pub fn start_events(&self, bytes: &[u8]) -> Result<PathBuf> {
         let number =
@@ -111,7 +111,7 @@ impl Store {
     }
 }
 
-/// Those of a run's folder, which need not have any.
+/// The rounds in a training run's folder. There are none if it has no such file.
 pub fn read_rounds(folder: &Path) -> Result<Vec<Round>> {
     let path = folder.join(ROUNDS);
     if path.exists() { read_rows(&path) } else { Ok(Vec::new()) }

@@ -1,4 +1,6 @@
 //! The part of `salad train` that needs no libtorch: what to train on, how a model is judged, and where it is kept.
+//!
+//! A *setting* is one combination of the values of `--vary`, and the model trains in all of them.
 
 mod commands;
 mod curve;
@@ -11,24 +13,22 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use salad_agents::{Model, Origin};
-use salad_base::toml::to_table;
 use salad_base::{Cause, Error, Result, Subject, require};
 use salad_engine::food::Deck;
 use salad_play::games::{Facts, SimGame, for_game};
 use salad_runs::config::training::{INIT, Named, Recipe, SELF};
-use salad_runs::config::{Config, Out};
+use salad_runs::config::{CommandOptions, Config, Out};
 use salad_runs::migrate;
 use salad_runs::plan::description::describe;
 use salad_runs::plan::entrant::named_model;
 use salad_runs::plan::env_spec::EnvSpec;
-use salad_runs::plan::resolved::first_difference;
 use salad_runs::plan::{Outline, plan};
-use salad_runs::store::{self, Folder};
+use salad_runs::store::{self, Folder, NewRun, changed_option};
 
 pub use self::curve::{Point, Round};
 pub use self::files::Store;
 
-/// The options that change no weight, and those that a resumed run may change beside them.
+/// The options that change no weight of the model. A resumed run may change these, and its budget.
 const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
 
@@ -36,18 +36,21 @@ const BUDGET: [&str; 2] = ["minutes", "steps"];
 pub struct TrainPlan {
     /// How to train.
     pub recipe: Recipe,
-    /// What its models say of themselves.
+    /// The record of how they were trained, which the run's models carry.
     pub origin: Origin,
     /// The model that it starts from.
     pub init: Option<Arc<Model>>,
-    /// Whether that can already play every setting, and so is a model to beat.
+    /// Whether that model can already play every setting, and so is a model to beat.
     pub init_plays: bool,
     /// A list of [`EnvSpec`] for its game: by setting, then opponent.
     specs: Box<dyn Any + Send + Sync>,
     facts: &'static Facts,
+    /// The setting, without the options of training.
     config: Config,
+    /// The config file that named the agent of `--eval-opponent`, if any.
+    eval_opponent_file: Option<PathBuf>,
     outline: Outline,
-    /// By setting, as they were read and sampled when the run was planned.
+    /// Each setting's deck, as it was read and sampled when the run was planned.
     decks: Vec<Option<Deck>>,
     model: PathBuf,
     resume: bool,
@@ -64,13 +67,13 @@ impl TrainPlan {
     pub fn new(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
         let saved = model.as_deref().filter(|_| resume).map(Self::saved_options).transpose()?;
         if let Some(saved) = &saved {
-            migrate::training(&mut config, &Config::load(saved)?);
+            migrate::training(&mut config, &Config::load(saved)?)?;
         }
         require!(
-            resume || config.training.model_format != Some(1),
+            resume || config.options.training()?.model_format != Some(1),
             "new models are no longer trained in format 1; take model_format out of the config"
         );
-        let mut plan = for_game!(config.game.as_deref(), G => Self::of::<G>(config.clone(), model, resume))?;
+        let mut plan = Self::settle(config, model, resume)?;
         match saved {
             Some(saved) => {
                 plan.check_same(&saved)?;
@@ -91,16 +94,25 @@ impl TrainPlan {
         Ok(plan)
     }
 
+    fn settle(config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
+        let mut plan = for_game!(config.game_name(), G => Self::of::<G>(config.clone(), model, resume))?;
+        plan.origin.command = commands::train(plan.facts, &plan.outline);
+        plan.check_evaluation()?;
+        Ok(plan)
+    }
+
     fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
-        let init = config.training.init.as_ref().map(|init| starting_model::<G>(init, &config)).transpose()?;
+        let mut training = config.options.training()?.clone();
+        config.options = CommandOptions::None;
+        let init = training.init.as_ref().map(starting_model::<G>).transpose()?;
         if let Some(init) = &init {
-            config.training.match_model(init.networks()[0].width, init.format() as u32)?;
+            training.match_model(init.networks()[0].width, init.format() as u32)?;
         }
-        let recipe = config.training.settle(&G::FACTS, config.deck.is_some() || config.varies("deck"))?;
-        config.games.get_or_insert(G::FACTS.training.evaluation_games);
-        let against = |opponent: &String| Config {
-            agents: if opponent == SELF { Vec::new() } else { vec![opponent.clone()] },
-            ..config.clone()
+        let recipe = training.settle(&G::FACTS, config.setting.deck.path.is_some() || config.varies("deck"))?;
+        config.run.games.get_or_insert(G::FACTS.training.evaluation_games);
+        let against = |opponent: &String| {
+            let agents = if opponent == SELF { Vec::new() } else { vec![opponent.clone()] };
+            config.clone().agents_from(agents, config.lineup.file.clone())
         };
         let first = against(&recipe.opponent[0]);
         let (mut outline, cells) = plan::<G>(&first)?;
@@ -114,7 +126,6 @@ impl TrainPlan {
         origin.encoding = games().map(G::encoding).fold(origin.encoding, u32::max);
         origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
-        origin.command = commands::train(&G::FACTS, &outline);
         let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()));
         let model = model.unwrap_or_else(|| Path::new(salad_base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
         let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
@@ -131,29 +142,38 @@ impl TrainPlan {
                 specs.push((setting, EnvSpec::of(cell, opponent == SELF)?));
             }
         }
-        // A round takes neighbours from this list, and so meets every opponent.
+        // A round of training takes neighbours from this list, and so meets every opponent.
         let specs = specs.into_iter().sorted_by_key(|(setting, _)| *setting).map(|(_, spec)| spec).collect_vec();
 
         let specs = Box::new(specs);
         let facts = &G::FACTS;
-        let mut plan =
-            Self { recipe, origin, init, init_plays, specs, facts, config: first, outline, decks, model, resume };
-        plan.check_evaluation::<G>()?;
-        Ok(plan)
+        let eval_opponent_file = training.eval_opponent.and_then(|agent| agent.file);
+        Ok(Self {
+            recipe,
+            origin,
+            init,
+            init_plays,
+            specs,
+            facts,
+            config: first,
+            eval_opponent_file,
+            outline,
+            decks,
+            model,
+            resume,
+        })
     }
 
-    /// Refuses to go on with a run under other options than it began with.
+    /// Refuses to go on with a run under other options than it began with. The stored options are planned too, since
+    /// the decks and the starting model must be compared, and an option that is added counts as a change.
     fn check_same(&self, saved: &Path) -> Result<()> {
         let stored = Config::load(saved)?.allow_exec();
         let mut config = stored.clone();
-        migrate::training(&mut config, &stored);
-        let then = for_game!(stored.game.as_deref(), G => Self::of::<G>(config, None, false))?;
-        let [before, now] = [&then, self].map(|plan| {
-            let mut options = to_table(&plan.outline.options);
-            options.retain(|key, _| !INCIDENTAL.contains(&key) && !BUDGET.contains(&key));
-            options
-        });
-        let changed = first_difference(&before, &now).or_else(|| first_difference(&now, &before));
+        migrate::training(&mut config, &stored)?;
+        let then = Self::settle(config, None, false)?;
+        let [before, now] = [&then, self].map(|plan| plan.outline.options.to_table());
+        let may_change = [&INCIDENTAL[..], &BUDGET].concat();
+        let changed = changed_option(&before, &now, &may_change).or_else(|| changed_option(&now, &before, &may_change));
         let files = [("deck", then.decks != self.decks), ("init", then.init != self.init)];
         match changed.or(files.iter().find(|(_, differs)| *differs).map(|(key, _)| (*key).to_owned())) {
             Some(key) => Err(Error::bad_input(format!(
@@ -197,18 +217,22 @@ impl TrainPlan {
     /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
     pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
         let path = files::folder_of(&self.model);
-        let mut files = self.outline.files();
-        files.extend(self.init.iter().map(|init| (INIT.to_owned(), init.to_bytes())));
-        let folder = if self.resume { Folder::open(path)? } else { Folder::create(&Out::At(path), "", &files)? };
-        let mut store = Store { model: self.model.clone(), folder };
+        let options = self.outline.options.to_table();
+        let mut inputs = self.outline.files();
+        inputs.extend(self.init.iter().map(|init| (INIT.to_owned(), init.to_bytes())));
+        let model = self.model.clone();
+        if !self.resume {
+            require!(!model.exists(), "{} has appeared, and a model is never overwritten", model.display());
+            let run = NewRun { options: &options, inputs: &inputs, outputs: &[] };
+            return Ok((Store { model, folder: Folder::create(&Out::At(path), &run, &mut |_| Ok(()))? }, None));
+        }
+        let (folder, _) = Folder::reopen(&path, &options, &[&INCIDENTAL[..], &BUDGET, &["versions"]].concat())?;
+        let mut store = Store { model, folder };
         let path = store.checkpoint();
         let refuse = |cause: Cause| {
             Error::invalid(cause).within(format!("cannot resume from {}", path.display())).about(Subject::Run)
         };
-        let bytes = (self.resume && path.exists())
-            .then(|| std::fs::read(&path))
-            .transpose()
-            .map_err(|cause| refuse(cause.into()))?;
+        let bytes = path.exists().then(|| std::fs::read(&path)).transpose().map_err(|cause| refuse(cause.into()))?;
         require!(
             bytes.is_some() || !self.model.exists(),
             "{} is missing, and starting again would overwrite {}",
@@ -216,16 +240,13 @@ impl TrainPlan {
             self.model.display()
         );
         let checkpoint = bytes.map(|bytes| read(&bytes)).transpose().map_err(refuse)?;
-        if !self.resume {
-            store.folder.start()?;
-        }
-        store.folder.save_options(&self.outline.options.to_table(), &files)?;
+        store.folder.save_options(&options, &inputs)?;
         Ok((store, checkpoint))
     }
 }
 
-fn starting_model<G: SimGame>(init: &Named, config: &Config) -> Result<Arc<Model>> {
-    let config = Config { agents_file: init.file.clone(), saved_versions: None, ..config.clone() };
+fn starting_model<G: SimGame>(init: &Named) -> Result<Arc<Model>> {
+    let config = Config::tournament(G::NAME).agents_from(Vec::new(), init.file.clone());
     let checked = named_model::<G>(&init.text, &config).and_then(|model| {
         model.check_shape::<G>().map_err(|cause| Error::invalid(cause).about(Subject::Model))?;
         Ok(model)

@@ -1,4 +1,7 @@
-//! Targets and limits, and how far a candidate's figures are from them.
+//! The goals of `salad tune`, and how a candidate rule set's figures compare with them.
+//!
+//! A goal is a target, such as `seat_wins.0=0`, or a limit, such as `ties<=5%`. In the first, `seat_wins` is the *figure*
+//! and `0` is the *item*. A *setting* is one value for each key of `--across`.
 
 use itertools::Itertools;
 use salad_base::count::parse_number;
@@ -11,14 +14,14 @@ use crate::experiment::Measurement;
 
 /// One `--target` or `--keep`.
 #[derive(Clone, Debug)]
-pub(super) struct Goal {
-    /// As the user wrote it.
+pub(super) struct TuningGoal {
+    /// The goal as the user wrote it.
     pub(super) text: String,
     pub(super) figure: String,
-    /// Without one, every item is meant.
+    /// With no item, the goal is for every item of the figure.
     item: Option<String>,
     pub(super) relation: Relation,
-    level: Level,
+    wanted: WantedValue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +33,11 @@ pub enum Relation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Level {
+enum WantedValue {
     Number(f64),
     /// What the figure is under the unchanged rules.
     Now,
-    /// The mean of all that the goal names.
+    /// The mean of all the items and settings that the goal names, so that they all come out equal.
     Equal,
 }
 
@@ -43,7 +46,7 @@ enum Level {
 pub struct Reading {
     #[serde(flatten)]
     pub figure: Figure,
-    /// Under `--across`.
+    /// The setting's name, if there is an `--across`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setting: Option<String>,
     pub goal: String,
@@ -53,9 +56,9 @@ pub struct Reading {
 }
 
 /// A candidate's results in each setting, with the setting's name.
-pub(super) type Results = Vec<(Option<String>, Measurement)>;
+pub(super) type BySetting = Vec<(Option<String>, Measurement)>;
 
-impl Goal {
+impl TuningGoal {
     pub(super) fn target(text: &str) -> Result<Self> {
         let parts = text.rsplit_once('=').filter(|(name, _)| !name.ends_with(['<', '>']));
         let example = "write FIGURE=VALUE, as in seat_wins.0=0. A limit goes with --keep";
@@ -73,17 +76,17 @@ impl Goal {
         goal.unwrap_or_else(|| Err(Error::bad_input(example))).map_err(|error| error.within(format!("--keep {text}")))
     }
 
-    fn new(text: &str, (name, level): (&str, &str), relation: Relation) -> Result<Self> {
+    fn new(text: &str, (name, wanted): (&str, &str), relation: Relation) -> Result<Self> {
         let (figure, item) = name.split_once('.').map_or((name, None), |(figure, item)| (figure, Some(item.trim())));
-        let level = match level.trim().to_lowercase().as_str() {
-            "now" => Level::Now,
-            "equal" if relation == Relation::Near => Level::Equal,
-            number => {
-                Level::Number(parse_number(number).map_err(|error| error.and(", nor now, nor in a target, equal"))?)
-            }
+        let wanted = match wanted.trim().to_lowercase().as_str() {
+            "now" => WantedValue::Now,
+            "equal" if relation == Relation::Near => WantedValue::Equal,
+            number => WantedValue::Number(
+                parse_number(number).map_err(|error| error.and(", nor now, nor in a target, equal"))?,
+            ),
         };
         let figure = figure.trim().to_lowercase();
-        Ok(Self { text: text.trim().to_owned(), figure, item: item.map(str::to_lowercase), relation, level })
+        Ok(Self { text: text.trim().to_owned(), figure, item: item.map(str::to_lowercase), relation, wanted })
     }
 
     pub(super) fn has_item(&self) -> bool {
@@ -91,10 +94,10 @@ impl Goal {
     }
 
     pub(super) fn is_relative(&self) -> bool {
-        self.level == Level::Now
+        self.wanted == WantedValue::Now
     }
 
-    /// In `solo` an item starts with its agent's label, which may be left out.
+    /// Whether the goal is about this figure. In `solo` an item starts with its agent's label, which may be left out.
     fn names(&self, figure: &Figure) -> bool {
         let is_item = |wanted: &String| {
             let item = figure.item.as_deref().unwrap_or_default().to_lowercase();
@@ -103,16 +106,16 @@ impl Goal {
         figure.figure == self.figure && self.item.as_ref().is_none_or(is_item)
     }
 
-    fn found<'a>(&self, results: &'a Results) -> Vec<(&'a Option<String>, &'a Figure)> {
+    fn found<'a>(&self, results: &'a BySetting) -> Vec<(&'a Option<String>, &'a Figure)> {
         let all = results.iter().flat_map(|(setting, own)| own.figures.iter().map(move |figure| (setting, figure)));
         all.filter(|(_, figure)| self.names(figure)).collect()
     }
 
-    /// Says why these results have nothing for the goal to go by, if they have not.
-    pub(super) fn check(&self, results: &Results) -> Result<()> {
+    /// Refuses a goal that names no figure of these results.
+    pub(super) fn check(&self, results: &BySetting) -> Result<()> {
         let found = self.found(results).len();
         require!(
-            found != 1 || self.level != Level::Equal,
+            found != 1 || self.wanted != WantedValue::Equal,
             "{}: equal needs a figure with several items, or several settings from --across",
             self.text
         );
@@ -130,15 +133,15 @@ impl Goal {
         Err(Error::bad_input(fault).within(&self.text))
     }
 
-    /// `now` has the results of the unchanged rules on the same deals.
-    pub(super) fn read(&self, results: &Results, now: &Results, tolerance: f64) -> Vec<Reading> {
+    /// Each figure that the goal names, beside its wanted value. `now` has the results of the unchanged rules on the same deals.
+    pub(super) fn read(&self, results: &BySetting, now: &BySetting, tolerance: f64) -> Vec<Reading> {
         let found = self.found(results);
         let mean = found.iter().map(|(_, figure)| figure.value).sum::<f64>() / found.len() as f64;
         let readings = found.into_iter().filter_map(|(setting, figure)| {
-            let wanted = match self.level {
-                Level::Number(number) => number,
-                Level::Equal => mean,
-                Level::Now => {
+            let wanted = match self.wanted {
+                WantedValue::Number(number) => number,
+                WantedValue::Equal => mean,
+                WantedValue::Now => {
                     let (_, same) = now.iter().find(|(other, _)| other == setting)?;
                     same.find(&figure.figure, figure.item.as_deref())?.value
                 }

@@ -1,4 +1,7 @@
-//! A tuning's options, checked before anything is written.
+//! Settles and checks the options of `salad tune`, before anything is written.
+//!
+//! A *goal* is a `--target` or a limit (`--keep`). A *candidate* is one value for each key of `--vary`. Each candidate is
+//! played in every *setting*, which is one value for each key of `--across`.
 
 use std::ops::ControlFlow;
 
@@ -13,15 +16,15 @@ use salad_play::games::{SimGame, for_game};
 use salad_runs::config::grid::{self, Axis};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::tuning::TuneOptions;
-use salad_runs::config::{Command, Config, Figures};
+use salad_runs::config::{Command, CommandOptions, Config, DeckNotices, Figures};
 use salad_runs::migrate;
 use salad_runs::plan::Outline;
 use salad_runs::run::Run;
 use salad_stats::numbers::setting;
 use salad_tables::decks;
 
-use super::goal::{Goal, Results};
-use super::search::DRAWS;
+use super::goal::{BySetting, TuningGoal};
+use super::search::RANDOM_TRIES;
 use super::space::{Candidate, Space};
 use crate::experiment::{Measurement, Plan, self_contained};
 
@@ -36,66 +39,63 @@ const MAX_CANDIDATES: u64 = 20_000;
 const MAX_SETTINGS: usize = 32;
 const MAX_GOALS: usize = 64;
 
-/// The games that show which figures there are: a few, and more only if a goal's is still missing.
+/// How many games are played to see which figures there are: a few, and more only if a goal's figure is still missing.
 const PROBES: [u64; 2] = [16, 400];
 const PROBED_CANDIDATES: usize = 8;
 
-pub struct Job {
+pub struct TuneJob {
     /// The unchanged rules, with no tuning options left.
     pub(super) base: Config,
     pub(super) options: TuneOptions,
     pub(super) space: Space,
     /// The targets, and then the limits.
-    pub(super) goals: Vec<Goal>,
+    pub(super) goals: Vec<TuningGoal>,
     pub(super) tolerance: f64,
     pub(super) candidates: usize,
     pub(super) games: u64,
     pub(super) check_games: u64,
     pub(super) seed: u64,
-    /// For the figures that are measured at the end.
+    /// The agents, from weak to strong, whose games measure skill on the fresh deals at the end.
     pub(super) ladder: Ladder,
 }
 
-impl Job {
+impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
-        let mut base = Config { command: Command::Tune, ..config.clone() };
-        migrate::allow_stored_models(&mut base);
-        let options = std::mem::take(&mut base.tuning);
-        if base.agents.is_empty() {
-            base.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
+        let mut base = config.clone().for_command(Command::Tune).with(migrate::allow_stored_models);
+        let options = base.options.tuning()?.clone();
+        base.options = CommandOptions::None;
+        if base.lineup.agents.is_empty() {
+            base.lineup.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
         }
         let goals = check(&base, &options)?;
-        // The usual table is never played then, and may not even suit the rules.
+        // If `--across` gives the numbers of players, the usual number is never played, and may not even suit the rules.
         if options.across.iter().any(|axis| axis.key == "players") {
-            let settings = grid::variants(&Config { vary: options.across.clone(), ..base.clone() })?;
-            base.players = settings[0].config.players;
+            let settings = grid::variants(&base.clone().grid(options.across.clone()))?;
+            base.setting.players = settings[0].config.setting.players;
         }
-        let seed = base.seed.map_or_else(fresh_seed, Ok)?;
-        let games = base.games.unwrap_or(GAMES);
+        let seed = base.run.seed.map_or_else(fresh_seed, Ok)?;
+        let games = base.run.games.unwrap_or(GAMES);
         base = base.seed(seed).games(games);
         if goals.iter().any(|goal| catalogue::is_itemised(&goal.figure)) {
-            base.figures = Some(Figures::All);
+            base.run.figures = Some(Figures::All);
         }
         let table = options.pick.map(|pick| table_for(&base, pick)).transpose()?.unwrap_or_default();
-        base.sample = options.pick.or(base.sample);
-
-        let decks = base.vary.iter().filter(|axis| axis.key == "deck").cloned().collect();
-        let mut outline = Run::in_memory(&Config { vary: decks, ..base.clone() })?.into_outline();
-        if options.pick.is_some() {
-            // The sample is only where the search starts.
-            let is_of_use = |notice: &String| !notice.contains(decks::DRAWN);
-            outline.notices.retain(is_of_use);
-            outline.options.notices.setting.retain(is_of_use);
+        if let Some(pick) = options.pick {
+            base = base.sample(pick);
+            base.setting.deck.notices = DeckNotices::OfTable;
         }
-        let space = Space::new(&base.vary, table.clone(), options.pick.unwrap_or(0))?;
-        let axes = base.vary.iter().map(Axis::saved).collect();
-        let base = Config { vary: Vec::new(), ladder: None, ..self_contained(base, &outline) };
+
+        let decks = base.run.vary.iter().filter(|axis| axis.key == "deck").cloned().collect();
+        let mut outline = Run::in_memory(&base.clone().grid(decks))?.into_outline();
+        let space = Space::new(&base.run.vary, table.clone(), options.pick.unwrap_or(0))?;
+        let axes = base.run.vary.iter().map(Axis::saved).collect();
+        let base = self_contained(base, &outline).grid(Vec::new()).with(|config| config.run.ladder = None);
         let games = outline.options.games;
         let mut job = Self {
             tolerance: options.tolerance.unwrap_or(TOLERANCE),
             candidates: options.candidates.unwrap_or(CANDIDATES) as usize,
             check_games: options.check_games.unwrap_or(CHECK_GAMES.min(games)),
-            ladder: config.ladder.unwrap_or(Ladder::Quick),
+            ladder: config.run.ladder.unwrap_or(Ladder::Quick),
             base,
             options,
             space,
@@ -120,19 +120,20 @@ impl Job {
     /// A tournament of these rules in each setting, with the setting's name.
     pub(super) fn runs(&self, config: Config, seed: u64, games: u64) -> Result<Vec<(Option<String>, Run)>> {
         let needs_skill = self.goals.iter().any(|goal| goal.figure == SKILL.about.name);
-        let ladder = config.ladder.or(needs_skill.then_some(self.ladder));
-        let config = Config { vary: self.options.across.clone(), ladder, ..config.seed(seed).games(games) };
+        let ladder = config.run.ladder.or(needs_skill.then_some(self.ladder));
+        let config =
+            config.seed(seed).games(games).grid(self.options.across.clone()).with(|config| config.run.ladder = ladder);
         let runs = grid::variants(&config)?.into_iter().map(|variant| {
             let set = variant.set.into_iter().map(|(key, value)| (key, serde_json::json!(value))).collect();
             let name = (!self.options.across.is_empty()).then(|| setting(&set));
-            Ok((name, Run::in_memory(&Config { vary: Vec::new(), ..variant.config })?))
+            Ok((name, Run::in_memory(&variant.config.grid(Vec::new()))?))
         });
         runs.collect()
     }
 
-    /// The same config, with the agents that check the pick.
+    /// The same config, with the agents of `--check`.
     pub(super) fn checking(&self, base: &Config) -> Config {
-        Config { agents: self.options.check.clone(), agents_file: self.options.check_file.clone(), ..base.clone() }
+        base.clone().agents_from(self.options.check.clone(), self.options.check_file.clone())
     }
 
     /// Refuses a value that is badly written. One that is only unplayable may be playable beside other values.
@@ -160,7 +161,7 @@ impl Job {
     /// Some candidates that can be played, or why the first cannot.
     fn playable(&self) -> Result<Vec<Config>> {
         let mut rng = Rng::new(self.seed);
-        let drawn = || (0..DRAWS).map(|_| self.space.random(&mut rng)).collect();
+        let drawn = || (0..RANDOM_TRIES).map(|_| self.space.random(&mut rng)).collect();
         let candidates: Vec<Candidate> = self.space.all(self.candidates).unwrap_or_else(drawn);
         let checked = candidates.iter().map(|candidate| {
             let config = self.space.config(&self.base, candidate)?;
@@ -176,7 +177,7 @@ impl Job {
     /// Refuses a goal that names no figure of these games.
     fn check_figures(&self) -> Result<()> {
         let playable = self.playable()?;
-        let probe = |config: &Config, games: u64| -> Result<Results> {
+        let probe = |config: &Config, games: u64| -> Result<BySetting> {
             let runs = self.runs(config.clone(), self.seed, games)?.into_iter();
             let played = runs.map(|(name, mut run)| {
                 Ok(Measurement::of(&mut run, || ControlFlow::Continue(()))?.map(|own| (name, own)))
@@ -184,7 +185,7 @@ impl Job {
             played.filter_map(Result::transpose).collect()
         };
         // Refuses a goal that no probe of these configs has a figure for.
-        let lacking = |goals: Vec<&Goal>, configs: &[Config]| -> Result<()> {
+        let lacking = |goals: Vec<&TuningGoal>, configs: &[Config]| -> Result<()> {
             let mut left = goals;
             let mut fault = Ok(());
             for (config, games) in configs.iter().map(|config| (config, PROBES[0])).chain([(&configs[0], PROBES[1])]) {
@@ -204,6 +205,7 @@ impl Job {
         lacking(of_items.collect(), &checking).map_err(|error| error.within("with the agents of --check"))
     }
 
+    /// The content of the job's `run.toml`.
     fn saved(&self, outline: &Outline) -> toml::Table {
         let TuneOptions { target, keep, pick, across, check, .. } = &self.options;
         let mut options = outline.options.to_table();
@@ -220,10 +222,10 @@ impl Job {
 }
 
 /// The goals, once the options are known to make sense together.
-fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
+fn check(config: &Config, options: &TuneOptions) -> Result<Vec<TuningGoal>> {
     require!(!options.target.is_empty(), "a tuning needs something to aim for, as in --target seat_wins=0");
     require!(
-        !config.vary.is_empty() || options.pick.is_some(),
+        !config.run.vary.is_empty() || options.pick.is_some(),
         "a tuning needs something to change, as in --vary objectives_used=3..8 or --pick 60"
     );
     require!(options.target.len() + options.keep.len() <= MAX_GOALS, "the limit is {MAX_GOALS} targets and limits");
@@ -235,31 +237,31 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
     );
     require!(options.check_games.is_none() || !options.check.is_empty(), "--check-games is for --check");
     require!(options.check_games != Some(0), "--check-games must be 1 or more");
-    require!(config.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
+    require!(config.run.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
     require!(
         options.across.iter().all(|axis| axis.key != "deck"),
         "--across cannot name a deck; tune each deck by itself"
     );
-    if let Some(key) = config.vary.iter().chain(&options.across).flat_map(Axis::keys).duplicates().next() {
+    if let Some(key) = config.run.vary.iter().chain(&options.across).flat_map(Axis::keys).duplicates().next() {
         return Err(Error::bad_input(format!("{key} is given twice, by --vary or --across")));
     }
-    let varies_agents = config.vary.iter().flat_map(Axis::keys).any(|key| key.starts_with("agent"));
+    let varies_agents = config.run.vary.iter().flat_map(Axis::keys).any(|key| key.starts_with("agent"));
     let is_whole_agent = |key: &String| key.starts_with("agent") && key.split('.').count() == 2;
     require!(
         options.check.is_empty()
             || !(varies_agents || options.across.iter().flat_map(Axis::keys).any(|key| is_whole_agent(&key))),
         "--check replaces the agents, so neither --vary nor --across may choose them"
     );
-    let settings = grid::variants(&Config { vary: options.across.clone(), ..config.clone() })?.len();
+    let settings = grid::variants(&config.clone().grid(options.across.clone()))?.len();
     require!(settings <= MAX_SETTINGS, "--across makes {settings} settings, and the limit is {MAX_SETTINGS}");
-    let goals: Vec<Goal> = options
+    let goals: Vec<TuningGoal> = options
         .target
         .iter()
-        .map(|text| Goal::target(text))
-        .chain(options.keep.iter().map(|text| Goal::limit(text)))
+        .map(|text| TuningGoal::target(text))
+        .chain(options.keep.iter().map(|text| TuningGoal::limit(text)))
         .try_collect()?;
     require!(
-        config.ladder != Some(Ladder::None) || goals.iter().all(|goal| goal.figure != SKILL.about.name),
+        config.run.ladder != Some(Ladder::None) || goals.iter().all(|goal| goal.figure != SKILL.about.name),
         "a goal for skill needs a ladder"
     );
     if let Some(goal) = goals.iter().find(|goal| ["last_food", "wrong_pair"].contains(&goal.figure.as_str())) {
@@ -274,11 +276,12 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<Goal>> {
 /// The foods that `--pick` chooses from, by name, so that the order of the rows changes nothing.
 fn table_for(config: &Config, pick: usize) -> Result<Vec<FoodCard>> {
     require!(
-        config.sample.is_none() && !config.varies("deck"),
+        config.setting.deck.sample.is_none() && !config.varies("deck"),
         "--pick chooses the deck, so it goes with one whole --deck"
     );
-    let path = config.deck.as_ref().ok_or_else(|| Error::bad_input("--pick needs a --deck to choose from"))?;
-    let foods = config.reading_of(path).read(path)?.foods;
+    let path =
+        config.setting.deck.path.as_ref().ok_or_else(|| Error::bad_input("--pick needs a --deck to choose from"))?;
+    let foods = config.reading_of(path).read(path)?.foods().to_vec();
     let most = MAX_FOODS.min(foods.len() - 1);
     let fewest = decks::FEWEST_FOODS;
     require!(

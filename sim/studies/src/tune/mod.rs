@@ -1,4 +1,8 @@
 //! `salad tune`: a search for the rules that bring some figures to their targets, under limits.
+//!
+//! A *goal* is a `--target` or a limit (`--keep`). A *candidate* is one value for each key of `--vary`, and under
+//! `--pick` a deck too. A *miss* is how far a candidate's figure is from a goal. A *trial* is a candidate that is
+//! measured again on fresh deals, since the search's own figures flatter its winner.
 
 pub mod goal;
 mod job;
@@ -16,33 +20,35 @@ use salad_runs::config::Config;
 use salad_runs::store::{FIGURES, figures_csv};
 use serde_json::Map;
 
-use self::goal::{Relation, Results};
-pub use self::job::{BEST, Job};
+use self::goal::{BySetting, Relation};
+pub use self::job::{BEST, TuneJob};
 use self::score::{Miss, Score};
-use self::search::{Arena, Found, Measured, Search};
+use self::search::{Arena, CandidateSearch, Measured, SearchOutcome};
 use self::space::Candidate;
 use self::summary::{Overview, Trial, Tuning};
-use crate::experiment::{Experiment, Finished, Halt, Measurement, seed_of};
+use crate::experiment::{Experiment, Halt, Measurement, StudyResults, seed_of};
 
-/// The part of the job that is played last. The search's rounds count from 1.
+/// Each part of the job has deals of its own. This part is the fresh deals, and the search's rounds count from 1.
 const FRESH: u64 = 0;
 
 const MOST_ALTERNATIVES: usize = 4;
+
+/// With fewer games than this, a figure may have the same value in all of them by chance.
 const MANY_GAMES: u64 = 64;
 
 struct Tuner<'a, 'b> {
-    job: &'a Job,
+    job: &'a TuneJob,
     experiment: Experiment<'b>,
     /// The round that is being played, and the results of the unchanged rules in it, if a goal needs them.
-    now: Option<(u64, Results)>,
+    now: Option<(u64, BySetting)>,
     /// Each trial's figures in each setting, for `figures.csv`.
-    measured: Vec<(String, Results)>,
+    measured: Vec<(String, BySetting)>,
 }
 
 /// Plays the job to its end, and saves its results.
-pub fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tuning>, Halt> {
+pub fn tune(job: &TuneJob, experiment: Experiment<'_>) -> Result<StudyResults<Tuning>, Halt> {
     let mut tuner = Tuner { job, experiment, now: None, measured: Vec::new() };
-    let found = Search::new(&job.space, &mut tuner, job.seed, job.games).run(job.candidates)?;
+    let found = CandidateSearch::new(&job.space, &mut tuner, job.seed, job.games).run(job.candidates)?;
     let Some((best, _)) = found.finalists.first() else {
         return Err(Error::bad_input("no candidate has every figure that the goals name").into());
     };
@@ -50,7 +56,7 @@ pub fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tuning>, H
     let checks = if job.options.check.is_empty() { 0 } else { 2 };
     tuner.experiment.begin("Measuring on fresh deals", 2 + others.len() + checks);
 
-    let base = Config { ladder: Some(job.ladder), ..job.base.clone() };
+    let base = job.base.clone().with(|config| config.run.ladder = Some(job.ladder));
     let (before, now) = tuner.trial("before", &base, None, job.games, None)?;
     let mut fresh = |name: &str, own| tuner.trial(name, &base, Some(own), job.games, Some(&now)).map(|found| found.0);
     let best_trial = fresh("best", best)?;
@@ -63,9 +69,8 @@ pub fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tuning>, H
     for config in played {
         outlines.extend(job.runs(config, job.seed, job.games)?.into_iter().map(|(_, run)| run.into_outline()));
     }
-    // The winner plays a copy of the deck, whose notices the job has already.
     let notices = outlines.iter().flat_map(|outline| &outline.options.notices.setting);
-    tuner.experiment.notices.extend(notices.filter(|notice| !notice.starts_with(salad_base::DECK)).cloned());
+    tuner.experiment.notices.extend(notices.cloned());
     let outline = &outlines[0];
     let out_of_reach = is_out_of_reach(job, &found, alternatives.iter().chain([&best_trial]));
     let tuning = Tuning {
@@ -90,21 +95,22 @@ pub fn tune(job: &Job, experiment: Experiment<'_>) -> Result<Finished<Tuning>, H
 }
 
 impl Tuner<'_, '_> {
-    fn results(&mut self, config: Config, part: u64, games: u64) -> Result<Results, Halt> {
+    fn results(&mut self, config: Config, part: u64, games: u64) -> Result<BySetting, Halt> {
         let runs = self.job.runs(config, seed_of(self.job.seed, part), games)?;
         runs.into_iter().map(|(setting, run)| Ok((setting, self.experiment.measure(run)?))).collect()
     }
 
-    /// A candidate on the fresh deals, or with none, the unchanged rules. Those are also their own `now`.
+    /// Measures a candidate on the fresh deals, or the unchanged rules if there is no candidate. `now` has the results of
+    /// the unchanged rules, for goals such as `rounds<=now`.
     fn trial(
         &mut self,
         name: &str,
         base: &Config,
         candidate: Option<&Candidate>,
         games: u64,
-        now: Option<&Results>,
-    ) -> Result<(Trial, Results), Halt> {
-        let Job { space, goals, tolerance, .. } = self.job;
+        now: Option<&BySetting>,
+    ) -> Result<(Trial, BySetting), Halt> {
+        let TuneJob { space, goals, tolerance, .. } = self.job;
         let config = candidate.map_or_else(|| Ok(base.clone()), |own| space.config(base, own))?;
         let results = self.results(config, FRESH, games)?;
         self.experiment.advance();
@@ -129,8 +135,9 @@ impl Tuner<'_, '_> {
         Ok((trial, results))
     }
 
+    /// Measures the unchanged rules and the best candidate with the agents of `--check`.
     fn check(&mut self, best: &Candidate) -> Result<Vec<Trial>, Halt> {
-        let base = Config { ladder: None, ..self.job.checking(&self.job.base) };
+        let base = self.job.checking(&self.job.base);
         let games = self.job.check_games;
         let (before, now) = self.trial("before, checked", &base, None, games, None)?;
         Ok(vec![before, self.trial("best, checked", &base, Some(best), games, Some(&now))?.0])
@@ -152,7 +159,7 @@ impl Arena for Tuner<'_, '_> {
     }
 
     fn misses(&mut self, candidate: &Candidate, round: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt> {
-        let Job { space, base, goals, tolerance, .. } = self.job;
+        let TuneJob { space, base, goals, tolerance, .. } = self.job;
         if goals.iter().any(|goal| goal.is_relative()) && self.now.as_ref().is_none_or(|(own, _)| *own != round) {
             self.now = Some((round, self.results(base.clone(), round, games)?));
         }
@@ -170,9 +177,10 @@ impl Arena for Tuner<'_, '_> {
     }
 }
 
-/// A figure with no interval is exact only if it was the same in many games, and is not one that needs more for an interval.
-fn is_out_of_reach<'a>(job: &Job, found: &Found, mut shown: impl Iterator<Item = &'a Trial>) -> bool {
-    let has_intervals = job.games >= MANY_GAMES && job.base.figures.is_none();
+/// Whether every candidate clearly misses a goal. That takes a figure with no interval to be exact, which holds only
+/// after many games, and not for the figures of single cards or foods, which need still more games for an interval.
+fn is_out_of_reach<'a>(job: &TuneJob, found: &SearchOutcome, mut shown: impl Iterator<Item = &'a Trial>) -> bool {
+    let has_intervals = job.games >= MANY_GAMES && job.base.run.figures.is_none();
     let misses_again = |trial: &Trial| trial.figures.iter().any(|own| Miss::new(0, own, job.tolerance).is_clear());
     has_intervals
         && found.is_exhaustive
@@ -181,13 +189,13 @@ fn is_out_of_reach<'a>(job: &Job, found: &Found, mut shown: impl Iterator<Item =
 }
 
 /// The nearest trade-offs, each with why it is shown: the runner-up, what giving up a limit would bring, and the best for one target.
-fn alternatives(job: &Job, found: &Found) -> Vec<(String, Candidate)> {
+fn alternatives(job: &TuneJob, found: &SearchOutcome) -> Vec<(String, Candidate)> {
     let (best, best_misses): &Measured = &found.finalists[0];
     let targets = job.goals.iter().filter(|goal| goal.relation == Relation::Near).count();
     let by_goal = job.goals.iter().enumerate().filter_map(|(place, goal)| {
         let is_limit = goal.relation != Relation::Near;
         let counts = |miss: &&Miss| if is_limit { miss.goal != place } else { miss.is_limit || miss.goal == place };
-        // Early rounds are noisy, so a candidate is taken at its figures less their errors' worth.
+        // Early rounds are noisy, so a candidate is taken to miss each target by one standard error more.
         let score = |misses: &[Miss]| {
             let cautious =
                 |miss: &Miss| Miss { by: if miss.is_limit { miss.by } else { miss.by.abs() + miss.error }, ..*miss };

@@ -1,4 +1,5 @@
-//! Which of two candidates is better. Limits come before targets.
+//! Decides which of two candidate rule sets is better. A goal is a limit (`--keep`) or a target (`--target`), and keeping
+//! within the limits comes before nearing the targets.
 
 use std::cmp::Ordering;
 
@@ -9,15 +10,15 @@ use super::goal::{Reading, Relation};
 /// A goal that holds by this many standard errors is as safe as any.
 const SAFE: f64 = 2.0;
 
-/// One reading's distance from what is wanted, in tolerances for a target and in hundredths for a limit.
+/// How far one figure is from what a goal wants. The unit is `--tolerance` for a target, and a hundredth for a limit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Miss {
-    /// The goal's place in their list.
+    /// The goal's index in the list of goals.
     pub(super) goal: usize,
     pub(super) is_limit: bool,
-    /// For a limit, above 0 when it is broken.
+    /// The distance. For a limit, it is above 0 when the limit is broken.
     pub(super) by: f64,
-    /// About one standard error of that.
+    /// About one standard error of that distance.
     pub(super) error: f64,
 }
 
@@ -43,8 +44,11 @@ impl Miss {
 /// The lower the better, by the first field that differs.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Score {
+    /// By how much the limits are broken, in all.
     pub(super) excess: f64,
+    /// Minus the standard errors by which the least safe goal holds. Only the last round counts this.
     risk: f64,
+    /// The sum of the squared distances from the targets.
     pub(super) loss: f64,
 }
 
@@ -57,7 +61,7 @@ impl Score {
         })
     }
 
-    /// For the last choice. Of those that meet every goal, it prefers the likeliest to do so again on fresh deals.
+    /// The score for the last round. Of the candidates that meet every goal, it prefers the likeliest to do so again on fresh deals.
     pub(super) fn of_finalist(misses: &[Miss]) -> Self {
         let room = |miss: &Miss| match if miss.is_limit { -miss.by } else { 1.0 - miss.by.abs() } {
             ..0.0 => -1.0,

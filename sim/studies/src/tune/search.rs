@@ -1,4 +1,8 @@
-//! Finds the best candidates: by evolution if they are too many to try, and then by successive halving.
+//! Finds the best *candidates*, the rule sets that `salad tune` may try. A candidate's *misses* are how far its figures
+//! are from the user's goals.
+//!
+//! If the candidates are too many to try, evolution makes a short list of them. Then, round by round, the better half
+//! goes on to play twice the games (successive halving).
 //!
 //! The candidates of one round play the same deals. Each round has new ones, so that no candidate lives on luck.
 
@@ -16,7 +20,7 @@ use crate::experiment::Halt;
 /// How many candidates play the full count of games.
 const FINALISTS: usize = 4;
 
-/// A generation: those that it keeps, those that it adds, and those that it picks them from.
+/// Each generation keeps so many `PARENTS`, and adds so many `CHILDREN`, which it picks from the `PROPOSALS`.
 const PARENTS: usize = 4;
 const CHILDREN: usize = 12;
 const PROPOSALS: usize = 400;
@@ -24,8 +28,8 @@ const PROPOSALS: usize = 400;
 /// How many of the last generations' best go on to the halving.
 const SHORT_LIST: usize = 16;
 
-/// How many random candidates are looked at for some that can be played.
-pub(super) const DRAWS: usize = 2000;
+/// How many random candidates are looked at, to find some whose rules can be played.
+pub(super) const RANDOM_TRIES: usize = 2000;
 
 /// No round has fewer games, unless the last has.
 const FEWEST_GAMES: u64 = 256;
@@ -36,15 +40,15 @@ pub(super) type Measured = (Candidate, Vec<Miss>);
 pub(super) trait Arena {
     fn begin(&mut self, stage: String, candidates: usize);
 
-    /// The misses in so many games, on the deals of a round. `None` if the rules cannot be played, or lack a figure.
+    /// The candidate's misses after `games` games on the deals of a round. `None` if the rules cannot be played, or lack a figure.
     fn misses(&mut self, candidate: &Candidate, round: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt>;
 }
 
-pub(super) struct Search<'a, A> {
+pub(super) struct CandidateSearch<'a, A> {
     space: &'a Space,
     arena: &'a mut A,
     rng: Rng,
-    /// The games of the last round.
+    /// How many games each candidate plays in the last round.
     games: u64,
     rounds: u64,
     /// Every measurement, in order.
@@ -52,8 +56,8 @@ pub(super) struct Search<'a, A> {
     unplayable: BTreeSet<Candidate>,
 }
 
-pub(super) struct Found {
-    /// The best first.
+pub(super) struct SearchOutcome {
+    /// The candidates of the last round, the best first.
     pub(super) finalists: Vec<Measured>,
     /// The last measurement of each candidate that was played.
     pub(super) tried: BTreeMap<Candidate, Vec<Miss>>,
@@ -62,18 +66,18 @@ pub(super) struct Found {
     pub(super) is_exhaustive: bool,
 }
 
-impl<'a, A: Arena> Search<'a, A> {
+impl<'a, A: Arena> CandidateSearch<'a, A> {
     pub(super) fn new(space: &'a Space, arena: &'a mut A, seed: u64, games: u64) -> Self {
         Self { space, arena, rng: Rng::new(seed), games, rounds: 0, history: Vec::new(), unplayable: BTreeSet::new() }
     }
 
     /// Tries at most `budget` candidates.
-    pub(super) fn run(mut self, budget: usize) -> Result<Found, Halt> {
+    pub(super) fn run(mut self, budget: usize) -> Result<SearchOutcome, Halt> {
         let all = self.space.all(budget);
         let is_exhaustive = all.is_some();
         let short_list = all.map_or_else(|| self.evolve(budget), Ok)?;
         let finalists = self.halve(short_list)?;
-        Ok(Found {
+        Ok(SearchOutcome {
             finalists,
             tried: self.history.into_iter().collect(),
             unplayable: self.unplayable.len(),
@@ -81,7 +85,7 @@ impl<'a, A: Arena> Search<'a, A> {
         })
     }
 
-    /// Measures the first `most` of these that can be played.
+    /// Measures the first `most` of the candidates that can be played.
     fn round(&mut self, candidates: Vec<Candidate>, most: usize, games: u64) -> Result<Vec<Measured>, Halt> {
         let games = games.max(FEWEST_GAMES).min(self.games);
         self.rounds += 1;
@@ -113,12 +117,12 @@ impl<'a, A: Arena> Search<'a, A> {
         }
     }
 
-    /// The best of the last generations, the latest first.
+    /// Evolves candidates. Returns the best of the last generations, the latest first.
     fn evolve(&mut self, budget: usize) -> Result<Vec<Candidate>, Halt> {
         let generations = budget.saturating_sub((budget / 4).clamp(PARENTS, 48)) / CHILDREN;
         let first = budget - generations * CHILDREN;
         self.arena.begin("Searching".to_owned(), first + generations * (PARENTS + CHILDREN));
-        let drawn = (0..DRAWS).map(|_| self.space.random(&mut self.rng)).collect();
+        let drawn = (0..RANDOM_TRIES).map(|_| self.space.random(&mut self.rng)).collect();
         let mut generation = self.round(drawn, first, self.games / 16)?;
         let mut short_list = Vec::new();
         for number in 0..generations as u64 {
@@ -133,7 +137,8 @@ impl<'a, A: Arena> Search<'a, A> {
         Ok(best(&generation).take(2 * PARENTS).chain(short_list).unique().take(SHORT_LIST).collect())
     }
 
-    /// New candidates: by turns, three that the surrogate favours and one that it was not asked about.
+    /// New candidates, in groups of four: three that the surrogate (a model that guesses misses) favours, and one picked
+    /// without it.
     fn children(&mut self, parents: &[Candidate], like: &[Miss]) -> Vec<Candidate> {
         let tried: BTreeSet<&Candidate> = self.history.iter().map(|(own, _)| own).chain(&self.unplayable).collect();
         let surrogate = Surrogate::new(self.space, &self.history, like);
@@ -154,7 +159,8 @@ impl<'a, A: Arena> Search<'a, A> {
     }
 }
 
-/// From the best. Three rankings take turns, which doubt a limit's figure in either direction or not at all.
+/// The candidates, the best first. A figure near a limit may be on either side of it by chance, so three rankings take
+/// turns: one takes the figures as they are, one is lenient about limits, and one is strict.
 fn best(measured: &[Measured]) -> impl Iterator<Item = Candidate> {
     let ranked = |slack: f64| {
         let scored = measured.iter().map(move |(candidate, misses)| (candidate, Score::new(misses, slack)));
@@ -170,7 +176,7 @@ mod tests {
     use super::*;
 
     /// Noisy misses that are a known function of the numbers, with a count of the games.
-    struct Known<'a> {
+    struct KnownArena<'a> {
         space: &'a Space,
         rng: Rng,
         truth: fn(&[f64]) -> Vec<(bool, f64)>,
@@ -181,7 +187,7 @@ mod tests {
         space.set(candidate).values().map(|value| value.as_f64().unwrap()).collect()
     }
 
-    impl Arena for Known<'_> {
+    impl Arena for KnownArena<'_> {
         fn begin(&mut self, _: String, _: usize) {}
 
         fn misses(&mut self, candidate: &Candidate, _: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt> {
@@ -199,8 +205,8 @@ mod tests {
     fn search(ranges: &[&str], truth: fn(&[f64]) -> Vec<(bool, f64)>, seed: u64) -> (Vec<f64>, u64) {
         let axes = ranges.iter().enumerate().map(|(key, range)| Axis::new(&key.to_string(), range).unwrap());
         let space = Space::new(&axes.collect_vec(), Vec::new(), 0).unwrap();
-        let mut arena = Known { space: &space, rng: Rng::new(!seed), truth, games: 0 };
-        let Ok(found) = Search::new(&space, &mut arena, seed, 20_000).run(300) else { panic!() };
+        let mut arena = KnownArena { space: &space, rng: Rng::new(!seed), truth, games: 0 };
+        let Ok(found) = CandidateSearch::new(&space, &mut arena, seed, 20_000).run(300) else { panic!() };
         (numbers(&space, &found.finalists[0].0), arena.games)
     }
 

@@ -1,4 +1,7 @@
-//! The candidates that a tuning may try, and how one leads to another.
+//! The *candidates* that `salad tune` may try, and how evolution makes one from others.
+//!
+//! A candidate has one value for each *axis*, which is a key of `--vary`. Each of an axis's listed values is a *pattern*,
+//! which may have ranges in it, such as `3..8`. Under `--pick`, a candidate also has a deck, chosen from a table of foods.
 
 use itertools::Itertools;
 use salad_base::Result;
@@ -18,15 +21,15 @@ pub(super) struct Space {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Candidate {
-    /// By axis.
-    values: Vec<Choice>,
-    /// Places in the table, in order.
+    /// The value of each axis.
+    values: Vec<AxisValue>,
+    /// The index in the table of each food of the deck, in rising order.
     foods: Vec<usize>,
 }
 
 /// One of an axis's patterns, and a place in each of its ranges.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Choice {
+struct AxisValue {
     pattern: usize,
     places: Vec<usize>,
 }
@@ -45,7 +48,7 @@ impl Space {
         let decks = (0..self.pick.min(spare)).try_fold(1, more_decks)?;
         (sizes.fold(decks, usize::saturating_mul) <= most).then_some(())?;
         let choices = |(_, patterns): &(Axis, Vec<Pattern>)| {
-            let of = |pattern: usize| patterns[pattern].places().map(move |places| Choice { pattern, places });
+            let of = |pattern: usize| patterns[pattern].places().map(move |places| AxisValue { pattern, places });
             (0..patterns.len()).flat_map(of).unique_by(|own| patterns[own.pattern].at(&own.places)).collect_vec()
         };
         let values = self.axes.iter().map(choices).multi_cartesian_product();
@@ -81,7 +84,7 @@ impl Space {
         Ok((self.pick > 0).then(|| Deck::new(foods)).transpose()?)
     }
 
-    /// What a candidate sets.
+    /// The keys that a candidate sets, with their values.
     pub(super) fn set(&self, candidate: &Candidate) -> Map<String, Value> {
         let settings = self.values(candidate).flat_map(|(axis, value)| axis.settings(&value));
         settings.map(|(key, value)| (key, serde_json::json!(value))).collect()
@@ -97,7 +100,7 @@ impl Space {
     }
 
     fn add_food(&self, foods: &mut Vec<usize>, rng: &mut Rng) {
-        // The nth of those that are not in the deck.
+        // Take the nth of the foods that are not in the deck.
         let nth = rng.below(self.table.len() - foods.len());
         let food = foods.iter().fold(nth, |food, &taken| food + usize::from(taken <= food));
         foods.insert(foods.partition_point(|&other| other < food), food);
@@ -111,7 +114,7 @@ impl Space {
                 own.clone_from(theirs);
             }
         }
-        // One change, and each further one half as often.
+        // Make one change, and after each change another with a chance of one half.
         loop {
             let axis = rng.below(self.axes.len() + usize::from(self.pick > 0));
             match self.axes.get(axis) {
@@ -127,9 +130,10 @@ impl Space {
         }
     }
 
-    /// The square of a distance, in which a whole range, another pattern or another whole deck counts 1.
+    /// The squared distance between two candidates. The two ends of a range are about 1 apart, and so are two patterns, or
+    /// two decks with no food in common.
     pub(super) fn distance(&self, first: &Candidate, second: &Candidate) -> f64 {
-        let of_axis = |((_, patterns), own, other): (&(Axis, Vec<Pattern>), &Choice, &Choice)| {
+        let of_axis = |((_, patterns), own, other): (&(Axis, Vec<Pattern>), &AxisValue, &AxisValue)| {
             let ranges = itertools::izip!(patterns[own.pattern].counts(), &own.places, &other.places);
             let gaps = ranges.map(|(count, own, other)| own.abs_diff(*other) as f64 / count as f64);
             if own.pattern == other.pattern { gaps.map(|gap| gap * gap).sum() } else { 1.0 }
@@ -140,12 +144,12 @@ impl Space {
     }
 }
 
-fn any_of(patterns: &[Pattern], rng: &mut Rng) -> Choice {
+fn any_of(patterns: &[Pattern], rng: &mut Rng) -> AxisValue {
     let pattern = rng.below(patterns.len());
-    Choice { pattern, places: patterns[pattern].counts().map(|count| rng.below(count)).collect() }
+    AxisValue { pattern, places: patterns[pattern].counts().map(|count| rng.below(count)).collect() }
 }
 
-fn change(choice: &mut Choice, patterns: &[Pattern], rng: &mut Rng) {
+fn change(choice: &mut AxisValue, patterns: &[Pattern], rng: &mut Rng) {
     let counts = patterns[choice.pattern].counts().collect_vec();
     if counts.is_empty() || (patterns.len() > 1 && rng.below(4) == 0) {
         *choice = any_of(patterns, rng);

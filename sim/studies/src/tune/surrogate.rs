@@ -1,4 +1,5 @@
-//! Guesses a candidate's misses from those of its neighbours, by kernel ridge regression, so that few games are spent on poor ones.
+//! Guesses how a candidate rule set would do from how similar ones did, so that few games are spent on poor ones. The
+//! method is kernel ridge regression. A *miss* is how far one of a candidate's figures is from a goal.
 
 use itertools::Itertools;
 use ndarray::Array2;
@@ -7,7 +8,7 @@ use salad_stats::linear::{Cholesky, dot};
 use super::score::Miss;
 use super::space::{Candidate, Space};
 
-/// It goes by this many of the latest measurements.
+/// The guesses go by this many of the latest measurements.
 const LATEST: usize = 160;
 
 /// The noise of a measurement, as a share of the variance that the kernel allows.
@@ -23,7 +24,7 @@ pub(super) struct Surrogate<'a> {
 }
 
 impl<'a> Surrogate<'a> {
-    /// It learns from those whose readings line up with `like`.
+    /// Learns from the measurements in `history` whose misses are for the same goals as `like`, in the same order.
     pub(super) fn new(space: &'a Space, history: &'a [(Candidate, Vec<Miss>)], like: &[Miss]) -> Self {
         let lines_up = |misses: &[Miss]| misses.iter().map(|miss| miss.goal).eq(like.iter().map(|miss| miss.goal));
         let latest = history.iter().rev().filter(|(_, misses)| lines_up(misses)).take(LATEST).collect_vec();

@@ -1,4 +1,4 @@
-//! The best candidate as a config, which any command takes.
+//! Writes the best rule set that `salad tune` found as `best.toml`, a config that any command takes.
 
 use itertools::Itertools;
 use salad_base::Result;
@@ -8,7 +8,7 @@ use salad_play::games;
 use salad_play::spec::{Spec, with_option};
 use salad_runs::plan::Outline;
 use salad_tables::decks;
-use salad_tables::profiles::Source;
+use salad_tables::profiles::KnowledgeSource;
 use toml::Table;
 
 use super::job::{BEST, BEST_DECK};
@@ -54,8 +54,9 @@ pub(super) fn files(outline: &Outline, best: &Trial) -> Result<Vec<(&'static str
 /// An agent's text, with paths that hold in the run's folder: the run's copy of a profile, and a model's full path.
 fn from_any_folder(agent: &str, outline: &Outline) -> Result<String> {
     let spec = Spec::parse(agent)?;
-    let profile = spec.get("knowledge").map(str::parse::<Source>).transpose()?;
-    let profile = profile.filter(|source| matches!(source, Source::File(_))).map(|file| ("knowledge", file.saved()));
+    let profile = spec.get("knowledge").map(str::parse::<KnowledgeSource>).transpose()?;
+    let profile =
+        profile.filter(|source| matches!(source, KnowledgeSource::File(_))).map(|file| ("knowledge", file.saved()));
     let models = ["model", "policy"]
         .into_iter()
         .filter_map(|key| Some((key, outline.options.versions.models.get(spec.get(key)?)?.path.clone()?)));

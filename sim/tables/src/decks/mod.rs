@@ -27,7 +27,7 @@ use self::file::{MAX_BYTES, SoughtTable, TableFile};
 use self::foods::{doubles, energy, warnings};
 pub use self::guesses::{Guess, Guesses, typed_value};
 pub use self::options::{Decimal, DeckOptions};
-pub use self::reading::{DRAWN, DeckReading, Serving};
+pub use self::reading::{DeckReading, ReadingReport, Serving};
 pub use self::saved::{fingerprint_bytes, foods_to_csv, to_csv};
 
 /// The fewest foods that a deck may have. The smallest game, `solo`, needs this many.
@@ -56,44 +56,44 @@ pub fn parse(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
 fn parse_table(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
     let chosen = options.columns()?;
     let needed = (0..FIELDS.len()).filter(|&field| options.needs(field)).count();
-    let mut reading = DeckReading::default();
+    let mut report = ReadingReport::default();
     let sought = SoughtTable {
         best_row: &|grid| header_row::best_row(grid, &chosen),
         columns: needed.max(2),
         values: needed.saturating_sub(2).max(1),
         is_chosen: chosen.iter().any(Option::is_some),
     };
-    let file = TableFile::open(bytes, options, &sought, &mut reading)?;
+    let file = TableFile::open(bytes, options, &sought, &mut report)?;
     let table = HeadedGrid::new(file.grid(), Header::find(file.grid(), &chosen)?);
-    let layout = FieldColumns::find(&table, options, &mut reading.notes)?;
-    file.check(&table, &layout, &mut reading.notes)?;
-    with_foods(reading, &table, &layout, options)
+    let layout = FieldColumns::find(&table, options, &mut report.notes)?;
+    file.check(&table, &layout, &mut report.notes)?;
+    with_foods(report, &table, &layout, options)
 }
 
-/// Completes the `reading` with the table's foods, once its columns are known.
+/// Reads the table's foods once its columns are known, and completes the `report`.
 fn with_foods(
-    mut reading: DeckReading,
+    mut report: ReadingReport,
     table: &HeadedGrid<'_>,
     layout: &FieldColumns,
     options: &DeckOptions,
 ) -> Result<DeckReading> {
-    reading.columns = layout.describe(table);
-    let foods = foods::read(table, layout, options, &mut reading)?;
+    report.columns = layout.describe(table);
+    let foods = foods::read(table, layout, options, &mut report)?;
     if !options.any_values {
         let has_given_unit = options.units()?[1].is_some();
-        reading.notes.extend(energy::check(&foods, table, layout, has_given_unit)?);
+        report.notes.extend(energy::check(&foods, table, layout, has_given_unit)?);
     }
-    reading.notes.extend(warnings::about(&foods, table, layout));
-    reading.foods = doubles::tell_apart(foods, &mut reading);
-    reading.left_out.sort_by_key(|out| out.row);
+    report.notes.extend(warnings::about(&foods, table, layout));
+    let foods = doubles::tell_apart(foods, &mut report);
+    report.left_out.sort_by_key(|out| out.row);
     require!(
-        reading.foods.len() >= FEWEST_FOODS,
+        foods.len() >= FEWEST_FOODS,
         "there are {} usable foods{}, and even solo needs at least {FEWEST_FOODS} foods{}",
-        reading.foods.len(),
+        foods.len(),
         table.header.row.map(|row| format!(" after the header in row {row}")).unwrap_or_default(),
-        reading.left_out_in_brief().map(|brief| format!("; {brief}")).unwrap_or_default()
+        report.left_out_in_brief().map(|brief| format!("; {brief}")).unwrap_or_default()
     );
-    Ok(reading)
+    Ok(DeckReading { foods, report })
 }
 
 /// A cell in quotes for a message, cut to 60 characters.

@@ -4,9 +4,12 @@
 //! to 4 are the nutrients, with the energy first.
 
 use encoding_rs::Encoding;
+use salad_base::text::toml_text;
+use salad_base::toml::from_value;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
 use serde::Deserialize;
+use toml::Value;
 
 use super::FIELDS;
 use super::number::Unit;
@@ -32,15 +35,15 @@ pub enum Decimal {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeckOptions {
     /// The chosen columns, each written as `FIELD=HEADER`.
-    pub column: Vec<String>,
+    pub(super) column: Vec<String>,
     /// The chosen units, each written as `FIELD=UNIT`.
-    pub unit: Vec<String>,
-    pub sheet: Option<String>,
-    pub decimal: Option<Decimal>,
-    pub encoding: Option<String>,
-    pub any_values: bool,
+    unit: Vec<String>,
+    pub(super) sheet: Option<String>,
+    pub(super) decimal: Option<Decimal>,
+    pub(super) encoding: Option<String>,
+    pub(super) any_values: bool,
     /// For each nutrient, whether the table may lack it. A food gets 0 for such a nutrient where it has no value.
-    pub optional: [bool; 4],
+    pub(super) optional: [bool; 4],
 }
 
 impl DeckOptions {
@@ -75,6 +78,34 @@ impl DeckOptions {
     /// Plays the table even if the energy of most foods cannot come from their nutrients, as with invented foods.
     pub fn any_values(self) -> Self {
         Self { any_values: true, ..self }
+    }
+}
+
+/// For this project's own crates.
+#[doc(hidden)]
+impl DeckOptions {
+    /// The options of the flags `--column` and `--unit`.
+    pub fn choosing(column: Vec<String>, unit: Vec<String>) -> Self {
+        Self { column, unit, ..Self::default() }
+    }
+
+    /// Lets the table lack each nutrient that is `optional`.
+    pub fn may_lack(&mut self, optional: [bool; 4]) {
+        self.optional = optional;
+    }
+
+    /// Sets one option from its key in a config file.
+    pub fn set_key(&mut self, key: &str, value: Value) -> Result<()> {
+        match key {
+            "column" => self.column = by_field(value)?,
+            "unit" => self.unit = by_field(value)?,
+            "sheet" => self.sheet = Some(from_value(value)?),
+            "decimal" => self.decimal = Some(from_value(value)?),
+            "encoding" => self.encoding = Some(from_value(value)?),
+            "any_values" => self.any_values = from_value(value)?,
+            _ => return Err(Error::bad_input(format!("{key} is not an option for reading a deck"))),
+        }
+        Ok(())
     }
 
     /// Combines two sets of options. Where both settle the same thing, these win over the `others`.
@@ -128,5 +159,14 @@ impl DeckOptions {
             require!(units[place].is_some(), "--unit {choice}: after {field}= comes {choices}");
         }
         Ok(units)
+    }
+}
+
+/// Reads a config's `column` or `unit`: a table with a key for each field, or one or more texts `FIELD=TEXT`.
+fn by_field(value: Value) -> Result<Vec<String>> {
+    match value {
+        Value::Table(table) => Ok(table.iter().map(|(field, text)| format!("{field}={}", toml_text(text))).collect()),
+        Value::Array(_) => from_value(value),
+        _ => Ok(vec![from_value(value)?]),
     }
 }

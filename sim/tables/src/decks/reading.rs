@@ -12,14 +12,18 @@ use super::{FEWEST_FOODS, headers, quoted};
 const IN_BRIEF: usize = 3;
 const LISTED: &str = " that `salad deck` lists";
 
-/// Words that appear in the notice of [`DeckReading::sample`], so that a caller can recognise that notice.
-pub const DRAWN: &str = "foods are drawn with seed";
-
 /// A table of foods as it was read. [`DeckOptions::read`](super::DeckOptions::read) makes one.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct DeckReading {
-    /// Every usable row, in the file's order.
-    pub foods: Vec<FoodCard>,
+    pub(super) foods: Vec<FoodCard>,
+    #[doc(hidden)]
+    #[serde(flatten)]
+    pub report: ReadingReport,
+}
+
+/// How a table was understood.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ReadingReport {
     /// The kind of file, such as "text with commas".
     pub form: String,
     pub columns: Vec<ColumnReport>,
@@ -91,19 +95,6 @@ impl std::fmt::Display for Serving {
 }
 
 impl DeckReading {
-    /// The amount of food that the values are for, as far as the nutrients' headers say.
-    pub fn serving(&self) -> Serving {
-        let values = self.columns.iter().filter(|column| column.became.is_some_and(|field| field != "name"));
-        let mut labels = values.map(|column| column.header.as_str());
-        if labels.clone().any(headers::is_per_serving) {
-            Serving::Portion
-        } else if labels.any(|label| label.to_lowercase().replace([' ', '_'], "").contains("100g")) {
-            Serving::Hundred
-        } else {
-            Serving::Unstated
-        }
-    }
-
     /// Every usable row, in the file's order.
     pub fn foods(&self) -> &[FoodCard] {
         &self.foods
@@ -111,8 +102,8 @@ impl DeckReading {
 
     /// What was left out, renamed, converted or guessed.
     pub fn notices(&self) -> Vec<String> {
-        let rows = [self.left_out_in_brief(), self.renamed_in_brief()];
-        rows.into_iter().flatten().chain(self.notes.iter().cloned()).collect()
+        let rows = [self.report.left_out_in_brief(), self.report.renamed_in_brief()];
+        rows.into_iter().flatten().chain(self.report.notes.iter().cloned()).collect()
     }
 
     /// The foods as a deck.
@@ -121,10 +112,14 @@ impl DeckReading {
     ///
     /// [`Subject::Deck`], if there are more foods than a game can hold. [`sample`](Self::sample) them first.
     pub fn deck(&self) -> Result<Deck, Error> {
-        match self.too_large() {
-            Some(fault) => Err(Error::bad_input(fault).about(Subject::Deck)),
-            None => Ok(Deck::new(self.foods.clone())?),
+        let foods = text::grouped(self.foods.len() as u64);
+        if self.foods.len() > MAX_FOODS {
+            let fault = format!(
+                "the table has {foods} foods, and the limit is {MAX_FOODS}; play some of them with --sample 60"
+            );
+            return Err(Error::bad_input(fault).about(Subject::Deck));
         }
+        Ok(Deck::new(self.foods.clone())?)
     }
 
     /// Keeps `size` foods at random. The choice depends on the seed and the names, and not on the order of the rows.
@@ -137,17 +132,25 @@ impl DeckReading {
         require!(size <= self.foods.len(), "--sample {size} is more than the table's {} foods", self.foods.len());
         let mut places = (0..self.foods.len()).sorted_by_key(|&place| &self.foods[place].name).collect_vec();
         Rng::new(seed).shuffle(&mut places);
-        self.notes.push(format!("{size} of its {} {DRAWN} {seed}", text::grouped(places.len() as u64)));
+        let all = text::grouped(places.len() as u64);
+        self.report.notes.push(format!("{size} of its {all} foods are drawn with seed {seed}"));
         self.foods = places[..size].iter().sorted().map(|&place| self.foods[place].clone()).collect();
         Ok(())
     }
+}
 
-    /// A message for the user, if there are more foods than a game can hold.
-    pub fn too_large(&self) -> Option<String> {
-        let foods = text::grouped(self.foods.len() as u64);
-        (self.foods.len() > MAX_FOODS).then(|| {
-            format!("the table has {foods} foods, and the limit is {MAX_FOODS}; play some of them with --sample 60")
-        })
+impl ReadingReport {
+    /// The amount of food that the values are for, as far as the nutrients' headers say.
+    pub fn serving(&self) -> Serving {
+        let values = self.columns.iter().filter(|column| column.became.is_some_and(|field| field != "name"));
+        let mut labels = values.map(|column| column.header.as_str());
+        if labels.clone().any(headers::is_per_serving) {
+            Serving::Portion
+        } else if labels.any(|label| label.to_lowercase().replace([' ', '_'], "").contains("100g")) {
+            Serving::Hundred
+        } else {
+            Serving::Unstated
+        }
     }
 
     pub(super) fn left_out_in_brief(&self) -> Option<String> {

@@ -64,15 +64,15 @@ pub(super) struct PlayArgs {
 pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     let mut config = game_and_agents(asked.rules.config()?, asked.words);
     config = given(asked.table.apply(config), asked.seed, Config::seed);
-    config.allow_exec = asked.allow_exec;
+    config.lineup.allow_exec = asked.allow_exec;
     let saved = asked.out.as_deref().map(|out| (out, asked.name.as_deref().unwrap_or("person")));
-    for_game!(config.game.as_deref(), G => play_as::<G>(&config, asked.seat, &asked.coach, saved))
+    for_game!(config.game_name(), G => play_as::<G>(&config, asked.seat, &asked.coach, saved))
 }
 
 /// `saved` is the folder for the moves, and the name of the person.
 fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: Option<(&Path, &str)>) -> Result<u8> {
     require!(
-        config.knowledge.len() <= 1 && config.nutrients.len() <= 1 && config.vary.is_empty(),
+        config.setting.knowledge.len() <= 1 && config.setting.nutrients.len() <= 1 && config.run.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
     );
     let stored = saved.filter(|(out, _)| out.join(OPTIONS).exists()).map(|(out, _)| Config::of_run(out)).transpose()?;
@@ -101,11 +101,15 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
         let occasion = Occasion { seed, deal: 0, entrants, rivals };
         return screen::status(Terminal::new(&cell, occasion, session, judge, None).play());
     };
-    let agents = if config.agents.is_empty() { vec![G::FACTS.usual_agent.to_owned()] } else { config.agents.clone() };
+    let agents = if config.lineup.agents.is_empty() {
+        vec![G::FACTS.usual_agent.to_owned()]
+    } else {
+        config.lineup.agents.clone()
+    };
     let sitter =
         |seat: Seat| place(seat).map_or(Sitter::Person(name.to_owned()), |place| Sitter::Agent(agents[place].clone()));
     let rivals = if players == 1 { agents.clone() } else { stand_in.into_iter().collect() };
-    let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals);
+    let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals)?;
     play_saved::<G>(config, out, judge)
 }
 

@@ -60,7 +60,7 @@ pub trait BalanceFigures: Game {
     }
 
     /// The group of each item, where the rules treat several items alike. A report shows such a group as one.
-    fn pools(&self) -> HashMap<String, Pool> {
+    fn pools(&self) -> HashMap<String, ItemGroup> {
         HashMap::new()
     }
 }
@@ -184,7 +184,7 @@ pub struct Spot<'a> {
 }
 
 /// A group of items that the rules treat alike: its name, such as "aces outside hearts", and the line that it is drawn on.
-pub struct Pool {
+pub struct ItemGroup {
     pub name: String,
     pub line: String,
 }

@@ -22,7 +22,7 @@ use salad_stats::summary::Metric;
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
 use super::food_setup::food_setup;
-use super::{Setting, Setup, SimGame};
+use super::{Setup, SetupOptions, SimGame};
 use crate::spec::{Builder, OptionHelp, Spec};
 
 impl SimGame for Master {
@@ -65,7 +65,7 @@ impl SimGame for Master {
 impl Setup for Master {
     type Rules = Rules;
 
-    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+    fn set_up(rules: &Rules, setting: &SetupOptions<'_>) -> Result<Self> {
         Ok(Self::new(rules, setting.players, &setting.deck.cloned().unwrap_or_else(Deck::default))?)
     }
 

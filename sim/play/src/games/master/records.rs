@@ -6,7 +6,7 @@ use salad_engine::{Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{CsvRow, Record, Records};
+use crate::games::{CsvRow, GameToLog, Records};
 
 impl Records for Master {
     fn bytes_a_seat(&self) -> [usize; 2] {
@@ -22,7 +22,7 @@ impl Records for Master {
         row.number(self.view(state, seat).rounds().len() as i32);
     }
 
-    fn log(&self, record: Record<'_, Self>) -> Value {
+    fn log(&self, record: GameToLog<'_, Self>) -> Value {
         let first = self.view(&record.start, Seat::new(0));
         let names = record.end.names();
         let dealt = Seat::all(self.players())

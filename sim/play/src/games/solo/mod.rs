@@ -21,7 +21,7 @@ use salad_stats::summary::Metric;
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
 use super::food_setup::food_setup;
-use super::{Setting, Setup, SimGame};
+use super::{Setup, SetupOptions, SimGame};
 use crate::spec::{Builder, Spec};
 
 impl SimGame for Solo {
@@ -64,7 +64,7 @@ impl SimGame for Solo {
 impl Setup for Solo {
     type Rules = Rules;
 
-    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+    fn set_up(rules: &Rules, setting: &SetupOptions<'_>) -> Result<Self> {
         require!(setting.players == 1, "solo seats 1 player, not {}", setting.players);
         let mut rules = rules.clone();
         rules.nutrient = setting.nutrient;

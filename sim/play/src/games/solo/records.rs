@@ -6,7 +6,7 @@ use salad_engine::{Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{CsvRow, Record, Records};
+use crate::games::{CsvRow, GameToLog, Records};
 
 impl Records for Solo {
     fn bytes_a_seat(&self) -> [usize; 2] {
@@ -25,7 +25,7 @@ impl Records for Solo {
         row.text(self.view(state, seat).nutrient().map_or("", Nutrient::name).as_bytes());
     }
 
-    fn log(&self, record: Record<'_, Self>) -> Value {
+    fn log(&self, record: GameToLog<'_, Self>) -> Value {
         let view = self.view(record.end, Seat::new(0));
         let names = record.end.names();
         let moves: Vec<_> = view.moves().map(|(food, gap)| (names.of(food), gap)).collect();

@@ -15,7 +15,7 @@ use salad_stats::tally::Tally;
 use super::symmetry;
 use crate::games::MAX_HANDS;
 use crate::games::figures::{
-    About, BalanceFigures, Counted, Item, ItemLayout, Itemised, Pool, Rotations, Sentence, Spot, each, lead, one,
+    About, BalanceFigures, Counted, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each, lead, one,
 };
 use crate::games::narration::title;
 
@@ -48,11 +48,11 @@ impl BalanceFigures for Tricks {
         count(&standings);
     }
 
-    fn pools(&self) -> HashMap<String, Pool> {
+    fn pools(&self) -> HashMap<String, ItemGroup> {
         let pools = self.hands().iter().flat_map(|hand| {
             Cards::DECK.iter().map(move |card| {
                 let line = symmetry::suits_like(self, hand, card.suit());
-                (format!("{} {card}", hand.name()), Pool { name: symmetry::cards_like(self, hand, card), line })
+                (format!("{} {card}", hand.name()), ItemGroup { name: symmetry::cards_like(self, hand, card), line })
             })
         });
         pools.collect()

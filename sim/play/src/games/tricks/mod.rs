@@ -19,7 +19,7 @@ use salad_engine::{Game, MAX_PLAYERS, RuleSet, View};
 use salad_stats::summary::Metric;
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
-use super::{Preset, Setting, Setup, SimGame};
+use super::{Preset, Setup, SetupOptions, SimGame};
 
 const PRESETS: &[Preset] = &[
     Preset {
@@ -84,7 +84,7 @@ impl SimGame for Tricks {
 impl Setup for Tricks {
     type Rules = Rules;
 
-    fn set_up(rules: &Rules, setting: &Setting<'_>) -> Result<Self> {
+    fn set_up(rules: &Rules, setting: &SetupOptions<'_>) -> Result<Self> {
         Ok(Self::new(rules, setting.players)?.only_hands(setting.hands)?)
     }
 

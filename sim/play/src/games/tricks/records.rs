@@ -5,7 +5,7 @@ use salad_engine::{Deal, Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use crate::games::{CsvRow, Record, Records};
+use crate::games::{CsvRow, GameToLog, Records};
 
 impl Records for Tricks {
     fn hand_names(&self) -> Vec<String> {
@@ -46,7 +46,7 @@ impl Records for Tricks {
         row.share(outcome.last_among(seat));
     }
 
-    fn log(&self, record: Record<'_, Self>) -> Value {
+    fn log(&self, record: GameToLog<'_, Self>) -> Value {
         let mut state = record.start;
         let mut steps = record.moves.iter();
         let seats = Seat::all(self.players());

@@ -11,18 +11,16 @@ use std::sync::Arc;
 
 use salad_base::files::replace;
 use salad_base::text::counted;
-use salad_base::{Error, RUNS, Result, Subject, require};
+use salad_base::{Result, Subject, require};
 use salad_engine::Move;
 use salad_play::games::SimGame;
 use salad_play::session::Session;
 
 use self::seating::{Participants, peoples_game, stand_ins_game};
-use crate::config::{Config, Out};
+use crate::config::Config;
 use crate::plan::Outline;
-use crate::plan::resolved::first_difference;
-use crate::store::checkpoint::{essentials, fingerprint};
 use crate::store::moves::{MOVES, MoveFile};
-use crate::store::{self, Folder, SUMMARY};
+use crate::store::{self, Folder, NewRun, SUMMARY, fingerprint};
 
 const MAX_DEALS: usize = 500;
 
@@ -40,17 +38,7 @@ impl<G: SimGame> Playtest<G> {
     /// Creates the playtest's folder, with the first game dealt. `config` is from [`seating::config`].
     pub fn create(config: &Config) -> Result<Self> {
         let (participants, outline) = Participants::new(config)?;
-        let mut options = outline.options.to_table();
-        options.remove("games");
-        options.insert("people".to_owned(), config.people.clone().into());
-        let mut files = outline.files();
-        files.push((MOVES.to_owned(), MoveFile::empty(fingerprint(&options, &outline.decks))));
-        let names = [&files[..], &[(results::LOG.to_owned(), Vec::new())]].concat();
-        let mut folder = Folder::create(config.out.as_ref().unwrap_or(&Out::Under(RUNS.into())), G::NAME, &names)?;
-        if let Err(error) = folder.start().and_then(|()| folder.save_options(&options, &files)) {
-            folder.abandon(&files);
-            return Err(error);
-        }
+        let folder = create_folder(config, &outline)?;
         let file = read_moves(&folder.path, &outline)?;
         Self::ready(participants, outline, folder, file)
     }
@@ -59,16 +47,9 @@ impl<G: SimGame> Playtest<G> {
     /// how an agent plays, the agent plays on in the new way.
     pub fn open(path: &Path, config: &Config) -> Result<Self> {
         let open = || {
-            let mut saved = essentials(&store::saved_options(path)?);
-            let mut folder = Folder::open(path.to_owned())?;
             let (participants, outline) = Participants::new(&config.clone().games(1))?;
-            let engine = saved.remove("versions").and_then(|versions| versions.get("engine")?.as_integer());
-            require!(engine == Some(salad_engine::VERSION.into()), "the engine has changed since it began");
-            let mut now = outline.options.to_table();
-            now.insert("people".to_owned(), config.people.clone().into());
-            if let Some(key) = first_difference(&saved, &now) {
-                return Err(Error::bad_input(format!("`{key}` is not what it began with")));
-            }
+            let may_change = ["versions.agents", "versions.models", "versions.profiles"];
+            let (mut folder, _) = Folder::reopen(path, &options(config, &outline), &may_change)?;
             let file = read_moves(path, &outline)?;
             check_whole(path, &participants, &file)?;
             folder.go_on()?;
@@ -179,8 +160,8 @@ impl<G: SimGame> Playtest<G> {
         if games.is_empty() {
             return Ok(());
         }
-        let files = results::files(&self.participants, games, &self.notices)?;
-        let earlier = results::files(&self.participants, &games[..games.len() - 2], &self.notices)?;
+        let files = (self.participants.result_files)(&self.participants, games, &self.notices)?;
+        let earlier = (self.participants.result_files)(&self.participants, &games[..games.len() - 2], &self.notices)?;
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
             match std::fs::read(&path) {
@@ -193,6 +174,22 @@ impl<G: SimGame> Playtest<G> {
         }
         Ok(())
     }
+}
+
+/// The content of a playtest's `run.toml`.
+fn options(config: &Config, outline: &Outline) -> toml::Table {
+    let mut options = outline.options.to_table();
+    options.remove("games");
+    options.insert("people".to_owned(), config.people().to_vec().into());
+    options
+}
+
+fn create_folder(config: &Config, outline: &Outline) -> Result<Folder> {
+    let options = options(config, outline);
+    let mut inputs = outline.files();
+    inputs.push((MOVES.to_owned(), MoveFile::empty(fingerprint(&options, &outline.decks))));
+    let run = NewRun { options: &options, inputs: &inputs, outputs: &[results::LOG] };
+    Folder::create(&config.out_or_usual(), &run, &mut |_| Ok(()))
 }
 
 /// Refuses a file of moves with an illegal move, or with fewer finished games than the results have. Moves are always

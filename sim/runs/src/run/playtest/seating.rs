@@ -4,15 +4,19 @@
 //! agent that takes every person's seat and so shows how the same cards could have been played. In the playtest's
 //! files, deal `d` is therefore games `2d` and `2d + 1`. Front ends count only deals.
 
+use std::any::Any;
+
 use itertools::Itertools;
 use salad_agents::{Random, Table};
 use salad_base::text::printable;
 use salad_base::{Error, Result, require};
 use salad_engine::{Deal, Move, Seat};
-use salad_play::games::SimGame;
+use salad_play::compiled::unbox;
+use salad_play::games::{SimGame, for_game};
 use salad_play::session::Session;
 use salad_play::spec::Spec;
 
+use super::results;
 use crate::config::{Command, Config};
 use crate::plan::cell::Cell;
 use crate::plan::{Outline, one_cell, plan};
@@ -31,23 +35,24 @@ pub enum Sitter {
 /// A playtest's config. It lists an agent for each seat, with a placeholder for each person, and then the `extra` ones.
 ///
 /// The first of the `extra` agents is the stand-in. With none, it is the strongest fast agent that fits.
-pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) -> Config {
-    let mut config =
-        Config { command: Command::Playtest, agents: Vec::new(), games: Some(1), ..base.players(seats.len()) };
+pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) -> Result<Config> {
+    let mut config = base.for_command(Command::Playtest).players(seats.len()).games(1);
+    config.lineup.agents.clear();
     let fits = |agent: &str| one_cell::<G>(&config.clone().agents([agent])).is_ok();
     let extra =
         if extra.is_empty() { vec![if fits("learned") { "learned" } else { "heuristic" }.to_owned()] } else { extra };
     for (seat, sitter) in seats.into_iter().enumerate() {
-        config.agents.push(match sitter {
+        let agent = match sitter {
             Sitter::Agent(agent) => agent,
             Sitter::Person(name) => {
-                config.people.push(printable(&name.split_whitespace().join(" ")));
+                config.options.people()?.push(printable(&name.split_whitespace().join(" ")));
                 format!("{PERSON}:label={PERSON} {seat}")
             }
-        });
+        };
+        config.lineup.agents.push(agent);
     }
-    config.agents.extend(extra);
-    config
+    config.lineup.agents.extend(extra);
+    Ok(config)
 }
 
 /// The number of the people's game on a deal.
@@ -67,22 +72,38 @@ pub struct Participants<G: SimGame> {
     pub seed: u64,
     /// For each seat, whether a person has it.
     is_person: Vec<bool>,
+    /// These two functions play or replay whole games. They are pointers, so that only this crate compiles them.
+    stand_ins_moves: fn(&Self, usize) -> Result<Vec<Move>>,
+    pub(super) result_files: ResultFiles<G>,
+}
+
+/// Gives the name and the content of each file of results, from the finished games and the notices.
+type ResultFiles<G> = fn(&Participants<G>, &[Vec<Move>], &[String]) -> Result<[(&'static str, Vec<u8>); 4]>;
+
+#[inline(never)]
+fn seat_by_name(game: &str, config: &Config) -> Result<Box<dyn Any>> {
+    for_game!(Some(game), G => Participants::<G>::seat(config).map(|seated| Box::new(seated) as _))
 }
 
 impl<G: SimGame> Participants<G> {
     pub(crate) fn new(config: &Config) -> Result<(Self, Outline)> {
+        seat_by_name(G::NAME, config).map(unbox)
+    }
+
+    fn seat(config: &Config) -> Result<(Self, Outline)> {
         let (outline, mut cells) = plan::<G>(&config.clone().define(PERSON, |_: &G| Random))?;
         let mut cell = cells.swap_remove(0);
         let players = cell.game.players();
-        let is_person = config.agents.iter().map(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == PERSON));
+        let is_person =
+            config.lineup.agents.iter().map(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == PERSON));
         let is_person = is_person.take(players).collect_vec();
         let people = is_person.iter().positions(|&own| own).collect_vec();
         require!(!people.is_empty(), "a table needs a person in at least one seat");
         require!(
-            people.len() == config.people.len() && cell.listed.len() > players,
+            people.len() == config.people().len() && cell.listed.len() > players,
             "the playtest's lists of agents and of people do not match"
         );
-        for (seat, name) in people.into_iter().zip(&config.people) {
+        for (seat, name) in people.into_iter().zip(config.people()) {
             require!(
                 (1..=LONGEST_NAME).contains(&name.chars().count()),
                 "a name must have 1 to {LONGEST_NAME} letters"
@@ -90,7 +111,11 @@ impl<G: SimGame> Participants<G> {
             require!(cell.entrants.iter().all(|other| other.label != *name), "two players have the name {name:?}");
             cell.entrants[usize::from(cell.listed[seat])].label = printable(name);
         }
-        Ok((Self { cell, seed: outline.options.seed, is_person }, outline))
+        let seed = outline.options.seed;
+        Ok((
+            Self { cell, seed, is_person, stand_ins_moves: Self::stand_ins_moves, result_files: results::files },
+            outline,
+        ))
     }
 
     pub fn people(&self) -> impl Iterator<Item = Seat> {
@@ -119,6 +144,10 @@ impl<G: SimGame> Participants<G> {
 
     /// Plays the stand-in's game on a deal, and returns its moves.
     pub fn play_stand_in(&self, deal: usize) -> Result<Vec<Move>> {
+        (self.stand_ins_moves)(self, deal)
+    }
+
+    fn stand_ins_moves(&self, deal: usize) -> Result<Vec<Move>> {
         let game = stand_ins_game(deal);
         let mut tables = [self.table(game, &[])?];
         let played = salad_agents::play(&self.cell.game, &mut tables, &mut self.cell.agents());

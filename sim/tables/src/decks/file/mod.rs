@@ -10,7 +10,7 @@ use super::columns::FieldColumns;
 use super::columns::header_row::BestRow;
 use super::columns::table::HeadedGrid;
 use super::grid::Grid;
-use super::{DeckOptions, DeckReading};
+use super::{DeckOptions, ReadingReport};
 
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 
@@ -43,7 +43,7 @@ impl TableFile {
         bytes: &[u8],
         options: &DeckOptions,
         sought: &SoughtTable<'_>,
-        reading: &mut DeckReading,
+        report: &mut ReadingReport,
     ) -> Result<Self> {
         require!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MB", MAX_BYTES >> 20);
         require!(
@@ -56,10 +56,10 @@ impl TableFile {
                 "it is a workbook, and salad was built without `spreadsheets`; save it as CSV",
             ));
             #[cfg(feature = "spreadsheets")]
-            return workbook::read(bytes, options, sought, reading).map(Self::Sheet);
+            return workbook::read(bytes, options, sought, report).map(Self::Sheet);
         }
         require!(options.sheet.is_none(), "--sheet is for workbooks, and this is a text file");
-        text::read(bytes, options, sought, reading).map(Self::Text)
+        text::read(bytes, options, sought, report).map(Self::Text)
     }
 
     pub(super) fn grid(&self) -> &Grid {

@@ -6,7 +6,7 @@ use salad_base::{Error, Result, require};
 use super::SoughtTable;
 use crate::decks::columns::header_row::HEADER_ROWS;
 use crate::decks::grid::Grid;
-use crate::decks::{DeckOptions, DeckReading, number};
+use crate::decks::{DeckOptions, ReadingReport, number};
 
 const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars")];
 
@@ -16,7 +16,7 @@ pub(super) fn read(
     bytes: &[u8],
     options: &DeckOptions,
     sought: &SoughtTable<'_>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Grid> {
     let text = match options.text_encoding()? {
         Some(encoding) => encoding.decode(bytes).0.into_owned(),
@@ -30,7 +30,7 @@ pub(super) fn read(
         );
         let is_guessed = options.encoding.is_none() && encoding_rs::Encoding::for_bom(bytes).is_none();
         let note = "it is not UTF-8, so its encoding is guessed; if names look wrong, give --encoding";
-        reading.notes.extend(is_guessed.then(|| note.to_owned()));
+        report.notes.extend(is_guessed.then(|| note.to_owned()));
     }
     // Some old programs end a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
@@ -48,7 +48,7 @@ pub(super) fn read(
         return Err(error);
     }
     let (separator, name) = SEPARATORS[best];
-    reading.form = format!("text with {name}");
+    report.form = format!("text with {name}");
     let mut grid = split(&text, separator, sought, usize::MAX)?;
     grid.favours_points = separator == b',';
     Ok(grid)

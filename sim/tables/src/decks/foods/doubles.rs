@@ -6,7 +6,7 @@ use itertools::Itertools;
 use salad_engine::food::{FoodCard, Nutrient};
 
 use super::FoodRow;
-use crate::decks::reading::{DeckReading, LeftOut, Renamed};
+use crate::decks::reading::{LeftOut, ReadingReport, Renamed};
 
 /// A card's four values, as a key to sort by.
 fn values(card: &FoodCard) -> [u64; 4] {
@@ -16,7 +16,7 @@ fn values(card: &FoodCard) -> [u64; 4] {
 
 /// Keeps one of each set of identical rows. Foods that share a name but differ in value become "Rice (1)", "Rice (2)"
 /// and so on. They are numbered in the order of their values, so that the order of the rows changes no deal.
-pub(crate) fn tell_apart(foods: Vec<FoodRow<'_>>, reading: &mut DeckReading) -> Vec<FoodCard> {
+pub(crate) fn tell_apart(foods: Vec<FoodRow<'_>>, report: &mut ReadingReport) -> Vec<FoodCard> {
     let taken: HashSet<&str> = foods.iter().map(|food| food.card.name.as_str()).collect();
     let sorted = foods.iter().sorted_by_key(|food| (&food.card.name, values(&food.card), food.row)).collect_vec();
     let mut kept = Vec::new();
@@ -29,13 +29,13 @@ pub(crate) fn tell_apart(foods: Vec<FoodRow<'_>>, reading: &mut DeckReading) -> 
             let mut card = copies[0].card.clone();
             if differ {
                 card.name = new_names.next().unwrap_or_default();
-                reading.renamed.push(Renamed { row, name: name.clone(), became: card.name.clone() });
+                report.renamed.push(Renamed { row, name: name.clone(), became: card.name.clone() });
             }
             kept.push((row, card));
             let repeats = copies[1..].iter().map(|copy| LeftOut::new(copy.row, name, format!("it repeats row {row}")));
-            reading.left_out.extend(repeats);
+            report.left_out.extend(repeats);
         }
     }
-    reading.renamed.sort_by_key(|renamed| renamed.row);
+    report.renamed.sort_by_key(|renamed| renamed.row);
     kept.into_iter().sorted_by_key(|&(row, _)| row).map(|(_, card)| card).collect()
 }

@@ -20,7 +20,7 @@ use super::columns::FieldColumns;
 use super::columns::table::HeadedGrid;
 use super::number::{self, CellValue, Unit};
 use super::options::{Decimal, DeckOptions};
-use super::reading::{DeckReading, LeftOut};
+use super::reading::{LeftOut, ReadingReport};
 use super::{FIELDS, saved};
 
 /// The names of rows that sum the others up.
@@ -51,29 +51,29 @@ pub(super) struct FoodRow<'a> {
     pub(super) card: FoodCard,
 }
 
-/// Reads every food of a table. Rows that are left out, and notes on conversions, go into `reading`.
+/// Reads every food of a table. Rows that are left out, and notes on conversions, go into `report`.
 pub(super) fn read<'a>(
     table: &HeadedGrid<'a>,
     layout: &FieldColumns,
     options: &DeckOptions,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Vec<FoodRow<'a>>> {
     let rows = table.rows();
     let name = |row: &'a StringRecord| saved::name(layout.name(row), table.label(layout.columns[0]));
     let above = table.grid.rows[..table.header.first].iter().filter(|(number, _)| Some(*number) != table.header.row);
     for (number, row) in above.filter(|(_, row)| nutrient_cells(layout, row).iter().all(|cell| cell.is_value())) {
-        reading.left_out.push(LeftOut::new(*number, &name(row), "it is above the header".to_owned()));
+        report.left_out.push(LeftOut::new(*number, &name(row), "it is above the header".to_owned()));
     }
 
     let cells = rows.iter().map(|(_, row)| nutrient_cells(layout, row)).collect_vec();
     let mut places = Vec::new();
     for (place, (number, row)) in rows.iter().enumerate() {
         match not_a_food(table, row, &name(row), &cells[place], options) {
-            Some(reason) => reading.left_out.push(LeftOut::new(*number, &name(row), reason)),
+            Some(reason) => report.left_out.push(LeftOut::new(*number, &name(row), reason)),
             None => places.push(place),
         }
     }
-    let places = usable_rows(table, layout, places, reading)?;
+    let places = usable_rows(table, layout, places, report)?;
 
     let mut columns = value_columns(table, layout, options.decimal, &cells, &places);
     let mut conversions = Conversions::default();
@@ -94,13 +94,13 @@ pub(super) fn read<'a>(
                 columns.iter().zip(cells[place]).for_each(|(column, cell)| conversions.add(column, cell));
                 foods.push(FoodRow { row: *number, cells: row, card });
             }
-            Err(reason) => reading.left_out.push(LeftOut::new(*number, &name, reason)),
+            Err(reason) => report.left_out.push(LeftOut::new(*number, &name, reason)),
         }
     }
     columns.iter().try_for_each(|column| column.check(table, layout))?;
-    reading.notes.extend(conversions.notes());
+    report.notes.extend(conversions.notes());
     let borrowed = foods.iter().filter(|food| layout.cell(food.cells, 0).is_empty()).count();
-    reading.notes.extend((borrowed > 0).then(|| {
+    report.notes.extend((borrowed > 0).then(|| {
         let first = table.header.name(layout.columns[0]);
         format!("foods with no name in {first} take one from another language's column ({borrowed} in all)")
     }));
@@ -165,11 +165,11 @@ pub(super) fn usable_rows(
     table: &HeadedGrid<'_>,
     layout: &FieldColumns,
     mut places: Vec<usize>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Vec<usize>> {
     for place in places.extract_if(.., |place| table.grid.hidden.contains(&table.rows()[*place].0)) {
         let (number, row) = &table.rows()[place];
-        reading.left_out.push(LeftOut::new(*number, layout.name(row), "the workbook hides or filters it".to_owned()));
+        report.left_out.push(LeftOut::new(*number, layout.name(row), "the workbook hides or filters it".to_owned()));
     }
     let header = table.header.width;
     // Some programs end every row but the header with a separator.
@@ -186,7 +186,7 @@ pub(super) fn usable_rows(
             widths[place]
         );
         require!(shifted.len() <= sound.len(), "row {number} {fault}");
-        reading.left_out.push(LeftOut::new(*number, layout.cell(row, 0), format!("it {fault}")));
+        report.left_out.push(LeftOut::new(*number, layout.cell(row, 0), format!("it {fault}")));
     }
     Ok(sound)
 }

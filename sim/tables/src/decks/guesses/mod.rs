@@ -27,7 +27,7 @@ use super::foods::values::ValueColumn;
 use super::foods::{Conversions, nutrient_cells, usable_rows, value_columns};
 use super::number::{self, CellValue};
 use super::reading::{LeftOut, in_brief};
-use super::{Decimal, DeckOptions, DeckReading};
+use super::{Decimal, DeckOptions, ReadingReport};
 
 /// What one person said of one food.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,37 +68,37 @@ impl Guesses {
     pub fn parse(bytes: &[u8], options: &DeckOptions, nutrient: Option<Nutrient>, deck: &Deck) -> Result<Self> {
         let foods = KnownFoods::new(deck);
         let choices = GuessOptions::new(options, nutrient)?;
-        let mut reading = DeckReading::default();
+        let mut report = ReadingReport::default();
         let is_chosen = choices.all().next().is_some();
         let sought = SoughtTable { best_row: &|grid| choices.best_row(grid, &foods), columns: 3, values: 1, is_chosen };
-        let file = TableFile::open(bytes, options, &sought, &mut reading)?;
+        let file = TableFile::open(bytes, options, &sought, &mut report)?;
         let table = HeadedGrid::new(file.grid(), choices.header(file.grid(), &foods)?);
         require!(!table.rows().is_empty(), "it has a header, and no guesses below it");
 
-        let entries = if let Some(survey) = survey::read(&table, &choices, &foods, &mut reading)? {
+        let entries = if let Some(survey) = survey::read(&table, &choices, &foods, &mut report)? {
             let table = HeadedGrid::new(&survey.grid, Header::at(&survey.grid, 0));
-            entries(&table, &survey.layout, Some(survey::PERSON), &foods, options.decimal, &mut reading)?
+            entries(&table, &survey.layout, Some(survey::PERSON), &foods, options.decimal, &mut report)?
         } else {
-            let layout = columns::layout(&table, &choices, &foods, &mut reading.notes)?;
-            let person = columns::person_column(&table, &choices, &layout, &foods, &mut reading.notes)?;
-            file.check(&table, &layout, &mut reading.notes)?;
-            entries(&table, &layout, person, &foods, options.decimal, &mut reading)?
+            let layout = columns::layout(&table, &choices, &foods, &mut report.notes)?;
+            let person = columns::person_column(&table, &choices, &layout, &foods, &mut report.notes)?;
+            file.check(&table, &layout, &mut report.notes)?;
+            entries(&table, &layout, person, &foods, options.decimal, &mut report)?
         };
 
         let names = entries.iter().flatten().map(|entry| &entry.person).sorted().dedup();
         let persons: HashMap<&String, usize> = names.zip(0..).collect();
         let mut by_nutrient = <[Vec<Guess>; 4]>::default();
         for (guesses, entries) in by_nutrient.iter_mut().zip(&entries) {
-            *guesses = one_each(entries, &persons, deck, &mut reading.left_out)?;
+            *guesses = one_each(entries, &persons, deck, &mut report.left_out)?;
         }
-        reading.left_out.sort_by_key(|out| out.row);
-        let left_out = in_brief("left out", reading.left_out.iter().map(LeftOut::to_string), "");
+        report.left_out.sort_by_key(|out| out.row);
+        let left_out = in_brief("left out", report.left_out.iter().map(LeftOut::to_string), "");
         require!(
             by_nutrient.iter().any(|guesses| !guesses.is_empty()),
             "it has no usable guess{}",
             left_out.as_ref().map(|brief| format!("; {brief}")).unwrap_or_default()
         );
-        Ok(Self { by_nutrient, notices: left_out.into_iter().chain(reading.notes).collect() })
+        Ok(Self { by_nutrient, notices: left_out.into_iter().chain(report.notes).collect() })
     }
 }
 
@@ -109,12 +109,12 @@ fn entries(
     person_column: Option<usize>,
     foods: &KnownFoods<'_>,
     decimal: Option<Decimal>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<[Vec<GuessEntry>; 4]> {
     let rows = table.rows();
     let cells = rows.iter().map(|(_, row)| nutrient_cells(layout, row)).collect_vec();
     let places = (0..rows.len()).filter(|&place| rows[place].1 != table.header.cells).collect();
-    let places = usable_rows(table, layout, places, reading)?;
+    let places = usable_rows(table, layout, places, report)?;
     let mut columns = value_columns(table, layout, decimal, &cells, &places);
     let mut conversions = Conversions::default();
     let mut entries = <[Vec<GuessEntry>; 4]>::default();
@@ -128,7 +128,7 @@ fn entries(
         let (row, texts) = &rows[place];
         let person = persons[place].to_lowercase();
         let name = layout.cell(texts, 0);
-        let mut leave_out = |reason: String| reading.left_out.push(LeftOut::new(*row, name, reason));
+        let mut leave_out = |reason: String| report.left_out.push(LeftOut::new(*row, name, reason));
         let answered = (0..4).filter(|&nutrient| cells[place][nutrient] != CellValue::Missing).collect_vec();
         let Some(food) = foods.find(name) else {
             answered.iter().take(1).for_each(|_| leave_out("the deck has no such food".to_owned()));
@@ -146,7 +146,7 @@ fn entries(
         }
     }
     columns.iter().try_for_each(|values| values.check(table, layout))?;
-    reading.notes.extend(conversions.notes());
+    report.notes.extend(conversions.notes());
     Ok(entries)
 }
 

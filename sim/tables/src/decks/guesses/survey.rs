@@ -14,7 +14,7 @@ use crate::decks::columns::{ABSENT, FieldColumns};
 use crate::decks::foods::usable_rows;
 use crate::decks::grid::Grid;
 use crate::decks::number::{self, Unit, rough_value};
-use crate::decks::reading::{DeckReading, LeftOut, in_brief};
+use crate::decks::reading::{LeftOut, ReadingReport, in_brief};
 use crate::decks::{FIELDS, headers};
 
 /// A header that names at least this many foods belongs to a survey.
@@ -46,7 +46,7 @@ pub(super) fn read(
     table: &HeadedGrid<'_>,
     choices: &GuessOptions,
     foods: &KnownFoods<'_>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Option<Survey>> {
     if choices.fields[1..].iter().any(Option::is_some) {
         return Ok(None);
@@ -58,9 +58,9 @@ pub(super) fn read(
     let wordings = questions.iter().counts_by(|(_, (_, rest))| headers::words(rest));
     questions.retain(|(_, (_, rest))| rest.trim().is_empty() || wordings[&headers::words(rest)] >= FEWEST_QUESTIONS);
     let replies = if questions.len() >= FEWEST_QUESTIONS && choices.fields[0].is_none() {
-        people_in_rows(table, choices, foods, &questions, reading)?
+        people_in_rows(table, choices, foods, &questions, report)?
     } else {
-        people_in_columns(table, choices, foods, reading)?
+        people_in_columns(table, choices, foods, report)?
     };
     if replies.is_empty() {
         return Ok(None);
@@ -69,7 +69,7 @@ pub(super) fn read(
     let unnamed = answers(replies.iter().filter(|reply| reply.field.is_none()));
     let unnamed = match choices.nutrient {
         None if unnamed.is_empty() => Nutrient::Calorie,
-        None => foods.nutrient_of(&unnamed, &mut reading.notes)?,
+        None => foods.nutrient_of(&unnamed, &mut report.notes)?,
         Some(nutrient) => nutrient,
     };
     let mut grid = Grid::default();
@@ -99,9 +99,9 @@ fn answers<'a>(replies: impl IntoIterator<Item = &'a Reply<'a>>) -> Vec<FoodValu
 }
 
 /// The indexes of the rows that are neither hidden nor broken. Messages name a row by its cell in the column `named`.
-fn sound_rows(table: &HeadedGrid<'_>, named: usize, reading: &mut DeckReading) -> Result<Vec<usize>> {
+fn sound_rows(table: &HeadedGrid<'_>, named: usize, report: &mut ReadingReport) -> Result<Vec<usize>> {
     let layout = FieldColumns::new(table, [named, ABSENT, ABSENT, ABSENT, ABSENT], &[None; 5])?;
-    usable_rows(table, &layout, (0..table.rows().len()).collect(), reading)
+    usable_rows(table, &layout, (0..table.rows().len()).collect(), report)
 }
 
 /// Reads a survey with a row for each person. Each of the `questions` is a column that asks about a food, with that
@@ -111,7 +111,7 @@ fn people_in_rows<'a>(
     choices: &GuessOptions,
     foods: &KnownFoods<'_>,
     questions: &[(usize, (usize, String))],
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Vec<Reply<'a>>> {
     let others = table.columns().filter(|&column| questions.iter().all(|question| question.0 != column)).collect_vec();
     let ranked = others.iter().filter_map(|&column| Some((person_rank(table.label(column))?, column))).min();
@@ -119,13 +119,13 @@ fn people_in_rows<'a>(
     let named = chosen.or(ranked.map(|(_, column)| column)).or(others.first().copied()).unwrap_or(ABSENT);
     let unused = others.iter().filter(|&&column| column != named && table.holds_values_of(column, 1));
     let unused = unused.map(|&column| table.header.name(column)).collect_vec();
-    reading.notes.extend(in_brief("not used, since they name no food of the deck", unused.into_iter(), ""));
+    report.notes.extend(in_brief("not used, since they name no food of the deck", unused.into_iter(), ""));
 
     let questions =
         questions.iter().map(|(column, (food, rest))| (*column, *food, headers::nutrient(rest), headers::unit(rest)));
     let questions = questions.collect_vec();
     // Each row is one person, even if another has the same name. Only an exact copy of a row counts once.
-    let rows = sound_rows(table, named, reading)?.into_iter().map(|place| &table.rows()[place]);
+    let rows = sound_rows(table, named, report)?.into_iter().map(|place| &table.rows()[place]);
     let rows = rows.sorted_by_cached_key(|(_, row)| (row.get(named).map(str::to_lowercase), row.iter().collect_vec()));
     let mut replies = Vec::new();
     for (person, (number, row)) in rows.dedup_by(|a, b| a.1 == b.1).enumerate() {
@@ -139,7 +139,7 @@ fn people_in_rows<'a>(
         });
         let own = own.collect_vec();
         if is_not_a_person(name) || foods.are_true(&answers(&own)) {
-            reading.left_out.push(LeftOut::new(*number, name, "it has true values or sums, and no guesses".to_owned()));
+            report.left_out.push(LeftOut::new(*number, name, "it has true values or sums, and no guesses".to_owned()));
         // Some tools put more rows of text under the header, so a row counts only if it has a number.
         } else if own.iter().any(|reply| number::read(reply.cell).is_value()) {
             replies.extend(own);
@@ -163,7 +163,7 @@ fn people_in_columns<'a>(
     table: &HeadedGrid<'a>,
     choices: &GuessOptions,
     foods: &KnownFoods<'_>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Vec<Reply<'a>>> {
     let named = columns::food_column(table, choices, foods)?;
     let known = table.rows().iter().filter_map(|(_, row)| foods.find(row.get(named)?)).collect_vec();
@@ -189,7 +189,7 @@ fn people_in_columns<'a>(
         people.retain(|&column| headers::nutrient(table.label(column)).is_some());
     }
     let unused = others.iter().map(|&column| table.header.name(column)).collect_vec();
-    reading.notes.extend(in_brief("not used, since they hold no person's guesses", unused.into_iter(), ""));
+    report.notes.extend(in_brief("not used, since they hold no person's guesses", unused.into_iter(), ""));
 
     people.sort_by_cached_key(|&column| table.label(column).to_lowercase());
     let people = people
@@ -197,10 +197,10 @@ fn people_in_columns<'a>(
         .map(|&column| (column, headers::nutrient(table.label(column)), headers::unit(table.label(column))));
     let people = people.collect_vec();
     let mut replies = Vec::new();
-    for (number, row) in sound_rows(table, named, reading)?.into_iter().map(|place| &table.rows()[place]) {
+    for (number, row) in sound_rows(table, named, report)?.into_iter().map(|place| &table.rows()[place]) {
         let name = row.get(named).unwrap_or_default();
         let Some(food) = foods.find(name) else {
-            reading.left_out.push(LeftOut::new(*number, name, "the deck has no such food".to_owned()));
+            report.left_out.push(LeftOut::new(*number, name, "the deck has no such food".to_owned()));
             continue;
         };
         replies.extend(people.iter().enumerate().filter_map(|(person, &(column, field, unit))| {

@@ -20,7 +20,7 @@ use crate::decks::columns::header_row::HEADER_ROWS;
 use crate::decks::columns::table::HeadedGrid;
 use crate::decks::grid::{Grid, check_column};
 use crate::decks::options::DeckOptions;
-use crate::decks::{DeckReading, quoted};
+use crate::decks::{ReadingReport, quoted};
 
 const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_SHEETS: usize = 200;
@@ -65,7 +65,7 @@ pub(super) fn read(
     bytes: &[u8],
     options: &DeckOptions,
     sought: &SoughtTable<'_>,
-    reading: &mut DeckReading,
+    report: &mut ReadingReport,
 ) -> Result<Sheet> {
     check_size(bytes)?;
     let mut book = Book::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -81,9 +81,9 @@ pub(super) fn read(
         }
         None => best_sheet(&mut book, sought)?,
     };
-    reading.form = format!("sheet {name:?} of a workbook");
+    report.form = format!("sheet {name:?} of a workbook");
     if names.len() > 1 && options.sheet.is_none() {
-        reading.notes.push(format!("of its {} sheets, {name:?} is read; --sheet chooses another", names.len()));
+        report.notes.push(format!("of its {} sheets, {name:?} is read; --sheet chooses another", names.len()));
     }
     let mut sheet = sheet(&mut book, &name, usize::MAX)?;
     sheet.grid.hidden = hidden::rows(bytes, names.iter().position(|own| *own == name).unwrap_or_default())?;
