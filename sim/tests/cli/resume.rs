@@ -169,3 +169,26 @@ fn a_run_that_will_not_fit_warns_first() {
     assert!(said.starts_with("note: this run will not fit") && said.contains("TiB"), "{said}");
     assert!(!sandbox.exits(0, "tournament tricks --games 10").1.contains("will not fit"));
 }
+
+/// The trainer needs libtorch, but its folder does not.
+#[test]
+fn a_training_run_of_each_release_reopens_and_refuses_other_options() {
+    let sandbox = Sandbox::new();
+    let begin = |line: &str, model: &str| {
+        let words = line.split(' ').map(Into::into).chain([sandbox.path(model).into()]);
+        salad::internal::train_plan(words)?.begin(|_| Ok(())).map(|(_, checkpoint)| checkpoint.is_some())
+    };
+    for format in 1..=3 {
+        for file in ["run.toml", "deck.csv", "checkpoint.safetensors"] {
+            let stored = std::fs::read(format!("tests/fixtures/format-{format}/solo.train/{file}")).unwrap();
+            sandbox.write(&format!("{format}.train/{file}"), stored);
+        }
+        assert!(begin("--steps 40k --resume", &format!("{format}.safetensors")).unwrap());
+    }
+
+    let new = "master --opponent self --opponent mc --eval-opponent naive --init learned --vary players=2,3 --out";
+    assert!(!begin(new, "new.safetensors").unwrap());
+    assert!(begin(new, "new.safetensors").unwrap_err().to_string().contains("already exists"));
+    assert!(!begin("--minutes 20 --resume", "new.safetensors").unwrap());
+    assert!(begin("--worlds 9 --resume", "new.safetensors").unwrap_err().to_string().contains("`worlds`"));
+}

@@ -49,7 +49,7 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// The few keys of `run.toml` that a report needs. They can be read even if the run's agents and models are gone.
 #[derive(Deserialize)]
-struct RunOptions {
+struct ReportedOptions {
     command: Command,
     game: String,
     #[serde(default)]
@@ -62,7 +62,7 @@ struct RunOptions {
     games: Option<toml::Value>,
 }
 
-impl RunOptions {
+impl ReportedOptions {
     fn read(folder: &Path) -> Result<Self> {
         store::saved_options(folder)?.try_into().map_err(|cause| damaged(&folder.join(OPTIONS), cause))
     }
@@ -124,7 +124,7 @@ pub(crate) fn of_summary(summary: &Summary) -> Result<Document> {
 /// Adds what only the run's folder can tell: the line about who played, and a footnote if they knew food as `people` do.
 pub(crate) fn add_setting(document: &mut Document, folder: &Path) -> Result<()> {
     document.setting = store::setting(folder)?;
-    if RunOptions::read(folder)?.versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
+    if ReportedOptions::read(folder)?.versions.profiles.keys().any(|name| name.parse().is_ok_and(is_people)) {
         document.footnotes.push(format!("The knowledge {ABOUT_PEOPLE}"));
     }
     Ok(())
@@ -132,7 +132,7 @@ pub(crate) fn add_setting(document: &mut Document, folder: &Path) -> Result<()> 
 
 /// The document of a stored run, with its notices and its rules.
 fn of_folder(folder: &Path) -> Result<Document> {
-    let RunOptions { command, game, eval_opponent, init, games, .. } = RunOptions::read(folder)?;
+    let ReportedOptions { command, game, eval_opponent, init, games, .. } = ReportedOptions::read(folder)?;
     let facts = facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     // The rest of the page is still useful when the rules cannot be loaded, as when a deck has been deleted.
     let in_force = RulesInForce::of(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }));

@@ -2,8 +2,8 @@
 //! as each seat's advantage or the share of tied games.
 //!
 //! The deals fall into groups, each with a row of counters. A figure's interval comes from leaving out one group at a
-//! time (the jackknife). Every *cell*, or setting of the run, puts the same deals in a group, so the differences between
-//! cells are paired.
+//! time (the jackknife). Every *cell*, or setting of the run, puts the same deals in a group, so the differences
+//! between cells are paired.
 
 use std::collections::{BTreeSet, HashMap};
 

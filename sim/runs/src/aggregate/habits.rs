@@ -12,7 +12,8 @@ use salad_stats::tally::Tally;
 
 use crate::plan::cell::Cell;
 
-/// The two sums of a tally, in the order of [`Notes`]: how often the agent did it, and how often random play would have.
+/// The two sums of a tally, in the order of [`Notes`]: how often the agent did it, and how often random play would
+/// have.
 const DONE: usize = 0;
 const BY_CHANCE: usize = 1;
 

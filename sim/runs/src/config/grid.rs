@@ -47,7 +47,8 @@ impl Axis {
         }
     }
 
-    /// A value as results name it. A deck, or a profile of how people guess, goes by its file's name, and knowledge is always text.
+    /// A value as results name it. A deck, or a profile of how people guess, goes by its file's name, and knowledge is
+    /// always text.
     fn label(&self, value: &str) -> Value {
         match self.key.as_str() {
             "deck" => deck_name(value).into(),

@@ -1,5 +1,5 @@
-//! A *ladder* is a fixed list of agents, each stronger than the last. How far its top agent leads its bottom one measures
-//! how much skill counts in a game.
+//! A *ladder* is a fixed list of agents, each stronger than the last. How far its top agent leads its bottom one
+//! measures how much skill counts in a game.
 
 use serde::{Deserialize, Serialize};
 

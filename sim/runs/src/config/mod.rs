@@ -69,7 +69,7 @@ pub struct Config {
     #[doc(hidden)]
     pub setting: Setting,
     #[doc(hidden)]
-    pub lineup: Lineup,
+    pub lineup: AgentLineup,
     #[doc(hidden)]
     pub run: RunOptions,
     pub(crate) stored: StoredRun,
@@ -77,7 +77,7 @@ pub struct Config {
 
 /// The agents of a run, and what building them takes.
 #[derive(Clone, Debug, Default)]
-pub struct Lineup {
+pub struct AgentLineup {
     /// Each as the user wrote it, such as `mc:worlds=64`.
     pub agents: Vec<String>,
     /// The config file that named the agents. Their paths are relative to it, and its author may not be the user.
@@ -366,7 +366,7 @@ impl Config {
 
     /// Replaces the agents. `file` is the config file that named them, if any.
     pub fn agents_from(self, agents: Vec<String>, file: Option<PathBuf>) -> Self {
-        Self { lineup: Lineup { agents, file, ..self.lineup }, ..self }
+        Self { lineup: AgentLineup { agents, file, ..self.lineup }, ..self }
     }
 
     /// Replaces the knowledge, with levels or profiles.

@@ -232,7 +232,8 @@ impl TrainOptions {
         "entropy",
     ];
 
-    /// Does what [`and`](Self::and) does, but if these options have `minutes` or `steps`, both of the others' are dropped.
+    /// Does what [`and`](Self::and) does, but if these options have `minutes` or `steps`, both of the others' are
+    /// dropped.
     pub fn over(self, others: Self) -> Self {
         let budget = if self.minutes.is_some() || self.steps.is_some() { &self } else { &others };
         Self { minutes: budget.minutes, steps: budget.steps, ..self.and(others) }

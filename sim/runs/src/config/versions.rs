@@ -25,7 +25,6 @@ pub struct Versions {
 pub struct ModelMark {
     pub sha256: String,
     /// Where the file was, whichever folder the run is opened from.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
 

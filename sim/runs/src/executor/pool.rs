@@ -1,7 +1,8 @@
 //! Shares a run's work among rayon's threads, and hands their results on in order.
 //!
 //! A *unit* of work is one deal in one *cell*, which is one setting of the run. A thread claims a *chunk* of units at a
-//! time. The size of a chunk follows the clock, but changes no result: text is joined in order, and totals are integers.
+//! time. The size of a chunk follows the clock, but changes no result: text is joined in order, and totals are
+//! integers.
 
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};

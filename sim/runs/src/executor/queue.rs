@@ -1,6 +1,7 @@
 //! The work that is left to claim, and the finished work that waits for earlier work.
 //!
-//! A *unit* is one deal in one *cell*, which is one setting of the run. A *chunk* is the units that a thread claims at once.
+//! A *unit* is one deal in one *cell*, which is one setting of the run. A *chunk* is the units that a thread claims at
+//! once.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,7 +25,8 @@ pub(crate) trait Sink: Send {
     /// The unit at which a chunk that starts here must end, because the sink may want no more from there on.
     fn pause_after(&self, unit: u64) -> u64;
 
-    /// Whether the sink wants no more, as when a comparison is settled. Chunks that were under way are then thrown away.
+    /// Whether the sink wants no more, as when a comparison is settled. Chunks that were under way are then thrown
+    /// away.
     fn is_full(&self) -> bool;
 
     /// What has been taken so far.

@@ -1,7 +1,7 @@
 //! One thread's part of a run: it plays a chunk of deals, and turns them into text and totals.
 //!
-//! A *cell* is one setting of the run, and a *unit* is one deal in one cell. A deal is played once for each *rotation* of
-//! the agents round the table. A `Table` is one game in progress, and agents decide for a batch of tables at once.
+//! A *cell* is one setting of the run, and a *unit* is one deal in one cell. A deal is played once for each *rotation*
+//! of the agents round the table. A `Table` is one game in progress, and agents decide for a batch of tables at once.
 
 use std::ops::Range;
 

@@ -35,7 +35,8 @@ pub(crate) fn format_1_counters<G: SimGame>(game: &G, agents: usize) -> Vec<Stri
     .concat()
 }
 
-/// The figures that have a tally for each card or food. Such a checkpoint has one list, in which their tallies alternate.
+/// The figures that have a tally for each card or food. Such a checkpoint has one list, in which their tallies
+/// alternate.
 pub(crate) fn format_1_items(game: &str) -> &'static [&'static str] {
     match game {
         "tricks" => &["card_points"],

@@ -48,8 +48,9 @@ pub(crate) fn name_deck(options: &mut toml::Table, folder: &Path) {
     }
 }
 
-/// Earlier releases gave the names of two figures about what a claim causes to plain counts, which have no agent in their items. In a stored
-/// `summary`, those counts get names of their own, so that no report takes them for what a claim causes.
+/// Earlier releases gave the names of two figures about what a claim causes to plain counts, which have no agent in
+/// their items. In a stored `summary`, those counts get names of their own, so that no report takes them for what a
+/// claim causes.
 pub fn rename_talk_figures(summary: &mut Value) {
     let is_plain_count = summary["item"].as_str().is_some_and(|item| !item.contains(": "));
     match summary["figure"].as_str().filter(|_| is_plain_count) {

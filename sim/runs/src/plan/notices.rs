@@ -39,7 +39,8 @@ pub(super) fn decimal_commas(variants: &[Variant]) -> impl Iterator<Item = Strin
     })
 }
 
-/// Agents' options about talk (the claims that seats make about their cards in `master`), in a run in which nobody talks.
+/// Agents' options about talk (the claims that seats make about their cards in `master`), in a run in which nobody
+/// talks.
 pub(super) fn idle_talk_options(variants: &[Variant], has_talk: bool) -> Vec<String> {
     let agents = variants.iter().flat_map(|variant| &variant.config.lineup.agents);
     let is_given = |key: &str| agents.clone().any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.get(key).is_some()));

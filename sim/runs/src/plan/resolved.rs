@@ -13,7 +13,7 @@ use crate::config::training::Recipe;
 use crate::config::versions::Versions;
 use crate::config::{Command, Figures};
 
-/// Every option as resolved, in the form of a config.
+/// Every option as resolved, in the form of a config. TOML has no null, so an option that is `None` is left out.
 #[derive(Clone, Debug, Serialize)]
 pub struct Resolved {
     pub command: Command,
@@ -24,15 +24,12 @@ pub struct Resolved {
     pub games: u64,
     #[serde(serialize_with = "integer_or_text")]
     pub seed: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     pub threads: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hand: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub deck: Option<&'static str>,
     /// What the user called the deck's file, unless the deck is the built-in one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub deck_name: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub knowledge: Vec<String>,
@@ -41,9 +38,7 @@ pub struct Resolved {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vary: Vec<String>,
     pub no_csv: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub figures: Option<Figures>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ladder: Option<Ladder>,
     #[serde(flatten)]
     pub(crate) duel: Option<Duel>,

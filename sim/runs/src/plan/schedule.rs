@@ -1,8 +1,8 @@
 //! Who sits where in each deal. It never depends on how many games are asked for.
 //!
 //! A *table* is one choice of agents to fill the seats. With more agents than seats, the deals go through a *cycle* of
-//! every possible table. Each deal is played once for each *rotation* of its agents round the table, so that every agent
-//! holds every seat's cards.
+//! every possible table. Each deal is played once for each *rotation* of its agents round the table, so that every
+//! agent holds every seat's cards.
 
 use arrayvec::ArrayVec;
 use itertools::Itertools;

@@ -105,8 +105,8 @@ impl ShardFile<'_> {
     }
 }
 
-/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of the log that this
-/// merge will write.
+/// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of the log that
+/// this merge will write.
 fn clear_unfinished_log(config: &Config, logs: &[ShardFile<'_>]) -> Result<()> {
     let Some(Out::At(folder)) = &config.run.out else { return Ok(()) };
     let Some(path) = config.run.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {

@@ -14,7 +14,8 @@ use crate::store::{self, Folder};
 pub(super) struct Log<'a> {
     pub(super) folder: &'a Folder,
     pub(super) mark: &'a LogMark,
-    /// `None` if the run has no `games.csv`. Otherwise, the last game that the file holds beyond the checkpoint, if any.
+    /// `None` if the run has no `games.csv`. Otherwise, the last game that the file holds beyond the checkpoint, if
+    /// any.
     pub(super) csv_reaches: Option<Option<u64>>,
     pub(super) has_programs: bool,
 }

@@ -48,7 +48,8 @@ pub fn to_csv(summary: &Summary) -> Vec<u8> {
     write_blocks(&blocks)
 }
 
-/// The file for lists of figures that come from no summary. Each list has its values of the same keys, which become columns.
+/// The file for lists of figures that come from no summary. Each list has its values of the same keys, which become
+/// columns.
 pub fn lists_to_csv(lists: impl Iterator<Item = (Map<String, Value>, Vec<Figure>)>) -> Vec<u8> {
     let blocks = lists.enumerate().map(|(cell, (set, figures))| Block { cell, set, figures, differences: &[] });
     write_blocks(&blocks.collect::<Vec<_>>())
@@ -76,7 +77,8 @@ fn write_blocks(blocks: &[Block<'_>]) -> Vec<u8> {
     writer.into_inner().expect("a vector takes any write")
 }
 
-/// Whether salad seems to have written the file, for a run that has no hash of it. This checks the header, and the width and the end of each row.
+/// Whether salad seems to have written the file, for a run that has no hash of it. This checks the header, and the
+/// width and the end of each row.
 pub(super) fn looks_written(text: &[u8]) -> bool {
     let mut reader = csv::Reader::from_reader(text);
     let ends_right = |header: &csv::StringRecord| header.iter().rev().zip(COLUMNS.iter().rev()).all(|(a, b)| a == *b);

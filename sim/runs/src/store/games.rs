@@ -11,8 +11,8 @@ use super::GAMES;
 use super::lines::{lines_of_game, read_line};
 use super::resaved::ROUNDING;
 
-/// Compares a replayed game's `rows`, which begin with a header, with the rows in `games.csv`. Returns a notice if the file
-/// lacks any of them.
+/// Compares a replayed game's `rows`, which begin with a header, with the rows in `games.csv`. Returns a notice if the
+/// file lacks any of them.
 pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     let saved = match saved_rows(path, number) {
         Ok(saved) => saved,

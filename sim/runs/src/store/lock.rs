@@ -9,12 +9,14 @@ use salad_base::{Error, Result, Subject, require};
 /// The lock is on a file, because NFS shares no lock on a folder between hosts.
 const LOCK: &str = ".lock";
 
-/// The operating system releases the lock however the process ends. Where the file system has no locks, a run goes without.
+/// The operating system releases the lock however the process ends. Where the file system has no locks, a run goes
+/// without.
 #[derive(Debug)]
 pub(super) struct Lock {
     path: PathBuf,
     file: File,
-    /// Whether to remove the file when the lock is dropped. A file that a killed process left stays until the folder is changed.
+    /// Whether to remove the file when the lock is dropped. A file that a killed process left stays until the folder is
+    /// changed.
     remove: bool,
 }
 

@@ -38,7 +38,8 @@ pub(crate) struct MoveFile {
     pub games: Vec<Vec<Move>>,
     /// The number of lines, which rises with every change.
     pub lines: u64,
-    /// The length of the whole lines. Anything after them is a line that was cut short, and nobody was told that it was saved.
+    /// The length of the whole lines. Anything after them is a line that was cut short, and nobody was told that it was
+    /// saved.
     bytes: u64,
     /// Whether such a line followed them when the file was read.
     pub(crate) was_torn: bool,

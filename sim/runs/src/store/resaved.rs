@@ -1,7 +1,7 @@
 //! Reads a file that another program, such as a spreadsheet, has saved again, and gives it back as salad wrote it.
 //!
-//! Only changes to line ends, a byte order mark, quotes, empty rows and rounded shares are undone. A *share* is a seat's
-//! part of a win or a loss, such as a third when three seats tie.
+//! Only changes to line ends, a byte order mark, quotes, empty rows and rounded shares are undone. A *share* is a
+//! seat's part of a win or a loss, such as a third when three seats tie.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};

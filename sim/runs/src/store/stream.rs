@@ -110,7 +110,8 @@ impl Stream {
         cut().map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 
-    /// A handle to push the stream to disk with. `None` for a pipe or a terminal, which cannot be synced and need not be.
+    /// A handle to push the stream to disk with. `None` for a pipe or a terminal, which cannot be synced and need not
+    /// be.
     pub(crate) fn syncer(&self) -> Result<Option<Syncer>> {
         let handle = || self.file.metadata()?.is_file().then(|| self.file.try_clone()).transpose();
         let file = handle().map_err(|cause: io::Error| Error::cannot_write(&self.path, cause))?;

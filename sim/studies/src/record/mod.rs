@@ -107,7 +107,8 @@ fn record_as<G: SimGame>(
     write(file, so_far, &label, &mut play_some, watch)
 }
 
-/// Appends games until all are played or `watch` stops the recording. `play_some` gives each game as its columns of bytes.
+/// Appends games until all are played or `watch` stops the recording. `play_some` gives each game as its columns of
+/// bytes.
 fn write(
     mut file: DataFile,
     mut so_far: Recorded,

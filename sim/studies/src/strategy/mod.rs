@@ -79,10 +79,10 @@ pub fn strategy(job: &StrategyJob, mut experiment: Experiment<'_>) -> Result<Stu
 
 /// A kind of decision, such as `lead`, or one way to take it, such as `low`: its name as an agent's option, and the
 /// same in words.
-type Named = (&'static str, &'static str);
+type NameAndWords = (&'static str, &'static str);
 
 /// Each of a game's kinds of decision, with the ways to take it: at random, and then by each simple rule.
-fn decisions<G: Choices>() -> Vec<(Named, Vec<Named>)> {
+fn decisions<G: Choices>() -> Vec<(NameAndWords, Vec<NameAndWords>)> {
     let kinds = G::CHOICES.iter().map(|choice| {
         let rules = choice.rules.iter().map(|rule| (rule.name, rule.words));
         ((choice.name, choice.title), [(RANDOM, "at random")].into_iter().chain(rules).collect())

@@ -1,5 +1,5 @@
-//! What a training run records as it goes: a [`Round`] for each batch of games that it learns from, and a [`Point`] of the
-//! learning curve for each evaluation.
+//! What a training run records as it goes: a [`Round`] for each batch of games that it learns from, and a [`Point`] of
+//! the learning curve for each evaluation.
 //!
 //! The *policy* is the part of the network that chooses moves, and the *critic* is the part that predicts rewards.
 

@@ -1,7 +1,7 @@
 //! How a model does against an agent, on deals that training never sees.
 //!
-//! A *setting* is one combination of the values of `--vary`. The model plays a tournament in each, and its result is the
-//! mean of them all.
+//! A *setting* is one combination of the values of `--vary`. The model plays a tournament in each, and its result is
+//! the mean of them all.
 
 use std::sync::Arc;
 
@@ -104,12 +104,14 @@ impl TrainPlan {
 
     /// A tournament for each setting, with the opponent in every seat.
     fn tournaments(&self) -> Result<Vec<Config>> {
-        let tournaments = variants(&self.config)?.into_iter().zip(&self.decks).map(|(variant, deck)| {
+        let mut base = self.config.clone();
+        let named_in = std::mem::take(&mut base.options).training()?.eval_opponent.take().and_then(|agent| agent.file);
+        let tournaments = variants(&base)?.into_iter().zip(&self.decks).map(|(variant, deck)| {
             // The foods and profiles are as they were read: a file may have moved, and another seed would draw another
             // sample.
             let mut config = deck.iter().fold(variant.config, Config::foods);
             config.setting.profile_contents = self.outline.profile_contents();
-            let config = config.agents_from(vec![self.eval_opponent().to_owned()], self.eval_opponent_file.clone());
+            let config = config.agents_from(vec![self.eval_opponent().to_owned()], named_in.clone());
             config.for_command(Command::Tournament).grid(Vec::new()).figures(Figures::None)
         });
         Ok(tournaments.collect())

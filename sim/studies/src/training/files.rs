@@ -93,8 +93,8 @@ impl Store {
         own.map(|entry| entry.path()).sorted().collect()
     }
 
-    /// Starts a new file of events after the others, and returns its path. A running TensorBoard follows only files that
-    /// grow, so no file of events is ever replaced.
+    /// Starts a new file of events after the others, and returns its path. A running TensorBoard follows only files
+    /// that grow, so no file of events is ever replaced.
     pub fn start_events(&self, bytes: &[u8]) -> Result<PathBuf> {
         let number =
             |path: &PathBuf| path.extension().and_then(|number| number.to_str()?.parse::<u32>().ok()).unwrap_or(1);

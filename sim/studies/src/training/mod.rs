@@ -17,7 +17,7 @@ use salad_base::{Cause, Error, Result, Subject, require};
 use salad_engine::food::Deck;
 use salad_play::games::{Facts, SimGame, for_game};
 use salad_runs::config::training::{INIT, Named, Recipe, SELF};
-use salad_runs::config::{CommandOptions, Config, Out};
+use salad_runs::config::{Config, Out};
 use salad_runs::migrate;
 use salad_runs::plan::description::describe;
 use salad_runs::plan::entrant::named_model;
@@ -45,10 +45,7 @@ pub struct TrainPlan {
     /// A list of [`EnvSpec`] for its game: by setting, then opponent.
     specs: Box<dyn Any + Send + Sync>,
     facts: &'static Facts,
-    /// The setting, without the options of training.
     config: Config,
-    /// The config file that named the agent of `--eval-opponent`, if any.
-    eval_opponent_file: Option<PathBuf>,
     outline: Outline,
     /// Each setting's deck, as it was read and sampled when the run was planned.
     decks: Vec<Option<Deck>>,
@@ -102,13 +99,13 @@ impl TrainPlan {
     }
 
     fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
-        let mut training = config.options.training()?.clone();
-        config.options = CommandOptions::None;
+        let has_deck = config.setting.deck.path.is_some() || config.varies("deck");
+        let training = config.options.training()?;
         let init = training.init.as_ref().map(starting_model::<G>).transpose()?;
         if let Some(init) = &init {
             training.match_model(init.networks()[0].width, init.format() as u32)?;
         }
-        let recipe = training.settle(&G::FACTS, config.setting.deck.path.is_some() || config.varies("deck"))?;
+        let recipe = training.settle(&G::FACTS, has_deck)?;
         config.run.games.get_or_insert(G::FACTS.training.evaluation_games);
         let against = |opponent: &String| {
             let agents = if opponent == SELF { Vec::new() } else { vec![opponent.clone()] };
@@ -147,21 +144,7 @@ impl TrainPlan {
 
         let specs = Box::new(specs);
         let facts = &G::FACTS;
-        let eval_opponent_file = training.eval_opponent.and_then(|agent| agent.file);
-        Ok(Self {
-            recipe,
-            origin,
-            init,
-            init_plays,
-            specs,
-            facts,
-            config: first,
-            eval_opponent_file,
-            outline,
-            decks,
-            model,
-            resume,
-        })
+        Ok(Self { recipe, origin, init, init_plays, specs, facts, config: first, outline, decks, model, resume })
     }
 
     /// Refuses to go on with a run under other options than it began with. The stored options are planned too, since

@@ -1,7 +1,7 @@
 //! The goals of `salad tune`, and how a candidate rule set's figures compare with them.
 //!
-//! A goal is a target, such as `seat_wins.0=0`, or a limit, such as `ties<=5%`. In the first, `seat_wins` is the *figure*
-//! and `0` is the *item*. A *setting* is one value for each key of `--across`.
+//! A goal is a target, such as `seat_wins.0=0`, or a limit, such as `ties<=5%`. In the first, `seat_wins` is the
+//! *figure* and `0` is the *item*. A *setting* is one value for each key of `--across`.
 
 use itertools::Itertools;
 use salad_base::count::parse_number;
@@ -133,7 +133,8 @@ impl TuningGoal {
         Err(Error::bad_input(fault).within(&self.text))
     }
 
-    /// Each figure that the goal names, beside its wanted value. `now` has the results of the unchanged rules on the same deals.
+    /// Each figure that the goal names, beside its wanted value. `now` has the results of the unchanged rules on the
+    /// same deals.
     pub(super) fn read(&self, results: &BySetting, now: &BySetting, tolerance: f64) -> Vec<Reading> {
         let found = self.found(results);
         let mean = found.iter().map(|(_, figure)| figure.value).sum::<f64>() / found.len() as f64;

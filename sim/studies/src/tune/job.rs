@@ -1,7 +1,7 @@
 //! Settles and checks the options of `salad tune`, before anything is written.
 //!
-//! A *goal* is a `--target` or a limit (`--keep`). A *candidate* is one value for each key of `--vary`. Each candidate is
-//! played in every *setting*, which is one value for each key of `--across`.
+//! A *goal* is a `--target` or a limit (`--keep`). A *candidate* is one value for each key of `--vary`. Each candidate
+//! is played in every *setting*, which is one value for each key of `--across`.
 
 use std::ops::ControlFlow;
 
@@ -16,7 +16,7 @@ use salad_play::games::{SimGame, for_game};
 use salad_runs::config::grid::{self, Axis};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::tuning::TuneOptions;
-use salad_runs::config::{Command, CommandOptions, Config, DeckNotices, Figures};
+use salad_runs::config::{Command, Config, DeckNotices, Figures};
 use salad_runs::migrate;
 use salad_runs::plan::Outline;
 use salad_runs::run::Run;
@@ -62,13 +62,13 @@ pub struct TuneJob {
 impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
         let mut base = config.clone().for_command(Command::Tune).with(migrate::allow_stored_models);
-        let options = base.options.tuning()?.clone();
-        base.options = CommandOptions::None;
+        let options = std::mem::take(&mut base.options).tuning()?.clone();
         if base.lineup.agents.is_empty() {
             base.lineup.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
         }
         let goals = check(&base, &options)?;
-        // If `--across` gives the numbers of players, the usual number is never played, and may not even suit the rules.
+        // If `--across` gives the numbers of players, the usual number is never played, and may not even suit the
+        // rules.
         if options.across.iter().any(|axis| axis.key == "players") {
             let settings = grid::variants(&base.clone().grid(options.across.clone()))?;
             base.setting.players = settings[0].config.setting.players;

@@ -100,8 +100,8 @@ impl Tuner<'_, '_> {
         runs.into_iter().map(|(setting, run)| Ok((setting, self.experiment.measure(run)?))).collect()
     }
 
-    /// Measures a candidate on the fresh deals, or the unchanged rules if there is no candidate. `now` has the results of
-    /// the unchanged rules, for goals such as `rounds<=now`.
+    /// Measures a candidate on the fresh deals, or the unchanged rules if there is no candidate. `now` has the results
+    /// of the unchanged rules, for goals such as `rounds<=now`.
     fn trial(
         &mut self,
         name: &str,

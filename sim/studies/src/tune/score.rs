@@ -1,5 +1,5 @@
-//! Decides which of two candidate rule sets is better. A goal is a limit (`--keep`) or a target (`--target`), and keeping
-//! within the limits comes before nearing the targets.
+//! Decides which of two candidate rule sets is better. A goal is a limit (`--keep`) or a target (`--target`), and
+//! keeping within the limits comes before nearing the targets.
 
 use std::cmp::Ordering;
 
@@ -61,7 +61,8 @@ impl Score {
         })
     }
 
-    /// The score for the last round. Of the candidates that meet every goal, it prefers the likeliest to do so again on fresh deals.
+    /// The score for the last round. Of the candidates that meet every goal, it prefers the likeliest to do so again on
+    /// fresh deals.
     pub(super) fn of_finalist(misses: &[Miss]) -> Self {
         let room = |miss: &Miss| match if miss.is_limit { -miss.by } else { 1.0 - miss.by.abs() } {
             ..0.0 => -1.0,

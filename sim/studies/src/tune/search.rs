@@ -40,7 +40,8 @@ pub(super) type Measured = (Candidate, Vec<Miss>);
 pub(super) trait Arena {
     fn begin(&mut self, stage: String, candidates: usize);
 
-    /// The candidate's misses after `games` games on the deals of a round. `None` if the rules cannot be played, or lack a figure.
+    /// The candidate's misses after `games` games on the deals of a round. `None` if the rules cannot be played, or
+    /// lack a figure.
     fn misses(&mut self, candidate: &Candidate, round: u64, games: u64) -> Result<Option<Vec<Miss>>, Halt>;
 }
 
@@ -137,8 +138,8 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
         Ok(best(&generation).take(2 * PARENTS).chain(short_list).unique().take(SHORT_LIST).collect())
     }
 
-    /// New candidates, in groups of four: three that the surrogate (a model that guesses misses) favours, and one picked
-    /// without it.
+    /// New candidates, in groups of four: three that the surrogate (a model that guesses misses) favours, and one
+    /// picked without it.
     fn children(&mut self, parents: &[Candidate], like: &[Miss]) -> Vec<Candidate> {
         let tried: BTreeSet<&Candidate> = self.history.iter().map(|(own, _)| own).chain(&self.unplayable).collect();
         let surrogate = Surrogate::new(self.space, &self.history, like);

@@ -1,7 +1,8 @@
 //! The *candidates* that `salad tune` may try, and how evolution makes one from others.
 //!
-//! A candidate has one value for each *axis*, which is a key of `--vary`. Each of an axis's listed values is a *pattern*,
-//! which may have ranges in it, such as `3..8`. Under `--pick`, a candidate also has a deck, chosen from a table of foods.
+//! A candidate has one value for each *axis*, which is a key of `--vary`. Each of an axis's listed values is a
+//! *pattern*, which may have ranges in it, such as `3..8`. Under `--pick`, a candidate also has a deck, chosen from a
+//! table of foods.
 
 use itertools::Itertools;
 use salad_base::Result;
@@ -130,8 +131,8 @@ impl Space {
         }
     }
 
-    /// The squared distance between two candidates. The two ends of a range are about 1 apart, and so are two patterns, or
-    /// two decks with no food in common.
+    /// The squared distance between two candidates. The two ends of a range are about 1 apart, and so are two patterns,
+    /// or two decks with no food in common.
     pub(super) fn distance(&self, first: &Candidate, second: &Candidate) -> f64 {
         let of_axis = |((_, patterns), own, other): (&(Axis, Vec<Pattern>), &AxisValue, &AxisValue)| {
             let ranges = itertools::izip!(patterns[own.pattern].counts(), &own.places, &other.places);
