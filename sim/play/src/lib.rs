@@ -2,7 +2,7 @@
 //!
 //! `games` has what the rest of the program needs to know about each game. `roster`, `spec` and `bots` build agents
 //! from the text that users write. `session` plays one game a move at a time, and `environment` steps many for a
-//! learner. `compiled` lets other crates use the agents and the searches without compiling them again.
+//! learner. `compiled` lets other crates use the agents without compiling them again.
 
 pub mod bots;
 pub mod compiled;

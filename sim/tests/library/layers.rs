@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// Each crate's top modules. A module may import only from the modules before it.
 const ORDER: &[(&str, &[&str])] = &[
     ("tables", &["decks", "profiles"]),
-    ("play", &["spec", "games", "environment", "bots", "session", "roster"]),
+    ("play", &["spec", "games", "environment", "bots", "roster", "compiled", "session"]),
     ("runs", &["config", "migrate", "plan", "aggregate", "executor", "store", "run"]),
     ("studies", &["fit", "record", "training", "experiment", "strategy", "tune"]),
     ("app", &["document", "report", "serve", "cli"]),

@@ -48,7 +48,7 @@ pub struct Reason {
 type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
 
 /// Every legal move, the best first. With seed 0, the values are those of a [hint](super::Session::hint).
-pub(crate) fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
+pub(super) fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
     let view = mover(game, state);
     let stream = || Rng::new(seed.rotate_left(32) ^ u64::from(game.decisions(state)));
     let mut rng = stream();

@@ -20,7 +20,7 @@ const CANDIDATES: usize = 12;
 const SAMPLES: u64 = 8;
 const CLEAR: f64 = 3.0;
 
-pub(crate) struct Coach<'a, G: SimGame> {
+pub(super) struct Coach<'a, G: SimGame> {
     game: &'a G,
     search: Search<G>,
 }
@@ -42,12 +42,12 @@ pub(super) struct Costly {
 }
 
 impl<'a, G: SimGame> Coach<'a, G> {
-    pub(crate) fn new(game: &'a G, judge: &Judge) -> Self {
+    pub(super) fn new(game: &'a G, judge: &Judge) -> Self {
         Self { game, search: judge.search(game) }
     }
 
     /// Each legal move with its value, the best first. Each number for `sample` gives another sample of worlds.
-    pub(crate) fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
+    pub(super) fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
         let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
         let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));

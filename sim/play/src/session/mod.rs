@@ -7,9 +7,10 @@
 
 pub mod advice;
 pub mod asking;
-pub(crate) mod coach;
+mod coach;
 pub mod judge;
 pub mod review;
+pub mod searches;
 pub mod words;
 
 use std::ops::Range;
@@ -23,7 +24,7 @@ use self::advice::Advice;
 use self::coach::Decision;
 use self::judge::Judge;
 use self::review::Review;
-use crate::compiled::compiled;
+use self::searches::searches;
 use crate::games::SimGame;
 
 /// An agent, and what messages call it.
@@ -165,12 +166,12 @@ impl<G: SimGame> Session<G> {
 
     /// Each legal move with the judge's value of it, the best first.
     pub fn values(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
-        (compiled::<G>().values)(&self.game, &self.state, judge)
+        (searches::<G>()?.values)(&self.game, &self.state, judge)
     }
 
     /// The same [values](Self::values), each with its confidence interval and a reason. This takes longer.
     pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
-        (compiled::<G>().advise)(&self.game, &self.state, judge, 0)
+        (searches::<G>()?.advise)(&self.game, &self.state, judge, 0)
     }
 
     /// The costliest decisions so far of the person in `seat`, who is taken to have this `knowledge` of food.
@@ -183,7 +184,7 @@ impl<G: SimGame> Session<G> {
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
         let own: Vec<_> = decisions.filter(|decision| self.game.turn(&decision.state) == Some(seat)).collect();
-        (compiled::<G>().review)(&self.game, &own, knowledge, &judge.of_game())
+        (searches::<G>()?.review)(&self.game, &own, knowledge, &judge.of_game())
     }
 }
 

@@ -73,7 +73,7 @@ struct Reviewer<'a, G: SimGame> {
     knowledge: Knowledge,
 }
 
-pub(crate) fn review<G: SimGame>(
+pub(super) fn review<G: SimGame>(
     game: &G,
     decisions: &[Decision<G>],
     knowledge: Knowledge,
