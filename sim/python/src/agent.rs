@@ -1,4 +1,4 @@
-//! A built-in agent that Python can ask for its move in a state, or for its values of the moves.
+//! A built-in agent that Python can ask for its move in a state, or for its estimate of how good each move is.
 
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};

@@ -1,4 +1,5 @@
-//! A game's checked rules, which start and load its states.
+//! A game's validated rules, as a Python class. The class makes states of the game, either from a new deal or from a
+//! description of a position.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -34,7 +35,8 @@ trait AnyRules: Send + Sync {
     fn shape(&self, tensor: Tensor) -> Vec<usize>;
     fn bounds(&self, tensor: Tensor) -> Vec<[f32; 2]>;
     fn start(&self, deal: Deal) -> Box<dyn AnyPosition>;
-    /// `keys` is a JSON object that describes a position. The seed draws whatever the keys leave open.
+    /// Builds the position that the JSON object `keys` describes. Whatever the object leaves unspecified is drawn at
+    /// random from `seed`.
     fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyPosition>, Error>;
 }
 
@@ -65,7 +67,8 @@ pub struct Rules {
     players: usize,
     #[pyo3(get)]
     notices: Vec<String>,
-    /// The name and the length of each part of an observation.
+    /// The name and the length of each part of an observation, which is the array of numbers that encodes what a seat
+    /// knows.
     #[pyo3(get)]
     layout: Vec<(&'static str, usize)>,
     #[pyo3(get)]
@@ -107,12 +110,14 @@ impl Rules {
         guarded(|| Ok(self.game.shape(tensors::named(name)?)))
     }
 
-    /// The bounds of the named array, flat: the least and the most of its first number, then of its second, and so on.
+    /// The bounds of each number in the array called `name`, such as `observation`. The result is flat: the minimum and
+    /// the maximum of the first number, then of the second, and so on.
     fn bounds<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
         guarded(|| Ok(PyArray1::from_vec(py, self.game.bounds(tensors::named(name)?).into_flattened())))
     }
 
-    /// `game` is the package's own object for these rules.
+    /// Starts deal number `deal` of this `seed`. `game` is the Python object that wraps these rules, and the new state
+    /// keeps a reference to that object.
     fn start(&self, game: Py<PyAny>, seed: u64, deal: u64) -> PyResult<State> {
         guarded(|| Ok(State::new(game, self.game.start(Deal::new(seed, deal)), Lineage::Start(seed, deal))))
     }

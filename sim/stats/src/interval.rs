@@ -15,10 +15,11 @@ use super::outcome::WHOLE_WIN;
 use super::summary::Interval;
 use super::tally::{Extremes, FigureSums, Tally};
 
-/// Up to this many events, a count gets an exact interval. Beyond that, Wilson's approximation is as good.
+/// An *event* is one occurrence of the thing that is counted, such as a win. Up to this many events, a count gets an
+/// exact interval. Beyond that, Wilson's approximation is as good.
 const RARE: u64 = 200;
 
-/// With fewer events than this, Wilson's interval too often errs on the side of the rare event.
+/// With fewer events than this of the rarer outcome, Wilson's interval too often misses the true rate.
 const FEW: f64 = 30.0;
 
 impl Tally {
@@ -27,8 +28,8 @@ impl Tally {
         (self.n > 0).then(|| self.sums[figure].y as f64 / self.n as f64)
     }
 
-    /// The variance of that mean. Deals may differ in their number of games, so the mean is treated as a ratio of two
-    /// sums over deals.
+    /// The variance of a figure's mean per game. Deals may differ in their number of games, so the mean is treated as a
+    /// ratio of two sums over deals.
     pub fn variance(&self, figure: usize) -> Option<f64> {
         let FigureSums { y, yy, ny, .. } = (self.deals > 1).then(|| self.sums[figure])?;
         let n = i128::from(self.n);
@@ -70,7 +71,8 @@ impl Tally {
         if least < most { (least as f64 + most as f64 - 2.0 * typical) / self.n as f64 } else { 0.0 }
     }
 
-    /// The share of games won or lost, for a figure that is counted in units of [`WHOLE_WIN`] to a game.
+    /// The share of games won or lost, for a figure in which one outright win or loss counts as [`WHOLE_WIN`]. Tied
+    /// seats split that amount.
     pub fn rate(&self, figure: usize) -> Option<f64> {
         (self.n > 0).then(|| self.sums[figure].y as f64 / (self.n as f64 * WHOLE_WIN as f64))
     }
@@ -84,26 +86,29 @@ impl Tally {
 
 /// Student's interval, made longer on the side towards which the estimate is skewed.
 ///
-/// A sample that has too few of some rare, large results also shows too little spread, so the plain interval falls short
-/// on that side. `jump` is how far one such result moves the estimate, with its sign. The longer side is that of the
-/// score interval for a count of such results.
+/// A sample that has too few of some rare, large results also shows too little spread, so the plain interval falls
+/// short on the side of those results. `jump` is how far one such result moves the estimate, with its sign. The longer
+/// side reaches as far as the score-test (Wilson) interval for a Poisson count of such results.
 pub fn skewed_interval(value: f64, variance: f64, jump: f64, t: f64) -> Interval {
     let reach = |jump: f64| t * (variance + t * t * jump * jump / 4.0).sqrt() + t * t * jump / 2.0;
     [value - reach((-jump).max(0.0)), value + reach(jump.max(0.0))]
 }
 
-/// The interval of a `rate` that was observed over this many `chances`, grouped into this many independent `deals`.
+/// The interval of a `rate`. `chances` is the number of trials, such as games or rounds, in which the event could have
+/// happened, and `deals` is the number of independent deals that those trials came from.
 ///
 /// It uses the effective sample size, as Korn and Graubard do: the number of independent games that would give the same
 /// `variance`.
 pub fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64, t: f64) -> Interval {
-    // With no spread to go by, each deal counts as one game: no deal can vary more than that.
+    // If the sample shows no variance, each deal counts as one independent game. That is the cautious choice, since a
+    // deal's rate cannot vary more than the result of a single game does.
     let games = if variance > 0.0 && rate > 0.0 && rate < 1.0 { rate * (1.0 - rate) / variance } else { deals };
     let rarer = rate.min(1.0 - rate).max(0.0);
     if rarer * games < FEW {
         let [low, high] = clopper_pearson(rarer, games.min(chances), t);
-        // Events come in clusters, and a few events may all be from small ones. So the interval leaves room for deals
-        // full of events that are too rare to have come up. That allowance fades as events grow.
+        // Events cluster within deals, and a sample with few events may have met only deals with small clusters. So the
+        // upper end allows for deals that are full of events, but too rare to be in the sample. That allowance shrinks
+        // to zero as the number of events nears `FEW`.
         let unseen = clopper_pearson(0.0, deals, t)[1] * (1.0 - rarer * games / FEW);
         let high = high.max(unseen);
         return if rate <= 0.5 { [low, high] } else { [1.0 - high, 1.0 - low] };
@@ -111,8 +116,9 @@ pub fn share_interval(rate: f64, variance: f64, chances: f64, deals: f64, t: f64
     with_few_events(wilson(rate, games, t), rate, variance, chances, t).map(|end| end.clamp(0.0, 1.0))
 }
 
-/// Widens the interval of a total divided by `chances`, if that total varies by only a few events. An example is the
-/// share of wins of an agent that nearly always wins. The events are skewed, and may lie on either side.
+/// Widens the interval of a total divided by `chances` (the number of trials), if the total varies by only a few
+/// events. An example is the share of wins of an agent that nearly always wins. A count of so few events has a skewed
+/// distribution, and the events may raise or lower the total, so both ends are widened.
 fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, t: f64) -> Interval {
     let events = variance * chances * chances;
     if events >= FEW {
@@ -120,7 +126,7 @@ fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, 
     }
     let plain = t * events.sqrt();
     let [_, skewed] = skewed_interval(0.0, events, 1.0, t);
-    // The skew fades as events grow, and so does the allowance for it.
+    // The skew fades as the number of events grows, so the half-width moves from `skewed` to `plain`.
     let reach = (skewed + (plain - skewed) * events / FEW) / chances;
     hull(interval, [value - reach, value + reach])
 }
@@ -268,8 +274,8 @@ mod tests {
         }
     }
 
-    /// The exact share of intervals that contain the true rate. Each deal scores `base`, plus `step` with this
-    /// `chance`.
+    /// The exact probability that the interval contains the true rate. Each deal has `seats` games, and scores `base`,
+    /// plus `step` with this `chance`.
     fn coverage(deals: u64, chance: f64, base: i64, step: i64, seats: u64) -> f64 {
         let truth = (base as f64 + step as f64 * chance) / (seats as f64 * WHOLE_WIN as f64);
         let covers = |&events: &u64| {
@@ -310,7 +316,8 @@ mod tests {
 
     #[test]
     fn rare_events_that_come_in_clusters_are_covered() {
-        // A deal has 40 rounds. Most deals with a tie have one, and a few have ten.
+        // The event is a tied round, and a deal has 40 rounds. Most deals with any tie have one tie, and a few have
+        // ten.
         let covered = coverage_of_two_sizes([(0.035, 1), (0.015, 10)], |results, truth| {
             let deals: Vec<_> = results.iter().map(|ties| (40, ties * WHOLE_WIN)).collect();
             tally(&deals).rate_interval(0, 1).is_some_and(|[low, high]| (low..=high).contains(&(truth / 40.0)))
@@ -358,7 +365,8 @@ mod tests {
         assert_eq!(tally(&[(4, 885)]).mean_interval(0, 1), None);
         assert_eq!(tally(&[(3, 100), (6, 200), (3, 100)]).mean_interval(0, 1), None);
         assert_eq!(tally(&[(4, 840)]).rate_interval(0, 1), None);
-        // With no wins, the upper end is where that is as likely as the tail beyond t: 1 - 0.020563^(1/31).
+        // With no wins in 31 deals, the upper end is the win rate p at which (1 - p)^31 equals 0.020563, the normal
+        // tail beyond Student's t. So p = 1 - 0.020563^(1/31).
         assert_close(tally(&[(4, 0); 31]).rate_interval(0, 1), [0.0, 0.117768]);
     }
 }

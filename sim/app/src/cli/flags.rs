@@ -92,7 +92,8 @@ impl DeckFlags {
 }
 
 impl RuleFlags {
-    /// Removes and returns the flags for reading a table. `salad fit` applies them to its guesses, and not to the deck.
+    /// Removes and returns the flags for reading a table of foods. `salad fit` applies these flags to its table of
+    /// people's guesses, and not to the deck. `--sample` and `--any-values` stay in place for the deck.
     pub(super) fn take_reading(&mut self) -> DeckOptions {
         let left =
             DeckFlags { sample: self.reading.sample, any_values: self.reading.any_values, ..DeckFlags::default() };
@@ -141,8 +142,7 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = trimmed::<KnowledgeSource>, help_heading = GAME, allow_negative_numbers = true)]
     knowledge: Vec<KnowledgeSource>,
 
-    /// In solo, the nutrient that orders the row: calorie, protein, carbohydrate, fiber, or choose to let the player
-    /// pick [default: choose]
+    /// In solo, sort foods by calorie, protein, carbohydrate or fiber; choose lets the player pick [default: choose]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed::<NutrientRule>, help_heading = GAME)]
     nutrient: Vec<NutrientRule>,
 }
@@ -208,11 +208,11 @@ impl LadderFlag {
 
 #[derive(Debug, Args)]
 pub(super) struct CoachFlags {
-    /// How many simulated endings to judge each move by [default: a second's worth for a hint]
+    /// How many simulated endings to judge each move by [default: for a hint, as many as take about a second]
     #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
     worlds: Option<u32>,
 
-    /// The agent that plays out those endings [default: learned in tricks, under rules that it was trained for; else heuristic]
+    /// The agent for the simulated endings [default: learned in tricks, if trained for the rules; else heuristic]
     #[arg(long)]
     pub(super) policy: Option<Policy>,
 }
@@ -307,7 +307,7 @@ pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     PossibleValuesParser::new(words).try_map(|word| toml::Value::from(word).try_into())
 }
 
-/// An item of a list, which may have spaces round its commas.
+/// Parses one item of a comma-separated list, and ignores any spaces round the item.
 pub(super) fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
     text.trim().parse()
 }

@@ -28,11 +28,11 @@ pub(super) struct ReplayArgs {
     #[arg(value_name = "NUMBER", allow_negative_numbers = true)]
     game: u64,
 
-    /// At each decision, add what a search expects of each move, from that seat's view
+    /// At each decision, add each move's value, estimated by simulating endings from what that seat can see
     #[arg(long)]
     explain: bool,
 
-    /// Print the game as its line of a move log, with any values under "explain"
+    /// Print the game as one line of JSON, as in a move log; --explain adds the moves' values under "explain"
     #[arg(long)]
     json: bool,
 
@@ -40,7 +40,7 @@ pub(super) struct ReplayArgs {
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
 
-    /// Let the run's exec agents start their programs, to play a game that no log has
+    /// Let the run's exec agents start their outside programs, to play the game again if no move log has it
     #[arg(long)]
     allow_exec: bool,
 
@@ -70,7 +70,7 @@ fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     print(&json_line(&line)).map(|()| 0)
 }
 
-/// Each turn that had more than one legal move, with the value of every move as a hint gives it, the best first.
+/// Lists each turn that had more than one legal move, with the judge's estimate of every move's value, best first.
 fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
     let game = replay.game();
     let mut session = Session::without_agents(game, replay.start().clone());

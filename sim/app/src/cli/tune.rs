@@ -44,11 +44,11 @@ pub(super) struct TuneArgs {
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = GOALS, allow_negative_numbers = true)]
     candidates: Option<u64>,
 
-    /// At the end, check the best rules with this agent in place of the others; repeat the flag for several
+    /// At the end, check the best rules with this agent instead of the search's agents; may be repeated
     #[arg(long, value_name = "AGENT", help_heading = GOALS)]
     check: Vec<String>,
 
-    /// Games for that check [default: 4000]
+    /// Games for the final check that --check asks for [default: 4000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = GOALS, allow_negative_numbers = true)]
     check_games: Option<u64>,
 
@@ -98,7 +98,7 @@ pub(super) struct StrategyArgs {
     #[arg(value_name = "GAME AGENT")]
     words: Vec<String>,
 
-    /// Games in which to watch the agent, and again for each simple rule that is tried in its place [default: 2000]
+    /// Games to watch the agent for, and to test each rule of thumb that could replace the agent [default: 2000]
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = RUN, allow_negative_numbers = true)]
     games: Option<u64>,
 

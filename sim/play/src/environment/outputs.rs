@@ -1,4 +1,7 @@
-//! The flat arrays that a batch of games writes. Each array has one row for each game.
+//! The flat arrays that a batch of games writes for reinforcement learning. Each array has one row for each game.
+//!
+//! A *tensor* is one kind of array about a seat's position, such as the seat's observation or the features of its
+//! actions. The caller chooses which tensors the batch writes.
 
 use std::mem::take;
 
@@ -8,7 +11,7 @@ use salad_engine::Encoded;
 /// The caller's arrays, as slices in row-major order.
 #[derive(Default)]
 pub struct Outputs<'a> {
-    /// One array for each of the batch's tensors, or no arrays at all.
+    /// One array for each tensor that the caller chose. The list is empty if the caller uses `observations` instead.
     pub(super) tensors: Vec<&'a mut [f32]>,
     /// What the seat to move sees, in the game's own encoding. It is empty if the caller uses `tensors` instead.
     pub(super) observations: &'a mut [f32],
@@ -52,7 +55,7 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    /// Says that no game has paid a reward or ended.
+    /// Sets every reward to zero, and marks every game as not done.
     pub(super) fn clear_results(&mut self) {
         self.rewards.fill(0.0);
         self.done.fill(false);

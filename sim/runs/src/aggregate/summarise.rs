@@ -1,7 +1,8 @@
-//! Turns totals into a [`Summary`].
+//! Turns the totals that a run has added up over its games into a [`Summary`].
 //!
-//! A *cell* is one setting of a run, and an *entrant* is one distinct agent in it. A *ladder* is a fixed list of agents
-//! from weak to strong, whose games measure how much skill counts.
+//! A *cell* is one setting of a run, such as one combination of rules and number of players. An *entrant* is one
+//! distinct agent in a cell. A *ladder* is a fixed list of agents from weak to strong. A cell's *skill* measures how
+//! far the ladder's top agent leads its bottom one, and so how much good play counts.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +25,7 @@ use crate::config::Command;
 use crate::plan::cell::Cell;
 use crate::plan::resolved::Resolved;
 
-/// How many foods, and pairs of foods, a solo result names.
+/// The most foods that a solo result lists as having ended games, and the most wrongly ordered pairs that it lists.
 const NAMED: usize = 10;
 
 pub(crate) fn summarise<G: SimGame>(options: &Resolved, cells: &[Cell<G>], totals: &[Totals]) -> Summary {
@@ -143,8 +144,8 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
     }
 }
 
-/// The results of an agent or a seat. Its rates are `fixed` if they follow from the table alone, as when one agent has
-/// every seat, and then they get no interval.
+/// The results of an agent or a seat. `fixed` says that the rates of wins and losses follow from the seating alone, as
+/// when one agent has every seat. Such rates get no confidence interval.
 fn standing<G: SimGame>(tally: &Tally, fixed: bool) -> Standing {
     let interval = |figure| tally.rate_interval(figure, 1).filter(|_| !fixed);
     Standing {
@@ -183,7 +184,8 @@ fn solo<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Solo {
     }
 }
 
-/// How an agent's solo games ended: their scores, their titles, and the foods that most often ended them.
+/// How an agent's solo games ended: the scores, the titles (named ranks) that the scores earned, and the foods that
+/// most often ended a game.
 fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let scores: BTreeMap<i32, u64> =
         (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();

@@ -11,10 +11,11 @@ use toml::Table;
 use super::Config;
 use super::file::{self, ConfigFile, MAX_CONFIG_BYTES};
 
-/// The keys that mean what they do in a config.
+/// The keys that set the game up. Each has the same meaning in a position file as in a config file.
 const SETTING: [&str; 6] = ["game", "players", "preset", "rules", "knowledge", "deck"];
 
-/// Returns the `config` with the setting from the file at `path`, and the file's other keys.
+/// Reads the position file at `path`. Returns `config` with the file's `SETTING` keys applied, and a table of the
+/// file's other keys.
 pub fn read_position(mut config: Config, path: &Path) -> Result<(Config, Table)> {
     let text = file::decode(path, &read(path, "position", MAX_CONFIG_BYTES)?)?;
     let file = ConfigFile { path, text: &text };

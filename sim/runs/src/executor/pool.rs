@@ -1,8 +1,9 @@
 //! Shares a run's work among rayon's threads, and hands their results on in order.
 //!
 //! A *unit* of work is one deal in one *cell*, which is one setting of the run. A thread claims a *chunk* of units at a
-//! time. The size of a chunk follows the clock, but changes no result: text is joined in order, and totals are
-//! integers.
+//! time, and turns the chunk into totals and *text*: rows of `games.csv` and lines of the move log. The size of a chunk
+//! depends on how long the thread's earlier chunks took. The size changes no result, because text is joined in order
+//! and totals are integers.
 
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,15 +17,17 @@ use salad_base::{Error, Result, panic_message};
 use super::queue::{Queue, Sink};
 use super::worker::Work;
 
-/// A chunk grows until it takes this long or has this much text, which keeps stops prompt and memory flat.
+/// A thread makes its chunks larger until one takes about this long, or has about this much text or this many deals.
+/// The limits let a run stop promptly, and bound the memory that the run uses.
 const CHUNK_SECONDS: f64 = 0.04;
 const CHUNK_BYTES: usize = 128 << 10;
 const CHUNK_DEALS: u64 = 4096;
 
-/// Many threads share this many bytes of text among their chunks, so that memory hardly grows with them.
+/// When there are many threads, they divide this many bytes of text among their chunks, so that memory hardly grows
+/// with the number of threads.
 const ALL_CHUNK_BYTES: usize = 1 << 20;
 
-/// How often the caller's thread gets to look at the run.
+/// How often the caller's thread passes the run's progress to the `watch` callback.
 const WATCH: Duration = Duration::from_millis(100);
 
 /// After a stop, the games under way get this long to finish, unless the workload is patient.
@@ -53,9 +56,10 @@ struct Crew<'a, S> {
     abandoned: Arc<AtomicBool>,
 }
 
-/// Plays a workload into `sink`, until it is done, something fails or `watch` breaks.
+/// Plays a workload and gives the results to `sink` in order, until the workload is done, something fails or `watch`
+/// returns `Break`.
 ///
-/// The sink gets every game before a failure.
+/// If a chunk fails, the sink still gets every chunk that comes before the failed one.
 pub fn play<S: Sink>(
     workload: &Workload<'_>,
     sink: &mut S,
@@ -102,7 +106,7 @@ impl<'a, S: Sink> Crew<'a, S> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// How the run stands after a moment, or `None` once every thread has ended.
+    /// Waits for up to `WATCH`, and returns a snapshot of the sink's progress, or `None` once every thread has ended.
     fn wait(&self) -> Option<S::Snapshot> {
         let working = || self.working.load(Ordering::Relaxed) > 0;
         let waited = self.ended.wait_timeout_while(self.lock(), WATCH, |_| working());
@@ -112,7 +116,7 @@ impl<'a, S: Sink> Crew<'a, S> {
 
     fn run_thread(&self, workload: &Workload<'_>, threads: usize) {
         interrupt_when(self.abandoned.clone());
-        // A user's own agent may panic. The others must not then wait for its chunk for ever.
+        // A user's own agent may panic. The other threads must not then wait for ever for this thread's chunk.
         let worked =
             catch_unwind(AssertUnwindSafe(|| self.work((workload.make_worker)().as_mut(), workload.cells, threads)));
         let mut queue = self.lock();
@@ -126,7 +130,8 @@ impl<'a, S: Sink> Crew<'a, S> {
 
     fn work(&self, worker: &mut dyn Work, cells: u64, threads: usize) {
         let share = (ALL_CHUNK_BYTES / threads).clamp(CHUNK_BYTES / 4, CHUNK_BYTES);
-        // Each cell plays a batch of its own, so many cells need more text and time to fill their batches.
+        // Agents decide for a batch of games at once, and a batch holds games of only one cell. A chunk with many cells
+        // therefore needs more text and time to fill its batches.
         let bytes = share * (cells as usize / 8).clamp(1, 64);
         let seconds = CHUNK_SECONDS * (cells / 16).clamp(1, 8) as f64;
         let mut deals = 1;
@@ -137,7 +142,8 @@ impl<'a, S: Sink> Crew<'a, S> {
             let played = worker.play(&mut chunk);
             chunk.seconds = began.elapsed().as_secs_f64();
             let load = (chunk.seconds / seconds).max((chunk.csv.len() + chunk.log.len()) as f64 / bytes as f64);
-            // Powers of two fill the agents' batches exactly. Part of a deal says nothing of a whole one.
+            // `deals` stays a power of two, so that the deals fill the agents' batches exactly. A chunk with only some
+            // of a deal's cells does not show how long a whole deal takes, so such a chunk never doubles `deals`.
             if load > 2.0 {
                 deals = deals.div_ceil(2);
             } else if load < 0.5 && chunk.units.end - chunk.units.start >= cells {

@@ -1,4 +1,5 @@
-//! One thread's part of a run: it plays a chunk of deals, and turns them into text and totals.
+//! One thread's part of a run: the thread plays a chunk of consecutive deals, and turns the games into totals and text
+//! (rows of `games.csv` and lines of the move log).
 //!
 //! A *cell* is one setting of the run, and a *unit* is one deal in one cell. A deal is played once for each *rotation*
 //! of the agents round the table. A `Table` is one game in progress, and agents decide for a batch of tables at once.
@@ -26,7 +27,7 @@ pub struct Wanted {
     pub log: bool,
 }
 
-/// The results of some units: whole deals, or some of the cells of one.
+/// The results of consecutive units, which are either whole deals in every cell, or one deal in some of the cells.
 #[derive(Debug, Default)]
 pub(crate) struct Chunk {
     pub units: Range<u64>,
@@ -37,7 +38,7 @@ pub(crate) struct Chunk {
     pub(crate) totals: Vec<Totals>,
 }
 
-/// Plays chunks of deals. The game is chosen once, when the worker is made.
+/// Plays chunks of deals. The trait hides which card game is played, since that is fixed when the worker is made.
 pub(crate) trait Work {
     /// Fills `chunk` with the results of its units.
     fn play(&mut self, chunk: &mut Chunk) -> Result<()>;
@@ -66,7 +67,8 @@ struct CellWork<'a, G: SimGame> {
 }
 
 impl<G: SimGame> CellWork<'_, G> {
-    /// Tells the agents which game each table is, so that an outside bot can give each seat its own process.
+    /// Plays the tables one at a time. Before each game, every agent is told the cell, the rotation and its own seats,
+    /// so that an agent that runs an outside program can give each seat its own process.
     fn play_one_by_one(
         &mut self,
         cell: usize,
@@ -88,7 +90,8 @@ impl<G: SimGame> CellWork<'_, G> {
     }
 }
 
-/// Text, with where each deal's part ends. Cells are played one at a time, but written deal by deal.
+/// One cell's CSV or log text, with the offset at which each deal's part ends. Cells are played one at a time, but
+/// their text is written out deal by deal.
 #[derive(Default)]
 struct DealText {
     text: Vec<u8>,
@@ -129,7 +132,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
     fn play_batch(&mut self, cell: usize, deals: Range<u64>, first: u64, totals: &mut Totals) -> Result<u64> {
         let own = &mut self.cells[cell];
         let Cell { game, schedule, .. } = own.cell;
-        // A state can be used again only by the game that it belongs to.
+        // Tables are reused between batches, but a table's state fits only the rules of the cell that made it.
         if std::mem::replace(&mut self.tables_of, cell) != cell {
             self.tables.clear();
         }

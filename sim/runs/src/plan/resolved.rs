@@ -50,15 +50,16 @@ pub struct Resolved {
     pub notices: KeptNotices,
 }
 
-/// The notices that stay with a run, because a reader of its results needs them. Notices about one machine or one
-/// sitting, such as the threads or a repaired file, are not kept: the results are the same without them.
+/// The notices (messages to the user) that are saved with a run, because a reader of its results needs them. Notices
+/// about one machine or one invocation, such as the number of threads or a repaired file, are not kept: the results are
+/// the same without them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct KeptNotices {
     /// Notices about the rules, the deck and the agents.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub setting: Vec<String>,
-    /// Notices about the number of games. They are replaced when the run grows.
+    /// Notices about the number of games. These notices are replaced when the run is extended with more games.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub size: Vec<String>,
 }
@@ -79,15 +80,16 @@ impl KeptNotices {
 }
 
 impl Resolved {
-    /// The agents, from weak to strong, whose games measure skill once the run's own are played. A shard (one part of a
-    /// run that was split) leaves that to the merged run.
+    /// The agents, from weak to strong, that play extra games after the run's own games, to measure how much skill
+    /// counts. A shard (one part of a run that was split) has no such agents, since the merged run plays those games.
     pub(crate) fn ladder_agents(&self) -> &'static [&'static str] {
         let usual = (self.command == Command::Sweep && self.figures != Some(Figures::None)).then_some(Ladder::Quick);
         self.ladder.or(usual).filter(|_| self.shard.is_none()).map_or(&[], Ladder::agents)
     }
 
-    /// Takes over what the `stored` options of the same run remember. Planning again cannot find all of that, since it
-    /// starts from a clean copy of the deck and from a number of games that has been rounded already.
+    /// Copies the notices from the `stored` options of the same run. Planning the run again cannot reproduce every
+    /// notice, since it starts from the run's cleaned copy of the deck and from a number of games that has been rounded
+    /// already. The notices about the number of games are copied only if that number is unchanged.
     pub fn go_on_from(&mut self, stored: &Table) {
         let kept = KeptNotices::of(stored);
         self.notices.setting = kept.setting.into_iter().chain(self.notices.setting.drain(..)).unique().collect();
@@ -113,7 +115,7 @@ impl Resolved {
     }
 }
 
-/// TOML's integers end at 2^63.
+/// Writes a number of 2^63 or more as a string, because TOML's integers are signed 64-bit numbers.
 fn integer_or_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
     match i64::try_from(*number) {
         Ok(number) => serializer.serialize_i64(number),

@@ -25,7 +25,7 @@ use self::game::Recorder;
 /// The version of a data set's file.
 const FORMAT: u32 = 2;
 
-/// A game of `tricks` makes about 2 MB.
+/// The default number of games is small, because one game of `tricks` adds about 2 MB to the file.
 const DEFAULT_GAMES: u64 = 100;
 
 /// How many games each thread plays between two writes.
@@ -34,9 +34,10 @@ const GAMES_A_TURN: usize = 4;
 /// How far a recording has come.
 #[derive(Clone, Debug, Serialize)]
 pub struct Recorded {
-    /// The file. It has another name than the one asked for, if a file of that name appeared during the recording.
+    /// The path of the data set's file. The path differs from the one asked for if another file appeared there during
+    /// the recording.
     pub out: PathBuf,
-    /// The seed of its deals.
+    /// The seed from which the recorded games were dealt.
     pub seed: u64,
     /// The games that are finished.
     pub games: u64,
@@ -44,17 +45,18 @@ pub struct Recorded {
     pub planned: u64,
     /// The number of rows, one for each decision.
     pub decisions: u64,
-    /// The size of the arrays.
+    /// The size in bytes of all the rows recorded so far.
     pub bytes: u64,
-    /// One line that says who played, what they knew, the deck and the changed rules.
+    /// One line that gives the agents, their knowledge of food, the deck and the changed rules.
     pub setting: String,
     /// What the user should know.
     pub notices: Vec<String>,
 }
 
-/// Plays the config's tournament into a new file, with the arrays that `observe` names. `watch` is called before
-/// each group of games, and may stop the recording. The file is saved as the games are played, so whatever stops the
-/// recording leaves a whole file.
+/// Plays the config's tournament, and records it in a new file at `out`. `observe` names the arrays that describe the
+/// seat's position in each row, such as `observation` or `features`. `watch` is called before each group of games, and
+/// may stop the recording. The file is saved as the games are played, so whatever stops the recording leaves a valid
+/// file.
 pub fn record(
     config: &Config,
     observe: &[String],
@@ -107,8 +109,8 @@ fn record_as<G: SimGame>(
     write(file, so_far, &label, &mut play_some, watch)
 }
 
-/// Appends games until all are played or `watch` stops the recording. `play_some` gives each game as its columns of
-/// bytes.
+/// Appends games until all are played or `watch` stops the recording. `play_some` plays the next group of games, and
+/// returns for each game one buffer of bytes for each column of the data set.
 fn write(
     mut file: DataFile,
     mut so_far: Recorded,
@@ -152,7 +154,8 @@ fn write(
     })
 }
 
-/// What the values of the agent with this label measure.
+/// The unit of the values that an agent gives to moves. `label` is the agent's name with any options, such as
+/// `mc:worlds=64`.
 fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
     match label.split(':').next() {
         Some("mc" | "ismcts" | "cheater") => G::MOVE_VALUE.unit,

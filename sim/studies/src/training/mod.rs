@@ -28,7 +28,8 @@ use salad_runs::store::{self, Folder, NewRun, changed_option};
 pub use self::curve::{Point, Round};
 pub use self::files::Store;
 
-/// The options that change no weight of the model. A resumed run may change these, and its budget.
+/// The options that change no weight of the model. A resumed run may change these options, and also the `BUDGET`
+/// options, which limit how long it trains.
 const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
 
@@ -36,13 +37,14 @@ const BUDGET: [&str; 2] = ["minutes", "steps"];
 pub struct TrainPlan {
     /// How to train.
     pub recipe: Recipe,
-    /// The record of how they were trained, which the run's models carry.
+    /// A record of what the run trains on and how, which is stored in every model that the run saves.
     pub origin: Origin,
-    /// The model that it starts from.
+    /// The model that training starts from, if `--init` names one.
     pub init: Option<Arc<Model>>,
-    /// Whether that model can already play every setting, and so is a model to beat.
+    /// Whether the `init` model can already play every setting, and so is a baseline for the new model to beat.
     pub init_plays: bool,
-    /// A list of [`EnvSpec`] for its game: by setting, then opponent.
+    /// A `Vec` of [`EnvSpec`] for the run's game, sorted by setting and then by opponent. Each item holds the rules,
+    /// the knowledge of food and the opponent of one training environment.
     specs: Box<dyn Any + Send + Sync>,
     facts: &'static Facts,
     config: Config,
@@ -113,7 +115,8 @@ impl TrainPlan {
         };
         let first = against(&recipe.opponent[0]);
         let (mut outline, cells) = plan::<G>(&first)?;
-        // The seed may have just been drawn, and it picks a large deck's sample.
+        // If the user gave no seed, `plan` has just drawn one. The other opponents are planned with the same seed,
+        // because the seed decides which foods are sampled from a large deck.
         let seed = outline.options.seed;
         outline.options.agents.clear();
         outline.options.recipe = Some(recipe.clone());
@@ -139,7 +142,8 @@ impl TrainPlan {
                 specs.push((setting, EnvSpec::of(cell, opponent == SELF)?));
             }
         }
-        // A round of training takes neighbours from this list, and so meets every opponent.
+        // A round of training uses consecutive items of this list. Sorting by setting puts the different opponents next
+        // to each other, so that a round meets every opponent.
         let specs = specs.into_iter().sorted_by_key(|(setting, _)| *setting).map(|(_, spec)| spec).collect_vec();
 
         let specs = Box::new(specs);
@@ -147,8 +151,8 @@ impl TrainPlan {
         Ok(Self { recipe, origin, init, init_plays, specs, facts, config: first, outline, decks, model, resume })
     }
 
-    /// Refuses to go on with a run under other options than it began with. The stored options are planned too, since
-    /// the decks and the starting model must be compared, and an option that is added counts as a change.
+    /// Refuses to resume a run under other options than it began with. A second plan is made from the `saved` options,
+    /// so that the decks and the starting model can be compared too. An option that is added counts as a change.
     fn check_same(&self, saved: &Path) -> Result<()> {
         let stored = Config::load(saved)?.allow_exec();
         let mut config = stored.clone();
@@ -167,12 +171,12 @@ impl TrainPlan {
         }
     }
 
-    /// The name of its game.
+    /// The name of the game that the model learns.
     pub fn game(&self) -> &'static str {
         self.facts.name
     }
 
-    /// What to train on. Empty for any game but its own.
+    /// The environments to train in. The list is empty if `G` is not the run's game.
     pub fn specs<G: SimGame>(&self) -> &[EnvSpec<G>] {
         self.specs.downcast_ref::<Vec<EnvSpec<G>>>().map_or(&[], Vec::as_slice)
     }
@@ -187,17 +191,18 @@ impl TrainPlan {
         self.outline.options.threads
     }
 
-    /// One line that says whom the model meets, what the seats know, the deck and the changed rules.
+    /// One line that gives the model's opponents, the seats' knowledge of food, the deck and the changed rules.
     pub fn setting(&self) -> String {
         describe(&self.outline.options.to_table())
     }
 
-    /// What the user should know before it starts.
+    /// What the user should know before training starts.
     pub fn notices(&self) -> &[String] {
         &self.outline.notices
     }
 
-    /// Claims the run's files, opens its checkpoint with `read` if it has one, and only then saves its options.
+    /// Creates or reopens the run's folder, and locks it. A resumed run parses its checkpoint, if it has one, with
+    /// `read`, and saves its options only after that has succeeded.
     pub fn begin<T>(&self, read: impl Fn(&[u8]) -> Result<T, Cause>) -> Result<(Store, Option<T>)> {
         let path = files::folder_of(&self.model);
         let options = self.outline.options.to_table();

@@ -10,10 +10,12 @@ use salad_engine::{Game, Move, Seat};
 use salad_play::games::narration::food::{UNSEEN, name, value};
 
 pub(crate) trait Board: Game {
-    /// The HTML of the table. It goes inside a form, and its buttons send the field `move` or `back`.
+    /// The HTML of the card table. The HTML goes inside a form, and its buttons send the field `move` to make a move,
+    /// or `back` to undo a choice, such as the choice of a food in solo.
     fn board(&self, state: &Self::State, viewer: Viewer<'_>) -> Markup;
 
-    /// The table just after this move, if the next state no longer shows it, as with the last trick of a hand.
+    /// The HTML of the table just after the given move, if the next state no longer shows that table. For example, the
+    /// next state no longer shows the last trick of a hand.
     fn last_look(&self, _before: &Self::State, _: Move, _: Viewer<'_>) -> Option<Markup> {
         None
     }
@@ -56,16 +58,16 @@ impl Viewer<'_> {
 /// How a food's card is shown.
 #[derive(Default)]
 pub(crate) struct FoodFace {
-    /// The nutrient that counts now, which is highlighted.
+    /// The nutrient by which foods are now compared. The card highlights that nutrient's value.
     pub nutrient: Option<Nutrient>,
-    /// Whether the other values are left out.
+    /// Whether the card leaves out the values of all nutrients but `nutrient`, if `nutrient` is set.
     pub(crate) is_brief: bool,
     pub(crate) tags: Vec<String>,
     /// If the card is a button: the move that it makes, and the verb that a screen reader says for the move.
     pub(crate) control: Option<(Move, &'static str)>,
 }
 
-/// A card with its values, or only its name while the seat has not seen them.
+/// A food's card with its nutrient values, or with only the food's name while the seat has not seen the values.
 pub(crate) fn food_card(food: Food<'_>, names: Names, face: &FoodFace) -> Markup {
     let shown = Nutrient::ALL.iter().filter(|&&own| !face.is_brief || face.nutrient.is_none_or(|counts| counts == own));
     let content = html! {

@@ -1,7 +1,8 @@
 //! Finds the header in a grid of cells. A title may come before the header, and a header may span several rows.
 //!
-//! A field is one of the five things that a deck needs: the name, or a nutrient. A `place` is an index in the grid's
-//! rows, which leave out the file's empty rows.
+//! A *field* is one of the five things that a deck needs: a food's name, calories, protein, carbohydrate or fiber. A
+//! *value* is a cell that gives an amount: a number, a trace, or a bound such as "<0.1". A `place` is an index in the
+//! grid's rows, which leave out the file's empty rows.
 
 use std::collections::HashSet;
 
@@ -24,7 +25,8 @@ pub(crate) struct Header {
     pub(crate) first: usize,
     /// The header row's own cells, which are kept to recognise the header where a long table repeats it.
     pub(crate) cells: StringRecord,
-    /// Each column's full header, including any group from the row above and any unit from the row below.
+    /// Each column's full header, including any group heading (such as "Per serving") from the row above and any unit
+    /// from the row below.
     pub(crate) labels: Vec<String>,
     /// How many cells the header has, counting empty cells at its end.
     pub(crate) width: usize,
@@ -56,7 +58,8 @@ fn fields_named(row: &StringRecord, chosen: &ChosenColumns) -> usize {
     let nutrients = words.filter_map(headers::nutrient);
     let is_here = |wanted: &String| wanted.parse::<usize>().is_err() && row.iter().any(|cell| same(cell, wanted));
     let chosen = chosen.iter().positions(|wanted| wanted.as_ref().is_some_and(is_here)).collect_vec();
-    // A title may mention every nutrient, but in one cell.
+    // A title may mention every nutrient, but has only one cell. So the count is capped at one less than the row's
+    // cells, which gives a title zero.
     let fields = nutrients.chain(chosen.iter().copied()).unique().count().min(row.len() - 1);
     // A row of values is a food, even if the food is called "Protein bar".
     if fields < 3 && chosen.is_empty() && has_values(row) { 0 } else { fields }
@@ -141,7 +144,8 @@ fn texts(row: &StringRecord) -> Vec<String> {
     row.iter().map(str::to_owned).collect()
 }
 
-/// Whether a row could be a part of a header. A title fills only one cell.
+/// Whether a row could be a part of a header: the row has no values, and fills at least two cells, whereas a title
+/// fills only one.
 fn is_of_words(row: &StringRecord) -> bool {
     row.iter().filter(|cell| !cell.is_empty()).count() > 1 && !row.iter().any(|cell| number::read(cell).is_value())
 }
