@@ -4,11 +4,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use digest::Digest;
 use fearless_simd::Level;
 use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 
 use super::error::{ModelError, ModelErrorKind, check_format, damaged, unsuited};
 use super::network::Output;
