@@ -65,6 +65,24 @@ pub(super) struct Position {
 }
 
 impl Position {
+    /// Empties the position for the hand at `index` in the cycle. Building a new position and copying it here would
+    /// cost 4% of a whole game. The pattern names every field, so that a new field cannot be left as it was.
+    #[inline(always)]
+    pub(super) fn clear(&mut self, index: u8, rules: &Hand, key: StreamKey) {
+        #[rustfmt::skip]
+        let Self {
+            legal, led, trick, played, streams, pot, winning, phase, turn, hand, place, decisions, plays, in_trick, out,
+            held, lacks, sloughed, takers, points,
+        } = self;
+        (*hand, *place, *turn, *streams) = (index, rules.place, rules.first, key);
+        (*legal, *led, *trick, *played, *pot, *winning, *phase) = Default::default();
+        (*decisions, *plays, *in_trick, *out, *takers) = Default::default();
+        held.fill(Pile::default());
+        lacks.fill(Cards::default());
+        sloughed.fill(Pile::default());
+        points.fill(0);
+    }
+
     #[inline(always)]
     pub(super) fn slough(&mut self, game: &Tricks, hand: &Hand, card: Card) {
         let sloughed = &mut self.sloughed[self.turn.index()];

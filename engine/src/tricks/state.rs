@@ -163,7 +163,7 @@ impl State {
         // Each time that the cycle comes round, it has new deals.
         let number = hand.number as u64 + u64::from(self.earlier - index);
         let streams = self.deal.key(Purpose::Decisions).branch(number);
-        self.position = Position { hand: index, place: hand.place, turn: hand.first, streams, ..Position::default() };
+        self.position.clear(index, hand, streams);
         self.deal.key(Purpose::Shuffle).branch(number).rng()
     }
 

@@ -28,7 +28,7 @@ pub struct FigureSums {
     pub(crate) yy: i128,
     pub(crate) ny: i128,
     /// A checkpoint from an earlier release lacks these, and gains them from the deals that are played after it.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Extremes::is_empty")]
     pub(crate) extremes: Extremes,
 }
 
@@ -43,6 +43,10 @@ impl Default for Extremes {
 }
 
 impl Extremes {
+    fn is_empty(&self) -> bool {
+        self.0 > self.1
+    }
+
     #[inline]
     fn with(self, other: Self) -> Self {
         Self(self.0.min(other.0), self.1.max(other.1))
@@ -50,8 +54,21 @@ impl Extremes {
 }
 
 impl Tally {
-    #[inline]
+    /// Adds one deal of `n` games, with its sum for each figure.
+    #[inline(always)]
     pub fn add_deal(&mut self, n: u64, sums: &[i64]) {
+        self.add::<true>(n, sums);
+    }
+
+    /// The same as [`add_deal`](Self::add_deal), but it keeps no extremes. That saves time in the many tallies of cards
+    /// and foods, whose intervals do not use them.
+    #[inline(always)]
+    pub fn add_deal_without_extremes(&mut self, n: u64, sums: &[i64]) {
+        self.add::<false>(n, sums);
+    }
+
+    #[inline(always)]
+    fn add<const KEEPS_EXTREMES: bool>(&mut self, n: u64, sums: &[i64]) {
         if self.sums.is_empty() {
             self.sums.resize(sums.len(), FigureSums::default());
         }
@@ -62,7 +79,9 @@ impl Tally {
             total.y += i128::from(y);
             total.yy += i128::from(y) * i128::from(y);
             total.ny += i128::from(y * n as i64);
-            total.extremes = total.extremes.with(Extremes(y, y));
+            if KEEPS_EXTREMES {
+                total.extremes = total.extremes.with(Extremes(y, y));
+            }
         }
     }
 

@@ -49,10 +49,12 @@ type TableFigure = Counted<TableSetup, [Outcome]>;
 pub const FIGURES: &[TableFigure] =
     &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
 
+#[inline]
 fn wins(outcome: &Outcome, seat: Seat) -> i64 {
     shares(outcome.first_among(seat))
 }
 
+#[inline]
 fn score(outcome: &Outcome, seat: Seat) -> i64 {
     outcome.score(seat).into()
 }

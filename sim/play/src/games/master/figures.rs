@@ -318,7 +318,11 @@ fn count_foods(
             });
         }
     }
-    items.iter_mut().zip(sums).filter(|(_, (n, _))| *n > 0).for_each(|(tally, (n, y))| tally.add_deal(n, &[y]));
+    items
+        .iter_mut()
+        .zip(sums)
+        .filter(|(_, (n, _))| *n > 0)
+        .for_each(|(tally, (n, y))| tally.add_deal_without_extremes(n, &[y]));
 }
 
 /// Each food's rate and its interval, less `par`.

@@ -323,7 +323,8 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
             }
         }
         for card in game.deck().cards().iter() {
-            items[card.index()].add_deal(games * game.deck().copies(card) as u64, &[sums[card.index()]]);
+            items[card.index()]
+                .add_deal_without_extremes(games * game.deck().copies(card) as u64, &[sums[card.index()]]);
         }
         dealt.settle_hand(game, &Taken::default());
     }
