@@ -1,4 +1,4 @@
-//! Turns each kind of result into a [`Document`], which the terminal prints and `salad report` writes as a page.
+//! Turns each kind of result into a `Document`, which the terminal prints and `salad report` writes as a page.
 //!
 //! A page is built from a run's `summary.json` alone, so its cost does not grow with the number of games.
 

@@ -33,7 +33,7 @@ pub enum Command {
 /// The options of one command. A config never holds the options of two.
 ///
 /// A config file is read before the command is known, so its first such key chooses the variant. Planning then
-/// [checks](Self::check) that variant against the command.
+/// checks that variant against the command.
 #[derive(Clone, Debug, Default)]
 pub enum CommandOptions {
     #[default]

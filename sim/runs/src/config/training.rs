@@ -10,6 +10,7 @@ use salad_base::{Result, require};
 use salad_play::games::{Facts, Method, those_that};
 use serde::{Deserialize, Serialize, Serializer};
 
+#[cfg(feature = "clap")]
 const TRAINING: &str = "Training";
 
 /// The opponent that stands for self-play.

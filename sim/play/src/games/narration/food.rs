@@ -1,4 +1,4 @@
-//! Foods in words, for people. Only [`revealed`] shows a value that the seat has not seen.
+//! Foods in words, for people. Only `revealed` shows a value that the seat has not seen.
 
 use itertools::Itertools;
 use salad_base::text::printable;
