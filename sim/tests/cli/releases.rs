@@ -89,3 +89,12 @@ fn the_earlier_talk_figures_are_kept_and_never_reported_as_effects() {
     sandbox.exits(0, "resume talk");
     assert!(sandbox.read("talk/figures.csv").contains("listener_played,lie"));
 }
+
+#[test]
+fn a_config_with_empty_lists_of_other_commands_still_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.toml", "game = 'solo'\ntarget = []\nkeep = []\nacross = []\nopponent = []\npeople = []");
+    let [old, plain] =
+        ["--config old.toml", "solo"].map(|game| sandbox.summary(&format!("tournament {game} --games 8 --seed 1")));
+    assert_eq!(old, plain);
+}

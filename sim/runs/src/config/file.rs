@@ -13,6 +13,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::Config;
+use super::command::CommandOptions;
 use super::grid::{Axis, unquoted};
 use super::tuning::TuneOptions;
 use crate::config::training::{Named, TrainOptions};
@@ -152,7 +153,11 @@ impl ConfigFile<'_> {
 
     /// Takes one key from the top level of the file.
     pub(super) fn apply(&self, config: &mut Config, key: &str, value: Value) -> Result<()> {
+        let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
         match key.replace('-', "_").as_str() {
+            // An empty list asks for nothing, so it may stand in the config of any command.
+            "target" | "keep" | "across" | "opponent" | "people"
+                if is_empty_list && matches!(config.options, CommandOptions::None) => {}
             "game" => config.setting.game = Some(from_value::<String>(value)?.to_lowercase()),
             "agents" => {
                 config.lineup.agents = list(value)?;
