@@ -186,3 +186,9 @@ fn a_quiz_tells_a_level_and_titles_with_their_uncertainty() {
     let played = sandbox.summary("solo heuristic --knowledge me.toml --nutrient calorie --games 5k");
     assert!((played["cells"][0]["mean"].as_f64().unwrap() - good[1]).abs() < 0.4);
 }
+
+#[test]
+fn a_quiz_shows_no_title_as_impossible() {
+    let shown = crate::play::transcript(Sandbox::new().command("quiz --seed 1"), "100\n".repeat(30).as_bytes());
+    assert!(shown.contains("0.0% [0.0, 0.1]") && !shown.contains("[0.0, 0.0]"), "{shown}");
+}

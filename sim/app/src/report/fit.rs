@@ -26,12 +26,19 @@ fn two_places(figure: f64) -> String {
 
 /// A column for [`scores_table`]: the mean score and the share of each title, with the two ends of their intervals.
 fn column(means: &Means, ends: Option<[&Means; 2]>) -> Vec<Entry> {
-    let entry = |value: String, end: &dyn Fn(&Means) -> String| {
-        Entry::Estimate([value, ends.map(|[low, high]| format!("[{}, {}]", end(low), end(high))).unwrap_or_default()])
+    let entry = |value: String, interval: Option<String>| Entry::Estimate([value, interval.unwrap_or_default()]);
+    let score = ends.map(|[low, high]| format!("[{}, {}]", two_places(low.score), two_places(high.score)));
+    // The ends are rounded outwards, so that a rare title does not look impossible, as it would with `[0.0, 0.0]`.
+    let interval = |title: usize, [low, high]: [&Means; 2]| {
+        format!(
+            "[{:.1}, {:.1}]",
+            (1000.0 * low.titles[title]).floor() / 10.0,
+            (1000.0 * high.titles[title]).ceil() / 10.0
+        )
     };
     let titles = means.titles.iter().enumerate();
-    let titles = titles.map(|(place, &share)| entry(percent(share), &|end| number(Some(100.0 * end.titles[place]), 1)));
-    [entry(two_places(means.score), &|end| two_places(end.score))].into_iter().chain(titles).collect()
+    let titles = titles.map(|(title, &share)| entry(percent(share), ends.map(|ends| interval(title, ends))));
+    [entry(two_places(means.score), score)].into_iter().chain(titles).collect()
 }
 
 /// A table with a row for the mean score in solo and a row for each title. Each column comes with its heading.
