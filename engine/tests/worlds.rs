@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use salad_engine::food::{Deck, FoodCard, Knowledge, Nutrient};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, NutrientRule, Solo};
-use salad_engine::tricks::{self, Card, Phase, Rank, Suit, Tricks};
+use salad_engine::tricks::{self, Card, MustTrump, Phase, Rank, Suit, Tricks};
 use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
 const DRAWS: usize = 6000;
@@ -58,6 +58,20 @@ fn could_hold(view: View<'_, Tricks>, seat: Seat, hand: &[Card]) -> bool {
         let preferred =
             |card: &Card| if time % view.players() == 0 { broken || !barred(*card) } else { card.suit() == led };
         let mut open: Vec<Card> = held_at(time).filter(preferred).collect();
+        let trick = &plays[time - time % view.players()..time];
+        let is_trump = |card: &Card| Some(card.suit()) == view.this_hand().trumps();
+        let overtrumps = |card: &Card| trick.iter().all(|play| !is_trump(&play.card) || play.card < *card);
+        let is_forced = |card: &Card| is_trump(card) && (rules.must_trump == MustTrump::Void || overtrumps(card));
+        if !trick.is_empty() && rules.must_trump != MustTrump::No {
+            let choices = if open.is_empty() { held_at(time).collect() } else { open.clone() };
+            let forced: Vec<Card> = choices.into_iter().filter(is_forced).collect();
+            open = if forced.is_empty() { open } else { forced };
+        }
+        for entry in view.this_hand().must_discard() {
+            if open.is_empty() && !trick.is_empty() {
+                open.extend(held_at(time).filter(|&card| entry.contains(card)));
+            }
+        }
         if open.is_empty() {
             open.extend(held_at(time));
         }
@@ -132,8 +146,16 @@ fn tricks_worlds_are_uniform_over_the_deals_that_fit() {
         (8, "solitaire", 6),
         (3, "all", 6),
         (3, "all", 5),
+        (3, "no_hearts", 6),
+        (4, "no_hearts", 8),
     ] {
-        let rules = if players == 3 { rules_of_leading() } else { tricks::Rules::default() };
+        let mut rules = if players == 3 { rules_of_leading() } else { tricks::Rules::default() };
+        // The two smallest tables also have trumps and forced cards, in a hand of their own.
+        if hand == "no_hearts" {
+            rules.trumps = Some(Suit::Spades.into());
+            rules.must_trump = if players == 3 { MustTrump::Void } else { MustTrump::Over };
+            rules.must_discard = ["KH", "aces", "hearts"].map(|entry| entry.parse().unwrap()).to_vec();
+        }
         let game = Tricks::new(&rules, players).unwrap().only_hands(&[hand]).unwrap();
         let mut open = 0;
         for deal in 0..25 {

@@ -10,15 +10,21 @@ use crate::{Error, Game, Move, Seat, View};
 
 /// A game in the form that a network sees. An observation comes from the view alone.
 ///
-/// The encoding has two versions. Version 1 is small, and cannot express every rule. Version 2 has every rule and the
-/// history of play, in one layout for every number of players. A game starts with the first version that can express
-/// its rules.
+/// The encoding has versions. Version 1 is small, and cannot express every rule. Version 2 has the history of play, in
+/// one layout for every number of players, and every rule of the food games. Version 3, which only `tricks` has, adds
+/// trumps, forced cards and what a declarer chooses. A game starts with the first version that can express its rules.
 pub trait Encoded: Game {
     /// How many actions version 1 has, whatever the number of players or the deck. See [`actions`](Self::actions).
     const ACTIONS: usize;
 
     /// How many actions version 2 has. Its further actions are numbered after all the actions of version 1.
     const ACTIONS_2: usize;
+
+    /// How many actions version 3 has, in a game that has that version. They start with the actions of version 2.
+    const ACTIONS_3: usize = Self::ACTIONS_2;
+
+    /// The newest version that this game has.
+    const NEWEST_ENCODING: u32 = 2;
 
     /// The version of this game's observations and actions.
     fn encoding(&self) -> u32;
@@ -30,23 +36,40 @@ pub trait Encoded: Game {
     /// The names of the rule settings that this game uses and that version 1 cannot express.
     fn beyond_encoding_1(&self) -> Vec<&'static str>;
 
-    /// The first version that can express the rules.
-    fn least_encoding(&self) -> u32 {
-        if self.beyond_encoding_1().is_empty() { 1 } else { 2 }
+    /// The names of the rule settings that this game uses and that version 2 cannot express.
+    fn beyond_encoding_2(&self) -> Vec<&'static str> {
+        Vec::new()
     }
 
-    /// The same game, observed in version 1 or 2.
+    /// The first version that can express the rules.
+    fn least_encoding(&self) -> u32 {
+        match self.beyond_encoding_2().is_empty() {
+            true if self.beyond_encoding_1().is_empty() => 1,
+            true => 2,
+            false => 3,
+        }
+    }
+
+    /// The version for a learner that needs one layout at every table: this game's own, but at least version 2.
+    #[inline]
+    fn full_encoding(&self) -> u32 {
+        self.encoding().max(2)
+    }
+
+    /// The same game, observed in another version.
     ///
     /// # Errors
     ///
-    /// [`Value`](crate::ErrorKind::Value), for any other version, or one that cannot express the rules.
+    /// [`Value`](crate::ErrorKind::Value), for a version that the game does not have, or that cannot express the rules.
     fn with_encoding(mut self, version: u32) -> Result<Self, Error> {
-        require!(Value, (1..=2).contains(&version), "the encoding is 1 or 2, not {version}");
-        let beyond = self.beyond_encoding_1();
+        let versions = if Self::NEWEST_ENCODING == 2 { "1 or 2" } else { "1, 2 or 3" };
+        require!(Value, (1..=Self::NEWEST_ENCODING).contains(&version), "the encoding is {versions}, not {version}");
+        let least = self.least_encoding();
+        let beyond = if version == 1 { self.beyond_encoding_1() } else { self.beyond_encoding_2() };
         require!(
             Value,
-            version == 2 || beyond.is_empty(),
-            "encoding 1 cannot express {}; use encoding=2",
+            version >= least,
+            "encoding {version} cannot express {}; use encoding={least}",
             beyond.join(", ")
         );
         self.set_encoding(version);
@@ -56,7 +79,17 @@ pub trait Encoded: Game {
     /// How many actions there are in this game's encoding.
     #[inline(always)]
     fn actions(&self) -> usize {
-        if self.encoding() == 1 { Self::ACTIONS } else { Self::ACTIONS_2 }
+        Self::actions_in(self.encoding())
+    }
+
+    /// How many actions there are in the given `version`.
+    #[inline(always)]
+    fn actions_in(version: u32) -> usize {
+        match version {
+            ..=1 => Self::ACTIONS,
+            2 => Self::ACTIONS_2,
+            _ => Self::ACTIONS_3,
+        }
     }
 
     /// The action number of a move, at the point of the game that `view` shows.
@@ -72,12 +105,12 @@ pub trait Encoded: Game {
     fn earned(view: View<'_, Self>) -> f32;
 
     /// The name and the length of each part of an observation. In version 1 they depend on the number of players,
-    /// and in version 2 on nothing.
+    /// and in later versions on nothing.
     fn layout(&self) -> Vec<(&'static str, usize)> {
         self.layout_in(self.encoding())
     }
 
-    /// The [`layout`](Self::layout) of the given `version`, 1 or 2. The game's own version is ignored.
+    /// The [`layout`](Self::layout) of the given `version`. The game's own version is ignored.
     fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)>;
 
     /// Where the part of this name lies in an observation.
@@ -100,7 +133,7 @@ pub trait Encoded: Game {
         Self::encode_in(view.game().encoding(), view, row);
     }
 
-    /// Like [`encode`](Self::encode), but in the given `version`, 1 or 2. The game's own version is ignored.
+    /// Like [`encode`](Self::encode), but in the given `version`. The game's own version is ignored.
     fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]);
 
     /// Marks the seat's legal actions in `mask`, and clears the others.
@@ -116,12 +149,13 @@ pub trait Encoded: Game {
 }
 
 /// Writes a game's `layout_in` and `encode_in`. `$version_1` and `$version_2` are the game's functions that pass the
-/// parts of an observation, in that version, to a [`Fields`].
+/// parts of an observation, in that version, to a [`Fields`]. `$version_3`, if the game has that version, passes the
+/// parts that follow those of version 2.
 ///
-/// The encoder of version 1 is short enough to inline into a caller's loop. The encoder of version 2 and `layout_in`
+/// The encoder of version 1 is short enough to inline into a caller's loop. The later encoders and `layout_in`
 /// are neither marked for inlining nor generic, so they are compiled once, in this crate.
 macro_rules! observations {
-    ($game:ty, $version_1:path, $version_2:path) => {
+    ($game:ty, $version_1:path, $version_2:path $(, $version_3:path)?) => {
         fn layout_in(&self, version: u32) -> Vec<(&'static str, usize)> {
             let mut list = crate::encoding::PartList::default();
             let start = crate::Game::start(self, crate::Deal::default(), &[]);
@@ -131,16 +165,26 @@ macro_rules! observations {
             } else {
                 $version_2(view, &mut list)
             }
+            $(if version > 2 {
+                $version_3(view, &mut list)
+            })?
             list.parts
         }
 
         #[inline(always)]
         fn encode_in(version: u32, view: View<'_, Self>, row: &mut [f32]) {
             #[inline(never)]
-            fn encode_2(view: View<'_, $game>, row: &mut [f32]) {
-                $version_2(view, &mut crate::encoding::Unwritten(row));
+            fn encode_later(_version: u32, view: View<'_, $game>, row: &mut [f32]) {
+                let mut fields = crate::encoding::Unwritten(row);
+                $version_2(view, &mut fields);
+                $(if _version > 2 {
+                    $version_3(view, &mut fields)
+                })?
             }
-            if version == 1 { $version_1(view, &mut crate::encoding::Unwritten(row)) } else { encode_2(view, row) }
+            match version {
+                1 => $version_1(view, &mut crate::encoding::Unwritten(row)),
+                _ => encode_later(version, view, row),
+            }
         }
     };
 }

@@ -22,13 +22,13 @@ pub trait Tensors: Encoded {
     /// The bounds of the numbers that [`reveal`](Self::reveal) writes.
     fn hidden_bounds(&self) -> Bounds;
 
-    /// The bounds of the numbers in one named part of an observation, in version 2 of the observations' layout. If the
+    /// The bounds of the numbers in one named part of an observation, in version 2 or later of its layout. If the
     /// list is shorter than the part, it is repeated: a list of one entry gives the bounds of every number in the part.
     fn part_bounds(&self, part: &str) -> Vec<Bounds>;
 
-    /// The bounds of each number in an observation of version 2, under this game's rules.
-    fn bounds(&self) -> Vec<Bounds> {
-        let parts = self.layout_in(2).into_iter();
+    /// The bounds of each number in an observation of this `version`, which is 2 or later, under this game's rules.
+    fn bounds(&self, version: u32) -> Vec<Bounds> {
+        let parts = self.layout_in(version).into_iter();
         let bounds = parts.flat_map(|(part, length)| self.part_bounds(part).into_iter().cycle().take(length));
         // Libraries that rescale observations divide by the width of a range, so no range may be empty.
         bounds.map(|[low, high]| [low, if high > low { high } else { low + 1.0 }]).collect()

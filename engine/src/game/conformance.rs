@@ -79,7 +79,7 @@ where
 {
     let seen = |state| format!("{:?}", game.view(state, seat));
     assert_eq!(seen(state), seen(twin));
-    for version in game.encoding()..=2 {
+    for version in game.encoding()..=G::NEWEST_ENCODING {
         let size = game.layout_in(version).iter().map(|(_, length)| length).sum();
         let observed = |state| {
             let mut row = vec![f32::NAN; size];

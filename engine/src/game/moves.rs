@@ -2,7 +2,7 @@
 
 use crate::{Rng, cpu};
 
-/// One step of a game: a card in `tricks`; a slot, pile, nutrient or gap in the food games.
+/// One step of a game: a card or a declaration in `tricks`; a slot, pile, nutrient or gap in the food games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u8);
 

@@ -13,11 +13,14 @@ pub(crate) trait Item: DeserializeOwned {
     const EXPECTED: &'static str;
     /// Whether "none" is an empty list, and not an item.
     const NONE_IS_EMPTY: bool = false;
+    /// Whether an item is a number, and so is never written as a word.
+    const IS_NUMBER: bool = false;
 }
 
 impl Item for usize {
     const EXPECTED: &'static str = "a whole number, or a list of them by seat";
     const NONE_IS_EMPTY: bool = true;
+    const IS_NUMBER: bool = true;
 }
 
 /// Writes a list, or just its item if it has exactly one.
@@ -32,6 +35,11 @@ pub(crate) fn deserialize<'de, T: Item, D: Deserializer<'de>>(deserializer: D) -
     deserializer.deserialize_any(OneOrMore(PhantomData))
 }
 
+/// For a list that one hand of `tricks` can override. `None` means that the hand leaves the key out.
+pub(crate) fn in_hand<'de, T: Item, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<T>>, D::Error> {
+    deserialize(deserializer).map(Some)
+}
+
 struct OneOrMore<T>(PhantomData<T>);
 
 impl<'de, T: Item> Visitor<'de> for OneOrMore<T> {
@@ -42,8 +50,8 @@ impl<'de, T: Item> Visitor<'de> for OneOrMore<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-        match T::NONE_IS_EMPTY {
-            true if text.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        match T::IS_NUMBER {
+            _ if T::NONE_IS_EMPTY && text.eq_ignore_ascii_case("none") => Ok(Vec::new()),
             true => Err(E::invalid_value(Unexpected::Str(text), &self)),
             false => T::deserialize(text.into_deserializer()).map(|item| vec![item]),
         }

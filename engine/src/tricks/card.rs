@@ -55,6 +55,13 @@ words! {
     }
 }
 
+impl Rank {
+    /// The letter or digit that stands for the rank in a card's name, such as `7`, `T` or `K`.
+    pub const fn letter(self) -> char {
+        RANK_LETTERS[self as usize] as char
+    }
+}
+
 const RANK_LETTERS: &[u8; 13] = b"23456789TJQKA";
 const SUIT_LETTERS: &[u8; 4] = b"CDHS";
 /// The bitboard of the four 2s. Multiplying by it copies a set of ranks into every suit.
@@ -114,12 +121,7 @@ impl From<Card> for Move {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            char::from(RANK_LETTERS[self.rank() as usize]),
-            char::from(SUIT_LETTERS[self.suit() as usize])
-        )
+        write!(f, "{}{}", self.rank().letter(), char::from(SUIT_LETTERS[self.suit() as usize]))
     }
 }
 

@@ -2,7 +2,9 @@
 //! cause.
 
 use super::rules::SOLITAIRE;
-use super::{Card, Cards, Direction, Hand, MAX_HANDS, MAX_PLAYED, Penalty, Pile, Players, Rank, Rules};
+use super::{
+    Card, Cards, Direction, MAX_HANDS, MAX_PICKED, MAX_PLAYED, Order, Penalty, Pile, Players, Rank, Rules, Tricks,
+};
 use crate::error::require;
 use crate::{Error, ErrorKind, MAX_PLAYERS};
 
@@ -14,12 +16,16 @@ const MAX_POINTS: u32 = 100_000;
 const MAX_IN_A_HAND: i64 = 400_000_000;
 const MAX_IN_A_GAME: i64 = 1_100_000_000;
 
+/// The longest list that `must_discard` may be. A deck has no more different cards than this.
+const MAX_DISCARDS: usize = 52;
+
 /// Runs the checks that need neither a deck nor a compiled hand.
 pub(super) fn check_rules(rules: &Rules, players: usize) -> Result<(), Error> {
     let count = rules.hands.len();
     require!(rule "hands", (1..=MAX_HANDS).contains(&count), "hands: a game has 1 to {MAX_HANDS} hands, not {count}");
     check_penalties(rules)?;
     check_nothing_is_missing(rules, players)?;
+    check_order(rules)?;
     for (number, hand) in rules.hands.iter().enumerate() {
         let name = &hand.name;
         require!(
@@ -50,7 +56,41 @@ pub(super) fn check_rules(rules: &Rules, players: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// Every group must have cards, and every penalty must be known.
+/// The keys about who picks the hands, and how often, must agree with each other.
+fn check_order(rules: &Rules) -> Result<(), Error> {
+    let keeps = rules.declarer_keeps;
+    require!(
+        rule "declarer_keeps", (1..=MAX_PLAYED).contains(&keeps),
+        "declarer_keeps: a seat declares 1 to {MAX_PLAYED} deals in a row, not {keeps}"
+    );
+    require!(
+        rule "order", rules.order == Order::Listed || rules.end_at.is_none(),
+        "order: \"choose\" plays each hand a set number of times, but end_at repeats the hands until a total is reached; \
+         set end_at to none, or order to listed"
+    );
+    for hand in &rules.hands {
+        let name = &hand.name;
+        require!(
+            rule "hands", hand.times.is_none() || hand.times_each.is_none(),
+            "hands.{name}: give `times` or `times_each`, not both"
+        );
+        for (key, times) in [("times", hand.times), ("times_each", hand.times_each)] {
+            let Some(times) = times else { continue };
+            require!(
+                rule "hands", (1..=MAX_PICKED).contains(&times),
+                "hands.{name}.{key}: a hand is picked 1 to {MAX_PICKED} times, not {times}"
+            );
+            require!(
+                rule "order", rules.order == Order::Choose,
+                "hands.{name}.{key} says how often the hand is picked, but no hand is picked under order = \"listed\"; \
+                 set order to choose"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Every group must have cards, every penalty must be known, and only cards can be discarded.
 fn check_penalties(rules: &Rules) -> Result<(), Error> {
     for (name, members) in &rules.groups {
         require!(rule "groups", !members.is_empty(), "groups.{name}: list some suits, ranks or cards");
@@ -61,10 +101,23 @@ fn check_penalties(rules: &Rules) -> Result<(), Error> {
             );
         }
     }
+    let own_discards = rules
+        .hands
+        .iter()
+        .filter_map(|hand| Some(("hands", format!("hands.{}.must_discard", hand.name), hand.must_discard.as_ref()?)));
+    let mut named: Vec<(&str, &Penalty)> = rules.points.keys().map(|penalty| ("points", penalty)).collect();
+    for (key, entry, discards) in own_discards.chain([("must_discard", "must_discard".into(), &rules.must_discard)]) {
+        require!(rule key, discards.len() <= MAX_DISCARDS, "{entry}: list at most {MAX_DISCARDS} entries");
+        for penalty in discards {
+            require!(
+                rule key, penalty.cards().is_some() || matches!(penalty, Penalty::Group(_)),
+                "{entry}: \"{penalty}\" is not a suit, a rank, a card or a group, such as hearts, queens or KS"
+            );
+            named.push((key, penalty));
+        }
+    }
     let in_hands = rules.hands.iter().flat_map(|hand| hand.counts.iter().chain(hand.points.keys()));
-    let named =
-        rules.points.keys().map(|penalty| ("points", penalty)).chain(in_hands.map(|penalty| ("hands", penalty)));
-    for (key, penalty) in named {
+    for (key, penalty) in named.into_iter().chain(in_hands.map(|penalty| ("hands", penalty))) {
         if let Penalty::Group(name) = penalty {
             require!(
                 rule key, rules.groups.contains_key(name),
@@ -141,16 +194,17 @@ pub(super) fn check_rows(deck: Pile, players: usize, start: Rank) -> Result<(), 
     Ok(())
 }
 
-/// Totals must fit their integers, and be able to reach `end_at`. `hands` holds each listed hand once.
-pub(super) fn check_totals(hands: &[Hand], end_at: Option<i32>) -> Result<(), Error> {
-    let played = || hands.iter().cycle().take(if end_at.is_some() { MAX_PLAYED } else { hands.len() });
-    let repeats = played().count().div_ceil(hands.len()) as i64;
-    let in_a_game: i64 = played().map(|hand| hand.swing).sum();
+/// Totals must fit their integers, and be able to reach `end_at`.
+pub(super) fn check_totals(game: &Tricks) -> Result<(), Error> {
+    let played = || game.longest_game();
+    let mut in_each_hand = [0; MAX_HANDS];
+    played().for_each(|hand| in_each_hand[usize::from(hand.place)] += hand.swing);
+    let in_a_game: i64 = in_each_hand.iter().sum();
     require!(
-        rule "points", in_a_game <= MAX_IN_A_GAME && hands.iter().all(|hand| hand.swing * repeats <= MAX_IN_A_HAND),
+        rule "points", in_a_game <= MAX_IN_A_GAME && in_each_hand.iter().all(|&points| points <= MAX_IN_A_HAND),
         "points: a game could come to {in_a_game} points, which is too many to count; use smaller ones"
     );
-    let Some(end_at) = end_at else { return Ok(()) };
+    let Some(end_at) = game.end_at else { return Ok(()) };
     require!(rule "end_at", end_at > 0, "end_at: must be above 0, not {end_at}");
     let totals = played().scan(0, |total, hand| {
         *total += hand.worst;

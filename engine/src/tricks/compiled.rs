@@ -12,18 +12,28 @@ use std::ops::Range;
 use super::checks::{check_rows, check_size};
 use super::layout::SolitaireRows;
 use super::rules::{AllHandKeys, AllKeys, SOLITAIRE};
-use super::{BrokenBy, Card, Cards, HandRules, MAX_CARDS, Moon, Penalty, Pile, Players, Rules, TwinWins};
+use super::schedule::Dealing;
+use super::{
+    BrokenBy, Card, Cards, Declaration, Declared, HandRules, MAX_CARDS, Moon, MustTrump, Penalty, Pile, Players, Rank,
+    Rules, Suit, TwinWins,
+};
 use crate::error::require;
-use crate::{Error, MAX_PLAYERS};
+use crate::{Error, MAX_PLAYERS, Move, Moves};
 
 /// How the cards of one hand are played and scored, once they have been dealt and passed.
 #[derive(Clone, Debug)]
 pub struct CompiledRules {
     /// Whether a seat must play the suit led when it can.
     pub must_follow: bool,
+    /// The cards of the suit of trumps, if there is one.
+    pub trumps: Cards,
+    /// When a seat must play a trump.
+    pub must_trump: MustTrump,
+    /// A seat that cannot follow suit, and need not trump, must play from the first of these sets of which it holds any.
+    pub discards: Vec<Cards>,
     /// The card that must be led to the first trick. None of the limits in `bars` applies to that lead.
     pub opening_lead: Option<Card>,
-    /// The further limits on a seat's choice. They apply in order, to the cards that following suit leaves.
+    /// The further limits on a seat's choice. They apply in order, to the cards that the [duties](Self::duties) leave.
     pub bars: Vec<CardBar>,
     /// For each card, by its index, the cards that take a trick from it. Nothing else decides who takes a trick.
     pub beaten_by: [Cards; 64],
@@ -88,47 +98,102 @@ impl TrickPoints {
 
 impl CompiledRules {
     /// Compiles the hand that is `given` in the game's `rules`. Where both have a key, the hand's value holds.
-    pub(super) fn new(rules: &Rules, given: &HandRules, players: usize, deck: Pile) -> Result<Self, Error> {
+    ///
+    /// Also returns the moves by which the declarer may name the trumps or the starting rank, if the rules leave one to
+    /// the declarer and `declaration` does not give it. Such a hand is compiled without trumps, and is never played.
+    pub(super) fn new(
+        Dealing { rules, players, deck }: Dealing<'_>,
+        given: &HandRules,
+        declaration: Option<Declaration>,
+    ) -> Result<(Self, Moves), Error> {
         #[rustfmt::skip]
         let AllKeys {
-            must_follow_suit, twin_wins, opening_lead, safe_first_trick, unbroken, broken_by, moon, layout_start, places,
+            must_follow_suit, trumps, must_trump, must_discard, twin_wins, opening_lead, safe_first_trick, unbroken,
+            broken_by, moon, layout_start, places,
             // `set_points` reads these.
             points: _, groups: _, last_trick_adds: _,
             // These settle which hands are played and how each is dealt and passed, but not how its cards are played.
-            hands: _, end_at: _, deck_count: _, removed: _, slough: _, slough_to: _, slough_in_solitaire: _,
+            hands: _, order: _, declarer_keeps: _, end_at: _, deck_count: _, removed: _, slough: _, slough_to: _,
+            slough_in_solitaire: _,
         } = rules.all_keys();
         #[rustfmt::skip]
         let AllHandKeys {
-            name, counts: _, points: _, slough: _, opening_lead: own_lead, safe_first_trick: own_safe_first_trick,
-            unbroken: own_unbroken, broken_by: own_broken_by, moon: own_moon,
+            name, counts: _, times: _, times_each: _, points: _, slough: _, trumps: own_trumps,
+            must_trump: own_must_trump, must_discard: own_must_discard, opening_lead: own_lead,
+            safe_first_trick: own_safe_first_trick, unbroken: own_unbroken, broken_by: own_broken_by, moon: own_moon,
+            layout_start: own_layout_start,
         } = given.all_keys();
 
+        let mut declarations = Moves::default();
         let mut compiled = Self {
             must_follow: *must_follow_suit,
+            trumps: Cards::NONE,
+            must_trump: MustTrump::No,
+            discards: Vec::new(),
             opening_lead: None,
             bars: Vec::new(),
-            beaten_by: beaten_by(*twin_wins),
+            beaten_by: beaten_by(*twin_wins, Cards::NONE),
             card_points: [0; 64],
             trick_points: TrickPoints::default(),
             moon: None,
-            layout: SolitaireRows::new(*layout_start),
+            layout: SolitaireRows::new(Rank::Eight),
             places: None,
         };
         if name == SOLITAIRE {
-            check_rows(deck, players, *layout_start)?;
+            match (own_layout_start.unwrap_or(*layout_start), declaration) {
+                (Declared::Fixed(rank), _) | (_, Some(Declaration::LayoutStart(rank))) => {
+                    check_rows(deck, players, rank)?;
+                    compiled.layout = SolitaireRows::new(rank);
+                }
+                _ => declarations = starting_ranks(deck, players)?,
+            }
             let table = compiled.places.insert([0; MAX_PLAYERS]);
             for (place, &points) in table.iter_mut().zip(&places[&Players(players)]) {
                 *place = check_size(points, "places", format_args!("places.{players}"))?;
             }
-            return Ok(compiled);
+            return Ok((compiled, declarations));
+        }
+
+        // Returns the two names that an error about `key` needs: the top-level key at fault, and the setting's full
+        // path. If the hand sets its own `moon`, for example, they are `hands` and `hands.<name>.moon`.
+        let source = |is_own: bool, key: &'static str| match is_own {
+            true => ("hands", format!("hands.{name}.{key}")),
+            false => (key, key.to_owned()),
+        };
+        let must_trump = own_must_trump.unwrap_or(*must_trump);
+        let must_discard = own_must_discard.as_ref().unwrap_or(must_discard);
+        for (is_set, (key, entry)) in [
+            (must_trump != MustTrump::No, source(own_must_trump.is_some(), "must_trump")),
+            (!must_discard.is_empty(), source(own_must_discard.is_some(), "must_discard")),
+        ] {
+            require!(
+                rule key, *must_follow_suit || !is_set,
+                "{entry}: this rule binds a seat that cannot follow suit, so it needs must_follow_suit = true"
+            );
+        }
+        compiled.discards = must_discard.iter().map(|&entry| rules.cards_of(entry)).collect();
+        match (own_trumps.unwrap_or(*trumps), declaration) {
+            (None, _) => {}
+            (Some(Declared::Fixed(suit)), _) | (_, Some(Declaration::Trumps(suit))) => {
+                compiled.trumps = Cards::of_suit(suit);
+                compiled.must_trump = must_trump;
+                compiled.beaten_by = beaten_by(*twin_wins, compiled.trumps);
+            }
+            _ => {
+                compiled.must_trump = must_trump;
+                declarations = Suit::ALL.iter().map(|&suit| Move::from(Declaration::Trumps(suit))).collect();
+            }
         }
 
         compiled.set_points(rules, given)?;
         let costly = compiled.costly(deck);
         if let Some(suit) = own_unbroken.unwrap_or(*unbroken) {
             let cards = Cards::of_suit(suit);
-            let by_penalty = own_broken_by.unwrap_or(*broken_by) == BrokenBy::Penalty;
-            let lifted_by = if by_penalty { cards | costly } else { cards };
+            let lifted_by = match own_broken_by.unwrap_or(*broken_by) {
+                BrokenBy::Penalty => cards | costly,
+                BrokenBy::Suit => cards,
+                BrokenBy::Never => Cards::NONE,
+            };
             compiled.bars.push(CardBar { key: "unbroken", cards, plays: 0..MAX_CARDS, only_leads: true, lifted_by });
         }
         if own_safe_first_trick.unwrap_or(*safe_first_trick) && !costly.is_empty() {
@@ -142,12 +207,6 @@ impl CompiledRules {
             });
         }
 
-        // Returns the two names that an error about `key` needs: the top-level key at fault, and the setting's full
-        // path. If the hand sets its own `moon`, for example, they are `hands` and `hands.<name>.moon`.
-        let source = |is_own: bool, key: &'static str| match is_own {
-            true => ("hands", format!("hands.{name}.{key}")),
-            false => (key, key.to_owned()),
-        };
         compiled.opening_lead = own_lead.unwrap_or(*opening_lead);
         if let Some(card) = compiled.opening_lead {
             let (key, entry) = source(own_lead.is_some(), "opening_lead");
@@ -163,7 +222,7 @@ impl CompiledRules {
             // If only one card or trick cost points, every hand would end in a moon.
             compiled.moon = (compiled.stakes(deck, players).filter(|&points| points > 0).count() > 1).then_some(moon);
         }
-        Ok(compiled)
+        Ok((compiled, declarations))
     }
 
     fn set_points(&mut self, rules: &Rules, given: &HandRules) -> Result<(), Error> {
@@ -174,20 +233,16 @@ impl CompiledRules {
                 true => check_size(points, "hands", format_args!("hands.{}.points.{penalty}", given.name))?,
                 false => check_size(points, "points", format_args!("points.{penalty}"))?,
             };
-            let mut add = |cards: Cards| {
-                for card in cards.iter() {
-                    card_points[card.index()] = card_points[card.index()].saturating_add(points);
-                }
-            };
             match penalty {
                 Penalty::Trick => trick_points.usual = points,
                 Penalty::LastTrick => trick_points.last = points,
                 Penalty::FirstTrick => trick_points.first_extra = points,
                 Penalty::SecondLastTrick => trick_points.second_last_extra = points,
-                Penalty::Group(name) => {
-                    add(rules.groups[&name].iter().filter_map(|member| member.cards()).fold(Cards::NONE, |a, b| a | b));
+                Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) | Penalty::Group(_) => {
+                    for card in rules.cards_of(penalty).iter() {
+                        card_points[card.index()] = card_points[card.index()].saturating_add(points);
+                    }
                 }
-                Penalty::Suit(_) | Penalty::Rank(_) | Penalty::Card(_) => add(penalty.cards().unwrap_or_default()),
             }
         }
         if rules.last_trick_adds || !given.counts.contains(&Penalty::LastTrick) {
@@ -208,12 +263,15 @@ impl CompiledRules {
         deck.iter().map(|card| self.card_points[card.index()]).chain(of_tricks).map(i64::from)
     }
 
-    /// Whether the hand is **plain**: nothing but following suit limits a play, there is no moon, and only the last
-    /// trick can cost more than another. The fastest code in the engine and in the agents plays only plain hands.
+    /// Whether the hand is **plain**: nothing but following suit limits a play, there are no trumps and no moon, and
+    /// only the last trick can cost more than another. The fastest code in the engine and in the agents plays only plain hands.
     pub(super) fn is_plain(&self) -> bool {
         // The fields that are bound to `_` cannot stop a hand from being plain, because the code for plain hands obeys
         // whatever they hold.
         let Self {
+            trumps,
+            must_trump: _,
+            discards,
             opening_lead,
             bars,
             moon,
@@ -225,7 +283,28 @@ impl CompiledRules {
             places: _,
         } = self;
         let TrickPoints { first_extra, second_last_extra, usual: _, last: _ } = *trick_points;
-        opening_lead.is_none() && bars.is_empty() && moon.is_none() && first_extra == 0 && second_last_extra == 0
+        let limits_play = !discards.is_empty() || opening_lead.is_some() || !bars.is_empty();
+        !limits_play && trumps.is_empty() && moon.is_none() && first_extra == 0 && second_last_extra == 0
+    }
+
+    /// Whether a seat has any duty in a trick beyond following suit.
+    #[inline(always)]
+    pub fn has_further_duties(&self) -> bool {
+        self.must_trump != MustTrump::No || !self.discards.is_empty()
+    }
+
+    /// The **duties** of a seat that follows to a trick, in which the suit `led` was led and this card is `winning`. The
+    /// seat must play from the first of these sets of which it holds any card. If it holds none, it may play any card.
+    #[inline(always)]
+    pub(super) fn duties(&self, led: Cards, winning: Card) -> impl Iterator<Item = Cards> {
+        let higher_trumps = self.beaten_by[winning.index()] & self.trumps;
+        let [if_trumps_are_led, if_void] = match self.must_trump {
+            MustTrump::No => [Cards::NONE; 2],
+            MustTrump::Void => [Cards::NONE, self.trumps],
+            MustTrump::Over => [higher_trumps & led, higher_trumps],
+        };
+        let following = if self.must_follow { led } else { Cards::NONE };
+        [if_trumps_are_led, following, if_void].into_iter().chain(self.discards.iter().copied())
     }
 
     /// Whether `card` takes a trick from the card that is `winning` it.
@@ -234,22 +313,38 @@ impl CompiledRules {
         self.beaten_by[winning.index()].contains(card)
     }
 
-    /// Whether two cards cost the same, and no rule of leading or bar tells them apart.
+    /// Whether two cards cost the same, and no rule of play tells them apart.
     #[inline]
     pub fn treats_alike(&self, first: Card, second: Card) -> bool {
         let both_or_neither = |cards: Cards| cards.contains(first) == cards.contains(second);
         self.card_points[first.index()] == self.card_points[second.index()]
+            && both_or_neither(self.trumps)
+            && self.discards.iter().copied().all(both_or_neither)
             && self.opening_lead.is_none_or(|lead| both_or_neither(lead.into()))
             && self.bars.iter().all(|bar| both_or_neither(bar.cards) && both_or_neither(bar.lifted_by))
     }
 }
 
-/// For each card, the cards that take a trick from it. They are the higher cards of its suit and, under
-/// `TwinWins::Last`, its twin: the same card from a second deck, played later in the trick.
-fn beaten_by(twin_wins: TwinWins) -> [Cards; 64] {
+/// For each card, the cards that take a trick from it. They are the higher cards of its suit, every trump if the card is
+/// not one and, under `TwinWins::Last`, its twin: the same card from a second deck, played later in the trick.
+fn beaten_by(twin_wins: TwinWins, trumps: Cards) -> [Cards; 64] {
     std::array::from_fn(|index| {
         let at_least = u64::MAX << index;
         let ranks = if twin_wins == TwinWins::Last { at_least } else { at_least << 1 };
-        Cards(ranks) & Cards::of_suit(Card::at(index).suit())
+        let suit = Cards::of_suit(Card::at(index).suit());
+        (Cards(ranks) & suit) | (trumps & !suit)
     })
+}
+
+/// The moves that name a rank which the deck has in every suit, and from which every row can be completed.
+fn starting_ranks(deck: Pile, players: usize) -> Result<Moves, Error> {
+    let fits =
+        |rank: &&Rank| (Cards::of_rank(**rank) & !deck.cards()).is_empty() && check_rows(deck, players, **rank).is_ok();
+    let ranks: Moves = Rank::ALL.iter().filter(fits).map(|&rank| Move::from(Declaration::LayoutStart(rank))).collect();
+    require!(
+        rule "removed", !ranks.is_empty(),
+        "removed.{players}: layout_start = \"choose\" needs a rank that is in every suit, and rows without a gap, but \
+         these cards leave none"
+    );
+    Ok(ranks)
 }

@@ -61,6 +61,14 @@ fn tricks_conforms() {
 }
 
 #[test]
+fn tricks_conforms_under_sampled_rules() {
+    for seed in 0..40 {
+        let game = Tricks::sample(seed);
+        conform(&game, 1, false, |state| assert!(game.end_at.is_some() || state.hands_played() == game.most_hands()));
+    }
+}
+
+#[test]
 fn tricks_conforms_under_house_rules() {
     let mut rules = Rules { slough: 6, must_follow_suit: false, last_trick_adds: false, ..Default::default() };
     rules.removed.insert(Players(2), Vec::new());
@@ -81,7 +89,7 @@ fn tricks_conforms_under_rules_of_leading_and_moons() {
         safe_first_trick: true,
         unbroken: Some(Suit::Hearts),
         moon: Some(Moon::new(-10, 50)),
-        layout_start: Rank::Jack,
+        layout_start: Rank::Jack.into(),
         end_at: Some(450),
         deck_count: [(Players(4), 2)].into(),
         ..Default::default()

@@ -1,11 +1,13 @@
 //! `tricks` as numbers for a neural network: its actions, its rewards, and version 1 of its observations.
 //!
-//! An observation is a seat's view as a row of floats, made of named parts. An action is a card's number from 0 to 51.
+//! An observation is a seat's view as a row of floats, made of named parts. An action is a card's number from 0 to 51,
+//! or else a declaration: the naming of a hand, of the trumps or of a rank.
 //! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use std::hint::select_unpredictable;
 
-use super::{Card, Cards, Hand, Phase, Pile, Rank, Tricks};
+use super::declaration::FIRST_MOVE;
+use super::{Card, Cards, Declaration, Hand, MustTrump, Phase, Pile, Rank, Tricks};
 use crate::encoding::{Fields, in_force, observations};
 use crate::{Encoded, Move, View};
 
@@ -45,6 +47,8 @@ pub(super) fn card_points(cards: &[i32; 64]) -> [f32; Tricks::ACTIONS] {
 impl Encoded for Tricks {
     const ACTIONS: usize = 4 * RANKS;
     const ACTIONS_2: usize = Self::ACTIONS;
+    const ACTIONS_3: usize = Self::ACTIONS + Declaration::COUNT;
+    const NEWEST_ENCODING: u32 = 3;
 
     #[inline(always)]
     fn encoding(&self) -> u32 {
@@ -56,42 +60,56 @@ impl Encoded for Tricks {
     }
 
     fn beyond_encoding_1(&self) -> Vec<&'static str> {
-        let any = |holds: &dyn Fn(&Hand) -> bool| self.hands.iter().any(holds);
+        let any = |holds: &dyn Fn(&Hand) -> bool| self.every_hand().iter().any(holds);
         let mut keys = in_force([
             ("slough_to", any(&|hand| hand.slough > 0 && hand.slough_step != 1)),
             ("opening_lead", any(&|hand| hand.opening_lead().is_some())),
             ("moon", any(&|hand| hand.moon().is_some())),
             ("first_trick", any(&|hand| hand.compiled.trick_points.first_extra != 0)),
             ("second_last_trick", any(&|hand| hand.compiled.trick_points.second_last_extra != 0)),
-            ("layout_start", any(&Hand::is_solitaire) && self.rules.layout_start != Rank::Eight),
+            ("layout_start", any(&|hand| hand.layout_start() != Rank::Eight)),
             ("end_at", self.end_at.is_some()),
         ]);
         // Version 1 shows no bar, such as the one on leading an unbroken suit.
-        for bar in self.hands.iter().flat_map(|hand| &hand.compiled.bars) {
-            if !keys.contains(&bar.key) {
-                keys.push(bar.key);
+        let bars = self.hands().iter().flat_map(|hand| &hand.compiled.bars).map(|bar| bar.key);
+        for key in bars.chain(self.beyond_encoding_2()) {
+            if !keys.contains(&key) {
+                keys.push(key);
             }
         }
         keys
     }
 
+    fn beyond_encoding_2(&self) -> Vec<&'static str> {
+        let any = |holds: &dyn Fn(&Hand) -> bool| self.hands().iter().any(holds);
+        let is_declared = |hand: &Hand| !hand.declarations.is_empty();
+        in_force([
+            ("order", !self.quotas().is_empty()),
+            ("trumps", any(&|hand| hand.trumps().is_some() || (is_declared(hand) && !hand.is_solitaire()))),
+            ("must_trump", any(&|hand| hand.must_trump() != MustTrump::No)),
+            ("must_discard", any(&|hand| !hand.must_discard().is_empty())),
+            ("broken_by", any(&|hand| hand.unbroken().is_some() && hand.breakers.is_empty())),
+            ("layout_start", any(&|hand| is_declared(hand) && hand.is_solitaire())),
+        ])
+    }
+
     #[inline(always)]
     fn action(_: View<'_, Self>, step: Move) -> usize {
-        step.index() / 16 * RANKS + step.index() % 16
+        let index = step.index();
+        if index < FIRST_MOVE { index / 16 * RANKS + index % 16 } else { index - FIRST_MOVE + Self::ACTIONS }
     }
 
     #[inline(always)]
     fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
-        let step = Move::new(action.min(Self::ACTIONS) / RANKS * 16 + action % RANKS);
-        view.legal().contains(step).then_some(step)
+        Some(move_of(action)).filter(|&step| view.legal().contains(step))
     }
 
     #[inline(always)]
     fn earned(view: View<'_, Self>) -> f32 {
-        -POINT * view.score(view.seat()) as f32
+        -POINT * (view.score(view.seat()) - view.handicap(view.seat())) as f32
     }
 
-    observations!(Tricks, describe, super::encoding_2::describe);
+    observations!(Tricks, describe, super::encoding_2::describe, super::encoding_3::describe);
 
     #[inline(always)]
     fn mask(view: View<'_, Self>, mask: &mut [bool]) {
@@ -103,6 +121,21 @@ impl Encoded for Tricks {
             flags[..8].copy_from_slice(&FLAGS[usize::from(ranks as u8)]);
             flags[RANKS - 8..].copy_from_slice(&FLAGS[usize::from((ranks >> (RANKS - 8)) as u8)]);
         }
+        if view.game().encoding > 2 {
+            let declarations = (view.legal().bits() >> FIRST_MOVE) as u64;
+            for (bit, flag) in mask[Self::ACTIONS..Self::ACTIONS_3].iter_mut().enumerate() {
+                *flag = declarations >> bit & 1 == 1;
+            }
+        }
+    }
+}
+
+/// The move that an action stands for, whether or not it is legal.
+#[inline(always)]
+pub(super) fn move_of(action: usize) -> Move {
+    match action.checked_sub(Tricks::ACTIONS) {
+        None => Move::new(action / RANKS * 16 + action % RANKS),
+        Some(declaration) => Move::new(declaration.saturating_add(FIRST_MOVE)),
     }
 }
 

@@ -122,12 +122,13 @@ fn rules(view: View<'_, Tricks>, fields: &mut impl Fields) {
     fields.numbers("moon", moon);
     plane(fields, "opening_lead", hand.opening_lead().map_or(Cards::NONE, Cards::from));
     fields.one_of("unbroken", 4, hand.unbroken().filter(|_| !view.is_broken()).map(|suit| suit as usize));
-    fields.one_of("layout_start", RANKS, hand.is_solitaire().then_some(hand.layout_start() as usize));
+    let has_start = hand.is_solitaire() && hand.declarations.is_empty();
+    fields.one_of("layout_start", RANKS, has_start.then_some(hand.layout_start() as usize));
     let flags = [
         rules.must_follow_suit,
         rules.twin_wins == TwinWins::Last,
         hand.safe_first_trick(),
-        hand.breakers != hand.unbroken,
+        !(hand.breakers & !hand.unbroken).is_empty(),
         !game.deck().twins().is_empty(),
     ];
     fields.numbers("rules", flags.map(f32::from));

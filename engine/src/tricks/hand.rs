@@ -1,23 +1,29 @@
 //! One hand of a game: who starts it, where its slough goes, and what it can come to.
 //!
 //! The slough is the cards that each seat passes to another before play. A seat shoots the moon when it takes
-//! everything that costs points.
+//! everything that costs points. The declarer is the first seat of a deal.
 
-use super::{Card, Cards, CompiledRules, Direction, Moon, Pile, Rank, Rules, Suit};
+use super::schedule::Dealing;
+use super::{Card, Cards, CompiledRules, Declaration, Direction, HandRules, Moon, MustTrump, Pile, Rank, Suit};
 use crate::error::require;
-use crate::{Error, MAX_PLAYERS, Seat};
+use crate::{Error, MAX_PLAYERS, Move, Moves, Seat};
 
 /// One hand of a game: what it counts and who starts.
 ///
-/// Under [`end_at`](Rules::end_at), each repeat of a hand has its own first seat and slough. A view gives the repeat
-/// that is being played.
+/// A hand that is played more than once has its own first seat and slough each time, and may have its own trumps. A view
+/// gives the hand as it is being played.
 #[derive(Clone, Debug)]
 pub struct Hand {
     name: String,
-    /// The hand's place among all hands and repeats, which fixes its deal, its first seat and where its slough goes.
-    pub(super) number: usize,
-    /// The hand's place in [`Tricks::hands`](super::Tricks::hands).
+    /// The hand's place in the rules' list, and its place in [`Tricks::hands`](super::Tricks::hands). They differ in a
+    /// game that is cut down to some of its hands.
+    pub(super) given: u8,
     pub(super) place: u8,
+    pub(super) contract: u8,
+    /// What the declarer may still name. The schedule lists the hands that these moves lead to, in the same order,
+    /// from the index `declared` on.
+    pub(super) declarations: Moves,
+    pub(super) declared: u16,
     pub(super) first: Seat,
     pub(super) slough: usize,
     /// How many seats clockwise the slough goes.
@@ -27,7 +33,7 @@ pub struct Hand {
     /// A rule of play belongs in here, where the fast paths cannot miss it. The fields below only summarise it.
     pub(super) compiled: CompiledRules,
     pub(super) is_plain: bool,
-    /// From the play with this number on, bars cover only leads.
+    /// From the play with this number on, a seat that follows to a trick has no limit but the duty to follow suit.
     pub(super) followers_barred_until: usize,
     pub(super) costly: Cards,
     /// The card points in the form that an observation holds.
@@ -54,9 +60,36 @@ pub struct Taken {
 }
 
 impl Hand {
-    /// The hand at `place` in the rules, the first time round.
-    pub(super) fn new(rules: &Rules, place: usize, players: usize, deck: Pile) -> Result<Self, Error> {
-        let given = &rules.hands[place];
+    /// The hand at index `given` in the rules and at `place` in the game, as it is played when `number` deals have come
+    /// before it. `declaration` is the trumps or the starting rank, if the declarer has named one.
+    pub(super) fn new(
+        dealing: Dealing<'_>,
+        given: usize,
+        place: usize,
+        number: usize,
+        declaration: Option<Declaration>,
+    ) -> Result<Self, Error> {
+        let hand = Self::of_rules(dealing, &dealing.rules.hands[given], number, declaration)?;
+        Ok(Self { given: given as u8, place: place as u8, ..hand })
+    }
+
+    /// What stands for the hand of deal `number` until its declarer has picked one. It has no name and no points.
+    pub(super) fn blank(dealing: Dealing<'_>, number: usize) -> Result<Self, Error> {
+        let mut given = HandRules::new("", &[]);
+        (given.slough, given.trumps, given.opening_lead, given.unbroken) =
+            (Some(0), Some(None), Some(None), Some(None));
+        (given.must_trump, given.must_discard, given.moon) = (Some(MustTrump::No), Some(Vec::new()), Some(None));
+        let hands = (0..dealing.rules.hands.len()).map(|place| Move::from(Declaration::Hand(place)));
+        Ok(Self { declarations: hands.collect(), ..Self::of_rules(dealing, &given, number, None)? })
+    }
+
+    fn of_rules(
+        dealing: Dealing<'_>,
+        given: &HandRules,
+        number: usize,
+        declaration: Option<Declaration>,
+    ) -> Result<Self, Error> {
+        let Dealing { rules, players, deck } = dealing;
         let tricks = deck.len() / players;
         if let Some(slough) = given.slough {
             require!(
@@ -64,21 +97,32 @@ impl Hand {
                 "hands.{}.slough: {slough} is more than the {tricks} cards that a seat holds", given.name
             );
         }
-        let compiled = CompiledRules::new(rules, given, players, deck)?;
+        let (compiled, declarations) = CompiledRules::new(dealing, given, declaration)?;
+        let usual_slough = if compiled.places.is_some() && !rules.slough_in_solitaire { 0 } else { rules.slough };
+        let slough_step = match rules.slough_to[number % rules.slough_to.len()] {
+            Direction::Left => 1,
+            Direction::Right => players - 1,
+            Direction::Across => players / 2,
+            Direction::None => 0,
+        };
         let stakes: Vec<i64> = compiled.stakes(deck, players).collect();
         let bar = |key: &str| compiled.bars.iter().find(|bar| bar.key == key);
-        let on_followers = compiled.bars.iter().filter(|bar| !bar.only_leads);
+        let on_followers = compiled.bars.iter().filter(|bar| !bar.only_leads).map(|bar| bar.plays.end);
+        let with_duties = compiled.has_further_duties().then_some(deck.len());
         let mut hand = Self {
             name: given.name.clone(),
-            number: 0,
-            place: place as u8,
-            first: Seat::default(),
-            slough: 0,
-            slough_step: 0,
+            given: 0,
+            place: 0,
+            contract: 0,
+            declarations,
+            declared: 0,
+            first: Seat::new(number / rules.declarer_keeps % players),
+            slough: if slough_step == 0 { 0 } else { given.slough.unwrap_or(usual_slough) },
+            slough_step,
             players,
             tricks,
             is_plain: compiled.is_plain(),
-            followers_barred_until: on_followers.map(|bar| bar.plays.end).max().unwrap_or(0),
+            followers_barred_until: on_followers.chain(with_duties).max().unwrap_or(0),
             costly: compiled.costly(deck),
             encoded_cards: super::encoding::card_points(&compiled.card_points),
             safe_first_trick: bar("safe_first_trick").is_some(),
@@ -99,20 +143,7 @@ impl Hand {
             hand.worst = hand.worst.max(moon.shooter.max(moon.others).into());
             hand.swing += i64::from(moon.shooter.abs()) + i64::from(moon.others.abs()) * players as i64;
         }
-        Ok(hand.numbered(rules, place))
-    }
-
-    /// The same hand, as it is played when `number` hands have come before it.
-    pub(super) fn numbered(&self, rules: &Rules, number: usize) -> Self {
-        let usual = if self.is_solitaire() && !rules.slough_in_solitaire { 0 } else { rules.slough };
-        let slough_step = match rules.slough_to[number % rules.slough_to.len()] {
-            Direction::Left => 1,
-            Direction::Right => self.players - 1,
-            Direction::Across => self.players / 2,
-            Direction::None => 0,
-        };
-        let slough = if slough_step == 0 { 0 } else { rules.hands[usize::from(self.place)].slough.unwrap_or(usual) };
-        Self { number, first: Seat::new(number % self.players), slough, slough_step, ..self.clone() }
+        Ok(hand)
     }
 
     /// The hand's rules as masks and tables.
@@ -122,12 +153,54 @@ impl Hand {
         &self.compiled
     }
 
-    /// The hand's name.
+    /// The hand's name. It is empty while the declarer has yet to pick a hand.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The seat that sloughs first, and plays first unless there is an [`opening_lead`](Self::opening_lead).
+    /// The hand's place in [`Tricks::hands`](super::Tricks::hands).
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn place(&self) -> usize {
+        self.place.into()
+    }
+
+    /// The number of the hand's **contract**: the hand together with its trumps or its starting rank. A listed hand has
+    /// one contract for each of its [`declarations`](Self::declarations), or else just one. Until the declarer has
+    /// spoken, this is the number of the first of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn contract(&self) -> usize {
+        self.contract.into()
+    }
+
+    /// The suits or ranks, as moves, of which the declarer must name one before this hand is played. The set is empty if
+    /// the rules fix them, or the declarer has named one.
+    #[inline(always)]
+    pub fn declarations(&self) -> Moves {
+        self.declarations
+    }
+
+    /// The suit of trumps, unless there is none or the declarer has yet to name it.
+    #[inline]
+    pub fn trumps(&self) -> Option<Suit> {
+        self.compiled.trumps.iter().next().map(Card::suit)
+    }
+
+    /// When a seat must play a trump. It is [`MustTrump::No`] in a hand that has none.
+    #[inline]
+    pub fn must_trump(&self) -> MustTrump {
+        self.compiled.must_trump
+    }
+
+    /// A seat that cannot follow suit, and need not trump, must play from the first of these sets of which it holds any.
+    #[inline]
+    pub fn must_discard(&self) -> &[Cards] {
+        &self.compiled.discards
+    }
+
+    /// The declarer: the seat that makes any [`Declaration`], sloughs first, and plays first unless there is an
+    /// [`opening_lead`](Self::opening_lead).
     #[inline]
     pub fn first(&self) -> Seat {
         self.first
@@ -199,7 +272,7 @@ impl Hand {
         self.unbroken.iter().next().map(Card::suit)
     }
 
-    /// The cards that break the [`unbroken`](Self::unbroken) suit.
+    /// The cards that break the [`unbroken`](Self::unbroken) suit. Under `broken_by = "never"` there are none.
     #[inline]
     pub fn breakers(&self) -> Cards {
         self.breakers
@@ -223,7 +296,8 @@ impl Hand {
         self.usual_total
     }
 
-    /// Whether nothing but following suit limits a play, there is no moon, and only the last trick can cost extra.
+    /// Whether nothing but following suit limits a play, there are no trumps and no moon, and only the last trick can
+    /// cost extra.
     #[doc(hidden)]
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
@@ -255,7 +329,7 @@ impl Hand {
         self.compiled.places.is_some()
     }
 
-    /// The rank that starts a row in the solitaire hand.
+    /// The rank that starts a row in the solitaire hand. It means nothing while the declarer has yet to name it.
     #[inline(always)]
     pub fn layout_start(&self) -> Rank {
         self.compiled.layout.rank

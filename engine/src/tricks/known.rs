@@ -2,12 +2,12 @@
 //!
 //! The module checks what the person reports, and works out who played each card. Then it deals the unseen cards at
 //! random, in a way that fits those plays, and replays the hand by the rules. The **slough** is the cards that each
-//! seat passes on before play.
+//! seat passes on before play, and the **declarer** is the first seat of a deal.
 
-use super::{Card, Cards, Hand, Phase, Pile, Play, State, Tricks};
+use super::{Card, Cards, Declaration, Hand, Phase, Pile, Play, Rank, State, Suit, Tricks};
 use crate::error::require;
 use crate::rule_set::words;
-use crate::{Deal, Error, Game, MAX_PLAYERS, Rng, Seat, Worlds};
+use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Rng, Seat, Worlds};
 
 /// The largest score accepted, positive or negative. It is far above any real score, and far below an overflow.
 const MAX_SCORE: i32 = 100_000_000;
@@ -15,15 +15,21 @@ const MAX_SCORE: i32 = 100_000_000;
 /// One seat's knowledge of a hand.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// The hand's name.
+    /// The hand's name. If the declarers pick the hands, `None` means that the declarer has yet to pick.
     pub hand: Option<String>,
+    /// The names of the hands that were picked for the earlier deals, in order.
+    pub picked: Vec<String>,
+    /// The suit of trumps, if the declarer has named one.
+    pub trumps: Option<Suit>,
+    /// The rank that starts the rows of solitaire, if the declarer has named one.
+    pub layout_start: Option<Rank>,
     /// How many hands came before this one.
     pub hand_number: Option<usize>,
     /// The seat that starts the hand.
     pub first: Option<usize>,
     /// The seat that knows all this.
     pub seat: usize,
-    /// Each seat's points before this hand. An empty list means 0 for all.
+    /// Each seat's points before this hand, with any handicap. An empty list means 0 for all.
     pub scores: Vec<i32>,
     /// The cards that the seat was dealt.
     pub dealt: Vec<Card>,
@@ -42,49 +48,57 @@ impl Known {
     pub fn state(&self, game: &Tricks, rng: &mut Rng) -> Result<(Tricks, State), Error> {
         let seat = at_table("seat", self.seat, game)?;
         let number = self.number(game)?;
-        let index = number % game.hands.len();
+        let index = number % game.schedule.deals.len();
         let mut game = game.clone();
         if let Some(first) = self.first {
-            let steps = at_table("first", first, &game)?.after(game.hands[index].first, game.players);
-            for hand in &mut game.hands {
-                hand.first = Seat::new((hand.first.index() + steps) % game.players);
+            let steps = at_table("first", first, &game)?.after(game.declarer(number), game.players);
+            let declarers = game.schedule.deals.iter_mut().map(|deal| &mut deal.declarer);
+            for seat in declarers.chain(game.schedule.hands.iter_mut().map(|hand| &mut hand.first)) {
+                *seat = seat.clockwise(steps, game.players);
             }
         }
         let mut state = game.start(Deal::random(rng), &[]);
+        self.set_picks(&game, &mut state)?;
         state.earlier = number as u8;
         state.deal_hand(&game, index as u8);
         self.set_scores(&game, &mut state)?;
+        self.declare(&game, &mut state)?;
 
-        let hand = &game.hands[index];
+        let hand = state.hand(&game);
         let [dealt, sloughed, received] = self.own_cards(&game, hand)?;
-        if hand.slough > 0 && received.is_empty() {
+        if state.position.phase.is_declaring() || (hand.slough > 0 && received.is_empty()) {
             deal_round(&game, &mut state, seat, dealt, rng);
             self.sloughed.iter().for_each(|&card| state.play(&game, card));
             return Ok((game, state));
         }
+        let (index, streams) = (state.position.hand, state.position.streams);
+        state.position.clear(index, hand, streams);
         let mut traced = state.clone();
-        traced.clear_table(&game, index as u8);
         traced.position.sloughed[hand.slough_from(seat).index()] = received;
         traced.position.sloughed[seat.index()] = sloughed;
         traced.position.held[seat.index()] = dealt.minus(sloughed).plus(received);
         self.trace(&game, hand, &mut traced)?;
         let world = sample(&game, hand, &mut traced, seat, rng)?;
-
-        state.clear_table(&game, index as u8);
         replay(&game, hand, &mut state, &world)?;
         Ok((game, state))
     }
 
-    /// Works out how many hands came before this one, from `hand` and `hand_number`.
+    /// Works out how many hands came before this one, from `hand`, `hand_number` and `picked`.
     fn number(&self, game: &Tricks) -> Result<usize, Error> {
+        let picked = self.picked.len();
+        if !game.quotas().is_empty() {
+            let deals = game.most_hands();
+            require!(Value, picked < deals, "picked lists {picked} earlier hands, but a game has only {deals} deals");
+            require!(
+                Value,
+                self.hand_number.is_none_or(|number| number == picked),
+                "hand_number does not agree with picked, which lists {picked} earlier hands; list them all in picked"
+            );
+            return Ok(picked);
+        }
+        require!(Value, picked == 0, "picked: no hand is picked under order = \"listed\"");
         let names: Vec<&str> = game.hands().iter().map(Hand::name).collect();
-        let place_of = |name: &String| {
-            let plain = |name: &str| name.trim().replace(' ', "_").to_lowercase();
-            let exact = names.iter().position(|known| known == name);
-            let place = exact.or_else(|| names.iter().position(|known| plain(known) == plain(name)));
-            place.ok_or_else(|| Error::value(words::unknown("hand", name, &names)))
-        };
-        let place = self.hand.as_ref().map(place_of).transpose()?;
+        let place = self.hand.as_ref().map(|name| place_of(name, game)).transpose()?;
         require!(
             Value,
             place.or(self.hand_number).is_some() || names.len() == 1,
@@ -97,6 +111,66 @@ impl Known {
         let due = number % names.len();
         require!(Value, place.is_none_or(|place| place == due), "hand_number {number} is the hand {}", names[due]);
         Ok(number)
+    }
+
+    fn set_picks(&self, game: &Tricks, state: &mut State) -> Result<(), Error> {
+        for (number, name) in self.picked.iter().enumerate() {
+            let place = place_of(name, game)?;
+            require!(
+                Value,
+                game.open_hands(state.picks()).contains(Declaration::Hand(place).into()),
+                "picked: seat {} could not have picked {name} for deal {}, since it was not open to that seat",
+                game.declarer(number),
+                number + 1
+            );
+            state.picks[number] = place as u8;
+            state.picked += 1;
+        }
+        Ok(())
+    }
+
+    /// Makes the declarations that are known. If another is due, the knowing seat must be the one to make it.
+    fn declare(&self, game: &Tricks, state: &mut State) -> Result<(), Error> {
+        let pick = self.hand.as_ref().filter(|_| !game.quotas().is_empty());
+        if let Some(name) = pick {
+            let step = Declaration::Hand(place_of(name, game)?).into();
+            let declarer = state.position.turn;
+            require!(Value, game.legal(state).contains(step), "hand: {name} is no longer open to seat {declarer}");
+            state.declare(game, step);
+        }
+        let trumps = self.trumps.map(|suit| ("trumps", Declaration::Trumps(suit)));
+        let start = self.layout_start.map(|rank| ("layout_start", Declaration::LayoutStart(rank)));
+        for (key, declaration) in trumps.into_iter().chain(start) {
+            let hand = state.hand(game);
+            let is_fixed_so = match declaration {
+                Declaration::Trumps(suit) => hand.trumps() == Some(suit),
+                _ => {
+                    hand.is_solitaire()
+                        && hand.declarations.is_empty()
+                        && Some(hand.layout_start()) == self.layout_start
+                }
+            };
+            if !is_fixed_so {
+                let name = game.declaration_name(declaration).unwrap_or_default();
+                let step = Move::from(declaration);
+                require!(Value, game.legal(state).contains(step), "{key}: the rules do not allow {name} in this hand");
+                state.declare(game, step);
+            }
+        }
+        let key = match state.position.phase {
+            Phase::ChooseHand => "hand",
+            Phase::ChooseTrumps => "trumps",
+            Phase::ChooseRank => "layout_start",
+            _ => return Ok(()),
+        };
+        let declarer = state.position.turn;
+        let has_begun = !(self.sloughed.is_empty() && self.received.is_empty() && self.plays.is_empty());
+        require!(
+            Value,
+            declarer.index() == self.seat && !has_begun,
+            "give {key}, which the declarer (seat {declarer}) names before any card is passed or played"
+        );
+        Ok(())
     }
 
     fn set_scores(&self, game: &Tricks, state: &mut State) -> Result<(), Error> {
@@ -113,7 +187,7 @@ impl Known {
         }
         state.totals[..count].copy_from_slice(&self.scores);
         // Nothing says which hands the scores came from, so the score sheet puts them all in the previous hand.
-        state.sheet[usize::from(state.earlier).saturating_sub(1) % game.listed] = state.totals;
+        state.sheet[usize::from(state.earlier).saturating_sub(1) % game.hands().len()] = state.totals;
         Ok(())
     }
 
@@ -205,6 +279,15 @@ impl Known {
     }
 }
 
+/// The place of the hand with this name, in either letter case and with spaces in place of underscores.
+fn place_of(name: &str, game: &Tricks) -> Result<usize, Error> {
+    let names: Vec<&str> = game.hands().iter().map(Hand::name).collect();
+    let plain = |name: &str| name.trim().replace(' ', "_").to_lowercase();
+    let exact = names.iter().position(|&known| known == name);
+    let place = exact.or_else(|| names.iter().position(|known| plain(known) == plain(name)));
+    place.ok_or_else(|| Error::value(words::unknown("hand", name, &names)))
+}
+
 fn at_table(key: &str, seat: usize, game: &Tricks) -> Result<Seat, Error> {
     require!(Value, seat < game.players, "{key} is from 0 to {}, not {seat}", game.players - 1);
     Ok(Seat::new(seat))
@@ -220,8 +303,8 @@ fn taken(key: &str, cards: &[Card], stock: Pile, there: &str) -> Result<Pile, Er
     })
 }
 
-/// Deals the rest of the deck to the other seats, and makes `seat` the first to slough. No seat sees another's slough
-/// before choosing its own, so the order cannot matter.
+/// Deals the rest of the deck to the other seats, and makes `seat` the first to slough, unless it has yet to declare. No
+/// seat sees another's slough before choosing its own, so the order cannot matter.
 fn deal_round(game: &Tricks, state: &mut State, seat: Seat, dealt: Pile, rng: &mut Rng) {
     let mut rest: Vec<Card> = game.deck.minus(dealt).iter().collect();
     rng.shuffle(&mut rest);
@@ -230,8 +313,10 @@ fn deal_round(game: &Tricks, state: &mut State, seat: Seat, dealt: Pile, rng: &m
         at.held[other.index()] = cards.iter().copied().collect();
     }
     at.held[seat.index()] = dealt;
-    at.turn = seat;
-    at.legal = dealt.cards();
+    if at.phase == Phase::Slough {
+        at.turn = seat;
+        at.legal = dealt.cards();
+    }
 }
 
 /// Gives the other seats cards that fit their plays.

@@ -4,7 +4,8 @@
 //! tricks. In the **solitaire** hand, the seats instead lay their cards in rows, and race to go out.
 //!
 //! A move is a [`Card`]. A slough is made one card at a time. A seat with nothing to lay in solitaire is skipped, and
-//! makes no move.
+//! makes no move. Under some house rules the **declarer**, which is the first seat of a deal, first names the hand, the
+//! trumps or the rank that starts the rows. Such a move is a [`Declaration`].
 
 mod card;
 mod checks;
@@ -12,8 +13,10 @@ mod compiled;
 #[cfg(test)]
 mod conformance;
 mod deal;
+mod declaration;
 mod encoding;
 mod encoding_2;
+mod encoding_3;
 mod hand;
 pub(crate) mod known;
 mod layout;
@@ -21,6 +24,8 @@ mod penalty;
 mod pile;
 mod position;
 pub(crate) mod rules;
+mod sample;
+mod schedule;
 mod state;
 mod tensors;
 mod view;
@@ -29,13 +34,20 @@ mod worlds;
 pub use card::{Card, Cards, Rank, Suit};
 #[doc(hidden)]
 pub use compiled::{CardBar, CompiledRules};
+pub use declaration::Declaration;
 pub use hand::{Hand, Taken};
 pub use penalty::{GroupName, Penalty};
 pub use pile::Pile;
 pub use position::Phase;
-pub use rules::{BrokenBy, Direction, HandRules, Moon, Players, Rules, TwinWins};
+pub use rules::{BrokenBy, Declared, Direction, HandRules, Moon, MustTrump, Order, Players, Rules, TwinWins};
+pub use schedule::Quota;
 pub use state::{PastTotals, Play, State};
 
+use std::any::Any;
+use std::iter::repeat_n;
+use std::sync::{Arc, OnceLock};
+
+use self::schedule::{Dealing, Schedule};
 use crate::error::require;
 use crate::food::Knowledge;
 use crate::rule_set::words;
@@ -46,6 +58,12 @@ pub const MAX_HANDS: usize = 32;
 
 /// The most hands that are played under `end_at`.
 pub const MAX_PLAYED: usize = 200;
+
+/// The most deals in a game whose declarers pick the hands.
+pub const MAX_PICKED: usize = 64;
+
+/// The largest handicap, of either sign.
+pub const MAX_HANDICAP: i32 = 100_000_000;
 
 const MAX_CARDS: usize = 104;
 
@@ -61,12 +79,13 @@ pub struct Tricks {
     /// The deck in the order that a deal starts from.
     stock: [Card; STOCK],
     hand_size: usize,
-    /// The cycle of hands, which starts with the `listed` ones of the rules. Under `end_at` their repeats follow, until
-    /// the hand, the first seat and the direction of the slough are all back where they began.
-    hands: Vec<Hand>,
-    listed: usize,
+    schedule: Schedule,
     end_at: Option<i32>,
+    /// The lowest and the highest handicap that a seat may be given.
+    handicaps: [i32; 2],
     encoding: u32,
+    /// What an agent has worked out about these rules. Clones of the game share it.
+    memo: Arc<OnceLock<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Tricks {
@@ -93,18 +112,7 @@ impl Tricks {
             rule "slough", !in_force || rules.slough <= each,
             "slough: {} is more than the {each} cards that a seat holds", rules.slough
         );
-        let listed = rules.hands.len();
-        let mut hands =
-            (0..listed).map(|place| Hand::new(rules, place, players, deck)).collect::<Result<Vec<_>, _>>()?;
-        checks::check_totals(&hands, rules.end_at)?;
-        if rules.end_at.is_some() {
-            let comes_round = |count: &usize| {
-                [listed, players, rules.slough_to.len()].iter().all(|&cycle| count.is_multiple_of(cycle))
-            };
-            for number in listed..(listed..MAX_PLAYED).find(comes_round).unwrap_or(MAX_PLAYED) {
-                hands.push(hands[number % listed].numbered(rules, number));
-            }
-        }
+        let schedule = Schedule::new(Dealing { rules, players, deck })?;
         let mut cards = deck.iter();
         let mut game = Self {
             rules: rules.clone(),
@@ -112,17 +120,19 @@ impl Tricks {
             deck,
             stock: std::array::from_fn(|_| cards.next().unwrap_or_default()),
             hand_size: each,
-            hands,
-            listed,
+            schedule,
             end_at: rules.end_at,
+            handicaps: [0; 2],
             encoding: 1,
+            memo: Arc::default(),
         };
+        checks::check_totals(&game)?;
         game.encoding = game.least_encoding();
         Ok(game)
     }
 
-    /// The game cut down to the named hands, which keep their order, deal and first player, and are played once.
-    /// An empty list keeps the whole game.
+    /// The game cut down to the named hands, which keep their order, deal and first player, and are played once. No
+    /// declarer picks among them. An empty list keeps the whole game.
     ///
     /// # Errors
     ///
@@ -133,12 +143,31 @@ impl Tricks {
             require!(Value, known.contains(&name), "{}", words::unknown("hand", name, &known));
         }
         if !names.is_empty() {
-            self.hands.truncate(self.listed);
-            self.hands.retain(|hand| names.iter().any(|name| name.as_ref() == hand.name()));
-            self.hands.iter_mut().enumerate().for_each(|(place, hand)| hand.place = place as u8);
-            self.listed = self.hands.len();
+            let kept = self.hands().iter().filter(|hand| names.iter().any(|name| name.as_ref() == hand.name()));
+            let numbers: Vec<usize> = kept.map(|hand| hand.given.into()).collect();
+            let dealing = Dealing { rules: &self.rules, players: self.players, deck: self.deck };
+            self.schedule = Schedule::in_order(dealing, numbers.len(), &numbers)?;
             self.end_at = None;
+            self.memo = Arc::default();
         }
+        Ok(self)
+    }
+
+    /// The same game, able to seat a player with a handicap of so many `points`. See [`State::set_handicap`].
+    ///
+    /// # Errors
+    ///
+    /// [`Value`](crate::ErrorKind::Value), for a handicap beyond [`MAX_HANDICAP`], or one that reaches `end_at`.
+    pub fn with_handicap(mut self, points: i32) -> Result<Self, Error> {
+        require!(
+            Value,
+            (-MAX_HANDICAP..=MAX_HANDICAP).contains(&points),
+            "handicap: {points} is outside -{MAX_HANDICAP} to {MAX_HANDICAP}"
+        );
+        if let Some(end_at) = self.end_at {
+            require!(Value, points < end_at, "handicap: {points} would end the game at once, since end_at is {end_at}");
+        }
+        self.handicaps = [self.handicaps[0].min(points), self.handicaps[1].max(points)];
         Ok(self)
     }
 
@@ -148,17 +177,71 @@ impl Tricks {
         &self.rules
     }
 
-    /// The hands that are played, in order. Under [`end_at`](Self::end_at) they repeat.
+    /// The hands that are played, in the order that the rules list them. Under [`end_at`](Self::end_at) they repeat,
+    /// and in a game with [`quotas`](Self::quotas) the declarers pick their order.
     #[inline(always)]
     pub fn hands(&self) -> &[Hand] {
-        &self.hands[..self.listed]
+        &self.schedule.hands[..self.schedule.listed]
     }
 
-    /// The hands and their repeats, until the first seat and the direction of the slough start over too.
+    /// Every form that a hand takes in some deal: with each declarer, each direction of the slough and each declaration.
     #[doc(hidden)]
     #[inline]
-    pub fn cycle(&self) -> &[Hand] {
-        &self.hands
+    pub fn every_hand(&self) -> &[Hand] {
+        &self.schedule.hands
+    }
+
+    /// One hand for each [`contract`](Hand::contract), in order.
+    #[doc(hidden)]
+    pub fn contracts(&self) -> impl Iterator<Item = &Hand> {
+        self.hands().iter().flat_map(|hand| match hand.declarations.len() {
+            0 => std::slice::from_ref(hand),
+            count => &self.schedule.hands[hand.declared.into()..][..count],
+        })
+    }
+
+    /// How often each of the [`hands`](Self::hands) is picked. The list is empty unless the declarers pick the hands.
+    #[inline(always)]
+    pub fn quotas(&self) -> &[Quota] {
+        &self.schedule.quotas
+    }
+
+    /// The declarer of the deal that has `number` deals before it.
+    #[inline]
+    pub fn declarer(&self, number: usize) -> Seat {
+        self.schedule.deals[number % self.schedule.deals.len()].declarer
+    }
+
+    /// The hands that the declarer may pick for a deal, after the earlier deals had these `picks`. The picks must be the
+    /// start of some game's [`State::picks`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn open_hands(&self, picks: &[u8]) -> Moves {
+        self.schedule.open(picks)
+    }
+
+    /// Whether a declarer ever names a hand, the trumps or a starting rank.
+    #[inline]
+    pub fn has_declarations(&self) -> bool {
+        !self.quotas().is_empty() || self.hands().iter().any(|hand| !hand.declarations.is_empty())
+    }
+
+    /// The name of a declaration: the hand's name, a suit such as `hearts`, or a rank such as `7` or `J`. `None` for a
+    /// hand that this game does not have.
+    pub fn declaration_name(&self, declaration: Declaration) -> Option<String> {
+        match declaration {
+            Declaration::Hand(place) => self.hands().get(place).map(|hand| hand.name().to_owned()),
+            Declaration::Trumps(suit) => Some(suit.to_string()),
+            Declaration::LayoutStart(rank) => Some(rank.letter().to_string()),
+        }
+    }
+
+    /// The value that `work_out` gave the first time that this game, or a clone of it, was asked. The heuristic studies
+    /// the rules once in this way, however many threads and seats it plays in.
+    #[doc(hidden)]
+    pub fn memo<T: Any + Send + Sync>(&self, work_out: impl Fn() -> T) -> Arc<T> {
+        let first = self.memo.get_or_init(|| Arc::new(work_out()));
+        Arc::clone(first).downcast().unwrap_or_else(|_| Arc::new(work_out()))
     }
 
     /// The total that ends the game, if its hands repeat.
@@ -167,9 +250,18 @@ impl Tricks {
         self.end_at
     }
 
+    /// How many deals a game has. Under [`end_at`](Self::end_at), it is the most that a game can have.
     #[inline(always)]
-    fn most_hands(&self) -> usize {
-        if self.end_at.is_some() { MAX_PLAYED } else { self.listed }
+    pub fn most_hands(&self) -> usize {
+        if self.end_at.is_some() { MAX_PLAYED } else { self.schedule.deals.len() }
+    }
+
+    /// Each listed hand, once for each time that the longest game plays it. Unless the declarers pick the hands, they
+    /// come in the order of play.
+    fn longest_game(&self) -> impl Iterator<Item = &Hand> + Clone {
+        let times = |place: usize| self.quotas().get(place).map_or(1, |quota| quota.deals(self.players));
+        let once_through = self.hands().iter().enumerate().flat_map(move |(place, hand)| repeat_n(hand, times(place)));
+        once_through.cycle().take(self.most_hands())
     }
 
     /// The cards in play.
@@ -229,12 +321,16 @@ impl Game for Tricks {
 
     #[inline(always)]
     fn legal(&self, state: &State) -> Moves {
-        state.position.legal.into()
+        state.position.legal_moves()
     }
 
     #[inline(always)]
     fn play_unchecked(&self, state: &mut State, step: Move) {
-        state.play(self, Card::at(step.index()));
+        if step.index() < declaration::FIRST_MOVE {
+            state.play(self, Card::at(step.index()));
+        } else {
+            state.declare(self, step);
+        }
     }
 
     #[inline]
@@ -249,10 +345,14 @@ impl Game for Tricks {
 
     #[inline(always)]
     fn stream(&self, state: &State) -> Rng {
-        state.position.streams.stream(state.position.decisions.into())
+        state.position.stream()
     }
 
     fn move_name(&self, state: &State, step: Move) -> Option<String> {
-        self.legal(state).contains(step).then(|| Card::at(step.index()).to_string())
+        let name = || match Declaration::of(step) {
+            Some(declaration) => self.declaration_name(declaration),
+            None => Card::of(step).map(|card| card.to_string()),
+        };
+        self.legal(state).contains(step).then(name)?
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! The **slough** is the cards that each seat passes on before play. A **bar** is a house rule that keeps some cards
 //! from being played while the seat has others. A **plain** hand has no bar, and no other house rule about tricks.
+//! The **declarer** is the first seat of a deal.
 
 use std::hint::select_unpredictable;
 
-use super::{Card, CardBar, Cards, Hand, Pile, Play, Tricks};
+use super::declaration::FIRST_MOVE;
+use super::{Card, CardBar, Cards, Declaration, Hand, Pile, Play, Tricks};
 use crate::chance::StreamKey;
-use crate::{MAX_PLAYERS, Seat};
+use crate::{MAX_PLAYERS, Moves, Rng, Seat};
 
 words! {
     /// What the seat to move is doing.
@@ -23,6 +25,20 @@ words! {
         /// Nothing: the game has ended.
         #[default]
         Over = "over",
+        /// Picking the hand that this deal is to be.
+        ChooseHand = "choose_hand",
+        /// Naming the suit of trumps.
+        ChooseTrumps = "choose_trumps",
+        /// Naming the rank that starts the rows of solitaire.
+        ChooseRank = "choose_rank",
+    }
+}
+
+impl Phase {
+    /// Whether the move that is due is a [`Declaration`], and not a card.
+    #[inline(always)]
+    pub const fn is_declaring(self) -> bool {
+        self as u8 > Self::Over as u8
     }
 }
 
@@ -30,6 +46,7 @@ words! {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub(super) struct Position {
+    /// The legal cards. While a declaration is due, the same bits stand for the moves from [`FIRST_MOVE`] on.
     pub(super) legal: Cards,
     /// The suit led to this trick.
     pub(super) led: Cards,
@@ -44,11 +61,11 @@ pub(super) struct Position {
     pub(super) winning: Play,
     pub(super) phase: Phase,
     pub(super) turn: Seat,
-    /// The hand's place in [`Tricks::cycle`], which lists the hands and their repeats.
-    pub(super) hand: u8,
+    /// The hand's index in [`Tricks::every_hand`].
+    pub(super) hand: u16,
     /// The hand's place in [`Tricks::hands`], which lists each hand once.
     pub(super) place: u8,
-    /// How many moves the hand has had, how many of them came after the slough, and how many are in this trick.
+    /// How many cards have been sloughed or played in the hand, how many have been played, and how many are in this trick.
     pub(super) decisions: u8,
     pub(super) plays: u8,
     pub(super) in_trick: u8,
@@ -65,10 +82,10 @@ pub(super) struct Position {
 }
 
 impl Position {
-    /// Empties the position for the hand at `index` in the cycle. Building a new position and copying it here would
+    /// Empties the position for the hand at `index` in the schedule. Building a new position and copying it here would
     /// cost 4% of a whole game. The pattern names every field, so that a new field cannot be left as it was.
     #[inline(always)]
-    pub(super) fn clear(&mut self, index: u8, rules: &Hand, key: StreamKey) {
+    pub(super) fn clear(&mut self, index: u16, rules: &Hand, key: StreamKey) {
         #[rustfmt::skip]
         let Self {
             legal, led, trick, played, streams, pot, winning, phase, turn, hand, place, decisions, plays, in_trick, out,
@@ -81,6 +98,31 @@ impl Position {
         lacks.fill(Cards::default());
         sloughed.fill(Pile::default());
         points.fill(0);
+    }
+
+    #[inline(always)]
+    pub(super) fn legal_moves(&self) -> Moves {
+        let bits = self.legal.0;
+        let [cards, declarations] = select_unpredictable(self.phase.is_declaring(), [0, bits], [bits, 0]);
+        Moves::from_bits(u128::from(declarations) << FIRST_MOVE | u128::from(cards))
+    }
+
+    /// The random numbers of the decision that is due. Cards take the streams below 256, and each kind of declaration
+    /// has one stream above them.
+    #[inline(always)]
+    pub(super) fn stream(&self) -> Rng {
+        let declaration = 256 + self.phase as u64;
+        self.streams.stream(select_unpredictable(self.phase.is_declaring(), declaration, self.decisions.into()))
+    }
+
+    /// Asks the declarer for one of these `moves`, which are all of one kind.
+    pub(super) fn ask_declarer(&mut self, moves: Moves) {
+        self.phase = match moves.iter().next().and_then(Declaration::of) {
+            Some(Declaration::Trumps(_)) => Phase::ChooseTrumps,
+            Some(Declaration::LayoutStart(_)) => Phase::ChooseRank,
+            _ => Phase::ChooseHand,
+        };
+        self.legal = Cards((moves.bits() >> FIRST_MOVE) as u64);
     }
 
     #[inline(always)]
@@ -135,9 +177,14 @@ impl Position {
         bar.covers(play.into(), self.in_trick == 0) && (played.cards() & bar.lifted_by).is_empty()
     }
 
-    /// Takes the barred cards out of the legal ones.
+    /// Narrows the legal cards, which so far obey only the duty to follow suit, by the other duties and then by the bars.
     #[inline(always)]
     fn apply_bars(&mut self, hand: &Hand) {
+        if self.in_trick > 0 && hand.compiled.has_further_duties() {
+            let held = self.held[self.turn.index()].cards();
+            let mut due = hand.compiled.duties(self.led, self.winning.card).map(|duty| duty & held);
+            self.legal = due.find(|cards| !cards.is_empty()).unwrap_or(held);
+        }
         for bar in &hand.compiled.bars {
             if self.is_barring(bar, self.plays, self.played) {
                 self.legal = self.legal.avoiding(bar.cards);
@@ -178,14 +225,19 @@ impl Position {
         if self.plays == 1 && hand.opening_lead().is_some() {
             return ruled_out;
         }
-        // Each rule in turn prefers some of the cards that are still open. If `card` is not among them, the seat
-        // held none of them.
+        // The seat held no card of any duty that comes before the one that `card` fulfils.
         let mut open = Cards::DECK;
+        for duty in hand.compiled.duties(self.led, self.winning.card).filter(|_| self.in_trick > 0) {
+            if duty.contains(card) {
+                open = duty;
+                break;
+            }
+            ruled_out |= duty;
+        }
+        // Each bar in turn prefers some of the cards that are still open. If `card` is not among them, the seat held
+        // none of them.
         let mut prefer =
             |cards: Cards| if cards.contains(card) { open = open & cards } else { ruled_out |= open & cards };
-        if self.in_trick > 0 && hand.compiled.must_follow {
-            prefer(self.led);
-        }
         for bar in &hand.compiled.bars {
             if self.is_barring(bar, self.plays - 1, self.played.minus(card.into())) {
                 prefer(!bar.cards);

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Card, GroupName, Penalty, Rank, Suit};
+use super::{Card, Cards, GroupName, Penalty, Rank, Suit};
 use crate::rule_set::list;
 use crate::rule_set::optional::{self, Form, Optional};
 use crate::{Error, MAX_PLAYERS};
@@ -27,6 +27,14 @@ rule_keys! {
         pub slough_in_solitaire: bool,
         /// Whether a seat must play the suit led when it can.
         pub must_follow_suit: bool,
+        /// The suit whose highest card takes a trick, "choose" to let the declarer (the first seat of a deal) name it, or "none".
+        #[serde(with = "optional")]
+        pub trumps: Option<Declared<Suit>>,
+        /// When a seat must play a trump: "no" never, "void" when it cannot follow suit, or "over" when it can beat every trump in the trick.
+        pub must_trump: MustTrump,
+        /// Suits, ranks, cards or groups, in order. A seat that cannot follow suit, and need not trump, must play from the first entry that it holds.
+        #[serde(deserialize_with = "list::deserialize")]
+        pub must_discard: Vec<Penalty>,
         /// Whether the last trick also costs the points of an ordinary trick, in a hand that counts both.
         pub last_trick_adds: bool,
         /// With two decks, which of two identical cards takes the trick: "first" or "last".
@@ -39,14 +47,17 @@ rule_keys! {
         /// A suit that may not be led until it is broken, unless the leader holds nothing else, or "none".
         #[serde(with = "optional")]
         pub unbroken: Option<Suit>,
-        /// What breaks that suit: a card of the "suit", or any "penalty" card as well.
+        /// What breaks that suit: a card of the "suit", any "penalty" card as well, or nothing ("never").
         pub broken_by: BrokenBy,
         /// A hand's points when one seat takes all that costs any, as in { shooter = 0, others = 26 }, or "none".
         #[serde(with = "optional")]
         pub moon: Option<Moon>,
-        /// The rank that starts a solitaire row.
-        #[serde(with = "rank_letter")]
-        pub layout_start: Rank,
+        /// The rank that starts a solitaire row, or "choose" to let the declarer name it.
+        pub layout_start: Declared<Rank>,
+        /// Whether the hands are played as "listed", or each declarer may "choose" one after seeing its cards.
+        pub order: Order,
+        /// How many deals in a row one seat declares, before the turn passes left.
+        pub declarer_keeps: usize,
         /// The hands repeat until a total reaches this after a hand, for at most 200 hands. With "none", each is played once.
         #[serde(with = "optional")]
         pub end_at: Option<i32>,
@@ -66,7 +77,7 @@ rule_keys! {
 }
 
 rule_keys! {
-    /// One hand of the game. Each key after `counts` replaces the game's own, if it is given.
+    /// One hand of the game. Each key from `points` on replaces the game's own, if it is given.
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields, expecting = r#"a hand, such as { name = "no_hearts", counts = ["hearts"] }"#)]
     pub struct HandRules / AllHandKeys {
@@ -75,12 +86,27 @@ rule_keys! {
         /// The penalties that apply.
         #[serde(default)]
         pub counts: Vec<Penalty>,
+        /// Under [`Order::Choose`], how often the hand is played in a game, by whoever picks it. The default is once.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub times: Option<usize>,
+        /// In place of `times`: how often every seat must pick the hand.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub times_each: Option<usize>,
         /// Its entries replace those of [`Rules::points`].
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         pub points: BTreeMap<Penalty, i32>,
         /// See [`Rules::slough`].
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub slough: Option<usize>,
+        /// See [`Rules::trumps`].
+        #[serde(default, skip_serializing_if = "Option::is_none", with = "optional::in_hand")]
+        pub trumps: Option<Option<Declared<Suit>>>,
+        /// See [`Rules::must_trump`].
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub must_trump: Option<MustTrump>,
+        /// See [`Rules::must_discard`].
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "list::in_hand")]
+        pub must_discard: Option<Vec<Penalty>>,
         /// See [`Rules::opening_lead`].
         #[serde(default, skip_serializing_if = "Option::is_none", with = "optional::in_hand")]
         pub opening_lead: Option<Option<Card>>,
@@ -96,6 +122,9 @@ rule_keys! {
         /// See [`Rules::moon`].
         #[serde(default, skip_serializing_if = "Option::is_none", with = "optional::in_hand")]
         pub moon: Option<Option<Moon>>,
+        /// See [`Rules::layout_start`].
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub layout_start: Option<Declared<Rank>>,
     }
 }
 
@@ -105,13 +134,19 @@ impl HandRules {
         Self {
             name: name.to_owned(),
             counts: counts.to_vec(),
+            times: None,
+            times_each: None,
             points: BTreeMap::new(),
             slough: None,
+            trumps: None,
+            must_trump: None,
+            must_discard: None,
             opening_lead: None,
             safe_first_trick: None,
             unbroken: None,
             broken_by: None,
             moon: None,
+            layout_start: None,
         }
     }
 }
@@ -150,6 +185,9 @@ impl Default for Rules {
             slough_to: vec![Direction::Left],
             slough_in_solitaire: true,
             must_follow_suit: true,
+            trumps: None,
+            must_trump: MustTrump::No,
+            must_discard: Vec::new(),
             last_trick_adds: true,
             twin_wins: TwinWins::Last,
             opening_lead: None,
@@ -157,7 +195,9 @@ impl Default for Rules {
             unbroken: None,
             broken_by: BrokenBy::Penalty,
             moon: None,
-            layout_start: Rank::Eight,
+            layout_start: Rank::Eight.into(),
+            order: Order::Listed,
+            declarer_keeps: 1,
             end_at: None,
             groups: BTreeMap::new(),
             deck_count: [(Players(MAX_PLAYERS), 2)].into(),
@@ -174,6 +214,12 @@ impl Rules {
     #[doc(hidden)]
     pub fn points_in(&self, hand: &HandRules, penalty: Penalty) -> Option<i32> {
         hand.points.get(&penalty).or(self.points.get(&penalty)).copied()
+    }
+
+    /// The cards that a suit, a rank, a card or a group stands for. A penalty on tricks stands for none.
+    pub(super) fn cards_of(&self, penalty: Penalty) -> Cards {
+        let Penalty::Group(name) = penalty else { return penalty.cards().unwrap_or_default() };
+        self.groups[&name].iter().filter_map(|member| member.cards()).fold(Cards::NONE, |all, cards| all | cards)
     }
 }
 
@@ -215,8 +261,77 @@ words! {
         Penalty = "penalty",
         /// A card of that suit alone.
         Suit = "suit",
+        /// Nothing: the suit is led only by a seat that holds no other.
+        Never = "never",
     }
 }
+
+words! {
+    /// When a seat must play a trump.
+    #[non_exhaustive]
+    MustTrump, "value" {
+        /// Never.
+        No = "no",
+        /// When it cannot follow suit.
+        Void = "void",
+        /// When it follows to a lead of trumps or cannot follow suit, and has a trump that beats every trump in the trick.
+        Over = "over",
+    }
+}
+
+words! {
+    /// What settles the order of the hands.
+    #[non_exhaustive]
+    Order, "order" {
+        /// The hands are played as the rules list them.
+        Listed = "listed",
+        /// The declarer of each deal picks a hand, after seeing its cards.
+        Choose = "choose",
+    }
+}
+
+impl list::Item for Penalty {
+    const EXPECTED: &'static str = r#"a suit, a rank, a card or a group, or a list such as ["KH", "hearts"]"#;
+    const NONE_IS_EMPTY: bool = true;
+}
+
+/// A suit or a rank that the rules either fix, or leave to the declarer, which is the first seat of a deal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared<T> {
+    /// The same in every deal.
+    Fixed(T),
+    /// The declarer names one, after seeing its cards.
+    Choose,
+}
+
+/// The word for [`Declared::Choose`].
+const CHOOSE: &str = "choose";
+
+impl<T> From<T> for Declared<T> {
+    fn from(value: T) -> Self {
+        Self::Fixed(value)
+    }
+}
+
+impl fmt::Display for Declared<Suit> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if let Self::Fixed(suit) = self { suit.name() } else { CHOOSE })
+    }
+}
+
+impl FromStr for Declared<Suit> {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let all = || Suit::ALL.iter().map(|&suit| suit.into()).chain([Self::Choose]);
+        all().find(|known: &Self| known.to_string() == word).ok_or_else(|| {
+            let words: Vec<String> = all().map(|known: Self| known.to_string()).chain(["none".to_owned()]).collect();
+            Error::value(crate::rule_set::words::unknown("suit", word, &words))
+        })
+    }
+}
+
+stored_as_text!(Declared<Suit>);
 
 /// The points of a hand in which one seat takes everything that costs any. Negative points still count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -251,30 +366,38 @@ impl Optional for Suit {
     const EXPECTED: &'static str = "a suit such as \"hearts\"";
 }
 
-/// Stores a rank as the letter on a card, such as "7" or "J". It also reads `7` without quotes, `10` and `sevens`.
-mod rank_letter {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+impl Optional for Declared<Suit> {
+    const FORM: Form = Form::Text;
+    const EXPECTED: &'static str = "a suit such as \"hearts\", or \"choose\"";
+}
 
-    use super::{Card, Rank, Suit};
-
-    pub(super) fn serialize<S: Serializer>(rank: &Rank, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&Card::new(Suit::Clubs, *rank).to_string()[..1])
+/// A rank is stored as the letter on a card, such as "7" or "J".
+impl Serialize for Declared<Rank> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Fixed(rank) => serializer.collect_str(&rank.letter()),
+            Self::Choose => serializer.serialize_str(CHOOSE),
+        }
     }
+}
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rank, D::Error> {
+/// A rank may also be written as `7` without quotes, as `10`, or as `sevens`.
+impl<'de> Deserialize<'de> for Declared<Rank> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a rank, such as 7 or \"J\"")]
+        #[serde(untagged, expecting = "expected a rank, such as 7 or \"J\", or \"choose\"")]
         enum Written {
             Number(i64),
             Text(String),
         }
         let text = match Written::deserialize(deserializer)? {
-            Written::Number(number) => number.to_string(),
+            Written::Text(text) if text == CHOOSE => return Ok(Self::Choose),
             Written::Text(text) => text,
+            Written::Number(number) => number.to_string(),
         };
         let rank = format!("{text}C").parse().map(Card::rank).or_else(|_| text.parse());
-        rank.map_err(|_| D::Error::custom(format!("{text:?} is not a rank; write 2 to 10, J, Q, K or A")))
+        let refusal = |_| de::Error::custom(format!("{text:?} is not a rank; write 2 to 10, J, Q, K or A, or choose"));
+        rank.map(Self::Fixed).map_err(refusal)
     }
 }
 

@@ -2,16 +2,18 @@
 //!
 //! A game is a series of hands, which its rules list. The **slough** is the cards that each seat passes on before a
 //! hand. A **moon** is a hand in which one seat takes everything that costs points. If the rule `end_at` is set, the
-//! listed hands repeat until a seat's total reaches that score. The **cycle** is the listed hands and then any repeats,
-//! until the hand, the first seat and the direction of the slough are all back where they began.
+//! listed hands repeat until a seat's total reaches that score. The **cycle** is the game's deals in order. Under
+//! `end_at` it goes on until the hand, the first seat and the direction of the slough are all back where they began.
+//! The **declarer** is the first seat of a deal.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::position::{Phase, Position};
-use super::{Card, Cards, MAX_CARDS, MAX_HANDS, Pile, Taken, Tricks, deal};
+use super::{Card, Cards, Hand, MAX_CARDS, MAX_HANDS, MAX_PICKED, Pile, Taken, Tricks, deal};
 use crate::chance::{Purpose, StreamKey};
-use crate::{Deal, MAX_PLAYERS, Rng, Seat};
+use crate::error::require;
+use crate::{Deal, Error, MAX_PLAYERS, Move, Rng, Seat};
 
 /// A card played, and by whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,21 +29,29 @@ pub struct Play {
 #[repr(C, align(64))]
 pub struct State {
     pub(super) position: Position,
-    /// Each seat's total points in the finished hands, and the number of moves made in those hands.
+    /// Each seat's handicap and points in the finished hands. Then the number of moves made in those hands, and of the
+    /// declarations made in this one.
     pub(super) totals: [i32; MAX_PLAYERS],
     pub(super) decisions: u32,
     /// The most hands that this state plays. An agent that searches ahead plays on copies of the state in which the
     /// hidden cards are guessed, and each such copy stops after the current hand.
     pub(super) hands: u8,
-    /// How many hands came before the current one.
+    /// How many hands came before the current one, and the current deal's index in the cycle.
     pub(super) earlier: u8,
+    in_cycle: u8,
     /// How many of the finished hands ended in a moon.
     moons: u8,
     pub(super) deal: Deal,
     pub(super) history: [Play; MAX_CARDS],
     /// The score sheet: for each listed hand, each seat's points in that hand and all its repeats.
     pub(super) sheet: [[i32; MAX_PLAYERS]; MAX_HANDS],
+    /// For each listed hand, the points that its declarers took in it.
+    declarers_sheet: [i32; MAX_HANDS],
     past: PastTotals,
+    handicaps: [i32; MAX_PLAYERS],
+    /// The place of the hand that was picked for each deal, if the declarers pick the hands.
+    pub(super) picks: [u8; MAX_PICKED],
+    pub(super) picked: u8,
 }
 
 /// The seats' totals at earlier points of a game under `end_at`. The score sheet cannot give them, because it adds all
@@ -67,7 +77,12 @@ impl State {
             deal,
             hands: 0,
             earlier: 0,
+            in_cycle: 0,
             moons: 0,
+            declarers_sheet: [0; MAX_HANDS],
+            handicaps: [0; MAX_PLAYERS],
+            picks: [0; MAX_PICKED],
+            picked: 0,
             past: PastTotals::default(),
             decisions: 0,
             totals: [0; MAX_PLAYERS],
@@ -77,9 +92,14 @@ impl State {
         state
     }
 
-    /// Starts a new game in place. The history need not be cleared, since no entry is read before it is written.
+    /// Starts a new game in place. The history and the picks need not be cleared, since no entry is read before it is
+    /// written.
     pub(super) fn restart(&mut self, game: &Tricks, deal: Deal) {
-        let Self { position: _, history: _, deal: own, hands, earlier, moons, past, decisions, totals, sheet } = self;
+        #[rustfmt::skip]
+        let Self {
+            position: _, history: _, picks: _, in_cycle: _, deal: own, hands, earlier, moons, past, decisions, totals,
+            sheet, declarers_sheet, handicaps, picked,
+        } = self;
         *own = deal;
         *hands = game.most_hands() as u8;
         *earlier = 0;
@@ -87,8 +107,51 @@ impl State {
         *past = PastTotals::default();
         *decisions = 0;
         *totals = [0; MAX_PLAYERS];
-        sheet[..game.listed].fill([0; MAX_PLAYERS]);
+        sheet[..game.schedule.listed].fill([0; MAX_PLAYERS]);
+        *declarers_sheet = [0; MAX_HANDS];
+        *handicaps = [0; MAX_PLAYERS];
+        *picked = 0;
         self.deal_hand(game, 0);
+    }
+
+    /// Gives `seat` a handicap, in place of any that it had: so many `points` are part of its total from the start. They
+    /// count in its score, and so towards `end_at`, but in no hand's points.
+    ///
+    /// # Errors
+    ///
+    /// [`Value`](crate::ErrorKind::Value), for a seat that is not at the table, and unless `game` was made able to seat
+    /// such a player by [`Tricks::with_handicap`].
+    #[inline]
+    pub fn set_handicap(&mut self, game: &Tricks, seat: Seat, points: i32) -> Result<(), Error> {
+        require!(Value, seat.index() < game.players, "handicap: a table of {} has no seat {seat}", game.players);
+        let [lowest, highest] = game.handicaps;
+        require!(
+            Value,
+            (lowest..=highest).contains(&points),
+            "handicap: this game allows {lowest} to {highest}; call with_handicap({points}) on it first"
+        );
+        self.totals[seat.index()] += points - std::mem::replace(&mut self.handicaps[seat.index()], points);
+        Ok(())
+    }
+
+    /// The points that `seat` started the game with.
+    #[inline(always)]
+    pub fn handicap(&self, seat: Seat) -> i32 {
+        self.handicaps[seat.index()]
+    }
+
+    /// The hand that was picked for each deal so far, by its place in [`Tricks::hands`]. The list is empty unless the
+    /// declarers pick the hands.
+    #[inline(always)]
+    pub fn picks(&self) -> &[u8] {
+        &self.picks[..self.picked.into()]
+    }
+
+    /// The points that the declarers of a hand took in it, summed over the times that the hand has been finished. `hand`
+    /// is an index into [`Tricks::hands`].
+    #[inline]
+    pub fn declarer_points(&self, hand: usize) -> i32 {
+        self.declarers_sheet.get(hand).copied().unwrap_or(0)
     }
 
     /// The cards that `seat` holds now, without those it has chosen to slough.
@@ -135,6 +198,7 @@ impl State {
         self.position.streams
     }
 
+    /// How many cards have been sloughed or played in this hand.
     #[doc(hidden)]
     #[inline(always)]
     pub fn decisions_in_hand(&self) -> usize {
@@ -149,28 +213,51 @@ impl State {
         self.hands = self.earlier + 1;
     }
 
+    /// Makes a game that has just been dealt into a single hand of this `contract`, with nothing left to declare.
+    #[doc(hidden)]
+    pub fn try_contract(&mut self, game: &Tricks, contract: usize) {
+        let is_it = |hand: &Hand| hand.contract() == contract && hand.declarations.is_empty();
+        let Some(index) = game.every_hand().iter().position(is_it) else { return };
+        let Position { held, streams, .. } = self.position;
+        self.position.clear(index as u16, &game.every_hand()[index], streams);
+        self.position.held = held;
+        self.end_with_this_hand();
+        self.open_hand(game);
+    }
+
     pub(super) fn deal_hand(&mut self, game: &Tricks, index: u8) {
         let mut rng = self.clear_table(game, index);
         deal::deal(game, &mut rng, &mut self.position.held);
         self.open_hand(game);
     }
 
-    /// Resets the position for the hand at `index` in the cycle, with no cards dealt yet. Returns the random number
+    /// Resets the position for the deal at `index` in the cycle, with no cards dealt yet. Returns the random number
     /// generator that must shuffle that hand's cards.
     #[inline(always)]
     pub(super) fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
-        let hand = &game.hands[usize::from(index)];
+        let scheduled = game.schedule.deals[usize::from(index)];
         // Each time that the cycle comes round, it has new deals.
-        let number = hand.number as u64 + u64::from(self.earlier - index);
+        let number = u64::from(scheduled.number) + u64::from(self.earlier - index);
         let streams = self.deal.key(Purpose::Decisions).branch(number);
-        self.position.clear(index, hand, streams);
+        self.in_cycle = index;
+        self.position.clear(scheduled.hand, &game.schedule.hands[usize::from(scheduled.hand)], streams);
         self.deal.key(Purpose::Shuffle).branch(number).rng()
     }
 
+    /// The hand that is being played.
+    #[doc(hidden)]
     #[inline(always)]
-    fn open_hand(&mut self, game: &Tricks) {
-        let hand = &game.hands[usize::from(self.position.hand)];
-        if hand.slough > 0 {
+    pub fn hand<'a>(&self, game: &'a Tricks) -> &'a Hand {
+        &game.schedule.hands[usize::from(self.position.hand)]
+    }
+
+    /// Starts whatever comes first once the cards are dealt or a declaration is made: a declaration, the slough or play.
+    #[inline(always)]
+    pub(super) fn open_hand(&mut self, game: &Tricks) {
+        let hand = self.hand(game);
+        if !hand.declarations.is_empty() {
+            self.ask_declarer(game, hand);
+        } else if hand.slough > 0 {
             self.position.phase = Phase::Slough;
             self.position.legal = self.held(hand.first).cards();
         } else {
@@ -178,10 +265,28 @@ impl State {
         }
     }
 
+    #[inline(never)]
+    fn ask_declarer(&mut self, game: &Tricks, hand: &Hand) {
+        let is_blank = hand.name().is_empty();
+        self.position.ask_declarer(if is_blank { game.schedule.open(self.picks()) } else { hand.declarations });
+    }
+
+    #[inline(never)]
+    pub(super) fn declare(&mut self, game: &Tricks, step: Move) {
+        self.position.hand = game.schedule.after(self.position.hand.into(), step) as u16;
+        self.position.place = self.hand(game).place;
+        if self.position.phase == Phase::ChooseHand {
+            self.picks[usize::from(self.picked)] = self.position.place;
+            self.picked += 1;
+        }
+        self.decisions += 1;
+        self.open_hand(game);
+    }
+
     #[inline(always)]
     pub(super) fn play(&mut self, game: &Tricks, card: Card) {
+        let hand = self.hand(game);
         let at = &mut self.position;
-        let hand = &game.hands[usize::from(at.hand)];
         let seat = at.turn;
         at.held[seat.index()] = at.held[seat.index()].minus(card.into());
         at.decisions += 1;
@@ -201,13 +306,13 @@ impl State {
         }
     }
 
-    /// Makes legal moves, given by their numbers, that all belong to one phase of a hand.
+    /// Sloughs or plays legal cards, given by their numbers as moves, that all belong to one phase of a hand.
     #[doc(hidden)]
     #[inline(always)]
     pub fn play_all(&mut self, game: &Tricks, moves: impl Iterator<Item = u8>) {
         let cards = moves.map(|step| Card::at(step.into()));
+        let hand = self.hand(game);
         let at = &mut self.position;
-        let hand = &game.hands[usize::from(at.hand)];
         if at.phase != Phase::Trick || !hand.is_plain || game.deck.twice != 0 {
             for card in cards {
                 self.play(game, card);
@@ -254,6 +359,23 @@ impl State {
         }
     }
 
+    /// Adds the result of a `hand` that was settled earlier with nothing taken. No hand's cards or picks depend on the
+    /// points of another, so the agents' vector code may play a game's hands in any order, unless it has an `end_at`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn settle_late(&mut self, hand: &Hand, taken: &Taken) {
+        self.moons += u8::from(hand.shooter(taken.takers).is_some());
+        self.add_to_sheets(hand, hand.score(taken));
+    }
+
+    #[inline(always)]
+    fn add_to_sheets(&mut self, hand: &Hand, points: [i32; MAX_PLAYERS]) {
+        let place = usize::from(hand.place) % MAX_HANDS;
+        self.sheet[place] = plus(self.sheet[place], points);
+        self.declarers_sheet[place] += points[hand.first.index()];
+        self.totals = plus(self.totals, points);
+    }
+
     fn deal_all(game: &Tricks, states: &mut [&mut Self], rngs: &mut [Rng]) {
         let dealt = deal::deal_in_lanes(Level::new(), game, rngs);
         for (lane, state) in states.iter_mut().enumerate().take(deal::LANES) {
@@ -266,7 +388,7 @@ impl State {
 
     #[inline(always)]
     fn take(&mut self, game: &Tricks, taken: &Taken) {
-        let moves = game.players * (game.hand_size + game.hands[usize::from(self.position.hand)].slough);
+        let moves = game.players * (game.hand_size + self.hand(game).slough);
         self.position.points = taken.points;
         self.position.takers = taken.takers;
         self.position.decisions = moves as u8;
@@ -278,7 +400,7 @@ impl State {
         }
     }
 
-    /// Adds the finished hand to the score. Returns the hand of the cycle that comes next, unless the game is over.
+    /// Adds the finished hand to the score. Returns the deal of the cycle that comes next, unless the game is over.
     #[inline(always)]
     fn score_hand(&mut self, game: &Tricks) -> Option<u8> {
         if self.position.takers != 0 {
@@ -287,14 +409,12 @@ impl State {
         let at = &mut self.position;
         let points = std::mem::take(&mut at.points);
         self.decisions += u32::from(std::mem::take(&mut at.decisions));
-        let row = &mut self.sheet[usize::from(at.place) % MAX_HANDS];
-        *row = plus(*row, points);
-        self.totals = plus(self.totals, points);
-        let next = at.hand + 1;
+        self.add_to_sheets(self.hand(game), points);
+        let next = self.in_cycle + 1;
         let reached = game.end_at.is_some_and(|end_at| self.note_totals(&points, end_at, game.players));
         if !reached && self.earlier + 1 < self.hands {
             self.earlier += 1;
-            return Some(if usize::from(next) < game.hands.len() { next } else { 0 });
+            return Some(if usize::from(next) < game.schedule.deals.len() { next } else { 0 });
         }
         self.position.phase = Phase::Over;
         self.position.legal = Cards::NONE;
@@ -303,8 +423,8 @@ impl State {
 
     #[inline(never)]
     fn score_any_moon(&mut self, game: &Tricks) {
+        let hand = self.hand(game);
         let at = &mut self.position;
-        let hand = &game.hands[usize::from(at.hand)];
         at.points = hand.score(&Taken { points: at.points, takers: at.takers });
         self.moons += u8::from(hand.shooter(at.takers).is_some());
     }

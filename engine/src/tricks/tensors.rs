@@ -1,9 +1,10 @@
 //! What reinforcement-learning libraries ask of `tricks` beside its observations: the least and greatest value of each
 //! number in them, and the other seats' hidden cards, which a trainer may show to its critic.
 
-use super::encoding::{POINT, RANKS};
+use super::encoding::{POINT, RANKS, move_of};
 use super::encoding_2::trick_points;
-use super::{Card, Hand, Phase, State, Tricks};
+use super::encoding_3::{HAND_FLAGS, HAND_POINTS, hand_points};
+use super::{Card, Declaration, Hand, Phase, State, Tricks};
 use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Game, MAX_PLAYERS, Seat};
 
@@ -35,7 +36,9 @@ impl Tensors for Tricks {
             "history" => vec![[0.0, players], [0.0, Self::ACTIONS as f32], [0.0, players]],
             "seats" => {
                 let in_hand = self.span(|hand| vec![least(hand), hand.worst]);
-                [&[UNIT; 8][..], &[in_hand, self.totals().map(points)]].concat()
+                let [least, most] = self.totals();
+                let [lowest, highest] = self.handicaps.map(i64::from);
+                [&[UNIT; 8][..], &[in_hand, [least + lowest, most + highest].map(points)]].concat()
             }
             "stakes" => {
                 vec![
@@ -54,22 +57,39 @@ impl Tensors for Tricks {
             ],
             "sizes" => vec![[0.0, self.hand_size.max(RANKS) as f32 / RANKS as f32]],
             "end_at" => vec![[0.0, points(self.end_at.unwrap_or(0).into())]],
+            "handicaps" => vec![self.handicaps.map(|handicap| points(handicap.into()))],
+            "hands" => {
+                let of_part = |part: usize| self.span(|hand| vec![hand_points(self, hand)[part].into()]);
+                [UNIT; HAND_FLAGS].into_iter().chain((0..HAND_POINTS).map(of_part)).collect()
+            }
             _ => vec![UNIT],
         }
     }
 
     fn earned_bounds(&self) -> Bounds {
+        // A head start lets a seat take that many more points before a total reaches `end_at`.
         let [least, most] = self.totals();
-        [-points(most), -points(least)]
+        let head_start = if self.end_at.is_some() { -i64::from(self.handicaps[0]) } else { 0 };
+        [-points(most + head_start), -points(least)]
     }
 
     fn most_moves(&self) -> usize {
-        let hands = self.hands.iter().cycle().take(self.most_hands());
-        hands.map(|hand| self.players * (self.hand_size + hand.slough)).sum()
+        let moves = |hand: &Hand| self.players * (self.hand_size + hand.slough) + hand.declarations.len().min(1);
+        if !self.quotas().is_empty() {
+            // Any deal may be the longest hand, and its pick is one more move.
+            return self.most_hands() * (1 + self.every_hand().iter().map(moves).max().unwrap_or(0));
+        }
+        let deals = self.schedule.deals.iter().cycle().take(self.most_hands());
+        deals.map(|deal| moves(&self.every_hand()[usize::from(deal.hand)])).sum()
     }
 
     fn action_name(action: usize) -> Option<String> {
-        (action < Self::ACTIONS).then(|| Card::at(action / RANKS * 16 + action % RANKS).to_string())
+        match Declaration::of(move_of(action)) {
+            Some(Declaration::Hand(place)) => Some(format!("hand {place}")),
+            Some(Declaration::Trumps(suit)) => Some(format!("trumps {suit}")),
+            Some(Declaration::LayoutStart(rank)) => Some(format!("start {}", rank.letter())),
+            None => Card::of(move_of(action)).map(|card| card.to_string()),
+        }
     }
 }
 
@@ -80,9 +100,9 @@ impl Tricks {
         all.fold([0, 0], |[low, high], next| [low.min(next), high.max(next)]).map(points)
     }
 
-    /// The least and the most points that a seat can have at any time.
+    /// The least and the most points that a seat without a handicap can have at any time.
     fn totals(&self) -> [i64; 2] {
-        let played = || self.hands.iter().cycle().take(self.most_hands());
+        let played = || self.longest_game();
         let worsts = || played().map(|hand| hand.worst.max(0));
         let most = match self.end_at {
             Some(end_at) => i64::from(end_at) + worsts().max().unwrap_or(0),

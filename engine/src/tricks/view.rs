@@ -1,10 +1,11 @@
 //! What one seat may know of a game of `tricks`.
 //!
 //! To slough is to pass cards to another seat before a hand. To shoot the moon is to take everything that costs points.
+//! The declarer is the first seat of a deal.
 
 use std::fmt;
 
-use super::{Card, Cards, Hand, Phase, Pile, Play, Tricks};
+use super::{Card, Cards, Hand, MAX_HANDS, Phase, Pile, Play, Suit, Tricks};
 use crate::{MAX_PLAYERS, Seat, View};
 
 impl<'a> View<'a, Tricks> {
@@ -14,7 +15,8 @@ impl<'a> View<'a, Tricks> {
         self.state.position.phase
     }
 
-    /// The hand being played, by its place in [`Tricks::hands`]. The last one once the game is over.
+    /// The hand being played, by its place in [`Tricks::hands`]. It is the last one once the game is over, and
+    /// 0 while the declarer has yet to pick a hand.
     #[inline(always)]
     pub fn hand_index(&self) -> usize {
         self.state.position.place.into()
@@ -26,17 +28,30 @@ impl<'a> View<'a, Tricks> {
         self.state.earlier.into()
     }
 
-    /// The hand being played, by its place in [`Tricks::cycle`].
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn place_in_cycle(&self) -> usize {
-        self.state.position.hand.into()
-    }
-
-    /// The hand being played.
+    /// The hand being played. While the declarer has yet to pick one, it is a hand with no name and no points.
     #[inline(always)]
     pub fn this_hand(&self) -> &'a Hand {
-        &self.game.hands[usize::from(self.state.position.hand)]
+        self.state.hand(self.game)
+    }
+
+    /// The hand that was picked for each deal so far, by its place in [`Tricks::hands`]. The list is empty unless the
+    /// declarers pick the hands.
+    #[inline(always)]
+    pub fn picks(&self) -> &'a [u8] {
+        self.state.picks()
+    }
+
+    /// How many more times `seat` could pick each hand, by the hand's place in [`Tricks::hands`]. A hand that all seats
+    /// share counts for each of them.
+    #[inline]
+    pub fn picks_left(&self, seat: Seat) -> [u8; MAX_HANDS] {
+        self.game.schedule.left_to(self.picks(), seat)
+    }
+
+    /// The points that `seat` started the game with. They are part of its score.
+    #[inline]
+    pub fn handicap(&self, seat: Seat) -> i32 {
+        self.state.handicap(seat)
     }
 
     /// The cards that this seat holds, without those it has chosen to slough.
@@ -99,10 +114,16 @@ impl<'a> View<'a, Tricks> {
         &plays[plays.len() - usize::from(self.state.position.in_trick)..]
     }
 
-    /// The card that is taking the trick in progress, and its owner. Its suit is the one led.
+    /// The card that is taking the trick in progress, and its owner. It is a trump, or of the suit [`led`](Self::led).
     #[inline(always)]
     pub fn winning(&self) -> Option<Play> {
         (self.state.position.in_trick > 0).then_some(self.state.position.winning)
+    }
+
+    /// The suit that was led to the trick in progress.
+    #[inline(always)]
+    pub fn led(&self) -> Option<Suit> {
+        self.state.position.led.iter().next().map(Card::suit)
     }
 
     /// Whether `card`, played next, would be the one that is [`winning`](Self::winning) the trick.
@@ -193,12 +214,13 @@ impl<'a> View<'a, Tricks> {
 impl fmt::Debug for View<'_, Tricks> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seats = Seat::all(self.players()).map(|seat| {
-            let points: Vec<i32> = (0..self.game.listed).map(|hand| self.hand_points(hand, seat)).collect();
-            (self.count(seat), self.lacks(seat), self.score(seat), points)
+            let points: Vec<i32> = (0..self.game.hands().len()).map(|hand| self.hand_points(hand, seat)).collect();
+            (self.count(seat), self.lacks(seat), self.score(seat), self.handicap(seat), points)
         });
         f.debug_struct("View")
             .field("turn", &(self.seat, self.turn(), self.phase(), self.this_hand().name(), self.legal()))
             .field("hand", &(self.hand_number(), self.takers(), self.is_broken(), self.points()))
+            .field("declared", &(self.picks(), self.this_hand().contract(), self.this_hand().declarations()))
             .field("held", &self.held())
             .field("slough", &(self.sloughed(), self.received()))
             .field("cards", &(self.played(), self.elsewhere(), self.playable()))

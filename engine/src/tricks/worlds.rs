@@ -98,7 +98,8 @@ impl crate::Worlds<Tricks> for Worlds {
         world.hands = view.game.most_hands() as u8;
         world.deal = Deal::random(rng);
         let hand = view.this_hand();
-        let unknown = |seat: &Seat| view.phase() != Phase::Slough && world.sloughed(*seat).is_empty();
+        let in_play = matches!(view.phase(), Phase::Trick | Phase::Solitaire);
+        let unknown = |seat: &Seat| in_play && world.sloughed(*seat).is_empty();
         for seat in Seat::all(view.players()).filter(unknown).collect::<Vec<_>>() {
             // This seat's slough is unknown. Any cards that its receiver began the play with could have been it.
             let receiver = hand.slough_to(seat);
@@ -117,6 +118,7 @@ fn blank(view: View<'_, Tricks>) -> State {
     world.end_with_this_hand();
     world.deal = Deal::default();
     world.history[view.plays().len()..].fill(Play::default());
+    world.picks[view.picks().len()..].fill(0);
     let at = &mut world.position;
     at.sloughed = [Pile::default(); MAX_PLAYERS];
     at.sloughed[view.this_hand().slough_from(view.seat).index()] = view.received();

@@ -2,7 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use salad_engine::tricks::{BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, Suit, TwinWins};
+use salad_engine::tricks::{
+    BrokenBy, Card, Declared, Direction, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules, Suit,
+    TwinWins,
+};
 
 fn penalties() -> Vec<Penalty> {
     let tricks = ["trick", "first_trick", "second_last_trick", "last_trick"];
@@ -20,6 +23,18 @@ fn any_moon() -> impl Strategy<Value = Option<Moon>> {
     prop::option::of((-50..=20, -5..=100).prop_map(|(shooter, others)| Moon::new(shooter, others)))
 }
 
+fn any_trumps() -> impl Strategy<Value = Option<Declared<Suit>>> {
+    prop::option::of(select(vec![Suit::Clubs.into(), Suit::Hearts.into(), Declared::Choose]))
+}
+
+fn any_discards() -> impl Strategy<Value = Vec<Penalty>> {
+    prop::collection::vec(select(penalties().split_off(4)), 0..3)
+}
+
+fn any_start() -> impl Strategy<Value = Declared<Rank>> {
+    prop_oneof![select(&Rank::ALL[2..11]).prop_map(Declared::Fixed), Just(Declared::Choose)]
+}
+
 /// A hand has its own value of a key one time in four.
 fn seldom<T: Strategy>(value: T) -> impl Strategy<Value = Option<T::Value>> {
     prop::option::weighted(0.25, value)
@@ -35,6 +50,9 @@ prop_compose! {
         unbroken in seldom(prop::option::of(select(Suit::ALL))),
         broken_by in seldom(select(BrokenBy::ALL)),
         moon in seldom(any_moon()),
+        duties in (seldom(any_trumps()), seldom(select(MustTrump::ALL)), seldom(any_discards())),
+        layout_start in seldom(any_start()),
+        times in (seldom(1_usize..=3), seldom(Just(1))),
     ) -> HandRules {
         let mut hand = HandRules::new("", &counts);
         hand.points = points;
@@ -44,6 +62,9 @@ prop_compose! {
         hand.unbroken = unbroken;
         hand.broken_by = broken_by;
         hand.moon = moon;
+        (hand.trumps, hand.must_trump, hand.must_discard) = duties;
+        hand.layout_start = layout_start;
+        (hand.times, hand.times_each) = (times.0.filter(|_| times.1.is_none()), times.1);
         hand
     }
 }
@@ -79,6 +100,9 @@ prop_compose! {
         unbroken in prop::option::of(select(Suit::ALL)),
         broken_by in select(BrokenBy::ALL),
         moon in any_moon(),
+        duties in (any_trumps(), select(MustTrump::ALL), any_discards()),
+        order in select(Order::ALL),
+        declarer_keeps in 1_usize..=3,
     ) -> Rules {
         let mut rules = Rules::default();
         rules.must_follow_suit = must_follow_suit;
@@ -89,6 +113,9 @@ prop_compose! {
         rules.unbroken = unbroken;
         rules.broken_by = broken_by;
         rules.moon = moon;
+        (rules.trumps, rules.must_trump, rules.must_discard) = duties;
+        rules.order = order;
+        rules.declarer_keeps = declarer_keeps;
         rules
     }
 }
@@ -101,7 +128,7 @@ prop_compose! {
         slough_in_solitaire: bool,
         hands in any_hands(),
         points in prop::collection::vec(-40..=100, penalties().len()),
-        layout_start in select(&Rank::ALL[2..11]),
+        layout_start in any_start(),
         end_at in seldom(1..1000),
         two_decks in prop::bool::weighted(0.3),
         fewer_each in 0_usize..=1,
@@ -117,7 +144,14 @@ prop_compose! {
         rules.groups.insert("one_eyed".parse().unwrap(), members(["JH", "JS", "KD"]));
         rules.points = penalties().into_iter().zip(points).collect();
         rules.layout_start = layout_start;
-        rules.end_at = end_at;
+        rules.end_at = end_at.filter(|_| rules.order == Order::Listed);
+        if rules.order == Order::Listed {
+            rules.hands.iter_mut().for_each(|hand| (hand.times, hand.times_each) = (None, None));
+        }
+        if !rules.must_follow_suit {
+            (rules.must_trump, rules.must_discard) = (MustTrump::No, Vec::new());
+            rules.hands.iter_mut().for_each(|hand| (hand.must_trump, hand.must_discard) = (None, None));
+        }
         rules.deck_count = (2..=8).map(|players| (Players(players), decks)).collect();
         rules.removed = (2..=8).map(|players| (Players(players), removed(players, decks, fewer_each))).collect();
         rules.places = (2..=8).map(|players| (Players(players), places[..players].to_vec())).collect();
