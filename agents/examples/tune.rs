@@ -1,133 +1,171 @@
-//! Tunes the weights of the `tricks` heuristic by self-play, and prints them for `weights.rs`.
+//! Tunes the weights of the `tricks` heuristic for one kind of hand, and prints them for `weights.rs`.
 //!
-//! An evolution strategy: pairs of opposite changes each play one seat against the current weights, on the same
-//! deals, and the weights move towards the better of each pair. No other agent takes part.
+//! The heuristic plays itself under sampled rules. At some of its decisions, each legal card is played out in many
+//! guesses at the hidden cards, which shows what each card would lose against the best one. An evolution strategy then
+//! moves the weights towards cards that lose less: it tries pairs of opposite changes, and steps towards the better of
+//! each pair. All this is repeated with the new weights. No other agent takes part.
 //!
-//! Usage: `cargo run --release --example tune -- tricks|solitaire|moon [ROUNDS]`
+//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|solitaire [REPEATS]`
 
 use std::error::Error;
 
 use rayon::prelude::*;
-use salad_agents::internal::{Policy, Weights};
-use salad_agents::{Agent, BATCH, Table, play};
-use salad_engine::tricks::{Card, Direction, HandRules, Moon, Penalty, Rank, Rules, Suit, Tricks};
-use salad_engine::{Deal, Game, Rng, Seat};
+use salad_agents::internal::{HandKind, Policy, Weights};
+use salad_agents::{Agent, Sight, Turn};
+use salad_engine::tricks::{Card, State, Taken, Tricks};
+use salad_engine::{Deal, Game, Move, Rng, Worlds};
 
-/// Benchmarks and tests use other seeds.
-const SEED: u64 = 0x7475_6E65;
-const PAIRS: u64 = 48;
-const BATCHES: u64 = 6;
+/// Rules that are sampled from lower seeds are kept for judging agents, and are never tuned on.
+const FIRST_SEED: u64 = 1_000_000;
 
-/// The numbers of players to tune with. Four is usual, so it has the most weight.
-const TABLES: [usize; 8] = [4, 4, 4, 4, 4, 4, 5, 6];
+/// How many rule sets are studied, how many decisions in each, and in how many guesses at the hidden cards.
+const GAMES: usize = 240;
+const DECISIONS: usize = 1024;
+const WORLDS: usize = 32;
 
-/// A hand of Hearts for each way of passing.
-fn hearts() -> Result<Tricks, salad_engine::Error> {
-    let counts = [Penalty::Suit(Suit::Hearts), Penalty::Card(Card::new(Suit::Spades, Rank::Queen))];
-    let mut rules = Rules::default();
-    rules.points = counts.into_iter().zip([1, 13]).collect();
-    rules.slough_to = vec![Direction::Left, Direction::Right, Direction::Across, Direction::None];
-    rules.hands = rules.slough_to.iter().map(|way| HandRules::new(way.name(), &counts)).collect();
-    rules.opening_lead = Some(Card::new(Suit::Clubs, Rank::Two));
-    rules.safe_first_trick = true;
-    rules.unbroken = Some(Suit::Hearts);
-    rules.moon = Some(Moon::new(0, 26));
-    Tricks::new(&rules, 4)
+/// The evolution strategy takes so many steps. For each step it tries so many pairs, each on so many rule sets.
+const STEPS: usize = 400;
+const PAIRS: usize = 48;
+const GAMES_A_PAIR: usize = 3;
+
+/// Decisions in one hand of one rule set.
+struct Lesson {
+    game: Tricks,
+    states: Vec<State>,
+    /// For each decision, what each card loses against the best card. The unit is what a random card loses on average.
+    losses: Vec<[f32; 64]>,
 }
 
-/// The games to tune one kind of weights on.
-fn games(kind: &str) -> Result<Vec<Tricks>, salad_engine::Error> {
-    let mut rules = Rules::default();
-    rules.moon = (kind == "moon").then_some(Moon::new(0, 100));
-    let names = rules.hands.iter().map(|hand| &hand.name);
-    let hands: Vec<&String> = names.filter(|name| (*name == "solitaire") == (kind == "solitaire")).collect();
-    let salad = |&players: &usize| Tricks::new(&rules, players)?.only_hands(&hands);
-    match kind {
-        "moon" => std::iter::repeat_with(hearts).take(3).chain([4, 4, 4, 5, 6].iter().map(salad)).collect(),
-        _ => TABLES.iter().map(salad).collect(),
+/// The first hand of this kind in a sampled game, as a game of its own. Any trumps or rank is settled at random.
+fn hand_of_kind(kind: HandKind, seed: u64) -> Option<Tricks> {
+    let sampled = Tricks::sample(seed);
+    let contracts: Vec<_> = sampled.contracts().filter(|hand| HandKind::of(&sampled, hand) == kind).collect();
+    let hand = contracts.get(Rng::new(seed).below(contracts.len()))?;
+    let mut rules = sampled.rules().clone();
+    rules.hands[hand.place()].trumps = Some(hand.trumps().map(Into::into));
+    rules.hands[hand.place()].layout_start = Some(hand.layout_start().into());
+    Tricks::new(&rules, sampled.players()).ok()?.only_hands(&[hand.name()]).ok()
+}
+
+fn choices(game: &Tricks, policy: &mut Policy, states: &[State]) -> Vec<Move> {
+    let turns: Vec<_> = states.iter().map(|state| Turn::new(game, state, Sight::View)).collect();
+    let mut moves = vec![Move::default(); turns.len()];
+    policy.decide(&turns, &mut moves).expect("the heuristic never fails");
+    moves
+}
+
+/// What each legal card loses against the best one, in points above the table's mean. `None` if all cards are alike.
+fn losses(game: &Tricks, policy: &Policy, state: &State, rng: &mut Rng) -> Option<[f32; 64]> {
+    let view = game.view(state, game.turn(state)?);
+    let cards: Vec<Option<Card>> = view.legal().iter().map(Card::of).collect();
+    let mut sampler = view.worlds(rng).filter(|_| cards.len() > 1)?;
+    let worlds: Vec<State> = (0..WORLDS).map(|_| sampler.draw(rng).clone()).collect();
+    let mut taken = vec![Taken::default(); WORLDS * cards.len()];
+    policy.play_out(game, &worlds.iter().collect::<Vec<_>>(), &cards, &mut taken);
+    let above_mean = |taken: &Taken| {
+        let points = view.this_hand().score(taken);
+        points[view.seat().index()] as f32 - points.iter().sum::<i32>() as f32 / game.players() as f32
+    };
+    let totals: Vec<f32> = taken.chunks(WORLDS).map(|taken| taken.iter().map(above_mean).sum()).collect();
+    let least = totals.iter().copied().fold(f32::MAX, f32::min);
+    let mut losses = [0.0; 64];
+    cards.iter().flatten().zip(&totals).for_each(|(card, total)| losses[card.index()] = total - least);
+    totals.iter().any(|&total| total > least).then_some(losses)
+}
+
+impl Lesson {
+    fn new(game: Tricks, weights: &Weights, seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        let mut policy = Policy::new(&game, weights);
+        let mut found: Vec<(State, [f32; 64])> = Vec::new();
+        for first in (0..4096).step_by(64) {
+            let mut states: Vec<State> =
+                (first..first + 64).map(|deal| game.start(Deal::new(seed, deal), &[])).collect();
+            while game.turn(&states[0]).is_some() {
+                for (step, state) in choices(&game, &mut policy, &states).into_iter().zip(&mut states) {
+                    if rng.below(5) == 0 {
+                        found.extend(losses(&game, &policy, state, &mut rng).map(|losses| (state.clone(), losses)));
+                    }
+                    game.play_unchecked(state, step);
+                }
+            }
+            if found.len() >= DECISIONS {
+                break;
+            }
+        }
+        // The heuristic decides faster when the games that stand at the same point lie together.
+        found.sort_by_key(|(state, _)| game.decisions(state));
+        let at_random =
+            |(state, losses): &(State, [f32; 64])| losses.iter().sum::<f32>() / game.legal(state).len() as f32;
+        let unit = found.iter().map(at_random).sum::<f32>().max(1.0);
+        let (states, losses) = found.into_iter().map(|(state, losses)| (state, losses.map(|loss| loss / unit))).unzip();
+        Self { game, states, losses }
+    }
+
+    /// What the heuristic loses with these weights, as a share of what random cards lose.
+    fn loss(&self, weights: &Weights) -> f32 {
+        let moves = choices(&self.game, &mut Policy::new(&self.game, weights), &self.states);
+        moves.iter().zip(&self.losses).map(|(step, losses)| losses[step.index()]).sum()
     }
 }
 
-/// How many points a seat with `weights` takes above the table's mean, when the other seats play with `rivals`.
-fn points(game: &Tricks, weights: &Weights, rivals: &Weights, first_deal: u64) -> f32 {
-    let mut agents = [weights, rivals].map(|weights| {
-        let usual = if game.rules().moon.is_some() { &Weights::TUNED } else { weights };
-        Box::new(Policy::new(game, [usual, weights])) as Box<dyn Agent<Tricks>>
-    });
-    let seat = |index: usize| Seat::new(index % game.players());
-    let mut tables: Vec<Table<Tricks>> = (0..BATCHES as usize * BATCH)
-        .map(|index| {
-            let seats: Vec<u8> = Seat::all(game.players()).map(|other| u8::from(other != seat(index))).collect();
-            Table::new(game.start(Deal::new(SEED, first_deal + index as u64), &[]), &seats)
-        })
-        .collect();
-    play(game, &mut tables, &mut agents).expect("the heuristic plays legally");
-    let total: i32 = tables.iter().enumerate().map(|(index, table)| game.score(&table.state, seat(index))).sum();
-    let all: i32 =
-        tables.iter().flat_map(|table| Seat::all(game.players()).map(|seat| game.score(&table.state, seat))).sum();
-    (total as f32 - all as f32 / game.players() as f32) / tables.len() as f32
+/// `weights`, each moved by its own step times its `direction` times `distance`.
+fn moved(weights: &Weights, kind: HandKind, direction: &[f32], distance: f32) -> Weights {
+    let mut weights = weights.clone();
+    for (weight, direction) in weights.of_kind(kind).into_iter().zip(direction) {
+        *weight.value += distance * direction * weight.step;
+    }
+    weights
 }
 
-/// `weights`, each moved by `direction` times its own step.
-fn moved(weights: &Weights, direction: &[f32], distance: f32) -> Weights {
-    let mut weights = weights.clone();
-    for ((_, step, value), direction) in weights.each().into_iter().zip(direction) {
-        *value += distance * direction * step;
+fn improve(mut weights: Weights, kind: HandKind, lessons: &[Lesson], seed: u64) -> Weights {
+    let count = weights.of_kind(kind).len();
+    for step in 0..STEPS {
+        let trial = |pair: usize| {
+            let mut rng = Rng::new(seed + (step * PAIRS + pair) as u64);
+            let direction: Vec<f32> = (0..count).map(|_| [-1.0, 1.0][rng.below(2)]).collect();
+            let [ahead, back] = [0.5, -0.5].map(|distance| moved(&weights, kind, &direction, distance));
+            let lessons = (0..GAMES_A_PAIR).map(|_| &lessons[rng.below(lessons.len())]);
+            (direction, lessons.map(|lesson| lesson.loss(&back) - lesson.loss(&ahead)).sum())
+        };
+        let trials: Vec<(Vec<f32>, f32)> = (0..PAIRS).into_par_iter().map(trial).collect();
+        let spread = (trials.iter().map(|(_, gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
+        let rate = 0.9 * (1.03 - step as f32 / STEPS as f32) / PAIRS as f32;
+        for (direction, gain) in &trials {
+            weights = moved(&weights, kind, direction, rate * gain / spread);
+        }
     }
     weights
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let kind = arguments.next().filter(|kind| ["tricks", "solitaire", "moon"].contains(&&**kind));
-    let kind = kind.ok_or("say which weights to tune: tricks, solitaire or moon")?;
-    let rounds: u64 = arguments.next().map_or(Ok(300), |rounds| rounds.parse())?;
-    let games = games(&kind)?;
-
-    let present = if kind == "moon" { Weights::WITH_MOON } else { Weights::TUNED };
-    let mut weights = present.clone();
-    // The weights are listed in three groups: for tricks, for solitaire and for the moon.
-    let mut run = "tricks";
-    let is_tuned = |(name, ..): (&str, f32, &mut f32)| {
-        run = match name {
-            "lay_any" => "solitaire",
-            "shoot" => "moon",
-            _ => run,
-        };
-        run == kind || (run, &*kind) == ("tricks", "moon")
+    let kind = match arguments.next().as_deref() {
+        Some("avoiding") => HandKind::Avoiding,
+        Some("moon") => HandKind::WithMoon,
+        Some("prizes") => HandKind::Prizes,
+        Some("trumps") => HandKind::Trumps,
+        Some("free") => HandKind::Free,
+        Some("solitaire") => HandKind::Solitaire,
+        _ => return Err("say which weights to tune: avoiding, moon, prizes, trumps, free or solitaire".into()),
     };
-    let in_play: Vec<bool> = weights.each().into_iter().map(is_tuned).collect();
-    for round in 0..rounds {
-        let trials: Vec<(Vec<f32>, f32)> = (round * PAIRS..(round + 1) * PAIRS)
-            .into_par_iter()
-            .map(|pair| {
-                let mut rng = Rng::new(pair);
-                let direction: Vec<f32> =
-                    in_play.iter().map(|&on| if on { [-1.0, 1.0][rng.below(2)] } else { 0.0 }).collect();
-                let game = &games[pair as usize % games.len()];
-                let deals = pair * BATCHES * BATCH as u64;
-                let [ahead, back] =
-                    [0.7, -0.7].map(|way| points(game, &moved(&weights, &direction, way), &weights, deals));
-                // Hearts has far fewer points than Salad, and must count as much.
-                let scale = if kind == "moon" { game.hands().iter().map(|hand| hand.cost()).sum() } else { 1 };
-                (direction, (back - ahead) / scale as f32)
-            })
-            .collect();
-        let spread = (trials.iter().map(|(_, gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
-        let rate = 1.2 * (1.05 - round as f32 / rounds as f32) / PAIRS as f32;
-        for (direction, gain) in &trials {
-            weights = moved(&weights, direction, rate * gain / spread);
-        }
+    let repeats: u64 = arguments.next().map_or(Ok(3), |repeats| repeats.parse())?;
+    let mut weights = Weights::tuned();
+    let mut games = (FIRST_SEED..).filter_map(|seed| Some((hand_of_kind(kind, seed)?, seed)));
+    for repeat in 0..repeats {
+        let fresh: Vec<(Tricks, u64)> = games.by_ref().take(GAMES).collect();
+        let lessons: Vec<Lesson> =
+            fresh.into_par_iter().map(|(game, seed)| Lesson::new(game, &weights, seed)).collect();
+        let loss = |weights: &Weights| lessons.iter().map(|lesson| lesson.loss(weights)).sum::<f32>() / GAMES as f32;
+        let before = loss(&weights);
+        weights = improve(weights, kind, &lessons, repeat << 32);
+        eprintln!(
+            "The loss on fresh rules was {before:.4} of random play's, and tuning on them made it {:.4}.",
+            loss(&weights)
+        );
     }
-
-    let unseen = rounds * PAIRS * BATCHES * BATCH as u64;
-    let gain = (0..100).map(|test| {
-        let [old, new] = [&present, &weights].map(|side| points(&games[0], side, &present, unseen + test * 1000));
-        (old - new) / 100.0
-    });
-    eprintln!("{:.2} points a game better than the present weights, on fresh deals", gain.sum::<f32>());
-    for ((name, _, value), _) in weights.each().into_iter().zip(in_play).filter(|(_, on)| *on) {
-        println!("{name}: {value:.3}");
+    for weight in weights.of_kind(kind) {
+        println!("{}, column {}: {:.3}", weight.name, weight.column, weight.value);
     }
     Ok(())
 }

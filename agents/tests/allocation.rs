@@ -55,6 +55,13 @@ fn no_game_allocates() {
 }
 
 #[test]
+fn nor_does_one_under_sampled_rules() {
+    let games: Vec<Tricks> = (0..12).map(Tricks::sample).collect();
+    assert!(games.iter().any(|game| !game.quotas().is_empty()));
+    games.iter().for_each(assert_no_allocation);
+}
+
+#[test]
 fn nor_does_one_under_house_rules() {
     let mut rules = tricks::Rules::default();
     rules.unbroken = Some(tricks::Suit::Hearts);

@@ -158,6 +158,13 @@ impl Model {
         self.check_shape::<G>()?;
         let players = game.players();
         let name = G::NAME;
+        let unseen = game.beyond_encoding_2();
+        if !unseen.is_empty() {
+            return Err(unsuited(format!(
+                "no model can be trained under these rules yet (they set {}); play mc or heuristic, which follow any rules",
+                unseen.join(", ")
+            )));
+        }
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
             let fits = |large: Self| large.origin.players.contains(&players) && large.check(game).is_ok();

@@ -69,26 +69,29 @@ impl FromStr for Tensor {
 pub struct TensorWriter<G: Featurize> {
     tensor: Tensor,
     shape: Vec<usize>,
-    /// The length of an observation.
+    /// The version of the observations, and the length of one.
+    encoding: u32,
     observed: usize,
     /// Works out the features. It is `None` for the other arrays.
     reader: Option<BatchEvaluator<G>>,
 }
 
 impl<G: Featurize> TensorWriter<G> {
-    /// A writer whose observations and actions are those of encoding 2, which can express any rules.
+    /// A writer whose observations and actions are those of the game's [full encoding](salad_engine::Encoded::full_encoding). There
+    /// are no features yet for rules that need encoding 3, so the caller must refuse those arrays under such rules.
     pub fn new(game: &G, tensor: Tensor) -> Self {
-        let observed = game.layout_in(2).iter().map(|(_, length)| length).sum();
+        let encoding = game.full_encoding();
+        let observed = game.layout_in(encoding).iter().map(|(_, length)| length).sum();
         let groups = tensor.groups::<G>();
         let inputs = groups.as_ref().and_then(|groups| (0..G::HEADS.len()).map(|head| groups.inputs(head)).max());
         let shape = match (tensor, inputs) {
-            (_, Some(inputs)) => vec![G::ACTIONS_2, G::HEADS.len() + inputs],
+            (_, Some(inputs)) => vec![G::actions_in(encoding), G::HEADS.len() + inputs],
             (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
             (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
             _ => vec![observed],
         };
         let reader = groups.map(|groups| BatchEvaluator::of_groups(game, &groups));
-        Self { tensor, shape, observed, reader }
+        Self { tensor, shape, encoding, observed, reader }
     }
 
     /// The array's shape.
@@ -105,9 +108,9 @@ impl<G: Featurize> TensorWriter<G> {
     pub fn bounds(&self, game: &G) -> Vec<Bounds> {
         let hidden = vec![game.hidden_bounds(); G::HIDDEN.iter().product()];
         match self.tensor {
-            Tensor::Observation => game.bounds(),
+            Tensor::Observation => game.bounds(self.encoding),
             Tensor::Hidden => hidden,
-            Tensor::State => [game.bounds(), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
+            Tensor::State => [game.bounds(self.encoding), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
             Tensor::Features | Tensor::Features1 => {
                 let of_column =
                     |column| if column < G::HEADS.len() { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
@@ -142,7 +145,7 @@ impl<G: Featurize> TensorWriter<G> {
                 let (head, batch) = reader.read_alone(view);
                 write_features(batch, head, G::HEADS.len(), self.shape[1], out);
             }
-            None => G::encode_in(2, view, out),
+            None => G::encode_in(self.encoding, view, out),
         }
     }
 }

@@ -39,7 +39,7 @@ pub struct Search<G: Playable> {
     cheats: bool,
     /// The network whose move stands unless the search finds a better one. With `None`, the policy's move stands.
     starter: Option<Learned<G>>,
-    playouts: Playouts<G>,
+    pub(crate) playouts: Playouts<G>,
     race: Race,
     tree: Tree<G>,
     worlds: Vec<G::State>,
@@ -112,7 +112,8 @@ impl<G: Playable> Search<G> {
     /// and the list is empty for a seat that is not to move.
     ///
     /// Under the default goal, a value in `tricks` is minus the points that the seat takes in this hand, leaving out
-    /// what a moon (one seat taking every penalty) adds to the table's mean. In `master` it is the seat's share of the
+    /// what a moon (one seat taking every penalty) adds to the table's mean. For the pick of a hand, it is minus the
+    /// seat's points above the table's mean, in this deal and in the later deals that the pick affects. In `master` it is the seat's share of the
     /// win plus its share of the objectives needed to win. In `solo` it is the score.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
@@ -150,7 +151,7 @@ impl<G: Playable> Search<G> {
         let distinct: Vec<Move> =
             G::distinct_moves(view, view.legal().iter().next().unwrap_or_default()).iter().collect();
         let mut sums = vec![MoveTotals::default(); distinct.len()];
-        G::reset(&mut self.playouts.scratch);
+        G::start_decision(&mut self.playouts, view);
         for done in (0..worlds as usize).step_by(ROUND) {
             check_interrupt()?;
             let count = ROUND.min(worlds as usize - done);
@@ -217,7 +218,7 @@ impl<G: Playable> Search<G> {
         let trust = if self.starter.is_some() { NETWORK_TRUST } else { G::TRUST };
         self.race.start(usual, moves, trust, patience);
         self.tree.clear();
-        G::reset(&mut self.playouts.scratch);
+        G::start_decision(&mut self.playouts, view);
 
         let mut spent = 0;
         while self.race.candidates().len() > 1 {

@@ -43,8 +43,12 @@ pub trait Searchable: Game {
     /// What the game keeps between the playouts of one decision.
     type Scratch: Default + Send;
 
-    /// Readies the scratch space for a new decision.
-    fn reset(_: &mut Self::Scratch) {}
+    /// Readies the scratch space and the utility for a new decision, of the seat whose view is `root`.
+    fn start_decision(_: &mut Playouts<Self>, _root: View<'_, Self>)
+    where
+        Self: Playable,
+    {
+    }
 
     /// The part of a playout's value that is pure luck, and known to average zero over sampled worlds. Subtracting it
     /// (a control variate) makes the search's values less noisy.

@@ -15,8 +15,8 @@ impl Searchable for Solo {
     type Utility = ();
     type Scratch = ControlVariate;
 
-    fn reset(scratch: &mut ControlVariate) {
-        *scratch = ControlVariate::default();
+    fn start_decision(playouts: &mut Playouts<Self>, _: View<'_, Self>) {
+        playouts.scratch = ControlVariate::default();
     }
 
     fn luck(playouts: &mut Playouts<Self>, game: &Self, start: &Self::State, end: &Self::State) -> f32 {

@@ -5,6 +5,7 @@ mod features;
 pub(crate) mod heuristic;
 pub(crate) mod playouts;
 mod search;
+mod suits;
 mod utility;
 
 use salad_engine::tricks::Tricks;
@@ -16,6 +17,6 @@ impl Playable for Tricks {
     type Policy = Policy;
 
     fn policy(&self) -> Policy {
-        Policy::new(self, [&Weights::TUNED, &Weights::WITH_MOON])
+        Policy::new(self, &Weights::tuned())
     }
 }

@@ -1,16 +1,27 @@
 //! What a search needs to know about `tricks`.
 //!
 //! A search guesses the hidden cards many times. Each guess is a **world**, which it plays to the end of the current
-//! hand, once for each of the **openings**: the moves that it is comparing.
+//! hand, once for each of the **openings**: the moves that it is comparing. When the move is the pick of a hand, the
+//! search also counts what each pick leaves for the later deals.
 
 use std::hash::{Hash, Hasher};
 
 use arrayvec::ArrayVec;
-use salad_engine::tricks::{self, Card, Cards, Taken, Tricks};
+use salad_engine::tricks::{self, Card, Cards, Phase, Taken, Tricks};
 use salad_engine::{Game, Move, Moves, Seat, View};
 
 use super::utility::Utility;
-use crate::search::{Goal, Playouts, ROUND, Searchable, Trust};
+use crate::search::{Goal, Playouts, ROUND, Search, Searchable, Trust};
+
+impl Search<Tricks> {
+    /// The same search, except that it picks whichever hand is best for the deal that it holds, with no thought for the
+    /// later deals. It is for measuring what that thought is worth.
+    #[doc(hidden)]
+    pub fn for_this_deal_alone(mut self) -> Self {
+        self.playouts.policy = self.playouts.policy.for_this_deal_alone();
+        self
+    }
+}
 
 impl Searchable for Tricks {
     const USUAL_WORLDS: u32 = 192;
@@ -31,7 +42,7 @@ impl Searchable for Tricks {
     /// quite so when cards are being passed on before play, but it saves work on those decisions, which are the
     /// slowest.
     fn distinct_moves(view: View<'_, Self>, usual: Move) -> Moves {
-        if view.this_hand().is_solitaire() {
+        if view.this_hand().is_solitaire() || view.phase().is_declaring() {
             return view.legal();
         }
         let rivals = view.elsewhere().cards() | view.winning().map_or(Cards::NONE, |play| play.card.into());
@@ -45,6 +56,12 @@ impl Searchable for Tricks {
         runs.map(|run| if run.iter().any(|&card| usual == card.into()) { usual } else { run[0].into() }).collect()
     }
 
+    fn start_decision(playouts: &mut Playouts<Self>, root: View<'_, Self>) {
+        if let Some(declarer) = playouts.policy.declarer.as_ref().filter(|_| root.phase() == Phase::ChooseHand) {
+            playouts.utility.later = declarer.later_results(root);
+        }
+    }
+
     fn horizon(mut state: tricks::State) -> tricks::State {
         state.end_with_this_hand();
         state
@@ -53,12 +70,16 @@ impl Searchable for Tricks {
     fn value(root: View<'_, Self>, utility: &Utility, end: &tricks::State) -> f32 {
         let game = root.game();
         let in_hand = |seat: Seat| game.score(end, seat) - root.score(seat) + root.points()[seat.index()];
-        utility.value(root, &std::array::from_fn(|seat| in_hand(Seat::new(seat))))
+        let hand = game.view(end, root.seat()).this_hand();
+        utility.value(root, hand, &std::array::from_fn(|seat| in_hand(Seat::new(seat))))
     }
 
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
         (view.held(), view.played(), view.trick().len(), view.winning().map(|play| (play.card, play.seat)))
             .hash(digest);
+        if view.game().has_declarations() {
+            view.this_hand().contract().hash(digest);
+        }
         if view.this_hand().moon().is_some() {
             view.takers().hash(digest);
         }
@@ -72,7 +93,7 @@ impl Searchable for Tricks {
         values: &mut [f32],
     ) -> bool {
         let game = root.game();
-        if !playouts.policy.fits_lanes(root.hand_index()) || worlds.iter().any(|world| game.turn(world).is_none()) {
+        if !playouts.policy.fits_lanes(root.this_hand()) || worlds.iter().any(|world| game.turn(world).is_none()) {
             return false;
         }
         let openings: ArrayVec<Option<Card>, 52> = openings.iter().map(|step| step.and_then(Card::of)).collect();
@@ -84,7 +105,7 @@ impl Searchable for Tricks {
             &mut playouts.scratch,
         );
         for (value, taken) in values.iter_mut().zip(&playouts.scratch) {
-            *value = playouts.utility.value(root, &root.this_hand().score(taken));
+            *value = playouts.utility.value(root, root.this_hand(), &root.this_hand().score(taken));
         }
         true
     }

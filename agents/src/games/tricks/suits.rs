@@ -37,14 +37,19 @@ pub(super) fn or_else<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, other: Suits<V>
     cards
 }
 
+/// The `cards` that are also in `set`.
+#[inline(always)]
+pub(super) fn among<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, set: Cards) -> Suits<V> {
+    for (suit, cards) in cards.iter_mut().enumerate() {
+        *cards &= ranks(set, suit);
+    }
+    cards
+}
+
 /// `cards` without the `barred` ones, unless that would leave none.
 #[inline(always)]
 pub(super) fn avoiding<S: Simd, V: Lanes<S>>(cards: Suits<V>, barred: Cards) -> Suits<V> {
-    let mut rest = cards;
-    for (suit, rest) in rest.iter_mut().enumerate() {
-        *rest &= !ranks(barred, suit);
-    }
-    or_else(rest, cards)
+    or_else(among(cards, !barred), cards)
 }
 
 /// The cards that a seat may play if it must follow suit: those of the suit `led`, or all of `cards` if it has none.

@@ -103,6 +103,6 @@ impl Featurize for Tricks {
         let has = |hand: &Hand| {
             hand.is_solitaire() == matches!(head, SHED | LAY) && (hand.slough() > 0 || !matches!(head, SLOUGH | SHED))
         };
-        self.hand_size() > 1 && self.cycle().iter().any(has)
+        self.hand_size() > 1 && self.every_hand().iter().any(has)
     }
 }

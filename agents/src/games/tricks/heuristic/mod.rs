@@ -5,6 +5,9 @@
 //! moon is a hand in which one seat takes everything that costs points.
 
 mod choice;
+mod contest;
+mod declarer;
+mod forecast;
 pub(crate) mod moon;
 mod moon_plan;
 mod outlook;
@@ -13,37 +16,60 @@ pub(crate) mod solitaire;
 pub(crate) mod trick;
 mod weights;
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*};
-use salad_engine::tricks::{Hand, Phase, Tricks};
+use salad_engine::internal::few_ones;
+use salad_engine::tricks::{Phase, Tricks};
 use salad_engine::{Move, Seat, View};
 
 pub(crate) use self::choice::{CardChoice, Seen};
+pub(crate) use self::declarer::Declarer;
 use self::moon::Takers;
 pub(crate) use self::plan::HandPlan;
 use self::trick::Trick;
-pub use self::weights::Weights;
+pub use self::weights::{HandKind, Tunable, Weights};
 use crate::games::tricks::playouts::{Scoring, WaitingGames, play_hands};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
-use crate::{Agent, AgentError, Alone, Episodes, Turn};
+use crate::{Agent, AgentError, Alone, BATCH, Episodes, Turn};
 
 /// The heuristic for `tricks`.
 #[derive(Clone, Debug)]
 pub struct Policy {
-    /// One for each of the game's hands.
+    /// One for each of the game's contracts. A contract is a hand together with its trumps or its starting rank.
     pub(crate) plans: Vec<HandPlan>,
-    /// Each hand's points, or `None` for a hand that cannot be played out in lanes.
+    /// Each contract's points, or `None` for a contract that cannot be played out in lanes.
     pub(crate) scorings: Vec<Option<Scoring>>,
     pub(crate) cpu: Level,
     pub(crate) queue: WaitingGames,
+    /// How the heuristic names a hand, the trumps or a rank. `None` if the rules never ask it to.
+    pub(crate) declarer: Option<Declarer>,
 }
 
 impl Policy {
-    /// The heuristic with these weights: one set for the hands whose rules have no moon, and one for the others.
-    pub fn new(game: &Tricks, [usual, with_moon]: [&Weights; 2]) -> Self {
-        let plan = |hand: &Hand| HandPlan::new(game, hand, if hand.moon().is_some() { with_moon } else { usual });
-        let plans = game.hands().iter().map(plan).collect();
-        let scorings = game.hands().iter().map(|hand| Scoring::new(game, hand)).collect();
-        Self { plans, scorings, cpu: Level::new(), queue: WaitingGames::new(game) }
+    /// The heuristic with these weights.
+    pub fn new(game: &Tricks, weights: &Weights) -> Self {
+        let declarer = game.has_declarations().then(|| Declarer::new(game));
+        Self { declarer, ..Self::for_cards(game, weights) }
+    }
+
+    /// A heuristic that can slough and play cards, but cannot declare.
+    fn for_cards(game: &Tricks, weights: &Weights) -> Self {
+        let plans = game.contracts().map(|hand| HandPlan::new(game, hand, weights)).collect();
+        let scorings = game.contracts().map(|hand| Scoring::new(game, hand)).collect();
+        Self { plans, scorings, cpu: Level::new(), queue: WaitingGames::new(game), declarer: None }
+    }
+
+    /// The same heuristic, except that it picks whichever hand is best for the deal that it holds, with no thought for the
+    /// later deals. It is for measuring what that thought is worth.
+    pub fn for_this_deal_alone(mut self) -> Self {
+        self.declarer.iter_mut().for_each(|declarer| declarer.looks_ahead = false);
+        self
+    }
+
+    /// The declaration for a seat that has to make one.
+    #[inline]
+    pub(crate) fn declare(&self, view: View<'_, Tricks>) -> Move {
+        self.declarer.as_ref().map(|declarer| declarer.declare(view)).unwrap_or_default()
     }
 
     /// The same heuristic, using the instructions of another CPU level. It is for tests and benchmarks.
@@ -51,33 +77,27 @@ impl Policy {
         Self { cpu, ..self }
     }
 
-    /// Decides as many of the first turns as stand at the same point of a game and fit the lanes. Returns how many.
+    /// Decides the `chosen` turns, which all stand at the same point of a hand, and fit the lanes.
     #[inline(always)]
-    fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> usize {
-        let first = turns[0].view();
-        let Some(plan) = self.plans.get(first.hand_index()) else { return 1 };
+    fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], chosen: u64, moves: &mut [Move]) {
+        let first = turns[chosen.trailing_zeros() as usize].view();
+        let hand = first.this_hand();
+        let Some(plan) = self.plans.get(hand.contract()) else { return };
         let mut held = [0; MAX_LANES];
         let mut elsewhere = [0; MAX_LANES];
         let mut legal = [0; MAX_LANES];
         let mut led = [0; MAX_LANES];
         let mut under = [0; MAX_LANES];
+        let mut under_trump = [0; MAX_LANES];
         let mut pot = [0; MAX_LANES];
-        let mut count = 0;
-        let shared = point(first);
-        let hand = first.this_hand();
-        for (lane, turn) in turns.iter().take(V::LEN).enumerate() {
+        for (lane, index) in (0..V::LEN).zip(few_ones(chosen)) {
+            let turn = &turns[index];
             let view = turn.view();
-            if point(view) != shared {
-                break;
-            }
             held[lane] = view.held().cards().bits();
             elsewhere[lane] = view.elsewhere().cards().bits();
             legal[lane] = turn.legal().bits() as u64;
-            if let Some(play) = view.winning() {
-                [led[lane], under[lane]] = trick::led_and_under(hand, play.card);
-            }
+            [led[lane], under[lane], under_trump[lane]] = trick::led_and_under(view).unwrap_or_default();
             pot[lane] = (view.pot() >> plan.coarseness) as i16;
-            count += 1;
         }
 
         let held: [V; 4] = by_suit(simd, &held);
@@ -85,8 +105,8 @@ impl Policy {
         let mut takers = Takers { sole: held[0].all(moon::NOBODY), winning: held[0].all(0) };
         if !hand.is_plain() {
             seen.open = by_suit(simd, &legal);
-            for (lane, turn) in turns[..count].iter().enumerate() {
-                [takers.sole[lane], takers.winning[lane]] = taker_positions(turn.view());
+            for (lane, index) in few_ones(chosen).enumerate() {
+                [takers.sole[lane], takers.winning[lane]] = taker_positions(turns[index].view());
             }
         }
         let players = first.players();
@@ -102,30 +122,42 @@ impl Policy {
                 let trick = Trick {
                     led: V::from_slice(simd, &led[..V::LEN]),
                     under: V::from_slice(simd, &under[..V::LEN]),
+                    under_trump: V::from_slice(simd, &under_trump[..V::LEN]),
                     pot: V::from_slice(simd, &pot[..V::LEN]),
                 };
                 trick::follow(plan, &seen, &trick, &takers, tricks_left, players - 1 - in_trick)
             }
         };
         let cards = choice.index();
-        for (step, &card) in moves.iter_mut().zip(cards.as_slice()).take(count) {
-            *step = Move::new(card as usize);
+        for (index, &card) in few_ones(chosen).zip(cards.as_slice()) {
+            moves[index] = Move::new(card as usize);
         }
-        count
     }
 
+    /// Decides up to [`BATCH`] turns, by gathering the turns that stand at the same point.
     #[inline(always)]
-    fn decide_all<S: Simd>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
-        let mut done = 0;
-        while done < turns.len() {
-            done += self.decide_some::<S, S::i16s>(simd, &turns[done..], &mut moves[done..]);
+    fn decide_batch<S: Simd>(&self, simd: S, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) {
+        let points: ArrayVec<u32, BATCH> = turns.iter().map(|turn| point(turn.view())).collect();
+        let mut waiting = u64::MAX >> (BATCH - turns.len());
+        while waiting != 0 {
+            let first = waiting.trailing_zeros() as usize;
+            let alike = few_ones(waiting).filter(|&index| points[index] == points[first]).take(S::i16s::LEN);
+            let chosen = alike.fold(0, |chosen, index| chosen | 1 << index);
+            waiting ^= chosen;
+            if turns[first].view().phase().is_declaring() {
+                few_ones(chosen).for_each(|index| moves[index] = self.declare(turns[index].view()));
+            } else {
+                self.decide_some::<S, S::i16s>(simd, turns, chosen, moves);
+            }
         }
     }
 }
 
 impl Agent<Tricks> for Policy {
     fn decide(&mut self, turns: &[Turn<'_, Tricks>], moves: &mut [Move]) -> Result<(), AgentError> {
-        dispatch!(self.cpu, simd => self.decide_all(simd, turns, moves));
+        for (turns, moves) in turns.chunks(BATCH).zip(moves.chunks_mut(BATCH)) {
+            dispatch!(self.cpu, simd => self.decide_batch(simd, turns, moves));
+        }
         Ok(())
     }
 
@@ -160,10 +192,11 @@ pub(crate) fn taker_positions(view: View<'_, Tricks>) -> [i16; 2] {
     [sole, view.winning().map_or(0, |play| position(play.seat))]
 }
 
-/// How far a game has come: its hand, the cards played and the phase. Games at the same point can be decided together.
+/// How far a game has come: its contract, the cards played and the phase. Games at the same point can be decided
+/// together.
 #[inline(always)]
-fn point(view: View<'_, Tricks>) -> usize {
-    view.hand_index() << 16 | view.plays().len() << 8 | view.phase() as usize
+fn point(view: View<'_, Tricks>) -> u32 {
+    (view.this_hand().contract() << 16 | view.plays().len() << 8 | view.phase() as usize) as u32
 }
 
 /// Turns one bitboard of cards for each lane into one vector for each suit.

@@ -7,8 +7,8 @@ use libm::{expf, logf};
 use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
-use super::Weights;
 use super::plan::whole;
+use super::weights::MoonWeights;
 use crate::lanes::{Curve, curve};
 
 /// Cards and tricks are counted in quarters.
@@ -38,7 +38,7 @@ pub(super) struct MoonPlan {
     pub(super) rounds: Curve,
     /// The cards that a seat keeps in the slough.
     pub(super) kept: i16,
-    /// The fields from here on are the [`Weights`] of similar names, scaled and rounded.
+    /// The fields from here on are the [`MoonWeights`] of similar names, scaled and rounded.
     pub(super) each_sloughed: i16,
     pub(super) slough_length: i16,
     pub(super) lead_length: i16,
@@ -72,7 +72,7 @@ pub(super) struct MoonStage {
 
 impl MoonPlan {
     /// Returns `None` for a hand without a moon. Points times `unit` are on the scale that the heuristic's scores use.
-    pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights, unit: f32) -> Option<Self> {
+    pub(super) fn new(game: &Tricks, hand: &Hand, w: &MoonWeights, unit: f32) -> Option<Self> {
         let moon = hand.moon()?;
         let tricks = game.hand_size();
         let opponents = (game.players() - 1) as f32;
@@ -124,7 +124,8 @@ impl MoonPlan {
             rounds: curve(|cards| {
                 f32::from(QUARTERS) * cards.min(w.rounds + cards * (w.rounds_each + 1.0 / opponents)).max(0.0)
             }),
-            kept: (tricks - game.cycle().iter().filter(|other| other.name() == hand.name()).map(Hand::slough).max()?)
+            kept: (tricks
+                - game.every_hand().iter().filter(|other| other.name() == hand.name()).map(Hand::slough).max()?)
                 as i16,
             each_sloughed: whole(LOSER * w.shoot_each_sloughed),
             slough_length: whole(w.shoot_slough_length),

@@ -1,4 +1,5 @@
-//! The two halves of a card's score: the trouble that playing it spares the seat later, and what it may cost now.
+//! The two halves of a card's score, in a hand where points are only to be avoided: the trouble that playing the card
+//! spares the seat later, and what it may cost now.
 //!
 //! `V` is a vector with one lane for each of many games, and a card is a single `bit` for its rank. Points are scaled
 //! to the [`HandPlan`]'s **units**, and scores are in 8ths of a unit. Cards **elsewhere** are held by the other seats.
@@ -9,13 +10,14 @@ use std::marker::PhantomData;
 use fearless_simd::prelude::*;
 
 use super::Seen;
-use super::plan::{HandPlan, HandStage, Stake};
+use super::plan::{HandPlan, HandStage, Side, Stake};
 use crate::lanes::Lanes;
 
 /// What is at stake in the rest of the hand. `CARDS` is whether the hand has penalty cards.
 /// Most hands have none, and then the work for them compiles away.
 pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
     pub(super) plan: &'a HandPlan,
+    costs: &'a Side,
     stage: &'a HandStage,
     pub(super) seen: &'a Seen<V>,
     /// By suit, how many cards are elsewhere.
@@ -61,19 +63,20 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     /// A `tricks_left` of 0 stands for the slough, when cards are passed on before play.
     #[inline(always)]
     pub(super) fn new(plan: &'a HandPlan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
-        let stage = &plan.stages[tricks_left.min(plan.stages.len() - 1)];
+        let costs = &plan.sides[0];
+        let stage = &costs.stages[tricks_left.min(costs.stages.len() - 1)];
         let zero = seen.held[0].all(0);
         let mut out = [zero; 4];
         let mut in_suits = zero;
         let mut in_cards = zero;
-        for (suit, points) in plan.suits.iter().enumerate() {
+        for (suit, points) in costs.suits.iter().enumerate() {
             out[suit] = seen.elsewhere[suit].count_bits();
             in_suits += out[suit].times(&points.base);
             if CARDS {
                 in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_bits().times(&points.extra);
             }
         }
-        let dearest = zero.constant(&plan.dearest);
+        let dearest = zero.constant(&costs.dearest);
         let discard = (in_suits + in_cards).max(zero - dearest).min(dearest);
         let each =
             [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
@@ -81,13 +84,13 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
         let high = stage.high.of(each).within(-500, 500);
         let void = stage.void.of(each);
         let now = stage.now.of(each);
-        Self { plan, stage, seen, out, later, high, void, now, discard, cpu: PhantomData }
+        Self { plan, costs, stage, seen, out, later, high, void, now, discard, cpu: PhantomData }
     }
 
     #[inline(always)]
     pub(super) fn holding(&self, suit: usize) -> SeenSuit<V> {
         let held = self.seen.held[suit];
-        let points = &self.plan.suits[suit];
+        let points = &self.costs.suits[suit];
         SeenSuit {
             held,
             open: self.seen.open[suit],
@@ -128,15 +131,13 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
 
     #[inline(always)]
     pub(super) fn points(&self, suit: usize, bit: V) -> V {
-        let points = &self.plan.suits[suit];
-        if CARDS { bit.rank().look_up(&points.by_rank) } else { bit.constant(&points.base) }
+        if CARDS { bit.rank().look_up(&self.plan.by_rank[suit]) } else { bit.constant(&self.costs.suits[suit].base) }
     }
 
     /// A card's points, where its suit differs between lanes.
     #[inline(always)]
     pub(super) fn points_in(&self, holding: &SeenSuit<V>, suit: V, bit: V) -> V {
-        let [c, d, h, s] = &self.plan.suits;
-        if CARDS { bit.rank().look_up_by(suit, [&c.by_rank, &d.by_rank, &h.by_rank, &s.by_rank]) } else { holding.base }
+        if CARDS { bit.rank().look_up_by(suit, self.plan.by_rank.each_ref()) } else { holding.base }
     }
 
     #[inline(always)]
@@ -157,11 +158,10 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     /// The trouble that the seat is spared once the card is gone.
     #[inline(always)]
     pub(super) fn relief(&self, holding: &SeenSuit<V>, card: &PlaceInSuit<V>) -> V {
-        let plan = self.plan;
-        let stage = self.stage;
-        let factors = &self.plan.factors;
+        let Self { plan, costs, stage, .. } = self;
+        let factors = &self.costs.factors;
         let odds = card.lower.look_up(&stage.risk_lower)
-            + card.higher.look_up(&plan.risk_higher)
+            + card.higher.look_up(&costs.risk_higher)
             + card.guards.look_up(&stage.risk_guard);
         let risk = ((odds >> 3) + 8).within(0, 15).look_up(&plan.risk);
         let in_suit = card.points.times(&stage.later_own)
@@ -169,10 +169,10 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
             + holding.base.times(&factors.later_suit);
         let later = risk * (self.later + (in_suit >> 4)).within(-1000, 1000);
 
-        let height = (card.lower << 2) - card.higher.look_up(&plan.higher);
+        let height = (card.lower << 2) - card.higher.look_up(&costs.higher);
         let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
         let emptying =
-            holding.held.count_bits().look_up(&plan.void) * if CARDS { self.void - unguarded } else { self.void };
+            holding.held.count_bits().look_up(&costs.void) * if CARDS { self.void - unguarded } else { self.void };
         (later >> 2) + ((emptying + card.points.times(&factors.own_points)) >> 2) + ((height * self.high) >> 4)
     }
 
@@ -180,30 +180,30 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn flush(&self, holding: &SeenSuit<V>) -> V {
         let points = (holding.elsewhere & holding.penalties).count_bits() * holding.extra;
-        if CARDS { points.times(&self.plan.factors.lead_flush) >> 2 } else { points.all(0) }
+        if CARDS { points.times(&self.costs.factors.lead_flush) >> 2 } else { points.all(0) }
     }
 
     /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
     #[inline(always)]
     pub(super) fn stake_now(&self, holding: &SeenSuit<V>, behind: usize) -> V {
-        let followers = holding.out.min(behind as i16) * holding.base.times(&self.plan.factors.now_suit);
-        self.now + ((followers + holding.out.look_up(&self.plan.discards[behind]) * self.discard) >> 4)
+        let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.factors.now_suit);
+        self.now + ((followers + holding.out.look_up(&self.costs.discards[behind]) * self.discard) >> 4)
     }
 
     /// The chance that a card which is winning the trick goes on to take it, times what the trick then costs.
     #[inline(always)]
     pub(super) fn cost_now(&self, card: &PlaceInSuit<V>, stake: V, behind: usize) -> V {
-        let plan = self.plan;
-        let beaten = card.lower.look_up(&plan.take_lower) + card.higher.look_up(&plan.take_higher[behind]);
+        let Self { plan, costs, .. } = self;
+        let beaten = card.lower.look_up(&costs.take_lower) + card.higher.look_up(&costs.take_higher[behind]);
         let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
-        (takes * (stake + card.points + (card.under.times(&plan.factors.now_under[behind]) >> 4)).within(-1000, 1000))
+        (takes * (stake + card.points + (card.under.times(&costs.factors.now_under[behind]) >> 4)).within(-1000, 1000))
             >> 2
     }
 }
 
 impl Stake {
     #[inline(always)]
-    fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
+    pub(super) fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
         ((in_suits.times(&self.suits) + in_cards.times(&self.cards)) >> 4) + in_suits.constant(&self.fixed)
     }
 }

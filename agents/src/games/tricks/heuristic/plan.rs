@@ -2,15 +2,18 @@
 //! with.
 //!
 //! Points are scaled to **units**, so that hands with any points give numbers of the same size. The **slough** is the
-//! cards passed on before play. A card's **risk** is the chance that it takes a later trick if it is kept. `Weights`
-//! explains the fields that share its names.
+//! cards passed on before play. A card's **risk** is the chance that it takes a later trick if it is kept. A **penalty
+//! card** is one whose points differ from those of most cards in its suit. `weights.rs` explains the fields that share
+//! the names of its weights.
+
+use std::ops::Range;
 
 use libm::{expf, logf, powf, roundf};
-use salad_engine::tricks::{Card, Cards, Hand, Rank, Suit, Tricks};
+use salad_engine::tricks::{Card, Cards, Hand, MustTrump, Rank, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
-use super::Weights;
 use super::moon_plan::MoonPlan;
+use super::weights::{HandKind, LayingWeights, TrickWeights, Weights};
 use crate::lanes::{Constant, Curve, curve};
 
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
@@ -25,7 +28,6 @@ const WHOLE: f32 = 16.0;
 /// The points of one suit's cards, in units.
 #[derive(Clone, Debug)]
 pub(super) struct SuitPoints {
-    pub(super) by_rank: Curve,
     /// What most of the suit's cards cost.
     pub(super) base: Constant,
     /// The ranks that cost something else, the dearest of them, and their mean cost over `base`.
@@ -67,31 +69,78 @@ pub(crate) struct HandPlan {
     pub(super) units_a_point: Constant,
     pub(super) opponents: usize,
     pub(super) must_follow: bool,
-    pub(super) suits: [SuitPoints; 4],
-    pub(super) dearest: Constant,
-    pub(super) has_penalty_cards: bool,
-    /// Whether anything is worth taking, which makes low cards worth throwing away.
-    pub(super) has_prizes: bool,
+    /// The number of the suit of trumps, if there is one.
+    pub(super) trumps: Option<usize>,
+    /// Whether the hand needs the slower choices of `contest.rs`, because it does not only ask seats to avoid points.
+    pub(crate) is_contest: bool,
+    /// For each suit, the points of its cards.
+    pub(super) by_rank: [Curve; 4],
+    /// What costs points, and what wins points. `counted` leaves out a side on which nothing is at stake.
+    pub(super) sides: [Side; 2],
+    pub(super) counted: Range<usize>,
     pub(super) solitaire: SolitaireWeights,
     /// The bit of the rank that starts a solitaire row.
     pub(super) start: i16,
     pub(super) moon: Option<MoonPlan>,
+    /// These turn a sum of terms into a chance: of taking a later trick, and of taking this one.
+    pub(super) risk: Curve,
+    pub(super) take: Curve,
+}
+
+/// The points of one sign, and how the policy weighs them.
+#[derive(Clone, Debug)]
+pub(super) struct Side {
+    pub(super) suits: [SuitPoints; 4],
+    /// The size of the largest points of any card.
+    pub(super) dearest: Constant,
+    pub(super) has_penalty_cards: bool,
     /// Entry 0 is for the slough, and each other entry for that many tricks left.
     pub(super) stages: Vec<HandStage>,
     pub(super) risk_higher: Curve,
-    pub(super) risk: Curve,
     pub(super) void: Curve,
     /// How much so many higher cards take from a card's height, where each lower one adds 4.
     pub(super) higher: Curve,
-    /// The chance of taking this trick is `take` of the sum of two terms: one for the lower cards that other seats
+    /// The chance of taking this trick depends on the sum of two terms: one for the lower cards that other seats
     /// hold, and one for the higher cards, which also depends on how many seats are still to play.
     pub(super) take_lower: Curve,
     pub(super) take_higher: [Curve; MAX_PLAYERS],
-    pub(super) take: Curve,
     /// For each number of seats still to play: how many are likely to discard, given how many cards of the suit are
     /// out.
     pub(super) discards: [Curve; MAX_PLAYERS],
     pub(super) factors: Factors,
+    pub(super) contest: ContestFactors,
+}
+
+/// What only a contest needs. Terms of log-odds are in 16ths, multiples of a later trick's cost are in 64ths, and
+/// multiples of cards' points are in 32nds.
+#[derive(Clone, Debug)]
+pub(super) struct ContestFactors {
+    /// Given how many cards are out: the chance that a seat holds any, and how many quarters of a card it is likely to.
+    pub(super) holds_any: Curve,
+    pub(super) share_of_one: Curve,
+    /// For each number of seats still to play: the chance that one cannot follow and would play a trump, given how many
+    /// cards of the suit led are out.
+    pub(super) ruffs: [Curve; MAX_PLAYERS],
+    /// This term is looked up by how many cards of the suit are out.
+    pub(super) risk_trumped: Curve,
+    pub(super) risk_bare: Constant,
+    pub(super) risk_above: Constant,
+    pub(super) risk_long: Constant,
+    pub(super) risk_trump: Constant,
+    pub(super) spend_trump: Constant,
+    pub(super) spend_to_ruff: Constant,
+    pub(super) spend_length: Constant,
+    pub(super) spend_guard: Constant,
+    pub(super) spend_cover: Constant,
+    pub(super) lead_length: Constant,
+    pub(super) lead_out: Constant,
+    pub(super) lead_second_best: Constant,
+    pub(super) lead_under_best: Constant,
+    pub(super) lead_trumps: Constant,
+    pub(super) lead_long_trumps: Constant,
+    pub(super) lead_own: Constant,
+    pub(super) lead_cover: Constant,
+    pub(super) lead_suit: Constant,
 }
 
 /// Weights in 16ths.
@@ -125,7 +174,7 @@ pub(super) struct SolitaireWeights {
 
 impl SolitaireWeights {
     /// Where the rules punish going out early, every preference is reversed.
-    fn new(w: &Weights, early_is_good: bool) -> Self {
+    fn new(w: &LayingWeights, early_is_good: bool) -> Self {
         let scaled = |weight: f32| constant(if early_is_good { 4.0 } else { -4.0 } * weight);
         Self {
             lay_any: scaled(w.lay_any),
@@ -145,72 +194,133 @@ impl SolitaireWeights {
 }
 
 impl HandPlan {
-    pub(super) fn new(game: &Tricks, hand: &Hand, w: &Weights) -> Self {
+    /// The plan for a hand whose trumps or starting rank are settled.
+    pub(super) fn new(game: &Tricks, hand: &Hand, weights: &Weights) -> Self {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
-        let tricks = game.hand_size();
-        let trick = hand.trick_points() as f32;
-        let extras: Vec<f32> =
-            (0..tricks).map(|number| (hand.points_of_trick(number) - hand.trick_points()) as f32).collect();
-        let unit =
-            UNITS / extras.iter().fold(dearest.max(trick.abs()).max(0.25), |most, extra| most.max(extra.abs() / 4.0));
-        let extras: Vec<f32> = extras.iter().map(|extra| extra * unit).collect();
-        let suits = std::array::from_fn(|suit| SuitPoints::new(hand, deck, Suit::ALL[suit], unit));
+        let extras = (0..game.hand_size()).map(|number| (hand.points_of_trick(number) - hand.trick_points()) as f32);
+        let largest = dearest.max(hand.trick_points().abs() as f32).max(0.25);
+        let unit = UNITS / extras.fold(largest, |most, extra| most.max(extra.abs() / 4.0));
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let opponents = game.players() - 1;
-        // With two decks, a card that is seen elsewhere usually has its twin there too.
-        let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
-        // The chance that one given opponent holds none of so many cards.
-        let none = |cards: f32| powf(1.0 - 1.0 / (opponents as f32).max(1.05), copies * cards);
-
+        let kind = HandKind::of(game, hand);
+        let columns = kind.columns();
+        let sides = [
+            Side::new(game, hand, &weights.tricks[columns.start], &|points| points.max(0) as f32 * unit),
+            Side::new(game, hand, &weights.tricks[columns.end - 1], &|points| points.min(0) as f32 * unit),
+        ];
+        let of_tricks = (0..game.hand_size()).map(|number| hand.points_of_trick(number) - hand.trick_points());
+        let all_points = deck.iter().map(|card| hand.card_points(card)).chain(of_tricks).chain([hand.trick_points()]);
+        let has_prizes = all_points.clone().any(|points| points < 0);
+        let only_prizes = has_prizes && all_points.clone().all(|points| points <= 0);
+        let of_rank = |suit: Suit, rank: f32| Rank::ALL.get(rank as usize).map(|&rank| Card::new(suit, rank));
+        let by_rank =
+            |suit: Suit| curve(|rank| of_rank(suit, rank).map_or(0.0, |card| hand.card_points(card) as f32 * unit));
         Self {
             coarseness,
             units_a_point: constant(64.0 * unit * (1 << coarseness) as f32),
             opponents,
             must_follow: hand.compiled().must_follow,
-            dearest: constant(dearest * unit),
-            has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
-            has_prizes: trick < 0.0
-                || extras.iter().any(|&extra| extra < 0.0)
-                || deck.iter().any(|card| hand.card_points(card) < 0),
-            suits,
-            solitaire: SolitaireWeights::new(w, hand.place_points(0) <= hand.place_points(opponents)),
+            trumps: hand.trumps().map(|suit| suit as usize),
+            is_contest: columns.len() > 1,
+            by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit])),
+            sides,
+            counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
+            solitaire: SolitaireWeights::new(&weights.solitaire, hand.place_points(0) <= hand.place_points(opponents)),
             start: 1 << hand.layout_start() as u32,
-            moon: MoonPlan::new(game, hand, w, unit),
-            stages: (0..=tricks).map(|left| HandStage::new(w, trick * unit, &extras, left)).collect(),
-            risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
+            moon: MoonPlan::new(game, hand, &weights.moon, unit),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
+            take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
+        }
+    }
+}
+
+impl Side {
+    /// `units` turns points into units, and gives 0 for points of the other sign.
+    fn new(game: &Tricks, hand: &Hand, w: &TrickWeights, units: &dyn Fn(i32) -> f32) -> Self {
+        let deck = game.deck().cards();
+        let tricks = game.hand_size();
+        let trick = units(hand.trick_points());
+        let extras: Vec<f32> =
+            (0..tricks).map(|number| units(hand.points_of_trick(number) - hand.trick_points())).collect();
+        let suits = std::array::from_fn(|suit| SuitPoints::new(hand, deck, Suit::ALL[suit], units));
+        let opponents = (game.players() - 1) as f32;
+        // With two decks, a card that is seen elsewhere usually has its twin there too.
+        let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
+        // The chance that one given opponent holds none of so many cards, and that it need not follow to their suit.
+        let none = |cards: f32| powf(1.0 - 1.0 / opponents.max(1.05), copies * cards);
+        let free = |cards: f32| if hand.compiled().must_follow { none(cards) } else { 1.0 };
+        let keen = w.take_keen.clamp(0.0, 1.0);
+        let ruff = if hand.must_trump() == MustTrump::No { w.ruff } else { w.ruff_forced };
+        let odds = |weight: f32| constant(16.0 * weight);
+        let of_later = |weight: f32| constant(64.0 * weight);
+        let of_points = |weight: f32| constant(32.0 * weight);
+        Self {
+            dearest: constant(deck.iter().map(|card| units(hand.card_points(card)).abs()).fold(0.0, f32::max)),
+            has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
+            suits,
+            stages: (0..=tricks).map(|left| HandStage::new(w, trick, &extras, left)).collect(),
+            risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
             void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
             higher: curve(|higher| 4.0 * w.high_balance * higher),
-            // Each opponent that holds a higher card must have a lower one too, or it overtakes. On a log-log
-            // scale that is a term for each count. The scale has 2.5 steps to 1, and is kept in 8ths of a step.
+            // A seat that ducks when it can must have a lower card beside its higher one, or it overtakes. A keen seat
+            // always overtakes. On a log-log scale that is a term for each count. The scale has 2.5 steps to 1, and is
+            // kept in 8ths of a step.
             take_lower: curve(|lower| {
-                20.0 * (w.take + logf(-logf((1.0 - none(lower)).clamp(w.take_floor.clamp(1e-4, 0.9), 0.995))))
+                let can_duck = (1.0 - none(lower)).clamp(w.take_floor.clamp(1e-4, 0.9), 0.995);
+                20.0 * (w.take + (1.0 - keen) * logf(-logf(can_duck)))
             }),
             take_higher: std::array::from_fn(|behind| {
-                curve(|higher| 20.0 * logf(behind as f32 * (1.0 - none(higher)) + 1e-9))
+                let each_card = -logf((1.0 - behind as f32 / opponents).max(0.03)) * copies;
+                curve(|higher| {
+                    let if_ducking = logf(behind as f32 * (1.0 - none(higher)) + 1e-9);
+                    20.0 * ((1.0 - keen) * if_ducking + keen * logf(each_card * higher + 1e-9))
+                })
             }),
-            take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
-            discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * none(cards))),
+            discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * free(cards))),
             factors: Factors {
                 later_under: constant(WHOLE * w.later_under),
                 later_suit: constant(WHOLE * w.later_suit),
                 own_points: constant(SURE * w.own_points),
                 guard_spent: constant(WHOLE * w.guard_spent),
-                now_under: std::array::from_fn(|behind| {
-                    constant(WHOLE * w.now_under * behind as f32 / opponents as f32)
-                }),
+                now_under: std::array::from_fn(|behind| constant(WHOLE * w.now_under * behind as f32 / opponents)),
                 now_suit: constant(WHOLE * w.now_suit),
                 lead_flush: constant(SURE * w.lead_flush),
+            },
+            contest: ContestFactors {
+                holds_any: curve(|cards| SURE * (1.0 - none(cards))),
+                share_of_one: curve(|cards| 4.0 * copies * cards / opponents),
+                ruffs: std::array::from_fn(|behind| {
+                    curve(|cards| SURE * (1.0 - powf(1.0 - (ruff * free(cards)).clamp(0.0, 1.0), behind as f32)))
+                }),
+                risk_trumped: curve(|cards| 16.0 * w.risk_trumped * (1.0 - powf(1.0 - free(cards / 2.0), opponents))),
+                risk_bare: odds(w.risk_bare),
+                risk_above: odds(w.risk_above),
+                risk_long: odds(w.risk_long),
+                risk_trump: odds(w.risk_trump),
+                spend_trump: of_later(w.spend_trump),
+                spend_to_ruff: of_later(w.spend_to_ruff),
+                spend_length: of_later(w.spend_length),
+                spend_guard: of_later(w.spend_guard),
+                spend_cover: of_points(w.spend_cover),
+                lead_length: of_later(w.lead_length),
+                lead_out: of_later(w.lead_out),
+                lead_second_best: of_later(w.lead_second_best),
+                lead_under_best: of_later(w.lead_under_best),
+                lead_trumps: of_later(w.lead_trumps),
+                lead_long_trumps: of_later(w.lead_long_trumps),
+                lead_own: of_points(w.lead_own),
+                lead_cover: of_points(w.lead_cover),
+                lead_suit: of_points(w.lead_suit),
             },
         }
     }
 }
 
 impl SuitPoints {
-    fn new(hand: &Hand, deck: Cards, suit: Suit, unit: f32) -> Self {
+    fn new(hand: &Hand, deck: Cards, suit: Suit, units: &dyn Fn(i32) -> f32) -> Self {
         let in_deck = |&rank| Some(Card::new(suit, rank)).filter(|&card| deck.contains(card));
-        let given = Rank::ALL.iter().map(|rank| in_deck(rank).map(|card| whole(hand.card_points(card) as f32 * unit)));
+        let given = Rank::ALL.iter().map(|rank| in_deck(rank).map(|card| whole(units(hand.card_points(card)))));
         let mut sorted: Vec<i16> = given.clone().flatten().collect();
         sorted.sort_unstable();
         let [base, top] = [sorted.get(sorted.len() / 2), sorted.last()].map(|units| units.copied().unwrap_or(0));
@@ -222,7 +332,6 @@ impl SuitPoints {
         let penalties = ranks(&|units| units != base);
         let extra = units.iter().map(|units| units - base).sum::<i16>() / penalties.count_ones().max(1) as i16;
         Self {
-            by_rank: curve(|rank| units.get(rank as usize).map_or(0.0, |&units| units.into())),
             base: Constant::new(base),
             penalties: Constant::new(penalties),
             dearest: Constant::new(penalties & ranks(&|units| units == top)),
@@ -233,7 +342,7 @@ impl SuitPoints {
 
 impl HandStage {
     /// `extras` are what each trick costs beyond an ordinary one. A `left` of 0 tricks stands for the slough.
-    fn new(w: &Weights, trick: f32, extras: &[f32], left: usize) -> Self {
+    fn new(w: &TrickWeights, trick: f32, extras: &[f32], left: usize) -> Self {
         let sloughing = left == 0;
         let to_come = &extras[if sloughing { 0 } else { extras.len() - left }..];
         let (&last, before_last) = to_come.split_last().unwrap_or((&0.0, &[]));

@@ -3,14 +3,20 @@
 //! Each function chooses for many games at once, one in each lane of a vector `V`. [`slough`], [`lead`] and [`follow`]
 //! are large, so they are compiled once for each CPU level and called. Only the playouts of plain hands, where the
 //! call would show, inline their own copy of [`usual_lead`] and [`usual_follow`].
+//!
+//! Where points are only to be avoided, a few cards of each suit are enough to weigh, and this module does so. Any other
+//! hand is a **contest**, which has a module of its own.
 
 use fearless_simd::prelude::*;
-use salad_engine::tricks::{Card, Hand};
+use salad_engine::View;
+use salad_engine::tricks::Tricks;
 
+use super::contest::{self, Occasion};
 use super::moon::{self, Takers};
 use super::outlook::{HandOutlook, SeenSuit};
 use super::plan::HandPlan;
 use super::{CardChoice, Seen};
+use crate::games::tricks::suits::following;
 use crate::lanes::{Lanes, SUIT};
 
 /// The trick in progress.
@@ -20,15 +26,20 @@ pub(crate) struct Trick<V> {
     pub(crate) led: V,
     /// The ranks of that suit that would not take the trick from the card that is winning it.
     pub(crate) under: V,
+    /// The same for the suit of trumps. It means nothing in a hand without trumps.
+    pub(crate) under_trump: V,
     /// The points of the trick's cards. The heuristic takes them shifted right by [`HandPlan::coarseness`].
     pub(crate) pot: V,
 }
 
-/// One lane's [`Trick::led`] and [`Trick::under`], when this card is `winning` the trick.
+/// One lane's [`Trick::led`], [`Trick::under`] and [`Trick::under_trump`], or `None` before the lead.
 #[inline(always)]
-pub(crate) fn led_and_under(hand: &Hand, winning: Card) -> [i16; 2] {
-    let suit = winning.suit() as usize;
-    [suit as i16, !(hand.compiled().beaten_by[winning.index()].bits() >> (16 * suit)) as i16 & SUIT]
+pub(crate) fn led_and_under(view: View<'_, Tricks>) -> Option<[i16; 3]> {
+    let rules = view.this_hand().compiled();
+    let losers = !rules.beaten_by[view.winning()?.card.index()].bits();
+    let led = view.led()? as u32;
+    let of_suit = |first_bit: u32| losers.wrapping_shr(first_bit) as i16 & SUIT;
+    Some([led as i16, of_suit(16 * led), of_suit(rules.trumps.bits().trailing_zeros())])
 }
 
 #[inline(never)]
@@ -36,7 +47,8 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> C
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
-            let usual = match plan.has_penalty_cards {
+            let usual = match plan.sides[0].has_penalty_cards {
+                _ if plan.is_contest => contest::choose(plan, seen, seen.held, 0, Occasion::Slough),
                 true => best_slough::<S, V, true>(plan, seen),
                 false => best_slough::<S, V, false>(plan, seen),
             };
@@ -60,7 +72,10 @@ pub(crate) fn lead<S: Simd, V: Lanes<S>>(
                 Some(moon) => &moon::guarding(moon, seen, takers.sole, 0),
                 None => seen,
             };
-            let usual = usual_lead(plan, offered, tricks_left);
+            let usual = match plan.is_contest {
+                true => contest::choose(plan, seen, offered.open, tricks_left, Occasion::Lead),
+                false => usual_lead(plan, offered, tricks_left),
+            };
             let Some(moon) = &plan.moon else { return usual };
             moon::lead(plan, moon, seen, *takers, tricks_left, usual)
         },
@@ -84,27 +99,32 @@ pub(crate) fn follow<S: Simd, V: Lanes<S>>(
                 Some(moon) => &moon::guarding(moon, seen, takers.sole, plan.opponents - behind),
                 None => seen,
             };
-            let usual = usual_follow(plan, offered, trick, tricks_left, behind);
+            let usual = if plan.is_contest {
+                let legal = if plan.must_follow { following(offered.open, trick.led) } else { offered.open };
+                contest::choose(plan, seen, legal, tricks_left, Occasion::Follow(trick, behind))
+            } else {
+                usual_follow(plan, offered, trick, tricks_left, behind)
+            };
             let Some(moon) = &plan.moon else { return usual };
             moon::follow(plan, moon, seen, trick, *takers, [tricks_left, behind], usual)
         },
     )
 }
 
-/// The lead of a seat that gives no thought to shooting the moon, which is taking everything that costs points.
+/// The lead of a seat that only avoids points. It gives no thought to shooting the moon, which is taking them all.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn usual_lead<S: Simd, V: Lanes<S>>(
     plan: &HandPlan,
     seen: &Seen<V>,
     tricks_left: usize,
 ) -> CardChoice<S, V> {
-    match plan.has_penalty_cards {
+    match plan.sides[0].has_penalty_cards {
         true => best_lead(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left)),
         false => best_lead(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left)),
     }
 }
 
-/// The card that a seat follows with when it gives no thought to the moon.
+/// The card that a seat follows with when it only avoids points.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn usual_follow<S: Simd, V: Lanes<S>>(
     plan: &HandPlan,
@@ -113,21 +133,21 @@ pub(crate) fn usual_follow<S: Simd, V: Lanes<S>>(
     tricks_left: usize,
     behind: usize,
 ) -> CardChoice<S, V> {
-    match plan.has_penalty_cards {
+    match plan.sides[0].has_penalty_cards {
         true => best_follow(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind),
         false => best_follow(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind),
     }
 }
 
-/// Weighs each suit's highest card, its dearest and, where anything is worth taking, its lowest.
+/// Weighs each suit's highest card and its dearest.
 #[cfg_attr(optimised, inline(always))]
 fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
     let outlook = HandOutlook::<S, V, CARDS>::new(plan, seen, 0);
     let mut choice = CardChoice::none(seen.held[0]);
     for suit in 0..4 {
         let holding = outlook.holding(suit);
-        let bits = [holding.held.highest(), outlook.worst(&holding, holding.held), holding.held.lowest()];
-        for &bit in &bits[..if plan.has_prizes { 3 } else { 1 + usize::from(CARDS) }] {
+        let bits = [holding.held.highest(), outlook.worst(&holding, holding.held)];
+        for &bit in &bits[..1 + usize::from(CARDS)] {
             let card = outlook.standing(&holding, bit, outlook.points(suit, bit));
             choice.offer(bit.all(suit as i16), bit, outlook.relief(&holding, &card));
         }
@@ -135,8 +155,7 @@ fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &HandPlan, seen: &
     choice
 }
 
-/// Weighs each suit's lowest card, its highest that is not a penalty card and, where anything is worth taking, its
-/// highest.
+/// Weighs each suit's lowest card, and its highest that is not a penalty card.
 #[cfg_attr(optimised, inline(always))]
 fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &HandOutlook<'_, S, V, CARDS>) -> CardChoice<S, V> {
     let plan = outlook.plan;
@@ -145,8 +164,7 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &HandOutlook<'_, 
         let holding = outlook.holding(suit);
         let stake = outlook.stake_now(&holding, plan.opponents);
         let flush = outlook.flush(&holding);
-        let bits = [holding.open.lowest(), outlook.plain(&holding, holding.open).highest(), holding.open.highest()];
-        for &bit in &bits[..2 + usize::from(plan.has_prizes)] {
+        for bit in [holding.open.lowest(), outlook.plain(&holding, holding.open).highest()] {
             let card = outlook.standing(&holding, bit, outlook.points(suit, bit));
             let score = outlook.relief(&holding, &card) - outlook.cost_now(&card, stake, plan.opponents);
             choice.offer(bit.all(suit as i16), bit, score + flush);
@@ -173,30 +191,20 @@ fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
     let stake = outlook.stake_now(&led, behind) + (trick.pot.times(&plan.units_a_point) >> 6);
 
     let mut choice = CardChoice::none(none);
-    // House rules add passes: one for the lowest cards where there are prizes, and as many again for throwing
-    // away from a seat that could follow.
-    for pass in 0..(1 + usize::from(plan.has_prizes)) * (2 - usize::from(plan.must_follow)) {
-        let for_prizes = plan.has_prizes && pass % 2 == 1;
-        let throws = if pass > usize::from(plan.has_prizes) { none.is_zero() } else { led.open.is_zero() };
-        // Each slot holds a set of cards, and its highest is weighed. That card is found once, for both cases.
-        let follows = match for_prizes {
-            false => [outlook.dearest(&led, ducks), plain, plain.lowest(), overs.lowest()],
-            true => [ducks.lowest(), overs, (overs & led.penalties).lowest(), none],
-        };
-        for (suit, follow) in follows.into_iter().enumerate() {
-            let other = outlook.holding(suit);
-            let spare = trick.led.simd_eq(suit as i16).select(none, other.open);
-            let bit = throws.select(if for_prizes { spare.lowest() } else { outlook.dearest(&other, spare) }, follow);
-            let bit = bit.highest();
-            let holding = SeenSuit::either(throws, &other, &led);
-            let of_suit = throws.select(none.all(suit as i16), trick.led);
-            let card = outlook.standing(&holding, bit, outlook.points_in(&holding, of_suit, bit));
-            let mut score = outlook.relief(&holding, &card);
-            if suit > 0 {
-                score -= throws.select(none, outlook.cost_now(&card, stake, behind));
-            }
-            choice.offer(of_suit, bit, score);
+    let throws = led.open.is_zero();
+    // Each slot holds a set of cards, and its highest is weighed. That card is found once, for both cases.
+    for (suit, follow) in [outlook.dearest(&led, ducks), plain, plain.lowest(), overs.lowest()].into_iter().enumerate()
+    {
+        let other = outlook.holding(suit);
+        let bit = throws.select(outlook.dearest(&other, other.open), follow).highest();
+        let holding = SeenSuit::either(throws, &other, &led);
+        let of_suit = throws.select(none.all(suit as i16), trick.led);
+        let card = outlook.standing(&holding, bit, outlook.points_in(&holding, of_suit, bit));
+        let mut score = outlook.relief(&holding, &card);
+        if suit > 0 {
+            score -= throws.select(none, outlook.cost_now(&card, stake, behind));
         }
+        choice.offer(of_suit, bit, score);
     }
     choice
 }

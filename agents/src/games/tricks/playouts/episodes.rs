@@ -13,13 +13,14 @@ use salad_engine::{Game, Seat};
 
 use super::hand::HandLanes;
 use super::record::{Joined, MoveLog};
-use super::{Lineup, WaitingGames};
+use super::{HandPlayers, WaitingGames};
 use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
 use crate::lanes::{Lanes, dispatch_fast_lanes};
 
 impl Policy {
-    /// Plays each game on until it is over, the caller must decide, or its hand does not fit the lanes.
+    /// Plays each game on until it is over, the caller must decide, a declaration is due, or its hand does not fit the
+    /// lanes.
     pub(crate) fn play_to_callers(&mut self, game: &Tricks, episodes: &mut [Opposed<'_, State>]) {
         dispatch_fast_lanes!(self.cpu, simd => play_in(simd, self, game, episodes));
     }
@@ -34,12 +35,14 @@ fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut 
     let mut record = MoveLog::new();
     while let Some((point, first)) = queue.earliest() {
         let view = game.view(episodes[first].state, Seat::new(0));
-        let Some(scoring) = &scorings[view.hand_index()] else {
+        let hand = view.this_hand();
+        let Some(scoring) = &scorings[hand.contract()] else {
             queue.pop(point, episodes);
             continue;
         };
-        let who = Lineup { scoring, plan: Some(&plans[view.hand_index()]), random: &[] };
-        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who, None, episodes[first].state);
+        let who = HandPlayers { hand, scoring, plan: Some(&plans[hand.contract()]), random: &[] };
+        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who, None);
+        lanes.go_to(episodes[first].state);
         let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
         let moves = game.players() * each - lanes.decisions;
         play_phase(&mut lanes, view.phase(), point..point + moves, queue, episodes, &mut record);

@@ -10,12 +10,13 @@ use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 
 use super::random::Draws;
-use super::suits::{SuitPiles, ranks};
 use super::tricks::twin_loses;
-use super::{Lineup, Scoring};
+use super::unordered::Dealt;
+use super::{HandPlayers, Scoring, Starts};
 use crate::games::tricks::heuristic::moon::NOBODY;
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{CardChoice, HandPlan, Seen, by_suit, leader, solitaire, taker_positions};
+use crate::games::tricks::suits::{SuitPiles, ranks};
 use crate::lanes::{Lanes, MAX_LANES};
 
 /// The same moment of one hand in many worlds.
@@ -87,14 +88,12 @@ impl Boards {
 }
 
 impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
-    /// Empty lanes at the point where `first` stands. They are [loaded](Self::load) afterwards, which spares a copy.
+    /// Empty lanes at the start of a hand. They are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn new(simd: S, game: &'a Tricks, who: Lineup<'a>, draws: Option<&'a Draws>, first: &State) -> Self {
+    pub(super) fn new(simd: S, game: &'a Tricks, who: HandPlayers<'a>, draws: Option<&'a Draws>) -> Self {
         let players = game.players();
         let twins = !game.deck().twins().is_empty();
-        let view = game.view(first, game.turn(first).unwrap_or_default());
-        let hand = &game.cycle()[view.place_in_cycle()];
-        let sloughing = view.phase() == Phase::Slough;
+        let hand = who.hand;
         let zero = V::splat(simd, 0);
         let empty = SuitPiles { once: [zero; 4], twice: [zero; 4] };
         let mut deck = empty;
@@ -111,9 +110,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             players,
             twins,
             twin_loses: twin_loses(hand),
-            mover: if sloughing { view.seat().after(hand.first(), players) } else { view.trick().len() },
-            cards: if sloughing { game.hand_size() } else { view.held().len() },
-            decisions: first.decisions_in_hand(),
+            mover: 0,
+            cards: game.hand_size(),
+            decisions: 0,
             to_slough: [0; MAX_PLAYERS],
             leader: zero.all(hand.first().index() as i16),
             random: zero,
@@ -122,7 +121,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             unplayed: deck,
             deck,
             layout: empty,
-            trick: Trick { led: zero, under: zero, pot: zero },
+            trick: Trick { led: zero, under: zero, under_trump: zero, pot: zero },
             taker: zero,
             sole: zero.all(NOBODY),
             costly: zero,
@@ -130,21 +129,67 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         }
     }
 
-    /// Puts a world in each lane, and repeats the last world in any lanes left over. For each world, `random` has a bit
+    /// Moves empty lanes on to the point of the hand at which `state` stands.
+    #[inline(always)]
+    pub(super) fn go_to(&mut self, state: &State) {
+        let view = self.game.view(state, self.game.turn(state).unwrap_or_default());
+        if view.phase() == Phase::Slough {
+            self.mover = view.seat().after(self.hand.first(), self.players);
+        } else {
+            self.mover = view.trick().len();
+            self.cards = view.held().len();
+        }
+        self.decisions = state.decisions_in_hand();
+    }
+
+    /// Puts a game in each lane, and repeats the last game in any lanes left over. For each game, `random` has a bit
     /// for each seat that the agent `random` plays.
     #[inline(always)]
-    pub(super) fn load(&mut self, worlds: &[&State], random: &[u8]) {
-        self.load_table(worlds, random);
-        self.load_hands(worlds);
+    pub(super) fn load(&mut self, starts: Starts<'_>, random: &[u8]) {
+        match starts {
+            Starts::Worlds(worlds) => {
+                self.go_to(worlds[0]);
+                self.load_table(worlds);
+                self.load_hands(worlds);
+            }
+            Starts::Dealt(hands) => self.load_dealt(hands),
+        }
+        if self.draws.is_some() {
+            let mut seats = [0; MAX_LANES];
+            seats.iter_mut().zip(random).for_each(|(seats, &random)| *seats = random.into());
+            self.random = self.turned(V::from_slice(self.leader.token(), &seats[..V::LEN]), self.leader);
+        }
+    }
+
+    /// A bit for each position, given a bit for each position as they were counted before `first` became position 0.
+    #[inline(always)]
+    fn turned(&self, bits: V, first: V) -> V {
+        let twice_round = bits | (bits << self.players as u32);
+        (twice_round >> first) & ((1 << self.players) - 1)
+    }
+
+    #[inline(always)]
+    fn load_dealt(&mut self, hands: &[&Dealt<'_>]) {
+        let simd = self.leader.token();
+        let last = hands.len() - 1;
+        self.leader = V::from_fn(simd, |lane| hands[lane.min(last)].mover.index() as i16);
+        let mut boards = Boards::default();
+        for position in 0..self.players {
+            for lane in 0..V::LEN {
+                boards.set(lane, hands[lane.min(last)].held[position]);
+            }
+            self.held[position] = boards.in_lanes(simd, self.twins);
+            self.to_slough[position] = self.hand.slough();
+        }
     }
 
     /// Loads what all seats can see: the trick in progress, its leader, and the cards played.
     #[inline(always)]
-    fn load_table(&mut self, worlds: &[&State], seats_of_random: &[u8]) {
+    fn load_table(&mut self, worlds: &[&State]) {
         let Self { game, hand, players, twins, .. } = *self;
         let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
         let mut played = Boards::default();
-        let [mut leaders, mut led, mut under, mut takers, mut pots, mut random] = [[0; MAX_LANES]; 6];
+        let [mut leaders, mut led, mut under, mut under_trump, mut takers, mut pots] = [[0; MAX_LANES]; 6];
         for lane in 0..V::LEN {
             let place = lane.min(worlds.len() - 1);
             let view = game.view(worlds[place], game.turn(worlds[place]).unwrap_or_default());
@@ -153,22 +198,18 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             leaders[lane] = leader.index() as i16;
             pots[lane] = view.pot() as i16;
             if let Some(play) = view.winning() {
-                [led[lane], under[lane]] = trick::led_and_under(hand, play.card);
+                [led[lane], under[lane], under_trump[lane]] = trick::led_and_under(view).unwrap_or_default();
                 takers[lane] = play.seat.after(leader, players) as i16;
-            }
-            if let Some(&seats) = seats_of_random.get(place) {
-                let twice_round = u32::from(seats) << players | u32::from(seats);
-                random[lane] = (twice_round >> leader.index() & ((1 << players) - 1)) as i16;
             }
         }
 
         let simd = self.leader.token();
         self.trick.led = V::from_slice(simd, &led[..V::LEN]);
         self.trick.under = V::from_slice(simd, &under[..V::LEN]);
+        self.trick.under_trump = V::from_slice(simd, &under_trump[..V::LEN]);
         self.trick.pot = V::from_slice(simd, &pots[..V::LEN]);
         self.taker = V::from_slice(simd, &takers[..V::LEN]);
         self.leader = V::from_slice(simd, &leaders[..V::LEN]);
-        self.random = V::from_slice(simd, &random[..V::LEN]);
         self.layout = played.in_lanes(simd, twins);
         if hand.moon().is_some() {
             for (lane, world) in worlds.iter().enumerate() {
@@ -217,12 +258,17 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     /// Plays to the end of the hand, and writes what each world's seats took in the whole hand. The seat to move
     /// starts with `opening`, if it is given.
     #[inline(always)]
-    pub(super) fn finish(&mut self, worlds: &[&State], mut opening: Option<Card>, taken: &mut [Taken]) {
+    pub(super) fn finish(&mut self, starts: Starts<'_>, mut opening: Option<Card>, taken: &mut [Taken]) {
         if self.to_slough != [0; MAX_PLAYERS] {
             self.slough(opening.take());
         }
-        for (taken, world) in taken.iter_mut().zip(worlds) {
-            *taken = Taken { points: self.game.view(world, Seat::new(0)).points(), takers: 0 };
+        for (lane, taken) in taken.iter_mut().enumerate() {
+            *taken = match starts {
+                Starts::Worlds(worlds) => {
+                    Taken { points: self.game.view(worlds[lane], Seat::new(0)).points(), takers: 0 }
+                }
+                Starts::Dealt(_) => Taken::default(),
+            };
         }
         if self.hand.is_solitaire() {
             let places = self.solitaire(opening);
@@ -232,8 +278,11 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
                 }
             }
         } else {
-            let further =
-                if self.hand.is_plain() { self.tricks::<true>(opening) } else { self.tricks::<false>(opening) };
+            let further = if self.hand.is_plain() && !self.plan.is_some_and(|plan| plan.is_contest) {
+                self.tricks::<true>(opening)
+            } else {
+                self.tricks::<false>(opening)
+            };
             for (lane, Taken { points, .. }) in taken.iter_mut().enumerate() {
                 for (points, further) in points.iter_mut().zip(&further[..self.players]) {
                     *points += i32::from(further[lane]);
@@ -340,8 +389,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             _ => self.turn_hands::<MAX_PLAYERS>(),
         }
         if self.draws.is_some() {
-            let twice_round = self.random | (self.random << players as u32);
-            self.random = (twice_round >> self.taker) & ((1 << players) - 1);
+            self.random = self.turned(self.random, self.taker);
         }
     }
 

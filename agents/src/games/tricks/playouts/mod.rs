@@ -11,19 +11,21 @@ mod random;
 mod record;
 mod solitaire;
 mod stepping;
-mod suits;
 #[cfg(test)]
 mod tests;
 mod tricks;
+mod unordered;
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, prelude::*};
+use salad_engine::internal::StreamKey;
 use salad_engine::tricks::{Card, Cards, CompiledRules, Hand, State, Taken, Tricks};
-use salad_engine::{Game, Seat};
+use salad_engine::{Game, MAX_PLAYERS, Seat};
 
 use self::hand::HandLanes;
 pub(crate) use self::queue::WaitingGames;
 use self::random::Draws;
+use self::unordered::Dealt;
 use crate::BATCH;
 use crate::agent::Seated;
 use crate::games::tricks::heuristic::{HandPlan, Policy};
@@ -75,21 +77,69 @@ fn lanes_can_play(hand: &Hand) -> bool {
     #[rustfmt::skip]
     let CompiledRules {
         // The lanes play whatever these hold.
-        must_follow: _, opening_lead: _, bars: _, card_points: _, trick_points: _, moon: _, layout: _, places: _,
-        beaten_by,
+        must_follow: _, must_trump: _, discards: _, opening_lead: _, bars: _, card_points: _, trick_points: _, moon: _,
+        layout: _, places: _,
+        trumps, beaten_by,
     } = hand.compiled();
     // The lanes work out who takes a trick, rather than look it up, so the table must say what they would work out.
     let twin_loses = tricks::twin_loses(hand);
     Cards::DECK.iter().all(|card| {
         let bit: i16 = 1 << card.rank() as u32;
         let higher = !(bit + (bit & twin_loses) - 1) & SUIT;
-        beaten_by[card.index()].bits() == (higher as u64) << (16 * card.suit() as u32)
+        let ruffs = *trumps & !Cards::of_suit(card.suit());
+        beaten_by[card.index()].bits() == (higher as u64) << (16 * card.suit() as u32) | ruffs.bits()
     })
+}
+
+/// A number that two hands have in common if they can share the lanes: they are the same hand with the same trumps or
+/// starting rank, and their cards are passed in the same direction before play.
+#[inline(always)]
+fn group_of(hand: &Hand) -> usize {
+    hand.contract() * MAX_PLAYERS + hand.slough_to(Seat::new(0)).index()
+}
+
+/// The games to put in the lanes.
+#[derive(Clone, Copy)]
+enum Starts<'a> {
+    /// Games that have made the same number of moves in the same deal.
+    Worlds(&'a [&'a State]),
+    /// Hands that have had no move, from any deals.
+    Dealt(&'a [&'a Dealt<'a>]),
+}
+
+impl Starts<'_> {
+    #[inline(always)]
+    fn len(self) -> usize {
+        match self {
+            Self::Worlds(worlds) => worlds.len(),
+            Self::Dealt(hands) => hands.len(),
+        }
+    }
+
+    /// Up to `count` of the games, from the one at index `first` on.
+    #[inline(always)]
+    fn part(self, first: usize, count: usize) -> Self {
+        let range = first..self.len().min(first + count);
+        match self {
+            Self::Worlds(worlds) => Self::Worlds(&worlds[range]),
+            Self::Dealt(hands) => Self::Dealt(&hands[range]),
+        }
+    }
+
+    /// The key to the random numbers of the game at `index`.
+    #[inline(always)]
+    fn streams(self, index: usize) -> StreamKey {
+        match self {
+            Self::Worlds(worlds) => worlds[index].streams(),
+            Self::Dealt(hands) => hands[index].streams,
+        }
+    }
 }
 
 /// Who plays a hand out.
 #[derive(Clone, Copy)]
-struct Lineup<'a> {
+struct HandPlayers<'a> {
+    hand: &'a Hand,
     scoring: &'a Scoring,
     /// The heuristic's plan for the hand, or `None` if it plays no seat.
     plan: Option<&'a HandPlan>,
@@ -98,9 +148,10 @@ struct Lineup<'a> {
 }
 
 impl Policy {
-    /// Whether [`play_out`](Self::play_out) can take this hand.
-    pub(crate) fn fits_lanes(&self, hand: usize) -> bool {
-        has_fast_lanes(self.cpu) && self.scorings.get(hand).is_some_and(Option::is_some)
+    /// Whether [`play_out`](Self::play_out) can take this hand. It cannot while a declaration is due.
+    pub(crate) fn fits_lanes(&self, hand: &Hand) -> bool {
+        let has_scoring = self.scorings.get(hand.contract()).is_some_and(Option::is_some);
+        has_fast_lanes(self.cpu) && has_scoring && hand.declarations().is_empty()
     }
 
     /// Plays the current hand of each world to its end, once for each of `openings`: the card that the seat to
@@ -109,47 +160,96 @@ impl Policy {
     /// The worlds must have made the same number of moves in the same hand. If the lanes cannot play that hand on this
     /// CPU, `taken` is left as it is.
     pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], taken: &mut [Taken]) {
-        let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).hand_index()) else { return };
-        let Some(scoring) = &self.scorings[hand] else { return };
-        let who = Lineup { scoring, plan: Some(&self.plans[hand]), random: &[] };
-        play_out(self.cpu, game, who, None, worlds, openings, taken);
+        let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).this_hand()) else { return };
+        let Some(scoring) = self.scorings[hand.contract()].as_ref().filter(|_| self.fits_lanes(hand)) else { return };
+        let who = HandPlayers { hand, scoring, plan: Some(&self.plans[hand.contract()]), random: &[] };
+        play_out(self.cpu, game, who, None, Starts::Worlds(worlds), openings, taken);
+    }
+}
+
+/// The agents of a batch of games: the heuristic, if it plays any seat, and the random numbers for `random`, if it does.
+struct Playing<'a> {
+    cpu: Level,
+    policy: Option<&'a Policy>,
+    draws: Option<Draws>,
+}
+
+impl Playing<'_> {
+    fn scoring(&self, game: &Tricks, hand: &Hand) -> Option<Scoring> {
+        self.policy.map_or_else(|| Scoring::new(game, hand), |policy| policy.scorings[hand.contract()].clone())
+    }
+
+    /// Makes the declarations that are due in a game.
+    #[inline]
+    fn declare(&self, game: &Tricks, table: &mut Seated<'_, State>) {
+        while let Some(seat) = game.turn(table.state)
+            && let view = game.view(table.state, seat)
+            && view.phase().is_declaring()
+        {
+            let step = match self.policy.filter(|_| table.random >> seat.index() & 1 == 0) {
+                Some(policy) => policy.declare(view),
+                None => view.legal().choose(&mut game.stream(table.state)).unwrap_or_default(),
+            };
+            game.play_unchecked(table.state, step);
+        }
+    }
+
+    /// Plays one hand of each game to its end. Returns false, and does nothing, if the lanes cannot play the hand.
+    fn play_out(&mut self, game: &Tricks, hand: &Hand, starts: Starts<'_>, random: &[u8], taken: &mut [Taken]) -> bool {
+        let Some(scoring) = &self.scoring(game, hand) else { return false };
+        let who = HandPlayers { hand, scoring, plan: self.policy.map(|policy| &policy.plans[hand.contract()]), random };
+        play_out(self.cpu, game, who, self.draws.as_mut(), starts, &[None], taken);
+        true
     }
 }
 
 /// Plays whole hands of games in which `random` and the `policy`, if any, play every seat. It stops at a hand that the
 /// lanes cannot play, and leaves the rest to be played a move at a time.
 pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [Seated<'_, State>]) {
-    let point = |table: &Seated<'_, State>| {
-        let view = game.view(table.state, game.turn(table.state)?);
-        Some((view.hand_index(), view.hand_number(), game.decisions(table.state)))
-    };
     let cpu = policy.map_or_else(Level::new, |policy| policy.cpu);
     if !has_fast_lanes(cpu) {
         return;
     }
-    let mut draws = tables.iter().any(|table| table.random != 0).then(Draws::new);
-    let mut taken = [Taken::default(); BATCH];
-    for mut tables in tables.chunks_mut(BATCH) {
-        while let Some(shared @ (hand, ..)) = tables.iter().find_map(point) {
-            let scoring =
-                policy.map_or_else(|| Scoring::new(game, &game.hands()[hand]), |policy| policy.scorings[hand].clone());
-            let Some(scoring) = &scoring else { break };
-            // Under `end_at` some games end sooner than others, so the games still in step move to the front.
-            let mut count = 0;
-            for index in 0..tables.len() {
-                if point(&tables[index]) == Some(shared) {
-                    tables.swap(count, index);
-                    count += 1;
-                }
-            }
-            tables = &mut tables[..count];
-            let worlds: ArrayVec<&State, BATCH> = tables.iter().map(|table| &*table.state).collect();
-            let random: ArrayVec<u8, BATCH> = tables.iter().map(|table| table.random).collect();
-            let who = Lineup { scoring, plan: policy.map(|policy| &policy.plans[hand]), random: &random };
-            play_out(cpu, game, who, draws.as_mut(), &worlds, &[None], &mut taken);
-            drop(worlds);
-            State::settle_hands(game, tables.iter_mut().map(|table| &mut *table.state).zip(&taken));
+    let mut playing = Playing { cpu, policy, draws: tables.iter().any(|table| table.random != 0).then(Draws::new) };
+    // Under `end_at`, the points of one hand settle whether there is another, so the hands must be played in order.
+    let in_any_order = game.has_declarations()
+        && game.end_at().is_none()
+        && game.contracts().all(|hand| playing.scoring(game, hand).is_some());
+    for tables in tables.chunks_mut(BATCH) {
+        if in_any_order && tables.iter().all(|table| table.state.decisions_in_hand() == 0) {
+            unordered::play_games(game, &mut playing, tables);
+        } else {
+            play_in_order(game, &mut playing, tables);
         }
+    }
+}
+
+fn play_in_order(game: &Tricks, playing: &mut Playing<'_>, tables: &mut [Seated<'_, State>]) {
+    let point = |table: &Seated<'_, State>| {
+        let view = game.view(table.state, game.turn(table.state)?);
+        Some((view.hand_number(), view.this_hand().contract(), table.state.decisions_in_hand()))
+    };
+    let declares = game.has_declarations();
+    let mut taken = [Taken::default(); BATCH];
+    loop {
+        tables.iter_mut().filter(|_| declares).for_each(|table| playing.declare(game, table));
+        // The games that are furthest behind move to the front, and play a hand together.
+        let Some(shared) = tables.iter().filter_map(point).min() else { return };
+        let mut count = 0;
+        for index in 0..tables.len() {
+            if point(&tables[index]) == Some(shared) {
+                tables.swap(count, index);
+                count += 1;
+            }
+        }
+        let worlds: ArrayVec<&State, BATCH> = tables[..count].iter().map(|table| &*table.state).collect();
+        let random: ArrayVec<u8, BATCH> = tables[..count].iter().map(|table| table.random).collect();
+        let hand = game.view(worlds[0], Seat::new(0)).this_hand();
+        if !playing.play_out(game, hand, Starts::Worlds(&worlds), &random, &mut taken) {
+            return;
+        }
+        drop(worlds);
+        State::settle_hands(game, tables[..count].iter_mut().map(|table| &mut *table.state).zip(&taken));
     }
 }
 
@@ -157,37 +257,36 @@ pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [S
 fn play_out(
     cpu: Level,
     game: &Tricks,
-    who: Lineup<'_>,
+    who: HandPlayers<'_>,
     draws: Option<&mut Draws>,
-    worlds: &[&State],
+    starts: Starts<'_>,
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
-    dispatch_fast_lanes!(cpu, simd => play_out_in(simd, game, who, draws, worlds, openings, taken));
+    dispatch_fast_lanes!(cpu, simd => play_out_in(simd, game, who, draws, starts, openings, taken));
 }
 
 #[inline(always)]
 fn play_out_in<S: Simd>(
     simd: S,
     game: &Tricks,
-    who: Lineup<'_>,
+    who: HandPlayers<'_>,
     mut draws: Option<&mut Draws>,
-    worlds: &[&State],
+    starts: Starts<'_>,
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
-    for (chunk, lanes) in worlds.chunks(S::i16s::LEN).enumerate() {
-        let first = chunk * S::i16s::LEN;
+    for first in (0..starts.len()).step_by(S::i16s::LEN) {
+        let lanes = starts.part(first, S::i16s::LEN);
         if let Some(draws) = &mut draws {
-            let hand = game.view(lanes[0], Seat::new(0)).this_hand();
             // The last trick leaves no choice.
-            let each = hand.slough() + game.hand_size() - usize::from(!hand.is_solitaire());
+            let each = who.hand.slough() + game.hand_size() - usize::from(!who.hand.is_solitaire());
             draws.fill(lanes, game.players() * each);
         }
-        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who, draws.as_deref(), lanes[0]);
+        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who, draws.as_deref());
         hand.load(lanes, who.random.get(first..).unwrap_or_default());
         let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
-        for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(worlds.len())).enumerate() {
+        for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(starts.len())).enumerate() {
             if let (1.., Some(start)) = (number, &start) {
                 hand.clone_from(start);
             }

@@ -7,10 +7,10 @@
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
 use salad_engine::internal::{StreamKey, few_ones};
-use salad_engine::tricks::State;
 
-use super::suits::Suits;
+use super::Starts;
 use crate::games::tricks::heuristic::CardChoice;
+use crate::games::tricks::suits::Suits;
 use crate::lanes::{Lanes, MAX_LANES};
 
 /// A hand has at most 208 decisions, when all cards of two decks are passed and then played. With room for 256, an
@@ -35,9 +35,9 @@ impl Draws {
 
     /// Draws for the first `decisions` of each world's hand. Scalar multiplications do this faster than lanes.
     #[inline(always)]
-    pub(super) fn fill(&mut self, worlds: &[&State], decisions: usize) {
+    pub(super) fn fill(&mut self, worlds: Starts<'_>, decisions: usize) {
         for (lane, streams) in self.streams.iter_mut().enumerate() {
-            *streams = worlds[lane.min(worlds.len() - 1)].streams();
+            *streams = worlds.streams(lane.min(worlds.len() - 1));
         }
         // A deal is replayed with the agents in different seats. Those games share their numbers, which are drawn once.
         let runs = self.streams[..worlds.len()].chunk_by(StreamKey::eq).flat_map(|run| run.chunks(MAX_PLAYERS));

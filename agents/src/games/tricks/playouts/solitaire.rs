@@ -7,8 +7,8 @@ use salad_engine::MAX_PLAYERS;
 use salad_engine::tricks::Card;
 
 use super::hand::HandLanes;
-use super::suits::{Suits, any};
 use crate::games::tricks::heuristic::{CardChoice, solitaire};
+use crate::games::tricks::suits::{Suits, any};
 use crate::lanes::Lanes;
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {

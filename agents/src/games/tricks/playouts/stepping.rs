@@ -9,9 +9,9 @@ use salad_engine::tricks::{Phase, Pile, State};
 use salad_engine::{Game, Seat};
 
 use super::hand::HandLanes;
-use super::suits::{Suits, at_most_one};
-use crate::games::tricks::heuristic::trick::led_and_under;
+use crate::games::tricks::heuristic::trick::{Trick, led_and_under};
 use crate::games::tricks::heuristic::{CardChoice, solitaire};
+use crate::games::tricks::suits::{Suits, at_most_one};
 use crate::lanes::Lanes;
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
@@ -32,7 +32,8 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             self.layout.set_lane(lane, view.played(), twins);
         }
         if let Some(play) = view.winning() {
-            [self.trick.led[lane], self.trick.under[lane]] = led_and_under(hand, play.card);
+            let Trick { led, under, under_trump, .. } = &mut self.trick;
+            [led[lane], under[lane], under_trump[lane]] = led_and_under(view).unwrap_or_default();
             self.trick.pot[lane] = view.pot() as i16;
             self.taker[lane] = play.seat.after(leader, players) as i16;
         }

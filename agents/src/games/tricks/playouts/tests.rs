@@ -2,7 +2,8 @@
 
 use fearless_simd::Level;
 use salad_engine::tricks::{
-    BrokenBy, Card, Direction, HandRules, Moon, Penalty, Players, Rank, Rules, State, Suit, Taken, Tricks, TwinWins,
+    BrokenBy, Card, Declared, Direction, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules, State, Suit,
+    Taken, Tricks, TwinWins,
 };
 use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
@@ -44,7 +45,7 @@ fn check(game: &Tricks, policy: &mut Policy, worlds: &[State], openings: &[Optio
             policy.play_out(game, &worlds, openings, &mut found);
             assert_eq!(points(&found), expected, "{cpu:?}");
         } else {
-            assert!(!policy.fits_lanes(0));
+            assert!(!policy.fits_lanes(hand));
             assert_eq!(a_move_at_a_time(&mut policy), expected, "{cpu:?}");
         }
     }
@@ -73,7 +74,7 @@ fn moon_rules(must_follow_suit: bool) -> Rules {
     rules.safe_first_trick = true;
     rules.unbroken = Some(Suit::Hearts);
     rules.moon = Some(Moon::new(-2000, 3000));
-    rules.layout_start = Rank::Five;
+    rules.layout_start = Rank::Five.into();
     rules.points.extend([(Penalty::FirstTrick, 20), (Penalty::SecondLastTrick, 9), (Penalty::Suit(Suit::Spades), 2)]);
     rules.hands[0].counts.extend([Penalty::FirstTrick, Penalty::SecondLastTrick]);
     rules.hands[1].counts.push(Penalty::Suit(Suit::Spades));
@@ -83,8 +84,34 @@ fn moon_rules(must_follow_suit: bool) -> Rules {
     rules
 }
 
+/// Trumps in every hand but one, with each duty to trump and to discard.
+fn trump_rules() -> Rules {
+    let mut rules = moon_rules(true);
+    rules.trumps = Some(Suit::Spades.into());
+    rules.must_trump = MustTrump::Over;
+    rules.must_discard = vec![Penalty::Rank(Rank::Queen), Penalty::Suit(Suit::Hearts)];
+    rules.hands[1].trumps = Some(Some(Suit::Clubs.into()));
+    rules.hands[1].must_trump = Some(MustTrump::Void);
+    rules.hands[2].must_trump = Some(MustTrump::No);
+    rules.hands[3].trumps = Some(None);
+    rules.hands[4].broken_by = Some(BrokenBy::Never);
+    rules
+}
+
+/// Games whose declarers name the hands, the trumps and the ranks, and then some sampled games.
+fn games_with_declarations() -> impl Iterator<Item = Tricks> {
+    let mut picked = trump_rules();
+    picked.trumps = Some(Declared::Choose);
+    picked.layout_start = Declared::Choose;
+    let mut to_a_total = picked.clone();
+    to_a_total.end_at = Some(4000);
+    picked.order = Order::Choose;
+    picked.hands[0].times_each = Some(2);
+    [picked, to_a_total].into_iter().map(|rules| Tricks::new(&rules, 4).unwrap()).chain((0..12).map(Tricks::sample))
+}
+
 fn games() -> impl Iterator<Item = Tricks> {
-    let mut two_decks = moon_rules(true);
+    let mut two_decks = trump_rules();
     two_decks.twin_wins = TwinWins::First;
     two_decks.deck_count.insert(Players(4), 2);
     let usual = [4, 5, 6, 7, 8].map(|players| (Rules::default(), players));
@@ -92,7 +119,7 @@ fn games() -> impl Iterator<Item = Tricks> {
         (house_rules(), 3),
         (house_rules(), 4),
         (moon_rules(true), 3),
-        (moon_rules(true), 5),
+        (trump_rules(), 5),
         (moon_rules(false), 4),
         (moon_rules(false), 8),
         (two_decks, 4),
@@ -105,7 +132,7 @@ fn every_path_gives_the_points_of_the_plain_engine() {
     let mut rng = Rng::new(5);
     for game in games() {
         let mut policy = game.policy();
-        assert!((0..game.hands().len()).all(|hand| policy.fits_lanes(hand)));
+        assert!(game.hands().iter().all(|hand| policy.fits_lanes(hand)));
         // Games of their own, so that the lanes differ in who leads and in what has been played.
         let mut states: Vec<State> = (0..19).map(|deal| game.start(Deal::new(5, deal), &[])).collect();
         while let Some(seat) = game.turn(&states[0]) {
@@ -129,13 +156,13 @@ fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
     let mut rng = Rng::new(6);
     let mut to_a_total = moon_rules(true);
     to_a_total.end_at = Some(6000);
-    for game in games().chain([Tricks::new(&to_a_total, 4).unwrap()]) {
+    for game in games().chain([Tricks::new(&to_a_total, 4).unwrap()]).chain(games_with_declarations()) {
         for (cpu, heuristics) in every_cpu().into_iter().map(|cpu| (cpu, 2)).chain([(Level::new(), 1)]) {
             let mut agents: [Box<dyn Agent<Tricks>>; 2] = [Box::new(Random), Box::new(game.policy().on(cpu))];
             let mut table = |deal| Table::new(game.start(deal, &[]), &[(); 8].map(|()| rng.below(heuristics) as u8));
             // Some deals come several times, as rotations do, and the games are some moves in.
             let mut fast: Vec<_> = (0..45).map(|deal| table(Deal::new(6, deal * deal / 50))).collect();
-            let begun = rng.below(40);
+            let begun = rng.below(60).saturating_sub(30);
             for Table { state, .. } in &mut fast {
                 (0..begun).for_each(|_| game.play(state, game.legal(state).choose(&mut rng).unwrap()).unwrap());
             }
@@ -143,18 +170,23 @@ fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
             plain.iter_mut().for_each(Table::record);
             let [fast, plain] = [fast, plain].map(|mut tables| {
                 play(&game, &mut tables, &mut agents).unwrap();
-                let end =
-                    |state: &State| (Seat::all(8).map(|seat| game.score(state, seat)).collect(), game.decisions(state));
-                tables.iter().map(|table| end(&table.state)).collect::<Vec<(Vec<i32>, u32)>>()
+                let end = |state: &State| {
+                    let hands = (0..game.hands().len()).map(|hand| state.declarer_points(hand));
+                    let points: Vec<i32> = Seat::all(8).map(|seat| game.score(state, seat)).chain(hands).collect();
+                    (points, game.decisions(state), state.moons(), state.picks().to_vec())
+                };
+                tables.iter().map(|table| end(&table.state)).collect::<Vec<_>>()
             });
             assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
         }
     }
 }
 
-/// Makes the moves that are not for a caller in `own` to decide.
+/// Makes the moves that are not for a caller in `own` to decide, and stops at a declaration.
 fn play_to_caller(game: &Tricks, policy: &mut Policy, state: &mut State, own: Seat, begun: bool) {
-    while game.turn(state).is_some_and(|seat| seat != own || (begun && game.legal(state).len() == 1)) {
+    while game.turn(state).is_some_and(|seat| seat != own || (begun && game.legal(state).len() == 1))
+        && !game.view(state, own).phase().is_declaring()
+    {
         let mut step = [Move::default()];
         policy.decide(&[Turn::new(game, state, Sight::View)], &mut step).unwrap();
         game.play(state, step[0]).unwrap();
@@ -171,7 +203,8 @@ fn episodes_leave_the_lanes_as_they_stand_after_a_move_at_a_time() {
     let mut first_twin = Rules::default();
     first_twin.twin_wins = TwinWins::First;
     first_twin.slough = 0;
-    for game in games().chain([to_a_total, first_twin].map(|rules| Tricks::new(&rules, 4).unwrap())) {
+    let others = [to_a_total, first_twin].map(|rules| Tricks::new(&rules, 4).unwrap());
+    for game in games().chain(others).chain(games_with_declarations().take(4)) {
         let mut policy = game.policy();
         // They begin together, with more games at a point than there are lanes, and then drift apart.
         let mut states: Vec<State> = (0..40).map(|deal| game.start(Deal::new(7, deal), &[])).collect();
@@ -209,6 +242,6 @@ fn the_lanes_agree_with_the_engine_on_which_card_beats_which() {
 fn huge_points_stay_out_of_the_lanes() {
     let mut rules = Rules::default();
     rules.points.insert(Penalty::Rank(Rank::King), 100_000);
-    let policy = Tricks::new(&rules, 4).unwrap().policy();
-    assert_eq!([2, 3].map(|hand| policy.fits_lanes(hand)), [true, false]);
+    let game = Tricks::new(&rules, 4).unwrap();
+    assert_eq!([2, 3].map(|hand| game.policy().fits_lanes(&game.hands()[hand])), [true, false]);
 }

@@ -1,19 +1,20 @@
 //! The tricks of a hand for many games at once, one in each **lane** of a vector `V`.
 //!
 //! A **position** is a seat, counted from the leader of the trick. A **bar** is a house rule that keeps some cards from
-//! being played while the seat has others. `PLAIN` promises a hand with no bar and no moon (a score for taking
-//! everything), so that the work for them compiles away. Without `PLAIN`, the code plays any hand.
+//! being played while the seat has others. `PLAIN` promises a hand in which seats only avoid points, with no bar, no
+//! trumps, no forced discard and no moon (a score for taking everything), so that the work for them compiles away.
+//! Without `PLAIN`, the code plays any hand.
 
 use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
-use salad_engine::tricks::{Card, Hand};
+use salad_engine::tricks::{Card, Cards, Hand, MustTrump};
 
 use super::hand::HandLanes;
-use super::suits::{Suits, avoiding, following, ranks};
 use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{CardChoice, Seen};
-use crate::lanes::Lanes;
+use crate::games::tricks::suits::{Suits, among, avoiding, following, or_else, ranks};
+use crate::lanes::{Lanes, SUIT};
 
 /// All bits set if a card cannot take a trick from its twin, the same card of a second deck. Otherwise 0.
 #[inline(always)]
@@ -61,7 +62,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             None if left == 1 => CardChoice::only(&self.held[position].once),
             None => self.choose::<PLAIN>(position, left),
         };
-        let points = self.add_to_trick(position, choice);
+        let points = self.add_to_trick::<PLAIN>(position, choice);
         if !PLAIN {
             self.costly = self.costly.max(points);
         }
@@ -114,6 +115,9 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         if PLAIN {
             return seen;
         }
+        if position > 0 && self.hand.compiled().has_further_duties() {
+            seen.open = self.dutiful(seen.held);
+        }
         let play = (self.game.hand_size() - left) * self.players + position;
         for bar in &self.hand.compiled().bars {
             if !bar.covers(play, position == 0) {
@@ -131,6 +135,29 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         seen
     }
 
+    /// The `held` cards that the duties to follow suit, to trump and to discard leave to a seat that does not lead.
+    #[inline(always)]
+    fn dutiful(&self, held: Suits<V>) -> Suits<V> {
+        let rules = self.hand.compiled();
+        // The duties are applied from the last to the first, so that each overrules those before it.
+        let mut open = held;
+        for &cards in rules.discards.iter().rev() {
+            open = or_else(among(held, cards), open);
+        }
+        let mut trumps = among(held, if rules.must_trump == MustTrump::No { Cards::NONE } else { rules.trumps });
+        if rules.must_trump == MustTrump::Over {
+            for trumps in &mut trumps {
+                *trumps &= !self.trick.under_trump;
+            }
+        }
+        open = or_else(trumps, open);
+        let mut in_suit = held;
+        for (suit, cards) in in_suit.iter_mut().enumerate() {
+            *cards = self.trick.led.simd_eq(suit as i16).select(trumps[suit].or_else(*cards), cards.all(0));
+        }
+        or_else(in_suit, open)
+    }
+
     /// After a trick, updates which seat alone has taken points, and counts its position from the next leader.
     #[inline(always)]
     fn note_taker(&mut self, trick_costs: bool) {
@@ -144,7 +171,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     /// Moves the chosen card from the position's hand to the trick. Returns the card's points.
     #[inline(always)]
-    fn add_to_trick(&mut self, position: usize, choice: CardChoice<S, V>) -> V {
+    fn add_to_trick<const PLAIN: bool>(&mut self, position: usize, choice: CardChoice<S, V>) -> V {
         let suit = choice.suit();
         let bit = choice.bit();
         let card = choice.by_suit();
@@ -155,12 +182,19 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         let under = bit + (bit & self.twin_loses) - 1;
         let points = self.scoring.points(suit, bit);
         if position == 0 {
-            self.trick = Trick { led: suit, under, pot: points };
+            self.trick = Trick { led: suit, under, under_trump: bit.all(0), pot: points };
             self.taker = bit.all(0);
         } else {
             let takes = suit.simd_eq(self.trick.led) & bit.simd_gt(self.trick.under);
             self.trick.under = takes.select(under, self.trick.under);
             self.trick.pot += points;
+            self.taker = takes.select(bit.all(position as i16), self.taker);
+        }
+        if !PLAIN && let Some(trumps) = self.hand.trumps() {
+            let takes = suit.simd_eq(trumps as i16) & bit.simd_gt(self.trick.under_trump);
+            self.trick.under_trump = takes.select(under, self.trick.under_trump);
+            // Once a trump is in the trick, no card of another suit can take it.
+            self.trick.under = (takes & !suit.simd_eq(self.trick.led)).select(bit.all(SUIT), self.trick.under);
             self.taker = takes.select(bit.all(position as i16), self.taker);
         }
         points

@@ -38,6 +38,26 @@ const PRESETS: &[Preset] = &[
         text: include_str!("presets/three-players.toml"),
     },
     Preset { name: "hearts", about: "Hearts for four, to 100 points", text: include_str!("presets/hearts.toml") },
+    Preset {
+        name: "dealers-choice",
+        about: "Salad in which the first seat of each deal picks the hand, for 4 to 8",
+        text: include_str!("presets/dealers-choice.toml"),
+    },
+    Preset {
+        name: "barbu",
+        about: "Barbu for four: each seat picks each of seven hands once, without doubling",
+        text: include_str!("presets/barbu.toml"),
+    },
+    Preset {
+        name: "king",
+        about: "Turkish King for four: twelve hands of penalties and eight of trumps",
+        text: include_str!("presets/king.toml"),
+    },
+    Preset {
+        name: "trex",
+        about: "Trex for four: each seat picks each of five hands once, without doubling",
+        text: include_str!("presets/trex.toml"),
+    },
 ];
 
 impl SimGame for Tricks {

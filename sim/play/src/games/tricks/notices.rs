@@ -78,7 +78,7 @@ fn idle_keys(game: &Tricks) -> Vec<String> {
 fn idle_in_game(game: &Tricks) -> Vec<Idle> {
     let rules = game.rules();
     let usual = Rules::default();
-    let none = |holds: fn(&Hand) -> bool| !game.cycle().iter().any(holds);
+    let none = |holds: fn(&Hand) -> bool| !game.every_hand().iter().any(holds);
     let sloughs = rules.slough > 0 || rules.hands.iter().any(|hand| hand.slough.is_some_and(|slough| slough > 0));
     let passes = rules.slough_to.iter().any(|&direction| direction != Direction::None);
     vec![
@@ -103,7 +103,7 @@ fn idle_in_game(game: &Tricks) -> Vec<Idle> {
 
 fn idle_in_hand(game: &Tricks, hand: &Hand, given: &HandRules) -> Vec<Idle> {
     let tricks = !hand.is_solitaire();
-    let never_sloughs = game.cycle().iter().all(|repeat| repeat.name() != hand.name() || repeat.slough() == 0);
+    let never_sloughs = game.every_hand().iter().all(|repeat| repeat.name() != hand.name() || repeat.slough() == 0);
     vec![
         ("moon", tricks && given.moon.flatten().is_some() && hand.moon().is_none(), NO_MOON),
         ("broken_by", tricks && given.broken_by.is_some() && hand.unbroken().is_none(), NO_SUIT),

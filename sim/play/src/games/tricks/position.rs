@@ -34,6 +34,9 @@ impl Positions for Tricks {
             |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
         let known = KnownTricks {
             hand,
+            picked: Vec::new(),
+            trumps: None,
+            layout_start: None,
             hand_number,
             first,
             seat,

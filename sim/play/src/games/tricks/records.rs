@@ -1,6 +1,6 @@
 //! How a finished game of `tricks` is stored: its columns in `games.csv`, and its line in the JSON log of moves.
 
-use salad_engine::tricks::{Card, State, Tricks};
+use salad_engine::tricks::{Card, Phase, State, Tricks};
 use salad_engine::{Deal, Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
@@ -50,8 +50,13 @@ impl Records for Tricks {
         let mut state = record.start;
         let mut steps = record.moves.iter();
         let seats = Seat::all(self.players());
-        let hands = (0..record.end.hands_played()).map(|number| {
-            let hand = &self.cycle()[number % self.cycle().len()];
+        let hands = (0..record.end.hands_played()).map(|_| {
+            while self.view(&state, Seat::new(0)).phase().is_declaring()
+                && let Some(&step) = steps.next()
+            {
+                self.play_unchecked(&mut state, step);
+            }
+            let hand = state.hand(self);
             let before: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat)).collect();
             let dealt: Vec<Vec<Card>> = seats.clone().map(|seat| state.held(seat).iter().collect()).collect();
             let mut moves = Vec::new();
@@ -60,7 +65,8 @@ impl Records for Tricks {
                 self.play_unchecked(&mut state, step);
             }
             let points: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat) - before[seat.index()]).collect();
-            json!({"name": hand.name(), "dealt": dealt, "moves": moves, "points": points})
+            let start = hand.is_solitaire().then(|| hand.layout_start().letter());
+            json!({"name": hand.name(), "declarer": hand.first().index(), "trumps": hand.trumps(), "layout_start": start, "dealt": dealt, "moves": moves, "points": points})
         });
         json!({"hands": hands.collect::<Value>()})
     }
@@ -68,6 +74,13 @@ impl Records for Tricks {
     fn logged_move(&self, state: &State, line: &Value) -> Option<Move> {
         let view = self.view(state, self.turn(state)?);
         let made = view.plays().len() + Seat::all(self.players()).map(|seat| state.sloughed(seat).len()).sum::<usize>();
-        self.moves_named(state, line["hands"][view.hand_number()]["moves"][made][1].as_str()?).next()
+        let hand = &line["hands"][view.hand_number()];
+        let name = match view.phase() {
+            Phase::ChooseHand => &hand["name"],
+            Phase::ChooseTrumps => &hand["trumps"],
+            Phase::ChooseRank => &hand["layout_start"],
+            _ => &hand["moves"][made][1],
+        };
+        self.moves_named(state, name.as_str()?).next()
     }
 }

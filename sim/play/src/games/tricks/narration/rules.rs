@@ -44,14 +44,14 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
         lines.extend(two_decks.then(|| format!("Of two identical cards, the {twin} is higher.")));
         lines.extend(trick_rules(game));
     }
-    if hands.iter().any(Hand::is_solitaire) {
-        let start = match rules.layout_start {
+    if let Some(hand) = hands.iter().find(|hand| hand.is_solitaire()) {
+        let start = match hand.layout_start() {
             Rank::Eight => "an 8".to_owned(),
             Rank::Ace => "an ace".to_owned(),
             rank if rank > Rank::Ten => format!("a {}", singular(rank)),
             rank => format!("a {}", rank as usize + 2),
         };
-        let way = match rules.layout_start {
+        let way = match hand.layout_start() {
             Rank::Two => "upwards",
             Rank::Ace => "downwards",
             _ => "in both directions",
@@ -75,7 +75,7 @@ fn given<'a>(game: &'a Tricks, hand: &Hand) -> Option<&'a HandRules> {
 /// The sentences about the slough, the cards that each seat passes on before a hand.
 fn slough(game: &Tricks) -> Lines {
     let rules = game.rules();
-    let Some(example) = game.cycle().iter().find(|hand| hand.slough() > 0) else { return Vec::new() };
+    let Some(example) = game.every_hand().iter().find(|hand| hand.slough() > 0) else { return Vec::new() };
     let count = |hand: &Hand| {
         let usual = if hand.is_solitaire() && !rules.slough_in_solitaire { 0 } else { rules.slough };
         given(game, hand).and_then(|given| given.slough).unwrap_or(usual)
