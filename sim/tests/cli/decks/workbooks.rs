@@ -54,6 +54,19 @@ fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
 }
 
 #[test]
+fn a_workbook_with_an_unusual_compression_is_refused_by_every_build() {
+    const BZIP2: u8 = 12;
+    let mut bytes = workbook(&[("Foods", Some(1.0))]).save_to_buffer().unwrap();
+    // The method is at these offsets in the first part's own header, and in its entry in the zip file's directory.
+    let entry = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+    bytes[8] = BZIP2;
+    bytes[entry + 10] = BZIP2;
+    let sandbox = Sandbox::new();
+    sandbox.write("bzip2.xlsx", bytes);
+    assert_refused(&sandbox, "deck bzip2.xlsx", "compressed in a way that XLSX does not allow");
+}
+
+#[test]
 fn a_percentage_is_what_its_cell_shows() {
     let reading = Sandbox::new().summary(&format!("deck {FIXTURES}/percent-cells.xlsx"));
     assert_eq!([1, 3].map(|food| reading["foods"][food]["protein"].as_f64()), [Some(2.1), Some(4.1)]);

@@ -11,6 +11,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use itertools::Itertools;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
+use zip::CompressionMethod::{Deflated, Stored};
 
 use self::format::ShownCell;
 use self::formulas::Formulas;
@@ -126,6 +127,9 @@ fn check_size(bytes: &[u8]) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut left = MAX_UNPACKED;
     for index in 0..archive.len() {
+        // XLSX allows only these two methods. Some builds of `zip` know others, which may demand much memory.
+        let is_usual = matches!(archive.by_index_raw(index).map_err(damaged)?.compression(), Stored | Deflated);
+        require!(is_usual, "it is compressed in a way that XLSX does not allow; save it again as XLSX or CSV");
         let part = archive.by_index(index).map_err(damaged)?;
         let size = if part.size() > left {
             part.size()
