@@ -47,18 +47,21 @@ impl Tally {
     /// Student's interval of the mean. It is `None` if every deal gave the same result, since the spread is then
     /// unknown.
     pub fn mean_interval(&self, figure: usize, claims: usize) -> Option<Interval> {
-        let variance = self.variance(figure).filter(|&variance| variance > 0.0)?;
-        let mean = self.mean(figure)?;
-        let reach = student(self.deals - 1, claims) * variance.sqrt();
-        Some([mean - reach, mean + reach])
+        let (mean, variance) = self.mean_if_varied(figure)?;
+        Some(symmetric(mean, variance, student(self.deals - 1, claims)))
+    }
+
+    /// A figure's mean and the variance of that mean, unless every deal gave the same result.
+    fn mean_if_varied(&self, figure: usize) -> Option<(f64, f64)> {
+        self.mean(figure).zip(self.variance(figure).filter(|&variance| variance > 0.0))
     }
 
     /// The interval of a mean score, or of a difference of scores. The scores may have varied by only a few events, such
     /// as the rare hands in which a strong agent takes points, so the interval allows for the skew of such events.
     pub fn score_interval(&self, figure: usize) -> Option<Interval> {
-        let plain = self.mean_interval(figure, 1)?;
+        let (mean, variance) = self.mean_if_varied(figure)?;
         let t = student(self.deals - 1, 1);
-        let (mean, variance) = self.mean(figure).zip(self.variance(figure))?;
+        let plain = symmetric(mean, variance, t);
         let skewed = skewed_interval(mean, variance, self.jump(figure), t);
         Some(hull(with_few_events(plain, mean, variance, self.n as f64, t), skewed))
     }
@@ -82,6 +85,11 @@ impl Tally {
         let variance = self.variance(figure)? / (WHOLE_WIN * WHOLE_WIN) as f64;
         Some(share_interval(rate, variance, self.n as f64, self.deals as f64, student(self.deals - 1, claims)))
     }
+}
+
+/// Student's interval, which reaches equally far on both sides.
+fn symmetric(value: f64, variance: f64, t: f64) -> Interval {
+    [value - t * variance.sqrt(), value + t * variance.sqrt()]
 }
 
 /// Student's interval, made longer on the side towards which the estimate is skewed.

@@ -60,8 +60,8 @@ impl Tally {
         self.add::<true>(n, sums);
     }
 
-    /// The same as [`add_deal`](Self::add_deal), but it keeps no extremes. That saves time in the many tallies of cards
-    /// and foods, whose intervals do not use them.
+    /// The same as [`add_deal`](Self::add_deal), but it keeps no extremes. That saves time in the tallies whose
+    /// intervals do not use them, such as the many tallies of cards and foods.
     #[inline(always)]
     pub fn add_deal_without_extremes(&mut self, n: u64, sums: &[i64]) {
         self.add::<false>(n, sums);

@@ -190,5 +190,5 @@ fn a_quiz_tells_a_level_and_titles_with_their_uncertainty() {
 #[test]
 fn a_quiz_shows_no_title_as_impossible() {
     let shown = crate::play::transcript(Sandbox::new().command("quiz --seed 1"), "100\n".repeat(30).as_bytes());
-    assert!(shown.contains("0.0% [0.0, 0.1]") && !shown.contains("[0.0, 0.0]"), "{shown}");
+    assert!(shown.contains("0.00% [0.00, 0.01]") && !shown.contains("[0.0, 0.0]"), "{shown}");
 }

@@ -8,7 +8,7 @@ use salad_base::text::grouped;
 use salad_engine::food::Profile;
 use salad_engine::solo::Achievement;
 use salad_play::games::narration::food::amount;
-use salad_stats::numbers::number;
+use salad_stats::numbers::{estimate, number, rate};
 use salad_studies::fit::check::Check;
 use salad_studies::fit::games::Means;
 use salad_studies::fit::quiz::{ExpectedScore, SoloForecast};
@@ -26,19 +26,10 @@ fn two_places(figure: f64) -> String {
 
 /// A column for [`scores_table`]: the mean score and the share of each title, with the two ends of their intervals.
 fn column(means: &Means, ends: Option<[&Means; 2]>) -> Vec<Entry> {
-    let entry = |value: String, interval: Option<String>| Entry::Estimate([value, interval.unwrap_or_default()]);
-    let score = ends.map(|[low, high]| format!("[{}, {}]", two_places(low.score), two_places(high.score)));
-    // The ends are rounded outwards, so that a rare title does not look impossible, as it would with `[0.0, 0.0]`.
-    let interval = |title: usize, [low, high]: [&Means; 2]| {
-        format!(
-            "[{:.1}, {:.1}]",
-            (1000.0 * low.titles[title]).floor() / 10.0,
-            (1000.0 * high.titles[title]).ceil() / 10.0
-        )
-    };
+    let score = estimate(Some(means.score), ends.map(|ends| ends.map(|end| end.score)), 2);
     let titles = means.titles.iter().enumerate();
-    let titles = titles.map(|(title, &share)| entry(percent(share), ends.map(|ends| interval(title, ends))));
-    [entry(two_places(means.score), score)].into_iter().chain(titles).collect()
+    let titles = titles.map(|(title, &share)| rate(Some(share), ends.map(|ends| ends.map(|end| end.titles[title]))));
+    [score].into_iter().chain(titles).map(Entry::Estimate).collect()
 }
 
 /// A table with a row for the mean score in solo and a row for each title. Each column comes with its heading.

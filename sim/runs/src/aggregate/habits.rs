@@ -33,7 +33,7 @@ impl HabitTallies {
             }
         }
         for (key, (occasions, sums)) in notes.counts {
-            self.0.entry(key).or_default().add_deal(occasions, &sums);
+            self.0.entry(key).or_default().add_deal_without_extremes(occasions, &sums);
         }
     }
 

@@ -147,7 +147,7 @@ impl Totals {
             add(&mut lead, sums.iter().map(|&sum| if agent == 0 { sum } else { -sum }));
         }
         if cell.schedule.is_mirrored() {
-            self.duel.add_deal(game.players() as u64, &lead);
+            self.duel.add_deal_without_extremes(game.players() as u64, &lead);
         }
         if cell.detail >= Detail::Table && games > 1 {
             self.add_pairs(game, deal, present);
