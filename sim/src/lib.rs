@@ -92,13 +92,13 @@ pub mod internal {
     pub use salad_base::panic_message;
     pub use salad_base::text::{from_cell, grouped, shell_line};
     pub use salad_play::environment::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs, legal_actions};
-    pub use salad_play::games::{Method, SimGame, for_game, names as game_names, no_such_game};
+    pub use salad_play::games::{Method, SimGame, for_game, names as game_names};
     pub use salad_play::session::asking::{action_values, decide};
     pub use salad_runs::config::keywords::from_keywords;
-    pub use salad_runs::config::training::{Decks, Device, Playouts, Recipe};
+    pub use salad_runs::config::training::{Decks, Device, PlayoutPolicy};
     pub use salad_runs::plan::entrant::{check_agent, named_model};
     pub use salad_runs::plan::env_spec::EnvSpec;
     pub use salad_runs::store::{check_free, setting};
     pub use salad_studies::record::record;
-    pub use salad_studies::training::{Point, Round, Store, TrainPlan};
+    pub use salad_studies::training::{Point, RoundStats, Store, TrainPlan};
 }

@@ -94,7 +94,7 @@ impl Scale {
 
     /// A log value as networks see it: in standard deviations from the deck's mean, from -5 to 5.
     #[inline(always)]
-    pub fn z_score(&self, level: f32) -> f32 {
+    pub(crate) fn z_score(&self, level: f32) -> f32 {
         ((level - self.mean) * self.inverse_sd).clamp(-LIMIT, LIMIT)
     }
 

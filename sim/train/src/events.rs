@@ -12,7 +12,7 @@ struct Event {
     #[prost(string, optional, tag = "3")]
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
-    summary: Option<Summary>,
+    summary: Option<EventSummary>,
     #[prost(message, optional, tag = "7")]
     session_log: Option<SessionLog>,
 }
@@ -25,7 +25,7 @@ struct SessionLog {
 }
 
 #[derive(Message)]
-struct Summary {
+struct EventSummary {
     #[prost(message, repeated, tag = "1")]
     value: Vec<Value>,
 }
@@ -53,7 +53,7 @@ pub(crate) fn header(wall_time: f64, step: u64) -> Vec<u8> {
 pub(crate) fn scalars(wall_time: f64, step: u64, figures: &[(&str, Option<f64>)]) -> Vec<u8> {
     let value =
         |&(tag, figure): &(&str, Option<f64>)| Some(Value { tag: tag.to_owned(), simple_value: Some(figure? as f32) });
-    let summary = Summary { value: figures.iter().filter_map(value).collect() };
+    let summary = EventSummary { value: figures.iter().filter_map(value).collect() };
     record(&Event { wall_time, step: step as i64, summary: Some(summary), ..Event::default() })
 }
 

@@ -1,12 +1,12 @@
 //! Records a training run's progress twice: in CSV files, and as events for TensorBoard.
 //!
-//! A `Point` is one evaluation of the model, and a `Round` has the statistics of one round of playing and learning.
+//! A `Point` is one evaluation of the model, and a `RoundStats` has the statistics of one round of playing and learning.
 
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use salad::Error;
-use salad::internal::{Point, Round, Store};
+use salad::internal::{Point, RoundStats, Store};
 
 use crate::checkpoint::TrainingState;
 use crate::events;
@@ -42,7 +42,7 @@ impl<'a> RoundRecorder<'a> {
         self.store.extend_events(&self.events, &self.point_event(point))
     }
 
-    pub(crate) fn round(&self, round: &Round) -> Result<(), Error> {
+    pub(crate) fn round(&self, round: &RoundStats) -> Result<(), Error> {
         self.store.extend_rounds(round)?;
         self.store.extend_events(&self.events, &self.round_event(round))
     }
@@ -53,8 +53,8 @@ impl<'a> RoundRecorder<'a> {
         events::scalars(self.began + point.seconds, point.steps, &figures)
     }
 
-    fn round_event(&self, round: &Round) -> Vec<u8> {
-        let &Round { steps, seconds, steps_a_second, learning_rate, policy_loss, value_loss, entropy, kl } = round;
+    fn round_event(&self, round: &RoundStats) -> Vec<u8> {
+        let &RoundStats { steps, seconds, steps_a_second, learning_rate, policy_loss, value_loss, entropy, kl } = round;
         let figures = [
             ("training/steps_a_second", Some(steps_a_second as f64)),
             ("training/learning_rate", Some(learning_rate)),

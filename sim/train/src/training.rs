@@ -12,8 +12,8 @@ use salad::Error;
 use salad::agents::{Learned, Model, Search};
 use salad::engine::{Deal, Rng};
 use salad::internal::{
-    Decks, EnvSpec, INTERRUPTED, Method, Playouts, Point, Round, SimGame, Stop, Store, TrainPlan, grouped, print,
-    shell_line, tell,
+    Decks, EnvSpec, INTERRUPTED, Method, PlayoutPolicy, Point, RoundStats, SimGame, Stop, Store, TrainPlan, grouped,
+    print, shell_line, tell,
 };
 
 use crate::checkpoint::TrainingState;
@@ -152,7 +152,7 @@ impl<G: SimGame> Training<'_, G> {
     }
 
     /// Plays and learns for one round. Returns the round's statistics, or `None` if no decision came up.
-    fn round(&mut self) -> Result<Option<Round>, Error> {
+    fn round(&mut self) -> Result<Option<RoundStats>, Error> {
         let began = Instant::now();
         let recipe = &self.plan.recipe;
         let left = 1.0 - self.done();
@@ -195,7 +195,7 @@ impl<G: SimGame> Training<'_, G> {
         let mean = |figure: usize| sums.iter().map(|(_, sums)| sums[figure]).sum::<f64>() / steps as f64;
         let [policy_loss, value_loss, entropy, kl] = std::array::from_fn(|figure| rounded(mean(figure), 6));
         self.clock();
-        Ok((steps > 0).then(|| Round {
+        Ok((steps > 0).then(|| RoundStats {
             steps: self.state.steps(),
             seconds: rounded(self.state.seconds, 2),
             steps_a_second: (steps as f64 / began.elapsed().as_secs_f64()) as u64,
@@ -220,7 +220,7 @@ impl<G: SimGame> Training<'_, G> {
         };
         let mut teacher =
             (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds).goal(&game, recipe.goal()));
-        if recipe.playouts == Some(Playouts::Model) {
+        if recipe.playouts == Some(PlayoutPolicy::Model) {
             teacher = teacher.map(|search| search.with_models(&game, model.clone(), model.clone()));
         }
         let mut games = spec.environment(game, G::FACTS.training.batch_games)?;
@@ -232,7 +232,7 @@ impl<G: SimGame> Training<'_, G> {
     }
 
     /// Evaluates the model, adds the result to the learning curve, and in self-play adds the model to the pool.
-    fn evaluate(&mut self, round: Option<&Round>) -> Result<Point, Error> {
+    fn evaluate(&mut self, round: Option<&RoundStats>) -> Result<Point, Error> {
         let model = Arc::new(self.state.model::<G>(self.plan));
         let figures = self.plan.evaluate::<G>(&model)?;
         let mean = figures.mean;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use salad::agents::Model;
 use salad::agents::internal::Format;
-use salad::internal::{Point, Round};
+use salad::internal::{Point, RoundStats};
 use salad::{Config, Run, Summary};
 
 struct Lab(tempfile::TempDir);
@@ -50,9 +50,9 @@ impl Lab {
     }
 
     /// Without what depends on the time.
-    fn rounds(&self, name: &str) -> Vec<Round> {
+    fn rounds(&self, name: &str) -> Vec<RoundStats> {
         let mut table = csv::Reader::from_path(self.path(&format!("{name}.train/rounds.csv"))).unwrap();
-        table.deserialize().map(|round| Round { seconds: 0.0, steps_a_second: 0, ..round.unwrap() }).collect()
+        table.deserialize().map(|round| RoundStats { seconds: 0.0, steps_a_second: 0, ..round.unwrap() }).collect()
     }
 
     /// The interval of a model's mean score against `heuristic`, on a seed that training never used.

@@ -11,7 +11,7 @@ use salad_engine::internal::nearest;
 use salad_engine::solo::NutrientRule;
 use salad_play::games::{self, SimGame};
 use salad_play::roster::parse_budget;
-use salad_play::session::judge::{Judge, Policy};
+use salad_play::session::judge::{Judge, JudgePolicy};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::shard::Shard;
 use salad_runs::config::{Config, DeckSource, Figures};
@@ -214,7 +214,7 @@ pub(super) struct CoachFlags {
 
     /// The agent for the simulated endings [default: learned in tricks, if trained for the rules; else heuristic]
     #[arg(long)]
-    pub(super) policy: Option<Policy>,
+    pub(super) policy: Option<JudgePolicy>,
 }
 
 impl CoachFlags {

@@ -7,7 +7,7 @@ use salad_base::text::grouped;
 use salad_play::games::Facts;
 use salad_stats::evidence::Evidence;
 use salad_stats::summary::Interval;
-use salad_studies::training::{Point, Round};
+use salad_studies::training::{Point, RoundStats};
 
 use super::claims::differ;
 use super::phrases::{axis_name, brief};
@@ -23,7 +23,7 @@ pub(super) fn document(
     had_init: bool,
     deals: u64,
     curve: &[Point],
-    rounds: &[Round],
+    rounds: &[RoundStats],
 ) -> Document {
     // An untrained model is so far off that it would flatten the rest of the curve.
     let charted = if curve.len() > 2 && !had_init { &curve[1..] } else { curve };
@@ -55,7 +55,7 @@ pub(super) fn document(
     }
 
     let entropy = line("entropy", charted.iter().filter_map(|point| Some((point.steps, point.entropy?, None))));
-    let by_round = |axis: &str, figure: fn(&Round) -> Option<f64>| {
+    let by_round = |axis: &str, figure: fn(&RoundStats) -> Option<f64>| {
         let some = rounds.iter().step_by(rounds.len().div_ceil(MOST_ROUNDS).max(1));
         by_steps(vec![line(axis, some.filter_map(|round| Some((round.steps, figure(round)?, None))))], axis, false)
     };

@@ -14,7 +14,7 @@ use crate::games::SimGame;
 /// Who plays on in the sampled worlds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-pub enum Policy {
+pub enum JudgePolicy {
     /// The rules of thumb
     Heuristic,
     /// An embedded network
@@ -43,9 +43,9 @@ pub struct Judge {
 
 impl Judge {
     /// The strongest judge that fits the game's rules, unless the user has chosen a `policy` or a number of `worlds`.
-    pub fn new<G: SimGame>(game: &G, policy: Option<Policy>, worlds: Option<u32>) -> Result<Self> {
+    pub fn new<G: SimGame>(game: &G, policy: Option<JudgePolicy>, worlds: Option<u32>) -> Result<Self> {
         let mut judge = match policy {
-            Some(Policy::Learned) => Self::learned(game)?,
+            Some(JudgePolicy::Learned) => Self::learned(game)?,
             None if G::FACTS.network_judges => Self::learned(game).unwrap_or(Self::HEURISTIC),
             _ => Self::HEURISTIC,
         };

@@ -57,7 +57,7 @@ pub enum Decks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
-pub enum Playouts {
+pub enum PlayoutPolicy {
     /// The heuristic, which is fast, and teaches one step past itself
     Heuristic,
     /// The model as it stands, so that each round teaches a step past the last
@@ -146,7 +146,7 @@ pub struct TrainOptions {
 
     /// With search, who plays on in those worlds [default: heuristic]
     #[cfg_attr(feature = "clap", arg(long, help_heading = TRAINING))]
-    playouts: Option<Playouts>,
+    playouts: Option<PlayoutPolicy>,
 
     /// Adam's first step size, which falls to nothing over the run [default: 0.002]
     #[cfg_attr(feature = "clap", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
@@ -187,7 +187,7 @@ pub struct Recipe {
     /// The worlds that the search tries each move in.
     pub worlds: u32,
     /// Who plays on in those worlds, if the user chose.
-    pub playouts: Option<Playouts>,
+    pub playouts: Option<PlayoutPolicy>,
     /// Adam's first step size.
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.

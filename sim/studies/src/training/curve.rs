@@ -1,4 +1,4 @@
-//! What a training run records as it goes: a [`Round`] for each batch of games that it learns from, and a [`Point`] of
+//! What a training run records as it goes: a [`RoundStats`] for each batch of games that it learns from, and a [`Point`] of
 //! the learning curve for each evaluation.
 //!
 //! The *policy* is the part of the network that chooses moves, and the *critic* is the part that predicts rewards.
@@ -36,7 +36,7 @@ pub struct Point {
     /// The opponent's figure in the same games. A curve from before `--eval-opponent` existed has only `heuristic`.
     #[serde(default)]
     pub opponent: Option<f64>,
-    /// This field and the two below are from the last round, as in [`Round`].
+    /// This field and the two below are from the last round, as in [`RoundStats`].
     #[serde(default)]
     pub policy_loss: Option<f64>,
     /// The critic's error.
@@ -89,7 +89,7 @@ impl Point {
 
 /// One round of learning: a row of `rounds.csv`. The losses are means over its decisions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Round {
+pub struct RoundStats {
     /// The decisions learned from so far.
     pub steps: u64,
     /// The time that training has taken, evaluations included.

@@ -10,7 +10,7 @@ use salad_runs::store::Folder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Point, Round};
+use super::{Point, RoundStats};
 
 pub const CURVE: &str = "curve.csv";
 const ROUNDS: &str = "rounds.csv";
@@ -73,7 +73,7 @@ impl Store {
     }
 
     /// Drops the rounds that came after so many steps, and returns the rest.
-    pub fn rewind_rounds(&self, steps: u64) -> Result<Vec<Round>> {
+    pub fn rewind_rounds(&self, steps: u64) -> Result<Vec<RoundStats>> {
         let mut rounds = read_rounds(&self.folder.path)?;
         rounds.retain(|round| round.steps <= steps);
         replace(&self.folder.path.join(ROUNDS), &rows(&rounds, true)?)?;
@@ -81,7 +81,7 @@ impl Store {
     }
 
     /// Adds a round.
-    pub fn extend_rounds(&self, round: &Round) -> Result<()> {
+    pub fn extend_rounds(&self, round: &RoundStats) -> Result<()> {
         let path = self.folder.path.join(ROUNDS);
         append(&path, &rows(&[round], path.metadata().is_ok_and(|file| file.len() == 0))?)
     }
@@ -112,7 +112,7 @@ impl Store {
 }
 
 /// The rounds in a training run's folder. There are none if it has no such file.
-pub fn read_rounds(folder: &Path) -> Result<Vec<Round>> {
+pub fn read_rounds(folder: &Path) -> Result<Vec<RoundStats>> {
     let path = folder.join(ROUNDS);
     if path.exists() { read_rows(&path) } else { Ok(Vec::new()) }
 }

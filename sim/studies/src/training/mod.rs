@@ -25,7 +25,7 @@ use salad_runs::plan::env_spec::EnvSpec;
 use salad_runs::plan::{Outline, plan};
 use salad_runs::store::{self, Folder, NewRun, changed_option};
 
-pub use self::curve::{Point, Round};
+pub use self::curve::{Point, RoundStats};
 pub use self::files::Store;
 
 /// The options that change no weight of the model. A resumed run may change these options, and also the `BUDGET`
