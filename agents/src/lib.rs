@@ -46,5 +46,6 @@ pub mod internal {
     pub use crate::learned::{
         BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };
+    pub use crate::per_game::compiled_once;
     pub use crate::search::Appraisal;
 }

@@ -1,8 +1,8 @@
-//! Compiles a generic function once for each game, in this crate.
+//! Compiles a generic function once for each game, in the crate that defines the function.
 //!
 //! Rust compiles a generic function again in every crate that calls it, and at that crate's level of optimisation. That
 //! would make builds slow, and games too. So each public entry point with much code behind it only calls through a
-//! pointer, which [`compiled_once!`] supplies.
+//! pointer, which `compiled_once!` supplies. The crates `salad-play` and `salad-runs` use the macro too.
 
 use salad_engine::Move;
 
@@ -11,9 +11,11 @@ use crate::{AgentError, Turn};
 /// The type of [`Agent::decide`](crate::Agent::decide), for an agent `A` of the game `G`.
 pub(crate) type Decide<A, G> = fn(&mut A, &[Turn<'_, G>], &mut [Move]) -> Result<(), AgentError>;
 
-/// A pointer to this crate's own copy of a generic function, for the game that the calling code names `G`. For example,
+/// A pointer to the one compiled copy of a generic function, for the game that the calling code names `G`. For example,
 /// `compiled_once!(choose: fn(&G) -> Move)(game)` does what `choose(game)` does.
-macro_rules! compiled_once {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __compiled_once {
     ($function:path: $pointer:ty) => {{
         use std::any::Any;
 
@@ -29,4 +31,4 @@ macro_rules! compiled_once {
     }};
 }
 
-pub(crate) use compiled_once;
+pub use __compiled_once as compiled_once;

@@ -2,10 +2,9 @@
 //!
 //! `games` has what the rest of the program needs to know about each game. `roster`, `spec` and `bots` build agents
 //! from the text that users write. `session` plays one game a move at a time, and `environment` steps many for a
-//! learner. `compiled` lets other crates use the agents without compiling them again.
+//! learner.
 
 pub mod bots;
-pub mod compiled;
 pub mod environment;
 pub mod games;
 pub mod roster;

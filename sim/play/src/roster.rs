@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use salad_agents::internal::compiled_once;
 use salad_agents::{Goal, Learned, Model, Random, Search};
 use salad_base::count::parse_count;
 use salad_base::text::grouped;
@@ -70,7 +71,12 @@ pub enum Memory {
     Everything,
 }
 
+/// The built-in agents of a game.
 pub fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
+    compiled_once!(list_built_in: fn() -> Vec<BuiltIn<G>>)()
+}
+
+fn list_built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
     let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
     let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
     let policy = OptionHelp::new(

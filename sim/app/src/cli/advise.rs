@@ -8,8 +8,7 @@ use salad_base::{Error, Result, require};
 use salad_engine::Rng;
 use salad_play::games::narration::mover;
 use salad_play::games::{SimGame, for_game};
-use salad_play::session::advice::Advice;
-use salad_play::session::searches::searches;
+use salad_play::session::advice::{self, Advice};
 use salad_play::session::words;
 use salad_runs::config::Config;
 use salad_runs::config::position::read_position;
@@ -78,7 +77,7 @@ fn advise_as<G: SimGame>(
     let judge = coach.judge(&game)?;
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
     let threads = rayon::ThreadPoolBuilder::new().num_threads(config.run.threads.unwrap_or(0).min(64)).build();
-    let moves = threads.map_err(Error::failed)?.install(|| (searches::<G>()?.advise)(&game, &state, &judge, seed))?;
+    let moves = threads.map_err(Error::failed)?.install(|| advice::advise(&game, &state, &judge, seed))?;
 
     if config.run.json {
         let moves: Value =

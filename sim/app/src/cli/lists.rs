@@ -6,7 +6,6 @@ use salad_base::toml::to_table;
 use salad_base::{Error, Result};
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
-use salad_play::compiled::built_in;
 use salad_play::games::{self, SimGame, choices, each_game, for_game};
 use salad_play::roster;
 use salad_play::spec::OptionHelp;
@@ -48,7 +47,7 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
         OptionHelp::new("label", "its text", "its name in results"),
         OptionHelp::new("knowledge", Knowledge::default(), "food games: overrides --knowledge for its seats"),
     ];
-    let own = built_in::<G>().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
+    let own = roster::built_in::<G>().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
     std::iter::repeat("any").zip(common.into_iter().chain(choices::options::<G>())).chain(own).collect()
 }
 

@@ -46,7 +46,7 @@ async fn home(Host(app): Host, fields: FormFields, fault: Option<String>) -> Res
                     @let info = table.info();
                     li {
                         a href=(format!("table?run={}", info.name)) { (info.title) ": " (info.labels.join(", ")) }
-                        small { (table.progress()?) }
+                        small { (table.progress()) }
                     }
                 } }
             }
@@ -98,7 +98,7 @@ async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebP
         let table = &links.first().ok_or_else(Refusal::not_found)?.table;
         let info = table.info();
         let content = html! {
-            p { (info.labels.join(", ")) ". " (table.progress()?) "." }
+            p { (info.labels.join(", ")) ". " (table.progress()) "." }
             @for notice in &info.notices { p.aside { "Note: " (notice) "." } }
             p { "Give each person their own link. Whoever has it can play that seat." }
             @if app.address.is_local() {

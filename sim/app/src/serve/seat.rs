@@ -72,7 +72,7 @@ async fn updates(Guest { link, .. }: Guest, Query(seen): Query<ShownSoFar>) -> R
     if tokio::time::timeout(PATIENCE, revisions.wait_for(|&now| !seen.is_at(now))).await.is_err() {
         return Ok(Json(None));
     }
-    blocking(move || Ok(Json(Some(link.table.update(link.seat, seen)?)))).await
+    blocking(move || Ok(Json(Some(link.table.update(link.seat, seen))))).await
 }
 
 async fn act(Guest { link, .. }: Guest, Form(fields): Form<FormFields>) -> Result<StatusCode, Refusal> {

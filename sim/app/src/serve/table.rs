@@ -1,7 +1,7 @@
 //! One open table of the web server: a playtest that several browsers share.
 //!
 //! A playtest is a run with people in it. After each of the people's games, an agent called the stand-in plays the same
-//! deal in their seats. The saved moves are the table's only state: each request makes a session from them.
+//! deal in their seats. The saved moves are the table's only state: each request replays them.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -13,6 +13,7 @@ use salad_engine::food::Deck;
 use salad_engine::{Move, Seat};
 use salad_play::games::narration::Lines;
 use salad_play::games::{SimGame, for_game};
+use salad_play::session::advice::advise;
 use salad_play::session::judge::Judge;
 use salad_play::session::{Session, words};
 use salad_runs::config::Config;
@@ -79,9 +80,9 @@ pub(super) trait AnyTable: Send + Sync {
     fn revisions(&self) -> watch::Receiver<Revision>;
 
     /// Where the table's games stand, in words.
-    fn progress(&self) -> Result<String>;
+    fn progress(&self) -> String;
     fn is_between_games(&self) -> bool;
-    fn update(&self, seat: Seat, seen: ShownSoFar) -> Result<Update>;
+    fn update(&self, seat: Seat, seen: ShownSoFar) -> Update;
 
     /// Changes nothing unless the table is still at this `version`.
     fn act(&self, seat: Seat, version: u64, action: Action) -> Result<(), Refusal>;
@@ -148,10 +149,10 @@ impl<G: SimGame + Board> WebTable<G> {
         Presenter::new(self.game(), seat, &self.info.labels, true)
     }
 
-    /// The number of the latest deal, and the people's game on it.
-    fn latest(&self) -> Result<(usize, Session<G>)> {
+    /// The number of the latest deal, and the state of the people's game on that deal.
+    fn latest(&self) -> (usize, G::State) {
         let playtest = lock(&self.playtest);
-        Ok((playtest.deal(), playtest.saved(playtest.deal())?))
+        (playtest.deal(), playtest.state())
     }
 
     /// The people's game on a finished deal, and the last state of the stand-in's game.
@@ -170,10 +171,14 @@ impl<G: SimGame + Board> WebTable<G> {
     }
 
     fn play_on(&self) -> Result<()> {
-        let (deal, saved) = self.latest()?;
-        let mut session = self.participants.session(deal).after(saved.moves())?;
-        while session.play_agent()?.is_some() {
-            self.change(|playtest| playtest.save(&session, false))?;
+        let (deal, state) = self.latest();
+        // Making a session builds the agents, which is wasted while the table waits for a person.
+        if self.game().turn(&state).is_some_and(|seat| self.participants.agent(seat).is_some()) {
+            let moves = lock(&self.playtest).moves(deal).to_vec();
+            let mut session = self.participants.session(deal).after(&moves)?;
+            while session.play_agent()?.is_some() {
+                self.change(|playtest| playtest.save(&session, false))?;
+            }
         }
         let awaited = lock(&self.playtest).awaits_stand_in();
         let stand_ins_moves = awaited.map(|deal| self.participants.play_stand_in(deal)).transpose()?;
@@ -185,15 +190,17 @@ impl<G: SimGame + Board> WebTable<G> {
     }
 
     /// The buttons and messages below the table.
-    fn controls(&self, playtest: &Playtest<G>, seat: Seat, session: &Session<G>) -> Markup {
+    fn controls(&self, playtest: &Playtest<G>, seat: Seat) -> Markup {
         let deal = playtest.deal();
-        let is_to_move = session.turn() == Some(seat);
+        let state = playtest.state();
+        let is_to_move = self.game().turn(&state) == Some(seat);
+        let has_choice = is_to_move && self.game().legal(&state).forced().is_none();
         let stand_ins_score = playtest.stand_ins_ending(deal).map(|end| self.game().score(&end, seat));
         html! {
             input type="hidden" name="version" value=(playtest.version());
             @if let Some(failure) = &*lock(&self.failure) { p.error { "The game cannot go on: " (failure) ". Reload to try again." } }
             @if let Some(score) = stand_ins_score {
-                p { "With your cards, " (self.participants.stand_in()) " would have had " (score) ". You had " (session.score(seat)) "." }
+                p { "With your cards, " (self.participants.stand_in()) " would have had " (score) ". You had " (self.game().score(&state, seat)) "." }
                 p.actions {
                     a.button.primary href=(format!("review?deal={deal}")) { "Review your game" }
                     button name="next" value="" { "Deal the next game" }
@@ -201,7 +208,7 @@ impl<G: SimGame + Board> WebTable<G> {
                 }
             } @else {
                 p.actions {
-                    @if self.info.allows_hints && is_to_move && session.forced().is_none() { button type="button" data-hint { "Hint" } }
+                    @if self.info.allows_hints && has_choice { button type="button" data-hint { "Hint" } }
                     @if deal > 0 && is_to_move { a href=(format!("review?deal={}", deal - 1)) { "Review the last game" } }
                 }
             }
@@ -218,32 +225,33 @@ impl<G: SimGame + Board> AnyTable for WebTable<G> {
         self.revision.subscribe()
     }
 
-    fn progress(&self) -> Result<String> {
-        let (deal, session) = self.latest()?;
-        Ok(match session.turn() {
+    fn progress(&self) -> String {
+        let (deal, state) = self.latest();
+        match self.game().turn(&state) {
             Some(seat) => format!("Deal {}, waiting for {}", deal + 1, self.info.labels[seat.index()]),
             None => format!("Deal {} is over", deal + 1),
-        })
+        }
     }
 
     fn is_between_games(&self) -> bool {
         lock(&self.playtest).is_finished()
     }
 
-    fn update(&self, seat: Seat, seen: ShownSoFar) -> Result<Update> {
+    fn update(&self, seat: Seat, seen: ShownSoFar) -> Update {
         let playtest = lock(&self.playtest);
-        let session = playtest.saved(playtest.deal())?;
-        let controls = self.controls(&playtest, seat, &session);
+        let deal = playtest.deal();
+        let moves = playtest.moves(deal).to_vec();
+        let controls = self.controls(&playtest, seat);
         let now = ShownSoFar {
             version: Some(playtest.version()),
             failed: Some(self.revision.borrow().1),
-            deal: Some(playtest.deal()),
-            moves: Some(session.moves().len()),
+            deal: Some(deal),
+            moves: Some(moves.len()),
         };
         drop(playtest);
         let seen = seen.moves.filter(|_| seen.deal == now.deal);
-        let frames = self.presenter(seat).frames(session.start().clone(), session.moves(), seen, &controls);
-        Ok(Update { seen: now, frames })
+        let frames = self.presenter(seat).frames(self.participants.dealt(deal), &moves, seen, &controls);
+        Update { seen: now, frames }
     }
 
     fn act(&self, seat: Seat, version: u64, action: Action) -> Result<(), Refusal> {
@@ -270,11 +278,11 @@ impl<G: SimGame + Board> AnyTable for WebTable<G> {
     }
 
     fn hint(&self, seat: Seat) -> Result<Markup> {
-        let (_, session) = self.latest()?;
-        require!(session.turn() == Some(seat), "it is not your turn");
+        let (_, state) = self.latest();
+        require!(self.game().turn(&state) == Some(seat), "it is not your turn");
         let judge = Judge::new(self.game(), None, None)?;
         Ok(html! {
-            (self.presenter(seat).values(session.state(), &session.hint(&judge)?, &judge, &[]))
+            (self.presenter(seat).values(&state, &advise(self.game(), &state, &judge, 0)?, &judge, &[]))
             @if let Some(caveat) = words::caveat::<G>(self.participants.cell.level) { p.aside { (caveat) } }
         })
     }

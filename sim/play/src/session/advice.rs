@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use salad_agents::internal::Appraisal;
+use salad_agents::internal::{Appraisal, compiled_once};
 use salad_agents::{Table, play};
 use salad_base::{Error, Result};
-use salad_engine::{Move, Rng, Worlds};
+use salad_engine::{Game, Move, Rng, Worlds};
 use salad_stats::interval::{share_interval, skewed_interval, student};
 use salad_stats::summary::{Interval, Metric};
 
@@ -48,7 +48,13 @@ pub struct Reason {
 type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
 
 /// Every legal move, the best first. With seed 0, the values are those of a [hint](super::Session::hint).
-pub(super) fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
+pub fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
+    compiled_once!(rank_moves: fn(&G, &<G as Game>::State, &Judge, u64) -> Result<Vec<Advice>>)(
+        game, state, judge, seed,
+    )
+}
+
+fn rank_moves<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
     let view = mover(game, state);
     let stream = || Rng::new(seed.rotate_left(32) ^ u64::from(game.decisions(state)));
     let mut rng = stream();

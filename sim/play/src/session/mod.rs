@@ -10,21 +10,20 @@ pub mod asking;
 mod coach;
 pub mod judge;
 pub mod review;
-pub mod searches;
 pub mod words;
 
 use std::ops::Range;
 
+use salad_agents::internal::compiled_once;
 use salad_agents::{Agent, Turn};
 use salad_base::{Error, Result, Subject, require};
 use salad_engine::food::Knowledge;
 use salad_engine::{Move, Seat};
 
 use self::advice::Advice;
-use self::coach::Decision;
+use self::coach::{Coach, Decision};
 use self::judge::Judge;
 use self::review::Review;
-use self::searches::searches;
 use crate::games::SimGame;
 
 /// An agent, and what messages call it.
@@ -62,8 +61,12 @@ impl<G: SimGame> Session<G> {
 
     /// Makes the moves of a saved game, including those of the agents' seats.
     pub fn after(mut self, moves: &[Move]) -> Result<Self> {
-        moves.iter().try_for_each(|&step| self.make(step))?;
+        compiled_once!(Session::make_all: fn(&mut Session<G>, &[Move]) -> Result<()>)(&mut self, moves)?;
         Ok(self)
+    }
+
+    fn make_all(&mut self, moves: &[Move]) -> Result<()> {
+        moves.iter().try_for_each(|&step| self.make(step))
     }
 
     /// The game as it was dealt.
@@ -103,14 +106,13 @@ impl<G: SimGame> Session<G> {
     /// Makes a move for whoever is to move. An illegal move is an error, and changes nothing.
     fn make(&mut self, step: Move) -> Result<()> {
         let place = self.moves.len();
-        let is_callers = self.player_to_move().is_none();
+        let is_callers_choice = self.player_to_move().is_none() && self.game.legal(&self.state).forced().is_none();
         let goes_on = self.game.goes_on(&self.state);
-        let is_forced = self.forced().is_some();
         self.game.play(&mut self.state, step)?;
         self.moves.push(step);
         match self.decisions.last_mut().filter(|last| goes_on && last.end == place) {
             Some(begun) => begun.end += 1,
-            None if is_callers && !is_forced => self.decisions.push(place..place + 1),
+            None if is_callers_choice => self.decisions.push(place..place + 1),
             None => {}
         }
         Ok(())
@@ -166,12 +168,16 @@ impl<G: SimGame> Session<G> {
 
     /// Each legal move with the judge's value of it, the best first.
     pub fn values(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
-        (searches::<G>()?.values)(&self.game, &self.state, judge)
+        compiled_once!(Session::search: fn(&Session<G>, &Judge) -> Result<Vec<(Move, f32)>>)(self, judge)
+    }
+
+    fn search(&self, judge: &Judge) -> Result<Vec<(Move, f32)>> {
+        Coach::new(&self.game, judge).values(&self.state, 0)
     }
 
     /// The same [values](Self::values), each with its confidence interval and a reason. This takes longer.
     pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
-        (searches::<G>()?.advise)(&self.game, &self.state, judge, 0)
+        advice::advise(&self.game, &self.state, judge, 0)
     }
 
     /// The costliest decisions so far of the person in `seat`, who is taken to have this `knowledge` of food.
@@ -184,7 +190,8 @@ impl<G: SimGame> Session<G> {
             Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
         });
         let own: Vec<_> = decisions.filter(|decision| self.game.turn(&decision.state) == Some(seat)).collect();
-        (searches::<G>()?.review)(&self.game, &own, knowledge, &judge.of_game())
+        let review = compiled_once!(review::review: fn(&G, &[Decision<G>], Knowledge, &Judge) -> Result<Review<G>>);
+        review(&self.game, &own, knowledge, &judge.of_game())
     }
 }
 

@@ -215,11 +215,14 @@ impl<G: SimGame> Cell<G> {
 
     /// One game outside any run. `entrant` says who has a seat, or `None` for the caller.
     pub fn session(&self, start: G::State, entrant: impl Fn(Seat) -> Option<usize>) -> Session<G> {
-        let player = |entrant: &Entrant<G>| Player {
-            name: format!("agent {:?}", entrant.label),
-            agent: (entrant.build)(&self.game),
-        };
-        Session::new(self.game.clone(), self.entrants.iter().map(player).collect(), start, entrant)
+        // An agent may be slow to build, so those without a seat are left out.
+        let seated = Seat::all(self.game.players()).filter_map(&entrant).unique().collect_vec();
+        let players = seated.iter().map(|&index| {
+            let Entrant { label, build, .. } = &self.entrants[index];
+            Player { name: format!("agent {label:?}"), agent: build(&self.game) }
+        });
+        let player = |seat: Seat| seated.iter().position(|&index| entrant(seat) == Some(index));
+        Session::new(self.game.clone(), players.collect(), start, player)
     }
 
     pub fn failure(&self, game: u64, fault: Fault) -> Error {

@@ -9,7 +9,6 @@ use salad_base::{Error, Result, Subject, require, text};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
-use salad_play::compiled::built_in;
 use salad_play::games::{SimGame, choices, for_game};
 use salad_play::roster::{self, ANY_RULES, Memory, ModelName, Resources};
 use salad_play::spec::{Builder, Spec};
@@ -98,7 +97,7 @@ impl<G: SimGame> Entrant<G> {
         let mut models = Vec::new();
         let mut any_rules = false;
         let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
-        let built_in = built_in::<G>().into_iter().find(|agent| agent.name == spec.name);
+        let built_in = roster::built_in::<G>().into_iter().find(|agent| agent.name == spec.name);
         let (build, version, memory) = match (config.lineup.defined.get(spec.name), built_in) {
             (Some(defined), _) => {
                 let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));

@@ -13,17 +13,16 @@ mod notices;
 pub mod resolved;
 mod schedule;
 
-use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
+use salad_agents::internal::compiled_once;
 use salad_base::text::grouped;
 use salad_base::toml::to_table;
 use salad_base::{Result, require};
 use salad_engine::food::{Deck, Profile};
-use salad_play::compiled::unbox;
-use salad_play::games::{SimGame, for_game};
+use salad_play::games::SimGame;
 use salad_tables::profiles;
 
 use self::assets::AssetCache;
@@ -82,29 +81,18 @@ impl Outline {
 
 /// Settles and checks a config of the game `G`.
 pub fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
-    plan_by_name(G::NAME, config).map(unbox)
+    let config = config.clone().with(migrate::allow_stored_models);
+    compiled_once!(plan_as: fn(Config) -> Result<(Outline, Vec<Cell<G>>)>)(config)
 }
 
 /// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
 pub fn one_cell<G: SimGame>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
-    one_cell_by_name(G::NAME, config).map(unbox)
-}
-
-// These two are not generic, so that only this crate compiles the planning. See `salad_play::compiled`.
-#[inline(never)]
-fn plan_by_name(game: &str, config: &Config) -> Result<Box<dyn Any>> {
-    let config = config.clone().with(migrate::allow_stored_models);
-    for_game!(Some(game), G => plan_as::<G>(config).map(|planned| Box::new(planned) as _))
-}
-
-#[inline(never)]
-fn one_cell_by_name(game: &str, config: &Config) -> Result<Box<dyn Any>> {
     let mut config = config.clone().for_command(Command::Tournament);
     // The `run.toml` of a comparison may give the setting too.
     if let CommandOptions::Compare(_) = config.options {
         config.options = CommandOptions::None;
     }
-    for_game!(Some(game), G => one_cell_as::<G>(config).map(|planned| Box::new(planned) as _))
+    compiled_once!(one_cell_as: fn(Config) -> Result<(Cell<G>, u64, Vec<String>)>)(config)
 }
 
 fn plan_as<G: SimGame>(config: Config) -> Result<(Outline, Vec<Cell<G>>)> {

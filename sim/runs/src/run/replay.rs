@@ -1,16 +1,15 @@
 //! Finds one game of a stored run again: in the run's move log, or else by playing the game once more.
 
-use std::any::Any;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use salad_agents::internal::compiled_once;
 use salad_agents::{Agent, AgentError, Random, Sight, Table, Turn};
 use salad_base::text::grouped;
 use salad_base::{Error, ErrorKind, Result, Subject, require};
 use salad_engine::food::{Deck, Knowledge, Nutrient};
 use salad_engine::{Deal, Game, Move, Seat};
-use salad_play::compiled::unbox;
-use salad_play::games::{SimGame, for_game};
+use salad_play::games::SimGame;
 use salad_play::roster;
 use salad_play::spec::Spec;
 use salad_stats::outcome::Outcome;
@@ -64,7 +63,7 @@ impl<G: Game> Replay<G> {
     pub fn open(run: impl AsRef<Path>, config: &Config, number: u64) -> Result<Self, Error> {
         let run = run.as_ref();
         let found = match config.game_name() == Some(G::NAME) {
-            true => find_by_name(G::NAME, run, config, number).map(unbox),
+            true => compiled_once!(find: fn(&Path, &Config, u64) -> Result<Replay<G>>)(run, config, number),
             false => Err(Error::bad_input(format!("{} is not a run of {}", run.display(), G::NAME))),
         };
         found.map_err(|error| error.about(Subject::Run))
@@ -94,12 +93,6 @@ impl<G: Game> Replay<G> {
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
-}
-
-/// This is not generic, so that only this crate compiles the replaying, and callers need not know `SimGame`.
-#[inline(never)]
-fn find_by_name(game: &str, run: &Path, config: &Config, number: u64) -> Result<Box<dyn Any>> {
-    for_game!(Some(game), G => find::<G>(run, config, number).map(|found| Box::new(found) as _))
 }
 
 fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {

@@ -128,7 +128,7 @@ fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8
     let cell = &participants.cell;
     let players = cell.game.players();
     let deal = playtest.deal();
-    let session = participants.session(deal).after(playtest.saved(deal)?.moves())?;
+    let session = participants.session(deal).after(playtest.moves(deal))?;
     let occasion = Occasion {
         seed: participants.seed,
         deal: deal as u64,

@@ -9,6 +9,7 @@ pub mod seating;
 use std::path::Path;
 use std::sync::Arc;
 
+use salad_agents::internal::compiled_once;
 use salad_base::files::replace;
 use salad_base::text::counted;
 use salad_base::{Result, Subject, require};
@@ -92,12 +93,27 @@ impl<G: SimGame> Playtest<G> {
         self.file.lines
     }
 
-    /// The people's game on a deal, as far as it has been saved. The session has no agents; for those, give its moves
-    /// to [`Participants::session`].
+    /// The saved moves of the people's game on a deal.
+    pub fn moves(&self, deal: usize) -> &[Move] {
+        self.file.games.get(peoples_game(deal)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The people's game on a deal, as a session without agents. For a session with agents, give the
+    /// [`moves`](Self::moves) to [`Participants::session`].
     pub fn saved(&self, deal: usize) -> Result<Session<G>> {
-        let game = peoples_game(deal);
-        let moves = self.file.games.get(game).map_or(&[][..], Vec::as_slice);
-        Session::without_agents(&self.participants.cell.game, self.participants.start(game)).after(moves)
+        Session::without_agents(&self.participants.cell.game, self.participants.dealt(deal)).after(self.moves(deal))
+    }
+
+    /// Where the people's game on the latest deal stands. This is quicker than making a session.
+    pub fn state(&self) -> G::State {
+        self.state_after(peoples_game(self.deal()), self.moves(self.deal()))
+    }
+
+    /// Saved moves need no check here, since each was checked when it was made or when its file was opened.
+    fn state_after(&self, game: usize, moves: &[Move]) -> G::State {
+        let mut state = self.participants.start(game);
+        moves.iter().for_each(|&step| self.participants.cell.game.play_unchecked(&mut state, step));
+        state
     }
 
     /// The last state of the stand-in's game on a deal, once that game has been played.
@@ -106,8 +122,8 @@ impl<G: SimGame> Playtest<G> {
     }
 
     fn ending(&self, game: usize) -> Option<G::State> {
-        let table = self.participants.table(game, self.file.games.get(game)?).ok()?;
-        self.participants.cell.game.turn(&table.state).is_none().then_some(table.state)
+        let state = self.state_after(game, self.file.games.get(game)?);
+        self.participants.cell.game.turn(&state).is_none().then_some(state)
     }
 
     /// Saves the session's moves as the people's game on the latest deal. `durable` waits until they are on the disk.
@@ -148,7 +164,7 @@ impl<G: SimGame> Playtest<G> {
     /// Brings the files of results up to date, if they are not.
     pub fn write_results(&mut self) -> Result<()> {
         if self.is_behind {
-            self.replace_results()?;
+            compiled_once!(Playtest::replace_results: fn(&Playtest<G>) -> Result<()>)(self)?;
         }
         self.is_behind = false;
         Ok(())
@@ -160,8 +176,8 @@ impl<G: SimGame> Playtest<G> {
         if games.is_empty() {
             return Ok(());
         }
-        let files = (self.participants.result_files)(&self.participants, games, &self.notices)?;
-        let earlier = (self.participants.result_files)(&self.participants, &games[..games.len() - 2], &self.notices)?;
+        let files = results::files(&self.participants, games, &self.notices)?;
+        let earlier = results::files(&self.participants, &games[..games.len() - 2], &self.notices)?;
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
             match std::fs::read(&path) {

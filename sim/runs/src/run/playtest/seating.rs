@@ -4,19 +4,16 @@
 //! agent that takes every person's seat and so shows how the same cards could have been played. In the playtest's
 //! files, deal `d` is therefore games `2d` and `2d + 1`. Front ends count only deals.
 
-use std::any::Any;
-
 use itertools::Itertools;
+use salad_agents::internal::compiled_once;
 use salad_agents::{Random, Table};
 use salad_base::text::printable;
 use salad_base::{Error, Result, require};
 use salad_engine::{Deal, Move, Seat};
-use salad_play::compiled::unbox;
-use salad_play::games::{SimGame, for_game};
+use salad_play::games::SimGame;
 use salad_play::session::Session;
 use salad_play::spec::Spec;
 
-use super::results;
 use crate::config::{Command, Config};
 use crate::plan::cell::Cell;
 use crate::plan::{Outline, one_cell, plan};
@@ -72,22 +69,11 @@ pub struct Participants<G: SimGame> {
     pub seed: u64,
     /// For each seat, whether a person has it.
     is_person: Vec<bool>,
-    /// These two functions play or replay whole games. They are pointers, so that only this crate compiles them.
-    stand_ins_moves: fn(&Self, usize) -> Result<Vec<Move>>,
-    pub(super) result_files: ResultFiles<G>,
-}
-
-/// Gives the name and the content of each file of results, from the finished games and the notices.
-type ResultFiles<G> = fn(&Participants<G>, &[Vec<Move>], &[String]) -> Result<[(&'static str, Vec<u8>); 4]>;
-
-#[inline(never)]
-fn seat_by_name(game: &str, config: &Config) -> Result<Box<dyn Any>> {
-    for_game!(Some(game), G => Participants::<G>::seat(config).map(|seated| Box::new(seated) as _))
 }
 
 impl<G: SimGame> Participants<G> {
     pub(crate) fn new(config: &Config) -> Result<(Self, Outline)> {
-        seat_by_name(G::NAME, config).map(unbox)
+        compiled_once!(Participants::seat: fn(&Config) -> Result<(Participants<G>, Outline)>)(config)
     }
 
     fn seat(config: &Config) -> Result<(Self, Outline)> {
@@ -111,11 +97,7 @@ impl<G: SimGame> Participants<G> {
             require!(cell.entrants.iter().all(|other| other.label != *name), "two players have the name {name:?}");
             cell.entrants[usize::from(cell.listed[seat])].label = printable(name);
         }
-        let seed = outline.options.seed;
-        Ok((
-            Self { cell, seed, is_person, stand_ins_moves: Self::stand_ins_moves, result_files: results::files },
-            outline,
-        ))
+        Ok((Self { cell, seed: outline.options.seed, is_person }, outline))
     }
 
     pub fn people(&self) -> impl Iterator<Item = Seat> {
@@ -137,14 +119,19 @@ impl<G: SimGame> Participants<G> {
         self.labels(peoples_game(0))
     }
 
+    /// The state of the people's game on a deal before its first move.
+    pub fn dealt(&self, deal: usize) -> G::State {
+        self.start(peoples_game(deal))
+    }
+
     /// The people's game on a deal before its first move, with agents ready to play their own seats.
     pub fn session(&self, deal: usize) -> Session<G> {
-        self.cell.session(self.start(peoples_game(deal)), |seat| self.agent(seat))
+        self.cell.session(self.dealt(deal), |seat| self.agent(seat))
     }
 
     /// Plays the stand-in's game on a deal, and returns its moves.
     pub fn play_stand_in(&self, deal: usize) -> Result<Vec<Move>> {
-        (self.stand_ins_moves)(self, deal)
+        compiled_once!(Participants::stand_ins_moves: fn(&Participants<G>, usize) -> Result<Vec<Move>>)(self, deal)
     }
 
     fn stand_ins_moves(&self, deal: usize) -> Result<Vec<Move>> {
