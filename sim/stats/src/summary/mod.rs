@@ -10,6 +10,7 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
 pub mod habit;
 
 use std::collections::BTreeMap;
@@ -92,6 +93,7 @@ pub struct Tournament {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ratings: Vec<Rating>,
     /// How often the agent makes each sort of move. Only `salad strategy` gathers these.
+    #[doc(hidden)]
     #[serde(skip)]
     pub habits: Vec<Habit>,
     /// Warnings about the run. `None` in a cell of a sweep, since the sweep itself has the notices.
