@@ -22,7 +22,8 @@ pub fn assert_covers(name: &str, samples: &[(f64, Option<Interval>)]) {
     assert!(2 * given >= samples.len() && covered as f64 >= least * given as f64, "{name}: {covered} of {given}");
 }
 
-/// For estimates whose true value is unknown. They are unbiased, so their mean stands in for the true value of each.
+/// Makes samples for [`assert_covers`] from estimates whose true value is unknown. The estimates are unbiased, so their
+/// mean stands in for the true value.
 pub fn with_their_mean(estimates: &[(f64, Option<Interval>)]) -> Vec<(f64, Option<Interval>)> {
     let mean = estimates.iter().map(|(estimate, _)| estimate).sum::<f64>() / estimates.len() as f64;
     estimates.iter().map(|&(_, interval)| (mean, interval)).collect()

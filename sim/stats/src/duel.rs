@@ -2,8 +2,9 @@
 //!
 //! An ordinary 95% interval errs too often if it is checked again and again. This one is a confidence sequence, which
 //! holds at every check at once. It is Robbins's normal mixture, with the observed sum of squares in place of a known
-//! variance. The mixture's own variance also keeps the interval wide while the two agents have hardly played
-//! differently. The unit is a deal: one shuffle of the cards, with all the games played on it.
+//! variance. The method has one parameter, the mixture's variance, which is added to that sum of squares. So the
+//! interval stays wide even if the two agents have had nearly the same results so far. The unit is a deal: one shuffle
+//! of the cards, with all the games played on it.
 
 use salad_base::{Result, require};
 use serde::Serialize;
@@ -70,7 +71,8 @@ pub fn look_from(deals: u64) -> u64 {
         .unwrap_or(deals)
 }
 
-/// Half the width of the interval of `duel`'s mean. `seat` gives the scale of the results.
+/// Half the width of the interval of the mean difference, which `duel` tallies. `seat` tallies one seat's results,
+/// whose variance sets the mixture's variance.
 fn reach(duel: &Tally, seat: &Tally, figure: usize) -> Option<f64> {
     let deals = duel.deals as f64;
     // Results that have not varied yet may still do so, so the variance has a floor that grows with their size.

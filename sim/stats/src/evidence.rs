@@ -28,7 +28,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Writes a page whose intervals rest on at least this many deals.
+    /// Writes a page whose intervals rest on at least this many deals (independent shuffles of the cards).
     ///
     /// `write` is called twice, and the first call only counts the questions. So `write` must ask the same questions
     /// whatever their answers are.
@@ -41,12 +41,13 @@ impl Evidence {
 
     /// The allowance of a page that knows beforehand how many questions it asks.
     pub fn new(deals: u64, questions: usize) -> Self {
-        // No interval of these deals has fewer degrees of freedom, so none is widened too little.
+        // The jackknife's intervals, which rest on `GROUPS` groups of deals, have the fewest degrees of freedom on a
+        // page. Using their number for every interval means that none is widened too little.
         Self { freedom: deals.clamp(2, GROUPS) - 1, questions, asked: RefCell::default() }
     }
 
-    /// A question that takes this many tests, on intervals that each hold alone. A page may ask a question twice
-    /// under one name, in its opening and under a chart, and pays for the question once.
+    /// A question that takes this many tests, each on an ordinary 95% interval. A page may ask the same question twice,
+    /// such as in its opening and under a chart. Questions with the same `name` share one part of the allowance.
     pub fn ask(&self, name: &str, tests: usize) -> Question {
         self.ask_joint(name, tests, 1)
     }

@@ -56,8 +56,8 @@ impl Tally {
         self.mean(figure).zip(self.variance(figure).filter(|&variance| variance > 0.0))
     }
 
-    /// The interval of a mean score, or of a difference of scores. The scores may have varied by only a few events, such
-    /// as the rare hands in which a strong agent takes points, so the interval allows for the skew of such events.
+    /// The interval of a mean score, or of a difference of scores. The scores may have varied by only a few events,
+    /// such as the rare hands in which a strong agent takes points, so the interval allows for the skew of such events.
     pub fn score_interval(&self, figure: usize) -> Option<Interval> {
         let (mean, variance) = self.mean_if_varied(figure)?;
         let t = student(self.deals - 1, 1);
@@ -66,7 +66,7 @@ impl Tally {
         Some(hull(with_few_events(plain, mean, variance, self.n as f64, t), skewed))
     }
 
-    /// How much further the most extreme deal on one side moves the mean than the most extreme deal on the other side.
+    /// A measure of skew: how far the highest deal pulls the mean up, minus how far the lowest deal pulls it down.
     /// Where a few large events make all the variance, this is the size of one event. Without skew it is near zero.
     fn jump(&self, figure: usize) -> f64 {
         let FigureSums { y, extremes: Extremes(least, most), .. } = self.sums[figure];

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use crate::interval::{hull, rate_difference, share_interval, skewed_interval, student};
 use crate::summary::{Figure, Interval};
 
-/// The number of groups. It is prime, so that seatings which repeat in a cycle are spread evenly over the groups.
+/// The number of groups. The choice of agents at the table repeats in a cycle of deals, and a prime number spreads each
+/// choice evenly over the groups.
 pub const GROUPS: u64 = 41;
 
 /// Collects the figures that are computed from one row of counters. Every row must give the same list of figures, with
@@ -26,14 +27,17 @@ pub struct Readings {
 struct FigureReading {
     figure: &'static str,
     item: Option<String>,
-    /// For a figure about one agent, the agent's index. Runs are matched by this index, since their labels may differ.
+    /// For a figure about one agent, the agent's index. When two runs are compared, their agents are paired by this
+    /// index, since an agent's label may differ between the runs.
     agent: Option<usize>,
     value: f64,
     /// For a rate, a lower bound on the number of independent chances that its event had.
     chances: Option<f64>,
-    /// For a rate that is reported as its excess over an even share, such as a quarter of the wins, that share.
+    /// The fair share that has been subtracted from a rate, such as 0.25 from the wins of one seat in four. It is 0 for
+    /// any other figure.
     par: f64,
-    /// For a rating, a floor on its variance. A rating's interval is not widened to hold together with others.
+    /// For an Elo rating, the smallest variance that its interval may use. Unlike the items of other figures, ratings
+    /// get ordinary 95% intervals, which are not widened to hold all at once.
     least_variance: Option<f64>,
     /// With fewer deals than this the figure gets no interval, since the interval would miss too often.
     fewest_deals: u64,
@@ -84,8 +88,8 @@ impl Readings {
         self.list.push(FigureReading { least_variance: Some(least_variance), ..self.plain(item, value) });
     }
 
-    /// Adds one agent's figure. It is used only by [`Jackknife::differences`], since the standings of a run have a
-    /// better interval for the figure itself.
+    /// Adds one agent's figure. It is used only by [`Jackknife::differences`], since a run's table of agents already
+    /// has a better interval for the figure itself.
     pub fn agent(&mut self, agent: usize, label: &str, value: f64) {
         self.list.push(FigureReading { agent: Some(agent), ..self.plain(Some(label), value) });
     }
@@ -108,7 +112,7 @@ impl Jackknife {
         let less = |row: &[i128]| {
             let mut readings = Readings::default();
             read(&total.iter().zip(row).map(|(total, own)| (total - own) as f64).collect_vec(), &mut readings);
-            // Each agent's figures stay together, before those of the game.
+            // Sorts the figures about agents first, agent by agent, and the figures about the game last.
             readings.list.sort_by_key(|reading| reading.agent.unwrap_or(usize::MAX));
             readings.list
         };
@@ -176,7 +180,7 @@ impl Jackknife {
 /// How a figure varies from run to run.
 struct Scatter {
     variance: f64,
-    /// The figure's skew, as [`skewed_interval`] takes it.
+    /// The figure's skew: roughly how far one unusual group moves the figure, with its sign.
     jump: f64,
 }
 

@@ -8,10 +8,11 @@ use ndarray::Array2;
 
 use super::linear::{Cholesky, dot};
 
-/// The Elo points for odds of e to 1.
+/// Converts a natural logarithm of odds to Elo points.
 const ELO: f64 = 400.0 / LN_10;
 
-/// A rating that rests on fewer upsets than this is less certain than the observed deals suggest.
+/// An *upset* is a game in which the weaker agent finishes ahead. A rating that rests on fewer upsets than this is less
+/// certain than the scatter of the results suggests.
 const FEW: f64 = 30.0;
 
 pub struct Ratings {
@@ -45,7 +46,8 @@ impl Ratings {
 
     /// A weighted sum of the ratings, such as one agent's minus another's. The weights add up to 0.
     ///
-    /// Also returns a floor for the sum's variance, which is 0 unless the sum rests on few upsets.
+    /// Also returns the smallest variance that the sum's interval may use, which is 0 unless the sum rests on few
+    /// upsets.
     pub fn contrast(&self, weights: &[f64]) -> (f64, f64) {
         let variance = dot(weights, &self.information.solve(weights));
         (ELO * dot(weights, &self.strengths), if variance > 1.0 / FEW { ELO * ELO * variance } else { 0.0 })

@@ -48,7 +48,8 @@ pub type StageWatch<'a> = dyn FnMut(&StudyStage) -> ControlFlow<()> + 'a;
 pub struct Plan {
     /// The content of its `run.toml`.
     pub options: Table,
-    /// The plan of its plainest tournament, with every model and profile that the other tournaments need.
+    /// The plan of one tournament with the job's own options. It also lists every model and profile (a model of how
+    /// people guess about foods) that the job's other tournaments need.
     pub outline: Outline,
     /// The decks and profiles that its folder keeps.
     pub files: Vec<InputFile>,
@@ -105,7 +106,7 @@ pub struct Experiment<'a> {
 }
 
 impl<'a> Experiment<'a> {
-    /// Starts the job's folder, or takes up the `stored` one.
+    /// Creates the job's folder, or reopens the `stored` folder to resume the job.
     pub fn open(config: &Config, plan: &Plan, stored: Option<&Path>, watch: &'a mut StageWatch<'a>) -> Result<Self> {
         let mut options = plan.outline.options.clone();
         let (folder, journal) = match stored {
@@ -170,9 +171,11 @@ impl<'a> Experiment<'a> {
     }
 }
 
-/// The folder's journal, unless the job's options or its foods have been edited since the journal began.
+/// Opens the folder's journal. It is an error if the job's options or its foods have been edited since the journal
+/// began.
 fn journal(folder: &Folder, options: &Table, plan: &Plan) -> Result<Journal> {
-    // A tuning may pick its deck from a larger table, which only its file has.
+    // `salad tune --pick` chooses its deck from a larger table of foods. The outline has only one such deck, so the
+    // file of the whole table is hashed too.
     let tables = plan.files.iter().filter(|(name, _)| name == DECK).map(|(_, content)| sha256(content));
     let options = fingerprint(options, &plan.outline.decks);
     let mut journal = Journal::open(&folder.path)?;
@@ -196,8 +199,8 @@ pub(crate) fn seed_of(seed: u64, part: u64) -> u64 {
     Rng::new(Rng::new(seed).next_u64() ^ part).next_u64() >> 11
 }
 
-/// The config with its deck and its profiles in memory, so that no tournament reads them again. Nor does any repeat the
-/// notices about the deck, which the `outline` has.
+/// The config with its deck and its profiles in memory, so that no tournament reads them again. The tournaments also
+/// leave out the notices about the deck, since the `outline` already has those.
 pub(crate) fn self_contained(mut config: Config, outline: &Outline) -> Config {
     config.setting.profile_contents.extend(outline.profile_contents());
     config.setting.deck.notices = DeckNotices::None;

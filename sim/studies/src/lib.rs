@@ -1,4 +1,5 @@
-//! Jobs that are built on runs: tuning rules, describing a strategy, fitting people, recording and training.
+//! Jobs that are built from many simulated games: tuning rules, describing an agent's strategy, fitting a model to
+//! people's guesses about foods, recording data sets, and planning the training of a network.
 
 pub mod experiment;
 pub mod fit;

@@ -24,12 +24,13 @@ const KEY: &str = "salad-checkpoint";
 pub(crate) struct TrainingState {
     /// The file format of the run's models, which is also the format of the checkpoint.
     format: Format,
-    /// The groups of features that the run's networks read. A resumed run keeps the groups that it began with.
+    /// The named groups of features (input numbers) that the run's networks read. A resumed run keeps the groups that
+    /// it began with.
     groups: Groups,
     pub(crate) learners: Vec<Learner>,
     /// Earlier versions of the model, oldest first. They serve as opponents in self-play.
     pub(crate) pool: Vec<Arc<Model>>,
-    /// The file of the model that has done best in the evaluations.
+    /// The model that has done best in the evaluations, as the bytes of a model's file.
     pub(crate) best: Vec<u8>,
     pub(crate) rounds: u64,
     pub(crate) seconds: f64,

@@ -38,7 +38,8 @@ pub(crate) fn reset(network: &mut Network, [mean, square]: &mut [Vec<f32>; 2], r
     let Network { inputs, width, ref mut weights } = *network;
     let place = |name| place_of(name, inputs, width);
     let usual = |square: &[f32], name| square[place(name)].iter().sum::<f32>() / place(name).len() as f32;
-    // The last layer goes first. A new unit's outgoing weights are then zeroed after the next layer's are drawn.
+    // One layer's outgoing weights are the next layer's incoming weights. Going from the last layer to the first means
+    // that the random weights of a later layer never overwrite the zeros of an earlier one.
     for HiddenLayer { bias, incoming, outgoing } in LAYERS.iter().rev() {
         let least = DEAD * usual(square, bias);
         let dead: Vec<usize> = (0..width).filter(|unit| square[place(bias).start + unit] < least).collect();

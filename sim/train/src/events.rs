@@ -19,7 +19,7 @@ struct Event {
 
 #[derive(Message)]
 struct SessionLog {
-    /// 1 is `START`.
+    /// The value 1 is the status `START` in `event.proto`.
     #[prost(int32, tag = "1")]
     status: i32,
 }
@@ -34,7 +34,7 @@ struct EventSummary {
 struct Value {
     #[prost(string, tag = "1")]
     tag: String,
-    /// Optional, so that a 0 is written too.
+    /// This is an `Option` because Protocol Buffers would leave out a plain field whose value is 0.
     #[prost(float, optional, tag = "2")]
     simple_value: Option<f32>,
 }

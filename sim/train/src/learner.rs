@@ -41,8 +41,8 @@ pub(crate) struct Pace {
     pub(crate) learning_rate: f64,
     /// The weight of the entropy bonus, which keeps the policy exploring.
     pub(crate) entropy: f64,
-    /// Steps so far divided by `training::LONG`, and at least 1. The batch grows with its square root, and dead units
-    /// are reset once it is above 1.
+    /// How long the run has become: the steps so far divided by `training::LONG`, and at least 1. The batch grows with
+    /// the square root of this number. Once it is above 1, hidden units that have stopped learning get new weights.
     pub(crate) length: f64,
 }
 

@@ -72,8 +72,8 @@ pub(crate) fn loss(
     let log_ratio = log_chances.gather(1, &chosen, false).view(-1) - column(|choice| choice.log_chance);
     let ratio = log_ratio.exp();
     let (gain, of_policy, of_critic) = match method {
-        // A search has estimated each move's worth by playouts. The policy's expected worth is linear in those
-        // estimates, so their noise averages out however few the playouts are.
+        // A search has estimated each move's worth by playouts, which are simulated endings of the game. The policy's
+        // expected worth is linear in those estimates, so their noise averages out however few the playouts are.
         Method::Search => {
             let gain = (chances * table(&Tensor::from_slice(&batch.worths).to(device), 0.0)).sum(Kind::Float)
                 / decisions.len() as f64;

@@ -52,7 +52,8 @@ pub(crate) fn play<G: SimGame>(
     let mut actions = vec![0; G::FACTS.training.batch_games];
     while !live.is_empty() {
         let masks = arrays.masks.as_slice().unwrap_or_default();
-        // The environment has replaced the finished games, and any legal move will do in those.
+        // The environment starts a new game wherever one has finished. Nothing is learned from those extra games, so
+        // every action starts as the first legal one.
         for (action, mask) in actions.iter_mut().zip(masks.chunks(games.game().actions())) {
             *action = mask.iter().position(|&legal| legal).unwrap_or(0);
         }
@@ -109,7 +110,7 @@ pub(crate) fn play<G: SimGame>(
 /// A seat's share of the first place or of the last, from all that each seat has earned.
 fn share_of_place(totals: &[f32], seat: usize, extreme: fn(f32, f32) -> f32) -> f32 {
     let mark = totals.iter().copied().fold(totals[seat], extreme);
-    // Rewards are hundreds of points, and their sums carry rounding.
+    // A reward of 1 stands for 100 points, so totals within half a point are equal but for rounding errors.
     let shares = |total: &&f32| (**total - mark).abs() < 0.005;
     f32::from(shares(&&totals[seat])) / totals.iter().filter(shares).count() as f32
 }
@@ -147,7 +148,8 @@ fn worths<G: SimGame>(
     }))
 }
 
-/// Fills in each choice's advantage and outcome, from the end of the games backwards.
+/// Fills in each choice's advantage (how much better things went than the critic expected) and outcome (what the critic
+/// should have expected), from the end of the games backwards.
 fn look_back(steps: &[Step], samples: &mut [Samples]) {
     let mut advantages = vec![0.0; steps.len()];
     for (index, step) in steps.iter().enumerate().rev() {

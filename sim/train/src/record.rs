@@ -1,6 +1,6 @@
 //! Records a training run's progress twice: in CSV files, and as events for TensorBoard.
 //!
-//! A `Point` is one evaluation of the model, and a `RoundStats` has the statistics of one round of playing and learning.
+//! A `Point` is one evaluation of the model, and a `RoundStats` describes one round of playing and learning.
 
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -13,7 +13,8 @@ use crate::events;
 
 pub(crate) struct RoundRecorder<'a> {
     store: &'a Store,
-    /// When the run would have begun, had it never stopped, in seconds since 1970.
+    /// The start of this process's training, minus the time that earlier processes trained, in seconds since 1970.
+    /// Adding a point's `seconds` gives its time for TensorBoard.
     began: f64,
     /// The event file that this process writes. Each resumed run starts a new one.
     events: PathBuf,

@@ -7,13 +7,14 @@ use salad::agents::internal::FeatureBatch;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Samples {
     pub(crate) inputs: FeatureBatch,
-    /// When learning from a search: for each row, how much better its move is than the decision's mean.
+    /// When the model learns from a search: for each row, the search's value of its move, minus the mean value of the
+    /// decision's legal moves.
     pub(crate) worths: Vec<f32>,
     /// The move made at each decision.
     pub(crate) choices: Vec<ChosenMove>,
 }
 
-/// The move that was made, and for PPO, how it turned out.
+/// The move that was made and, when the model learns from rewards by the method PPO, how the move turned out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ChosenMove {
     /// The move's index among the decision's rows.
@@ -40,7 +41,7 @@ impl Samples {
     }
 
     /// Scales the worths and the advantages to a variance of 1. Every batch then has the same weight, however large the
-    /// scores are under its rules, deck and knowledge.
+    /// scores happen to be in its games.
     pub(crate) fn normalise(&mut self) {
         let scale = |squares: f32, count: usize| if squares > 0.0 { (count as f32 / squares).sqrt() } else { 0.0 };
         let factor =

@@ -29,7 +29,8 @@ const AGAINST_POOL: usize = 2;
 /// How many earlier versions of the model are kept in the pool of opponents. One joins at each evaluation.
 const POOL: usize = 4;
 
-/// After this many steps a run counts as long: each gradient update takes more decisions, and dead units are reset.
+/// After this many steps a run counts as long: each gradient update takes more decisions, and hidden units that have
+/// stopped learning get new weights.
 const LONG: f64 = 2e6;
 
 /// How many evaluations are spread over the budget.
@@ -65,7 +66,8 @@ pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u
     tell(&format!("Training {}{start} on the {place} with seed {}, into {model}", G::NAME, plan.seed()));
 
     let specs = plan.specs::<G>();
-    // An outside bot's processes live as long as any copy of its agent does, so one copy is held for the whole run.
+    // An opponent may be an outside program. Its processes live as long as any copy of its agent does, so one copy is
+    // held for the whole run.
     let _opponents: Vec<_> = specs.iter().filter_map(|spec| Some(spec.opponent.as_ref()?(&spec.game))).collect();
     let mut training = Training { plan, specs, device, store: &store, state, clocked: Instant::now() };
     let finished = training.go_on(&stop)?;
@@ -130,8 +132,8 @@ impl<G: SimGame> Training<'_, G> {
     /// The share of the budget that is spent, up to 1.
     fn done(&self) -> f64 {
         let recipe = &self.plan.recipe;
-        // However short the time, there is one round. Time is set aside for the last evaluation, as much as the first
-        // took.
+        // No time counts before the first round, so that even the shortest run has one round. After that, the time that
+        // the first evaluation took is added, to leave room for the last evaluation.
         let seconds = self
             .state
             .curve
@@ -166,7 +168,8 @@ impl<G: SimGame> Training<'_, G> {
         let learning_rate = recipe.learning_rate * left;
         let entropy = recipe.entropy * left.max(0.2);
         let before = self.state.steps();
-        // A run with an earlier model format never counts as long, so that it resumes as it began.
+        // Runs with a model format below 3 began before the rules for `LONG` runs existed, and they resume without
+        // those rules.
         let length = if recipe.model_format < 3 { 1.0 } else { (before as f64 / LONG).max(1.0) };
         let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy, length };
         let heads = self.state.learners.iter_mut().zip(streams(G::HEADS.len())).enumerate();
@@ -238,7 +241,8 @@ impl<G: SimGame> Training<'_, G> {
         let mean = figures.mean;
         self.clock();
         let TrainingState { curve, rounds, seconds, .. } = &self.state;
-        // An untrained model cannot be played, so any trained one replaces it.
+        // The first point is of the untrained model. Agents refuse to play such a model, so any trained one replaces it
+        // as the best, whatever their results.
         let plays = |point: &Point| point.steps > 0 || self.plan.init_plays;
         let beaten = |point: &Point| plays(point) && point.lead(point.mean, mean) > 0.0;
         let point = Point {

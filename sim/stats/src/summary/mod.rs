@@ -72,11 +72,11 @@ pub struct Tournament {
     pub players: usize,
     /// The seed of the deals.
     pub seed: u64,
-    /// How many deals were played, each in every rotation.
+    /// How many deals (shuffles of the cards) were played. Each is played once for each rotation of the agents.
     pub deals: u64,
-    /// How many games that made.
+    /// How many games were played on those deals.
     pub games: u64,
-    /// How many moves were made, forced ones too.
+    /// How many moves were made, including those that were the only legal one.
     pub decisions: u64,
     /// Each agent's results, in the order in which the agents were listed.
     pub agents: Vec<AgentResult>,
@@ -106,9 +106,10 @@ pub struct Tournament {
 pub struct Rating {
     /// The agent's label.
     pub agent: String,
-    /// On the Elo scale, with a mean of 0. An agent 400 above another finishes ahead of it ten times as often as behind.
+    /// On the Elo scale, with a mean of 0. An agent 400 above another finishes ahead of it ten times as often as
+    /// behind.
     pub rating: f64,
-    /// The rating's interval. It makes no allowance for the other agents' intervals.
+    /// The rating's interval. Each agent's interval holds in 95% of runs, but all of them together hold less often.
     pub ci: Option<Interval>,
 }
 
@@ -180,9 +181,9 @@ pub struct Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Metric {
-    /// The penalty points of tricks.
+    /// The penalty points of the game `tricks`.
     Points,
-    /// The objectives of master, or the length of the row in solo.
+    /// The number of objective cards won in `master`, or of foods laid in the row in `solo`.
     Score,
     /// The share of games won.
     Wins,
@@ -241,7 +242,8 @@ pub struct AgentResult {
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
-    /// Whether it was shown deals from several seats or in several games, and could have remembered them.
+    /// Whether the agent saw the same deal from several seats or in several games, and so could have gained by
+    /// remembering hidden cards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub could_remember: bool,
     /// What it knew about food, in the food games.
@@ -255,7 +257,7 @@ pub struct AgentResult {
     pub spread: Option<Spread>,
 }
 
-/// What a seat saw beyond its view.
+/// What an agent was shown beyond what its seat may fairly know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -287,9 +289,10 @@ pub struct Standing {
     pub mean_ci: Option<Interval>,
     /// Its share of wins. Seats that tie for first place split the win.
     pub win_rate: Option<f64>,
-    /// The interval of that share. `None` too where the table fixes it, because one agent holds every seat.
+    /// The interval of that share. It is also `None` for an agent that holds every seat, since chance then has no part
+    /// in its share.
     pub win_rate_ci: Option<Interval>,
-    /// How often it had the highest total, in `tricks`.
+    /// How often it came last, with the most penalty points. Only `tricks` has this.
     #[serde(flatten)]
     pub losses: Option<Losses>,
 }
@@ -344,7 +347,7 @@ pub struct SoloResult {
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
-    /// Whether it was shown deals in several games, and could have remembered them.
+    /// Whether the agent saw the same deal in several games, and so could have gained by remembering hidden cards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub could_remember: bool,
     /// How many games it played.
@@ -364,16 +367,20 @@ pub struct Spread {
     /// The number of games with each score. Scores that never came up are left out.
     #[serde(deserialize_with = "by_number")]
     pub scores: BTreeMap<i32, u64>,
-    /// The number of games that earned each title. Titles that were never earned are left out.
+    /// The number of games that earned each title. A title is the award for a range of scores, such as "Salad Lover".
+    /// Titles that were never earned are left out.
     pub achievements: BTreeMap<Achievement, u64>,
-    /// Every title, from the lowest. Each interval holds by itself, however rare the title.
+    /// The share of games that earned each title, from the lowest title. Each interval is 95% by itself, however rare
+    /// the title.
     pub titles: Vec<Share>,
     /// The lowest score that earns each of those titles. Empty in a summary from an earlier release.
     #[serde(default)]
     pub title_starts: Vec<i32>,
-    /// The ten foods that ended most games. The intervals allow for picking them out of the whole deck.
+    /// The ten foods that most often ended a game by being misplaced. The intervals are widened, because the top ten of
+    /// a whole deck are partly there by luck.
     pub last_foods: Vec<Share>,
-    /// The ten pairs of foods most often put the wrong way round. The intervals allow for picking them out of all pairs.
+    /// The ten pairs of foods most often put the wrong way round. The intervals are widened, because the top ten of all
+    /// pairs are partly there by luck.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wrong_pairs: Vec<WrongPair>,
 }

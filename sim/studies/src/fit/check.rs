@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::games::{Means, Scores, SoloTrial};
 use super::{Fit, Truth, stored_error};
 
-/// The number of games on each side of a check, divided among its people.
+/// A check plays this many games with people's own guesses, divided among the people, and as many with the profile.
 const GAMES: u64 = 60_000;
 
 /// A check uses at most this many people. More would add time, and little else.
@@ -22,7 +22,7 @@ const MOST_PEOPLE: usize = 300;
 /// Each person plays with a deck of the foods that they guessed, and must have guessed at least this many.
 const FEWEST_FOODS: usize = 12;
 
-/// With fewer people than this, a fit to half of them says nothing.
+/// With fewer people than this, the second check is skipped, since a fit to half of them would be mostly noise.
 const FEWEST_TO_HALVE: usize = 8;
 
 /// The results of the agent `naive` on the same foods and deals, once with people's own guesses and once with a
@@ -50,7 +50,8 @@ pub fn checks(rules: &Rules, truth: &Truth<'_>, guesses: &[Guess], fit: &Fit, se
     Ok(checks)
 }
 
-/// Plays both sides of one check. Returns `None` if nobody guessed enough foods.
+/// Plays one check: first with each person's own guesses, and then with the profile's `figures`. Returns `None` if
+/// nobody guessed enough foods.
 fn check(
     rules: &Rules,
     truth: &Truth<'_>,

@@ -16,7 +16,7 @@ use super::quiz::TAIL;
 /// Fewer answers than this may all be right, or all wrong, by the luck of the questions.
 const ENOUGH_ANSWERS: usize = 8;
 
-/// An interval that holds more of the six levels than this tells nothing.
+/// If the grade's interval spans more of the six levels than this, the answers count as too few.
 const WIDEST_INTERVAL: usize = 3;
 
 #[derive(Serialize)]
@@ -45,8 +45,8 @@ impl Grade {
         let divisors = [chi_squared.inverse_cdf(TAIL), answers as f64, chi_squared.inverse_cdf(1.0 - TAIL)];
         let errors = divisors.map(|divisor| (squares / divisor).sqrt());
 
-        // Sigmas are compared by their logarithms. `blind` and `perfect` have no finite one, so their sigmas count as 4
-        // and 0.025.
+        // Sigmas are compared by their logarithms. The sigma of `blind` is infinite and the sigma of `perfect` is 0, so
+        // they count as 4 and 0.025.
         let ratio = |sigma: f64| libm::log(sigma.clamp(0.025, 4.0));
         let sigma = |place: usize| Knowledge::LEVELS[place].sigma().unwrap_or(f64::INFINITY);
         let by_error = errors.map(|error| nearest(|place| ratio(sigma(place)) - ratio(error)));

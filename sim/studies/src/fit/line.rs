@@ -35,8 +35,9 @@ impl GuessLine {
         point.guess - self.bias - self.slope * point.truth
     }
 
-    /// The line with at least the smallest slope that a profile allows. Guesses that do not rise with the truth tell
-    /// nothing about a food, however near to their line they lie, so such a line also gets a large spread.
+    /// The same line, with its slope raised if necessary to the least that the engine accepts. Guesses that do not rise
+    /// with the truth tell nothing about a food, however near to their line they lie, so such a line also gets a large
+    /// spread.
     pub(super) fn playable(self) -> Self {
         let least = Guessing::LEAST_SLOPE;
         if self.slope >= least {
@@ -93,7 +94,8 @@ impl Person {
         self.points.iter().map(|point| (point.food, self.line.error(point)))
     }
 
-    /// A profile's figures for this person alone, with this line. They reproduce each guess that the person gave.
+    /// The figures of a profile (the engine's model of how people guess) for this one person and this line. The figures
+    /// list the error about each food, so they reproduce each guess that the person gave.
     pub(super) fn alone(&self, truth: &Truth<'_>, centre: f64, line: GuessLine) -> Guessing {
         let line = line.playable();
         let mut figures = stored_line(truth, centre, line.slope, line.bias);

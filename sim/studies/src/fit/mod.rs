@@ -20,7 +20,7 @@ use serde::Serialize;
 
 use self::line::Person;
 
-/// A line through fewer guesses than this says nothing of their spread.
+/// A person needs this many guesses. Fewer cannot show how far the guesses scatter around their line.
 pub const FEWEST_GUESSES: usize = 5;
 
 /// How many foods are named as the most misjudged.
@@ -172,7 +172,7 @@ fn stored_error(figure: f64) -> f64 {
     stored(figure, -10.0, 10.0)
 }
 
-/// A profile's figures with only the line filled in: its centre, slope and bias.
+/// A profile's figures with only the line filled in. `centre` is the log value at which the `bias` is measured.
 fn stored_line(truth: &Truth<'_>, centre: f64, slope: f64, bias: f64) -> Guessing {
     let mut figures = Guessing::new(stored(slope, Guessing::LEAST_SLOPE, 10.0), 0.0);
     figures.centre = Some(stored(truth.value_of_log(centre), 0.0, 1e12));

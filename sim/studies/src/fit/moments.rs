@@ -1,4 +1,4 @@
-//! Fits a profile's figures to several people, by the method of moments.
+//! Fits a profile, a model of how people guess the nutrients of foods, to several people by the method of moments.
 //!
 //! Each person already has a line through their guesses on a log scale, with a slope, a bias, and a spread around the
 //! line. The profile has the means of those three, and how much each varies between people. Fitted lines differ partly
@@ -31,7 +31,7 @@ struct FoodErrors {
 fn errors_by_food(people: &[Person]) -> BTreeMap<usize, FoodErrors> {
     let mut foods = BTreeMap::<usize, FoodErrors>::new();
     for person in people {
-        // A fitted line lies nearer to the guesses than the true one does.
+        // A line that was fitted to the guesses understates their errors, so the unit shrinks by the same factor.
         let unit = person.line.spread.max(LEAST_SPREAD) * (person.freedom() / person.points.len() as f64).sqrt();
         for (food, error) in person.errors() {
             let errors = foods.entry(food).or_default();
@@ -68,7 +68,8 @@ pub(super) fn figures(truth: &Truth<'_>, centre: f64, people: &[Person]) -> Gues
     let log_noise = |person: &Person| 0.5 / person.freedom();
     let spread = libm::exp(mean(&log_spread) + mean(&log_noise));
 
-    // Shared errors move people's figures apart only to the extent that they guessed different foods.
+    // An error that everyone shares about a food moves everyone's line alike. So it adds to the chance differences
+    // between people only to the extent that they guessed different foods.
     let overlap = |person: &Person| person.points.len() as f64 / foods.len() as f64;
     let noise = |person: &Person| person.line.spread.powi(2) * (1.0 - shared * overlap(person));
     let slope_noise = mean(&|person| noise(person) / person.squares);
@@ -87,8 +88,9 @@ pub(super) fn figures(truth: &Truth<'_>, centre: f64, people: &[Person]) -> Gues
     figures.spread_sd = between(people.iter().map(log_spread), spread_noise, 2.0);
     let listed = |&FoodErrors { count, sum, .. }: &FoodErrors| {
         let reliability = count * shared / (count * shared + 1.0 - shared);
-        // The mean error of a few people is partly noise, so it is shrunk. Shrinking by the square root of the
-        // reliability leaves the listed errors with the same variance as the shared errors.
+        // The mean error of a few people is partly noise, so it is shrunk. `reliability` is the share of that mean's
+        // variance that is real. Shrinking by its square root gives the foods' errors the same variance as the true
+        // shared errors.
         stored_error(spread * sum / count * reliability.sqrt())
     };
     figures.foods = foods.iter().map(|(&food, errors)| (truth.name(food).to_owned(), listed(errors))).collect();

@@ -130,7 +130,9 @@ impl<'a> Answers<'a> {
         figures
     }
 
-    /// Each possible person plays deals of their own, so the intervals also allow for the luck of the deals.
+    /// The results that one agent would have with the person's guesses. The intervals come from playing as many
+    /// [possible people](Self::possible_person). Each plays different deals, so the intervals also allow for the luck
+    /// of the deals.
     pub(super) fn expected(&self, (agent, make): (&'static str, MakeAgent)) -> Result<ExpectedScore> {
         let mut rng = Rng::new(!self.seed);
         let play_drawn = |(&line, first): (&GuessLine, u64)| {
@@ -143,7 +145,8 @@ impl<'a> Answers<'a> {
             let range = Percentiles::of(drawn.iter().map(figure), TAIL);
             [range.low.min(figure(&mean)), range.high.max(figure(&mean))]
         };
-        // A title that never came up in these games may still be possible.
+        // A title (the award for a range of scores) may be possible although it never came up in these games. So its
+        // interval is widened to include the binomial interval of its count.
         let title_ends = |title: usize| {
             let [low, high] = ends(&|means| means.titles[title]);
             let games = (mean.titles[title] * GAMES as f64).round() as u64;

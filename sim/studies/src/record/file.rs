@@ -16,7 +16,7 @@ use salad_base::files::{self, Existing, folder_of, free_bytes};
 use salad_base::{Error, Result, Subject};
 use serde_json::{Value, json};
 
-/// The entry of the metadata that holds the label.
+/// The key in the file's metadata that holds the *label*: a description of the data set, in JSON.
 const KEY: &str = "salad_record";
 
 /// The time between two saves is at least a second, and at least this many times what the last save took.
@@ -77,7 +77,7 @@ pub(super) struct DataFile {
     /// The games and the rows of the last save.
     pub(super) games: u64,
     pub(super) rows: u64,
-    /// The running total of rows that wait to be saved, after each game that waits.
+    /// One entry for each unsaved game: the number of unsaved rows up to the end of that game.
     waiting_rows: Vec<u64>,
     next_save: Instant,
 }
@@ -109,7 +109,7 @@ impl DataFile {
         self.arrays.iter().map(|array| rows * array.column.row_bytes()).sum()
     }
 
-    /// Adds one game, which has the same rows in each column.
+    /// Adds one game. `columns` has the bytes of each column, and every column has the same number of rows.
     pub(super) fn append(&mut self, columns: &[Vec<u8>]) -> Result<()> {
         for (array, bytes) in self.arrays.iter_mut().zip(columns) {
             array.waiting.write_all(bytes).map_err(|cause| Error::cannot_write(&self.path, cause))?;
@@ -163,7 +163,8 @@ impl DataFile {
         let mut end = 0;
         for &place in &order {
             let GrowingArray { column, waiting, .. } = &self.arrays[place];
-            // Dropping the rows that will not be saved makes room for the others.
+            // If an earlier attempt found the disk full, fewer games are saved now. Cutting their rows from the
+            // temporary file frees that space.
             waiting.set_len((rows - self.rows) * column.row_bytes())?;
             starts[place] = end;
             end += rows * column.row_bytes();

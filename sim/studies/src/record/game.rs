@@ -10,7 +10,7 @@ use salad_runs::plan::cell::Cell;
 
 use super::file::{DataColumn, Dtype};
 
-/// One thread's agents and writers.
+/// What one thread needs to record games: its own agents, and a writer for each array that describes a position.
 pub(super) struct Recorder<'a, G: SimGame> {
     cell: &'a Cell<G>,
     seed: u64,

@@ -23,7 +23,8 @@ use crate::experiment::{Experiment, Halt, Measurement, Plan, StudyResults, seed_
 
 const GAMES: u64 = 2000;
 
-/// The labels of the seat that takes some decisions simply, and of the others.
+/// In a tournament that finds a price, one seat takes some decisions by a simple rule and the others play as usual.
+/// These are their two labels.
 const SIMPLE: &str = "simple";
 const USUAL: &str = "usual";
 
@@ -59,7 +60,8 @@ impl StrategyJob {
         // `par` is what the figure would be if the change cost nothing.
         let (figure, item, par, factor) = match self.facts.metric {
             Metric::Wins => ("win_rate", SIMPLE, 1.0 / self.players as f64, -1.0),
-            // The factor turns the seat's lead over the others into its points less the table's mean.
+            // `lead` is the seat's points minus the other seats' mean. The factor converts that to the seat's points
+            // minus the mean of the whole table.
             Metric::Points => ("lead", pair.as_str(), 0.0, 1.0 - 1.0 / self.players as f64),
             Metric::Score => ("lead", pair.as_str(), 0.0, -1.0),
         };
@@ -109,7 +111,8 @@ fn describe(job: &StrategyJob, experiment: &mut Experiment<'_>) -> Result<Strate
         }
     }
 
-    // The cheapest rules are picked on the deals above, which flatter them, so together they are priced on others.
+    // Last comes the price of following the cheapest rule for every kind of decision at once. Those rules looked
+    // cheapest partly by the luck of the deals above, so this price is measured on new deals.
     let cheapest = prices.chunk_by(|a, b| a.decision == b.decision).filter_map(Price::cheapest).collect_vec();
     let agent = cheapest
         .iter()

@@ -12,9 +12,10 @@ pub struct Strategy {
     pub players: usize,
     pub agent: String,
     pub seed: u64,
-    /// The number of games played to measure the habits, and again for each price.
+    /// The number of games played to measure the habits (how often the agent makes each sort of move), and again for
+    /// each [`Price`].
     pub games: u64,
-    /// What the costs count.
+    /// The unit of each price's cost: points, score or share of wins.
     pub metric: Metric,
     pub habits: Vec<Habit>,
     pub prices: Vec<Price>,

@@ -29,7 +29,8 @@ pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
 }
 
 impl TrainPlan {
-    /// A command that plays the model against the evaluation's opponent, in every setting that it was trained on.
+    /// A command that plays the model against the agent that it was evaluated against in training. If training used
+    /// `--vary`, the command is a sweep over the same values.
     pub fn play_command(&self) -> String {
         let options = &self.outline.options;
         let axes = self.config.run.vary.iter().filter(|axis| !axis.key.starts_with("agent."));

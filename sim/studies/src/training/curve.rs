@@ -1,5 +1,5 @@
-//! What a training run records as it goes: a [`RoundStats`] for each batch of games that it learns from, and a [`Point`] of
-//! the learning curve for each evaluation.
+//! What a training run records as it goes: a [`RoundStats`] for each round, in which it plays some games and learns
+//! from them, and a [`Point`] of the learning curve for each evaluation.
 //!
 //! The *policy* is the part of the network that chooses moves, and the *critic* is the part that predicts rewards.
 
@@ -27,7 +27,7 @@ pub struct Point {
     pub low: Option<f64>,
     /// The upper end.
     pub high: Option<f64>,
-    /// The same as `opponent`, when that is `heuristic`.
+    /// A copy of the field `opponent` if the opponent is the agent `heuristic`, and otherwise `None`.
     pub heuristic: Option<f64>,
     /// The entropy of the policy in the last round, in nats. It is 0 if the model always makes the same move.
     pub entropy: Option<f64>,
@@ -36,13 +36,13 @@ pub struct Point {
     /// The opponent's figure in the same games. A curve from before `--eval-opponent` existed has only `heuristic`.
     #[serde(default)]
     pub opponent: Option<f64>,
-    /// This field and the two below are from the last round, as in [`RoundStats`].
+    /// The policy's loss. This field and the two below are copied from the [`RoundStats`] of the last round.
     #[serde(default)]
     pub policy_loss: Option<f64>,
     /// The critic's error.
     #[serde(default)]
     pub value_loss: Option<f64>,
-    /// How far the policy moved.
+    /// How far the policy moved, as a Kullback-Leibler divergence.
     #[serde(default)]
     pub kl: Option<f64>,
 }
@@ -98,9 +98,10 @@ pub struct RoundStats {
     pub steps_a_second: u64,
     /// Adam's step size.
     pub learning_rate: f64,
-    /// Minus the method's objective, without the critic's part or the entropy bonus.
+    /// The policy's part of the loss that training minimises. It leaves out the critic's error and the entropy bonus.
     pub policy_loss: f64,
-    /// The critic's squared error. A search trains no critic.
+    /// The critic's squared error. It is `None` when the model learns from a search, since that method trains no
+    /// critic.
     pub value_loss: Option<f64>,
     /// The entropy of the policy, in nats. It is 0 if the model always makes the same move.
     pub entropy: f64,

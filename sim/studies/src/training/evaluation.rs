@@ -23,7 +23,7 @@ use super::{Point, TrainPlan};
 /// The name of the agent that plays the model.
 const MODEL: &str = "the model";
 
-/// The last judgement has this many times the games of an evaluation.
+/// After training, the best model is measured once more on fresh deals, with this many times the usual number of games.
 const FRESH_GAMES: u64 = 5;
 
 /// One agent's mean over the settings, and how far its 95% interval reaches to each side.
@@ -43,7 +43,8 @@ impl TrainPlan {
         Point::new(self.facts.metric, self.recipe.goal())
     }
 
-    /// A point of the curve with its figures filled in. It plays the same deals every time.
+    /// Plays the model against the opponent, and returns the results as a point of the learning curve. Every evaluation
+    /// plays the same deals.
     pub fn evaluate<G: SimGame>(&self, model: &Arc<Model>) -> Result<Point> {
         let [own, opponent] = self.play::<G>(Some(model), !self.seed(), 1)?;
         let mut point = self.blank_point();
@@ -96,7 +97,8 @@ impl TrainPlan {
         }
         for config in self.tournaments()? {
             let run = Run::in_memory(&config.seed(self.seed())).map_err(|error| error.within("--eval-opponent"))?;
-            // The run's notices are about that tournament's size, or have been given.
+            // The tournament's notices are dropped: each is either about its number of games, or one that the user has
+            // already been given.
             self.outline.extend_quietly(run.into_outline());
         }
         Ok(())
@@ -107,8 +109,8 @@ impl TrainPlan {
         let mut base = self.config.clone();
         let named_in = std::mem::take(&mut base.options).training()?.eval_opponent.take().and_then(|agent| agent.file);
         let tournaments = variants(&base)?.into_iter().zip(&self.decks).map(|(variant, deck)| {
-            // The foods and profiles are as they were read: a file may have moved, and another seed would draw another
-            // sample.
+            // The foods and the profiles of knowledge come from memory, and their files are not read again. A file may
+            // have moved, and under `--sample` another seed would draw other foods.
             let mut config = deck.iter().fold(variant.config, Config::foods);
             config.setting.profile_contents = self.outline.profile_contents();
             let config = config.agents_from(vec![self.eval_opponent().to_owned()], named_in.clone());

@@ -1,4 +1,6 @@
-//! A training run on disk: the model, and beside it a folder with the options, the curve and the checkpoint.
+//! A training run on disk: the model, and beside it a folder with the options, the learning curve and the checkpoint.
+//! The curve has a point for each evaluation of the model. `rounds.csv` has the statistics of rounds of playing and
+//! learning, and a step is one decision learned from.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -29,7 +31,7 @@ pub fn folder_of(model: &Path) -> PathBuf {
     name.into()
 }
 
-/// The files of a training run, which no other process may write while this lives.
+/// The files of a training run, which are locked against other processes until this value is dropped.
 #[derive(Debug)]
 pub struct Store {
     pub(super) model: PathBuf,

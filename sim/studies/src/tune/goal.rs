@@ -37,7 +37,8 @@ enum WantedValue {
     Number(f64),
     /// What the figure is under the unchanged rules.
     Now,
-    /// The mean of all the items and settings that the goal names, so that they all come out equal.
+    /// The mean over all the items and settings that the goal names. For example, `seat_wins=equal` asks for every seat
+    /// to have the same figure.
     Equal,
 }
 
@@ -97,7 +98,8 @@ impl TuningGoal {
         self.wanted == WantedValue::Now
     }
 
-    /// Whether the goal is about this figure. In `solo` an item starts with its agent's label, which may be left out.
+    /// Whether the goal is about this figure. In `solo` an item starts with its agent's label, as in `naive: Salad
+    /// Lover`, and the goal may leave that label out.
     fn names(&self, figure: &Figure) -> bool {
         let is_item = |wanted: &String| {
             let item = figure.item.as_deref().unwrap_or_default().to_lowercase();

@@ -39,7 +39,8 @@ const MAX_CANDIDATES: u64 = 20_000;
 const MAX_SETTINGS: usize = 32;
 const MAX_GOALS: usize = 64;
 
-/// How many games are played to see which figures there are: a few, and more only if a goal's figure is still missing.
+/// A *probe* is a tiny tournament that shows which figures the rules produce, so that a misspelt goal is refused early.
+/// These are its numbers of games: a few, and more only if a goal's figure is still missing.
 const PROBES: [u64; 2] = [16, 400];
 const PROBED_CANDIDATES: usize = 8;
 
@@ -104,7 +105,7 @@ impl TuneJob {
             seed,
         };
         job.check_values(&mut outline)?;
-        // That check has read the profiles which only some of the settings have.
+        // `check_values` may have read more profiles of knowledge from files, so those are now put in memory too.
         job.base = self_contained(job.base, &outline);
         job.check_figures()?;
 
@@ -136,7 +137,8 @@ impl TuneJob {
         base.clone().agents_from(self.options.check.clone(), self.options.check_file.clone())
     }
 
-    /// Refuses a value that is badly written. One that is only unplayable may be playable beside other values.
+    /// Refuses a value of `--vary` that is badly written. A value that merely makes the rules unplayable is accepted,
+    /// since it may be playable together with other keys' values.
     fn check_values(&self, outline: &mut Outline) -> Result<()> {
         let values = self.space.extremes().map(|(axis, value)| axis.apply(self.base.clone(), &value));
         let values: Vec<Result<Config>> = values.collect();
@@ -199,7 +201,7 @@ impl TuneJob {
         };
         lacking(self.goals.iter().collect(), &playable)?;
         lacking(self.goals.iter().filter(|goal| goal.is_relative()).collect(), std::slice::from_ref(&self.base))?;
-        // Agents' labels are the items of some figures.
+        // A goal may name an agent, as in `win_rate.heuristic`, and the agents of `--check` may have other labels.
         let of_items = self.goals.iter().filter(|goal| goal.has_item() && !self.options.check.is_empty());
         let checking = playable.iter().map(|config| self.checking(config)).collect_vec();
         lacking(of_items.collect(), &checking).map_err(|error| error.within("with the agents of --check"))
@@ -273,7 +275,7 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<TuningGoal>> {
     Ok(goals)
 }
 
-/// The foods that `--pick` chooses from, by name, so that the order of the rows changes nothing.
+/// The foods that `--pick` chooses from, sorted by name, so that the order of the rows changes nothing.
 fn table_for(config: &Config, pick: usize) -> Result<Vec<FoodCard>> {
     require!(
         config.setting.deck.sample.is_none() && !config.varies("deck"),

@@ -2,7 +2,7 @@
 //!
 //! A *goal* is a `--target` or a limit (`--keep`). A *candidate* is one value for each key of `--vary`, and under
 //! `--pick` a deck too. A *miss* is how far a candidate's figure is from a goal. A *trial* is a candidate that is
-//! measured again on fresh deals, since the search's own figures flatter its winner.
+//! measured again on fresh deals, since the search's winner won partly by the luck of the search's own deals.
 
 pub mod goal;
 mod job;
@@ -28,7 +28,8 @@ use self::space::Candidate;
 use self::summary::{Overview, Trial, Tuning};
 use crate::experiment::{Experiment, Halt, Measurement, StudyResults, seed_of};
 
-/// Each part of the job has deals of its own. This part is the fresh deals, and the search's rounds count from 1.
+/// Each part of the job has a number, which chooses its deals. The trials on fresh deals are part 0, and the search's
+/// rounds are parts 1 and up.
 const FRESH: u64 = 0;
 
 const MOST_ALTERNATIVES: usize = 4;
@@ -177,8 +178,9 @@ impl Arena for Tuner<'_, '_> {
     }
 }
 
-/// Whether every candidate clearly misses a goal. That takes a figure with no interval to be exact, which holds only
-/// after many games, and not for the figures of single cards or foods, which need still more games for an interval.
+/// Whether every candidate clearly misses a goal. This test treats a figure that has no interval as exact. That is safe
+/// only after many games, so the answer is `false` for a small job. It is also `false` if the goals include figures of
+/// single cards or foods, since those may lack an interval even then.
 fn is_out_of_reach<'a>(job: &TuneJob, found: &SearchOutcome, mut shown: impl Iterator<Item = &'a Trial>) -> bool {
     let has_intervals = job.games >= MANY_GAMES && job.base.run.figures.is_none();
     let misses_again = |trial: &Trial| trial.figures.iter().any(|own| Miss::new(0, own, job.tolerance).is_clear());
@@ -188,7 +190,8 @@ fn is_out_of_reach<'a>(job: &TuneJob, found: &SearchOutcome, mut shown: impl Ite
         && shown.all(misses_again)
 }
 
-/// The nearest trade-offs, each with why it is shown: the runner-up, what giving up a limit would bring, and the best for one target.
+/// Other candidates that are worth showing, each with a name that says why: the runners-up, the best candidate if one
+/// limit were dropped, and the best candidate for one target alone.
 fn alternatives(job: &TuneJob, found: &SearchOutcome) -> Vec<(String, Candidate)> {
     let (best, best_misses): &Measured = &found.finalists[0];
     let targets = job.goals.iter().filter(|goal| goal.relation == Relation::Near).count();

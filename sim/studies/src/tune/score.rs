@@ -7,10 +7,11 @@ use salad_play::games::figures::catalogue::Described;
 
 use super::goal::{Reading, Relation};
 
-/// A goal that holds by this many standard errors is as safe as any.
+/// A goal that is met by this many standard errors counts as surely met, and a wider margin earns nothing more.
 const SAFE: f64 = 2.0;
 
-/// How far one figure is from what a goal wants. The unit is `--tolerance` for a target, and a hundredth for a limit.
+/// How far one figure is from what a goal wants. For a target, the unit is `--tolerance`. For a limit, the unit is
+/// 0.01, or 1% of the limit if the limit is above 1.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Miss {
     /// The goal's index in the list of goals.
@@ -41,19 +42,20 @@ impl Miss {
     }
 }
 
-/// The lower the better, by the first field that differs.
+/// How good a candidate is. Scores are compared field by field, in order, and the lower one is better.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Score {
     /// By how much the limits are broken, in all.
     pub(super) excess: f64,
-    /// Minus the standard errors by which the least safe goal holds. Only the last round counts this.
+    /// The margin of the goal that is most narrowly met, in standard errors and negated. It is 0 except in the search's
+    /// last round.
     risk: f64,
     /// The sum of the squared distances from the targets.
     pub(super) loss: f64,
 }
 
 impl Score {
-    /// `slack` is how many standard errors a limit may be passed by.
+    /// A limit counts as kept if it is broken by at most `slack` standard errors.
     pub(super) fn new<'a>(misses: impl IntoIterator<Item = &'a Miss>, slack: f64) -> Self {
         misses.into_iter().fold(Self { excess: 0.0, risk: 0.0, loss: 0.0 }, |score, miss| match miss.is_limit {
             true => Self { excess: score.excess + (miss.by - slack * miss.error).max(0.0), ..score },

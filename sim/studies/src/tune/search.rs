@@ -4,7 +4,8 @@
 //! If the candidates are too many to try, evolution makes a short list of them. Then, round by round, the better half
 //! goes on to play twice the games (successive halving).
 //!
-//! The candidates of one round play the same deals. Each round has new ones, so that no candidate lives on luck.
+//! The candidates of one round play the same deals. Each round has new deals, so that a candidate cannot survive on one
+//! lucky set of deals.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +21,8 @@ use crate::experiment::Halt;
 /// How many candidates play the full count of games.
 const FINALISTS: usize = 4;
 
-/// Each generation keeps so many `PARENTS`, and adds so many `CHILDREN`, which it picks from the `PROPOSALS`.
+/// Each generation of the evolution keeps its best `PARENTS` candidates, and adds `CHILDREN` new ones. The children are
+/// picked from random variations of the parents, which are made `PROPOSALS` at a time.
 const PARENTS: usize = 4;
 const CHILDREN: usize = 12;
 const PROPOSALS: usize = 400;
@@ -31,12 +33,12 @@ const SHORT_LIST: usize = 16;
 /// How many random candidates are looked at, to find some whose rules can be played.
 pub(super) const RANDOM_TRIES: usize = 2000;
 
-/// No round has fewer games, unless the last has.
+/// A candidate plays at least this many games in a round, unless the user asked for fewer even in the last round.
 const FEWEST_GAMES: u64 = 256;
 
 pub(super) type Measured = (Candidate, Vec<Miss>);
 
-/// What plays the candidates.
+/// Plays the games that measure a candidate.
 pub(super) trait Arena {
     fn begin(&mut self, stage: String, candidates: usize);
 
@@ -131,7 +133,8 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
             let Some((_, like)) = generation.iter().find(|(own, _)| Some(own) == parents.first()) else { break };
             let children = self.children(&parents, like);
             short_list.splice(0..0, parents.clone());
-            // The games grow from a sixteenth to a quarter, as the differences shrink.
+            // Later generations differ less from each other, so they need more games. The number grows from a sixteenth
+            // of the full count towards a quarter.
             let games = self.games / 16 + self.games / 16 * 3 * number / generations as u64;
             generation = self.round([parents, children].concat(), PARENTS + CHILDREN, games)?;
         }

@@ -28,7 +28,8 @@ pub(super) struct Candidate {
     foods: Vec<usize>,
 }
 
-/// One of an axis's patterns, and a place in each of its ranges.
+/// One value of an axis: the index of a pattern, and an index into each of that pattern's ranges. For example, the
+/// place 2 in the range `3..8` means 5.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct AxisValue {
     pattern: usize,
@@ -157,7 +158,7 @@ fn change(choice: &mut AxisValue, patterns: &[Pattern], rng: &mut Rng) {
         return;
     }
     let range = rng.below(counts.len());
-    // Steps of every order of size are equally likely.
+    // The step is uniform on a log scale, so a step of 1 to 10 is as likely as one of 10 to 100.
     let step = libm::pow(counts[range] as f64 / 2.0, rng.unit()).round().max(1.0) as usize;
     let place = &mut choice.places[range];
     *place = if rng.below(2) == 0 { place.saturating_sub(step) } else { (*place + step).min(counts[range] - 1) };

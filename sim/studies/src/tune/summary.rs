@@ -1,7 +1,7 @@
 //! The results of `salad tune`, as its `summary.json` holds them.
 //!
 //! A tuning searches among candidate rule sets for one that meets the user's goals. It then plays the best again on
-//! fresh deals, because the search's own figures flatter its winner.
+//! fresh deals, because the winner won partly by the luck of the search's own deals.
 
 use salad_stats::summary::Figure;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub struct Tuning {
     pub best: Trial,
     /// The unchanged rules, on the same fresh deals.
     pub before: Trial,
-    /// Other candidates that are worth a look, such as the best one without a limit.
+    /// Other candidates that are worth a look, such as the best one if a `--keep` limit were dropped.
     pub alternatives: Vec<Trial>,
     /// The unchanged rules and the best, with the agents of `--check`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

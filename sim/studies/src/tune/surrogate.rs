@@ -17,7 +17,8 @@ const RIDGE: f64 = 0.01;
 pub(super) struct Surrogate<'a> {
     space: &'a Space,
     known: Vec<&'a Candidate>,
-    /// The square of the distance over which misses change.
+    /// The kernel's width, as a squared distance. Candidates that are much closer than this are taken to have similar
+    /// misses.
     reach: f64,
     /// For each miss: its mean, and the weight of each known candidate.
     fits: Vec<(Miss, Vec<f64>)>,

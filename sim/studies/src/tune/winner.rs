@@ -14,8 +14,9 @@ use toml::Table;
 use super::job::{BEST, BEST_DECK};
 use super::summary::Trial;
 
-/// The config names agents only if the tuning chose them, so that any agent can play it. A deck that the tuning chose
-/// gets a file of its own. Under `--across`, `outline` is that of the first setting.
+/// The name and content of each file to write. The config names agents only if the search varied them, so that any
+/// agent can play the rules. A deck that the search chose gets a file of its own. `outline` is the plan of the winner's
+/// tournament, in the first setting if `--across` gives several.
 pub(super) fn files(outline: &Outline, best: &Trial) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let chose_deck = !best.foods.is_empty() || best.set.contains_key("deck");
     let chose_agents = best.set.keys().any(|key| key.starts_with("agent"));
@@ -35,7 +36,7 @@ pub(super) fn files(outline: &Outline, best: &Trial) -> Result<Vec<(&'static str
         Some((_, deck)) if *deck == Deck::default() => drop(config.remove("deck")),
         _ => {}
     }
-    // The tuning has accepted these foods already.
+    // `any_values` skips the check that a deck's values are plausible. These foods were accepted when the search began.
     config.extend(config.contains_key("deck").then(|| ("any_values".to_owned(), true.into())));
     let changed = games::facts(outline.options.game)?.house_rules(&outline.options.rules);
     let rules: Table = changed.into_iter().map(|(key, value)| (key.clone(), value.clone())).collect();
@@ -51,7 +52,8 @@ pub(super) fn files(outline: &Outline, best: &Trial) -> Result<Vec<(&'static str
     Ok(files)
 }
 
-/// An agent's text, with paths that hold in the run's folder: the run's copy of a profile, and a model's full path.
+/// Rewrites the paths in an agent's options so that they work from `best.toml`, which is in the run's folder. A profile
+/// of knowledge becomes the run's own copy, and a model gets its full path.
 fn from_any_folder(agent: &str, outline: &Outline) -> Result<String> {
     let spec = Spec::parse(agent)?;
     let profile = spec.get("knowledge").map(str::parse::<KnowledgeSource>).transpose()?;

@@ -26,13 +26,14 @@ const NAMES: [&str; 3] = [
     "description desc descripcion descricao descrizione label title vegetable* fruit*",
 ];
 
-/// Words that leave a header's meaning as it is.
+/// Words that do not change what a header means, such as "total" and "g" in "Total protein (g)".
 const PLAIN: &str = "total totals totaux totales totali tot dietary diet alimentaire* alimentari* dietetic* td data value \
     values valeur content amount per par pro por pour je in of de by difference available serving portion food g gr gm \
     gram* mg ml kcal kj kilocal* kilojoule* cal cals calor* energ* carbono aoac shrt short long common english en fr \
     escaped";
 
-/// Words that make a header a look-alike, whose column holds a share of a daily need or only a part of the nutrient.
+/// Words which show that a column is not the nutrient itself, but a share of a daily need ("Protein % DV") or only a
+/// part of the nutrient ("Soluble fiber"). Such a header is called a look-alike.
 const OTHER: &str = "from daily dv rda rdi ri nrv gda dri ajr ar vnr net soluble insoluble sugar* sucre* zucker which dont \
     davon ratio density factor added animal plant score rank percentile";
 
@@ -86,9 +87,11 @@ pub(super) enum HeaderFit {
     Converted,
     /// The header also has words that are not understood.
     Doubtful,
-    /// The header has a rare word for the nutrient, or a method that sounds like a part of the nutrient.
+    /// The header has a rare word for the nutrient, or names a method of measuring that sounds like a part of the
+    /// nutrient, as "Carbohydrate, with sugar alcohols" does.
     Remote,
-    /// The header mentions the field but means something else, as "Net carbs" does. It is never taken unasked.
+    /// The header mentions the field but means something else, as "Net carbs" does. Such a column is used only if the
+    /// user chooses it.
     LookAlike,
 }
 

@@ -150,7 +150,7 @@ fn without_brackets(cell: &str) -> Option<String> {
 }
 
 fn read_plain(cell: &str) -> CellValue {
-    // A quote keeps a number as text in a spreadsheet. The other marks flag estimates and footnotes.
+    // Spreadsheets write `'5` or `="5"` to keep a number as text. The other marks flag estimates and footnotes.
     let cell = cell.trim_start_matches(['\'', '~', '≈', '=', '"']).trim_end_matches(['*', '†', '"']).trim();
     if MISSING.contains(&cell) || cell.bytes().all(|byte| byte == b'-') {
         return CellValue::Missing;

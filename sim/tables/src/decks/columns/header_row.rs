@@ -58,8 +58,8 @@ fn fields_named(row: &StringRecord, chosen: &ChosenColumns) -> usize {
     let nutrients = words.filter_map(headers::nutrient);
     let is_here = |wanted: &String| wanted.parse::<usize>().is_err() && row.iter().any(|cell| same(cell, wanted));
     let chosen = chosen.iter().positions(|wanted| wanted.as_ref().is_some_and(is_here)).collect_vec();
-    // A title may mention every nutrient, but has only one cell. So the count is capped at one less than the row's
-    // cells, which gives a title zero.
+    // A title may mention every nutrient, but has only one cell. So the count is capped at the row's number of cells
+    // minus one, and a title names no fields.
     let fields = nutrients.chain(chosen.iter().copied()).unique().count().min(row.len() - 1);
     // A row of values is a food, even if the food is called "Protein bar".
     if fields < 3 && chosen.is_empty() && has_values(row) { 0 } else { fields }

@@ -40,7 +40,8 @@ impl FieldColumns {
     pub(super) fn find(table: &HeadedGrid<'_>, options: &DeckOptions, notes: &mut Vec<String>) -> Result<Self> {
         let mut columns = chosen_columns(table, &options.columns()?)?;
         let mut unsettled = Vec::new();
-        // The name comes last, since only the rows that have values show which column names them.
+        // The column of names is found last. The nutrients' columns show which rows are foods, and only those rows can
+        // show which column holds the foods' names.
         for field in (1..FIELDS.len()).chain([0]) {
             if columns[field] == ABSENT {
                 let taken = columns.into_iter().filter(|&column| column != ABSENT).collect_vec();
@@ -165,7 +166,7 @@ fn guess(table: &HeadedGrid<'_>, field: usize, taken: &[usize], notes: &mut Vec<
 /// Keeps the `headed` columns, whose headers suggest names, if they also hold text. If none is left, any column of
 /// varied text is a candidate.
 fn name_candidates(table: &HeadedGrid<'_>, headed: Vec<FieldCandidate>) -> Vec<FieldCandidate> {
-    // A column of numbers headed "Item" only counts the rows.
+    // A column headed "Item" that holds numbers is just numbering the rows, and has no names.
     let (mut candidates, others): (Vec<_>, Vec<_>) =
         headed.into_iter().partition(|own| own.fit == HeaderFit::Exact || table.holds_text(own.column));
     if candidates.is_empty() {

@@ -38,12 +38,14 @@ pub(super) fn read(
     let mut merit = |separator: u8| {
         let grid = split(&text, separator, sought, HEADER_ROWS).map_err(|error| over_limit = Some(error)).ok()?;
         let best = (sought.best_row)(&grid)?;
-        // Any separator gives a cell that mentions one nutrient, so a single field proves nothing.
+        // With a wrong separator, the whole header is one cell, which still mentions a nutrient. So a row that names
+        // only one column earns nothing.
         Some((if best.fields > 1 { best.fields } else { 0 }, grid.rows[best.place].1.len()))
     };
     let merits = SEPARATORS.map(|(separator, _)| merit(separator));
     let best = (0..SEPARATORS.len()).rev().max_by_key(|&place| merits[place]).unwrap_or(0);
-    // The right separator may be the one under which the table is too wide.
+    // One separator broke a limit on the table's size, and no other gives enough columns. The first was probably the
+    // right separator, so its error is reported.
     if let Some(error) = over_limit.filter(|_| merits[best].is_none_or(|(_, width)| width < sought.columns)) {
         return Err(error);
     }
@@ -61,7 +63,7 @@ fn split(text: &str, separator: u8, sought: &SoughtTable<'_>, rows: usize) -> Re
     let mut grid = Grid::default();
     let mut record = StringRecord::new();
     while grid.rows.len() < rows && reader.read_record(&mut record).map_err(Error::invalid)? {
-        // The reader's position is from before any empty lines.
+        // The reader gives the position where the last row ended, so any empty lines since then are added.
         let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
         let line = line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64;
         let values = |line: &str| {

@@ -101,7 +101,8 @@ struct Sample<'a> {
     layout: &'a FieldColumns,
     foods: Vec<&'a FoodRow<'a>>,
     rows: Vec<Nutrition>,
-    /// Each column of numbers that the deck does not use, with its value in each row. One of these may be the fat.
+    /// Each column of numbers that the deck does not use, with its value in each row. One of these may be the fat,
+    /// which would explain the rest of the energy.
     others: Vec<(usize, Vec<f64>)>,
 }
 
@@ -151,7 +152,7 @@ impl<'a> Sample<'a> {
         let row = |food: &FoodRow<'_>| {
             Nutrition::new([food.card.calorie, food.card.protein, food.card.carbohydrate, food.card.fiber])
         };
-        // Water, oil and spirits have too little of the deck's nutrients to show anything.
+        // Water, oil and spirits have next to no protein, carbohydrate or fiber, so their energy cannot be checked.
         let telling = foods.iter().filter(|food| row(food).most() >= 8.0).collect_vec();
         // The sample must not depend on the order of the rows.
         let step = telling.len().div_ceil(SAMPLE).max(1);
@@ -208,7 +209,8 @@ impl<'a> Sample<'a> {
         let all_whole = self
             .share(|row| [row.protein, row.carbohydrate, row.fiber].iter().all(|value| value.fract() == 0.0))
             > 0.95;
-        // The true energy is in the column with the largest numbers.
+        // A food has more kcal than grams of any nutrient. So if the energy was swapped with a nutrient, the true
+        // energy is in the column with the largest numbers.
         let swapped = (2..FIELDS.len()).find(|&field| {
             self.share(|row| row.swapped(field).energy >= row.protein.max(row.carbohydrate).max(row.fiber)) > 0.8
                 && is_mended(&|row| row.swapped(field))
@@ -224,9 +226,10 @@ impl<'a> Sample<'a> {
 
     /// Finds energy that is too high by a known factor: 10 or 100 for a lost decimal mark, or 4.184 for kilojoules.
     ///
-    /// Cheese and nuts also have four times the energy of their protein and carbohydrate. So the factor must fit the
-    /// lean plants, or fit the table's column of fat, or explain values that no food reaches. `unit_is_open` says that
-    /// nobody has settled the energy's unit, so it may still be kilojoules.
+    /// High energy alone proves nothing, since the fat in cheese and nuts gives them four times the energy of their
+    /// protein and carbohydrate. So dividing by the factor must also explain the energy of fruits and vegetables, or
+    /// agree with the table's column of fat, or mend values that no real food reaches. `unit_is_open` says that nobody
+    /// has settled the energy's unit, so it may still be kilojoules.
     fn too_much(&self, unit_is_open: bool) -> Option<Diagnosis> {
         let fits = |factor: f64| {
             let mended = |row: Nutrition| row.with_energy_times(1.0 / factor);
@@ -273,7 +276,7 @@ impl<'a> Sample<'a> {
         // A swap must explain nearly every row, and clearly more rows than the table explains as it stands.
         let enough = (self.explained() + (1.5 / self.rows.len() as f64).max(0.2)).max(0.8);
         for ((column, values), field) in self.others.iter().cartesian_product(2..FIELDS.len()) {
-            // A header that names its nutrient is doubted only beside a column of fat.
+            // If a column's header names its nutrient, a swap is suspected only when the other column is headed as fat.
             let is_named = self.table.meanings[self.layout.columns[field]].is_some_and(|(own, _)| own == field);
             let mended = |row: Nutrition, other: f64| match field {
                 2 => Nutrition { protein: other, ..row }.is_explained(9.0 * row.protein),

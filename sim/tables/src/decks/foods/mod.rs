@@ -112,7 +112,8 @@ pub(super) fn is_sum(name: &str) -> bool {
     SUMS.contains(&name.to_lowercase().split([':', '(']).next().unwrap_or_default().trim())
 }
 
-/// A reader for each nutrient's column. `cells` has the nutrients of every row, and `places` picks the usable rows.
+/// A reader for each nutrient's column. `cells` has the four nutrient cells of every row, and `places` lists the usable
+/// rows.
 pub(super) fn value_columns(
     table: &HeadedGrid<'_>,
     layout: &FieldColumns,

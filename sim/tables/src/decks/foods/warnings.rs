@@ -11,7 +11,7 @@ use crate::decks::columns::table::{HeadedGrid, SAMPLE_ROWS};
 use crate::decks::number::{self, Unit};
 use crate::decks::{headers, quoted};
 
-/// Words in the header of a column that gives each row's amount of food.
+/// Words in the header of a column that gives each row's amount of food. A final `*` matches any ending.
 const SIZES: &str = "serving* portion* porcion* porzion* measure mesure weight poids gewicht menge quantity qty \
     amount grams bezugseinheit";
 
@@ -37,7 +37,7 @@ fn possible_sums<'a>(foods: &'a [FoodRow<'_>]) -> impl Iterator<Item = String> +
     })
 }
 
-/// The grams that a card accounts for.
+/// A lower bound on a food's weight in grams. The fiber is left out, since the carbohydrate may include it.
 fn grams(card: &FoodCard) -> f64 {
     card.protein + card.carbohydrate
 }

@@ -266,7 +266,9 @@ fn nutrient_column(
     if let [own] = rivals[..]
         && !own.says_guess
     {
-        // With one row for each food, true values from another source look like anyone's guesses.
+        // The header names the nutrient but does not say "guess", so the column may hold true values from some other
+        // source. With one row for each food, the numbers alone cannot tell. So any other column with numbers of about
+        // the right size becomes a rival, and the user must choose.
         let has_one_row_each = own.answers.iter().map(|(food, _)| food).all_unique();
         let is_alike =
             |other: &NumberColumn| has_one_row_each && foods.miss(&other.answers, Nutrient::ALL[field - 1]) < 0.5;

@@ -98,7 +98,8 @@ fn answers<'a>(replies: impl IntoIterator<Item = &'a Reply<'a>>) -> Vec<FoodValu
     replies.into_iter().filter_map(|reply| Some((reply.food, rough_value(reply.cell)?))).collect()
 }
 
-/// The indexes of the rows that are neither hidden nor broken. Messages name a row by its cell in the column `named`.
+/// The indexes of the rows that are neither hidden in a workbook nor shifted by a stray comma. Messages name a row by
+/// its cell in the column `named`.
 fn sound_rows(table: &HeadedGrid<'_>, named: usize, report: &mut ReadingReport) -> Result<Vec<usize>> {
     let layout = FieldColumns::new(table, [named, ABSENT, ABSENT, ABSENT, ABSENT], &[None; 5])?;
     usable_rows(table, &layout, (0..table.rows().len()).collect(), report)
@@ -179,7 +180,8 @@ fn people_in_columns<'a>(
             || columns::is_of_ids(label)
             || foods.are_true(&columns::answers(table, named, column, foods))
     });
-    // One person's table may have a column for each nutrient, and others that are no guesses at all.
+    // If each nutrient is named by at most one column, this is one person's table with a column for each nutrient, and
+    // not a survey.
     let fields = people.iter().map(|&column| headers::nutrient(table.label(column))).collect_vec();
     let is_one_person = fields.iter().flatten().all_unique() && fields.iter().any(Option::is_some);
     if people.len() < 2 || is_one_person {

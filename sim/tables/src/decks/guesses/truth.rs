@@ -17,7 +17,8 @@ pub(super) struct KnownFoods<'a> {
     exact: HashMap<&'a str, usize>,
     /// The names without letter case, accents or final punctuation. A name that two foods would share is left out.
     plain: HashMap<String, usize>,
-    /// Each food's name as `spaced` writes it, the longest first.
+    /// Each food's name as the function [`spaced`] writes it, such as " sweet potato ". The longest come first, so that
+    /// a search finds that name before " potato ".
     spaced: Vec<(String, usize)>,
 }
 

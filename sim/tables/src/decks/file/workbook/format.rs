@@ -3,7 +3,7 @@
 
 use crate::decks::number::{self, CellValue};
 
-/// Excel allows no longer format.
+/// The most characters that Excel allows in a number format.
 const MAX_LETTERS: usize = 255;
 
 pub(super) struct ShownCell {
@@ -43,7 +43,8 @@ impl FormatSection {
         }
     }
 
-    /// Whether the section shows the likes of `n/a` in place of the value. A dash that stands for 0 is still 0.
+    /// Whether the section shows text such as `n/a` in place of the value. Accounting formats show 0 as a dash, and
+    /// that does not count as missing.
     fn shows_missing(&self, value: f64) -> bool {
         let text = self.before.trim();
         let is_dash_for_zero = value == 0.0 && !text.contains(char::is_alphabetic);
@@ -88,7 +89,7 @@ fn sections(format: &str) -> Vec<FormatSection> {
             '0' | '#' | '?' | '@' => {
                 section.has_digits = true;
                 section.last_commas = 0;
-                // Text between digits only groups them.
+                // Text between two digits, such as the space in `# ##0`, only groups the digits, and is dropped.
                 section.after.retain(|letter| letter == '%');
             }
             'E' | 'e' if letters.next_if(|sign| matches!(sign, '+' | '-')).is_some() => {}
@@ -105,7 +106,7 @@ fn sections(format: &str) -> Vec<FormatSection> {
 }
 
 fn digits(value: f64) -> String {
-    // `1.234` could be read as 1,234 later on, so it gets a fourth decimal.
+    // The point in `1.234` could later be taken for a thousands mark, so the text becomes `1.2340`.
     let text = value.to_string();
     if text.rfind('.').is_some_and(|point| point + 4 == text.len()) { text + "0" } else { text }
 }

@@ -26,7 +26,8 @@ use crate::decks::{ReadingReport, quoted};
 const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_SHEETS: usize = 200;
 
-/// While looking for the deck, a sheet gets this many cells, empty ones too, to show its header.
+/// While looking for the sheet that holds the deck, at most this many cells of each sheet are read, empty ones
+/// included.
 const GLANCE: usize = 100_000;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
