@@ -7,8 +7,8 @@ use std::ops::Range;
 pub struct FeatureBatch {
     /// The rows, end to end.
     pub features: Vec<f32>,
-    /// For each row, the number of the legal action that it stands for. A row with `None` cannot be chosen, and only
-    /// informs the other rows.
+    /// For each row, the number of the legal action that it stands for. A row with `None`, such as a card that may not
+    /// be played now, cannot be chosen. It is there because the network scores each row in the light of all the others.
     pub actions: Vec<Option<u8>>,
     /// For each decision, the number of the row after its last row.
     pub ends: Vec<usize>,

@@ -1,4 +1,4 @@
-//! Why a model is refused.
+//! The errors of reading a model (a trained network's file), and of giving it a game that it cannot play.
 
 use crate::agent::error::Source;
 

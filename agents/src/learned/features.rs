@@ -47,7 +47,8 @@ pub trait Featurize: Tensors {
 
 /// The body of [`Featurize::keys_unlike`]. A key that the model's file lacks was added later, so it had its default.
 pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String> {
-    // A game with a fixed nutrient is just the usual game after the choice of nutrient, and titles change no move.
+    // Two keys of `solo` are skipped. Fixing the `nutrient` gives the usual game without its first move, and `titles`
+    // only sets the awards for scores.
     let keys = R::KEYS.iter().map(|(key, _)| *key).filter(|key| !["nutrient", "titles"].contains(key));
     let [now, usual] = [json!(rules), json!(R::default())];
     keys.filter(|&key| *trained.get(key).unwrap_or(&usual[key]) != now[key]).map(str::to_owned).collect()

@@ -8,7 +8,8 @@ use fearless_simd::{i16x32, i32x16};
 
 use super::FeatureBatch;
 
-/// Numbers are in fixed point. These are the bits after the point in a weight, and in a feature or a unit.
+/// Numbers are in fixed point. A weight has `WEIGHT_BITS` bits after the binary point, and a feature or a unit has
+/// `UNIT_BITS`.
 pub(super) const WEIGHT_BITS: u32 = 10;
 pub(super) const UNIT_BITS: u32 = 8;
 
@@ -90,7 +91,8 @@ impl Layer {
         }
     }
 
-    /// Works out the units of `count` rows, and raises any below `least` to it. A `least` of 0 is the function ReLU.
+    /// Works out the units of `count` rows. A unit below `least` is set to `least`, so a `least` of 0 applies the
+    /// function ReLU.
     #[inline(always)]
     pub(super) fn apply<S: Simd>(
         &self,

@@ -14,7 +14,8 @@ pub enum Format {
     Floats = 1,
     /// The weights are 16-bit integers.
     Integers = 2,
-    /// The same as format 2, except that a file which names no groups also reads beliefs about what is hidden.
+    /// The weights are stored as in format 2. The only difference is in a file that names no groups of features: its
+    /// model also reads the features that estimate hidden cards and values.
     Beliefs = 3,
 }
 

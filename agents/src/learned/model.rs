@@ -184,7 +184,7 @@ impl Model {
         }
     }
 
-    /// Whether the model can play this game, and its features tell it of every rule.
+    /// Whether the model can play this game, and its inputs can express every rule that is in force.
     pub fn understands<G: Playable>(&self, game: &G) -> bool {
         self.check_playable(game).is_ok() && game.least_encoding() <= self.origin.encoding
     }

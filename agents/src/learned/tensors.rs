@@ -155,7 +155,8 @@ impl<G: Featurize> TensorWriter<G> {
 fn write_features(batch: &FeatureBatch, head: usize, heads: usize, width: usize, out: &mut [f32]) {
     out.fill(0.0);
     let inputs = batch.features.len() / batch.actions.len();
-    // A row that cannot be chosen, and only informs the other rows, takes the position of an action that is not legal.
+    // Some rows stand for no legal action, such as a card that may not be played now. Each of those takes the position
+    // of an action that is not legal.
     let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
     for (features, action) in batch.features.chunks_exact(inputs).zip(&batch.actions) {
         let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };

@@ -7,7 +7,8 @@ use super::{Food, FoodTable, ShuffledDeck};
 use crate::encoding::Fields;
 use crate::encoding::tensors::{Bounds, UNIT};
 
-/// No z-score, and no seat's noise, goes beyond this many standard deviations.
+/// No z-score goes beyond this many standard deviations. Nor does a seat's *noise*, which is the typical error of its
+/// guesses on the same scale.
 pub const LIMIT: f32 = 5.0;
 
 /// The bounds of a z-score, of a seat's noise, and of the six numbers of [`write_food`].

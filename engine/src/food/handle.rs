@@ -7,7 +7,8 @@ use std::fmt;
 use super::{FoodTable, MAX_FOODS, Nutrient, ShuffledDeck};
 use crate::Seat;
 
-/// A food whose name is showing, as one seat knows it. Two are equal when they are the same card of a game.
+/// A food card whose name is in sight, as one seat knows it. The seat guesses the card's values until it has seen them.
+/// Two are equal when they are the same card of a game.
 #[derive(Clone, Copy)]
 pub struct Food<'a> {
     pub(crate) table: &'a FoodTable,
@@ -53,7 +54,8 @@ impl Food<'_> {
     /// The food's [`level`](Self::level), corrected for the way in which the seat's [`Profile`](super::Profile) guesses
     /// too high, too low or too near the middle.
     ///
-    /// An estimate is right on average, give or take the view's `nutrient_sigmas`. Without a profile, it is the guess.
+    /// An estimate is right on average, and the view's `nutrient_sigmas` gives the standard deviation of its error. For
+    /// a seat without a profile, the estimate is just the guess.
     #[inline(always)]
     pub fn estimate(self, nutrient: Nutrient) -> Option<f32> {
         Some(self.estimates()?[nutrient as usize])
@@ -68,7 +70,8 @@ impl Food<'_> {
         }
     }
 
-    /// The [`estimates`](Self::estimates) as [z-scores](super::Scale::z_score), or zeros for a seat without guesses.
+    /// The [`estimates`](Self::estimates) as z-scores, which are standard deviations from the deck's mean and lie from
+    /// -5 to 5, or zeros for a seat without guesses.
     #[inline(always)]
     pub fn z_scores(self) -> [f32; 4] {
         let Some(mut numbers) = self.estimates() else { return [0.0; 4] };
@@ -102,8 +105,9 @@ impl fmt::Debug for Food<'_> {
 
 /// Looks up the name of a food, for people, outside bots and logs.
 ///
-/// Anyone who knows a name can look the food up in a nutrition table, so built-in agents never get this. Each `Names`
-/// fits one state: the names of a state that a search has sampled say nothing of the real game's foods.
+/// Anyone who knows a name can look the food up in a nutrition table, so built-in agents never get this. A `Names`
+/// belongs to the state that it came from. If a search made that state up, its names say nothing about the real game's
+/// foods.
 #[derive(Clone, Copy, Debug)]
 pub struct Names([u8; MAX_FOODS]);
 

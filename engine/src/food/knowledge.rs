@@ -1,4 +1,4 @@
-//! How well a seat knows its food.
+//! How well a seat can guess the nutrients of a food from its name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,7 +11,8 @@ use crate::Error;
 use crate::error::require;
 use crate::rule_set::words;
 
-/// The largest sigma. A guess with more noise is no better than none.
+/// The largest sigma, which is the standard deviation of the error in a guess. A guess with more noise is no better
+/// than none.
 const MAX_SIGMA: f64 = 100.0;
 
 const PEOPLE: &str = "people";
@@ -108,7 +109,8 @@ impl Knowledge {
 
     /// The standard deviation of the error in a guess, or `None` for a seat that has no guesses.
     ///
-    /// For a profile, this is the typical person's sigma. A profile read back from results by name has none.
+    /// For a profile, this is the typical person's sigma. Stored results keep only the name of a profile's file, so
+    /// knowledge that was read back from them gives `None` too.
     #[inline]
     pub fn sigma(self) -> Option<f64> {
         self.sigma.is_finite().then_some(self.sigma)

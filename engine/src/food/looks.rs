@@ -1,7 +1,8 @@
 //! Works out seats' estimates of sixteen foods at once, one in each lane (element) of a vector.
 //!
-//! The agents' vector playouts use this. They hold whole states, so they may read true values too. A `level` is a log
-//! value, `ln(value + floor)`: the scale on which seats guess.
+//! An estimate is a seat's guess at a food's nutrient, corrected for any known bias. The agents' vector playouts, which
+//! simulate sixteen games at once, use this file. They act as the engine for those games, so they may read true values
+//! too. A `level` is a log value, `ln(value + floor)`: the scale on which seats guess.
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
@@ -39,7 +40,8 @@ pub struct Looks {
     levels: [[f32; LOOKS]; 4],
     /// The random bits from which the error of each guess is made.
     bits: [[i32; LOOKS]; 4],
-    /// Estimates that were worked out one at a time: a blind seat's, a profile's, or any that the state has cached.
+    /// Estimates that are not simply the true value plus normal noise, and so were worked out one at a time. They
+    /// belong to a seat that makes no guesses or that guesses as real people do, or come from the state's cache.
     given: [[f32; LOOKS]; 4],
     /// The standard deviation of the errors in each lane, or a negative number where `given` has the estimates.
     sigmas: [f32; LOOKS],

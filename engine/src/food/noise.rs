@@ -1,4 +1,4 @@
-//! The errors in a seat's guesses: four standard normal numbers at once.
+//! The random errors in a seat's guesses about a food: one standard normal number for each of the four nutrients.
 //!
 //! Random bits go through the inverse of the normal distribution, in plain arithmetic. That runs in vector registers,
 //! and gives the same bits on every platform. The usual ziggurat method calls the system's `exp`, which may differ.
@@ -67,7 +67,8 @@ macro_rules! normal {
         #[inline(always)]
         pub(super) fn $name<S: Simd>(bits: $ints<S>) -> $floats<S> {
             let x = ((bits >> 7) | 1).to_float::<$floats<S>>() * (1.0 / (1 << 24) as f32);
-            // This finds w = -ln(1 - x * x) from a power of two, and a series for the rest, from 0.71 to 1.41.
+            // This finds w = -ln(1 - x * x). The argument is split into a power of two and a factor from 0.71 to 1.41,
+            // and a short series gives the factor's logarithm.
             let bits: $ints<S> = ((-x + 1.0) * (x + 1.0)).bitcast();
             let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
             let rest: $floats<S> = (bits - (power << 23)).bitcast();

@@ -1,6 +1,8 @@
-//! The figures of the profile `people`. `docs/knowledge.md` gives their sources, and what is assumed.
+//! The figures of `people`, the built-in profile of how real people guess the nutrients of foods. [`Guessing`] explains
+//! each figure. `docs/knowledge.md` gives their sources, and what is assumed.
 //!
-//! A change here changes what a seed means under `people`.
+//! A change to any figure would change the guesses in every seeded game that uses this profile, so stored runs could
+//! not be repeated.
 
 use super::Guessing;
 

@@ -1,4 +1,5 @@
-//! A [`Profile`] prepared for one deck, and the guesses of the people whom a deal draws from it.
+//! A [`Profile`], the model of how a group of people guess about foods, prepared for one deck. Each deal puts a random
+//! person from that group in each seat, and this file works out that person's guesses.
 //!
 //! [`Guessing`] explains the model. A `level` is a log value, `ln(value + floor)`. An estimate is a guess with the
 //! typical person's slope and bias taken out, and a sigma is the standard deviation of an estimate's error.
@@ -6,7 +7,9 @@
 use super::{Guessing, Nutrient, Profile, Scale, noise};
 use crate::chance::StreamKey;
 
-/// The first random streams for shared errors and for each person's traits. Seats' own errors use lower ones.
+/// Each random quantity has a numbered stream of its own. The streams of the errors that everyone shares about a food
+/// start at `SHARED_STREAMS`, and those of each person's slope, bias and spread at `PERSON_STREAMS`. The seats' own
+/// errors use lower numbers.
 const SHARED_STREAMS: u64 = 0x10 << 8;
 const PERSON_STREAMS: u64 = 0x20 << 8;
 
@@ -47,7 +50,8 @@ pub(super) struct Look {
     pub(super) noise: StreamKey,
     pub(super) seat: usize,
     pub(super) card: u8,
-    /// The index of the card's food among the deck's sorted names, unless the card stands for no particular food.
+    /// The index of the card's food among the deck's sorted names, or `None` in a state that a search has made up,
+    /// where a card stands for no particular food.
     pub(super) food: Option<u8>,
     pub(super) levels: [f32; 4],
     /// The person's own errors, in standard deviations.

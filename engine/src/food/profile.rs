@@ -153,7 +153,7 @@ impl Profile {
         PEOPLE.clone()
     }
 
-    /// What a seat is given, to be one of these people.
+    /// The value to pass to [`Game::start`](crate::Game::start) for a seat that should guess as one of these people.
     #[inline]
     pub fn knowledge(&self) -> Knowledge {
         self.knowledge

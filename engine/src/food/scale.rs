@@ -43,7 +43,8 @@ impl Scale {
         let mut copies = [0; MAX_FOODS];
         for (equals, copies) in all.chunk_by(|a, b| a == b).zip(&mut copies) {
             values.push(equals[0]);
-            // Perfect knowledge must tell any two values apart, however close they are.
+            // Rounding could give two close values the same log value. They are kept apart, so that a seat with perfect
+            // knowledge can order any two foods.
             let lowest = levels.last().map_or(f32::MIN, |last| last.next_up().max(last + 1e-7));
             levels.push((level(equals[0]) as f32).max(lowest));
             *copies = equals.len() as u8;
@@ -79,8 +80,8 @@ impl Scale {
         &self.copies[..self.values.len()]
     }
 
-    /// What is added to a value before its logarithm is taken, so that 0 has one. It is a tenth of the median of the
-    /// values above zero, or 1 if there are none.
+    /// What is added to a value before its logarithm is taken, so that a value of 0 has a finite logarithm. It is a
+    /// tenth of the median of the values above zero, or 1 if there are none.
     #[inline]
     pub fn floor(&self) -> f64 {
         self.floor

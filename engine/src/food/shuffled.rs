@@ -20,7 +20,8 @@ pub(super) const MAX_NAMED: usize = 8;
 /// The cards whose names a seat can read: its hand by slot, then in `master` the tops of the piles.
 pub(crate) type Showing = [Option<u8>; MAX_NAMED];
 
-/// Stands in `profiles` for a seat that guesses with plain noise.
+/// The entry of `profiles` for a seat whose guesses are the true log value plus normal noise. Other seats follow a
+/// profile, which is a model of how real people guess.
 const PLAIN: u8 = u8::MAX;
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
@@ -99,7 +100,8 @@ impl ShuffledDeck {
         }
     }
 
-    /// A profile that the table does not hold counts as plain noise, of the profile's typical sigma.
+    /// Sets how a seat guesses. If the knowledge names a profile that `table` lacks, the seat guesses with plain noise,
+    /// of that profile's typical sigma.
     #[inline(always)]
     fn set_knowledge(&mut self, table: &FoodTable, seat: usize, knowledge: &Knowledge) {
         self.sigmas[seat] = sigma_of(knowledge);

@@ -1,4 +1,5 @@
-//! A deck prepared for play: its foods' names and values, and the profiles by which seats may guess them.
+//! A deck prepared for play: its foods' names and values, and the profiles that seats may have. A profile is a model of
+//! how some group of people guess the values.
 
 use super::population::Population;
 use super::{Deck, Knowledge, Nutrient, Profile, Scale};
@@ -115,7 +116,8 @@ macro_rules! food_game_methods {
 
 pub(crate) use food_game_methods;
 
-/// Every view leads to its game, so printing a game must not give the table away.
+/// An agent can reach the game through its view, and print it. So this output must not show which food has which
+/// values.
 impl std::fmt::Debug for FoodTable {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("FoodTable").field("foods", &self.len()).finish_non_exhaustive()

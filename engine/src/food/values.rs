@@ -9,11 +9,12 @@ use super::{FoodTable, MAX_FOODS, Nutrient, Showing, ShuffledDeck};
 use crate::chance::Purpose;
 use crate::{Deal, Rng, Seat, cpu};
 
-/// After this many clashes in a row, which takes wildly unlucky guesses, a card gets the nearest free value.
+/// A *clash* is two cards drawing the same value, after which all the cards draw again. After this many clashes in a
+/// row, which takes wildly unlucky guesses, a card gets the nearest free value instead.
 const TRIES: usize = 1000;
 
-/// Shares out each nutrient's unseen values among the unseen cards. Nutrients are independent, because a seat
-/// knows each one's list but not how the lists pair up.
+/// Shares out each nutrient's unseen values among the unseen cards. Nutrients are independent, because a seat knows the
+/// deck's list of values for each nutrient, but not which values belong to the same food.
 #[derive(Clone, Debug)]
 pub(crate) struct ValueSampler {
     /// Unseen cards whose names show, so that the seat has guesses for them.
@@ -97,7 +98,8 @@ impl UnseenValues {
                 total += libm::expf(-0.5 * error(place) * error(place));
                 *running = total;
             }
-            // A profile's errors have long tails, so an estimate may be too far from every value to weigh.
+            // Guesses that imitate real people can be so far from every value that all the likelihoods round to 0. The
+            // nearest value is then taken.
             if total == 0.0 {
                 let distance = |index: &usize| error(places[*index]).abs();
                 let nearest = (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -25,7 +25,8 @@ pub(super) fn hand_sizes(rules: &Rules, players: usize) -> Result<CountBySeat, E
     Ok(by_seat(players, |seat| sizes[seat % sizes.len()]))
 }
 
-/// Checks that the deck can fill every hand and start two piles, and that no food's name can be mistaken for silence.
+/// Checks that the deck can fill every hand and start two piles, and that no food is named "silent", which is the name
+/// of the move that gives no advice in table talk.
 pub(super) fn check_deck(rules: &Rules, players: usize, hand_sizes: &CountBySeat, deck: &Deck) -> Result<(), Error> {
     let foods = deck.foods().len();
     let needed = usize::from(hand_sizes.iter().sum::<u8>()) + 2;

@@ -37,7 +37,8 @@ impl Inspect for Master {
                 round.plays[other.index()] = round.plays[other.index()].map(|_| another);
             }
         }
-        // Before a reshuffle the piles' numbers are in order, and only their foods are hidden.
+        // Until the discards are reshuffled, the piles hold consecutive card numbers, which reveal nothing. Only which
+        // food each number stands for is secret, and that was scrambled above.
         if state.piles.reshuffled {
             state.piles.shuffle_buried(rng);
         }

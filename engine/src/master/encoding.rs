@@ -40,7 +40,8 @@ impl Encoded for Master {
             next_start,
             simultaneous,
             objectives_used,
-            // These show in the scores, the phase and the objectives to come.
+            // Version 1 can express these rules, through its parts for the scores, the phase and the objectives to
+            // come.
             win_at: _,
             head_start: _,
             talk: _,

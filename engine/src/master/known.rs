@@ -6,7 +6,7 @@ use crate::food::Knowledge;
 use crate::rule_set::words;
 use crate::{Deal, Error, Game, MAX_PLAYERS, Move, Rng, Seat};
 
-/// Stands among the moves for a simultaneous play that still lies face down.
+/// Under the rule `simultaneous`, the person writes this in the list of moves for a play that still lies face down.
 const FACE_DOWN: &str = "?";
 
 /// A game so far, by the names of its foods.
@@ -14,7 +14,8 @@ const FACE_DOWN: &str = "?";
 pub struct Known {
     /// Each seat's foods, as they were dealt.
     pub hands: Vec<Vec<String>>,
-    /// The foods that have come to the top of a pile, in order. Of two at once, the top of pile 0 is listed first.
+    /// The foods that have come to the top of a pile, in order. When both piles get a new top at once, the top of pile
+    /// 0 is listed first.
     pub tops: Vec<String>,
     /// The objectives, in the order in which they were turned up.
     pub objectives: Vec<Objective>,

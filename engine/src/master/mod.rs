@@ -1,7 +1,11 @@
-//! Salad Master for 2 to 5 players: win objectives with foods whose values only the others can see.
+//! Salad Master for 2 to 5 players: win objectives, such as "most fiber", with foods whose values only the others can
+//! see.
 //!
-//! A move is a small number, whose meaning depends on the [`Phase`]: the slot of a face-up objective, a [`claim`] that
-//! names a slot of the left neighbour's hand (or [`SILENT`]), a slot of the seat's own hand, or a pile.
+//! In a round, one seat chooses an objective, each seat plays a food, and each draws a new one. With table talk, each
+//! seat first makes a *claim*: it names the food that its left neighbour should play. A *slot* is a position in a hand
+//! or among the face-up objectives. A move is a small number, whose meaning depends on the [`Phase`]: the slot of a
+//! face-up objective, a [`claim`] that names a slot of the left neighbour's hand (or [`SILENT`]), a slot of the seat's
+//! own hand, or a pile.
 
 mod checks;
 #[cfg(test)]

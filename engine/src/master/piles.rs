@@ -1,4 +1,4 @@
-//! The two draw piles and the discards.
+//! The two draw piles and the discards of `master`. A card is a number: its position in the first shuffle.
 
 use std::ops::Range;
 

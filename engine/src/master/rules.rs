@@ -61,11 +61,12 @@ words! {
     /// Who starts the next round.
     #[non_exhaustive]
     NextStart, "value" {
-        /// The seat to the left of the last start.
+        /// The seat to the left of the one that started the last round.
         Left = "left",
-        /// The seat that took the objective. With no winner, the start passes left.
+        /// The seat that took the objective. With no winner, it is the next seat to the left.
         Winner = "winner",
-        /// The seat with the fewest objectives: the first such from the last start's left.
+        /// The seat with the fewest objectives. A tie goes to the first such seat to the left of the one that started
+        /// the last round.
         Trailing = "trailing",
     }
 }
@@ -78,7 +79,7 @@ words! {
         Earliest = "earliest",
         /// The food played later ranks higher.
         Latest = "latest",
-        /// A shared deciding value discards the objective.
+        /// If several foods have the winning value, nobody takes the objective.
         Nobody = "nobody",
     }
 }

@@ -1,4 +1,7 @@
 //! A game of `master` in progress, and how a move changes it. A card is a number: its position in the first shuffle.
+//!
+//! A *vector playout* is the agents' fast way to simulate sixteen games at once. The hidden methods here serve those
+//! playouts.
 
 use arrayvec::ArrayVec;
 
@@ -63,7 +66,7 @@ pub struct State {
     pub(super) turn: Seat,
     pub(super) start: Seat,
     pub(super) scores: [u8; MAX_PLAYERS],
-    /// A simultaneous play stays in its slot until all have played.
+    /// Each seat's cards. Under the rule `simultaneous`, a played card stays in its slot until all seats have played.
     pub(super) hands: Hands,
     pub(super) offered: ArrayVec<Objective, MAX_OFFERED>,
     pub(super) decisions: u32,
@@ -293,8 +296,8 @@ impl State {
                 if !game.rules.simultaneous {
                     *slot = EMPTY;
                 }
-                // The round ends when the next seat has played, and not at the start seat. In a state that a search has
-                // sampled, simultaneous plays begin with the searching seat.
+                // The round ends once the next seat has already played. Testing for the start seat would be wrong in a
+                // state that a search has made up, where simultaneous plays begin with the searching seat.
                 if round.plays[next.index()].is_some() {
                     self.phase = self.settle_round(game);
                 }
@@ -331,7 +334,8 @@ impl State {
         self.phase = if game.rules.talk { Phase::Claim } else { Phase::Play };
     }
 
-    /// Shows the values, awards the objective and passes the start. Returns the phase that follows.
+    /// Shows the played foods' values, awards the objective, and chooses the seat that starts the next round. Returns
+    /// the phase that follows.
     fn settle_round(&mut self, game: &Master) -> Phase {
         let Some(round) = self.rounds.last_mut() else { return Phase::Over };
         let mut places = ArrayVec::<u8, MAX_SEATS>::new();

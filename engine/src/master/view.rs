@@ -1,4 +1,7 @@
 //! What one seat may know of a game of `master`.
+//!
+//! A seat sees the values of the other seats' foods, but only guesses its own. A *profile* is a model of how real
+//! people guess, and a *claim* is a seat's advice on which food its left neighbour should play.
 
 use std::fmt;
 
@@ -77,7 +80,7 @@ impl<'a> View<'a, Master> {
         &self.state.offered
     }
 
-    /// The round being claimed or played.
+    /// The current round, while the seats are making claims or playing foods.
     #[inline(always)]
     pub fn round(&self) -> Option<Round<'a>> {
         let record = self.state.rounds.last().filter(|_| matches!(self.phase(), Phase::Claim | Phase::Play))?;
@@ -97,8 +100,8 @@ impl<'a> View<'a, Master> {
         self.rounds().take(self.rounds().len() - usize::from(self.round().is_some()))
     }
 
-    /// How many copies of each objective are expected to be turned up yet, by [`Objective::index`]. The numbers are
-    /// whole unless the game leaves some objectives out, since any face-down objective may be one of those.
+    /// How many copies of each objective are expected to be turned up yet, by [`Objective::index`]. If the rules leave
+    /// some objectives out of the game, nobody knows which, and the numbers are then fractions.
     #[inline(always)]
     pub fn objectives_to_come(&self) -> [f32; Objective::COUNT] {
         let mut copies = [0.0; Objective::COUNT];

@@ -6,10 +6,11 @@ use crate::chance::Purpose;
 use crate::food::{Nutrient, ValueSampler};
 use crate::{Deal, Rng, View};
 
-/// Draws worlds for one seat. A claim is never taken as evidence, since any claim may be a lie.
+/// Draws worlds for one seat. A neighbour's advice on which food to play is never taken as evidence of the values,
+/// since the advice may be a lie.
 ///
-/// Under `simultaneous`, the other seats of a world have yet to play. No seat sees another's play, so the order of play
-/// cannot matter.
+/// Under the rule `simultaneous`, a world undoes the other seats' face-down plays, so that they play after this seat.
+/// No seat sees another's play, so the order of play cannot matter.
 #[derive(Clone, Debug)]
 pub struct MasterWorlds {
     world: State,

@@ -2,6 +2,8 @@
 //!
 //! `docs/encodings/solo.md` says what each part means. A `level` is a log value, `ln(value + floor)`, and a sigma is
 //! the standard deviation of the error in the player's guesses.
+//!
+//! The player builds a sorted *row* of foods, and a *gap* is a place in that row where a food may go.
 
 use super::{HAND, MAX_HAND, Phase, Placement, Rules, Solo};
 use crate::encoding::{Fields, in_force, observations};

@@ -1,4 +1,5 @@
-//! The rule keys of `solo`, and its titles.
+//! The house rules of `solo`, in which one player builds a row of foods that is sorted by a nutrient, and the titles
+//! that the final score can earn.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! A game of `solo` in progress, and how a move changes it. A card is a number: its position in the shuffle.
 //!
-//! The hidden methods serve the agents' vector playouts, which choose the moves of many games at once.
+//! The player builds a sorted row of foods, and a *gap* is a place in that row. The methods marked `#[doc(hidden)]`
+//! serve the agents' vector playouts, which choose the moves of many games at once.
 
 use arrayvec::ArrayVec;
 

@@ -1,4 +1,7 @@
 //! What the player may know of a game of `solo`.
+//!
+//! The player puts foods from the hand into *gaps* of a sorted row, and only guesses a food's values until it is
+//! played. A *profile* is a model of how real people guess.
 
 use std::fmt;
 
@@ -71,7 +74,7 @@ impl<'a> View<'a, Solo> {
         self.food(START)
     }
 
-    /// Each food played so far, with its gap. A wrong move is the last.
+    /// Each food played so far, with its gap. A wrong move ends the game, so only the last move can be wrong.
     #[inline]
     pub fn moves(&self) -> impl Iterator<Item = (Food<'a>, usize)> + 'a {
         let view = *self;

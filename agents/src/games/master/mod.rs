@@ -1,4 +1,5 @@
-//! What the agents know about `master`: its heuristic, its newcomer, its fast playouts and its features for networks.
+//! What the agents know about `master`: its rules of thumb, the `naive` agent that imitates a newcomer, fast ways to
+//! play games to their end, and the inputs of its networks.
 
 mod features;
 mod heuristic;

@@ -1,6 +1,9 @@
 //! A newcomer at `master`, who plays the food that looks likeliest to win now, tells the truth, and often takes advice.
 //!
 //! A `level` is a food's log value, `ln(value + floor)`: the scale on which seats guess.
+//!
+//! Each round has an *objective*, such as "most fiber", and a seat must guess the values of its own foods. With table
+//! talk, each seat's right neighbour names a food for it to play.
 
 use arrayvec::ArrayVec;
 use salad_engine::food::Food;

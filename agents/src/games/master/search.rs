@@ -27,8 +27,9 @@ impl Searchable for Master {
         value(root, *goal, &std::array::from_fn(|seat| root.game().score(end, Seat::new(seat))))
     }
 
-    /// Hashes what tells one node of the search tree from another. Guesses never repeat, so they stay out of the hash,
-    /// and reach the tree only through the move that the heuristic suggests.
+    /// Hashes what tells one node of the search tree from another. A seat's guesses about foods differ in every world,
+    /// so hashing them would make every node unique. They are left out, and affect the tree only through the move that
+    /// the heuristic suggests.
     fn observe(view: View<'_, Self>, digest: &mut impl Hasher) {
         (view.phase(), view.offered(), view.round().map(master::Round::objective)).hash(digest);
         for seat in Seat::all(view.players()) {
@@ -56,7 +57,8 @@ impl Searchable for Master {
                         *slot = value(root, *goal, &endings.scores(lane));
                         continue;
                     }
-                    // This world came to a reshuffle, so the plain engine finishes it.
+                    // This world needs its discards reshuffled. The vector code cannot do that, so the ordinary engine
+                    // finishes the game.
                     let mut table = [Table::new(world.clone(), &[])];
                     endings.replay(game, lane, &mut table[0].state);
                     play(game, &mut table, std::slice::from_mut(policy)).expect("the heuristic makes legal moves");
@@ -68,7 +70,7 @@ impl Searchable for Master {
 }
 
 /// The value of a finished game to the searching seat: its share of the win. Unless the goal is the win alone, each
-/// objective adds a little, since that tells more about a move.
+/// objective card that the seat has won adds a little, since that tells moves apart with fewer games.
 fn value(root: View<'_, Master>, goal: Goal, scores: &[i32; MAX_PLAYERS]) -> f32 {
     let own = scores[root.seat().index()];
     let scores = &scores[..root.players()];

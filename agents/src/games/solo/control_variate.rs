@@ -1,9 +1,11 @@
 //! Takes the luck out of the score of a playout: a game of `solo` that a search has played to its end.
 //!
+//! In `solo`, the player adds foods to a sorted row by guessing their values, and the first wrong move ends the game.
 //! Nearly all of the noise in a score comes from whether each risky move turned out right. The player knew the odds of
-//! each move, so the surprise (1 or 0, less those odds) averages zero. Each surprise is multiplied by the further foods
-//! that a right move has been worth so far, and taken off the score. This is a control variate: it leaves the mean
-//! alone, and a search needs fewer playouts.
+//! each move, so the move's *surprise* (1 if it was right and 0 if not, minus its chance of being right) averages zero.
+//! Each surprise is multiplied by the number of foods that earlier playouts went on to add from a row of that length,
+//! and the product is subtracted from the score. This is a control variate: it leaves the mean alone, and a search
+//! needs fewer playouts.
 
 use salad_engine::food::MAX_FOODS;
 use salad_engine::solo::{Phase, Solo, State};

@@ -1,8 +1,13 @@
 //! The inputs of a network that plays `solo`: a row of features for each nutrient, food or gap on offer.
 //!
 //! Each kind of decision has a network of its own, called a head. The features give the chance that a move is right,
-//! and the room that it leaves. A `level` here is a z-score: a food's log value, in standard deviations from the deck's
-//! mean. Stored models depend on every number, so none may change.
+//! and how many unseen values would still fit beside it. A `level` here is a z-score: a food's log value, in standard
+//! deviations from the deck's mean. Trained models depend on the exact value of every feature, so no formula here may
+//! change.
+//!
+//! In `solo`, the player chooses a nutrient, and then keeps putting foods from the hand into a row that is sorted by
+//! that nutrient. A *gap* is a place in the row, between two foods or at an end. A food's true value shows only once it
+//! is played.
 
 use std::ops::Range;
 

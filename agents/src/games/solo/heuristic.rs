@@ -1,5 +1,6 @@
-//! The `heuristic` agent of `solo`, one move at a time. It plays the likeliest food into its likeliest gap, and chooses
-//! the nutrient with the least muddle: the one whose foods it will least often put the wrong way round.
+//! The `heuristic` agent of `solo`, one move at a time. The player must guess where each food of the hand fits in a row
+//! that is sorted by one nutrient. The agent plays the food and the gap that are likeliest to fit. It chooses the
+//! nutrient with the least *muddle*: the one whose foods it will least often put the wrong way round.
 //!
 //! A nutrient's distinct values are sorted into a scale, and a value's place is its index there. A `level` is a log
 //! value, and a `sigma` is the standard deviation of the error in a guess. The formulas are in [`super::formulas`].
@@ -33,7 +34,8 @@ type Sigmas = Option<[f32; 4]>;
 /// The heuristic for `solo`.
 #[derive(Clone, Debug)]
 pub struct SoloPolicy {
-    /// The total weight of the unseen values below each place, for each food in the hand.
+    /// For each place and each food in the hand, the total weight of the unseen values below that place. A value's
+    /// weight is how likely the food is to have it, given the player's guess.
     below: Box<[[f32; 8]; MAX_FOODS + 1]>,
     /// Choosing a food finds its gap too. The gap is kept here, by the game's position in its batch, for the next move.
     gaps: Box<[Option<(GapKey, usize)>; BATCH]>,
@@ -166,8 +168,9 @@ impl SoloPolicy {
         likeliest
     }
 
-    /// With only the ends open, every value that a food jumps over can never be played. This counts the places that
-    /// would be jumped over, for each value that the food may have, times that value's weight.
+    /// Under the rule that foods may go only at the ends of the row, any value between a new food and its neighbour can
+    /// never be played afterwards. This counts the places that would be jumped over, for each value that the food may
+    /// have, times that value's weight.
     #[inline(always)]
     fn room_lost<S: Simd>(&self, simd: S, from: usize, to: usize, leftwards: bool) -> f32x8<S> {
         let edge = f32x8::from_slice(simd, &self.below[if leftwards { from } else { to }]);

@@ -1,4 +1,5 @@
-//! A newcomer at `solo`, who plays the food that looks likeliest to fit into its likeliest gap.
+//! A newcomer at `solo`, who must guess where each food fits in a row that is sorted by one nutrient. The agent plays
+//! the food and the gap in the row that look likeliest to fit.
 //!
 //! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses.
 

@@ -4,6 +4,9 @@
 //! differ much in length, so a lane takes the next game as soon as its own is over.
 //!
 //! A scale is a nutrient's sorted, distinct values, and a place is an index into it. A `level` is a log value.
+//!
+//! In `solo`, the player chooses a nutrient, and then guesses for one food after another which *gap* it fits in a row
+//! that is sorted by that nutrient.
 
 use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u8x16};
 use salad_engine::food::{MAX_FOODS, Nutrient};
@@ -52,8 +55,8 @@ pub(super) fn play_games(cpu: Level, policy: &mut SoloPolicy, game: &Solo, table
     });
 }
 
-/// Plays on until each of up to sixteen games waits for a food or is over. Writes to `hands` the player's estimate of
-/// each food held, in the game's nutrient.
+/// Brings each of up to sixteen games to the point where the player must choose a food, by making any pending choice of
+/// a nutrient or a gap. Writes to `hands` the player's estimate of each food held, in the game's nutrient.
 #[inline(always)]
 fn open<S: Simd>(
     simd: S,

@@ -2,7 +2,11 @@
 //!
 //! Each kind of decision has a network of its own, called a head. Most features are the chances that a move gives
 //! against the other hands. A `level` here is a z-score: a food's log value, in standard deviations from the deck's
-//! mean. Stored models depend on every number, so none may change.
+//! mean. Trained models depend on the exact value of every feature, so no formula here may change.
+//!
+//! In each round of `master`, every seat plays one food for an *objective*, such as "most fiber". A seat sees the other
+//! seats' values, but must guess the values of its own foods. A *claim* is advice to the left neighbour on which food
+//! to play, and a *slot* is a position in a hand.
 
 mod posterior;
 
@@ -93,7 +97,8 @@ fn write_rows(view: View<'_, Master>, has_exact: bool, batches: &mut [FeatureBat
         batch.actions.push(legal.contains(step).then_some(Master::action(view, step) as u8));
     };
     let own = &round.own;
-    // Only claims and plays use `now`, and they come within a round.
+    // `now` is the objective being played for. The default is never used, since only claims and plays read `now`, and
+    // they happen within a round.
     let now = view.round().map_or(Objective { aim: Aim::Most, nutrient: Nutrient::Calorie }, Round::objective);
     match head {
         OBJECTIVE => {
@@ -163,7 +168,7 @@ impl FoodBelief {
     }
 }
 
-/// Another seat's foods, the food that it has played in this round, and its score as a share of a win.
+/// Another seat's foods, the food that it has played in this round, and its score divided by the score that wins.
 struct RivalHand {
     foods: ArrayVec<Option<FoodBelief>, MAX_HAND>,
     played: Option<FoodBelief>,
@@ -244,7 +249,8 @@ impl<'a> RoundFeatures<'a> {
     /// The chances that a food takes an objective, that it ranks first, and that it ranks second. `now` says that this
     /// is the objective being played for, so a rival that has played shows that food and no other.
     fn chance(&self, food: FoodBelief, objective: Objective, now: bool) -> [f32; 3] {
-        // A rival is likeliest to find its best food, but knows its own hand no better than this seat does.
+        // The chances that a rival plays its highest, middle and lowest food. The rival aims for its best food, but has
+        // to guess its own values.
         let finds = if objective.aim == Aim::Second { [0.3, 0.4, 0.3] } else { [0.65, 0.25, 0.1] };
         let mut first = 1.0;
         let mut second = 0.0;
@@ -292,7 +298,8 @@ impl<'a> RoundFeatures<'a> {
         ]
     }
 
-    /// The three best slots of the hand with their prospects, best first. A smaller hand repeats its worst.
+    /// The three slots whose foods are likeliest to take the objective, best first, each with its
+    /// [`prospect`](Self::prospect). A hand of fewer than three foods repeats its worst slot.
     fn ranked(&self, objective: Objective) -> [(usize, [f32; PROSPECT]); 3] {
         let mut ranked: ArrayVec<_, MAX_HAND> =
             self.own.iter().map(|&food| self.prospect(food, objective)).enumerate().collect();
@@ -300,8 +307,9 @@ impl<'a> RoundFeatures<'a> {
         std::array::from_fn(|place| ranked[place.min(ranked.len() - 1)])
     }
 
-    /// The features of keeping a food for later rounds: its chances at the face-up objectives and at those to come,
-    /// alone and beyond what the rest of the hand has. `slot` is where the seat holds the food, if it does.
+    /// The features of keeping a food for later rounds: its chances at the face-up objectives and at the face-down
+    /// ones, and how far each chance exceeds that of the best other food in the hand. `slot` is where the seat holds
+    /// the food, if it does.
     fn later(&self, food: FoodBelief, slot: Option<usize>) -> [f32; LATER] {
         let weigh = |objective: Objective| {
             let rest = self.own.iter().enumerate().filter(|(other, _)| Some(*other) != slot);

@@ -1,4 +1,5 @@
-//! The group of features `exact_chances` in `master`: each food's chances of taking each objective.
+//! The group of features (inputs to a network) called `exact_chances` in `master`: each food's chances of winning each
+//! objective, such as "most fiber". A seat sees the values of its rivals' foods, but must guess its own.
 //!
 //! A nutrient's distinct values are sorted, and a value's place is its index in that list. A food's posterior is the
 //! chance of each place, given the seat's guess and the values that the seat has not seen. A `level` is a log value.
@@ -19,7 +20,8 @@ const OBJECTIVES: usize = Objective::COUNT;
 /// A sum over places is kept as this many partial sums, so that it runs in vectors and in the same order on every CPU.
 const LANES: usize = 8;
 
-/// Even a seat that knows its foods may keep the best for later. This is added to the variance of its guesses.
+/// This is added to the variance of a rival's guesses. Even a rival that knows its foods may keep the best for later,
+/// so its play is never certain.
 const LEAST_DOUBT: f32 = 0.04;
 
 /// A number for each place of a nutrient's scale.
@@ -34,7 +36,8 @@ struct RivalPlays {
     tie: f32,
 }
 
-/// The chances of the foods that a seat holds and, during the draw, of the tops of the piles after them.
+/// The chances of the foods that a seat holds. When the seat is about to draw, the top foods of the two piles follow in
+/// the same lists.
 pub(super) struct ExactChances<'a> {
     view: View<'a, Master>,
     /// How many of the foods are in the seat's hand.
@@ -91,8 +94,8 @@ impl<'a> ExactChances<'a> {
         self.later(self.held + pile, None)
     }
 
-    /// `chances` are the food's chance at the objective, and a figure that compares it with the hand's other foods.
-    /// `chosen` is the objective's slot, if it still lies face up.
+    /// The features of playing a food for an objective. `chances` are the food's chance at the objective, and a figure
+    /// that compares it with the hand's other foods. `chosen` is the objective's slot, if it still lies face up.
     fn prospect(
         &self,
         food: usize,

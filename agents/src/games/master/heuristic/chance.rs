@@ -33,7 +33,7 @@ const PLAYED_DOUBT: f32 = 0.002;
 #[derive(Clone, Copy)]
 pub(crate) struct Belief<S: Simd> {
     pub(crate) centre: f32x16<S>,
-    /// The square of the distance from the centre at which the food is 85% sure to lie on the centre's side.
+    /// A kind of variance around `centre`. The food is taken to be 85% sure to lie below `centre + doubt.sqrt()`.
     pub(crate) doubt: f32x16<S>,
 }
 

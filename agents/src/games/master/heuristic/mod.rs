@@ -2,6 +2,10 @@
 //!
 //! [`odds`] works out the chance that each food would take each objective, by the model in [`chance`]. [`scores`] turns
 //! those chances into a score for each move. The vector [`playouts`] use the same model and the same scores.
+//!
+//! In each round, every seat plays one food for an *objective*, such as "most fiber", which is chosen from a few that
+//! lie face up. Each seat then draws a food from one of two piles. With table talk, a seat first makes a *claim* about
+//! which food its neighbour should play. A *playout* is a game played to its end, many at a time in vector registers.
 
 pub(super) mod chance;
 mod odds;
@@ -90,7 +94,8 @@ impl MasterPolicy {
             face_up.iter().for_each(|chances| add_to_plays(now, &chances[..size], later));
             return best(now.iter().copied());
         }
-        // The weight comes after the sum here. Applying it as above would round differently, and change a few moves.
+        // Here the sum is multiplied by `later`, whereas above each term is. The two ways round differently, and using
+        // the other would change a few moves.
         let mut kept = [0.0; MAX_HAND];
         face_up.iter().for_each(|chances| add_to_plays(&mut kept[..size], &chances[..size], 1.0));
         // Laying more than three objectives face up does not make the game longer, so each then counts for less.

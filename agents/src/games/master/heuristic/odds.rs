@@ -1,4 +1,5 @@
-//! The chance that each of a seat's foods would take each objective, for one decision of one game.
+//! The chance that each of a seat's foods would win each objective, such as "most fiber", for one decision of one game
+//! of `master`. One objective is being played for, and others lie face up for later rounds.
 //!
 //! A vector has sixteen lanes (elements), in four blocks of four. Each block stands for an objective, and each of its
 //! lanes for a food. A `level` is a food's log value, `ln(value + floor)`: the scale on which seats guess.
@@ -20,9 +21,9 @@ const FOODS: usize = (MAX_HAND + 1).next_multiple_of(4);
 /// foods that the seat still holds, and then the tops of the two piles.
 #[derive(Default)]
 pub(super) struct Odds {
-    /// At the objective that is being played for.
+    /// The chances at the objective that is being played for.
     pub(super) now: [f32; FOODS],
-    /// At each face-up objective.
+    /// The chances at each face-up objective.
     pub(super) face_up: [[f32; FOODS]; MAX_OFFERED],
 }
 
@@ -37,7 +38,8 @@ impl Odds {
         }
         let is_draw = view.phase() == Phase::Draw;
         if is_draw {
-            // The last food fills the empty slot, to make room for the tops.
+            // The seat has just played, so one slot is empty. Moving the last food there frees the end of the list for
+            // the top foods of the two piles.
             let last = foods[size - 1];
             foods[..size - 1].iter_mut().for_each(|food| *food = food.or(last));
             let [first, second] = view.tops();
@@ -133,8 +135,9 @@ fn seen<S: Simd>(simd: S, food: Option<Food<'_>>, otherwise: [f32; 4]) -> f32x4<
     f32x4::from_slice(simd, &levels)
 }
 
-// The code below tells an objective's aim from its weights in `FINDS`: the first is above the third for "most", below
-// it for "least", and equal to it for "second".
+// `FINDS` has the chances that a rival plays its highest, middle and lowest food, for each aim. The code below tells an
+// objective's aim from those weights: the first is above the third for "most", below it for "least", and equal to it
+// for "second".
 const _: () = assert!(FINDS[0][0] > FINDS[0][2] && FINDS[1][0] < FINDS[1][2] && FINDS[2][0] == FINDS[2][2]);
 
 /// Four objectives, each repeated across the four lanes of its block.

@@ -1,4 +1,5 @@
-//! The rules of thumb of `master`: from each food's chance of taking an objective to a score for each move.
+//! The rules of thumb of `master`, which turn each food's chance of winning an objective (such as "most fiber") into a
+//! score for each move. One objective is being played for, and others lie face up for later rounds.
 //!
 //! The move with the highest score is made. The agent that makes one move at a time calls these functions with plain
 //! numbers. The vector playouts call them with vectors, which hold a different game in each lane (element).
@@ -11,7 +12,8 @@ use salad_engine::master::Master;
 /// How much a chance at a face-up objective is worth, beside the same chance at the objective being played for.
 pub(crate) const LATER: f32 = 0.35;
 
-/// This share of a food's own chance decides between the piles when neither top food would improve the hand.
+/// A pile's score includes its top food's own chance, times this weight. That decides between the two piles when
+/// neither top food would improve the hand.
 const OWN_SHARE: f32 = 0.1;
 
 /// A chance or a score, in one game or in sixteen.
@@ -50,8 +52,9 @@ pub(crate) fn hand_chance<N: LaneNumber>(first: N, others: &[N]) -> N {
     best
 }
 
-/// Adds to the score of playing each food the chance that the rest of the hand would keep at one face-up objective,
-/// times `weight`. The scores start as the foods' chances at the objective being played for.
+/// Rewards a play for what it leaves in the hand. `hand` has each food's chance at one face-up objective. Each food's
+/// score gains the best chance among the other foods, times `weight`. The scores start as the foods' chances at the
+/// objective being played for.
 #[inline(always)]
 pub(crate) fn add_to_plays<N: LaneNumber>(scores: &mut [N], hand: &[N], weight: N) {
     for (slot, score) in scores.iter_mut().enumerate() {

@@ -1,6 +1,7 @@
 //! Table talk for the heuristic: making claims, and deciding how far to believe them.
 //!
-//! A seat sees its left neighbour's values, and its claim names one of that neighbour's foods as the best to play.
+//! In `master`, a seat must guess the values of its own foods, but sees its left neighbour's. Its *claim* names one of
+//! that neighbour's foods as the best to play for the round's objective, such as "most fiber". A claim may be a lie.
 
 use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Round};
@@ -13,7 +14,8 @@ const HONESTY: f32 = 0.9;
 
 /// The slot to name: the left neighbour's best food if the seat is honest, and otherwise one of the others.
 ///
-/// A seat that always lied could be read as easily as an honest one, so a bluff names any food alike.
+/// Constant lying would tell the listener which food to avoid. So a seat that does not want to help tells the truth
+/// just often enough that every food is equally likely to be named.
 pub(crate) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng) -> usize {
     let Some(round) = view.round() else { return 0 };
     let listener = view.seat().left(view.players());
@@ -41,7 +43,8 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
         Aim::Most => place,
         Aim::Least => -place,
         _ => {
-            // To come second, a food should lie below about one in every `players - 1` of the other seats' foods.
+            // To come second, a food must be beaten by exactly one of the `players - 1` other plays. So the best food
+            // has about that share of the other seats' foods above it.
             let others = Seat::all(view.players()).filter(|&seat| seat != holder).flat_map(|seat| round.slots(seat));
             let places = others.flatten().filter_map(|food| food.place(objective.nutrient));
             let (seen, above) =
@@ -69,9 +72,10 @@ pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Optio
     }
 }
 
-/// The chance that a claim is true: what the speaker's interest suggests, moved by how its past claims turned out.
+/// The chance that a claim is true: it starts from [`expected_honesty`], and moves with how the speaker's past claims
+/// turned out.
 fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
-    // The speaker's interest counts for as much as this many checked claims.
+    // The starting figure counts for as much as this many checked claims.
     const PRIOR: f32 = 3.0;
     let mut held_up = PRIOR * expected_honesty(view, speaker);
     let mut checked = PRIOR;

@@ -1,7 +1,8 @@
 //! The heuristic's choices in sixteen games at once, one game in each lane of a vector.
 //!
-//! This file gathers each food's chances, and `heuristic::scores` has the rules of thumb. An objective's `code` is its
-//! `Objective::index`, and a food's `centre` is the log value that its holder believes it has.
+//! This file works out each food's chance of winning an objective of `master`, such as "most fiber", and
+//! `heuristic::scores` turns the chances into a score for each move. An objective's `code` is its `Objective::index`,
+//! and a food's `centre` is the log value that its holder believes it has.
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use salad_engine::master::HAND;

@@ -2,6 +2,9 @@
 //!
 //! All the games have had the same number of moves, so the same seat is to move in each. A `level` is a food's log
 //! value, `ln(value + floor)`: the scale on which seats guess.
+//!
+//! In a round, one seat chooses an *objective*, such as "most fiber", from those that lie face up. Each seat plays a
+//! food, the best food wins the objective, and each seat draws a new food from one of two piles.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x16, i32x16, prelude::*};
@@ -141,7 +144,8 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         f32x16::splat(self.objective.simd, number)
     }
 
-    /// Plays until every game is over or has come to a reshuffle. The first move is `opening`, if there is one.
+    /// Plays until every game is over, or needs its discards reshuffled, which the lanes cannot do. The first move is
+    /// `opening`, if there is one.
     #[inline(always)]
     pub(super) fn finish(&mut self, opening: Option<Move>, endings: &mut Endings) {
         let simd = self.objective.simd;
@@ -216,7 +220,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         pick
     }
 
-    /// Awards the objective, ends the games that are over, and passes the start to the left.
+    /// Awards the objective, ends the games that are over, and lets the next seat to the left start the next round.
     #[inline(always)]
     fn settle_round(&mut self, endings: &mut Endings) {
         let players = self.hands.len();

@@ -1,6 +1,9 @@
 //! One seat's foods, and the objectives, in sixteen games at once: one game in each lane of a vector.
 //!
 //! A `level` is a food's true log value, `ln(value + floor)`. A `centre` is what its holder believes that to be.
+//!
+//! An *objective* of `master` has a nutrient and an *aim*: the food with the most, the least or the second most of the
+//! nutrient wins. A *slot* is a position in a hand.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use salad_engine::internal::Looks;
@@ -80,7 +83,7 @@ impl<S: Simd> ObjectiveLanes<S> {
         self.aim.two
     }
 
-    /// The weights that [`FINDS`] has for each lane's aim.
+    /// The chances that a rival plays its highest, middle and lowest food, from [`FINDS`], for each lane's aim.
     #[inline(always)]
     pub(super) fn finds(self) -> [f32x16<S>; 3] {
         let [most, least, second] = FINDS;
@@ -112,7 +115,7 @@ pub(super) struct SeatLanes<S: Simd> {
     pub(super) slots: [FoodLanes<S>; HAND],
     /// The highest, middle and lowest true log value among the slots.
     pub(super) range: [ByNutrient<S>; 3],
-    /// How far the seat discounts its own estimates of each nutrient.
+    /// For each nutrient, how far the seat pulls its noisy guesses towards the deck's mean.
     pub(super) shrinkage: [Shrinkage<S>; 4],
     /// The slot last played from.
     pub(super) emptied: Pick<S>,
@@ -122,7 +125,7 @@ pub(super) struct SeatLanes<S: Simd> {
 }
 
 impl<S: Simd> SeatLanes<S> {
-    /// The foods in `looks`, with what this seat believes of them.
+    /// The foods in `looks`, which has one card for each lane, with what this seat believes of them.
     #[inline(always)]
     pub(super) fn look_at(&self, looks: &Looks) -> FoodLanes<S> {
         let simd = self.score.simd;

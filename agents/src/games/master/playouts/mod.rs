@@ -74,8 +74,8 @@ impl Endings {
 }
 
 /// Plays up to [`LANES`] states out once for each opening (a first move, or `None` for the heuristic's own), and gives
-/// `each` the opening's number and its endings. Returns false, and does nothing, unless every state has had the same
-/// number of moves, and none is over or has had a reshuffle.
+/// `each` the opening's number and its endings. The lanes move in step, so every state must have had the same number of
+/// moves, and none may be over or have had a reshuffle. Otherwise this returns false, and does nothing.
 #[inline(never)]
 pub(super) fn play_out(
     cpu: Level,
