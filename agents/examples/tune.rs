@@ -1,11 +1,12 @@
-//! Tunes the weights of the `tricks` heuristic for one kind of hand, and prints them for `weights.rs`.
+//! Tunes the weights of the `tricks` heuristic for one kind of hand, and prints the new `weights.csv`.
 //!
 //! The heuristic plays itself under sampled rules. At some of its decisions, each legal card is played out in many
 //! guesses at the hidden cards, which shows what each card would lose against the best one. An evolution strategy then
 //! moves the weights towards cards that lose less: it tries pairs of opposite changes, and steps towards the better of
 //! each pair. All this is repeated with the new weights. No other agent takes part.
 //!
-//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|solitaire [REPEATS]`
+//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|solitaire [REPEATS] [SKIP]`.
+//! `SKIP` passes over so many seeds, so that a second run meets new rules.
 
 use std::error::Error;
 
@@ -112,8 +113,8 @@ impl Lesson {
 /// `weights`, each moved by its own step times its `direction` times `distance`.
 fn moved(weights: &Weights, kind: HandKind, direction: &[f32], distance: f32) -> Weights {
     let mut weights = weights.clone();
-    for (weight, direction) in weights.of_kind(kind).into_iter().zip(direction) {
-        *weight.value += distance * direction * weight.step;
+    for ((value, step), direction) in weights.of_kind(kind).into_iter().zip(direction) {
+        *value += distance * direction * step;
     }
     weights
 }
@@ -130,7 +131,7 @@ fn improve(mut weights: Weights, kind: HandKind, lessons: &[Lesson], seed: u64) 
         };
         let trials: Vec<(Vec<f32>, f32)> = (0..PAIRS).into_par_iter().map(trial).collect();
         let spread = (trials.iter().map(|(_, gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
-        let rate = 0.9 * (1.03 - step as f32 / STEPS as f32) / PAIRS as f32;
+        let rate = 1.5 * (1.03 - step as f32 / STEPS as f32) / PAIRS as f32;
         for (direction, gain) in &trials {
             weights = moved(&weights, kind, direction, rate * gain / spread);
         }
@@ -150,8 +151,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err("say which weights to tune: avoiding, moon, prizes, trumps, free or solitaire".into()),
     };
     let repeats: u64 = arguments.next().map_or(Ok(3), |repeats| repeats.parse())?;
-    let mut weights = Weights::tuned();
-    let mut games = (FIRST_SEED..).filter_map(|seed| Some((hand_of_kind(kind, seed)?, seed)));
+    let mut weights = Weights::tuned().clone();
+    let skip: u64 = arguments.next().map_or(Ok(0), |skip| skip.parse())?;
+    let mut games = (FIRST_SEED + skip..).filter_map(|seed| Some((hand_of_kind(kind, seed)?, seed)));
     for repeat in 0..repeats {
         let fresh: Vec<(Tricks, u64)> = games.by_ref().take(GAMES).collect();
         let lessons: Vec<Lesson> =
@@ -164,8 +166,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             loss(&weights)
         );
     }
-    for weight in weights.of_kind(kind) {
-        println!("{}, column {}: {:.3}", weight.name, weight.column, weight.value);
-    }
+    print!("{weights}");
     Ok(())
 }

@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::agent::error::Source;
     pub use crate::agent::interrupt::{check_interrupt, interrupt_when};
     pub use crate::agent::{Episodes, Opposed, Seating};
-    pub use crate::games::tricks::heuristic::{HandKind, Policy, Tunable, Weights};
+    pub use crate::games::tricks::heuristic::{HandKind, Policy, Weights};
     pub use crate::learned::{
         BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };

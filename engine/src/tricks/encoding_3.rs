@@ -65,11 +65,15 @@ fn seats(view: View<'_, Tricks>, fields: &mut impl Fields) {
     for (number, seat) in fields.zeros("handicaps", MAX_PLAYERS).iter_mut().zip(seats()) {
         *number = POINT * view.handicap(seat) as f32;
     }
-    let turns = fields.zeros("turns_left", MAX_PLAYERS);
-    for number in view.hand_number() + 1..game.most_hands() {
-        turns[game.declarer(number).after(view.seat(), view.players())] += 1.0;
+    let mut turns = [0_u8; MAX_PLAYERS];
+    let mut waits = [0; MAX_PLAYERS];
+    for number in (view.hand_number() + 1..game.most_hands()).rev() {
+        let declarer = game.declarer(number).after(view.seat(), view.players());
+        turns[declarer] += 1;
+        waits[declarer] = number - view.hand_number();
     }
-    turns.iter_mut().for_each(|turns| *turns /= deals);
+    fields.numbers("turns_left", turns.map(|turns| f32::from(turns) / deals));
+    fields.numbers("next_turn", waits.map(|wait| wait as f32 / deals));
     let rows = fields.zeros("picks_left", MAX_HANDS * MAX_PLAYERS).as_chunks_mut::<MAX_HANDS>().0;
     for (row, seat) in rows.iter_mut().zip(seats()) {
         for ((number, left), &quota) in row.iter_mut().zip(view.picks_left(seat)).zip(game.quotas()) {

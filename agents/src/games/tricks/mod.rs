@@ -17,6 +17,6 @@ impl Playable for Tricks {
     type Policy = Policy;
 
     fn policy(&self) -> Policy {
-        Policy::new(self, &Weights::tuned())
+        Policy::new(self, Weights::tuned())
     }
 }

@@ -123,15 +123,17 @@ impl<'a, V: Copy> Contest<'a, V> {
         let (side, stage) = self.side(number);
         let w = &side.contest;
         let zero = self.trumps_out.all(0);
-        let [mut in_suits, mut in_cards] = [zero; 2];
+        let [mut in_suits, mut in_cards, mut in_hand] = [zero; 3];
         let mut penalties_out = [zero; 4];
         for ((row, points), penalties_out) in self.rows.iter_mut().zip(&side.suits).zip(&mut penalties_out) {
             in_suits += row[OUT].times(&points.base);
+            in_hand += row[HELD].count_bits().times(&points.base);
             if side.has_penalty_cards {
                 row[PENALTIES + number] = zero.constant(&points.penalties);
                 row[EXTRA + number] = zero.constant(&points.extra);
                 *penalties_out = (row[PENALTIES + number] & row[ELSEWHERE]).count_bits().times(&points.extra);
                 in_cards += *penalties_out;
+                in_hand += (row[PENALTIES + number] & row[HELD]).count_bits().times(&points.extra);
             }
         }
         let dearest = zero.constant(&side.dearest);
@@ -139,6 +141,7 @@ impl<'a, V: Copy> Contest<'a, V> {
         let each =
             [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
         let [later, void, now] = [stage.later.of(each), stage.void.of(each), stage.now.of(each)];
+        let now = now + ((in_hand.within(-500, 500).times(&stage.share) >> 6).times(&w.lead_held) >> 4);
         self.high[number] = stage.high.of(each).within(-500, 500);
         let trumps_held = if let Some(trumps) = self.plan.trumps { self.rows[trumps][HELD].count_bits() } else { zero };
         let could_ruff = self.trumps_out.look_up(&w.holds_any);
@@ -281,7 +284,9 @@ impl<'a, V: Copy> Contest<'a, V> {
                 // A ruff catches every penalty card of the suit that was led.
                 let in_led = (led[PENALTIES + number] & led[ELSEWHERE]).count_bits() * led[EXTRA + number];
                 let caught = ruffs.select(in_led, under);
-                now += caught.times(&side.factors.now_under[self.behind]) >> 4;
+                let dropped =
+                    zero.constant(&side.factors.now_under[self.behind]) + led[OUT].look_up(&w.now_forced[self.behind]);
+                now += (caught * dropped) >> 4;
                 let unguarded = own[EXTRA + number].times(&side.factors.guard_spent) >> 4;
                 let shortness = own[HELD].count_bits().look_up(&side.void);
                 score -= ((shortness * unguarded) >> 2).if_any(above & own[PENALTIES + number]);

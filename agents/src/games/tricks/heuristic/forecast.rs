@@ -50,7 +50,7 @@ impl Forecast {
             cards.iter().zip(0..).map(|(&cards, index)| features(cards, index % players)).collect();
 
         let contracts = game.contracts().count();
-        let mut policy = [Policy::for_cards(game, &Weights::tuned())];
+        let mut policy = [Policy::for_cards(game, Weights::tuned())];
         // For each sample, what the fit has yet to explain of its result in each contract.
         let mut errors = vec![0.0; samples.len() * contracts];
         for contract in 0..contracts {

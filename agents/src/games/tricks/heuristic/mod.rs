@@ -27,7 +27,7 @@ pub(crate) use self::declarer::Declarer;
 use self::moon::Takers;
 pub(crate) use self::plan::HandPlan;
 use self::trick::Trick;
-pub use self::weights::{HandKind, Tunable, Weights};
+pub use self::weights::{HandKind, Weights};
 use crate::games::tricks::playouts::{Scoring, WaitingGames, play_hands};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
 use crate::{Agent, AgentError, Alone, BATCH, Episodes, Turn};

@@ -207,7 +207,8 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
         0 => costs,
         _ => costs | (elsewhere & costly).simd_gt(0) | elsewhere.count_bits().simd_lt(moon.few_followers),
     };
-    let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs);
+    let wins_points = trick.pot.simd_lt(0);
+    let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs | wins_points);
     let choice = CardChoice::either(open.is_zero(), throw, CardChoice::of(trick.led, takes.select(over, low)));
 
     let points = over.rank().look_up_by(trick.led, plan.by_rank.each_ref());

@@ -13,10 +13,12 @@ use salad_engine::tricks::{Card, Cards, Hand, MustTrump, Rank, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
 use super::moon_plan::MoonPlan;
-use super::weights::{HandKind, LayingWeights, TrickWeights, Weights};
+use super::weights::{HandKind, LayingWeights, SHAPES, TrickWeights, Weights};
 use crate::lanes::{Constant, Curve, curve};
 
-/// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows.
+/// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows. In a
+/// contest for only a few cards, a card may be worth up to three times as many, which keeps small amounts from rounding
+/// to 0.
 const UNITS: f32 = 36.0;
 
 /// The integer that stands for a chance of 1.
@@ -123,6 +125,11 @@ pub(super) struct ContestFactors {
     pub(super) ruffs: [Curve; MAX_PLAYERS],
     /// This term is looked up by how many cards of the suit are out.
     pub(super) risk_trumped: Curve,
+    /// For each number of seats still to play: the share of the suit's penalty cards that must be dropped, in 16ths, given
+    /// how many cards of the suit are out.
+    pub(super) now_forced: [Curve; MAX_PLAYERS],
+    /// This weight is in 16ths.
+    pub(super) lead_held: Constant,
     pub(super) risk_bare: Constant,
     pub(super) risk_above: Constant,
     pub(super) risk_long: Constant,
@@ -199,16 +206,17 @@ impl HandPlan {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
         let extras = (0..game.hand_size()).map(|number| (hand.points_of_trick(number) - hand.trick_points()) as f32);
-        let largest = dearest.max(hand.trick_points().abs() as f32).max(0.25);
+        let kind = HandKind::of(game, hand);
+        let a_suit_of = deck.iter().map(|card| hand.card_points(card).abs() as f32).sum::<f32>() / 13.0;
+        let of_cards = if kind.is_contest() { a_suit_of.clamp(dearest / 3.0, dearest) } else { dearest };
+        let largest = of_cards.max(hand.trick_points().abs() as f32).max(0.25);
         let unit = UNITS / extras.fold(largest, |most, extra| most.max(extra.abs() / 4.0));
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let opponents = game.players() - 1;
-        let kind = HandKind::of(game, hand);
-        let columns = kind.columns();
-        let sides = [
-            Side::new(game, hand, &weights.tricks[columns.start], &|points| points.max(0) as f32 * unit),
-            Side::new(game, hand, &weights.tricks[columns.end - 1], &|points| points.min(0) as f32 * unit),
-        ];
+        let side = |wins: bool| {
+            let units = |points: i32| if (points < 0) == wins { points as f32 * unit } else { 0.0 };
+            Side::new(game, hand, &weights.for_tricks(kind, wins, shapes(game, hand, &units)), &units)
+        };
         let of_tricks = (0..game.hand_size()).map(|number| hand.points_of_trick(number) - hand.trick_points());
         let all_points = deck.iter().map(|card| hand.card_points(card)).chain(of_tricks).chain([hand.trick_points()]);
         let has_prizes = all_points.clone().any(|points| points < 0);
@@ -222,17 +230,35 @@ impl HandPlan {
             opponents,
             must_follow: hand.compiled().must_follow,
             trumps: hand.trumps().map(|suit| suit as usize),
-            is_contest: columns.len() > 1,
+            is_contest: kind.is_contest(),
             by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit])),
-            sides,
+            sides: [side(false), side(true)],
             counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
             solitaire: SolitaireWeights::new(&weights.solitaire, hand.place_points(0) <= hand.place_points(opponents)),
             start: 1 << hand.layout_start() as u32,
-            moon: MoonPlan::new(game, hand, &weights.moon, unit),
+            // The play for a moon counts on seats having to follow suit.
+            moon: MoonPlan::new(game, hand, &weights.moon, unit).filter(|_| kind != HandKind::Free),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
         }
     }
+}
+
+/// The shares of a side's points that are spread evenly, that lie on a few cards, and that lie on particular tricks.
+fn shapes(game: &Tricks, hand: &Hand, units: &dyn Fn(i32) -> f32) -> [f32; SHAPES] {
+    let tricks = game.hand_size();
+    let extras = (0..tricks).map(|number| units(hand.points_of_trick(number) - hand.trick_points()));
+    let mut sums = [units(hand.trick_points()) * tricks as f32, 0.0, extras.sum()];
+    for &suit in Suit::ALL {
+        let points = SuitPoints::new(hand, game.deck().cards(), suit, units);
+        let cards = game.deck().iter().filter(|card| card.suit() == suit);
+        for own in cards.map(|card| units(hand.card_points(card))) {
+            sums[0] += f32::from(points.base.get());
+            sums[1] += own - f32::from(points.base.get());
+        }
+    }
+    let total = sums.iter().map(|sum| sum.abs()).sum::<f32>().max(1.0);
+    sums.map(|sum| sum.abs() / total)
 }
 
 impl Side {
@@ -248,7 +274,9 @@ impl Side {
         // With two decks, a card that is seen elsewhere usually has its twin there too.
         let copies = if game.deck().twins().is_empty() { 1.0 } else { 1.6 };
         // The chance that one given opponent holds none of so many cards, and that it need not follow to their suit.
-        let none = |cards: f32| powf(1.0 - 1.0 / opponents.max(1.05), copies * cards);
+        let chances: [f32; 16] =
+            std::array::from_fn(|cards| powf(1.0 - 1.0 / opponents.max(1.05), copies * cards as f32));
+        let none = |cards: f32| chances[cards as usize];
         let free = |cards: f32| if hand.compiled().must_follow { none(cards) } else { 1.0 };
         let keen = w.take_keen.clamp(0.0, 1.0);
         let ruff = if hand.must_trump() == MustTrump::No { w.ruff } else { w.ruff_forced };
@@ -274,7 +302,8 @@ impl Side {
                 let each_card = -logf((1.0 - behind as f32 / opponents).max(0.03)) * copies;
                 curve(|higher| {
                     let if_ducking = logf(behind as f32 * (1.0 - none(higher)) + 1e-9);
-                    20.0 * ((1.0 - keen) * if_ducking + keen * logf(each_card * higher + 1e-9))
+                    let if_keen = if keen > 0.0 { logf(each_card * higher + 1e-9) } else { 0.0 };
+                    20.0 * ((1.0 - keen) * if_ducking + keen * if_keen)
                 })
             }),
             discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * free(cards))),
@@ -291,9 +320,13 @@ impl Side {
                 holds_any: curve(|cards| SURE * (1.0 - none(cards))),
                 share_of_one: curve(|cards| 4.0 * copies * cards / opponents),
                 ruffs: std::array::from_fn(|behind| {
-                    curve(|cards| SURE * (1.0 - powf(1.0 - (ruff * free(cards)).clamp(0.0, 1.0), behind as f32)))
+                    curve(|cards| SURE * any_of(behind, (ruff * free(cards)).clamp(0.0, 1.0)))
                 }),
-                risk_trumped: curve(|cards| 16.0 * w.risk_trumped * (1.0 - powf(1.0 - free(cards / 2.0), opponents))),
+                risk_trumped: curve(|cards| 16.0 * w.risk_trumped * any_of(game.players() - 1, free(cards / 2.0))),
+                now_forced: std::array::from_fn(|behind| {
+                    curve(|cards| WHOLE * w.now_forced * behind as f32 / opponents * none((cards - 1.0).max(0.0)))
+                }),
+                lead_held: constant(WHOLE * w.lead_held),
                 risk_bare: odds(w.risk_bare),
                 risk_above: odds(w.risk_above),
                 risk_long: odds(w.risk_long),
@@ -386,6 +419,7 @@ impl HandStage {
                 1.0,
                 (1.0 + w.lead_trick) * trick
                     + w.lead_last * last / (after * after)
+                    + w.lead_last_far * (last + others(&|_| 1.0))
                     + this_one
                     + others(&|wait| w.lead_last / (wait * wait).max(1.0)),
                 w.lead_suits,
@@ -398,6 +432,11 @@ impl HandStage {
             }),
         }
     }
+}
+
+/// The chance that something happens for any of so many `seats`, if it has this `chance` for each.
+fn any_of(seats: usize, chance: f32) -> f32 {
+    1.0 - std::iter::repeat_n(1.0 - chance, seats).product::<f32>()
 }
 
 /// A count in which each further card counts for less.
