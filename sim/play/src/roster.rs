@@ -9,6 +9,7 @@ use salad_base::count::parse_count;
 use salad_base::text::grouped;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
+use salad_engine::tricks::MAX_HANDICAP;
 
 use crate::bots;
 use crate::games::{SimGame, each_game, those_that};
@@ -20,6 +21,9 @@ const MAX_BUDGET: u32 = 1_000_000;
 
 /// The option that plays a model under rules that it was never trained for.
 pub const ANY_RULES: &str = "any_rules";
+
+/// The option of any agent that adds points to its total.
+pub const HANDICAP: &str = "handicap";
 
 const GOALS: [(&str, Goal); 3] = [("points", Goal::Points), ("win", Goal::Win), ("avoid_last", Goal::AvoidLast)];
 
@@ -246,6 +250,13 @@ fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Resul
     let shared = spec.flag("shared")?;
     resources.memory = if shared { Memory::Everything } else { Memory::OwnSeat };
     bots::builder(spec, shared, !resources.played)
+}
+
+/// Reads a handicap, which is a whole number of points of either sign.
+pub fn parse_handicap(text: &str) -> Result<i32> {
+    let points = text.trim().parse().ok().filter(|points| (-MAX_HANDICAP..=MAX_HANDICAP).contains(points));
+    let most = grouped(MAX_HANDICAP as u64);
+    points.ok_or_else(|| Error::bad_input(format!("{text:?} is not a whole number of points from -{most} to {most}")))
 }
 
 pub fn parse_budget(text: &str) -> Result<u32> {

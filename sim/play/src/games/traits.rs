@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use salad_agents::{Heuristic, Playable, Turn};
-use salad_base::Result;
+use salad_base::{Error, Result};
 use salad_engine::food::{Deck, Knowledge, Names, Profile};
 use salad_engine::solo::{Achievement, NutrientRule};
 use salad_engine::{Game, Move, Rng, RuleSet, Seat, View};
@@ -17,7 +17,7 @@ use super::choices::Choices;
 use super::figures::BalanceFigures;
 use super::habits::Habits;
 use super::narration::{Narrate, title};
-use super::{CsvRow, Facts};
+use super::{CsvRow, Facts, those_that};
 use crate::spec::{Builder, OptionHelp, Spec};
 
 /// A game that every part of `salad` can play.
@@ -75,6 +75,18 @@ pub trait Setup: Playable {
     /// Puts a new person with this knowledge in a seat, and draws that person's guesses afresh.
     fn reseat(&self, _: &mut Self::State, _: Seat, _: Knowledge, _: &mut Rng) {}
 
+    /// The same game, able to seat a player with a handicap of so many `points`. A game without handicaps refuses.
+    fn with_handicap(self, _points: i32) -> Result<Self> {
+        let games = those_that(Facts::lowest_wins);
+        let instead =
+            "In master, the rule head_start gives some seats objectives, as in --set \"head_start=[1,0,0,0]\"";
+        Err(Error::bad_input(format!("a handicap is for {games}, and not {}. {instead}", Self::NAME)))
+    }
+
+    /// Adds `points` to a seat's total in a game that has just been dealt. Points that this game was not made able to
+    /// seat, by [`with_handicap`](Self::with_handicap), are left out.
+    fn give_handicap(&self, _: &mut Self::State, _: Seat, _points: i32) {}
+
     /// The options that `naive` has in this game.
     fn naive_options() -> Vec<OptionHelp> {
         Vec::new()
@@ -130,6 +142,11 @@ pub trait Records: Game {
     /// The names of the parts that a score is the sum of.
     fn hand_names(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The points that a seat started the game with. They are part of its score, and of no hand's points.
+    fn handicap(_: &Self::State, _: Seat) -> i32 {
+        0
     }
 
     fn hand_count(&self) -> usize {

@@ -58,6 +58,8 @@ pub struct Cell<G: SimGame> {
     pub level: Knowledge,
     /// Each entrant's knowledge of food.
     pub knowledge: Vec<Knowledge>,
+    /// Whether any entrant has a handicap other than 0.
+    pub has_handicaps: bool,
     /// How much of the game each entrant is allowed to see.
     pub(crate) sights: Vec<Sight>,
     pub schedule: Schedule,
@@ -96,6 +98,12 @@ impl<G: SimGame> Cell<G> {
             }
         }
 
+        for Entrant { label, handicap, .. } in &entrants {
+            if let Some(points) = *handicap {
+                game = game.with_handicap(points).map_err(|error| error.within(format!("agent {label:?}")))?;
+            }
+        }
+
         notices.extend(config.setting.rules.notice().into_iter().chain(game.notices()));
         for entrant in &entrants {
             if !G::FACTS.has_food && entrant.knowledge.is_some() {
@@ -131,6 +139,7 @@ impl<G: SimGame> Cell<G> {
             set: set.clone(),
             level,
             knowledge,
+            has_handicaps: entrants.iter().any(|entrant| entrant.handicap.is_some_and(|points| points != 0)),
             sights: entrants.iter().map(|entrant| (entrant.build)(&game).sight()).collect(),
             schedule,
             counters: CounterLayout::new(&game, seating),
@@ -155,6 +164,7 @@ impl<G: SimGame> Cell<G> {
             game: self.game.clone(),
             level: self.level,
             knowledge: vec![self.level; entrants.len()],
+            has_handicaps: false,
             sights: vec![Sight::View; entrants.len()],
             detail: Detail::Table,
             counters: CounterLayout::new(&self.game, seating),
@@ -191,13 +201,27 @@ impl<G: SimGame> Cell<G> {
     /// The start of a game with these entrants in its seats.
     #[inline]
     pub fn start(&self, deal: Deal, seats: &[u8]) -> G::State {
-        self.with_knowledge(seats, |knowledge| self.game.start(deal, knowledge))
+        let mut state = self.with_knowledge(seats, |knowledge| self.game.start(deal, knowledge));
+        if self.has_handicaps {
+            self.give_handicaps(&mut state, seats);
+        }
+        state
     }
 
     /// Does what [`start`](Self::start) does, but reuses a finished state of this cell's game.
     #[inline]
     pub fn restart(&self, state: &mut G::State, deal: Deal, seats: &[u8]) {
         self.with_knowledge(seats, |knowledge| self.game.restart(state, deal, knowledge));
+        if self.has_handicaps {
+            self.give_handicaps(state, seats);
+        }
+    }
+
+    #[inline(never)]
+    fn give_handicaps(&self, state: &mut G::State, seats: &[u8]) {
+        for (seat, &entrant) in Seat::all(self.game.players()).zip(seats) {
+            self.game.give_handicap(state, seat, self.entrants[usize::from(entrant)].handicap.unwrap_or(0));
+        }
     }
 
     #[inline]

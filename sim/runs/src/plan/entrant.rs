@@ -10,7 +10,7 @@ use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 use salad_play::games::{SimGame, choices, for_game};
-use salad_play::roster::{self, ANY_RULES, Memory, ModelName, Resources};
+use salad_play::roster::{self, ANY_RULES, HANDICAP, Memory, ModelName, Resources};
 use salad_play::spec::{Builder, Spec};
 
 use super::assets::AssetCache;
@@ -26,6 +26,8 @@ pub struct Entrant<G: Game> {
     pub label: String,
     /// The agent's own knowledge of food, which overrides the run's.
     pub knowledge: Option<Knowledge>,
+    /// The points that are added to the agent's total, in whichever seat it sits.
+    pub handicap: Option<i32>,
     pub(crate) memory: Memory,
     /// The models that must fit each game that the agent plays.
     models: Vec<Arc<Model>>,
@@ -94,6 +96,7 @@ impl<G: SimGame> Entrant<G> {
         let mut spec = Spec::parse(text).map_err(in_agent)?;
         let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
+        let handicap = spec.take(HANDICAP, roster::parse_handicap).map_err(in_agent)?;
         let mut models = Vec::new();
         let mut any_rules = false;
         let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
@@ -129,7 +132,7 @@ impl<G: SimGame> Entrant<G> {
 
         spec.finish().map_err(in_agent)?;
         assets.agent_versions.extend(version.map(|version| (label.clone(), version)));
-        Ok(Self { label, knowledge, memory, models, any_rules, build })
+        Ok(Self { label, knowledge, handicap, memory, models, any_rules, build })
     }
 
     /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,

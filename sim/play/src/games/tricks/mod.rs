@@ -14,8 +14,8 @@ mod symmetry;
 
 use salad_base::Result;
 use salad_base::toml::to_table;
-use salad_engine::tricks::{Rules, Tricks};
-use salad_engine::{Game, MAX_PLAYERS, RuleSet, View};
+use salad_engine::tricks::{Rules, State, Tricks};
+use salad_engine::{Game, MAX_PLAYERS, RuleSet, Seat, View};
 use salad_stats::summary::Metric;
 
 use super::facts::{Facts, Method, ScoreFacts, TrainingFacts};
@@ -110,6 +110,16 @@ impl Setup for Tricks {
 
     fn rules(&self) -> &Rules {
         self.rules()
+    }
+
+    fn with_handicap(self, points: i32) -> Result<Self> {
+        Ok(self.with_handicap(points)?)
+    }
+
+    #[inline]
+    fn give_handicap(&self, state: &mut State, seat: Seat, points: i32) {
+        let given = state.set_handicap(self, seat, points);
+        debug_assert!(given.is_ok(), "the game was not made able to seat a handicap of {points}");
     }
 
     fn notices(&self) -> Vec<String> {

@@ -13,6 +13,11 @@ impl Records for Tricks {
     }
 
     #[inline]
+    fn handicap(state: &State, seat: Seat) -> i32 {
+        state.handicap(seat)
+    }
+
+    #[inline]
     fn hand_count(&self) -> usize {
         self.hands().len()
     }
