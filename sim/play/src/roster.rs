@@ -1,5 +1,6 @@
 //! The list of built-in agents. Their names, help, shell completions and options all come from this list.
 
+use std::num::ParseIntError;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,6 @@ use salad_base::count::parse_count;
 use salad_base::text::grouped;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
-use salad_engine::tricks::MAX_HANDICAP;
 
 use crate::bots;
 use crate::games::{SimGame, each_game, those_that};
@@ -51,6 +51,8 @@ pub struct Resources<'a> {
     pub memory: Memory,
     /// Whether the agent's models may play under rules that they were not trained for. The builder sets this too.
     pub any_rules: bool,
+    /// Whether the agent's moves depend on how the heuristic plays. The builder sets this too.
+    pub uses_heuristic: bool,
 }
 
 /// Which model `learned` plays.
@@ -109,7 +111,10 @@ fn list_built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
             name: "heuristic",
             help: "fast rules of thumb",
             options: G::heuristic_options(),
-            build: |spec, _| G::heuristic(spec),
+            build: |spec, resources| {
+                resources.uses_heuristic = true;
+                G::heuristic(spec)
+            },
         },
         BuiltIn {
             name: "mc",
@@ -199,6 +204,8 @@ fn search<G: SimGame>(
     let network = spec.take("policy", Ok)?.filter(|&policy| policy != "heuristic");
     resources.any_rules = spec.flag(ANY_RULES)?;
     require!(network.is_some() || !resources.any_rules, "{ANY_RULES} is for a search whose policy is a model");
+    // A search for wins or against losses asks the heuristic how much the later hands can swing.
+    resources.uses_heuristic = network.is_none() || goal.is_some_and(|goal| goal != Goal::Points);
     let names = match network.filter(|_| !resources.played) {
         None => None,
         Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
@@ -252,11 +259,11 @@ fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Resul
     bots::builder(spec, shared, !resources.played)
 }
 
-/// Reads a handicap, which is a whole number of points of either sign.
+/// Reads a handicap, which is a whole number of points of either sign. The game sets its limits.
 pub fn parse_handicap(text: &str) -> Result<i32> {
-    let points = text.trim().parse().ok().filter(|points| (-MAX_HANDICAP..=MAX_HANDICAP).contains(points));
-    let most = grouped(MAX_HANDICAP as u64);
-    points.ok_or_else(|| Error::bad_input(format!("{text:?} is not a whole number of points from -{most} to {most}")))
+    let refuse =
+        |cause| Error::bad_input(format!("{text:?} is not a whole number of points, or is too large")).because(cause);
+    text.trim().parse().map_err(|cause: ParseIntError| refuse(cause))
 }
 
 pub fn parse_budget(text: &str) -> Result<u32> {

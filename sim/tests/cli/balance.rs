@@ -60,51 +60,160 @@ fn leaders(merits: &[f64]) -> Vec<f64> {
     leads.iter().map(|lead| lead / leads.iter().sum::<f64>()).collect()
 }
 
-#[test]
-fn tricks_agrees_with_its_log() {
-    for table in ["heuristic random --players 5", "heuristic --players 8"] {
-        let sandbox = Sandbox::new();
-        let mut means = Means::default();
-        let summary = sandbox.summary(&format!("tournament tricks {table} --games 300 --seed 1 --log log"));
+/// The hands that the declarer of deal `number` could pick, worked out from the rules and the log.
+fn open_hands<'a>(rules: &'a toml::Value, deals: &[Value], number: usize) -> Vec<&'a str> {
+    let is_own = |deal: &&Value| deal["declarer"] == deals[number]["declarer"];
+    let hands = rules["hands"].as_array().unwrap().iter().map(|hand| {
+        let name = hand["name"].as_str().unwrap();
+        let count = |key: &str| hand.get(key).and_then(toml::Value::as_integer).map(|times| times as usize);
+        let played = deals[..number].iter().filter(|deal| deal["name"] == name);
+        match count("times_each") {
+            Some(times) => (name, true, times - played.filter(is_own).count()),
+            None => (name, false, count("times").unwrap_or(1) - played.count()),
+        }
+    });
+    let owed: usize = hands.clone().filter(|(_, is_owed, _)| *is_owed).map(|(.., left)| left).sum();
+    let has_spare_turn = deals[number..].iter().filter(is_own).count() > owed;
+    hands.filter(|&(_, is_owed, left)| left > 0 && (is_owed || has_spare_turn)).map(|(name, ..)| name).collect()
+}
+
+impl Means {
+    /// Adds a game of `tricks`, from its line of the log.
+    fn add_tricks(&mut self, rules: &toml::Value, game: &Value) {
         let negated = |points: &[f64]| points.iter().map(|points| -points).collect::<Vec<_>>();
         let overlap = |a: &[f64], b: &[f64]| a.iter().zip(b).any(|(a, b)| a * b > 0.0);
-        for game in sandbox.log("log") {
-            let finals = numbers(&game["scores"]);
-            let wins = means.add_table(&finals, &negated(&finals));
-            let players = finals.len() as f64;
-            let mut totals = vec![0.0; finals.len()];
-            let par = finals.iter().sum::<f64>() / players;
-            for (index, hand) in list(&game["hands"]).iter().enumerate() {
-                let name = hand["name"].as_str().unwrap();
-                let points = numbers(&hand["points"]);
-                let mean = points.iter().sum::<f64>() / players;
-                for (seat, own) in points.iter().enumerate() {
-                    totals[seat] += own;
-                    means.weigh("hand_spread", name, (own - mean) * (finals[seat] - par), (finals[seat] - par).powi(2));
-                    for card in list(&hand["dealt"][seat]) {
-                        means.add("card_points", format!("{name} {}", card.as_str().unwrap()), own - mean);
-                    }
+        let mean = |points: &[f64]| points.iter().sum::<f64>() / points.len() as f64;
+        let is_picked = rules["order"].as_str() == Some("choose");
+        let listed = rules["hands"].as_array().unwrap();
+        let end_at = rules["end_at"].as_integer().map(|total| total as f64);
+        let deals = list(&game["hands"]);
+        let finals = numbers(&game["scores"]);
+        let wins = self.add_table(&finals, &negated(&finals));
+        let handicaps = game.get("handicaps").map_or(vec![0.0; finals.len()], numbers);
+        let taken: Vec<f64> = finals.iter().zip(&handicaps).map(|(total, handicap)| total - handicap).collect();
+        let spread = taken.iter().map(|own| (own - mean(&taken)).powi(2)).sum();
+        for (seat, loss) in leaders(&finals).iter().enumerate() {
+            self.add("seat_losses", seat, loss - 1.0 / finals.len() as f64);
+        }
+        for hand in listed.iter().filter(|_| listed.len() > 1) {
+            self.weigh("hand_spread", hand["name"].as_str().unwrap(), 0.0, spread);
+        }
+
+        // The totals before the first deal, and after each.
+        let mut totals = vec![handicaps];
+        for (number, deal) in deals.iter().enumerate() {
+            let name = deal["name"].as_str().unwrap();
+            let points = numbers(&deal["points"]);
+            totals.push(totals[number].iter().zip(&points).map(|(total, own)| total + own).collect());
+            self.add("declarer_points", name, points[deal["declarer"].as_u64().unwrap() as usize] - mean(&points));
+            for (seat, own) in points.iter().map(|own| own - mean(&points)).enumerate() {
+                if listed.len() > 1 {
+                    self.weigh("hand_spread", name, own * (taken[seat] - mean(&taken)), 0.0);
                 }
-                let first = leaders(&negated(&totals));
-                let last = leaders(&totals);
-                if index < 6 {
-                    means.add(
-                        "leader_wins",
-                        name,
-                        first.iter().zip(&wins).map(|(lead, win)| lead * win.ceil()).sum::<f64>(),
-                    );
-                }
-                if index == 2 {
-                    means.add("comebacks", "", overlap(&wins, &last));
-                }
-                if index == 5 {
-                    means.add("last_hand_changes_winner", "", !overlap(&wins, &first));
-                    means.add("last_hand_changes_loser", "", !overlap(&leaders(&finals), &last));
+                for card in list(&deal["dealt"][seat]).iter().filter(|_| end_at.is_none() || number == 0) {
+                    self.add("card_points", format!("{name} {}", card.as_str().unwrap()), own);
                 }
             }
+            let open = if is_picked { open_hands(rules, deals, number) } else { Vec::new() };
+            for hand in open.iter().filter(|_| open.len() > 1) {
+                self.add("hand_chosen", hand, *hand == name);
+            }
         }
-        means.assert_in(&summary, &["decisions", "result_from", "lead_changes"]);
+        assert_eq!(totals[deals.len()], finals);
+        if deals.len() == 1 && end_at.is_none() {
+            return;
+        }
+
+        let first = |deals: usize| leaders(&negated(&totals[deals]));
+        let last = |deals: usize| leaders(&totals[deals]);
+        let is_halfway = |end_at: f64, deals: usize| totals[deals].iter().any(|total| 2.0 * total >= end_at);
+        let halfway = end_at.map_or(deals.len() / 2, |end_at| {
+            (1..deals.len()).find(|&deals| is_halfway(end_at, deals)).unwrap_or(deals.len())
+        });
+        let stages = (1..deals.len()).map(|played| match is_picked {
+            true => (format!("deal {played}"), played),
+            false => (deals[played - 1]["name"].as_str().unwrap().to_owned(), played),
+        });
+        for (stage, played) in if end_at.is_some() { vec![("halfway".to_owned(), halfway)] } else { stages.collect() } {
+            self.add(
+                "leader_wins",
+                stage,
+                first(played).iter().zip(&wins).map(|(lead, win)| lead * win.ceil()).sum::<f64>(),
+            );
+        }
+        self.add("comebacks", "", overlap(&wins, &last(halfway)) && !overlap(&first(halfway), &last(halfway)));
+        self.add("last_hand_changes_winner", "", !overlap(&wins, &first(deals.len() - 1)));
+        self.add("last_hand_changes_loser", "", !overlap(&leaders(&finals), &last(deals.len() - 1)));
+        let alone: Vec<_> =
+            (1..=deals.len()).filter_map(|deals| first(deals).iter().position(|&own| own == 1.0)).collect();
+        self.add("lead_changes", "", alone.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64);
     }
+}
+
+/// Also checks that the run's files are the same without a log, when the fast path plays the hands out of order.
+fn assert_tricks_agrees_with_its_log(sandbox: &Sandbox, table: &str) -> Value {
+    println!("{table}");
+    let summary = sandbox.summary(&format!("tournament tricks {table} --seed 1 --log log --out logged"));
+    sandbox.exits(0, &format!("tournament tricks {table} --seed 1 --out fast"));
+    sandbox.assert_same_runs("logged", "fast");
+    let mut options: toml::Table = sandbox.read("logged/run.toml").parse().unwrap();
+    // `--hand` plays the named hands once each, in the order of the list.
+    if let Some(toml::Value::Array(kept)) = options.remove("hand") {
+        options["rules"]["order"] = "listed".into();
+        options["rules"]["hands"].as_array_mut().unwrap().retain(|hand| kept.contains(&hand["name"]));
+    }
+    let mut means = Means::default();
+    sandbox.log("log").iter().for_each(|game| means.add_tricks(&options["rules"], game));
+    // A figure with nothing to divide by is left out.
+    means.0.retain(|_, (_, weight)| *weight > 0.0);
+    means.assert_in(&summary, &["decisions", "result_from", "moons", "hands", "hand_limit"]);
+    summary
+}
+
+#[test]
+fn tricks_agrees_with_its_log() {
+    for table in [
+        "heuristic random --players 5 --games 300",
+        "heuristic --players 8 --games 100",
+        "heuristic:handicap=60 random --preset dealers-choice --players 6 --games 60",
+        "heuristic:handicap=-30 random --preset hearts --games 40",
+        "heuristic:handicap=40 random --preset barbu --games 20",
+        "heuristic --preset king --games 20",
+        "heuristic random --preset trex --games 20",
+        "heuristic --preset barbu --hand trumps --hand solitaire --games 20",
+        "heuristic --set declarer_keeps=3 --games 20",
+    ] {
+        assert_tricks_agrees_with_its_log(&Sandbox::new(), table);
+    }
+}
+
+#[test]
+fn tricks_agrees_with_its_log_under_sampled_rules() {
+    use salad::engine::{Game, tricks::Tricks};
+    for seed in 0..24 {
+        let sandbox = Sandbox::new();
+        let game = Tricks::sample(seed);
+        let rules = toml::Table::from_iter([("rules".to_owned(), toml::Value::try_from(game.rules()).unwrap())]);
+        sandbox.write("rules.toml", format!("players = {}\n{rules}", game.players()));
+        let table = format!("random:handicap=-{seed} random --config rules.toml --games {}", 2 * game.players());
+        assert_tricks_agrees_with_its_log(&sandbox, &table);
+        sandbox.exits(0, "report fast");
+        assert!(!["NaN", "inf "].iter().any(|word| sandbox.read("fast/report.html").contains(word)), "{seed}");
+        assert_eq!(sandbox.summary("replay fast 1"), sandbox.summary("replay logged 1"), "{seed}");
+    }
+}
+
+#[test]
+fn moons_are_a_share_of_the_deals_that_could_have_one() {
+    let sandbox = Sandbox::new();
+    let hands =
+        "hands = [{name='a', counts=['queens'], times=3, moon={shooter=0, others=9}}, {name='b', counts=['hearts']}]";
+    sandbox.write("rules.toml", format!("[rules]\norder = 'choose'\npoints = {{queens=1, hearts=1}}\n{hands}"));
+    let summary = assert_tricks_agrees_with_its_log(&sandbox, "random --config rules.toml --games 100");
+    let games = sandbox.log("log");
+    let deals = games.iter().flat_map(|game| list(&game["hands"]));
+    let moons = deals.filter(|deal| deal["name"] == "a" && numbers(&deal["points"]).contains(&9.0)).count();
+    assert!(moons > 0 && figure(&summary["balance"], "moons", "")["value"] == moons as f64 / 300.0);
 }
 
 #[test]

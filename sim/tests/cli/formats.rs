@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{Row, Sandbox, number, without_notices};
+use crate::{Row, Sandbox, number, without_declarations, without_notices};
 
 pub(crate) fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
@@ -54,7 +54,7 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 /// The figures that the stored runs did not count. They did count comebacks in `tricks`.
 fn is_later(figure: &str, game: &str) -> bool {
-    ["lead_changes", "rating", "loss_rate"].contains(&figure)
+    ["lead_changes", "rating", "loss_rate", "seat_losses", "declarer_points"].contains(&figure)
         || ["agent_claims", "listener_follows", "listener_takes", "speaker_takes"].contains(&figure)
         || (figure == "comebacks" && game == "master")
 }
@@ -132,6 +132,19 @@ fn runs_of_format_1_replay_from_their_logs() {
 }
 
 #[test]
+fn a_log_from_before_the_declarer_grows_and_is_mended_in_its_own_form() {
+    let sandbox = stored();
+    sandbox.exits(0, "tournament --config logged-tricks/run.toml --games 12 --log fresh");
+    let expected = without_declarations(&sandbox.read("fresh"));
+    assert!(expected != sandbox.read("fresh"));
+    sandbox.exits(0, "resume logged-tricks --games 12");
+    assert_eq!(sandbox.read("logged-tricks/log.jsonl"), expected);
+    sandbox.write("logged-tricks/log.jsonl", &expected[..100]);
+    sandbox.exits(0, "resume logged-tricks");
+    assert_eq!(sandbox.read("logged-tricks/log.jsonl"), expected);
+}
+
+#[test]
 fn models_of_each_format_make_the_moves_that_they_did() {
     assert_same_moves(&of_format(1), "");
     assert_same_moves(&of_format(2), "--set unbroken=hearts");
@@ -149,7 +162,8 @@ fn assert_same_moves(sandbox: &Sandbox, tricks_rules: &str) {
                 "tournament {game} learned:model={game}.safetensors {rules} --games {games} --seed 1 --log {game}.now"
             ),
         );
-        assert_eq!(sandbox.log(&format!("{game}.now")), sandbox.log(&format!("{game}.jsonl")), "{game}");
+        let now = without_declarations(&sandbox.read(&format!("{game}.now")));
+        assert_eq!(now, sandbox.read(&format!("{game}.jsonl")), "{game}");
     }
 }
 
@@ -270,7 +284,7 @@ fn balance_counters_of_format_1_resume_merge_and_grow() {
 #[test]
 fn checkpoints_of_format_2_resume_and_grow() {
     let sandbox = of_format(2);
-    for (run, command) in [("hearts", "tournament"), ("solo", "tournament"), ("sweep", "sweep")] {
+    for (run, command) in [("solo", "tournament"), ("sweep", "sweep")] {
         resume_from_checkpoint(&sandbox, run);
         sandbox.exits(0, &format!("replay {run} 1"));
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
@@ -283,8 +297,10 @@ fn checkpoints_of_format_2_resume_and_grow() {
 #[test]
 fn a_run_of_an_agent_that_has_changed_keeps_its_results_and_says_why_it_cannot_go_on() {
     let sandbox = of_format(2);
-    sandbox.exits(0, "report master");
-    for line in ["resume master --games 24", "replay master 1"] {
-        assert!(sandbox.exits(2, line).1.contains("heuristic was at version 1 and is now at"), "{line}");
+    for run in ["master", "hearts"] {
+        sandbox.exits(0, &format!("report {run}"));
+        for line in [format!("resume {run} --games 24"), format!("replay {run} 1")] {
+            assert!(sandbox.refuses(&line).contains("heuristic was at version 1 and is now at"), "{line}");
+        }
     }
 }

@@ -5,6 +5,7 @@ mod bad_input;
 mod balance;
 #[cfg(unix)]
 mod bots;
+mod dealers_choice;
 mod decks;
 mod defaults;
 #[cfg(unix)]
@@ -14,6 +15,7 @@ mod faults;
 mod fit;
 mod formats;
 mod guesses;
+mod handicaps;
 mod house_rules;
 mod learned;
 mod lists;
@@ -136,6 +138,18 @@ impl Sandbox {
 fn without_notices(mut summary: Value) -> Value {
     summary.as_object_mut().unwrap().remove("notices");
     summary
+}
+
+/// A move log as the releases before the declarer wrote it.
+fn without_declarations(log: &str) -> String {
+    let lines = log.lines().map(|line| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        for hand in line.get_mut("hands").and_then(Value::as_array_mut).into_iter().flatten() {
+            hand.as_object_mut().unwrap().retain(|key, _| !["declarer", "trumps", "layout_start"].contains(&&**key));
+        }
+        format!("{line}\n")
+    });
+    lines.collect()
 }
 
 fn number(row: &Row, column: &str) -> f64 {

@@ -9,7 +9,7 @@ use crate::formats::copy;
 use crate::{Sandbox, number};
 
 /// Takes the first move so many times, and leaves.
-fn play(sandbox: &Sandbox, line: &str, moves: usize) -> String {
+pub(crate) fn play(sandbox: &Sandbox, line: &str, moves: usize) -> String {
     let mut command = sandbox.command(&format!("play {line} --policy heuristic --worlds 2"));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all("1\n".repeat(moves).as_bytes()).unwrap();
@@ -18,7 +18,7 @@ fn play(sandbox: &Sandbox, line: &str, moves: usize) -> String {
     String::from_utf8(done.stdout).unwrap()
 }
 
-fn summary(sandbox: &Sandbox, run: &str) -> Value {
+pub(crate) fn summary(sandbox: &Sandbox, run: &str) -> Value {
     serde_json::from_str(&sandbox.read(&format!("{run}/summary.json"))).unwrap()
 }
 
@@ -109,6 +109,15 @@ fn the_stand_in_plays_the_same_cards_and_the_interval_is_over_hands() {
 
     sandbox.edit("run/run.toml", |text| text.replace("seed = 1", "seed = 2"));
     assert!(sandbox.refuses("replay run 0").contains("have been changed"));
+}
+
+#[test]
+fn a_log_from_before_the_declarer_is_not_taken_for_an_edited_one() {
+    let sandbox = Sandbox::new();
+    play(&sandbox, "tricks --hand no_queens --seed 1 --out run", 200);
+    sandbox.edit("run/log.jsonl", crate::without_declarations);
+    play(&sandbox, "tricks --hand no_queens --out run", 200);
+    assert!(sandbox.log("run/log.jsonl").len() == 4 && !sandbox.path("run/log.edited.jsonl").exists());
 }
 
 #[test]

@@ -109,6 +109,6 @@ fn golden_games_never_change() {
     for (name, run, expected) in golden {
         let sandbox = Sandbox::new();
         sandbox.exits(0, &format!("tournament {run} --seed 1 --games 2 --log log"));
-        assert!(sandbox.read("log") == expected, "{name}");
+        assert!(crate::without_declarations(&sandbox.read("log")) == expected, "{name}");
     }
 }

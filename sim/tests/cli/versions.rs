@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
-use crate::Sandbox;
+use crate::{Sandbox, without_declarations};
 
 /// A game with any house rules, an agent, its version, and a hash of its moves. A food game is played at
 /// `casual` unless its line says otherwise. `formats.rs` checks the moves of `learned`.
 ///
-/// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one.
+/// When a hash changes, raise the version in the game's `Facts`, and add a line. Never edit one. If the heuristic has
+/// changed only under some rules, raise the game's `heuristic_revisions` for those rules instead.
 const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("tricks", "random", 1, "bfcd71503200"),
     ("tricks", "heuristic", 1, "7ce42513e9db"),
@@ -45,6 +46,7 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
 
 #[test]
 fn each_version_of_an_agent_makes_its_own_moves() {
+    let mut missing = String::new();
     for (game, agent) in PLAYED.iter().map(|&(game, agent, ..)| (game, agent)).collect::<BTreeSet<_>>() {
         let sandbox = Sandbox::new();
         let is_plain = game.starts_with("tricks") || game.contains("--knowledge");
@@ -52,9 +54,28 @@ fn each_version_of_an_agent_makes_its_own_moves() {
         sandbox.exits(0, &format!("tournament {game} {agent} {knowledge} --games 3 --seed 1 --out run --log log"));
         let options: toml::Table = sandbox.read("run/run.toml").parse().unwrap();
         let version = options["versions"]["agents"][agent].as_integer().unwrap();
-        let hash = hex::encode(Sha256::digest(sandbox.read("log")));
+        let hash = hex::encode(Sha256::digest(without_declarations(&sandbox.read("log"))));
         let played = (game, agent, version, &hash[..12]);
-        assert!(PLAYED.contains(&played), "no line has {played:?}");
+        missing.extend((!PLAYED.contains(&played)).then(|| format!("\n    {played:?},")));
+    }
+    assert!(missing.is_empty(), "PLAYED lacks these lines:{missing}");
+}
+
+#[test]
+fn a_change_to_the_heuristic_raises_only_the_versions_that_it_affects() {
+    let versions = |line: &str| {
+        let sandbox = Sandbox::new();
+        let agents =
+            "heuristic mc:worlds=2 ismcts:iterations=2 cheater:worlds=2 random learned:size=small,any_rules=true";
+        let (command, rules) = line.split_once(' ').unwrap();
+        sandbox
+            .exits(0, &format!("{command} tricks {agents} --hand no_hearts {rules} --ladder none --games 1 --out run"));
+        let options: toml::Table = sandbox.read("run/run.toml").parse().unwrap();
+        agents.split(' ').map(|agent| options["versions"]["agents"][agent].as_integer().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(versions("tournament --set slough=0"), [1; 6]);
+    for changed in ["tournament --set points.hearts=-1", "sweep --vary must_follow_suit=false,true"] {
+        assert_eq!(versions(changed), [2, 2, 2, 2, 1, 1], "{changed}");
     }
 }
 

@@ -159,7 +159,7 @@ impl TableFlags {
 /// The values to vary. Every combination of them is one setting.
 #[derive(Debug, Args)]
 pub(super) struct GridFlags {
-    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.worlds). 3..8 is a range,
+    /// Values to try for a rule key, players, knowledge, an agent (agent.0) or its option (agent.0.handicap). 3..8 is a range,
     /// and 0..100:5 has steps of 5; may be repeated
     #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value, help_heading = GAME)]
     vary: Vec<(String, String)>,

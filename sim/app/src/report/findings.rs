@@ -11,7 +11,7 @@ use super::caveats::AgentName;
 use super::claims::{differ, top};
 use super::overview::{self, SEAT_WINS};
 use super::phrases::{brief, with_interval};
-use super::{balance, titles};
+use super::{balance, declarer, titles};
 use crate::document::Mark;
 
 /// An effect on less than this share of the games is too small to matter.
@@ -32,7 +32,8 @@ pub(super) fn of_tournament(evidence: &Evidence, facts: &Facts, results: &Tourna
     let findings = [
         leader(evidence, facts, results),
         best.and_then(|agent| titles::finding(&AgentName::of(agent).in_words(), agent.spread.as_ref()?)),
-        seats(evidence, results),
+        seats(evidence, SEAT_WINS, results),
+        declarer::finding(evidence, results),
         named("ties")
             .filter(|own| own.value >= MANY_TIES)
             .map(|own| format!("{} of the games end in a tie for first place.", value(own))),
@@ -44,7 +45,7 @@ pub(super) fn of_tournament(evidence: &Evidence, facts: &Facts, results: &Tourna
 }
 
 /// A mark for each item of one balance figure, such as each seat.
-fn items(results: &Tournament, name: &str) -> Vec<Mark> {
+pub(super) fn items(results: &Tournament, name: &str) -> Vec<Mark> {
     results.balance.iter().filter(|figure| figure.figure == name).map(balance::mark).collect()
 }
 
@@ -87,10 +88,11 @@ fn leader(evidence: &Evidence, facts: &Facts, results: &Tournament) -> Option<St
     Some([verdict, results].into_iter().chain(ahead).join(" "))
 }
 
-/// Whether the game is fair to every seat. A seat's figure is its share of the wins, less an even share.
-fn seats(evidence: &Evidence, results: &Tournament) -> Option<String> {
+/// Whether the game is fair to every seat. A seat's figure is its share of the wins, less an even share. `asked` names
+/// the question, since a page that asks it of several settings must allow for each.
+pub(super) fn seats(evidence: &Evidence, asked: &str, results: &Tournament) -> Option<String> {
     let seats = items(results, SEAT_WINS);
-    let question = evidence.ask_joint(SEAT_WINS, seats.len(), seats.len());
+    let question = evidence.ask_joint(asked, seats.len(), seats.len());
     let ends: Vec<_> = seats.iter().map(|seat| question.plausible(seat.value, seat.ci)).collect::<Option<_>>()?;
     // The largest edge that any seat could plausibly have.
     let reach = ends.iter().flatten().map(|end| end.abs()).reduce(f64::max)?;

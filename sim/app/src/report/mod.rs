@@ -5,6 +5,7 @@
 mod balance;
 mod caveats;
 mod claims;
+mod declarer;
 mod findings;
 pub(crate) mod fit;
 mod overview;

@@ -51,10 +51,16 @@ pub(super) fn entry<'a>(figures: &'a [Figure], names: &[&str]) -> Option<&'a Fig
     names.iter().find_map(highest)
 }
 
-/// What the figure `skill` means at the table. A lead of 400 Elo points is odds of ten to one.
-pub(super) fn skill_in_words(skill: &Figure) -> String {
+/// How often the best agent tried finishes ahead of a random one, given the figure `skill`. A lead of 400 Elo points is
+/// odds of ten to one.
+pub(super) fn skill_as_share(skill: &Figure) -> String {
     let percent = 100.0 / (1.0 + 10_f64.powf(-skill.value / 400.0));
-    let share = if percent > 99.0 { "over 99%".to_owned() } else { format!("about {percent:.0}%") };
+    if percent > 99.0 { "over 99%".to_owned() } else { format!("about {percent:.0}%") }
+}
+
+/// What the figure `skill` means at the table.
+pub(super) fn skill_in_words(skill: &Figure) -> String {
+    let share = skill_as_share(skill);
     let skill = with_interval(with_unit(skill));
     format!("Skill {skill}: the best agent tried finishes ahead of a random one in {share} of games.")
 }

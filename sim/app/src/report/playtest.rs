@@ -58,8 +58,10 @@ fn finding(facts: &Facts, results: &Results, own: &PersonResult) -> String {
     let [mean, stand_ins] = [own.mean, own.stand_in_mean].map(|mean| brief(false, mean));
     let (person, stand_in, games) = (&own.person, &results.stand_in, counted(results.deals, "game"));
     let difference = with_interval(shown(false, own.difference, own.difference_ci));
+    let handicap = own.handicap.map(|points| format!(" Both totals include a handicap of {points} points."));
+    let handicap = handicap.unwrap_or_default();
     format!(
         "{person} averages {mean} over {games}, and {stand_in} averages {stand_ins} on the same cards: a difference of \
-         {difference}. {verdict}."
+         {difference}. {verdict}.{handicap}"
     )
 }

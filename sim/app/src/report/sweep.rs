@@ -15,6 +15,7 @@ use salad_stats::summary::{Figure, Sweep, SweepResult};
 
 use super::caveats::{AgentName, footnotes};
 use super::claims::{against, of_seats};
+use super::declarer::{self, DECLARER_POINTS};
 use super::findings::{MOST, SMALL_SHARE};
 use super::overview::{self, SEAT_WINS};
 use super::phrases::{HOW_TO_READ, brief};
@@ -49,12 +50,16 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
     let charted = catalogue::ALL.iter().filter(|about| about.in_sweeps.is_some() && !is_fixed(about.name));
     let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, &figures));
     let charted = charted.filter(|varied| !varied.rows.is_empty()).collect_vec();
-    let (charts, findings): (Vec<_>, Vec<_>) = Evidence::weigh(deals, |evidence| {
-        charted.iter().map(|varied| (varied.section(evidence, facts), varied.finding(evidence, facts))).unzip()
+    let (charts, mut findings) = Evidence::weigh(deals, |evidence| {
+        let of_choice = declarer::findings_of_sweep(evidence, &sweep.cells);
+        // The declarer's points are small beside a hand's, so they make a finding only where the declarer picks the hand.
+        let is_told = |name: &str| name == DECLARER_POINTS || (name == "skill" && of_choice.len() > 1);
+        let changes = charted.iter().filter(|varied| !is_told(varied.about.name));
+        let changes = changes.filter_map(|varied| varied.finding(evidence, facts));
+        let changes = changes.sorted_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
+        let charts = charted.iter().map(|varied| varied.section(evidence, facts)).collect_vec();
+        (charts, of_choice.into_iter().chain(changes.map(|(_, finding)| finding)).take(MOST).collect_vec())
     });
-    let findings =
-        findings.into_iter().flatten().sorted_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
-    let mut findings = findings.map(|(_, finding)| finding).take(MOST).collect_vec();
     if findings.is_empty() {
         findings.push("No setting clearly differs from the first by enough to matter.".to_owned());
     }
@@ -69,11 +74,14 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
     sections.extend((has_wins && facts.lowest_wins()).then(|| changes("Losses", &figures, &[("loss_rate", "losses")])));
     let ending = |second| changes("How the games end", &figures, &[("winning_margin", "winner's lead"), second]);
     sections.extend(facts.sweep_figure.map(ending));
+    sections.extend(declarer::section(&settings));
     sections.extend(charts);
     let [cells, games, deals] =
         [counted(sweep.cells.len(), "setting"), counted(sweep.games, "game"), counted(deals, "deal")];
+    let has_handicaps = sweep.cells.iter().flat_map(|cell| &cell.results.agents).any(|own| own.handicap.is_some());
+    let handicaps = if has_handicaps { " Totals include the handicaps." } else { "" };
     let method = vec![
-        format!("{cells} and {games}, all on the same {deals}, seed {}. {}", sweep.seed, facts.score.meaning),
+        format!("{cells} and {games}, all on the same {deals}, seed {}. {}{handicaps}", sweep.seed, facts.score.meaning),
         HOW_TO_READ.to_owned(),
         "A change is measured from the first setting, deal by deal, so it can be clear even where two intervals overlap. \
          figures.csv has every number."
@@ -200,6 +208,9 @@ impl<'a> Varied<'a> {
             ["higher", "lower"].map(|side| format!("Clearly {side} than with {first}, by the amount in parentheses"));
         let words = [&higher, &lower, "No setting clearly differs from the first."];
         let sentence = match changes.is_empty() {
+            true if self.rows.iter().all(|row| row.cell.cell != self.first.cell) => {
+                format!("There is no such figure with {first}, so there is no change to measure.")
+            }
             true => "The run did not measure how this figure changes from the first setting.".to_owned(),
             false => against(self.question(evidence), &changes, share, 0.0, words),
         };

@@ -29,7 +29,8 @@ const EQUAL_AGENTS: &str = "agents = ['random', 'random:mistakes=0.5', 'random:m
 const FAIR_MASTER: &str = "game = 'master'\nplayers = 3\nknowledge = 'casual'\nrules.tie = 'nobody'";
 
 /// The titles of sections whose effects are real even between equal agents in a fair game.
-const REAL: [&str; 5] = ["the leader after", "Where a result comes from", "dealt card", "dealt food", "played food"];
+const REAL: [&str; 6] =
+    ["the leader after", "declarer's points", "Where a result comes from", "dealt card", "dealt food", "played food"];
 
 /// Plays a run and builds its document, from the lines of its config file.
 fn document(lines: &[&str], seed: u64) -> Document {
@@ -194,6 +195,7 @@ fn a_playtest_finds_only_real_effects() {
             PersonResult {
                 person: format!("person {seat}"),
                 seat,
+                handicap: None,
                 mean: difference,
                 win_rate: 0.0,
                 stand_in_mean: 0.0,

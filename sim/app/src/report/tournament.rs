@@ -11,7 +11,7 @@ use super::caveats::{AgentName, footnotes};
 use super::claims::{against, extreme};
 use super::phrases::{HOW_TO_READ, axis_name, score_axis, with_interval};
 use super::rules::Pools;
-use super::{balance, findings, titles};
+use super::{balance, declarer, findings, titles};
 use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
 /// A document with the title, the size of the run and the footnotes. `kind` is "tournament" or "comparison".
@@ -19,12 +19,24 @@ fn begin(facts: &Facts, results: &Tournament, kind: &str, how_to_read: &str) -> 
     let Tournament { game, players, seed, .. } = results;
     let seats = if *players > 1 { format!(", {players} players") } else { String::new() };
     let [games, deals] = [counted(results.games, "game"), counted(results.deals, "deal")];
+    let size = format!("{games} of {game} on {deals}, seed {seed}. {}", facts.score.meaning);
     Document {
         title: format!("{} {kind}{seats}", facts.title),
-        method: vec![format!("{games} of {game} on {deals}, seed {seed}. {}", facts.score.meaning), how_to_read.into()],
+        method: [size].into_iter().chain(handicaps(&results.agents)).chain([how_to_read.into()]).collect(),
         footnotes: footnotes(results.agents.iter().map(AgentName::of)),
         ..Document::default()
     }
+}
+
+/// A sentence on who has a handicap, if anyone does.
+fn handicaps(agents: &[AgentResult]) -> Option<String> {
+    if let Ok(points) = agents.iter().map(|agent| agent.handicap).all_equal_value() {
+        let advice = "The last agent listed fills the seats that are left, so list another after it.";
+        return Some(format!("Every seat has a handicap of {} points, which favours nobody. {advice}", points?));
+    }
+    let starts =
+        agents.iter().filter_map(|agent| Some(format!("{} starts with {} points", agent.agent, agent.handicap?)));
+    Some(format!("Totals, wins and losses include the handicaps: {}.", starts.format(", and ")))
 }
 
 pub(super) fn document(facts: &Facts, results: &Tournament, pools: &Pools) -> Document {
@@ -46,6 +58,7 @@ pub(super) fn document(facts: &Facts, results: &Tournament, pools: &Pools) -> Do
         let seats = results.seats.iter().map(|seat| (seat.seat.to_string(), &seat.standing));
         sections.extend((results.players > 1).then(|| standings(facts, results, "seat", seats.collect())));
         sections.extend(points_by_hand(&results.agents));
+        sections.extend(declarer::section(&[(String::new(), &results.balance)]));
         sections.extend(solo_players().flat_map(|(name, spread)| titles::mistakes(evidence, &name, spread)));
         sections.extend(balance::sections(evidence, facts, results, pools));
         (findings::of_tournament(evidence, facts, results), sections)
@@ -87,11 +100,15 @@ fn standings(facts: &Facts, results: &Tournament, whose: &str, rows: Vec<(String
 
 fn points_by_hand(agents: &[AgentResult]) -> Option<Section> {
     let first = agents.first().filter(|first| !first.hands.is_empty())?;
+    let has_handicaps = agents.iter().any(|agent| agent.handicap.is_some());
     let header = ["agent"].into_iter().chain(first.hands.iter().map(|hand| hand.hand.as_str()));
     let rows = agents.iter().map(|agent| {
-        row(AgentName::of(agent).with_signs(), agent.hands.iter().map(|hand| Entry::number(number(hand.mean, 1))))
+        let hands = agent.hands.iter().map(|hand| Entry::number(number(hand.mean, 1)));
+        let handicap = has_handicaps.then(|| Entry::number(agent.handicap.unwrap_or(0)));
+        row(AgentName::of(agent).with_signs(), hands.chain(handicap))
     });
-    Some(Section::new("Mean points in each hand").table(DataTable::new(header, rows)))
+    let table = DataTable::new(header.chain(has_handicaps.then_some("handicap")), rows);
+    Some(Section::new("Mean points in each hand").table(table))
 }
 
 fn ratings(evidence: &Evidence, results: &Tournament) -> Section {
@@ -175,6 +192,9 @@ pub(super) fn comparison(facts: &Facts, comparison: &Comparison) -> Document {
     let margin =
         if by_wins { format!("{}%", (1e8 * comparison.margin).round() / 1e6) } else { comparison.margin.to_string() };
     let verdict = match (&comparison.stronger, comparison.verdict) {
+        (Some(stronger), _) if !results.agents.iter().map(|agent| agent.handicap).all_equal() => {
+            format!("{stronger} comes out ahead with the handicaps, after {games}.")
+        }
         (Some(stronger), _) => format!("{stronger} is stronger, after {games}."),
         (_, Verdict::Equivalent) => format!("The two agents differ by less than {margin} in {measure}, after {games}."),
         _ => format!("Undecided after {games}: neither is clearly stronger, and they may differ by over {margin}."),

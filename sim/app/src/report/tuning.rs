@@ -12,7 +12,7 @@ use salad_studies::tune::goal::{Reading, Relation};
 use salad_studies::tune::summary::{Trial, Tuning};
 
 use super::overview;
-use super::phrases::{HOW_TO_READ, brief};
+use super::phrases::{HOW_TO_READ, brief, with_interval};
 use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
 pub(crate) fn document(facts: &Facts, tuning: &Tuning) -> Document {
@@ -36,7 +36,13 @@ pub(crate) fn document(facts: &Facts, tuning: &Tuning) -> Document {
     let foods = best.foods.chunks(12).map(|foods| row(foods.join("; "), []));
     sections.push(Section::new("The deck").details(DataTable::new(["foods"], foods)));
     let title = format!("Tuning {}", facts.title);
-    Document { title, findings: findings(tuning), method: method(tuning), sections, ..Document::default() }
+    Document {
+        title,
+        findings: [handicaps(before, best), findings(tuning)].concat(),
+        method: method(tuning),
+        sections,
+        ..Document::default()
+    }
 }
 
 /// As in `seat_wins.0, players=4`.
@@ -75,6 +81,24 @@ fn is_in_doubt(reading: &Reading, tolerance: f64, misses: Question) -> bool {
     let reach = if reading.relation == Relation::Near { tolerance } else { 0.0 };
     let interval = if *met { figure.ci } else { misses.plausible(figure.value, figure.ci) };
     interval.is_some_and(|[low, high]| [wanted - reach, wanted + reach].iter().any(|edge| (low..high).contains(edge)))
+}
+
+/// For each goal on the wins or the losses of an agent whose handicap was searched for, what the best handicap does.
+fn handicaps(before: &Trial, best: &Trial) -> Vec<String> {
+    let sentences = best.figures.iter().unique_by(|own| name(own)).filter_map(|reading| {
+        let agent = reading.figure.item.as_ref()?;
+        let points = best.handicaps.get(agent)?;
+        let (_, verb) =
+            [("win_rate", "wins"), ("loss_rate", "loses")].into_iter().find(|own| own.0 == reading.figure.figure)?;
+        let share = with_interval(reading.figure.shown());
+        let setting = reading.setting.as_ref().map(|setting| format!(" at {setting}")).unwrap_or_default();
+        let earlier = counterpart(before, reading).map(|own| format!(", against {} before", own.figure.shown()[0]));
+        Some(format!(
+            "With a handicap of {points} points, {agent} {verb} {share} of its games{setting}{}.",
+            earlier.unwrap_or_default()
+        ))
+    });
+    sentences.collect()
 }
 
 fn findings(tuning: &Tuning) -> Vec<String> {

@@ -99,6 +99,9 @@ async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebP
         let info = table.info();
         let content = html! {
             p { (info.labels.join(", ")) ". " (table.progress()) "." }
+            @for (name, points) in info.labels.iter().zip(&info.handicaps).filter(|(_, points)| **points != 0) {
+                p { (name) " has a handicap, and starts each game with " (points) " points." }
+            }
             @for notice in &info.notices { p.aside { "Note: " (notice) "." } }
             p { "Give each person their own link. Whoever has it can play that seat." }
             @if app.address.is_local() {

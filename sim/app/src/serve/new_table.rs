@@ -1,11 +1,14 @@
 //! The form with which the host opens a table, and the config that it asks for. No field can name a file or a program.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 use salad_base::{Error, Result, require};
+use salad_engine::MAX_PLAYERS;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 use salad_play::games::narration::title;
 use salad_play::games::{self, Facts, SimGame, for_game};
+use salad_play::roster::{HANDICAP, parse_handicap};
 use salad_play::spec::with_option;
 use salad_runs::config::Config;
 use salad_runs::plan::one_cell;
@@ -29,6 +32,9 @@ const AGENTS: [(&str, &str, &str); 10] = [
     ("mc learned", "mc:policy=learned", "strong, and slow"),
     ("cheater", "cheater", "sees every card"),
 ];
+
+/// What the form calls each seat, in the order in which it lists them.
+const ORDINALS: [&str; MAX_PLAYERS] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
 
 /// A table of foods that came with the form: its file's name, and its content.
 pub(super) type Upload = (String, Vec<u8>);
@@ -79,6 +85,16 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                     @for place in facts.usual_players..facts.most_players { (seat(place)) }
                 }
             }
+            @if facts.lowest_wins() {
+                details open[(0..facts.most_players).any(|seat| fields.get(&format!("{HANDICAP}{seat}")).is_some())] {
+                    summary { "Handicaps" }
+                    p.aside { "A handicap is points that a player's total starts from. The lowest total wins, so -100 is a head start." }
+                    @for (seat, ordinal) in ORDINALS.iter().enumerate().take(facts.most_players) {
+                        @let name = format!("{HANDICAP}{seat}");
+                        label { "For the " (ordinal) " seat" input type="number" name=(name) value=[fields.get(&name)] placeholder="0"; }
+                    }
+                }
+            }
             @if !facts.presets.is_empty() {
                 label { "Rules" select name="preset" {
                     (option("preset", "", "As printed", true))
@@ -99,6 +115,9 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                     label { "Hands" select name="hand" {
                         (option("hand", "", "All of them", true))
                         @for hand in &hands { (option("hand", hand, &format!("Only {}", title(hand)), false)) }
+                        optgroup label="Hands that only some presets have" {
+                            @for hand in preset_hands(facts).filter(|hand| !hands.contains(hand)) { (option("hand", &hand, &format!("Only {}", title(&hand)), false)) }
+                        }
                     } }
                 }
                 @if facts.has_food {
@@ -114,6 +133,20 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
 
 fn hand_names<G: SimGame>() -> Result<Vec<String>> {
     Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game.hand_names())
+}
+
+fn preset_hands(facts: &Facts) -> impl Iterator<Item = String> {
+    let hands = facts.presets.iter().filter_map(|preset| preset.rules().get("hands")?.as_array().cloned()).flatten();
+    hands.filter_map(|hand| Some(hand.get("name")?.as_str()?.to_owned())).unique()
+}
+
+/// The handicap that the form gives a seat, unless that is 0.
+fn handicap(fields: &FormFields, seat: usize) -> Result<Option<i32>> {
+    let whose = format!("the handicap for the {} seat", ORDINALS[seat]);
+    let points = fields.get(&format!("{HANDICAP}{seat}")).map(parse_handicap).transpose();
+    let points = points.map_err(|error| error.within(&whose))?.filter(|&points| points != 0);
+    require!(points.is_none() || fields.get(&format!("seat{seat}")).is_some(), "{whose}: nobody sits there");
+    Ok(points)
 }
 
 /// The config of the playtest (a run with people in it) that a form asks for.
@@ -142,30 +175,38 @@ pub(super) fn config(fields: &FormFields, deck: Option<Upload>) -> Result<Config
     config = config.hands(fields.get("hand"));
     config.run.seed = fields.number("seed")?;
     config.setting.deck.sample = fields.number("sample")?;
+    let handicaps: Vec<_> = (0..facts.most_players).map(|seat| handicap(fields, seat)).try_collect()?;
     let taken = (0..facts.most_players).filter_map(|seat| Some((seat, fields.get(&format!("seat{seat}"))?)));
     let seats = taken.enumerate().map(|(place, (seat, sitter))| {
         if sitter != PERSON {
-            return agent(sitter, level).map(Sitter::Agent);
+            return agent(sitter, level, handicaps[seat]).map(Sitter::Agent);
         }
         let name = fields.get(&format!("name{seat}")).map_or(format!("Player {}", place + 1), str::to_owned);
         require!(
             !name.eq_ignore_ascii_case("you"),
             "{name:?} is what each seat calls its own player; choose another name"
         );
-        Ok(Sitter::Person(name))
+        Ok(Sitter::Person { name, handicap: handicaps[seat] })
     });
     let seats: Vec<Sitter> = seats.collect::<Result<_>>()?;
     for_game!(Some(facts.name), G => seating::config::<G>(config, seats, Vec::new()))
 }
 
-/// The text of one of the listed agents, with its name at the table, and with any `level` of knowledge about food.
-fn agent(chosen: &str, level: Option<&str>) -> Result<String> {
+/// The text of one of the listed agents, with any `level` of knowledge about food and any `handicap`. Its name at the
+/// table has those too, since different agents need different names.
+fn agent(chosen: &str, level: Option<&str>, handicap: Option<i32>) -> Result<String> {
     let found = AGENTS.iter().find(|(_, agent, _)| *agent == chosen);
     let (label, agent, _) =
         found.ok_or_else(|| Error::bad_input(format!("{chosen:?} is not one of the agents that can sit here")))?;
-    match level {
-        Some(level) => with_option(&with_option(agent, "knowledge", level)?, "label", &format!("{level} {label}")),
-        None if label == agent => Ok(agent.to_string()),
-        None => with_option(agent, "label", label),
+    let mut agent = agent.to_string();
+    let mut label = label.to_string();
+    if let Some(level) = level {
+        agent = with_option(&agent, "knowledge", level)?;
+        label = format!("{level} {label}");
     }
+    if let Some(points) = handicap {
+        agent = with_option(&agent, HANDICAP, &points.to_string())?;
+        label = format!("{label} ({points:+})");
+    }
+    if label == agent { Ok(agent) } else { with_option(&agent, "label", &label) }
 }

@@ -66,6 +66,8 @@ pub(super) struct TableInfo {
     pub(super) title: &'static str,
     /// The name of the player in each seat.
     pub(super) labels: Vec<String>,
+    /// The points that each seat's total starts from.
+    pub(super) handicaps: Vec<i32>,
     pub(super) people: Vec<Seat>,
     pub(super) rules: Lines,
     pub(super) notices: Vec<String>,
@@ -125,6 +127,7 @@ impl<G: SimGame + Board> WebTable<G> {
             name: playtest.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             title: G::FACTS.title,
             labels: participants.names(),
+            handicaps: Seat::all(cell.game.players()).map(|seat| participants.handicap(seat)).collect(),
             people: participants.people().collect(),
             rules: cell.game.rules_with_titles().into_iter().chain(serving).collect(),
             notices: playtest.notices.iter().cloned().chain(playtest.damage()).collect(),
@@ -228,8 +231,8 @@ impl<G: SimGame + Board> AnyTable for WebTable<G> {
     fn progress(&self) -> String {
         let (deal, state) = self.latest();
         match self.game().turn(&state) {
-            Some(seat) => format!("Deal {}, waiting for {}", deal + 1, self.info.labels[seat.index()]),
-            None => format!("Deal {} is over", deal + 1),
+            Some(seat) => format!("Game {}, waiting for {}", deal + 1, self.info.labels[seat.index()]),
+            None => format!("Game {} is over", deal + 1),
         }
     }
 

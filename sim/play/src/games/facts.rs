@@ -1,12 +1,13 @@
 //! One record of each game's facts, so that nothing else has to test a game's name.
 
+use salad_base::toml::{from_value, to_table};
 use salad_base::{Result, require};
 use salad_stats::duel::Duel;
 use salad_stats::summary::Metric;
 use serde::{Deserialize, Serialize};
 
-use super::Preset;
 use super::habits::Topic;
+use super::{Preset, Setup, for_game};
 
 /// Wins are compared to within this share, unless the user says otherwise.
 const WINS_MARGIN: f64 = 0.01;
@@ -109,10 +110,19 @@ impl Facts {
         all
     }
 
+    /// A preset's rules as a run stores them, with every default written out, even those within a hand.
+    pub fn rules_of(&self, preset: &Preset) -> toml::Table {
+        fn written_out<G: Setup>(rules: &toml::Table) -> Result<toml::Table> {
+            from_value::<G::Rules>(rules.clone().into()).map(|rules| to_table(&rules))
+        }
+        let rules = self.completed(&preset.rules());
+        for_game!(Some(self.name), G => written_out::<G>(&rules)).unwrap_or(rules)
+    }
+
     /// The name of the preset that has exactly these rules, if there is one.
     pub fn preset_of(&self, rules: &toml::Table) -> Option<&'static str> {
         let rules = self.completed(rules);
-        self.presets.iter().find(|preset| self.completed(&preset.rules()) == rules).map(|preset| preset.name)
+        self.presets.iter().find(|preset| self.rules_of(preset) == rules).map(|preset| preset.name)
     }
 
     /// The question that a comparison asks, with this game's defaults.

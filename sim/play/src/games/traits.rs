@@ -112,6 +112,12 @@ pub trait Setup: Playable {
         Ok(Arc::new(|game| Box::new(Heuristic::new(game))))
     }
 
+    /// How often the heuristic has changed its play under these rules, but not under all rules of the game. The count is
+    /// added to the behaviour version of each agent that relies on the heuristic, so other runs can still be resumed.
+    fn heuristic_revisions(&self) -> u32 {
+        0
+    }
+
     /// The title that a score earns, in a game such as `solo` that awards titles.
     fn achievement(&self, _score: i32) -> Option<Achievement> {
         None

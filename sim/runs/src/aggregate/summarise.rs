@@ -96,6 +96,7 @@ fn tournament<G: SimGame>(seed: u64, cell: &Cell<G>, totals: &Totals) -> Tournam
         AgentResult {
             agent: cell.entrants[agent].label.clone(),
             standing: standing::<G>(tally, alone || cell.entrants.len() == 1),
+            handicap: cell.entrants[agent].handicap.filter(|&points| points != 0),
             sees: privilege(cell.sights[agent]),
             could_remember: cell.entrants[agent].memory == Memory::Everything,
             knowledge: G::FACTS.has_food.then_some(cell.knowledge[agent]),

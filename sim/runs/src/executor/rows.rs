@@ -13,44 +13,62 @@ use crate::plan::cell::Cell;
 
 const COLUMNS: [&str; 8] = ["game", "deal", "cell", "seat", "agent", "score", "rank", "win"];
 
-/// Every hand that any cell plays has a column, which is empty in the other cells.
-pub(crate) fn hand_columns<G: SimGame>(cells: &[Cell<G>]) -> Vec<String> {
-    cells.iter().flat_map(|cell| cell.game.hand_names()).unique().collect()
+/// The columns that only some runs have. They come last, in this order.
+struct OptionalColumns {
+    /// Every hand that any cell plays has a column, which is empty in the other cells.
+    hands: Vec<String>,
+    /// Whether a column counts each game's hands.
+    counts_hands: bool,
+    /// Whether a column has each seat's handicap, which its score includes.
+    has_handicaps: bool,
 }
 
-/// Whether there is a column that counts each game's hands.
-pub(crate) fn counts_hands<G: SimGame>(cells: &[Cell<G>]) -> bool {
-    cells.iter().any(|cell| cell.game.repeats_hands())
+impl OptionalColumns {
+    fn of<G: SimGame>(cells: &[Cell<G>]) -> Self {
+        Self {
+            hands: cells.iter().flat_map(|cell| cell.game.hand_names()).unique().collect(),
+            counts_hands: cells.iter().any(|cell| cell.game.repeats_hands()),
+            has_handicaps: cells.iter().any(|cell| cell.has_handicaps),
+        }
+    }
 }
 
 pub fn header<G: SimGame>(cells: &[Cell<G>]) -> Vec<u8> {
-    let hands = hand_columns(cells).into_iter().map(|name| format!("hand_{name}"));
-    let hands = hands.chain(counts_hands(cells).then(|| "hands".to_owned()));
-    let mut line = csv_fields(COLUMNS.map(str::to_owned).into_iter().chain(cells[0].game.columns()).chain(hands));
+    let OptionalColumns { hands, counts_hands, has_handicaps } = OptionalColumns::of(cells);
+    let others = [counts_hands.then_some("hands"), has_handicaps.then_some("handicap")].into_iter().flatten();
+    let optional = hands.into_iter().map(|name| format!("hand_{name}")).chain(others.map(str::to_owned));
+    let mut line = csv_fields(COLUMNS.map(str::to_owned).into_iter().chain(cells[0].game.columns()).chain(optional));
     line.push(b'\n');
     line
 }
 
 /// Writes the rows of one cell.
 pub struct Rows {
-    cell: usize,
+    /// The number in the column `cell`.
+    pub(crate) cell: usize,
     /// Each entrant's label and its knowledge of food, as CSV fields.
     entrants: Vec<[Vec<u8>; 2]>,
     /// For each hand's column, the index of that hand in this cell's game, if the game has it.
     hands: Vec<Option<usize>>,
     counts_hands: bool,
+    has_handicaps: bool,
     /// The fields that begin every row of the current game.
     start: Vec<u8>,
 }
 
 impl Rows {
-    pub fn new<G: SimGame>(number: usize, cell: &Cell<G>, hand_columns: &[String], counts_hands: bool) -> Self {
-        let own = cell.game.hand_names();
-        let hands = hand_columns.iter().map(|name| own.iter().position(|own| own == name)).collect();
-        let entrants = cell.entrants.iter().zip(&cell.knowledge);
-        let entrants =
-            entrants.map(|(entrant, knowledge)| [csv_fields([&entrant.label]), csv_fields([knowledge.to_string()])]);
-        Self { cell: number, entrants: entrants.collect(), hands, counts_hands, start: Vec::new() }
+    /// A writer for each of a run's cells.
+    pub fn of<G: SimGame>(cells: &[Cell<G>]) -> Vec<Self> {
+        let OptionalColumns { hands, counts_hands, has_handicaps } = OptionalColumns::of(cells);
+        let writers = cells.iter().enumerate().map(|(number, cell)| {
+            let own = cell.game.hand_names();
+            let hands = hands.iter().map(|name| own.iter().position(|own| own == name)).collect();
+            let entrants = cell.entrants.iter().zip(&cell.knowledge);
+            let entrants = entrants
+                .map(|(entrant, knowledge)| [csv_fields([&entrant.label]), csv_fields([knowledge.to_string()])]);
+            Self { cell: number, entrants: entrants.collect(), hands, counts_hands, has_handicaps, start: Vec::new() }
+        });
+        writers.collect()
     }
 
     #[inline]
@@ -86,6 +104,9 @@ impl Rows {
             }
             if self.counts_hands {
                 row.number(G::hands_played(&table.state) as i32);
+            }
+            if self.has_handicaps {
+                row.number(G::handicap(&table.state, seat));
             }
             out.push(b'\n');
         }

@@ -16,8 +16,9 @@ use salad_play::games::{GameToLog, SimGame};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
 
-use super::rows::{Rows, counts_hands, hand_columns};
+use super::rows::Rows;
 use crate::aggregate::totals::Totals;
+use crate::migrate;
 use crate::plan::cell::{Cell, Detail};
 
 /// Whether a run writes `games.csv`, and whether it writes a move log.
@@ -25,6 +26,8 @@ use crate::plan::cell::{Cell, Detail};
 pub struct Wanted {
     pub csv: bool,
     pub log: bool,
+    /// Whether the log names each hand's declarer, trumps and starting rank.
+    pub logs_declarations: bool,
 }
 
 /// The results of consecutive units, which are either whole deals in every cell, or one deal in some of the cells.
@@ -106,12 +109,10 @@ impl DealText {
 
 impl<'a, G: SimGame> Worker<'a, G> {
     pub fn new(cells: &'a [Cell<G>], seed: u64, wanted: Wanted) -> Self {
-        let hands = hand_columns(cells);
-        let counts_hands = counts_hands(cells);
-        let cells = cells.iter().enumerate().map(|(number, cell)| CellWork {
+        let cells = cells.iter().zip(Rows::of(cells)).map(|(cell, rows)| CellWork {
             cell,
             agents: cell.agents(),
-            rows: Rows::new(number, cell, &hands, counts_hands),
+            rows,
             csv: DealText::default(),
             log: DealText::default(),
         });
@@ -147,7 +148,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
                     Some(table) => own.cell.restart(table.reseat(&seats), deal, &seats),
                     None => self.tables.push(Table::new(own.cell.start(deal, &seats), &seats)),
                 }
-                if own.cell.measures_talk(end) {
+                if own.cell.measures_talk(end) || own.cell.replays(end) {
                     self.tables[count].record();
                 }
                 count += 1;
@@ -183,8 +184,14 @@ impl<'a, G: SimGame> Worker<'a, G> {
                 let start = start_of(own.cell, dealt, table);
                 game.find_claims(start, table, &mut own.agents, &mut self.claims).map_err(Error::failed)?;
             }
-            let rotations =
-                Rotations { number: deal, deal: dealt, tables: played, outcomes: &self.outcomes, claims: &self.claims };
+            let rotations = Rotations {
+                number: deal,
+                deal: dealt,
+                tables: played,
+                outcomes: &self.outcomes,
+                claims: &self.claims,
+                is_replayed: own.cell.replays(deal),
+            };
             totals.add_deal(own.cell, &rotations);
             let number = &mut self.numbers[(deal - first) as usize];
             for (table, outcome) in played.iter().zip(&self.outcomes) {
@@ -192,7 +199,10 @@ impl<'a, G: SimGame> Worker<'a, G> {
                     own.rows.write(&mut own.csv.text, game, [*number, deal], table, outcome);
                 }
                 if self.wanted.log {
-                    let line = log_line(own.cell, dealt, *number, table);
+                    let mut line = log_line(own.cell, dealt, *number, table);
+                    if !self.wanted.logs_declarations {
+                        migrate::drop_declarations(&mut line);
+                    }
                     serde_json::to_writer(&mut own.log.text, &line).map_err(Error::failed)?;
                     own.log.text.push(b'\n');
                 }
@@ -251,7 +261,11 @@ impl<G: SimGame> Work for Worker<'_, G> {
 
 /// The game at a table, as it was dealt.
 fn start_of<G: SimGame>(cell: &Cell<G>, deal: Deal, table: &Table<G>) -> G::State {
-    cell.start(deal, &Seat::all(cell.game.players()).map(|seat| table.agent(seat) as u8).collect::<Vec<_>>())
+    let seats = Seat::all(cell.game.players());
+    let mut start = cell.start(deal, &seats.clone().map(|seat| table.agent(seat) as u8).collect::<Vec<_>>());
+    // A playtest's stand-in has the handicap of the person whose seat it takes, and not one of its own.
+    seats.for_each(|seat| cell.game.give_handicap(&mut start, seat, G::handicap(&table.state, seat)));
+    start
 }
 
 /// A finished game as a line of the move log.
@@ -261,8 +275,11 @@ pub(crate) fn log_line<G: SimGame>(cell: &Cell<G>, deal: Deal, number: u64, tabl
     let mut line = json!({
         "game": number,
         "agents": agents.map(|agent| cell.entrants[agent].label.as_str()).collect::<Vec<_>>(),
-        "scores": seats.map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
+        "scores": seats.clone().map(|seat| cell.game.score(&table.state, seat)).collect::<Vec<_>>(),
     });
+    if cell.has_handicaps {
+        line["handicaps"] = seats.map(|seat| G::handicap(&table.state, seat)).collect();
+    }
     let knowledge = cell.knowledge[table.agent(Seat::new(0))];
     let record = GameToLog { start: start_of(cell, deal, table), moves: table.moves(), end: &table.state, knowledge };
     if let (Value::Object(line), Value::Object(fields)) = (&mut line, cell.game.log(record)) {

@@ -65,6 +65,25 @@ pub fn rename_talk_figures(summary: &mut Value) {
     }
 }
 
+/// Turns a `line` of the move log into the line that earlier releases wrote, whose hands had no declarer, trumps or
+/// starting rank.
+pub(crate) fn drop_declarations(line: &mut Value) {
+    let hands = line.get_mut("hands").and_then(Value::as_array_mut).into_iter().flatten();
+    for hand in hands.filter_map(Value::as_object_mut) {
+        hand.retain(|field, _| !["declarer", "trumps", "layout_start"].contains(&field.as_str()));
+    }
+}
+
+/// A whole move `log` as earlier releases wrote it.
+pub(crate) fn log_without_declarations(log: &[u8]) -> Vec<u8> {
+    let lines = serde_json::Deserializer::from_slice(log).into_iter().map_while(Result::ok);
+    let older = lines.flat_map(|mut line| {
+        drop_declarations(&mut line);
+        format!("{line}\n").into_bytes()
+    });
+    older.collect()
+}
+
 /// Defaults have changed between releases, so an option that the user leaves out takes the value that the `stored` run
 /// began with. Its models go on playing under its rules.
 fn go_on(config: &mut Config, stored: &Config) {

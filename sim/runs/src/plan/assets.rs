@@ -32,6 +32,8 @@ pub(super) struct AssetCache {
     models: BTreeMap<String, (Arc<Model>, ModelMark)>,
     /// The behaviour version of each agent so far, by its label.
     pub(super) agent_versions: BTreeMap<String, u32>,
+    /// What the rules of the run add to the version of each agent that relies on the heuristic, by its label.
+    pub(super) revisions: BTreeMap<String, u32>,
     /// What was left out of the decks, converted or guessed.
     pub(super) notices: Vec<String>,
 }
@@ -43,9 +45,11 @@ impl AssetCache {
 
     /// The versions of all that has been loaded.
     pub(super) fn versions(&self) -> Versions {
+        let revised =
+            |(label, version): (&String, &u32)| (label.clone(), version + self.revisions.get(label).unwrap_or(&0));
         Versions {
             engine: salad_engine::VERSION,
-            agents: self.agent_versions.clone(),
+            agents: self.agent_versions.iter().map(revised).collect(),
             models: self.models.iter().map(|(name, (_, mark))| (name.clone(), mark.clone())).collect(),
             profiles: self.profiles.iter().map(|(name, profile)| (name.clone(), profiles::hash(profile))).collect(),
         }

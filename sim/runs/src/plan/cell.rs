@@ -64,6 +64,8 @@ pub struct Cell<G: SimGame> {
     pub(crate) sights: Vec<Sight>,
     pub schedule: Schedule,
     pub(crate) detail: Detail,
+    /// Whether a sample of the games is recorded and replayed, for the figures that need a game's moves.
+    replays: bool,
     pub(crate) counters: CounterLayout,
     pub deck: Option<Deck>,
     pub serving: Option<Serving>,
@@ -98,10 +100,8 @@ impl<G: SimGame> Cell<G> {
             }
         }
 
-        for Entrant { label, handicap, .. } in &entrants {
-            if let Some(points) = *handicap {
-                game = game.with_handicap(points).map_err(|error| error.within(format!("agent {label:?}")))?;
-            }
+        for points in entrants.iter().filter_map(|entrant| entrant.handicap) {
+            game = game.with_handicap(points).map_err(|error| error.about(Subject::Agent))?;
         }
 
         notices.extend(config.setting.rules.notice().into_iter().chain(game.notices()));
@@ -110,6 +110,10 @@ impl<G: SimGame> Cell<G> {
                 notices.push(format!("knowledge changes nothing in {}", G::NAME));
             }
             notices.extend(entrant.check_models(&game, config)?);
+            if entrant.uses_heuristic {
+                let revisions = assets.revisions.entry(entrant.label.clone()).or_default();
+                *revisions = game.heuristic_revisions().max(*revisions);
+            }
         }
         let schedule = match config.command {
             Command::Compare => Schedule::mirrored(players),
@@ -126,7 +130,8 @@ impl<G: SimGame> Cell<G> {
         // What a claim causes is measured by asking the next seats what they would have played without it. But an agent
         // that may have a memory must never be shown a position that did not happen.
         let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
-        let wants_talk = game.has_talk() && detail > Detail::Standings && config.command != Command::Strategy;
+        let shows_figures = detail > Detail::Standings && config.command != Command::Strategy;
+        let wants_talk = game.has_talk() && shows_figures;
         notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
             format!(
                 "{label} cannot be asked what it would have played without a claim, so what a claim causes is left out"
@@ -144,6 +149,7 @@ impl<G: SimGame> Cell<G> {
             schedule,
             counters: CounterLayout::new(&game, seating),
             detail,
+            replays: shows_figures && game.needs_moves(),
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             deck,
             serving,
@@ -167,6 +173,7 @@ impl<G: SimGame> Cell<G> {
             has_handicaps: false,
             sights: vec![Sight::View; entrants.len()],
             detail: Detail::Table,
+            replays: false,
             counters: CounterLayout::new(&self.game, seating),
             deck: None,
             serving: None,
@@ -177,7 +184,8 @@ impl<G: SimGame> Cell<G> {
         })
     }
 
-    /// Whether a deal is in the sample from which the costly figures come: those of cards, foods and talk.
+    /// Whether a deal is in the sample from which the costly figures come: those of cards, foods and talk, and those
+    /// that need a game's moves.
     pub fn samples(&self, deal: u64) -> bool {
         self.detail == Detail::All || deal < ALL_AT_FIRST || deal.is_multiple_of(THEN_ONE_IN)
     }
@@ -186,6 +194,12 @@ impl<G: SimGame> Cell<G> {
     #[inline]
     pub(crate) fn measures_talk(&self, deal: u64) -> bool {
         self.counters.measures_talk() && self.samples(deal)
+    }
+
+    /// Whether this deal's games are recorded and replayed for the figures.
+    #[inline]
+    pub(crate) fn replays(&self, deal: u64) -> bool {
+        self.replays && self.samples(deal)
     }
 
     /// Whether any entrant needs a process for each seat.

@@ -111,7 +111,8 @@ impl DescribedOptions {
     /// The rules as changes to the printed game, or to the preset that is nearest to them.
     fn rules(&self, facts: &Facts) -> String {
         let rules = facts.completed(&self.rules);
-        let presets = facts.presets.iter().map(|preset| (format!("the preset {}", preset.name), preset.rules()));
+        let presets =
+            facts.presets.iter().map(|preset| (format!("the preset {}", preset.name), facts.rules_of(preset)));
         let starts = [("as printed".to_owned(), Table::new())].into_iter().chain(presets);
         let starts = starts.map(|(name, start)| (name, changes("", &facts.completed(&start), &rules)));
         let (name, mut changes) = starts.min_by_key(|(_, changes)| changes.len()).unwrap_or_default();

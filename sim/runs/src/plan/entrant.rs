@@ -33,6 +33,8 @@ pub struct Entrant<G: Game> {
     models: Vec<Arc<Model>>,
     /// Whether the user lets those models play under rules that they were not trained for.
     any_rules: bool,
+    /// Whether the agent's moves depend on how the heuristic plays.
+    pub(super) uses_heuristic: bool,
     pub build: Builder<G>,
 }
 
@@ -69,6 +71,12 @@ pub(super) fn entrants_of<G: SimGame>(
     Ok((entrants, numbers))
 }
 
+/// An agent's name in results: its option `label`, or else its whole `text`.
+pub fn label_of(text: &str) -> String {
+    let label = Spec::parse(text).ok().and_then(|spec| spec.get("label"));
+    text::printable(label.unwrap_or(text)).replace('\n', " ")
+}
+
 /// The model that `text` names: `learned` with any of its options, or else a file.
 pub fn named_model<G: SimGame>(text: &str, config: &Config) -> Result<Arc<Model>> {
     load_model(text, config, AssetCache::new::<G>())
@@ -94,11 +102,13 @@ impl<G: SimGame> Entrant<G> {
     fn new(text: &str, config: &Config, assets: &mut AssetCache) -> Result<Self> {
         let in_agent = |error: Error| error.within(format!("agent {text:?}"));
         let mut spec = Spec::parse(text).map_err(in_agent)?;
-        let label = text::printable(spec.take("label", Ok)?.unwrap_or(text)).replace('\n', " ");
+        spec.take("label", Ok)?;
+        let label = label_of(text);
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
         let handicap = spec.take(HANDICAP, roster::parse_handicap).map_err(in_agent)?;
         let mut models = Vec::new();
         let mut any_rules = false;
+        let mut uses_heuristic = false;
         let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
         let built_in = roster::built_in::<G>().into_iter().find(|agent| agent.name == spec.name);
         let (build, version, memory) = match (config.lineup.defined.get(spec.name), built_in) {
@@ -117,9 +127,11 @@ impl<G: SimGame> Entrant<G> {
                     untrusted: config.lineup.file.as_deref().filter(|_| !config.lineup.allow_exec),
                     memory: Memory::None,
                     any_rules: false,
+                    uses_heuristic: false,
                 };
                 let build = (agent.build)(&mut spec, &mut resources);
                 any_rules = resources.any_rules;
+                uses_heuristic = resources.uses_heuristic;
                 (build, migrated.version(agent.version()), resources.memory)
             }
             (None, None) => {
@@ -132,7 +144,7 @@ impl<G: SimGame> Entrant<G> {
 
         spec.finish().map_err(in_agent)?;
         assets.agent_versions.extend(version.map(|version| (label.clone(), version)));
-        Ok(Self { label, knowledge, handicap, memory, models, any_rules, build })
+        Ok(Self { label, knowledge, handicap, memory, models, any_rules, uses_heuristic, build })
     }
 
     /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,

@@ -59,6 +59,7 @@ impl Run {
             let mut checkpoint = part.finished(&outline)?;
             cells.align(&mut checkpoint.totals);
             reached.totals.iter_mut().zip(&checkpoint.totals).for_each(|(totals, more)| totals.absorb(more));
+            reached.logs_declarations &= checkpoint.logs_declarations;
             let first_game = cells.games_before(cells.units(&part.shard.of(outline.deals.end)).start);
             if !outline.options.no_csv {
                 games.push(part.check(GAMES, checkpoint.expected_games(first_game, &header), &config)?);

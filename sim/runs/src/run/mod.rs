@@ -27,6 +27,7 @@ use crate::aggregate::totals::Totals;
 use crate::config::Config;
 use crate::executor::Sink;
 use crate::plan::Outline;
+use crate::plan::entrant::label_of;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::stream::Syncer;
 use crate::store::writer::RunWriter;
@@ -205,6 +206,11 @@ impl Run {
     /// A text that is the same for any two runs that would give the same results.
     pub fn identity(&self) -> String {
         format!("{} {}", self.writer.reached.options, self.outline.games)
+    }
+
+    /// The label of the agent at each place in the user's list.
+    pub fn labels(&self) -> Vec<String> {
+        self.outline.options.agents.iter().map(|agent| label_of(agent)).collect()
     }
 
     /// The number of the first game, which is 0 except in a shard.

@@ -40,6 +40,8 @@ pub(super) struct Inspector<'a, 'b> {
     pub(super) cells: &'a dyn Cells,
     /// The units that the checkpoint counts as played.
     pub(super) units: Range<u64>,
+    /// Whether the run's log names each hand's declarer, trumps and starting rank.
+    pub(super) logs_declarations: bool,
     /// Follows the playing of lost games.
     pub(super) watch: &'a mut Watch<'b>,
 }
@@ -92,6 +94,7 @@ impl Inspector<'_, '_> {
         let cells = self.cells;
         let total = cells.games_before(units.end) - cells.games_before(units.start);
         let mut writer = RunWriter::new(Checkpoint::new(String::new(), 0, cells.no_totals()), None);
+        writer.reached.logs_declarations = self.logs_declarations;
         *(if rows { &mut writer.games } else { &mut writer.log }) = Some(scratch);
         if total > 0 && (self.watch)(Progress { games: 0, total }) == ControlFlow::Continue(()) {
             let mut watch = |reached: Checkpoint| Ok((self.watch)(Progress { games: reached.games(), total }));

@@ -153,13 +153,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
 
     let mut rows = rows::header(&cells);
     let outcome = Outcome::new(&chosen.game, &table.state);
-    Rows::new(cell, chosen, &rows::hand_columns(&cells), rows::counts_hands(&cells)).write(
-        &mut rows,
-        &chosen.game,
-        [number, deal],
-        &table,
-        &outcome,
-    );
+    Rows::of(&cells)[cell].write(&mut rows, &chosen.game, [number, deal], &table, &outcome);
     let unchecked = store::games::check(&run.join(GAMES), number, &rows)?;
     if !unchanged {
         // Only the game's own record can show that a rounded deck is the run's.

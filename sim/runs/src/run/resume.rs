@@ -70,8 +70,13 @@ pub(super) fn reopen(path: &Path, config: &Config, watch: &mut Watch<'_>) -> Res
     );
     let first_game = cells.games_before(units.start);
     let has_programs = config.has_programs();
-    let mut inspector =
-        Inspector { outline: &outline, cells: cells.as_ref(), units: units.start..reached.next_unit(), watch };
+    let mut inspector = Inspector {
+        outline: &outline,
+        cells: cells.as_ref(),
+        units: units.start..reached.next_unit(),
+        logs_declarations: reached.logs_declarations,
+        watch,
+    };
     let games = if outline.options.no_csv || afresh {
         None
     } else {

@@ -29,6 +29,10 @@ pub struct Checkpoint {
     /// Only a complete run has this.
     pub(crate) figures_csv_crc32: Option<u32>,
     pub log: Option<LogMark>,
+    /// Whether the log names each hand's declarer, trumps and starting rank. A log that an earlier release began goes on
+    /// without them, so that all its lines are alike and any that are lost can be written again to the byte.
+    #[serde(default)]
+    pub(crate) logs_declarations: bool,
     /// The totals of each cell.
     pub(crate) totals: Vec<Totals>,
 }
@@ -47,7 +51,7 @@ pub struct LogMark {
 
 impl Checkpoint {
     pub fn new(options: String, next_deal: u64, totals: Vec<Totals>) -> Self {
-        Self { options, next_deal, totals, ..Self::default() }
+        Self { options, next_deal, totals, logs_declarations: true, ..Self::default() }
     }
 
     pub fn cells(&self) -> u64 {

@@ -24,7 +24,7 @@ impl RunWriter {
     }
 
     pub fn wanted(&self) -> Wanted {
-        Wanted { csv: self.games.is_some(), log: self.log.is_some() }
+        Wanted { csv: self.games.is_some(), log: self.log.is_some(), logs_declarations: self.reached.logs_declarations }
     }
 
     pub(crate) fn syncers(&self) -> Result<Vec<Syncer>> {

@@ -239,6 +239,9 @@ pub struct AgentResult {
     /// Its results over all the seats that it filled.
     #[serde(flatten)]
     pub standing: Standing,
+    /// The points that its total started from, unless that is 0. Its scores include them, and its `hands` do not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handicap: Option<i32>,
     /// What it saw that a built-in agent does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sees: Option<Privilege>,
@@ -249,7 +252,7 @@ pub struct AgentResult {
     /// What it knew about food, in the food games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub knowledge: Option<Knowledge>,
-    /// Its points in each hand of `tricks`.
+    /// Its points in each hand of `tricks`, with all the repeats of that hand in a game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hands: Vec<HandResult>,
     /// Its scores and titles, in `solo`.

@@ -11,7 +11,8 @@ use salad_play::games::choices::Choices;
 use salad_play::games::choices::RANDOM;
 use salad_play::games::habits::CHOICE;
 use salad_play::games::{self, Facts, for_game};
-use salad_play::spec::with_option;
+use salad_play::roster::HANDICAP;
+use salad_play::spec::{Spec, with_option};
 use salad_runs::config::{Command, Config, Figures};
 use salad_runs::run::Run;
 use salad_runs::store::{FIGURES, figures_csv};
@@ -45,6 +46,10 @@ impl StrategyJob {
         let base = config.clone().for_command(Command::Strategy).games(config.run.games.unwrap_or(GAMES)).seed(seed);
         let outline = Run::in_memory(&base)?.into_outline();
         let agent = outline.options.agents[0].clone();
+        require!(
+            Spec::parse(&agent)?.get(HANDICAP).is_none(),
+            "strategy gives the agent every seat, so a handicap would favour nobody; leave it out"
+        );
         let facts = games::facts(outline.options.game)?;
         let job = Self { facts, base: self_contained(base, &outline), agent, players: outline.options.players, seed };
         Ok((job, Plan { options: outline.options.to_table(), files: outline.files(), outline, outputs: &[] }))

@@ -19,7 +19,7 @@ pub(super) struct TuningGoal {
     pub(super) text: String,
     pub(super) figure: String,
     /// With no item, the goal is for every item of the figure.
-    item: Option<String>,
+    pub(super) item: Option<String>,
     pub(super) relation: Relation,
     wanted: WantedValue,
 }

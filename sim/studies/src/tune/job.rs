@@ -24,6 +24,7 @@ use salad_stats::numbers::setting;
 use salad_tables::decks;
 
 use super::goal::{BySetting, TuningGoal};
+use super::handicaps::Handicapped;
 use super::search::RANDOM_TRIES;
 use super::space::{Candidate, Space};
 use crate::experiment::{Measurement, Plan, self_contained};
@@ -51,6 +52,7 @@ pub struct TuneJob {
     pub(super) space: Space,
     /// The targets, and then the limits.
     pub(super) goals: Vec<TuningGoal>,
+    pub(super) handicapped: Handicapped,
     pub(super) tolerance: f64,
     pub(super) candidates: usize,
     pub(super) games: u64,
@@ -67,7 +69,9 @@ impl TuneJob {
         if base.lineup.agents.is_empty() {
             base.lineup.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
         }
-        let goals = check(&base, &options)?;
+        let mut goals = check(&base, &options)?;
+        let handicapped = Handicapped::new(&base.lineup.agents, base.run.vary.iter().chain(&options.across));
+        goals.iter_mut().for_each(|goal| handicapped.resolve(goal));
         // If `--across` gives the numbers of players, the usual number is never played, and may not even suit the
         // rules.
         if options.across.iter().any(|axis| axis.key == "players") {
@@ -101,6 +105,7 @@ impl TuneJob {
             options,
             space,
             goals,
+            handicapped,
             games,
             seed,
         };
@@ -182,7 +187,8 @@ impl TuneJob {
         let probe = |config: &Config, games: u64| -> Result<BySetting> {
             let runs = self.runs(config.clone(), self.seed, games)?.into_iter();
             let played = runs.map(|(name, mut run)| {
-                Ok(Measurement::of(&mut run, || ControlFlow::Continue(()))?.map(|own| (name, own)))
+                let measured = Measurement::of(&mut run, || ControlFlow::Continue(()))?;
+                Ok(measured.map(|own| (name, self.handicapped.renamed(own, &run.labels()))))
             });
             played.filter_map(Result::transpose).collect()
         };

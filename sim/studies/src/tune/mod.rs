@@ -5,6 +5,7 @@
 //! measured again on fresh deals, since the search's winner won partly by the luck of the search's own deals.
 
 pub mod goal;
+mod handicaps;
 mod job;
 mod score;
 mod search;
@@ -98,7 +99,11 @@ pub fn tune(job: &TuneJob, experiment: Experiment<'_>) -> Result<StudyResults<Tu
 impl Tuner<'_, '_> {
     fn results(&mut self, config: Config, part: u64, games: u64) -> Result<BySetting, Halt> {
         let runs = self.job.runs(config, seed_of(self.job.seed, part), games)?;
-        runs.into_iter().map(|(setting, run)| Ok((setting, self.experiment.measure(run)?))).collect()
+        let measured = runs.into_iter().map(|(setting, run)| {
+            let labels = run.labels();
+            Ok((setting, self.job.handicapped.renamed(self.experiment.measure(run)?, &labels)))
+        });
+        measured.collect()
     }
 
     /// Measures a candidate on the fresh deals, or the unchanged rules if there is no candidate. `now` has the results
@@ -122,9 +127,11 @@ impl Tuner<'_, '_> {
             |own: &Measurement| own.figures.iter().filter(|figure| overview::shows(figure)).cloned().collect();
         let settings =
             results.iter().filter_map(|(name, own)| Some(Overview { setting: name.clone()?, balance: balance(own) }));
+        let set = candidate.map(|own| space.set(own)).unwrap_or_default();
         let trial = Trial {
             name: name.to_owned(),
-            set: candidate.map(|own| space.set(own)).unwrap_or_default(),
+            handicaps: self.job.handicapped.points(&set),
+            set,
             foods: deck.iter().flat_map(|deck| deck.foods()).map(|food| food.name.clone()).collect(),
             met: readings.iter().all(|own| !own.is_empty() && own.iter().all(|reading| reading.met)),
             games: first.games,

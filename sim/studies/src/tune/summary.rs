@@ -44,6 +44,9 @@ pub struct Trial {
     pub name: String,
     /// The value of each varied key.
     pub set: Map<String, Value>,
+    /// The handicaps among those values, by the name that each agent has in `figures`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub handicaps: Map<String, Value>,
     /// The foods of its deck, when `--pick` chose them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub foods: Vec<String>,

@@ -12,6 +12,7 @@ use salad_base::{Result, require};
 use salad_engine::{Deal, Seat};
 use salad_play::games::narration::counted;
 use salad_play::games::{SimGame, for_game};
+use salad_play::roster::parse_handicap;
 use salad_play::session::judge::Judge;
 use salad_runs::config::Config;
 use salad_runs::migrate;
@@ -34,6 +35,11 @@ pub(super) struct PlayArgs {
     /// Your seat, from 0
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = GAME, allow_negative_numbers = true)]
     seat: usize,
+
+    /// In tricks, points that your total starts from, as in -100; the lowest total wins. An agent takes the option
+    /// handicap=POINTS
+    #[arg(long, value_name = "POINTS", value_parser = parse_handicap, help_heading = GAME, allow_negative_numbers = true)]
+    handicap: Option<i32>,
 
     #[command(flatten)]
     table: TableFlags,
@@ -66,11 +72,17 @@ pub(super) fn play(asked: PlayArgs) -> Result<u8> {
     config = given(asked.table.apply(config), asked.seed, Config::seed);
     config.lineup.allow_exec = asked.allow_exec;
     let saved = asked.out.as_deref().map(|out| (out, asked.name.as_deref().unwrap_or("person")));
-    for_game!(config.game_name(), G => play_as::<G>(&config, asked.seat, &asked.coach, saved))
+    for_game!(config.game_name(), G => play_as::<G>(&config, asked.seat, asked.handicap, &asked.coach, saved))
 }
 
 /// `saved` is the folder for the moves, and the name of the person.
-fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: Option<(&Path, &str)>) -> Result<u8> {
+fn play_as<G: SimGame>(
+    config: &Config,
+    seat: usize,
+    handicap: Option<i32>,
+    coach: &CoachFlags,
+    saved: Option<(&Path, &str)>,
+) -> Result<u8> {
     require!(
         config.setting.knowledge.len() <= 1 && config.setting.nutrients.len() <= 1 && config.run.vary.is_empty(),
         "one game has one setting. An agent may have its own knowledge, as in mc:knowledge=keen"
@@ -78,7 +90,11 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
     let stored = saved.filter(|(out, _)| out.join(OPTIONS).exists()).map(|(out, _)| Config::of_run(out)).transpose()?;
     let mut config = config.clone();
     let stand_in = stored.as_ref().and_then(|stored| migrate::playtest(&mut config, stored));
-    let (cell, seed, notices) = one_cell::<G>(&config)?;
+    let handicap = handicap.or_else(|| seating::handicap_in(stored.as_ref()?, seat));
+    let (mut cell, seed, notices) = one_cell::<G>(&config)?;
+    if let Some(points) = handicap {
+        cell.game = cell.game.with_handicap(points)?;
+    }
     let players = cell.game.players();
     let listed = cell.listed.len();
     require!(seat < players, "--seat {seat} is not at the table, whose last seat is {}", players - 1);
@@ -95,7 +111,11 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
     let Some((out, name)) = saved else {
         let entrants = Seat::all(players).map(|seat| Some(usize::from(cell.listed[place(seat)?]))).collect_vec();
         let knowledge = entrants.iter().map(|own| own.map_or(cell.level, |entrant| cell.knowledge[entrant]));
-        let start = cell.game.start(Deal::new(seed, 0), &knowledge.collect_vec());
+        let mut start = cell.game.start(Deal::new(seed, 0), &knowledge.collect_vec());
+        for (seat, entrant) in Seat::all(players).zip(&entrants) {
+            let points = entrant.map_or(handicap, |entrant| cell.entrants[entrant].handicap);
+            cell.game.give_handicap(&mut start, seat, points.unwrap_or(0));
+        }
         let session = cell.session(start, |seat| entrants[seat.index()]);
         let rivals = if players == 1 { cell.listed.iter().copied().unique().collect() } else { Vec::new() };
         let occasion = Occasion { seed, deal: 0, entrants, rivals };
@@ -106,8 +126,8 @@ fn play_as<G: SimGame>(config: &Config, seat: usize, coach: &CoachFlags, saved: 
     } else {
         config.lineup.agents.clone()
     };
-    let sitter =
-        |seat: Seat| place(seat).map_or(Sitter::Person(name.to_owned()), |place| Sitter::Agent(agents[place].clone()));
+    let person = || Sitter::Person { name: name.to_owned(), handicap };
+    let sitter = |seat: Seat| place(seat).map_or_else(person, |place| Sitter::Agent(agents[place].clone()));
     let rivals = if players == 1 { agents.clone() } else { stand_in.into_iter().collect() };
     let config = seating::config::<G>(config.clone().out(out), Seat::all(players).map(sitter).collect(), rivals)?;
     play_saved::<G>(config, out, judge)

@@ -45,11 +45,15 @@ impl CounterLayout {
             (talk::FIGURES[*figure].count)(&self.seating, deal.claims, &mut row[counters.clone()]);
         }
         for (played, outcome) in deal.games() {
-            game.with_finished(&played.state, outcome, |finished| {
+            let count = |finished: &G::Finished| {
                 for (figure, counters) in &self.game {
                     (G::FIGURES[*figure].count)(game, finished, &mut row[counters.clone()]);
                 }
-            });
+            };
+            match deal.is_replayed {
+                true => game.with_replayed(deal.deal, played, outcome, count),
+                false => game.with_finished(&played.state, outcome, count),
+            }
         }
     }
 

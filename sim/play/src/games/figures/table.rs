@@ -46,12 +46,29 @@ impl TableSetup {
 
 type TableFigure = Counted<TableSetup, [Outcome]>;
 
-pub const FIGURES: &[TableFigure] =
-    &[MEAN, WIN_RATE, LOSS_RATE, DECISIONS, TIES, WINNING_MARGIN, SEAT_WINS, SEAT_SCORE, RESULT_FROM, RATING, SKILL];
+pub const FIGURES: &[TableFigure] = &[
+    MEAN,
+    WIN_RATE,
+    LOSS_RATE,
+    DECISIONS,
+    TIES,
+    WINNING_MARGIN,
+    SEAT_WINS,
+    SEAT_LOSSES,
+    SEAT_SCORE,
+    RESULT_FROM,
+    RATING,
+    SKILL,
+];
 
 #[inline]
 fn wins(outcome: &Outcome, seat: Seat) -> i64 {
     shares(outcome.first_among(seat))
+}
+
+#[inline]
+fn losses(outcome: &Outcome, seat: Seat) -> i64 {
+    shares(outcome.last_among(seat))
 }
 
 #[inline]
@@ -101,7 +118,7 @@ const LOSS_RATE: TableFigure = TableFigure {
     count: |seating, deal, counters| {
         for outcome in deal {
             for seat in seating.seats() {
-                counters[outcome.agent(seat)] += i128::from(shares(outcome.last_among(seat)));
+                counters[outcome.agent(seat)] += i128::from(losses(outcome, seat));
             }
         }
     },
@@ -159,14 +176,39 @@ pub(crate) const SEAT_WINS: TableFigure = TableFigure {
         .chart(Some("share of all games"), ItemLayout::Rows, Sentence::Seats),
     counters: |seating| each(&["seat_wins"], 0..seating.players),
     count: |_, deal, counters| count_seats(deal, counters, wins),
-    read: |seating, counts, readings| {
-        let even_share = table_mean(seating, counts, "seat_wins") / WHOLE;
-        for seat in seating.seats().filter(|_| seating.players > 1) {
-            let wins = counts.of("seat_wins", seat) / WHOLE;
-            readings.rate_against(Some(&seat.to_string()), wins, counts.get("games"), even_share);
-        }
-    },
+    read: |seating, counts, readings| read_seat_shares(seating, counts, readings, "seat_wins"),
 };
+
+const SEAT_LOSSES: TableFigure = TableFigure {
+    about: About::share("seat_losses", "Losses by seat, against an even share")
+        .in_sweeps(9)
+        .direction("Nearer to 0 is fairer.")
+        .items(seat_name)
+        .chart(
+            Some("share of all games"),
+            ItemLayout::Rows,
+            Sentence::Against {
+                par: |_| 0.0,
+                words: [
+                    "Clearly last more often than average, by the amount in parentheses",
+                    "Clearly last less often than average",
+                    "No seat is clearly last more often than average.",
+                ],
+            },
+        ),
+    counters: |seating| each(&["seat_losses"], (0..seating.players).filter(|_| seating.lowest_wins)),
+    count: |_, deal, counters| count_seats(deal, counters, losses),
+    read: |seating, counts, readings| read_seat_shares(seating, counts, readings, "seat_losses"),
+};
+
+/// Each seat's share of the wins or the losses that `counter` counts, less an even share.
+fn read_seat_shares(seating: &TableSetup, counts: &Counts<'_>, readings: &mut Readings, counter: &str) {
+    let even_share = table_mean(seating, counts, counter) / WHOLE;
+    for seat in seating.seats().filter(|_| seating.players > 1) {
+        let own = counts.of(counter, seat) / WHOLE;
+        readings.rate_against(Some(&seat.to_string()), own, counts.get("games"), even_share);
+    }
+}
 
 const SEAT_SCORE: TableFigure = TableFigure {
     about: About::mean("seat_score", "Score by seat, against the table's mean").items(seat_name).chart(

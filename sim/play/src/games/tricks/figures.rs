@@ -3,19 +3,24 @@
 //!
 //! Each figure names its integer counters, adds to them after every game, and reads its value from their totals. Under
 //! the rule `end_at`, the hands repeat until a total reaches it. A moon is a hand in which one seat takes all the
-//! points.
+//! points. The declarer is the first seat of a deal, and under `order = "choose"` it picks the hand.
 
 use std::collections::HashMap;
 
-use salad_engine::tricks::{Card, Cards, MAX_PLAYED, State, Taken, Tricks};
-use salad_engine::{Game, MAX_PLAYERS, Seat};
+use arrayvec::ArrayVec;
+use salad_agents::Table;
+use salad_engine::tricks::{Card, Cards, Declaration, MAX_PLAYED, State, Taken, Tricks};
+use salad_engine::{Deal, Game, MAX_PLAYERS, Seat};
 use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
 use salad_stats::tally::Tally;
 
+use super::course::{
+    CourseOfGame, PointsByDeal, hand_of_deal, points_in_replay, points_on_sheet, repeats_picks, times_played,
+};
 use super::symmetry;
-use crate::games::MAX_HANDS;
 use crate::games::figures::{
-    About, BalanceFigures, Counted, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each, lead, one,
+    About, BalanceFigures, Counted, Counts, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each,
+    lead, one,
 };
 use crate::games::narration::title;
 
@@ -26,26 +31,42 @@ const FEWEST_DEALS: u64 = 1000;
 /// Room for every card of a hand, by its index.
 const CARDS: usize = 64;
 
+/// The counter of the games that were replayed to find their stages.
+const REPLAYED: &str = "replayed_games";
+
+/// The one stage before the last hand of a game under `end_at`.
+const HALFWAY: &str = "halfway";
+
 impl BalanceFigures for Tricks {
     type Finished = CourseOfGame;
 
-    const FIGURES: &'static [TricksFigure] =
-        &[COMEBACKS, NEW_WINNER, NEW_LOSER, HAND_SPREAD, LEADER_WINS, HANDS, HAND_LIMIT, MOONS, LEAD_CHANGES];
+    const FIGURES: &'static [TricksFigure] = &[
+        COMEBACKS,
+        NEW_WINNER,
+        NEW_LOSER,
+        HAND_SPREAD,
+        LEADER_WINS,
+        HANDS,
+        HAND_LIMIT,
+        MOONS,
+        LEAD_CHANGES,
+        HAND_CHOSEN,
+        DECLARER_POINTS,
+    ];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
     #[inline]
-    fn with_finished(&self, state: &State, outcome: &Outcome, count: impl FnOnce(&CourseOfGame)) {
-        let mut standings = CourseOfGame::new(self, state);
-        match self.players() {
-            2 => standings.fill::<2>(state, outcome),
-            3 => standings.fill::<3>(state, outcome),
-            4 => standings.fill::<4>(state, outcome),
-            5 => standings.fill::<5>(state, outcome),
-            6 => standings.fill::<6>(state, outcome),
-            7 => standings.fill::<7>(state, outcome),
-            _ => standings.fill::<MAX_PLAYERS>(state, outcome),
-        }
-        count(&standings);
+    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&CourseOfGame)) {
+        let picked = (!self.quotas().is_empty() && !repeats_picks(self)).then(|| points_on_sheet(state));
+        CourseOfGame::with(self, state, picked.as_ref(), count);
+    }
+
+    fn needs_moves(&self) -> bool {
+        repeats_picks(self)
+    }
+
+    fn with_replayed(&self, deal: Deal, table: &Table<Self>, _: &Outcome, count: impl FnOnce(&CourseOfGame)) {
+        CourseOfGame::with(self, &table.state, Some(&points_in_replay(self, deal, table)), count);
     }
 
     fn pools(&self) -> HashMap<String, ItemGroup> {
@@ -59,92 +80,11 @@ impl BalanceFigures for Tricks {
     }
 }
 
-/// How a game stood at each stage. A set of seats has a bit for each.
-///
-/// A stage is the end of a hand. Under `end_at` there are three: halfway, before the last hand, and the end.
-pub struct CourseOfGame {
-    hands: usize,
-    stages: usize,
-    halfway: usize,
-    /// Under `end_at`, the total that ends the game.
-    end_at: Option<i32>,
-    /// Whether a total reached `end_at`, rather than the game being cut off at the limit on hands.
-    reached: bool,
-    played: usize,
-    moons: usize,
-    lead_changes: u8,
-    leaders: [u8; MAX_HANDS],
-    last: [u8; MAX_HANDS],
-    /// For each hand, the sum over seats of its points times how far the seat's final total is above the mean, times
-    /// the number of players.
-    covariance: [i64; MAX_HANDS],
-}
-
-impl CourseOfGame {
-    #[inline(always)]
-    fn new(game: &Tricks, state: &State) -> Self {
-        let hands = game.hands().len();
-        let end_at = game.end_at();
-        Self {
-            hands,
-            stages: if end_at.is_some() { 3 } else { hands },
-            halfway: if end_at.is_some() { 0 } else { (hands / 2).saturating_sub(1) },
-            end_at,
-            reached: true,
-            played: state.hands_played(),
-            moons: state.moons(),
-            lead_changes: 0,
-            leaders: [0; MAX_HANDS],
-            last: [0; MAX_HANDS],
-            covariance: [0; MAX_HANDS],
-        }
-    }
-
-    /// Compiled for each number of players, so that its loops unroll and nothing branches on a score.
-    #[inline(always)]
-    fn fill<const P: usize>(&mut self, state: &State, outcome: &Outcome) {
-        let finals: [i64; P] = std::array::from_fn(|seat| outcome.score(Seat::new(seat)).into());
-        let all: i64 = finals.iter().sum();
-        let from_par = finals.map(|total| P as i64 * total - all);
-        let mut totals = [0; P];
-        for hand in 0..self.hands.min(MAX_HANDS) {
-            let points: [i32; P] = std::array::from_fn(|seat| state.hand_points(hand, Seat::new(seat)));
-            totals = std::array::from_fn(|seat| totals[seat] + points[seat]);
-            self.leaders[hand] = seats_at(totals, i32::min);
-            self.last[hand] = seats_at(totals, i32::max);
-            self.covariance[hand] = (0..P).map(|seat| i64::from(points[seat]) * from_par[seat]).sum();
-        }
-        self.lead_changes = lead::changes(self.leaders.into_iter().take(self.hands));
-        if let Some(end_at) = self.end_at {
-            let past = state.past_totals();
-            self.lead_changes = past.lead_changes;
-            let seated = |totals: [i32; MAX_PLAYERS]| std::array::from_fn(|seat| totals[seat]);
-            let stages: [[i32; P]; 3] = [past.halfway.map_or(totals, seated), seated(past.before_last_hand), totals];
-            for (stage, totals) in stages.into_iter().enumerate() {
-                self.leaders[stage] = seats_at(totals, i32::min);
-                self.last[stage] = seats_at(totals, i32::max);
-            }
-            self.reached = totals.iter().any(|&total| total >= end_at);
-        }
-    }
-
-    fn winners(&self) -> u8 {
-        self.leaders[self.stages - 1]
-    }
-}
-
-/// A bit for each seat with the lowest total or the highest, as `extreme` is `i32::min` or `i32::max`.
-#[inline(always)]
-fn seats_at<const P: usize>(totals: [i32; P], extreme: fn(i32, i32) -> i32) -> u8 {
-    let wanted = totals.into_iter().fold(totals[0], extreme);
-    (0..P).fold(0, |seats, seat| seats | u8::from(totals[seat] == wanted) << seat)
-}
-
 type TricksFigure = Counted<Tricks, CourseOfGame>;
 
 /// A game of one hand has no standings before its end.
 fn if_several_hands(game: &Tricks, counters: Vec<String>) -> Vec<String> {
-    only_if(game.hands().len() > 1 || game.end_at().is_some(), counters)
+    only_if(game.most_hands() > 1, counters)
 }
 
 fn only_if(applies: bool, counters: Vec<String>) -> Vec<String> {
@@ -152,26 +92,37 @@ fn only_if(applies: bool, counters: Vec<String>) -> Vec<String> {
 }
 
 /// The stages at which a leader is counted.
-fn stage_names(game: &Tricks) -> Vec<&str> {
-    let before_last = &game.hands()[..game.hands().len() - 1];
-    if game.end_at().is_some() { vec!["halfway"] } else { before_last.iter().map(|hand| hand.name()).collect() }
+fn stage_names(game: &Tricks) -> Vec<String> {
+    match game.end_at() {
+        Some(_) => one(HALFWAY),
+        None if !game.quotas().is_empty() => (1..game.most_hands()).map(|deals| format!("deal {deals}")).collect(),
+        None => game.hands()[..game.hands().len() - 1].iter().map(|hand| hand.name().to_owned()).collect(),
+    }
+}
+
+/// How many games had their stages counted: all of them, unless they had to be replayed for that.
+fn staged_games(game: &Tricks, counts: &Counts<'_>) -> f64 {
+    counts.get(if repeats_picks(game) { REPLAYED } else { "games" })
 }
 
 const COMEBACKS: TricksFigure = TricksFigure {
     about: lead::COMEBACKS,
-    counters: |game| if_several_hands(game, one("comebacks")),
+    counters: |game| [if_several_hands(game, one("comebacks")), only_if(repeats_picks(game), one(REPLAYED))].concat(),
     count: |_, game, counters| {
-        let halfway = game.halfway;
-        counters[0] += i128::from(lead::is_comeback(game.winners(), game.last[halfway], game.leaders[halfway]));
+        let [last, leaders] = [game.last[game.halfway], game.leaders[game.halfway]];
+        counters[0] += i128::from(game.has_stages && lead::is_comeback(game.winners(), last, leaders));
+        if let Some(replayed) = counters.get_mut(1) {
+            *replayed += i128::from(game.has_stages);
+        }
     },
-    read: |_, counts, readings| readings.rate(None, counts.get("comebacks"), counts.get("games")),
+    read: |game, counts, readings| readings.rate(None, counts.get("comebacks"), staged_games(game, counts)),
 };
 
 const LEAD_CHANGES: TricksFigure = TricksFigure {
     about: lead::LEAD_CHANGES,
     counters: |game| if_several_hands(game, one("lead_changes")),
-    count: |_, game, counters| counters[0] += i128::from(game.lead_changes),
-    read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
+    count: |_, game, counters| counters[0] += i128::from(game.has_stages) * i128::from(game.lead_changes),
+    read: |game, counts, readings| readings.mean(None, counts.get("lead_changes") / staged_games(game, counts)),
 };
 
 const NEW_WINNER: TricksFigure = TricksFigure {
@@ -179,8 +130,10 @@ const NEW_WINNER: TricksFigure = TricksFigure {
         .in_sweeps(7)
         .direction("Higher keeps the game open for longer, but makes the earlier hands count for less."),
     counters: |game| if_several_hands(game, one("new_winner")),
-    count: |_, game, counters| counters[0] += i128::from(game.winners() & game.leaders[game.stages - 2] == 0),
-    read: |_, counts, readings| readings.rate(None, counts.get("new_winner"), counts.get("games")),
+    count: |_, game, counters| {
+        counters[0] += i128::from(game.has_stages && game.winners() & game.leaders[game.stages - 2] == 0);
+    },
+    read: |game, counts, readings| readings.rate(None, counts.get("new_winner"), staged_games(game, counts)),
 };
 
 const NEW_LOSER: TricksFigure = TricksFigure {
@@ -188,8 +141,10 @@ const NEW_LOSER: TricksFigure = TricksFigure {
         .in_sweeps(8)
         .direction("Higher gives the player in last place more hope, but makes the earlier hands count for less."),
     counters: |game| if_several_hands(game, one("new_loser")),
-    count: |_, game, counters| counters[0] += i128::from(game.last[game.stages - 1] & game.last[game.stages - 2] == 0),
-    read: |_, counts, readings| readings.rate(None, counts.get("new_loser"), counts.get("games")),
+    count: |_, game, counters| {
+        counters[0] += i128::from(game.has_stages && game.last[game.stages - 1] & game.last[game.stages - 2] == 0);
+    },
+    read: |game, counts, readings| readings.rate(None, counts.get("new_loser"), staged_games(game, counts)),
 };
 
 const HAND_SPREAD: TricksFigure = TricksFigure {
@@ -216,7 +171,7 @@ const HAND_SPREAD: TricksFigure = TricksFigure {
 
 const LEADER_WINS: TricksFigure = TricksFigure {
     about: About::share("leader_wins", "How often the leader after each hand wins")
-        .items(|hand| if hand == "halfway" { "at halfway".to_owned() } else { format!("after {}", title(hand)) })
+        .items(|hand| if hand == HALFWAY { "at halfway".to_owned() } else { format!("after {}", title(hand)) })
         .chart(
             Some("share of games"),
             ItemLayout::Rows,
@@ -231,14 +186,15 @@ const LEADER_WINS: TricksFigure = TricksFigure {
         ),
     counters: |game| each(&["leader_wins"], 0..stage_names(game).len()),
     count: |_, game, counters| {
-        let winners = game.winners();
+        let winners = if game.has_stages { game.winners() } else { 0 };
         for (counter, leaders) in counters.iter_mut().zip(&game.leaders) {
             *counter += i128::from(shares(leaders.count_ones() as usize) * i64::from((leaders & winners).count_ones()));
         }
     },
     read: |game, counts, readings| {
         for (number, stage) in stage_names(game).into_iter().enumerate() {
-            readings.rate(Some(stage), counts.of("leader_wins", number) / WHOLE_WIN as f64, counts.get("games"));
+            let wins = counts.of("leader_wins", number) / WHOLE_WIN as f64;
+            readings.rate(Some(&stage), wins, staged_games(game, counts));
         }
     },
 };
@@ -269,10 +225,82 @@ const MOONS: TricksFigure = TricksFigure {
     },
     count: |rules, game, counters| {
         counters[0] += game.moons as i128;
-        counters[1] +=
-            rules.hands().iter().cycle().take(game.played).filter(|hand| hand.moon().is_some()).count() as i128;
+        let with_moons = rules.hands().iter().enumerate().filter(|(_, hand)| hand.moon().is_some());
+        counters[1] += with_moons.map(|(place, _)| times_played(rules, place, game.played)).sum::<usize>() as i128;
     },
     read: |_, counts, readings| readings.rate(None, counts.get("moons"), counts.get("moon_hands")),
+};
+
+const HAND_CHOSEN: TricksFigure = TricksFigure {
+    about: About::share("hand_chosen", "How often each hand is picked, when it is open")
+        .in_sweeps(11)
+        .direction("Every hand is played in the end, so a higher share means that the hand is picked sooner.")
+        .items(title)
+        .chart(
+            Some("share of the times that it is one of several open hands"),
+            ItemLayout::Ranked,
+            Sentence::Greatest { lead: "The hand that is picked most readily", gloss: "" },
+        ),
+    counters: |game| only_if(game.quotas().len() > 1, each(&["hand_open", "hand_chosen"], 0..game.quotas().len())),
+    count: |rules, game, counters| {
+        let hands = counters.as_chunks_mut().0;
+        // Finding the open hands of a long game is slow, so such games are counted only in the sample that is replayed.
+        for (number, &pick) in game.picks.iter().enumerate().filter(|_| game.has_stages) {
+            let open = rules.open_hands(&game.picks[..number]);
+            for step in open.iter().filter(|_| open.len() > 1) {
+                let Some(Declaration::Hand(place)) = Declaration::of(step) else { continue };
+                let [was_open, was_picked] = &mut hands[place];
+                *was_open += 1;
+                *was_picked += i128::from(place == usize::from(pick));
+            }
+        }
+    },
+    read: |game, counts, readings| {
+        for (place, hand) in game.hands().iter().enumerate() {
+            readings.rate(Some(hand.name()), counts.of("hand_chosen", place), counts.of("hand_open", place));
+        }
+    },
+};
+
+const DECLARER_POINTS: TricksFigure = TricksFigure {
+    about: About::mean("declarer_points", "The declarer's points, against the table's mean")
+        .in_sweeps(11)
+        .direction("The declarer is the first seat of a deal. Below 0, that seat has an advantage in the hand.")
+        .items(title)
+        .chart(
+            None,
+            ItemLayout::Rows,
+            Sentence::Against {
+                par: |_| 0.0,
+                words: [
+                    "Clearly bad for the declarer, the first seat of the deal",
+                    "Clearly good for the declarer, the first seat of the deal",
+                    "No hand is clearly good or bad for its declarer, the first seat of the deal.",
+                ],
+            },
+        ),
+    // How often a hand is played needs counting only under `end_at`.
+    counters: |game| {
+        let hands = 0..game.hands().len();
+        [each(&["declarer_points"], hands.clone()), only_if(game.end_at().is_some(), each(&["declared"], hands))]
+            .concat()
+    },
+    count: |rules, game, counters| {
+        let (points, declared) = counters.split_at_mut(rules.hands().len());
+        points.iter_mut().zip(&game.declarers).for_each(|(counter, &hand)| *counter += i128::from(hand));
+        for (place, counter) in declared.iter_mut().enumerate() {
+            *counter += times_played(rules, place, game.played) as i128;
+        }
+    },
+    read: |game, counts, readings| {
+        for (place, hand) in game.hands().iter().enumerate() {
+            let declared = match game.end_at() {
+                Some(_) => counts.of("declared", place),
+                None => counts.get("games") * times_played(game, place, game.most_hands()) as f64,
+            };
+            readings.mean(Some(hand.name()), counts.of("declarer_points", place) / (declared * game.players() as f64));
+        }
+    },
 };
 
 /// Under `end_at` only the first hand's cards are weighed, since a state keeps no later hand apart from its repeats.
@@ -305,28 +333,51 @@ const CARD_POINTS: Itemised<Tricks> = Itemised {
 fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tally>) {
     items.resize(CARDS * hands_weighed(game), Tally::default());
     let seats = Seat::all(game.players());
-    let games = deal.tables.len() as u64;
+    let sheets: ArrayVec<_, MAX_PLAYERS> =
+        deal.tables.iter().map(|table| (&table.state, points_weighed(game, deal.deal, table))).collect();
+    let deals = sheets[0].1.len();
+    let mut sums = vec![[0; CARDS]; hands_weighed(game)];
     let mut dealt = game.start(deal.deal, &[]);
-    for (hand, items) in items.chunks_mut(CARDS).enumerate() {
-        let in_game = |state: &State, seat: Seat| match game.end_at() {
-            Some(_) => state.past_totals().after_first_hand[seat.index()],
-            None => state.hand_points(hand, seat),
-        };
-        let points = |seat: Seat| deal.tables.iter().map(|table| i64::from(in_game(&table.state, seat))).sum::<i64>();
-        let all: i64 = seats.clone().map(points).sum();
-        let mut sums = [0; CARDS];
-        for seat in seats.clone() {
-            let held = dealt.held(seat);
-            let from_par = game.players() as i64 * points(seat) - all;
-            for copies in [held.cards(), held.twins()] {
-                copies.iter().for_each(|card| sums[card.index()] += from_par);
+    for number in 0..deals {
+        // The games have the same cards in this deal, but their declarers may have picked different hands.
+        for alike in sheets.chunk_by(|a, b| hand_of_deal(a.0, number) == hand_of_deal(b.0, number)) {
+            let points =
+                |seat: Seat| alike.iter().map(|(_, sheet)| i64::from(sheet[number][seat.index()])).sum::<i64>();
+            let all: i64 = seats.clone().map(points).sum();
+            let sums = &mut sums[hand_of_deal(alike[0].0, number)];
+            for seat in seats.clone() {
+                let held = dealt.held(seat);
+                let from_par = game.players() as i64 * points(seat) - all;
+                for copies in [held.cards(), held.twins()] {
+                    copies.iter().for_each(|card| sums[card.index()] += from_par);
+                }
             }
         }
-        for card in game.deck().cards().iter() {
-            items[card.index()]
-                .add_deal_without_extremes(games * game.deck().copies(card) as u64, &[sums[card.index()]]);
+        // No deal's cards depend on what was declared or taken before it, so any declarations will do.
+        while game.view(&dealt, Seat::new(0)).phase().is_declaring()
+            && let Some(step) = game.legal(&dealt).iter().next()
+        {
+            game.play_unchecked(&mut dealt, step);
         }
         dealt.settle_hand(game, &Taken::default());
+    }
+    for (place, (items, sums)) in items.chunks_mut(CARDS).zip(sums).enumerate() {
+        let times = sheets.len() * times_played(game, place, deals);
+        for card in game.deck().cards().iter() {
+            let copies = times * game.deck().copies(card);
+            items[card.index()].add_deal_without_extremes(copies as u64, &[sums[card.index()]]);
+        }
+    }
+}
+
+/// The points of the deals whose cards are weighed.
+fn points_weighed(game: &Tricks, deal: Deal, table: &Table<Tricks>) -> PointsByDeal {
+    let state = &table.state;
+    let first_hand = |seat: usize| state.past_totals().after_first_hand[seat] - state.handicap(Seat::new(seat));
+    match game.end_at() {
+        Some(_) => [std::array::from_fn(first_hand)].into_iter().collect(),
+        None if repeats_picks(game) => points_in_replay(game, deal, table),
+        None => points_on_sheet(state),
     }
 }
 

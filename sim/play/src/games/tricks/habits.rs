@@ -1,22 +1,26 @@
 //! Describes how an agent plays `tricks`, by sorting each of its decisions into plain cases such as "leads a 2 to 6".
 //!
-//! To slough is to pass cards on before play, and to duck is to follow suit with a card that loses the trick.
+//! To slough is to pass cards on before play, and to duck is to follow suit with a card that loses the trick. The
+//! declarer is the first seat of a deal, which under some rules names the hand, the trumps or a starting rank.
 
 use itertools::Itertools;
-use salad_engine::tricks::{Rank, State, Tricks};
+use salad_engine::tricks::{Card, Declaration, Phase, Rank, State, Tricks};
 use salad_engine::{Move, View};
 
 use super::choices::{self, card, from_start, held_beyond, suit_length};
 use super::symmetry::cards_like;
 use crate::games::choices::Choices;
 use crate::games::habits::{Habits, Notes, Topic};
-use crate::games::narration::mover;
+use crate::games::narration::{mover, title};
 
 const SLOUGHS: usize = 0;
 const LEADS: usize = 1;
 const TAKES: usize = 2;
 const DISCARDS: usize = 3;
 const LAYS: usize = 4;
+const PICKS: usize = 5;
+const TRUMPS: usize = 6;
+const STARTS: usize = 7;
 
 /// How many tricks at the start of a hand count as early.
 const EARLY: usize = 3;
@@ -27,12 +31,19 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { name: "takes", title: "When it takes a trick that it could duck", verb: "plays to win", is_ranked: false },
     Topic { name: "discards", title: "What it discards", verb: "discards", is_ranked: false },
     Topic { name: "lays", title: "What it lays in solitaire", verb: "lays", is_ranked: false },
+    Topic { name: "picks", title: "Which hand it picks, when that hand is open", verb: "picks", is_ranked: true },
+    Topic { name: "trumps", title: "What it names as trumps", verb: "names", is_ranked: false },
+    Topic { name: "starts", title: "Which rank it starts the rows from", verb: "starts from", is_ranked: false },
 ];
 
 impl Habits for Tricks {
     fn habits(&self, state: &State, notes: &mut Notes) {
         let view = mover(self, state);
+        if view.phase().is_declaring() {
+            return declare(view, notes);
+        }
         let hand = Some(view.hand_index());
+        let is_trump = |step: Move| Some(card(step).suit()) == view.this_hand().trumps();
         let rank = |step: Move| card(step).rank() as usize as f32;
         let shortness = |step: Move| -(suit_length(view, card(step)) as f32);
         match Self::choice(view) {
@@ -43,6 +54,7 @@ impl Habits for Tricks {
             choices::LEAD => {
                 notes.about(LEADS, hand);
                 notes.sort("a 2 to 6", |step| card(step).rank() <= Rank::Six);
+                notes.sort("a trump", is_trump);
                 notes.sort("a jack or higher", |step| card(step).rank() >= Rank::Jack);
                 notes.most("its shortest suit", shortness);
             }
@@ -53,6 +65,8 @@ impl Habits for Tricks {
             choices::DISCARD => {
                 notes.about(DISCARDS, hand);
                 notes.sort("a card that costs", |step| view.this_hand().card_points(card(step)) > 0);
+                notes.sort("a card that wins points", |step| view.this_hand().card_points(card(step)) < 0);
+                notes.sort("a trump", is_trump);
                 notes.most("its highest card", rank);
                 notes.most("its shortest suit", shortness);
             }
@@ -67,6 +81,47 @@ impl Habits for Tricks {
     }
 }
 
+fn declare(view: View<'_, Tricks>, notes: &mut Notes) {
+    // The seat's cards of the suit or the rank that a move names.
+    let named = |step: Move| {
+        view.held().iter().filter(move |card| {
+            [Declaration::Trumps(card.suit()), Declaration::LayoutStart(card.rank())].map(Move::from).contains(&step)
+        })
+    };
+    match view.phase() {
+        Phase::ChooseHand => {
+            notes.about(PICKS, None);
+            notes.each(|step| Some(title(&view.game().declaration_name(Declaration::of(step)?)?)));
+        }
+        Phase::ChooseTrumps => {
+            notes.about(TRUMPS, Some(view.hand_index()));
+            notes.most("its longest suit", |step| named(step).count() as f32);
+            notes.sort("a suit whose ace it holds", |step| named(step).any(|card| card.rank() == Rank::Ace));
+        }
+        _ => {
+            notes.about(STARTS, Some(view.hand_index()));
+            notes.most("the rank that it holds most of", |step| named(step).count() as f32);
+            let is_middle = |rank: Rank| (Rank::Six..=Rank::Ten).contains(&rank);
+            notes.sort(
+                "a 6 to 10",
+                |step| matches!(Declaration::of(step), Some(Declaration::LayoutStart(rank)) if is_middle(rank)),
+            );
+        }
+    }
+}
+
+/// What a card is called among the habits. Where the declarer names the trumps, a card is told by whether it is a trump,
+/// so that the deals with different trumps count together.
+fn sort_of(view: View<'_, Tricks>, card: Card) -> String {
+    let listed = &view.game().hands()[view.hand_index()];
+    let name = cards_like(view.game(), listed, card);
+    match view.this_hand().trumps().filter(|_| listed.trumps().is_none()) {
+        Some(trumps) if trumps == card.suit() => format!("{name} (trumps)"),
+        Some(_) => format!("{name} (not trumps)"),
+        None => name,
+    }
+}
+
 /// A slough is noted whole, at its last card.
 fn slough(view: View<'_, Tricks>, notes: &mut Notes) {
     let hand = view.this_hand();
@@ -78,18 +133,19 @@ fn slough(view: View<'_, Tricks>, notes: &mut Notes) {
     for dealt in view.held().iter().chain(view.sloughed().iter()) {
         let place = sloughed.iter().position(|&other| other == dealt);
         let went = place.map(|place| sloughed.swap_remove(place)).is_some();
-        notes.note(cards_like(view.game(), hand, dealt), went, by_chance);
+        notes.note(sort_of(view, dealt), went, by_chance);
     }
 }
 
-/// The situation of a seat that follows suit: whether the trick costs points so far, and if not, how late it is.
+/// The situation of a seat that follows suit: whether the trick costs or wins points so far, and if neither, how late it is.
 fn occasion(view: View<'_, Tricks>) -> &'static str {
     let is_last = view.trick().len() + 1 == view.players();
     let number = view.plays().len() / view.players();
-    match (view.pot() + view.this_hand().points_of_trick(number) > 0, is_last) {
-        (true, _) => "when it costs",
-        (false, true) => "when free, as the last",
-        (false, false) if number < EARLY => "when free so far, early",
-        (false, false) => "when free so far, later",
+    match (view.pot() + view.this_hand().points_of_trick(number), is_last) {
+        (1.., _) => "when it costs",
+        (..0, _) => "when it wins points",
+        (0, true) => "when free, as the last",
+        (0, false) if number < EARLY => "when free so far, early",
+        (0, false) => "when free so far, later",
     }
 }

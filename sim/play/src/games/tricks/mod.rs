@@ -3,6 +3,7 @@
 
 mod bot;
 mod choices;
+mod course;
 mod events;
 mod figures;
 mod habits;
@@ -12,6 +13,7 @@ mod position;
 mod records;
 mod symmetry;
 
+use salad_agents::internal::HandKind;
 use salad_base::Result;
 use salad_base::toml::to_table;
 use salad_engine::tricks::{Rules, State, Tricks};
@@ -120,6 +122,12 @@ impl Setup for Tricks {
     fn give_handicap(&self, state: &mut State, seat: Seat, points: i32) {
         let given = state.set_handicap(self, seat, points);
         debug_assert!(given.is_ok(), "the game was not made able to seat a handicap of {points}");
+    }
+
+    /// The first heuristic only avoided points. It still plays as it did in the hands that ask no more than that.
+    fn heuristic_revisions(&self) -> u32 {
+        let is_as_before = |hand| matches!(HandKind::of(self, hand), HandKind::Avoiding | HandKind::Solitaire);
+        u32::from(!self.contracts().all(is_as_before))
     }
 
     fn notices(&self) -> Vec<String> {

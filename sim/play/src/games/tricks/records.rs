@@ -1,6 +1,6 @@
 //! How a finished game of `tricks` is stored: its columns in `games.csv`, and its line in the JSON log of moves.
 
-use salad_engine::tricks::{Card, Phase, State, Tricks};
+use salad_engine::tricks::{Card, Hand, Phase, State, Tricks};
 use salad_engine::{Deal, Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 use serde_json::{Value, json};
@@ -39,7 +39,11 @@ impl Records for Tricks {
     fn bytes_a_seat(&self) -> [usize; 2] {
         let mut example = self.start(Deal::default(), &[]);
         self.finish_at_random(&mut example);
-        [18 + 3 * self.hands().len(), example.hands_played() * (30 + 14 * self.hand_size() + 9 * self.rules().slough)]
+        let points = |seat: Seat| (0..self.hands().len()).map(move |hand| (hand, seat));
+        let points = Seat::all(self.players()).flat_map(points).map(|(hand, seat)| example.hand_points(hand, seat));
+        let in_hands = points.map(|points| 1 + points.to_string().len()).sum::<usize>().div_ceil(self.players());
+        let slough = self.hands().iter().map(Hand::slough).max().unwrap_or(0);
+        [16 + in_hands, example.hands_played() * (8 + 110 / self.players() + 14 * self.hand_size() + 9 * slough)]
     }
 
     fn columns(&self) -> Vec<String> {
@@ -71,7 +75,15 @@ impl Records for Tricks {
             }
             let points: Vec<i32> = seats.clone().map(|seat| self.score(&state, seat) - before[seat.index()]).collect();
             let start = hand.is_solitaire().then(|| hand.layout_start().letter());
-            json!({"name": hand.name(), "declarer": hand.first().index(), "trumps": hand.trumps(), "layout_start": start, "dealt": dealt, "moves": moves, "points": points})
+            json!({
+                "name": hand.name(),
+                "declarer": hand.first().index(),
+                "trumps": hand.trumps(),
+                "layout_start": start,
+                "dealt": dealt,
+                "moves": moves,
+                "points": points,
+            })
         });
         json!({"hands": hands.collect::<Value>()})
     }

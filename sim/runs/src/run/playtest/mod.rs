@@ -19,6 +19,7 @@ use salad_play::session::Session;
 
 use self::seating::{Participants, peoples_game, stand_ins_game};
 use crate::config::Config;
+use crate::migrate;
 use crate::plan::Outline;
 use crate::store::moves::{MOVES, MoveFile};
 use crate::store::{self, Folder, NewRun, SUMMARY, fingerprint};
@@ -180,10 +181,15 @@ impl<G: SimGame> Playtest<G> {
         let earlier = results::files(&self.participants, &games[..games.len() - 2], &self.notices)?;
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
+            let is_as_before = |found: &[u8]| {
+                let is_older_log =
+                    |log: &&Vec<u8>| name == results::LOG && found == migrate::log_without_declarations(log);
+                found == earlier || [&content, &earlier].iter().any(is_older_log)
+            };
             match std::fs::read(&path) {
                 Ok(found) if found == content => continue,
                 // Somebody has edited the file, so their copy is kept. Only programs read the summary.
-                Ok(found) if found != earlier && name != SUMMARY => drop(self.folder.set_aside(name, "edited")?),
+                Ok(found) if !is_as_before(&found) && name != SUMMARY => drop(self.folder.set_aside(name, "edited")?),
                 _ => {}
             }
             replace(&path, &content)?;

@@ -45,6 +45,9 @@ pub struct Results {
 pub struct PersonResult {
     pub person: String,
     pub seat: usize,
+    /// The points that the person's total started from, and the stand-in's too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handicap: Option<i32>,
     pub mean: f64,
     pub win_rate: f64,
     /// The stand-in's mean score in the same seat of the same deals.
@@ -56,7 +59,7 @@ pub struct PersonResult {
 }
 
 /// The number of hands in a game, if that is fixed and more than one. Each hand is dealt afresh and counts as one
-/// observation, so even a single game has an interval.
+/// observation, together with any repeats that the declarers pick, so even a single game has an interval.
 fn separate_hands<G: SimGame>(game: &G) -> Option<usize> {
     Some(game.hand_count()).filter(|&hands| hands > 1 && !game.repeats_hands())
 }
@@ -82,7 +85,18 @@ impl PersonResult {
         }
         let difference_ci = tally.score_interval(0).map(|ends| ends.map(|end| end * parts as f64));
         let difference = mean - stand_in_mean;
-        Self { person, seat: seat.index(), mean, win_rate, stand_in_mean, stand_in_win_rate, difference, difference_ci }
+        let handicap = tables.first().map(|table| G::handicap(&table.state, seat)).filter(|&points| points != 0);
+        Self {
+            person,
+            seat: seat.index(),
+            handicap,
+            mean,
+            win_rate,
+            stand_in_mean,
+            stand_in_win_rate,
+            difference,
+            difference_ci,
+        }
     }
 }
 
@@ -115,8 +129,9 @@ pub(super) fn files<G: SimGame>(
         games.iter().enumerate().map(|(number, moves)| seating.table(number, moves)).try_collect()?;
     let mut csv = rows::header(cells);
     let mut log = Vec::new();
+    let mut rows = Rows::of(cells).swap_remove(0);
     for (number, table) in tables.iter().enumerate() {
-        let mut rows = Rows::new(number % 2, &seating.cell, &rows::hand_columns(cells), rows::counts_hands(cells));
+        rows.cell = number % 2;
         rows.write(&mut csv, game, [number as u64, number as u64 / 2], table, &Outcome::new(game, &table.state));
         serde_json::to_writer(&mut log, &log_line(&seating.cell, seating.deal(number), number as u64, table))
             .map_err(Error::failed)?;

@@ -11,6 +11,7 @@ use salad_base::text::printable;
 use salad_base::{Error, Result, require};
 use salad_engine::{Deal, Move, Seat};
 use salad_play::games::SimGame;
+use salad_play::roster::HANDICAP;
 use salad_play::session::Session;
 use salad_play::spec::Spec;
 
@@ -23,9 +24,9 @@ const PERSON: &str = "person";
 
 pub const LONGEST_NAME: usize = 24;
 
-/// Who has a seat: a person by name, or an agent as users write it.
+/// Who has a seat: a person, or an agent as users write it.
 pub enum Sitter {
-    Person(String),
+    Person { name: String, handicap: Option<i32> },
     Agent(String),
 }
 
@@ -41,15 +42,21 @@ pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) 
     for (seat, sitter) in seats.into_iter().enumerate() {
         let agent = match sitter {
             Sitter::Agent(agent) => agent,
-            Sitter::Person(name) => {
+            Sitter::Person { name, handicap } => {
                 config.options.people()?.push(printable(&name.split_whitespace().join(" ")));
-                format!("{PERSON}:label={PERSON} {seat}")
+                let handicap = handicap.filter(|&points| points != 0).map(|points| format!(",{HANDICAP}={points}"));
+                format!("{PERSON}:label={PERSON} {seat}{}", handicap.unwrap_or_default())
             }
         };
         config.lineup.agents.push(agent);
     }
     config.lineup.agents.extend(extra);
     Ok(config)
+}
+
+/// The handicap in a seat, according to the `config` of a playtest.
+pub fn handicap_in(config: &Config, seat: usize) -> Option<i32> {
+    Spec::parse(config.lineup.agents.get(seat)?).ok()?.get(HANDICAP)?.parse().ok()
 }
 
 /// The number of the people's game on a deal.
@@ -109,6 +116,11 @@ impl<G: SimGame> Participants<G> {
         (!self.is_person[seat.index()]).then(|| self.cell.listed[seat.index()].into())
     }
 
+    /// The points that a seat's total starts from.
+    pub fn handicap(&self, seat: Seat) -> i32 {
+        self.cell.entrants[usize::from(self.cell.listed[seat.index()])].handicap.unwrap_or(0)
+    }
+
     /// The stand-in's label.
     pub fn stand_in(&self) -> &str {
         &self.cell.entrants[usize::from(self.cell.listed[self.is_person.len()])].label
@@ -158,7 +170,10 @@ impl<G: SimGame> Participants<G> {
     }
 
     pub(crate) fn start(&self, game: usize) -> G::State {
-        self.cell.start(self.deal(game), &self.entrants(game))
+        let mut state = self.cell.start(self.deal(game), &self.entrants(game));
+        // The stand-in has the handicap of each person whose seat it takes.
+        self.people().for_each(|seat| self.cell.game.give_handicap(&mut state, seat, self.handicap(seat)));
+        state
     }
 
     /// A game after these moves, which are checked because they come from a file.
