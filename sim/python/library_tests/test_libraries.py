@@ -33,7 +33,12 @@ def test_an_example_trains(example, arguments, shown, tmp_path):
 
 @pytest.mark.parametrize(
     "make",
-    [lambda: "saladsim/Tricks-v1", lambda: make_vec_env("saladsim/Tricks-v1", 2), lambda: SaladVecEnv("tricks", 2)],
+    [
+        lambda: "saladsim/Tricks-v1",
+        lambda: make_vec_env("saladsim/Tricks-v1", 2),
+        lambda: SaladVecEnv("tricks", 2),
+        lambda: SaladVecEnv("tricks", 2, preset="king", handicap=-100),
+    ],
 )
 def test_maskable_ppo_takes_a_step(make):
     model = MaskablePPO("MlpPolicy", make(), n_steps=32, batch_size=32, n_epochs=1, seed=1)

@@ -40,6 +40,12 @@ def test_a_model_scores_as_learned_does(name, rules, model):
         state.play(agent.act(state))
 
 
+@pytest.mark.parametrize("model", [None, "learned"])
+def test_a_network_is_refused_under_rules_that_its_features_cannot_show(model):
+    with pytest.raises(ValueError, match="a module of your own"):
+        Network(saladsim.Game("tricks", preset="king"), model)
+
+
 @pytest.mark.parametrize(("name", "rules"), GAMES)
 def test_a_new_network_is_saved_for_learned(name, rules, tmp_path):
     torch.manual_seed(1)

@@ -20,7 +20,13 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
-    fn of<G: SimGame>(EnvSpec { game, opponent, notices, .. }: EnvSpec<G>) -> Result<Self, Error> {
+    fn of<G: SimGame>(EnvSpec { game, opponent, opponent_handicap, notices, .. }: EnvSpec<G>) -> Result<Self, Error> {
+        if opponent_handicap.is_some() {
+            return Err(Error::bad_input(
+                "this agent only chooses moves, so it cannot have a handicap; give the seats theirs, as in \
+                 Game(\"tricks\", handicap=[-100, 0, 0, 0])",
+            ));
+        }
         let build = opponent.ok_or_else(|| Error::bad_input("name an agent"))?;
         Ok(Self { agent: Mutex::new(Box::new(build(&game))), notices })
     }

@@ -13,6 +13,7 @@ use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outpu
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
+use crate::rules::{HandicapKeyword, caller_handicap};
 use crate::runs::Options;
 use crate::tensors::{self, Floats, Shaped, Writers};
 
@@ -34,6 +35,7 @@ enum Request<'a> {
 trait AnyBatch: Send {
     fn run(&mut self, request: Request<'_>, outputs: Outputs<'_>, threads: Option<&ThreadPool>) -> Result<(), Error>;
     fn history(&self) -> Option<Vec<History>>;
+    fn bounds(&mut self, tensor: Tensor) -> Result<Vec<[f32; 2]>, Error>;
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error>;
     fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error>;
     fn render(&self, game: usize) -> Result<String, Error>;
@@ -52,11 +54,16 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
         self.0.history()
     }
 
+    fn bounds(&mut self, tensor: Tensor) -> Result<Vec<[f32; 2]>, Error> {
+        let (batch, writers) = self;
+        Ok(writers.get(batch.game(), tensor)?.bounds(batch.game()))
+    }
+
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error> {
         let (batch, writers) = self;
         let position = |&game| batch.position(game, ended).map(|(state, own)| (state, seat.unwrap_or(own)));
         let positions = games.iter().map(position).collect::<Result<Vec<_>, _>>()?;
-        Ok(writers.rows(batch.game(), tensor, &positions))
+        writers.rows(batch.game(), tensor, &positions)
     }
 
     fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error> {
@@ -76,6 +83,7 @@ struct BatchPlan {
     games: usize,
     threads: usize,
     arrays: Vec<String>,
+    handicap: Option<HandicapKeyword>,
     rewards_win: bool,
     /// The value of one of Gymnasium's modes.
     autoreset: String,
@@ -95,22 +103,27 @@ fn build<G: SimGame>(
     notices.extend(spec.notices);
     let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
         if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
-            let EnvSpec { opponent: build, notices: own, .. } = options.config.env_spec::<G>().map_err(raise)?;
+            let EnvSpec { opponent: build, opponent_handicap: handicap, notices: own, .. } =
+                options.config.env_spec::<G>().map_err(raise)?;
             notices.extend(own);
             return Ok(Opponent {
                 build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?,
                 weight,
                 takes_all: false,
+                handicap,
             });
         }
         let function = Function::of(agent, raised)?;
-        Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true })
+        function.check(&spec.game).map_err(raise)?;
+        let handicap = agent.getattr("handicap")?.extract()?;
+        Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true, handicap })
     };
     let options = BatchOptions {
         games: plan.games,
         threads: plan.threads,
         knowledge: spec.knowledge,
         opponents: opponents.iter().map(opponent).collect::<PyResult<_>>()?,
+        handicap: caller_handicap(plan.handicap.as_ref()),
         tensors: plan.arrays.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?,
         rewards_win: plan.rewards_win,
         autoreset: match plan.autoreset.as_str() {
@@ -206,6 +219,13 @@ impl Batch {
 
     fn history(&mut self) -> PyResult<Option<Vec<History>>> {
         self.with(|batch| Ok(batch.history()))
+    }
+
+    /// The bounds of each number in the array called `name`, such as `observation`. They allow for every seat's
+    /// handicap. The result is flat: the minimum and the maximum of the first number, then of the second, and so on.
+    fn bounds<'py>(&mut self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let tensor = tensors::named(name)?;
+        Ok(PyArray1::from_vec(py, self.with(|batch| batch.bounds(tensor))?.into_flattened()))
     }
 
     /// The named array, with a row for each of these games. Without a `seat`, each row is for the seat to move, or in

@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 use salad::agents::internal::{Format, Groups, Network, Tensor};
 use salad::agents::{Model, Origin};
 use salad::internal::{EnvSpec, Existing, SimGame, for_game, named_model, write_file};
-use salad::{Error, serde_json};
+use salad::{Config, Error, serde_json};
+use salad_play::environment::check_features;
 
 use crate::errors::{guarded, raise};
 use crate::runs::Options;
@@ -25,6 +26,13 @@ const COMMAND: &str = "saladsim.torch";
 
 /// In the formats that store weights as integers, no weight can be further from zero than this.
 const LARGEST: f32 = 32.0;
+
+/// The config's game, unless a network cannot play under its rules.
+fn spec_for_network<G: SimGame>(config: &Config) -> Result<EnvSpec<G>, Error> {
+    let spec = config.env_spec::<G>()?;
+    check_features(&spec.game, "a Network reads them, so build a module of your own on the array \"observation\"")?;
+    Ok(spec)
+}
 
 fn parts<G: SimGame>(model: &Model) -> Result<ModelParts, Error> {
     model.check_shape::<G>().map_err(Error::bad_input)?;
@@ -42,10 +50,12 @@ fn parts<G: SimGame>(model: &Model) -> Result<ModelParts, Error> {
 /// The model that `text` names: `learned` with any of its options, or a file.
 #[pyfunction]
 pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<ModelParts> {
+    fn load<G: SimGame>(config: &Config, text: &str) -> Result<ModelParts, Error> {
+        spec_for_network::<G>(config)?;
+        parts::<G>(&*named_model::<G>(text, config)?)
+    }
     let config = &options.config;
-    let load =
-        || for_game!(config.game_name(), G => named_model::<G>(text, config).and_then(|model| parts::<G>(&model)));
-    guarded(|| load().map_err(raise))
+    guarded(|| for_game!(config.game_name(), G => load::<G>(config, text)).map_err(raise))
 }
 
 /// A model of the newest format for the options' game, without weights. The heads that the game needs count as trained.
@@ -61,7 +71,7 @@ pub(crate) fn new_model(options: &Options) -> PyResult<ModelParts> {
         (Format::NEWEST as u64, Tensor::Features.name(), serde_json::json!(origin).to_string(), heads.collect())
     }
     let config = &options.config;
-    guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))
+    guarded(|| for_game!(config.game_name(), G => spec_for_network::<G>(config).map(blank)).map_err(raise))
 }
 
 /// Writes a model in place of any file at `path`. A failure on the way leaves the earlier file whole.

@@ -8,6 +8,7 @@ use salad::Error;
 use salad::agents::internal::{Tensor, TensorWriter};
 use salad::agents::{Agent, AgentError, Playable, Turn};
 use salad::engine::Move;
+use salad_play::environment::check_tensor;
 
 use crate::errors::{OptionError, raise};
 use crate::tensors::{self, Shaped};
@@ -46,8 +47,19 @@ impl Function {
         Ok(Self { decide, tensors, raised: raised.clone() })
     }
 
+    /// Whether the policy asks for the networks' features, which not all rules have.
+    pub(crate) fn reads_features(&self) -> bool {
+        self.tensors.iter().any(|&tensor| tensor != Tensor::Observation)
+    }
+
+    /// Refuses a game under whose rules one of the policy's arrays cannot be written.
+    pub(crate) fn check<G: Playable>(&self, game: &G) -> Result<(), Error> {
+        self.tensors.iter().try_for_each(|&tensor| check_tensor(game, tensor))
+    }
+
     pub(crate) fn agent<G: Playable>(&self, game: &G) -> FunctionAgent<G> {
         FunctionAgent {
+            actions: G::actions_in(game.full_encoding()),
             writers: self.tensors.iter().map(|&tensor| TensorWriter::new(game, tensor)).collect(),
             function: self.clone(),
         }
@@ -56,13 +68,15 @@ impl Function {
 
 pub(crate) struct FunctionAgent<G: Playable> {
     function: Function,
+    /// How many actions the game has, which is the length of a mask.
+    actions: usize,
     writers: Vec<TensorWriter<G>>,
 }
 
 impl<G: Playable> FunctionAgent<G> {
     fn ask(&mut self, turns: &[&Turn<'_, G>]) -> PyResult<Vec<i64>> {
-        let mut masks = vec![false; turns.len() * G::ACTIONS_2];
-        for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(G::ACTIONS_2)) {
+        let mut masks = vec![false; turns.len() * self.actions];
+        for (turn, mask) in turns.iter().zip(masks.chunks_exact_mut(self.actions)) {
             turn.legal().iter().for_each(|step| mask[G::action(turn.view(), step)] = true);
         }
         let rows = |writer: &mut TensorWriter<G>| {
@@ -75,7 +89,7 @@ impl<G: Playable> FunctionAgent<G> {
         let arrays: Vec<Shaped> = self.writers.iter_mut().map(rows).collect();
         Python::attach(|py| {
             let arrays = arrays.into_iter().map(|array| array.into_array(py)).collect::<PyResult<Vec<_>>>()?;
-            let masks = PyArray1::from_vec(py, masks).reshape([turns.len(), G::ACTIONS_2])?;
+            let masks = PyArray1::from_vec(py, masks).reshape([turns.len(), self.actions])?;
             let actions = self.function.decide.bind(py).call1((arrays, masks))?;
             Ok(actions.extract::<PyReadonlyArray1<'_, i64>>()?.as_array().to_vec())
         })

@@ -31,7 +31,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// What an outside bot in this seat would be sent as its view.
     fn view(&self, seat: Seat) -> Value;
     fn render(&self, seat: Seat) -> String;
-    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped;
+    fn tensor(&self, tensor: Tensor, seat: Seat) -> Result<Shaped, Error>;
     /// A position that the seat to move cannot tell from this one.
     fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyPosition>, Error>;
     fn action_of(&self, agent: &mut dyn Any) -> Result<usize, Error>;
@@ -139,9 +139,9 @@ impl<G: SimGame> AnyPosition for GamePosition<G> {
         self.game.render(&self.state, seat)
     }
 
-    fn tensor(&self, tensor: Tensor, seat: Seat) -> Shaped {
-        let Shaped(numbers, shape) = self.shared.writers().rows(&self.game, tensor, &[(&self.state, seat)]);
-        Shaped(numbers, shape[1..].to_vec())
+    fn tensor(&self, tensor: Tensor, seat: Seat) -> Result<Shaped, Error> {
+        let Shaped(numbers, shape) = self.shared.writers().rows(&self.game, tensor, &[(&self.state, seat)])?;
+        Ok(Shaped(numbers, shape[1..].to_vec()))
     }
 
     fn sample_world(&self, seed: u64) -> Result<Box<dyn AnyPosition>, Error> {

@@ -3,13 +3,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use numpy::PyArray1;
 use pyo3::prelude::*;
 use salad::Error;
 use salad::agents::internal::Tensor;
 use salad::engine::food::Knowledge;
 use salad::engine::{Deal, MAX_PLAYERS, Rng};
 use salad::internal::{EnvSpec, SimGame, for_game};
+use salad_play::environment::{CallerHandicap, Handicaps};
 
 use crate::errors::{guarded, raise};
 use crate::position::{AnyPosition, GamePosition};
@@ -17,10 +17,26 @@ use crate::runs::Options;
 use crate::state::{Lineage, State};
 use crate::tensors::{self, Writers};
 
+/// The keyword `handicap`, which is one number or a list with a number for each seat.
+#[derive(FromPyObject)]
+pub(crate) enum HandicapKeyword {
+    OwnSeat(i32),
+    BySeat(Vec<i32>),
+}
+
+pub(crate) fn caller_handicap(keyword: Option<&HandicapKeyword>) -> CallerHandicap {
+    match keyword {
+        None => CallerHandicap::None,
+        Some(HandicapKeyword::OwnSeat(points)) => CallerHandicap::OwnSeat(*points),
+        Some(HandicapKeyword::BySeat(points)) => CallerHandicap::BySeat(points.clone()),
+    }
+}
+
 /// What the states of one game share.
 pub(crate) struct SharedRules<G: SimGame> {
     game: Arc<G>,
     knowledge: Knowledge,
+    handicaps: Option<Handicaps<G>>,
     writers: Mutex<Writers<G>>,
 }
 
@@ -32,8 +48,7 @@ impl<G: SimGame> SharedRules<G> {
 
 /// The rules of any of the games, since a Python class cannot be generic.
 trait AnyRules: Send + Sync {
-    fn shape(&self, tensor: Tensor) -> Vec<usize>;
-    fn bounds(&self, tensor: Tensor) -> Vec<[f32; 2]>;
+    fn shape(&self, tensor: Tensor) -> Result<Vec<usize>, Error>;
     fn start(&self, deal: Deal) -> Box<dyn AnyPosition>;
     /// Builds the position that the JSON object `keys` describes. Whatever the object leaves unspecified is drawn at
     /// random from `seed`.
@@ -41,19 +56,23 @@ trait AnyRules: Send + Sync {
 }
 
 impl<G: SimGame> AnyRules for Arc<SharedRules<G>> {
-    fn shape(&self, tensor: Tensor) -> Vec<usize> {
-        self.writers().get(&self.game, tensor).shape().to_vec()
-    }
-
-    fn bounds(&self, tensor: Tensor) -> Vec<[f32; 2]> {
-        self.writers().get(&self.game, tensor).bounds(&self.game)
+    fn shape(&self, tensor: Tensor) -> Result<Vec<usize>, Error> {
+        Ok(self.writers().get(&self.game, tensor)?.shape().to_vec())
     }
 
     fn start(&self, deal: Deal) -> Box<dyn AnyPosition> {
-        GamePosition::boxed(self.clone(), self.game.clone(), self.game.start(deal, &[self.knowledge; MAX_PLAYERS]))
+        let mut state = self.game.start(deal, &[self.knowledge; MAX_PLAYERS]);
+        if let Some(handicaps) = &self.handicaps {
+            handicaps.give(&self.game, &mut state, deal);
+        }
+        GamePosition::boxed(self.clone(), self.game.clone(), state)
     }
 
     fn load(&self, keys: &str, seed: u64) -> Result<Box<dyn AnyPosition>, Error> {
+        if self.handicaps.is_some() {
+            let advice = "a position's scores include any handicaps, so load it into a Game that has no handicap";
+            return Err(Error::bad_input(advice));
+        }
         let keys = salad::serde_json::from_str(keys).map_err(Error::invalid)?;
         let (game, state) = self.game.load(keys, self.knowledge, &mut Rng::new(seed))?;
         Ok(GamePosition::boxed(self.clone(), Arc::new(game), state))
@@ -81,8 +100,12 @@ pub struct Rules {
 }
 
 impl Rules {
-    fn of<G: SimGame>(EnvSpec { game, knowledge, notices, .. }: EnvSpec<G>) -> Self {
-        Self {
+    fn of<G: SimGame>(
+        EnvSpec { game, knowledge, notices, .. }: EnvSpec<G>,
+        handicap: CallerHandicap,
+    ) -> Result<Self, Error> {
+        let (game, handicaps) = Handicaps::new(game, handicap, &[])?;
+        Ok(Self {
             players: game.players(),
             notices,
             layout: game.layout(),
@@ -92,28 +115,28 @@ impl Rules {
             game: Box::new(Arc::new(SharedRules {
                 game: Arc::new(game),
                 knowledge,
+                handicaps,
                 writers: Mutex::new(Writers::new()),
             })),
-        }
+        })
     }
 }
 
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(options: &Options) -> PyResult<Self> {
+    #[pyo3(signature = (options, handicap = None))]
+    fn new(options: &Options, handicap: Option<HandicapKeyword>) -> PyResult<Self> {
         let config = &options.config;
-        guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(Self::of)).map_err(raise))
+        let handicap = caller_handicap(handicap.as_ref());
+        guarded(|| {
+            for_game!(config.game_name(), G => config.env_spec::<G>().and_then(|spec| Self::of(spec, handicap)))
+                .map_err(raise)
+        })
     }
 
     fn shape(&self, name: &str) -> PyResult<Vec<usize>> {
-        guarded(|| Ok(self.game.shape(tensors::named(name)?)))
-    }
-
-    /// The bounds of each number in the array called `name`, such as `observation`. The result is flat: the minimum and
-    /// the maximum of the first number, then of the second, and so on.
-    fn bounds<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<f32>>> {
-        guarded(|| Ok(PyArray1::from_vec(py, self.game.bounds(tensors::named(name)?).into_flattened())))
+        guarded(|| self.game.shape(tensors::named(name)?).map_err(raise))
     }
 
     /// Starts deal number `deal` of this `seed`. `game` is the Python object that wraps these rules, and the new state

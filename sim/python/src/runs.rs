@@ -71,6 +71,12 @@ impl Options {
     fn seat(&mut self, name: &str, policy: &Bound<'_, PyAny>) -> PyResult<()> {
         let function = Function::of(policy, &self.raised)?;
         let config = self.config.clone();
+        if function.reads_features() {
+            // Only the game is wanted here. If the options make none, the run itself will say what is wrong with them.
+            let alone = config.clone().with(|config| config.lineup.agents.clear());
+            for_game!(alone.game_name(), G => alone.env_spec::<G>().map_or(Ok(()), |spec| function.check(&spec.game)))
+                .map_err(raise)?;
+        }
         self.config =
             for_game!(self.config.game_name(), G => Ok(config.define(name, move |game: &G| function.agent(game))))
                 .map_err(raise)?;

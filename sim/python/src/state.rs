@@ -22,7 +22,7 @@ pub(crate) enum Lineage {
 
 /// One game in progress, hidden cards and all. `Game.start` and `Game.load` make one.
 ///
-/// Forced moves are turns too. Actions and arrays are those of encoding 2.
+/// Forced moves are turns too. Actions and arrays are those of encoding 2, or of encoding 3 if the rules need it.
 #[pyclass(module = "saladsim")]
 pub(crate) struct State {
     /// The `Game` that it belongs to.
@@ -71,13 +71,13 @@ impl State {
         self.inner.turn().map(Seat::index)
     }
 
-    /// Each seat's score so far.
+    /// Each seat's score so far, with any handicap.
     #[getter]
     fn scores(&self) -> Vec<i32> {
         Seat::all(self.inner.players()).map(|seat| self.inner.score(seat)).collect()
     }
 
-    /// The sum of each seat's rewards so far, as an environment pays them.
+    /// The sum of each seat's rewards so far, as an environment pays them. They leave out any handicap.
     #[getter]
     fn returns(&self) -> Vec<f32> {
         Seat::all(self.inner.players()).map(|seat| self.inner.earned(seat)).collect()
@@ -96,7 +96,7 @@ impl State {
         Ok(())
     }
 
-    /// A legal action as people say it here: a card, an objective, a food's name, a pile or a gap.
+    /// A legal action as people say it here: a card, a hand's name, a suit, a rank, an objective, a food's name, a pile or a gap.
     fn move_name(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
         self.inner.move_name(number(action)?).map_err(raise)
     }
@@ -126,7 +126,7 @@ impl State {
     /// A seat's observation, or the other array that `observe` names. `help(saladsim)` lists them.
     #[pyo3(signature = (seat = None, observe = "observation"))]
     fn observation<'py>(&self, py: Python<'py>, seat: Option<i64>, observe: &str) -> PyResult<Floats<'py>> {
-        guarded(|| self.inner.tensor(tensors::named(observe)?, self.seat(seat)?).into_array(py))
+        guarded(|| self.inner.tensor(tensors::named(observe)?, self.seat(seat)?).map_err(raise)?.into_array(py))
     }
 
     /// A state that the seat to move cannot tell from this one. All that it cannot see is drawn afresh, and so are

@@ -2,9 +2,11 @@
 
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
+use salad::Error;
 use salad::agents::Playable;
 use salad::agents::internal::{Tensor, TensorWriter};
 use salad::engine::Seat;
+use salad_play::environment::check_tensor;
 
 use crate::errors::OptionError;
 
@@ -31,21 +33,23 @@ impl<G: Playable> Writers<G> {
         Self(Vec::new())
     }
 
-    pub(crate) fn get(&mut self, game: &G, tensor: Tensor) -> &mut TensorWriter<G> {
-        let place = self.0.iter().position(|(own, _)| *own == tensor).unwrap_or_else(|| {
+    /// The tensor's writer, or an error if the tensor cannot be written under the game's rules.
+    pub(crate) fn get(&mut self, game: &G, tensor: Tensor) -> Result<&mut TensorWriter<G>, Error> {
+        let place = self.0.iter().position(|(own, _)| *own == tensor).unwrap_or(self.0.len());
+        if place == self.0.len() {
+            check_tensor(game, tensor)?;
             self.0.push((tensor, TensorWriter::new(game, tensor)));
-            self.0.len() - 1
-        });
-        &mut self.0[place].1
+        }
+        Ok(&mut self.0[place].1)
     }
 
     /// A row for each position.
-    pub(crate) fn rows(&mut self, game: &G, tensor: Tensor, positions: &[(&G::State, Seat)]) -> Shaped {
-        let writer = self.get(game, tensor);
+    pub(crate) fn rows(&mut self, game: &G, tensor: Tensor, positions: &[(&G::State, Seat)]) -> Result<Shaped, Error> {
+        let writer = self.get(game, tensor)?;
         let mut numbers = vec![0.0; positions.len() * writer.size()];
         for (out, &(state, seat)) in numbers.chunks_exact_mut(writer.size()).zip(positions) {
             writer.write(game, state, seat, out);
         }
-        Shaped(numbers, [&[positions.len()], writer.shape()].concat())
+        Ok(Shaped(numbers, [&[positions.len()], writer.shape()].concat()))
     }
 }

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 HOUSES = [
     ("tricks", {"preset": "hearts"}),
+    ("tricks", {"order": "choose", "trumps": "choose", "must_trump": "over", "layout_start": "choose"}),
     ("master", {"players": 3, "hand_size": [5, 1, 4], "offered": 6, "talk": True, "simultaneous": True}),
     ("solo", {"hand_size": 8}),
 ]
@@ -49,21 +50,23 @@ def test_parts_have_names():
     assert max(part.stop for part in parts.values()) == len(observation)
 
 
-@pytest.mark.parametrize("game", ["tricks", "master", "solo"])
-def test_a_policy_sees_the_same_arrays_in_a_tournament_and_in_every_environment(game):
+@pytest.mark.parametrize(
+    ("game", "rules"), [("tricks", {}), ("tricks", {"preset": "dealers-choice"}), ("master", {}), ("solo", {})]
+)
+def test_a_policy_sees_the_same_arrays_in_a_tournament_and_in_every_environment(game, rules):
     sizes = set()
 
     def noting(observation, mask):
         sizes.add((len(observation), len(mask)))
         return last_legal(observation, mask)
 
-    saladsim.tournament(game, noting, games=4)
-    one = gymnasium.make(f"saladsim/{game.title()}-v1", opponent=noting)
+    saladsim.tournament(game, noting, games=4, **rules)
+    one = gymnasium.make(f"saladsim/{game.title()}-v1", opponent=noting, **rules)
     noting(one.reset(seed=1)[0], one.action_masks())
-    every_seat = saladsim.env(game)
+    every_seat = saladsim.env(game, **rules)
     every_seat.reset(seed=1)
     noting(*every_seat.last()[0].values())
-    assert sizes == {(len(saladsim.Game(game).start(seed=1).observation()), len(one.action_names))}
+    assert sizes == {(len(saladsim.Game(game, **rules).start(seed=1).observation()), len(one.action_names))}
 
 
 def their_card(name):

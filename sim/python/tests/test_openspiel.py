@@ -11,13 +11,14 @@ import pytest
 import saladsim.openspiel  # noqa: F401
 from open_spiel.python.algorithms import ismcts, mcts
 
-GAMES = ["salad_tricks(players=5,hand=solitaire)", "salad_tricks", "salad_master(players=2)", "salad_solo"]
+LONG_GAMES = ["salad_tricks", "salad_tricks(preset=dealers-choice)"]
+GAMES = [*LONG_GAMES, "salad_tricks(players=5,hand=solitaire)", "salad_master(players=2)", "salad_solo"]
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_its_conformance_test_passes(name):
     game = pyspiel.load_game(name)
-    pyspiel.random_sim_test(game, num_sims=1, serialize=name != "salad_tricks", verbose=False)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=name not in LONG_GAMES, verbose=False)
     assert pickle.loads(pickle.dumps(game)).num_players() == game.num_players()
 
 

@@ -13,16 +13,19 @@ from safetensors.numpy import load_file
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.mark.parametrize("name", ["tricks", "master", "solo"])
-def test_a_data_set_holds_a_tournaments_decisions(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "rules", "encoding"),
+    [("tricks", {}, 2), ("tricks", {"order": "choose", "trumps": "choose"}, 3), ("master", {}, 2), ("solo", {}, 2)],
+)
+def test_a_data_set_holds_a_tournaments_decisions(name, rules, encoding, tmp_path):
     out = tmp_path / "new/data"
     counts = saladsim.record(
-        name, "mc:worlds=2", "heuristic", games=4, seed=1, out=out, observe=["observation", "hidden"]
+        name, "mc:worlds=2", "heuristic", games=4, seed=1, out=out, observe=["observation", "hidden"], **rules
     )
     data = load_file(out)
     label = json.loads(safe_open(out, "np").metadata()["salad_record"])
-    results = saladsim.tournament(name, "mc:worlds=2", "heuristic", games=4, seed=1)
-    game = saladsim.Game(name)
+    results = saladsim.tournament(name, "mc:worlds=2", "heuristic", games=4, seed=1, **rules)
+    game = saladsim.Game(name, **rules)
     agents = [saladsim.Agent(text) for text in label["agents"]]
     row = 0
     for number in range(counts["games"]):
@@ -47,7 +50,8 @@ def test_a_data_set_holds_a_tournaments_decisions(name, tmp_path):
         for place, seat, before in earned:
             assert data["returns"][place] == pytest.approx(state.returns[seat] - before, abs=1e-5)
     assert {len(array) for array in data.values()} == {row} == {counts["decisions"]}
-    assert label["actions"] == list(game.action_names)
+    assert (label["encoding"], label["actions"]) == (encoding, list(game.action_names))
+    assert [part for part, _ in label["parts"]] == list(game.observation_parts)
     assert np.array_equal(np.isneginf(data["values"]), ~data["masks"])
     assert (label["values"]["illegal"], len(label["values"]["units"])) == ("-inf", len(label["agents"]))
 

@@ -67,6 +67,21 @@ fn a_bot_gets_only_the_arrays_that_it_asks_for_and_may_see() {
 }
 
 #[test]
+fn a_bots_arrays_are_in_encoding_3_under_rules_that_need_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", RECORDER);
+    let bot = "'exec:shared=true,observe=observation,cmd=python3 bot.py'";
+    sandbox.exits(0, &format!("tournament tricks {bot} --set trumps=choose --hand no_tricks --games 4 --threads 1"));
+    let requests = sandbox.log("requests");
+    assert!(!requests.is_empty());
+    for request in &requests {
+        let [observation, mask, actions] = ["observation", "action_mask", "actions"].map(|key| items(&request[key]));
+        assert_eq!([observation.len(), mask.len()], [2380, 101]);
+        assert!(mask.iter().enumerate().all(|(action, flag)| (flag == 1) == actions.contains(&json!(action))));
+    }
+}
+
+#[test]
 fn a_tricks_request_names_only_cards_that_the_seat_has_seen() {
     let (sandbox, requests) = record("tournament tricks BOT --games 1");
     let log = &sandbox.log("log")[0];

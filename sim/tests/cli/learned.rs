@@ -143,6 +143,32 @@ fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_noti
 }
 
 #[test]
+fn models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot", FIRST_MODEL);
+    sandbox.write("variants.toml", "game = 'tricks'\nvariant = [{ name = 'plain' }, { preset = 'trex' }]");
+    for (line, advice) in [
+        ("tournament tricks learned --preset king", "play mc or heuristic"),
+        ("tournament tricks learned:size=small,any_rules=true --set trumps=spades", "play mc or heuristic"),
+        ("tournament tricks learned:model=bot,any_rules=true --set must_discard=queens", "play mc or heuristic"),
+        ("tournament tricks mc:policy=learned,any_rules=true --preset dealers-choice", "play mc or heuristic"),
+        ("record tricks learned --preset barbu --out data", "play mc or heuristic"),
+        ("record tricks --preset barbu --observe observation,features --out data", "\"observation\" instead"),
+        ("record tricks --set layout_start=choose --observe features_1 --out data", "\"observation\" instead"),
+        ("train tricks --preset king", "Play mc or heuristic"),
+        ("train tricks --init learned --method search --set order=choose", "Play mc or heuristic"),
+        ("train tricks --vary trumps=none,spades", "Play mc or heuristic"),
+        ("train --config variants.toml", "Play mc or heuristic"),
+    ] {
+        let said = sandbox.refuses(line);
+        assert!(said.contains("they set") && said.contains(advice), "{line}: {said}");
+    }
+    // Handicaps need no new features, and nor does this one hand of the preset.
+    sandbox.exits(0, "tournament tricks learned:size=small,handicap=-100 heuristic --games 4");
+    sandbox.exits(0, "record tricks --preset king --hand no_tricks --observe features --games 1 --out data");
+}
+
+#[test]
 fn train_says_how_to_get_the_trainer() {
     let sandbox = Sandbox::new();
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();

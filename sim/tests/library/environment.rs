@@ -16,6 +16,11 @@ fn tricks(players: usize) -> Tricks {
     Tricks::new(&tricks::Rules::default(), players).unwrap()
 }
 
+/// A short game in which the declarer picks the hand, and names the trumps and the rank that starts a solitaire row.
+fn declared() -> Tricks {
+    Tricks::new(&toml::from_str("order = 'choose'\ntrumps = 'choose'\nlayout_start = 'choose'").unwrap(), 4).unwrap()
+}
+
 fn master(players: usize) -> Master {
     let mut rules = master::Rules::default();
     rules.talk = true;
@@ -26,14 +31,14 @@ fn solo() -> Solo {
     Solo::new(&solo::Rules::default(), &Deck::default()).unwrap()
 }
 
-fn choose(arrays: &Arrays, rng: &mut Rng, actions: &mut [usize]) {
+pub(crate) fn choose(arrays: &Arrays, rng: &mut Rng, actions: &mut [usize]) {
     for (action, mask) in actions.iter_mut().zip(arrays.masks.rows()) {
         let mut legal = mask.iter().enumerate().filter(|(_, legal)| **legal);
         *action = legal.nth(rng.below(legal.clone().count())).unwrap().0;
     }
 }
 
-fn observation<G: Encoded>(game: &G, state: &G::State, seat: Seat) -> Vec<f32> {
+pub(crate) fn observation<G: Encoded>(game: &G, state: &G::State, seat: Seat) -> Vec<f32> {
     let mut row = vec![f32::NAN; game.observation_size()];
     G::encode(game.view(state, seat), &mut row);
     row
@@ -134,6 +139,7 @@ fn threads_change_nothing_and_steps_do_not_allocate() {
         assert_eq!(allocations, 0, "{}", G::NAME);
     }
     check(&tricks(4));
+    check(&declared());
     check(&master(3));
     check(&solo());
 }
@@ -153,7 +159,8 @@ fn keeping_games_in_lanes_changes_nothing() {
     beyond_lanes.points.insert(tricks::Penalty::Rank(tricks::Rank::King), 100_000);
     let beyond_lanes = Tricks::new(&beyond_lanes, 4).unwrap();
     // The first has more games than a shard.
-    for (game, games, threads) in [(tricks(4), 1100, 1), (tricks(8), 200, 2), (beyond_lanes, 100, 1)] {
+    let all = [(tricks(4), 1100, 1), (tricks(8), 200, 2), (beyond_lanes, 100, 1), (declared(), 100, 1)];
+    for (game, games, threads) in all {
         let new = || Environment::new(game.clone(), games).unwrap();
         let both = [new().against(Heuristic::new), new().against(|game| Plain(Heuristic::new(game)))];
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -222,7 +229,9 @@ fn assert_documented<G: Encoded>(game: &G) {
     };
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
     let parts: Vec<_> = rows.map(|(name, rest)| (name, length(rest.split(" | ").next().unwrap()))).collect();
-    assert_eq!(parts, game.layout());
+    // The table of version 3 has only the parts that follow those of version 2.
+    let earlier = if game.encoding() == 3 { game.layout_in(2) } else { Vec::new() };
+    assert_eq!([earlier, parts].concat(), game.layout());
     let table = if game.encoding() == 1 { format!("for {} player", game.players()) } else { String::new() };
     assert!(page.contains(&format!(" {} {table}", game.observation_size())), "{}", game.observation_size());
 }
@@ -234,4 +243,5 @@ fn the_pages_give_the_true_shapes() {
         (2..=5).for_each(|players| assert_documented(&master(players).with_encoding(version).unwrap()));
         assert_documented(&solo().with_encoding(version).unwrap());
     }
+    (4..=8).for_each(|players| assert_documented(&tricks(players).with_encoding(3).unwrap()));
 }

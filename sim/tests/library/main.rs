@@ -5,5 +5,6 @@ mod error_rates;
 mod interface;
 mod layers;
 mod parsers;
+mod sampled_rules;
 mod search;
 mod statistics;

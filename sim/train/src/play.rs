@@ -15,6 +15,9 @@ use crate::samples::{ChosenMove, Samples};
 /// How far an advantage looks past the critic's next estimate: the lambda of generalised advantage estimation.
 const LAMBDA: f32 = 0.8;
 
+/// The size of the reward for one point in `tricks`.
+const POINT: f32 = 0.01;
+
 /// One decision, in the order made.
 struct Step {
     head: usize,
@@ -31,12 +34,13 @@ struct Step {
 }
 
 /// Plays each of the environment's games once. Returns the samples by head. With a `teacher`, each sample also has
-/// that search's value of every legal move.
+/// that search's value of every legal move. `opponent_handicap` is the handicap of each seat but the model's.
 pub(crate) fn play<G: SimGame>(
     mut games: Environment<G>,
     model: &Model,
     mut teacher: Option<Search<G>>,
     goal: Goal,
+    opponent_handicap: i32,
     rng: &mut Rng,
 ) -> Result<Vec<Samples>, Error> {
     let mut arrays = games.arrays();
@@ -47,7 +51,11 @@ pub(crate) fn play<G: SimGame>(
     let mut steps = Vec::<Step>::new();
     // The index of each seat's latest step, by game and then by seat.
     let mut latest: Vec<Option<usize>> = vec![None; G::FACTS.training.batch_games * players];
-    let mut totals = vec![0.0; latest.len()];
+    // What each seat has earned. The rewards leave handicaps out, but the places at the end count them.
+    let mut totals = vec![-POINT * opponent_handicap as f32; latest.len()];
+    for (totals, &own) in totals.chunks_mut(players).zip(&arrays.seats) {
+        totals[usize::from(own)] = 0.0;
+    }
     let mut live: Vec<usize> = (0..G::FACTS.training.batch_games).collect();
     let mut actions = vec![0; G::FACTS.training.batch_games];
     while !live.is_empty() {
@@ -110,8 +118,8 @@ pub(crate) fn play<G: SimGame>(
 /// A seat's share of the first place or of the last, from all that each seat has earned.
 fn share_of_place(totals: &[f32], seat: usize, extreme: fn(f32, f32) -> f32) -> f32 {
     let mark = totals.iter().copied().fold(totals[seat], extreme);
-    // A reward of 1 stands for 100 points, so totals within half a point are equal but for rounding errors.
-    let shares = |total: &&f32| (**total - mark).abs() < 0.005;
+    // Totals within half a point are equal but for rounding errors.
+    let shares = |total: &&f32| (**total - mark).abs() < POINT / 2.0;
     f32::from(shares(&&totals[seat])) / totals.iter().filter(shares).count() as f32
 }
 

@@ -231,7 +231,7 @@ impl<G: SimGame> Training<'_, G> {
             let past = &pool[rng.below(pool.len())];
             games = games.against(|game| Learned::unchecked(game, past.clone()));
         }
-        crate::play::play(games, model, teacher, recipe.goal(), rng)
+        crate::play::play(games, model, teacher, recipe.goal(), spec.opponent_handicap.unwrap_or(0), rng)
     }
 
     /// Evaluates the model, adds the result to the learning curve, and in self-play adds the model to the pool.

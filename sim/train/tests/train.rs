@@ -305,6 +305,30 @@ fn it_trains_under_rules_that_need_encoding_2() {
 }
 
 #[test]
+fn it_trains_on_one_plain_hand_of_a_game_that_needs_encoding_3() {
+    let lab = Lab::new();
+    let line = "tricks --preset king --steps 1 --width 8 --games 8 --seed 1 --out bot";
+    assert!(lab.exits(2, line).contains("no model can be trained") && !lab.path("bot.train").exists());
+    lab.exits(0, &format!("{line} --hand no_tricks"));
+    let [low, high] =
+        lab.judge(Config::tournament("tricks").preset("king").unwrap().hands(["no_tricks"]).games(40), "bot");
+    assert!(low < high);
+}
+
+#[test]
+fn the_opponents_handicap_decides_who_wins_in_training() {
+    let lab = Lab::new();
+    let value_loss = |handicap: i32| {
+        let opponent = format!("--goal win --hand no_tricks --opponent heuristic:handicap={handicap}");
+        lab.exits(0, &format!("tricks {opponent} --steps 1 --width 8 --games 8 --seed 1 --out bot{handicap}"));
+        lab.rounds(&format!("bot{handicap}"))[0].value_loss.unwrap()
+    };
+    // A new critic expects about 0. The model wins every game at the first table, and none at the second.
+    let [winning, losing] = [200, -200].map(value_loss);
+    assert!(winning > 3.0 * losing, "{winning} and {losing}");
+}
+
+#[test]
 fn it_starts_from_any_model_and_keeps_a_copy() {
     let lab = Lab::new();
     for (number, (init, rules)) in [

@@ -38,7 +38,8 @@ impl<G: SimGame> Observer<G> {
             _ => serde_json::to_string(&numbers),
         };
         let actions: Vec<usize> = legal.map(|step| G::action(view, step)).collect();
-        let mask: Vec<u8> = (0..G::ACTIONS_2).map(|action| actions.contains(&action).into()).collect();
+        let all = 0..G::actions_in(view.game().full_encoding());
+        let mask: Vec<u8> = all.map(|action| actions.contains(&action).into()).collect();
         format!(
             r#","{}":{},"action_mask":{},"actions":{}"#,
             self.name,

@@ -16,7 +16,8 @@ use super::advance::MAX_SHARD;
 use super::episode::{Autoreset, Episode, Slot, Terms};
 use super::mix::{self, Opponent, OpponentMix};
 use super::shard::{GameChange, GameShard, ShardTools, Threads, tensor_writer};
-use super::{Outputs, legal_actions};
+use super::{CallerHandicap, Handicaps, Outputs, check_tensor, legal_actions};
+use crate::games::SimGame;
 
 /// The most games in a batch. Their states take about 2 GB.
 const MAX_GAMES: usize = 1 << 20;
@@ -31,6 +32,8 @@ pub struct BatchOptions<G: Playable> {
     pub knowledge: Knowledge,
     /// The agents for all seats but the caller's. With none, the caller plays every seat.
     pub opponents: Vec<Opponent<G>>,
+    /// The handicaps of the caller's seats.
+    pub handicap: CallerHandicap,
     /// The arrays that describe a position, such as the observation, which each step writes.
     pub tensors: Vec<Tensor>,
     /// Whether the only reward is a seat's share of the win.
@@ -61,12 +64,17 @@ pub struct Batch<G: Encoded> {
     started: bool,
 }
 
-impl<G: Playable> Batch<G> {
-    /// A batch that keeps the history of its games, and still needs a reset. `game` must be in encoding 2, as the
-    /// tensors are.
+impl<G: SimGame> Batch<G> {
+    /// A batch that keeps the history of its games, and still needs a reset. `game` must be in its
+    /// [full encoding](Encoded::full_encoding), as the tensors are.
     pub fn new(game: G, options: BatchOptions<G>) -> Result<Self> {
-        let BatchOptions { games, threads, knowledge, opponents, tensors, rewards_win, autoreset, forgives } = options;
-        let mut batch = Self::plain(game.clone(), games)?;
+        let BatchOptions { games, threads, knowledge, opponents, handicap, tensors, rewards_win, autoreset, forgives } =
+            options;
+        tensors.iter().try_for_each(|&tensor| check_tensor(&game, tensor))?;
+        let mut batch = Self::plain(game, games)?;
+        let handicaps: Vec<_> = opponents.iter().map(|opponent| (opponent.weight, opponent.handicap)).collect();
+        batch.set_handicaps(handicap, &handicaps)?;
+        let game = batch.game().clone();
         require!(!rewards_win || game.players() > 1, "{} has no wins to reward", G::NAME);
         match &opponents[..] {
             [] => {}
@@ -78,9 +86,24 @@ impl<G: Playable> Batch<G> {
         }
         batch.tensor_sizes = tensors.iter().map(|&tensor| TensorWriter::new(&game, tensor).size()).collect();
         let opposed = !opponents.is_empty();
-        batch.terms =
-            Terms { game, knowledge, deal_stride: 1, autoreset, rewards_win, forgives, opposed, keeps_history: true };
+        batch.terms = Terms {
+            knowledge,
+            deal_stride: 1,
+            autoreset,
+            rewards_win,
+            forgives,
+            opposed,
+            keeps_history: true,
+            ..batch.terms
+        };
         Ok(batch)
+    }
+
+    /// The arguments are those of [`Handicaps::new`].
+    pub(super) fn set_handicaps(&mut self, caller: CallerHandicap, opponents: &[(f64, Option<i32>)]) -> Result<()> {
+        (self.terms.game, self.terms.handicaps) = Handicaps::new(self.game().clone(), caller, opponents)?;
+        self.started = false;
+        Ok(())
     }
 }
 
@@ -92,6 +115,7 @@ impl<G: Encoded> Batch<G> {
         let terms = Terms {
             game,
             knowledge: Knowledge::default(),
+            handicaps: None,
             deal_stride: games as u64,
             autoreset: Autoreset::SameStep,
             rewards_win: false,
@@ -115,6 +139,10 @@ impl<G: Encoded> Batch<G> {
         self.tools.iter_mut().for_each(|tools| tools.opponent = Some(build(&self.terms.game)));
         self.terms.opposed = true;
         self.started = false;
+    }
+
+    pub(super) fn is_opposed(&self) -> bool {
+        self.terms.opposed
     }
 
     pub(super) fn set_knowledge(&mut self, knowledge: Knowledge) {

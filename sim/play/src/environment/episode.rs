@@ -3,9 +3,9 @@
 use salad_base::{Error, Result};
 use salad_engine::food::Knowledge;
 use salad_engine::internal::prefetch;
-use salad_engine::{Deal, Encoded, MAX_PLAYERS, Move, Seat, View};
+use salad_engine::{Deal, Encoded, Game, MAX_PLAYERS, Move, Seat, View};
 
-use super::Outputs;
+use super::{Handicaps, Outputs};
 
 /// When a finished episode is replaced by the next. These are Gymnasium's three modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +43,10 @@ pub(super) struct Slot<G: Encoded> {
 }
 
 /// What all games of a batch share.
-pub(super) struct Terms<G> {
+pub(super) struct Terms<G: Game> {
     pub(super) game: G,
     pub(super) knowledge: Knowledge,
+    pub(super) handicaps: Option<Handicaps<G>>,
     /// What is added to the number of a deal to get the game's next deal.
     pub(super) deal_stride: u64,
     pub(super) autoreset: Autoreset,
@@ -59,10 +60,16 @@ pub(super) struct Terms<G> {
     pub(super) keeps_history: bool,
 }
 
+/// The seat that the caller has in this deal, if opponents have the others.
+#[inline]
+pub(super) fn callers_seat<G: Game>(game: &G, deal: Deal) -> Seat {
+    Seat::new(deal.seating().below(game.players()))
+}
+
 impl<G: Encoded> Episode<G> {
     pub(super) fn start(terms: &Terms<G>, seed: u64, number: u64) -> Self {
         let deal = Deal::new(seed, number);
-        let own = Seat::new(deal.seating().below(terms.game.players()));
+        let own = callers_seat(&terms.game, deal);
         let state = terms.game.start(deal, &[terms.knowledge; MAX_PLAYERS]);
         Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
     }
@@ -101,6 +108,9 @@ impl<G: Encoded> Terms<G> {
         slot.seed = seed;
         slot.actions.clear();
         *episode = Episode::start(self, seed, deal);
+        if let Some(handicaps) = &self.handicaps {
+            handicaps.give(&self.game, &mut episode.state, Deal::new(seed, deal));
+        }
     }
 
     /// Writes the end of a finished episode into this `row` of the outputs, and starts the next episode.

@@ -22,27 +22,49 @@ pub struct Opponent<G: Encoded> {
     pub weight: f64,
     /// Whether the agent gets all of its turns in one call, on the calling thread.
     pub takes_all: bool,
+    /// The points that the agent's total starts with.
+    pub handicap: Option<i32>,
 }
 
-pub(super) struct OpponentMix<G: Encoded> {
-    /// For each opponent, a copy for each thread that may ask it for moves.
-    copies: Vec<Vec<Box<dyn Agent<G>>>>,
-    /// The running sum of the opponents' shares of the seats. Weights of 1 and 3 give 0.25 and 1.
-    shares: Vec<f64>,
-}
+/// The running sum of the opponents' shares of the seats. Weights of 1 and 3 give 0.25 and 1.
+pub(super) struct OpponentShares(Vec<f64>);
 
-impl<G: Encoded> OpponentMix<G> {
-    pub(super) fn new(game: &G, opponents: &[Opponent<G>], threads: usize) -> Self {
-        let weights = opponents.iter().map(|opponent| opponent.weight);
+impl OpponentShares {
+    pub(super) fn new(weights: impl Iterator<Item = f64> + Clone) -> Self {
         let total: f64 = weights.clone().sum();
         let running = weights.scan(0.0, |sum, weight| {
             *sum += weight;
             Some(*sum / total)
         });
+        Self(running.collect())
+    }
+
+    /// The index of the opponent that has this seat in this deal.
+    #[inline]
+    pub(super) fn opponent_in(&self, seat: Seat, deal: Deal) -> usize {
+        if self.0.len() == 1 {
+            return 0;
+        }
+        // The first number of this random stream chose the caller's seat. One number for each seat follows it.
+        let mut rng = deal.seating();
+        let drawn = (0..=seat.index() + 1).map(|_| rng.unit()).last().unwrap_or(0.0);
+        self.0.partition_point(|&share| share <= drawn).min(self.0.len() - 1)
+    }
+}
+
+pub(super) struct OpponentMix<G: Encoded> {
+    /// For each opponent, a copy for each thread that may ask it for moves.
+    copies: Vec<Vec<Box<dyn Agent<G>>>>,
+    shares: OpponentShares,
+}
+
+impl<G: Encoded> OpponentMix<G> {
+    pub(super) fn new(game: &G, opponents: &[Opponent<G>], threads: usize) -> Self {
+        let shares = OpponentShares::new(opponents.iter().map(|opponent| opponent.weight));
         let copies = |opponent: &Opponent<G>| {
             (0..if opponent.takes_all { 1 } else { threads }).map(|_| (opponent.build)(game)).collect()
         };
-        Self { copies: opponents.iter().map(copies).collect(), shares: running.collect() }
+        Self { copies: opponents.iter().map(copies).collect(), shares }
     }
 
     /// Plays on until every game is over or waits for the caller. Finished games are replaced, if the batch does that.
@@ -67,7 +89,7 @@ impl<G: Encoded> OpponentMix<G> {
                 let episode = &mut episodes[index];
                 play_forced(game, episode);
                 if let Some(seat) = game.turn(&episode.state).filter(|&seat| seat != episode.own) {
-                    due[self.opponent_in(seat, Deal::new(slots[index].seed, episode.deal))].push(index);
+                    due[self.shares.opponent_in(seat, Deal::new(slots[index].seed, episode.deal))].push(index);
                 }
             }
             for (copies, due) in self.copies.iter_mut().zip(&mut due).filter(|(_, due)| !due.is_empty()) {
@@ -83,17 +105,6 @@ impl<G: Encoded> OpponentMix<G> {
             }
         }
         Ok(())
-    }
-
-    #[inline]
-    fn opponent_in(&self, seat: Seat, deal: Deal) -> usize {
-        if self.shares.len() == 1 {
-            return 0;
-        }
-        // The first number of this random stream chose the caller's seat. One number for each seat follows it.
-        let mut rng = deal.seating();
-        let drawn = (0..=seat.index() + 1).map(|_| rng.unit()).last().unwrap_or(0.0);
-        self.shares.partition_point(|&share| share <= drawn).min(self.shares.len() - 1)
     }
 }
 

@@ -10,12 +10,14 @@ mod advance;
 mod arrays;
 mod batch;
 mod episode;
+mod handicaps;
 mod mix;
 mod outputs;
 mod shard;
 
 use itertools::Itertools;
 use salad_agents::Agent;
+use salad_agents::internal::Tensor;
 use salad_base::{Error, require};
 use salad_engine::food::Knowledge;
 use salad_engine::{Encoded, View};
@@ -24,9 +26,11 @@ use self::arrays::ArraySizes;
 pub use self::arrays::{Arrays, ArraysMut};
 pub use self::batch::{Batch, BatchOptions, History};
 pub use self::episode::Autoreset;
+pub use self::handicaps::{CallerHandicap, Handicaps};
 pub use self::mix::Opponent;
 pub use self::outputs::Outputs;
 use self::shard::Threads;
+use crate::games::SimGame;
 
 /// Many games under the same rules, each waiting for the caller's next action.
 ///
@@ -89,6 +93,35 @@ impl<G: Encoded> Environment<G> {
         require!(self.view(0).is_some(), "the environment needs a reset before it can step");
         self.batch.step_on(actions, arrays.into_outputs(self.sizes)?, Threads::Current)
     }
+}
+
+impl<G: SimGame> Environment<G> {
+    /// Starts the total of the caller's seat with `own` points in each game, and the total of every other seat with
+    /// `others`. These handicaps count in the scores that observations show, and towards the rule `end_at`, but in no
+    /// reward. Call [`against`](Self::against) first.
+    ///
+    /// Only `tricks` has handicaps, so any other game gives an error.
+    pub fn handicaps(mut self, own: i32, others: i32) -> Result<Self, Error> {
+        require!(self.batch.is_opposed(), "handicaps are for the caller and its opponent, so call `against` first");
+        self.batch.set_handicaps(CallerHandicap::OwnSeat(own), &[(1.0, Some(others))])?;
+        Ok(self)
+    }
+}
+
+/// Refuses rules that the networks' features cannot show, which are the rules that need encoding 3. `instead` tells the
+/// user what to do.
+pub fn check_features<G: Encoded>(game: &G, instead: &str) -> Result<(), Error> {
+    let unseen = game.beyond_encoding_2().join(", ");
+    require!(unseen.is_empty(), "the networks' features cannot show these rules yet (they set {unseen}); {instead}");
+    Ok(())
+}
+
+/// Refuses an array that cannot be written under the game's rules.
+pub fn check_tensor<G: Encoded>(game: &G, tensor: Tensor) -> Result<(), Error> {
+    if !matches!(tensor, Tensor::Features | Tensor::Features1) {
+        return Ok(());
+    }
+    check_features(game, "ask for the array \"observation\" instead, which shows every rule")
 }
 
 /// Lists the legal actions for an error message, as in "3 (5C), 17 (6D)". `view` must be a view of `state`.

@@ -4,13 +4,16 @@ Importing the package registers `saladsim/Tricks-v1`, `saladsim/Master-v1` and `
 `saladsim.torch`, `saladsim.sb3` and `saladsim.openspiel` each need their own library.
 
 **Actions** are numbers, and `Game.action_names` names them. In `tricks` an action is a card: 13 times its suit (clubs,
-diamonds, hearts, spades), plus its rank from 0 for the 2. In the food games it is a slot, a pile, a nutrient or a gap.
+diamonds, hearts, spades), plus its rank from 0 for the 2. Under rules with trumps, forced cards or a choice of hand
+there are 101 actions, and those from 52 on name a hand, the trumps or the rank that starts a solitaire row. In the food
+games an action is a slot, a pile, a nutrient or a gap.
 
 **Arrays** are `float32`, and `observe=` chooses among them. Seats go clockwise from the viewer's.
 
 - `observation`: all that the seat knows, flat. `observation_parts` gives the slice of each named part.
 - `features`: what `salad train` learns from. It has a row for each action: a flag for each kind of decision, and then
-  the features of that card, food or gap. Rows that play no part in the decision are 0.
+  the features of that card, food or gap. Rows that play no part in the decision are 0. There are none yet for the rules
+  that have 101 actions.
 - `features_1`: the same for a model of format 1.
 - `hidden`: what the seat cannot see. In `tricks`, a row of 52 cards for each other seat. In the food games, the four
   true levels of each of its own foods, and in `master` then those of the two tops.

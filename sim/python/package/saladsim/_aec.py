@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
-from ._keywords import GameKeywords, TableKeywords
+from ._keywords import GameKeywords, Handicap, TableKeywords
 
 
 class SaladEnv(AECEnv):  # type: ignore[misc]
@@ -23,6 +23,7 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         *,
         observe: Observe = "observation",
         reward: Reward = None,
+        handicap: Handicap = None,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
@@ -35,7 +36,7 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
-        plan = Plan(rewards_win=reward == "win", forgives=on_illegal == "first")
+        plan = Plan(rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap)
         self._batch = batch = Batch(game, options, None, plan)
         # Libraries look for one array under "observation", whichever it is.
         self._arrays = {"observation": observe} if isinstance(observe, str) else {name: name for name in names(observe)}
@@ -122,6 +123,7 @@ def env(
     *,
     observe: Observe = "observation",
     reward: Reward = None,
+    handicap: Handicap = None,
     render_mode: str | None = None,
     on_illegal: OnIllegal = "raise",
     **options: Unpack[GameKeywords],
@@ -129,14 +131,15 @@ def env(
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
     `observe` names the array of an observation, or lists several; see `help(saladsim)`. `reward="win"` pays only a
-    seat's share of the win. The other keywords make the game: rule keys, `preset`, `config`, `knowledge`, `deck` and
-    `hand`.
+    seat's share of the win. In `tricks`, `handicap` lists the points that each seat's total starts with. The other
+    keywords make the game: rule keys, `preset`, `config`, `knowledge`, `deck` and `hand`.
     """
     return SaladEnv(
         game,
         players=players,
         observe=observe,
         reward=reward,
+        handicap=handicap,
         render_mode=render_mode,
         on_illegal=on_illegal,
         **options,

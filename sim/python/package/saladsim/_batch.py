@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from . import _actions, _native, _opponents
 from ._errors import IllegalActionError, OptionError
 from ._game import parts
-from ._options import Setting, checked_seed, warn
+from ._keywords import Handicap
+from ._options import Setting, checked_handicap, checked_seed, warn
 
 Array = NDArray[Any]
 Observe = str | Sequence[str]
@@ -34,6 +35,10 @@ class Plan:
     arrays: list[str] = field(default_factory=list)
     rewards_win: bool = False
     forgives: bool = False
+    handicap: Handicap = None
+
+    def __post_init__(self) -> None:
+        self.handicap = checked_handicap(self.handicap)
 
 
 def check_modes(render_mode: str | None, on_illegal: str, reward: str | None) -> None:
@@ -109,7 +114,7 @@ class Batch:
         if name == MASK:
             return spaces.Box(0, 1, self.masks.shape[1:], np.int8)
         shape = tuple(self.rules.shape(name))
-        low, high = self.rules.bounds(name).reshape(-1, 2).T
+        low, high = self.native.bounds(name).reshape(-1, 2).T
         return spaces.Box(low.reshape(shape), high.reshape(shape), dtype=np.float32)
 
     def space(self, observe: Observe) -> spaces.Space[Any]:

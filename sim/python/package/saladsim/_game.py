@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 
 from . import _native
 from ._errors import OptionError
-from ._keywords import GameKeywords
+from ._keywords import GameKeywords, Handicap
 from ._native import State
-from ._options import Setting, checked_seed, plain, warn
+from ._options import Setting, checked_handicap, checked_seed, plain, warn
 
 # The keys of a position that say which game it is of.
 SETTING_KEYS = ["players", "preset", "rules", "knowledge", "deck"]
@@ -28,18 +28,21 @@ def parts(rules: _native.Rules) -> dict[str, slice]:
 class Game:
     """The rules of `tricks`, `master` or `solo` at one table. The keywords are those of `saladsim.env`."""
 
-    def __init__(self, game: str, players: int | None = None, **options: Unpack[GameKeywords]) -> None:
+    def __init__(
+        self, game: str, players: int | None = None, *, handicap: Handicap = None, **options: Unpack[GameKeywords]
+    ) -> None:
         if options.get("seed") is not None and options.get("sample") is None:
             raise OptionError("unexpected keyword argument 'seed': give it to start() or load()")
         self._keys: dict[str, Any] = {"players": players, **options}
         self._setting = Setting(game, self._keys)
+        self._keys["handicap"] = checked_handicap(handicap)
         self.name = game
         self.players = self._rules.players
         warn(self._rules.notices)
 
     @cached_property
     def _rules(self) -> _native.Rules:
-        return _native.Rules(self._setting.native())
+        return _native.Rules(self._setting.native(), self._keys["handicap"])
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in self.__dict__.items() if key != "_rules"}
@@ -58,7 +61,7 @@ class Game:
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
-        """What each action does, as in "QS", "play 2" or "gap 0". `State.move_name` gives a food by its name."""
+        """What each action does, as in "QS", "hand 3" or "gap 0". `State.move_name` names the hand or the food."""
         return tuple(self._rules.action_names)
 
     def action_name(self, action: SupportsIndex) -> str:
@@ -75,9 +78,10 @@ class Game:
         """A state that agrees with what one seat knows. The seed draws the rest. An impossible position is refused.
 
         In `tricks` the keys are `hand`, `seat` and `dealt`, and as far as the hand has come `sloughed`, `received` and
-        `plays`. It may also have `first`, `hand_number` and `scores`. `master` has `hands`, `tops`, `objectives` and
-        `moves`, and `solo` has `nutrient`, `row`, `hand` and `chosen`. Any `players`, `preset`, `rules`, `knowledge` or
-        `deck` are added to this game's own.
+        `plays`. It may also have `first`, `hand_number` and `scores`. Where the rules leave choices to a deal's first
+        seat, `picked` lists the earlier deals' hands, and `trumps` or `layout_start` is what that seat named. `master`
+        has `hands`, `tops`, `objectives` and `moves`, and `solo` has `nutrient`, `row`, `hand` and `chosen`. Any
+        `players`, `preset`, `rules`, `knowledge` or `deck` are added to this game's own.
         """
         keys = {key: value for key, value in position.items() if value is not None}
         if keys.pop("game", self.name) != self.name:
@@ -131,9 +135,10 @@ class Agent:
     def values(self, state: State) -> dict[int, float]:
         """What it makes of each legal action. Higher is better.
 
-        A search gives the mean result of its playouts: in `tricks`, minus the points of this hand. It keeps to its
-        policy's move unless another is clearly better, so `act` is not always the highest. `learned` gives its logits.
-        Any other agent gives 1 for its move, and 0 for the rest.
+        A search gives the mean result of its playouts: in `tricks`, minus the points of this hand, and for the pick
+        of a hand also what that pick leaves for the later deals. It keeps to its policy's move unless another is
+        clearly better, so `act` is not always the highest. `learned` gives its logits. Any other agent gives 1 for its
+        move, and 0 for the rest.
         """
         return dict(self._for(state.game).values(state))
 

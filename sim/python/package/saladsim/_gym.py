@@ -18,8 +18,8 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
 
     `opponent` is a built-in agent's text, a `Policy` or a function. By default it is `"heuristic"` in `tricks`, and the
     newcomer `"naive"` in `master`. It may also be a pool: a list of opponents, or a dict of their weights. Each seat of
-    each episode then draws one. With `"action_mask"` in a list for `observe`, the observation holds the mask too. The
-    other options are those of `saladsim.env`.
+    each episode then draws one. With `"action_mask"` in a list for `observe`, the observation holds the mask too. In
+    `tricks`, `handicap` is the points that your own total starts with. The other options are those of `saladsim.env`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
@@ -31,6 +31,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         opponent: Opponent | EllipsisType = ...,
         observe: Observe = "observation",
         reward: Reward = None,
+        handicap: int | None = None,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
@@ -40,7 +41,9 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
             raise ValueError("the other seats need an opponent; saladsim.env gives you every seat")
         self.render_mode = render_mode
         self._observe = observe if isinstance(observe, str) else tuple(observe)
-        plan = Plan(arrays=names(observe), rewards_win=reward == "win", forgives=on_illegal == "first")
+        plan = Plan(
+            arrays=names(observe), rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap
+        )
         self._batch = Batch(game, options, opponent, plan)
         self.observation_space = self._batch.space(observe)
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))

@@ -6,6 +6,8 @@ from typing import Any, TypedDict
 
 File = str | PathLike[str]
 Level = File | float
+# One number for the learner's own seat, or a number for each seat.
+Handicap = int | Sequence[int] | None
 
 
 class GameKeywords(TypedDict, total=False):
@@ -34,6 +36,9 @@ class GameKeywords(TypedDict, total=False):
     slough_to: Sequence[str]
     slough_in_solitaire: bool
     must_follow_suit: bool
+    trumps: str | None
+    must_trump: str
+    must_discard: str | Sequence[str]
     last_trick_adds: bool
     twin_wins: str
     opening_lead: str | None
@@ -43,6 +48,8 @@ class GameKeywords(TypedDict, total=False):
     moon: Mapping[str, int] | None
     end_at: int | None
     layout_start: str | int
+    order: str
+    declarer_keeps: int
     hands: Sequence[Mapping[str, Any]]
     points: Mapping[str, int]
     groups: Mapping[str, Sequence[str]]

@@ -13,9 +13,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._errors import OptionError
-from ._policy import Policy
+from ._keywords import Handicap
+from ._policy import Policy, points
 
 MAX_DECK_BYTES = 64 << 20
 MAX_PROFILE_BYTES = 4 << 20
@@ -55,6 +58,13 @@ def checked_seed(seed: int | None, what: str = "a seed") -> int:
     if seed is not None and not 0 <= operator.index(seed) < 2**64:
         raise ValueError(f"{what} is from 0 to 2**64 - 1, not {seed}")
     return secrets.randbelow(2**53) if seed is None else operator.index(seed)
+
+
+def checked_handicap(handicap: Any) -> Handicap:
+    """The handicap as an `int` or a list of them. The native part checks it against the game."""
+    if handicap is None:
+        return None
+    return [points(each) for each in handicap] if np.ndim(handicap) else points(handicap)
 
 
 def warn(notices: Iterable[str]) -> None:

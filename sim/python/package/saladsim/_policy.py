@@ -1,5 +1,6 @@
 """Python functions as agents."""
 
+import operator
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _actions
+from ._errors import OptionError
 
 Function = Callable[[Any, NDArray[np.bool_]], Any]
+
+
+def points(handicap: Any) -> int:
+    """One handicap as an `int` that the native part can take."""
+    if not isinstance(handicap, int | np.integer) or isinstance(handicap, bool):
+        raise OptionError(f"a handicap is a whole number of points, not {handicap!r}")
+    if not -(2**31) <= handicap < 2**31:
+        raise OptionError(f"a handicap of {handicap} points is too large")
+    return operator.index(handicap)
 
 
 class _Turns:
@@ -57,7 +68,8 @@ class Policy:
 
     A `batched` one gets a row for each of many games, and returns an action for each. Only one policy runs at a time,
     and none is asked about forced moves. A seed repeats a run only if it keeps no state. `observe` names the array
-    that it gets in place of the observation, or lists several for a dict.
+    that it gets in place of the observation, or lists several for a dict. In `tricks`, `handicap` is the points that
+    its total starts with.
     """
 
     function: Function
@@ -66,8 +78,11 @@ class Policy:
     batched: bool = False
     knowledge: str | float | None = None
     observe: str | Sequence[str] = "observation"
+    handicap: int | None = None
 
     def __post_init__(self) -> None:
+        if self.handicap is not None:
+            points(self.handicap)
         if not isinstance(self.observe, str):
             # A tuple keeps the policy hashable, so that it can be a key in a dict of opponents.
             object.__setattr__(self, "observe", tuple(self.observe))
@@ -110,6 +125,7 @@ def seat(agents: tuple[Agent, ...]) -> tuple[list[str], dict[str, Policy]]:
             if "," in label:
                 raise ValueError(f"a label cannot have a comma: {label!r}")
             policies[name] = policy
-            agent = f"{name}:label={label}" + ("" if policy.knowledge is None else f",knowledge={policy.knowledge}")
+            options = {"label": label, "knowledge": policy.knowledge, "handicap": policy.handicap}
+            agent = f"{name}:" + ",".join(f"{key}={value}" for key, value in options.items() if value is not None)
         texts.append(agent)
     return texts, policies

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _actions
 from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
 from ._errors import OptionError
-from ._keywords import TableKeywords
+from ._keywords import Handicap, TableKeywords
 from ._opponents import Given
 from ._options import checked_seed
 
@@ -24,8 +24,8 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     """Many games, stepped in Rust on every core. The options are those of `SaladGymEnv`.
 
     It gives what a `SyncVectorEnv` of single environments would. With `copy=False` it lends its own buffers, which the
-    next call writes over. With `opponent=None` the caller plays every seat, and `infos["rewards"]` has the rewards of
-    all.
+    next call writes over. With `opponent=None` the caller plays every seat, `infos["rewards"]` has the rewards of
+    all, and `handicap` is a list with a number for each seat.
     """
 
     metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -38,6 +38,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         opponent: Given = ...,
         observe: Observe = "observation",
         reward: Reward = None,
+        handicap: Handicap = None,
         autoreset_mode: AutoresetMode | str | None = None,
         threads: int | None = None,
         copy: bool = True,
@@ -62,6 +63,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
             arrays=names(observe),
             rewards_win=reward == "win",
             forgives=on_illegal == "first",
+            handicap=handicap,
         )
         self._batch = Batch(game, options, opponent, plan)
         self._first_seats = np.arange(num_envs) * self._batch.rules.players

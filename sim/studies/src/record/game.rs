@@ -14,6 +14,8 @@ use super::file::{DataColumn, Dtype};
 pub(super) struct Recorder<'a, G: SimGame> {
     cell: &'a Cell<G>,
     seed: u64,
+    /// How many actions the game has, which is the length of a row of masks or of values.
+    actions: usize,
     agents: Vec<Box<dyn Agent<G>>>,
     writers: Vec<(Tensor, TensorWriter<G>)>,
 }
@@ -31,7 +33,7 @@ struct DecisionRow {
 impl<'a, G: SimGame> Recorder<'a, G> {
     pub(super) fn new(cell: &'a Cell<G>, seed: u64, tensors: &[Tensor]) -> Self {
         let writers = tensors.iter().map(|&tensor| (tensor, TensorWriter::new(&cell.game, tensor))).collect();
-        Self { cell, seed, agents: cell.agents(), writers }
+        Self { cell, seed, actions: G::actions_in(cell.game.full_encoding()), agents: cell.agents(), writers }
     }
 
     /// The columns, in the order in which [`play`](Self::play) returns them.
@@ -43,8 +45,8 @@ impl<'a, G: SimGame> Recorder<'a, G> {
             _ => tensor.name(),
         };
         let own = [
-            column("masks", Dtype::Bool, &[G::ACTIONS_2]),
-            column("values", Dtype::F32, &[G::ACTIONS_2]),
+            column("masks", Dtype::Bool, &[self.actions]),
+            column("values", Dtype::F32, &[self.actions]),
             column("actions", Dtype::I64, &[]),
             column("returns", Dtype::F32, &[]),
             column("games", Dtype::I64, &[]),
@@ -82,9 +84,9 @@ impl<'a, G: SimGame> Recorder<'a, G> {
         for decision in decisions {
             let [masks, values, actions, returns, games, places, agents] = &mut own;
             let value_of = |action| decision.values.iter().find(|(own, _)| *own == action).map(|(_, value)| *value);
-            masks.extend((0..G::ACTIONS_2).map(|action| u8::from(value_of(action).is_some())));
+            masks.extend((0..self.actions).map(|action| u8::from(value_of(action).is_some())));
             values.extend(
-                (0..G::ACTIONS_2).flat_map(|action| value_of(action).unwrap_or(f32::NEG_INFINITY).to_le_bytes()),
+                (0..self.actions).flat_map(|action| value_of(action).unwrap_or(f32::NEG_INFINITY).to_le_bytes()),
             );
             actions.extend((decision.action as u64).to_le_bytes());
             returns.extend((G::earned(game.view(&state, decision.seat)) - decision.earned).to_le_bytes());

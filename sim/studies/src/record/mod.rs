@@ -11,6 +11,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use salad_agents::internal::Tensor;
 use salad_base::{Error, Result, Subject, require};
+use salad_play::environment::check_tensor;
 use salad_play::games::{SimGame, for_game};
 use salad_runs::config::{Command, Config};
 use salad_runs::plan::cell::Cell;
@@ -78,6 +79,7 @@ fn record_as<G: SimGame>(
 ) -> Result<Recorded> {
     let (outline, cells) = plan::<G>(config)?;
     let cell = &cells[0];
+    tensors.iter().try_for_each(|&tensor| check_tensor(&cell.game, tensor))?;
     let seed = outline.options.seed;
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
@@ -166,10 +168,11 @@ fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
 
 /// The description of the data set that is stored in the file's metadata.
 fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
+    let encoding = cell.game.full_encoding();
     json!({
         "format": FORMAT,
         "game": G::NAME,
-        "encoding": 2,
+        "encoding": encoding,
         "players": cell.game.players(),
         "rules": cell.game.rules(),
         "agents": cell.entrants.iter().map(|entrant| &entrant.label).collect_vec(),
@@ -181,7 +184,7 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
             "illegal": "-inf",
             "units": cell.entrants.iter().map(|entrant| unit_of_values::<G>(&entrant.label)).collect_vec(),
         },
-        "parts": cell.game.layout_in(2),
-        "actions": (0..G::ACTIONS_2).map(G::action_name).collect_vec(),
+        "parts": cell.game.layout_in(encoding),
+        "actions": (0..G::actions_in(encoding)).map(G::action_name).collect_vec(),
     })
 }

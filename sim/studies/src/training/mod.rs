@@ -15,6 +15,7 @@ use itertools::Itertools;
 use salad_agents::{Model, Origin};
 use salad_base::{Cause, Error, Result, Subject, require};
 use salad_engine::food::Deck;
+use salad_play::environment::check_features;
 use salad_play::games::{Facts, SimGame, for_game};
 use salad_runs::config::training::{INIT, Named, Recipe, SELF};
 use salad_runs::config::{Config, Out};
@@ -32,6 +33,13 @@ pub use self::files::Store;
 /// options, which limit how long it trains.
 const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
+
+/// What to use in place of `salad train`, under rules that the networks' features cannot show.
+const INSTEAD_OF_TRAINING: &str = "no model can be trained under them. Play mc or heuristic, which follow any rules, or \
+    train a network of your own on the observations of a Python environment";
+
+/// The newest encoding that a model can have, since the features show no rule that needs a later one.
+const MODEL_ENCODING: u32 = 2;
 
 /// A training run with every option settled and checked. Nothing has been written yet.
 pub struct TrainPlan {
@@ -123,7 +131,9 @@ impl TrainPlan {
 
         let mut origin = init.as_ref().map(|init| init.origin().clone()).unwrap_or_default();
         let games = || cells.iter().map(|cell| &cell.game);
-        origin.encoding = games().map(G::encoding).fold(origin.encoding, u32::max);
+        games().try_for_each(|game| check_features(game, INSTEAD_OF_TRAINING))?;
+        // A game that `--hand` has cut down keeps the encoding of the whole game, even if its own hands need less.
+        origin.encoding = games().map(|game| game.encoding().min(MODEL_ENCODING)).fold(origin.encoding, u32::max);
         origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
         let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()));
