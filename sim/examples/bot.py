@@ -7,25 +7,46 @@ Use: salad tournament tricks "exec:cmd=python3 sim/examples/bot.py" random
 import json
 import math
 import random
+import statistics
 import sys
 from typing import Any
 
 Json = dict[str, Any]
 RANKS = "23456789TJQKA"
+SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+def declare(view: Json, legal: list[str]) -> str:
+    """Picks the first hand that is open, makes its longest suit trumps, and starts the rows from its middle card."""
+    if view["phase"] == "choose_trumps":
+        return max(legal, key=lambda suit: sum(card[1] == suit[0].upper() for card in view["cards"]))
+    if view["phase"] == "choose_rank":
+        middle = statistics.median(RANKS.index(card[0]) for card in view["cards"])
+        return min(legal, key=lambda rank: abs(RANKS.index(rank) - middle))
+    return legal[0]
+
+
+def strength(view: Json, card: str) -> tuple[bool, bool, int]:
+    """The strongest card takes a trick: a trump beats the suit led, and that suit beats the others."""
+    suit = SUITS[card[1]]
+    return suit == view["trumps"], suit == view["led"], RANKS.index(card[0])
 
 
 def tricks(view: Json, legal: list[str]) -> str:
-    """Gets rid of high cards whenever that cannot take a trick."""
+    """Gets rid of high cards whenever that cannot take a trick. With trumps, it supposes that tricks are to be won."""
+    if view["phase"].startswith("choose"):
+        return declare(view, legal)
     cards = sorted(legal, key=lambda card: RANKS.index(card[0]))
     if view["hand"] == "solitaire":
-        return max(cards, key=lambda card: abs(RANKS.index(card[0]) - RANKS.index("8")))
+        return max(cards, key=lambda card: abs(RANKS.index(card[0]) - RANKS.index(view["layout_start"])))
     if view["phase"] == "slough":
         return cards[-1]
     if not view["trick"]:
-        return cards[0]
-    suit = view["trick"][0][1]
-    top = max(RANKS.index(card[0]) for card in view["trick"] if card[1] == suit)
-    safe = [card for card in cards if card[1] != suit or RANKS.index(card[0]) < top]
+        return cards[-1] if view["trumps"] else cards[0]
+    top = max(strength(view, card) for card in view["trick"])
+    if view["trumps"]:
+        return next((card for card in cards if strength(view, card) > top), cards[0])
+    safe = [card for card in cards if strength(view, card) < top]
     return safe[-1] if safe else cards[0]
 
 

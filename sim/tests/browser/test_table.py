@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import time
 
 import pytest
@@ -168,6 +169,35 @@ def test_solo_and_the_quiz(server, new_page):
     page.get_by_text("See how you did").tap()
     page.get_by_text("Your level is expert").wait_for()
     assert_sound(page)
+
+
+def test_a_declarer_picks_a_hand_and_names_trumps_and_a_rank(server, new_page):
+    hands = f'{{name="{HOSTILE}",counts=["trick"],trumps="choose"}},{{name="solitaire",layout_start="choose"}}'
+    rules = f'order="choose"\ndeclarer_keeps=2\nslough=0\nhands=[{hands}]'
+    links = server.open("tricks", ["person", "person", "heuristic", "heuristic"], rules=rules, hints="on", seed=1)
+    page, other = [new_page(link) for link in links]
+    other.get_by_role("button", name="Solitaire").wait_for()
+    assert other.locator(MOVES).count() == 0
+    page.get_by_text("Hint").tap()
+    assert "later deals" in page.inner_text("#hint caption")
+
+    def choose(name):
+        button = page.get_by_role("button", name=name)
+        button.wait_for()
+        assert_sound(page)
+        button.tap()
+
+    for name in ["Solitaire", "Take back your choice", HOSTILE, "Hearts"]:
+        choose(re.compile("^" + re.escape(name)))
+    other.get_by_text("Hearts are trumps.").first.wait_for()
+    assert "names hearts as trumps" in other.inner_text("#log")
+    page.locator(".hand .legal").first.wait_for()
+    play([page, other], until=26)
+    choose("Solitaire")
+    choose("jacks")
+    other.get_by_text("The rows start from the jacks.").first.wait_for()
+    assert other.locator(".sheet th[scope=row]").all_inner_texts() == [HOSTILE, "Solitaire", "Total"]
+    assert_sound(other)
 
 
 def test_others_moves_come_one_at_a_time(server, new_page):

@@ -107,6 +107,21 @@ fn a_person_is_told_the_rules_and_why_a_card_is_barred() {
     ] {
         assert!(rules.to_lowercase().contains(told), "{told}\n{rules}");
     }
+    for (preset, told) in [
+        ("barbu", "here over 28 hands"),
+        ("barbu", "passes left after every 7 hands"),
+        ("barbu", "Every seat must pick each hand once."),
+        ("barbu", "In no_hearts, no_king, hearts may not be led unless the leader holds nothing else."),
+        ("barbu", "hearts 2 each, the ace of hearts 4 more"),
+        ("barbu", "In solitaire, the declarer names a rank."),
+        ("king", "Every seat must pick trumps twice."),
+        ("king", "must discard the king of hearts, or else a heart"),
+        ("king", "In trumps, a seat that cannot follow suit must play a trump"),
+        ("trex", "a jack starts a row"),
+        ("dealers-choice", "The table plays each hand once"),
+    ] {
+        assert!(sandbox.exits(0, &format!("rules {preset}")).0.contains(told), "{told}");
+    }
     let hearts = "2h\n3h\n4h\n5h\n6h\n7h\n8h\n9h\nth\njh\nqh\nkh\nah\n1\n".repeat(60);
     let said: String = (1..=6)
         .map(|seed| play(&sandbox, &format!("--preset hearts --set end_at=40 --worlds 2 --seed {seed}"), &hearts))
@@ -198,10 +213,28 @@ fn a_key_that_changes_nothing_gets_a_notice() {
         ("--preset hearts --hand hearts", "end_at"),
         ("--preset canadian --set slough_to=right", "slough_to"),
         ("--preset hearts --set layout_start=7", "layout_start"),
+        ("--preset barbu --set layout_start=7", "note: layout_start"),
+        ("--set hands.no_kings.layout_start=7", "hands.no_kings.layout_start"),
+        ("--set must_trump=void", "must_trump"),
+        ("--preset barbu --set must_trump=void", "note: must_trump"),
+        ("--set hands.all.must_trump=over", "hands.all.must_trump"),
+        ("--set hands.solitaire.trumps=choose", "hands.solitaire.trumps"),
+        ("--set 'hands=[{name=\"solitaire\"}]' --set trumps=spades", "note: trumps"),
+        ("--set 'hands=[{name=\"solitaire\"}]' --set must_discard=queens", "note: must_discard"),
+        ("--players 6 --set must_discard=twos", "twos in must_discard"),
+        ("--set 'hands.all.must_discard=[\"hearts\",\"KH\"]'", "KH in hands.all.must_discard"),
+        ("--preset hearts --set end_at=none --set order=choose", "order"),
+        ("--preset hearts --set end_at=none --set declarer_keeps=2", "declarer_keeps"),
+        ("--preset barbu --hand trumps", "order"),
     ] {
         let notices = sandbox.exits(0, &format!("tournament tricks {rules} --games 1")).1;
         assert!(notices.contains(&format!("{expected} changes nothing")), "{rules}: {notices}");
     }
+    let notices = |rules: &str| sandbox.exits(0, &format!("tournament tricks {rules} --games 4")).1;
+    assert!(notices("--set declarer_keeps=7").contains("seat 0 starts every hand"));
+    let in_use =
+        "--set 'groups.red=[\"hearts\"]' --set must_discard=red --set hands.all.trumps=choose --set must_trump=over";
+    assert!(!notices(in_use).contains("changes nothing"));
 }
 
 #[test]

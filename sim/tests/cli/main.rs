@@ -7,6 +7,7 @@ mod balance;
 mod bots;
 mod dealers_choice;
 mod decks;
+mod declaring;
 mod defaults;
 #[cfg(unix)]
 mod edits;

@@ -36,7 +36,7 @@ fn cards(text: &str) -> BTreeSet<&str> {
 }
 
 /// What followed each line of input.
-fn replies(transcript: &str) -> Vec<&str> {
+pub(crate) fn replies(transcript: &str) -> Vec<&str> {
     transcript.split("\n> ").skip(1).map(|turn| turn.split_once('\n').unwrap().1).collect()
 }
 

@@ -1,9 +1,12 @@
 //! The embedded rule sets.
 
+use itertools::Itertools;
+
 use crate::bad_input::assert_refused;
 use crate::{Sandbox, figure, number};
 
-const PRESETS: [&str; 4] = ["canadian", "canadian-12", "three-players", "hearts"];
+const PRESETS: [&str; 8] =
+    ["canadian", "canadian-12", "three-players", "hearts", "dealers-choice", "barbu", "king", "trex"];
 
 #[test]
 fn each_is_listed_and_prints_as_a_config_that_plays_the_same() {
@@ -61,6 +64,120 @@ fn the_hands_of_canadian_12_add_up() {
     assert!(moons > 0);
     for players in [3, 5, 6] {
         sandbox.exits(0, &format!("tournament --preset canadian-12 --players {players} --games 2"));
+    }
+}
+
+/// The totals of the hands are those of Wikipedia's "Barbu" and "Turkish king" and of jawaker.com's rules of Trex, with
+/// their signs turned.
+#[test]
+fn barbu_king_and_trex_have_their_published_deals_and_add_up_to_nothing() {
+    let sandbox = Sandbox::new();
+    let barbu = [("no_tricks", 26), ("no_hearts", 30), ("no_queens", 24), ("no_king", 20), ("no_last_two", 30)];
+    let king = [("no_king", 320), ("no_queens", 400), ("no_boys", 480), ("no_hearts", 390), ("no_last_two", 360)];
+    let trex = [("no_king", 75), ("no_queens", 100), ("no_diamonds", 130), ("no_tricks", 195), ("solitaire", -500)];
+    for (preset, totals, deals, keeps, places) in [
+        ("barbu", [&barbu[..], &[("trumps", -65), ("solitaire", -65)]].concat(), 28, 7, vec![-45, -20, -5, 5]),
+        ("king", [&king[..], &[("no_tricks", 650), ("trumps", -650)]].concat(), 20, 1, vec![]),
+        ("trex", trex.to_vec(), 20, 5, vec![-200, -150, -100, -50]),
+    ] {
+        // With a log, games are played one at a time, and not side by side with vector instructions.
+        let line = format!("tournament --preset {preset} heuristic random --games 40 --seed 1");
+        sandbox.exits(0, &format!("{line} --out {preset} --log {preset}.log"));
+        sandbox.exits(0, &format!("{line} --out {preset}-fast"));
+        sandbox.assert_same_runs(preset, &format!("{preset}-fast"));
+        assert!(
+            sandbox.rows(preset).chunks(4).all(|game| game.iter().map(|row| number(row, "score")).sum::<f64>() == 0.0)
+        );
+        for game in sandbox.log(&format!("{preset}.log")) {
+            let hands = game["hands"].as_array().unwrap();
+            assert_eq!(hands.len(), deals);
+            for (deal, hand) in hands.iter().enumerate() {
+                let name = hand["name"].as_str().unwrap();
+                let points = hand["points"].as_array().unwrap().iter().map(|points| points.as_i64().unwrap());
+                assert!(
+                    totals.contains(&(name, points.clone().sum())) && hand["declarer"] == deal / keeps % 4,
+                    "{hand}"
+                );
+                assert!(name != "solitaire" || points.sorted().collect_vec() == places, "{hand}");
+                let is_shared = preset == "king" && name != "trumps";
+                let alike = hands
+                    .iter()
+                    .filter(|own| own["name"] == name && (is_shared || own["declarer"] == hand["declarer"]));
+                assert_eq!(alike.count(), if preset == "king" { 2 } else { 1 });
+            }
+        }
+    }
+}
+
+/// Seat 0 holds no diamonds, and plays last to the first trick unless `plays` is empty.
+fn worked_example(sandbox: &Sandbox, preset: &str, hand: &str, plays: &str) -> &'static str {
+    let named = match (preset, hand) {
+        (_, "trumps") => "trumps = 'hearts'",
+        ("barbu", "solitaire") => "layout_start = 9",
+        _ => "",
+    };
+    let first = u8::from(!plays.is_empty());
+    let keys = format!("preset = '{preset}'\nhand = '{hand}'\n{named}\nfirst = {first}\nplays = '{plays}'");
+    sandbox.write("p.toml", format!("game = 'tricks'\nseat = 0\ndealt = '{HELD}'\n{keys}"));
+    "advise p.toml --worlds 1 --threads 1 --policy heuristic"
+}
+
+const HELD: &str = "2C 9C QC 3H 8H KH 2S 4S 5S 9S JS QS KS";
+
+#[test]
+fn worked_examples_have_the_legal_cards_of_the_published_rules() {
+    let sandbox = Sandbox::new();
+    for (preset, hand, plays, legal) in [
+        // A trump must be played only if it can beat the trick, and following suit comes first.
+        ("barbu", "trumps", "5D 6D 7D", "3H 8H KH"),
+        ("barbu", "trumps", "5D 6H 7D", "8H KH"),
+        ("barbu", "trumps", "5D AH 7D", HELD),
+        ("barbu", "trumps", "6H 4H 5H", "8H KH"),
+        ("barbu", "trumps", "AH 4H 5H", "3H 8H KH"),
+        ("barbu", "trumps", "5C 6H 7C", "2C 9C QC"),
+        // A heart that is discarded lets hearts be led in King, but not in Barbu.
+        ("barbu", "no_king", "3C 4H 5C QC", "2C 9C 2S 4S 5S 9S JS QS KS"),
+        ("king", "no_king", "3C 4H 5C QC", "2C 9C 3H 8H KH 2S 4S 5S 9S JS QS KS"),
+        ("king", "no_hearts", "", "2C 9C QC 2S 4S 5S 9S JS QS KS"),
+        ("barbu", "no_queens", "5D 6D 7D", HELD),
+        ("barbu", "solitaire", "9D TD 8D", "9C 9S"),
+        // In King a seat must trump even when its trump loses, but need not beat a trump that is led.
+        ("king", "trumps", "5D AH 7D", "3H 8H KH"),
+        ("king", "trumps", "6H 4H 5H", "3H 8H KH"),
+        ("king", "no_king", "5D 6D 7D", "KH"),
+        ("king", "no_queens", "5D 6D 7D", "QC QS"),
+        ("king", "no_boys", "5D 6D 7D", "KH JS KS"),
+        ("king", "no_hearts", "5D 6D 7D", "3H 8H KH"),
+        ("king", "no_last_two", "5D 6D 7D", HELD),
+        ("trex", "no_queens", "5D 6D 7D", HELD),
+        ("trex", "solitaire", "JC TC JH", "9C QC JS"),
+    ] {
+        let advice = sandbox.summary(worked_example(&sandbox, preset, hand, plays));
+        let found = advice["moves"].as_array().unwrap().iter().map(|own| own["move"].as_str().unwrap());
+        assert_eq!(found.sorted().join(" "), legal.split(' ').sorted().join(" "), "{preset} {hand} {plays}");
+    }
+}
+
+#[test]
+fn worked_examples_have_the_points_of_the_published_rules() {
+    let sandbox = Sandbox::new();
+    for (preset, hand, trick, points) in [
+        ("barbu", "no_tricks", "3C 4C 5C QC", 2),
+        ("barbu", "no_hearts", "3C AH 4H QC", 8),
+        ("barbu", "no_queens", "3C QD QH QC", 18),
+        ("barbu", "trumps", "AD KD QD 3H", -5),
+        ("king", "no_queens", "3C QD 5C QC", 200),
+        ("king", "no_boys", "3C JC KD QC", 120),
+        ("king", "no_hearts", "3C AH 4H QC", 60),
+        ("king", "no_tricks", "3C 4C 5C QC", 50),
+        ("king", "trumps", "AD 4H KD 8H", -50),
+        ("trex", "no_king", "4H 5H 6H KH", 75),
+        ("trex", "no_queens", "3C QD QH QC", 75),
+        ("trex", "no_diamonds", "3C 4D 5D QC", 20),
+        ("trex", "no_tricks", "3C 4C 5C QC", 15),
+    ] {
+        let told = sandbox.exits(0, worked_example(&sandbox, preset, hand, trick)).0;
+        assert!(told.starts_with(&format!("Points in {hand}: {points} (you), 0 (seat 1)")), "{preset}: {told}");
     }
 }
 

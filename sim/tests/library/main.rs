@@ -4,6 +4,7 @@ mod environment;
 mod error_rates;
 mod interface;
 mod layers;
+mod narration;
 mod parsers;
 mod sampled_rules;
 mod search;

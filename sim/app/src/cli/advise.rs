@@ -87,7 +87,7 @@ fn advise_as<G: SimGame>(
             "seat": seat.index(),
             "judge": judge.to_string(),
             "worlds": judge.worlds(),
-            "value": G::MOVE_VALUE.name,
+            "value": game.value_name(&state),
             "moves": moves,
         });
         return print(&json(&about)).map(|()| 0);

@@ -46,6 +46,7 @@ fn agent_options<G: SimGame>() -> Vec<(&'static str, OptionHelp)> {
     let common = [
         OptionHelp::new("label", "its text", "its name in results"),
         OptionHelp::new("knowledge", Knowledge::default(), "food games: overrides --knowledge for its seats"),
+        OptionHelp::new("handicap", 0, "tricks: points added to its total; below 0 is a head start"),
     ];
     let own = roster::built_in::<G>().into_iter().flat_map(|agent| std::iter::repeat(agent.name).zip(agent.options));
     std::iter::repeat("any").zip(common.into_iter().chain(choices::options::<G>())).chain(own).collect()

@@ -83,12 +83,16 @@ fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
                 let value = f64::from(if G::LOWEST_WINS { -value } else { value });
                 json!({"move": game.move_name(state, step), "action": G::action(view, step), "value": (value * 1e4).round() / 1e4})
             };
-            decisions.push(json!({
+            let mut decision = json!({
                 "number": number,
                 "seat": view.seat().index(),
                 "move": game.move_name(state, step),
                 "moves": session.values(judge)?.into_iter().map(valued).collect::<Value>(),
-            }));
+            });
+            if game.value_name(state) != G::MOVE_VALUE.name {
+                decision["value"] = game.value_name(state).into();
+            }
+            decisions.push(decision);
         }
         session.play(step)?;
     }
@@ -109,16 +113,22 @@ fn read_out<G: SimGame>(asked: &ReplayArgs, replay: &Replay<G>, judge: Option<Ju
     }))?;
     if let Some(judge) = &judge {
         say([
-            &format!("Indented lines give each move's {}, best first.", words::legend::<G>(judge)),
+            &format!("Indented lines give each move's {}, best first.", words::legend(G::MOVE_VALUE.name, judge)),
             "They go by what the seat could see, and the move made is in brackets.",
         ])?;
     }
 
     let mut session = Session::without_agents(game, replay.start().clone());
     say(game.scene(session.state(), voice))?;
+    let mut names_told = vec![G::MOVE_VALUE.name];
     for &step in replay.moves() {
         let before = session.state().clone();
         if let Some(judge) = judge.as_ref().filter(|_| session.forced().is_none()) {
+            let name = game.value_name(&before);
+            if !names_told.contains(&name) {
+                names_told.push(name);
+                say([format!("    At this kind of decision, a value is the {name}.")])?;
+            }
             say([words::explanation(game, &before, &session.values(judge)?, step, voice)])?;
         }
         session.play(step)?;

@@ -1,6 +1,8 @@
 //! What one seat's browser is sent. A *frame* is the HTML of the table after a move, with the words that tell of it.
 
+use itertools::iproduct;
 use maud::{Markup, html};
+use salad_base::text::printable;
 use salad_engine::{Move, Seat};
 use salad_play::games::SimGame;
 use salad_play::games::narration::{Lines, Voice, capital, title};
@@ -65,14 +67,24 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
             named += name.map_or("", String::as_str);
             rest = &after[usize::from(name.is_some())..];
         }
-        let titled = |line: String, hand: String| {
-            let places = [("In ", ","), ("in ", ":"), (", ", ":"), (", ", ",")];
-            let within = |(before, after): (&str, &str), name: &str| format!("{before}{name}{after}");
-            places
-                .into_iter()
-                .fold(line, |line, place| line.replace(&within(place, &hand), &within(place, &title(&hand))))
-        };
-        self.game.hand_names().into_iter().fold(named + rest, titled)
+        self.titled(named + rest)
+    }
+
+    /// Gives the hands in a line their titles. A hand may be named by an ordinary word, such as "trumps", so only a name
+    /// that stands where the narration puts one is changed.
+    pub(super) fn titled(&self, mut line: String) -> String {
+        const BEFORE: [&str; 8] = ["In ", "in ", ", ", ": ", "pick ", "picks ", "chose ", "was "];
+        for hand in self.game.hand_names().iter().map(|name| printable(name)) {
+            let title = title(&hand);
+            if line == hand {
+                return title;
+            } else if line.contains(&hand) {
+                for (before, after) in iproduct!(BEFORE, [",", ":", "."]) {
+                    line = line.replace(&format!("{before}{hand}{after}"), &format!("{before}{title}{after}"));
+                }
+            }
+        }
+        line
     }
 
     /// Lines of narration for the log. Blank lines are left out, and so is the terminal's score sheet.
@@ -150,11 +162,11 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
     pub(super) fn values(&self, state: &G::State, advice: &[Advice], judge: &Judge, made: &[Move]) -> Markup {
         html! {
             table.values {
-                caption { "The " (words::legend::<G>(judge)) ", best first" }
+                caption { "The " (words::legend(self.game.value_name(state), judge)) ", best first" }
                 @for (place, own) in advice.iter().enumerate() {
                     tr.current[made.contains(&own.step)] {
                         th scope="row" {
-                            (self.game.option(state, own.step, self.voice()))
+                            (self.titled(self.game.option(state, own.step, self.voice())))
                             @if made.contains(&own.step) { " " span.tag { "played" } }
                         }
                         td { ((G::MOVE_VALUE.shown)(own.value)) }
@@ -226,6 +238,7 @@ mod tests {
             (Config::tournament("tricks"), true),
             (Config::tournament("tricks").players(8), true),
             (Config::default().preset("hearts").unwrap(), true),
+            (Config::default().preset("dealers-choice").unwrap().set("trumps", "choose").unwrap(), true),
             (talk.clone(), false),
             (talk.set("simultaneous", "true").unwrap(), true),
             (Config::tournament("solo"), false),

@@ -58,7 +58,7 @@ pub(super) fn review<G: SimGame + Board>(
             section.panel {
                 h3 { (match mistake.cause { Diagnosis::Strategy { .. } => "An error", Diagnosis::Knowledge => "A gap in knowledge", Diagnosis::Luck { .. } => "Bad luck" }) }
                 p.lines { (presenter.named(&game.moment(state, presenter.voice()))) "." }
-                p { (words::mistake(game, mistake, presenter.voice()).join(" ")) }
+                p { (presenter.titled(words::mistake(game, mistake, presenter.voice()).join(" "))) }
                 a.button href=(format!("retry?deal={deal}&after={}", game.decisions(state))) { "Try this move again" }
             }
         }

@@ -14,9 +14,9 @@ use super::review::{Diagnosis, Mistake, Review};
 use crate::games::SimGame;
 use crate::games::narration::{Lines, Voice, counted, mover};
 
-/// Says what the values of moves measure, and which search found them.
-pub fn legend<G: SimGame>(judge: &Judge) -> String {
-    format!("{}, by {judge} over {} worlds", G::MOVE_VALUE.name, grouped(judge.worlds().into()))
+/// Says which search found the values of moves. `name` is what those values measure.
+pub fn legend(name: &str, judge: &Judge) -> String {
+    format!("{name}, by {judge} over {} worlds", grouped(judge.worlds().into()))
 }
 
 /// A heading, and a line for each move. `intervals` adds each value's confidence interval.
@@ -43,7 +43,7 @@ pub fn hint<G: SimGame>(
         let option = game.option(state, own.step, voice) + &" ".repeat(widest - width(own.step));
         format!("{}  {option}  {reason}", numbers(own, &estimates[place])).trim_end().to_owned()
     });
-    [format!("The {}, best first:", legend::<G>(judge))].into_iter().chain(lines).collect()
+    [format!("The {}, best first:", legend(game.value_name(state), judge))].into_iter().chain(lines).collect()
 }
 
 pub fn reason(Reason { event, share, other_share, .. }: &Reason, is_best: bool) -> String {

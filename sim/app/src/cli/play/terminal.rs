@@ -8,7 +8,7 @@ use itertools::Itertools;
 use salad_base::Result;
 use salad_engine::{Deal, Move, Seat};
 use salad_play::games::SimGame;
-use salad_play::games::narration::{Voice, capital, counted, menu};
+use salad_play::games::narration::{Voice, capital, counted};
 use salad_play::session::Session;
 use salad_play::session::judge::Judge;
 use salad_play::session::words;
@@ -20,7 +20,7 @@ use crate::cli::screen::{self, Left, ask, say};
 
 const COMMANDS: [&str; 7] = [
     "  hint    what a search expects of each move",
-    "  back    start a slough again, or in solo choose another food",
+    "  back    start a slough again, take back what you have just declared, or in solo choose another food",
     "  table   the table and your moves, again",
     "  score   the score sheet",
     "  rules   how to play, under the rules of this game",
@@ -129,7 +129,9 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         match (self.typed_ahead.pop_front(), self.session.forced()) {
             (Some(step), _) => Ok(Response::Move(step)),
             (None, Some(step)) => {
-                say([format!("Your only move is {}.", self.cell.game.option(self.session.state(), step, self.voice))])?;
+                let (game, state) = (&self.cell.game, self.session.state());
+                say(game.why_limited(state, self.voice))?;
+                say([format!("Your only move is {}.", game.option(state, step, self.voice))])?;
                 Ok(Response::Move(step))
             }
             (None, None) => self.prompt(),
@@ -141,15 +143,16 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         let game = &self.cell.game;
         let state = &self.session.state().clone();
         let voice = self.voice;
-        let question =
-            [vec![format!("{}:", capital(&game.task(state, voice)))], menu::lines(game, state, voice)].concat();
+        let question = [vec![format!("{}:", capital(&game.task(state, voice)))], game.menu(state, voice)].concat();
         let table = [vec![String::new()], game.table(state, self.person, voice), question.clone()].concat();
         say(&table)?;
         while let Some(typed) = ask()? {
+            let meant = game.understand(state, &typed, voice);
+            let is_letter_move = game.takes_letters(state) && meant.is_ok();
             say(match typed.to_lowercase().as_str() {
                 "quit" | "exit" => break,
                 // "q" could mean quit or Quinoa, and neither can be undone.
-                "q" => vec!["Type quit to leave, or more of your move.".to_owned()],
+                "q" if !is_letter_move => vec!["Type quit to leave, or more of your move.".to_owned()],
                 "back" if self.session.undo() => return Ok(Response::Undone),
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
@@ -160,9 +163,11 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
                 "table" => table.clone(),
-                "help" | "h" | "?" => [G::HOW_TO_ANSWER].into_iter().chain(COMMANDS).map_into().collect(),
+                "help" | "h" | "?" if !is_letter_move => {
+                    [game.how_to_answer(state)].into_iter().chain(COMMANDS).map_into().collect()
+                }
                 "" => question.clone(),
-                _ => match game.understand(state, &typed, voice) {
+                _ => match meant {
                     Ok(moves) => {
                         self.typed_ahead = moves.into();
                         return Ok(self.typed_ahead.pop_front().map_or(Response::Leave, Response::Move));

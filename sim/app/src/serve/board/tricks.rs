@@ -2,17 +2,29 @@
 
 use itertools::Itertools;
 use maud::{Markup, html};
-use salad_engine::tricks::{Card, Phase, Play, Rank, State, Suit, Tricks};
+use salad_engine::tricks::{Card, Declaration, Hand, Phase, Play, Rank, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
-use salad_play::games::narration::{counted, mover, title};
-use salad_play::games::tricks::narration::{SIGNS, card_name, stakes};
+use salad_play::games::narration::{Narrate, Voice, counted, mover, title};
+use salad_play::games::tricks::narration::{
+    SIGNS, about_pick, card_name, conditions, deal_number, duties, hand_name, has_handicaps, open_hands, rank_sign,
+    stakes, times_picked,
+};
 
 use crate::serve::board::{Board, Viewer};
 
 impl Board for Tricks {
     fn board(&self, state: &State, viewer: Viewer<'_>) -> Markup {
         let view = self.view(state, viewer.seat);
-        html! { @if view.turn().is_some() { (table(view, None, viewer)) } }
+        let voice = Voice { person: Some(viewer.seat), signs: true, colour: false };
+        html! {
+            @if view.turn().is_some() { (table(view, None, viewer)) }
+            @if viewer.may_move {
+                @if let Some(why) = self.why_limited(state, voice) { p.duty { (why) } }
+                @if self.may_go_back(state) && !self.goes_on(state) {
+                    p.actions { button name="back" value="" { "Take back your choice" } }
+                }
+            }
+        }
     }
 
     fn last_look(&self, before: &State, step: Move, viewer: Viewer<'_>) -> Option<Markup> {
@@ -26,6 +38,7 @@ impl Board for Tricks {
         match view.phase() {
             Phase::Slough => 0,
             Phase::Trick if view.trick().len() + 1 == self.players() => 1500,
+            phase if phase.is_declaring() => 1500,
             _ => 600,
         }
     }
@@ -34,15 +47,26 @@ impl Board for Tricks {
         let view = self.view(state, viewer.seat);
         let seats = Seat::all(self.players());
         // If the game has only one hand, its row would equal the total, so it is left out.
-        let hands = self.hands().iter().enumerate().filter(|_| self.hands().len() > 1);
+        let hands = self.hands().iter().enumerate().filter(|_| self.hands().len() > 1 || has_handicaps(view));
+        let is_begun = |index: usize| match self.quotas() {
+            [] => index <= view.hand_number(),
+            _ => times_picked(view, index) > 0,
+        };
+        let is_playing = view.turn().is_some() && view.phase() != Phase::ChooseHand;
         html! {
             div.scroll tabindex="0" { table.sheet {
                 caption { "Score sheet. The lowest total wins." }
                 tr { td {} @for seat in seats.clone() { th scope="col" { (viewer.name(seat)) } } }
+                @if has_handicaps(view) {
+                    tr { th scope="row" { "Handicap" } @for seat in seats.clone() { td { (view.handicap(seat)) } } }
+                }
                 @for (index, hand) in hands {
-                    tr.current[index == view.hand_index() && view.turn().is_some()] {
-                        th scope="row" { (title(hand.name())) }
-                        @for seat in seats.clone() { td { @if index <= view.hand_number() { (view.hand_points(index, seat)) } } }
+                    tr.current[index == view.hand_index() && is_playing] {
+                        th scope="row" {
+                            (hand_title(hand))
+                            @if times_picked(view, index) > 1 { " " small { "×" (times_picked(view, index)) } }
+                        }
+                        @for seat in seats.clone() { td { @if is_begun(index) { (view.hand_points(index, seat)) } } }
                     }
                 }
                 tr.total { th scope="row" { "Total" } @for seat in seats { td { (view.score(seat)) } } }
@@ -56,13 +80,18 @@ impl Board for Tricks {
 fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
     let game = view.game();
     let hand = view.this_hand();
-    let of = game.end_at().map_or(format!("of {}", game.hands().len()), |end_at| format!("of a game to {end_at}"));
+    let is_picking = view.phase() == Phase::ChooseHand;
     html! {
         header.stakes {
-            h2 { (title(hand.name())) " " small { "hand " (view.hand_number() + 1) " " (of) } }
+            h2 {
+                @if is_picking { "Which hand?" } @else { (hand_title(hand)) } " "
+                small { "hand " (deal_number(view)) }
+                @if let Some(suit) = hand.trumps() { " " span.trumps.(suit.name()) aria-hidden="true" { (sign(suit)) " trumps" } }
+            }
             p {
-                "Points: " (stakes(game, hand)) "."
-                @if let Some(suit) = hand.unbroken().filter(|_| !view.is_broken()) { " " (title(suit.name())) " are not broken." }
+                @if game.has_declarations() { "Declarer: " (viewer.name(hand.first())) ". " }
+                @if !is_picking { "Points: " (stakes(game, hand)) "." }
+                @for sentence in conditions(view).chain(duties(game, hand)) { " " (sentence) }
             }
         }
         div.felt {
@@ -70,6 +99,36 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
             @if view.phase() == Phase::Solitaire { (rows(view, last)) }
         }
         (own_hand(view, last, viewer))
+        @if is_picking || (view.phase().is_declaring() && viewer.may_move) { (declarations(view, viewer)) }
+    }
+}
+
+fn hand_title(hand: &Hand) -> String {
+    title(&hand_name(hand))
+}
+
+/// A button for each move of the declarer, which is the first seat of a deal. Every seat sees which hands are open.
+fn declarations(view: View<'_, Tricks>, viewer: Viewer<'_>) -> Markup {
+    let value = |declaration: Declaration| Move::from(declaration).index();
+    let is_legal = |declaration: Declaration| view.legal().contains(declaration.into());
+    html! {
+        div.choices.wide[view.phase() == Phase::ChooseHand] role="group" aria-label="What the declarer may choose" {
+            @match view.phase() {
+                Phase::ChooseHand => @for place in open_hands(view) {
+                    button name="move" value=(value(Declaration::Hand(place))) disabled[!viewer.may_move] {
+                        b { (hand_title(&view.game().hands()[place])) } " " small { (about_pick(view, place)) }
+                    }
+                },
+                Phase::ChooseTrumps => @for &suit in Suit::ALL {
+                    button.(suit.name()) name="move" value=(value(Declaration::Trumps(suit))) {
+                        span.sign aria-hidden="true" { (sign(suit)) } " " (title(suit.name()))
+                    }
+                },
+                _ => @for &rank in Rank::ALL.iter().filter(|&&rank| is_legal(Declaration::LayoutStart(rank))) {
+                    button name="move" value=(value(Declaration::LayoutStart(rank))) aria-label=(rank) { b { (rank_sign(rank)) } }
+                },
+            }
+        }
     }
 }
 
@@ -95,7 +154,7 @@ fn places(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mar
                     small {
                         @match (view.phase(), play) {
                             (Phase::Solitaire, _) => (counted(view.count(seat) - usize::from(last.is_some_and(|last| last.seat == seat)), "card")),
-                            (Phase::Slough, _) => { "total " (view.score(seat)) }
+                            _ if !in_tricks => { "total " (view.score(seat)) }
                             _ if taken_by == Some(seat) => b.tag { "takes it" },
                             (_, Some((0, _))) => { "led · " (counted(view.points()[seat.index()], "point")) }
                             _ => (counted(view.points()[seat.index()], "point")),
@@ -130,6 +189,7 @@ fn rows(view: View<'_, Tricks>, last: Option<Play>) -> Markup {
 fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Markup {
     let hand = view.this_hand();
     let sloughs = viewer.may_move && view.phase() == Phase::Slough;
+    let plays = viewer.may_move && !view.phase().is_declaring();
     let count = hand.slough().saturating_sub(view.sloughed().len());
     // The last card of a hand is its holder's only one.
     let held = view.held().iter().filter(|_| last.is_none_or(|last| last.seat != view.seat()));
@@ -147,7 +207,7 @@ fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> M
                         (face(card))
                     }
                 } @else {
-                    button.card.(card.suit().name()).legal[is_legal].barred[viewer.may_move && !is_legal].new[is_new(card)]
+                    button.card.(card.suit().name()).legal[is_legal].barred[plays && !is_legal].new[is_new(card)]
                         name="move" value=(step.index()) disabled[!is_legal] aria-label=(card_name(card)) { (face(card)) }
                 }
             }
@@ -163,10 +223,13 @@ fn picture(card: Card, class: &str) -> Markup {
 }
 
 fn face(card: Card) -> Markup {
-    // The variation selector U+FE0E keeps a phone from drawing the sign as an emoji.
-    let sign = format!("{}\u{fe0e}", SIGNS[card.suit() as usize]);
     html! {
-        span.rank aria-hidden="true" { (card.to_string()[..1].replace('T', "10")) }
-        span.pip aria-hidden="true" { (sign) }
+        span.rank aria-hidden="true" { (rank_sign(card.rank())) }
+        span.pip aria-hidden="true" { (sign(card.suit())) }
     }
+}
+
+fn sign(suit: Suit) -> String {
+    // The variation selector U+FE0E keeps a phone from drawing the sign as an emoji.
+    format!("{}\u{fe0e}", SIGNS[suit as usize])
 }

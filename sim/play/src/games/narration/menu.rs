@@ -5,7 +5,9 @@ use salad_engine::Move;
 
 use super::{Lines, Narrate, Voice};
 
-pub fn lines<G: Narrate>(game: &G, state: &G::State, voice: Voice) -> Lines {
+pub(crate) const HOW_TO_ANSWER: &str = "Type a number from the list, or the start of a name.";
+
+pub(crate) fn lines<G: Narrate>(game: &G, state: &G::State, voice: Voice) -> Lines {
     let entry = |(place, step): (usize, Move)| format!("{:>3}) {}", place + 1, game.option(state, step, voice));
     let entries: Vec<String> = game.legal(state).iter().enumerate().map(entry).collect();
     entries.chunks(G::MOVES_A_LINE).map(|entries| entries.join(" ")).collect()
@@ -44,7 +46,7 @@ pub fn by_name<G: Narrate>(game: &G, state: &G::State, typed: &str, voice: Voice
 }
 
 /// The text in lower case, without accents or punctuation.
-fn folded(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     let plain = deunicode::deunicode(text).to_lowercase();
     plain.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).join(" ")
 }

@@ -33,14 +33,36 @@ pub struct MoveValue {
 pub trait Narrate: Game {
     const MOVE_VALUE: MoveValue;
 
-    /// How to type a move.
-    const HOW_TO_ANSWER: &'static str = "Type a number from the list, or the start of a name.";
-
     /// How many moves fit a line of 80 columns.
     const MOVES_A_LINE: usize = 1;
 
     /// How to play under these rules.
     fn how_to_play(&self) -> Lines;
+
+    /// What the values of the moves that are now legal are called.
+    fn value_name(&self, _: &Self::State) -> &'static str {
+        Self::MOVE_VALUE.name
+    }
+
+    /// How to type the move that is due.
+    fn how_to_answer(&self, _: &Self::State) -> &'static str {
+        menu::HOW_TO_ANSWER
+    }
+
+    /// Whether one letter can be a whole answer, as `h` is for hearts. Such a letter is then not taken for a command.
+    fn takes_letters(&self, _: &Self::State) -> bool {
+        false
+    }
+
+    /// The legal moves, as a list to choose from.
+    fn menu(&self, state: &Self::State, voice: Voice) -> Lines {
+        menu::lines(self, state, voice)
+    }
+
+    /// Why the seat to move has so few legal moves, if a newcomer could not tell. The sentence is addressed to that seat.
+    fn why_limited(&self, _: &Self::State, _: Voice) -> Option<String> {
+        None
+    }
 
     /// What `seat` sees.
     fn table(&self, state: &Self::State, seat: Seat, voice: Voice) -> Lines;

@@ -2,7 +2,7 @@
 
 use salad_agents::Turn;
 use salad_engine::food::Names;
-use salad_engine::tricks::{Card, Hand, Pile, Play, Tricks};
+use salad_engine::tricks::{Card, Declaration, Hand, Pile, Play, Tricks};
 use salad_engine::{Move, Seat, View};
 use serde_json::{Value, json};
 
@@ -14,6 +14,11 @@ impl BotProtocol for Tricks {
         let pile = |pile: Pile| pile.iter().collect::<Vec<_>>();
         let cards = |plays: &[Play]| plays.iter().map(|play| play.card).collect::<Vec<_>>();
         let points = |hand: usize| seats.clone().map(|seat| view.hand_points(hand, seat)).collect::<Vec<_>>();
+        let (hands, hand) = (view.game().hands(), view.this_hand());
+        // Hands that are picked come in any order, so every one of them has its points from the start.
+        let is_picked = !view.game().quotas().is_empty();
+        let with_points = if is_picked { hands.len() } else { hands.len().min(view.hand_number() + 1) };
+        let picks_left = seats.clone().filter(|_| is_picked).map(|seat| view.picks_left(seat)[..hands.len()].to_vec());
         json!({
             "hand": view.this_hand().name(),
             "phase": view.phase(),
@@ -28,15 +33,25 @@ impl BotProtocol for Tricks {
             "counts": seats.clone().map(|seat| view.count(seat)).collect::<Vec<_>>(),
             "scores": seats.clone().map(|seat| view.score(seat)).collect::<Vec<_>>(),
             "hands": view.game().hands().iter().map(Hand::name).collect::<Vec<_>>(),
-            "points": (0..view.game().hands().len().min(view.hand_number() + 1)).map(points).collect::<Vec<_>>(),
+            "points": (0..with_points).map(points).collect::<Vec<_>>(),
             "hand_number": view.hand_number(),
             "taken": view.points()[..view.players()],
             "slough_to": (view.this_hand().slough() > 0).then(|| view.this_hand().slough_to(view.seat()).index()),
             "broken": view.is_broken(),
+            "declarer": hand.first().index(),
+            "trumps": hand.trumps(),
+            "led": view.led(),
+            "layout_start": (hand.is_solitaire() && hand.declarations().is_empty()).then(|| hand.layout_start().letter()),
+            "picks": view.picks().iter().map(|&place| hands[usize::from(place)].name()).collect::<Vec<_>>(),
+            "picks_left": picks_left.collect::<Vec<_>>(),
+            "handicaps": seats.clone().map(|seat| view.handicap(seat)).collect::<Vec<_>>(),
         })
     }
 
-    fn word(_: &Turn<'_, Self>, step: Move) -> Option<String> {
-        Card::of(step).map(|card| card.to_string())
+    fn word(turn: &Turn<'_, Self>, step: Move) -> Option<String> {
+        match Declaration::of(step) {
+            Some(declaration) => turn.view().game().declaration_name(declaration),
+            None => Card::of(step).map(|card| card.to_string()),
+        }
     }
 }

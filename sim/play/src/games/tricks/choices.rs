@@ -1,10 +1,10 @@
 //! The kinds of decision in `tricks`, and the simple rules that an agent can be told to follow in each, as in
 //! `lead=low`.
 //!
-//! A rule gives each legal card a merit, and the card with the most is played. To slough is to pass a card on before
+//! A rule gives each legal move a merit, and the move with the most is made. To slough is to pass a card on before
 //! play.
 
-use salad_engine::tricks::{Card, Cards, Phase, Tricks};
+use salad_engine::tricks::{Card, Cards, Declaration, Phase, Rank, Tricks};
 use salad_engine::{Move, View};
 
 use crate::games::choices::{Choice, Choices, SimpleRule};
@@ -14,9 +14,15 @@ pub(super) const LEAD: usize = 1;
 pub(super) const FOLLOW: usize = 2;
 pub(super) const DISCARD: usize = 3;
 const LAY: usize = 4;
+const PICK: usize = 5;
+const TRUMPS: usize = 6;
+const LAYOUT_START: usize = 7;
 
 /// A factor larger than any difference of ranks, so that what it multiplies decides first and the rank breaks ties.
 const FIRST_OF_ALL: f32 = 16.0;
+
+/// A merit below that of any card's points. An `f32` of this size can still tell two ranks apart.
+const LAST_OF_ALL: f32 = -1e7;
 
 type Rule = SimpleRule<Tricks>;
 
@@ -25,7 +31,11 @@ const HIGH: Rule = Rule { name: "high", words: "your highest card", merit: |_, s
 const COSTLY: Rule = Rule {
     name: "costly",
     words: "your costliest card, or else your highest",
-    merit: |view, step| FIRST_OF_ALL * view.this_hand().card_points(card(step)) as f32 + rank(step),
+    // A trump that would take the trick is not got rid of, so it is played only when no other card may be.
+    merit: |view, step| match view.would_win(card(step)) {
+        true => LAST_OF_ALL - rank(step),
+        false => FIRST_OF_ALL * view.this_hand().card_points(card(step)) as f32 + rank(step),
+    },
 };
 const SHORT: Rule = Rule {
     name: "short",
@@ -47,6 +57,23 @@ const OWN: Rule = Rule {
     words: "the card with most of your own beyond it",
     merit: |view, step| held_beyond(view, card(step)) as f32,
 };
+const FIRST: Rule = Rule { name: "first", words: "the first open hand of the list", merit: |_, _| 0.0 };
+const LONG: Rule = Rule {
+    name: "long",
+    words: "your longest suit, or of two the one with higher cards",
+    merit: |view, step| {
+        let cards = view.held().iter().filter(|card| Declaration::of(step) == Some(Declaration::Trumps(card.suit())));
+        cards.map(|card| FIRST_OF_ALL * FIRST_OF_ALL + card.rank() as usize as f32).sum()
+    },
+};
+const NEAR: Rule = Rule {
+    name: "near",
+    words: "the rank that your cards lie nearest to",
+    merit: |view, step| {
+        let start = if let Some(Declaration::LayoutStart(rank)) = Declaration::of(step) { rank } else { Rank::Eight };
+        -view.held().iter().map(|card| (card.rank() as usize).abs_diff(start as usize) as f32).sum::<f32>()
+    },
+};
 
 impl Choices for Tricks {
     const CHOICES: &'static [Choice<Self>] = &[
@@ -55,14 +82,20 @@ impl Choices for Tricks {
         Choice { name: "follow", title: "how to follow suit", rules: &[DUCK, LOW, HIGH] },
         Choice { name: "discard", title: "what to discard", rules: &[COSTLY, HIGH] },
         Choice { name: "lay", title: "what to lay in solitaire", rules: &[OUTER, OWN] },
+        Choice { name: "pick", title: "which hand to pick", rules: &[FIRST] },
+        Choice { name: "trumps", title: "which suit to name as trumps", rules: &[LONG] },
+        Choice { name: "layout_start", title: "which rank to start solitaire from", rules: &[NEAR] },
     ];
 
     fn choice(view: View<'_, Self>) -> usize {
-        match (view.phase(), view.winning()) {
+        match (view.phase(), view.led()) {
             (Phase::Slough, _) => SLOUGH,
-            (Phase::Trick, _) if view.trick().is_empty() => LEAD,
-            (Phase::Trick, Some(led)) if suit_length(view, led.card) > 0 => FOLLOW,
-            (Phase::Trick, _) => DISCARD,
+            (Phase::Trick, None) => LEAD,
+            (Phase::Trick, Some(led)) if (view.held().cards() & Cards::of_suit(led)).is_empty() => DISCARD,
+            (Phase::Trick, _) => FOLLOW,
+            (Phase::ChooseHand, _) => PICK,
+            (Phase::ChooseTrumps, _) => TRUMPS,
+            (Phase::ChooseRank, _) => LAYOUT_START,
             _ => LAY,
         }
     }

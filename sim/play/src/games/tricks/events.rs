@@ -15,13 +15,17 @@ impl Events for Tricks {
     fn events(&self, world: &State, moves: &[Move], happened: &mut dyn FnMut(String, f32)) {
         let root = mover(self, world);
         let seat = root.seat();
+        let is_pick = root.phase() == Phase::ChooseHand;
         let mut state = world.clone();
         for &step in moves {
             let view = mover(self, &state);
-            if view.phase() == Phase::Trick && view.trick().len() + 1 == self.players() {
+            if !is_pick && view.phase() == Phase::Trick && view.trick().len() + 1 == self.players() {
                 end_of_trick(root, view, card(step), happened);
             }
             self.play_unchecked(&mut state, step);
+        }
+        if is_pick {
+            return standing(root, &state, happened);
         }
         let hand = root.this_hand();
         let more = self.score(&state, seat) - root.score(seat);
@@ -40,12 +44,38 @@ impl Events for Tricks {
                 true => happened("shoots the moon".to_owned(), -hand.cost() as f32),
                 false => happened("lets another seat shoot the moon".to_owned(), even_share),
             }
+        } else if hand.cost() == 0 {
+            // Nothing costs points in this hand, so any that it has are to be won.
+            let even_share = -hand.usual_total() as f32 / self.players() as f32;
+            let won = -(more + root.points()[seat.index()]) as f32;
+            for (is_so, event, weight) in [
+                (more == 0, "wins no more points in this hand", 0.4),
+                (won > even_share, "wins over an even share of the points", -0.4),
+                (won > 2.0 * even_share, "wins over twice an even share of the points", -0.4),
+            ] {
+                if is_so {
+                    happened(event.to_owned(), weight * even_share);
+                }
+            }
         } else if more <= 0 {
             // These two count for less, so that a reason names a card where it can.
             happened("takes no more points in this hand".to_owned(), -0.4 * even_share);
         } else if more as f32 > 2.0 * even_share {
             happened("takes over twice an even share of the points".to_owned(), 0.4 * even_share);
         }
+    }
+}
+
+/// Reports how the advised seat, whose view is `root`, fares beside the others in a deal that ends in the state `end`.
+/// Two hands count different things, so only such events can set one pick against another.
+fn standing(root: View<'_, Tricks>, end: &State, happened: &mut dyn FnMut(String, f32)) {
+    let points = |seat: Seat| root.game().score(end, seat) - root.score(seat);
+    let own = points(root.seat());
+    let others = || Seat::all(root.players()).filter(|&seat| seat != root.seat()).map(points);
+    if others().map(|other| i64::from(other - own)).sum::<i64>() > 0 {
+        happened("beats the table's mean in this deal".to_owned(), -1.0);
+    } else if others().all(|other| other < own) {
+        happened("does worst of all in this deal".to_owned(), 1.0);
     }
 }
 
@@ -65,8 +95,11 @@ fn end_of_trick(root: View<'_, Tricks>, view: View<'_, Tricks>, last: Card, happ
         let points = view.pot() + hand.card_points(last) + hand.points_of_trick(number);
         if points > 0 {
             happened("takes points in this trick".to_owned(), hand.cost() as f32 / tricks as f32);
+        } else if points < 0 {
+            happened("wins points in this trick".to_owned(), (hand.usual_total() - hand.cost()) as f32 / tricks as f32);
         }
-    } else if number + 1 == tricks && hand.points_of_trick(number) != hand.trick_points() {
-        happened("takes the last trick".to_owned(), hand.points_of_trick(number) as f32);
+    } else if number + 2 >= tricks && hand.points_of_trick(number) != hand.trick_points() {
+        let which = if number + 1 == tricks { "last" } else { "second last" };
+        happened(format!("takes the {which} trick"), hand.points_of_trick(number) as f32);
     }
 }

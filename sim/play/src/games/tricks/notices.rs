@@ -3,7 +3,12 @@
 
 use salad_base::toml::to_table;
 use salad_engine::internal::{SOLITAIRE, nearest};
-use salad_engine::tricks::{Direction, Hand, HandRules, Moon, Penalty, Rules, Tricks};
+use salad_engine::tricks::{Cards, Direction, Hand, HandRules, Moon, MustTrump, Order, Penalty, Rules, Tricks};
+
+use super::narration::has_trumps;
+
+/// The keys of a hand that are not about tricks, and so mean something in the solitaire hand.
+const NOT_OF_TRICKS: [&str; 7] = ["name", "counts", "points", "slough", "times", "times_each", "layout_start"];
 
 pub(super) fn of(game: &Tricks) -> Vec<String> {
     let rules = game.rules();
@@ -14,9 +19,9 @@ fn in_hand(hand: &HandRules) -> Vec<String> {
     let name = &hand.name;
     let mut notices = Vec::new();
     if name == SOLITAIRE {
-        // Only the keys that are set are written out, and all but these four are about tricks.
+        // Only the keys that are set are written out.
         let given = to_table(hand);
-        let of_tricks = given.keys().filter(|key| !["name", "counts", "points", "slough"].contains(&key.as_str()));
+        let of_tricks = given.keys().filter(|key| !NOT_OF_TRICKS.contains(&key.as_str()));
         notices.extend(
             of_tricks.map(|key| format!("hands.{name}.{key} changes nothing, because that hand has no tricks")),
         );
@@ -43,7 +48,9 @@ fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
         };
         Some(format!("points.{penalty} changes nothing, because {why}"))
     });
-    let groups = rules.groups.keys().filter(move |&&name| counting(Penalty::Group(name)).count() == 0);
+    let discards = rules.hands.iter().flat_map(|hand| hand.must_discard.iter().flatten()).chain(&rules.must_discard);
+    let is_used = move |group: Penalty| counting(group).count() > 0 || discards.clone().any(|&entry| entry == group);
+    let groups = rules.groups.keys().filter(move |&&name| !is_used(Penalty::Group(name)));
     points.chain(groups.map(|name| format!("groups.{name} changes nothing, because no hand counts {name}")))
 }
 
@@ -53,6 +60,8 @@ type Idle = (&'static str, bool, &'static str);
 const NO_MOON: &str = "a moon needs two cards or tricks that cost points";
 const NO_SUIT: &str = "no suit is `unbroken`";
 const NO_COST: &str = "no card that it covers costs points";
+const NO_HAND: &str = "it covers no hand";
+const ONCE: &str = "--hand plays a hand once";
 const NO_PASS: &str = "`slough_to` is none";
 
 fn idle_keys(game: &Tricks) -> Vec<String> {
@@ -61,10 +70,15 @@ fn idle_keys(game: &Tricks) -> Vec<String> {
         let idle = keys.into_iter().filter(|(_, idle, _)| *idle);
         idle.map(|(key, _, why)| format!("{prefix}{key} changes nothing, because {why}")).collect()
     };
-    let mut all = notices("", vec![("end_at", rules.end_at != game.end_at(), "--hand plays a hand once")]);
+    let is_unpicked = rules.order == Order::Choose && game.quotas().is_empty();
+    let mut all = notices("", vec![("end_at", rules.end_at != game.end_at(), ONCE), ("order", is_unpicked, ONCE)]);
     // With `--hand`, an idle key is no surprise.
-    if game.hands().len() == rules.hands.len() && rules.end_at == game.end_at() {
+    if game.hands().len() == rules.hands.len() && all.is_empty() {
         all.extend(notices("", idle_in_game(game)));
+        all.extend(idle_discards(game));
+        if game.most_hands() > 1 && rules.declarer_keeps >= game.most_hands() {
+            all.push(format!("under declarer_keeps = {}, seat 0 starts every hand of the game", rules.declarer_keeps));
+        }
         for (hand, given) in game.hands().iter().zip(&rules.hands) {
             all.extend(notices(&format!("hands.{}.", given.name), idle_in_hand(game, hand, given)));
         }
@@ -81,30 +95,75 @@ fn idle_in_game(game: &Tricks) -> Vec<Idle> {
     let none = |holds: fn(&Hand) -> bool| !game.every_hand().iter().any(holds);
     let sloughs = rules.slough > 0 || rules.hands.iter().any(|hand| hand.slough.is_some_and(|slough| slough > 0));
     let passes = rules.slough_to.iter().any(|&direction| direction != Direction::None);
+    // Whether no hand that leaves a key to the game is one in which the key acts.
+    let covers_none = |is_own: fn(&HandRules) -> bool, acts: fn(&Hand) -> bool| {
+        game.hands().iter().zip(&rules.hands).all(|(hand, given)| is_own(given) || !acts(hand))
+    };
+    let one_deal = game.most_hands() == 1;
     vec![
+        ("trumps", rules.trumps.is_some() && covers_none(|given| given.trumps.is_some(), has_trumps), NO_HAND),
+        (
+            "must_trump",
+            rules.must_trump != MustTrump::No && covers_none(|given| given.must_trump.is_some(), has_trumps),
+            "no hand that it covers has `trumps`",
+        ),
+        (
+            "must_discard",
+            !rules.must_discard.is_empty()
+                && covers_none(|given| given.must_discard.is_some(), |hand| !hand.is_solitaire()),
+            NO_HAND,
+        ),
+        ("order", rules.order == Order::Choose && one_deal, "there is only one hand to pick"),
+        ("declarer_keeps", rules.declarer_keeps > 1 && one_deal, "the game has only one hand"),
         ("moon", rules.moon.is_some() && none(|hand| hand.moon().is_some()), NO_MOON),
         ("broken_by", rules.broken_by != usual.broken_by && none(|hand| hand.unbroken().is_some()), NO_SUIT),
         ("safe_first_trick", rules.safe_first_trick && none(Hand::safe_first_trick), NO_COST),
-        (
-            "opening_lead",
-            rules.opening_lead.is_some() && none(|hand| hand.opening_lead().is_some()),
-            "it covers no hand",
-        ),
-        ("unbroken", rules.unbroken.is_some() && none(|hand| hand.unbroken().is_some()), "it covers no hand"),
+        ("opening_lead", rules.opening_lead.is_some() && none(|hand| hand.opening_lead().is_some()), NO_HAND),
+        ("unbroken", rules.unbroken.is_some() && none(|hand| hand.unbroken().is_some()), NO_HAND),
         (
             "layout_start",
-            rules.layout_start != usual.layout_start && none(Hand::is_solitaire),
-            "there is no solitaire hand",
+            rules.layout_start != usual.layout_start
+                && covers_none(|given| given.layout_start.is_some(), Hand::is_solitaire),
+            if none(Hand::is_solitaire) { "there is no solitaire hand" } else { "the solitaire hand has its own" },
         ),
         ("slough_to", rules.slough_to != usual.slough_to && !sloughs, "`slough` is 0"),
         ("slough", ![0, usual.slough].contains(&rules.slough) && !passes, NO_PASS),
     ]
 }
 
+/// A notice for each entry of a `must_discard` that can never bind a seat.
+fn idle_discards(game: &Tricks) -> Vec<String> {
+    let rules = game.rules();
+    let mut notices = Vec::new();
+    for (hand, given) in game.hands().iter().zip(&rules.hands) {
+        let prefix = if given.must_discard.is_some() { format!("hands.{}.", given.name) } else { String::new() };
+        let mut earlier = Cards::NONE;
+        for (entry, &cards) in
+            given.must_discard.as_ref().unwrap_or(&rules.must_discard).iter().zip(hand.must_discard())
+        {
+            let in_deck = cards & game.deck().cards();
+            let why =
+                if in_deck.is_empty() { "the deck has no such card" } else { "earlier entries have all its cards" };
+            let notice = format!("{entry} in {prefix}must_discard changes nothing, because {why}");
+            if (in_deck & !earlier).is_empty() && !notices.contains(&notice) {
+                notices.push(notice);
+            }
+            earlier |= cards;
+        }
+    }
+    notices
+}
+
 fn idle_in_hand(game: &Tricks, hand: &Hand, given: &HandRules) -> Vec<Idle> {
     let tricks = !hand.is_solitaire();
     let never_sloughs = game.every_hand().iter().all(|repeat| repeat.name() != hand.name() || repeat.slough() == 0);
     vec![
+        (
+            "must_trump",
+            tricks && given.must_trump.is_some_and(|rule| rule != MustTrump::No) && !has_trumps(hand),
+            "that hand has no `trumps`",
+        ),
+        ("layout_start", tricks && given.layout_start.is_some(), "only the solitaire hand has rows"),
         ("moon", tricks && given.moon.flatten().is_some() && hand.moon().is_none(), NO_MOON),
         ("broken_by", tricks && given.broken_by.is_some() && hand.unbroken().is_none(), NO_SUIT),
         ("safe_first_trick", tricks && given.safe_first_trick == Some(true) && !hand.safe_first_trick(), NO_COST),

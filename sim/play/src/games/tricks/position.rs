@@ -9,13 +9,17 @@ use salad_engine::tricks::{Card, State, Tricks};
 use serde::Deserialize;
 use toml::Value;
 
-use super::narration::answer;
+use super::narration::{answer, declaring};
 use crate::games::Positions;
+use crate::games::narration::menu::folded;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PositionKeys {
     hand: Option<String>,
+    picked: Option<Value>,
+    trumps: Option<Value>,
+    layout_start: Option<Value>,
     hand_number: Option<usize>,
     first: Option<usize>,
     seat: usize,
@@ -28,15 +32,27 @@ struct PositionKeys {
 
 impl Positions for Tricks {
     fn load(&self, keys: Value, _: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
-        let PositionKeys { hand, hand_number, first, seat, scores, dealt, sloughed, received, plays } =
-            from_value(keys)?;
+        let PositionKeys {
+            hand,
+            picked,
+            trumps,
+            layout_start,
+            hand_number,
+            first,
+            seat,
+            scores,
+            dealt,
+            sloughed,
+            received,
+            plays,
+        } = from_value(keys)?;
         let play =
             |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
         let known = KnownTricks {
             hand,
-            picked: Vec::new(),
-            trumps: None,
-            layout_start: None,
+            picked: hand_names(self, picked)?,
+            trumps: declared("trumps", trumps, declaring::suit, "a suit, such as hearts")?,
+            layout_start: declared("layout_start", layout_start, declaring::rank, "a rank, such as 7 or J")?,
             hand_number,
             first,
             seat,
@@ -48,6 +64,26 @@ impl Positions for Tricks {
         };
         Ok(known.state(self, rng)?)
     }
+}
+
+/// The names in `picked`, which is a list or a text. In a text, commas must part the names if any name has a space.
+fn hand_names(game: &Tricks, given: Option<Value>) -> Result<Vec<String>> {
+    let Some(Value::String(text)) = given else {
+        return given.map_or(Ok(Vec::new()), |list| from_value(list).map_err(|error| error.within("picked")));
+    };
+    let is_name = |part: &str| game.hands().iter().any(|hand| folded(hand.name()) == folded(part));
+    let parts = text.split([',', ';', '\n']).map(str::trim).filter(|part| !part.is_empty());
+    let names = parts.flat_map(|part| if is_name(part) { vec![part] } else { part.split_whitespace().collect() });
+    Ok(names.map(str::to_owned).collect())
+}
+
+/// The suit or the rank that a key names, as `read` finds it. The word `none` is the same as leaving the key out.
+fn declared<T>(key: &str, given: Option<Value>, read: fn(&str) -> Option<T>, expected: &str) -> Result<Option<T>> {
+    let word = given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    let refuse = |word: &str| Error::bad_input(format!("{key}: {word:?} is not {expected}"));
+    word.filter(|word| !word.eq_ignore_ascii_case("none"))
+        .map(|word| read(&word).ok_or_else(|| refuse(&word)))
+        .transpose()
 }
 
 /// The words of a text, or of a list of texts.

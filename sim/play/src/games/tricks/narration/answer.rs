@@ -1,9 +1,10 @@
 //! Reads the cards that a person types as a move, and explains why one cannot be played.
 
-use salad_engine::tricks::{Card, Phase, State, Tricks};
+use salad_engine::tricks::{Card, Cards, MustTrump, Phase, State, Tricks};
 use salad_engine::{Move, View};
 
 use super::cards::SIGNS;
+use super::rules::discards;
 use super::{mover, to_slough};
 use crate::games::narration::{Voice, counted, menu};
 
@@ -36,21 +37,51 @@ pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> 
 fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     let hand = view.this_hand();
     let shown = voice.card(card);
-    let led = view.trick().first().map(|play| play.card.suit());
-    let to_follow = led.filter(|&led| {
-        hand.compiled().must_follow && led != card.suit() && view.held().iter().any(|held| held.suit() == led)
-    });
-    match to_follow {
+    match duty(view, voice).filter(|(due, _)| !due.contains(card)) {
         _ if hand.is_solitaire() => format!("{shown} does not fit the layout yet."),
-        Some(led) => format!("You must follow suit, with one of your {led}."),
-        _ if led.is_none() && !view.is_broken() && hand.unbroken() == Some(card.suit()) => {
-            format!("You cannot lead {} until they are broken.", card.suit())
+        Some((_, why)) => why,
+        _ if view.led().is_none() && !view.is_broken() && hand.unbroken() == Some(card.suit()) => {
+            let until =
+                if hand.breakers().is_empty() { "while you hold another suit" } else { "until they are broken" };
+            format!("You cannot lead {} {until}.", card.suit())
         }
         _ if view.plays().len() < view.players() && hand.costly().contains(card) => {
             format!("{shown} costs points, so it cannot be played to the first trick.")
         }
         _ => format!("The house rules do not allow {shown} now."),
     }
+}
+
+/// The cards from which a seat that follows to a trick must play, and a sentence that says so. The duties come in the
+/// engine's order, and the first that the seat can fulfil is the one that binds it.
+fn duty(view: View<'_, Tricks>, voice: Voice) -> Option<(Cards, String)> {
+    let hand = view.this_hand();
+    let (led, winning) = view.led().zip(view.winning()).filter(|_| hand.compiled().must_follow)?;
+    let trumps = hand.trumps().map_or(Cards::NONE, Cards::of_suit);
+    let higher = trumps & hand.compiled().beaten_by[winning.card.index()];
+    let beat = format!("beat {} with a higher trump", voice.card(winning.card));
+    let void = |duty: &str| format!("You cannot follow suit, so you must {duty}.");
+    let follow = (Cards::of_suit(led), format!("You must follow suit, with one of your {led}."));
+    let duties = match hand.must_trump() {
+        MustTrump::Over if hand.trumps() == Some(led) => {
+            vec![(higher, format!("Trumps were led, so you must {beat}.")), follow]
+        }
+        MustTrump::Over if trumps.contains(winning.card) => vec![follow, (higher, void(&beat))],
+        MustTrump::Over | MustTrump::Void => vec![follow, (trumps, void("play a trump"))],
+        _ => vec![follow],
+    };
+    let discards = discards(view.game(), hand).into_iter().map(|cards| void(&format!("discard {cards}")));
+    let mut duties = duties.into_iter().chain(hand.must_discard().iter().copied().zip(discards));
+    duties.find(|(due, _)| !(*due & view.held().cards()).is_empty())
+}
+
+/// Says why the seat of `view` must trump or discard certain cards, if it is to move and that rules out a card which
+/// following suit alone would allow.
+pub(super) fn further_duty(view: View<'_, Tricks>, voice: Voice) -> Option<String> {
+    let held = view.held().cards();
+    let led = Cards::of_suit(view.led().filter(|_| view.turn() == Some(view.seat()))?);
+    let otherwise = if (held & led).is_empty() { held } else { held & led };
+    duty(view, voice).filter(|(due, _)| !(otherwise & !*due).is_empty()).map(|(_, why)| why)
 }
 
 /// Reads a card such as `qh`, `10d` or `Q♥`.

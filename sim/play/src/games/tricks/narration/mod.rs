@@ -1,23 +1,26 @@
 //! `tricks` in words, for a person who plays or watches in a terminal.
 //!
 //! A `Voice` knows who is reading, and so which seat is "you" and which cards may be shown. To slough is to pass cards
-//! on before play.
+//! on before play. The declarer is the first seat of a deal, and under some rules names the hand, the trumps or a rank.
 
 pub(super) mod answer;
 mod cards;
+pub(super) mod declaring;
 mod rules;
 mod story;
 
 use itertools::Itertools;
 use salad_base::text::tabulated;
-use salad_engine::tricks::{Card, Cards, Phase, Play, State, Suit, Tricks};
+use salad_engine::tricks::{Card, Cards, Declaration, Phase, Play, Rank, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
 use salad_stats::numbers::number;
 use salad_stats::outcome::Outcome;
 
 pub use self::cards::SIGNS;
-pub use self::rules::{card_name, stakes};
-use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, mover};
+pub use self::declaring::{about_pick, open_hands, rank_sign};
+pub(super) use self::rules::has_trumps;
+pub use self::rules::{card_name, duties, hand_name, stakes};
+use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, menu, mover};
 
 impl Narrate for Tricks {
     const MOVE_VALUE: MoveValue = MoveValue {
@@ -28,12 +31,40 @@ impl Narrate for Tricks {
         negligible: 0.5,
     };
 
-    const HOW_TO_ANSWER: &'static str =
-        "Type a card, as in qh or 10d, or its number in the list. A whole slough may go on one line.";
     const MOVES_A_LINE: usize = 8;
 
     fn how_to_play(&self) -> Lines {
         rules::how_to_play(self)
+    }
+
+    fn value_name(&self, state: &State) -> &'static str {
+        match mover(self, state).phase() {
+            Phase::ChooseHand => {
+                "points above the table's mean to expect from this deal and the later deals that the pick affects"
+            }
+            _ => Self::MOVE_VALUE.name,
+        }
+    }
+
+    fn how_to_answer(&self, state: &State) -> &'static str {
+        match mover(self, state).phase() {
+            Phase::ChooseHand => menu::HOW_TO_ANSWER,
+            Phase::ChooseTrumps => "Type a suit, as in hearts or h, or its number in the list.",
+            Phase::ChooseRank => "Type a rank, as in 7, j or queens.",
+            _ => "Type a card, as in qh or 10d, or its number in the list. A whole slough may go on one line.",
+        }
+    }
+
+    fn takes_letters(&self, state: &State) -> bool {
+        matches!(mover(self, state).phase(), Phase::ChooseTrumps | Phase::ChooseRank)
+    }
+
+    fn menu(&self, state: &State, voice: Voice) -> Lines {
+        declaring::list(self, state, voice)
+    }
+
+    fn why_limited(&self, state: &State, voice: Voice) -> Option<String> {
+        answer::further_duty(mover(self, state), voice)
     }
 
     fn table(&self, state: &State, seat: Seat, voice: Voice) -> Lines {
@@ -44,7 +75,7 @@ impl Narrate for Tricks {
         if voice.person.is_none() {
             let earlier = &view.plays()[..view.plays().len() - view.trick().len()];
             let last = earlier.rchunks(players).next().filter(|_| view.phase() == Phase::Trick);
-            lines.push(heading(view));
+            lines.push(heading(view, voice));
             lines.extend(last.map(|last| format!("Last trick: {}", plays(last, voice))));
         }
         if view.phase() == Phase::Solitaire {
@@ -56,20 +87,24 @@ impl Narrate for Tricks {
                 );
             }
             lines.push(format!("Cards left: {}", voice.by_seat(players, |seat| view.count(seat))));
+            lines.extend(conditions(view));
         } else if view.phase() == Phase::Trick {
             let points = voice.by_seat(players, |seat| view.points()[seat.index()]);
-            lines.push(format!("Points in {}: {points}", view.this_hand().name()));
-            let unbroken = view.this_hand().unbroken().filter(|_| !view.is_broken());
-            lines.extend(unbroken.map(|suit| format!("{} are not broken.", capital(suit.name()))));
+            lines.push(format!("Points in {}: {points}", hand_name(view.this_hand())));
+            lines.extend(conditions(view));
             let trick = (!view.trick().is_empty()).then(|| plays(view.trick(), voice));
             lines.extend(trick.map(|trick| format!("Trick {} so far: {trick}", trick_number(view))));
-        } else if view.phase() == Phase::Slough && !view.sloughed().is_empty() {
-            lines.push(format!("Chosen to slough: {}", voice.cards(view.sloughed().iter())));
+        } else if view.phase() == Phase::Slough {
+            lines.extend(trumps_or_start(view));
+            let chosen = Some(view.sloughed()).filter(|chosen| !chosen.is_empty());
+            lines.extend(chosen.map(|chosen| format!("Chosen to slough: {}", voice.cards(chosen.iter()))));
         }
         if voice.person.is_none() {
             lines.push(format!("Totals: {}", voice.by_seat(players, |seat| view.score(seat))));
+            lines.extend(handicaps(view, voice));
         }
         lines.push(format!("{}: {}", voice.does(seat, "hold"), voice.pile(view.held())));
+        lines.extend(answer::further_duty(view, voice).filter(|_| voice.person == Some(seat)));
         lines
     }
 
@@ -84,6 +119,9 @@ impl Narrate for Tricks {
             }
             Phase::Trick if view.trick().is_empty() => "lead".to_owned(),
             Phase::Trick => "play".to_owned(),
+            Phase::ChooseHand => "pick the hand".to_owned(),
+            Phase::ChooseTrumps => "name the trumps".to_owned(),
+            Phase::ChooseRank => "name the rank that starts the rows".to_owned(),
             _ => "lay a card".to_owned(),
         }
     }
@@ -91,6 +129,9 @@ impl Narrate for Tricks {
     fn moment(&self, state: &State, voice: Voice) -> String {
         let view = mover(self, state);
         let point = match view.phase() {
+            Phase::ChooseHand => "picking the hand".to_owned(),
+            Phase::ChooseTrumps => "naming the trumps".to_owned(),
+            Phase::ChooseRank => "naming the starting rank".to_owned(),
             Phase::Slough => "the slough".to_owned(),
             Phase::Trick if view.trick().is_empty() => format!("leading trick {}", trick_number(view)),
             Phase::Trick => {
@@ -112,10 +153,13 @@ impl Narrate for Tricks {
                 }
             }
         };
-        let name = view.this_hand().name();
-        let hand =
-            if self.end_at().is_some() { format!("hand {}, {name}", view.hand_number() + 1) } else { name.to_owned() };
-        format!("In {hand}, {point}, holding {}", voice.cards(view.held().iter()))
+        let is_numbered = self.end_at().is_some() || !self.quotas().is_empty();
+        let parts = [
+            is_numbered.then(|| format!("hand {}", view.hand_number() + 1)),
+            (view.phase() != Phase::ChooseHand).then(|| hand_name(view.this_hand())),
+            view.this_hand().trumps().map(|suit| format!("with {suit} as trumps")),
+        ];
+        format!("In {}, {point}, holding {}", parts.iter().flatten().join(", "), voice.cards(view.held().iter()))
     }
 
     fn goes_on(&self, state: &State) -> bool {
@@ -123,12 +167,26 @@ impl Narrate for Tricks {
         view.phase() == Phase::Slough && !view.sloughed().is_empty()
     }
 
+    /// A declaration may be taken back while the turn is still the declarer's and no card has moved.
+    fn may_go_back(&self, state: &State) -> bool {
+        let view = mover(self, state);
+        let is_untouched =
+            view.seat() == view.this_hand().first() && view.plays().is_empty() && view.sloughed().is_empty();
+        self.goes_on(state) || (is_untouched && declaring::latest_options(view).is_some_and(|options| options > 1))
+    }
+
     fn option(&self, _: &State, step: Move, voice: Voice) -> String {
-        voice.cards(Card::of(step).into_iter())
+        match Declaration::of(step) {
+            Some(declaration) => declaring::option(self, declaration),
+            None => voice.cards(Card::of(step).into_iter()),
+        }
     }
 
     fn understand(&self, state: &State, typed: &str, voice: Voice) -> Result<Vec<Move>, String> {
-        answer::cards(self, state, typed, voice)
+        match mover(self, state).phase().is_declaring() {
+            true => declaring::understand(self, state, typed, voice).map(|step| vec![step]),
+            false => answer::cards(self, state, typed, voice),
+        }
     }
 
     fn scene(&self, state: &State, voice: Voice) -> Lines {
@@ -136,22 +194,33 @@ impl Narrate for Tricks {
     }
 
     fn story(&self, before: &State, step: Move, after: &State, voice: Voice) -> Lines {
-        Card::of(step).map(|card| story::story(self, before, card, after, voice)).unwrap_or_default()
+        match Declaration::of(step) {
+            Some(declaration) => vec![declaring::story(mover(self, before), declaration, voice)],
+            None => Card::of(step).map(|card| story::story(self, before, card, after, voice)).unwrap_or_default(),
+        }
     }
 
     fn score_sheet(&self, state: &State, voice: Voice) -> String {
         let view = mover(self, state);
         let seats = Seat::all(self.players());
-        // If one hand repeats for the whole game, its row would equal the total, so it is left out.
         let begun = view.hand_number() + usize::from(!view.plays().is_empty());
-        let begun =
-            self.hands().iter().take(if self.end_at().is_some() && self.hands().len() == 1 { 0 } else { begun });
+        let is_shown = |&place: &usize| match self.quotas() {
+            // If one hand repeats for the whole game, its row would equal the total, so it is left out.
+            [] => place < begun && (self.end_at().is_none() || self.hands().len() > 1 || has_handicaps(view)),
+            _ => times_picked(view, place) > 0,
+        };
+        let label = |place: usize| match times_picked(view, place) {
+            0 | 1 => hand_name(&self.hands()[place]),
+            times => format!("{} x{times}", hand_name(&self.hands()[place])),
+        };
         let row = |name: &str, points: &dyn Fn(Seat) -> i32| {
             [name.to_owned()].into_iter().chain(seats.clone().map(|seat| points(seat).to_string())).collect_vec()
         };
-        let hands = begun.enumerate().map(|(index, hand)| row(hand.name(), &|seat| view.hand_points(index, seat)));
+        let hands = (0..self.hands().len()).filter(is_shown);
+        let hands = hands.map(|place| row(&label(place), &|seat| view.hand_points(place, seat)));
+        let handicap = has_handicaps(view).then(|| row("handicap", &|seat| view.handicap(seat)));
         let header = ["hand".to_owned()].into_iter().chain(seats.clone().map(|seat| voice.seat(seat))).collect_vec();
-        tabulated(&header, hands.chain([row("total", &|seat| view.score(seat))]))
+        tabulated(&header, handicap.into_iter().chain(hands).chain([row("total", &|seat| view.score(seat))]))
     }
 
     fn ending(&self, state: &State, voice: Voice) -> String {
@@ -171,13 +240,55 @@ impl Narrate for Tricks {
     }
 }
 
-fn heading(view: View<'_, Tricks>) -> String {
+/// Where the deal stands in the game, as in "3 of 7".
+pub fn deal_number(view: View<'_, Tricks>) -> String {
     let number = view.hand_number() + 1;
-    let of = match view.game().end_at() {
-        Some(end_at) => format!("a game to {end_at}"),
-        None => view.game().hands().len().to_string(),
-    };
-    format!("Hand {number} of {of}, {}: {}", view.this_hand().name(), rules::stakes(view.game(), view.this_hand()))
+    match view.game().end_at() {
+        Some(end_at) => format!("{number} of a game to {end_at}"),
+        None => format!("{number} of {}", view.game().most_hands()),
+    }
+}
+
+fn heading(view: View<'_, Tricks>, voice: Voice) -> String {
+    let hand = view.this_hand();
+    match view.phase() {
+        Phase::ChooseHand => format!("Hand {}, for {} to pick", deal_number(view), voice.seat(hand.first())),
+        _ => format!("Hand {}, {}: {}", deal_number(view), hand_name(hand), stakes(view.game(), hand)),
+    }
+}
+
+/// A sentence that names the trumps, or the rank that starts the rows unless that is always the usual 8.
+fn trumps_or_start(view: View<'_, Tricks>) -> Option<String> {
+    let hand = view.this_hand();
+    let is_usual =
+        hand.layout_start() == Rank::Eight && view.game().hands()[view.hand_index()].declarations().is_empty();
+    let has_start = hand.is_solitaire() && hand.declarations().is_empty() && !is_usual;
+    let trumps = hand.trumps().map(|suit| format!("{} are trumps.", capital(suit.name())));
+    trumps.or_else(|| has_start.then(|| format!("The rows start from the {}.", hand.layout_start())))
+}
+
+/// What a seat must keep in mind as the hand stands: the trumps or the starting rank, and a suit that may not be led.
+pub fn conditions(view: View<'_, Tricks>) -> impl Iterator<Item = String> {
+    let hand = view.this_hand();
+    let limit =
+        if hand.breakers().is_empty() { "may be led only by a seat with no other suit" } else { "are not broken" };
+    let unbroken = hand.unbroken().filter(|_| !view.is_broken());
+    trumps_or_start(view).into_iter().chain(unbroken.map(|suit| format!("{} {limit}.", capital(suit.name()))))
+}
+
+/// How often the hand at `place` in the game's list has been picked, the current deal included.
+pub fn times_picked(view: View<'_, Tricks>, place: usize) -> usize {
+    view.picks().iter().filter(|&&pick| usize::from(pick) == place).count()
+}
+
+/// Whether any seat began the game with a total other than 0.
+pub fn has_handicaps(view: View<'_, Tricks>) -> bool {
+    Seat::all(view.players()).any(|seat| view.handicap(seat) != 0)
+}
+
+fn handicaps(view: View<'_, Tricks>, voice: Voice) -> Option<String> {
+    let points = || voice.by_seat(view.players(), |seat| view.handicap(seat));
+    has_handicaps(view).then(|| format!("Handicaps, which count in the totals: {}", points()))
 }
 
 fn plays(plays: &[Play], voice: Voice) -> String {

@@ -1,9 +1,11 @@
 //! Explains to a person how to play `tricks`, under whichever house rules are in force.
 
 use itertools::Itertools;
+use salad_base::text::printable;
 use salad_engine::Game;
 use salad_engine::tricks::{
-    BrokenBy, Card, Direction, Hand, HandRules, MAX_PLAYED, Moon, Penalty, Players, Rank, Suit, Tricks, TwinWins,
+    BrokenBy, Card, Direction, Hand, HandRules, MAX_PLAYED, Moon, MustTrump, Penalty, Players, Quota, Rank, Suit,
+    Tricks, TwinWins,
 };
 
 use crate::games::narration::{Lines, capital, counted};
@@ -15,10 +17,13 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
     let removed = rules.removed.get(&Players(game.players())).filter(|removed| !removed.is_empty());
     let length = match game.end_at() {
         Some(end_at) => format!("to {end_at}"),
-        None => format!("over {}", counted(hands.len(), "hand")),
+        None => format!("over {}", counted(game.most_hands(), "hand")),
     };
     let mut lines =
         vec![format!("Salad is a game of penalty points, here {length}. The lowest total wins and the highest loses.")];
+    if hands.iter().any(|hand| hand.usual_total() < hand.cost()) {
+        lines.push("Points below 0 lower a total, so a card or a trick that carries them is one to win.".into());
+    }
     lines.extend(game.end_at().map(|end_at| {
         format!("The hands repeat until a total is {end_at} or more after a hand, or {MAX_PLAYED} have been played.")
     }));
@@ -29,6 +34,7 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
         if two_decks { "two decks" } else { "one deck" },
         removed.map_or_else(String::new, |removed| format!(" without {}", removed.iter().join(", "))),
     ));
+    lines.extend(declarer(game));
     lines.extend(slough(game));
     if !hands.iter().all(Hand::is_solitaire) {
         let follow = if rules.must_follow_suit { "follow suit if they can" } else { "need not follow suit" };
@@ -37,34 +43,85 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
             "In a trick, one seat leads {} card and the others {follow}.",
             if free { "any" } else { "a" }
         ));
-        lines.push(
-            "The highest card of the suit led takes it and leads next. Aces are high; there are no trumps.".into(),
-        );
+        lines.push(match hands.iter().any(has_trumps) {
+            true => "The highest trump takes it, or else the highest card of the suit led, and leads next. Aces are high.",
+            false => "The highest card of the suit led takes it and leads next. Aces are high; there are no trumps.",
+        }.into());
         let twin = if rules.twin_wins == TwinWins::Last { "later" } else { "earlier" };
         lines.extend(two_decks.then(|| format!("Of two identical cards, the {twin} is higher.")));
         lines.extend(trick_rules(game));
     }
     if let Some(hand) = hands.iter().find(|hand| hand.is_solitaire()) {
-        let start = match hand.layout_start() {
-            Rank::Eight => "an 8".to_owned(),
-            Rank::Ace => "an ace".to_owned(),
-            rank if rank > Rank::Ten => format!("a {}", singular(rank)),
-            rank => format!("a {}", rank as usize + 2),
-        };
         let way = match hand.layout_start() {
             Rank::Two => "upwards",
             Rank::Ace => "downwards",
             _ => "in both directions",
         };
+        let start = match hand.layout_start() {
+            _ if !hand.declarations().is_empty() => "the declarer names a rank. A card of that rank".to_owned(),
+            Rank::Eight => "an 8".to_owned(),
+            rank if rank > Rank::Ten => one_of(Penalty::Rank(rank)),
+            rank => format!("a {}", rank as usize + 2),
+        };
         lines.push(format!("In solitaire, {start} starts a row of its suit, which grows a rank at a time {way}."));
         lines.push("A seat must lay a card if it can, and passes if it cannot.".into());
     }
     lines.push(String::new());
-    let width = hands.iter().map(|hand| hand.name().chars().count()).max().unwrap_or(0);
-    lines.extend(hands.iter().map(|hand| format!("  {:<width$}  {}", hand.name(), stakes(game, hand))));
+    let width = hands.iter().map(|hand| hand_name(hand).chars().count()).max().unwrap_or(0);
+    lines.extend(hands.iter().map(|hand| format!("  {:<width$}  {}", hand_name(hand), stakes(game, hand))));
     let groups = rules.groups.iter().map(|(name, members)| format!("  {name}: {}", members.iter().join(", ")));
     lines.extend((!rules.groups.is_empty()).then(|| "The groups of cards are".to_owned()).into_iter().chain(groups));
     lines
+}
+
+/// A hand's name, with any character that would reorder or break a line written as an escape.
+pub fn hand_name(hand: &Hand) -> String {
+    printable(hand.name())
+}
+
+/// Whether a hand has trumps, or will have once the declarer has named them.
+pub(in crate::games::tricks) fn has_trumps(hand: &Hand) -> bool {
+    hand.trumps().is_some() || (!hand.is_solitaire() && !hand.declarations().is_empty())
+}
+
+/// The sentences about the declarer, which is the first seat of a deal, and about the hands that it may pick.
+fn declarer(game: &Tricks) -> Lines {
+    let keeps = game.rules().declarer_keeps;
+    if !game.has_declarations() && keeps == 1 {
+        return Vec::new();
+    }
+    let after = if keeps == 1 { "each hand".to_owned() } else { format!("every {keeps} hands") };
+    let passes =
+        if game.most_hands() > 1 { format!(", and that role passes left after {after}") } else { String::new() };
+    let mut lines =
+        vec![format!("The seat that starts a hand is its declarer. Seat {} is the first{passes}.", game.declarer(0))];
+    let quotas = game.quotas();
+    if quotas.is_empty() {
+        return lines;
+    }
+    lines.push("After seeing its cards, the declarer picks which hand is played, from those still open to it.".into());
+    for (_, quota) in quotas.iter().enumerate().filter(|&(place, quota)| !quotas[..place].contains(quota)) {
+        let covered = game.hands().iter().zip(quotas).filter(|(_, own)| *own == quota).collect_vec();
+        let hands = match covered[..] {
+            [(hand, _)] => hand_name(hand),
+            _ if covered.len() == quotas.len() => "each hand".to_owned(),
+            _ => format!("each of {}", covered.iter().map(|(hand, _)| hand_name(hand)).join(", ")),
+        };
+        lines.extend(match *quota {
+            Quota::Each(count) => Some(format!("Every seat must pick {hands} {}.", times(count))),
+            Quota::Shared(count) => Some(format!("The table plays {hands} {}, whoever picks it.", times(count))),
+            _ => None,
+        });
+    }
+    if !quotas.iter().map(std::mem::discriminant).all_equal() {
+        lines.push("A seat must keep enough turns for the hands that every seat must pick.".into());
+    }
+    lines
+}
+
+/// "once", "twice" or "3 times".
+pub(super) fn times(count: usize) -> String {
+    ["once", "twice"].get(count.wrapping_sub(1)).map_or_else(|| format!("{count} times"), |&word| word.to_owned())
 }
 
 /// A hand's entry in the rules.
@@ -86,8 +143,8 @@ fn slough(game: &Tricks) -> Lines {
         example.slough()
     };
     let others = game.hands().iter().filter(|hand| count(hand) != usual).map(|hand| match count(hand) {
-        0 => format!("in {}", hand.name()),
-        cards => format!("{cards} in {}", hand.name()),
+        0 => format!("in {}", hand_name(hand)),
+        cards => format!("{cards} in {}", hand_name(hand)),
     });
     let except = Some(others.collect_vec()).filter(|others| !others.is_empty());
     let except = except.map(|others| format!(", except {}", others.join(", "))).unwrap_or_default();
@@ -109,12 +166,16 @@ fn slough(game: &Tricks) -> Lines {
     }
 }
 
-/// A sentence for each rule of leading or of the moon, with the hands that it covers unless that is all of them.
+/// A sentence for each rule of trumps, discards, leading or the moon, with the hands that it covers unless that is all of them.
 fn trick_rules(game: &Tricks) -> Lines {
     let hands = game.hands().iter().filter(|hand| !hand.is_solitaire()).collect_vec();
     let sentences = |hand: &Hand| {
         let by = given(game, hand).and_then(|given| given.broken_by).unwrap_or(game.rules().broken_by);
+        let named = has_trumps(hand).then(|| "the declarer names a suit as trumps, after seeing its cards".to_owned());
         [
+            hand.trumps().map(|suit| format!("{suit} are trumps")).or(named),
+            must_trump(hand),
+            must_discard(game, hand),
             hand.opening_lead().map(|card| format!("whoever holds {} leads it to the first trick", card_name(card))),
             hand.safe_first_trick()
                 .then(|| "no card that costs points may go to the first trick, unless no other is legal".to_owned()),
@@ -129,7 +190,7 @@ fn trick_rules(game: &Tricks) -> Lines {
     let line = |(kind, sentence): (usize, String)| {
         let (covered, rest): (Vec<&Hand>, Vec<&Hand>) =
             hands.iter().partition(|hand| sentences(hand)[kind].as_ref() == Some(&sentence));
-        let names = |hands: &[&Hand]| hands.iter().map(|hand| hand.name()).join(", ");
+        let names = |hands: &[&Hand]| hands.iter().map(|hand| hand_name(hand)).join(", ");
         match rest.len() {
             0 => format!("{}.", capital(&sentence)),
             fewer if fewer < covered.len() => format!("Except in {}, {sentence}.", names(&rest)),
@@ -139,7 +200,54 @@ fn trick_rules(game: &Tricks) -> Lines {
     all.unique().sorted_by_key(|(kind, _)| *kind).map(line).collect()
 }
 
+/// The sentences that say when a seat must trump in this hand, and what it must discard.
+pub fn duties(game: &Tricks, hand: &Hand) -> impl Iterator<Item = String> {
+    [must_trump(hand), must_discard(game, hand)].into_iter().flatten().map(|sentence| capital(&sentence) + ".")
+}
+
+fn must_trump(hand: &Hand) -> Option<String> {
+    let sentence = match hand.must_trump() {
+        MustTrump::Void => "a seat that cannot follow suit must play a trump if it has one",
+        MustTrump::Over => {
+            "a seat that follows a lead of trumps, or cannot follow suit, must play a trump that beats the trick so far, if it can"
+        }
+        _ => return None,
+    };
+    Some(sentence.to_owned())
+}
+
+fn must_discard(game: &Tricks, hand: &Hand) -> Option<String> {
+    let cards = Some(discards(game, hand)).filter(|cards| !cards.is_empty())?.join(", or else ");
+    let seat = if hand.must_trump() == MustTrump::No { "" } else { ", and need not trump," };
+    Some(format!("a seat that cannot follow suit{seat} must discard {cards}, if it can"))
+}
+
+/// Each entry of a hand's `must_discard` in words, such as "a king or a jack".
+pub(super) fn discards(game: &Tricks, hand: &Hand) -> Vec<String> {
+    let rules = game.rules();
+    let entries = given(game, hand).and_then(|given| given.must_discard.as_ref()).unwrap_or(&rules.must_discard);
+    let words = |entry: &Penalty| match entry {
+        Penalty::Group(name) => rules.groups[name].iter().map(|&member| one_of(member)).join(" or "),
+        _ => one_of(*entry),
+    };
+    // The solitaire hand has no discards, whatever the game's key says.
+    entries.iter().take(hand.must_discard().len()).map(words).collect()
+}
+
+/// Any one card of a suit or a rank, as in "a heart" or "an ace", or one particular card.
+fn one_of(cards: Penalty) -> String {
+    match cards {
+        Penalty::Card(card) => card_name(card),
+        Penalty::Rank(rank @ (Rank::Eight | Rank::Ace)) => format!("an {}", singular(rank)),
+        Penalty::Rank(rank) => format!("a {}", singular(rank)),
+        _ => format!("a {}", cards.to_string().trim_end_matches('s')),
+    }
+}
+
 fn unbroken(suit: Suit, by: BrokenBy) -> String {
+    if by == BrokenBy::Never {
+        return format!("{suit} may not be led unless the leader holds nothing else");
+    }
     let breaker = if by == BrokenBy::Penalty { "one, or any card that costs points," } else { "one" };
     format!("{suit} may not be led until {breaker} has been played, unless the leader holds nothing else")
 }
@@ -163,15 +271,17 @@ pub fn stakes(game: &Tricks, hand: &Hand) -> String {
     let more = if hand.trick_points() == 0 { "" } else { " more" };
     let mut stakes = given.counts.iter().filter_map(|&penalty| {
         let points = rules.points_in(given, penalty)?;
-        Some(match penalty {
+        let stake = match penalty {
             Penalty::Trick => format!("tricks {points} each"),
             Penalty::FirstTrick => format!("the first trick {points}{more}"),
             Penalty::SecondLastTrick => format!("the second last trick {points}{more}"),
             Penalty::LastTrick if rules.last_trick_adds || more.is_empty() => format!("the last trick {points}{more}"),
             Penalty::LastTrick => format!("the last trick {points} in place of {}", hand.trick_points()),
+            Penalty::Card(card) if hand.card_points(card) != points => format!("{} {points} more", card_name(card)),
             Penalty::Card(card) => format!("{} {points}", card_name(card)),
             _ => format!("{penalty} {points} each"),
-        })
+        };
+        Some(if points < 0 && hand.usual_total() < hand.cost() { stake + " (to be won)" } else { stake })
     });
     Some(stakes.join(", ")).filter(|stakes| !stakes.is_empty()).unwrap_or_else(|| "nothing counts".to_owned())
 }

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Seat};
 
-use super::{heading, mover, plays, to_slough, trick_number};
+use super::declaring::{latest_options, open_hands};
+use super::{duties, hand_name, handicaps, heading, mover, plays, to_slough, trick_number, trumps_or_start};
 use crate::games::narration::{Lines, Narrate, Voice, counted};
 
 /// What to tell before a move: a new deal, the cards received, or the seats that have just passed in solitaire.
@@ -12,10 +13,22 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
     let view = mover(game, state);
     let seats = Seat::all(game.players());
     let mut lines = Vec::new();
-    let dealt = view.plays().is_empty() && seats.clone().all(|seat| state.sloughed(seat).is_empty());
+    let is_untouched = view.plays().is_empty() && seats.clone().all(|seat| state.sloughed(seat).is_empty());
+    let dealt = is_untouched && latest_options(view).is_none();
     let passed = view.plays().is_empty() && !view.received().is_empty();
     if dealt {
-        lines.extend([String::new(), voice.bold(heading(view))]);
+        lines.extend(handicaps(view, voice).filter(|_| view.hand_number() == 0));
+        lines.extend([String::new(), voice.bold(heading(view, voice))]);
+    }
+    // A person who is to pick gets the open hands as a list to choose from.
+    if view.phase() == Phase::ChooseHand && voice.person != Some(view.seat()) {
+        lines
+            .push(format!("Still open: {}.", open_hands(view).map(|place| hand_name(&game.hands()[place])).join(", ")));
+    }
+    if is_untouched && !view.phase().is_declaring() {
+        // A declarer that names the trumps or the rank has just been heard to.
+        lines.extend(trumps_or_start(view).filter(|_| game.hands()[view.hand_index()].declarations().is_empty()));
+        lines.extend(duties(game, view.this_hand()).filter(|_| voice.person.is_some()));
     }
     match voice.person {
         Some(person) if passed => {
@@ -73,7 +86,7 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
         _ => {}
     }
     if view.plays().len() + 1 == game.deck().len() {
-        lines.push(format!("Points in {}: {}", view.this_hand().name(), voice.by_seat(game.players(), points)));
+        lines.push(format!("Points in {}: {}", hand_name(view.this_hand()), voice.by_seat(game.players(), points)));
         // Whoever sees every hand gets the sheet once, at the end.
         if voice.person.is_some() || game.turn(after).is_none() {
             lines.extend([String::new(), game.score_sheet(after, voice)]);
