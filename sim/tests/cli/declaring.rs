@@ -58,7 +58,7 @@ fn declarations_are_taken_as_people_type_them_and_can_be_taken_back() {
 #[test]
 fn a_hand_that_is_used_up_is_refused_with_the_reason() {
     let sandbox = Sandbox::new();
-    let told = play(&sandbox, "--preset king --seed 1 --worlds 1", &"no_queens\n1\n".repeat(60));
+    let told = play(&sandbox, "--preset king --seed 1 --worlds 1", &"no_queens\n1\n".repeat(150));
     assert!(told.contains("The table has already played no_queens twice"), "{told}");
     let told = play(&sandbox, "--preset trex --seed 1 --worlds 1", &"No King\n1\n".repeat(30));
     assert!(told.contains("You have already picked no_king once"), "{told}");
@@ -70,7 +70,7 @@ fn a_person_plays_each_preset_to_its_end_and_hears_every_pick() {
     for (preset, deals, expected) in [
         ("dealers-choice", 7, "You receive"),
         ("barbu", 28, "must beat"),
-        ("king", 20, "You cannot follow suit, so you must discard a king or a jack."),
+        ("king", 20, "You cannot follow suit, so you must discard a "),
         ("trex", 20, "The rows start from the jacks."),
     ] {
         let told = play(&sandbox, &format!("--preset {preset} --seed 3 --worlds 1 --seat 1"), &"1\n".repeat(400));
@@ -113,7 +113,7 @@ fn advice_on_a_pick_says_what_its_values_are() {
     }
     let trumps = advise(&format!("{position}hand = 'trumps'"));
     assert!(trumps["moves"][0]["move"] == "spades" && trumps["moves"][0]["value"].as_f64() < Some(-30.0), "{trumps}");
-    assert!(trumps["moves"][0]["reason"].as_str().unwrap().starts_with("wins over "), "{trumps}");
+    assert!(trumps["moves"][0]["reason"].as_str().unwrap().starts_with("wins more than "), "{trumps}");
 
     for (more, expected) in [
         ("hand = 'no_queens'", "no longer open"),

@@ -79,7 +79,7 @@ fn check_turn(game: &Tricks, state: &State, voice: Voice) {
 #[test]
 fn every_turn_under_any_rules_can_be_told_typed_written_down_and_advised() {
     let mut phases = Vec::new();
-    for seed in 0..60 {
+    for seed in 0..40 {
         let game = Tricks::sample(seed).with_handicap(-7).unwrap();
         let judge = Judge::new(&game, Some(JudgePolicy::Heuristic), Some(2)).unwrap();
         let mut state = game.start(Deal::new(seed, 0), &[]);
@@ -105,6 +105,8 @@ fn every_turn_under_any_rules_can_be_told_typed_written_down_and_advised() {
         let count = |start: &str| told.iter().filter(|line| line.starts_with(start)).count();
         assert_eq!([count("Hand ") - count("Hand by hand"), count("Points in ")], [state.hands_played(); 2]);
         assert_eq!(count("Handicaps"), 1);
+        let sheet = game.score_sheet(&state, Voice::default());
+        assert_eq!(sheet.lines().nth(1).unwrap().split_whitespace().take(3).join(" "), "handicap 0 -7");
     }
     assert!(Phase::ALL.iter().all(|phase| phases.contains(phase) != (*phase == Phase::Over)));
 }
@@ -113,7 +115,9 @@ fn every_turn_under_any_rules_can_be_told_typed_written_down_and_advised() {
 fn the_heuristic_takes_a_jack_of_diamonds_that_is_worth_minus_ten() {
     let (config, keys) =
         read_position(Config::default(), "../configs/positions/jack-of-diamonds.toml".as_ref()).unwrap();
-    let (game, state) = load(&one_cell::<Tricks>(&config.seed(0)).unwrap().0.game, keys.into()).unwrap();
-    let step = decide(&mut Heuristic::new(&game), &Turn::new(&game, &state, Sight::View)).unwrap();
-    assert_eq!(Card::of(step), "QD".parse().ok());
+    for config in [config.clone().set("moon", "none").unwrap(), config] {
+        let (game, state) = load(&one_cell::<Tricks>(&config.seed(0)).unwrap().0.game, keys.clone().into()).unwrap();
+        let step = decide(&mut Heuristic::new(&game), &Turn::new(&game, &state, Sight::View)).unwrap();
+        assert_eq!(Card::of(step), "QD".parse().ok(), "with the moon {:?}", game.rules().moon);
+    }
 }

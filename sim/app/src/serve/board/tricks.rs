@@ -6,8 +6,8 @@ use salad_engine::tricks::{Card, Declaration, Hand, Phase, Play, Rank, State, Su
 use salad_engine::{Game, Move, Seat, View};
 use salad_play::games::narration::{Narrate, Voice, counted, mover, title};
 use salad_play::games::tricks::narration::{
-    SIGNS, about_pick, card_name, conditions, deal_number, duties, hand_name, has_handicaps, open_hands, rank_sign,
-    stakes, times_picked,
+    SIGNS, about_pick, card_name, conditions, deal_number, hand_name, has_handicaps, open_hands, rank_sign, stakes,
+    times_picked,
 };
 
 use crate::serve::board::{Board, Viewer};
@@ -91,7 +91,7 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
             p {
                 @if game.has_declarations() { "Declarer: " (viewer.name(hand.first())) ". " }
                 @if !is_picking { "Points: " (stakes(game, hand)) "." }
-                @for sentence in conditions(view).chain(duties(game, hand)) { " " (sentence) }
+                @for sentence in conditions(view) { " " (sentence) }
             }
         }
         div.felt {
@@ -112,7 +112,7 @@ fn declarations(view: View<'_, Tricks>, viewer: Viewer<'_>) -> Markup {
     let value = |declaration: Declaration| Move::from(declaration).index();
     let is_legal = |declaration: Declaration| view.legal().contains(declaration.into());
     html! {
-        div.choices.wide[view.phase() == Phase::ChooseHand] role="group" aria-label="What the declarer may choose" {
+        div.choices.wide[view.phase() != Phase::ChooseRank] role="group" aria-label="What the declarer may choose" {
             @match view.phase() {
                 Phase::ChooseHand => @for place in open_hands(view) {
                     button name="move" value=(value(Declaration::Hand(place))) disabled[!viewer.may_move] {

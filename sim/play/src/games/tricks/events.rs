@@ -50,8 +50,8 @@ impl Events for Tricks {
             let won = -(more + root.points()[seat.index()]) as f32;
             for (is_so, event, weight) in [
                 (more == 0, "wins no more points in this hand", 0.4),
-                (won > even_share, "wins over an even share of the points", -0.4),
-                (won > 2.0 * even_share, "wins over twice an even share of the points", -0.4),
+                (won > even_share, "wins more than an even share of the points", -0.4),
+                (won > 2.0 * even_share, "wins more than twice an even share of the points", -0.4),
             ] {
                 if is_so {
                     happened(event.to_owned(), weight * even_share);
@@ -73,9 +73,9 @@ fn standing(root: View<'_, Tricks>, end: &State, happened: &mut dyn FnMut(String
     let own = points(root.seat());
     let others = || Seat::all(root.players()).filter(|&seat| seat != root.seat()).map(points);
     if others().map(|other| i64::from(other - own)).sum::<i64>() > 0 {
-        happened("beats the table's mean in this deal".to_owned(), -1.0);
+        happened("beats the mean in this deal".to_owned(), -1.0);
     } else if others().all(|other| other < own) {
-        happened("does worst of all in this deal".to_owned(), 1.0);
+        happened("does worst in this deal".to_owned(), 1.0);
     }
 }
 

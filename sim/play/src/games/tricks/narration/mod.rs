@@ -19,7 +19,7 @@ use salad_stats::outcome::Outcome;
 pub use self::cards::SIGNS;
 pub use self::declaring::{about_pick, open_hands, rank_sign};
 pub(super) use self::rules::has_trumps;
-pub use self::rules::{card_name, duties, hand_name, stakes};
+pub use self::rules::{card_name, hand_name, stakes};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, capital, counted, menu, mover};
 
 impl Narrate for Tricks {

@@ -43,10 +43,11 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
             "In a trick, one seat leads {} card and the others {follow}.",
             if free { "any" } else { "a" }
         ));
-        lines.push(match hands.iter().any(has_trumps) {
-            true => "The highest trump takes it, or else the highest card of the suit led, and leads next. Aces are high.",
-            false => "The highest card of the suit led takes it and leads next. Aces are high; there are no trumps.",
-        }.into());
+        let trumps = match hands.iter().any(has_trumps) {
+            true => "where there are trumps, a trump beats every other suit",
+            false => "there are no trumps",
+        };
+        lines.push(format!("The highest card of the suit led takes it and leads next. Aces are high; {trumps}."));
         let twin = if rules.twin_wins == TwinWins::Last { "later" } else { "earlier" };
         lines.extend(two_decks.then(|| format!("Of two identical cards, the {twin} is higher.")));
         lines.extend(trick_rules(game));
@@ -201,7 +202,7 @@ fn trick_rules(game: &Tricks) -> Lines {
 }
 
 /// The sentences that say when a seat must trump in this hand, and what it must discard.
-pub fn duties(game: &Tricks, hand: &Hand) -> impl Iterator<Item = String> {
+pub(super) fn duties(game: &Tricks, hand: &Hand) -> impl Iterator<Item = String> {
     [must_trump(hand), must_discard(game, hand)].into_iter().flatten().map(|sentence| capital(&sentence) + ".")
 }
 
@@ -279,6 +280,9 @@ pub fn stakes(game: &Tricks, hand: &Hand) -> String {
             Penalty::LastTrick => format!("the last trick {points} in place of {}", hand.trick_points()),
             Penalty::Card(card) if hand.card_points(card) != points => format!("{} {points} more", card_name(card)),
             Penalty::Card(card) => format!("{} {points}", card_name(card)),
+            Penalty::Group(name) if rules.groups[&name].len() <= 2 => {
+                format!("{name} ({}) {points} each", rules.groups[&name].iter().join(" and "))
+            }
             _ => format!("{penalty} {points} each"),
         };
         Some(if points < 0 && hand.usual_total() < hand.cost() { stake + " (to be won)" } else { stake })

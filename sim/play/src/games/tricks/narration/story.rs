@@ -5,7 +5,8 @@ use salad_engine::tricks::{Card, Phase, Play, State, Tricks};
 use salad_engine::{Game, Seat};
 
 use super::declaring::{latest_options, open_hands};
-use super::{duties, hand_name, handicaps, heading, mover, plays, to_slough, trick_number, trumps_or_start};
+use super::rules::duties;
+use super::{hand_name, handicaps, heading, mover, plays, to_slough, trick_number, trumps_or_start};
 use crate::games::narration::{Lines, Narrate, Voice, counted};
 
 /// What to tell before a move: a new deal, the cards received, or the seats that have just passed in solitaire.
