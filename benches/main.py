@@ -32,6 +32,7 @@ GROUPS = [
 # The groups that can be run a part at a time.
 PARTS = {
     "release": release.PARTS,
+    "presets": presets.PARTS,
     "learned": list(learning.PARTS),
     "exploits": training.EXPLOITED,
     "python": ["states", "environments", "opponents", "dask"],
@@ -59,7 +60,7 @@ if __name__ == "__main__":
     elif options.group == "strength":
         strength.report(options.games, options.seed)
     elif options.group == "presets":
-        presets.report(options.rounds, options.seed)
+        presets.report(options.rounds, options.seed, options.only)
     elif options.group == "learned":
         learning.report(options.games, options.seed, options.only)
     elif options.group == "exploits":

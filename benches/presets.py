@@ -1,6 +1,10 @@
-"""The presets: the speed of Hearts, and strength under each, also against bots that someone else wrote."""
+"""The presets and sampled rules: speed, strength, the worth of a far-sighted pick, and bots that someone else wrote."""
 
+import json
 import subprocess
+import tomllib
+from collections.abc import Callable
+from functools import partial
 
 from harness import BUILD, header, row, tournament, verdict
 from speed import ours, pairs, peer
@@ -8,15 +12,36 @@ from strength import interval, minus, shown
 
 # Each with its games of mc against heuristic.
 PRESETS = {"canadian": 800, "canadian-12": 400, "three-players": 600, "hearts": 600}
+PRESETS |= {"dealers-choice": 600, "barbu": 200, "king": 200, "trex": 200}
+# The presets whose declarers pick the hands, each with its games for timing.
+PICKED = {"dealers-choice": "200k", "barbu": "60k", "king": "60k", "trex": "100k"}
 TIMES_THE_PEER = 15
 
 
 def speed(rounds: int) -> None:
-    header("`--preset hearts`, one thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")
-    for agent in ["random", "heuristic"]:
-        theirs, own, ratio = pairs(rounds, peer, ours(f"tricks {agent} --preset hearts --games 80k --no-csv"))
+    header("One thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")
+    hearts = [("random", "hearts", "80k"), ("heuristic", "hearts", "80k")]
+    for agent, preset, games in hearts + [("heuristic", preset, games) for preset, games in PICKED.items()]:
+        table = f"{agent} --preset {preset}"
+        theirs, own, ratio = pairs(rounds, peer, ours(f"tricks {table} --games {games} --no-csv"))
         cells = [f"{own / 1e6:.1f}", f"{theirs / 1e6:.1f}", f"{ratio:.1f}", f"{TIMES_THE_PEER}"]
-        row(f"`{agent}`", *cells, verdict(ratio >= TIMES_THE_PEER))
+        row(f"`{table}`", *cells, verdict(ratio >= TIMES_THE_PEER))
+
+
+def picks(seed: int) -> None:
+    agents = {"heuristic": 20_000, "mc": 600, "ismcts": 200}
+    header("Points above the table's mean", *(f"`{agent}`, {deals:,} deals" for agent, deals in agents.items()))
+    for preset in PICKED:
+        config = subprocess.check_output([BUILD / "salad", "rules", preset], text=True)
+        rules = json.dumps(tomllib.loads(config)["rules"])
+        commands = [[str(BUILD / "picks"), agent, rules, str(deals), str(seed)] for agent, deals in agents.items()]
+        results = [list(map(float, subprocess.check_output(command).split())) for command in commands]
+        row(f"`{preset}`", *map(shown, results))
+
+
+def competence() -> None:
+    print()
+    subprocess.run([BUILD / "competence"], check=True)
 
 
 def search(seed: int) -> None:
@@ -45,8 +70,12 @@ def against_hearts_engine(seed: int) -> None:
         row(f"`{agent}` against `{bot}`", f"{2 * deals:,}", shown(difference, 2), f"{time:.2f}", target, verdict(met))
 
 
-def report(rounds: int, seed: int) -> None:
+PARTS = ["speed", "search", "picks", "competence", "hearts-engine"]
+
+
+def report(rounds: int, seed: int, only: str | None) -> None:
     print(f"Seed {seed}")
-    speed(rounds)
-    search(seed)
-    against_hearts_engine(seed)
+    parts: list[Callable[[], None]] = [partial(speed, rounds), partial(search, seed), partial(picks, seed), competence]
+    for name, part in zip(PARTS, [*parts, partial(against_hearts_engine, seed)], strict=True):
+        if only in (None, name):
+            part()

@@ -55,7 +55,7 @@ fn moves_a_second(sets: &[Vec<State>], mut play_out: impl FnMut(&[State])) -> f6
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Tricks::new(&Rules::default(), 4)?;
     let sets = first_leads(&game)?;
-    let policy = Policy::new(&game, &Weights::tuned());
+    let policy = Policy::new(&game, Weights::tuned());
     let cpu = match std::env::args().nth(1).as_deref() {
         Some("best") => Some(Level::new()),
         Some("plain") => None,

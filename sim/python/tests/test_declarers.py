@@ -17,7 +17,7 @@ TRICKS = "saladsim/Tricks-v1"
 def test_an_episode_of_a_preset_is_a_tournaments_game(preset):
     """The heuristic plays the learner's seat too, through a state that follows the environment."""
     env = gymnasium.make(TRICKS, preset=preset, observe=["observation", "state"])
-    assert (env.observation_space["observation"].shape, env.action_space.n) == ((2380,), 101)
+    assert (env.observation_space["observation"].shape, env.action_space.n) == ((2388,), 101)
     arrays, info = env.reset(seed=3)
     state = saladsim.Game("tricks", preset=preset).start(seed=3)
     heuristic = saladsim.Agent("heuristic")
@@ -82,6 +82,15 @@ def test_features_are_refused_before_any_play(observe, tmp_path):
         with pytest.raises(ValueError, match='"observation" instead'):
             ask()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_position_says_what_was_picked_and_named():
+    position = {"preset": "barbu", "seat": 0, "picked": ["no_king"], "dealt": "2C 3C 4C 5C 6C 7C 8C 9C TC JC QC KC AC"}
+    game = saladsim.Game("tricks")
+    assert game.load(position).legal_actions() == [52, 53, 54, 56, 57, 58]
+    state = game.load({**position, "hand": "trumps", "trumps": "hearts"})
+    assert state.observation()[state.game.observation_parts["trumps"]].tolist() == [0, 0, 1, 0]
+    assert game.load({**position, "hand": "solitaire", "layout_start": 7}).legal_actions() == [5]
 
 
 def test_models_are_refused():

@@ -73,10 +73,12 @@ fn a_bots_arrays_are_in_encoding_3_under_rules_that_need_it() {
     let bot = "'exec:shared=true,observe=observation,cmd=python3 bot.py'";
     sandbox.exits(0, &format!("tournament tricks {bot} --set trumps=choose --hand no_tricks --games 4 --threads 1"));
     let requests = sandbox.log("requests");
-    assert!(!requests.is_empty());
+    assert!(requests.iter().any(|request| request["actions"] == json!([84, 85, 86, 87])));
+    let line = "tournament tricks 'exec:observe=features,cmd=python3 bot.py' --preset king";
+    assert!(sandbox.refuses(line).contains("\"observation\" instead"));
     for request in &requests {
         let [observation, mask, actions] = ["observation", "action_mask", "actions"].map(|key| items(&request[key]));
-        assert_eq!([observation.len(), mask.len()], [2380, 101]);
+        assert_eq!([observation.len(), mask.len()], [2388, 101]);
         assert!(mask.iter().enumerate().all(|(action, flag)| (flag == 1) == actions.contains(&json!(action))));
     }
 }

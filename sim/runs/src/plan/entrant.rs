@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use salad_agents::Model;
+use salad_agents::internal::Tensor;
 use salad_base::{Error, Result, Subject, require, text};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
+use salad_play::environment::check_tensor;
 use salad_play::games::{SimGame, choices, for_game};
 use salad_play::roster::{self, ANY_RULES, HANDICAP, Memory, ModelName, Resources};
 use salad_play::spec::{Builder, Spec};
@@ -29,6 +31,8 @@ pub struct Entrant<G: Game> {
     /// The points that are added to the agent's total, in whichever seat it sits.
     pub handicap: Option<i32>,
     pub(crate) memory: Memory,
+    /// The array that an outside bot asks to be sent.
+    observes: Option<Tensor>,
     /// The models that must fit each game that the agent plays.
     models: Vec<Arc<Model>>,
     /// Whether the user lets those models play under rules that they were not trained for.
@@ -106,6 +110,7 @@ impl<G: SimGame> Entrant<G> {
         let label = label_of(text);
         let knowledge = spec.take("knowledge", |level| assets.own_knowledge(level, config)).map_err(in_agent)?;
         let handicap = spec.take(HANDICAP, roster::parse_handicap).map_err(in_agent)?;
+        let observes = spec.get("observe").and_then(|name| name.parse().ok());
         let mut models = Vec::new();
         let mut any_rules = false;
         let mut uses_heuristic = false;
@@ -144,13 +149,17 @@ impl<G: SimGame> Entrant<G> {
 
         spec.finish().map_err(in_agent)?;
         assets.agent_versions.extend(version.map(|version| (label.clone(), version)));
-        Ok(Self { label, knowledge, handicap, memory, models, any_rules, uses_heuristic, build })
+        Ok(Self { label, knowledge, handicap, memory, observes, models, any_rules, uses_heuristic, build })
     }
 
     /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,
     /// returns a notice of them instead.
     pub(super) fn check_models(&self, game: &G, config: &Config) -> Result<Option<String>> {
         let label = &self.label;
+        if let Some(tensor) = self.observes {
+            check_tensor(game, tensor)
+                .map_err(|error| error.about(Subject::Agent).within(format!("agent {label:?}")))?;
+        }
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within(format!("agent {label:?}"));
         self.models.iter().try_for_each(|model| model.check_playable(game)).map_err(refuse)?;
         let Err(unfit) = self.models.iter().try_for_each(|model| model.check(game)) else { return Ok(None) };

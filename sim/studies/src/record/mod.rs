@@ -158,9 +158,9 @@ fn write(
 
 /// The unit of the values that an agent gives to moves. `label` is the agent's name with any options, such as
 /// `mc:worlds=64`.
-fn unit_of_values<G: SimGame>(label: &str) -> &'static str {
+fn unit_of_values<G: SimGame>(game: &G, label: &str) -> &'static str {
     match label.split(':').next() {
-        Some("mc" | "ismcts" | "cheater") => G::MOVE_VALUE.unit,
+        Some("mc" | "ismcts" | "cheater") => game.value_unit(),
         Some("learned") => "logit",
         _ => "1 for the move that was made, and 0 for the others",
     }
@@ -182,7 +182,7 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
         "values": {
             "better": "higher",
             "illegal": "-inf",
-            "units": cell.entrants.iter().map(|entrant| unit_of_values::<G>(&entrant.label)).collect_vec(),
+            "units": cell.entrants.iter().map(|entrant| unit_of_values(&cell.game, &entrant.label)).collect_vec(),
         },
         "parts": cell.game.layout_in(encoding),
         "actions": (0..G::actions_in(encoding)).map(G::action_name).collect_vec(),

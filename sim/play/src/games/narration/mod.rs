@@ -44,6 +44,11 @@ pub trait Narrate: Game {
         Self::MOVE_VALUE.name
     }
 
+    /// The unit of the values of all moves under these rules, for a data set.
+    fn value_unit(&self) -> &'static str {
+        Self::MOVE_VALUE.unit
+    }
+
     /// How to type the move that is due.
     fn how_to_answer(&self, _: &Self::State) -> &'static str {
         menu::HOW_TO_ANSWER

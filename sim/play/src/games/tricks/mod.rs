@@ -99,7 +99,8 @@ impl SimGame for Tricks {
     };
 
     fn reward_part(view: View<'_, Self>) -> usize {
-        view.hand_number()
+        // A pick changes which hands the later deals can be, so a game with picks is all one part.
+        if view.game().quotas().is_empty() { view.hand_number() } else { 0 }
     }
 }
 

@@ -46,6 +46,16 @@ impl Narrate for Tricks {
         }
     }
 
+    fn value_unit(&self) -> &'static str {
+        match self.quotas() {
+            [] => Self::MOVE_VALUE.unit,
+            _ => {
+                "minus the penalty points to expect from this hand; for the pick of a hand, minus the points above the \
+                 table's mean to expect from this deal and the later deals that the pick affects"
+            }
+        }
+    }
+
     fn how_to_answer(&self, state: &State) -> &'static str {
         match mover(self, state).phase() {
             Phase::ChooseHand => menu::HOW_TO_ANSWER,

@@ -3,16 +3,16 @@
 //! An agent's **competence** is its gain over `random`, divided by the gain of `mc:worlds=64`. All three sit at one table,
 //! with that search in any further seats. So 0 is random play, and 1 is level with the search.
 //!
-//! Usage: `cargo run --release --example competence -- [FIRST_SEED] [RULE_SETS] [HANDS]`. Each rule set is played for about
+//! Usage: `competence [FIRST_SEED] [RULE_SETS] [HANDS]`. Each rule set is played for about
 //! `HANDS` hands. The seeds below 1,000,000 are never tuned on.
 
 use std::error::Error;
 
 use rayon::prelude::*;
-use salad_agents::internal::HandKind;
-use salad_agents::{Agent, Heuristic, Random, Search, Table, play};
-use salad_engine::tricks::Tricks;
-use salad_engine::{Deal, Game, Seat};
+use salad::agents::internal::HandKind;
+use salad::agents::{Agent, Heuristic, Random, Search, Table, play};
+use salad::engine::tricks::Tricks;
+use salad::engine::{Deal, Game, Seat};
 
 /// The competence under one rule set, and its standard error.
 fn competence(game: &Tricks, seed: u64, hands: usize) -> (f64, f64) {
