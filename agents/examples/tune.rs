@@ -5,7 +5,7 @@
 //! moves the weights towards cards that lose less: it tries pairs of opposite changes, and steps towards the better of
 //! each pair. All this is repeated with the new weights. No other agent takes part.
 //!
-//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|solitaire [REPEATS] [SKIP]`.
+//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|free-trumps|solitaire [REPEATS] [SKIP]`.
 //! `SKIP` passes over so many seeds, so that a second run meets new rules.
 
 use std::error::Error;
@@ -20,14 +20,15 @@ use salad_engine::{Deal, Game, Move, Rng, Worlds};
 const FIRST_SEED: u64 = 1_000_000;
 
 /// How many rule sets are studied, how many decisions in each, and in how many guesses at the hidden cards.
-const GAMES: usize = 240;
-const DECISIONS: usize = 1024;
+const GAMES: usize = 500;
+const DECISIONS: usize = 768;
 const WORLDS: usize = 32;
 
-/// The evolution strategy takes so many steps. For each step it tries so many pairs, each on so many rule sets.
-const STEPS: usize = 400;
-const PAIRS: usize = 48;
-const GAMES_A_PAIR: usize = 3;
+/// The evolution strategy takes so many steps, and tries so many pairs for each. A pair moves the weights by about
+/// `FIRST_RATE` of their own steps at first, and by less and less afterwards.
+const STEPS: usize = 600;
+const PAIRS: usize = 128;
+const FIRST_RATE: f32 = 0.05;
 
 /// Decisions in one hand of one rule set.
 struct Lesson {
@@ -110,30 +111,37 @@ impl Lesson {
     }
 }
 
-/// `weights`, each moved by its own step times its `direction` times `distance`.
-fn moved(weights: &Weights, kind: HandKind, direction: &[f32], distance: f32) -> Weights {
-    let mut weights = weights.clone();
-    for ((value, step), direction) in weights.of_kind(kind).into_iter().zip(direction) {
+/// Moves each weight of one group by its own step, times its `direction`, times `distance`.
+fn moved(mut weights: Weights, kind: HandKind, group: usize, direction: &[f32], distance: f32) -> Weights {
+    for ((value, step), direction) in weights.of_kind(kind).swap_remove(group).into_iter().zip(direction) {
         *value += distance * direction * step;
     }
     weights
 }
 
 fn improve(mut weights: Weights, kind: HandKind, lessons: &[Lesson], seed: u64) -> Weights {
-    let count = weights.of_kind(kind).len();
+    let sizes: Vec<usize> = weights.of_kind(kind).iter().map(Vec::len).collect();
+    // Most hands read only one or two groups of weights. A change to any other group would only add noise.
+    let matters = |&(lesson, group): &(&Lesson, usize)| {
+        let changed = moved(weights.clone(), kind, group, &vec![1.0; sizes[group]], 1.0);
+        (lesson.loss(&changed) - lesson.loss(&weights)).abs() > 0.003
+    };
+    let topics: Vec<(&Lesson, usize)> =
+        lessons.iter().flat_map(|lesson| (0..sizes.len()).map(move |group| (lesson, group))).filter(matters).collect();
     for step in 0..STEPS {
         let trial = |pair: usize| {
             let mut rng = Rng::new(seed + (step * PAIRS + pair) as u64);
-            let direction: Vec<f32> = (0..count).map(|_| [-1.0, 1.0][rng.below(2)]).collect();
-            let [ahead, back] = [0.5, -0.5].map(|distance| moved(&weights, kind, &direction, distance));
-            let lessons = (0..GAMES_A_PAIR).map(|_| &lessons[rng.below(lessons.len())]);
-            (direction, lessons.map(|lesson| lesson.loss(&back) - lesson.loss(&ahead)).sum())
+            let (lesson, group) = topics[rng.below(topics.len())];
+            let direction: Vec<f32> =
+                (0..sizes[group]).map(|_| [-1.0, 1.0, 0.0, 0.0, 0.0, 0.0][rng.below(6)]).collect();
+            let [ahead, back] = [0.6, -0.6].map(|distance| moved(weights.clone(), kind, group, &direction, distance));
+            (group, direction, lesson.loss(&back) - lesson.loss(&ahead))
         };
-        let trials: Vec<(Vec<f32>, f32)> = (0..PAIRS).into_par_iter().map(trial).collect();
-        let spread = (trials.iter().map(|(_, gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
-        let rate = 1.5 * (1.03 - step as f32 / STEPS as f32) / PAIRS as f32;
-        for (direction, gain) in &trials {
-            weights = moved(&weights, kind, direction, rate * gain / spread);
+        let trials: Vec<(usize, Vec<f32>, f32)> = (0..PAIRS).into_par_iter().map(trial).collect();
+        let spread = (trials.iter().map(|(.., gain)| gain * gain).sum::<f32>() / PAIRS as f32).sqrt().max(1e-6);
+        let rate = FIRST_RATE * (1.02 - step as f32 / STEPS as f32);
+        for (group, direction, gain) in &trials {
+            weights = moved(weights, kind, *group, direction, rate * (gain / spread).clamp(-3.0, 3.0));
         }
     }
     weights
@@ -147,8 +155,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some("prizes") => HandKind::Prizes,
         Some("trumps") => HandKind::Trumps,
         Some("free") => HandKind::Free,
+        Some("free-trumps") => HandKind::FreeTrumps,
         Some("solitaire") => HandKind::Solitaire,
-        _ => return Err("say which weights to tune: avoiding, moon, prizes, trumps, free or solitaire".into()),
+        _ => {
+            return Err(
+                "say which weights to tune: avoiding, moon, prizes, trumps, free, free-trumps or solitaire".into()
+            );
+        }
     };
     let repeats: u64 = arguments.next().map_or(Ok(3), |repeats| repeats.parse())?;
     let mut weights = Weights::tuned().clone();

@@ -145,6 +145,8 @@ impl<'a, V: Copy> Contest<'a, V> {
         self.high[number] = stage.high.of(each).within(-500, 500);
         let trumps_held = if let Some(trumps) = self.plan.trumps { self.rows[trumps][HELD].count_bits() } else { zero };
         let could_ruff = self.trumps_out.look_up(&w.holds_any);
+        // Outside trumps: the points out in the seat's short suits, and the points that it holds or could catch.
+        let [mut to_ruff, mut to_protect] = [zero; 2];
 
         for (suit, (row, points)) in self.rows.iter_mut().zip(&side.suits).enumerate() {
             let [held, elsewhere, out] = [row[HELD], row[ELSEWHERE], row[OUT]];
@@ -188,9 +190,10 @@ impl<'a, V: Copy> Contest<'a, V> {
             let later = later.within(-127, 127);
             score += (any.within(-255, 255) * later) >> 3;
             let mut lower = (lower.within(-255, 255) * later) >> 3;
+            let [mut own, mut covered] = [zero; 2];
             if side.has_penalty_cards {
-                let own = (held & row[PENALTIES + number]).count_bits().times(&points.extra);
-                let covered = (row[PENALTIES + number] & elsewhere & below_top).count_bits().times(&points.extra);
+                own = (held & row[PENALTIES + number]).count_bits().times(&points.extra);
+                covered = (row[PENALTIES + number] & elsewhere & below_top).count_bits().times(&points.extra);
                 lower += (shortness * (covered.times(&w.spend_cover) >> 5)) >> 2;
                 if let Occasion::Lead = self.occasion {
                     let drawn = penalties_out[suit].times(&side.factors.lead_flush);
@@ -199,6 +202,20 @@ impl<'a, V: Copy> Contest<'a, V> {
             }
             row[PLAY_TOP] += score;
             row[PLAY_LOWER] += score + lower;
+            if self.plan.trumps.is_some_and(|trumps| trumps != suit) {
+                let in_a_trick = penalties_out[suit] + out.min(self.plan.opponents as i16) * base;
+                to_ruff += (length.look_up(&w.runs_out) * in_a_trick.within(-500, 500)) >> 5;
+                to_protect += own + covered + length * base;
+            }
+        }
+        if let Some(trumps) = self.plan.trumps {
+            let row = &mut self.rows[trumps];
+            row[LATER] += to_ruff.within(-500, 500).times(&w.later_ruff) >> 5;
+            if let Occasion::Lead = self.occasion {
+                let draws = (to_protect.within(-500, 500).times(&w.lead_draw) >> 2).if_any(self.trumps_out);
+                row[PLAY_TOP] += draws;
+                row[PLAY_LOWER] += draws;
+            }
         }
     }
 
@@ -258,7 +275,8 @@ impl<'a, V: Copy> Contest<'a, V> {
         let above = own[HELD] & !(below | bit);
         let points = bit.rank().look_up_by(suit, plan.by_rank.each_ref());
         let is_trump = suit.simd_eq(plan.trumps.map_or(-1, |trumps| trumps as i16));
-        let (pot, ruffs) = match self.occasion {
+        // A card of another suit than the one led can win only as a ruff.
+        let (pot, off_suit) = match self.occasion {
             Occasion::Follow(trick, _) => (trick.pot.times(&plan.units_a_point) >> 6, !suit.simd_eq(trick.led)),
             _ => (zero, zero.simd_lt(0)),
         };
@@ -276,14 +294,23 @@ impl<'a, V: Copy> Contest<'a, V> {
             let w = &side.contest;
             let points = if number == 0 { points.max(0) } else { points.min(0) };
             later += points.times(&stage.later_own) >> 4;
-            score += points.times(&side.factors.own_points) >> 2;
+            score += points.times(&stage.own_points) >> 2;
+            if let Occasion::Lead = self.occasion {
+                score += points.times(&w.lead_points) >> 2;
+            }
             score += (((lower << 2) - higher.look_up(&side.higher)) * self.high[number]) >> 4;
             if side.has_penalty_cards {
                 let under = (own[PENALTIES + number] & own[ELSEWHERE] & below).count_bits() * own[EXTRA + number];
                 later += under.times(&side.factors.later_under) >> 4;
+                if !matches!(self.occasion, Occasion::Slough) {
+                    let could_take = led[PENALTIES + number] & led[ELSEWHERE] & led[WINS];
+                    let could_take =
+                        could_take & off_suit.select((bit & own[WINS]).is_zero().select(zero.all(SUIT), zero), !below);
+                    score += (could_take.count_bits() * led[EXTRA + number]).times(&w.now_exposed[self.behind]) >> 2;
+                }
                 // A ruff catches every penalty card of the suit that was led.
                 let in_led = (led[PENALTIES + number] & led[ELSEWHERE]).count_bits() * led[EXTRA + number];
-                let caught = ruffs.select(in_led, under);
+                let caught = off_suit.select(in_led, under);
                 let dropped =
                     zero.constant(&side.factors.now_under[self.behind]) + led[OUT].look_up(&w.now_forced[self.behind]);
                 now += (caught * dropped) >> 4;
@@ -303,9 +330,9 @@ impl<'a, V: Copy> Contest<'a, V> {
             takes[number] = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
             if plan.trumps.is_some() {
                 // A ruff can lose only to a higher trump from a seat that cannot follow. A plain card loses to any trump.
-                let threats = is_trump.select(ruffs.select(higher, zero), self.trumps_out);
+                let threats = is_trump.select(off_suit.select(higher, zero), self.trumps_out);
                 let safe = zero.all(32) - ((led[RUFFS + number] * threats.look_up(&w.holds_any)) >> 5);
-                takes[number] = ruffs.select(safe, (takes[number] * safe) >> 5);
+                takes[number] = off_suit.select(safe, (takes[number] * safe) >> 5);
             }
         }
         let spared = self.by_sign(later, risks) * later.within(-500, 500);

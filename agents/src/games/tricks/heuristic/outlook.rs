@@ -173,7 +173,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
         let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
         let emptying =
             holding.held.count_bits().look_up(&costs.void) * if CARDS { self.void - unguarded } else { self.void };
-        (later >> 2) + ((emptying + card.points.times(&factors.own_points)) >> 2) + ((height * self.high) >> 4)
+        (later >> 2) + ((emptying + card.points.times(&stage.own_points)) >> 2) + ((height * self.high) >> 4)
     }
 
     /// The worth of leading a suit to draw out the penalty cards that others hold in it.

@@ -58,6 +58,7 @@ pub(super) struct HandStage {
     pub(super) void: Stake,
     pub(super) now: Stake,
     pub(super) later_own: Constant,
+    pub(super) own_points: Constant,
     /// The terms of the risk's log-odds, in 16ths.
     pub(super) risk_lower: Curve,
     pub(super) risk_guard: Curve,
@@ -120,6 +121,8 @@ pub(super) struct ContestFactors {
     /// Given how many cards are out: the chance that a seat holds any, and how many quarters of a card it is likely to.
     pub(super) holds_any: Curve,
     pub(super) share_of_one: Curve,
+    /// Given how many cards of a suit the seat holds, roughly the chance that it runs out of them in time to ruff.
+    pub(super) runs_out: Curve,
     /// For each number of seats still to play: the chance that one cannot follow and would play a trump, given how many
     /// cards of the suit led are out.
     pub(super) ruffs: [Curve; MAX_PLAYERS],
@@ -147,7 +150,12 @@ pub(super) struct ContestFactors {
     pub(super) lead_long_trumps: Constant,
     pub(super) lead_own: Constant,
     pub(super) lead_cover: Constant,
+    pub(super) lead_points: Constant,
+    pub(super) lead_draw: Constant,
     pub(super) lead_suit: Constant,
+    pub(super) later_ruff: Constant,
+    /// This weight is given for each number of seats still to play.
+    pub(super) now_exposed: [Constant; MAX_PLAYERS],
 }
 
 /// Weights in 16ths.
@@ -155,7 +163,6 @@ pub(super) struct ContestFactors {
 pub(super) struct Factors {
     pub(super) later_under: Constant,
     pub(super) later_suit: Constant,
-    pub(super) own_points: Constant,
     pub(super) guard_spent: Constant,
     pub(super) now_under: [Constant; MAX_PLAYERS],
     pub(super) now_suit: Constant,
@@ -237,7 +244,7 @@ impl HandPlan {
             solitaire: SolitaireWeights::new(&weights.solitaire, hand.place_points(0) <= hand.place_points(opponents)),
             start: 1 << hand.layout_start() as u32,
             // The play for a moon counts on seats having to follow suit.
-            moon: MoonPlan::new(game, hand, &weights.moon, unit).filter(|_| kind != HandKind::Free),
+            moon: MoonPlan::new(game, hand, &weights.moon, unit).filter(|_| hand.compiled().must_follow),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
         }
@@ -287,7 +294,7 @@ impl Side {
             dearest: constant(deck.iter().map(|card| units(hand.card_points(card)).abs()).fold(0.0, f32::max)),
             has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
             suits,
-            stages: (0..=tricks).map(|left| HandStage::new(w, trick, &extras, left)).collect(),
+            stages: (0..=tricks).map(|left| HandStage::new(w, trick, &extras, left, opponents)).collect(),
             risk_higher: curve(|higher| 16.0 * w.risk_higher * fading(higher, w.risk_higher_fade)),
             void: curve(|held| SURE * expf(-w.void_fade.max(0.0) * (held - 1.0).max(0.0))),
             higher: curve(|higher| 4.0 * w.high_balance * higher),
@@ -296,7 +303,7 @@ impl Side {
             // kept in 8ths of a step.
             take_lower: curve(|lower| {
                 let can_duck = (1.0 - none(lower)).clamp(w.take_floor.clamp(1e-4, 0.9), 0.995);
-                20.0 * (w.take + (1.0 - keen) * logf(-logf(can_duck)))
+                20.0 * (w.take + w.take_seats * (opponents - 3.0) + (1.0 - keen) * logf(-logf(can_duck)))
             }),
             take_higher: std::array::from_fn(|behind| {
                 let each_card = -logf((1.0 - behind as f32 / opponents).max(0.03)) * copies;
@@ -310,7 +317,6 @@ impl Side {
             factors: Factors {
                 later_under: constant(WHOLE * w.later_under),
                 later_suit: constant(WHOLE * w.later_suit),
-                own_points: constant(SURE * w.own_points),
                 guard_spent: constant(WHOLE * w.guard_spent),
                 now_under: std::array::from_fn(|behind| constant(WHOLE * w.now_under * behind as f32 / opponents)),
                 now_suit: constant(WHOLE * w.now_suit),
@@ -318,6 +324,7 @@ impl Side {
             },
             contest: ContestFactors {
                 holds_any: curve(|cards| SURE * (1.0 - none(cards))),
+                runs_out: curve(|held| SURE / (1 << held as u32) as f32),
                 share_of_one: curve(|cards| 4.0 * copies * cards / opponents),
                 ruffs: std::array::from_fn(|behind| {
                     curve(|cards| SURE * any_of(behind, (ruff * free(cards)).clamp(0.0, 1.0)))
@@ -344,7 +351,11 @@ impl Side {
                 lead_long_trumps: of_later(w.lead_long_trumps),
                 lead_own: of_points(w.lead_own),
                 lead_cover: of_points(w.lead_cover),
+                lead_points: of_points(w.lead_points),
+                lead_draw: of_points(w.lead_draw),
                 lead_suit: of_points(w.lead_suit),
+                later_ruff: of_points(w.later_ruff),
+                now_exposed: std::array::from_fn(|behind| of_points(w.now_exposed * behind as f32 / opponents)),
             },
         }
     }
@@ -375,7 +386,7 @@ impl SuitPoints {
 
 impl HandStage {
     /// `extras` are what each trick costs beyond an ordinary one. A `left` of 0 tricks stands for the slough.
-    fn new(w: &TrickWeights, trick: f32, extras: &[f32], left: usize) -> Self {
+    fn new(w: &TrickWeights, trick: f32, extras: &[f32], left: usize, opponents: f32) -> Self {
         let sloughing = left == 0;
         let to_come = &extras[if sloughing { 0 } else { extras.len() - left }..];
         let (&last, before_last) = to_come.split_last().unwrap_or((&0.0, &[]));
@@ -392,7 +403,8 @@ impl HandStage {
             cards: constant(scale * WHOLE * cards),
         };
         let after = (left - 1.0).max(1.0);
-        let risk = w.risk + if sloughing { w.slough_risk } else { 0.0 };
+        let risk =
+            w.risk + w.risk_seats * (opponents - 3.0) + if sloughing { w.slough_risk } else { w.risk_late / left };
         Self {
             share: constant(64.0 / left),
             later: stake(
@@ -425,6 +437,7 @@ impl HandStage {
                 w.lead_suits,
                 w.lead_cards,
             ),
+            own_points: constant(SURE * (w.own_points + if sloughing { w.slough_points } else { 0.0 })),
             later_own: constant(WHOLE * w.later_own * in_slough(w.slough_own)),
             risk_lower: curve(|lower| 16.0 * (risk + w.risk_lower * fading(lower, w.risk_lower_fade))),
             risk_guard: curve(|guards| {

@@ -15,7 +15,10 @@ use salad_engine::tricks::{Hand, Tricks};
 
 /// A row for each weight. The weights for tricks have many columns, and the others have one.
 const TABLE: &str = include_str!("weights.csv");
-const COLUMNS: usize = 22;
+const COLUMNS: usize = 28;
+
+/// The weights for tricks from this one on are read only in a contest.
+const FIRST_FOR_CONTESTS: &str = "risk_bare";
 
 /// A hand's points may be spread evenly over its tricks or over whole suits, lie on a few cards, or lie on a particular
 /// trick. Each of these shapes has a column of weights, and a hand blends the three by its share of each.
@@ -42,6 +45,8 @@ pub enum HandKind {
     Trumps,
     /// A contest in which a seat need not follow suit.
     Free,
+    /// The same, with trumps.
+    FreeTrumps,
     /// The hand in which the seats lay their cards in rows.
     Solitaire,
 }
@@ -55,7 +60,7 @@ impl HandKind {
         if hand.is_solitaire() {
             Self::Solitaire
         } else if !hand.compiled().must_follow {
-            Self::Free
+            if hand.trumps().is_some() { Self::FreeTrumps } else { Self::Free }
         } else if hand.trumps().is_some() {
             Self::Trumps
         } else if points.any(|points| points < 0) || (0..game.hand_size()).any(is_cheaper) {
@@ -75,12 +80,13 @@ impl HandKind {
             Self::WithMoon => 1..4,
             Self::Prizes => 4..10,
             Self::Trumps => 10..16,
-            Self::Free => 16..COLUMNS,
+            Self::Free => 16..22,
+            Self::FreeTrumps => 22..COLUMNS,
         }
     }
 
     pub(super) fn is_contest(self) -> bool {
-        matches!(self, Self::Prizes | Self::Trumps | Self::Free)
+        matches!(self, Self::Prizes | Self::Trumps | Self::Free | Self::FreeTrumps)
     }
 }
 
@@ -116,20 +122,18 @@ impl Weights {
         blend
     }
 
-    /// The weights that are tuned on hands of one kind, each with the size of a change to try.
-    pub fn of_kind(&mut self, kind: HandKind) -> Vec<(&mut f32, f32)> {
-        let steps = |entries: &'static [(&str, f32)]| entries.iter().map(|&(_, step)| step);
+    /// The weights that are tuned on hands of one kind, in groups. Each weight comes with the size of a change to try.
+    pub fn of_kind(&mut self, kind: HandKind) -> Vec<Vec<(&mut f32, f32)>> {
         if kind == HandKind::Solitaire {
-            return self.solitaire.values_mut().into_iter().zip(steps(LayingWeights::ENTRIES)).collect();
+            return vec![self.solitaire.with_steps()];
         }
-        // The weights from `risk_bare` on are read only in a contest.
-        let read =
-            TrickWeights::ENTRIES.iter().take_while(|(name, _)| kind.is_contest() || *name != "risk_bare").count();
-        let columns = self.tricks[kind.columns()].iter_mut();
-        let tricks =
-            columns.flat_map(|column| column.values_mut().into_iter().zip(steps(TrickWeights::ENTRIES)).take(read));
-        let moon = self.moon.values_mut().into_iter().zip(steps(MoonWeights::ENTRIES));
-        tricks.chain(moon.filter(|_| kind == HandKind::WithMoon)).collect()
+        let mut groups: Vec<_> = self.tricks[kind.columns()].iter_mut().map(TrickWeights::with_steps).collect();
+        if !kind.is_contest() {
+            let read = TrickWeights::ENTRIES.iter().take_while(|(name, _)| *name != FIRST_FOR_CONTESTS).count();
+            groups.iter_mut().for_each(|group| group.truncate(read));
+        }
+        groups.extend((kind == HandKind::WithMoon).then(|| self.moon.with_steps()));
+        groups
     }
 }
 
@@ -173,6 +177,10 @@ macro_rules! weights {
             fn values_mut(&mut self) -> [&mut f32; Self::ENTRIES.len()] {
                 [$(&mut self.$name,)+]
             }
+
+            fn with_steps(&mut self) -> Vec<(&mut f32, f32)> {
+                self.values_mut().into_iter().zip(Self::ENTRIES.iter().map(|&(_, step)| step)).collect()
+            }
         }
     };
 }
@@ -183,6 +191,10 @@ weights! {
 
     /// Risk, the log-odds that a kept card takes a trick: with nothing else known,
     risk ~ 0.3,
+    /// for each opponent beyond three,
+    risk_seats ~ 0.1,
+    /// divided by the tricks left,
+    risk_late ~ 0.6,
     /// for each lower card elsewhere,
     risk_lower ~ 0.1,
     /// and how fast more of those stop mattering;
@@ -241,6 +253,8 @@ weights! {
 
     /// The chance of taking this trick: its shift on a log-log scale,
     take ~ 0.2,
+    /// the further shift for each opponent beyond three,
+    take_seats ~ 0.06,
     /// and the chance that a seat lets a card win although nothing lower is out.
     take_floor ~ 0.02,
     /// What this trick will come to: for penalty cards that can be dropped under the card,
@@ -270,6 +284,8 @@ weights! {
     slough_void ~ 0.3,
     /// The factor on the worth of being rid of high cards.
     slough_high ~ 0.3,
+    /// The change to `own_points`.
+    slough_points ~ 0.12,
     /// The factor on `later_own`.
     slough_own ~ 0.3,
 
@@ -290,6 +306,10 @@ weights! {
     now_forced ~ 0.2,
     /// and, for having to lead next, as a multiple of the points that the seat holds, for each trick left.
     lead_held ~ 0.12,
+    /// What a later trick with a trump costs, as a multiple of the points out in the suits that the seat is short of.
+    later_ruff ~ 0.08,
+    /// The worth of leaving a higher penalty card free to take this trick, as a multiple of its points.
+    now_exposed ~ 0.06,
     /// The chance that a later seat which cannot follow plays a trump, where it may choose,
     ruff ~ 0.15,
     /// and where the rules force it to.
@@ -320,6 +340,10 @@ weights! {
     lead_own ~ 0.06,
     /// of the penalty cards elsewhere that its best card could catch,
     lead_cover ~ 0.06,
+    /// of the card's own points,
+    lead_points ~ 0.08,
+    /// of the points that the seat holds or could catch in other suits, when it leads a trump,
+    lead_draw ~ 0.05,
     /// and of the points of the suit's ordinary cards.
     lead_suit ~ 0.2,
 }
