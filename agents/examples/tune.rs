@@ -5,7 +5,7 @@
 //! moves the weights towards cards that lose less: it tries pairs of opposite changes, and steps towards the better of
 //! each pair. All this is repeated with the new weights. No other agent takes part.
 //!
-//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|free-trumps|solitaire [REPEATS] [SKIP]`.
+//! Usage: `cargo run --release --example tune -- avoiding|moon|prizes|trumps|free|free-trumps|solitaire|reversed [REPEATS] [SKIP]`.
 //! `SKIP` passes over so many seeds, so that a second run meets new rules.
 
 use std::error::Error;
@@ -157,9 +157,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some("free") => HandKind::Free,
         Some("free-trumps") => HandKind::FreeTrumps,
         Some("solitaire") => HandKind::Solitaire,
+        Some("reversed") => HandKind::SolitaireReversed,
         _ => {
             return Err(
-                "say which weights to tune: avoiding, moon, prizes, trumps, free, free-trumps or solitaire".into()
+                "say which weights to tune: avoiding, moon, prizes, trumps, free, free-trumps, solitaire or reversed"
+                    .into(),
             );
         }
     };

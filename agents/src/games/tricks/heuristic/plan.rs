@@ -187,9 +187,8 @@ pub(super) struct SolitaireWeights {
 }
 
 impl SolitaireWeights {
-    /// Where the rules punish going out early, every preference is reversed.
-    fn new(w: &LayingWeights, early_is_good: bool) -> Self {
-        let scaled = |weight: f32| constant(if early_is_good { 4.0 } else { -4.0 } * weight);
+    fn new(w: &LayingWeights) -> Self {
+        let scaled = |weight: f32| constant(4.0 * weight);
         Self {
             lay_any: scaled(w.lay_any),
             lay_own: scaled(w.lay_own),
@@ -224,6 +223,7 @@ impl HandPlan {
             let units = |points: i32| if (points < 0) == wins { points as f32 * unit } else { 0.0 };
             Side::new(game, hand, &weights.for_tricks(kind, wins, shapes(game, hand, &units)), &units)
         };
+        let shares_of_costs = shapes(game, hand, &|points| points.max(0) as f32 * unit);
         let of_tricks = (0..game.hand_size()).map(|number| hand.points_of_trick(number) - hand.trick_points());
         let all_points = deck.iter().map(|card| hand.card_points(card)).chain(of_tricks).chain([hand.trick_points()]);
         let has_prizes = all_points.clone().any(|points| points < 0);
@@ -241,10 +241,11 @@ impl HandPlan {
             by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit])),
             sides: [side(false), side(true)],
             counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
-            solitaire: SolitaireWeights::new(&weights.solitaire, hand.place_points(0) <= hand.place_points(opponents)),
+            solitaire: SolitaireWeights::new(weights.for_laying(kind)),
             start: 1 << hand.layout_start() as u32,
             // The play for a moon counts on seats having to follow suit.
-            moon: MoonPlan::new(game, hand, &weights.moon, unit).filter(|_| hand.compiled().must_follow),
+            moon: MoonPlan::new(game, hand, &weights.for_moon(shares_of_costs), unit)
+                .filter(|_| hand.compiled().must_follow),
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
         }

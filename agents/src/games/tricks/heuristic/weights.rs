@@ -11,9 +11,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
-/// A row for each weight. The weights for tricks have many columns, and the others have one.
+/// A row for each weight. The header names the columns of the weights for tricks. The weights for solitaire have two
+/// columns, for the usual and the reversed game, and the weights for a moon have one for each shape.
 const TABLE: &str = include_str!("weights.csv");
 const COLUMNS: usize = 28;
 
@@ -28,8 +30,8 @@ pub(super) const SHAPES: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Weights {
     tricks: Vec<TrickWeights>,
-    pub(super) solitaire: LayingWeights,
-    pub(super) moon: MoonWeights,
+    laying: [LayingWeights; 2],
+    moon: [MoonWeights; SHAPES],
 }
 
 /// The kinds of hand that have weights of their own.
@@ -49,6 +51,8 @@ pub enum HandKind {
     FreeTrumps,
     /// The hand in which the seats lay their cards in rows.
     Solitaire,
+    /// The same, where going out first costs more points than going out last.
+    SolitaireReversed,
 }
 
 impl HandKind {
@@ -58,7 +62,8 @@ impl HandKind {
         let mut points = of_cards.chain((0..game.hand_size()).map(|trick| hand.points_of_trick(trick)));
         let is_cheaper = |trick: usize| hand.points_of_trick(trick) < hand.trick_points();
         if hand.is_solitaire() {
-            Self::Solitaire
+            let is_reversed = hand.place_points(0) > hand.place_points(game.players() - 1);
+            if is_reversed { Self::SolitaireReversed } else { Self::Solitaire }
         } else if !hand.compiled().must_follow {
             if hand.trumps().is_some() { Self::FreeTrumps } else { Self::Free }
         } else if hand.trumps().is_some() {
@@ -76,7 +81,7 @@ impl HandKind {
     /// shape of what wins points.
     fn columns(self) -> Range<usize> {
         match self {
-            Self::Avoiding | Self::Solitaire => 0..1,
+            Self::Avoiding | Self::Solitaire | Self::SolitaireReversed => 0..1,
             Self::WithMoon => 1..4,
             Self::Prizes => 4..10,
             Self::Trumps => 10..16,
@@ -101,8 +106,8 @@ impl Weights {
             };
             Weights {
                 tricks: (0..COLUMNS).map(|column| TrickWeights::new(|name| value(name, column))).collect(),
-                solitaire: LayingWeights::new(|name| value(name, 0)),
-                moon: MoonWeights::new(|name| value(name, 0)),
+                laying: std::array::from_fn(|column| LayingWeights::new(|name| value(name, column))),
+                moon: std::array::from_fn(|column| MoonWeights::new(|name| value(name, column))),
             }
         });
         &TUNED
@@ -112,46 +117,70 @@ impl Weights {
     /// those points has each shape.
     pub(super) fn for_tricks(&self, kind: HandKind, wins: bool, shares: [f32; SHAPES]) -> TrickWeights {
         let columns = &self.tricks[kind.columns()];
-        let columns = if wins && kind.is_contest() { &columns[SHAPES..] } else { columns };
-        let mut blend = columns[0].clone();
-        for (column, share) in columns.iter().zip(shares).skip(1) {
-            for ((value, own), first) in blend.values_mut().into_iter().zip(column.values()).zip(columns[0].values()) {
-                *value += share * (own - first);
-            }
-        }
-        blend
+        blend(if wins && kind.is_contest() { &columns[SHAPES..] } else { columns }, shares)
+    }
+
+    /// The weights for a moon, given how much of what costs points has each shape.
+    pub(super) fn for_moon(&self, shares: [f32; SHAPES]) -> MoonWeights {
+        blend(&self.moon, shares)
+    }
+
+    pub(super) fn for_laying(&self, kind: HandKind) -> &LayingWeights {
+        &self.laying[usize::from(kind == HandKind::SolitaireReversed)]
     }
 
     /// The weights that are tuned on hands of one kind, in groups. Each weight comes with the size of a change to try.
     pub fn of_kind(&mut self, kind: HandKind) -> Vec<Vec<(&mut f32, f32)>> {
-        if kind == HandKind::Solitaire {
-            return vec![self.solitaire.with_steps()];
+        if matches!(kind, HandKind::Solitaire | HandKind::SolitaireReversed) {
+            return vec![self.laying[usize::from(kind == HandKind::SolitaireReversed)].with_steps()];
         }
         let mut groups: Vec<_> = self.tricks[kind.columns()].iter_mut().map(TrickWeights::with_steps).collect();
         if !kind.is_contest() {
             let read = TrickWeights::ENTRIES.iter().take_while(|(name, _)| *name != FIRST_FOR_CONTESTS).count();
             groups.iter_mut().for_each(|group| group.truncate(read));
         }
-        groups.extend((kind == HandKind::WithMoon).then(|| self.moon.with_steps()));
+        groups.extend(self.moon.iter_mut().filter(|_| kind == HandKind::WithMoon).map(MoonWeights::with_steps));
         groups
     }
 }
 
 impl fmt::Display for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", TABLE.lines().next().unwrap_or_default())?;
-        for (entries, columns) in [
-            (TrickWeights::ENTRIES, self.tricks.iter().map(|column| column.values().to_vec()).collect()),
-            (LayingWeights::ENTRIES, vec![self.solitaire.values().to_vec()]),
-            (MoonWeights::ENTRIES, vec![self.moon.values().to_vec()]),
-        ] {
-            for (row, (name, _)) in entries.iter().enumerate() {
-                let values: Vec<String> = columns.iter().map(|column| format!("{:.3}", column[row])).collect();
-                writeln!(f, "{name},{}", values.join(","))?;
-            }
+        fn rows<W: WeightGroup>(f: &mut fmt::Formatter<'_>, columns: &[W]) -> fmt::Result {
+            W::ENTRIES.iter().enumerate().try_for_each(|(row, (name, _))| {
+                let values: Vec<String> = columns.iter().map(|column| format!("{:.3}", column.values()[row])).collect();
+                writeln!(f, "{name},{}", values.join(","))
+            })
         }
-        Ok(())
+        writeln!(f, "{}", TABLE.lines().next().unwrap_or_default())?;
+        rows(f, &self.tricks)?;
+        rows(f, &self.laying)?;
+        rows(f, &self.moon)
     }
+}
+
+/// A struct of named weights.
+trait WeightGroup: Clone {
+    /// The name and the step of each weight.
+    const ENTRIES: &[(&str, f32)];
+
+    fn new(value: impl Fn(&str) -> f32) -> Self;
+
+    fn values(&self) -> Vec<f32>;
+
+    /// Each weight with its step.
+    fn with_steps(&mut self) -> Vec<(&mut f32, f32)>;
+}
+
+/// The first column, moved towards each later one by that column's share.
+fn blend<W: WeightGroup>(columns: &[W], shares: [f32; SHAPES]) -> W {
+    let mut blend = columns[0].clone();
+    for (column, share) in columns.iter().zip(shares).skip(1) {
+        for (((value, _), own), first) in blend.with_steps().into_iter().zip(column.values()).zip(columns[0].values()) {
+            *value += share * (own - first);
+        }
+    }
+    blend
 }
 
 macro_rules! weights {
@@ -162,24 +191,19 @@ macro_rules! weights {
             $($(#[doc = $about])+ pub(super) $name: f32,)+
         }
 
-        impl $group {
-            /// The name and the step of each weight.
+        impl WeightGroup for $group {
             const ENTRIES: &[(&str, f32)] = &[$((stringify!($name), $step),)+];
 
             fn new(value: impl Fn(&str) -> f32) -> Self {
                 Self { $($name: value(stringify!($name)),)+ }
             }
 
-            fn values(&self) -> [f32; Self::ENTRIES.len()] {
-                [$(self.$name,)+]
-            }
-
-            fn values_mut(&mut self) -> [&mut f32; Self::ENTRIES.len()] {
-                [$(&mut self.$name,)+]
+            fn values(&self) -> Vec<f32> {
+                vec![$(self.$name,)+]
             }
 
             fn with_steps(&mut self) -> Vec<(&mut f32, f32)> {
-                self.values_mut().into_iter().zip(Self::ENTRIES.iter().map(|&(_, step)| step)).collect()
+                vec![$((&mut self.$name, $step),)+]
             }
         }
     };
