@@ -19,6 +19,7 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("tricks", "cheater:worlds=4", 1, "397ee8caf5df"),
     ("tricks --preset hearts", "heuristic", 1, "9fa6cd04c8da"),
     ("tricks --preset canadian-12", "heuristic", 1, "13441449ac5c"),
+    ("tricks --preset canadian-12", "heuristic", 2, "a347829f34e3"),
     ("master", "random", 1, "b3ee2c4253cb"),
     ("master", "heuristic", 1, "e7b33a178833"),
     ("master", "mc:worlds=16", 1, "c78ef9913e5d"),

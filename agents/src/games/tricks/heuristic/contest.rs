@@ -63,7 +63,11 @@ pub(super) fn choose<S: Simd, V: Lanes<S>>(
 ) -> CardChoice<S, V> {
     legal[0].token().vectorize(
         #[inline(always)]
-        || Contest::new(plan, seen, tricks_left, occasion).best(legal),
+        || {
+            // The numbers are written in place, since a copy of them would cost a tenth of the work.
+            let mut rows = [[legal[0].all(0); ROW]; 4];
+            Contest::new(plan, seen, tricks_left, occasion, &mut rows).best(legal)
+        },
     )
 }
 
@@ -73,7 +77,7 @@ struct Contest<'a, V> {
     occasion: Occasion<'a, V>,
     /// How many seats play to the trick after this one.
     behind: usize,
-    rows: [SuitRow<V>; 4],
+    rows: &'a mut [SuitRow<V>; 4],
     /// How many trumps are elsewhere.
     trumps_out: V,
     /// For each side, the worth of being rid of a high card.
@@ -82,12 +86,17 @@ struct Contest<'a, V> {
 
 impl<'a, V: Copy> Contest<'a, V> {
     #[inline(always)]
-    fn new<S: Simd>(plan: &'a HandPlan, seen: &Seen<V>, tricks_left: usize, occasion: Occasion<'a, V>) -> Self
+    fn new<S: Simd>(
+        plan: &'a HandPlan,
+        seen: &Seen<V>,
+        tricks_left: usize,
+        occasion: Occasion<'a, V>,
+        rows: &'a mut [SuitRow<V>; 4],
+    ) -> Self
     where
         V: Lanes<S>,
     {
         let zero = seen.held[0].all(0);
-        let mut rows = [[zero; ROW]; 4];
         for (suit, row) in rows.iter_mut().enumerate() {
             row[HELD] = seen.held[suit];
             row[ELSEWHERE] = seen.elsewhere[suit];
@@ -252,7 +261,7 @@ impl<'a, V: Copy> Contest<'a, V> {
     where
         V: Lanes<S>,
     {
-        let [c, d, h, s] = &self.rows;
+        let [c, d, h, s] = &*self.rows;
         let mut row = *c;
         for (index, number) in row.iter_mut().enumerate() {
             *number = first_of(masks, [c[index], d[index], h[index], s[index]]);

@@ -8,10 +8,12 @@
 
 use fearless_simd::prelude::*;
 
+use super::contest::{self, Occasion};
 use super::moon_plan::{MoonPlan, QUARTERS};
 use super::plan::HandPlan;
 use super::trick::Trick;
 use super::{CardChoice, Seen};
+use crate::games::tricks::suits::following;
 use crate::lanes::Lanes;
 
 /// The values of [`Takers::sole`] when no seat has taken anything that costs, and when more than one has.
@@ -125,6 +127,9 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(
     if !shoots.any_true() {
         return usual;
     }
+    if let Some(prizes) = &moon.as_contest {
+        return CardChoice::either(shoots, contest::choose(prizes, seen, seen.held, 0, Occasion::Slough), usual);
+    }
     let mut choice = CardChoice::none(to_slough);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let bit = seen.held[suit].lowest();
@@ -149,6 +154,10 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
 ) -> CardChoice<S, V> {
     let zero = takers.sole.all(0);
     let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
+    if let Some(prizes) = &moon.as_contest {
+        let choice = contest::choose(prizes, seen, seen.open, tricks_left, Occasion::Lead);
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_lead.max(0)), choice, usual);
+    }
     let trick_costs = moon.stage(tricks_left).trick_costs;
     let mut shot = CardChoice::none(zero);
     let mut stop = CardChoice::none(zero);
@@ -185,6 +194,11 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
     let zero = trick.led.all(0);
     let position = (plan.opponents - behind) as i16;
     let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };
+    if let Some(prizes) = &moon.as_contest {
+        let legal = following(seen.open, trick.led);
+        let choice = contest::choose(prizes, seen, legal, tricks_left, Occasion::Follow(trick, behind));
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_keep.max(0)), choice, usual);
+    }
     let [mut open, mut elsewhere, mut costly, mut dear] = [zero; 4];
     let mut throw = CardChoice::none(zero);
     for (suit, cards) in moon.suits.iter().enumerate() {

@@ -7,8 +7,8 @@ use libm::{expf, logf};
 use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
-use super::plan::whole;
-use super::weights::MoonWeights;
+use super::plan::{HandPlan, whole};
+use super::weights::{HandKind, MoonWeights};
 use crate::lanes::{Curve, curve};
 
 /// Cards and tricks are counted in quarters.
@@ -20,8 +20,16 @@ const LOSER: f32 = 32.0;
 /// A card is dear if it costs at least this many times as much as the cheapest card that costs points.
 const DEAR: i32 = 4;
 
+/// How many cards and tricks cost points in a hand. A card counts once, even if there are two decks.
+pub(super) fn stakes(game: &Tricks, hand: &Hand) -> usize {
+    hand.costly().len() + (0..game.hand_size()).filter(|&trick| hand.points_of_trick(trick) > 0).count()
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct MoonPlan {
+    /// Playing high cards is no way to capture a few particular cards, or to outlast trumps. In such a hand, a seat that
+    /// shoots or stops a moon plays by this plan, in which whatever costs points is a prize.
+    pub(super) as_contest: Option<Box<HandPlan>>,
     pub(super) suits: [MoonSuit; 4],
     /// Entry 0 is for the slough, and each other entry for that many tricks left.
     stages: Vec<MoonStage>,
@@ -81,6 +89,9 @@ impl MoonPlan {
         let prize = lead / hand.cost() as f32 + 0.25;
         let keenness = if prize > 0.05 { w.shoot_prize * logf(prize.min(8.0) / 1.25) } else { -500.0 };
 
+        let is_small = HandKind::of(game, hand) == HandKind::SmallMoon;
+        let keenness = keenness + if is_small { w.shoot_few / stakes(game, hand).pow(2) as f32 } else { 0.0 };
+
         let costs = |trick: usize| hand.points_of_trick(trick) > 0;
         let tricks_cost = (0..tricks).filter(|&trick| costs(trick)).count() as f32 / tricks as f32;
         let stage = |left: usize| {
@@ -113,6 +124,7 @@ impl MoonPlan {
             1.0 / (1.0 + expf(-(w.alarm + w.alarm_share * share + w.alarm_few * 16.0 / f32::from(everything))))
         };
         Some(Self {
+            as_contest: None,
             suits,
             stages: (0..=tricks).map(stage).collect(),
             everything,

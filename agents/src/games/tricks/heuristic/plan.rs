@@ -209,10 +209,28 @@ impl SolitaireWeights {
 impl HandPlan {
     /// The plan for a hand whose trumps or starting rank are settled.
     pub(super) fn new(game: &Tricks, hand: &Hand, weights: &Weights) -> Self {
+        let kind = HandKind::of(game, hand);
+        let (plan, unit) = Self::without_moon(game, hand, weights, kind, &|points| points);
+        // The play for a moon counts on seats having to follow suit.
+        let mut moon = MoonPlan::new(game, hand, &weights.moon, unit).filter(|_| plan.must_follow);
+        if let Some(moon) = moon.as_mut().filter(|_| matches!(kind, HandKind::SmallMoon | HandKind::Trumps)) {
+            let kind = if plan.trumps.is_some() { HandKind::Trumps } else { HandKind::Prizes };
+            moon.as_contest = Some(Box::new(Self::without_moon(game, hand, weights, kind, &|points| -points.abs()).0));
+        }
+        Self { moon, ..plan }
+    }
+
+    /// The plan for a hand in which any points are `worth` what that function says. Also returns the units in a point.
+    fn without_moon(
+        game: &Tricks,
+        hand: &Hand,
+        weights: &Weights,
+        kind: HandKind,
+        worth: &dyn Fn(i32) -> i32,
+    ) -> (Self, f32) {
         let deck = game.deck().cards();
         let dearest = deck.iter().map(|card| hand.card_points(card).abs()).max().unwrap_or(0) as f32;
         let extras = (0..game.hand_size()).map(|number| (hand.points_of_trick(number) - hand.trick_points()) as f32);
-        let kind = HandKind::of(game, hand);
         let a_suit_of = deck.iter().map(|card| hand.card_points(card).abs() as f32).sum::<f32>() / 13.0;
         let of_cards = if kind.is_contest() { a_suit_of.clamp(dearest / 3.0, dearest) } else { dearest };
         let largest = of_cards.max(hand.trick_points().abs() as f32).max(0.25);
@@ -220,20 +238,20 @@ impl HandPlan {
         let coarseness = (dearest as u32 / 128 + 1).next_power_of_two().ilog2();
         let opponents = game.players() - 1;
         let side = |wins: bool| {
-            let units = |points: i32| if (points < 0) == wins { points as f32 * unit } else { 0.0 };
+            let units = |points: i32| if (worth(points) < 0) == wins { worth(points) as f32 * unit } else { 0.0 };
             Side::new(game, hand, &weights.for_tricks(kind, wins, shapes(game, hand, &units)), &units)
         };
-        let shares_of_costs = shapes(game, hand, &|points| points.max(0) as f32 * unit);
         let of_tricks = (0..game.hand_size()).map(|number| hand.points_of_trick(number) - hand.trick_points());
         let all_points = deck.iter().map(|card| hand.card_points(card)).chain(of_tricks).chain([hand.trick_points()]);
-        let has_prizes = all_points.clone().any(|points| points < 0);
-        let only_prizes = has_prizes && all_points.clone().all(|points| points <= 0);
+        let has_prizes = all_points.clone().any(|points| worth(points) < 0);
+        let only_prizes = has_prizes && all_points.clone().all(|points| worth(points) <= 0);
         let of_rank = |suit: Suit, rank: f32| Rank::ALL.get(rank as usize).map(|&rank| Card::new(suit, rank));
-        let by_rank =
-            |suit: Suit| curve(|rank| of_rank(suit, rank).map_or(0.0, |card| hand.card_points(card) as f32 * unit));
-        Self {
+        let by_rank = |suit: Suit| {
+            curve(|rank| of_rank(suit, rank).map_or(0.0, |card| worth(hand.card_points(card)) as f32 * unit))
+        };
+        let plan = Self {
             coarseness,
-            units_a_point: constant(64.0 * unit * (1 << coarseness) as f32),
+            units_a_point: constant(64.0 * unit * (worth(1) << coarseness) as f32),
             opponents,
             must_follow: hand.compiled().must_follow,
             trumps: hand.trumps().map(|suit| suit as usize),
@@ -243,12 +261,11 @@ impl HandPlan {
             counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
             solitaire: SolitaireWeights::new(weights.for_laying(kind)),
             start: 1 << hand.layout_start() as u32,
-            // The play for a moon counts on seats having to follow suit.
-            moon: MoonPlan::new(game, hand, &weights.for_moon(shares_of_costs), unit)
-                .filter(|_| hand.compiled().must_follow),
+            moon: None,
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
             take: curve(|step| SURE * expf(-expf((step - 10.5) / 2.5))),
-        }
+        };
+        (plan, unit)
     }
 }
 

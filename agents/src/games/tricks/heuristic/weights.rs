@@ -15,15 +15,18 @@ use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
 /// A row for each weight. The header names the columns of the weights for tricks. The weights for solitaire have two
-/// columns, for the usual and the reversed game, and the weights for a moon have one for each shape.
+/// columns, for the usual and the reversed game, and the weights for a moon have one.
 const TABLE: &str = include_str!("weights.csv");
-const COLUMNS: usize = 28;
+const COLUMNS: usize = 26;
+
+/// A moon is small if at most this many cards and tricks cost points.
+const SMALL_MOON: usize = 8;
 
 /// The weights for tricks from this one on are read only in a contest.
 const FIRST_FOR_CONTESTS: &str = "risk_bare";
 
 /// A hand's points may be spread evenly over its tricks or over whole suits, lie on a few cards, or lie on a particular
-/// trick. Each of these shapes has a column of weights, and a hand blends the three by its share of each.
+/// trick. In a contest, each of these shapes has a column of weights, and a hand blends the three by its share of each.
 pub(super) const SHAPES: usize = 3;
 
 /// All the weights of the `tricks` heuristic. They are displayed as the text of `weights.csv`.
@@ -31,7 +34,7 @@ pub(super) const SHAPES: usize = 3;
 pub struct Weights {
     tricks: Vec<TrickWeights>,
     laying: [LayingWeights; 2],
-    moon: [MoonWeights; SHAPES],
+    pub(super) moon: MoonWeights,
 }
 
 /// The kinds of hand that have weights of their own.
@@ -41,6 +44,8 @@ pub enum HandKind {
     Avoiding,
     /// The same, with a moon.
     WithMoon,
+    /// The same, where only a few cards and tricks cost points.
+    SmallMoon,
     /// A contest for points that can be won, without trumps.
     Prizes,
     /// A contest with trumps.
@@ -71,7 +76,7 @@ impl HandKind {
         } else if points.any(|points| points < 0) || (0..game.hand_size()).any(is_cheaper) {
             Self::Prizes
         } else if hand.moon().is_some() {
-            Self::WithMoon
+            if super::moon_plan::stakes(game, hand) <= SMALL_MOON { Self::SmallMoon } else { Self::WithMoon }
         } else {
             Self::Avoiding
         }
@@ -82,11 +87,11 @@ impl HandKind {
     fn columns(self) -> Range<usize> {
         match self {
             Self::Avoiding | Self::Solitaire | Self::SolitaireReversed => 0..1,
-            Self::WithMoon => 1..4,
-            Self::Prizes => 4..10,
-            Self::Trumps => 10..16,
-            Self::Free => 16..22,
-            Self::FreeTrumps => 22..COLUMNS,
+            Self::WithMoon | Self::SmallMoon => 1..2,
+            Self::Prizes => 2..8,
+            Self::Trumps => 8..14,
+            Self::Free => 14..20,
+            Self::FreeTrumps => 20..COLUMNS,
         }
     }
 
@@ -107,7 +112,7 @@ impl Weights {
             Weights {
                 tricks: (0..COLUMNS).map(|column| TrickWeights::new(|name| value(name, column))).collect(),
                 laying: std::array::from_fn(|column| LayingWeights::new(|name| value(name, column))),
-                moon: std::array::from_fn(|column| MoonWeights::new(|name| value(name, column))),
+                moon: MoonWeights::new(|name| value(name, 0)),
             }
         });
         &TUNED
@@ -117,12 +122,17 @@ impl Weights {
     /// those points has each shape.
     pub(super) fn for_tricks(&self, kind: HandKind, wins: bool, shares: [f32; SHAPES]) -> TrickWeights {
         let columns = &self.tricks[kind.columns()];
-        blend(if wins && kind.is_contest() { &columns[SHAPES..] } else { columns }, shares)
-    }
-
-    /// The weights for a moon, given how much of what costs points has each shape.
-    pub(super) fn for_moon(&self, shares: [f32; SHAPES]) -> MoonWeights {
-        blend(&self.moon, shares)
+        let columns = if wins && kind.is_contest() { &columns[SHAPES..] } else { columns };
+        // The first column is moved towards each later one, by that column's share.
+        let mut blend = columns[0].clone();
+        for (column, share) in columns.iter().zip(shares).skip(1) {
+            for (((value, _), own), first) in
+                blend.with_steps().into_iter().zip(column.values()).zip(columns[0].values())
+            {
+                *value += share * (own - first);
+            }
+        }
+        blend
     }
 
     pub(super) fn for_laying(&self, kind: HandKind) -> &LayingWeights {
@@ -139,7 +149,7 @@ impl Weights {
             let read = TrickWeights::ENTRIES.iter().take_while(|(name, _)| *name != FIRST_FOR_CONTESTS).count();
             groups.iter_mut().for_each(|group| group.truncate(read));
         }
-        groups.extend(self.moon.iter_mut().filter(|_| kind == HandKind::WithMoon).map(MoonWeights::with_steps));
+        groups.extend((kind == HandKind::WithMoon).then(|| self.moon.with_steps()));
         groups
     }
 }
@@ -155,7 +165,7 @@ impl fmt::Display for Weights {
         writeln!(f, "{}", TABLE.lines().next().unwrap_or_default())?;
         rows(f, &self.tricks)?;
         rows(f, &self.laying)?;
-        rows(f, &self.moon)
+        rows(f, std::slice::from_ref(&self.moon))
     }
 }
 
@@ -170,17 +180,6 @@ trait WeightGroup: Clone {
 
     /// Each weight with its step.
     fn with_steps(&mut self) -> Vec<(&mut f32, f32)>;
-}
-
-/// The first column, moved towards each later one by that column's share.
-fn blend<W: WeightGroup>(columns: &[W], shares: [f32; SHAPES]) -> W {
-    let mut blend = columns[0].clone();
-    for (column, share) in columns.iter().zip(shares).skip(1) {
-        for (((value, _), own), first) in blend.with_steps().into_iter().zip(column.values()).zip(columns[0].values()) {
-            *value += share * (own - first);
-        }
-    }
-    blend
 }
 
 macro_rules! weights {
@@ -418,6 +417,8 @@ weights! {
     shoot_gone ~ 0.5,
     /// for a larger prize, on a log scale,
     shoot_prize ~ 0.25,
+    /// for a small moon, divided by the square of the number of cards and tricks that cost,
+    shoot_few ~ 1.0,
     /// and where every trick costs.
     shoot_tricks ~ 0.4,
     /// How much more a loser counts in a suit that costs.

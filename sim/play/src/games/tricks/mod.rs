@@ -125,9 +125,10 @@ impl Setup for Tricks {
         debug_assert!(given.is_ok(), "the game was not made able to seat a handicap of {points}");
     }
 
-    /// The first heuristic only avoided points. It still plays as it did in the hands that ask no more than that.
+    /// The first heuristic avoided points, and shot for large moons. It still plays as it did in the hands that ask no more.
     fn heuristic_revisions(&self) -> u32 {
-        let is_as_before = |hand| matches!(HandKind::of(self, hand), HandKind::Avoiding | HandKind::Solitaire);
+        let is_as_before =
+            |hand| matches!(HandKind::of(self, hand), HandKind::Avoiding | HandKind::WithMoon | HandKind::Solitaire);
         u32::from(!self.contracts().all(is_as_before))
     }
 
