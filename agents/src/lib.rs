@@ -43,9 +43,11 @@ pub mod internal {
     pub use crate::agent::interrupt::{check_interrupt, interrupt_when};
     pub use crate::agent::{Episodes, Opposed, Seating};
     pub use crate::games::tricks::heuristic::{HandKind, Policy, Weights};
+    pub use crate::games::tricks::playouts::card_rules::{CardRule, Decision};
     pub use crate::learned::{
         BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };
     pub use crate::per_game::compiled_once;
     pub use crate::search::Appraisal;
+    pub use crate::simple::simplified::{Departures, Merit, Simplified, Way};
 }

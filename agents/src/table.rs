@@ -1,14 +1,17 @@
 //! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
 
+use std::any::Any;
+
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use salad_engine::internal::few_ones;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
-use crate::agent::Seated;
 use crate::agent::error::Source;
 use crate::agent::interrupt::check_interrupt;
+use crate::agent::{Seated, Style};
+use crate::games::tricks::playouts::play_styles;
 use crate::per_game::compiled_once;
 use crate::{Agent, Alone, Fault, Sight, Turn};
 
@@ -17,6 +20,9 @@ pub const BATCH: usize = 64;
 
 /// Stands in for the agent to move once a game is over.
 const NOBODY: u8 = u8::MAX;
+
+/// How many agents can have a number.
+pub(crate) const MAX_AGENTS: usize = NOBODY as usize;
 
 /// A game, and who sits where.
 #[derive(Clone, Debug)]
@@ -96,16 +102,30 @@ pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], mut agents:
 /// A slice of agents with their type hidden, so that one copy of the loop serves agents of every type.
 trait Lineup<G: Game> {
     fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>>;
+
+    /// The style of each agent that has one, by the agent's number.
+    fn styles(&self) -> ArrayVec<Option<Style<'_>>, MAX_AGENTS>;
 }
 
 impl<G: Game, A: Agent<G>> Lineup<G> for &mut [A] {
     fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>> {
         Some(self.get_mut(usize::from(number))?)
     }
+
+    fn styles(&self) -> ArrayVec<Option<Style<'_>>, MAX_AGENTS> {
+        self.iter().take(MAX_AGENTS).map(A::style).collect()
+    }
 }
 
 fn play_all<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
+        // Only `tricks` has styles. `G` may be any game, so its type is the only way to tell.
+        if let Some(tricks) = (game as &dyn Any).downcast_ref() {
+            let unrecorded = tables.iter_mut().filter(|table| table.moves.is_none());
+            let games =
+                unrecorded.filter_map(|table| Some(((&mut table.state as &mut dyn Any).downcast_mut()?, table.agents)));
+            play_styles(tricks, &agents.styles(), games);
+        }
         offer_fast_paths(game, tables, agents);
         dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
             .map_err(|fault| Fault { table: batch * BATCH + fault.table, ..fault })?;
@@ -122,7 +142,8 @@ fn offer_fast_paths<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn
     }
     // For each table: the agent to offer it to, and a bit for each seat that `random` holds.
     let mut offers = [(NOBODY, 0); BATCH];
-    for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| table.moves.is_none()) {
+    let is_open = |table: &Table<G>| table.moves.is_none() && game.turn(&table.state).is_some();
+    for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| is_open(table)) {
         let seats = &table.agents[..game.players()];
         let random = seats.iter().rev().fold(0, |seats, &agent| seats << 1 | u8::from(is_random[usize::from(agent)]));
         let owner = *seats.get(random.trailing_ones() as usize).unwrap_or(&seats[0]);

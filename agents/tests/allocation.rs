@@ -1,5 +1,6 @@
 //! Once the rules and the agents are built, a game never touches the heap.
 
+use salad_agents::internal::{CardRule, Decision, Departures, Simplified, Way};
 use salad_agents::{Agent, Heuristic, Learned, Model, Naive, Playable, Random, Table, play};
 use salad_engine::food::{Deck, Profile};
 use salad_engine::master::{self, Master};
@@ -59,6 +60,17 @@ fn nor_does_one_under_sampled_rules() {
     let games: Vec<Tricks> = (0..12).map(Tricks::sample).collect();
     assert!(games.iter().any(|game| !game.quotas().is_empty()));
     games.iter().for_each(assert_no_allocation);
+}
+
+#[test]
+fn nor_does_one_with_mistakes_and_simple_rules() {
+    for game in (0..4).map(Tricks::sample) {
+        let ways = vec![Way::Random, Way::Card(CardRule::Low), Way::Chosen, Way::Card(CardRule::Costly)];
+        let departures = Departures { mistakes: 0.2, ways, kind: |view| Decision::of(view) as usize };
+        let mut agents = [Simplified { agent: Box::new(Heuristic::new(&game)), departures }];
+        let mut tables = [Table::new(game.start(Deal::new(1, 0), &[]), &[])];
+        assert_eq!(allocation_counter::measure(|| play(&game, &mut tables, &mut agents).unwrap()).count_total, 0);
+    }
 }
 
 #[test]

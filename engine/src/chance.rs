@@ -3,10 +3,17 @@
 //!
 //! Tests hold this file's output to stored values, because a change here would change the games of every saved seed.
 
+use fearless_simd::prelude::*;
 use rand_pcg::{Pcg64Mcg, rand_core::Rng as _};
 
 const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 const SPREAD: u64 = 0xD1B5_4A32_D192_ED03;
+
+/// The two factors of the generator SplitMix64.
+const MIXERS: [u64; 2] = [0xBF58_476D_1CE4_E5B9, 0x94D0_49BB_1331_11EB];
+
+/// What [`Pcg64Mcg`] multiplies its state by, before each number that it gives.
+const PCG_FACTOR: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
 
 /// A seed from which any number of independent random streams, or further keys, are derived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,8 +24,8 @@ impl StreamKey {
     #[inline(always)]
     pub(crate) const fn branch(self, index: u64) -> Self {
         let mut z = self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO));
-        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        z = (z ^ (z >> 30)).wrapping_mul(MIXERS[0]);
+        z = (z ^ (z >> 27)).wrapping_mul(MIXERS[1]);
         Self(z ^ (z >> 31))
     }
 
@@ -34,6 +41,79 @@ impl StreamKey {
         let seed = self.0.wrapping_add(index.wrapping_mul(GOLDEN_RATIO));
         Rng(Pcg64Mcg::new(u128::from(seed) * u128::from(seed ^ SPREAD)))
     }
+}
+
+/// The first number of [stream](StreamKey::stream) 0, 1, 2 and so on, for several keys at once: one in each lane of a
+/// vector.
+///
+/// A stream's first state is `(seed * (seed ^ SPREAD) + 1) * PCG_FACTOR`, since the generator sets the lowest bit of a
+/// product that is always even. The seeds rise in equal steps, so additions keep `seed * PCG_FACTOR` up to date, and
+/// each number costs one wide multiplication and not two.
+pub struct StreamLanes<S: Simd> {
+    seed: S::u64s,
+    /// The low and the high half of `seed * PCG_FACTOR`.
+    scaled: [S::u64s; 2],
+}
+
+impl<S: Simd> StreamLanes<S> {
+    /// Starts at stream 0 of the key that `key` gives for each lane.
+    #[inline(always)]
+    pub fn new(simd: S, key: impl Fn(usize) -> StreamKey) -> Self {
+        let seed = S::u64s::from_fn(simd, |lane| key(lane).0);
+        Self { seed, scaled: multiply_add::<S>(halves(simd, PCG_FACTOR), seed, 0) }
+    }
+
+    /// The first number of each lane's next stream.
+    #[inline(always)]
+    pub fn draw(&mut self) -> S::u64s {
+        const STEP: u128 = PCG_FACTOR.wrapping_mul(GOLDEN_RATIO as u128);
+        let state = multiply_add::<S>(self.scaled, self.seed ^ SPREAD, PCG_FACTOR);
+        let [low, high] = &mut self.scaled;
+        self.seed += GOLDEN_RATIO;
+        *low += STEP as u64;
+        *high += (STEP >> 64) as u64;
+        *high = low.simd_lt(STEP as u64).select(*high + 1, *high);
+        // A seed that wraps round has lost 2 to the 64th.
+        *high = self.seed.simd_lt(GOLDEN_RATIO).select(*high - PCG_FACTOR as u64, *high);
+        output::<S>(state)
+    }
+
+    /// The first two numbers of [`Rng::new`], for the seed in each lane.
+    #[inline(always)]
+    pub fn first_two(seed: S::u64s) -> [S::u64s; 2] {
+        let mut z = seed + GOLDEN_RATIO.wrapping_mul(2);
+        z = (z ^ (z >> 30)) * MIXERS[0];
+        z = (z ^ (z >> 27)) * MIXERS[1];
+        z = (z ^ (z >> 31)) | 1;
+        let first = multiply_add::<S>(halves(z.token(), PCG_FACTOR), z, 0);
+        let second = multiply_add::<S>(halves(z.token(), PCG_FACTOR.wrapping_mul(PCG_FACTOR)), z, 0);
+        [output::<S>(first), output::<S>(second)]
+    }
+}
+
+/// The low and the high half of a number, in every lane.
+#[inline(always)]
+fn halves<S: Simd>(simd: S, number: u128) -> [S::u64s; 2] {
+    [S::u64s::splat(simd, number as u64), S::u64s::splat(simd, (number >> 64) as u64)]
+}
+
+/// A 128-bit number in each lane, times `factor`, plus `addend`. Vectors can only make a whole product of 32-bit numbers,
+/// so this is long multiplication with digits of that size.
+#[inline(always)]
+fn multiply_add<S: Simd>([low, high]: [S::u64s; 2], factor: S::u64s, addend: u128) -> [S::u64s; 2] {
+    const DIGIT: u64 = u32::MAX as u64;
+    let first = (low & DIGIT) * (factor & DIGIT) + (addend as u64 & DIGIT);
+    let partial = (low >> 32) * (factor & DIGIT) + (first >> 32) + (addend as u64 >> 32);
+    let second = (low & DIGIT) * (factor >> 32) + (partial & DIGIT);
+    let upper = (low >> 32) * (factor >> 32) + (partial >> 32) + (second >> 32);
+    [second << 32 | (first & DIGIT), upper + high * factor + (addend >> 64) as u64]
+}
+
+/// The number that [`Pcg64Mcg`] gives for a state: its halves combined, and rotated right by its top six bits.
+#[inline(always)]
+fn output<S: Simd>([low, high]: [S::u64s; 2]) -> S::u64s {
+    let turn = high >> 58;
+    (low ^ high) >> turn | (low ^ high) << ((S::u64s::splat(low.token(), 0) - turn) & 63)
 }
 
 /// What a stream is for. The numbers must never change, since they decide the games of every saved seed.
@@ -168,6 +248,27 @@ mod tests {
         }
         assert_eq!(counts.len(), 720);
         assert!(excess(&counts.into_values().collect::<Vec<_>>()).abs() < 4.0);
+    }
+
+    #[test]
+    fn lanes_draw_what_the_streams_do() {
+        #[inline(always)]
+        fn check<S: Simd>(simd: S) {
+            let key = |lane: usize| [StreamKey(0), StreamKey(u64::MAX), StreamKey(9).branch(lane as u64)][lane.min(2)];
+            let mut lanes = StreamLanes::new(simd, key);
+            for index in 0..2000 {
+                let draws = lanes.draw();
+                let [first, second] = StreamLanes::<S>::first_two(draws);
+                for lane in 0..S::u64s::LEN {
+                    let draw = key(lane).stream(index).next_u64();
+                    let mut rng = Rng::new(draw);
+                    assert_eq!([draws[lane], first[lane], second[lane]], [draw, rng.next_u64(), rng.next_u64()]);
+                }
+            }
+        }
+        for level in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
+            fearless_simd::dispatch!(level, simd => check(simd));
+        }
     }
 
     #[test]

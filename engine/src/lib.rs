@@ -42,7 +42,7 @@ pub const VERSION: u32 = 1;
 /// Shared with the other `salad` crates. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::chance::StreamKey;
+    pub use crate::chance::{StreamKey, StreamLanes};
     pub use crate::cpu::{few_ones, pick, prefetch};
     pub use crate::encoding::find_part;
     pub use crate::encoding::tensors::{Bounds, Tensors};

@@ -4,10 +4,15 @@ pub(crate) mod error;
 pub(crate) mod interrupt;
 mod per_turn;
 
+use std::any::Any;
+
+use salad_engine::tricks::Tricks;
 use salad_engine::{Game, Move, Moves, Rng, Seat, View};
 
 use self::error::AgentError;
 pub use self::per_turn::PerTurn;
+use crate::games::tricks::heuristic::Policy;
+use crate::simple::simplified::Departures;
 
 /// A way of choosing moves.
 ///
@@ -41,6 +46,13 @@ pub trait Agent<G: Game>: Send {
     #[doc(hidden)]
     fn is_random(&self) -> bool {
         false
+    }
+
+    /// How the agent plays `tricks`, if the vector code can make its moves. That code plays any table at which all the
+    /// agents have a style.
+    #[doc(hidden)]
+    fn style(&self) -> Option<Style<'_>> {
+        None
     }
 
     /// Whether the agent is far faster when all the games in a batch have had the same number of decisions.
@@ -95,6 +107,10 @@ macro_rules! delegate {
                 A::is_random(self)
             }
 
+            fn style(&self) -> Option<Style<'_>> {
+                A::style(self)
+            }
+
             fn decides_in_step(&self) -> bool {
                 A::decides_in_step(self)
             }
@@ -112,6 +128,14 @@ macro_rules! delegate {
 
 delegate!(Box<A>);
 delegate!(&mut A);
+
+/// An agent of `tricks` that is `heuristic` or `random`, perhaps with mistakes or simple rules.
+#[derive(Clone, Copy, Default)]
+pub struct Style<'a> {
+    /// The heuristic, or `None` for `random`. It always has the built-in weights, so any agent's copy serves for all.
+    pub(crate) policy: Option<&'a Policy>,
+    pub(crate) departures: Option<&'a Departures<Tricks>>,
+}
 
 /// The games that are offered to [`Agent::play_alone`]. They hold true states, so only this crate can open them.
 pub struct Alone<'a, 'b, G: Game> {
@@ -218,6 +242,12 @@ impl<'a, G: Game> Turn<'a, G> {
     /// The state, hidden cards and all. Needs [`Sight::Everything`].
     pub fn true_state(&self) -> Option<&'a G::State> {
         self.state_for(Sight::Everything)
+    }
+
+    /// The same turn, if the game is `tricks`. `G` may be any game, so its type is the only way to tell.
+    #[inline]
+    pub(crate) fn of_tricks(&self) -> Option<Turn<'a, Tricks>> {
+        Some(Turn::new((self.game as &dyn Any).downcast_ref()?, (self.state as &dyn Any).downcast_ref()?, self.sight))
     }
 
     pub(crate) fn state_for(&self, needed: Sight) -> Option<&'a G::State> {

@@ -1,7 +1,10 @@
 //! The rule-based agent. It does no search, and is fast enough that a search can use it to play games out.
 
+use std::any::Any;
+
 use salad_engine::Move;
 
+use crate::agent::Style;
 use crate::{Agent, AgentError, Alone, Episodes, Playable, Turn};
 
 /// Plays by rules of thumb that it works out from the game's rules.
@@ -26,6 +29,10 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
 
     fn play_episodes(&mut self, episodes: Episodes<'_, '_, G>) {
         self.0.play_episodes(episodes);
+    }
+
+    fn style(&self) -> Option<Style<'_>> {
+        Some(Style { policy: Some((&self.0 as &dyn Any).downcast_ref()?), departures: None })
     }
 
     fn decides_in_step(&self) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod heuristic;
 pub(crate) mod naive;
 mod random;
+pub(crate) mod simplified;
 
 pub use self::heuristic::Heuristic;
 pub use self::naive::Naive;

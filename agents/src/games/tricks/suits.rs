@@ -14,6 +14,12 @@ pub(super) fn ranks(cards: Cards, suit: usize) -> i16 {
     (cards.bits() >> (16 * suit)) as i16
 }
 
+/// The same `cards` in every lane. `like` only supplies the type of vector.
+#[inline(always)]
+pub(super) fn in_every_lane<S: Simd, V: Lanes<S>>(like: V, cards: Cards) -> Suits<V> {
+    among([like.all(-1); 4], cards)
+}
+
 #[inline(always)]
 pub(super) fn any<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V {
     c | d | h | s
@@ -52,14 +58,19 @@ pub(super) fn avoiding<S: Simd, V: Lanes<S>>(cards: Suits<V>, barred: Cards) -> 
     or_else(among(cards, !barred), cards)
 }
 
+/// The `cards` of each lane's `suit`.
+#[inline(always)]
+pub(super) fn of_suit<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, suit: V) -> Suits<V> {
+    for (index, cards) in cards.iter_mut().enumerate() {
+        *cards = suit.simd_eq(index as i16).select(*cards, suit.all(0));
+    }
+    cards
+}
+
 /// The cards that a seat may play if it must follow suit: those of the suit `led`, or all of `cards` if it has none.
 #[inline(always)]
 pub(super) fn following<S: Simd, V: Lanes<S>>(cards: Suits<V>, led: V) -> Suits<V> {
-    let mut in_suit = cards;
-    for (suit, cards) in in_suit.iter_mut().enumerate() {
-        *cards = led.simd_eq(suit as i16).select(*cards, led.all(0));
-    }
-    or_else(in_suit, cards)
+    or_else(of_suit(cards, led), cards)
 }
 
 /// Cards with up to two copies of each. Unless a method is told that there are `twins`, it leaves `twice` alone.
@@ -70,6 +81,15 @@ pub(super) struct SuitPiles<V> {
 }
 
 impl<V: Copy> SuitPiles<V> {
+    /// The same `pile` in every lane. `like` only supplies the type of vector.
+    #[inline(always)]
+    pub(super) fn in_every_lane<S: Simd>(like: V, pile: Pile) -> Self
+    where
+        V: Lanes<S>,
+    {
+        Self { once: in_every_lane(like, pile.cards()), twice: in_every_lane(like, pile.twins()) }
+    }
+
     /// One of the eight vectors. Numbers 0 to 3 are the suits of `once`, and 4 to 7 the suits of `twice`.
     #[inline(always)]
     pub(super) fn register(&mut self, number: usize) -> &mut V {

@@ -40,8 +40,8 @@ fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut 
             queue.pop(point, episodes);
             continue;
         };
-        let who = HandPlayers { hand, scoring, plan: Some(&plans[hand.contract()]), random: &[] };
-        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who, None);
+        let who = HandPlayers { hand, scoring, plan: Some(&plans[hand.contract()]), seats: &[] };
+        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who);
         lanes.go_to(episodes[first].state);
         let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
         let moves = game.players() * each - lanes.decisions;

@@ -9,14 +9,16 @@ use fearless_simd::prelude::*;
 use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat, View};
 
-use super::random::Draws;
+use super::card_rules::Decision;
+use super::departures::{DepartureLanes, Due};
+use super::random::{Draws, Progress};
 use super::tricks::twin_loses;
 use super::unordered::Dealt;
-use super::{HandPlayers, Scoring, Starts};
+use super::{HandPlayers, Scoring, Seats, Starts};
 use crate::games::tricks::heuristic::moon::NOBODY;
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{CardChoice, HandPlan, Seen, by_suit, leader, solitaire, taker_positions};
-use crate::games::tricks::suits::{SuitPiles, ranks};
+use crate::games::tricks::suits::SuitPiles;
 use crate::lanes::{Lanes, MAX_LANES};
 
 /// The same moment of one hand in many worlds.
@@ -30,8 +32,10 @@ pub(super) struct HandLanes<'a, S, V> {
     pub(super) scoring: &'a Scoring,
     /// The heuristic's plan for the hand, or `None` if it plays no seat.
     pub(super) plan: Option<&'a HandPlan>,
-    /// The random numbers for the seats that the agent `random` plays, or `None` if it plays none.
+    /// The hand's random numbers, or `None` if the heuristic chooses every move.
     pub(super) draws: Option<&'a Draws>,
+    /// The agents' mistakes and simple rules, or `None` if they have none.
+    pub(super) departures: Option<&'a DepartureLanes<'a>>,
     pub(super) players: usize,
     /// Whether there are two decks.
     pub(super) twins: bool,
@@ -90,23 +94,20 @@ impl Boards {
 impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     /// Empty lanes at the start of a hand. They are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn new(simd: S, game: &'a Tricks, who: HandPlayers<'a>, draws: Option<&'a Draws>) -> Self {
+    pub(super) fn new(simd: S, game: &'a Tricks, who: HandPlayers<'a>) -> Self {
         let players = game.players();
         let twins = !game.deck().twins().is_empty();
         let hand = who.hand;
         let zero = V::splat(simd, 0);
         let empty = SuitPiles { once: [zero; 4], twice: [zero; 4] };
-        let mut deck = empty;
-        for suit in 0..4 {
-            deck.once[suit] = zero.all(ranks(game.deck().cards(), suit));
-            deck.twice[suit] = zero.all(ranks(game.deck().twins(), suit));
-        }
+        let deck = SuitPiles::in_every_lane(zero, game.deck());
         Self {
             game,
             hand,
             scoring: who.scoring,
             plan: who.plan,
-            draws,
+            draws: None,
+            departures: None,
             players,
             twins,
             twin_loses: twin_loses(hand),
@@ -142,10 +143,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         self.decisions = state.decisions_in_hand();
     }
 
-    /// Puts a game in each lane, and repeats the last game in any lanes left over. For each game, `random` has a bit
-    /// for each seat that the agent `random` plays.
+    /// Puts a game in each lane, and repeats the last game in any lanes left over.
     #[inline(always)]
-    pub(super) fn load(&mut self, starts: Starts<'_>, random: &[u8]) {
+    pub(super) fn load(&mut self, starts: Starts<'_>, seats: &[Seats]) {
         match starts {
             Starts::Worlds(worlds) => {
                 self.go_to(worlds[0]);
@@ -155,9 +155,10 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             Starts::Dealt(hands) => self.load_dealt(hands),
         }
         if self.draws.is_some() {
-            let mut seats = [0; MAX_LANES];
-            seats.iter_mut().zip(random).for_each(|(seats, &random)| *seats = random.into());
-            self.random = self.turned(V::from_slice(self.leader.token(), &seats[..V::LEN]), self.leader);
+            // `random` also plays the lanes left over, since there may be no heuristic.
+            let mut random = [-1; MAX_LANES];
+            random.iter_mut().zip(seats).for_each(|(random, seats)| *random = seats.random.into());
+            self.random = self.turned(V::from_slice(self.leader.token(), &random[..V::LEN]), self.leader);
         }
     }
 
@@ -308,20 +309,27 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         Seen { held: held.once, elsewhere: self.unplayed.beyond(held, self.twins), open: held.once }
     }
 
-    /// The choice of whichever agent holds the position in each lane.
+    /// The lanes in which the heuristic, and not `random`, holds the position.
     #[inline(always)]
-    pub(super) fn of_holder(
-        &self,
-        position: usize,
-        heuristic: Option<CardChoice<S, V>>,
-        random: Option<CardChoice<S, V>>,
-    ) -> CardChoice<S, V> {
-        match (heuristic, random) {
-            (Some(heuristic), Some(random)) => {
-                CardChoice::either((self.random & (1 << position)).is_zero(), heuristic, random)
+    pub(super) fn is_heuristic(&self, position: usize) -> V::Mask {
+        (self.random & (1 << position)).is_zero()
+    }
+
+    /// The choice of whichever agent holds the position in each lane. `heuristic` is `None` if it plays no seat.
+    #[inline(always)]
+    pub(super) fn of_holder(&self, due: Due<'_, V>, heuristic: Option<CardChoice<S, V>>) -> CardChoice<S, V> {
+        let usual = heuristic.unwrap_or(CardChoice::none(self.leader));
+        match (self.draws, self.departures) {
+            (None, _) => usual,
+            (Some(draws), Some(departures)) => self.departing(departures, draws, due, usual),
+            (Some(draws), None) => {
+                let random = draws.pick(due.progress, due.legal);
+                if heuristic.is_some() {
+                    CardChoice::either(self.is_heuristic(due.position), usual, random)
+                } else {
+                    random
+                }
             }
-            (Some(choice), None) | (None, Some(choice)) => choice,
-            (None, None) => CardChoice::none(self.leader),
         }
     }
 
@@ -358,12 +366,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             (_, Some(plan)) => Some(trick::slough(plan, &self.seen(position))),
             (_, None) => None,
         };
-        // `Option::map` would take a closure, which is not compiled with this CPU's vector instructions.
-        let random = match self.draws {
-            Some(draws) => Some(draws.in_step(self.decisions, &self.held[position].once)),
-            None => None,
-        };
-        let choice = self.of_holder(position, heuristic, random);
+        let progress = Progress::InStep(self.decisions);
+        let due = Due { kind: Decision::Slough, position, progress, legal: &self.held[position].once };
+        let choice = self.of_holder(due, heuristic);
         let card = choice.by_suit();
         self.held[position].remove(card, self.twins);
         self.coming[self.receiver(position)].add(card, self.twins);

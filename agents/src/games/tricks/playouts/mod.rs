@@ -1,9 +1,12 @@
-//! Vector playouts: one hand of `tricks`, played to its end by `heuristic` and `random` in many games at once.
+//! Vector playouts: one hand of `tricks`, played to its end by `heuristic` and `random` in many games at once. Either
+//! agent may have **departures** from its own moves: mistakes, and simple rules such as `lead=low`.
 //!
 //! Each game has one lane of the CPU's vector registers. A game here is often a **world**: a guess at the hidden
 //! cards, which a search plays out. One generic source is compiled once each for AVX-512, AVX2 and SSE4.2, or for Arm's
 //! NEON. The points are exactly those that the engine gives a move at a time, which is how other CPUs play.
 
+pub(crate) mod card_rules;
+mod departures;
 mod episodes;
 mod hand;
 mod queue;
@@ -22,14 +25,16 @@ use salad_engine::internal::StreamKey;
 use salad_engine::tricks::{Card, Cards, CompiledRules, Hand, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
+use self::departures::{Departing, DepartureLanes};
 use self::hand::HandLanes;
 pub(crate) use self::queue::WaitingGames;
 use self::random::Draws;
 use self::unordered::Dealt;
-use crate::BATCH;
-use crate::agent::Seated;
+use crate::agent::{Seated, Style};
 use crate::games::tricks::heuristic::{HandPlan, Policy};
 use crate::lanes::{Curve, Lanes, SUIT, dispatch_fast_lanes, has_fast_lanes};
+use crate::table::MAX_AGENTS;
+use crate::{BATCH, Sight, Turn};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
@@ -143,8 +148,29 @@ struct HandPlayers<'a> {
     scoring: &'a Scoring,
     /// The heuristic's plan for the hand, or `None` if it plays no seat.
     plan: Option<&'a HandPlan>,
-    /// For each world, a bit for each seat that the agent `random` plays. It may be empty if `random` plays none.
-    random: &'a [u8],
+    /// Who sits in each world. It may be empty if the heuristic chooses every move.
+    seats: &'a [Seats],
+}
+
+/// Who sits at a table.
+#[derive(Clone, Copy)]
+struct Seats {
+    /// A bit for each seat that `random` holds, with or without departures.
+    random: u8,
+    /// The number of each seat's agent. It only serves to find the agent's departures.
+    agents: [u8; MAX_PLAYERS],
+}
+
+/// A game, and who sits at its table.
+struct Occupied<'a> {
+    state: &'a mut State,
+    seats: Seats,
+}
+
+/// What the lanes need for the moves that the heuristic does not choose.
+struct OtherMoves<'a, 'b> {
+    draws: &'a mut Draws,
+    departures: Option<&'a mut DepartureLanes<'b>>,
 }
 
 impl Policy {
@@ -162,43 +188,56 @@ impl Policy {
     pub fn play_out(&self, game: &Tricks, worlds: &[&State], openings: &[Option<Card>], taken: &mut [Taken]) {
         let Some(hand) = worlds.first().map(|world| game.view(world, Seat::new(0)).this_hand()) else { return };
         let Some(scoring) = self.scorings[hand.contract()].as_ref().filter(|_| self.fits_lanes(hand)) else { return };
-        let who = HandPlayers { hand, scoring, plan: Some(&self.plans[hand.contract()]), random: &[] };
+        let who = HandPlayers { hand, scoring, plan: Some(&self.plans[hand.contract()]), seats: &[] };
         play_out(self.cpu, game, who, None, Starts::Worlds(worlds), openings, taken);
     }
 }
 
-/// The agents of a batch of games: the heuristic, if it plays any seat, and the random numbers for `random`, if it does.
-struct Playing<'a> {
+/// The agents of a batch of games: the heuristic, if it plays any seat, and the source of any other moves.
+struct Playing<'a, 'b> {
     cpu: Level,
     policy: Option<&'a Policy>,
-    draws: Option<Draws>,
+    others: Option<OtherMoves<'a, 'b>>,
 }
 
-impl Playing<'_> {
+impl Playing<'_, '_> {
     fn scoring(&self, game: &Tricks, hand: &Hand) -> Option<Scoring> {
         self.policy.map_or_else(|| Scoring::new(game, hand), |policy| policy.scorings[hand.contract()].clone())
     }
 
     /// Makes the declarations that are due in a game.
     #[inline]
-    fn declare(&self, game: &Tricks, table: &mut Seated<'_, State>) {
+    fn declare(&self, game: &Tricks, table: &mut Occupied<'_>) {
         while let Some(seat) = game.turn(table.state)
             && let view = game.view(table.state, seat)
             && view.phase().is_declaring()
         {
-            let step = match self.policy.filter(|_| table.random >> seat.index() & 1 == 0) {
-                Some(policy) => policy.declare(view),
-                None => view.legal().choose(&mut game.stream(table.state)).unwrap_or_default(),
+            let departures = self
+                .others
+                .as_ref()
+                .and_then(|others| others.departures.as_ref()?.of(table.seats.agents[seat.index()]));
+            let imposed = departures.and_then(|own| own.imposed(&Turn::new(game, table.state, Sight::View)));
+            let step = match (imposed, self.policy.filter(|_| table.seats.random >> seat.index() & 1 == 0)) {
+                (Some(step), _) => step,
+                (None, Some(policy)) => policy.declare(view),
+                (None, None) => view.legal().choose(&mut game.stream(table.state)).unwrap_or_default(),
             };
             game.play_unchecked(table.state, step);
         }
     }
 
     /// Plays one hand of each game to its end. Returns false, and does nothing, if the lanes cannot play the hand.
-    fn play_out(&mut self, game: &Tricks, hand: &Hand, starts: Starts<'_>, random: &[u8], taken: &mut [Taken]) -> bool {
+    fn play_out(
+        &mut self,
+        game: &Tricks,
+        hand: &Hand,
+        starts: Starts<'_>,
+        seats: &[Seats],
+        taken: &mut [Taken],
+    ) -> bool {
         let Some(scoring) = &self.scoring(game, hand) else { return false };
-        let who = HandPlayers { hand, scoring, plan: self.policy.map(|policy| &policy.plans[hand.contract()]), random };
-        play_out(self.cpu, game, who, self.draws.as_mut(), starts, &[None], taken);
+        let who = HandPlayers { hand, scoring, plan: self.policy.map(|policy| &policy.plans[hand.contract()]), seats };
+        play_out(self.cpu, game, who, self.others.as_mut(), starts, &[None], taken);
         true
     }
 }
@@ -206,26 +245,68 @@ impl Playing<'_> {
 /// Plays whole hands of games in which `random` and the `policy`, if any, play every seat. It stops at a hand that the
 /// lanes cannot play, and leaves the rest to be played a move at a time.
 pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [Seated<'_, State>]) {
+    for tables in tables.chunks_mut(BATCH) {
+        let tables = tables
+            .iter_mut()
+            .map(|table| Occupied { state: table.state, seats: Seats { random: table.random, agents: [0; _] } });
+        play_batch(game, policy, &Departing::new(), &mut tables.collect::<ArrayVec<_, BATCH>>());
+    }
+}
+
+/// Like [`play_hands`], for each game in which every seat's agent has a style. `styles` is by the agents' numbers, and
+/// `tables` gives up to [`BATCH`] games, each with the number of every seat's agent.
+pub(crate) fn play_styles<'a>(
+    game: &Tricks,
+    styles: &[Option<Style<'_>>],
+    tables: impl Iterator<Item = (&'a mut State, [u8; MAX_PLAYERS])>,
+) {
+    let style = |agent: u8| *styles.get(usize::from(agent))?;
+    let mut is_seated = [false; MAX_AGENTS + 1];
+    let mut styled = ArrayVec::<Occupied<'_>, BATCH>::new();
+    for (state, agents) in tables {
+        let seated = &agents[..game.players()];
+        let add = |random: u8, &agent: &u8| Some(random << 1 | u8::from(style(agent)?.policy.is_none()));
+        let Some(random) = seated.iter().try_rfold(0, add) else { continue };
+        seated.iter().for_each(|&agent| is_seated[usize::from(agent)] = true);
+        styled.push(Occupied { state, seats: Seats { random, agents } });
+    }
+    let seated =
+        (0..styles.len()).filter(|&agent| is_seated[agent]).filter_map(|agent| Some((agent as u8, styles[agent]?)));
+    let departing = seated.clone().filter_map(|(agent, style)| Some((agent, style.departures?))).collect();
+    if !styled.is_empty() {
+        play_batch(game, seated.clone().find_map(|(_, style)| style.policy), &departing, &mut styled);
+    }
+}
+
+fn play_batch(game: &Tricks, policy: Option<&Policy>, departing: &Departing<'_>, tables: &mut [Occupied<'_>]) {
     let cpu = policy.map_or_else(Level::new, |policy| policy.cpu);
     if !has_fast_lanes(cpu) {
         return;
     }
-    let mut playing = Playing { cpu, policy, draws: tables.iter().any(|table| table.random != 0).then(Draws::new) };
+    // These two are large, so each is made only if it is needed, and is never moved.
+    let (mut draws, mut departures);
+    let mut playing = Playing { cpu, policy, others: None };
+    if !departing.is_empty() || tables.iter().any(|table| table.seats.random != 0) {
+        draws = Draws::new();
+        let others = playing.others.insert(OtherMoves { draws: &mut draws, departures: None });
+        if !departing.is_empty() {
+            departures = DepartureLanes::new(departing);
+            others.departures = Some(&mut departures);
+        }
+    }
     // Under `end_at`, the points of one hand settle whether there is another, so the hands must be played in order.
     let in_any_order = game.has_declarations()
         && game.end_at().is_none()
         && game.contracts().all(|hand| playing.scoring(game, hand).is_some());
-    for tables in tables.chunks_mut(BATCH) {
-        if in_any_order && tables.iter().all(|table| table.state.decisions_in_hand() == 0) {
-            unordered::play_games(game, &mut playing, tables);
-        } else {
-            play_in_order(game, &mut playing, tables);
-        }
+    if in_any_order && tables.iter().all(|table| table.state.decisions_in_hand() == 0) {
+        unordered::play_games(game, &mut playing, tables);
+    } else {
+        play_in_order(game, &mut playing, tables);
     }
 }
 
-fn play_in_order(game: &Tricks, playing: &mut Playing<'_>, tables: &mut [Seated<'_, State>]) {
-    let point = |table: &Seated<'_, State>| {
+fn play_in_order(game: &Tricks, playing: &mut Playing<'_, '_>, tables: &mut [Occupied<'_>]) {
+    let point = |table: &Occupied<'_>| {
         let view = game.view(table.state, game.turn(table.state)?);
         Some((view.hand_number(), view.this_hand().contract(), table.state.decisions_in_hand()))
     };
@@ -243,9 +324,9 @@ fn play_in_order(game: &Tricks, playing: &mut Playing<'_>, tables: &mut [Seated<
             }
         }
         let worlds: ArrayVec<&State, BATCH> = tables[..count].iter().map(|table| &*table.state).collect();
-        let random: ArrayVec<u8, BATCH> = tables[..count].iter().map(|table| table.random).collect();
+        let seats: ArrayVec<Seats, BATCH> = tables[..count].iter().map(|table| table.seats).collect();
         let hand = game.view(worlds[0], Seat::new(0)).this_hand();
-        if !playing.play_out(game, hand, Starts::Worlds(&worlds), &random, &mut taken) {
+        if !playing.play_out(game, hand, Starts::Worlds(&worlds), &seats, &mut taken) {
             return;
         }
         drop(worlds);
@@ -258,12 +339,12 @@ fn play_out(
     cpu: Level,
     game: &Tricks,
     who: HandPlayers<'_>,
-    draws: Option<&mut Draws>,
+    others: Option<&mut OtherMoves<'_, '_>>,
     starts: Starts<'_>,
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
-    dispatch_fast_lanes!(cpu, simd => play_out_in(simd, game, who, draws, starts, openings, taken));
+    dispatch_fast_lanes!(cpu, simd => play_out_in(simd, game, who, others, starts, openings, taken));
 }
 
 #[inline(always)]
@@ -271,20 +352,24 @@ fn play_out_in<S: Simd>(
     simd: S,
     game: &Tricks,
     who: HandPlayers<'_>,
-    mut draws: Option<&mut Draws>,
+    mut others: Option<&mut OtherMoves<'_, '_>>,
     starts: Starts<'_>,
     openings: &[Option<Card>],
     taken: &mut [Taken],
 ) {
     for first in (0..starts.len()).step_by(S::i16s::LEN) {
         let lanes = starts.part(first, S::i16s::LEN);
-        if let Some(draws) = &mut draws {
+        let seats = who.seats.get(first..).unwrap_or_default();
+        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who);
+        if let Some(OtherMoves { draws, departures }) = others.as_deref_mut() {
             // The last trick leaves no choice.
             let each = who.hand.slough() + game.hand_size() - usize::from(!who.hand.is_solitaire());
-            draws.fill(lanes, game.players() * each);
+            departures.iter_mut().for_each(|departures| departures.seat(seats));
+            draws.fill(simd, lanes, game.players() * each, departures.as_mut().and_then(|own| own.mistakes.as_mut()));
+            hand.draws = Some(draws);
+            hand.departures = departures.as_deref();
         }
-        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who, draws.as_deref());
-        hand.load(lanes, who.random.get(first..).unwrap_or_default());
+        hand.load(lanes, seats);
         let start = if openings.len() > 1 { Some(hand.clone()) } else { None };
         for (number, (&opening, taken)) in openings.iter().zip(taken.chunks_mut(starts.len())).enumerate() {
             if let (1.., Some(start)) = (number, &start) {

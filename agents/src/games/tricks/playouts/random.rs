@@ -4,14 +4,16 @@
 //! Each decision has a 64-bit random number, its **draw**. The index of the chosen card is the draw times the number of
 //! legal cards, divided by 2 to the 64th.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use salad_engine::MAX_PLAYERS;
-use salad_engine::internal::{StreamKey, few_ones};
+use salad_engine::Rng;
+use salad_engine::internal::{StreamKey, StreamLanes, few_ones};
 
 use super::Starts;
 use crate::games::tricks::heuristic::CardChoice;
 use crate::games::tricks::suits::Suits;
 use crate::lanes::{Lanes, MAX_LANES};
+use crate::simple::simplified::mistake_draws;
 
 /// A hand has at most 208 decisions, when all cards of two decks are passed and then played. With room for 256, an
 /// index that is a byte needs no bounds check.
@@ -20,60 +22,180 @@ const MOST_DECISIONS: usize = 256;
 /// The seven lowest ranks of a suit.
 const LOWER_RANKS: i16 = 0x7F;
 
+/// How many decisions the hand has had.
+#[derive(Clone, Copy)]
+pub(super) enum Progress<V> {
+    /// Every lane has had this many.
+    InStep(usize),
+    /// Each lane has its own count, as in solitaire, where some seats pass.
+    Apart(V),
+}
+
+impl<V> Progress<V> {
+    #[inline(always)]
+    pub(super) fn decisions<S: Simd>(self, simd: S) -> V
+    where
+        V: Lanes<S>,
+    {
+        match self {
+            Self::InStep(decisions) => V::splat(simd, decisions as i16),
+            Self::Apart(decisions) => decisions,
+        }
+    }
+}
+
+/// By decision, then lane: the top 16 bits of a draw, which nearly always settle the move.
+#[repr(align(64))]
+pub(super) struct Tops([[i16; MAX_LANES]; MOST_DECISIONS]);
+
+impl Tops {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self([[0; _]; _])
+    }
+
+    /// The top of each lane's next draw.
+    #[inline(always)]
+    pub(super) fn at<S: Simd, V: Lanes<S>>(&self, simd: S, progress: Progress<V>) -> V {
+        match progress {
+            Progress::InStep(decision) => V::from_slice(simd, &self.0[decision][..V::LEN]),
+            Progress::Apart(decisions) => {
+                let mut tops = [0; MAX_LANES];
+                for (lane, (top, &decision)) in tops.iter_mut().zip(decisions.as_slice()).enumerate() {
+                    *top = self.0[usize::from(decision as u8)][lane];
+                }
+                V::from_slice(simd, &tops[..V::LEN])
+            }
+        }
+    }
+
+    /// Each 64-bit draw covers four lanes of a decision's row. This moves those lanes down by one, and puts the top of
+    /// the draw in the last of them.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, decision: usize, draws: S::u64s) {
+        let row = &mut self.0[decision % MOST_DECISIONS][..S::i16s::LEN];
+        let earlier: S::u64s = S::i16s::from_slice(draws.token(), row).bitcast();
+        (earlier >> 16 | (draws & (0xFFFF << 48))).bitcast::<S::i16s>().store_slice(row);
+    }
+
+    /// Gives each lane the tops of the lane that `sources` names for it.
+    #[inline(always)]
+    fn spread<S: Simd>(&mut self, decisions: usize, sources: S::i16s) {
+        let bytes = (sources * 0x0202 + 0x0100).to_bytes();
+        for row in &mut self.0[..decisions] {
+            let row = &mut row[..S::i16s::LEN];
+            S::i16s::from_slice(sources.token(), row).swizzle_dyn(bytes).store_slice(row);
+        }
+    }
+}
+
 /// The random numbers of one hand.
 pub(super) struct Draws {
     /// Each lane's key to its random numbers.
     streams: [StreamKey; MAX_LANES],
-    /// By decision, then lane: the top 16 bits of its draw, which nearly always settle the move.
-    tops: [[i16; MAX_LANES + MAX_PLAYERS]; MOST_DECISIONS],
+    pub(super) tops: Tops,
 }
 
 impl Draws {
+    #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { streams: [StreamKey::default(); MAX_LANES], tops: [[0; _]; _] }
+        Self { streams: [StreamKey::default(); MAX_LANES], tops: Tops::new() }
     }
 
-    /// Draws for the first `decisions` of each world's hand. Scalar multiplications do this faster than lanes.
+    /// The random numbers of one decision in one lane.
+    pub(super) fn stream(&self, lane: usize, decision: i16) -> Rng {
+        self.streams[lane].stream(decision as u64)
+    }
+
+    /// Draws for the first `decisions` of each world's hand. If `mistakes` is given, it gets the two further draws of
+    /// each decision that [`mistake_draws`] makes.
+    #[inline(never)]
+    pub(super) fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        worlds: Starts<'_>,
+        decisions: usize,
+        mistakes: Option<&mut [Tops; 2]>,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.fill_in(simd, worlds, decisions, mistakes),
+        );
+    }
+
     #[inline(always)]
-    pub(super) fn fill(&mut self, worlds: Starts<'_>, decisions: usize) {
-        for (lane, streams) in self.streams.iter_mut().enumerate() {
-            *streams = worlds.streams(lane.min(worlds.len() - 1));
-        }
+    fn fill_in<S: Simd>(
+        &mut self,
+        simd: S,
+        worlds: Starts<'_>,
+        decisions: usize,
+        mut mistakes: Option<&mut [Tops; 2]>,
+    ) {
         // A deal is replayed with the agents in different seats. Those games share their numbers, which are drawn once.
-        let runs = self.streams[..worlds.len()].chunk_by(StreamKey::eq).flat_map(|run| run.chunks(MAX_PLAYERS));
-        let mut first = 0;
-        for run in runs {
-            let lane = first % MAX_LANES;
-            let rows = self.tops[..decisions].iter_mut().zip(0..);
-            let top = |decision| (run[0].stream(decision).next_u64() >> 48) as i16;
-            match run.len() {
-                1 => rows.for_each(|(tops, decision)| tops[lane] = top(decision)),
-                // This may fill more lanes than the run has. Later runs write over them.
-                _ => rows.for_each(|(tops, decision)| tops[lane..][..MAX_PLAYERS].fill(top(decision))),
+        let mut keys = ArrayVec::<StreamKey, MAX_LANES>::new();
+        let mut key_of_lane = [0; MAX_LANES];
+        for (lane, key) in self.streams[..S::i16s::LEN].iter_mut().enumerate() {
+            *key = worlds.streams(lane.min(worlds.len() - 1));
+            if keys.last() != Some(key) {
+                keys.push(*key);
             }
-            first += run.len();
+            key_of_lane[lane] = keys.len() as i16 - 1;
+        }
+        let mut sources = S::i16s::from_slice(simd, &key_of_lane[..S::i16s::LEN]);
+
+        if S::u64s::LEN < 4 {
+            // With so few draws in a vector, scalar multiplications are faster.
+            let top = |rng: &mut Rng| (rng.next_u64() >> 48) as i16;
+            for (lane, key) in keys.iter().enumerate() {
+                for decision in 0..decisions {
+                    self.tops.0[decision][lane] = top(&mut key.stream(decision as u64));
+                    if let Some([lucks, picks]) = &mut mistakes {
+                        let (luck, mut rng) = mistake_draws(key.stream(decision as u64));
+                        lucks.0[decision][lane] = (luck * 65_536.0) as u16 as i16;
+                        picks.0[decision][lane] = top(&mut rng);
+                    }
+                }
+            }
+        } else {
+            let passes = keys.len().div_ceil(S::u64s::LEN);
+            for keys in keys.chunks(S::u64s::LEN) {
+                let mut streams = StreamLanes::new(simd, |lane| keys[lane.min(keys.len() - 1)]);
+                for decision in 0..decisions {
+                    let draws = streams.draw();
+                    self.tops.push::<S>(decision, draws);
+                    if let Some([lucks, picks]) = &mut mistakes {
+                        let [luck, pick] = StreamLanes::<S>::first_two(draws);
+                        lucks.push::<S>(decision, luck);
+                        picks.push::<S>(decision, pick);
+                    }
+                }
+            }
+            // Each key's tops have ended among the four lanes of its draw, and the later passes in the later lanes.
+            let pass = sources >> S::u64s::LEN.ilog2();
+            sources = ((sources & (S::u64s::LEN as i16 - 1)) << 2) + pass + (4 - passes as i16);
+        }
+        self.tops.spread::<S>(decisions, sources);
+        for tops in mistakes.into_iter().flatten() {
+            tops.spread::<S>(decisions, sources);
         }
     }
 
-    /// One of the `legal` cards, where every lane has made as many decisions.
+    /// The card that `random` picks among the `legal` ones.
     #[inline(always)]
-    pub(super) fn in_step<S: Simd, V: Lanes<S>>(&self, decision: usize, legal: &Suits<V>) -> CardChoice<S, V> {
-        let tops = V::from_slice(legal[0].token(), &self.tops[decision][..V::LEN]);
-        self.choose(tops, tops.all(decision as i16), legal)
+    pub(super) fn pick<S: Simd, V: Lanes<S>>(&self, progress: Progress<V>, legal: &Suits<V>) -> CardChoice<S, V> {
+        let simd = legal[0].token();
+        self.choose(self.tops.at(simd, progress), progress, V::Mask::splat(simd, false), legal)
     }
 
-    /// One of the `legal` cards, where each lane has its own count of decisions.
+    /// The `legal` card that a draw with these `tops` picks. In the lanes of `mistakes`, the draw is a mistake's.
     #[inline(always)]
-    pub(super) fn apart<S: Simd, V: Lanes<S>>(&self, decisions: V, legal: &Suits<V>) -> CardChoice<S, V> {
-        let mut tops = [0; MAX_LANES];
-        for (lane, (top, &decision)) in tops.iter_mut().zip(decisions.as_slice()).enumerate() {
-            *top = self.tops[usize::from(decision as u8)][lane];
-        }
-        self.choose(V::from_slice(decisions.token(), &tops[..V::LEN]), decisions, legal)
-    }
-
-    #[inline(always)]
-    fn choose<S: Simd, V: Lanes<S>>(&self, tops: V, decisions: V, legal: &Suits<V>) -> CardChoice<S, V> {
+    pub(super) fn choose<S: Simd, V: Lanes<S>>(
+        &self,
+        tops: V,
+        progress: Progress<V>,
+        mistakes: V::Mask,
+        legal: &Suits<V>,
+    ) -> CardChoice<S, V> {
         let counts = [legal[0].count_ones(), legal[1].count_ones(), legal[2].count_ones(), legal[3].count_ones()];
         let count = counts[0] + counts[1] + counts[2] + counts[3];
         // The top of the draw times the count, a byte at a time.
@@ -84,7 +206,8 @@ impl Draws {
         if could_carry.any_true() {
             let mut exact = [0; MAX_LANES];
             index.store_slice(&mut exact[..V::LEN]);
-            self.draw_whole(could_carry.to_bitmask(), decisions.as_slice(), count.as_slice(), &mut exact);
+            let (lanes, decisions) = (could_carry.to_bitmask(), progress.decisions(tops.token()));
+            self.draw_whole(lanes, mistakes.to_bitmask(), decisions.as_slice(), count.as_slice(), &mut exact);
             index = V::from_slice(index.token(), &exact[..V::LEN]);
         }
 
@@ -112,9 +235,11 @@ impl Draws {
 
     /// Uses all 64 bits of the draw, in the rare `lanes` where its top 16 bits may not settle the index.
     #[cold]
-    fn draw_whole(&self, lanes: u64, decisions: &[i16], counts: &[i16], indices: &mut [i16]) {
+    fn draw_whole(&self, lanes: u64, mistakes: u64, decisions: &[i16], counts: &[i16], indices: &mut [i16]) {
         for lane in few_ones(lanes) {
-            indices[lane] = self.streams[lane].stream(decisions[lane] as u64).below(counts[lane] as usize) as i16;
+            let stream = self.stream(lane, decisions[lane]);
+            let mut rng = if mistakes >> lane & 1 == 1 { mistake_draws(stream).1 } else { stream };
+            indices[lane] = rng.below(counts[lane] as usize) as i16;
         }
     }
 }

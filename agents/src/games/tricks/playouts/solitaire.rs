@@ -6,7 +6,10 @@ use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
 use salad_engine::tricks::Card;
 
+use super::card_rules::Decision;
+use super::departures::Due;
 use super::hand::HandLanes;
+use super::random::Progress;
 use crate::games::tricks::heuristic::{CardChoice, solitaire};
 use crate::games::tricks::suits::{Suits, any};
 use crate::lanes::Lanes;
@@ -33,11 +36,8 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 (_, Some(plan)) => Some(solitaire::lay(plan, &self.seen(position), &legal)),
                 (_, None) => None,
             };
-            let random = match self.draws {
-                Some(draws) => Some(draws.apart(decisions, &legal)),
-                None => None,
-            };
-            let choice = self.of_holder(position, heuristic, random);
+            let due = Due { kind: Decision::Lay, position, progress: Progress::Apart(decisions), legal: &legal };
+            let choice = self.of_holder(due, heuristic);
             self.lay(position, choice);
             decisions += zero.all(1).if_any(choice.bit());
             let goes_out = any(self.held[position].once).is_zero() & !choice.bit().is_zero();

@@ -5,12 +5,14 @@ use salad_engine::tricks::{
     BrokenBy, Card, Declared, Direction, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules, State, Suit,
     Taken, Tricks, TwinWins,
 };
-use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
+use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
+use super::card_rules::{CardRule, Decision};
 use crate::agent::Opposed;
 use crate::games::tricks::heuristic::Policy;
 use crate::lanes::{every_cpu, has_fast_lanes};
-use crate::{Agent, Playable, Random, Sight, Table, Turn, play};
+use crate::simple::simplified::{Departures, Simplified, Way};
+use crate::{Agent, AgentError, Heuristic, Playable, Random, Sight, Table, Turn, play};
 
 type Points = [i32; 8];
 
@@ -150,34 +152,170 @@ fn every_path_gives_the_points_of_the_plain_engine() {
     }
 }
 
-/// A table that records its moves takes no fast path.
+type Agents = [Box<dyn Agent<Tricks>>];
+
+/// Seats the `agents` at random, and checks that the games end as they do a move at a time. A table that records its
+/// moves takes no fast path.
+fn check_tables(game: &Tricks, agents: &mut Agents, rng: &mut Rng, cpu: Level) {
+    let seed = rng.next_u64();
+    let mut table = |deal| Table::new(game.start(deal, &[]), &[(); 8].map(|()| rng.below(agents.len()) as u8));
+    // Some deals come several times, as rotations do, and the games are some moves in.
+    let mut fast: Vec<_> = (0..45).map(|deal| table(Deal::new(seed, deal * deal / 50))).collect();
+    let begun = rng.below(60).saturating_sub(30);
+    for Table { state, .. } in &mut fast {
+        (0..begun)
+            .for_each(|_| game.legal(state).choose(rng).into_iter().for_each(|step| game.play(state, step).unwrap()));
+    }
+    let mut plain = fast.clone();
+    plain.iter_mut().for_each(Table::record);
+    let [fast, plain] = [fast, plain].map(|mut tables| {
+        play(game, &mut tables, agents).unwrap();
+        let end = |state: &State| {
+            let hands = (0..game.hands().len()).map(|hand| state.declarer_points(hand));
+            let points: Vec<i32> = Seat::all(8).map(|seat| game.score(state, seat)).chain(hands).collect();
+            (points, game.decisions(state), state.moons(), state.picks().to_vec())
+        };
+        tables.iter().map(|table| end(&table.state)).collect::<Vec<_>>()
+    });
+    assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
+}
+
+fn whole_games() -> impl Iterator<Item = Tricks> {
+    let mut to_a_total = moon_rules(true);
+    to_a_total.end_at = Some(6000);
+    games().chain([Tricks::new(&to_a_total, 4).unwrap()]).chain(games_with_declarations())
+}
+
 #[test]
 fn tables_with_random_seats_end_as_they_do_a_move_at_a_time() {
     let mut rng = Rng::new(6);
-    let mut to_a_total = moon_rules(true);
-    to_a_total.end_at = Some(6000);
-    for game in games().chain([Tricks::new(&to_a_total, 4).unwrap()]).chain(games_with_declarations()) {
-        for (cpu, heuristics) in every_cpu().into_iter().map(|cpu| (cpu, 2)).chain([(Level::new(), 1)]) {
-            let mut agents: [Box<dyn Agent<Tricks>>; 2] = [Box::new(Random), Box::new(game.policy().on(cpu))];
-            let mut table = |deal| Table::new(game.start(deal, &[]), &[(); 8].map(|()| rng.below(heuristics) as u8));
-            // Some deals come several times, as rotations do, and the games are some moves in.
-            let mut fast: Vec<_> = (0..45).map(|deal| table(Deal::new(6, deal * deal / 50))).collect();
-            let begun = rng.below(60).saturating_sub(30);
-            for Table { state, .. } in &mut fast {
-                (0..begun).for_each(|_| game.play(state, game.legal(state).choose(&mut rng).unwrap()).unwrap());
+    for game in whole_games() {
+        check_tables(&game, &mut [Box::new(Random)], &mut rng, Level::new());
+        for cpu in every_cpu() {
+            check_tables(&game, &mut [Box::new(Random), Box::new(game.policy().on(cpu))], &mut rng, cpu);
+        }
+    }
+}
+
+const CARD_RULES: [CardRule; 7] =
+    [CardRule::Low, CardRule::High, CardRule::Short, CardRule::Duck, CardRule::Costly, CardRule::Outer, CardRule::Own];
+
+fn simplified(agent: impl Agent<Tricks> + 'static, mistakes: f64, ways: Vec<Way<Tricks>>) -> Box<dyn Agent<Tricks>> {
+    let departures = Departures { mistakes, ways, kind: |view| Decision::of(view) as usize };
+    Box::new(Simplified { agent: Box::new(agent), departures })
+}
+
+/// A way for each kind of decision, drawn at random.
+fn any_ways(rng: &mut Rng) -> Vec<Way<Tricks>> {
+    let way = |kind| match rng.below(CARD_RULES.len() + 3).checked_sub(2) {
+        None => Way::Chosen,
+        Some(0) => Way::Random,
+        Some(rule) if kind < Decision::OF_CARDS => Way::Card(CARD_RULES[rule - 1]),
+        Some(_) => Way::Merit(|_, step| step.index() as f32),
+    };
+    (0..=Decision::LayoutStart as usize).map(way).collect()
+}
+
+#[test]
+fn tables_with_mistakes_and_simple_rules_end_as_they_do_a_move_at_a_time() {
+    let mut rng = Rng::new(8);
+    for game in whole_games() {
+        let mut without_heuristic = [simplified(Random, 0.0, any_ways(&mut rng)), Box::new(Random)];
+        check_tables(&game, &mut without_heuristic, &mut rng, Level::new());
+        for cpu in every_cpu().into_iter().filter(|&cpu| has_fast_lanes(cpu)) {
+            let heuristic = Heuristic::<Tricks>(game.policy().on(cpu));
+            let mut agents: [Box<dyn Agent<Tricks>>; 6] = [
+                Box::new(Random),
+                simplified(heuristic.clone(), 0.2, Vec::new()),
+                simplified(heuristic.clone(), [0.5, 1.0][rng.below(2)], any_ways(&mut rng)),
+                simplified(heuristic.clone(), 0.0, any_ways(&mut rng)),
+                simplified(Random, 0.1, any_ways(&mut rng)),
+                Box::new(heuristic),
+            ];
+            check_tables(&game, &mut agents, &mut rng, cpu);
+        }
+    }
+}
+
+/// The top 16 bits of a draw cannot tell these chances apart, and only the higher one makes the first move a mistake.
+#[test]
+fn a_mistake_that_hangs_on_the_last_bits_of_its_draw_is_settled_exactly() {
+    let game = Tricks::new(&Rules::default(), 4).unwrap();
+    let mut differing = 0;
+    for (deal, cpu) in (0..16).zip(every_cpu().into_iter().cycle()) {
+        let start = game.start(Deal::new(9, deal), &[]);
+        let (luck, _) = crate::simple::simplified::mistake_draws(game.stream(&start));
+        let [without, with] = [luck, luck.next_up()].map(|mistakes| {
+            let mut agents = [simplified(Heuristic::<Tricks>(game.policy().on(cpu)), mistakes, Vec::new())];
+            let mut tables = [(); 2].map(|()| Table::new(start.clone(), &[]));
+            tables[1].record();
+            play(&game, &mut tables, &mut agents).unwrap();
+            let [fast, plain] = tables.map(|table| [0, 1, 2, 3].map(|seat| game.score(&table.state, Seat::new(seat))));
+            assert_eq!(fast, plain, "{cpu:?}");
+            fast
+        });
+        differing += usize::from(without != with);
+    }
+    assert!(differing >= 4, "{differing}");
+}
+
+#[test]
+fn only_a_rule_that_the_lanes_cannot_play_is_asked_for_moves() {
+    /// Has the style of `random`, and fails if it is asked for a move.
+    struct NeverAsked;
+    impl Agent<Tricks> for NeverAsked {
+        fn decide(&mut self, _: &[Turn<'_, Tricks>], _: &mut [Move]) -> Result<(), AgentError> {
+            Err(AgentError::new(0, "asked for a move"))
+        }
+
+        fn style(&self) -> Option<crate::agent::Style<'_>> {
+            Some(Default::default())
+        }
+    }
+    for game in games().take(1).chain(games_with_declarations().take(2)) {
+        for (way, fits) in [(Way::Card(CardRule::High), true), (Way::Merit(|_, _| 0.0), false)] {
+            let mut agents =
+                [simplified(NeverAsked, 0.2, vec![way]), simplified(Heuristic::new(&game), 0.5, Vec::new())];
+            let mut tables = [Table::new(game.start(Deal::new(1, 0), &[]), &[0, 1, 0, 1])];
+            assert_eq!(play(&game, &mut tables, &mut agents).is_ok(), fits && has_fast_lanes(Level::new()));
+        }
+    }
+}
+
+/// What each rule means, as a merit for one card at a time.
+fn merit(rule: CardRule, view: View<'_, Tricks>, card: Card) -> [i32; 3] {
+    let rank = card.rank() as i32;
+    let from_start = |card: Card| card.rank() as i32 - view.this_hand().layout_start() as i32;
+    let in_suit = view.held().iter().filter(|other| other.suit() == card.suit()).map(from_start);
+    let own = from_start(card);
+    match rule {
+        CardRule::Low => [0, 0, -rank],
+        CardRule::High => [0, 0, rank],
+        CardRule::Short => [0, -(in_suit.count() as i32), rank],
+        CardRule::Duck | CardRule::Costly if view.would_win(card) => [-1, 0, -rank],
+        CardRule::Duck => [0, 0, rank],
+        CardRule::Costly => [0, view.this_hand().card_points(card), rank],
+        CardRule::Outer => [0, 0, own.abs()],
+        CardRule::Own => [0, 0, in_suit.filter(|other| other * own >= 0 && other.abs() > own.abs()).count() as i32],
+    }
+}
+
+#[test]
+fn each_simple_rule_picks_the_first_card_of_the_highest_merit() {
+    let mut rng = Rng::new(10);
+    for (deal, game) in (0..).zip(games()) {
+        let mut state = game.start(Deal::new(10, deal), &[]);
+        while let Some(seat) = game.turn(&state) {
+            let view = game.view(&state, seat);
+            for rule in CARD_RULES {
+                let best = view
+                    .legal()
+                    .iter()
+                    .min_by_key(|&step| std::cmp::Reverse(merit(rule, view, Card::of(step).unwrap())));
+                assert_eq!(Some(rule.choose(view)), best, "{rule:?} in {view:?}");
             }
-            let mut plain = fast.clone();
-            plain.iter_mut().for_each(Table::record);
-            let [fast, plain] = [fast, plain].map(|mut tables| {
-                play(&game, &mut tables, &mut agents).unwrap();
-                let end = |state: &State| {
-                    let hands = (0..game.hands().len()).map(|hand| state.declarer_points(hand));
-                    let points: Vec<i32> = Seat::all(8).map(|seat| game.score(state, seat)).chain(hands).collect();
-                    (points, game.decisions(state), state.moons(), state.picks().to_vec())
-                };
-                tables.iter().map(|table| end(&table.state)).collect::<Vec<_>>()
-            });
-            assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
+            let step = view.legal().choose(&mut rng).unwrap();
+            game.play(&mut state, step).unwrap();
         }
     }
 }

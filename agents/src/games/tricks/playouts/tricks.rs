@@ -9,7 +9,10 @@ use fearless_simd::prelude::*;
 use salad_engine::MAX_PLAYERS;
 use salad_engine::tricks::{Card, Cards, Hand, MustTrump};
 
+use super::card_rules::Decision;
+use super::departures::Due;
 use super::hand::HandLanes;
+use super::random::Progress;
 use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
 use crate::games::tricks::heuristic::{CardChoice, Seen};
@@ -97,9 +100,12 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             }
             None => None,
         };
-        let Some(draws) = self.draws else { return self.of_holder(position, heuristic, None) };
-        let legal = self.legal_in_trick(position, &seen);
-        self.of_holder(position, heuristic, Some(draws.in_step(self.decisions, &legal)))
+        if let (Some(choice), None) = (heuristic, self.draws) {
+            return choice;
+        }
+        let kind = if position == 0 { Decision::Lead } else { Decision::Follow };
+        let legal = &self.legal_in_trick(position, &seen);
+        self.of_holder(Due { kind, position, progress: Progress::InStep(self.decisions), legal }, heuristic)
     }
 
     #[inline(always)]

@@ -1,18 +1,17 @@
 //! Plays whole games whose declarers name the hands, the trumps or the ranks, without leaving lanes empty.
 //!
 //! All the lanes of a vector must play the same **contract**: a hand together with its trumps or its starting rank. But
-//! at any one deal, the games of a batch are in many different contracts. Neither `heuristic` nor `random` looks at the
-//! score, and no deal depends on an earlier one. So each game makes its declarations and goes straight on to its next
-//! deal. The hand waits in a pool until enough hands of its contract have gathered, and its points are added then.
+//! at any one deal, the games of a batch are in many different contracts. No agent in the lanes looks at the score, and no
+//! deal depends on an earlier one. So each game makes its declarations and goes straight on to its next deal.
+//! The hand waits in a pool until enough hands of its contract have gathered, and its points are added then.
 
 use arrayvec::ArrayVec;
 use salad_engine::internal::StreamKey;
 use salad_engine::tricks::{Hand, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
-use super::{Playing, Starts};
+use super::{Occupied, Playing, Seats, Starts};
 use crate::BATCH;
-use crate::agent::Seated;
 use crate::lanes::MAX_LANES;
 
 /// How many hands can wait.
@@ -31,7 +30,7 @@ pub(super) struct Dealt<'a> {
 }
 
 /// Plays games to their ends. Each must be over or at the start of a hand, and the lanes must fit every contract.
-pub(super) fn play_games<'a>(game: &'a Tricks, playing: &mut Playing<'_>, tables: &mut [Seated<'_, State>]) {
+pub(super) fn play_games<'a>(game: &'a Tricks, playing: &mut Playing<'_, '_>, tables: &mut [Occupied<'_>]) {
     let mut pool = ArrayVec::<Dealt<'a>, POOL>::new();
     loop {
         let before = pool.len();
@@ -63,10 +62,10 @@ pub(super) fn play_games<'a>(game: &'a Tricks, playing: &mut Playing<'_>, tables
 /// Plays each group of at least `least` hands that can share the lanes, and takes those hands out of the pool.
 fn play_groups(
     game: &Tricks,
-    playing: &mut Playing<'_>,
+    playing: &mut Playing<'_, '_>,
     pool: &mut ArrayVec<Dealt<'_>, POOL>,
     least: usize,
-    tables: &mut [Seated<'_, State>],
+    tables: &mut [Occupied<'_>],
 ) {
     // Each entry is a hand's group times `POOL`, plus the hand's index.
     let entry = |(index, dealt): (usize, &Dealt<'_>)| (super::group_of(dealt.hand) * POOL + index) as u32;
@@ -77,10 +76,10 @@ fn play_groups(
     for group in groups.flat_map(|group| group.chunks(MAX_LANES)).filter(|group| group.len() >= least) {
         let indices = group.iter().map(|&entry| entry as usize % POOL);
         let hands: ArrayVec<&Dealt<'_>, MAX_LANES> = indices.clone().map(|index| &pool[index]).collect();
-        let random: ArrayVec<u8, MAX_LANES> =
-            hands.iter().map(|dealt| tables[usize::from(dealt.table)].random).collect();
+        let seats: ArrayVec<Seats, MAX_LANES> =
+            hands.iter().map(|dealt| tables[usize::from(dealt.table)].seats).collect();
         let mut taken = [Taken::default(); MAX_LANES];
-        playing.play_out(game, hands[0].hand, Starts::Dealt(&hands), &random, &mut taken);
+        playing.play_out(game, hands[0].hand, Starts::Dealt(&hands), &seats, &mut taken);
         for (dealt, taken) in hands.iter().zip(&taken) {
             tables[usize::from(dealt.table)].state.settle_late(dealt.hand, taken);
         }

@@ -1,81 +1,60 @@
 //! The kinds of decision in `tricks`, and the simple rules that an agent can be told to follow in each, as in
 //! `lead=low`.
 //!
-//! A rule gives each legal move a merit, and the move with the most is made. To slough is to pass a card on before
-//! play.
+//! The rules that pick a card are the agents' own, since they are played in vectors. A rule for a declaration gives
+//! each legal move a merit, and the move with the most is made. To slough is to pass a card on before play.
 
-use salad_engine::tricks::{Card, Cards, Declaration, Phase, Rank, Tricks};
+use salad_agents::internal::{CardRule, Decision, Way};
+use salad_engine::tricks::{Card, Cards, Declaration, Rank, Tricks};
 use salad_engine::{Move, View};
 
-use crate::games::choices::{Choice, Choices, SimpleRule};
+use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
 
-pub(super) const SLOUGH: usize = 0;
-pub(super) const LEAD: usize = 1;
-pub(super) const FOLLOW: usize = 2;
-pub(super) const DISCARD: usize = 3;
-const LAY: usize = 4;
-const PICK: usize = 5;
-const TRUMPS: usize = 6;
-const LAYOUT_START: usize = 7;
+pub(super) const SLOUGH: usize = Decision::Slough as usize;
+pub(super) const LEAD: usize = Decision::Lead as usize;
+pub(super) const FOLLOW: usize = Decision::Follow as usize;
+pub(super) const DISCARD: usize = Decision::Discard as usize;
 
-/// A factor larger than any difference of ranks, so that what it multiplies decides first and the rank breaks ties.
-const FIRST_OF_ALL: f32 = 16.0;
-
-/// A merit below that of any card's points. An `f32` of this size can still tell two ranks apart.
-const LAST_OF_ALL: f32 = -1e7;
+/// The merit of one more card in a suit. It is more than the ranks of any suit add up to, so they only break ties.
+const ONE_MORE_CARD: f32 = 256.0;
 
 type Rule = SimpleRule<Tricks>;
 
-const LOW: Rule = Rule { name: "low", words: "your lowest card", merit: |_, step| -rank(step) };
-const HIGH: Rule = Rule { name: "high", words: "your highest card", merit: |_, step| rank(step) };
-const COSTLY: Rule = Rule {
-    name: "costly",
-    words: "your costliest card, or else your highest",
-    // A trump that would take the trick is not got rid of, so it is played only when no other card may be.
-    merit: |view, step| match view.would_win(card(step)) {
-        true => LAST_OF_ALL - rank(step),
-        false => FIRST_OF_ALL * view.this_hand().card_points(card(step)) as f32 + rank(step),
-    },
-};
-const SHORT: Rule = Rule {
-    name: "short",
-    words: "the highest card of your shortest suit",
-    merit: |view, step| rank(step) - FIRST_OF_ALL * suit_length(view, card(step)) as f32,
-};
-const DUCK: Rule = Rule {
-    name: "duck",
-    words: "your highest card that loses the trick, or else your lowest",
-    merit: |view, step| if view.would_win(card(step)) { -1.0 - rank(step) } else { rank(step) },
-};
-const OUTER: Rule = Rule {
-    name: "outer",
-    words: "the card furthest from the start of its row",
-    merit: |view, step| from_start(view, card(step)).abs() as f32,
-};
-const OWN: Rule = Rule {
-    name: "own",
-    words: "the card with most of your own beyond it",
-    merit: |view, step| held_beyond(view, card(step)) as f32,
-};
-const FIRST: Rule = Rule { name: "first", words: "the first open hand of the list", merit: |_, _| 0.0 };
+const fn card_rule(name: &'static str, rule: CardRule, words: &'static str) -> Rule {
+    Rule { name, words, merit: Way::Card(rule) }
+}
+
+const LOW: Rule = card_rule("low", CardRule::Low, "your lowest card");
+const HIGH: Rule = card_rule("high", CardRule::High, "your highest card");
+const COSTLY: Rule = card_rule("costly", CardRule::Costly, "your costliest card, or else your highest");
+const SHORT: Rule = card_rule("short", CardRule::Short, "the highest card of your shortest suit");
+const DUCK: Rule = card_rule("duck", CardRule::Duck, "your highest card that loses the trick, or else your lowest");
+const OUTER: Rule = card_rule("outer", CardRule::Outer, "the card furthest from the start of its row");
+const OWN: Rule = card_rule("own", CardRule::Own, "the card with most of your own beyond it");
+const FIRST: Rule = Rule { name: "first", words: "the first open hand of the list", merit: Way::Merit(|_, _| 0.0) };
 const LONG: Rule = Rule {
     name: "long",
     words: "your longest suit, or of two the one with higher cards",
-    merit: |view, step| {
+    merit: Way::Merit(|view, step| {
         let cards = view.held().iter().filter(|card| Declaration::of(step) == Some(Declaration::Trumps(card.suit())));
-        cards.map(|card| FIRST_OF_ALL * FIRST_OF_ALL + card.rank() as usize as f32).sum()
-    },
+        cards.map(|card| ONE_MORE_CARD + card.rank() as usize as f32).sum()
+    }),
 };
 const NEAR: Rule = Rule {
     name: "near",
     words: "the rank that your cards lie nearest to",
-    merit: |view, step| {
+    merit: Way::Merit(|view, step| {
         let start = if let Some(Declaration::LayoutStart(rank)) = Declaration::of(step) { rank } else { Rank::Eight };
         -view.held().iter().map(|card| (card.rank() as usize).abs_diff(start as usize) as f32).sum::<f32>()
-    },
+    }),
 };
 
+impl RuleForm for Tricks {
+    type Merit = Way<Self>;
+}
+
 impl Choices for Tricks {
+    /// The kinds are in the order of [`Decision`].
     const CHOICES: &'static [Choice<Self>] = &[
         Choice { name: "slough", title: "what to slough", rules: &[HIGH, SHORT] },
         Choice { name: "lead", title: "what to lead", rules: &[LOW, HIGH] },
@@ -88,25 +67,12 @@ impl Choices for Tricks {
     ];
 
     fn choice(view: View<'_, Self>) -> usize {
-        match (view.phase(), view.led()) {
-            (Phase::Slough, _) => SLOUGH,
-            (Phase::Trick, None) => LEAD,
-            (Phase::Trick, Some(led)) if (view.held().cards() & Cards::of_suit(led)).is_empty() => DISCARD,
-            (Phase::Trick, _) => FOLLOW,
-            (Phase::ChooseHand, _) => PICK,
-            (Phase::ChooseTrumps, _) => TRUMPS,
-            (Phase::ChooseRank, _) => LAYOUT_START,
-            _ => LAY,
-        }
+        Decision::of(view) as usize
     }
 }
 
 pub(super) fn card(step: Move) -> Card {
     Card::of(step).unwrap_or_default()
-}
-
-fn rank(step: Move) -> f32 {
-    card(step).rank() as usize as f32
 }
 
 /// How many cards the seat holds in the suit of `card`.
