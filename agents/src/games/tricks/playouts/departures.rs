@@ -5,16 +5,17 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use salad_engine::MAX_PLAYERS;
 use salad_engine::internal::few_ones;
-use salad_engine::tricks::{Cards, Tricks};
+use salad_engine::tricks::{Cards, Hand, Tricks};
+use salad_engine::{Game, MAX_PLAYERS};
 
 use super::card_rules::{Decision, Situation};
 use super::hand::HandLanes;
 use super::random::{Draws, Progress, Tops};
 use super::{MAX_AGENTS, Seats};
 use crate::games::tricks::heuristic::CardChoice;
-use crate::games::tricks::suits::{Suits, any, in_every_lane, of_suit};
+use crate::games::tricks::heuristic::trick::Trick;
+use crate::games::tricks::suits::{SuitPiles, Suits, any, in_every_lane, of_suit};
 use crate::lanes::{Lanes, MAX_LANES};
 use crate::simple::simplified::{Departures, Way, mistake_draws};
 
@@ -63,53 +64,71 @@ impl<'a> DepartureLanes<'a> {
 
 /// A decision that is due in every lane.
 #[derive(Clone, Copy)]
-pub(super) struct Due<'a, V> {
+pub(super) struct Due<V> {
     /// [`Decision::Follow`] also stands for a discard, since that differs from lane to lane.
     pub(super) kind: Decision,
     /// The seat to move, counted from the leader.
     pub(super) position: usize,
     pub(super) progress: Progress<V>,
-    pub(super) legal: &'a Suits<V>,
+    pub(super) legal: Suits<V>,
+}
+
+/// A copy of what departures depend on. If code that is not inlined could see a hand's own lanes, the compiler would
+/// keep less of them in registers, at every table.
+struct Moment<'a, S: Simd, V: Lanes<S>> {
+    game: &'a Tricks,
+    hand: &'a Hand,
+    due: Due<V>,
+    leader: V,
+    is_heuristic: V::Mask,
+    held: SuitPiles<V>,
+    trick: Trick<V>,
+    /// The heuristic's card.
+    usual: CardChoice<S, V>,
 }
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
-    /// Each lane's card at tables with departures, given the card that the `heuristic` would choose. The function is
-    /// compiled apart, so that other tables do not pay for its size.
-    #[inline(never)]
+    /// Each lane's card at tables with departures, given the `usual` card that the heuristic would choose.
+    #[inline(always)]
     pub(super) fn departing(
         &self,
         lanes: &DepartureLanes<'_>,
         draws: &Draws,
-        due: Due<'_, V>,
-        heuristic: CardChoice<S, V>,
+        due: Due<V>,
+        usual: CardChoice<S, V>,
     ) -> CardChoice<S, V> {
+        let Self { game, hand, leader, trick, .. } = *self;
+        let (is_heuristic, held) = (self.is_heuristic(due.position), self.held[due.position]);
+        Moment { game, hand, due, leader, is_heuristic, held, trick, usual }.choose(lanes, draws)
+    }
+}
+
+impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
+    /// This is compiled apart, so that other tables do not pay for its size.
+    #[inline(never)]
+    fn choose(&self, lanes: &DepartureLanes<'_>, draws: &Draws) -> CardChoice<S, V> {
         self.leader.token().vectorize(
             #[inline(always)]
-            || self.depart(lanes, draws, due, heuristic),
+            || self.choose_inline(lanes, draws),
         )
     }
 
     #[inline(always)]
-    fn depart(
-        &self,
-        lanes: &DepartureLanes<'_>,
-        draws: &Draws,
-        due: Due<'_, V>,
-        mut choice: CardChoice<S, V>,
-    ) -> CardChoice<S, V> {
+    fn choose_inline(&self, lanes: &DepartureLanes<'_>, draws: &Draws) -> CardChoice<S, V> {
+        let Self { due, held, .. } = self;
+        let mut choice = self.usual;
         let simd = self.leader.token();
         let zero = self.leader.all(0);
         let mut agent = zero;
-        for (leader, seat) in (due.position..self.players).chain(0..due.position).enumerate() {
+        for (leader, seat) in (due.position..self.game.players()).chain(0..due.position).enumerate() {
             let agents = V::from_slice(simd, &lanes.agents[seat][..V::LEN]);
             agent = self.leader.simd_eq(leader as i16).select(agents, agent);
         }
-        let held = &self.held[due.position];
         let nowhere = V::Mask::splat(simd, false);
         let discards =
             if due.kind == Decision::Follow { any(of_suit(held.once, self.trick.led)).is_zero() } else { nowhere };
 
-        let mut at_random = !self.is_heuristic(due.position);
+        let mut at_random = !self.is_heuristic;
         // The chance of a mistake, in parts of 65,536 and rounded down.
         let mut chance = zero;
         for &(number, departures) in lanes.departing {
@@ -119,7 +138,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 match departures.ways.get(kind as usize) {
                     Some(Way::Random) => at_random |= applies,
                     Some(Way::Card(rule)) if applies.any_true() => {
-                        let (hand, legal, winners) = (self.hand, due.legal, self.winners(due.kind));
+                        let (hand, legal, winners) = (self.hand, &due.legal, self.winners(due.kind));
                         let situation = Situation { hand, held, legal, possible: self.game.deck().cards(), winners };
                         choice = CardChoice::either(applies, rule.choose_in_lanes(&situation), choice);
                         at_random &= !applies;
@@ -146,7 +165,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         if (at_random | errs).all_false() {
             return choice;
         }
-        CardChoice::either(at_random | errs, draws.choose(tops, due.progress, errs, due.legal), choice)
+        CardChoice::either(at_random | errs, draws.choose(tops, due.progress, errs, &due.legal), choice)
     }
 
     /// The cards that would be taking the trick if they were played now.

@@ -188,13 +188,16 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     #[inline(always)]
     fn load_table(&mut self, worlds: &[&State]) {
         let Self { game, hand, players, twins, .. } = *self;
-        let sloughing = game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough;
+        if game.view(worlds[0], Seat::new(0)).phase() == Phase::Slough {
+            // No card has been played, so the empty lanes are right as they are.
+            return;
+        }
         let mut played = Boards::default();
         let [mut leaders, mut led, mut under, mut under_trump, mut takers, mut pots] = [[0; MAX_LANES]; 6];
         for lane in 0..V::LEN {
             let place = lane.min(worlds.len() - 1);
             let view = game.view(worlds[place], game.turn(worlds[place]).unwrap_or_default());
-            let leader = if sloughing { hand.first() } else { leader(view) };
+            let leader = leader(view);
             played.set(lane, view.played());
             leaders[lane] = leader.index() as i16;
             pots[lane] = view.pot() as i16;
@@ -317,13 +320,13 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
 
     /// The choice of whichever agent holds the position in each lane. `heuristic` is `None` if it plays no seat.
     #[inline(always)]
-    pub(super) fn of_holder(&self, due: Due<'_, V>, heuristic: Option<CardChoice<S, V>>) -> CardChoice<S, V> {
+    pub(super) fn of_holder(&self, due: Due<V>, heuristic: Option<CardChoice<S, V>>) -> CardChoice<S, V> {
         let usual = heuristic.unwrap_or(CardChoice::none(self.leader));
         match (self.draws, self.departures) {
             (None, _) => usual,
             (Some(draws), Some(departures)) => self.departing(departures, draws, due, usual),
             (Some(draws), None) => {
-                let random = draws.pick(due.progress, due.legal);
+                let random = draws.pick(due.progress, &due.legal);
                 if heuristic.is_some() {
                     CardChoice::either(self.is_heuristic(due.position), usual, random)
                 } else {
@@ -367,7 +370,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             (_, None) => None,
         };
         let progress = Progress::InStep(self.decisions);
-        let due = Due { kind: Decision::Slough, position, progress, legal: &self.held[position].once };
+        let due = Due { kind: Decision::Slough, position, progress, legal: self.held[position].once };
         let choice = self.of_holder(due, heuristic);
         let card = choice.by_suit();
         self.held[position].remove(card, self.twins);

@@ -36,7 +36,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
                 (_, Some(plan)) => Some(solitaire::lay(plan, &self.seen(position), &legal)),
                 (_, None) => None,
             };
-            let due = Due { kind: Decision::Lay, position, progress: Progress::Apart(decisions), legal: &legal };
+            let due = Due { kind: Decision::Lay, position, progress: Progress::Apart(decisions), legal };
             let choice = self.of_holder(due, heuristic);
             self.lay(position, choice);
             decisions += zero.all(1).if_any(choice.bit());

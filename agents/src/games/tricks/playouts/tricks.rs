@@ -104,7 +104,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             return choice;
         }
         let kind = if position == 0 { Decision::Lead } else { Decision::Follow };
-        let legal = &self.legal_in_trick(position, &seen);
+        let legal = self.legal_in_trick(position, &seen);
         self.of_holder(Due { kind, position, progress: Progress::InStep(self.decisions), legal }, heuristic)
     }
 
