@@ -4,10 +4,12 @@
 //! **contract** is a hand with nothing left to name: a hand whose trumps are chosen has four contracts, one for each
 //! suit.
 
+use super::declaration::FIRST_MOVE;
 use super::rules::Order;
 use super::{Declaration, Hand, MAX_HANDS, MAX_PICKED, MAX_PLAYED, Pile, Rules};
+use crate::cpu::few_ones;
 use crate::error::require;
-use crate::{Error, Move, Moves, Seat};
+use crate::{Error, MAX_PLAYERS, Move, Moves, Seat};
 
 /// Every form that a hand can take in a game, and the deals that lead to each form.
 #[derive(Clone, Debug)]
@@ -21,6 +23,17 @@ pub(super) struct Schedule {
     pub(super) deals: Vec<ScheduledDeal>,
     /// How often each listed hand is picked. The list is empty unless the declarers pick the hands.
     pub(super) quotas: Vec<Quota>,
+    picking: PickTables,
+}
+
+/// The quotas and the declarers of a game whose hands are picked, in the form that is quickest to read at each deal.
+#[derive(Clone, Debug, Default)]
+struct PickTables {
+    /// The number in each hand's quota, and a bit for each hand whose quota is [`Quota::Each`].
+    times: [u8; MAX_HANDS],
+    each: u32,
+    /// For each seat, a bit for each deal that the seat declares.
+    turns: [u64; MAX_PLAYERS],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +82,8 @@ impl Schedule {
     /// The deals with these `numbers`, each of which is the hand that the rules list for that number. The first `listed`
     /// deals are all different hands, and any later deals repeat them.
     pub(super) fn in_order(dealing: Dealing<'_>, listed: usize, numbers: &[usize]) -> Result<Self, Error> {
-        let mut schedule = Self { hands: Vec::new(), listed, deals: Vec::new(), quotas: Vec::new() };
+        let mut schedule =
+            Self { hands: Vec::new(), listed, deals: Vec::new(), quotas: Vec::new(), picking: PickTables::default() };
         for (index, &number) in numbers.iter().enumerate() {
             let hand = Hand::new(dealing, number % dealing.rules.hands.len(), index % listed, number, None)?;
             schedule.deals.push(ScheduledDeal { number: number as u8, declarer: hand.first, hand: index as u16 });
@@ -89,15 +103,27 @@ impl Schedule {
             Some(times) => Quota::Each(times),
             None => Quota::Shared(hand.times.unwrap_or(1)),
         });
-        let mut schedule = Self { hands: Vec::new(), listed, deals: Vec::new(), quotas: quotas.collect() };
+        let mut schedule = Self {
+            hands: Vec::new(),
+            listed,
+            deals: Vec::new(),
+            quotas: quotas.collect(),
+            picking: PickTables::default(),
+        };
         let deals: usize = schedule.quotas.iter().map(|quota| quota.deals(players)).sum();
         require!(
             rule "hands", deals <= MAX_PICKED,
             "hands: `times` and `times_each` add up to {deals} deals for {players} players, and the limit is {MAX_PICKED}"
         );
+        for (place, &quota) in schedule.quotas.iter().enumerate() {
+            let (Quota::Shared(times) | Quota::Each(times)) = quota;
+            schedule.picking.times[place] = times as u8;
+            schedule.picking.each |= u32::from(matches!(quota, Quota::Each(_))) << place;
+        }
         for number in 0..deals {
             let mut blank = Hand::blank(dealing, number)?;
             let declarer = blank.first;
+            schedule.picking.turns[declarer.index()] |= 1 << number;
             // Deals with the same declarer and the same direction of the slough share their hands.
             let is_alike = |hand: &&u16| {
                 let hand = &schedule.hands[usize::from(**hand)];
@@ -169,13 +195,7 @@ impl Schedule {
     /// How many more times `seat` could pick each hand, after the earlier deals had these `picks`.
     #[inline]
     pub(super) fn left_to(&self, picks: &[u8], seat: Seat) -> [u8; MAX_HANDS] {
-        let mut left = [0; MAX_HANDS];
-        let mut each = 0_u32;
-        for (place, (left, &quota)) in left.iter_mut().zip(&self.quotas).enumerate() {
-            let (Quota::Shared(times) | Quota::Each(times)) = quota;
-            *left = times as u8;
-            each |= u32::from(matches!(quota, Quota::Each(_))) << place;
-        }
+        let PickTables { times: mut left, each, .. } = self.picking;
         for (&pick, deal) in picks.iter().zip(&self.deals) {
             let pick = usize::from(pick) % MAX_HANDS;
             left[pick] -= u8::from((deal.declarer == seat) | (each >> pick & 1 == 0));
@@ -187,11 +207,12 @@ impl Schedule {
     pub(super) fn open(&self, picks: &[u8]) -> Moves {
         let declarer = self.deals[picks.len()].declarer;
         let left = self.left_to(picks, declarer);
-        let is_own = |place: &usize| matches!(self.quotas[*place], Quota::Each(_));
-        let owed: usize = (0..self.listed).filter(is_own).map(|place| usize::from(left[place])).sum();
-        let has_spare_turn = owed == 0 || self.turns_from(picks.len(), declarer) > owed;
-        let open = (0..self.listed).filter(|place| left[*place] > 0 && (has_spare_turn || is_own(place)));
-        open.map(|place| Move::from(Declaration::Hand(place))).collect()
+        let PickTables { each, turns, .. } = &self.picking;
+        let owed: u32 = few_ones((*each).into()).map(|place| u32::from(left[place % MAX_HANDS])).sum();
+        let has_spare_turn = (turns[declarer.index()] >> picks.len()).count_ones() > owed;
+        // The CPU could not predict which hands are left, so there is no branch on that.
+        let open = left[..self.listed].iter().rev().fold(0, |open, &left| open << 1 | u32::from(left > 0));
+        Moves::from_bits(u128::from(if has_spare_turn { open } else { open & each }) << FIRST_MOVE)
     }
 }
 

@@ -29,62 +29,79 @@ pub(super) struct Dealt<'a> {
     table: u8,
 }
 
+/// The hands that wait. A hand is large, so it stays in one slot until it has been played.
+#[derive(Default)]
+struct WaitingHands<'a> {
+    slots: ArrayVec<Dealt<'a>, POOL>,
+    /// The slots whose hands have been played.
+    free: ArrayVec<u16, POOL>,
+    /// For each hand that waits, its group times `POOL`, plus its slot.
+    entries: ArrayVec<u32, POOL>,
+}
+
 /// Plays games to their ends. Each must be over or at the start of a hand, and the lanes must fit every contract.
-pub(super) fn play_games<'a>(game: &'a Tricks, playing: &mut Playing<'_, '_>, tables: &mut [Occupied<'_>]) {
-    let mut pool = ArrayVec::<Dealt<'a>, POOL>::new();
+pub(super) fn play_games(game: &Tricks, playing: &mut Playing<'_, '_>, tables: &mut [Occupied<'_>]) {
+    let mut pool = WaitingHands::default();
     loop {
-        let before = pool.len();
+        let before = pool.entries.len();
         for (index, table) in tables.iter_mut().enumerate() {
             playing.declare(game, table);
-            let Some(mover) = game.turn(table.state) else { continue };
-            let mut held = [Pile::default(); MAX_PLAYERS];
-            for (held, seat) in held.iter_mut().zip(mover.round(game.players())) {
-                *held = table.state.held(seat);
-            }
-            let hand = table.state.hand(game);
-            pool.push(Dealt { hand, mover, held, streams: table.state.streams(), table: index as u8 });
+            pool.add(game, table.state, index as u8);
         }
-        if pool.len() == before {
-            return play_groups(game, playing, &mut pool, 1, tables);
+        if pool.entries.len() == before {
+            return pool.play_groups(game, playing, 1, tables);
         }
         let nothing = Taken::default();
         let live = tables.iter_mut().filter(|table| game.turn(table.state).is_some());
         State::settle_hands(game, live.map(|table| (&mut *table.state, &nothing)));
         // Full groups are played first. Smaller groups follow only while the next deals would not fit.
         for least in [MAX_LANES, MAX_LANES / 2, 1] {
-            if pool.remaining_capacity() < BATCH {
-                play_groups(game, playing, &mut pool, least, tables);
+            if pool.entries.remaining_capacity() < BATCH {
+                pool.play_groups(game, playing, least, tables);
             }
         }
     }
 }
 
-/// Plays each group of at least `least` hands that can share the lanes, and takes those hands out of the pool.
-fn play_groups(
-    game: &Tricks,
-    playing: &mut Playing<'_, '_>,
-    pool: &mut ArrayVec<Dealt<'_>, POOL>,
-    least: usize,
-    tables: &mut [Occupied<'_>],
-) {
-    // Each entry is a hand's group times `POOL`, plus the hand's index.
-    let entry = |(index, dealt): (usize, &Dealt<'_>)| (super::group_of(dealt.hand) * POOL + index) as u32;
-    let mut order: ArrayVec<u32, POOL> = pool.iter().enumerate().map(entry).collect();
-    order.sort_unstable();
-    let mut played = [false; POOL];
-    let groups = order.chunk_by(|a, b| a / POOL as u32 == b / POOL as u32);
-    for group in groups.flat_map(|group| group.chunks(MAX_LANES)).filter(|group| group.len() >= least) {
-        let indices = group.iter().map(|&entry| entry as usize % POOL);
-        let hands: ArrayVec<&Dealt<'_>, MAX_LANES> = indices.clone().map(|index| &pool[index]).collect();
-        let seats: ArrayVec<Seats, MAX_LANES> =
-            hands.iter().map(|dealt| tables[usize::from(dealt.table)].seats).collect();
-        let mut taken = [Taken::default(); MAX_LANES];
-        playing.play_out(game, hands[0].hand, Starts::Dealt(&hands), &seats, &mut taken);
-        for (dealt, taken) in hands.iter().zip(&taken) {
-            tables[usize::from(dealt.table)].state.settle_late(dealt.hand, taken);
+impl<'a> WaitingHands<'a> {
+    /// Adds the hand of the game at this `table`, unless the game is over.
+    #[inline]
+    fn add(&mut self, game: &'a Tricks, state: &State, table: u8) {
+        let Some(mover) = game.turn(state) else { return };
+        let (hand, streams) = (state.hand(game), state.streams());
+        let slot = self.free.pop().map_or(self.slots.len(), usize::from);
+        if slot == self.slots.len() {
+            self.slots.push(Dealt { hand, mover, held: Default::default(), streams, table });
         }
-        indices.for_each(|index| played[index] = true);
+        let dealt = &mut self.slots[slot];
+        (dealt.hand, dealt.mover, dealt.streams, dealt.table) = (hand, mover, streams, table);
+        for (held, seat) in dealt.held.iter_mut().zip(mover.round(game.players())) {
+            *held = state.held(seat);
+        }
+        self.entries.push((super::group_of(hand) * POOL + slot) as u32);
     }
-    let mut played = played.into_iter();
-    pool.retain(|_| played.next() == Some(false));
+
+    /// Plays each group of at least `least` hands that can share the lanes, and frees the slots of those hands.
+    fn play_groups(&mut self, game: &Tricks, playing: &mut Playing<'_, '_>, least: usize, tables: &mut [Occupied<'_>]) {
+        self.entries.sort_unstable();
+        let mut unplayed = ArrayVec::new();
+        let groups = self.entries.chunk_by(|a, b| a / POOL as u32 == b / POOL as u32);
+        for group in groups.flat_map(|group| group.chunks(MAX_LANES)) {
+            if group.len() < least {
+                unplayed.extend(group.iter().copied());
+                continue;
+            }
+            let slots = group.iter().map(|&entry| entry as usize % POOL);
+            let hands: ArrayVec<&Dealt<'_>, MAX_LANES> = slots.clone().map(|slot| &self.slots[slot]).collect();
+            let seats: ArrayVec<Seats, MAX_LANES> =
+                hands.iter().map(|dealt| tables[usize::from(dealt.table)].seats).collect();
+            let mut taken = [Taken::default(); MAX_LANES];
+            playing.play_out(game, hands[0].hand, Starts::Dealt(&hands), &seats, &mut taken);
+            for (dealt, taken) in hands.iter().zip(&taken) {
+                tables[usize::from(dealt.table)].state.settle_late(dealt.hand, taken);
+            }
+            self.free.extend(slots.map(|slot| slot as u16));
+        }
+        self.entries = unplayed;
+    }
 }
