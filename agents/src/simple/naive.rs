@@ -1,5 +1,8 @@
 //! The agent that plays the food games as a newcomer does.
 
+use fearless_simd::{f32x16, mask32x16, prelude::*};
+use salad_engine::food::erfc_of_both_signs;
+
 /// The standard deviation by which the agent expects a food's true log value to differ from its guess.
 const SPREAD: f32 = 0.5;
 
@@ -10,22 +13,56 @@ const SPREAD: f32 = 0.5;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Naive;
 
-/// The chance that a food with this guess lies between two log values, which may be infinite.
-pub(crate) fn chance_between(guess: f32, low: f32, high: f32) -> f32 {
-    let below = |level: f32| 0.5 * libm::erfcf((guess - level) / (SPREAD * std::f32::consts::SQRT_2));
-    let above = |level: f32| 0.5 * libm::erfcf((level - guess) / (SPREAD * std::f32::consts::SQRT_2));
-    // Subtracting the two smaller tails loses less precision than subtracting two numbers near 1.
-    if low > guess { above(low) - above(high) } else { below(high) - below(low) }
+/// In each lane (element) of a vector, where a log value cuts the normal curve around the guess for a food.
+#[derive(Clone, Copy)]
+pub(crate) struct Cut<S: Simd> {
+    is_above_guess: mask32x16<S>,
+    /// The chance that the food lies beyond the cut, as seen from the guess.
+    beyond: f32x16<S>,
+    /// The chance that the food lies below the cut.
+    below: f32x16<S>,
+}
+
+impl<S: Simd> Cut<S> {
+    /// The cut at `level`, which may be infinite.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn at(level: f32x16<S>, guess: f32x16<S>) -> Self {
+        let [beyond, within] = erfc_of_both_signs((level - guess).abs() / (SPREAD * std::f32::consts::SQRT_2));
+        let is_above_guess = level.simd_gt(guess);
+        Self { is_above_guess, beyond: beyond * 0.5, below: is_above_guess.select(within, beyond) * 0.5 }
+    }
+
+    /// The cut at infinity if `is_top`, and otherwise at minus infinity.
+    #[inline(always)]
+    pub(crate) fn at_end(simd: S, is_top: bool) -> Self {
+        let below = f32x16::splat(simd, f32::from(is_top));
+        Self { is_above_guess: below.simd_gt(0.0), beyond: f32x16::splat(simd, 0.0), below }
+    }
+
+    /// The chance that the food lies between this cut and one that is no lower.
+    #[inline(always)]
+    pub(crate) fn chance_up_to(self, high: Self) -> f32x16<S> {
+        // Subtracting the two smaller tails loses less precision than subtracting two numbers near 1.
+        self.is_above_guess.select(self.beyond - high.beyond, high.below - self.beyond)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::chance_between;
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::lanes::every_cpu;
 
     #[test]
     fn chances_are_those_of_the_normal_curve() {
-        assert!((chance_between(2.0, 1.5, 2.5) - 0.682_689).abs() < 1e-5);
-        assert!((chance_between(2.0, 3.0, f32::INFINITY) - 0.022_750).abs() < 1e-5);
-        assert_eq!(chance_between(2.0, f32::NEG_INFINITY, f32::INFINITY), 1.0);
+        for cpu in every_cpu() {
+            dispatch!(cpu, simd => {
+                let cut = |level| Cut::at(f32x16::splat(simd, level), f32x16::splat(simd, 2.0));
+                assert!((cut(1.5).chance_up_to(cut(2.5))[0] - 0.682_689).abs() < 1e-5);
+                assert!((cut(3.0).chance_up_to(Cut::at_end(simd, true))[0] - 0.022_750).abs() < 1e-5);
+                assert_eq!(Cut::at_end(simd, false).chance_up_to(cut(f32::INFINITY))[0], 1.0);
+            });
+        }
     }
 }

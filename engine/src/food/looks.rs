@@ -6,6 +6,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::population::{self, ByNutrient, Person, Typical};
 use super::{FoodTable, Nutrient, ShuffledDeck, noise};
 use crate::Seat;
 
@@ -33,77 +34,153 @@ impl TrueDeck<'_> {
     }
 }
 
-/// In each lane, a seat that looks at a card whose values it has not seen. Arrays are by nutrient and then by lane.
+/// A number for each lane and nutrient. A lane's four numbers lie together, so that one instruction can write them. The
+/// arithmetic takes a *quarter* of the lanes at a time, and only its results are sorted [`by_nutrient`].
+type Numbers<T = f32> = [[T; 4]; LOOKS];
+
+/// In each lane, how one seat guesses. A seat with plain noise counts as a person with no bias and no shared errors.
+#[derive(Clone, Default)]
+#[repr(C, align(64))]
+pub struct Guessers {
+    typical: Typical<Numbers>,
+    persons: Person<Numbers>,
+    has_people: bool,
+}
+
+impl Guessers {
+    /// Puts a seat in one lane. The other lanes stay as they are.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, TrueDeck { table, shuffled }: TrueDeck<'_>, seat: Seat) {
+        let (typical, person) = match shuffled.population(table, seat) {
+            Some(population) => {
+                self.has_people = true;
+                (*population.typical(shuffled.nameless), shuffled.person(population, seat))
+            }
+            None => {
+                let spread = shuffled.sigma(seat).unwrap_or(0.0);
+                ([[0.0; 4], [1.0; 4], [0.0; 4], [spread; 4], [0.0; 4]], [[0.0; 4], [0.0; 4], [1.0; 4]])
+            }
+        };
+        for (lanes, figure) in self.typical.iter_mut().zip(typical) {
+            lanes[lane % LOOKS] = figure;
+        }
+        for (lanes, figure) in self.persons.iter_mut().zip(person) {
+            lanes[lane % LOOKS] = figure;
+        }
+    }
+
+    /// Whether any lane has had a seat with a profile.
+    #[inline(always)]
+    pub fn has_people(&self) -> bool {
+        self.has_people
+    }
+}
+
+/// In each lane, a seat that looks at a card whose values it has not seen.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct Looks {
-    levels: [[f32; LOOKS]; 4],
-    /// The random bits from which the error of each guess is made.
-    bits: [[i32; LOOKS]; 4],
-    /// Estimates that are not simply the true value plus normal noise, and so were worked out one at a time. They
-    /// belong to a seat that makes no guesses or that guesses as real people do, or come from the state's cache.
-    given: [[f32; LOOKS]; 4],
-    /// The standard deviation of the errors in each lane, or a negative number where `given` has the estimates.
-    sigmas: [f32; LOOKS],
+    levels: Numbers,
+    /// The random bits behind the seat's own errors, and behind the errors that all people share.
+    own_bits: Numbers<i32>,
+    shared_bits: Numbers<i32>,
+    /// The shared errors that the seat's profile lists, or NaN where it lists none.
+    listed: Numbers,
+    /// Estimates that come from the state's cache, or zeros for a seat that makes no guesses. The rest are NaN.
+    given: Numbers,
 }
 
 impl Looks {
     /// Has `seat` look at `card` in one lane. The other lanes stay as they are.
     #[inline(always)]
     pub fn set(&mut self, lane: usize, deck: TrueDeck<'_>, seat: Seat, card: u8) {
+        self.turn_up(lane, deck, card, deck.shuffled.population(deck.table, seat).is_some());
+        self.show_to(lane, deck, seat, card);
+    }
+
+    /// The part of [`set`](Self::set) that is the same for every seat. `for_people` says whether any seat with a
+    /// profile will look at the card.
+    #[inline(always)]
+    pub fn turn_up(&mut self, lane: usize, TrueDeck { table, shuffled }: TrueDeck<'_>, card: u8, for_people: bool) {
+        self.levels[lane % LOOKS] = shuffled.levels(table, card);
+        if for_people {
+            self.shared_bits[lane % LOOKS] = noise::random_bits(population::shared_stream(shuffled.noise, card));
+        }
+    }
+
+    /// The rest of [`set`](Self::set), for a card that has been turned up in this lane.
+    #[inline(always)]
+    pub fn show_to(&mut self, lane: usize, TrueDeck { table, shuffled }: TrueDeck<'_>, seat: Seat, card: u8) {
         let lane = lane % LOOKS;
-        for (levels, level) in self.levels.iter_mut().zip(deck.shuffled.levels(deck.table, card)) {
-            levels[lane] = level;
+        let given =
+            if shuffled.sigma(seat).is_some() { shuffled.cached_estimates(seat, card) } else { Some(&[0.0; 4]) };
+        if let Some(&given) = given {
+            self.given[lane] = given;
+            return;
         }
-        match deck.shuffled.plain_noise(seat, card) {
-            Some((sigma, rng)) => {
-                self.sigmas[lane] = sigma;
-                for (bits, drawn) in self.bits.iter_mut().zip(noise::random_bits(rng)) {
-                    bits[lane] = drawn;
-                }
+        self.given[lane] = [f32::NAN; 4];
+        self.own_bits[lane] = noise::random_bits(shuffled.stream(seat, card));
+        self.listed[lane] = match shuffled.population(table, seat) {
+            Some(population) => shuffled.listed(population, card),
+            None => ByNutrient::default(),
+        };
+    }
+
+    /// The cards' true log values, by nutrient.
+    #[inline(always)]
+    pub fn levels<S: Simd>(&self, simd: S) -> [f32x16<S>; 4] {
+        let levels = &self.levels;
+        by_nutrient([load(simd, levels, 0), load(simd, levels, 1), load(simd, levels, 2), load(simd, levels, 3)])
+    }
+
+    /// What [`Food::estimates`](super::Food::estimates) gives, or 0 for a blind seat. With `at_face_value`, it is what
+    /// [`Food::levels`](super::Food::levels) gives instead: the guesses, with no correction.
+    #[inline(always)]
+    pub fn beliefs<S: Simd>(&self, simd: S, guessers: &Guessers, at_face_value: bool) -> [f32x16<S>; 4] {
+        let mut quarters = [f32x16::splat(simd, 0.0); 4];
+        for (quarter, beliefs) in quarters.iter_mut().enumerate() {
+            let typical @ [centre, slope, bias, spread, _] = load_each(simd, &guessers.typical, quarter);
+            let levels = load(simd, &self.levels, quarter);
+            let own = normal(simd, &self.own_bits, quarter);
+            let estimates = if guessers.has_people {
+                let errors = [own, normal(simd, &self.shared_bits, quarter), load(simd, &self.listed, quarter)];
+                population::estimate(typical, load_each(simd, &guessers.persons, quarter), levels, errors)
+            } else {
+                levels + spread * own
+            };
+            let given = load(simd, &self.given, quarter);
+            *beliefs = given.is_nan().select(estimates, given);
+            if at_face_value {
+                *beliefs = population::guess([centre, slope, bias], *beliefs);
             }
-            None => {
-                self.sigmas[lane] = -1.0;
-                let estimates = deck.shuffled.estimates(deck.table, seat, card).unwrap_or_default();
-                for (given, estimate) in self.given.iter_mut().zip(estimates) {
-                    given[lane] = estimate;
-                }
-            }
         }
+        by_nutrient(quarters)
     }
+}
 
-    /// The cards' true log values.
-    #[inline(always)]
-    pub fn levels<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
-        f32x16::load_array_ref(simd, &self.levels[nutrient])
-    }
+#[inline(always)]
+fn load<S: Simd>(simd: S, numbers: &Numbers, quarter: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, numbers[4 * quarter..][..4].as_flattened())
+}
 
-    /// What [`Food::estimate`](super::Food::estimate) gives, or 0 for a blind seat.
-    #[inline(always)]
-    pub fn estimates<S: Simd>(&self, simd: S, nutrient: usize) -> f32x16<S> {
-        let bits = i32x16::load_array_ref(simd, &self.bits[nutrient]);
-        self.estimate(self.levels(simd, nutrient), bits, f32x16::load_array_ref(simd, &self.given[nutrient]))
+#[inline(always)]
+fn load_each<S: Simd, const N: usize>(simd: S, figures: &[Numbers; N], quarter: usize) -> [f32x16<S>; N] {
+    let mut loaded = [f32x16::splat(simd, 0.0); N];
+    for (loaded, numbers) in loaded.iter_mut().zip(figures) {
+        *loaded = load(simd, numbers, quarter);
     }
+    loaded
+}
 
-    /// The [`estimates`](Self::estimates), where each lane has a nutrient of its own.
-    #[inline(always)]
-    pub fn estimates_by_lane<S: Simd>(&self, nutrients: i32x16<S>) -> f32x16<S> {
-        let simd = nutrients.simd;
-        let mut levels = self.levels(simd, 0);
-        let mut bits = i32x16::load_array_ref(simd, &self.bits[0]);
-        let mut given = f32x16::load_array_ref(simd, &self.given[0]);
-        for nutrient in 1..4 {
-            let wanted = nutrients.simd_eq(nutrient as i32);
-            levels = wanted.select(self.levels(simd, nutrient), levels);
-            bits = wanted.select(i32x16::load_array_ref(simd, &self.bits[nutrient]), bits);
-            given = wanted.select(f32x16::load_array_ref(simd, &self.given[nutrient]), given);
-        }
-        self.estimate(levels, bits, given)
-    }
+#[inline(always)]
+fn normal<S: Simd>(simd: S, bits: &Numbers<i32>, quarter: usize) -> f32x16<S> {
+    noise::normal_x16(i32x16::from_slice(simd, bits[4 * quarter..][..4].as_flattened()))
+}
 
-    #[inline(always)]
-    fn estimate<S: Simd>(&self, levels: f32x16<S>, bits: i32x16<S>, given: f32x16<S>) -> f32x16<S> {
-        let sigmas = f32x16::load_array_ref(levels.simd, &self.sigmas);
-        sigmas.simd_lt(0.0).select(given, levels + sigmas * noise::normal_x16(bits))
-    }
+/// Turns four quarters into a vector for each nutrient.
+#[inline(always)]
+fn by_nutrient<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
+    let ((even_low, odd_low), (even_high, odd_high)) = (a.deinterleave(b), c.deinterleave(d));
+    let ((first, third), (second, fourth)) = (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
+    [first, second, third, fourth]
 }

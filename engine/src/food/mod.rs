@@ -8,6 +8,7 @@ pub(crate) mod encoding;
 mod handle;
 mod knowledge;
 pub(crate) mod looks;
+mod maths;
 mod noise;
 mod people;
 mod population;
@@ -22,8 +23,8 @@ pub use handle::{Food, Names};
 pub use knowledge::Knowledge;
 pub use profile::{Guessing, Profile};
 pub use scale::Scale;
-#[doc(hidden)]
-pub use scale::floor_of;
 pub(crate) use shuffled::{MAX_SEATS, Showing, ShuffledDeck};
 pub(crate) use table::{FoodTable, food_game_methods};
 pub(crate) use values::ValueSampler;
+#[doc(hidden)]
+pub use {looks::Guessers, maths::erfc_of_both_signs, scale::floor_of};

@@ -37,16 +37,6 @@ pub(super) fn errors(rng: Rng) -> [f32; 4] {
     normal(random_bits(rng))
 }
 
-/// The [`errors`] from four generators. Four long chains of arithmetic side by side take little longer than one.
-#[inline(always)]
-pub(super) fn four_errors([a, b, c, d]: [Rng; 4]) -> [[f32; 4]; 4] {
-    let bits = [random_bits(a), random_bits(b), random_bits(c), random_bits(d)];
-    let all: [f32; 16] =
-        dispatch!(Level::baseline(), simd => normal_x16(i32x16::from_slice(simd, bits.as_flattened())).to_array());
-    let fours = all.as_chunks().0;
-    [fours[0], fours[1], fours[2], fours[3]]
-}
-
 /// The random bits behind a food's four errors.
 #[inline(always)]
 pub(super) fn random_bits(mut rng: Rng) -> [i32; 4] {

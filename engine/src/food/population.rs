@@ -4,7 +4,12 @@
 //! [`Guessing`] explains the model. A `level` is a log value, `ln(value + floor)`. An estimate is a guess with the
 //! typical person's slope and bias taken out, and a sigma is the standard deviation of an estimate's error.
 
-use super::{Guessing, Nutrient, Profile, Scale, noise};
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, prelude::*};
+
+use super::{Guessing, Nutrient, Profile, Scale, maths, noise};
+use crate::Rng;
 use crate::chance::StreamKey;
 
 /// Each random quantity has a numbered stream of its own. The streams of the errors that everyone shares about a food
@@ -18,14 +23,31 @@ const PERSON_STREAMS: u64 = 0x20 << 8;
 const BIAS_POWER: f32 = 2.0;
 const STEEPEST: f32 = 1.0;
 
+/// A number for each nutrient.
+pub(super) type ByNutrient = [f32; 4];
+
+/// The figures that all the people of a profile have in common: the centre, the slope, the bias, the spread, and the
+/// standard deviation of a shared error.
+pub(super) type Typical<N> = [N; 5];
+
+/// What sets one person apart: how far their slope and their bias are from the typical ones, and the factor on the size
+/// of their errors.
+pub(super) type Person<N> = [N; 3];
+
+/// Stands for a shared error that the profile does not list, and that each deal therefore draws.
+pub(super) const UNLISTED: ByNutrient = [f32::NAN; 4];
+
 #[derive(Clone)]
 pub(super) struct Population {
     pub(super) profile: Profile,
-    nutrients: [NutrientModel; 4],
-    /// The shared errors that the profile lists, by food and then by nutrient.
-    listed: Vec<[Option<f32>; 4]>,
+    /// The typical figures, first for a real game, and then for one whose cards stand for no food in particular.
+    typical: [Typical<ByNutrient>; 2],
+    /// How people differ: `slope_sd`, `bias_sd`, `spread_sd` and `sigma_sd`, as in a [`NutrientModel`].
+    variation: [ByNutrient; 4],
+    /// The shared errors that the profile lists, by food, or NaN where it lists none.
+    listed: Vec<ByNutrient>,
     /// The standard deviation of an estimate's error, over people and foods.
-    pub(super) sigmas: [f32; 4],
+    pub(super) sigmas: ByNutrient,
 }
 
 /// One nutrient's [`Guessing`] in single precision, with the centre as a log value.
@@ -45,19 +67,6 @@ struct NutrientModel {
     sigma_sd: f32,
 }
 
-/// One person looking at one card.
-pub(super) struct Look {
-    pub(super) noise: StreamKey,
-    pub(super) seat: usize,
-    pub(super) card: u8,
-    /// The index of the card's food among the deck's sorted names, or `None` in a state that a search has made up,
-    /// where a card stands for no particular food.
-    pub(super) food: Option<u8>,
-    pub(super) levels: [f32; 4],
-    /// The person's own errors, in standard deviations.
-    pub(super) errors: [f32; 4],
-}
-
 impl Population {
     pub(super) fn new(profile: Profile, names: &[String], scales: &[Scale; 4]) -> Self {
         let guessing = |n: usize| profile.nutrient(Nutrient::ALL[n]);
@@ -67,39 +76,97 @@ impl Population {
         let nutrients: [NutrientModel; 4] =
             std::array::from_fn(|n| NutrientModel::new(guessing(n), &scales[n], listed.iter().map(|errors| errors[n])));
         let sigmas = std::array::from_fn(|n| nutrients[n].sigma(&scales[n]));
-        Self { profile, nutrients, listed, sigmas }
+        let typical = [
+            by_figure(nutrients.map(|model| [model.centre, model.slope, model.bias, model.spread, model.shared])),
+            by_figure(
+                nutrients.map(|model| [model.centre, model.slope, model.bias, model.spread, model.shared_in_deck]),
+            ),
+        ];
+        let variation =
+            by_figure(nutrients.map(|model| [model.slope_sd, model.bias_sd, model.spread_sd, model.sigma_sd]));
+        let listed = listed.iter().map(|errors| errors.map(|error| error.unwrap_or(f32::NAN))).collect();
+        Self { profile, typical, variation, listed, sigmas }
     }
 
-    /// The person's guesses, with the typical person's slope and bias taken out.
+    /// The typical figures. In a `nameless` game, the cards stand for no food in particular, so no error is listed.
+    #[inline(always)]
+    pub(super) fn typical(&self, nameless: bool) -> &Typical<ByNutrient> {
+        &self.typical[usize::from(nameless)]
+    }
+
+    /// The listed errors about the food with this index among the deck's sorted names.
+    #[inline(always)]
+    pub(super) fn listed(&self, food: u8) -> ByNutrient {
+        self.listed.get(usize::from(food)).copied().unwrap_or(UNLISTED)
+    }
+
+    /// Draws the person who sits in a seat. `noise` is the seed of all the errors in a deal's guesses.
     #[inline(never)]
-    pub(super) fn estimates(&self, look: &Look) -> [f32; 4] {
-        let person = PERSON_STREAMS + ((look.seat as u64) << 8);
-        let stream = |index: u64| look.noise.stream(index);
-        let of_card = stream(SHARED_STREAMS + u64::from(look.card));
-        let [slopes, biases, spreads, shared] =
-            noise::four_errors([stream(person), stream(person + 1), stream(person + 2), of_card]);
-        let listed = look.food.and_then(|food| self.listed.get(usize::from(food)));
-        std::array::from_fn(|n| {
-            let model = self.nutrients[n];
-            let shared = match listed {
-                Some(listed) => listed[n].unwrap_or(model.shared * shared[n]),
-                None => model.shared_in_deck * shared[n],
-            };
-            let slope = model.slope_sd * slopes[n];
-            let log_spread = model.spread_sd * spreads[n];
-            let bias = model.bias_sd * biases[n] * model.bias_factor(log_spread - slope / model.slope);
-            let error = libm::expf(log_spread) * (shared + model.spread * look.errors[n]);
-            look.levels[n] + (bias + slope * (look.levels[n] - model.centre) + error) / model.slope
-        })
+    pub(super) fn person(&self, noise: StreamKey, seat: usize) -> Person<ByNutrient> {
+        let bits = |stream: u64| noise::random_bits(noise.stream(PERSON_STREAMS + ((seat as u64) << 8) + stream));
+        let bits = [bits(0), bits(1), bits(2), [0; 4]];
+        dispatch!(Level::new(), simd => self.person_from(i32x16::from_slice(simd, bits.as_flattened())))
     }
 
-    /// The guesses that these estimates come from.
-    pub(super) fn guesses(&self, estimates: [f32; 4]) -> [f32; 4] {
-        std::array::from_fn(|n| {
-            let NutrientModel { centre, slope, bias, .. } = self.nutrients[n];
-            centre + bias + slope * (estimates[n] - centre)
-        })
+    /// The person that these random bits stand for. Four lanes each decide the slopes, the biases and the spreads.
+    #[inline(always)]
+    fn person_from<S: Simd>(&self, bits: i32x16<S>) -> Person<ByNutrient> {
+        let simd = bits.simd;
+        let variation = f32x16::from_slice(simd, self.variation.as_flattened());
+        let [slope, bias, log_spread, _] = quarters(variation * noise::normal_x16(bits));
+        let [.., sigma_sd] = quarters(variation);
+
+        // Most real people have little bias, and those who guess worst have much. So the bias has a factor, which grows
+        // with the logarithm of the person's sigma over the typical sigma. The factor's mean square is 1.
+        let [_, typical_slope, ..] = self.typical[0];
+        let log_sigma = log_spread - slope / f32x4::load_array(simd, typical_slope);
+        let steepness = (sigma_sd * BIAS_POWER).min(STEEPEST);
+        let logs = log_spread.combine(steepness * (log_sigma / sigma_sd - steepness));
+        let [error_factor, bias_factor, ..] = quarters(maths::exp(logs.combine(logs)));
+        [slope.to_array(), (bias * bias_factor).to_array(), error_factor.to_array()]
     }
+}
+
+/// The generator of the errors that everyone shares about a card.
+#[inline(always)]
+pub(super) fn shared_stream(noise: StreamKey, card: u8) -> Rng {
+    noise.stream(SHARED_STREAMS + u64::from(card))
+}
+
+/// A person's estimates of foods with these true `levels`. Each lane may hold any person, food and nutrient.
+///
+/// The person's own errors and the shared errors are standard normal numbers. A `listed` error replaces a shared one.
+#[inline(always)]
+pub(super) fn estimate<S: Simd, V: SimdFloat<S, Element = f32>>(
+    [centre, typical_slope, _, spread, shared_sd]: Typical<V>,
+    [slope, bias, error_factor]: Person<V>,
+    levels: V,
+    [own, shared, listed]: [V; 3],
+) -> V {
+    let shared = listed.is_nan().select(shared_sd * shared, listed);
+    let error = error_factor * (shared + spread * own);
+    levels + (bias + slope * (levels - centre) + error) / typical_slope
+}
+
+/// The guess that an estimate comes from.
+#[inline(always)]
+pub(super) fn guess<N: Copy + Add<Output = N> + Sub<Output = N> + Mul<Output = N>>(
+    [centre, slope, bias]: [N; 3],
+    estimate: N,
+) -> N {
+    centre + bias + slope * (estimate - centre)
+}
+
+/// Turns the figures of each nutrient into the nutrients of each figure.
+fn by_figure<const N: usize>(nutrients: [[f32; N]; 4]) -> [ByNutrient; N] {
+    std::array::from_fn(|figure| nutrients.map(|figures| figures[figure]))
+}
+
+#[inline(always)]
+fn quarters<S: Simd>(all: f32x16<S>) -> [f32x4<S>; 4] {
+    let (low, high) = all.split();
+    let ((first, second), (third, fourth)) = (low.split(), high.split());
+    [first, second, third, fourth]
 }
 
 impl NutrientModel {
@@ -119,14 +186,6 @@ impl NutrientModel {
             spread_sd: guessing.spread_sd as f32,
             sigma_sd: libm::hypot(guessing.spread_sd, guessing.slope_sd / guessing.slope).max(1e-6) as f32,
         }
-    }
-
-    /// The factor on a person's bias. `log_sigma` is the logarithm of their sigma divided by the typical sigma.
-    ///
-    /// Most real people have little bias, and those who guess worst have much. The factor's mean square is 1.
-    fn bias_factor(&self, log_sigma: f32) -> f32 {
-        let steepness = (BIAS_POWER * self.sigma_sd).min(STEEPEST);
-        libm::expf(steepness * (log_sigma / self.sigma_sd - steepness))
     }
 
     fn sigma(&self, scale: &Scale) -> f32 {

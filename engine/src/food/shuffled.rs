@@ -4,7 +4,9 @@
 //! sigma is the standard deviation of the error in its guesses. A sampled world is a state that a search has made up to
 //! agree with what one seat knows.
 
-use super::population::{Look, Population};
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+
+use super::population::{self, ByNutrient, Person, Population, UNLISTED};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
 use crate::chance::{Purpose, StreamKey};
 use crate::error::require;
@@ -51,10 +53,12 @@ pub(crate) struct ShuffledDeck {
 struct GuessCache {
     cards: [u8; MAX_NAMED],
     guesses: [[f32; 4]; MAX_NAMED],
+    /// The person in a seat that has a profile, once drawn. The person comes from `noise`, and must go when that does.
+    person: Option<Person<ByNutrient>>,
 }
 
 impl GuessCache {
-    const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED] };
+    const NONE: Self = Self { cards: [u8::MAX; MAX_NAMED], guesses: [[0.0; 4]; MAX_NAMED], person: None };
 
     /// The first slot that has the card. All eight bytes are compared at once, because a branch could not be predicted.
     #[inline(always)]
@@ -94,7 +98,10 @@ impl ShuffledDeck {
         *profiles = [0; MAX_SEATS];
         *nameless = false;
         *noise = deal.key(Purpose::Guesses);
-        cached.iter_mut().for_each(|cached| cached.cards = GuessCache::NONE.cards);
+        for cached in cached {
+            cached.cards = GuessCache::NONE.cards;
+            cached.person = None;
+        }
         for (seat, knowledge) in knowledge.iter().enumerate().take(MAX_SEATS) {
             self.set_knowledge(table, seat, knowledge);
         }
@@ -119,6 +126,7 @@ impl ShuffledDeck {
         self.set_knowledge(table, seat.index(), &knowledge);
         self.nameless = true;
         self.noise = Deal::random(rng).key(Purpose::Guesses);
+        self.cached.iter_mut().for_each(|cached| cached.person = None);
         self.cached[seat.index()] = GuessCache::NONE;
     }
 
@@ -180,47 +188,82 @@ impl ShuffledDeck {
     #[inline(always)]
     pub(super) fn guesses(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let estimates = self.estimates(table, seat, card)?;
-        Some(self.population(table, seat).map_or(estimates, |population| population.guesses(estimates)))
+        let Some(population) = self.population(table, seat) else { return Some(estimates) };
+        let [centre, slope, bias, ..] = population.typical(self.nameless);
+        Some(std::array::from_fn(|n| population::guess([centre[n], slope[n], bias[n]], estimates[n])))
     }
 
     /// The seat's guesses, corrected for its profile so that they are right on average.
     #[inline(always)]
     pub(super) fn estimates(&self, table: &FoodTable, seat: Seat, card: u8) -> Option<[f32; 4]> {
         let sigma = self.sigma(seat)?;
-        let cached = self.cached.get(seat.index())?;
-        if let Some(slot) = cached.slot_of(card) {
-            return Some(cached.guesses[slot]);
+        if let Some(&cached) = self.cached_estimates(seat, card) {
+            return Some(cached);
         }
-        let errors = noise::errors(self.stream(seat, card));
-        let mut guesses = self.levels(table, card);
         if let Some(population) = self.population(table, seat) {
-            let food = (!self.nameless).then(|| self.foods[usize::from(card) % MAX_FOODS]);
-            let look = Look { noise: self.noise, seat: seat.index(), card, food, levels: guesses, errors };
-            return Some(population.estimates(&look));
+            return Some(self.estimates_of_person(table, population, seat, card));
         }
-        for (guess, error) in guesses.iter_mut().zip(errors) {
+        let mut guesses = self.levels(table, card);
+        for (guess, error) in guesses.iter_mut().zip(noise::errors(self.stream(seat, card))) {
             *guess += sigma * error;
         }
         Some(guesses)
     }
 
+    #[inline(never)]
+    fn estimates_of_person(&self, table: &FoodTable, population: &Population, seat: Seat, card: u8) -> [f32; 4] {
+        let person = self.person(population, seat);
+        let own = noise::errors(self.stream(seat, card));
+        let shared = noise::errors(population::shared_stream(self.noise, card));
+        let errors = [own, shared, self.listed(population, card)];
+        dispatch!(Level::baseline(), simd => {
+            let load = |numbers| f32x4::load_array(simd, numbers);
+            let typical = population.typical(self.nameless).map(load);
+            population::estimate(typical, person.map(load), load(self.levels(table, card)), errors.map(load)).to_array()
+        })
+    }
+
+    /// The person in a seat, who is one of the seat's `population`.
     #[inline(always)]
-    fn stream(&self, seat: Seat, card: u8) -> Rng {
+    pub(super) fn person(&self, population: &Population, seat: Seat) -> Person<ByNutrient> {
+        match self.cached[seat.index()].person {
+            Some(person) => person,
+            None => population.person(self.noise, seat.index()),
+        }
+    }
+
+    /// The errors about a card that a profile lists.
+    #[inline(always)]
+    pub(super) fn listed(&self, population: &Population, card: u8) -> ByNutrient {
+        if self.nameless { UNLISTED } else { population.listed(self.foods[usize::from(card) % MAX_FOODS]) }
+    }
+
+    /// The generator of a seat's own errors about a card.
+    #[inline(always)]
+    pub(super) fn stream(&self, seat: Seat, card: u8) -> Rng {
         self.noise.stream((seat.index() << 8 | usize::from(card)) as u64)
     }
 
-    /// The seat's sigma and the generator of its errors about a card, if its estimates are just the true log values
-    /// plus those errors. It is `None` for a blind seat, for a profile, and for a card whose estimates are cached.
     #[inline(always)]
-    pub(super) fn plain_noise(&self, seat: Seat, card: u8) -> Option<(f32, Rng)> {
-        let sigma = self.sigma(seat)?;
-        let is_plain = *self.profiles.get(seat.index())? == PLAIN && self.cached[seat.index()].slot_of(card).is_none();
-        if is_plain { Some((sigma, self.stream(seat, card))) } else { None }
+    pub(super) fn cached_estimates(&self, seat: Seat, card: u8) -> Option<&ByNutrient> {
+        let cached = self.cached.get(seat.index())?;
+        Some(&cached.guesses[cached.slot_of(card)?])
+    }
+
+    /// Draws the person in a seat that has a profile, so that later guesses need not.
+    #[inline(always)]
+    pub(crate) fn cache_person(&mut self, table: &FoodTable, seat: Seat) {
+        if let Some(population) = self.population(table, seat)
+            && self.cached[seat.index()].person.is_none()
+        {
+            self.cached[seat.index()].person = Some(population.person(self.noise, seat.index()));
+        }
     }
 
     /// Works out a seat's estimates for the card in one of its slots, and caches them.
     #[inline(always)]
     pub(crate) fn cache_guesses(&mut self, table: &FoodTable, seat: Seat, slot: usize, card: u8) {
+        self.cache_person(table, seat);
         let guesses = self.estimates(table, seat, card).unwrap_or_default();
         let cached = &mut self.cached[seat.index()];
         cached.cards[slot] = card;

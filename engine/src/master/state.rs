@@ -136,6 +136,8 @@ pub struct Contents<'a> {
     pub piles: [&'a [u8]; 2],
     /// The objectives that are still to be turned up. The next is the last.
     pub objectives: &'a [Objective],
+    /// The seed of the agents' random numbers. Each decision takes the stream with its own number.
+    pub streams: StreamKey,
 }
 
 impl State {
@@ -226,6 +228,7 @@ impl State {
                 .map_or([None; MAX_SEATS], |round| round.plays),
             piles: [&self.piles.piles[0], &self.piles.piles[1]],
             objectives: &self.objectives[game.objectives.len() - game.objectives_used()..],
+            streams: self.streams,
         })
     }
 

@@ -104,6 +104,13 @@ impl State {
         TrueDeck { table: &game.table, shuffled: &self.shuffled }
     }
 
+    /// Draws the person who plays, if the player has a profile, so that later guesses need not.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn cache_person(&mut self, game: &Solo) {
+        self.shuffled.cache_person(&game.table, PLAYER);
+    }
+
     /// The card in a slot of the hand.
     #[doc(hidden)]
     #[inline(always)]

@@ -6,14 +6,16 @@
 //! talk, each seat's right neighbour names a food for it to play.
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use salad_engine::food::Food;
-use salad_engine::master::{self, Aim, MAX_HAND, Master, Objective, Phase};
+use salad_engine::master::{self, Aim, MAX_HAND, MAX_OFFERED, Master, Objective, Phase, Round};
 use salad_engine::{MAX_PLAYERS, Move, Seat, View};
 
 use super::heuristic::talk;
+use super::playouts::{self, LANES, Player};
 use crate::simple::heuristic::best;
-use crate::simple::naive::chance_between;
-use crate::{Agent, AgentError, Naive, Turn};
+use crate::simple::naive::Cut;
+use crate::{Agent, AgentError, Alone, Naive, Turn};
 
 impl Naive {
     /// The default chance that the agent plays the food that its neighbour named. No data lie behind this figure.
@@ -29,6 +31,10 @@ impl Naive {
 impl Agent<Master> for Naive {
     fn decide(&mut self, turns: &[Turn<'_, Master>], moves: &mut [Move]) -> Result<(), AgentError> {
         self.trust(Self::TRUST).decide(turns, moves)
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
+        self.trust(Self::TRUST).play_alone(alone);
     }
 }
 
@@ -50,6 +56,12 @@ impl Agent<Master> for Listener {
             *step = advice(view).filter(|_| rng.unit() < f64::from(self.trust)).unwrap_or(own);
         }
         Ok(())
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
+        if playouts::can_play(alone.game) {
+            playouts::play_games(Level::new(), alone.game, Player::Naive { trust: self.trust }, alone.tables);
+        }
     }
 }
 
@@ -74,27 +86,49 @@ fn choose(view: View<'_, Master>) -> usize {
         }
     };
     let rivals: ArrayVec<GuessedHand, MAX_PLAYERS> = view.seat().round(view.players()).skip(1).map(hand).collect();
-    let range = |&objective: &Objective| WinningRange::new(objective, &rivals);
-    let held = view.slots(view.seat()).flatten().map(levels);
-    match view.round() {
-        Some(round) => {
-            let range = range(&round.objective());
-            best(held.map(|food| range.chance(food)))
-        }
-        None if view.phase() == Phase::Draw => {
-            let chance = |top: Levels| view.offered().iter().map(|aim| range(aim).chance(top)).fold(0.0, f32::max);
-            best(view.tops().map(levels).map(chance))
-        }
-        None => {
-            let held: GuessedHand = held.collect();
-            best(
-                view.offered()
-                    .iter()
-                    .map(range)
-                    .map(|range| held.iter().map(|&food| range.chance(food)).fold(0.0, f32::max)),
-            )
+    let is_draw = view.phase() == Phase::Draw;
+    let foods: GuessedHand = match is_draw {
+        true => view.tops().into_iter().map(levels).collect(),
+        false => view.slots(view.seat()).flatten().map(levels).collect(),
+    };
+    let current = view.round().map(Round::objective);
+    let objectives = current.as_ref().map_or(view.offered(), std::slice::from_ref);
+    let chances = chances(&foods, objectives, &rivals);
+    let chance = |objective: usize, food: usize| chances[objective * foods.len() + food];
+    let [all_foods, all_objectives] = [0..foods.len(), 0..objectives.len()];
+    match current {
+        Some(_) => best(all_foods.map(|food| chance(0, food))),
+        None if is_draw => best(
+            all_foods.map(|top| all_objectives.clone().map(|objective| chance(objective, top)).fold(0.0, f32::max)),
+        ),
+        None => best(
+            all_objectives.map(|objective| all_foods.clone().map(|food| chance(objective, food)).fold(0.0, f32::max)),
+        ),
+    }
+}
+
+/// Room for each pair of a food and an objective, in whole vectors.
+const PAIRS: usize = (MAX_HAND * MAX_OFFERED).next_multiple_of(LANES);
+
+/// The chance that each food takes each objective, by objective and then by food.
+fn chances(foods: &[Levels], objectives: &[Objective], rivals: &[GuessedHand]) -> [f32; PAIRS] {
+    let [mut guesses, mut lows, mut highs, mut chances] = [[0.0; PAIRS]; 4];
+    let mut pairs = 0;
+    for range in objectives.iter().map(|&objective| WinningRange::new(objective, rivals)) {
+        for food in foods {
+            [guesses[pairs], lows[pairs], highs[pairs]] = [food[range.nutrient], range.low, range.high];
+            pairs += 1;
         }
     }
+    dispatch!(Level::new(), simd => {
+        for first in (0..pairs).step_by(LANES) {
+            let guesses = f32x16::from_slice(simd, &guesses[first..][..LANES]);
+            let low = Cut::at(f32x16::from_slice(simd, &lows[first..][..LANES]), guesses);
+            let high = Cut::at(f32x16::from_slice(simd, &highs[first..][..LANES]), guesses);
+            low.chance_up_to(high).store_slice(&mut chances[first..][..LANES]);
+        }
+    });
+    chances
 }
 
 /// The log values between which a food takes an objective, if every rival plays its best food.
@@ -122,10 +156,6 @@ impl WinningRange {
             _ => (second, highest),
         };
         Self { nutrient, low, high }
-    }
-
-    fn chance(&self, food: Levels) -> f32 {
-        chance_between(food[self.nutrient], self.low, self.high)
     }
 }
 

@@ -50,7 +50,7 @@ impl Searchable for Master {
         let game = root.game();
         worlds.chunks(LANES).enumerate().all(|(chunk, lanes)| {
             let states: ArrayVec<_, LANES> = lanes.iter().collect();
-            play_out(cpu, game, &states, openings, &mut |opening, endings| {
+            play_out(cpu, game, policy.as_player(), &states, openings, &mut |opening, endings| {
                 let values = &mut values[opening * worlds.len() + chunk * LANES..];
                 for (lane, (slot, world)) in values.iter_mut().zip(lanes).enumerate() {
                     if endings.over >> lane & 1 == 1 {

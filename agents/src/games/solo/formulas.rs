@@ -13,7 +13,7 @@ const SHARPEST: f32 = 1e-9;
 /// The highest score offered so far in each lane, and the number of the choice that had it. The first of equals stays.
 #[derive(Clone, Copy)]
 pub(super) struct Best<V> {
-    score: V,
+    pub(super) score: V,
     pub(super) choice: V,
 }
 

@@ -69,7 +69,7 @@ impl Agent<Solo> for SoloPolicy {
     }
 
     fn play_alone(&mut self, alone: Alone<'_, '_, Solo>) {
-        playouts::play_games(Level::new(), self, alone.game, alone.tables);
+        playouts::play_heuristic(Level::new(), self, alone.game, alone.tables);
     }
 }
 

@@ -1,75 +1,84 @@
 //! A newcomer at `solo`, who must guess where each food fits in a row that is sorted by one nutrient. The agent plays
 //! the food and the gap in the row that look likeliest to fit.
 //!
-//! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses.
+//! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses. One move at a time, each
+//! lane (element) of a vector holds a food of the hand. In the vector [`playouts`], each holds a game.
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use salad_engine::food::{Food, MAX_FOODS, Nutrient};
 use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
+use super::formulas::Best;
+use super::playouts;
 use crate::simple::heuristic::best;
-use crate::simple::naive::chance_between;
-use crate::{Agent, AgentError, Naive, Turn};
+use crate::simple::naive::Cut;
+use crate::{Agent, AgentError, Alone, Naive, Turn};
 
 impl Agent<Solo> for Naive {
     fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
-        for (turn, step) in turns.iter().zip(moves) {
-            *step = match turn.view().sigma() {
-                Some(_) => Move::new(choose(turn.view())),
-                None => turn.legal().choose(&mut turn.rng()).unwrap_or_default(),
-            };
-        }
+        dispatch!(Level::new(), simd => {
+            for (turn, step) in turns.iter().zip(moves) {
+                *step = match turn.view().sigma() {
+                    Some(_) => Move::new(choose(simd, turn.view())),
+                    None => turn.legal().choose(&mut turn.rng()).unwrap_or_default(),
+                };
+            }
+        });
         Ok(())
+    }
+
+    fn play_alone(&mut self, alone: Alone<'_, '_, Solo>) {
+        playouts::play_naive(Level::new(), alone.game, alone.tables);
     }
 }
 
 /// The number of the nutrient, the slot of the food or the gap to choose.
-fn choose(view: View<'_, Solo>) -> usize {
-    let Some(nutrient) = view.nutrient() else {
-        // A guess takes long to work out, so each food is looked at once for all four nutrients.
-        let held: ArrayVec<[f32; 4], MAX_HAND> = view.slots().flatten().filter_map(Food::levels).collect();
-        let first_move = |&nutrient: &Nutrient| {
-            let row = RowEdges::new(view, nutrient);
-            held.iter().flat_map(|levels| row.chances_of(levels[nutrient as usize])).fold(0.0, f32::max)
-        };
-        return best(Nutrient::ALL.iter().map(first_move));
-    };
-    let row = RowEdges::new(view, nutrient);
-    match view.chosen().and_then(|slot| view.slot(slot)) {
-        Some(food) => best(row.chances_by_gap(food)),
-        None => best(row.chances_by_slot()),
+#[inline(always)]
+fn choose<S: Simd>(simd: S, view: View<'_, Solo>) -> usize {
+    // A guess takes long to work out, so each food is looked at once for all four nutrients.
+    let held: ArrayVec<Option<[f32; 4]>, MAX_HAND> = view.slots().map(|food| food.and_then(Food::levels)).collect();
+    let mut chances = [-1.0; 4];
+    for &nutrient in view.nutrient().as_ref().map_or(Nutrient::ALL, std::slice::from_ref) {
+        let mut guesses = f32x16::splat(simd, 0.0);
+        for (guess, levels) in guesses.iter_mut().zip(&held) {
+            *guess = levels.map_or(0.0, |levels| levels[nutrient as usize]);
+        }
+        let mut row = ArrayVec::<_, MAX_FOODS>::new();
+        for food in view.row() {
+            row.push(f32x16::splat(simd, food.level(nutrient).unwrap_or(0.0)));
+        }
+        let likeliest = likeliest_gap(view.game(), guesses, &row);
+        let slot =
+            best(held.iter().zip(likeliest.score.to_array()).map(|(food, chance)| food.map_or(-1.0, |_| chance)));
+        if view.nutrient().is_some() {
+            return view.chosen().map_or(slot, |chosen| likeliest.choice[chosen] as usize);
+        }
+        chances[nutrient as usize] = likeliest.score[slot];
     }
+    best(chances)
 }
 
-struct RowEdges<'a> {
-    view: View<'a, Solo>,
-    nutrient: Nutrient,
-    /// The row's log values, with minus infinity before them and infinity after, so that each gap lies between two.
-    edges: ArrayVec<f32, { MAX_FOODS + 2 }>,
-}
-
-impl<'a> RowEdges<'a> {
-    fn new(view: View<'a, Solo>, nutrient: Nutrient) -> Self {
-        let levels = view.row().filter_map(|food| food.level(nutrient));
-        Self { view, nutrient, edges: [f32::NEG_INFINITY].into_iter().chain(levels).chain([f32::INFINITY]).collect() }
+/// In each lane, the gap that a food with this guess is likeliest to fit, and the chance that it fits there. `row` has
+/// the row's log values from the left. A lane whose row is shorter than the others has infinity after its end.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn likeliest_gap<S: Simd>(game: &Solo, guesses: f32x16<S>, row: &[f32x16<S>]) -> Best<f32x16<S>> {
+    let simd = guesses.simd;
+    let only_ends = game.rules().placement == Placement::Ends;
+    let mut likeliest = Best::above(simd, f32::NEG_INFINITY);
+    let mut left = Cut::at_end(simd, false);
+    let mut gap = f32x16::splat(simd, 0.0);
+    for (index, &level) in row.iter().enumerate() {
+        let right = Cut::at(level, guesses);
+        let mut chance = left.chance_up_to(right);
+        if only_ends && index > 0 {
+            chance = level.simd_lt(f32::INFINITY).select(f32x16::splat(simd, -1.0), chance);
+        }
+        likeliest.offer(chance, gap);
+        left = right;
+        gap += 1.0;
     }
-
-    /// The chance that a food fits each gap. It is below 0 for a gap that the rules close.
-    fn chances_by_gap(&self, food: Food<'_>) -> impl Iterator<Item = f32> {
-        self.chances_of(food.level(self.nutrient).unwrap_or(0.0))
-    }
-
-    fn chances_of(&self, guess: f32) -> impl Iterator<Item = f32> {
-        let only_ends = self.view.game().rules().placement == Placement::Ends;
-        self.edges.windows(2).map(move |gap| {
-            let is_closed = only_ends && gap[0].is_finite() && gap[1].is_finite();
-            if is_closed { -1.0 } else { chance_between(guess, gap[0], gap[1]) }
-        })
-    }
-
-    /// The chance that each food fits its likeliest gap. It is below 0 for an empty slot.
-    fn chances_by_slot(&self) -> impl Iterator<Item = f32> {
-        self.view.slots().map(|food| food.map_or(-1.0, |food| self.chances_by_gap(food).fold(0.0, f32::max)))
-    }
+    likeliest.offer(left.chance_up_to(Cut::at_end(simd, true)), gap);
+    likeliest
 }

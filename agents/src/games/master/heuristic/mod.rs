@@ -18,7 +18,7 @@ use salad_engine::{Move, View};
 
 use self::odds::Odds;
 use self::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
-use super::playouts;
+use super::playouts::{self, Player};
 use crate::simple::heuristic::best;
 use crate::{Agent, AgentError, Alone, Turn};
 
@@ -45,7 +45,7 @@ impl Agent<Master> for MasterPolicy {
 
     fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
         if let Some(cpu) = self.lanes {
-            playouts::play_games(cpu, alone.game, alone.tables);
+            playouts::play_games(cpu, alone.game, self.as_player(), alone.tables);
         }
     }
 }
@@ -55,6 +55,11 @@ impl MasterPolicy {
         let rules = game.rules();
         let has_usual_sizes = rules.offered <= OFFERED && rules.hand_size.iter().all(|&size| size == HAND);
         Self { honesty: None, trust: None, has_usual_sizes, lanes: playouts::can_play(game).then(Level::new) }
+    }
+
+    /// This agent, as the vector playouts know it.
+    pub(super) fn as_player(&self) -> Player {
+        Player::Heuristic { honesty: self.honesty, trust: self.trust }
     }
 
     /// `USUAL` is `has_usual_sizes`. As a constant, it lets the compiler unroll the loops over foods and objectives.

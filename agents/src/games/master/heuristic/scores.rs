@@ -4,7 +4,7 @@
 //! The move with the highest score is made. The agent that makes one move at a time calls these functions with plain
 //! numbers. The vector playouts call them with vectors, which hold a different game in each lane (element).
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::{f32x16, prelude::*};
 use salad_engine::master::Master;
@@ -17,12 +17,30 @@ pub(crate) const LATER: f32 = 0.35;
 const OWN_SHARE: f32 = 0.1;
 
 /// A chance or a score, in one game or in sixteen.
-pub(crate) trait LaneNumber: Copy + Add<Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self> {
+pub(crate) trait LaneNumber:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Mul<f32, Output = Self>
+{
+    /// The same `number` in every game. `self` only supplies the type.
+    fn all(self, number: f32) -> Self;
+
+    /// The lesser of two numbers, neither of which may be NaN.
+    fn lesser(self, other: Self) -> Self;
+
     /// The greater of two numbers. This is quicker than `f32::max`, because neither may be NaN.
     fn greater(self, other: Self) -> Self;
 }
 
 impl LaneNumber for f32 {
+    #[inline(always)]
+    fn all(self, number: f32) -> Self {
+        number
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         if self > other { self } else { other }
@@ -30,6 +48,16 @@ impl LaneNumber for f32 {
 }
 
 impl<S: Simd> LaneNumber for f32x16<S> {
+    #[inline(always)]
+    fn all(self, number: f32) -> Self {
+        Self::splat(self.simd, number)
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
+    }
+
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         self.max(other)

@@ -7,10 +7,15 @@ use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Round};
 use salad_engine::{Rng, Seat, View};
 
+use super::chance::BLIND;
+use super::scores::LaneNumber;
 use crate::simple::heuristic::best;
 
 /// The chance that a seat tells the truth when the truth helps it.
-const HONESTY: f32 = 0.9;
+pub(crate) const HONESTY: f32 = 0.9;
+
+/// A speaker's expected honesty counts for as much as this many claims that the listener has checked.
+pub(crate) const PRIOR: f32 = 3.0;
 
 /// The slot to name: the left neighbour's best food if the seat is honest, and otherwise one of the others.
 ///
@@ -22,9 +27,15 @@ pub(crate) fn claim(view: View<'_, Master>, honesty: Option<f32>, rng: &mut Rng)
     let truth = best(
         round.slots(listener).map(|food| food.and_then(|food| merit(view, round, listener, food)).unwrap_or(f32::MIN)),
     );
-    let honest = rng.unit() < f64::from(honesty.unwrap_or_else(|| expected_honesty(view, view.seat())));
     let size = view.game().hand_size(listener);
-    if honest || size == 1 { truth } else { (truth + 1 + rng.below(size - 1)) % size }
+    (truth + slots_from_truth(honesty.unwrap_or_else(|| expected_honesty(view, view.seat())), size, rng)) % size
+}
+
+/// How many slots past the best food a speaker points, going round a hand of `size` foods. The truth is 0.
+#[inline(always)]
+pub(crate) fn slots_from_truth(honesty: f32, size: usize, rng: &mut Rng) -> usize {
+    let is_lie = rng.unit() >= f64::from(honesty);
+    usize::from(is_lie) * (1 + rng.below(size - 1))
 }
 
 /// The chance that a speaker tells the truth. Helping the listener pays only when a third seat is ahead of both.
@@ -60,23 +71,31 @@ fn merit(view: View<'_, Master>, round: Round<'_>, holder: Seat, food: Food<'_>)
 pub(super) fn weigh_claim(view: View<'_, Master>, round: Round<'_>, trust: Option<f32>, chances: &mut [f32]) {
     let speaker = view.seat().right(view.players());
     let Some(named) = round.claim(speaker) else { return };
-    // Advice is no use to a seat that knows its foods already.
-    let sigma = view.nutrient_sigmas(view.seat()).map(|sigmas| sigmas[round.objective().nutrient as usize]);
-    let doubt = sigma.map_or(1.0, |sigma| (2.0 * sigma).min(1.0));
-    let trust = trust.unwrap_or_else(|| credit(view, speaker)).min(0.99);
-    let odds = 1.0 + doubt * ((chances.len() - 1) as f32 * trust / (1.0 - trust) - 1.0);
+    let sigma = view.nutrient_sigmas(view.seat()).map_or(BLIND, |sigmas| sigmas[round.objective().nutrient as usize]);
+    let trust = trust.unwrap_or_else(|| credit(view, speaker));
+    let size = chances.len();
     for (chance, food) in chances.iter_mut().zip(round.slots(view.seat())) {
         if food == Some(named) && !named.is_seen() {
-            *chance = *chance * odds / (1.0 + *chance * (odds - 1.0)).max(1e-6);
+            *chance = chance_once_named(*chance, trust, sigma, size);
         }
     }
+}
+
+/// What a food's `chance` becomes once a neighbour has named that food as the best of `size`. `trust` is the chance
+/// that the claim is true, and `sigma` is the standard deviation of the error in the listener's own estimates.
+#[inline(always)]
+pub(crate) fn chance_once_named<N: LaneNumber>(chance: N, trust: N, sigma: N, size: usize) -> N {
+    let one = chance.all(1.0);
+    // Advice is no use to a seat that knows its foods already.
+    let doubt = (sigma * 2.0).lesser(one);
+    let trust = trust.lesser(one.all(0.99));
+    let odds = one + doubt * (trust * (size - 1) as f32 / (one - trust) - one);
+    chance * odds / (one + chance * (odds - one)).greater(one.all(1e-6))
 }
 
 /// The chance that a claim is true: it starts from [`expected_honesty`], and moves with how the speaker's past claims
 /// turned out.
 fn credit(view: View<'_, Master>, speaker: Seat) -> f32 {
-    // The starting figure counts for as much as this many checked claims.
-    const PRIOR: f32 = 3.0;
     let mut held_up = PRIOR * expected_honesty(view, speaker);
     let mut checked = PRIOR;
     for round in view.finished_rounds() {

@@ -11,6 +11,7 @@ use super::game::MasterLanes;
 use super::hand::{FoodLanes, ObjectiveLanes, Pick};
 use crate::games::master::heuristic::chance::{Belief, RankChances};
 use crate::games::master::heuristic::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
+use crate::games::master::heuristic::talk::chance_once_named;
 
 impl<S: Simd> MasterLanes<'_, S> {
     /// The objective at which the hand's best food has the best chance.
@@ -21,19 +22,27 @@ impl<S: Simd> MasterLanes<'_, S> {
             let [a, b, c] = self.chances_of_hand(codes, false);
             *score = hand_chance(a, &[b, c]);
         }
-        best(scores)
+        Pick::best(scores)
     }
 
-    /// The food with the best chance now, less what the hand loses at the face-up objectives without it.
+    /// The food with the best chance now, less what the hand loses at the face-up objectives without it. With table
+    /// talk, `advice` has the food that was named, and the chance that the claim is true.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn choose_food(&self) -> Pick<S> {
+    pub(super) fn choose_food(&self, advice: Option<(Pick<S>, f32x16<S>)>) -> Pick<S> {
         let at_stake = self.hands[self.turn.index()].score.simd_ge(match_point(self.game));
         let later = at_stake.select(self.all(0.0), self.all(LATER));
         let mut scores = self.chances_of_hand(self.objective, true);
+        if let Some((named, trust)) = advice {
+            let sigma = ObjectiveLanes::new(self.objective).of(&self.hands[self.turn.index()].sigmas);
+            let chance = chance_once_named(named.among(scores), trust, sigma, HAND);
+            for (slot, score) in scores.iter_mut().enumerate() {
+                *score = named.is(slot).select(chance, *score);
+            }
+        }
         for &codes in &self.offered[..self.face_up] {
             add_to_plays(&mut scores, &self.chances_of_hand(codes, false), later);
         }
-        best(scores)
+        Pick::best(scores)
     }
 
     /// The pile whose top food adds most to the two foods held, at the face-up objectives.
@@ -43,26 +52,20 @@ impl<S: Simd> MasterLanes<'_, S> {
         let mut gains = [self.all(0.0); 2];
         for &codes in &self.offered[..self.face_up] {
             let objectives = ObjectiveLanes::new(codes);
-            let [a, b, c] = self.centres(objectives);
+            let [a, b, c] = own.centres(objectives);
             let held = [own.emptied.is(0).select(c, a), own.emptied.one.select(c, b)];
             let centres = [held[0], held[1], objectives.of(&first.centres), objectives.of(&second.centres)];
             let [a, b, first, second] = self.chances(objectives, centres, false);
             add_to_draws(&mut gains, &[a, b], [first, second]);
         }
-        best([gains[0], gains[1], self.all(-1.0)])
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn centres(&self, objectives: ObjectiveLanes<S>) -> [f32x16<S>; HAND] {
-        let [a, b, c] = &self.hands[self.turn.index()].slots;
-        [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
+        Pick::best([gains[0], gains[1], self.all(-1.0)])
     }
 
     /// The chance of each food in the mover's hand at these objectives.
     #[cfg_attr(optimised, inline(always))]
     fn chances_of_hand(&self, codes: i32x16<S>, now: bool) -> [f32x16<S>; HAND] {
         let objectives = ObjectiveLanes::new(codes);
-        self.chances(objectives, self.centres(objectives), now)
+        self.chances(objectives, self.hands[self.turn.index()].centres(objectives), now)
     }
 
     /// The chance that foods with these centres take the objectives. `now` says that they are the objectives being
@@ -98,11 +101,4 @@ impl<S: Simd> MasterLanes<'_, S> {
         }
         chances
     }
-}
-
-/// Picks the greatest of three scores in each lane, and the first of equals.
-#[cfg_attr(optimised, inline(always))]
-fn best<S: Simd>([a, b, c]: [f32x16<S>; 3]) -> Pick<S> {
-    let two = c.simd_gt(a.max(b));
-    Pick { one: b.simd_gt(a) & !two, two }
 }

@@ -8,24 +8,30 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x16, i32x16, prelude::*};
-use salad_engine::food::Nutrient;
+use salad_engine::food::{Guessers, Nutrient};
 use salad_engine::internal::{Looks, few_ones};
 use salad_engine::master::{Contents, HAND, Master, OFFERED, Phase, State, Tie};
-use salad_engine::{Game, Move, Seat};
+use salad_engine::{Game, Move, Rng, Seat};
 
 use super::hand::{ByNutrient, FoodLanes, ObjectiveLanes, Pick, SeatLanes};
-use super::{Endings, LANES};
+use super::talk::Claims;
+use super::{Endings, LANES, MAX_SEATS, Player};
 use crate::games::master::heuristic::chance::{BLIND, Shrinkage};
-
-const MAX_SEATS: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct MasterLanes<'a, S: Simd> {
     pub(super) game: &'a Master,
+    player: Player,
     /// The cards of the state that each lane began from.
     contents: &'a [Contents<'a>],
+    /// How each seat guesses.
+    guessers: &'a [Guessers],
+    /// Whether any seat of any lane has a profile.
+    has_people: bool,
     /// A bit for each lane that is still playing.
-    live: u64,
+    pub(super) live: u64,
+    /// How many moves each game has had.
+    decisions: u32,
     phase: Phase,
     pub(super) turn: Seat,
     start: Seat,
@@ -39,14 +45,21 @@ pub(super) struct MasterLanes<'a, S: Simd> {
     to_come: usize,
     /// What is left of each lane's two piles. The top card of a pile is its last.
     piles: [[&'a [u8]; 2]; LANES],
-    /// The deck's mean log values.
-    means: ByNutrient<S>,
+    /// The log values of an empty slot: the deck's means for the heuristic, and minus infinity for `naive`.
+    vacant: ByNutrient<S>,
 }
 
 impl<'a, S: Simd> MasterLanes<'a, S> {
     /// Puts each state in a lane. `contents` are the cards of the same states.
     #[inline(always)]
-    pub(super) fn load(simd: S, game: &'a Master, states: &[&State], contents: &'a [Contents<'a>]) -> Self {
+    pub(super) fn load(
+        simd: S,
+        game: &'a Master,
+        player: Player,
+        states: &[&State],
+        contents: &'a [Contents<'a>],
+        guessers: &'a [Guessers],
+    ) -> Self {
         let first = game.view(states[0], Seat::new(0));
         let mut offered = [[0; LANES]; OFFERED];
         let mut objective = [0; LANES];
@@ -63,8 +76,12 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         }
         let mut lanes = Self {
             game,
+            player,
             contents,
+            guessers,
+            has_people: guessers.iter().any(Guessers::has_people),
             live: (1 << states.len()) - 1,
+            decisions: game.decisions(states[0]),
             phase: first.phase(),
             turn: first.turn().unwrap_or_default(),
             start: first.start(),
@@ -74,24 +91,26 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             objective: i32x16::load_array(simd, objective),
             to_come: contents[0].objectives.len(),
             piles,
-            means: [f32x16::splat(simd, 0.0); 4],
+            vacant: [f32x16::splat(simd, f32::NEG_INFINITY); 4],
         };
         for (lanes, codes) in lanes.offered.iter_mut().zip(offered) {
             *lanes = i32x16::load_array(simd, codes);
         }
-        for (mean, &nutrient) in lanes.means.iter_mut().zip(Nutrient::ALL) {
-            *mean = f32x16::splat(simd, game.scale(nutrient).moments().0);
+        if !player.is_naive() {
+            for (vacant, &nutrient) in lanes.vacant.iter_mut().zip(Nutrient::ALL) {
+                *vacant = f32x16::splat(simd, game.scale(nutrient).moments().0);
+            }
         }
+        let mut looks = Default::default();
         for seat in Seat::all(game.players()) {
-            let hand = lanes.load_hand(simd, seat, states);
+            let hand = lanes.load_hand(simd, seat, states, &mut looks);
             lanes.hands.push(hand);
         }
         lanes
     }
 
     #[inline(always)]
-    fn load_hand(&self, simd: S, seat: Seat, states: &[&State]) -> SeatLanes<S> {
-        let mut looks: [Looks; HAND] = Default::default();
+    fn load_hand(&self, simd: S, seat: Seat, states: &[&State], looks: &mut [Looks; HAND]) -> SeatLanes<S> {
         let mut sigmas = [[0.0; LANES]; 4];
         let mut scores = [0; LANES];
         let mut emptied = [HAND as i32; LANES];
@@ -116,22 +135,24 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         let emptied = i32x16::load_array(simd, emptied);
         let has_played = self.contents[0].plays[seat.index()].is_some();
         let mut hand = SeatLanes {
-            slots: [FoodLanes { levels: self.means, centres: self.means }; HAND],
-            range: [self.means; 3],
-            shrinkage: [Shrinkage::new(self.means[0], self.all(1.0), self.all(0.0)); 4],
+            slots: [FoodLanes { levels: self.vacant, centres: self.vacant }; HAND],
+            range: [self.vacant; 3],
+            shrinkage: [Shrinkage::new(self.all(0.0), self.all(1.0), self.all(0.0)); 4],
+            sigmas: self.vacant,
             emptied: Pick::of(emptied),
             played: has_played.then_some(f32x16::load_array(simd, played)),
             score: i32x16::load_array(simd, scores),
         };
         for (nutrient, shrinkage) in hand.shrinkage.iter_mut().enumerate() {
             let sigma = f32x16::load_array(simd, sigmas[nutrient]);
-            let (_, variance) = self.game.scale(Nutrient::ALL[nutrient]).moments();
-            *shrinkage = Shrinkage::new(self.means[nutrient], self.all(variance), sigma * sigma);
+            let (mean, variance) = self.game.scale(Nutrient::ALL[nutrient]).moments();
+            *shrinkage = Shrinkage::new(self.all(mean), self.all(variance), sigma * sigma);
+            hand.sigmas[nutrient] = sigma;
         }
         for (slot, looks) in looks.iter().enumerate() {
-            hand.slots[slot] = hand.look_at(looks);
-            for (level, mean) in hand.slots[slot].levels.iter_mut().zip(self.means) {
-                *level = emptied.simd_eq(slot as i32).select(mean, *level);
+            hand.slots[slot] = hand.look_at(looks, &self.guessers[seat.index()], self.player.is_naive());
+            for (level, vacant) in hand.slots[slot].levels.iter_mut().zip(self.vacant) {
+                *level = emptied.simd_eq(slot as i32).select(vacant, *level);
             }
         }
         hand.sort();
@@ -144,21 +165,34 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         f32x16::splat(self.objective.simd, number)
     }
 
+    /// The random stream of the decision that is due in one lane.
+    #[inline(always)]
+    pub(super) fn stream(&self, lane: usize) -> Rng {
+        self.contents[lane].streams.stream(self.decisions.into())
+    }
+
     /// Plays until every game is over, or needs its discards reshuffled, which the lanes cannot do. The first move is
     /// `opening`, if there is one.
     #[inline(always)]
     pub(super) fn finish(&mut self, opening: Option<Move>, endings: &mut Endings) {
         let simd = self.objective.simd;
         let mut opening = opening.map(|step| Pick::of(i32x16::splat(simd, step.index() as i32)));
-        let mut looks: [Looks; 2] = Default::default();
+        let mut tops: [Looks; 2] = Default::default();
+        for lane in few_ones(self.live) {
+            self.turn_up(&mut tops, lane, 0);
+            self.turn_up(&mut tops, lane, 1);
+        }
+        let mut heard: [Claims; MAX_SEATS] = Default::default();
         endings.moves.clear();
         endings.over = 0;
         while self.live != 0 {
             let pick = match self.phase {
                 Phase::Objective => self.open_round(opening.take()),
-                Phase::Play => self.play_food(opening.take()),
-                _ => self.draw(opening.take(), &mut looks, endings),
+                Phase::Claim => self.claim(&mut heard),
+                Phase::Play => self.play_food(opening.take(), &mut heard[self.turn.index()]),
+                _ => self.draw(opening.take(), &mut tops, endings),
             };
+            self.decisions += 1;
             endings.moves.push([pick.one.to_bitmask() as u16, pick.two.to_bitmask() as u16]);
             // The turn has come back to a seat that has played, so the round is complete.
             if self.phase == Phase::Play && self.hands[self.turn.index()].played.is_some() {
@@ -169,33 +203,70 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
 
     #[inline(always)]
     fn open_round(&mut self, given: Option<Pick<S>>) -> Pick<S> {
-        let pick = if let Some(pick) = given { pick } else { self.choose_objective() };
+        let pick = match (given, self.player) {
+            (Some(pick), _) => pick,
+            (None, Player::Heuristic { .. }) => self.choose_objective(),
+            (None, Player::Naive { .. }) => self.naive_objective(),
+        };
         let [a, b, c] = self.offered;
         self.objective = pick.among(self.offered);
         self.offered = [pick.is(0).select(b, a), pick.two.select(b, c), c];
         self.face_up -= 1;
-        self.phase = Phase::Play;
+        self.phase = if self.game.rules().talk { Phase::Claim } else { Phase::Play };
         pick
     }
 
+    /// Names a food for the left neighbour. `heard` has the claims that each seat has heard.
     #[inline(always)]
-    fn play_food(&mut self, given: Option<Pick<S>>) -> Pick<S> {
-        let pick = if let Some(pick) = given { pick } else { self.choose_food() };
-        self.hands[self.turn.index()].play(pick, ObjectiveLanes::new(self.objective), &self.means);
+    fn claim(&mut self, heard: &mut [Claims; MAX_SEATS]) -> Pick<S> {
+        let listener = self.turn.left(self.hands.len());
+        let pick = self.choose_claim(self.player, &mut heard[listener.index()]);
+        self.turn = listener;
+        if self.turn == self.start {
+            self.phase = Phase::Play;
+        }
+        pick
+    }
+
+    /// `heard` has the claims that the mover has heard.
+    #[inline(always)]
+    fn play_food(&mut self, given: Option<Pick<S>>, heard: &mut Claims) -> Pick<S> {
+        let pick = match (given, self.player) {
+            (Some(pick), _) => pick,
+            (None, Player::Heuristic { trust, .. }) => self.choose_food(self.advice(heard, trust)),
+            (None, Player::Naive { trust }) => self.follow_advice(heard, trust, self.naive_food()),
+        };
+        heard.see(pick);
+        self.hands[self.turn.index()].play(pick, ObjectiveLanes::new(self.objective), &self.vacant);
         self.turn = self.turn.left(self.hands.len());
         pick
     }
 
+    /// Puts the top card of one of a lane's piles in `tops`.
+    #[inline(always)]
+    fn turn_up(&self, tops: &mut [Looks; 2], lane: usize, pile: usize) {
+        let Some(&card) = self.piles[lane % LANES][pile].last() else { return };
+        tops[pile].turn_up(lane, self.contents[lane].deck, card, self.has_people);
+    }
+
+    /// `looks` has the top card of each pile, before and after the draw.
     #[inline(always)]
     fn draw(&mut self, given: Option<Pick<S>>, looks: &mut [Looks; 2], endings: &mut Endings) -> Pick<S> {
         for lane in few_ones(self.live) {
             for (looks, pile) in looks.iter_mut().zip(self.piles[lane % LANES]) {
-                looks.set(lane, self.contents[lane].deck, self.turn, pile[pile.len() - 1]);
+                looks.show_to(lane, self.contents[lane].deck, self.turn, pile[pile.len() - 1]);
             }
         }
         let own = &self.hands[self.turn.index()];
-        let tops = [own.look_at(&looks[0]), own.look_at(&looks[1])];
-        let pick = if let Some(pick) = given { pick } else { self.choose_pile(&tops) };
+        let mut tops = [own.slots[0]; 2];
+        for (top, looks) in tops.iter_mut().zip(&*looks) {
+            *top = own.look_at(looks, &self.guessers[self.turn.index()], self.player.is_naive());
+        }
+        let pick = match (given, self.player) {
+            (Some(pick), _) => pick,
+            (None, Player::Heuristic { .. }) => self.choose_pile(&tops),
+            (None, Player::Naive { .. }) => self.naive_pile(&tops),
+        };
         self.hands[self.turn.index()].draw(pick.one, &tops);
 
         let seconds = pick.one.to_bitmask();
@@ -211,7 +282,9 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
                     self.live &= !(1 << lane);
                     endings.lengths[lane] = endings.moves.len() + 1;
                 }
+                self.turn_up(looks, lane, 1 - pile);
             }
+            self.turn_up(looks, lane, pile);
         }
         self.turn = self.turn.left(self.hands.len());
         if self.turn == self.start {

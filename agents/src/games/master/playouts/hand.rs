@@ -6,6 +6,7 @@
 //! nutrient wins. A *slot* is a position in a hand.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use salad_engine::food::Guessers;
 use salad_engine::internal::Looks;
 use salad_engine::master::{Aim, HAND};
 
@@ -25,6 +26,13 @@ impl<S: Simd> Pick<S> {
     #[inline(always)]
     pub(super) fn of(indices: i32x16<S>) -> Self {
         Self { one: indices.simd_eq(1), two: indices.simd_eq(2) }
+    }
+
+    /// Picks the greatest of three scores in each lane, and the first of equals.
+    #[inline(always)]
+    pub(super) fn best([a, b, c]: [f32x16<S>; 3]) -> Self {
+        let two = c.simd_gt(a.max(b));
+        Self { one: b.simd_gt(a) & !two, two }
     }
 
     /// The lanes that chose this move.
@@ -79,6 +87,11 @@ impl<S: Simd> ObjectiveLanes<S> {
     }
 
     #[inline(always)]
+    pub(super) fn wants_least(self) -> mask32x16<S> {
+        self.aim.one
+    }
+
+    #[inline(always)]
     pub(super) fn wants_second(self) -> mask32x16<S> {
         self.aim.two
     }
@@ -111,12 +124,14 @@ pub(super) struct FoodLanes<S: Simd> {
 /// All that one seat has, in each lane.
 #[derive(Clone, Copy)]
 pub(super) struct SeatLanes<S: Simd> {
-    /// An empty slot has the deck's mean log values.
+    /// An empty slot has the log values `MasterLanes::vacant`.
     pub(super) slots: [FoodLanes<S>; HAND],
     /// The highest, middle and lowest true log value among the slots.
     pub(super) range: [ByNutrient<S>; 3],
     /// For each nutrient, how far the seat pulls its noisy guesses towards the deck's mean.
     pub(super) shrinkage: [Shrinkage<S>; 4],
+    /// For each nutrient, the standard deviation of the error in the seat's estimates.
+    pub(super) sigmas: ByNutrient<S>,
     /// The slot last played from.
     pub(super) emptied: Pick<S>,
     /// The log value of the food that the seat has played in this round, in the objective's nutrient.
@@ -125,27 +140,42 @@ pub(super) struct SeatLanes<S: Simd> {
 }
 
 impl<S: Simd> SeatLanes<S> {
-    /// The foods in `looks`, which has one card for each lane, with what this seat believes of them.
-    #[inline(always)]
-    pub(super) fn look_at(&self, looks: &Looks) -> FoodLanes<S> {
+    /// The foods in `looks`, which has one card for each lane, with what this seat believes of them. A `naive` seat
+    /// takes its guesses at face value.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn look_at(&self, looks: &Looks, guessers: &Guessers, is_naive: bool) -> FoodLanes<S> {
         let simd = self.score.simd;
-        let mut foods = self.slots[0];
-        for nutrient in 0..4 {
-            foods.levels[nutrient] = looks.levels(simd, nutrient);
-            foods.centres[nutrient] = self.shrinkage[nutrient].centre(looks.estimates(simd, nutrient));
+        let mut centres = looks.beliefs(simd, guessers, is_naive);
+        if !is_naive {
+            for (centre, shrinkage) in centres.iter_mut().zip(&self.shrinkage) {
+                *centre = shrinkage.centre(*centre);
+            }
         }
-        foods
+        FoodLanes { levels: looks.levels(simd), centres }
     }
 
-    /// Plays the food in the chosen slot, and leaves the deck's `means` in its place.
+    /// The true log value of the food in each slot, in the objective's nutrient.
     #[inline(always)]
-    pub(super) fn play(&mut self, pick: Pick<S>, objectives: ObjectiveLanes<S>, means: &ByNutrient<S>) {
+    pub(super) fn levels(&self, objectives: ObjectiveLanes<S>) -> [f32x16<S>; HAND] {
         let [a, b, c] = &self.slots;
-        self.played = Some(pick.among([objectives.of(&a.levels), objectives.of(&b.levels), objectives.of(&c.levels)]));
+        [objectives.of(&a.levels), objectives.of(&b.levels), objectives.of(&c.levels)]
+    }
+
+    /// What the seat believes of the food in each slot, in the objective's nutrient.
+    #[inline(always)]
+    pub(super) fn centres(&self, objectives: ObjectiveLanes<S>) -> [f32x16<S>; HAND] {
+        let [a, b, c] = &self.slots;
+        [objectives.of(&a.centres), objectives.of(&b.centres), objectives.of(&c.centres)]
+    }
+
+    /// Plays the food in the chosen slot, and leaves the log values `vacant` in its place.
+    #[inline(always)]
+    pub(super) fn play(&mut self, pick: Pick<S>, objectives: ObjectiveLanes<S>, vacant: &ByNutrient<S>) {
+        self.played = Some(pick.among(self.levels(objectives)));
         self.emptied = pick;
         for (slot, foods) in self.slots.iter_mut().enumerate() {
-            for (level, &mean) in foods.levels.iter_mut().zip(means) {
-                *level = pick.is(slot).select(mean, *level);
+            for (level, &vacant) in foods.levels.iter_mut().zip(vacant) {
+                *level = pick.is(slot).select(vacant, *level);
             }
         }
         self.sort();
