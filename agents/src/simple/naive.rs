@@ -24,12 +24,19 @@ pub(crate) struct Cut<S: Simd> {
 }
 
 impl<S: Simd> Cut<S> {
-    /// The cut at `level`, which may be infinite.
+    /// The cuts at these `levels`, which may be infinite. Two together take less time than one after the other.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn at(level: f32x16<S>, guess: f32x16<S>) -> Self {
-        let [beyond, within] = erfc_of_both_signs((level - guess).abs() / (SPREAD * std::f32::consts::SQRT_2));
-        let is_above_guess = level.simd_gt(guess);
-        Self { is_above_guess, beyond: beyond * 0.5, below: is_above_guess.select(within, beyond) * 0.5 }
+    pub(crate) fn at<const N: usize>(levels: [f32x16<S>; N], guess: f32x16<S>) -> [Self; N] {
+        let mut distances = levels;
+        for distance in &mut distances {
+            *distance = (*distance - guess).abs() / (SPREAD * std::f32::consts::SQRT_2);
+        }
+        let mut cuts = [Self::at_end(guess.simd, false); N];
+        for (n, [beyond, within]) in erfc_of_both_signs(distances).into_iter().enumerate() {
+            let is_above_guess = levels[n].simd_gt(guess);
+            cuts[n] = Self { is_above_guess, beyond: beyond * 0.5, below: is_above_guess.select(within, beyond) * 0.5 };
+        }
+        cuts
     }
 
     /// The cut at infinity if `is_top`, and otherwise at minus infinity.
@@ -58,7 +65,7 @@ mod tests {
     fn chances_are_those_of_the_normal_curve() {
         for cpu in every_cpu() {
             dispatch!(cpu, simd => {
-                let cut = |level| Cut::at(f32x16::splat(simd, level), f32x16::splat(simd, 2.0));
+                let cut = |level| Cut::at([f32x16::splat(simd, level)], f32x16::splat(simd, 2.0))[0];
                 assert!((cut(1.5).chance_up_to(cut(2.5))[0] - 0.682_689).abs() < 1e-5);
                 assert!((cut(3.0).chance_up_to(Cut::at_end(simd, true))[0] - 0.022_750).abs() < 1e-5);
                 assert_eq!(Cut::at_end(simd, false).chance_up_to(cut(f32::INFINITY))[0], 1.0);

@@ -6,8 +6,8 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use super::population::{self, ByNutrient, Person, Typical};
-use super::{FoodTable, Nutrient, ShuffledDeck, noise};
+use super::population::{self, ByNutrient, Person, Typical, Variation};
+use super::{FoodTable, Nutrient, ShuffledDeck, maths, noise};
 use crate::Seat;
 
 /// How many foods are looked at together.
@@ -48,25 +48,48 @@ pub struct Guessers {
 }
 
 impl Guessers {
-    /// Puts a seat in one lane. The other lanes stay as they are.
+    /// Puts one `seat` of each of up to sixteen games in a lane, and draws the people in those seats.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, TrueDeck { table, shuffled }: TrueDeck<'_>, seat: Seat) {
-        let (typical, person) = match shuffled.population(table, seat) {
-            Some(population) => {
+    pub fn draw<'a, S: Simd>(&mut self, simd: S, decks: impl Iterator<Item = TrueDeck<'a>>, seat: Seat) {
+        let mut variation = Variation::<Numbers>::default();
+        let mut bits = <[Numbers<i32>; 3]>::default();
+        for (lane, TrueDeck { table, shuffled }) in (0..LOOKS).zip(decks) {
+            if let Some(population) = shuffled.population(table, seat) {
                 self.has_people = true;
-                (*population.typical(shuffled.nameless), shuffled.person(population, seat))
-            }
-            None => {
+                set_each(&mut self.typical, lane, population.typical(shuffled.nameless));
+                set_each(&mut variation, lane, &population.variation);
+                set_each(&mut bits, lane, &population::person_bits(shuffled.noise, seat.index()));
+            } else {
                 let spread = shuffled.sigma(seat).unwrap_or(0.0);
-                ([[0.0; 4], [1.0; 4], [0.0; 4], [spread; 4], [0.0; 4]], [[0.0; 4], [0.0; 4], [1.0; 4]])
+                set_each(&mut self.typical, lane, &[[0.0; 4], [1.0; 4], [0.0; 4], [spread; 4], [0.0; 4]]);
+                set_each(&mut variation, lane, &[[0.0; 4], [0.0; 4], [0.0; 4], [1.0; 4]]);
+                set_each(&mut self.persons, lane, &[[0.0; 4], [0.0; 4], [1.0; 4]]);
             }
-        };
-        for (lanes, figure) in self.typical.iter_mut().zip(typical) {
-            lanes[lane % LOOKS] = figure;
         }
-        for (lanes, figure) in self.persons.iter_mut().zip(person) {
-            lanes[lane % LOOKS] = figure;
+        for quarter in 0..if self.has_people { 4 } else { 0 } {
+            let [slopes, biases, spreads] = &bits;
+            let normals =
+                [normal(simd, slopes, quarter), normal(simd, biases, quarter), normal(simd, spreads, quarter)];
+            let [_, typical_slope, ..] = load_each(simd, &self.typical, quarter);
+            let [slope, bias, log_error_factor, log_bias_factor] =
+                population::traits(load_each(simd, &variation, quarter), typical_slope, normals);
+            let person = [slope, bias * maths::exp(log_bias_factor), maths::exp(log_error_factor)];
+            for (numbers, figure) in self.persons.iter_mut().zip(person) {
+                figure.store_slice(numbers[4 * quarter..][..4].as_flattened_mut());
+            }
         }
+    }
+
+    /// Puts in one lane the seat that `other` has in its lane `from`.
+    #[inline(always)]
+    pub fn copy(&mut self, lane: usize, other: &Self, from: usize) {
+        for (own, other) in self.typical.iter_mut().zip(&other.typical) {
+            own[lane % LOOKS] = other[from % LOOKS];
+        }
+        for (own, other) in self.persons.iter_mut().zip(&other.persons) {
+            own[lane % LOOKS] = other[from % LOOKS];
+        }
+        self.has_people |= other.has_people;
     }
 
     /// Whether any lane has had a seat with a profile.
@@ -155,6 +178,13 @@ impl Looks {
             }
         }
         by_nutrient(quarters)
+    }
+}
+
+#[inline(always)]
+fn set_each<T: Copy, const N: usize>(figures: &mut [Numbers<T>; N], lane: usize, values: &[[T; 4]; N]) {
+    for (numbers, &value) in figures.iter_mut().zip(values) {
+        numbers[lane] = value;
     }
 }
 

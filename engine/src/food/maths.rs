@@ -65,35 +65,57 @@ const NEAR_ERF_1: f32 = 0.8450629;
 /// Between these arguments, `erfc` falls through the subnormal numbers to 0. That is rare, and is left to `libm`.
 const UNDERFLOW: [f32; 2] = [9.0, 11.0];
 
-/// `erfc(size)` and `erfc(-size)`, where `size` is not negative and may be infinite.
+/// `erfc(size)` and `erfc(-size)` for each vector of `sizes`, which are not negative and may be infinite.
+///
+/// Each vector takes a long chain of operations. They go through it together, a stage at a time, so that the CPU can
+/// work on one while it waits for another.
 #[inline(always)]
-pub fn erfc_of_both_signs<S: Simd>(size: f32x16<S>) -> [f32x16<S>; 2] {
-    let simd = size.simd;
+pub fn erfc_of_both_signs<S: Simd, const N: usize>(sizes: [f32x16<S>; N]) -> [[f32x16<S>; 2]; N] {
+    let simd = sizes[0].simd;
     let one = f32x16::splat(simd, 1.0);
-    let x = size.min(UNDERFLOW[0]);
-    let [in_first, in_second] = [x.simd_lt(RANGE_ENDS[0]), x.simd_lt(RANGE_ENDS[1])];
+    let mut arguments = sizes;
+    let mut variables = sizes;
     // The indices of the four bytes of each lane's column in a row of coefficients.
-    let mut column = i32x16::splat(simd, 0x0302_0100);
-    for end in RANGE_ENDS {
-        column = x.simd_lt(end).select(column, column + 0x0404_0404);
+    let mut columns = [i32x16::splat(simd, 0x0302_0100); N];
+    for n in 0..N {
+        let x = sizes[n].min(UNDERFLOW[0]);
+        for end in RANGE_ENDS {
+            columns[n] = x.simd_lt(end).select(columns[n], columns[n] + 0x0404_0404);
+        }
+        arguments[n] = x;
+        variables[n] = x.simd_lt(RANGE_ENDS[0]).select(x * x, x.simd_lt(RANGE_ENDS[1]).select(x - 1.0, one / (x * x)));
     }
-    let variable = in_first.select(x * x, in_second.select(x - 1.0, one / (x * x)));
-    let ratio = polynomial(variable, column, &NUMERATOR) / polynomial(variable, column, &DENOMINATOR);
-
-    // The square of this shortened argument is exact, and the second exponential makes up for the shortening.
-    let short: f32x16<S> = (x.bitcast::<i32x16<S>>() & !0x1FFF).bitcast();
-    let far = exp(-short * short - 0.5625) * exp((short - x) * (short + x) + ratio) / x;
-    let outer = in_second.select(f32x16::splat(simd, 1.0 - NEAR_ERF_1) - ratio, far);
-    let erf = x + x * ratio;
-    let inner = x.simd_lt(0.25).select(one - erf, f32x16::splat(simd, 0.5) - (x - 0.5 + x * ratio));
-
-    let is_tiny = size.simd_gt(UNDERFLOW[0]);
-    let mut positive = is_tiny.select(f32x16::splat(simd, 0.0), in_first.select(inner, outer));
-    let underflowing = (is_tiny & size.simd_lt(UNDERFLOW[1])).to_bitmask();
-    if underflowing != 0 {
-        positive = f32x16::load_array(simd, one_at_a_time(size.to_array(), underflowing, positive.to_array()));
+    let mut ratios = polynomial(variables, columns, &NUMERATOR);
+    for (ratio, denominator) in ratios.iter_mut().zip(polynomial(variables, columns, &DENOMINATOR)) {
+        *ratio /= denominator;
     }
-    [positive, in_first.select(one + erf, f32x16::splat(simd, 2.0) - outer)]
+
+    // The square of a shortened argument is exact, and a second exponential makes up for the shortening.
+    let mut shortened = arguments;
+    let mut far = arguments;
+    for n in 0..N {
+        shortened[n] = (arguments[n].bitcast::<i32x16<S>>() & !0x1FFF).bitcast();
+        far[n] = exp(-shortened[n] * shortened[n] - 0.5625);
+    }
+    for n in 0..N {
+        far[n] *= exp((shortened[n] - arguments[n]) * (shortened[n] + arguments[n]) + ratios[n]);
+    }
+
+    let mut results = [[one; 2]; N];
+    for n in 0..N {
+        let [size, x, ratio] = [sizes[n], arguments[n], ratios[n]];
+        let outer = x.simd_lt(RANGE_ENDS[1]).select(f32x16::splat(simd, 1.0 - NEAR_ERF_1) - ratio, far[n] / x);
+        let erf = x + x * ratio;
+        let inner = x.simd_lt(0.25).select(one - erf, f32x16::splat(simd, 0.5) - (x - 0.5 + x * ratio));
+        let [is_inner, is_tiny] = [x.simd_lt(RANGE_ENDS[0]), size.simd_gt(UNDERFLOW[0])];
+        let mut positive = is_tiny.select(f32x16::splat(simd, 0.0), is_inner.select(inner, outer));
+        let underflowing = (is_tiny & size.simd_lt(UNDERFLOW[1])).to_bitmask();
+        if underflowing != 0 {
+            positive = f32x16::load_array(simd, one_at_a_time(size.to_array(), underflowing, positive.to_array()));
+        }
+        results[n] = [positive, is_inner.select(one + erf, f32x16::splat(simd, 2.0) - outer)];
+    }
+    results
 }
 
 /// Replaces the `results` of the `lanes` in a bit mask with `erfc` of their arguments.
@@ -103,16 +125,22 @@ fn one_at_a_time(arguments: [f32; 16], lanes: u64, mut results: [f32; 16]) -> [f
     results
 }
 
-/// In each lane, the polynomial whose coefficients are in that lane's `column` of the rows.
+/// In each lane of each vector, the polynomial whose coefficients are in that lane's column of the rows.
 #[inline(always)]
-fn polynomial<S: Simd, const N: usize>(x: f32x16<S>, column: i32x16<S>, rows: &[[f32; 4]; N]) -> f32x16<S> {
-    let mut sum = x;
+fn polynomial<S: Simd, const N: usize, const ROWS: usize>(
+    variables: [f32x16<S>; N],
+    columns: [i32x16<S>; N],
+    rows: &[[f32; 4]; ROWS],
+) -> [f32x16<S>; N] {
+    let mut sums = variables;
     for (index, row) in rows.iter().enumerate() {
-        let row = f32x16::block_splat(f32x4::load_array_ref(x.simd, row));
-        let coefficient = row.swizzle_dyn_within_blocks(column.to_bytes());
-        sum = if index == 0 { coefficient } else { sum * x + coefficient };
+        let row = f32x16::block_splat(f32x4::load_array_ref(variables[0].simd, row));
+        for n in 0..N {
+            let coefficient = row.swizzle_dyn_within_blocks(columns[n].to_bytes());
+            sums[n] = if index == 0 { coefficient } else { sums[n] * variables[n] + coefficient };
+        }
     }
-    sum
+    sums
 }
 
 #[cfg(test)]
@@ -146,7 +174,7 @@ mod tests {
         for level in [Level::new(), Level::baseline()] {
             for &x in sizes(f32::INFINITY).as_chunks().0 {
                 let found = dispatch!(level, simd => {
-                    erfc_of_both_signs(f32x16::load_array(simd, x)).map(|half| half.to_array())
+                    erfc_of_both_signs([f32x16::load_array(simd, x)])[0].map(|half| half.to_array())
                 });
                 assert_eq!(found, [x.map(libm::erfcf), x.map(|x| libm::erfcf(-x))], "{x:?}");
             }

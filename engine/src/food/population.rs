@@ -30,6 +30,9 @@ pub(super) type ByNutrient = [f32; 4];
 /// standard deviation of a shared error.
 pub(super) type Typical<N> = [N; 5];
 
+/// How the people of a profile differ: `slope_sd`, `bias_sd`, `spread_sd` and `sigma_sd`, as in a [`NutrientModel`].
+pub(super) type Variation<N> = [N; 4];
+
 /// What sets one person apart: how far their slope and their bias are from the typical ones, and the factor on the size
 /// of their errors.
 pub(super) type Person<N> = [N; 3];
@@ -42,8 +45,7 @@ pub(super) struct Population {
     pub(super) profile: Profile,
     /// The typical figures, first for a real game, and then for one whose cards stand for no food in particular.
     typical: [Typical<ByNutrient>; 2],
-    /// How people differ: `slope_sd`, `bias_sd`, `spread_sd` and `sigma_sd`, as in a [`NutrientModel`].
-    variation: [ByNutrient; 4],
+    pub(super) variation: Variation<ByNutrient>,
     /// The shared errors that the profile lists, by food, or NaN where it lists none.
     listed: Vec<ByNutrient>,
     /// The standard deviation of an estimate's error, over people and foods.
@@ -103,28 +105,47 @@ impl Population {
     /// Draws the person who sits in a seat. `noise` is the seed of all the errors in a deal's guesses.
     #[inline(never)]
     pub(super) fn person(&self, noise: StreamKey, seat: usize) -> Person<ByNutrient> {
-        let bits = |stream: u64| noise::random_bits(noise.stream(PERSON_STREAMS + ((seat as u64) << 8) + stream));
-        let bits = [bits(0), bits(1), bits(2), [0; 4]];
-        dispatch!(Level::new(), simd => self.person_from(i32x16::from_slice(simd, bits.as_flattened())))
-    }
-
-    /// The person that these random bits stand for. Four lanes each decide the slopes, the biases and the spreads.
-    #[inline(always)]
-    fn person_from<S: Simd>(&self, bits: i32x16<S>) -> Person<ByNutrient> {
-        let simd = bits.simd;
-        let variation = f32x16::from_slice(simd, self.variation.as_flattened());
-        let [slope, bias, log_spread, _] = quarters(variation * noise::normal_x16(bits));
-        let [.., sigma_sd] = quarters(variation);
-
-        // Most real people have little bias, and those who guess worst have much. So the bias has a factor, which grows
-        // with the logarithm of the person's sigma over the typical sigma. The factor's mean square is 1.
+        let [slopes, biases, spreads] = person_bits(noise, seat);
+        let bits = [slopes, biases, spreads, [0; 4]];
         let [_, typical_slope, ..] = self.typical[0];
-        let log_sigma = log_spread - slope / f32x4::load_array(simd, typical_slope);
-        let steepness = (sigma_sd * BIAS_POWER).min(STEEPEST);
-        let logs = log_spread.combine(steepness * (log_sigma / sigma_sd - steepness));
-        let [error_factor, bias_factor, ..] = quarters(maths::exp(logs.combine(logs)));
-        [slope.to_array(), (bias * bias_factor).to_array(), error_factor.to_array()]
+        dispatch!(Level::new(), simd => {
+            let normal = noise::normal_x16(i32x16::from_slice(simd, bits.as_flattened()));
+            let [slopes, biases, spreads, _] = quarters(normal);
+            let variation = quarters(f32x16::from_slice(simd, self.variation.as_flattened()));
+            let [slope, bias, log_error_factor, log_bias_factor] =
+                traits(variation, f32x4::load_array(simd, typical_slope), [slopes, biases, spreads]);
+            let logs = log_error_factor.combine(log_bias_factor);
+            let [error_factor, bias_factor, ..] = quarters(maths::exp(logs.combine(logs)));
+            [slope.to_array(), (bias * bias_factor).to_array(), error_factor.to_array()]
+        })
     }
+}
+
+/// The random bits behind the slopes, the biases and the spreads of the person in a seat.
+#[inline(always)]
+pub(super) fn person_bits(noise: StreamKey, seat: usize) -> [[i32; 4]; 3] {
+    let mut bits = [[0; 4]; 3];
+    for (stream, bits) in (PERSON_STREAMS + ((seat as u64) << 8)..).zip(&mut bits) {
+        *bits = noise::random_bits(noise.stream(stream));
+    }
+    bits
+}
+
+/// Turns three standard normal numbers into a person's slope and bias, and the logarithms of the factors on their errors
+/// and on that bias.
+///
+/// Most real people have little bias, and those who guess worst have much. So the factor on the bias grows with the
+/// person's sigma. The factor's mean square is 1.
+#[inline(always)]
+pub(super) fn traits<S: Simd, V: SimdFloat<S, Element = f32>>(
+    [slope_sd, bias_sd, spread_sd, sigma_sd]: Variation<V>,
+    typical_slope: V,
+    [slope, bias, spread]: [V; 3],
+) -> [V; 4] {
+    let [slope, log_spread] = [slope_sd * slope, spread_sd * spread];
+    let log_sigma = log_spread - slope / typical_slope;
+    let steepness = (sigma_sd * BIAS_POWER).min(STEEPEST);
+    [slope, bias_sd * bias, log_spread, steepness * (log_sigma / sigma_sd - steepness)]
 }
 
 /// The generator of the errors that everyone shares about a card.

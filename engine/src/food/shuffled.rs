@@ -40,7 +40,7 @@ pub(crate) struct ShuffledDeck {
     /// The index of each seat's profile in the [`FoodTable`], or [`PLAIN`].
     profiles: [u8; MAX_SEATS],
     /// Whether the cards stand for no food in particular, as in a sampled world. The errors that a profile lists for
-    /// named foods then do not apply.
+    /// named foods then do not apply, and a card's values need not be those of its food.
     pub(super) nameless: bool,
     /// The seed of all errors in guesses. A guess is worked out only when it is asked for, since most never are.
     pub(super) noise: StreamKey,
@@ -90,7 +90,7 @@ impl ShuffledDeck {
         *foods = std::array::from_fn(|food| food as u8);
         deal.key(Purpose::Shuffle).rng().shuffle(&mut foods[..table.len()]);
         for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
-            *places = table.places[usize::from(food)];
+            *places = table.places[usize::from(food) % MAX_FOODS];
         }
         *seen = [0; MAX_FOODS];
         // A seat that is given no knowledge has that of `people`, the first profile of every table.
@@ -148,6 +148,9 @@ impl ShuffledDeck {
 
     #[inline(always)]
     pub(super) fn levels(&self, table: &FoodTable, card: u8) -> [f32; 4] {
+        if !self.nameless {
+            return table.levels[usize::from(self.foods[usize::from(card) % MAX_FOODS]) % MAX_FOODS];
+        }
         let mut levels = [0.0; 4];
         for (level, &nutrient) in levels.iter_mut().zip(Nutrient::ALL) {
             *level = self.level(table, card, nutrient);
@@ -212,7 +215,7 @@ impl ShuffledDeck {
 
     #[inline(never)]
     fn estimates_of_person(&self, table: &FoodTable, population: &Population, seat: Seat, card: u8) -> [f32; 4] {
-        let person = self.person(population, seat);
+        let person = self.cached[seat.index()].person.unwrap_or_else(|| population.person(self.noise, seat.index()));
         let own = noise::errors(self.stream(seat, card));
         let shared = noise::errors(population::shared_stream(self.noise, card));
         let errors = [own, shared, self.listed(population, card)];
@@ -221,15 +224,6 @@ impl ShuffledDeck {
             let typical = population.typical(self.nameless).map(load);
             population::estimate(typical, person.map(load), load(self.levels(table, card)), errors.map(load)).to_array()
         })
-    }
-
-    /// The person in a seat, who is one of the seat's `population`.
-    #[inline(always)]
-    pub(super) fn person(&self, population: &Population, seat: Seat) -> Person<ByNutrient> {
-        match self.cached[seat.index()].person {
-            Some(person) => person,
-            None => population.person(self.noise, seat.index()),
-        }
     }
 
     /// The errors about a card that a profile lists.
@@ -250,20 +244,12 @@ impl ShuffledDeck {
         Some(&cached.guesses[cached.slot_of(card)?])
     }
 
-    /// Draws the person in a seat that has a profile, so that later guesses need not.
-    #[inline(always)]
-    pub(crate) fn cache_person(&mut self, table: &FoodTable, seat: Seat) {
-        if let Some(population) = self.population(table, seat)
-            && self.cached[seat.index()].person.is_none()
-        {
-            self.cached[seat.index()].person = Some(population.person(self.noise, seat.index()));
-        }
-    }
-
-    /// Works out a seat's estimates for the card in one of its slots, and caches them.
+    /// Works out a seat's estimates for the card in one of its slots, and caches them, with the person in that seat.
     #[inline(always)]
     pub(crate) fn cache_guesses(&mut self, table: &FoodTable, seat: Seat, slot: usize, card: u8) {
-        self.cache_person(table, seat);
+        if let Some(population) = self.population(table, seat) {
+            self.cached[seat.index()].person.get_or_insert_with(|| population.person(self.noise, seat.index()));
+        }
         let guesses = self.estimates(table, seat, card).unwrap_or_default();
         let cached = &mut self.cached[seat.index()];
         cached.cards[slot] = card;

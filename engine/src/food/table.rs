@@ -2,7 +2,7 @@
 //! how some group of people guess the values.
 
 use super::population::Population;
-use super::{Deck, Knowledge, Nutrient, Profile, Scale};
+use super::{Deck, Knowledge, MAX_FOODS, Nutrient, Profile, Scale};
 use crate::Error;
 use crate::error::require;
 
@@ -15,7 +15,9 @@ pub(crate) struct FoodTable {
     /// The names are sorted, so that the order of a deck's rows changes no deal.
     pub(super) names: Vec<String>,
     /// For each food and nutrient, the index of the food's value in that nutrient's scale.
-    pub(super) places: Vec<[u8; 4]>,
+    pub(super) places: [[u8; 4]; MAX_FOODS],
+    /// For each food and nutrient, the log value at that index.
+    pub(super) levels: Box<[[f32; 4]; MAX_FOODS]>,
     pub(super) scales: [Scale; 4],
     /// The profiles that seats may have. The first is always `people`.
     pub(super) populations: Vec<Population>,
@@ -27,10 +29,14 @@ impl FoodTable {
         foods.sort_by_key(|food| &food.name);
         let values = |nutrient: usize| foods.iter().map(move |food| food.value(Nutrient::ALL[nutrient]));
         let scales: [Scale; 4] = std::array::from_fn(|nutrient| Scale::new(values(nutrient).collect()));
-        let places = foods.iter().map(|food| std::array::from_fn(|n| scales[n].place(food.value(Nutrient::ALL[n]))));
+        let mut places = [[0; 4]; MAX_FOODS];
+        for (places, food) in places.iter_mut().zip(&foods) {
+            *places = std::array::from_fn(|n| scales[n].place(food.value(Nutrient::ALL[n])));
+        }
+        let levels = Box::new(places.map(|places| std::array::from_fn(|n| scales[n].levels[usize::from(places[n])])));
         let names: Vec<String> = foods.iter().map(|food| food.name.clone()).collect();
         let populations = vec![Population::new(Profile::people(), &names, &scales)];
-        Self { names, places: places.collect(), scales, populations }
+        Self { names, places, levels, scales, populations }
     }
 
     /// Adds a profile, or replaces the profile of the same name.

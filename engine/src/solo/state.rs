@@ -85,10 +85,13 @@ impl State {
     }
 
     /// Caches the player's guesses of the hand. This waits for the first move, since vector playouts never need it.
+    #[doc(hidden)]
     #[inline(never)]
-    fn cache_hand(&mut self, game: &Solo) {
+    pub fn cache_hand(&mut self, game: &Solo) {
         for slot in 0..game.rules.hand_size {
-            self.shuffled.cache_guesses(&game.table, PLAYER, slot, slot as u8 + 1);
+            if let Some(card) = self.hand[slot] {
+                self.shuffled.cache_guesses(&game.table, PLAYER, slot, card);
+            }
         }
     }
 
@@ -102,13 +105,6 @@ impl State {
     #[inline(always)]
     pub fn deck<'a>(&'a self, game: &'a Solo) -> TrueDeck<'a> {
         TrueDeck { table: &game.table, shuffled: &self.shuffled }
-    }
-
-    /// Draws the person who plays, if the player has a profile, so that later guesses need not.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn cache_person(&mut self, game: &Solo) {
-        self.shuffled.cache_person(&game.table, PLAYER);
     }
 
     /// The card in a slot of the hand.

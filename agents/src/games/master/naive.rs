@@ -123,8 +123,8 @@ fn chances(foods: &[Levels], objectives: &[Objective], rivals: &[GuessedHand]) -
     dispatch!(Level::new(), simd => {
         for first in (0..pairs).step_by(LANES) {
             let guesses = f32x16::from_slice(simd, &guesses[first..][..LANES]);
-            let low = Cut::at(f32x16::from_slice(simd, &lows[first..][..LANES]), guesses);
-            let high = Cut::at(f32x16::from_slice(simd, &highs[first..][..LANES]), guesses);
+            let low = f32x16::from_slice(simd, &lows[first..][..LANES]);
+            let [low, high] = Cut::at([low, f32x16::from_slice(simd, &highs[first..][..LANES])], guesses);
             low.chance_up_to(high).store_slice(&mut chances[first..][..LANES]);
         }
     });

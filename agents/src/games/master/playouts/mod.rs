@@ -113,13 +113,12 @@ pub(super) fn play_out(
     if contents.len() < states.len().max(1) || (game.rules().talk && game.decisions(states[0]) > 0) {
         return false;
     }
-    let mut guessers = ArrayVec::<Guessers, MAX_SEATS>::new();
-    for seat in Seat::all(game.players()) {
-        guessers.push(Guessers::default());
-        contents.iter().enumerate().for_each(|(lane, contents)| guessers[seat.index()].set(lane, contents.deck, seat));
-    }
+    let mut guessers: [Guessers; MAX_SEATS] = Default::default();
     let mut endings = Endings::new();
     dispatch!(cpu, simd => {
+        for seat in Seat::all(game.players()) {
+            guessers[seat.index()].draw(simd, contents.iter().map(|contents| contents.deck), seat);
+        }
         let mut start = MasterLanes::load(simd, game, player, states, &contents, &guessers);
         for (number, &opening) in openings.iter().enumerate() {
             let mut copy;

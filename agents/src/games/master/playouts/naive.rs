@@ -46,10 +46,11 @@ impl<S: Simd> MasterLanes<'_, S> {
     /// The chance that foods with these guesses take the objectives.
     #[cfg_attr(optimised, inline(always))]
     fn naive_chances<const N: usize>(&self, objectives: ObjectiveLanes<S>, guesses: [f32x16<S>; N]) -> [f32x16<S>; N] {
-        let [low, high] = self.winning_range(objectives);
+        let range = self.winning_range(objectives);
         let mut chances = guesses;
         for (chance, guess) in chances.iter_mut().zip(guesses) {
-            *chance = Cut::at(low, guess).chance_up_to(Cut::at(high, guess));
+            let [low, high] = Cut::at(range, guess);
+            *chance = low.chance_up_to(high);
         }
         chances
     }

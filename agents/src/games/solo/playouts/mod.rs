@@ -101,17 +101,19 @@ struct HandLanes {
 fn play<S: Simd, P: LanePlayer<S>>(simd: S, game: &Solo, player: &mut P, states: &mut [&mut State]) {
     let mut lanes = SoloLanes::default();
     let mut hands = [[0.0; MAX_HAND]; BATCH];
-    for (states, hands) in states.chunks_mut(LANES).zip(hands.chunks_mut(LANES)) {
-        lanes.open(simd, game, player, states, hands);
+    let mut guessers: [Guessers; BATCH / LANES] = Default::default();
+    for ((states, hands), guessers) in states.chunks_mut(LANES).zip(hands.chunks_mut(LANES)).zip(&mut guessers) {
+        guessers.draw(simd, states.iter().map(|state| state.deck(game)), PLAYER);
+        lanes.open(simd, game, player, guessers, states, hands);
     }
     let mut next = 0;
     loop {
         while lanes.live.count_ones() < LANES as u32 && next < states.len() {
-            lanes.load(game, player, next, states[next], &hands[next]);
+            lanes.load(game.view(states[next], PLAYER), player, next, &guessers[next / LANES], &hands[next]);
             next += 1;
         }
         if (lanes.live.count_ones() as usize) < P::FEWEST {
-            return;
+            return few_ones(lanes.live).for_each(|lane| states[lanes.positions[lane]].cache_hand(game));
         }
         lanes.make_moves(simd, game, player, states);
     }
@@ -138,15 +140,14 @@ impl SoloLanes {
         simd: S,
         game: &Solo,
         player: &mut P,
+        guessers: &Guessers,
         states: &mut [&mut State],
         hands: &mut [[f32; MAX_HAND]],
     ) {
         let size = game.rules().hand_size;
         let mut foods = [[f32x16::splat(simd, 0.0); MAX_HAND + 1]; 4];
         let mut has_choice = false;
-        for (lane, state) in states.iter_mut().enumerate() {
-            state.cache_person(game);
-            self.guessers.set(lane, state.deck(game), PLAYER);
+        for (lane, state) in states.iter().enumerate() {
             self.looks.turn_up(lane, state.deck(game), 0, false);
             has_choice |= game.view(state, PLAYER).nutrient().is_none();
         }
@@ -157,7 +158,7 @@ impl SoloLanes {
             for (lane, state) in states.iter().enumerate() {
                 self.looks.set(lane, state.deck(game), PLAYER, state.card(slot).unwrap_or(0));
             }
-            for (foods, beliefs) in foods.iter_mut().zip(self.looks.beliefs(simd, &self.guessers, P::AT_FACE_VALUE)) {
+            for (foods, beliefs) in foods.iter_mut().zip(self.looks.beliefs(simd, guessers, P::AT_FACE_VALUE)) {
                 foods[1 + slot] = beliefs;
             }
         }
@@ -181,17 +182,16 @@ impl SoloLanes {
         }
     }
 
-    /// Puts a game in the first free lane, if a food is to be chosen.
+    /// Puts a game in the first free lane, if a food is to be chosen. `guessers` are those of the game's sixteen.
     #[inline(always)]
     fn load<S: Simd>(
         &mut self,
-        game: &Solo,
+        view: View<'_, Solo>,
         player: &mut impl LanePlayer<S>,
         position: usize,
-        state: &State,
+        guessers: &Guessers,
         hand: &[f32; MAX_HAND],
     ) {
-        let view = game.view(state, PLAYER);
         let (Some(nutrient), Phase::Food) = (view.nutrient(), view.phase()) else { return };
         let lane = self.live.trailing_ones() as usize % LANES;
         self.live |= 1 << lane;
@@ -201,7 +201,7 @@ impl SoloLanes {
             self.hands.guesses[slot][lane] = hand[slot];
             self.hands.barred[slot][lane] = if food.is_some() { 0.0 } else { f32::MIN };
         }
-        self.guessers.set(lane, state.deck(game), PLAYER);
+        self.guessers.copy(lane, guessers, position % LANES);
         player.load(lane, view, nutrient);
     }
 
