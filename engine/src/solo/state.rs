@@ -84,7 +84,8 @@ impl State {
         shuffled.show(START, PLAYER);
     }
 
-    /// Caches the player's guesses of the hand. This waits for the first move, since vector playouts never need it.
+    /// Caches the player's guesses of the hand. This waits for the first move, or for a vector playout to hand the game
+    /// back, since those playouts never need it.
     #[doc(hidden)]
     #[inline(never)]
     pub fn cache_hand(&mut self, game: &Solo) {

@@ -2,7 +2,7 @@
 
 use salad_engine::food::{Deck, Guessing, Knowledge, Nutrient, Profile};
 use salad_engine::master::{Master, Rules};
-use salad_engine::{Deal, Game, Rng, Seat, Worlds};
+use salad_engine::{Deal, Game, Move, Rng, Seat, Worlds};
 
 const NUTRIENT: Nutrient = Nutrient::Fiber;
 
@@ -84,4 +84,24 @@ fn people_is_a_name_beside_the_six_levels() {
     assert_eq!(assumed.collect::<Vec<_>>(), [false, true, false, true]);
     assert!("club.toml".parse::<Knowledge>().is_err());
     assert_eq!(serde_json::from_str::<Knowledge>("\"club.toml\"").unwrap(), game(&Guessing::new(1.0, 1.0)).1[0]);
+}
+
+/// A state keeps the people in its seats from the first move on, and must forget them when the guesses are drawn again.
+#[test]
+fn a_state_that_has_kept_its_people_guesses_as_a_fresh_one_does() {
+    let game = Master::new(&Rules::default(), 2, &Deck::default()).unwrap();
+    let tops = |state: &_| [0, 1].map(|seat| game.view(state, Seat::new(seat)).tops().map(|top| top.estimates()));
+    let mut fresh = game.start(Deal::new(1, 0), &[]);
+    let mut used = fresh.clone();
+    game.play(&mut used, Move::new(0)).unwrap();
+    assert_eq!(tops(&used), tops(&fresh));
+
+    let mut restarted = used.clone();
+    game.restart(&mut restarted, Deal::new(1, 1), &[]);
+    assert_eq!(tops(&restarted), tops(&game.start(Deal::new(1, 1), &[])));
+
+    for state in [&mut used, &mut fresh] {
+        game.reseat(state, Seat::new(0), Knowledge::default(), &mut Rng::new(2));
+    }
+    assert_eq!(tops(&used), tops(&fresh));
 }

@@ -35,6 +35,8 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("master", "naive", 2, "b6fd19081fb1"),
     ("master --set talk=true", "naive", 2, "c719cc678d91"),
     ("master --knowledge people", "heuristic", 2, "4d49ec828fce"),
+    ("master --knowledge people", "naive", 2, "27df7cb5ea01"),
+    ("master --set talk=true", "heuristic", 2, "2b5610ea85b1"),
     ("solo", "random", 1, "04625c33a8d3"),
     ("solo", "heuristic", 1, "0bc809562f1c"),
     ("solo", "mc:worlds=16", 1, "47464e2ff746"),
@@ -43,6 +45,7 @@ const PLAYED: &[(&str, &str, i64, &str)] = &[
     ("solo", "naive", 1, "cca288ea33ba"),
     ("solo --knowledge people", "heuristic", 1, "d44a120a679d"),
     ("solo --knowledge people", "mc:worlds=16", 1, "26843a06bd47"),
+    ("solo --knowledge people", "naive", 1, "1f5bd7daa223"),
 ];
 
 #[test]

@@ -1,8 +1,8 @@
 //! A newcomer at `solo`, who must guess where each food fits in a row that is sorted by one nutrient. The agent plays
 //! the food and the gap in the row that look likeliest to fit.
 //!
-//! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses. One move at a time, each
-//! lane (element) of a vector holds a food of the hand. In the vector [`playouts`], each holds a game.
+//! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses. One move at a time,
+//! each lane (element) of a vector holds a food of the hand. In the vector [`playouts`], each holds a game.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};

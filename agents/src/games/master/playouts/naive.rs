@@ -1,7 +1,7 @@
 //! The choices of the `naive` agent in sixteen games of `master` at once, one game in each lane of a vector.
 //!
-//! The agent expects each rival to play its best food for an objective, such as "most fiber". That leaves a range of log
-//! values that would win, and the agent goes by the chance that a food lies in that range.
+//! The agent expects each rival to play its best food for an objective, such as "most fiber". That leaves a range of
+//! log values that would win, and the agent goes by the chance that a food lies in that range.
 
 use fearless_simd::{f32x16, prelude::*};
 

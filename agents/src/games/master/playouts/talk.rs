@@ -1,8 +1,8 @@
 //! Table talk in sixteen games of `master` at once, one game in each lane of a vector.
 //!
-//! In a *claim*, a speaker names one of the foods of its listener, the left neighbour, as the best to play. The listener
-//! sees a food's values only by playing that food, and can then check earlier claims. `heuristic::talk` has the same
-//! reasoning for one game, and the formulas that both use.
+//! In a *claim*, a speaker names one of the foods of its listener, the left neighbour, as the best to play. The
+//! listener sees a food's values only by playing that food, and can then check earlier claims. `heuristic::talk` has
+//! the same reasoning for one game, and the formulas that both use.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};

@@ -34,8 +34,9 @@ pub(super) struct HeuristicLanes<'a, S: Simd> {
     row: [[u8; LANES]; MAX_FOODS],
     /// For each place, the log value that each nutrient has there, and how many foods of the deck have it.
     scales: [[[f32; 4]; 2]; MAX_FOODS],
-    /// Each place of the longest of the four scales, as it is at the current move.
-    places: &'a mut [PlaceLanes<S>],
+    /// Each place as it is at the current move, up to the `length` of the longest scale that any game has used.
+    places: [PlaceLanes<S>; MAX_FOODS],
+    length: usize,
 }
 
 impl<'a, S: Simd> HeuristicLanes<'a, S> {
@@ -50,20 +51,17 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
             }
         }
         let mut scales = [[[0.0; 4]; 2]; MAX_FOODS];
-        let mut length = 0;
         for &nutrient in Nutrient::ALL {
             let scale = game.scale(nutrient);
             for ([levels, all], (&level, &copies)) in scales.iter_mut().zip(scale.levels().iter().zip(scale.copies())) {
                 levels[nutrient as usize] = level;
                 all[nutrient as usize] = copies.into();
             }
-            length = length.max(scale.levels().len());
         }
         let zero = f32x16::splat(simd, 0.0);
-        let mut places = [PlaceLanes { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
-        let places = &mut places[..length];
+        let places = [PlaceLanes { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
         let row = [[0; LANES]; MAX_FOODS];
-        let mut player = HeuristicLanes { simd, game, policy, sharpness: [0.0; LANES], row, scales, places };
+        let mut player = HeuristicLanes { simd, game, policy, sharpness: [0.0; LANES], row, scales, places, length: 0 };
         super::play(simd, game, &mut player, states);
     }
 
@@ -73,7 +71,7 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
         let simd = self.simd;
         let bytes = (nutrients * 0x0404_0404 + 0x0302_0100).to_bytes();
         let mut before = f32x16::splat(simd, 0.0);
-        for ((place, [levels, copies]), row) in self.places.iter_mut().zip(&self.scales).zip(&self.row) {
+        for ((place, [levels, copies]), row) in self.places[..self.length].iter_mut().zip(&self.scales).zip(&self.row) {
             let mut in_row = [0.0; LANES];
             for (in_row, &count) in in_row.iter_mut().zip(row) {
                 *in_row = count.into();
@@ -98,7 +96,7 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
         let sharpness = f32x16::load_array_ref(self.simd, &self.sharpness);
         let [mut total, mut at_start] = [f32x16::splat(self.simd, 0.0); 2];
         let mut likeliest = Best::above(self.simd, 0.0);
-        for place in &*self.places {
+        for place in &self.places[..self.length] {
             let before = total;
             total += weight(guesses - place.level, sharpness, place.unseen);
             if !EQUAL {
@@ -138,6 +136,7 @@ impl<S: Simd> LanePlayer<S> for HeuristicLanes<'_, S> {
 
     #[inline(always)]
     fn load(&mut self, lane: usize, view: View<'_, Solo>, nutrient: Nutrient) {
+        self.length = self.length.max(self.game.scale(nutrient).levels().len());
         self.sharpness[lane] = sharpness(sigma(view, nutrient));
         for food in view.row() {
             self.row[food.place(nutrient).unwrap_or(0)][lane] += 1;
@@ -175,7 +174,7 @@ impl<S: Simd> LanePlayer<S> for HeuristicLanes<'_, S> {
             *keep = ((live >> lane & 1) as u8).wrapping_neg();
         }
         let keep = u8x16::load_array(self.simd, keep);
-        for row in &mut self.row[..self.places.len()] {
+        for row in &mut self.row[..self.length] {
             (u8x16::load_array_ref(self.simd, row) & keep).store_array(row);
         }
     }
