@@ -29,7 +29,7 @@ pub(super) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let series = rest - square * (square * -0.0027667333 + 0.16666625);
     let exp_of_rest = rest * series / (f32x16::splat(x.simd, 2.0) - series) - low + high + 1.0;
     let scaled: f32x16<S> = (exp_of_rest.bitcast::<i32x16<S>>() + (power << 23)).bitcast();
-    size.simd_gt(1.0 / 16384.0).select(scaled, x + 1.0)
+    size.simd_gt(1.0 / 8192.0).select(scaled, x + 1.0)
 }
 
 /// The complementary error function is worked out from a ratio of two polynomials, which differ between four ranges of
@@ -152,7 +152,7 @@ mod tests {
     /// Numbers from 0 to `most`: a spread of all sizes, and every number near a point where the method changes.
     fn sizes(most: f32) -> Vec<f32> {
         let halves_of_ln_2 = (1..250).map(|halves| halves as f32 * std::f32::consts::LN_2 / 2.0);
-        let points = [1.0 / 16384.0, 0.25].into_iter().chain(RANGE_ENDS).chain(UNDERFLOW).chain(halves_of_ln_2);
+        let points = [1.0 / 8192.0, 0.25].into_iter().chain(RANGE_ENDS).chain(UNDERFLOW).chain(halves_of_ln_2);
         let near = points.flat_map(|point| point.to_bits() - 8..point.to_bits() + 8);
         let spread = (1e-18_f32.to_bits()..most.to_bits()).step_by(1009);
         [0; 16].into_iter().chain(near).chain([most.to_bits()]).chain(spread).map(f32::from_bits).collect()
