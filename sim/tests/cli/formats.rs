@@ -284,7 +284,7 @@ fn balance_counters_of_format_1_resume_merge_and_grow() {
 #[test]
 fn checkpoints_of_format_2_resume_and_grow() {
     let sandbox = of_format(2);
-    for (run, command) in [("solo", "tournament"), ("sweep", "sweep")] {
+    for (run, command) in [("hearts", "tournament"), ("solo", "tournament"), ("sweep", "sweep")] {
         resume_from_checkpoint(&sandbox, run);
         sandbox.exits(0, &format!("replay {run} 1"));
         let grown = sandbox.summary(&format!("resume {run} --games 24"));
@@ -297,10 +297,8 @@ fn checkpoints_of_format_2_resume_and_grow() {
 #[test]
 fn a_run_of_an_agent_that_has_changed_keeps_its_results_and_says_why_it_cannot_go_on() {
     let sandbox = of_format(2);
-    for run in ["master", "hearts"] {
-        sandbox.exits(0, &format!("report {run}"));
-        for line in [format!("resume {run} --games 24"), format!("replay {run} 1")] {
-            assert!(sandbox.refuses(&line).contains("heuristic was at version 1 and is now at"), "{line}");
-        }
+    sandbox.exits(0, "report master");
+    for line in ["resume master --games 24", "replay master 1"] {
+        assert!(sandbox.exits(2, line).1.contains("heuristic was at version 1 and is now at"), "{line}");
     }
 }
