@@ -1,5 +1,6 @@
 """Games a second through the binary on one thread, as ratios to the release's and to OpenSpiel's in the same run."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -8,7 +9,8 @@ from harness import BUILD, header, row, tournament, verdict
 from speed import peer
 
 # A table, the release's own if that differs, the games of a first timing, and the target.
-TABLES = [
+Table = tuple[str, str | None, int, float]
+TABLES: list[Table] = [
     ("tricks learned:size=small", "tricks learned", 40, 12.0),
     ("tricks heuristic random", None, 12_000, 2.0),
     ("tricks heuristic --players 8", None, 4000, 2.0),
@@ -30,11 +32,11 @@ def rates(table: str, games: int, seed: int, build: Path) -> tuple[float, float]
     return run.summary["games"] / run.seconds, run.moves_a_second
 
 
-def report(release: Path, rounds: int) -> None:
+def report(release: Path, rounds: int, tables: Sequence[Table] = TABLES) -> None:
     header(
         "One thread", "Games a second", "The release's", "Times the release", "Target", "", "Times OpenSpiel's moves"
     )
-    for table, released, least, target in TABLES:
+    for table, released, least, target in tables:
         games = max(least, round(SECONDS * rates(released or table, least, 0, release)[0]))
         # Both runs take about as long, so that the start of the process weighs alike in each.
         runs = {

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import gains
 from harness import BUILD, command, header, row, verdict
 from speed import ours, program
 
-PARTS = ["time", "instructions"]
+PARTS = ["time", "instructions", "gains"]
 TOLERANCE = 0.05
 
 # A table of agents, its games for a timing, and its games under valgrind.
@@ -27,6 +28,16 @@ TABLES = [
     ("master mc heuristic --knowledge casual --no-csv", "40", "8"),
     ("tricks ismcts heuristic --no-csv", "8", "4"),
     ("tricks learned heuristic --no-csv", "400", "80"),
+]
+# The tables that people run most, which must be faster than the release.
+GAINS: list[gains.Table] = [
+    ("solo naive --knowledge people", None, 30_000, 8.0),
+    ("master naive --knowledge people", None, 6000, 12.0),
+    ("solo heuristic --knowledge people", None, 100_000, 2.5),
+    ("master heuristic --knowledge people", None, 30_000, 2.5),
+    ("master heuristic --knowledge casual --set talk=true", None, 100_000, 2.5),
+    ("tricks heuristic:mistakes=0.2 heuristic", None, 30_000, 3.0),
+    ("tricks random", None, 150_000, 1.4),
 ]
 # These work for a fixed time, so their instructions say nothing.
 PROGRAMS = ["playouts best", "playouts plain", "environment", "environment heuristic"]
@@ -79,3 +90,5 @@ def report(release: Path, rounds: int, only: str | None) -> None:
         same_speed(release, rounds)
     if only in [None, "instructions"]:
         same_instructions(release)
+    if only in [None, "gains"]:
+        gains.report(release, rounds, GAINS)

@@ -33,7 +33,8 @@ pub struct CompiledRules {
     pub discards: Vec<Cards>,
     /// The card that must be led to the first trick. None of the limits in `bars` applies to that lead.
     pub opening_lead: Option<Card>,
-    /// The further limits on a seat's choice. They apply in order, to the cards that the [duties](Self::duties) leave.
+    /// The further limits on a seat's choice. They apply in order, to the cards that the duties to follow suit, to
+    /// trump and to discard leave.
     pub bars: Vec<CardBar>,
     /// For each card, by its index, the cards that take a trick from it. Nothing else decides who takes a trick.
     pub beaten_by: [Cards; 64],
