@@ -75,7 +75,13 @@ PARTS = ["speed", "search", "picks", "competence", "hearts-engine"]
 
 def report(rounds: int, seed: int, only: str | None) -> None:
     print(f"Seed {seed}")
-    parts: list[Callable[[], None]] = [partial(speed, rounds), partial(search, seed), partial(picks, seed), competence]
-    for name, part in zip(PARTS, [*parts, partial(against_hearts_engine, seed)], strict=True):
+    parts: list[Callable[[], None]] = [
+        partial(speed, rounds),
+        partial(search, seed),
+        partial(picks, seed),
+        competence,
+        partial(against_hearts_engine, seed),
+    ]
+    for name, part in zip(PARTS, parts, strict=True):
         if only in (None, name):
             part()
