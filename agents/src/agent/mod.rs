@@ -132,7 +132,7 @@ delegate!(&mut A);
 /// An agent of `tricks` that is `heuristic` or `random`, perhaps with mistakes or simple rules.
 #[derive(Clone, Copy, Default)]
 pub struct Style<'a> {
-    /// The heuristic, or `None` for `random`. It always has the built-in weights, so any agent's copy serves for all.
+    /// The heuristic, or `None` for `random`. It always has the built-in weights.
     pub(crate) policy: Option<&'a Policy>,
     pub(crate) departures: Option<&'a Departures<Tricks>>,
 }

@@ -52,10 +52,8 @@ impl Known {
         let mut game = game.clone();
         if let Some(first) = self.first {
             let steps = at_table("first", first, &game)?.after(game.declarer(number), game.players);
-            let declarers = game.schedule.deals.iter_mut().map(|deal| &mut deal.declarer);
-            for seat in declarers.chain(game.schedule.hands.iter_mut().map(|hand| &mut hand.first)) {
-                *seat = seat.clockwise(steps, game.players);
-            }
+            game.schedule.move_declarers(steps, game.players);
+            game.memo = Default::default();
         }
         let mut state = game.start(Deal::random(rng), &[]);
         self.set_picks(&game, &mut state)?;

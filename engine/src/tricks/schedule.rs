@@ -173,6 +173,15 @@ impl Schedule {
         Ok(())
     }
 
+    /// Gives every deal to the seat that is so many `steps` clockwise from its declarer.
+    pub(super) fn move_declarers(&mut self, steps: usize, players: usize) {
+        let declarers = self.deals.iter_mut().map(|deal| &mut deal.declarer);
+        for seat in declarers.chain(self.hands.iter_mut().map(|hand| &mut hand.first)) {
+            *seat = seat.clockwise(steps, players);
+        }
+        self.picking.turns[..players].rotate_right(steps);
+    }
+
     /// The index of the hand that the hand at `index` becomes once `step` has been declared.
     #[inline]
     pub(super) fn after(&self, index: usize, step: Move) -> usize {

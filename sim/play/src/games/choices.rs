@@ -4,11 +4,9 @@
 
 use std::sync::Arc;
 
-use salad_agents::internal::{Departures, Merit, Simplified, Way};
+use salad_agents::internal::{Departures, Simplified, Way};
 use salad_base::{Error, Result};
 use salad_engine::internal::unknown;
-use salad_engine::master::Master;
-use salad_engine::solo::Solo;
 use salad_engine::{Game, View};
 
 use crate::spec::{Builder, OptionHelp, Spec};
@@ -27,14 +25,6 @@ pub trait Choices: RuleForm {
 /// The form in which a game writes its simple rules. A food game gives a function for the merit of each move.
 pub trait RuleForm: Game {
     type Merit: Clone + Into<Way<Self>>;
-}
-
-impl RuleForm for Master {
-    type Merit = Merit<Self>;
-}
-
-impl RuleForm for Solo {
-    type Merit = Merit<Self>;
 }
 
 /// A kind of decision.

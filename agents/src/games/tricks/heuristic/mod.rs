@@ -16,8 +16,11 @@ pub(crate) mod solitaire;
 pub(crate) mod trick;
 mod weights;
 
+use std::hash::BuildHasher;
+
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*};
+use rustc_hash::FxBuildHasher;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Phase, Tricks};
 use salad_engine::{Move, Seat, View};
@@ -39,6 +42,8 @@ pub struct Policy {
     pub(crate) plans: Vec<HandPlan>,
     /// Each contract's points, or `None` for a contract that cannot be played out in lanes.
     pub(crate) scorings: Vec<Option<Scoring>>,
+    /// A hash of the rules that the plans were made for.
+    pub(crate) made_for: u64,
     pub(crate) cpu: Level,
     pub(crate) queue: WaitingGames,
     /// How the heuristic names a hand, the trumps or a rank. `None` if the rules never ask it to.
@@ -56,7 +61,8 @@ impl Policy {
     fn for_cards(game: &Tricks, weights: &Weights) -> Self {
         let plans = game.contracts().map(|hand| HandPlan::new(game, hand, weights)).collect();
         let scorings = game.contracts().map(|hand| Scoring::new(game, hand)).collect();
-        Self { plans, scorings, cpu: Level::new(), queue: WaitingGames::new(game), declarer: None }
+        let made_for = FxBuildHasher.hash_one(format!("{:?}", game.rules()));
+        Self { plans, scorings, made_for, cpu: Level::new(), queue: WaitingGames::new(game), declarer: None }
     }
 
     /// The same heuristic, except that it picks whichever hand is best for the deal that it holds, with no thought for the

@@ -273,8 +273,11 @@ pub(crate) fn play_styles<'a>(
     let seated =
         (0..styles.len()).filter(|&agent| is_seated[agent]).filter_map(|agent| Some((agent as u8, styles[agent]?)));
     let departing = seated.clone().filter_map(|(agent, style)| Some((agent, style.departures?))).collect();
-    if !styled.is_empty() {
-        play_batch(game, seated.clone().find_map(|(_, style)| style.policy), &departing, &mut styled);
+    // The lanes have one heuristic for all seats, so heuristics that were made for different rules cannot share them.
+    let mut policies = seated.clone().filter_map(|(_, style)| style.policy);
+    let policy = policies.next();
+    if !styled.is_empty() && policies.all(|other| Some(other.made_for) == policy.map(|policy| policy.made_for)) {
+        play_batch(game, policy, &departing, &mut styled);
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! A rule gives each legal move a merit, and the move with the highest merit is made.
 
+use salad_agents::internal::Merit;
 use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Objective, Phase, SILENT, claim};
 use salad_engine::{Move, Seat, View};
 
-use crate::games::choices::{Choice, Choices, SimpleRule};
+use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
 
 type MasterPositionRule = SimpleRule<Master>;
 
@@ -50,6 +51,10 @@ const DRAWS: &[MasterPositionRule] = &[
         merit: |view, step| -richness(view, step),
     },
 ];
+
+impl RuleForm for Master {
+    type Merit = Merit<Self>;
+}
 
 impl Choices for Master {
     const CHOICES: &'static [Choice<Self>] = &[

@@ -2,11 +2,12 @@
 //!
 //! A rule gives each legal move a merit, and the move with the highest merit is made.
 
+use salad_agents::internal::Merit;
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::solo::{Phase, Solo};
 use salad_engine::{Move, View};
 
-use crate::games::choices::{Choice, Choices, SimpleRule};
+use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
 
 type SoloPositionRule = SimpleRule<Solo>;
 
@@ -28,6 +29,10 @@ const FOODS: &[SoloPositionRule] = &[
 ];
 
 const GAPS: &[SoloPositionRule] = &[SoloPositionRule { name: "guess", words: "where your guess puts it", merit: fit }];
+
+impl RuleForm for Solo {
+    type Merit = Merit<Self>;
+}
 
 impl Choices for Solo {
     const CHOICES: &'static [Choice<Self>] = &[
