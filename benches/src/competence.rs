@@ -47,7 +47,7 @@ fn competence(game: &Tricks, seed: u64, hands: usize) -> (f64, f64) {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let argument = |index: usize, usual: u64| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
-    let (first, count, hands) = (argument(1, 0)?, argument(2, 100)?, argument(3, 3000)?);
+    let (first, count, hands) = (argument(1, 0)?, argument(2, 100)?, argument(3, 1200)?);
     let measure = |seed: u64| (seed, competence(&Tricks::sample(seed), seed, hands as usize));
     let mut results: Vec<(u64, (f64, f64))> = (first..first + count).into_par_iter().map(measure).collect();
     results.sort_by(|(_, (a, _)), (_, (b, _))| b.total_cmp(a));
