@@ -34,7 +34,7 @@ def test_every_position_of_a_game_of_tricks_loads_as_it_was(rules):
             dealt[view["hand_number"]] = [state.view(seat)["cards"] for seat in range(game.players)]
         position = written(view, state.turn, dealt[view["hand_number"]][state.turn])
         if rules.get("preset") == "hearts" and view["plays"]:
-            position["first"] = view["first"] = view["plays"][0][0]
+            position["first"] = view["first"] = view["declarer"] = view["plays"][0][0]
         loaded = game.load(position, seed=rng.randrange(100))
         assert (loaded.turn, loaded.legal_actions()) == (state.turn, state.legal_actions())
         assert loaded.view() | {"points": None} == view | {"points": None}
