@@ -297,7 +297,7 @@ impl CompiledRules {
     /// The **duties** of a seat that follows to a trick, in which the suit `led` was led and this card is `winning`. The
     /// seat must play from the first of these sets of which it holds any card. If it holds none, it may play any card.
     #[inline(always)]
-    pub(super) fn duties(&self, led: Cards, winning: Card) -> impl Iterator<Item = Cards> {
+    pub fn duties(&self, led: Cards, winning: Card) -> impl Iterator<Item = Cards> {
         let higher_trumps = self.beaten_by[winning.index()] & self.trumps;
         let [if_trumps_are_led, if_void] = match self.must_trump {
             MustTrump::No => [Cards::NONE; 2],

@@ -52,27 +52,23 @@ fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     }
 }
 
-/// The cards from which a seat that follows to a trick must play, and a sentence that says so. The duties come in the
-/// engine's order, and the first that the seat can fulfil is the one that binds it.
+/// The cards from which a seat that follows to a trick must play, and a sentence that says so. The first of the engine's
+/// duties that the seat can fulfil is the one that binds it.
 fn duty(view: View<'_, Tricks>, voice: Voice) -> Option<(Cards, String)> {
     let hand = view.this_hand();
-    let (led, winning) = view.led().zip(view.winning()).filter(|_| hand.compiled().must_follow)?;
-    let trumps = hand.trumps().map_or(Cards::NONE, Cards::of_suit);
-    let higher = trumps & hand.compiled().beaten_by[winning.card.index()];
+    let (led, winning) = view.led().zip(view.winning())?;
     let beat = format!("beat {} with a higher trump", voice.card(winning.card));
+    let must_beat = hand.must_trump() == MustTrump::Over && hand.trumps() == Some(winning.card.suit());
     let void = |duty: &str| format!("You cannot follow suit, so you must {duty}.");
-    let follow = (Cards::of_suit(led), format!("You must follow suit, with one of your {led}."));
-    let duties = match hand.must_trump() {
-        MustTrump::Over if hand.trumps() == Some(led) => {
-            vec![(higher, format!("Trumps were led, so you must {beat}.")), follow]
-        }
-        MustTrump::Over if trumps.contains(winning.card) => vec![follow, (higher, void(&beat))],
-        MustTrump::Over | MustTrump::Void => vec![follow, (trumps, void("play a trump"))],
-        _ => vec![follow],
-    };
+    // There is a sentence for each duty, in the engine's order.
+    let sentences = [
+        format!("Trumps were led, so you must {beat}."),
+        format!("You must follow suit, with one of your {led}."),
+        void(if must_beat { &beat } else { "play a trump" }),
+    ];
     let discards = discards(view.game(), hand).into_iter().map(|cards| void(&format!("discard {cards}")));
-    let mut duties = duties.into_iter().chain(hand.must_discard().iter().copied().zip(discards));
-    duties.find(|(due, _)| !(*due & view.held().cards()).is_empty())
+    let duties = hand.compiled().duties(Cards::of_suit(led), winning.card);
+    duties.zip(sentences.into_iter().chain(discards)).find(|(due, _)| !(*due & view.held().cards()).is_empty())
 }
 
 /// Says why the seat of `view` must trump or discard certain cards, if it is to move and that rules out a card which
