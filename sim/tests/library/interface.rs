@@ -79,6 +79,21 @@ fn an_error_says_what_it_is_about_and_keeps_its_source() {
 }
 
 #[test]
+fn the_options_of_another_command_are_refused() {
+    let error = refusal(Config::tournament("tricks").margin(1.0));
+    assert!(error.to_string().contains("are for `salad compare`"), "{error}");
+    for (keywords, cause) in [
+        (r#"{"game": "solo", "steps": 5}"#, "only `salad train`"),
+        (r#"{"game": "solo", "command": "solo", "pick": 9}"#, "only `salad tune`"),
+        (r#"{"game": "solo", "command": "tune", "pick": 9, "steps": 5}"#, "only `salad t"),
+        (r#"{"game": "solo", "people": ["Ann"]}"#, "a playtest's"),
+    ] {
+        let error = salad::internal::from_keywords(keywords, None).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn an_agent_that_fails_or_panics_is_quoted() {
     let error = refusal(with_own(|| PerTurn::new(|_: Turn<'_, Tricks>| Err(io::Error::other("out of ideas").into()))));
     assert_eq!((error.kind(), error.subject()), (ErrorKind::Failure, Subject::Agent));

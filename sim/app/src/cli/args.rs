@@ -251,7 +251,7 @@ pub(super) struct TournamentArgs {
 
 impl TournamentArgs {
     fn config(self, command: Command) -> Result<Config> {
-        let config = game_and_agents(self.rules.config()?.for_command(command), self.words);
+        let config = game_and_agents(self.rules.config()?.for_command(command)?, self.words);
         Ok(self.bulk.apply(self.table.apply(config)))
     }
 }
@@ -280,7 +280,7 @@ pub(super) struct SoloArgs {
 
 impl SoloArgs {
     pub(super) fn config(self) -> Result<Config> {
-        let mut config = self.rules.config()?.for_command(Command::Solo);
+        let mut config = self.rules.config()?.for_command(Command::Solo)?;
         config.setting.game.get_or_insert_with(|| "solo".to_owned());
         config = given(config, listed(self.agents), Config::agents);
         config = given(config, listed(self.knowledge), Config::sources);

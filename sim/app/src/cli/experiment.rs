@@ -19,7 +19,7 @@ use crate::report;
 
 /// `stored` is the folder of a run to resume, or `None` to start a new one.
 pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
-    if config.command == Command::Tune {
+    if config.command() == Command::Tune {
         let (job, plan) = tune::TuneJob::new(config)?;
         let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
         play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
@@ -71,7 +71,7 @@ fn play<T: Serialize>(
     notices.filter(|notice| !known.contains(notice)).for_each(|notice| tell(&format!("note: {notice}")));
     print_results(config, Some(&path), || json(&finished), || document(&finished.results))?;
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
-    if config.command == Command::Tune {
+    if config.command() == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();
         tell(&format!("To play the best: {}", shell_line(&["salad", "tournament", "--config", &best])));
     }

@@ -48,7 +48,7 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
     run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
     let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
     let began = run.progress();
-    let most = if config.command == Command::Compare { "up to " } else { "" };
+    let most = if config.command() == Command::Compare { "up to " } else { "" };
     let left = began.total - began.games;
     tell(&match began.games {
         0 => format!("Playing {most}{} with seed {}, into {folder}", counted(left, "game"), run.seed()),

@@ -68,7 +68,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             let mut config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
             config.lineup.allow_exec = allow_exec;
             config.run.json = json;
-            if matches!(config.command, Command::Tune | Command::Strategy) {
+            if matches!(config.command(), Command::Tune | Command::Strategy) {
                 return experiment::run(&config, Some(&run));
             }
             open_and_run(&config, |watch| Run::resume_watched(&run, &config, watch))

@@ -41,7 +41,7 @@ fn document(lines: &[&str], seed: u64) -> Document {
     let facts = facts(config.game_name().unwrap_or("solo")).unwrap();
     let mut watch = |_: &_| ControlFlow::Continue(());
     let saved = config.clone().out(folder.path().join("run"));
-    match config.command {
+    match config.command() {
         Command::Tune => {
             let (job, plan) = salad_studies::tune::TuneJob::new(&saved).unwrap();
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();

@@ -1,7 +1,6 @@
 //! The commands that make a run, and the options that only one of them takes.
 
 use salad_base::{Error, Result};
-use salad_stats::summary::Metric;
 use serde::{Deserialize, Serialize};
 
 use super::training::TrainOptions;
@@ -30,33 +29,29 @@ pub enum Command {
     Playtest,
 }
 
-/// The options of one command. A config never holds the options of two.
-///
-/// A config file is read before the command is known, so its first such key chooses the variant. Planning then
-/// checks that variant against the command.
-#[derive(Clone, Debug, Default)]
-pub enum CommandOptions {
-    #[default]
-    None,
-    Compare(CompareOptions),
+/// A command, with the options that are its alone. A job cannot hold the options of another command.
+#[derive(Clone, Debug)]
+pub enum Job {
+    /// A command that has been given no such options.
+    Plain(Command),
     Train(TrainOptions),
     Tune(TuneOptions),
     /// The name of each `person` among the agents.
     Playtest(Vec<String>),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CompareOptions {
-    pub metric: Option<Metric>,
-    pub margin: Option<f64>,
+impl Default for Job {
+    fn default() -> Self {
+        Self::Plain(Command::default())
+    }
 }
 
-/// Defines a method that gives one command's options, to read or to change. It refuses if the config has another
-/// command's options.
+/// Defines a method that gives one command's options, to read or to change. A plain job becomes a job of that command,
+/// and a job that has another command's options is refused.
 macro_rules! options_of {
     ($method:ident, $variant:ident, $options:ty) => {
         pub fn $method(&mut self) -> Result<&mut $options> {
-            if let Self::None = self {
+            if let Self::Plain(_) = self {
                 *self = Self::$variant(Default::default());
             }
             match self {
@@ -67,31 +62,34 @@ macro_rules! options_of {
     };
 }
 
-impl CommandOptions {
-    options_of!(comparing, Compare, CompareOptions);
+impl Job {
     options_of!(training, Train, TrainOptions);
     options_of!(tuning, Tune, TuneOptions);
     options_of!(people, Playtest, Vec<String>);
 
-    /// Refuses options that `command` does not take.
-    pub(crate) fn check(&self, command: Command) -> Result<()> {
-        match (self, command) {
-            (Self::None, _)
-            | (Self::Compare(_), Command::Compare)
-            | (Self::Train(_), Command::Train)
-            | (Self::Tune(_), Command::Tune)
-            | (Self::Playtest(_), Command::Playtest) => Ok(()),
-            _ => Err(self.refusal()),
+    pub fn command(&self) -> Command {
+        match self {
+            Self::Plain(command) => *command,
+            Self::Train(_) => Command::Train,
+            Self::Tune(_) => Command::Tune,
+            Self::Playtest(_) => Command::Playtest,
         }
+    }
+
+    /// Makes this a job of `command`, unless it has options that `command` does not take.
+    pub fn set_command(&mut self, command: Command) -> Result<()> {
+        if let Self::Plain(own) = self {
+            *own = command;
+        }
+        if self.command() == command { Ok(()) } else { Err(self.refusal()) }
     }
 
     /// The error for these options in any command but their own.
     fn refusal(&self) -> Error {
         Error::bad_input(match self {
-            Self::None | Self::Compare(_) => "metric and margin are for `salad compare`",
             Self::Train(_) => "the config has keys that only `salad train` takes",
             Self::Tune(_) => "the config has keys that only `salad tune` takes",
-            Self::Playtest(_) => "the config is a playtest's, and has people in it",
+            _ => "the config is a playtest's, and has people in it",
         })
     }
 }

@@ -12,10 +12,9 @@ use salad_tables::profiles::KnowledgeSource;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::Config;
-use super::command::CommandOptions;
 use super::grid::{Axis, unquoted};
 use super::tuning::TuneOptions;
+use super::{Config, Job};
 use crate::config::training::{Named, TrainOptions};
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
@@ -157,7 +156,7 @@ impl ConfigFile<'_> {
         match key.replace('-', "_").as_str() {
             // An empty list asks for nothing, so it may stand in the config of any command.
             "target" | "keep" | "across" | "opponent" | "people"
-                if is_empty_list && matches!(config.options, CommandOptions::None) => {}
+                if is_empty_list && matches!(config.job, Job::Plain(_)) => {}
             "game" => config.setting.game = Some(from_value::<String>(value)?.to_lowercase()),
             "agents" => {
                 config.lineup.agents = list(value)?;
@@ -178,10 +177,12 @@ impl ConfigFile<'_> {
             "nutrient" => config.setting.nutrients = list(split_at_commas(value))?,
             "no_csv" => config.run.no_csv = from_value(value)?,
             "figures" => config.run.figures = Some(from_value(value)?),
-            "metric" => config.options.comparing()?.metric = Some(from_value(value)?),
-            "margin" => config.options.comparing()?.margin = Some(from_value(value)?),
+            "metric" => config.run.metric = Some(from_value(value)?),
+            "margin" => config.run.margin = Some(from_value(value)?),
             "json" => config.run.json = from_value(value)?,
-            "command" => config.command = from_value(value)?,
+            // A key that only one command takes decides the command, whatever this key says. So a copy of a sweep's
+            // config, with a `target` added, serves `salad tune`.
+            "command" => drop(config.job.set_command(from_value(value)?)),
             "versions" => config.stored.versions = Some(from_value(value)?),
             "format" => drop(from_value::<u32>(value)?),
             "set" => {
@@ -195,8 +196,7 @@ impl ConfigFile<'_> {
             }
             "vary" => {
                 for axis in list::<String>(value)? {
-                    let (key, values) = key_and_values(&axis)?;
-                    *config = std::mem::take(config).vary(key, values)?;
+                    *config = std::mem::take(config).with_axis(axis.parse()?);
                 }
                 self.locate_files(&mut config.run.vary);
                 config.lineup.file = Some(self.path.to_owned());
@@ -206,40 +206,38 @@ impl ConfigFile<'_> {
                 *config = std::mem::take(config).vary("variant", &variants.collect::<Vec<_>>().join(","))?;
                 config.lineup.file = Some(self.path.to_owned());
             }
-            "people" => *config.options.people()? = list(value)?,
+            "people" => *config.job.people()? = list(value)?,
             "ladder" => config.run.ladder = Some(from_value(value)?),
-            "target" => config.options.tuning()?.target = list(value)?,
-            "keep" => config.options.tuning()?.keep = list(value)?,
-            "tolerance" => config.options.tuning()?.tolerance = Some(from_value(value)?),
-            "candidates" => config.options.tuning()?.candidates = Some(count(value)?),
-            "pick" => config.options.tuning()?.pick = Some(from_value(value)?),
+            "target" => config.job.tuning()?.target = list(value)?,
+            "keep" => config.job.tuning()?.keep = list(value)?,
+            "tolerance" => config.job.tuning()?.tolerance = Some(from_value(value)?),
+            "candidates" => config.job.tuning()?.candidates = Some(count(value)?),
+            "pick" => config.job.tuning()?.pick = Some(from_value(value)?),
             "across" => {
-                for axis in list::<String>(value)? {
-                    let (key, values) = key_and_values(&axis)?;
-                    config.options.tuning()?.across.push(Axis::new(key.trim(), values)?);
-                }
-                self.locate_files(&mut config.options.tuning()?.across);
+                let across = &mut config.job.tuning()?.across;
+                *across = list::<String>(value)?.iter().map(|axis| axis.parse()).collect::<Result<_>>()?;
+                self.locate_files(across);
             }
             "check" => {
-                config.options.tuning()?.check = list(value)?;
-                config.options.tuning()?.check_file = Some(self.path.to_owned());
+                config.job.tuning()?.check = list(value)?;
+                config.job.tuning()?.check_file = Some(self.path.to_owned());
             }
-            "check_games" => config.options.tuning()?.check_games = Some(count(value)?),
+            "check_games" => config.job.tuning()?.check_games = Some(count(value)?),
             "shard" => config.run.shard = Some(from_value::<String>(value)?.parse()?),
             "sample" => config.setting.deck.sample = Some(from_value(value)?),
             key @ ("column" | "unit" | "sheet" | "decimal" | "encoding" | "any_values") => {
                 config.setting.deck.reading.set_key(key, value)?;
             }
-            "steps" => config.options.training()?.steps = Some(count(value)?),
-            "init" => config.options.training()?.init = Some(self.named(value)?),
-            "eval_opponent" => config.options.training()?.eval_opponent = Some(self.named(value)?),
+            "steps" => config.job.training()?.steps = Some(count(value)?),
+            "init" => config.job.training()?.init = Some(self.named(value)?),
+            "eval_opponent" => config.job.training()?.eval_opponent = Some(self.named(value)?),
             "opponent" => {
-                config.options.training()?.opponent = list(value)?;
+                config.job.training()?.opponent = list(value)?;
                 config.lineup.file = Some(self.path.to_owned());
             }
             key if TrainOptions::KEYS.contains(&key) || key == MODEL_FORMAT => {
                 let option: TrainOptions = from_value(Table::from_iter([(key.to_owned(), value)]).into())?;
-                let options = config.options.training()?;
+                let options = config.job.training()?;
                 *options = option.and(std::mem::take(options));
                 config.lineup.file = Some(self.path.to_owned());
             }
@@ -272,10 +270,6 @@ pub(super) fn is_key(key: &str) -> bool {
 /// A list, or one item standing for a list of one.
 fn list<T: for<'de> Deserialize<'de>>(value: Value) -> Result<Vec<T>> {
     if value.is_array() { from_value(value) } else { Ok(vec![from_value(value)?]) }
-}
-
-fn key_and_values(axis: &str) -> Result<(&str, &str)> {
-    axis.split_once('=').ok_or_else(|| Error::bad_input(format!("{axis:?} is not KEY=A,B")))
 }
 
 fn split_at_commas(value: Value) -> Value {

@@ -3,6 +3,7 @@
 
 use std::num::ParseIntError;
 use std::path::Path;
+use std::str::FromStr;
 
 use itertools::Itertools;
 use salad_base::text::toml_text;
@@ -106,6 +107,15 @@ impl Axis {
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut String> {
         let key = self.key.as_str();
         self.values.iter_mut().filter(move |value| key == "deck" || (key == "knowledge" && profile(value).is_some()))
+    }
+}
+
+impl FromStr for Axis {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (key, values) = text.split_once('=').ok_or_else(|| Error::bad_input(format!("{text:?} is not KEY=A,B")))?;
+        Self::new(key.trim(), values)
     }
 }
 

@@ -58,13 +58,14 @@ pub fn from_keywords(keys: &str, deck: Option<Vec<u8>>) -> Result<Config> {
     };
     let game = keys.get("game").and_then(Value::as_str).or(config.game_name()).map(str::to_owned);
     let from_file = config.lineup.file.take().filter(|_| !keys.contains_key("agents"));
+    let command = keys.remove("command").map_or(Ok(config.command()), from_value)?;
     for (key, value) in keys {
         check_keyword(&key, game.as_deref())?;
         apply(&mut config, &key, value).map_err(|error| error.within(&key))?;
     }
     config.lineup.file = from_file;
     config.setting.deck.content = deck;
-    Ok(config)
+    config.for_command(command)
 }
 
 fn apply(config: &mut Config, key: &str, value: Value) -> Result<()> {

@@ -35,7 +35,7 @@ use salad_tables::decks::{self, DeckOptions};
 use salad_tables::profiles::KnowledgeSource;
 use serde::{Deserialize, Serialize};
 
-pub use self::command::{Command, CommandOptions, CompareOptions};
+pub use self::command::{Command, Job};
 use self::grid::Axis;
 use self::ladder::Ladder;
 pub use self::setting::{DeckNotices, DeckSource, Setting};
@@ -63,9 +63,7 @@ pub enum Figures {
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     #[doc(hidden)]
-    pub command: Command,
-    #[doc(hidden)]
-    pub options: CommandOptions,
+    pub job: Job,
     #[doc(hidden)]
     pub setting: Setting,
     #[doc(hidden)]
@@ -90,7 +88,7 @@ pub struct AgentLineup {
     pub(crate) defined: BTreeMap<String, Arc<dyn Any + Send + Sync>>,
 }
 
-/// The options that several commands share: how much is played and measured, and where the results go.
+/// The options of the commands that play tournaments: how much is played and measured, and where the results go.
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
     pub games: Option<u64>,
@@ -101,6 +99,8 @@ pub struct RunOptions {
     pub vary: Vec<Axis>,
     pub figures: Option<Figures>,
     pub ladder: Option<Ladder>,
+    pub metric: Option<Metric>,
+    pub margin: Option<f64>,
     pub out: Option<Out>,
     pub log: Option<PathBuf>,
     pub no_csv: bool,
@@ -137,19 +137,19 @@ impl Config {
     /// The solo game at every nutrient. Left to itself, it plays a newcomer and then better players. Named
     /// [`agents`](Self::agents) play as `people` and at every level, unless the [`knowledge`](Self::knowledge) is given.
     pub fn solo() -> Self {
-        Self::tournament("solo").for_command(Command::Solo)
+        Self { job: Job::Plain(Command::Solo), ..Self::tournament("solo") }
     }
 
     /// Two [`agents`](Self::agents), which play each deal twice and swap seats in between. The run ends when one is
     /// known to be stronger, when they are known to differ by less than the [`margin`](Self::margin), or when the
     /// [`games`](Self::games) run out.
     pub fn compare(game: &str) -> Self {
-        Self::tournament(game).for_command(Command::Compare)
+        Self { job: Job::Plain(Command::Compare), ..Self::tournament(game) }
     }
 
     /// A tournament for each combination of the values given to [`vary`](Self::vary), all on the same deals.
     pub fn sweep(game: &str) -> Self {
-        Self::tournament(game).for_command(Command::Sweep)
+        Self { job: Job::Plain(Command::Sweep), ..Self::tournament(game) }
     }
 
     /// Reads a TOML config, or the `run.toml` of a run to repeat. Paths in it are relative to it.
@@ -309,25 +309,19 @@ impl Config {
 
     /// Adds a key to the grid, with its values between commas: a rule key, `players`, `knowledge`, an agent
     /// such as `agent.0`, or an agent's option such as `agent.0.worlds`.
-    pub fn vary(mut self, key: &str, values: &str) -> Result<Self, Error> {
-        let axis = Axis::new(key.trim(), values)?;
-        match self.run.vary.iter_mut().find(|other| other.key == axis.key) {
-            Some(other) => *other = axis,
-            None => self.run.vary.push(axis),
-        }
-        Ok(self)
+    pub fn vary(self, key: &str, values: &str) -> Result<Self, Error> {
+        Ok(self.with_axis(Axis::new(key.trim(), values)?))
     }
 
     /// What a comparison goes by. By default, points in `tricks`, wins in `master` and the score in `solo`.
     pub fn metric(self, metric: Metric) -> Self {
-        // If the config has another command's options, planning refuses it.
-        self.with(|config| config.options.comparing().into_iter().for_each(|options| options.metric = Some(metric)))
+        self.with(|config| config.run.metric = Some(metric))
     }
 
     /// The difference that is too small to matter in a comparison. By default 2 points, 0.01 of the wins, or 0.05
     /// of a score.
     pub fn margin(self, margin: f64) -> Self {
-        self.with(|config| config.options.comparing().into_iter().for_each(|options| options.margin = Some(margin)))
+        self.with(|config| config.run.margin = Some(margin))
     }
 
     /// How many balance figures to gather.
@@ -360,8 +354,13 @@ impl Config {
         self
     }
 
-    pub fn for_command(self, command: Command) -> Self {
-        Self { command, ..self }
+    pub fn command(&self) -> Command {
+        self.job.command()
+    }
+
+    /// The same config for `command`. It is an error if the config has the options of another command.
+    pub fn for_command(mut self, command: Command) -> Result<Self> {
+        self.job.set_command(command).map(|()| self)
     }
 
     /// Replaces the agents. `file` is the config file that named them, if any.
@@ -377,6 +376,15 @@ impl Config {
     /// Replaces every key of `--vary`.
     pub fn grid(self, axes: Vec<Axis>) -> Self {
         self.with(|config| config.run.vary = axes)
+    }
+
+    /// Adds a key to the grid, or gives it other values.
+    fn with_axis(mut self, axis: Axis) -> Self {
+        match self.run.vary.iter_mut().find(|other| other.key == axis.key) {
+            Some(other) => *other = axis,
+            None => self.run.vary.push(axis),
+        }
+        self
     }
 
     /// Takes a key out of the grid, since a flag has given it one value.
@@ -418,14 +426,14 @@ impl Config {
 
     /// Whether any agent is an outside bot, which is another program.
     pub fn has_programs(&self) -> bool {
-        let checkers = if let CommandOptions::Tune(options) = &self.options { &options.check[..] } else { &[] };
+        let checkers = if let Job::Tune(options) = &self.job { &options.check[..] } else { &[] };
         let mut agents = self.lineup.agents.iter().chain(checkers);
         agents.any(|agent| Spec::parse(agent).is_ok_and(|spec| spec.name == bots::NAME))
     }
 
     /// In a playtest, the name of each `person` among the agents.
     pub fn people(&self) -> &[String] {
-        if let CommandOptions::Playtest(people) = &self.options { people } else { &[] }
+        if let Job::Playtest(people) = &self.job { people } else { &[] }
     }
 
     /// How to read the deck at `path`. A stored run's copy of its deck has been accepted once, so its values stand.

@@ -20,7 +20,7 @@ pub(crate) use self::agents::RETIRED_MODEL;
 pub(crate) use self::agents::agent;
 pub(crate) use self::counters::{format_1_counters, format_1_items};
 use crate::config::grid::Axis;
-use crate::config::{CommandOptions, Config};
+use crate::config::{Config, Job};
 
 /// Earlier releases played a model under any rules. So the options of a stored run let its models play, for as long as
 /// the user leaves its rules as they are.
@@ -110,10 +110,10 @@ pub fn playtest(config: &mut Config, stored: &Config) -> Option<String> {
 /// Makes `config` go on with a `stored` training run.
 pub fn training(config: &mut Config, stored: &Config) -> Result<()> {
     go_on(config, stored);
-    let CommandOptions::Train(stored) = &stored.options else {
+    let Job::Train(stored) = &stored.job else {
         return Err(Error::bad_input("the stored run is not a training run"));
     };
-    let options = config.options.training()?;
+    let options = config.job.training()?;
     options.method = options.method.or(stored.method);
     options.width = options.width.or(stored.width);
     // The first release had one format of model, so its runs do not name it.

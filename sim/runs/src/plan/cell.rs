@@ -115,11 +115,11 @@ impl<G: SimGame> Cell<G> {
                 *revisions = game.heuristic_revisions().max(*revisions);
             }
         }
-        let schedule = match config.command {
+        let schedule = match config.command() {
             Command::Compare => Schedule::mirrored(players),
             _ => Schedule::new(&list, players, *seed)?,
         };
-        let detail = match (config.command, config.run.figures.unwrap_or_default()) {
+        let detail = match (config.command(), config.run.figures.unwrap_or_default()) {
             (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
             (Command::Strategy, Figures::All) => Detail::Habits,
             (Command::Tournament, Figures::Sampled) => Detail::Sampled,
@@ -130,7 +130,7 @@ impl<G: SimGame> Cell<G> {
         // What a claim causes is measured by asking the next seats what they would have played without it. But an agent
         // that may have a memory must never be shown a position that did not happen.
         let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
-        let shows_figures = detail > Detail::Standings && config.command != Command::Strategy;
+        let shows_figures = detail > Detail::Standings && config.command() != Command::Strategy;
         let wants_talk = game.has_talk() && shows_figures;
         notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
             format!(
@@ -138,7 +138,7 @@ impl<G: SimGame> Cell<G> {
             )
         }));
         let measures_talk = wants_talk && remembers.is_none();
-        let in_sweep = config.command == Command::Sweep;
+        let in_sweep = config.command() == Command::Sweep;
         let seating = TableSetup { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),

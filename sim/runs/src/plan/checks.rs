@@ -13,7 +13,8 @@ const MAX_THREADS: usize = 1024;
 /// Refuses flags that are out of range, or that would do nothing in this command.
 pub(super) fn check_flags(game: &Facts, config: &Config) -> Result<()> {
     use Command::{Compare, Solo, Strategy, Sweep, Tournament, Train, Tune};
-    let Config { command, setting, lineup, run, .. } = config;
+    let Config { setting, lineup, run, .. } = config;
+    let command = config.command();
     require!(
         run.games.is_none_or(|games| (1..=MAX_GAMES).contains(&games)),
         "--games must be from 1 to {}",
@@ -23,7 +24,10 @@ pub(super) fn check_flags(game: &Facts, config: &Config) -> Result<()> {
         run.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)),
         "--threads must be from 1 to {MAX_THREADS}"
     );
-    config.options.check(*command)?;
+    require!(
+        command == Compare || (run.metric.is_none() && run.margin.is_none()),
+        "metric and margin are for `salad compare`"
+    );
     require!(
         run.ladder.is_none() || matches!(command, Tournament | Sweep | Tune),
         "ladder is for a tournament, a sweep or `salad tune`"
@@ -32,13 +36,13 @@ pub(super) fn check_flags(game: &Facts, config: &Config) -> Result<()> {
         run.vary.is_empty() || matches!(command, Sweep | Train | Tune),
         "the config has `vary`, which is for `salad sweep`"
     );
-    require!(*command != Sweep || !run.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
-    require!(*command != Compare || lineup.agents.len() == 2, "compare takes two agents, not {}", lineup.agents.len());
+    require!(command != Sweep || !run.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
+    require!(command != Compare || lineup.agents.len() == 2, "compare takes two agents, not {}", lineup.agents.len());
     require!(
         run.shard.is_none() || !matches!(command, Compare | Train | Tune | Strategy),
         "only a tournament, a solo run or a sweep can be cut into shards"
     );
-    if *command == Solo {
+    if command == Solo {
         require!(game.has_nutrient, "the solo command plays solo, but the config is for {}", game.name);
     } else {
         require!(

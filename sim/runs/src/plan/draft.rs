@@ -42,7 +42,7 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn new(facts: &'static Facts, assets: AssetCache, mut config: Config) -> Result<Self> {
         check_flags(facts, &config)?;
-        if config.command == Command::Solo && config.lineup.agents.is_empty() && config.setting.knowledge.is_empty() {
+        if config.command() == Command::Solo && config.lineup.agents.is_empty() && config.setting.knowledge.is_empty() {
             config = config.agents([facts.usual_agent].into_iter().chain(BETTER_PLAYERS));
             config.setting.knowledge.push(KnowledgeSource::default());
         }
@@ -55,9 +55,8 @@ impl Draft {
             passing.push(format!("the other shards must have the same seed: give them --seed {seed}"));
         }
         let mut duel = None;
-        if config.command == Command::Compare {
-            let options = config.options.comparing()?;
-            duel = Some(facts.duel(options.metric, options.margin)?);
+        if config.command() == Command::Compare {
+            duel = Some(facts.duel(config.run.metric, config.run.margin)?);
             if let [first, second] = &mut config.lineup.agents[..]
                 && first == second
             {
@@ -110,7 +109,8 @@ impl Draft {
         rules.remove("nutrient");
         let has_one_deck = facts.has_food && !config.varies("deck");
         let is_own_deck = has_one_deck && decks.iter().any(|(_, deck)| *deck != Deck::default());
-        let Config { command, setting, lineup, run, .. } = config;
+        let command = config.command();
+        let Config { setting, lineup, run, .. } = config;
         let knowledge = given_or(&setting.knowledge, &[KnowledgeSource::default()]);
         let options = Resolved {
             command,
@@ -160,7 +160,7 @@ impl Draft {
 fn size(config: &Config, schedules: &[&Schedule], notices: &mut Vec<String>) -> (u64, u64) {
     let asked = config.run.games.unwrap_or(DEFAULT_GAMES);
     // These commands count the games of each agent apart, so their count is one of deals.
-    if matches!(config.command, Command::Solo | Command::Train | Command::Playtest) {
+    if matches!(config.command(), Command::Solo | Command::Train | Command::Playtest) {
         return (asked, asked);
     }
     let deals = schedules.iter().map(|cell| cell.deals_for(asked)).max().unwrap_or(0);

@@ -32,7 +32,7 @@ use self::entrant::{EntrantCache, entrants_of};
 use self::resolved::Resolved;
 use self::schedule::MAX_TABLES;
 use crate::config::grid::{self, Variant};
-use crate::config::{Command, CommandOptions, Config};
+use crate::config::{Command, Config};
 use crate::migrate;
 
 /// The part of a plan that has the same type for every game.
@@ -87,18 +87,17 @@ pub fn plan<G: SimGame>(config: &Config) -> Result<(Outline, Vec<Cell<G>>)> {
 
 /// The game and the agents of a config, for one game outside any run. Also gives the seed and the notices.
 pub fn one_cell<G: SimGame>(config: &Config) -> Result<(Cell<G>, u64, Vec<String>)> {
-    let mut config = config.clone().for_command(Command::Tournament);
+    let mut config = config.clone().for_command(Command::Tournament)?;
     // The `run.toml` of a comparison may give the setting too.
-    if let CommandOptions::Compare(_) = config.options {
-        config.options = CommandOptions::None;
-    }
+    config.run.metric = None;
+    config.run.margin = None;
     compiled_once!(one_cell_as: fn(Config) -> Result<(Cell<G>, u64, Vec<String>)>)(config)
 }
 
 fn plan_as<G: SimGame>(config: Config) -> Result<(Outline, Vec<Cell<G>>)> {
     let mut draft = Draft::new(&G::FACTS, AssetCache::new::<G>(), config)?;
     let mut known = EntrantCache::<G>::new();
-    let variants = if draft.config.command == Command::Solo {
+    let variants = if draft.config.command() == Command::Solo {
         let (entrants, _) = entrants_of(&draft.config, &mut draft.assets, &mut known)?;
         draft.solo_variants(&entrants.iter().map(|own| (own.label.as_str(), own.knowledge.is_some())).collect_vec())?
     } else {

@@ -147,15 +147,15 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
 /// Refuses the kinds of run that are not one list of games.
 pub(super) fn check_plain(config: &Config) -> Result<()> {
     require!(
-        config.command != Command::Train,
+        config.command() != Command::Train,
         "this is a training run; use `salad train --resume` or `salad train --config`"
     );
     require!(
-        !matches!(config.command, Command::Tune | Command::Strategy),
+        !matches!(config.command(), Command::Tune | Command::Strategy),
         "this is a run of `salad tune` or `salad strategy`, which keeps figures and no games; use `salad report` or `salad resume`"
     );
     require!(
-        config.command != Command::Playtest,
+        config.command() != Command::Playtest,
         "this is a playtest; go on with it by the `salad play` or `salad serve` that began it"
     );
     Ok(())

@@ -96,7 +96,7 @@ impl<G: Game> Replay<G> {
 }
 
 fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G>> {
-    if config.command == Command::Playtest {
+    if config.command() == Command::Playtest {
         return in_playtest(run, config, number);
     }
     check_plain(config)?;

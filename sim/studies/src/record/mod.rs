@@ -67,7 +67,7 @@ pub fn record(
     let tensors = observe.iter().unique().map(|name| name.trim().parse().map_err(Error::bad_input));
     let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
     require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
-    let config = config.clone().for_command(Command::Tournament).games(config.run.games.unwrap_or(DEFAULT_GAMES));
+    let config = config.clone().for_command(Command::Tournament)?.games(config.run.games.unwrap_or(DEFAULT_GAMES));
     for_game!(config.game_name(), G => record_as::<G>(&config, &tensors, out, watch))
 }
 

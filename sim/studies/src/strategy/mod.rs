@@ -43,7 +43,7 @@ impl StrategyJob {
         require!(config.lineup.agents.len() <= 1, "strategy describes one agent, not {}", config.lineup.agents.len());
         require!(config.run.figures.is_none(), "strategy gathers its own figures; leave `figures` out");
         let seed = config.run.seed.map_or_else(fresh_seed, Ok)?;
-        let base = config.clone().for_command(Command::Strategy).games(config.run.games.unwrap_or(GAMES)).seed(seed);
+        let base = config.clone().for_command(Command::Strategy)?.games(config.run.games.unwrap_or(GAMES)).seed(seed);
         let outline = Run::in_memory(&base)?.into_outline();
         let agent = outline.options.agents[0].clone();
         require!(

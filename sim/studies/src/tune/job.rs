@@ -16,7 +16,7 @@ use salad_play::games::{SimGame, for_game};
 use salad_runs::config::grid::{self, Axis};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::tuning::TuneOptions;
-use salad_runs::config::{Command, Config, DeckNotices, Figures};
+use salad_runs::config::{Config, DeckNotices, Figures};
 use salad_runs::migrate;
 use salad_runs::plan::Outline;
 use salad_runs::run::Run;
@@ -46,7 +46,7 @@ const PROBES: [u64; 2] = [16, 400];
 const PROBED_CANDIDATES: usize = 8;
 
 pub struct TuneJob {
-    /// The unchanged rules, with no tuning options left.
+    /// The config of the unchanged rules.
     pub(super) base: Config,
     pub(super) options: TuneOptions,
     pub(super) space: Space,
@@ -64,8 +64,8 @@ pub struct TuneJob {
 
 impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
-        let mut base = config.clone().for_command(Command::Tune).with(migrate::allow_stored_models);
-        let options = std::mem::take(&mut base.options).tuning()?.clone();
+        let mut base = config.clone().with(migrate::allow_stored_models);
+        let options = base.job.tuning()?.clone();
         if base.lineup.agents.is_empty() {
             base.lineup.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
         }

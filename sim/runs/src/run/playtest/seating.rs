@@ -34,7 +34,7 @@ pub enum Sitter {
 ///
 /// The first of the `extra` agents is the stand-in. With none, it is the strongest fast agent that fits.
 pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) -> Result<Config> {
-    let mut config = base.for_command(Command::Playtest).players(seats.len()).games(1);
+    let mut config = base.for_command(Command::Playtest)?.players(seats.len()).games(1);
     config.lineup.agents.clear();
     let fits = |agent: &str| one_cell::<G>(&config.clone().agents([agent])).is_ok();
     let extra =
@@ -43,7 +43,7 @@ pub fn config<G: SimGame>(base: Config, seats: Vec<Sitter>, extra: Vec<String>) 
         let agent = match sitter {
             Sitter::Agent(agent) => agent,
             Sitter::Person { name, handicap } => {
-                config.options.people()?.push(printable(&name.split_whitespace().join(" ")));
+                config.job.people()?.push(printable(&name.split_whitespace().join(" ")));
                 let handicap = handicap.filter(|&points| points != 0).map(|points| format!(",{HANDICAP}={points}"));
                 format!("{PERSON}:label={PERSON} {seat}{}", handicap.unwrap_or_default())
             }
