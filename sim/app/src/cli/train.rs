@@ -7,8 +7,8 @@ use std::process::Command as Process;
 use clap::{Args, Parser};
 use salad_base::count::parse_count;
 use salad_base::{Error, Result, require};
+use salad_runs::config::Config;
 use salad_runs::config::training::TrainOptions;
-use salad_runs::config::{Command, Config};
 use salad_studies::training::TrainPlan;
 
 use super::args::{Cli, Subcommands};
@@ -60,13 +60,13 @@ impl TrainArgs {
         let saved = out.as_deref().filter(|_| resume).map(TrainPlan::saved_options).transpose()?;
         self.rules.config = self.rules.config.or(saved);
 
-        let mut config = self.rules.config()?.for_command(Command::Train);
+        let mut config = self.rules.config()?;
         config = given(self.grid.apply(self.table.apply(config))?, self.game.as_deref(), Config::game);
         config = given(self.run.apply(config), self.games, Config::games);
         if !self.training.opponent.is_empty() {
             config.lineup.file = None;
         }
-        let options = config.options.training()?;
+        let options = config.job.training()?;
         *options = self.training.over(options.clone());
         TrainPlan::new(config, out, resume)
     }

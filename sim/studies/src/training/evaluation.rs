@@ -12,7 +12,7 @@ use salad_engine::Rng;
 use salad_play::games::SimGame;
 use salad_runs::config::grid::variants;
 use salad_runs::config::training::HEURISTIC;
-use salad_runs::config::{Command, Config, Figures};
+use salad_runs::config::{Config, Figures};
 use salad_runs::run::Run;
 use salad_stats::numbers::shown;
 use salad_stats::summary::{Interval, Summary};
@@ -107,14 +107,14 @@ impl TrainPlan {
     /// A tournament for each setting, with the opponent in every seat.
     fn tournaments(&self) -> Result<Vec<Config>> {
         let mut base = self.config.clone();
-        let named_in = std::mem::take(&mut base.options).training()?.eval_opponent.take().and_then(|agent| agent.file);
+        let named_in = std::mem::take(&mut base.job).training()?.eval_opponent.take().and_then(|agent| agent.file);
         let tournaments = variants(&base)?.into_iter().zip(&self.decks).map(|(variant, deck)| {
             // The foods and the profiles of knowledge come from memory, and their files are not read again. A file may
             // have moved, and under `--sample` another seed would draw other foods.
             let mut config = deck.iter().fold(variant.config, Config::foods);
             config.setting.profile_contents = self.outline.profile_contents();
             let config = config.agents_from(vec![self.eval_opponent().to_owned()], named_in.clone());
-            config.for_command(Command::Tournament).grid(Vec::new()).figures(Figures::None)
+            config.grid(Vec::new()).figures(Figures::None)
         });
         Ok(tournaments.collect())
     }
@@ -164,7 +164,7 @@ mod tests {
     fn the_intervals_of_an_evaluation_and_of_the_gain_cover() {
         let model = Arc::new(Model::small::<Solo>().unwrap());
         let judge = |seed: u64| {
-            let config = Config::tournament("solo").for_command(Command::Train).games(40).threads(1).seed(seed);
+            let config = Config::tournament("solo").games(40).threads(1).seed(seed);
             let plan = TrainPlan::new(config, None, false).unwrap();
             let point = plan.evaluate::<Solo>(&model).unwrap();
             let [own, opponent] = plan.fresh_figures::<Solo>(&model).unwrap();

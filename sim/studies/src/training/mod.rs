@@ -77,7 +77,7 @@ impl TrainPlan {
             migrate::training(&mut config, &Config::load(saved)?)?;
         }
         require!(
-            resume || config.options.training()?.model_format != Some(1),
+            resume || config.job.training()?.model_format != Some(1),
             "new models are no longer trained in format 1; take model_format out of the config"
         );
         let mut plan = Self::settle(config, model, resume)?;
@@ -110,7 +110,7 @@ impl TrainPlan {
 
     fn of<G: SimGame>(mut config: Config, model: Option<PathBuf>, resume: bool) -> Result<Self> {
         let has_deck = config.setting.deck.path.is_some() || config.varies("deck");
-        let training = config.options.training()?;
+        let training = config.job.training()?;
         let init = training.init.as_ref().map(starting_model::<G>).transpose()?;
         if let Some(init) = &init {
             training.match_model(init.networks()[0].width, init.format() as u32)?;
