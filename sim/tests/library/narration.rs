@@ -112,6 +112,35 @@ fn every_turn_under_any_rules_can_be_told_typed_written_down_and_advised() {
 }
 
 #[test]
+fn a_seat_is_told_the_duty_that_limits_its_cards() {
+    let mut told = Vec::new();
+    for (preset, seed) in ["barbu", "king"].into_iter().cartesian_product(0..4) {
+        let game = one_cell::<Tricks>(&Config::default().preset(preset).unwrap().seed(0)).unwrap().0.game;
+        let mut state = game.start(Deal::new(seed, 0), &[]);
+        let mut rng = Rng::new(seed);
+        while game.turn(&state).is_some() {
+            let view = mover(&game, &state);
+            let step = view.legal().choose(&mut rng).unwrap();
+            if let Some(why) = game.why_limited(&state, Voice::default()) {
+                let trumps = view.this_hand().trumps();
+                let duty = match Some(Card::of(step).unwrap().suit()) {
+                    _ if trumps.is_none() => "You cannot follow suit, so you must discard",
+                    suit if suit == view.led() => "Trumps were led, so you must beat",
+                    _ if preset == "barbu" && trumps == view.winning().map(|play| play.card.suit()) => {
+                        "You cannot follow suit, so you must beat"
+                    }
+                    _ => "You cannot follow suit, so you must play a trump",
+                };
+                assert!(why.starts_with(duty), "{why} in {view:?}");
+                told.push(duty);
+            }
+            game.play_unchecked(&mut state, step);
+        }
+    }
+    assert_eq!(told.iter().unique().count(), 4);
+}
+
+#[test]
 fn the_heuristic_takes_a_jack_of_diamonds_that_is_worth_minus_ten() {
     let (config, keys) =
         read_position(Config::default(), "../configs/positions/jack-of-diamonds.toml".as_ref()).unwrap();
