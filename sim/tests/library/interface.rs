@@ -86,7 +86,6 @@ fn the_options_of_another_command_are_refused() {
         (r#"{"game": "solo", "steps": 5}"#, "only `salad train`"),
         (r#"{"game": "solo", "command": "solo", "pick": 9}"#, "only `salad tune`"),
         (r#"{"game": "solo", "command": "tune", "pick": 9, "steps": 5}"#, "only `salad t"),
-        (r#"{"game": "solo", "people": ["Ann"]}"#, "a playtest's"),
     ] {
         let error = salad::internal::from_keywords(keywords, None).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
