@@ -93,7 +93,7 @@ pub mod internal {
     pub use salad_base::text::{from_cell, grouped, shell_line};
     pub use salad_play::environment::{Autoreset, Batch, BatchOptions, History, Opponent, Outputs, legal_actions};
     pub use salad_play::games::{Method, SimGame, for_game, names as game_names};
-    pub use salad_play::session::asking::{action_values, decide};
+    pub use salad_play::session::asking::decide;
     pub use salad_runs::config::keywords::from_keywords;
     pub use salad_runs::config::training::{Decks, Device, PlayoutPolicy};
     pub use salad_runs::plan::entrant::{check_agent, named_model};

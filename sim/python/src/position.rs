@@ -1,6 +1,7 @@
 //! The position inside a `saladsim.State`: the rules, and the engine's state with all of its hidden cards.
 //!
-//! Programs copy positions by the million, so a position keeps no earlier states and has no undo.
+//! A position is not a `Session`, which owns its agents, its rules and its first state. Programs copy positions by the
+//! million, so a position shares its rules, keeps no earlier states and has no undo. Both ask agents through `asking`.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -9,9 +10,11 @@ use std::sync::Arc;
 use salad::agents::internal::Tensor;
 use salad::agents::{Agent, Sight, Turn};
 use salad::engine::{Move, Rng, Seat, View, Worlds};
-use salad::internal::{SimGame, action_values, decide, legal_actions};
+use salad::internal::{SimGame, legal_actions};
 use salad::serde_json::{Map, Value};
 use salad::{Error, Subject};
+use salad_play::games::narration::mover;
+use salad_play::session::asking::{action_values, decide, game_over};
 
 use crate::rules::SharedRules;
 use crate::tensors::Shaped;
@@ -60,7 +63,7 @@ impl<G: SimGame> GamePosition<G> {
     /// What the seat to move may know.
     #[inline]
     fn mover(&self) -> View<'_, G> {
-        Turn::new(&*self.game, &self.state, Sight::View).view()
+        mover(&*self.game, &self.state)
     }
 
     /// The legal move that an action stands for, or an error that lists the legal actions.
@@ -168,10 +171,6 @@ impl<G: SimGame> AnyPosition for GamePosition<G> {
         let (agent, turn) = self.turn_for(agent)?;
         action_values(agent, &turn, |agent| decide(agent, &turn))
     }
-}
-
-fn game_over() -> Error {
-    Error::bad_input("the game is over, so no seat is to move")
 }
 
 /// Visits each food in a view's JSON whose values the seat has seen, with the food's name and fields.

@@ -14,6 +14,7 @@ use salad_engine::{Game, Move, Rng, Worlds};
 use salad_stats::interval::{share_interval, skewed_interval, student};
 use salad_stats::summary::{Interval, Metric};
 
+use super::asking::game_over;
 use super::judge::Judge;
 use crate::games::SimGame;
 use crate::games::narration::mover;
@@ -58,8 +59,7 @@ fn rank_moves<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) 
     let view = mover(game, state);
     let stream = || Rng::new(seed.rotate_left(32) ^ u64::from(game.decisions(state)));
     let mut rng = stream();
-    let mut sampler =
-        view.worlds(&mut rng).ok_or_else(|| Error::bad_input("the game is over, so no seat is to move"))?;
+    let mut sampler = view.worlds(&mut rng).ok_or_else(game_over)?;
     let worlds = (0..judge.worlds_to_watch()).map(|_| sampler.draw(&mut rng).clone()).collect_vec();
     let moves = view.legal().iter().collect_vec();
     let (values, happenings) = rayon::join(

@@ -6,6 +6,11 @@ use salad_engine::Move;
 
 use crate::games::SimGame;
 
+/// The error for a question about the seat to move, once there is none.
+pub fn game_over() -> Error {
+    Error::bad_input("the game is over, so no seat is to move")
+}
+
 /// The agent's move. It is an error if the move is not legal.
 pub fn decide<G: SimGame>(agent: &mut dyn Agent<G>, turn: &Turn<'_, G>) -> Result<Move> {
     let mut step = [Move::default()];
