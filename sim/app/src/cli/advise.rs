@@ -9,6 +9,7 @@ use salad_engine::Rng;
 use salad_play::games::narration::mover;
 use salad_play::games::{SimGame, for_game};
 use salad_play::session::advice::{self, Advice};
+use salad_play::session::asking::game_over;
 use salad_play::session::words;
 use salad_runs::config::Config;
 use salad_runs::config::position::read_position;
@@ -17,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::flags::{CoachFlags, OUTPUT, RUN, RuleFlags, TableFlags};
 use super::screen::{self, say};
-use super::{Stop, print, tell};
+use super::{Stop, note, print};
 
 #[derive(Debug, Args)]
 pub(super) struct AdviseArgs {
@@ -69,13 +70,13 @@ fn advise_as<G: SimGame>(
     let (cell, seed, notices) = one_cell::<G>(config)?;
     let written_seat = keys.get("seat").and_then(toml::Value::as_integer);
     let (game, state) = cell.game.load(keys.into(), cell.level, &mut Rng::new(seed)).map_err(in_file)?;
-    let seat = game.turn(&state).ok_or_else(|| in_file(Error::bad_input("the game is over, so no seat is to move")))?;
+    let seat = game.turn(&state).ok_or_else(|| in_file(game_over()))?;
     if let Some(own) = written_seat.filter(|&own| own != seat.index() as i64) {
         let fault = format!("it is the turn of seat {seat}, and not of seat {own}; check `first` and `plays`");
         return Err(in_file(Error::bad_input(fault)));
     }
     let judge = coach.judge(&game)?;
-    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(notices);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(config.run.threads.unwrap_or(0).min(64)).build();
     let moves = threads.map_err(Error::failed)?.install(|| advice::advise(&game, &state, &judge, seed))?;
 

@@ -7,9 +7,9 @@ use salad_engine::food::{Knowledge, Profile};
 use salad_engine::solo::NutrientRule;
 use salad_play::games::{self, Records, each_game};
 use salad_play::roster;
+use salad_runs::plan::usual_game;
 
 use super::args::Cli;
-use super::lists::usual_game;
 
 pub(super) fn script(shell: Shell) -> String {
     let mut command = Cli::command().mut_subcommands(|command| command.mut_args(with_words));

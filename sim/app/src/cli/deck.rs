@@ -84,7 +84,7 @@ pub(super) fn describe(asked: DeckArgs) -> Result<String> {
     if !asked.json {
         return Ok(printable(&in_words(&reading, &nutrients)));
     }
-    reading.notices().iter().for_each(|note| super::tell(&format!("note: {note}")));
+    super::note(reading.notices());
     #[derive(Serialize)]
     struct All {
         #[serde(flatten)]

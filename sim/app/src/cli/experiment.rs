@@ -8,12 +8,13 @@ use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
 use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
+use salad_runs::run::resume_command;
 use salad_studies::experiment::{Experiment, Halt, Plan, StudyResults, StudyStage};
 use salad_studies::{strategy, tune};
 use serde::Serialize;
 
-use super::finish::{print_results, resume_command};
-use super::{INTERRUPTED, Stop, tell};
+use super::finish::print_results;
+use super::{INTERRUPTED, Stop, note, tell};
 use crate::document::Document;
 use crate::report;
 
@@ -51,12 +52,12 @@ fn play<T: Serialize>(
     let path = experiment.path();
     let folder = path.display().to_string();
     let known = &plan.outline.notices;
-    known.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(known);
     tell(&format!("Playing with seed {}, into {folder}\n", plan.outline.options.seed));
 
     let worked = work(experiment);
     bar.finish_and_clear();
-    let kept = format!("what has been measured is kept. To go on: {}", resume_command(config, &folder));
+    let kept = format!("what has been measured is kept. To go on: {}", resume_command(&path, config.has_programs()));
     let finished = match worked {
         Ok(done) => done,
         Err(Halt::Failed(error)) if !stop.heard() => {
@@ -68,7 +69,7 @@ fn play<T: Serialize>(
         }
     };
     let notices = finished.notices.iter().chain(&finished.kept_files);
-    notices.filter(|notice| !known.contains(notice)).for_each(|notice| tell(&format!("note: {notice}")));
+    note(notices.filter(|notice| !known.contains(notice)));
     print_results(config, Some(&path), || json(&finished), || document(&finished.results))?;
     tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
     if config.command() == Command::Tune {

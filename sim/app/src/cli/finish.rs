@@ -5,10 +5,10 @@ use std::path::Path;
 use salad_base::text::{counted, grouped, shell_line};
 use salad_base::{ErrorKind, Result};
 use salad_runs::config::{Command, Config};
-use salad_runs::run::{Run, Watch};
+use salad_runs::run::{Run, Watch, resume_command};
 use salad_stats::summary::{Summary, Verdict};
 
-use super::{INTERRUPTED, Stop, print, progress, tell};
+use super::{INTERRUPTED, Stop, note, print, progress, tell};
 use crate::document::Document;
 use crate::report;
 
@@ -38,14 +38,9 @@ pub(super) fn print_results(
     print(&json())
 }
 
-/// The command that goes on with the run in `folder`.
-pub(super) fn resume_command(config: &Config, folder: &str) -> String {
-    shell_line(&["salad", "resume", folder, "--allow-exec"][..3 + usize::from(config.has_programs())])
-}
-
 /// Plays until the run ends or the user stops it, prints the results, and returns the exit status.
 pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u8> {
-    run.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(run.notices());
     let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
     let began = run.progress();
     let most = if config.command() == Command::Compare { "up to " } else { "" };
@@ -58,7 +53,7 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
 
     let (played, stopped) = progress::play(&mut run, stop);
     let reached = run.progress();
-    let resume = resume_command(config, &folder);
+    let resume = resume_command(folder.as_ref(), config.has_programs());
     let kept =
         format!("{} of {} are kept. To go on: {resume}", grouped(run.saved_games()), counted(reached.total, "game"));
     match played {

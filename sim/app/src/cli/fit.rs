@@ -68,7 +68,7 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
     }
     let (cell, deck, seed) = solo_game(&config, &guessed)?;
     let guesses = read(&deck)?;
-    let note = |notice: &str| tell(&format!("note: {}: {notice}", asked.guesses.display()));
+    let note = |notice: &str| super::note([format!("{}: {notice}", asked.guesses.display())]);
     guesses.notices.iter().for_each(|notice| note(notice));
 
     let mut nutrients = Vec::new();

@@ -68,11 +68,6 @@ pub(super) fn rules(name: Option<&str>, preset: Option<&str>) -> Result<String> 
     Ok(pages.join("\n"))
 }
 
-/// The game with every option at its default.
-pub(super) fn usual_game<G: SimGame>() -> Result<G> {
-    Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game)
-}
-
 /// How to play, as comments, and then every rule key with its value. The text is itself a valid config file.
 fn page<G: SimGame>(config: &Config) -> Result<String> {
     let game = one_cell::<G>(&config.clone().seed(0))?.0.game;

@@ -22,6 +22,7 @@ mod train;
 mod tune;
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Parser;
@@ -122,6 +123,11 @@ pub fn exit_status(result: Result<u8>) -> u8 {
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
 pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// Tells the user each notice, on a line of its own.
+fn note(notices: impl IntoIterator<Item: Display>) {
+    notices.into_iter().for_each(|notice| tell(&format!("note: {notice}")));
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no failure.

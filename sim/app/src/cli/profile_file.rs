@@ -15,7 +15,7 @@ use salad_runs::plan::one_cell;
 use salad_studies::fit::Fit;
 use salad_tables::profiles;
 
-use super::tell;
+use super::{note, tell};
 
 /// The solo game of a config, its seed and its notices. Its deck must have the `needed` nutrients, and may lack others.
 fn plan(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, u64, Vec<String>)> {
@@ -40,7 +40,7 @@ pub(super) fn deck_with(config: &Config, needed: &[Nutrient]) -> Result<Deck> {
 /// The solo game of a config, its deck with the `needed` nutrients, and its seed. Tells the user of any notices.
 pub(super) fn solo_game(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, Deck, u64)> {
     let (cell, seed, notices) = plan(config, needed)?;
-    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(notices);
     let deck = cell.deck.clone().unwrap_or_default();
     Ok((cell, deck, seed))
 }

@@ -18,7 +18,7 @@ use salad_tables::decks::{Guess, typed_value};
 use super::flags::{GAME, OUTPUT, RUN, RuleFlags, given, trimmed};
 use super::profile_file::{ProfileFile, solo_game};
 use super::screen::{self, Left};
-use super::{Stop, print, tell};
+use super::{Stop, note, print, tell};
 use crate::report;
 
 const USUAL_FOODS: usize = 24;
@@ -80,7 +80,7 @@ fn take(asked: QuizArgs) -> Result<(), Left> {
     if outlooks.is_empty() {
         return Err(refusals.remove(0).within("there are too few answers").into());
     }
-    refusals.iter().for_each(|refusal| tell(&format!("note: {refusal}, so it is left out")));
+    note(refusals.iter().map(|refusal| format!("{refusal}, so it is left out")));
     // The results are shown even if the file cannot be written.
     let saved = file.save(outlooks.iter().map(|outlook| &outlook.fit), &config);
     print(&if asked.json {

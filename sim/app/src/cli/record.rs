@@ -12,7 +12,7 @@ use salad_runs::config::Config;
 use salad_studies::record::Recorded;
 
 use super::flags::{OUTPUT, RUN, RuleFlags, RunFlags, TableFlags, game_and_agents, given};
-use super::{INTERRUPTED, Stop, print, tell};
+use super::{INTERRUPTED, Stop, note, print, tell};
 
 #[derive(Debug, Args)]
 pub(super) struct RecordArgs {
@@ -60,7 +60,7 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
     });
     bar.iter().for_each(ProgressBar::finish_and_clear);
     let recorded = recorded?;
-    recorded.notices.iter().skip(told).for_each(|notice| tell(&format!("note: {notice}")));
+    note(recorded.notices.iter().skip(told));
     let Recorded { out, games, planned, decisions, bytes, setting, .. } = &recorded;
     let [decisions, finished] = [counted(*decisions, "decision"), counted(*games, "game")];
     let words =
@@ -75,7 +75,7 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
 
 /// Tells the user what is about to be recorded, and starts the progress bar.
 fn begin(Recorded { notices, planned, seed, .. }: &Recorded) -> ProgressBar {
-    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(notices);
     tell(&format!("Recording {} with seed {seed}", counted(*planned, "game")));
     ProgressBar::new(*planned)
 }

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
-use super::{print, tell};
+use super::{note, print};
 
 #[derive(Debug, Args)]
 pub(super) struct ReplayArgs {
@@ -58,7 +58,7 @@ pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
 
 fn replay_as<G: SimGame>(asked: &ReplayArgs, config: &Config) -> Result<u8> {
     let replay = Replay::<G>::open(&asked.run, config, asked.game)?;
-    replay.notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(replay.notices());
     let judge = asked.explain.then(|| asked.coach.judge(replay.game())).transpose()?.as_ref().map(Judge::of_game);
     if !asked.json {
         return screen::status(read_out(asked, &replay, judge));

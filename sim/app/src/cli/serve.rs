@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use salad_base::{RUNS, Result};
 
-use super::{Stop, print, tell};
+use super::{Stop, note, print, tell};
 use crate::serve::{Server, ServerOptions};
 
 #[derive(Debug, Args)]
@@ -31,7 +31,7 @@ pub(super) fn serve(ServeArgs { host, port, name, runs }: ServeArgs) -> Result<u
     // Ctrl-C can stop the server at once, since a move is saved before its request is answered.
     Stop::at_once();
     let server = Server::new(&ServerOptions { host, port, name, runs })?;
-    server.notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(&server.notices);
     print(&format!("{}\n", server.link()))?;
     tell("Open that link to start a table, and keep it to yourself. Ctrl-C stops; tables go on after a restart.");
     tell(match server.is_local() {

@@ -14,11 +14,8 @@ use salad_studies::fit::games::Means;
 use salad_studies::fit::quiz::{ExpectedScore, SoloForecast};
 use salad_studies::fit::{Fit, Percentiles};
 
+use super::phrases::brief;
 use crate::document::{DataTable, Document, Entry, Section, row};
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
 
 fn two_places(figure: f64) -> String {
     number(Some(figure), 2)
@@ -65,7 +62,7 @@ pub(crate) fn document(fit: &Fit, checks: &[Check]) -> Document {
             format!("{} ({} to {})", two_places(median), two_places(low), two_places(high))
         });
         let shares = [variance.true_values, variance.slopes_and_biases, variance.shared_errors, variance.own_errors];
-        let [truth, slopes, shared, own] = shares.map(percent);
+        let [truth, slopes, shared, own] = shares.map(|share| brief(true, share));
         profile = profile
             .say(format!("The median person has slope {slope} and sigma {sigma}; the ranges hold the middle 80%."))
             .say(format!(

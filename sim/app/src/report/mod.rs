@@ -26,7 +26,6 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use salad_base::files::{read, replace};
-use salad_base::text::shell_line;
 use salad_base::{Cause, Error, Result, Subject, require};
 use salad_play::games::facts;
 use salad_runs::config::Command;
@@ -34,6 +33,7 @@ use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::versions::Versions;
 use salad_runs::migrate;
 use salad_runs::plan::resolved::KeptNotices;
+use salad_runs::run::resume_command;
 use salad_runs::store::{self, OPTIONS, REPORT, SUMMARY};
 use salad_stats::summary::Summary;
 use salad_studies::training::files::{CURVE, folder_of, read_rounds, read_rows};
@@ -194,7 +194,7 @@ fn summary<T: for<'de> Deserialize<'de>>(folder: &Path) -> Result<T> {
         path.exists(),
         "{} has not finished, so it has no {SUMMARY}; finish it with {}",
         folder.display(),
-        shell_line(&["salad", "resume", &folder.to_string_lossy()])
+        resume_command(folder, false)
     );
     let text = read(&path, "summary", MAX_BYTES)?;
     let summary = serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text));

@@ -170,11 +170,7 @@ fn goals_table(tuning: &Tuning, before: &Trial, best: &Trial) -> DataTable {
 /// A row for the best candidate and for each alternative, with a column for each goal.
 fn trade_offs(tuning: &Tuning) -> Section {
     let goals = tuning.best.figures.iter().map(|reading| reading.goal.as_str()).unique().collect_vec();
-    let excess = |own: &Reading| match own.relation {
-        Relation::Near => (own.figure.value - own.wanted).abs(),
-        Relation::AtMost => own.figure.value - own.wanted,
-        Relation::AtLeast => own.wanted - own.figure.value,
-    };
+    let excess = |own: &Reading| own.relation.excess(own.figure.value, own.wanted);
     let worst = |trial: &Trial, goal: &str| {
         let worst = trial.figures.iter().filter(|own| own.goal == goal).max_by(|a, b| excess(a).total_cmp(&excess(b)));
         Entry::number(worst.map_or("-".to_owned(), |own| {

@@ -7,11 +7,11 @@ use salad_engine::MAX_PLAYERS;
 use salad_engine::food::Knowledge;
 use salad_engine::internal::unknown;
 use salad_play::games::narration::title;
-use salad_play::games::{self, Facts, SimGame, for_game};
+use salad_play::games::{self, Facts, Records, for_game};
 use salad_play::roster::{HANDICAP, parse_handicap};
 use salad_play::spec::with_option;
 use salad_runs::config::Config;
-use salad_runs::plan::one_cell;
+use salad_runs::plan::usual_game;
 use salad_runs::run::playtest::seating::{self, Sitter};
 
 use super::fields::FormFields;
@@ -50,7 +50,7 @@ fn facts(fields: &FormFields) -> Result<&'static Facts> {
 /// The form, filled in with the `fields` of an attempt that was refused, if there was one.
 pub(super) fn form(fields: &FormFields) -> Result<Markup> {
     let facts = facts(fields)?;
-    let hands = for_game!(Some(facts.name), G => hand_names::<G>())?;
+    let hands = for_game!(Some(facts.name), G => usual_game::<G>().map(|game| game.hand_names()))?;
     let is_fresh = fields.get("seat0").is_none();
     let option = |name: &str, value: &str, words: &str, is_usual: bool| {
         let is_chosen = if is_fresh { is_usual } else { fields.get(name).unwrap_or_default() == value };
@@ -129,10 +129,6 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
             p.actions { button.primary { "Open the table" } }
         }
     })
-}
-
-fn hand_names<G: SimGame>() -> Result<Vec<String>> {
-    Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game.hand_names())
 }
 
 fn preset_hands(facts: &Facts) -> impl Iterator<Item = String> {

@@ -94,6 +94,11 @@ pub fn one_cell<G: SimGame>(config: &Config) -> Result<(Cell<G>, u64, Vec<String
     compiled_once!(one_cell_as: fn(Config) -> Result<(Cell<G>, u64, Vec<String>)>)(config)
 }
 
+/// The game with every option at its default.
+pub fn usual_game<G: SimGame>() -> Result<G> {
+    Ok(one_cell::<G>(&Config::tournament(G::NAME).seed(0))?.0.game)
+}
+
 fn plan_as<G: SimGame>(config: Config) -> Result<(Outline, Vec<Cell<G>>)> {
     let mut draft = Draft::new(&G::FACTS, AssetCache::new::<G>(), config)?;
     let mut known = EntrantCache::<G>::new();

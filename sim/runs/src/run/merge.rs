@@ -5,19 +5,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use salad_base::text::shell_line;
 use salad_base::{Error, Result, Subject, require};
 use toml::Table;
 
-use super::Run;
 use super::cells::plan_any;
 use super::repair::changed;
 use super::start::start;
+use super::{Run, resume_command};
 use crate::config::shard::Shard;
 use crate::config::{Config, Out};
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Whole};
+use crate::store::lock::Lock;
 use crate::store::stream::{Content, Stream};
 use crate::store::{self, Folder, GAMES, changed_option, fingerprint};
 
@@ -113,7 +113,7 @@ fn clear_unfinished_log(config: &Config, logs: &[ShardFile<'_>]) -> Result<()> {
     let Some(path) = config.run.log.as_ref().filter(|path| store::is_unfinished(folder) && path.is_file()) else {
         return Ok(());
     };
-    store::check_not_in_use(folder)?;
+    Lock::check_free(folder)?;
     let unreadable = |cause| Error::cannot_read(path, cause);
     let measure = |reader: &mut dyn Read, bytes: u64| {
         let mut reader = MeasuringReader::new(reader.take(bytes));
@@ -161,7 +161,7 @@ fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
             )));
         }
         // No lock is kept, since a process may hold fewer open files than a run has shards.
-        store::check_not_in_use(path)?;
+        Lock::check_free(path)?;
         parts.push(Part { folder: Folder::unlocked(path), options, shard });
     }
     parts.sort_by_key(|part| part.shard.part);
@@ -208,11 +208,7 @@ impl Part {
     }
 
     fn unfinished(&self, fault: &str) -> Error {
-        let name = self.name();
-        let shard = self.shard;
-        Error::bad_input(format!(
-            "{name} (shard {shard}) {fault}; first run {}",
-            shell_line(&["salad", "resume", &name])
-        ))
+        let resume = resume_command(&self.folder.path, false);
+        Error::bad_input(format!("{} (shard {}) {fault}; first run {resume}", self.name(), self.shard))
     }
 }

@@ -18,6 +18,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
+use salad_base::text::shell_line;
 use salad_base::{Error, Result, Subject};
 use salad_stats::summary::Summary;
 
@@ -235,6 +236,11 @@ impl Run {
 /// The `error`, as the reason why the stored run at `path` cannot go on.
 pub fn cannot_resume(path: &Path, error: Error) -> Error {
     error.within(format!("cannot resume {}", path.display())).about(Subject::Run)
+}
+
+/// The command that goes on with the stored run at `path`. A run that `has_programs` must be allowed to start them.
+pub fn resume_command(path: &Path, has_programs: bool) -> String {
+    shell_line(&["salad", "resume", &path.to_string_lossy(), "--allow-exec"][..3 + usize::from(has_programs)])
 }
 
 /// Whether a run has the setting of the `stored` one, though it may have another size or be one shard of it.

@@ -13,7 +13,7 @@ use salad_base::text::shell_line;
 use salad_base::{Error, Result};
 
 use super::cells::Cells;
-use super::{Progress, Watch};
+use super::{Progress, Watch, resume_command};
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Tail, Whole};
@@ -141,8 +141,8 @@ impl Repair<'_> {
 
 /// The refusal of a file that has been changed, with the commands that keep the user's version and go on.
 pub(super) fn changed(run: &Path, file: &Path, has_programs: bool) -> Error {
-    let [run, from, to] = [run, file, &free_name(file, "edited")].map(|path| path.display().to_string());
-    let resume = shell_line(&["salad", "resume", &run, "--allow-exec"][..3 + usize::from(has_programs)]);
+    let [from, to] = [file, &free_name(file, "edited")].map(|path| path.display().to_string());
+    let resume = resume_command(run, has_programs);
     let mut message = format!(
         "{from} is not as the run wrote it, and nothing has been changed. To keep your version, and let the run play \
          its own again:\n  {}\n  {resume}",

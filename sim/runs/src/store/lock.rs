@@ -12,7 +12,7 @@ const LOCK: &str = ".lock";
 /// The operating system releases the lock however the process ends. Where the file system has no locks, a run goes
 /// without.
 #[derive(Debug)]
-pub(super) struct Lock {
+pub(crate) struct Lock {
     path: PathBuf,
     file: File,
     /// Whether to remove the file when the lock is dropped. A file that a killed process left stays until the folder is
@@ -37,7 +37,7 @@ impl Lock {
     }
 
     /// Refuses a folder that another process is writing to. It writes nothing, and holds nothing.
-    pub(super) fn check_free(folder: &Path) -> Result<()> {
+    pub(crate) fn check_free(folder: &Path) -> Result<()> {
         File::open(folder.join(LOCK)).map_or(Ok(()), |file| refuse_if_held(folder, file.try_lock_shared()))
     }
 

@@ -7,7 +7,7 @@ pub(crate) mod games;
 pub(crate) mod inspect;
 pub mod journal;
 pub(crate) mod lines;
-mod lock;
+pub(crate) mod lock;
 pub(crate) mod moves;
 mod options;
 mod resaved;
@@ -55,11 +55,6 @@ pub(crate) fn is_unfinished(folder: &Path) -> bool {
 /// Whether a folder holds a run that has played all of its games.
 pub fn is_complete(folder: &Path) -> bool {
     folder.join(SUMMARY).exists()
-}
-
-/// Refuses a run that another process is writing to.
-pub(crate) fn check_not_in_use(folder: &Path) -> Result<()> {
-    Lock::check_free(folder)
 }
 
 /// A name for a new run: the time, and the game.

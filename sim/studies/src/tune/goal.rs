@@ -32,6 +32,17 @@ pub enum Relation {
     AtLeast,
 }
 
+impl Relation {
+    /// How far `value` is from `wanted` in the direction that matters. A limit is kept if this is 0 or less.
+    pub fn excess(self, value: f64, wanted: f64) -> f64 {
+        match self {
+            Self::Near => (value - wanted).abs(),
+            Self::AtMost => value - wanted,
+            Self::AtLeast => wanted - value,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum WantedValue {
     Number(f64),
@@ -90,10 +101,6 @@ impl TuningGoal {
         Ok(Self { text: text.trim().to_owned(), figure, item: item.map(str::to_lowercase), relation, wanted })
     }
 
-    pub(super) fn has_item(&self) -> bool {
-        self.item.is_some()
-    }
-
     pub(super) fn is_relative(&self) -> bool {
         self.wanted == WantedValue::Now
     }
@@ -149,11 +156,8 @@ impl TuningGoal {
                     same.find(&figure.figure, figure.item.as_deref())?.value
                 }
             };
-            let met = match self.relation {
-                Relation::Near => (figure.value - wanted).abs() <= tolerance,
-                Relation::AtMost => figure.value <= wanted,
-                Relation::AtLeast => figure.value >= wanted,
-            };
+            let allowed = if self.relation == Relation::Near { tolerance } else { 0.0 };
+            let met = self.relation.excess(figure.value, wanted) <= allowed;
             let goal = self.text.clone();
             Some(Reading {
                 figure: figure.clone(),

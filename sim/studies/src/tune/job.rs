@@ -208,7 +208,7 @@ impl TuneJob {
         lacking(self.goals.iter().collect(), &playable)?;
         lacking(self.goals.iter().filter(|goal| goal.is_relative()).collect(), std::slice::from_ref(&self.base))?;
         // A goal may name an agent, as in `win_rate.heuristic`, and the agents of `--check` may have other labels.
-        let of_items = self.goals.iter().filter(|goal| goal.has_item() && !self.options.check.is_empty());
+        let of_items = self.goals.iter().filter(|goal| goal.item.is_some() && !self.options.check.is_empty());
         let checking = playable.iter().map(|config| self.checking(config)).collect_vec();
         lacking(of_items.collect(), &checking).map_err(|error| error.within("with the agents of --check"))
     }

@@ -23,7 +23,7 @@ use salad_runs::store::OPTIONS;
 
 use self::terminal::{Occasion, Terminal};
 use super::flags::{CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
-use super::{Stop, screen, tell};
+use super::{Stop, note, screen, tell};
 
 #[derive(Debug, Args)]
 pub(super) struct PlayArgs {
@@ -104,7 +104,7 @@ fn play_as<G: SimGame>(
         counted(players - 1, "seat")
     );
     let judge = coach.judge(&cell.game)?;
-    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(notices);
     Stop::at_once();
     // The agents sit from the person's left, and the last fills the seats that remain.
     let place = |other: Seat| Some(other.after(Seat::new(seat), players).checked_sub(1)?.min(listed - 1));
@@ -139,7 +139,7 @@ fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8
         true => Playtest::<G>::open(out, &config)?,
         false => Playtest::create(&config)?,
     };
-    playtest.damage().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    note(playtest.damage());
     playtest.play_stand_in()?;
     if playtest.is_finished() {
         playtest.deal_next()?;
