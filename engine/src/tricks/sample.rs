@@ -3,12 +3,21 @@
 //! Every key can be drawn, for the whole game and for a single hand. But most keys are left at their defaults in any one
 //! draw, so that a rule set looks like a game that someone might design.
 
-use super::rules::SOLITAIRE;
+use super::rules::{AllKeys, SOLITAIRE};
 use super::{
-    BrokenBy, Card, Cards, Declared, Direction, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules, Suit,
-    Tricks, TwinWins,
+    BrokenBy, Card, Cards, Declared, Direction, Hand, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules,
+    Suit, Tricks, TwinWins,
 };
 use crate::Rng;
+use crate::encoding::in_force;
+
+/// From this seed on, a rule set may also have the rarer traits that [`Sampler::widen`] adds. The seeds below it are
+/// kept as they were, because published figures rest on them.
+const FIRST_WIDE_SEED: u64 = 1000;
+
+/// The largest slough that is drawn, and the most ranks that are left out of a deck. Six ranks leave 28 cards.
+const MOST_SLOUGHED: usize = 5;
+const MOST_RANKS_LEFT_OUT: usize = 6;
 
 impl Tricks {
     /// A game for 3 to 8 players, under rules that are drawn at random. The same `seed` gives the same game.
@@ -17,11 +26,46 @@ impl Tricks {
         loop {
             // A few draws contradict themselves, such as an `end_at` that no total can reach.
             let players = draw.one_of(&[3, 4, 4, 4, 5, 6, 7, 8]);
-            if let Ok(game) = Self::new(&draw.rules(players), players) {
+            let mut rules = draw.rules(players);
+            if seed >= FIRST_WIDE_SEED {
+                draw.widen(&mut rules, players);
+            }
+            if let Ok(game) = Self::new(&rules, players) {
                 return game;
             }
         }
     }
+
+    /// The rule keys whose values in this game are of a kind that [`sample`](Self::sample) never draws.
+    #[doc(hidden)]
+    pub fn keys_beyond_samples(&self) -> Vec<&'static str> {
+        #[rustfmt::skip]
+        let AllKeys {
+            // Every value of these is drawn, or differs from a drawn value only in the cards that it names.
+            slough_to: _, slough_in_solitaire: _, must_follow_suit: _, trumps: _, must_trump: _, must_discard: _,
+            last_trick_adds: _, twin_wins: _, opening_lead: _, safe_first_trick: _, unbroken: _, broken_by: _,
+            layout_start: _, order: _, deck_count: _, groups: _,
+            // These only set how many points and deals there are, and a deal is played alike in a game of any length.
+            points: _, hands: _, declarer_keeps: _, end_at: _,
+            // These are checked below, in the form that they take in each hand.
+            slough: _, moon: _, removed: _, places: _,
+        } = self.rules.all_keys();
+        let any = |holds: &dyn Fn(&Hand) -> bool| self.every_hand().iter().any(holds);
+        let decks = self.rules.deck_count.get(&Players(self.players)).map_or(1, |&decks| decks);
+        let is_in_order = |places: &[i32]| places.is_sorted() || places.iter().rev().is_sorted();
+        in_force([
+            ("slough", any(&|hand| hand.slough > MOST_SLOUGHED)),
+            ("moon", any(&|hand| hand.moon().is_some_and(|moon| moon.shooter > moon.others))),
+            ("removed", self.deck.len() < 4 * (Rank::ALL.len() - MOST_RANKS_LEFT_OUT) * decks),
+            ("places", any(&|hand| hand.compiled.places.is_some_and(|places| !is_in_order(&places[..self.players])))),
+        ])
+    }
+}
+
+/// So many of the lowest cards. Leaving those out keeps every row of solitaire whole.
+fn lowest_cards(decks: usize, count: usize) -> Vec<Card> {
+    let cards = Rank::ALL.iter().flat_map(|&rank| Cards::of_rank(rank).iter());
+    cards.flat_map(|card| vec![card; decks]).take(count).collect()
 }
 
 struct Sampler(Rng);
@@ -42,14 +86,12 @@ impl Sampler {
 
     fn rules(&mut self, players: usize) -> Rules {
         let decks = if self.chance(if players == 8 { 70 } else { 6 }) { 2 } else { 1 };
-        // The lowest cards are left out, which keeps every row of solitaire whole.
-        let lowest = Rank::ALL.iter().flat_map(|&rank| Cards::of_rank(rank).iter()).flat_map(|card| vec![card; decks]);
         let left_out = 52 * decks % players + if self.chance(15) { players } else { 0 };
         let scale = self.one_of(&[1, 1, 5, 10, 20]);
         let group = [self.suit_or_rank(), self.suit_or_rank()];
         let mut rules = Rules {
             deck_count: [(Players(players), decks)].into(),
-            removed: [(Players(players), lowest.take(left_out).collect())].into(),
+            removed: [(Players(players), lowest_cards(decks, left_out))].into(),
             groups: "group".parse().map(|name| (name, group.to_vec())).into_iter().collect(),
             places: [(Players(players), self.places(players, scale))].into(),
             points: Default::default(),
@@ -90,6 +132,36 @@ impl Sampler {
             rules.end_at = rules.end_at.filter(|_| only_costs && rules.hands.iter().all(|hand| hand.name != SOLITAIRE));
         }
         rules
+    }
+
+    /// Sometimes adds a rarer trait: a short deck, a large slough, long turns as declarer, a hand that counts the
+    /// penalties of all the hands, or a moon that both pays its shooter and charges the others.
+    fn widen(&mut self, rules: &mut Rules, players: usize) {
+        if self.chance(12) {
+            let decks = rules.deck_count[&Players(players)];
+            let most = 4 * decks * (3 + self.0.below(MOST_RANKS_LEFT_OUT - 2));
+            rules.removed =
+                [(Players(players), lowest_cards(decks, most - (most + players - 52 * decks % players) % players))]
+                    .into();
+        }
+        if self.chance(3) {
+            rules.slough = MOST_SLOUGHED;
+        }
+        if self.chance(5) {
+            rules.declarer_keeps = 4 + self.0.below(4);
+        }
+        if self.chance(15) {
+            let mut hand = HandRules::new("all", &[]);
+            hand.counts = rules.points.keys().copied().collect();
+            rules.hands.push(hand);
+        }
+        let own_moons = rules.hands.iter_mut().filter_map(|hand| hand.moon.as_mut()?.as_mut());
+        for moon in own_moons.chain(&mut rules.moon) {
+            if self.chance(15) {
+                let half = (moon.others - moon.shooter) / 2;
+                *moon = Moon::new(-half, self.one_of(&[0, half]));
+            }
+        }
     }
 
     /// Gives the whole game some of the rules of play that a single hand can have.

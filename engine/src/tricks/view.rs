@@ -73,6 +73,20 @@ impl<'a> View<'a, Tricks> {
         self.state.sloughed(self.seat)
     }
 
+    /// Calls `read` with this view as it was before the seat picked any card of the slough in progress.
+    #[doc(hidden)]
+    pub fn before_its_slough<T>(&self, read: impl FnOnce(View<'_, Tricks>) -> T) -> T {
+        let mut state = self.state.clone();
+        let position = &mut state.position;
+        let seat = self.seat.index();
+        if position.phase == Phase::Slough && position.turn == self.seat {
+            position.decisions -= position.sloughed[seat].len() as u8;
+            position.held[seat] = position.held[seat].plus(std::mem::take(&mut position.sloughed[seat]));
+            position.legal = position.held[seat].cards();
+        }
+        read(View { game: self.game, state: &state, seat: self.seat })
+    }
+
     /// The cards that this seat received in the slough. None until every seat has chosen.
     #[inline]
     pub fn received(&self) -> Pile {
