@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use salad_agents::internal::{BatchEvaluator, Format, Groups};
-use salad_agents::{Agent, Heuristic, Learned, Model, ModelError, Playable, Table, play};
+use salad_agents::internal::{BatchEvaluator, Format, Groups, Network};
+use salad_agents::{Agent, Heuristic, Learned, Model, ModelError, Origin, Playable, Sight, Table, Turn, play};
 use salad_engine::food::{Deck, FoodCard, Knowledge};
 use salad_engine::master::{self, Master};
 use salad_engine::solo::{self, Placement, Solo};
@@ -47,7 +47,7 @@ fn decisions<G: Playable>(game: &G, knowledge: Knowledge) -> Vec<G::State> {
     found
 }
 
-/// Every legal action gets one finite score, with the same bits in a batch of any size.
+/// Every legal action has a row with a finite score, with the same bits in a batch of any size.
 fn assert_scores_are_sound<G: Playable>(game: &G, knowledge: Knowledge) {
     for model in [first_model::<G>(), Model::small::<G>(), Model::large::<G>()] {
         assert_scores_of(&model.unwrap(), game, knowledge);
@@ -63,11 +63,14 @@ fn assert_scores_of<G: Playable>(model: &Model, game: &G, knowledge: Knowledge) 
             evaluator.clear();
             let views = batch.iter().map(|state| game.view(state, game.turn(state).unwrap()));
             views.clone().for_each(|view| evaluator.read(view));
-            for (evaluation, view) in evaluator.evaluate(model).zip(views) {
+            let has_row = |view, step| usize::from(evaluator.row_action(view, step)) == G::action(view, step);
+            let rows = views.clone().map(|view| view.legal().iter().filter(|&step| has_row(view, step)).collect());
+            let rows: Vec<Vec<_>> = rows.collect();
+            for ((evaluation, view), expected) in evaluator.evaluate(model).zip(views).zip(rows) {
                 let offered = evaluation.actions.iter().flatten().map(|&action| usize::from(action));
                 let mut offered: Vec<_> = offered.map(|action| G::move_of(view, action).unwrap()).collect();
                 offered.sort();
-                assert!(offered.into_iter().eq(view.legal().iter()));
+                assert_eq!(offered, expected);
                 assert!(
                     evaluation.batch.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(evaluation.head)
                 );
@@ -113,6 +116,83 @@ fn scores_are_sound_in_any_batch_and_under_any_rules() {
             }
         }
     }
+}
+
+/// A model of `tricks` with the newest features and random weights, which claims to have met random rules.
+fn untrained() -> Model {
+    let groups = Groups::newest::<Tricks>();
+    let mut origin = Origin::default();
+    (origin.groups, origin.players, origin.random_rules) = (groups.names(), (3..=8).collect(), true);
+    let mut rng = Rng::new(4);
+    let networks = (0..groups.heads()).map(|head| {
+        let inputs = groups.inputs(head);
+        let length = Network::shapes(inputs, 16).iter().map(|(_, shape)| shape.iter().product::<usize>()).sum();
+        (Network { inputs, width: 16, weights: (0..length).map(|_| rng.unit() as f32 - 0.5).collect() }, 1)
+    });
+    Model::from_bytes(&Model::new::<Tricks>(Format::NEWEST, &origin, networks.collect()).to_bytes()).unwrap()
+}
+
+#[test]
+fn shortcuts_change_no_move_and_advice_lists_every_move() {
+    let model = Arc::new(untrained());
+    for game in [tricks(4), tricks(8)].into_iter().chain((0..6).map(Tricks::sample)) {
+        assert_scores_of(&model, &game, casual());
+        let mut agents = [Learned::new(&game, model.clone()).unwrap()];
+        // Two tables have each deal, as they do in a search.
+        let start = |table: u64| game.start(Deal::new(2, table / 2), &[]);
+        let mut tables: Vec<_> = (0..6).map(|table| Table::new(start(table), &[])).collect();
+        play(&game, &mut tables, &mut agents).unwrap();
+
+        let mut evaluator = BatchEvaluator::new(&game, &model);
+        let mut state = start(5);
+        let mut previous = Vec::new();
+        while let Some(seat) = game.turn(&state) {
+            let view = game.view(&state, seat);
+            let settled = evaluator.settled(view);
+            evaluator.clear();
+            evaluator.read(view);
+            let evaluation = evaluator.evaluate(&model).next().unwrap();
+            assert_eq!(evaluation.repeats, view.phase() == tricks::Phase::Slough && !view.sloughed().is_empty());
+            assert!(!evaluation.repeats || evaluation.batch.features == previous);
+            previous.clone_from(&evaluation.batch.features);
+            let best = salad_engine::Encoded::move_of(view, evaluation.best().unwrap()).unwrap();
+
+            let mut values = agents[0].move_values(&Turn::new(&game, &state, Sight::View)).unwrap().unwrap();
+            values.sort_by_key(|&(step, _)| step);
+            assert!(values.iter().map(|&(step, _)| step).eq(view.legal().iter()));
+            game.play(&mut state, settled.unwrap_or(best)).unwrap();
+        }
+        assert!(Seat::all(game.players()).all(|seat| game.score(&state, seat) == game.score(&tables[5].state, seat)));
+    }
+}
+
+#[test]
+fn a_model_of_random_rules_is_refused_only_beyond_them() {
+    let model = untrained();
+    assert!(model.origin().random_rules && !first_model::<Tricks>().unwrap().origin().random_rules);
+    (0..100).chain(1000..1300).for_each(|seed| model.check(&Tricks::sample(seed)).unwrap());
+    let short_deck: Vec<_> =
+        "23456789".chars().flat_map(|rank| "CDHS".chars().map(move |suit| format!("{rank}{suit}"))).collect();
+    for (key, rules) in [
+        ("slough", serde_json::json!({"slough": 6})),
+        ("moon", serde_json::json!({"moon": {"shooter": 50}})),
+        ("places", serde_json::json!({"places": {"4": [0, -10, 10, 5]}, "removed": {"4": []}})),
+        ("removed", serde_json::json!({"layout_start": "J", "removed": {"4": short_deck}})),
+    ] {
+        let game = Tricks::new(&serde_json::from_value(rules).unwrap(), 4).unwrap();
+        let refusal = model.check(&game).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("(they change {key})")), "{refusal}");
+    }
+}
+
+#[test]
+fn an_older_model_keeps_its_heads_and_is_refused_under_newer_rules() {
+    let model = first_model::<Tricks>().unwrap();
+    assert_eq!([model.networks().len(), model.groups_to_train::<Tricks>(2).heads()], [5; 2]);
+    let mut rules = tricks::Rules::default();
+    rules.order = tricks::Order::Choose;
+    let refusal = model.check_playable(&Tricks::new(&rules, 4).unwrap()).unwrap_err().to_string();
+    assert!(refusal.contains("cannot show these rules (they set order)"), "{refusal}");
 }
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 //! Each choice in a decision becomes a row of features. A model scores the rows with a **head**, which is its network
 //! for that kind of decision.
 
-use salad_engine::View;
+use salad_engine::{Move, View};
 
+use super::features::Series;
 use super::network::Output;
 use super::packed::Scratch;
 use super::{FeatureBatch, Featurize, Groups, Model};
@@ -16,8 +17,8 @@ pub struct BatchEvaluator<G: Featurize> {
     batches: Vec<FeatureBatch>,
     outputs: Vec<Output>,
     scratch: Scratch,
-    /// For each decision that has been read: its head, and its position in that head's batch.
-    places: Vec<(usize, usize)>,
+    /// For each decision that has been read: its head, its position in that head's batch, and whether it repeats rows.
+    places: Vec<(usize, usize, bool)>,
 }
 
 /// What the model made of one decision.
@@ -35,6 +36,9 @@ pub struct Evaluation<'a> {
     pub scores: &'a [f32],
     /// The network's estimate of the reward still to come, which only training uses.
     pub value: f32,
+    /// Whether the rows, and so the scores and the value, are those of the seat's previous decision. Only the `actions`
+    /// differ. That is so for each card after the first that a seat passes on before a hand of `tricks`.
+    pub repeats: bool,
 }
 
 impl Evaluation<'_> {
@@ -54,8 +58,8 @@ impl<G: Featurize> BatchEvaluator<G> {
     pub(super) fn of_groups(game: &G, groups: &Groups) -> Self {
         Self {
             prepared: game.prepare(groups),
-            batches: vec![FeatureBatch::default(); G::HEADS.len()],
-            outputs: vec![Output::default(); G::HEADS.len()],
+            batches: vec![FeatureBatch::default(); groups.heads()],
+            outputs: vec![Output::default(); groups.heads()],
             scratch: Scratch::default(),
             places: Vec::new(),
         }
@@ -67,11 +71,26 @@ impl<G: Featurize> BatchEvaluator<G> {
         self.places.clear();
     }
 
+    /// The move of a decision that cannot matter, such as a forced one. Such a decision need not be read.
+    pub fn settled(&self, view: View<'_, G>) -> Option<Move> {
+        view.legal().forced().or_else(|| G::indifferent(view, &self.prepared))
+    }
+
+    /// The action of the row that stands for the legal move `step`. Moves that are equally good may share a row.
+    pub fn row_action(&self, view: View<'_, G>, step: Move) -> u8 {
+        G::action(view, G::stand_in(view, &self.prepared, step)) as u8
+    }
+
+    pub(super) fn series(&self, view: View<'_, G>) -> Option<Series> {
+        G::series(view, &self.prepared)
+    }
+
     /// Adds a decision.
     pub fn read(&mut self, view: View<'_, G>) {
+        let repeats = self.series(view).is_some_and(|series| !series.is_first);
         let head = G::write_rows(view, &mut self.prepared, &mut self.batches);
         let batch = &mut self.batches[head];
-        self.places.push((head, batch.ends.len()));
+        self.places.push((head, batch.ends.len(), repeats));
         batch.ends.push(batch.actions.len());
     }
 
@@ -88,12 +107,12 @@ impl<G: Featurize> BatchEvaluator<G> {
         for (head, (batch, output)) in self.batches.iter().zip(&mut self.outputs).enumerate() {
             model.run(head, batch, &mut self.scratch, output);
         }
-        self.places.iter().map(|&(head, decision)| {
+        self.places.iter().map(|&(head, decision, repeats)| {
             let batch = &self.batches[head];
             let output = &self.outputs[head];
             let actions = &batch.actions[batch.rows(decision)];
             let scores = &output.scores[batch.rows(decision)];
-            Evaluation { head, batch, decision, actions, scores, value: output.values[decision] }
+            Evaluation { head, batch, decision, actions, scores, value: output.values[decision], repeats }
         })
     }
 }

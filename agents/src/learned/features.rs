@@ -5,7 +5,7 @@
 //! kind of decision has a network of its own, called a **head**.
 
 use salad_engine::internal::Tensors;
-use salad_engine::{RuleSet, View};
+use salad_engine::{Move, RuleSet, View};
 use serde_json::{Value, json};
 
 use super::{FeatureBatch, Group, Groups};
@@ -19,9 +19,20 @@ pub struct Head {
     pub task: &'static str,
 }
 
+/// Where a decision stands in a **series**: decisions that a seat makes one after another, and that all have the same
+/// rows, such as the picks of the cards that it passes on before a hand of `tricks`.
+#[derive(Clone, Copy, Debug)]
+pub struct Series {
+    /// All that the rows depend on, so two decisions of one game with the same key have the same rows.
+    pub key: [u64; 6],
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
 /// The part of [`Playable`](crate::Playable) that networks need.
 pub trait Featurize: Tensors {
-    /// The game's kinds of decision. Code refers to a head by its position in this list.
+    /// The game's kinds of decision. Code refers to a head by its position in this list. An older model may have only
+    /// the first few: see [`Groups::heads`].
     const HEADS: &'static [Head];
 
     /// Every group of features that the game can write, in the order that groups have in a row. A new model reads the
@@ -30,6 +41,9 @@ pub trait Featurize: Tensors {
 
     const EMBEDDED: Embedded;
 
+    /// Whether, under the first base, several moves may share one row: see [`stand_in`](Self::stand_in).
+    const SHARES_ROWS: bool = false;
+
     /// What is worked out once for a game and a choice of groups, so that rows are quick to write.
     type Prepared: Send;
 
@@ -37,6 +51,32 @@ pub trait Featurize: Tensors {
 
     /// Adds the rows of the seat's decision to the batch of that decision's head, and returns the head's position.
     fn write_rows(view: View<'_, Self>, prepared: &mut Self::Prepared, batches: &mut [FeatureBatch]) -> usize;
+
+    /// The size in points of what is at stake in the seat's current hand, or in a typical hand of the game while the
+    /// seat chooses the hand, the trumps or a rank. It is never 0. The trainer divides rewards by it.
+    fn stake(_: View<'_, Self>) -> f32 {
+        1.0
+    }
+
+    /// A legal move, if all the legal moves are sure to be equally good.
+    fn indifferent(_: View<'_, Self>, _: &Self::Prepared) -> Option<Move> {
+        None
+    }
+
+    /// The move whose row stands for the legal move `step`. Moves that are sure to be equally good may share a row.
+    fn stand_in(_: View<'_, Self>, _: &Self::Prepared, step: Move) -> Move {
+        step
+    }
+
+    /// The decision's place in a series, if it belongs to one.
+    fn series(_: View<'_, Self>, _: &Self::Prepared) -> Option<Series> {
+        None
+    }
+
+    /// The rule keys whose values training on random rules never meets, or `None` if the game has no random rules.
+    fn keys_beyond_random_rules(&self) -> Option<Vec<&'static str>> {
+        None
+    }
 
     /// The rule keys whose values in this game differ from those in `trained`, a set of rules from a model's file.
     fn keys_unlike(&self, trained: &Value) -> Vec<String>;

@@ -6,7 +6,7 @@
 //!
 //! Trained models depend on every number of a group. To change a feature, add a group with a new name.
 
-use super::error::{ModelError, ModelErrorKind, damaged};
+use super::error::{ModelError, ModelErrorKind, damaged, unsuited};
 use super::{Featurize, Network};
 
 /// A run of features that a model reads either all of, or none of.
@@ -14,7 +14,7 @@ use super::{Featurize, Network};
 pub struct Group {
     /// The group's name in a model file.
     pub(crate) name: &'static str,
-    /// How many features the group adds to a row, for each of the game's heads (its kinds of decision).
+    /// How many features the group adds to a row, for each head (kind of decision) that its models have.
     pub(crate) widths: &'static [usize],
     /// Empty for a **base**: a group that starts a row, and settles which rows there are. Any other group lists the
     /// bases that it can be added to.
@@ -28,7 +28,15 @@ pub struct Groups(Vec<&'static Group>);
 impl Groups {
     /// The groups that a new model of this game reads.
     pub fn newest<G: Featurize>() -> Self {
-        let base = G::GROUPS[0].name;
+        Self::all_on::<G>(G::GROUPS[0].name)
+    }
+
+    /// The same base, with every group that can be added to it.
+    pub(super) fn widened<G: Featurize>(&self) -> Self {
+        Self::all_on::<G>(self.0.first().map_or("", |base| base.name))
+    }
+
+    fn all_on<G: Featurize>(base: &str) -> Self {
         Self(G::GROUPS.iter().filter(|group| group.name == base || group.extends.contains(&base)).collect())
     }
 
@@ -51,6 +59,25 @@ impl Groups {
             return Err(damaged(format!("the groups of features {names:?} do not make up a row")));
         }
         Ok(())
+    }
+
+    /// Refuses rules that these groups cannot show. Only a game's first base shows the rules that need encoding 3.
+    pub fn check_rules<G: Featurize>(&self, game: &G) -> Result<(), ModelError> {
+        let unseen = game.beyond_encoding_2();
+        if unseen.is_empty() || self.has(&G::GROUPS[0]) {
+            return Ok(());
+        }
+        Err(unsuited(format!(
+            "the model reads older features, which cannot show these rules (they set {}); play mc or heuristic, which \
+             follow any rules, or train a new model with `salad train {}`",
+            unseen.join(", "),
+            G::NAME
+        )))
+    }
+
+    /// How many heads a model that reads these groups has. They are the first of the game's heads.
+    pub fn heads(&self) -> usize {
+        self.0.first().map_or(0, |base| base.widths.len())
     }
 
     /// The groups' names, as a model's file lists them.

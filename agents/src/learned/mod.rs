@@ -14,6 +14,7 @@ mod migrate;
 mod model;
 mod network;
 mod packed;
+mod rankings;
 mod tensors;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub use self::groups::{Group, Groups};
 pub use self::migrate::Format;
 pub use self::model::{Model, Origin};
 pub use self::network::Network;
+use self::rankings::Rankings;
 pub use self::tensors::{Tensor, TensorWriter};
 use crate::per_game::{Decide, compiled_once};
 use crate::{Agent, AgentError, Playable, Turn};
@@ -37,6 +39,9 @@ use crate::{Agent, AgentError, Playable, Turn};
 pub struct Learned<G: Playable> {
     model: Arc<Model>,
     evaluator: BatchEvaluator<G>,
+    rankings: Rankings,
+    /// The indices of the turns that the network is asked about.
+    asked: Vec<usize>,
 }
 
 impl<G: Playable> Learned<G> {
@@ -55,18 +60,28 @@ impl<G: Playable> Learned<G> {
     /// A player that skips the checks, for a model that was made for this game, however little it has learned.
     #[doc(hidden)]
     pub fn unchecked(game: &G, model: Arc<Model>) -> Self {
-        Self { evaluator: BatchEvaluator::new(game, &model), model }
+        Self { evaluator: BatchEvaluator::new(game, &model), model, rankings: Rankings::default(), asked: Vec::new() }
     }
 
     fn choose_all(&mut self, turns: &[Turn<'_, G>], moves: &mut [Move]) -> Result<(), AgentError> {
         self.evaluator.clear();
-        for turn in turns.iter().filter(|turn| turn.legal().forced().is_none()) {
-            self.evaluator.read(turn.view());
+        self.rankings.begin_batch();
+        self.asked.clear();
+        for (index, (turn, step)) in turns.iter().zip(&mut *moves).enumerate() {
+            let view = turn.view();
+            let known = self.evaluator.settled(view);
+            match known.or_else(|| self.rankings.recall(view, self.evaluator.series(view)?, index)) {
+                Some(known) => *step = known,
+                None => {
+                    self.evaluator.read(view);
+                    self.asked.push(index);
+                }
+            }
         }
-        let mut evaluations = self.evaluator.evaluate(&self.model);
-        for (index, (turn, step)) in turns.iter().zip(moves).enumerate() {
-            let chosen = turn.legal().forced().or_else(|| G::move_of(turn.view(), evaluations.next()?.best()?));
-            *step = chosen.ok_or_else(|| AgentError::new(index, "there is no move to make"))?;
+        for (&index, evaluation) in self.asked.iter().zip(self.evaluator.evaluate(&self.model)) {
+            let best = evaluation.best().and_then(|action| G::move_of(turns[index].view(), action));
+            moves[index] = best.ok_or_else(|| AgentError::new(index, "there is no move to make"))?;
+            self.rankings.learn(index, &evaluation);
         }
         Ok(())
     }
@@ -79,10 +94,14 @@ impl<G: Playable> Agent<G> for Learned<G> {
 
     fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
         self.evaluator.clear();
-        self.evaluator.read(turn.view());
+        let view = turn.view();
+        self.evaluator.read(view);
+        let rows: Vec<_> = view.legal().iter().map(|step| (step, self.evaluator.row_action(view, step))).collect();
         Ok(self.evaluator.evaluate(&self.model).next().map(|evaluation| {
-            let rows = evaluation.actions.iter().zip(evaluation.scores);
-            rows.filter_map(|(action, &score)| Some((G::move_of(turn.view(), (*action)?.into())?, score))).collect()
+            // The moves come in the order of their rows.
+            let scores = evaluation.actions.iter().zip(evaluation.scores);
+            let moves_of = |action: Option<u8>| rows.iter().filter(move |&&(_, own)| Some(own) == action);
+            scores.flat_map(|(&action, &score)| moves_of(action).map(move |&(step, _)| (step, score))).collect()
         }))
     }
 }

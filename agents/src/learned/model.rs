@@ -46,6 +46,10 @@ pub struct Origin {
     /// Each set of rules that the model was trained under, as JSON.
     #[doc(hidden)]
     pub rules: Vec<serde_json::Value>,
+    /// Whether the model was also trained under rules that were drawn at random. It then plays under any rules of the
+    /// kinds that can be drawn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub random_rules: bool,
     /// The command that trained the model.
     pub command: String,
 }
@@ -129,7 +133,12 @@ impl Model {
     /// the foods are fine.
     pub fn check<G: Playable>(&self, game: &G) -> Result<(), ModelError> {
         self.check_playable(game)?;
-        let nearest = self.origin.rules.iter().map(|trained| game.keys_unlike(trained)).min_by_key(Vec::len);
+        let listed = self.origin.rules.iter().map(|trained| game.keys_unlike(trained));
+        let nearest = match game.keys_beyond_random_rules().filter(|_| self.origin.random_rules) {
+            Some(beyond) if beyond.is_empty() || listed.clone().any(|keys| keys.is_empty()) => Some(Vec::new()),
+            Some(beyond) => Some(beyond.into_iter().map(str::to_owned).collect()),
+            None => listed.min_by_key(Vec::len),
+        };
         match nearest {
             Some(keys) if keys.is_empty() => Ok(()),
             keys => Err(unsuited(format!(
@@ -158,13 +167,7 @@ impl Model {
         self.check_shape::<G>()?;
         let players = game.players();
         let name = G::NAME;
-        let unseen = game.beyond_encoding_2();
-        if !unseen.is_empty() {
-            return Err(unsuited(format!(
-                "no model can be trained under these rules yet (they set {}); play mc or heuristic, which follow any rules",
-                unseen.join(", ")
-            )));
-        }
+        self.groups::<G>().check_rules(game)?;
         if !self.origin.players.contains(&players) {
             let known: Vec<String> = self.origin.players.iter().map(usize::to_string).collect();
             let fits = |large: Self| large.origin.players.contains(&players) && large.check(game).is_ok();
@@ -175,7 +178,8 @@ impl Model {
                 known.join(", ")
             )));
         }
-        match G::HEADS.iter().enumerate().find(|&(head, _)| game.needs(head) && self.heads[head].steps == 0) {
+        let is_untrained = |head: usize| self.heads.get(head).is_none_or(|head| head.steps == 0);
+        match G::HEADS.iter().enumerate().find(|&(head, _)| game.needs(head) && is_untrained(head)) {
             Some((_, head)) => Err(unsuited(format!(
                 "these rules have it {}, which it never did in training; train one on them with `salad train {name}`",
                 head.task
@@ -186,7 +190,8 @@ impl Model {
 
     /// Whether the model can play this game, and its inputs can express every rule that is in force.
     pub fn understands<G: Playable>(&self, game: &G) -> bool {
-        self.check_playable(game).is_ok() && game.least_encoding() <= self.origin.encoding
+        let Origin { encoding, random_rules, .. } = self.origin;
+        self.check_playable(game).is_ok() && (random_rules || game.least_encoding().min(2) <= encoding)
     }
 
     /// Refuses a model of another game, and one whose networks do not fit the features that it names.
@@ -195,15 +200,18 @@ impl Model {
         if game != G::NAME {
             return Err(unsuited(format!("it plays {game}, not {}", G::NAME)));
         }
-        if !(1..=2).contains(encoding) {
+        if !(1..=G::NEWEST_ENCODING).contains(encoding) {
             return Err(unsuited(format!(
-                "it reads version {encoding} of the observations, and this salad writes versions 1 and 2"
+                "it reads version {encoding} of the observations, and this salad writes versions 1 to {}",
+                G::NEWEST_ENCODING
             )));
         }
         let groups = self.groups::<G>();
         groups.check(&self.origin.groups)?;
         let heads = self.heads.iter().map(|head| (head.name.as_str(), head.inputs));
-        if !heads.eq(G::HEADS.iter().enumerate().map(|(place, head)| (head.name, groups.inputs(place)))) {
+        if !heads
+            .eq(G::HEADS[..groups.heads()].iter().enumerate().map(|(place, head)| (head.name, groups.inputs(place))))
+        {
             return Err(damaged(format!("its heads are not those of {game}")));
         }
         Ok(())
@@ -231,6 +239,15 @@ impl Model {
     /// The groups of features that the model reads, if it has passed [`check_shape`](Self::check_shape).
     pub fn groups<G: Featurize>(&self) -> Groups {
         Groups::named::<G>(&self.origin.groups)
+    }
+
+    /// The groups of features for a training that starts from this model. They have the model's own base, so that
+    /// [`Groups::adapt`] keeps its moves. `encoding` is as for [`Format::groups`].
+    pub fn groups_to_train<G: Featurize>(&self, encoding: u32) -> Groups {
+        match self.format {
+            Format::NEWEST => self.groups::<G>().widened::<G>(),
+            format => format.groups::<G>(encoding),
+        }
     }
 
     /// Each head's network.

@@ -16,8 +16,10 @@ pub enum Tensor {
     /// All that the seat knows, in version 2 of the observations.
     Observation,
     /// A row for each action. A row has a flag for each head (kind of decision), and then the features that a new model
-    /// reads.
+    /// reads. In `tricks`, a last flag marks a row that is a copy of another, because their cards are equally good.
     Features,
+    /// Like `Features`, but with the features that models of formats 2 and 3 read until `tricks` gained a new base.
+    Features2,
     /// Like `Features`, but with the features that a model of format 1 reads.
     Features1,
     /// What the seat cannot see.
@@ -27,11 +29,12 @@ pub enum Tensor {
 }
 
 impl Tensor {
-    const ALL: [Self; 5] = [Self::Observation, Self::Features, Self::Features1, Self::Hidden, Self::State];
+    const ALL: [Self; 6] =
+        [Self::Observation, Self::Features, Self::Features2, Self::Features1, Self::Hidden, Self::State];
 
     /// The name by which users ask for the array.
     pub fn name(self) -> &'static str {
-        ["observation", "features", "features_1", "hidden", "state"][self as usize]
+        ["observation", "features", "features_2", "features_1", "hidden", "state"][self as usize]
     }
 
     /// Whether the array depends only on the seat's view.
@@ -43,6 +46,7 @@ impl Tensor {
     fn groups<G: Featurize>(self) -> Option<Groups> {
         match self {
             Self::Features => Some(Groups::newest::<G>()),
+            Self::Features2 => Some(Groups::named::<G>(&Format::Beliefs.unnamed_groups(G::NAME, 2))),
             Self::Features1 => Some(Format::Floats.groups::<G>(2)),
             _ => None,
         }
@@ -51,8 +55,12 @@ impl Tensor {
     /// The array for a model of this format that reads the groups of features with these `names`. It is `None` unless
     /// the array's rows begin with those groups.
     pub fn read_by<G: Featurize>(format: Format, names: &[String]) -> Option<Self> {
-        let tensor = if format == Format::Floats { Self::Features1 } else { Self::Features };
-        tensor.groups::<G>()?.names().starts_with(names).then_some(tensor)
+        let tensors: &[Self] =
+            if format == Format::Floats { &[Self::Features1] } else { &[Self::Features, Self::Features2] };
+        tensors
+            .iter()
+            .copied()
+            .find(|tensor| tensor.groups::<G>().is_some_and(|groups| groups.names().starts_with(names)))
     }
 }
 
@@ -74,24 +82,28 @@ pub struct TensorWriter<G: Featurize> {
     observed: usize,
     /// Works out the features. It is `None` for the other arrays.
     reader: Option<BatchEvaluator<G>>,
+    /// How many flags for heads a row of features starts with.
+    heads: usize,
 }
 
 impl<G: Featurize> TensorWriter<G> {
-    /// A writer whose observations and actions are those of the game's [full encoding](salad_engine::Encoded::full_encoding). There
-    /// are no features yet for rules that need encoding 3, so the caller must refuse those arrays under such rules.
+    /// A writer whose observations and actions are those of the game's [full encoding](salad_engine::Encoded::full_encoding). The
+    /// older arrays of features cannot show rules that need encoding 3, so the caller must refuse them under such rules.
     pub fn new(game: &G, tensor: Tensor) -> Self {
         let encoding = game.full_encoding();
         let observed = game.layout_in(encoding).iter().map(|(_, length)| length).sum();
         let groups = tensor.groups::<G>();
-        let inputs = groups.as_ref().and_then(|groups| (0..G::HEADS.len()).map(|head| groups.inputs(head)).max());
+        let heads = groups.as_ref().map_or(0, Groups::heads);
+        let marks_copies = tensor == Tensor::Features && G::SHARES_ROWS;
+        let inputs = groups.as_ref().and_then(|groups| (0..heads).map(|head| groups.inputs(head)).max());
         let shape = match (tensor, inputs) {
-            (_, Some(inputs)) => vec![G::actions_in(encoding), G::HEADS.len() + inputs],
+            (_, Some(inputs)) => vec![G::actions_in(encoding), heads + inputs + usize::from(marks_copies)],
             (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
             (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
             _ => vec![observed],
         };
         let reader = groups.map(|groups| BatchEvaluator::of_groups(game, &groups));
-        Self { tensor, shape, encoding, observed, reader }
+        Self { tensor, shape, encoding, observed, reader, heads }
     }
 
     /// The array's shape.
@@ -111,9 +123,8 @@ impl<G: Featurize> TensorWriter<G> {
             Tensor::Observation => game.bounds(self.encoding),
             Tensor::Hidden => hidden,
             Tensor::State => [game.bounds(self.encoding), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
-            Tensor::Features | Tensor::Features1 => {
-                let of_column =
-                    |column| if column < G::HEADS.len() { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
+            Tensor::Features | Tensor::Features2 | Tensor::Features1 => {
+                let of_column = |column| if column < self.heads { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
                 (0..self.size()).map(|place| of_column(place % self.shape[1])).collect()
             }
         }
@@ -143,7 +154,15 @@ impl<G: Featurize> TensorWriter<G> {
             Some(_) if view.legal().is_empty() => out.fill(0.0),
             Some(reader) => {
                 let (head, batch) = reader.read_alone(view);
-                write_features(batch, head, G::HEADS.len(), self.shape[1], out);
+                let width = self.shape[1];
+                write_features(batch, head, self.heads, width, out);
+                for step in view.legal().iter() {
+                    let [own, row] = [G::action(view, step), reader.row_action(view, step).into()];
+                    if own != row {
+                        out.copy_within(row * width..(row + 1) * width, own * width);
+                        out[(own + 1) * width - 1] = 1.0;
+                    }
+                }
             }
             None => G::encode_in(self.encoding, view, out),
         }

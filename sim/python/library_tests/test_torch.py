@@ -40,13 +40,12 @@ def test_a_model_scores_as_learned_does(name, rules, model):
         state.play(agent.act(state))
 
 
-@pytest.mark.parametrize("model", [None, "learned"])
-def test_a_network_is_refused_under_rules_that_its_features_cannot_show(model):
-    with pytest.raises(ValueError, match="a module of your own"):
-        Network(saladsim.Game("tricks", preset="king"), model)
+def test_an_older_network_is_refused_under_rules_that_its_features_cannot_show():
+    with pytest.raises(ValueError, match="older features"):
+        Network(saladsim.Game("tricks", preset="king"), MODELS / "tricks.safetensors")
 
 
-@pytest.mark.parametrize(("name", "rules"), GAMES)
+@pytest.mark.parametrize(("name", "rules"), [*GAMES, ("tricks", {"preset": "trex"})])
 def test_a_new_network_is_saved_for_learned(name, rules, tmp_path):
     torch.manual_seed(1)
     game = saladsim.Game(name, **rules)

@@ -11,7 +11,6 @@ use salad::agents::internal::{Format, Groups, Network, Tensor};
 use salad::agents::{Model, Origin};
 use salad::internal::{EnvSpec, Existing, SimGame, for_game, named_model, write_file};
 use salad::{Config, Error, serde_json};
-use salad_play::environment::check_features;
 
 use crate::errors::{guarded, raise};
 use crate::runs::Options;
@@ -26,13 +25,6 @@ const COMMAND: &str = "saladsim.torch";
 
 /// In the formats that store weights as integers, no weight can be further from zero than this.
 const LARGEST: f32 = 32.0;
-
-/// The config's game, unless a network cannot play under its rules.
-fn spec_for_network<G: SimGame>(config: &Config) -> Result<EnvSpec<G>, Error> {
-    let spec = config.env_spec::<G>()?;
-    check_features(&spec.game, "a Network reads them, so build a module of your own on the array \"observation\"")?;
-    Ok(spec)
-}
 
 fn parts<G: SimGame>(model: &Model) -> Result<ModelParts, Error> {
     model.check_shape::<G>().map_err(Error::bad_input)?;
@@ -51,8 +43,11 @@ fn parts<G: SimGame>(model: &Model) -> Result<ModelParts, Error> {
 #[pyfunction]
 pub(crate) fn load_model(options: &Options, text: &str) -> PyResult<ModelParts> {
     fn load<G: SimGame>(config: &Config, text: &str) -> Result<ModelParts, Error> {
-        spec_for_network::<G>(config)?;
-        parts::<G>(&*named_model::<G>(text, config)?)
+        let spec = config.env_spec::<G>()?;
+        let model = named_model::<G>(text, config)?;
+        let parts = parts::<G>(&model)?;
+        model.groups::<G>().check_rules(&spec.game).map_err(Error::bad_input)?;
+        Ok(parts)
     }
     let config = &options.config;
     guarded(|| for_game!(config.game_name(), G => load::<G>(config, text)).map_err(raise))
@@ -71,7 +66,7 @@ pub(crate) fn new_model(options: &Options) -> PyResult<ModelParts> {
         (Format::NEWEST as u64, Tensor::Features.name(), serde_json::json!(origin).to_string(), heads.collect())
     }
     let config = &options.config;
-    guarded(|| for_game!(config.game_name(), G => spec_for_network::<G>(config).map(blank)).map_err(raise))
+    guarded(|| for_game!(config.game_name(), G => config.env_spec::<G>().map(blank)).map_err(raise))
 }
 
 /// Writes a model in place of any file at `path`. A failure on the way leaves the earlier file whole.

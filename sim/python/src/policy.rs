@@ -47,7 +47,7 @@ impl Function {
         Ok(Self { decide, tensors, raised: raised.clone() })
     }
 
-    /// Whether the policy asks for the networks' features, which not all rules have.
+    /// Whether the policy asks for an array of features. Not all rules have the older ones.
     pub(crate) fn reads_features(&self) -> bool {
         self.tensors.iter().any(|&tensor| tensor != Tensor::Observation)
     }

@@ -1,6 +1,7 @@
 """Rules under which a deal's first seat, the declarer, names the hand, the trumps or a rank. They need encoding 3."""
 
 import pickle
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -66,8 +67,8 @@ def test_an_environment_pickles_after_declarations(opponent):
     assert np.array_equal(copy.step(actions)[0], env.step(actions)[0])
 
 
-@pytest.mark.parametrize("observe", ["features", "features_1"])
-def test_features_are_refused_before_any_play(observe, tmp_path):
+@pytest.mark.parametrize("observe", ["features_2", "features_1"])
+def test_older_features_are_refused_before_any_play(observe, tmp_path):
     policy = saladsim.Policy(lambda *_: pytest.fail("the policy was asked"), observe=observe)
     for ask in [
         lambda: gymnasium.make(TRICKS, preset="king", observe=observe),
@@ -93,14 +94,21 @@ def test_a_position_says_what_was_picked_and_named():
     assert game.load({**position, "hand": "solitaire", "layout_start": 7}).legal_actions() == [5]
 
 
-def test_models_are_refused():
+def test_features_have_a_row_for_each_choice_of_the_declarer():
+    game = saladsim.Game("tricks", preset="king")
+    state = game.start()
+    assert state.observation(observe="features")[:, 5].nonzero()[0].tolist() == state.legal_actions()
+    # `saladsim.torch.Network` makes this call.
+    assert _native.new_model(game._setting.native())[3][5][0] == "declare"
+
+
+def test_older_models_are_refused():
     game = saladsim.Game("tricks", preset="trex")
-    for ask, advice in [
-        (lambda: saladsim.Agent("learned:any_rules=true").act(game.start()), "mc or heuristic"),
-        (lambda: gymnasium.make(TRICKS, preset="trex", opponent="learned"), "mc or heuristic"),
-        # `saladsim.torch.Network` makes these two calls.
-        (lambda: _native.new_model(game._setting.native()), "a module of your own"),
-        (lambda: _native.load_model(game._setting.native(), "learned"), "a module of your own"),
+    older = f"learned:model={Path(__file__).parents[3] / 'agents/models/tricks.safetensors'}"
+    for ask in [
+        lambda: saladsim.Agent(f"{older},any_rules=true").act(game.start()),
+        lambda: gymnasium.make(TRICKS, preset="trex", opponent=older),
+        lambda: _native.load_model(game._setting.native(), older),
     ]:
-        with pytest.raises(ValueError, match=advice):
+        with pytest.raises(ValueError, match="mc or heuristic"):
             ask()

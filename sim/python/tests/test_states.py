@@ -116,7 +116,7 @@ def test_every_array_is_within_its_bounds(name, rules):
 @tables
 def test_the_features_have_a_row_for_each_legal_action(name, rules):
     for state in list(states(saladsim.Game(name, **rules)))[:-1]:
-        for array in ["features", "features_1"]:
+        for array in ["features", "features_2", "features_1"]:
             assert (state.observation(observe=array)[state.legal_actions(), :5] == 1).any(axis=1).all()
 
 

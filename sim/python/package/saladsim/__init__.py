@@ -12,9 +12,8 @@ games an action is a slot, a pile, a nutrient or a gap.
 
 - `observation`: all that the seat knows, flat. `observation_parts` gives the slice of each named part.
 - `features`: what `salad train` learns from. It has a row for each action: a flag for each kind of decision, and then
-  the features of that card, food or gap. Rows that play no part in the decision are 0. There are none yet for the rules
-  that have 101 actions.
-- `features_1`: the same for a model of format 1.
+  the features of that card, food or gap. Rows that play no part in the decision are 0.
+- `features_2`, `features_1`: the same for older models. They cannot show the rules that have 101 actions.
 - `hidden`: what the seat cannot see. In `tricks`, a row of 52 cards for each other seat. In the food games, the four
   true levels of each of its own foods, and in `master` then those of the two tops.
 - `state`: the observation, then `hidden`, then a flag for the viewer's seat.

@@ -33,10 +33,14 @@ class _Head(nn.Module):  # type: ignore[misc]
         self.score = nn.Linear(width, 1, bias=False)
         self.value = nn.Linear(width, 1)
 
-    def forward(self, features: Tensor, owners: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
-        """A score for each row, and a value for each decision. `owners` gives each row's decision."""
+    def forward(self, features: Tensor, owners: Tensor, weights: Tensor, decisions: int) -> tuple[Tensor, Tensor]:
+        """A score for each row, and a value for each decision.
+
+        `owners` gives each row's decision, and `weights` gives its weight in the mean of that decision's rows.
+        """
         rows = self.deepen(self.enter(features).relu()).relu()
-        sums = rows.new_zeros(len(counts), rows.shape[1]).index_add(0, owners, rows)
+        sums = rows.new_zeros(decisions, rows.shape[1]).index_add(0, owners, rows * weights.unsqueeze(1))
+        counts = rows.new_zeros(decisions).index_add(0, owners, weights).clamp(min=1)
         wholes = self.pool(sums / counts.unsqueeze(1))
         scores = self.score((self.compare(rows) + wholes[owners]).relu())
         return scores.squeeze(1), self.value(wholes.relu()).squeeze(1)
@@ -74,12 +78,16 @@ class Network(nn.Module):  # type: ignore[misc]
         flat = features.reshape(-1, *features.shape[-2:])
         logits = flat.new_zeros(flat.shape[:2])
         values = flat.new_zeros(len(flat))
+        # Cards that are equally good have copies of one row, which the last column marks. The row counts only once.
+        marks_copies = self.game.name == "tricks" and self.observe == "features"
         for column, head in enumerate(self.heads.values()):
             decisions, places = flat[:, :, column].nonzero(as_tuple=True)
             if len(decisions):
-                own, owners, counts = decisions.unique_consecutive(return_inverse=True, return_counts=True)
-                rows = flat[decisions, places].narrow(1, len(self.heads), head.enter.in_features)
-                scores, value = head(rows, owners, counts)
+                own, owners = decisions.unique_consecutive(return_inverse=True)
+                rows = flat[decisions, places]
+                weights = 1 - rows[:, -1] if marks_copies else torch.ones_like(rows[:, -1])
+                inputs = rows.narrow(1, len(self.heads), head.enter.in_features)
+                scores, value = head(inputs, owners, weights, len(own))
                 logits = logits.index_put((decisions, places), scores)
                 values = values.index_put((own,), value)
         return logits.view(mask.shape).masked_fill(mask == 0, NEVER), values.view(mask.shape[:-1])
@@ -115,7 +123,9 @@ class Network(nn.Module):  # type: ignore[misc]
             # Only the newest format has the same features in both encodings.
             if self._format == newest:
                 origin["encoding"] = max(origin["encoding"], met["encoding"])
-            steps = [max(count, needed) for count, (*_, needed) in zip(steps, heads, strict=True)]
+            if len(heads) > len(steps) and met["encoding"] > 2:
+                raise ValueError("the network reads older features, which cannot show the rules of one of the games")
+            steps = [max(count, needed) for count, (*_, needed) in zip(steps, heads, strict=False)]
         heads = [
             (name, head.enter.in_features, head.enter.out_features, _weights(head), count)
             for (name, head), count in zip(self.heads.items(), steps, strict=True)

@@ -2,30 +2,36 @@
 //!
 //! A decision becomes one **row** of numbers for each card, which the model scores. A row mostly describes the card's
 //! place among the cards of its suit that are still in play. The model has a separate network, or **head**, for each
-//! of five kinds of decision. A row is made of named groups of features, and a model's file lists the ones it reads.
+//! of six kinds of decision. A row is made of named groups of features, and a model's file lists the ones it reads.
 
 mod beliefs;
 mod held_cards;
 mod house_rules;
 mod legal_cards;
+mod prospects;
 
-use salad_engine::View;
-use salad_engine::tricks::{Hand, Tricks};
+use salad_engine::tricks::{Hand, Phase, Tricks};
+use salad_engine::{Move, View};
 
-use crate::learned::features::{Embedded, Featurize, Head, embedded};
+use self::prospects::Prospects;
+use crate::learned::features::{Embedded, Featurize, Head, Series, embedded};
 use crate::learned::{FeatureBatch, Group, Groups};
 
 const RANKS: usize = 13;
 
 // These are the indices of the heads. Most hands (rounds of the game) are played in tricks, but in the solitaire hand
 // the players lay their cards out by suit instead. To slough is to pass cards to another player before a hand of
-// tricks, and to shed is to do so before the solitaire hand.
+// tricks, and to shed is to do so before the solitaire hand. To declare is to name the hand, the trumps or a rank.
 const SLOUGH: usize = 0;
 const LEAD: usize = 1;
 const FOLLOW: usize = 2;
 const SHED: usize = 3;
 const LAY: usize = 4;
+const DECLARE: usize = 5;
 
+const PROSPECTS: Group = Group { name: "prospects", widths: &prospects::WIDTHS, extends: &[] };
+
+// These are the groups of older models, which have no head for declaring.
 const LEGAL_CARDS: Group = Group { name: "legal_cards", widths: &widths(legal_cards::INPUTS), extends: &[] };
 const HELD_CARDS: Group = Group { name: "held_cards", widths: &widths(held_cards::INPUTS), extends: &[] };
 const HOUSE_RULES: Group = Group {
@@ -44,6 +50,19 @@ const fn widths([tricks, solitaire]: [usize; 2]) -> [usize; 5] {
     [tricks, tricks, tricks, solitaire, solitaire]
 }
 
+/// The head that scores the seat's decision.
+#[inline(always)]
+fn head_of(view: View<'_, Tricks>) -> usize {
+    match view.phase() {
+        Phase::Slough if view.this_hand().is_solitaire() => SHED,
+        Phase::Slough => SLOUGH,
+        Phase::Solitaire => LAY,
+        phase if phase.is_declaring() => DECLARE,
+        _ if view.trick().is_empty() => LEAD,
+        _ => FOLLOW,
+    }
+}
+
 /// What is worked out once for a game and a model, to make the features quicker to compute.
 pub struct RowPlan {
     base: BaseGroup,
@@ -52,9 +71,16 @@ pub struct RowPlan {
 
 /// The group that starts each row, with what its features need.
 enum BaseGroup {
+    Prospects(Prospects),
     /// Holds one table for each of the game's hands, which gives the total points of any set of cards of one suit.
     LegalCards(Vec<legal_cards::PointSums>),
     HeldCards(Box<held_cards::Observation>),
+}
+
+impl RowPlan {
+    fn prospects(&self) -> Option<&Prospects> {
+        if let BaseGroup::Prospects(prospects) = &self.base { Some(prospects) } else { None }
+    }
 }
 
 /// Which further groups a row has.
@@ -71,16 +97,21 @@ impl Featurize for Tricks {
         Head { name: "follow", task: "follow to a trick" },
         Head { name: "shed", task: "slough before the solitaire hand" },
         Head { name: "lay", task: "play the solitaire hand" },
+        Head { name: "declare", task: "choose the hand, the trumps or the starting rank" },
     ];
 
-    const GROUPS: &'static [Group] = &[LEGAL_CARDS, HELD_CARDS, HOUSE_RULES, BELIEFS];
+    const GROUPS: &'static [Group] = &[PROSPECTS, LEGAL_CARDS, HELD_CARDS, HOUSE_RULES, BELIEFS];
 
     const EMBEDDED: Embedded = embedded!("tricks");
+
+    const SHARES_ROWS: bool = true;
 
     type Prepared = RowPlan;
 
     fn prepare(&self, groups: &Groups) -> RowPlan {
-        let base = if groups.has(&HELD_CARDS) {
+        let base = if groups.has(&PROSPECTS) {
+            BaseGroup::Prospects(Prospects::new(self))
+        } else if groups.has(&HELD_CARDS) {
             BaseGroup::HeldCards(Box::new(held_cards::Observation::new(self)))
         } else {
             BaseGroup::LegalCards(self.hands().iter().map(legal_cards::PointSums::new).collect())
@@ -90,9 +121,30 @@ impl Featurize for Tricks {
 
     fn write_rows(view: View<'_, Self>, plan: &mut RowPlan, batches: &mut [FeatureBatch]) -> usize {
         match &mut plan.base {
+            BaseGroup::Prospects(prospects) => prospects.write(view, batches),
             BaseGroup::LegalCards(points) => legal_cards::read(view, &points[view.hand_index()], plan.further, batches),
             BaseGroup::HeldCards(observation) => held_cards::read(view, observation, plan.further, batches),
         }
+    }
+
+    fn stake(view: View<'_, Self>) -> f32 {
+        prospects::stake(view)
+    }
+
+    fn indifferent(view: View<'_, Self>, plan: &RowPlan) -> Option<Move> {
+        plan.prospects()?.indifferent(view)
+    }
+
+    fn stand_in(view: View<'_, Self>, plan: &RowPlan, step: Move) -> Move {
+        plan.prospects().map_or(step, |prospects| prospects.stand_in(view, step))
+    }
+
+    fn series(view: View<'_, Self>, plan: &RowPlan) -> Option<Series> {
+        plan.prospects()?.series(view)
+    }
+
+    fn keys_beyond_random_rules(&self) -> Option<Vec<&'static str>> {
+        Some(self.keys_beyond_samples())
     }
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {
@@ -100,9 +152,14 @@ impl Featurize for Tricks {
     }
 
     fn needs(&self, head: usize) -> bool {
+        if head == DECLARE {
+            let picks_hands = self.quotas().len() > 1;
+            return picks_hands || self.hands().iter().any(|hand| hand.declarations().len() > 1);
+        }
         let has = |hand: &Hand| {
             hand.is_solitaire() == matches!(head, SHED | LAY) && (hand.slough() > 0 || !matches!(head, SLOUGH | SHED))
         };
-        self.hand_size() > 1 && self.every_hand().iter().any(has)
+        // The blank hand that a deal opens with, until its declarer picks one, is never played.
+        self.hand_size() > 1 && self.every_hand().iter().filter(|hand| !hand.name().is_empty()).any(has)
     }
 }

@@ -25,22 +25,22 @@ const FUTURES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Declarer {
-    study: Arc<HandStudy>,
+    pub(crate) study: Arc<HandStudy>,
     /// Whether a pick counts what it leaves for the later deals.
     pub(super) looks_ahead: bool,
 }
 
 /// What the heuristic has learned about a game's hands by playing them.
 #[derive(Debug)]
-struct HandStudy {
-    forecast: Forecast,
+pub(crate) struct HandStudy {
+    pub(crate) forecast: Forecast,
     /// The numbers of each hand's contracts.
     contracts: Vec<Range<usize>>,
     /// For each of many deals, the declarer's forecast in each hand.
     samples: Vec<ByHand>,
     /// The mean and the standard deviation of each hand's forecasts.
-    mean: ByHand,
-    spread: ByHand,
+    pub(crate) mean: ByHand,
+    pub(crate) spread: ByHand,
     /// How many turns each seat has from each deal on, and what a wait of so many deals is worth in standard deviations.
     turns: Vec<[u8; salad_engine::MAX_PLAYERS]>,
     waits: [f32; MAX_PICKED + 1],
@@ -87,7 +87,7 @@ impl HandStudy {
 }
 
 impl Declarer {
-    pub(super) fn new(game: &Tricks) -> Self {
+    pub(crate) fn new(game: &Tricks) -> Self {
         Self { study: game.memo(|| HandStudy::new(game)), looks_ahead: true }
     }
 

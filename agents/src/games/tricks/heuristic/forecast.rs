@@ -34,7 +34,7 @@ type Features = [u64; 4];
 const FEATURES: usize = 4 * 64;
 
 #[derive(Debug)]
-pub(super) struct Forecast {
+pub(crate) struct Forecast {
     /// For each block of contracts, each feature's weight in each of those contracts.
     blocks: Vec<[[f32; BLOCK]; FEATURES]>,
 }
@@ -86,7 +86,7 @@ impl Forecast {
 
     /// The likely result in each contract, for a declarer that holds these `cards`. The list may go on with zeros.
     #[inline]
-    pub(super) fn results(&self, cards: Cards) -> ArrayVec<[f32; BLOCK], MOST_BLOCKS> {
+    pub(crate) fn results(&self, cards: Cards) -> ArrayVec<[f32; BLOCK], MOST_BLOCKS> {
         let features = features(cards, 0);
         let of_block = |weights: &[[f32; BLOCK]; FEATURES]| {
             let mut results = [0.0; BLOCK];

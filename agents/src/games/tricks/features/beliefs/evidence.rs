@@ -10,7 +10,7 @@ use salad_engine::{Seat, View};
 /// A choice, with the other cards that it says something about. For example, `UnderLead` is about the lower cards of
 /// the suit that a seat led, and `OverLead` about the higher ones.
 #[derive(Clone, Copy)]
-pub(super) enum Clue {
+pub(crate) enum Clue {
     UnderLead,
     OverLead,
     UnderDuck,
@@ -40,15 +40,15 @@ pub(super) enum Clue {
     BehindShed,
 }
 
-pub(super) const CLUES: usize = Clue::BehindShed as usize + 1;
+pub(crate) const CLUES: usize = Clue::BehindShed as usize + 1;
 
 /// How much likelier a clue makes it that the seat holds each of its cards, in sixteenths of a doubling. The three
 /// columns are for a trick that already costs points, a free trick in a hand where cards cost points, and any other
 /// free trick.
-pub(super) type LogOdds = [[i8; 3]; CLUES];
+pub(crate) type LogOdds = [[i8; 3]; CLUES];
 
 /// Fitted by iterative scaling, on 4,000 games between four small models.
-pub(super) const LOG_ODDS: LogOdds = [
+pub(crate) const LOG_ODDS: LogOdds = [
     [-26, -15, 5],   // UnderLead
     [-9, -11, 3],    // OverLead
     [13, 8, -1],     // UnderDuck
@@ -74,7 +74,7 @@ pub(super) const LOG_ODDS: LogOdds = [
 
 /// Calls `found` with each clue of this hand, its column of [`LogOdds`], the seat, and a bitboard of the cards.
 #[inline(always)]
-pub(super) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usize, Seat, u64)) {
+pub(crate) fn each_clue(view: View<'_, Tricks>, mut found: impl FnMut(Clue, usize, Seat, u64)) {
     let hand = view.this_hand();
     let giver = hand.slough_from(view.seat());
     if hand.is_solitaire() {

@@ -4,9 +4,9 @@
 //! then scaled until each seat's chances add up to about the number of cards that it holds. A sloughed card is one that
 //! was passed on before play. Trained models depend on these exact numbers.
 
-mod evidence;
+pub(super) mod evidence;
 pub(super) mod solitaire;
-mod standings;
+pub(super) mod standings;
 pub(super) mod trick;
 
 use fearless_simd::{f32x8, i16x16, prelude::*};

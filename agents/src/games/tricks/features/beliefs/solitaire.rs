@@ -9,13 +9,12 @@ use super::evidence::{over, under};
 use super::{Beliefs, BySeat, not, others, place, standings, sum};
 use crate::learned::features::flag;
 
-const OWN: usize = 11;
+pub(in super::super) const OWN: usize = 11;
 pub(in super::super) const INPUTS: usize = standings::INPUTS + OWN;
 
 pub(in super::super) struct SolitaireBeliefs<'a, S: Simd> {
     view: View<'a, Tricks>,
     beliefs: Beliefs<S>,
-    standings: [f32; standings::INPUTS],
     /// How near each seat is to going out: 1 with one card left, less with more, and 0 once it is out.
     nearness: BySeat<S>,
     /// 1 for a seat that would go out first if nobody passed.
@@ -38,11 +37,11 @@ impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
         let stuck = f32x8::load_array(simd, racing) * beliefs.lacks_all(view.playable().bits());
         let nearness = f32x8::load_array(simd, nearness);
         let ahead = f32x8::load_array(simd, ahead);
-        Self { view, beliefs, standings: standings::read(view), nearness, ahead, stuck }
+        Self { view, beliefs, nearness, ahead, stuck }
     }
 
     #[inline(always)]
-    pub(in super::super) fn write(&self, suit: usize, rank: usize, row: &mut Vec<f32>) {
+    pub(in super::super) fn of_card(&self, suit: usize, rank: usize) -> [f32; OWN] {
         let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
         let start = self.view.this_hand().layout_start();
         let up = if card.rank() >= start { over(card) } else { 0 };
@@ -51,7 +50,7 @@ impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
         let next = self.beliefs.holds_of((up | down) & (bit << 1 | bit >> 1));
         let beyond = self.beliefs.holds_of(up | down);
         let held_up = not(self.beliefs.lacks_all(up | down));
-        let own: [f32; OWN] = [
+        [
             self.stuck[0],
             sum(self.stuck) / 2.0,
             sum(self.stuck * self.ahead),
@@ -63,8 +62,6 @@ impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
             sum(held_up) / 2.0,
             sum(held_up * self.nearness),
             sum(held_up * self.ahead),
-        ];
-        row.extend_from_slice(&self.standings);
-        row.extend_from_slice(&own);
+        ]
     }
 }

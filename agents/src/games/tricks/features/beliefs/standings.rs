@@ -8,10 +8,10 @@ use salad_engine::tricks::{Hand, Tricks};
 use super::others;
 use crate::learned::features::flag;
 
-pub(super) const INPUTS: usize = 6;
+pub(crate) const INPUTS: usize = 6;
 
 #[inline(always)]
-pub(super) fn read(view: View<'_, Tricks>) -> [f32; INPUTS] {
+pub(crate) fn read(view: View<'_, Tricks>) -> [f32; INPUTS] {
     let game = view.game();
     let own = view.score(view.seat());
     let scores = || others(view).map(|seat| view.score(seat));

@@ -1,16 +1,16 @@
 //! The group of features `legal_cards`: a row of numbers for each legal card, computed straight from the view's
 //! bitboards. Trained models depend on these exact numbers.
 
-mod holding;
-mod solitaire;
-mod trick;
+pub(super) mod holding;
+pub(super) mod solitaire;
+pub(super) mod trick;
 
 use fearless_simd::{Level, dispatch};
 use salad_engine::View;
-use salad_engine::tricks::{Phase, Tricks};
+use salad_engine::tricks::Tricks;
 
 pub(super) use self::holding::PointSums;
-use super::{FOLLOW, Further, LAY, LEAD, SHED, SLOUGH};
+use super::{Further, LAY, SHED, head_of};
 use crate::learned::FeatureBatch;
 
 /// How many features a row has in a hand of tricks, and in the solitaire hand.
@@ -23,13 +23,7 @@ pub(super) fn read(
     further: Further,
     batches: &mut [FeatureBatch],
 ) -> usize {
-    let head = match view.phase() {
-        Phase::Slough if view.this_hand().is_solitaire() => SHED,
-        Phase::Slough => SLOUGH,
-        Phase::Solitaire => LAY,
-        _ if view.trick().is_empty() => LEAD,
-        _ => FOLLOW,
-    };
+    let head = head_of(view);
     let batch = &mut batches[head];
     // Counting bits is one instruction only in code compiled for the CPU. Every CPU gives the same results.
     dispatch!(Level::new(), simd => match head {

@@ -4,20 +4,22 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::Simd;
-use salad_engine::View;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Phase, Tricks};
+use salad_engine::{Seat, View};
 
 use super::holding::{ALL, Holding, Ranks, number, ranks, under, up_to_highest};
 use crate::games::tricks::features::beliefs::solitaire::SolitaireBeliefs;
+use crate::games::tricks::features::beliefs::standings;
 use crate::games::tricks::features::{Further, RANKS, house_rules};
 use crate::learned::FeatureBatch;
 use crate::learned::features::flag;
 
-const SHARED: usize = 16;
+pub(crate) const SHARED: usize = 16;
 const OF_CARD: usize = 12;
 const OF_SIDE: usize = 9;
-pub(super) const INPUTS: usize = SHARED + OF_CARD + 2 * OF_SIDE;
+pub(crate) const OF_CARD_AND_SIDES: usize = OF_CARD + 2 * OF_SIDE;
+pub(super) const INPUTS: usize = SHARED + OF_CARD_AND_SIDES;
 
 /// One suit's cards.
 #[derive(Clone, Copy)]
@@ -33,64 +35,74 @@ struct SuitRow {
 #[inline(always)]
 pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, batch: &mut FeatureBatch) {
     batch.shared = SHARED;
-    let shared = shared(view);
+    let gone_out = Seat::all(view.players()).filter(|&seat| view.count(seat) == 0).count();
+    let shared = shared(view, (0.01 * view.this_hand().place_points(gone_out) as f32).clamp(-2.0, 2.0));
     let beliefs = if further.beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
-    for suit in 0..4 {
-        let legal = (view.legal().bits() >> (16 * suit)) as u32 & ALL;
-        let row = SuitRow::new(view, suit);
-        for rank in few_ones(legal.into()) {
-            let bit = 1 << rank;
-            let lower = bit - 1;
-            let higher = ALL & !(bit | lower);
-            let up = row.side(higher, higher & up_to_highest(row.own.ranks()), (bit << 1) & ALL);
-            let down = row.side(lower, lower & !under(row.own.ranks()), bit >> 1);
-            // `way` leads from the start to the card, and `alone` is the part that no other card of the hand waits for.
-            let (sides, way, alone) = if bit == row.start {
-                (if up < down { [down, up] } else { [up, down] }, 0, 0)
-            } else if bit < row.start {
-                let way = higher & (2 * row.start - 1);
-                ([down, [0.0; OF_SIDE]], way, way & under(row.own.ranks() & higher))
-            } else {
-                let way = lower & !(row.start - 1);
-                ([up, [0.0; OF_SIDE]], way, way & !up_to_highest(row.own.ranks() & lower))
-            };
-            let side = row.theirs.ranks() & if bit > row.start { !(row.start - 1) } else { 2 * row.start - 1 };
-            let mut seat = view.seat();
-            let mut lacking = 0_u32;
-            for place in 0..view.players() - 1 {
-                seat = seat.left(view.players());
-                lacking |= u32::from(ranks(view.lacks(seat), suit) & side != 0) << place;
-            }
-            let of_card: [f32; OF_CARD] = [
-                flag(bit == row.start),
-                number(row.own.count(bit) - 1),
-                way.count_ones() as f32 / 4.0,
-                row.theirs.among(way) / 4.0,
-                flag(row.theirs.count(way) == 0),
-                row.own.among(way) / 2.0,
-                row.passed.among(way),
-                row.theirs.among(alone) / 4.0,
-                row.theirs.among(bit),
-                row.own.among(ALL) / 4.0,
-                lacking.count_ones() as f32 / 2.0,
-                flag(lacking & 1 == 1),
-            ];
-            batch.features.extend_from_slice(&shared);
-            batch.features.extend_from_slice(&of_card);
-            batch.features.extend_from_slice(sides.as_flattened());
-            if further.house_rules {
-                batch.features.extend_from_slice(&house_rules::direction(view));
-            }
-            if let Some(beliefs) = beliefs {
-                beliefs.write(suit, rank, &mut batch.features);
-            }
-            batch.actions.push(Some((suit * RANKS + rank) as u8));
+    let standings = further.beliefs.then(|| standings::read(view));
+    for card in few_ones(view.legal().bits() as u64) {
+        let (suit, rank) = (card / 16, card % 16);
+        batch.features.extend_from_slice(&shared);
+        batch.features.extend_from_slice(&of_card(view, suit, rank));
+        if further.house_rules {
+            batch.features.extend_from_slice(&house_rules::direction(view));
         }
+        if let Some((beliefs, standings)) = beliefs.zip(standings) {
+            batch.features.extend_from_slice(&standings);
+            batch.features.extend_from_slice(&beliefs.of_card(suit, rank));
+        }
+        batch.actions.push(Some((suit * RANKS + rank) as u8));
     }
 }
 
+/// The features of one of the seat's cards, and of each side of the row that the card opens.
 #[inline(always)]
-fn shared(view: View<'_, Tricks>) -> [f32; SHARED] {
+pub(crate) fn of_card(view: View<'_, Tricks>, suit: usize, rank: usize) -> [f32; OF_CARD_AND_SIDES] {
+    let row = SuitRow::new(view, suit);
+    let bit = 1 << rank;
+    let lower = bit - 1;
+    let higher = ALL & !(bit | lower);
+    let up = row.side(higher, higher & up_to_highest(row.own.ranks()), (bit << 1) & ALL);
+    let down = row.side(lower, lower & !under(row.own.ranks()), bit >> 1);
+    // `way` leads from the start to the card, and `alone` is the part that no other card of the hand waits for.
+    let (sides, way, alone) = if bit == row.start {
+        (if up < down { [down, up] } else { [up, down] }, 0, 0)
+    } else if bit < row.start {
+        let way = higher & (2 * row.start - 1);
+        ([down, [0.0; OF_SIDE]], way, way & under(row.own.ranks() & higher))
+    } else {
+        let way = lower & !(row.start - 1);
+        ([up, [0.0; OF_SIDE]], way, way & !up_to_highest(row.own.ranks() & lower))
+    };
+    let side = row.theirs.ranks() & if bit > row.start { !(row.start - 1) } else { 2 * row.start - 1 };
+    let mut seat = view.seat();
+    let mut lacking = 0_u32;
+    for place in 0..view.players() - 1 {
+        seat = seat.left(view.players());
+        lacking |= u32::from(ranks(view.lacks(seat), suit) & side != 0) << place;
+    }
+    let of_card: [f32; OF_CARD] = [
+        flag(bit == row.start),
+        number(row.own.count(bit) - 1),
+        way.count_ones() as f32 / 4.0,
+        row.theirs.among(way) / 4.0,
+        flag(row.theirs.count(way) == 0),
+        row.own.among(way) / 2.0,
+        row.passed.among(way),
+        row.theirs.among(alone) / 4.0,
+        row.theirs.among(bit),
+        row.own.among(ALL) / 4.0,
+        lacking.count_ones() as f32 / 2.0,
+        flag(lacking & 1 == 1),
+    ];
+    let mut features = [0.0; OF_CARD_AND_SIDES];
+    features[..OF_CARD].copy_from_slice(&of_card);
+    features[OF_CARD..].copy_from_slice(sides.as_flattened());
+    features
+}
+
+/// The features that all the rows share. `next_place` is the feature for the points of the next seat to go out.
+#[inline(always)]
+pub(crate) fn shared(view: View<'_, Tricks>, next_place: f32) -> [f32; SHARED] {
     let hand = view.this_hand();
     let players = view.players();
     let own = view.count(view.seat());
@@ -130,7 +142,7 @@ fn shared(view: View<'_, Tricks>) -> [f32; SHARED] {
         ahead_of(view.count(seat)),
         number(racing) * a_seat,
         3.0 * a_seat,
-        (0.01 * hand.place_points(players - 1 - racing) as f32).clamp(-2.0, 2.0),
+        next_place,
         number(to_slough) / 4.0,
         number(hand.first().after(view.seat(), players)) * a_seat,
         (number(view.legal().len()) / 4.0).min(2.0),

@@ -24,7 +24,7 @@ const OF_CARD: usize = 26;
 pub(super) const INPUTS: usize = SHARED + OF_SUIT + OF_CARD;
 
 /// `MISSES[seats - 1][cards]` is the chance that a given seat has none of so many cards, spread over so many seats.
-static MISSES: [[f32; 32]; MAX_PLAYERS] = {
+pub(crate) static MISSES: [[f32; 32]; MAX_PLAYERS] = {
     let mut misses = [[1.0; 32]; MAX_PLAYERS];
     let mut index = 0;
     while index < 32 * MAX_PLAYERS {
@@ -248,7 +248,7 @@ impl<'a> TrickFeatures<'a> {
 
 /// `base` to the power of an exponent under 8. Unlike `powi`, it gives the same bits everywhere.
 #[inline(always)]
-fn power(base: f32, exponent: usize) -> f32 {
+pub(crate) fn power(base: f32, exponent: usize) -> f32 {
     let square = base * base;
     let factor = |bit: usize, factor: f32| select_unpredictable(exponent & bit != 0, factor, 1.0);
     factor(1, base) * factor(2, square) * factor(4, square * square)
