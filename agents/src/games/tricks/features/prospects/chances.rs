@@ -194,14 +194,16 @@ impl Opponent {
         let possible = (elsewhere.cards().bits() & !hidden.passed | twins) & !view.lacks(seat).bits();
         let certain = if place == hidden.receiver { hidden.passed } else { 0 };
         let misses = &MISSES[view.players() - 2];
+        // The ranks of the suit led that a seat which discards cannot hold, and the chance that it has yet to find a card.
+        let lacked = if rules.must_follow { u64::from(ALL) } else { 0 };
         let mut unspent = free;
         for &(set, points) in &tables.discards {
-            for suit in 0..4 {
-                let set = set.bits() & !(u64::from(rules.must_follow) * u64::from(ALL) << (16 * suit));
+            for (suit, unspent) in unspent.iter_mut().enumerate() {
+                let set = set.bits() & !(lacked << (16 * suit));
                 let copies = (set & possible).count_ones() + (set & possible & twins).count_ones();
                 let none = if set & certain == 0 { misses[copies.min(31) as usize] } else { 0.0 };
-                opponent.discards[suit] += unspent[suit] * (1.0 - none) * points;
-                unspent[suit] *= none;
+                opponent.discards[suit] += *unspent * (1.0 - none) * points;
+                *unspent *= none;
             }
         }
         opponent

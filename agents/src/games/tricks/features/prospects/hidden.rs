@@ -117,10 +117,10 @@ impl<S: Simd> HiddenCards<S> {
             }
         }
         let shares = cards.shares(&scales[..others]);
-        for place in 0..others {
+        for (place, &scale) in scales[..others].iter().enumerate() {
             let known = flags(simd, if place == receiver { passed } else { 0 });
             for suit in 0..4 {
-                let chance = (cards.holds[place][suit] * scales[place] * shares[suit]).min(1.0);
+                let chance = (cards.holds[place][suit] * scale * shares[suit]).min(1.0);
                 let copies = [chance * first[suit], chance * second[suit], known[suit]];
                 cards.holds[place][suit] = copies[0] + copies[1] + copies[2];
                 cards.lacks[place][suit] = not(copies[0]) * not(copies[1]) * not(copies[2]);
