@@ -143,7 +143,7 @@ fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_noti
 }
 
 #[test]
-fn models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
+fn older_models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
     let sandbox = Sandbox::new();
     sandbox.write("bot", FIRST_MODEL);
     sandbox.write("variants.toml", "game = 'tricks'\nvariant = [{ name = 'plain' }, { preset = 'trex' }]");
@@ -153,7 +153,7 @@ fn models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
         ("tournament tricks learned:model=bot,any_rules=true --set must_discard=queens", "play mc or heuristic"),
         ("tournament tricks mc:policy=learned,any_rules=true --preset dealers-choice", "play mc or heuristic"),
         ("record tricks learned --preset barbu --out data", "play mc or heuristic"),
-        ("record tricks --preset barbu --observe observation,features --out data", "\"observation\" instead"),
+        ("record tricks --preset barbu --observe observation,features_2 --out data", "\"observation\" instead"),
         ("record tricks --set layout_start=choose --observe features_1 --out data", "\"observation\" instead"),
         ("train tricks --preset king", "Play mc or heuristic"),
         ("train tricks --init learned --method search --set order=choose", "Play mc or heuristic"),
@@ -165,7 +165,8 @@ fn models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
     }
     // Handicaps need no new features, and nor does this one hand of the preset.
     sandbox.exits(0, "tournament tricks learned:size=small,handicap=-100 heuristic --games 4");
-    sandbox.exits(0, "record tricks --preset king --hand no_tricks --observe features --games 1 --out data");
+    sandbox.exits(0, "record tricks --preset king --hand no_tricks --observe features_2 --games 1 --out data");
+    sandbox.exits(0, "record tricks --set trumps=choose --hand all --observe features --games 1 --out newest");
 }
 
 #[test]
