@@ -1,5 +1,6 @@
 """This tree beside the release, in the same run: the same speed, by the clock and by counted instructions."""
 
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -9,10 +10,10 @@ from pathlib import Path
 from statistics import median
 
 import gains
-from harness import BUILD, command, header, row, verdict
+from harness import BUILD, ROOT, command, header, row, verdict
 from speed import ours, program
 
-PARTS = ["time", "instructions", "gains"]
+PARTS = ["time", "instructions", "gains", "commands"]
 TOLERANCE = 0.05
 
 # A table of agents, its games for a timing, and its games under valgrind.
@@ -38,6 +39,22 @@ GAINS: list[gains.Table] = [
     ("master heuristic --knowledge casual --set talk=true", None, 100_000, 2.5),
     ("tricks heuristic:mistakes=0.2 heuristic", None, 30_000, 3.0),
     ("tricks random", None, 150_000, 1.4),
+]
+# Each command in each game, with no flags but those that it needs. It plays its default agents and number of games, and
+# writes its default figures and files.
+COMMANDS = [
+    *(f"tournament {game}" for game in ["tricks", "master", "solo"]),
+    "solo",
+    "sweep tricks --vary points.kings=25,50,100",
+    "sweep master --vary win_at=2,3,4",
+    "sweep solo --vary hand_size=3,5,7",
+    "tune tricks --vary points.kings=5..100:5 --target hand_spread.no_kings=0.1",
+    "tune master --vary win_at=2..5 --target rounds=8",
+    "tune solo --vary hand_size=1..8 --target mean=4",
+    *(f"strategy {game}" for game in ["tricks", "master", "solo"]),
+    "compare tricks heuristic random",
+    "compare master heuristic naive",
+    "compare solo heuristic naive",
 ]
 # These work for a fixed time, so their instructions say nothing.
 PROGRAMS = ["playouts best", "playouts plain", "environment", "environment heuristic"]
@@ -85,6 +102,28 @@ def same_instructions(release: Path) -> None:
         row(f"`{line}`", f"{now / 1e6:,.0f}", f"{then / 1e6:,.0f}", f"{ratio:.3f}", verdict(ratio <= 1 + TOLERANCE))
 
 
+def cpu_seconds(build: Path, line: str, seed: int) -> float:
+    """The user CPU time of a whole command, on all its threads."""
+    with tempfile.TemporaryDirectory() as folder:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        words = [str(build / "salad"), *line.split(), "--seed", str(seed), "--out", f"{folder}/run"]
+        subprocess.run(words, capture_output=True, check=True, cwd=ROOT)
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+
+def commands(release: Path, rounds: int) -> None:
+    """There is no target, because each side has its own defaults: the release may seat other agents."""
+    header("With no other flags", "User CPU seconds", "The release's", "Times as fast")
+    for line in COMMANDS:
+        seconds: dict[Path, list[float]] = {release: [], BUILD: []}
+        for seed in range(rounds):
+            for build in [BUILD, release] if seed % 2 else [release, BUILD]:
+                seconds[build].append(cpu_seconds(build, line, seed))
+        # The system counts CPU time in ticks, so a very short command may show none.
+        now, then = median(seconds[BUILD]), median(seconds[release])
+        row(f"`{line}`", f"{now:.3f}", f"{then:.3f}", f"{then / max(now, 0.001):.2f}")
+
+
 def report(release: Path, rounds: int, only: str | None) -> None:
     if only in [None, "time"]:
         same_speed(release, rounds)
@@ -92,3 +131,5 @@ def report(release: Path, rounds: int, only: str | None) -> None:
         same_instructions(release)
     if only in [None, "gains"]:
         gains.report(release, rounds, GAINS)
+    if only in [None, "commands"]:
+        commands(release, rounds)
