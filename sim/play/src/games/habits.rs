@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use arrayvec::ArrayVec;
 use salad_engine::{Game, Move, Moves};
 use salad_stats::outcome::WHOLE_WIN;
 
@@ -40,12 +41,17 @@ pub struct HabitKey {
     pub item: Cow<'static, str>,
 }
 
+/// How many times the agent had the choice, and then how many times it made such a move and how many times random moves
+/// would have. The last two are multiplied by [`WHOLE_WIN`], so that fractions sum as integers.
+type HabitCounts = (u64, [i64; 2]);
+
+type CountedItem = (Cow<'static, str>, HabitCounts);
+
 /// The habits of one deal.
 #[derive(Default)]
 pub struct Notes {
-    /// For each habit: how many times the agent had the choice, how many times it made such a move, and how many times
-    /// random moves would have. The last two are multiplied by [`WHOLE_WIN`], so that fractions sum as integers.
-    pub counts: BTreeMap<HabitKey, (u64, [i64; 2])>,
+    /// The items of each topic and hand. They are few, so a list finds one sooner than a map that compares their names.
+    counts: BTreeMap<[Option<usize>; 2], Vec<CountedItem>>,
     /// The move that is being made. It is one of the `legal` moves.
     pub step: Move,
     legal: Moves,
@@ -67,6 +73,13 @@ impl Notes {
         game.habits(state, self);
     }
 
+    /// Each habit that has been noted, with its counts.
+    pub fn into_counts(self) -> impl Iterator<Item = (HabitKey, HabitCounts)> {
+        self.counts.into_iter().flat_map(|([topic, hand], items)| {
+            items.into_iter().map(move |(item, counts)| (HabitKey { topic, hand, item }, counts))
+        })
+    }
+
     /// Sets the topic and the hand of the notes that follow.
     pub fn about(&mut self, topic: usize, hand: Option<usize>) {
         self.topic = Some(topic);
@@ -75,8 +88,13 @@ impl Notes {
 
     /// Counts one occasion for `item`: whether the agent did it, and the chance that a random move would have.
     pub fn note(&mut self, item: impl Into<Cow<'static, str>>, done: bool, by_chance: f64) {
-        let key = HabitKey { topic: self.topic, hand: self.hand, item: item.into() };
-        let (occasions, sums) = self.counts.entry(key).or_default();
+        let item = item.into();
+        let items = self.counts.entry([self.topic, self.hand]).or_default();
+        let place = items.iter().position(|(known, _)| *known == item).unwrap_or_else(|| {
+            items.push((item, HabitCounts::default()));
+            items.len() - 1
+        });
+        let (occasions, sums) = &mut items[place].1;
         *occasions += 1;
         sums[0] += i64::from(done) * WHOLE_WIN;
         sums[1] += (by_chance * WHOLE_WIN as f64).round() as i64;
@@ -84,22 +102,27 @@ impl Notes {
 
     /// Notes whether the move is of some sort. It counts only if some legal moves are of that sort and some are not.
     pub(crate) fn sort(&mut self, item: impl Into<Cow<'static, str>>, is_such: impl Fn(Move) -> bool) {
-        let such = self.legal.iter().filter(|&step| is_such(step)).count();
-        if 0 < such && such < self.legal.len() {
-            self.note(item, is_such(self.step), such as f64 / self.legal.len() as f64);
+        self.among(item, self.legal.iter().filter(|&step| is_such(step)).collect());
+    }
+
+    /// Does what [`sort`](Self::sort) does, given the legal moves that are of the sort.
+    fn among(&mut self, item: impl Into<Cow<'static, str>>, such: Moves) {
+        if !such.is_empty() && such != self.legal {
+            self.note(item, such.contains(self.step), such.len() as f64 / self.legal.len() as f64);
         }
     }
 
     /// Notes whether the move has the greatest `amount` of all the legal moves, such as the highest rank.
     pub fn most(&mut self, item: &'static str, amount: impl Fn(Move) -> f32) {
-        let most = self.legal.iter().map(&amount).fold(f32::MIN, f32::max);
-        self.sort(item, |step| amount(step) == most);
+        let amounts: ArrayVec<_, 128> = self.legal.iter().map(|step| (step, amount(step))).collect();
+        let most = amounts.iter().fold(f32::MIN, |most, &(_, amount)| most.max(amount));
+        self.among(item, amounts.iter().filter(|&&(_, amount)| amount == most).map(|&(step, _)| step).collect());
     }
 
     /// Notes, for each legal move that has a `name`, whether it was the one made.
     pub fn each(&mut self, name: impl Fn(Move) -> Option<String>) {
         for own in self.legal.iter() {
-            name(own).into_iter().for_each(|name| self.sort(name, |step| step == own));
+            name(own).into_iter().for_each(|name| self.among(name, [own].into_iter().collect()));
         }
     }
 }

@@ -32,7 +32,7 @@ impl HabitTallies {
                 game.play_unchecked(&mut state, step);
             }
         }
-        for (key, (occasions, sums)) in notes.counts {
+        for (key, (occasions, sums)) in notes.into_counts() {
             self.0.entry(key).or_default().add_deal_without_extremes(occasions, &sums);
         }
     }

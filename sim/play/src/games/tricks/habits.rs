@@ -4,11 +4,11 @@
 //! declarer is the first seat of a deal, which under some rules names the hand, the trumps or a starting rank.
 
 use itertools::Itertools;
-use salad_engine::tricks::{Card, Declaration, Phase, Rank, State, Tricks};
+use salad_engine::tricks::{Card, Declaration, Phase, Rank, State, Suit, Tricks};
 use salad_engine::{Move, View};
 
 use super::choices::{self, card, from_start, held_beyond, suit_length};
-use super::symmetry::cards_like;
+use super::symmetry::{alike, name_among};
 use crate::games::choices::Choices;
 use crate::games::habits::{Habits, Notes, Topic};
 use crate::games::narration::{mover, title};
@@ -111,10 +111,10 @@ fn declare(view: View<'_, Tricks>, notes: &mut Notes) {
 }
 
 /// What a card is called among the habits. Where the declarer names the trumps, a card is told by whether it is a trump,
-/// so that the deals with different trumps count together.
-fn sort_of(view: View<'_, Tricks>, card: Card) -> String {
+/// so that the deals with different trumps count together. The hand treats the `suits` alike with the card's own.
+fn sort_of(view: View<'_, Tricks>, card: Card, suits: &[Suit]) -> String {
     let listed = &view.game().hands()[view.hand_index()];
-    let name = cards_like(view.game(), listed, card);
+    let name = name_among(card, suits);
     match view.this_hand().trumps().filter(|_| listed.trumps().is_none()) {
         Some(trumps) if trumps == card.suit() => format!("{name} (trumps)"),
         Some(_) => format!("{name} (not trumps)"),
@@ -130,10 +130,16 @@ fn slough(view: View<'_, Tricks>, notes: &mut Notes) {
     }
     let by_chance = hand.slough() as f64 / view.game().hand_size() as f64;
     let mut sloughed = view.sloughed().iter().chain([card(notes.step)]).collect_vec();
+    // Finding the suits that are alike is slow, so it is done once for each group of them.
+    let mut groups: Vec<Vec<Suit>> = Vec::new();
     for dealt in view.held().iter().chain(view.sloughed().iter()) {
         let place = sloughed.iter().position(|&other| other == dealt);
         let went = place.map(|place| sloughed.swap_remove(place)).is_some();
-        notes.note(sort_of(view, dealt), went, by_chance);
+        let group = groups.iter().position(|suits| suits.contains(&dealt.suit())).unwrap_or_else(|| {
+            groups.push(alike(view.game(), &view.game().hands()[view.hand_index()], dealt.suit()));
+            groups.len() - 1
+        });
+        notes.note(sort_of(view, dealt, &groups[group]), went, by_chance);
     }
 }
 

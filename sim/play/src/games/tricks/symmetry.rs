@@ -6,11 +6,13 @@ use salad_engine::tricks::{Card, Hand, Rank, Suit, Tricks};
 use super::narration::card_name;
 
 /// This suit, and each other that the hand treats in the same way.
-fn alike(game: &Tricks, hand: &Hand, suit: Suit) -> Vec<Suit> {
+pub(super) fn alike(game: &Tricks, hand: &Hand, suit: Suit) -> Vec<Suit> {
     let same_card = |own: Card, other: Card| {
         game.deck().copies(own) == game.deck().copies(other) && hand.compiled().treats_alike(own, other)
     };
-    let same = |&other: &Suit| Rank::ALL.iter().all(|&rank| same_card(Card::new(suit, rank), Card::new(other, rank)));
+    let same = |&other: &Suit| {
+        other == suit || Rank::ALL.iter().all(|&rank| same_card(Card::new(suit, rank), Card::new(other, rank)))
+    };
     Suit::ALL.iter().copied().filter(same).collect()
 }
 
@@ -25,8 +27,12 @@ pub(super) fn suits_like(game: &Tricks, hand: &Hand, suit: Suit) -> String {
 
 /// "aces", "aces outside hearts", "the ace of hearts" or "aces of clubs and diamonds".
 pub(super) fn cards_like(game: &Tricks, hand: &Hand, card: Card) -> String {
+    name_among(card, &alike(game, hand, card.suit()))
+}
+
+/// The same name, given the `suits` that are [`alike`] with the card's own.
+pub(super) fn name_among(card: Card, suits: &[Suit]) -> String {
     let rank = card.rank();
-    let suits = alike(game, hand, card.suit());
     match Suit::ALL.iter().filter(|suit| !suits.contains(suit)).collect_vec()[..] {
         [] => rank.to_string(),
         [odd] => format!("{rank} outside {odd}"),
