@@ -13,6 +13,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::outlook::Stakes;
 use super::plan::{HandPlan, HandStage, Side};
 use super::trick::Trick;
 use super::{CardChoice, Seen};
@@ -104,8 +105,7 @@ impl<'a, V: Copy> Contest<'a, V> {
             row[WINS] = match occasion {
                 Occasion::Slough => zero,
                 Occasion::Lead => zero.all(SUIT),
-                Occasion::Follow(trick, _) if plan.trumps == Some(suit) => !trick.under_trump,
-                Occasion::Follow(trick, _) => trick.led.simd_eq(suit as i16).select(!trick.under, zero),
+                Occasion::Follow(trick, _) => trick.winning_ranks(suit, plan.trumps),
             };
         }
         let behind = if let Occasion::Follow(_, behind) = occasion { behind } else { plan.opponents };
@@ -145,13 +145,9 @@ impl<'a, V: Copy> Contest<'a, V> {
                 in_hand += (row[PENALTIES + number] & row[HELD]).count_bits().times(&points.extra);
             }
         }
-        let dearest = zero.constant(&side.dearest);
-        let discard = (in_suits + in_cards).max(zero - dearest).min(dearest);
-        let each =
-            [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
-        let [later, void, now] = [stage.later.of(each), stage.void.of(each), stage.now.of(each)];
+        let Stakes { later, high, void, now, discard } = Stakes::new(side, stage, in_suits, in_cards);
         let now = now + ((in_hand.within(-500, 500).times(&stage.share) >> 6).times(&w.lead_held) >> 4);
-        self.high[number] = stage.high.of(each).within(-500, 500);
+        self.high[number] = high;
         let trumps_held = if let Some(trumps) = self.plan.trumps { self.rows[trumps][HELD].count_bits() } else { zero };
         let could_ruff = self.trumps_out.look_up(&w.holds_any);
         // Outside trumps: the points out in the seat's short suits, and the points that it holds or could catch.

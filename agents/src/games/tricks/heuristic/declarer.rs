@@ -5,6 +5,7 @@
 //! the contract with the best forecast. But a hand that is picked now is gone later, so a pick is judged by its forecast
 //! less the result that the hand would bring if it were **kept**.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -113,7 +114,9 @@ impl Declarer {
         let declarer = game.declarer(picks.len());
         let later = &turns[picks.len() + 1];
         let own_turns = usize::from(later[declarer.index()]);
-        let places = || open.iter().filter_map(place_of);
+        // The CPU could not predict which hands are open, so every hand is weighed, with no branch on that.
+        let is_open = |place: usize| open.contains(Declaration::Hand(place).into());
+        let quotas = || game.quotas().iter().enumerate();
         // The result of a hand that the declarer picks itself, when its cards suit the hand. With several copies to place,
         // each copy has fewer turns to wait for.
         let if_kept = |place: usize, copies: usize| mean[place] - spread[place] * waits[own_turns.div_ceil(copies)];
@@ -124,17 +127,20 @@ impl Declarer {
         let later_deals = (game.most_hands() - picks.len() - 1).max(1) as f32;
         let others_turns = later_deals - own_turns as f32;
         let share = (own_turns as f32 - others_turns / (game.players() - 1) as f32) / later_deals;
-        let is_shared = |place: &usize| matches!(game.quotas()[*place], Quota::Shared(_));
-        let (sum, count) =
-            places().filter(is_shared).fold((0.0, 0), |(sum, count), place| (sum + if_kept(place, 1), count + 1));
+        let (sum, count) = quotas().fold((0.0, 0), |(sum, count), (place, quota)| {
+            let counts = is_open(place) & matches!(quota, Quota::Shared(_));
+            (sum + select_unpredictable(counts, if_kept(place, 1), 0.0), count + i32::from(counts))
+        });
         let typical = sum / count.max(1) as f32;
 
-        let gain = |place: usize| match game.quotas()[place] {
+        let gain = |place: usize, quota: Quota| match quota {
             _ if !self.looks_ahead => -results[place],
-            Quota::Each(times) => if_kept(place, times) - results[place],
+            Quota::Each(times) => if_kept(place, times.max(1)) - results[place],
             _ => typical + share * (if_kept(place, 1) - typical) - results[place],
         };
-        places().nth(best(places().map(gain))).unwrap_or(0)
+        best(
+            quotas().map(|(place, &quota)| select_unpredictable(is_open(place), gain(place, quota), f32::NEG_INFINITY)),
+        )
     }
 
     /// For each hand that the seat may pick now, its total result in all the later deals if it does so. The heuristic picks

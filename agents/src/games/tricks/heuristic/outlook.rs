@@ -22,15 +22,40 @@ pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
     pub(super) seen: &'a Seen<V>,
     /// By suit, how many cards are elsewhere.
     out: [V; 4],
+    stakes: Stakes<V>,
+    cpu: PhantomData<S>,
+}
+
+/// What the points that are still elsewhere put at stake.
+pub(super) struct Stakes<V> {
     /// What a later trick is likely to cost, what it is worth to be rid of a high card and of a whole suit, and what
     /// taking this trick costs apart from its cards.
-    later: V,
-    high: V,
-    void: V,
-    now: V,
+    pub(super) later: V,
+    pub(super) high: V,
+    pub(super) void: V,
+    pub(super) now: V,
     /// The points that a seat which cannot follow suit would throw into the trick.
-    discard: V,
-    cpu: PhantomData<S>,
+    pub(super) discard: V,
+}
+
+impl<V> Stakes<V> {
+    /// The cards elsewhere have so many points `in_suits`, and the penalty cards among them so many more `in_cards`.
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(side: &Side, stage: &HandStage, in_suits: V, in_cards: V) -> Self
+    where
+        V: Lanes<S>,
+    {
+        let dearest = in_suits.constant(&side.dearest);
+        let each =
+            [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
+        Self {
+            later: stage.later.of(each),
+            high: stage.high.of(each).within(-500, 500),
+            void: stage.void.of(each),
+            now: stage.now.of(each),
+            discard: (in_suits + in_cards).max(dearest.all(0) - dearest).min(dearest),
+        }
+    }
 }
 
 /// One suit, as the seat sees it. `out` counts the cards elsewhere, and the last four fields are the suit's points as
@@ -76,15 +101,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
                 in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_bits().times(&points.extra);
             }
         }
-        let dearest = zero.constant(&costs.dearest);
-        let discard = (in_suits + in_cards).max(zero - dearest).min(dearest);
-        let each =
-            [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
-        let later = stage.later.of(each);
-        let high = stage.high.of(each).within(-500, 500);
-        let void = stage.void.of(each);
-        let now = stage.now.of(each);
-        Self { plan, costs, stage, seen, out, later, high, void, now, discard, cpu: PhantomData }
+        Self { plan, costs, stage, seen, out, stakes: Stakes::new(costs, stage, in_suits, in_cards), cpu: PhantomData }
     }
 
     #[inline(always)]
@@ -158,7 +175,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     /// The trouble that the seat is spared once the card is gone.
     #[inline(always)]
     pub(super) fn relief(&self, holding: &SeenSuit<V>, card: &PlaceInSuit<V>) -> V {
-        let Self { plan, costs, stage, .. } = self;
+        let Self { plan, costs, stage, stakes, .. } = self;
         let factors = &self.costs.factors;
         let odds = card.lower.look_up(&stage.risk_lower)
             + card.higher.look_up(&costs.risk_higher)
@@ -167,13 +184,13 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
         let in_suit = card.points.times(&stage.later_own)
             + card.under.times(&factors.later_under)
             + holding.base.times(&factors.later_suit);
-        let later = risk * (self.later + (in_suit >> 4)).within(-1000, 1000);
+        let later = risk * (stakes.later + (in_suit >> 4)).within(-1000, 1000);
 
         let height = (card.lower << 2) - card.higher.look_up(&costs.higher);
         let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
         let emptying =
-            holding.held.count_bits().look_up(&costs.void) * if CARDS { self.void - unguarded } else { self.void };
-        (later >> 2) + ((emptying + card.points.times(&stage.own_points)) >> 2) + ((height * self.high) >> 4)
+            holding.held.count_bits().look_up(&costs.void) * if CARDS { stakes.void - unguarded } else { stakes.void };
+        (later >> 2) + ((emptying + card.points.times(&stage.own_points)) >> 2) + ((height * stakes.high) >> 4)
     }
 
     /// The worth of leading a suit to draw out the penalty cards that others hold in it.
@@ -187,7 +204,8 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn stake_now(&self, holding: &SeenSuit<V>, behind: usize) -> V {
         let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.factors.now_suit);
-        self.now + ((followers + holding.out.look_up(&self.costs.discards[behind]) * self.discard) >> 4)
+        let Stakes { now, discard, .. } = self.stakes;
+        now + ((followers + holding.out.look_up(&self.costs.discards[behind]) * discard) >> 4)
     }
 
     /// The chance that a card which is winning the trick goes on to take it, times what the trick then costs.
@@ -203,7 +221,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
 
 impl Stake {
     #[inline(always)]
-    pub(super) fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
+    fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
         ((in_suits.times(&self.suits) + in_cards.times(&self.cards)) >> 4) + in_suits.constant(&self.fixed)
     }
 }

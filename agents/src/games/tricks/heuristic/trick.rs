@@ -32,6 +32,21 @@ pub(crate) struct Trick<V> {
     pub(crate) pot: V,
 }
 
+impl<V> Trick<V> {
+    /// The ranks of a suit that would be taking the trick if they were played now.
+    #[inline(always)]
+    pub(crate) fn winning_ranks<S: Simd>(&self, suit: usize, trumps: Option<usize>) -> V
+    where
+        V: Lanes<S>,
+    {
+        if trumps == Some(suit) {
+            !self.under_trump
+        } else {
+            self.led.simd_eq(suit as i16).select(!self.under, self.led.all(0))
+        }
+    }
+}
+
 /// One lane's [`Trick::led`], [`Trick::under`] and [`Trick::under_trump`], or `None` before the lead.
 #[inline(always)]
 pub(crate) fn led_and_under(view: View<'_, Tricks>) -> Option<[i16; 3]> {
