@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use super::population::{self, ByNutrient, Person, Population, UNLISTED};
 use super::{FoodTable, Knowledge, MAX_FOODS, Nutrient, noise};
-use crate::chance::{Purpose, StreamKey};
+use crate::chance::{Dice, Purpose, StreamKey};
 use crate::error::require;
 use crate::rule_set::words;
 use crate::{Deal, Error, MAX_PLAYERS, Rng, Seat};
@@ -88,7 +88,7 @@ impl ShuffledDeck {
     pub(crate) fn shuffle(&mut self, table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) {
         let Self { foods, places, seen, sigmas, profiles, nameless, noise, cached } = self;
         *foods = std::array::from_fn(|food| food as u8);
-        deal.key(Purpose::Shuffle).rng().shuffle(&mut foods[..table.len()]);
+        shuffle_first(foods, table.len(), deal.key(Purpose::Shuffle).rng());
         for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
             *places = table.places[usize::from(food) % MAX_FOODS];
         }
@@ -323,6 +323,21 @@ impl ShuffledDeck {
     }
 }
 
+/// Puts the first `count` foods in the order that [`Rng::shuffle`] would. This is faster, because it checks no
+/// bounds, and has no branch within a draw.
+#[inline(always)]
+fn shuffle_first(foods: &mut [u8; MAX_FOODS], count: usize, mut rng: Rng) {
+    let mut open = count;
+    while open > 1 {
+        let mut dice = Dice::new(&mut rng);
+        for _ in 0..Dice::ROLLS {
+            // Once only one food is open, a roll swaps that food with itself.
+            foods.swap((open - 1) % MAX_FOODS, dice.roll(open) % MAX_FOODS);
+            open -= usize::from(open > 1);
+        }
+    }
+}
+
 #[inline(always)]
 fn sigma_of(knowledge: &Knowledge) -> f32 {
     knowledge.sigma().map_or(f32::INFINITY, |sigma| sigma as f32)
@@ -339,6 +354,21 @@ impl ShuffledDeck {
             let other = hidden[rng.below(hidden.len())];
             self.places.swap(card.into(), other.into());
             self.foods.swap(card.into(), other.into());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deck_of_any_size_is_shuffled_as_the_generator_shuffles_it() {
+        for count in 0..=MAX_FOODS {
+            let [mut fast, mut plain] = [std::array::from_fn(|food| food as u8); 2];
+            shuffle_first(&mut fast, count, Rng::new(count as u64));
+            Rng::new(count as u64).shuffle(&mut plain[..count]);
+            assert_eq!(fast, plain);
         }
     }
 }
