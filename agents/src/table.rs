@@ -1,19 +1,17 @@
 //! Plays a batch of games in step, so that an agent is called once for all the games in which it is to move.
 
-use std::any::Any;
-
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use salad_engine::internal::few_ones;
+use salad_engine::tricks::MAX_PICKED;
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
 use crate::agent::error::Source;
 use crate::agent::interrupt::check_interrupt;
-use crate::agent::{Seated, Style};
-use crate::games::tricks::playouts::play_styles;
 use crate::per_game::compiled_once;
-use crate::{Agent, Alone, Fault, Sight, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, Fault, Playable, Sight, Turn};
 
 /// How many games [`play`] runs in step.
 pub const BATCH: usize = 64;
@@ -29,8 +27,9 @@ pub(crate) const MAX_AGENTS: usize = NOBODY as usize;
 // The fields stay in this order, so that `agents` lies in memory next to the part of the state that every move reads.
 #[repr(C)]
 pub struct Table<G: Game> {
-    agents: [u8; MAX_PLAYERS],
+    pub(crate) agents: [u8; MAX_PLAYERS],
     moves: Option<Vec<Move>>,
+    pub(crate) points_by_deal: Option<Vec<[i32; MAX_PLAYERS]>>,
     /// The game as it stands.
     pub state: G::State,
 }
@@ -39,7 +38,7 @@ impl<G: Game> Table<G> {
     /// A table at which seat `s` is filled by agent number `agents[s]`. Seats past the end get agent 0.
     #[inline]
     pub fn new(state: G::State, agents: &[u8]) -> Self {
-        Self { agents: by_seat(agents), moves: None, state }
+        Self { agents: by_seat(agents), moves: None, points_by_deal: None, state }
     }
 
     /// Seats other agents and stops recording. Returns the state, for the caller to [restart](Game::restart).
@@ -48,12 +47,27 @@ impl<G: Game> Table<G> {
     pub fn reseat(&mut self, agents: &[u8]) -> &mut G::State {
         self.agents = by_seat(agents);
         self.moves = None;
+        self.points_by_deal = None;
         &mut self.state
     }
 
     /// Keeps every move from now on.
     pub fn record(&mut self) {
         self.moves = Some(Vec::new());
+    }
+
+    /// Has [`play`] keep each seat's points in each deal of a game of `tricks` that has yet to begin. The state cannot
+    /// give them, because it adds up the repeats of a hand. Unlike [`record`](Self::record), this keeps the fast paths.
+    #[doc(hidden)]
+    pub fn keep_points_by_deal(&mut self) {
+        self.points_by_deal = Some(Vec::with_capacity(MAX_PICKED));
+    }
+
+    /// Each seat's points in each deal, in the order of play, if they have been [kept](Self::keep_points_by_deal).
+    #[doc(hidden)]
+    #[inline]
+    pub fn points_by_deal(&self) -> Option<&[[i32; MAX_PLAYERS]]> {
+        self.points_by_deal.as_deref()
     }
 
     /// Makes one move, and keeps it if the table is [recording](Self::record).
@@ -74,6 +88,12 @@ impl<G: Game> Table<G> {
         self.agents[seat.index()].into()
     }
 
+    /// Whether a fast path may play the game: it is not over, and its moves need not be recorded.
+    #[inline]
+    pub(crate) fn is_open(&self, game: &G) -> bool {
+        self.moves.is_none() && game.turn(&self.state).is_some()
+    }
+
     /// The number of the agent that is to move.
     #[inline(always)]
     fn mover(&self, game: &G) -> u8 {
@@ -92,19 +112,50 @@ fn by_seat(agents: &[u8]) -> [u8; MAX_PLAYERS] {
 ///
 /// The first agent that fails or makes an illegal move stops them all.
 pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], mut agents: &mut [A]) -> Result<(), Fault> {
-    compiled_once!(play_all: fn(&G, &mut [Table<G>], &mut dyn Lineup<G>) -> Result<(), Fault>)(
-        game,
-        tables,
-        &mut agents,
-    )
+    play_compiled(game, tables, &mut agents, true)
+}
+
+/// Like [`play`] with the heuristic in every seat, but an interrupt does not stop it, so it cannot fail. It is for an
+/// agent's own short trials.
+pub(crate) fn play_trials<G: Playable>(game: &G, tables: &mut [Table<G>], policy: &mut G::Policy) {
+    play_compiled(game, tables, &mut std::slice::from_mut(policy), false).expect("the heuristic makes legal moves");
+}
+
+fn play_compiled<G: Game>(
+    game: &G,
+    tables: &mut [Table<G>],
+    agents: &mut dyn Lineup<G>,
+    heeds_interrupts: bool,
+) -> Result<(), Fault> {
+    let play_all = compiled_once!(play_all: fn(&G, &mut [Table<G>], &mut dyn Lineup<G>, bool) -> Result<(), Fault>);
+    play_all(game, tables, agents, heeds_interrupts)
+}
+
+/// The style of each agent that has one, by the agent's number.
+pub(crate) type Styles<'a, G> = [Option<Style<'a, G>>];
+
+/// What each game adds to [`play`].
+pub(crate) trait FastPaths: Game {
+    /// Plays, in the lanes of vector registers, the [open](Table::is_open) tables at which every agent has a style. It
+    /// may play any part of up to [`BATCH`] games, but must make the moves that the agents would.
+    fn play_styles(&self, styles: &mut Styles<'_, Self>, tables: &mut [Table<Self>]);
+
+    /// Plays a game to its end with `random` in every seat.
+    fn play_randomly(&self, state: &mut Self::State) {
+        self.finish_at_random(state);
+    }
+
+    /// Follows a move, and brings the table's [points by deal](Table::points_by_deal) up to date.
+    #[inline(always)]
+    fn note_points(&self, _: &mut Table<Self>) {}
 }
 
 /// A slice of agents with their type hidden, so that one copy of the loop serves agents of every type.
 trait Lineup<G: Game> {
     fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>>;
 
-    /// The style of each agent that has one, by the agent's number.
-    fn styles(&self) -> ArrayVec<Option<Style<'_>>, MAX_AGENTS>;
+    /// Adds the agents' [`Styles`] to a list.
+    fn add_styles<'a>(&'a mut self, styles: &mut ArrayVec<Option<Style<'a, G>>, MAX_AGENTS>);
 }
 
 impl<G: Game, A: Agent<G>> Lineup<G> for &mut [A] {
@@ -112,62 +163,47 @@ impl<G: Game, A: Agent<G>> Lineup<G> for &mut [A] {
         Some(self.get_mut(usize::from(number))?)
     }
 
-    fn styles(&self) -> ArrayVec<Option<Style<'_>>, MAX_AGENTS> {
-        self.iter().take(MAX_AGENTS).map(A::style).collect()
+    fn add_styles<'a>(&'a mut self, styles: &mut ArrayVec<Option<Style<'a, G>>, MAX_AGENTS>) {
+        styles.extend(self.iter_mut().take(MAX_AGENTS).map(A::style));
     }
 }
 
-fn play_all<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) -> Result<(), Fault> {
+fn play_all<G: FastPaths>(
+    game: &G,
+    tables: &mut [Table<G>],
+    agents: &mut dyn Lineup<G>,
+    heeds_interrupts: bool,
+) -> Result<(), Fault> {
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
-        // Only `tricks` has styles. `G` may be any game, so its type is the only way to tell.
-        if let Some(tricks) = (game as &dyn Any).downcast_ref() {
-            let unrecorded = tables.iter_mut().filter(|table| table.moves.is_none());
-            let games =
-                unrecorded.filter_map(|table| Some(((&mut table.state as &mut dyn Any).downcast_mut()?, table.agents)));
-            play_styles(tricks, &agents.styles(), games);
-        }
-        offer_fast_paths(game, tables, agents);
-        dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents))
+        take_fast_paths(game, tables, agents);
+        dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents, heeds_interrupts))
             .map_err(|fault| Fault { table: batch * BATCH + fault.table, ..fault })?;
     }
     Ok(())
 }
 
-/// Lets each agent play, by its own fast path, the games in which it holds every seat that `random` does not.
-fn offer_fast_paths<G: Game>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) {
-    let mut is_random = [false; NOBODY as usize + 1];
-    for number in 0..NOBODY {
-        let Some(agent) = agents.agent(number) else { break };
-        is_random[usize::from(number)] = agent.is_random();
-    }
-    // For each table: the agent to offer it to, and a bit for each seat that `random` holds.
-    let mut offers = [(NOBODY, 0); BATCH];
-    let is_open = |table: &Table<G>| table.moves.is_none() && game.turn(&table.state).is_some();
-    for (offer, table) in offers.iter_mut().zip(&*tables).filter(|(_, table)| is_open(table)) {
-        let seats = &table.agents[..game.players()];
-        let random = seats.iter().rev().fold(0, |seats, &agent| seats << 1 | u8::from(is_random[usize::from(agent)]));
-        let owner = *seats.get(random.trailing_ones() as usize).unwrap_or(&seats[0]);
-        if seats.iter().all(|&agent| agent == owner || is_random[usize::from(agent)]) {
-            *offer = (owner, random);
-        }
-    }
-    for number in 0..NOBODY {
-        let Some(agent) = agents.agent(number) else { break };
-        let own = tables.iter_mut().zip(&offers).filter(|(_, (owner, _))| *owner == number);
-        let mut tables: ArrayVec<_, BATCH> =
-            own.map(|(table, &(_, random))| Seated { state: &mut table.state, random }).collect();
-        if !tables.is_empty() {
-            agent.play_alone(Alone { game, tables: &mut tables });
+/// Plays as much of each game as can be played without asking the agents for moves.
+fn take_fast_paths<G: FastPaths>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) {
+    let mut styles = ArrayVec::new();
+    agents.add_styles(&mut styles);
+    game.play_styles(&mut styles, tables);
+    let is_random = |&agent: &u8| {
+        matches!(styles.get(usize::from(agent)), Some(Some(Style { chooser: Chooser::Random, departures: None })))
+    };
+    for table in tables.iter_mut().filter(|table| table.is_open(game) && table.points_by_deal.is_none()) {
+        if table.agents[..game.players()].iter().all(is_random) {
+            game.play_randomly(&mut table.state);
         }
     }
 }
 
 #[inline(always)]
-fn play_batch<S: Simd, G: Game>(
+fn play_batch<S: Simd, G: FastPaths>(
     simd: S,
     game: &G,
     tables: &mut [Table<G>],
     agents: &mut dyn Lineup<G>,
+    heeds_interrupts: bool,
 ) -> Result<(), Fault> {
     let mut movers = [NOBODY; BATCH];
     for (mover, table) in movers.iter_mut().zip(&*tables) {
@@ -182,7 +218,9 @@ fn play_batch<S: Simd, G: Game>(
         if waiting == 0 {
             return Ok(());
         }
-        check_interrupt().map_err(|error| Fault::new(0, 0, Source::new(error)))?;
+        if heeds_interrupts {
+            check_interrupt().map_err(|error| Fault::new(0, 0, Source::new(error)))?;
+        }
         while waiting != 0 {
             let number = round[waiting.trailing_zeros() as usize];
             let due = round.simd_eq(number).to_bitmask();
@@ -201,6 +239,7 @@ fn play_batch<S: Simd, G: Game>(
                 if let Some(moves) = &mut table.moves {
                     moves.push(step);
                 }
+                game.note_points(table);
                 movers[index] = table.mover(game);
             }
         }

@@ -74,6 +74,18 @@ fn nor_does_one_with_mistakes_and_simple_rules() {
 }
 
 #[test]
+fn nor_does_a_food_game_with_them() {
+    fn check<G: Playable>(game: &G) {
+        let departures = Departures { mistakes: 0.2, ways: vec![Way::Merit(|_, _| 0.0); 4], kind: |_| 0 };
+        let mut agents = [Simplified { agent: Box::new(Heuristic::new(game)), departures }];
+        let mut tables = [0, 1, 2, 3].map(|deal| Table::new(game.start(Deal::new(1, deal), &[]), &[]));
+        assert_eq!(allocation_counter::measure(|| play(game, &mut tables, &mut agents).unwrap()).count_total, 0);
+    }
+    check(&Master::new(&master::Rules::default(), 4, &Deck::default()).unwrap());
+    check(&Solo::new(&solo::Rules::default(), &Deck::default()).unwrap());
+}
+
+#[test]
 fn nor_does_one_under_house_rules() {
     let mut rules = tricks::Rules::default();
     rules.unbroken = Some(tricks::Suit::Hearts);

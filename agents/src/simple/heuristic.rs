@@ -1,11 +1,9 @@
 //! The rule-based agent. It does no search, and is fast enough that a search can use it to play games out.
 
-use std::any::Any;
-
 use salad_engine::Move;
 
-use crate::agent::Style;
-use crate::{Agent, AgentError, Alone, Episodes, Playable, Turn};
+use super::style::Style;
+use crate::{Agent, AgentError, Episodes, Playable, Turn};
 
 /// Plays by rules of thumb that it works out from the game's rules.
 #[derive(Clone, Debug)]
@@ -23,16 +21,12 @@ impl<G: Playable> Agent<G> for Heuristic<G> {
         self.0.decide(turns, moves)
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
-        self.0.play_alone(alone);
-    }
-
     fn play_episodes(&mut self, episodes: Episodes<'_, '_, G>) {
         self.0.play_episodes(episodes);
     }
 
-    fn style(&self) -> Option<Style<'_>> {
-        Some(Style { policy: Some((&self.0 as &dyn Any).downcast_ref()?), departures: None })
+    fn style(&mut self) -> Option<Style<'_, G>> {
+        self.0.style()
     }
 
     fn decides_in_step(&self) -> bool {

@@ -4,6 +4,7 @@ pub(crate) mod heuristic;
 pub(crate) mod naive;
 mod random;
 pub(crate) mod simplified;
+pub(crate) mod style;
 
 pub use self::heuristic::Heuristic;
 pub use self::naive::Naive;

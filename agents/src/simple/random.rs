@@ -3,9 +3,9 @@
 use fearless_simd::{Level, dispatch};
 use salad_engine::{Game, Move, internal};
 
-use crate::agent::Style;
+use super::style::{Chooser, Style};
 use crate::per_game::compiled_once;
-use crate::{Agent, AgentError, Alone, Turn};
+use crate::{Agent, AgentError, Turn};
 
 /// Takes each legal move with equal chance. Two copies of the same card count as one move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,16 +17,8 @@ impl<G: Game> Agent<G> for Random {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
-        compiled_once!(finish: fn(Alone<'_, '_, G>))(alone);
-    }
-
-    fn is_random(&self) -> bool {
-        true
-    }
-
-    fn style(&self) -> Option<Style<'_>> {
-        Some(Style::default())
+    fn style(&mut self) -> Option<Style<'_, G>> {
+        Some(Style::of(Chooser::Random))
     }
 }
 
@@ -36,9 +28,4 @@ fn choose<G: Game>(turns: &[Turn<'_, G>], moves: &mut [Move]) {
             *step = Move::new(internal::pick(simd, turn.legal().bits(), &mut turn.rng()).trailing_zeros() as usize);
         }
     });
-}
-
-/// Plays games to their ends, with `random` in every seat.
-fn finish<G: Game>(alone: Alone<'_, '_, G>) {
-    alone.tables.iter_mut().for_each(|table| alone.game.finish_at_random(table.state));
 }

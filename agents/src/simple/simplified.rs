@@ -2,14 +2,12 @@
 //!
 //! For example, `heuristic:lead=low` always leads its lowest card, and otherwise plays as `heuristic` does.
 
-use std::any::Any;
-
 use arrayvec::ArrayVec;
-use salad_engine::tricks::Tricks;
 use salad_engine::{Game, Move, Rng, View};
 
-use crate::agent::{Seating, Style};
-use crate::games::tricks::playouts::card_rules::{CardRule, Decision};
+use super::style::Style;
+use crate::agent::Seating;
+use crate::games::tricks::playouts::card_rules::CardRule;
 use crate::{Agent, AgentError, BATCH, Sight, Turn};
 
 /// A rule that gives each legal move a number. The first move with the highest number is made.
@@ -39,7 +37,8 @@ impl<G: Game> From<Merit<G>> for Way<G> {
 pub struct Departures<G: Game> {
     /// The chance that any move is made at random.
     pub mistakes: f64,
-    /// How each kind of decision is taken. In `tricks`, the kinds are in the order of [`Decision`].
+    /// How each kind of decision is taken. In `tricks` the kinds are in the order of `Decision`, and in the food games in
+    /// the order of the game's phases.
     pub ways: Vec<Way<G>>,
     /// The index in `ways` of the decision that a seat must take now.
     pub kind: fn(View<'_, G>) -> usize,
@@ -56,18 +55,32 @@ pub(crate) fn mistake_draws(mut stream: Rng) -> (f64, Rng) {
 }
 
 impl<G: Game> Departures<G> {
+    /// If the decision with this `stream` is a mistake, the generator that picks its move.
+    #[inline]
+    pub(crate) fn mistake(&self, stream: Rng) -> Option<Rng> {
+        let (luck, rng) = (self.mistakes > 0.0).then(|| mistake_draws(stream))?;
+        (luck < self.mistakes).then_some(rng)
+    }
+
+    /// Whether some kind of decision goes by a [`Merit`], which needs a view of the game.
+    pub(crate) fn has_merits(&self) -> bool {
+        self.ways.iter().any(|way| matches!(way, Way::Merit(_)))
+    }
+
     /// The move that a mistake or a rule imposes, or `None` if the agent decides.
     pub(crate) fn imposed(&self, turn: &Turn<'_, G>) -> Option<Move> {
-        let (luck, mut rng) = mistake_draws(turn.rng());
-        if luck < self.mistakes {
+        if let Some(mut rng) = self.mistake(turn.rng()) {
             return turn.legal().choose(&mut rng);
         }
         let view = turn.view();
         match self.ways.get((self.kind)(view))? {
             Way::Chosen => None,
             Way::Random => turn.legal().choose(&mut turn.rng()),
-            // The order is reversed because `min_by` keeps the first of equal moves, and `max_by` the last.
-            Way::Merit(merit) => turn.legal().iter().min_by(|&a, &b| merit(view, b).total_cmp(&merit(view, a))),
+            Way::Merit(merit) => {
+                let merits = turn.legal().iter().map(|step| (step, merit(view, step)));
+                // The order is reversed because `min_by` keeps the first of equal moves, and `max_by` the last.
+                Some(merits.min_by(|(_, a), (_, b)| b.total_cmp(a))?.0)
+            }
             Way::Card(rule) => Some(rule.choose(turn.of_tricks()?.view())),
         }
     }
@@ -103,12 +116,9 @@ impl<G: Game> Agent<G> for Simplified<G> {
         Ok(())
     }
 
-    fn style(&self) -> Option<Style<'_>> {
-        let departures: &Departures<Tricks> = (&self.departures as &dyn Any).downcast_ref()?;
-        // Vectors cannot call a function for each card's merit. Declarations are made one game at a time in any case.
-        let fits_lanes = departures.ways.iter().take(Decision::OF_CARDS).all(|way| !matches!(way, Way::Merit(_)));
-        let own = self.agent.style().filter(|style| fits_lanes && style.departures.is_none())?;
-        Some(Style { departures: Some(departures), ..own })
+    fn style(&mut self) -> Option<Style<'_, G>> {
+        let own = self.agent.style().filter(|style| style.departures.is_none())?;
+        Some(Style { departures: Some(&self.departures), ..own })
     }
 
     fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
@@ -121,5 +131,22 @@ impl<G: Game> Agent<G> for Simplified<G> {
 
     fn sit(&mut self, seating: Seating) {
         self.agent.sit(seating);
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// The agent with departures that are drawn at random, for a game with up to four kinds of decision.
+    pub(crate) fn departing<G: Game>(
+        agent: Box<dyn Agent<G>>,
+        rng: &mut Rng,
+        kind: fn(View<'_, G>) -> usize,
+        merit: Merit<G>,
+    ) -> Box<dyn Agent<G>> {
+        let ways = (0..4).map(|_| [Way::Chosen, Way::Chosen, Way::Random, Way::Merit(merit)][rng.below(4)].clone());
+        let departures = Departures { ways: ways.collect(), mistakes: [0.0, 0.1, 0.3][rng.below(3)], kind };
+        Box::new(Simplified { agent, departures })
     }
 }

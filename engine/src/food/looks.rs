@@ -36,6 +36,8 @@ impl TrueDeck<'_> {
 
 /// A number for each lane and nutrient. A lane's four numbers lie together, so that one instruction can write them. The
 /// arithmetic takes a *quarter* of the lanes at a time, and only its results are sorted [`by_nutrient`].
+///
+/// Where each lane needs only one nutrient, the numbers are *narrow*: the first quarter holds one number for each lane.
 type Numbers<T = f32> = [[T; 4]; LOOKS];
 
 /// In each lane, how one seat guesses. A seat with plain noise counts as a person with no bias and no shared errors.
@@ -80,14 +82,14 @@ impl Guessers {
         }
     }
 
-    /// Puts in one lane the seat that `other` has in its lane `from`.
+    /// Puts in one narrow lane how the seat that `other` has in its lane `from` guesses one nutrient.
     #[inline(always)]
-    pub fn copy(&mut self, lane: usize, other: &Self, from: usize) {
+    pub fn copy_narrow(&mut self, lane: usize, other: &Self, from: usize, nutrient: Nutrient) {
         for (own, other) in self.typical.iter_mut().zip(&other.typical) {
-            own[lane % LOOKS] = other[from % LOOKS];
+            own.as_flattened_mut()[lane % LOOKS] = other[from % LOOKS][nutrient as usize];
         }
         for (own, other) in self.persons.iter_mut().zip(&other.persons) {
-            own[lane % LOOKS] = other[from % LOOKS];
+            own.as_flattened_mut()[lane % LOOKS] = other[from % LOOKS][nutrient as usize];
         }
         self.has_people |= other.has_people;
     }
@@ -119,6 +121,21 @@ impl Looks {
     pub fn set(&mut self, lane: usize, deck: TrueDeck<'_>, seat: Seat, card: u8) {
         self.turn_up(lane, deck, card, deck.shuffled.population(deck.table, seat).is_some());
         self.show_to(lane, deck, seat, card);
+    }
+
+    /// Has `seat` look at one nutrient of `card` in one narrow lane. The other narrow lanes stay as they are.
+    #[inline(always)]
+    pub fn set_narrow(&mut self, lane: usize, deck: TrueDeck<'_>, seat: Seat, card: u8, nutrient: Nutrient) {
+        // This lane lies outside the first quarter, so it is free to hold the whole card for a moment.
+        const SPARE: usize = LOOKS - 1;
+        self.set(SPARE, deck, seat, card);
+        let Self { levels, own_bits, shared_bits, listed, given } = self;
+        for numbers in [levels, listed, given] {
+            numbers.as_flattened_mut()[lane % LOOKS] = numbers[SPARE][nutrient as usize];
+        }
+        for bits in [own_bits, shared_bits] {
+            bits.as_flattened_mut()[lane % LOOKS] = bits[SPARE][nutrient as usize];
+        }
     }
 
     /// The part of [`set`](Self::set) that is the same for every seat. `for_people` says whether any seat with a
@@ -162,22 +179,31 @@ impl Looks {
     pub fn beliefs<S: Simd>(&self, simd: S, guessers: &Guessers, at_face_value: bool) -> [f32x16<S>; 4] {
         let mut quarters = [f32x16::splat(simd, 0.0); 4];
         for (quarter, beliefs) in quarters.iter_mut().enumerate() {
-            let typical @ [centre, slope, bias, spread, _] = load_each(simd, &guessers.typical, quarter);
-            let levels = load(simd, &self.levels, quarter);
-            let own = normal(simd, &self.own_bits, quarter);
-            let estimates = if guessers.has_people {
-                let errors = [own, normal(simd, &self.shared_bits, quarter), load(simd, &self.listed, quarter)];
-                population::estimate(typical, load_each(simd, &guessers.persons, quarter), levels, errors)
-            } else {
-                levels + spread * own
-            };
-            let given = load(simd, &self.given, quarter);
-            *beliefs = given.is_nan().select(estimates, given);
-            if at_face_value {
-                *beliefs = population::guess([centre, slope, bias], *beliefs);
-            }
+            *beliefs = self.quarter(simd, guessers, quarter, at_face_value);
         }
         by_nutrient(quarters)
+    }
+
+    /// The same for narrow lanes: each lane's belief about its one nutrient.
+    #[inline(always)]
+    pub fn narrow_beliefs<S: Simd>(&self, simd: S, guessers: &Guessers, at_face_value: bool) -> f32x16<S> {
+        self.quarter(simd, guessers, 0, at_face_value)
+    }
+
+    #[inline(always)]
+    fn quarter<S: Simd>(&self, simd: S, guessers: &Guessers, quarter: usize, at_face_value: bool) -> f32x16<S> {
+        let typical @ [centre, slope, bias, spread, _] = load_each(simd, &guessers.typical, quarter);
+        let levels = load(simd, &self.levels, quarter);
+        let own = normal(simd, &self.own_bits, quarter);
+        let estimates = if guessers.has_people {
+            let errors = [own, normal(simd, &self.shared_bits, quarter), load(simd, &self.listed, quarter)];
+            population::estimate(typical, load_each(simd, &guessers.persons, quarter), levels, errors)
+        } else {
+            levels + spread * own
+        };
+        let given = load(simd, &self.given, quarter);
+        let estimates = given.is_nan().select(estimates, given);
+        if at_face_value { population::guess([centre, slope, bias], estimates) } else { estimates }
     }
 }
 

@@ -12,10 +12,11 @@ use salad_engine::master::{self, Aim, MAX_HAND, MAX_OFFERED, Master, Objective, 
 use salad_engine::{MAX_PLAYERS, Move, Seat, View};
 
 use super::heuristic::talk;
-use super::playouts::{self, LANES, Player};
+use super::playouts::LANES;
 use crate::simple::heuristic::best;
 use crate::simple::naive::Cut;
-use crate::{Agent, AgentError, Alone, Naive, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, AgentError, Naive, Turn};
 
 impl Naive {
     /// The default chance that the agent plays the food that its neighbour named. No data lie behind this figure.
@@ -33,8 +34,8 @@ impl Agent<Master> for Naive {
         self.trust(Self::TRUST).decide(turns, moves)
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
-        self.trust(Self::TRUST).play_alone(alone);
+    fn style(&mut self) -> Option<Style<'_, Master>> {
+        Some(Style::of(Chooser::Naive { trust: Self::TRUST }))
     }
 }
 
@@ -58,10 +59,8 @@ impl Agent<Master> for Listener {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
-        if playouts::can_play(alone.game) {
-            playouts::play_games(Level::new(), alone.game, Player::Naive { trust: self.trust }, alone.tables);
-        }
+    fn style(&mut self) -> Option<Style<'_, Master>> {
+        Some(Style::of(Chooser::Naive { trust: self.trust }))
     }
 }
 

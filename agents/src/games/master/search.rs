@@ -8,9 +8,10 @@ use arrayvec::ArrayVec;
 use salad_engine::master::{self, Master};
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat, View};
 
-use super::playouts::{LANES, play_out};
+use super::playouts::{LANES, Players, play_out};
+use crate::Table;
 use crate::search::{Goal, Playouts, Searchable};
-use crate::{Table, play};
+use crate::table::play_trials;
 
 impl Searchable for Master {
     const USUAL_WORLDS: u32 = 256;
@@ -48,9 +49,10 @@ impl Searchable for Master {
         let Playouts { policy, utility: goal, .. } = playouts;
         let Some(cpu) = policy.lanes else { return false };
         let game = root.game();
+        let players = Players::all(policy.as_player());
         worlds.chunks(LANES).enumerate().all(|(chunk, lanes)| {
             let states: ArrayVec<_, LANES> = lanes.iter().collect();
-            play_out(cpu, game, policy.as_player(), &states, openings, &mut |opening, endings| {
+            play_out(cpu, game, &players, None, &states, openings, &mut |opening, endings| {
                 let values = &mut values[opening * worlds.len() + chunk * LANES..];
                 for (lane, (slot, world)) in values.iter_mut().zip(lanes).enumerate() {
                     if endings.over >> lane & 1 == 1 {
@@ -61,7 +63,7 @@ impl Searchable for Master {
                     // finishes the game.
                     let mut table = [Table::new(world.clone(), &[])];
                     endings.replay(game, lane, &mut table[0].state);
-                    play(game, &mut table, std::slice::from_mut(policy)).expect("the heuristic makes legal moves");
+                    play_trials(game, &mut table, policy);
                     *slot = Self::value(root, goal, &table[0].state);
                 }
             })

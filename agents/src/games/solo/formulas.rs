@@ -30,11 +30,11 @@ impl<S: Simd, V: SimdFloat<S, Element = f32> + ExtractToken<S = S>> Best<V> {
         self.score = self.score.max(score);
     }
 
-    /// The score of playing a food whose gaps have been offered: its best gap's share of the `total` weight, which is
-    /// the chance that the food fits there. `barred` is 0, or very low for an empty slot.
+    /// For a food whose gaps have been offered, its best gap's share of the `total` weight. That is the chance that the
+    /// food fits there.
     #[inline(always)]
-    pub(super) fn food_score(self, total: V, barred: V) -> V {
-        self.score / total.max(f32::MIN_POSITIVE) + barred
+    pub(super) fn share_of(self, total: V) -> V {
+        self.score / total.max(f32::MIN_POSITIVE)
     }
 }
 

@@ -11,9 +11,9 @@ use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
 use super::formulas::{Best, confusion, decay, muddle, sharpness, weight};
-use super::playouts;
 use crate::simple::heuristic::best;
-use crate::{Agent, AgentError, Alone, BATCH, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, AgentError, BATCH, Turn};
 
 /// In a nutrient's muddle, the whole deck counts for as much as this many pairs of the foods in sight.
 const DECK_WEIGHT: f32 = 60.0;
@@ -68,8 +68,8 @@ impl Agent<Solo> for SoloPolicy {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Solo>) {
-        playouts::play_heuristic(Level::new(), self, alone.game, alone.tables);
+    fn style(&mut self) -> Option<Style<'_, Solo>> {
+        Some(Style::of(Chooser::Heuristic(self)))
     }
 }
 
@@ -117,7 +117,7 @@ impl SoloPolicy {
         if let Some(slot) = view.chosen() {
             return gaps[slot] as usize;
         }
-        let slot = best(likeliest.food_score(total, f32x8::from_slice(simd, &held)).to_array().into_iter().take(size));
+        let slot = best((likeliest.share_of(total) + f32x8::from_slice(simd, &held)).to_array().into_iter().take(size));
         self.gaps[index] = Some((GapKey { guess: guesses[slot], sigma, nutrient, unseen }, gaps[slot] as usize));
         slot
     }

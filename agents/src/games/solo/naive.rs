@@ -2,7 +2,7 @@
 //! the food and the gap in the row that look likeliest to fit.
 //!
 //! A `level` is a food's log value, `ln(value + floor)`: the scale on which the player guesses. One move at a time,
-//! each lane (element) of a vector holds a food of the hand. In the vector [`playouts`], each holds a game.
+//! each lane (element) of a vector holds a food of the hand. In the vector [`playouts`](super::playouts), each holds a game.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -11,10 +11,10 @@ use salad_engine::solo::{MAX_HAND, Placement, Solo};
 use salad_engine::{Move, View};
 
 use super::formulas::Best;
-use super::playouts;
 use crate::simple::heuristic::best;
 use crate::simple::naive::Cut;
-use crate::{Agent, AgentError, Alone, Naive, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, AgentError, Naive, Turn};
 
 impl Agent<Solo> for Naive {
     fn decide(&mut self, turns: &[Turn<'_, Solo>], moves: &mut [Move]) -> Result<(), AgentError> {
@@ -29,8 +29,8 @@ impl Agent<Solo> for Naive {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Solo>) {
-        playouts::play_naive(Level::new(), alone.game, alone.tables);
+    fn style(&mut self) -> Option<Style<'_, Solo>> {
+        Some(Style::of(Chooser::Naive { trust: 0.0 }))
     }
 }
 

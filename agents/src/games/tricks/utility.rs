@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use salad_engine::tricks::{Hand, MAX_HANDS, MAX_PLAYED, Phase, Tricks};
 use salad_engine::{Deal, Game, MAX_PLAYERS, Seat, View};
 
-use crate::{Agent, Goal, Playable, Table, play};
+use crate::table::play_trials;
+use crate::{Goal, Playable, Table};
 
 /// How many games the heuristic plays against itself, to learn how much each hand's points swing.
 const TRIALS: u64 = 256;
@@ -33,8 +34,7 @@ impl Utility {
         }
         let mut tables: Vec<_> =
             (0..TRIALS).map(|deal| Table::new(game.start(Deal::new(u64::MAX, deal), &[]), &[])).collect();
-        play(game, &mut tables, &mut [&mut game.policy() as &mut dyn Agent<Tricks>])
-            .expect("the heuristic makes legal moves");
+        play_trials(game, &mut tables, &mut game.policy());
         // The variance of the gap between two seats, which a logistic curve of scale s matches at s^2 pi^2 / 3.
         let swing = |hand: usize| {
             let gap = |table: &Table<Tricks>| {

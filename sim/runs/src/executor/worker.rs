@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use salad_agents::internal::Seating;
 use salad_agents::{Agent, BATCH, Fault, Table};
 use salad_base::{Error, Result};
@@ -139,17 +140,26 @@ impl<'a, G: SimGame> Worker<'a, G> {
         }
         let mut count = 0;
         let mut end = deals.start;
-        while end < deals.end && count + schedule.rotations(end) <= BATCH {
+        // How many games each deal has. The schedule takes a division to say, so it is asked only once.
+        let mut games = ArrayVec::<usize, BATCH>::new();
+        while end < deals.end
+            && let rotations = schedule.rotations(end)
+            && count + rotations <= BATCH
+        {
+            games.push(rotations);
             let deal = Deal::new(self.seed, end);
             let order = schedule.order(end, deal);
-            for rotation in 0..schedule.rotations(end) {
+            for rotation in 0..rotations {
                 let seats = schedule.seats(&order, rotation);
                 match self.tables.get_mut(count) {
                     Some(table) => own.cell.restart(table.reseat(&seats), deal, &seats),
                     None => self.tables.push(Table::new(own.cell.start(deal, &seats), &seats)),
                 }
-                if own.cell.measures_talk(end) || own.cell.replays(end) {
+                if own.cell.measures_talk(end) {
                     self.tables[count].record();
+                }
+                if own.cell.keeps_points(end) {
+                    self.tables[count].keep_points_by_deal();
                 }
                 count += 1;
             }
@@ -174,8 +184,8 @@ impl<'a, G: SimGame> Worker<'a, G> {
         })?;
 
         let mut tables = &self.tables[..];
-        for deal in deals.start..end {
-            let played = tables.split_off(..schedule.rotations(deal)).unwrap_or_default();
+        for (deal, games) in (deals.start..).zip(games) {
+            let played = tables.split_off(..games).unwrap_or_default();
             self.outcomes.clear();
             self.outcomes.extend(played.iter().map(|table| Outcome::at(game, table)));
             let dealt = Deal::new(self.seed, deal);
@@ -184,14 +194,8 @@ impl<'a, G: SimGame> Worker<'a, G> {
                 let start = start_of(own.cell, dealt, table);
                 game.find_claims(start, table, &mut own.agents, &mut self.claims).map_err(Error::failed)?;
             }
-            let rotations = Rotations {
-                number: deal,
-                deal: dealt,
-                tables: played,
-                outcomes: &self.outcomes,
-                claims: &self.claims,
-                is_replayed: own.cell.replays(deal),
-            };
+            let rotations =
+                Rotations { number: deal, deal: dealt, tables: played, outcomes: &self.outcomes, claims: &self.claims };
             totals.add_deal(own.cell, &rotations);
             let number = &mut self.numbers[(deal - first) as usize];
             for (table, outcome) in played.iter().zip(&self.outcomes) {

@@ -20,7 +20,8 @@ use self::odds::Odds;
 use self::scores::{LATER, add_to_draws, add_to_plays, hand_chance, match_point};
 use super::playouts::{self, Player};
 use crate::simple::heuristic::best;
-use crate::{Agent, AgentError, Alone, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, AgentError, Turn};
 
 /// The heuristic for `master`.
 #[derive(Clone, Debug)]
@@ -43,10 +44,8 @@ impl Agent<Master> for MasterPolicy {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Master>) {
-        if let Some(cpu) = self.lanes {
-            playouts::play_games(cpu, alone.game, self.as_player(), alone.tables);
-        }
+    fn style(&mut self) -> Option<Style<'_, Master>> {
+        self.lanes.map(|_| Style::of(Chooser::Heuristic(self)))
     }
 }
 

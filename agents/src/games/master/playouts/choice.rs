@@ -4,7 +4,7 @@
 //! `heuristic::scores` turns the chances into a score for each move. An objective's `code` is its `Objective::index`,
 //! and a food's `centre` is the log value that its holder believes it has.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use salad_engine::master::HAND;
 
 use super::game::MasterLanes;
@@ -26,17 +26,17 @@ impl<S: Simd> MasterLanes<'_, S> {
     }
 
     /// The food with the best chance now, less what the hand loses at the face-up objectives without it. With table
-    /// talk, `advice` has the food that was named, and the chance that the claim is true.
+    /// talk, `advice` has the lanes in which each slot was named, and the chance that the claim is true.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn choose_food(&self, advice: Option<(Pick<S>, f32x16<S>)>) -> Pick<S> {
+    pub(super) fn choose_food(&self, advice: Option<([mask32x16<S>; HAND], f32x16<S>)>) -> Pick<S> {
         let at_stake = self.hands[self.turn.index()].score.simd_ge(match_point(self.game));
         let later = at_stake.select(self.all(0.0), self.all(LATER));
         let mut scores = self.chances_of_hand(self.objective, true);
         if let Some((named, trust)) = advice {
             let sigma = ObjectiveLanes::new(self.objective).of(&self.hands[self.turn.index()].sigmas);
-            let chance = chance_once_named(named.among(scores), trust, sigma, HAND);
-            for (slot, score) in scores.iter_mut().enumerate() {
-                *score = named.is(slot).select(chance, *score);
+            let chance = chance_once_named(Pick { one: named[1], two: named[2] }.among(scores), trust, sigma, HAND);
+            for (score, named) in scores.iter_mut().zip(named) {
+                *score = named.select(chance, *score);
             }
         }
         for &codes in &self.offered[..self.face_up] {
@@ -52,8 +52,7 @@ impl<S: Simd> MasterLanes<'_, S> {
         let mut gains = [self.all(0.0); 2];
         for &codes in &self.offered[..self.face_up] {
             let objectives = ObjectiveLanes::new(codes);
-            let [a, b, c] = own.centres(objectives);
-            let held = [own.emptied.is(0).select(c, a), own.emptied.one.select(c, b)];
+            let held = own.kept(own.centres(objectives));
             let centres = [held[0], held[1], objectives.of(&first.centres), objectives.of(&second.centres)];
             let [a, b, first, second] = self.chances(objectives, centres, false);
             add_to_draws(&mut gains, &[a, b], [first, second]);

@@ -11,17 +11,18 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 use salad_engine::food::{Guessers, Nutrient};
 use salad_engine::internal::{Looks, few_ones};
 use salad_engine::master::{Contents, HAND, Master, OFFERED, Phase, State, Tie};
-use salad_engine::{Game, Move, Rng, Seat};
+use salad_engine::{Game, Move, Seat};
 
 use super::hand::{ByNutrient, FoodLanes, ObjectiveLanes, Pick, SeatLanes};
+use super::players::{DepartureLanes, Due, LaneMoves, Player, Players};
 use super::talk::Claims;
-use super::{Endings, LANES, MAX_SEATS, Player};
+use super::{Endings, LANES, MAX_SEATS};
 use crate::games::master::heuristic::chance::{BLIND, Shrinkage};
 
 #[derive(Clone)]
 pub(super) struct MasterLanes<'a, S: Simd> {
     pub(super) game: &'a Master,
-    player: Player,
+    players: &'a Players,
     /// The cards of the state that each lane began from.
     contents: &'a [Contents<'a>],
     /// How each seat guesses.
@@ -45,7 +46,7 @@ pub(super) struct MasterLanes<'a, S: Simd> {
     to_come: usize,
     /// What is left of each lane's two piles. The top card of a pile is its last.
     piles: [[&'a [u8]; 2]; LANES],
-    /// The log values of an empty slot: the deck's means for the heuristic, and minus infinity for `naive`.
+    /// The log values of an empty slot, as the heuristic takes them: the deck's means.
     vacant: ByNutrient<S>,
 }
 
@@ -55,7 +56,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
     pub(super) fn load(
         simd: S,
         game: &'a Master,
-        player: Player,
+        players: &'a Players,
         states: &[&State],
         contents: &'a [Contents<'a>],
         guessers: &'a [Guessers],
@@ -76,7 +77,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         }
         let mut lanes = Self {
             game,
-            player,
+            players,
             contents,
             guessers,
             has_people: guessers.iter().any(Guessers::has_people),
@@ -91,15 +92,13 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             objective: i32x16::load_array(simd, objective),
             to_come: contents[0].objectives.len(),
             piles,
-            vacant: [f32x16::splat(simd, f32::NEG_INFINITY); 4],
+            vacant: [f32x16::splat(simd, 0.0); 4],
         };
         for (lanes, codes) in lanes.offered.iter_mut().zip(offered) {
             *lanes = i32x16::load_array(simd, codes);
         }
-        if !player.is_naive() {
-            for (vacant, &nutrient) in lanes.vacant.iter_mut().zip(Nutrient::ALL) {
-                *vacant = f32x16::splat(simd, game.scale(nutrient).moments().0);
-            }
+        for (vacant, &nutrient) in lanes.vacant.iter_mut().zip(Nutrient::ALL) {
+            *vacant = f32x16::splat(simd, game.scale(nutrient).moments().0);
         }
         let mut looks = Default::default();
         for seat in Seat::all(game.players()) {
@@ -132,6 +131,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             }
         }
 
+        let is_short = emptied[0] < HAND as i32;
         let emptied = i32x16::load_array(simd, emptied);
         let has_played = self.contents[0].plays[seat.index()].is_some();
         let mut hand = SeatLanes {
@@ -140,6 +140,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             shrinkage: [Shrinkage::new(self.all(0.0), self.all(1.0), self.all(0.0)); 4],
             sigmas: self.vacant,
             emptied: Pick::of(emptied),
+            is_short,
             played: has_played.then_some(f32x16::load_array(simd, played)),
             score: i32x16::load_array(simd, scores),
         };
@@ -150,7 +151,7 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
             hand.sigmas[nutrient] = sigma;
         }
         for (slot, looks) in looks.iter().enumerate() {
-            hand.slots[slot] = hand.look_at(looks, &self.guessers[seat.index()], self.player.is_naive());
+            hand.slots[slot] = hand.look_at(looks, &self.guessers[seat.index()], self.players.of(seat));
             for (level, vacant) in hand.slots[slot].levels.iter_mut().zip(self.vacant) {
                 *level = emptied.simd_eq(slot as i32).select(vacant, *level);
             }
@@ -165,18 +166,36 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         f32x16::splat(self.objective.simd, number)
     }
 
-    /// The random stream of the decision that is due in one lane.
+    /// The decision that is due.
     #[inline(always)]
-    pub(super) fn stream(&self, lane: usize) -> Rng {
-        self.contents[lane].streams.stream(self.decisions.into())
+    pub(super) fn due(&self) -> Due<'a> {
+        let legal = match self.phase {
+            Phase::Objective => self.face_up,
+            // A speaker may also stay silent.
+            Phase::Claim => HAND + 1,
+            Phase::Play => HAND,
+            _ => 2,
+        };
+        Due { phase: self.phase, turn: self.turn, decisions: self.decisions, legal, contents: self.contents }
+    }
+
+    /// The players of the seat to move, each with its live lanes that are not among those `settled` already.
+    #[inline(always)]
+    fn choosers(&self, settled: u16) -> impl Iterator<Item = (Player, u16)> + use<'a, S> {
+        let open = self.live as u16 & !settled;
+        let players = self.players.of(self.turn).iter();
+        players.map(move |&(player, lanes)| (player, lanes & open)).filter(|&(_, lanes)| lanes != 0)
     }
 
     /// Plays until every game is over, or needs its discards reshuffled, which the lanes cannot do. The first move is
     /// `opening`, if there is one.
     #[inline(always)]
-    pub(super) fn finish(&mut self, opening: Option<Move>, endings: &mut Endings) {
-        let simd = self.objective.simd;
-        let mut opening = opening.map(|step| Pick::of(i32x16::splat(simd, step.index() as i32)));
+    pub(super) fn finish(
+        &mut self,
+        mut opening: Option<Move>,
+        mut departures: Option<&mut DepartureLanes<'_>>,
+        endings: &mut Endings,
+    ) {
         let mut tops: [Looks; 2] = Default::default();
         for lane in few_ones(self.live) {
             self.turn_up(&mut tops, lane, 0);
@@ -186,14 +205,20 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         endings.moves.clear();
         endings.over = 0;
         while self.live != 0 {
-            let pick = match self.phase {
-                Phase::Objective => self.open_round(opening.take()),
-                Phase::Claim => self.claim(&mut heard),
-                Phase::Play => self.play_food(opening.take(), &mut heard[self.turn.index()]),
-                _ => self.draw(opening.take(), &mut tops, endings),
+            // Each phase fills in the lanes whose moves are not given here.
+            let mut moves = match (opening.take(), &mut departures) {
+                (Some(step), _) => LaneMoves::new(u16::MAX, step.index()),
+                (None, Some(departures)) => departures.imposed(self.due(), self.live as u16, &endings.moves),
+                (None, None) => LaneMoves::default(),
             };
+            match self.phase {
+                Phase::Objective => self.open_round(&mut moves),
+                Phase::Claim => self.claim(&mut moves, &mut heard),
+                Phase::Play => self.play_food(&mut moves, &mut heard[self.turn.index()]),
+                _ => self.draw(&mut moves, &mut tops, endings),
+            }
             self.decisions += 1;
-            endings.moves.push([pick.one.to_bitmask() as u16, pick.two.to_bitmask() as u16]);
+            endings.moves.push(moves);
             // The turn has come back to a seat that has played, so the round is complete.
             if self.phase == Phase::Play && self.hands[self.turn.index()].played.is_some() {
                 self.settle_round(endings);
@@ -202,44 +227,62 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
     }
 
     #[inline(always)]
-    fn open_round(&mut self, given: Option<Pick<S>>) -> Pick<S> {
-        let pick = match (given, self.player) {
-            (Some(pick), _) => pick,
-            (None, Player::Heuristic { .. }) => self.choose_objective(),
-            (None, Player::Naive { .. }) => self.naive_objective(),
-        };
+    fn open_round(&mut self, moves: &mut LaneMoves) {
+        for (player, lanes) in self.choosers(moves.lanes) {
+            let own = match player {
+                Player::Heuristic { .. } => self.choose_objective().moves(),
+                Player::Naive { is_blind: false, .. } => self.naive_objective().moves(),
+                _ => self.due().at_random(lanes),
+            };
+            moves.fill(lanes, own);
+        }
+        let pick = Pick::of_moves(self.objective.simd, *moves);
         let [a, b, c] = self.offered;
         self.objective = pick.among(self.offered);
         self.offered = [pick.is(0).select(b, a), pick.two.select(b, c), c];
         self.face_up -= 1;
         self.phase = if self.game.rules().talk { Phase::Claim } else { Phase::Play };
-        pick
     }
 
     /// Names a food for the left neighbour. `heard` has the claims that each seat has heard.
     #[inline(always)]
-    fn claim(&mut self, heard: &mut [Claims; MAX_SEATS]) -> Pick<S> {
+    fn claim(&mut self, moves: &mut LaneMoves, heard: &mut [Claims; MAX_SEATS]) {
         let listener = self.turn.left(self.hands.len());
-        let pick = self.choose_claim(self.player, &mut heard[listener.index()]);
+        let [to_speaker, to_listener] = self.merits(listener);
+        let truth = Pick::best(to_speaker);
+        for (player, lanes) in self.choosers(moves.lanes) {
+            let own = match player {
+                Player::Heuristic { honesty, .. } => self.choose_claim(truth, honesty, lanes).moves(),
+                Player::Naive { .. } => truth.moves(),
+                Player::Random => self.due().at_random(lanes),
+            };
+            moves.fill(lanes, own);
+        }
+        heard[listener.index()].add(*moves, to_listener);
         self.turn = listener;
         if self.turn == self.start {
             self.phase = Phase::Play;
         }
-        pick
     }
 
     /// `heard` has the claims that the mover has heard.
     #[inline(always)]
-    fn play_food(&mut self, given: Option<Pick<S>>, heard: &mut Claims) -> Pick<S> {
-        let pick = match (given, self.player) {
-            (Some(pick), _) => pick,
-            (None, Player::Heuristic { trust, .. }) => self.choose_food(self.advice(heard, trust)),
-            (None, Player::Naive { trust }) => self.follow_advice(heard, trust, self.naive_food()),
-        };
-        heard.see(pick);
+    fn play_food(&mut self, moves: &mut LaneMoves, heard: &mut Claims) {
+        for (player, lanes) in self.choosers(moves.lanes) {
+            if let Player::Naive { trust, is_blind } = player {
+                moves.fill(lanes, heard.followed(self.due(), lanes, trust, is_blind));
+            }
+            let own = match player {
+                Player::Heuristic { trust, .. } => self.choose_food(self.advice(heard, trust)).moves(),
+                Player::Naive { is_blind: false, .. } => self.naive_food().moves(),
+                _ => self.due().at_random(lanes),
+            };
+            moves.fill(lanes, own);
+        }
+        heard.see(*moves);
+        let pick = Pick::of_moves(self.objective.simd, *moves);
         self.hands[self.turn.index()].play(pick, ObjectiveLanes::new(self.objective), &self.vacant);
         self.turn = self.turn.left(self.hands.len());
-        pick
     }
 
     /// Puts the top card of one of a lane's piles in `tops`.
@@ -251,8 +294,8 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
 
     /// `looks` has the top card of each pile, before and after the draw.
     #[inline(always)]
-    fn draw(&mut self, given: Option<Pick<S>>, looks: &mut [Looks; 2], endings: &mut Endings) -> Pick<S> {
-        for lane in few_ones(self.live) {
+    fn draw(&mut self, moves: &mut LaneMoves, looks: &mut [Looks; 2], endings: &mut Endings) {
+        for lane in few_ones(self.live & u64::from(self.players.guessing(self.turn))) {
             for (looks, pile) in looks.iter_mut().zip(self.piles[lane % LANES]) {
                 looks.show_to(lane, self.contents[lane].deck, self.turn, pile[pile.len() - 1]);
             }
@@ -260,16 +303,19 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         let own = &self.hands[self.turn.index()];
         let mut tops = [own.slots[0]; 2];
         for (top, looks) in tops.iter_mut().zip(&*looks) {
-            *top = own.look_at(looks, &self.guessers[self.turn.index()], self.player.is_naive());
+            *top = own.look_at(looks, &self.guessers[self.turn.index()], self.players.of(self.turn));
         }
-        let pick = match (given, self.player) {
-            (Some(pick), _) => pick,
-            (None, Player::Heuristic { .. }) => self.choose_pile(&tops),
-            (None, Player::Naive { .. }) => self.naive_pile(&tops),
-        };
-        self.hands[self.turn.index()].draw(pick.one, &tops);
+        for (player, lanes) in self.choosers(moves.lanes) {
+            let own = match player {
+                Player::Heuristic { .. } => self.choose_pile(&tops).moves(),
+                Player::Naive { is_blind: false, .. } => self.naive_pile(&tops).moves(),
+                _ => self.due().at_random(lanes),
+            };
+            moves.fill(lanes, own);
+        }
+        self.hands[self.turn.index()].draw(Pick::of_moves(self.objective.simd, *moves).one, &tops);
 
-        let seconds = pick.one.to_bitmask();
+        let seconds = moves.one;
         for lane in few_ones(self.live) {
             let piles = &mut self.piles[lane % LANES];
             let pile = (seconds >> lane & 1) as usize;
@@ -290,7 +336,6 @@ impl<'a, S: Simd> MasterLanes<'a, S> {
         if self.turn == self.start {
             self.phase = Phase::Objective;
         }
-        pick
     }
 
     /// Awards the objective, ends the games that are over, and lets the next seat to the left start the next round.

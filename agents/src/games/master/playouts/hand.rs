@@ -10,6 +10,7 @@ use salad_engine::food::Guessers;
 use salad_engine::internal::Looks;
 use salad_engine::master::{Aim, HAND};
 
+use super::players::{LaneMoves, Player};
 use crate::games::master::heuristic::chance::{FINDS, Shrinkage, sorted};
 
 /// A number for each nutrient.
@@ -26,6 +27,16 @@ impl<S: Simd> Pick<S> {
     #[inline(always)]
     pub(super) fn of(indices: i32x16<S>) -> Self {
         Self { one: indices.simd_eq(1), two: indices.simd_eq(2) }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_moves(simd: S, LaneMoves { one, two, .. }: LaneMoves) -> Self {
+        Self { one: mask32x16::from_bitmask(simd, one.into()), two: mask32x16::from_bitmask(simd, two.into()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn moves(self) -> LaneMoves {
+        LaneMoves { lanes: u16::MAX, one: self.one.to_bitmask() as u16, two: self.two.to_bitmask() as u16 }
     }
 
     /// Picks the greatest of three scores in each lane, and the first of equals.
@@ -132,26 +143,37 @@ pub(super) struct SeatLanes<S: Simd> {
     pub(super) shrinkage: [Shrinkage<S>; 4],
     /// For each nutrient, the standard deviation of the error in the seat's estimates.
     pub(super) sigmas: ByNutrient<S>,
-    /// The slot last played from.
+    /// The slot last played from, and whether that slot is still empty.
     pub(super) emptied: Pick<S>,
+    pub(super) is_short: bool,
     /// The log value of the food that the seat has played in this round, in the objective's nutrient.
     pub(super) played: Option<f32x16<S>>,
     pub(super) score: i32x16<S>,
 }
 
 impl<S: Simd> SeatLanes<S> {
-    /// The foods in `looks`, which has one card for each lane, with what this seat believes of them. A `naive` seat
-    /// takes its guesses at face value.
+    /// The foods in `looks`, which has one card for each lane, with what this seat believes of them. `players` are the
+    /// seat's players, each with its lanes. `naive` takes its guesses at face value.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn look_at(&self, looks: &Looks, guessers: &Guessers, is_naive: bool) -> FoodLanes<S> {
+    pub(super) fn look_at(&self, looks: &Looks, guessers: &Guessers, players: &[(Player, u16)]) -> FoodLanes<S> {
         let simd = self.score.simd;
-        let mut centres = looks.beliefs(simd, guessers, is_naive);
-        if !is_naive {
-            for (centre, shrinkage) in centres.iter_mut().zip(&self.shrinkage) {
-                *centre = shrinkage.centre(*centre);
+        let mut centres = [f32x16::splat(simd, 0.0); 4];
+        for &(player, lanes) in players.iter().filter(|(player, _)| player.guesses()) {
+            let is_naive = matches!(player, Player::Naive { .. });
+            let lanes = mask32x16::from_bitmask(simd, lanes.into());
+            let beliefs = looks.beliefs(simd, guessers, is_naive);
+            for n in 0..4 {
+                let belief = if is_naive { beliefs[n] } else { self.shrinkage[n].centre(beliefs[n]) };
+                centres[n] = lanes.select(belief, centres[n]);
             }
         }
         FoodLanes { levels: looks.levels(simd), centres }
+    }
+
+    /// Of a number for each slot, the two for the slots that were not last played from.
+    #[inline(always)]
+    pub(super) fn kept(&self, [a, b, c]: [f32x16<S>; HAND]) -> [f32x16<S>; 2] {
+        [self.emptied.is(0).select(c, a), self.emptied.one.select(c, b)]
     }
 
     /// The true log value of the food in each slot, in the objective's nutrient.
@@ -173,6 +195,7 @@ impl<S: Simd> SeatLanes<S> {
     pub(super) fn play(&mut self, pick: Pick<S>, objectives: ObjectiveLanes<S>, vacant: &ByNutrient<S>) {
         self.played = Some(pick.among(self.levels(objectives)));
         self.emptied = pick;
+        self.is_short = true;
         for (slot, foods) in self.slots.iter_mut().enumerate() {
             for (level, &vacant) in foods.levels.iter_mut().zip(vacant) {
                 *level = pick.is(slot).select(vacant, *level);
@@ -184,6 +207,7 @@ impl<S: Simd> SeatLanes<S> {
     /// Fills the empty slot with the top of pile 1 in the lanes of `second`, and with the top of pile 0 in the others.
     #[inline(always)]
     pub(super) fn draw(&mut self, second: mask32x16<S>, tops: &[FoodLanes<S>; 2]) {
+        self.is_short = false;
         for nutrient in 0..4 {
             let level = second.select(tops[1].levels[nutrient], tops[0].levels[nutrient]);
             let centre = second.select(tops[1].centres[nutrient], tops[0].centres[nutrient]);

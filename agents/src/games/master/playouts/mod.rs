@@ -1,12 +1,14 @@
-//! Vector playouts: sixteen games of `master` played out at once by one agent, one in each lane of a vector.
+//! Vector playouts: sixteen games of `master` played out at once, one in each lane of a vector. The seats may hold any mix
+//! of `heuristic`, `naive` and `random`, with any mistakes and simple rules.
 //!
-//! The lanes make exactly the moves that the agent makes one at a time. They cannot reshuffle the discards, so a
+//! The lanes make exactly the moves that the agents make one at a time. They cannot reshuffle the discards, so a
 //! game that comes to a reshuffle stops there, and the plain engine finishes it.
 
 mod choice;
 mod game;
 mod hand;
 mod naive;
+mod players;
 mod talk;
 #[cfg(test)]
 mod tests;
@@ -19,8 +21,11 @@ use salad_engine::master::{AllKeys, HAND, Master, NextStart, OFFERED, State, Tie
 use salad_engine::{Game, MAX_PLAYERS, Move, Seat};
 
 use self::game::MasterLanes;
-use crate::BATCH;
-use crate::agent::Seated;
+use self::players::{DepartureLanes, LaneMoves};
+pub(super) use self::players::{Player, Players};
+use crate::simple::style::Chooser;
+use crate::table::{FastPaths, Styles};
+use crate::{BATCH, Table};
 
 pub(super) const LANES: usize = LOOKS;
 
@@ -29,20 +34,6 @@ const MOST_ROUNDS: usize = 48;
 
 /// A round has the choice of an objective, and each seat's claim, play and draw.
 const MOST_MOVES: usize = MOST_ROUNDS * (1 + 3 * MAX_SEATS);
-
-/// The agent that holds every seat, with its chances of telling the truth and of believing a claim in table talk.
-#[derive(Clone, Copy)]
-pub(super) enum Player {
-    Heuristic { honesty: Option<f32>, trust: Option<f32> },
-    Naive { trust: f32 },
-}
-
-impl Player {
-    #[inline(always)]
-    fn is_naive(self) -> bool {
-        matches!(self, Self::Naive { .. })
-    }
-}
 
 /// Whether the lanes can play these rules. Every rule key is named here, so a new key does not compile until the lanes
 /// play it or it is sent to the plain engine.
@@ -72,8 +63,7 @@ pub(super) struct Endings {
     pub(super) over: u64,
     /// The final scores, by seat and then by lane.
     scores: [[i32; LANES]; MAX_PLAYERS],
-    /// For each move, bit masks of the lanes that chose 1 and of the lanes that chose 2. The rest chose 0.
-    moves: ArrayVec<[u16; 2], MOST_MOVES>,
+    moves: ArrayVec<LaneMoves, MOST_MOVES>,
     /// How many of the `moves` each lane made.
     lengths: [usize; LANES],
 }
@@ -89,12 +79,11 @@ impl Endings {
 
     /// Makes a lane's moves in `state`, which must be the state that the lane began from.
     pub(super) fn replay(&self, game: &Master, lane: usize, state: &mut State) {
-        let moves = self.moves[..self.lengths[lane]].iter();
-        state.play_all(game, moves.map(|&[one, two]| usize::from(one >> lane & 1) + 2 * usize::from(two >> lane & 1)));
+        state.play_all(game, self.moves[..self.lengths[lane]].iter().map(|moves| moves.of(lane)));
     }
 }
 
-/// Plays up to [`LANES`] states out once for each opening (a first move, or `None` for the player's own), and gives
+/// Plays up to [`LANES`] states out once for each opening (a first move, or `None` for the mover's own), and gives
 /// `each` the opening's number and its endings. The lanes move in step, so every state must have had the same number of
 /// moves, and none may be over or have had a reshuffle. With table talk, no move may have been made, since the lanes
 /// must hear every claim. Otherwise this returns false, and does nothing.
@@ -102,7 +91,8 @@ impl Endings {
 pub(super) fn play_out(
     cpu: Level,
     game: &Master,
-    player: Player,
+    players: &Players,
+    mut departures: Option<&mut DepartureLanes<'_>>,
     states: &[&State],
     openings: &[Option<Move>],
     each: &mut dyn FnMut(usize, &Endings),
@@ -116,10 +106,10 @@ pub(super) fn play_out(
     let mut guessers: [Guessers; MAX_SEATS] = Default::default();
     let mut endings = Endings::new();
     dispatch!(cpu, simd => {
-        for seat in Seat::all(game.players()) {
+        for seat in Seat::all(game.players()).filter(|&seat| players.guessing(seat) != 0) {
             guessers[seat.index()].draw(simd, contents.iter().map(|contents| contents.deck), seat);
         }
-        let mut start = MasterLanes::load(simd, game, player, states, &contents, &guessers);
+        let mut start = MasterLanes::load(simd, game, players, states, &contents, &guessers);
         for (number, &opening) in openings.iter().enumerate() {
             let mut copy;
             let lanes = if number + 1 < openings.len() {
@@ -128,29 +118,57 @@ pub(super) fn play_out(
             } else {
                 &mut start
             };
-            lanes.finish(opening, &mut endings);
+            lanes.finish(opening, departures.as_deref_mut(), &mut endings);
             each(number, &endings);
         }
     });
     true
 }
 
-/// Plays the games in which the player holds every seat, for as long as they fit the lanes.
-pub(super) fn play_games(cpu: Level, game: &Master, player: Player, tables: &mut [Seated<'_, State>]) {
-    // In a seat that has no guesses, `naive` plays at random.
-    let all_guess = |state: &State| Seat::all(game.players()).all(|seat| game.view(state, seat).sigma(seat).is_some());
-    let own = tables.iter_mut().filter(|table| table.random == 0 && (!player.is_naive() || all_guess(table.state)));
-    let mut tables: ArrayVec<_, BATCH> = own.take(BATCH).collect();
+impl FastPaths for Master {
+    fn play_styles(&self, styles: &mut Styles<'_, Self>, tables: &mut [Table<Self>]) {
+        if can_play(self) {
+            play_games(Level::new(), self, styles, tables);
+        }
+    }
+
+    /// `random` looks at no food, so this skips the guesses that the engine would cache at each move.
+    fn play_randomly(&self, state: &mut State) {
+        while let Some(step) = self.legal(state).choose(&mut self.stream(state)) {
+            state.play_all(self, [step.index()].into_iter());
+        }
+    }
+}
+
+/// Plays the open tables at which every agent has a style, for as long as their games fit the lanes.
+fn play_games(cpu: Level, game: &Master, styles: &Styles<'_, Master>, tables: &mut [Table<Master>]) {
+    // A table at which `random` holds every seat has no work for the lanes.
+    let fits = |table: &Table<Master>| {
+        let thinks = |agent: u8| Some(!matches!(styles.get(usize::from(agent))?.as_ref()?.chooser, Chooser::Random));
+        table.agents[..game.players()].iter().try_fold(false, |any, &agent| Some(thinks(agent)? | any)) == Some(true)
+    };
+    let mut tables: ArrayVec<_, BATCH> = tables.iter_mut().filter(|table| table.is_open(game) && fits(table)).collect();
+    // Each kind of player in a seat takes its own time, so tables with the same seating should share the lanes.
+    tables.sort_unstable_by_key(|table| u64::from_be_bytes(table.agents));
+    // This is large, so it is made only if it is needed.
+    let mut lanes;
+    let mut departures = None;
+    if !tables.is_empty() && styles.iter().flatten().any(|style| style.departures.is_some()) {
+        lanes = DepartureLanes::new(game, styles);
+        departures = Some(&mut lanes);
+    }
     for tables in tables.chunks_mut(LANES) {
+        let players = Players::at(game, styles, tables);
+        departures.iter_mut().for_each(|departures| departures.seat(tables));
         let mut kept = Endings::new();
-        let states: ArrayVec<&State, LANES> = tables.iter().map(|table| &*table.state).collect();
-        play_out(cpu, game, player, &states, &[None], &mut |_, endings| {
+        let states: ArrayVec<&State, LANES> = tables.iter().map(|table| &table.state).collect();
+        play_out(cpu, game, &players, departures.as_deref_mut(), &states, &[None], &mut |_, endings| {
             kept.moves.extend(endings.moves.iter().copied());
             kept.lengths = endings.lengths;
         });
         drop(states);
         for (lane, table) in tables.iter_mut().enumerate() {
-            kept.replay(game, lane, table.state);
+            kept.replay(game, lane, &mut table.state);
         }
     }
 }

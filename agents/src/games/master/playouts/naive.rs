@@ -67,12 +67,13 @@ impl<S: Simd> MasterLanes<'_, S> {
             }
             let level = if let Some(played) = hand.played {
                 played
+            } else if hand.is_short {
+                // Of the two foods that are left, the higher counts as the middle one.
+                let [a, b] = hand.kept(hand.levels(objectives));
+                wants_least.select(a.min(b), a.max(b))
             } else {
                 let [high, middle, low] = &hand.range;
-                let [high, middle, low] = [objectives.of(high), objectives.of(middle), objectives.of(low)];
-                // An empty slot sorts lowest. Of the two foods that are left, the higher counts as the middle one.
-                let is_full = low.simd_gt(bottom);
-                wants_least.select(is_full.select(low, middle), (wants_second & is_full).select(middle, high))
+                wants_least.select(objectives.of(low), wants_second.select(objectives.of(middle), objectives.of(high)))
             };
             lowest = lowest.min(level);
             second = second.max(highest.min(level));

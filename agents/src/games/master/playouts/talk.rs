@@ -12,13 +12,14 @@ use salad_engine::master::HAND;
 
 use super::game::MasterLanes;
 use super::hand::{ObjectiveLanes, Pick, SeatLanes};
-use super::{LANES, MOST_ROUNDS, Player};
+use super::players::{Due, LaneMoves};
+use super::{LANES, MOST_ROUNDS};
 use crate::games::master::heuristic::talk::{HONESTY, PRIOR, slots_from_truth};
 
 /// For each slot of a hand, a bit for each lane.
 type Slots = [u16; HAND];
 
-/// One round's claim. The slots are those of the listener's hand in that round.
+/// One round's claim. The slots are those of the listener's hand in that round. A silent speaker names none.
 struct Claim {
     named: Slots,
     /// The foods that suited the objective better than the named food.
@@ -32,21 +33,41 @@ struct Claim {
 pub(super) struct Claims(ArrayVec<Claim, MOST_ROUNDS>);
 
 impl Claims {
+    /// Adds a claim. `merits` say how well the food in each slot suits the objective, as the listener will see that.
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(&mut self, named: LaneMoves, merits: [f32x16<S>; HAND]) {
+        let of_named = Pick::of_moves(merits[0].simd, named).among(merits);
+        let mut better = [0; HAND];
+        for (better, merit) in better.iter_mut().zip(merits) {
+            *better = merit.simd_gt(of_named).to_bitmask() as u16;
+        }
+        self.0.push(Claim { named: slots(named), better, seen: [0; HAND] });
+    }
+
     /// Notes that the listener has played from a slot. The food that this slot held in any earlier round is then seen:
     /// that food is either this one, or has been played before.
     #[inline(always)]
-    pub(super) fn see<S: Simd>(&mut self, played: Pick<S>) {
+    pub(super) fn see(&mut self, played: LaneMoves) {
         let played = slots(played);
         for claim in &mut self.0 {
             claim.seen = [claim.seen[0] | played[0], claim.seen[1] | played[1], claim.seen[2] | played[2]];
         }
     }
 
-    /// The food that was named in this round.
+    /// The plays of `naive` in those of the `lanes` in which it follows this round's claim, with a chance of `trust`.
     #[inline(always)]
-    fn named<S: Simd>(&self, simd: S) -> Option<Pick<S>> {
-        let [_, one, two] = self.0.last()?.named;
-        Some(Pick { one: mask32x16::from_bitmask(simd, one.into()), two: mask32x16::from_bitmask(simd, two.into()) })
+    pub(super) fn followed(&self, due: Due<'_>, lanes: u16, trust: f32, is_blind: bool) -> LaneMoves {
+        let Some(&Claim { named: [zero, one, two], .. }) = self.0.last() else { return LaneMoves::default() };
+        let mut follows = 0;
+        for lane in few_ones((lanes & (zero | one | two)).into()) {
+            let mut rng = due.stream(lane);
+            if is_blind {
+                // The first number has gone to the agent's own choice.
+                rng.next_u64();
+            }
+            follows |= u16::from(rng.unit() < f64::from(trust)) << lane;
+        }
+        LaneMoves { lanes: follows, one, two }
     }
 
     /// The chance that this round's claim is true. It starts from the speaker's expected `honesty`, and moves with how
@@ -70,52 +91,34 @@ impl Claims {
 }
 
 impl<S: Simd> MasterLanes<'_, S> {
-    /// The food that the mover names. The claim is added to those that the listener has `heard`.
+    /// The food that the heuristic names in these `lanes`, given the `truth`. `honesty` may fix its chance of telling that.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn choose_claim(&self, player: Player, heard: &mut Claims) -> Pick<S> {
-        let listener = self.turn.left(self.hands.len());
-        let [to_speaker, to_listener] = self.merits(listener);
-        let mut named = Pick::best(to_speaker);
-        if let Player::Heuristic { honesty, .. } = player {
-            let honesty =
-                if let Some(honesty) = honesty { self.all(honesty) } else { self.expected_honesty(self.turn) };
-            let mut steps = [0; LANES];
-            for lane in few_ones(self.live) {
-                let lane = lane % LANES;
-                steps[lane] = slots_from_truth(honesty[lane], HAND, &mut self.stream(lane)) as i32;
-            }
-            let steps = i32x16::load_array(honesty.simd, steps);
-            let slot = named.among([steps, steps + 1, steps + 2]);
-            named = Pick::of(slot.simd_ge(HAND as i32).select(slot - HAND as i32, slot));
+    pub(super) fn choose_claim(&self, truth: Pick<S>, honesty: Option<f32>, lanes: u16) -> Pick<S> {
+        let honesty = if let Some(honesty) = honesty { self.all(honesty) } else { self.expected_honesty(self.turn) };
+        let due = self.due();
+        let mut steps = [0; LANES];
+        for lane in few_ones(lanes.into()) {
+            let lane = lane % LANES;
+            steps[lane] = slots_from_truth(honesty[lane], HAND, &mut due.stream(lane)) as i32;
         }
-        let mut better = [0; HAND];
-        for (better, merit) in better.iter_mut().zip(to_listener) {
-            *better = merit.simd_gt(named.among(to_listener)).to_bitmask() as u16;
-        }
-        heard.0.push(Claim { named: slots(named), better, seen: [0; HAND] });
-        named
+        let steps = i32x16::load_array(honesty.simd, steps);
+        let slot = truth.among([steps, steps + 1, steps + 2]);
+        Pick::of(slot.simd_ge(HAND as i32).select(slot - HAND as i32, slot))
     }
 
-    /// The food that was named for the heuristic, and the chance that the claim is true, which `trust` may fix.
+    /// The lanes in which each slot was named for the heuristic, and the chance that the claim is true, which `trust` may
+    /// fix.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn advice(&self, heard: &Claims, trust: Option<f32>) -> Option<(Pick<S>, f32x16<S>)> {
-        let named = heard.named(self.objective.simd)?;
+    pub(super) fn advice(&self, heard: &Claims, trust: Option<f32>) -> Option<([mask32x16<S>; HAND], f32x16<S>)> {
+        let simd = self.objective.simd;
+        let mut named = [mask32x16::splat(simd, false); HAND];
+        for (named, lanes) in named.iter_mut().zip(heard.0.last()?.named) {
+            *named = mask32x16::from_bitmask(simd, lanes.into());
+        }
         Some(match trust {
             Some(trust) => (named, self.all(trust)),
             None => (named, heard.credit(self.expected_honesty(self.turn.right(self.hands.len())))),
         })
-    }
-
-    /// The food that `naive` plays: the named food with a chance of `trust`, and otherwise its `own` choice.
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn follow_advice(&self, heard: &Claims, trust: f32, own: Pick<S>) -> Pick<S> {
-        let Some(named) = heard.named(self.objective.simd) else { return own };
-        let mut follows = 0;
-        for lane in few_ones(self.live) {
-            follows |= u64::from(self.stream(lane).unit() < f64::from(trust)) << lane;
-        }
-        let follows = mask32x16::from_bitmask(self.objective.simd, follows);
-        Pick { one: follows.select(named.one, own.one), two: follows.select(named.two, own.two) }
     }
 
     /// The chance that a speaker tells the truth. Helping the listener pays only when a third seat is ahead of both.
@@ -132,7 +135,7 @@ impl<S: Simd> MasterLanes<'_, S> {
     /// How well each of the listener's foods suits the round's objective: first as the mover sees that now, and then as
     /// the listener will see it. The two differ for a "second" objective, since the mover cannot see its own foods.
     #[cfg_attr(optimised, inline(always))]
-    fn merits(&self, listener: Seat) -> [[f32x16<S>; HAND]; 2] {
+    pub(super) fn merits(&self, listener: Seat) -> [[f32x16<S>; HAND]; 2] {
         let objectives = ObjectiveLanes::new(self.objective);
         let players = self.hands.len();
         let levels = self.hands[listener.index()].levels(objectives);
@@ -168,10 +171,10 @@ fn count_above<S: Simd>(
     }
 }
 
+/// The lanes in which a move names each slot. Move 3 is silence.
 #[inline(always)]
-fn slots<S: Simd>(pick: Pick<S>) -> Slots {
-    let [one, two] = [pick.one.to_bitmask() as u16, pick.two.to_bitmask() as u16];
-    [!(one | two), one, two]
+fn slots(LaneMoves { one, two, .. }: LaneMoves) -> Slots {
+    [!(one | two), one & !two, two & !one]
 }
 
 /// 1 in the lanes of a bit mask, and 0 in the others.

@@ -1,14 +1,14 @@
 //! Checks that the vector playouts of `master` make the same moves as the agents do on the plain engine.
 
 use salad_engine::food::{Deck, FoodCard, Knowledge, Profile};
-use salad_engine::master::{Master, Rules, State, Tie};
-use salad_engine::{Deal, Game, Rng, Seat, Worlds};
+use salad_engine::master::{Master, Phase, Rules, State, Tie};
+use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
-use super::{Player, can_play, play_games};
-use crate::agent::Seated;
+use super::{can_play, play_games};
 use crate::lanes::every_cpu;
 use crate::search::Playouts;
-use crate::{Agent, Naive, Playable, Table, play};
+use crate::simple::simplified::tests::departing;
+use crate::{Agent, Naive, Playable, Random, Table, play};
 
 /// The default rules at every table size; each tie rule on a small, coarse deck, where ties and reshuffles are common;
 /// other values of the remaining keys that the playouts accept; and table talk at every table size.
@@ -40,15 +40,41 @@ fn start(game: &Master, deal: u64, rng: &mut Rng) -> State {
     game.start(Deal::new(4, deal), &[(); 5].map(level))
 }
 
-/// Each agent that the lanes can be, as the lanes know it and as it plays one move at a time.
-fn players(game: &Master) -> [(Player, Box<dyn Agent<Master>>); 3] {
+/// Each agent that the lanes can be.
+fn agents(game: &Master) -> [Box<dyn Agent<Master>>; 5] {
     let mut set = game.policy();
     (set.honesty, set.trust) = (Some(0.6), Some(0.8));
-    [
-        (game.policy().as_player(), Box::new(game.policy())),
-        (set.as_player(), Box::new(set)),
-        (Player::Naive { trust: 0.3 }, Box::new(Naive.trust(0.3))),
-    ]
+    [Box::new(game.policy()), Box::new(set), Box::new(Naive.trust(0.3)), Box::new(Naive), Box::new(Random)]
+}
+
+/// A simple rule that depends on the seat's guesses and on the game so far, and that is sometimes silent.
+fn merit(view: View<'_, Master>, step: Move) -> f32 {
+    let foods = view.slots(view.seat()).flatten().chain(view.tops());
+    let food = foods.cycle().nth(step.index() + view.rounds().len());
+    food.and_then(|food| food.estimates()).map_or(0.0, |levels| levels.iter().sum())
+}
+
+/// Checks that games end alike with and without the lanes, when `seat` picks the agent for each seat of each game.
+fn check(game: &Master, agents: &mut [Box<dyn Agent<Master>>], rng: &mut Rng, seat: impl Fn(&mut Rng) -> usize) {
+    let table = |deal| Table::new(start(game, deal, rng), &[(); 5].map(|()| seat(rng) as u8));
+    let mut starts: Vec<_> = (0..40).map(table).collect();
+    let begun = if game.rules().talk { 0 } else { rng.below(2 * game.players() + 2) };
+    for table in &mut starts {
+        (0..begun).for_each(|_| table.play(game, game.legal(&table.state).choose(rng).unwrap()).unwrap());
+    }
+    let finish = |mut tables: Vec<Table<Master>>, agents: &mut [_]| {
+        // A table that records its moves takes no fast path.
+        tables.iter_mut().for_each(Table::record);
+        play(game, &mut tables, agents).unwrap();
+        tables.iter().map(|table| format!("{:?}", game.view(&table.state, Seat::new(1)))).collect::<Vec<_>>()
+    };
+    let plain = finish(starts.clone(), agents);
+    for cpu in every_cpu() {
+        let mut tables = starts.clone();
+        play_games(cpu, game, &agents.iter_mut().map(Agent::style).collect::<Vec<_>>(), &mut tables);
+        assert!(tables.iter().filter(|table| game.decisions(&table.state) as usize > begun).count() >= 30);
+        assert!(finish(tables, agents) == plain, "{cpu:?}, {} players, {:?}", game.players(), game.rules());
+    }
 }
 
 #[test]
@@ -56,28 +82,31 @@ fn every_path_makes_the_moves_of_the_plain_engine() {
     let mut rng = Rng::new(4);
     for game in games() {
         assert!(can_play(&game));
-        for (player, mut agent) in players(&game) {
-            let mut starts: Vec<_> = (0..40).map(|deal| start(&game, deal, &mut rng)).collect();
-            let begun = if game.rules().talk { 0 } else { rng.below(2 * game.players() + 2) };
-            for state in &mut starts {
-                (0..begun).for_each(|_| game.play(state, game.legal(state).choose(&mut rng).unwrap()).unwrap());
-            }
-            let mut finish = |states: Vec<State>| {
-                // A table that records its moves takes no fast path.
-                let mut tables: Vec<_> = states.into_iter().map(|state| Table::new(state, &[])).collect();
-                tables.iter_mut().for_each(Table::record);
-                play(&game, &mut tables, &mut [&mut agent]).unwrap();
-                tables.iter().map(|table| format!("{:?}", game.view(&table.state, Seat::new(1)))).collect::<Vec<_>>()
-            };
-            let plain = finish(starts.clone());
-            for cpu in every_cpu() {
-                let mut states = starts.clone();
-                let mut tables: Vec<_> = states.iter_mut().map(|state| Seated { state, random: 0 }).collect();
-                play_games(cpu, &game, player, &mut tables);
-                assert!(states.iter().filter(|state| game.decisions(state) as usize > begun).count() >= 10);
-                assert!(finish(states) == plain, "{cpu:?}, {} players, {:?}", game.players(), game.rules());
-            }
-        }
+        (0..3).for_each(|agent| check(&game, &mut agents(&game), &mut rng, |_| agent));
+    }
+}
+
+#[test]
+fn so_do_mixed_tables_with_mistakes_and_simple_rules() {
+    assert_eq!(Phase::ALL, [Phase::Objective, Phase::Claim, Phase::Play, Phase::Draw, Phase::Over]);
+    let mut rng = Rng::new(6);
+    for game in games() {
+        let departing = agents(&game).map(|agent| departing(agent, &mut rng, |view| view.phase() as usize, merit));
+        let mut all: Vec<_> = agents(&game).into_iter().chain(departing).collect();
+        check(&game, &mut all, &mut rng, |rng| rng.below(10));
+    }
+}
+
+#[test]
+fn random_ends_its_games_as_it_does_a_move_at_a_time() {
+    let mut rng = Rng::new(7);
+    for (deal, game) in (0..).zip(games()) {
+        let table = Table::new(start(&game, deal, &mut rng), &[]);
+        let mut tables = [table.clone(), table];
+        tables[1].record();
+        play(&game, &mut tables, &mut [Random]).unwrap();
+        let [fast, plain] = tables.map(|table| format!("{:?}", game.view(&table.state, Seat::new(1))));
+        assert_eq!(fast, plain);
     }
 }
 

@@ -2,15 +2,16 @@
 //!
 //! A scale is a nutrient's sorted, distinct values, and a place is an index into it. A `level` is a log value.
 
+use arrayvec::ArrayVec;
 use fearless_simd::{f32x4, f32x16, i32x16, mask32x16, prelude::*, u8x16};
-use salad_engine::Game;
-use salad_engine::View;
 use salad_engine::food::{MAX_FOODS, Nutrient};
 use salad_engine::solo::{MAX_HAND, Phase, Solo, State};
+use salad_engine::{Game, Move, View};
 
 use super::{HandLanes, LANES, LanePlayer, PLAYER};
 use crate::games::solo::formulas::{Best, muddle, sharpness, weight};
 use crate::games::solo::heuristic::{SoloPolicy, sigma};
+use crate::simple::simplified::Departures;
 
 /// One place of the scale, in each lane's own nutrient.
 #[derive(Clone, Copy)]
@@ -34,20 +35,27 @@ pub(super) struct HeuristicLanes<'a, S: Simd> {
     row: [[u8; LANES]; MAX_FOODS],
     /// For each place, the log value that each nutrient has there, and how many foods of the deck have it.
     scales: [[[f32; 4]; 2]; MAX_FOODS],
-    /// Each place as it is at the current move, up to the `length` of the longest scale that any game has used.
-    places: [PlaceLanes<S>; MAX_FOODS],
-    length: usize,
+    /// Each place as it is at the current move, up to the length of the longest scale that any game has used. The
+    /// list is large, and borrowing it spares a copy.
+    places: &'a mut ArrayVec<PlaceLanes<S>, MAX_FOODS>,
 }
 
 impl<'a, S: Simd> HeuristicLanes<'a, S> {
     /// Lets the heuristic play these games.
     #[inline(always)]
-    pub(super) fn play(simd: S, game: &Solo, policy: &mut SoloPolicy, states: &mut [&mut State]) {
+    pub(super) fn play(
+        simd: S,
+        game: &Solo,
+        policy: &mut SoloPolicy,
+        departures: Option<&Departures<Solo>>,
+        states: &mut [&mut State],
+    ) {
         // The lanes choose a food and its gap together, so a food that has been chosen gets its gap here.
         for state in states.iter_mut() {
             if game.view(state, PLAYER).phase() == Phase::Gap {
-                let gap = policy.choose(simd, game.view(state, PLAYER), 0);
-                game.play_unchecked(state, gap);
+                let own = policy.choose(simd, game.view(state, PLAYER), 0);
+                let gap = super::imposed_or(own.index(), departures, game, state);
+                game.play_unchecked(state, Move::new(gap));
             }
         }
         let mut scales = [[[0.0; 4]; 2]; MAX_FOODS];
@@ -58,11 +66,10 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
                 all[nutrient as usize] = copies.into();
             }
         }
-        let zero = f32x16::splat(simd, 0.0);
-        let places = [PlaceLanes { level: zero, unseen: zero, in_row: zero.simd_gt(0.0), gap: zero }; MAX_FOODS];
+        let places = &mut ArrayVec::new();
         let row = [[0; LANES]; MAX_FOODS];
-        let mut player = HeuristicLanes { simd, game, policy, sharpness: [0.0; LANES], row, scales, places, length: 0 };
-        super::play(simd, game, &mut player, states);
+        let mut player = HeuristicLanes { simd, game, policy, sharpness: [0.0; LANES], row, scales, places };
+        super::play(simd, game, &mut player, departures, states);
     }
 
     /// Fills in every place from each lane's nutrient and row.
@@ -71,7 +78,7 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
         let simd = self.simd;
         let bytes = (nutrients * 0x0404_0404 + 0x0302_0100).to_bytes();
         let mut before = f32x16::splat(simd, 0.0);
-        for ((place, [levels, copies]), row) in self.places[..self.length].iter_mut().zip(&self.scales).zip(&self.row) {
+        for ((place, [levels, copies]), row) in self.places.iter_mut().zip(&self.scales).zip(&self.row) {
             let mut in_row = [0.0; LANES];
             for (in_row, &count) in in_row.iter_mut().zip(row) {
                 *in_row = count.into();
@@ -92,11 +99,11 @@ impl<'a, S: Simd> HeuristicLanes<'a, S> {
     /// `allow_equal`. A gap's weight only grows from each of its places to the next, so offering the running sum at
     /// every place finds the same gap as offering each gap once.
     #[inline(always)]
-    fn likeliest_gap<const EQUAL: bool>(&self, guesses: f32x16<S>) -> (Best<f32x16<S>>, f32x16<S>) {
+    fn heaviest_gap<const EQUAL: bool>(&self, guesses: f32x16<S>) -> (Best<f32x16<S>>, f32x16<S>) {
         let sharpness = f32x16::load_array_ref(self.simd, &self.sharpness);
         let [mut total, mut at_start] = [f32x16::splat(self.simd, 0.0); 2];
         let mut likeliest = Best::above(self.simd, 0.0);
-        for place in &self.places[..self.length] {
+        for place in self.places.iter() {
             let before = total;
             total += weight(guesses - place.level, sharpness, place.unseen);
             if !EQUAL {
@@ -136,7 +143,10 @@ impl<S: Simd> LanePlayer<S> for HeuristicLanes<'_, S> {
 
     #[inline(always)]
     fn load(&mut self, lane: usize, view: View<'_, Solo>, nutrient: Nutrient) {
-        self.length = self.length.max(self.game.scale(nutrient).levels().len());
+        let zero = f32x16::splat(self.simd, 0.0);
+        for _ in self.places.len()..self.game.scale(nutrient).levels().len() {
+            self.places.push(PlaceLanes { level: zero, unseen: zero, in_row: zero.simd_gt(zero), gap: zero });
+        }
         self.sharpness[lane] = sharpness(sigma(view, nutrient));
         for food in view.row() {
             self.row[food.place(nutrient).unwrap_or(0)][lane] += 1;
@@ -144,22 +154,17 @@ impl<S: Simd> LanePlayer<S> for HeuristicLanes<'_, S> {
     }
 
     #[inline(always)]
-    fn choose(&mut self, hands: &HandLanes) -> [Best<f32x16<S>>; 2] {
-        let simd = self.simd;
-        self.lay_out(i32x16::load_array_ref(simd, &hands.nutrients));
-        let mut food = Best::above(simd, f32::NEG_INFINITY);
-        let mut gap = food;
-        for slot in 0..self.game.rules().hand_size {
-            let guesses = f32x16::load_array_ref(simd, &hands.guesses[slot]);
-            let (likeliest, total) = match self.game.rules().allow_equal {
-                true => self.likeliest_gap::<true>(guesses),
-                false => self.likeliest_gap::<false>(guesses),
-            };
-            let score = likeliest.food_score(total, f32x16::load_array_ref(simd, &hands.barred[slot]));
-            food.offer(score, f32x16::splat(simd, slot as f32));
-            gap.offer(score, likeliest.choice);
-        }
-        [food, gap]
+    fn begin_move(&mut self, hands: &HandLanes) {
+        self.lay_out(i32x16::load_array_ref(self.simd, &hands.nutrients));
+    }
+
+    #[inline(always)]
+    fn likeliest_gap(&self, guesses: f32x16<S>) -> Best<f32x16<S>> {
+        let (heaviest, total) = match self.game.rules().allow_equal {
+            true => self.heaviest_gap::<true>(guesses),
+            false => self.heaviest_gap::<false>(guesses),
+        };
+        Best { score: heaviest.share_of(total), ..heaviest }
     }
 
     #[inline(always)]
@@ -174,7 +179,7 @@ impl<S: Simd> LanePlayer<S> for HeuristicLanes<'_, S> {
             *keep = ((live >> lane & 1) as u8).wrapping_neg();
         }
         let keep = u8x16::load_array(self.simd, keep);
-        for row in &mut self.row[..self.length] {
+        for row in &mut self.row[..self.places.len()] {
             (u8x16::load_array_ref(self.simd, row) & keep).store_array(row);
         }
     }

@@ -3,6 +3,9 @@
 //! In `solo`, the player chooses a nutrient, and then guesses for one food after another which *gap* it fits in a row
 //! that is sorted by that nutrient. A [`LanePlayer`] chooses the moves of all the lanes, and the engine makes them.
 //! Games differ much in length, so a lane takes the next game as soon as its own is over.
+//!
+//! An agent's **departures** are the moves that it does not choose itself: its mistakes, and the decisions that it takes
+//! at random or by a simple rule. They are made one game at a time, in place of the lanes' own moves.
 
 mod heuristic;
 mod naive;
@@ -14,14 +17,16 @@ use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
 use salad_engine::food::{Guessers, Nutrient};
 use salad_engine::internal::{LOOKS as LANES, Looks, few_ones};
 use salad_engine::solo::{AllKeys, MAX_HAND, Phase, Placement, Solo, State};
-use salad_engine::{Game, Seat, View};
+use salad_engine::{Game, Move, Seat, View};
 
 use self::heuristic::HeuristicLanes;
 use self::naive::NaiveLanes;
 use super::formulas::Best;
 use super::heuristic::SoloPolicy;
-use crate::BATCH;
-use crate::agent::Seated;
+use crate::simple::simplified::Departures;
+use crate::simple::style::{Chooser, Style};
+use crate::table::{FastPaths, Styles};
+use crate::{BATCH, Sight, Table, Turn};
 
 const PLAYER: Seat = Seat::new(0);
 
@@ -44,21 +49,58 @@ fn placement(game: &Solo) -> Placement {
     *placement
 }
 
-/// Lets the heuristic play a batch of games until fewer than [`FEWEST`] are unfinished. The caller finishes those.
-pub(super) fn play_heuristic(cpu: Level, policy: &mut SoloPolicy, game: &Solo, tables: &mut [Seated<'_, State>]) {
-    if placement(game) == Placement::Anywhere && tables.len() >= FEWEST {
-        let mut states: ArrayVec<_, BATCH> = tables.iter_mut().map(|table| &mut *table.state).take(BATCH).collect();
-        dispatch!(cpu, simd => HeuristicLanes::play(simd, game, policy, &mut states));
+impl FastPaths for Solo {
+    fn play_styles(&self, styles: &mut Styles<'_, Self>, tables: &mut [Table<Self>]) {
+        for (agent, style) in styles.iter_mut().enumerate() {
+            let own = tables.iter_mut().filter(|table| table.agent(PLAYER) == agent && table.is_open(self));
+            if let Some(style) = style {
+                play_games(Level::new(), self, style, &mut own.map(|table| &mut table.state).collect());
+            }
+        }
+    }
+
+    /// `random` looks at no food, so this skips the guesses that the engine would cache at the first move.
+    fn play_randomly(&self, state: &mut State) {
+        if self.view(state, PLAYER).phase() == Phase::Nutrient {
+            state.choose_nutrient(Nutrient::ALL[self.stream(state).below(Nutrient::ALL.len())]);
+        }
+        self.finish_at_random(state);
     }
 }
 
-/// Lets `naive` play a batch of games. The caller finishes any in which the player has no guesses, or has chosen a food.
-pub(super) fn play_naive(cpu: Level, game: &Solo, tables: &mut [Seated<'_, State>]) {
-    if matches!(placement(game), Placement::Anywhere | Placement::Ends) {
-        let guessing = tables.iter_mut().filter(|table| game.view(table.state, PLAYER).sigma().is_some());
-        let mut states: ArrayVec<_, BATCH> = guessing.map(|table| &mut *table.state).take(BATCH).collect();
-        dispatch!(cpu, simd => play(simd, game, &mut NaiveLanes::new(simd, game), &mut states));
+/// Lets one agent play a batch of games. The caller finishes those that are left: the heuristic leaves its last few
+/// games, and `naive` leaves any in which a food has been chosen.
+fn play_games(cpu: Level, game: &Solo, style: &mut Style<'_, Solo>, states: &mut ArrayVec<&mut State, BATCH>) {
+    let departures = style.departures;
+    match &mut style.chooser {
+        Chooser::Heuristic(policy) if placement(game) == Placement::Anywhere && states.len() >= FEWEST => {
+            let Some(policy) = policy.downcast_mut::<SoloPolicy>() else { return };
+            dispatch!(cpu, simd => HeuristicLanes::play(simd, game, policy, departures, states));
+        }
+        Chooser::Naive { .. } if matches!(placement(game), Placement::Anywhere | Placement::Ends) => {
+            // A newcomer without guesses plays as `random` does.
+            let guesses = |state: &State| game.view(state, PLAYER).sigma().is_some();
+            let blind = states.iter_mut().filter(|state| departures.is_none() && !guesses(state));
+            blind.for_each(|state| game.play_randomly(state));
+            states.retain(|state| guesses(state));
+            dispatch!(cpu, simd => play(simd, game, &mut NaiveLanes::new(simd, game), departures, states));
+        }
+        _ => {}
     }
+}
+
+/// The number of the move that the agent's `departures` impose in a game, or else its `own` choice.
+#[inline(always)]
+fn imposed_or(own: usize, departures: Option<&Departures<Solo>>, game: &Solo, state: &State) -> usize {
+    departures.and_then(|departures| departures.imposed(&Turn::new(game, state, Sight::View))).map_or(own, Move::index)
+}
+
+/// Plays the food in a slot, and then puts that food in the agent's own `gap` unless the `departures` impose another.
+#[inline(never)]
+fn play_departing(game: &Solo, departures: Option<&Departures<Solo>>, state: &mut State, slot: usize, gap: usize) {
+    game.play_unchecked(state, Move::new(slot));
+    let gap = imposed_or(gap, departures, game, state);
+    game.play_unchecked(state, Move::new(gap));
 }
 
 /// An agent that chooses the moves of sixteen games at once. It keeps track of each game's row in its own way.
@@ -76,8 +118,12 @@ trait LanePlayer<S: Simd> {
     /// Takes note of a game that enters a free lane.
     fn load(&mut self, lane: usize, view: View<'_, Solo>, nutrient: Nutrient);
 
-    /// The slot of the food to play, and its gap.
-    fn choose(&mut self, hands: &HandLanes) -> [Best<f32x16<S>>; 2];
+    /// Comes before each move.
+    #[inline(always)]
+    fn begin_move(&mut self, _: &HandLanes) {}
+
+    /// The likeliest gap for the food with these `guesses`, and the chance that the food fits there.
+    fn likeliest_gap(&self, guesses: f32x16<S>) -> Best<f32x16<S>>;
 
     /// Takes note of a food that has joined a row. `place` is the index of its value on the nutrient's scale.
     fn add_to_row(&mut self, lane: usize, nutrient: Nutrient, place: usize);
@@ -98,8 +144,18 @@ struct HandLanes {
 
 /// Plays up to [`BATCH`] games, except any in which a food has been chosen and awaits its gap.
 #[inline(always)]
-fn play<S: Simd, P: LanePlayer<S>>(simd: S, game: &Solo, player: &mut P, states: &mut [&mut State]) {
-    let mut lanes = SoloLanes::default();
+fn play<S: Simd, P: LanePlayer<S>>(
+    simd: S,
+    game: &Solo,
+    player: &mut P,
+    departures: Option<&Departures<Solo>>,
+    states: &mut [&mut State],
+) {
+    // A simple rule looks at the engine's own guesses, which take long to work out unless they are cached.
+    if departures.is_some_and(Departures::has_merits) {
+        states.iter_mut().for_each(|state| state.cache_hand(game));
+    }
+    let mut lanes = SoloLanes { departures, ..Default::default() };
     let mut hands = [[0.0; MAX_HAND]; BATCH];
     let mut guessers: [Guessers; BATCH / LANES] = Default::default();
     for ((states, hands), guessers) in states.chunks_mut(LANES).zip(hands.chunks_mut(LANES)).zip(&mut guessers) {
@@ -121,17 +177,19 @@ fn play<S: Simd, P: LanePlayer<S>>(simd: S, game: &Solo, player: &mut P, states:
 
 /// The games in play.
 #[derive(Default)]
-struct SoloLanes {
+struct SoloLanes<'a> {
+    departures: Option<&'a Departures<Solo>>,
     /// A bit for each lane that has a game.
     live: u64,
     /// The position of each lane's game in the batch.
     positions: [usize; LANES],
     hands: HandLanes,
+    /// Once play has begun, these two are narrow: they have only each game's own nutrient.
     guessers: Guessers,
     looks: Looks,
 }
 
-impl SoloLanes {
+impl SoloLanes<'_> {
     /// Chooses the nutrient of up to sixteen games, where that is still to do. Writes to `hands` what the player
     /// believes of each food held, in the game's nutrient.
     #[inline(always)]
@@ -172,7 +230,8 @@ impl SoloLanes {
         let chosen: i32x16<S> = best.choice.to_int();
         for (lane, (state, hand)) in states.iter_mut().zip(hands).enumerate().take(LANES) {
             let settled = game.view(state, PLAYER).nutrient();
-            let nutrient = settled.unwrap_or(Nutrient::ALL[chosen[lane] as usize % 4]);
+            let choose = || Nutrient::ALL[imposed_or(chosen[lane] as usize, self.departures, game, state) % 4];
+            let nutrient = settled.unwrap_or_else(choose);
             if settled.is_none() {
                 state.choose_nutrient(nutrient);
             }
@@ -201,7 +260,7 @@ impl SoloLanes {
             self.hands.guesses[slot][lane] = hand[slot];
             self.hands.barred[slot][lane] = if food.is_some() { 0.0 } else { f32::MIN };
         }
-        self.guessers.copy(lane, guessers, position % LANES);
+        self.guessers.copy_narrow(lane, guessers, position % LANES, nutrient);
         player.load(lane, view, nutrient);
     }
 
@@ -214,32 +273,44 @@ impl SoloLanes {
         player: &mut P,
         states: &mut [&mut State],
     ) {
-        let [slots, gaps] = player.choose(&self.hands);
-        let [slots, gaps]: [i32x16<S>; 2] = [slots.choice.to_int(), gaps.choice.to_int()];
-        let (slot_of, gap_of) = (slots.to_array(), gaps.to_array());
+        player.begin_move(&self.hands);
+        let mut food = Best::above(simd, f32::NEG_INFINITY);
+        let mut gaps = [[0; LANES]; MAX_HAND];
+        for (slot, gaps) in gaps[..game.rules().hand_size].iter_mut().enumerate() {
+            let likeliest = player.likeliest_gap(f32x16::load_array_ref(simd, &self.hands.guesses[slot]));
+            let score = likeliest.score + f32x16::load_array_ref(simd, &self.hands.barred[slot]);
+            food.offer(score, f32x16::splat(simd, slot as f32));
+            likeliest.choice.to_int::<i32x16<S>>().store_array(gaps);
+        }
+        let mut slots = food.choice.to_int::<i32x16<S>>().to_array();
+        for lane in few_ones(self.live).map(|lane| lane % LANES).take_while(|_| self.departures.is_some()) {
+            slots[lane] = imposed_or(slots[lane] as usize, self.departures, game, states[self.positions[lane]]) as i32;
+        }
         for lane in few_ones(self.live).map(|lane| lane % LANES) {
             let state = &mut *states[self.positions[lane]];
             let nutrient = Nutrient::ALL[self.hands.nutrients[lane] as usize % 4];
-            let slot = slot_of[lane] as usize % MAX_HAND;
+            let slot = slots[lane] as usize % MAX_HAND;
+            let gap = gaps[slot][lane] as usize;
             let place = state.deck(game).place(state.card(slot).unwrap_or(0), nutrient);
-            state.play_both(game, nutrient, slot, gap_of[lane] as usize);
+            if self.departures.is_none() {
+                state.play_both(game, nutrient, slot, gap);
+            } else {
+                play_departing(game, self.departures, state, slot, gap);
+            }
             if game.turn(state).is_none() {
                 self.live &= !(1 << lane);
                 continue;
             }
             player.add_to_row(lane, nutrient, place.into());
             match state.card(slot) {
-                Some(card) => self.looks.set(lane, state.deck(game), PLAYER, card),
+                Some(card) => self.looks.set_narrow(lane, state.deck(game), PLAYER, card, nutrient),
                 None => self.hands.barred[slot][lane] = f32::MIN,
             }
         }
         player.end_move(self.live);
 
-        let nutrients = i32x16::load_array_ref(simd, &self.hands.nutrients);
-        let mut drawn = f32x16::splat(simd, 0.0);
-        for (n, beliefs) in self.looks.beliefs(simd, &self.guessers, P::AT_FACE_VALUE).into_iter().enumerate() {
-            drawn = nutrients.simd_eq(n as i32).select(beliefs, drawn);
-        }
+        let slots = i32x16::load_array(simd, slots);
+        let drawn = self.looks.narrow_beliefs(simd, &self.guessers, P::AT_FACE_VALUE);
         for (slot, guesses) in self.hands.guesses[..game.rules().hand_size].iter_mut().enumerate() {
             slots.simd_eq(slot as i32).select(drawn, f32x16::load_array_ref(simd, guesses)).store_array(guesses);
         }

@@ -6,7 +6,7 @@ use salad_engine::View;
 use salad_engine::food::{MAX_FOODS, Nutrient};
 use salad_engine::solo::{MAX_HAND, Solo, State};
 
-use super::{HandLanes, LANES, LanePlayer};
+use super::{LANES, LanePlayer};
 use crate::games::solo::formulas::Best;
 use crate::games::solo::naive::likeliest_gap;
 
@@ -53,17 +53,8 @@ impl<S: Simd> LanePlayer<S> for NaiveLanes<'_, S> {
     }
 
     #[inline(always)]
-    fn choose(&mut self, hands: &HandLanes) -> [Best<f32x16<S>>; 2] {
-        let simd = self.simd;
-        let mut food = Best::above(simd, f32::NEG_INFINITY);
-        let mut gap = food;
-        for slot in 0..self.game.rules().hand_size {
-            let likeliest = likeliest_gap(self.game, f32x16::load_array_ref(simd, &hands.guesses[slot]), &self.rows);
-            let score = likeliest.score + f32x16::load_array_ref(simd, &hands.barred[slot]);
-            food.offer(score, f32x16::splat(simd, slot as f32));
-            gap.offer(score, likeliest.choice);
-        }
-        [food, gap]
+    fn likeliest_gap(&self, guesses: f32x16<S>) -> Best<f32x16<S>> {
+        likeliest_gap(self.game, guesses, &self.rows)
     }
 
     #[inline(always)]

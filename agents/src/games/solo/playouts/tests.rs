@@ -6,7 +6,14 @@ use salad_engine::{Deal, Rng};
 
 use super::*;
 use crate::lanes::every_cpu;
-use crate::{Naive, Table, play};
+use crate::simple::simplified::tests::departing;
+use crate::{Agent, Naive, Random, play};
+
+/// A simple rule that depends on the player's guesses and on the game so far.
+fn merit(view: View<'_, Solo>, step: Move) -> f32 {
+    let food = view.slots().flatten().chain(view.row()).cycle().nth(step.index() + view.row().len());
+    food.and_then(|food| food.estimates()).map_or(0.0, |levels| levels.iter().sum())
+}
 
 #[test]
 fn every_path_makes_the_moves_of_the_plain_engine() {
@@ -33,28 +40,34 @@ fn every_path_makes_the_moves_of_the_plain_engine() {
             let starts: Vec<State> = (0..200).map(&mut start).collect();
             let seen = |state: &State| (format!("{:?}", game.view(state, PLAYER)), game.decisions(state));
 
-            for is_naive in [false, true].into_iter().filter(|&is_naive| is_naive || hand_size != 3) {
+            let finish = |states: &[State], is_plain: bool, agent: &mut dyn Agent<Solo>| -> Vec<_> {
+                let mut tables: Vec<_> = states.iter().map(|state| Table::new(state.clone(), &[])).collect();
                 // A table that records its moves takes no fast path.
-                let mut plain: Vec<_> = starts.iter().map(|state| Table::new(state.clone(), &[])).collect();
-                plain.iter_mut().for_each(Table::record);
-                match is_naive {
-                    true => play(&game, &mut plain, &mut [Naive]).unwrap(),
-                    false => play(&game, &mut plain, &mut [SoloPolicy::default()]).unwrap(),
+                tables.iter_mut().filter(|_| is_plain).for_each(Table::record);
+                play(&game, &mut tables, &mut [agent]).unwrap();
+                tables.iter().map(|table| seen(&table.state)).collect()
+            };
+            assert_eq!(finish(&starts, false, &mut Random), finish(&starts, true, &mut Random));
+
+            let kinds = [(false, false), (false, true), (true, false), (true, true)];
+            for (is_naive, departs) in kinds.into_iter().filter(|&(is_naive, _)| is_naive || hand_size != 3) {
+                let mut agent: Box<dyn Agent<Solo>> =
+                    if is_naive { Box::new(Naive) } else { Box::new(SoloPolicy::default()) };
+                if departs {
+                    agent = departing(agent, &mut rng, |view| view.phase() as usize, merit);
                 }
-                let plain: Vec<_> = plain.iter().map(|table| seen(&table.state)).collect();
+                let plain = finish(&starts, true, &mut agent);
                 let views = starts.iter().map(|state| game.view(state, PLAYER));
-                let declined = views.filter(|view| view.sigma().is_none() || view.chosen().is_some()).count();
+                let declined =
+                    views.filter(|view| (departs && view.sigma().is_none()) || view.chosen().is_some()).count();
                 let most_unfinished = if is_naive { declined } else { 4 * (FEWEST - 1) };
                 for cpu in every_cpu() {
                     let mut states = starts.clone();
-                    let mut tables: Vec<_> = states.iter_mut().map(|state| Seated { state, random: 0 }).collect();
-                    tables.chunks_mut(BATCH).for_each(|tables| match is_naive {
-                        true => play_naive(cpu, &game, tables),
-                        false => play_heuristic(cpu, &mut SoloPolicy::default(), &game, tables),
-                    });
-                    let over = states.iter().zip(&plain).filter(|(state, _)| game.turn(state).is_none());
-                    assert!(over.clone().count() + most_unfinished >= states.len());
-                    assert!(over.clone().all(|(state, plain)| seen(state) == *plain), "{cpu:?}, {is_naive}, {rules:?}");
+                    for states in states.chunks_mut(BATCH) {
+                        play_games(cpu, &game, &mut agent.style().unwrap(), &mut states.iter_mut().collect());
+                    }
+                    assert!(states.iter().filter(|state| game.turn(state).is_some()).count() <= most_unfinished);
+                    assert!(finish(&states, true, &mut agent) == plain, "{cpu:?}, {is_naive}, {departs}, {rules:?}");
                 }
             }
         }

@@ -4,13 +4,16 @@
 //! No formula fits every rule set, so the heuristic plays each contract against itself on the same trial deals, and fits
 //! a linear model to the results. A result is a seat's points less the table's mean, so lower is better.
 
+use std::iter::repeat;
+
 use arrayvec::ArrayVec;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Cards, MAX_HANDS, Suit, Tricks};
 use salad_engine::{Deal, Game, Seat};
 
 use super::{Policy, Weights};
-use crate::{Table, play};
+use crate::table::play_trials;
+use crate::{BATCH, Table};
 
 /// The trials have about this many seats in all, and each seat's result is one sample.
 const SAMPLES: usize = 8192;
@@ -50,14 +53,17 @@ impl Forecast {
             cards.iter().zip(0..).map(|(&cards, index)| features(cards, index % players)).collect();
 
         let contracts = game.contracts().count();
-        let mut policy = [Policy::for_cards(game, Weights::tuned())];
+        let mut policy = Policy::for_cards(game, Weights::tuned());
         // For each sample, what the fit has yet to explain of its result in each contract.
         let mut errors = vec![0.0; samples.len() * contracts];
-        for contract in 0..contracts {
-            let mut tables: Vec<Table<Tricks>> = dealt.iter().map(|state| Table::new(state.clone(), &[])).collect();
+        // One batch of tables serves all the trials, and so stays in the CPU's cache.
+        let mut tables = Vec::<Table<Tricks>>::new();
+        for (first, contract) in (0..dealt.len()).step_by(BATCH).flat_map(|first| repeat(first).zip(0..contracts)) {
+            tables.clear();
+            tables.extend(dealt[first..].iter().take(BATCH).map(|state| Table::new(state.clone(), &[])));
             tables.iter_mut().for_each(|table| table.state.try_contract(game, contract));
-            play(game, &mut tables, &mut policy).expect("the heuristic makes legal moves");
-            for (table, errors) in tables.iter().zip(errors.chunks_mut(players * contracts)) {
+            play_trials(game, &mut tables, &mut policy);
+            for (table, errors) in tables.iter().zip(errors.chunks_mut(players * contracts).skip(first)) {
                 let points = |seat: Seat| game.score(&table.state, seat) as f32;
                 let mean = seats().map(points).sum::<f32>() / players as f32;
                 for seat in seats() {
@@ -93,7 +99,10 @@ impl Forecast {
             each_feature(features, |feature| results = std::array::from_fn(|at| results[at] + weights[feature][at]));
             results
         };
-        self.blocks.iter().map(of_block).collect()
+        // `collect` would copy the whole list, with all its spare room.
+        let mut results = ArrayVec::new();
+        self.blocks.iter().for_each(|weights| results.push(of_block(weights)));
+        results
     }
 }
 

@@ -16,13 +16,12 @@ pub(crate) mod solitaire;
 pub(crate) mod trick;
 mod weights;
 
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*};
-use rustc_hash::FxBuildHasher;
 use salad_engine::internal::few_ones;
-use salad_engine::tricks::{Phase, Tricks};
+use salad_engine::tricks::{Phase, Rules, Tricks};
 use salad_engine::{Move, Seat, View};
 
 pub(crate) use self::choice::{CardChoice, Seen};
@@ -31,9 +30,10 @@ use self::moon::Takers;
 pub(crate) use self::plan::HandPlan;
 use self::trick::Trick;
 pub use self::weights::{HandKind, Weights};
-use crate::games::tricks::playouts::{Scoring, WaitingGames, play_hands};
+use crate::games::tricks::playouts::{Scoring, WaitingGames};
 use crate::lanes::{Lanes, MAX_LANES, SUIT};
-use crate::{Agent, AgentError, Alone, BATCH, Episodes, Turn};
+use crate::simple::style::{Chooser, Style};
+use crate::{Agent, AgentError, BATCH, Episodes, Turn};
 
 /// The heuristic for `tricks`.
 #[derive(Clone, Debug)]
@@ -42,8 +42,8 @@ pub struct Policy {
     pub(crate) plans: Vec<HandPlan>,
     /// Each contract's points, or `None` for a contract that cannot be played out in lanes.
     pub(crate) scorings: Vec<Option<Scoring>>,
-    /// A hash of the rules that the plans were made for.
-    pub(crate) made_for: u64,
+    /// The rules that the plans were made for, or `None` if this heuristic differs from the built-in agent.
+    made_for: Option<Arc<Rules>>,
     pub(crate) cpu: Level,
     pub(crate) queue: WaitingGames,
     /// How the heuristic names a hand, the trumps or a rank. `None` if the rules never ask it to.
@@ -54,22 +54,27 @@ impl Policy {
     /// The heuristic with these weights.
     pub fn new(game: &Tricks, weights: &Weights) -> Self {
         let declarer = game.has_declarations().then(|| Declarer::new(game));
-        Self { declarer, ..Self::for_cards(game, weights) }
+        let made_for = std::ptr::eq(weights, Weights::tuned()).then(|| Arc::new(game.rules().clone()));
+        Self { declarer, made_for, ..Self::for_cards(game, weights) }
     }
 
     /// A heuristic that can slough and play cards, but cannot declare.
     fn for_cards(game: &Tricks, weights: &Weights) -> Self {
         let plans = game.contracts().map(|hand| HandPlan::new(game, hand, weights)).collect();
         let scorings = game.contracts().map(|hand| Scoring::new(game, hand)).collect();
-        let made_for = FxBuildHasher.hash_one(format!("{:?}", game.rules()));
-        Self { plans, scorings, made_for, cpu: Level::new(), queue: WaitingGames::new(game), declarer: None }
+        Self { plans, scorings, made_for: None, cpu: Level::new(), queue: WaitingGames::new(game), declarer: None }
+    }
+
+    /// Whether the two heuristics are known to make the same moves.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.made_for.is_some() && self.made_for == other.made_for)
     }
 
     /// The same heuristic, except that it picks whichever hand is best for the deal that it holds, with no thought for the
     /// later deals. It is for measuring what that thought is worth.
     pub fn for_this_deal_alone(mut self) -> Self {
         self.declarer.iter_mut().for_each(|declarer| declarer.looks_ahead = false);
-        self
+        Self { made_for: None, ..self }
     }
 
     /// The declaration for a seat that has to make one.
@@ -167,8 +172,8 @@ impl Agent<Tricks> for Policy {
         Ok(())
     }
 
-    fn play_alone(&mut self, alone: Alone<'_, '_, Tricks>) {
-        play_hands(alone.game, Some(self), alone.tables);
+    fn style(&mut self) -> Option<Style<'_, Tricks>> {
+        Some(Style::of(Chooser::Heuristic(self)))
     }
 
     fn play_episodes(&mut self, episodes: Episodes<'_, '_, Tricks>) {

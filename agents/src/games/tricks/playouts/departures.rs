@@ -17,7 +17,7 @@ use crate::games::tricks::heuristic::CardChoice;
 use crate::games::tricks::heuristic::trick::Trick;
 use crate::games::tricks::suits::{SuitPiles, Suits, any, in_every_lane, of_suit};
 use crate::lanes::{Lanes, MAX_LANES};
-use crate::simple::simplified::{Departures, Way, mistake_draws};
+use crate::simple::simplified::{Departures, Way};
 
 /// The agents that have departures, each with its number.
 pub(super) type Departing<'a> = ArrayVec<(u8, &'a Departures<Tricks>), MAX_AGENTS>;
@@ -55,8 +55,7 @@ impl<'a> DepartureLanes<'a> {
     #[cold]
     fn exact_mistakes(&self, draws: &Draws, lanes: u64, decisions: &[i16], agents: &[i16]) -> u64 {
         let errs = |&lane: &usize| {
-            let (luck, _) = mistake_draws(draws.stream(lane, decisions[lane]));
-            self.of(agents[lane] as u8).is_some_and(|departures| luck < departures.mistakes)
+            self.of(agents[lane] as u8).and_then(|own| own.mistake(draws.stream(lane, decisions[lane]))).is_some()
         };
         few_ones(lanes).filter(errs).fold(0, |lanes, lane| lanes | 1 << lane)
     }
@@ -143,7 +142,7 @@ impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
                         choice = CardChoice::either(applies, rule.choose_in_lanes(&situation), choice);
                         at_random &= !applies;
                     }
-                    // An agent that picks cards by a merit has no style, and so never comes to the lanes.
+                    // An agent that picks cards by a merit never comes to the lanes.
                     Some(Way::Chosen | Way::Card(_) | Way::Merit(_)) | None => {}
                 }
             }
@@ -171,12 +170,11 @@ impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
     /// The cards that would be taking the trick if they were played now.
     #[inline(always)]
     fn winners(&self, kind: Decision) -> Suits<V> {
-        if kind != Decision::Follow {
-            return in_every_lane(self.leader, Cards::DECK);
-        }
-        let mut winners = of_suit([!self.trick.under; 4], self.trick.led);
-        if let Some(trumps) = self.hand.trumps() {
-            winners[trumps as usize] = !self.trick.under_trump;
+        let mut winners = in_every_lane(self.leader, Cards::DECK);
+        if kind == Decision::Follow {
+            for (suit, winners) in winners.iter_mut().enumerate() {
+                *winners = self.trick.winning_ranks(suit, self.hand.trumps().map(|trumps| trumps as usize));
+            }
         }
         winners
     }

@@ -19,22 +19,26 @@ mod tests;
 mod tricks;
 mod unordered;
 
+use std::borrow::Cow;
+
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, prelude::*};
 use salad_engine::internal::StreamKey;
 use salad_engine::tricks::{Card, Cards, CompiledRules, Hand, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
 
+use self::card_rules::Decision;
 use self::departures::{Departing, DepartureLanes};
 use self::hand::HandLanes;
 pub(crate) use self::queue::WaitingGames;
 use self::random::Draws;
 use self::unordered::Dealt;
-use crate::agent::{Seated, Style};
 use crate::games::tricks::heuristic::{HandPlan, Policy};
 use crate::lanes::{Curve, Lanes, SUIT, dispatch_fast_lanes, has_fast_lanes};
-use crate::table::MAX_AGENTS;
-use crate::{BATCH, Sight, Turn};
+use crate::simple::simplified::Way;
+use crate::simple::style::{Chooser, Style};
+use crate::table::{FastPaths, MAX_AGENTS, Styles};
+use crate::{BATCH, Sight, Table, Turn};
 
 /// A hand's exact points, in a form that lanes can look up.
 #[derive(Clone, Debug)]
@@ -165,6 +169,8 @@ struct Seats {
 struct Occupied<'a> {
     state: &'a mut State,
     seats: Seats,
+    /// Each seat's points in each deal, if the table keeps them.
+    points_by_deal: Option<&'a mut Vec<[i32; MAX_PLAYERS]>>,
 }
 
 /// What the lanes need for the moves that the heuristic does not choose.
@@ -200,9 +206,12 @@ struct Playing<'a, 'b> {
     others: Option<OtherMoves<'a, 'b>>,
 }
 
-impl Playing<'_, '_> {
-    fn scoring(&self, game: &Tricks, hand: &Hand) -> Option<Scoring> {
-        self.policy.map_or_else(|| Scoring::new(game, hand), |policy| policy.scorings[hand.contract()].clone())
+impl<'a> Playing<'a, '_> {
+    fn scoring(&self, game: &Tricks, hand: &Hand) -> Option<Cow<'a, Scoring>> {
+        match self.policy {
+            Some(policy) => policy.scorings[hand.contract()].as_ref().map(Cow::Borrowed),
+            None => Scoring::new(game, hand).map(Cow::Owned),
+        }
     }
 
     /// Makes the declarations that are due in a game.
@@ -242,42 +251,55 @@ impl Playing<'_, '_> {
     }
 }
 
-/// Plays whole hands of games in which `random` and the `policy`, if any, play every seat. It stops at a hand that the
-/// lanes cannot play, and leaves the rest to be played a move at a time.
-pub(crate) fn play_hands(game: &Tricks, policy: Option<&Policy>, tables: &mut [Seated<'_, State>]) {
-    for tables in tables.chunks_mut(BATCH) {
-        let tables = tables
-            .iter_mut()
-            .map(|table| Occupied { state: table.state, seats: Seats { random: table.random, agents: [0; _] } });
-        play_batch(game, policy, &Departing::new(), &mut tables.collect::<ArrayVec<_, BATCH>>());
+impl FastPaths for Tricks {
+    /// Plays whole hands. It stops at a hand that the lanes cannot play, and leaves the rest to be played a move at a time.
+    fn play_styles(&self, styles: &mut Styles<'_, Self>, tables: &mut [Table<Self>]) {
+        // The lanes have one heuristic for all seats, so a heuristic that plays differently cannot share them.
+        let policy = styles.iter().flatten().find_map(Style::policy::<Policy>);
+        let is_random = |style: &Style<'_, Self>| {
+            // Vectors cannot call a function for each card's merit. Declarations are made one game at a time in any case.
+            let mut ways = style.departures.iter().flat_map(|own| own.ways.iter().take(Decision::OF_CARDS));
+            let is_random = matches!(style.chooser, Chooser::Random);
+            let fits = is_random || style.policy().zip(policy).is_some_and(|(own, shared)| shared.plays_like(own));
+            (fits && !ways.any(|way| matches!(way, Way::Merit(_)))).then_some(is_random)
+        };
+        // For each agent whose moves the lanes can make, whether it is `random`.
+        let are_random: ArrayVec<_, MAX_AGENTS> = styles.iter().map(|style| is_random(style.as_ref()?)).collect();
+
+        let mut is_seated = [false; MAX_AGENTS + 1];
+        let mut styled = ArrayVec::<Occupied<'_>, BATCH>::new();
+        for Table { agents, state, points_by_deal, .. } in tables.iter_mut().filter(|table| table.is_open(self)) {
+            let seated = &agents[..self.players()];
+            let add = |random: u8, &agent: &u8| Some(random << 1 | u8::from((*are_random.get(usize::from(agent))?)?));
+            let Some(random) = seated.iter().try_rfold(0, add) else { continue };
+            seated.iter().for_each(|&agent| is_seated[usize::from(agent)] = true);
+            let seats = Seats { random, agents: *agents };
+            styled.push(Occupied { state, seats, points_by_deal: points_by_deal.as_mut() });
+        }
+        let seated = (0..styles.len()).filter(|&agent| is_seated[agent]);
+        let has_heuristic = seated.clone().any(|agent| are_random[agent] == Some(false));
+        let departing = seated.filter_map(|agent| Some((agent as u8, styles[agent].as_ref()?.departures?))).collect();
+        if !styled.is_empty() {
+            play_batch(self, policy.filter(|_| has_heuristic), &departing, &mut styled);
+        }
+    }
+
+    #[inline(always)]
+    fn note_points(&self, table: &mut Table<Self>) {
+        if let Some(points_by_deal) = &mut table.points_by_deal {
+            add_finished_deal(self, &table.state, points_by_deal);
+        }
     }
 }
 
-/// Like [`play_hands`], for each game in which every seat's agent has a style. `styles` is by the agents' numbers, and
-/// `tables` gives up to [`BATCH`] games, each with the number of every seat's agent.
-pub(crate) fn play_styles<'a>(
-    game: &Tricks,
-    styles: &[Option<Style<'_>>],
-    tables: impl Iterator<Item = (&'a mut State, [u8; MAX_PLAYERS])>,
-) {
-    let style = |agent: u8| *styles.get(usize::from(agent))?;
-    let mut is_seated = [false; MAX_AGENTS + 1];
-    let mut styled = ArrayVec::<Occupied<'_>, BATCH>::new();
-    for (state, agents) in tables {
-        let seated = &agents[..game.players()];
-        let add = |random: u8, &agent: &u8| Some(random << 1 | u8::from(style(agent)?.policy.is_none()));
-        let Some(random) = seated.iter().try_rfold(0, add) else { continue };
-        seated.iter().for_each(|&agent| is_seated[usize::from(agent)] = true);
-        styled.push(Occupied { state, seats: Seats { random, agents } });
-    }
-    let seated =
-        (0..styles.len()).filter(|&agent| is_seated[agent]).filter_map(|agent| Some((agent as u8, styles[agent]?)));
-    let departing = seated.clone().filter_map(|(agent, style)| Some((agent, style.departures?))).collect();
-    // The lanes have one heuristic for all seats, so heuristics that were made for different rules cannot share them.
-    let mut policies = seated.clone().filter_map(|(_, style)| style.policy);
-    let policy = policies.next();
-    if !styled.is_empty() && policies.all(|other| Some(other.made_for) == policy.map(|policy| policy.made_for)) {
-        play_batch(game, policy, &departing, &mut styled);
+/// Adds a deal's points to the list, if that deal has just ended.
+#[inline(never)]
+fn add_finished_deal(game: &Tricks, state: &State, points_by_deal: &mut Vec<[i32; MAX_PLAYERS]>) {
+    if state.hands_played() > points_by_deal.len() {
+        points_by_deal.push(std::array::from_fn(|seat| {
+            let earlier: i32 = points_by_deal.iter().map(|points| points[seat]).sum();
+            game.score(state, Seat::new(seat)) - state.handicap(Seat::new(seat)) - earlier
+        }));
     }
 }
 
@@ -334,6 +356,9 @@ fn play_in_order(game: &Tricks, playing: &mut Playing<'_, '_>, tables: &mut [Occ
         }
         drop(worlds);
         State::settle_hands(game, tables[..count].iter_mut().map(|table| &mut *table.state).zip(&taken));
+        for Occupied { state, points_by_deal, .. } in &mut tables[..count] {
+            points_by_deal.iter_mut().for_each(|points_by_deal| add_finished_deal(game, state, points_by_deal));
+        }
     }
 }
 

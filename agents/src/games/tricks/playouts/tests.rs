@@ -9,9 +9,11 @@ use salad_engine::{Deal, Game, Move, Rng, Seat, View, Worlds};
 
 use super::card_rules::{CardRule, Decision};
 use crate::agent::Opposed;
-use crate::games::tricks::heuristic::Policy;
+use crate::games::tricks::heuristic::{HandKind, Policy, Weights};
 use crate::lanes::{every_cpu, has_fast_lanes};
+use crate::search::{Goal, Searchable};
 use crate::simple::simplified::{Departures, Simplified, Way};
+use crate::simple::style::{Chooser, Style};
 use crate::{Agent, AgentError, Heuristic, Playable, Random, Sight, Table, Turn, play};
 
 type Points = [i32; 8];
@@ -166,16 +168,23 @@ fn check_tables(game: &Tricks, agents: &mut Agents, rng: &mut Rng, cpu: Level) {
         (0..begun)
             .for_each(|_| game.legal(state).choose(rng).into_iter().for_each(|step| game.play(state, step).unwrap()));
     }
+    fast.iter_mut().step_by(2).filter(|_| begun == 0).for_each(Table::keep_points_by_deal);
     let mut plain = fast.clone();
     plain.iter_mut().for_each(Table::record);
     let [fast, plain] = [fast, plain].map(|mut tables| {
         play(game, &mut tables, agents).unwrap();
-        let end = |state: &State| {
+        let end = |table: &Table<Tricks>| {
+            let state = &table.state;
+            let by_deal = table.points_by_deal().map(<[_]>::to_vec);
+            if let Some(by_deal) = &by_deal {
+                assert_eq!(by_deal.len(), state.hands_played());
+                assert_eq!(by_deal.iter().map(|points| points[1]).sum::<i32>(), game.score(state, Seat::new(1)));
+            }
             let hands = (0..game.hands().len()).map(|hand| state.declarer_points(hand));
             let points: Vec<i32> = Seat::all(8).map(|seat| game.score(state, seat)).chain(hands).collect();
-            (points, game.decisions(state), state.moons(), state.picks().to_vec())
+            (points, game.decisions(state), state.moons(), state.picks().to_vec(), by_deal)
         };
-        tables.iter().map(|table| end(&table.state)).collect::<Vec<_>>()
+        tables.iter().map(end).collect::<Vec<_>>()
     });
     assert_eq!(fast, plain, "{cpu:?}, {} players", game.players());
 }
@@ -268,8 +277,8 @@ fn only_a_rule_that_the_lanes_cannot_play_is_asked_for_moves() {
             Err(AgentError::new(0, "asked for a move"))
         }
 
-        fn style(&self) -> Option<crate::agent::Style<'_>> {
-            Some(Default::default())
+        fn style(&mut self) -> Option<Style<'_, Tricks>> {
+            Some(Style::of(Chooser::Random))
         }
     }
     for game in games().take(1).chain(games_with_declarations().take(2)) {
@@ -280,6 +289,40 @@ fn only_a_rule_that_the_lanes_cannot_play_is_asked_for_moves() {
             assert_eq!(play(&game, &mut tables, &mut agents).is_ok(), fits && has_fast_lanes(Level::new()));
         }
     }
+}
+
+#[test]
+fn heuristics_that_play_differently_do_not_share_the_lanes() {
+    let mut rng = Rng::new(11);
+    let game = games_with_declarations().next().unwrap();
+    let mut weights = Weights::tuned().clone();
+    weights.of_kind(HandKind::Trumps).into_iter().flatten().for_each(|(weight, _)| *weight = -*weight);
+    let mut rules = game.rules().clone();
+    rules.points.insert(Penalty::Trick, 300);
+    let for_other_rules = Tricks::new(&rules, 4).unwrap().policy();
+    assert!(game.policy().plays_like(&game.policy()));
+    for other in [Policy::new(&game, &weights), game.policy().for_this_deal_alone(), for_other_rules] {
+        assert!(!game.policy().plays_like(&other) && !other.plays_like(&game.policy()));
+        check_tables(&game, &mut [Box::new(game.policy()), Box::new(other)], &mut rng, Level::new());
+    }
+}
+
+/// The trials of these rules are played a move at a time, where `play` heeds an interrupt.
+#[test]
+fn an_interrupt_does_not_stop_an_agent_from_being_built() {
+    let mut rules = Rules::default();
+    rules.points.insert(Penalty::Rank(Rank::King), 100_000);
+    rules.order = Order::Choose;
+    rules.hands.drain(..2);
+    rules.hands.truncate(2);
+    let game = Tricks::new(&rules, 4).unwrap();
+    let interrupted = move || {
+        crate::internal::interrupt_when(std::sync::Arc::new(true.into()));
+        Searchable::utility(&game, Goal::Win);
+        let mut tables = [Table::new(game.start(Deal::new(1, 0), &[]), &[])];
+        play(&game, &mut tables, &mut [Heuristic::new(&game)]).is_err()
+    };
+    assert!(std::thread::spawn(interrupted).join().unwrap());
 }
 
 /// What each rule means, as a merit for one card at a time.

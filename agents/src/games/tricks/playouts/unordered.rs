@@ -25,8 +25,9 @@ pub(super) struct Dealt<'a> {
     pub(super) mover: Seat,
     pub(super) held: [Pile; MAX_PLAYERS],
     pub(super) streams: StreamKey,
-    /// The game's place in the batch.
+    /// The game's place in the batch, and how many deals came before this one in the game.
     table: u8,
+    number: u8,
 }
 
 /// The hands that wait. A hand is large, so it stays in one slot until it has been played.
@@ -71,10 +72,11 @@ impl<'a> WaitingHands<'a> {
         let (hand, streams) = (state.hand(game), state.streams());
         let slot = self.free.pop().map_or(self.slots.len(), usize::from);
         if slot == self.slots.len() {
-            self.slots.push(Dealt { hand, mover, held: Default::default(), streams, table });
+            self.slots.push(Dealt { hand, mover, held: Default::default(), streams, table, number: 0 });
         }
         let dealt = &mut self.slots[slot];
         (dealt.hand, dealt.mover, dealt.streams, dealt.table) = (hand, mover, streams, table);
+        dealt.number = state.hands_played() as u8;
         for (held, seat) in dealt.held.iter_mut().zip(mover.round(game.players())) {
             *held = state.held(seat);
         }
@@ -98,7 +100,12 @@ impl<'a> WaitingHands<'a> {
             let mut taken = [Taken::default(); MAX_LANES];
             playing.play_out(game, hands[0].hand, Starts::Dealt(&hands), &seats, &mut taken);
             for (dealt, taken) in hands.iter().zip(&taken) {
-                tables[usize::from(dealt.table)].state.settle_late(dealt.hand, taken);
+                let Occupied { state, points_by_deal, .. } = &mut tables[usize::from(dealt.table)];
+                state.settle_late(dealt.hand, taken);
+                if let Some(points) = points_by_deal {
+                    points.resize(state.hands_played(), [0; MAX_PLAYERS]);
+                    points[usize::from(dealt.number)] = dealt.hand.score(taken);
+                }
             }
             self.free.extend(slots.map(|slot| slot as u16));
         }

@@ -44,16 +44,12 @@ impl CounterLayout {
         for (figure, counters) in &self.talk {
             (talk::FIGURES[*figure].count)(&self.seating, deal.claims, &mut row[counters.clone()]);
         }
-        for (played, outcome) in deal.games() {
-            let count = |finished: &G::Finished| {
+        for played in deal.tables {
+            game.with_finished(played, |finished| {
                 for (figure, counters) in &self.game {
                     (G::FIGURES[*figure].count)(game, finished, &mut row[counters.clone()]);
                 }
-            };
-            match deal.is_replayed {
-                true => game.with_replayed(deal.deal, played, outcome, count),
-                false => game.with_finished(&played.state, outcome, count),
-            }
+            });
         }
     }
 

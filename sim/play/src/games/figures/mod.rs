@@ -36,17 +36,12 @@ pub trait BalanceFigures: Game {
     const ITEM_FIGURES: &'static [Itemised<Self>];
 
     /// Builds the [`Self::Finished`] of a game that has ended, and passes it to `count`.
-    fn with_finished(&self, state: &Self::State, outcome: &Outcome, count: impl FnOnce(&Self::Finished));
+    fn with_finished(&self, table: &Table<Self>, count: impl FnOnce(&Self::Finished));
 
-    /// Whether some figures need a game's moves, and not only its last state. Recording moves is slow, so those figures
-    /// come from a sample of the deals.
-    fn needs_moves(&self) -> bool {
+    /// Whether some figures need a table's [points by deal](Table::points_by_deal), and not only its last state. Those
+    /// figures come from a sample of the games.
+    fn needs_points_by_deal(&self) -> bool {
         false
-    }
-
-    /// Does what [`with_finished`](Self::with_finished) does, for a game of that sample. `table` has recorded its moves.
-    fn with_replayed(&self, _: Deal, table: &Table<Self>, outcome: &Outcome, count: impl FnOnce(&Self::Finished)) {
-        self.with_finished(&table.state, outcome, count);
     }
 
     /// In a game for one player, the wrong move that ended the game, if there was one.
@@ -108,8 +103,6 @@ pub struct Rotations<'a, G: Game> {
     pub outcomes: &'a [Outcome],
     /// The claims of those games, if this deal is one in which talk is measured.
     pub claims: &'a [Claim],
-    /// Whether the tables have recorded their moves for the figures that [need them](BalanceFigures::needs_moves).
-    pub is_replayed: bool,
 }
 
 impl<'a, G: Game> Rotations<'a, G> {

@@ -4,7 +4,7 @@
 
 use salad_agents::internal::Merit;
 use salad_engine::food::Food;
-use salad_engine::master::{Aim, Master, Objective, Phase, SILENT, claim};
+use salad_engine::master::{Aim, Master, Objective, SILENT, claim};
 use salad_engine::{Move, Seat, View};
 
 use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
@@ -57,6 +57,7 @@ impl RuleForm for Master {
 }
 
 impl Choices for Master {
+    /// The kinds are in the order of the phases.
     const CHOICES: &'static [Choice<Self>] = &[
         Choice { name: "objective", title: "which objective to choose", rules: OBJECTIVES },
         Choice { name: "claim", title: "what to say", rules: CLAIMS },
@@ -65,12 +66,7 @@ impl Choices for Master {
     ];
 
     fn choice(view: View<'_, Self>) -> usize {
-        match view.phase() {
-            Phase::Objective => 0,
-            Phase::Claim => 1,
-            Phase::Play => 2,
-            _ => 3,
-        }
+        view.phase() as usize
     }
 }
 

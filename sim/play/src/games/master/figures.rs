@@ -36,8 +36,8 @@ impl BalanceFigures for Master {
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
 
     #[inline]
-    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&State)) {
-        count(state);
+    fn with_finished(&self, table: &Table<Self>, count: impl FnOnce(&State)) {
+        count(&table.state);
     }
 
     fn has_talk(&self) -> bool {

@@ -1,8 +1,8 @@
 //! What `solo` adds to a report. The game has no balance figures, but it names the wrong move that ended each game.
 
+use salad_agents::Table;
 use salad_engine::solo::{Solo, State};
 use salad_engine::{Game, Seat};
-use salad_stats::outcome::Outcome;
 
 use crate::games::figures::{BalanceFigures, Counted, Itemised, WrongMove};
 
@@ -12,8 +12,8 @@ impl BalanceFigures for Solo {
     const FIGURES: &'static [Counted<Self, State>] = &[];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[];
 
-    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&State)) {
-        count(state);
+    fn with_finished(&self, table: &Table<Self>, count: impl FnOnce(&State)) {
+        count(&table.state);
     }
 
     #[inline]

@@ -4,9 +4,8 @@
 //! order of the listed hands. Under `end_at`, the hands repeat until a total reaches that score.
 
 use arrayvec::ArrayVec;
-use salad_agents::Table;
 use salad_engine::tricks::{MAX_PICKED, State, Tricks};
-use salad_engine::{Deal, Game, MAX_PLAYERS, Seat};
+use salad_engine::{Game, MAX_PLAYERS, Seat};
 
 use crate::games::MAX_HANDS;
 use crate::games::figures::lead;
@@ -14,8 +13,8 @@ use crate::games::figures::lead;
 /// Each seat's points in each deal of a game, in the order of play.
 pub(super) type PointsByDeal = ArrayVec<[i32; MAX_PLAYERS], MAX_PICKED>;
 
-/// Whether some hand is picked more than once. A state adds up a hand's repeats, so only the game's moves can then tell
-/// the points of one deal.
+/// Whether some hand is picked more than once. A state adds up a hand's repeats, so the points of one deal are then known
+/// only at a table that has kept its points by deal.
 #[inline]
 pub(super) fn repeats_picks(game: &Tricks) -> bool {
     !game.quotas().is_empty() && game.most_hands() > game.hands().len()
@@ -38,27 +37,11 @@ pub(super) fn points_on_sheet(state: &State) -> PointsByDeal {
     (0..state.hands_played()).map(|number| points(hand_of_deal(state, number))).collect()
 }
 
-/// The points of a game that [`repeats_picks`], from the moves that its table has recorded.
-pub(super) fn points_in_replay(game: &Tricks, deal: Deal, table: &Table<Tricks>) -> PointsByDeal {
-    let mut state = game.start(deal, &[]);
-    let mut totals = [0; MAX_PLAYERS];
-    let mut points = PointsByDeal::new();
-    for &step in table.moves() {
-        game.play_unchecked(&mut state, step);
-        if state.hands_played() > points.len() {
-            let before =
-                std::mem::replace(&mut totals, std::array::from_fn(|seat| game.score(&state, Seat::new(seat))));
-            points.push(std::array::from_fn(|seat| totals[seat] - before[seat]));
-        }
-    }
-    points
-}
-
 /// How a game stood at each stage, counting any handicaps. A set of seats has a bit for each.
 ///
 /// A stage is the end of a deal. Under `end_at` there are three: halfway, before the last hand, and the end.
 pub struct CourseOfGame {
-    /// Whether the stages are known. They are not in a game that [`repeats_picks`], unless it has been replayed.
+    /// Whether the stages are known. They are not in a game that [`repeats_picks`], unless it is in the sample.
     pub(super) has_stages: bool,
     pub(super) stages: usize,
     pub(super) halfway: usize,
@@ -82,7 +65,7 @@ impl CourseOfGame {
     /// Passes the course of a finished game to `count`. `picked` has the points of a game whose declarers picked the
     /// hands, if those points are known.
     #[inline(always)]
-    pub(super) fn with(game: &Tricks, state: &State, picked: Option<&PointsByDeal>, count: impl FnOnce(&Self)) {
+    pub(super) fn with(game: &Tricks, state: &State, picked: Option<&[[i32; MAX_PLAYERS]]>, count: impl FnOnce(&Self)) {
         let played = state.hands_played();
         let mut course = Self {
             has_stages: game.quotas().is_empty() || picked.is_some(),
@@ -112,7 +95,7 @@ impl CourseOfGame {
 
     /// Compiled for each number of players, so that its loops unroll and nothing branches on a score.
     #[inline(always)]
-    fn fill<const P: usize>(&mut self, game: &Tricks, state: &State, picked: Option<&PointsByDeal>) {
+    fn fill<const P: usize>(&mut self, game: &Tricks, state: &State, picked: Option<&[[i32; MAX_PLAYERS]]>) {
         let handicaps: [i32; P] = std::array::from_fn(|seat| state.handicap(Seat::new(seat)));
         let taken: [i64; P] = std::array::from_fn(|seat| (game.score(state, Seat::new(seat)) - handicaps[seat]).into());
         let all: i64 = taken.iter().sum();

@@ -9,14 +9,12 @@ use std::collections::HashMap;
 
 use arrayvec::ArrayVec;
 use salad_agents::Table;
-use salad_engine::tricks::{Card, Cards, Declaration, MAX_PLAYED, State, Taken, Tricks};
-use salad_engine::{Deal, Game, MAX_PLAYERS, Seat};
-use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
+use salad_engine::tricks::{Card, Cards, Declaration, MAX_PLAYED, Taken, Tricks};
+use salad_engine::{Game, MAX_PLAYERS, Seat};
+use salad_stats::outcome::{WHOLE_WIN, shares};
 use salad_stats::tally::Tally;
 
-use super::course::{
-    CourseOfGame, PointsByDeal, hand_of_deal, points_in_replay, points_on_sheet, repeats_picks, times_played,
-};
+use super::course::{CourseOfGame, PointsByDeal, hand_of_deal, points_on_sheet, repeats_picks, times_played};
 use super::symmetry;
 use crate::games::figures::{
     About, BalanceFigures, Counted, Counts, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each,
@@ -31,8 +29,8 @@ const FEWEST_DEALS: u64 = 1000;
 /// Room for every card of a hand, by its index.
 const CARDS: usize = 64;
 
-/// The counter of the games that were replayed to find their stages.
-const REPLAYED: &str = "replayed_games";
+/// The counter of the games in the sample whose stages are known. Checkpoints store this name.
+const STAGED: &str = "replayed_games";
 
 /// The one stage before the last hand of a game under `end_at`.
 const HALFWAY: &str = "halfway";
@@ -56,17 +54,13 @@ impl BalanceFigures for Tricks {
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
     #[inline]
-    fn with_finished(&self, state: &State, _: &Outcome, count: impl FnOnce(&CourseOfGame)) {
-        let picked = (!self.quotas().is_empty() && !repeats_picks(self)).then(|| points_on_sheet(state));
-        CourseOfGame::with(self, state, picked.as_ref(), count);
+    fn with_finished(&self, table: &Table<Self>, count: impl FnOnce(&CourseOfGame)) {
+        let on_sheet = (!self.quotas().is_empty() && !repeats_picks(self)).then(|| points_on_sheet(&table.state));
+        CourseOfGame::with(self, &table.state, on_sheet.as_deref().or(table.points_by_deal()), count);
     }
 
-    fn needs_moves(&self) -> bool {
+    fn needs_points_by_deal(&self) -> bool {
         repeats_picks(self)
-    }
-
-    fn with_replayed(&self, deal: Deal, table: &Table<Self>, _: &Outcome, count: impl FnOnce(&CourseOfGame)) {
-        CourseOfGame::with(self, &table.state, Some(&points_in_replay(self, deal, table)), count);
     }
 
     fn pools(&self) -> HashMap<String, ItemGroup> {
@@ -100,19 +94,19 @@ fn stage_names(game: &Tricks) -> Vec<String> {
     }
 }
 
-/// How many games had their stages counted: all of them, unless they had to be replayed for that.
+/// How many games had their stages counted: all of them, unless only a sample kept the points of each deal.
 fn staged_games(game: &Tricks, counts: &Counts<'_>) -> f64 {
-    counts.get(if repeats_picks(game) { REPLAYED } else { "games" })
+    counts.get(if repeats_picks(game) { STAGED } else { "games" })
 }
 
 const COMEBACKS: TricksFigure = TricksFigure {
     about: lead::COMEBACKS,
-    counters: |game| [if_several_hands(game, one("comebacks")), only_if(repeats_picks(game), one(REPLAYED))].concat(),
+    counters: |game| [if_several_hands(game, one("comebacks")), only_if(repeats_picks(game), one(STAGED))].concat(),
     count: |_, game, counters| {
         let [last, leaders] = [game.last[game.halfway], game.leaders[game.halfway]];
         counters[0] += i128::from(game.has_stages && lead::is_comeback(game.winners(), last, leaders));
-        if let Some(replayed) = counters.get_mut(1) {
-            *replayed += i128::from(game.has_stages);
+        if let Some(staged) = counters.get_mut(1) {
+            *staged += i128::from(game.has_stages);
         }
     },
     read: |game, counts, readings| readings.rate(None, counts.get("comebacks"), staged_games(game, counts)),
@@ -244,7 +238,7 @@ const HAND_CHOSEN: TricksFigure = TricksFigure {
     counters: |game| only_if(game.quotas().len() > 1, each(&["hand_open", "hand_chosen"], 0..game.quotas().len())),
     count: |rules, game, counters| {
         let hands = counters.as_chunks_mut().0;
-        // Finding the open hands of a long game is slow, so such games are counted only in the sample that is replayed.
+        // Finding the open hands of a long game is slow, so such games are counted only in the sample.
         for (number, &pick) in game.picks.iter().enumerate().filter(|_| game.has_stages) {
             let open = rules.open_hands(&game.picks[..number]);
             for step in open.iter().filter(|_| open.len() > 1) {
@@ -334,7 +328,7 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
     items.resize(CARDS * hands_weighed(game), Tally::default());
     let seats = Seat::all(game.players());
     let sheets: ArrayVec<_, MAX_PLAYERS> =
-        deal.tables.iter().map(|table| (&table.state, points_weighed(game, deal.deal, table))).collect();
+        deal.tables.iter().map(|table| (&table.state, points_weighed(game, table))).collect();
     let deals = sheets[0].1.len();
     let mut sums = vec![[0; CARDS]; hands_weighed(game)];
     let mut dealt = game.start(deal.deal, &[]);
@@ -371,13 +365,13 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
 }
 
 /// The points of the deals whose cards are weighed.
-fn points_weighed(game: &Tricks, deal: Deal, table: &Table<Tricks>) -> PointsByDeal {
+fn points_weighed(game: &Tricks, table: &Table<Tricks>) -> PointsByDeal {
     let state = &table.state;
     let first_hand = |seat: usize| state.past_totals().after_first_hand[seat] - state.handicap(Seat::new(seat));
-    match game.end_at() {
-        Some(_) => [std::array::from_fn(first_hand)].into_iter().collect(),
-        None if repeats_picks(game) => points_in_replay(game, deal, table),
-        None => points_on_sheet(state),
+    match (game.end_at(), table.points_by_deal()) {
+        (Some(_), _) => [std::array::from_fn(first_hand)].into_iter().collect(),
+        (None, Some(kept)) => kept.iter().copied().collect(),
+        (None, None) => points_on_sheet(state),
     }
 }
 
