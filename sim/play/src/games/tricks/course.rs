@@ -116,7 +116,9 @@ impl CourseOfGame {
             so_far = std::array::from_fn(|seat| so_far[seat] + points[seat]);
             self.note_stage(stage, so_far);
         }
-        self.lead_changes = lead::changes(self.leaders[..self.stages].iter().copied());
+        if self.has_stages {
+            self.lead_changes = lead::changes(self.leaders[..self.stages].iter().copied());
+        }
         if let Some(end_at) = game.end_at() {
             let past = state.past_totals();
             self.lead_changes = past.lead_changes;

@@ -115,7 +115,7 @@ const COMEBACKS: TricksFigure = TricksFigure {
 const LEAD_CHANGES: TricksFigure = TricksFigure {
     about: lead::LEAD_CHANGES,
     counters: |game| if_several_hands(game, one("lead_changes")),
-    count: |_, game, counters| counters[0] += i128::from(game.has_stages) * i128::from(game.lead_changes),
+    count: |_, game, counters| counters[0] += i128::from(game.lead_changes),
     read: |game, counts, readings| readings.mean(None, counts.get("lead_changes") / staged_games(game, counts)),
 };
 
@@ -180,8 +180,8 @@ const LEADER_WINS: TricksFigure = TricksFigure {
         ),
     counters: |game| each(&["leader_wins"], 0..stage_names(game).len()),
     count: |_, game, counters| {
-        let winners = if game.has_stages { game.winners() } else { 0 };
-        for (counter, leaders) in counters.iter_mut().zip(&game.leaders) {
+        let winners = game.winners();
+        for (counter, leaders) in counters.iter_mut().zip(&game.leaders).take_while(|_| game.has_stages) {
             *counter += i128::from(shares(leaders.count_ones() as usize) * i64::from((leaders & winners).count_ones()));
         }
     },
