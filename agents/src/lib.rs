@@ -27,9 +27,9 @@ mod search;
 mod simple;
 mod table;
 
+use agent::Episodes;
 pub use agent::error::{AgentError, Fault};
 pub use agent::{Agent, PerTurn, Sight, Turn};
-use agent::{Alone, Episodes};
 pub use learned::{Learned, Model, ModelError, ModelErrorKind, Origin};
 pub use playable::Playable;
 pub use search::{Goal, Search};

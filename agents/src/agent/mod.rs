@@ -11,8 +11,7 @@ use salad_engine::{Game, Move, Moves, Rng, Seat, View};
 
 use self::error::AgentError;
 pub use self::per_turn::PerTurn;
-use crate::games::tricks::heuristic::Policy;
-use crate::simple::simplified::Departures;
+use crate::simple::style::Style;
 
 /// A way of choosing moves.
 ///
@@ -31,27 +30,16 @@ pub trait Agent<G: Game>: Send {
         Sight::View
     }
 
-    /// Lets a built-in agent play many moves at once, in games where it holds every seat that `random` does not. The
-    /// agent may play any part of those games, but must make the moves that [`decide`](Self::decide) would.
-    #[doc(hidden)]
-    fn play_alone(&mut self, _: Alone<'_, '_, G>) {}
-
     /// Lets a built-in agent play many moves at once as the opponent in a learning environment. The agent may make any
     /// of the moves before the learner's next decision, but they must be the moves that [`decide`](Self::decide) would
     /// make.
     #[doc(hidden)]
     fn play_episodes(&mut self, _: Episodes<'_, '_, G>) {}
 
-    /// Whether this agent is [`Random`](crate::Random), whose moves another agent's `play_alone` can also make.
+    /// How the agent plays, if the vector code can make its moves. That code plays tables at which all the agents have a
+    /// style.
     #[doc(hidden)]
-    fn is_random(&self) -> bool {
-        false
-    }
-
-    /// How the agent plays `tricks`, if the vector code can make its moves. That code plays any table at which all the
-    /// agents have a style.
-    #[doc(hidden)]
-    fn style(&self) -> Option<Style<'_>> {
+    fn style(&mut self) -> Option<Style<'_, G>> {
         None
     }
 
@@ -95,19 +83,11 @@ macro_rules! delegate {
                 A::sight(self)
             }
 
-            fn play_alone(&mut self, alone: Alone<'_, '_, G>) {
-                A::play_alone(self, alone);
-            }
-
             fn play_episodes(&mut self, episodes: Episodes<'_, '_, G>) {
                 A::play_episodes(self, episodes);
             }
 
-            fn is_random(&self) -> bool {
-                A::is_random(self)
-            }
-
-            fn style(&self) -> Option<Style<'_>> {
+            fn style(&mut self) -> Option<Style<'_, G>> {
                 A::style(self)
             }
 
@@ -128,27 +108,6 @@ macro_rules! delegate {
 
 delegate!(Box<A>);
 delegate!(&mut A);
-
-/// An agent of `tricks` that is `heuristic` or `random`, perhaps with mistakes or simple rules.
-#[derive(Clone, Copy, Default)]
-pub struct Style<'a> {
-    /// The heuristic, or `None` for `random`. It always has the built-in weights.
-    pub(crate) policy: Option<&'a Policy>,
-    pub(crate) departures: Option<&'a Departures<Tricks>>,
-}
-
-/// The games that are offered to [`Agent::play_alone`]. They hold true states, so only this crate can open them.
-pub struct Alone<'a, 'b, G: Game> {
-    pub(crate) game: &'a G,
-    pub(crate) tables: &'a mut [Seated<'b, G::State>],
-}
-
-/// A game that is offered to [`Agent::play_alone`].
-pub(crate) struct Seated<'a, State> {
-    pub(crate) state: &'a mut State,
-    /// A bit for each seat that `random` holds.
-    pub(crate) random: u8,
-}
 
 /// The games that are offered to [`Agent::play_episodes`]. They hold true states, so only this crate can open them.
 pub struct Episodes<'a, 'b, G: Game> {

@@ -64,8 +64,8 @@ pub struct Cell<G: SimGame> {
     pub(crate) sights: Vec<Sight>,
     pub schedule: Schedule,
     pub(crate) detail: Detail,
-    /// Whether a sample of the games is recorded and replayed, for the figures that need a game's moves.
-    replays: bool,
+    /// Whether a sample of the games keeps the points of each hand as it was played, for the figures that need those.
+    keeps_points: bool,
     pub(crate) counters: CounterLayout,
     pub deck: Option<Deck>,
     pub serving: Option<Serving>,
@@ -149,7 +149,7 @@ impl<G: SimGame> Cell<G> {
             schedule,
             counters: CounterLayout::new(&game, seating),
             detail,
-            replays: shows_figures && game.needs_moves(),
+            keeps_points: shows_figures && game.needs_points_by_deal(),
             foods: deck.iter().flat_map(Deck::foods).map(|food| food.name.clone()).sorted().collect(),
             deck,
             serving,
@@ -173,7 +173,7 @@ impl<G: SimGame> Cell<G> {
             has_handicaps: false,
             sights: vec![Sight::View; entrants.len()],
             detail: Detail::Table,
-            replays: false,
+            keeps_points: false,
             counters: CounterLayout::new(&self.game, seating),
             deck: None,
             serving: None,
@@ -185,7 +185,7 @@ impl<G: SimGame> Cell<G> {
     }
 
     /// Whether a deal is in the sample from which the costly figures come: those of cards, foods and talk, and those
-    /// that need a game's moves.
+    /// that need the points of each hand as it was played.
     pub fn samples(&self, deal: u64) -> bool {
         self.detail == Detail::All || deal < ALL_AT_FIRST || deal.is_multiple_of(THEN_ONE_IN)
     }
@@ -196,10 +196,10 @@ impl<G: SimGame> Cell<G> {
         self.counters.measures_talk() && self.samples(deal)
     }
 
-    /// Whether this deal's games are recorded and replayed for the figures.
+    /// Whether this deal's games keep the points of each hand as it was played, for the figures.
     #[inline]
-    pub(crate) fn replays(&self, deal: u64) -> bool {
-        self.replays && self.samples(deal)
+    pub(crate) fn keeps_points(&self, deal: u64) -> bool {
+        self.keeps_points && self.samples(deal)
     }
 
     /// Whether any entrant needs a process for each seat.
