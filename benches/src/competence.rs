@@ -1,25 +1,30 @@
-//! Measures the competence of `heuristic` under sampled rules, which it was not tuned on.
+//! Measures an agent's competence under sampled rules, which it was not tuned or trained on.
 //!
 //! An agent's **competence** is its gain over `random`, divided by the gain of `mc:worlds=64`. All three sit at one table,
 //! with that search in any further seats. So 0 is random play, and 1 is level with the search.
 //!
-//! Usage: `competence [FIRST_SEED] [RULE_SETS] [HANDS]`. Each rule set is played for about
-//! `HANDS` hands. The seeds below 1,000,000 are never tuned on.
+//! Usage: `competence [AGENT] [FIRST_SEED] [RULE_SETS] [HANDS]`. The agent is `heuristic`, `large` or `small` for an
+//! embedded model, or a model's file. Each rule set is played for about `HANDS` hands. The seeds below 1,000,000 are
+//! never tuned or trained on.
 
 use std::error::Error;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use salad::agents::internal::HandKind;
-use salad::agents::{Agent, Heuristic, Random, Search, Table, play};
+use salad::agents::{Agent, Heuristic, Learned, Model, Random, Search, Table, play};
 use salad::engine::tricks::Tricks;
 use salad::engine::{Deal, Game, Seat};
 
-/// The competence under one rule set, and its standard error.
-fn competence(game: &Tricks, seed: u64, hands: usize) -> (f64, f64) {
+/// The competence of the model, or else of the heuristic, under one rule set, and its standard error.
+fn competence(model: Option<&Arc<Model>>, game: &Tricks, seed: u64, hands: usize) -> (f64, f64) {
     let players = game.players();
-    let mut agents: [Box<dyn Agent<Tricks>>; 3] =
-        [Box::new(Random), Box::new(Heuristic::new(game)), Box::new(Search::flat(game, 64))];
-    // For each deal, the gains of the heuristic and of the search over `random`. A deal is played once from each seat.
+    let agent: Box<dyn Agent<Tricks>> = match model {
+        Some(model) => Box::new(Learned::new(game, model.clone()).expect("the model was trained on random rules")),
+        None => Box::new(Heuristic::new(game)),
+    };
+    let mut agents: [Box<dyn Agent<Tricks>>; 3] = [Box::new(Random), agent, Box::new(Search::flat(game, 64))];
+    // For each deal, the gains of the agent and of the search over `random`. A deal is played once from each seat.
     let mut gains: Vec<[f64; 2]> = Vec::new();
     let mut played = 0;
     while played < hands {
@@ -47,8 +52,15 @@ fn competence(game: &Tricks, seed: u64, hands: usize) -> (f64, f64) {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let argument = |index: usize, usual: u64| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
-    let (first, count, hands) = (argument(1, 0)?, argument(2, 100)?, argument(3, 1200)?);
-    let measure = |seed: u64| (seed, competence(&Tricks::sample(seed), seed, hands as usize));
+    let (first, count, hands) = (argument(2, 0)?, argument(3, 100)?, argument(4, 1200)?);
+    let model = match std::env::args().nth(1).as_deref() {
+        None | Some("heuristic") => None,
+        Some("large") => Some(Model::large::<Tricks>()?),
+        Some("small") => Some(Model::small::<Tricks>()?),
+        Some(file) => Some(Model::from_bytes(&std::fs::read(file)?)?),
+    };
+    let model = model.map(Arc::new);
+    let measure = |seed: u64| (seed, competence(model.as_ref(), &Tricks::sample(seed), seed, hands as usize));
     let mut results: Vec<(u64, (f64, f64))> = (first..first + count).into_par_iter().map(measure).collect();
     results.sort_by(|(_, (a, _)), (_, (b, _))| b.total_cmp(a));
     println!("seed, competence, standard error, players, kinds of hand");
@@ -61,7 +73,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let values = || results.iter().map(|&(_, (value, _))| value);
     let mean = values().sum::<f64>() / count as f64;
     let error = values().map(|value| (value - mean).powi(2)).sum::<f64>().sqrt() / count as f64;
-    let enough = values().filter(|&value| value >= 0.75).count();
-    println!("The mean is {mean:.3}, with a standard error of {error:.3}. {enough} of {count} reach 0.75.");
+    let [fair, good] = [0.75, 0.9].map(|least| values().filter(|&value| value >= least).count());
+    println!("The mean is {mean:.3}, with a standard error of {error:.3}.");
+    println!("Of {count} rule sets, {fair} reach 0.75 and {good} reach 0.9.");
     Ok(())
 }
