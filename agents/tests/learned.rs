@@ -188,7 +188,7 @@ fn a_model_of_random_rules_is_refused_only_beyond_them() {
 #[test]
 fn an_older_model_keeps_its_heads_and_is_refused_under_newer_rules() {
     let model = first_model::<Tricks>().unwrap();
-    assert_eq!([model.networks().len(), model.groups_to_train::<Tricks>(2).heads()], [5; 2]);
+    assert_eq!([model.networks().len(), model.groups::<Tricks>().widened::<Tricks>().heads()], [5; 2]);
     let mut rules = tricks::Rules::default();
     rules.order = tricks::Order::Choose;
     let refusal = model.check_playable(&Tricks::new(&rules, 4).unwrap()).unwrap_err().to_string();

@@ -32,7 +32,7 @@ impl Groups {
     }
 
     /// The same base, with every group that can be added to it.
-    pub(super) fn widened<G: Featurize>(&self) -> Self {
+    pub fn widened<G: Featurize>(&self) -> Self {
         Self::all_on::<G>(self.0.first().map_or("", |base| base.name))
     }
 

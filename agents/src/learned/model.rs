@@ -241,15 +241,6 @@ impl Model {
         Groups::named::<G>(&self.origin.groups)
     }
 
-    /// The groups of features for a training that starts from this model. They have the model's own base, so that
-    /// [`Groups::adapt`] keeps its moves. `encoding` is as for [`Format::groups`].
-    pub fn groups_to_train<G: Featurize>(&self, encoding: u32) -> Groups {
-        match self.format {
-            Format::NEWEST => self.groups::<G>().widened::<G>(),
-            format => format.groups::<G>(encoding),
-        }
-    }
-
     /// Each head's network.
     pub fn networks(&self) -> &[Network] {
         &self.networks

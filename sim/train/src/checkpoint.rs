@@ -49,7 +49,7 @@ struct CheckpointLabel {
     counts: Vec<(u64, u64)>,
     /// How many earlier versions of the model the file holds.
     pool: usize,
-    /// The checksum of Adam's moments and of the weights. The models in the file carry their own checksums.
+    /// The checksum of the optimiser's moments and of the weights. The models in the file carry their own checksums.
     sha256: Vec<u8>,
 }
 
@@ -57,8 +57,8 @@ impl TrainingState {
     pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
         let format = Format::of(plan.recipe.model_format.into()).unwrap_or(Format::NEWEST);
         let mut rng = Rng::new(plan.seed());
-        let groups = format.groups::<G>(plan.origin.encoding);
-        let learners = (0..G::HEADS.len()).map(|head| match &plan.init {
+        let groups = Groups::named::<G>(&plan.origin.groups);
+        let learners = (0..groups.heads()).map(|head| match &plan.init {
             Some(init) => Learner::of(groups.adapt(head, &init.networks()[head], &init.groups::<G>())),
             None => Learner::new(groups.inputs(head), plan.recipe.width, &mut rng),
         });
@@ -138,7 +138,7 @@ impl TrainingState {
         let weights = if format == Format::Floats { &[] } else { file.tensor("weights")?.data() };
         let length: usize = current.networks().iter().map(|network| 4 * network.weights.len()).sum();
         let whole = moments.len() == 2 * length && (format == Format::Floats || weights.len() == length);
-        let sound = whole && counts.len() == G::HEADS.len() && !curve.is_empty();
+        let sound = whole && counts.len() == current.networks().len() && !curve.is_empty();
         if !sound || Sha256::digest([moments, weights].concat())[..] != sha256 {
             Err("its content does not match its checksum")?;
         }

@@ -33,7 +33,7 @@ const LAYERS: [HiddenLayer; 3] = [
 ];
 
 /// Gives each dead unit random incoming weights and zero outgoing weights, so the network plays on as it did. `mean`
-/// and `square` are Adam's two moments, which are reset for those weights too.
+/// and `square` are the optimiser's two moments, which are reset for those weights too.
 pub(crate) fn reset(network: &mut Network, [mean, square]: &mut [Vec<f32>; 2], rng: &mut Rng) {
     let Network { inputs, width, ref mut weights } = *network;
     let place = |name| place_of(name, inputs, width);
@@ -77,11 +77,11 @@ fn place_of(tensor: &str, inputs: usize, width: usize) -> Range<usize> {
 
 #[cfg(test)]
 mod tests {
-    use salad::agents::internal::FeatureBatch;
     use tch::Tensor;
 
     use super::*;
-    use crate::loss::forward;
+    use crate::network::{Parts, Pass};
+    use crate::samples::Inputs;
 
     const INPUTS: usize = 5;
     const WIDTH: usize = 8;
@@ -89,11 +89,10 @@ mod tests {
     /// Runs the network on random inputs. Returns its outputs, and the square of each weight's gradient.
     fn run(network: &Network) -> (Vec<f32>, Vec<f32>) {
         let mut rng = Rng::new(2);
-        let features = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
-        let batch =
-            FeatureBatch { features, actions: vec![Some(0); 200], ends: (2..=200).step_by(2).collect(), shared: 0 };
+        let own = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
+        let inputs = Inputs { shared: Vec::new(), own, ends: (2..=200).step_by(2).collect(), widths: [0, INPUTS] };
         let weights = Tensor::from_slice(&network.weights).set_requires_grad(true);
-        let (scores, values) = forward(&weights, INPUTS, WIDTH, &batch);
+        let Pass { scores, values, .. } = Pass::new(&Parts::of(&weights, network), &inputs);
         let outputs = Tensor::cat(&[scores, values], 0);
         outputs.sum(tch::Kind::Float).backward();
         (outputs.detach().try_into().unwrap(), weights.grad().square().try_into().unwrap())

@@ -1,26 +1,23 @@
-//! Trains one head of a model with the Adam optimiser. A head is the network for one kind of decision.
-//!
-//! Adam is written out here because tch's own optimiser does not expose its moments, and a checkpoint needs them.
+//! Trains one head of a model. A head is the network for one kind of decision.
 
 use salad::agents::internal::Network;
 use salad::engine::Rng;
 use salad::internal::Method;
-use tch::{Device, Kind, Tensor};
+use tch::Device;
 
 use crate::dead_units;
 use crate::decks::normal;
-use crate::loss::{forward, loss};
-use crate::samples::Samples;
+use crate::lessons::{self, Lesson};
+use crate::loss::Losses;
+use crate::network::{Pass, numbers};
+use crate::optimiser::Optimiser;
+use crate::samples::{Inputs, Samples};
 
 /// The most decisions in one gradient update. A long run uses more: see [`Pace::length`].
 const BATCH: f64 = 256.0;
 
-/// The decay rates of Adam's two moments, usually called beta 1 and beta 2.
-const MEAN_DECAY: f64 = 0.9;
-const SQUARE_DECAY: f64 = 0.995;
-
-/// A gradient is scaled down if its norm is above this.
-const MAX_GRADIENT: f64 = 1.0;
+/// The CPU works out a gradient for this many decisions at a time, so that their units stay in its cache.
+const CPU_PASS: usize = 192;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Learner {
@@ -29,7 +26,7 @@ pub(crate) struct Learner {
     pub(crate) moments: [Vec<f32>; 2],
     /// The number of gradient updates so far.
     pub(crate) updates: u64,
-    /// The number of decisions that the head has learned from. Training's budget counts these steps.
+    /// The number of decisions that the head has made in training. Training's budget counts these steps.
     pub(crate) steps: u64,
 }
 
@@ -65,49 +62,55 @@ impl Learner {
         Self { moments: [(); 2].map(|()| vec![0.0; network.weights.len()]), network, updates: 0, steps: 0 }
     }
 
-    /// Learns from each sample once, in a random order. Returns the four statistics of [`loss`], summed over decisions.
-    pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> [f64; 4] {
-        let all =
-            samples.iter().flat_map(|&samples| (0..samples.choices.len()).map(move |decision| (samples, decision)));
-        let mut order: Vec<_> = all.collect();
-        let Network { inputs, width, .. } = self.network;
-        let [mut weights, mut mean, mut square] = [&self.network.weights, &self.moments[0], &self.moments[1]]
-            .map(|numbers| Tensor::from_slice(numbers).to(pace.device));
-        let mut batch = Samples::default();
-        let mut sums = Tensor::zeros([4], (Kind::Double, pace.device));
-        rng.shuffle(&mut order);
+    /// Learns from the samples of one round.
+    pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> Losses {
+        let lessons = lessons::draw(samples, pace.method, rng);
+        let mut optimiser = Optimiser::new(&self.network, &self.moments, pace.device);
+        let mut inputs = Inputs::default();
+        let mut losses = Losses::default();
         // As play improves, the gradient gets fainter beside its noise, so a long run needs larger batches.
         let most = (BATCH * pace.length.sqrt()) as usize;
-        // The batches are of equal size, so that no update rests on a few leftover decisions.
-        let size = order.len().div_ceil(order.len().div_ceil(most).max(1)).max(1);
-        for decisions in order.chunks(size) {
-            batch.clear();
-            decisions.iter().for_each(|&(samples, decision)| batch.copy_from(samples, decision));
-            let tracked = weights.detach().set_requires_grad(true);
-            let (loss, watched) =
-                loss(pace.method, forward(&tracked, inputs, width, &batch.inputs), &batch, pace.entropy);
-            loss.backward();
-            sums += watched * decisions.len() as f64;
-
-            // The 1e-15 keeps the moments of unused weights from decaying into subnormal numbers, which are slow.
-            let gradient = tracked.grad();
-            let gradient = &gradient / (gradient.norm() / MAX_GRADIENT).clamp_min(1.0) + 1e-15;
+        for batch in equal_parts(&lessons, most) {
+            let before = losses.moves;
+            for lessons in equal_parts(batch, if pace.device.is_cuda() { most } else { CPU_PASS }) {
+                add_gradient(&mut optimiser, lessons, pace, &mut inputs, &mut losses);
+            }
             self.updates += 1;
-            let filled = |decay: f64| 1.0 - libm::pow(decay, self.updates as f64);
-            mean = mean.lerp(&gradient, 1.0 - MEAN_DECAY);
-            square = square.lerp(&gradient.square(), 1.0 - SQUARE_DECAY);
-            let step = pace.learning_rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
-            weights -= &mean / (square.sqrt() + 1e-8) * step;
+            optimiser.update(losses.moves - before, pace.learning_rate, self.updates);
         }
-        let [first, second] = &mut self.moments;
-        for (tensor, numbers) in [(weights, &mut self.network.weights), (mean, first), (square, second)] {
-            let length = numbers.len();
-            tensor.copy_data(numbers, length);
-        }
-        self.steps += order.len() as u64;
-        if pace.length > 1.0 {
+        (self.network.weights, self.moments) = optimiser.into_numbers();
+        self.steps += samples.iter().map(|samples| samples.choices.len() as u64).sum::<u64>();
+        if pace.length > 1.0 && !lessons.is_empty() {
             dead_units::reset(&mut self.network, &mut self.moments, rng);
         }
-        std::array::from_fn(|place| sums.double_value(&[place as i64]))
+        losses
     }
+}
+
+/// Splits a list into parts of equal size, none longer than `most`, so that no part is a few leftovers.
+fn equal_parts<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
+    items.chunks(items.len().div_ceil(items.len().div_ceil(most).max(1)).max(1))
+}
+
+/// Adds the gradient of some lessons' loss to the optimiser's. `inputs` is only scratch space.
+fn add_gradient(
+    optimiser: &mut Optimiser,
+    lessons: &[Lesson<'_>],
+    pace: Pace,
+    inputs: &mut Inputs,
+    losses: &mut Losses,
+) {
+    inputs.clear();
+    lessons.iter().for_each(|lesson| inputs.copy_from(&lesson.samples.inputs, lesson.choices[0].decision));
+    let (weights, gradient) = optimiser.parts();
+    let pass = Pass::new(weights, inputs);
+    let [scores, values] = [&pass.scores, &pass.values].map(numbers);
+    let mut of_scores = vec![0.0; scores.len()];
+    let of_values = lessons.iter().enumerate().map(|(decision, &lesson)| {
+        let rows = inputs.rows(decision);
+        let outputs = (&scores[rows.clone()], values[decision]);
+        losses.add((pace.method, pace.entropy as f32), lesson, outputs, &mut of_scores[rows])
+    });
+    let of_values: Vec<f32> = of_values.collect();
+    pass.backward(weights, &of_scores, &of_values, gradient);
 }

@@ -5,11 +5,15 @@
 //! over threads, and the number of threads changes no result.
 
 mod checkpoint;
+mod credit;
 mod dead_units;
 mod decks;
 mod events;
 mod learner;
+mod lessons;
 mod loss;
+mod network;
+mod optimiser;
 mod play;
 mod progress;
 mod record;

@@ -2,21 +2,84 @@
 //!
 //! A head is the network for one kind of decision. A decision has one row of features for each candidate move.
 
+use std::ops::Range;
+
 use salad::agents::internal::FeatureBatch;
+
+/// The features of many decisions. The features that all the rows of a decision share are stored only once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs {
+    /// For each decision, the features at the start of its rows, which are the same in all of them.
+    pub(crate) shared: Vec<f32>,
+    /// For each row, the rest of its features.
+    pub(crate) own: Vec<f32>,
+    /// For each decision, the number of the row after its last row.
+    pub(crate) ends: Vec<usize>,
+    /// How many shared features a decision has, and how many features of its own a row has.
+    pub(crate) widths: [usize; 2],
+}
+
+impl Inputs {
+    pub(crate) fn rows(&self, decision: usize) -> Range<usize> {
+        decision.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[decision]
+    }
+
+    /// Adds a decision that the model has just been shown, and returns its index here.
+    pub(crate) fn add(&mut self, batch: &FeatureBatch, decision: usize) -> usize {
+        let rows = batch.rows(decision);
+        let width = batch.features.len() / batch.actions.len();
+        let features = &batch.features[rows.start * width..rows.end * width];
+        self.widths = [batch.shared, width - batch.shared];
+        self.shared.extend_from_slice(&features[..batch.shared]);
+        features.chunks_exact(width).for_each(|row| self.own.extend_from_slice(&row[batch.shared..]));
+        self.end_decision(rows.len());
+        self.ends.len() - 1
+    }
+
+    pub(crate) fn copy_from(&mut self, other: &Self, decision: usize) {
+        let rows = other.rows(decision);
+        let [shared, own] = other.widths;
+        self.widths = other.widths;
+        self.shared.extend_from_slice(&other.shared[decision * shared..][..shared]);
+        self.own.extend_from_slice(&other.own[rows.start * own..rows.end * own]);
+        self.end_decision(rows.len());
+    }
+
+    fn end_decision(&mut self, rows: usize) {
+        self.ends.push(self.row_count() + rows);
+    }
+
+    pub(crate) fn row_count(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// Forgets every decision, and keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        self.shared.clear();
+        self.own.clear();
+        self.ends.clear();
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Samples {
-    pub(crate) inputs: FeatureBatch,
-    /// When the model learns from a search: for each row, the search's value of its move, minus the mean value of the
-    /// decision's legal moves.
-    pub(crate) worths: Vec<f32>,
-    /// The move made at each decision.
+    pub(crate) inputs: Inputs,
+    /// The moves made. Most decisions have one, but the cards of one slough are all picked from the same rows.
     pub(crate) choices: Vec<ChosenMove>,
+    /// For each choice, whether each row of its decision was a legal move.
+    pub(crate) legal: Vec<bool>,
+    /// When the model learns from a search, this list runs beside `legal`. It has the search's value of each row's
+    /// move, minus the mean value of the legal moves.
+    pub(crate) worths: Vec<f32>,
 }
 
 /// The move that was made and, when the model learns from rewards by the method PPO, how the move turned out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ChosenMove {
+    /// The index of the move's decision in [`Samples::inputs`].
+    pub(crate) decision: usize,
+    /// Where the move's part of [`Samples::legal`] starts.
+    pub(crate) first: usize,
     /// The move's index among the decision's rows.
     pub(crate) row: usize,
     /// The logarithm of the probability that the policy gave the move.
@@ -28,24 +91,21 @@ pub(crate) struct ChosenMove {
 }
 
 impl Samples {
-    pub(crate) fn copy_from(&mut self, other: &Self, decision: usize) {
-        self.inputs.copy_from(&other.inputs, decision);
-        self.worths.extend_from_slice(other.worths.get(other.inputs.rows(decision)).unwrap_or_default());
-        self.choices.push(other.choices[decision]);
-    }
-
+    /// Forgets every sample, and keeps the memory.
     pub(crate) fn clear(&mut self) {
         self.inputs.clear();
-        self.worths.clear();
         self.choices.clear();
+        self.legal.clear();
+        self.worths.clear();
     }
 
-    /// Scales the worths and the advantages to a variance of 1. Every batch then has the same weight, however large the
-    /// scores happen to be in its games.
-    pub(crate) fn normalise(&mut self) {
+    /// Puts the choices of each decision side by side, and scales the worths and the advantages to a variance of 1.
+    /// Every batch then has the same weight, however large the scores happen to be in its games.
+    pub(crate) fn finish(&mut self) {
+        self.choices.sort_by_key(|choice| choice.decision);
         let scale = |squares: f32, count: usize| if squares > 0.0 { (count as f32 / squares).sqrt() } else { 0.0 };
-        let factor =
-            scale(self.worths.iter().map(|worth| worth * worth).sum(), self.inputs.actions.iter().flatten().count());
+        let legal = self.legal.iter().filter(|&&legal| legal).count();
+        let factor = scale(self.worths.iter().map(|worth| worth * worth).sum(), legal);
         self.worths.iter_mut().for_each(|worth| *worth *= factor);
 
         let advantages = self.choices.iter().map(|choice| choice.advantage);

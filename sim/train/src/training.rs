@@ -1,6 +1,6 @@
 //! A training run from start to finish: rounds, evaluations and checkpoints.
 //!
-//! A round plays some batches of games and learns from them. A step is one decision learned from, and the budget is the
+//! A round plays some batches of games and learns from them. A step is one decision of the model's, and the budget is the
 //! minutes or steps that the user allows. An evaluation measures the model against a fixed opponent, and adds a point
 //! to the learning curve. A head is the model's network for one kind of decision.
 
@@ -18,13 +18,22 @@ use salad::internal::{
 
 use crate::checkpoint::TrainingState;
 use crate::learner::Pace;
+use crate::loss::Losses;
+use crate::play::Rewarded;
 use crate::progress::{ProgressDisplay, figures};
 use crate::record::RoundRecorder;
 use crate::samples::Samples;
 
-/// The batches of games in a round, and how many of them are played against an earlier version of the model.
+/// The batches of games in a round. A long run has up to `MOST_BATCHES`, to fill its larger gradient updates.
 const BATCHES: usize = 8;
-const AGAINST_POOL: usize = 2;
+const MOST_BATCHES: usize = 32;
+
+/// In self-play, one batch in this many is played against an earlier version of the model.
+const AGAINST_POOL: usize = 8;
+
+/// A batch under rules drawn at random has this many games. Most such games are short, and each new rule set takes
+/// some time to prepare.
+const RANDOM_GAMES: usize = 64;
 
 /// How many earlier versions of the model are kept in the pool of opponents. One joins at each evaluation.
 const POOL: usize = 4;
@@ -51,6 +60,8 @@ struct Training<'a, G: SimGame> {
     state: TrainingState,
     /// When `state.seconds` was last brought up to date.
     clocked: Instant,
+    /// The samples of each batch of the last round, by head. Each round reuses their memory.
+    samples: Vec<Vec<Samples>>,
 }
 
 /// Trains until the budget is spent or the user stops it. Returns the exit status.
@@ -69,7 +80,8 @@ pub(crate) fn run<G: SimGame>(plan: &TrainPlan, device: tch::Device) -> Result<u
     // An opponent may be an outside program. Its processes live as long as any copy of its agent does, so one copy is
     // held for the whole run.
     let _opponents: Vec<_> = specs.iter().filter_map(|spec| Some(spec.opponent.as_ref()?(&spec.game))).collect();
-    let mut training = Training { plan, specs, device, store: &store, state, clocked: Instant::now() };
+    let clocked = Instant::now();
+    let mut training = Training { plan, specs, device, store: &store, state, clocked, samples: Vec::new() };
     let finished = training.go_on(&stop)?;
     let state = training.state;
     if let Some(best) = state.curve.iter().rfind(|point| point.best) {
@@ -161,16 +173,16 @@ impl<G: SimGame> Training<'_, G> {
         let mut seeds = Deal::new(self.plan.seed(), self.state.rounds).seating();
         let mut streams = |count: usize| (0..count).map(|_| Rng::new(seeds.next_u64())).collect::<Vec<_>>();
         let model = Arc::new(self.state.model::<G>(self.plan));
-        let batches = streams(BATCHES).into_par_iter().with_max_len(1).enumerate();
-        let batches = batches.map(|(batch, mut rng)| self.play(batch, &model, &mut rng));
-        let batches = batches.collect::<Result<Vec<_>, Error>>()?;
+        let before = self.state.steps();
+        let length = (before as f64 / LONG).max(1.0);
+        let count = (BATCHES * (length.sqrt() / 2.0).ceil() as usize).min(MOST_BATCHES);
+        let mut batches = std::mem::take(&mut self.samples);
+        batches.resize(count, vec![Samples::default(); self.state.learners.len()]);
+        let jobs = streams(count).into_par_iter().zip(&mut batches).with_max_len(1).enumerate();
+        jobs.try_for_each(|(batch, (mut rng, samples))| self.play(batch, &model, samples, &mut rng))?;
 
         let learning_rate = recipe.learning_rate * left;
         let entropy = recipe.entropy * left.max(0.2);
-        let before = self.state.steps();
-        // Runs with a model format below 3 began before the rules for `LONG` runs existed, and they resume without
-        // those rules.
-        let length = if recipe.model_format < 3 { 1.0 } else { (before as f64 / LONG).max(1.0) };
         let pace = Pace { method: recipe.method, device: self.device, learning_rate, entropy, length };
         let heads = self.state.learners.iter_mut().zip(streams(G::HEADS.len())).enumerate();
         let heads =
@@ -178,14 +190,16 @@ impl<G: SimGame> Training<'_, G> {
         let mut heads: Vec<(Vec<&Samples>, _, _)> = heads.collect();
         // The busiest heads start first, so that the threads finish together.
         heads.sort_by_key(|(samples, ..)| {
-            std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.actions.len()).sum::<usize>())
+            std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.row_count()).sum::<usize>())
         });
         let heads = heads.into_iter().enumerate().par_bridge();
-        let mut sums: Vec<(usize, [f64; 4])> = heads
+        let mut sums: Vec<(usize, Losses)> = heads
             .map(|(place, (samples, learner, mut rng))| (place, learner.learn(&samples, pace, &mut rng)))
             .collect();
         // The heads finish in any order, and the floating-point total must not depend on that order.
         sums.sort_by_key(|(place, _)| *place);
+        let sums = sums.into_iter().map(|(_, losses)| losses).fold(Losses::default(), Losses::plus);
+        self.samples = batches;
 
         self.state.rounds += 1;
         if !self.state.learners.iter().flat_map(|learner| &learner.network.weights).all(|weight| weight.is_finite()) {
@@ -195,8 +209,8 @@ impl<G: SimGame> Training<'_, G> {
             return Err(Error::bad_input("these rules never give a seat a choice, so there is nothing to learn"));
         }
         let steps = self.state.steps() - before;
-        let mean = |figure: usize| sums.iter().map(|(_, sums)| sums[figure]).sum::<f64>() / steps as f64;
-        let [policy_loss, value_loss, entropy, kl] = std::array::from_fn(|figure| rounded(mean(figure), 6));
+        let [policy_loss, value_loss, entropy, kl] =
+            [sums.policy, sums.critic, sums.entropy, sums.divergence].map(|sum| rounded(sum / sums.moves.max(1.0), 6));
         self.clock();
         Ok((steps > 0).then(|| RoundStats {
             steps: self.state.steps(),
@@ -210,28 +224,32 @@ impl<G: SimGame> Training<'_, G> {
         }))
     }
 
-    /// Plays one batch of games, and returns the samples of each head.
-    fn play(&self, batch: usize, model: &Arc<Model>, rng: &mut Rng) -> Result<Vec<Samples>, Error> {
+    /// Plays one batch of games, and replaces the `samples` of each head.
+    fn play(&self, batch: usize, model: &Arc<Model>, samples: &mut [Samples], rng: &mut Rng) -> Result<(), Error> {
         let recipe = &self.plan.recipe;
         let pool = &self.state.pool;
         // Batches take the `specs` in turn. The shift by `round` keeps a spec from always falling to the same batch.
         let round = self.state.rounds as usize;
-        let spec = &self.specs[(round * BATCHES + (batch + round) % BATCHES) % self.specs.len()];
-        let game = match recipe.decks {
-            Some(Decks::Varied) => spec.with_deck(&crate::decks::made_up(rng)?)?,
-            _ => spec.game.clone(),
+        let first = round * BATCHES + batch / BATCHES * BATCHES;
+        let spec = &self.specs[(first + (batch + round) % BATCHES) % self.specs.len()];
+        let usual = G::FACTS.training.batch_games;
+        let (game, count) = match (self.plan.random_game(rng), recipe.decks) {
+            (Some(game), _) => (game, RANDOM_GAMES),
+            (None, Some(Decks::Varied)) => (spec.with_deck(&crate::decks::made_up(rng)?)?, usual),
+            (None, _) => (spec.game.clone(), usual),
         };
         let mut teacher =
             (recipe.method == Method::Search).then(|| Search::flat(&game, recipe.worlds).goal(&game, recipe.goal()));
         if recipe.playouts == Some(PlayoutPolicy::Model) {
             teacher = teacher.map(|search| search.with_models(&game, model.clone(), model.clone()));
         }
-        let mut games = spec.environment(game, G::FACTS.training.batch_games)?;
-        if spec.opponent.is_none() && batch >= BATCHES - AGAINST_POOL && !pool.is_empty() {
+        let mut games = spec.environment(game, count)?;
+        if spec.opponent.is_none() && batch % AGAINST_POOL == AGAINST_POOL - 1 && !pool.is_empty() {
             let past = &pool[rng.below(pool.len())];
             games = games.against(|game| Learned::unchecked(game, past.clone()));
         }
-        crate::play::play(games, model, teacher, recipe.goal(), spec.opponent_handicap.unwrap_or(0), rng)
+        let rewarded = Rewarded { goal: recipe.goal(), opponent_handicap: spec.opponent_handicap.unwrap_or(0) };
+        crate::play::play(games, model, teacher, rewarded, samples, rng)
     }
 
     /// Evaluates the model, adds the result to the learning curve, and in self-play adds the model to the pool.

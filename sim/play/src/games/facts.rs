@@ -73,7 +73,8 @@ pub struct TrainingFacts {
     pub evaluation_games: u64,
     /// The games of one batch, which make a few thousand decisions.
     pub batch_games: usize,
-    /// Scales a game's rewards to about 1 for the critic, which is the part of the network that predicts them.
+    /// Scales a game's rewards to about the size of a decision's `stake`, which is the unit that the network predicts
+    /// them in.
     pub reward_scale: f32,
 }
 

@@ -28,9 +28,15 @@ pub trait SimGame:
     const FACTS: Facts;
 
     /// The part of the game that a decision is in, such as the number of the hand. No move changes the rewards of a
-    /// later part, so training credits a move only with the rewards of its own part.
-    fn reward_part(_: View<'_, Self>) -> usize {
-        0
+    /// later part, so training credits a move only with the rewards of its own part. A decision with `None` bears on
+    /// all the rest of the game.
+    fn reward_part(_: View<'_, Self>) -> Option<usize> {
+        None
+    }
+
+    /// A game under rules that are drawn at random from this seed, if the game has a sampler of rules.
+    fn sampled(_seed: u64) -> Option<Self> {
+        None
     }
 
     /// How to play, for a web page. Each hand appears under its title, and not under the name that commands take.

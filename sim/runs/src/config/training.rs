@@ -120,6 +120,11 @@ pub struct TrainOptions {
     #[serde(skip)]
     pub eval_opponent: Option<Named>,
 
+    /// In tricks, draw new rules for half of the batches of games, so that the model can play any house rules
+    #[cfg_attr(feature = "clap", arg(long, help_heading = TRAINING))]
+    #[serde(default)]
+    random_rules: bool,
+
     /// In tricks, what to play for [default: points]
     #[cfg_attr(feature = "clap", arg(long, help_heading = TRAINING))]
     goal: Option<Reward>,
@@ -175,6 +180,9 @@ pub struct Recipe {
     pub opponent: Vec<String>,
     /// The agent that the user chose to judge against.
     pub eval_opponent: Option<String>,
+    /// Whether half of the batches of games have rules that are drawn at random.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub random_rules: bool,
     goal: Option<Reward>,
     /// What to learn from.
     pub method: Method,
@@ -216,12 +224,13 @@ fn one_or_list<S: Serializer>(items: &[String], serializer: S) -> Result<S::Ok, 
 
 impl TrainOptions {
     /// The flags of training, each of which is a config key too.
-    pub(super) const KEYS: [&str; 14] = [
+    pub(super) const KEYS: [&str; 15] = [
         "minutes",
         "steps",
         "init",
         "opponent",
         "eval_opponent",
+        "random_rules",
         "goal",
         "method",
         "device",
@@ -248,6 +257,7 @@ impl TrainOptions {
             init: self.init.or(others.init),
             opponent: if self.opponent.is_empty() { others.opponent } else { self.opponent },
             eval_opponent: self.eval_opponent.or(others.eval_opponent),
+            random_rules: self.random_rules || others.random_rules,
             goal: self.goal.or(others.goal),
             method: self.method.or(others.method),
             device: self.device.or(others.device),
@@ -288,6 +298,12 @@ impl TrainOptions {
             those_that(|game| game.lowest_wins()),
             game.name
         );
+        require!(
+            game.has_hands || !self.random_rules,
+            "--random-rules is for {}, not {}",
+            those_that(|game| game.has_hands),
+            game.name
+        );
         let searches = game.lowest_wins() && (self.worlds.is_some() || self.playouts.is_some());
         let method = self.method.unwrap_or(if searches { Method::Search } else { game.training.method });
         let recipe = Recipe {
@@ -296,6 +312,7 @@ impl TrainOptions {
             init: self.init.as_ref().map(|_| INIT),
             opponent: if self.opponent.is_empty() { vec![SELF.to_owned()] } else { self.opponent.clone() },
             eval_opponent: self.eval_opponent.as_ref().map(|agent| agent.text.clone()),
+            random_rules: self.random_rules,
             goal: self.goal,
             method,
             device: self.device.unwrap_or(Device::Auto),

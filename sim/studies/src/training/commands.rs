@@ -21,7 +21,8 @@ pub(super) fn train(facts: &Facts, outline: &Outline) -> String {
     for (key, value) in to_table(&outline.options) {
         if !skipped.iter().chain(&INCIDENTAL).contains(&key.as_str()) {
             for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-                words.extend([format!("--{}", key.replace('_', "-")), toml_text(value)]);
+                words.push(format!("--{}", key.replace('_', "-")));
+                words.extend((!value.is_bool()).then(|| toml_text(value)));
             }
         }
     }

@@ -15,10 +15,10 @@ use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::{Config, Figures};
 use salad_runs::run::Run;
 use salad_stats::numbers::shown;
-use salad_stats::summary::{Interval, Summary};
+use salad_stats::summary::{Interval, Metric, Summary};
 
 use super::curve::{LOSS_RATE, WIN_RATE};
-use super::{Point, TrainPlan};
+use super::{Point, TrainPlan, random_rules};
 
 /// The name of the agent that plays the model.
 const MODEL: &str = "the model";
@@ -40,7 +40,8 @@ impl TrainPlan {
     }
 
     fn blank_point(&self) -> Point {
-        Point::new(self.facts.metric, self.recipe.goal())
+        // Points cannot be averaged over rule sets, since each has a scale of its own.
+        Point::new(if self.recipe.random_rules { Metric::Wins } else { self.facts.metric }, self.recipe.goal())
     }
 
     /// Plays the model against the opponent, and returns the results as a point of the learning curve. Every evaluation
@@ -104,7 +105,7 @@ impl TrainPlan {
         Ok(())
     }
 
-    /// A tournament for each setting, with the opponent in every seat.
+    /// A tournament for each setting, with the opponent in every seat. `--random-rules` adds some sampled rule sets.
     fn tournaments(&self) -> Result<Vec<Config>> {
         let mut base = self.config.clone();
         let named_in = std::mem::take(&mut base.job).training()?.eval_opponent.take().and_then(|agent| agent.file);
@@ -116,7 +117,11 @@ impl TrainPlan {
             let config = config.agents_from(vec![self.eval_opponent().to_owned()], named_in.clone());
             config.grid(Vec::new()).figures(Figures::None)
         });
-        Ok(tournaments.collect())
+        let mut tournaments: Vec<Config> = tournaments.collect();
+        if self.recipe.random_rules {
+            tournaments.extend(random_rules::evaluations(&tournaments[0])?);
+        }
+        Ok(tournaments)
     }
 
     /// The results of the model and of the opponent, with the model in one seat and the opponent in the rest. With no

@@ -6,16 +6,17 @@ mod commands;
 mod curve;
 mod evaluation;
 pub mod files;
+mod random_rules;
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use salad_agents::internal::{Format, Groups};
 use salad_agents::{Model, Origin};
 use salad_base::{Cause, Error, Result, Subject, require};
 use salad_engine::food::Deck;
-use salad_play::environment::check_features;
 use salad_play::games::{Facts, SimGame, for_game};
 use salad_runs::config::training::{INIT, Named, Recipe, SELF};
 use salad_runs::config::{Config, Out};
@@ -34,11 +35,7 @@ pub use self::files::Store;
 const INCIDENTAL: [&str; 4] = ["threads", "device", "deck_name", "notices"];
 const BUDGET: [&str; 2] = ["minutes", "steps"];
 
-/// What to use in place of `salad train`, under rules that the networks' features cannot show.
-const INSTEAD_OF_TRAINING: &str = "no model can be trained under them. Play mc or heuristic, which follow any rules, or \
-    train a network of your own on the observations of a Python environment";
-
-/// The newest encoding that a model can have, since the features show no rule that needs a later one.
+/// The newest encoding that a model records. Later rules are told apart by its groups of features instead.
 const MODEL_ENCODING: u32 = 2;
 
 /// A training run with every option settled and checked. Nothing has been written yet.
@@ -116,11 +113,17 @@ impl TrainPlan {
             training.match_model(init.networks()[0].width, init.format() as u32)?;
         }
         let recipe = training.settle(&G::FACTS, has_deck)?;
+        if recipe.random_rules {
+            config = random_rules::with_usual_settings(config)?;
+        }
         config.run.games.get_or_insert(G::FACTS.training.evaluation_games);
         let against = |opponent: &String| {
             let agents = if opponent == SELF { Vec::new() } else { vec![opponent.clone()] };
             config.clone().agents_from(agents, config.lineup.file.clone())
         };
+        for opponent in recipe.opponent.iter().unique().filter(|&opponent| recipe.random_rules && opponent != SELF) {
+            random_rules::check_opponent(&against(opponent))?;
+        }
         let first = against(&recipe.opponent[0]);
         let (mut outline, cells) = plan::<G>(&first)?;
         // If the user gave no seed, `plan` has just drawn one. The other opponents are planned with the same seed,
@@ -131,12 +134,26 @@ impl TrainPlan {
 
         let mut origin = init.as_ref().map(|init| init.origin().clone()).unwrap_or_default();
         let games = || cells.iter().map(|cell| &cell.game);
-        games().try_for_each(|game| check_features(game, INSTEAD_OF_TRAINING))?;
         // A game that `--hand` has cut down keeps the encoding of the whole game, even if its own hands need less.
         origin.encoding = games().map(|game| game.encoding().min(MODEL_ENCODING)).fold(origin.encoding, u32::max);
-        origin.players = games().map(G::players).chain(origin.players).sorted().dedup().collect();
+        let format = Format::of(recipe.model_format.into()).unwrap_or(Format::NEWEST);
+        let groups = match &init {
+            Some(init) if format == Format::NEWEST => init.groups::<G>().widened::<G>(),
+            _ => format.groups::<G>(origin.encoding),
+        };
+        games().try_for_each(|game| groups.check_rules(game)).map_err(Error::invalid)?;
+        require!(
+            !recipe.random_rules || groups == Groups::newest::<G>(),
+            "--random-rules needs a model whose features show every rule, and this one reads older features; start \
+             from --init learned, or from nothing"
+        );
+        origin.groups = groups.names();
+        let random_players = random_rules::PLAYERS.filter(|_| recipe.random_rules);
+        origin.players = games().map(G::players).chain(random_players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
-        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()));
+        let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()))
+            && (origin.random_rules || !recipe.random_rules);
+        origin.random_rules |= recipe.random_rules;
         let model = model.unwrap_or_else(|| Path::new(salad_base::RUNS).join(store::stamp(G::NAME) + ".safetensors"));
         let decks = cells.iter().map(|cell| cell.deck.clone()).collect();
 

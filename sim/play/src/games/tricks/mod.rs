@@ -16,7 +16,7 @@ mod symmetry;
 use salad_agents::internal::HandKind;
 use salad_base::Result;
 use salad_base::toml::to_table;
-use salad_engine::tricks::{Rules, State, Tricks};
+use salad_engine::tricks::{Phase, Rules, State, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, RuleSet, Seat, View};
 use salad_stats::summary::Metric;
 
@@ -94,13 +94,17 @@ impl SimGame for Tricks {
             width: 64,
             evaluation_games: 2000,
             batch_games: 16,
-            reward_scale: 1.0,
+            reward_scale: 100.0,
         },
     };
 
-    fn reward_part(view: View<'_, Self>) -> usize {
-        // A pick changes which hands the later deals can be, so a game with picks is all one part.
-        if view.game().quotas().is_empty() { view.hand_number() } else { 0 }
+    fn reward_part(view: View<'_, Self>) -> Option<usize> {
+        // A pick changes which hands the later deals can be.
+        (view.phase() != Phase::ChooseHand).then(|| view.hand_number())
+    }
+
+    fn sampled(seed: u64) -> Option<Self> {
+        Some(Self::sample(seed))
     }
 }
 
