@@ -77,4 +77,6 @@ if __name__ == "__main__":
 
         python_side.report(options.rounds, options.only)
     else:
-        training.from_nothing(options.minutes or 10, options.games, options.seed)
+        training.from_nothing(
+            Path(os.environ["RELEASE_BUILD"]).resolve(), options.minutes or 10, options.games, options.seed
+        )

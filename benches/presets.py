@@ -21,9 +21,7 @@ TIMES_THE_PEER = 15
 def speed(rounds: int) -> None:
     header("One thread", "Million moves a second", "The peer's", "Times the peer", "Target", "")
     hearts = [("random", "hearts", "80k"), ("heuristic", "hearts", "80k")]
-    # The default figures of these two presets replay a sample of the games, a move at a time.
-    bare = [("heuristic", f"{preset} --figures none", PICKED[preset]) for preset in ["barbu", "king"]]
-    for agent, preset, games in hearts + [("heuristic", preset, games) for preset, games in PICKED.items()] + bare:
+    for agent, preset, games in hearts + [("heuristic", preset, games) for preset, games in PICKED.items()]:
         table = f"{agent} --preset {preset}"
         theirs, own, ratio = pairs(rounds, peer, ours(f"tricks {table} --games {games} --no-csv"))
         cells = [f"{own / 1e6:.1f}", f"{theirs / 1e6:.1f}", f"{ratio:.1f}", f"{TIMES_THE_PEER}"]
@@ -42,8 +40,9 @@ def picks(seed: int) -> None:
 
 
 def competence() -> None:
-    print()
-    subprocess.run([BUILD / "competence"], check=True)
+    for agent in ["heuristic", "large"]:
+        print(f"\n{agent}", flush=True)
+        subprocess.run([BUILD / "competence", agent], check=True)
 
 
 def search(seed: int) -> None:

@@ -260,7 +260,7 @@ fn a_model_says_what_it_does_not_fit() {
 
 #[test]
 fn a_model_plays_under_other_rules_only_when_asked_to() {
-    let model = Arc::new(Model::large::<Tricks>().unwrap());
+    let model = Arc::new(Model::small::<Tricks>().unwrap());
     let mut rules = tricks::Rules::default();
     rules.slough = 1;
     let game = Tricks::new(&rules, 4).unwrap();
@@ -295,7 +295,7 @@ fn adding_or_leaving_out_a_group_of_features_needs_no_new_format() {
     assert_eq!(scores(&with_groups(&small, &all)), scores(&small));
 
     // No older file has beliefs without house rules. Leaving a group out must equal giving it weights of 0.
-    let large = Model::large::<Tricks>().unwrap();
+    let large = Model::from_bytes(include_bytes!("../models/tricks-fixed-rules.safetensors")).unwrap();
     let fewer = with_groups(&large, &["legal_cards", "beliefs"]);
     assert!(fewer.format() == large.format() && fewer.networks()[0].inputs < large.networks()[0].inputs);
     assert_eq!(scores(&fewer), scores(&with_groups(&fewer, &all)));

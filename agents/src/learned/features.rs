@@ -99,20 +99,25 @@ pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String>
 pub struct Embedded {
     /// The model that `learned` plays.
     pub large: &'static [u8],
-    /// The model that `learned` played in the first release. It is here so that stored runs can still be resumed.
-    pub retired: &'static [u8],
+    /// The models that `learned` played in earlier releases, oldest first. They are here so that stored runs can still
+    /// be resumed.
+    pub retired: &'static [&'static [u8]],
     /// The model that `learned:size=small` plays.
     pub small: &'static [u8],
 }
 
-/// The [`Embedded`] models of the game with this name.
+/// The [`Embedded`] models of the game with this name. Any further arguments are the endings of the names of its retired
+/// files, after the file of the first release.
 macro_rules! embedded {
-    ($game:literal) => {
+    ($game:literal $(, $retired:literal)*) => {
         Embedded {
-            large: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-large.safetensors")),
-            retired: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, ".safetensors")),
-            small: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, "-small.safetensors")),
+            large: embedded!(@file $game, "-large"),
+            retired: &[embedded!(@file $game, "") $(, embedded!(@file $game, $retired))*],
+            small: embedded!(@file $game, "-small"),
         }
+    };
+    (@file $game:literal, $ending:literal) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, $ending, ".safetensors"))
     };
 }
 

@@ -68,8 +68,8 @@ impl Groups {
             return Ok(());
         }
         Err(unsuited(format!(
-            "the model reads older features, which cannot show these rules (they set {}); play mc or heuristic, which \
-             follow any rules, or train a new model with `salad train {}`",
+            "the model reads older features, which cannot show these rules (they set {}); play learned, mc or \
+             heuristic, or train a new model with `salad train {}`",
             unseen.join(", "),
             G::NAME
         )))

@@ -75,8 +75,8 @@ struct Label {
 }
 
 impl Model {
-    /// The strongest model that comes with the library. It plays with 3 to 8 players in `tricks`, and with any number
-    /// in the food games.
+    /// The strongest model that comes with the library. In `tricks` it plays with 3 to 8 players and under nearly any
+    /// rules, and in the food games with any number of players.
     pub fn large<G: Playable>() -> Result<Self, ModelError> {
         Self::from_bytes(G::EMBEDDED.large)
     }

@@ -206,9 +206,9 @@ def test_a_game_and_an_environment_warn_as_a_tournament_does(make):
 def test_an_agent_and_an_opponent_warn_of_a_model_under_other_rules():
     text = "learned:any_rules=true"
     with pytest.warns(UserWarning, match="never trained under these rules"):
-        saladsim.Agent(text).act(saladsim.Game("tricks", slough=1).start(seed=1))
+        saladsim.Agent(text).act(saladsim.Game("tricks", slough=6).start(seed=1))
     with pytest.warns(UserWarning, match="never trained under these rules"):
-        gymnasium.make(name("tricks"), opponent=text, slough=1)
+        gymnasium.make(name("tricks"), opponent=text, slough=6)
 
 
 def test_a_config_and_its_deck_travel_in_a_pickle(tmp_path):

@@ -100,7 +100,7 @@ def test_an_opponents_faults_reach_the_caller():
     with pytest.raises(RuntimeError, match="needs a reset"):
         env.step([0] * 8)
     for options, message in [
-        ({"opponent": "learned", "slough": 1}, "never trained under these rules"),
+        ({"opponent": "learned", "slough": 6}, "never trained under these rules"),
         ({"opponent": saladsim.Policy(first, observe="hidden")}, "may not see"),
         ({"opponent": {"random": -1}}, "weights"),
         ({"opponent": []}, "a pool has 1 to"),

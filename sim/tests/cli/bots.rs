@@ -74,7 +74,7 @@ fn a_bots_arrays_are_in_encoding_3_under_rules_that_need_it() {
     sandbox.exits(0, &format!("tournament tricks {bot} --set trumps=choose --hand no_tricks --games 4 --threads 1"));
     let requests = sandbox.log("requests");
     assert!(requests.iter().any(|request| request["actions"] == json!([84, 85, 86, 87])));
-    let line = "tournament tricks 'exec:observe=features,cmd=python3 bot.py' --preset king";
+    let line = "tournament tricks 'exec:observe=features_2,cmd=python3 bot.py' --preset king";
     assert!(sandbox.refuses(line).contains("\"observation\" instead"));
     for request in &requests {
         let [observation, mask, actions] = ["observation", "action_mask", "actions"].map(|key| items(&request[key]));

@@ -68,7 +68,7 @@ fn a_strategy_has_the_declarers_habits() {
 #[test]
 fn the_stand_in_is_the_heuristic_where_no_model_can_play() {
     let sandbox = Sandbox::new();
-    for (rules, run) in [("--preset barbu", "heuristic"), ("--handicap -5", "learned")] {
+    for (rules, run) in [("--set slough=6", "heuristic"), ("--preset trex --handicap -5", "learned")] {
         play(&sandbox, &format!("tricks {rules} --out {run}"), 0);
         let options: toml::Table = sandbox.read(&format!("{run}/run.toml")).parse().unwrap();
         assert_eq!(options["agents"][4].as_str(), Some(run));

@@ -29,7 +29,9 @@ fn every_agent_plays_them_and_every_game_replays() {
             let notices = sandbox
                 .exits(0, &format!("tournament {rules} {agent} random --games 2 --seed 1 --out {run} --log {run}/log"))
                 .1;
-            assert_eq!(notices.contains("never trained under these rules"), agent.starts_with("learned"), "{notices}");
+            // In `tricks`, `learned` was trained on random rules.
+            let is_unfit = agent.starts_with("learned") && !rules.starts_with("tricks");
+            assert_eq!(notices.contains("never trained under these rules"), is_unfit, "{rules}: {notices}");
             let line = sandbox.exits(0, &format!("replay {run} 1 --json")).0;
             assert_eq!(
                 serde_json::from_str::<serde_json::Value>(&line).unwrap(),

@@ -61,7 +61,8 @@ fn a_search_starts_from_a_model_and_plays_on_with_one() {
 #[test]
 fn the_embedded_model_is_at_home_at_every_table_and_under_every_preset() {
     let sandbox = Sandbox::new();
-    let presets = ["canadian", "canadian-12", "three-players", "hearts"].map(|preset| format!("--preset {preset}"));
+    let presets = ["canadian", "canadian-12", "three-players", "hearts", "dealers-choice", "barbu", "king", "trex"];
+    let presets = presets.map(|preset| format!("--preset {preset}"));
     for table in (4..=8).map(|players| format!("--players {players}")).chain(presets) {
         let line = format!("tournament tricks learned mc:policy=learned,worlds=1 heuristic {table} --games 1 --seed 1");
         let (_, notices) = sandbox.exits(0, &line);
@@ -82,7 +83,7 @@ fn advice_comes_from_the_strongest_judge_unless_another_is_named() {
     }
     assert!(sandbox.exits(2, "replay 0 0 --policy learned").1.contains("--policy is for --explain"));
 
-    sandbox.exits(0, "tournament tricks --hand all --set slough=1 --games 1 --out house");
+    sandbox.exits(0, "tournament tricks --hand all --set slough=6 --games 1 --out house");
     assert!(sandbox.exits(0, "replay house 0 --explain --worlds 4").0.contains("by mc over 4 worlds"));
     assert!(sandbox.refuses("replay house 0 --explain --policy learned").contains("Use --policy heuristic"));
 }
@@ -99,11 +100,8 @@ fn a_model_that_does_not_fit_is_refused() {
         ("tricks learned:size=smal", "did you mean \"small\""),
         ("tricks learned:version=1", "unknown option \"version\""),
         ("tricks learned:size=small,model=bot", "does not go with model"),
-        (
-            "tricks learned --set points.kings=60",
-            "(they change points), and may play them worse than random. Use mc or",
-        ),
-        ("tricks mc:policy=learned --set slough=1", "any_rules=true"),
+        ("tricks learned --set slough=6", "(they change slough), and may play them worse than random. Use mc or"),
+        ("tricks mc:policy=learned --set slough=6", "any_rules=true"),
         ("tricks learned:size=small --preset canadian", "Use plain learned"),
         ("master learned --set hand_size=4", "they change hand_size"),
         ("solo learned --set placement=ends", "they change placement"),
@@ -128,15 +126,15 @@ fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_noti
     let notices = |rest: &str| {
         sandbox.summary(&format!("tournament tricks learned:any_rules=true --games 1 {rest}"))["notices"].to_string()
     };
-    assert!(notices("--set points.kings=60").contains("never trained under these rules"));
-    assert_eq!(notices("--set points.kings=50"), "[]");
+    assert!(notices("--set slough=6").contains("never trained under these rules"));
+    assert_eq!(notices("--set points.kings=60"), "[]");
 
     // A stored run does not let `learned` play any rules but the run's own, and a tuning is refused before it starts.
     sandbox.exits(0, "tournament tricks learned --games 1 --out run");
     for line in [
-        "tournament --config run/run.toml --set slough=1",
-        "sweep --config run/run.toml --vary slough=3,1",
-        "tune tricks heuristic --vary slough=1..3 --target ties=0 --check learned",
+        "tournament --config run/run.toml --set slough=6",
+        "sweep --config run/run.toml --vary slough=3,6",
+        "tune tricks heuristic --vary slough=4..6 --target ties=0 --check learned",
     ] {
         assert!(sandbox.refuses(line).contains("never trained under these rules"), "{line}");
     }
@@ -148,17 +146,17 @@ fn older_models_and_their_features_are_refused_under_rules_that_need_encoding_3(
     sandbox.write("bot", FIRST_MODEL);
     sandbox.write("variants.toml", "game = 'tricks'\nvariant = [{ name = 'plain' }, { preset = 'trex' }]");
     for (line, advice) in [
-        ("tournament tricks learned --preset king", "play mc or heuristic"),
-        ("tournament tricks learned:size=small,any_rules=true --set trumps=spades", "play mc or heuristic"),
-        ("tournament tricks learned:model=bot,any_rules=true --set must_discard=queens", "play mc or heuristic"),
-        ("tournament tricks mc:policy=learned,any_rules=true --preset dealers-choice", "play mc or heuristic"),
-        ("record tricks learned --preset barbu --out data", "play mc or heuristic"),
+        ("tournament tricks learned:size=small,any_rules=true --set trumps=spades", "play learned, mc or heuristic"),
+        (
+            "tournament tricks learned:model=bot,any_rules=true --set must_discard=queens",
+            "play learned, mc or heuristic",
+        ),
+        ("tournament tricks mc:policy=bot,any_rules=true --preset dealers-choice", "play learned, mc or heuristic"),
+        ("record tricks learned:size=small --preset barbu --out data", "play learned, mc or heuristic"),
         ("record tricks --preset barbu --observe observation,features_2 --out data", "\"observation\" instead"),
         ("record tricks --set layout_start=choose --observe features_1 --out data", "\"observation\" instead"),
-        ("train tricks --preset king", "Play mc or heuristic"),
-        ("train tricks --init learned --method search --set order=choose", "Play mc or heuristic"),
-        ("train tricks --vary trumps=none,spades", "Play mc or heuristic"),
-        ("train --config variants.toml", "Play mc or heuristic"),
+        ("train tricks --init learned:size=small --method search --set order=choose", "train a new model"),
+        ("train --config variants.toml --init learned:size=small", "train a new model"),
     ] {
         let said = sandbox.refuses(line);
         assert!(said.contains("they set") && said.contains(advice), "{line}: {said}");

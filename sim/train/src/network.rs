@@ -202,7 +202,7 @@ mod tests {
     }
 
     fn assert_all_agree<G: SimGame>(game: &G) {
-        assert_agrees(game, &Model::from_bytes(G::EMBEDDED.retired).unwrap());
+        G::EMBEDDED.retired.iter().for_each(|bytes| assert_agrees(game, &Model::from_bytes(bytes).unwrap()));
         assert_agrees(game, &Model::small::<G>().unwrap());
         assert_agrees(game, &Model::large::<G>().unwrap());
     }

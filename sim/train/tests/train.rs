@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use salad::agents::Model;
 use salad::agents::internal::Format;
+use salad::engine::Game;
+use salad::engine::tricks::Tricks;
 use salad::internal::{Point, RoundStats};
 use salad::{Config, Run, Summary};
 
@@ -272,6 +274,10 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --eval-opponent self", "cannot be self"),
         ("tricks --eval-opponent learned:model=first --vary players=4,5", "--eval-opponent"),
         ("tricks --method ppo --playouts model", "is for --method search"),
+        ("master --random-rules", "--random-rules is for tricks"),
+        ("tricks --random-rules --init learned:size=small --players 4", "older features"),
+        ("tricks --random-rules --players 4 --opponent learned:size=small", "--random-rules: agent"),
+        ("tricks --random-rules --opponent exec:cmd=bot", "an outside bot"),
         ("solo --out bot.train", "is a folder"),
     ] {
         let stderr = lab.exits(2, line);
@@ -305,14 +311,23 @@ fn it_trains_under_rules_that_need_encoding_2() {
 }
 
 #[test]
-fn it_trains_on_one_plain_hand_of_a_game_that_needs_encoding_3() {
+fn a_model_trained_on_random_rules_plays_rules_that_it_never_met() {
     let lab = Lab::new();
-    let line = "tricks --preset king --steps 1 --width 8 --games 8 --seed 1 --out bot";
-    assert!(lab.exits(2, line).contains("no model can be trained") && !lab.path("bot.train").exists());
-    lab.exits(0, &format!("{line} --hand no_tricks"));
-    let [low, high] =
-        lab.judge(Config::tournament("tricks").preset("king").unwrap().hands(["no_tricks"]).games(40), "bot");
-    assert!(low < high);
+    lab.exits(0, "tricks --random-rules --steps 150k --width 16 --games 1 --seed 1 --out bot");
+    let model = Model::from_bytes(&lab.read("bot")).unwrap();
+    assert_eq!(model.origin().players, [3, 4, 5, 6, 7, 8]);
+    assert!(model.origin().command.contains(" --random-rules --") && lab.curve("bot")[0].metric == "win_rate");
+    lab.exits(0, "tricks --random-rules --resume bot --steps 150k --width 16 --games 1");
+
+    let agent = format!("learned:model={}", lab.path("bot").display());
+    let beats_random = |seed: &u64| {
+        let game = Tricks::sample(*seed);
+        let config = Config::tournament("tricks").rules(game.rules()).unwrap().players(game.players());
+        let summary = Run::new(config.agents([agent.as_str(), "random"]).games(200).seed(1)).unwrap().play().unwrap();
+        let Summary::Tournament(results) = summary else { unreachable!() };
+        results.agents[0].standing.mean < results.agents[1].standing.mean
+    };
+    assert!((0..10).filter(beats_random).count() >= 9);
 }
 
 #[test]

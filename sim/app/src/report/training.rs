@@ -76,7 +76,7 @@ pub(super) fn document(
     let (steps, minutes) = curve.last().map_or((0, 0.0), |last| (last.steps, last.seconds / 60.0));
     let method = vec![
         format!(
-            "{} steps in {minutes:.1} minutes. A step is one decision that the model learned from.",
+            "{} steps in {minutes:.1} minutes. A step is one decision that the model made in training.",
             grouped(steps)
         ),
         "Brackets hold 95% intervals, on deals that training never saw.".to_owned(),

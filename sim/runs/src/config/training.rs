@@ -99,7 +99,7 @@ pub struct TrainOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "M", help_heading = TRAINING, allow_negative_numbers = true))]
     minutes: Option<f64>,
 
-    /// How many decisions to learn from, as in 5M. Unlike --minutes, it gives the same model twice
+    /// How many decisions to train on, as in 5M. Unlike --minutes, it gives the same model twice
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = salad_base::count::parse_count, help_heading = TRAINING, allow_negative_numbers = true))]
     #[serde(skip)]
     pub steps: Option<u64>,
@@ -153,9 +153,9 @@ pub struct TrainOptions {
     #[cfg_attr(feature = "clap", arg(long, help_heading = TRAINING))]
     playouts: Option<PlayoutPolicy>,
 
-    /// Adam's first step size, which falls to nothing over the run [default: 0.002]
+    /// The first step size, which falls to nothing over the run [default: 0.002, or 0.0004 with --init]
     #[cfg_attr(feature = "clap", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
-    learning_rate: Option<f64>,
+    pub learning_rate: Option<f64>,
 
     /// The first weight of the reward for keeping moves open [default: 0.2 with search, 0.02 with ppo]
     #[cfg_attr(feature = "clap", arg(long, value_name = "X", help_heading = TRAINING, allow_negative_numbers = true))]
@@ -196,7 +196,7 @@ pub struct Recipe {
     pub worlds: u32,
     /// Who plays on in those worlds, if the user chose.
     pub playouts: Option<PlayoutPolicy>,
-    /// Adam's first step size.
+    /// The first step size of the weights.
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.
     pub entropy: f64,
@@ -320,7 +320,7 @@ impl TrainOptions {
             width: self.width.unwrap_or(game.training.width),
             worlds: self.worlds.unwrap_or(16),
             playouts: self.playouts,
-            learning_rate: self.learning_rate.unwrap_or(0.002),
+            learning_rate: self.learning_rate.unwrap_or(if self.init.is_some() { 0.0004 } else { 0.002 }),
             entropy: self.entropy.unwrap_or(if method == Method::Search { 0.2 } else { 0.02 }),
             model_format: self.model_format.unwrap_or(NEWEST_FORMAT),
         };

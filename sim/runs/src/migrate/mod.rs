@@ -116,6 +116,7 @@ pub fn training(config: &mut Config, stored: &Config) -> Result<()> {
     let options = config.job.training()?;
     options.method = options.method.or(stored.method);
     options.width = options.width.or(stored.width);
+    options.learning_rate = options.learning_rate.or(stored.learning_rate);
     // The first release had one format of model, so its runs do not name it.
     options.model_format = options.model_format.or(stored.model_format).or(Some(1));
     Ok(())

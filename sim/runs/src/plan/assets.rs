@@ -23,7 +23,7 @@ const MAX_MODEL_BYTES: u64 = 256 << 20;
 #[derive(Default)]
 pub(super) struct AssetCache {
     /// The files of the game's large, small and retired models, which are part of the program.
-    embedded: [&'static [u8]; 3],
+    embedded: Vec<&'static [u8]>,
     decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
     /// By name. The built-in profile `people` is among them if any seat has it.
     pub(super) profiles: BTreeMap<String, Profile>,
@@ -40,7 +40,7 @@ pub(super) struct AssetCache {
 
 impl AssetCache {
     pub(super) fn new<G: Playable>() -> Self {
-        Self { embedded: [G::EMBEDDED.large, G::EMBEDDED.small, G::EMBEDDED.retired], ..Self::default() }
+        Self { embedded: [&[G::EMBEDDED.large, G::EMBEDDED.small], G::EMBEDDED.retired].concat(), ..Self::default() }
     }
 
     /// The versions of all that has been loaded.
@@ -102,11 +102,11 @@ impl AssetCache {
     }
 
     pub(super) fn model(&mut self, model: ModelName<'_>, config: &Config) -> Result<Arc<Model>> {
-        let [large, small, retired] = self.embedded;
+        let [large, small, first] = [0, 1, 2].map(|place| self.embedded[place]);
         let (name, written, embedded) = match model {
             ModelName::Large => ("(embedded)", None, large),
             ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, small),
-            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, retired),
+            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, first),
             ModelName::File(path) => (path, Some(path), &[][..]),
         };
         if let Some((model, _)) = self.models.get(name) {
@@ -122,7 +122,8 @@ impl AssetCache {
             .transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let stored = config.stored.versions.as_ref().and_then(|saved| saved.models.get(name));
-        let began_with = stored.and_then(|mark| self.embedded.into_iter().find(|bytes| sha256(bytes) == mark.sha256));
+        let began_with =
+            stored.and_then(|mark| self.embedded.iter().copied().find(|bytes| sha256(bytes) == mark.sha256));
         let bytes = file.as_deref().or(began_with).unwrap_or(embedded);
         let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);
         let mark = ModelMark {

@@ -15,7 +15,7 @@ pub(super) const LOSS_RATE: &str = "loss_rate";
 /// One evaluation: a row of `curve.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
-    /// The decisions learned from so far.
+    /// The model's decisions so far.
     pub steps: u64,
     /// The time that training has taken, evaluations included.
     pub seconds: f64,
@@ -90,13 +90,13 @@ impl Point {
 /// One round of learning: a row of `rounds.csv`. The losses are means over its decisions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoundStats {
-    /// The decisions learned from so far.
+    /// The model's decisions so far.
     pub steps: u64,
     /// The time that training has taken, evaluations included.
     pub seconds: f64,
     /// The speed of this round alone.
     pub steps_a_second: u64,
-    /// Adam's step size.
+    /// The step size of the weights.
     pub learning_rate: f64,
     /// The policy's part of the loss that training minimises. It leaves out the critic's error and the entropy bonus.
     pub policy_loss: f64,

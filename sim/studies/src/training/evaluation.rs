@@ -9,7 +9,7 @@ use salad_agents::{Learned, Model};
 use salad_base::text::grouped;
 use salad_base::{Error, Result};
 use salad_engine::Rng;
-use salad_play::games::SimGame;
+use salad_play::games::{SimGame, for_game};
 use salad_runs::config::grid::variants;
 use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::{Config, Figures};
@@ -119,7 +119,7 @@ impl TrainPlan {
         });
         let mut tournaments: Vec<Config> = tournaments.collect();
         if self.recipe.random_rules {
-            tournaments.extend(random_rules::evaluations(&tournaments[0])?);
+            tournaments.extend(for_game!(Some(self.game()), G => random_rules::evaluations::<G>(&tournaments[0]))?);
         }
         Ok(tournaments)
     }

@@ -1,6 +1,6 @@
 //! A training run on disk: the model, and beside it a folder with the options, the learning curve and the checkpoint.
 //! The curve has a point for each evaluation of the model. `rounds.csv` has the statistics of rounds of playing and
-//! learning, and a step is one decision learned from.
+//! learning, and a step is one decision of the model's.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -114,7 +114,7 @@ impl TrainPlan {
         }
         let recipe = training.settle(&G::FACTS, has_deck)?;
         if recipe.random_rules {
-            config = random_rules::with_usual_settings(config)?;
+            config = random_rules::with_usual_settings::<G>(config)?;
         }
         config.run.games.get_or_insert(G::FACTS.training.evaluation_games);
         let against = |opponent: &String| {
@@ -122,7 +122,7 @@ impl TrainPlan {
             config.clone().agents_from(agents, config.lineup.file.clone())
         };
         for opponent in recipe.opponent.iter().unique().filter(|&opponent| recipe.random_rules && opponent != SELF) {
-            random_rules::check_opponent(&against(opponent))?;
+            random_rules::check_opponent::<G>(&against(opponent))?;
         }
         let first = against(&recipe.opponent[0]);
         let (mut outline, cells) = plan::<G>(&first)?;
@@ -148,7 +148,7 @@ impl TrainPlan {
              from --init learned, or from nothing"
         );
         origin.groups = groups.names();
-        let random_players = random_rules::PLAYERS.filter(|_| recipe.random_rules);
+        let random_players = recipe.random_rules.then(random_rules::players::<G>).into_iter().flatten();
         origin.players = games().map(G::players).chain(random_players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
         let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()))

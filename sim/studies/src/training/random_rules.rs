@@ -1,15 +1,14 @@
-//! Training under `--random-rules`, where half of the batches of games have rules of their own, drawn by `Tricks::sample`.
+//! Training under `--random-rules`, where half of the batches of games have rules of their own, drawn by the game's sampler.
 //!
 //! The sampler's seeds are split three ways, so that a model can be judged on rules that it never met. Seeds below
 //! 1,000,000 are left for judging, the next few are for the evaluations that pick the best model, and training draws
 //! from the seeds far above those.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use itertools::Itertools;
 use salad_base::{Result, require};
-use salad_engine::tricks::Tricks;
-use salad_engine::{Game, Rng};
+use salad_engine::Rng;
 use salad_play::games::SimGame;
 use salad_runs::config::Config;
 use salad_runs::plan::plan;
@@ -19,38 +18,40 @@ use super::TrainPlan;
 const EVALUATION_SEEDS: Range<u64> = 1_000_000..1_000_024;
 const LEAST_TRAINING_SEED: u64 = 1 << 32;
 
-/// The sizes of table that the sampler draws.
-pub(super) const PLAYERS: RangeInclusive<usize> = 3..=8;
+/// The sizes of table that the sampler draws. A hundred draws reach every size.
+pub(super) fn players<G: SimGame>() -> impl Iterator<Item = usize> {
+    (LEAST_TRAINING_SEED..).take(100).filter_map(G::sampled).map(|game| game.players())
+}
 
 /// Gives a run its own settings, unless the user has: the default game at each size of table, and every preset.
-pub(super) fn with_usual_settings(config: Config) -> Result<Config> {
+pub(super) fn with_usual_settings<G: SimGame>(config: Config) -> Result<Config> {
     let setting = &config.setting;
-    let has_own_rules = setting.rules.preset.is_some() || setting.rules.of::<Tricks>()? != Default::default();
+    let has_own_rules = setting.rules.preset.is_some() || setting.rules.of::<G>()? != Default::default();
     if has_own_rules || setting.players.is_some() || !setting.hands.is_empty() || !config.run.vary.is_empty() {
         return Ok(config);
     }
-    let tables = (4..=8).map(|players| format!("{{players={players}}}"));
-    let presets = Tricks::FACTS.presets.iter().map(|preset| format!("{{preset={:?}}}", preset.name));
+    let tables = (G::FACTS.usual_players..=G::FACTS.most_players).map(|players| format!("{{players={players}}}"));
+    let presets = G::FACTS.presets.iter().map(|preset| format!("{{preset={:?}}}", preset.name));
     config.vary("variant", &tables.chain(presets).join(","))
 }
 
 /// A tournament like `usual` under each of the rule sets that evaluations play.
-pub(super) fn evaluations(usual: &Config) -> Result<Vec<Config>> {
-    let tournament = |game: Tricks| {
+pub(super) fn evaluations<G: SimGame>(usual: &Config) -> Result<Vec<Config>> {
+    let tournament = |game: G| {
         let blank = usual.clone().grid(Vec::new()).with(|config| config.setting = Default::default());
         blank.players(game.players()).rules(game.rules())
     };
-    EVALUATION_SEEDS.map(Tricks::sample).map(tournament).collect()
+    EVALUATION_SEEDS.filter_map(G::sampled).map(tournament).collect()
 }
 
 /// Refuses an opponent that cannot play every rule set. The opponent is the agent of the config.
-pub(super) fn check_opponent(against: &Config) -> Result<()> {
+pub(super) fn check_opponent<G: SimGame>(against: &Config) -> Result<()> {
     require!(
         !against.has_programs(),
         "--random-rules cannot train against an outside bot, which would have to start again for each rule set"
     );
-    let check = |config: &Config| plan::<Tricks>(config).map(drop).map_err(|error| error.within("--random-rules"));
-    evaluations(against)?.iter().try_for_each(check)
+    let check = |config: &Config| plan::<G>(config).map(drop).map_err(|error| error.within("--random-rules"));
+    evaluations::<G>(against)?.iter().try_for_each(check)
 }
 
 impl TrainPlan {

@@ -102,7 +102,7 @@ impl Featurize for Tricks {
 
     const GROUPS: &'static [Group] = &[PROSPECTS, LEGAL_CARDS, HELD_CARDS, HOUSE_RULES, BELIEFS];
 
-    const EMBEDDED: Embedded = embedded!("tricks");
+    const EMBEDDED: Embedded = embedded!("tricks", "-fixed-rules");
 
     const SHARES_ROWS: bool = true;
 

@@ -42,6 +42,20 @@ fn game_with(changes: &Value) -> Tricks {
     Tricks::new(&serde_json::from_value(changes.clone()).unwrap(), 4).unwrap()
 }
 
+/// Stored models read these exact numbers. The rows of a declarer include the heuristic's forecasts, so a change to the
+/// heuristic's play fails this test too. The forecasts of this group must then keep the earlier heuristic.
+#[test]
+fn the_features_never_change() {
+    let mut hash = 0_u64;
+    for game in seeds().map(Tricks::sample) {
+        let prospects = Prospects::new(&game);
+        for feature in positions(&game, 0).iter().flat_map(|state| rows(&prospects, view(&game, state)).features) {
+            hash = hash.wrapping_mul(1_000_003).wrapping_add(feature.to_bits().into());
+        }
+    }
+    assert_eq!(hash, 9_495_866_340_737_536_113);
+}
+
 #[test]
 fn features_are_bounded_and_the_same_on_every_cpu() {
     for seed in seeds() {
