@@ -20,8 +20,17 @@ BUILD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
 class Run:
     summary: dict[str, Any]
     seconds: float
-    # By agent, then deal: the mean of one column of games.csv.
-    by_deal: dict[str, list[float]]
+    # The rows of games.csv, if the caller has named one of its columns.
+    rows: list[dict[str, str]]
+    column: str
+
+    @property
+    def by_deal(self) -> dict[str, list[float]]:
+        """By agent, then deal: the mean of the column."""
+        values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for row in self.rows:
+            values[row["agent"]][row["deal"]].append(float(row[self.column]))
+        return {agent: [sum(deal) / len(deal) for deal in deals.values()] for agent, deals in values.items()}
 
     @property
     def moves_a_second(self) -> float:
@@ -32,7 +41,7 @@ def command(arguments: tuple[str, ...], folder: str, build: Path = BUILD) -> lis
     return [str(build / "salad"), "tournament", *arguments, "--json", "--out", folder]
 
 
-def tournament(*arguments: str, column: str | None = None, build: Path = BUILD) -> Run:
+def tournament(*arguments: str, column: str = "", build: Path = BUILD) -> Run:
     """One whole run, from the start of the process to its end."""
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
@@ -40,15 +49,8 @@ def tournament(*arguments: str, column: str | None = None, build: Path = BUILD) 
         seconds = time.perf_counter() - began
         if done.returncode != 0:
             sys.exit(done.stderr)
-        return Run(json.loads(done.stdout), seconds, by_deal(Path(folder) / "games.csv", column) if column else {})
-
-
-def by_deal(path: Path, column: str) -> dict[str, list[float]]:
-    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with path.open() as file:
-        for row in csv.DictReader(file):
-            values[row["agent"]][row["deal"]].append(float(row[column]))
-    return {agent: [sum(deal) / len(deal) for deal in deals.values()] for agent, deals in values.items()}
+        lines = Path(folder, "games.csv").read_text().splitlines() if column else []
+        return Run(json.loads(done.stdout), seconds, list(csv.DictReader(lines)), column)
 
 
 def report_seconds(*arguments: str) -> float:

@@ -1,29 +1,42 @@
 """How strong the embedded models are. All are judged on a fresh seed."""
 
+from itertools import groupby
 from statistics import mean
 
 from harness import header, row, tournament, verdict
 from strength import YARDSTICK, interval, milliseconds, minus, shown
 
 SMALL = "learned:size=small"
-# The model of the first release, a fixed opponent that no later model is trained against.
+# Models of earlier releases are fixed opponents, which no later model of `tricks` is trained against.
 FIRST = "learned:model=agents/models/tricks.safetensors"
+EARLIER = "learned:model=agents/models/tricks-large-1.safetensors"
 SEARCH = "mc:policy=learned"
 PAR = 221.25
 UNSEEN_DECK = "configs/decks/foods-with-meat.csv"
-LEVELS = ["blind", "people", "novice", "casual", "keen", "expert", "perfect"]
+# No model was trained with this profile.
+UNSEEN_PROFILE = "benches/uneven.toml"
+LEVELS = ["blind", "people", UNSEEN_PROFILE, "novice", "casual", "keen", "expert", "perfect"]
 
 # Each with its seats and its games.
 TABLES = {
-    "--players 5": (5, 1000),
-    "--players 6": (6, 1000),
-    "--players 7": (7, 1000),
-    "--players 8": (8, 1000),
-    "--preset canadian": (4, 1000),
-    "--preset canadian-12": (4, 600),
-    "--preset three-players": (3, 600),
+    "--players 4": (4, 800),
+    "--players 5": (5, 800),
+    "--players 6": (6, 900),
+    "--players 7": (7, 1400),
+    "--players 8": (8, 480),
+    "--preset canadian": (4, 600),
+    "--preset canadian-12": (4, 300),
+    "--preset three-players": (3, 150),
     "--preset hearts": (4, 600),
+    "--preset dealers-choice": (4, 600),
+    "--preset barbu": (4, 300),
+    "--preset king": (4, 200),
+    "--preset trex": (4, 200),
 }
+
+# A game of one hand of Hearts, whose cards cost this many points in all.
+ONE_HAND = "tricks --preset hearts --set end_at=1"
+HEARTS_POINTS = 26
 
 
 def results(table: str, agents: list[str], games: int, seed: str, column: str = "score") -> dict[str, list[float]]:
@@ -36,74 +49,61 @@ def less_heuristic(agent: str, table: str, column: str, games: int, seed: str) -
 
 
 def four_players(games: int, seed: str) -> None:
-    header("One seat in `tricks`", "Against three", "Games", "Points", "Target", "")
-    for agent, rival, count, most in [("learned", FIRST, 2 * games, 200), ("learned", YARDSTICK, games, 110)]:
+    header("One seat in `tricks`", "Against three", "Games", "Points", "Not clearly over par")
+    for agent, rival, count in [
+        ("learned", EARLIER, 3 * games),
+        (SMALL, EARLIER, 3 * games),
+        ("learned", YARDSTICK, games),
+        (SEARCH, "learned", games // 8),
+    ]:
         points = results("tricks", [agent, rival], count, seed)[agent]
         name = "yardsticks" if rival == YARDSTICK else f"`{rival}`"
-        row(f"`{agent}`", name, f"{count:,}", shown(points), f"{most} or less", verdict(mean(points) <= most))
-    points = results("tricks", [SMALL, FIRST], 3 * games, seed)[SMALL]
-    level = verdict(interval(points)[1] <= PAR)
-    row(f"`{SMALL}`", f"`{FIRST}`", f"{3 * games:,}", shown(points), "not clearly over par", level)
-
-
-def search(games: int, seed: str) -> None:
-    header("One seat in `tricks`", "Against three", "Games", "Points", "Target", "")
-    points = results("tricks", [SEARCH, "learned"], games // 2, seed)[SEARCH]
-    ahead = verdict(interval(points)[2] < PAR)
-    row(f"`{SEARCH}`", "`learned`", f"{games // 2:,}", shown(points), "clearly under par", ahead)
+        row(f"`{agent}`", name, f"{count:,}", shown(points), verdict(interval(points)[1] <= PAR))
 
 
 def times(_: int, seed: str) -> None:
-    header("One seat in `tricks`", "Milliseconds a game", "Target", "")
-    for agent, most in [(FIRST, None), (SMALL, None), ("learned", 1), (SEARCH, 500)]:
-        taken = milliseconds(agent, seed)
-        row(f"`{agent}`", f"{taken:.3g}", *((f"{most} or less", verdict(taken <= most)) if most else ("", "")))
+    header("One seat in `tricks`", "Milliseconds a game")
+    for agent in [SMALL, "learned", SEARCH]:
+        row(f"`{agent}`", f"{milliseconds(agent, seed):.3g}")
 
 
-def less_mc(flags: str, agents: list[str], games: int, seed: str) -> list[float]:
-    by_deal = results(f"tricks {flags}", agents, games, seed)
-    return minus(by_deal["learned"], by_deal["mc"])
-
-
-def other_tables(_: int, seed: str) -> None:
+def against_mc(_: int, seed: str) -> None:
     header("`tricks`", "Games", "`learned` less `mc`, in half of the seats each", "Clearly ahead")
     for flags, (seats, games) in TABLES.items():
-        lead = less_mc(flags, (["learned", "mc"] * seats)[:seats], games, seed)
+        by_deal = results(f"tricks {flags}", (["learned", "mc"] * seats)[:seats], games, seed)
+        lead = minus(by_deal["learned"], by_deal["mc"])
         row(f"`{flags}`", f"{games:,}", shown(lead), verdict(interval(lead)[2] < 0))
 
 
-def among_heuristics(_: int, seed: str) -> None:
-    """This suits `mc`, which supposes that the other seats play as `heuristic` does."""
-    header("One seat each, among `heuristic`", "`learned` less `mc`", f"`{SMALL}` less `heuristic`")
-    for flags, (_, games) in TABLES.items():
-        lead = less_mc(flags, ["learned", "mc", "heuristic"], games, seed)
-        small = less_heuristic(SMALL, f"tricks {flags}", "score", 4 * games, seed) if "--players" in flags else None
-        row(f"`{flags}`", shown(lead), shown(small) if small else "")
+def moon_rate(label: str, agents: list[str], prize: int, games: int, seed: str) -> str:
+    """The percentage of hands in which the agent with this label shoots a moon that costs the others this prize."""
+    flags = f"{ONE_HAND} --set moon.others={prize} --games {games} --seed {seed}".split()
+    by_deal: dict[str, list[float]] = {}
+    for (deal, _), seats in groupby(tournament(*flags, *agents, column="score").rows, lambda r: (r["deal"], r["game"])):
+        scores = [(seat["agent"], int(seat["score"])) for seat in seats]
+        is_moon = sum(score for _, score in scores) != HEARTS_POINTS
+        by_deal.setdefault(deal, []).append(100.0 * (is_moon and (label, 0) in scores))
+    return shown([mean(deal) for deal in by_deal.values()])
+
+
+def moons(games: int, seed: str) -> None:
+    header("A moon costs the others", "Hands that end in one, at a table of `learned`, %")
+    for prize in [1, 13, 26, 52]:
+        row(str(prize), moon_rate("learned", ["learned"], prize, games, seed))
+    header("Against three", "Hands in which one `heuristic` shoots the moon, %")
+    for defender in ["heuristic", EARLIER, SMALL, "learned"]:
+        row(
+            f"`{defender}`", moon_rate("shooter", ["heuristic:label=shooter", defender], HEARTS_POINTS, 5 * games, seed)
+        )
 
 
 def master(games: int, seed: str) -> None:
-    """Each has one seat among `heuristic`, on the same deals."""
-    header("Wins in `master`, %", "`learned`", "`mc`", "Difference", "Not clearly behind")
-    for players in range(2, 6):
-        table = f"master --knowledge casual --players {players}"
-        own, theirs = (
-            [100 * win for win in results(table, [agent, "heuristic"], games // 2, seed, "win")[agent]]
-            for agent in ["learned", "mc"]
-        )
-        lead = minus(own, theirs)
-        row(
-            f"{players} players",
-            f"{mean(own):.1f}",
-            f"{mean(theirs):.1f}",
-            shown(lead),
-            verdict(interval(lead)[2] >= 0),
-        )
-
-    header("`learned` less `heuristic`, in % of the wins", "Default deck", "Unseen deck with meat", "Clearly ahead")
-    for flags in [*(f"--players {players}" for players in range(2, 6)), "--set talk=true"]:
-        tables = [f"master --knowledge casual {flags} {deck}" for deck in ["", f"--deck {UNSEEN_DECK}"]]
-        leads = [[100 * win for win in less_heuristic("learned", table, "win", 3 * games, seed)] for table in tables]
-        row(f"`{flags}`", *map(shown, leads), verdict(all(interval(lead)[1] > 0 for lead in leads)))
+    header("Less `heuristic`, in % of the wins of `master`", "`learned`", f"`{SMALL}`", "Not clearly behind")
+    tables = [f"--knowledge {level}" for level in LEVELS] + [f"--players {players}" for players in [2, 3, 5]]
+    for flags in [*tables, "--set talk=true", f"--deck {UNSEEN_DECK}"]:
+        wins = [less_heuristic(agent, f"master {flags}", "win", 2 * games, seed) for agent in ["learned", SMALL]]
+        leads = [[100 * win for win in own] for own in wins]
+        row(f"`{flags}`", *map(shown, leads), verdict(all(interval(lead)[2] >= 0 for lead in leads)))
 
 
 def solo(games: int, seed: str) -> None:
@@ -116,7 +116,7 @@ def solo(games: int, seed: str) -> None:
         row(f"`{level}`", *(shown(lead, 2) for lead in leads), verdict(all(interval(lead)[2] >= 0 for lead in leads)))
 
 
-PARTS = {part.__name__: part for part in [four_players, search, times, other_tables, among_heuristics, master, solo]}
+PARTS = {part.__name__: part for part in [four_players, times, against_mc, moons, master, solo]}
 
 
 def report(games: int, seed: int, only: str | None) -> None:

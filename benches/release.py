@@ -39,6 +39,8 @@ GAINS: list[gains.Table] = [
     ("master heuristic --knowledge casual --set talk=true", None, 100_000, 2.5),
     ("tricks heuristic:mistakes=0.2 heuristic", None, 30_000, 3.0),
     ("tricks random", None, 150_000, 1.4),
+    ("tricks learned", None, 200, 3.0),
+    ("tricks learned:size=small", None, 1000, 2.5),
 ]
 # Each command in each game, with no flags but those that it needs. It plays its default agents and number of games, and
 # writes its default figures and files.

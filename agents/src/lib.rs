@@ -44,6 +44,7 @@ pub mod internal {
     pub use crate::agent::{Episodes, Opposed, Seating};
     pub use crate::games::tricks::heuristic::{HandKind, Policy, Weights};
     pub use crate::games::tricks::playouts::card_rules::{CardRule, Decision};
+    pub use crate::learned::features::Embedded;
     pub use crate::learned::{
         BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };

@@ -15,6 +15,11 @@ fn first_model<G: Playable>() -> Result<Model, ModelError> {
     Model::from_bytes(&std::fs::read(format!("{}/models/{}.safetensors", env!("CARGO_MANIFEST_DIR"), G::NAME)).unwrap())
 }
 
+/// The small model of an earlier release, which knows only the default rules and reads the group `legal_cards`.
+fn earlier_small_model() -> Model {
+    Model::from_bytes(include_bytes!("../models/tricks-small-1.safetensors")).unwrap()
+}
+
 fn casual() -> Knowledge {
     "casual".parse().unwrap()
 }
@@ -243,6 +248,13 @@ fn the_embedded_models_play_well() {
 }
 
 #[test]
+fn the_model_of_solo_keeps_up_with_the_heuristic_where_the_choice_of_nutrient_matters_most() {
+    let solo = Solo::new(&solo::Rules::default(), &Deck::default()).unwrap();
+    let [learned, heuristic] = means(&solo, Size::Large, 3000, "expert".parse().unwrap());
+    assert!(learned > heuristic - 0.2, "{learned} {heuristic}");
+}
+
+#[test]
 fn the_embedded_models_take_under_five_megabytes() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/models")).unwrap();
     let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
@@ -260,7 +272,7 @@ fn a_model_says_what_it_does_not_fit() {
 
 #[test]
 fn a_model_plays_under_other_rules_only_when_asked_to() {
-    let model = Arc::new(Model::small::<Tricks>().unwrap());
+    let model = Arc::new(earlier_small_model());
     let mut rules = tricks::Rules::default();
     rules.slough = 1;
     let game = Tricks::new(&rules, 4).unwrap();
@@ -290,12 +302,12 @@ fn adding_or_leaving_out_a_group_of_features_needs_no_new_format() {
         evaluator.evaluate(model).flat_map(|evaluation| evaluation.scores.to_vec()).collect::<Vec<_>>()
     };
     let all = ["legal_cards", "house_rules", "beliefs"];
-    let small = Model::small::<Tricks>().unwrap();
+    let small = earlier_small_model();
     assert_eq!(small.origin().groups, all[..1]);
     assert_eq!(scores(&with_groups(&small, &all)), scores(&small));
 
     // No older file has beliefs without house rules. Leaving a group out must equal giving it weights of 0.
-    let large = Model::from_bytes(include_bytes!("../models/tricks-fixed-rules.safetensors")).unwrap();
+    let large = Model::from_bytes(include_bytes!("../models/tricks-large-1.safetensors")).unwrap();
     let fewer = with_groups(&large, &["legal_cards", "beliefs"]);
     assert!(fewer.format() == large.format() && fewer.networks()[0].inputs < large.networks()[0].inputs);
     assert_eq!(scores(&fewer), scores(&with_groups(&fewer, &all)));
@@ -304,7 +316,7 @@ fn adding_or_leaving_out_a_group_of_features_needs_no_new_format() {
 
 #[test]
 fn groups_that_are_unknown_or_make_no_row_are_refused() {
-    let small = Model::small::<Tricks>().unwrap();
+    let small = earlier_small_model();
     for (names, expected) in [
         (&["legal_cards", "captures"][..], "the group of features \"captures\", which this salad lacks"),
         (&["beliefs"], "do not make up a row"),
@@ -321,7 +333,7 @@ fn groups_that_are_unknown_or_make_no_row_are_refused() {
 #[test]
 fn damage_is_found_and_never_panics() {
     assert_damage_is_found(first_model::<Solo>().unwrap());
-    assert_damage_is_found(Model::small::<Solo>().unwrap());
+    assert_damage_is_found(Model::from_bytes(include_bytes!("../models/solo-small-1.safetensors")).unwrap());
     assert_damage_is_found(Model::large::<Solo>().unwrap());
 }
 

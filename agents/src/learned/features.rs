@@ -95,33 +95,25 @@ pub(crate) fn keys_unlike<R: RuleSet>(rules: &R, trained: &Value) -> Vec<String>
 }
 
 /// The files of the models that come with the library.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Embedded {
     /// The model that `learned` plays.
     pub large: &'static [u8],
-    /// The models that `learned` played in earlier releases, oldest first. They are here so that stored runs can still
-    /// be resumed.
+    /// The large and small models of earlier releases, oldest first. They are here so that stored runs can still be
+    /// resumed.
     pub retired: &'static [&'static [u8]],
     /// The model that `learned:size=small` plays.
     pub small: &'static [u8],
 }
 
-/// The [`Embedded`] models of the game with this name. Any further arguments are the endings of the names of its retired
-/// files, after the file of the first release.
-macro_rules! embedded {
-    ($game:literal $(, $retired:literal)*) => {
-        Embedded {
-            large: embedded!(@file $game, "-large"),
-            retired: &[embedded!(@file $game, "") $(, embedded!(@file $game, $retired))*],
-            small: embedded!(@file $game, "-small"),
-        }
-    };
-    (@file $game:literal, $ending:literal) => {
-        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $game, $ending, ".safetensors"))
+/// The content of the file with this name in the folder `models`.
+macro_rules! model_file {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $name, ".safetensors"))
     };
 }
 
-pub(crate) use embedded;
+pub(crate) use model_file;
 
 /// 1 if the condition holds, and 0 if not.
 pub(crate) fn flag(holds: bool) -> f32 {

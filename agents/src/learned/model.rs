@@ -81,8 +81,8 @@ impl Model {
         Self::from_bytes(G::EMBEDDED.large)
     }
 
-    /// The small model that comes with the library, for millions of games: 4 to 8 players in `tricks`, and any table
-    /// in the food games.
+    /// The small model that comes with the library, for millions of games. It plays the same tables and rules as the
+    /// large one.
     pub fn small<G: Playable>() -> Result<Self, ModelError> {
         Self::from_bytes(G::EMBEDDED.small)
     }

@@ -219,13 +219,9 @@ fn search<G: SimGame>(
     };
     Ok(Arc::new(move |game| {
         let search = new(game, budget).goal(game, goal.unwrap_or_default());
-        // The small model is faster, but under rules that it never met, a model trained on random rules plays far better.
-        let suits = |small: &Model, large: &Model| match large.origin().random_rules {
-            true => small.check(game).is_ok(),
-            false => small.understands(game),
-        };
         Box::new(match models.clone() {
-            Some((starts, plays_on)) if suits(&plays_on, &starts) => search.with_models(game, starts, plays_on),
+            // A stored run may have the small model of an earlier release, which cannot see house rules.
+            Some((starts, plays_on)) if plays_on.understands(game) => search.with_models(game, starts, plays_on),
             Some((starts, _)) => search.with_models(game, starts.clone(), starts),
             None => search,
         })

@@ -82,7 +82,7 @@ def test_two_people_play_salad_through_a_restart(server, new_page):
     host.fill("[name=name0]", HOSTILE)
     host.select_option("[name=seat2]", "person")
     host.fill("[name=name2]", "=Bo")
-    host.select_option("[name=seat3]", "learned")
+    host.select_option("[name=seat1]", "heuristic")
     host.get_by_text("Open the table").tap()
     host.wait_for_selector(".qr svg")
     assert_sound(host)

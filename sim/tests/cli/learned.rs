@@ -3,6 +3,7 @@
 use crate::Sandbox;
 
 const MODEL: &[u8] = include_bytes!("../../../agents/models/tricks-small.safetensors");
+const EARLIER_SMALL_MODEL: &[u8] = include_bytes!("../../../agents/models/tricks-small-1.safetensors");
 const FIRST_MODEL: &[u8] = include_bytes!("../../../agents/models/tricks.safetensors");
 
 #[test]
@@ -59,12 +60,13 @@ fn a_search_starts_from_a_model_and_plays_on_with_one() {
 }
 
 #[test]
-fn the_embedded_model_is_at_home_at_every_table_and_under_every_preset() {
+fn the_embedded_models_are_at_home_at_every_table_and_under_every_preset() {
     let sandbox = Sandbox::new();
     let presets = ["canadian", "canadian-12", "three-players", "hearts", "dealers-choice", "barbu", "king", "trex"];
     let presets = presets.map(|preset| format!("--preset {preset}"));
     for table in (4..=8).map(|players| format!("--players {players}")).chain(presets) {
-        let line = format!("tournament tricks learned mc:policy=learned,worlds=1 heuristic {table} --games 1 --seed 1");
+        let agents = "learned learned:size=small mc:policy=learned,worlds=1";
+        let line = format!("tournament tricks {agents} {table} --games 1 --seed 1");
         let (_, notices) = sandbox.exits(0, &line);
         assert!(!notices.contains("never trained"), "{table}: {notices}");
     }
@@ -102,7 +104,8 @@ fn a_model_that_does_not_fit_is_refused() {
         ("tricks learned:size=small,model=bot", "does not go with model"),
         ("tricks learned --set slough=6", "(they change slough), and may play them worse than random. Use mc or"),
         ("tricks mc:policy=learned --set slough=6", "any_rules=true"),
-        ("tricks learned:size=small --preset canadian", "Use plain learned"),
+        ("tricks learned:model=bot --preset canadian", "Use plain learned"),
+        ("tricks learned:size=small --set slough=6", "(they change slough)"),
         ("master learned --set hand_size=4", "they change hand_size"),
         ("solo learned --set placement=ends", "they change placement"),
         ("tricks mc:any_rules=true", "whose policy is a model"),
@@ -144,25 +147,26 @@ fn a_model_plays_under_other_rules_only_with_its_option_and_the_run_keeps_a_noti
 fn older_models_and_their_features_are_refused_under_rules_that_need_encoding_3() {
     let sandbox = Sandbox::new();
     sandbox.write("bot", FIRST_MODEL);
+    sandbox.write("small", EARLIER_SMALL_MODEL);
     sandbox.write("variants.toml", "game = 'tricks'\nvariant = [{ name = 'plain' }, { preset = 'trex' }]");
     for (line, advice) in [
-        ("tournament tricks learned:size=small,any_rules=true --set trumps=spades", "play learned, mc or heuristic"),
+        ("tournament tricks learned:model=small,any_rules=true --set trumps=spades", "play learned, mc or heuristic"),
         (
             "tournament tricks learned:model=bot,any_rules=true --set must_discard=queens",
             "play learned, mc or heuristic",
         ),
         ("tournament tricks mc:policy=bot,any_rules=true --preset dealers-choice", "play learned, mc or heuristic"),
-        ("record tricks learned:size=small --preset barbu --out data", "play learned, mc or heuristic"),
+        ("record tricks learned:model=small --preset barbu --out data", "play learned, mc or heuristic"),
         ("record tricks --preset barbu --observe observation,features_2 --out data", "\"observation\" instead"),
         ("record tricks --set layout_start=choose --observe features_1 --out data", "\"observation\" instead"),
-        ("train tricks --init learned:size=small --method search --set order=choose", "train a new model"),
-        ("train --config variants.toml --init learned:size=small", "train a new model"),
+        ("train tricks --init small --method search --set order=choose", "train a new model"),
+        ("train --config variants.toml --init small", "train a new model"),
     ] {
         let said = sandbox.refuses(line);
         assert!(said.contains("they set") && said.contains(advice), "{line}: {said}");
     }
     // Handicaps need no new features, and nor does this one hand of the preset.
-    sandbox.exits(0, "tournament tricks learned:size=small,handicap=-100 heuristic --games 4");
+    sandbox.exits(0, "tournament tricks learned:model=small,handicap=-100 heuristic --games 4");
     sandbox.exits(0, "record tricks --preset king --hand no_tricks --observe features_2 --games 1 --out data");
     sandbox.exits(0, "record tricks --set trumps=choose --hand all --observe features --games 1 --out newest");
 }

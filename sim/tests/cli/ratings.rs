@@ -63,6 +63,28 @@ fn skill_is_nil_where_no_move_matters_and_grows_with_the_choices() {
 }
 
 #[test]
+fn the_usual_ladder_of_tricks_ends_in_learned_or_in_a_search_under_rules_that_learned_never_met() {
+    let sandbox = Sandbox::new();
+    let size = "--hand no_hearts --games 40 --seed 1";
+    let sweep = sandbox.summary(&format!("sweep tricks --vary slough=3,6 {size} --out run"));
+    let skill = |sweep: &serde_json::Value, cell: usize| {
+        figure(&sweep["cells"][cell]["balance"], "skill", "")["value"].as_f64().unwrap()
+    };
+    let rated = |rules: &str, top: &str| {
+        let agents = format!("random heuristic:mistakes=0.5 heuristic:mistakes=0.2 heuristic {top}");
+        let ratings = &sandbox.summary(&format!("tournament tricks {agents} {rules} {size}"))["ratings"];
+        let ratings = ratings.as_array().unwrap();
+        ratings.last().unwrap()["rating"].as_f64().unwrap() - ratings[0]["rating"].as_f64().unwrap()
+    };
+    assert!((skill(&sweep, 0) - rated("", "learned")).abs() < 1e-6);
+    assert!((skill(&sweep, 1) - rated("--set slough=6", "mc:worlds=64")).abs() < 1e-6);
+
+    // Earlier releases wrote no ladder, and played the quick one.
+    sandbox.write("earlier.toml", sandbox.read("run/run.toml").replace("ladder = \"learned\"\n", ""));
+    assert!((skill(&sandbox.summary("sweep --config earlier.toml"), 0) - rated("", "")).abs() < 1e-6);
+}
+
+#[test]
 fn lead_changes_and_comebacks_are_those_of_the_log() {
     for (game, parts) in [("tricks", "hands"), ("tricks --preset hearts", "hands"), ("master --players 3", "rounds")] {
         let sandbox = Sandbox::new();

@@ -55,7 +55,7 @@ struct CheckpointLabel {
 
 impl TrainingState {
     pub(crate) fn new<G: SimGame>(plan: &TrainPlan) -> Self {
-        let format = Format::of(plan.recipe.model_format.into()).unwrap_or(Format::NEWEST);
+        let format = plan.recipe.format();
         let mut rng = Rng::new(plan.seed());
         let groups = Groups::named::<G>(&plan.origin.groups);
         let learners = (0..groups.heads()).map(|head| match &plan.init {

@@ -13,6 +13,13 @@ use salad::{Config, Run, Summary};
 
 struct Lab(tempfile::TempDir);
 
+/// Every test's folder has these files, which read older features.
+const SMALL_MODELS_OF_FORMAT_2: [(&str, &[u8]); 3] = [
+    ("small-tricks", include_bytes!("../../../agents/models/tricks-small-1.safetensors")),
+    ("small-master", include_bytes!("../../../agents/models/master-small.safetensors")),
+    ("small-solo", include_bytes!("../../../agents/models/solo-small-1.safetensors")),
+];
+
 impl Lab {
     fn new() -> Self {
         let lab = Self(tempfile::tempdir().unwrap());
@@ -20,6 +27,9 @@ impl Lab {
             std::fs::write(lab.path(&format!("format-{format}.toml")), format!("model_format = {format}")).unwrap();
         }
         std::fs::write(lab.path("first"), include_bytes!("../../../agents/models/tricks.safetensors")).unwrap();
+        for (name, bytes) in SMALL_MODELS_OF_FORMAT_2 {
+            std::fs::write(lab.path(name), bytes).unwrap();
+        }
         lab
     }
 
@@ -275,8 +285,8 @@ fn bad_input_is_refused_and_loses_nothing() {
         ("tricks --eval-opponent learned:model=first --vary players=4,5", "--eval-opponent"),
         ("tricks --method ppo --playouts model", "is for --method search"),
         ("master --random-rules", "--random-rules is for tricks"),
-        ("tricks --random-rules --init learned:size=small --players 4", "older features"),
-        ("tricks --random-rules --players 4 --opponent learned:size=small", "--random-rules: agent"),
+        ("tricks --random-rules --init small-tricks --players 4", "older features"),
+        ("tricks --random-rules --players 4 --opponent learned:model=small-tricks", "--random-rules: agent"),
         ("tricks --random-rules --opponent exec:cmd=bot", "an outside bot"),
         ("solo --out bot.train", "is a folder"),
     ] {
@@ -350,8 +360,8 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
         ("learned", ""),
         ("learned:size=small", ""),
         // These rules need further features.
-        ("learned:size=small", "--set unbroken=hearts"),
-        ("learned:size=small", "--set slough_to=right"),
+        ("learned:model=small-tricks", "--set unbroken=hearts"),
+        ("learned:model=small-tricks", "--set slough_to=right"),
     ]
     .into_iter()
     .enumerate()
@@ -373,10 +383,7 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
     lab.exits(0, "--config worse.train/run.toml --out again");
     assert_eq!(lab.curve("again"), lab.curve("worse"));
     lab.exits(0, "--resume worse --steps 30k");
-    lab.exits(
-        0,
-        "tricks --init learned:size=small --preset three-players --method ppo --steps 1 --games 6 --out three",
-    );
+    lab.exits(0, "tricks --init small-tricks --preset three-players --method ppo --steps 1 --games 6 --out three");
     assert_eq!(Model::from_bytes(&lab.read("three")).unwrap().origin().players, [3, 4, 5, 6, 7, 8]);
 }
 
@@ -384,7 +391,7 @@ fn it_starts_from_any_model_and_keeps_a_copy() {
 fn a_model_of_format_2_plays_the_same_once_it_has_the_features_of_format_3() {
     let lab = Lab::new();
     for game in ["tricks", "master", "solo"] {
-        let line = format!("{game} --init learned:size=small --method ppo --steps 1 --games 40 --seed 1");
+        let line = format!("{game} --init small-{game} --method ppo --steps 1 --games 40 --seed 1");
         let [before, after] = [2, 3].map(|format| {
             lab.exits(0, &format!("{line} --config format-{format}.toml --out {game}{format}"));
             lab.curve(&format!("{game}{format}")).remove(0)

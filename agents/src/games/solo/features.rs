@@ -17,7 +17,7 @@ use salad_engine::solo::{MAX_HAND, NutrientRule, Placement, Solo};
 use salad_engine::{Encoded, Move, View};
 
 use super::heuristic::muddles;
-use crate::learned::features::{Embedded, Featurize, Head, embedded, flag, highest};
+use crate::learned::features::{Embedded, Featurize, Head, flag, highest, model_file};
 use crate::learned::{FeatureBatch, Group, Groups};
 
 // The positions of the heads in `HEADS`.
@@ -41,7 +41,12 @@ impl Featurize for Solo {
 
     const GROUPS: &'static [Group] = &[ESTIMATES, RANKING];
 
-    const EMBEDDED: Embedded = embedded!("solo");
+    /// One model is both the strongest and small enough for millions of games.
+    const EMBEDDED: Embedded = Embedded {
+        large: model_file!("solo-large"),
+        small: model_file!("solo-large"),
+        retired: &[model_file!("solo"), model_file!("solo-small-1"), model_file!("solo-large-1")],
+    };
 
     /// Whether rows have the group `ranking`.
     type Prepared = bool;

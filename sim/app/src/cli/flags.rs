@@ -194,8 +194,8 @@ impl FigureFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct LadderFlag {
-    /// Also measure how much skill counts, by playing agents from random up to heuristic (quick) or mc (search) [default: none in a
-    /// tournament, else quick]
+    /// Also measure how much skill counts, by playing agents from random up to heuristic (quick), mc (search) or the
+    /// embedded model (learned) [default: none in a tournament; else learned in tricks, and quick in the food games]
     #[arg(long, help_heading = OUTPUT, value_parser = one_of::<Ladder>(Ladder::WORDS))]
     ladder: Option<Ladder>,
 }

@@ -51,6 +51,7 @@ fn facts(fields: &FormFields) -> Result<&'static Facts> {
 pub(super) fn form(fields: &FormFields) -> Result<Markup> {
     let facts = facts(fields)?;
     let hands = for_game!(Some(facts.name), G => usual_game::<G>().map(|game| game.hand_names()))?;
+    let usual_bot = if facts.prefers_learned { "learned" } else { facts.usual_agent };
     let is_fresh = fields.get("seat0").is_none();
     let option = |name: &str, value: &str, words: &str, is_usual: bool| {
         let is_chosen = if is_fresh { is_usual } else { fields.get(name).unwrap_or_default() == value };
@@ -64,7 +65,7 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                 select name=(name) aria-label=(format!("Who has seat {seat}")) {
                     (option(&name, PERSON, "A person", seat == 0))
                     @for (label, agent, words) in agents.filter(|_| facts.has_opponents()) {
-                        (option(&name, agent, &format!("{label} ({words})"), *agent == facts.usual_agent && (1..facts.usual_players).contains(&seat)))
+                        (option(&name, agent, &format!("{label} ({words})"), *agent == usual_bot && (1..facts.usual_players).contains(&seat)))
                     }
                     @if seat > 0 { (option(&name, "", "Nobody", seat >= facts.usual_players)) }
                 }

@@ -43,8 +43,8 @@ pub struct Facts {
     /// The built-in agents whose behaviour version in this game has risen above 1. An agent's version rises when
     /// it would play a seed differently. A search plays games out with the heuristic, so its version rises with that one.
     pub(crate) agent_versions: &'static [(&'static str, u32)],
-    /// Whether hints are best, for the time that they take, when the learned network plays out the simulated endings.
-    pub(crate) network_judges: bool,
+    /// Whether `learned` is the default wherever a strong player is wanted: in hints, reviews, ladders and the browser.
+    pub prefers_learned: bool,
     /// The questions that `salad strategy` answers about an agent's play.
     pub topics: &'static [Topic],
     pub training: TrainingFacts,

@@ -31,13 +31,13 @@ struct WorldBudget {
 }
 
 const WITH_HEURISTIC: WorldBudget = WorldBudget { one: 32_768, each: 1024 };
-const WITH_SMALL_MODEL: WorldBudget = WorldBudget { one: 1024, each: 128 };
-const WITH_LARGE_MODEL: WorldBudget = WorldBudget { one: 256, each: 64 };
+const WITH_MODEL: WorldBudget = WorldBudget { one: 1024, each: 128 };
 
 #[derive(Clone)]
 pub struct Judge {
-    /// The network that plays the worlds out. With none, the heuristic does.
-    model: Option<Arc<Model>>,
+    /// The large model, whose move the search starts from, and the small one, which plays the worlds out. With no
+    /// models, the heuristic does both.
+    models: Option<[Arc<Model>; 2]>,
     budget: WorldBudget,
 }
 
@@ -46,24 +46,21 @@ impl Judge {
     pub fn new<G: SimGame>(game: &G, policy: Option<JudgePolicy>, worlds: Option<u32>) -> Result<Self> {
         let mut judge = match policy {
             Some(JudgePolicy::Learned) => Self::learned(game)?,
-            None if G::FACTS.network_judges => Self::learned(game).unwrap_or(Self::HEURISTIC),
+            None if G::FACTS.prefers_learned => Self::learned(game).unwrap_or(Self::HEURISTIC),
             _ => Self::HEURISTIC,
         };
         judge.budget = worlds.map_or(judge.budget, |worlds| WorldBudget { one: worlds, each: worlds });
         Ok(judge)
     }
 
-    const HEURISTIC: Self = Self { model: None, budget: WITH_HEURISTIC };
+    const HEURISTIC: Self = Self { models: None, budget: WITH_HEURISTIC };
 
     fn learned<G: SimGame>(game: &G) -> Result<Self> {
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within("--policy learned");
-        let small = Model::small::<G>().map_err(refuse)?;
-        let (model, budget) = match small.check(game).is_ok() {
-            true => (small, WITH_SMALL_MODEL),
-            false => (Model::large::<G>().map_err(refuse)?, WITH_LARGE_MODEL),
-        };
-        model.check(game).map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
-        Ok(Self { model: Some(Arc::new(model)), budget })
+        let models = [Model::large::<G>().map_err(refuse)?, Model::small::<G>().map_err(refuse)?];
+        let fits = models.iter().try_for_each(|model| model.check(game));
+        fits.map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
+        Ok(Self { models: Some(models.map(Arc::new)), budget: WITH_MODEL })
     }
 
     /// The same judge with fewer worlds, so that it can judge every decision of a game.
@@ -81,13 +78,13 @@ impl Judge {
 
     /// How many worlds are played out with their moves recorded, to find the reason for a value.
     pub(super) fn worlds_to_watch(&self) -> u32 {
-        self.worlds().min(if self.model.is_some() { 384 } else { 2048 })
+        self.worlds().min(if self.models.is_some() { 384 } else { 2048 })
     }
 
     /// The agent that plays the worlds out.
     pub fn player<G: SimGame>(&self, game: &G) -> Box<dyn Agent<G>> {
-        match &self.model {
-            Some(model) => Box::new(Learned::unchecked(game, model.clone())),
+        match &self.models {
+            Some([_, small]) => Box::new(Learned::unchecked(game, small.clone())),
             None => Box::new(Heuristic::new(game)),
         }
     }
@@ -95,13 +92,13 @@ impl Judge {
     pub(super) fn search<G: SimGame>(&self, game: &G) -> Search<G> {
         let goal = if G::LOWEST_WINS { Goal::Points } else { Goal::Win };
         let search = Search::flat(game, self.worlds()).goal(game, goal);
-        self.model.iter().fold(search, |search, model| search.with_models(game, model.clone(), model.clone()))
+        self.models.iter().fold(search, |search, [large, small]| search.with_models(game, large.clone(), small.clone()))
     }
 }
 
 /// Writes the judge as a user would name the same agent.
 impl fmt::Display for Judge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.model.is_some() { "mc:policy=learned" } else { "mc" })
+        f.write_str(if self.models.is_some() { "mc:policy=learned" } else { "mc" })
     }
 }

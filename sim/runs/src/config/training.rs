@@ -6,6 +6,7 @@
 use std::path::PathBuf;
 
 use salad_agents::Goal;
+use salad_agents::internal::Format;
 use salad_base::{Result, require};
 use salad_play::games::{Facts, Method, those_that};
 use serde::{Deserialize, Serialize, Serializer};
@@ -205,6 +206,11 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// The file format of the run's models.
+    pub fn format(&self) -> Format {
+        Format::of(self.model_format.into()).unwrap_or(Format::NEWEST)
+    }
+
     /// What the model plays for.
     pub fn goal(&self) -> Goal {
         match self.goal {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use salad_agents::internal::Embedded;
 use salad_agents::{Model, Playable};
 use salad_base::text::sha256;
 use salad_base::{Error, Result, Subject, require};
@@ -22,8 +23,7 @@ const MAX_MODEL_BYTES: u64 = 256 << 20;
 
 #[derive(Default)]
 pub(super) struct AssetCache {
-    /// The files of the game's large, small and retired models, which are part of the program.
-    embedded: Vec<&'static [u8]>,
+    embedded: Embedded,
     decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
     /// By name. The built-in profile `people` is among them if any seat has it.
     pub(super) profiles: BTreeMap<String, Profile>,
@@ -40,7 +40,7 @@ pub(super) struct AssetCache {
 
 impl AssetCache {
     pub(super) fn new<G: Playable>() -> Self {
-        Self { embedded: [&[G::EMBEDDED.large, G::EMBEDDED.small], G::EMBEDDED.retired].concat(), ..Self::default() }
+        Self { embedded: G::EMBEDDED, ..Self::default() }
     }
 
     /// The versions of all that has been loaded.
@@ -102,11 +102,11 @@ impl AssetCache {
     }
 
     pub(super) fn model(&mut self, model: ModelName<'_>, config: &Config) -> Result<Arc<Model>> {
-        let [large, small, first] = [0, 1, 2].map(|place| self.embedded[place]);
+        let Embedded { large, small, retired } = self.embedded;
         let (name, written, embedded) = match model {
             ModelName::Large => ("(embedded)", None, large),
             ModelName::Small | ModelName::SmallIfItFits => ("(embedded, small)", None, small),
-            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, first),
+            ModelName::File(RETIRED_MODEL) => (RETIRED_MODEL, None, retired[0]),
             ModelName::File(path) => (path, Some(path), &[][..]),
         };
         if let Some((model, _)) = self.models.get(name) {
@@ -122,8 +122,7 @@ impl AssetCache {
             .transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let stored = config.stored.versions.as_ref().and_then(|saved| saved.models.get(name));
-        let began_with =
-            stored.and_then(|mark| self.embedded.iter().copied().find(|bytes| sha256(bytes) == mark.sha256));
+        let began_with = stored.and_then(|mark| retired.iter().copied().find(|bytes| sha256(bytes) == mark.sha256));
         let bytes = file.as_deref().or(began_with).unwrap_or(embedded);
         let model = Arc::new(Model::from_bytes(bytes).map_err(|cause| Error::invalid(cause).about(Subject::Model))?);
         let mark = ModelMark {

@@ -26,6 +26,7 @@ use super::draft::Draft;
 use super::entrant::{Entrant, EntrantCache, entrants_of};
 use super::schedule::Schedule;
 use crate::config::grid::Variant;
+use crate::config::ladder::IN_PLACE_OF_LEARNED;
 use crate::config::{Command, Config, Figures};
 
 /// The costly figures are counted in each of the first `ALL_AT_FIRST` deals, and then in one deal in `THEN_ONE_IN`.
@@ -159,10 +160,22 @@ impl<G: SimGame> Cell<G> {
         })
     }
 
-    /// The same game, with the agents of a ladder.
-    pub(crate) fn ladder(&self, agents: &[&str], seed: u64) -> Result<Self> {
-        let config = Config::default().agents(agents.iter().copied());
-        let (entrants, listed) = entrants_of::<G>(&config, &mut AssetCache::new::<G>(), &mut EntrantCache::new())?;
+    /// The games of these `cells`, with the agents of a ladder.
+    pub(crate) fn ladders(cells: &[Self], agents: &[&str], seed: u64) -> Result<Vec<Self>> {
+        let mut assets = AssetCache::new::<G>();
+        let mut known = EntrantCache::new();
+        let usual = Config::default().agents(agents.iter().copied());
+        let untrained = Config::default().agents(agents.iter().copied().dropping_back(1).chain([IN_PLACE_OF_LEARNED]));
+        let ladder = |cell: &Self| {
+            let (entrants, _) = entrants_of::<G>(&usual, &mut assets, &mut known)?;
+            let fits = entrants.iter().all(|entrant| entrant.check_models(&cell.game, &usual).is_ok());
+            let (entrants, listed) = entrants_of(if fits { &usual } else { &untrained }, &mut assets, &mut known)?;
+            cell.ladder(entrants, listed, seed)
+        };
+        cells.iter().map(ladder).collect()
+    }
+
+    fn ladder(&self, entrants: Vec<Entrant<G>>, listed: Vec<u8>, seed: u64) -> Result<Self> {
         let schedule = Schedule::new(&listed, self.game.players(), seed)?;
         let seating = TableSetup { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
         Ok(Self {

@@ -17,7 +17,8 @@ use super::resolved::{KeptNotices, Resolved};
 use super::schedule::Schedule;
 use super::{Outline, notices};
 use crate::config::grid::{self, Axis, MAX_CELLS, Variant};
-use crate::config::{Command, Config};
+use crate::config::ladder::Ladder;
+use crate::config::{Command, Config, Figures};
 
 const DEFAULT_GAMES: u64 = 10_000;
 
@@ -110,6 +111,8 @@ impl Draft {
         let has_one_deck = facts.has_food && !config.varies("deck");
         let is_own_deck = has_one_deck && decks.iter().any(|(_, deck)| *deck != Deck::default());
         let command = config.command();
+        let needs_ladder = command == Command::Sweep && config.run.figures != Some(Figures::None);
+        let ladder = if needs_ladder { Ladder::named_or_usual(facts, &config) } else { config.run.ladder };
         let Config { setting, lineup, run, .. } = config;
         let knowledge = given_or(&setting.knowledge, &[KnowledgeSource::default()]);
         let options = Resolved {
@@ -135,7 +138,7 @@ impl Draft {
             vary: run.vary.iter().map(Axis::saved).collect(),
             no_csv: run.no_csv,
             figures: matches!(command, Command::Tournament | Command::Sweep).then(|| run.figures.unwrap_or_default()),
-            ladder: run.ladder,
+            ladder,
             duel,
             recipe: None,
             agents: lineup.agents,

@@ -114,7 +114,7 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
     }
 
     fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)> {
-        let ladders: Self = self.iter().map(|cell| cell.ladder(agents, seed)).collect::<Result<_>>()?;
+        let ladders = Cell::ladders(self, agents, seed)?;
         let deals = ladders.iter().map(|cell| cell.schedule.deals_for(games)).max().unwrap_or(0);
         Ok((Box::new(ladders), deals))
     }

@@ -136,7 +136,7 @@ impl TrainPlan {
         let games = || cells.iter().map(|cell| &cell.game);
         // A game that `--hand` has cut down keeps the encoding of the whole game, even if its own hands need less.
         origin.encoding = games().map(|game| game.encoding().min(MODEL_ENCODING)).fold(origin.encoding, u32::max);
-        let format = Format::of(recipe.model_format.into()).unwrap_or(Format::NEWEST);
+        let format = recipe.format();
         let groups = match &init {
             Some(init) if format == Format::NEWEST => init.groups::<G>().widened::<G>(),
             _ => format.groups::<G>(origin.encoding),

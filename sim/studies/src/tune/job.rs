@@ -66,9 +66,12 @@ impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
         let mut base = config.clone().with(migrate::allow_stored_models);
         let options = base.job.tuning()?.clone();
+        let facts = for_game!(base.game_name(), G => Ok(&G::FACTS))?;
         if base.lineup.agents.is_empty() {
-            base.lineup.agents.push(for_game!(base.game_name(), G => Ok(G::FACTS.usual_agent))?.to_owned());
+            base.lineup.agents.push(facts.usual_agent.to_owned());
         }
+        let ladder = Ladder::named_or_usual(facts, config);
+        base.run.ladder = ladder;
         let mut goals = check(&base, &options)?;
         let handicapped = Handicapped::new(&base.lineup.agents, base.run.vary.iter().chain(&options.across));
         goals.iter_mut().for_each(|goal| handicapped.resolve(goal));
@@ -100,7 +103,7 @@ impl TuneJob {
             tolerance: options.tolerance.unwrap_or(TOLERANCE),
             candidates: options.candidates.unwrap_or(CANDIDATES) as usize,
             check_games: options.check_games.unwrap_or(CHECK_GAMES.min(games)),
-            ladder: config.run.ladder.unwrap_or(Ladder::Quick),
+            ladder: ladder.unwrap_or(Ladder::Quick),
             base,
             options,
             space,

@@ -16,7 +16,7 @@ use salad_engine::master::{Aim, HAND, MAX_HAND, MAX_OFFERED, Master, Objective, 
 use salad_engine::{Encoded, Move, Seat, View};
 
 use self::posterior::{ExactChances, sign};
-use crate::learned::features::{Embedded, Featurize, Head, embedded, flag, highest};
+use crate::learned::features::{Embedded, Featurize, Head, flag, highest, model_file};
 use crate::learned::{FeatureBatch, Group, Groups};
 
 // The positions of the heads in `HEADS`.
@@ -52,7 +52,11 @@ impl Featurize for Master {
 
     const GROUPS: &'static [Group] = &[ESTIMATES, EXACT_CHANCES];
 
-    const EMBEDDED: Embedded = embedded!("master");
+    const EMBEDDED: Embedded = Embedded {
+        large: model_file!("master-large"),
+        small: model_file!("master-small"),
+        retired: &[model_file!("master"), model_file!("master-large-1")],
+    };
 
     /// Whether rows have the group `exact_chances`.
     type Prepared = bool;

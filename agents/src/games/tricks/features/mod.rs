@@ -14,7 +14,7 @@ use salad_engine::tricks::{Hand, Phase, Tricks};
 use salad_engine::{Move, View};
 
 use self::prospects::Prospects;
-use crate::learned::features::{Embedded, Featurize, Head, Series, embedded};
+use crate::learned::features::{Embedded, Featurize, Head, Series, model_file};
 use crate::learned::{FeatureBatch, Group, Groups};
 
 const RANKS: usize = 13;
@@ -102,7 +102,11 @@ impl Featurize for Tricks {
 
     const GROUPS: &'static [Group] = &[PROSPECTS, LEGAL_CARDS, HELD_CARDS, HOUSE_RULES, BELIEFS];
 
-    const EMBEDDED: Embedded = embedded!("tricks", "-fixed-rules");
+    const EMBEDDED: Embedded = Embedded {
+        large: model_file!("tricks-large"),
+        small: model_file!("tricks-small"),
+        retired: &[model_file!("tricks"), model_file!("tricks-small-1"), model_file!("tricks-large-1")],
+    };
 
     const SHARES_ROWS: bool = true;
 

@@ -50,7 +50,7 @@ impl SimGame for Master {
         metric: Metric::Wins,
         sweep_figure: Some(("rounds", "rounds")),
         agent_versions: &[("naive", 2), ("heuristic", 2), ("mc", 2), ("ismcts", 2), ("cheater", 2)],
-        network_judges: false,
+        prefers_learned: false,
         topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Ppo,

@@ -49,7 +49,7 @@ impl SimGame for Solo {
         metric: Metric::Score,
         sweep_figure: None,
         agent_versions: &[],
-        network_judges: false,
+        prefers_learned: false,
         topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Search,

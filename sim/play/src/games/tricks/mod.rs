@@ -87,7 +87,7 @@ impl SimGame for Tricks {
         metric: Metric::Points,
         sweep_figure: Some(("last_hand_changes_winner", "last hand decides")),
         agent_versions: &[],
-        network_judges: true,
+        prefers_learned: true,
         topics: habits::TOPICS,
         training: TrainingFacts {
             method: Method::Ppo,
