@@ -6,8 +6,7 @@
 //! Vector code is fast only when it is inlined into a **kernel**: a function that is compiled for one CPU level, such
 //! as AVX2. That is why it is marked `inline(always)` and avoids closures, which would be compiled on their own.
 
-use fearless_simd::Level;
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16, mask32x16, prelude::*};
 
 const _: () = assert!(cfg!(target_endian = "little"), "`look_up` relies on the order of a lane's bytes");
 
@@ -84,11 +83,40 @@ impl Curve {
         let biased = entries.map(|entry| (i16::from(entry) + BIAS) as u8);
         Self { biased, excess: Constant::new(i16::from(biased[0]) << 8 | BIAS) }
     }
+
+    /// Turns a function of the 13 ranks into a function of their [keys](Lanes::rank_key). No card gives 0.
+    pub(crate) fn by_rank_key(self) -> Self {
+        let mut entries = [0; 16];
+        for (rank, &biased) in self.biased[..13].iter().enumerate() {
+            entries[usize::from(RANK_KEYS << rank >> 12)] = (i16::from(biased) - BIAS) as i8;
+        }
+        Self::new(entries)
+    }
 }
+
+/// A de Bruijn sequence: shifted left by each rank, this number has different top four bits, which are never all 0.
+const RANK_KEYS: u16 = 0x135E;
 
 /// A curve with `value(index)`, rounded to a signed byte.
 pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
-    Curve::new(std::array::from_fn(|index| libm::roundf(value(index as f32)) as i8))
+    Curve::new(std::array::from_fn(|index| rounded(value(index as f32)) as i8))
+}
+
+/// A number that a cast to an integer turns into the nearest one, with halves rounded away from 0. This is several times
+/// as fast as `roundf`.
+#[inline]
+pub(crate) fn rounded(value: f32) -> f32 {
+    value + 0.5_f32.next_down().copysign(value)
+}
+
+/// Puts `new` in the lanes of `mask`, in a vector that lies in memory.
+///
+/// The compiler would use AVX2's masked store, which is very slow on AMD's processors. It cannot, if it does not know
+/// that the old value comes from the same address.
+#[inline(always)]
+pub(crate) fn overwrite<S: Simd>(target: &mut f32x16<S>, mask: mask32x16<S>, new: f32x16<S>) {
+    let old = if S::f32s::LEN == 8 { *std::hint::black_box(&*target) } else { *target };
+    *target = mask.select(new, old);
 }
 
 /// Operations on a vector of 16-bit lanes. Each acts on every lane separately.
@@ -160,10 +188,28 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
         self.count_ones()
     }
 
+    /// How many of the four lowest bits are set.
+    #[inline(always)]
+    fn count_low_bits(self) -> Self {
+        (self & 0xF).shuffle(&[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4])
+    }
+
     /// The place of the one bit that is set. A lane with no bit gets some number from 0 to 15.
     #[inline(always)]
     fn rank(self) -> Self {
         ((self - 1) & SUIT).count_bits()
+    }
+
+    /// Like `rank`, but faster, and in no useful order: an index for a curve that is [`Curve::by_rank_key`].
+    #[inline(always)]
+    fn rank_key(self) -> Self {
+        ((self * RANK_KEYS as i16).cast_unsigned() >> 12).bitcast()
+    }
+
+    /// 2 to the power of a number from 0 to 7. Only AVX-512 can shift each lane of 16 bits by its own distance.
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        self.shuffle(&[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]) & 0xFF
     }
 
     #[inline(always)]
@@ -174,33 +220,33 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
     /// The curve's signed entry at each lane's index, which must be from 0 to 15.
     #[inline(always)]
     fn look_up(self, curve: &Curve) -> Self {
-        self.shuffle(curve) - self.constant(&curve.excess)
+        self.shuffle(&curve.biased) - self.constant(&curve.excess)
     }
 
     /// Like `look_up`, but each lane's `suit` picks one of four curves.
     #[inline(always)]
     fn look_up_by(self, suit: Self, [c, d, h, s]: [&Curve; 4]) -> Self {
         let even = (suit & 1).is_zero();
-        let minor = even.select(self.shuffle(c), self.shuffle(d));
-        let major = even.select(self.shuffle(h), self.shuffle(s));
+        let minor = even.select(self.shuffle(&c.biased), self.shuffle(&d.biased));
+        let major = even.select(self.shuffle(&h.biased), self.shuffle(&s.biased));
         (suit.simd_gt(1).select(major, minor) & 0xFF) - BIAS
     }
 
-    /// The curve's biased entry for each byte.
+    /// The table's entry for each byte.
     #[inline(always)]
-    fn shuffle(self, curve: &Curve) -> Self {
-        if has_fast_lanes(self.token().level()) { self.shuffle_inline(curve) } else { self.shuffle_out_of_line(curve) }
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        if has_fast_lanes(self.token().level()) { self.shuffle_inline(table) } else { self.shuffle_out_of_line(table) }
     }
 
     /// Plain SSE2 does this a byte at a time, which would be slow to compile at every use.
     #[inline(never)]
-    fn shuffle_out_of_line(self, curve: &Curve) -> Self {
-        self.shuffle_inline(curve)
+    fn shuffle_out_of_line(self, table: &[u8; 16]) -> Self {
+        self.shuffle_inline(table)
     }
 
     #[inline(always)]
-    fn shuffle_inline(self, curve: &Curve) -> Self {
-        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), &curve.biased);
+    fn shuffle_inline(self, table: &[u8; 16]) -> Self {
+        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), table);
         Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks(self.to_bytes()))
     }
 }
@@ -215,4 +261,30 @@ pub(crate) fn every_cpu() -> Vec<Level> {
     levels
         .extend(Level::new().as_avx2().map(Level::Avx2).into_iter().chain(Level::new().as_sse4_2().map(Level::Sse4_2)));
     levels
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rank_key_finds_the_entry_of_its_rank() {
+        let points = curve(|rank| 9.0 * rank - 50.0).by_rank_key();
+        for cpu in every_cpu() {
+            fearless_simd::dispatch!(cpu, simd => {
+                let of = |bit: i16| fearless_simd::i16x8::splat(simd, bit).rank_key().look_up(&points)[0];
+                (0..13).for_each(|rank| assert_eq!(of(1 << rank), 9 * rank - 50));
+                assert_eq!(of(0), 0);
+            });
+        }
+    }
+
+    #[test]
+    fn numbers_are_rounded_as_libm_rounds_them() {
+        for half in (-66_000..=66_000).map(|halves| halves as f32 / 2.0) {
+            for value in [half.next_down(), half, half.next_up()] {
+                assert_eq!(rounded(value) as i16, libm::roundf(value) as i16, "{value}");
+            }
+        }
+    }
 }

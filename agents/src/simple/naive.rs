@@ -20,23 +20,31 @@ pub(crate) struct Cut<S: Simd> {
     /// The chance that the food lies beyond the cut, as seen from the guess.
     beyond: f32x16<S>,
     /// The chance that the food lies below the cut.
-    below: f32x16<S>,
+    pub(crate) below: f32x16<S>,
 }
 
 impl<S: Simd> Cut<S> {
-    /// The cuts at these `levels`, which may be infinite. Two together take less time than one after the other.
+    /// The cuts that lie these `offsets` above the guesses. An offset may be infinite. Two cuts together take less time
+    /// than one after the other.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn at<const N: usize>(levels: [f32x16<S>; N], guess: f32x16<S>) -> [Self; N] {
-        let mut distances = levels;
+    pub(crate) fn at<const N: usize>(offsets: [f32x16<S>; N]) -> [Self; N] {
+        let mut distances = offsets;
         for distance in &mut distances {
-            *distance = (*distance - guess).abs() / (SPREAD * std::f32::consts::SQRT_2);
+            *distance = distance.abs() / (SPREAD * std::f32::consts::SQRT_2);
         }
-        let mut cuts = [Self::at_end(guess.simd, false); N];
+        let mut cuts = [Self::at_end(offsets[0].simd, false); N];
         for (n, [beyond, within]) in erfc_of_both_signs(distances).into_iter().enumerate() {
-            let is_above_guess = levels[n].simd_gt(guess);
+            let is_above_guess = offsets[n].simd_gt(0.0);
             cuts[n] = Self { is_above_guess, beyond: beyond * 0.5, below: is_above_guess.select(within, beyond) * 0.5 };
         }
         cuts
+    }
+
+    /// Copies what a range's upper end needs into one lane, from the lane `from` of another cut.
+    #[inline(always)]
+    pub(crate) fn copy_upper_end(&mut self, lane: usize, other: &Self, from: usize) {
+        self.beyond[lane] = other.beyond[from];
+        self.below[lane] = other.below[from];
     }
 
     /// The cut at infinity if `is_top`, and otherwise at minus infinity.
@@ -65,7 +73,7 @@ mod tests {
     fn chances_are_those_of_the_normal_curve() {
         for cpu in every_cpu() {
             dispatch!(cpu, simd => {
-                let cut = |level| Cut::at([f32x16::splat(simd, level)], f32x16::splat(simd, 2.0))[0];
+                let cut = |level: f32| Cut::at([f32x16::splat(simd, level - 2.0)])[0];
                 assert!((cut(1.5).chance_up_to(cut(2.5))[0] - 0.682_689).abs() < 1e-5);
                 assert!((cut(3.0).chance_up_to(Cut::at_end(simd, true))[0] - 0.022_750).abs() < 1e-5);
                 assert_eq!(Cut::at_end(simd, false).chance_up_to(cut(f32::INFINITY))[0], 1.0);

@@ -70,8 +70,7 @@ impl Guessers {
         }
         for quarter in 0..if self.has_people { 4 } else { 0 } {
             let [slopes, biases, spreads] = &bits;
-            let normals =
-                [normal(simd, slopes, quarter), normal(simd, biases, quarter), normal(simd, spreads, quarter)];
+            let normals = normals(simd, [(slopes, quarter), (biases, quarter), (spreads, quarter)]);
             let [_, typical_slope, ..] = load_each(simd, &self.typical, quarter);
             let [slope, bias, log_error_factor, log_bias_factor] =
                 population::traits(load_each(simd, &variation, quarter), typical_slope, normals);
@@ -178,8 +177,15 @@ impl Looks {
     #[inline(always)]
     pub fn beliefs<S: Simd>(&self, simd: S, guessers: &Guessers, at_face_value: bool) -> [f32x16<S>; 4] {
         let mut quarters = [f32x16::splat(simd, 0.0); 4];
-        for (quarter, beliefs) in quarters.iter_mut().enumerate() {
-            *beliefs = self.quarter(simd, guessers, quarter, at_face_value);
+        for first in [0, 2] {
+            let own = normals(simd, [(&self.own_bits, first), (&self.own_bits, first + 1)]);
+            let mut shared = own;
+            if guessers.has_people {
+                shared = normals(simd, [(&self.shared_bits, first), (&self.shared_bits, first + 1)]);
+            }
+            for n in 0..2 {
+                quarters[first + n] = self.quarter(guessers, first + n, [own[n], shared[n]], at_face_value);
+            }
         }
         by_nutrient(quarters)
     }
@@ -187,16 +193,27 @@ impl Looks {
     /// The same for narrow lanes: each lane's belief about its one nutrient.
     #[inline(always)]
     pub fn narrow_beliefs<S: Simd>(&self, simd: S, guessers: &Guessers, at_face_value: bool) -> f32x16<S> {
-        self.quarter(simd, guessers, 0, at_face_value)
+        let errors = match guessers.has_people {
+            true => normals(simd, [(&self.own_bits, 0), (&self.shared_bits, 0)]),
+            false => [normals(simd, [(&self.own_bits, 0)])[0]; 2],
+        };
+        self.quarter(guessers, 0, errors, at_face_value)
     }
 
+    /// The seat's `own` errors and the `shared` ones are standard normal numbers. Only people have shared errors.
     #[inline(always)]
-    fn quarter<S: Simd>(&self, simd: S, guessers: &Guessers, quarter: usize, at_face_value: bool) -> f32x16<S> {
+    fn quarter<S: Simd>(
+        &self,
+        guessers: &Guessers,
+        quarter: usize,
+        [own, shared]: [f32x16<S>; 2],
+        at_face_value: bool,
+    ) -> f32x16<S> {
+        let simd = own.simd;
         let typical @ [centre, slope, bias, spread, _] = load_each(simd, &guessers.typical, quarter);
         let levels = load(simd, &self.levels, quarter);
-        let own = normal(simd, &self.own_bits, quarter);
         let estimates = if guessers.has_people {
-            let errors = [own, normal(simd, &self.shared_bits, quarter), load(simd, &self.listed, quarter)];
+            let errors = [own, shared, load(simd, &self.listed, quarter)];
             population::estimate(typical, load_each(simd, &guessers.persons, quarter), levels, errors)
         } else {
             levels + spread * own
@@ -228,9 +245,14 @@ fn load_each<S: Simd, const N: usize>(simd: S, figures: &[Numbers; N], quarter: 
     loaded
 }
 
+/// The standard normal numbers for one quarter of each of some sets of random bits.
 #[inline(always)]
-fn normal<S: Simd>(simd: S, bits: &Numbers<i32>, quarter: usize) -> f32x16<S> {
-    noise::normal_x16(i32x16::from_slice(simd, bits[4 * quarter..][..4].as_flattened()))
+fn normals<S: Simd, const N: usize>(simd: S, sources: [(&Numbers<i32>, usize); N]) -> [f32x16<S>; N] {
+    let mut loaded = [i32x16::splat(simd, 0); N];
+    for (loaded, (bits, quarter)) in loaded.iter_mut().zip(sources) {
+        *loaded = i32x16::from_slice(simd, bits[4 * quarter..][..4].as_flattened());
+    }
+    noise::normal_x16(loaded)
 }
 
 /// Turns four quarters into a vector for each nutrient.

@@ -4,6 +4,8 @@
 //! So both use the approximations and the coefficients of Sun's fdlibm, as `libm` does, and round in the same order.
 //! Where fdlibm branches on the size of its argument, each lane (element) of a vector selects its own result.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
 
 use crate::cpu::few_ones;
@@ -11,25 +13,30 @@ use crate::cpu::few_ones;
 /// `e` to the power `x`, where `x` is from -87 to 87.
 #[inline(always)]
 pub(super) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    // The logarithm of 2, in two parts. The first has so few digits that its multiples are exact.
-    const LN_2: [f32; 2] = [0.69314575, 1.4286068e-6];
     let size = x.abs();
-
-    // The argument is split into a multiple of ln 2, which gives a power of two, and a small rest.
     let [zero, one] = [f32x16::splat(x.simd, 0.0), f32x16::splat(x.simd, 1.0)];
-    let small_power = size.simd_gt(std::f32::consts::LN_2 / 2.0).select(one, zero);
-    let power = size.simd_gt(1.0397208).select(size * std::f32::consts::LOG2_E + 0.5, small_power);
-    let power: i32x16<S> = power.copysign(x).to_int();
-    let multiple: f32x16<S> = power.to_float();
-    let high = x - multiple * LN_2[0];
-    let low = multiple * LN_2[1];
-    let rest = high - low;
+    let small_power = size.simd_gt(LN_2 / 2.0).select(one, zero);
+    let power = size.simd_gt(1.0397208).select(size * LOG2_E + 0.5, small_power);
+    size.simd_gt(1.0 / 8192.0).select(exp_by_power(x, power.copysign(x).to_int()), x + 1.0)
+}
 
-    let square = rest * rest;
-    let series = rest - square * (square * -0.0027667333 + 0.16666625);
-    let exp_of_rest = rest * series / (f32x16::splat(x.simd, 2.0) - series) - low + high + 1.0;
-    let scaled: f32x16<S> = (exp_of_rest.bitcast::<i32x16<S>>() + (power << 23)).bitcast();
-    size.simd_gt(1.0 / 8192.0).select(scaled, x + 1.0)
+/// [`exp`], given the `power` of two that is nearest to the result.
+#[inline(always)]
+fn exp_by_power<S: Simd>(x: f32x16<S>, power: i32x16<S>) -> f32x16<S> {
+    // The logarithm of 2, in two parts. The first has so few digits that its multiples are exact.
+    const PARTS: [f32; 2] = [0.69314575, 1.4286068e-6];
+    let multiple: f32x16<S> = power.to_float();
+    let rest = exp_near_zero(x - multiple * PARTS[0], multiple * PARTS[1]);
+    (rest.bitcast::<i32x16<S>>() + (power << 23)).bitcast()
+}
+
+/// [`exp`] of `high - low`, which is within half of ln 2 from 0.
+#[inline(always)]
+fn exp_near_zero<S: Simd>(high: f32x16<S>, low: f32x16<S>) -> f32x16<S> {
+    let x = high - low;
+    let square = x * x;
+    let series = x - square * (square * -0.0027667333 + 0.16666625);
+    x * series / (f32x16::splat(x.simd, 2.0) - series) - low + high + 1.0
 }
 
 /// The complementary error function is worked out from a ratio of two polynomials, which differ between four ranges of
@@ -90,15 +97,18 @@ pub fn erfc_of_both_signs<S: Simd, const N: usize>(sizes: [f32x16<S>; N]) -> [[f
         *ratio /= denominator;
     }
 
-    // The square of a shortened argument is exact, and a second exponential makes up for the shortening.
+    // The square of a shortened argument is exact, and a second exponential makes up for the shortening. Where
+    // these results are used, the first exponent is below -2, and the second is from -0.25 to -0.01.
     let mut shortened = arguments;
     let mut far = arguments;
     for n in 0..N {
         shortened[n] = (arguments[n].bitcast::<i32x16<S>>() & !0x1FFF).bitcast();
-        far[n] = exp(-shortened[n] * shortened[n] - 0.5625);
+        let exponent = f32x16::splat(simd, -0.5625) - shortened[n] * shortened[n];
+        far[n] = exp_by_power(exponent, (exponent * LOG2_E - 0.5).to_int());
     }
     for n in 0..N {
-        far[n] *= exp((shortened[n] - arguments[n]) * (shortened[n] + arguments[n]) + ratios[n]);
+        let exponent = (shortened[n] - arguments[n]) * (shortened[n] + arguments[n]) + ratios[n];
+        far[n] *= exp_near_zero(exponent, f32x16::splat(simd, 0.0));
     }
 
     let mut results = [[one; 2]; N];
@@ -151,7 +161,7 @@ mod tests {
 
     /// Numbers from 0 to `most`: a spread of all sizes, and every number near a point where the method changes.
     fn sizes(most: f32) -> Vec<f32> {
-        let halves_of_ln_2 = (1..250).map(|halves| halves as f32 * std::f32::consts::LN_2 / 2.0);
+        let halves_of_ln_2 = (1..250).map(|halves| halves as f32 * LN_2 / 2.0);
         let points = [1.0 / 8192.0, 0.25].into_iter().chain(RANGE_ENDS).chain(UNDERFLOW).chain(halves_of_ln_2);
         let near = points.flat_map(|point| point.to_bits() - 8..point.to_bits() + 8);
         let spread = (1e-18_f32.to_bits()..most.to_bits()).step_by(1009);

@@ -47,31 +47,45 @@ pub(super) fn random_bits(mut rng: Rng) -> [i32; 4] {
 
 #[inline(always)]
 fn normal(bits: [i32; 4]) -> [f32; 4] {
-    dispatch!(Level::baseline(), simd => normal_x4(i32x4::from_slice(simd, &bits)).to_array())
+    dispatch!(Level::baseline(), simd => normal_x4([i32x4::from_slice(simd, &bits)])[0].to_array())
 }
 
 /// Declares the function from random bits to normal numbers, for one width of vector.
 macro_rules! normal {
     ($name:ident, $ints:ident, $floats:ident) => {
         /// The top 24 bits of each number pick one of 2^24 equally likely values, from -5.4 to 5.4.
+        ///
+        /// Each vector takes a long chain of operations. They go through it together, a stage at a time, so that the
+        /// CPU can work on one while it waits for another.
         #[inline(always)]
-        pub(super) fn $name<S: Simd>(bits: $ints<S>) -> $floats<S> {
-            let x = ((bits >> 7) | 1).to_float::<$floats<S>>() * (1.0 / (1 << 24) as f32);
+        pub(super) fn $name<S: Simd, const N: usize>(bits: [$ints<S>; N]) -> [$floats<S>; N] {
             // This finds w = -ln(1 - x * x). The argument is split into a power of two and a factor from 0.71 to 1.41,
             // and a short series gives the factor's logarithm.
-            let bits: $ints<S> = ((-x + 1.0) * (x + 1.0)).bitcast();
-            let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
-            let rest: $floats<S> = (bits - (power << 23)).bitcast();
-            let s = (rest - 1.0) / (rest + 1.0);
-            let series = s * polynomial(s * s, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
-            let w = -(power.to_float::<$floats<S>>() * std::f32::consts::LN_2 + series);
-
-            let mut inverse_erf = polynomial(w - 2.5, CENTRE);
-            let central = w.simd_lt(5.0);
-            if central.any_false() {
-                inverse_erf = central.select(inverse_erf, polynomial(w.abs().sqrt() - 3.0, TAIL));
+            let [mut x, mut s, mut squares, mut w] = [[$floats::splat(bits[0].simd, 0.0); N]; 4];
+            for n in 0..N {
+                x[n] = ((bits[n] >> 7) | 1).to_float::<$floats<S>>() * (1.0 / (1 << 24) as f32);
+                let bits: $ints<S> = ((-x[n] + 1.0) * (x[n] + 1.0)).bitcast();
+                let power = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+                let rest: $floats<S> = (bits - (power << 23)).bitcast();
+                s[n] = (rest - 1.0) / (rest + 1.0);
+                squares[n] = s[n] * s[n];
+                w[n] = power.to_float::<$floats<S>>() * std::f32::consts::LN_2;
             }
-            x * inverse_erf * std::f32::consts::SQRT_2
+            let mut centred = polynomial(squares, [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0]);
+            for n in 0..N {
+                w[n] = -(w[n] + s[n] * centred[n]);
+                centred[n] = w[n] - 2.5;
+            }
+
+            let mut results = polynomial(centred, CENTRE);
+            for n in 0..N {
+                let central = w[n].simd_lt(5.0);
+                if central.any_false() {
+                    results[n] = central.select(results[n], polynomial([w[n].abs().sqrt() - 3.0], TAIL)[0]);
+                }
+                results[n] = x[n] * results[n] * std::f32::consts::SQRT_2;
+            }
+            results
         }
     };
 }
@@ -80,12 +94,17 @@ normal!(normal_x4, i32x4, f32x4);
 normal!(normal_x16, i32x16, f32x16);
 
 #[inline(always)]
-fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(x: V, highest_first: [f32; N]) -> V {
-    let mut sum = V::splat(x.token(), highest_first[0]);
+fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize, const TERMS: usize>(
+    variables: [V; N],
+    highest_first: [f32; TERMS],
+) -> [V; N] {
+    let mut sums = [V::splat(variables[0].token(), highest_first[0]); N];
     for &coefficient in &highest_first[1..] {
-        sum = sum * x + coefficient;
+        for n in 0..N {
+            sums[n] = sums[n] * variables[n] + coefficient;
+        }
     }
-    sum
+    sums
 }
 
 #[cfg(test)]

@@ -109,7 +109,7 @@ impl Population {
         let bits = [slopes, biases, spreads, [0; 4]];
         let [_, typical_slope, ..] = self.typical[0];
         dispatch!(Level::new(), simd => {
-            let normal = noise::normal_x16(i32x16::from_slice(simd, bits.as_flattened()));
+            let [normal] = noise::normal_x16([i32x16::from_slice(simd, bits.as_flattened())]);
             let [slopes, biases, spreads, _] = quarters(normal);
             let variation = quarters(f32x16::from_slice(simd, self.variation.as_flattened()));
             let [slope, bias, log_error_factor, log_bias_factor] =

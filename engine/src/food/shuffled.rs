@@ -27,7 +27,7 @@ pub(crate) type Showing = [Option<u8>; MAX_NAMED];
 const PLAIN: u8 = u8::MAX;
 
 /// The cards of one game. A card is its position in the first shuffle, which says nothing of its food.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ShuffledDeck {
     /// The index of each card's food in the [`FoodTable`].
     pub(super) foods: [u8; MAX_FOODS],
@@ -88,10 +88,9 @@ impl ShuffledDeck {
     pub(crate) fn shuffle(&mut self, table: &FoodTable, deal: Deal, knowledge: &[Knowledge]) {
         let Self { foods, places, seen, sigmas, profiles, nameless, noise, cached } = self;
         *foods = std::array::from_fn(|food| food as u8);
-        shuffle_first(foods, table.len(), deal.key(Purpose::Shuffle).rng());
-        for (places, &food) in places.iter_mut().zip(&foods[..table.len()]) {
-            *places = table.places[usize::from(food) % MAX_FOODS];
-        }
+        shuffle_first(foods, table.len(), deal.key(Purpose::Shuffle).rng(), |card, food| {
+            places[card] = table.places[usize::from(food) % MAX_FOODS];
+        });
         *seen = [0; MAX_FOODS];
         // A seat that is given no knowledge has that of `people`, the first profile of every table.
         *sigmas = [sigma_of(&table.populations[0].profile.knowledge()); MAX_PLAYERS];
@@ -324,18 +323,23 @@ impl ShuffledDeck {
 }
 
 /// Puts the first `count` foods in the order that [`Rng::shuffle`] would. This is faster, because it checks no
-/// bounds, and has no branch within a draw.
+/// bounds, and has no branch within a draw. `settled` is told of each position, once it has its final food.
 #[inline(always)]
-fn shuffle_first(foods: &mut [u8; MAX_FOODS], count: usize, mut rng: Rng) {
-    let mut open = count;
-    while open > 1 {
+fn shuffle_first(foods: &mut [u8; MAX_FOODS], count: usize, mut rng: Rng, mut settled: impl FnMut(usize, u8)) {
+    let mut settle = |open: usize, dice: &mut Dice<'_>| {
+        let last = (open - 1) % MAX_FOODS;
+        foods.swap(last, dice.roll(open) % MAX_FOODS);
+        settled(last, foods[last]);
+    };
+    let mut open = count.min(MAX_FOODS);
+    while open >= Dice::ROLLS {
         let mut dice = Dice::new(&mut rng);
-        for _ in 0..Dice::ROLLS {
-            // Once only one food is open, a roll swaps that food with itself.
-            foods.swap((open - 1) % MAX_FOODS, dice.roll(open) % MAX_FOODS);
-            open -= usize::from(open > 1);
-        }
+        (0..Dice::ROLLS).for_each(|roll| settle(open - roll, &mut dice));
+        open -= Dice::ROLLS;
     }
+    // The last roll swaps the one open food with itself.
+    let mut dice = Dice::new(&mut rng);
+    (0..open).for_each(|roll| settle(open - roll, &mut dice));
 }
 
 #[inline(always)]
@@ -365,10 +369,10 @@ mod tests {
     #[test]
     fn a_deck_of_any_size_is_shuffled_as_the_generator_shuffles_it() {
         for count in 0..=MAX_FOODS {
-            let [mut fast, mut plain] = [std::array::from_fn(|food| food as u8); 2];
-            shuffle_first(&mut fast, count, Rng::new(count as u64));
+            let [mut fast, mut told, mut plain] = [std::array::from_fn(|food| food as u8); 3];
+            shuffle_first(&mut fast, count, Rng::new(count as u64), |card, food| told[card] = food);
             Rng::new(count as u64).shuffle(&mut plain[..count]);
-            assert_eq!(fast, plain);
+            assert_eq!([fast, told], [plain; 2]);
         }
     }
 }

@@ -27,8 +27,8 @@ impl Piles {
     #[inline]
     pub(super) fn copy_from(&mut self, source: &Self) {
         let Self { piles, discards, reshuffle, reshuffled } = source;
-        self.piles.iter_mut().zip(piles).for_each(|(own, pile)| own.clone_from(pile));
-        self.discards.clone_from(discards);
+        self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy_list(own, pile));
+        copy_list(&mut self.discards, discards);
         self.reshuffle = *reshuffle;
         self.reshuffled = *reshuffled;
     }
@@ -88,4 +88,11 @@ impl Piles {
 fn split(cards: &[u8]) -> [Stack; 2] {
     let (lower, upper) = cards.split_at(cards.len() / 2);
     [upper, lower].map(|half| half.iter().copied().collect())
+}
+
+/// Makes `own` a copy of `source`, with one copy of the memory that is in use.
+#[inline(always)]
+pub(super) fn copy_list<T: Copy, const N: usize>(own: &mut ArrayVec<T, N>, source: &ArrayVec<T, N>) {
+    own.clear();
+    own.try_extend_from_slice(source).expect("the lists have the same capacity");
 }

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::piles::Piles;
+use super::piles::{Piles, copy_list};
 use super::{Aim, MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Objective, Tie, claimed_slot};
 use crate::chance::{Purpose, StreamKey};
 use crate::food::looks::TrueDeck;
@@ -81,45 +81,29 @@ pub struct State {
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        Self {
-            offered: self.offered.clone(),
-            objectives: self.objectives.clone(),
-            piles: self.piles.clone(),
-            shuffled: self.shuffled.clone(),
-            rounds: self.rounds.clone(),
+        // `ArrayVec::clone` would copy one item at a time, and then move the whole array.
+        let mut copy = Self {
+            offered: ArrayVec::new(),
+            objectives: ArrayVec::new(),
+            piles: Piles::default(),
+            rounds: ArrayVec::new(),
             ..*self
-        }
+        };
+        copy.copy_lists(self);
+        copy
     }
 
     /// A search copies a state for every playout. This copies only the parts of the state's lists that are in use.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
+        #[rustfmt::skip]
         let Self {
-            phase,
-            turn,
-            start,
-            scores,
-            hands,
-            offered,
-            decisions,
-            streams,
-            objectives,
-            piles,
-            shuffled,
-            rounds,
-        } = source;
-        self.phase = *phase;
-        self.turn = *turn;
-        self.start = *start;
-        self.scores = *scores;
-        self.hands = *hands;
-        self.offered.clone_from(offered);
-        self.decisions = *decisions;
-        self.streams = *streams;
-        self.objectives.clone_from(objectives);
-        self.piles.copy_from(piles);
-        self.shuffled.clone_from(shuffled);
-        self.rounds.clone_from(rounds);
+            phase, turn, start, scores, hands, decisions, streams, ref shuffled, offered: _, objectives: _, piles: _, rounds: _,
+        } = *source;
+        (self.phase, self.turn, self.start, self.scores, self.hands) = (phase, turn, start, scores, hands);
+        (self.decisions, self.streams) = (decisions, streams);
+        self.shuffled = *shuffled;
+        self.copy_lists(source);
     }
 }
 
@@ -159,6 +143,14 @@ impl State {
         };
         state.restart(game, deal, knowledge);
         state
+    }
+
+    #[inline(always)]
+    fn copy_lists(&mut self, source: &Self) {
+        copy_list(&mut self.offered, &source.offered);
+        copy_list(&mut self.objectives, &source.objectives);
+        copy_list(&mut self.rounds, &source.rounds);
+        self.piles.copy_from(&source.piles);
     }
 
     pub(super) fn restart(&mut self, game: &Master, deal: Deal, knowledge: &[Knowledge]) {

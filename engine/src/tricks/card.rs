@@ -137,7 +137,8 @@ impl FromStr for Card {
     /// Takes either case, and `10` for `T`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let spelling = text.to_ascii_uppercase().replace("10", "T");
-        Cards::DECK.iter().find(|card| card.to_string() == spelling).ok_or_else(|| {
+        let letters = |card: &Card| [RANK_LETTERS[card.rank() as usize], SUIT_LETTERS[card.suit() as usize]];
+        Cards::DECK.iter().find(|card| letters(card) == spelling.as_bytes()).ok_or_else(|| {
             Error::value(format!(
                 "{text:?} is not a card; write a rank (2-9, T, J, Q, K, A) and a suit (C, D, H, S), as in \"QH\""
             ))

@@ -4,10 +4,11 @@
 //! last card into the gap. [`deal_in_lanes`] makes the same deals for several games at once, one in each **lane** of
 //! the CPU's vector registers.
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
 use super::{Card, Pile, STOCK, Tricks};
-use crate::chance::Dice;
+use crate::chance::{Dice, StreamKey};
 use crate::{MAX_PLAYERS, Rng};
 
 /// How many games are dealt at once.
@@ -42,25 +43,24 @@ fn deal_with(game: &Tricks, rng: &mut Rng, held: &mut [Pile; MAX_PLAYERS], add: 
     held[game.players - 1] = rest;
 }
 
-/// Makes the deal that [`deal`] would make with each of `rngs`, for a game with one deck. Returns a bitboard of cards
+/// Makes the deal that [`deal`] would make with each of the `keys`, for a game with one deck. Returns a bitboard of cards
 /// for each seat, and within that for each lane.
 ///
 /// Lanes cannot swap the cards of a stock. So this undoes the draws, from the last to the first, and tracks which seat
 /// each place of the stock ends up with. Seats are numbered backwards from the last, and each of the three bits of
 /// that number has a mask of places.
-pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u64; LANES]; MAX_PLAYERS] {
+pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, keys: &[StreamKey]) -> [[u64; LANES]; MAX_PLAYERS] {
     let cards = game.deck.len().min(MOST);
     let rolls = cards - game.hand_size;
     let mut draws = [[0; LANES]; MOST.div_ceil(Dice::ROLLS)];
     let mut held = [[0; LANES]; MAX_PLAYERS];
     dispatch!(cpu, simd => {
-        for draws in &mut draws[..rolls.div_ceil(Dice::ROLLS)] {
-            for (draw, rng) in draws.iter_mut().zip(&mut *rngs) {
-                *draw = rng.next_u64();
-            }
+        for (lane, key) in (0..LANES).zip(keys) {
+            let mut rng = key.rng();
+            draws[..rolls.div_ceil(Dice::ROLLS)].iter_mut().for_each(|draws| draws[lane] = rng.next_u64());
         }
-        let mut places = [u64x8::splat(simd, 1); MOST];
-        roll(simd, &draws, cards, &mut places[..rolls]);
+        let mut places = ArrayVec::new();
+        roll(simd, &draws[..rolls.div_ceil(Dice::ROLLS)], cards, &mut places);
         let owners = owners(game, &places[..rolls]);
         for (back, held) in held[..game.players].iter_mut().rev().enumerate() {
             let mut own = u64x8::splat(simd, game.deck.once);
@@ -76,17 +76,18 @@ pub(super) fn deal_in_lanes(cpu: Level, game: &Tricks, rngs: &mut [Rng]) -> [[u6
 /// Finds the places that [`Dice`] would roll, each as a mask with one bit. It multiplies 32-bit halves, which every
 /// CPU can do in vectors.
 #[inline(always)]
-fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, places: &mut [u64x8<S>]) {
+fn roll<S: Simd>(simd: S, draws: &[[u64; LANES]], cards: usize, places: &mut ArrayVec<u64x8<S>, MOST>) {
     const HALF: u64 = u32::MAX as u64;
     let one = u64x8::splat(simd, 1);
-    for (number, (places, draws)) in places.chunks_mut(Dice::ROLLS).zip(draws).enumerate() {
+    let mut sides = u64x8::splat(simd, cards as u64);
+    for draws in draws {
         let mut low = u64x8::load_array_ref(simd, draws);
         let mut high = low >> 32;
-        for (roll, place) in places.iter_mut().enumerate() {
-            let sides = u64x8::splat(simd, (cards - number * Dice::ROLLS - roll) as u64) & HALF;
-            low = (low & HALF) * sides;
-            high = (high & HALF) * sides + (low >> 32);
-            *place = one << (high >> 32);
+        for _ in 0..Dice::ROLLS {
+            low = (low & HALF) * (sides & HALF);
+            high = (high & HALF) * (sides & HALF) + (low >> 32);
+            places.push(one << ((high >> 32) & 63));
+            sides -= 1;
         }
     }
 }
@@ -140,14 +141,11 @@ mod tests {
         for players in 2..=MAX_PLAYERS {
             let game = Tricks::new(&rules, players).unwrap();
             for (first, cpu) in (0..400).step_by(LANES).zip([Level::new(), Level::baseline()].into_iter().cycle()) {
-                let dealt = deal_in_lanes(
-                    cpu,
-                    &game,
-                    &mut std::array::from_fn::<_, LANES, _>(|lane| Rng::new((first + lane) as u64)),
-                );
-                for lane in 0..LANES {
+                let keys: [_; LANES] = std::array::from_fn(|lane| StreamKey::default().branch((first + lane) as u64));
+                let dealt = deal_in_lanes(cpu, &game, &keys);
+                for (lane, key) in keys.into_iter().enumerate() {
                     let mut held = [Pile::default(); MAX_PLAYERS];
-                    deal(&game, &mut Rng::new((first + lane) as u64), &mut held);
+                    deal(&game, &mut key.rng(), &mut held);
                     assert_eq!(dealt.map(|seat| seat[lane]), held.map(|pile| pile.once), "{players} players");
                 }
             }

@@ -13,7 +13,7 @@ use super::position::{Phase, Position};
 use super::{Card, Cards, Hand, MAX_CARDS, MAX_HANDS, MAX_PICKED, Pile, Taken, Tricks, deal};
 use crate::chance::{Purpose, StreamKey};
 use crate::error::require;
-use crate::{Deal, Error, MAX_PLAYERS, Move, Rng, Seat};
+use crate::{Deal, Error, MAX_PLAYERS, Move, Seat};
 
 /// A card played, and by whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,12 @@ pub struct State {
     /// The place of the hand that was picked for each deal, if the declarers pick the hands.
     pub(super) picks: [u8; MAX_PICKED],
     pub(super) picked: u8,
+    /// A search steps through an array of states. If their size were a multiple of a large power of two, the same field
+    /// of every state would compete for a few places in the CPU's cache.
+    padding: [u8; 64],
 }
+
+const _: () = assert!(!size_of::<State>().is_multiple_of(512), "see `State::padding`");
 
 /// The seats' totals at earlier points of a game under `end_at`. The score sheet cannot give them, because it adds all
 /// the repeats of a hand together.
@@ -83,6 +88,7 @@ impl State {
             handicaps: [0; MAX_PLAYERS],
             picks: [0; MAX_PICKED],
             picked: 0,
+            padding: [0; _],
             past: PastTotals::default(),
             decisions: 0,
             totals: [0; MAX_PLAYERS],
@@ -98,7 +104,7 @@ impl State {
         #[rustfmt::skip]
         let Self {
             position: _, history: _, picks: _, in_cycle: _, deal: own, hands, earlier, moons, past, decisions, totals,
-            sheet, declarers_sheet, handicaps, picked,
+            sheet, declarers_sheet, handicaps, picked, padding: _,
         } = self;
         *own = deal;
         *hands = game.most_hands() as u8;
@@ -226,22 +232,22 @@ impl State {
     }
 
     pub(super) fn deal_hand(&mut self, game: &Tricks, index: u8) {
-        let mut rng = self.clear_table(game, index);
+        let mut rng = self.clear_table(game, index).rng();
         deal::deal(game, &mut rng, &mut self.position.held);
         self.open_hand(game);
     }
 
-    /// Resets the position for the deal at `index` in the cycle, with no cards dealt yet. Returns the random number
-    /// generator that must shuffle that hand's cards.
+    /// Resets the position for the deal at `index` in the cycle, with no cards dealt yet. Returns the key to the
+    /// random numbers that must shuffle that hand's cards.
     #[inline(always)]
-    pub(super) fn clear_table(&mut self, game: &Tricks, index: u8) -> Rng {
+    pub(super) fn clear_table(&mut self, game: &Tricks, index: u8) -> StreamKey {
         let scheduled = game.schedule.deals[usize::from(index)];
         // Each time that the cycle comes round, it has new deals.
         let number = u64::from(scheduled.number) + u64::from(self.earlier - index);
         let streams = self.deal.key(Purpose::Decisions).branch(number);
         self.in_cycle = index;
         self.position.clear(scheduled.hand, &game.schedule.hands[usize::from(scheduled.hand)], streams);
-        self.deal.key(Purpose::Shuffle).branch(number).rng()
+        self.deal.key(Purpose::Shuffle).branch(number)
     }
 
     /// The hand that is being played.
@@ -340,22 +346,25 @@ impl State {
         if game.deck.twice != 0 {
             return hands.for_each(|(state, taken)| state.settle_hand(game, taken));
         }
-        let mut states = ArrayVec::<&mut Self, { deal::LANES }>::new();
-        let mut rngs = ArrayVec::<Rng, { deal::LANES }>::new();
+        // A deal is played once for each seating of the agents. Those games follow each other, and share a lane.
+        let mut states = ArrayVec::<(&mut Self, usize), { deal::LANES * MAX_PLAYERS }>::new();
+        let mut keys = ArrayVec::<StreamKey, { deal::LANES }>::new();
         for (state, taken) in hands {
             state.take(game, taken);
-            if let Some(next) = state.score_hand(game) {
-                rngs.push(state.clear_table(game, next));
-                states.push(state);
-            }
-            if states.is_full() {
-                Self::deal_all(game, &mut states, &mut rngs);
+            let Some(next) = state.score_hand(game) else { continue };
+            let key = state.clear_table(game, next);
+            if states.is_full() || (keys.is_full() && keys.last() != Some(&key)) {
+                Self::deal_all(game, &mut states, &keys);
                 states.clear();
-                rngs.clear();
+                keys.clear();
             }
+            if keys.last() != Some(&key) {
+                keys.push(key);
+            }
+            states.push((state, keys.len() - 1));
         }
         if !states.is_empty() {
-            Self::deal_all(game, &mut states, &mut rngs);
+            Self::deal_all(game, &mut states, &keys);
         }
     }
 
@@ -376,11 +385,12 @@ impl State {
         self.totals = plus(self.totals, points);
     }
 
-    fn deal_all(game: &Tricks, states: &mut [&mut Self], rngs: &mut [Rng]) {
-        let dealt = deal::deal_in_lanes(Level::new(), game, rngs);
-        for (lane, state) in states.iter_mut().enumerate().take(deal::LANES) {
+    /// Each of the `states` comes with the index of its key.
+    fn deal_all(game: &Tricks, states: &mut [(&mut Self, usize)], keys: &[StreamKey]) {
+        let dealt = deal::deal_in_lanes(Level::new(), game, keys);
+        for (state, lane) in states {
             for (held, dealt) in state.position.held.iter_mut().zip(&dealt[..game.players]) {
-                held.once = dealt[lane];
+                held.once = dealt[*lane % deal::LANES];
             }
             state.open_hand(game);
         }

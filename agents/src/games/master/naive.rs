@@ -123,7 +123,7 @@ fn chances(foods: &[Levels], objectives: &[Objective], rivals: &[GuessedHand]) -
         for first in (0..pairs).step_by(LANES) {
             let guesses = f32x16::from_slice(simd, &guesses[first..][..LANES]);
             let low = f32x16::from_slice(simd, &lows[first..][..LANES]);
-            let [low, high] = Cut::at([low, f32x16::from_slice(simd, &highs[first..][..LANES])], guesses);
+            let [low, high] = Cut::at([low - guesses, f32x16::from_slice(simd, &highs[first..][..LANES]) - guesses]);
             low.chance_up_to(high).store_slice(&mut chances[first..][..LANES]);
         }
     });

@@ -70,7 +70,7 @@ pub(super) fn likeliest_gap<S: Simd>(game: &Solo, guesses: f32x16<S>, row: &[f32
     let mut left = Cut::at_end(simd, false);
     let mut gap = f32x16::splat(simd, 0.0);
     for (index, &level) in row.iter().enumerate() {
-        let [right] = Cut::at([level], guesses);
+        let [right] = Cut::at([level - guesses]);
         let mut chance = left.chance_up_to(right);
         if only_ends && index > 0 {
             chance = level.simd_lt(f32::INFINITY).select(f32x16::splat(simd, -1.0), chance);

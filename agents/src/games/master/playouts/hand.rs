@@ -12,6 +12,7 @@ use salad_engine::master::{Aim, HAND};
 
 use super::players::{LaneMoves, Player};
 use crate::games::master::heuristic::chance::{FINDS, Shrinkage, sorted};
+use crate::lanes::overwrite;
 
 /// A number for each nutrient.
 pub(super) type ByNutrient<S> = [f32x16<S>; 4];
@@ -212,8 +213,8 @@ impl<S: Simd> SeatLanes<S> {
             let level = second.select(tops[1].levels[nutrient], tops[0].levels[nutrient]);
             let centre = second.select(tops[1].centres[nutrient], tops[0].centres[nutrient]);
             for (slot, foods) in self.slots.iter_mut().enumerate() {
-                foods.levels[nutrient] = self.emptied.is(slot).select(level, foods.levels[nutrient]);
-                foods.centres[nutrient] = self.emptied.is(slot).select(centre, foods.centres[nutrient]);
+                overwrite(&mut foods.levels[nutrient], self.emptied.is(slot), level);
+                overwrite(&mut foods.centres[nutrient], self.emptied.is(slot), centre);
             }
         }
         self.sort();

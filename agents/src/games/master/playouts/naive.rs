@@ -3,20 +3,26 @@
 //! The agent expects each rival to play its best food for an objective, such as "most fiber". That leaves a range of
 //! log values that would win, and the agent goes by the chance that a food lies in that range.
 
-use fearless_simd::{f32x16, prelude::*};
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x16, i32x16, prelude::*};
+use salad_engine::internal::few_ones;
+use salad_engine::master::{HAND, OFFERED};
 
+use super::LANES;
 use super::game::MasterLanes;
 use super::hand::{FoodLanes, ObjectiveLanes, Pick};
 use crate::simple::naive::Cut;
+
+/// One decision needs at most this many vectors of cuts: both ends of a range for each objective and food.
+const MOST_CUTS: usize = 2 * OFFERED * HAND;
 
 impl<S: Simd> MasterLanes<'_, S> {
     /// The objective at which the hand's best food has the best chance.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn naive_objective(&self) -> Pick<S> {
+        let chances = self.naive_chances(&self.offered[..self.face_up], &self.hands[self.turn.index()].slots);
         let mut scores = [self.all(-1.0); 3];
-        for (score, &codes) in scores.iter_mut().zip(&self.offered[..self.face_up]) {
-            let objectives = ObjectiveLanes::new(codes);
-            let [a, b, c] = self.naive_chances(objectives, self.hands[self.turn.index()].centres(objectives));
+        for (score, &[a, b, c]) in scores.iter_mut().zip(&chances) {
             *score = a.max(b).max(c).max(0.0);
         }
         Pick::best(scores)
@@ -25,34 +31,78 @@ impl<S: Simd> MasterLanes<'_, S> {
     /// The food with the best chance now.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn naive_food(&self) -> Pick<S> {
-        let objectives = ObjectiveLanes::new(self.objective);
-        Pick::best(self.naive_chances(objectives, self.hands[self.turn.index()].centres(objectives)))
+        Pick::best(self.naive_chances(&[self.objective], &self.hands[self.turn.index()].slots)[0])
     }
 
     /// The pile whose top food has the best chance at any face-up objective.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn naive_pile(&self, [first, second]: &[FoodLanes<S>; 2]) -> Pick<S> {
+    pub(super) fn naive_pile(&self, tops: &[FoodLanes<S>; 2]) -> Pick<S> {
         let mut scores = [self.all(0.0), self.all(0.0), self.all(-1.0)];
-        for &codes in &self.offered[..self.face_up] {
-            let objectives = ObjectiveLanes::new(codes);
-            let guesses = [objectives.of(&first.centres), objectives.of(&second.centres)];
-            for (score, chance) in scores.iter_mut().zip(self.naive_chances(objectives, guesses)) {
+        for chances in &self.naive_chances(&self.offered[..self.face_up], tops) {
+            for (score, &chance) in scores.iter_mut().zip(chances) {
                 *score = score.max(chance);
             }
         }
         Pick::best(scores)
     }
 
-    /// The chance that foods with these guesses take the objectives.
+    /// For each of the objectives with these `codes`, the chance that each of the `foods` takes it.
+    ///
+    /// A cut takes long to work out, and only the range of a "second" objective has two finite ends. So each objective
+    /// and food has a vector for one end, and the upper ends of the "second" objectives are packed into further vectors.
     #[cfg_attr(optimised, inline(always))]
-    fn naive_chances<const N: usize>(&self, objectives: ObjectiveLanes<S>, guesses: [f32x16<S>; N]) -> [f32x16<S>; N] {
-        let range = self.winning_range(objectives);
-        let mut chances = guesses;
-        for (chance, guess) in chances.iter_mut().zip(guesses) {
-            let [low, high] = Cut::at(range, guess);
-            *chance = low.chance_up_to(high);
+    fn naive_chances<const N: usize>(
+        &self,
+        codes: &[i32x16<S>],
+        foods: &[FoodLanes<S>; N],
+    ) -> ArrayVec<[f32x16<S>; N], OFFERED> {
+        let simd = self.objective.simd;
+        let mut offsets = [[0.0; LANES]; MOST_CUTS];
+        let mut uppers = [[[0.0; LANES]; N]; OFFERED];
+        // A bit for each objective and lane that needs an upper end.
+        let mut seconds = 0;
+        for (index, (&codes, uppers)) in codes.iter().zip(&mut uppers).enumerate() {
+            let objectives = ObjectiveLanes::new(codes);
+            let [low, high] = self.winning_range(objectives);
+            for (n, food) in foods.iter().enumerate() {
+                let guess = objectives.of(&food.centres);
+                (objectives.wants_least().select(high, low) - guess).store_array(&mut offsets[index * N + n]);
+                (high - guess).store_array(&mut uppers[n]);
+            }
+            seconds |= (objectives.wants_second().to_bitmask() & self.live) << (LANES * index);
         }
-        chances
+        let mut end = codes.len() * N * LANES;
+        for bit in few_ones(seconds) {
+            for upper in &uppers[bit / LANES] {
+                offsets.as_flattened_mut()[end] = upper[bit % LANES];
+                end += 1;
+            }
+        }
+
+        let mut cuts = ArrayVec::<[Cut<S>; 2], { MOST_CUTS / 2 }>::new();
+        for [first, second] in &offsets.as_chunks().0[..end.div_ceil(2 * LANES)] {
+            cuts.push(Cut::at([f32x16::load_array_ref(simd, first), f32x16::load_array_ref(simd, second)]));
+        }
+        let cuts = cuts.as_flattened();
+
+        let mut uppers = [[Cut::at_end(simd, true); N]; OFFERED];
+        let mut next = codes.len() * N * LANES;
+        for bit in few_ones(seconds) {
+            for upper in &mut uppers[bit / LANES] {
+                upper.copy_upper_end(bit % LANES, &cuts[next / LANES], next % LANES);
+                next += 1;
+            }
+        }
+        let mut all = ArrayVec::new();
+        for ((&codes, cuts), uppers) in codes.iter().zip(cuts.as_chunks::<N>().0).zip(&uppers) {
+            let mut chances = [self.all(0.0); N];
+            for n in 0..N {
+                chances[n] =
+                    ObjectiveLanes::new(codes).wants_least().select(cuts[n].below, cuts[n].chance_up_to(uppers[n]));
+            }
+            all.push(chances);
+        }
+        all
     }
 
     /// The log values between which a food takes the objectives, if each rival that is still to play plays its best.

@@ -278,7 +278,7 @@ impl<'a, V: Copy> Contest<'a, V> {
         let higher = own[OUT] - lower;
         let guards = (own[HELD] & below).count_bits();
         let above = own[HELD] & !(below | bit);
-        let points = bit.rank().look_up_by(suit, plan.by_rank.each_ref());
+        let points = bit.rank_key().look_up_by(suit, plan.by_rank.each_ref());
         let is_trump = suit.simd_eq(plan.trumps.map_or(-1, |trumps| trumps as i16));
         // A card of another suit than the one led can win only as a ruff.
         let (pot, off_suit) = match self.occasion {

@@ -170,7 +170,7 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
         let as_winner = seen.held[suit].count_bits() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
         let as_loser = elsewhere.count_bits() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
         shot.offer(zero.all(suit as i16), top, wins.select(as_winner, as_loser + top.rank()));
-        let price = top.rank().look_up(&plan.by_rank[suit]) + moon.stop_lead;
+        let price = top.rank_key().look_up(&plan.by_rank[suit]) + moon.stop_lead;
         stop.offer(
             zero.all(suit as i16),
             (wins & prospect.alarm.simd_gt(price.max(0))).select(costs, zero),
@@ -225,7 +225,7 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
     let takes = over.simd_gt(0) & ((prospect.shoots & (may_cost | prospect.has_no_losers)) | costs | wins_points);
     let choice = CardChoice::either(open.is_zero(), throw, CardChoice::of(trick.led, takes.select(over, low)));
 
-    let points = over.rank().look_up_by(trick.led, plan.by_rank.each_ref());
+    let points = over.rank_key().look_up_by(trick.led, plan.by_rank.each_ref());
     let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
     CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
 }

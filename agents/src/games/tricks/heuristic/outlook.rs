@@ -148,13 +148,17 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
 
     #[inline(always)]
     pub(super) fn points(&self, suit: usize, bit: V) -> V {
-        if CARDS { bit.rank().look_up(&self.plan.by_rank[suit]) } else { bit.constant(&self.costs.suits[suit].base) }
+        if CARDS {
+            bit.rank_key().look_up(&self.plan.by_rank[suit])
+        } else {
+            bit.constant(&self.costs.suits[suit].base)
+        }
     }
 
     /// A card's points, where its suit differs between lanes.
     #[inline(always)]
     pub(super) fn points_in(&self, holding: &SeenSuit<V>, suit: V, bit: V) -> V {
-        if CARDS { bit.rank().look_up_by(suit, self.plan.by_rank.each_ref()) } else { holding.base }
+        if CARDS { bit.rank_key().look_up_by(suit, self.plan.by_rank.each_ref()) } else { holding.base }
     }
 
     #[inline(always)]

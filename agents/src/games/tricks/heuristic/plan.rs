@@ -8,13 +8,13 @@
 
 use std::ops::Range;
 
-use libm::{expf, logf, powf, roundf};
+use libm::{expf, logf, powf};
 use salad_engine::tricks::{Card, Cards, Hand, MustTrump, Rank, Suit, Tricks};
 use salad_engine::{Game, MAX_PLAYERS};
 
 use super::moon_plan::MoonPlan;
 use super::weights::{HandKind, LayingWeights, SHAPES, TrickWeights, Weights};
-use crate::lanes::{Constant, Curve, curve};
+use crate::lanes::{Constant, Curve, curve, rounded};
 
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows. In a
 /// contest for only a few cards, a card may be worth up to three times as many, which keeps small amounts from rounding
@@ -76,7 +76,7 @@ pub(crate) struct HandPlan {
     pub(super) trumps: Option<usize>,
     /// Whether the hand needs the slower choices of `contest.rs`, because it does not only ask seats to avoid points.
     pub(crate) is_contest: bool,
-    /// For each suit, the points of its cards.
+    /// For each suit, the points of its cards, by their [keys](crate::lanes::Lanes::rank_key).
     pub(super) by_rank: [Curve; 4],
     /// What costs points, and what wins points. `counted` leaves out a side on which nothing is at stake.
     pub(super) sides: [Side; 2],
@@ -256,7 +256,7 @@ impl HandPlan {
             must_follow: hand.compiled().must_follow,
             trumps: hand.trumps().map(|suit| suit as usize),
             is_contest: kind.is_contest(),
-            by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit])),
+            by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit]).by_rank_key()),
             sides: [side(false), side(true)],
             counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
             solitaire: SolitaireWeights::new(weights.for_laying(kind)),
@@ -476,7 +476,7 @@ fn fading(count: f32, fade: f32) -> f32 {
 }
 
 pub(super) fn whole(value: f32) -> i16 {
-    roundf(value) as i16
+    rounded(value) as i16
 }
 
 fn constant(value: f32) -> Constant {

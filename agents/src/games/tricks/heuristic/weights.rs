@@ -11,6 +11,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
@@ -104,10 +105,10 @@ impl Weights {
     /// The weights that `heuristic` plays with.
     pub fn tuned() -> &'static Self {
         static TUNED: LazyLock<Weights> = LazyLock::new(|| {
-            let rows: Vec<Vec<&str>> = TABLE.lines().map(|row| row.split(',').collect()).collect();
+            let rows = TABLE.lines().filter_map(|row| row.split_once(','));
+            let rows: FxHashMap<&str, Vec<&str>> = rows.map(|(name, row)| (name, row.split(',').collect())).collect();
             let value = |name: &str, column: usize| {
-                let row = rows.iter().find(|row| row[0] == name);
-                row.and_then(|row| row.get(1 + column)?.parse().ok()).expect("weights.csv has every weight")
+                rows.get(name).and_then(|row| row.get(column)?.parse().ok()).expect("weights.csv has every weight")
             };
             Weights {
                 tricks: (0..COLUMNS).map(|column| TrickWeights::new(|name| value(name, column))).collect(),

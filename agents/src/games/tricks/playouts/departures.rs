@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Cards, Hand, Tricks};
-use salad_engine::{Game, MAX_PLAYERS};
+use salad_engine::{Game, MAX_PLAYERS, Rng};
 
 use super::card_rules::{Decision, Situation};
 use super::hand::HandLanes;
@@ -27,8 +27,10 @@ pub(super) struct DepartureLanes<'a> {
     departing: &'a Departing<'a>,
     /// By seat, then lane: the number of the agent.
     agents: [[i16; MAX_LANES]; MAX_PLAYERS],
-    /// The draws that settle whether a decision is a mistake, and the draws that then pick its card. `None` if no agent
-    /// makes mistakes.
+    /// Whether any agent takes some kind of decision at random or by a rule.
+    pub(super) has_rules: bool,
+    /// For each decision, the seats that would make a mistake in it, and the draw that then picks the card. `None` if no
+    /// agent makes mistakes.
     pub(super) mistakes: Option<[Tops; 2]>,
 }
 
@@ -36,13 +38,48 @@ impl<'a> DepartureLanes<'a> {
     #[inline(always)]
     pub(super) fn new(departing: &'a Departing<'a>) -> Self {
         let errs = departing.iter().any(|(_, departures)| departures.mistakes > 0.0);
-        Self { departing, agents: [[0; _]; _], mistakes: errs.then(|| [Tops::new(), Tops::new()]) }
+        let has_rules = departing.iter().flat_map(|(_, own)| &own.ways).any(|way| !matches!(way, Way::Chosen));
+        Self { departing, agents: [[0; _]; _], has_rules, mistakes: errs.then(|| [Tops::new(), Tops::new()]) }
     }
 
-    /// Notes who sits in each lane's game.
-    pub(super) fn seat(&mut self, seats: &[Seats]) {
-        for (seat, agents) in self.agents.iter_mut().enumerate() {
+    /// Notes who sits in each lane's game. [`Draws::fill`] has left a draw for each of the `decisions` in the first
+    /// table of `mistakes`. This replaces the draw with the seats for which it means a mistake, twice round the table.
+    #[inline(never)]
+    pub(super) fn seat<S: Simd>(&mut self, simd: S, seats: &[Seats], players: usize, draws: &Draws, decisions: usize) {
+        for (seat, agents) in self.agents[..players].iter_mut().enumerate() {
             agents.iter_mut().zip(seats).for_each(|(agent, seats)| *agent = seats.agents[seat].into());
+        }
+        simd.vectorize(
+            #[inline(always)]
+            || self.find_erring::<S, S::i16s>(simd, players, draws, decisions),
+        );
+    }
+
+    #[inline(always)]
+    fn find_erring<S: Simd, V: Lanes<S>>(&mut self, simd: S, players: usize, draws: &Draws, decisions: usize) {
+        let Self { departing, agents, mistakes: Some([lucks, _]), .. } = self else { return };
+        // By seat: the chance of a mistake, and the seat's two bits. A chance is rounded down to parts of 65,536. Chances
+        // and draws have their top bit flipped, so that they can be compared as signed numbers.
+        let mut seats = [[V::splat(simd, i16::MIN); 2]; MAX_PLAYERS];
+        for (seat, ([chance, bits], agents)) in seats[..players].iter_mut().zip(&*agents).enumerate() {
+            for &(number, departures) in *departing {
+                let own = chance.all((departures.mistakes * 65_536.0) as u16 as i16 ^ i16::MIN);
+                *chance = V::from_slice(simd, &agents[..V::LEN]).simd_eq(i16::from(number)).select(own, *chance);
+            }
+            *bits = bits.all((1 | 1 << players) << seat);
+        }
+        for (decision, row) in lucks.0[..decisions].iter_mut().enumerate() {
+            let luck = V::from_slice(simd, &row[..V::LEN]) ^ i16::MIN;
+            let mut erring = luck.all(0);
+            let mut unsettled = V::Mask::splat(simd, false);
+            for &[chance, bits] in &seats[..players] {
+                erring |= luck.simd_lt(chance).select(bits, luck.all(0));
+                unsettled |= luck.simd_eq(chance);
+            }
+            erring.store_slice(&mut row[..V::LEN]);
+            for lane in few_ones(unsettled.to_bitmask()) {
+                row[lane] = erring_exactly(departing, &agents[..players], lane, &draws.stream(lane, decision as i16));
+            }
         }
     }
 
@@ -50,15 +87,16 @@ impl<'a> DepartureLanes<'a> {
     pub(super) fn of(&self, agent: u8) -> Option<&'a Departures<Tricks>> {
         self.departing.iter().find(|(number, _)| *number == agent).map(|(_, departures)| *departures)
     }
+}
 
-    /// Those of the `lanes` in which the decision is a mistake, judged by all the bits of the draw.
-    #[cold]
-    fn exact_mistakes(&self, draws: &Draws, lanes: u64, decisions: &[i16], agents: &[i16]) -> u64 {
-        let errs = |&lane: &usize| {
-            self.of(agents[lane] as u8).and_then(|own| own.mistake(draws.stream(lane, decisions[lane]))).is_some()
-        };
-        few_ones(lanes).filter(errs).fold(0, |lanes, lane| lanes | 1 << lane)
-    }
+/// The seats of one lane that would make a mistake in the decision with this `stream`, judged by all the bits of the draw.
+#[cold]
+fn erring_exactly(departing: &Departing<'_>, agents: &[[i16; MAX_LANES]], lane: usize, stream: &Rng) -> i16 {
+    let errs = |agent: i16| {
+        departing.iter().any(|&(number, own)| i16::from(number) == agent && own.mistake(stream.clone()).is_some())
+    };
+    let seats = agents.iter().rfold(0, |seats, agents| seats << 1 | i16::from(errs(agents[lane])));
+    seats | seats << agents.len()
 }
 
 /// A decision that is due in every lane.
@@ -72,53 +110,47 @@ pub(super) struct Due<V> {
     pub(super) legal: Suits<V>,
 }
 
-/// A copy of what departures depend on. If code that is not inlined could see a hand's own lanes, the compiler would
+/// A card for each lane, and the lanes that play at random instead.
+type Ruling<S, V> = (CardChoice<S, V>, <V as SimdBase<S>>::Mask);
+
+/// A copy of what the simple rules depend on. If code that is not inlined could see a hand's own lanes, the compiler would
 /// keep less of them in registers, at every table.
 struct Moment<'a, S: Simd, V: Lanes<S>> {
     game: &'a Tricks,
     hand: &'a Hand,
     due: Due<V>,
     leader: V,
-    is_heuristic: V::Mask,
     held: SuitPiles<V>,
     trick: Trick<V>,
-    /// The heuristic's card.
-    usual: CardChoice<S, V>,
+    /// The heuristic's card, and the lanes in which `random` holds the seat.
+    usual: Ruling<S, V>,
 }
 
 impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
-    /// Each lane's card at tables with departures, given the `usual` card that the heuristic would choose.
+    /// Changes the `usual` moves in the lanes whose agents take this kind of decision at random or by a rule.
     #[inline(always)]
-    pub(super) fn departing(
-        &self,
-        lanes: &DepartureLanes<'_>,
-        draws: &Draws,
-        due: Due<V>,
-        usual: CardChoice<S, V>,
-    ) -> CardChoice<S, V> {
+    pub(super) fn by_rules(&self, lanes: &DepartureLanes<'_>, due: Due<V>, usual: Ruling<S, V>) -> Ruling<S, V> {
         let Self { game, hand, leader, trick, .. } = *self;
-        let (is_heuristic, held) = (self.is_heuristic(due.position), self.held[due.position]);
-        Moment { game, hand, due, leader, is_heuristic, held, trick, usual }.choose(lanes, draws)
+        Moment { game, hand, due, leader, held: self.held[due.position], trick, usual }.choose(lanes)
     }
 }
 
 impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
     /// This is compiled apart, so that other tables do not pay for its size.
     #[inline(never)]
-    fn choose(&self, lanes: &DepartureLanes<'_>, draws: &Draws) -> CardChoice<S, V> {
+    fn choose(&self, lanes: &DepartureLanes<'_>) -> Ruling<S, V> {
         self.leader.token().vectorize(
             #[inline(always)]
-            || self.choose_inline(lanes, draws),
+            || self.choose_inline(lanes),
         )
     }
 
     #[inline(always)]
-    fn choose_inline(&self, lanes: &DepartureLanes<'_>, draws: &Draws) -> CardChoice<S, V> {
+    fn choose_inline(&self, lanes: &DepartureLanes<'_>) -> Ruling<S, V> {
         let Self { due, held, .. } = self;
-        let mut choice = self.usual;
+        let (mut choice, mut at_random) = self.usual;
         let simd = self.leader.token();
-        let zero = self.leader.all(0);
-        let mut agent = zero;
+        let mut agent = self.leader.all(0);
         for (leader, seat) in (due.position..self.game.players()).chain(0..due.position).enumerate() {
             let agents = V::from_slice(simd, &lanes.agents[seat][..V::LEN]);
             agent = self.leader.simd_eq(leader as i16).select(agents, agent);
@@ -127,12 +159,8 @@ impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
         let discards =
             if due.kind == Decision::Follow { any(of_suit(held.once, self.trick.led)).is_zero() } else { nowhere };
 
-        let mut at_random = !self.is_heuristic;
-        // The chance of a mistake, in parts of 65,536 and rounded down.
-        let mut chance = zero;
         for &(number, departures) in lanes.departing {
             let own = agent.simd_eq(i16::from(number));
-            chance = own.select(zero.all((departures.mistakes * 65_536.0) as u16 as i16), chance);
             for (kind, applies) in [(due.kind, own & !discards), (Decision::Discard, own & discards)] {
                 match departures.ways.get(kind as usize) {
                     Some(Way::Random) => at_random |= applies,
@@ -147,24 +175,7 @@ impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
                 }
             }
         }
-
-        let mut errs = nowhere;
-        let mut tops = if at_random.any_true() { draws.tops.at(simd, due.progress) } else { zero };
-        if let Some([lucks, picks]) = &lanes.mistakes {
-            let luck = lucks.at(simd, due.progress);
-            errs = luck.cast_unsigned().simd_lt(chance.cast_unsigned());
-            let unsettled = luck.simd_eq(chance).to_bitmask();
-            if unsettled != 0 {
-                let decisions = due.progress.decisions(simd);
-                let exact = lanes.exact_mistakes(draws, unsettled, decisions.as_slice(), agent.as_slice());
-                errs |= V::Mask::from_bitmask(simd, exact);
-            }
-            tops = errs.select(picks.at(simd, due.progress), tops);
-        }
-        if (at_random | errs).all_false() {
-            return choice;
-        }
-        CardChoice::either(at_random | errs, draws.choose(tops, due.progress, errs, &due.legal), choice)
+        (choice, at_random)
     }
 
     /// The cards that would be taking the trick if they were played now.

@@ -50,7 +50,7 @@ pub(super) struct HandLanes<'a, S, V> {
     to_slough: [usize; MAX_PLAYERS],
     /// The seat at position 0.
     pub(super) leader: V,
-    /// A bit for each position that `random` holds.
+    /// The seats that `random` holds, as a set for [`is_among`](Self::is_among).
     random: V,
     pub(super) held: [SuitPiles<V>; MAX_PLAYERS],
     /// By position, the cards that have been sloughed to it and not yet passed.
@@ -158,15 +158,9 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             // `random` also plays the lanes left over, since there may be no heuristic.
             let mut random = [-1; MAX_LANES];
             random.iter_mut().zip(seats).for_each(|(random, seats)| *random = seats.random.into());
-            self.random = self.turned(V::from_slice(self.leader.token(), &random[..V::LEN]), self.leader);
+            let random = V::from_slice(self.leader.token(), &random[..V::LEN]);
+            self.random = random | (random << self.players as u32);
         }
-    }
-
-    /// A bit for each position, given a bit for each position as they were counted before `first` became position 0.
-    #[inline(always)]
-    fn turned(&self, bits: V, first: V) -> V {
-        let twice_round = bits | (bits << self.players as u32);
-        (twice_round >> first) & ((1 << self.players) - 1)
     }
 
     #[inline(always)]
@@ -312,28 +306,38 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
         Seen { held: held.once, elsewhere: self.unplayed.beyond(held, self.twins), open: held.once }
     }
 
-    /// The lanes in which the heuristic, and not `random`, holds the position.
+    /// The lanes in which the seat at a position is one of the `seats`. That set goes twice round the table: it has a
+    /// bit for each seat, and then the same bits again.
     #[inline(always)]
-    pub(super) fn is_heuristic(&self, position: usize) -> V::Mask {
-        (self.random & (1 << position)).is_zero()
+    fn is_among(&self, seats: V, position: usize) -> V::Mask {
+        ((seats >> position as u32) & self.leader.power_of_two()).simd_gt(0)
     }
 
     /// The choice of whichever agent holds the position in each lane. `heuristic` is `None` if it plays no seat.
     #[inline(always)]
     pub(super) fn of_holder(&self, due: Due<V>, heuristic: Option<CardChoice<S, V>>) -> CardChoice<S, V> {
-        let usual = heuristic.unwrap_or(CardChoice::none(self.leader));
-        match (self.draws, self.departures) {
-            (None, _) => usual,
-            (Some(draws), Some(departures)) => self.departing(departures, draws, due, usual),
-            (Some(draws), None) => {
-                let random = draws.pick(due.progress, &due.legal);
-                if heuristic.is_some() {
-                    CardChoice::either(self.is_heuristic(due.position), usual, random)
-                } else {
-                    random
-                }
+        let mut choice = heuristic.unwrap_or(CardChoice::none(self.leader));
+        let Some(draws) = self.draws else { return choice };
+        let simd = self.leader.token();
+        let mut errs = V::Mask::splat(simd, false);
+        let mut at_random = if heuristic.is_some() { self.is_among(self.random, due.position) } else { !errs };
+        let mut tops = self.leader;
+        if let Some(departures) = self.departures {
+            if departures.has_rules {
+                (choice, at_random) = self.by_rules(departures, due, (choice, at_random));
+            }
+            if let Some([erring, picks]) = &departures.mistakes {
+                errs = self.is_among(erring.at(simd, due.progress), due.position);
+                tops = picks.at(simd, due.progress);
+            }
+            if (at_random | errs).all_false() {
+                return choice;
             }
         }
+        if at_random.any_true() {
+            tops = errs.select(tops, draws.tops.at(simd, due.progress));
+        }
+        CardChoice::either(at_random | errs, draws.choose(tops, due.progress, errs, &due.legal), choice)
     }
 
     #[inline(always)]
@@ -395,9 +399,6 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             6 => self.turn_hands::<6>(),
             7 => self.turn_hands::<7>(),
             _ => self.turn_hands::<MAX_PLAYERS>(),
-        }
-        if self.draws.is_some() {
-            self.random = self.turned(self.random, self.taker);
         }
     }
 

@@ -62,7 +62,7 @@ impl Scoring {
             most += points.abs() * game.deck().copies(card) as i32;
         }
         let has_part = cards.map(|part| part != [[0; 16]; 4]);
-        let cards = cards.map(|part| part.map(Curve::new));
+        let cards = cards.map(|part| part.map(|points| Curve::new(points).by_rank_key()));
         (lanes_can_play(hand) && most < 128 * 128).then_some(Self { cards, has_part })
     }
 
@@ -72,10 +72,10 @@ impl Scoring {
         let [high, low] = &self.cards;
         let mut points = bit.all(0);
         if self.has_part[0] {
-            points += bit.rank().look_up_by(suit, high.each_ref()) << 7;
+            points += bit.rank_key().look_up_by(suit, high.each_ref()) << 7;
         }
         if self.has_part[1] {
-            points += bit.rank().look_up_by(suit, low.each_ref());
+            points += bit.rank_key().look_up_by(suit, low.each_ref());
         }
         points
     }
@@ -392,8 +392,10 @@ fn play_out_in<S: Simd>(
         if let Some(OtherMoves { draws, departures }) = others.as_deref_mut() {
             // The last trick leaves no choice.
             let each = who.hand.slough() + game.hand_size() - usize::from(!who.hand.is_solitaire());
-            departures.iter_mut().for_each(|departures| departures.seat(seats));
             draws.fill(simd, lanes, game.players() * each, departures.as_mut().and_then(|own| own.mistakes.as_mut()));
+            if let Some(departures) = departures {
+                departures.seat(simd, seats, game.players(), draws, game.players() * each);
+            }
             hand.draws = Some(draws);
             hand.departures = departures.as_deref();
         }

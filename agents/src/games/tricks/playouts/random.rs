@@ -19,9 +19,6 @@ use crate::simple::simplified::mistake_draws;
 /// index that is a byte needs no bounds check.
 const MOST_DECISIONS: usize = 256;
 
-/// The seven lowest ranks of a suit.
-const LOWER_RANKS: i16 = 0x7F;
-
 /// How many decisions the hand has had.
 #[derive(Clone, Copy)]
 pub(super) enum Progress<V> {
@@ -46,7 +43,7 @@ impl<V> Progress<V> {
 
 /// By decision, then lane: the top 16 bits of a draw, which nearly always settle the move.
 #[repr(align(64))]
-pub(super) struct Tops([[i16; MAX_LANES]; MOST_DECISIONS]);
+pub(super) struct Tops(pub(super) [[i16; MAX_LANES]; MOST_DECISIONS]);
 
 impl Tops {
     #[inline(always)]
@@ -180,13 +177,6 @@ impl Draws {
         }
     }
 
-    /// The card that `random` picks among the `legal` ones.
-    #[inline(always)]
-    pub(super) fn pick<S: Simd, V: Lanes<S>>(&self, progress: Progress<V>, legal: &Suits<V>) -> CardChoice<S, V> {
-        let simd = legal[0].token();
-        self.choose(self.tops.at(simd, progress), progress, V::Mask::splat(simd, false), legal)
-    }
-
     /// The `legal` card that a draw with these `tops` picks. In the lanes of `mistakes`, the draw is a mistake's.
     #[inline(always)]
     pub(super) fn choose<S: Simd, V: Lanes<S>>(
@@ -197,12 +187,15 @@ impl Draws {
         legal: &Suits<V>,
     ) -> CardChoice<S, V> {
         let counts = [legal[0].count_ones(), legal[1].count_ones(), legal[2].count_ones(), legal[3].count_ones()];
-        let count = counts[0] + counts[1] + counts[2] + counts[3];
+        let minor = counts[0] + counts[1];
+        let count = minor + counts[2] + counts[3];
         // The top of the draw times the count, a byte at a time.
         let low = (tops & 0xFF) * count;
         let high = ((tops >> 8) & 0xFF) * count + (low >> 8);
         let mut index = high >> 8;
-        let could_carry = (high & 0xFF).simd_eq(0xFF) & ((low & 0xFF) + count).simd_gt(0x100);
+        // The rest of the draw adds less than the count to the product's lower 16 bits.
+        let fraction = tops * count;
+        let could_carry = (fraction & !(fraction + count)).simd_lt(0);
         if could_carry.any_true() {
             let mut exact = [0; MAX_LANES];
             index.store_slice(&mut exact[..V::LEN]);
@@ -211,24 +204,23 @@ impl Draws {
             index = V::from_slice(index.token(), &exact[..V::LEN]);
         }
 
-        let mut suit = index.all(0);
-        let mut cards = legal[0];
-        let mut before = index.all(0);
-        let mut left = index;
-        for next in 1..4 {
-            before += counts[next - 1];
-            let reaches = index.simd_ge(before);
-            suit = reaches.select(suit.all(next as i16), suit);
-            cards = reaches.select(legal[next], cards);
-            left = reaches.select(index - before, left);
-        }
-        let lower = cards & LOWER_RANKS;
-        let within = left.simd_lt(lower.count_ones());
-        left = within.select(left, left - lower.count_ones());
-        cards = within.select(lower, cards ^ lower);
+        // The search narrows to two suits, to one suit, and to the ranks from the two, the six or the ten upwards.
+        let zero = index.all(0);
+        let is_minor = index.simd_lt(minor);
+        index -= is_minor.select(zero, minor);
+        let in_first = is_minor.select(counts[0], counts[2]);
+        let is_first = index.simd_lt(in_first);
+        index -= is_first.select(zero, in_first);
+        let suit = is_minor.select(zero, zero.all(2)) | is_first.select(zero, zero.all(1));
+        let mut cards = is_first.select(is_minor.select(legal[0], legal[2]), is_minor.select(legal[1], legal[3]));
+        let below_six = cards.count_low_bits();
+        let below_ten = below_six + (cards >> 4).count_low_bits();
+        let [is_low, is_middle] = [index.simd_lt(below_six), index.simd_lt(below_ten)];
+        index -= is_low.select(zero, below_six).max(is_middle.select(zero, below_ten));
+        cards &= !(is_low.select(zero, zero.all(0xF)) | is_middle.select(zero, zero.all(0xFF)));
         // Each step drops the lowest card, for as long as the index lies past it.
-        for passed in 0..LOWER_RANKS.count_ones() as i16 - 1 {
-            cards &= cards + ((left.all(passed) - left) >> 15);
+        for passed in 0..4 {
+            cards &= cards + index.simd_gt(passed).select(zero.all(-1), zero);
         }
         CardChoice::of(suit, cards.lowest())
     }

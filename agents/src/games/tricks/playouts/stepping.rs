@@ -96,7 +96,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         match phase {
             Phase::Slough => self.held[self.mover].once,
             Phase::Solitaire => self.legal_to_lay(0),
-            _ => self.legal_in_trick(self.mover, &self.seen_in_trick::<false>(self.mover, self.cards)),
+            _ => self.legal_in_trick(self.mover, self.seen_in_trick::<false>(self.mover, self.cards).open),
         }
     }
 }

@@ -15,7 +15,7 @@ use super::hand::HandLanes;
 use super::random::Progress;
 use crate::games::tricks::heuristic::moon::{NOBODY, SEVERAL, Takers};
 use crate::games::tricks::heuristic::trick::{self, Trick};
-use crate::games::tricks::heuristic::{CardChoice, Seen};
+use crate::games::tricks::heuristic::{CardChoice, HandPlan, Seen};
 use crate::games::tricks::suits::{Suits, among, avoiding, following, or_else, ranks};
 use crate::lanes::{Lanes, SUIT};
 
@@ -85,33 +85,46 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     #[inline(always)]
     fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> CardChoice<S, V> {
-        let seen = self.seen_in_trick::<PLAIN>(position, left);
-        let takers = Takers { sole: self.sole, winning: self.taker };
-        let heuristic = match self.plan {
-            Some(plan) if position == 0 && PLAIN => Some(trick::usual_lead(plan, &seen, left)),
-            Some(plan) if position == 0 => Some(trick::lead(plan, &seen, &takers, left)),
+        let (heuristic, open) = match self.plan {
             Some(plan) => {
-                let trick = Trick { pot: self.trick.pot >> plan.coarseness, ..self.trick };
-                let behind = self.players - 1 - position;
-                Some(match PLAIN {
-                    true => trick::usual_follow(plan, &seen, &trick, left, behind),
-                    false => trick::follow(plan, &seen, &trick, &takers, left, behind),
-                })
+                let seen = self.seen_in_trick::<PLAIN>(position, left);
+                let choice = self.heuristic::<PLAIN>(plan, &seen, position, left);
+                if self.draws.is_none() {
+                    return choice;
+                }
+                (Some(choice), seen.open)
             }
-            None => None,
+            None => (None, self.seen_in_trick::<PLAIN>(position, left).open),
         };
-        if let (Some(choice), None) = (heuristic, self.draws) {
-            return choice;
-        }
         let kind = if position == 0 { Decision::Lead } else { Decision::Follow };
-        let legal = self.legal_in_trick(position, &seen);
+        let legal = self.legal_in_trick(position, open);
         self.of_holder(Due { kind, position, progress: Progress::InStep(self.decisions), legal }, heuristic)
     }
 
     #[inline(always)]
-    pub(super) fn legal_in_trick(&self, position: usize, seen: &Seen<V>) -> Suits<V> {
+    fn heuristic<const PLAIN: bool>(
+        &self,
+        plan: &HandPlan,
+        seen: &Seen<V>,
+        position: usize,
+        left: usize,
+    ) -> CardChoice<S, V> {
+        let takers = Takers { sole: self.sole, winning: self.taker };
+        let trick = Trick { pot: self.trick.pot >> plan.coarseness, ..self.trick };
+        let behind = self.players - 1 - position;
+        match (position, PLAIN) {
+            (0, true) => trick::usual_lead(plan, seen, left),
+            (0, false) => trick::lead(plan, seen, &takers, left),
+            (_, true) => trick::usual_follow(plan, seen, &trick, left, behind),
+            (_, false) => trick::follow(plan, seen, &trick, &takers, left, behind),
+        }
+    }
+
+    /// Those of the `open` cards that the duty to follow suit leaves.
+    #[inline(always)]
+    pub(super) fn legal_in_trick(&self, position: usize, open: Suits<V>) -> Suits<V> {
         let follows = position > 0 && self.hand.compiled().must_follow;
-        if follows { following(seen.open, self.trick.led) } else { seen.open }
+        if follows { following(open, self.trick.led) } else { open }
     }
 
     /// What a position that holds `left` cards sees, with the cards that the rules leave open.
@@ -133,7 +146,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
             for (suit, played) in self.deck.beyond(&self.unplayed, self.twins).into_iter().enumerate() {
                 lifters |= played & ranks(bar.lifted_by, suit);
             }
-            let kept = avoiding(self.legal_in_trick(position, &seen), bar.cards);
+            let kept = avoiding(self.legal_in_trick(position, seen.open), bar.cards);
             for (open, kept) in seen.open.iter_mut().zip(kept) {
                 *open = lifters.is_zero().select(kept, *open);
             }

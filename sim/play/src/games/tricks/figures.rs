@@ -7,14 +7,13 @@
 
 use std::collections::HashMap;
 
-use arrayvec::ArrayVec;
 use salad_agents::Table;
 use salad_engine::tricks::{Card, Cards, Declaration, MAX_PLAYED, Taken, Tricks};
-use salad_engine::{Game, MAX_PLAYERS, Seat};
+use salad_engine::{Game, Seat};
 use salad_stats::outcome::{WHOLE_WIN, shares};
 use salad_stats::tally::Tally;
 
-use super::course::{CourseOfGame, PointsByDeal, hand_of_deal, points_on_sheet, repeats_picks, times_played};
+use super::course::{CourseOfGame, hand_of_deal, points_on_sheet, repeats_picks, times_played};
 use super::symmetry;
 use crate::games::figures::{
     About, BalanceFigures, Counted, Counts, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each,
@@ -327,18 +326,15 @@ const CARD_POINTS: Itemised<Tricks> = Itemised {
 fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tally>) {
     items.resize(CARDS * hands_weighed(game), Tally::default());
     let seats = Seat::all(game.players());
-    let sheets: ArrayVec<_, MAX_PLAYERS> =
-        deal.tables.iter().map(|table| (&table.state, points_weighed(game, table))).collect();
-    let deals = sheets[0].1.len();
+    let deals = if game.end_at().is_some() { 1 } else { deal.tables[0].state.hands_played() };
     let mut sums = vec![[0; CARDS]; hands_weighed(game)];
     let mut dealt = game.start(deal.deal, &[]);
     for number in 0..deals {
         // The games have the same cards in this deal, but their declarers may have picked different hands.
-        for alike in sheets.chunk_by(|a, b| hand_of_deal(a.0, number) == hand_of_deal(b.0, number)) {
-            let points =
-                |seat: Seat| alike.iter().map(|(_, sheet)| i64::from(sheet[number][seat.index()])).sum::<i64>();
+        for alike in deal.tables.chunk_by(|a, b| hand_of_deal(&a.state, number) == hand_of_deal(&b.state, number)) {
+            let points = |seat: Seat| alike.iter().map(|table| points_weighed(game, table, number, seat)).sum::<i64>();
             let all: i64 = seats.clone().map(points).sum();
-            let sums = &mut sums[hand_of_deal(alike[0].0, number)];
+            let sums = &mut sums[hand_of_deal(&alike[0].state, number)];
             for seat in seats.clone() {
                 let held = dealt.held(seat);
                 let from_par = game.players() as i64 * points(seat) - all;
@@ -356,7 +352,7 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
         dealt.settle_hand(game, &Taken::default());
     }
     for (place, (items, sums)) in items.chunks_mut(CARDS).zip(sums).enumerate() {
-        let times = sheets.len() * times_played(game, place, deals);
+        let times = deal.tables.len() * times_played(game, place, deals);
         for card in game.deck().cards().iter() {
             let copies = times * game.deck().copies(card);
             items[card.index()].add_deal_without_extremes(copies as u64, &[sums[card.index()]]);
@@ -364,15 +360,14 @@ fn count_cards(game: &Tricks, deal: &Rotations<'_, Tricks>, items: &mut Vec<Tall
     }
 }
 
-/// The points of the deals whose cards are weighed.
-fn points_weighed(game: &Tricks, table: &Table<Tricks>) -> PointsByDeal {
+/// A seat's points in one of the deals whose cards are weighed.
+fn points_weighed(game: &Tricks, table: &Table<Tricks>, number: usize, seat: Seat) -> i64 {
     let state = &table.state;
-    let first_hand = |seat: usize| state.past_totals().after_first_hand[seat] - state.handicap(Seat::new(seat));
-    match (game.end_at(), table.points_by_deal()) {
-        (Some(_), _) => [std::array::from_fn(first_hand)].into_iter().collect(),
-        (None, Some(kept)) => kept.iter().copied().collect(),
-        (None, None) => points_on_sheet(state),
-    }
+    i64::from(match (game.end_at(), table.points_by_deal()) {
+        (Some(_), _) => state.past_totals().after_first_hand[seat.index()] - state.handicap(seat),
+        (None, Some(kept)) => kept[number][seat.index()],
+        (None, None) => state.hand_points(hand_of_deal(state, number), seat),
+    })
 }
 
 fn read_cards(game: &Tricks, items: &[Tally], _: &[String]) -> Vec<Item> {
