@@ -76,9 +76,8 @@ fn assert_scores_of<G: Playable>(model: &Model, game: &G, knowledge: Knowledge) 
                 let mut offered: Vec<_> = offered.map(|action| G::move_of(view, action).unwrap()).collect();
                 offered.sort();
                 assert_eq!(offered, expected);
-                assert!(
-                    evaluation.batch.features.iter().all(|feature| feature.abs() < 50.0) && game.needs(evaluation.head)
-                );
+                let mut features = evaluation.batch.shared.iter().chain(&evaluation.batch.features);
+                assert!(features.all(|feature| feature.abs() < 50.0) && game.needs(evaluation.head));
                 scores.extend(evaluation.scores.iter().map(|score| score.to_bits()));
             }
         }
@@ -158,8 +157,9 @@ fn shortcuts_change_no_move_and_advice_lists_every_move() {
             evaluator.read(view);
             let evaluation = evaluator.evaluate(&model).next().unwrap();
             assert_eq!(evaluation.repeats, view.phase() == tricks::Phase::Slough && !view.sloughed().is_empty());
-            assert!(!evaluation.repeats || evaluation.batch.features == previous);
-            previous.clone_from(&evaluation.batch.features);
+            let features = [&evaluation.batch.shared[..], &evaluation.batch.features].concat();
+            assert!(!evaluation.repeats || features == previous);
+            previous = features;
             let best = salad_engine::Encoded::move_of(view, evaluation.best().unwrap()).unwrap();
 
             let mut values = agents[0].move_values(&Turn::new(&game, &state, Sight::View)).unwrap().unwrap();

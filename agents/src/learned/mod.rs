@@ -15,6 +15,7 @@ mod model;
 mod network;
 mod packed;
 mod rankings;
+mod rows;
 mod tensors;
 
 use std::sync::Arc;

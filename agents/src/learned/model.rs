@@ -151,7 +151,7 @@ impl Model {
     /// Runs one head's network on a batch of that head's decisions.
     pub(super) fn run(&self, head: usize, batch: &FeatureBatch, scratch: &mut Scratch, output: &mut Output) {
         let network = &self.networks[head];
-        debug_assert_eq!(batch.features.len(), batch.actions.len() * network.inputs, "{}", self.heads[head].name);
+        debug_assert!(batch.ends.is_empty() || batch.widths().iter().sum::<usize>() == network.inputs, "head {head}");
         match self.packed.get(head) {
             Some(packed) => packed.run(Level::new(), batch, scratch, output),
             None => network.run(batch, output),

@@ -86,7 +86,9 @@ impl Network {
         if batch.ends.is_empty() {
             return;
         }
-        multiply(&batch.features, enter, width, &mut out.hidden);
+        out.rows.clear();
+        batch.whole_rows().flatten().for_each(|features| out.rows.extend_from_slice(features));
+        multiply(&out.rows, enter, width, &mut out.hidden);
         out.hidden.chunks_exact_mut(width).for_each(|row| activate(row, enter_bias));
         multiply(&out.hidden, deepen, width, &mut out.rows);
         out.rows.chunks_exact_mut(width).for_each(|row| activate(row, deepen_bias));

@@ -63,10 +63,13 @@ impl Rankings {
         self.learned += self.current[self.learned..].iter().take_while(|ranking| ranking.turn < turn).count();
         let ranking = self.current.get_mut(self.learned).filter(|ranking| ranking.turn == turn);
         let Some(ranking) = ranking.filter(|_| !evaluation.repeats) else { return };
-        let mut rows: ArrayVec<usize, MOST_ACTIONS> = (0..evaluation.scores.len()).collect();
-        // Among equal scores the first row comes first, as in `Evaluation::best`. Adding 0 makes -0 equal to 0.
-        let score = |row: usize| evaluation.scores[row] + 0.0;
-        rows.sort_unstable_by(|&first, &second| score(second).total_cmp(&score(first)).then(first.cmp(&second)));
-        ranking.actions = rows.iter().filter_map(|&row| evaluation.actions[row]).collect();
+        let scores = evaluation.scores;
+        let mut ranked = [None; MOST_ACTIONS];
+        for (row, (&score, &action)) in scores.iter().zip(evaluation.actions).enumerate() {
+            // Among equal scores the first row comes first, as in `Evaluation::best`.
+            let is_ahead = |&(other, &theirs): &(usize, &f32)| (theirs > score) | ((theirs == score) & (other < row));
+            ranked[scores.iter().enumerate().filter(is_ahead).count()] = action;
+        }
+        ranking.actions.extend(ranked[..scores.len()].iter().flatten().copied());
     }
 }

@@ -173,16 +173,18 @@ impl<G: Featurize> TensorWriter<G> {
 /// starts with a flag for each of the game's `heads`.
 fn write_features(batch: &FeatureBatch, head: usize, heads: usize, width: usize, out: &mut [f32]) {
     out.fill(0.0);
-    let inputs = batch.features.len() / batch.actions.len();
     // Some rows stand for no legal action, such as a card that may not be played now. Each of those takes the position
     // of an action that is not legal.
     let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
-    for (features, action) in batch.features.chunks_exact(inputs).zip(&batch.actions) {
+    for ([shared, own], action) in batch.whole_rows().zip(&batch.actions) {
         let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };
         let (flags, row) = out[place * width..][..width].split_at_mut(heads);
         flags[head] = 1.0;
-        for (number, feature) in row.iter_mut().zip(features) {
-            *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
+        let (start, rest) = row.split_at_mut(shared.len());
+        for (numbers, features) in [(start, shared), (rest, own)] {
+            for (number, feature) in numbers.iter_mut().zip(features) {
+                *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
+            }
         }
     }
 }

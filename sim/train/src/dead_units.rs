@@ -77,11 +77,11 @@ fn place_of(tensor: &str, inputs: usize, width: usize) -> Range<usize> {
 
 #[cfg(test)]
 mod tests {
+    use salad::agents::internal::FeatureBatch;
     use tch::Tensor;
 
     use super::*;
     use crate::network::{Parts, Pass};
-    use crate::samples::Inputs;
 
     const INPUTS: usize = 5;
     const WIDTH: usize = 8;
@@ -89,8 +89,9 @@ mod tests {
     /// Runs the network on random inputs. Returns its outputs, and the square of each weight's gradient.
     fn run(network: &Network) -> (Vec<f32>, Vec<f32>) {
         let mut rng = Rng::new(2);
-        let own = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
-        let inputs = Inputs { shared: Vec::new(), own, ends: (2..=200).step_by(2).collect(), widths: [0, INPUTS] };
+        let features = (0..200 * INPUTS).map(|_| normal(&mut rng) as f32).collect();
+        let ends = (2..=200).step_by(2).collect();
+        let inputs = FeatureBatch { shared: Vec::new(), features, actions: vec![None; 200], ends };
         let weights = Tensor::from_slice(&network.weights).set_requires_grad(true);
         let Pass { scores, values, .. } = Pass::new(&Parts::of(&weights, network), &inputs);
         let outputs = Tensor::cat(&[scores, values], 0);

@@ -1,6 +1,6 @@
 //! Trains one head of a model. A head is the network for one kind of decision.
 
-use salad::agents::internal::Network;
+use salad::agents::internal::{FeatureBatch, Network};
 use salad::engine::Rng;
 use salad::internal::Method;
 use tch::Device;
@@ -11,7 +11,7 @@ use crate::lessons::{self, Lesson};
 use crate::loss::Losses;
 use crate::network::{Pass, numbers};
 use crate::optimiser::Optimiser;
-use crate::samples::{Inputs, Samples};
+use crate::samples::Samples;
 
 /// The most decisions in one gradient update. A long run uses more: see [`Pace::length`].
 const BATCH: f64 = 256.0;
@@ -66,7 +66,7 @@ impl Learner {
     pub(crate) fn learn(&mut self, samples: &[&Samples], pace: Pace, rng: &mut Rng) -> Losses {
         let lessons = lessons::draw(samples, pace.method, rng);
         let mut optimiser = Optimiser::new(&self.network, &self.moments, pace.device);
-        let mut inputs = Inputs::default();
+        let mut inputs = FeatureBatch::default();
         let mut losses = Losses::default();
         // As play improves, the gradient gets fainter beside its noise, so a long run needs larger batches.
         let most = (BATCH * pace.length.sqrt()) as usize;
@@ -97,11 +97,11 @@ fn add_gradient(
     optimiser: &mut Optimiser,
     lessons: &[Lesson<'_>],
     pace: Pace,
-    inputs: &mut Inputs,
+    inputs: &mut FeatureBatch,
     losses: &mut Losses,
 ) {
     inputs.clear();
-    lessons.iter().for_each(|lesson| inputs.copy_from(&lesson.samples.inputs, lesson.choices[0].decision));
+    lessons.iter().for_each(|lesson| _ = inputs.copy_from(&lesson.samples.inputs, lesson.choices[0].decision));
     let (weights, gradient) = optimiser.parts();
     let pass = Pass::new(weights, inputs);
     let [scores, values] = [&pass.scores, &pass.values].map(numbers);

@@ -4,10 +4,8 @@
 //! The backward pass is written out, and a test holds it to libtorch's own. The matrices are so small that automatic
 //! differentiation would spend more time on its records and its temporary tensors than on arithmetic.
 
-use salad::agents::internal::Network;
+use salad::agents::internal::{FeatureBatch, Network};
 use tch::{Kind, Tensor};
-
-use crate::samples::Inputs;
 
 /// The tensors of `Network::shapes`, as views of one flat tensor of weights or of their gradients.
 pub(crate) struct Parts(pub(crate) [Tensor; 10]);
@@ -45,7 +43,7 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    pub(crate) fn new(weights: &Parts, inputs: &Inputs) -> Self {
+    pub(crate) fn new(weights: &Parts, inputs: &FeatureBatch) -> Self {
         let [enter, enter_bias, deepen, deepen_bias, pool, pool_bias, compare, score, value, value_bias] = &weights.0;
         let device = enter.device();
         let decisions = (0..inputs.ends.len()).map(|decision| inputs.rows(decision));
@@ -55,9 +53,9 @@ impl Pass {
             Tensor::from_slice(&decisions.clone().map(|rows| rows.start as i64).collect::<Vec<_>>()).to(device);
         let shares: Vec<f32> = decisions.map(|rows| 1.0 / rows.len() as f32).collect();
         let shares = Tensor::from_slice(&shares).to(device).unsqueeze(1);
-        let [shared_width, own_width] = inputs.widths.map(|width| width as i64);
+        let [shared_width, own_width] = inputs.widths().map(|width| width as i64);
         let shared = Tensor::from_slice(&inputs.shared).to(device).view([inputs.ends.len() as i64, shared_width]);
-        let own = Tensor::from_slice(&inputs.own).to(device).view([inputs.row_count() as i64, own_width]);
+        let own = Tensor::from_slice(&inputs.features).to(device).view([inputs.actions.len() as i64, own_width]);
 
         let common = enter_bias.addmm(&shared, &enter.narrow(1, 0, shared_width).tr());
         let entered =
@@ -144,7 +142,7 @@ mod tests {
 
     use super::*;
 
-    fn assert_same_gradient_as_libtorch(network: &Network, inputs: &Inputs) {
+    fn assert_same_gradient_as_libtorch(network: &Network, inputs: &FeatureBatch) {
         let weights = Tensor::from_slice(&network.weights).set_requires_grad(true);
         let pass = Pass::new(&Parts::of(&weights, network), inputs);
         let [of_scores, of_values] = [&pass.scores, &pass.values].map(|outputs| outputs.detach().sin());
@@ -184,10 +182,8 @@ mod tests {
         for evaluation in evaluator.evaluate(&model) {
             let (scores, values): &(Vec<f32>, Vec<f32>) = heads.entry(evaluation.head).or_insert_with(|| {
                 let network = &networks[evaluation.head];
-                let mut inputs = Inputs::default();
-                (0..evaluation.batch.ends.len()).for_each(|decision| _ = inputs.add(evaluation.batch, decision));
-                assert_same_gradient_as_libtorch(network, &inputs);
-                let pass = Pass::new(&Parts::of(&Tensor::from_slice(&network.weights), network), &inputs);
+                assert_same_gradient_as_libtorch(network, evaluation.batch);
+                let pass = Pass::new(&Parts::of(&Tensor::from_slice(&network.weights), network), evaluation.batch);
                 (numbers(&pass.scores), numbers(&pass.values))
             });
             let pairs = scores[evaluation.batch.rows(evaluation.decision)].iter().zip(evaluation.scores);

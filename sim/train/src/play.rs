@@ -73,7 +73,7 @@ pub(crate) fn play<G: SimGame>(
             let step = Step { head, choice: samples.choices.len(), stake, value, continues: repeats };
             let decision = match ledger.add(game, view.seat().index(), step) {
                 Some(earlier) if repeats && earlier.head == head => samples.choices[earlier.choice].decision,
-                _ => samples.inputs.add(evaluation.batch, evaluation.decision),
+                _ => samples.inputs.copy_from(evaluation.batch, evaluation.decision),
             };
             samples.choices.push(ChosenMove { decision, first, row, log_chance, ..ChosenMove::default() });
             if let Some(teacher) = &mut teacher {

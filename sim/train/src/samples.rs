@@ -2,68 +2,11 @@
 //!
 //! A head is the network for one kind of decision. A decision has one row of features for each candidate move.
 
-use std::ops::Range;
-
 use salad::agents::internal::FeatureBatch;
-
-/// The features of many decisions. The features that all the rows of a decision share are stored only once.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Inputs {
-    /// For each decision, the features at the start of its rows, which are the same in all of them.
-    pub(crate) shared: Vec<f32>,
-    /// For each row, the rest of its features.
-    pub(crate) own: Vec<f32>,
-    /// For each decision, the number of the row after its last row.
-    pub(crate) ends: Vec<usize>,
-    /// How many shared features a decision has, and how many features of its own a row has.
-    pub(crate) widths: [usize; 2],
-}
-
-impl Inputs {
-    pub(crate) fn rows(&self, decision: usize) -> Range<usize> {
-        decision.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[decision]
-    }
-
-    /// Adds a decision that the model has just been shown, and returns its index here.
-    pub(crate) fn add(&mut self, batch: &FeatureBatch, decision: usize) -> usize {
-        let rows = batch.rows(decision);
-        let width = batch.features.len() / batch.actions.len();
-        let features = &batch.features[rows.start * width..rows.end * width];
-        self.widths = [batch.shared, width - batch.shared];
-        self.shared.extend_from_slice(&features[..batch.shared]);
-        features.chunks_exact(width).for_each(|row| self.own.extend_from_slice(&row[batch.shared..]));
-        self.end_decision(rows.len());
-        self.ends.len() - 1
-    }
-
-    pub(crate) fn copy_from(&mut self, other: &Self, decision: usize) {
-        let rows = other.rows(decision);
-        let [shared, own] = other.widths;
-        self.widths = other.widths;
-        self.shared.extend_from_slice(&other.shared[decision * shared..][..shared]);
-        self.own.extend_from_slice(&other.own[rows.start * own..rows.end * own]);
-        self.end_decision(rows.len());
-    }
-
-    fn end_decision(&mut self, rows: usize) {
-        self.ends.push(self.row_count() + rows);
-    }
-
-    pub(crate) fn row_count(&self) -> usize {
-        self.ends.last().copied().unwrap_or(0)
-    }
-
-    /// Forgets every decision, and keeps the memory.
-    pub(crate) fn clear(&mut self) {
-        self.shared.clear();
-        self.own.clear();
-        self.ends.clear();
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Samples {
-    pub(crate) inputs: Inputs,
+    pub(crate) inputs: FeatureBatch,
     /// The moves made. Most decisions have one, but the cards of one slough are all picked from the same rows.
     pub(crate) choices: Vec<ChosenMove>,
     /// For each choice, whether each row of its decision was a legal move.

@@ -190,7 +190,7 @@ impl<G: SimGame> Training<'_, G> {
         let mut heads: Vec<(Vec<&Samples>, _, _)> = heads.collect();
         // The busiest heads start first, so that the threads finish together.
         heads.sort_by_key(|(samples, ..)| {
-            std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.row_count()).sum::<usize>())
+            std::cmp::Reverse(samples.iter().map(|samples| samples.inputs.actions.len()).sum::<usize>())
         });
         let heads = heads.into_iter().enumerate().par_bridge();
         let mut sums: Vec<(usize, Losses)> = heads

@@ -108,20 +108,19 @@ impl<G: SimGame> Environment<G> {
     }
 }
 
-/// Refuses rules that the features of older models cannot show, which are the rules that need encoding 3. `instead` tells the
-/// user what to do.
-pub fn check_features<G: Encoded>(game: &G, instead: &str) -> Result<(), Error> {
-    let unseen = game.beyond_encoding_2().join(", ");
-    require!(unseen.is_empty(), "the features of older models cannot show these rules (they set {unseen}); {instead}");
-    Ok(())
-}
-
-/// Refuses an array that cannot be written under the game's rules.
+/// Refuses an array that cannot be written under the game's rules. The features of older models cannot show the rules
+/// that need encoding 3.
 pub fn check_tensor<G: Encoded>(game: &G, tensor: Tensor) -> Result<(), Error> {
     if !matches!(tensor, Tensor::Features2 | Tensor::Features1) {
         return Ok(());
     }
-    check_features(game, "ask for the array \"features\" or \"observation\" instead, which show every rule")
+    let unseen = game.beyond_encoding_2().join(", ");
+    require!(
+        unseen.is_empty(),
+        "the features of older models cannot show these rules (they set {unseen}); ask for the array \"features\" or \
+         \"observation\" instead, which show every rule"
+    );
+    Ok(())
 }
 
 /// Lists the legal actions for an error message, as in "3 (5C), 17 (6D)". `view` must be a view of `state`.

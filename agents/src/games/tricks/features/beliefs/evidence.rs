@@ -146,13 +146,13 @@ pub(super) fn over(card: Card) -> u64 {
 }
 
 #[inline(always)]
-fn higher_elsewhere(card: Card) -> u64 {
+pub(crate) fn higher_elsewhere(card: Card) -> u64 {
     let ranks = over(card) >> (16 * card.suit() as u32);
     (ranks * 0x0001_0001_0001_0001) & !over(card)
 }
 
 #[inline(always)]
-fn costlier(hand: &Hand, among: Cards, than: Card) -> u64 {
+pub(crate) fn costlier(hand: &Hand, among: Cards, than: Card) -> u64 {
     let points = hand.card_points(than);
     among.iter().fold(0, |cards, card| cards | u64::from(hand.card_points(card) > points) << card.index())
 }

@@ -1,5 +1,7 @@
 //! Quick counts and sums of points over the cards of one suit, kept as a bit for each rank.
 
+use fearless_simd::{i32x16, prelude::*};
+use salad_engine::internal::few_ones;
 use salad_engine::tricks::{Card, Cards, Hand, Pile, Rank, Suit};
 
 /// A set of ranks, a bit for each.
@@ -22,13 +24,30 @@ impl Holding {
         self.0 & ALL
     }
 
+    /// The rank of each card, lowest first.
+    #[inline(always)]
+    pub(crate) fn each_copy(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let rank = (self.ranks() != 0).then(|| self.0.trailing_zeros() as usize % 16)?;
+            let twin = self.0 & 0x1_0000 << rank;
+            self.0 ^= std::hint::select_unpredictable(twin == 0, 1 << rank, twin);
+            Some(rank)
+        })
+    }
+
     /// How many of its cards have these ranks.
     #[inline(always)]
     pub(crate) fn count(self, ranks: Ranks) -> usize {
         (self.0 & (ranks | ranks << 16)).count_ones() as usize
     }
 
-    /// The same count, as a float.
+    /// The same count for each lane's ranks.
+    #[inline(always)]
+    pub(crate) fn counts<S: Simd>(self, ranks: i32x16<S>) -> i32x16<S> {
+        ((ranks | ranks << 16) & self.0 as i32).count_ones()
+    }
+
+    /// The [`count`](Self::count), as a float.
     #[inline(always)]
     pub(crate) fn among(self, ranks: Ranks) -> f32 {
         number(self.count(ranks))
@@ -38,6 +57,14 @@ impl Holding {
 #[inline(always)]
 pub(crate) fn ranks(cards: Cards, suit: usize) -> Ranks {
     (cards.bits() >> (16 * suit)) as u32 & ALL
+}
+
+/// The suits in which a bitboard has any card. A loop over these has one branch for the CPU to guess, and not four.
+#[inline(always)]
+pub(crate) fn suits_of(cards: u64) -> impl Iterator<Item = usize> {
+    // Adding this to a suit's ranks carries into the suit's top bit, unless there are none.
+    const CARRIES: u64 = 0x7FFF_7FFF_7FFF_7FFF;
+    few_ones((cards + CARRIES) & !CARRIES).map(|bit| bit / 16)
 }
 
 /// The lowest of some ranks, alone. 0 for none.
@@ -98,6 +125,7 @@ impl SuitSums {
     /// The points of the cards of a holding that have these ranks.
     #[inline(always)]
     pub(crate) fn of(&self, holding: Holding, ranks: Ranks) -> i32 {
-        self.of_ranks(holding.0 & ranks) + self.of_ranks(holding.0 >> 16 & ranks)
+        let twins = holding.0 >> 16;
+        self.of_ranks(holding.0 & ranks) + if twins == 0 { 0 } else { self.of_ranks(twins & ranks) }
     }
 }

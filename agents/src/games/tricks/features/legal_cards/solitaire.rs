@@ -34,14 +34,13 @@ struct SuitRow {
 
 #[inline(always)]
 pub(super) fn read<S: Simd>(simd: S, view: View<'_, Tricks>, further: Further, batch: &mut FeatureBatch) {
-    batch.shared = SHARED;
     let gone_out = Seat::all(view.players()).filter(|&seat| view.count(seat) == 0).count();
     let shared = shared(view, (0.01 * view.this_hand().place_points(gone_out) as f32).clamp(-2.0, 2.0));
+    batch.shared.extend_from_slice(&shared);
     let beliefs = if further.beliefs { Some(&SolitaireBeliefs::new(simd, view)) } else { None };
     let standings = further.beliefs.then(|| standings::read(view));
     for card in few_ones(view.legal().bits() as u64) {
         let (suit, rank) = (card / 16, card % 16);
-        batch.features.extend_from_slice(&shared);
         batch.features.extend_from_slice(&of_card(view, suit, rank));
         if further.house_rules {
             batch.features.extend_from_slice(&house_rules::direction(view));

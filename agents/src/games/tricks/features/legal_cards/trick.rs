@@ -45,8 +45,8 @@ pub(super) fn read<S: Simd>(
     further: Further,
     batch: &mut FeatureBatch,
 ) {
-    batch.shared = SHARED;
     let features = TrickFeatures::new(view, points);
+    batch.shared.extend_from_slice(&features.shared);
     let house = further.house_rules.then(|| HouseRules::new(view, 100.0 * features.scale));
     let beliefs = if further.beliefs { Some(&TrickBeliefs::new(simd, view, features.scale)) } else { None };
     for suit in 0..4 {
@@ -231,7 +231,6 @@ impl<'a> TrickFeatures<'a> {
                 takes * (self.cost + cost),
                 takes * their_lower as f32 * (scale * number(following) * self.a_seat),
             ];
-            batch.features.extend_from_slice(&self.shared);
             batch.features.extend_from_slice(&of_suit);
             batch.features.extend_from_slice(&of_card);
             if let Some(house) = house {

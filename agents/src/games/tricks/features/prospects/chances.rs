@@ -4,14 +4,18 @@
 //! only when the rules leave it no choice. If they **fight**, a seat beats the card whenever it can. To **ruff** is to
 //! play a trump when another suit was led. A seat is **void** in a suit of which it holds no card.
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use fearless_simd::{f32x16, prelude::*};
 use salad_engine::View;
 use salad_engine::tricks::{MustTrump, Tricks};
 
 use super::hidden::{HiddenCards, OTHERS, by_suit, not};
 use super::tables::HandTables;
-use crate::games::tricks::features::legal_cards::holding::{ALL, number};
+use crate::games::tricks::features::legal_cards::holding::{ALL, number, suits_of};
 use crate::games::tricks::features::legal_cards::trick::{MISSES, power};
+use crate::learned::features::flag;
 
 /// What becomes of a trick that a card is winning, with a lane for each rank of one suit.
 #[derive(Clone, Copy)]
@@ -50,42 +54,47 @@ pub(super) struct Opponent {
 }
 
 pub(super) struct Chances<S: Simd> {
-    /// A suit is worked out only if the viewer holds it, it is led, or it is trumps.
-    pub(super) suits: [SuitChances<S>; 4],
+    /// A suit is worked out only if the viewer holds it, it is led, or it is trumps. `places` has each one's index.
+    suits: ArrayVec<SuitChances<S>, 4>,
+    places: [usize; 4],
     /// The other seats, from the left.
-    pub(super) opponents: [Opponent; OTHERS],
+    pub(super) opponents: ArrayVec<Opponent, OTHERS>,
 }
 
 impl<S: Simd> Chances<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, view: View<'_, Tricks>, tables: &HandTables) -> Self {
-        let hidden = HiddenCards::new(simd, view, tables.odds);
-        let zero = f32x16::splat(simd, 0.0);
-        let none = Outcome { ducked: zero, fought: zero, given: zero };
-        let mut chances = Self {
-            suits: [SuitChances { led: none, now: none, left_over: zero, right_over: zero, ruffed: 0.0 }; 4],
-            opponents: [Opponent::default(); OTHERS],
-        };
-        for (place, opponent) in chances.opponents[..view.players() - 1].iter_mut().enumerate() {
-            *opponent = Opponent::new(view, tables, &hidden, place);
+    pub(super) fn empty() -> Self {
+        Self { suits: ArrayVec::new(), places: [0; 4], opponents: ArrayVec::new() }
+    }
+
+    /// Fills an empty value, in place.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, simd: S, view: View<'_, Tricks>, tables: &HandTables) {
+        let mut hidden = HiddenCards::empty();
+        hidden.fill(simd, view, &tables.clues);
+        for place in 0..view.players() - 1 {
+            self.opponents.push(Opponent::new(view, tables, &hidden, place));
         }
         let trumps = view.this_hand().trumps().map(|suit| suit as usize);
         let led = view.led().map(|suit| suit as usize);
-        for suit in 0..4 {
-            let is_held = (view.held().cards().bits() >> (16 * suit)) as u32 & ALL != 0;
-            if is_held || Some(suit) == led || Some(suit) == trumps {
-                chances.work_out(view, tables, &hidden, suit);
-            }
+        let bit = |suit: Option<usize>| suit.map_or(0, |suit| 1 << (16 * suit));
+        for suit in suits_of(view.held().cards().bits() | bit(trumps) | bit(led)) {
+            self.places[suit] = self.suits.len();
+            self.add_suit(simd, view, tables, &hidden, suit);
         }
         if let Some((trumps, led)) = trumps.zip(led).filter(|(trumps, led)| trumps != led) {
             // A ruff catches whatever follows suit. The last lane stands for a card above the ace.
-            chances.suits[trumps].now.given = f32x16::splat(simd, chances.suits[led].now.given[15]);
+            self.suits[self.places[trumps]].now.given = f32x16::splat(simd, self.of(led).now.given[15]);
         }
-        chances
     }
 
     #[inline(always)]
-    fn work_out(&mut self, view: View<'_, Tricks>, tables: &HandTables, hidden: &HiddenCards<S>, suit: usize) {
+    pub(super) fn of(&self, suit: usize) -> &SuitChances<S> {
+        &self.suits[self.places[suit]]
+    }
+
+    #[inline(always)]
+    fn add_suit(&mut self, simd: S, view: View<'_, Tricks>, tables: &HandTables, hidden: &HiddenCards<S>, suit: usize) {
         let rules = view.this_hand().compiled();
         let is_trumps = rules.trumps.bits() >> (16 * suit) & 1 == 1;
         let ruffed_suit = view.led().map(|led| led as usize).filter(|&led| is_trumps && led != suit);
@@ -95,14 +104,13 @@ impl<S: Simd> Chances<S> {
         let cards = number(view.held().len());
         let binding = if rules.must_follow { 1.0 } else { 1.0 / (cards * cards) };
 
-        let chances = &mut self.suits[suit];
-        let simd = chances.left_over.simd;
         let [zero, one] = [f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0)];
         let mut all = Outcome { ducked: one, fought: one, given: zero };
         let [mut now, mut ruff] = [all; 2];
+        let [mut left_over, mut right_over] = [zero; 2];
         // The chance that no seat ruffs, if the seats duck and if they fight.
         let [mut unruffed, mut unruffed_now] = [[1.0; 2]; 2];
-        for (place, opponent) in self.opponents[..view.players() - 1].iter().enumerate() {
+        for (place, opponent) in self.opponents.iter().enumerate() {
             let [holds, lacks] = [hidden.holds[place][suit], hidden.lacks[place][suit]];
             let [mut none_under, mut none_over] = [product_upwards(lacks), product_downwards(lacks)];
             if tables.twin_beats {
@@ -135,9 +143,9 @@ impl<S: Simd> Chances<S> {
                 unruffed[1] *= 1.0 - opponent.free[suit] * opponent.has_trump;
             }
             if place == 0 {
-                chances.left_over = forced;
+                left_over = forced;
             }
-            chances.right_over = forced;
+            right_over = forced;
             if place < behind {
                 (now, unruffed_now) = (all, unruffed);
                 if let Some(led) = ruffed_suit {
@@ -147,9 +155,9 @@ impl<S: Simd> Chances<S> {
                 }
             }
         }
-        chances.led = all.settled(all.fought, unruffed);
-        chances.now = if ruffed_suit.is_some() { ruff } else { now.settled(all.fought, unruffed_now) };
-        chances.ruffed = 1.0 - unruffed[1];
+        let led = all.settled(all.fought, unruffed);
+        let now = if ruffed_suit.is_some() { ruff } else { now.settled(all.fought, unruffed_now) };
+        self.suits.push(SuitChances { led, now, left_over, right_over, ruffed: 1.0 - unruffed[1] });
     }
 }
 
@@ -192,7 +200,7 @@ impl Opponent {
         let elsewhere = view.elsewhere();
         let twins = elsewhere.twins().bits();
         let possible = (elsewhere.cards().bits() & !hidden.passed | twins) & !view.lacks(seat).bits();
-        let certain = if place == hidden.receiver { hidden.passed } else { 0 };
+        let certain = select_unpredictable(place == hidden.receiver, hidden.passed, 0);
         let misses = &MISSES[view.players() - 2];
         // The ranks of the suit led that a seat which discards cannot hold, and the chance that it has yet to find a card.
         let lacked = if rules.must_follow { u64::from(ALL) } else { 0 };
@@ -201,7 +209,7 @@ impl Opponent {
             for (suit, unspent) in unspent.iter_mut().enumerate() {
                 let set = set.bits() & !(lacked << (16 * suit));
                 let copies = (set & possible).count_ones() + (set & possible & twins).count_ones();
-                let none = if set & certain == 0 { misses[copies.min(31) as usize] } else { 0.0 };
+                let none = misses[copies.min(31) as usize] * flag(set & certain == 0);
                 opponent.discards[suit] += *unspent * (1.0 - none) * points;
                 *unspent *= none;
             }
@@ -221,8 +229,11 @@ fn product_upwards<S: Simd>(mut lanes: f32x16<S>) -> f32x16<S> {
 
 /// In each lane, the product of that lane and all those above it.
 #[inline(always)]
-fn product_downwards<S: Simd>(lanes: f32x16<S>) -> f32x16<S> {
-    product_upwards(lanes.reverse()).reverse()
+fn product_downwards<S: Simd>(mut lanes: f32x16<S>) -> f32x16<S> {
+    lanes *= lanes.shift_elements_left::<1>(1.0);
+    lanes *= lanes.shift_elements_left::<2>(1.0);
+    lanes *= lanes.shift_elements_left::<4>(1.0);
+    lanes * lanes.shift_elements_left::<8>(1.0)
 }
 
 /// In each lane, the sum of the lanes below it, and of the lane itself unless the sum is `strict`.

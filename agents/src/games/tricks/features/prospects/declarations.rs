@@ -8,7 +8,6 @@ use arrayvec::ArrayVec;
 use salad_engine::tricks::{Declaration, Hand, MAX_HANDS, MustTrump, Phase, Quota, Tricks};
 use salad_engine::{Encoded, Move, View};
 
-use super::limited;
 use super::stakes::{STANDINGS, moon_lead, stake, stake_of};
 use crate::games::tricks::features::legal_cards::holding::{ALL, Holding, number};
 use crate::games::tricks::heuristic::Declarer;
@@ -86,7 +85,7 @@ pub(super) fn write(
     let scale = 4.0 / typical;
     // The choices are compared on the scale of the hand, if that is settled already.
     let fine = if is_pick { scale } else { 4.0 / stake_of(view.this_hand(), view.players()) };
-    let shared = limited::<SHARED>([
+    let shared: [f32; SHARED] = [
         flag(is_pick),
         flag(view.phase() == Phase::ChooseTrumps),
         3.0 * a_seat,
@@ -97,15 +96,14 @@ pub(super) fn write(
         share,
         usual * scale,
         least_cost * scale,
-    ]);
-    batch.shared = STANDINGS + SHARED;
+    ];
+    batch.shared.extend_from_slice(standings);
+    batch.shared.extend_from_slice(&shared);
     for choice in &choices {
         let Choice { hand, result, kept, cost, .. } = *choice;
         let [mean, spread] = [study.mean[hand.place()], study.spread[hand.place()]];
         let stake = stake_of(hand, view.players());
-        batch.features.extend_from_slice(standings);
-        batch.features.extend_from_slice(&shared);
-        batch.features.extend_from_slice(&limited::<OF_CHOICE>([
+        let of_choice: [f32; OF_CHOICE] = [
             2.0 * flag(cost == least_cost),
             2.0 * (cost - least_cost) * fine,
             (result - best_result) * fine,
@@ -124,8 +122,9 @@ pub(super) fn write(
             moon_lead(hand) / stake,
             flag(hand.must_trump() != MustTrump::No),
             number(hand.slough()) / 4.0,
-        ]));
-        batch.features.extend_from_slice(&limited(of_cards(view, choice)));
+        ];
+        batch.features.extend_from_slice(&of_choice);
+        batch.features.extend_from_slice(&of_cards(view, choice));
         batch.actions.push(Some(Tricks::action(view, choice.step) as u8));
     }
 }

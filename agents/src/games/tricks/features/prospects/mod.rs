@@ -6,6 +6,7 @@
 //! on these exact numbers.
 
 mod chances;
+mod clues;
 mod declarations;
 mod hidden;
 mod outlook;
@@ -14,7 +15,7 @@ mod stakes;
 mod tables;
 mod trick;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use salad_engine::tricks::{Card, Cards, Phase, Tricks};
 use salad_engine::{Encoded, Move, View};
 
@@ -72,11 +73,16 @@ impl Prospects {
 
     fn write_rows(&self, view: View<'_, Tricks>, head: usize, batch: &mut FeatureBatch) {
         let standings = &self.stakes.standings(view);
+        let starts = [batch.shared.len(), batch.features.len()];
         match (head, &self.declarer) {
             (DECLARE, Some(declarer)) => declarations::write(view, declarer, standings, batch),
             (SHED | LAY, _) => dispatch!(self.cpu, simd => solitaire::write(simd, view, standings, batch)),
             _ => dispatch!(self.cpu, simd => trick::write(simd, view, self.tables(view), standings, head, batch)),
         }
+        dispatch!(self.cpu, simd => {
+            limit(simd, &mut batch.shared, starts[0]);
+            limit(simd, &mut batch.features, starts[1]);
+        });
     }
 
     fn tables(&self, view: View<'_, Tricks>) -> &HandTables {
@@ -87,7 +93,7 @@ impl Prospects {
     pub(super) fn indifferent(&self, view: View<'_, Tricks>) -> Option<Move> {
         let lowest = Card::of(view.legal().iter().next()?).filter(|_| view.phase() == Phase::Trick)?;
         let tables = self.tables(view);
-        let are_equal = u128::from(tables.equals(view, lowest)) == view.legal().bits();
+        let are_equal = u128::from(tables.equals(view).of(lowest)) == view.legal().bits();
         (are_equal || tables.has_no_points_left(view)).then(|| lowest.into())
     }
 
@@ -95,7 +101,7 @@ impl Prospects {
     pub(super) fn stand_in(&self, view: View<'_, Tricks>, step: Move) -> Move {
         let same_suit = Card::of(step).filter(|_| view.phase() == Phase::Trick).map(|card| Cards::of_suit(card.suit()));
         let mut legal = same_suit.into_iter().flat_map(Cards::iter).filter(|&card| view.legal().contains(card.into()));
-        legal.find(|&card| self.tables(view).equals(view, card) >> step.index() & 1 == 1).map_or(step, Move::from)
+        legal.find(|&card| self.tables(view).equals(view).of(card) >> step.index() & 1 == 1).map_or(step, Move::from)
     }
 
     /// Where a decision stands among the picks of a slough, with all that the rows of those picks depend on.
@@ -118,13 +124,15 @@ impl Prospects {
     }
 }
 
-/// The features, each brought within the [`LIMIT`].
+/// Brings the features from `start` on within the [`LIMIT`]. There must be at least 16 of them.
 #[inline(always)]
-fn limited<const N: usize>(mut features: [f32; N]) -> [f32; N] {
-    for feature in &mut features {
-        *feature = feature.clamp(-LIMIT, LIMIT);
+fn limit<S: Simd>(simd: S, features: &mut [f32], start: usize) {
+    // The last vector may overlap the one before it.
+    for first in (start..features.len()).step_by(16) {
+        let first = first.min(features.len() - 16);
+        let features = &mut features[first..][..16];
+        f32x16::from_slice(simd, features).max(-LIMIT).min(LIMIT).store_slice(features);
     }
-    features
 }
 
 #[cfg(test)]

@@ -4,15 +4,15 @@
 //! are the seat's lower cards of its suit, which can be played first. The other seats **duck** a trick that costs
 //! points, and **fight** for one that wins points.
 
-use fearless_simd::Simd;
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
 use salad_engine::View;
 use salad_engine::internal::few_ones;
 use salad_engine::tricks::{MustTrump, Tricks};
 
 use super::chances::Chances;
+use super::hidden::not;
 use super::tables::HandTables;
-use crate::games::tricks::features::legal_cards::holding::{ALL, Holding, number, ranks};
-use crate::games::tricks::features::legal_cards::trick::power;
+use crate::games::tricks::features::legal_cards::holding::{ALL, Holding, number, ranks, suits_of};
 use crate::learned::features::flag;
 
 /// The points that are still to be taken. All but `left` are already multiplied by the `scale`.
@@ -76,15 +76,15 @@ impl PointsLeft {
     }
 }
 
-/// What one card is likely to do if the seat keeps it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct CardOutlook {
+/// What a card is likely to do if the seat keeps it, with a lane for each rank of one suit.
+#[derive(Clone, Copy)]
+pub(super) struct CardOutlook<S: Simd> {
     /// The chance that the card takes a later trick if the seat avoids tricks, and if it wants them.
-    pub(super) risk: f32,
-    pub(super) promise: f32,
+    pub(super) risk: f32x16<S>,
+    pub(super) promise: f32x16<S>,
     /// The points that the card is expected to take in a later trick, and if it were led to a trick that the others duck.
-    pub(super) later: f32,
-    pub(super) led_cost: f32,
+    pub(super) later: f32x16<S>,
+    pub(super) led_cost: f32x16<S>,
 }
 
 /// The same for all the seat's cards of one suit, with the fewest and the most cards of the suit that another seat is
@@ -105,20 +105,19 @@ impl Lowest {
     #[inline(always)]
     fn add(&mut self, number: f32) {
         let [lowest, second] = self.0;
-        let (lower, higher) = if number < lowest { (number, lowest) } else { (lowest, number) };
+        let lower = if number < lowest { number } else { lowest };
+        let higher = if lowest > number { lowest } else { number };
         self.0 = [lower, if higher < second { higher } else { second }];
     }
 
     /// The lowest that is left once `number` has been taken out.
     #[inline(always)]
     pub(super) fn without(self, number: f32) -> f32 {
-        if number == self.0[0] { self.0[1] } else { self.0[0] }
+        self.0[usize::from(number == self.0[0])]
     }
 }
 
 pub(super) struct Outlook {
-    /// By the card's index. Only the seat's own cards have an entry.
-    pub(super) cards: [CardOutlook; 64],
     pub(super) suits: [SuitOutlook; 4],
     /// Sums over the seat's cards: of the `risk`, of the chance and the cost of taking a trick if led, and of a card's
     /// own points times the chance that the seat takes them itself.
@@ -140,15 +139,17 @@ pub(super) struct Outlook {
 pub(super) const EXIT: f32 = 0.2;
 
 impl Outlook {
+    /// The outlook of the seat's cards as a whole. That of each card, by suit, is written to `by_card`.
     #[inline(always)]
     pub(super) fn new<S: Simd>(
+        simd: S,
         view: View<'_, Tricks>,
         tables: &HandTables,
         points: &PointsLeft,
         chances: &Chances<S>,
+        by_card: &mut [Option<CardOutlook<S>>; 4],
     ) -> Self {
         let mut outlook = Self {
-            cards: [CardOutlook::default(); 64],
             suits: [SuitOutlook::default(); 4],
             risk: 0.0,
             led_takes: 0.0,
@@ -161,7 +162,7 @@ impl Outlook {
             worst: Lowest([4.0; 2]),
         };
         let hand = view.this_hand();
-        let opponents = &chances.opponents[..view.players() - 1];
+        let opponents = &chances.opponents;
         let cards = number(view.held().len());
         let a_trick = points.later_tricks / (cards - 1.0).max(1.0);
         // A later trick is taken to hold a mix of what a lead would draw now, and an even share of the points out.
@@ -171,62 +172,85 @@ impl Outlook {
         // A card that would take a trick can often be thrown away first, and most of all if no suit need be followed.
         let kept = if hand.compiled().must_follow { 0.7 } else { 0.25 };
 
-        for (suit, in_suit) in outlook.suits.iter_mut().enumerate() {
+        let [mut shortest, mut longest] = [f32x4::splat(simd, f32::MAX), f32x4::splat(simd, 0.0)];
+        for opponent in opponents {
+            let length = f32x4::load_array(simd, opponent.length);
+            [shortest, longest] = [shortest.min(length), longest.max(length)];
+        }
+        let lower = i32x16::from_fn(simd, |rank| ((1 << rank) - 1) & ALL as i32);
+        let higher = i32x16::from_fn(simd, |rank| (-2 << rank) & ALL as i32);
+        let beating = if tables.twin_beats { lower ^ ALL as i32 } else { higher };
+
+        for suit in suits_of(view.held().cards().bits()) {
             let [own, theirs] = [Holding::of(view.held(), suit), Holding::of(view.elsewhere(), suit)];
-            let chances = &chances.suits[suit];
-            let is_trumps = ranks(hand.compiled().trumps, suit) != 0;
+            let chances = chances.of(suit);
             let is_barred = !view.is_broken() && hand.unbroken().is_some_and(|barred| barred as usize == suit);
-            in_suit.shortest = f32::MAX;
-            for opponent in opponents {
-                let length = opponent.length[suit];
-                in_suit.shortest = if length < in_suit.shortest { length } else { in_suit.shortest };
-                in_suit.longest = if length > in_suit.longest { length } else { in_suit.longest };
-            }
-            let mean_length = theirs.among(ALL) / number(opponents.len());
+            let [above, guards, own_higher] = [theirs.counts(beating), own.counts(lower), own.counts(higher)];
+            let takes = &chances.led.ducked;
+            let own_points = i32x16::from_slice(simd, &hand.compiled().card_points[16 * suit..][..16]);
+            let own_points = floats(own_points) * points.scale;
+            let given = chances.led.given * points.scale;
+
             // If even the lowest card wins, the seat may be left on lead with the whole suit.
-            let stuck = chances.led.ducked[own.ranks().trailing_zeros() as usize % 16];
-            for rank in few_ones(own.ranks().into()) {
-                let lower = (1 << rank) - 1;
-                let above = theirs.count(ALL & !lower << u32::from(!tables.twin_beats));
-                let [guards, own_higher] = [own.count(lower), own.count(ALL & !lower << 1)];
-                let takes = chances.led.ducked[rank % 16];
-                let own_points = tables.sums.signed[suit].of_ranks(1 << rank) as f32 * points.scale;
-                let given = chances.led.given[rank % 16] * points.scale;
+            let stuck = takes[own.ranks().trailing_zeros() as usize % 16];
+            let mut risk = *takes * kept * (powers(0.7, guards) * ((1.0 - stuck) * 0.8) + stuck);
+            // A card wins once the higher cards are gone, if its guards last that long, or once nobody can follow.
+            let promoted = powers(0.8, above) * powers(0.3, (above - guards).max(0));
+            let mut promise = promoted.max((floats(own_higher) + 0.5 - longest[suit]).max(0.0).min(1.0) * 0.7);
+            // The chance that the card goes unused, because the others have stopped leading its suit.
+            let mut stranded = f32x16::splat(simd, 0.0);
+            if ranks(hand.compiled().trumps, suit) != 0 {
+                (risk, promise) = (takes.max(least_trump_risk) * (0.25 + kept), promise.max(0.35));
+            } else {
+                let round = floats(own_higher + above.min(guards) + 1);
+                let mean_length = theirs.among(ALL) / number(opponents.len());
+                let late = ((round - mean_length) * 0.4 + 0.5).max(0.0).min(0.9);
+                promise *= not((late * any_trump).max(chances.ruffed));
+                stranded = (late * 0.6 + 0.1) * (1.0 - any_trump);
+            }
+            let worth = own_points + given * 0.5 + usual_worth;
+            let captures = worth.simd_lt(0.0).select(promise * not(stranded), risk);
+            let led_cost = *takes * (own_points + given + a_trick);
+            let cards = by_card[suit].insert(CardOutlook { risk, promise, later: captures * worth, led_cost });
 
-                let mut risk = kept * takes * (stuck + (1.0 - stuck) * 0.8 * power(0.7, guards.min(7)));
-                // A card wins once the higher cards are gone, if its guards last that long, or once nobody can follow.
-                let promoted = power(0.8, above.min(7)) * power(0.3, above.saturating_sub(guards).min(7));
-                let mut promise = promoted.max(0.7 * (number(own_higher) + 0.5 - in_suit.longest).clamp(0.0, 1.0));
-                // The chance that the card goes unused, because the others have stopped leading its suit.
-                let mut stranded = 0.0;
-                if is_trumps {
-                    (risk, promise) = (takes.max(least_trump_risk) * (0.25 + kept), promise.max(0.35));
-                } else {
-                    let round = number(own_higher + above.min(guards) + 1);
-                    let late = (0.4 * (round - mean_length) + 0.5).clamp(0.0, 0.9);
-                    promise *= 1.0 - (any_trump * late).max(chances.ruffed);
-                    stranded = (1.0 - any_trump) * (0.1 + 0.6 * late);
-                }
-                let worth = own_points + 0.5 * given + usual_worth;
-                let captures = if worth < 0.0 { promise * (1.0 - stranded) } else { risk };
-                let led_cost = takes * (own_points + given + a_trick);
-                outlook.cards[16 * suit + rank % 16] = CardOutlook { risk, promise, later: captures * worth, led_cost };
-
-                for _ in 0..own.count(1 << rank) {
-                    in_suit.later += captures * worth;
-                    in_suit.promise += promise;
-                    outlook.risk += risk;
-                    outlook.led_takes += takes;
-                    outlook.led_costs += led_cost;
-                    outlook.own_captured += captures * own_points;
-                    outlook.exits += flag(takes < EXIT);
-                    outlook.costly_losers += flag(own_points > 0.0) * (1.0 - promise);
-                    outlook.worst.add(-led_cost);
-                    outlook.safest.add(if is_barred { 1.0 } else { takes });
-                    outlook.cheapest.add(if is_barred { 4.0 } else { led_cost });
+            let captured = captures * own_points;
+            let loses = own_points.simd_gt(0.0).select(not(promise), f32x16::splat(simd, 0.0));
+            let exits = takes.simd_lt(EXIT).to_bitmask() as u32;
+            outlook.exits += own.among(exits);
+            let mut in_suit =
+                SuitOutlook { later: 0.0, promise: 0.0, shortest: shortest[suit], longest: longest[suit] };
+            for rank in own.each_copy() {
+                in_suit.later += cards.later[rank];
+                in_suit.promise += cards.promise[rank];
+                outlook.risk += cards.risk[rank];
+                outlook.led_takes += takes[rank];
+                outlook.led_costs += cards.led_cost[rank];
+                outlook.own_captured += captured[rank];
+                outlook.costly_losers += loses[rank];
+                outlook.worst.add(-cards.led_cost[rank]);
+                if !is_barred {
+                    outlook.safest.add(takes[rank]);
+                    outlook.cheapest.add(cards.led_cost[rank]);
                 }
             }
+            outlook.suits[suit] = in_suit;
         }
         outlook
     }
+}
+
+#[inline(always)]
+fn floats<S: Simd>(numbers: i32x16<S>) -> f32x16<S> {
+    numbers.to_float()
+}
+
+/// `base` to the power of each exponent, or of 7 if that is less.
+#[inline(always)]
+fn powers<S: Simd>(base: f32, exponents: i32x16<S>) -> f32x16<S> {
+    let exponents = exponents.min(7);
+    let mut powers = f32x16::splat(exponents.simd, 1.0);
+    for (bit, factor) in [(1, base), (2, base * base), (4, (base * base) * (base * base))] {
+        powers = (exponents & bit).simd_eq(0).select(powers, powers * factor);
+    }
+    powers
 }

@@ -6,7 +6,6 @@ use salad_engine::internal::few_ones;
 use salad_engine::tricks::Tricks;
 use salad_engine::{Seat, View};
 
-use super::limited;
 use super::stakes::{STANDINGS, stake_of};
 use crate::games::tricks::features::beliefs::solitaire::{self as beliefs, SolitaireBeliefs};
 use crate::games::tricks::features::legal_cards::holding::number;
@@ -30,8 +29,8 @@ pub(super) fn write<S: Simd>(simd: S, view: View<'_, Tricks>, standings: &[f32; 
     let [left, right] = house_rules::direction(view);
     // 1 where going out early is good, and -1 where it is bad.
     let haste = flag(points(players) > points(next)) - flag(points(players) < points(next));
-    let shared = limited(plain::shared(view, 2.0 * (points(next) - mean_from(0))));
-    let of_rules = limited::<OF_RULES>([
+    let shared = plain::shared(view, 2.0 * (points(next) - mean_from(0)));
+    let of_rules: [f32; OF_RULES] = [
         haste,
         2.0 * (points(next + 1) - points(next)),
         2.0 * (points(next + 2) - points(next + 1)),
@@ -42,16 +41,15 @@ pub(super) fn write<S: Simd>(simd: S, view: View<'_, Tricks>, standings: &[f32; 
         right * flag(hand.slough() > 0),
         flag(!view.game().deck().twins().is_empty()),
         (number(hand.layout_start() as usize) - 6.0).abs() / 4.0,
-    ]);
+    ];
     let beliefs = SolitaireBeliefs::new(simd, view);
-    batch.shared = SHARED;
+    batch.shared.extend_from_slice(standings);
+    batch.shared.extend_from_slice(&shared);
+    batch.shared.extend_from_slice(&of_rules);
     for card in few_ones(view.legal().bits() as u64) {
         let (suit, rank) = (card / 16, card % 16);
-        batch.features.extend_from_slice(standings);
-        batch.features.extend_from_slice(&shared);
-        batch.features.extend_from_slice(&of_rules);
-        batch.features.extend_from_slice(&limited(plain::of_card(view, suit, rank)));
-        batch.features.extend_from_slice(&limited(beliefs.of_card(suit, rank)));
+        batch.features.extend_from_slice(&plain::of_card(view, suit, rank));
+        batch.features.extend_from_slice(&beliefs.of_card(suit, rank));
         // How far the card lies from the end of its row.
         let start = hand.layout_start() as usize;
         batch.features.push(number(if rank < start { rank } else { RANKS - 1 - rank }) / 4.0);

@@ -1,12 +1,12 @@
 //! What the features work out once about a hand of tricks: its points by suit, and which cards its rules treat alike.
 
 use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 use salad_engine::View;
 use salad_engine::tricks::{Card, Cards, Hand, Suit, Tricks};
 
-use super::hidden::odds_for;
-use crate::games::tricks::features::beliefs::evidence::LogOdds;
+use super::clues::ClueTables;
 use crate::games::tricks::features::legal_cards::PointSums;
 
 pub(super) struct HandTables {
@@ -24,7 +24,7 @@ pub(super) struct HandTables {
     /// With two decks, whether a card is beaten by its twin, which is the same card from the other deck.
     pub(super) twin_beats: bool,
     /// What the other seats' choices suggest about their cards.
-    pub(super) odds: &'static LogOdds,
+    pub(super) clues: ClueTables,
     /// For each card by its index, a bitboard of the cards of its suit that no rule tells from it.
     alike: [u64; 64],
 }
@@ -79,21 +79,21 @@ impl HandTables {
             discards,
             must_discard: hand.must_discard().iter().fold(Cards::NONE, |all, &entry| all | entry),
             twin_beats: game.deck().twins().iter().any(|card| hand.compiled().beats(card, card)),
-            odds: odds_for(hand),
+            clues: ClueTables::new(game, hand),
             alike,
         }
     }
 
-    /// A bitboard of `card` and the higher legal cards that are just as good to play to the trick: the rules treat them
-    /// alike, and no card that they could meet in a trick tells them apart.
+    /// Tells which of the seat's legal cards are equally good.
     #[inline(always)]
-    pub(super) fn equals(&self, view: View<'_, Tricks>, card: Card) -> u64 {
-        let own = 1_u64 << card.index();
-        let from_card = own.wrapping_neg();
+    pub(super) fn equals(&self, view: View<'_, Tricks>) -> Equals<'_> {
         let winners = view.winning().map_or(0, |play| view.this_hand().compiled().beaten_by[play.card.index()].bits());
-        let walls = (view.elsewhere().cards().bits() | if winners & own == 0 { winners } else { 0 }) & from_card;
-        let below_wall = (walls & walls.wrapping_neg()).wrapping_sub(1);
-        own | (view.legal().bits() as u64 & self.alike[card.index()] & from_card & below_wall)
+        Equals {
+            alike: &self.alike,
+            legal: view.legal().bits() as u64,
+            theirs: view.elsewhere().cards().bits(),
+            winners,
+        }
     }
 
     /// Whether nothing that is still to be taken costs or wins points.
@@ -104,6 +104,28 @@ impl HandTables {
         (view.unplayed().cards() & self.scoring).is_empty()
             && (tricks - view.held().len()..tricks).rev().all(|trick| hand.points_of_trick(trick) == 0)
             && view.trick().iter().all(|play| !self.scoring.contains(play.card))
+    }
+}
+
+/// Bitboards of the seat's legal cards, of the other seats' cards, and of the cards that would beat the winning card.
+#[derive(Clone, Copy)]
+pub(super) struct Equals<'a> {
+    alike: &'a [u64; 64],
+    legal: u64,
+    theirs: u64,
+    winners: u64,
+}
+
+impl Equals<'_> {
+    /// A bitboard of `card` and the higher legal cards that are just as good to play to the trick: the rules treat them
+    /// alike, and no card that they could meet in a trick tells them apart.
+    #[inline(always)]
+    pub(super) fn of(self, card: Card) -> u64 {
+        let own = 1_u64 << card.index();
+        let from_card = own.wrapping_neg();
+        let walls = (self.theirs | select_unpredictable(self.winners & own == 0, self.winners, 0)) & from_card;
+        let below_wall = (walls & walls.wrapping_neg()).wrapping_sub(1);
+        own | (self.legal & self.alike[card.index()] & from_card & below_wall)
     }
 }
 

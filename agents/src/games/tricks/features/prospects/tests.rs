@@ -32,8 +32,9 @@ fn view<'a>(game: &'a Tricks, state: &'a State) -> View<'a, Tricks> {
 fn rows(prospects: &Prospects, view: View<'_, Tricks>) -> FeatureBatch {
     let mut batches = vec![FeatureBatch::default(); WIDTHS.len()];
     let head = prospects.write(view, &mut batches);
-    let batch = batches.swap_remove(head);
-    assert_eq!(batch.features.len(), batch.actions.len() * WIDTHS[head]);
+    let mut batch = batches.swap_remove(head);
+    batch.ends.push(batch.actions.len());
+    assert_eq!(batch.features.len(), batch.actions.len() * (WIDTHS[head] - batch.shared.len()));
     batch
 }
 
@@ -49,8 +50,10 @@ fn the_features_never_change() {
     let mut hash = 0_u64;
     for game in seeds().map(Tricks::sample) {
         let prospects = Prospects::new(&game);
-        for feature in positions(&game, 0).iter().flat_map(|state| rows(&prospects, view(&game, state)).features) {
-            hash = hash.wrapping_mul(1_000_003).wrapping_add(feature.to_bits().into());
+        for state in positions(&game, 0) {
+            for feature in rows(&prospects, view(&game, &state)).whole_rows().flatten().flatten() {
+                hash = hash.wrapping_mul(1_000_003).wrapping_add(feature.to_bits().into());
+            }
         }
     }
     assert_eq!(hash, 9_495_866_340_737_536_113);
@@ -64,12 +67,11 @@ fn features_are_bounded_and_the_same_on_every_cpu() {
         for state in positions(&game, seed) {
             let view = view(&game, &state);
             let batch = rows(&prospects, view);
-            let width = batch.features.len() / batch.actions.len();
-            assert!(batch.features.iter().all(|feature| feature.abs() <= LIMIT) && stake(view) >= 1.0, "{seed}");
-            assert!(batch.features.chunks(width).all(|row| row[..batch.shared] == batch.features[..batch.shared]));
+            let mut features = batch.shared.iter().chain(&batch.features);
+            assert!(features.all(|feature| feature.abs() <= LIMIT) && stake(view) >= 1.0, "{seed}");
             for cpu in every_cpu() {
                 prospects.cpu = cpu;
-                assert_eq!(rows(&prospects, view).features, batch.features, "{seed} on {cpu:?}");
+                assert_eq!(rows(&prospects, view), batch, "{seed} on {cpu:?}");
             }
         }
     }
@@ -84,8 +86,8 @@ fn are_told_apart(games: [&Tricks; 2]) -> bool {
     while let Some(step) = games[0].legal(&states[0]).choose(&mut rng) {
         let [first, second] = [0, 1].map(|game| rows(&prospects[game], view(games[game], &states[game])));
         if games[0].legal(&states[0]) != games[1].legal(&states[1]) {
-            return first.features[..first.shared] != second.features[..second.shared];
-        } else if first.features != second.features {
+            return first.shared != second.shared;
+        } else if first != second {
             return true;
         }
         games.iter().zip(&mut states).for_each(|(game, state)| game.play(state, step).unwrap());
@@ -157,9 +159,9 @@ fn the_scale_of_points_changes_no_feature() {
 fn a_handicap_changes_the_standings() {
     let game = game_with(&json!({})).with_handicap(50).unwrap();
     let mut state = game.start(Deal::new(1, 0), &[]);
-    let before = rows(&Prospects::new(&game), view(&game, &state)).features;
+    let before = rows(&Prospects::new(&game), view(&game, &state)).shared;
     state.set_handicap(&game, Seat::new(2), 50).unwrap();
-    assert_ne!(rows(&Prospects::new(&game), view(&game, &state)).features, before);
+    assert_ne!(rows(&Prospects::new(&game), view(&game, &state)).shared, before);
 }
 
 #[test]
@@ -229,12 +231,13 @@ fn a_sure_winner_and_a_sure_loser_are_seen_as_such() {
                 continue;
             }
             let tables = prospects.tables(view);
-            let fought = dispatch!(Level::new(), simd => {
-                chances::Chances::new(simd, view, tables).suits.map(|suit| *suit.now.fought)
-            });
             for card in view.held().cards().iter() {
                 let beating = view.this_hand().compiled().beaten_by[card.index()] & view.elsewhere().cards();
-                let chance = fought[card.suit() as usize][card.rank() as usize];
+                let chance = dispatch!(Level::baseline(), simd => {
+                    let mut chances = chances::Chances::empty();
+                    chances.fill(simd, view, tables);
+                    chances.of(card.suit() as usize).now.fought[card.rank() as usize]
+                });
                 if beating.is_empty() {
                     assert!(chance > 0.999, "{card} has {chance} in {view:?}");
                     seen[0] += 1;

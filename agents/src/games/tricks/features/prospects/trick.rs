@@ -11,12 +11,11 @@ use salad_engine::tricks::{Card, Cards, MustTrump, Rank, Suit, Tricks};
 use salad_engine::{Seat, View};
 
 use super::chances::Chances;
-use super::limited;
-use super::outlook::{EXIT, Outlook, PointsLeft};
+use super::outlook::{CardOutlook, EXIT, Outlook, PointsLeft};
 use super::stakes::{STANDINGS, moon_lead, stake_of};
 use super::tables::HandTables;
 use crate::games::tricks::features::legal_cards::holding::{
-    ALL, Holding, Ranks, lowest, number, ranks, under, up_to_highest,
+    ALL, Holding, Ranks, lowest, number, ranks, suits_of, under, up_to_highest,
 };
 use crate::games::tricks::features::{FOLLOW, RANKS, SLOUGH, house_rules};
 use crate::learned::FeatureBatch;
@@ -52,45 +51,27 @@ pub(super) fn write<S: Simd>(
     batch: &mut FeatureBatch,
 ) {
     let points = &PointsLeft::new(view, tables);
-    let chances = &Chances::new(simd, view, tables);
-    let outlook = &Outlook::new(view, tables, points, chances);
+    let chances = &mut Chances::empty();
+    chances.fill(simd, view, tables);
+    let mut by_card = [None; 4];
+    let outlook = &Outlook::new(simd, view, tables, points, chances, &mut by_card);
     let [a_card, a_seat] = [1.0 / number(view.held().len()), 1.0 / number(view.players() - 1)];
     let stake = stake_of(view.this_hand(), view.players());
     let decision = Decision { view, tables, points, chances, outlook, head, stake, a_card, a_seat };
 
-    let start = batch.features.len();
-    batch.features.extend_from_slice(standings);
-    batch.features.extend_from_slice(&limited(decision.of_points()));
-    batch.features.extend_from_slice(&limited(decision.of_holding()));
-    batch.features.extend_from_slice(&limited(decision.of_rules()));
-    batch.features.extend_from_slice(&limited(decision.of_moon()));
+    batch.shared.extend_from_slice(standings);
+    batch.shared.extend_from_slice(&decision.of_points());
+    batch.shared.extend_from_slice(&decision.of_holding());
+    batch.shared.extend_from_slice(&decision.of_rules());
+    batch.shared.extend_from_slice(&decision.of_moon());
     match head {
-        SLOUGH => batch.features.extend_from_slice(&limited(decision.of_slough())),
-        FOLLOW => batch.features.extend_from_slice(&limited(decision.of_trick())),
+        SLOUGH => batch.shared.extend_from_slice(&decision.of_slough()),
+        FOLLOW => batch.shared.extend_from_slice(&decision.of_trick()),
         _ => {}
     }
-    let shared = start..batch.features.len();
-    batch.shared = shared.len();
 
-    for suit in 0..4 {
-        let mut legal = (view.legal().bits() >> (16 * suit)) as Ranks & ALL;
-        if legal == 0 {
-            continue;
-        }
-        let of_suit = limited(decision.of_suit(suit));
-        while legal != 0 {
-            let rank = legal.trailing_zeros() as usize;
-            let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
-            // A slough takes several cards, so each card needs a row of its own.
-            let equals = if head == SLOUGH { 1 << rank } else { (tables.equals(view, card) >> (16 * suit)) as Ranks };
-            legal &= !equals;
-            if batch.features.len() > shared.end {
-                batch.features.extend_from_within(shared.clone());
-            }
-            batch.features.extend_from_slice(&of_suit);
-            decision.write_card(card, equals, &mut batch.features);
-            batch.actions.push(Some((suit * RANKS + rank) as u8));
-        }
+    for suit in suits_of(view.legal().bits() as u64) {
+        decision.write_suit(suit, by_card[suit].as_ref().expect("the seat holds its legal cards"), batch);
     }
 }
 
@@ -265,7 +246,7 @@ impl<S: Simd> Decision<'_, S> {
         let Some((winning, led)) = view.winning().zip(view.led()) else { return [0.0; FOLLOW_SHARED] };
         let behind = view.players() - 1 - view.trick().len();
         let place = |seat: Seat| seat.after(view.seat(), view.players());
-        let now = &self.chances.suits[winning.card.suit() as usize].now;
+        let now = &self.chances.of(winning.card.suit() as usize).now;
         let rank = winning.card.rank() as usize;
         let costs = self.points.this_trick > 0.0 || view.trick().iter().any(|play| hand.costly().contains(play.card));
         let score = view.score(winning.seat);
@@ -299,9 +280,9 @@ impl<S: Simd> Decision<'_, S> {
     #[inline(always)]
     fn of_suit(&self, suit: usize) -> [f32; OF_SUIT] {
         let [own, theirs] = self.holdings(suit);
-        let chances = &self.chances.suits[suit];
+        let chances = self.chances.of(suit);
         let outlook = &self.outlook.suits[suit];
-        let opponents = &self.chances.opponents[..self.view.players() - 1];
+        let opponents = &self.chances.opponents;
         let second = own.ranks() ^ lowest(own.ranks());
         let third = second ^ lowest(second);
         let below_lowest = |ranks: Ranks| theirs.among(select_unpredictable(ranks == 0, 0, under(ranks))) / 4.0;
@@ -337,93 +318,113 @@ impl<S: Simd> Decision<'_, S> {
         !self.view.is_broken() && self.view.this_hand().unbroken() == Some(Suit::ALL[suit])
     }
 
-    /// Adds the features of a card, whose row also stands for the higher cards that are its `equals`.
+    /// Adds a row for each legal card of a suit. A card's row also stands for the higher cards that are its `equals`.
     #[inline(always)]
-    fn write_card(&self, card: Card, equals: Ranks, row: &mut Vec<f32>) {
+    fn write_suit(&self, suit: usize, kept: &CardOutlook<S>, batch: &mut FeatureBatch) {
         let Self { view, outlook, .. } = *self;
         let hand = view.this_hand();
-        let (suit, rank) = (card.suit() as usize, card.rank() as usize);
         let [own, theirs] = self.holdings(suit);
-        let chances = &self.chances.suits[suit];
+        let chances = self.chances.of(suit);
         let scale = self.points.scale;
-        let points =
-            |holding: Holding, ranks: Ranks| self.tables.sums.signed[suit].of(holding, ranks) as f32 * scale / 2.0;
-
-        let lower = (1 << rank) - 1;
-        let higher = ALL & !lower & !equals;
-        let [above, below] = [theirs.count(higher), theirs.count(lower)];
-        let [up, down] = [own.ranks() & higher, own.ranks() & lower];
-        let cost = hand.card_points(card) as f32 * scale;
-        let beats = flag(view.would_win(card));
-        let [ducked, fought] = [beats * chances.now.ducked[rank], beats * chances.now.fought[rank]];
-        let worth = self.points.this_trick + self.points.pot + cost + self.given(chances.now.given[rank]);
-        // Playing any one of several equal cards leaves the same holding as playing the highest of them.
-        let kept = &outlook.cards[(16 * suit + equals.ilog2() as usize) % 64];
-        let led_takes = chances.led.ducked[rank];
+        let sums = &self.tables.sums.signed[suit];
+        let points = |points: i32| points as f32 * scale / 2.0;
+        let their_points = sums.of(theirs, ALL);
         let is_barred = self.is_barred(suit);
-        let cheapest = outlook.cheapest.without(if is_barred { f32::MAX } else { kept.led_cost });
-        row.extend_from_slice(&limited::<OF_CARD>([
-            (own.among(equals) - 1.0) / 2.0,
-            number(above) / 4.0,
-            number(below) / 4.0,
-            number(above.min(3)) / 4.0,
-            number(below.min(3)) / 4.0,
-            flag(above == 0),
-            flag(below == 0),
-            number(below) / theirs.among(ALL).max(1.0),
-            theirs.among(1 << rank),
-            own.among(higher) / 4.0,
-            own.among(lower) / 4.0,
-            flag(up == 0),
-            flag(down == 0),
-            theirs.among(select_unpredictable(down == 0, 0, lower & !(up_to_highest(down) >> 1))) / 4.0,
-            theirs.among(select_unpredictable(up == 0, 0, under(up) & !lower)) / 4.0,
-            points(theirs, ALL & !lower),
-            points(theirs, lower),
-            points(own, higher),
-            points(own, lower),
-            cost,
-            flag(cost > 0.0) - flag(cost < 0.0),
-            ducked,
-            fought,
-            ducked * worth,
-            fought * worth,
-            chances.left_over[rank],
-            chances.right_over[rank],
-            kept.risk,
-            kept.promise,
-            kept.later,
-            // What the rest of the hand offers if the seat has to lead next.
-            outlook.safest.without(if is_barred { f32::MAX } else { led_takes }),
-            cheapest,
-            ducked * cheapest,
-            -outlook.worst.without(-kept.led_cost),
-            (outlook.exits - flag(led_takes < EXIT)) / 2.0,
-            flag(!view.is_broken() && hand.breakers().contains(card)),
-            self.discard_order(card),
-        ]));
-        if self.head == FOLLOW {
-            let winning = view.winning().map_or(card, |play| play.card);
-            row.extend_from_slice(&limited::<FOLLOW_CARD>([
-                beats,
-                beats * worth,
-                flag(view.led() == Some(card.suit())),
-                flag(winning == card),
-                led_takes,
-                kept.led_cost,
-            ]));
-        } else if self.head == SLOUGH {
-            // Each pick is scored on its own, so a row has to say what passing its whole suit, or its top, would do.
-            let [length, slough] = [own.count(ALL), hand.slough()];
-            let fits = flag(length <= slough);
-            row.extend_from_slice(&limited::<SLOUGH_CARD>([
-                fits,
-                flag(length == slough),
-                fits * outlook.suits[suit].later / number(length),
-                flag(own.count(higher) < slough),
-                number(length.saturating_sub(slough).min(4)) / 2.0,
-                flag(hand.opening_lead() == Some(card)),
-            ]));
+        let breakers = if view.is_broken() { Cards::NONE } else { hand.breakers() };
+        let winners = view.winning().map_or(Cards::DECK, |play| hand.compiled().beaten_by[play.card.index()]);
+        let [winning, led] = [view.winning().map(|play| play.card.index()), view.led().map(|led| led as usize)];
+        let of_suit = self.of_suit(suit);
+        let all_equals = self.tables.equals(view);
+
+        let mut legal = (view.legal().bits() >> (16 * suit)) as Ranks & ALL;
+        while legal != 0 {
+            let rank = legal.trailing_zeros() as usize;
+            let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
+            // A slough takes several cards, so each card needs a row of its own.
+            let equals = if self.head == SLOUGH { 1 << rank } else { (all_equals.of(card) >> (16 * suit)) as Ranks };
+            legal &= !equals;
+            batch.actions.push(Some((suit * RANKS + rank) as u8));
+            let row = &mut batch.features;
+            row.extend_from_slice(&of_suit);
+
+            let lower = (1 << rank) - 1;
+            let higher = ALL & !lower & !equals;
+            let [above, below] = [theirs.count(higher), theirs.count(lower)];
+            let [up, down] = [own.ranks() & higher, own.ranks() & lower];
+            let cost = hand.card_points(card) as f32 * scale;
+            let beats = flag(winners.contains(card));
+            let [ducked, fought] = [beats * chances.now.ducked[rank], beats * chances.now.fought[rank]];
+            let worth = self.points.this_trick + self.points.pot + cost + self.given(chances.now.given[rank]);
+            // Playing any one of several equal cards leaves the same holding as playing the highest of them.
+            let highest = equals.ilog2() as usize % 16;
+            let led_cost = kept.led_cost[highest];
+            let led_takes = chances.led.ducked[rank];
+            let cheapest = outlook.cheapest.without(if is_barred { f32::MAX } else { led_cost });
+            let of_card: [f32; OF_CARD] = [
+                (own.among(equals) - 1.0) / 2.0,
+                number(above) / 4.0,
+                number(below) / 4.0,
+                number(above.min(3)) / 4.0,
+                number(below.min(3)) / 4.0,
+                flag(above == 0),
+                flag(below == 0),
+                number(below) / theirs.among(ALL).max(1.0),
+                theirs.among(1 << rank),
+                own.among(higher) / 4.0,
+                own.among(lower) / 4.0,
+                flag(up == 0),
+                flag(down == 0),
+                theirs.among(select_unpredictable(down == 0, 0, lower & !(up_to_highest(down) >> 1))) / 4.0,
+                theirs.among(select_unpredictable(up == 0, 0, under(up) & !lower)) / 4.0,
+                points(their_points - sums.of(theirs, lower)),
+                points(sums.of(theirs, lower)),
+                points(sums.of(own, higher)),
+                points(sums.of(own, lower)),
+                cost,
+                flag(cost > 0.0) - flag(cost < 0.0),
+                ducked,
+                fought,
+                ducked * worth,
+                fought * worth,
+                chances.left_over[rank],
+                chances.right_over[rank],
+                kept.risk[highest],
+                kept.promise[highest],
+                kept.later[highest],
+                // What the rest of the hand offers if the seat has to lead next.
+                outlook.safest.without(if is_barred { f32::MAX } else { led_takes }),
+                cheapest,
+                ducked * cheapest,
+                -outlook.worst.without(-led_cost),
+                (outlook.exits - flag(led_takes < EXIT)) / 2.0,
+                flag(breakers.contains(card)),
+                self.discard_order(card),
+            ];
+            row.extend_from_slice(&of_card);
+            if self.head == FOLLOW {
+                let follow_card: [f32; FOLLOW_CARD] = [
+                    beats,
+                    beats * worth,
+                    flag(led == Some(suit)),
+                    flag(winning == Some(card.index())),
+                    led_takes,
+                    led_cost,
+                ];
+                row.extend_from_slice(&follow_card);
+            } else if self.head == SLOUGH {
+                // Each pick is scored on its own, so a row has to say what passing its whole suit, or its top, would do.
+                let [length, slough] = [own.count(ALL), hand.slough()];
+                let fits = flag(length <= slough);
+                let slough_card: [f32; SLOUGH_CARD] = [
+                    fits,
+                    flag(length == slough),
+                    fits * outlook.suits[suit].later / number(length),
+                    flag(own.count(higher) < slough),
+                    number(length.saturating_sub(slough).min(4)) / 2.0,
+                    flag(hand.opening_lead() == Some(card)),
+                ];
+                row.extend_from_slice(&slough_card);
+            }
         }
     }
 
