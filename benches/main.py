@@ -13,6 +13,7 @@ import scale
 import speed
 import strength
 import training
+import verdicts
 import web_table
 
 GROUPS = [
@@ -27,12 +28,14 @@ GROUPS = [
     "scale",
     "serve",
     "release",
+    "check",
 ]
 
 # The groups that can be run a part at a time.
 PARTS = {
     "release": release.PARTS,
     "presets": presets.PARTS,
+    "check": verdicts.PARTS,
     "learned": list(learning.PARTS),
     "exploits": training.EXPLOITED,
     "python": ["states", "environments", "opponents", "dask"],
@@ -42,7 +45,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument("group", nargs="?", choices=GROUPS, default="speed")
     parser.add_argument(
-        "--rounds", type=int, default=9, help="speed, gains, presets and release: how often each figure is timed"
+        "--rounds",
+        type=int,
+        default=9,
+        help="speed, gains, presets and release: how often each figure is timed; check: how many seeds",
     )
     parser.add_argument("--games", type=int, default=4000, help="against the yardstick; other counts follow it")
     parser.add_argument(
@@ -67,6 +73,8 @@ if __name__ == "__main__":
         training.best_responses(options.minutes or 20, options.games, options.seed, options.only)
     elif options.group == "scale":
         scale.report()
+    elif options.group == "check":
+        verdicts.report(options.rounds, options.seed, options.only)
     elif options.group == "serve":
         web_table.report()
     elif options.group == "release":

@@ -1,8 +1,9 @@
-//! An *experiment* is a job that is made of many tournaments: `salad tune` or `salad strategy`.
+//! An *experiment* is a job that is made of many tournaments: `salad check`, `salad tune` or `salad strategy`.
 //!
 //! Its steps follow from its seed and from each tournament's results, which a journal in its folder keeps. So it
 //! resumes by starting again, and plays only the tournaments that the journal lacks.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -58,7 +59,7 @@ pub struct Plan {
 }
 
 /// What a job needs of one tournament.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Measurement {
     pub games: u64,
     /// The figures as `figures.csv` has them.
@@ -101,6 +102,8 @@ pub struct Experiment<'a> {
     journal: Journal,
     stage: StudyStage,
     watch: &'a mut StageWatch<'a>,
+    /// The identity of each tournament so far, so that one that is asked for twice counts once.
+    asked: HashSet<String>,
     /// The number of games in all of its tournaments so far.
     pub games: u64,
 }
@@ -122,7 +125,15 @@ impl<'a> Experiment<'a> {
                 (folder, journal)
             }
         };
-        Ok(Self { notices: options.notices.all(), journal, folder, stage: StudyStage::default(), watch, games: 0 })
+        Ok(Self {
+            notices: options.notices.all(),
+            journal,
+            folder,
+            stage: StudyStage::default(),
+            watch,
+            asked: HashSet::new(),
+            games: 0,
+        })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -137,12 +148,21 @@ impl<'a> Experiment<'a> {
         self.stage.done += 1;
     }
 
+    /// Does some `work` that has stages of its own, and then returns to the stage that the job was at.
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let stage = self.stage.clone();
+        let done = work(self);
+        self.stage = stage;
+        done
+    }
+
     /// The results of a tournament: from the journal if they are there, and else by playing it.
     pub(crate) fn measure(&mut self, mut run: Run) -> Result<Measurement, Halt> {
         if (self.watch)(&self.stage).is_break() {
             return Err(Halt::Stopped);
         }
         let identity = run.identity();
+        let is_new = self.asked.insert(identity.clone());
         let measurement = match self.journal.get(&identity) {
             Some(known) => known,
             None => {
@@ -151,7 +171,7 @@ impl<'a> Experiment<'a> {
                 played
             }
         };
-        self.games += measurement.games;
+        self.games += if is_new { measurement.games } else { 0 };
         Ok(measurement)
     }
 

@@ -1,6 +1,8 @@
-//! Jobs that are built from many simulated games: tuning rules, describing an agent's strategy, fitting a model to
+//! Jobs that are built from many simulated games: checking and tuning rules, describing an agent's strategy, fitting a model to
 //! people's guesses about foods, recording data sets, and planning the training of a network.
 
+pub mod check;
+pub mod competence;
 pub mod experiment;
 pub mod fit;
 pub mod record;

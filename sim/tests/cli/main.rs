@@ -5,6 +5,7 @@ mod bad_input;
 mod balance;
 #[cfg(unix)]
 mod bots;
+mod check;
 mod dealers_choice;
 mod decks;
 mod declaring;

@@ -208,3 +208,45 @@ fn a_tuning_keeps_the_profiles_and_finds_the_models_that_its_winner_needs() {
     let summary: serde_json::Value = serde_json::from_slice(&played.stdout).unwrap();
     assert_eq!([0, 1].map(|agent| &summary["agents"][agent]["knowledge"]), ["ann.toml", "club.toml"]);
 }
+
+#[test]
+fn of_the_rules_that_meet_the_goals_the_smallest_change_is_picked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("nearest.toml", "smallest_change = false");
+    // Any cost from 20 to 40 will do, and the slough has no bearing on the mean.
+    let line = format!("{KINGS} --vary points.kings=1..60 --vary slough=0..3 --target mean=30 --tolerance 10");
+    assert_eq!(sandbox.summary(&line)["best"]["set"], json!({"points.kings": 40, "slough": 3}));
+    let nearest = sandbox.summary(&format!("{line} --config nearest.toml --out run"));
+    assert_eq!(nearest["best"]["set"]["points.kings"], 30);
+    assert_eq!(sandbox.summary("resume run"), nearest);
+}
+
+#[test]
+fn a_second_player_checks_a_tuning_unless_told_not_to() {
+    let sandbox = Sandbox::new();
+    // A newcomer lays about 3.6 foods from a hand of five, and a better player far more.
+    let line = "tune solo --vary hand_size=4..6 --target mean=3.6 --tolerance 0.3 --games 2000 --seed 1 --ladder none";
+    let (text, _) = sandbox.exits(0, line);
+    assert!(text.contains("- That does not hold with a second player (heuristic): it misses because mean"), "{text}");
+    assert!(sandbox.summary(&format!("{line} --no-second-player")).get("checks").is_none());
+    assert!(sandbox.refuses(&format!("{line} --no-second-player --check mc")).contains("does not go with"));
+}
+
+#[test]
+fn a_second_player_checks_a_sweep_of_one_agent() {
+    let sandbox = Sandbox::new();
+    let says = |line: &str, words: &str| {
+        let (text, _) = sandbox.exits(0, &format!("sweep {line} --seed 1 --ladder none"));
+        assert!(text.contains(words), "{text}");
+    };
+    says("solo --vary count_start=true,false --games 500", "- A second player (heuristic) shows the same changes.");
+    // Knowledge is no help to a player who moves at random.
+    says(
+        "solo random --vary knowledge=blind,expert --games 500",
+        "- That does not hold for a second player (heuristic)",
+    );
+    for flags in ["naive random", "--no-second-player", "--vary agent.0=naive,random"] {
+        let sweep = sandbox.summary(&format!("sweep solo {flags} --vary hand_size=1,2 --games 8"));
+        assert!(sweep.get("second_player").is_none(), "{flags}");
+    }
+}

@@ -7,7 +7,7 @@ const ORDER: &[(&str, &[&str])] = &[
     ("tables", &["decks", "profiles"]),
     ("play", &["spec", "games", "environment", "bots", "roster", "compiled", "session"]),
     ("runs", &["config", "migrate", "plan", "aggregate", "executor", "store", "run"]),
-    ("studies", &["fit", "record", "training", "experiment", "strategy", "tune"]),
+    ("studies", &["fit", "record", "training", "experiment", "competence", "strategy", "tune", "check"]),
     ("app", &["document", "report", "serve", "cli"]),
 ];
 

@@ -12,10 +12,11 @@ use salad_tables::profiles::KnowledgeSource;
 
 use super::advise::AdviseArgs;
 use super::deck::DeckArgs;
+use super::experiment_args::{CheckArgs, StrategyArgs, TuneArgs};
 use super::fit::FitArgs;
 use super::flags::{
-    BulkFlags, FigureFlags, GAME, GridFlags, RUN, RuleFlags, TableFlags, game_and_agents, given, listed, one_of,
-    trimmed,
+    BulkFlags, FigureFlags, GAME, GridFlags, RUN, RuleFlags, SecondPlayerFlag, TableFlags, game_and_agents, given,
+    listed, one_of, trimmed,
 };
 use super::lists::agent_list;
 use super::play::PlayArgs;
@@ -23,7 +24,6 @@ use super::quiz::QuizArgs;
 use super::record::RecordArgs;
 use super::replay::ReplayArgs;
 use super::train::TrainArgs;
-use super::tune::{StrategyArgs, TuneArgs};
 
 /// Puts the list of agents before `page`, the examples that end a command's help.
 fn with_agents(page: &str) -> String {
@@ -40,6 +40,10 @@ pub(super) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Subcommands {
+    /// Find what is wrong with a game, whoever plays it, and what would cure it
+    #[command(after_help = include_str!("help/check.txt"), override_usage = "salad check [OPTIONS] <GAME> [AGENT]...")]
+    Check(Box<CheckArgs>),
+
     #[command(flatten)]
     Bulk(Box<BulkCommand>),
 
@@ -216,6 +220,9 @@ pub(super) enum BulkCommand {
 
         #[command(flatten)]
         figures: FigureFlags,
+
+        #[command(flatten)]
+        second: SecondPlayerFlag,
     },
 }
 
@@ -227,7 +234,9 @@ impl BulkCommand {
             Self::Compare { tournament, metric, margin } => {
                 Ok(given(given(tournament.config(Command::Compare)?, metric, Config::metric), margin, Config::margin))
             }
-            Self::Sweep { grid, tournament, figures } => grid.apply(figures.apply(tournament.config(Command::Sweep)?)),
+            Self::Sweep { grid, tournament, figures, second } => {
+                grid.apply(second.apply(figures.apply(tournament.config(Command::Sweep)?)))
+            }
         }
     }
 }

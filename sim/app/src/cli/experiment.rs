@@ -1,4 +1,4 @@
-//! Runs `salad tune` or `salad strategy` under a progress bar, and shows its results.
+//! Runs `salad check`, `salad tune` or `salad strategy` under a progress bar, and shows its results.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -10,7 +10,7 @@ use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
 use salad_runs::run::resume_command;
 use salad_studies::experiment::{Experiment, Halt, Plan, StudyResults, StudyStage};
-use salad_studies::{strategy, tune};
+use salad_studies::{check, strategy, tune};
 use serde::Serialize;
 
 use super::finish::print_results;
@@ -20,14 +20,23 @@ use crate::report;
 
 /// `stored` is the folder of a run to resume, or `None` to start a new one.
 pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
-    if config.command() == Command::Tune {
-        let (job, plan) = tune::TuneJob::new(config)?;
-        let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
-        play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
-    } else {
-        let (job, plan) = strategy::StrategyJob::new(config)?;
-        let document = |found: &strategy::summary::Strategy| Ok(report::strategy::document(facts(&found.game)?, found));
-        play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), document)
+    match config.command() {
+        Command::Check => {
+            let (job, plan) = check::CheckJob::new(config)?;
+            let document = |found: &check::summary::Verdict| Ok(report::check::document(facts(&found.game)?, found));
+            play(config, &plan, stored, |experiment| check::check(&job, experiment), document)
+        }
+        Command::Tune => {
+            let (job, plan) = tune::TuneJob::new(config)?;
+            let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
+            play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
+        }
+        _ => {
+            let (job, plan) = strategy::StrategyJob::new(config)?;
+            let document =
+                |found: &strategy::summary::Strategy| Ok(report::strategy::document(facts(&found.game)?, found));
+            play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), document)
+        }
     }
 }
 
@@ -70,8 +79,12 @@ fn play<T: Serialize>(
     };
     let notices = finished.notices.iter().chain(&finished.kept_files);
     note(notices.filter(|notice| !known.contains(notice)));
+    let charts = match config.command() {
+        Command::Check => report::report(&path)?.display().to_string(),
+        _ => shell_line(&["salad", "report", &folder]),
+    };
     print_results(config, Some(&path), || json(&finished), || document(&finished.results))?;
-    tell(&format!("\nFor charts: {}", shell_line(&["salad", "report", &folder])));
+    tell(&format!("\nFor charts: {charts}"));
     if config.command() == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();
         tell(&format!("To play the best: {}", shell_line(&["salad", "tournament", "--config", &best])));

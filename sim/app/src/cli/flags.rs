@@ -132,6 +132,19 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "N", help_heading = GAME)]
     players: Option<usize>,
 
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl TableFlags {
+    pub(super) fn apply(self, config: Config) -> Config {
+        self.play.apply(given(config, self.players, |config, players| config.fixed("players").players(players)))
+    }
+}
+
+/// What is played at a table of any size, and what its players know.
+#[derive(Debug, Args)]
+pub(super) struct PlayFlags {
     /// In tricks, play only this hand; may be repeated
     #[arg(long, value_name = "NAME", help_heading = GAME)]
     hand: Vec<String>,
@@ -147,9 +160,8 @@ pub(super) struct TableFlags {
     nutrient: Vec<NutrientRule>,
 }
 
-impl TableFlags {
+impl PlayFlags {
     pub(super) fn apply(self, mut config: Config) -> Config {
-        config = given(config, self.players, |config, players| config.fixed("players").players(players));
         config = given(config, listed(self.hand), Config::hands);
         config = given(config, listed(self.knowledge), |config, levels| config.fixed("knowledge").sources(levels));
         given(config, listed(self.nutrient), |config, nutrients| config.fixed("nutrient").nutrients(nutrients))
@@ -203,6 +215,19 @@ pub(super) struct LadderFlag {
 impl LadderFlag {
     pub(super) fn apply(self, config: Config) -> Config {
         config.with(|config| config.run.ladder = self.ladder.or(config.run.ladder))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct SecondPlayerFlag {
+    /// Do not check the conclusion with a second agent, which plays unlike the first
+    #[arg(long, help_heading = RUN)]
+    no_second_player: bool,
+}
+
+impl SecondPlayerFlag {
+    pub(super) fn apply(self, config: Config) -> Config {
+        if self.no_second_player { config.with(|config| config.run.second_player = Some(false)) } else { config }
     }
 }
 

@@ -5,6 +5,7 @@ mod args;
 mod completions;
 mod deck;
 mod experiment;
+mod experiment_args;
 mod finish;
 mod fit;
 mod flags;
@@ -19,7 +20,6 @@ mod screen;
 #[cfg(feature = "serve")]
 mod serve;
 mod train;
-mod tune;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -28,7 +28,7 @@ use std::io::{self, Write};
 use clap::Parser;
 use salad_base::text::printable;
 use salad_base::{Error, ErrorKind, RUNS, Result};
-use salad_runs::config::{Command, Config, Out};
+use salad_runs::config::{Config, Out};
 use salad_runs::run::Run;
 
 use self::args::{Cli, Subcommands};
@@ -58,6 +58,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         #[cfg(feature = "serve")]
         Subcommands::Serve(asked) => serve::serve(asked),
         Subcommands::Replay(asked) => replay::replay(asked),
+        Subcommands::Check(asked) => experiment::run(&asked.config()?, None),
         Subcommands::Tune(asked) => experiment::run(&asked.config()?, None),
         Subcommands::Strategy(asked) => experiment::run(&asked.config()?, None),
         Subcommands::Advise(asked) => advise::run(*asked),
@@ -69,7 +70,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
             let mut config = given(given(Config::of_run(&run)?, games, Config::games), threads, Config::threads);
             config.lineup.allow_exec = allow_exec;
             config.run.json = json;
-            if matches!(config.command(), Command::Tune | Command::Strategy) {
+            if config.command().is_experiment() {
                 return experiment::run(&config, Some(&run));
             }
             open_and_run(&config, |watch| Run::resume_watched(&run, &config, watch))

@@ -4,6 +4,7 @@
 
 mod balance;
 mod caveats;
+pub(crate) mod check;
 mod claims;
 mod declarer;
 mod findings;
@@ -149,6 +150,7 @@ fn of_folder(folder: &Path) -> Result<Document> {
         }
         Command::Tune => tuning::document(facts, &summary(folder)?),
         Command::Strategy => strategy::document(facts, &summary(folder)?),
+        Command::Check => check::document(facts, &summary(folder)?),
         Command::Compare => tournament::comparison(facts, &summary(folder)?),
         Command::Sweep => sweep::document(facts, &summary(folder)?),
         Command::Solo => solo::document(facts, &summary(folder)?),

@@ -11,14 +11,14 @@ use salad_play::games::figures::{self, About, catalogue};
 use salad_runs::store::figures_csv;
 use salad_stats::evidence::{Evidence, Question};
 use salad_stats::numbers::setting;
-use salad_stats::summary::{Figure, Sweep, SweepResult};
+use salad_stats::summary::{Figure, SecondPlayer, Sweep, SweepResult};
 
 use super::caveats::{AgentName, footnotes};
 use super::claims::{against, of_seats};
 use super::declarer::{self, DECLARER_POINTS};
 use super::findings::{MOST, SMALL_SHARE};
 use super::overview::{self, SEAT_WINS};
-use super::phrases::{HOW_TO_READ, brief};
+use super::phrases::{HOW_TO_READ, brief, with_interval};
 use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
 /// A change of less than this fraction of a mean is too small to matter.
@@ -47,22 +47,31 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
         _ => OF_AGENTS.contains(&name) && !has_wins,
     };
     let figures = sweep.cells.iter().map(|cell| (cell, figures_csv::figures(&cell.results))).collect_vec();
+    let second = sweep.second_player.as_ref();
     let charted = catalogue::ALL.iter().filter(|about| about.in_sweeps.is_some() && !is_fixed(about.name));
-    let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, &figures));
+    let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, &figures, second));
     let charted = charted.filter(|varied| !varied.rows.is_empty()).collect_vec();
-    let (charts, mut findings) = Evidence::weigh(deals, |evidence| {
+    let (charts, mut findings, second_opinion) = Evidence::weigh(deals, |evidence| {
         let of_choice = declarer::findings_of_sweep(evidence, &sweep.cells);
         // The declarer's points are small beside a hand's, so they make a finding only where the declarer picks the hand.
         let is_told = |name: &str| name == DECLARER_POINTS || (name == "skill" && of_choice.len() > 1);
         let changes = charted.iter().filter(|varied| !is_told(varied.about.name));
+        let only_second = changes.clone().filter_map(|varied| varied.change_of_second(evidence)).collect_vec();
         let changes = changes.filter_map(|varied| varied.finding(evidence, facts));
-        let changes = changes.sorted_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
+        let changes = changes.sorted_by(|a, b| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal));
+        let changes = changes.take(MOST.saturating_sub(of_choice.len())).collect_vec();
+        let second_opinion = second.and_then(|second| second_opinion(&second.agent, &changes, &only_second));
         let charts = charted.iter().map(|varied| varied.section(evidence, facts)).collect_vec();
-        (charts, of_choice.into_iter().chain(changes.map(|(_, finding)| finding)).take(MOST).collect_vec())
+        (
+            charts,
+            of_choice.into_iter().chain(changes.into_iter().map(|own| own.text)).take(MOST).collect_vec(),
+            second_opinion,
+        )
     });
     if findings.is_empty() {
         findings.push("No setting clearly differs from the first by enough to matter.".to_owned());
     }
+    findings.extend(second_opinion);
 
     let settings = sweep.cells.iter().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
     let scores = [("mean", facts.score.name), ("win_rate", "wins")];
@@ -90,6 +99,35 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
     let title = format!("{} sweep over {}", facts.title, first.set.keys().join(", "));
     let footnotes = footnotes(sweep.cells.iter().flat_map(|cell| &cell.results.agents).map(AgentName::of));
     Document { title, findings, method, sections, footnotes, ..Document::default() }
+}
+
+/// The largest clear change in one figure.
+struct Finding {
+    /// Figures of the agents and of the overview rank first, and within each group, the larger changes do.
+    rank: (bool, f64),
+    text: String,
+    /// Whether the second player clearly shows a change in the same direction.
+    is_confirmed: bool,
+    /// The second player's change in words, if that clearly falls short of half of this one.
+    contradiction: Option<String>,
+}
+
+/// Whether the `findings` hold for the second player. `its_own` has the changes that this player clearly shows.
+fn second_opinion(agent: &str, findings: &[Finding], its_own: &[String]) -> Option<String> {
+    let contradictions = findings.iter().filter_map(|own| own.contradiction.as_ref()).join("; ");
+    let confirmed = findings.iter().filter(|own| own.is_confirmed).count();
+    Some(match (findings, its_own.first()) {
+        ([], None) => return None,
+        ([], Some(change)) => format!("That does not hold for a second player ({agent}): {change}."),
+        _ if !contradictions.is_empty() => {
+            format!("Not all of that holds for a second player ({agent}): {contradictions}.")
+        }
+        _ if confirmed == findings.len() => format!("A second player ({agent}) shows the same changes."),
+        _ => format!(
+            "A second player ({agent}) confirms {confirmed} of {}, and contradicts none.",
+            counted(findings.len(), "change")
+        ),
+    })
 }
 
 /// The same sweep with a number in place of each long value, and the rows of a table that spells those values out.
@@ -152,10 +190,20 @@ struct InCell<'a> {
     mark: Mark,
     /// That value minus the value in the first cell.
     change: Option<&'a Figure>,
+    /// The same change as the second player shows it.
+    second: Option<&'a Figure>,
+}
+
+impl InCell<'_> {
+    /// A change of this figure, as a multiple of the least that matters.
+    fn size(&self, is_share: bool, change: f64) -> f64 {
+        let larger = self.mark.value.abs().max((self.mark.value - change).abs());
+        change.abs() / if is_share { SMALL_SHARE } else { SMALL_PART * larger }
+    }
 }
 
 impl<'a> Varied<'a> {
-    fn new(about: &'static About, cells: &[CellFigures<'a>]) -> Self {
+    fn new(about: &'static About, cells: &[CellFigures<'a>], second: Option<&'a SecondPlayer>) -> Self {
         let rows = cells.iter().flat_map(|&(cell, ref figures)| {
             figures.iter().filter(|own| own.figure == about.name).enumerate().map(move |(place, own)| {
                 let mut agents = cell.results.agents.iter().filter(|_| OF_AGENTS.contains(&about.name));
@@ -163,7 +211,16 @@ impl<'a> Varied<'a> {
                 let item = agent.map_or_else(|| own.item_name(), |agent| AgentName::of(agent).in_words());
                 let name = [&item, &setting(&cell.set)].into_iter().filter(|part| !part.is_empty()).join(" with ");
                 let change = cell.differences.iter().find(|other| other.figure == own.figure && other.item == own.item);
-                InCell { cell, item, mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) }, change }
+                let mut changes = second.and_then(|second| second.differences.get(cell.cell)).into_iter().flatten();
+                let second =
+                    changes.find(|other| other.figure == own.figure && (other.item == own.item || agent.is_some()));
+                InCell {
+                    cell,
+                    item,
+                    mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) },
+                    change,
+                    second,
+                }
             })
         });
         Self { about, first: cells[0].0, rows: rows.sorted_by_key(|row| row.mark.series).collect() }
@@ -224,24 +281,56 @@ impl<'a> Varied<'a> {
         section.chart(chart).details(numbers).say(sentence).say(self.direction(facts))
     }
 
-    /// A sentence on the largest change that is both clear and large enough to matter, after a key to rank it by.
-    /// Figures of the agents and of the overview rank first, and within each group, the larger changes do.
-    fn finding(&self, evidence: &Evidence, facts: &Facts) -> Option<((bool, f64), String)> {
+    /// The question of how the figure changes for the second player.
+    fn question_of_second(&self, evidence: &Evidence) -> Question {
+        evidence
+            .ask(&format!("second {}", self.about.name), self.rows.iter().filter(|row| row.second.is_some()).count())
+    }
+
+    /// The second player's change in one row, in words.
+    fn second_in_words(&self, row: &InCell<'_>, second: &Figure) -> String {
+        let title = self.about.title.to_lowercase();
+        let item = if second.item.is_none() || OF_AGENTS.contains(&self.about.name) {
+            String::new()
+        } else {
+            format!(" ({})", row.item)
+        };
+        format!("with {}, \"{title}\"{item} changes by {}", setting(&row.cell.set), with_interval(second.shown()))
+    }
+
+    /// A change that the second player shows clearly, and that is large enough to matter.
+    fn change_of_second(&self, evidence: &Evidence) -> Option<String> {
+        let question = self.question_of_second(evidence);
+        self.rows.iter().find_map(|row| {
+            let second = row.second.filter(|own| question.side(own.value, own.ci, 0.0) != 0.0)?;
+            (row.size(self.about.share, second.value) >= 1.0).then(|| self.second_in_words(row, second))
+        })
+    }
+
+    /// The largest change that is both clear and large enough to matter.
+    fn finding(&self, evidence: &Evidence, facts: &Facts) -> Option<Finding> {
         let About { name, title, share, .. } = *self.about;
-        let question = self.question(evidence);
+        let [question, of_second] = [self.question(evidence), self.question_of_second(evidence)];
         let clear = self.changes().filter(|(_, change)| question.side(change.value, change.ci, 0.0) != 0.0);
-        let sized = clear.map(|(row, change)| {
-            let larger = row.mark.value.abs().max((row.mark.value - change.value).abs());
-            (change.value.abs() / if share { SMALL_SHARE } else { SMALL_PART * larger }, row, change)
-        });
+        let sized = clear.map(|(row, change)| (row.size(share, change.value), row, change));
         let (size, row, change) = sized.filter(|(size, ..)| *size >= 1.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let [now, then] = [row.mark.value, row.mark.value - change.value].map(|value| brief(share, value));
         let side = if change.value > 0.0 { "higher" } else { "lower" };
         let [cell, first] = [row.cell, self.first].map(|cell| setting(&cell.set));
         let item = if row.item.is_empty() { String::new() } else { format!(" ({})", row.item) };
         let direction = self.direction(facts);
-        let finding = format!("{title}{item}: {now} with {cell}, clearly {side} than {then} with {first}. {direction}");
+        let text = format!("{title}{item}: {now} with {cell}, clearly {side} than {then} with {first}. {direction}");
         let is_headline = OF_AGENTS.contains(&name) || row.change.is_some_and(figures::overview::shows);
-        Some(((is_headline, size), finding))
+        // A change has no interval when it was the same in every deal.
+        let side_of = |second: &Figure, baseline: f64| {
+            of_second.side(second.value, second.ci.or(Some([second.value; 2])), baseline) * change.value.signum()
+        };
+        let contradicting = row.second.filter(|second| side_of(second, change.value / 2.0) < 0.0);
+        Some(Finding {
+            rank: (is_headline, size),
+            text,
+            is_confirmed: row.second.is_some_and(|second| side_of(second, 0.0) > 0.0),
+            contradiction: contradicting.map(|second| self.second_in_words(row, second)),
+        })
     }
 }

@@ -23,8 +23,8 @@ pub(crate) fn document(facts: &Facts, tuning: &Tuning) -> Document {
     sections
         .extend(targets.chunk_by(|a, b| a.figure.figure == b.figure.figure).map(|readings| chart(before, readings)));
     if let [before, best] = &tuning.checks[..] {
-        let check = Section::new("With the agents of --check").table(goals_table(tuning, before, best));
-        sections.push(check.say("These agents had no part in the search."));
+        let check = Section::new(format!("With {}", checkers(tuning))).table(goals_table(tuning, before, best));
+        sections.push(check.say("Nobody at this table had a part in the search."));
     }
     sections.extend((!tuning.alternatives.is_empty()).then(|| trade_offs(tuning)));
     let trials = [before, best].into_iter().chain(&tuning.alternatives).chain(&tuning.checks);
@@ -42,6 +42,15 @@ pub(crate) fn document(facts: &Facts, tuning: &Tuning) -> Document {
         method: method(tuning),
         sections,
         ..Document::default()
+    }
+}
+
+/// Who checked the best rules, as in "a second player (naive)".
+fn checkers(tuning: &Tuning) -> String {
+    match &tuning.checked_by[..] {
+        [] => "the agents of --check".to_owned(),
+        [only] => format!("a second player ({only})"),
+        all => format!("other players ({})", all.join(", ")),
     }
 }
 
@@ -128,11 +137,12 @@ fn findings(tuning: &Tuning) -> Vec<String> {
         format!("{} meets the goals on those deals, which may be luck; tune again with more games.", changes(other))
     }));
     if let Some(check) = tuning.checks.last() {
-        findings.push(match check.met {
-            true => "With the agents of --check, every goal is met.".to_owned(),
-            false => format!("With the agents of --check, it misses because {}.", misses(check)),
+        let (checkers, doubts) = (checkers(tuning), goals_in_doubt(check));
+        findings.push(match (check.met, tuning.met) {
+            (true, _) => format!("With {checkers}, every goal is met."),
+            (false, true) => format!("That does not hold with {checkers}: it misses because {}.", misses(check)),
+            (false, false) => format!("With {checkers}, it misses because {}.", misses(check)),
         });
-        let doubts = goals_in_doubt(check);
         findings.extend(doubts.map(|goals| format!("More games could change the check's verdict on {goals}.")));
     }
     findings

@@ -50,7 +50,7 @@ pub(super) fn list(runs: &Path) -> Result<Markup> {
                 input type="hidden" name="run" value=(name);
                 span { (name) small { (games::facts(game).map_or(game, |facts| facts.title)) " " (command) @if !has_results { ", with no results yet" } } }
                 @if has_results { button { "Report" } }
-                @if has_results && !["train", "tune", "strategy"].contains(&command) { button formaction="game" { "Games" } }
+                @if has_results && !["train", "check", "tune", "strategy"].contains(&command) { button formaction="game" { "Games" } }
             } }
         } }
     })

@@ -22,6 +22,8 @@ pub struct Facts {
     /// The agent that plays when the user names none. In the food games it is a newcomer, so that results are about
     /// real people.
     pub usual_agent: &'static str,
+    /// The agent that plays as a newcomer does, written as on the command line.
+    pub newcomer: &'static str,
     /// Whether it takes `--deck` and `--knowledge`.
     pub has_food: bool,
     /// Whether it takes `--hand`.
@@ -96,6 +98,12 @@ impl Facts {
 
     pub fn has_opponents(&self) -> bool {
         self.usual_players > 1
+    }
+
+    /// A fast agent that plays unlike this `agent`, to see whether a conclusion depends on who plays.
+    pub fn unlike(&self, agent: &str) -> &'static str {
+        let rests_on_heuristic = matches!(agent.split(':').next(), Some("heuristic" | "mc" | "ismcts" | "cheater"));
+        if rests_on_heuristic { self.newcomer } else { "heuristic" }
     }
 
     /// The rules that are not the defaults.

@@ -16,6 +16,9 @@ use super::narration::mover;
 /// The name of the extra topic that counts how many decisions of each kind the agent took.
 pub const CHOICE: &str = "choice";
 
+/// The item of [`CHOICE`] whose rate is the share of all moves that were the only legal one.
+pub const FORCED: &str = "forced";
+
 pub trait Habits: Choices {
     /// Notes what the seat to move does, and what it could have done.
     fn habits(&self, state: &Self::State, notes: &mut Notes);
@@ -67,6 +70,7 @@ impl Notes {
         self.legal = <G as Game>::legal(game, state);
         self.topic = None;
         self.hand = None;
+        self.note(FORCED, self.legal.len() == 1, 0.0);
         if self.legal.len() > 1 {
             self.note(G::CHOICES[G::choice(mover(game, state))].name, true, 1.0);
         }

@@ -85,6 +85,7 @@ fn sweep<G: SimGame>(seed: u64, cells: &[Cell<G>], totals: &[Totals]) -> Sweep {
         games: totals.iter().map(|totals| totals.games).sum(),
         decisions: totals.iter().map(|totals| totals.decisions).sum(),
         cells: results.collect(),
+        second_player: None,
         notices: Vec::new(),
     }
 }

@@ -27,6 +27,15 @@ pub enum Command {
     Strategy,
     /// Games with people in them.
     Playtest,
+    /// A verdict on a game, or one of its tournaments.
+    Check,
+}
+
+impl Command {
+    /// Whether the run is made of many tournaments, and so keeps their figures and none of their games.
+    pub fn is_experiment(self) -> bool {
+        matches!(self, Self::Tune | Self::Strategy | Self::Check)
+    }
 }
 
 /// A command, with the options that are its alone. A job cannot hold the options of another command.

@@ -19,7 +19,7 @@ use crate::config::training::{Named, TrainOptions};
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-const KEYS: [&str; 29] = [
+const KEYS: [&str; 30] = [
     "game",
     "agents",
     "players",
@@ -45,6 +45,7 @@ const KEYS: [&str; 29] = [
     "vary",
     "variant",
     "ladder",
+    "second_player",
     "shard",
     "figures",
     "metric",
@@ -208,6 +209,7 @@ impl ConfigFile<'_> {
             }
             "people" => *config.job.people()? = list(value)?,
             "ladder" => config.run.ladder = Some(from_value(value)?),
+            "second_player" => config.run.second_player = Some(from_value(value)?),
             "target" => config.job.tuning()?.target = list(value)?,
             "keep" => config.job.tuning()?.keep = list(value)?,
             "tolerance" => config.job.tuning()?.tolerance = Some(from_value(value)?),
@@ -223,6 +225,7 @@ impl ConfigFile<'_> {
                 config.job.tuning()?.check_file = Some(self.path.to_owned());
             }
             "check_games" => config.job.tuning()?.check_games = Some(count(value)?),
+            "smallest_change" => config.job.tuning()?.smallest_change = Some(from_value(value)?),
             "shard" => config.run.shard = Some(from_value::<String>(value)?.parse()?),
             "sample" => config.setting.deck.sample = Some(from_value(value)?),
             key @ ("column" | "unit" | "sheet" | "decimal" | "encoding" | "any_values") => {

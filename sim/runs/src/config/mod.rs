@@ -21,6 +21,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use salad_agents::Agent;
 use salad_base::toml::from_value;
 use salad_base::{DECK, Error, OPTIONS, RUNS, Result, Subject};
@@ -99,6 +100,8 @@ pub struct RunOptions {
     pub vary: Vec<Axis>,
     pub figures: Option<Figures>,
     pub ladder: Option<Ladder>,
+    /// Whether a sweep or a tuning checks its conclusion with a second, unlike player.
+    pub second_player: Option<bool>,
     pub metric: Option<Metric>,
     pub margin: Option<f64>,
     pub out: Option<Out>,
@@ -422,6 +425,21 @@ impl Config {
 
     pub fn varies(&self, key: &str) -> bool {
         self.run.vary.iter().any(|axis| axis.key == key)
+    }
+
+    /// Whether the config was read from a run's own `run.toml`.
+    pub fn is_stored(&self) -> bool {
+        self.stored.options.is_some()
+    }
+
+    /// Whether a second, unlike player checks the conclusion of a sweep or a tuning. That needs one agent in every
+    /// seat, since a conclusion is otherwise about the agents. A stored run has a second player only if it began with one.
+    pub fn has_second_player(&self) -> bool {
+        let across = if let Job::Tune(options) = &self.job { &options.across[..] } else { &[] };
+        let mut varied = self.run.vary.iter().chain(across).flat_map(Axis::keys);
+        self.run.second_player.unwrap_or(!self.is_stored())
+            && self.lineup.agents.iter().all_equal()
+            && !varied.any(|key| key.starts_with("agent"))
     }
 
     /// Whether any agent is an outside bot, which is another program.

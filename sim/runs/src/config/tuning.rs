@@ -37,7 +37,7 @@ pub struct TuneOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = parse_count, help_heading = SEARCH, allow_negative_numbers = true))]
     pub candidates: Option<u64>,
 
-    /// At the end, check the best rules with this agent instead of the search's agents; may be repeated
+    /// At the end, check the best rules with this agent instead of the search's agents; may be repeated [default: a fast agent that plays unlike yours]
     #[cfg_attr(feature = "clap", arg(long, value_name = "AGENT", help_heading = SEARCH))]
     pub check: Vec<String>,
 
@@ -48,11 +48,15 @@ pub struct TuneOptions {
     /// Games for the final check that --check asks for [default: 4000]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = parse_count, help_heading = SEARCH, allow_negative_numbers = true))]
     pub check_games: Option<u64>,
+
+    /// Whether the search prefers the smallest change that meets the goals. A stored run does so only if it began so.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub smallest_change: Option<bool>,
 }
 
 impl TuneOptions {
-    pub(super) const KEYS: [&str; 8] =
-        ["target", "keep", "tolerance", "candidates", "pick", "across", "check", "check_games"];
+    pub(super) const KEYS: [&str; 9] =
+        ["target", "keep", "tolerance", "candidates", "pick", "across", "check", "check_games", "smallest_change"];
 
     /// These options, and the `others` where these are silent.
     pub fn over(self, others: Self) -> Self {
@@ -66,6 +70,7 @@ impl TuneOptions {
             check_file: if self.check.is_empty() { others.check_file } else { self.check_file },
             check: if self.check.is_empty() { others.check } else { self.check },
             check_games: self.check_games.or(others.check_games),
+            smallest_change: self.smallest_change.or(others.smallest_change),
         }
     }
 }

@@ -23,9 +23,10 @@ use crate::config::grid::Axis;
 use crate::config::{Config, Job};
 
 /// Earlier releases played a model under any rules. So the options of a stored run let its models play, for as long as
-/// the user leaves its rules as they are.
+/// the user leaves its rules as they are. A check never played such a model, though it names one among its agents.
 pub fn allow_stored_models(config: &mut Config) {
     let is_unchanged = |stored: &toml::Table| {
+        (stored.get("command")?.as_str()? != "check").then_some(())?;
         let then = games::facts(config.game_name()?).ok()?.completed(stored.get("rules")?.as_table()?);
         let now =
             for_game!(config.game_name(), G => config.setting.rules.of::<G>().map(|rules| to_table(&rules))).ok()?;

@@ -121,18 +121,19 @@ impl<G: SimGame> Cell<G> {
             _ => Schedule::new(&list, players, *seed)?,
         };
         let detail = match (config.command(), config.run.figures.unwrap_or_default()) {
-            (Command::Tournament | Command::Sweep | Command::Tune, Figures::All) => Detail::All,
+            (Command::Tournament | Command::Sweep | Command::Tune | Command::Check, Figures::All) => Detail::All,
             (Command::Strategy, Figures::All) => Detail::Habits,
             (Command::Tournament, Figures::Sampled) => Detail::Sampled,
             // A sweep's differences come from the counters, and its many cells would each need every card.
-            (Command::Sweep | Command::Tune | Command::Strategy, _) => Detail::Table,
+            (Command::Sweep | Command::Tune | Command::Strategy | Command::Check, _) => Detail::Table,
             _ => Detail::Standings,
         };
         // What a claim causes is measured by asking the next seats what they would have played without it. But an agent
         // that may have a memory must never be shown a position that did not happen.
         let remembers = entrants.iter().find(|entrant| entrant.memory != Memory::None);
         let shows_figures = detail > Detail::Standings && config.command() != Command::Strategy;
-        let wants_talk = game.has_talk() && shows_figures;
+        let in_check = config.command() == Command::Check;
+        let wants_talk = game.has_talk() && shows_figures && !in_check;
         notices.extend(remembers.filter(|_| wants_talk).map(|Entrant { label, .. }| {
             format!(
                 "{label} cannot be asked what it would have played without a claim, so what a claim causes is left out"
@@ -140,7 +141,7 @@ impl<G: SimGame> Cell<G> {
         }));
         let measures_talk = wants_talk && remembers.is_none();
         let in_sweep = config.command() == Command::Sweep;
-        let seating = TableSetup { in_sweep, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
+        let seating = TableSetup { in_sweep, in_check, measures_talk, ..seating(&game, &entrants, &list, &schedule) };
         Ok(Self {
             set: set.clone(),
             level,
@@ -160,24 +161,27 @@ impl<G: SimGame> Cell<G> {
         })
     }
 
-    /// The games of these `cells`, with the agents of a ladder.
-    pub(crate) fn ladders(cells: &[Self], agents: &[&str], seed: u64) -> Result<Vec<Self>> {
+    /// The games of these `cells` with other built-in agents: those of a ladder, or one agent in every seat. Under
+    /// rules that the built-in model was not trained on, a search stands in for `learned`.
+    pub(crate) fn with_agents(cells: &[Self], agents: &[&str], seed: u64) -> Result<Vec<Self>> {
         let mut assets = AssetCache::new::<G>();
         let mut known = EntrantCache::new();
         let usual = Config::default().agents(agents.iter().copied());
-        let untrained = Config::default().agents(agents.iter().copied().dropping_back(1).chain([IN_PLACE_OF_LEARNED]));
-        let ladder = |cell: &Self| {
+        let untrained = agents.iter().map(|&agent| if agent == "learned" { IN_PLACE_OF_LEARNED } else { agent });
+        let untrained = Config::default().agents(untrained);
+        let reseated = |cell: &Self| {
             let (entrants, _) = entrants_of::<G>(&usual, &mut assets, &mut known)?;
             let fits = entrants.iter().all(|entrant| entrant.check_models(&cell.game, &usual).is_ok());
             let (entrants, listed) = entrants_of(if fits { &usual } else { &untrained }, &mut assets, &mut known)?;
-            cell.ladder(entrants, listed, seed)
+            cell.reseated(entrants, listed, seed)
         };
-        cells.iter().map(ladder).collect()
+        cells.iter().map(reseated).collect()
     }
 
-    fn ladder(&self, entrants: Vec<Entrant<G>>, listed: Vec<u8>, seed: u64) -> Result<Self> {
+    fn reseated(&self, entrants: Vec<Entrant<G>>, listed: Vec<u8>, seed: u64) -> Result<Self> {
         let schedule = Schedule::new(&listed, self.game.players(), seed)?;
-        let seating = TableSetup { is_ladder: true, ..seating(&self.game, &entrants, &listed, &schedule) };
+        let is_ladder = entrants.len() > 1;
+        let seating = TableSetup { is_ladder, ..seating(&self.game, &entrants, &listed, &schedule) };
         Ok(Self {
             set: Vec::new(),
             game: self.game.clone(),
@@ -186,7 +190,7 @@ impl<G: SimGame> Cell<G> {
             has_handicaps: false,
             sights: vec![Sight::View; entrants.len()],
             detail: Detail::Table,
-            keeps_points: false,
+            keeps_points: self.keeps_points && !is_ladder,
             counters: CounterLayout::new(&self.game, seating),
             deck: None,
             serving: None,
@@ -292,6 +296,7 @@ fn seating<G: SimGame>(game: &G, entrants: &[Entrant<G>], listed: &[u8], schedul
         is_ladder: false,
         measures_talk: false,
         in_sweep: false,
+        in_check: false,
         labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
         listed: listed.to_vec(),
     }

@@ -12,7 +12,7 @@ const MAX_THREADS: usize = 1024;
 
 /// Refuses flags that are out of range, or that would do nothing in this command.
 pub(super) fn check_flags(game: &Facts, config: &Config) -> Result<()> {
-    use Command::{Compare, Solo, Strategy, Sweep, Tournament, Train, Tune};
+    use Command::{Check, Compare, Solo, Sweep, Tournament, Train, Tune};
     let Config { setting, lineup, run, .. } = config;
     let command = config.command();
     require!(
@@ -33,13 +33,17 @@ pub(super) fn check_flags(game: &Facts, config: &Config) -> Result<()> {
         "ladder is for a tournament, a sweep or `salad tune`"
     );
     require!(
-        run.vary.is_empty() || matches!(command, Sweep | Train | Tune),
+        run.second_player.is_none() || matches!(command, Sweep | Tune),
+        "second_player is for a sweep or `salad tune`"
+    );
+    require!(
+        run.vary.is_empty() || matches!(command, Sweep | Train | Tune | Check),
         "the config has `vary`, which is for `salad sweep`"
     );
     require!(command != Sweep || !run.vary.is_empty(), "a sweep needs something to vary, as in --vary players=4,5,6");
     require!(command != Compare || lineup.agents.len() == 2, "compare takes two agents, not {}", lineup.agents.len());
     require!(
-        run.shard.is_none() || !matches!(command, Compare | Train | Tune | Strategy),
+        run.shard.is_none() || !(matches!(command, Compare | Train) || command.is_experiment()),
         "only a tournament, a solo run or a sweep can be cut into shards"
     );
     if command == Solo {

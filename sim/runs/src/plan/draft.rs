@@ -113,6 +113,8 @@ impl Draft {
         let command = config.command();
         let needs_ladder = command == Command::Sweep && config.run.figures != Some(Figures::None);
         let ladder = if needs_ladder { Ladder::named_or_usual(facts, &config) } else { config.run.ladder };
+        let second_player =
+            command == Command::Sweep && config.run.figures != Some(Figures::None) && config.has_second_player();
         let Config { setting, lineup, run, .. } = config;
         let knowledge = given_or(&setting.knowledge, &[KnowledgeSource::default()]);
         let options = Resolved {
@@ -139,6 +141,7 @@ impl Draft {
             no_csv: run.no_csv,
             figures: matches!(command, Command::Tournament | Command::Sweep).then(|| run.figures.unwrap_or_default()),
             ladder,
+            second_player,
             duel,
             recipe: None,
             agents: lineup.agents,

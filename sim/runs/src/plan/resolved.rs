@@ -40,6 +40,9 @@ pub struct Resolved {
     pub no_csv: bool,
     pub figures: Option<Figures>,
     pub ladder: Option<Ladder>,
+    /// Whether this is a sweep whose settings are played again by a second, unlike player.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) second_player: bool,
     #[serde(flatten)]
     pub(crate) duel: Option<Duel>,
     #[serde(flatten)]

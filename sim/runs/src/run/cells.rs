@@ -34,8 +34,8 @@ pub(super) trait Cells: Send + Sync {
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
     fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
 
-    /// The same games with the agents of a ladder, and how many deals it takes to play `games` in each cell.
-    fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)>;
+    /// The same games with other built-in agents, and how many deals it takes to play `games` in each cell.
+    fn with_agents(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)>;
 
     /// For ladders: adds what their totals say to the summary of the cells that they were made from.
     fn add_skill(&self, summary: &mut Summary, totals: &[Totals]);
@@ -113,10 +113,10 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
         summarise(&outline.options, self, totals)
     }
 
-    fn ladders(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)> {
-        let ladders = Cell::ladders(self, agents, seed)?;
-        let deals = ladders.iter().map(|cell| cell.schedule.deals_for(games)).max().unwrap_or(0);
-        Ok((Box::new(ladders), deals))
+    fn with_agents(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)> {
+        let cells = Cell::with_agents(self, agents, seed)?;
+        let deals = cells.iter().map(|cell| cell.schedule.deals_for(games)).max().unwrap_or(0);
+        Ok((Box::new(cells), deals))
     }
 
     fn add_skill(&self, summary: &mut Summary, totals: &[Totals]) {
@@ -151,8 +151,8 @@ pub(super) fn check_plain(config: &Config) -> Result<()> {
         "this is a training run; use `salad train --resume` or `salad train --config`"
     );
     require!(
-        !matches!(config.command(), Command::Tune | Command::Strategy),
-        "this is a run of `salad tune` or `salad strategy`, which keeps figures and no games; use `salad report` or `salad resume`"
+        !config.command().is_experiment(),
+        "this is a run of `salad check`, `salad tune` or `salad strategy`, which keeps figures and no games; use `salad report` or `salad resume`"
     );
     require!(
         config.command() != Command::Playtest,

@@ -2,6 +2,7 @@
 //!
 //! A *unit* is one deal in one of the run's settings. A *shard* is one part of a run that was split among machines.
 
+mod afterwards;
 mod cells;
 mod disk_space;
 mod merge;
@@ -10,7 +11,6 @@ mod repair;
 pub mod replay;
 mod resume;
 mod resume_log;
-mod skill;
 mod start;
 
 use std::ops::{ControlFlow, Range};
@@ -47,7 +47,7 @@ pub struct Run {
     sync_failure: Option<Error>,
     /// The games that the folder's checkpoint has.
     saved_games: u64,
-    /// Whether it has played to its end, including any games that measure skill.
+    /// Whether it has played to its end, including any games that follow the run's own.
     is_finished: bool,
 }
 
@@ -172,9 +172,7 @@ impl Run {
         let mut summary = cells.summarise(outline, &checkpoint.totals);
         summary.set_notices(outline.options.notices.all());
         *is_finished = outline.next_units(&checkpoint).is_none()
-            && skill::measure(&outline.options, cells.as_ref(), &mut summary, || {
-                watch(progress(outline, &checkpoint))
-            })?;
+            && afterwards::measure(outline, cells.as_ref(), &mut summary, || watch(progress(outline, &checkpoint)))?;
         if let Some(folder) = folder.as_ref().filter(|_| *is_finished) {
             folder.save_results(checkpoint, &summary)?;
         }

@@ -212,9 +212,23 @@ pub struct Sweep {
     pub decisions: u64,
     /// The results of each setting, with the last varied key changing fastest.
     pub cells: Vec<SweepResult>,
+    /// The same settings with another kind of player. A sweep has one only if a single agent holds every seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_player: Option<SecondPlayer>,
     /// Warnings about the run.
     #[serde(default)]
     pub notices: Vec<String>,
+}
+
+/// What a second, unlike player shows in the settings of a sweep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SecondPlayer {
+    /// The agent's label.
+    pub agent: String,
+    /// How many of the sweep's deals it played in each setting.
+    pub deals: u64,
+    /// For each setting, its figures minus the first setting's, as in [`SweepResult::differences`].
+    pub differences: Vec<Vec<Figure>>,
 }
 
 /// One setting of a sweep.

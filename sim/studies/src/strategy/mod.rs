@@ -97,7 +97,7 @@ fn decisions<G: Choices>() -> Vec<(NameAndWords, Vec<NameAndWords>)> {
     kinds.collect()
 }
 
-fn describe(job: &StrategyJob, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
+pub(crate) fn describe(job: &StrategyJob, experiment: &mut Experiment<'_>) -> Result<Strategy, Halt> {
     experiment.begin("Watching it play", 1);
     let Measurement { games, habits, .. } =
         experiment.measure(Run::in_memory(&job.base.clone().figures(Figures::All))?)?;

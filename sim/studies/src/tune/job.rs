@@ -19,9 +19,11 @@ use salad_runs::config::tuning::TuneOptions;
 use salad_runs::config::{Config, DeckNotices, Figures};
 use salad_runs::migrate;
 use salad_runs::plan::Outline;
+use salad_runs::plan::entrant::label_of;
 use salad_runs::run::Run;
 use salad_stats::numbers::setting;
 use salad_tables::decks;
+use serde_json::json;
 
 use super::goal::{BySetting, TuningGoal};
 use super::handicaps::Handicapped;
@@ -65,7 +67,7 @@ pub struct TuneJob {
 impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
         let mut base = config.clone().with(migrate::allow_stored_models);
-        let options = base.job.tuning()?.clone();
+        let mut options = base.job.tuning()?.clone();
         let facts = for_game!(base.game_name(), G => Ok(&G::FACTS))?;
         if base.lineup.agents.is_empty() {
             base.lineup.agents.push(facts.usual_agent.to_owned());
@@ -84,6 +86,14 @@ impl TuneJob {
         let seed = base.run.seed.map_or_else(fresh_seed, Ok)?;
         let games = base.run.games.unwrap_or(GAMES);
         base = base.seed(seed).games(games);
+        // A second player cannot check a goal that names the first.
+        let label = label_of(&base.lineup.agents[0]).to_lowercase();
+        let names_agent = goals.iter().any(|goal| goal.item.as_ref().is_some_and(|item| item.starts_with(&label)));
+        if options.check.is_empty() && base.has_second_player() && !names_agent {
+            let second = for_game!(base.game_name(), G => Ok(G::FACTS.unlike(&base.lineup.agents[0])))?;
+            options.check = vec![second.to_owned()];
+            options.check_games = Some(games);
+        }
         if goals.iter().any(|goal| catalogue::is_itemised(&goal.figure)) {
             base.run.figures = Some(Figures::All);
         }
@@ -95,7 +105,12 @@ impl TuneJob {
 
         let decks = base.run.vary.iter().filter(|axis| axis.key == "deck").cloned().collect();
         let mut outline = Run::in_memory(&base.clone().grid(decks))?.into_outline();
-        let space = Space::new(&base.run.vary, table.clone(), options.pick.unwrap_or(0))?;
+        let mut space = Space::new(&base.run.vary, table.clone(), options.pick.unwrap_or(0))?;
+        space.unchanged = options.smallest_change.unwrap_or(!base.is_stored()).then(|| {
+            let mut unchanged = json!(outline.options.rules);
+            unchanged["players"] = outline.options.players.into();
+            unchanged
+        });
         let axes = base.run.vary.iter().map(Axis::saved).collect();
         let base = self_contained(base, &outline).grid(Vec::new()).with(|config| config.run.ladder = None);
         let games = outline.options.games;
@@ -133,7 +148,7 @@ impl TuneJob {
         let config =
             config.seed(seed).games(games).grid(self.options.across.clone()).with(|config| config.run.ladder = ladder);
         let runs = grid::variants(&config)?.into_iter().map(|variant| {
-            let set = variant.set.into_iter().map(|(key, value)| (key, serde_json::json!(value))).collect();
+            let set = variant.set.into_iter().map(|(key, value)| (key, json!(value))).collect();
             let name = (!self.options.across.is_empty()).then(|| setting(&set));
             Ok((name, Run::in_memory(&variant.config.grid(Vec::new()))?))
         });
@@ -226,6 +241,7 @@ impl TuneJob {
         }
         options.insert("tolerance".to_owned(), self.tolerance.into());
         options.insert("candidates".to_owned(), (self.candidates as i64).into());
+        options.extend(self.space.unchanged.is_some().then(|| ("smallest_change".to_owned(), true.into())));
         options.extend(pick.map(|pick| ("pick".to_owned(), (pick as i64).into())));
         options.extend((!check.is_empty()).then(|| ("check_games".to_owned(), (self.check_games as i64).into())));
         options
@@ -247,6 +263,10 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<TuningGoal>> {
         grouped(MAX_CANDIDATES)
     );
     require!(options.check_games.is_none() || !options.check.is_empty(), "--check-games is for --check");
+    require!(
+        options.check.is_empty() || config.run.second_player != Some(false),
+        "--check names a second player, so it does not go with --no-second-player"
+    );
     require!(options.check_games != Some(0), "--check-games must be 1 or more");
     require!(config.run.figures.is_none(), "a tuning gathers the figures that its goals need; leave `figures` out");
     require!(

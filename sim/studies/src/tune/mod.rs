@@ -18,6 +18,7 @@ use itertools::Itertools;
 use salad_base::{Error, Result};
 use salad_play::games::figures::overview;
 use salad_runs::config::Config;
+use salad_runs::plan::entrant::label_of;
 use salad_runs::store::{FIGURES, figures_csv};
 use serde_json::Map;
 
@@ -81,6 +82,7 @@ pub fn tune(job: &TuneJob, experiment: Experiment<'_>) -> Result<StudyResults<Tu
         before,
         alternatives,
         checks,
+        checked_by: job.options.check.iter().map(|agent| label_of(agent)).unique().collect(),
         game: outline.options.game.to_owned(),
         seed: job.seed,
         fresh_seed: seed_of(job.seed, FRESH),

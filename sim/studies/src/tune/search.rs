@@ -13,7 +13,7 @@ use itertools::Itertools;
 use salad_base::text::counted;
 use salad_engine::Rng;
 
-use super::score::{Miss, Score};
+use super::score::{LIKELY, Miss, Score};
 use super::space::{Candidate, Space};
 use super::surrogate::Surrogate;
 use crate::experiment::Halt;
@@ -113,10 +113,11 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
             self.arena.begin(format!("Playing {}", counted(count, "candidate")), count);
             let mut measured = self.round(candidates, count, games)?;
             if count <= FINALISTS || measured.is_empty() {
-                measured.sort_by(|(_, a), (_, b)| Score::of_finalist(a).order(&Score::of_finalist(b)));
+                let score = |(own, misses): &Measured| Score::of_finalist(misses, self.space.size_of_change(own));
+                measured.sort_by(|a, b| score(a).order(&score(b)));
                 return Ok(measured);
             }
-            candidates = best(&measured).take(measured.len().div_ceil(2).max(FINALISTS)).collect();
+            candidates = best(self.space, &measured).take(measured.len().div_ceil(2).max(FINALISTS)).collect();
         }
     }
 
@@ -129,7 +130,7 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
         let mut generation = self.round(drawn, first, self.games / 16)?;
         let mut short_list = Vec::new();
         for number in 0..generations as u64 {
-            let parents = best(&generation).take(PARENTS).collect_vec();
+            let parents = best(self.space, &generation).take(PARENTS).collect_vec();
             let Some((_, like)) = generation.iter().find(|(own, _)| Some(own) == parents.first()) else { break };
             let children = self.children(&parents, like);
             short_list.splice(0..0, parents.clone());
@@ -138,7 +139,7 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
             let games = self.games / 16 + self.games / 16 * 3 * number / generations as u64;
             generation = self.round([parents, children].concat(), PARENTS + CHILDREN, games)?;
         }
-        Ok(best(&generation).take(2 * PARENTS).chain(short_list).unique().take(SHORT_LIST).collect())
+        Ok(best(self.space, &generation).take(2 * PARENTS).chain(short_list).unique().take(SHORT_LIST).collect())
     }
 
     /// New candidates, in groups of four: three that the surrogate (a model that guesses misses) favours, and one
@@ -155,22 +156,30 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
             new.map(|child| (child.clone(), surrogate.misses(&child))).collect_vec()
         };
         let near = propose(parents);
-        let promising = best(&near).take(PARENTS).chain(parents.iter().cloned()).collect_vec();
+        let promising = best(self.space, &near).take(PARENTS).chain(parents.iter().cloned()).collect_vec();
         let all = [propose(&promising), near.clone()].concat();
-        let favoured = best(&all).collect_vec();
+        let favoured = best(self.space, &all).collect_vec();
         let turns = favoured.chunks(3).zip(near).flat_map(|(three, (one, _))| three.iter().cloned().chain([one]));
         turns.collect()
     }
 }
 
 /// The candidates, the best first. A figure near a limit may be on either side of it by chance, so three rankings take
-/// turns: one takes the figures as they are, one is lenient about limits, and one is strict.
-fn best(measured: &[Measured]) -> impl Iterator<Item = Candidate> {
-    let ranked = |slack: f64| {
-        let scored = measured.iter().map(move |(candidate, misses)| (candidate, Score::new(misses, slack)));
+/// turns: one takes the figures as they are, one is lenient about limits, and one is strict. Two more put first the
+/// smallest change that meets the goals, one of them strictly and one leniently.
+fn best(space: &Space, measured: &[Measured]) -> impl Iterator<Item = Candidate> + use<> {
+    let changes = measured.iter().map(|(candidate, _)| space.size_of_change(candidate)).collect_vec();
+    let ranking = |score: &dyn Fn(&[Miss], Option<f64>) -> Score| {
+        let scored =
+            measured.iter().zip(&changes).map(|((candidate, misses), &change)| (candidate, score(misses, change)));
         scored.sorted_by(|(_, a), (_, b)| a.order(b)).map(|(candidate, _)| candidate)
     };
-    itertools::izip!(ranked(0.0), ranked(3.0), ranked(-1.0)).flat_map(<[_; 3]>::from).unique().cloned()
+    let nearest = |slack: f64| ranking(&|misses, _| Score::new(misses, slack));
+    let smallest = |margin: f64| {
+        ranking(&|misses, change| change.map_or(Score::new(misses, 0.0), |own| Score::of_change(misses, own, margin)))
+    };
+    let turns = itertools::izip!(nearest(0.0), smallest(LIKELY), smallest(-LIKELY), nearest(3.0), nearest(-1.0));
+    turns.flat_map(<[_; 5]>::from).unique().cloned().collect_vec().into_iter()
 }
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub(super) struct Space {
     /// Under `--pick`: the table, and how many of its foods make a deck.
     table: Vec<FoodCard>,
     pick: usize,
+    /// The rules as they are, with the number of players, if the search is to prefer the smallest change to them.
+    pub(super) unchanged: Option<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,7 +41,7 @@ struct AxisValue {
 impl Space {
     pub(super) fn new(axes: &[Axis], table: Vec<FoodCard>, pick: usize) -> Result<Self> {
         let axes = axes.iter().map(|axis| Ok((axis.clone(), axis.patterns()?))).collect::<Result<_>>()?;
-        Ok(Self { axes, table, pick })
+        Ok(Self { axes, table, pick, unchanged: None })
     }
 
     /// Every candidate, unless they are more than `most`.
@@ -90,6 +92,19 @@ impl Space {
     pub(super) fn set(&self, candidate: &Candidate) -> Map<String, Value> {
         let settings = self.values(candidate).flat_map(|(axis, value)| axis.settings(&value));
         settings.map(|(key, value)| (key, serde_json::json!(value))).collect()
+    }
+
+    /// How much a candidate changes the rules, if the search is to prefer the smallest change.
+    pub(super) fn size_of_change(&self, candidate: &Candidate) -> Option<f64> {
+        let unchanged = self.unchanged.as_ref()?;
+        let change = |(key, value): (&String, &Value)| {
+            // A hand that has no entry of its own, as in `hands.all.points.kings`, takes the game's.
+            let path = key.split('.').collect_vec();
+            let now =
+                entry(unchanged, &path).or_else(|| entry(unchanged, path.get(2..).filter(|rest| !rest.is_empty())?))?;
+            Some(difference(now, value))
+        };
+        Some(self.set(candidate).iter().filter_map(change).sum())
     }
 
     pub(super) fn random(&self, rng: &mut Rng) -> Candidate {
@@ -143,6 +158,27 @@ impl Space {
         let apart = first.foods.iter().merge(&second.foods).dedup().count() - self.pick;
         let values: f64 = itertools::izip!(&self.axes, &first.values, &second.values).map(of_axis).sum();
         values + apart as f64 / self.pick.max(1) as f64
+    }
+}
+
+/// The entry at a `path` within the rules. The path goes through a list by an index or by a name.
+fn entry<'a>(rules: &'a Value, path: &[&str]) -> Option<&'a Value> {
+    path.iter().try_fold(rules, |value, &key| match value.as_array() {
+        Some(items) => items.iter().find(|item| item["name"] == key).or_else(|| items.get(key.parse::<usize>().ok()?)),
+        None => value.get(key),
+    })
+}
+
+/// 0 for equal values. A changed value counts from 1 to 2, by how far a number moves, so that changing fewer values
+/// comes before changing them less.
+fn difference(now: &Value, other: &Value) -> f64 {
+    match (now.as_f64().zip(other.as_f64()), now.as_array().zip(other.as_array())) {
+        _ if now == other => 0.0,
+        (Some((now, other)), _) => 1.0 + (now - other).abs() / (now.abs() + (now - other).abs() + 1.0),
+        (_, Some((now, other))) if now.len() == other.len() => {
+            now.iter().zip(other).map(|(a, b)| difference(a, b)).sum()
+        }
+        _ => 1.5,
     }
 }
 

@@ -18,9 +18,12 @@ pub struct Tuning {
     pub before: Trial,
     /// Other candidates that are worth a look, such as the best one if a `--keep` limit were dropped.
     pub alternatives: Vec<Trial>,
-    /// The unchanged rules and the best, with the agents of `--check`.
+    /// The unchanged rules and the best, with a second player or the agents of `--check`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Trial>,
+    /// The labels of those agents. Empty in a summary from an earlier release.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checked_by: Vec<String>,
     pub game: String,
     pub seed: u64,
     /// The seed of the fresh deals.

@@ -21,9 +21,9 @@ pub struct CounterLayout {
 impl CounterLayout {
     pub fn new<G: BalanceFigures>(game: &G, seating: TableSetup) -> Self {
         let mut names = Vec::new();
-        let table = place(table::FIGURES, &seating, &mut names);
-        let game = place(G::FIGURES, game, &mut names);
-        let talk = place(talk::FIGURES, &seating, &mut names);
+        let table = place(table::FIGURES, &seating, seating.in_check, &mut names);
+        let game = place(G::FIGURES, game, seating.in_check, &mut names);
+        let talk = place(talk::FIGURES, &seating, seating.in_check, &mut names);
         Self { seating, names, table, game, talk }
     }
 
@@ -63,10 +63,17 @@ impl CounterLayout {
 }
 
 /// Adds the counters of `figures` to the end of `names`, and returns where each figure's counters lie.
-fn place<S, F: ?Sized>(figures: &[Counted<S, F>], setting: &S, names: &mut Vec<String>) -> Vec<(usize, Range<usize>)> {
+fn place<S, F: ?Sized>(
+    figures: &[Counted<S, F>],
+    setting: &S,
+    in_check: bool,
+    names: &mut Vec<String>,
+) -> Vec<(usize, Range<usize>)> {
     let places = figures.iter().map(|figure| {
         let start = names.len();
-        names.extend((figure.counters)(setting));
+        if in_check || !figure.about.only_in_checks {
+            names.extend((figure.counters)(setting));
+        }
         start..names.len()
     });
     places.enumerate().filter(|(_, counters)| !counters.is_empty()).collect()

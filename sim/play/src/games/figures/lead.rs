@@ -2,6 +2,8 @@
 //!
 //! A set of seats is a `u8` with one bit for each seat, so `0b101` is seats 0 and 2.
 
+use salad_stats::outcome::shares;
+
 use super::About;
 
 pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was last at halfway")
@@ -9,6 +11,13 @@ pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was la
     .direction("Higher means that a player who falls behind has more hope.");
 pub(crate) const LEAD_CHANGES: About =
     About::mean("lead_changes", "Lead changes in a game").in_sweeps(14).direction("Higher means a closer race.");
+pub(crate) const HALFWAY_LEADER_WINS: About =
+    About { only_in_checks: true, ..About::share("halfway_leader_wins", "The leader at halfway wins") };
+
+/// The share of the `leaders` that are among the `winners`, in the units of one whole win.
+pub(crate) fn leaders_wins(leaders: u8, winners: u8) -> i128 {
+    i128::from(shares(leaders.count_ones() as usize) * i64::from((leaders & winners).count_ones()))
+}
 
 /// Whether one of the `winners` was among the `last` seats at halfway, without also being among the `leaders` then.
 #[inline(always)]

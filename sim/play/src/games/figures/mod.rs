@@ -154,6 +154,8 @@ pub struct About {
     pub item_name: fn(&str) -> String,
     /// How a tournament's report charts the figure, if it has items.
     pub chart: Option<ItemChart>,
+    /// Whether only the tournaments of `salad check` count the figure.
+    pub only_in_checks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -210,7 +212,8 @@ pub enum Sentence {
 impl About {
     pub const fn mean(name: &'static str, title: &'static str) -> Self {
         let direction = "Neither direction is better in itself: that depends on the game that you want.";
-        Self { name, title, share: false, in_sweeps: None, direction, item_name: str::to_owned, chart: None }
+        let item_name = str::to_owned;
+        Self { name, title, share: false, in_sweeps: None, direction, item_name, chart: None, only_in_checks: false }
     }
 
     pub const fn share(name: &'static str, title: &'static str) -> Self {

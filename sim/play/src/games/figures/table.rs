@@ -23,6 +23,8 @@ pub struct TableSetup {
     pub measures_talk: bool,
     /// Whether the cell belongs to a sweep, which compares it with another cell.
     pub in_sweep: bool,
+    /// Whether the cell is one of the tournaments of `salad check`.
+    pub in_check: bool,
     /// The label of each agent.
     pub labels: Vec<String>,
     /// The number of the agent at each place in the user's list. An agent that is listed twice has one number.

@@ -8,7 +8,7 @@ use salad_agents::{Agent, AgentError, Table};
 use salad_engine::food::{Food, MAX_FOODS};
 use salad_engine::master::{Master, Objective, Round, State};
 use salad_engine::{Game, MAX_PLAYERS, Seat};
-use salad_stats::outcome::{Outcome, shares};
+use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
 use salad_stats::summary::Tournament;
 use salad_stats::tally::Tally;
 
@@ -32,6 +32,7 @@ impl BalanceFigures for Master {
         LISTENER_PLAYED,
         COMEBACKS,
         LEAD_CHANGES,
+        HALFWAY_LEADER_WINS,
     ];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[FOOD_WINS, FOOD_TAKES];
 
@@ -118,6 +119,19 @@ const LEAD_CHANGES: MasterFigure = MasterFigure {
     counters: |_| Vec::new(),
     count: |_, _, _| {},
     read: |_, counts, readings| readings.mean(None, counts.get("lead_changes") / counts.get("games")),
+};
+
+const HALFWAY_LEADER_WINS: MasterFigure = MasterFigure {
+    about: lead::HALFWAY_LEADER_WINS,
+    counters: |_| one("halfway_leader_wins"),
+    count: |game, state, counters| {
+        let played = rounds(game, state).len();
+        let leaders_after = |rounds: usize| standings(game, state).nth(rounds).map_or(0, |[leaders, _]| leaders);
+        counters[0] += lead::leaders_wins(leaders_after(played / 2), leaders_after(played));
+    },
+    read: |_, counts, readings| {
+        readings.rate(None, counts.get("halfway_leader_wins") / WHOLE_WIN as f64, counts.get("games"));
+    },
 };
 
 const TIES_DECIDE: MasterFigure = MasterFigure {

@@ -32,6 +32,7 @@ impl SimGame for Master {
         usual_players: 4,
         most_players: 5,
         usual_agent: "naive",
+        newcomer: "naive",
         has_food: true,
         has_hands: false,
         has_nutrient: false,

@@ -31,6 +31,7 @@ impl SimGame for Solo {
         usual_players: 1,
         most_players: 1,
         usual_agent: "naive",
+        newcomer: "naive",
         has_food: true,
         has_hands: false,
         has_nutrient: true,

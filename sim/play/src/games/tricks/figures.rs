@@ -49,6 +49,7 @@ impl BalanceFigures for Tricks {
         LEAD_CHANGES,
         HAND_CHOSEN,
         DECLARER_POINTS,
+        HALFWAY_LEADER_WINS,
     ];
     const ITEM_FIGURES: &'static [Itemised<Self>] = &[CARD_POINTS];
 
@@ -189,6 +190,19 @@ const LEADER_WINS: TricksFigure = TricksFigure {
             let wins = counts.of("leader_wins", number) / WHOLE_WIN as f64;
             readings.rate(Some(&stage), wins, staged_games(game, counts));
         }
+    },
+};
+
+const HALFWAY_LEADER_WINS: TricksFigure = TricksFigure {
+    about: lead::HALFWAY_LEADER_WINS,
+    counters: |game| if_several_hands(game, one("halfway_leader_wins")),
+    count: |_, game, counters| {
+        if game.has_stages {
+            counters[0] += lead::leaders_wins(game.leaders[game.halfway], game.winners());
+        }
+    },
+    read: |game, counts, readings| {
+        readings.rate(None, counts.get("halfway_leader_wins") / WHOLE_WIN as f64, staged_games(game, counts));
     },
 };
 

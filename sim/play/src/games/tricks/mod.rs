@@ -69,6 +69,7 @@ impl SimGame for Tricks {
         usual_players: 4,
         most_players: MAX_PLAYERS,
         usual_agent: "heuristic",
+        newcomer: "random:label=newcomer,slough=high,lead=low,follow=duck,discard=costly,lay=own,trumps=long,layout_start=near",
         has_food: false,
         has_hands: true,
         has_nutrient: false,

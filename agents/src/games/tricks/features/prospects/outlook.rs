@@ -6,7 +6,6 @@
 
 use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
 use salad_engine::View;
-use salad_engine::internal::few_ones;
 use salad_engine::tricks::{MustTrump, Tricks};
 
 use super::chances::Chances;
