@@ -55,7 +55,7 @@ impl Featurize for Master {
     const EMBEDDED: Embedded = Embedded {
         large: model_file!("master-large"),
         small: model_file!("master-small"),
-        retired: &[model_file!("master"), model_file!("master-large-1")],
+        retired: &[model_file!("master")],
     };
 
     /// Whether rows have the group `exact_chances`.
