@@ -91,9 +91,9 @@ impl Page<'_> {
         match cure {
             Some(Cure { flags, after, side_effects }) => {
                 let after = after.as_ref().map(|after| {
-                    let item =
-                        Some(item_name(after)).filter(|item| !item.is_empty()).unwrap_or("the figure".to_owned());
-                    format!("On fresh deals, that brings {item} to {}.", range(after.values.iter()))
+                    let item = after.item.as_ref().map(|_| format!(" for {}", item_name(after))).unwrap_or_default();
+                    let [values, threshold] = [range(after.values.iter()), brief(true, after.threshold)];
+                    format!("On fresh deals, the panel then shows {values}{item}, against a threshold of {threshold}.")
                 });
                 let effects = match &side_effects[..] {
                     [] => "Nothing else that was measured changes much.".to_owned(),
