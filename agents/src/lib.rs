@@ -42,6 +42,7 @@ pub mod internal {
     pub use crate::agent::error::Source;
     pub use crate::agent::interrupt::{check_interrupt, interrupt_when};
     pub use crate::agent::{Episodes, Opposed, Seating};
+    pub use crate::games::tricks::features::SUITE_OPPONENT;
     pub use crate::games::tricks::heuristic::{HandKind, Policy, Weights};
     pub use crate::games::tricks::playouts::card_rules::{CardRule, Decision};
     pub use crate::learned::features::Embedded;

@@ -49,8 +49,10 @@ def small(command):
         if "--resume" in command:
             return command
         return command + (" --games 8" if "--init" in command else " --width 4 --games 8")
+    if command.startswith("salad benchmark ") and "--task" not in command:
+        return command + " --task unseen-20"
     return re.sub(
-        r"(salad(-dask \S+)? (tournament|solo|compare|sweep|record|tune|strategy)\b)",
+        r"(salad(-dask \S+)? (tournament|solo|compare|sweep|record|tune|strategy|check)\b)",
         r"\1 --games 8",
         re.sub(r" --games \S+", "", command),
     )

@@ -1,6 +1,7 @@
-//! Jobs that are built from many simulated games: checking and tuning rules, describing an agent's strategy, fitting a model to
-//! people's guesses about foods, recording data sets, and planning the training of a network.
+//! Jobs that are built from many simulated games: checking and tuning rules, scoring an agent on the benchmark, describing an
+//! agent's strategy, fitting a model to people's guesses about foods, recording data sets, and planning a network's training.
 
+pub mod benchmark;
 pub mod check;
 pub mod competence;
 pub mod experiment;

@@ -4,6 +4,7 @@ mod advise;
 mod bad_input;
 mod balance;
 #[cfg(unix)]
+mod benchmark;
 mod bots;
 mod check;
 mod dealers_choice;

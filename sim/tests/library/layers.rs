@@ -7,7 +7,7 @@ const ORDER: &[(&str, &[&str])] = &[
     ("tables", &["decks", "profiles"]),
     ("play", &["spec", "games", "environment", "bots", "roster", "compiled", "session"]),
     ("runs", &["config", "migrate", "plan", "aggregate", "executor", "store", "run"]),
-    ("studies", &["fit", "record", "training", "experiment", "competence", "strategy", "tune", "check"]),
+    ("studies", &["fit", "record", "training", "experiment", "competence", "strategy", "tune", "check", "benchmark"]),
     ("app", &["document", "report", "serve", "cli"]),
 ];
 

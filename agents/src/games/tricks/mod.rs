@@ -1,7 +1,7 @@
 //! What the agents need to play `tricks`: the heuristic, its fast playouts, the search's view of the game, and the
 //! features that a learned model reads.
 
-mod features;
+pub(crate) mod features;
 pub(crate) mod heuristic;
 pub(crate) mod playouts;
 mod search;

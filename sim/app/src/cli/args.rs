@@ -11,6 +11,7 @@ use salad_stats::summary::Metric;
 use salad_tables::profiles::KnowledgeSource;
 
 use super::advise::AdviseArgs;
+use super::benchmark::BenchmarkArgs;
 use super::deck::DeckArgs;
 use super::experiment_args::{CheckArgs, StrategyArgs, TuneArgs};
 use super::fit::FitArgs;
@@ -55,6 +56,10 @@ pub(super) enum Subcommands {
     /// Describe how an agent plays, and how much each kind of decision matters
     #[command(after_help = with_agents(include_str!("help/strategy.txt")), override_usage = "salad strategy [OPTIONS] <GAME> [AGENT]")]
     Strategy(Box<StrategyArgs>),
+
+    /// Score an agent on a frozen suite of rule sets, most of which no training sees
+    #[command(after_help = with_agents(include_str!("help/benchmark.txt")))]
+    Benchmark(BenchmarkArgs),
 
     /// Rank the moves in a position that you have written in a file, with reasons
     #[command(after_help = include_str!("help/advise.txt"))]

@@ -1,9 +1,7 @@
 //! Runs `salad check`, `salad tune` or `salad strategy` under a progress bar, and shows its results.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
 use salad_play::games::facts;
@@ -14,6 +12,7 @@ use salad_studies::{check, strategy, tune};
 use serde::Serialize;
 
 use super::finish::print_results;
+use super::progress::StageBar;
 use super::{INTERRUPTED, Stop, note, tell};
 use crate::document::Document;
 use crate::report;
@@ -49,14 +48,8 @@ fn play<T: Serialize>(
     document: impl FnOnce(&T) -> Result<Document>,
 ) -> Result<u8> {
     let stop = Stop::listen_once();
-    let style = ProgressStyle::with_template("{msg} {wide_bar:.green/dim} {pos}/{len}").expect("the template is valid");
-    let bar = ProgressBar::new(0).with_style(style);
-    let mut watch = |stage: &StudyStage| {
-        bar.set_message(stage.name.clone());
-        bar.set_length(stage.total as u64);
-        bar.set_position(stage.done as u64);
-        if stop.heard() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
+    let bar = StageBar::new(&stop);
+    let mut watch = |stage: &StudyStage| bar.show(stage);
     let experiment = Experiment::open(config, plan, stored, &mut watch)?;
     let path = experiment.path();
     let folder = path.display().to_string();
@@ -65,7 +58,7 @@ fn play<T: Serialize>(
     tell(&format!("Playing with seed {}, into {folder}\n", plan.outline.options.seed));
 
     let worked = work(experiment);
-    bar.finish_and_clear();
+    drop(bar);
     let kept = format!("what has been measured is kept. To go on: {}", resume_command(&path, config.has_programs()));
     let finished = match worked {
         Ok(done) => done,

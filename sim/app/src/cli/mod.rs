@@ -2,6 +2,7 @@
 
 mod advise;
 mod args;
+mod benchmark;
 mod completions;
 mod deck;
 mod experiment;
@@ -84,6 +85,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         Subcommands::Fit(asked) => fit::fit(*asked),
         Subcommands::Quiz(asked) => quiz::quiz(*asked),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
+        Subcommands::Benchmark(asked) => benchmark::benchmark(asked),
         Subcommands::Record(asked) => record::record(*asked),
         Subcommands::Agents => print(&lists::agents()).map(|()| 0),
         Subcommands::Rules { game, preset } => print(&lists::rules(game.as_deref(), preset.as_deref())?).map(|()| 0),

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use salad_base::Result;
 use salad_base::text::{counted, grouped};
 use salad_runs::run::{Progress, Run, Watch};
 use salad_stats::summary::Summary;
+use salad_studies::experiment::StudyStage;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::tell;
@@ -99,6 +100,28 @@ impl<'a> GamesBar<'a> {
 impl Drop for GamesBar<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+/// A progress bar for a job that goes through named stages. It shows only on a terminal.
+pub(super) struct StageBar<'a> {
+    bar: ProgressBar,
+    stop: &'a Stop,
+}
+
+impl<'a> StageBar<'a> {
+    pub(super) fn new(stop: &'a Stop) -> Self {
+        let template = "{msg} {wide_bar:.green/dim} {pos}/{len}";
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        Self { bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear), stop }
+    }
+
+    /// Shows the stage, and checks for Ctrl-C.
+    pub(super) fn show(&self, stage: &StudyStage) -> ControlFlow<()> {
+        self.bar.set_message(stage.name.clone());
+        self.bar.set_length(stage.total as u64);
+        self.bar.set_position(stage.done as u64);
+        if self.stop.heard() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

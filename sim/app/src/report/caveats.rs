@@ -38,7 +38,7 @@ impl<'a> AgentName<'a> {
         Self::new(&cell.agent, cell.sees, cell.could_remember)
     }
 
-    fn new(label: &'a str, sees: Option<Privilege>, could_remember: bool) -> Self {
+    pub(super) fn new(label: &'a str, sees: Option<Privilege>, could_remember: bool) -> Self {
         let sight = sees.map(|sees| if sees == Privilege::Names { NAMES } else { CHEATS });
         Self { label, caveats: sight.into_iter().chain(could_remember.then_some(REMEMBERS)).collect() }
     }

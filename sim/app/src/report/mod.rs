@@ -3,6 +3,7 @@
 //! A page is built from a run's `summary.json` alone, so its cost does not grow with the number of games.
 
 mod balance;
+pub(crate) mod benchmark;
 mod caveats;
 pub(crate) mod check;
 mod claims;

@@ -376,6 +376,11 @@ impl Config {
         self.with(|config| config.setting.knowledge = knowledge.into_iter().collect())
     }
 
+    /// Lets every model play under rules that it was not trained for.
+    pub fn under_any_rules(self) -> Self {
+        self.with(|config| config.stored.any_rules = true)
+    }
+
     /// Replaces every key of `--vary`.
     pub fn grid(self, axes: Vec<Axis>) -> Self {
         self.with(|config| config.run.vary = axes)

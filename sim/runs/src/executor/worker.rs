@@ -180,7 +180,7 @@ impl<'a, G: SimGame> Worker<'a, G> {
             let games = |deal: u64| (0..schedule.rotations(deal) as u64).map(move |rotation| (deal, rotation));
             let (deal, rotation) = (deals.start..end).flat_map(games).nth(fault.table).unwrap_or((deals.start, 0));
             let number = self.numbers[(deal - first) as usize] + rotation;
-            own.cell.failure(number, fault)
+            own.cell.failure(number, &self.tables[fault.table].state, fault)
         })?;
 
         let mut tables = &self.tables[..];

@@ -280,9 +280,12 @@ impl<G: SimGame> Cell<G> {
         Session::new(self.game.clone(), players.collect(), start, player)
     }
 
-    pub fn failure(&self, game: u64, fault: Fault) -> Error {
+    /// The error for an agent's fault in the game with this `number`, which it has left in this `state`.
+    pub fn failure(&self, number: u64, state: &G::State, fault: Fault) -> Error {
         let label = &self.entrants[fault.agent].label;
-        let message = format!("agent {label:?} failed in {} game {game}: {}", G::NAME, fault.message);
+        let position = self.game.turn(state).map(|seat| format!("\nThe position:\n{}", self.game.render(state, seat)));
+        let position = position.unwrap_or_default();
+        let message = format!("agent {label:?} failed in {} game {number}: {}{position}", G::NAME, fault.message);
         Error::failure(message).because(fault).about(Subject::Agent)
     }
 }

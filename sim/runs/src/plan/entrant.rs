@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use salad_agents::Model;
 use salad_agents::internal::Tensor;
+use salad_agents::{Model, ModelError, ModelErrorKind};
 use salad_base::{Error, Result, Subject, require, text};
 use salad_engine::Game;
 use salad_engine::food::Knowledge;
@@ -21,6 +21,12 @@ use crate::migrate;
 
 /// The longest list of agents.
 const MAX_AGENTS: usize = 32;
+
+/// Why a model cannot play a run's rules, if that is what the run was refused for.
+pub fn unsuited_model(refusal: &Error) -> Option<String> {
+    let cause = std::error::Error::source(refusal)?.downcast_ref::<ModelError>()?;
+    (cause.kind() == ModelErrorKind::Unsuited).then(|| cause.to_string())
+}
 
 /// One of the agents in a run.
 #[derive(Clone)]

@@ -148,7 +148,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         Some((path, _)) => {
             return Err(Error::bad_input(format!("game {number} in {} is not a game of this run", path.display())));
         }
-        None => line.map_err(|fault| chosen.failure(number, fault))?,
+        None => line.map_err(|fault| chosen.failure(number, &table.state, fault))?,
     };
 
     let mut rows = rows::header(&cells);

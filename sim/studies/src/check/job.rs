@@ -1,9 +1,6 @@
 //! Settles and checks the options of `salad check`, before anything is played or written.
 
-use std::error::Error as _;
-
 use itertools::Itertools;
-use salad_agents::{ModelError, ModelErrorKind};
 use salad_base::{Result, fresh_seed, require};
 use salad_engine::food::Deck;
 use salad_play::games::{self, Facts};
@@ -11,7 +8,7 @@ use salad_play::roster::HANDICAP;
 use salad_play::spec::Spec;
 use salad_runs::config::{Command, Config, grid};
 use salad_runs::plan::Outline;
-use salad_runs::plan::entrant::label_of;
+use salad_runs::plan::entrant::{label_of, unsuited_model};
 use salad_runs::run::Run;
 
 use crate::competence::YARDSTICK;
@@ -71,11 +68,7 @@ impl Player {
         let config = config.clone().with(|config| config.lineup.agents = vec![self.spec.clone()]);
         match Run::in_memory(&config) {
             Ok(run) => Ok(Ok(run.into_outline())),
-            Err(error) => {
-                let refusal = error.source().and_then(|source| source.downcast_ref::<ModelError>());
-                let unsuited = refusal.filter(|refusal| refusal.kind() == ModelErrorKind::Unsuited);
-                unsuited.map(|refusal| Err(refusal.to_string())).ok_or(error)
-            }
+            Err(error) => unsuited_model(&error).map(Err).ok_or(error),
         }
     }
 }

@@ -17,6 +17,9 @@ use self::prospects::Prospects;
 use crate::learned::features::{Embedded, Featurize, Head, Series, model_file};
 use crate::learned::{FeatureBatch, Group, Groups};
 
+/// The model that plays the opponents in the benchmark suite `rules-1`. It must never change.
+pub const SUITE_OPPONENT: &[u8] = model_file!("tricks-rules-1");
+
 const RANKS: usize = 13;
 
 // These are the indices of the heads. Most hands (rounds of the game) are played in tricks, but in the solitaire hand
@@ -105,7 +108,7 @@ impl Featurize for Tricks {
     const EMBEDDED: Embedded = Embedded {
         large: model_file!("tricks-large"),
         small: model_file!("tricks-small"),
-        retired: &[model_file!("tricks"), model_file!("tricks-small-1"), model_file!("tricks-large-1")],
+        retired: &[model_file!("tricks"), model_file!("tricks-small-1"), model_file!("tricks-large-1"), SUITE_OPPONENT],
     };
 
     const SHARES_ROWS: bool = true;
