@@ -83,7 +83,7 @@ mod tests {
             let games = task.games.div_ceil(100);
             let summary = Run::in_memory(&task.tournament(&config).unwrap().games(games)).unwrap().play().unwrap();
             let salad_stats::summary::Summary::Tournament(results) = summary else { unreachable!() };
-            totals.extend(results.seats.iter().map(|seat| (seat.standing.mean * games as f64).round() as i64));
+            totals.extend(results.seats.iter().map(|seat| (seat.standing.mean.unwrap() * games as f64).round() as i64));
             totals.push(results.decisions as i64);
         }
         let file = include_str!("rules-1.toml").replace('\r', "");
