@@ -25,7 +25,8 @@ fn a_flaw_of_each_topic_is_found_and_its_cure_works() {
     assert_eq!(cases.len(), 11);
     for (topic, case) in cases {
         let [game, item] = ["game", "item"].map(|key| case.get(key).and_then(toml::Value::as_str).unwrap_or_default());
-        let line = format!("check {} heuristic --games 8k --threads 1", game.replace("CASES", CASES));
+        let games = case.get("games").and_then(toml::Value::as_str).unwrap_or("8k");
+        let line = format!("check {} heuristic --games {games} --threads 1", game.replace("CASES", CASES));
         let verdict = sandbox.summary(&format!("{line} --seed 1"));
         let finding = agreed(&verdict, &topic, item).unwrap_or_else(|| panic!("{topic}: {verdict:#}"));
         assert_eq!(finding["cure"].is_object(), case.get("incurable").is_none(), "{finding:#}");

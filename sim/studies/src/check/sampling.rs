@@ -13,7 +13,7 @@ use salad_stats::evidence::Evidence;
 use salad_stats::summary::{Figure, Interval};
 
 use super::job::{CheckJob, Player, Speed};
-use super::topic::{Games, TITLES, TOPICS, Topic};
+use super::topic::{DEAD_OBJECTIVE, Games, TITLES, TOPICS, Topic};
 use crate::experiment::{Experiment, Halt, Measurement};
 use crate::strategy::{self, StrategyJob};
 
@@ -180,6 +180,14 @@ fn figures(topic: &Topic, measured: &Measurement) -> Vec<Figure> {
         Games::SelfPlay if topic.is(&TITLES) => {
             let title = |item: String| item.rsplit(": ").next().map(str::to_owned);
             own.skip(1).map(|own| Figure { item: own.item.and_then(title), ..own }).collect()
+        }
+        // A player may go on choosing an objective that nobody can win, so the rarer of the two events counts.
+        Games::SelfPlay if topic.is(&DEAD_OBJECTIVE) => {
+            let rarer = |chosen: Figure| {
+                let won = measured.find("objective_takes", chosen.item.as_deref());
+                won.filter(|won| won.value < chosen.value).cloned().unwrap_or(chosen)
+            };
+            own.map(rarer).collect()
         }
         Games::SelfPlay => own.collect(),
         Games::Watched => {

@@ -226,10 +226,10 @@ pub(super) const DEAD_HAND: Topic = Topic {
 
 pub(super) const DEAD_OBJECTIVE: Topic = Topic {
     name: "dead_objective",
-    when_sound: "every objective is wanted",
-    measures: "how often a face-up objective is chosen",
-    threshold: "An objective is chosen under 5% of the times that it lies face up.",
-    reason: "It then stays on the table all game, and only takes the place of a real choice.",
+    when_sound: "every objective is worth choosing",
+    measures: "how often an objective is chosen or won, whichever is rarer",
+    threshold: "An objective is chosen under 5% of the times that it lies face up, or its chooser wins it under 5% of the times.",
+    reason: "It then only takes the place of a real choice.",
     games: Games::SelfPlay,
     figure: "objective_chosen",
     flawed: Side::Below,
@@ -237,7 +237,10 @@ pub(super) const DEAD_OBJECTIVE: Topic = Topic {
     weight: 0.3,
     worst: 0.0,
     sentence: |objective, share| {
-        format!("Nobody wants the objective {objective}: it is chosen {share} of the times that it lies face up.")
+        format!(
+            "The objective {objective} is hardly ever chosen, or hardly ever won by the seat that chooses it. The rarer \
+             of the two happens {share} of the time."
+        )
     },
 };
 
