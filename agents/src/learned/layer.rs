@@ -119,8 +119,11 @@ pub(super) fn add_products<S: Simd, const SWEEP: usize>(
     }
     // The pairs take turns between two sums, so that an addition need not wait for the one before it.
     let mut turns = [sums[0], zero];
-    let (weights, last_weights) = weights.as_flattened().as_chunks::<2>().0[..numbers.len()].as_chunks::<4>();
-    let (numbers, last_numbers) = numbers.as_chunks::<4>();
+    let weights = weights.as_flattened().as_chunks::<2>().0;
+    // A row of units is padded to a whole block, and the padding has no weights.
+    let pairs = numbers.len().min(weights.len());
+    let (weights, last_weights) = weights[..pairs].as_chunks::<4>();
+    let (numbers, last_numbers) = numbers[..pairs].as_chunks::<4>();
     for (numbers, weights) in numbers.iter().zip(weights) {
         for (pair, [low, high]) in weights.iter().enumerate() {
             add_pair(&mut turns[pair % 2], numbers[pair], [low.load(simd), high.load(simd)]);
