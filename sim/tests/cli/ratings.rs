@@ -73,8 +73,10 @@ fn the_usual_ladder_of_tricks_ends_in_learned_or_in_a_search_under_rules_that_le
     let rated = |rules: &str, top: &str| {
         let agents = format!("random heuristic:mistakes=0.5 heuristic:mistakes=0.2 heuristic {top}");
         let ratings = &sandbox.summary(&format!("tournament tricks {agents} {rules} {size}"))["ratings"];
-        let ratings = ratings.as_array().unwrap();
-        ratings.last().unwrap()["rating"].as_f64().unwrap() - ratings[0]["rating"].as_f64().unwrap()
+        let rating = |agent: &str| {
+            ratings.as_array().unwrap().iter().find(|own| own["agent"] == agent).unwrap()["rating"].as_f64().unwrap()
+        };
+        rating(agents.split_whitespace().last().unwrap()) - rating("random")
     };
     assert!((skill(&sweep, 0) - rated("", "learned")).abs() < 1e-6);
     assert!((skill(&sweep, 1) - rated("--set slough=6", "mc:worlds=64")).abs() < 1e-6);

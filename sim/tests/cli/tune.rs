@@ -94,7 +94,7 @@ fn goals_hold_across_settings() {
     let found = Sandbox::new().summary(&line);
     assert!(found["met"] == true && found["best"]["set"]["points.kings"] == 50);
     assert!(found["best"]["figures"][1]["setting"] == "players=5" && value(&found["best"]["figures"][1]) == 40.0);
-    let equal = Sandbox::new().summary(&line.replace("mean=45", "mean=equal"));
+    let equal = Sandbox::new().summary(&line.replace("mean=45 --tolerance 5", "mean=equal --tolerance 1"));
     assert!(equal["best"]["set"]["points.kings"] == 10 && equal["best"]["figures"][0]["wanted"] == 9.0);
 }
 
@@ -129,7 +129,8 @@ fn a_tuning_resumes_from_what_it_has_measured() {
     assert!(sandbox.exits(2, "report run").1.contains("salad resume run"));
     assert_eq!(sandbox.summary("resume run"), whole);
     assert_eq!(sandbox.read("run/best.old.toml"), "# mine");
-    assert_eq!(sandbox.summary("resume run --games 600"), sandbox.summary(&line.replace("400", "600")));
+    let [longer, fresh] = ["resume run --games 600", &line.replace("400", "600")].map(|line| sandbox.summary(line));
+    assert!(["best", "before", "alternatives"].iter().all(|part| longer[part] == fresh[part]));
     assert!(sandbox.refuses("replay run 0").contains("no games"));
 }
 

@@ -98,7 +98,10 @@ fn an_agent_that_fails_or_panics_is_quoted() {
     assert_eq!((error.kind(), error.subject()), (ErrorKind::Failure, Subject::Agent));
     let fault = error.source().unwrap().downcast_ref::<Fault>().unwrap();
     let own = fault.source().unwrap().downcast_ref::<AgentError>().unwrap();
-    assert!(own.source().unwrap().is::<io::Error>() && error.to_string().ends_with("out of ideas"), "{error}");
+    assert!(
+        own.source().unwrap().is::<io::Error>() && error.to_string().contains("out of ideas\nThe position:"),
+        "{error}"
+    );
 
     let error = refusal(with_own(|| PerTurn::new(|_: Turn<'_, Tricks>| Ok(Move::new(15)))));
     let illegal = error.source().unwrap().source().unwrap().downcast_ref::<engine::Error>().unwrap();

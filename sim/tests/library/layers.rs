@@ -72,8 +72,14 @@ fn every_way_of_importing_upward_is_seen() {
 #[test]
 fn only_a_games_own_files_and_the_list_name_the_game() {
     for game in ["tricks", "master"] {
-        // The counters of format 1 never change.
-        let allowed = [&format!("games/{game}"), &format!("serve/board/{game}"), "games/mod", "migrate/counters"];
+        // The counters of format 1 never change, and nor does the benchmark's suite.
+        let allowed = [
+            &format!("games/{game}"),
+            &format!("serve/board/{game}"),
+            "games/mod",
+            "migrate/counters",
+            "benchmark/suite",
+        ];
         for (file, code) in ORDER.iter().flat_map(|(name, _)| code(name)) {
             let is_named = [format!("\"{game}\""), format!("::{game}::")].iter().any(|name| code.contains(name));
             assert!(

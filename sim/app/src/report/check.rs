@@ -101,7 +101,9 @@ impl Page<'_> {
                 };
                 format!("{finding}\n  Cure: {flags}\n  {}", after.into_iter().chain([effects]).join(" "))
             }
-            None if *agreed => format!("{finding}\n  None of the obvious cures clearly works. `salad tune` searches further."),
+            None if *agreed => {
+                format!("{finding}\n  None of the obvious cures clearly works. `salad tune` searches further.")
+            }
             None => finding,
         }
     }
