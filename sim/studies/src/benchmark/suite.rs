@@ -88,7 +88,7 @@ mod tests {
         }
         let file = include_str!("rules-1.toml").replace('\r', "");
         let hashes = [sha256(file.as_bytes()), sha256(format!("{totals:?}").as_bytes())];
-        assert_eq!(hashes.map(|hash| hash[..16].to_owned()), ["", ""]);
+        assert_eq!(hashes.map(|hash| hash[..16].to_owned()), ["de3a45a8680b8af4", "f2a4de0dabb62cbf"]);
     }
 
     #[test]
