@@ -26,31 +26,37 @@ THINKING_SECONDS = 1.0
 
 SEATS = {"tricks": ["person", "learned", "mc", "heuristic"], "master": ["person", "learned", "mc"], "solo": ["person"]}
 
+# The host's cookie for each server.
+COOKIES: dict[str, str] = {}
+
 
 def ask(link: str, body: str | None = None, kind: str = "application/x-www-form-urlencoded") -> str:
     """The page, after any redirect."""
     address = urllib.parse.urlsplit(link)
     connection = http.client.HTTPConnection(address.netloc, timeout=90)
-    connection.request(
-        "GET" if body is None else "POST", f"{address.path}?{address.query}", body, {"Content-Type": kind}
-    )
+    headers = {"Content-Type": kind, "Cookie": COOKIES.get(address.netloc, "")}
+    connection.request("GET" if body is None else "POST", f"{address.path}?{address.query}", body, headers)
     answer = connection.getresponse()
     page = answer.read().decode()
     connection.close()
     if answer.status >= 400:
         raise RuntimeError(page)
-    return ask(urllib.parse.urljoin(link, answer.headers["Location"])) if answer.status == 303 else page
+    if cookie := answer.headers["Set-Cookie"]:
+        COOKIES[address.netloc] = cookie.split(";")[0]
+    return ask(urllib.parse.urljoin(link, answer.headers["Location"])) if answer.status >= 300 else page
 
 
 @contextmanager
 def served(salad: Path) -> Iterator[tuple[str, int]]:
-    """The host's link, and the number of the process."""
+    """The address of the host's pages, and the number of the process."""
     with tempfile.TemporaryDirectory() as runs:
         command = [str(salad), "serve", "--port", "0", "--runs", runs]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             assert server.stdout
             try:
-                yield server.stdout.readline().strip(), server.pid
+                link = server.stdout.readline().strip()
+                ask(link)
+                yield urllib.parse.urljoin(link, "/host/"), server.pid
             finally:
                 server.kill()
 

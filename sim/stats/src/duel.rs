@@ -78,8 +78,15 @@ fn reach(duel: &Tally, seat: &Tally, figure: usize) -> Option<f64> {
     // Results that have not varied yet may still do so, so the variance has a floor that grows with their size.
     let floor = 1.0 + seat.mean(figure)? * seat.mean(figure)? / 100.0;
     let mixture = MIXTURE * (seat.variance(figure)? * deals).max(floor);
-    let squares = duel.variance(figure)? * deals * deals + mixture;
-    Some((squares * libm::log(squares / (mixture * 0.05 * 0.05))).sqrt() / deals)
+    Some(sequence_reach(duel.variance(figure)? * deals * deals, mixture, 1) / deals)
+}
+
+/// How far a sum may be from its true value, at any number of checks. `squares` is the sum of its terms' squared
+/// deviations, and `mixture` the mixture's variance. So many `claims` of this kind all hold together in 95% of runs.
+pub fn sequence_reach(squares: f64, mixture: f64, claims: usize) -> f64 {
+    let squares = squares + mixture;
+    let error_rate = 0.05 / claims.max(1) as f64;
+    (squares * libm::log(squares / (mixture * error_rate * error_rate))).sqrt()
 }
 
 #[cfg(test)]

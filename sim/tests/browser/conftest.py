@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import time
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -15,23 +16,34 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[3]
 SALAD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug/salad"
-# No proxy stands between the tests and their server.
-OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+# Pages wait for people to see things. Most tests need not wait so long.
+HURRY = """{
+  localStorage.setItem("pace", "0");
+  const wait = setTimeout;
+  window.setTimeout = (then, time) => wait(then, time / 50);
+}"""
 
 
 class Server:
-    def __init__(self, folder, variables=None):
+    def __init__(self, folder, variables=None, flags=(), port=0):
+        # No proxy stands between the tests and their server.
+        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        self.flags = flags
         self.folder = folder
         self.runs = folder / "runs"
-        self.port = 0
+        self.port = port
         self.start(variables)
 
     def start(self, variables=None):
-        command = [SALAD, "serve", "--port", str(self.port), "--runs", "runs"]
+        command = [SALAD, "serve", "--port", str(self.port), "--runs", "runs", *self.flags]
         environment = os.environ | (variables or {})
         self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, text=True)
-        self.home = self.process.stdout.readline().strip()
-        self.port = urllib.parse.urlsplit(self.home).port or 0
+        # The link has the host's token, which the first request exchanges for a cookie.
+        self.link = self.process.stdout.readline().strip()
+        self.port = self.port or urllib.parse.urlsplit(self.link).port or 0
+        self.home = f"http://127.0.0.1:{self.port}/host/"
+        if self.link.startswith("http://127.0.0.1"):
+            self.ask(self.link)
 
     def kill(self):
         self.process.kill()
@@ -44,7 +56,7 @@ class Server:
         """The status and the text. A form is a dict, or the bytes of a body."""
         body = urllib.parse.urlencode(form, doseq=True).encode() if isinstance(form, dict) else form
         try:
-            with OPENER.open(urllib.request.Request(url, body, headers or {}), timeout=90) as answer:
+            with self.opener.open(urllib.request.Request(url, body, headers or {}), timeout=90) as answer:
                 return answer.status, answer.read().decode()
         except urllib.error.HTTPError as refusal:
             return refusal.code, html.unescape(refusal.read().decode())
@@ -64,6 +76,21 @@ class Server:
 
     def links(self, page):
         return re.findall(r'readonly value="([^"]+)"', page)
+
+    def change_seat(self, seat, change):
+        """The links after the host has made this change to a seat of the only table."""
+        (run,) = self.runs.glob("2*")
+        status, page = self.ask(self.home + "seat", {"run": run.name, "seat": seat, "change": change})
+        assert status == 200, page
+        return self.links(page)
+
+    def review(self, link, deal=0):
+        """The page of a review, once the game has been judged."""
+        deadline = time.monotonic() + 120
+        while "still being judged" in (page := self.ask(f"{link}review?deal={deal}")[1]):
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        return page
 
     def table(self, link):
         """The latest table, its version, and the moves that it offers."""
@@ -93,10 +120,10 @@ def new_page(browser):
     contexts = []
     errors = []
 
-    def opened(link, phone=True):
-        size = {"width": 360, "height": 740} if phone else {"width": 1200, "height": 800}
+    def opened(link, phone=True, script=HURRY):
+        size = {"width": 360, "height": 640} if phone else {"width": 1200, "height": 800}
         contexts.append(browser.new_context(viewport=size, has_touch=phone))
-        contexts[-1].add_init_script("localStorage.setItem('pace', '0')")
+        contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(error))

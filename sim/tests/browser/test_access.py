@@ -1,8 +1,12 @@
 """What the server refuses, and what it never sends."""
 
+import http.client
 import json
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+
+from conftest import Server
 
 FOODS = [f"food {food},{10 + 7 * food},{food % 7},{food % 5},{food % 3}" for food in range(20)]
 
@@ -12,11 +16,12 @@ def deck(foods):
 
 
 def test_it_listens_on_loopback_and_needs_the_right_token(server):
-    assert server.home.startswith("http://127.0.0.1:")
+    assert server.link.startswith("http://127.0.0.1:")
     (link,) = server.open("solo", ["person"])
-    origin, _, host, _ = server.home.rsplit("/", 3)
+    origin, _, host, _ = server.link.rsplit("/", 3)
     seat = link.split("/")[-2]
     assert len(host) == len(seat) == 32 and host not in server.ask(link)[1]
+    assert host not in server.ask(server.home)[1]
     for path in ["/", f"/h/{seat}/", f"/s/{host}/", f"/s/{'0' * 32}/updates", f"/h/{seat}/report?run=x"]:
         assert server.ask(origin + path)[0] == 404, path
     assert server.ask(link + "hint", {})[0] == 403
@@ -41,6 +46,63 @@ def test_other_sites_and_host_names_are_refused(server):
     assert (
         server.ask(server.home + "close", {}, {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "document"})[0] == 403
     )
+
+
+def bare_request(port, method, path, headers):
+    """The answer to a request that has no cookie, and whose redirect is not followed."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    connection.request(method, path, "", {"Content-Type": "application/x-www-form-urlencoded"} | headers)
+    answer = connection.getresponse()
+    answer.text = answer.read().decode()
+    connection.close()
+    return answer
+
+
+def test_the_hosts_token_is_exchanged_for_a_cookie(server, new_page):
+    page = new_page(server.link)
+    assert page.url == server.home and page.evaluate("document.cookie") == ""
+    page.get_by_text("Open the table").tap()
+    page.wait_for_selector(".qr")
+    assert server.link.split("/")[-2] not in page.url + page.content()
+    for cookie in ["", f"salad-host-{server.port}={'0' * 32}"]:
+        for method, path in [("GET", ""), ("GET", "table"), ("POST", "seat"), ("POST", "close"), ("POST", "open")]:
+            assert bare_request(server.port, method, "/host/" + path, {"Cookie": cookie}).status == 403
+
+
+def test_a_tunnels_address_is_in_the_links_and_passes_the_origin_check(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    public = "https://salad.example"
+    server = Server(tmp_path, flags=["--name", public], port=port)
+    try:
+        assert server.link.startswith(public + "/h/")
+        admitted = bare_request(port, "GET", server.link.removeprefix(public), {"Host": "salad.example"})
+        assert admitted.headers["Location"] == "/host/" and admitted.headers["Set-Cookie"].endswith("; Secure")
+        server.ask(server.link.replace(public, f"http://127.0.0.1:{port}"))
+        (link,) = server.open("solo", ["person"])
+        assert link.startswith(public + "/s/")
+        # A tunnel may keep the Host header, or put its own target there. A move with no version is refused with 400.
+        for host in ["salad.example", f"localhost:{port}"]:
+            for origin, status in [(public, 400), ("http://salad.example", 403), ("https://other.example", 403)]:
+                headers = {"Host": host, "Origin": origin}
+                assert bare_request(port, "POST", link.removeprefix(public) + "moves", headers).status == status
+    finally:
+        server.kill()
+
+
+def test_a_crowd_of_idle_connections_keeps_no_player_out(server):
+    ann, bo = server.open("tricks", ["person", "person", "random", "random"])
+    _, version, cards = server.table(ann)
+    idle = []
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(server.ask, f"{bo}updates?version={version}&failed=false")
+        try:
+            idle += [socket.create_connection(("127.0.0.1", server.port), timeout=20) for _ in range(850)]
+            assert server.ask(ann + "moves", {"version": version, "move": cards[:3]})[0] == 204
+            assert waiting.result()[0] == 200 and idle[0].recv(1) == b""
+        finally:
+            for connection in idle:
+                connection.close()
 
 
 def test_no_request_names_a_program_or_a_file(server):
@@ -87,7 +149,7 @@ def test_a_stale_doubled_or_wrong_move_changes_nothing(server):
     (saved,) = server.runs.glob("2*/moves.jsonl")
     before = saved.read_text()
     for link, form, status in [
-        (bo, {"version": version, "move": cards[:3]}, 409),
+        (bo, {"version": version, "move": cards[:3]}, 400),
         (ann, {"version": version - 1, "move": cards[:3]}, 409),
         (ann, {"move": cards[:3]}, 400),
         (ann, {"version": version, "move": cards[:2]}, 400),
@@ -153,7 +215,7 @@ def test_a_hint_knows_no_more_when_the_bots_do(server):
         server.open("master", ["person", "mc"], knowledge=level, hints="on", seed=1)[0]
         for level in ["people", "perfect"]
     ]
-    assert all("with knowledge people" in server.ask(link + "hint", {})[1] for link in links)
+    assert all("only by the values that you have seen" in server.ask(link + "hint", {})[1] for link in links)
     assert "perfect mc" in server.table(links[1])[0]
 
 

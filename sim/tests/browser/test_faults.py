@@ -21,13 +21,17 @@ def faulty_disk(tmp_path_factory):
 
 
 def play_on(server, link, accepted):
-    """Makes the first move that is offered until the game has its results. Returns the text of any refusal."""
+    """Makes the first move that is offered until the game has its verdict. Returns the text of any refusal."""
     while True:
         page, version, moves = server.table(link)
         if "The game cannot go on" in page:
             return page
         if 'name="next"' in page:
-            return None
+            (summary,) = list(server.runs.glob("2*/summary.json")) or [None]
+            # The verdict is the last thing to be saved. The next table comes only once that saving is over.
+            if summary and json.loads(summary.read_text())["scale"] and server.table(link):
+                return None
+            time.sleep(0.01)
         if moves:
             status, text = server.ask(link + "moves", {"version": version, "move": moves[0]})
             if status not in (204, 409):
@@ -49,7 +53,7 @@ def meet_fault(folder, faulty_disk, fault, sync):
     server = Server(folder, {"LD_PRELOAD": faulty_disk, fault: str(sync)})
     links, accepted = [], []
     try:
-        if server.home:
+        if server.link:
             status, refusal = server.send_form("solo", ["person"], seed=1)
             if status == 200:
                 links = server.links(refusal)

@@ -1,11 +1,15 @@
 """Whole games in Chromium, by touch and by keyboard."""
 
 import csv
+import io
 import json
 import re
 import time
 
 import pytest
+import zxingcpp
+from conftest import HURRY
+from PIL import Image
 
 HOSTILE = "<img src=x>&"
 MOVES = "#table [name=move]:enabled"
@@ -20,6 +24,9 @@ FAULTS = """() => {
     all("img").length && "a name has become an element",
     ...all("button, select, input, textarea, [role=img]").filter((part) => !name(part))
       .map((part) => "no label: " + part.outerHTML),
+    ...all("#table .hand, #table .places, #table .rows, #table [data-needs], #table .choices")
+      .filter((part) => innerWidth < 700 && part.getBoundingClientRect().bottom + scrollY > innerHeight)
+      .map((part) => "below the first screen: " + part.className),
     ...all("button").filter(isSmall).map((part) => "too small: " + part.outerHTML),
     ...all(".food, .value").filter((part) => part.scrollWidth > part.clientWidth + 1)
       .map((part) => "overflows: " + part.textContent),
@@ -47,6 +54,7 @@ def move(page, keys=False):
     before = version(page)
     needs = page.locator("[data-needs]")
     cards = int(needs.get_attribute("data-needs")) if needs.count() else 0
+    page.wait_for_selector("#table:not(.settling)")
     if keys:
         # The first move has the focus once a key has been used.
         if not page.evaluate("document.activeElement.name == 'move'"):
@@ -77,7 +85,7 @@ def only_run(server):
 
 
 def test_two_people_play_salad_through_a_restart(server, new_page):
-    host = new_page(server.home)
+    host = new_page(server.link)
     assert_sound(host)
     host.fill("[name=name0]", HOSTILE)
     host.select_option("[name=seat2]", "person")
@@ -108,8 +116,11 @@ def test_two_people_play_salad_through_a_restart(server, new_page):
     assert json.loads(server.salad("replay", run, "0", "--json"))["scores"] == [int(row["score"]) for row in rows[:4]]
     person = json.loads((run / "summary.json").read_text())["people"][1]
     assert person["difference"] == int(rows[2]["score"]) - int(rows[6]["score"]) and person["difference_ci"]
+    assert "slough" not in (pages[0].inner_text("#table") + pages[0].inner_text("#log")).lower()
 
     pages[0].get_by_text("Review your game").tap()
+    pages[0].get_by_role("heading", name="Errors").wait_for()
+    accuracy = re.search(r"accuracy was (-?\d+)", pages[0].inner_text("main"))[1]
     pages[0].get_by_text("Try this move again").first.tap()
     pages[0].wait_for_selector(".hand")
     needs = pages[0].locator("[data-needs]")
@@ -124,7 +135,7 @@ def test_two_people_play_salad_through_a_restart(server, new_page):
     pages[1].get_by_text("Deal the next game").tap()
     pages[1].get_by_text("hand 1 of 7", exact=True).wait_for()
     host.get_by_text("Results so far").tap()
-    assert "on the same cards" in host.locator(".findings").inner_text()
+    assert f"{HOSTILE} has an accuracy of {accuracy} [" in host.locator(".findings").inner_text()
     assert_sound(host)
 
 
@@ -132,7 +143,7 @@ def test_two_people_play_salad_through_a_restart(server, new_page):
 def test_salad_master_with_claims(server, new_page, phone):
     (link,) = server.open("master", ["person", "mc", "naive"], rules="talk = true", hints="on", name0=HOSTILE)
     page = new_page(link, phone)
-    page.get_by_text("Hint").click()
+    page.get_by_role("button", name="Hint").click()
     page.wait_for_selector("#hint .values")
     assert page.locator(".own .value").count() == 0 and page.locator(".seat:not(.own) .value").count() == 24
     play([page], keys=not phone)
@@ -140,7 +151,7 @@ def test_salad_master_with_claims(server, new_page, phone):
     scores = json.loads(server.salad("replay", only_run(server), "0", "--json"))["scores"]
     assert [stars.count("★") for stars in page.locator(".score").all_inner_texts()] == scores
     page.get_by_text("Review your game").click()
-    page.get_by_text("with the same cards").wait_for()
+    page.get_by_role("heading", name="Errors", exact=True).wait_for()
     assert_sound(page)
 
 
@@ -202,7 +213,7 @@ def test_a_declarer_picks_a_hand_and_names_trumps_and_a_rank(server, new_page):
 
 def test_others_moves_come_one_at_a_time(server, new_page):
     (link,) = server.open("tricks", ["person", *["heuristic"] * 3], rules="slough=0")
-    page = new_page(link)
+    page = new_page(link, script="")
     page.select_option("#pace", "1")
     page.locator(MOVES).first.tap()
     for cards in [1, 2, 3, 4]:
@@ -212,7 +223,7 @@ def test_others_moves_come_one_at_a_time(server, new_page):
 def test_the_host_steps_through_a_run(server, new_page):
     server.salad("tournament", "tricks", "heuristic", "random", "--hand", "all", "--games", "8", "--out", "runs/a & b")
     explained = json.loads(server.salad("replay", "runs/a & b", "3", "--explain", "--json"))["explain"]["decisions"]
-    page = new_page(server.home, phone=False)
+    page = new_page(server.link, phone=False)
     page.get_by_role("button", name="Games").click()
     page.fill("input.short[name=game]", "3")
     page.get_by_role("button", name="Go").click()
@@ -222,3 +233,174 @@ def test_the_host_steps_through_a_run(server, new_page):
     shown = [float(value) for value in page.locator(".values td:not(.reason)").all_inner_texts()]
     assert shown == pytest.approx([move["value"] for move in explained[1]["moves"]], abs=0.051)
     assert_sound(page)
+
+
+def saved_lines(server):
+    return [json.loads(line) for line in (only_run(server) / "moves.jsonl").read_text().splitlines()[1:]]
+
+
+def test_a_qr_code_leads_to_its_seat(server, new_page):
+    server.open("master", ["person", "person"], name0="Ann", name1="Bo")
+    host = new_page(f"{server.link}table?run={only_run(server).name}")
+    for name in ["Ann", "Bo"]:
+        picture = host.get_by_role("img", name=f"link for {name}").screenshot()
+        (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(picture)))
+        page = new_page(code.text)
+        page.wait_for_selector(".felt")
+        assert page.inner_text("h1") == f"Salad Master: {name}"
+
+
+def test_a_double_tap_makes_one_move(server, new_page):
+    # In solo the turn always comes straight back. The page's clock stands still unless the test moves it.
+    (link,) = server.open("solo", ["person"], rules="nutrient = calorie", seed=1)
+    page = new_page("about:blank", script="")
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
+    page.goto(link)
+
+    def tap_first_move():
+        box = page.locator(MOVES).first.bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    page.locator(MOVES).first.wait_for()
+    page.clock.run_for(600)
+    tap_first_move()
+    page.locator(".slot").first.wait_for()
+    for _ in range(3):
+        page.clock.run_for(300)
+        tap_first_move()
+    page.locator(MOVES).first.press("Enter")
+    page.clock.run_for(600)
+    assert sum("move" in line for line in saved_lines(server)) == 1
+    tap_first_move()
+    page.locator("#log li", has_text="You put").wait_for()
+    assert sum("move" in line for line in saved_lines(server) if line["game"] == 0) == 2
+
+
+def test_a_move_is_sent_by_a_browser_whose_form_data_ignores_the_button(server, new_page):
+    older = "window.FormData = class extends FormData { constructor(form) { super(form); } };"
+    page = new_page(server.open("solo", ["person"])[0], script=HURRY + older)
+    play([page], until=2)
+
+
+def test_people_pass_their_cards_at_the_same_time(server, new_page):
+    links = server.open("tricks", ["person", "person", "random", "person"], name0="Ann", name1="Bo", name3="Cy", seed=1)
+    ann, bo, cy = [new_page(link) for link in links]
+    ann.locator(MOVES).first.tap()
+    cy.locator(MOVES).first.wait_for()
+    passed = [card.get_attribute("aria-label") for card in cy.locator(MOVES).all()[:3]]
+    move(cy)
+    cy.get_by_text("Waiting for Ann, Bo.").wait_for()
+    assert cy.locator(".hand .card").count() == 10
+    server.kill()
+    server.start()
+    move(bo)
+    ann.wait_for_function("document.querySelectorAll('.to-move').length == 1")
+    assert ann.locator(".hand :checked").count() == 1
+    ann.locator(MOVES).first.tap()
+    move(ann)
+    ann.locator(".card.new").first.wait_for()
+    assert [card.get_attribute("aria-label") for card in ann.locator(".card.new").all()] == passed
+
+
+def test_people_play_face_down_at_the_same_time(server):
+    ann, bo = server.open("master", ["person", "random", "person"], rules="simultaneous = true", seed=1)
+    server.ask(ann + "moves", {"version": server.table(ann)[1], "move": 0})
+    before, version, foods = server.table(ann)
+    assert server.ask(bo + "moves", {"version": version, "move": 2})[0] == 204
+    assert server.ask(bo + "moves", {"version": version, "move": 1})[0] == 409
+    assert ">played<" in server.table(bo)[0] and server.table(bo)[2] == []
+    assert ">played<" not in server.table(ann)[0] and server.table(ann)[2] == foods and before != server.table(ann)[0]
+    assert server.ask(ann + "moves", {"version": version, "move": 1})[0] == 204
+    while "The piles" not in server.table(bo)[0]:
+        pass
+    moves = [line["move"] for line in saved_lines(server) if "move" in line]
+    assert (moves[1], moves[3]) == (1, 2)
+
+
+def test_each_person_leaves_the_final_sheet_in_their_own_time(server, new_page):
+    links = server.open("master", ["person", "person"], rules="win_at = 1", seed=1)
+    ann, bo = pages = [new_page(link) for link in links]
+    play(pages)
+    ending = bo.inner_text(".status")
+    ann.get_by_text("Deal the next game").tap()
+    ann.locator(MOVES).first.wait_for()
+    play([ann], until=2)
+    bo.get_by_text("Join the next game").wait_for()
+    bo.reload()
+    bo.get_by_text("Review your game").tap()
+    bo.get_by_text("The table").tap()
+    assert bo.inner_text(".status") == ending
+    assert server.ask(links[1] + "quiz")[0] == 200 and server.ask(links[0] + "quiz")[0] == 409
+    bo.get_by_text("Join the next game").tap()
+    bo.get_by_text("Your turn").first.wait_for()
+
+
+def test_a_bot_plays_for_someone_who_has_left_and_the_report_knows(server, new_page):
+    ann, bo = server.open("tricks", ["person", "person", "random", "random"], hand="no_queens", hints="on", name1="Bo")
+    left = new_page(bo)
+    pages = [new_page(ann), left]
+    assert "best first" in server.ask(bo + "hint", {})[1]
+    move(left)
+    server.change_seat(1, "bot")
+    left.get_by_text("A bot is playing your seat").wait_for()
+    play(pages[:1], until=6)
+    assert server.ask(bo + "hint", {})[0] == 400
+
+    same, new = server.change_seat(1, "link")
+    assert same == ann and server.ask(bo)[0] == 404
+    server.change_seat(1, "person")
+    left.get_by_text("made a new link").wait_for()
+    server.kill()
+    server.start()
+    assert server.ask(bo)[0] == 404
+    play([pages[0], new_page(new)])
+
+    assert "A bot made" in server.review(new) and "A bot made" not in server.review(ann)
+    people = json.loads((only_run(server) / "summary.json").read_text())["people"]
+    assert [(own["verdict"]["hinted"], own["verdict"]["by_bot"] > 0) for own in people] == [(0, False), (1, True)]
+    assert sum(line.get("bot", False) for line in saved_lines(server)) in range(4, 8)
+    assert "that a bot made in this seat" in server.ask(f"{server.home}report?run={only_run(server).name}")[1]
+
+
+def test_an_error_on_the_hosts_form_keeps_the_deck(server, new_page):
+    host = new_page(server.link + "?game=solo")
+    assert not host.is_checked("[name=hints]")
+    host.fill("[name=name0]", "Ann")
+    host.get_by_text("House rules").tap()
+    host.fill("[name=rules]", "hand_sise = 2")
+    foods = "".join(f"\nmy food {food},{10 + 7 * food},{food % 7},{food % 5},{food % 3}" for food in range(20))
+    content = ("name,calorie,protein,carbohydrate,fiber" + foods).encode()
+    host.set_input_files("[name=deck]", {"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+    host.get_by_text("Open the table").tap()
+    host.get_by_text('did you mean "hand_size"').wait_for()
+    host.fill("[name=rules]", "hand_size = 2")
+    host.get_by_text("Open the table").tap()
+    host.get_by_text("Sit down as Ann").wait_for()
+    assert "my food 19" in (only_run(server) / "deck.csv").read_text()
+
+
+def test_a_card_that_is_not_allowed_says_why(server, new_page):
+    (link,) = server.open("tricks", ["heuristic", "person", "heuristic", "heuristic"], rules="slough=0", seed=1)
+    page = new_page(link)
+    page.locator(".barred").first.tap()
+    assert page.inner_text(".guide").startswith("You must follow suit, with one of your ")
+    assert "Penalty points: tricks 5 each" in page.inner_text(".stakes")
+    assert sum("move" in line for line in saved_lines(server)) == 1
+
+
+@pytest.mark.parametrize(
+    ("players", "fields", "moves"),
+    [
+        (8, {"hand": "all"}, 3),
+        (8, {"hand": "solitaire"}, 3),
+        (6, {"hand": "solitaire"}, 3),
+        (3, {"preset": "three-players"}, 3),
+        (8, {"preset": "dealers-choice"}, 4),
+        (3, {"preset": "canadian-12"}, 2),
+        *[(4, {"preset": preset}, 4) for preset in ["hearts", "barbu", "king", "trex"]],
+    ],
+)
+def test_the_table_fits_a_phone(server, new_page, players, fields, moves):
+    (link,) = server.open("tricks", ["person", *["heuristic"] * (players - 1)], hints="on", seed=1, **fields)
+    play([new_page(link)], until=moves)

@@ -303,14 +303,14 @@ fn a_review_tells_strategy_from_knowledge_and_from_luck() {
 }
 
 #[test]
-fn a_fair_gap_for_a_needlessly_risky_food_is_an_error_of_strategy() {
+fn a_food_that_was_risky_only_by_its_hidden_value_is_no_error() {
     let line = |seed: u64| format!("solo --deck deck.csv --nutrient calorie --knowledge keen --seed {seed}");
     let told = (0..40)
         .map(|seed| review(&line(seed), "plum\nleft\n"))
         .find(|told| told.contains("left of Pear (52 kcal). It does not"));
     let told = told.unwrap();
-    assert!(told.contains("Values are per serving.") && told.contains("You chose Plum. Better was "), "{told}");
-    assert!(told.contains("An error of strategy"), "{told}");
+    assert!(told.contains("Values are per serving.") && told.contains("Bad luck"), "{told}");
+    assert!(!told.contains("An error"), "{told}");
 }
 
 #[test]

@@ -103,9 +103,9 @@ fn the_stand_in_plays_the_same_cards_and_the_interval_is_over_hands() {
     let error = (apart.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / 20.0 / 21.0).sqrt();
     let found = &summary(&sandbox, "run")["people"][0];
     assert!((found["difference"].as_f64().unwrap() - 7.0 * mean).abs() < 1e-9);
-    // The side towards which the hands are skewed is the longer.
+    // The side towards which the hands are skewed is the longer. The third look has a twelfth of the error rate.
     let [low, high] = [0, 1].map(|end| (found["difference_ci"][end].as_f64().unwrap() - 7.0 * mean).abs());
-    assert!((low.min(high) - 7.0 * 2.085963 * error).abs() < 1e-3);
+    assert!((low.min(high) - 7.0 * salad_stats::interval::student(20, 12) * error).abs() < 1e-3);
 
     sandbox.edit("run/run.toml", |text| text.replace("seed = 1", "seed = 2"));
     assert!(sandbox.refuses("replay run 0").contains("have been changed"));
@@ -120,6 +120,44 @@ fn a_log_from_before_the_declarer_is_not_taken_for_an_edited_one() {
     assert!(sandbox.log("run/log.jsonl").len() == 4 && !sandbox.path("run/log.edited.jsonl").exists());
 }
 
+/// Plays a whole game with the usual judge, and returns what was shown.
+fn judged(sandbox: &Sandbox, line: &str, first: &str) -> String {
+    crate::play::transcript(
+        sandbox.command(&format!("play {line}")),
+        (first.to_owned() + &"1\n".repeat(200)).as_bytes(),
+    )
+}
+
+#[test]
+fn the_review_agrees_with_the_report_and_both_set_a_hinted_move_apart() {
+    let sandbox = Sandbox::new();
+    let told = judged(&sandbox, "tricks --hand no_queens --seed 1 --out run", "hint\n");
+    let verdict = &summary(&sandbox, "run")["people"][0]["verdict"];
+    let [accuracy, lost] = ["accuracy", "lost"].map(|key| verdict[key].as_f64().unwrap());
+    assert_eq!(verdict["hinted"], 1);
+    for said in [
+        format!("your {} decisions lost {lost:.1} points.", verdict["decisions"]),
+        format!("Your accuracy was {accuracy:.0},"),
+        "leaves out 1 decision that you made after a hint".to_owned(),
+    ] {
+        assert!(told.contains(&said), "{said}\n{told}");
+    }
+    sandbox.exits(0, "report run");
+    let page = sandbox.read("run/report.html");
+    assert!(
+        page.contains(&format!("an accuracy of {accuracy:.0} [")) && page.contains(&format!("loses {lost:.1} points"))
+    );
+    assert!(page.contains("leaves out 1 decision made after a hint") && !page.contains("before hints were saved"));
+
+    // A damaged review is made again, and a verdict is no reason to take the figures for edited ones.
+    let before = sandbox.read("run/summary.json");
+    sandbox.edit("run/measurements.jsonl", |text| text.replace("\"loss\":", "\"loss\":1"));
+    judged(&sandbox, "tricks --hand no_queens --out run", "");
+    let games = &summary(&sandbox, "run")["people"][0]["verdict"]["games"];
+    assert_eq!(games[0], serde_json::from_str::<Value>(&before).unwrap()["people"][0]["verdict"]["games"][0]);
+    assert!(games.as_array().unwrap().len() == 2 && !sandbox.path("run/figures.edited.csv").exists());
+}
+
 #[test]
 fn stored_playtests_and_tunings_of_format_1_open_and_go_on() {
     let sandbox = Sandbox::new();
@@ -127,9 +165,13 @@ fn stored_playtests_and_tunings_of_format_1_open_and_go_on() {
     for run in ["playtest", "tuning", "strategy"] {
         sandbox.exits(0, &format!("report {run}"));
     }
+    let page = sandbox.read("playtest/report.html");
+    assert!(page.contains("person has an accuracy of") && page.contains("began before hints were saved"), "{page}");
     assert_eq!(sandbox.summary("replay playtest 0"), sandbox.log("playtest/log.jsonl")[0]);
     play(&sandbox, "master random --players 2 --out playtest", 200);
-    assert_eq!(summary(&sandbox, "playtest")["deals"], 2);
+    let results = summary(&sandbox, "playtest");
+    assert!(results["deals"] == 2 && results["people"][0]["verdict"]["games"][0]["deal"] == 0);
+    assert!(!sandbox.path("playtest/figures.edited.csv").exists());
     for (run, key) in [("tuning", "best"), ("strategy", "prices")] {
         assert_eq!(summary(&sandbox, run)[key], sandbox.summary(&format!("resume {run}"))[key]);
     }

@@ -6,6 +6,7 @@ mod interface;
 mod layers;
 mod narration;
 mod parsers;
+mod playtests;
 mod sampled_rules;
 mod search;
 mod statistics;

@@ -87,7 +87,7 @@ fn every_turn_under_any_rules_can_be_told_typed_written_down_and_advised() {
         let mut rng = Rng::new(seed);
         let mut told = [game.how_to_play(), game.scene(&state, Voice::default())].concat();
         while let Some(seat) = game.turn(&state) {
-            let voice = Voice { person: Some(seat), signs: seed % 2 == 0, colour: false };
+            let voice = Voice { person: Some(seat), signs: seed % 2 == 0, colour: false, is_newcomer: seed % 3 == 0 };
             let phase = mover(&game, &state).phase();
             if phase.is_declaring() || rng.below(12) == 0 {
                 check_turn(&game, &state, voice);

@@ -44,7 +44,8 @@ pub(super) fn status(shown: Result<(), Left>) -> Result<u8, Error> {
 /// How to write for standard output. A terminal gets cards such as `10♥`, and colour unless `NO_COLOR` is set. A pipe
 /// gets `TH`, as in the files.
 pub(super) fn voice(person: Option<Seat>) -> Voice {
-    Voice { person, signs: io::stdout().is_terminal(), colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never }
+    let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    Voice { person, signs: io::stdout().is_terminal(), colour, is_newcomer: false }
 }
 
 pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Result<()> {

@@ -18,7 +18,8 @@ pub(super) struct ServeArgs {
     #[arg(long, value_name = "N", default_value_t = 7252, allow_negative_numbers = true)]
     port: u16,
 
-    /// A host name to put in the links and to answer to, such as laptop.local
+    /// What to put in the links and to answer to: a host name such as laptop.local, or the whole address of a tunnel,
+    /// such as https://salad.example.org
     #[arg(long, value_name = "NAME")]
     name: Option<String>,
 
@@ -34,9 +35,6 @@ pub(super) fn serve(ServeArgs { host, port, name, runs }: ServeArgs) -> Result<u
     note(&server.notices);
     print(&format!("{}\n", server.link()))?;
     tell("Open that link to start a table, and keep it to yourself. Ctrl-C stops; tables go on after a restart.");
-    tell(match server.is_local() {
-        true => "Only this computer can connect. For phones on your network, add --host 0.0.0.0",
-        false => "Others on your network can connect. Nothing is encrypted, so use a network that you trust",
-    });
+    tell(&server.reach());
     server.run().map(|()| 0)
 }

@@ -97,10 +97,13 @@ impl Entry {
 }
 
 /// The rules of a game as paragraphs and lists. An empty line ends a paragraph, and an indented line is an item of a
-/// list. Within an item, a gap of two spaces or more separates a name from its meaning.
+/// list. Within an item, the last gap of two spaces or more separates a name from its meaning.
 pub(crate) fn rules_markup(lines: &[String]) -> Markup {
     let same_kind = |a: &String, b: &String| a.starts_with(' ') == b.starts_with(' ');
-    let item = |line: &str| line.split("  ").map(str::trim).filter(|part| !part.is_empty()).join(": ");
+    let item = |line: &str| match line.trim().rsplit_once("  ") {
+        Some((name, meaning)) => format!("{}: {meaning}", name.split_whitespace().join(" ")),
+        None => line.trim().to_owned(),
+    };
     html! {
         @for lines in lines.split(String::is_empty).flat_map(|lines| lines.chunk_by(same_kind)) {
             @if lines[0].starts_with(' ') {

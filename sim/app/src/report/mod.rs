@@ -1,6 +1,7 @@
 //! Turns each kind of result into a `Document`, which the terminal prints and `salad report` writes as a page.
 //!
-//! A page is built from a run's `summary.json` alone, so its cost does not grow with the number of games.
+//! A page is built from a run's `summary.json` alone, so its cost does not grow with the number of games. Only a
+//! playtest may first need some of its games judged.
 
 mod balance;
 pub(crate) mod benchmark;
@@ -35,6 +36,7 @@ use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::versions::Versions;
 use salad_runs::migrate;
 use salad_runs::plan::resolved::KeptNotices;
+use salad_runs::run::playtest::judging::complete_verdict;
 use salad_runs::run::resume_command;
 use salad_runs::store::{self, OPTIONS, REPORT, SUMMARY};
 use salad_stats::summary::Summary;
@@ -106,7 +108,7 @@ pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The page of the run in `folder`. Nothing is written.
+/// The page of the run in `folder`, which is not written to a file.
 pub(crate) fn html(folder: &Path) -> Result<String> {
     of_folder(folder)?.html()
 }
@@ -147,7 +149,10 @@ fn of_folder(folder: &Path) -> Result<Document> {
         Command::Tournament => tournament::document(facts, &summary(folder)?, &pools),
         Command::Playtest => {
             require!(store::is_complete(folder), "{} has no finished game yet", folder.display());
-            playtest::document(facts, &summary(folder)?)
+            let mut results = summary(folder)?;
+            // The scores are still worth showing when the decisions cannot be judged, as when a deck has been deleted.
+            let failure = complete_verdict(folder, &mut results).err();
+            playtest::document(facts, &results, failure)
         }
         Command::Tune => tuning::document(facts, &summary(folder)?),
         Command::Strategy => strategy::document(facts, &summary(folder)?),

@@ -10,12 +10,11 @@ use salad_engine::Rng;
 use salad_play::games::facts;
 use salad_runs::config::{Command, Config};
 use salad_runs::run::Run;
-use salad_runs::run::playtest::results::{PersonResult, Results};
 use salad_stats::tally::Tally;
 use salad_studies::experiment::Experiment;
 use salad_studies::training::Point;
 
-use super::{of_summary, playtest, strategy, training, tuning};
+use super::{of_summary, strategy, training, tuning};
 use crate::document::Document;
 
 /// Each seat starts one of four equal hands, so no seat is favoured and no hand counts for more.
@@ -179,48 +178,6 @@ fn a_strategy_finds_only_real_effects() {
 /// The points of a seat that takes each of four queens with a chance of one in `odds`.
 fn queens(rng: &mut Rng, odds: u32) -> i64 {
     (0..4).map(|_| 25 * i64::from(rng.below(odds as _) == 0)).sum()
-}
-
-#[test]
-fn a_playtest_finds_only_real_effects() {
-    // Four people play three games of seven hands.
-    let finds = |odds: u32, seed: u64| {
-        let mut rng = Rng::new(seed);
-        let people = (0..4).map(|seat| {
-            let mut tally = Tally::default();
-            (0..21).for_each(|_| {
-                tally.add_deal(1, &[queens(&mut rng, if seat == 0 { odds } else { 4 }) - queens(&mut rng, 4)])
-            });
-            let difference = tally.mean(0).unwrap();
-            PersonResult {
-                person: format!("person {seat}"),
-                seat,
-                handicap: None,
-                mean: difference,
-                win_rate: 0.0,
-                stand_in_mean: 0.0,
-                stand_in_win_rate: 0.0,
-                difference,
-                difference_ci: tally.score_interval(0),
-            }
-        });
-        let [game, stand_in] = ["tricks", "heuristic"].map(str::to_owned);
-        let people = people.collect();
-        let results = Results {
-            notices: Vec::new(),
-            game,
-            seed,
-            deals: 3,
-            compared: 21,
-            seats: vec![],
-            stand_in,
-            people,
-            scores: vec![],
-        };
-        !claims(&playtest::document(facts("tricks").unwrap(), &results)).is_empty()
-    };
-    assert_seldom("playtest", 400, |seed| finds(4, seed));
-    assert_mostly("playtest", 20, |seed| finds(1, seed));
 }
 
 #[test]

@@ -1,72 +1,29 @@
 //! Decides which requests are answered. A request must be for one of this server's own host names, must not come from
-//! another site's page, and must have the secret token of the host or of a seat in its path.
+//! another site's page, and must have a secret token: a seat's in its path, or the host's in a cookie.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::header::{self, HeaderValue};
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
-use axum::http::{Method, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
-use salad_base::{Error, Result};
+use axum::response::{IntoResponse, Redirect, Response};
 
+use super::address::Address;
 use super::tables::Link;
-use super::{App, MAX_BODY, MAX_UPLOAD, Refusal, ServerOptions};
+use super::{App, MAX_BODY, MAX_UPLOAD, Refusal};
 
 /// The Content-Security-Policy. Inline styles are allowed because reports have them. No page has an inline script.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; \
     img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
-pub(super) struct Address {
-    /// What links begin with, such as `http://192.168.1.5:7252`.
-    pub(super) origin: String,
-    bound: IpAddr,
-    /// The host names that the server answers to, in lower case.
-    names: Vec<String>,
-}
+/// Where the host's pages are. Their addresses have no token, so they are safe in a history and on a shared screen.
+pub(super) const HOST_PAGES: &str = "/host/";
 
-impl Address {
-    pub(super) fn new(bound: SocketAddr, options: &ServerOptions) -> Result<Self> {
-        let parse = |name: &String| name.parse::<Authority>().ok().filter(|_| !name.contains('@'));
-        let refuse =
-            |name: &String| Error::bad_input(format!("--name {name} is not a host name, such as laptop.local"));
-        let name = options.name.as_ref().map(|name| parse(name).ok_or_else(|| refuse(name))).transpose()?;
-        let ip = if bound.ip().is_unspecified() { own_address() } else { bound.ip() };
-        let origin = match &name {
-            Some(name) => format!("http://{}:{}", name.host(), name.port_u16().unwrap_or(bound.port())),
-            None => format!("http://{}", SocketAddr::new(ip, bound.port())),
-        };
-        let names = ["localhost", &options.host].into_iter().chain(name.iter().map(Authority::host));
-        Ok(Self { origin, bound: bound.ip(), names: names.map(str::to_lowercase).collect() })
-    }
-
-    /// Whether only this machine can reach the server.
-    pub(super) fn is_local(&self) -> bool {
-        self.bound.is_loopback()
-    }
-
-    /// Checks a `Host` header. Another site can point a name of its own at this machine (DNS rebinding), so names must
-    /// be known. It cannot do that with an IP address.
-    fn answers_to(&self, host: &str) -> bool {
-        let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
-        let is_own = |ip: IpAddr| ip == self.bound || self.bound.is_unspecified();
-        self.names.contains(&authority.host().to_lowercase())
-            || authority.host().trim_matches(['[', ']']).parse().is_ok_and(is_own)
-    }
-}
-
-/// The address of this machine that a phone on the same network is likeliest to reach.
-fn own_address() -> IpAddr {
-    let all = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter(if_addrs::Interface::is_oper_up);
-    let home_first = |ip: &IpAddr| !ip.to_string().starts_with("192.168.");
-    let found =
-        all.map(|interface| interface.ip()).filter(|ip| ip.is_ipv4() && !ip.is_loopback()).min_by_key(home_first);
-    found.unwrap_or(IpAddr::from([127, 0, 0, 1]))
-}
+/// How long a browser keeps the host's cookie, in seconds.
+const COOKIE_AGE: u32 = 30 * 24 * 60 * 60;
 
 pub(super) async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let mut response = match check(&app.address, &request) {
@@ -80,7 +37,7 @@ pub(super) async fn guard(State(app): State<Arc<App>>, request: Request, next: N
     }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
-        // A page's address has a token in it, which other sites must not be sent.
+        // A seat's address has a token in it, which other sites must not be sent.
         (header::REFERRER_POLICY, "same-origin"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
@@ -94,7 +51,7 @@ fn check(address: &Address, request: &Request) -> Result<(), &'static str> {
     let header = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = header("host").filter(|host| address.answers_to(host));
     let host = host.ok_or("This server does not answer to that name. Start it with --name to add one.")?;
-    let is_own_origin = |origin: &str| origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host));
+    let is_own_origin = |origin: &str| address.is_own_origin(origin, host);
     // A person may get their link in a chat or an email. Following it is a request from another site, and must work.
     let follows_a_link = request.method() == Method::GET && header("sec-fetch-dest") == Some("document");
     let is_own_site = header("sec-fetch-site").is_none_or(|site| ["same-origin", "none"].contains(&site));
@@ -102,26 +59,43 @@ fn check(address: &Address, request: &Request) -> Result<(), &'static str> {
     is_allowed.then_some(()).ok_or("Requests from other sites are refused.")
 }
 
-async fn token(parts: &mut Parts) -> String {
-    let path = Path::<HashMap<String, String>>::from_request_parts(parts, &()).await;
-    path.ok().and_then(|Path(mut path)| path.remove("token")).unwrap_or_default()
+/// Browsers share cookies between the ports of one machine, so each server's cookie is named for its port.
+fn cookie_name(app: &App) -> String {
+    format!("salad-host-{}", app.address.port())
 }
 
-/// A request that has the host's token.
+/// Answers a request for `/h/TOKEN/PAGE`: gives the browser the host's cookie, and sends it on to that page.
+pub(super) async fn admit_host(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> Result<Response, Refusal> {
+    let mut parts = uri.path_and_query().map_or("", |path| path.as_str()).splitn(4, '/').skip(2);
+    let token = parts.next().filter(|token| app.tables.is_host(token)).ok_or_else(Refusal::not_found)?;
+    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let is_secure = app.address.is_secure(header("host")) || header("x-forwarded-proto") == "https";
+    let cookie = format!(
+        "{}={token}; Path={HOST_PAGES}; Max-Age={COOKIE_AGE}; HttpOnly; SameSite=Lax{}",
+        cookie_name(&app),
+        if is_secure { "; Secure" } else { "" }
+    );
+    let page = Redirect::temporary(&format!("{HOST_PAGES}{}", parts.next().unwrap_or_default()));
+    Ok(([(header::SET_COOKIE, cookie)], page).into_response())
+}
+
+/// A request that has the host's cookie.
 pub(super) struct Host(pub(super) Arc<App>);
-
-impl Host {
-    /// The path of one of the host's pages.
-    pub(super) fn link(&self, page: &str) -> String {
-        format!("/h/{}/{page}", self.0.tables.host_token())
-    }
-}
 
 impl FromRequestParts<Arc<App>> for Host {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
-        app.tables.is_host(&token(parts).await).then(|| Self(app.clone())).ok_or_else(Refusal::not_found)
+        let name = cookie_name(app);
+        // Another program's cookie may have bytes that are not ASCII.
+        let is_host = parts.headers.get_all(header::COOKIE).iter().any(|cookies| {
+            let cookies = String::from_utf8_lossy(cookies.as_bytes());
+            let mut cookies = cookies.split(';').filter_map(|cookie| cookie.trim().split_once('='));
+            cookies.any(|(own, token)| own == name && app.tables.is_host(token))
+        });
+        let why =
+            "These pages are the host's. To see them, open the link that salad serve printed, with cookies allowed.";
+        is_host.then(|| Self(app.clone())).ok_or_else(|| Refusal::new(StatusCode::FORBIDDEN, why))
     }
 }
 
@@ -135,7 +109,9 @@ impl FromRequestParts<Arc<App>> for Guest {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
-        let link = app.tables.link(&token(parts).await).ok_or_else(Refusal::not_found)?;
+        let path = Path::<HashMap<String, String>>::from_request_parts(parts, &()).await;
+        let link = path.ok().and_then(|Path(path)| app.tables.link(path.get("token")?));
+        let link = link.ok_or_else(Refusal::not_found)?;
         Ok(Self { app: app.clone(), link })
     }
 }

@@ -1,8 +1,8 @@
 //! What one seat's browser is sent. A *frame* is the HTML of the table after a move, with the words that tell of it.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use maud::{Markup, html};
-use salad_base::text::printable;
+use salad_base::text::{grouped, printable};
 use salad_engine::{Move, Seat};
 use salad_play::games::SimGame;
 use salad_play::games::narration::{Lines, Voice, capital, title};
@@ -11,7 +11,7 @@ use salad_play::session::judge::Judge;
 use salad_play::session::words;
 use serde::Serialize;
 
-use crate::serve::board::{Board, Viewer};
+use crate::serve::board::{Board, Prompt, Viewer};
 
 /// A browser that is more than this many moves behind gets only the latest frame, and words for only this many moves.
 const MOST_FRAMES: usize = 64;
@@ -49,11 +49,12 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
     }
 
     pub(super) fn voice(&self) -> Voice {
-        Voice { person: self.is_player.then_some(self.seat), signs: true, colour: false }
+        Voice { person: self.is_player.then_some(self.seat), signs: true, colour: false, is_newcomer: true }
     }
 
-    pub(super) fn viewer(&self, may_move: bool) -> Viewer<'_> {
-        Viewer { seat: self.seat, names: &self.names, may_move }
+    fn viewer<'b>(&'b self, prompt: &'b Prompt) -> Viewer<'b> {
+        let Prompt { may_move, awaited, chosen } = prompt;
+        Viewer { seat: self.seat, names: &self.names, voice: self.voice(), may_move: *may_move, awaited, chosen }
     }
 
     /// Rewrites a line of the narration for the browser: "seat 2" becomes the player's name, and `no_kings` "No Kings".
@@ -93,40 +94,45 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
     }
 
     /// What the seat has to do, or who it waits for, or who won.
-    pub(super) fn status(&self, state: &G::State) -> String {
+    pub(super) fn status(&self, state: &G::State, prompt: &Prompt) -> String {
+        let name = |seat: &Seat| &self.names[seat.index()];
+        let task = || self.game.task(state, self.voice());
         match self.game.turn(state) {
-            Some(turn) if turn == self.seat && self.is_player => {
-                format!("Your turn. {}.", self.named(&capital(&self.game.task(state, self.voice()))))
-            }
-            Some(turn) if turn == self.seat => {
-                format!("{} is to {}.", self.names[turn.index()], self.named(&self.game.task(state, self.voice())))
-            }
-            Some(turn) => format!("Waiting for {}.", self.names[turn.index()]),
             None => self.named(&self.game.ending(state, self.voice())),
+            Some(_) if prompt.may_move => format!("Your turn. {}.", self.named(&capital(&task()))),
+            Some(_) if !prompt.awaited.is_empty() => {
+                format!("Waiting for {}.", prompt.awaited.iter().map(name).join(", "))
+            }
+            Some(turn) if turn != self.seat => format!("Waiting for {}.", name(&turn)),
+            Some(_) if self.is_player => "…".to_owned(),
+            Some(turn) => format!("{} is to {}.", name(&turn), self.named(&task())),
         }
     }
 
-    /// The table, with `controls` below it. If `is_live`, this is the latest state, and the seat may move on its turn.
-    pub(super) fn table(&self, state: &G::State, is_live: bool, controls: &Markup) -> Markup {
-        let turn = self.game.turn(state);
-        let viewer = self.viewer(is_live && turn == Some(self.seat));
-        let status =
-            if !is_live && self.is_player && turn == Some(self.seat) { "…".to_owned() } else { self.status(state) };
-        self.around(&status, viewer.may_move || turn.is_none(), &self.game.board(state, viewer), controls, state)
+    /// The table, with `controls` below it. If the `prompt` lets the seat move, it must be the seat's turn in `state`.
+    pub(super) fn table(&self, state: &G::State, prompt: &Prompt, controls: &Markup) -> Markup {
+        let viewer = self.viewer(prompt);
+        let status = html! {
+            p.status.urgent[prompt.may_move || self.game.turn(state).is_none()] {
+                (self.status(state, prompt))
+                @if prompt.may_move { " " span.guide { (self.game.guide(state, viewer)) } }
+            }
+        };
+        self.around(&status, &self.game.board(state, viewer), controls, state)
     }
 
-    fn around(&self, status: &str, is_urgent: bool, board: &Markup, controls: &Markup, state: &G::State) -> Markup {
+    fn around(&self, status: &Markup, board: &Markup, controls: &Markup, state: &G::State) -> Markup {
         html! {
-            p.status.urgent[is_urgent] { (status) }
+            (status)
             div.board { (board) (controls) }
-            (self.game.sheet(state, self.viewer(false)))
+            (self.game.sheet(state, self.viewer(&Prompt::default())))
         }
     }
 
-    /// The frames that follow the first `seen` moves. A fresh page, with no `seen`, gets only the latest frame. Only
-    /// the last frame has the `controls`.
-    pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, controls: &Markup) -> Vec<Frame> {
-        let Self { game, .. } = self;
+    /// The frames that follow the first `seen` moves. A fresh page, with no `seen`, gets only the latest frame. `latest`
+    /// is the table for that frame, which alone lets the seat move.
+    pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, latest: Markup) -> Vec<Frame> {
+        let (game, idle) = (self.game, Prompt::default());
         let oldest = moves.len().saturating_sub(MOST_FRAMES);
         // After a move is taken back, the browser has seen more moves than there are.
         let seen = seen.map(|seen| seen.min(moves.len())).filter(|&seen| seen >= oldest);
@@ -143,18 +149,20 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
             if seen.is_none() {
                 continue;
             }
-            pause = game.pause(&before);
-            if let Some(board) = game.last_look(&before, step, self.viewer(false)) {
-                let html = self.around("The hand is over.", false, &board, &html! {}, &state).into_string();
+            // A secret choice shows nothing, and a pause after it would hold up those who are still choosing.
+            pause = if game.is_simultaneous(&before) && game.is_simultaneous(&state) { 0 } else { game.pause(&before) };
+            if let Some(board) = game.last_look(&before, step, self.viewer(&idle)) {
+                let html =
+                    self.around(&html! { p.status { "The hand is over." } }, &board, &html! {}, &state).into_string();
                 frames.push(Frame { html, say: std::mem::take(&mut say), pause: LAST_LOOK });
                 pause = 0;
             }
             if pause > 0 && number + 1 < moves.len() {
-                let html = self.table(&state, false, &html! {}).into_string();
+                let html = self.table(&state, &idle, &html! {}).into_string();
                 frames.push(Frame { html, say: std::mem::take(&mut say), pause });
             }
         }
-        frames.push(Frame { html: self.table(&state, true, controls).into_string(), say, pause });
+        frames.push(Frame { html: latest.into_string(), say, pause });
         frames
     }
 
@@ -162,7 +170,7 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
     pub(super) fn values(&self, state: &G::State, advice: &[Advice], judge: &Judge, made: &[Move]) -> Markup {
         html! {
             table.values {
-                caption { "The " (words::legend(self.game.value_name(state), judge)) ", best first" }
+                caption { "The " (self.game.value_name(state)) ", best first. Each move was tried in " (grouped(judge.worlds().into())) " simulated endings." }
                 @for (place, own) in advice.iter().enumerate() {
                     tr.current[made.contains(&own.step)] {
                         th scope="row" {
@@ -184,6 +192,7 @@ mod tests {
     use salad_engine::{Deal, Rng, Worlds};
     use salad_play::games::for_game;
     use salad_play::games::narration::mover;
+    use salad_play::session::on_turn;
     use salad_runs::config::Config;
     use salad_runs::plan::one_cell;
 
@@ -197,12 +206,13 @@ mod tests {
         let mut rng = Rng::new(1);
         let [mut worlds, mut moves] = [0; 2];
         let sent = |seat: Seat, state: &G::State, moves: &[Move]| {
-            Presenter::new(&game, seat, &labels[..game.players()], true).frames(
-                state.clone(),
-                moves,
-                Some(0),
-                &html! {},
-            )
+            let presenter = Presenter::new(&game, seat, &labels[..game.players()], true);
+            let mut end = state.clone();
+            moves.iter().for_each(|&step| game.play_unchecked(&mut end, step));
+            let open = on_turn(&game, &end, seat);
+            let prompt = Prompt { may_move: open.is_some(), ..Prompt::default() };
+            let latest = presenter.table(&open.unwrap_or(end), &prompt, &html! {});
+            presenter.frames(state.clone(), moves, Some(0), latest)
         };
         for deal in 0..4 {
             let mut state = game.start(Deal::new(1, deal), &[]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::multipart::MultipartError;
 use axum::extract::{DefaultBodyLimit, Multipart, Query};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Form, Router};
 use maud::{Markup, PreEscaped, html};
 use qrcode::QrCode;
@@ -13,25 +13,30 @@ use qrcode::render::svg;
 use salad_base::{Error, Result};
 use salad_engine::food::Deck;
 
-use super::access::Host;
+use super::access::{HOST_PAGES, Host, admit_host};
 use super::fields::FormFields;
 use super::layout::{WebPage, inner_page, page};
 use super::new_table::{self, Upload};
 use super::refusal::blocking;
+use super::searches::{BRIEF, LONG};
 use super::{App, MAX_UPLOAD, Refusal, quiz, runs};
 
 const BACK: (&str, &str) = ("./", "Home");
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
-        .route("/h/{token}", get(async |host: Host| Redirect::to(&host.link(""))))
-        .route("/h/{token}/", get(async |host: Host, Query(fields): Query<FormFields>| home(host, fields, None).await))
-        .route("/h/{token}/open", post(open).layer(DefaultBodyLimit::max(MAX_UPLOAD)))
-        .route("/h/{token}/table", get(table))
-        .route("/h/{token}/close", post(close))
-        .route("/h/{token}/report", get(report))
-        .route("/h/{token}/game", get(game))
-        .route("/h/{token}/quiz", get(ask_quiz).post(mark_quiz))
+        .route("/h/{token}", any(admit_host))
+        .route("/h/{token}/", any(admit_host))
+        .route("/h/{token}/{*page}", any(admit_host))
+        .route("/host", get(Redirect::to(HOST_PAGES)))
+        .route("/host/", get(async |host: Host, Query(fields): Query<FormFields>| home(host, fields, None).await))
+        .route("/host/open", post(open).layer(DefaultBodyLimit::max(MAX_UPLOAD)))
+        .route("/host/table", get(table))
+        .route("/host/seat", post(change_seat))
+        .route("/host/close", post(close))
+        .route("/host/report", get(report))
+        .route("/host/game", get(game))
+        .route("/host/quiz", get(ask_quiz).post(mark_quiz))
 }
 
 /// The host's first page. `fault` is why the form for a new table was refused, if it was.
@@ -87,9 +92,14 @@ async fn open(host: Host, form: Multipart) -> Result<Response, Refusal> {
     })
     .await?;
     Ok(match made.map_err(Refusal::from) {
-        Ok(name) => Redirect::to(&host.link(&format!("table?run={name}"))).into_response(),
+        Ok(name) => to_table(&name, 0).into_response(),
         Err(Refusal { status, message }) => (status, home(host, fields, Some(message)).await?).into_response(),
     })
+}
+
+/// `route` is the index of the address that the table's links should have.
+fn to_table(name: &str, route: usize) -> Redirect {
+    Redirect::to(&format!("{HOST_PAGES}table?run={name}&address={route}"))
 }
 
 async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
@@ -97,6 +107,8 @@ async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebP
         let links = app.tables.links_of(fields.get("run").unwrap_or_default());
         let table = &links.first().ok_or_else(Refusal::not_found)?.table;
         let info = table.info();
+        let routes = app.address.routes();
+        let route = fields.number("address")?.filter(|&route: &usize| route < routes.len()).unwrap_or(0);
         let content = html! {
             p { (info.labels.join(", ")) ". " (table.progress()) "." }
             @for (name, points) in info.labels.iter().zip(&info.handicaps).filter(|(_, points)| **points != 0) {
@@ -107,14 +119,29 @@ async fn table(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebP
             @if app.address.is_local() {
                 p.aside { "These links work only on this computer. For phones on your network, start with " code { "salad serve --host 0.0.0.0" } "; the table will still be here." }
             }
+            @if routes.len() > 1 {
+                p { "This computer has several addresses. If a phone cannot open its link, choose the address on the phone's network." }
+                nav.tabs aria-label="The address in the links" { @for (place, own) in routes.iter().enumerate() {
+                    a href=(format!("table?run={}&address={place}", info.name)) aria-current=[(place == route).then_some("page")] { (own) }
+                } }
+            }
             div.invitations { @for link in &links {
                 @let name = &info.labels[link.seat.index()];
-                @let address = format!("{}/s/{}/", app.address.origin, link.token);
+                @let address = format!("{}/s/{}/", routes[route].origin, link.token);
+                @let is_away = table.is_away(link.seat);
                 section.panel {
-                    h2 { (name) }
+                    h2 { (name) @if is_away { " " span.tag { "a bot is playing" } } }
                     div.qr role="img" aria-label=(format!("A QR code of the link for {name}")) { (qr_code(&address)?) }
                     input readonly value=(address) aria-label=(format!("The link for {name}"));
                     p.actions { a.button.primary href=(format!("/s/{}/", link.token)) target="_blank" { "Sit down as " (name) } }
+                    form.actions method="post" action="seat" {
+                        input type="hidden" name="run" value=(info.name);
+                        input type="hidden" name="seat" value=(link.seat);
+                        input type="hidden" name="address" value=(route);
+                        @if is_away { button name="change" value="person" { "Give the seat back" } }
+                        @else { button name="change" value="bot" { "Let a bot play" } }
+                        button name="change" value="link" data-confirm=(format!("Make a new link for {name}? The old one will stop working.")) { "New link" }
+                    }
                 }
             } }
             form.actions method="post" action="close" {
@@ -133,19 +160,37 @@ fn qr_code(address: &str) -> Result<Markup> {
     Ok(PreEscaped(picture[picture.find("<svg").unwrap_or(0)..].to_owned()))
 }
 
-async fn close(host: Host, Form(fields): Form<FormFields>) -> Result<Redirect, Refusal> {
-    let app = host.0.clone();
+/// Hands a person's seat to a bot, gives it back, or makes a new link for it.
+async fn change_seat(Host(app): Host, Form(fields): Form<FormFields>) -> Result<Redirect, Refusal> {
+    blocking(move || {
+        let (seat, route) = (fields.number("seat")?, fields.number("address")?.unwrap_or(0));
+        let mut links = app.tables.links_of(fields.get("run").unwrap_or_default()).into_iter();
+        let link = links.find(|link| Some(link.seat.index()) == seat).ok_or_else(Refusal::not_found)?;
+        match fields.get("change") {
+            Some("link") => app.tables.renew(&link)?,
+            Some(sitter @ ("bot" | "person")) => link.table.set_away(link.seat, sitter == "bot")?,
+            _ => return Err(Error::bad_input("the change to a seat must be bot, person or link").into()),
+        }
+        link.wake();
+        Ok(to_table(&link.table.info().name, route))
+    })
+    .await
+}
+
+async fn close(Host(app): Host, Form(fields): Form<FormFields>) -> Result<Redirect, Refusal> {
     blocking(move || Ok(app.tables.close(fields.get("run").unwrap_or_default())?)).await?;
-    Ok(Redirect::to(&host.link("")))
+    Ok(Redirect::to(HOST_PAGES))
 }
 
 async fn report(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
-    blocking(move || Ok(Html(crate::report::html(&runs::find(&app.tables.runs, &fields)?)?))).await
+    let folder = runs::find(&app.tables.runs, &fields)?;
+    // A playtest may have games that are still to be judged.
+    app.searches.run(None, LONG, move || crate::report::html(&folder).map(Html)).await
 }
 
 async fn game(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     let folder = runs::find(&app.tables.runs, &fields)?;
-    let (title, content) = app.searches.run(None, move || runs::step(&folder, &fields)).await?;
+    let (title, content) = app.searches.run(None, LONG, move || runs::step(&folder, &fields)).await?;
     Ok(inner_page(&title, BACK, content))
 }
 
@@ -154,5 +199,6 @@ async fn ask_quiz(_: Host, Query(fields): Query<FormFields>) -> Result<WebPage, 
 }
 
 async fn mark_quiz(Host(app): Host, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
-    Ok(inner_page(quiz::TITLE, BACK, app.searches.run(None, move || quiz::mark(&Deck::default(), &fields)).await?))
+    let marked = app.searches.run(None, BRIEF, move || quiz::mark(&Deck::default(), &fields));
+    Ok(inner_page(quiz::TITLE, BACK, marked.await?))
 }

@@ -4,7 +4,9 @@
 //! server makes every page, and a small script only fetches each new picture of the table and shows it in time.
 
 mod access;
+mod address;
 mod board;
+mod connections;
 mod fields;
 mod frames;
 mod host;
@@ -27,9 +29,10 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use axum::{Router, middleware};
+use itertools::Itertools;
 use salad_base::{Error, Result};
 
-use self::access::Address;
+use self::address::Address;
 use self::refusal::Refusal;
 use self::searches::Searches;
 use self::tables::OpenTables;
@@ -66,18 +69,37 @@ impl Server {
             |cause| Error::invalid(cause).within(format!("cannot listen on {} port {}", options.host, options.port));
         let listener = TcpListener::bind((options.host.as_str(), options.port)).map_err(refuse)?;
         let bound: SocketAddr = listener.local_addr().map_err(refuse)?;
-        let address = Address::new(bound, options)?;
+        let address = Address::new(bound, &options.host, options.name.as_deref())?;
         let (tables, notices) = OpenTables::open(&options.runs)?;
         Ok(Self { listener, app: Arc::new(App { address, tables, searches: Searches::new() }), notices })
     }
 
-    /// The host's own link.
+    /// The host's own link. A browser that opens it is given a cookie, and sent on to an address without the token.
     pub(crate) fn link(&self) -> String {
-        format!("{}/h/{}/", self.app.address.origin, self.app.tables.host_token())
+        format!("{}/h/{}/", self.app.address.routes()[0].origin, self.app.tables.host_token())
     }
 
-    pub(crate) fn is_local(&self) -> bool {
-        self.app.address.is_local()
+    /// Says who can connect, and at which addresses if there is a choice.
+    pub(crate) fn reach(&self) -> String {
+        let address = &self.app.address;
+        let routes = address.routes();
+        if address.is_local() {
+            return "Only this computer can connect. Phones need a network, and --host 0.0.0.0".to_owned();
+        } else if let Some(origin) = address.secure_origin() {
+            return format!(
+                "Links begin with {origin}. Your tunnel or proxy must lead from there to port {}",
+                address.port()
+            );
+        }
+        let open = "Others on your network can connect. Nothing is encrypted, so use a network that you trust";
+        if routes.len() == 1 {
+            return open.to_owned();
+        }
+        format!(
+            "{open}.\nThis computer has several addresses: {}. Links use the first. If phones cannot reach it, choose \
+             another on the table's page, or give it as --name",
+            routes.iter().join(", ")
+        )
     }
 
     /// Serves until the program is stopped.
@@ -87,7 +109,9 @@ impl Server {
         let served = runtime.block_on(async {
             self.app.tables.all().iter().for_each(|open| open.wake());
             self.listener.set_nonblocking(true)?;
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router(self.app)).await
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            connections::serve(listener, router(self.app), connections::LIMITS).await;
+            std::io::Result::Ok(())
         });
         served.map_err(Error::failed)
     }

@@ -77,7 +77,7 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
         nav.tabs aria-label="Game" { @for other in games::ALL {
             a href=(format!("./?game={}", other.name)) aria-current=[(other.name == facts.name).then_some("page")] { (other.title) }
         } }
-        form.fields method="post" action="open" enctype="multipart/form-data" {
+        form.fields #new-table method="post" action="open" enctype="multipart/form-data" {
             input type="hidden" name="game" value=(facts.name);
             fieldset { legend { "Seats, clockwise" } @for place in 0..facts.usual_players { (seat(place)) } }
             @if facts.most_players > facts.usual_players {
@@ -90,10 +90,10 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                 details open[(0..facts.most_players).any(|seat| fields.get(&format!("{HANDICAP}{seat}")).is_some())] {
                     summary { "Handicaps" }
                     p.aside { "A handicap is points that a player's total starts from. The lowest total wins, so -100 is a head start." }
-                    @for (seat, ordinal) in ORDINALS.iter().enumerate().take(facts.most_players) {
+                    div.handicaps { @for (seat, ordinal) in ORDINALS.iter().enumerate().take(facts.most_players) {
                         @let name = format!("{HANDICAP}{seat}");
-                        label { "For the " (ordinal) " seat" input type="number" name=(name) value=[fields.get(&name)] placeholder="0"; }
-                    }
+                        label { (title(ordinal)) " seat" input type="number" name=(name) value=[fields.get(&name)] placeholder="0"; }
+                    } }
                 }
             }
             @if !facts.presets.is_empty() {
@@ -107,7 +107,7 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                     @for (place, level) in levels().iter().map(Knowledge::to_string).enumerate() { (option("knowledge", &level, &level, place == 0)) }
                 } }
             }
-            label.check { input type="checkbox" name="hints" checked[is_fresh || fields.get("hints").is_some()]; "Allow hints" @if facts.has_food { ", which guess at foods as a typical person would" } }
+            label.check { input type="checkbox" name="hints" checked[fields.get("hints").is_some()]; "Allow hints. The report sets the moves after a hint apart." }
             details open[["rules", "hand", "seed", "sample"].iter().any(|name| fields.get(name).is_some())] {
                 summary { "House rules" @if facts.has_food { " and your own deck" } }
                 label { "One KEY=VALUE a line" textarea name="rules" rows="3" spellcheck="false" { (fields.get("rules").unwrap_or_default()) } }
@@ -127,6 +127,7 @@ pub(super) fn form(fields: &FormFields) -> Result<Markup> {
                 }
                 label { "A seed, to deal the same cards as another table" input name="seed" inputmode="numeric" value=[fields.get("seed")]; }
             }
+            p #problem .error role="alert" {}
             p.actions { button.primary { "Open the table" } }
         }
     })
@@ -159,7 +160,7 @@ pub(super) fn config(fields: &FormFields, deck: Option<Upload>) -> Result<Config
         require!(keys.contains(&head), "{}", unknown("rule key", head, &keys));
         config = config.set_by("the rule", key, value)?;
     }
-    // The chosen knowledge of food goes only to the bots. Hints, and the agent that people are compared with, keep the
+    // The chosen knowledge of food goes only to the bots. The people, and the bot that stands in for them, keep the
     // default, which is what real people know.
     let level = fields.get("knowledge").filter(|&name| name != Knowledge::default().to_string());
     if let Some(name) = level {

@@ -21,7 +21,8 @@ impl Refusal {
 
     /// A wrong token gets the same answer as a wrong path, so that the answer tells nothing about tokens.
     pub(super) fn not_found() -> Self {
-        Self::new(StatusCode::NOT_FOUND, "There is nothing at this link. Its table may have been closed; ask the host.")
+        let why = "There is nothing at this link. The host may have closed its table, or made a new link for its seat.";
+        Self::new(StatusCode::NOT_FOUND, why)
     }
 }
 

@@ -1,17 +1,18 @@
-//! Two pages about a finished game: the review of a person's mistakes, and a table at which to try a move again.
+//! Two pages about a finished game: the review of a person's decisions, and a table at which to try a move again.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 use salad_base::{Error, Result, require};
 use salad_engine::Move;
+use salad_engine::food::Knowledge;
 use salad_play::games::SimGame;
+use salad_play::session::diagnosis::{Diagnosis, Lesson};
 use salad_play::session::judge::Judge;
-use salad_play::session::review::Diagnosis;
+use salad_play::session::review::Review;
 use salad_play::session::{Player, Session, words};
-use salad_runs::run::playtest::seating::Participants;
 
 use super::frames::Presenter;
-use crate::serve::board::Board;
+use crate::serve::board::{Board, Prompt};
 
 /// Another way to play on from one point of a finished game. All of it is in the page's address, so nothing is saved.
 pub(super) struct Attempt {
@@ -26,42 +27,51 @@ pub(super) struct Attempt {
     pub(super) back: bool,
 }
 
-/// `stand_ins` is the last state of the same deal as played by the stand-in, the agent that people are compared with.
+/// The page for a game that is still being judged. `so_far` is the review of its first decisions, once that has begun.
+pub(super) fn unfinished<G: SimGame>(so_far: Option<&Review>) -> Markup {
+    html! {
+        p.status role="status" { "Your game is still being judged. The review will appear here by itself." }
+        @if let Some(review) = so_far { h2 { "So far" } p { (words::totals::<G>(review).join(" ")) } }
+    }
+}
+
 pub(super) fn review<G: SimGame + Board>(
     presenter: &Presenter<'_, G>,
-    participants: &Participants<G>,
     deal: usize,
     session: &Session<G>,
-    stand_ins: &G::State,
+    review: &Review,
+    knowledge: Knowledge,
 ) -> Result<Markup> {
     let Presenter { game, seat, .. } = *presenter;
-    let judge = Judge::new(game, None, None)?;
-    let review = session.review(seat, participants.cell.level, &judge)?;
-    let [own, stand_ins] = [session.state(), stand_ins].map(|end| game.score(end, seat));
-    let errors = review
-        .mistakes
-        .iter()
-        .filter_map(|own| if let Diagnosis::Strategy { cost } = own.cause { Some(cost) } else { None });
-    Ok(html! {
-        p.status.urgent { (presenter.status(session.state())) }
-        p {
-            "You had " (own) ", and " (participants.stand_in()) " had " (stand_ins) " with the same cards. "
-            @match errors.reduce(|sum, cost| sum + cost) {
-                Some(cost) => { "Without the errors below you could expect " ((G::MOVE_VALUE.cost)(cost)) ". The rest is smaller slips, and luck." }
-                None => "No clear error of strategy explains any difference.",
-            }
-        }
-        h2 { (words::review_heading(&review, &judge)) }
-        @if review.mistakes.is_empty() { p { (words::NO_MISTAKES) } }
-        @for mistake in &review.mistakes {
-            @let state = &mistake.decision.state;
+    let (lessons, are_all) = session.lessons(seat, review, knowledge, &Judge::new(game, None, None)?)?;
+    let (errors, others): (Vec<_>, Vec<_>) = lessons.iter().partition(|lesson| lesson.cause == Diagnosis::Strategy);
+    let panel = |lesson: &Lesson<G>| {
+        let state = &lesson.decision.state;
+        html! {
             section.panel {
-                h3 { (match mistake.cause { Diagnosis::Strategy { .. } => "An error", Diagnosis::Knowledge => "A gap in knowledge", Diagnosis::Luck { .. } => "Bad luck" }) }
                 p.lines { (presenter.named(&game.moment(state, presenter.voice()))) "." }
-                p { (presenter.titled(words::mistake(game, mistake, presenter.voice()).join(" "))) }
+                p { b { (presenter.titled(words::lesson(game, lesson, presenter.voice()).join(" "))) } }
                 a.button href=(format!("retry?deal={deal}&after={}", game.decisions(state))) { "Try this move again" }
             }
         }
+    };
+    Ok(html! {
+        p.status.urgent { (presenter.status(session.state(), &Prompt::default())) }
+        p { (words::totals::<G>(review).join(" ")) }
+        p.aside {
+            @if G::FACTS.has_food {
+                "The best move is that of a player who knows every food by its name. A decision is called an error only if no belief about the foods would explain it."
+            } @else {
+                "Each decision was judged only by what you could see at the time, so cards that fell badly cost you nothing here."
+            }
+            " A loss that is too small to be sure of is not listed."
+        }
+        h2 { "Errors" }
+        @if errors.is_empty() && are_all { p { "You made no clear error." } }
+        @for lesson in errors { (panel(lesson)) }
+        @if !others.is_empty() { h2 { "Costly, but only through what you could not see" } }
+        @for lesson in others { (panel(lesson)) }
+        @if !are_all { p.aside { "Time ran out before the smaller losses could be explained. Reload to try again." } }
     })
 }
 
@@ -85,9 +95,9 @@ pub(super) fn retry<G: SimGame + Board>(
     let mut session = session.after(&made).map_err(|_| Error::bad_input("those moves are not legal"))?;
 
     // The attempt's first decision is shown with the value of every move that the person could have made.
-    let judge = judge.of_game();
-    let advice = (made.is_empty() && !steps.is_empty()).then(|| session.hint(&judge)).transpose()?;
-    let values = advice.map(|advice| presenter.values(session.state(), &advice, &judge, &steps));
+    let advise = || judge.of_game().best_in_time(|judge| session.advice(judge));
+    let advice = (made.is_empty() && !steps.is_empty()).then(advise).transpose()?;
+    let values = advice.map(|(advice, judge)| presenter.values(session.state(), &advice, &judge, &steps));
     let mut state = session.state().clone();
     if !steps.is_empty() {
         session.play_decision(seat, &steps)?;
@@ -106,10 +116,11 @@ pub(super) fn retry<G: SimGame + Board>(
         input type="hidden" name="made" value=(made.iter().map(|step| step.index()).join(" "));
         @if !made.is_empty() { p.actions { a href=(format!("retry?deal={deal}&after={after}")) { "Start from that move again" } } }
     };
+    let prompt = Prompt { may_move: session.turn().is_some(), ..Prompt::default() };
     Ok(html! {
         p.aside { "The cards lie as they did. A bot plays the other seats, and nothing is saved." }
         @if !told.is_empty() { ul.log { @for line in &told { li { (line) } } } }
-        form action="retry" { (presenter.table(&state, true, &controls)) }
+        form #retry action="retry" { (presenter.table(&state, &prompt, &controls)) }
         @if let Some(values) = values { (values) }
     })
 }

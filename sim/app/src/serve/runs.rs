@@ -17,7 +17,7 @@ use salad_runs::store::{self, OPTIONS};
 use super::Refusal;
 use super::fields::FormFields;
 use super::frames::Presenter;
-use crate::serve::board::Board;
+use crate::serve::board::{Board, Prompt};
 
 const MOST_LISTED: usize = 200;
 
@@ -74,7 +74,7 @@ fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &FormFi
     let state = session.state();
     let presenter = Presenter::new(game, session.turn().unwrap_or(Seat::new(0)), replay.agents(), false);
     let judge = Judge::new(game, None, None)?.of_game();
-    let advice = moves.get(after).map(|_| session.hint(&judge)).transpose()?;
+    let advice = moves.get(after).map(|_| judge.best_in_time(|judge| session.advice(judge))).transpose()?;
     let hidden = |name: &str, value: &str| html! { input type="hidden" name=(name) value=(value); };
     let run = hidden("run", fields.get("run").unwrap_or_default());
     Ok(html! {
@@ -85,8 +85,8 @@ fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &FormFi
             span { @if after < moves.len() { "Move " (after + 1) " of " (moves.len()) } @else { "The end" } }
             button.primary name="after" value=(after + 1) disabled[after == moves.len()] data-key="ArrowRight" { "Next ›" }
         }
-        div.position { (presenter.table(state, false, &html! {
-            @if let Some(advice) = advice { (presenter.values(state, &advice, &judge, &moves[after..=after])) }
+        div.position { (presenter.table(state, &Prompt::default(), &html! {
+            @if let Some((advice, judge)) = advice { (presenter.values(state, &advice, &judge, &moves[after..=after])) }
         })) }
         form.actions action="game" {
             (run)

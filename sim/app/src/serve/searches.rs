@@ -1,5 +1,8 @@
-//! Runs the slow requests: hints, reviews and replays. Each search has a thread to itself, for a limited time.
+//! Runs the slow requests, such as hints and replays. Each search has a thread to itself, for a limited time.
+//!
+//! When its time is up, a search is interrupted but still awaited, so that it can give the best answer that it has.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -8,12 +11,19 @@ use axum::http::StatusCode;
 use salad_agents::internal::interrupt_when;
 use salad_base::{Error, Result};
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use super::Refusal;
 use super::refusal::blocking;
 
 const AT_ONCE: usize = 8;
-const LONGEST: Duration = Duration::from_secs(60);
+
+/// How long a search waits for its turn.
+const QUEUING: Duration = Duration::from_secs(10);
+
+/// How long a search may take. A person at a table keeps others waiting, and the host does not.
+pub(super) const BRIEF: Duration = Duration::from_secs(15);
+pub(super) const LONG: Duration = Duration::from_secs(60);
 
 pub(super) struct Searches(Arc<Semaphore>);
 
@@ -22,10 +32,10 @@ pub(super) fn one_at_a_time() -> Arc<Semaphore> {
     Arc::new(Semaphore::new(1))
 }
 
-/// Stops a search when it is dropped, which happens once no request waits for the search any more.
-struct Abandon(Arc<AtomicBool>);
+/// Interrupts a search when it is dropped, which also happens once no request waits for the search any more.
+struct Interrupt(Arc<AtomicBool>);
 
-impl Drop for Abandon {
+impl Drop for Interrupt {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -40,30 +50,54 @@ impl Searches {
     pub(super) async fn run<T: Send + 'static>(
         &self,
         own: Option<Arc<Semaphore>>,
+        limit: Duration,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let too_long = || {
-            Refusal::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                format!("It took over {} seconds, which is the limit.", LONGEST.as_secs()),
-            )
-        };
-        // This waits instead of refusing, since the search of a page that was just left may still be stopping.
-        let own = match own {
-            Some(own) => Some(tokio::time::timeout(LONGEST, own.acquire_owned()).await.map_err(|_| too_long())?),
-            None => None,
-        };
-        let busy = format!("{AT_ONCE} searches are running, which is the limit. Try again in a moment.");
-        let permit =
-            self.0.clone().try_acquire_owned().map_err(|_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, busy))?;
-        let abandon = Abandon(Arc::default());
-        let flag = abandon.0.clone();
-        let search = blocking(move || {
-            let _permits = (own, permit);
+        let unavailable = |why: String| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why);
+        let turn =
+            async { (own.unwrap_or_else(one_at_a_time).acquire_owned().await, self.0.clone().acquire_owned().await) };
+        let busy = |_| unavailable("The server is busy with other searches. Try again in a moment.".to_owned());
+        let permits = timeout(QUEUING, turn).await.map_err(busy)?;
+        let interrupt = Interrupt(Arc::default());
+        let flag = interrupt.0.clone();
+        let mut search = pin!(blocking(move || {
+            let _permits = permits;
             let thread =
                 rayon::ThreadPoolBuilder::new().num_threads(1).start_handler(move |_| interrupt_when(flag.clone()));
             Ok(thread.build().map_err(Error::failed)?.install(work)?)
-        });
-        tokio::time::timeout(LONGEST, search).await.map_err(|_| too_long())?
+        }));
+        if let Ok(answer) = timeout(limit, &mut search).await {
+            return answer;
+        }
+        drop(interrupt);
+        let seconds = limit.as_secs();
+        search.await.map_err(|_| unavailable(format!("There was no answer in {seconds} seconds, which is the limit.")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_agents::internal::check_interrupt;
+    use salad_engine::food::Deck;
+    use salad_engine::solo::Solo;
+    use salad_play::session::judge::Judge;
+
+    use super::*;
+
+    #[test]
+    fn a_search_that_runs_out_of_time_gives_its_last_answer() {
+        let judge = Judge::new(&Solo::new(&<_>::default(), &Deck::default()).unwrap(), None, Some(640)).unwrap();
+        // The search with all the worlds ends only when it is interrupted.
+        let search = |judge: &Judge| -> Result<u32> {
+            while judge.worlds() == 640 {
+                check_interrupt().map_err(Error::failed)?;
+                std::thread::yield_now();
+            }
+            Ok(judge.worlds())
+        };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let searches = Searches::new();
+        let answer = runtime.block_on(searches.run(None, Duration::ZERO, move || judge.best_in_time(search)));
+        assert_eq!(answer.unwrap().0, 80);
     }
 }

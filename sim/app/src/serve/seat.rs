@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use axum::extract::Query;
 use axum::http::StatusCode;
-use axum::response::{Html, Redirect};
+use axum::http::header::REFRESH;
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Form, Json, Router};
 use maud::html;
@@ -17,6 +18,7 @@ use super::fields::FormFields;
 use super::layout::{WebPage, bare, inner_page};
 use super::refusal::blocking;
 use super::review::Attempt;
+use super::searches::BRIEF;
 use super::table::{Action, ShownSoFar, Update};
 use super::{App, Refusal, quiz};
 use crate::report::rules_markup;
@@ -50,6 +52,7 @@ async fn table(Guest { link, .. }: Guest) -> WebPage {
         main.table {
             header.top {
                 h1 { (title) }
+                a href="#rules" { "Rules" }
                 label { "Pace " select #pace { @for (name, factor) in PACES { option value=(factor) { (name) } } } }
             }
             p #problem .error role="alert" {}
@@ -58,7 +61,9 @@ async fn table(Guest { link, .. }: Guest) -> WebPage {
             aside {
                 h2 { "So far" }
                 ul #log .log {}
-                details { summary { "How to play" } (rules_markup(&info.rules)) }
+                h2 #rules { "How to play" }
+                (rules_markup(&info.rules))
+                p { a href="#" { "Back to the table" } }
             }
             div #spoken .unseen aria-live="polite" {}
         }
@@ -67,9 +72,12 @@ async fn table(Guest { link, .. }: Guest) -> WebPage {
 }
 
 /// Answers once the table differs from what the browser has seen, or after a while with nothing new.
-async fn updates(Guest { link, .. }: Guest, Query(seen): Query<ShownSoFar>) -> Result<Json<Option<Update>>, Refusal> {
+async fn updates(Guest { app, link }: Guest, Query(seen): Query<ShownSoFar>) -> Result<Json<Option<Update>>, Refusal> {
     let mut revisions = link.table.revisions();
-    if tokio::time::timeout(PATIENCE, revisions.wait_for(|&now| !seen.is_at(now))).await.is_err() {
+    let has_news = tokio::time::timeout(PATIENCE, revisions.wait_for(|&now| !seen.is_at(now))).await.is_ok();
+    // The host may have ended the link while this request waited.
+    app.tables.link(&link.token).ok_or_else(Refusal::not_found)?;
+    if !has_news {
         return Ok(Json(None));
     }
     blocking(move || Ok(Json(Some(link.table.update(link.seat, seen))))).await
@@ -91,14 +99,18 @@ async fn hint(Guest { app, link }: Guest) -> Result<Html<String>, Refusal> {
     if !link.table.info().allows_hints {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "The host has not allowed hints at this table."));
     }
-    let hint = app.searches.run(Some(link.searching.clone()), move || link.table.hint(link.seat)).await?;
+    let hint = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.hint(link.seat)).await?;
     Ok(Html(hint.into_string()))
 }
 
-async fn review(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
+/// While the game is still being judged, the page shows the review so far, and loads itself again.
+async fn review(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> Result<Response, Refusal> {
     let deal = fields.number("deal")?.unwrap_or(0);
-    let review = app.searches.run(Some(link.searching.clone()), move || link.table.review(link.seat, deal)).await?;
-    Ok(inner_page("Your game", BACK, review))
+    // If judging has failed, this tries it again.
+    link.wake();
+    let review = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.review(link.seat, deal));
+    let (review, is_judged) = review.await?;
+    Ok(((!is_judged).then_some([(REFRESH, "1")]), inner_page("Your game", BACK, review)).into_response())
 }
 
 async fn retry(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
@@ -110,15 +122,15 @@ async fn retry(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> 
         steps: fields.moves("move")?,
         back: fields.all("back").next().is_some(),
     };
-    let table = app.searches.run(Some(link.searching.clone()), move || link.table.retry(link.seat, attempt)).await?;
-    Ok(inner_page("Try it again", (&format!("review?deal={deal}"), "The review"), table))
+    let table = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.retry(link.seat, attempt));
+    Ok(inner_page("Try it again", (&format!("review?deal={deal}"), "The review"), table.await?))
 }
 
 /// The quiz tells foods' values, so it opens only between games.
 async fn quiz_deck(Guest { link, .. }: &Guest) -> Result<Deck, Refusal> {
-    let table = link.table.clone();
+    let (table, seat) = (link.table.clone(), link.seat);
     blocking(move || match &table.info().deck {
-        Some(_) if !table.is_between_games() => {
+        Some(_) if !table.is_between_games(seat) => {
             Err(Refusal::new(StatusCode::CONFLICT, "The quiz opens when the game is over."))
         }
         deck => Ok(deck.clone().unwrap_or_default()),
@@ -132,6 +144,6 @@ async fn ask_quiz(guest: Guest, Query(fields): Query<FormFields>) -> Result<WebP
 
 async fn mark_quiz(guest: Guest, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
     let deck = quiz_deck(&guest).await?;
-    let marked = guest.app.searches.run(Some(guest.link.searching.clone()), move || quiz::mark(&deck, &fields));
+    let marked = guest.app.searches.run(Some(guest.link.searching.clone()), BRIEF, move || quiz::mark(&deck, &fields));
     Ok(inner_page(quiz::TITLE, BACK, marked.await?))
 }

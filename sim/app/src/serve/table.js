@@ -7,7 +7,10 @@
 
 const LOGGED_LINES = 60;
 const RETRY_MS = 1000;
-const CONTROLS = "button:enabled, input[type=checkbox]";
+const CONTROLS = "button:enabled:not([data-why]), input[type=checkbox]";
+
+/** For how long a new decision takes no tap. The second tap of a double tap comes sooner than this. */
+const SETTLING_MS = 500;
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
@@ -24,6 +27,38 @@ async function reason(response) {
   return (page.querySelector(".error") ?? page.body).textContent ?? "";
 }
 
+/**
+ * Keeps a form from taking a tap or a key that was not meant for what it now shows.
+ */
+class Guard {
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
+    this.form = form;
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    this.timer = undefined;
+    // A finger that is still tapping has not stopped to look.
+    document.addEventListener("pointerdown", () => this.isUp() && this.raise());
+    form.addEventListener("keydown", (event) => {
+      if (["Enter", " "].includes(event.key) && (event.repeat || this.isUp())) event.preventDefault();
+    });
+    form.addEventListener("click", (event) => {
+      if (!this.isUp()) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }, { capture: true });
+  }
+
+  isUp() {
+    return this.form.classList.contains("settling");
+  }
+
+  raise() {
+    this.form.classList.add("settling");
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.form.classList.remove("settling"), SETTLING_MS);
+  }
+}
+
 class Table {
   /** @param {HTMLFormElement} form */
   constructor(form) {
@@ -32,13 +67,21 @@ class Table {
     /** When the frame that is showing may give way. */
     this.until = 0;
     this.usesKeys = false;
-    this.pace.value = localStorage.getItem("pace") ?? this.pace.value;
-    this.pace.addEventListener("change", () => localStorage.setItem("pace", this.pace.value));
+    this.guard = new Guard(form);
+    this.html = "";
+    try {
+      this.pace.value = localStorage.getItem("pace") ?? this.pace.value;
+      this.pace.addEventListener("change", () => localStorage.setItem("pace", this.pace.value));
+    } catch {
+      // A browser that blocks storage only forgets the pace.
+    }
     document.addEventListener("keydown", () => this.usesKeys = true);
     document.addEventListener("pointerdown", () => this.usesKeys = false);
+    // What came while the page was out of sight has not been seen yet.
+    document.addEventListener("visibilitychange", () => this.guard.raise());
     form.addEventListener("submit", (event) => this.send(event));
     form.addEventListener("click", ({ target }) => {
-      if (target instanceof HTMLButtonElement && "hint" in target.dataset) this.hint(target);
+      if (target instanceof HTMLButtonElement && "hint" in target.dataset) this.hint();
     });
   }
 
@@ -48,7 +91,10 @@ class Table {
     for (;;) {
       try {
         const response = await fetch(`updates?${new URLSearchParams(seen)}`);
-        if (response.status === 404) return this.complain(await reason(response));
+        if (response.status === 404) {
+          this.form.replaceChildren();
+          return this.complain(await reason(response));
+        }
         /** @type {Update | null} */
         const update = await response.json();
         if (update === null) continue;
@@ -64,19 +110,46 @@ class Table {
     }
   }
 
+  /** Names the decision that the table shows, if it shows one. */
+  decision() {
+    return this.form.querySelector("[name=version]")?.getAttribute("value");
+  }
+
+  /**
+   * Shows a new table. While others choose at the same time, it keeps the cards that are ticked, and the focus.
+   * Returns whether the table has a new decision, or none.
+   * @param {string} html
+   */
+  replace(html) {
+    const controls = () => [...this.form.querySelectorAll(CONTROLS)];
+    const [decision, before, focused] = [this.decision(), controls(), document.activeElement];
+    this.form.innerHTML = this.html = html;
+    const isNew = !decision || decision !== this.decision();
+    controls().slice(0, isNew ? 0 : undefined).forEach((control, place) => {
+      const old = before[place];
+      if (control instanceof HTMLInputElement && old instanceof HTMLInputElement) control.checked = old.checked;
+      if (control instanceof HTMLElement && old === focused) control.focus();
+    });
+    countChoices(this.form);
+    return isNew;
+  }
+
   /** @param {Frame} frame */
   async show(frame) {
+    this.complain("");
+    if (frame.html === this.html && !frame.say.length) return;
     const wait = this.until - performance.now();
     if (wait > 0 && !document.hidden) await sleep(wait);
     this.until = performance.now() + frame.pause * Number(this.pace.value);
-    this.form.innerHTML = frame.html;
-    this.complain("");
-    part("hint").replaceChildren();
-    countChoices(this.form);
+    const isNew = this.replace(frame.html);
 
     const log = part("log");
     for (const line of frame.say) log.prepend(Object.assign(document.createElement("li"), { textContent: line }));
     [...log.children].slice(LOGGED_LINES).forEach((line) => line.remove());
+    if (!isNew) return;
+
+    this.guard.raise();
+    part("hint").replaceChildren();
     const urgent = this.form.querySelector(".urgent")?.textContent;
     part("spoken").textContent = [...frame.say.slice(-8), urgent ?? ""].join(" ");
 
@@ -89,7 +162,11 @@ class Table {
   /** @param {SubmitEvent} event */
   async send(event) {
     event.preventDefault();
-    const fields = [...new FormData(this.form, event.submitter)].map(([name, value]) => [name, String(value)]);
+    const fields = [...new FormData(this.form)].map(([name, value]) => [name, String(value)]);
+    // FormData adds the button that was pressed only from Safari 16.4 on.
+    const button = event.submitter;
+    if (button instanceof HTMLButtonElement && button.name) fields.push([button.name, button.value]);
+    this.guard.raise();
     this.until = 0;
     try {
       const response = await fetch("moves", { method: "POST", body: new URLSearchParams(fields) });
@@ -100,15 +177,14 @@ class Table {
     }
   }
 
-  /** @param {HTMLButtonElement} button */
-  async hint(button) {
-    const hint = part("hint");
+  async hint() {
+    const [hint, decision] = [part("hint"), this.decision()];
     hint.textContent = "Thinking…";
     try {
       const response = await fetch("hint", { method: "POST" });
       const answer = response.ok ? await response.text() : await reason(response);
       // The table has moved on.
-      if (!button.isConnected) return;
+      if (decision !== this.decision()) return;
       hint[response.ok ? "innerHTML" : "textContent"] = answer;
       hint.scrollIntoView({ block: "nearest" });
     } catch {
@@ -123,7 +199,40 @@ class Table {
 }
 
 /**
- * A slough can be sent once it has the right number of cards.
+ * Sends the form for a new table without leaving its page, so that a refusal loses nothing, not even a chosen file.
+ * @param {SubmitEvent} event
+ */
+async function openTable(event) {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const [problem, button] = [part("problem"), /** @type {HTMLButtonElement} */ (form.querySelector("button.primary"))];
+  problem.textContent = "";
+  button.disabled = true;
+  try {
+    const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
+    if (response.ok) location.assign(response.url);
+    else problem.textContent = await reason(response);
+  } catch {
+    problem.textContent = "The form was not sent. The server may have stopped, or the deck's file may be too large " +
+      "or have changed since you chose it.";
+  }
+  button.disabled = false;
+  problem.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * A tap on a card that is not allowed says why.
+ * @param {MouseEvent} event
+ */
+function explain({ target }) {
+  const why = target instanceof Element && target.closest("[data-why]")?.getAttribute("data-why");
+  if (!why) return;
+  for (const place of document.querySelectorAll(".guide, #spoken")) place.textContent = why;
+  document.querySelector(".guide")?.classList.add("why");
+}
+
+/**
+ * The cards to pass on can be sent once there is the right number of them.
  * @param {ParentNode} within
  */
 function countChoices(within) {
@@ -148,6 +257,8 @@ function useArrows(event) {
 }
 
 document.addEventListener("keydown", useArrows);
+document.addEventListener("click", explain);
+document.getElementById("new-table")?.addEventListener("submit", openTable);
 document.addEventListener("change", () => countChoices(document));
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
@@ -155,5 +266,5 @@ document.addEventListener("submit", (event) => {
 });
 countChoices(document);
 
-const form = document.getElementById("table");
-if (form instanceof HTMLFormElement) new Table(form).follow();
+const form = document.querySelector("#table, #retry");
+if (form instanceof HTMLFormElement) form.id === "table" ? new Table(form).follow() : new Guard(form).raise();

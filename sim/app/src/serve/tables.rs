@@ -50,10 +50,13 @@ pub(super) struct Link {
 }
 
 impl Link {
-    /// Lets the agents move, on a thread of their own.
+    /// Lets the agents move, and then has any finished games judged, on a thread of their own.
     pub(super) fn wake(&self) {
         let table = self.table.clone();
-        tokio::task::spawn_blocking(move || table.play_agents());
+        tokio::task::spawn_blocking(move || {
+            table.play_agents();
+            table.judge_games();
+        });
     }
 }
 
@@ -115,7 +118,7 @@ impl OpenTables {
     fn add(&self, table: &Arc<dyn AnyTable>, saved: &SavedTable) {
         for (&seat, token) in table.info().people.iter().zip(&saved.tokens) {
             let link = Link { token: token.clone(), table: table.clone(), seat, searching: one_at_a_time() };
-            lock(&self.links).insert(sha256(token.as_bytes()), Arc::new(link));
+            lock(&self.links).entry(sha256(token.as_bytes())).or_insert(Arc::new(link));
         }
     }
 
@@ -158,6 +161,19 @@ impl OpenTables {
         *saved = grown;
         self.add(&table, &own);
         Ok(name)
+    }
+
+    /// Gives a seat a new link. The `old` one stops working.
+    pub(super) fn renew(&self, old: &Link) -> Result<()> {
+        let mut saved = lock(&self.saved);
+        let mut changed = saved.clone();
+        let tokens = changed.tables.values_mut().flat_map(|table| &mut table.tokens);
+        tokens.filter(|token| **token == old.token).try_for_each(|token| new_token().map(|new| *token = new))?;
+        self.save(&changed)?;
+        *saved = changed;
+        lock(&self.links).remove(&sha256(old.token.as_bytes()));
+        saved.tables.get(&old.table.info().name).into_iter().for_each(|own| self.add(&old.table, own));
+        Ok(())
     }
 
     /// Closes a table. Its links stop working, and its run stays.

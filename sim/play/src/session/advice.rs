@@ -48,7 +48,7 @@ pub struct Reason {
 /// For one move: each event by its description, with its cost and the worlds in which it followed the move.
 type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
 
-/// Every legal move, the best first. With seed 0, the values are those of a [hint](super::Session::hint).
+/// Every legal move, the best first. With seed 0, the values are those of a session's [advice](super::Session::advice).
 pub fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
     compiled_once!(rank_moves: fn(&G, &<G as Game>::State, &Judge, u64) -> Result<Vec<Advice>>)(
         game, state, judge, seed,

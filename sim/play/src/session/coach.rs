@@ -1,107 +1,98 @@
-//! What a search makes of a decision: the value of each move, and which decisions of a game were costly.
+//! What a search makes of a decision: the value of each move, and what a choice of moves loses against the best.
 //!
 //! The search tries each move in many *worlds*. A world is a guess at the hidden cards that fits all that the seat to
-//! move has seen. The search uses only that seat's view, and random numbers that owe nothing to the deal.
+//! move has seen. The search uses only that seat's view.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use salad_agents::Search;
+use salad_agents::{Agent, Search, Table, Turn, play};
 use salad_base::{Error, Result};
-use salad_engine::{Move, Rng};
-use statrs::statistics::Statistics;
+use salad_engine::food::Knowledge;
+use salad_engine::{Move, Rng, Seat, Worlds};
 
+use super::asking::{decide, game_over};
 use super::judge::Judge;
 use crate::games::SimGame;
 use crate::games::narration::mover;
 
-/// A review takes a second look at this many of the decisions that seem costliest.
-const CANDIDATES: usize = 12;
-
-/// The second look uses this many fresh samples of worlds. A cost counts if it is `CLEAR` standard errors above zero.
-const SAMPLES: u64 = 8;
-const CLEAR: f64 = 3.0;
-
 pub(super) struct Coach<'a, G: SimGame> {
     game: &'a G,
     search: Search<G>,
-}
-
-/// The moves that a player chose together (one card to play, or three to pass), and the state before them.
-#[derive(Clone)]
-pub struct Decision<G: SimGame> {
-    pub state: G::State,
-    pub steps: Vec<Move>,
-}
-
-/// A decision in which other moves would have been better.
-pub(super) struct Costly {
-    /// The decision's index among those that were reviewed.
-    pub(super) place: usize,
-    pub(super) better: Vec<Move>,
-    /// How much more the better moves are worth.
-    pub(super) cost: f32,
+    player: Box<dyn Agent<G>>,
+    worlds: u32,
 }
 
 impl<'a, G: SimGame> Coach<'a, G> {
     pub(super) fn new(game: &'a G, judge: &Judge) -> Self {
-        Self { game, search: judge.search(game) }
+        Self { game, search: judge.search(game), player: judge.player(game), worlds: judge.worlds() }
+    }
+
+    /// Each number for `sample` gives other random numbers, which owe nothing to the deal.
+    fn rng(&self, state: &G::State, sample: u64) -> Rng {
+        Rng::new(sample << 32 | u64::from(self.game.decisions(state)))
     }
 
     /// Each legal move with its value, the best first. Each number for `sample` gives another sample of worlds.
     pub(super) fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
-        let mut rng = Rng::new(sample << 32 | u64::from(self.game.decisions(state)));
+        let mut rng = self.rng(state, sample);
         let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(values)
     }
 
-    /// The moves that the search would have made in place of the decision's.
-    fn advice(&mut self, Decision { state, steps }: &Decision<G>) -> Result<Vec<Move>> {
-        let mut advice = Vec::new();
-        while advice.len() < steps.len() {
-            advice.push(self.values(&self.after(state, &advice)?, 0)?[0].0);
-        }
-        Ok(advice)
+    /// The next `count` moves that the search itself would make. It picks them in worlds of its own, so no sample of
+    /// [`compare`](Self::compare) flatters them.
+    pub(super) fn best(&mut self, state: &G::State, count: usize) -> Result<Vec<Move>> {
+        choice_of(self.game, &mut self.search, state, count)
     }
 
-    fn after(&self, state: &G::State, steps: &[Move]) -> Result<G::State> {
-        let mut state = state.clone();
-        steps.iter().try_for_each(|&step| self.game.play(&mut state, step))?;
-        Ok(state)
+    /// The value of each choice, all in the same sample of worlds. A choice is the moves of one decision.
+    pub(super) fn compare(&mut self, state: &G::State, choices: &[&[Move]], sample: u64) -> Result<Vec<f32>> {
+        if choices.iter().all(|steps| steps.len() == 1) {
+            let values = self.values(state, sample)?;
+            return Ok(choices.iter().map(|steps| worth(&values, steps[0])).collect());
+        }
+        let mut rng = self.rng(state, sample);
+        let mut sampler = mover(self.game, state).worlds(&mut rng).ok_or_else(game_over)?;
+        let worlds = (0..self.worlds).map(|_| sampler.draw(&mut rng).clone()).collect_vec();
+        let distinct = choices.iter().unique().map(|&steps| Ok((steps, self.play_out(&worlds, steps)?)));
+        let values: BTreeMap<&[Move], f32> = distinct.collect::<Result<_>>()?;
+        Ok(choices.iter().map(|steps| values[steps]).collect())
     }
 
-    /// How much more the `better` steps are worth than those taken, in one sample of worlds.
-    fn cost(&mut self, Decision { state, steps }: &Decision<G>, better: &[Move], sample: u64) -> Result<f32> {
-        if steps == better {
-            return Ok(0.0);
+    /// How far ahead of the table's mean the seat to move ends these worlds after making the `steps`, on average.
+    fn play_out(&mut self, worlds: &[G::State], steps: &[Move]) -> Result<f32> {
+        let game = self.game;
+        let seat = worlds.first().and_then(|world| game.turn(world)).ok_or_else(game_over)?;
+        let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
+        for table in &mut tables {
+            steps.iter().for_each(|&step| game.play_unchecked(&mut table.state, step));
         }
-        let [own, better] = [steps, better].map(|steps| steps.iter().copied().sorted().collect_vec());
-        let last = own.len() - 1;
-        let owns = self.values(&self.after(state, &own[..last])?, sample)?;
-        // One search values both decisions, unless they differ before their last move.
-        let apart = own[..last] != better[..last];
-        let betters = apart.then(|| self.values(&self.after(state, &better[..last])?, sample)).transpose()?;
-        Ok(worth(betters.as_ref().unwrap_or(&owns), better[last]) - worth(&owns, own[last]))
+        play(game, &mut tables, std::slice::from_mut(&mut self.player)).map_err(Error::failed)?;
+        let total = |seat: Seat| tables.iter().map(|table| f64::from(game.score(&table.state, seat))).sum::<f64>();
+        let lead = total(seat) - Seat::all(game.players()).map(total).sum::<f64>() / game.players() as f64;
+        Ok((if G::LOWEST_WINS { -lead } else { lead } / worlds.len() as f64) as f32)
     }
+}
 
-    /// The costliest decisions. The worst of many noisy costs is mostly noise, so each candidate is measured again
-    /// on fresh worlds, and only the second measurement is reported.
-    pub(super) fn costly(&mut self, decisions: &[Decision<G>]) -> Result<Vec<Costly>> {
-        let mut candidates = Vec::new();
-        for (place, decision) in decisions.iter().enumerate() {
-            let better = self.advice(decision)?;
-            candidates.push(Costly { place, cost: self.cost(decision, &better, 0)?, better });
-        }
-        let mut clear = Vec::new();
-        for candidate in costliest::<G>(candidates).take(CANDIDATES) {
-            let decision = &decisions[candidate.place];
-            let costs = (1..=SAMPLES).map(|sample| self.cost(decision, &candidate.better, sample).map(f64::from));
-            let costs: Vec<f64> = costs.collect::<Result<_>>()?;
-            let cost = costs.iter().mean();
-            let error = costs.iter().std_dev() / (SAMPLES as f64).sqrt();
-            clear.extend((cost > CLEAR * error).then_some(Costly { cost: cost as f32, ..candidate }));
-        }
-        Ok(costliest::<G>(clear).collect())
+/// The next `count` moves of an agent, which must all belong to one decision, in the order of their numbers.
+pub(super) fn choice_of<G: SimGame>(
+    game: &G,
+    agent: &mut dyn Agent<G>,
+    state: &G::State,
+    count: usize,
+) -> Result<Vec<Move>> {
+    let mut state = state.clone();
+    let mut steps = Vec::new();
+    for _ in 0..count {
+        let turn = Turn::new(game, &state, agent.sight());
+        let step = decide(agent, &turn)?;
+        game.play_unchecked(&mut state, step);
+        steps.push(step);
     }
+    steps.sort();
+    Ok(steps)
 }
 
 /// The value of one move among those that were valued.
@@ -109,7 +100,9 @@ pub(super) fn worth(values: &[(Move, f32)], step: Move) -> f32 {
     values.iter().find(|(own, _)| *own == step).map_or(0.0, |found| found.1)
 }
 
-fn costliest<G: SimGame>(decisions: Vec<Costly>) -> impl Iterator<Item = Costly> {
-    let costly = decisions.into_iter().filter(|decision| decision.cost >= G::MOVE_VALUE.negligible);
-    costly.sorted_by(|a, b| b.cost.total_cmp(&a.cost))
+/// The same position, but the seat to move has a new player with this `knowledge`, and so new guesses about the foods.
+pub(super) fn reseated<G: SimGame>(game: &G, state: &G::State, knowledge: Knowledge, rng: &mut Rng) -> G::State {
+    let mut reseated = state.clone();
+    game.reseat(&mut reseated, mover(game, state).seat(), knowledge, rng);
+    reseated
 }

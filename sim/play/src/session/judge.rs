@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use salad_agents::internal::check_interrupt;
 use salad_agents::{Agent, Goal, Heuristic, Learned, Model, Search};
 use salad_base::{Error, Result, Subject};
 
@@ -39,6 +40,7 @@ pub struct Judge {
     /// models, the heuristic does both.
     models: Option<[Arc<Model>; 2]>,
     budget: WorldBudget,
+    is_usual: bool,
 }
 
 impl Judge {
@@ -50,17 +52,23 @@ impl Judge {
             _ => Self::HEURISTIC,
         };
         judge.budget = worlds.map_or(judge.budget, |worlds| WorldBudget { one: worlds, each: worlds });
+        judge.is_usual = policy.is_none() && worlds.is_none();
         Ok(judge)
     }
 
-    const HEURISTIC: Self = Self { models: None, budget: WITH_HEURISTIC };
+    /// Whether the user has chosen nothing about this judge.
+    pub fn is_usual(&self) -> bool {
+        self.is_usual
+    }
+
+    const HEURISTIC: Self = Self { models: None, budget: WITH_HEURISTIC, is_usual: true };
 
     fn learned<G: SimGame>(game: &G) -> Result<Self> {
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within("--policy learned");
         let models = [Model::large::<G>().map_err(refuse)?, Model::small::<G>().map_err(refuse)?];
         let fits = models.iter().try_for_each(|model| model.check(game));
         fits.map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
-        Ok(Self { models: Some(models.map(Arc::new)), budget: WITH_MODEL })
+        Ok(Self { models: Some(models.map(Arc::new)), budget: WITH_MODEL, is_usual: true })
     }
 
     /// The same judge with fewer worlds, so that it can judge every decision of a game.
@@ -70,6 +78,23 @@ impl Judge {
 
     pub(super) fn with_worlds(&self, worlds: u32) -> Self {
         Self { budget: WorldBudget { one: worlds, each: worlds }, ..self.clone() }
+    }
+
+    /// Runs a `search` with few worlds, with more, and then with all of this judge's. If it is interrupted on the way,
+    /// the last answer stands. Returns the answer, and the judge that gave it.
+    pub fn best_in_time<T>(&self, mut search: impl FnMut(&Self) -> Result<T>) -> Result<(T, Self)> {
+        let mut with = |share: u32| {
+            let judge = self.with_worlds(self.worlds().div_ceil(share));
+            search(&judge).map(|answer| (answer, judge))
+        };
+        let mut best = with(64)?;
+        for share in [8, 1] {
+            match with(share) {
+                Err(_) if check_interrupt().is_err() => break,
+                answer => best = answer?,
+            }
+        }
+        Ok(best)
     }
 
     pub fn worlds(&self) -> u32 {

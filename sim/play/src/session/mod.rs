@@ -8,23 +8,43 @@
 pub mod advice;
 pub mod asking;
 mod coach;
+pub mod diagnosis;
 pub mod judge;
 pub mod review;
 pub mod words;
 
 use std::ops::Range;
 
-use salad_agents::internal::compiled_once;
+use itertools::Itertools;
+use salad_agents::internal::{check_interrupt, compiled_once};
 use salad_agents::{Agent, Turn};
 use salad_base::{Error, Result, Subject, require};
 use salad_engine::food::Knowledge;
-use salad_engine::{Move, Seat};
+use salad_engine::{Move, Rng, Seat};
 
 use self::advice::Advice;
-use self::coach::{Coach, Decision};
+use self::coach::Coach;
+use self::diagnosis::Lesson;
 use self::judge::Judge;
-use self::review::Review;
+use self::review::{Case, Decision, Help, JudgedDecision, KnownPlayer, Review};
 use crate::games::SimGame;
+
+/// How many lessons a review names at most.
+const LESSONS: usize = 5;
+
+/// The state in which `seat` takes its next decision, if it can take that decision now.
+///
+/// The engine takes hidden choices, such as sloughs, one seat after another, but people make them all at once. For a
+/// seat whose turn in such a phase is still to come, the seats before it get made-up moves, which it cannot see.
+pub fn on_turn<G: SimGame>(game: &G, state: &G::State, seat: Seat) -> Option<G::State> {
+    let mut state = state.clone();
+    while game.turn(&state)? != seat {
+        let step = game.legal(&state).iter().next().filter(|_| game.is_simultaneous(&state))?;
+        game.play_unchecked(&mut state, step);
+        game.is_simultaneous(&state).then_some(())?;
+    }
+    Some(state)
+}
 
 /// An agent, and what messages call it.
 pub struct Player<G: SimGame> {
@@ -176,22 +196,68 @@ impl<G: SimGame> Session<G> {
     }
 
     /// The same [values](Self::values), each with its confidence interval and a reason. This takes longer.
-    pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
+    pub fn advice(&self, judge: &Judge) -> Result<Vec<Advice>> {
         advice::advise(&self.game, &self.state, judge, 0)
     }
 
-    /// The costliest decisions so far of the person in `seat`, who is taken to have this `knowledge` of food.
-    pub fn review(&self, seat: Seat, knowledge: Knowledge, judge: &Judge) -> Result<Review<G>> {
+    /// [Advice](Self::advice) for a person in the middle of a game. In the food games it makes no guess from a food's
+    /// name, since a simulated guess would give away something of the food's true values.
+    pub fn hint(&self, judge: &Judge) -> Result<Vec<Advice>> {
+        let blind = coach::reseated(&self.game, &self.state, Knowledge::BLIND, &mut Rng::new(0));
+        advice::advise(&self.game, &blind, judge, 0)
+    }
+
+    /// Each of the caller's decisions for `seat`, with its place among the moves.
+    fn decisions_of(&self, seat: Seat) -> Vec<(Range<usize>, Decision<G>)> {
         let mut state = self.start.clone();
         let mut made = 0;
-        let decisions = self.decisions.iter().map(|moves| {
+        let own = self.decisions.iter().filter_map(|moves| {
             self.moves[made..moves.start].iter().for_each(|&step| self.game.play_unchecked(&mut state, step));
             made = moves.start;
-            Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() }
+            let decision = || Decision { state: state.clone(), steps: self.moves[moves.clone()].to_vec() };
+            (self.game.turn(&state) == Some(seat)).then(|| (moves.clone(), decision()))
         });
-        let own: Vec<_> = decisions.filter(|decision| self.game.turn(&decision.state) == Some(seat)).collect();
-        let review = compiled_once!(review::review: fn(&G, &[Decision<G>], Knowledge, &Judge) -> Result<Review<G>>);
-        review(&self.game, &own, knowledge, &judge.of_game())
+        own.collect()
+    }
+
+    /// Judges the decisions so far of the person in `seat`, beside the moves that the `known` players would have made.
+    /// `watch` is shown the review so far after each decision.
+    pub fn review(
+        &self,
+        seat: Seat,
+        help: &Help,
+        judge: &Judge,
+        known: &mut [KnownPlayer<G>],
+        watch: &mut dyn FnMut(&Review),
+    ) -> Result<Review> {
+        let judge = &judge.of_game();
+        let case = Case { game: &self.game, decisions: self.decisions_of(seat), help, judge, known, watch };
+        compiled_once!(review::review: fn(Case<'_, G>) -> Result<Review>)(case)
+    }
+
+    /// The costliest decisions of a review, for a person who is taken to have this `knowledge` of food. If the searches
+    /// are interrupted, these are the lessons that were ready by then, and the second value is false.
+    pub fn lessons(
+        &self,
+        seat: Seat,
+        review: &Review,
+        knowledge: Knowledge,
+        judge: &Judge,
+    ) -> Result<(Vec<Lesson<G>>, bool)> {
+        let explain = compiled_once!(
+            diagnosis::lesson: fn(&G, Decision<G>, &JudgedDecision, Knowledge, &Judge) -> Result<Lesson<G>>
+        );
+        let costly = self.decisions_of(seat).into_iter().filter_map(|(places, decision)| {
+            Some((decision, review.decisions.iter().find(|own| own.is_costly && own.after == places.start)?))
+        });
+        let mut lessons = Vec::new();
+        for (decision, judged) in costly.sorted_by(|a, b| b.1.loss.total_cmp(&a.1.loss)).take(LESSONS) {
+            match explain(&self.game, decision, judged, knowledge, &judge.of_game()) {
+                Err(_) if check_interrupt().is_err() => return Ok((lessons, false)),
+                lesson => lessons.push(lesson?),
+            }
+        }
+        Ok((lessons, true))
     }
 }
 
@@ -232,7 +298,7 @@ mod tests {
         assert_eq!(session.values(&judge).unwrap().len(), game.legal(session.state()).len());
         let restored = Session::without_agents(&game, start).after(session.moves()).unwrap();
         for session in [session, restored] {
-            assert_eq!(session.review(own, Knowledge::default(), &judge).unwrap().decisions, 1);
+            assert_eq!(session.review(own, &Help::default(), &judge, &mut [], &mut |_| ()).unwrap().decisions.len(), 1);
         }
     }
 }

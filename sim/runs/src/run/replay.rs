@@ -221,7 +221,7 @@ fn may_be_rounded(deck: &Deck) -> bool {
 }
 
 /// The run's config, changed so that it can be planned without any model, outside program or agent of the user's own.
-fn without_agents<G: SimGame>(config: &Config) -> Config {
+pub(super) fn without_agents<G: SimGame>(config: &Config) -> Config {
     let varied = config.run.vary.iter().filter(|axis| axis.key.starts_with("agent.")).flat_map(|axis| &axis.values);
     let names = config.lineup.agents.iter().chain(varied).filter_map(|agent| Some(Spec::parse(agent).ok()?.name));
     let own = names.filter(|name| !roster::names().contains(name));

@@ -1,4 +1,5 @@
-//! `measurements.jsonl`: the results of each tournament that a tuning or a strategy run has finished.
+//! `measurements.jsonl`: the results of each tournament that a tuning or a strategy run has finished, or the review of
+//! each game of a playtest.
 
 use std::collections::HashMap;
 use std::fs::File;

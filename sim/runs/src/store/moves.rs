@@ -1,12 +1,16 @@
 //! `moves.jsonl`: every move of a playtest (a run with people in it), saved as it is made.
+//!
+//! The file also has *notes* on what else happened at the table, such as a hint. A note's line has no move and cuts
+//! nothing from its game, so a reader that wants only the moves needs to know nothing of notes.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use salad_base::files::read;
 use salad_base::{Error, Result, check_format, require};
-use salad_engine::Move;
+use salad_engine::{Move, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::lines::BOM;
@@ -22,22 +26,70 @@ struct Heading {
     format: i64,
     /// The fingerprint of the options and the deck.
     options: String,
+    /// Whether every hint has a note. The first releases saved no hints.
+    #[serde(default)]
+    saves_hints: bool,
 }
 
 /// Any later line. It cuts a game back to its first `after` moves, and then makes the move `step`, if it has one.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct MoveLine {
     game: usize,
     after: usize,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     step: Option<usize>,
+    /// Whether a bot made the move for an absent person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    bot: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seat: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<Event>,
+}
+
+/// What happened to the person in a seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// The person asked for a hint.
+    Hint,
+    /// The person chose these moves in secret, before the engine came to their seat.
+    Early(Vec<usize>),
+    /// The person left the last game's final sheet for this game.
+    Joined,
+    /// The host handed the seat to a bot, or gave it back.
+    Away,
+    Returned,
+}
+
+/// Who made some moves. Only a person's must be on the disk at once, since the others would be made again if lost.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mover {
+    Person,
+    Agent,
+    /// A bot in the seat of an absent person.
+    Substitute,
+}
+
+pub(crate) struct Note {
+    pub(crate) game: usize,
+    /// How many of the game's moves had been made.
+    pub(crate) after: usize,
+    pub(crate) seat: Seat,
+    pub(crate) event: Event,
 }
 
 pub(crate) struct MoveFile {
     path: PathBuf,
     pub games: Vec<Vec<Move>>,
-    /// The number of lines, which rises with every change.
-    pub lines: u64,
+    pub(crate) notes: Vec<Note>,
+    /// The game and the place of each move that a bot made for an absent person.
+    pub(crate) by_bot: BTreeSet<(usize, usize)>,
+    pub(crate) saves_hints: bool,
+    /// A number that rises with every change but a hint, of which the other seats must not learn.
+    pub(crate) version: u64,
+    /// For each number of moves, the version at which the game that was saved last came to have so many.
+    pub(crate) reached: Vec<u64>,
     /// The length of the whole lines. Anything after them is a line that was cut short, and nobody was told that it was
     /// saved.
     bytes: u64,
@@ -50,7 +102,8 @@ pub(crate) struct MoveFile {
 impl MoveFile {
     /// The content of a file with no games.
     pub fn empty(options: String) -> Vec<u8> {
-        (serde_json::json!(Heading { format: FORMAT.into(), options }).to_string() + "\n").into_bytes()
+        let heading = Heading { format: FORMAT.into(), options, saves_hints: true };
+        (serde_json::json!(heading).to_string() + "\n").into_bytes()
     }
 
     pub fn read(folder: &Path, options: &str) -> Result<Self> {
@@ -71,8 +124,18 @@ impl MoveFile {
             folder.display()
         );
         let was_torn = !text[bytes..].trim_ascii().is_empty();
-        let mut file =
-            Self { path: path.clone(), games: Vec::new(), lines: 0, bytes: bytes as u64, was_torn, lacks_line_end };
+        let mut file = Self {
+            path: path.clone(),
+            games: Vec::new(),
+            notes: Vec::new(),
+            by_bot: BTreeSet::new(),
+            saves_hints: heading.saves_hints,
+            version: 0,
+            reached: Vec::new(),
+            bytes: bytes as u64,
+            was_torn,
+            lacks_line_end,
+        };
         for (line, number) in lines {
             serde_json::from_slice(line).ok().and_then(|line| file.apply(&line)).ok_or_else(|| damaged(number))?;
         }
@@ -80,25 +143,66 @@ impl MoveFile {
     }
 
     fn apply(&mut self, line: &MoveLine) -> Option<()> {
-        if line.game == self.games.len() {
+        let MoveLine { game, after, .. } = *line;
+        if game == self.games.len() {
             self.games.push(Vec::new());
+            self.reached.clear();
         }
-        let moves = self.games.get_mut(line.game).filter(|moves| line.after <= moves.len())?;
-        moves.truncate(line.after);
+        let moves = self.games.get_mut(game).filter(|moves| after <= moves.len())?;
+        self.version += u64::from(line.note != Some(Event::Hint));
+        if let Some(event) = line.note.clone() {
+            self.notes.push(Note { game, after, seat: Seat::new(line.seat?), event });
+            return Some(());
+        }
+        let is_cut = after < moves.len();
+        moves.truncate(after);
         moves.extend(line.step.map(Move::new));
-        self.lines += 1;
+        self.reached.resize(moves.len(), self.version);
+        self.reached.push(self.version);
+        if is_cut {
+            self.take_back(game, after);
+        }
+        self.by_bot.extend(line.bot.then_some((game, after)));
         Some(())
     }
 
-    /// Makes these the moves of a game, which may be a new game. If `durable`, they outlast a power cut.
-    pub fn save(&mut self, game: usize, moves: &[Move], durable: bool) -> Result<()> {
+    /// Forgets what depended on the moves that have been taken back. The person still knows what a hint told them, so
+    /// the hint also counts for the decision that they go back to.
+    fn take_back(&mut self, game: usize, after: usize) {
+        let is_later = |note: &Note| note.game == game && note.after > after;
+        self.by_bot.retain(|&(own, place)| own != game || place < after);
+        self.notes.retain(|note| !(is_later(note) && matches!(note.event, Event::Early(_))));
+        let hints = self.notes.iter().filter(|note| is_later(note) && note.event == Event::Hint);
+        let hints: Vec<Note> = hints.map(|note| Note { game, after, seat: note.seat, event: Event::Hint }).collect();
+        self.notes.extend(hints);
+    }
+
+    /// Makes these the moves of a game, which may be a new game.
+    pub fn save(&mut self, game: usize, moves: &[Move], mover: Mover) -> Result<()> {
         if self.games.get(game).is_some_and(|saved| saved == moves) {
             return Ok(());
         }
         let same =
             self.games.get(game).into_iter().flatten().zip(moves).take_while(|(saved, own)| saved == own).count();
-        let line = |after: usize| MoveLine { game, after, step: moves.get(after).map(|step| step.index()) };
+        let line = |after: usize| {
+            let step = moves.get(after).map(|step| step.index());
+            MoveLine { game, after, step, bot: mover == Mover::Substitute, ..MoveLine::default() }
+        };
         let lines: Vec<MoveLine> = (same..moves.len().max(same + 1)).map(line).collect();
+        self.append(&lines, mover == Mover::Person)
+    }
+
+    /// Adds a note to a game as it stands.
+    pub(crate) fn note(&mut self, game: usize, seat: Seat, event: Event) -> Result<()> {
+        let after = self.games.get(game).map_or(0, Vec::len);
+        self.append(
+            &[MoveLine { game, after, seat: Some(seat.index()), note: Some(event), ..MoveLine::default() }],
+            true,
+        )
+    }
+
+    /// If `durable`, the lines outlast a power cut.
+    fn append(&mut self, lines: &[MoveLine], durable: bool) -> Result<()> {
         let mut text = if self.lacks_line_end { "\n" } else { "" }.to_owned();
         text.extend(lines.iter().map(|line| serde_json::json!(line).to_string() + "\n"));
         let write = || {

@@ -11,6 +11,7 @@ use salad_play::games::SimGame;
 use salad_play::games::narration::{Voice, capital, counted};
 use salad_play::session::Session;
 use salad_play::session::judge::Judge;
+use salad_play::session::review::Help;
 use salad_play::session::words;
 use salad_runs::plan::cell::Cell;
 use salad_runs::run::playtest::Playtest;
@@ -156,9 +157,10 @@ impl<'a, G: SimGame> Terminal<'a, G> {
                 "back" if self.session.undo() => return Ok(Response::Undone),
                 "back" => vec!["Your last move has been made, and cannot be taken back.".to_owned()],
                 "hint" => {
+                    self.playtest.iter_mut().try_for_each(|playtest| playtest.note_hint(self.person))?;
                     let moves = self.session.hint(&self.judge)?;
                     let lines = words::hint(game, state, &moves, &self.judge, voice, false);
-                    lines.into_iter().chain(words::caveat::<G>(self.cell.level)).collect()
+                    lines.into_iter().chain(words::hint_caveat::<G>().map(str::to_owned)).collect()
                 }
                 "rules" => game.how_to_play(),
                 "score" => vec![game.score_sheet(state, voice)],
@@ -195,12 +197,24 @@ impl<'a, G: SimGame> Terminal<'a, G> {
     }
 
     fn review(self) -> Result<(), Left> {
-        let review = self.session.review(self.person, self.cell.level, &self.judge)?;
-        if review.decisions > 0 {
+        let (session, person, judge) = (&self.session, &self.person, &self.judge);
+        let (help, stored) = match self.playtest {
+            None => (Help::default(), None),
+            Some(playtest) => {
+                // A playtest's verdict always goes by the usual judge, so that its games can be added up.
+                let is_usual = judge.is_usual() && playtest.is_finished();
+                is_usual.then(|| playtest.judge_games()).transpose()?;
+                let deal = playtest.deal();
+                (playtest.help(deal, *person), playtest.review(deal, *person).cloned())
+            }
+        };
+        let review = stored.map_or_else(|| session.review(*person, &help, judge, &mut [], &mut |_| ()), Ok)?;
+        let (lessons, _) = session.lessons(*person, &review, self.cell.level, judge)?;
+        if !review.decisions.is_empty() {
             say([""])?;
-            say(words::review(&self.cell.game, &review, &self.judge, self.voice))?;
+            say(words::review(&self.cell.game, &review, &lessons, judge, self.voice))?;
         }
-        if G::FACTS.has_food && !review.mistakes.is_empty() {
+        if G::FACTS.has_food && !lessons.is_empty() {
             let level = self.cell.level;
             let is_own = level.is_profile() && !is_people(level);
             let advice = if is_own { "" } else { " To use your own, take salad quiz, and give --knowledge its file." };

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use salad_engine::food::Names;
 use salad_engine::master::{Aim, Master, Objective, Phase, Round, SILENT, State, claim};
 use salad_engine::{Game, Move, Seat, View};
-use salad_play::games::narration::mover;
+use salad_play::games::narration::{counted, mover};
 
 use crate::serve::board::{Board, FoodFace, Viewer, food_card};
 
@@ -41,6 +41,25 @@ impl Board for Master {
         }
     }
 
+    fn guide(&self, state: &State, viewer: Viewer<'_>) -> String {
+        let stars = counted(self.rules().win_at, "star");
+        match mover(self, state).phase() {
+            Phase::Objective => {
+                format!("Tap what this round's foods will compete for. The best food earns a star, and {stars} win.")
+            }
+            Phase::Claim => format!(
+                "{} cannot see the values of those foods. Tap one to advise it, truthfully or not.",
+                viewer.name(viewer.seat.left(self.players()))
+            ),
+            Phase::Play => {
+                format!(
+                    "Only the others can see your foods' values, so go by the names. The best food earns a star, and {stars} win."
+                )
+            }
+            _ => "Tap the top food of either pile, to add it to your hand.".to_owned(),
+        }
+    }
+
     fn pause(&self, before: &State) -> u32 {
         let view = mover(self, before);
         let is_last = view.seat().left(self.players()) == view.start();
@@ -66,7 +85,9 @@ fn seat(view: View<'_, Master>, holder: Seat, names: Names, viewer: Viewer<'_>) 
     let players = view.players();
     let round = view.round();
     let speaker = holder.right(players);
-    let played = round.and_then(|round| round.play(holder));
+    let chosen = viewer.chosen.first().filter(|_| holder == view.seat());
+    let chosen = chosen.and_then(|step| view.slots(holder).nth(step.index())?);
+    let played = round.and_then(|round| round.play(holder)).or(chosen);
     let score = view.score(holder) as usize;
     let win_at = view.game().rules().win_at;
     let control = |slot: usize| match view.phase() {

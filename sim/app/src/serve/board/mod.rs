@@ -7,12 +7,16 @@ mod tricks;
 use maud::{Markup, html};
 use salad_engine::food::{Food, Names, Nutrient};
 use salad_engine::{Game, Move, Seat};
+use salad_play::games::narration::Voice;
 use salad_play::games::narration::food::{UNSEEN, name, value};
 
 pub(crate) trait Board: Game {
     /// The HTML of the card table. The HTML goes inside a form, and its buttons send the field `move` to make a move,
     /// or `back` to undo a choice, such as the choice of a food in solo.
     fn board(&self, state: &Self::State, viewer: Viewer<'_>) -> Markup;
+
+    /// Tells someone who has never met the game how to make the move that is due, and what follows from it.
+    fn guide(&self, state: &Self::State, viewer: Viewer<'_>) -> String;
 
     /// The HTML of the table just after the given move, if the next state no longer shows that table. For example, the
     /// next state no longer shows the last trick of a hand.
@@ -29,14 +33,27 @@ pub(crate) trait Board: Game {
     }
 }
 
-/// The seat that a table is drawn for.
+/// What the table asks of the people at this moment. By default it asks nothing, as in a picture of an earlier move.
+#[derive(Default)]
+pub(crate) struct Prompt {
+    /// Whether the seat that the table is drawn for may move.
+    pub(crate) may_move: bool,
+    /// The people who have a decision to take. There can be several when the seats choose in secret.
+    pub(crate) awaited: Vec<Seat>,
+    /// The moves that the seat has chosen in secret, if the engine has yet to take them.
+    pub(crate) chosen: Vec<Move>,
+}
+
+/// The seat that a table is drawn for, with the parts of its [`Prompt`].
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer<'a> {
     pub(crate) seat: Seat,
     /// The name of the player in each seat.
     pub names: &'a [String],
-    /// Whether it is this seat's turn, and it may move now.
+    pub(crate) voice: Voice,
     pub(crate) may_move: bool,
+    pub(crate) awaited: &'a [Seat],
+    pub(crate) chosen: &'a [Move],
 }
 
 impl Viewer<'_> {
@@ -46,10 +63,11 @@ impl Viewer<'_> {
 
     /// A seat's name, with a mark if it is to move.
     pub(crate) fn name_plate(&self, seat: Seat, turn: Option<Seat>) -> Markup {
+        let is_to_move = if self.awaited.is_empty() { turn == Some(seat) } else { self.awaited.contains(&seat) };
         html! {
-            span.name.to-move[turn == Some(seat)] {
+            span.name.to-move[is_to_move] {
                 (self.name(seat))
-                @if turn == Some(seat) { span.unseen { ", to move" } }
+                @if is_to_move { span.unseen { ", to move" } }
             }
         }
     }

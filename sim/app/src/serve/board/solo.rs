@@ -62,6 +62,15 @@ impl Board for Solo {
         }
     }
 
+    fn guide(&self, state: &State, viewer: Viewer<'_>) -> String {
+        match self.view(state, viewer.seat).phase() {
+            Phase::Nutrient => "You will build a row of foods, from the least of that nutrient to the most.",
+            Phase::Gap => "Tap the + where you think it belongs. If the row is then out of order, the game ends.",
+            _ => "Tap the food in your hand whose place in the row you are surest of. A longer row scores more.",
+        }
+        .to_owned()
+    }
+
     fn pause(&self, _: &State) -> u32 {
         0
     }

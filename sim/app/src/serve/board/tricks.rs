@@ -4,10 +4,10 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use salad_engine::tricks::{Card, Declaration, Hand, Phase, Play, Rank, State, Suit, Tricks};
 use salad_engine::{Game, Move, Seat, View};
-use salad_play::games::narration::{Narrate, Voice, counted, mover, title};
+use salad_play::games::narration::{Narrate, counted, mover, title};
 use salad_play::games::tricks::narration::{
     SIGNS, about_pick, card_name, conditions, deal_number, hand_name, has_handicaps, open_hands, rank_sign, stakes,
-    times_picked,
+    times_picked, why_not,
 };
 
 use crate::serve::board::{Board, Viewer};
@@ -15,15 +15,34 @@ use crate::serve::board::{Board, Viewer};
 impl Board for Tricks {
     fn board(&self, state: &State, viewer: Viewer<'_>) -> Markup {
         let view = self.view(state, viewer.seat);
-        let voice = Voice { person: Some(viewer.seat), signs: true, colour: false };
         html! {
             @if view.turn().is_some() { (table(view, None, viewer)) }
-            @if viewer.may_move {
-                @if let Some(why) = self.why_limited(state, voice) { p.duty { (why) } }
-                @if self.may_go_back(state) && !self.goes_on(state) {
-                    p.actions { button name="back" value="" { "Take back your choice" } }
-                }
+            @if viewer.may_move && self.may_go_back(state) && !self.goes_on(state) {
+                p.actions { button name="back" value="" { "Take back your choice" } }
             }
+        }
+    }
+
+    fn guide(&self, state: &State, viewer: Viewer<'_>) -> String {
+        let view = self.view(state, viewer.seat);
+        let taker = |suit: &str| match view.this_hand().trumps() {
+            Some(trumps) => format!("The highest of the {trumps}, or else {suit},"),
+            None => format!("The highest {suit}"),
+        };
+        match (view.phase(), view.led()) {
+            (Phase::Slough, _) => "Tap the cards to be rid of, and then the button. You get as many back.".to_owned(),
+            (Phase::ChooseHand, _) => "Your pick sets what counts in this deal. The lowest total wins.".to_owned(),
+            (Phase::ChooseTrumps, _) => "Trumps are the suit that beats every other suit.".to_owned(),
+            (Phase::ChooseRank, _) => "Each suit's row will begin with that card, and grow from its ends.".to_owned(),
+            (Phase::Trick, None) => format!(
+                "Tap a raised card to start a trick: one card each. {} takes it, with its points.",
+                taker("of your suit")
+            ),
+            (Phase::Trick, Some(led)) => {
+                let duty = self.why_limited(state, viewer.voice).unwrap_or_else(|| "Tap a raised card.".to_owned());
+                format!("{duty} {} takes the trick (one card each), with its points.", taker(&format!("of the {led}")))
+            }
+            _ => "Tap a raised card to start or extend a row. To go out is to lay your last card.".to_owned(),
         }
     }
 
@@ -89,18 +108,22 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
                 @if let Some(suit) = hand.trumps() { " " span.trumps.(suit.name()) aria-hidden="true" { (sign(suit)) " trumps" } }
             }
             p {
-                @if game.has_declarations() { "Declarer: " (viewer.name(hand.first())) ". " }
-                @if !is_picking { "Points: " (stakes(game, hand)) "." }
+                @if !is_picking { "Penalty points: " (stakes(game, hand)) "." }
+                @if game.has_declarations() && !is_picking { " Chosen by " (chooser(viewer, hand.first())) "." }
                 @for sentence in conditions(view) { " " (sentence) }
             }
         }
-        div.felt {
+        div.felt.picking[is_picking] {
             (places(view, last, viewer))
             @if view.phase() == Phase::Solitaire { (rows(view, last)) }
         }
         (own_hand(view, last, viewer))
         @if is_picking || (view.phase().is_declaring() && viewer.may_move) { (declarations(view, viewer)) }
     }
+}
+
+fn chooser(viewer: Viewer<'_>, seat: Seat) -> String {
+    if viewer.voice.person == Some(seat) { "you".to_owned() } else { viewer.name(seat).to_owned() }
 }
 
 fn hand_title(hand: &Hand) -> String {
@@ -112,7 +135,7 @@ fn declarations(view: View<'_, Tricks>, viewer: Viewer<'_>) -> Markup {
     let value = |declaration: Declaration| Move::from(declaration).index();
     let is_legal = |declaration: Declaration| view.legal().contains(declaration.into());
     html! {
-        div.choices.wide[view.phase() != Phase::ChooseRank] role="group" aria-label="What the declarer may choose" {
+        div.choices.wide[view.phase() != Phase::ChooseRank] role="group" aria-label="The choices" {
             @match view.phase() {
                 Phase::ChooseHand => @for place in open_hands(view) {
                     button name="move" value=(value(Declaration::Hand(place))) disabled[!viewer.may_move] {
@@ -192,13 +215,16 @@ fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> M
     let plays = viewer.may_move && !view.phase().is_declaring();
     let count = hand.slough().saturating_sub(view.sloughed().len());
     // The last card of a hand is its holder's only one.
-    let held = view.held().iter().filter(|_| last.is_none_or(|last| last.seat != view.seat()));
+    let mut held = view.held().iter().filter(|_| last.is_none_or(|last| last.seat != view.seat())).collect_vec();
+    for &step in viewer.chosen {
+        held.iter().position(|&card| Move::from(card) == step).map(|place| held.remove(place));
+    }
     // The suits are ordered so that black and red alternate.
     let order = |card: &Card| ([0, 1, 3, 2][card.suit() as usize], card.rank());
     let is_new = |card: Card| view.plays().len() < view.players() && view.received().cards().contains(card);
     html! {
-        div.hand role="group" aria-label="Your hand" {
-            @for card in held.sorted_by_key(order) {
+        div.hand.many[view.game().hand_size() > 16] role="group" aria-label="Your hand" {
+            @for card in held.into_iter().sorted_by_key(order) {
                 @let step = Move::from(card);
                 @let is_legal = viewer.may_move && view.legal().contains(step);
                 @if sloughs {
@@ -206,14 +232,17 @@ fn own_hand(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> M
                         input type="checkbox" name="move" value=(step.index()) aria-label=(card_name(card));
                         (face(card))
                     }
+                } @else if plays && !is_legal {
+                    button.card.(card.suit().name()).barred.new[is_new(card)] type="button"
+                        data-why=(why_not(view, card, viewer.voice)) aria-label=(format!("{}, not allowed now", card_name(card))) { (face(card)) }
                 } @else {
-                    button.card.(card.suit().name()).legal[is_legal].barred[plays && !is_legal].new[is_new(card)]
+                    button.card.(card.suit().name()).legal[is_legal].new[is_new(card)]
                         name="move" value=(step.index()) disabled[!is_legal] aria-label=(card_name(card)) { (face(card)) }
                 }
             }
         }
         @if sloughs {
-            p.actions { button.primary data-needs=(count) { "Slough " (counted(count, "card")) " to " (viewer.name(hand.slough_to(view.seat()))) } }
+            p.actions { button.primary data-needs=(count) { "Pass " (counted(count, "card")) " to " (viewer.name(hand.slough_to(view.seat()))) } }
         }
     }
 }

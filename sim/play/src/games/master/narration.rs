@@ -16,6 +16,7 @@ impl Narrate for Master {
         unit: "the chance of winning the game, from 0 to 1",
         shown: |value| format!("{:.0}%", 100.0 * value),
         cost: |cost| format!("{:.1} more wins in 100 games", 100.0 * cost),
+        amount: |amount| format!("{:.1}% of a win", 100.0 * amount),
         negligible: 0.01,
     };
 
@@ -72,6 +73,10 @@ impl Narrate for Master {
             if may_run_out { "If the objectives run out first, the most objectives win." } else { "" },
         ];
         lines.into_iter().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    }
+
+    fn is_simultaneous(&self, state: &State) -> bool {
+        self.rules().simultaneous && mover(self, state).phase() == Phase::Play
     }
 
     fn table(&self, state: &State, seat: Seat, voice: Voice) -> Lines {

@@ -25,6 +25,8 @@ pub struct MoveValue {
     pub shown: fn(f32) -> String,
     /// Writes what the better of two moves gains, given the difference of their values.
     pub cost: fn(f32) -> String,
+    /// Writes a difference of values, as in "12.5 points".
+    pub amount: fn(f32) -> String,
     /// A review ignores a difference in value that is smaller than this.
     pub(crate) negligible: f32,
 }
@@ -67,6 +69,11 @@ pub trait Narrate: Game {
     /// Why the seat to move has so few legal moves, if a newcomer could not tell. The sentence is addressed to that seat.
     fn why_limited(&self, _: &Self::State, _: Voice) -> Option<String> {
         None
+    }
+
+    /// Whether the seats now choose in secret, so that the order of their choices does not matter.
+    fn is_simultaneous(&self, _: &Self::State) -> bool {
+        false
     }
 
     /// What `seat` sees.

@@ -11,12 +11,19 @@ pub struct Voice {
     /// Whether cards are `10♥`, or `TH` as in the files.
     pub signs: bool,
     pub colour: bool,
+    /// Whether the listener may never have met the game, and so needs everyday words for its terms.
+    pub is_newcomer: bool,
 }
 
 impl Voice {
     /// Whether the listener may see what this seat sees.
     pub fn sees(self, seat: Seat) -> bool {
         self.person.is_none_or(|person| person == seat)
+    }
+
+    /// The word for handing cards on before a hand.
+    pub(crate) fn slough(self) -> &'static str {
+        if self.is_newcomer { "pass" } else { "slough" }
     }
 
     pub fn seat(self, seat: Seat) -> String {

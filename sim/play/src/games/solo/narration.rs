@@ -14,6 +14,7 @@ impl Narrate for Solo {
         unit: "the final score to expect",
         shown: |value| format!("{value:.1}"),
         cost: |cost| format!("{cost:.1} more foods in the row"),
+        amount: |amount| format!("{amount:.1} foods of the row"),
         negligible: 0.1,
     };
 

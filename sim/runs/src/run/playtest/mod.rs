@@ -1,10 +1,14 @@
 //! A playtest: a run with people in it. Each move is saved in `moves.jsonl` as it is made, and the files of results are
 //! rebuilt from that file.
 //!
-//! The people play one deal at a time. After each, an agent called the *stand-in* plays the same deal in their seats.
+//! The people play one deal at a time. After each, their decisions are judged, which gives the verdict on each person.
+//! An agent called the *stand-in* also plays the same deal in their seats, and takes the seat of anyone who is away.
 
+pub mod judging;
 pub mod results;
 pub mod seating;
+pub mod turns;
+pub mod verdict;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,12 +21,14 @@ use salad_engine::Move;
 use salad_play::games::SimGame;
 use salad_play::session::Session;
 
+use self::judging::Reviews;
 use self::seating::{Participants, peoples_game, stand_ins_game};
 use crate::config::Config;
 use crate::migrate;
 use crate::plan::Outline;
-use crate::store::moves::{MOVES, MoveFile};
-use crate::store::{self, Folder, NewRun, SUMMARY, fingerprint};
+use crate::store::journal::JOURNAL;
+use crate::store::moves::{MOVES, MoveFile, Mover};
+use crate::store::{self, FIGURES, Folder, NewRun, SUMMARY, fingerprint};
 
 const MAX_DEALS: usize = 500;
 
@@ -30,7 +36,8 @@ pub struct Playtest<G: SimGame> {
     pub participants: Arc<Participants<G>>,
     folder: Folder,
     file: MoveFile,
-    /// Whether the files of results may lack a finished game.
+    reviews: Reviews,
+    /// Whether the files of results may lack a finished game or its reviews.
     is_behind: bool,
     /// What the user should know about the rules and the agents.
     pub notices: Vec<String>,
@@ -63,9 +70,11 @@ impl<G: SimGame> Playtest<G> {
     fn ready(participants: Participants<G>, mut outline: Outline, folder: Folder, file: MoveFile) -> Result<Self> {
         outline.options.go_on_from(&store::saved_options(&folder.path)?);
         let notices = outline.options.notices.all();
-        let mut playtest = Self { participants: Arc::new(participants), folder, file, is_behind: true, notices };
+        let reviews = judging::stored(&folder.path, &participants, &file)?;
+        let participants = Arc::new(participants);
+        let mut playtest = Self { participants, folder, file, reviews, is_behind: true, notices };
         if playtest.file.games.is_empty() {
-            playtest.file.save(0, &[], true)?;
+            playtest.file.save(0, &[], Mover::Person)?;
         }
         // The program may have stopped between a game's last move and its results.
         playtest.write_results()?;
@@ -91,7 +100,7 @@ impl<G: SimGame> Playtest<G> {
 
     /// A number that rises with every change, by which a browser can tell that its page is out of date.
     pub fn version(&self) -> u64 {
-        self.file.lines
+        self.file.version
     }
 
     /// The saved moves of the people's game on a deal.
@@ -107,7 +116,12 @@ impl<G: SimGame> Playtest<G> {
 
     /// Where the people's game on the latest deal stands. This is quicker than making a session.
     pub fn state(&self) -> G::State {
-        self.state_after(peoples_game(self.deal()), self.moves(self.deal()))
+        self.state_of(self.deal())
+    }
+
+    /// Where the people's game on any deal stands.
+    pub fn state_of(&self, deal: usize) -> G::State {
+        self.state_after(peoples_game(deal), self.moves(deal))
     }
 
     /// Saved moves need no check here, since each was checked when it was made or when its file was opened.
@@ -127,10 +141,11 @@ impl<G: SimGame> Playtest<G> {
         self.participants.cell.game.turn(&state).is_none().then_some(state)
     }
 
-    /// Saves the session's moves as the people's game on the latest deal. `durable` waits until they are on the disk.
-    /// Only a person's move needs that, since an agent would make a lost move again.
-    pub fn save(&mut self, session: &Session<G>, durable: bool) -> Result<()> {
-        self.file.save(peoples_game(self.deal()), session.moves(), durable)
+    /// Saves the session's moves as the people's game on the latest deal. `is_persons` says that a person made the
+    /// last change, and then this waits until the change is on the disk.
+    pub fn save(&mut self, session: &Session<G>, is_persons: bool) -> Result<()> {
+        let mover = if is_persons { Mover::Person } else { Mover::Agent };
+        self.file.save(peoples_game(self.deal()), session.moves(), mover)
     }
 
     /// The latest deal, if the people have finished it and the stand-in has yet to play it.
@@ -140,7 +155,8 @@ impl<G: SimGame> Playtest<G> {
 
     /// Saves the stand-in's moves on the latest deal, and writes the results.
     pub fn finish(&mut self, stand_ins_moves: &[Move]) -> Result<()> {
-        self.file.save(stand_ins_game(self.deal()), stand_ins_moves, true)?;
+        // The results that follow must never be on the disk without these moves, so they are saved as a person's are.
+        self.file.save(stand_ins_game(self.deal()), stand_ins_moves, Mover::Person)?;
         self.is_behind = true;
         self.write_results()
     }
@@ -155,11 +171,15 @@ impl<G: SimGame> Playtest<G> {
         self.stand_ins_ending(self.deal()).is_some()
     }
 
+    pub fn finished_deals(&self) -> usize {
+        self.deal() + usize::from(self.is_finished())
+    }
+
     pub fn deal_next(&mut self) -> Result<()> {
         let next = self.deal() + 1;
         require!(self.is_finished(), "the game is not over");
         require!(next < MAX_DEALS, "it has {MAX_DEALS} games, which is the limit; start another");
-        self.file.save(peoples_game(next), &[], true)
+        self.file.save(peoples_game(next), &[], Mover::Person)
     }
 
     /// Brings the files of results up to date, if they are not.
@@ -172,19 +192,20 @@ impl<G: SimGame> Playtest<G> {
     }
 
     fn replace_results(&self) -> Result<()> {
-        let finished_deals = self.deal() + usize::from(self.is_finished());
-        let games = &self.file.games[..peoples_game(finished_deals)];
+        let games = &self.file.games[..peoples_game(self.finished_deals())];
         if games.is_empty() {
             return Ok(());
         }
-        let files = results::files(&self.participants, games, &self.notices)?;
-        let earlier = results::files(&self.participants, &games[..games.len() - 2], &self.notices)?;
+        let files = |games| results::files(&self.participants, games, &self.reviews, &self.file, &self.notices);
+        let (files, earlier) = (files(games)?, files(&games[..games.len() - 2])?);
+        let earlier_figures = results::stored_figures(&self.folder.path);
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);
             let is_as_before = |found: &[u8]| {
                 let is_older_log =
                     |log: &&Vec<u8>| name == results::LOG && found == migrate::log_without_declarations(log);
-                found == earlier || [&content, &earlier].iter().any(is_older_log)
+                let is_older_figures = name == FIGURES && earlier_figures.as_deref() == Some(found);
+                found == earlier || is_older_figures || [&content, &earlier].iter().any(is_older_log)
             };
             match std::fs::read(&path) {
                 Ok(found) if found == content => continue,
@@ -210,7 +231,7 @@ fn create_folder(config: &Config, outline: &Outline) -> Result<Folder> {
     let options = options(config, outline);
     let mut inputs = outline.files();
     inputs.push((MOVES.to_owned(), MoveFile::empty(fingerprint(&options, &outline.decks))));
-    let run = NewRun { options: &options, inputs: &inputs, outputs: &[results::LOG] };
+    let run = NewRun { options: &options, inputs: &inputs, outputs: &[results::LOG, JOURNAL] };
     Folder::create(&config.out_or_usual(), &run, &mut |_| Ok(()))
 }
 

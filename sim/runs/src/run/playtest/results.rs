@@ -1,7 +1,10 @@
 //! The results of a playtest, and the files that hold them.
 //!
 //! Each deal is played twice: first by the people, and then with an agent, the stand-in, in their seats. So games come
-//! in pairs, and the even ones are the people's. Comparing the two removes the luck of the cards.
+//! in pairs, and the even ones are the people's. The scores of the two are given side by side, but the verdict on a
+//! person rests on their decisions alone.
+
+use std::path::Path;
 
 use itertools::Itertools;
 use salad_agents::Table;
@@ -9,15 +12,19 @@ use salad_base::text::json;
 use salad_base::{Error, Result};
 use salad_engine::{Move, Seat};
 use salad_play::games::SimGame;
+use salad_stats::interval::student;
 use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
 use salad_stats::summary::{Figure, Interval};
 use salad_stats::tally::Tally;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
+use super::judging::Reviews;
 use super::seating::Participants;
+use super::verdict::{self, Scale, Verdict};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
+use crate::store::moves::MoveFile;
 use crate::store::{FIGURES, GAMES, SUMMARY, figures_csv};
 
 pub(super) const LOG: &str = "log.jsonl";
@@ -28,13 +35,16 @@ pub struct Results {
     pub game: String,
     pub seed: u64,
     pub deals: usize,
-    /// How many hands or games each interval rests on. A summary from an earlier release lacks this.
+    /// How many hands or games each `difference_ci` rests on. A summary from an earlier release lacks this.
     #[serde(default)]
     pub compared: usize,
     /// The name of the person or the agent in each seat.
     pub seats: Vec<String>,
     pub stand_in: String,
     pub people: Vec<PersonResult>,
+    /// What the people's verdicts rest on, once a game has been judged.
+    #[serde(default)]
+    pub scale: Option<Scale>,
     /// By deal: each seat's score in the people's game, and in the stand-in's.
     pub scores: Vec<[Vec<i32>; 2]>,
     #[serde(default)]
@@ -56,6 +66,8 @@ pub struct PersonResult {
     /// The person's mean score minus the stand-in's.
     pub difference: f64,
     pub difference_ci: Option<Interval>,
+    #[serde(default)]
+    pub verdict: Option<Verdict>,
 }
 
 /// The number of hands in a game, if that is fixed and more than one. Each hand is dealt afresh and counts as one
@@ -83,8 +95,13 @@ impl PersonResult {
         for ((own, stand_ins), hand) in tables.iter().tuples().cartesian_product(0..parts) {
             tally.add_deal(1, &[i64::from(part(own, hand) - part(stand_ins, hand))]);
         }
-        let difference_ci = tally.score_interval(0).map(|ends| ends.map(|end| end * parts as f64));
         let difference = mean - stand_in_mean;
+        // A host looks after every game. The look after game n may err in 5% / (n (n + 1)) of playtests, and those
+        // shares add up to 5%.
+        let (looks, freedom) = (tables.len() / 2, tally.deals.max(2) - 1);
+        let widening = student(freedom, looks * (looks + 1)) / student(freedom, 1);
+        let widened = |end: f64| difference + widening * (end * parts as f64 - difference);
+        let difference_ci = tally.score_interval(0).map(|ends| ends.map(widened));
         let handicap = tables.first().map(|table| G::handicap(&table.state, seat)).filter(|&points| points != 0);
         Self {
             person,
@@ -96,31 +113,50 @@ impl PersonResult {
             stand_in_win_rate,
             difference,
             difference_ci,
+            verdict: None,
         }
     }
 }
 
 impl Results {
-    /// The rows of `figures.csv`.
-    fn figures(&self) -> Vec<Figure> {
+    /// The content of `figures.csv`.
+    fn figures(&self) -> Vec<u8> {
         let of_person = |own: &PersonResult| {
-            let figures = [
+            let mut figures = vec![
                 ("mean", own.mean, None),
                 ("win_rate", own.win_rate, None),
                 ("stand_in_mean", own.stand_in_mean, None),
                 ("stand_in_win_rate", own.stand_in_win_rate, None),
                 ("lead", own.difference, own.difference_ci),
             ];
-            figures.map(|(name, value, ci)| Figure { figure: name.into(), item: Some(own.person.clone()), value, ci })
+            if let Some(verdict) = &own.verdict {
+                figures.extend(verdict.accuracy.map(|accuracy| ("accuracy", accuracy, verdict.accuracy_ci)));
+                figures.push(("lost", verdict.lost, None));
+            }
+            let item = Some(own.person.clone());
+            figures.into_iter().map(move |(name, value, ci)| Figure {
+                figure: name.into(),
+                item: item.clone(),
+                value,
+                ci,
+            })
         };
-        self.people.iter().flat_map(of_person).collect()
+        figures_csv::lists_to_csv([(Map::new(), self.people.iter().flat_map(of_person).collect())].into_iter())
     }
+}
+
+/// The `figures.csv` that was written together with the summary that a folder has now.
+pub(super) fn stored_figures(folder: &Path) -> Option<Vec<u8>> {
+    let results: Results = serde_json::from_slice(&std::fs::read(folder.join(SUMMARY)).ok()?).ok()?;
+    Some(results.figures())
 }
 
 /// Each file's name and content, with the summary last. `games` has the moves of each finished game.
 pub(super) fn files<G: SimGame>(
     seating: &Participants<G>,
     games: &[Vec<Move>],
+    reviews: &Reviews,
+    file: &MoveFile,
     notices: &[String],
 ) -> Result<[(&'static str, Vec<u8>); 4]> {
     let cells = std::slice::from_ref(&seating.cell);
@@ -139,7 +175,7 @@ pub(super) fn files<G: SimGame>(
     }
     let seats = seating.labels(0);
     let scores = |table: &Table<G>| Seat::all(game.players()).map(|seat| game.score(&table.state, seat)).collect();
-    let results = Results {
+    let mut results = Results {
         game: G::NAME.to_owned(),
         seed: seating.seed,
         deals: tables.len() / 2,
@@ -151,10 +187,11 @@ pub(super) fn files<G: SimGame>(
             .collect(),
         scores: tables.iter().tuples().map(|(own, stand_ins)| [scores(own), scores(stand_ins)]).collect(),
         seats,
+        scale: None,
         notices: notices.to_vec(),
     };
-    let figures = figures_csv::lists_to_csv([(Map::new(), results.figures())].into_iter());
-    Ok([(GAMES, csv), (LOG, log), (FIGURES, figures), (SUMMARY, json(&results).into_bytes())])
+    verdict::add(&mut results, reviews, file.saves_hints);
+    Ok([(GAMES, csv), (LOG, log), (FIGURES, results.figures()), (SUMMARY, json(&results).into_bytes())])
 }
 
 #[cfg(test)]

@@ -123,7 +123,11 @@ impl<G: SimGame> Participants<G> {
 
     /// The stand-in's label.
     pub fn stand_in(&self) -> &str {
-        &self.cell.entrants[usize::from(self.cell.listed[self.is_person.len()])].label
+        &self.cell.entrants[self.stand_in_entrant()].label
+    }
+
+    pub(super) fn stand_in_entrant(&self) -> usize {
+        self.cell.listed[self.is_person.len()].into()
     }
 
     /// The label of the player in each seat when the people play.

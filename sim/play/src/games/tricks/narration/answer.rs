@@ -34,15 +34,23 @@ pub(super) fn cards(game: &Tricks, state: &State, typed: &str, voice: Voice) -> 
 }
 
 /// Why a card that the seat holds cannot be played.
-fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
+pub fn why_not(view: View<'_, Tricks>, card: Card, voice: Voice) -> String {
     let hand = view.this_hand();
     let shown = voice.card(card);
     match duty(view, voice).filter(|(due, _)| !due.contains(card)) {
-        _ if hand.is_solitaire() => format!("{shown} does not fit the layout yet."),
+        _ if hand.is_solitaire() => {
+            format!("{shown} does not fit the layout yet. A card must start a row, or be next to an end of one.")
+        }
         Some((_, why)) => why,
+        _ if view.plays().is_empty() && hand.opening_lead().is_some() => {
+            format!("The first trick must be led with {}.", voice.cards(hand.opening_lead().into_iter()))
+        }
         _ if view.led().is_none() && !view.is_broken() && hand.unbroken() == Some(card.suit()) => {
-            let until =
-                if hand.breakers().is_empty() { "while you hold another suit" } else { "until they are broken" };
+            let until = match hand.breakers().is_empty() {
+                true => "while you hold another suit",
+                false if voice.is_newcomer => "until they are broken, as when one is played to another suit's trick",
+                false => "until they are broken",
+            };
             format!("You cannot lead {} {until}.", card.suit())
         }
         _ if view.plays().len() < view.players() && hand.costly().contains(card) => {

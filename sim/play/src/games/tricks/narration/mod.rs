@@ -16,6 +16,7 @@ use salad_engine::{Game, Move, Seat, View};
 use salad_stats::numbers::number;
 use salad_stats::outcome::Outcome;
 
+pub use self::answer::why_not;
 pub use self::cards::SIGNS;
 pub use self::declaring::{about_pick, open_hands, rank_sign};
 pub(super) use self::rules::has_trumps;
@@ -28,6 +29,7 @@ impl Narrate for Tricks {
         unit: "minus the penalty points to expect from this hand",
         shown: |value| number(Some(f64::from(-value)), 1),
         cost: |cost| format!("{cost:.1} fewer points"),
+        amount: |amount| format!("{amount:.1} points"),
         negligible: 0.5,
     };
 
@@ -75,6 +77,10 @@ impl Narrate for Tricks {
 
     fn why_limited(&self, state: &State, voice: Voice) -> Option<String> {
         answer::further_duty(mover(self, state), voice)
+    }
+
+    fn is_simultaneous(&self, state: &State) -> bool {
+        mover(self, state).phase() == Phase::Slough
     }
 
     fn table(&self, state: &State, seat: Seat, voice: Voice) -> Lines {
@@ -125,7 +131,7 @@ impl Narrate for Tricks {
                 let receiver = view.this_hand().slough_to(view.seat());
                 let more = !view.sloughed().is_empty();
                 let cards = counted(to_slough(view), if more { "more card" } else { "card" });
-                format!("slough {cards} to {}", voice.seat(receiver))
+                format!("{} {cards} to {}", voice.slough(), voice.seat(receiver))
             }
             Phase::Trick if view.trick().is_empty() => "lead".to_owned(),
             Phase::Trick => "play".to_owned(),
@@ -142,7 +148,7 @@ impl Narrate for Tricks {
             Phase::ChooseHand => "picking the hand".to_owned(),
             Phase::ChooseTrumps => "naming the trumps".to_owned(),
             Phase::ChooseRank => "naming the starting rank".to_owned(),
-            Phase::Slough => "the slough".to_owned(),
+            Phase::Slough => format!("the {}", voice.slough()),
             Phase::Trick if view.trick().is_empty() => format!("leading trick {}", trick_number(view)),
             Phase::Trick => {
                 format!(
@@ -281,7 +287,7 @@ fn trumps_or_start(view: View<'_, Tricks>) -> Option<String> {
 pub fn conditions(view: View<'_, Tricks>) -> impl Iterator<Item = String> {
     let hand = view.this_hand();
     let limit =
-        if hand.breakers().is_empty() { "may be led only by a seat with no other suit" } else { "are not broken" };
+        if hand.breakers().is_empty() { "may be led only by a seat with no other suit" } else { "cannot be led yet" };
     let unbroken = hand.unbroken().filter(|_| !view.is_broken());
     trumps_or_start(view).into_iter().chain(unbroken.map(|suit| format!("{} {limit}.", capital(suit.name()))))
 }

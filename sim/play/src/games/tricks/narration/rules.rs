@@ -156,7 +156,7 @@ fn slough(game: &Tricks) -> Lines {
         _ => "not at all",
     };
     let cards = counted(usual, "card");
-    match rules.slough_to.iter().all_equal_value() {
+    let mut lines = match rules.slough_to.iter().all_equal_value() {
         Ok(direction) => {
             vec![format!("Each seat then sloughs {cards} {}, before it sees what it gets{except}.", way(direction))]
         }
@@ -164,7 +164,9 @@ fn slough(game: &Tricks) -> Lines {
             format!("Each seat then sloughs {cards}, before it sees what it gets{except}."),
             format!("Hand by hand it sloughs {}, and so on.", rules.slough_to.iter().map(way).join(", then ")),
         ],
-    }
+    };
+    lines.push("To slough is to pass cards face down to another seat.".into());
+    lines
 }
 
 /// A sentence for each rule of trumps, discards, leading or the moon, with the hands that it covers unless that is all of them.

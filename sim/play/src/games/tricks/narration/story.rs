@@ -61,7 +61,11 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
             let mut cards: Vec<Card> = view.sloughed().iter().chain([card]).collect();
             cards.sort();
             let receiver = voice.seat(view.this_hand().slough_to(seat));
-            lines.push(format!("{} {} to {receiver}.", voice.does(seat, "slough"), voice.cards(cards.into_iter())));
+            lines.push(format!(
+                "{} {} to {receiver}.",
+                voice.does(seat, voice.slough()),
+                voice.cards(cards.into_iter())
+            ));
         }
         Phase::Trick if view.trick().len() + 1 == game.players() => {
             let taker = view.taker(Play { seat, card });
@@ -76,7 +80,8 @@ pub(super) fn story(game: &Tricks, before: &State, card: Card, after: &State, vo
                 // If nobody had taken anything before, the last trick held it all.
                 let shooter =
                     Seat::all(game.players()).filter(|&seat| view.can_shoot(seat)).exactly_one().unwrap_or(taker);
-                lines.push(voice.bold(format!("{} the moon.", voice.does(shooter, "shoot"))));
+                let meaning = if voice.is_newcomer { ", by taking everything that costs points" } else { "" };
+                lines.push(voice.bold(format!("{} the moon{meaning}.", voice.does(shooter, "shoot"))));
             }
         }
         Phase::Solitaire => {
