@@ -75,7 +75,7 @@ fn one_game_of_salad_ranks_a_careful_player_above_a_careless_one() {
 
 fn assert_seldom_told_apart<G: SimGame>(agents: &[&str], games: u64) {
     let cell = table::<G>(agents);
-    let playtests = seeds(10).map(|seed| (0..games).map(|deal| reviews(&cell, seed, deal)).collect_vec()).collect_vec();
+    let playtests = seeds(20).map(|seed| (0..games).map(|deal| reviews(&cell, seed, deal)).collect_vec()).collect_vec();
     let apart = playtests.iter().filter(|games| are_ever_told_apart(games)).count();
     println!("{} {agents:?}, {games} looks: told apart in {apart} of {}", G::NAME, playtests.len());
     assert!(20 * apart <= playtests.len(), "{apart}");
