@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::encoding::{POINT, RANKS, pile, plane};
-use super::{Card, Cards, Hand, MAX_CARDS, Phase, Pile, Tricks, TwinWins};
+use super::{Card, Cards, Hand, MAX_CARDS, Phase, Tricks, TwinWins};
 use crate::encoding::Fields;
 use crate::{Encoded, MAX_PLAYERS, View};
 
@@ -38,31 +38,37 @@ fn cards(view: View<'_, Tricks>, fields: &mut impl Fields) {
     pile(fields, "received", view.received());
     pile(fields, "trick", view.trick().iter().map(|play| play.card).collect());
     plane(fields, "winning", view.winning().map_or(Cards::NONE, |play| play.card.into()));
-    let mut played = [Pile::default(); MAX_PLAYERS];
+    let played = fields.zeros("played_by", MAX_PLAYERS * Tricks::ACTIONS);
+    let places = places(view);
     for play in view.plays() {
-        played[play.seat.index()] = played[play.seat.index()].plus(play.card.into());
+        played[usize::from(places[play.seat.index()]) * Tricks::ACTIONS + action(view, play.card)] += 1.0;
     }
-    let empty_places = (MAX_PLAYERS - view.players()) * Tricks::ACTIONS;
-    for seat in view.seat().round(view.players()) {
-        pile(fields, "played_by", played[seat.index()]);
-    }
-    fields.zeros("played_by", empty_places);
     let elsewhere = view.elsewhere().cards();
     for seat in view.seat().round(view.players()) {
         plane(fields, "lacks", view.lacks(seat) & elsewhere);
     }
-    fields.zeros("lacks", empty_places);
+    fields.zeros("lacks", (MAX_PLAYERS - view.players()) * Tricks::ACTIONS);
+}
+
+/// For each seat, how many places clockwise from the viewer it sits.
+#[inline(always)]
+fn places(view: View<'_, Tricks>) -> [u8; MAX_PLAYERS] {
+    let [viewer, players] = [view.seat().index() as u8, view.players() as u8];
+    std::array::from_fn(|seat| if seat as u8 >= viewer { seat as u8 - viewer } else { seat as u8 + players - viewer })
 }
 
 /// A row for each card played: its seat and its action, both from 1, and how many seats passed just before it.
 #[inline(always)]
 fn history(view: View<'_, Tricks>, fields: &mut impl Fields) {
     let rows = fields.zeros("history", EVENT * MAX_CARDS).as_chunks_mut::<EVENT>().0;
+    let places = places(view);
     for (row, play) in rows.iter_mut().zip(view.plays()) {
-        row[0] = (1 + play.seat.after(view.seat(), view.players())) as f32;
-        row[1] = (1 + action(view, play.card)) as f32;
+        row[0] = f32::from(1 + places[play.seat.index()]);
+        row[1] = f32::from(1 + action(view, play.card) as u8);
     }
-    view.passes().for_each(|(_, laid)| rows[laid][2] += 1.0);
+    if view.this_hand().is_solitaire() {
+        view.passes().for_each(|(_, laid)| rows[laid][2] += 1.0);
+    }
 }
 
 #[inline(always)]

@@ -203,10 +203,13 @@ impl<'a> View<'a, Tricks> {
         let first = self.this_hand().first;
         let plays = if self.this_hand().is_solitaire() { self.plays() } else { &[] };
         let to_move = self.turn().filter(|_| self.phase() == Phase::Solitaire);
+        // `from` is the seat after the last to lay a card, and `laid_by` counts each seat's cards on the table.
+        let (mut from, mut laid_by) = (first, [0_u8; MAX_PLAYERS]);
         plays.iter().map(|play| play.seat).chain(to_move).enumerate().flat_map(move |(laid, mover)| {
-            let from = plays[..laid].last().map_or(first, |play| play.seat.left(players));
-            let still_in = move |seat: &Seat| plays[..laid].iter().filter(|play| play.seat == *seat).count() < size;
-            from.round(players).take_while(move |&seat| seat != mover).filter(still_in).map(move |seat| (seat, laid))
+            let passed = from.round(players).take(mover.after(from, players));
+            from = mover.left(players);
+            laid_by[mover.index()] += 1;
+            passed.filter(move |seat| usize::from(laid_by[seat.index()]) < size).map(move |seat| (seat, laid))
         })
     }
 
