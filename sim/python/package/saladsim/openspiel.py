@@ -1,12 +1,15 @@
 """Registers the games with OpenSpiel, as `salad_tricks`, `salad_master` and `salad_solo`.
 
-Their parameters are `players`, `preset`, `hand`, `knowledge` and `config`, a file with any other rules. A game opens
-with four chance nodes, whose outcomes are the bytes of its seed. Its returns are the environments' rewards.
+Their parameters are `players`, `preset`, `hand`, `knowledge`, `deck` and `config`, a file with any other rules.
+OpenSpiel gives each parameter one type, so `knowledge` is text, and the parameter `sigma` gives it as a number. A game
+opens with four chance nodes, whose outcomes are the bytes of its seed. Its returns are the environments' rewards.
 """
 
 import json
+import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pyspiel
@@ -21,8 +24,31 @@ SEED_BYTES = 4
 OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
 
 # A parameter that is left at this value takes the game's own default.
-PARAMETERS = {"players": 0, "preset": "", "hand": "", "knowledge": "", "config": ""}
+PARAMETERS = {"players": 0, "preset": "", "hand": "", "knowledge": "", "sigma": -1.0, "deck": "", "config": ""}
 MOST_PLAYERS = 8
+
+# OpenSpiel stores a game as text, such as `salad_solo(deck=foods.csv)`. It would misread a value that has one of its
+# separators, or that looks like a number or a truth value. So such a value is escaped, and starts with this mark.
+ESCAPED = "escaped:"
+MISREAD = re.compile(rf"[,()=|\n]|^[-+.\d]+$|^([Tt]rue|[Ff]alse)$|^{ESCAPED}")
+
+
+def _escaped(value: Any) -> Any:
+    return ESCAPED + quote(value) if isinstance(value, str) and MISREAD.search(value) else value
+
+
+def _unescaped(value: Any) -> Any:
+    return unquote(value.removeprefix(ESCAPED)) if isinstance(value, str) and value.startswith(ESCAPED) else value
+
+
+def _keywords(params: dict[str, Any]) -> dict[str, Any]:
+    """The keywords for `saladsim.Game`."""
+    keys = {key: value for key, value in params.items() if value != PARAMETERS[key]}
+    if "sigma" in keys:
+        if "knowledge" in keys:
+            raise ValueError("sigma is the knowledge as a number, so give only one of the two")
+        keys["knowledge"] = keys.pop("sigma")
+    return keys
 
 
 def _type(name: str) -> Any:
@@ -48,9 +74,9 @@ def _type(name: str) -> Any:
 class _Game(pyspiel.Game):  # type: ignore[misc]
     NAME = ""
 
-    def __init__(self, params: dict[str, Any] | None = None) -> None:
-        params = params or {}
-        self.rules = Game(self.NAME, **{key: value for key, value in params.items() if value != PARAMETERS[key]})
+    def __init__(self, params: dict[str, Any] | None = None, rules: Game | None = None) -> None:
+        params = {key: _unescaped(value) for key, value in (params or {}).items()}
+        self.rules = rules or Game(self.NAME, **_keywords(params))
         least, most = self.rules._rules.earned_bounds
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.rules.action_names),
@@ -61,7 +87,11 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             utility_sum=None,
             max_game_length=self.rules._rules.most_moves,
         )
-        super().__init__(_type(self.NAME), info, params)
+        super().__init__(_type(self.NAME), info, {key: _escaped(value) for key, value in params.items()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The rules hold the content of their files, so the pickle also opens where those files are missing.
+        return type(self), (self.get_parameters(), self.rules)
 
     def new_initial_state(self) -> "_State":
         return _State(self)
@@ -84,6 +114,13 @@ class _State(pyspiel.State):  # type: ignore[misc]
         self.rules = game.rules
         self.seed = b""
         self.state: State | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.get_game(), self.serialize())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        copy: Self = self.clone()
+        return copy
 
     def current_player(self) -> Any:
         if self.state is None:
@@ -125,6 +162,10 @@ class _State(pyspiel.State):  # type: ignore[misc]
         if self.state is None:
             return f"The seed so far is {list(self.seed)}"
         return "\n\n".join(self.state.render(seat) for seat in range(self.rules.players))
+
+
+def _restored(game: _Game, serialized: str) -> Any:
+    return game.deserialize_state(serialized)
 
 
 class _Observer:
