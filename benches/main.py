@@ -38,7 +38,7 @@ PARTS = {
     "check": verdicts.PARTS,
     "learned": list(learning.PARTS),
     "exploits": training.EXPLOITED,
-    "python": ["states", "environments", "opponents", "dask"],
+    "python": ["states", "environments", "opponents", "random_rules", "dask"],
 }
 
 if __name__ == "__main__":

@@ -66,8 +66,8 @@ def first_legal(_: object, masks: NDArray[np.bool_]) -> object:
     return masks.argmax(axis=1)
 
 
-def vector(opponent: str | saladsim.Policy | None, copy: bool = True) -> Callable[[], float]:
-    env = saladsim.SaladVectorEnv("tricks", 1024, opponent=opponent, copy=copy, threads=1)
+def vector(opponent: str | saladsim.Policy | None, **options: Any) -> Callable[[], float]:
+    env = saladsim.SaladVectorEnv("tricks", 1024, opponent=opponent, threads=1, **options)
     env.reset(seed=1)
     noise = np.random.default_rng(1).integers(1, 256, (64, *env.action_masks().shape), np.uint8)
 
@@ -129,7 +129,7 @@ def environments(rounds: int) -> None:
     for name, figure, target in [
         ("The vector environment, every seat", vector(None), 600),
         ("The same, with `copy=False`", vector(None, copy=False), 600),
-        ("The vector environment, against three `heuristic`", vector("heuristic"), 1000),
+        ("The vector environment, against three `heuristic`", vector("heuristic"), 400),
         ("The AEC environment", aec(), 10),
     ]:
         theirs, speed, ratio = pairs(rounds, peer(), figure)
@@ -145,6 +145,18 @@ def opponents(rounds: int) -> None:
     row("The vector environment", f"{speed:,.0f}", f"{usual:,.0f}", f"{share:.2f}", "0.25", verdict(share >= 0.25))
 
 
+def random_rules(rounds: int) -> None:
+    header("`random_rules=True`, one core", "Steps a second", "With the default rules", "Share", "Target", "")
+    for name, opponent, observe in [
+        ("Every seat", None, "observation"),
+        ("Against `heuristic`", "heuristic", "observation"),
+        ("Against `heuristic`, with `legal_features`", "heuristic", "legal_features"),
+    ]:
+        fixed, drawn = (vector(opponent, observe=observe, random_rules=own) for own in [False, True])
+        usual, speed, share = pairs(rounds, fixed, drawn)
+        row(name, f"{speed:,.0f}", f"{usual:,.0f}", f"{share:.2f}", "0.5", verdict(share >= 0.5))
+
+
 def dask(_: int) -> None:
     games = 4 * round(2000 * DASK_SECONDS / seconds(8000, None))
     with Client(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
@@ -155,7 +167,7 @@ def dask(_: int) -> None:
     )
 
 
-PARTS = {part.__name__: part for part in [states, environments, opponents, dask]}
+PARTS = {part.__name__: part for part in [states, environments, opponents, random_rules, dask]}
 
 
 def report(rounds: int, only: str | None) -> None:

@@ -86,6 +86,16 @@ need_chromium() {
     export CHROMIUM=chromium
 }
 
+# Builds the trainer, and keeps a copy of it in the Python package until the script ends, so that a wheel takes it in.
+with_trainer() {
+    local folder="$PWD/sim/python/package/saladsim/bin"
+    SALAD_TRAIN_PORTABLE=1 cargo build --release --locked --package salad-train --package saladsim \
+        --features saladsim/same-build-as-trainer --bin salad-train
+    trap "rm -rf $(printf %q "$folder")" EXIT
+    mkdir -p "$folder"
+    cp "${CARGO_TARGET_DIR:-target}/release/salad-train" "$folder"
+}
+
 # Builds the wheel, with any flags for maturin, and unpacks it for $PYTHON alone to find. Sets WHEEL_HOME.
 with_saladsim() {
     WHEEL_HOME="${CARGO_TARGET_DIR:-$PWD/target}/saladsim"

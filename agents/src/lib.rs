@@ -22,6 +22,7 @@ mod games;
 mod lanes;
 mod learned;
 mod per_game;
+mod per_rules;
 mod playable;
 mod search;
 mod simple;
@@ -50,6 +51,7 @@ pub mod internal {
         BatchEvaluator, Evaluation, FeatureBatch, Format, Groups, Network, Tensor, TensorWriter, check_format,
     };
     pub use crate::per_game::compiled_once;
+    pub use crate::per_rules::{AnyRules, Builder};
     pub use crate::search::Appraisal;
     pub use crate::simple::simplified::{Departures, Merit, Simplified, Way};
 }

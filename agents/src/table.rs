@@ -210,6 +210,8 @@ fn play_batch<S: Simd, G: FastPaths>(
         *mover = table.mover(game);
     }
     let mut moves = [Move::default(); BATCH];
+    let wishes = (0..NOBODY).map_while(|number| Some((number, agents.agent(number)?.wants_full_batches())));
+    let asked_last: ArrayVec<u8, MAX_AGENTS> = wishes.filter(|&(_, wants)| wants).map(|(number, _)| number).collect();
     loop {
         // Every game makes one move in each round. That keeps games of `tricks` at the same point of a trick, so the
         // CPU can predict their branches.
@@ -217,6 +219,11 @@ fn play_batch<S: Simd, G: FastPaths>(
         let mut waiting = !round.simd_eq(NOBODY).to_bitmask();
         if waiting == 0 {
             return Ok(());
+        }
+        // A game that waits for an agent that wants full batches sits out until all the others wait for one too.
+        let held_back = asked_last.iter().fold(0, |games, &number| games | round.simd_eq(number).to_bitmask());
+        if waiting != held_back {
+            waiting &= !held_back;
         }
         if heeds_interrupts {
             check_interrupt().map_err(|error| Fault::new(0, 0, Source::new(error)))?;

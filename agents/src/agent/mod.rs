@@ -49,6 +49,13 @@ pub trait Agent<G: Game>: Send {
         false
     }
 
+    /// Whether a call costs the agent about the same however many turns it has, as with a network in Python. Such an
+    /// agent is asked as seldom as can be.
+    #[doc(hidden)]
+    fn wants_full_batches(&self) -> bool {
+        false
+    }
+
     /// A value for each legal move, where higher is better, or `None` if the agent puts no numbers on moves.
     #[doc(hidden)]
     fn move_values(&mut self, _: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {
@@ -93,6 +100,10 @@ macro_rules! delegate {
 
             fn decides_in_step(&self) -> bool {
                 A::decides_in_step(self)
+            }
+
+            fn wants_full_batches(&self) -> bool {
+                A::wants_full_batches(self)
             }
 
             fn move_values(&mut self, turn: &Turn<'_, G>) -> Result<Option<Vec<(Move, f32)>>, AgentError> {

@@ -94,10 +94,8 @@ impl<G: Featurize> BatchEvaluator<G> {
         batch.ends.push(batch.actions.len());
     }
 
-    /// Forgets any other decisions and reads this one. Returns its head, and the batch that holds its rows.
-    pub(super) fn read_alone(&mut self, view: View<'_, G>) -> (usize, &FeatureBatch) {
-        self.clear();
-        self.read(view);
+    /// The head of the first decision that was read, and the batch that holds its rows.
+    pub(super) fn first_read(&self) -> (usize, &FeatureBatch) {
         let head = self.places[0].0;
         (head, &self.batches[head])
     }

@@ -4,7 +4,10 @@
 //! thing that the seat could choose, such as a card. A row is made of named [groups](super::groups) of features. Each
 //! kind of decision has a network of its own, called a **head**.
 
+use std::sync::Arc;
+
 use salad_engine::internal::Tensors;
+use salad_engine::tricks::Memo;
 use salad_engine::{Move, RuleSet, View};
 use serde_json::{Value, json};
 
@@ -75,6 +78,11 @@ pub trait Featurize: Tensors {
 
     /// The rule keys whose values training on random rules never meets, or `None` if the game has no random rules.
     fn keys_beyond_random_rules(&self) -> Option<Vec<&'static str>> {
+        None
+    }
+
+    /// An allocation that only this game and its clones share, or `None` if the game has no random rules.
+    fn identity(&self) -> Option<&Arc<Memo>> {
         None
     }
 

@@ -5,7 +5,8 @@ use std::str::FromStr;
 use salad_engine::internal::{Bounds, unknown};
 use salad_engine::{MAX_PLAYERS, Seat, View};
 
-use super::{BatchEvaluator, FeatureBatch, Featurize, Format, Groups};
+use super::{BatchEvaluator, Featurize, Format, Groups};
+use crate::per_rules::PerRules;
 
 /// Features are clamped to this size, since a network of integers can read nothing larger.
 const FEATURE_LIMIT: f32 = 128.0;
@@ -18,6 +19,8 @@ pub enum Tensor {
     /// A row for each action. A row has a flag for each head (kind of decision), and then the features that a new model
     /// reads. In `tricks`, a last flag marks a row that is a copy of another, because their cards are equally good.
     Features,
+    /// Only the rows of `Features` that stand for legal actions, in the order of the actions. Rows of zeros follow.
+    LegalFeatures,
     /// Like `Features`, but with the features that models of formats 2 and 3 read until `tricks` gained a new base.
     Features2,
     /// Like `Features`, but with the features that a model of format 1 reads.
@@ -29,12 +32,19 @@ pub enum Tensor {
 }
 
 impl Tensor {
-    const ALL: [Self; 6] =
-        [Self::Observation, Self::Features, Self::Features2, Self::Features1, Self::Hidden, Self::State];
+    const ALL: [Self; 7] = [
+        Self::Observation,
+        Self::Features,
+        Self::LegalFeatures,
+        Self::Features2,
+        Self::Features1,
+        Self::Hidden,
+        Self::State,
+    ];
 
     /// The name by which users ask for the array.
     pub fn name(self) -> &'static str {
-        ["observation", "features", "features_2", "features_1", "hidden", "state"][self as usize]
+        ["observation", "features", "legal_features", "features_2", "features_1", "hidden", "state"][self as usize]
     }
 
     /// Whether the array depends only on the seat's view.
@@ -45,7 +55,7 @@ impl Tensor {
     /// The groups of features in the array's rows, or `None` if it is not an array of features.
     fn groups<G: Featurize>(self) -> Option<Groups> {
         match self {
-            Self::Features => Some(Groups::newest::<G>()),
+            Self::Features | Self::LegalFeatures => Some(Groups::newest::<G>()),
             Self::Features2 => Some(Groups::named::<G>(&Format::Beliefs.unnamed_groups(G::NAME, 2))),
             Self::Features1 => Some(Format::Floats.groups::<G>(2)),
             _ => None,
@@ -81,9 +91,15 @@ pub struct TensorWriter<G: Featurize> {
     encoding: u32,
     observed: usize,
     /// Works out the features. It is `None` for the other arrays.
-    reader: Option<BatchEvaluator<G>>,
+    reader: Option<Reader<G>>,
     /// How many flags for heads a row of features starts with.
     heads: usize,
+}
+
+enum Reader<G: Featurize> {
+    OfOneGame(BatchEvaluator<G>),
+    /// The writer was made for a game that stands for many rule sets, and each of them needs its own evaluator.
+    OfAnyRules(Groups, PerRules<BatchEvaluator<G>>),
 }
 
 impl<G: Featurize> TensorWriter<G> {
@@ -94,15 +110,19 @@ impl<G: Featurize> TensorWriter<G> {
         let observed = game.layout_in(encoding).iter().map(|(_, length)| length).sum();
         let groups = tensor.groups::<G>();
         let heads = groups.as_ref().map_or(0, Groups::heads);
-        let marks_copies = tensor == Tensor::Features && G::SHARES_ROWS;
+        let marks_copies = matches!(tensor, Tensor::Features | Tensor::LegalFeatures) && G::SHARES_ROWS;
+        let rows = if tensor == Tensor::LegalFeatures { game.most_legal() } else { G::actions_in(encoding) };
         let inputs = groups.as_ref().and_then(|groups| (0..heads).map(|head| groups.inputs(head)).max());
         let shape = match (tensor, inputs) {
-            (_, Some(inputs)) => vec![G::actions_in(encoding), heads + inputs + usize::from(marks_copies)],
+            (_, Some(inputs)) => vec![rows, heads + inputs + usize::from(marks_copies)],
             (Tensor::Hidden, _) => G::HIDDEN.to_vec(),
             (Tensor::State, _) => vec![observed + G::HIDDEN.iter().product::<usize>() + MAX_PLAYERS],
             _ => vec![observed],
         };
-        let reader = groups.map(|groups| BatchEvaluator::of_groups(game, &groups));
+        let reader = groups.map(|groups| match game.is_widest() {
+            true => Reader::OfAnyRules(groups, PerRules::new()),
+            false => Reader::OfOneGame(BatchEvaluator::of_groups(game, &groups)),
+        });
         Self { tensor, shape, encoding, observed, reader, heads }
     }
 
@@ -123,7 +143,7 @@ impl<G: Featurize> TensorWriter<G> {
             Tensor::Observation => game.bounds(self.encoding),
             Tensor::Hidden => hidden,
             Tensor::State => [game.bounds(self.encoding), hidden, vec![[0.0, 1.0]; MAX_PLAYERS]].concat(),
-            Tensor::Features | Tensor::Features2 | Tensor::Features1 => {
+            Tensor::Features | Tensor::LegalFeatures | Tensor::Features2 | Tensor::Features1 => {
                 let of_column = |column| if column < self.heads { [0.0, 1.0] } else { [-FEATURE_LIMIT, FEATURE_LIMIT] };
                 (0..self.size()).map(|place| of_column(place % self.shape[1])).collect()
             }
@@ -150,41 +170,52 @@ impl<G: Featurize> TensorWriter<G> {
     /// Like [`write`](Self::write), but from a view, for an array that [is visible](Tensor::is_visible).
     #[inline(always)]
     pub fn write_visible(&mut self, view: View<'_, G>, out: &mut [f32]) {
-        match &mut self.reader {
-            Some(_) if view.legal().is_empty() => out.fill(0.0),
-            Some(reader) => {
-                let (head, batch) = reader.read_alone(view);
-                let width = self.shape[1];
-                write_features(batch, head, self.heads, width, out);
-                for step in view.legal().iter() {
-                    let [own, row] = [G::action(view, step), reader.row_action(view, step).into()];
-                    if own != row {
-                        out.copy_within(row * width..(row + 1) * width, own * width);
-                        out[(own + 1) * width - 1] = 1.0;
-                    }
-                }
+        let reader = match &mut self.reader {
+            None => return G::encode_in(self.encoding, view, out),
+            Some(Reader::OfOneGame(reader)) => reader,
+            Some(Reader::OfAnyRules(groups, readers)) => {
+                readers.get(view.game(), || BatchEvaluator::of_groups(view.game(), groups))
             }
-            None => G::encode_in(self.encoding, view, out),
+        };
+        out.fill(0.0);
+        if view.legal().is_empty() {
+            return;
+        }
+        reader.clear();
+        reader.read(view);
+        let (head, batch) = reader.first_read();
+        let width = self.shape[1];
+        let is_compact = self.tensor == Tensor::LegalFeatures;
+        let actions = || view.legal().iter().map(|step| G::action(view, step));
+        let place_of = |action| if is_compact { actions().filter(|&other| other < action).count() } else { action };
+
+        // Some rows stand for no legal action, such as a card that may not be played now. Unless the array is compact,
+        // each of those takes the place of an action that is not legal.
+        let mut free = (0..self.shape[0]).filter(|&action| !is_compact && !batch.actions.contains(&Some(action as u8)));
+        for (features, action) in batch.whole_rows().zip(&batch.actions) {
+            let Some(place) = action.map(|action| place_of(action.into())).or_else(|| free.next()) else { continue };
+            let (flags, row) = out[place * width..][..width].split_at_mut(self.heads);
+            flags[head] = 1.0;
+            write_row(features, row);
+        }
+        for step in view.legal().iter() {
+            let [own, original] = [G::action(view, step), reader.row_action(view, step).into()];
+            if own != original {
+                let [own, original] = [own, original].map(place_of);
+                out.copy_within(original * width..(original + 1) * width, own * width);
+                out[(own + 1) * width - 1] = 1.0;
+            }
         }
     }
 }
 
-/// Writes the rows of a batch of one decision, each at its action's position. A row of `out` has `width` numbers, and
-/// starts with a flag for each of the game's `heads`.
-fn write_features(batch: &FeatureBatch, head: usize, heads: usize, width: usize, out: &mut [f32]) {
-    out.fill(0.0);
-    // Some rows stand for no legal action, such as a card that may not be played now. Each of those takes the position
-    // of an action that is not legal.
-    let mut free = (0..out.len() / width).filter(|&action| !batch.actions.contains(&Some(action as u8)));
-    for ([shared, own], action) in batch.whole_rows().zip(&batch.actions) {
-        let Some(place) = action.map(usize::from).or_else(|| free.next()) else { continue };
-        let (flags, row) = out[place * width..][..width].split_at_mut(heads);
-        flags[head] = 1.0;
-        let (start, rest) = row.split_at_mut(shared.len());
-        for (numbers, features) in [(start, shared), (rest, own)] {
-            for (number, feature) in numbers.iter_mut().zip(features) {
-                *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
-            }
+/// Writes the features that a row shares with the other rows of its decision, and then its own.
+#[inline(always)]
+fn write_row([shared, own]: [&[f32]; 2], row: &mut [f32]) {
+    let (start, rest) = row.split_at_mut(shared.len());
+    for (numbers, features) in [(start, shared), (rest, own)] {
+        for (number, feature) in numbers.iter_mut().zip(features) {
+            *number = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
         }
     }
 }

@@ -34,6 +34,14 @@ pub trait Tensors: Encoded {
         bounds.map(|[low, high]| [low, if high > low { high } else { low + 1.0 }]).collect()
     }
 
+    /// No seat ever has more legal actions than this at once. It is less than the number of actions.
+    fn most_legal(&self) -> usize;
+
+    /// Whether this game stands for all the rule sets that can be drawn at random, so that its arrays must serve each.
+    fn is_widest(&self) -> bool {
+        false
+    }
+
     /// The bounds of the sum of a seat's rewards over a game.
     fn earned_bounds(&self) -> Bounds;
 

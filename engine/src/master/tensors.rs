@@ -2,7 +2,7 @@
 //! actions, and the true values that a seat cannot see.
 
 use super::encoding::{FIRST_ACTION, FIRST_FURTHER};
-use super::{MAX_HAND, Master, Objective, Phase, SILENCE, SILENT, State, claimed_slot};
+use super::{MAX_HAND, MAX_OFFERED, Master, Objective, Phase, SILENCE, SILENT, State, claimed_slot};
 use crate::Seat;
 use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::food::MAX_SEATS;
@@ -34,6 +34,11 @@ impl Tensors for Master {
 
     fn earned_bounds(&self) -> Bounds {
         UNIT
+    }
+
+    fn most_legal(&self) -> usize {
+        // A seat that talks may name any slot, or keep silent.
+        MAX_OFFERED.max(MAX_HAND + 1)
     }
 
     fn most_moves(&self) -> usize {

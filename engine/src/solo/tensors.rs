@@ -34,6 +34,11 @@ impl Tensors for Solo {
         [0.0, self.foods() as f32]
     }
 
+    fn most_legal(&self) -> usize {
+        // The row never has more gaps than the deck has foods.
+        self.foods().max(super::MAX_HAND)
+    }
+
     fn most_moves(&self) -> usize {
         2 * self.foods()
     }

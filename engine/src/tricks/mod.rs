@@ -84,9 +84,15 @@ pub struct Tricks {
     /// The lowest and the highest handicap that a seat may be given.
     handicaps: [i32; 2],
     encoding: u32,
-    /// What an agent has worked out about these rules. Clones of the game share it.
-    memo: Arc<OnceLock<Arc<dyn Any + Send + Sync>>>,
+    /// Whether this is the game that [`Tricks::widest`] gives.
+    is_widest: bool,
+    /// Clones of the game share this.
+    memo: Arc<Memo>,
 }
+
+/// What an agent has worked out about a game's rules.
+#[doc(hidden)]
+pub type Memo = OnceLock<Arc<dyn Any + Send + Sync>>;
 
 impl Tricks {
     /// Checks that `rules` can be played by this many players.
@@ -124,6 +130,7 @@ impl Tricks {
             end_at: rules.end_at,
             handicaps: [0; 2],
             encoding: 1,
+            is_widest: false,
             memo: Arc::default(),
         };
         checks::check_totals(&game)?;
@@ -242,6 +249,13 @@ impl Tricks {
     pub fn memo<T: Any + Send + Sync>(&self, work_out: impl Fn() -> T) -> Arc<T> {
         let first = self.memo.get_or_init(|| Arc::new(work_out()));
         Arc::clone(first).downcast().unwrap_or_else(|_| Arc::new(work_out()))
+    }
+
+    /// An allocation that only this game and its clones share, so its address tells these rules from any others.
+    #[doc(hidden)]
+    #[inline]
+    pub fn identity(&self) -> &Arc<Memo> {
+        &self.memo
     }
 
     /// The total that ends the game, if its hands repeat.

@@ -8,8 +8,8 @@ use super::{
     BrokenBy, Card, Cards, Declared, Direction, Hand, HandRules, Moon, MustTrump, Order, Penalty, Players, Rank, Rules,
     Suit, Tricks, TwinWins,
 };
-use crate::Rng;
 use crate::encoding::in_force;
+use crate::{MAX_PLAYERS, Rng};
 
 /// From this seed on, a rule set may also have the rarer traits that [`Sampler::widen`] adds. The seeds below it are
 /// kept as they were, because published figures rest on them.
@@ -19,7 +19,19 @@ const FIRST_WIDE_SEED: u64 = 1000;
 const MOST_SLOUGHED: usize = 5;
 const MOST_RANKS_LEFT_OUT: usize = 6;
 
+/// No seat of a drawn game has more points than this from one hand, of either sign. A hand counts at most 12 penalties,
+/// and the largest is 60 points for each of 52 cards.
+pub(super) const MOST_POINTS: i64 = 40_000;
+
 impl Tricks {
+    /// A game that stands for all those that [`sample`](Self::sample) can draw. It has the most seats and the newest
+    /// encoding, and the shapes and bounds of its arrays hold under all their rules. It is not meant to be played.
+    #[doc(hidden)]
+    pub fn widest() -> Self {
+        let rules = Rules { trumps: Some(Declared::Choose), ..Rules::default() };
+        Self { is_widest: true, ..Self::new(&rules, MAX_PLAYERS).expect("the default rules allow trumps") }
+    }
+
     /// A game for 3 to 8 players, under rules that are drawn at random. The same `seed` gives the same game.
     pub fn sample(seed: u64) -> Self {
         let mut draw = Sampler(Rng::new(seed));

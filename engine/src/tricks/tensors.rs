@@ -4,7 +4,8 @@
 use super::encoding::{POINT, RANKS, move_of};
 use super::encoding_2::trick_points;
 use super::encoding_3::{HAND_FLAGS, HAND_POINTS, hand_points};
-use super::{Card, Declaration, Hand, Phase, State, Tricks};
+use super::sample::MOST_POINTS;
+use super::{Card, Declaration, Hand, MAX_CARDS, MAX_PICKED, Phase, State, Tricks};
 use crate::encoding::tensors::{Bounds, Tensors, UNIT};
 use crate::{Encoded, Game, MAX_PLAYERS, Seat};
 
@@ -55,7 +56,8 @@ impl Tensors for Tricks {
                 self.span(|hand| hand.moon().iter().map(|moon| moon.shooter.into()).collect()),
                 self.span(|hand| hand.moon().iter().map(|moon| moon.others.into()).collect()),
             ],
-            "sizes" => vec![[0.0, self.hand_size.max(RANKS) as f32 / RANKS as f32]],
+            "sizes" => vec![[0.0, self.most_held().max(RANKS) as f32 / RANKS as f32]],
+            "end_at" if self.is_widest => vec![[0.0, points(MOST_POINTS)]],
             "end_at" => vec![[0.0, points(self.end_at.unwrap_or(0).into())]],
             "handicaps" => vec![self.handicaps.map(|handicap| points(handicap.into()))],
             "hands" => {
@@ -64,6 +66,15 @@ impl Tensors for Tricks {
             }
             _ => vec![UNIT],
         }
+    }
+
+    fn most_legal(&self) -> usize {
+        let declarations = self.hands().iter().map(|hand| hand.declarations.len());
+        declarations.fold(self.most_held().max(self.quotas().len()), usize::max)
+    }
+
+    fn is_widest(&self) -> bool {
+        self.is_widest
     }
 
     fn earned_bounds(&self) -> Bounds {
@@ -94,14 +105,25 @@ impl Tensors for Tricks {
 }
 
 impl Tricks {
+    /// The most cards that a seat holds. Under any rules, the most are held by three players with two decks.
+    fn most_held(&self) -> usize {
+        if self.is_widest { MAX_CARDS / 3 } else { self.hand_size }
+    }
+
     /// The narrowest bounds that hold 0 and all the points that `of_hand` gives for any hand.
     fn span(&self, of_hand: impl Fn(&Hand) -> Vec<i64>) -> Bounds {
+        if self.is_widest {
+            return [-MOST_POINTS, MOST_POINTS].map(points);
+        }
         let all = self.hands().iter().flat_map(of_hand);
         all.fold([0, 0], |[low, high], next| [low.min(next), high.max(next)]).map(points)
     }
 
     /// The least and the most points that a seat without a handicap can have at any time.
     fn totals(&self) -> [i64; 2] {
+        if self.is_widest {
+            return [-MOST_POINTS, MOST_POINTS].map(|points| points * MAX_PICKED as i64);
+        }
         let played = || self.longest_game();
         let worsts = || played().map(|hand| hand.worst.max(0));
         let most = match self.end_at {

@@ -3,14 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::{FromStr, ParseBoolError};
-use std::sync::Arc;
 
-use salad_agents::Agent;
+pub use salad_agents::internal::Builder;
 use salad_base::{Error, Result, require};
 use salad_engine::internal::unknown;
-
-/// Makes one thread's copy of an agent.
-pub type Builder<G> = Arc<dyn Fn(&G) -> Box<dyn Agent<G>> + Send + Sync>;
 
 /// An option's line in `salad agents`.
 #[derive(Clone, Debug)]

@@ -6,16 +6,20 @@ use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
-use salad::Error;
 use salad::agents::internal::Tensor;
 use salad::engine::Seat;
 use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outputs, SimGame, for_game};
+use salad::{Config, Error, serde_json};
+use salad_play::environment::RandomRules;
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
-use crate::rules::{HandicapKeyword, caller_handicap};
+use crate::rules::{HandicapKeyword, caller_handicap, widest};
 use crate::runs::Options;
 use crate::tensors::{self, Floats, Shaped, Writers};
+
+/// Under random rules, an opponent must be able to play this many of the rule sets before it is seated.
+const TRIAL_RULES: u64 = 32;
 
 type NumpyArray<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
@@ -39,6 +43,8 @@ trait AnyBatch: Send {
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error>;
     fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error>;
     fn render(&self, game: usize) -> Result<String, Error>;
+    /// The number of seats in a game, and its rules as JSON.
+    fn rules(&self, game: usize) -> Result<(usize, String), Error>;
 }
 
 impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
@@ -61,19 +67,25 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
 
     fn tensor(&mut self, tensor: Tensor, games: &[usize], seat: Option<Seat>, ended: bool) -> Result<Shaped, Error> {
         let (batch, writers) = self;
-        let position = |&game| batch.position(game, ended).map(|(state, own)| (state, seat.unwrap_or(own)));
+        let position =
+            |&game| batch.position(game, ended).map(|(rules, state, own)| (rules, state, seat.unwrap_or(own)));
         let positions = games.iter().map(position).collect::<Result<Vec<_>, _>>()?;
         writers.rows(batch.game(), tensor, &positions)
     }
 
     fn score(&self, game: usize, seat: Seat, ended: bool) -> Result<i32, Error> {
-        let (state, _) = self.0.position(game, ended)?;
-        Ok(self.0.game().score(state, seat))
+        let (rules, state, _) = self.0.position(game, ended)?;
+        Ok(rules.score(state, seat))
     }
 
     fn render(&self, game: usize) -> Result<String, Error> {
-        let (state, seat) = self.0.position(game, false)?;
-        Ok(self.0.game().render(state, seat))
+        let (rules, state, seat) = self.0.position(game, false)?;
+        Ok(rules.render(state, seat))
+    }
+
+    fn rules(&self, game: usize) -> Result<(usize, String), Error> {
+        let (game, ..) = self.0.position(game, false)?;
+        Ok((game.players(), serde_json::json!(game.rules()).to_string()))
     }
 }
 
@@ -88,6 +100,20 @@ struct BatchPlan {
     /// The value of one of Gymnasium's modes.
     autoreset: String,
     forgives: bool,
+    random_rules: bool,
+    /// Under random rules, the number of seats that every rule set must have.
+    players: Option<usize>,
+}
+
+/// Refuses the config's agent as an opponent under random rules, unless it can play all sorts of rules.
+fn check_under_any_rules<G: SimGame>(config: &Config, rules: &RandomRules<G>) -> Result<(), Error> {
+    if config.has_programs() {
+        return Err(Error::bad_input(
+            "an outside bot cannot be the opponent, since it would start again for each rule set",
+        ));
+    }
+    let plays = |game: Arc<G>| config.clone().players(game.players()).rules(game.rules())?.env_spec::<G>().map(drop);
+    (0..TRIAL_RULES).map(|number| rules.get(number)).try_for_each(plays)
 }
 
 /// Each of `opponents` is a weight with a policy or with the options of a built-in agent. The notices about the game
@@ -101,11 +127,18 @@ fn build<G: SimGame>(
 ) -> PyResult<Box<dyn AnyBatch>> {
     let spec = options.config.env_spec::<G>().map_err(raise)?;
     notices.extend(spec.notices);
+    let in_keyword = |error: Error| raise(error.within("random_rules"));
+    let random_rules = plan.random_rules.then(|| RandomRules::new(plan.players)).transpose().map_err(in_keyword)?;
+    let game = if plan.random_rules { widest().map_err(raise)? } else { spec.game };
     let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
         if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
             let EnvSpec { opponent: build, opponent_handicap: handicap, notices: own, .. } =
                 options.config.env_spec::<G>().map_err(raise)?;
             notices.extend(own);
+            random_rules
+                .iter()
+                .try_for_each(|rules| check_under_any_rules(&options.config, rules))
+                .map_err(in_keyword)?;
             return Ok(Opponent {
                 build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?,
                 weight,
@@ -114,15 +147,17 @@ fn build<G: SimGame>(
             });
         }
         let function = Function::of(agent, raised)?;
-        function.check(&spec.game).map_err(raise)?;
+        function.check(&game).map_err(raise)?;
         let handicap = agent.getattr("handicap")?.extract()?;
         Ok(Opponent { build: Arc::new(move |game| Box::new(function.agent(game))), weight, takes_all: true, handicap })
     };
+    let opponents = opponents.iter().map(opponent).collect::<PyResult<_>>()?;
     let options = BatchOptions {
         games: plan.games,
         threads: plan.threads,
         knowledge: spec.knowledge,
-        opponents: opponents.iter().map(opponent).collect::<PyResult<_>>()?,
+        opponents,
+        random_rules,
         handicap: caller_handicap(plan.handicap.as_ref()),
         tensors: plan.arrays.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?,
         rewards_win: plan.rewards_win,
@@ -133,7 +168,7 @@ fn build<G: SimGame>(
         },
         forgives: plan.forgives,
     };
-    Ok(Box::new((salad::internal::Batch::new(spec.game, options).map_err(raise)?, Writers::new())))
+    Ok(Box::new((salad::internal::Batch::new(game, options).map_err(raise)?, Writers::new())))
 }
 
 #[pyclass]
@@ -257,5 +292,10 @@ impl Batch {
 
     fn render(&mut self, game: usize) -> PyResult<String> {
         self.with(|batch| batch.render(game))
+    }
+
+    /// The number of seats in a game's current episode, and its rules as JSON.
+    fn rules(&mut self, game: usize) -> PyResult<(usize, String)> {
+        self.with(|batch| batch.rules(game))
     }
 }

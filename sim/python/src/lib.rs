@@ -45,6 +45,12 @@ fn setting(folder: PathBuf) -> PyResult<String> {
     salad::internal::setting(&folder).map_err(raise)
 }
 
+/// The file that holds the options of the training run that made a model.
+#[pyfunction]
+fn training_options(model: PathBuf) -> PyResult<PathBuf> {
+    salad::internal::TrainPlan::saved_options(&model).map_err(raise)
+}
+
 /// Refuses a folder or a move log that a new run could not take, because it is already in use.
 #[pyfunction]
 fn check_free(folder: Option<PathBuf>, log: Option<PathBuf>) -> PyResult<()> {
@@ -60,5 +66,5 @@ mod _native {
     #[pymodule_export]
     use super::{batch::Batch, columns::columns, rules::Rules, runs::Options, state::State};
     #[pymodule_export]
-    use super::{check_free, games, main, setting, version};
+    use super::{check_free, games, main, setting, training_options, version};
 }

@@ -143,7 +143,8 @@ impl<G: SimGame> AnyPosition for GamePosition<G> {
     }
 
     fn tensor(&self, tensor: Tensor, seat: Seat) -> Result<Shaped, Error> {
-        let Shaped(numbers, shape) = self.shared.writers().rows(&self.game, tensor, &[(&self.state, seat)])?;
+        let Shaped(numbers, shape) =
+            self.shared.writers().rows(&self.game, tensor, &[(&self.game, &self.state, seat)])?;
         Ok(Shaped(numbers, shape[1..].to_vec()))
     }
 

@@ -32,6 +32,11 @@ pub(crate) fn caller_handicap(keyword: Option<&HandicapKeyword>) -> CallerHandic
     }
 }
 
+/// The game whose arrays have room for every rule set that can be drawn at random.
+pub(crate) fn widest<G: SimGame>() -> Result<G, Error> {
+    G::widest().ok_or_else(|| Error::bad_input(format!("random_rules: {} has no random rules", G::NAME)))
+}
+
 /// What the states of one game share.
 pub(crate) struct SharedRules<G: SimGame> {
     game: Arc<G>,
@@ -100,10 +105,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    fn of<G: SimGame>(
-        EnvSpec { game, knowledge, notices, .. }: EnvSpec<G>,
-        handicap: CallerHandicap,
-    ) -> Result<Self, Error> {
+    fn of<G: SimGame>(options: &Options, handicap: CallerHandicap, random_rules: bool) -> Result<Self, Error> {
+        let EnvSpec { game, knowledge, notices, .. } = options.config.env_spec::<G>()?;
+        let game = if random_rules { widest()? } else { game };
         let (game, handicaps) = Handicaps::new(game, handicap, &[])?;
         Ok(Self {
             players: game.players(),
@@ -124,14 +128,13 @@ impl Rules {
 
 #[pymethods]
 impl Rules {
+    /// With `random_rules`, these are the rules that stand for every rule set that can be drawn.
     #[new]
-    #[pyo3(signature = (options, handicap = None))]
-    fn new(options: &Options, handicap: Option<HandicapKeyword>) -> PyResult<Self> {
-        let config = &options.config;
+    #[pyo3(signature = (options, handicap = None, random_rules = false))]
+    fn new(options: &Options, handicap: Option<HandicapKeyword>, random_rules: bool) -> PyResult<Self> {
         let handicap = caller_handicap(handicap.as_ref());
         guarded(|| {
-            for_game!(config.game_name(), G => config.env_spec::<G>().and_then(|spec| Self::of(spec, handicap)))
-                .map_err(raise)
+            for_game!(options.config.game_name(), G => Self::of::<G>(options, handicap, random_rules)).map_err(raise)
         })
     }
 

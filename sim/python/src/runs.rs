@@ -1,4 +1,4 @@
-//! A run's options as a Python object, with methods that play, record and merge runs.
+//! A run's options as a Python object, with methods that play, record and merge runs, and check a game.
 
 use std::ffi::OsString;
 use std::ops::ControlFlow;
@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use salad::internal::{for_game, from_keywords};
-use salad::{Config, Run};
+use salad::{Config, Run, serde_json};
+use salad_studies::benchmark::benchmark;
+use salad_studies::check::{CheckJob, check};
+use salad_studies::experiment::{Experiment, Halt};
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
@@ -22,25 +25,34 @@ pub(crate) struct Options {
     raised: Raised,
 }
 
+/// Does `work` with the GIL released. The work calls its argument now and then, to ask whether it should go on. After
+/// Ctrl-C or an exception from `poll` the answer is no, and that exception is returned once the work has stopped.
+fn interruptibly<T: Send>(
+    py: Python<'_>,
+    poll: Option<Py<PyAny>>,
+    work: impl FnOnce(&mut dyn FnMut() -> ControlFlow<()>) -> T + Send,
+) -> PyResult<T> {
+    let mut interrupted = Ok(());
+    let done = py.detach(|| {
+        work(&mut || {
+            if interrupted.is_ok() {
+                interrupted = Python::attach(|py| {
+                    py.check_signals()?;
+                    poll.iter().try_for_each(|poll| poll.call0(py).map(drop))
+                });
+            }
+            if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })
+    });
+    interrupted.map(|()| done)
+}
+
 impl Options {
-    /// Plays the run to its end, and returns its summary as JSON. Ctrl-C stops the run, and so does an exception from
-    /// `poll`. A run that has a folder can then be resumed.
+    /// Plays the run to its end, and returns its summary as JSON. A run that is stopped can be resumed, if it has a
+    /// folder.
     fn finish(&self, py: Python<'_>, mut run: Run, poll: Option<Py<PyAny>>) -> PyResult<String> {
-        let mut interrupted = Ok(());
-        let played = py.detach(|| {
-            let summary = run.play_interruptibly(|_| {
-                if interrupted.is_ok() {
-                    interrupted = Python::attach(|py| {
-                        py.check_signals()?;
-                        poll.iter().try_for_each(|poll| poll.call0(py).map(drop))
-                    });
-                }
-                if interrupted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            Ok(summary.to_json())
-        });
-        interrupted?;
-        played.map_err(|error| self.raised.or(error))
+        let played = interruptibly(py, poll, |go_on| run.play_interruptibly(|_| go_on()))?;
+        Ok(played.map_err(|error| self.raised.or(error))?.to_json())
     }
 }
 
@@ -71,7 +83,7 @@ impl Options {
     fn seat(&mut self, name: &str, policy: &Bound<'_, PyAny>) -> PyResult<()> {
         let function = Function::of(policy, &self.raised)?;
         let config = self.config.clone();
-        if function.reads_features() {
+        if function.is_particular() {
             // Only the game is wanted here. If the options make none, the run itself will say what is wrong with them.
             let alone = config.clone().with(|config| config.lineup.agents.clear());
             for_game!(alone.game_name(), G => alone.env_spec::<G>().map_or(Ok(()), |spec| function.check(&spec.game)))
@@ -113,7 +125,30 @@ impl Options {
                 })
             });
             interrupted?;
-            Ok(salad::serde_json::json!(recorded.map_err(|error| self.raised.or(error))?).to_string())
+            Ok(serde_json::json!(recorded.map_err(|error| self.raised.or(error))?).to_string())
+        })
+    }
+
+    /// Does what `salad check` does, and returns the verdict as JSON.
+    fn check(&self, py: Python<'_>) -> PyResult<String> {
+        guarded(|| {
+            let checked = interruptibly(py, None, |go_on| {
+                let (job, plan) = CheckJob::new(&self.config)?;
+                check(&job, Experiment::open(&self.config, &plan, None, &mut |_| go_on())?)
+            })?;
+            match checked {
+                Ok(verdict) => Ok(serde_json::json!(verdict).to_string()),
+                Err(Halt::Failed(error)) => Err(self.raised.or(error)),
+                Err(Halt::Stopped) => Err(raise(salad::Error::failure("the check was stopped"))),
+            }
+        })
+    }
+
+    /// Does what `salad benchmark` does in these `tasks`, or in all if there are none. Returns the scores as JSON.
+    fn benchmark(&self, py: Python<'_>, tasks: Vec<String>) -> PyResult<String> {
+        guarded(|| {
+            let played = interruptibly(py, None, |go_on| benchmark(&self.config, &tasks, &mut |_| go_on()))?;
+            Ok(serde_json::json!(played.map_err(|error| self.raised.behind(py, error))?).to_string())
         })
     }
 

@@ -43,11 +43,16 @@ impl<G: Playable> Writers<G> {
         Ok(&mut self.0[place].1)
     }
 
-    /// A row for each position.
-    pub(crate) fn rows(&mut self, game: &G, tensor: Tensor, positions: &[(&G::State, Seat)]) -> Result<Shaped, Error> {
+    /// A row for each position, which has its own rules. `game` sets the shape of a row.
+    pub(crate) fn rows(
+        &mut self,
+        game: &G,
+        tensor: Tensor,
+        positions: &[(&G, &G::State, Seat)],
+    ) -> Result<Shaped, Error> {
         let writer = self.get(game, tensor)?;
         let mut numbers = vec![0.0; positions.len() * writer.size()];
-        for (out, &(state, seat)) in numbers.chunks_exact_mut(writer.size()).zip(positions) {
+        for (out, &(game, state, seat)) in numbers.chunks_exact_mut(writer.size()).zip(positions) {
             writer.write(game, state, seat, out);
         }
         Ok(Shaped(numbers, [&[positions.len()], writer.shape()].concat()))

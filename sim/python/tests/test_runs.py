@@ -82,3 +82,16 @@ def test_the_command_keeps_its_exit_status():
 def test_the_analysis_example_runs():
     shown = subprocess.check_output([sys.executable, Path(__file__).parents[1] / "examples/analysis.py"], text=True)
     assert float(next(line for line in shown.splitlines() if line.startswith("hand_all")).split()[1]) > 0
+
+
+def test_a_batched_policy_is_asked_about_many_games_at_once():
+    sizes = []
+
+    def first_legal(observations, masks):
+        sizes.append(len(masks))
+        return masks.argmax(axis=1)
+
+    agents = [saladsim.Policy(first_legal, batched=True), lambda observation, mask: mask.argmax()]
+    batched, single = (saladsim.tournament("tricks", own, "heuristic", games=64, seed=1, threads=1) for own in agents)
+    assert np.array_equal(batched["score"], single["score"])
+    assert max(sizes) == 64 and np.mean(sizes) > 32

@@ -7,8 +7,9 @@ use std::process::Command as Process;
 use clap::{Args, Parser};
 use salad_base::count::parse_count;
 use salad_base::{Error, Result, require};
-use salad_runs::config::Config;
+use salad_runs::config::keywords::from_keywords;
 use salad_runs::config::training::TrainOptions;
+use salad_runs::config::{Config, Out};
 use salad_studies::training::TrainPlan;
 
 use super::args::{Cli, Subcommands};
@@ -73,7 +74,17 @@ impl TrainArgs {
 }
 
 /// The trainer's plan, from the arguments that follow `salad train`. Exits if they cannot be parsed.
+///
+/// Python's `saladsim.train` gives its keywords as JSON instead: `--keywords JSON`, and then `--resume` if it resumes.
 pub fn train_plan(arguments: impl IntoIterator<Item = OsString>) -> Result<TrainPlan> {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    if let [flag, keywords, rest @ ..] = &arguments[..]
+        && flag == "--keywords"
+    {
+        let mut config = from_keywords(&keywords.to_string_lossy(), None)?;
+        let out = if let Some(Out::At(model)) = config.run.out.take() { Some(model) } else { None };
+        return TrainPlan::new(config, out, rest == ["--resume"]);
+    }
     match Cli::parse_from(["salad".into(), "train".into()].into_iter().chain(arguments)).command {
         Subcommands::Train(arguments) => arguments.plan(),
         _ => Err(Error::failure("the arguments are not those of salad train")),

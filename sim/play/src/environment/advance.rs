@@ -16,7 +16,8 @@ pub(super) const MAX_SHARD: usize = 1024;
 /// The indices of games that wait for the opponent, which decides them together.
 type Due = ArrayVec<u16, BATCH>;
 
-/// `end` is called with each game that is over, and its index. It returns whether it has started a new game there.
+/// `end` is called with each game that is over, and its index. It returns whether it has started a new game there,
+/// under the same rules.
 #[inline(always)]
 pub(super) fn advance<G: Encoded>(
     game: &G,

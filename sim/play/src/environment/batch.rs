@@ -1,11 +1,12 @@
-//! A batch: many games under the same rules, each of which is over or waits for the caller's next action.
+//! A batch: many games, each of which is over or waits for the caller's next action.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use itertools::izip;
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use salad_agents::internal::{Tensor, TensorWriter};
+use salad_agents::internal::{AnyRules, Tensor, TensorWriter};
 use salad_agents::{Agent, BATCH, Playable};
 use salad_base::text::grouped;
 use salad_base::{Error, Result, Subject, require};
@@ -16,7 +17,7 @@ use super::advance::MAX_SHARD;
 use super::episode::{Autoreset, Episode, Slot, Terms};
 use super::mix::{self, Opponent, OpponentMix};
 use super::shard::{GameChange, GameShard, ShardTools, Threads, tensor_writer};
-use super::{CallerHandicap, Handicaps, Outputs, check_tensor, legal_actions};
+use super::{CallerHandicap, Handicaps, Outputs, RandomRules, check_tensor, legal_actions};
 use crate::games::SimGame;
 
 /// The most games in a batch. Their states take about 2 GB.
@@ -28,6 +29,8 @@ pub struct BatchOptions<G: Playable> {
     pub games: usize,
     /// How many threads will step the batch.
     pub threads: usize,
+    /// The rule sets, if each episode is to have new rules. The batch's game must then be [`SimGame::widest`].
+    pub random_rules: Option<RandomRules<G>>,
     /// What the seats know about food.
     pub knowledge: Knowledge,
     /// The agents for all seats but the caller's. With none, the caller plays every seat.
@@ -47,7 +50,7 @@ pub struct BatchOptions<G: Playable> {
 /// A game's seed, the number of its deal, and the actions that bring it back to where it stands.
 pub type History = (u64, u64, Vec<u8>);
 
-/// Many games under the same rules. Each has a seed of its own, and can be restarted apart from the others.
+/// Many games, under the same rules or under random ones. Each has a seed of its own, and can be restarted apart from the others.
 pub struct Batch<G: Encoded> {
     terms: Terms<G>,
     episodes: Vec<Episode<G>>,
@@ -68,13 +71,26 @@ impl<G: SimGame> Batch<G> {
     /// A batch that keeps the history of its games, and still needs a reset. `game` must be in its
     /// [full encoding](Encoded::full_encoding), as the tensors are.
     pub fn new(game: G, options: BatchOptions<G>) -> Result<Self> {
-        let BatchOptions { games, threads, knowledge, opponents, handicap, tensors, rewards_win, autoreset, forgives } =
-            options;
+        #[rustfmt::skip]
+        let BatchOptions {
+            games, threads, random_rules, knowledge, mut opponents, handicap, tensors, rewards_win, autoreset, forgives,
+        } = options;
         tensors.iter().try_for_each(|&tensor| check_tensor(&game, tensor))?;
         let mut batch = Self::plain(game, games)?;
         let handicaps: Vec<_> = opponents.iter().map(|opponent| (opponent.weight, opponent.handicap)).collect();
         batch.set_handicaps(handicap, &handicaps)?;
         let game = batch.game().clone();
+        if let Some(rules) = &random_rules {
+            require!(
+                batch.terms.handicaps.is_none(),
+                "random rules take no handicaps, since the scale of their points varies"
+            );
+            // An agent that takes all its turns at once has to deal with their different rules itself.
+            for opponent in opponents.iter_mut().filter(|opponent| !opponent.takes_all) {
+                let (build, example) = (opponent.build.clone(), rules.get(0));
+                opponent.build = Arc::new(move |_| Box::new(AnyRules::new(&*example, build.clone())));
+            }
+        }
         require!(!rewards_win || game.players() > 1, "{} has no wins to reward", G::NAME);
         match &opponents[..] {
             [] => {}
@@ -87,6 +103,7 @@ impl<G: SimGame> Batch<G> {
         batch.tensor_sizes = tensors.iter().map(|&tensor| TensorWriter::new(&game, tensor).size()).collect();
         let opposed = !opponents.is_empty();
         batch.terms = Terms {
+            random_rules,
             knowledge,
             deal_stride: 1,
             autoreset,
@@ -114,6 +131,7 @@ impl<G: Encoded> Batch<G> {
         require!((1..=MAX_GAMES).contains(&games), "an environment has 1 to {most} games, not {games}");
         let terms = Terms {
             game,
+            random_rules: None,
             knowledge: Knowledge::default(),
             handicaps: None,
             deal_stride: games as u64,
@@ -124,8 +142,8 @@ impl<G: Encoded> Batch<G> {
             keeps_history: false,
         };
         Ok(Self {
-            episodes: vec![Episode::start(&terms, 0, 0); games],
-            slots: (0..games).map(|_| Slot { seed: 0, actions: Vec::new(), ended: None }).collect(),
+            episodes: vec![Episode::start(&terms, None, 0, 0); games],
+            slots: (0..games).map(|number| Slot { number, seed: 0, actions: Vec::new(), ended: None }).collect(),
             moves: vec![None; games],
             tools: (0..games.div_ceil(BATCH)).map(|_| ShardTools { opponent: None, writers: Vec::new() }).collect(),
             tensor_sizes: Vec::new(),
@@ -150,7 +168,7 @@ impl<G: Encoded> Batch<G> {
         self.started = false;
     }
 
-    /// The game that is played.
+    /// The game that is played, or under random rules the game that stands for them all.
     pub fn game(&self) -> &G {
         &self.terms.game
     }
@@ -159,14 +177,14 @@ impl<G: Encoded> Batch<G> {
         Some(self.episodes.get(game).filter(|_| self.started)?.view(self.game()))
     }
 
-    /// A game's state, and the seat that the caller sees it from. `ended` asks for the game's last replaced episode
+    /// A game's rules, its state, and the seat that the caller sees it from. `ended` asks for the game's last replaced episode
     /// instead of its current one.
-    pub fn position(&self, game: usize, ended: bool) -> Result<(&G::State, Seat)> {
+    pub fn position(&self, game: usize, ended: bool) -> Result<(&G, &G::State, Seat)> {
         self.check_started()?;
         let episode =
             if ended { self.slots.get(game).and_then(|slot| slot.ended.as_deref()) } else { self.episodes.get(game) };
         let episode = episode.ok_or_else(|| Error::bad_input(format!("there is no game {game}")))?;
-        Ok((&episode.state, episode.viewer(self.game())))
+        Ok((episode.game(self.game()), &episode.state, episode.viewer(self.game())))
     }
 
     /// What [`restore`](Self::restore) needs, or `None` before the first reset.
@@ -286,8 +304,9 @@ impl<G: Encoded> Batch<G> {
         // An opponent that fails leaves its games half moved, and they then need a reset.
         *started = false;
         // Some agents are fastest on many games that stand at the same move, and a larger shard has more such games.
-        let in_step = tools[0].opponent.as_ref().is_some_and(Agent::decides_in_step);
-        let size = if in_step { episodes.len().div_ceil(threads.count()).clamp(BATCH, MAX_SHARD) } else { BATCH };
+        // Under random rules each shard prepares for each rule set, so fewer shards prepare less often.
+        let is_large = terms.random_rules.is_some() || tools[0].opponent.as_ref().is_some_and(Agent::decides_in_step);
+        let size = if is_large { episodes.len().div_ceil(threads.count()).clamp(BATCH, MAX_SHARD) } else { BATCH };
         let threads = if threads.count() == 1 { Threads::Caller } else { threads };
         let mut all = GameShard { terms, first: 0, episodes, slots, moves, tools, rows };
         if let Some(mix) = mix {
@@ -296,6 +315,10 @@ impl<G: Encoded> Batch<G> {
         }
         let change = mix.is_none().then_some(change);
         all.spread(size, threads, &|shard| shard.step(change))?;
+        if let Some(rules) = &mut terms.random_rules {
+            let games = episodes.iter().zip(&*slots);
+            rules.tidy(games.map(|(episode, slot)| RandomRules::<G>::number(slot.number, slot.seed, episode.deal)));
+        }
         *started = true;
         Ok(())
     }

@@ -1,11 +1,13 @@
 //! One game of a batch, from episode to episode. An episode is one whole game, from its deal to its end.
 
+use std::sync::Arc;
+
 use salad_base::{Error, Result};
 use salad_engine::food::Knowledge;
 use salad_engine::internal::prefetch;
 use salad_engine::{Deal, Encoded, Game, MAX_PLAYERS, Move, Seat, View};
 
-use super::{Handicaps, Outputs};
+use super::{Handicaps, Outputs, RandomRules};
 
 /// When a finished episode is replaced by the next. These are Gymnasium's three modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,8 @@ pub enum Autoreset {
 pub(super) struct Episode<G: Encoded> {
     /// The number of the deal, among the deals of the game's seed.
     pub(super) deal: u64,
+    /// The episode's own rules, if they were drawn at random.
+    pub(super) drawn: Option<Arc<G>>,
     /// The caller's seat, if an opponent has the others. With no opponent, the seat that the caller last moved for.
     pub(super) own: Seat,
     /// Whether the caller has moved. Until it has, even a forced move is left to it, so that no episode goes unseen.
@@ -35,6 +39,8 @@ pub(super) struct Episode<G: Encoded> {
 
 /// The rest of a game. It is kept apart from the episodes, so that it takes no room in the cache when unused.
 pub(super) struct Slot<G: Encoded> {
+    /// The game's number in its batch.
+    pub(super) number: usize,
     pub(super) seed: u64,
     /// The actions in this episode of the caller and of mixed opponents, if the batch keeps a history.
     pub(super) actions: Vec<u8>,
@@ -44,7 +50,9 @@ pub(super) struct Slot<G: Encoded> {
 
 /// What all games of a batch share.
 pub(super) struct Terms<G: Game> {
+    /// The game that is played. Under random rules it only sets the shapes of the arrays.
     pub(super) game: G,
+    pub(super) random_rules: Option<RandomRules<G>>,
     pub(super) knowledge: Knowledge,
     pub(super) handicaps: Option<Handicaps<G>>,
     /// What is added to the number of a deal to get the game's next deal.
@@ -67,27 +75,47 @@ pub(super) fn callers_seat<G: Game>(game: &G, deal: Deal) -> Seat {
 }
 
 impl<G: Encoded> Episode<G> {
-    pub(super) fn start(terms: &Terms<G>, seed: u64, number: u64) -> Self {
+    pub(super) fn start(terms: &Terms<G>, drawn: Option<Arc<G>>, seed: u64, number: u64) -> Self {
+        let game = drawn.as_deref().unwrap_or(&terms.game);
         let deal = Deal::new(seed, number);
-        let own = callers_seat(&terms.game, deal);
-        let state = terms.game.start(deal, &[terms.knowledge; MAX_PLAYERS]);
-        Self { deal: number, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
+        let own = callers_seat(game, deal);
+        let state = game.start(deal, &[terms.knowledge; MAX_PLAYERS]);
+        Self { deal: number, drawn, own, begun: false, paid: [0.0; MAX_PLAYERS], state }
+    }
+
+    /// The episode's own game, or else the `usual` game of its batch. The other methods choose in the same way.
+    #[inline(always)]
+    pub(super) fn game<'a>(&'a self, usual: &'a G) -> &'a G {
+        self.drawn.as_deref().unwrap_or(usual)
+    }
+
+    /// The seat to move, or `None` once the game is over.
+    #[inline(always)]
+    pub(super) fn turn(&self, usual: &G) -> Option<Seat> {
+        self.game(usual).turn(&self.state)
+    }
+
+    /// Makes a move, which must be legal.
+    #[inline(always)]
+    pub(super) fn play(&mut self, usual: &G, step: Move) {
+        self.drawn.as_deref().unwrap_or(usual).play_unchecked(&mut self.state, step);
     }
 
     /// The seat that the caller sees the game from: the seat to move, or `own` once the game is over.
     #[inline(always)]
-    pub(super) fn viewer(&self, game: &G) -> Seat {
-        game.turn(&self.state).unwrap_or(self.own)
+    pub(super) fn viewer(&self, usual: &G) -> Seat {
+        self.turn(usual).unwrap_or(self.own)
     }
 
     #[inline(always)]
-    pub(super) fn view<'a>(&'a self, game: &'a G) -> View<'a, G> {
-        game.view(&self.state, self.viewer(game))
+    pub(super) fn view<'a>(&'a self, usual: &'a G) -> View<'a, G> {
+        self.game(usual).view(&self.state, self.viewer(usual))
     }
 
     /// Writes what each seat has earned since the last call.
     #[inline(always)]
-    fn pay(&mut self, game: &G, rewards: &mut [f32]) {
+    fn pay(&mut self, usual: &G, rewards: &mut [f32]) {
+        let game = self.drawn.as_deref().unwrap_or(usual);
         // The same as the loop below, but faster for the usual four players, whose rewards fit one register.
         if let Ok(rewards) = <&mut [f32; 4]>::try_from(&mut *rewards) {
             let earned: [f32; 4] = std::array::from_fn(|seat| G::earned(game.view(&self.state, Seat::new(seat))));
@@ -107,7 +135,8 @@ impl<G: Encoded> Terms<G> {
         let (seed, deal) = start.unwrap_or((slot.seed, episode.deal.wrapping_add(self.deal_stride)));
         slot.seed = seed;
         slot.actions.clear();
-        *episode = Episode::start(self, seed, deal);
+        let number = RandomRules::<G>::number(slot.number, seed, deal);
+        *episode = Episode::start(self, self.random_rules.as_ref().map(|rules| rules.get(number)), seed, deal);
         if let Some(handicaps) = &self.handicaps {
             handicaps.give(&self.game, &mut episode.state, Deal::new(seed, deal));
         }
@@ -144,7 +173,7 @@ impl<G: Encoded> Terms<G> {
             episode.own = seat;
         }
         episode.begun |= seat == episode.own;
-        self.game.play_unchecked(&mut episode.state, step);
+        episode.play(&self.game, step);
     }
 
     /// Makes one action of a saved history again.
@@ -157,18 +186,17 @@ impl<G: Encoded> Terms<G> {
     /// Writes an episode's rewards into this `row` of `all_rewards`.
     #[inline(always)]
     pub(super) fn pay(&self, episode: &mut Episode<G>, row: usize, all_rewards: &mut [f32]) {
-        let players = self.game.players();
-        let rewards = &mut all_rewards[row * players..][..players];
+        let rewards = &mut all_rewards[row * self.game.players()..][..episode.game(&self.game).players()];
         if !self.rewards_win {
             episode.pay(&self.game, rewards);
-        } else if self.game.turn(&episode.state).is_none() {
-            self.share_win(&episode.state, rewards);
+        } else if episode.turn(&self.game).is_none() {
+            self.share_win(episode, rewards);
         }
     }
 
     /// Divides a reward of 1 among the seats with the best score.
-    fn share_win(&self, state: &G::State, shares: &mut [f32]) {
-        let scores = Seat::all(shares.len()).map(|seat| self.game.score(state, seat));
+    fn share_win(&self, episode: &Episode<G>, shares: &mut [f32]) {
+        let scores = Seat::all(shares.len()).map(|seat| episode.game(&self.game).score(&episode.state, seat));
         let best = if G::LOWEST_WINS { scores.clone().min() } else { scores.clone().max() };
         let winners = scores.clone().filter(|&score| Some(score) == best).count();
         for (share, score) in shares.iter_mut().zip(scores) {

@@ -72,7 +72,7 @@ impl<G: Encoded> OpponentMix<G> {
         self.play(all, threads)?;
         let terms = all.terms;
         for (row, episode, slot) in izip!(0.., &mut *all.episodes, &mut *all.slots) {
-            if terms.autoreset == Autoreset::SameStep && terms.game.turn(&episode.state).is_none() {
+            if terms.autoreset == Autoreset::SameStep && episode.turn(&terms.game).is_none() {
                 terms.replace(episode, slot, row, &mut all.rows);
             }
         }
@@ -88,17 +88,18 @@ impl<G: Encoded> OpponentMix<G> {
             for index in waiting.drain(..) {
                 let episode = &mut episodes[index];
                 play_forced(game, episode);
-                if let Some(seat) = game.turn(&episode.state).filter(|&seat| seat != episode.own) {
+                if let Some(seat) = episode.turn(game).filter(|&seat| seat != episode.own) {
                     due[self.shares.opponent_in(seat, Deal::new(slots[index].seed, episode.deal))].push(index);
                 }
             }
             for (copies, due) in self.copies.iter_mut().zip(&mut due).filter(|(_, due)| !due.is_empty()) {
                 let sight = copies[0].sight();
-                let turns = due.iter().map(|&index| Turn::new(game, &episodes[index].state, sight)).collect_vec();
+                let turns = due.iter().map(|&index| &episodes[index]);
+                let turns = turns.map(|episode| Turn::new(episode.game(game), &episode.state, sight)).collect_vec();
                 let mut moves = vec![Move::default(); turns.len()];
                 decide(copies, &turns, &mut moves, threads)?;
                 for (&index, step) in due.iter().zip(moves) {
-                    require!(game.legal(&episodes[index].state).contains(step), "the opponent made an illegal move");
+                    require!(episodes[index].view(game).legal().contains(step), "the opponent made an illegal move");
                     terms.play_and_note(&mut episodes[index], &mut slots[index], step);
                 }
                 waiting.append(due);
@@ -128,9 +129,9 @@ fn decide<G: Encoded>(
 /// Makes every forced move (the only legal one), unless it is the caller's first move of the episode.
 #[inline(always)]
 pub(super) fn play_forced<G: Encoded>(game: &G, episode: &mut Episode<G>) {
-    while let Some(step) = game.legal(&episode.state).forced()
-        && (episode.begun || game.turn(&episode.state) != Some(episode.own))
+    while let Some(step) = episode.game(game).legal(&episode.state).forced()
+        && (episode.begun || episode.turn(game) != Some(episode.own))
     {
-        game.play_unchecked(&mut episode.state, step);
+        episode.play(game, step);
     }
 }

@@ -13,6 +13,7 @@ mod episode;
 mod handicaps;
 mod mix;
 mod outputs;
+mod random_rules;
 mod shard;
 
 use itertools::Itertools;
@@ -29,6 +30,7 @@ pub use self::episode::Autoreset;
 pub use self::handicaps::{CallerHandicap, Handicaps};
 pub use self::mix::Opponent;
 pub use self::outputs::Outputs;
+pub use self::random_rules::{LEAST_TRAINING_SEED, RandomRules};
 use self::shard::Threads;
 use crate::games::SimGame;
 

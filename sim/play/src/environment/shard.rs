@@ -54,7 +54,7 @@ pub(super) fn tensor_writer<G: Playable>(game: &G, tensor: Tensor) -> WriteTenso
         dispatch!(Level::new(), _ => {
             for (index, (episode, row)) in episodes.iter().zip(rows.chunks_exact_mut(size)).enumerate() {
                 prefetch_after(episodes, index);
-                writer.write(game, &episode.state, episode.viewer(game), row);
+                writer.write(episode.game(game), &episode.state, episode.viewer(game), row);
             }
         });
     })
@@ -132,7 +132,7 @@ impl<G: Encoded> GameShard<'_, '_, G> {
             match *step {
                 Some(step) if terms.keeps_history => terms.play_and_note(episode, slot, step),
                 Some(step) => {
-                    terms.game.play_unchecked(&mut episode.state, step);
+                    episode.play(&terms.game, step);
                     episode.begun = true;
                 }
                 None => change(terms, game, episode, slot)?,
@@ -145,12 +145,25 @@ impl<G: Encoded> GameShard<'_, '_, G> {
     fn play_on(&mut self) -> Result<()> {
         let Self { terms, episodes, slots, tools, rows, .. } = self;
         let replaces = terms.autoreset == Autoreset::SameStep;
-        advance(&terms.game, episodes, tools[0].opponent.as_mut(), |episode, index| {
-            if replaces {
-                terms.replace(episode, &mut slots[index], index, rows);
+        let mut first = 0;
+        while first < episodes.len() {
+            // Games advance together only if they share their rules, so under random rules they go one at a time.
+            let drawn = episodes[first].drawn.clone();
+            let last = if drawn.is_some() { first } else { episodes.len() - 1 };
+            let game = drawn.as_deref().unwrap_or(&terms.game);
+            let mut has_new_rules = false;
+            advance(game, &mut episodes[first..=last], tools[0].opponent.as_mut(), |episode, index| {
+                if replaces {
+                    terms.replace(episode, &mut slots[first + index], first + index, rows);
+                    has_new_rules = drawn.is_some();
+                }
+                replaces && !has_new_rules
+            })?;
+            if !has_new_rules {
+                first = last + 1;
             }
-            replaces
-        })
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -174,7 +187,7 @@ impl<G: Encoded> GameShard<'_, '_, G> {
             }
             G::mask(view, &mut rows.masks[index * actions..][..actions]);
             rows.seats[index] = view.seat().index() as u8;
-            if game.turn(&episode.state).is_none() {
+            if episode.turn(game).is_none() {
                 rows.done[index] = true;
             }
         }

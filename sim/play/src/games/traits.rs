@@ -39,6 +39,11 @@ pub trait SimGame:
         None
     }
 
+    /// A game whose arrays have room for every game that [`sampled`](Self::sampled) can give.
+    fn widest() -> Option<Self> {
+        None
+    }
+
     /// How to play, for a web page. Each hand appears under its title, and not under the name that commands take.
     fn rules_with_titles(&self) -> Vec<String> {
         let hands = self.hand_names();

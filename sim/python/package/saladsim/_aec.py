@@ -24,6 +24,7 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         observe: Observe = "observation",
         reward: Reward = None,
         handicap: Handicap = None,
+        random_rules: bool = False,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
@@ -36,11 +37,13 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
-        plan = Plan(rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap)
+        plan = Plan(
+            rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap, random_rules=random_rules
+        )
         self._batch = batch = Batch(game, options, None, plan)
         # Libraries look for one array under "observation", whichever it is.
         self._arrays = {"observation": observe} if isinstance(observe, str) else {name: name for name in names(observe)}
-        self.possible_agents = [f"player_{seat}" for seat in range(batch.rules.players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(plan.players or batch.rules.players)]
         self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict([(key, batch.box(name)) for key, name in {**self._arrays, MASK: MASK}.items()])
@@ -61,6 +64,10 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         """What each action does."""
         return tuple(self._batch.rules.action_names)
 
+    def current_rules(self) -> dict[str, Any]:
+        """The number of `players` and the rule keys of the current episode, as keywords for `Game`."""
+        return self._batch.current_rules(0)
+
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
@@ -71,7 +78,8 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         """Starts deal 0 of a tournament with this seed, or without one, the next deal."""
         warn_of(options)
         self._batch.reset_one(seed)
-        self.agents = list(self.possible_agents)
+        self._seated = self._batch.native.rules(0)[0] if self._batch.plan.random_rules else len(self.possible_agents)
+        self.agents = self.possible_agents[: self._seated]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -83,6 +91,8 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Array]:
         batch = self._batch
         seat = self.possible_agents.index(agent)
+        if batch.seeded and seat >= self._seated:
+            raise ValueError(f"{agent} has no seat, since this episode's rules are for {self._seated} players")
         observation = {key: batch.array(name, seat) for key, name in self._arrays.items()}
         mask = batch.masks[0]
         observation[MASK] = mask.astype(np.int8) if seat == batch.seats[0] else np.zeros(len(mask), np.int8)
@@ -99,7 +109,7 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
             return
         batch.step_one(action)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
+        self.rewards = dict(zip(self.agents, batch.rewards[0, : self._seated].tolist(), strict=True))
         self._accumulate_rewards()
         self.agent_selection = self.agents[batch.seats[0]]
         if batch.done[0]:
@@ -124,6 +134,7 @@ def env(
     observe: Observe = "observation",
     reward: Reward = None,
     handicap: Handicap = None,
+    random_rules: bool = False,
     render_mode: str | None = None,
     on_illegal: OnIllegal = "raise",
     **options: Unpack[GameKeywords],
@@ -131,8 +142,9 @@ def env(
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
     `observe` names the array of an observation, or lists several; see `help(saladsim)`. `reward="win"` pays only a
-    seat's share of the win. In `tricks`, `handicap` lists the points that each seat's total starts with. The other
-    keywords make the game: rule keys, `preset`, `config`, `knowledge`, `deck` and `hand`.
+    seat's share of the win. In `tricks`, `handicap` lists the points that each seat's total starts with, and
+    `random_rules=True` draws new rules for every episode. The other keywords make the game: rule keys, `preset`,
+    `config`, `knowledge`, `deck` and `hand`.
     """
     return SaladEnv(
         game,
@@ -140,6 +152,7 @@ def env(
         observe=observe,
         reward=reward,
         handicap=handicap,
+        random_rules=random_rules,
         render_mode=render_mode,
         on_illegal=on_illegal,
         **options,

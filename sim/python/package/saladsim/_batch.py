@@ -1,5 +1,7 @@
 """The batch of native games behind both the PettingZoo and the Gymnasium environments."""
 
+import json
+import operator
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,8 +38,13 @@ class Plan:
     rewards_win: bool = False
     forgives: bool = False
     handicap: Handicap = None
+    random_rules: bool = False
+    # Under random rules, the number of seats that every rule set must have.
+    players: int | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.random_rules, bool):
+            raise OptionError(f"random_rules is True or False, not {self.random_rules!r}")
         self.handicap = checked_handicap(self.handicap)
 
 
@@ -69,15 +76,22 @@ class Batch:
 
     def __init__(self, game: str, keys: Mapping[str, Any], opponent: _opponents.Given, plan: Plan) -> None:
         self.plan = plan
+        if plan.random_rules:
+            if fixed := sorted(keys.keys() - {"players", "seed"}):
+                raise OptionError(f"random_rules draws all the rules, so it does not go with {fixed[0]!r}")
+            plan.players = keys.get("players")
+            if plan.players is not None and not 0 <= operator.index(plan.players) < 2**31:
+                raise ValueError(f"random_rules: there is no table of {plan.players} players")
+            keys = {"seed": keys.get("seed")}
         self._setting = Setting(game, keys)
         self._first_seed: int | None = keys.get("seed")
         self.seeded = False
-        self.rules = _native.Rules(self._setting.native())
         self._opponents = _opponents.pool(opponent, game)
         self._build()
         warn(dict.fromkeys(self.native.notices))
 
     def _build(self) -> None:
+        self.rules = _native.Rules(self._setting.native(), random_rules=self.plan.random_rules)
         opponents = [(self._setting.native(a) if isinstance(a, str) else a, weight) for a, weight in self._opponents]
         self.native = _native.Batch(self._setting.native(), self.plan, opponents)
         games = self.plan.games
@@ -97,7 +111,6 @@ class Batch:
     def __setstate__(self, state: dict[str, Any]) -> None:
         history = state.pop("history")
         self.__dict__.update(state)
-        self.rules = _native.Rules(self._setting.native())
         self._build()
         if history is None:
             self.seeded = False
@@ -109,6 +122,10 @@ class Batch:
 
     def observation_parts(self) -> dict[str, slice]:
         return parts(self.rules)
+
+    def current_rules(self, game: int) -> dict[str, Any]:
+        players, rules = self.native.rules(game)
+        return {"players": players, **json.loads(rules)}
 
     def box(self, name: str) -> spaces.Box:
         if name == MASK:

@@ -1,5 +1,6 @@
 """The commands that come with the package."""
 
+import os
 import re
 import signal
 import sys
@@ -8,6 +9,7 @@ import warnings
 from pathlib import Path
 
 from . import _cluster, _native
+from ._training import trainer_environment
 
 USAGE = """usage: salad-dask SCHEDULER COMMAND...
 
@@ -23,6 +25,12 @@ WAIT_SECONDS = 30
 def salad() -> int:
     # The command handles Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.argv[1:2] == ["train"] and not {"-h", "--help"}.intersection(sys.argv):
+        try:
+            os.environ.update(trainer_environment())
+        except ImportError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return 1
     return _native.main(["salad", *sys.argv[1:]])
 
 

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from . import _native
 from ._errors import OptionError
+from ._feature_names import BY_DECISION, column_names
 from ._keywords import GameKeywords, Handicap
 from ._native import State
 from ._options import Setting, checked_handicap, checked_seed, plain, warn
@@ -63,6 +64,20 @@ class Game:
     def action_names(self) -> tuple[str, ...]:
         """What each action does, as in "QS", "hand 3" or "gap 0". `State.move_name` names the hand or the food."""
         return tuple(self._rules.action_names)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """A name for each column of the arrays `features` and `legal_features`.
+
+        Most columns hold another feature in each kind of decision. Such a column's name lists them all, as in
+        `"lead: ducked | follow: pot"`, and `features_by_decision` gives the plain names for one kind.
+        """
+        return column_names(self.name)
+
+    @property
+    def features_by_decision(self) -> dict[str, tuple[str, ...]]:
+        """For each kind of decision, such as `lead`, the name of each column. A column that it leaves at 0 has `""`."""
+        return dict(BY_DECISION[self.name])
 
     def action_name(self, action: SupportsIndex) -> str:
         """One of the `action_names`."""

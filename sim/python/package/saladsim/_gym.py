@@ -32,6 +32,7 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         observe: Observe = "observation",
         reward: Reward = None,
         handicap: int | None = None,
+        random_rules: bool = False,
         render_mode: str | None = None,
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
@@ -42,7 +43,11 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         self.render_mode = render_mode
         self._observe = observe if isinstance(observe, str) else tuple(observe)
         plan = Plan(
-            arrays=names(observe), rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap
+            arrays=names(observe),
+            rewards_win=reward == "win",
+            forgives=on_illegal == "first",
+            handicap=handicap,
+            random_rules=random_rules,
         )
         self._batch = Batch(game, options, opponent, plan)
         self.observation_space = self._batch.space(observe)
@@ -60,6 +65,10 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
     def action_names(self) -> tuple[str, ...]:
         """What each action does."""
         return tuple(self._batch.rules.action_names)
+
+    def current_rules(self) -> dict[str, Any]:
+        """The number of `players` and the rule keys of the current episode, as keywords for `Game`."""
+        return self._batch.current_rules(0)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Starts deal 0 of a tournament with this seed, or without one, the next deal."""

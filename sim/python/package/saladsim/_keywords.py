@@ -1,13 +1,15 @@
 """The types of the keywords, for editors and type checkers. `salad rules GAME` says what each rule key means."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 File = str | PathLike[str]
 Level = File | float
 # One number for the learner's own seat, or a number for each seat.
 Handicap = int | Sequence[int] | None
+# The values to try for each key, or the command line's text, such as "slough=0,3".
+Vary = Mapping[str, Iterable[Any]] | str | Sequence[str]
 
 
 class GameKeywords(TypedDict, total=False):
@@ -88,6 +90,42 @@ class PlayKeywords(TableKeywords, total=False):
     threads: int
 
 
+class SeatsKeywords(GameKeywords, total=False):
+    """The keywords of `saladsim.env`."""
+
+    reward: Literal["win"] | None
+    handicap: Handicap
+    random_rules: bool
+    render_mode: str | None
+    on_illegal: Literal["raise", "first"]
+
+
+class TrainKeywords(PlayKeywords, total=False):
+    """The flags of `salad train`."""
+
+    minutes: float
+    steps: int | str
+    method: str
+    random_rules: bool
+    goal: str
+    init: File
+    opponent: str | Sequence[str]
+    eval_opponent: str
+    vary: Vary
+    decks: str
+    width: int
+    worlds: int
+    playouts: str
+    learning_rate: float
+    entropy: float
+    device: str
+
+
+class CheckKeywords(GameKeywords, total=False):
+    games: int | str
+    threads: int
+
+
 class RunKeywords(PlayKeywords, total=False):
     out: File | None
     log: File | None
@@ -95,3 +133,12 @@ class RunKeywords(PlayKeywords, total=False):
     figures: str
     ladder: str
     shard: str
+
+
+class CompareKeywords(RunKeywords, total=False):
+    metric: str
+    margin: float
+
+
+class SweepKeywords(RunKeywords, total=False):
+    second_player: bool

@@ -1,14 +1,15 @@
 """Who fills the other seats of an environment."""
 
+import os
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
 from typing import Any
 
 from . import _native
 from ._game import Agent
-from ._policy import Function, Policy
+from ._policy import Function, Policy, playing
 
-One = str | Agent | Policy | Function
+One = str | os.PathLike[str] | Agent | Policy | Function
 Opponent = One | Sequence[One | tuple[One, float]] | Mapping[Any, float]
 # `None` leaves every seat to the caller, and `...` stands for the game's default agent.
 Given = Opponent | EllipsisType | None
@@ -38,6 +39,8 @@ def pool(opponent: Given, game: str) -> Pool:
 
 
 def _one(agent: Any) -> str | Policy:
+    if isinstance(agent, os.PathLike):
+        return playing(agent)
     if isinstance(agent, Agent):
         return agent.text
     if isinstance(agent, Policy) and agent.knowledge is not None:

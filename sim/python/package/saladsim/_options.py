@@ -24,6 +24,10 @@ MAX_DECK_BYTES = 64 << 20
 MAX_PROFILE_BYTES = 4 << 20
 MAX_CONFIG_BYTES = 1 << 20
 
+#: A seed for judging an agent. Game `g` of a vector environment plays the deals of `seed + g`, so the seed after a
+#: training's own is not fresh. This one is far above every seed that people type or that the package draws.
+EVALUATION_SEED = 2**62
+
 RUN_KEYS = {"agents", "command", "figures", "games", "json", "log", "no_csv", "out", "shard", "threads"}
 
 
@@ -35,13 +39,17 @@ def plain(value: Any) -> Any:
     raise TypeError(f"{value!r} cannot be an option: give a number, text, a list or a dict")
 
 
-def options(
-    keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None
-) -> _native.Options:
+def as_json(keys: dict[str, Any]) -> str:
     given = dict(keys)
     if given.get("seed") is not None:
         given["seed"] = str(checked_seed(given["seed"]))
-    run = _native.Options(json.dumps(given, default=plain, allow_nan=False), deck)
+    return json.dumps(given, default=plain, allow_nan=False)
+
+
+def options(
+    keys: dict[str, Any], deck: bytes | None = None, policies: dict[str, Policy] | None = None
+) -> _native.Options:
+    run = _native.Options(as_json(keys), deck)
     for name, policy in (policies or {}).items():
         run.seat(name, policy)
     return run

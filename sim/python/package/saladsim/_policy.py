@@ -69,7 +69,8 @@ class Policy:
     A `batched` one gets a row for each of many games, and returns an action for each. Only one policy runs at a time,
     and none is asked about forced moves. A seed repeats a run only if it keeps no state. `observe` names the array
     that it gets in place of the observation, or lists several for a dict. In `tricks`, `handicap` is the points that
-    its total starts with.
+    its total starts with, and `random_rules=True` gives it the arrays and the 101 actions of an environment with random
+    rules, whatever rules it plays under.
     """
 
     function: Function
@@ -79,6 +80,7 @@ class Policy:
     knowledge: str | float | None = None
     observe: str | Sequence[str] = "observation"
     handicap: int | None = None
+    random_rules: bool = False
 
     def __post_init__(self) -> None:
         if self.handicap is not None:
@@ -102,13 +104,25 @@ class Policy:
             if self.batched:
                 actions = self.function(self._observation(arrays, masks), masks)
                 return _actions.many(actions, len(masks), "a batched policy must return")
-            chosen = [
-                self.function(self._observation(own, mask), mask) for mask, *own in zip(masks, *arrays, strict=True)
-            ]
-            return np.array([_actions.one(action) for action in chosen], np.int64)
+            chosen = np.empty(len(masks), np.int64)
+            for row, (mask, *own) in enumerate(zip(masks, *arrays, strict=True)):
+                try:
+                    chosen[row] = _actions.one(self.function(self._observation(own, mask), mask))
+                except Exception as error:
+                    # The native part reads this, to say which position the policy failed in.
+                    error.__dict__["_saladsim_row"] = row
+                    raise
+            return chosen
 
 
-Agent = str | Policy | Function
+Agent = str | os.PathLike[str] | Policy | Function
+
+
+def playing(model: os.PathLike[str]) -> str:
+    """The text of the agent that plays a model's file."""
+    if "," in os.fspath(model):
+        raise ValueError(f"a model's path cannot have a comma: {os.fspath(model)!r}")
+    return f"learned:model={os.fspath(model)}"
 
 
 def seat(agents: tuple[Agent, ...]) -> tuple[list[str], dict[str, Policy]]:
@@ -116,8 +130,10 @@ def seat(agents: tuple[Agent, ...]) -> tuple[list[str], dict[str, Policy]]:
     texts: list[str] = []
     policies: dict[str, Policy] = {}
     for agent in agents:
+        if isinstance(agent, os.PathLike):
+            agent = playing(agent)
         if not isinstance(agent, str | Policy) and not callable(agent):
-            raise TypeError(f"an agent is text such as 'mc', a function or a Policy, not {agent!r}")
+            raise TypeError(f"an agent is text such as 'mc', a model's Path, a function or a Policy, not {agent!r}")
         if not isinstance(agent, str):
             policy = agent if isinstance(agent, Policy) else Policy(agent)
             name = next((name for name, known in policies.items() if known == policy), f"python{len(policies)}")

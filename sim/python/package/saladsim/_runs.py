@@ -1,15 +1,17 @@
-"""Tournaments, solo runs and data sets."""
+"""Tournaments, the studies that are made of them, and data sets."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _cluster, _native
-from ._keywords import File, PlayKeywords, RunKeywords
-from ._options import options, refuse_run_keys
+from ._grid import axes
+from ._keywords import CheckKeywords, CompareKeywords, File, PlayKeywords, RunKeywords, SweepKeywords, Vary
+from ._options import options, refuse_run_keys, warn
 from ._policy import Agent, Policy, seat, turns
-from ._results import Results
+from ._results import Results, Scorecard, Verdict
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -20,8 +22,9 @@ def tournament(
 ) -> Results:
     """Plays the agents against each other, on the same deals in every seat, as `salad tournament` does.
 
-    An agent is text such as `"mc:worlds=64"`, a function, or a `Policy`. The keywords are the command's flags, such
-    as `games`, `players`, `seed` and `out`, and rule keys. With a Dask `client`, its workers play. Ctrl-C stops it.
+    An agent is text such as `"mc:worlds=64"`, a model's `Path`, a function, or a `Policy`. The keywords are the
+    command's flags, such as `games`, `players`, `seed` and `out`, and rule keys. With a Dask `client`, its workers
+    play. Ctrl-C stops it.
     """
     return _run(agents, client, {**keys, "command": "tournament", "game": game})
 
@@ -29,6 +32,58 @@ def tournament(
 def solo(*agents: Agent | list[Agent], client: "Client | None" = None, **keys: Unpack[RunKeywords]) -> Results:
     """Plays the solo game at each `knowledge` and `nutrient`, as `salad solo` does. Otherwise like `tournament`."""
     return _run(agents, client, {**keys, "command": "solo", "game": "solo"})
+
+
+def compare(game: str, first: Agent, second: Agent, **keys: Unpack[CompareKeywords]) -> Results:
+    """Plays two agents until one is known to be stronger, as `salad compare` does. `comparison` has the verdict."""
+    return _run((first, second), None, {**keys, "command": "compare", "game": game})
+
+
+def sweep(
+    game: str,
+    *agents: Agent | list[Agent],
+    vary: Vary = (),
+    client: "Client | None" = None,
+    **keys: Unpack[SweepKeywords],
+) -> Results:
+    """Plays a tournament for each combination of the values in `vary`, on the same deals, as `salad sweep` does.
+
+    `vary={"points.kings": [25, 50]}` has two settings. Each record of the results names its setting.
+    """
+    return _run(agents, client, {**keys, "vary": axes(vary) or None, "command": "sweep", "game": game})
+
+
+def check(
+    game: str,
+    *panel: Agent | list[Agent],
+    players: int | Iterable[int] | None = None,
+    out: File | None = None,
+    **keys: Unpack[CheckKeywords],
+) -> Verdict:
+    """Asks a panel of unlike agents whether a game is sound, as `salad check` does. `players` may list table sizes."""
+    given: dict[str, Any] = {**keys, "command": "check", "game": game}
+    given |= {"vary": axes({"players": players})} if isinstance(players, Iterable) else {"players": players}
+    refuse_run_keys(keys.keys() - {"agents", "games", "threads"})
+    texts, policies = _seat(panel, given)
+    with turns.given_up(), _cluster.scratch_folder() as scratch:
+        run = options({**given, "agents": texts or None, "out": out or scratch / "run"}, policies=policies)
+        verdict = Verdict(json.loads(run.check()))
+    warn(verdict["notices"])
+    return verdict
+
+
+def benchmark(agent: Agent, tasks: str | Sequence[str] = (), *, threads: int | None = None) -> Scorecard:
+    """Scores an agent on the frozen suite of rule sets, or on some of its `tasks`, as `salad benchmark` does.
+
+    In every task, a function or a `Policy` gets the arrays and the actions of an environment with `random_rules=True`.
+    If it fails, a `RuntimeError` names the task and the position, and has any exception of its own as the cause.
+    """
+    if callable(agent):
+        agent = Policy(agent)
+    texts, policies = seat((replace(agent, random_rules=True) if isinstance(agent, Policy) else agent,))
+    run = options({"game": "tricks", "agents": texts, "threads": threads}, policies=policies)
+    with turns.given_up():
+        return Scorecard(json.loads(run.benchmark([tasks] if isinstance(tasks, str) else list(tasks))))
 
 
 def record(

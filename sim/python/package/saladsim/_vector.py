@@ -39,6 +39,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         observe: Observe = "observation",
         reward: Reward = None,
         handicap: Handicap = None,
+        random_rules: bool = False,
         autoreset_mode: AutoresetMode | str | None = None,
         threads: int | None = None,
         copy: bool = True,
@@ -64,6 +65,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
             rewards_win=reward == "win",
             forgives=on_illegal == "first",
             handicap=handicap,
+            random_rules=random_rules,
         )
         self._batch = Batch(game, options, opponent, plan)
         self._first_seats = np.arange(num_envs) * self._batch.rules.players
@@ -85,6 +87,10 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     def action_names(self) -> tuple[str, ...]:
         """What each action does."""
         return tuple(self._batch.rules.action_names)
+
+    def current_rules(self) -> tuple[dict[str, Any], ...]:
+        """By game, the number of `players` and the rule keys of its current episode, as keywords for `Game`."""
+        return tuple(self._batch.current_rules(game) for game in range(self.num_envs))
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -129,7 +135,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
 
     def call(self, name: str) -> tuple[Any, ...]:
         """By game, what a single environment would give for this attribute or method."""
-        if name in ("action_masks", "render"):
+        if name in ("action_masks", "current_rules", "render"):
             by_game = getattr(self, name)()
             return (None,) * self.num_envs if by_game is None else tuple(by_game)
         return (getattr(self, f"single_{name}" if name.endswith("_space") else name),) * self.num_envs
@@ -162,6 +168,8 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
     def _renew(self) -> None:
         """Gives the batch new arrays to write into, which costs less than copying the old ones afterwards."""
         if self.copy:
+            # If the caller has dropped the old arrays, this frees memory that is still in the CPU's cache.
+            self._batch.arrays = {}
             self._batch.arrays = {name: np.empty(shape, np.float32) for name, shape in self._batch.shapes.items()}
 
     def _lend(self, buffer: Array) -> Array:

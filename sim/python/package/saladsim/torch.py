@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,33 @@ class _Head(nn.Module):  # type: ignore[misc]
         return scores.squeeze(1), self.value(wholes.relu()).squeeze(1)
 
 
+def _evaluate(heads: Collection[_Head], features: Tensor, marks_copies: bool) -> tuple[Tensor, Tensor]:
+    """From features `[decisions, rows, columns]`: a score for each row, and a value for each decision.
+
+    A row starts with a flag for each head. Cards that are equally good have copies of one row. If the last column
+    `marks_copies`, such a row counts only once in its decision's mean.
+    """
+    logits = features.new_zeros(features.shape[:2])
+    values = features.new_zeros(len(features))
+    for column, head in enumerate(heads):
+        decisions, places = features[:, :, column].nonzero(as_tuple=True)
+        if len(decisions):
+            own, owners = decisions.unique_consecutive(return_inverse=True)
+            rows = features[decisions, places]
+            weights = 1 - rows[:, -1] if marks_copies else torch.ones_like(rows[:, -1])
+            scores, value = head(rows.narrow(1, len(heads), head.enter.in_features), owners, weights, len(own))
+            logits = logits.index_put((decisions, places), scores)
+            values = values.index_put((own,), value)
+    return logits, values
+
+
+def _by_action(scores: Tensor, mask: Tensor) -> Tensor:
+    """Gives each action its row's score. Fewer rows than actions are those of `legal_features`."""
+    if scores.shape == mask.shape:
+        return scores
+    return scores.gather(1, ((mask != 0).cumsum(dim=1) - 1).clamp(min=0))
+
+
 class Network(nn.Module):  # type: ignore[misc]
     """The network of `salad train`, for a game.
 
@@ -70,27 +98,15 @@ class Network(nn.Module):  # type: ignore[misc]
                 parameter.data.copy_(weights.view_as(parameter))
 
     def forward(self, features: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """From features `[..., rows, columns]` and a mask `[..., rows]`: a logit for each row, and the critic's value.
+        """From features `[..., rows, columns]` and a mask `[..., actions]`: a logit for each action, and the value.
 
-        A row is an action. The order of the rows does not matter and those of zeros are passed over, so a learner may
-        keep only the others.
+        A row is an action, or in `legal_features` a legal action. The order of the rows does not matter and those of
+        zeros are passed over, so a learner may also keep only some rows, with their entries of the mask.
         """
         flat = features.reshape(-1, *features.shape[-2:])
-        logits = flat.new_zeros(flat.shape[:2])
-        values = flat.new_zeros(len(flat))
-        # Cards that are equally good have copies of one row, which the last column marks. The row counts only once.
-        marks_copies = self.game.name == "tricks" and self.observe == "features"
-        for column, head in enumerate(self.heads.values()):
-            decisions, places = flat[:, :, column].nonzero(as_tuple=True)
-            if len(decisions):
-                own, owners = decisions.unique_consecutive(return_inverse=True)
-                rows = flat[decisions, places]
-                weights = 1 - rows[:, -1] if marks_copies else torch.ones_like(rows[:, -1])
-                inputs = rows.narrow(1, len(self.heads), head.enter.in_features)
-                scores, value = head(inputs, owners, weights, len(own))
-                logits = logits.index_put((decisions, places), scores)
-                values = values.index_put((own,), value)
-        return logits.view(mask.shape).masked_fill(mask == 0, NEVER), values.view(mask.shape[:-1])
+        scores, values = _evaluate(self.heads.values(), flat, self.game.name == "tricks" and self.observe == "features")
+        logits = _by_action(scores, mask.reshape(len(flat), -1)).view(mask.shape)
+        return logits.masked_fill(mask == 0, NEVER), values.view(mask.shape[:-1])
 
     def policy(self, label: str = "network") -> Policy:
         """Plays the highest logit of the weights as they are at each call, in a tournament or as an opponent."""

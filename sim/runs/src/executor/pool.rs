@@ -134,7 +134,8 @@ impl<'a, S: Sink> Crew<'a, S> {
         // therefore needs more text and time to fill its batches.
         let bytes = share * (cells as usize / 8).clamp(1, 64);
         let seconds = CHUNK_SECONDS * (cells / 16).clamp(1, 8) as f64;
-        let mut deals = 1;
+        let least = worker.least_deals();
+        let mut deals = least;
         loop {
             let waited = self.has_space.wait_while(self.lock(), |queue| queue.is_crowded());
             let Some(mut chunk) = waited.unwrap_or_else(PoisonError::into_inner).claim(deals) else { return };
@@ -142,10 +143,10 @@ impl<'a, S: Sink> Crew<'a, S> {
             let played = worker.play(&mut chunk);
             chunk.seconds = began.elapsed().as_secs_f64();
             let load = (chunk.seconds / seconds).max((chunk.csv.len() + chunk.log.len()) as f64 / bytes as f64);
-            // `deals` stays a power of two, so that the deals fill the agents' batches exactly. A chunk with only some
-            // of a deal's cells does not show how long a whole deal takes, so such a chunk never doubles `deals`.
+            // `deals` only halves and doubles, so that the deals fill the agents' batches exactly. A chunk with only
+            // some of a deal's cells does not show how long a whole deal takes, so such a chunk never doubles `deals`.
             if load > 2.0 {
-                deals = deals.div_ceil(2);
+                deals = deals.div_ceil(2).max(least);
             } else if load < 0.5 && chunk.units.end - chunk.units.start >= cells {
                 deals = (deals * 2).min(CHUNK_DEALS);
             }

@@ -46,6 +46,9 @@ pub(crate) struct Chunk {
 pub(crate) trait Work {
     /// Fills `chunk` with the results of its units.
     fn play(&mut self, chunk: &mut Chunk) -> Result<()>;
+
+    /// The fewest deals that a chunk should have, however long they take.
+    fn least_deals(&self) -> u64;
 }
 
 pub(crate) struct Worker<'a, G: SimGame> {
@@ -220,6 +223,11 @@ impl<'a, G: SimGame> Worker<'a, G> {
 }
 
 impl<G: SimGame> Work for Worker<'_, G> {
+    fn least_deals(&self) -> u64 {
+        let wanting = self.cells.iter().filter(|own| own.agents.iter().any(Agent::wants_full_batches));
+        wanting.map(|own| BATCH / own.cell.schedule.rotations(0)).fold(1, usize::max) as u64
+    }
+
     fn play(&mut self, chunk: &mut Chunk) -> Result<()> {
         let count = self.cells.len() as u64;
         let last = chunk.units.end - 1;

@@ -17,6 +17,7 @@ use salad_agents::internal::{Format, Groups};
 use salad_agents::{Model, Origin};
 use salad_base::{Cause, Error, Result, Subject, require};
 use salad_engine::food::Deck;
+use salad_play::environment::RandomRules;
 use salad_play::games::{Facts, SimGame, for_game};
 use salad_runs::config::training::{INIT, Named, Recipe, SELF};
 use salad_runs::config::{Config, Out};
@@ -148,7 +149,7 @@ impl TrainPlan {
              from --init learned, or from nothing"
         );
         origin.groups = groups.names();
-        let random_players = recipe.random_rules.then(random_rules::players::<G>).into_iter().flatten();
+        let random_players = recipe.random_rules.then(RandomRules::<G>::table_sizes).into_iter().flatten();
         origin.players = games().map(G::players).chain(random_players).chain(origin.players).sorted().dedup().collect();
         origin.rules = games().map(|game| serde_json::json!(game.rules())).chain(origin.rules).unique().collect();
         let init_plays = init.as_ref().is_some_and(|init| games().all(|game| init.check_playable(game).is_ok()))

@@ -9,6 +9,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use salad_base::{Result, require};
 use salad_engine::Rng;
+use salad_play::environment::LEAST_TRAINING_SEED;
 use salad_play::games::SimGame;
 use salad_runs::config::Config;
 use salad_runs::plan::plan;
@@ -16,12 +17,6 @@ use salad_runs::plan::plan;
 use super::TrainPlan;
 
 const EVALUATION_SEEDS: Range<u64> = 1_000_000..1_000_024;
-const LEAST_TRAINING_SEED: u64 = 1 << 32;
-
-/// The sizes of table that the sampler draws. A hundred draws reach every size.
-pub(super) fn players<G: SimGame>() -> impl Iterator<Item = usize> {
-    (LEAST_TRAINING_SEED..).take(100).filter_map(G::sampled).map(|game| game.players())
-}
 
 /// Gives a run its own settings, unless the user has: the default game at each size of table, and every preset.
 pub(super) fn with_usual_settings<G: SimGame>(config: Config) -> Result<Config> {

@@ -10,7 +10,9 @@ mod house_rules;
 mod legal_cards;
 mod prospects;
 
-use salad_engine::tricks::{Hand, Phase, Tricks};
+use std::sync::Arc;
+
+use salad_engine::tricks::{Hand, Memo, Phase, Tricks};
 use salad_engine::{Move, View};
 
 use self::prospects::Prospects;
@@ -152,6 +154,10 @@ impl Featurize for Tricks {
 
     fn keys_beyond_random_rules(&self) -> Option<Vec<&'static str>> {
         Some(self.keys_beyond_samples())
+    }
+
+    fn identity(&self) -> Option<&Arc<Memo>> {
+        Some(Self::identity(self))
     }
 
     fn keys_unlike(&self, trained: &serde_json::Value) -> Vec<String> {

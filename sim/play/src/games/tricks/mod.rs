@@ -107,6 +107,10 @@ impl SimGame for Tricks {
     fn sampled(seed: u64) -> Option<Self> {
         Some(Self::sample(seed))
     }
+
+    fn widest() -> Option<Self> {
+        Some(Self::widest())
+    }
 }
 
 impl Setup for Tricks {
