@@ -5,7 +5,9 @@ python ppo.py --minutes 5 --out ppo.safetensors
 """
 
 import argparse
+import sys
 import time
+from pathlib import Path
 
 import gymnasium
 import saladsim
@@ -23,35 +25,33 @@ CLIP = 0.2
 # Later hands owe nothing to this move, so a short horizon loses little and spares much noise.
 GAMMA = 0.97
 LAMBDA = 0.8
-# No seat has more legal cards than this.
-ROWS = 13
 
 Rollout = dict[str, Tensor]
 
 
 class Player:
-    """Steps the games, and keeps the legal rows of the features: the other rows are zeros in `tricks`."""
+    """Steps the games. The array `legal_features` has a row for each legal card, so a rollout takes little memory."""
 
     def __init__(self, network: Network, seed: int) -> None:
         self.network = network
-        self.envs = gymnasium.make_vec(
-            "saladsim/Tricks-v1", GAMES, observe=network.observe, autoreset_mode="SameStep", copy=False
-        )
+        self.envs = gymnasium.make_vec("saladsim/Tricks-v1", GAMES, observe="legal_features", autoreset_mode="SameStep")
         self.look(*self.envs.reset(seed=seed))
 
     def look(self, features: object, infos: dict[str, object]) -> None:
-        self.masks, self.actions = torch.as_tensor(infos["action_mask"]).topk(ROWS, dim=1)
-        self.features = torch.as_tensor(features)[torch.arange(GAMES).unsqueeze(1), self.actions]
+        self.features, self.masks = torch.as_tensor(features), torch.as_tensor(infos["action_mask"])
 
     def step(self) -> Rollout:
         logits, values = self.network(self.features, self.masks)
         policy = Categorical(logits=logits, validate_args=False)
-        rows = policy.sample()
-        seen = {"features": self.features, "masks": self.masks, "rows": rows, "values": values}
-        features, rewards, done, _, infos = self.envs.step(self.actions[torch.arange(GAMES), rows].numpy())
+        actions = policy.sample()
+        seen = {"features": self.features, "masks": self.masks, "actions": actions, "values": values}
+        features, rewards, done, _, infos = self.envs.step(actions.numpy())
         self.look(features, infos)
-        seen["scores"] = torch.tensor(infos["final_info"]["score"]).float() if done.any() else torch.zeros(GAMES)
-        return seen | {"log_probs": policy.log_prob(rows), "rewards": torch.tensor(rewards), "done": torch.tensor(done)}
+        return seen | {
+            "log_probs": policy.log_prob(actions),
+            "rewards": torch.tensor(rewards),
+            "done": torch.tensor(done),
+        }
 
     def rollout(self) -> Rollout:
         with torch.no_grad():
@@ -71,7 +71,7 @@ def learn(network: Network, optimiser: torch.optim.Optimizer, rollout: Rollout, 
         batch = {key: column[chosen] for key, column in rollout.items()}
         logits, values = network(batch["features"], batch["masks"])
         policy = Categorical(logits=logits, validate_args=False)
-        ratio = (policy.log_prob(batch["rows"]) - batch["log_probs"]).exp()
+        ratio = (policy.log_prob(batch["actions"]) - batch["log_probs"]).exp()
         advantages = (batch["advantages"] - batch["advantages"].mean()) / (batch["advantages"].std() + 1e-8)
         gain = torch.minimum(ratio * advantages, ratio.clamp(1 - CLIP, 1 + CLIP) * advantages)
         error = (values - batch["values"] - batch["advantages"]).square()
@@ -81,18 +81,26 @@ def learn(network: Network, optimiser: torch.optim.Optimizer, rollout: Rollout, 
         optimiser.step()
 
 
+def report(steps: int, bot: saladsim.Policy | Path, games: int) -> None:
+    """Judges the bot on deals that the training never sees."""
+    own, other = saladsim.tournament("tricks", bot, "heuristic", games=games, seed=saladsim.EVALUATION_SEED).standings
+    points = f"{own['mean']:.0f} points [{own['mean_low']:.0f}, {own['mean_high']:.0f}]"
+    print(f"{steps:>9,} steps: {points}, heuristic {other['mean']:.0f}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=5)
-    parser.add_argument("--games", type=int, default=4000, help="for the tournament at the end")
+    parser.add_argument("--games", type=int, default=4000, help="for judging the saved model")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", default="ppo.safetensors")
+    parser.add_argument("--out", type=Path, default="ppo.safetensors")
     options = parser.parse_args()
 
     torch.manual_seed(options.seed)
     network = Network("tricks")
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
     player = Player(network, options.seed)
+    report(0, network.policy(), 200)
     began = time.monotonic()
     steps = 0
     left = 1.0
@@ -102,17 +110,10 @@ def main() -> None:
         learn(network, optimiser, rollout, ENTROPY * max(left, 0.2))
         steps += GAMES * STEPS
         left = 1 - (time.monotonic() - began) / (60 * options.minutes)
-        scores = rollout["scores"][rollout["done"]]
-        ended = f": {scores.mean():.0f} points a game" if len(scores) else ""
-        print(f"{steps:>10,} steps{ended}", flush=True)
+        print(f"\r{steps:>9,} steps", end="\r", file=sys.stderr, flush=True)
 
     network.save(options.out)
-    # The games of the training had the seeds from `seed` up, so these deals are fresh.
-    bot = f"learned:label=ppo,model={options.out}"
-    for agent in saladsim.tournament(
-        "tricks", bot, "heuristic", games=options.games, seed=options.seed + GAMES
-    ).standings:
-        print(f"{agent['agent']:>10} {agent['mean']:.1f} [{agent['mean_low']:.1f}, {agent['mean_high']:.1f}]")
+    report(steps, options.out, options.games)
 
 
 if __name__ == "__main__":

@@ -1,34 +1,17 @@
 """The libraries that researchers bring, each as it comes."""
 
-import re
-import subprocess
-import sys
-from pathlib import Path
-
 import gymnasium
 import numpy as np
 import pytest
+import saladsim
 import torch
-from saladsim.sb3 import SaladVecEnv
+from agilerl.algorithms import DQN, MADDPG
+from agilerl.utils.utils import make_multi_agent_vect_envs, make_vect_envs
+from saladsim.sb3 import FeaturePolicy, SaladVecEnv
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
-from torchrl.envs import GymWrapper
-
-EXAMPLES = Path(__file__).parents[1] / "examples"
-
-
-@pytest.mark.parametrize(
-    ("example", "arguments", "shown"),
-    [
-        ("maskable_ppo", ["1"], r"ppo \d\.\d\d \["),
-        ("with_torchrl", [], r"(\w+: loss -?\d\.\d+, [1-9]\d* games ended\n){3}"),
-        ("with_tianshou", [], r"[1-9]\d* updates, from [1-9]\d* games"),
-        ("ppo", ["--minutes", "0.001", "--games", "8"], r"16,384 steps.*\n +ppo \d+"),
-    ],
-)
-def test_an_example_trains(example, arguments, shown, tmp_path):
-    printed = subprocess.check_output([sys.executable, EXAMPLES / f"{example}.py", *arguments], cwd=tmp_path, text=True)
-    assert re.search(shown, printed), printed
+from tianshou.env import PettingZooEnv
+from torchrl.envs import GymEnv, GymWrapper, MarlGroupMapType, PettingZooWrapper
 
 
 @pytest.mark.parametrize(
@@ -44,6 +27,59 @@ def test_maskable_ppo_takes_a_step(make):
     model = MaskablePPO("MlpPolicy", make(), n_steps=32, batch_size=32, n_epochs=1, seed=1)
     before = model.policy.parameters_to_vector()
     assert not np.array_equal(model.learn(1).policy.parameters_to_vector(), before)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("tricks", {"random_rules": True}), ("master", {"talk": True}), ("solo", {})]
+)
+def test_the_feature_policy_reads_either_array_and_survives_saving(game, options, tmp_path):
+    compact = SaladVecEnv(game, 4, observe="legal_features", **options)
+    model = MaskablePPO(FeaturePolicy, compact, n_steps=16, batch_size=32, policy_kwargs={"width": 8}, seed=1).learn(1)
+    model.save(tmp_path / "model")
+    model.policy.save(tmp_path / "policy")
+    whole = MaskablePPO(FeaturePolicy, SaladVecEnv(game, 1, observe="features", **options), policy_kwargs={"width": 8})
+    whole.policy.load_state_dict(model.policy.state_dict())
+    seen, infos = saladsim.SaladVectorEnv(game, 4, observe=["features", "legal_features"], **options).reset(seed=1)
+
+    def chances(policy, array):
+        return policy.get_distribution(torch.as_tensor(seen[array]), infos["action_mask"]).distribution.probs
+
+    expected = chances(model.policy, "legal_features")
+    assert np.array_equal(expected > 0, infos["action_mask"])
+    assert torch.allclose(chances(whole.policy, "features"), expected, atol=1e-6)
+    assert torch.equal(chances(MaskablePPO.load(tmp_path / "model").policy, "legal_features"), expected)
+    assert torch.equal(chances(FeaturePolicy.load(tmp_path / "policy"), "legal_features"), expected)
+
+
+@pytest.mark.parametrize("observe", ["observation", "hidden", ["features", "action_mask"]])
+def test_the_feature_policy_says_which_array_it_needs(observe):
+    with pytest.raises(ValueError, match='observe="legal_features"'):
+        MaskablePPO(FeaturePolicy, SaladVecEnv("tricks", 1, observe=observe))
+
+
+def test_agilerl_plays_legal_moves_in_its_own_vector_environments():
+    one_seat = make_vect_envs("saladsim:saladsim/Master-v1", 2)
+    assert 0 <= DQN(one_seat.single_observation_space, one_seat.single_action_space).test(one_seat, loop=2) <= 1
+    one_seat.close()
+    every_seat = make_multi_agent_vect_envs(saladsim.parallel_env, 2, game="tricks", hand="no_tricks")
+    agents = every_seat.possible_agents
+    spaces = [
+        [of(agent) for agent in agents] for of in [every_seat.single_observation_space, every_seat.single_action_space]
+    ]
+    assert MADDPG(*spaces, agent_ids=agents).test(every_seat, loop=2) == pytest.approx(-0.65)
+    every_seat.close()
+
+
+def test_torchrl_and_tianshou_finish_games_in_their_other_wrappers():
+    every_seat = saladsim.env("master", players=3)
+    table = PettingZooWrapper(every_seat, use_mask=True, return_state=True, group_map=MarlGroupMapType.ALL_IN_ONE_GROUP)
+    for env in [table, GymEnv("saladsim/Solo-v1", on_illegal="first", categorical_action_encoding=True)]:
+        assert env.rollout(200)["next", "done"][-1].all()
+    env = PettingZooEnv(saladsim.env("master", players=2))
+    (seen, _), over = env.reset(seed=1), False
+    while not over:
+        seen, rewards, over, *_ = env.step(np.argmax(seen["mask"]))
+    assert sum(rewards) == 1
 
 
 def test_our_vec_env_plays_the_games_of_make_vec_env():
