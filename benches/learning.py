@@ -91,7 +91,7 @@ def moons(games: int, seed: str) -> None:
     for prize in [1, 13, 26, 52]:
         row(str(prize), moon_rate("learned", ["learned"], prize, games, seed))
     header("Against three", "Hands in which one `heuristic` shoots the moon, %")
-    for defender in ["heuristic", EARLIER, SMALL, "learned"]:
+    for defender in ["heuristic", f"{EARLIER},any_rules=true", SMALL, "learned"]:
         row(
             f"`{defender}`", moon_rate("shooter", ["heuristic:label=shooter", defender], HEARTS_POINTS, 5 * games, seed)
         )

@@ -30,7 +30,8 @@ CHARTS = {
     "verdicts": ("salad", "*-dominant-hand-*"),
 }
 
-# By study: the figures that its CSV keeps of the runs whose names begin so. A study of one config keeps that run's files.
+# By study: the figures that its CSV keeps of the runs whose names begin so. A study of one config keeps that run's
+# files.
 KEPT = {
     "seats": {"seats": {"seat_wins", "hand_spread", "last_hand_changes_winner"}},
     "last-trick": {
@@ -133,7 +134,9 @@ def repeat(study: str, runs: Path, chart_only: bool) -> None:
     if study == "verdicts":
         (results / "verdicts.txt").write_text("\n\n".join(f"# {name}\n\n{text}" for name, text in printed.items()))
     elif study in KEPT:
-        rows = [row for name in printed for row in figures(runs / name) if row.figure in KEPT[study][name.split("-")[0]]]
+        rows = [
+            row for name in printed for row in figures(runs / name) if row.figure in KEPT[study][name.split("-")[0]]
+        ]
         for game, agent in dict.fromkeys((row.run, row.setting) for row in rows if study == "ladder"):
             rows.append(Row(game, agent, "milliseconds", agent, [milliseconds(game, agent), *[math.nan] * 5]))
         save(rows, results / "figures.csv")

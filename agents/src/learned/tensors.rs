@@ -96,6 +96,7 @@ pub struct TensorWriter<G: Featurize> {
     heads: usize,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a writer has one reader, and a box would cost each decision a jump")]
 enum Reader<G: Featurize> {
     OfOneGame(BatchEvaluator<G>),
     /// The writer was made for a game that stands for many rule sets, and each of them needs its own evaluator.
