@@ -21,7 +21,7 @@ LEVELS = ["blind", "people", UNSEEN_PROFILE, "novice", "casual", "keen", "expert
 TABLES = {
     "--players 4": (4, 800),
     "--players 5": (5, 800),
-    "--players 6": (6, 900),
+    "--players 6": (6, 2400),
     "--players 7": (7, 1400),
     "--players 8": (8, 480),
     "--preset canadian": (4, 600),
@@ -31,7 +31,7 @@ TABLES = {
     "--preset dealers-choice": (4, 600),
     "--preset barbu": (4, 300),
     "--preset king": (4, 200),
-    "--preset trex": (4, 200),
+    "--preset trex": (4, 800),
 }
 
 # A game of one hand of Hearts, whose cards cost this many points in all.
@@ -87,9 +87,10 @@ def moon_rate(label: str, agents: list[str], prize: int, games: int, seed: str) 
 
 
 def moons(games: int, seed: str) -> None:
-    header("A moon costs the others", "Hands that end in one, at a table of `learned`, %")
+    header("A moon costs the others", "Moons of one `learned` among `heuristic`, %", "Moons at a table of `learned`, %")
     for prize in [1, 13, 26, 52]:
-        row(str(prize), moon_rate("learned", ["learned"], prize, games, seed))
+        tables = [["learned", "heuristic"], ["learned"]]
+        row(str(prize), *(moon_rate("learned", agents, prize, games, seed) for agents in tables))
     header("Against three", "Hands in which one `heuristic` shoots the moon, %")
     for defender in ["heuristic", f"{EARLIER},any_rules=true", SMALL, "learned"]:
         row(

@@ -77,7 +77,7 @@ pub(super) struct DeckFlags {
     encoding: Option<String>,
 
     /// Accept the table even if most foods' calories do not fit their nutrients, as with invented foods
-    #[arg(long, help_heading = READING)]
+    #[arg(long, help_heading = READING, overrides_with = "any_values")]
     any_values: bool,
 }
 

@@ -8,7 +8,7 @@ use salad_stats::numbers::{estimate, rate};
 use salad_studies::check::summary::{Answer, Cure, Finding, PanelPlayer, PlayerValue, Verdict};
 use salad_studies::check::topic::{TOPICS, Topic};
 
-use super::phrases::brief;
+use super::phrases::{brief, with_interval};
 use crate::document::{Chart, DataTable, Document, Entry, Mark, Plot, Section, row};
 
 /// The most further items that a finding names.
@@ -90,10 +90,16 @@ impl Page<'_> {
         let finding = table.into_iter().chain([text.clone()]).chain(others).join(" ");
         match cure {
             Some(Cure { flags, after, side_effects }) => {
-                let after = after.as_ref().map(|after| {
+                // A slow player has few fresh deals, so the sentence quotes the player that measured the figure best.
+                let after = after.as_ref().and_then(|after| {
+                    let width = |own: &&PlayerValue| own.ci.map_or(f64::MAX, |[low, high]| high - low);
+                    let best = after.values.iter().min_by(|a, b| width(a).total_cmp(&width(b)))?;
                     let item = after.item.as_ref().map(|_| format!(" for {}", item_name(after))).unwrap_or_default();
-                    let [values, threshold] = [range(after.values.iter()), brief(true, after.threshold)];
-                    format!("On fresh deals, the panel then shows {values}{item}, against a threshold of {threshold}.")
+                    let [value, threshold] =
+                        [with_interval(rate(Some(best.value), best.ci)), brief(true, after.threshold)];
+                    Some(format!(
+                        "On fresh deals, the figure{item} is then {value}, against a threshold of {threshold}."
+                    ))
                 });
                 let effects = match &side_effects[..] {
                     [] => "Nothing else that was measured changes much.".to_owned(),

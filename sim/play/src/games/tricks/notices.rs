@@ -38,7 +38,10 @@ fn in_hand(hand: &HandRules) -> Vec<String> {
 
 fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
     let counting = |penalty: Penalty| rules.hands.iter().filter(move |hand| hand.counts.contains(&penalty));
-    let points = rules.points.keys().filter_map(move |&penalty| {
+    // A user who lists other hands keeps the printed points without having asked for them.
+    let printed = Rules::default().points;
+    let changed = rules.points.iter().filter(move |&(penalty, points)| printed.get(penalty) != Some(points));
+    let points = changed.filter_map(move |(&penalty, _)| {
         let why = match counting(penalty).count() {
             0 => format!("no hand counts {penalty}"),
             _ if counting(penalty).all(|hand| hand.points.contains_key(&penalty)) => {
