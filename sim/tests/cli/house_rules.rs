@@ -211,7 +211,7 @@ fn a_key_that_changes_nothing_gets_a_notice() {
         ("--set hands.no_kings.broken_by=suit", "hands.no_kings.broken_by"),
         ("--set hands.no_tricks.safe_first_trick=true", "hands.no_tricks.safe_first_trick"),
         ("--set 'slough_to=[\"left\",\"none\"]' --set hands.no_hearts.slough=5", "hands.no_hearts.slough"),
-        ("--set hands.no_kings.points.kings=1 --set hands.all.points.kings=1", "points.kings"),
+        ("--set points.kings=7 --set hands.no_kings.points.kings=1 --set hands.all.points.kings=1", "points.kings"),
         ("--preset hearts --hand hearts", "end_at"),
         ("--preset canadian --set slough_to=right", "slough_to"),
         ("--preset hearts --set layout_start=7", "layout_start"),
