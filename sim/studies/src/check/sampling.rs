@@ -31,8 +31,10 @@ const SEARCH_PART: u64 = 64;
 const WATCHED_PART: u64 = 16;
 const PRICING_PART: u64 = 32;
 
-/// A game with more moves than this gives the slow players fewer games, in proportion.
+/// A game with more moves than this gives the slow players fewer games, in proportion. A move in a food game takes them
+/// far longer than a card does.
 const USUAL_MOVES: f64 = 500.0;
+const USUAL_MOVES_WITH_FOOD: f64 = 20.0;
 
 /// One item of one topic, as one player's games show it.
 #[derive(Clone)]
@@ -85,7 +87,8 @@ impl<'a> Sampler<'a> {
     ) -> Result<Self, Halt> {
         let probe = experiment.measure(Run::in_memory(&config.clone().agents(["heuristic"]).games(FEWEST_GAMES))?)?;
         let moves = probe.find("decisions", None).map_or(0.0, |moves| moves.value);
-        Ok(Self { job, config, seats, thrift: (moves / USUAL_MOVES).max(1.0) })
+        let usual = if job.facts.has_food { USUAL_MOVES_WITH_FOOD } else { USUAL_MOVES };
+        Ok(Self { job, config, seats, thrift: (moves / usual).max(1.0) })
     }
 
     /// The most games that a player of this speed plays for one question.
