@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A small outside bot for all three games. docs/bots.md describes the protocol.
+"""A small outside bot for all three games. docs/reference/bots.md describes the protocol.
 
 Use: salad tournament tricks "exec:cmd=python3 sim/examples/bot.py" random
 """

@@ -1,5 +1,5 @@
 //! The figures of `people`, the built-in profile of how real people guess the nutrients of foods. [`Guessing`] explains
-//! each figure. `docs/knowledge.md` gives their sources, and what is assumed.
+//! each figure. `docs/reference/knowledge.md` gives their sources, and what is assumed.
 //!
 //! A change to any figure would change the guesses in every seeded game that uses this profile, so stored runs could
 //! not be repeated.

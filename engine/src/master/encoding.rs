@@ -1,6 +1,6 @@
 //! `master` for a network: moves as numbered actions, and a view as a row of numbers, called an observation.
 //!
-//! This file has version 1 of the observation. `docs/encodings/master.md` says what each part means.
+//! This file has version 1 of the observation. `docs/reference/encodings/master.md` says what each part means.
 
 use super::{HAND, MAX_HAND, MAX_OFFERED, Master, NextStart, OFFERED, Objective, Phase, Round, Rules};
 use crate::encoding::{Fields, in_force, observations};

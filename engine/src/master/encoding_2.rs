@@ -1,5 +1,5 @@
 //! Version 2 of the observation of `master`: the row of numbers in which a network sees a view. It has one layout for
-//! every table and all rules. `docs/encodings/master.md` says what each part means.
+//! every table and all rules. `docs/reference/encodings/master.md` says what each part means.
 
 use super::encoding::objective;
 use super::{MAX_HAND, MAX_OBJECTIVES, MAX_OFFERED, Master, NextStart, Round, Tie};

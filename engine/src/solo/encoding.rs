@@ -1,6 +1,6 @@
 //! `solo` for a network: moves as numbered actions, and a view as a row of numbers, called an observation.
 //!
-//! `docs/encodings/solo.md` says what each part means. A `level` is a log value, `ln(value + floor)`, and a sigma is
+//! `docs/reference/encodings/solo.md` says what each part means. A `level` is a log value, `ln(value + floor)`, and a sigma is
 //! the standard deviation of the error in the player's guesses.
 //!
 //! The player builds a sorted *row* of foods, and a *gap* is a place in that row where a food may go.

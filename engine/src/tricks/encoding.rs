@@ -2,7 +2,7 @@
 //!
 //! An observation is a seat's view as a row of floats, made of named parts. An action is a card's number from 0 to 51,
 //! or else a declaration: the naming of a hand, of the trumps or of a rank.
-//! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
+//! `docs/reference/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use std::hint::select_unpredictable;
 

@@ -1,7 +1,7 @@
 //! Version 2 of the observations of `tricks`: a seat's view as a row of floats, with the house rules and the order of
 //! play that version 1 leaves out.
 //!
-//! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
+//! `docs/reference/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use fearless_simd::{Level, dispatch};
 

@@ -1,7 +1,7 @@
 //! What version 3 of the observations of `tricks` adds to version 2: trumps, forced cards, handicaps, and the choices of
 //! the **declarer**, which is the first seat of a deal. An observation is a seat's view as a row of floats.
 //!
-//! `docs/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
+//! `docs/reference/encodings/tricks.md` says what each part means. Trained models depend on these exact numbers.
 
 use fearless_simd::{Level, dispatch};
 

@@ -24,11 +24,11 @@ fn the_rules_of_a_game_are_a_config_of_its_defaults() {
 #[test]
 fn the_manual_has_every_rule_key() {
     use salad::engine::{RuleSet, master, solo, tricks};
-    let manual = std::fs::read_to_string("../docs/rules.md").unwrap();
+    let manual = std::fs::read_to_string("../docs/reference/rules.md").unwrap();
     for (key, _) in [tricks::Rules::KEYS, master::Rules::KEYS, solo::Rules::KEYS].concat() {
         assert!(
             [format!("`{key}`"), format!("`{key} = "), format!("\n{key} = ")].iter().any(|name| manual.contains(name)),
-            "docs/rules.md lacks {key}"
+            "docs/reference/rules.md lacks {key}"
         );
     }
 }

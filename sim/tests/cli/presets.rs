@@ -12,7 +12,7 @@ const PRESETS: [&str; 8] =
 fn each_is_listed_and_prints_as_a_config_that_plays_the_same() {
     let sandbox = Sandbox::new();
     let list = sandbox.exits(0, "rules").0;
-    let manual = std::fs::read_to_string("../docs/rules.md").unwrap();
+    let manual = std::fs::read_to_string("../docs/reference/rules.md").unwrap();
     for name in PRESETS {
         assert!(list.contains(&format!("#   {name} ")) && manual.contains(&format!("| `{name}` |")), "{name}");
         let page = sandbox.exits(0, &format!("rules {name}")).0;

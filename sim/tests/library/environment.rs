@@ -218,7 +218,7 @@ fn a_refused_step_changes_nothing() {
 
 /// A page's table has a row for each part, with its length as `a`, `a P` or `a P - b` for `P` players.
 fn assert_documented<G: Encoded>(game: &G) {
-    let page = std::fs::read_to_string(format!("../docs/encodings/{}.md", G::NAME)).unwrap();
+    let page = std::fs::read_to_string(format!("../docs/reference/encodings/{}.md", G::NAME)).unwrap();
     let heading = format!("## Version {}, with {} actions\n", game.encoding(), game.actions());
     let page = page.split_once(&heading).unwrap().1.split("\n## ").next().unwrap();
     let length = |text: &str| {

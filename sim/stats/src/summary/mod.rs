@@ -142,7 +142,7 @@ impl Pair {
     }
 }
 
-/// One number about a game. `docs/figures.md` defines each.
+/// One number about a game. `docs/reference/figures.md` defines each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     /// The figure's name, such as `seat_wins`.

@@ -307,10 +307,10 @@ impl Topic {
 mod tests {
     #[test]
     fn the_manual_has_every_threshold_and_its_reason() {
-        let manual = std::fs::read_to_string("../../docs/check.md").unwrap();
+        let manual = std::fs::read_to_string("../../docs/reference/check.md").unwrap();
         for topic in super::TOPICS {
             let row = format!("| `{}` | {} | {} |", topic.name, topic.threshold, topic.reason);
-            assert!(manual.contains(&row), "docs/check.md lacks {row}");
+            assert!(manual.contains(&row), "docs/reference/check.md lacks {row}");
         }
     }
 }

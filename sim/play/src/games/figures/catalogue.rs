@@ -68,10 +68,10 @@ mod tests {
 
     #[test]
     fn every_figure_has_a_name_of_its_own_and_is_in_the_manual() {
-        let manual = std::fs::read_to_string("../../docs/figures.md").unwrap();
+        let manual = std::fs::read_to_string("../../docs/reference/figures.md").unwrap();
         assert!(super::ALL.iter().map(|about| about.name).all_unique());
         for about in super::ALL.iter() {
-            assert!(manual.contains(&format!("`{}`", about.name)), "docs/figures.md lacks {}", about.name);
+            assert!(manual.contains(&format!("`{}`", about.name)), "docs/reference/figures.md lacks {}", about.name);
         }
     }
 }

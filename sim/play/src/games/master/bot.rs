@@ -1,4 +1,4 @@
-//! A seat's view of `master`, as the JSON that an outside bot is sent. `docs/bots.md` lists the fields.
+//! A seat's view of `master`, as the JSON that an outside bot is sent. `docs/reference/bots.md` lists the fields.
 
 use salad_agents::Turn;
 use salad_engine::food::{Food, Names};

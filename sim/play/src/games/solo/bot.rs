@@ -1,4 +1,4 @@
-//! The player's view of `solo`, as the JSON that an outside bot is sent. `docs/bots.md` lists the fields.
+//! The player's view of `solo`, as the JSON that an outside bot is sent. `docs/reference/bots.md` lists the fields.
 
 use salad_agents::Turn;
 use salad_engine::View;
