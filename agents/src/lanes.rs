@@ -24,7 +24,7 @@ pub(crate) fn has_fast_lanes(cpu: Level) -> bool {
     matches!(cpu, Level::Sse4_2(_) | Level::Avx2(_) | Level::Avx512(_))
 }
 
-/// Other kinds of CPU always play whole hands in lanes.
+/// Other kinds of CPU always play whole hands in lanes. On Arm, the lanes are NEON's.
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
 #[inline(always)]
 pub(crate) fn has_fast_lanes(_: Level) -> bool {
@@ -260,6 +260,8 @@ pub(crate) fn every_cpu() -> Vec<Level> {
     #[cfg(target_arch = "x86_64")]
     levels
         .extend(Level::new().as_avx2().map(Level::Avx2).into_iter().chain(Level::new().as_sse4_2().map(Level::Sse4_2)));
+    #[cfg(target_arch = "aarch64")]
+    levels.push(Level::fallback());
     levels
 }
 

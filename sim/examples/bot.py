@@ -92,5 +92,7 @@ def choose(request: Json) -> str:
 
 
 if __name__ == "__main__":
-    for line in sys.stdin:
-        print(choose(json.loads(line)), flush=True)
+    # Requests and answers are UTF-8, which Python does not use for pipes on Windows.
+    for line in sys.stdin.buffer:
+        sys.stdout.buffer.write(f"{choose(json.loads(line))}\n".encode())
+        sys.stdout.flush()

@@ -1,6 +1,6 @@
 //! Tells the binary where libtorch is, so that it starts without `LD_LIBRARY_PATH`.
 //!
-//! The trainer in the Python wheel runs on other machines, where the package finds libtorch for it. `scripts/wheel` sets
+//! The trainer in the Python wheel runs on other machines, where the package finds libtorch for it. `scripts/package` sets
 //! `SALAD_TRAIN_PORTABLE`, which leaves this machine's libtorch out.
 
 use std::env::var;

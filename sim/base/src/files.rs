@@ -52,10 +52,15 @@ pub fn write(
     let open = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
     let mut draft = tempfile::Builder::new().prefix(".salad-").make_in(folder_of(path), open)?;
     fill(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
+    sync(draft.as_file())?;
     let mut name = path.to_owned();
     let file = match existing {
-        Existing::Replace => draft.persist(path)?,
+        Existing::Replace => {
+            // On Windows, `persist` refuses to replace a file that another process is reading, and `rename` does not.
+            fs::rename(draft.path(), path)?;
+            draft.disable_cleanup(true);
+            draft.into_file()
+        }
         Existing::Keep => match draft.persist_noclobber(path) {
             Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
                 name = free_name(path, "new");
@@ -84,13 +89,23 @@ pub fn create(path: &Path, content: &[u8]) -> Result<PathBuf> {
     written.map(|(path, _)| path).map_err(|cause| Error::cannot_write(path, cause))
 }
 
+/// Waits until a file's content is on the disk, so that it survives a power cut.
+pub fn sync(file: &File) -> io::Result<()> {
+    const ENOTSUP_ON_MACOS: i32 = 45;
+    match file.sync_data() {
+        // On macOS this call asks the drive to empty its cache, which a network share cannot do.
+        Err(cause) if cfg!(target_os = "macos") && cause.raw_os_error() == Some(ENOTSUP_ON_MACOS) => Ok(()),
+        synced => synced,
+    }
+}
+
 /// Syncs the folder that holds `path`, so that a new file's name survives a power cut.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
     // Windows cannot open a folder as a file, and makes names durable by itself.
     if cfg!(windows) {
         return Ok(());
     }
-    File::open(folder_of(path))?.sync_all()
+    sync(&File::open(folder_of(path))?)
 }
 
 /// The folder that holds `path`, which is `.` for a bare file name.
@@ -115,13 +130,6 @@ pub fn is_device(path: &Path) -> bool {
 }
 
 /// The free space on the disk that holds `path`, if the system tells it.
-#[cfg(unix)]
 pub fn free_bytes(path: &Path) -> Option<u64> {
-    let room = rustix::fs::statvfs(path).ok()?;
-    Some(room.f_bavail.saturating_mul(room.f_frsize))
-}
-
-#[cfg(not(unix))]
-pub fn free_bytes(_: &Path) -> Option<u64> {
-    None
+    fs4::available_space(path).ok()
 }

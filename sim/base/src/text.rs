@@ -82,16 +82,26 @@ pub fn toml_text(value: &toml::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// Joins words into a command line, with the quotes that a shell needs to split it into the same words.
+/// Joins words into a command line, with the quotes that this system's shell needs to split it into the same words.
 pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
-    let plain = |word: &str| {
-        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "=,:./_-".contains(letter))
-    };
-    let quoted = words
-        .iter()
-        .map(AsRef::as_ref)
-        .map(|word| shlex::try_quote(word).ok().filter(|_| !plain(word)).unwrap_or(word.into()));
-    quoted.collect::<Vec<_>>().join(" ")
+    words.iter().map(|word| shell_word(word.as_ref(), cfg!(windows))).collect::<Vec<_>>().join(" ")
+}
+
+fn shell_word(word: &str, on_windows: bool) -> String {
+    let signs = if on_windows { "=,:./_-\\" } else { "=,:./_-" };
+    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || signs.contains(letter)) {
+        word.to_owned()
+    } else if !on_windows {
+        shlex::try_quote(word).map_or(word.to_owned(), Into::into)
+    } else if word.contains(['$', '`', '"', '“', '”', '„']) || word.ends_with('\\') {
+        // PowerShell gives these signs a meaning between double quotes. Between single quotes, only a quote has one,
+        // and it is written twice.
+        let doubled = |letter: char| String::from(letter).repeat(1 + usize::from("'‘’‚‛".contains(letter)));
+        format!("'{}'", word.chars().map(doubled).collect::<String>())
+    } else {
+        // Both PowerShell and the Command Prompt understand double quotes.
+        format!("\"{word}\"")
+    }
 }
 
 /// Whether a spreadsheet would run the text as a formula, once any leading apostrophes are removed.
@@ -138,5 +148,12 @@ mod tests {
         assert_eq!(printable("a\u{202e}b"), "a\\u{202e}b");
         assert_eq!(json_line(&"\u{202e}".into()), "\"\\u202e\"\n");
         assert_eq!(printable("a\x1b[2Jb\n"), "a\\u{1b}[2Jb\n");
+    }
+
+    #[test]
+    fn words_are_quoted_for_the_shells_of_windows() {
+        let words = [r"results\runs\a", r"C:\My runs\a & b", "it's $(calc)"];
+        let quoted = [r"results\runs\a", r#""C:\My runs\a & b""#, "'it''s $(calc)'"];
+        assert_eq!(words.map(|word| shell_word(word, true)), quoted);
     }
 }

@@ -3,8 +3,10 @@
 import csv
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
@@ -45,6 +47,19 @@ def test_it_resumes_and_never_overwrites(trainer, tmp_path):
     assert steps() > before
     with pytest.raises(ValueError, match="has no training to resume"):
         saladsim.train("master", out=tmp_path / "other", resume=True)
+
+
+def test_ctrl_c_in_a_terminal_lets_the_trainer_save(trainer, tmp_path):
+    code = "import saladsim; saladsim.train('solo', minutes=5, out='bot.safetensors', width=8, games=8)"
+    child = subprocess.Popen(
+        [sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+    while not (tmp_path / "bot.train/curve.csv").exists() and child.poll() is None:
+        time.sleep(0.1)
+    # A terminal sends Ctrl-C to every process of the group.
+    os.killpg(child.pid, signal.SIGINT)
+    said = child.communicate(timeout=120)[1]
+    assert "Interrupted. To go on: salad train --resume" in said and "KeyboardInterrupt" in said
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,10 @@ fn the_review_agrees_with_the_report_and_both_set_a_hinted_move_apart() {
     let games = &summary(&sandbox, "run")["people"][0]["verdict"]["games"];
     assert_eq!(games[0], serde_json::from_str::<Value>(&before).unwrap()["people"][0]["verdict"]["games"][0]);
     assert!(games.as_array().unwrap().len() == 2 && !sandbox.path("run/figures.edited.csv").exists());
+
+    // A hint for a seat that no table has must not count for another seat.
+    sandbox.edit("run/moves.jsonl", |text| text.replace("\"seat\":0", "\"seat\":8"));
+    assert!(sandbox.refuses("play tricks --hand no_queens --out run").contains("is damaged"));
 }
 
 #[test]

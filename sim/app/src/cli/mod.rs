@@ -25,6 +25,7 @@ mod train;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::thread;
 
 use clap::Parser;
 use salad_base::text::printable;
@@ -42,10 +43,19 @@ use crate::report::{self, ReportOptions};
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
 
+const OPEN_FILES: u64 = 4096;
+
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     Stop::survive_size_limit();
-    exit_status(dispatch(Cli::parse_from(&arguments).command, &arguments))
+    // macOS allows 256 open files until a program asks for more, which is too few for outside bots or a web table.
+    let _ = rlimit::increase_nofile_limit(OPEN_FILES);
+    // The main thread's stack is only 1 MB on Windows, so the command gets a thread with the 8 MB of other systems.
+    let run = move || exit_status(dispatch(Cli::parse_from(&arguments).command, &arguments));
+    match thread::Builder::new().stack_size(8 << 20).spawn(run) {
+        Ok(command) => command.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(cause) => exit_status(Err(Error::failed(cause).within("cannot start a thread"))),
+    }
 }
 
 fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {

@@ -104,7 +104,11 @@ pub(super) fn start_trainer(parsed: TrainArgs, arguments: &[OsString]) -> Result
     #[cfg(unix)]
     let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut process));
     #[cfg(not(unix))]
-    let status = process.status();
+    let status = {
+        // Ctrl-C reaches both programs. This one must outlive it, to wait while the trainer saves its work.
+        super::Stop::listen();
+        process.status()
+    };
     let status = status.map_err(|cause| Error::failed(cause).within(format!("cannot start {}", trainer.display())))?;
     Ok(status.code().map_or(1, |code| code as u8))
 }

@@ -66,7 +66,9 @@ pub fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) 
 
 /// Splits a command into words as a shell would. No shell runs the command.
 fn command(text: &str, must_exist: bool) -> Result<Vec<String>> {
-    let words = shlex::split(text).filter(|words| !words.is_empty());
+    // On Windows a backslash separates folders, and escapes nothing.
+    let escaped = text.replace('\\', if cfg!(windows) { r"\\" } else { r"\" });
+    let words = shlex::split(&escaped).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::bad_input(format!("{text:?} is not a command; check its quotes")))?;
     require!(
         !must_exist || which::which(&words[0]).is_ok(),

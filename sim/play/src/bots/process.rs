@@ -145,14 +145,20 @@ impl Process {
     }
 
     fn start(words: &[String]) -> io::Result<Self> {
-        let mut command = Command::new(&words[0]);
+        // `which` also finds the `.bat` and `.cmd` programs of Windows, which `Command` does not look for.
+        let mut command = Command::new(which::which(&words[0]).unwrap_or_else(|_| words[0].clone().into()));
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         // In a group of its own, a bot misses the terminal's Ctrl-C, and its own children can be ended with it.
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            let mut flags = process_wrap::std::CreationFlags(Default::default());
+            flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+            command.wrap(flags).wrap(process_wrap::std::JobObject);
+        }
         let mut child = command.spawn()?;
         let piped = "the command asked for a pipe";
         let input = child.stdin().take().expect(piped);
@@ -237,5 +243,7 @@ fn wait(child: &Child, deadline: Instant) -> Option<std::process::ExitStatus> {
 
 fn kill(child: &Child) {
     // Killing fails only if the bot and its children have all ended already.
-    let _ = child.lock().unwrap_or_else(PoisonError::into_inner).kill();
+    let _ = child.lock().unwrap_or_else(PoisonError::into_inner).start_kill();
+    // The library's own wait would never return on Windows, once `try_wait` has seen the bot end.
+    wait(child, Instant::now() + GRACE);
 }

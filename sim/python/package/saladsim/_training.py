@@ -33,8 +33,8 @@ def trainer_environment() -> dict[str, str]:
         libraries = _libtorch()
         if not shutil.which(TRAINER, path=folder):
             raise ImportError(
-                "this copy of saladsim was built from source, which leaves the trainer out. In a clone, scripts/wheel "
-                "builds a wheel that has the trainer, and scripts/install installs the trainer by itself"
+                "this copy of saladsim has no trainer. Only the wheel that scripts/package builds for Linux on x86-64 "
+                "has one. In a clone on Linux or macOS, scripts/install installs the trainer by itself"
             )
     except ImportError:
         if shutil.which(TRAINER):
@@ -84,8 +84,16 @@ def _run(arguments: list[str]) -> None:
     environment = trainer_environment()
     command = [shutil.which(TRAINER, path=environment.get("PATH")) or TRAINER, *arguments]
     failure = ""
+    # In a process group of its own, the trainer misses the terminal's Ctrl-C. Otherwise it would take the request below
+    # for a second one, and leave without saving.
     with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
+        command,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        process_group=None if sys.platform == "win32" else 0,
     ) as trainer:
         try:
             for line in trainer.stdout or ():
@@ -93,9 +101,11 @@ def _run(arguments: list[str]) -> None:
                     failure += line
                 else:
                     print(line, end="", file=sys.stderr, flush=True)
-        except BaseException:
-            trainer.terminate()
-            trainer.wait()
+        except BaseException as stop:
+            # On Windows the trainer has had the Ctrl-C too, and `terminate` would give it no time to save.
+            if sys.platform != "win32" or not isinstance(stop, KeyboardInterrupt):
+                trainer.terminate()
+            print(trainer.communicate()[0], end="", file=sys.stderr)
             raise
     if trainer.returncode != 0:
         message = failure.removeprefix("error: ").strip() or f"the trainer ended with status {trainer.returncode}"

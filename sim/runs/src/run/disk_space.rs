@@ -7,8 +7,8 @@ use indicatif::HumanBytes;
 /// A warning, if files of these sizes will not fit where they lie. Files on one disk count together.
 pub(super) fn warning(files: &[(&Path, f64)]) -> Option<String> {
     let disks: Vec<_> = files.iter().filter_map(|&(path, bytes)| Some((path, disk(path)?, bytes))).collect();
-    disks.iter().find_map(|&(path, (own, free), _)| {
-        let needed: f64 = disks.iter().filter(|(_, (disk, _), _)| *disk == own).map(|(.., bytes)| bytes).sum();
+    disks.iter().find_map(|&(path, (ref own, free), _)| {
+        let needed: f64 = disks.iter().filter(|(_, (disk, _), _)| disk == own).map(|(.., bytes)| bytes).sum();
         (needed > free as f64).then(|| {
             format!(
                 "this run will not fit: it writes about {}, and the disk of {} has {} free. It will stop when the \
@@ -22,14 +22,12 @@ pub(super) fn warning(files: &[(&Path, f64)]) -> Option<String> {
 }
 
 /// Which disk a file is on, and that disk's free bytes.
-#[cfg(unix)]
-fn disk(file: &Path) -> Option<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
-    let found = file.metadata().ok().filter(|found| found.is_file())?;
-    Some((found.dev(), salad_base::files::free_bytes(file)?))
-}
-
-#[cfg(not(unix))]
-fn disk(_: &Path) -> Option<(u64, u64)> {
-    None
+fn disk(file: &Path) -> Option<(impl PartialEq, u64)> {
+    let file = file.canonicalize().ok().filter(|file| file.is_file())?;
+    #[cfg(unix)]
+    let disk = std::os::unix::fs::MetadataExt::dev(&file.metadata().ok()?);
+    // On Windows, a full path begins with its drive or its network share.
+    #[cfg(not(unix))]
+    let disk = file.ancestors().last()?.to_owned();
+    Some((disk, salad_base::files::free_bytes(file.parent()?)?))
 }

@@ -146,7 +146,7 @@ pub(super) fn changed(run: &Path, file: &Path, has_programs: bool) -> Error {
     let mut message = format!(
         "{from} is not as the run wrote it, and nothing has been changed. To keep your version, and let the run play \
          its own again:\n  {}\n  {resume}",
-        shell_line(&["mv", &from, &to])
+        shell_line(&[if cfg!(windows) { "move" } else { "mv" }, &from, &to])
     );
     if !file.exists() {
         message = format!("{from} is missing, and its games came out differently when they were played again");

@@ -104,10 +104,12 @@ impl Folder {
         self.lock.as_mut().map_or(Ok(()), Lock::clear_start)
     }
 
-    /// Whether `file` is one that the run itself writes.
+    /// Whether `file` is one that the run itself writes. Letter case is ignored, as it is by the disks of Windows and
+    /// macOS.
     pub(crate) fn owns(&self, file: &Path) -> bool {
         let here = || Some(Path::new(".").join(file).parent()?.canonicalize().ok()? == self.path.canonicalize().ok()?);
-        FILES.iter().any(|name| file.file_name().is_some_and(|given| given == *name)) && here() == Some(true)
+        FILES.iter().any(|name| file.file_name().is_some_and(|given| given.eq_ignore_ascii_case(name)))
+            && here() == Some(true)
     }
 
     /// Writes the `inputs`, and then the options that name them.

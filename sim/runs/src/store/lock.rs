@@ -1,10 +1,12 @@
 //! Keeps two processes, on one host or on several, from writing to one run.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use salad_base::files::sync;
 use salad_base::{Error, Result, Subject, require};
+use same_file::Handle;
 
 /// The lock is on a file, because NFS shares no lock on a folder between hosts.
 const LOCK: &str = ".lock";
@@ -14,7 +16,7 @@ const LOCK: &str = ".lock";
 #[derive(Debug)]
 pub(crate) struct Lock {
     path: PathBuf,
-    file: File,
+    file: Handle,
     /// Whether to remove the file when the lock is dropped. A file that a killed process left stays until the folder is
     /// changed.
     remove: bool,
@@ -27,10 +29,10 @@ impl Lock {
         loop {
             let remove = !path.exists();
             let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-            let file = file.map_err(|cause| Error::cannot_write(&path, cause))?;
-            refuse_if_held(folder, file.try_lock())?;
+            let file = file.and_then(Handle::from_file).map_err(|cause| Error::cannot_write(&path, cause))?;
+            refuse_if_held(folder, file.as_file().try_lock())?;
             // Its last holder may have removed it between those two steps.
-            if is_at(&file, &path) {
+            if Handle::from_path(&path).is_ok_and(|named| named == file) {
                 return Ok(Self { path, file, remove });
             }
         }
@@ -49,14 +51,14 @@ impl Lock {
     /// While this mark stands, the run's files are the holder's own to make again.
     pub(super) fn mark_start(&mut self) -> Result<()> {
         self.remove = false;
-        let marked = self.file.write_all(b"setting up\n").and_then(|()| self.file.sync_data());
+        let marked = self.file.as_file().write_all(b"setting up\n").and_then(|()| sync(self.file.as_file()));
         marked.map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 
     /// Says that the folder is a run now, or is as it was found.
     pub(super) fn clear_start(&mut self) -> Result<()> {
         self.remove = true;
-        self.file.set_len(0).map_err(|cause| Error::cannot_write(&self.path, cause))
+        self.file.as_file().set_len(0).map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 }
 
@@ -75,16 +77,4 @@ fn refuse_if_held(folder: &Path, locked: Result<(), TryLockError>) -> Result<()>
     }
     let message = format!("another salad is writing to {}; let it finish, or stop it", folder.display());
     Err(Error::bad_input(message).about(Subject::Run))
-}
-
-#[cfg(unix)]
-fn is_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let number = |found: io::Result<fs::Metadata>| found.ok().map(|found| found.ino());
-    number(file.metadata()) == number(path.metadata())
-}
-
-#[cfg(not(unix))]
-fn is_at(_: &File, path: &Path) -> bool {
-    path.exists()
 }

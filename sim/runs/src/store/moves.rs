@@ -5,12 +5,12 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use salad_base::files::read;
+use salad_base::files::{read, sync};
 use salad_base::{Error, Result, check_format, require};
-use salad_engine::{Move, Seat};
+use salad_engine::{MAX_PLAYERS, Move, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::lines::BOM;
@@ -151,7 +151,8 @@ impl MoveFile {
         let moves = self.games.get_mut(game).filter(|moves| after <= moves.len())?;
         self.version += u64::from(line.note != Some(Event::Hint));
         if let Some(event) = line.note.clone() {
-            self.notes.push(Note { game, after, seat: Seat::new(line.seat?), event });
+            let seat = Seat::new(line.seat.filter(|&seat| seat < MAX_PLAYERS)?);
+            self.notes.push(Note { game, after, seat, event });
             return Some(());
         }
         let is_cut = after < moves.len();
@@ -206,10 +207,12 @@ impl MoveFile {
         let mut text = if self.lacks_line_end { "\n" } else { "" }.to_owned();
         text.extend(lines.iter().map(|line| serde_json::json!(line).to_string() + "\n"));
         let write = || {
-            let mut file = File::options().append(true).open(&self.path)?;
+            // The file is not opened to append, because Windows lets no such handle cut a torn line off.
+            let mut file = File::options().write(true).open(&self.path)?;
             file.set_len(self.bytes)?;
+            file.seek(SeekFrom::End(0))?;
             file.write_all(text.as_bytes())?;
-            if durable { file.sync_data() } else { Ok(()) }
+            if durable { sync(&file) } else { Ok(()) }
         };
         write().map_err(|cause| Error::cannot_write(&self.path, cause))?;
         self.bytes += text.len() as u64;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use salad_base::files::sync_folder_of;
+use salad_base::files::{sync, sync_folder_of};
 use salad_base::{Error, ErrorKind, Result, require};
 
 /// The length and the hash of a file's content, which are enough to know it again.
@@ -127,6 +127,6 @@ pub(crate) struct Syncer {
 
 impl Syncer {
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(|cause| Error::cannot_write(&self.path, cause))
+        sync(&self.file).map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 }

@@ -60,7 +60,8 @@ struct GrowingArray {
 
 /// The file that the last save made.
 struct LastSave {
-    file: File,
+    /// Keeps the file readable if it loses its name. `None` while a save replaces the file.
+    file: Option<File>,
     /// The file's length and time of change. They show whether another file has since taken its name.
     mark: Option<(u64, SystemTime)>,
 }
@@ -179,9 +180,16 @@ impl DataFile {
         let is_own = |saved: &LastSave| saved.mark.is_some() && saved.mark == mark_of(self.path.symlink_metadata());
         let existing = if self.saved.as_ref().is_some_and(is_own) { Existing::Replace } else { Existing::Keep };
         let (path, file) = files::write(&self.path, existing, &mut |out| {
+            // Windows cannot replace an open file on every kind of disk, so this handle is the only one, and is closed
+            // before the new file takes the name.
+            let saved = self.saved.as_mut().map(|saved| match existing {
+                Existing::Replace => saved.file.take().map_or_else(|| File::open(&self.path), Ok),
+                Existing::Keep => saved.file.as_ref().ok_or(io::ErrorKind::NotFound)?.try_clone(),
+            });
+            let saved = saved.transpose()?;
             out.write_all(&header)?;
             for GrowingArray { column, start, waiting } in order.iter().map(|&place| &self.arrays[place]) {
-                let earlier = self.saved.iter().map(|saved| (&saved.file, *start, self.rows));
+                let earlier = saved.iter().map(|saved| (saved, *start, self.rows));
                 for (mut part, start, rows) in earlier.chain([(waiting, 0, rows - self.rows)]) {
                     part.seek(SeekFrom::Start(start))?;
                     let bytes = rows * column.row_bytes();
@@ -193,7 +201,7 @@ impl DataFile {
             Ok(())
         })?;
         (self.path, self.games, self.rows) = (path, games, rows);
-        self.saved = Some(LastSave { mark: mark_of(file.metadata()), file });
+        self.saved = Some(LastSave { mark: mark_of(file.metadata()), file: Some(file) });
         self.waiting_rows.clear();
         for (array, start) in self.arrays.iter_mut().zip(starts) {
             array.start = header.len() as u64 + start;
