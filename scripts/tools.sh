@@ -12,6 +12,26 @@ need_rust() {
     command -v cargo >/dev/null || { echo "Install Rust first: https://rustup.rs" >&2; exit 1; }
 }
 
+# Installs these packages of conda-forge in the user's cache, and puts their programs on the PATH. Fails without micromamba.
+from_conda() {
+    local home="$CACHE/conda-$(cksum <<<"$*" | cut -d' ' -f1)"
+    if [ ! -e "$home/ready" ]; then
+        command -v micromamba >/dev/null || return 1
+        micromamba create --yes --quiet --prefix "$home" --channel conda-forge "$@" && touch "$home/ready" || return 1
+    fi
+    PATH="$home/bin:$PATH"
+}
+
+# Installs any of these Debian packages that are missing.
+need_debian() {
+    ! dpkg --status "$@" >/dev/null 2>&1 || return 0
+    command -v apt-get >/dev/null || { echo "Install these first: $*" >&2; exit 1; }
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
 need_python() {
     python3 -c 'import sys, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
         { echo "Install Python 3.11 or later, with venv, as python3" >&2; exit 1; }
@@ -21,6 +41,7 @@ need_python() {
 python_with() {
     local env="$CACHE/python-$(cksum <"$1" | cut -d' ' -f1)"
     PYTHON="$env/bin/python"
+    [ "${OS:-}" != Windows_NT ] || PYTHON="$env/Scripts/python"
     if [ ! -e "$env/ready" ] || ! "$PYTHON" -c '' 2>/dev/null; then
         need_python
         python3 -m venv --clear "$env" || { echo "Install Python 3.11 or later, with venv" >&2; exit 1; }
@@ -78,11 +99,8 @@ need_chromium() {
     for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
         if CHROMIUM="$(command -v "$name")"; then export CHROMIUM && return 0; fi
     done
-    local as_root=()
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
     command -v apt-get >/dev/null || { echo "Install Chromium, or set CHROMIUM to it" >&2; exit 1; }
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq chromium fonts-dejavu-core >/dev/null
+    need_debian chromium fonts-dejavu-core
     export CHROMIUM=chromium
 }
 

@@ -39,7 +39,7 @@ impl<G: SimGame> Observer<G> {
         };
         let actions: Vec<usize> = legal.map(|step| G::action(view, step)).collect();
         let all = 0..G::actions_in(view.game().full_encoding());
-        let mask: Vec<u8> = all.map(|action| actions.contains(&action).into()).collect();
+        let mask: Vec<u8> = all.map(|action| u8::from(actions.contains(&action))).collect();
         format!(
             r#","{}":{},"action_mask":{},"actions":{}"#,
             self.name,
