@@ -38,11 +38,12 @@ use self::finish::{open_and_run, run_to_end};
 use self::flags::given;
 pub use self::progress::Stop;
 pub use self::train::train_plan;
-use crate::report::{self, ReportOptions};
+use crate::report;
 
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
 
+/// How many open files the program asks the system to allow.
 const OPEN_FILES: u64 = 4096;
 
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
@@ -74,7 +75,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         Subcommands::Strategy(asked) => experiment::run(&asked.config()?, None),
         Subcommands::Advise(asked) => advise::run(*asked),
         Subcommands::Report { run, title, notes, charts } => {
-            let page = report::write(&run, ReportOptions { title, notes, charts })?;
+            let page = report::write(&run, title, notes, charts.as_deref())?;
             print(&printable(&format!("{}\n", page.display()))).map(|()| 0)
         }
         Subcommands::Resume { run, games, threads, allow_exec, json } => {
@@ -93,7 +94,7 @@ fn dispatch(command: Subcommands, arguments: &[OsString]) -> Result<u8> {
         }
         Subcommands::Deck(asked) => print(&deck::describe(asked)?).map(|()| 0),
         Subcommands::Fit(asked) => fit::fit(*asked),
-        Subcommands::Quiz(asked) => quiz::quiz(*asked),
+        Subcommands::Quiz(asked) => screen::status(quiz::quiz(*asked)),
         Subcommands::Train(asked) => train::start_trainer(*asked, &arguments[2..]),
         Subcommands::Benchmark(asked) => benchmark::benchmark(asked),
         Subcommands::Record(asked) => record::record(*asked),
@@ -114,14 +115,8 @@ pub fn bulk_config(arguments: Vec<OsString>) -> Result<(Config, Vec<OsString>)> 
     if let Some(Out::At(folder)) = &config.run.out {
         output.extend(["--out".into(), folder.into()]);
     }
-    output.extend(
-        config
-            .run
-            .log
-            .iter()
-            .flat_map(|log| ["--log".into(), log.into()])
-            .chain(config.run.json.then(|| "--json".into())),
-    );
+    output.extend(config.run.log.iter().flat_map(|log| ["--log".into(), log.into()]));
+    output.extend(config.run.json.then(|| "--json".into()));
     Ok((config, output))
 }
 

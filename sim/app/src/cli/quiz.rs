@@ -1,6 +1,6 @@
 //! `salad quiz`: asks one person about some foods, and fits a profile, a model of how that person guesses.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -49,11 +49,7 @@ pub(super) struct QuizArgs {
     json: bool,
 }
 
-pub(super) fn quiz(asked: QuizArgs) -> Result<u8> {
-    screen::status(take(asked))
-}
-
-fn take(asked: QuizArgs) -> Result<(), Left> {
+pub(super) fn quiz(asked: QuizArgs) -> Result<(), Left> {
     let file = ProfileFile::check(asked.out)?;
     let config = given(asked.rules.config()?, asked.seed, Config::seed);
     let in_config = config.setting.nutrients.iter().filter_map(|rule| rule.fixed()).collect_vec();
@@ -64,14 +60,13 @@ fn take(asked: QuizArgs) -> Result<(), Left> {
     check(&deck, &nutrients, count)?;
 
     Stop::at_once();
-    let mut out: Box<dyn Write> = if asked.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
     let serving = cell.serving.map(|serving| format!(" Values are {serving}.")).unwrap_or_default();
-    writeln!(
-        out,
-        "A quiz of {count} foods, seed {seed}.{serving}\nType your best guess, or skip, or quit to stop early."
-    )?;
+    let opening = format!("A quiz of {count} foods, seed {seed}.{serving}");
     let foods = questions(&Truth::new(&deck, nutrients[0]), count, &mut Rng::new(seed));
-    let answers = ask_all(&mut out, &deck, &foods, &nutrients)?;
+    let answers = match asked.json {
+        true => ask_all(io::stderr(), &opening, &deck, &foods, &nutrients)?,
+        false => ask_all(io::stdout(), &opening, &deck, &foods, &nutrients)?,
+    };
 
     let outlook = |(&nutrient, answers): (&Nutrient, &Vec<Guess>)| {
         SoloForecast::new(cell.game.rules(), &Truth::new(&deck, nutrient), answers, seed)
@@ -102,38 +97,30 @@ fn check(deck: &Deck, nutrients: &[Nutrient], count: usize) -> Result<()> {
     Ok(())
 }
 
-/// The answers for each of the nutrients, up to where the person stops.
-fn ask_all(out: &mut dyn Write, deck: &Deck, foods: &[usize], nutrients: &[Nutrient]) -> io::Result<Vec<Vec<Guess>>> {
+/// Asks the questions on `out`. Returns the answers for each of the nutrients, up to where the person stops.
+fn ask_all(
+    mut out: impl Write + IsTerminal,
+    opening: &str,
+    deck: &Deck,
+    foods: &[usize],
+    nutrients: &[Nutrient],
+) -> io::Result<Vec<Vec<Guess>>> {
+    writeln!(out, "{opening}\nType your best guess, or skip, or quit to stop early.")?;
     let mut answers = vec![Vec::new(); nutrients.len()];
-    for (number, &food) in (1..).zip(foods) {
-        for (&nutrient, answers_so_far) in nutrients.iter().zip(&mut answers) {
-            let name = printable(&deck.foods()[food].name);
-            writeln!(out, "\n{number} of {}. {name}: {nutrient}, in {}?", foods.len(), unit(nutrient))?;
-            match ask(out, nutrient)? {
-                Answer::Value(value) => answers_so_far.push(Guess { person: 0, food, value }),
-                Answer::Skip => {}
-                Answer::Quit => return Ok(answers),
+    for ((number, &food), (place, &nutrient)) in (1..).zip(foods).cartesian_product(nutrients.iter().enumerate()) {
+        let name = printable(&deck.foods()[food].name);
+        writeln!(out, "\n{number} of {}. {name}: {nutrient}, in {}?", foods.len(), unit(nutrient))?;
+        let value = loop {
+            let Some(typed) = screen::ask(&mut out)? else { return Ok(answers) };
+            match (typed.to_lowercase().as_str(), typed_value(&typed, nutrient)) {
+                ("quit" | "exit" | "q", _) => return Ok(answers),
+                ("skip" | "s" | "?", _) => break None,
+                (_, Ok(value)) => break Some(value),
+                ("", _) => writeln!(out, "Type a number, skip or quit.")?,
+                (_, Err(why)) => writeln!(out, "That is {:?}, {why}. Type a number, skip or quit.", printable(&typed))?,
             }
-        }
+        };
+        answers[place].extend(value.map(|value| Guess { person: 0, food, value }));
     }
     Ok(answers)
-}
-
-enum Answer {
-    Value(f64),
-    Skip,
-    Quit,
-}
-
-fn ask(out: &mut dyn Write, nutrient: Nutrient) -> io::Result<Answer> {
-    while let Some(typed) = screen::ask_on(out)? {
-        match (typed.to_lowercase().as_str(), typed_value(&typed, nutrient)) {
-            ("quit" | "exit" | "q", _) => break,
-            ("skip" | "s" | "?", _) => return Ok(Answer::Skip),
-            (_, Ok(value)) => return Ok(Answer::Value(value)),
-            ("", _) => writeln!(out, "Type a number, skip or quit.")?,
-            (_, Err(why)) => writeln!(out, "That is {:?}, {why}. Type a number, skip or quit.", printable(&typed))?,
-        }
-    }
-    Ok(Answer::Quit)
 }

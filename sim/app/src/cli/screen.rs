@@ -53,13 +53,8 @@ pub(super) fn say<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> io::Resu
     lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref()))
 }
 
-/// Prompts for one line, and returns it trimmed. Returns `None` at the end of the input.
-pub(super) fn ask() -> io::Result<Option<String>> {
-    ask_on(&mut io::stdout())
-}
-
-/// Like [`ask`], but writes the prompt to `out`.
-pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
+/// Prompts on `out` for one line, and returns the line trimmed. Returns `None` at the end of the input.
+pub(super) fn ask(out: &mut (impl Write + IsTerminal)) -> io::Result<Option<String>> {
     let mut input = io::stdin().lock();
     let mut line = Vec::new();
     out.write_all(b"> ").and_then(|()| out.flush())?;
@@ -68,7 +63,7 @@ pub(super) fn ask_on(out: &mut dyn Write) -> io::Result<Option<String>> {
     }
     let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
     // A terminal echoes what is typed. Without one, the line is echoed here, so that a transcript has it too.
-    if !(input.is_terminal() && io::stdout().is_terminal()) {
+    if !(input.is_terminal() && out.is_terminal()) {
         writeln!(out, "{}", printable(&typed))?;
     } else if !line.ends_with(b"\n") {
         writeln!(out)?;

@@ -6,7 +6,7 @@ use clap::Args;
 use salad_base::{RUNS, Result};
 
 use super::{Stop, note, print, tell};
-use crate::serve::{Server, ServerOptions};
+use crate::serve::Server;
 
 #[derive(Debug, Args)]
 pub(super) struct ServeArgs {
@@ -31,7 +31,7 @@ pub(super) struct ServeArgs {
 pub(super) fn serve(ServeArgs { host, port, name, runs }: ServeArgs) -> Result<u8> {
     // Ctrl-C can stop the server at once, since a move is saved before its request is answered.
     Stop::at_once();
-    let server = Server::new(&ServerOptions { host, port, name, runs })?;
+    let server = Server::new(&host, port, name.as_deref(), &runs)?;
     note(&server.notices);
     print(&format!("{}\n", server.link()))?;
     tell("Open that link to start a table, and keep it to yourself. Ctrl-C stops; tables go on after a restart.");

@@ -45,9 +45,8 @@ use salad_studies::tune::BEST;
 use salad_tables::profiles::{ABOUT_PEOPLE, is_people};
 use serde::Deserialize;
 
-use self::rules::{Pools, RulesInForce};
+use self::rules::Pools;
 use crate::document::Document;
-pub(crate) use crate::document::rules_markup;
 
 /// A larger `summary.json` is refused.
 const MAX_BYTES: u64 = 1 << 30;
@@ -84,33 +83,20 @@ struct Notices {
 ///
 /// For a training run, the path of its model may be given in place of the folder.
 pub fn report(run: impl AsRef<Path>) -> Result<PathBuf, Error> {
-    write(run.as_ref(), ReportOptions::default())
+    write(run.as_ref(), None, Vec::new(), None)
 }
 
-/// The flags of `salad report`.
-#[derive(Default)]
-pub(crate) struct ReportOptions {
-    pub(crate) title: Option<String>,
-    pub(crate) notes: Vec<String>,
-    /// A folder in which to write each chart as an SVG file.
-    pub(crate) charts: Option<PathBuf>,
-}
-
-pub(crate) fn write(run: &Path, asked: ReportOptions) -> Result<PathBuf> {
+/// Like [`report`], with the flags of `salad report`. `charts` is a folder in which to write each chart as an SVG file.
+pub(crate) fn write(run: &Path, title: Option<String>, notes: Vec<String>, charts: Option<&Path>) -> Result<PathBuf> {
     let beside_model = folder_of(run);
     let folder = if !run.is_dir() && beside_model.is_dir() { &beside_model } else { run };
     let mut document = of_folder(folder)?;
-    document.title = asked.title.unwrap_or(document.title);
-    document.notes = asked.notes;
-    asked.charts.iter().try_for_each(|folder| write_charts(&document, folder))?;
+    document.title = title.unwrap_or(document.title);
+    document.notes = notes;
+    charts.iter().try_for_each(|folder| write_charts(&document, folder))?;
     let path = folder.join(REPORT);
     replace(&path, document.html()?.as_bytes())?;
     Ok(path)
-}
-
-/// The page of the run in `folder`, which is not written to a file.
-pub(crate) fn html(folder: &Path) -> Result<String> {
-    of_folder(folder)?.html()
 }
 
 /// The document of results that have just been played.
@@ -136,15 +122,12 @@ pub(crate) fn add_setting(document: &mut Document, folder: &Path) -> Result<()> 
 }
 
 /// The document of a stored run, with its notices and its rules.
-fn of_folder(folder: &Path) -> Result<Document> {
+pub(crate) fn of_folder(folder: &Path) -> Result<Document> {
     let ReportedOptions { command, game, eval_opponent, init, games, .. } = ReportedOptions::read(folder)?;
     let facts = facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
     // The rest of the page is still useful when the rules cannot be loaded, as when a deck has been deleted.
-    let in_force = RulesInForce::of(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }));
-    let RulesInForce { lines, pools } = in_force.unwrap_or_else(|error| RulesInForce {
-        lines: vec![format!("The rules cannot be put in words: {error}")],
-        pools: Pools::new(),
-    });
+    let (lines, pools) = rules::in_force(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }))
+        .unwrap_or_else(|error| (vec![format!("The rules cannot be put in words: {error}")], Pools::new()));
     let mut document = match command {
         Command::Tournament => tournament::document(facts, &summary(folder)?, &pools),
         Command::Playtest => {

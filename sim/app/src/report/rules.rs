@@ -12,29 +12,21 @@ use salad_runs::plan::one_cell;
 /// For each item of a figure, such as `no_kings TD`, the group of items that the rules treat alike, such as all tens.
 pub(super) type Pools = HashMap<String, ItemGroup>;
 
-pub(super) struct RulesInForce {
-    /// The rules in words, line by line.
-    pub(super) lines: Vec<String>,
-    pub(super) pools: Pools,
+/// The rules of a config file in words, line by line, and their pools. If the config varies the rules, as a sweep does,
+/// these are the rules of its first setting.
+pub(super) fn in_force(config: &Path) -> Result<(Vec<String>, Pools)> {
+    let config = Config::load(config)?;
+    let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);
+    let nutrient = first.setting.nutrients.iter().copied().min();
+    let mut config = Config::default().with(|config| config.setting = first.setting).sources([]).nutrients(nutrient);
+    // The seed picks the sample of a large deck, and the run has accepted its deck's values already.
+    config.run.seed = first.run.seed;
+    if config.setting.deck.path.is_some() {
+        config.setting.deck.reading = config.setting.deck.reading.any_values();
+    }
+    for_game!(config.game_name(), G => one_cell::<G>(&config).map(|(cell, ..)| of_game(&cell.game)))
 }
 
-impl RulesInForce {
-    /// The rules of a config file. If the config varies them, as a sweep does, these are the rules of its first setting.
-    pub(super) fn of(config: &Path) -> Result<Self> {
-        let config = Config::load(config)?;
-        let first = grid::variants(&config)?.into_iter().next().map_or(config, |variant| variant.config);
-        let nutrient = first.setting.nutrients.iter().copied().min();
-        let mut config =
-            Config::default().with(|config| config.setting = first.setting).sources([]).nutrients(nutrient);
-        // The seed picks the sample of a large deck, and the run has accepted its deck's values already.
-        config.run.seed = first.run.seed;
-        if config.setting.deck.path.is_some() {
-            config.setting.deck.reading = config.setting.deck.reading.any_values();
-        }
-        for_game!(config.game_name(), G => one_cell::<G>(&config).map(|(cell, ..)| Self::of_game(&cell.game)))
-    }
-
-    fn of_game<G: SimGame>(game: &G) -> Self {
-        Self { lines: game.rules_with_titles(), pools: game.pools() }
-    }
+fn of_game<G: SimGame>(game: &G) -> (Vec<String>, Pools) {
+    (game.rules_with_titles(), game.pools())
 }

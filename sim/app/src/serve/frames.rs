@@ -11,7 +11,7 @@ use salad_play::session::judge::Judge;
 use salad_play::session::words;
 use serde::Serialize;
 
-use crate::serve::board::{Board, Prompt, Viewer};
+use crate::serve::board::{Board, Viewer};
 
 /// A browser that is more than this many moves behind gets only the latest frame, and words for only this many moves.
 const MOST_FRAMES: usize = 64;
@@ -32,7 +32,7 @@ pub(super) struct Frame {
 pub(super) struct Presenter<'a, G> {
     pub(super) game: &'a G,
     pub(super) seat: Seat,
-    pub(super) names: Vec<String>,
+    names: Vec<String>,
     /// Whether the reader plays that seat, and is not the host looking through a stored game.
     is_player: bool,
 }
@@ -52,9 +52,9 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
         Voice { person: self.is_player.then_some(self.seat), signs: true, colour: false, is_newcomer: true }
     }
 
-    fn viewer<'b>(&'b self, prompt: &'b Prompt) -> Viewer<'b> {
-        let Prompt { may_move, awaited, chosen } = prompt;
-        Viewer { seat: self.seat, names: &self.names, voice: self.voice(), may_move: *may_move, awaited, chosen }
+    /// A viewer who is asked nothing, as in a picture of an earlier move.
+    pub(super) fn viewer(&self) -> Viewer<'_> {
+        Viewer { seat: self.seat, names: &self.names, voice: self.voice(), may_move: false, awaited: &[], chosen: &[] }
     }
 
     /// Rewrites a line of the narration for the browser: "seat 2" becomes the player's name, and `no_kings` "No Kings".
@@ -94,14 +94,14 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
     }
 
     /// What the seat has to do, or who it waits for, or who won.
-    pub(super) fn status(&self, state: &G::State, prompt: &Prompt) -> String {
+    pub(super) fn status(&self, state: &G::State, viewer: Viewer<'_>) -> String {
         let name = |seat: &Seat| &self.names[seat.index()];
         let task = || self.game.task(state, self.voice());
         match self.game.turn(state) {
             None => self.named(&self.game.ending(state, self.voice())),
-            Some(_) if prompt.may_move => format!("Your turn. {}.", self.named(&capital(&task()))),
-            Some(_) if !prompt.awaited.is_empty() => {
-                format!("Waiting for {}.", prompt.awaited.iter().map(name).join(", "))
+            Some(_) if viewer.may_move => format!("Your turn. {}.", self.named(&capital(&task()))),
+            Some(_) if !viewer.awaited.is_empty() => {
+                format!("Waiting for {}.", viewer.awaited.iter().map(name).join(", "))
             }
             Some(turn) if turn != self.seat => format!("Waiting for {}.", name(&turn)),
             Some(_) if self.is_player => "…".to_owned(),
@@ -109,13 +109,12 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
         }
     }
 
-    /// The table, with `controls` below it. If the `prompt` lets the seat move, it must be the seat's turn in `state`.
-    pub(super) fn table(&self, state: &G::State, prompt: &Prompt, controls: &Markup) -> Markup {
-        let viewer = self.viewer(prompt);
+    /// The table, with `controls` below it. If the `viewer` may move, it must be that seat's turn in `state`.
+    pub(super) fn table(&self, state: &G::State, viewer: Viewer<'_>, controls: &Markup) -> Markup {
         let status = html! {
-            p.status.urgent[prompt.may_move || self.game.turn(state).is_none()] {
-                (self.status(state, prompt))
-                @if prompt.may_move { " " span.guide { (self.game.guide(state, viewer)) } }
+            p.status.urgent[viewer.may_move || self.game.turn(state).is_none()] {
+                (self.status(state, viewer))
+                @if viewer.may_move { " " span.guide { (self.game.guide(state, viewer)) } }
             }
         };
         self.around(&status, &self.game.board(state, viewer), controls, state)
@@ -125,14 +124,14 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
         html! {
             (status)
             div.board { (board) (controls) }
-            (self.game.sheet(state, self.viewer(&Prompt::default())))
+            (self.game.sheet(state, self.viewer()))
         }
     }
 
     /// The frames that follow the first `seen` moves. A fresh page, with no `seen`, gets only the latest frame. `latest`
     /// is the table for that frame, which alone lets the seat move.
     pub(super) fn frames(&self, start: G::State, moves: &[Move], seen: Option<usize>, latest: Markup) -> Vec<Frame> {
-        let (game, idle) = (self.game, Prompt::default());
+        let (game, idle) = (self.game, self.viewer());
         let oldest = moves.len().saturating_sub(MOST_FRAMES);
         // After a move is taken back, the browser has seen more moves than there are.
         let seen = seen.map(|seen| seen.min(moves.len())).filter(|&seen| seen >= oldest);
@@ -151,14 +150,14 @@ impl<'a, G: SimGame + Board> Presenter<'a, G> {
             }
             // A secret choice shows nothing, and a pause after it would hold up those who are still choosing.
             pause = if game.is_simultaneous(&before) && game.is_simultaneous(&state) { 0 } else { game.pause(&before) };
-            if let Some(board) = game.last_look(&before, step, self.viewer(&idle)) {
+            if let Some(board) = game.last_look(&before, step, idle) {
                 let html =
                     self.around(&html! { p.status { "The hand is over." } }, &board, &html! {}, &state).into_string();
                 frames.push(Frame { html, say: std::mem::take(&mut say), pause: LAST_LOOK });
                 pause = 0;
             }
             if pause > 0 && number + 1 < moves.len() {
-                let html = self.table(&state, &idle, &html! {}).into_string();
+                let html = self.table(&state, idle, &html! {}).into_string();
                 frames.push(Frame { html, say: std::mem::take(&mut say), pause });
             }
         }
@@ -210,8 +209,8 @@ mod tests {
             let mut end = state.clone();
             moves.iter().for_each(|&step| game.play_unchecked(&mut end, step));
             let open = on_turn(&game, &end, seat);
-            let prompt = Prompt { may_move: open.is_some(), ..Prompt::default() };
-            let latest = presenter.table(&open.unwrap_or(end), &prompt, &html! {});
+            let viewer = Viewer { may_move: open.is_some(), ..presenter.viewer() };
+            let latest = presenter.table(&open.unwrap_or(end), viewer, &html! {});
             presenter.frames(state.clone(), moves, Some(0), latest)
         };
         for deal in 0..4 {

@@ -18,7 +18,7 @@ use super::fields::FormFields;
 use super::layout::{WebPage, inner_page, page};
 use super::new_table::{self, Upload};
 use super::refusal::blocking;
-use super::searches::{BRIEF, LONG};
+use super::searches::{self, BRIEF, LONG};
 use super::{App, MAX_UPLOAD, Refusal, quiz, runs};
 
 const BACK: (&str, &str) = ("./", "Home");
@@ -185,12 +185,12 @@ async fn close(Host(app): Host, Form(fields): Form<FormFields>) -> Result<Redire
 async fn report(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     let folder = runs::find(&app.tables.runs, &fields)?;
     // A playtest may have games that are still to be judged.
-    app.searches.run(None, LONG, move || crate::report::html(&folder).map(Html)).await
+    searches::run(None, LONG, move || crate::report::of_folder(&folder)?.html().map(Html)).await
 }
 
 async fn game(Host(app): Host, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     let folder = runs::find(&app.tables.runs, &fields)?;
-    let (title, content) = app.searches.run(None, LONG, move || runs::step(&folder, &fields)).await?;
+    let (title, content) = searches::run(None, LONG, move || runs::step(&folder, &fields)).await?;
     Ok(inner_page(&title, BACK, content))
 }
 
@@ -198,7 +198,7 @@ async fn ask_quiz(_: Host, Query(fields): Query<FormFields>) -> Result<WebPage, 
     Ok(inner_page(quiz::TITLE, BACK, quiz::questions(&Deck::default(), &fields)?))
 }
 
-async fn mark_quiz(Host(app): Host, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
-    let marked = app.searches.run(None, BRIEF, move || quiz::mark(&Deck::default(), &fields));
+async fn mark_quiz(_: Host, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
+    let marked = searches::run(None, BRIEF, move || quiz::mark(&Deck::default(), &fields));
     Ok(inner_page(quiz::TITLE, BACK, marked.await?))
 }

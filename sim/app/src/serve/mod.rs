@@ -21,8 +21,8 @@ mod seat;
 mod table;
 mod tables;
 
-use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::net::TcpListener;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::DefaultBodyLimit;
@@ -34,25 +34,16 @@ use salad_base::{Error, Result};
 
 use self::address::Address;
 use self::refusal::Refusal;
-use self::searches::Searches;
 use self::tables::OpenTables;
 
 /// In bytes: the largest ordinary request, and the largest form for a new table, which may hold a deck.
 const MAX_BODY: usize = 16 << 10;
 const MAX_UPLOAD: usize = 4 << 20;
 
-pub(crate) struct ServerOptions {
-    pub(crate) host: String,
-    pub(crate) port: u16,
-    pub name: Option<String>,
-    pub(crate) runs: PathBuf,
-}
-
 /// What every request may use.
 struct App {
     address: Address,
     tables: OpenTables,
-    searches: Searches,
 }
 
 pub(crate) struct Server {
@@ -63,20 +54,19 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Takes the port, and opens the tables that were open when the server last stopped.
-    pub fn new(options: &ServerOptions) -> Result<Self> {
-        let refuse =
-            |cause| Error::invalid(cause).within(format!("cannot listen on {} port {}", options.host, options.port));
-        let listener = TcpListener::bind((options.host.as_str(), options.port)).map_err(refuse)?;
-        let bound: SocketAddr = listener.local_addr().map_err(refuse)?;
-        let address = Address::new(bound, &options.host, options.name.as_deref())?;
-        let (tables, notices) = OpenTables::open(&options.runs)?;
-        Ok(Self { listener, app: Arc::new(App { address, tables, searches: Searches::new() }), notices })
+    /// Takes the port, and opens the tables that were open when the server last stopped. The arguments are the flags of
+    /// `salad serve`.
+    pub(crate) fn new(host: &str, port: u16, name: Option<&str>, runs: &Path) -> Result<Self> {
+        let refuse = |cause| Error::invalid(cause).within(format!("cannot listen on {host} port {port}"));
+        let listener = TcpListener::bind((host, port)).map_err(refuse)?;
+        let address = Address::new(listener.local_addr().map_err(refuse)?, host, name)?;
+        let (tables, notices) = OpenTables::open(runs)?;
+        Ok(Self { listener, app: Arc::new(App { address, tables }), notices })
     }
 
     /// The host's own link. A browser that opens it is given a cookie, and sent on to an address without the token.
     pub(crate) fn link(&self) -> String {
-        format!("{}/h/{}/", self.app.address.routes()[0].origin, self.app.tables.host_token())
+        format!("{}/h/{}/", self.app.address.routes()[0].origin, self.app.tables.host_token)
     }
 
     /// Says who can connect, and at which addresses if there is a choice.
@@ -86,10 +76,8 @@ impl Server {
         if address.is_local() {
             return "Only this computer can connect. Phones need a network, and --host 0.0.0.0".to_owned();
         } else if let Some(origin) = address.secure_origin() {
-            return format!(
-                "Links begin with {origin}. Your tunnel or proxy must lead from there to port {}",
-                address.port()
-            );
+            let port = address.port();
+            return format!("Links begin with {origin}. Your tunnel or proxy must lead from there to port {port}");
         }
         let open = "Others on your network can connect. Nothing is encrypted, so use a network that you trust";
         if routes.len() == 1 {
@@ -103,7 +91,7 @@ impl Server {
     }
 
     /// Serves until the program is stopped.
-    pub fn run(self) -> Result<()> {
+    pub(crate) fn run(self) -> Result<()> {
         // One thread is enough, since any work that takes time is given a thread of its own.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::failed)?;
         let served = runtime.block_on(async {

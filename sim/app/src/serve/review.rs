@@ -12,7 +12,7 @@ use salad_play::session::review::Review;
 use salad_play::session::{Player, Session, words};
 
 use super::frames::Presenter;
-use crate::serve::board::{Board, Prompt};
+use crate::serve::board::{Board, Viewer};
 
 /// Another way to play on from one point of a finished game. All of it is in the page's address, so nothing is saved.
 pub(super) struct Attempt {
@@ -56,7 +56,7 @@ pub(super) fn review<G: SimGame + Board>(
         }
     };
     Ok(html! {
-        p.status.urgent { (presenter.status(session.state(), &Prompt::default())) }
+        p.status.urgent { (presenter.status(session.state(), presenter.viewer())) }
         p { (words::totals::<G>(review).join(" ")) }
         p.aside {
             @if G::FACTS.has_food {
@@ -116,11 +116,11 @@ pub(super) fn retry<G: SimGame + Board>(
         input type="hidden" name="made" value=(made.iter().map(|step| step.index()).join(" "));
         @if !made.is_empty() { p.actions { a href=(format!("retry?deal={deal}&after={after}")) { "Start from that move again" } } }
     };
-    let prompt = Prompt { may_move: session.turn().is_some(), ..Prompt::default() };
+    let viewer = Viewer { may_move: session.turn().is_some(), ..presenter.viewer() };
     Ok(html! {
         p.aside { "The cards lie as they did. A bot plays the other seats, and nothing is saved." }
         @if !told.is_empty() { ul.log { @for line in &told { li { (line) } } } }
-        form #retry action="retry" { (presenter.table(&state, &prompt, &controls)) }
+        form #retry action="retry" { (presenter.table(&state, viewer, &controls)) }
         @if let Some(values) = values { (values) }
     })
 }

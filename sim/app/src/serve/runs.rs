@@ -17,7 +17,7 @@ use salad_runs::store::{self, OPTIONS};
 use super::Refusal;
 use super::fields::FormFields;
 use super::frames::Presenter;
-use crate::serve::board::{Board, Prompt};
+use crate::serve::board::Board;
 
 const MOST_LISTED: usize = 200;
 
@@ -85,7 +85,7 @@ fn position<G: SimGame + Board>(replay: &Replay<G>, number: u64, fields: &FormFi
             span { @if after < moves.len() { "Move " (after + 1) " of " (moves.len()) } @else { "The end" } }
             button.primary name="after" value=(after + 1) disabled[after == moves.len()] data-key="ArrowRight" { "Next ›" }
         }
-        div.position { (presenter.table(state, &Prompt::default(), &html! {
+        div.position { (presenter.table(state, presenter.viewer(), &html! {
             @if let Some((advice, judge)) = advice { (presenter.values(state, &advice, &judge, &moves[after..=after])) }
         })) }
         form.actions action="game" {

@@ -16,7 +16,8 @@ use tokio::time::timeout;
 use super::Refusal;
 use super::refusal::blocking;
 
-const AT_ONCE: usize = 8;
+/// Lets only so many searches run at once.
+static RUNNING: Semaphore = Semaphore::const_new(8);
 
 /// How long a search waits for its turn.
 const QUEUING: Duration = Duration::from_secs(10);
@@ -24,8 +25,6 @@ const QUEUING: Duration = Duration::from_secs(10);
 /// How long a search may take. A person at a table keeps others waiting, and the host does not.
 pub(super) const BRIEF: Duration = Duration::from_secs(15);
 pub(super) const LONG: Duration = Duration::from_secs(60);
-
-pub(super) struct Searches(Arc<Semaphore>);
 
 /// Lets one person have one search at a time.
 pub(super) fn one_at_a_time() -> Arc<Semaphore> {
@@ -41,38 +40,30 @@ impl Drop for Interrupt {
     }
 }
 
-impl Searches {
-    pub(super) fn new() -> Self {
-        Self(Arc::new(Semaphore::new(AT_ONCE)))
+/// `own` is the semaphore from [`one_at_a_time`] of the person who asks. The host has none.
+pub(super) async fn run<T: Send + 'static>(
+    own: Option<Arc<Semaphore>>,
+    limit: Duration,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T, Refusal> {
+    let unavailable = |why: &str| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why);
+    let turn = async { (own.unwrap_or_else(one_at_a_time).acquire_owned().await, RUNNING.acquire().await) };
+    let busy = |_| unavailable("The server is busy with other searches. Try again in a moment.");
+    let permits = timeout(QUEUING, turn).await.map_err(busy)?;
+    let interrupt = Interrupt(Arc::default());
+    let flag = interrupt.0.clone();
+    let mut search = pin!(blocking(move || {
+        let _permits = permits;
+        let thread =
+            rayon::ThreadPoolBuilder::new().num_threads(1).start_handler(move |_| interrupt_when(flag.clone()));
+        Ok(thread.build().map_err(Error::failed)?.install(work)?)
+    }));
+    if let Ok(answer) = timeout(limit, &mut search).await {
+        return answer;
     }
-
-    /// `own` is the semaphore from [`one_at_a_time`] of the person who asks. The host has none.
-    pub(super) async fn run<T: Send + 'static>(
-        &self,
-        own: Option<Arc<Semaphore>>,
-        limit: Duration,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-    ) -> Result<T, Refusal> {
-        let unavailable = |why: String| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why);
-        let turn =
-            async { (own.unwrap_or_else(one_at_a_time).acquire_owned().await, self.0.clone().acquire_owned().await) };
-        let busy = |_| unavailable("The server is busy with other searches. Try again in a moment.".to_owned());
-        let permits = timeout(QUEUING, turn).await.map_err(busy)?;
-        let interrupt = Interrupt(Arc::default());
-        let flag = interrupt.0.clone();
-        let mut search = pin!(blocking(move || {
-            let _permits = permits;
-            let thread =
-                rayon::ThreadPoolBuilder::new().num_threads(1).start_handler(move |_| interrupt_when(flag.clone()));
-            Ok(thread.build().map_err(Error::failed)?.install(work)?)
-        }));
-        if let Ok(answer) = timeout(limit, &mut search).await {
-            return answer;
-        }
-        drop(interrupt);
-        let seconds = limit.as_secs();
-        search.await.map_err(|_| unavailable(format!("There was no answer in {seconds} seconds, which is the limit.")))
-    }
+    drop(interrupt);
+    let seconds = limit.as_secs();
+    search.await.map_err(|_| unavailable(&format!("There was no answer in {seconds} seconds, which is the limit.")))
 }
 
 #[cfg(test)]
@@ -96,8 +87,7 @@ mod tests {
             Ok(judge.worlds())
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let searches = Searches::new();
-        let answer = runtime.block_on(searches.run(None, Duration::ZERO, move || judge.best_in_time(search)));
+        let answer = runtime.block_on(run(None, Duration::ZERO, move || judge.best_in_time(search)));
         assert_eq!(answer.unwrap().0, 80);
     }
 }

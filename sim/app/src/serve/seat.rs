@@ -18,10 +18,10 @@ use super::fields::FormFields;
 use super::layout::{WebPage, bare, inner_page};
 use super::refusal::blocking;
 use super::review::Attempt;
-use super::searches::BRIEF;
+use super::searches::{self, BRIEF};
 use super::table::{Action, ShownSoFar, Update};
 use super::{App, Refusal, quiz};
-use crate::report::rules_markup;
+use crate::document::rules_markup;
 
 /// How long a request for news waits for some.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -95,25 +95,25 @@ async fn act(Guest { link, .. }: Guest, Form(fields): Form<FormFields>) -> Resul
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn hint(Guest { app, link }: Guest) -> Result<Html<String>, Refusal> {
+async fn hint(Guest { link, .. }: Guest) -> Result<Html<String>, Refusal> {
     if !link.table.info().allows_hints {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "The host has not allowed hints at this table."));
     }
-    let hint = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.hint(link.seat)).await?;
+    let hint = searches::run(Some(link.searching.clone()), BRIEF, move || link.table.hint(link.seat)).await?;
     Ok(Html(hint.into_string()))
 }
 
 /// While the game is still being judged, the page shows the review so far, and loads itself again.
-async fn review(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> Result<Response, Refusal> {
+async fn review(Guest { link, .. }: Guest, Query(fields): Query<FormFields>) -> Result<Response, Refusal> {
     let deal = fields.number("deal")?.unwrap_or(0);
     // If judging has failed, this tries it again.
     link.wake();
-    let review = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.review(link.seat, deal));
+    let review = searches::run(Some(link.searching.clone()), BRIEF, move || link.table.review(link.seat, deal));
     let (review, is_judged) = review.await?;
     Ok(((!is_judged).then_some([(REFRESH, "1")]), inner_page("Your game", BACK, review)).into_response())
 }
 
-async fn retry(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
+async fn retry(Guest { link, .. }: Guest, Query(fields): Query<FormFields>) -> Result<WebPage, Refusal> {
     let deal = fields.number("deal")?.unwrap_or(0);
     let attempt = Attempt {
         deal,
@@ -122,7 +122,7 @@ async fn retry(Guest { app, link }: Guest, Query(fields): Query<FormFields>) -> 
         steps: fields.moves("move")?,
         back: fields.all("back").next().is_some(),
     };
-    let table = app.searches.run(Some(link.searching.clone()), BRIEF, move || link.table.retry(link.seat, attempt));
+    let table = searches::run(Some(link.searching.clone()), BRIEF, move || link.table.retry(link.seat, attempt));
     Ok(inner_page("Try it again", (&format!("review?deal={deal}"), "The review"), table.await?))
 }
 
@@ -144,6 +144,6 @@ async fn ask_quiz(guest: Guest, Query(fields): Query<FormFields>) -> Result<WebP
 
 async fn mark_quiz(guest: Guest, Form(fields): Form<FormFields>) -> Result<WebPage, Refusal> {
     let deck = quiz_deck(&guest).await?;
-    let marked = guest.app.searches.run(Some(guest.link.searching.clone()), BRIEF, move || quiz::mark(&deck, &fields));
+    let marked = searches::run(Some(guest.link.searching.clone()), BRIEF, move || quiz::mark(&deck, &fields));
     Ok(inner_page(quiz::TITLE, BACK, marked.await?))
 }

@@ -27,7 +27,7 @@ use tokio::sync::watch;
 
 use super::frames::{Frame, Presenter};
 use super::{Refusal, lock, review};
-use crate::serve::board::{Board, Prompt};
+use crate::serve::board::{Board, Viewer};
 
 /// Held while a game is judged. One game at a time leaves the other cores to the tables that are playing.
 static JUDGING: Mutex<()> = Mutex::new(());
@@ -100,11 +100,9 @@ pub(super) trait AnyTable: Send + Sync {
     /// Changes nothing unless the seat's decision is still the one that it had at this `version` of the table.
     fn act(&self, seat: Seat, version: u64, action: Action) -> Result<(), Refusal>;
 
-    /// Lets the agents move until it is a person's turn. At the end of a game, it also plays the stand-in's game.
-    fn play_agents(&self);
-
-    /// Judges each finished game that has no review yet, unless another thread is at that work.
-    fn judge_games(&self);
+    /// Lets the agents move until it is a person's turn. At the end of a game, it also plays the stand-in's game. It
+    /// then judges each finished game that has no review yet, unless another thread is at that work.
+    fn catch_up(&self);
 
     fn hint(&self, seat: Seat) -> Result<Markup>;
 
@@ -261,7 +259,8 @@ impl<G: SimGame + Board> WebTable<G> {
             None => (playtest.state(), None),
         };
         let chosen = playtest.early_moves(seat).unwrap_or_default();
-        let prompt = Prompt { may_move: version.is_some(), awaited: self.awaited(playtest), chosen };
+        let (presenter, awaited) = (self.presenter(seat), self.awaited(playtest));
+        let viewer = Viewer { may_move: version.is_some(), awaited: &awaited, chosen: &chosen, ..presenter.viewer() };
         let controls = html! {
             @if let Some(version) = version {
                 input type="hidden" name="version" value=(version);
@@ -271,7 +270,7 @@ impl<G: SimGame + Board> WebTable<G> {
                 }
             }
         };
-        self.presenter(seat).table(&state, &prompt, &controls)
+        presenter.table(&state, viewer, &controls)
     }
 
     /// The end of a finished game. A person stays here until they go on, whatever the others do.
@@ -292,7 +291,8 @@ impl<G: SimGame + Board> WebTable<G> {
                 a.button href="quiz" { "Food quiz" }
             }
         };
-        self.presenter(seat).table(&state, &Prompt::default(), &controls)
+        let presenter = self.presenter(seat);
+        presenter.table(&state, presenter.viewer(), &controls)
     }
 }
 
@@ -364,13 +364,11 @@ impl<G: SimGame + Board> AnyTable for WebTable<G> {
         })
     }
 
-    fn play_agents(&self) {
-        let _turn = lock(&self.agents);
+    fn catch_up(&self) {
+        let turn = lock(&self.agents);
         let failure = self.play_on().err().map(|error| error.to_string());
         self.change(|_| *lock(&self.failure) = failure);
-    }
-
-    fn judge_games(&self) {
+        drop(turn);
         loop {
             match self.judge_game() {
                 Ok(true) => {}

@@ -53,10 +53,7 @@ impl Link {
     /// Lets the agents move, and then has any finished games judged, on a thread of their own.
     pub(super) fn wake(&self) {
         let table = self.table.clone();
-        tokio::task::spawn_blocking(move || {
-            table.play_agents();
-            table.judge_games();
-        });
+        tokio::task::spawn_blocking(move || table.catch_up());
     }
 }
 
@@ -64,7 +61,7 @@ pub(super) struct OpenTables {
     pub(super) runs: PathBuf,
     /// The folder of the tokens, whose lock keeps a second server out.
     private: Folder,
-    host: String,
+    pub(super) host_token: String,
     saved: Mutex<SavedTokens>,
     /// The keys are hashes of the tokens, so that the time that a lookup takes tells nothing about a token.
     links: Mutex<HashMap<String, Arc<Link>>>,
@@ -98,21 +95,23 @@ impl OpenTables {
         let tables = Self {
             runs: runs.to_owned(),
             private,
-            host: saved.host.clone(),
+            host_token: saved.host.clone(),
             saved: Mutex::new(saved.clone()),
             links: Mutex::default(),
         };
-        tables.save(&saved)?;
-        let opened = saved
-            .tables
-            .iter()
-            .map(|(name, own)| table::open(&runs.join(name), own.hints).map(|table| tables.add(&table, own)));
-        let notices = opened.filter_map(Result::err).map(|error| format!("a table stays closed: {error}")).collect();
+        tables.save(&mut lock(&tables.saved), |_| ())?;
+        let open = |(name, own): (&String, &SavedTable)| {
+            table::open(&runs.join(name), own.hints).map(|table| tables.add(&table, own)).err()
+        };
+        let notices = saved.tables.iter().filter_map(open).map(|why| format!("a table stays closed: {why}")).collect();
         Ok((tables, notices))
     }
 
-    fn save(&self, saved: &SavedTokens) -> Result<()> {
-        replace(&self.private.path.join(TOKENS), json(saved).as_bytes())
+    /// Writes the tokens with a `change`. They change in memory only once that has worked.
+    fn save(&self, saved: &mut SavedTokens, change: impl FnOnce(&mut SavedTokens)) -> Result<()> {
+        let mut changed = saved.clone();
+        change(&mut changed);
+        replace(&self.private.path.join(TOKENS), json(&changed).as_bytes()).map(|()| *saved = changed)
     }
 
     fn add(&self, table: &Arc<dyn AnyTable>, saved: &SavedTable) {
@@ -122,12 +121,8 @@ impl OpenTables {
         }
     }
 
-    pub(super) fn host_token(&self) -> &str {
-        &self.host
-    }
-
     pub(super) fn is_host(&self, token: &str) -> bool {
-        sha256(token.as_bytes()) == sha256(self.host.as_bytes())
+        sha256(token.as_bytes()) == sha256(self.host_token.as_bytes())
     }
 
     pub(super) fn link(&self, token: &str) -> Option<Arc<Link>> {
@@ -155,10 +150,7 @@ impl OpenTables {
         let table = table::create(&config.out_under(&self.runs), hints)?;
         let name = table.info().name.clone();
         let own = SavedTable { hints, tokens };
-        let mut grown = saved.clone();
-        grown.tables.insert(name.clone(), own.clone());
-        self.save(&grown)?;
-        *saved = grown;
+        self.save(&mut saved, |saved| drop(saved.tables.insert(name.clone(), own.clone())))?;
         self.add(&table, &own);
         Ok(name)
     }
@@ -166,11 +158,11 @@ impl OpenTables {
     /// Gives a seat a new link. The `old` one stops working.
     pub(super) fn renew(&self, old: &Link) -> Result<()> {
         let mut saved = lock(&self.saved);
-        let mut changed = saved.clone();
-        let tokens = changed.tables.values_mut().flat_map(|table| &mut table.tokens);
-        tokens.filter(|token| **token == old.token).try_for_each(|token| new_token().map(|new| *token = new))?;
-        self.save(&changed)?;
-        *saved = changed;
+        let new = new_token()?;
+        self.save(&mut saved, |saved| {
+            let tokens = saved.tables.values_mut().flat_map(|table| &mut table.tokens);
+            tokens.filter(|token| **token == old.token).for_each(|token| token.clone_from(&new));
+        })?;
         lock(&self.links).remove(&sha256(old.token.as_bytes()));
         saved.tables.get(&old.table.info().name).into_iter().for_each(|own| self.add(&old.table, own));
         Ok(())
@@ -179,10 +171,7 @@ impl OpenTables {
     /// Closes a table. Its links stop working, and its run stays.
     pub(super) fn close(&self, name: &str) -> Result<()> {
         let mut saved = lock(&self.saved);
-        let mut rest = saved.clone();
-        rest.tables.remove(name);
-        self.save(&rest)?;
-        *saved = rest;
+        self.save(&mut saved, |saved| drop(saved.tables.remove(name)))?;
         lock(&self.links).retain(|_, link| link.table.info().name != name);
         Ok(())
     }

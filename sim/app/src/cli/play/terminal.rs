@@ -147,7 +147,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         let question = [vec![format!("{}:", capital(&game.task(state, voice)))], game.menu(state, voice)].concat();
         let table = [vec![String::new()], game.table(state, self.person, voice), question.clone()].concat();
         say(&table)?;
-        while let Some(typed) = ask()? {
+        while let Some(typed) = ask(&mut std::io::stdout())? {
             let meant = game.understand(state, &typed, voice);
             let is_letter_move = game.takes_letters(state) && meant.is_ok();
             say(match typed.to_lowercase().as_str() {

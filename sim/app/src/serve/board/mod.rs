@@ -33,31 +33,23 @@ pub(crate) trait Board: Game {
     }
 }
 
-/// What the table asks of the people at this moment. By default it asks nothing, as in a picture of an earlier move.
-#[derive(Default)]
-pub(crate) struct Prompt {
-    /// Whether the seat that the table is drawn for may move.
-    pub(crate) may_move: bool,
-    /// The people who have a decision to take. There can be several when the seats choose in secret.
-    pub(crate) awaited: Vec<Seat>,
-    /// The moves that the seat has chosen in secret, if the engine has yet to take them.
-    pub(crate) chosen: Vec<Move>,
-}
-
-/// The seat that a table is drawn for, with the parts of its [`Prompt`].
+/// The seat that a table is drawn for, and what the table asks of the people at this moment.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer<'a> {
     pub(crate) seat: Seat,
     /// The name of the player in each seat.
-    pub names: &'a [String],
+    pub(crate) names: &'a [String],
     pub(crate) voice: Voice,
+    /// Whether the seat may move.
     pub(crate) may_move: bool,
+    /// The people who have a decision to take. There can be several when the seats choose in secret.
     pub(crate) awaited: &'a [Seat],
+    /// The moves that the seat has chosen in secret, if the engine has yet to take them.
     pub(crate) chosen: &'a [Move],
 }
 
 impl Viewer<'_> {
-    pub fn name(&self, seat: Seat) -> &str {
+    pub(crate) fn name(&self, seat: Seat) -> &str {
         &self.names[seat.index()]
     }
 
@@ -77,7 +69,7 @@ impl Viewer<'_> {
 #[derive(Default)]
 pub(crate) struct FoodFace {
     /// The nutrient by which foods are now compared. The card highlights that nutrient's value.
-    pub nutrient: Option<Nutrient>,
+    pub(crate) nutrient: Option<Nutrient>,
     /// Whether the card leaves out the values of all nutrients but `nutrient`, if `nutrient` is set.
     pub(crate) is_brief: bool,
     pub(crate) tags: Vec<String>,

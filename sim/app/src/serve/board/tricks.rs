@@ -100,6 +100,7 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
     let game = view.game();
     let hand = view.this_hand();
     let is_picking = view.phase() == Phase::ChooseHand;
+    let chooser = if viewer.voice.person == Some(hand.first()) { "you" } else { viewer.name(hand.first()) };
     html! {
         header.stakes {
             h2 {
@@ -109,7 +110,7 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
             }
             p {
                 @if !is_picking { "Penalty points: " (stakes(game, hand)) "." }
-                @if game.has_declarations() && !is_picking { " Chosen by " (chooser(viewer, hand.first())) "." }
+                @if game.has_declarations() && !is_picking { " Chosen by " (chooser) "." }
                 @for sentence in conditions(view) { " " (sentence) }
             }
         }
@@ -120,10 +121,6 @@ fn table(view: View<'_, Tricks>, last: Option<Play>, viewer: Viewer<'_>) -> Mark
         (own_hand(view, last, viewer))
         @if is_picking || (view.phase().is_declaring() && viewer.may_move) { (declarations(view, viewer)) }
     }
-}
-
-fn chooser(viewer: Viewer<'_>, seat: Seat) -> String {
-    if viewer.voice.person == Some(seat) { "you".to_owned() } else { viewer.name(seat).to_owned() }
 }
 
 fn hand_title(hand: &Hand) -> String {
