@@ -1,6 +1,6 @@
 //! `salad advise`: the value of each move in a position that a person has typed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use salad_base::text::json;
@@ -57,16 +57,12 @@ pub(super) fn run(asked: AdviseArgs) -> Result<u8> {
     config.lineup.agents.clear();
     require!(config.setting.game.is_some(), "{} names no game; add a line such as game = 'solo'", position.display());
     Stop::at_once();
-    let in_file = |error: Error| error.within(position.display());
-    for_game!(config.game_name(), G => advise_as::<G>(&config, keys.clone(), &coach, &in_file))
+    for_game!(config.game_name(), G => advise_as::<G>(&config, keys.clone(), &coach, &position))
 }
 
-fn advise_as<G: SimGame>(
-    config: &Config,
-    keys: toml::Table,
-    coach: &CoachFlags,
-    in_file: &dyn Fn(Error) -> Error,
-) -> Result<u8> {
+/// `keys` describe the position, and come from the file at `path`.
+fn advise_as<G: SimGame>(config: &Config, keys: toml::Table, coach: &CoachFlags, path: &Path) -> Result<u8> {
+    let in_file = |error: Error| error.within(path.display());
     let (cell, seed, notices) = one_cell::<G>(config)?;
     let written_seat = keys.get("seat").and_then(toml::Value::as_integer);
     let (game, state) = cell.game.load(keys.into(), cell.level, &mut Rng::new(seed)).map_err(in_file)?;
@@ -101,17 +97,31 @@ fn advise_as<G: SimGame>(
     screen::status(say(lines).map_err(Into::into))
 }
 
-fn to_json<G: SimGame>(game: &G, state: &G::State, own: &Advice, is_best: bool) -> Value {
+/// A move's value as the JSON shows it: in the game's own unit, such as penalty points, and to four decimals.
+pub(super) fn json_value<G: SimGame>(value: impl Into<f64>) -> f64 {
     let sign = if G::LOWEST_WINS { -1.0 } else { 1.0 };
     // Adding zero turns -0 into 0.
-    let shown = |value: f64| (sign * value * 1e4).round() / 1e4 + 0.0;
-    let ci = own.ci.map(|ends| ends.map(shown)).map(|[a, b]| [a.min(b), a.max(b)]);
+    (sign * value.into() * 1e4).round() / 1e4 + 0.0
+}
+
+fn to_json<G: SimGame>(game: &G, state: &G::State, own: &Advice, is_best: bool) -> Value {
+    let ci = own.ci.map(|ends| ends.map(json_value::<G>)).map(|[a, b]| [a.min(b), a.max(b)]);
     json!({
         "move": game.move_name(state, own.step),
         "action": G::action(mover(game, state), own.step),
-        "value": shown(own.value.into()),
+        "value": json_value::<G>(own.value),
         "ci": ci,
         "reason": own.reason.as_ref().map(|reason| words::reason(reason, is_best)),
         "against": own.reason.as_ref().and_then(|reason| game.move_name(state, reason.other)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_engine::tricks::Tricks;
+
+    #[test]
+    fn no_points_are_shown_without_a_minus_sign() {
+        assert_eq!([0.0, 1e-6, -2.5].map(|value| super::json_value::<Tricks>(value).to_string()), ["0", "0", "2.5"]);
+    }
 }

@@ -301,3 +301,14 @@ impl SoloArgs {
         Ok(self.bulk.apply(given(config, listed(self.nutrient), Config::nutrients)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_prose_at_the_end_of_a_help_page_is_wrapped_twice() {
+        for file in std::fs::read_dir("src/cli/help").unwrap() {
+            let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+            assert_eq!(text.lines().find(|line| line.len() > 100 && !line.starts_with(' ')), None);
+        }
+    }
+}

@@ -15,6 +15,7 @@ use salad_runs::config::Config;
 use salad_runs::run::replay::Replay;
 use serde_json::{Value, json};
 
+use super::advise::json_value;
 use super::flags::CoachFlags;
 use super::screen::{self, Left, say};
 use super::{note, print};
@@ -80,8 +81,8 @@ fn explanation<G: SimGame>(replay: &Replay<G>, judge: &Judge) -> Result<Value> {
             let state = session.state();
             let view = mover(game, state);
             let valued = |(step, value): (Move, f32)| {
-                let value = f64::from(if G::LOWEST_WINS { -value } else { value });
-                json!({"move": game.move_name(state, step), "action": G::action(view, step), "value": (value * 1e4).round() / 1e4})
+                let value = json_value::<G>(value);
+                json!({"move": game.move_name(state, step), "action": G::action(view, step), "value": value})
             };
             let mut decision = json!({
                 "number": number,
