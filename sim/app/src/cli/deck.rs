@@ -104,25 +104,19 @@ fn in_words(reading: &DeckReading, nutrients: &[NutrientRange]) -> String {
     let (shown, unused): (Vec<_>, Vec<_>) =
         columns.iter().partition(|column| column.became.is_some() || column.passed_over.is_some());
     let rows = shown.iter().map(|column| {
-        let fate = column
-            .became
-            .map_or_else(|| format!("nothing: {}", column.passed_over.as_deref().unwrap_or_default()), str::to_owned);
-        vec![column.column.to_string(), column.header.clone(), fate]
+        let nothing = || format!("nothing: {}", column.passed_over.as_deref().unwrap_or_default());
+        vec![column.column.to_string(), column.header.clone(), column.became.map_or_else(nothing, str::to_owned)]
     });
     sections.push(tabulated(&["column", "header", "became"], rows));
     if !unused.is_empty() {
         let more = if unused.len() > 12 { format!(", and {} more", unused.len() - 12) } else { String::new() };
-        sections.push(format!(
-            "Not used: {}{more}",
-            unused.iter().take(12).map(|column| format!("{:?}", column.header)).join(", ")
-        ));
+        let headers = unused.iter().take(12).map(|column| format!("{:?}", column.header)).join(", ");
+        sections.push(format!("Not used: {headers}{more}"));
     }
     let rows = nutrients.iter().map(|range| {
         let counts = [range.zeros.to_string(), range.tied.to_string(), format!("{:.1}%", 100.0 * range.tie_chance)];
-        [range.nutrient.to_string(), short(range.least), short(range.median), short(range.most)]
-            .into_iter()
-            .chain(counts)
-            .collect()
+        let values = [range.least, range.median, range.most].map(short);
+        [range.nutrient.to_string()].into_iter().chain(values).chain(counts).collect()
     });
     sections.push(tabulated(&["nutrient", "least", "median", "most", "zeros", "tied foods", "chance of a tie"], rows));
     let rows = left_out.iter().map(|out| vec![format!("row {}", out.row), out.name.clone(), out.reason.clone()]);

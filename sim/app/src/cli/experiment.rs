@@ -4,7 +4,7 @@ use std::path::Path;
 
 use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
-use salad_play::games::facts;
+use salad_play::games::{Facts, facts};
 use salad_runs::config::{Command, Config};
 use salad_runs::run::resume_command;
 use salad_studies::experiment::{Experiment, Halt, Plan, StudyResults, StudyStage};
@@ -22,19 +22,15 @@ pub(super) fn run(config: &Config, stored: Option<&Path>) -> Result<u8> {
     match config.command() {
         Command::Check => {
             let (job, plan) = check::CheckJob::new(config)?;
-            let document = |found: &check::summary::Verdict| Ok(report::check::document(facts(&found.game)?, found));
-            play(config, &plan, stored, |experiment| check::check(&job, experiment), document)
+            play(config, &plan, stored, |experiment| check::check(&job, experiment), report::check::document)
         }
         Command::Tune => {
             let (job, plan) = tune::TuneJob::new(config)?;
-            let document = |found: &tune::summary::Tuning| Ok(report::tuning::document(facts(&found.game)?, found));
-            play(config, &plan, stored, |experiment| tune::tune(&job, experiment), document)
+            play(config, &plan, stored, |experiment| tune::tune(&job, experiment), report::tuning::document)
         }
         _ => {
             let (job, plan) = strategy::StrategyJob::new(config)?;
-            let document =
-                |found: &strategy::summary::Strategy| Ok(report::strategy::document(facts(&found.game)?, found));
-            play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), document)
+            play(config, &plan, stored, |experiment| strategy::strategy(&job, experiment), report::strategy::document)
         }
     }
 }
@@ -45,8 +41,9 @@ fn play<T: Serialize>(
     plan: &Plan,
     stored: Option<&Path>,
     work: impl FnOnce(Experiment<'_>) -> Result<StudyResults<T>, Halt>,
-    document: impl FnOnce(&T) -> Result<Document>,
+    document: fn(&Facts, &T) -> Document,
 ) -> Result<u8> {
+    let facts = facts(plan.outline.options.game)?;
     let stop = Stop::listen_once();
     let bar = StageBar::new(&stop);
     let mut watch = |stage: &StudyStage| bar.show(stage);
@@ -76,7 +73,7 @@ fn play<T: Serialize>(
         Command::Check => report::report(&path)?.display().to_string(),
         _ => shell_line(&["salad", "report", &folder]),
     };
-    print_results(config, Some(&path), || json(&finished), || document(&finished.results))?;
+    print_results(config, Some(&path), || json(&finished), || Ok(document(facts, &finished.results)))?;
     tell(&format!("\nFor charts: {charts}"));
     if config.command() == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();

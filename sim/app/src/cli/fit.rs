@@ -73,9 +73,7 @@ pub(super) fn fit(mut asked: FitArgs) -> Result<u8> {
 
     let mut nutrients = Vec::new();
     let mut refusals = Vec::new();
-    for (&nutrient, guesses) in
-        Nutrient::ALL.iter().zip(&guesses.by_nutrient).filter(|(_, guesses)| !guesses.is_empty())
-    {
+    for (&nutrient, guesses) in Nutrient::ALL.iter().zip(&guesses.by_nutrient).filter(|(_, own)| !own.is_empty()) {
         let truth = Truth::new(&deck, nutrient);
         match Fit::new(&truth, guesses) {
             Ok(fit) => {

@@ -29,12 +29,8 @@ pub(super) fn agents() -> String {
                 own.clone().filter(|other| other.name == option.name).map(|other| &other.default).collect_vec();
             let default =
                 if defaults.iter().all_equal() { option.default.clone() } else { defaults.iter().join(", ") + " *" };
-            vec![
-                if place == 0 { agent } else { "" }.to_owned(),
-                option.name.to_owned(),
-                default,
-                option.meaning.clone(),
-            ]
+            let owner = if place == 0 { agent } else { "" };
+            vec![owner.to_owned(), option.name.to_owned(), default, option.meaning.clone()]
         })
     });
     let table = tabulated(&["agent", "option", "default", "meaning"], rows);

@@ -23,11 +23,8 @@ fn plan(config: &Config, needed: &[Nutrient]) -> Result<(Cell<Solo>, u64, Vec<St
     let game = config.game_name().unwrap_or("solo");
     require!(game == "solo", "this plays solo, but the config is for {game}");
     if config.setting.deck.path.is_some() {
-        config
-            .setting
-            .deck
-            .reading
-            .may_lack(std::array::from_fn(|nutrient| !needed.contains(&Nutrient::ALL[nutrient])));
+        let unneeded = std::array::from_fn(|nutrient| !needed.contains(&Nutrient::ALL[nutrient]));
+        config.setting.deck.reading.may_lack(unneeded);
     }
     one_cell::<Solo>(&config.game("solo"))
 }
@@ -75,10 +72,10 @@ impl ProfileFile {
         if deck_with(config, Nutrient::ALL).is_err() {
             return Ok(format!("The profile is in {}. To play it, a deck needs all four nutrients", path.display()));
         }
-        let mut words =
-            ["salad", "solo", "--knowledge", &format!("people,{}", path.display())].map(str::to_owned).to_vec();
-        words
-            .extend(config.setting.deck.path.iter().flat_map(|deck| ["--deck".to_owned(), deck.display().to_string()]));
+        let knowledge = format!("people,{}", path.display());
+        let deck = config.setting.deck.path.as_ref().map(|deck| deck.to_string_lossy());
+        let mut words = vec!["salad", "solo", "--knowledge", &knowledge];
+        words.extend(deck.iter().flat_map(|deck| ["--deck", deck]));
         Ok(format!("The profile is in {}. To play it: {}", path.display(), shell_line(&words)))
     }
 }

@@ -1,4 +1,4 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bars, and Ctrl-C. A bar clears itself from the terminal when it is dropped.
 
 use std::fmt::Write;
 use std::ops::ControlFlow;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use salad_base::Result;
 use salad_base::text::{counted, grouped};
 use salad_runs::run::{Progress, Run, Watch};
@@ -97,12 +97,6 @@ impl<'a> GamesBar<'a> {
     }
 }
 
-impl Drop for GamesBar<'_> {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
-}
-
 /// A progress bar for a job that goes through named stages. It shows only on a terminal.
 pub(super) struct StageBar<'a> {
     bar: ProgressBar,
@@ -113,7 +107,7 @@ impl<'a> StageBar<'a> {
     pub(super) fn new(stop: &'a Stop) -> Self {
         let template = "{msg} {wide_bar:.green/dim} {pos}/{len}";
         let style = ProgressStyle::with_template(template).expect("the template is valid");
-        Self { bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear), stop }
+        Self { bar: ProgressBar::new(0).with_style(style), stop }
     }
 
     /// Shows the stage, and checks for Ctrl-C.
@@ -142,21 +136,16 @@ pub(super) fn open(open: impl FnOnce(&mut Watch<'_>) -> Result<Run>) -> Result<O
     let mut bar = None::<GamesBar<'_>>;
     let run = open(&mut |progress| {
         at_once.store(false, Ordering::Relaxed);
-        let begun = bar
-            .as_ref()
-            .is_some_and(|bar| bar.bar.length() == Some(progress.total) && bar.bar.position() <= progress.games);
-        if !begun && !bar.as_ref().is_some_and(|bar| bar.stopping) {
+        // Each file that has lost games gets a bar of its own, unless the user has asked to stop.
+        let goes_on = |bar: &ProgressBar| bar.length() == Some(progress.total) && bar.position() <= progress.games;
+        if !bar.as_ref().is_some_and(|own| own.stopping || goes_on(&own.bar)) {
             bar = None;
             tell(&format!("Playing {} again, which a file of the run has lost", counted(progress.total, "game")));
         }
         bar.get_or_insert_with(|| GamesBar::new(progress, &stop)).watch(progress)
     });
     at_once.store(false, Ordering::Relaxed);
-    if bar.take().is_some_and(|bar| bar.stopping) {
-        return Ok(None);
-    }
-    drop(bar);
-    Ok(Some((run?, stop)))
+    if bar.is_some_and(|bar| bar.stopping) { Ok(None) } else { Ok(Some((run?, stop))) }
 }
 
 /// Plays the run under a bar. Also returns whether it was told to stop.

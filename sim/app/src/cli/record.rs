@@ -58,7 +58,7 @@ pub(super) fn record(asked: RecordArgs) -> Result<u8> {
         bar.get_or_insert_with(|| begin(so_far)).set_position(so_far.games);
         if stop.heard() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    bar.iter().for_each(ProgressBar::finish_and_clear);
+    drop(bar);
     let recorded = recorded?;
     note(recorded.notices.iter().skip(told));
     let Recorded { out, games, planned, decisions, bytes, setting, .. } = &recorded;

@@ -167,12 +167,10 @@ impl Chart {
         mesh.x_labels(labels).x_label_formatter(&tick).draw()?;
         // Writes a label whose last line is at the given height.
         let write = |text: &str, side: HPos, x: u32, y: i32| {
-            wrapped(text, width).iter().rev().zip(0..).try_for_each(|(line, above)| {
-                canvas.draw_text(
-                    line,
-                    &font().pos(Pos::new(side, VPos::Center)),
-                    (x as i32, y - above * LINE_HEIGHT as i32),
-                )
+            let style = font().pos(Pos::new(side, VPos::Center));
+            let mut lines = wrapped(text, width).into_iter().rev().zip(0..);
+            lines.try_for_each(|(line, above)| {
+                canvas.draw_text(&line, &style, (x as i32, y - above * LINE_HEIGHT as i32))
             })
         };
         write(&self.axis, HPos::Center, width / 2, canvas.dim_in_pixel().1 as i32 - 10)?;
@@ -194,28 +192,24 @@ impl Chart {
                 Plot::Bars { marks, .. } => {
                     let mark = &marks[row];
                     chart.draw_series([bar(0.0, mark)])?;
-                    chart.draw_series(
-                        mark.ci.map(|[low, high]| PathElement::new([(low, y), (high, y)], INK.stroke_width(2))),
-                    )?;
-                    let stroke =
-                        |x: f64| PathElement::new([(x, y - 1.2 * half), (x, y + 1.2 * half)], INK.stroke_width(2));
-                    chart.draw_series(mark.beside.map(stroke))?;
+                    let line = |from, to| PathElement::new([from, to], INK.stroke_width(2));
+                    chart.draw_series(mark.ci.map(|[low, high]| line((low, y), (high, y))))?;
+                    chart.draw_series(mark.beside.map(|x| line((x, y - 1.2 * half), (x, y + 1.2 * half))))?;
                 }
                 Plot::Stacks { rows, .. } => {
-                    let parts = rows[row]
-                        .1
-                        .iter()
-                        .scan(0.0, |from, mark| Some(bar(std::mem::replace(from, *from + mark.value), mark)));
-                    chart.draw_series(parts)?;
+                    let mut from = 0.0;
+                    for mark in &rows[row].1 {
+                        chart.draw_series([bar(from, mark)])?;
+                        from += mark.value;
+                    }
                 }
                 _ => {}
             }
             let (_, row_middle) = chart.backend_coord(&(across.start, y));
-            if left > 0 {
-                write(name, HPos::Right, left - 8, row_middle)
-            } else {
-                write(name, HPos::Left, 16, row_middle - 16)
-            }?;
+            match left {
+                0 => write(name, HPos::Left, 16, row_middle - 16)?,
+                _ => write(name, HPos::Right, left - 8, row_middle)?,
+            }
         }
         Ok(())
     }

@@ -59,6 +59,20 @@ fn range<'a>(values: impl Iterator<Item = &'a PlayerValue>) -> String {
     ends.into_iter().flat_map(<[f64; 2]>::from).map(|end| brief(true, end)).dedup().join(" to ")
 }
 
+/// What a cure does to the figure that was at fault, and to the other figures.
+fn effects(Cure { after, side_effects, .. }: &Cure) -> String {
+    let after = after.as_ref().and_then(|after| {
+        // A slow player has few fresh deals, so the sentence quotes the player that measured the figure best.
+        let width = |own: &&PlayerValue| own.ci.map_or(f64::MAX, |[low, high]| high - low);
+        let best = after.values.iter().min_by(|a, b| width(a).total_cmp(&width(b)))?;
+        let item = after.item.as_ref().map(|_| format!(" for {}", item_name(after))).unwrap_or_default();
+        let [value, threshold] = [with_interval(rate(Some(best.value), best.ci)), brief(true, after.threshold)];
+        Some(format!("On fresh deals, the figure{item} is then {value}, against a threshold of {threshold}."))
+    });
+    let unchanged = side_effects.is_empty().then(|| "Nothing else that was measured changes much.".to_owned());
+    after.iter().chain(side_effects).chain(&unchanged).join(" ")
+}
+
 impl Page<'_> {
     fn answers(&self) -> impl Iterator<Item = &Answer> {
         let Verdict { findings, sound, unsettled, .. } = self.verdict;
@@ -89,24 +103,7 @@ impl Page<'_> {
         let others = (group.len() > 1).then(|| format!("The same goes for {}.", others.format(", ")));
         let finding = table.into_iter().chain([text.clone()]).chain(others).join(" ");
         match cure {
-            Some(Cure { flags, after, side_effects }) => {
-                // A slow player has few fresh deals, so the sentence quotes the player that measured the figure best.
-                let after = after.as_ref().and_then(|after| {
-                    let width = |own: &&PlayerValue| own.ci.map_or(f64::MAX, |[low, high]| high - low);
-                    let best = after.values.iter().min_by(|a, b| width(a).total_cmp(&width(b)))?;
-                    let item = after.item.as_ref().map(|_| format!(" for {}", item_name(after))).unwrap_or_default();
-                    let [value, threshold] =
-                        [with_interval(rate(Some(best.value), best.ci)), brief(true, after.threshold)];
-                    Some(format!(
-                        "On fresh deals, the figure{item} is then {value}, against a threshold of {threshold}."
-                    ))
-                });
-                let effects = match &side_effects[..] {
-                    [] => "Nothing else that was measured changes much.".to_owned(),
-                    all => all.join(" "),
-                };
-                format!("{finding}\n  Cure: {flags}\n  {}", after.into_iter().chain([effects]).join(" "))
-            }
+            Some(cure) => format!("{finding}\n  Cure: {}\n  {}", cure.flags, effects(cure)),
             None if *agreed => {
                 format!("{finding}\n  None of the obvious cures clearly works. `salad tune` searches further.")
             }

@@ -33,12 +33,11 @@ pub(super) fn section(settings: &[(String, &[Figure])]) -> Option<Section> {
         })
     });
     let header = is_sweep.then_some("setting").into_iter().chain(["hand", "picked", "declarer's points"]);
-    let section = Section::new("The hands and their declarers").table(DataTable::new(header, rows));
-    Some(
-        section
-            .say("The declarer is the first seat of a deal. \"Picked\" is how often it takes a hand that is one of several open to it.")
-            .say("Its points are against the table's mean in that hand, so below 0 is an advantage."),
-    )
+    let section = Section::new("The hands and their declarers")
+        .table(DataTable::new(header, rows))
+        .say("The declarer is the first seat of a deal. \"Picked\" is how often it takes a hand that is one of several open to it.")
+        .say("Its points are against the table's mean in that hand, so below 0 is an advantage.");
+    Some(section)
 }
 
 /// Which hands the declarers pick, and in which hand they gain most. `None` if they pick none.
@@ -57,11 +56,8 @@ pub(super) fn finding(evidence: &Evidence, results: &Tournament) -> Option<Strin
     let question = evidence.ask_joint(DECLARER_POINTS, points.len(), points.len());
     let best = top(question, &points, -1.0).filter(|(hand, _)| question.side(hand.value, hand.ci, 0.0) < 0.0);
     let gain = best.map(|(hand, _)| {
-        format!(
-            "The declarer gains most in {}, with {} fewer points than average.",
-            hand.name,
-            brief(false, -hand.value)
-        )
+        let points = brief(false, -hand.value);
+        format!("The declarer gains most in {}, with {points} fewer points than average.", hand.name)
     });
     Some([picks].into_iter().chain(gain).join(" "))
 }

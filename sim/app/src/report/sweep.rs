@@ -51,27 +51,10 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
     let charted = catalogue::ALL.iter().filter(|about| about.in_sweeps.is_some() && !is_fixed(about.name));
     let charted = charted.sorted_by_key(|about| about.in_sweeps).map(|about| Varied::new(about, &figures, second));
     let charted = charted.filter(|varied| !varied.rows.is_empty()).collect_vec();
-    let (charts, mut findings, second_opinion) = Evidence::weigh(deals, |evidence| {
-        let of_choice = declarer::findings_of_sweep(evidence, &sweep.cells);
-        // The declarer's points are small beside a hand's, so they make a finding only where the declarer picks the hand.
-        let is_told = |name: &str| name == DECLARER_POINTS || (name == "skill" && of_choice.len() > 1);
-        let changes = charted.iter().filter(|varied| !is_told(varied.about.name));
-        let only_second = changes.clone().filter_map(|varied| varied.change_of_second(evidence)).collect_vec();
-        let changes = changes.filter_map(|varied| varied.finding(evidence, facts));
-        let changes = changes.sorted_by(|a, b| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal));
-        let changes = changes.take(MOST.saturating_sub(of_choice.len())).collect_vec();
-        let second_opinion = second.and_then(|second| second_opinion(&second.agent, &changes, &only_second));
+    let (findings, charts) = Evidence::weigh(deals, |evidence| {
         let charts = charted.iter().map(|varied| varied.section(evidence, facts)).collect_vec();
-        (
-            charts,
-            of_choice.into_iter().chain(changes.into_iter().map(|own| own.text)).take(MOST).collect_vec(),
-            second_opinion,
-        )
+        (findings(evidence, facts, sweep, &charted), charts)
     });
-    if findings.is_empty() {
-        findings.push("No setting clearly differs from the first by enough to matter.".to_owned());
-    }
-    findings.extend(second_opinion);
 
     let settings = sweep.cells.iter().map(|cell| (setting(&cell.set), &cell.results.balance[..])).collect_vec();
     let scores = [("mean", facts.score.name), ("win_rate", "wins")];
@@ -99,6 +82,24 @@ pub(super) fn document(facts: &Facts, sweep: &Sweep) -> Document {
     let title = format!("{} sweep over {}", facts.title, first.set.keys().join(", "));
     let footnotes = footnotes(sweep.cells.iter().flat_map(|cell| &cell.results.agents).map(AgentName::of));
     Document { title, findings, method, sections, footnotes, ..Document::default() }
+}
+
+/// The changes that matter most, and then whether they hold for a second player.
+fn findings(evidence: &Evidence, facts: &Facts, sweep: &Sweep, figures: &[Varied<'_>]) -> Vec<String> {
+    let mut findings = declarer::findings_of_sweep(evidence, &sweep.cells);
+    // The declarer's points are small beside a hand's, so they make a finding only where the declarer picks the hand.
+    let is_told = |name: &str| name == DECLARER_POINTS || (name == "skill" && findings.len() > 1);
+    let untold = figures.iter().filter(|varied| !is_told(varied.about.name));
+    let only_second = untold.clone().filter_map(|varied| varied.change_of_second(evidence)).collect_vec();
+    let changes = untold.filter_map(|varied| varied.finding(evidence, facts));
+    let changes = changes.sorted_by(|a, b| b.rank.partial_cmp(&a.rank).unwrap_or(std::cmp::Ordering::Equal));
+    let changes = changes.take(MOST.saturating_sub(findings.len())).collect_vec();
+    findings.extend(changes.iter().map(|own| own.text.clone()));
+    if findings.is_empty() {
+        findings.push("No setting clearly differs from the first by enough to matter.".to_owned());
+    }
+    findings.extend(sweep.second_player.iter().filter_map(|own| second_opinion(&own.agent, &changes, &only_second)));
+    findings
 }
 
 /// The largest clear change in one figure.
@@ -214,13 +215,8 @@ impl<'a> Varied<'a> {
                 let mut changes = second.and_then(|second| second.differences.get(cell.cell)).into_iter().flatten();
                 let second =
                     changes.find(|other| other.figure == own.figure && (other.item == own.item || agent.is_some()));
-                InCell {
-                    cell,
-                    item,
-                    mark: Mark { series: place, ..Mark::new(name, own.value, own.ci) },
-                    change,
-                    second,
-                }
+                let mark = Mark { series: place, ..Mark::new(name, own.value, own.ci) };
+                InCell { cell, item, mark, change, second }
             })
         });
         Self { about, first: cells[0].0, rows: rows.sorted_by_key(|row| row.mark.series).collect() }
@@ -290,11 +286,8 @@ impl<'a> Varied<'a> {
     /// The second player's change in one row, in words.
     fn second_in_words(&self, row: &InCell<'_>, second: &Figure) -> String {
         let title = self.about.title.to_lowercase();
-        let item = if second.item.is_none() || OF_AGENTS.contains(&self.about.name) {
-            String::new()
-        } else {
-            format!(" ({})", row.item)
-        };
+        let names_item = second.item.is_some() && !OF_AGENTS.contains(&self.about.name);
+        let item = if names_item { format!(" ({})", row.item) } else { String::new() };
         format!("with {}, \"{title}\"{item} changes by {}", setting(&row.cell.set), with_interval(second.shown()))
     }
 

@@ -35,14 +35,8 @@ pub(crate) fn document(facts: &Facts, tuning: &Tuning) -> Document {
     sections.push(overview::section("What else changes", "candidate", &rows.collect_vec()));
     let foods = best.foods.chunks(12).map(|foods| row(foods.join("; "), []));
     sections.push(Section::new("The deck").details(DataTable::new(["foods"], foods)));
-    let title = format!("Tuning {}", facts.title);
-    Document {
-        title,
-        findings: [handicaps(before, best), findings(tuning)].concat(),
-        method: method(tuning),
-        sections,
-        ..Document::default()
-    }
+    let (title, findings) = (format!("Tuning {}", facts.title), [handicaps(before, best), findings(tuning)].concat());
+    Document { title, findings, method: method(tuning), sections, ..Document::default() }
 }
 
 /// Who checked the best rules, as in "a second player (naive)".

@@ -22,7 +22,7 @@ use salad_runs::run::playtest::seating::{self, Sitter};
 use salad_runs::store::OPTIONS;
 
 use self::terminal::{Occasion, Terminal};
-use super::flags::{CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
+use super::flags::{self, CoachFlags, GAME, OUTPUT, RUN, RuleFlags, TableFlags, game_and_agents, given};
 use super::{Stop, note, screen, tell};
 
 #[derive(Debug, Args)]
@@ -121,11 +121,7 @@ fn play_as<G: SimGame>(
         let occasion = Occasion { seed, deal: 0, entrants, rivals };
         return screen::status(Terminal::new(&cell, occasion, session, judge, None).play());
     };
-    let agents = if config.lineup.agents.is_empty() {
-        vec![G::FACTS.usual_agent.to_owned()]
-    } else {
-        config.lineup.agents.clone()
-    };
+    let agents = flags::listed(config.lineup.agents.clone()).unwrap_or(vec![G::FACTS.usual_agent.to_owned()]);
     let person = || Sitter::Person { name: name.to_owned(), handicap };
     let sitter = |seat: Seat| place(seat).map_or_else(person, |place| Sitter::Agent(agents[place].clone()));
     let rivals = if players == 1 { agents.clone() } else { stand_in.into_iter().collect() };
@@ -156,11 +152,9 @@ fn play_saved<G: SimGame>(config: Config, out: &Path, judge: Judge) -> Result<u8
         rivals: if players == 1 { cell.listed[1..].iter().copied().unique().collect() } else { Vec::new() },
     };
     let status = screen::status(Terminal::new(cell, occasion, session, judge, Some(&mut playtest)).play())?;
+    let report = shell_line(&["salad", "report", &out.to_string_lossy()]);
     tell(&match playtest.is_finished() {
-        true => format!(
-            "\nThe same command deals the next game. For the results: {}",
-            shell_line(&["salad", "report", &out.to_string_lossy()])
-        ),
+        true => format!("\nThe same command deals the next game. For the results: {report}"),
         false => "\nThe game is saved, and the same command goes on with it".to_owned(),
     });
     Ok(status)
