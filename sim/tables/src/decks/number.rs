@@ -36,6 +36,18 @@ impl Unit {
         })
     }
 
+    /// A word that [`named`](Self::named) takes for this unit.
+    pub(super) fn symbol(self) -> &'static str {
+        match self {
+            Self::Kilocalories => "kcal",
+            Self::Kilojoules => "kj",
+            Self::Grams => "g",
+            Self::Milligrams => "mg",
+            Self::Micrograms => "µg",
+            Self::Percent => "%",
+        }
+    }
+
     /// Whether this unit can measure a field. Field 1 is the energy, and the other nutrients are weights.
     pub(super) fn suits(self, field: usize) -> bool {
         matches!(self, Self::Kilocalories | Self::Kilojoules) == (field == 1)

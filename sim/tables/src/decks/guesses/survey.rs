@@ -82,11 +82,20 @@ pub(super) fn read(
             continue;
         }
         layout.columns[field] = field;
-        layout.units[field] = layout.units[field].or(reply.unit.filter(|unit| unit.suits(field)));
+        let unit = choices.units[field].or(reply.unit.filter(|unit| unit.suits(field)));
+        layout.units[field] = layout.units[field].or(unit);
+        // The plain form has one unit for each nutrient. A number from under a header with another unit names its own.
+        let is_bare = || number::read(reply.cell).number().is_some_and(|number| number.unit.is_none());
+        let cell = match unit.zip(layout.units[field]) {
+            Some((own, usual)) if own.in_one() != usual.in_one() && is_bare() => {
+                format!("{} {}", reply.cell, own.symbol())
+            }
+            _ => reply.cell.to_owned(),
+        };
         // Leading zeros make the numbers sort as the people do.
         let person = format!("{:07}", reply.person);
         let mut cells = [foods.name(reply.food), "", "", "", "", &person];
-        cells[field] = reply.cell;
+        cells[field] = &cell;
         grid.push(reply.row, cells)?;
     }
     grid.favours_points = table.grid.favours_points;
@@ -211,4 +220,19 @@ fn people_in_columns<'a>(
         }));
     }
     Ok(replies)
+}
+
+#[cfg(test)]
+mod tests {
+    use salad_engine::food::Deck;
+
+    use crate::decks::{DeckOptions, Guesses};
+
+    #[test]
+    fn each_column_of_a_survey_keeps_the_unit_of_its_header() {
+        let survey = "food,Ann (kcal),Bob (kJ)\nKale,100,418.4\nApple,200,836.8\nPear,300,300 kcal\n";
+        let guesses = Guesses::parse(survey.as_bytes(), &DeckOptions::default(), None, &Deck::default()).unwrap();
+        let values: Vec<f64> = guesses.by_nutrient[0].iter().map(|guess| guess.value.round()).collect();
+        assert!(values.len() == 6 && values[..3] == values[3..], "{values:?}");
+    }
 }
