@@ -4,6 +4,7 @@
 //! [`Guessing`] explains the model. A `level` is a log value, `ln(value + floor)`. An estimate is a guess with the
 //! typical person's slope and bias taken out, and a sigma is the standard deviation of an estimate's error.
 
+use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, prelude::*};
@@ -30,7 +31,8 @@ pub(super) type ByNutrient = [f32; 4];
 /// standard deviation of a shared error.
 pub(super) type Typical<N> = [N; 5];
 
-/// How the people of a profile differ: `slope_sd`, `bias_sd`, `spread_sd` and `sigma_sd`, as in a [`NutrientModel`].
+/// How the people of a profile differ: `slope_sd`, `bias_sd` and `spread_sd`, as in a [`Guessing`], and then `sigma_sd`,
+/// which is roughly the standard deviation of the logarithm of their sigmas.
 pub(super) type Variation<N> = [N; 4];
 
 /// What sets one person apart: how far their slope and their bias are from the typical ones, and the factor on the size
@@ -52,42 +54,37 @@ pub(super) struct Population {
     pub(super) sigmas: ByNutrient,
 }
 
-/// One nutrient's [`Guessing`] in single precision, with the centre as a log value.
-#[derive(Clone, Copy)]
-struct NutrientModel {
-    centre: f32,
-    slope: f32,
-    bias: f32,
-    spread: f32,
-    shared: f32,
-    /// The root mean square of the shared errors over the whole deck, with the listed errors among them.
-    shared_in_deck: f32,
-    slope_sd: f32,
-    bias_sd: f32,
-    spread_sd: f32,
-    /// The standard deviation of the logarithm of people's sigmas, roughly.
-    sigma_sd: f32,
-}
-
 impl Population {
     pub(super) fn new(profile: Profile, names: &[String], scales: &[Scale; 4]) -> Self {
         let guessing = |n: usize| profile.nutrient(Nutrient::ALL[n]);
-        let errors: [Vec<Option<f64>>; 4] = std::array::from_fn(|n| guessing(n).errors_about(names.iter()));
-        let of_food = |food: usize| std::array::from_fn(|n| errors[n][food].map(|error| error as f32));
-        let listed: Vec<[Option<f32>; 4]> = (0..names.len()).map(of_food).collect();
-        let nutrients: [NutrientModel; 4] =
-            std::array::from_fn(|n| NutrientModel::new(guessing(n), &scales[n], listed.iter().map(|errors| errors[n])));
-        let sigmas = std::array::from_fn(|n| nutrients[n].sigma(&scales[n]));
-        let typical = [
-            by_figure(nutrients.map(|model| [model.centre, model.slope, model.bias, model.spread, model.shared])),
-            by_figure(
-                nutrients.map(|model| [model.centre, model.slope, model.bias, model.spread, model.shared_in_deck]),
-            ),
+        let figure = |of: fn(&Guessing) -> f64| from_fn(|n| of(guessing(n)) as f32);
+        let square = |number: f32| number * number;
+        let centre: ByNutrient = from_fn(|n| {
+            guessing(n).centre.map_or(scales[n].moments().0, |value| libm::log(value + scales[n].floor()) as f32)
+        });
+        let [slope, bias, spread] = [figure(|own| own.slope), figure(|own| own.bias), figure(|own| own.spread)];
+        let variation @ [slope_sd, bias_sd, spread_sd, _] = [
+            figure(|own| own.slope_sd),
+            figure(|own| own.bias_sd),
+            figure(|own| own.spread_sd),
+            figure(|own| libm::hypot(own.spread_sd, own.slope_sd / own.slope).max(1e-6)),
         ];
-        let variation =
-            by_figure(nutrients.map(|model| [model.slope_sd, model.bias_sd, model.spread_sd, model.sigma_sd]));
-        let listed = listed.iter().map(|errors| errors.map(|error| error.unwrap_or(f32::NAN))).collect();
-        Self { profile, typical, variation, listed, sigmas }
+
+        let errors: [Vec<Option<f64>>; 4] = from_fn(|n| guessing(n).errors_about(names.iter()));
+        let listed = (0..names.len()).map(|food| from_fn(|n| errors[n][food].map_or(f32::NAN, |error| error as f32)));
+        // The root mean square of the shared errors over the whole deck, with the listed errors among them.
+        let shared_in_deck: ByNutrient = from_fn(|n| {
+            let squares = errors[n].iter().map(|error| square(error.unwrap_or(guessing(n).shared) as f32));
+            (squares.sum::<f32>() / names.len() as f32).sqrt()
+        });
+        let sigmas = from_fn(|n| {
+            let (mean, variance) = scales[n].moments();
+            let line = square(bias_sd[n]) + square(slope_sd[n]) * (variance + square(mean - centre[n]));
+            let errors = (square(spread[n]) + square(shared_in_deck[n])) * libm::expf(2.0 * square(spread_sd[n]));
+            (line + errors).sqrt() / slope[n]
+        });
+        let typical = [figure(|own| own.shared), shared_in_deck].map(|shared| [centre, slope, bias, spread, shared]);
+        Self { profile, typical, variation, listed: listed.collect(), sigmas }
     }
 
     /// The typical figures. In a `nameless` game, the cards stand for no food in particular, so no error is listed.
@@ -178,42 +175,9 @@ pub(super) fn guess<N: Copy + Add<Output = N> + Sub<Output = N> + Mul<Output = N
     centre + bias + slope * (estimate - centre)
 }
 
-/// Turns the figures of each nutrient into the nutrients of each figure.
-fn by_figure<const N: usize>(nutrients: [[f32; N]; 4]) -> [ByNutrient; N] {
-    std::array::from_fn(|figure| nutrients.map(|figures| figures[figure]))
-}
-
 #[inline(always)]
 fn quarters<S: Simd>(all: f32x16<S>) -> [f32x4<S>; 4] {
     let (low, high) = all.split();
     let ((first, second), (third, fourth)) = (low.split(), high.split());
     [first, second, third, fourth]
-}
-
-impl NutrientModel {
-    fn new(guessing: &Guessing, scale: &Scale, listed: impl ExactSizeIterator<Item = Option<f32>>) -> Self {
-        let shared = guessing.shared as f32;
-        let foods = listed.len() as f32;
-        let squares: f32 = listed.map(|error| error.unwrap_or(shared)).map(|error| error * error).sum();
-        Self {
-            centre: guessing.centre.map_or(scale.moments().0, |value| libm::log(value + scale.floor()) as f32),
-            slope: guessing.slope as f32,
-            bias: guessing.bias as f32,
-            spread: guessing.spread as f32,
-            shared,
-            shared_in_deck: (squares / foods).sqrt(),
-            slope_sd: guessing.slope_sd as f32,
-            bias_sd: guessing.bias_sd as f32,
-            spread_sd: guessing.spread_sd as f32,
-            sigma_sd: libm::hypot(guessing.spread_sd, guessing.slope_sd / guessing.slope).max(1e-6) as f32,
-        }
-    }
-
-    fn sigma(&self, scale: &Scale) -> f32 {
-        let square = |number: f32| number * number;
-        let (mean, variance) = scale.moments();
-        let line = square(self.bias_sd) + square(self.slope_sd) * (variance + square(mean - self.centre));
-        let errors = (square(self.spread) + square(self.shared_in_deck)) * libm::expf(2.0 * square(self.spread_sd));
-        (line + errors).sqrt() / self.slope
-    }
 }

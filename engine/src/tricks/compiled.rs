@@ -173,15 +173,12 @@ impl CompiledRules {
             );
         }
         compiled.discards = must_discard.iter().map(|&entry| rules.cards_of(entry)).collect();
-        match (own_trumps.unwrap_or(*trumps), declaration) {
-            (None, _) => {}
-            (Some(Declared::Fixed(suit)), _) | (_, Some(Declaration::Trumps(suit))) => {
+        if let Some(trumps) = own_trumps.unwrap_or(*trumps) {
+            compiled.must_trump = must_trump;
+            if let (Declared::Fixed(suit), _) | (_, Some(Declaration::Trumps(suit))) = (trumps, declaration) {
                 compiled.trumps = Cards::of_suit(suit);
-                compiled.must_trump = must_trump;
                 compiled.beaten_by = beaten_by(*twin_wins, compiled.trumps);
-            }
-            _ => {
-                compiled.must_trump = must_trump;
+            } else {
                 declarations = Suit::ALL.iter().map(|&suit| Move::from(Declaration::Trumps(suit))).collect();
             }
         }

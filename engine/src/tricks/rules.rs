@@ -78,7 +78,7 @@ rule_keys! {
 
 rule_keys! {
     /// One hand of the game. Each key from `points` on replaces the game's own, if it is given.
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields, expecting = r#"a hand, such as { name = "no_hearts", counts = ["hearts"] }"#)]
     pub struct HandRules / AllHandKeys {
         /// Its name in results. The hand named `solitaire` is played on a layout and scored by place.
@@ -131,23 +131,7 @@ rule_keys! {
 impl HandRules {
     /// A hand that counts these penalties.
     pub fn new(name: &str, counts: &[Penalty]) -> Self {
-        Self {
-            name: name.to_owned(),
-            counts: counts.to_vec(),
-            times: None,
-            times_each: None,
-            points: BTreeMap::new(),
-            slough: None,
-            trumps: None,
-            must_trump: None,
-            must_discard: None,
-            opening_lead: None,
-            safe_first_trick: None,
-            unbroken: None,
-            broken_by: None,
-            moon: None,
-            layout_start: None,
-        }
+        Self { name: name.to_owned(), counts: counts.to_vec(), ..Self::default() }
     }
 }
 

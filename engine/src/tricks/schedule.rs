@@ -12,7 +12,7 @@ use crate::error::require;
 use crate::{Error, MAX_PLAYERS, Move, Moves, Seat};
 
 /// Every form that a hand can take in a game, and the deals that lead to each form.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
     /// The `listed` hands of the rules come first. The others are the same hands with another declarer or another
     /// direction of the slough, or with their trumps or their starting rank named.
@@ -82,8 +82,7 @@ impl Schedule {
     /// The deals with these `numbers`, each of which is the hand that the rules list for that number. The first `listed`
     /// deals are all different hands, and any later deals repeat them.
     pub(super) fn in_order(dealing: Dealing<'_>, listed: usize, numbers: &[usize]) -> Result<Self, Error> {
-        let mut schedule =
-            Self { hands: Vec::new(), listed, deals: Vec::new(), quotas: Vec::new(), picking: PickTables::default() };
+        let mut schedule = Self { listed, ..Self::default() };
         for (index, &number) in numbers.iter().enumerate() {
             let hand = Hand::new(dealing, number % dealing.rules.hands.len(), index % listed, number, None)?;
             schedule.deals.push(ScheduledDeal { number: number as u8, declarer: hand.first, hand: index as u16 });
@@ -103,13 +102,7 @@ impl Schedule {
             Some(times) => Quota::Each(times),
             None => Quota::Shared(hand.times.unwrap_or(1)),
         });
-        let mut schedule = Self {
-            hands: Vec::new(),
-            listed,
-            deals: Vec::new(),
-            quotas: quotas.collect(),
-            picking: PickTables::default(),
-        };
+        let mut schedule = Self { listed, quotas: quotas.collect(), ..Self::default() };
         let deals: usize = schedule.quotas.iter().map(|quota| quota.deals(players)).sum();
         require!(
             rule "hands", deals <= MAX_PICKED,
@@ -145,9 +138,9 @@ impl Schedule {
             }
         }
 
-        let own = schedule.own_hands();
+        let own: usize = rules.hands.iter().filter_map(|hand| hand.times_each).sum();
         for seat in Seat::all(players) {
-            let turns = schedule.turns_from(0, seat);
+            let turns = schedule.picking.turns[seat.index()].count_ones() as usize;
             require!(
                 rule "declarer_keeps", turns >= own,
                 "declarer_keeps: with {} deals in a row, seat {seat} declares {turns} of the {deals} deals, but \
@@ -188,17 +181,6 @@ impl Schedule {
         let hand = &self.hands[index];
         let earlier = hand.declarations.bits() & ((1 << step.index()) - 1);
         usize::from(hand.declared) + earlier.count_ones() as usize
-    }
-
-    /// How many hands `times_each` gives each seat to pick.
-    fn own_hands(&self) -> usize {
-        self.quotas.iter().map(|quota| if let Quota::Each(times) = quota { *times } else { 0 }).sum()
-    }
-
-    /// How many deals `seat` declares, from the deal at index `from` on.
-    #[inline]
-    pub(super) fn turns_from(&self, from: usize, seat: Seat) -> usize {
-        self.deals.iter().skip(from).filter(|deal| deal.declarer == seat).count()
     }
 
     /// How many more times `seat` could pick each hand, after the earlier deals had these `picks`.

@@ -29,9 +29,9 @@ pub struct Play {
 #[repr(C, align(64))]
 pub struct State {
     pub(super) position: Position,
-    /// Each seat's handicap and points in the finished hands. Then the number of moves made in those hands, and of the
-    /// declarations made in this one.
+    /// Each seat's handicap and points in the finished hands.
     pub(super) totals: [i32; MAX_PLAYERS],
+    /// How many moves were made in the finished hands, plus the declarations made in this one.
     pub(super) decisions: u32,
     /// The most hands that this state plays. An agent that searches ahead plays on copies of the state in which the
     /// hidden cards are guessed, and each such copy stops after the current hand.
