@@ -99,9 +99,7 @@ pub mod internal {
     pub use salad_runs::plan::entrant::{check_agent, named_model};
     pub use salad_runs::plan::env_spec::EnvSpec;
     pub use salad_runs::store::{check_free, setting};
-    pub use salad_studies::benchmark::{Scorecard, benchmark};
     pub use salad_studies::competence::Competence;
-    pub use salad_studies::experiment::StudyStage;
     pub use salad_studies::record::record;
     pub use salad_studies::training::{Point, RoundStats, Store, TrainPlan};
 }

@@ -15,7 +15,7 @@ pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
 }
 
 /// Whether a terminal would obey the character, or would reorder or break the text around it.
-fn is_unprintable(letter: char) -> bool {
+pub fn is_unprintable(letter: char) -> bool {
     (letter.is_control() && letter != '\n') || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -24,6 +24,7 @@ pub struct Readings {
 }
 
 /// The value of one item of a figure, with what is needed to make its interval.
+#[derive(Default)]
 struct FigureReading {
     figure: &'static str,
     item: Option<String>,
@@ -54,16 +55,7 @@ impl FigureReading {
 
 impl Readings {
     fn plain(&self, item: Option<&str>, value: f64) -> FigureReading {
-        FigureReading {
-            figure: self.figure,
-            item: item.map(str::to_owned),
-            agent: None,
-            value,
-            chances: None,
-            par: 0.0,
-            least_variance: None,
-            fewest_deals: 0,
-        }
+        FigureReading { figure: self.figure, item: item.map(str::to_owned), value, ..Default::default() }
     }
 
     pub fn mean(&mut self, item: Option<&str>, value: f64) {

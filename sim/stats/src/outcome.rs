@@ -6,7 +6,7 @@ use salad_engine::{Game, MAX_PLAYERS, Seat};
 /// A win is counted as this many shares. Every number from 1 to 8 divides it, so tied seats split a win in integers.
 pub const WHOLE_WIN: i64 = 840;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     scores: [i32; MAX_PLAYERS],
     /// For each seat, how many seats did better, and how many did equally well, counting the seat itself.
@@ -22,14 +22,7 @@ impl Outcome {
     #[inline]
     pub fn new<G: Game>(game: &G, state: &G::State) -> Self {
         let players = game.players();
-        let mut outcome = Self {
-            scores: [0; MAX_PLAYERS],
-            better: [0; MAX_PLAYERS],
-            equal: [0; MAX_PLAYERS],
-            agents: [0; MAX_PLAYERS],
-            decisions: game.decisions(state),
-            players: players as u8,
-        };
+        let mut outcome = Self { decisions: game.decisions(state), players: players as u8, ..Self::default() };
         for seat in Seat::all(players) {
             outcome.scores[seat.index()] = game.score(state, seat);
         }

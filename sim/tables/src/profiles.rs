@@ -12,7 +12,6 @@ use salad_base::text::sha256;
 use salad_base::toml::{from_value, to_table};
 use salad_base::{Error, Result, Subject, check_format, files, require};
 use salad_engine::food::{Deck, Guessing, Knowledge, Nutrient, Profile};
-use salad_engine::internal::unknown;
 use toml::{Table, Value};
 
 /// The version of a profile's file.
@@ -139,9 +138,7 @@ fn parse_text(name: &str, bytes: &[u8]) -> Result<Profile> {
     require!(!keys.is_empty(), "it has no nutrient; a profile has a table such as [calorie]");
     let mut measured = Vec::new();
     for (key, value) in keys {
-        let known =
-            || Error::bad_input(unknown("nutrient", &key, &Nutrient::ALL.iter().map(|n| n.name()).collect_vec()));
-        let nutrient: Nutrient = key.parse().map_err(|_| known())?;
+        let nutrient: Nutrient = key.parse().map_err(Error::bad_input)?;
         let Value::Table(figures) = value else {
             return Err(Error::bad_input(format!("{key} must be a table; write [{key}], with its figures below")));
         };

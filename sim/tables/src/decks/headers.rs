@@ -122,6 +122,11 @@ pub(super) fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known.strip_suffix('*').map_or(known == word, |stem| word.starts_with(stem)))
 }
 
+/// Whether a header has any word of a list.
+pub(super) fn has(header: &str, list: &str) -> bool {
+    words(header).iter().any(|word| among(list, word))
+}
+
 /// The unit that a header names.
 pub(super) fn unit(header: &str) -> Option<Unit> {
     let words = words(header);
@@ -140,10 +145,8 @@ pub(super) fn meaning(header: &str, cells: Option<Unit>) -> Option<(usize, Heade
     let Some(nutrient) = common.or_else(|| first_of(RARER)) else {
         let rank = NAMES.iter().position(|list| any(list)).filter(|_| !any(NOT_NAMES))?;
         let known = words.iter().all(|word| among(PLAIN, word) || NAMES.iter().any(|list| among(list, word)));
-        return Some((
-            0,
-            if known { [HeaderFit::Exact, HeaderFit::Loose, HeaderFit::Converted][rank] } else { HeaderFit::Doubtful },
-        ));
+        let fit = [HeaderFit::Exact, HeaderFit::Loose, HeaderFit::Converted][rank];
+        return Some((0, if known { fit } else { HeaderFit::Doubtful }));
     };
     let energy = nutrient == 0;
     let unit = cells.or(unit(header));
@@ -194,15 +197,15 @@ pub(super) fn names_a_method(header: &str) -> bool {
 
 /// Whether a header excludes something, as "Energy, without dietary fibre" does.
 pub(super) fn leaves_a_part_out(header: &str) -> bool {
-    words(header).iter().any(|word| among("without excluding excl sans ohne", word))
+    has(header, "without excluding excl sans ohne")
 }
 
 pub(super) fn is_per_serving(header: &str) -> bool {
-    words(header).iter().any(|word| among(SERVINGS, word))
+    has(header, SERVINGS)
 }
 
 pub(super) fn is_of_fat(header: &str) -> bool {
-    words(header).iter().any(|word| among(FAT, word))
+    has(header, FAT)
 }
 
 /// Whether two headers differ only in a language, as `name_en` and `name_nl` do.

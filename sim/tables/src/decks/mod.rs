@@ -67,23 +67,14 @@ fn parse_table(bytes: &[u8], options: &DeckOptions) -> Result<DeckReading> {
     let table = HeadedGrid::new(file.grid(), Header::find(file.grid(), &chosen)?);
     let layout = FieldColumns::find(&table, options, &mut report.notes)?;
     file.check(&table, &layout, &mut report.notes)?;
-    with_foods(report, &table, &layout, options)
-}
+    report.columns = layout.describe(&table);
 
-/// Reads the table's foods once its columns are known, and completes the `report`.
-fn with_foods(
-    mut report: ReadingReport,
-    table: &HeadedGrid<'_>,
-    layout: &FieldColumns,
-    options: &DeckOptions,
-) -> Result<DeckReading> {
-    report.columns = layout.describe(table);
-    let foods = foods::read(table, layout, options, &mut report)?;
+    let foods = foods::read(&table, &layout, options, &mut report)?;
     if !options.any_values {
         let has_given_unit = options.units()?[1].is_some();
-        report.notes.extend(energy::check(&foods, table, layout, has_given_unit)?);
+        report.notes.extend(energy::check(&foods, &table, &layout, has_given_unit)?);
     }
-    report.notes.extend(warnings::about(&foods, table, layout));
+    report.notes.extend(warnings::about(&foods, &table, &layout));
     let foods = doubles::tell_apart(foods, &mut report);
     report.left_out.sort_by_key(|out| out.row);
     require!(

@@ -102,7 +102,8 @@ impl DeckReading {
 
     /// What was left out, renamed, converted or guessed.
     pub fn notices(&self) -> Vec<String> {
-        let rows = [self.report.left_out_in_brief(), self.report.renamed_in_brief()];
+        let renamed = self.report.renamed.iter().map(|food| format!("row {} to {}", food.row, quoted(&food.became)));
+        let rows = [self.report.left_out_in_brief(), in_brief("renamed, since they share a name", renamed, LISTED)];
         rows.into_iter().flatten().chain(self.report.notes.iter().cloned()).collect()
     }
 
@@ -155,11 +156,6 @@ impl ReadingReport {
 
     pub(super) fn left_out_in_brief(&self) -> Option<String> {
         in_brief("left out", self.left_out.iter().map(LeftOut::to_string), LISTED)
-    }
-
-    fn renamed_in_brief(&self) -> Option<String> {
-        let rows = self.renamed.iter().map(|food| format!("row {} to {}", food.row, quoted(&food.became)));
-        in_brief("renamed, since they share a name", rows, LISTED)
     }
 }
 

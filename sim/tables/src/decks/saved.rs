@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use salad_base::text;
+use salad_base::text::{self, is_unprintable};
 use salad_engine::food::{Deck, FoodCard, Nutrient};
 
 use super::FIELDS;
@@ -39,10 +39,6 @@ fn table(foods: &[FoodCard], name_header: &str, written: fn(&str) -> String) -> 
         writer.write_record([name].into_iter().chain(values)).expect("a vector takes any write");
     }
     writer.into_inner().expect("a vector takes any write")
-}
-
-fn is_unprintable(letter: char) -> bool {
-    !text::printable(&letter.to_string()).chars().eq([letter])
 }
 
 fn needs_escape(letter: char) -> bool {

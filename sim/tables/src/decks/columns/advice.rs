@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use salad_base::Error;
 
-use super::table::HeadedGrid;
+use super::table::{HeadedGrid, SAMPLE_ROWS};
 use crate::decks::{FIELDS, headers, quoted};
 
 /// How many columns an error lists.
@@ -20,7 +20,8 @@ pub(crate) fn flag_form(field: usize) -> String {
 /// Every column with a sample of its values, as the last lines of a message.
 pub(crate) fn all_columns(table: &HeadedGrid<'_>) -> String {
     let lines = table.columns().take(LISTED).map(|column| {
-        let sample = table.sample(column).map_or_else(|| "is empty".to_owned(), |cell| format!("has {}", quoted(cell)));
+        let sample = table.cells(column, SAMPLE_ROWS).next();
+        let sample = sample.map_or_else(|| "is empty".to_owned(), |cell| format!("has {}", quoted(cell)));
         format!("\n  {} {sample}", table.header.name(column))
     });
     let more = table.columns().skip(LISTED).count();

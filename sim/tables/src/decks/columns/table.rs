@@ -43,13 +43,8 @@ impl<'a> HeadedGrid<'a> {
         self.header.labels.get(column).map_or("", String::as_str)
     }
 
-    /// The first of a column's cells that is not empty.
-    pub(crate) fn sample(&self, column: usize) -> Option<&'a str> {
-        self.cells(column, SAMPLE_ROWS).next()
-    }
-
     /// A column's cells in the first rows, without the empty ones.
-    fn cells(&self, column: usize, rows: usize) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    pub(crate) fn cells(&self, column: usize, rows: usize) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.rows().iter().take(rows).filter_map(move |(_, row)| row.get(column).filter(|cell| !cell.is_empty()))
     }
 

@@ -3,7 +3,7 @@
 //! A number such as `1,234` can be read either way. Other numbers, such as `1,5`, can be read only one way, and they
 //! settle the doubtful ones.
 
-use crate::decks::number::{CellValue, Number};
+use crate::decks::number::CellValue;
 use crate::decks::options::Decimal;
 
 /// The decimal mark with which to read one column's doubtful numbers, or `None` where it is not known.
@@ -13,28 +13,6 @@ pub(crate) struct ColumnMark {
     at_point: Option<Decimal>,
     /// The mark for a number that has a comma, such as `1,234`.
     at_comma: Option<Decimal>,
-}
-
-/// Counts the numbers that can be read only with a decimal point, and those that can be read only with a comma.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct MarkCounts {
-    points: usize,
-    commas: usize,
-}
-
-impl MarkCounts {
-    fn add(&mut self, mark: Decimal) {
-        match mark {
-            Decimal::Point => self.points += 1,
-            Decimal::Comma => self.commas += 1,
-        }
-    }
-
-    /// The mark that nearly all the numbers show. A stray number with the other mark does not put the rest in doubt.
-    fn mark(self) -> Option<Decimal> {
-        let points = (self.points > 20 * self.commas).then_some(Decimal::Point);
-        points.or((self.commas > 20 * self.points).then_some(Decimal::Comma))
-    }
 }
 
 impl ColumnMark {
@@ -49,18 +27,20 @@ impl ColumnMark {
         if given.is_some() {
             return [Self::always(given); 4];
         }
-        let mut columns = [MarkCounts::default(); 4];
-        let mut table = MarkCounts::default();
-        for (nutrient, cell) in rows.iter().flat_map(|cells| cells.iter().enumerate()) {
-            if let Some(mark) = cell.number().and_then(Number::shows) {
-                columns[nutrient].add(mark);
-                table.add(mark);
-            }
-        }
-        columns.map(|column| match [column, table].into_iter().find(|shown| *shown != MarkCounts::default()) {
-            Some(shown) => Self::always(shown.mark()),
-            None => Self { at_point: favours_points.then_some(Decimal::Point), at_comma: None },
-        })
+        let favoured = Self { at_point: favours_points.then_some(Decimal::Point), at_comma: None };
+        let of_table = Self::shown_by(rows.iter().flatten()).unwrap_or(favoured);
+        std::array::from_fn(|nutrient| Self::shown_by(rows.iter().map(|cells| &cells[nutrient])).unwrap_or(of_table))
+    }
+
+    /// What the numbers among these cells say of the mark, or `None` if each can be read with both marks. Nearly all
+    /// must agree, but a stray number with the other mark does not put the rest in doubt.
+    fn shown_by<'a>(cells: impl Iterator<Item = &'a CellValue>) -> Option<Self> {
+        let marks: Vec<Decimal> = cells.filter_map(|cell| cell.number()?.shows()).collect();
+        let prevails = |mark: &Decimal| {
+            let count = marks.iter().filter(|&own| own == mark).count();
+            count > 20 * (marks.len() - count)
+        };
+        (!marks.is_empty()).then(|| Self::always([Decimal::Point, Decimal::Comma].into_iter().find(prevails)))
     }
 
     /// The mark with which to read this cell.

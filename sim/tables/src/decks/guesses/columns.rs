@@ -14,7 +14,7 @@ use crate::decks::columns::header_row::{BestRow, HEADER_ROWS, Header, same};
 use crate::decks::columns::table::{HeadedGrid, SAMPLE_ROWS};
 use crate::decks::columns::{ABSENT, FieldColumns, advice, chosen_column, chosen_columns};
 use crate::decks::grid::Grid;
-use crate::decks::headers::{self, HeaderFit, among};
+use crate::decks::headers::{self, HeaderFit, has};
 use crate::decks::options::{ChosenColumns, DeckOptions, FieldUnits};
 use crate::decks::{FIELDS, foods, number};
 
@@ -116,10 +116,6 @@ impl GuessOptions {
         let questions = if questions >= FEWEST_QUESTIONS { questions } else { 0 };
         questions + row.iter().filter(|cell| is_known(cell) || is_chosen(cell)).count()
     }
-}
-
-fn has(header: &str, list: &str) -> bool {
-    headers::words(header).iter().any(|word| among(list, word))
 }
 
 /// How surely a header means a person, where 0 is the surest, or `None` if it does not.
@@ -274,16 +270,14 @@ fn nutrient_column(
             |other: &NumberColumn| has_one_row_each && foods.miss(&other.answers, Nutrient::ALL[field - 1]) < 0.5;
         let others = columns.iter().filter(|other| other.field.is_none() && other.may_be_guesses());
         rivals.extend(others.filter(|other| own.looks_true || is_alike(other)));
+        let name = table.header.name(own.column);
         if own.looks_true && columns.iter().any(|other| other.field.is_some() && other.may_be_guesses()) {
-            notes.push(format!("{} seems to hold true values, and is not used", table.header.name(own.column)));
+            notes.push(format!("{name} seems to hold true values, and is not used"));
             return Ok(ABSENT);
         }
-        notes.extend(own.looks_true.then(|| {
-            format!(
-                "{} seems to hold true values, but no other column could be the guesses",
-                table.header.name(own.column)
-            )
-        }));
+        if own.looks_true {
+            notes.push(format!("{name} seems to hold true values, but no other column could be the guesses"));
+        }
     }
     match rivals[..] {
         [] => Ok(ABSENT),
