@@ -120,7 +120,10 @@ pub(crate) fn overwrite<S: Simd>(target: &mut f32x16<S>, mask: mask32x16<S>, new
 }
 
 /// Operations on a vector of 16-bit lanes. Each acts on every lane separately.
-pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
+pub(crate) trait Lanes: SimdInt<<Self as Lanes>::Cpu, Element = i16> {
+    /// The CPU level whose instructions the vector uses.
+    type Cpu: Simd;
+
     /// A vector with `value` in every lane. Here and in `constant`, `self` only supplies the type and the CPU level.
     #[inline(always)]
     fn all(self, value: i16) -> Self {
@@ -246,12 +249,14 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
 
     #[inline(always)]
     fn shuffle_inline(self, table: &[u8; 16]) -> Self {
-        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), table);
+        let block = <Self::ByteVector as SimdBase<Self::Cpu>>::Block::from_slice(self.token(), table);
         Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks(self.to_bytes()))
     }
 }
 
-impl<S: Simd, V: SimdInt<S, Element = i16>> Lanes<S> for V {}
+impl<S: Simd, V: SimdInt<S, Element = i16> + ExtractToken<S = S>> Lanes for V {
+    type Cpu = S;
+}
 
 /// Every CPU level that this machine can run.
 #[cfg(test)]

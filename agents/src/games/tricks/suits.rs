@@ -16,18 +16,18 @@ pub(super) fn ranks(cards: Cards, suit: usize) -> i16 {
 
 /// The same `cards` in every lane. `like` only supplies the type of vector.
 #[inline(always)]
-pub(super) fn in_every_lane<S: Simd, V: Lanes<S>>(like: V, cards: Cards) -> Suits<V> {
+pub(super) fn in_every_lane<V: Lanes>(like: V, cards: Cards) -> Suits<V> {
     among([like.all(-1); 4], cards)
 }
 
 #[inline(always)]
-pub(super) fn any<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V {
+pub(super) fn any<V: Lanes>([c, d, h, s]: Suits<V>) -> V {
     c | d | h | s
 }
 
 /// The lanes with one card at most.
 #[inline(always)]
-pub(super) fn at_most_one<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V::Mask {
+pub(super) fn at_most_one<V: Lanes>([c, d, h, s]: Suits<V>) -> V::Mask {
     let ranks = c | d | h | s;
     let shared_ranks = (c + d + h + s) ^ ranks;
     ((ranks & (ranks - 1)) | shared_ranks).is_zero()
@@ -35,7 +35,7 @@ pub(super) fn at_most_one<S: Simd, V: Lanes<S>>([c, d, h, s]: Suits<V>) -> V::Ma
 
 /// `cards` in the lanes that have any, and `other` in the rest.
 #[inline(always)]
-pub(super) fn or_else<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, other: Suits<V>) -> Suits<V> {
+pub(super) fn or_else<V: Lanes>(mut cards: Suits<V>, other: Suits<V>) -> Suits<V> {
     let none = any(cards).is_zero();
     for (cards, other) in cards.iter_mut().zip(other) {
         *cards = none.select(other, *cards);
@@ -45,7 +45,7 @@ pub(super) fn or_else<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, other: Suits<V>
 
 /// The `cards` that are also in `set`.
 #[inline(always)]
-pub(super) fn among<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, set: Cards) -> Suits<V> {
+pub(super) fn among<V: Lanes>(mut cards: Suits<V>, set: Cards) -> Suits<V> {
     for (suit, cards) in cards.iter_mut().enumerate() {
         *cards &= ranks(set, suit);
     }
@@ -54,13 +54,13 @@ pub(super) fn among<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, set: Cards) -> Su
 
 /// `cards` without the `barred` ones, unless that would leave none.
 #[inline(always)]
-pub(super) fn avoiding<S: Simd, V: Lanes<S>>(cards: Suits<V>, barred: Cards) -> Suits<V> {
+pub(super) fn avoiding<V: Lanes>(cards: Suits<V>, barred: Cards) -> Suits<V> {
     or_else(among(cards, !barred), cards)
 }
 
 /// The `cards` of each lane's `suit`.
 #[inline(always)]
-pub(super) fn of_suit<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, suit: V) -> Suits<V> {
+pub(super) fn of_suit<V: Lanes>(mut cards: Suits<V>, suit: V) -> Suits<V> {
     for (index, cards) in cards.iter_mut().enumerate() {
         *cards = suit.simd_eq(index as i16).select(*cards, suit.all(0));
     }
@@ -69,7 +69,7 @@ pub(super) fn of_suit<S: Simd, V: Lanes<S>>(mut cards: Suits<V>, suit: V) -> Sui
 
 /// The cards that a seat may play if it must follow suit: those of the suit `led`, or all of `cards` if it has none.
 #[inline(always)]
-pub(super) fn following<S: Simd, V: Lanes<S>>(cards: Suits<V>, led: V) -> Suits<V> {
+pub(super) fn following<V: Lanes>(cards: Suits<V>, led: V) -> Suits<V> {
     or_else(of_suit(cards, led), cards)
 }
 
@@ -80,13 +80,10 @@ pub(super) struct SuitPiles<V> {
     pub(super) twice: Suits<V>,
 }
 
-impl<V: Copy> SuitPiles<V> {
+impl<V: Lanes> SuitPiles<V> {
     /// The same `pile` in every lane. `like` only supplies the type of vector.
     #[inline(always)]
-    pub(super) fn in_every_lane<S: Simd>(like: V, pile: Pile) -> Self
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn in_every_lane(like: V, pile: Pile) -> Self {
         Self { once: in_every_lane(like, pile.cards()), twice: in_every_lane(like, pile.twins()) }
     }
 
@@ -97,10 +94,7 @@ impl<V: Copy> SuitPiles<V> {
     }
 
     #[inline(always)]
-    pub(super) fn set_lane<S: Simd>(&mut self, lane: usize, pile: Pile, twins: bool)
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn set_lane(&mut self, lane: usize, pile: Pile, twins: bool) {
         for (suit, once) in self.once.iter_mut().enumerate() {
             once[lane] = ranks(pile.cards(), suit);
         }
@@ -112,10 +106,7 @@ impl<V: Copy> SuitPiles<V> {
     }
 
     #[inline(always)]
-    pub(super) fn add<S: Simd>(&mut self, cards: Suits<V>, twins: bool)
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn add(&mut self, cards: Suits<V>, twins: bool) {
         for (suit, cards) in cards.into_iter().enumerate() {
             if twins {
                 self.twice[suit] |= self.once[suit] & cards;
@@ -125,10 +116,7 @@ impl<V: Copy> SuitPiles<V> {
     }
 
     #[inline(always)]
-    pub(super) fn remove<S: Simd>(&mut self, cards: Suits<V>, twins: bool)
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn remove(&mut self, cards: Suits<V>, twins: bool) {
         for (suit, cards) in cards.into_iter().enumerate() {
             self.once[suit] &= !cards;
             if twins {
@@ -140,10 +128,7 @@ impl<V: Copy> SuitPiles<V> {
 
     /// The cards of which this pile has more copies than `other`.
     #[inline(always)]
-    pub(super) fn beyond<S: Simd>(&self, other: &Self, twins: bool) -> Suits<V>
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn beyond(&self, other: &Self, twins: bool) -> Suits<V> {
         let mut cards = self.once;
         for (suit, cards) in cards.iter_mut().enumerate() {
             *cards &= !other.once[suit];

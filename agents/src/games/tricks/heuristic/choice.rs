@@ -3,8 +3,6 @@
 //! `V` is a vector with one 16-bit **lane** for each of many games. A set of cards is four such vectors, one for each
 //! suit, with a bit for each rank.
 
-use std::marker::PhantomData;
-
 use fearless_simd::prelude::*;
 use salad_engine::tricks::Card;
 
@@ -23,17 +21,16 @@ pub(crate) struct Seen<V> {
 
 /// The best card so far in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct CardChoice<S, V> {
+pub(crate) struct CardChoice<V> {
     score: V,
     /// The low 13 bits have one bit set, for the card's rank. The next two hold its suit.
     card: V,
-    cpu: PhantomData<S>,
 }
 
-impl<S: Simd, V: Lanes<S>> CardChoice<S, V> {
+impl<V: Lanes> CardChoice<V> {
     #[inline(always)]
     pub(crate) fn none(like: V) -> Self {
-        Self { score: like.all(i16::MIN), card: like.all(0), cpu: PhantomData }
+        Self { score: like.all(i16::MIN), card: like.all(0) }
     }
 
     /// The same card in every lane.

@@ -55,13 +55,13 @@ const ROW: usize = 16;
 
 /// The best of the seat's `legal` cards. A `tricks_left` of 0 stands for the slough.
 #[inline(never)]
-pub(super) fn choose<S: Simd, V: Lanes<S>>(
+pub(super) fn choose<V: Lanes>(
     plan: &HandPlan,
     seen: &Seen<V>,
     legal: [V; 4],
     tricks_left: usize,
     occasion: Occasion<'_, V>,
-) -> CardChoice<S, V> {
+) -> CardChoice<V> {
     legal[0].token().vectorize(
         #[inline(always)]
         || {
@@ -85,18 +85,15 @@ struct Contest<'a, V> {
     high: [V; 2],
 }
 
-impl<'a, V: Copy> Contest<'a, V> {
+impl<'a, V: Lanes> Contest<'a, V> {
     #[inline(always)]
-    fn new<S: Simd>(
+    fn new(
         plan: &'a HandPlan,
         seen: &Seen<V>,
         tricks_left: usize,
         occasion: Occasion<'a, V>,
         rows: &'a mut [SuitRow<V>; 4],
-    ) -> Self
-    where
-        V: Lanes<S>,
-    {
+    ) -> Self {
         let zero = seen.held[0].all(0);
         for (suit, row) in rows.iter_mut().enumerate() {
             row[HELD] = seen.held[suit];
@@ -125,10 +122,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// Adds what one side puts at stake to the numbers of each suit.
     #[inline(always)]
-    fn add_side<S: Simd>(&mut self, number: usize)
-    where
-        V: Lanes<S>,
-    {
+    fn add_side(&mut self, number: usize) {
         let (side, stage) = self.side(number);
         let w = &side.contest;
         let zero = self.trumps_out.all(0);
@@ -226,10 +220,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// Takes the cards one at a time, from the lowest club up, until no lane has another.
     #[inline(always)]
-    fn best<S: Simd>(&self, mut legal: [V; 4]) -> CardChoice<S, V>
-    where
-        V: Lanes<S>,
-    {
+    fn best(&self, mut legal: [V; 4]) -> CardChoice<V> {
         let zero = self.trumps_out.all(0);
         let led = match self.occasion {
             Occasion::Follow(trick, _) => {
@@ -253,10 +244,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// In each lane, the numbers of the first suit whose mask is set, or else of spades.
     #[inline(always)]
-    fn row<S: Simd>(&self, masks: [V::Mask; 3]) -> SuitRow<V>
-    where
-        V: Lanes<S>,
-    {
+    fn row(&self, masks: [V::Mask; 3]) -> SuitRow<V> {
         let [c, d, h, s] = &*self.rows;
         let mut row = *c;
         for (index, number) in row.iter_mut().enumerate() {
@@ -267,10 +255,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// The score of one card in each lane. `own` describes the card's suit, and `led` the suit that is led.
     #[inline(always)]
-    fn score<S: Simd>(&self, own: &SuitRow<V>, led: &SuitRow<V>, suit: V, bit: V) -> V
-    where
-        V: Lanes<S>,
-    {
+    fn score(&self, own: &SuitRow<V>, led: &SuitRow<V>, suit: V, bit: V) -> V {
         let plan = self.plan;
         let zero = bit.all(0);
         let below = bit - 1;
@@ -347,16 +332,13 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// Of the two sides' chances, the one for a trick with this `stake`. A side that the hand lacks has left its chance 0.
     #[inline(always)]
-    fn by_sign<S: Simd>(&self, stake: V, [if_costs, if_wins]: [V; 2]) -> V
-    where
-        V: Lanes<S>,
-    {
+    fn by_sign(&self, stake: V, [if_costs, if_wins]: [V; 2]) -> V {
         if self.plan.counted.len() == 2 { stake.simd_lt(0).select(if_wins, if_costs) } else { if_costs | if_wins }
     }
 }
 
 /// In each lane, the value of the first mask that is set, or else the last value.
 #[inline(always)]
-fn first_of<S: Simd, V: Lanes<S>>(masks: [V::Mask; 3], values: [V; 4]) -> V {
+fn first_of<V: Lanes>(masks: [V::Mask; 3], values: [V; 4]) -> V {
     masks[0].select(values[0], masks[1].select(values[1], masks[2].select(values[2], values[3])))
 }

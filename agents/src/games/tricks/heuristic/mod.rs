@@ -90,7 +90,7 @@ impl Policy {
 
     /// Decides the `chosen` turns, which all stand at the same point of a hand, and fit the lanes.
     #[inline(always)]
-    fn decide_some<S: Simd, V: Lanes<S>>(&self, simd: S, turns: &[Turn<'_, Tricks>], chosen: u64, moves: &mut [Move]) {
+    fn decide_some<V: Lanes>(&self, simd: V::Cpu, turns: &[Turn<'_, Tricks>], chosen: u64, moves: &mut [Move]) {
         let first = turns[chosen.trailing_zeros() as usize].view();
         let hand = first.this_hand();
         let Some(plan) = self.plans.get(hand.contract()) else { return };
@@ -158,7 +158,7 @@ impl Policy {
             if turns[first].view().phase().is_declaring() {
                 few_ones(chosen).for_each(|index| moves[index] = self.declare(turns[index].view()));
             } else {
-                self.decide_some::<S, S::i16s>(simd, turns, chosen, moves);
+                self.decide_some::<S::i16s>(simd, turns, chosen, moves);
             }
         }
     }
@@ -212,7 +212,7 @@ fn point(view: View<'_, Tricks>) -> u32 {
 
 /// Turns one bitboard of cards for each lane into one vector for each suit.
 #[inline(always)]
-pub(crate) fn by_suit<S: Simd, V: Lanes<S>>(simd: S, boards: &[u64; MAX_LANES]) -> [V; 4] {
+pub(crate) fn by_suit<V: Lanes>(simd: V::Cpu, boards: &[u64; MAX_LANES]) -> [V; 4] {
     let mut suits = [0; 4 * MAX_LANES];
     for (suits, board) in suits.chunks_exact_mut(4).zip(&boards[..V::LEN]) {
         suits.copy_from_slice(&[*board as i16, (board >> 16) as i16, (board >> 32) as i16, (board >> 48) as i16]);

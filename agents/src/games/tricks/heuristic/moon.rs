@@ -33,7 +33,7 @@ pub(crate) struct Takers<V> {
 }
 
 /// Whether a seat should go for the moon, or try to stop a rival's.
-struct Prospect<S: Simd, V: Lanes<S>> {
+struct Prospect<V: Lanes> {
     /// The lanes in which the seat goes for the moon.
     shoots: V::Mask,
     /// Whether a seat that shoots has no card left to lose.
@@ -44,14 +44,14 @@ struct Prospect<S: Simd, V: Lanes<S>> {
 
 /// Returns `None` if the moon changes the choice in no lane.
 #[cfg_attr(optimised, inline(always))]
-fn prospect<S: Simd, V: Lanes<S>>(
+fn prospect<V: Lanes>(
     moon: &MoonPlan,
     seen: &Seen<V>,
     Takers { sole, winning }: Takers<V>,
     pot: V,
     tricks_left: usize,
     position: i16,
-) -> Option<Prospect<S, V>> {
+) -> Option<Prospect<V>> {
     let zero = sole.all(0);
     let could_shoot = sole.simd_eq(NOBODY) | sole.simd_eq(position);
     // A rival that has played to this trick and is beaten needs no stopping in it.
@@ -80,7 +80,7 @@ fn prospect<S: Simd, V: Lanes<S>>(
 
 /// The tricks that the seat would lose by leading each suit from the top, weighted by suit.
 #[cfg_attr(optimised, inline(always))]
-fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
+fn losers<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>) -> V {
     let mut losers = seen.held[0].all(0);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let held = seen.held[suit];
@@ -98,7 +98,7 @@ fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
 /// While one rival has taken everything, the seat keeps back its best card in a suit that costs points. Returns `seen`
 /// with that card no longer open, if the suit has another to play.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
+pub(super) fn guarding<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
     let has_rival = sole.simd_gt(NOBODY) & !sole.simd_eq(position as i16);
     let mut guarding = *seen;
     for (suit, cards) in moon.suits.iter().enumerate() {
@@ -114,11 +114,7 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
 
 /// Chooses a card to pass on before play. A seat that would have few losers without its worst cards passes one of them.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn slough<S: Simd, V: Lanes<S>>(
-    moon: &MoonPlan,
-    seen: &Seen<V>,
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
+pub(super) fn slough<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>, usual: CardChoice<V>) -> CardChoice<V> {
     let mut to_slough = seen.held[0].all(-moon.kept);
     for held in seen.held {
         to_slough += held.count_bits();
@@ -144,14 +140,14 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(
 }
 
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn lead<S: Simd, V: Lanes<S>>(
+pub(super) fn lead<V: Lanes>(
     plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     takers: Takers<V>,
     tricks_left: usize,
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
+    usual: CardChoice<V>,
+) -> CardChoice<V> {
     let zero = takers.sole.all(0);
     let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
     if let Some(prizes) = &moon.as_contest {
@@ -182,15 +178,15 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
 
 /// `behind` seats have yet to play to the trick.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn follow<S: Simd, V: Lanes<S>>(
+pub(super) fn follow<V: Lanes>(
     plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     takers: Takers<V>,
     [tricks_left, behind]: [usize; 2],
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
+    usual: CardChoice<V>,
+) -> CardChoice<V> {
     let zero = trick.led.all(0);
     let position = (plan.opponents - behind) as i16;
     let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };

@@ -5,8 +5,6 @@
 //! to the [`HandPlan`]'s **units**, and scores are in 8ths of a unit. Cards **elsewhere** are held by the other seats.
 //! A **penalty card** is one whose points differ from those of most cards in its suit.
 
-use std::marker::PhantomData;
-
 use fearless_simd::prelude::*;
 
 use super::Seen;
@@ -15,7 +13,7 @@ use crate::lanes::Lanes;
 
 /// What is at stake in the rest of the hand. `CARDS` is whether the hand has penalty cards.
 /// Most hands have none, and then the work for them compiles away.
-pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
+pub(super) struct HandOutlook<'a, V, const CARDS: bool> {
     pub(super) plan: &'a HandPlan,
     costs: &'a Side,
     stage: &'a HandStage,
@@ -23,7 +21,6 @@ pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
     /// By suit, how many cards are elsewhere.
     out: [V; 4],
     stakes: Stakes<V>,
-    cpu: PhantomData<S>,
 }
 
 /// What the points that are still elsewhere put at stake.
@@ -38,13 +35,10 @@ pub(super) struct Stakes<V> {
     pub(super) discard: V,
 }
 
-impl<V> Stakes<V> {
+impl<V: Lanes> Stakes<V> {
     /// The cards elsewhere have so many points `in_suits`, and the penalty cards among them so many more `in_cards`.
     #[inline(always)]
-    pub(super) fn new<S: Simd>(side: &Side, stage: &HandStage, in_suits: V, in_cards: V) -> Self
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn new(side: &Side, stage: &HandStage, in_suits: V, in_cards: V) -> Self {
         let dearest = in_suits.constant(&side.dearest);
         let each =
             [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
@@ -84,7 +78,7 @@ pub(super) struct PlaceInSuit<V> {
     points: V,
 }
 
-impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
+impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
     /// A `tricks_left` of 0 stands for the slough, when cards are passed on before play.
     #[inline(always)]
     pub(super) fn new(plan: &'a HandPlan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
@@ -101,7 +95,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
                 in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_bits().times(&points.extra);
             }
         }
-        Self { plan, costs, stage, seen, out, stakes: Stakes::new(costs, stage, in_suits, in_cards), cpu: PhantomData }
+        Self { plan, costs, stage, seen, out, stakes: Stakes::new(costs, stage, in_suits, in_cards) }
     }
 
     #[inline(always)]
@@ -225,18 +219,15 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
 
 impl Stake {
     #[inline(always)]
-    fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
+    fn of<V: Lanes>(&self, [in_suits, in_cards]: [V; 2]) -> V {
         ((in_suits.times(&self.suits) + in_cards.times(&self.cards)) >> 4) + in_suits.constant(&self.fixed)
     }
 }
 
-impl<V> SeenSuit<V> {
+impl<V: Lanes> SeenSuit<V> {
     /// `yes` in the lanes of `mask`, and `no` in the others.
     #[inline(always)]
-    pub(super) fn either<S: Simd>(mask: V::Mask, yes: &Self, no: &Self) -> Self
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn either(mask: V::Mask, yes: &Self, no: &Self) -> Self {
         Self {
             held: mask.select(yes.held, no.held),
             open: mask.select(yes.open, no.open),

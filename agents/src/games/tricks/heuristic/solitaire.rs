@@ -17,7 +17,7 @@ fn sides(plan: &HandPlan) -> [i16; 2] {
 
 /// Extends the row in which the seat's other cards have the longest wait, and blocks the rows that only others need.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>, legal: &[V; 4]) -> CardChoice<S, V> {
+pub(crate) fn lay<V: Lanes>(plan: &HandPlan, seen: &Seen<V>, legal: &[V; 4]) -> CardChoice<V> {
     let [up_to_start, from_start] = sides(plan);
     let mut choice = CardChoice::none(legal[0]);
     for (suit, &legal) in legal.iter().enumerate() {
@@ -40,7 +40,7 @@ pub(crate) fn lay<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>, legal: 
 
 /// The worth of opening the cards further along a row. `reach` covers those up to the seat's furthest.
 #[cfg_attr(optimised, inline(always))]
-fn side<S: Simd, V: Lanes<S>>(plan: &HandPlan, own: V, theirs: V, reach: V, next: V) -> V {
+fn side<V: Lanes>(plan: &HandPlan, own: V, theirs: V, reach: V, next: V) -> V {
     let w = &plan.solitaire;
     let wait = (theirs & reach).count_bits();
     own.constant(&w.lay_any).if_any(own)
@@ -53,7 +53,7 @@ fn side<S: Simd, V: Lanes<S>>(plan: &HandPlan, own: V, theirs: V, reach: V, next
 
 /// Passes on the card that would wait longest.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
+pub(crate) fn slough<V: Lanes>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<V> {
     let [up_to_start, from_start] = sides(plan);
     let mut choice = CardChoice::none(seen.held[0]);
     for suit in 0..4 {
@@ -73,7 +73,7 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> C
 /// How much of a burden a card is. `way` is the ranks from the start to the card, `shared` the ranks that another card
 /// of the seat waits for too, and `beyond` the ranks that wait for this card.
 #[cfg_attr(optimised, inline(always))]
-fn burden<S: Simd, V: Lanes<S>>(plan: &HandPlan, theirs: V, way: V, shared: V, beyond: V) -> V {
+fn burden<V: Lanes>(plan: &HandPlan, theirs: V, way: V, shared: V, beyond: V) -> V {
     let w = &plan.solitaire;
     way.count_bits().times(&w.shed_far)
         + (theirs & way).count_bits().times(&w.shed_wait)

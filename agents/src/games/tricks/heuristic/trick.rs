@@ -32,13 +32,10 @@ pub(crate) struct Trick<V> {
     pub(crate) pot: V,
 }
 
-impl<V> Trick<V> {
+impl<V: Lanes> Trick<V> {
     /// The ranks of a suit that would be taking the trick if they were played now.
     #[inline(always)]
-    pub(crate) fn winning_ranks<S: Simd>(&self, suit: usize, trumps: Option<usize>) -> V
-    where
-        V: Lanes<S>,
-    {
+    pub(crate) fn winning_ranks(&self, suit: usize, trumps: Option<usize>) -> V {
         if trumps == Some(suit) {
             !self.under_trump
         } else {
@@ -58,14 +55,14 @@ pub(crate) fn led_and_under(view: View<'_, Tricks>) -> Option<[i16; 3]> {
 }
 
 #[inline(never)]
-pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
+pub(crate) fn slough<V: Lanes>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
             let usual = match plan.sides[0].has_penalty_cards {
                 _ if plan.is_contest => contest::choose(plan, seen, seen.held, 0, Occasion::Slough),
-                true => best_slough::<S, V, true>(plan, seen),
-                false => best_slough::<S, V, false>(plan, seen),
+                true => best_slough::<V, true>(plan, seen),
+                false => best_slough::<V, false>(plan, seen),
             };
             let Some(moon) = &plan.moon else { return usual };
             moon::slough(moon, seen, usual)
@@ -74,12 +71,7 @@ pub(crate) fn slough<S: Simd, V: Lanes<S>>(plan: &HandPlan, seen: &Seen<V>) -> C
 }
 
 #[inline(never)]
-pub(crate) fn lead<S: Simd, V: Lanes<S>>(
-    plan: &HandPlan,
-    seen: &Seen<V>,
-    takers: &Takers<V>,
-    tricks_left: usize,
-) -> CardChoice<S, V> {
+pub(crate) fn lead<V: Lanes>(plan: &HandPlan, seen: &Seen<V>, takers: &Takers<V>, tricks_left: usize) -> CardChoice<V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
@@ -99,14 +91,14 @@ pub(crate) fn lead<S: Simd, V: Lanes<S>>(
 
 /// `behind` seats have yet to play to the trick after this one.
 #[inline(never)]
-pub(crate) fn follow<S: Simd, V: Lanes<S>>(
+pub(crate) fn follow<V: Lanes>(
     plan: &HandPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     takers: &Takers<V>,
     tricks_left: usize,
     behind: usize,
-) -> CardChoice<S, V> {
+) -> CardChoice<V> {
     seen.held[0].token().vectorize(
         #[inline(always)]
         || {
@@ -128,36 +120,32 @@ pub(crate) fn follow<S: Simd, V: Lanes<S>>(
 
 /// The lead of a seat that only avoids points. It gives no thought to shooting the moon, which is taking them all.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn usual_lead<S: Simd, V: Lanes<S>>(
-    plan: &HandPlan,
-    seen: &Seen<V>,
-    tricks_left: usize,
-) -> CardChoice<S, V> {
+pub(crate) fn usual_lead<V: Lanes>(plan: &HandPlan, seen: &Seen<V>, tricks_left: usize) -> CardChoice<V> {
     match plan.sides[0].has_penalty_cards {
-        true => best_lead(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left)),
-        false => best_lead(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left)),
+        true => best_lead(&HandOutlook::<V, true>::new(plan, seen, tricks_left)),
+        false => best_lead(&HandOutlook::<V, false>::new(plan, seen, tricks_left)),
     }
 }
 
 /// The card that a seat follows with when it only avoids points.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn usual_follow<S: Simd, V: Lanes<S>>(
+pub(crate) fn usual_follow<V: Lanes>(
     plan: &HandPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     tricks_left: usize,
     behind: usize,
-) -> CardChoice<S, V> {
+) -> CardChoice<V> {
     match plan.sides[0].has_penalty_cards {
-        true => best_follow(&HandOutlook::<S, V, true>::new(plan, seen, tricks_left), trick, behind),
-        false => best_follow(&HandOutlook::<S, V, false>::new(plan, seen, tricks_left), trick, behind),
+        true => best_follow(&HandOutlook::<V, true>::new(plan, seen, tricks_left), trick, behind),
+        false => best_follow(&HandOutlook::<V, false>::new(plan, seen, tricks_left), trick, behind),
     }
 }
 
 /// Weighs each suit's highest card and its dearest.
 #[cfg_attr(optimised, inline(always))]
-fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<S, V> {
-    let outlook = HandOutlook::<S, V, CARDS>::new(plan, seen, 0);
+fn best_slough<V: Lanes, const CARDS: bool>(plan: &HandPlan, seen: &Seen<V>) -> CardChoice<V> {
+    let outlook = HandOutlook::<V, CARDS>::new(plan, seen, 0);
     let mut choice = CardChoice::none(seen.held[0]);
     for suit in 0..4 {
         let holding = outlook.holding(suit);
@@ -172,7 +160,7 @@ fn best_slough<S: Simd, V: Lanes<S>, const CARDS: bool>(plan: &HandPlan, seen: &
 
 /// Weighs each suit's lowest card, and its highest that is not a penalty card.
 #[cfg_attr(optimised, inline(always))]
-fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &HandOutlook<'_, S, V, CARDS>) -> CardChoice<S, V> {
+fn best_lead<V: Lanes, const CARDS: bool>(outlook: &HandOutlook<'_, V, CARDS>) -> CardChoice<V> {
     let plan = outlook.plan;
     let mut choice = CardChoice::none(outlook.seen.held[0]);
     for suit in 0..4 {
@@ -192,11 +180,11 @@ fn best_lead<S: Simd, V: Lanes<S>, const CARDS: bool>(outlook: &HandOutlook<'_, 
 /// and three that beat it. Where it cannot, they are one discard from each suit. Both cases share the same four slots,
 /// so that no lane pays for the case that it is not in.
 #[cfg_attr(optimised, inline(always))]
-fn best_follow<S: Simd, V: Lanes<S>, const CARDS: bool>(
-    outlook: &HandOutlook<'_, S, V, CARDS>,
+fn best_follow<V: Lanes, const CARDS: bool>(
+    outlook: &HandOutlook<'_, V, CARDS>,
     trick: &Trick<V>,
     behind: usize,
-) -> CardChoice<S, V> {
+) -> CardChoice<V> {
     let plan = outlook.plan;
     let none = trick.led.all(0);
     let led = outlook.holding_led(trick.led);

@@ -100,7 +100,7 @@ impl CardRule {
 
     /// The rule's card in each lane.
     #[inline(always)]
-    pub(super) fn choose_in_lanes<S: Simd, V: Lanes<S>>(self, situation: &Situation<'_, V>) -> CardChoice<S, V> {
+    pub(super) fn choose_in_lanes<V: Lanes>(self, situation: &Situation<'_, V>) -> CardChoice<V> {
         let Situation { hand, held, legal, possible, winners } = *situation;
         let zero = legal[0].all(0);
         let start = hand.layout_start() as u32;
@@ -151,7 +151,7 @@ impl CardRule {
 
 /// In each lane, those of the `cards` that cost most. All of the `cards` must be among the `possible` ones.
 #[inline(always)]
-fn costliest<S: Simd, V: Lanes<S>>(hand: &Hand, mut possible: Cards, cards: Suits<V>) -> Suits<V> {
+fn costliest<V: Lanes>(hand: &Hand, mut possible: Cards, cards: Suits<V>) -> Suits<V> {
     let mut found = cards;
     // Each round takes out the cheapest cards, so each later round's cards replace what has been found so far.
     while let Some(least) = possible.iter().map(|card| hand.card_points(card)).min() {

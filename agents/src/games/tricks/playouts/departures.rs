@@ -51,12 +51,12 @@ impl<'a> DepartureLanes<'a> {
         }
         simd.vectorize(
             #[inline(always)]
-            || self.find_erring::<S, S::i16s>(simd, players, draws, decisions),
+            || self.find_erring::<S::i16s>(simd, players, draws, decisions),
         );
     }
 
     #[inline(always)]
-    fn find_erring<S: Simd, V: Lanes<S>>(&mut self, simd: S, players: usize, draws: &Draws, decisions: usize) {
+    fn find_erring<V: Lanes>(&mut self, simd: V::Cpu, players: usize, draws: &Draws, decisions: usize) {
         let Self { departing, agents, mistakes: Some([lucks, _]), .. } = self else { return };
         // By seat: the chance of a mistake, and the seat's two bits. A chance is rounded down to parts of 65,536. Chances
         // and draws have their top bit flipped, so that they can be compared as signed numbers.
@@ -111,11 +111,11 @@ pub(super) struct Due<V> {
 }
 
 /// A card for each lane, and the lanes that play at random instead.
-type Ruling<S, V> = (CardChoice<S, V>, <V as SimdBase<S>>::Mask);
+type Ruling<V> = (CardChoice<V>, <V as SimdBase<<V as Lanes>::Cpu>>::Mask);
 
 /// A copy of what the simple rules depend on. If code that is not inlined could see a hand's own lanes, the compiler would
 /// keep less of them in registers, at every table.
-struct Moment<'a, S: Simd, V: Lanes<S>> {
+struct Moment<'a, V: Lanes> {
     game: &'a Tricks,
     hand: &'a Hand,
     due: Due<V>,
@@ -123,22 +123,22 @@ struct Moment<'a, S: Simd, V: Lanes<S>> {
     held: SuitPiles<V>,
     trick: Trick<V>,
     /// The heuristic's card, and the lanes in which `random` holds the seat.
-    usual: Ruling<S, V>,
+    usual: Ruling<V>,
 }
 
-impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+impl<V: Lanes> HandLanes<'_, V> {
     /// Changes the `usual` moves in the lanes whose agents take this kind of decision at random or by a rule.
     #[inline(always)]
-    pub(super) fn by_rules(&self, lanes: &DepartureLanes<'_>, due: Due<V>, usual: Ruling<S, V>) -> Ruling<S, V> {
+    pub(super) fn by_rules(&self, lanes: &DepartureLanes<'_>, due: Due<V>, usual: Ruling<V>) -> Ruling<V> {
         let Self { game, hand, leader, trick, .. } = *self;
         Moment { game, hand, due, leader, held: self.held[due.position], trick, usual }.choose(lanes)
     }
 }
 
-impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
+impl<V: Lanes> Moment<'_, V> {
     /// This is compiled apart, so that other tables do not pay for its size.
     #[inline(never)]
-    fn choose(&self, lanes: &DepartureLanes<'_>) -> Ruling<S, V> {
+    fn choose(&self, lanes: &DepartureLanes<'_>) -> Ruling<V> {
         self.leader.token().vectorize(
             #[inline(always)]
             || self.choose_inline(lanes),
@@ -146,7 +146,7 @@ impl<S: Simd, V: Lanes<S>> Moment<'_, S, V> {
     }
 
     #[inline(always)]
-    fn choose_inline(&self, lanes: &DepartureLanes<'_>) -> Ruling<S, V> {
+    fn choose_inline(&self, lanes: &DepartureLanes<'_>) -> Ruling<V> {
         let Self { due, held, .. } = self;
         let (mut choice, mut at_random) = self.usual;
         let simd = self.leader.token();

@@ -41,7 +41,7 @@ fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut 
             continue;
         };
         let who = HandPlayers { hand, scoring, plan: Some(&plans[hand.contract()]), seats: &[] };
-        let mut lanes = HandLanes::<S, S::i16s>::new(simd, game, who);
+        let mut lanes = HandLanes::<S::i16s>::new(simd, game, who);
         lanes.go_to(episodes[first].state);
         let each = lanes.hand.slough() + if view.phase() == Phase::Slough { 0 } else { game.hand_size() };
         let moves = game.players() * each - lanes.decisions;
@@ -53,8 +53,8 @@ fn play_in<S: Simd>(simd: S, policy: &mut Policy, game: &Tricks, episodes: &mut 
 /// Goes through the `points` that are left of a phase, until the lanes are empty.
 /// Games that find no free lane stay in the queue, for another pass.
 #[inline(always)]
-fn play_phase<S: Simd, V: Lanes<S>>(
-    lanes: &mut HandLanes<'_, S, V>,
+fn play_phase<V: Lanes>(
+    lanes: &mut HandLanes<'_, V>,
     phase: Phase,
     points: Range<usize>,
     queue: &mut WaitingGames,

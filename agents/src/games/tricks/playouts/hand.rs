@@ -3,8 +3,6 @@
 //! Each game, or **world**, has one **lane** of a vector `V`. The **slough** is the cards that each seat passes on
 //! before play. With two decks, the other copy of a card is its **twin**.
 
-use std::marker::PhantomData;
-
 use fearless_simd::prelude::*;
 use salad_engine::tricks::{Card, Hand, Phase, Pile, State, Taken, Tricks};
 use salad_engine::{Game, MAX_PLAYERS, Seat, View};
@@ -26,7 +24,7 @@ use crate::lanes::{Lanes, MAX_LANES};
 /// Different seats lead in different worlds, so seats are kept by **position**, counted from the one that leads.
 /// Each step of a trick then reads one fixed register.
 #[derive(Clone)]
-pub(super) struct HandLanes<'a, S, V> {
+pub(super) struct HandLanes<'a, V> {
     pub(super) game: &'a Tricks,
     pub(super) hand: &'a Hand,
     pub(super) scoring: &'a Scoring,
@@ -67,7 +65,6 @@ pub(super) struct HandLanes<'a, S, V> {
     pub(super) sole: V,
     /// Not 0 where a card in this trick costs points.
     pub(super) costly: V,
-    cpu: PhantomData<S>,
 }
 
 /// A pile of cards for each lane, as the engine's bitboards. They are gathered here before they become vectors.
@@ -85,16 +82,16 @@ impl Boards {
     }
 
     #[inline(always)]
-    fn in_lanes<S: Simd, V: Lanes<S>>(&self, simd: S, twins: bool) -> SuitPiles<V> {
+    fn in_lanes<V: Lanes>(&self, simd: V::Cpu, twins: bool) -> SuitPiles<V> {
         let twice = if twins { by_suit(simd, &self.twice) } else { [V::splat(simd, 0); 4] };
         SuitPiles { once: by_suit(simd, &self.once), twice }
     }
 }
 
-impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
+impl<'a, V: Lanes> HandLanes<'a, V> {
     /// Empty lanes at the start of a hand. They are [loaded](Self::load) afterwards, which spares a copy.
     #[inline(always)]
-    pub(super) fn new(simd: S, game: &'a Tricks, who: HandPlayers<'a>) -> Self {
+    pub(super) fn new(simd: V::Cpu, game: &'a Tricks, who: HandPlayers<'a>) -> Self {
         let players = game.players();
         let twins = !game.deck().twins().is_empty();
         let hand = who.hand;
@@ -126,7 +123,6 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
             taker: zero,
             sole: zero.all(NOBODY),
             costly: zero,
-            cpu: PhantomData,
         }
     }
 
@@ -315,7 +311,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
 
     /// The choice of whichever agent holds the position in each lane. `heuristic` is `None` if it plays no seat.
     #[inline(always)]
-    pub(super) fn of_holder(&self, due: Due<V>, heuristic: Option<CardChoice<S, V>>) -> CardChoice<S, V> {
+    pub(super) fn of_holder(&self, due: Due<V>, heuristic: Option<CardChoice<V>>) -> CardChoice<V> {
         let mut choice = heuristic.unwrap_or(CardChoice::none(self.leader));
         let Some(draws) = self.draws else { return choice };
         let simd = self.leader.token();
@@ -366,7 +362,7 @@ impl<'a, S: Simd, V: Lanes<S>> HandLanes<'a, S, V> {
     }
 
     #[inline(always)]
-    pub(super) fn slough_card(&mut self, position: usize, given: Option<Card>) -> CardChoice<S, V> {
+    pub(super) fn slough_card(&mut self, position: usize, given: Option<Card>) -> CardChoice<V> {
         let heuristic = match (given, self.plan) {
             (Some(card), _) => Some(CardChoice::fixed(self.leader, card)),
             (_, Some(plan)) if self.hand.is_solitaire() => Some(solitaire::slough(plan, &self.seen(position))),

@@ -68,7 +68,7 @@ impl Scoring {
 
     /// The points of a card in each lane.
     #[inline(always)]
-    fn points<S: Simd, V: Lanes<S>>(&self, suit: V, bit: V) -> V {
+    fn points<V: Lanes>(&self, suit: V, bit: V) -> V {
         let [high, low] = &self.cards;
         let mut points = bit.all(0);
         if self.has_part[0] {
@@ -388,7 +388,7 @@ fn play_out_in<S: Simd>(
     for first in (0..starts.len()).step_by(S::i16s::LEN) {
         let lanes = starts.part(first, S::i16s::LEN);
         let seats = who.seats.get(first..).unwrap_or_default();
-        let mut hand = HandLanes::<S, S::i16s>::new(simd, game, who);
+        let mut hand = HandLanes::<S::i16s>::new(simd, game, who);
         if let Some(OtherMoves { draws, departures }) = others.as_deref_mut() {
             // The last trick leaves no choice.
             let each = who.hand.slough() + game.hand_size() - usize::from(!who.hand.is_solitaire());

@@ -28,12 +28,9 @@ pub(super) enum Progress<V> {
     Apart(V),
 }
 
-impl<V> Progress<V> {
+impl<V: Lanes> Progress<V> {
     #[inline(always)]
-    pub(super) fn decisions<S: Simd>(self, simd: S) -> V
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn decisions(self, simd: V::Cpu) -> V {
         match self {
             Self::InStep(decisions) => V::splat(simd, decisions as i16),
             Self::Apart(decisions) => decisions,
@@ -53,7 +50,7 @@ impl Tops {
 
     /// The top of each lane's next draw.
     #[inline(always)]
-    pub(super) fn at<S: Simd, V: Lanes<S>>(&self, simd: S, progress: Progress<V>) -> V {
+    pub(super) fn at<V: Lanes>(&self, simd: V::Cpu, progress: Progress<V>) -> V {
         match progress {
             Progress::InStep(decision) => V::from_slice(simd, &self.0[decision][..V::LEN]),
             Progress::Apart(decisions) => {
@@ -179,13 +176,13 @@ impl Draws {
 
     /// The `legal` card that a draw with these `tops` picks. In the lanes of `mistakes`, the draw is a mistake's.
     #[inline(always)]
-    pub(super) fn choose<S: Simd, V: Lanes<S>>(
+    pub(super) fn choose<V: Lanes>(
         &self,
         tops: V,
         progress: Progress<V>,
         mistakes: V::Mask,
         legal: &Suits<V>,
-    ) -> CardChoice<S, V> {
+    ) -> CardChoice<V> {
         let counts = [legal[0].count_ones(), legal[1].count_ones(), legal[2].count_ones(), legal[3].count_ones()];
         let minor = counts[0] + counts[1];
         let count = minor + counts[2] + counts[3];

@@ -14,7 +14,7 @@ use crate::games::tricks::heuristic::{CardChoice, solitaire};
 use crate::games::tricks::suits::{Suits, any};
 use crate::lanes::Lanes;
 
-impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+impl<V: Lanes> HandLanes<'_, V> {
     /// Plays the hand out. Returns each position's finishing place, or -1 for a seat that was out already.
     #[inline(always)]
     pub(super) fn solitaire(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
@@ -49,7 +49,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    pub(super) fn lay(&mut self, position: usize, choice: CardChoice<S, V>) {
+    pub(super) fn lay(&mut self, position: usize, choice: CardChoice<V>) {
         let card = choice.by_suit();
         self.held[position].remove(card, self.twins);
         self.unplayed.remove(card, self.twins);
@@ -83,6 +83,6 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
 /// A row has no gaps, so its neighbours are itself and the rank past each end.
 #[inline(always)]
-fn beside<S: Simd, V: Lanes<S>>(row: V) -> V {
+fn beside<V: Lanes>(row: V) -> V {
     (row << 1) | (row >> 1)
 }

@@ -14,7 +14,7 @@ use crate::games::tricks::heuristic::{CardChoice, solitaire};
 use crate::games::tricks::suits::{Suits, at_most_one};
 use crate::lanes::Lanes;
 
-impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+impl<V: Lanes> HandLanes<'_, V> {
     /// Loads a game into one lane. It must have come exactly as far in the hand as the games in the other lanes.
     #[inline(always)]
     pub(super) fn load_lane(&mut self, lane: usize, phase: Phase, state: &State) {
@@ -52,7 +52,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     /// The heuristic's move in every lane.
     #[inline(always)]
-    pub(super) fn make_move(&mut self, phase: Phase) -> CardChoice<S, V> {
+    pub(super) fn make_move(&mut self, phase: Phase) -> CardChoice<V> {
         match (phase, self.plan) {
             (Phase::Slough, _) => {
                 let choice = self.slough_card(self.mover, None);
@@ -70,7 +70,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    fn move_in_trick(&mut self) -> CardChoice<S, V> {
+    fn move_in_trick(&mut self) -> CardChoice<V> {
         let choice = self.play_card::<false>(self.mover, self.cards, self.opening_lead());
         self.mover += 1;
         if self.mover == self.players {

@@ -25,7 +25,7 @@ pub(super) fn twin_loses(hand: &Hand) -> i16 {
     -i16::from(!hand.compiled().beats(Card::default(), Card::default()))
 }
 
-impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
+impl<V: Lanes> HandLanes<'_, V> {
     /// Plays the hand out, starting with `opening` if it is given. Returns the points that each seat takes.
     #[inline(always)]
     pub(super) fn tricks<const PLAIN: bool>(&mut self, mut opening: Option<Card>) -> [V; MAX_PLAYERS] {
@@ -59,7 +59,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         position: usize,
         left: usize,
         given: Option<Card>,
-    ) -> CardChoice<S, V> {
+    ) -> CardChoice<V> {
         let choice = match given {
             Some(card) => CardChoice::fixed(self.leader, card),
             None if left == 1 => CardChoice::only(&self.held[position].once),
@@ -84,7 +84,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
     }
 
     #[inline(always)]
-    fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> CardChoice<S, V> {
+    fn choose<const PLAIN: bool>(&self, position: usize, left: usize) -> CardChoice<V> {
         let (heuristic, open) = match self.plan {
             Some(plan) => {
                 let seen = self.seen_in_trick::<PLAIN>(position, left);
@@ -108,7 +108,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
         seen: &Seen<V>,
         position: usize,
         left: usize,
-    ) -> CardChoice<S, V> {
+    ) -> CardChoice<V> {
         let takers = Takers { sole: self.sole, winning: self.taker };
         let trick = Trick { pot: self.trick.pot >> plan.coarseness, ..self.trick };
         let behind = self.players - 1 - position;
@@ -190,7 +190,7 @@ impl<S: Simd, V: Lanes<S>> HandLanes<'_, S, V> {
 
     /// Moves the chosen card from the position's hand to the trick. Returns the card's points.
     #[inline(always)]
-    fn add_to_trick<const PLAIN: bool>(&mut self, position: usize, choice: CardChoice<S, V>) -> V {
+    fn add_to_trick<const PLAIN: bool>(&mut self, position: usize, choice: CardChoice<V>) -> V {
         let suit = choice.suit();
         let bit = choice.bit();
         let card = choice.by_suit();
