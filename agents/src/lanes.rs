@@ -105,8 +105,18 @@ pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
 /// A number that a cast to an integer turns into the nearest one, with halves rounded away from 0. This is several times
 /// as fast as `roundf`.
 #[inline]
-pub(crate) fn rounded(value: f32) -> f32 {
+fn rounded(value: f32) -> f32 {
     value + 0.5_f32.next_down().copysign(value)
+}
+
+/// The nearest number that a lane can hold.
+pub(crate) fn whole(value: f32) -> i16 {
+    rounded(value) as i16
+}
+
+/// The same number, for all lanes.
+pub(crate) fn constant(value: f32) -> Constant {
+    Constant::new(whole(value))
 }
 
 /// Puts `new` in the lanes of `mask`, in a vector that lies in memory.
@@ -290,7 +300,7 @@ mod tests {
     fn numbers_are_rounded_as_libm_rounds_them() {
         for half in (-66_000..=66_000).map(|halves| halves as f32 / 2.0) {
             for value in [half.next_down(), half, half.next_up()] {
-                assert_eq!(rounded(value) as i16, libm::roundf(value) as i16, "{value}");
+                assert_eq!(whole(value), libm::roundf(value) as i16, "{value}");
             }
         }
     }

@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use salad_engine::tricks::Card;
 
+use crate::games::tricks::suits::of_suit;
 use crate::lanes::{Lanes, SUIT};
 
 /// All the cards that the heuristic looks at, by suit. The seat (player) that is to move can know each of these sets.
@@ -88,10 +89,6 @@ impl<V: Lanes> CardChoice<V> {
     /// The card as a set. It is empty in lanes that were offered none.
     #[inline(always)]
     pub(crate) fn by_suit(self) -> [V; 4] {
-        let mut cards = [self.bit(); 4];
-        for (suit, cards) in cards.iter_mut().enumerate() {
-            *cards = self.suit().simd_eq(suit as i16).select(*cards, cards.all(0));
-        }
-        cards
+        of_suit([self.bit(); 4], self.suit())
     }
 }

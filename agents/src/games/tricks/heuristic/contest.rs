@@ -14,7 +14,7 @@
 use fearless_simd::prelude::*;
 
 use super::outlook::Stakes;
-use super::plan::{HandPlan, HandStage, Side};
+use super::plan::HandPlan;
 use super::trick::Trick;
 use super::{CardChoice, Seen};
 use crate::lanes::{Lanes, SUIT};
@@ -114,17 +114,11 @@ impl<'a, V: Lanes> Contest<'a, V> {
         contest
     }
 
-    #[inline(always)]
-    fn side(&self, side: usize) -> (&'a Side, &'a HandStage) {
-        let side = &self.plan.sides[side];
-        (side, &side.stages[self.tricks_left.min(side.stages.len() - 1)])
-    }
-
     /// Adds what one side puts at stake to the numbers of each suit.
     #[inline(always)]
     fn add_side(&mut self, number: usize) {
-        let (side, stage) = self.side(number);
-        let w = &side.contest;
+        let side = &self.plan.sides[number];
+        let (w, stage) = (&side.weights, side.stage(self.tricks_left));
         let zero = self.trumps_out.all(0);
         let [mut in_suits, mut in_cards, mut in_hand] = [zero; 3];
         let mut penalties_out = [zero; 4];
@@ -143,7 +137,7 @@ impl<'a, V: Lanes> Contest<'a, V> {
         let now = now + ((in_hand.within(-500, 500).times(&stage.share) >> 6).times(&w.lead_held) >> 4);
         self.high[number] = high;
         let trumps_held = if let Some(trumps) = self.plan.trumps { self.rows[trumps][HELD].count_bits() } else { zero };
-        let could_ruff = self.trumps_out.look_up(&w.holds_any);
+        let could_ruff = self.trumps_out.look_up(&side.holds_any);
         // Outside trumps: the points out in the seat's short suits, and the points that it holds or could catch.
         let [mut to_ruff, mut to_protect] = [zero; 2];
 
@@ -151,12 +145,12 @@ impl<'a, V: Lanes> Contest<'a, V> {
             let [held, elsewhere, out] = [row[HELD], row[ELSEWHERE], row[OUT]];
             let length = held.count_bits();
             let base = zero.constant(&points.base);
-            let later = later + (base.times(&side.factors.later_suit) >> 4);
+            let later = later + (base.times(&w.later_suit) >> 4);
             row[LATER] += later;
-            let followers = out.min(self.behind as i16) * base.times(&side.factors.now_suit);
+            let followers = out.min(self.behind as i16) * base.times(&w.now_suit);
             row[NOW] += now + ((followers + out.look_up(&side.discards[self.behind]) * discard) >> 4);
             // In quarters of a card, how many more of the suit the seat holds than another seat is likely to.
-            let longer = (length << 2) - out.look_up(&w.share_of_one);
+            let longer = (length << 2) - out.look_up(&side.share_of_one);
             row[ODDS + number] = longer.times(&w.risk_long) >> 2;
 
             // These are multiples of `later`, in 64ths. The second is only for a card below the seat's highest.
@@ -170,11 +164,11 @@ impl<'a, V: Lanes> Contest<'a, V> {
                 row[ODDS + number] += zero.constant(&w.risk_trump);
                 any += zero.constant(&w.spend_trump);
             } else if self.plan.trumps.is_some() {
-                row[ODDS + number] += (out.look_up(&w.risk_trumped) * could_ruff) >> 5;
+                row[ODDS + number] += (out.look_up(&side.risk_trumped) * could_ruff) >> 5;
                 any += (shortness * trumps_held.min(3)).times(&w.spend_to_ruff) >> 6;
             }
             if self.plan.trumps.is_some() {
-                row[RUFFS + number] = out.look_up(&w.ruffs[self.behind]);
+                row[RUFFS + number] = out.look_up(&side.ruffs[self.behind]);
             }
             let mut score = (shortness * void) >> 2;
             if let Occasion::Lead = self.occasion {
@@ -195,7 +189,7 @@ impl<'a, V: Lanes> Contest<'a, V> {
                 covered = (row[PENALTIES + number] & elsewhere & below_top).count_bits().times(&points.extra);
                 lower += (shortness * (covered.times(&w.spend_cover) >> 5)) >> 2;
                 if let Occasion::Lead = self.occasion {
-                    let drawn = penalties_out[suit].times(&side.factors.lead_flush);
+                    let drawn = penalties_out[suit].times(&w.lead_flush);
                     score += (drawn + own.times(&w.lead_own) + covered.times(&w.lead_cover)) >> 2;
                 }
             }
@@ -203,7 +197,7 @@ impl<'a, V: Lanes> Contest<'a, V> {
             row[PLAY_LOWER] += score + lower;
             if self.plan.trumps.is_some_and(|trumps| trumps != suit) {
                 let in_a_trick = penalties_out[suit] + out.min(self.plan.opponents as i16) * base;
-                to_ruff += (length.look_up(&w.runs_out) * in_a_trick.within(-500, 500)) >> 5;
+                to_ruff += (length.look_up(&side.runs_out) * in_a_trick.within(-500, 500)) >> 5;
                 to_protect += own + covered + length * base;
             }
         }
@@ -280,8 +274,8 @@ impl<'a, V: Lanes> Contest<'a, V> {
             if !plan.counted.contains(&number) {
                 continue;
             }
-            let (side, stage) = self.side(number);
-            let w = &side.contest;
+            let side = &self.plan.sides[number];
+            let (w, stage) = (&side.weights, side.stage(self.tricks_left));
             let points = if number == 0 { points.max(0) } else { points.min(0) };
             later += points.times(&stage.later_own) >> 4;
             score += points.times(&stage.own_points) >> 2;
@@ -291,20 +285,20 @@ impl<'a, V: Lanes> Contest<'a, V> {
             score += (((lower << 2) - higher.look_up(&side.higher)) * self.high[number]) >> 4;
             if side.has_penalty_cards {
                 let under = (own[PENALTIES + number] & own[ELSEWHERE] & below).count_bits() * own[EXTRA + number];
-                later += under.times(&side.factors.later_under) >> 4;
+                later += under.times(&w.later_under) >> 4;
                 if !matches!(self.occasion, Occasion::Slough) {
                     let could_take = led[PENALTIES + number] & led[ELSEWHERE] & led[WINS];
                     let could_take =
                         could_take & off_suit.select((bit & own[WINS]).is_zero().select(zero.all(SUIT), zero), !below);
-                    score += (could_take.count_bits() * led[EXTRA + number]).times(&w.now_exposed[self.behind]) >> 2;
+                    score += (could_take.count_bits() * led[EXTRA + number]).times(&side.now_exposed[self.behind]) >> 2;
                 }
                 // A ruff catches every penalty card of the suit that was led.
                 let in_led = (led[PENALTIES + number] & led[ELSEWHERE]).count_bits() * led[EXTRA + number];
                 let caught = off_suit.select(in_led, under);
                 let dropped =
-                    zero.constant(&side.factors.now_under[self.behind]) + led[OUT].look_up(&w.now_forced[self.behind]);
+                    zero.constant(&side.now_under[self.behind]) + led[OUT].look_up(&side.now_forced[self.behind]);
                 now += (caught * dropped) >> 4;
-                let unguarded = own[EXTRA + number].times(&side.factors.guard_spent) >> 4;
+                let unguarded = own[EXTRA + number].times(&w.guard_spent) >> 4;
                 let shortness = own[HELD].count_bits().look_up(&side.void);
                 score -= ((shortness * unguarded) >> 2).if_any(above & own[PENALTIES + number]);
             }
@@ -321,7 +315,7 @@ impl<'a, V: Lanes> Contest<'a, V> {
             if plan.trumps.is_some() {
                 // A ruff can lose only to a higher trump from a seat that cannot follow. A plain card loses to any trump.
                 let threats = is_trump.select(off_suit.select(higher, zero), self.trumps_out);
-                let safe = zero.all(32) - ((led[RUFFS + number] * threats.look_up(&w.holds_any)) >> 5);
+                let safe = zero.all(32) - ((led[RUFFS + number] * threats.look_up(&side.holds_any)) >> 5);
                 takes[number] = off_suit.select(safe, (takes[number] * safe) >> 5);
             }
         }

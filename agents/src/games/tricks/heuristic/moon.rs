@@ -130,11 +130,8 @@ pub(super) fn slough<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>, usual: CardChoic
     for (suit, cards) in moon.suits.iter().enumerate() {
         let bit = seen.held[suit].lowest();
         let above = (seen.elsewhere[suit] & !(bit - 1)).count_bits();
-        choice.offer(
-            bit.all(suit as i16),
-            bit,
-            above * cards.loser + seen.held[suit].count_bits() * moon.slough_length,
-        );
+        let length = seen.held[suit].count_bits() * moon.weights.shoot_slough_length.get();
+        choice.offer(bit.all(suit as i16), bit, above * cards.loser + length);
     }
     CardChoice::either(shoots, choice, usual)
 }
@@ -148,11 +145,11 @@ pub(super) fn lead<V: Lanes>(
     tricks_left: usize,
     usual: CardChoice<V>,
 ) -> CardChoice<V> {
-    let zero = takers.sole.all(0);
+    let (w, zero) = (&moon.weights, takers.sole.all(0));
     let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
     if let Some(prizes) = &moon.as_contest {
         let choice = contest::choose(prizes, seen, seen.open, tricks_left, Occasion::Lead);
-        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_lead.max(0)), choice, usual);
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(w.stop_lead.get().max(0)), choice, usual);
     }
     let trick_costs = moon.stage(tricks_left).trick_costs;
     let mut shot = CardChoice::none(zero);
@@ -163,15 +160,14 @@ pub(super) fn lead<V: Lanes>(
         let wins = top.simd_gt(elsewhere);
         let costs = if trick_costs { top } else { top & cards.costly };
         // A card that loses is best given up while everyone can follow, and the trick costs nothing.
-        let as_winner = seen.held[suit].count_bits() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
-        let as_loser = elsewhere.count_bits() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
+        let as_winner = seen.held[suit].count_bits() * w.shoot_lead_length.get()
+            + zero.all(w.shoot_lead_costly.get()).if_any(costs);
+        let as_loser = elsewhere.count_bits() * w.shoot_lead_followers.get() + w.shoot_lead_loser.get()
+            - zero.all(1000).if_any(costs);
         shot.offer(zero.all(suit as i16), top, wins.select(as_winner, as_loser + top.rank()));
-        let price = top.rank_key().look_up(&plan.by_rank[suit]) + moon.stop_lead;
-        stop.offer(
-            zero.all(suit as i16),
-            (wins & prospect.alarm.simd_gt(price.max(0))).select(costs, zero),
-            zero - price,
-        );
+        let price = top.rank_key().look_up(&plan.by_rank[suit]) + w.stop_lead.get();
+        let stops = wins & prospect.alarm.simd_gt(price.max(0));
+        stop.offer(zero.all(suit as i16), stops.select(costs, zero), zero - price);
     }
     CardChoice::either(prospect.shoots, shot, CardChoice::either(stop.bit().is_zero(), usual, stop))
 }
@@ -187,13 +183,13 @@ pub(super) fn follow<V: Lanes>(
     [tricks_left, behind]: [usize; 2],
     usual: CardChoice<V>,
 ) -> CardChoice<V> {
-    let zero = trick.led.all(0);
+    let (w, zero) = (&moon.weights, trick.led.all(0));
     let position = (plan.opponents - behind) as i16;
     let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };
     if let Some(prizes) = &moon.as_contest {
         let legal = following(seen.open, trick.led);
         let choice = contest::choose(prizes, seen, legal, tricks_left, Occasion::Follow(trick, behind));
-        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_keep.max(0)), choice, usual);
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(w.stop_keep.get().max(0)), choice, usual);
     }
     let [mut open, mut elsewhere, mut costly, mut dear] = [zero; 4];
     let mut throw = CardChoice::none(zero);
@@ -222,6 +218,6 @@ pub(super) fn follow<V: Lanes>(
     let choice = CardChoice::either(open.is_zero(), throw, CardChoice::of(trick.led, takes.select(over, low)));
 
     let points = over.rank_key().look_up_by(trick.led, plan.by_rank.each_ref());
-    let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
+    let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(w.stop_keep.get()));
     CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
 }

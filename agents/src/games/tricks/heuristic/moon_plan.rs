@@ -7,9 +7,9 @@ use libm::{expf, logf};
 use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
 
-use super::plan::{HandPlan, whole};
+use super::plan::HandPlan;
 use super::weights::{HandKind, MoonWeights};
-use crate::lanes::{Curve, curve};
+use crate::lanes::{Constant, Curve, curve, whole};
 
 /// Cards and tricks are counted in quarters.
 pub(super) const QUARTERS: i16 = 4;
@@ -46,16 +46,10 @@ pub(super) struct MoonPlan {
     pub(super) rounds: Curve,
     /// The cards that a seat keeps in the slough.
     pub(super) kept: i16,
-    /// The fields from here on are the [`MoonWeights`] of similar names, scaled and rounded.
+    /// The weight `shoot_each_sloughed` on the scale of losers, and `few_followers` for all the other seats together.
     pub(super) each_sloughed: i16,
-    pub(super) slough_length: i16,
-    pub(super) lead_length: i16,
-    pub(super) lead_costly: i16,
-    pub(super) lead_loser: i16,
-    pub(super) lead_followers: i16,
     pub(super) few_followers: i16,
-    pub(super) stop_lead: i16,
-    pub(super) stop_keep: i16,
+    pub(super) weights: MoonWeights<Constant>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,14 +134,8 @@ impl MoonPlan {
                 - game.every_hand().iter().filter(|other| other.name() == hand.name()).map(Hand::slough).max()?)
                 as i16,
             each_sloughed: whole(LOSER * w.shoot_each_sloughed),
-            slough_length: whole(w.shoot_slough_length),
-            lead_length: whole(w.shoot_lead_length),
-            lead_costly: whole(w.shoot_lead_costly),
-            lead_loser: whole(w.shoot_lead_loser),
-            lead_followers: whole(w.shoot_lead_followers),
             few_followers: whole(w.few_followers * opponents),
-            stop_lead: whole(w.stop_lead),
-            stop_keep: whole(w.stop_keep),
+            weights: w.in_parts(),
         })
     }
 

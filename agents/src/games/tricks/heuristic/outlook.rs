@@ -83,7 +83,7 @@ impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
     #[inline(always)]
     pub(super) fn new(plan: &'a HandPlan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
         let costs = &plan.sides[0];
-        let stage = &costs.stages[tricks_left.min(costs.stages.len() - 1)];
+        let stage = costs.stage(tricks_left);
         let zero = seen.held[0].all(0);
         let mut out = [zero; 4];
         let mut in_suits = zero;
@@ -174,18 +174,17 @@ impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
     #[inline(always)]
     pub(super) fn relief(&self, holding: &SeenSuit<V>, card: &PlaceInSuit<V>) -> V {
         let Self { plan, costs, stage, stakes, .. } = self;
-        let factors = &self.costs.factors;
+        let w = &costs.weights;
         let odds = card.lower.look_up(&stage.risk_lower)
             + card.higher.look_up(&costs.risk_higher)
             + card.guards.look_up(&stage.risk_guard);
         let risk = ((odds >> 3) + 8).within(0, 15).look_up(&plan.risk);
-        let in_suit = card.points.times(&stage.later_own)
-            + card.under.times(&factors.later_under)
-            + holding.base.times(&factors.later_suit);
+        let in_suit =
+            card.points.times(&stage.later_own) + card.under.times(&w.later_under) + holding.base.times(&w.later_suit);
         let later = risk * (stakes.later + (in_suit >> 4)).within(-1000, 1000);
 
         let height = (card.lower << 2) - card.higher.look_up(&costs.higher);
-        let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
+        let unguarded = (holding.extra.times(&w.guard_spent) >> 4).if_any(card.shields);
         let emptying =
             holding.held.count_bits().look_up(&costs.void) * if CARDS { stakes.void - unguarded } else { stakes.void };
         (later >> 2) + ((emptying + card.points.times(&stage.own_points)) >> 2) + ((height * stakes.high) >> 4)
@@ -195,13 +194,13 @@ impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
     #[inline(always)]
     pub(super) fn flush(&self, holding: &SeenSuit<V>) -> V {
         let points = (holding.elsewhere & holding.penalties).count_bits() * holding.extra;
-        if CARDS { points.times(&self.costs.factors.lead_flush) >> 2 } else { points.all(0) }
+        if CARDS { points.times(&self.costs.weights.lead_flush) >> 2 } else { points.all(0) }
     }
 
     /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
     #[inline(always)]
     pub(super) fn stake_now(&self, holding: &SeenSuit<V>, behind: usize) -> V {
-        let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.factors.now_suit);
+        let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.weights.now_suit);
         let Stakes { now, discard, .. } = self.stakes;
         now + ((followers + holding.out.look_up(&self.costs.discards[behind]) * discard) >> 4)
     }
@@ -212,8 +211,7 @@ impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
         let Self { plan, costs, .. } = self;
         let beaten = card.lower.look_up(&costs.take_lower) + card.higher.look_up(&costs.take_higher[behind]);
         let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
-        (takes * (stake + card.points + (card.under.times(&costs.factors.now_under[behind]) >> 4)).within(-1000, 1000))
-            >> 2
+        (takes * (stake + card.points + (card.under.times(&costs.now_under[behind]) >> 4)).within(-1000, 1000)) >> 2
     }
 }
 

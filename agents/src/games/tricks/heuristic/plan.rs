@@ -14,7 +14,7 @@ use salad_engine::{Game, MAX_PLAYERS};
 
 use super::moon_plan::MoonPlan;
 use super::weights::{HandKind, LayingWeights, SHAPES, TrickWeights, Weights};
-use crate::lanes::{Constant, Curve, curve, rounded};
+use crate::lanes::{Constant, Curve, constant, curve, whole};
 
 /// The dearest card or trick of a hand is worth this many units, whatever its points, so that no sum overflows. In a
 /// contest for only a few cards, a card may be worth up to three times as many, which keeps small amounts from rounding
@@ -81,7 +81,7 @@ pub(crate) struct HandPlan {
     /// What costs points, and what wins points. `counted` leaves out a side on which nothing is at stake.
     pub(super) sides: [Side; 2],
     pub(super) counted: Range<usize>,
-    pub(super) solitaire: SolitaireWeights,
+    pub(super) solitaire: LayingWeights<Constant>,
     /// The bit of the rank that starts a solitaire row.
     pub(super) start: i16,
     pub(super) moon: Option<MoonPlan>,
@@ -98,7 +98,7 @@ pub(super) struct Side {
     pub(super) dearest: Constant,
     pub(super) has_penalty_cards: bool,
     /// Entry 0 is for the slough, and each other entry for that many tricks left.
-    pub(super) stages: Vec<HandStage>,
+    stages: Vec<HandStage>,
     pub(super) risk_higher: Curve,
     pub(super) void: Curve,
     /// How much so many higher cards take from a card's height, where each lower one adds 4.
@@ -110,14 +110,11 @@ pub(super) struct Side {
     /// For each number of seats still to play: how many are likely to discard, given how many cards of the suit are
     /// out.
     pub(super) discards: [Curve; MAX_PLAYERS],
-    pub(super) factors: Factors,
-    pub(super) contest: ContestFactors,
-}
+    /// For each number of seats still to play: the weight `now_under` in 16ths.
+    pub(super) now_under: [Constant; MAX_PLAYERS],
+    pub(super) weights: TrickWeights<Constant>,
 
-/// What only a contest needs. Terms of log-odds are in 16ths, multiples of a later trick's cost are in 64ths, and
-/// multiples of cards' points are in 32nds.
-#[derive(Clone, Debug)]
-pub(super) struct ContestFactors {
+    // Only a contest needs the rest.
     /// Given how many cards are out: the chance that a seat holds any, and how many quarters of a card it is likely to.
     pub(super) holds_any: Curve,
     pub(super) share_of_one: Curve,
@@ -126,84 +123,13 @@ pub(super) struct ContestFactors {
     /// For each number of seats still to play: the chance that one cannot follow and would play a trump, given how many
     /// cards of the suit led are out.
     pub(super) ruffs: [Curve; MAX_PLAYERS],
-    /// This term is looked up by how many cards of the suit are out.
+    /// This term of the log-odds is in 16ths, and is looked up by how many cards of the suit are out.
     pub(super) risk_trumped: Curve,
     /// For each number of seats still to play: the share of the suit's penalty cards that must be dropped, in 16ths, given
     /// how many cards of the suit are out.
     pub(super) now_forced: [Curve; MAX_PLAYERS],
-    /// This weight is in 16ths.
-    pub(super) lead_held: Constant,
-    pub(super) risk_bare: Constant,
-    pub(super) risk_above: Constant,
-    pub(super) risk_long: Constant,
-    pub(super) risk_trump: Constant,
-    pub(super) spend_trump: Constant,
-    pub(super) spend_to_ruff: Constant,
-    pub(super) spend_length: Constant,
-    pub(super) spend_guard: Constant,
-    pub(super) spend_cover: Constant,
-    pub(super) lead_length: Constant,
-    pub(super) lead_out: Constant,
-    pub(super) lead_second_best: Constant,
-    pub(super) lead_under_best: Constant,
-    pub(super) lead_trumps: Constant,
-    pub(super) lead_long_trumps: Constant,
-    pub(super) lead_own: Constant,
-    pub(super) lead_cover: Constant,
-    pub(super) lead_points: Constant,
-    pub(super) lead_draw: Constant,
-    pub(super) lead_suit: Constant,
-    pub(super) later_ruff: Constant,
-    /// This weight is given for each number of seats still to play.
+    /// For each number of seats still to play: the weight of this name, in 32nds.
     pub(super) now_exposed: [Constant; MAX_PLAYERS],
-}
-
-/// Weights in 16ths.
-#[derive(Clone, Debug)]
-pub(super) struct Factors {
-    pub(super) later_under: Constant,
-    pub(super) later_suit: Constant,
-    pub(super) guard_spent: Constant,
-    pub(super) now_under: [Constant; MAX_PLAYERS],
-    pub(super) now_suit: Constant,
-    pub(super) lead_flush: Constant,
-}
-
-/// The solitaire weights as whole numbers.
-#[derive(Clone, Debug)]
-pub(super) struct SolitaireWeights {
-    pub(super) lay_any: Constant,
-    pub(super) lay_own: Constant,
-    pub(super) lay_wait: Constant,
-    pub(super) lay_wait_squared: Constant,
-    pub(super) lay_frees: Constant,
-    pub(super) lay_next_theirs: Constant,
-    pub(super) lay_next_own: Constant,
-    pub(super) lay_eight: Constant,
-    pub(super) shed_far: Constant,
-    pub(super) shed_wait: Constant,
-    pub(super) shed_alone: Constant,
-    pub(super) shed_blocks: Constant,
-}
-
-impl SolitaireWeights {
-    fn new(w: &LayingWeights) -> Self {
-        let scaled = |weight: f32| constant(4.0 * weight);
-        Self {
-            lay_any: scaled(w.lay_any),
-            lay_own: scaled(w.lay_own),
-            lay_wait: scaled(w.lay_wait),
-            lay_wait_squared: scaled(w.lay_wait_squared),
-            lay_frees: scaled(w.lay_frees),
-            lay_next_theirs: scaled(w.lay_next_theirs),
-            lay_next_own: scaled(w.lay_next_own),
-            lay_eight: scaled(w.lay_eight),
-            shed_far: scaled(w.shed_far),
-            shed_wait: scaled(w.shed_wait),
-            shed_alone: scaled(w.shed_alone),
-            shed_blocks: scaled(w.shed_blocks),
-        }
-    }
 }
 
 impl HandPlan {
@@ -259,7 +185,7 @@ impl HandPlan {
             by_rank: std::array::from_fn(|suit| by_rank(Suit::ALL[suit]).by_rank_key()),
             sides: [side(false), side(true)],
             counted: usize::from(only_prizes)..1 + usize::from(has_prizes),
-            solitaire: SolitaireWeights::new(weights.for_laying(kind)),
+            solitaire: weights.for_laying(kind).in_parts(),
             start: 1 << hand.layout_start() as u32,
             moon: None,
             risk: curve(|step| SURE / (1.0 + expf((7.5 - step) / 2.0))),
@@ -305,9 +231,6 @@ impl Side {
         let free = |cards: f32| if hand.compiled().must_follow { none(cards) } else { 1.0 };
         let keen = w.take_keen.clamp(0.0, 1.0);
         let ruff = if hand.must_trump() == MustTrump::No { w.ruff } else { w.ruff_forced };
-        let odds = |weight: f32| constant(16.0 * weight);
-        let of_later = |weight: f32| constant(64.0 * weight);
-        let of_points = |weight: f32| constant(32.0 * weight);
         Self {
             dearest: constant(deck.iter().map(|card| units(hand.card_points(card)).abs()).fold(0.0, f32::max)),
             has_penalty_cards: suits.iter().any(|suit: &SuitPoints| suit.penalties.get() != 0),
@@ -332,50 +255,26 @@ impl Side {
                 })
             }),
             discards: std::array::from_fn(|behind| curve(|cards| WHOLE * w.now_discards * behind as f32 * free(cards))),
-            factors: Factors {
-                later_under: constant(WHOLE * w.later_under),
-                later_suit: constant(WHOLE * w.later_suit),
-                guard_spent: constant(WHOLE * w.guard_spent),
-                now_under: std::array::from_fn(|behind| constant(WHOLE * w.now_under * behind as f32 / opponents)),
-                now_suit: constant(WHOLE * w.now_suit),
-                lead_flush: constant(SURE * w.lead_flush),
-            },
-            contest: ContestFactors {
-                holds_any: curve(|cards| SURE * (1.0 - none(cards))),
-                runs_out: curve(|held| SURE / (1 << held as u32) as f32),
-                share_of_one: curve(|cards| 4.0 * copies * cards / opponents),
-                ruffs: std::array::from_fn(|behind| {
-                    curve(|cards| SURE * any_of(behind, (ruff * free(cards)).clamp(0.0, 1.0)))
-                }),
-                risk_trumped: curve(|cards| 16.0 * w.risk_trumped * any_of(game.players() - 1, free(cards / 2.0))),
-                now_forced: std::array::from_fn(|behind| {
-                    curve(|cards| WHOLE * w.now_forced * behind as f32 / opponents * none((cards - 1.0).max(0.0)))
-                }),
-                lead_held: constant(WHOLE * w.lead_held),
-                risk_bare: odds(w.risk_bare),
-                risk_above: odds(w.risk_above),
-                risk_long: odds(w.risk_long),
-                risk_trump: odds(w.risk_trump),
-                spend_trump: of_later(w.spend_trump),
-                spend_to_ruff: of_later(w.spend_to_ruff),
-                spend_length: of_later(w.spend_length),
-                spend_guard: of_later(w.spend_guard),
-                spend_cover: of_points(w.spend_cover),
-                lead_length: of_later(w.lead_length),
-                lead_out: of_later(w.lead_out),
-                lead_second_best: of_later(w.lead_second_best),
-                lead_under_best: of_later(w.lead_under_best),
-                lead_trumps: of_later(w.lead_trumps),
-                lead_long_trumps: of_later(w.lead_long_trumps),
-                lead_own: of_points(w.lead_own),
-                lead_cover: of_points(w.lead_cover),
-                lead_points: of_points(w.lead_points),
-                lead_draw: of_points(w.lead_draw),
-                lead_suit: of_points(w.lead_suit),
-                later_ruff: of_points(w.later_ruff),
-                now_exposed: std::array::from_fn(|behind| of_points(w.now_exposed * behind as f32 / opponents)),
-            },
+            now_under: std::array::from_fn(|behind| constant(WHOLE * w.now_under * behind as f32 / opponents)),
+            weights: w.in_parts(),
+            holds_any: curve(|cards| SURE * (1.0 - none(cards))),
+            runs_out: curve(|held| SURE / (1 << held as u32) as f32),
+            share_of_one: curve(|cards| 4.0 * copies * cards / opponents),
+            ruffs: std::array::from_fn(|behind| {
+                curve(|cards| SURE * any_of(behind, (ruff * free(cards)).clamp(0.0, 1.0)))
+            }),
+            risk_trumped: curve(|cards| 16.0 * w.risk_trumped * any_of(game.players() - 1, free(cards / 2.0))),
+            now_forced: std::array::from_fn(|behind| {
+                curve(|cards| WHOLE * w.now_forced * behind as f32 / opponents * none((cards - 1.0).max(0.0)))
+            }),
+            now_exposed: std::array::from_fn(|behind| constant(32.0 * (w.now_exposed * behind as f32 / opponents))),
         }
+    }
+
+    /// A `tricks_left` of 0 stands for the slough.
+    #[inline(always)]
+    pub(super) fn stage(&self, tricks_left: usize) -> &HandStage {
+        &self.stages[tricks_left.min(self.stages.len() - 1)]
     }
 }
 
@@ -473,12 +372,4 @@ fn any_of(seats: usize, chance: f32) -> f32 {
 /// A count in which each further card counts for less.
 fn fading(count: f32, fade: f32) -> f32 {
     count / (1.0 + fade.max(0.0) * (count - 1.0).max(0.0))
-}
-
-pub(super) fn whole(value: f32) -> i16 {
-    rounded(value) as i16
-}
-
-fn constant(value: f32) -> Constant {
-    Constant::new(whole(value))
 }

@@ -1,11 +1,13 @@
 //! The numbers in the `tricks` heuristic. This file says what each means, and `weights.csv` has their values, which
 //! `cargo run --release --example tune` finds by self-play.
 //!
-//! An entry reads `name ~ step`, where `step` is the size of a change for the tuner to try. The comments of a group of
-//! weights read on as one sentence. Cards "elsewhere" or "out" are held by other seats, and to slough is to pass cards
-//! on before play. To shoot the moon is to take everything that costs points, and a "loser" is a card that would lose a
-//! trick. A "penalty card" has other points than most cards of its suit, and a "guard" is a lower card of the same suit.
-//! A "contest" is a hand with points to be won, with trumps, or without the duty to follow suit.
+//! An entry reads `name ~ step`, where `step` is the size of a change for the tuner to try. The vector code reads some
+//! weights directly, as integers. A further `in 16` has such a weight counted in 16ths, and otherwise it is rounded.
+//!
+//! The comments of a group of weights read on as one sentence. Cards "elsewhere" or "out" are held by other seats, and
+//! to slough is to pass cards on before play. To shoot the moon is to take everything that costs points, and a "loser"
+//! is a card that would lose a trick. A "penalty card" has other points than most cards of its suit, and a "guard" is a
+//! lower card of the same suit. A "contest" is a hand with points to be won, with trumps, or without the duty to follow.
 
 use std::fmt;
 use std::ops::Range;
@@ -14,6 +16,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use salad_engine::Game;
 use salad_engine::tricks::{Hand, Tricks};
+
+use crate::lanes::{Constant, constant};
 
 /// A row for each weight. The header names the columns of the weights for tricks. The weights for solitaire have two
 /// columns, for the usual and the reversed game, and the weights for a moon have one.
@@ -147,7 +151,7 @@ impl Weights {
         }
         let mut groups: Vec<_> = self.tricks[kind.columns()].iter_mut().map(TrickWeights::with_steps).collect();
         if !kind.is_contest() {
-            let read = TrickWeights::ENTRIES.iter().take_while(|(name, _)| *name != FIRST_FOR_CONTESTS).count();
+            let read = TrickWeights::NAMES.iter().take_while(|&&name| name != FIRST_FOR_CONTESTS).count();
             groups.iter_mut().for_each(|group| group.truncate(read));
         }
         groups.extend((kind == HandKind::WithMoon).then(|| self.moon.with_steps()));
@@ -157,42 +161,35 @@ impl Weights {
 
 impl fmt::Display for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn rows<W: WeightGroup>(f: &mut fmt::Formatter<'_>, columns: &[W]) -> fmt::Result {
-            W::ENTRIES.iter().enumerate().try_for_each(|(row, (name, _))| {
-                let values: Vec<String> = columns.iter().map(|column| format!("{:.3}", column.values()[row])).collect();
-                writeln!(f, "{name},{}", values.join(","))
-            })
-        }
         writeln!(f, "{}", TABLE.lines().next().unwrap_or_default())?;
-        rows(f, &self.tricks)?;
-        rows(f, &self.laying)?;
-        rows(f, std::slice::from_ref(&self.moon))
+        for (names, columns) in [
+            (TrickWeights::NAMES, self.tricks.iter().map(TrickWeights::values).collect()),
+            (LayingWeights::NAMES, self.laying.iter().map(LayingWeights::values).collect()),
+            (MoonWeights::NAMES, vec![self.moon.values()]),
+        ] {
+            for (row, name) in names.iter().enumerate() {
+                let values: Vec<String> = columns.iter().map(|column| format!("{:.3}", column[row])).collect();
+                writeln!(f, "{name},{}", values.join(","))?;
+            }
+        }
+        Ok(())
     }
 }
 
-/// A struct of named weights.
-trait WeightGroup: Clone {
-    /// The name and the step of each weight.
-    const ENTRIES: &[(&str, f32)];
-
-    fn new(value: impl Fn(&str) -> f32) -> Self;
-
-    fn values(&self) -> Vec<f32>;
-
-    /// Each weight with its step.
-    fn with_steps(&mut self) -> Vec<(&mut f32, f32)>;
-}
-
+/// Defines a struct of named weights.
 macro_rules! weights {
-    ($(#[doc = $title:literal])+ $group:ident; $($(#[doc = $about:literal])+ $name:ident ~ $step:literal,)+) => {
+    (
+        $(#[doc = $title:literal])+ $group:ident;
+        $($(#[doc = $about:literal])+ $name:ident ~ $step:literal $(in $parts:literal)?,)+
+    ) => {
         $(#[doc = $title])+
         #[derive(Clone, Debug)]
-        pub(super) struct $group {
-            $($(#[doc = $about])+ pub(super) $name: f32,)+
+        pub(super) struct $group<T = f32> {
+            $($(#[doc = $about])+ pub(super) $name: T,)+
         }
 
-        impl WeightGroup for $group {
-            const ENTRIES: &[(&str, f32)] = &[$((stringify!($name), $step),)+];
+        impl $group {
+            const NAMES: &[&str] = &[$(stringify!($name),)+];
 
             fn new(value: impl Fn(&str) -> f32) -> Self {
                 Self { $($name: value(stringify!($name)),)+ }
@@ -202,8 +199,14 @@ macro_rules! weights {
                 vec![$(self.$name,)+]
             }
 
+            /// Each weight with its step.
             fn with_steps(&mut self) -> Vec<(&mut f32, f32)> {
                 vec![$((&mut self.$name, $step),)+]
+            }
+
+            /// Each weight as a whole number of its parts, for the vector code.
+            pub(super) fn in_parts(&self) -> $group<Constant> {
+                $group { $($name: constant(self.$name $(* $parts as f32)?),)+ }
             }
         }
     };
@@ -245,9 +248,9 @@ weights! {
     /// the card's own points,
     later_own ~ 0.2,
     /// the penalty cards that can be dropped under it,
-    later_under ~ 0.15,
+    later_under ~ 0.15 in 16,
     /// and the points of its suit.
-    later_suit ~ 0.3,
+    later_suit ~ 0.3 in 16,
 
     /// The worth of being rid of a card, for each lower card elsewhere less each higher, as a multiple of a trick's
     /// points.
@@ -273,7 +276,7 @@ weights! {
     /// The worth of being rid of a card's points, whatever its risk.
     own_points ~ 0.06,
     /// The cost of spending a guard of a penalty card.
-    guard_spent ~ 0.1,
+    guard_spent ~ 0.1 in 16,
 
     /// The chance of taking this trick: its shift on a log-log scale,
     take ~ 0.2,
@@ -284,7 +287,7 @@ weights! {
     /// What this trick will come to: for penalty cards that can be dropped under the card,
     now_under ~ 0.15,
     /// for the points of its suit,
-    now_suit ~ 0.15,
+    now_suit ~ 0.15 in 16,
     /// and for discards by seats that cannot follow.
     now_discards ~ 0.2,
     /// The cost of having to lead next, as a multiple of a trick's points.
@@ -298,7 +301,7 @@ weights! {
     /// The same, as a multiple of the points of single penalty cards still out.
     lead_cards ~ 0.12,
     /// The worth of leading a suit in which others hold penalty cards.
-    lead_flush ~ 0.04,
+    lead_flush ~ 0.04 in 32,
 
     /// In the slough, the change to `risk`.
     slough_risk ~ 0.4,
@@ -315,13 +318,13 @@ weights! {
 
     /// The weights from here on are read only in a contest. The change to `risk`: for each guard that the card lacks to
     /// outlast the higher cards,
-    risk_bare ~ 0.15,
+    risk_bare ~ 0.15 in 16,
     /// for each higher card of its own in the suit,
-    risk_above ~ 0.08,
+    risk_above ~ 0.08 in 16,
     /// for each card by which the seat holds more of the suit than another seat is likely to,
-    risk_long ~ 0.08,
+    risk_long ~ 0.08 in 16,
     /// for a trump,
-    risk_trump ~ 0.3,
+    risk_trump ~ 0.3 in 16,
     /// and for a card that could be trumped, by how few others can follow to it.
     risk_trumped ~ 0.4,
     /// How far the later seats take this trick when they can, rather than duck: from 0 to 1.
@@ -329,9 +332,9 @@ weights! {
     /// What this trick will come to: for penalty cards that must be dropped, since their suit is short,
     now_forced ~ 0.2,
     /// and, for having to lead next, as a multiple of the points that the seat holds, for each trick left.
-    lead_held ~ 0.12,
+    lead_held ~ 0.12 in 16,
     /// What a later trick with a trump costs, as a multiple of the points out in the suits that the seat is short of.
-    later_ruff ~ 0.08,
+    later_ruff ~ 0.08 in 32,
     /// The worth of leaving a higher penalty card free to take this trick, as a multiple of its points.
     now_exposed ~ 0.06,
     /// The chance that a later seat which cannot follow plays a trump, where it may choose,
@@ -339,37 +342,37 @@ weights! {
     /// and where the rules force it to.
     ruff_forced ~ 0.15,
     /// The worth of playing a card, as multiples of a later trick's cost: for a trump,
-    spend_trump ~ 0.1,
+    spend_trump ~ 0.1 in 64,
     /// for shortening another suit while the seat has trumps,
-    spend_to_ruff ~ 0.1,
+    spend_to_ruff ~ 0.1 in 64,
     /// for each card held in its suit,
-    spend_length ~ 0.02,
+    spend_length ~ 0.02 in 64,
     /// and for spending a guard of the suit's best card.
-    spend_guard ~ 0.1,
+    spend_guard ~ 0.1 in 64,
     /// The worth of spending a guard of a card that could catch a penalty card, as a multiple of those points.
-    spend_cover ~ 0.06,
+    spend_cover ~ 0.06 in 32,
     /// The worth of leading a suit, as multiples of a later trick's cost: for each card held in it,
-    lead_length ~ 0.03,
+    lead_length ~ 0.03 in 64,
     /// for each card of it elsewhere,
-    lead_out ~ 0.02,
+    lead_out ~ 0.02 in 64,
     /// where one or two cards elsewhere beat the seat's best,
-    lead_second_best ~ 0.08,
+    lead_second_best ~ 0.08 in 64,
     /// where none does and the card is not that best one,
-    lead_under_best ~ 0.08,
+    lead_under_best ~ 0.08 in 64,
     /// for trumps,
-    lead_trumps ~ 0.12,
+    lead_trumps ~ 0.12 in 64,
     /// and for each trump by which the seat holds more than another seat is likely to.
-    lead_long_trumps ~ 0.05,
+    lead_long_trumps ~ 0.05 in 64,
     /// The same, as a multiple of the points of the seat's own penalty cards in the suit,
-    lead_own ~ 0.06,
+    lead_own ~ 0.06 in 32,
     /// of the penalty cards elsewhere that its best card could catch,
-    lead_cover ~ 0.06,
+    lead_cover ~ 0.06 in 32,
     /// of the card's own points,
-    lead_points ~ 0.08,
+    lead_points ~ 0.08 in 32,
     /// of the points that the seat holds or could catch in other suits, when it leads a trump,
-    lead_draw ~ 0.05,
+    lead_draw ~ 0.05 in 32,
     /// and of the points of the suit's ordinary cards.
-    lead_suit ~ 0.2,
+    lead_suit ~ 0.2 in 32,
 }
 
 weights! {
@@ -377,29 +380,29 @@ weights! {
     LayingWeights;
 
     /// Solitaire, laying a card: for having any card further along its row,
-    lay_any ~ 6.0,
+    lay_any ~ 6.0 in 4,
     /// for each such card,
-    lay_own ~ 3.0,
+    lay_own ~ 3.0 in 4,
     /// for each card of others that the furthest one waits for,
-    lay_wait ~ 4.0,
+    lay_wait ~ 4.0 in 4,
     /// for the square of that count,
-    lay_wait_squared ~ 1.0,
+    lay_wait_squared ~ 1.0 in 4,
     /// for each card of others that lies beyond all of its own,
-    lay_frees ~ 2.0,
+    lay_frees ~ 2.0 in 4,
     /// when the next card of the row is another seat's,
-    lay_next_theirs ~ 5.0,
+    lay_next_theirs ~ 5.0 in 4,
     /// when it is its own,
-    lay_next_own ~ 5.0,
+    lay_next_own ~ 5.0 in 4,
     /// and for a card that starts a row, usually an 8.
-    lay_eight ~ 6.0,
+    lay_eight ~ 6.0 in 4,
     /// Solitaire, sloughing a card: for each rank from the start of its row,
-    shed_far ~ 3.0,
+    shed_far ~ 3.0 in 4,
     /// for each card of others that it waits for,
-    shed_wait ~ 3.0,
+    shed_wait ~ 3.0 in 4,
     /// for each of those that no other card of the hand waits for,
-    shed_alone ~ 3.0,
+    shed_alone ~ 3.0 in 4,
     /// and for each card of others that waits for it.
-    shed_blocks ~ 3.0,
+    shed_blocks ~ 3.0 in 4,
 }
 
 weights! {
