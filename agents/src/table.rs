@@ -111,25 +111,21 @@ fn by_seat(agents: &[u8]) -> [u8; MAX_PLAYERS] {
 /// # Errors
 ///
 /// The first agent that fails or makes an illegal move stops them all.
-pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], mut agents: &mut [A]) -> Result<(), Fault> {
-    play_compiled(game, tables, &mut agents, true)
+pub fn play<G: Game, A: Agent<G>>(game: &G, tables: &mut [Table<G>], agents: &mut [A]) -> Result<(), Fault> {
+    let mut lineup = ArrayVec::<_, MAX_AGENTS>::new();
+    lineup.extend(agents.iter_mut().take(MAX_AGENTS).map(|agent| agent as &mut dyn Agent<G>));
+    let play_all = compiled_once!(play_all: fn(&G, &mut [Table<G>], &mut Lineup<'_, G>, bool) -> Result<(), Fault>);
+    play_all(game, tables, &mut lineup, true)
 }
 
 /// Like [`play`] with the heuristic in every seat, but an interrupt does not stop it, so it cannot fail. It is for an
 /// agent's own short trials.
-pub(crate) fn play_trials<G: Playable>(game: &G, tables: &mut [Table<G>], policy: &mut G::Policy) {
-    play_compiled(game, tables, &mut std::slice::from_mut(policy), false).expect("the heuristic makes legal moves");
+pub(crate) fn play_trials<G: Playable + FastPaths>(game: &G, tables: &mut [Table<G>], policy: &mut G::Policy) {
+    play_all(game, tables, &mut [policy], false).expect("the heuristic makes legal moves");
 }
 
-fn play_compiled<G: Game>(
-    game: &G,
-    tables: &mut [Table<G>],
-    agents: &mut dyn Lineup<G>,
-    heeds_interrupts: bool,
-) -> Result<(), Fault> {
-    let play_all = compiled_once!(play_all: fn(&G, &mut [Table<G>], &mut dyn Lineup<G>, bool) -> Result<(), Fault>);
-    play_all(game, tables, agents, heeds_interrupts)
-}
+/// The agents by number, with their type hidden, so that one copy of the loop serves agents of every type.
+type Lineup<'a, G> = [&'a mut dyn Agent<G>];
 
 /// The style of each agent that has one, by the agent's number.
 pub(crate) type Styles<'a, G> = [Option<Style<'a, G>>];
@@ -150,42 +146,26 @@ pub(crate) trait FastPaths: Game {
     fn note_points(&self, _: &mut Table<Self>) {}
 }
 
-/// A slice of agents with their type hidden, so that one copy of the loop serves agents of every type.
-trait Lineup<G: Game> {
-    fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>>;
-
-    /// Adds the agents' [`Styles`] to a list.
-    fn add_styles<'a>(&'a mut self, styles: &mut ArrayVec<Option<Style<'a, G>>, MAX_AGENTS>);
-}
-
-impl<G: Game, A: Agent<G>> Lineup<G> for &mut [A] {
-    fn agent(&mut self, number: u8) -> Option<&mut dyn Agent<G>> {
-        Some(self.get_mut(usize::from(number))?)
-    }
-
-    fn add_styles<'a>(&'a mut self, styles: &mut ArrayVec<Option<Style<'a, G>>, MAX_AGENTS>) {
-        styles.extend(self.iter_mut().take(MAX_AGENTS).map(A::style));
-    }
-}
-
 fn play_all<G: FastPaths>(
     game: &G,
     tables: &mut [Table<G>],
-    agents: &mut dyn Lineup<G>,
+    agents: &mut Lineup<'_, G>,
     heeds_interrupts: bool,
 ) -> Result<(), Fault> {
+    let mut asked_last = ArrayVec::<u8, MAX_AGENTS>::new();
+    asked_last.extend((0..NOBODY).zip(&*agents).filter(|(_, agent)| agent.wants_full_batches()).map(|(own, _)| own));
     for (batch, tables) in tables.chunks_mut(BATCH).enumerate() {
         take_fast_paths(game, tables, agents);
-        dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents, heeds_interrupts))
+        dispatch!(Level::new(), simd => play_batch(simd, game, tables, agents, &asked_last, heeds_interrupts))
             .map_err(|fault| Fault { table: batch * BATCH + fault.table, ..fault })?;
     }
     Ok(())
 }
 
 /// Plays as much of each game as can be played without asking the agents for moves.
-fn take_fast_paths<G: FastPaths>(game: &G, tables: &mut [Table<G>], agents: &mut dyn Lineup<G>) {
-    let mut styles = ArrayVec::new();
-    agents.add_styles(&mut styles);
+fn take_fast_paths<G: FastPaths>(game: &G, tables: &mut [Table<G>], agents: &mut Lineup<'_, G>) {
+    let mut styles = ArrayVec::<_, MAX_AGENTS>::new();
+    styles.extend(agents.iter_mut().map(|agent| agent.style()));
     game.play_styles(&mut styles, tables);
     let is_random = |&agent: &u8| {
         matches!(styles.get(usize::from(agent)), Some(Some(Style { chooser: Chooser::Random, departures: None })))
@@ -197,12 +177,14 @@ fn take_fast_paths<G: FastPaths>(game: &G, tables: &mut [Table<G>], agents: &mut
     }
 }
 
+/// `asked_last` has the numbers of the agents that [want full batches](Agent::wants_full_batches).
 #[inline(always)]
 fn play_batch<S: Simd, G: FastPaths>(
     simd: S,
     game: &G,
     tables: &mut [Table<G>],
-    agents: &mut dyn Lineup<G>,
+    agents: &mut Lineup<'_, G>,
+    asked_last: &[u8],
     heeds_interrupts: bool,
 ) -> Result<(), Fault> {
     let mut movers = [NOBODY; BATCH];
@@ -210,8 +192,6 @@ fn play_batch<S: Simd, G: FastPaths>(
         *mover = table.mover(game);
     }
     let mut moves = [Move::default(); BATCH];
-    let wishes = (0..NOBODY).map_while(|number| Some((number, agents.agent(number)?.wants_full_batches())));
-    let asked_last: ArrayVec<u8, MAX_AGENTS> = wishes.filter(|&(_, wants)| wants).map(|(number, _)| number).collect();
     loop {
         // Every game makes one move in each round. That keeps games of `tricks` at the same point of a trick, so the
         // CPU can predict their branches.
@@ -234,7 +214,9 @@ fn play_batch<S: Simd, G: FastPaths>(
             waiting &= !due;
             let fault = |turn, source| Fault::new(number.into(), few_ones(due).nth(turn).unwrap_or(0), source);
 
-            let agent = agents.agent(number).ok_or_else(|| fault(0, Source::new("there is no such agent")))?;
+            let Some(agent) = agents.get_mut(usize::from(number)) else {
+                return Err(fault(0, Source::new("there is no such agent")));
+            };
             let moves = &mut moves[..due.count_ones() as usize];
             let sight = agent.sight();
             agent
