@@ -113,8 +113,8 @@ impl<G: Playable> Search<G> {
     ///
     /// Under the default goal, a value in `tricks` is minus the points that the seat takes in this hand, leaving out
     /// what a moon (one seat taking every penalty) adds to the table's mean. For the pick of a hand, it is minus the
-    /// seat's points above the table's mean, in this deal and in the later deals that the pick affects. In `master` it is the seat's share of the
-    /// win plus its share of the objectives needed to win. In `solo` it is the score.
+    /// seat's points above the table's mean, in this deal and in the later deals that the pick affects. In `master` it
+    /// is the seat's share of the win plus its share of the objectives needed to win. In `solo` it is the score.
     #[doc(alias = "action values")]
     pub fn appraise(&mut self, view: View<'_, G>, rng: &mut Rng) -> Result<Vec<(Move, f32)>, AgentError> {
         self.appraise_with_errors(view, rng).map(without_errors)

@@ -158,8 +158,8 @@ mod tests {
         }
     }
 
-    /// Compares both forward passes on an embedded model. Noise is added to its weights, so that the critic's count
-    /// too.
+    /// Compares both forward passes on an embedded model. Noise is added to its weights, so that the critic's weights
+    /// are tested even in a model that never trained them.
     fn assert_agrees<G: SimGame>(game: &G, embedded: &Model) {
         let mut rng = Rng::new(1);
         let mut networks = embedded.networks().to_vec();

@@ -61,7 +61,7 @@ impl Lab {
         table.deserialize().map(|point| Point { seconds: 0.0, ..point.unwrap() }).collect()
     }
 
-    /// Without what depends on the time.
+    /// The statistics of a run's rounds, with 0 for those that depend on the time.
     fn rounds(&self, name: &str) -> Vec<RoundStats> {
         let mut table = csv::Reader::from_path(self.path(&format!("{name}.train/rounds.csv"))).unwrap();
         table.deserialize().map(|round| RoundStats { seconds: 0.0, steps_a_second: 0, ..round.unwrap() }).collect()

@@ -98,12 +98,8 @@ impl Searchable for Tricks {
         }
         let openings: ArrayVec<Option<Card>, 52> = openings.iter().map(|step| step.and_then(Card::of)).collect();
         playouts.scratch.resize(values.len(), Taken::default());
-        playouts.policy.play_out(
-            game,
-            &worlds.iter().collect::<ArrayVec<_, ROUND>>(),
-            &openings,
-            &mut playouts.scratch,
-        );
+        let worlds: ArrayVec<_, ROUND> = worlds.iter().collect();
+        playouts.policy.play_out(game, &worlds, &openings, &mut playouts.scratch);
         for (value, taken) in values.iter_mut().zip(&playouts.scratch) {
             *value = playouts.utility.value(root, root.this_hand(), &root.this_hand().score(taken));
         }

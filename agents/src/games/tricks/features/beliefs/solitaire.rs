@@ -9,10 +9,10 @@ use super::evidence::{over, under};
 use super::{Beliefs, BySeat, not, others, place, standings, sum};
 use crate::learned::features::flag;
 
-pub(in super::super) const OWN: usize = 11;
-pub(in super::super) const INPUTS: usize = standings::INPUTS + OWN;
+pub(crate) const OWN: usize = 11;
+pub(crate) const INPUTS: usize = standings::INPUTS + OWN;
 
-pub(in super::super) struct SolitaireBeliefs<'a, S: Simd> {
+pub(crate) struct SolitaireBeliefs<'a, S: Simd> {
     view: View<'a, Tricks>,
     beliefs: Beliefs<S>,
     /// How near each seat is to going out: 1 with one card left, less with more, and 0 once it is out.
@@ -25,7 +25,7 @@ pub(in super::super) struct SolitaireBeliefs<'a, S: Simd> {
 
 impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
     #[inline(always)]
-    pub(in super::super) fn new(simd: S, view: View<'a, Tricks>) -> Self {
+    pub(crate) fn new(simd: S, view: View<'a, Tricks>) -> Self {
         let beliefs = Beliefs::new(simd, view);
         let [mut racing, mut nearness, mut ahead] = [[0.0; MAX_PLAYERS]; 3];
         for seat in others(view).filter(|&seat| view.count(seat) > 0) {
@@ -41,7 +41,7 @@ impl<'a, S: Simd> SolitaireBeliefs<'a, S> {
     }
 
     #[inline(always)]
-    pub(in super::super) fn of_card(&self, suit: usize, rank: usize) -> [f32; OWN] {
+    pub(crate) fn of_card(&self, suit: usize, rank: usize) -> [f32; OWN] {
         let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
         let start = self.view.this_hand().layout_start();
         let up = if card.rank() >= start { over(card) } else { 0 };

@@ -12,7 +12,7 @@ use crate::learned::features::flag;
 const SHARED: usize = 5;
 const OF_SUIT: usize = 10;
 const OF_CARD: usize = 10;
-pub(in super::super) const INPUTS: usize = standings::INPUTS + SHARED + OF_SUIT + OF_CARD;
+pub(crate) const INPUTS: usize = standings::INPUTS + SHARED + OF_SUIT + OF_CARD;
 
 /// A hand has at most so many different cards.
 const MOST_HELD: usize = 52;
@@ -32,7 +32,7 @@ struct CardForecast {
     right_over: f32,
 }
 
-pub(in super::super) struct TrickBeliefs {
+pub(crate) struct TrickBeliefs {
     standings: [f32; standings::INPUTS],
     shared: [f32; SHARED],
     suits: [[f32; OF_SUIT]; 4],
@@ -42,7 +42,7 @@ pub(in super::super) struct TrickBeliefs {
 impl TrickBeliefs {
     /// `scale` is the factor by which the other features multiply points.
     #[inline(always)]
-    pub(in super::super) fn new<S: Simd>(simd: S, view: View<'_, Tricks>, scale: f32) -> Self {
+    pub(crate) fn new<S: Simd>(simd: S, view: View<'_, Tricks>, scale: f32) -> Self {
         let beliefs = Beliefs::new(simd, view);
         let discards = costliest(view, &beliefs) * scale;
         let mut cards = ArrayVec::new();
@@ -63,7 +63,7 @@ impl TrickBeliefs {
     }
 
     #[inline(always)]
-    pub(in super::super) fn write(&self, suit: usize, rank: usize, row: &mut Vec<f32>) {
+    pub(crate) fn write(&self, suit: usize, rank: usize, row: &mut Vec<f32>) {
         let card = Card::new(Suit::ALL[suit], Rank::ALL[rank]);
         let mut of_card = [0.0; OF_CARD];
         // What the rest of the hand would offer: its safest lead, its cheapest, and its worst card.

@@ -12,7 +12,6 @@ use salad_engine::internal::find_part;
 use salad_engine::tricks::Tricks;
 use salad_engine::{Encoded, View};
 
-use self::ObservedPart::{CardPoints, Elsewhere, Held, Lacks, Phase, Progress, Seats, Sloughed, Stakes, Trick};
 use super::house_rules::{self, HouseRules};
 use super::{FOLLOW, Further, LAY, LEAD, RANKS, SHED, SLOUGH};
 use crate::learned::FeatureBatch;
@@ -25,45 +24,23 @@ pub(super) const INPUTS: [usize; 2] = [52, solitaire::INPUTS];
 pub(super) struct Observation {
     numbers: Vec<f32>,
     mask: [bool; Tricks::ACTIONS],
-    /// Where each of [`PARTS`] lies in `numbers`.
-    parts: [Range<usize>; PARTS.len()],
+    /// The name and the length of each part of `numbers`.
+    layout: Vec<(&'static str, usize)>,
 }
-
-/// The parts of an observation that the features are read from. The variants are in the order of [`PARTS`].
-#[derive(Clone, Copy)]
-enum ObservedPart {
-    Held,
-    Elsewhere,
-    Sloughed,
-    Trick,
-    Lacks,
-    CardPoints,
-    Phase,
-    Stakes,
-    Progress,
-    Seats,
-}
-
-const PARTS: [&str; 10] =
-    ["held", "elsewhere", "sloughed", "trick", "lacks", "card_points", "phase", "stakes", "progress", "seats"];
 
 impl Observation {
     pub(super) fn new(game: &Tricks) -> Self {
         let layout = game.layout_in(1);
-        Self {
-            numbers: vec![0.0; layout.iter().map(|(_, length)| length).sum()],
-            mask: [false; _],
-            parts: PARTS.map(|name| find_part(&layout, name).expect("the observation has this part")),
-        }
+        Self { numbers: vec![0.0; layout.iter().map(|(_, length)| length).sum()], mask: [false; _], layout }
     }
 
-    fn part(&self, part: ObservedPart) -> &[f32] {
-        &self.numbers[self.parts[part as usize].clone()]
+    fn part(&self, name: &str) -> &[f32] {
+        &self.numbers[find_part(&self.layout, name).expect("the observation has this part")]
     }
 
     /// A part as runs of `N` numbers, such as one run for each suit or for each seat.
-    fn runs<const N: usize>(&self, part: ObservedPart) -> &[[f32; N]] {
-        self.part(part).as_chunks().0
+    fn runs<const N: usize>(&self, name: &str) -> &[[f32; N]] {
+        self.part(name).as_chunks().0
     }
 }
 
@@ -83,7 +60,7 @@ pub(super) fn read(
 ) -> usize {
     Tricks::encode_in(1, view, &mut observation.numbers);
     Tricks::mask(view, &mut observation.mask);
-    let sloughing = observation.part(Phase)[0] > 0.0;
+    let sloughing = observation.part("phase")[0] > 0.0;
     if view.this_hand().is_solitaire() {
         let head = if sloughing { SHED } else { LAY };
         let direction = house_rules::direction(view);
@@ -155,11 +132,11 @@ struct FirstTrickFeatures<'a> {
 impl<'a> FirstTrickFeatures<'a> {
     fn new(observation: &'a Observation, sloughing: bool) -> Self {
         let [held, elsewhere, sloughed, points] =
-            [Held, Elsewhere, Sloughed, CardPoints].map(|part| observation.runs(part));
-        let [trick, last_trick, pot, _] = observation.runs(Stakes)[0];
-        let seats = observation.runs::<5>(Seats);
-        let lacks = observation.runs::<8>(Lacks);
-        let winning = observation.part(Trick).iter().position(|&mark| mark > 1.0);
+            ["held", "elsewhere", "sloughed", "card_points"].map(|part| observation.runs(part));
+        let [trick, last_trick, pot, _] = observation.runs("stakes")[0];
+        let seats = observation.runs::<5>("seats");
+        let lacks = observation.runs::<8>("lacks");
+        let winning = observation.part("trick").iter().position(|&mark| mark > 1.0);
         let behind = if sloughing { lacks.len() } else { seats[1..].iter().filter(|seat| seat[0] == 0.0).count() };
 
         let cards: f32 = held.as_flattened().iter().sum();
@@ -183,7 +160,7 @@ impl<'a> FirstTrickFeatures<'a> {
             behind as f32 / others,
             flag(behind == 0),
             3.0 / others,
-            4.0 * observation.part(Progress)[0],
+            4.0 * observation.part("progress")[0],
             held.iter().filter(|suit| suit.iter().all(|&copies| copies == 0.0)).count() as f32 / 2.0,
         ];
         let winning = winning.map(|card| (card / RANKS, card % RANKS));
@@ -268,14 +245,10 @@ impl<'a> FirstTrickFeatures<'a> {
                 takes * (self.cost + points[rank]),
                 takes * their_points.below(rank) * following as f32 / others as f32,
             ];
-            match house {
-                Some(house) => add_row(
-                    batch,
-                    action,
-                    mask,
-                    &[&self.shared, &of_suit, &of_card, &house.shared, &house.of_card(suit, rank)],
-                ),
-                None => add_row(batch, action, mask, &[&self.shared, &of_suit, &of_card]),
+            add_row(batch, action, mask, &[&self.shared, &of_suit, &of_card]);
+            if let Some(house) = house {
+                batch.features.extend_from_slice(&house.shared);
+                batch.features.extend_from_slice(&house.of_card(suit, rank));
             }
         }
     }

@@ -6,7 +6,6 @@
 
 use std::ops::Range;
 
-use super::ObservedPart::{Elsewhere, Held, Lacks, Progress, Seats, Sloughed, Stakes};
 use super::{Observation, PrefixSums, RANKS, add_row};
 use crate::learned::FeatureBatch;
 use crate::learned::features::flag;
@@ -16,14 +15,14 @@ pub(super) const INPUTS: usize = 44;
 /// `start` is the rank at which each suit starts. `further` is added to the end of every card's features.
 pub(super) fn read(observation: &Observation, start: usize, further: &[f32], batch: &mut FeatureBatch) {
     let mask = &observation.mask;
-    let [held, elsewhere, sloughed] = [Held, Elsewhere, Sloughed].map(|part| observation.runs::<RANKS>(part));
-    let seats = observation.runs::<5>(Seats);
-    let lacks = observation.runs::<8>(Lacks);
+    let [held, elsewhere, sloughed] = ["held", "elsewhere", "sloughed"].map(|part| observation.runs::<RANKS>(part));
+    let seats = observation.runs::<5>("seats");
+    let lacks = observation.runs::<8>("lacks");
     let cards = held.as_flattened().iter().sum::<f32>();
     let others = lacks.len() as f32;
     let racing = seats[1..].iter().map(|seat| seat[3]).filter(|&cards| cards > 0.0);
     let ahead_of = |cards: f32| 4.0 * (cards - seats[0][3]);
-    let [.., next_place] = observation.runs::<4>(Stakes)[0];
+    let [.., next_place] = observation.runs::<4>("stakes")[0];
     let shared = [
         cards / 8.0,
         2.0 / cards.max(1.0),
@@ -34,7 +33,7 @@ pub(super) fn read(observation: &Observation, start: usize, further: &[f32], bat
         racing.count() as f32 / others,
         3.0 / others,
         next_place.clamp(-2.0, 2.0),
-        4.0 * observation.part(Progress)[0],
+        4.0 * observation.part("progress")[0],
         seats.iter().position(|seat| seat[2] > 0.0).unwrap_or(0) as f32 / others,
         (mask.iter().filter(|&&legal| legal).count() as f32 / 4.0).min(2.0),
         lacks.as_flattened().iter().sum::<f32>() / (4.0 * others),

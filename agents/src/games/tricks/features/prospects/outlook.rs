@@ -97,7 +97,7 @@ pub(super) struct SuitOutlook {
 }
 
 /// The lowest two of some numbers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Lowest([f32; 2]);
 
 impl Lowest {
@@ -116,6 +116,7 @@ impl Lowest {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Outlook {
     pub(super) suits: [SuitOutlook; 4],
     /// Sums over the seat's cards: of the `risk`, of the chance and the cost of taking a trick if led, and of a card's
@@ -148,18 +149,8 @@ impl Outlook {
         chances: &Chances<S>,
         by_card: &mut [Option<CardOutlook<S>>; 4],
     ) -> Self {
-        let mut outlook = Self {
-            suits: [SuitOutlook::default(); 4],
-            risk: 0.0,
-            led_takes: 0.0,
-            led_costs: 0.0,
-            own_captured: 0.0,
-            exits: 0.0,
-            costly_losers: 0.0,
-            safest: Lowest([1.0; 2]),
-            cheapest: Lowest([4.0; 2]),
-            worst: Lowest([4.0; 2]),
-        };
+        let [safest, cheapest, worst] = [1.0, 4.0, 4.0].map(|most| Lowest([most; 2]));
+        let mut outlook = Self { safest, cheapest, worst, ..Self::default() };
         let hand = view.this_hand();
         let opponents = &chances.opponents;
         let cards = number(view.held().len());

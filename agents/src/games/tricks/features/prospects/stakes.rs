@@ -10,7 +10,7 @@ pub(super) const STANDINGS: usize = 6;
 
 /// The size in points of what is at stake in the seat's hand, or in a typical hand while the declarer (the first seat
 /// of a deal) has a choice to make. It is at least 1.
-pub(in super::super) fn stake(view: View<'_, Tricks>) -> f32 {
+pub(crate) fn stake(view: View<'_, Tricks>) -> f32 {
     if view.phase().is_declaring() { typical_stake(view.game()) } else { stake_of(view.this_hand(), view.players()) }
 }
 
