@@ -129,6 +129,10 @@ impl<G: Game> Agent<G> for Simplified<G> {
         self.agent.sight()
     }
 
+    fn wants_full_batches(&self) -> bool {
+        self.agent.wants_full_batches()
+    }
+
     fn sit(&mut self, seating: Seating) {
         self.agent.sit(seating);
     }
