@@ -105,8 +105,18 @@ pub(crate) fn curve(value: impl Fn(f32) -> f32) -> Curve {
 /// A number that a cast to an integer turns into the nearest one, with halves rounded away from 0. This is several times
 /// as fast as `roundf`.
 #[inline]
-pub(crate) fn rounded(value: f32) -> f32 {
+fn rounded(value: f32) -> f32 {
     value + 0.5_f32.next_down().copysign(value)
+}
+
+/// The nearest number that a lane can hold.
+pub(crate) fn whole(value: f32) -> i16 {
+    rounded(value) as i16
+}
+
+/// The same number, for all lanes.
+pub(crate) fn constant(value: f32) -> Constant {
+    Constant::new(whole(value))
 }
 
 /// Puts `new` in the lanes of `mask`, in a vector that lies in memory.
@@ -120,7 +130,10 @@ pub(crate) fn overwrite<S: Simd>(target: &mut f32x16<S>, mask: mask32x16<S>, new
 }
 
 /// Operations on a vector of 16-bit lanes. Each acts on every lane separately.
-pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
+pub(crate) trait Lanes: SimdInt<<Self as Lanes>::Cpu, Element = i16> {
+    /// The CPU level whose instructions the vector uses.
+    type Cpu: Simd;
+
     /// A vector with `value` in every lane. Here and in `constant`, `self` only supplies the type and the CPU level.
     #[inline(always)]
     fn all(self, value: i16) -> Self {
@@ -246,12 +259,14 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = i16> {
 
     #[inline(always)]
     fn shuffle_inline(self, table: &[u8; 16]) -> Self {
-        let block = <Self::ByteVector as SimdBase<S>>::Block::from_slice(self.token(), table);
+        let block = <Self::ByteVector as SimdBase<Self::Cpu>>::Block::from_slice(self.token(), table);
         Self::from_bytes(Self::ByteVector::block_splat(block).swizzle_dyn_within_blocks(self.to_bytes()))
     }
 }
 
-impl<S: Simd, V: SimdInt<S, Element = i16>> Lanes<S> for V {}
+impl<S: Simd, V: SimdInt<S, Element = i16> + ExtractToken<S = S>> Lanes for V {
+    type Cpu = S;
+}
 
 /// Every CPU level that this machine can run.
 #[cfg(test)]
@@ -285,7 +300,7 @@ mod tests {
     fn numbers_are_rounded_as_libm_rounds_them() {
         for half in (-66_000..=66_000).map(|halves| halves as f32 / 2.0) {
             for value in [half.next_down(), half, half.next_up()] {
-                assert_eq!(rounded(value) as i16, libm::roundf(value) as i16, "{value}");
+                assert_eq!(whole(value), libm::roundf(value) as i16, "{value}");
             }
         }
     }

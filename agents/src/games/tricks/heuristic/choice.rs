@@ -3,11 +3,10 @@
 //! `V` is a vector with one 16-bit **lane** for each of many games. A set of cards is four such vectors, one for each
 //! suit, with a bit for each rank.
 
-use std::marker::PhantomData;
-
 use fearless_simd::prelude::*;
 use salad_engine::tricks::Card;
 
+use crate::games::tricks::suits::of_suit;
 use crate::lanes::{Lanes, SUIT};
 
 /// All the cards that the heuristic looks at, by suit. The seat (player) that is to move can know each of these sets.
@@ -23,17 +22,16 @@ pub(crate) struct Seen<V> {
 
 /// The best card so far in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct CardChoice<S, V> {
+pub(crate) struct CardChoice<V> {
     score: V,
     /// The low 13 bits have one bit set, for the card's rank. The next two hold its suit.
     card: V,
-    cpu: PhantomData<S>,
 }
 
-impl<S: Simd, V: Lanes<S>> CardChoice<S, V> {
+impl<V: Lanes> CardChoice<V> {
     #[inline(always)]
     pub(crate) fn none(like: V) -> Self {
-        Self { score: like.all(i16::MIN), card: like.all(0), cpu: PhantomData }
+        Self { score: like.all(i16::MIN), card: like.all(0) }
     }
 
     /// The same card in every lane.
@@ -91,10 +89,6 @@ impl<S: Simd, V: Lanes<S>> CardChoice<S, V> {
     /// The card as a set. It is empty in lanes that were offered none.
     #[inline(always)]
     pub(crate) fn by_suit(self) -> [V; 4] {
-        let mut cards = [self.bit(); 4];
-        for (suit, cards) in cards.iter_mut().enumerate() {
-            *cards = self.suit().simd_eq(suit as i16).select(*cards, cards.all(0));
-        }
-        cards
+        of_suit([self.bit(); 4], self.suit())
     }
 }

@@ -14,7 +14,7 @@
 use fearless_simd::prelude::*;
 
 use super::outlook::Stakes;
-use super::plan::{HandPlan, HandStage, Side};
+use super::plan::HandPlan;
 use super::trick::Trick;
 use super::{CardChoice, Seen};
 use crate::lanes::{Lanes, SUIT};
@@ -55,13 +55,13 @@ const ROW: usize = 16;
 
 /// The best of the seat's `legal` cards. A `tricks_left` of 0 stands for the slough.
 #[inline(never)]
-pub(super) fn choose<S: Simd, V: Lanes<S>>(
+pub(super) fn choose<V: Lanes>(
     plan: &HandPlan,
     seen: &Seen<V>,
     legal: [V; 4],
     tricks_left: usize,
     occasion: Occasion<'_, V>,
-) -> CardChoice<S, V> {
+) -> CardChoice<V> {
     legal[0].token().vectorize(
         #[inline(always)]
         || {
@@ -85,18 +85,15 @@ struct Contest<'a, V> {
     high: [V; 2],
 }
 
-impl<'a, V: Copy> Contest<'a, V> {
+impl<'a, V: Lanes> Contest<'a, V> {
     #[inline(always)]
-    fn new<S: Simd>(
+    fn new(
         plan: &'a HandPlan,
         seen: &Seen<V>,
         tricks_left: usize,
         occasion: Occasion<'a, V>,
         rows: &'a mut [SuitRow<V>; 4],
-    ) -> Self
-    where
-        V: Lanes<S>,
-    {
+    ) -> Self {
         let zero = seen.held[0].all(0);
         for (suit, row) in rows.iter_mut().enumerate() {
             row[HELD] = seen.held[suit];
@@ -117,20 +114,11 @@ impl<'a, V: Copy> Contest<'a, V> {
         contest
     }
 
-    #[inline(always)]
-    fn side(&self, side: usize) -> (&'a Side, &'a HandStage) {
-        let side = &self.plan.sides[side];
-        (side, &side.stages[self.tricks_left.min(side.stages.len() - 1)])
-    }
-
     /// Adds what one side puts at stake to the numbers of each suit.
     #[inline(always)]
-    fn add_side<S: Simd>(&mut self, number: usize)
-    where
-        V: Lanes<S>,
-    {
-        let (side, stage) = self.side(number);
-        let w = &side.contest;
+    fn add_side(&mut self, number: usize) {
+        let side = &self.plan.sides[number];
+        let (w, stage) = (&side.weights, side.stage(self.tricks_left));
         let zero = self.trumps_out.all(0);
         let [mut in_suits, mut in_cards, mut in_hand] = [zero; 3];
         let mut penalties_out = [zero; 4];
@@ -149,7 +137,7 @@ impl<'a, V: Copy> Contest<'a, V> {
         let now = now + ((in_hand.within(-500, 500).times(&stage.share) >> 6).times(&w.lead_held) >> 4);
         self.high[number] = high;
         let trumps_held = if let Some(trumps) = self.plan.trumps { self.rows[trumps][HELD].count_bits() } else { zero };
-        let could_ruff = self.trumps_out.look_up(&w.holds_any);
+        let could_ruff = self.trumps_out.look_up(&side.holds_any);
         // Outside trumps: the points out in the seat's short suits, and the points that it holds or could catch.
         let [mut to_ruff, mut to_protect] = [zero; 2];
 
@@ -157,12 +145,12 @@ impl<'a, V: Copy> Contest<'a, V> {
             let [held, elsewhere, out] = [row[HELD], row[ELSEWHERE], row[OUT]];
             let length = held.count_bits();
             let base = zero.constant(&points.base);
-            let later = later + (base.times(&side.factors.later_suit) >> 4);
+            let later = later + (base.times(&w.later_suit) >> 4);
             row[LATER] += later;
-            let followers = out.min(self.behind as i16) * base.times(&side.factors.now_suit);
+            let followers = out.min(self.behind as i16) * base.times(&w.now_suit);
             row[NOW] += now + ((followers + out.look_up(&side.discards[self.behind]) * discard) >> 4);
             // In quarters of a card, how many more of the suit the seat holds than another seat is likely to.
-            let longer = (length << 2) - out.look_up(&w.share_of_one);
+            let longer = (length << 2) - out.look_up(&side.share_of_one);
             row[ODDS + number] = longer.times(&w.risk_long) >> 2;
 
             // These are multiples of `later`, in 64ths. The second is only for a card below the seat's highest.
@@ -176,11 +164,11 @@ impl<'a, V: Copy> Contest<'a, V> {
                 row[ODDS + number] += zero.constant(&w.risk_trump);
                 any += zero.constant(&w.spend_trump);
             } else if self.plan.trumps.is_some() {
-                row[ODDS + number] += (out.look_up(&w.risk_trumped) * could_ruff) >> 5;
+                row[ODDS + number] += (out.look_up(&side.risk_trumped) * could_ruff) >> 5;
                 any += (shortness * trumps_held.min(3)).times(&w.spend_to_ruff) >> 6;
             }
             if self.plan.trumps.is_some() {
-                row[RUFFS + number] = out.look_up(&w.ruffs[self.behind]);
+                row[RUFFS + number] = out.look_up(&side.ruffs[self.behind]);
             }
             let mut score = (shortness * void) >> 2;
             if let Occasion::Lead = self.occasion {
@@ -201,7 +189,7 @@ impl<'a, V: Copy> Contest<'a, V> {
                 covered = (row[PENALTIES + number] & elsewhere & below_top).count_bits().times(&points.extra);
                 lower += (shortness * (covered.times(&w.spend_cover) >> 5)) >> 2;
                 if let Occasion::Lead = self.occasion {
-                    let drawn = penalties_out[suit].times(&side.factors.lead_flush);
+                    let drawn = penalties_out[suit].times(&w.lead_flush);
                     score += (drawn + own.times(&w.lead_own) + covered.times(&w.lead_cover)) >> 2;
                 }
             }
@@ -209,7 +197,7 @@ impl<'a, V: Copy> Contest<'a, V> {
             row[PLAY_LOWER] += score + lower;
             if self.plan.trumps.is_some_and(|trumps| trumps != suit) {
                 let in_a_trick = penalties_out[suit] + out.min(self.plan.opponents as i16) * base;
-                to_ruff += (length.look_up(&w.runs_out) * in_a_trick.within(-500, 500)) >> 5;
+                to_ruff += (length.look_up(&side.runs_out) * in_a_trick.within(-500, 500)) >> 5;
                 to_protect += own + covered + length * base;
             }
         }
@@ -226,10 +214,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// Takes the cards one at a time, from the lowest club up, until no lane has another.
     #[inline(always)]
-    fn best<S: Simd>(&self, mut legal: [V; 4]) -> CardChoice<S, V>
-    where
-        V: Lanes<S>,
-    {
+    fn best(&self, mut legal: [V; 4]) -> CardChoice<V> {
         let zero = self.trumps_out.all(0);
         let led = match self.occasion {
             Occasion::Follow(trick, _) => {
@@ -253,10 +238,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// In each lane, the numbers of the first suit whose mask is set, or else of spades.
     #[inline(always)]
-    fn row<S: Simd>(&self, masks: [V::Mask; 3]) -> SuitRow<V>
-    where
-        V: Lanes<S>,
-    {
+    fn row(&self, masks: [V::Mask; 3]) -> SuitRow<V> {
         let [c, d, h, s] = &*self.rows;
         let mut row = *c;
         for (index, number) in row.iter_mut().enumerate() {
@@ -267,10 +249,7 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// The score of one card in each lane. `own` describes the card's suit, and `led` the suit that is led.
     #[inline(always)]
-    fn score<S: Simd>(&self, own: &SuitRow<V>, led: &SuitRow<V>, suit: V, bit: V) -> V
-    where
-        V: Lanes<S>,
-    {
+    fn score(&self, own: &SuitRow<V>, led: &SuitRow<V>, suit: V, bit: V) -> V {
         let plan = self.plan;
         let zero = bit.all(0);
         let below = bit - 1;
@@ -295,8 +274,8 @@ impl<'a, V: Copy> Contest<'a, V> {
             if !plan.counted.contains(&number) {
                 continue;
             }
-            let (side, stage) = self.side(number);
-            let w = &side.contest;
+            let side = &self.plan.sides[number];
+            let (w, stage) = (&side.weights, side.stage(self.tricks_left));
             let points = if number == 0 { points.max(0) } else { points.min(0) };
             later += points.times(&stage.later_own) >> 4;
             score += points.times(&stage.own_points) >> 2;
@@ -306,20 +285,20 @@ impl<'a, V: Copy> Contest<'a, V> {
             score += (((lower << 2) - higher.look_up(&side.higher)) * self.high[number]) >> 4;
             if side.has_penalty_cards {
                 let under = (own[PENALTIES + number] & own[ELSEWHERE] & below).count_bits() * own[EXTRA + number];
-                later += under.times(&side.factors.later_under) >> 4;
+                later += under.times(&w.later_under) >> 4;
                 if !matches!(self.occasion, Occasion::Slough) {
                     let could_take = led[PENALTIES + number] & led[ELSEWHERE] & led[WINS];
                     let could_take =
                         could_take & off_suit.select((bit & own[WINS]).is_zero().select(zero.all(SUIT), zero), !below);
-                    score += (could_take.count_bits() * led[EXTRA + number]).times(&w.now_exposed[self.behind]) >> 2;
+                    score += (could_take.count_bits() * led[EXTRA + number]).times(&side.now_exposed[self.behind]) >> 2;
                 }
                 // A ruff catches every penalty card of the suit that was led.
                 let in_led = (led[PENALTIES + number] & led[ELSEWHERE]).count_bits() * led[EXTRA + number];
                 let caught = off_suit.select(in_led, under);
                 let dropped =
-                    zero.constant(&side.factors.now_under[self.behind]) + led[OUT].look_up(&w.now_forced[self.behind]);
+                    zero.constant(&side.now_under[self.behind]) + led[OUT].look_up(&side.now_forced[self.behind]);
                 now += (caught * dropped) >> 4;
-                let unguarded = own[EXTRA + number].times(&side.factors.guard_spent) >> 4;
+                let unguarded = own[EXTRA + number].times(&w.guard_spent) >> 4;
                 let shortness = own[HELD].count_bits().look_up(&side.void);
                 score -= ((shortness * unguarded) >> 2).if_any(above & own[PENALTIES + number]);
             }
@@ -336,7 +315,7 @@ impl<'a, V: Copy> Contest<'a, V> {
             if plan.trumps.is_some() {
                 // A ruff can lose only to a higher trump from a seat that cannot follow. A plain card loses to any trump.
                 let threats = is_trump.select(off_suit.select(higher, zero), self.trumps_out);
-                let safe = zero.all(32) - ((led[RUFFS + number] * threats.look_up(&w.holds_any)) >> 5);
+                let safe = zero.all(32) - ((led[RUFFS + number] * threats.look_up(&side.holds_any)) >> 5);
                 takes[number] = off_suit.select(safe, (takes[number] * safe) >> 5);
             }
         }
@@ -347,16 +326,13 @@ impl<'a, V: Copy> Contest<'a, V> {
 
     /// Of the two sides' chances, the one for a trick with this `stake`. A side that the hand lacks has left its chance 0.
     #[inline(always)]
-    fn by_sign<S: Simd>(&self, stake: V, [if_costs, if_wins]: [V; 2]) -> V
-    where
-        V: Lanes<S>,
-    {
+    fn by_sign(&self, stake: V, [if_costs, if_wins]: [V; 2]) -> V {
         if self.plan.counted.len() == 2 { stake.simd_lt(0).select(if_wins, if_costs) } else { if_costs | if_wins }
     }
 }
 
 /// In each lane, the value of the first mask that is set, or else the last value.
 #[inline(always)]
-fn first_of<S: Simd, V: Lanes<S>>(masks: [V::Mask; 3], values: [V; 4]) -> V {
+fn first_of<V: Lanes>(masks: [V::Mask; 3], values: [V; 4]) -> V {
     masks[0].select(values[0], masks[1].select(values[1], masks[2].select(values[2], values[3])))
 }

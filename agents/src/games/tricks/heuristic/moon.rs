@@ -33,7 +33,7 @@ pub(crate) struct Takers<V> {
 }
 
 /// Whether a seat should go for the moon, or try to stop a rival's.
-struct Prospect<S: Simd, V: Lanes<S>> {
+struct Prospect<V: Lanes> {
     /// The lanes in which the seat goes for the moon.
     shoots: V::Mask,
     /// Whether a seat that shoots has no card left to lose.
@@ -44,14 +44,14 @@ struct Prospect<S: Simd, V: Lanes<S>> {
 
 /// Returns `None` if the moon changes the choice in no lane.
 #[cfg_attr(optimised, inline(always))]
-fn prospect<S: Simd, V: Lanes<S>>(
+fn prospect<V: Lanes>(
     moon: &MoonPlan,
     seen: &Seen<V>,
     Takers { sole, winning }: Takers<V>,
     pot: V,
     tricks_left: usize,
     position: i16,
-) -> Option<Prospect<S, V>> {
+) -> Option<Prospect<V>> {
     let zero = sole.all(0);
     let could_shoot = sole.simd_eq(NOBODY) | sole.simd_eq(position);
     // A rival that has played to this trick and is beaten needs no stopping in it.
@@ -80,7 +80,7 @@ fn prospect<S: Simd, V: Lanes<S>>(
 
 /// The tricks that the seat would lose by leading each suit from the top, weighted by suit.
 #[cfg_attr(optimised, inline(always))]
-fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
+fn losers<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>) -> V {
     let mut losers = seen.held[0].all(0);
     for (suit, cards) in moon.suits.iter().enumerate() {
         let held = seen.held[suit];
@@ -98,7 +98,7 @@ fn losers<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>) -> V {
 /// While one rival has taken everything, the seat keeps back its best card in a suit that costs points. Returns `seen`
 /// with that card no longer open, if the suit has another to play.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
+pub(super) fn guarding<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>, sole: V, position: usize) -> Seen<V> {
     let has_rival = sole.simd_gt(NOBODY) & !sole.simd_eq(position as i16);
     let mut guarding = *seen;
     for (suit, cards) in moon.suits.iter().enumerate() {
@@ -114,11 +114,7 @@ pub(super) fn guarding<S: Simd, V: Lanes<S>>(moon: &MoonPlan, seen: &Seen<V>, so
 
 /// Chooses a card to pass on before play. A seat that would have few losers without its worst cards passes one of them.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn slough<S: Simd, V: Lanes<S>>(
-    moon: &MoonPlan,
-    seen: &Seen<V>,
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
+pub(super) fn slough<V: Lanes>(moon: &MoonPlan, seen: &Seen<V>, usual: CardChoice<V>) -> CardChoice<V> {
     let mut to_slough = seen.held[0].all(-moon.kept);
     for held in seen.held {
         to_slough += held.count_bits();
@@ -134,29 +130,26 @@ pub(super) fn slough<S: Simd, V: Lanes<S>>(
     for (suit, cards) in moon.suits.iter().enumerate() {
         let bit = seen.held[suit].lowest();
         let above = (seen.elsewhere[suit] & !(bit - 1)).count_bits();
-        choice.offer(
-            bit.all(suit as i16),
-            bit,
-            above * cards.loser + seen.held[suit].count_bits() * moon.slough_length,
-        );
+        let length = seen.held[suit].count_bits() * moon.weights.shoot_slough_length.get();
+        choice.offer(bit.all(suit as i16), bit, above * cards.loser + length);
     }
     CardChoice::either(shoots, choice, usual)
 }
 
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn lead<S: Simd, V: Lanes<S>>(
+pub(super) fn lead<V: Lanes>(
     plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     takers: Takers<V>,
     tricks_left: usize,
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
-    let zero = takers.sole.all(0);
+    usual: CardChoice<V>,
+) -> CardChoice<V> {
+    let (w, zero) = (&moon.weights, takers.sole.all(0));
     let Some(prospect) = prospect(moon, seen, takers, zero, tricks_left, 0) else { return usual };
     if let Some(prizes) = &moon.as_contest {
         let choice = contest::choose(prizes, seen, seen.open, tricks_left, Occasion::Lead);
-        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_lead.max(0)), choice, usual);
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(w.stop_lead.get().max(0)), choice, usual);
     }
     let trick_costs = moon.stage(tricks_left).trick_costs;
     let mut shot = CardChoice::none(zero);
@@ -167,37 +160,36 @@ pub(super) fn lead<S: Simd, V: Lanes<S>>(
         let wins = top.simd_gt(elsewhere);
         let costs = if trick_costs { top } else { top & cards.costly };
         // A card that loses is best given up while everyone can follow, and the trick costs nothing.
-        let as_winner = seen.held[suit].count_bits() * moon.lead_length + zero.all(moon.lead_costly).if_any(costs);
-        let as_loser = elsewhere.count_bits() * moon.lead_followers + moon.lead_loser - zero.all(1000).if_any(costs);
+        let as_winner = seen.held[suit].count_bits() * w.shoot_lead_length.get()
+            + zero.all(w.shoot_lead_costly.get()).if_any(costs);
+        let as_loser = elsewhere.count_bits() * w.shoot_lead_followers.get() + w.shoot_lead_loser.get()
+            - zero.all(1000).if_any(costs);
         shot.offer(zero.all(suit as i16), top, wins.select(as_winner, as_loser + top.rank()));
-        let price = top.rank_key().look_up(&plan.by_rank[suit]) + moon.stop_lead;
-        stop.offer(
-            zero.all(suit as i16),
-            (wins & prospect.alarm.simd_gt(price.max(0))).select(costs, zero),
-            zero - price,
-        );
+        let price = top.rank_key().look_up(&plan.by_rank[suit]) + w.stop_lead.get();
+        let stops = wins & prospect.alarm.simd_gt(price.max(0));
+        stop.offer(zero.all(suit as i16), stops.select(costs, zero), zero - price);
     }
     CardChoice::either(prospect.shoots, shot, CardChoice::either(stop.bit().is_zero(), usual, stop))
 }
 
 /// `behind` seats have yet to play to the trick.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn follow<S: Simd, V: Lanes<S>>(
+pub(super) fn follow<V: Lanes>(
     plan: &HandPlan,
     moon: &MoonPlan,
     seen: &Seen<V>,
     trick: &Trick<V>,
     takers: Takers<V>,
     [tricks_left, behind]: [usize; 2],
-    usual: CardChoice<S, V>,
-) -> CardChoice<S, V> {
-    let zero = trick.led.all(0);
+    usual: CardChoice<V>,
+) -> CardChoice<V> {
+    let (w, zero) = (&moon.weights, trick.led.all(0));
     let position = (plan.opponents - behind) as i16;
     let Some(prospect) = prospect(moon, seen, takers, trick.pot, tricks_left, position) else { return usual };
     if let Some(prizes) = &moon.as_contest {
         let legal = following(seen.open, trick.led);
         let choice = contest::choose(prizes, seen, legal, tricks_left, Occasion::Follow(trick, behind));
-        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(moon.stop_keep.max(0)), choice, usual);
+        return CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(w.stop_keep.get().max(0)), choice, usual);
     }
     let [mut open, mut elsewhere, mut costly, mut dear] = [zero; 4];
     let mut throw = CardChoice::none(zero);
@@ -226,6 +218,6 @@ pub(super) fn follow<S: Simd, V: Lanes<S>>(
     let choice = CardChoice::either(open.is_zero(), throw, CardChoice::of(trick.led, takes.select(over, low)));
 
     let points = over.rank_key().look_up_by(trick.led, plan.by_rank.each_ref());
-    let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(moon.stop_keep));
+    let price = takes.select((trick.pot.times(&plan.units_a_point) >> 6) + points, zero.all(w.stop_keep.get()));
     CardChoice::either(prospect.shoots | prospect.alarm.simd_gt(price.max(0)), choice, usual)
 }

@@ -5,8 +5,6 @@
 //! to the [`HandPlan`]'s **units**, and scores are in 8ths of a unit. Cards **elsewhere** are held by the other seats.
 //! A **penalty card** is one whose points differ from those of most cards in its suit.
 
-use std::marker::PhantomData;
-
 use fearless_simd::prelude::*;
 
 use super::Seen;
@@ -15,7 +13,7 @@ use crate::lanes::Lanes;
 
 /// What is at stake in the rest of the hand. `CARDS` is whether the hand has penalty cards.
 /// Most hands have none, and then the work for them compiles away.
-pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
+pub(super) struct HandOutlook<'a, V, const CARDS: bool> {
     pub(super) plan: &'a HandPlan,
     costs: &'a Side,
     stage: &'a HandStage,
@@ -23,7 +21,6 @@ pub(super) struct HandOutlook<'a, S, V, const CARDS: bool> {
     /// By suit, how many cards are elsewhere.
     out: [V; 4],
     stakes: Stakes<V>,
-    cpu: PhantomData<S>,
 }
 
 /// What the points that are still elsewhere put at stake.
@@ -38,13 +35,10 @@ pub(super) struct Stakes<V> {
     pub(super) discard: V,
 }
 
-impl<V> Stakes<V> {
+impl<V: Lanes> Stakes<V> {
     /// The cards elsewhere have so many points `in_suits`, and the penalty cards among them so many more `in_cards`.
     #[inline(always)]
-    pub(super) fn new<S: Simd>(side: &Side, stage: &HandStage, in_suits: V, in_cards: V) -> Self
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn new(side: &Side, stage: &HandStage, in_suits: V, in_cards: V) -> Self {
         let dearest = in_suits.constant(&side.dearest);
         let each =
             [in_suits.within(-500, 500).times(&stage.share) >> 6, in_cards.within(-500, 500).times(&stage.share) >> 6];
@@ -84,12 +78,12 @@ pub(super) struct PlaceInSuit<V> {
     points: V,
 }
 
-impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
+impl<'a, V: Lanes, const CARDS: bool> HandOutlook<'a, V, CARDS> {
     /// A `tricks_left` of 0 stands for the slough, when cards are passed on before play.
     #[inline(always)]
     pub(super) fn new(plan: &'a HandPlan, seen: &'a Seen<V>, tricks_left: usize) -> Self {
         let costs = &plan.sides[0];
-        let stage = &costs.stages[tricks_left.min(costs.stages.len() - 1)];
+        let stage = costs.stage(tricks_left);
         let zero = seen.held[0].all(0);
         let mut out = [zero; 4];
         let mut in_suits = zero;
@@ -101,7 +95,7 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
                 in_cards += (seen.elsewhere[suit] & zero.constant(&points.penalties)).count_bits().times(&points.extra);
             }
         }
-        Self { plan, costs, stage, seen, out, stakes: Stakes::new(costs, stage, in_suits, in_cards), cpu: PhantomData }
+        Self { plan, costs, stage, seen, out, stakes: Stakes::new(costs, stage, in_suits, in_cards) }
     }
 
     #[inline(always)]
@@ -180,18 +174,17 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn relief(&self, holding: &SeenSuit<V>, card: &PlaceInSuit<V>) -> V {
         let Self { plan, costs, stage, stakes, .. } = self;
-        let factors = &self.costs.factors;
+        let w = &costs.weights;
         let odds = card.lower.look_up(&stage.risk_lower)
             + card.higher.look_up(&costs.risk_higher)
             + card.guards.look_up(&stage.risk_guard);
         let risk = ((odds >> 3) + 8).within(0, 15).look_up(&plan.risk);
-        let in_suit = card.points.times(&stage.later_own)
-            + card.under.times(&factors.later_under)
-            + holding.base.times(&factors.later_suit);
+        let in_suit =
+            card.points.times(&stage.later_own) + card.under.times(&w.later_under) + holding.base.times(&w.later_suit);
         let later = risk * (stakes.later + (in_suit >> 4)).within(-1000, 1000);
 
         let height = (card.lower << 2) - card.higher.look_up(&costs.higher);
-        let unguarded = (holding.extra.times(&factors.guard_spent) >> 4).if_any(card.shields);
+        let unguarded = (holding.extra.times(&w.guard_spent) >> 4).if_any(card.shields);
         let emptying =
             holding.held.count_bits().look_up(&costs.void) * if CARDS { stakes.void - unguarded } else { stakes.void };
         (later >> 2) + ((emptying + card.points.times(&stage.own_points)) >> 2) + ((height * stakes.high) >> 4)
@@ -201,13 +194,13 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
     #[inline(always)]
     pub(super) fn flush(&self, holding: &SeenSuit<V>) -> V {
         let points = (holding.elsewhere & holding.penalties).count_bits() * holding.extra;
-        if CARDS { points.times(&self.costs.factors.lead_flush) >> 2 } else { points.all(0) }
+        if CARDS { points.times(&self.costs.weights.lead_flush) >> 2 } else { points.all(0) }
     }
 
     /// What this trick is likely to come to, apart from the cards in it and the one being weighed.
     #[inline(always)]
     pub(super) fn stake_now(&self, holding: &SeenSuit<V>, behind: usize) -> V {
-        let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.factors.now_suit);
+        let followers = holding.out.min(behind as i16) * holding.base.times(&self.costs.weights.now_suit);
         let Stakes { now, discard, .. } = self.stakes;
         now + ((followers + holding.out.look_up(&self.costs.discards[behind]) * discard) >> 4)
     }
@@ -218,25 +211,21 @@ impl<'a, S: Simd, V: Lanes<S>, const CARDS: bool> HandOutlook<'a, S, V, CARDS> {
         let Self { plan, costs, .. } = self;
         let beaten = card.lower.look_up(&costs.take_lower) + card.higher.look_up(&costs.take_higher[behind]);
         let takes = ((beaten >> 3) + 11).within(0, 15).look_up(&plan.take);
-        (takes * (stake + card.points + (card.under.times(&costs.factors.now_under[behind]) >> 4)).within(-1000, 1000))
-            >> 2
+        (takes * (stake + card.points + (card.under.times(&costs.now_under[behind]) >> 4)).within(-1000, 1000)) >> 2
     }
 }
 
 impl Stake {
     #[inline(always)]
-    fn of<S: Simd, V: Lanes<S>>(&self, [in_suits, in_cards]: [V; 2]) -> V {
+    fn of<V: Lanes>(&self, [in_suits, in_cards]: [V; 2]) -> V {
         ((in_suits.times(&self.suits) + in_cards.times(&self.cards)) >> 4) + in_suits.constant(&self.fixed)
     }
 }
 
-impl<V> SeenSuit<V> {
+impl<V: Lanes> SeenSuit<V> {
     /// `yes` in the lanes of `mask`, and `no` in the others.
     #[inline(always)]
-    pub(super) fn either<S: Simd>(mask: V::Mask, yes: &Self, no: &Self) -> Self
-    where
-        V: Lanes<S>,
-    {
+    pub(super) fn either(mask: V::Mask, yes: &Self, no: &Self) -> Self {
         Self {
             held: mask.select(yes.held, no.held),
             open: mask.select(yes.open, no.open),
