@@ -15,7 +15,8 @@ const SHARES: [&str; 2] = ["win", "loss"];
 
 enum CsvColumn {
     Whole(Vec<i64>),
-    Shares(Vec<f64>),
+    /// Shares of a win or a loss, or whole numbers among which some are missing. A missing number is NaN.
+    Floats(Vec<f64>),
     /// A number for each row, and the number of each distinct word. A few words fill the whole column.
     Text(Vec<u32>, HashMap<String, u32>),
 }
@@ -24,7 +25,7 @@ fn read(path: &Path) -> Result<Vec<(String, CsvColumn)>, Box<dyn std::error::Err
     let mut table = csv::Reader::from_path(path)?;
     let empty = |name: &str| match name {
         _ if TEXT.contains(&name) => CsvColumn::Text(Vec::new(), HashMap::new()),
-        _ if SHARES.contains(&name) => CsvColumn::Shares(Vec::new()),
+        _ if SHARES.contains(&name) => CsvColumn::Floats(Vec::new()),
         _ => CsvColumn::Whole(Vec::new()),
     };
     let mut columns: Vec<(String, CsvColumn)> =
@@ -33,8 +34,13 @@ fn read(path: &Path) -> Result<Vec<(String, CsvColumn)>, Box<dyn std::error::Err
     while table.read_record(&mut row)? {
         for ((_, column), cell) in columns.iter_mut().zip(&row) {
             match column {
+                // In a sweep, a hand's column is empty in the games of a setting that lacks that hand.
+                CsvColumn::Whole(numbers) if cell.is_empty() => {
+                    *column =
+                        CsvColumn::Floats(numbers.iter().map(|&number| number as f64).chain([f64::NAN]).collect());
+                }
                 CsvColumn::Whole(numbers) => numbers.push(cell.parse()?),
-                CsvColumn::Shares(numbers) => numbers.push(cell.parse()?),
+                CsvColumn::Floats(numbers) => numbers.push(if cell.is_empty() { f64::NAN } else { cell.parse()? }),
                 CsvColumn::Text(rows, words) => {
                     let next = words.len() as u32;
                     rows.push(
@@ -57,7 +63,7 @@ pub(crate) fn columns(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyDic
         for (name, column) in read {
             match column {
                 CsvColumn::Whole(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
-                CsvColumn::Shares(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
+                CsvColumn::Floats(numbers) => columns.set_item(name, PyArray1::from_vec(py, numbers))?,
                 CsvColumn::Text(rows, words) => {
                     let words: HashMap<u32, _> = words
                         .iter()

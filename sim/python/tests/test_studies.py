@@ -64,6 +64,13 @@ def test_a_sweep_takes_every_kind_of_value(vary):
     assert set(frame(results).cell) == {0, 1}
 
 
+def test_a_hand_that_a_setting_lacks_has_missing_points():
+    hands = [[{"name": name, "counts": ["trick"]}] for name in "ab"]
+    games = frame(saladsim.sweep("tricks", vary={"hands": hands}, games=2))
+    for cell, column in enumerate(["hand_a", "hand_b"]):
+        assert np.array_equal(games[column], games.score.where(games.cell == cell), equal_nan=True)
+
+
 def test_a_sweep_needs_lists_of_values():
     with pytest.raises(TypeError, match="'slough' has 3"):
         saladsim.sweep("tricks", vary={"slough": 3})
